@@ -1,0 +1,63 @@
+/* A run in progress, as its kind's code sees it: parameters and a device in, results out. What is
+ * reported here is gathered into at most ten updates a second. Engine thread only. */
+#pragma once
+
+#include "backend.h"
+#include "core/run.h"
+
+const PltParams *plt_job_params (const PltJob *job);
+PltPrecision plt_job_precision (const PltJob *job);
+
+/* Each gives an automatic parameter this value, unless the user gave one. */
+void plt_job_choose (PltJob *job, const char *key, const char *text);
+void plt_job_choose_number (PltJob *job, const char *key, double value);
+
+/* A guess at a whole job's seconds on each device; only the order of magnitude matters. */
+typedef struct
+{
+  double one_core_seconds;
+  int64_t max_threads; /* How many cores the job can keep busy. */
+  double gpu_seconds;  /* Without the start of CUDA. */
+} PltCost;
+
+/* Opens the device that the user named, or else the one that should finish first.
+ * Returns: (transfer none): the device, which lasts as long as the job. */
+PltDevice *plt_job_open_device (PltJob *job, PltCost cost, GError **error);
+
+/* Returns: (transfer none): the CPU with the user's thread count, for work around the solver. */
+PltDevice *plt_job_cpu (PltJob *job);
+
+/* Whether the user asked to stop. A job that hears yes ends as Stopped, so ask only while there
+ * is work left to skip. */
+bool plt_job_should_stop (PltJob *job);
+
+/* Sends what has been reported if an update is due. @unit is static and marked with N_(). */
+void plt_job_progress (PltJob *job, const char *unit, int64_t done, int64_t total);
+
+/* Takes @rows and adds them to the run's matrix called @name. */
+void plt_job_add_rows (PltJob *job, const char *name, PltMatrix *rows, PltRowsFlags flags);
+
+/* Takes @contents as the run's file called @name. */
+void plt_job_set_file (PltJob *job, const char *name, GBytes *contents);
+void plt_job_set_metric (PltJob *job, const char *key, double value);
+void plt_job_notice (PltJob *job, const char *format, ...) G_GNUC_PRINTF (2, 3);
+void plt_job_set_ending (PltJob *job, const char *key);
+void plt_job_set_verdict (PltJob *job, bool has_warnings, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
+
+typedef struct
+{
+  int64_t max_iterations;
+
+  /* Advances the solver and reports its points. */
+  bool (*advance) (void *data, PltAdvance *advance, GError **error);
+  void *data;
+
+  int64_t iteration; /* Out. */
+  PltHalt halt;      /* Out. */
+} PltLoop;
+
+/* Advances a solver in calls of about 50 ms until it halts, reaches the limit or is stopped.
+ * Reports progress, and the ending: "converged", "stalled", "diverged", "iteration-limit" or
+ * "stopped". */
+bool plt_job_iterate (PltJob *job, PltLoop *loop, GError **error);

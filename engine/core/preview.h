@@ -1,0 +1,26 @@
+/* Reads files as a run would, on a thread beside the queue, to say what they hold. */
+#pragma once
+
+#include "core/kind.h"
+
+typedef struct
+{
+  char *description;
+  GPtrArray *notices; /* Sentences. */
+} PltPreview;
+
+void plt_preview_free (PltPreview *preview);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltPreview, plt_preview_free)
+
+void plt_preview_load_async (const PltParams *params, const char *const *paths,
+                             GCancellable *cancellable, GAsyncReadyCallback callback, void *data);
+
+/* Returns: (transfer full): the preview, or NULL with the reason why a run would be refused. */
+PltPreview *plt_preview_load_finish (GAsyncResult *result, GError **error);
+
+/* Guesses from the files' first lines which job they are meant for. */
+void plt_preview_guess_kind_async (const char *const *paths, GCancellable *cancellable,
+                                   GAsyncReadyCallback callback, void *data);
+
+/* Returns: the kind, or NULL if cancelled. */
+const PltKind *plt_preview_guess_kind_finish (GAsyncResult *result, GError **error);

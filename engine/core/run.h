@@ -1,0 +1,130 @@
+/* A run as it is known so far. Live runs and stored runs are the same thing: a record that has had
+ * a series of updates applied to it. A PltRun belongs to one thread. */
+#pragma once
+
+#include "core/kind.h"
+
+typedef enum
+{
+  PLT_STATUS_QUEUED,
+  PLT_STATUS_RUNNING,
+  PLT_STATUS_FINISHED,
+  PLT_STATUS_STOPPED,
+  PLT_STATUS_FAILED,
+  PLT_STATUS_INTERRUPTED, /* Its process died. */
+  PLT_N_STATUSES
+} PltStatus;
+
+const char *plt_status_key (PltStatus status);   /* "finished" */
+const char *plt_status_label (PltStatus status); /* "Finished", translated */
+
+static inline bool
+plt_status_is_over (PltStatus status)
+{
+  return status >= PLT_STATUS_FINISHED;
+}
+
+typedef struct
+{
+  char *path;   /* Absolute. */
+  char *sha256; /* NULL until the file has been read. */
+  int64_t n_bytes;
+} PltInput;
+
+typedef struct
+{
+  const char *unit; /* Static and untranslated: "iteration", "variable". NULL while reading. */
+  int64_t done, total;
+  double seconds_left; /* NaN if unknown. */
+} PltProgress;
+
+/* The small part of a run, which is all that a list of runs reads. */
+typedef struct
+{
+  int64_t id; /* Short, and unique in its history. */
+  char *uuid;
+  char *name;
+  const PltKind *kind;
+  PltParams *params;
+  GArray *inputs; /* PltInput */
+  PltStatus status;
+  int64_t created_us; /* Since the Unix epoch. */
+  char *version;      /* Of Plateau. */
+  char *device;       /* "cpu" or "cuda:0"; NULL until one is chosen. */
+  char *device_model;
+  char *data_description;
+  GArray *metrics;    /* A double for each of the kind's metrics; NaN if it has no value. */
+  GPtrArray *notices; /* Sentences. */
+  char *ending;       /* Why it ended, as a key for scripts, such as "converged"; or NULL. */
+  char *verdict;      /* One sentence on the result, or on the failure; or NULL. */
+  bool has_warnings;
+  int32_t error_code; /* A PltError, if it failed. */
+  double read_seconds, compute_seconds, total_seconds;
+  PltProgress progress; /* Not stored. */
+} PltRecord;
+
+/* Describes a run that has yet to be queued. */
+PltRecord *plt_record_new (const PltParams *params, const char *const *paths);
+PltRecord *plt_record_copy (const PltRecord *record);
+void plt_record_free (PltRecord *record);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltRecord, plt_record_free)
+
+double plt_record_metric (const PltRecord *record, const char *key); /* Or NaN. */
+
+/* Returns: (transfer full): the inputs' paths. */
+GStrv plt_record_paths (const PltRecord *record);
+
+/* Returns: (transfer full): the shell command that repeats the run. */
+char *plt_record_command (const PltRecord *record);
+
+/* Returns: (transfer full): "Running · iteration 340 of 1000 · about 12 s left · CPU". */
+char *plt_record_status_line (const PltRecord *record);
+
+struct PltRun
+{
+  PltRecord *record;
+  GHashTable *matrices; /* Name to PltMatrix. */
+  GHashTable *files;    /* Name to GBytes. */
+};
+
+PltRun *plt_run_new (const PltRecord *record);
+void plt_run_free (PltRun *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltRun, plt_run_free)
+
+/* These give NULL for what the run does not have yet. */
+const PltMatrix *plt_run_matrix (const PltRun *run, const char *name);
+GBytes *plt_run_file (const PltRun *run, const char *name);
+
+/* Writes run.json and the kind's result files into @folder, which is made if need be. */
+bool plt_run_write_results (const PltRun *run, const char *folder, GError **error);
+
+typedef enum
+{
+  PLT_ROWS_APPEND = 0,
+  PLT_ROWS_REPLACE = 1 << 0,  /* Drops the rows that the matrix had. */
+  PLT_ROWS_UNSTORED = 1 << 1, /* Too large for the history: only the live run has them. */
+} PltRowsFlags;
+
+/* Rows for a matrix, or else a whole file. */
+typedef struct
+{
+  char *name;
+  PltMatrix *rows;
+  PltRowsFlags flags;
+  GBytes *file;
+} PltChange;
+
+/* What happened to a run since the update before. Immutable once sent, so threads may share it. */
+typedef struct
+{
+  PltRecord *record;
+  GArray *changes; /* PltChange, in order. */
+} PltUpdate;
+
+/* Makes an update with no record and no changes, for its sender to fill. */
+PltUpdate *plt_update_new (void);
+PltUpdate *plt_update_ref (PltUpdate *update);
+void plt_update_unref (PltUpdate *update);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltUpdate, plt_update_unref)
+
+void plt_run_apply (PltRun *run, const PltUpdate *update);

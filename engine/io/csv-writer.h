@@ -1,0 +1,22 @@
+/* Writes CSV: UTF-8, commas, numbers that round-trip, and text that no spreadsheet takes for a
+ * formula. The file is replaced only once it is complete. */
+#pragma once
+
+#include "core/matrix.h"
+
+typedef struct PltCsvWriter PltCsvWriter;
+
+PltCsvWriter *plt_csv_writer_new (const char *path, GError **error);
+
+/* Without a finish, leaves the old file as it was. */
+void plt_csv_writer_free (PltCsvWriter *writer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltCsvWriter, plt_csv_writer_free)
+
+/* A failure to write is kept for plt_csv_writer_finish(). */
+void plt_csv_writer_text (PltCsvWriter *writer, const char *text);
+void plt_csv_writer_number (PltCsvWriter *writer, double value);
+void plt_csv_writer_end_row (PltCsvWriter *writer);
+bool plt_csv_writer_finish (PltCsvWriter *writer, GError **error);
+
+/* Writes a header and the rows, each led by its label if it has one. */
+bool plt_csv_write_matrix (const PltMatrix *matrix, const char *path, GError **error);

@@ -1,0 +1,67 @@
+/* The one reader of delimited text: CSV, TSV, GCT and CmdStan's CSV, as people really save them.
+ * It finds the cells and their numbers; what a column means is for each job to say. */
+#pragma once
+
+#include "core/kind.h"
+
+typedef struct
+{
+  char *name;       /* Trimmed. Empty if the header has none for it, or there is no header. */
+  double *numbers;  /* One for each row: NaN where the cell is missing or a word. */
+  size_t n_missing; /* Cells that are empty, or such as NA and N/A. "nan" and "inf" are numbers. */
+  size_t n_words;   /* Cells that are neither numbers nor missing. */
+} PltColumn;
+
+typedef struct PltTableSource PltTableSource;
+
+typedef struct
+{
+  char *name; /* Of the file, for messages. */
+  size_t n_rows, n_columns;
+  PltColumn *columns;
+  bool has_header;
+
+  /* Leading columns that the format itself marks as labels, even if they hold numbers: GCT's Name
+   * and Description, R's row names, pandas' index. */
+  size_t n_label_columns;
+
+  GPtrArray *comments;    /* The lines that start with #, without it, in order. */
+  bool ends_in_mid_line;  /* The last row has every field but no line end. */
+  PltTableSource *source; /* Private. */
+} PltTable;
+
+typedef enum
+{
+  PLT_TABLE_COMPLETE = 0,
+  PLT_TABLE_MAY_BE_CUT = 1 << 0, /* A short last line with no line end is dropped with a notice. */
+} PltTableFlags;
+
+/* The parameters that steer the reader, which every kind has. */
+extern const PltParam plt_table_params[];
+
+/* Returns: (transfer full): a table of at least one row, or NULL with @error set. Any thread. */
+PltTable *plt_table_load (const char *path, PltTableFlags flags, const PltReading *reading,
+                          GError **error);
+void plt_table_free (PltTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltTable, plt_table_free)
+
+/* Returns: the index of the column called @name in any letter case, or -1. */
+ptrdiff_t plt_table_find_column (const PltTable *table, const char *name);
+
+/* Whether the column is one of words, not one of numbers with a few slips in it. */
+bool plt_table_column_is_text (const PltTable *table, size_t column);
+
+/* Returns: (transfer full): the cell as written, trimmed and unquoted. */
+char *plt_table_cell_text (const PltTable *table, size_t row, size_t column);
+
+/* The line of the file, from 1, on which the row starts. */
+int64_t plt_table_line (const PltTable *table, size_t row);
+
+/* Refuses the column's first word, and its first missing cell unless @may_be_missing. */
+bool plt_table_require_numbers (const PltTable *table, size_t column, bool may_be_missing,
+                                GError **error);
+
+/* Sets an input error: "counts.csv: line 12, column 3 (PD4120a): " and the message.
+ * Returns: false. */
+bool plt_table_refuse_cell (const PltTable *table, size_t row, size_t column, GError **error,
+                            const char *format, ...) G_GNUC_PRINTF (5, 6);

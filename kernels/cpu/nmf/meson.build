@@ -1,0 +1,1 @@
+cpu_variant_sources += files()

@@ -1,0 +1,27 @@
+/* A benchmark workload: the product's own solver, timed through the back end's interface. */
+#pragma once
+
+#include "backend.h"
+
+typedef struct
+{
+  PltDevice *device;
+  bool toy; /* Tiny sizes, which prove that the benchmark runs and measure nothing. */
+} PltBench;
+
+typedef struct
+{
+  const char *key; /* "M1". NULL ends a table. */
+  const char *description;
+
+  /* Gives the milliseconds that one unit of work takes, and fails if the answer is wrong. */
+  bool (*measure) (const PltBench *bench, double *milliseconds, GError **error);
+} PltWorkload;
+
+extern const PltWorkload plt_mtrnn_workloads[], plt_nmf_workloads[], plt_bld_workloads[],
+    plt_mcmc_workloads[];
+
+/* The median time of @call, which must leave the device idle, over several calls after a warm-up.
+ */
+bool plt_bench_time (bool (*call) (void *data, GError **error), void *data, double *milliseconds,
+                     GError **error);

@@ -1,0 +1,34 @@
+test_support = declare_dependency(
+  link_whole: static_library('test-support',
+    files('support/compare.c', 'support/files.c', 'support/runner.c'),
+    dependencies: [engine_dep, dependency('check')]),
+  include_directories: include_directories('.'),
+  dependencies: [figures_dep, dependency('check', include_type: 'system')],
+)
+
+test_environment = {
+  'PLATEAU_TESTS': meson.current_source_dir(),
+  'PLATEAU_MODULE_DIR': meson.project_build_root(),
+  'G_DEBUG': 'fatal-warnings',
+  # Suites run side by side, and a spinning thread would starve the others.
+  'OMP_WAIT_POLICY': 'passive',
+}
+
+# Each folder adds its Check suites here: a name, and the sources of its program.
+suites = {}
+subdir('core')
+subdir('store')
+subdir('io')
+subdir('mtrnn')
+subdir('nmf')
+subdir('bld')
+subdir('mcmc')
+subdir('plot')
+subdir('cli')
+subdir('journeys')
+subdir('bench')
+
+foreach name, sources : suites
+  test(name, executable('test-' + name, sources, dependencies: test_support),
+       suite: 'unit', protocol: 'tap', env: test_environment, depends: cuda_module, timeout: 900)
+endforeach

@@ -1,0 +1,62 @@
+/* What every Check suite shares. A suite defines plt_test_register(); the runner supplies main(),
+ * runs everything in one process (CUDA does not survive a fork) and reports in TAP. */
+#pragma once
+
+#include "backend.h"
+#include "core/run.h"
+
+#include <check.h>
+#include <json-glib/json-glib.h>
+
+void plt_test_register (void);
+
+/* Each runs @test with _i from 0 to @n_cases - 1. */
+void plt_test_add (const TTest *test, int32_t n_cases);
+
+/* On each instruction set of the CPU and on the GPU; skipped on those that are absent. Setting
+ * PLATEAU_TEST_DEVICE to "cuda" leaves out the rest and makes a missing GPU a failure. */
+void plt_test_add_on_devices (const TTest *test, int32_t n_cases);
+
+/* Skipped unless the folder of real files is there. */
+void plt_test_add_with_real_data (const TTest *test, int32_t n_cases);
+
+/* The device of the running test, and the value of --device that names it. */
+PltDevice *plt_test_device (void);
+const char *plt_test_device_key (void);
+
+/* Paths, which last until the program ends: under tests/, under the folder of real files
+ * ($PLATEAU_SHARED, or else ../shared), and in an empty folder of the running test's own. */
+const char *plt_test_path (const char *format, ...) G_GNUC_PRINTF (1, 2);
+const char *plt_test_shared_path (const char *format, ...) G_GNUC_PRINTF (1, 2);
+const char *plt_test_scratch_path (const char *name);
+
+/* Writes a scratch file and returns its path. */
+const char *plt_test_write (const char *name, const char *contents);
+
+/* An .npy file of little-endian float64 in C order. */
+typedef struct
+{
+  size_t n_dimensions, shape[4], n_values;
+  double *values;
+} PltTestArray;
+
+/* Each reads from the reference case in tests/reference/@folder. The result lasts until the program
+ * ends. */
+const PltTestArray *plt_test_array (const char *folder, const char *name);
+JsonObject *plt_test_case (const char *folder);
+
+/* Fails unless max|got - want| <= tolerance * max|want|. NaN fails. */
+void plt_assert_close (const char *what, const double *got, const double *want, size_t n,
+                       double tolerance);
+
+/* Fails with the error's message, if there is one. */
+void plt_assert_no_error (const GError *error);
+
+/* Fails unless @text has @part in it. */
+void plt_assert_contains (const char *text, const char *part);
+
+/* Takes a run through the queue and a scratch history, as the programs do. @settings is key, value,
+ * ..., NULL. A refused file gives a failed run, whose verdict is the message. */
+PltRun *plt_test_run (const PltKind *kind, const char *const *paths, const char *const *settings);
+
+#define PLT_LIST(...) ((const char *const[]){ __VA_ARGS__, NULL })

@@ -1,0 +1,60 @@
+/* How a kind of run is shown, by the window and by the command line alike. Every function takes a
+ * run at any stage, from queued to finished. */
+#pragma once
+
+#include "core/run.h"
+#include "plot/export.h"
+
+typedef enum
+{
+  PLT_PAGE_OVERVIEW,
+  PLT_PAGE_RESULTS,
+} PltPage;
+
+typedef struct
+{
+  const char *key; /* The stem of its file. NULL ends a table. */
+  const char *label;
+  PltPage page;
+  bool per_item;
+
+  /* Returns: (transfer full): the figure, or NULL if the run has nothing for it yet. */
+  PltFigure *(*build) (const PltRun *run, size_t item);
+} PltFigureSpec;
+
+/* A column of the table of items. */
+typedef struct
+{
+  const char *heading; /* NULL ends a table. */
+  bool is_number;      /* Aligned to the right. */
+} PltItemColumn;
+
+/* An item is what the user picks to see its figures: a sequence or a variable. */
+typedef struct
+{
+  const char *label; /* "Variable" */
+  size_t (*count) (const PltRun *run);
+  const char *(*name) (const PltRun *run, size_t item);
+
+  /* Items with columns are shown as a table, and the others as a drop-down list. */
+  const PltItemColumn *columns;
+  char *(*cell) (const PltRun *run, size_t item, size_t column);
+
+  /* Above 0 for an item to warn of. The table lists the highest first. May be NULL. */
+  double (*concern) (const PltRun *run, size_t item);
+} PltItems;
+
+typedef struct
+{
+  const PltFigureSpec *figures;
+  const PltItems *items; /* NULL if the kind has none. */
+} PltPresenter;
+
+const PltPresenter *plt_presenter_for (const PltKind *kind);
+
+/* Returns: (transfer full): every item's index, as size_t, those of most concern first. */
+GArray *plt_presenter_order_items (const PltRun *run);
+
+/* Writes the run's results and its figures into @folder. Any thread. */
+bool plt_presenter_export (const PltRun *run, const char *folder, PltExportFormat format,
+                           GError **error);

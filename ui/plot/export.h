@@ -1,0 +1,24 @@
+/* Writes a figure to a file, laid out afresh for its physical size, on white. Needs no display. */
+#pragma once
+
+#include "plot/figure.h"
+
+typedef enum
+{
+  PLT_EXPORT_PDF,
+  PLT_EXPORT_SVG,
+  PLT_EXPORT_PNG,
+  PLT_EXPORT_CSV, /* Every sample, not a picture. */
+  PLT_N_EXPORT_FORMATS
+} PltExportFormat;
+
+#define PLT_ONE_COLUMN_MM 85.0
+#define PLT_TWO_COLUMNS_MM 180.0
+
+/* "pdf", "svg", "png" or "csv". */
+const char *plt_export_extension (PltExportFormat format);
+
+/* The height follows from the width and the panels. Replaces @path whole or not at all. Any
+ * thread. */
+bool plt_figure_export (const PltFigure *figure, PltExportFormat format, double width_mm,
+                        const char *path, GError **error);
