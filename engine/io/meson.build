@@ -1,1 +1,1 @@
-engine_sources += files()
+engine_sources += files('csv-writer.c', 'save.c', 'table-params.c')

@@ -1,0 +1,123 @@
+#include "io/save.h"
+
+#include "error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <stdio.h>
+
+struct PltDraft
+{
+  char *path;
+  char *hidden_path; /* NULL while there is nothing to remove. */
+  FILE *stream;
+  int failure; /* The first errno, or 0. */
+};
+
+static bool
+refuse_path (const char *path, const char *reason, GError **error)
+{
+  g_autofree char *name = g_filename_display_name (path);
+
+  g_set_error (error, PLT_ERROR, PLT_ERROR_OUTPUT,
+               _("Cannot write %s: %s. Choose another place."), name, reason);
+  return false;
+}
+
+static bool
+open_hidden_file (PltDraft *draft, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (draft->path);
+  g_autofree char *hidden_path = g_build_filename (folder, ".plateau-XXXXXX", NULL);
+  GStatBuf old;
+  const bool replaces = g_stat (draft->path, &old) == 0;
+
+  if (replaces && !S_ISREG (old.st_mode))
+    return refuse_path (draft->path, _("it is a folder or a device"), error);
+
+  const int fd = g_mkstemp_full (hidden_path, O_WRONLY | O_CLOEXEC,
+                                 replaces ? (int) (old.st_mode & 0777) : 0666);
+  if (fd < 0)
+    return refuse_path (draft->path, g_strerror (errno), error);
+
+  draft->hidden_path = g_steal_pointer (&hidden_path);
+  draft->stream = fdopen (fd, "w");
+  if (draft->stream == NULL)
+    {
+      refuse_path (draft->path, g_strerror (errno), error);
+      close (fd);
+    }
+  return draft->stream != NULL;
+}
+
+PltDraft *
+plt_draft_new (const char *path, GError **error)
+{
+  g_autoptr (PltDraft) draft = g_new0 (PltDraft, 1);
+
+  draft->path = g_strdup (path);
+  return open_hidden_file (draft, error) ? g_steal_pointer (&draft) : NULL;
+}
+
+void
+plt_draft_free (PltDraft *draft)
+{
+  if (draft->stream != NULL)
+    fclose (draft->stream);
+  if (draft->hidden_path != NULL)
+    g_unlink (draft->hidden_path);
+  g_free (draft->hidden_path);
+  g_free (draft->path);
+  g_free (draft);
+}
+
+static void
+keep_failure (PltDraft *draft, bool failed)
+{
+  if (failed && draft->failure == 0)
+    draft->failure = errno;
+}
+
+void
+plt_draft_write (PltDraft *draft, const void *bytes, size_t n_bytes)
+{
+  if (n_bytes > 0)
+    keep_failure (draft, fwrite_unlocked (bytes, 1, n_bytes, draft->stream) != n_bytes);
+}
+
+bool
+plt_draft_commit (PltDraft *draft, GError **error)
+{
+  keep_failure (draft, fflush (draft->stream) != 0);
+
+  /* Waiting for the disk matters only if a crash could cost the old contents. */
+  if (g_file_test (draft->path, G_FILE_TEST_EXISTS))
+    keep_failure (draft, g_fsync (fileno (draft->stream)) != 0);
+  keep_failure (draft, fclose (g_steal_pointer (&draft->stream)) != 0);
+  if (draft->failure == 0)
+    keep_failure (draft, g_rename (draft->hidden_path, draft->path) != 0);
+  if (draft->failure != 0)
+    return refuse_path (draft->path, g_strerror (draft->failure), error);
+
+  g_clear_pointer (&draft->hidden_path, g_free);
+  return true;
+}
+
+bool
+plt_save_file (const char *path, const void *contents, size_t n_bytes, GError **error)
+{
+  g_autoptr (PltDraft) draft = plt_draft_new (path, error);
+
+  if (draft == NULL)
+    return false;
+  plt_draft_write (draft, contents, n_bytes);
+  return plt_draft_commit (draft, error);
+}
+
+bool
+plt_make_folder (const char *path, GError **error)
+{
+  return g_mkdir_with_parents (path, 0777) == 0 || refuse_path (path, g_strerror (errno), error);
+}
