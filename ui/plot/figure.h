@@ -24,9 +24,11 @@ typedef struct
   bool whole_numbers;        /* No ticks between integers. */
   double must_show[2];       /* A range to include besides the data, unless both are 0. */
   const char *const *labels; /* NULL-terminated names of positions 0, 1, ...; or NULL. */
+  bool no_ticks;             /* For pictures, whose positions mean nothing. */
 } PltAxisSpec;
 
-/* Returns: (transfer none): the new panel. @title may be NULL. */
+/* Returns: (transfer none): the new panel. @title may be NULL, and so may an axis, which then has
+ * neither title nor ticks. Neighbours whose axes have one title show it once. */
 PltPanel *plt_figure_add_panel (PltFigure *figure, const char *title, const PltAxisSpec *x,
                                 const PltAxisSpec *y);
 
