@@ -1,0 +1,216 @@
+/* Tells the delimiter and the decimal mark from the content; a file's extension says nothing. */
+#include "io/input.h"
+#include "io/table-private.h"
+
+#include <glib/gi18n.h>
+
+#define ENOUGH_VOTES 100
+
+/* In order of preference: the less likely a character is in text, the earlier. */
+static const struct
+{
+  const char *key;
+  char character;
+} delimiters[] = {
+  { "tab", '\t' }, { "semicolon", ';' }, { "comma", ',' }, { "bar", '|' }, { "space", ' ' },
+};
+
+static bool
+has_fitting_header (const PltSample *sample)
+{
+  for (size_t i = 0; i < sample->first_typical; i++)
+    if (sample->records[i].n_used > 1 && sample->records[i].n_used == sample->width)
+      return true;
+  return false;
+}
+
+/* The right delimiter gives rows of one length, cells that are numbers, and a header to match. */
+static double
+rate (const PltSample *sample)
+{
+  double n_regular = 0, n_numbers = 0, n_filled = 0;
+
+  if (sample->n_cells < 2)
+    return 0;
+  for (size_t i = 0; i < sample->n_records; i++)
+    {
+      const PltOutline *row = &sample->records[i];
+
+      n_regular += row->n_cells >= sample->width && row->n_used <= sample->width;
+      n_numbers += (double) row->n_numbers;
+      n_filled += (double) (row->n_numbers + row->n_words);
+    }
+  return n_regular / (double) sample->n_records + n_numbers / MAX (n_filled, 1)
+         + (n_numbers > 0 ? 2 : 0) + has_fitting_header (sample);
+}
+
+/* Whether the rows read as one column of numbers with commas in them. */
+static bool
+may_be_one_column (const PltSample *sample)
+{
+  for (size_t i = sample->first_typical; i < sample->n_records; i++)
+    if (plt_outline (sample->records[i].record, ';').n_words > 0)
+      return false;
+  return sample->delimiter == ',' && sample->first_typical < sample->n_records
+         && !has_fitting_header (sample);
+}
+
+static void
+take_best_sample (PltSample *best, const PltText *text)
+{
+  PltSample sample;
+  double best_rating = 0;
+
+  plt_sample_take (best, text->bytes, ';'); /* Harmless if there is only one column. */
+  for (size_t i = 0; i < G_N_ELEMENTS (delimiters); i++)
+    {
+      const char delimiter = delimiters[i].character;
+      const bool has_numbers = best_rating > 0 && best->first_typical < best->n_records;
+
+      /* Labels have spaces, so only commas, which may be decimal ones, can lose to spaces. */
+      if (delimiter == ' ' && has_numbers && best->delimiter != ',')
+        continue;
+      plt_sample_take (&sample, text->bytes, delimiter);
+      if (rate (&sample) > best_rating)
+        {
+          best_rating = rate (&sample);
+          *best = sample;
+        }
+    }
+}
+
+static bool
+detect_delimiter (PltTableLoad *load, GError **error)
+{
+  const PltText *text = &load->table->source->text;
+  const PltParams *params = load->reading->params;
+  PltSample *sample = &load->sample;
+
+  take_best_sample (sample, text);
+  if (!may_be_one_column (sample))
+    return true;
+  if (plt_params_is (params, "decimal", "comma"))
+    plt_sample_take (sample, text->bytes, ';');
+  else if (sample->records[0].n_cells == 1 && sample->width == 2
+           && plt_params_is (params, "decimal", "auto"))
+    return plt_refuse_input (error,
+                             _("line %jd may hold two numbers, or one with a decimal comma. Say "
+                               "which with --delimiter comma or --decimal comma."),
+                                (intmax_t) sample->records[sample->first_typical].record.line);
+  return true;
+}
+
+bool
+plt_choose_delimiter (PltTableLoad *load, GError **error)
+{
+  PltTableSource *source = load->table->source;
+
+  for (size_t i = 0; i < G_N_ELEMENTS (delimiters); i++)
+    if (plt_params_is (load->reading->params, "delimiter", delimiters[i].key))
+      plt_sample_take (&load->sample, source->text.bytes, delimiters[i].character);
+  if (load->sample.delimiter == '\0' && !detect_delimiter (load, error))
+    return false;
+  source->delimiter = load->sample.delimiter;
+  return true;
+}
+
+typedef struct
+{
+  size_t for_point, for_comma;
+  PltCell doubtful; /* The first that reads both ways, such as 1,234. One with a comma wins. */
+  size_t doubtful_row;
+} Votes;
+
+static bool
+contains (PltCell cell, char c)
+{
+  return cell.start != NULL && memchr (cell.start, c, cell.end - cell.start) != NULL;
+}
+
+static void
+vote (Votes *votes, PltCell cell, size_t row)
+{
+  double unused = 0;
+
+  if (!contains (cell, '.') && !contains (cell, ','))
+    return;
+
+  const bool point = plt_parse_number (cell.start, cell.end, (PltNotation){ '.', true }, &unused);
+  const bool comma = plt_parse_number (cell.start, cell.end, (PltNotation){ ',', true }, &unused);
+
+  votes->for_point += point && !comma;
+  votes->for_comma += comma && !point;
+  if (point && comma
+      && (votes->doubtful.start == NULL
+          || (contains (cell, ',') && !contains (votes->doubtful, ','))))
+    {
+      votes->doubtful = cell;
+      votes->doubtful_row = row;
+    }
+}
+
+/* The first fraction may come late, so this goes on until it has seen enough of them. */
+static Votes
+count_votes (const PltTableLoad *load)
+{
+  const PltTable *table = load->table;
+  Votes votes = { 0 };
+
+  for (size_t row = 0; row < table->n_rows && votes.for_point + votes.for_comma < ENOUGH_VOTES
+                       && !g_cancellable_is_cancelled (load->reading->cancellable);
+       row++)
+    {
+      PltCells cells = { table->source->rows[row].start, table->source->delimiter, false };
+      PltCell cell;
+
+      for (size_t column = 0; plt_cells_next (&cells, &cell); column++)
+        if (column >= load->layout.n_label_columns)
+          vote (&votes, cell, row);
+    }
+  return votes;
+}
+
+static bool
+may_have_decimal_commas (const PltTableSource *source)
+{
+  return source->delimiter == ';'
+         || strchr (source->rows[0].start, source->delimiter == ',' ? '"' : ',') != NULL;
+}
+
+/* With only numbers such as 1,234 to go by, custom decides: semicolons go with decimal commas, and
+ * other delimiters with points. Numbers that go against the custom are in doubt. */
+static bool
+follow_custom (PltTableLoad *load, const Votes *votes, GError **error)
+{
+  PltTableSource *source = load->table->source;
+
+  source->notation.decimal_mark = source->delimiter == ';' ? ',' : '.';
+  if (votes->doubtful.start == NULL || contains (votes->doubtful, source->notation.decimal_mark))
+    return true;
+
+  g_autofree char *text = plt_cell_text (votes->doubtful);
+  return plt_refuse_input (error,
+                           _("line %jd: “%s” may have a decimal mark or a thousands separator. "
+                             "Name the decimal mark with --decimal point or --decimal comma."),
+                              (intmax_t) source->rows[votes->doubtful_row].line, text);
+}
+
+bool
+plt_choose_notation (PltTableLoad *load, GError **error)
+{
+  PltTableSource *source = load->table->source;
+  const PltParams *params = load->reading->params;
+
+  source->notation = (PltNotation){ plt_params_is (params, "decimal", "comma") ? ',' : '.', true };
+  if (!plt_params_is (params, "decimal", "auto") || !may_have_decimal_commas (source))
+    return true;
+
+  const Votes votes = count_votes (load);
+  if (votes.for_point + votes.for_comma == 0)
+    return follow_custom (load, &votes, error);
+
+  /* In a file that mixes the two, the rarer mark makes a word, which the job will point out. */
+  source->notation.decimal_mark = votes.for_comma > votes.for_point ? ',' : '.';
+  source->notation.marks_thousands = votes.for_comma == 0 || votes.for_point == 0;
+  return true;
+}

@@ -1,0 +1,64 @@
+#include "io/input.h"
+
+#include "error.h"
+
+#include <glib/gi18n.h>
+#include <stdint.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define HUGE_PAGE_BYTES ((size_t) 2 << 20)
+#define EXCERPT_CHARACTERS 40
+
+bool
+plt_refuse_input (GError **error, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_propagate_error (error, g_error_new_valist (PLT_ERROR, PLT_ERROR_INPUT, format, arguments));
+  va_end (arguments);
+  return false;
+}
+
+void *
+plt_input_realloc (void *memory, size_t n_items, size_t item_bytes, GError **error)
+{
+  const size_t page_bytes = sysconf (_SC_PAGESIZE);
+  const size_t limit = sysconf (_SC_PHYS_PAGES) / 2 * page_bytes;
+  char *block =
+      n_items <= limit / item_bytes ? g_try_realloc_n (memory, n_items, item_bytes) : NULL;
+
+  if (block == NULL)
+    {
+      g_set_error_literal (error, PLT_ERROR, PLT_ERROR_MEMORY,
+                           _("too large for this machine’s memory. Use a part of the data, or a "
+                             "larger machine."));
+      return NULL;
+    }
+
+  /* Faulting a large block in by small pages takes longer than filling it. */
+  if (n_items * item_bytes > 2 * HUGE_PAGE_BYTES)
+    {
+      const size_t lead = (uintptr_t) block % page_bytes;
+
+      madvise (block - lead, n_items * item_bytes + lead, MADV_HUGEPAGE);
+    }
+  return block;
+}
+
+char *
+plt_excerpt (const char *text)
+{
+  const char *end = text;
+
+  for (int32_t i = 0; i < EXCERPT_CHARACTERS && *end != '\0' && *end != '\n'; i++)
+    end = g_utf8_next_char (end);
+
+  char *excerpt =
+      g_strdup_printf ("%.*s%s", (int) (end - text), text, *end != '\0' && *end != '\n' ? "…" : "");
+  for (char *c = excerpt; *c != '\0'; c++)
+    if (g_ascii_iscntrl (*c))
+      *c = ' ';
+  return excerpt;
+}

@@ -1,0 +1,264 @@
+/* One quick pass lists where the rows start; then threads parse them, a block at a time. */
+#include "io/fast-float.h"
+#include "io/input.h"
+#include "io/table-private.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+#include <omp.h>
+
+#define BLOCK_ROWS 64
+#define BYTES_PER_THREAD ((size_t) 1 << 20) /* Less does not repay starting one. */
+
+typedef struct
+{
+  size_t count;
+  int64_t first_line;
+} Dropped;
+
+static void
+drop (Dropped *dropped, PltRecord record)
+{
+  if (dropped->count++ == 0)
+    dropped->first_line = record.line;
+}
+
+static void
+note_dropped (const PltTableLoad *load, Dropped empty, Dropped commented)
+{
+  if (empty.count > 0)
+    plt_reading_notice (load->reading,
+                        ngettext ("%s: left out %zu empty row, on line %jd.",
+                                  "%s: left out %zu empty rows, the first on line %jd.",
+                                  empty.count),
+                        load->table->name, empty.count, (intmax_t) empty.first_line);
+  if (commented.count > 0)
+    plt_reading_notice (load->reading,
+                        ngettext ("%s: left out %zu row that starts with #, on line %jd.",
+                                  "%s: left out %zu rows that start with #, the first on line %jd.",
+                                  commented.count),
+                        load->table->name, commented.count, (intmax_t) commented.first_line);
+}
+
+/* Returns: whether the comment could be a row, with a label such as #12. */
+static bool
+add_comment (PltTableLoad *load, PltRecord record)
+{
+  const char *start = strchr (record.start, '#') + 1;
+  const PltOutline outline = plt_outline ((PltRecord){ start, 0 }, load->sample.delimiter);
+
+  g_ptr_array_add (load->table->comments, g_strndup (start, strchr (start, '\n') - start));
+  return outline.n_used == load->layout.n_columns && outline.n_numbers >= outline.n_words
+         && outline.n_numbers > 0;
+}
+
+static bool
+add_row (PltTable *table, size_t *capacity, PltRecord record, GError **error)
+{
+  if (table->n_rows == *capacity)
+    {
+      *capacity = MAX (BLOCK_ROWS, 2 * *capacity);
+
+      PltRecord *rows = plt_input_realloc (table->source->rows, *capacity, sizeof *rows, error);
+      if (rows == NULL)
+        return false;
+      table->source->rows = rows;
+    }
+  table->source->rows[table->n_rows++] = record;
+  return true;
+}
+
+/* The last row has no line end: a program may still be writing it. */
+static void
+judge_unfinished_row (PltTableLoad *load)
+{
+  PltTable *table = load->table;
+  const PltRecord last = table->source->rows[table->n_rows - 1];
+  const PltCell cell = plt_cell_at (last.start, table->source->delimiter, table->n_columns - 1);
+  const PltOutline outline = plt_outline (last, table->source->delimiter);
+  const bool is_cut = plt_cell_is_empty (cell)
+                      || (outline.n_words > load->sample.n_words && strchr ("eE+-", cell.end[-1]));
+
+  table->ends_in_mid_line = !is_cut || !(load->flags & PLT_TABLE_MAY_BE_CUT);
+  if (!table->ends_in_mid_line)
+    {
+      table->n_rows--;
+      plt_reading_notice (load->reading, _("%s: left out line %jd, which is cut short."),
+                                            table->name, (intmax_t) last.line);
+    }
+}
+
+bool
+plt_find_rows (PltTableLoad *load, GError **error)
+{
+  PltTable *table = load->table;
+  PltRecord next = { table->source->text.bytes, 1 };
+  Dropped empty = { 0 }, commented = { 0 };
+  size_t capacity = 0;
+  bool ends_with_row = false;
+
+  while (*next.start != '\0')
+    {
+      const PltRecord record = next;
+      const PltRecordType type = plt_record_advance (&next, table->source->delimiter);
+      const bool in_body = record.line >= load->layout.body.line;
+
+      ends_with_row = type == PLT_RECORD_CELLS && in_body;
+      if (type == PLT_RECORD_COMMENT && add_comment (load, record))
+        drop (&commented, record);
+      if (type == PLT_RECORD_EMPTY && record.line > load->layout.header.line)
+        drop (&empty, record);
+      if ((ends_with_row && !add_row (table, &capacity, record, error))
+          || g_cancellable_set_error_if_cancelled (load->reading->cancellable, error))
+        return false;
+    }
+  note_dropped (load, empty, commented);
+  if (ends_with_row && table->source->text.ends_in_mid_line)
+    judge_unfinished_row (load);
+  return true;
+}
+
+/* Each thread counts for itself. */
+typedef struct
+{
+  size_t n_missing, n_words;
+} Tally;
+
+/* The common case: a bare number, then a delimiter or the line's end. */
+static inline bool
+take_plain_number (const PltTableSource *source, PltCells *cells, double *value)
+{
+  const char mark = source->notation.decimal_mark;
+  const char *start = cells->at;
+
+  if (cells->done || mark == cells->delimiter)
+    return false;
+  while (*start == ' ')
+    start++;
+
+  const char *end = plt_scan_double (start, source->text.bytes + source->text.length, mark, value);
+  if (end == NULL || (*end != cells->delimiter && *end != '\n'))
+    return false;
+  cells->done = *end == '\n';
+  cells->at = cells->done ? end : end + 1;
+  return true;
+}
+
+/* Returns: whether the row has a cell for each column, and nothing more. */
+static bool
+parse_row (const PltTable *table, size_t row, Tally *tallies)
+{
+  const PltTableSource *source = table->source;
+  PltCells cells = { source->rows[row].start, source->delimiter, false };
+  PltCell cell;
+
+  for (size_t column = 0; column < table->n_columns; column++)
+    {
+      double *value = &source->numbers[column * table->n_rows + row];
+
+      if (take_plain_number (source, &cells, value))
+        continue;
+      if (!plt_cells_next (&cells, &cell))
+        return false;
+      if (plt_parse_number (cell.start, cell.end, source->notation, value))
+        continue;
+      *value = NAN;
+      if (plt_means_missing (cell.start, cell.end))
+        tallies[column].n_missing++;
+      else
+        tallies[column].n_words++;
+    }
+  while (plt_cells_next (&cells, &cell))
+    if (!plt_cell_is_empty (cell))
+      return false;
+  return true;
+}
+
+static int32_t
+count_threads (const PltTableLoad *load)
+{
+  const PltParams *params = load->reading->params;
+  const size_t n_allowed = plt_params_is_given (params, "threads")
+                               ? plt_params_int (params, "threads")
+                               : omp_get_max_threads ();
+
+  return (int32_t) MAX (1, MIN (n_allowed, load->table->source->text.length / BYTES_PER_THREAD));
+}
+
+/* Returns: the first ragged row, or the number of rows. */
+static size_t
+parse_in_parallel (const PltTableLoad *load, int32_t n_threads, Tally *all_tallies)
+{
+  const PltTable *table = load->table;
+  size_t ragged = table->n_rows;
+
+#pragma omp parallel for num_threads(n_threads) schedule(guided) reduction(min : ragged)
+  for (size_t first = 0; first < table->n_rows; first += BLOCK_ROWS)
+    {
+      Tally *tallies = all_tallies + omp_get_thread_num () * table->n_columns;
+
+      if (g_cancellable_is_cancelled (load->reading->cancellable))
+        continue;
+      for (size_t row = first; row < MIN (first + BLOCK_ROWS, table->n_rows) && row < ragged; row++)
+        if (!parse_row (table, row, tallies))
+          ragged = row;
+    }
+  return ragged;
+}
+
+static bool
+refuse_ragged (const PltTable *table, size_t row, GError **error)
+{
+  const PltOutline outline = plt_outline (table->source->rows[row], table->source->delimiter);
+  const bool is_short = outline.n_cells < table->n_columns;
+  const size_t n_cells = is_short ? outline.n_cells : outline.n_used;
+
+  return plt_refuse_input (
+      error,
+      ngettext ("line %jd has %zu cell, but %s has %zu. %s",
+                "line %jd has %zu cells, but %s has %zu. %s", n_cells),
+      (intmax_t) outline.record.line, n_cells,
+      table->has_header
+      ? _("the header")
+      : _("a usual row"), table->n_columns,
+           is_short
+           ? _("Complete or remove the line, or name the delimiter with --delimiter.")
+           : _("Put quotes around a cell that has the delimiter in it, or name the delimiter "
+                   "with --delimiter."));
+}
+
+bool
+plt_parse_rows (PltTableLoad *load, GError **error)
+{
+  PltTable *table = load->table;
+  PltTableSource *source = table->source;
+  const int32_t n_threads = count_threads (load);
+
+  source->numbers =
+      plt_input_realloc (NULL, table->n_rows, table->n_columns * sizeof (double), error);
+  if (source->numbers == NULL)
+    return false;
+
+  g_autofree Tally *tallies =
+      plt_input_realloc (NULL, n_threads, table->n_columns * sizeof (Tally), error);
+  if (tallies == NULL)
+    return false;
+  memset (tallies, 0, n_threads * table->n_columns * sizeof (Tally));
+
+  const size_t ragged = parse_in_parallel (load, n_threads, tallies);
+  if (g_cancellable_set_error_if_cancelled (load->reading->cancellable, error))
+    return false;
+  if (ragged < table->n_rows)
+    return refuse_ragged (table, ragged, error);
+
+  for (size_t i = 0; i < table->n_columns; i++)
+    {
+      table->columns[i].numbers = source->numbers + i * table->n_rows;
+      for (int32_t thread = 0; thread < n_threads; thread++)
+        {
+          table->columns[i].n_missing += tallies[thread * table->n_columns + i].n_missing;
+          table->columns[i].n_words += tallies[thread * table->n_columns + i].n_words;
+        }
+    }
+  return true;
+}

@@ -1,0 +1,196 @@
+#include "io/split.h"
+
+#include "io/number.h"
+#include "io/text.h"
+
+#define NO_BREAK_SPACE "\u00a0"
+
+static bool
+is_blank (char c)
+{
+  return c == ' ' || c == '\t';
+}
+
+static bool
+ends_cell (char c, char delimiter)
+{
+  return c == delimiter || c == '\n' || (delimiter == ' ' && c == '\t');
+}
+
+static const char *
+skip_padding (const char *at, char delimiter)
+{
+  while (*at == ' ' || (*at == '\t' && delimiter != '\t'))
+    at++;
+  return at;
+}
+
+/* Returns: the length of the space, of either kind, that starts at @at or ends just before it. */
+static size_t
+space_after (const char *at, const char *end)
+{
+  return end - at >= 2 && memcmp (at, NO_BREAK_SPACE, 2) == 0 ? 2 : at < end && is_blank (*at);
+}
+
+static size_t
+space_before (const char *at, const char *start)
+{
+  return at - start >= 2 && memcmp (at - 2, NO_BREAK_SPACE, 2) == 0
+             ? 2
+             : at > start && is_blank (at[-1]);
+}
+
+static PltCell
+trim (const char *start, const char *end, bool quoted)
+{
+  for (size_t length; (length = space_after (start, end)) > 0;)
+    start += length;
+  for (size_t length; (length = space_before (end, start)) > 0;)
+    end -= length;
+  return (PltCell){ start, end, quoted };
+}
+
+/* Returns: the end of the cell, or NULL if the quote at @start is only a stray character. */
+static const char *
+scan_quoted (const char *start, char delimiter, PltCell *cell)
+{
+  const char *close = strchr (start + 1, '"');
+
+  while (close != NULL && close[1] == '"')
+    close = strchr (close + 2, '"');
+  if (close == NULL)
+    return NULL;
+
+  const char *end = delimiter == ' ' ? close + 1 : skip_padding (close + 1, delimiter);
+  *cell = trim (start + 1, close, true);
+  return ends_cell (*end, delimiter) ? end : NULL;
+}
+
+static const char *
+scan_bare (const char *start, char delimiter, PltCell *cell)
+{
+  const char *end = start;
+  double unused = 0;
+
+  for (; !ends_cell (*end, delimiter); end++)
+    if (*end == '#' && end > start && is_blank (end[-1]))
+      {
+        /* After a number # starts a comment; in "Sample #2" it does not. */
+        *cell = trim (start, end, false);
+        if (plt_parse_any_number (cell->start, cell->end, &unused))
+          return strchr (end, '\n');
+      }
+  *cell = trim (start, end, false);
+  return end;
+}
+
+/* A spreadsheet's error values start with # too, and dropping them would hide a lost cell. */
+static bool
+starts_comment (const char *at)
+{
+  static const char *const errors[] = { "#N/A", "#DIV/0!", "#NAME?", "#NUM!", "#REF!", "#VALUE!" };
+
+  if (*at != '#')
+    return false;
+  for (size_t i = 0; i < G_N_ELEMENTS (errors); i++)
+    if (strncmp (at, errors[i], strlen (errors[i])) == 0)
+      return false;
+  return true;
+}
+
+bool
+plt_cells_next (PltCells *cells, PltCell *cell)
+{
+  if (cells->done)
+    return false;
+
+  const char *start = skip_padding (cells->at, cells->delimiter);
+  if (cells->delimiter == ' ' && (*start == '\n' || starts_comment (start)))
+    {
+      cells->at = strchr (start, '\n');
+      cells->done = true;
+      return false;
+    }
+
+  const char *end = *start == '"' ? scan_quoted (start, cells->delimiter, cell) : NULL;
+  if (end == NULL)
+    end = scan_bare (start, cells->delimiter, cell);
+  cells->done = *end == '\n';
+  cells->at = cells->done ? end : end + 1;
+  return true;
+}
+
+PltCell
+plt_cell_at (const char *start, char delimiter, size_t index)
+{
+  PltCells cells = { start, delimiter, false };
+  PltCell cell;
+
+  for (size_t i = 0; plt_cells_next (&cells, &cell); i++)
+    if (i == index)
+      return cell;
+  return (PltCell){ start, start, false };
+}
+
+char *
+plt_cell_text (PltCell cell)
+{
+  char *text = g_malloc (cell.end - cell.start + 1), *out = text;
+
+  for (const char *at = cell.start; at < cell.end; at += cell.quoted && *at == '"' ? 2 : 1)
+    *out++ = *at;
+  *out = '\0';
+  return text;
+}
+
+static bool
+is_rule (PltCell cell)
+{
+  const size_t length = cell.end - cell.start;
+
+  return length >= 3 && strspn (cell.start, "-=_+") >= length;
+}
+
+static bool
+holds_nothing (const char *start, char delimiter)
+{
+  PltCells cells = { start, delimiter, false };
+  PltCell cell;
+
+  while (plt_cells_next (&cells, &cell))
+    if (!plt_cell_is_empty (cell) && !is_rule (cell))
+      return false;
+  return true;
+}
+
+PltRecordType
+plt_record_advance (PltRecord *record, char delimiter)
+{
+  const char *start = record->start;
+
+  if (*start == '\0')
+    return PLT_RECORD_NONE;
+
+  const char *first = skip_padding (start, delimiter);
+  const char *end = strchr (first, '\n');
+  const bool is_comment = starts_comment (first);
+
+  if (!is_comment && memchr (first, '"', end - first) != NULL)
+    {
+      PltCells cells = { start, delimiter, false };
+      PltCell cell;
+
+      while (plt_cells_next (&cells, &cell))
+        continue;
+      record->line += plt_count_lines (end, cells.at);
+      end = cells.at;
+    }
+  record->start = end + 1;
+  record->line++;
+
+  if (is_comment)
+    return PLT_RECORD_COMMENT;
+  if (first == end)
+    return PLT_RECORD_BLANK;
+  return holds_nothing (start, delimiter) ? PLT_RECORD_EMPTY : PLT_RECORD_CELLS;
+}

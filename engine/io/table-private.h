@@ -1,0 +1,56 @@
+/* The stages of plt_table_load(), in order. An error from one of them does not name the file. */
+#pragma once
+
+#include "io/number.h"
+#include "io/sample.h"
+#include "io/table.h"
+#include "io/text.h"
+
+struct PltTableSource
+{
+  PltText text;
+  char delimiter;
+  PltNotation notation;
+  PltRecord *rows;
+  size_t *cell_indices; /* For each column, its place in a record. */
+  double *numbers;      /* The columns, one after another. */
+};
+
+/* Where the parts of a table lie in its text. */
+typedef struct
+{
+  PltRecord header;     /* Its start is NULL if there is none. */
+  bool header_is_short; /* It has no cell for the first column, as R writes it. */
+  PltRecord body;       /* Its start is NULL if there are no rows. */
+  size_t n_columns, n_label_columns;
+  size_t n_declared_rows; /* Or 0, if the format does not say. */
+} PltLayout;
+
+typedef struct
+{
+  PltTable *table;
+  const PltReading *reading;
+  PltTableFlags flags;
+  PltSample sample;
+  PltLayout layout;
+} PltTableLoad;
+
+/* Sets the delimiter, and takes the sample with it. */
+bool plt_choose_delimiter (PltTableLoad *load, GError **error);
+
+bool plt_is_gct (const PltText *text);
+bool plt_find_gct_layout (PltTableLoad *load, GError **error);
+bool plt_find_layout (PltTableLoad *load, GError **error);
+
+/* Lists the rows and the comments. */
+bool plt_find_rows (PltTableLoad *load, GError **error);
+
+bool plt_choose_notation (PltTableLoad *load, GError **error);
+
+/* Fills the columns, and checks the length of every row. */
+bool plt_parse_rows (PltTableLoad *load, GError **error);
+
+/* Drops what spreadsheets add around the data, and marks an index column. */
+void plt_tidy_table (PltTableLoad *load);
+
+PltCell plt_table_cell (const PltTable *table, size_t row, size_t column);

@@ -1,0 +1,211 @@
+#include "io/input.h"
+#include "io/table-private.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static bool
+refuse_no_rows (GError **error)
+{
+  return plt_refuse_input (error, _("there are no rows of data. Check that the file was saved "
+                                    "whole, and that it is the right one."));
+}
+
+static bool
+make_columns (PltTableLoad *load, GError **error)
+{
+  PltTable *table = load->table;
+  const PltLayout *layout = &load->layout;
+  PltCells names = { layout->header.start, table->source->delimiter, layout->header.start == NULL };
+  PltCell cell;
+
+  if (layout->body.start == NULL)
+    return refuse_no_rows (error);
+  table->columns = plt_input_realloc (NULL, layout->n_columns, sizeof (PltColumn), error);
+  if (table->columns == NULL)
+    return false;
+
+  table->has_header = layout->header.start != NULL;
+  table->n_columns = layout->n_columns;
+  table->n_label_columns = layout->n_label_columns;
+  table->source->cell_indices = g_new (size_t, table->n_columns);
+  for (size_t i = 0; i < table->n_columns; i++)
+    {
+      const bool is_named = !(i == 0 && layout->header_is_short) && plt_cells_next (&names, &cell);
+
+      table->columns[i] = (PltColumn){ .name = is_named ? plt_cell_text (cell) : g_strdup ("") };
+      table->source->cell_indices[i] = i;
+    }
+  if (layout->header_is_short)
+    plt_reading_notice (load->reading,
+                        _("%s: the header is one name short, so the first column was taken for "
+                          "the names of the rows."),
+                           table->name);
+  return true;
+}
+
+static bool
+check_row_count (const PltTableLoad *load, GError **error)
+{
+  const size_t n_rows = load->table->n_rows, n_declared = load->layout.n_declared_rows;
+
+  if (n_declared > 0 && n_declared != n_rows)
+    return plt_refuse_input (error,
+                             _("line 2 declares %zu rows, but there are %zu. Correct that line, "
+                               "or get the whole file again."),
+                                n_declared, n_rows);
+  return n_rows > 0 || refuse_no_rows (error);
+}
+
+static bool
+read_table (PltTableLoad *load, const char *path, GError **error)
+{
+  PltText *text = &load->table->source->text;
+
+  if (!plt_text_load (text, path, plt_params_text (load->reading->params, "encoding"),
+                      load->reading->cancellable, error))
+    return false;
+  if (text->bytes[strspn (text->bytes, " \t\n")] == '\0')
+    return plt_refuse_input (error,
+                             _("the file is empty. Save the data again, or choose another."));
+  if (!plt_choose_delimiter (load, error))
+    return false;
+  if (load->sample.n_records == 0)
+    return refuse_no_rows (error);
+
+  return (plt_is_gct (text) ? plt_find_gct_layout (load, error) : plt_find_layout (load, error))
+         && make_columns (load, error) && plt_find_rows (load, error)
+         && check_row_count (load, error) && plt_choose_notation (load, error)
+         && plt_parse_rows (load, error);
+}
+
+PltTable *
+plt_table_load (const char *path, PltTableFlags flags, const PltReading *reading, GError **error)
+{
+  g_autoptr (PltTable) table = g_new0 (PltTable, 1);
+  PltTableLoad load = { .table = table, .reading = reading, .flags = flags };
+
+  table->name = g_filename_display_basename (path);
+  table->comments = g_ptr_array_new_with_free_func (g_free);
+  table->source = g_new0 (PltTableSource, 1);
+  if (!read_table (&load, path, error))
+    {
+      g_prefix_error (error, "%s: ", table->name);
+      return NULL;
+    }
+  plt_tidy_table (&load);
+  return g_steal_pointer (&table);
+}
+
+void
+plt_table_free (PltTable *table)
+{
+  for (size_t i = 0; i < table->n_columns; i++)
+    g_free (table->columns[i].name);
+  plt_text_clear (&table->source->text);
+  g_free (table->source->rows);
+  g_free (table->source->cell_indices);
+  g_free (table->source->numbers);
+  g_free (table->source);
+  g_ptr_array_unref (table->comments);
+  g_free (table->columns);
+  g_free (table->name);
+  g_free (table);
+}
+
+ptrdiff_t
+plt_table_find_column (const PltTable *table, const char *name)
+{
+  for (size_t i = 0; i < table->n_columns; i++)
+    if (g_ascii_strcasecmp (table->columns[i].name, name) == 0)
+      return (ptrdiff_t) i;
+  return -1;
+}
+
+bool
+plt_table_column_is_text (const PltTable *table, size_t column)
+{
+  const PltColumn *cells = &table->columns[column];
+
+  return 2 * cells->n_words > table->n_rows - cells->n_missing;
+}
+
+PltCell
+plt_table_cell (const PltTable *table, size_t row, size_t column)
+{
+  const PltTableSource *source = table->source;
+
+  return plt_cell_at (source->rows[row].start, source->delimiter, source->cell_indices[column]);
+}
+
+char *
+plt_table_cell_text (const PltTable *table, size_t row, size_t column)
+{
+  return plt_cell_text (plt_table_cell (table, row, column));
+}
+
+int64_t
+plt_table_line (const PltTable *table, size_t row)
+{
+  return table->source->rows[row].line;
+}
+
+static bool
+require_number (const PltTable *table, size_t row, size_t column, bool may_be_missing,
+                GError **error)
+{
+  const PltCell cell = plt_table_cell (table, row, column);
+  double unused = 0;
+
+  if (plt_parse_number (cell.start, cell.end, table->source->notation, &unused))
+    return true;
+  if (plt_means_missing (cell.start, cell.end))
+    return may_be_missing
+           || plt_table_refuse_cell (table, row, column, error,
+                                     _("the value is missing. Fill it in, or remove the row."));
+
+  g_autofree char *text = plt_cell_text (cell);
+  g_autofree char *excerpt = plt_excerpt (text);
+  if (plt_parse_any_number (cell.start, cell.end, &unused))
+    return plt_table_refuse_cell (table, row, column, error,
+                                  _("“%s” has the other decimal mark. Use one mark throughout, or "
+                                    "name it with --decimal."),
+                                     excerpt);
+  return plt_table_refuse_cell (table, row, column, error,
+                                _("“%s” is not a number. Correct it, or remove the row."),
+                                   excerpt);
+}
+
+bool
+plt_table_require_numbers (const PltTable *table, size_t column, bool may_be_missing,
+                           GError **error)
+{
+  const PltColumn *cells = &table->columns[column];
+
+  if (cells->n_words == 0 && (may_be_missing || cells->n_missing == 0))
+    return true;
+  for (size_t row = 0; row < table->n_rows; row++)
+    if (isnan (cells->numbers[row]) && !require_number (table, row, column, may_be_missing, error))
+      return false;
+  return true;
+}
+
+bool
+plt_table_refuse_cell (const PltTable *table, size_t row, size_t column, GError **error,
+                       const char *format, ...)
+{
+  const intmax_t line = plt_table_line (table, row);
+  const size_t place = table->source->cell_indices[column] + 1;
+  g_autofree char *name = plt_excerpt (table->columns[column].name);
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  if (name[0] == '\0')
+    return plt_refuse_input (error, _("%s: line %jd, column %zu: %s"), table->name, line, place,
+                                       message);
+  return plt_refuse_input (error, _("%s: line %jd, column %zu (%s): %s"), table->name, line, place,
+                                     name, message);
+}
