@@ -1,1 +1,1 @@
-suites += {}
+suites += {'mtrnn-solver': files('plain.c', 'solver.c', 'synthetic.c')}

@@ -1,1 +1,1 @@
-cpu_variant_sources += files()
+cpu_variant_sources += files('passes.c', 'solver.c')

@@ -1,1 +1,1 @@
-cuda_variant_sources += []
+cuda_variant_sources += ['mtrnn/resident.cu', 'mtrnn/solver.cu', 'mtrnn/stepwise.cu']

@@ -1,0 +1,116 @@
+/* One MTRNN iteration: forwards, backwards, clipping and Adam, in float32. */
+#include "bench/workload.h"
+#include "mtrnn/plain.h"
+#include "mtrnn/synthetic.h"
+
+#define OUTPUT_TOLERANCE 2e-5
+
+typedef struct
+{
+  PltMtrnnShape shape;
+  size_t n_steps; /* Predicted, so one fewer than a sequence has. */
+  PltActivation activation;
+  double feedback;
+  int64_t n_iterations; /* In one call, which in a real run lasts about 50 ms. */
+} Setting;
+
+typedef struct
+{
+  const PltMtrnnOps *ops;
+  PltMtrnnSolver *solver;
+  PltAdvance advance;
+} Training;
+
+static bool
+train (void *data, GError **error)
+{
+  Training *training = data;
+
+  return training->ops->advance (training->solver, &training->advance, error);
+}
+
+static bool
+fail (GError **error, const char *message)
+{
+  g_set_error_literal (error, PLT_ERROR, PLT_ERROR_DEVICE, message);
+  return false;
+}
+
+/* Compares the first sequence with plain loops, which would take minutes over them all. */
+static bool
+check_outputs (const Training *training, const PltMtrnnProblem *problem, double *loss,
+               GError **error)
+{
+  const size_t n_io = problem->shape.n_io, n_compared = problem->starts[1] * n_io;
+  g_autofree double *got = g_new (double, problem->starts[problem->shape.n_sequences] * n_io);
+  g_autofree double *want = g_new (double, n_compared);
+  PltMtrnnProblem first = *problem;
+
+  if (!training->ops->evaluate (training->solver, problem->feedback, loss, error)
+      || !training->ops->read (training->solver, PLT_MTRNN_OUTPUTS, got, error))
+    return false;
+  first.shape.n_sequences = 1;
+  plt_plain_mtrnn (&first, want, NULL);
+  for (size_t i = 0; i < n_compared; i++)
+    if (!(fabs (got[i] - want[i]) <= OUTPUT_TOLERANCE))
+      return fail (error, "The outputs differ from those of plain loops.");
+  return true;
+}
+
+static bool
+check_progress (const PltAdvance *advance, double first_loss, GError **error)
+{
+  return (advance->halt == PLT_HALT_NONE
+          && advance->points[advance->n_points - 1].objective < first_loss)
+         || fail (error, "Training did not lower the loss.");
+}
+
+static bool
+measure (const PltBench *bench, Setting setting, double *milliseconds, GError **error)
+{
+  if (bench->toy)
+    setting = (Setting){ { 2, 9, 3, 3 }, 10, setting.activation, setting.feedback, 2 };
+
+  g_autoptr (PltMtrnnProblem) problem = plt_synthetic_problem_new (
+      setting.shape, setting.n_steps + 1, 0, setting.activation, setting.feedback);
+  g_autofree PltPoint *points = g_new (PltPoint, setting.n_iterations + 1);
+  Training training = { .ops = bench->device->solvers[PLT_FLOAT32]->mtrnn,
+                        .advance = { .max_iterations = setting.n_iterations, .points = points } };
+  double first_loss;
+
+  /* Adam moves every weight by about the rate, so wider networks need a lower one. */
+  problem->training.rate = 0.1 / (double) plt_mtrnn_n_units (setting.shape);
+  training.solver = training.ops->create (bench->device, problem, error);
+  if (training.solver == NULL)
+    return false;
+
+  const bool ok = check_outputs (&training, problem, &first_loss, error)
+                  && plt_bench_time (train, &training, milliseconds, error)
+                  && check_progress (&training.advance, first_loss, error);
+
+  training.ops->free (training.solver);
+  if (ok)
+    *milliseconds /= (double) setting.n_iterations;
+  return ok;
+}
+
+#define WORKLOAD(name, ...)                                                                        \
+  static bool name (const PltBench *bench, double *milliseconds, GError **error)                   \
+  {                                                                                                \
+    return measure (bench, (Setting){ __VA_ARGS__ }, milliseconds, error);                         \
+  }
+
+WORKLOAD (measure_m0, { 2, 60, 20, 7 }, 100, PLT_ACTIVATION_TANH, 0.9, 100)
+WORKLOAD (measure_m1, { 16, 80, 32, 16 }, 200, PLT_ACTIVATION_SIGMOID, 0, 50)
+WORKLOAD (measure_m1r, { 16, 80, 32, 16 }, 200, PLT_ACTIVATION_SIGMOID, 0.9, 50)
+WORKLOAD (measure_m2, { 64, 768, 192, 32 }, 200, PLT_ACTIVATION_SIGMOID, 0, 4)
+WORKLOAD (measure_m3, { 256, 3072, 768, 64 }, 200, PLT_ACTIVATION_SIGMOID, 0, 1)
+
+const PltWorkload plt_mtrnn_workloads[] = {
+  { "M0", "MTRNN iteration: 2 + 60 + 20 tanh units, 7 x 100 steps, feedback 0.9", measure_m0 },
+  { "M1", "MTRNN iteration: 16 + 80 + 32 sigmoid units, 16 x 200 steps", measure_m1 },
+  { "M1r", "M1 at feedback 0.9", measure_m1r },
+  { "M2", "MTRNN iteration: 64 + 768 + 192 sigmoid units, 32 x 200 steps", measure_m2 },
+  { "M3", "MTRNN iteration: 256 + 3072 + 768 sigmoid units, 64 x 200 steps", measure_m3 },
+  { NULL },
+};

@@ -1,0 +1,8 @@
+/* The formulas of docs/mtrnn.md as plain loops in float64, sharing no code with the solvers. */
+#pragma once
+
+#include "backend-mtrnn.h"
+
+/* Fills @outputs, and @gradient unless it is NULL, in the shapes that a solver gives them.
+ * Returns: the loss. */
+double plt_plain_mtrnn (const PltMtrnnProblem *problem, double *outputs, double *gradient);

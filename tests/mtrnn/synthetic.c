@@ -1,0 +1,85 @@
+#include "mtrnn/synthetic.h"
+
+#include "math/random.h"
+
+/* Uniform in (-1, 1), and exact in float32, so that both precisions start alike. */
+static double
+draw (uint64_t stream, uint64_t index)
+{
+  return (float) (2 * plt_random_uniform ((PltRandom){ stream, PLT_RANDOM_TEST }, index) - 1);
+}
+
+static double *
+draw_parameters (PltMtrnnShape shape)
+{
+  const size_t n = plt_mtrnn_n_units (shape), n_rows = plt_mtrnn_n_parameter_rows (shape);
+  double *parameters = g_new0 (double, n_rows *n);
+
+  for (size_t row = 0; row < n_rows; row++)
+    {
+      const PltUnitRange columns =
+          row < n ? plt_mtrnn_learned_columns (shape, row) : (PltUnitRange){ 0, n };
+
+      for (size_t i = row * n + columns.first; i < row * n + columns.end; i++)
+        parameters[i] = (float) (draw (1, i) * (row < n ? 1.5 / sqrt ((double) n) : 0.5));
+    }
+  return parameters;
+}
+
+static double *
+draw_waves (PltMtrnnShape shape, const size_t *starts, PltActivation activation)
+{
+  const double middle = activation == PLT_ACTIVATION_SIGMOID ? 0.5 : 0;
+  double *data = g_new (double, starts[shape.n_sequences] * shape.n_io);
+
+  for (size_t s = 0; s < shape.n_sequences; s++)
+    for (size_t i = 0; i < shape.n_io; i++)
+      {
+        const double speed = 0.15 + 0.1 * draw (2, i), phase = M_PI * draw (3, s * shape.n_io + i);
+
+        for (size_t row = starts[s]; row < starts[s + 1]; row++)
+          data[row * shape.n_io + i] = (float) (middle + 0.4 * sin (speed * (double) row + phase));
+      }
+  return data;
+}
+
+PltMtrnnProblem *
+plt_synthetic_problem_new (PltMtrnnShape shape, size_t max_length, size_t shortening,
+                           PltActivation activation, double feedback)
+{
+  PltMtrnnProblem *problem = g_new (PltMtrnnProblem, 1);
+  size_t *starts = g_new0 (size_t, shape.n_sequences + 1);
+  double *time_constants = g_new (double, plt_mtrnn_n_units (shape));
+
+  for (size_t s = 0; s < shape.n_sequences; s++)
+    starts[s + 1] = starts[s] + max_length - s * shortening % (max_length - 1);
+  for (size_t i = 0; i < plt_mtrnn_n_units (shape); i++)
+    time_constants[i] = i < shape.n_io ? 2 : i < shape.n_io + shape.n_fast ? 5 : 70;
+
+  *problem = (PltMtrnnProblem){
+    .shape = shape,
+    .activation = activation,
+    .time_constants = time_constants,
+    .parameters = draw_parameters (shape),
+    .starts = starts,
+    .data = draw_waves (shape, starts, activation),
+    .feedback = feedback,
+    .training = { .optimizer = PLT_OPTIMIZER_ADAM,
+                  .momentum = 0.9,
+                  .rate = 0.01,
+                  .schedule = PLT_SCHEDULE_COSINE,
+                  .n_iterations = 2000,
+                  .max_gradient_norm = 1 },
+  };
+  return problem;
+}
+
+void
+plt_synthetic_problem_free (PltMtrnnProblem *problem)
+{
+  g_free ((void *) problem->time_constants);
+  g_free ((void *) problem->parameters);
+  g_free ((void *) problem->starts);
+  g_free ((void *) problem->data);
+  g_free (problem);
+}
