@@ -25,7 +25,10 @@ gtk_dep = declare_dependency(
     '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2', '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
   ],
 )
-widgets_sources = files()
+widgets_sources = files(
+  'file-chooser.c',
+  'widgets.c',
+)
 widgets_dep = declare_dependency(
   link_with: static_library('widgets', widgets_sources, dependencies: [figures_dep, gtk_dep]),
   dependencies: [figures_dep, gtk_dep],
