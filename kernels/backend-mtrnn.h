@@ -1,38 +1,10 @@
 /* Trains a multiple-timescale recurrent network. docs/mtrnn.md has the model and its gradient. */
 #pragma once
 
-#include "backend.h"
+#include "backend-learning.h"
 #include "math/real.h"
 
 G_BEGIN_DECLS
-
-typedef enum
-{
-  PLT_ACTIVATION_TANH,
-  PLT_ACTIVATION_SIGMOID,
-} PltActivation;
-
-typedef enum
-{
-  PLT_OPTIMIZER_ADAM,
-  PLT_OPTIMIZER_MOMENTUM,
-} PltOptimizer;
-
-typedef enum
-{
-  PLT_SCHEDULE_COSINE, /* Falls to a hundredth of the rate over n_iterations. */
-  PLT_SCHEDULE_CONSTANT,
-} PltSchedule;
-
-typedef struct
-{
-  PltOptimizer optimizer;
-  double momentum; /* Also Adam's first decay. */
-  double rate;
-  PltSchedule schedule;
-  int64_t n_iterations;
-  double max_gradient_norm; /* A longer gradient is shortened to this; 0 leaves it. */
-} PltTraining;
 
 /* The N units are in this order. There is at least one input/output unit and one fast one.
  *

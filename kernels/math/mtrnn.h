@@ -1,6 +1,7 @@
 /* The arrays of an MTRNN solver, and one unit's step in either direction of time. */
 #pragma once
 
+#include "backend-mtrnn.h"
 #include "math/activation.h"
 
 /* Rows of units lie @stride apart and are padded with zeros. u, x, y, z and q are as in
@@ -8,7 +9,7 @@
 typedef struct
 {
   PltMtrnnShape shape;
-  PltActivation activation;
+  PltActivator activation;
   size_t n_units, stride;
   size_t n_rows;     /* Of all sequences. */
   size_t max_length; /* Of one. */
@@ -34,7 +35,7 @@ plt_network_measure (const PltMtrnnProblem *problem, size_t alignment)
 
   memset (&net, 0, sizeof net);
   net.shape = shape;
-  net.activation = problem->activation;
+  net.activation = plt_activator (plt_usual_nonlinearity (problem->activation));
   net.n_units = plt_mtrnn_n_units (shape);
   net.stride = (net.n_units + alignment - 1) / alignment * alignment;
   net.n_rows = problem->starts[shape.n_sequences];

@@ -1,12 +1,13 @@
-/* Gradient descent, with the update rules and the clipping of torch.optim. */
+/* Gradient descent, with the update rules and the clipping of torch.optim. A rule follows from the
+ * iteration alone, so a checkpoint is the parameters, their two moments and the count. */
 #pragma once
 
-#include "backend-mtrnn.h"
+#include "backend-learning.h"
+#include "math/real.h"
 
-#define PLT_ADAM_SQUARE_DECAY 0.999
-#define PLT_ADAM_EPSILON 1e-8
 #define PLT_CLIPPING_EPSILON 1e-6
 #define PLT_FINAL_RATE_SHARE 0.01
+#define PLT_NADAM_MOMENTUM_DECAY 0.004
 
 /* What all the parameters share in one update. */
 typedef struct
@@ -14,8 +15,11 @@ typedef struct
   PltOptimizer optimizer;
   real momentum;
   real gradient_scale; /* Below 1 if the gradient is clipped. */
-  real rate;           /* With Adam's correction of the mean. */
-  real root_scale;     /* Adam's correction of the root mean square. */
+  real square_share;   /* 1 less the decay of the mean square. */
+  real epsilon;
+  real rate;          /* Adam and NAdam: of the mean, with its correction. */
+  real gradient_rate; /* NAdam: of the gradient itself. */
+  real root_scale;    /* Adam's correction of the root mean square. */
 } PltUpdateRule;
 
 /* How far a solver has come. It lives on the device. */
@@ -36,21 +40,79 @@ plt_scheduled_rate (const PltTraining *training, int64_t iteration)
   return training->rate * (PLT_FINAL_RATE_SHARE + (1 - PLT_FINAL_RATE_SHARE) * wave);
 }
 
+PLT_FORMULA double
+plt_square_decay (const PltTraining *training)
+{
+  if (training->square_decay > 0)
+    return training->square_decay;
+  if (training->optimizer == PLT_OPTIMIZER_ADADELTA)
+    return 0.9;
+  return training->optimizer == PLT_OPTIMIZER_RMSPROP ? 0.99 : 0.999;
+}
+
+PLT_FORMULA double
+plt_epsilon (const PltTraining *training)
+{
+  if (training->epsilon > 0)
+    return training->epsilon;
+  if (training->optimizer == PLT_OPTIMIZER_ADADELTA)
+    return 1e-6;
+  return training->optimizer == PLT_OPTIMIZER_ADAGRAD ? 1e-10 : 1e-8;
+}
+
+/* NAdam's momentum in update @k, counting from 1. */
+PLT_FORMULA double
+plt_nadam_momentum (const PltTraining *training, int64_t k)
+{
+  const double decay =
+      training->momentum_decay > 0 ? training->momentum_decay : PLT_NADAM_MOMENTUM_DECAY;
+
+  return training->momentum * (1 - pow (0.96, (double) k * decay) / 2);
+}
+
+/* 1 less the product of the first @k momenta. After some fifty, the product no longer counts. */
+PLT_FORMULA double
+plt_nadam_correction (const PltTraining *training, int64_t k)
+{
+  double product = 1;
+
+  for (int64_t i = 1; i <= k && product > DBL_EPSILON / 4; i++)
+    product *= plt_nadam_momentum (training, i);
+  return 1 - product;
+}
+
 PLT_FORMULA PltUpdateRule
 plt_update_rule (const PltTraining *training, int64_t iteration, double gradient_norm)
 {
-  const double limit = training->max_gradient_norm;
+  const PltOptimizer optimizer = training->optimizer;
+  const int64_t k = iteration + 1;
+  const double limit = training->max_gradient_norm, square_decay = plt_square_decay (training);
   const double scale = limit > 0 ? fmin (1.0, limit / (gradient_norm + PLT_CLIPPING_EPSILON)) : 1;
-  double rate = plt_scheduled_rate (training, iteration), root_scale = 1;
+  double rate = plt_scheduled_rate (training, iteration), gradient_rate = 0, root_scale = 1;
 
-  if (training->optimizer == PLT_OPTIMIZER_ADAM)
+  if (optimizer == PLT_OPTIMIZER_ADAM || optimizer == PLT_OPTIMIZER_NADAM)
+    root_scale /= sqrt (1 - pow (square_decay, (double) k));
+  if (optimizer == PLT_OPTIMIZER_ADAM)
+    rate /= 1 - pow (training->momentum, (double) k);
+  if (optimizer == PLT_OPTIMIZER_NADAM)
     {
-      rate /= 1 - pow (training->momentum, (double) (iteration + 1));
-      root_scale /= sqrt (1 - pow (PLT_ADAM_SQUARE_DECAY, (double) (iteration + 1)));
+      const double correction = plt_nadam_correction (training, k);
+      const double next = plt_nadam_momentum (training, k + 1);
+
+      gradient_rate = rate * (1 - plt_nadam_momentum (training, k)) / correction;
+      rate *= next / (1 - (1 - correction) * next);
     }
 
-  const PltUpdateRule rule = { training->optimizer, (real) training->momentum, (real) scale,
-                               (real) rate, (real) root_scale };
+  const PltUpdateRule rule = {
+    optimizer,
+    (real) training->momentum,
+    (real) scale,
+    (real) (1 - square_decay),
+    (real) plt_epsilon (training),
+    (real) rate,
+    (real) gradient_rate,
+    (real) root_scale,
+  };
   return rule;
 }
 
@@ -67,7 +129,8 @@ plt_descent_step (PltDescent *descent, const PltTraining *training, double loss,
   return true;
 }
 
-/* Moves one parameter. Its two moments start at 0. */
+/* Moves one parameter. Its two moments start at 0. AdaDelta's @mean is that of its squared steps.
+ */
 PLT_FORMULA void
 plt_update_parameter (PltUpdateRule rule, real gradient, real *value, real *mean, real *square)
 {
@@ -75,15 +138,36 @@ plt_update_parameter (PltUpdateRule rule, real gradient, real *value, real *mean
 
   switch (rule.optimizer)
     {
-    case PLT_OPTIMIZER_ADAM:
-      *mean += (1 - rule.momentum) * (g - *mean);
-      *square += (real) (1 - PLT_ADAM_SQUARE_DECAY) * (g * g - *square);
-      *value -=
-          rule.rate * *mean / (real_sqrt (*square) * rule.root_scale + (real) PLT_ADAM_EPSILON);
+    case PLT_OPTIMIZER_SGD:
+      *value -= rule.rate * g;
       break;
     case PLT_OPTIMIZER_MOMENTUM:
       *mean = rule.momentum * *mean + g;
       *value -= rule.rate * *mean;
       break;
+    case PLT_OPTIMIZER_ADAGRAD:
+      *square += g * g;
+      *value -= rule.rate * g / (real_sqrt (*square) + rule.epsilon);
+      break;
+    case PLT_OPTIMIZER_RMSPROP:
+      *square += rule.square_share * (g * g - *square);
+      *value -= rule.rate * g / (real_sqrt (*square) + rule.epsilon);
+      break;
+    case PLT_OPTIMIZER_ADAM:
+    case PLT_OPTIMIZER_NADAM:
+      *mean += (1 - rule.momentum) * (g - *mean);
+      *square += rule.square_share * (g * g - *square);
+      *value -= (rule.rate * *mean + rule.gradient_rate * g)
+                / (real_sqrt (*square) * rule.root_scale + rule.epsilon);
+      break;
+    case PLT_OPTIMIZER_ADADELTA:
+      {
+        *square += rule.square_share * (g * g - *square);
+
+        const real step = g * real_sqrt ((*mean + rule.epsilon) / (*square + rule.epsilon));
+        *mean += rule.square_share * (step * step - *mean);
+        *value -= rule.rate * step;
+        break;
+      }
     }
 }

@@ -1,5 +1,7 @@
 #include "cpu/mtrnn/passes.h"
 
+#include "cpu/learning.h"
+
 void
 plt_panels_pack (const PltPanels *panels, const PltNetwork *net, PltUnitRange rows)
 {
@@ -85,29 +87,6 @@ multiply_step (const PltGroup *group, const real *panels, const real *array, siz
   multiply (net, panels, rows, group->products);
 }
 
-PLT_FORMULA void
-activate_as (PltActivation activation, const real *potentials, real *activities, size_t n)
-{
-#pragma omp simd
-  for (size_t i = 0; i < n; i++)
-    activities[i] = plt_activate (activation, potentials[i]);
-}
-
-/* A loop calls the vector form of a function only if it is sure which function that is. */
-static void
-activate (const PltNetwork *net, const real *potentials, real *activities)
-{
-  switch (net->activation)
-    {
-    case PLT_ACTIVATION_TANH:
-      activate_as (PLT_ACTIVATION_TANH, potentials, activities, net->stride);
-      break;
-    case PLT_ACTIVATION_SIGMOID:
-      activate_as (PLT_ACTIVATION_SIGMOID, potentials, activities, net->stride);
-      break;
-    }
-}
-
 static void
 start_member (const PltGroup *group, size_t member)
 {
@@ -118,7 +97,7 @@ start_member (const PltGroup *group, size_t member)
 
   memcpy (potentials, net->parameters + plt_network_state_offset (net, sequence),
           net->stride * sizeof (real));
-  activate (net, potentials, net->inputs + row * net->stride);
+  plt_activate_all (net->activation, potentials, net->inputs + row * net->stride, net->stride);
   memcpy (net->inputs + row * net->stride, net->data + row * n_io, n_io * sizeof (real));
   memcpy (net->outputs + row * n_io, net->data + row * n_io, n_io * sizeof (real));
 }
@@ -136,7 +115,7 @@ step_forward (const PltGroup *group, size_t member, size_t t)
 #pragma omp simd
   for (size_t i = 0; i < net->stride; i++)
     potentials[i] = plt_unit_potential (potentials[i], products[i] + biases[i], net->leak_rates[i]);
-  activate (net, potentials, inputs);
+  plt_activate_all (net->activation, potentials, inputs, net->stride);
 
 #pragma omp simd
   for (size_t i = 0; i < n_io; i++)
@@ -190,7 +169,6 @@ step_deltas (const PltGroup *group, size_t member, size_t t)
   real *by_activity = group->products + member * net->stride;
   real *activities = group->potentials + member * net->stride;
   real *deltas = net->gradient + plt_network_state_offset (net, sequence);
-  const PltActivation activation = net->activation;
 
   memcpy (activities, net->inputs + row * net->stride, net->stride * sizeof (real));
 #pragma omp simd
@@ -201,11 +179,10 @@ step_deltas (const PltGroup *group, size_t member, size_t t)
           feedback * by_activity[i] + plt_unit_loss_slope (targets[i], outputs[i], loss_scale);
     }
 
+  plt_scale_by_slopes (net->activation, activities, activities, by_activity, net->stride);
 #pragma omp simd
   for (size_t i = 0; i < net->stride; i++)
-    deltas[i] =
-        plt_unit_delta (deltas[i], by_activity[i], plt_activation_slope (activation, activities[i]),
-                        net->leak_rates[i]);
+    deltas[i] = plt_unit_delta (deltas[i], by_activity[i], 1, net->leak_rates[i]);
 }
 
 static void

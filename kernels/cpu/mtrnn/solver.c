@@ -1,8 +1,8 @@
 /* An iteration is three rounds of tasks: groups of sequences go forwards and backwards, blocks of
  * parameter rows get their gradient, and the same blocks are updated. */
 #include "cpu/device.h"
+#include "cpu/learning.h"
 #include "cpu/mtrnn/passes.h"
-#include "math/optimizer.h"
 
 /* A block's product reads all the inputs, so larger networks have taller blocks. */
 #define MIN_BLOCK_ROWS 64
@@ -119,10 +119,10 @@ update_block (void *data, size_t block, int32_t thread)
   for (size_t row = rows.first; row < rows.end; row++)
     {
       const PltUnitRange columns = plt_mtrnn_learned_columns (net->shape, row);
+      const size_t i = row * net->stride + columns.first;
 
-      for (size_t i = row * net->stride + columns.first; i < row * net->stride + columns.end; i++)
-        plt_update_parameter (rule, net->gradient[i], &net->parameters[i], &net->means[i],
-                              &net->squares[i]);
+      plt_update_parameters (rule, net->gradient + i, net->parameters + i, net->means + i,
+                             net->squares + i, columns.end - columns.first);
     }
   plt_panels_pack (&solver->panels, net, weight_rows (solver, block));
 }

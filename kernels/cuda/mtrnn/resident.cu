@@ -169,7 +169,7 @@ stage_slopes (const PltNetwork &net, const Unit &unit, int64_t last, int32_t n_s
       const real activity = unit.exists && k < n_steps ? activities[-k * pitch] : 0;
       const real target = unit.is_io && k < n_steps ? targets[-k * pitch] : 0;
 
-      slopes[k][threadIdx.x] = plt_activation_slope (net.activation, activity);
+      slopes[k][threadIdx.x] = plt_activation_slope (net.activation, 0, activity);
       loss_slopes[k][threadIdx.x] =
           plt_unit_loss_slope (target, activity, unit.is_io ? (real) net.loss_scale : 0);
     }

@@ -88,7 +88,7 @@ step_backward (const PltNetwork net, const Step step)
           + plt_unit_loss_slope (net.data[row * net.shape.n_io + i], activity, net.loss_scale);
     }
   delta = plt_unit_delta (is_last ? 0 : delta, by_activity,
-                          plt_activation_slope (net.activation, activity), net.leak_rates[i]);
+                          plt_activation_slope (net.activation, 0, activity), net.leak_rates[i]);
   if (step.t > 0)
     {
       const real error = delta * net.leak_rates[i];

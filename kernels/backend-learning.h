@@ -1,0 +1,75 @@
+/* What every solver that trains a neural network is told about its units and its descent. */
+#pragma once
+
+#include "backend.h"
+
+G_BEGIN_DECLS
+
+typedef enum
+{
+  PLT_ACTIVATION_TANH,
+  PLT_ACTIVATION_SIGMOID,
+  PLT_ACTIVATION_RELU,
+  PLT_ACTIVATION_LEAKY_RELU,   /* Below 0, alpha u. */
+  PLT_ACTIVATION_ELU,          /* Below 0, alpha (exp u - 1). */
+  PLT_ACTIVATION_SWISH,        /* u times its sigmoid. */
+  PLT_ACTIVATION_HARD_SIGMOID, /* alpha u + beta, kept within 0 and 1. */
+  PLT_ACTIVATION_HARD_SWISH,   /* u times its hard sigmoid. */
+} PltActivation;
+
+#define PLT_N_ACTIVATIONS (PLT_ACTIVATION_HARD_SWISH + 1)
+
+/* An activation with its constants. */
+typedef struct
+{
+  PltActivation activation;
+  double alpha, beta;
+} PltNonlinearity;
+
+static inline PltNonlinearity
+plt_usual_nonlinearity (PltActivation activation)
+{
+  PltNonlinearity usual = { activation, 0.2, 0.5 };
+
+  if (activation == PLT_ACTIVATION_LEAKY_RELU)
+    usual.alpha = 0.01;
+  else if (activation == PLT_ACTIVATION_ELU)
+    usual.alpha = 1;
+  return usual;
+}
+
+typedef enum
+{
+  PLT_OPTIMIZER_ADAM,
+  PLT_OPTIMIZER_MOMENTUM,
+  PLT_OPTIMIZER_SGD,
+  PLT_OPTIMIZER_ADAGRAD,
+  PLT_OPTIMIZER_RMSPROP,
+  PLT_OPTIMIZER_NADAM,
+  PLT_OPTIMIZER_ADADELTA,
+} PltOptimizer;
+
+#define PLT_N_OPTIMIZERS (PLT_OPTIMIZER_ADADELTA + 1)
+
+typedef enum
+{
+  PLT_SCHEDULE_COSINE, /* Falls to a hundredth of the rate over n_iterations. */
+  PLT_SCHEDULE_CONSTANT,
+} PltSchedule;
+
+typedef struct
+{
+  PltOptimizer optimizer;
+  double momentum; /* Also the first decay of Adam and NAdam. */
+  double rate;
+  PltSchedule schedule;
+  int64_t n_iterations;
+  double max_gradient_norm; /* A longer gradient is shortened to this; 0 leaves it. */
+
+  /* For each of these, 0 means the optimiser's usual value. */
+  double square_decay;   /* Adam's second decay, RMSprop's alpha, AdaDelta's rho. */
+  double epsilon;        /* Keeps a divisor from 0. */
+  double momentum_decay; /* NAdam's psi. */
+} PltTraining;
+
+G_END_DECLS
