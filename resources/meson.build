@@ -1,1 +1,2 @@
-example_resources = []
+example_resources = gnome.compile_resources('examples-resources', 'examples/examples.gresource.xml',
+  source_dir: 'examples', c_name: 'plt_examples')

@@ -52,6 +52,10 @@ struct PltKind
   const PltMetric *metrics;
   PltExample example;
 
+  /* Words in a file's first lines that suggest this kind, then NULL. The kind without any is
+   * proposed for a file that has none. */
+  const char *const *clues;
+
   /* As plt_params_check(). May be NULL. */
   bool (*check_params) (const PltParams *params, const char **blamed_key, GError **error);
 
@@ -74,6 +78,9 @@ struct PltKind
 /* Returns: every kind, then NULL. */
 const PltKind *const *plt_kinds (void);
 const PltKind *plt_kind_find (const char *key); /* Or NULL. */
+
+/* Calls the kind's load(), if it takes that many files. */
+void *plt_kind_load (const PltKind *kind, const PltReading *reading, GError **error);
 
 /* Writes the example's data under the user's data folder, if it is not there yet.
  * Returns: (transfer full): its path. */

@@ -16,6 +16,7 @@ typedef enum
   PLT_PARAM_CHOICE,
   PLT_PARAM_SWITCH, /* "true" or "false"; a flag without a value. */
   PLT_PARAM_TEXT,
+  PLT_PARAM_FILE, /* The path of a file or a folder, made absolute when it is set. */
 } PltParamType;
 
 /* Where the form and --help show a parameter. */
@@ -46,8 +47,10 @@ typedef struct
   double min, max;       /* Inclusive. A choice with min < max also takes such a number. */
   bool above_min;        /* Excludes min itself. */
   bool below_max;        /* Excludes max itself. */
+  bool on_resume;        /* May be changed when a run is resumed. */
+  bool adjustable;       /* May be changed afterwards, which computes the run again in place. */
   const PltChoice *choices;
-  bool (*accepts) (const char *text, GError **error); /* For text; NULL accepts any. */
+  bool (*accepts) (const char *text, GError **error); /* Text; more than the choices. Or NULL. */
   bool (*applies) (const PltParams *params);          /* NULL if it always does. */
 } PltParam;
 
@@ -71,11 +74,17 @@ bool plt_params_set (PltParams *params, const char *key, const char *text, GErro
 /* Records the value that a run used where the user gave none. */
 void plt_params_choose (PltParams *params, const char *key, const char *text);
 
+/* Puts back a stored value unchecked, since it was valid when it was stored. */
+void plt_params_restore (PltParams *params, const char *key, const char *text, bool given);
+
 /* Returns: (transfer full): the values that the user gave, for running again. */
 PltParams *plt_params_copy_given (const PltParams *params);
 
 /* Checks the values against each other. On failure, @blamed_key is the one to change. */
 bool plt_params_check (const PltParams *params, const char **blamed_key, GError **error);
+
+/* Whether @a and @b, of one kind, have the same value for @param. */
+bool plt_params_agree (const PltParams *a, const PltParams *b, const PltParam *param);
 
 /* Whether the user gave the value. */
 bool plt_params_is_given (const PltParams *params, const char *key);

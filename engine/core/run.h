@@ -63,6 +63,9 @@ typedef struct
   PltProgress progress; /* Not stored. */
 } PltRecord;
 
+/* Makes a record with default parameters and nothing else. */
+PltRecord *plt_record_new_blank (const PltKind *kind);
+
 /* Describes a run that has yet to be queued. */
 PltRecord *plt_record_new (const PltParams *params, const char *const *paths);
 PltRecord *plt_record_copy (const PltRecord *record);
@@ -70,6 +73,9 @@ void plt_record_free (PltRecord *record);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltRecord, plt_record_free)
 
 double plt_record_metric (const PltRecord *record, const char *key); /* Or NaN. */
+
+/* Returns: false if the kind has no such metric. */
+bool plt_record_set_metric (PltRecord *record, const char *key, double value);
 
 /* Returns: (transfer full): the inputs' paths. */
 GStrv plt_record_paths (const PltRecord *record);

@@ -1,0 +1,78 @@
+#include "core/checksums.h"
+
+#include <stdatomic.h>
+
+#define BLOCK_BYTES (256 << 10)
+
+struct PltChecksums
+{
+  GThread *thread;
+  GCancellable *cancellable;
+  PltRecord *copy; /* The thread's until it is ready. */
+  atomic_bool ready;
+};
+
+static void
+take_checksum (PltInput *input, GCancellable *cancellable)
+{
+  /* Reading a pipe would take its bytes away from the run. */
+  if (!g_file_test (input->path, G_FILE_TEST_IS_REGULAR))
+    return;
+
+  g_autoptr (GFile) file = g_file_new_for_path (input->path);
+  g_autoptr (GFileInputStream) stream = g_file_read (file, cancellable, NULL);
+  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
+  g_autofree uint8_t *block = g_malloc (BLOCK_BYTES);
+  ssize_t n_read = -1;
+
+  while (stream != NULL
+         && (n_read = g_input_stream_read (G_INPUT_STREAM (stream), block, BLOCK_BYTES, cancellable,
+                                           NULL))
+                > 0)
+    {
+      g_checksum_update (checksum, block, n_read);
+      input->n_bytes += n_read;
+    }
+  if (n_read == 0)
+    input->sha256 = g_strdup (g_checksum_get_string (checksum));
+}
+
+static void *
+take_checksums (void *data)
+{
+  PltChecksums *checksums = data;
+  GArray *inputs = checksums->copy->inputs;
+
+  for (size_t i = 0; i < inputs->len; i++)
+    take_checksum (&g_array_index (inputs, PltInput, i), checksums->cancellable);
+  checksums->ready = true;
+  return NULL;
+}
+
+PltChecksums *
+plt_checksums_start (const PltRecord *record, GCancellable *cancellable)
+{
+  PltChecksums *checksums = g_new0 (PltChecksums, 1);
+
+  checksums->cancellable = g_object_ref (cancellable);
+  checksums->copy = plt_record_copy (record);
+  checksums->thread = g_thread_new ("checksums", take_checksums, checksums);
+  return checksums;
+}
+
+bool
+plt_checksums_are_ready (const PltChecksums *checksums)
+{
+  return checksums->ready;
+}
+
+void
+plt_checksums_finish (PltChecksums *checksums, PltRecord *record)
+{
+  g_thread_join (checksums->thread);
+  g_array_unref (record->inputs);
+  record->inputs = g_array_ref (checksums->copy->inputs);
+  plt_record_free (checksums->copy);
+  g_object_unref (checksums->cancellable);
+  g_free (checksums);
+}

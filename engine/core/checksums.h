@@ -1,0 +1,13 @@
+/* Takes the checksums of a run's inputs on a thread of its own, while the run gets on. */
+#pragma once
+
+#include "core/run.h"
+
+typedef struct PltChecksums PltChecksums;
+
+PltChecksums *plt_checksums_start (const PltRecord *record, GCancellable *cancellable);
+bool plt_checksums_are_ready (const PltChecksums *checksums);
+
+/* Waits, enters the checksums in @record and frees @checksums. A file that could not be read, or
+ * that is a pipe, gets none. */
+void plt_checksums_finish (PltChecksums *checksums, PltRecord *record);

@@ -1,0 +1,165 @@
+/* Gathers what a job reports into updates, and passes them to the main loop and the history. */
+#include "core/job-private.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define SEND_INTERVAL_SECONDS 0.1
+#define STORE_INTERVAL_SECONDS 1.0
+
+/* A rate measured over less than this is too unsteady to promise a time from. */
+#define STEADY_RATE_SECONDS 0.3
+
+static void
+refresh_record (PltJob *job)
+{
+  PltRecord *record = job->record;
+
+  if (job->checksums != NULL
+      && (plt_status_is_over (record->status) || plt_checksums_are_ready (job->checksums)))
+    plt_checksums_finish (g_steal_pointer (&job->checksums), record);
+  if (job->started_us == 0)
+    return;
+  record->compute_seconds = job->loaded_us != 0 ? plt_seconds_since (job->loaded_us) : 0;
+  record->total_seconds = plt_seconds_since (job->started_us);
+  record->read_seconds = record->total_seconds - record->compute_seconds;
+}
+
+/* Returns: (transfer full): what has been gathered, which now waits to be stored. */
+static PltUpdate *
+seal_update (PltJob *job)
+{
+  PltUpdate *update = job->gathering;
+
+  refresh_record (job);
+  update->record = plt_record_copy (job->record);
+  g_ptr_array_add (job->unstored, plt_update_ref (update));
+  job->gathering = plt_update_new ();
+  return update;
+}
+
+static bool
+store (PltJob *job, GError **error)
+{
+  const bool ok = plt_history_save (job->history, (PltUpdate *const *) job->unstored->pdata,
+                                    job->unstored->len, error);
+
+  if (ok)
+    g_ptr_array_set_size (job->unstored, 0);
+  job->stored_us = g_get_monotonic_time ();
+  return ok;
+}
+
+void
+plt_job_send (PltJob *job)
+{
+  job->send (seal_update (job), job->send_data);
+  job->sent_us = g_get_monotonic_time ();
+
+  /* What cannot be stored now stays in line, and the last attempt reports the failure. */
+  if (plt_seconds_since (job->stored_us) >= STORE_INTERVAL_SECONDS)
+    store (job, NULL);
+}
+
+void
+plt_job_send_last (PltJob *job)
+{
+  PltUpdate *update = seal_update (job);
+  g_autoptr (GError) error = NULL;
+
+  if (!store (job, &error))
+    {
+      if (job->record->verdict != NULL)
+        plt_job_notice (job, "%s", job->record->verdict);
+      g_prefix_error (&error, _("The result is not in the history, so export it now. "));
+      plt_job_fail (job, error);
+      plt_record_free (update->record);
+      update->record = plt_record_copy (job->record);
+    }
+  job->send (update, job->send_data);
+}
+
+static double
+estimate_seconds_left (PltJob *job, const char *unit, int64_t done, int64_t total)
+{
+  if (g_strcmp0 (unit, job->record->progress.unit) != 0 || done < job->record->progress.done)
+    {
+      job->first_progress_us = g_get_monotonic_time ();
+      job->first_progress_done = done;
+    }
+
+  const double seconds = plt_seconds_since (job->first_progress_us);
+  if (seconds < STEADY_RATE_SECONDS || done <= job->first_progress_done)
+    return NAN;
+  return seconds * (double) (total - done) / (double) (done - job->first_progress_done);
+}
+
+void
+plt_job_progress (PltJob *job, const char *unit, int64_t done, int64_t total)
+{
+  job->record->progress =
+      (PltProgress){ unit, done, total, estimate_seconds_left (job, unit, done, total) };
+  if (plt_seconds_since (job->sent_us) >= SEND_INTERVAL_SECONDS)
+    plt_job_send (job);
+}
+
+void
+plt_job_add_rows (PltJob *job, const char *name, PltMatrix *rows, PltRowsFlags flags)
+{
+  const PltChange change = { .name = g_strdup (name), .rows = rows, .flags = flags };
+
+  g_array_append_val (job->gathering->changes, change);
+}
+
+void
+plt_job_set_file (PltJob *job, const char *name, GBytes *contents)
+{
+  const PltChange change = { .name = g_strdup (name), .file = contents };
+
+  g_array_append_val (job->gathering->changes, change);
+}
+
+void
+plt_job_set_metric (PltJob *job, const char *key, double value)
+{
+  if (!plt_record_set_metric (job->record, key, value))
+    g_error ("%s has no metric %s", job->record->kind->key, key);
+}
+
+/* Sentences name files, and a file's name may be any bytes. */
+static char *
+valid_sentence (const char *format, va_list arguments)
+{
+  g_autofree char *sentence = g_strdup_vprintf (format, arguments);
+
+  return g_utf8_make_valid (sentence, -1);
+}
+
+void
+plt_job_notice (PltJob *job, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_ptr_array_add (job->record->notices, valid_sentence (format, arguments));
+  va_end (arguments);
+}
+
+void
+plt_job_set_ending (PltJob *job, const char *key)
+{
+  g_free (job->record->ending);
+  job->record->ending = g_strdup (key);
+}
+
+void
+plt_job_set_verdict (PltJob *job, bool has_warnings, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_free (job->record->verdict);
+  job->record->verdict = valid_sentence (format, arguments);
+  job->record->has_warnings = has_warnings;
+  va_end (arguments);
+}

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/params.h"
+
+/* Those that every kind has, beside the table reader's. */
+extern const PltParam plt_common_params[];
+
+/* That of a kind which can follow its files. */
+extern const PltParam plt_follow_params[];
+
+/* Checks @text against the parameter's type and range. */
+bool plt_param_accepts (const PltParam *param, const char *text, GError **error);
+
+/* Returns: the index of the choice called @text, or -1. */
+int32_t plt_param_find_choice (const PltParam *param, const char *text);
+
+/* Returns: the GPU that a value of --device names, or -1 if it names none. */
+int32_t plt_device_ordinal (const char *text);

@@ -1,0 +1,156 @@
+#include "core/run.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static void
+clear_input (void *data)
+{
+  PltInput *input = data;
+
+  g_free (input->path);
+  g_free (input->sha256);
+}
+
+PltRecord *
+plt_record_new_blank (const PltKind *kind)
+{
+  PltRecord *record = g_new0 (PltRecord, 1);
+  const double no_value = NAN;
+
+  record->kind = kind;
+  record->params = plt_params_new (kind);
+  record->inputs = g_array_new (false, false, sizeof (PltInput));
+  g_array_set_clear_func (record->inputs, clear_input);
+  record->metrics = g_array_new (false, false, sizeof (double));
+  for (const PltMetric *metric = kind->metrics; metric->key != NULL; metric++)
+    g_array_append_val (record->metrics, no_value);
+  record->notices = g_ptr_array_new_with_free_func (g_free);
+  record->progress.seconds_left = NAN;
+  return record;
+}
+
+static char *
+name_after_files (const char *const *paths)
+{
+  g_autofree char *first = g_filename_display_basename (paths[0]);
+  const uint32_t n_others = g_strv_length ((GStrv) paths) - 1;
+
+  return n_others == 0 ? g_steal_pointer (&first)
+                       : g_strdup_printf (_("%s and %u more"), first, n_others);
+}
+
+PltRecord *
+plt_record_new (const PltParams *params, const char *const *paths)
+{
+  PltRecord *record = plt_record_new_blank (plt_params_kind (params));
+  const char *name = plt_params_text (params, "name");
+
+  plt_params_free (record->params);
+  record->params = plt_params_copy_given (params);
+  record->uuid = g_uuid_string_random ();
+  record->name = name != NULL && *name != '\0' ? g_strdup (name) : name_after_files (paths);
+  record->created_us = g_get_real_time ();
+  record->version = g_strdup (PLT_VERSION);
+
+  /* Not tidied: behind a symbolic link, ".." is not the folder that the text suggests. */
+  g_autofree char *here = g_get_current_dir ();
+  for (const char *const *path = paths; *path != NULL; path++)
+    {
+      const PltInput input = { .path = g_path_is_absolute (*path)
+                                           ? g_strdup (*path)
+                                           : g_build_filename (here, *path, NULL) };
+
+      g_array_append_val (record->inputs, input);
+    }
+  return record;
+}
+
+static void *
+copy_text (const void *text, void *unused)
+{
+  return g_strdup (text);
+}
+
+PltRecord *
+plt_record_copy (const PltRecord *record)
+{
+  PltRecord *copy = g_memdup2 (record, sizeof *record);
+  char **const texts[] = { &copy->uuid,         &copy->name,
+                           &copy->version,      &copy->device,
+                           &copy->device_model, &copy->ending,
+                           &copy->verdict,      &copy->data_description };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (texts); i++)
+    *texts[i] = g_strdup (*texts[i]);
+  copy->params = plt_params_copy (record->params);
+  copy->metrics = g_array_copy (record->metrics);
+  copy->notices = g_ptr_array_copy (record->notices, copy_text, NULL);
+  copy->inputs = g_array_copy (record->inputs);
+  g_array_set_clear_func (copy->inputs, clear_input);
+  for (size_t i = 0; i < copy->inputs->len; i++)
+    {
+      PltInput *input = &g_array_index (copy->inputs, PltInput, i);
+
+      input->path = g_strdup (input->path);
+      input->sha256 = g_strdup (input->sha256);
+    }
+  return copy;
+}
+
+void
+plt_record_free (PltRecord *record)
+{
+  if (record == NULL)
+    return;
+  g_free (record->uuid);
+  g_free (record->name);
+  g_free (record->version);
+  g_free (record->device);
+  g_free (record->device_model);
+  g_free (record->data_description);
+  g_free (record->ending);
+  g_free (record->verdict);
+  plt_params_free (record->params);
+  g_array_unref (record->inputs);
+  g_array_unref (record->metrics);
+  g_ptr_array_unref (record->notices);
+  g_free (record);
+}
+
+static double *
+find_metric (const PltRecord *record, const char *key)
+{
+  for (size_t i = 0; i < record->metrics->len; i++)
+    if (g_str_equal (record->kind->metrics[i].key, key))
+      return &g_array_index (record->metrics, double, i);
+  return NULL;
+}
+
+double
+plt_record_metric (const PltRecord *record, const char *key)
+{
+  const double *metric = find_metric (record, key);
+
+  return metric != NULL ? *metric : NAN;
+}
+
+bool
+plt_record_set_metric (PltRecord *record, const char *key, double value)
+{
+  double *metric = find_metric (record, key);
+
+  if (metric != NULL)
+    *metric = value;
+  return metric != NULL;
+}
+
+GStrv
+plt_record_paths (const PltRecord *record)
+{
+  g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
+
+  for (size_t i = 0; i < record->inputs->len; i++)
+    g_strv_builder_add (paths, g_array_index (record->inputs, PltInput, i).path);
+  return g_strv_builder_end (paths);
+}

@@ -1,0 +1,133 @@
+#include "core/run-json.h"
+
+#include <math.h>
+
+static void
+set_text (JsonObject *object, const char *key, const char *text)
+{
+  /* A path, and so a message, may hold any bytes. */
+  g_autofree char *valid = text != NULL ? g_utf8_make_valid (text, -1) : NULL;
+
+  json_object_set_string_member (object, key, valid);
+}
+
+/* JSON has neither NaN nor infinity. */
+static void
+set_number (JsonObject *object, const char *key, double value)
+{
+  if (!isfinite (value))
+    json_object_set_null_member (object, key);
+  else if (value == rint (value) && fabs (value) < 0x1p53)
+    json_object_set_int_member (object, key, (int64_t) value);
+  else
+    json_object_set_double_member (object, key, value);
+}
+
+static JsonObject *
+parameters_object (const PltParams *params)
+{
+  JsonObject *object = json_object_new ();
+
+  for (size_t i = 0; i < plt_params_count (params); i++)
+    {
+      const PltParam *param = plt_params_nth (params, i);
+      const char *text = plt_params_text (params, param->key);
+
+      if (!plt_params_applies (params, param))
+        continue;
+      if (text != NULL && (param->type == PLT_PARAM_INT || param->type == PLT_PARAM_REAL))
+        set_number (object, param->key, plt_params_real (params, param->key));
+      else if (param->type == PLT_PARAM_SWITCH)
+        json_object_set_boolean_member (object, param->key, plt_params_switch (params, param->key));
+      else
+        set_text (object, param->key, text);
+    }
+  return object;
+}
+
+static JsonArray *
+inputs_array (const GArray *inputs)
+{
+  JsonArray *array = json_array_new ();
+
+  for (size_t i = 0; i < inputs->len; i++)
+    {
+      const PltInput *input = &g_array_index (inputs, PltInput, i);
+      JsonObject *object = json_object_new ();
+
+      set_text (object, "path", input->path);
+      set_text (object, "sha256", input->sha256);
+      set_number (object, "bytes", input->sha256 != NULL ? (double) input->n_bytes : NAN);
+      json_array_add_object_element (array, object);
+    }
+  return array;
+}
+
+static JsonObject *
+metrics_object (const PltRecord *record)
+{
+  JsonObject *object = json_object_new ();
+
+  for (size_t i = 0; i < record->metrics->len; i++)
+    set_number (object, record->kind->metrics[i].key, g_array_index (record->metrics, double, i));
+  return object;
+}
+
+static JsonArray *
+notices_array (const GPtrArray *notices)
+{
+  JsonArray *array = json_array_new ();
+
+  for (size_t i = 0; i < notices->len; i++)
+    json_array_add_string_element (array, g_ptr_array_index (notices, i));
+  return array;
+}
+
+static JsonObject *
+seconds_object (const PltRecord *record)
+{
+  JsonObject *object = json_object_new ();
+
+  set_number (object, "read", record->read_seconds);
+  set_number (object, "compute", record->compute_seconds);
+  set_number (object, "total", record->total_seconds);
+  return object;
+}
+
+JsonNode *
+plt_record_to_json (const PltRecord *record)
+{
+  g_autoptr (JsonObject) object = json_object_new ();
+  g_autoptr (GDateTime) time = g_date_time_new_from_unix_utc (record->created_us / G_USEC_PER_SEC);
+  g_autofree char *created = g_date_time_format_iso8601 (time);
+  g_autofree char *command = plt_record_command (record);
+
+  json_object_set_int_member (object, "id", record->id);
+  set_text (object, "uuid", record->uuid);
+  set_text (object, "kind", record->kind->key);
+  set_text (object, "name", record->name);
+  set_text (object, "status", plt_status_key (record->status));
+  set_text (object, "ending", record->ending);
+  set_text (object, "verdict", record->verdict);
+  json_object_set_boolean_member (object, "has_warnings", record->has_warnings);
+  set_text (object, "created", created);
+  set_text (object, "device", record->device);
+  set_text (object, "device_model", record->device_model);
+  set_text (object, "version", record->version);
+  set_text (object, "command", command);
+  set_text (object, "data", record->data_description);
+  json_object_set_object_member (object, "parameters", parameters_object (record->params));
+  json_object_set_array_member (object, "inputs", inputs_array (record->inputs));
+  json_object_set_object_member (object, "metrics", metrics_object (record));
+  json_object_set_array_member (object, "notices", notices_array (record->notices));
+  json_object_set_object_member (object, "seconds", seconds_object (record));
+  return json_node_init_object (json_node_alloc (), object);
+}
+
+char *
+plt_json_to_text (JsonNode *node)
+{
+  g_autofree char *text = json_to_string (node, true);
+
+  return g_strconcat (text, "\n", NULL);
+}

@@ -1,0 +1,123 @@
+#include "core/run.h"
+
+#include "core/run-json.h"
+#include "io/save.h"
+
+PltRun *
+plt_run_new (const PltRecord *record)
+{
+  PltRun *run = g_new0 (PltRun, 1);
+
+  run->record = plt_record_copy (record);
+  run->matrices =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) plt_matrix_free);
+  run->files =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_bytes_unref);
+  return run;
+}
+
+void
+plt_run_free (PltRun *run)
+{
+  if (run == NULL)
+    return;
+  plt_record_free (run->record);
+  g_hash_table_unref (run->matrices);
+  g_hash_table_unref (run->files);
+  g_free (run);
+}
+
+const PltMatrix *
+plt_run_matrix (const PltRun *run, const char *name)
+{
+  return g_hash_table_lookup (run->matrices, name);
+}
+
+GBytes *
+plt_run_file (const PltRun *run, const char *name)
+{
+  return g_hash_table_lookup (run->files, name);
+}
+
+bool
+plt_run_write_results (const PltRun *run, const char *folder, GError **error)
+{
+  g_autofree char *path = g_build_filename (folder, "run.json", NULL);
+  g_autoptr (JsonNode) object = plt_record_to_json (run->record);
+  g_autofree char *text = plt_json_to_text (object);
+
+  /* Last, so that a script that finds it finds the rest. */
+  return plt_make_folder (folder, error) && run->record->kind->write_results (run, folder, error)
+         && plt_save_file (path, text, strlen (text), error);
+}
+
+static void
+clear_change (void *data)
+{
+  PltChange *change = data;
+
+  g_free (change->name);
+  plt_matrix_free (change->rows);
+  g_clear_pointer (&change->file, g_bytes_unref);
+}
+
+PltUpdate *
+plt_update_new (void)
+{
+  PltUpdate *update = g_atomic_rc_box_new0 (PltUpdate);
+
+  update->changes = g_array_new (false, false, sizeof (PltChange));
+  g_array_set_clear_func (update->changes, clear_change);
+  return update;
+}
+
+PltUpdate *
+plt_update_ref (PltUpdate *update)
+{
+  return g_atomic_rc_box_acquire (update);
+}
+
+static void
+clear_update (void *data)
+{
+  PltUpdate *update = data;
+
+  plt_record_free (update->record);
+  g_array_unref (update->changes);
+}
+
+void
+plt_update_unref (PltUpdate *update)
+{
+  g_atomic_rc_box_release_full (update, clear_update);
+}
+
+static void
+apply_rows (PltRun *run, const PltChange *change)
+{
+  PltMatrix *matrix = g_hash_table_lookup (run->matrices, change->name);
+
+  if (matrix == NULL || change->flags & PLT_ROWS_REPLACE)
+    {
+      matrix = plt_matrix_new_like (change->rows);
+      g_hash_table_insert (run->matrices, g_strdup (change->name), matrix);
+    }
+  plt_matrix_append (matrix, change->rows);
+}
+
+void
+plt_run_apply (PltRun *run, const PltUpdate *update)
+{
+  plt_record_free (run->record);
+  run->record = plt_record_copy (update->record);
+
+  for (size_t i = 0; i < update->changes->len; i++)
+    {
+      const PltChange *change = &g_array_index (update->changes, PltChange, i);
+
+      if (change->rows != NULL)
+        apply_rows (run, change);
+      else
+        g_hash_table_insert (run->files, g_strdup (change->name), g_bytes_ref (change->file));
+    }
+}

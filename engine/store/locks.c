@@ -1,0 +1,57 @@
+#include "store/locks.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+PltLocks
+plt_locks_open (const char *history_path)
+{
+  /* Resolved, so that every link to one history leads to the same locks. */
+  g_autofree char *resolved = realpath (history_path, NULL);
+  g_autofree char *path = g_strconcat (resolved != NULL ? resolved : history_path, "-locks", NULL);
+  PltLocks locks;
+
+  locks.holding_fd = open (path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  locks.asking_fd = open (path, O_RDONLY | O_CLOEXEC);
+  return locks;
+}
+
+void
+plt_locks_close (PltLocks *locks)
+{
+  if (locks->holding_fd >= 0)
+    close (locks->holding_fd);
+  if (locks->asking_fd >= 0)
+    close (locks->asking_fd);
+}
+
+static struct flock
+byte_lock (short type, int64_t id)
+{
+  return (struct flock){ .l_type = type, .l_whence = SEEK_SET, .l_start = id, .l_len = 1 };
+}
+
+bool
+plt_locks_take (const PltLocks *locks, int64_t id)
+{
+  struct flock lock = byte_lock (F_WRLCK, id);
+
+  return fcntl (locks->holding_fd, F_OFD_SETLKW, &lock) == 0;
+}
+
+void
+plt_locks_release (const PltLocks *locks, int64_t id)
+{
+  struct flock lock = byte_lock (F_UNLCK, id);
+
+  fcntl (locks->holding_fd, F_OFD_SETLK, &lock);
+}
+
+bool
+plt_locks_is_held (const PltLocks *locks, int64_t id)
+{
+  struct flock lock = byte_lock (F_RDLCK, id);
+
+  return fcntl (locks->asking_fd, F_OFD_GETLK, &lock) != 0 || lock.l_type != F_UNLCK;
+}

@@ -1,0 +1,179 @@
+#include "store/records.h"
+
+#include <math.h>
+
+void
+plt_records_insert (PltDatabase *database, PltRecord *record)
+{
+  record->id = plt_database_int (database,
+                                 "INSERT INTO runs (uuid, kind, created_us, version, name, status)"
+                                 " VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+                                 "ttittt", record->uuid, record->kind->key, record->created_us,
+                                 record->version, record->name, plt_status_key (record->status));
+  plt_records_update (database, record);
+}
+
+/* Defaults are stored too, since a later version may have others. */
+static void
+write_parameters (PltDatabase *database, const PltRecord *record)
+{
+  for (size_t i = 0; i < plt_params_count (record->params); i++)
+    {
+      const char *key = plt_params_nth (record->params, i)->key;
+      const char *text = plt_params_text (record->params, key);
+
+      if (text != NULL)
+        plt_database_run (database, "REPLACE INTO parameters VALUES (?, ?, ?, ?)", "itti",
+                          record->id, key, text,
+                          (int64_t) plt_params_is_given (record->params, key));
+    }
+}
+
+void
+plt_records_update (PltDatabase *database, const PltRecord *record)
+{
+  plt_database_run (
+      database,
+      "UPDATE runs SET status = ?, device = ?, device_model = ?, data_description = ?,"
+      " ending = ?, verdict = ?, has_warnings = ?, error_code = ?, read_seconds = ?,"
+      " compute_seconds = ?, total_seconds = ? WHERE id = ?",
+      "ttttttiidddi", plt_status_key (record->status), record->device, record->device_model,
+      record->data_description, record->ending, record->verdict, (int64_t) record->has_warnings,
+      (int64_t) record->error_code, record->read_seconds, record->compute_seconds,
+      record->total_seconds, record->id);
+  write_parameters (database, record);
+
+  for (int64_t i = 0; i < record->metrics->len; i++)
+    plt_database_run (database, "REPLACE INTO metrics VALUES (?, ?, ?)", "itd", record->id,
+                      record->kind->metrics[i].key, g_array_index (record->metrics, double, i));
+  for (int64_t i = 0; i < record->notices->len; i++)
+    plt_database_run (database, "REPLACE INTO notices VALUES (?, ?, ?)", "iit", record->id, i,
+                      g_ptr_array_index (record->notices, i));
+  for (int64_t i = 0; i < record->inputs->len; i++)
+    {
+      const PltInput *input = &g_array_index (record->inputs, PltInput, i);
+
+      plt_database_run (database, "REPLACE INTO inputs VALUES (?, ?, ?, ?, ?)", "iitti", record->id,
+                        i, input->path, input->sha256, input->n_bytes);
+    }
+}
+
+static PltStatus
+parse_status (const char *key)
+{
+  for (PltStatus status = 0; status < PLT_N_STATUSES; status++)
+    if (g_str_equal (plt_status_key (status), key))
+      return status;
+  return PLT_STATUS_INTERRUPTED;
+}
+
+static PltRecord *
+record_from_row (const PltKind *kind, sqlite3_stmt *row)
+{
+  PltRecord *record = plt_record_new_blank (kind);
+  int32_t column = 1;
+
+  record->id = sqlite3_column_int64 (row, column++);
+  record->uuid = g_strdup (plt_column_text (row, column++));
+  record->created_us = sqlite3_column_int64 (row, column++);
+  record->version = g_strdup (plt_column_text (row, column++));
+  record->name = g_strdup (plt_column_text (row, column++));
+  record->status = parse_status (plt_column_text (row, column++));
+  record->device = g_strdup (plt_column_text (row, column++));
+  record->device_model = g_strdup (plt_column_text (row, column++));
+  record->data_description = g_strdup (plt_column_text (row, column++));
+  record->ending = g_strdup (plt_column_text (row, column++));
+  record->verdict = g_strdup (plt_column_text (row, column++));
+  record->has_warnings = sqlite3_column_int (row, column++) != 0;
+  record->error_code = sqlite3_column_int (row, column++);
+  record->read_seconds = sqlite3_column_double (row, column++);
+  record->compute_seconds = sqlite3_column_double (row, column++);
+  record->total_seconds = sqlite3_column_double (row, column);
+  return record;
+}
+
+static void
+add_parameter (PltRecord *record, sqlite3_stmt *row)
+{
+  plt_params_restore (record->params, plt_column_text (row, 1), plt_column_text (row, 2),
+                      sqlite3_column_int (row, 3) != 0);
+}
+
+static void
+add_metric (PltRecord *record, sqlite3_stmt *row)
+{
+  const bool is_null = sqlite3_column_type (row, 2) == SQLITE_NULL;
+
+  plt_record_set_metric (record, plt_column_text (row, 1),
+                         is_null ? NAN : sqlite3_column_double (row, 2));
+}
+
+static void
+add_input (PltRecord *record, sqlite3_stmt *row)
+{
+  const PltInput input = { g_strdup (plt_column_text (row, 1)), g_strdup (plt_column_text (row, 2)),
+                           sqlite3_column_int64 (row, 3) };
+
+  g_array_append_val (record->inputs, input);
+}
+
+static void
+add_notice (PltRecord *record, sqlite3_stmt *row)
+{
+  g_ptr_array_add (record->notices, g_strdup (plt_column_text (row, 1)));
+}
+
+/* One query a table, however many runs there are. */
+static const struct
+{
+  const char *sql;
+  void (*add) (PltRecord *record, sqlite3_stmt *row);
+} details[] = {
+  { "SELECT run, key, value, given FROM parameters WHERE run BETWEEN ? AND ?", add_parameter },
+  { "SELECT run, key, value FROM metrics WHERE run BETWEEN ? AND ?", add_metric },
+  { "SELECT run, path, sha256, n_bytes FROM inputs WHERE run BETWEEN ? AND ? ORDER BY run, "
+    "position",
+    add_input },
+  { "SELECT run, text FROM notices WHERE run BETWEEN ? AND ? ORDER BY run, position", add_notice },
+};
+
+GPtrArray *
+plt_records_read (PltDatabase *database, int64_t first_id, int64_t last_id)
+{
+  GPtrArray *records = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_record_free);
+  g_autoptr (GHashTable) by_id = g_hash_table_new (g_int64_hash, g_int64_equal);
+  g_autoptr (sqlite3_stmt) runs = plt_database_query (
+      database,
+      "SELECT kind, id, uuid, created_us, version, name, status, device, device_model,"
+      " data_description, ending, verdict, has_warnings, error_code, read_seconds, compute_seconds,"
+      " total_seconds FROM runs WHERE id BETWEEN ? AND ? ORDER BY id DESC",
+      "ii", first_id, last_id);
+
+  while (plt_database_next (database, runs))
+    {
+      /* A later version may know more kinds. */
+      const PltKind *kind = plt_kind_find (plt_column_text (runs, 0));
+      PltRecord *record = kind != NULL ? record_from_row (kind, runs) : NULL;
+
+      if (record == NULL)
+        continue;
+      g_ptr_array_add (records, record);
+      g_hash_table_insert (by_id, &record->id, record);
+    }
+
+  for (size_t i = 0; i < G_N_ELEMENTS (details); i++)
+    {
+      g_autoptr (sqlite3_stmt) rows =
+          plt_database_query (database, details[i].sql, "ii", first_id, last_id);
+
+      while (plt_database_next (database, rows))
+        {
+          const int64_t id = sqlite3_column_int64 (rows, 0);
+          PltRecord *record = g_hash_table_lookup (by_id, &id);
+
+          if (record != NULL)
+            details[i].add (record, rows);
+        }
+    }
+  return records;
+}

@@ -1,0 +1,12 @@
+/* Records in the history's tables. Call these inside a transaction. */
+#pragma once
+
+#include "core/run.h"
+#include "store/database.h"
+
+/* Sets the record's id. */
+void plt_records_insert (PltDatabase *database, PltRecord *record);
+void plt_records_update (PltDatabase *database, const PltRecord *record);
+
+/* Returns: (transfer full): the records whose ids are in the range, newest first. */
+GPtrArray *plt_records_read (PltDatabase *database, int64_t first_id, int64_t last_id);

@@ -1,0 +1,110 @@
+#include "store/schema.h"
+
+#include <gio/gio.h>
+#include <glib/gi18n.h>
+
+#define APPLICATION_ID 0x506c7475 /* "Pltu" */
+
+/* Step n takes a file from version n to n + 1. A released step never changes; add another. */
+static const char *const migrations[] = {
+  "CREATE TABLE runs ("
+  "  id INTEGER PRIMARY KEY AUTOINCREMENT," /* A deleted run's id is never given again. */
+  "  uuid TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, created_us INTEGER NOT NULL,"
+  "  version TEXT NOT NULL, name TEXT NOT NULL, status TEXT NOT NULL,"
+  "  device TEXT, device_model TEXT, data_description TEXT, ending TEXT, verdict TEXT,"
+  "  has_warnings INTEGER, error_code INTEGER,"
+  "  read_seconds REAL, compute_seconds REAL, total_seconds REAL,"
+  "  last_chunk INTEGER NOT NULL DEFAULT 0);"
+  "CREATE INDEX unfinished_runs ON runs (id) WHERE status IN ('queued', 'running');"
+
+  "CREATE TABLE parameters ("
+  "  run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,"
+  "  key TEXT NOT NULL, value TEXT NOT NULL, given INTEGER NOT NULL,"
+  "  PRIMARY KEY (run, key)) WITHOUT ROWID;"
+
+  "CREATE TABLE metrics ("
+  "  run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,"
+  "  key TEXT NOT NULL, value REAL," /* NULL is NaN. */
+  "  PRIMARY KEY (run, key)) WITHOUT ROWID;"
+
+  "CREATE TABLE inputs ("
+  "  run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,"
+  "  position INTEGER NOT NULL, path TEXT NOT NULL, sha256 TEXT, n_bytes INTEGER,"
+  "  PRIMARY KEY (run, position)) WITHOUT ROWID;"
+
+  "CREATE TABLE notices ("
+  "  run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,"
+  "  position INTEGER NOT NULL, text TEXT NOT NULL,"
+  "  PRIMARY KEY (run, position)) WITHOUT ROWID;"
+
+  /* Explained in chunks.c. */
+  "CREATE TABLE chunks ("
+  "  id INTEGER PRIMARY KEY AUTOINCREMENT,"
+  "  run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE, name TEXT NOT NULL,"
+  "  n_rows INTEGER, n_columns INTEGER, column_names BLOB, label_heading TEXT, row_labels BLOB,"
+  "  bytes BLOB NOT NULL);"
+  "CREATE INDEX chunks_of_run ON chunks (run, name);",
+};
+
+#define SCHEMA_VERSION ((int64_t) G_N_ELEMENTS (migrations))
+
+/* Call inside a transaction. Returns: 0 for an empty file. */
+static int64_t
+read_version (PltDatabase *database)
+{
+  const int64_t owner = plt_database_int (database, "PRAGMA application_id", "");
+  const int64_t version = plt_database_int (database, "PRAGMA user_version", "");
+  const bool is_empty =
+      owner == 0 && version == 0
+      && plt_database_int (database, "SELECT count(*) FROM sqlite_schema", "") == 0;
+
+  if (!is_empty && (owner != APPLICATION_ID || version < 1))
+    plt_database_fail_as_damaged (database);
+  else if (version > SCHEMA_VERSION)
+    plt_database_fail (database, _("a newer Plateau wrote this history. It was left as it is; "
+                                   "update Plateau, or choose another with --history."));
+  return version;
+}
+
+static bool
+is_on_network_disk (const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GFileInfo) disk =
+      g_file_query_filesystem_info (file, G_FILE_ATTRIBUTE_FILESYSTEM_REMOTE, NULL, NULL);
+
+  return disk != NULL
+         && g_file_info_get_attribute_boolean (disk, G_FILE_ATTRIBUTE_FILESYSTEM_REMOTE);
+}
+
+static void
+migrate (PltDatabase *database)
+{
+  g_autofree char *stamp =
+      g_strdup_printf ("PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
+                       APPLICATION_ID, (int32_t) SCHEMA_VERSION);
+
+  plt_database_script (database, "BEGIN IMMEDIATE");
+  for (int64_t step = read_version (database); step >= 0 && step < SCHEMA_VERSION; step++)
+    plt_database_script (database, migrations[step]);
+  plt_database_script (database, stamp);
+}
+
+void
+plt_schema_prepare (PltDatabase *database)
+{
+  plt_database_script (database, "BEGIN");
+  const int64_t version = read_version (database);
+  plt_database_script (database, "COMMIT");
+
+  if (version == 0)
+    {
+      plt_database_script (database, "PRAGMA auto_vacuum = INCREMENTAL");
+
+      /* The write-ahead log needs shared memory, which machines on a network do not have. */
+      if (!is_on_network_disk (database->path))
+        plt_database_script (database, "PRAGMA journal_mode = WAL");
+    }
+  if (version < SCHEMA_VERSION)
+    migrate (database);
+}

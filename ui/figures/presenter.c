@@ -1,0 +1,94 @@
+#include "figures/presenter.h"
+
+/* A run may have 50,000 variables; a folder gets the figures of those of most concern. */
+#define MAX_EXPORTED_ITEMS 50
+#define MAX_ITEM_NAME_BYTES 60
+
+#define DECLARE_PRESENTER(name)                                                                    \
+  extern const PltPresenter plt_##name##_presenter __attribute__ ((weak));
+#define LIST_PRESENTER(name) { #name, &plt_##name##_presenter },
+
+PLT_FOR_EACH_KIND (DECLARE_PRESENTER)
+
+static const struct
+{
+  const char *key;
+  const PltPresenter *presenter;
+} presenters[] = { PLT_FOR_EACH_KIND (LIST_PRESENTER) };
+
+const PltPresenter *
+plt_presenter_for (const PltKind *kind)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS (presenters); i++)
+    if (g_str_equal (presenters[i].key, kind->key))
+      return presenters[i].presenter;
+  g_assert_not_reached ();
+}
+
+static int
+compare_concern (const void *a, const void *b, void *data)
+{
+  const double *concerns = data;
+  const double first = concerns[*(const size_t *) a], second = concerns[*(const size_t *) b];
+
+  return (first < second) - (first > second);
+}
+
+GArray *
+plt_presenter_order_items (const PltRun *run)
+{
+  const PltItems *items = plt_presenter_for (run->record->kind)->items;
+  const size_t n_items = items != NULL ? items->count (run) : 0;
+  GArray *order = g_array_new (false, false, sizeof (size_t));
+  g_autofree double *concerns = g_new (double, n_items);
+
+  for (size_t i = 0; i < n_items; i++)
+    {
+      g_array_append_val (order, i);
+      concerns[i] = items->concern != NULL ? items->concern (run, i) : 0;
+    }
+  g_array_sort_with_data (order, compare_concern, concerns); /* Stable. */
+  return order;
+}
+
+/* "trace-3-theta_1": the number keeps apart names that differ only in punctuation. */
+static char *
+item_stem (const PltRun *run, const PltFigureSpec *spec, size_t item)
+{
+  const char *name = plt_presenter_for (run->record->kind)->items->name (run, item);
+  g_autofree char *ascii = g_str_to_ascii (name, "C");
+
+  g_strcanon (ascii, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-.", '_');
+  return g_strdup_printf ("%s-%zu-%.*s", spec->key, item + 1, MAX_ITEM_NAME_BYTES, ascii);
+}
+
+static bool
+export_figure (const PltRun *run, const PltFigureSpec *spec, size_t item, const char *folder,
+               PltExportFormat format, GError **error)
+{
+  g_autoptr (PltFigure) figure = spec->build (run, item);
+  g_autofree char *stem = spec->per_item ? item_stem (run, spec, item) : g_strdup (spec->key);
+  g_autofree char *path = g_strdup_printf ("%s/%s.%s", folder, stem, plt_export_extension (format));
+
+  return figure == NULL || plt_figure_export (figure, format, PLT_TWO_COLUMNS_MM, path, error);
+}
+
+bool
+plt_presenter_export (const PltRun *run, const char *folder, PltExportFormat format, GError **error)
+{
+  g_autoptr (GArray) order = plt_presenter_order_items (run);
+
+  if (!plt_run_write_results (run, folder, error))
+    return false;
+  for (const PltFigureSpec *spec = plt_presenter_for (run->record->kind)->figures;
+       spec->key != NULL; spec++)
+    {
+      const size_t n_figures = spec->per_item ? MIN (order->len, MAX_EXPORTED_ITEMS) : 1;
+
+      for (size_t i = 0; i < n_figures; i++)
+        if (!export_figure (run, spec, spec->per_item ? g_array_index (order, size_t, i) : 0,
+                            folder, format, error))
+          return false;
+    }
+  return true;
+}
