@@ -23,7 +23,7 @@ accepts_numbered_gpu (const char *text, GError **error)
   if (plt_device_ordinal (text) >= 0)
     return true;
   g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE,
-                       _("Give auto, cpu, cuda, or one GPU such as cuda:1."));
+                       _ ("Give auto, cpu, cuda, or one GPU such as cuda:1."));
   return false;
 }
 
@@ -34,42 +34,57 @@ has_choice_of_precision (const PltParams *params)
 }
 
 static const PltChoice devices[] = {
-  { "auto", N_("Automatic") },
-    { "cpu", N_("CPU") },
-      { "cuda", N_("GPU (CUDA)") }, { NULL },
-    };
+  { "auto", N_ ("Automatic") },
+  { "cpu", N_ ("CPU") },
+  { "cuda", N_ ("GPU (CUDA)") },
+  { NULL },
+};
 
 /* In the order of PltPrecision. */
 static const PltChoice precisions[] = {
-  { "float32", N_("Single (float32)") },
-    { "float64", N_("Double (float64)") }, { NULL },
-  };
+  { "float32", N_ ("Single (float32)") },
+  { "float64", N_ ("Double (float64)") },
+  { NULL },
+};
 
 const PltParam plt_common_params[] = {
   { .key = "name",
-    .label = N_("Name"),
-        .help = N_("What the run is called in the history"), .type = PLT_PARAM_TEXT,
-                    .group = PLT_GROUP_ADVANCED, .automatic = N_("the file’s name") },
-        { .key = "seed",
-          .label = N_("Seed"),
-                       .help = N_("Picks the random start, where there is one"),
-                                   .type = PLT_PARAM_INT, .group = PLT_GROUP_ADVANCED,
-                                   .initial = "1", .max = UINT32_MAX },
-          { .key = "device",
-            .label = N_("Device"),
-                         .help = N_("Where to compute; small jobs finish sooner on the CPU"),
-                                     .type = PLT_PARAM_CHOICE, .group = PLT_GROUP_ADVANCED,
-                                     .initial = "auto", .choices = devices,
-                                     .accepts = accepts_numbered_gpu, .on_resume = true },
-            { .key = "precision",
-              .label = N_("Precision"),
-                           .help = N_("The number type of the solver"), .type = PLT_PARAM_CHOICE,
-                                       .group = PLT_GROUP_ADVANCED, .initial = "float32",
-                                       .choices = precisions, .applies = has_choice_of_precision },
-              { .key = "threads",
-                .label = N_("Threads"),
-                    .help = N_("How many CPU threads to use; results do not depend on it"),
-                                .type = PLT_PARAM_INT, .group = PLT_GROUP_ADVANCED,
-                                .automatic = N_("one for each processor"), .min = 1, .max = 1024 },
-                    { NULL },
-                };
+    .label = N_ ("Name"),
+    .help = N_ ("What the run is called in the history"),
+    .type = PLT_PARAM_TEXT,
+    .group = PLT_GROUP_ADVANCED,
+    .automatic = N_ ("the file’s name") },
+  { .key = "seed",
+    .label = N_ ("Seed"),
+    .help = N_ ("Picks the random start, where there is one"),
+    .type = PLT_PARAM_INT,
+    .group = PLT_GROUP_ADVANCED,
+    .initial = "1",
+    .max = UINT32_MAX },
+  { .key = "device",
+    .label = N_ ("Device"),
+    .help = N_ ("Where to compute; small jobs finish sooner on the CPU"),
+    .type = PLT_PARAM_CHOICE,
+    .group = PLT_GROUP_ADVANCED,
+    .initial = "auto",
+    .choices = devices,
+    .accepts = accepts_numbered_gpu,
+    .on_resume = true },
+  { .key = "precision",
+    .label = N_ ("Precision"),
+    .help = N_ ("The number type of the solver"),
+    .type = PLT_PARAM_CHOICE,
+    .group = PLT_GROUP_ADVANCED,
+    .initial = "float32",
+    .choices = precisions,
+    .applies = has_choice_of_precision },
+  { .key = "threads",
+    .label = N_ ("Threads"),
+    .help = N_ ("How many CPU threads to use; results do not depend on it"),
+    .type = PLT_PARAM_INT,
+    .group = PLT_GROUP_ADVANCED,
+    .automatic = N_ ("one for each processor"),
+    .min = 1,
+    .max = 1024 },
+  { NULL },
+};

@@ -38,7 +38,7 @@ open_module (GError **error)
   if (path == NULL)
     {
       g_set_error_literal (error, PLT_ERROR, PLT_ERROR_DEVICE,
-                           _("this copy of Plateau was built without CUDA"));
+                           _ ("this copy of Plateau was built without CUDA"));
       return NULL;
     }
 
@@ -50,7 +50,7 @@ open_module (GError **error)
       || backend->abi_version != PLT_BACKEND_ABI)
     {
       g_set_error (error, PLT_ERROR, PLT_ERROR_DEVICE,
-                   _("%s belongs to another version of Plateau"), path);
+                   _ ("%s belongs to another version of Plateau"), path);
       return NULL;
     }
   return backend;
@@ -82,7 +82,7 @@ plt_cuda_count (int32_t *n_devices, GError **error)
 
   if (reason == NULL && module->backend->count (n_devices, &reason))
     return true;
-  g_set_error (error, PLT_ERROR, PLT_ERROR_DEVICE, _("No GPU can be used: %s."), reason->message);
+  g_set_error (error, PLT_ERROR, PLT_ERROR_DEVICE, _ ("No GPU can be used: %s."), reason->message);
   return false;
 }
 
@@ -96,8 +96,8 @@ plt_cuda_open (int32_t ordinal, GError **error)
   if (ordinal >= n_devices)
     {
       g_set_error (error, PLT_ERROR, PLT_ERROR_DEVICE,
-                   _("There is no device cuda:%d; the last one is cuda:%d."), ordinal,
-                      n_devices - 1);
+                   _ ("There is no device cuda:%d; the last one is cuda:%d."), ordinal,
+                   n_devices - 1);
       return NULL;
     }
   return cuda_module ()->backend->open (ordinal, error);

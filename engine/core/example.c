@@ -38,7 +38,7 @@ plt_kind_example_params (const PltKind *kind)
   PltParams *params = plt_params_new (kind);
   g_autoptr (GError) error = NULL;
 
-  plt_params_set (params, "name", _(kind->example.name), &error);
+  plt_params_set (params, "name", _ (kind->example.name), &error);
   for (const char *const *pair = kind->example.settings; pair != NULL && *pair != NULL; pair += 2)
     plt_params_set (params, pair[0], pair[1], &error);
   g_assert_no_error (error);

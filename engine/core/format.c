@@ -76,13 +76,13 @@ plt_format_duration (double seconds)
   PltNumberText number;
 
   if (whole < 60)
-    g_snprintf (number.text, sizeof number.text,
-                _("%s s"), seconds < 1 ? convert (seconds, 2, 'f').text
-                                        : plt_format_rounded (seconds, 2).text);
+    g_snprintf (number.text, sizeof number.text, _ ("%s s"),
+                seconds < 1 ? convert (seconds, 2, 'f').text
+                            : plt_format_rounded (seconds, 2).text);
   else if (whole < 3600)
-    g_snprintf (number.text, sizeof number.text, _("%ld min %ld s"), whole / 60, whole % 60);
+    g_snprintf (number.text, sizeof number.text, _ ("%ld min %ld s"), whole / 60, whole % 60);
   else
-    g_snprintf (number.text, sizeof number.text,
-                _("%ld h %ld min"), whole / 3600, whole / 60 % 60);
+    g_snprintf (number.text, sizeof number.text, _ ("%ld h %ld min"), whole / 3600,
+                whole / 60 % 60);
   return number;
 }

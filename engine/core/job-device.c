@@ -43,7 +43,7 @@ open_fastest (PltJob *job, PltCost cost)
   if (gpu_would_win (job, cost) && plt_cuda_count (&n_gpus, NULL))
     job->gpu = plt_cuda_open (0, &error);
   if (error != NULL)
-    plt_job_notice (job, _("The CPU was used, as the GPU did not start. %s"), error->message);
+    plt_job_notice (job, _ ("The CPU was used, as the GPU did not start. %s"), error->message);
   return job->gpu != NULL ? job->gpu : plt_job_cpu (job);
 }
 

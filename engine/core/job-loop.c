@@ -50,7 +50,7 @@ plt_job_iterate (PltJob *job, PltLoop *loop, GError **error)
       n_iterations = next_call_iterations (n_iterations, plt_seconds_since (before_us));
       loop->iteration = advance.iteration;
       loop->halt = advance.halt;
-      plt_job_progress (job, N_("iteration"), loop->iteration, loop->max_iterations);
+      plt_job_progress (job, N_ ("iteration"), loop->iteration, loop->max_iterations);
     }
   plt_job_set_ending (job, endings[loop->halt]);
   return true;

@@ -71,7 +71,7 @@ plt_job_send_last (PltJob *job)
     {
       if (job->record->verdict != NULL)
         plt_job_notice (job, "%s", job->record->verdict);
-      g_prefix_error (&error, _("The result is not in the history, so export it now. "));
+      g_prefix_error (&error, _ ("The result is not in the history, so export it now. "));
       plt_job_fail (job, error);
       plt_record_free (update->record);
       update->record = plt_record_copy (job->record);

@@ -80,7 +80,7 @@ note_idle_params (PltJob *job)
       const PltParam *param = plt_params_nth (params, i);
 
       if (plt_params_is_given (params, param->key) && !plt_params_applies (params, param))
-        plt_job_notice (job, _("--%s has no effect on this run."), param->key);
+        plt_job_notice (job, _ ("--%s has no effect on this run."), param->key);
     }
 }
 

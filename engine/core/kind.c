@@ -39,8 +39,8 @@ plt_kind_load (const PltKind *kind, const PltReading *reading, GError **error)
   if (n_paths == 1 || kind->takes_many_files)
     return kind->load (reading, error);
   g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
-               _("%s takes one file, but got %u. Start a run for each."), _(kind->label),
-                                                                              n_paths);
+               _ ("%s takes one file, but got %u. Start a run for each."), _ (kind->label),
+               n_paths);
   return NULL;
 }
 

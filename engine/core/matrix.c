@@ -56,9 +56,9 @@ plt_matrix_reserve (PltMatrix *matrix, size_t n_rows, GError **error)
     {
       g_set_error (
           error, PLT_ERROR, PLT_ERROR_MEMORY,
-          _("A table of %zu by %zu numbers needs %.1f GB of memory, more than the machine "
-                     "can give. Use less data."),
-             n_rows, matrix->n_columns, (double) n_rows * (double) row_bytes / 1e9);
+          _ ("A table of %zu by %zu numbers needs %.1f GB of memory, more than the machine "
+             "can give. Use less data."),
+          n_rows, matrix->n_columns, (double) n_rows * (double) row_bytes / 1e9);
       return false;
     }
   matrix->values = values;

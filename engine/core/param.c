@@ -10,12 +10,13 @@ const char *
 plt_param_group_label (PltParamGroup group)
 {
   static const char *const labels[PLT_N_GROUPS] = {
-    [PLT_GROUP_MODEL] = N_("Model"), [PLT_GROUP_STOPPING] =
-                                          N_("Stopping"), [PLT_GROUP_READING] = N_("Reading"), [PLT_GROUP_ADVANCED] =
-                                                                               N_("Advanced"),
-                                                               };
+    [PLT_GROUP_MODEL] = N_ ("Model"),
+    [PLT_GROUP_STOPPING] = N_ ("Stopping"),
+    [PLT_GROUP_READING] = N_ ("Reading"),
+    [PLT_GROUP_ADVANCED] = N_ ("Advanced"),
+  };
 
-  return _(labels[group]);
+  return _ (labels[group]);
 }
 
 int32_t
@@ -49,18 +50,18 @@ is_number_in_range (const PltParam *param, const char *text)
 static char *
 describe_range (const PltParam *param)
 {
-  const char *noun = param->type == PLT_PARAM_INT ? _("a whole number") : _("a number");
+  const char *noun = param->type == PLT_PARAM_INT ? _ ("a whole number") : _ ("a number");
   const PltNumberText min = plt_format_exact (param->min), max = plt_format_exact (param->max);
 
   if (param->max >= G_MAXFLOAT)
-    return g_strdup_printf (param->above_min ? _("%s above %s")
-                                             : _("%s of %s or more"), noun, min.text);
+    return g_strdup_printf (param->above_min ? _ ("%s above %s") : _ ("%s of %s or more"), noun,
+                            min.text);
   if (param->above_min)
-    return g_strdup_printf (param->below_max
-                            ? _("%s above %s and below %s")
-                            : _("%s above %s and at most %s"), noun, min.text, max.text);
-  return g_strdup_printf (param->below_max ? _("%s from %s to below %s")
-                                           : _("%s from %s to %s"), noun, min.text, max.text);
+    return g_strdup_printf (param->below_max ? _ ("%s above %s and below %s")
+                                             : _ ("%s above %s and at most %s"),
+                            noun, min.text, max.text);
+  return g_strdup_printf (param->below_max ? _ ("%s from %s to below %s") : _ ("%s from %s to %s"),
+                          noun, min.text, max.text);
 }
 
 /* "hals, mu or bld-mult" */
@@ -71,7 +72,7 @@ describe_allowed (const PltParam *param)
   GString *text = g_string_new (NULL);
 
   if (param->type == PLT_PARAM_SWITCH)
-    g_string_append (text, _("true or false"));
+    g_string_append (text, _ ("true or false"));
   for (const PltChoice *choice = param->choices; choice != NULL && choice->key != NULL; choice++)
     g_ptr_array_add (options, g_strdup (choice->key));
   if (takes_number (param))
@@ -80,7 +81,7 @@ describe_allowed (const PltParam *param)
   for (size_t i = 0; i < options->len; i++)
     {
       if (i > 0)
-        g_string_append (text, i + 1 < options->len ? ", " : _(" or "));
+        g_string_append (text, i + 1 < options->len ? ", " : _ (" or "));
       g_string_append (text, g_ptr_array_index (options, i));
     }
   return g_string_free (text, false);
@@ -91,7 +92,7 @@ plt_param_accepts (const PltParam *param, const char *text, GError **error)
 {
   if (!g_utf8_validate (text, -1, NULL))
     {
-      g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE, _("The value must be UTF-8 text."));
+      g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE, _ ("The value must be UTF-8 text."));
       return false;
     }
   if ((param->type == PLT_PARAM_CHOICE && plt_param_find_choice (param, text) >= 0)
@@ -108,6 +109,6 @@ plt_param_accepts (const PltParam *param, const char *text, GError **error)
   const bool has_comma = takes_number (param) && strchr (text, ',') != NULL;
 
   g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
-               has_comma ? _("Give %s, written without a comma.") : _("Give %s."), allowed);
+               has_comma ? _ ("Give %s, written without a comma.") : _ ("Give %s."), allowed);
   return false;
 }

@@ -6,18 +6,13 @@
 #include <math.h>
 
 static const PltChoice statuses[PLT_N_STATUSES] = {
-  [PLT_STATUS_QUEUED] = {
-      "queued", N_("Queued") },
-      [PLT_STATUS_RUNNING] = {
-          "running", N_("Running") },
-          [PLT_STATUS_FINISHED] = {
-              "finished", N_("Finished") },
-              [PLT_STATUS_STOPPED] = {
-                  "stopped", N_("Stopped") },
-                  [PLT_STATUS_FAILED] = { "failed", N_("Failed") },
-                                          [PLT_STATUS_INTERRUPTED] = { "interrupted",
-                                                                       N_("Interrupted") },
-                                          };
+  [PLT_STATUS_QUEUED] = { "queued", N_ ("Queued") },
+  [PLT_STATUS_RUNNING] = { "running", N_ ("Running") },
+  [PLT_STATUS_FINISHED] = { "finished", N_ ("Finished") },
+  [PLT_STATUS_STOPPED] = { "stopped", N_ ("Stopped") },
+  [PLT_STATUS_FAILED] = { "failed", N_ ("Failed") },
+  [PLT_STATUS_INTERRUPTED] = { "interrupted", N_ ("Interrupted") },
+};
 
 const char *
 plt_status_key (PltStatus status)
@@ -28,7 +23,7 @@ plt_status_key (PltStatus status)
 const char *
 plt_status_label (PltStatus status)
 {
-  return _(statuses[status].label);
+  return _ (statuses[status].label);
 }
 
 static void
@@ -76,14 +71,13 @@ append_progress (GString *line, const PltRecord *record)
   const PltProgress *progress = &record->progress;
 
   if (progress->unit != NULL)
-    g_string_append_printf (line, _(" · %s %jd of %jd"), _(progress->unit),
-                                                             (intmax_t) progress->done,
-                                                             (intmax_t) progress->total);
+    g_string_append_printf (line, _ (" · %s %jd of %jd"), _ (progress->unit),
+                            (intmax_t) progress->done, (intmax_t) progress->total);
   else if (record->data_description == NULL)
-    g_string_append (line, _(" · reading the data"));
+    g_string_append (line, _ (" · reading the data"));
   if (!isnan (progress->seconds_left))
-    g_string_append_printf (line, _(" · about %s left"),
-                                     plt_format_duration (ceil (progress->seconds_left)).text);
+    g_string_append_printf (line, _ (" · about %s left"),
+                            plt_format_duration (ceil (progress->seconds_left)).text);
 }
 
 char *
@@ -97,6 +91,6 @@ plt_record_status_line (const PltRecord *record)
     g_string_append_printf (line, " · %s", plt_format_duration (record->total_seconds).text);
   if (record->device != NULL)
     g_string_append_printf (line, " · %s",
-                            g_str_equal (record->device, "cpu") ? _("CPU") : record->device_model);
+                            g_str_equal (record->device, "cpu") ? _ ("CPU") : record->device_model);
   return g_string_free (line, false);
 }

@@ -37,7 +37,7 @@ name_after_files (const char *const *paths)
   const uint32_t n_others = g_strv_length ((GStrv) paths) - 1;
 
   return n_others == 0 ? g_steal_pointer (&first)
-                       : g_strdup_printf (_("%s and %u more"), first, n_others);
+                       : g_strdup_printf (_ ("%s and %u more"), first, n_others);
 }
 
 PltRecord *

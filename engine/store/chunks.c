@@ -180,8 +180,8 @@ read_part (PltDatabase *database, PltRun *run, const char *name, int64_t last_id
   size_t n_read = 0;
 
   if (bytes == NULL)
-    plt_database_fail (database, _("run %jd needs more memory than the machine can give."),
-                                    (intmax_t) run->record->id);
+    plt_database_fail (database, _ ("run %jd needs more memory than the machine can give."),
+                       (intmax_t) run->record->id);
   while (bytes != NULL && plt_database_next (database, chunks))
     {
       const void *piece = sqlite3_column_blob (chunks, COLUMN_BYTES);

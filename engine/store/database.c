@@ -25,8 +25,8 @@ plt_database_fail (PltDatabase *database, const char *format, ...)
 void
 plt_database_fail_as_damaged (PltDatabase *database)
 {
-  plt_database_fail (database, _("this file is damaged, or is not a Plateau history. It was left "
-                                 "as it is; choose another with --history."));
+  plt_database_fail (database, _ ("this file is damaged, or is not a Plateau history. It was left "
+                                  "as it is; choose another with --history."));
 }
 
 static void
@@ -38,9 +38,10 @@ note_status (PltDatabase *database, int32_t status)
     plt_database_fail_as_damaged (database);
   else
     plt_database_fail (
-        database, _("the history cannot be used (%s). Check the folder’s permissions and free "
-                         "space, or choose another with --history."),
-                     sqlite3_errmsg (database->handle));
+        database,
+        _ ("the history cannot be used (%s). Check the folder’s permissions and free "
+           "space, or choose another with --history."),
+        sqlite3_errmsg (database->handle));
 }
 
 PltDatabase

@@ -122,9 +122,10 @@ plt_history_add (PltHistory *history, PltRecord *record, GError **error)
   plt_records_insert (&database, record);
   if (database.error == NULL && !plt_locks_take (&history->locks, record->id))
     plt_database_fail (
-        &database, _("the file that tells which runs are alive cannot be locked (%s). Choose a "
-                         "history in a writable folder on a local disk with --history."),
-                      g_strerror (errno));
+        &database,
+        _ ("the file that tells which runs are alive cannot be locked (%s). Choose a "
+           "history in a writable folder on a local disk with --history."),
+        g_strerror (errno));
   plt_database_script (&database, "COMMIT");
 
   /* The id will be given again. */
@@ -172,8 +173,8 @@ read_record (PltDatabase *database, int64_t id, GError **error)
   if (records->len > 0)
     return g_ptr_array_steal_index (records, 0);
   g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
-               _("The history has no run %jd. “plateau-cli runs” lists those that it has."),
-                  (intmax_t) id);
+               _ ("The history has no run %jd. “plateau-cli runs” lists those that it has."),
+               (intmax_t) id);
   return NULL;
 }
 
@@ -203,8 +204,8 @@ plt_history_delete (PltHistory *history, int64_t id, GError **error)
     return false;
   if (!plt_status_is_over (record->status))
     {
-      g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
-                   _("Run %jd is still going. Stop it first."), (intmax_t) id);
+      g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE, _ ("Run %jd is still going. Stop it first."),
+                   (intmax_t) id);
       return false;
     }
   plt_database_run (&database, "DELETE FROM runs WHERE id = ?", "i", id);

@@ -61,8 +61,8 @@ read_version (PltDatabase *database)
   if (!is_empty && (owner != APPLICATION_ID || version < 1))
     plt_database_fail_as_damaged (database);
   else if (version > SCHEMA_VERSION)
-    plt_database_fail (database, _("a newer Plateau wrote this history. It was left as it is; "
-                                   "update Plateau, or choose another with --history."));
+    plt_database_fail (database, _ ("a newer Plateau wrote this history. It was left as it is; "
+                                    "update Plateau, or choose another with --history."));
   return version;
 }
 
