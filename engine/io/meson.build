@@ -1,5 +1,5 @@
 engine_sources += files(
-  'csv-writer.c', 'dialect.c', 'fast-float.cpp', 'gct.c', 'input.c', 'layout.c', 'number.c',
+  'array.c', 'csv-writer.c', 'dialect.c', 'fast-float.cpp', 'gct.c', 'input.c', 'layout.c', 'number.c',
   'rows.c', 'sample.c', 'save.c', 'split.c', 'table-params.c', 'table.c', 'text.c', 'tidy.c',
 )
 engine_dependencies += dependency('libarchive', include_type: 'system')

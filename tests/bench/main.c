@@ -10,7 +10,6 @@
 #define EXIT_USAGE 2
 
 #pragma weak plt_mtrnn_workloads
-#pragma weak plt_nmf_workloads
 #pragma weak plt_bld_workloads
 #pragma weak plt_mcmc_workloads
 

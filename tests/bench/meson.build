@@ -1,4 +1,4 @@
-bench_sources = files('main.c', 'timing.c', '../mtrnn/plain.c', '../mtrnn/synthetic.c')
+bench_sources = files('main.c', 'timing.c', '../mtrnn/plain.c', '../mtrnn/synthetic.c', '../nmf/plain.c')
 foreach family : ['mtrnn.c', 'nmf.c', 'bld.c', 'mcmc.c']
   if import('fs').exists(family)
     bench_sources += files(family)

@@ -1,1 +1,1 @@
-suites += {}
+suites += {'nmf-solvers': files('plain.c', 'solvers.c')}

@@ -1,1 +1,1 @@
-cpu_variant_sources += files()
+cpu_variant_sources += files('contract.c', 'solver.c', 'update.c')

@@ -1,1 +1,1 @@
-cuda_variant_sources += []
+cuda_variant_sources += ['nmf/contract.cu', 'nmf/solver.cu']

@@ -1,0 +1,186 @@
+/* The passes over X. A tile of W H is formed, turned into weights and contracted with the other
+ * side while it is in the first-level cache; the whole of it never exists. */
+#include "cpu/nmf/panel.h"
+
+#include <string.h>
+
+/* Rows of the other side in a tile. */
+#define TILE 32
+
+#define CACHE_LINE_ITEMS (64 / sizeof (real))
+
+typedef struct
+{
+  size_t panel;
+  size_t first, end; /* Rows of the other side. */
+} Piece;
+
+static Piece
+find_piece (const Side *side, size_t index)
+{
+  const size_t first = index / side->n_panels * side->chunk_length;
+
+  return (Piece){ .panel = index % side->n_panels,
+                  .first = first,
+                  .end = MIN (first + side->chunk_length, side->other->length) };
+}
+
+/* Also asks for the next tile, to come from memory while this one is worked on. */
+static const real *
+tile_of_x (const Side *side, Piece piece, size_t first)
+{
+  const real *x = side->x + (piece.panel * side->other->length + first) * PANEL;
+  const size_t end = MIN (2 * TILE, piece.end - first) * PANEL;
+
+  for (size_t i = TILE * PANEL; i < end; i += CACHE_LINE_ITEMS)
+    __builtin_prefetch (x + i);
+  return x;
+}
+
+static void
+form_tile (const Solver *solver, const Side *side, size_t panel, size_t first, size_t n, real *y)
+{
+  multiply_panel (y, n, PANEL_SET,
+                  (PanelProduct){ .depth = solver->rank,
+                                  .rows = side->factor + panel * PANEL,
+                                  .row_stride = side->stride,
+                                  .scalars = side->other->factor + first,
+                                  .output_stride = 1,
+                                  .depth_stride = side->other->stride });
+}
+
+static void
+contract_tile (const Solver *solver, const Side *side, size_t first, size_t n, const real *weights,
+               real *sums)
+{
+  multiply_panel (sums, solver->rank, PANEL_ADD,
+                  (PanelProduct){ .depth = n,
+                                  .rows = weights,
+                                  .row_stride = PANEL,
+                                  .scalars = side->other->factor + first,
+                                  .output_stride = side->other->stride,
+                                  .depth_stride = 1 });
+}
+
+/* Turns @y into the numerator's weights, and gives the denominator's where they are needed. */
+PLT_FORMULA void
+weigh_as (NmfLoss loss, real beta, size_t n, const real *x, real *y, real *for_denominator)
+{
+#pragma omp simd
+  for (size_t i = 0; i < n * PANEL; i++)
+    {
+      if (nmf_sums_denominators (loss))
+        for_denominator[i] = nmf_denominator_weight (loss, beta, y[i]);
+      y[i] = nmf_numerator_weight (loss, beta, x[i], y[i]);
+    }
+}
+
+static void
+weigh (const Solver *solver, size_t n, const real *x, real *y, real *for_denominator)
+{
+  const real beta = (real) solver->settings.beta;
+
+  if (solver->loss == NMF_KULLBACK_LEIBLER)
+    weigh_as (NMF_KULLBACK_LEIBLER, beta, n, x, y, for_denominator);
+  else if (solver->loss == NMF_ITAKURA_SAITO)
+    weigh_as (NMF_ITAKURA_SAITO, beta, n, x, y, for_denominator);
+  else
+    weigh_as (NMF_OTHER_BETA, beta, n, x, y, for_denominator);
+}
+
+static real *
+clear_sums (const Solver *solver, real *sums, size_t piece)
+{
+  const size_t n = solver->rank * PANEL;
+
+  return memset (sums + piece * n, 0, n * sizeof (real));
+}
+
+static void
+contract_piece (const Solver *solver, const Side *side, size_t index)
+{
+  const Piece piece = find_piece (side, index);
+  real *numerators = clear_sums (solver, side->numerators, index);
+  real *denominators = side->denominators ? clear_sums (solver, side->denominators, index) : NULL;
+  _Alignas(VECTOR_BYTES) real y[TILE * PANEL], for_denominator[TILE * PANEL];
+
+  for (size_t first = piece.first; first < piece.end; first += TILE)
+    {
+      const size_t n = MIN (TILE, piece.end - first);
+      const real *x = tile_of_x (side, piece, first);
+
+      if (solver->loss == NMF_FROBENIUS)
+        {
+          contract_tile (solver, side, first, n, x, numerators);
+          continue;
+        }
+      form_tile (solver, side, piece.panel, first, n, y);
+      weigh (solver, n, x, y, for_denominator);
+      contract_tile (solver, side, first, n, y, numerators);
+      if (denominators != NULL)
+        contract_tile (solver, side, first, n, for_denominator, denominators);
+    }
+}
+
+/* Adds a tile's divergences to @by_row. */
+PLT_FORMULA void
+score_as (NmfLoss loss, real beta, size_t n, const real *x, const real *y, double *by_row)
+{
+  for (size_t first = 0; first < n * PANEL; first += PANEL)
+#pragma omp simd
+    for (size_t row = 0; row < PANEL; row++)
+      by_row[row] += nmf_divergence (loss, beta, x[first + row], y[first + row]);
+}
+
+static void
+score_piece (const Solver *solver, const Side *side, size_t index)
+{
+  const Piece piece = find_piece (side, index);
+  const real beta = (real) solver->settings.beta;
+  _Alignas(VECTOR_BYTES) real y[TILE * PANEL];
+  double by_row[PANEL] = { 0 };
+
+  for (size_t first = piece.first; first < piece.end; first += TILE)
+    {
+      const size_t n = MIN (TILE, piece.end - first);
+      const real *x = tile_of_x (side, piece, first);
+
+      form_tile (solver, side, piece.panel, first, n, y);
+      if (solver->loss == NMF_FROBENIUS)
+        score_as (NMF_FROBENIUS, beta, n, x, y, by_row);
+      else if (solver->loss == NMF_KULLBACK_LEIBLER)
+        score_as (NMF_KULLBACK_LEIBLER, beta, n, x, y, by_row);
+      else if (solver->loss == NMF_ITAKURA_SAITO)
+        score_as (NMF_ITAKURA_SAITO, beta, n, x, y, by_row);
+      else
+        score_as (NMF_OTHER_BETA, beta, n, x, y, by_row);
+    }
+  side->sums[index] = sum_in_order (by_row, MIN (PANEL, side->length - piece.panel * PANEL));
+}
+
+static void
+for_each_piece (const Solver *solver, const Side *side, SideStep step)
+{
+  /* What an entry costs besides its products, in multiply-adds: reading it, or dividing too. */
+  const size_t entry_work =
+      solver->loss == NMF_FROBENIUS ? solver->rank + 4 : 2 * solver->rank + 16;
+
+  plt_nmf_for_each (solver, side, step, side->n_chunks * side->n_panels,
+                    side->chunk_length * PANEL * entry_work);
+}
+
+void
+plt_nmf_contract (const Solver *solver, const Side *side)
+{
+  for_each_piece (solver, side, contract_piece);
+}
+
+double
+plt_nmf_divergence (const Solver *solver)
+{
+  const Side *w = &solver->sides[PLT_NMF_W];
+  const Side *longer = w->length >= w->other->length ? w : w->other; /* It has less padding. */
+
+  for_each_piece (solver, longer, score_piece);
+  return sum_in_order (longer->sums, longer->n_chunks * longer->n_panels);
+}

@@ -1,0 +1,64 @@
+/* The one matrix product of NMF on the CPU: rows of a panel times scalars. */
+#pragma once
+
+#include "cpu/nmf/solver.h"
+
+/* With PANEL_VECTORS, eight sums in flight: enough for two multiply-add units. */
+#define OUTPUTS_AT_ONCE 4
+
+/* Output o is the sum over d < depth of panel row d times scalar (o, d). */
+typedef struct
+{
+  size_t depth;
+  const real *rows;
+  size_t row_stride;
+  const real *scalars;
+  size_t output_stride, depth_stride;
+} PanelProduct;
+
+typedef enum
+{
+  PANEL_SET,
+  PANEL_ADD,
+} PanelMode;
+
+PLT_FORMULA void
+multiply_few (real *outputs, size_t first, size_t n, PanelMode mode, PanelProduct product)
+{
+  const real *scalars = product.scalars + first * product.output_stride;
+  vector *to = (vector *) (outputs + first * PANEL);
+  vector sums[OUTPUTS_AT_ONCE][PANEL_VECTORS] = { 0 };
+
+  for (size_t d = 0; d < product.depth; d++)
+    {
+      const vector *row = (const vector *) (product.rows + d * product.row_stride);
+
+      for (size_t o = 0; o < n; o++)
+        for (size_t v = 0; v < PANEL_VECTORS; v++)
+          sums[o][v] += row[v] * scalars[o * product.output_stride + d * product.depth_stride];
+    }
+
+  for (size_t o = 0; o < n; o++)
+    for (size_t v = 0; v < PANEL_VECTORS; v++, to++)
+      if (mode == PANEL_ADD)
+        *to += sums[o][v];
+      else
+        *to = sums[o][v];
+}
+
+/* @outputs is @n_outputs x PANEL. The counts are constants so that the sums stay in registers. */
+PLT_FORMULA void
+multiply_panel (real *outputs, size_t n_outputs, PanelMode mode, PanelProduct product)
+{
+  size_t first = 0;
+
+  for (; first + OUTPUTS_AT_ONCE <= n_outputs; first += OUTPUTS_AT_ONCE)
+    multiply_few (outputs, first, OUTPUTS_AT_ONCE, mode, product);
+
+  if (n_outputs - first == 3)
+    multiply_few (outputs, first, 3, mode, product);
+  else if (n_outputs - first == 2)
+    multiply_few (outputs, first, 2, mode, product);
+  else if (n_outputs - first == 1)
+    multiply_few (outputs, first, 1, mode, product);
+}

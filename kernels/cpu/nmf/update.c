@@ -1,0 +1,150 @@
+/* Steps a factor, once its sums over X are known. */
+#include "cpu/nmf/panel.h"
+
+/* Fills in row and column @k of B'B, as far as the diagonal. */
+static void
+summarise_products (const Solver *solver, const Side *side, size_t k)
+{
+  const real *component = side->factor + k * side->stride;
+
+  for (size_t r = 0; r <= k; r++)
+    {
+      const real *earlier = side->factor + r * side->stride;
+      double sum = 0;
+
+#pragma omp simd reduction(+ : sum)
+      for (size_t i = 0; i < side->n_panels * PANEL; i++)
+        sum += (double) component[i] * earlier[i];
+      solver->summary[k * solver->rank + r] = solver->summary[r * solver->rank + k] = (real) sum;
+    }
+}
+
+static void
+summarise_sum (const Solver *solver, const Side *side, size_t k)
+{
+  const real *component = side->factor + k * side->stride;
+  double sum = 0;
+
+#pragma omp simd reduction(+ : sum)
+  for (size_t i = 0; i < side->n_panels * PANEL; i++)
+    sum += component[i];
+  solver->summary[k] = (real) sum;
+}
+
+/* Returns: the panel's sums over all chunks, rank x PANEL, left in the first chunk's place. */
+static const real *
+add_chunks (const Solver *solver, const Side *side, real *sums, size_t panel)
+{
+  const size_t n = solver->rank * PANEL;
+  real *total = sums + panel * n;
+
+  for (size_t chunk = 1; chunk < side->n_chunks; chunk++)
+#pragma omp simd
+    for (size_t i = 0; i < n; i++)
+      total[i] += total[chunk * side->n_panels * n + i];
+  return total;
+}
+
+/* A panel of A B'B, from component @k on. */
+static PanelProduct
+fitted_from (const Solver *solver, const Side *side, size_t panel, size_t k)
+{
+  return (PanelProduct){ .depth = solver->rank,
+                         .rows = side->factor + panel * PANEL,
+                         .row_stride = side->stride,
+                         .scalars = solver->summary + k * solver->rank,
+                         .output_stride = solver->rank,
+                         .depth_stride = 1 };
+}
+
+static void
+sweep_panel (const Solver *solver, const Side *side, size_t panel)
+{
+  const real *wanted = add_chunks (solver, side, side->numerators, panel);
+  const NmfRule rule = side->rule;
+  _Alignas(VECTOR_BYTES) real fitted[PANEL];
+  double violations[PANEL] = { 0 };
+
+  for (size_t k = 0; k < solver->rank; k++)
+    {
+      real *entries = side->factor + k * side->stride + panel * PANEL;
+      const real curvature = solver->summary[k * solver->rank + k];
+
+      multiply_panel (fitted, 1, PANEL_SET, fitted_from (solver, side, panel, k));
+#pragma omp simd
+      for (size_t row = 0; row < PANEL; row++)
+        {
+          const real slope = nmf_slope (rule, entries[row], wanted[k * PANEL + row], fitted[row]);
+
+          violations[row] += nmf_violation (entries[row], slope);
+          entries[row] = nmf_hals_step (rule, entries[row], slope, curvature);
+        }
+    }
+  side->sums[panel] = sum_in_order (violations, PANEL);
+}
+
+/* Returns: the panel's denominators, which are put in @room if the pass over X left none. */
+static const real *
+find_denominators (const Solver *solver, const Side *side, size_t panel, real *room)
+{
+  if (side->denominators != NULL)
+    return add_chunks (solver, side, side->denominators, panel);
+
+  if (solver->loss == NMF_FROBENIUS)
+    multiply_panel (room, solver->rank, PANEL_SET, fitted_from (solver, side, panel, 0));
+  else
+    for (size_t k = 0; k < solver->rank; k++)
+      for (size_t row = 0; row < PANEL; row++)
+        room[k * PANEL + row] = solver->summary[k];
+  return room;
+}
+
+PLT_FORMULA void
+multiply_entries (NmfRule rule, bool is_full_step, size_t n, real *entries, const real *numerators,
+                  const real *denominators)
+{
+#pragma omp simd
+  for (size_t i = 0; i < n; i++)
+    entries[i] =
+        nmf_multiplicative_step (rule, is_full_step, entries[i], numerators[i], denominators[i]);
+}
+
+static void
+multiply_factor_panel (const Solver *solver, const Side *side, size_t panel)
+{
+  _Alignas(VECTOR_BYTES) real room[PLT_NMF_MAX_RANK * PANEL];
+  const real *numerators = add_chunks (solver, side, side->numerators, panel);
+  const real *denominators = find_denominators (solver, side, panel, room);
+  const size_t n = MIN (PANEL, side->length - panel * PANEL);
+
+  for (size_t k = 0; k < solver->rank; k++, numerators += PANEL, denominators += PANEL)
+    {
+      real *entries = side->factor + k * side->stride + panel * PANEL;
+
+      if (side->rule.exponent == 1)
+        multiply_entries (side->rule, true, n, entries, numerators, denominators);
+      else
+        multiply_entries (side->rule, false, n, entries, numerators, denominators);
+    }
+}
+
+double
+plt_nmf_update (const Solver *solver, const Side *side)
+{
+  const size_t rank = solver->rank;
+  const size_t panel_work = PANEL * rank * (rank + side->n_chunks + 16);
+  const Side *other = side->other;
+
+  if (solver->loss == NMF_FROBENIUS)
+    plt_nmf_for_each (solver, other, summarise_products, rank, other->length * rank);
+  else if (solver->loss == NMF_KULLBACK_LEIBLER)
+    plt_nmf_for_each (solver, other, summarise_sum, rank, other->length);
+
+  if (solver->settings.method == PLT_NMF_MU)
+    {
+      plt_nmf_for_each (solver, side, multiply_factor_panel, side->n_panels, panel_work);
+      return 0;
+    }
+  plt_nmf_for_each (solver, side, sweep_panel, side->n_panels, panel_work);
+  return sum_in_order (side->sums, side->n_panels);
+}

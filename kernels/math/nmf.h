@@ -1,0 +1,167 @@
+/* NMF, entry by entry: x is an entry of X and y the same entry of W H. */
+#pragma once
+
+#include "backend-nmf.h"
+#include "math/real.h"
+
+/* The least y that is divided by. It is absolute, and the same in both precisions. */
+#define NMF_FLOOR ((real) 0x1p-23)
+
+/* The betas that need no pow(). Pass a constant, and the other branches compile away. */
+typedef enum
+{
+  NMF_FROBENIUS,
+  NMF_KULLBACK_LEIBLER,
+  NMF_ITAKURA_SAITO,
+  NMF_OTHER_BETA,
+} NmfLoss;
+
+/* How one factor is updated. */
+typedef struct
+{
+  real l1, l2;
+  real exponent; /* Of a multiplicative step; below 1 where a full step could overshoot. */
+  real smallest; /* A multiplicative step rounds anything less to 0. */
+} NmfRule;
+
+PLT_FORMULA PltNmfSide
+nmf_other_side (PltNmfSide side)
+{
+  return side == PLT_NMF_W ? PLT_NMF_H : PLT_NMF_W;
+}
+
+PLT_FORMULA NmfLoss
+nmf_loss (double beta)
+{
+  if (beta == 2)
+    return NMF_FROBENIUS;
+  if (beta == 1)
+    return NMF_KULLBACK_LEIBLER;
+  return beta == 0 ? NMF_ITAKURA_SAITO : NMF_OTHER_BETA;
+}
+
+/* Whether a multiplicative step's denominator takes a pass over W H. For beta 2 it is A B'B, and
+ * for beta 1 the column sums of B, where A is the factor being updated and B the other. */
+PLT_FORMULA bool
+nmf_sums_denominators (NmfLoss loss)
+{
+  return loss != NMF_FROBENIUS && loss != NMF_KULLBACK_LEIBLER;
+}
+
+PLT_FORMULA NmfRule
+nmf_rule (const PltNmfSettings *settings, PltNmfSide side)
+{
+  const double beta = settings->beta;
+  const double root = beta < 1 ? 2 - beta : MAX (beta - 1, 1);
+  const bool rounds = side == PLT_NMF_W ? beta < 1 : beta <= 1;
+  const NmfRule rule = { (real) settings->penalties[side].l1, (real) settings->penalties[side].l2,
+                         (real) (1 / root), (real) (rounds ? 0x1p-52 : 0) };
+
+  return rule;
+}
+
+PLT_FORMULA real
+nmf_at_least (real value, real least)
+{
+  return value > least ? value : least;
+}
+
+/* A GPU's exact division branches, which would hold up the products around it. */
+PLT_FORMULA real
+nmf_quick_divide (real x, real y)
+{
+#if defined(__CUDA_ARCH__) && PLT_REAL_BITS == 32
+  return __fdividef (x, y);
+#else
+  return x / y;
+#endif
+}
+
+PLT_FORMULA real
+nmf_divergence (NmfLoss loss, real beta, real x, real y)
+{
+  if (loss == NMF_FROBENIUS)
+    return (x - y) * (x - y) / 2;
+
+  const real floored = nmf_at_least (y, NMF_FLOOR);
+  if (loss == NMF_OTHER_BETA)
+    return (real_pow (x, beta) + (beta - 1) * real_pow (y, beta)
+            - beta * x * real_pow (floored, beta - 1))
+           / (beta * (beta - 1));
+
+  /* A finite logarithm makes 0 ln 0 come out as 0. */
+  const real ratio = nmf_at_least (x / floored, REAL_MIN);
+  if (loss == NMF_KULLBACK_LEIBLER)
+    return x * real_log (ratio) - (x - y);
+  return (ratio - 1) - real_log (ratio);
+}
+
+/* x y^(beta - 2): times the other factor, it sums to a multiplicative step's numerator. */
+PLT_FORMULA real
+nmf_numerator_weight (NmfLoss loss, real beta, real x, real y)
+{
+  const real floored = nmf_at_least (y, NMF_FLOOR);
+
+  if (loss == NMF_KULLBACK_LEIBLER)
+    return nmf_quick_divide (x, floored);
+  if (loss == NMF_ITAKURA_SAITO)
+    return nmf_quick_divide (x, floored * floored);
+  return x * real_pow (beta < 2 ? floored : y, beta - 2);
+}
+
+/* y^(beta - 1): likewise for the denominator. */
+PLT_FORMULA real
+nmf_denominator_weight (NmfLoss loss, real beta, real y)
+{
+  const real floored = nmf_at_least (y, NMF_FLOOR);
+
+  if (loss == NMF_ITAKURA_SAITO)
+    return nmf_quick_divide (1, floored);
+  return real_pow (beta < 1 ? floored : y, beta - 1);
+}
+
+/* The new value of a factor's entry. @is_full_step is whether the rule's exponent is 1. */
+PLT_FORMULA real
+nmf_multiplicative_step (NmfRule rule, bool is_full_step, real entry, real numerator,
+                         real denominator)
+{
+  const real penalised = denominator + rule.l1 + rule.l2 * entry;
+  const real divisor = penalised == 0 ? NMF_FLOOR : penalised;
+
+  /* The product comes first because the quotient alone overflows as a row fades away. */
+  const real next = is_full_step ? entry * numerator / divisor
+                                 : entry * real_pow (numerator / divisor, rule.exponent);
+
+  return next < rule.smallest ? 0 : next;
+}
+
+/* The Frobenius objective's derivative by an entry of the factor A. With B the other factor,
+ * @wanted and @fitted are the same entry of X B and of A B'B. */
+PLT_FORMULA real
+nmf_slope (NmfRule rule, real entry, real wanted, real fitted)
+{
+  return (fitted - wanted) + rule.l1 + rule.l2 * entry;
+}
+
+/* How far an entry is from being optimal: the slope, unless that leads below 0. */
+PLT_FORMULA real
+nmf_violation (real entry, real slope)
+{
+  return entry == 0 && slope > 0 ? 0 : real_abs (slope);
+}
+
+/* The entry's best value with all others held. @curvature is its diagonal entry of B'B. */
+PLT_FORMULA real
+nmf_hals_step (NmfRule rule, real entry, real slope, real curvature)
+{
+  const real divisor = curvature + rule.l2;
+  const real next = divisor == 0 ? entry : entry - slope / divisor;
+
+  return next < 0 ? 0 : next;
+}
+
+PLT_FORMULA double
+nmf_penalty (PltNmfPenalty penalty, double entry)
+{
+  return (penalty.l1 + penalty.l2 / 2 * entry) * entry;
+}
