@@ -6,7 +6,7 @@ G_BEGIN_DECLS
 
 extern const PltMtrnnOps PLT_VARIANT (plt_mtrnn_ops);
 extern const PltNmfOps PLT_VARIANT (plt_nmf_ops);
-extern const PltBldOps PLT_VARIANT (plt_bld_ops) __attribute__ ((weak));
+extern const PltBldOps PLT_VARIANT (plt_bld_ops);
 extern const PltMcmcOps PLT_VARIANT (plt_mcmc_ops) __attribute__ ((weak));
 extern const PltSolvers PLT_VARIANT (plt_solvers);
 

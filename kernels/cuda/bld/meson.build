@@ -1,1 +1,2 @@
-cuda_variant_sources += []
+cuda_variant_sources += ['bld/solver.cu']
+cuda_float64_sources += ['../bld-problem.c']

@@ -1,0 +1,63 @@
+/* S on the CPU, and the one pass over it that steps each fibre and sums the result.
+ *
+ * The rows are cut into bands of about equal work, a task each. A row belongs to one band, but
+ * every band has its own sums for the columns, which the solver adds in order. */
+#pragma once
+
+#include "cpu/bld/block.h"
+#include "cpu/device.h"
+
+typedef struct
+{
+  size_t first_row, end_row;
+  size_t first_fibre, n_fibres;
+  size_t first_block; /* A band's last block is padded with fibres of zeros. */
+  double terms;       /* Out, from a pass that asks for them. */
+} PltBldBand;
+
+typedef struct
+{
+  PltDevice *device;
+  PltCpuFlags flags;
+  size_t n_rows, n_columns, rank, n_bands;
+  PltBldBand *bands;
+
+  /* BLOCK_FIBRES for each block. */
+  uint32_t *rows, *columns;
+  real *counts;
+
+  Lanes *s;       /* n_blocks x rank */
+  Lanes *scratch; /* n_threads x 2 x rank */
+
+  /* In, for a pass that steps. */
+  real *minus; /* n_rows x rank */
+  real *psi_b; /* n_columns x rank */
+
+  /* Out, from every pass. */
+  double *row_sums;    /* n_rows x rank */
+  double *column_sums; /* n_bands x n_columns x rank */
+} PltBldAllocation;
+
+/* What a pass does to each fibre before it sums it. */
+typedef struct
+{
+  bool steps;
+  PltBldMethod method;
+  bool rescales; /* A copy of it, so that S is not changed. */
+  bool sums_terms;
+} PltBldPass;
+
+#define plt_bld_allocation_take PLT_VARIANT (plt_bld_allocation_take)
+#define plt_bld_allocation_fill PLT_VARIANT (plt_bld_allocation_fill)
+#define plt_bld_allocation_sweep PLT_VARIANT (plt_bld_allocation_sweep)
+#define plt_bld_allocation_read PLT_VARIANT (plt_bld_allocation_read)
+
+/* Takes the arrays from @arena, which must pass its check before they are filled. */
+void plt_bld_allocation_take (PltBldAllocation *allocation, PltDevice *device,
+                              const PltBldProblem *problem, PltCpuArena *arena);
+void plt_bld_allocation_fill (PltBldAllocation *allocation, const PltBldProblem *problem);
+
+void plt_bld_allocation_sweep (PltBldAllocation *allocation, PltBldPass pass);
+
+/* @s is non-zeros x rank. */
+void plt_bld_allocation_read (const PltBldAllocation *allocation, double *s);

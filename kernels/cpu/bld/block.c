@@ -1,0 +1,149 @@
+#include "cpu/bld/block.h"
+
+#include "math/bld.h"
+
+static void
+step_mult (const PltBldBlock *block)
+{
+  Lanes total = { 0 }, plus_sum = { 0 }, minus_sum = { 0 };
+  Lanes *s = block->s, *plus = block->psi_b, *minus = block->minus;
+  const real *counts = block->counts;
+
+  for (size_t k = 0; k < block->rank; k++)
+#pragma omp simd
+    for (size_t f = 0; f < BLOCK_FIBRES; f++)
+      {
+        plus[k][f] = plt_bld_mult_plus (s[k][f], plus[k][f]);
+        total[f] += s[k][f];
+        plus_sum[f] += s[k][f] * plus[k][f];
+        minus_sum[f] += s[k][f] * minus[k][f];
+      }
+
+  Lanes scale;
+
+#pragma omp simd
+  for (size_t f = 0; f < BLOCK_FIBRES; f++)
+    {
+      scale[f] = counts[f] * plt_bld_safe_inverse (total[f]);
+      plus_sum[f] *= plt_bld_safe_inverse (counts[f]);
+      minus_sum[f] *= plt_bld_safe_inverse (counts[f]);
+    }
+
+  for (size_t k = 0; k < block->rank; k++)
+#pragma omp simd
+    for (size_t f = 0; f < BLOCK_FIBRES; f++)
+      s[k][f] = plt_bld_mult_update (s[k][f] * scale[f], plus[k][f], minus[k][f], plus_sum[f],
+                                     minus_sum[f]);
+}
+
+/* Multiplies each entry by the exponential of its gradient, and rescales. */
+static void
+follow_gradient (const PltBldBlock *block, Lanes *gradient)
+{
+  Lanes largest;
+  Lanes *s = block->s;
+
+  memcpy (largest, gradient[0], sizeof largest);
+  for (size_t k = 1; k < block->rank; k++)
+#pragma omp simd
+    for (size_t f = 0; f < BLOCK_FIBRES; f++)
+      largest[f] = MAX (largest[f], gradient[k][f]);
+
+  for (size_t k = 0; k < block->rank; k++)
+#pragma omp simd
+    for (size_t f = 0; f < BLOCK_FIBRES; f++)
+      s[k][f] = plt_bld_mirror_weight (s[k][f], gradient[k][f], largest[f]);
+
+  plt_bld_block_rescale (block, s);
+}
+
+static void
+step_mirror (const PltBldBlock *block)
+{
+  Lanes *s = block->s, *gradient = block->psi_b, *minus = block->minus;
+
+  for (size_t k = 0; k < block->rank; k++)
+#pragma omp simd
+    for (size_t f = 0; f < BLOCK_FIBRES; f++)
+      gradient[k][f] = plt_bld_mirror_gradient (s[k][f], gradient[k][f], minus[k][f]);
+  follow_gradient (block, gradient);
+}
+
+static void
+step_vb (const PltBldBlock *block)
+{
+  Lanes *s = block->s, *gradient = block->psi_b, *minus = block->minus;
+
+  for (size_t k = 0; k < block->rank; k++)
+#pragma omp simd
+    for (size_t f = 0; f < BLOCK_FIBRES; f++)
+      {
+        gradient[k][f] = plt_bld_vb_gradient (gradient[k][f], minus[k][f]);
+        s[k][f] = 1;
+      }
+  follow_gradient (block, gradient);
+}
+
+void
+plt_bld_block_step (const PltBldBlock *block, PltBldMethod method)
+{
+  switch (method)
+    {
+    case PLT_BLD_MULT:
+      step_mult (block);
+      break;
+    case PLT_BLD_MIRROR:
+      step_mirror (block);
+      break;
+    case PLT_BLD_VB:
+      step_vb (block);
+      break;
+    }
+}
+
+void
+plt_bld_block_rescale (const PltBldBlock *block, Lanes *rescaled)
+{
+  Lanes total = { 0 }, inverse_total;
+  Lanes *s = block->s;
+  const real *counts = block->counts;
+
+  for (size_t k = 0; k < block->rank; k++)
+#pragma omp simd
+    for (size_t f = 0; f < BLOCK_FIBRES; f++)
+      total[f] += s[k][f];
+
+#pragma omp simd
+  for (size_t f = 0; f < BLOCK_FIBRES; f++)
+    inverse_total[f] = plt_bld_safe_inverse (total[f]);
+
+  for (size_t k = 0; k < block->rank; k++)
+#pragma omp simd
+    for (size_t f = 0; f < BLOCK_FIBRES; f++)
+      rescaled[k][f] = plt_bld_rescale (s[k][f], inverse_total[f], counts[f]);
+}
+
+double
+plt_bld_block_terms (const PltBldBlock *block, PltBldMethod method)
+{
+  double by_fibre[BLOCK_FIBRES] = { 0 }, total = 0;
+  Lanes *s = block->s;
+
+  for (size_t k = 0; k < block->rank; k++)
+    if (method == PLT_BLD_VB)
+      {
+#pragma omp simd
+        for (size_t f = 0; f < BLOCK_FIBRES; f++)
+          by_fibre[f] += plt_bld_vb_entry_term (s[k][f]);
+      }
+    else
+      {
+#pragma omp simd
+        for (size_t f = 0; f < BLOCK_FIBRES; f++)
+          by_fibre[f] += plt_bld_entry_term (s[k][f]);
+      }
+
+  for (size_t f = 0; f < BLOCK_FIBRES; f++)
+    total += by_fibre[f];
+  return total;
+}

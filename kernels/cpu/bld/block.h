@@ -1,0 +1,34 @@
+/* The arithmetic on one block of fibres.
+ *
+ * A block holds consecutive non-zeros, from one row or several, as rank x BLOCK_FIBRES entries.
+ * Vectors then run across fibres: they are full at any rank and any sparsity, and a sum over a
+ * fibre never crosses lanes. */
+#pragma once
+
+#include "backend-bld.h"
+#include "math/real.h"
+
+#define BLOCK_FIBRES 16
+
+typedef real Lanes[BLOCK_FIBRES];
+
+/* Each array is rank long. */
+typedef struct
+{
+  size_t rank;
+  const real *counts; /* BLOCK_FIBRES of them. */
+  Lanes *s;
+  Lanes *psi_b, *minus; /* From the tables. A step may overwrite them. */
+} PltBldBlock;
+
+#define plt_bld_block_step PLT_VARIANT (plt_bld_block_step)
+#define plt_bld_block_rescale PLT_VARIANT (plt_bld_block_rescale)
+#define plt_bld_block_terms PLT_VARIANT (plt_bld_block_terms)
+
+void plt_bld_block_step (const PltBldBlock *block, PltBldMethod method);
+
+/* Writes the block to @rescaled, which may be itself, with each fibre scaled to its count. */
+void plt_bld_block_rescale (const PltBldBlock *block, Lanes *rescaled);
+
+/* The entries' own part of the objective. */
+double plt_bld_block_terms (const PltBldBlock *block, PltBldMethod method);

@@ -1,0 +1,358 @@
+/* The Bayesian solvers on a GPU. An iteration is three launches: a pass over S, the margins from
+ * its sums, and the next pass's tables. Once a run halts, the kernels still queued do nothing. */
+#include "cuda/bld/margins.cuh"
+#include "cuda/bld/sweep.cuh"
+
+namespace
+{
+
+constexpr int32_t SETUP_THREADS = 256;
+constexpr size_t UPLOAD_ITEMS = 1 << 22;
+
+struct Solver
+{
+  PltCudaDevice *device;
+  PltCudaArena arena;
+  Allocation allocation;
+  Margins margins;
+  PltBldMethod method;
+  PltBldConstants constants;
+  PltBldStopping stopping;
+  int64_t iteration;
+  bool has_begun;
+
+  size_t *row_starts;
+  Record *record;  /* Of the run. */
+  Record *reading; /* Of read_posterior(), which must work after a halt and leave no trace. */
+};
+
+Solver *
+unwrap (PltBldSolver *solver)
+{
+  return reinterpret_cast<Solver *> (solver);
+}
+
+/* Launches enough blocks of @n_threads to have @n_items threads in all. */
+template <typename... Parameters, typename... Arguments>
+void
+launch (PltCudaDevice *device, void (*kernel) (Parameters...), size_t n_items, int32_t n_threads,
+        Arguments... arguments)
+{
+  const uint32_t n_blocks = (uint32_t) plt_divide_up (n_items, n_threads);
+
+  kernel<<<n_blocks, n_threads, 0, device->stream>>> (arguments...);
+}
+
+size_t
+count_score_blocks (const Allocation &allocation)
+{
+  return allocation.rank + plt_divide_up (allocation.n_columns, COMPONENT_THREADS);
+}
+
+template <typename Pass>
+void
+find_margins (const Solver *solver, Pass pass, const Record *record)
+{
+  const Allocation &allocation = solver->allocation;
+  const size_t n_row_blocks = plt_divide_up (allocation.n_rows * allocation.stride, WARP);
+  const size_t n_column_blocks = plt_divide_up (allocation.n_columns * allocation.stride, WARP);
+
+  launch (solver->device, choose_sweep<Pass> (allocation.stride),
+          allocation.tiling.n_tiles () * WARP, SWEEP_THREADS, allocation, pass,
+          &record->progress.halt);
+  launch (solver->device, sum_margins<typename Pass::Sum>,
+          (n_row_blocks + n_column_blocks) * MARGIN_THREADS, MARGIN_THREADS, allocation,
+          solver->margins, (uint32_t) n_row_blocks, &record->progress.halt);
+}
+
+void
+tabulate (const Solver *solver)
+{
+  const Allocation &allocation = solver->allocation;
+
+  launch (solver->device, build_tables,
+          (COMPONENT_THREADS + allocation.n_columns) * allocation.stride, COMPONENT_THREADS,
+          allocation, solver->margins, &solver->record->progress.halt);
+}
+
+void
+step (const Solver *solver)
+{
+  switch (solver->method)
+    {
+    case PLT_BLD_MULT:
+      find_margins (solver, MultStep{}, solver->record);
+      break;
+    case PLT_BLD_MIRROR:
+      find_margins (solver, MirrorStep{}, solver->record);
+      break;
+    case PLT_BLD_VB:
+      find_margins (solver, VbStep{}, solver->record);
+      break;
+    }
+  tabulate (solver);
+}
+
+/* Adds the objective to @record, and leaves the margins exact. */
+void
+measure (const Solver *solver, bool rescales, Record *record)
+{
+  const Allocation &allocation = solver->allocation;
+  const size_t n_blocks = count_score_blocks (allocation);
+
+  find_margins (solver, Measurement{ solver->method, rescales }, record);
+  launch (solver->device, score_margins, n_blocks * COMPONENT_THREADS, COMPONENT_THREADS,
+          allocation, solver->margins, solver->constants, &record->progress.halt);
+  launch (solver->device, judge, MARGIN_THREADS, MARGIN_THREADS, allocation.tile_terms,
+          allocation.tiling.n_tiles () + n_blocks, solver->constants.offset, solver->stopping,
+          solver->iteration, record);
+}
+
+template <typename Item>
+bool
+clear (PltCudaDevice *device, Item *item, GError **error)
+{
+  return plt_cuda_ok (cudaMemsetAsync (item, 0, sizeof *item, device->stream), error);
+}
+
+/* Queues up to @max_iterations, or as many as the record has room for. */
+void
+queue_iterations (Solver *solver, int64_t max_iterations)
+{
+  size_t n_points = 0;
+
+  if (!solver->has_begun)
+    {
+      measure (solver, false, solver->record);
+      tabulate (solver);
+      n_points++;
+      solver->has_begun = true;
+    }
+  for (int64_t i = 0; i < max_iterations && n_points < MAX_POINTS; i++)
+    {
+      step (solver);
+      if (plt_bld_is_due (&solver->stopping, ++solver->iteration))
+        {
+          measure (solver, false, solver->record);
+          n_points++;
+        }
+    }
+}
+
+bool
+advance_solver (PltBldSolver *opaque, PltAdvance *advance, GError **error)
+{
+  Solver *solver = unwrap (opaque);
+  Record record;
+
+  if (!clear (solver->device, &solver->record->n_points, error))
+    return false;
+  queue_iterations (solver, advance->max_iterations);
+  if (!plt_cuda_copy (solver->device, &record, solver->record, 1, error))
+    return false;
+
+  if (record.progress.halt != PLT_HALT_NONE)
+    solver->iteration = record.progress.latest.iteration;
+  memcpy (advance->points, record.points, record.n_points * sizeof (PltPoint));
+  advance->n_points = record.n_points;
+  advance->iteration = solver->iteration;
+  advance->halt = record.progress.halt;
+  return true;
+}
+
+bool
+read_posterior (PltBldSolver *opaque, PltBldPosterior *posterior, GError **error)
+{
+  const Solver *solver = unwrap (opaque);
+  const Allocation &allocation = solver->allocation;
+
+  if (!clear (solver->device, solver->reading, error))
+    return false;
+  measure (solver, true, solver->reading);
+  return plt_cuda_copy (solver->device, &posterior->objective,
+                        &solver->reading->progress.latest.objective, 1, error)
+         && plt_cuda_download (solver->device, posterior->a, solver->margins.a, allocation.stride,
+                               allocation.n_rows, allocation.rank, error)
+         && plt_cuda_download (solver->device, posterior->b, solver->margins.b, allocation.stride,
+                               allocation.n_columns, allocation.rank, error);
+}
+
+bool
+read_allocation (PltBldSolver *opaque, double *s, GError **error)
+{
+  const Solver *solver = unwrap (opaque);
+  const Allocation &allocation = solver->allocation;
+
+  return plt_cuda_download (solver->device, s, allocation.s, allocation.stride, allocation.n_fibres,
+                            allocation.rank, error);
+}
+
+void
+free_solver (PltBldSolver *opaque)
+{
+  plt_cuda_arena_clear (&unwrap (opaque)->arena);
+  g_free (opaque);
+}
+
+/* Cuts S into as many tiles as the card has warps at work, so that a pass is one full wave. */
+bool
+lay_out (Solver *solver, const PltBldProblem *problem, GError **error)
+{
+  Allocation &allocation = solver->allocation;
+  const size_t stride = plt_divide_up (problem->rank, PACK) * PACK;
+  int n_blocks = 0;
+
+  if (!plt_cuda_ok (cudaOccupancyMaxActiveBlocksPerMultiprocessor (
+                        &n_blocks, choose_sweep<MultStep> (stride), SWEEP_THREADS, 0),
+                    error))
+    return false;
+
+  const size_t n_warps =
+      (size_t) solver->device->n_multiprocessors * MIN (n_blocks, SWEEP_BLOCKS) * SWEEP_WARPS;
+  const size_t grain = WARP / group_width (stride);
+
+  allocation.n_rows = problem->x.n_rows;
+  allocation.n_columns = problem->x.n_columns;
+  allocation.n_fibres = plt_bld_n_fibres (&problem->x);
+  allocation.rank = problem->rank;
+  allocation.stride = stride;
+  allocation.tiling =
+      choose_tiling (problem->x, n_warps, grain, SHARED_SUMS / stride / grain * grain);
+  return true;
+}
+
+bool
+take_memory (Solver *solver, GError **error)
+{
+  PltCudaArena *arena = &solver->arena;
+  Allocation &allocation = solver->allocation;
+  const Tiling &tiling = allocation.tiling;
+  const size_t n_rows = allocation.n_rows, n_columns = allocation.n_columns;
+  const size_t stride = allocation.stride, n_tiles = tiling.n_tiles ();
+
+  allocation.s = plt_cuda_take<real> (arena, allocation.n_fibres, stride);
+  allocation.columns = plt_cuda_take<uint32_t> (arena, allocation.n_fibres);
+  allocation.counts = plt_cuda_take<real> (arena, allocation.n_fibres);
+  allocation.segment_starts = plt_cuda_take<size_t> (arena, n_rows * tiling.n_strips + 1);
+  allocation.scratch =
+      plt_cuda_take<real> (arena, stride > MAX_HELD_RANK ? 2 * n_tiles : 0, stride);
+  allocation.minus = plt_cuda_take<real> (arena, n_rows, stride);
+  allocation.psi_b = plt_cuda_take<real> (arena, n_columns, stride);
+  allocation.row_sums = plt_cuda_take<double> (arena, tiling.n_strips * n_rows, stride);
+  allocation.column_sums = plt_cuda_take<double> (arena, tiling.n_bands * n_columns, stride);
+  allocation.tile_terms = plt_cuda_take<double> (arena, n_tiles + count_score_blocks (allocation));
+  solver->margins.alpha = plt_cuda_take<double> (arena, n_rows);
+  solver->margins.beta = plt_cuda_take<double> (arena, allocation.rank);
+  solver->margins.a = plt_cuda_take<double> (arena, n_rows, stride);
+  solver->margins.b = plt_cuda_take<double> (arena, n_columns, stride);
+  solver->row_starts = plt_cuda_take<size_t> (arena, n_rows + 1);
+  solver->record = plt_cuda_take<Record> (arena, 1);
+  solver->reading = plt_cuda_take<Record> (arena, 1);
+  if (!plt_cuda_arena_check (arena, error))
+    return false;
+
+  /* The margins' terms follow the tiles', so that judge() has one array to add up. */
+  solver->margins.terms = allocation.tile_terms + n_tiles;
+  return true;
+}
+
+bool
+upload_counts (const Solver *solver, const PltBldCounts &x, GError **error)
+{
+  PltCudaDevice *device = solver->device;
+  const Allocation &allocation = solver->allocation;
+
+  for (size_t done = 0; done < allocation.n_fibres; done += UPLOAD_ITEMS)
+    {
+      const size_t n = MIN (allocation.n_fibres - done, UPLOAD_ITEMS);
+
+      if (!plt_cuda_upload (device, allocation.counts + done, n, x.values + done, 1, n, error))
+        return false;
+    }
+  return plt_cuda_copy (device, allocation.columns, x.columns, allocation.n_fibres, error)
+         && plt_cuda_copy (device, solver->row_starts, x.row_starts, x.n_rows + 1, error);
+}
+
+bool
+fill (const Solver *solver, const PltBldProblem *problem, GError **error)
+{
+  PltCudaDevice *device = solver->device;
+  const Allocation &allocation = solver->allocation;
+  const size_t n_segments = allocation.n_rows * allocation.tiling.n_strips;
+
+  if (!upload_counts (solver, problem->x, error)
+      || !plt_cuda_copy (device, solver->margins.alpha, problem->prior.alpha, allocation.n_rows,
+                         error)
+      || !plt_cuda_copy (device, solver->margins.beta, problem->prior.beta, allocation.rank, error))
+    return false;
+
+  launch (device, find_segments, n_segments + 1, SETUP_THREADS, allocation, solver->row_starts);
+  if (problem->start != nullptr)
+    return plt_cuda_upload (device, allocation.s, allocation.stride, problem->start,
+                            allocation.n_fibres, allocation.rank, error);
+
+  launch (device, draw_start, n_segments * WARP, SETUP_THREADS, allocation, problem->seed);
+  return plt_cuda_finish (device, error);
+}
+
+PltBldSolver *
+create_solver (PltDevice *device, const PltBldProblem *problem, GError **error)
+{
+  Solver *solver = g_new0 (Solver, 1);
+  PltBldSolver *opaque = reinterpret_cast<PltBldSolver *> (solver);
+
+  solver->device = solver->arena.device = plt_cuda_device (device);
+  if (!plt_bld_check_problem (problem, error) || !lay_out (solver, problem, error)
+      || !take_memory (solver, error) || !fill (solver, problem, error))
+    {
+      free_solver (opaque);
+      return nullptr;
+    }
+
+  solver->method = problem->method;
+  solver->constants = plt_bld_constants (problem);
+  solver->stopping = problem->stopping;
+  return opaque;
+}
+
+/* @values is 3 x @n: the arguments, their digammas and their log-gammas. */
+__global__ void
+apply_gamma (double *values, size_t n)
+{
+  const size_t i = thread_index ();
+
+  if (i >= n)
+    return;
+  values[n + i] = plt_real_digamma_1p ((real) values[i]) - 1 / values[i];
+  values[2 * n + i] = plt_log_gamma (values[i]);
+}
+
+bool
+evaluate_gamma (PltDevice *opaque, const double *x, size_t n, double *digamma, double *log_gamma,
+                GError **error)
+{
+  PltCudaDevice *device = plt_cuda_device (opaque);
+  PltCudaArena arena = { device, nullptr, 0, cudaSuccess };
+  double *values = plt_cuda_take<double> (&arena, 3, n);
+  bool ok = plt_cuda_arena_check (&arena, error) && plt_cuda_copy (device, values, x, n, error);
+
+  if (ok)
+    {
+      launch (device, apply_gamma, n, SETUP_THREADS, values, n);
+      ok = plt_cuda_copy (device, digamma, values + n, n, error)
+           && plt_cuda_copy (device, log_gamma, values + 2 * n, n, error);
+    }
+  plt_cuda_arena_clear (&arena);
+  return ok;
+}
+
+} /* namespace */
+
+extern "C" const PltBldOps PLT_VARIANT (plt_bld_ops) = {
+  .create = create_solver,
+  .advance = advance_solver,
+  .read_posterior = read_posterior,
+  .read_allocation = read_allocation,
+  .free = free_solver,
+  .evaluate_gamma = evaluate_gamma,
+};
