@@ -1,1 +1,1 @@
-suites += {}
+suites += {'bld-solvers': files('plain.c', 'reference.c', 'solvers.c')}
