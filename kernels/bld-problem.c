@@ -10,7 +10,7 @@ plt_bld_check_problem (const PltBldProblem *problem, GError **error)
   if (problem->x.n_rows < 2)
     {
       g_set_error_literal (error, PLT_ERROR, PLT_ERROR_INPUT,
-                           _("The Bayesian solvers need a matrix of at least two rows."));
+                           _ ("The Bayesian solvers need a matrix of at least two rows."));
       return false;
     }
 
@@ -18,8 +18,8 @@ plt_bld_check_problem (const PltBldProblem *problem, GError **error)
     if (problem->method == PLT_BLD_MULT && problem->prior.beta[k] < 1)
       {
         g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE,
-                             _("bld-mult diverges when the prior beta is below 1. "
-                               "Raise it, or use bld-mirror."));
+                             _ ("bld-mult diverges when the prior beta is below 1. "
+                                "Raise it, or use bld-mirror."));
         return false;
       }
   return true;

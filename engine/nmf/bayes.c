@@ -1,0 +1,165 @@
+#include "nmf/bayes.h"
+
+#include "backend-bld.h"
+#include "cpu/device.h"
+
+#define DEFAULT_ITERATIONS 1000
+#define DEFAULT_TOLERANCE 1e-7
+#define OBJECTIVE_INTERVAL 10
+
+typedef struct
+{
+  const PltBldOps *ops;
+  PltBldSolver *solver;
+} Solving;
+
+static PltBldMethod
+find_method (const PltParams *params)
+{
+  if (plt_params_is (params, "solver", "bld-mult"))
+    return PLT_BLD_MULT;
+  return plt_params_is (params, "solver", "vb") ? PLT_BLD_VB : PLT_BLD_MIRROR;
+}
+
+/* Lists the positive entries of @matrix, in arrays from @arena unless it is such a list already. */
+static bool
+list_counts (const PltNmfMatrix *matrix, PltBldCounts *x, PltCpuArena *arena, GError **error)
+{
+  size_t n_fibres = 0;
+
+  for (size_t i = 0; i < plt_nmf_n_values (matrix); i++)
+    n_fibres += matrix->values[i] > 0;
+  *x = (PltBldCounts){ matrix->n_rows, matrix->n_columns, matrix->row_starts, matrix->columns,
+                       matrix->values };
+  if (matrix->row_starts != NULL && n_fibres == plt_nmf_n_values (matrix))
+    return true;
+
+  size_t *row_starts = plt_cpu_arena_take (arena, x->n_rows + 1, 1, sizeof *row_starts);
+  uint32_t *columns = plt_cpu_arena_take (arena, n_fibres, 1, sizeof *columns);
+  double *values = plt_cpu_arena_take (arena, n_fibres, 1, sizeof *values);
+
+  if (!plt_cpu_arena_check (arena, error))
+    return false;
+  for (size_t row = 0, fibre = 0; row < x->n_rows; row_starts[++row] = fibre)
+    for (size_t i = plt_nmf_row_start (matrix, row); i < plt_nmf_row_start (matrix, row + 1); i++)
+      if (matrix->values[i] > 0)
+        {
+          columns[fibre] = (uint32_t) plt_nmf_column_at (matrix, row, i);
+          values[fibre++] = matrix->values[i];
+        }
+  *x = (PltBldCounts){ x->n_rows, x->n_columns, row_starts, columns, values };
+  return true;
+}
+
+static double *
+repeat (double value, size_t n)
+{
+  double *values = g_new (double, n);
+
+  for (size_t i = 0; i < n; i++)
+    values[i] = value;
+  return values;
+}
+
+static PltCost
+estimate_cost (const PltBldProblem *problem, size_t n_fits)
+{
+  const double n_entries = (double) plt_bld_n_fibres (&problem->x) * (double) problem->rank;
+  const double n_iterations = (double) problem->stopping.last_iteration * (double) n_fits;
+
+  return (PltCost){
+    .one_core_seconds = n_iterations * n_entries * 3e-9,
+    .max_threads = 1 + (int64_t) (n_entries / 2e4),
+    .gpu_seconds = n_iterations * (2e-5 + n_entries * 1e-11),
+  };
+}
+
+/* W_ik = A_ik / A_+k, and H_kj = L_j B_jk / B_j+ with L_j = (a + c_j) / (1 + b). */
+static void
+find_means (PltNmfFit *fit, const PltBldPrior *prior, const double *b)
+{
+  const size_t rank = fit->rank;
+  g_autofree double *a_sums = g_new0 (double, rank);
+  double beta_sum = 0;
+
+  for (size_t i = 0; i < fit->x.n_rows * rank; i++)
+    a_sums[i % rank] += fit->w[i];
+  for (size_t i = 0; i < fit->x.n_rows * rank; i++)
+    fit->w[i] /= a_sums[i % rank];
+
+  for (size_t k = 0; k < rank; k++)
+    beta_sum += prior->beta[k];
+  for (size_t j = 0; j < fit->x.n_columns; j++)
+    {
+      double b_sum = 0;
+
+      for (size_t k = 0; k < rank; k++)
+        b_sum += b[j * rank + k];
+
+      const double intensity = (prior->shape + MAX (b_sum - beta_sum, 0)) / (1 + prior->rate);
+
+      for (size_t k = 0; k < rank; k++)
+        fit->h[k * fit->x.n_columns + j] = intensity * b[j * rank + k] / b_sum;
+    }
+}
+
+static bool
+advance_solver (void *data, PltAdvance *advance, GError **error)
+{
+  const Solving *solving = data;
+
+  return solving->ops->advance (solving->solver, advance, error);
+}
+
+static bool
+solve (PltNmfFit *fit, const PltBldProblem *problem, GError **error)
+{
+  PltDevice *device = plt_job_open_device (fit->job, estimate_cost (problem, fit->n_fits), error);
+
+  if (device == NULL)
+    return false;
+
+  const PltBldOps *ops = device->solvers[plt_job_precision (fit->job)]->bld;
+  Solving solving = { ops, ops->create (device, problem, error) };
+
+  if (solving.solver == NULL)
+    return false;
+
+  g_autofree double *b = g_new (double, fit->x.n_columns * fit->rank);
+  PltBldPosterior posterior = { .a = fit->w, .b = b };
+  const bool ok = plt_nmf_fit_iterate (fit, advance_solver, &solving, error)
+                  && ops->read_posterior (solving.solver, &posterior, error);
+
+  ops->free (solving.solver);
+  if (ok)
+    {
+      find_means (fit, &problem->prior, b);
+      fit->objective = posterior.objective;
+    }
+  return ok;
+}
+
+bool
+plt_nmf_fit_bayes (PltNmfFit *fit, GError **error)
+{
+  const PltParams *params = plt_job_params (fit->job);
+
+  plt_job_choose_number (fit->job, "max-iterations", DEFAULT_ITERATIONS);
+  plt_job_choose_number (fit->job, "tolerance", DEFAULT_TOLERANCE);
+  plt_job_choose_number (fit->job, "prior-rate", (double) fit->x.n_columns / fit->x_sum);
+
+  g_auto (PltCpuArena) arena = { 0 };
+  g_autofree double *alpha = repeat (plt_params_real (params, "prior-alpha"), fit->x.n_rows);
+  g_autofree double *beta = repeat (plt_params_real (params, "prior-beta"), fit->rank);
+  PltBldProblem problem = {
+    .method = find_method (params),
+    .rank = fit->rank,
+    .prior = { alpha, beta, plt_params_real (params, "prior-shape"),
+               plt_params_real (params, "prior-rate") },
+    .stopping = { OBJECTIVE_INTERVAL, plt_params_int (params, "max-iterations"),
+                  plt_params_real (params, "tolerance") },
+    .seed = fit->seed,
+  };
+
+  return list_counts (&fit->x, &problem.x, &arena, error) && solve (fit, &problem, error);
+}
