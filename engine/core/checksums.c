@@ -49,6 +49,18 @@ take_checksums (void *data)
   return NULL;
 }
 
+void
+plt_checksums_clear (PltRecord *record)
+{
+  for (size_t i = 0; i < record->inputs->len; i++)
+    {
+      PltInput *input = &g_array_index (record->inputs, PltInput, i);
+
+      g_clear_pointer (&input->sha256, g_free);
+      input->n_bytes = 0;
+    }
+}
+
 PltChecksums *
 plt_checksums_start (const PltRecord *record, GCancellable *cancellable)
 {

@@ -5,6 +5,7 @@
 
 typedef struct PltChecksums PltChecksums;
 
+void plt_checksums_clear (PltRecord *record);
 PltChecksums *plt_checksums_start (const PltRecord *record, GCancellable *cancellable);
 bool plt_checksums_are_ready (const PltChecksums *checksums);
 

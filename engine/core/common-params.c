@@ -85,6 +85,18 @@ const PltParam plt_common_params[] = {
     .group = PLT_GROUP_ADVANCED,
     .automatic = N_ ("one for each processor"),
     .min = 1,
-    .max = 1024 },
+    .max = 1024,
+    .on_resume = true },
+  { NULL },
+};
+
+const PltParam plt_follow_params[] = {
+  { .key = "follow",
+    .label = N_ ("Follow Files"),
+    .help = N_ ("Keep the results up to date while the files grow, until stopped"),
+    .type = PLT_PARAM_SWITCH,
+    .group = PLT_GROUP_STOPPING,
+    .initial = "false",
+    .adjustable = true },
   { NULL },
 };

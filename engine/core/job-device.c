@@ -26,10 +26,13 @@ plt_job_cpu (PltJob *job)
 }
 
 static bool
-gpu_would_win (PltJob *job, PltCost cost)
+prefers_gpu (PltJob *job, PltCost cost)
 {
   const int64_t n_threads = CLAMP (cost.max_threads, 1, plt_cpu_n_threads (plt_job_cpu (job)));
 
+  /* The bits of a resumed run repeat only on the device that began it. */
+  if (job->earlier != NULL && job->earlier->record->device != NULL)
+    return !g_str_equal (job->earlier->record->device, "cpu");
   return cost.gpu_seconds + CUDA_START_SECONDS < cost.one_core_seconds / (double) n_threads;
 }
 
@@ -40,32 +43,39 @@ open_fastest (PltJob *job, PltCost cost)
   int32_t n_gpus = 0;
 
   /* Having no GPU is ordinary; having one that will not start is worth a word. */
-  if (gpu_would_win (job, cost) && plt_cuda_count (&n_gpus, NULL))
+  if (prefers_gpu (job, cost) && plt_cuda_count (&n_gpus, NULL))
     job->gpu = plt_cuda_open (0, &error);
   if (error != NULL)
     plt_job_notice (job, _ ("The CPU was used, as the GPU did not start. %s"), error->message);
   return job->gpu != NULL ? job->gpu : plt_job_cpu (job);
 }
 
+static PltDevice *
+open_wanted (PltJob *job, PltCost cost, GError **error)
+{
+  const char *wanted = plt_params_text (job->record->params, "device");
+
+  if (g_str_equal (wanted, "auto"))
+    return open_fastest (job, cost);
+  if (g_str_equal (wanted, "cpu"))
+    return plt_job_cpu (job);
+  return job->gpu = plt_cuda_open (plt_device_ordinal (wanted), error);
+}
+
 PltDevice *
 plt_job_open_device (PltJob *job, PltCost cost, GError **error)
 {
-  const char *wanted = plt_params_text (job->record->params, "device");
-  PltDevice *device = NULL;
+  PltRecord *record = job->record;
 
-  g_return_val_if_fail (job->record->device == NULL, NULL);
-
-  if (g_str_equal (wanted, "auto"))
-    device = open_fastest (job, cost);
-  else if (g_str_equal (wanted, "cpu"))
-    device = plt_job_cpu (job);
-  else
-    device = job->gpu = plt_cuda_open (plt_device_ordinal (wanted), error);
-
-  if (device != NULL)
-    {
-      job->record->device = g_strdup (device->id);
-      job->record->device_model = g_strdup (device->model);
-    }
-  return device;
+  if (job->device == NULL && (job->device = open_wanted (job, cost, error)) == NULL)
+    return NULL;
+  if (job->earlier != NULL && record->device != NULL
+      && !g_str_equal (record->device_model, job->device->model))
+    plt_job_notice (job, _ ("The run began on %s and went on with %s."), record->device_model,
+                    job->device->model);
+  g_free (record->device);
+  g_free (record->device_model);
+  record->device = g_strdup (job->device->id);
+  record->device_model = g_strdup (job->device->model);
+  return job->device;
 }

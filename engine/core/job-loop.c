@@ -28,8 +28,8 @@ plt_job_iterate (PltJob *job, PltLoop *loop, GError **error)
   };
   g_autofree PltPoint *points = g_new (PltPoint, MAX_CALL_ITERATIONS + 1);
   int64_t n_iterations = 1;
+  const int64_t first_iteration = loop->iteration;
 
-  loop->iteration = 0;
   loop->halt = PLT_HALT_NONE;
   while (loop->halt == PLT_HALT_NONE && loop->iteration < loop->max_iterations)
     {
@@ -40,7 +40,7 @@ plt_job_iterate (PltJob *job, PltLoop *loop, GError **error)
       };
 
       /* Not before the first call, so that even the quickest Stop leaves a result. */
-      if (loop->iteration > 0 && plt_job_should_stop (job))
+      if (loop->iteration > first_iteration && plt_job_should_stop (job))
         {
           plt_job_set_ending (job, "stopped");
           return true;
@@ -50,7 +50,8 @@ plt_job_iterate (PltJob *job, PltLoop *loop, GError **error)
       n_iterations = next_call_iterations (n_iterations, plt_seconds_since (before_us));
       loop->iteration = advance.iteration;
       loop->halt = advance.halt;
-      plt_job_progress (job, N_ ("iteration"), loop->iteration, loop->max_iterations);
+      if (!loop->quiet)
+        plt_job_progress (job, N_ ("iteration"), loop->iteration, loop->max_iterations);
     }
   plt_job_set_ending (job, endings[loop->halt]);
   return true;

@@ -8,13 +8,30 @@
 /* Takes @update. Called on the thread that runs the job. */
 typedef void (*PltSendFunc) (PltUpdate *update, void *data);
 
+typedef enum
+{
+  PLT_JOB_NEW,
+  PLT_JOB_RESUME,
+  PLT_JOB_REVISE,
+} PltJobPurpose;
+
 struct PltJob
 {
-  PltRecord *record;
-  GCancellable *cancellable; /* With the record's id, all that another thread may touch. */
+  int64_t id;                /* The run's. */
+  GCancellable *cancellable; /* With the id, all that another thread may touch. */
   bool heard_stop;
 
+  PltJobPurpose purpose;
+  PltRecord *record;
+  PltRun *earlier;
+  void *data; /* The kind's form of the files. */
+
+  /* While this is set the job works on trial: the run is shown as this record has it, nothing is
+   * stored, and results are held back until plt_job_end_trial(). So a failure loses nothing. */
+  PltRecord *standing;
+
   PltDevice *cpu, *gpu;
+  PltDevice *device; /* One of those two, once it is chosen. */
   PltChecksums *checksums;
 
   PltHistory *history;
@@ -34,8 +51,28 @@ struct PltJob
 PltJob *plt_job_new (PltRecord *record, PltHistory *history, PltSendFunc send, void *send_data);
 void plt_job_free (PltJob *job);
 
+bool plt_job_runs_beside_queue (const PltJob *job);
+
 /* Reads, computes and stores. A job that was cancelled beforehand just ends as Stopped. */
 void plt_job_execute (PltJob *job);
+
+/* Reads the files, or what they have gained if they were read before. */
+bool plt_job_read (PltJob *job, bool *changed, GError **error);
+
+/* Computes from what was read. */
+bool plt_job_compute (PltJob *job, GError **error);
+
+/* Computes again whenever the files change, until it is stopped. */
+void plt_job_follow (PltJob *job);
+
+/* Unless the job is resumed, it starts from no results. */
+void plt_job_begin_trial (PltJob *job);
+
+/* Puts what the trial made in the place of the standing results, or else discards it. */
+void plt_job_end_trial (PltJob *job, bool succeeded);
+
+/* Sends a last update that leaves the run as it stood. Takes @refusal, which may be NULL. */
+void plt_job_withdraw (PltJob *job, GError *refusal);
 
 /* Sends what has been gathered, and stores it if that is due. */
 void plt_job_send (PltJob *job);

@@ -15,14 +15,19 @@ refresh_record (PltJob *job)
 {
   PltRecord *record = job->record;
 
-  if (job->checksums != NULL
-      && (plt_status_is_over (record->status) || plt_checksums_are_ready (job->checksums)))
+  if (job->checksums != NULL && plt_checksums_are_ready (job->checksums))
     plt_checksums_finish (g_steal_pointer (&job->checksums), record);
   if (job->started_us == 0)
     return;
+
   record->compute_seconds = job->loaded_us != 0 ? plt_seconds_since (job->loaded_us) : 0;
-  record->total_seconds = plt_seconds_since (job->started_us);
-  record->read_seconds = record->total_seconds - record->compute_seconds;
+  record->read_seconds = plt_seconds_since (job->started_us) - record->compute_seconds;
+  if (job->earlier != NULL)
+    {
+      record->compute_seconds += job->earlier->record->compute_seconds;
+      record->read_seconds += job->earlier->record->read_seconds;
+    }
+  record->total_seconds = record->read_seconds + record->compute_seconds;
 }
 
 /* Returns: (transfer full): what has been gathered, which now waits to be stored. */
@@ -50,14 +55,26 @@ store (PltJob *job, GError **error)
   return ok;
 }
 
+/* Returns: (transfer full): the standing results, with the progress of the trial. */
+static PltUpdate *
+trial_update (const PltJob *job)
+{
+  PltUpdate *update = plt_update_new ();
+
+  update->record = plt_record_copy (job->standing);
+  update->record->status = job->record->status;
+  update->record->progress = job->record->progress;
+  return update;
+}
+
 void
 plt_job_send (PltJob *job)
 {
-  job->send (seal_update (job), job->send_data);
+  job->send (job->standing != NULL ? trial_update (job) : seal_update (job), job->send_data);
   job->sent_us = g_get_monotonic_time ();
 
   /* What cannot be stored now stays in line, and the last attempt reports the failure. */
-  if (plt_seconds_since (job->stored_us) >= STORE_INTERVAL_SECONDS)
+  if (job->unstored->len > 0 && plt_seconds_since (job->stored_us) >= STORE_INTERVAL_SECONDS)
     store (job, NULL);
 }
 
@@ -79,6 +96,51 @@ plt_job_send_last (PltJob *job)
   job->send (update, job->send_data);
 }
 
+void
+plt_job_withdraw (PltJob *job, GError *refusal)
+{
+  PltUpdate *update = plt_update_new ();
+
+  plt_job_end_trial (job, false);
+  update->record = plt_record_copy (job->record);
+  update->refusal = refusal;
+  plt_history_release (job->history, job->id);
+  job->send (update, job->send_data);
+}
+
+void
+plt_job_begin_trial (PltJob *job)
+{
+  PltRecord *record = job->record;
+
+  job->standing = plt_record_copy (record);
+  g_clear_pointer (&record->ending, g_free);
+  g_clear_pointer (&record->verdict, g_free);
+  record->has_warnings = false;
+  if (job->purpose == PLT_JOB_RESUME)
+    return;
+
+  job->gathering->starts_afresh = true;
+  g_ptr_array_set_size (record->notices, 0);
+  for (size_t i = 0; i < record->metrics->len; i++)
+    g_array_index (record->metrics, double, i) = NAN;
+}
+
+void
+plt_job_end_trial (PltJob *job, bool succeeded)
+{
+  if (succeeded)
+    {
+      g_clear_pointer (&job->standing, plt_record_free);
+      return;
+    }
+  plt_record_free (job->record);
+  job->record = g_steal_pointer (&job->standing);
+  plt_update_unref (job->gathering);
+  job->gathering = plt_update_new ();
+  job->started_us = 0;
+}
+
 static double
 estimate_seconds_left (PltJob *job, const char *unit, int64_t done, int64_t total)
 {
@@ -98,7 +160,7 @@ void
 plt_job_progress (PltJob *job, const char *unit, int64_t done, int64_t total)
 {
   job->record->progress =
-      (PltProgress){ unit, done, total, estimate_seconds_left (job, unit, done, total) };
+      (PltProgress){ unit, done, total, estimate_seconds_left (job, unit, done, total), false };
   if (plt_seconds_since (job->sent_us) >= SEND_INTERVAL_SECONDS)
     plt_job_send (job);
 }
@@ -141,8 +203,11 @@ plt_job_notice (PltJob *job, const char *format, ...)
   va_list arguments;
 
   va_start (arguments, format);
-  g_ptr_array_add (job->record->notices, valid_sentence (format, arguments));
+  g_autofree char *sentence = valid_sentence (format, arguments);
   va_end (arguments);
+
+  if (!g_ptr_array_find_with_equal_func (job->record->notices, sentence, g_str_equal, NULL))
+    g_ptr_array_add (job->record->notices, g_steal_pointer (&sentence));
 }
 
 void

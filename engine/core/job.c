@@ -1,6 +1,7 @@
 /* The life of a job: read, compute, end. */
 #include "core/format.h"
 #include "core/job-private.h"
+#include "io/input.h"
 
 #include <glib/gi18n.h>
 
@@ -9,6 +10,7 @@ plt_job_new (PltRecord *record, PltHistory *history, PltSendFunc send, void *sen
 {
   PltJob *job = g_new0 (PltJob, 1);
 
+  job->id = record->id;
   job->record = record;
   job->cancellable = g_cancellable_new ();
   job->history = history;
@@ -23,6 +25,7 @@ void
 plt_job_free (PltJob *job)
 {
   plt_record_free (job->record);
+  plt_run_free (job->earlier);
   g_object_unref (job->cancellable);
   plt_update_unref (job->gathering);
   g_ptr_array_unref (job->unstored);
@@ -41,6 +44,12 @@ plt_job_precision (const PltJob *job)
   return job->record->kind->always_float64
              ? PLT_FLOAT64
              : (PltPrecision) plt_params_choice (job->record->params, "precision");
+}
+
+const PltRun *
+plt_job_earlier (const PltJob *job)
+{
+  return job->earlier;
 }
 
 void
@@ -84,43 +93,112 @@ note_idle_params (PltJob *job)
     }
 }
 
-static void *
-load (PltJob *job, GError **error)
+bool
+plt_job_read (PltJob *job, bool *changed, GError **error)
 {
+  const PltKind *kind = job->record->kind;
   g_auto (GStrv) paths = plt_record_paths (job->record);
   g_autoptr (GPtrArray) notices = g_ptr_array_new_with_free_func (g_free);
   const PltReading reading = { .paths = (const char *const *) paths,
                                .params = job->record->params,
                                .cancellable = job->cancellable,
                                .notices = notices };
-  void *data = plt_kind_load (job->record->kind, &reading, error);
 
+  job->started_us = g_get_monotonic_time ();
+  job->loaded_us = 0;
+  *changed = true;
+  if (job->data == NULL)
+    job->data = plt_kind_load (kind, job->history, &reading, error);
+  else if (!kind->refresh (job->data, &reading, changed, error))
+    g_clear_pointer (&job->data, kind->free_data);
+
+  note_idle_params (job);
   for (size_t i = 0; i < notices->len; i++)
     plt_job_notice (job, "%s", (const char *) g_ptr_array_index (notices, i));
-  return data;
+  return job->data != NULL;
+}
+
+bool
+plt_job_compute (PltJob *job, GError **error)
+{
+  job->loaded_us = g_get_monotonic_time ();
+  g_free (job->record->data_description);
+  job->record->data_description = job->record->kind->describe (job->data);
+  plt_job_progress (job, NULL, 0, 0);
+  return job->record->kind->run (job, job->data, error);
 }
 
 static bool
-load_and_run (PltJob *job, GError **error)
+follows_files (const PltJob *job)
 {
-  const PltKind *kind = job->record->kind;
+  return job->record->kind->refresh != NULL && plt_params_switch (job->record->params, "follow");
+}
 
-  job->started_us = g_get_monotonic_time ();
+bool
+plt_job_runs_beside_queue (const PltJob *job)
+{
+  return job->record->kind->beside_queue || job->purpose == PLT_JOB_REVISE || follows_files (job);
+}
+
+/* Carrying on from other data would be silently wrong. Computing afresh from it is not. */
+static bool
+compare_inputs (PltJob *job, GError **error)
+{
+  if (job->checksums != NULL)
+    plt_checksums_finish (g_steal_pointer (&job->checksums), job->record);
+  if (g_cancellable_set_error_if_cancelled (job->cancellable, error))
+    return false;
+
+  for (size_t i = 0; i < job->record->inputs->len; i++)
+    {
+      const PltInput *was = &g_array_index (job->standing->inputs, PltInput, i);
+      const PltInput *is = &g_array_index (job->record->inputs, PltInput, i);
+
+      if (was->sha256 == NULL || is->sha256 == NULL || g_str_equal (was->sha256, is->sha256))
+        continue;
+      if (job->purpose == PLT_JOB_RESUME)
+        return plt_refuse_input (error,
+                                 _ ("%s has changed since the run began. Put back the file as it "
+                                    "was, or start a new run."),
+                                 is->path);
+      plt_job_notice (job, _ ("%s has changed since the run was first computed."), is->path);
+    }
+  return true;
+}
+
+static bool
+take_up_earlier_run (PltJob *job, GError **error)
+{
+  if ((job->earlier = plt_history_load (job->history, job->id, error)) == NULL)
+    return false;
+  plt_job_end_trial (job, true);
+  return true;
+}
+
+static bool
+read_and_compute (PltJob *job, GError **error)
+{
+  bool changed;
+
   job->record->status = PLT_STATUS_RUNNING;
-  job->checksums = plt_checksums_start (job->record, job->cancellable);
-  note_idle_params (job);
+  plt_checksums_clear (job->record);
+  if (!follows_files (job))
+    job->checksums = plt_checksums_start (job->record, job->cancellable);
   plt_job_send (job);
 
-  void *data = load (job, error);
-  if (data == NULL)
+  if (!plt_job_read (job, &changed, error)
+      || (job->purpose != PLT_JOB_NEW && !compare_inputs (job, error))
+      || (job->purpose == PLT_JOB_RESUME && !take_up_earlier_run (job, error))
+      || !plt_job_compute (job, error))
     return false;
-  job->loaded_us = g_get_monotonic_time ();
-  job->record->data_description = kind->describe (data);
-  plt_job_progress (job, NULL, 0, 0);
+  if (job->heard_stop)
+    return true;
 
-  const bool ok = kind->run (job, data, error);
-  kind->free_data (data);
-  return ok;
+  if (job->purpose == PLT_JOB_REVISE)
+    plt_job_end_trial (job, true);
+  if (follows_files (job))
+    plt_job_follow (job);
+  return true;
 }
 
 void
@@ -128,15 +206,26 @@ plt_job_execute (PltJob *job)
 {
   g_autoptr (GError) error = NULL;
 
-  if (plt_job_should_stop (job) || load_and_run (job, &error)
-      || (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED) && plt_job_should_stop (job)))
-    job->record->status = job->heard_stop ? PLT_STATUS_STOPPED : PLT_STATUS_FINISHED;
-  else
-    plt_job_fail (job, error);
-  if (job->record->status == PLT_STATUS_STOPPED)
-    plt_job_set_ending (job, "stopped");
+  if (!plt_job_should_stop (job) && !read_and_compute (job, &error)
+      && g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED) && plt_job_should_stop (job))
+    g_clear_error (&error);
 
+  g_clear_pointer (&job->data, job->record->kind->free_data);
   g_clear_pointer (&job->gpu, plt_device_close);
   g_clear_pointer (&job->cpu, plt_device_close);
+  if (job->checksums != NULL)
+    plt_checksums_finish (g_steal_pointer (&job->checksums), job->record);
+
+  if (job->standing != NULL)
+    {
+      plt_job_withdraw (job, g_steal_pointer (&error));
+      return;
+    }
+  if (error != NULL)
+    plt_job_fail (job, error);
+  else
+    job->record->status = job->heard_stop ? PLT_STATUS_STOPPED : PLT_STATUS_FINISHED;
+  if (job->record->status == PLT_STATUS_STOPPED)
+    plt_job_set_ending (job, "stopped");
   plt_job_send_last (job);
 }

@@ -8,6 +8,10 @@
 const PltParams *plt_job_params (const PltJob *job);
 PltPrecision plt_job_precision (const PltJob *job);
 
+/* Returns: (transfer none): the run as it was stored if it is being resumed, or else NULL. Its
+ * matrices and files carry on, so replace what goes beyond the checkpoint. */
+const PltRun *plt_job_earlier (const PltJob *job);
+
 /* Each gives an automatic parameter this value, unless the user gave one. */
 void plt_job_choose (PltJob *job, const char *key, const char *text);
 void plt_job_choose_number (PltJob *job, const char *key, double value);
@@ -20,8 +24,8 @@ typedef struct
   double gpu_seconds;  /* Without the start of CUDA. */
 } PltCost;
 
-/* Opens the device that the user named, or else the one that should finish first.
- * Returns: (transfer none): the device, which lasts as long as the job. */
+/* Opens the device that the user named, or else the one that should finish first. A second call
+ * gives the same one. Returns: (transfer none): the device, which lasts as long as the job. */
 PltDevice *plt_job_open_device (PltJob *job, PltCost cost, GError **error);
 
 /* Returns: (transfer none): the CPU with the user's thread count, for work around the solver. */
@@ -52,8 +56,9 @@ typedef struct
   /* Advances the solver and reports its points. */
   bool (*advance) (void *data, PltAdvance *advance, GError **error);
   void *data;
+  bool quiet; /* Leaves the reporting of progress to advance(). */
 
-  int64_t iteration; /* Out. */
+  int64_t iteration; /* In and out: how many the solver has done. */
   PltHalt halt;      /* Out. */
 } PltLoop;
 

@@ -1,10 +1,12 @@
 #include "core/kind.h"
 
+#include "core/paths.h"
 #include "error.h"
+#include "store/history.h"
 
 #include <glib/gi18n.h>
 
-#define DECLARE_KIND(name) extern const PltKind plt_##name##_kind __attribute__ ((weak));
+#define DECLARE_KIND(name) extern const PltKind plt_##name##_kind;
 #define LIST_KIND(name) &plt_##name##_kind,
 
 PLT_FOR_EACH_KIND (DECLARE_KIND)
@@ -12,13 +14,8 @@ PLT_FOR_EACH_KIND (DECLARE_KIND)
 const PltKind *const *
 plt_kinds (void)
 {
-  const PltKind *const declared[] = { PLT_FOR_EACH_KIND (LIST_KIND) };
-  static const PltKind *kinds[G_N_ELEMENTS (declared) + 1];
-  size_t n_kinds = 0;
+  static const PltKind *const kinds[] = { PLT_FOR_EACH_KIND (LIST_KIND) NULL };
 
-  for (size_t i = 0; i < G_N_ELEMENTS (declared); i++)
-    if (declared[i] != NULL)
-      kinds[n_kinds++] = declared[i];
   return kinds;
 }
 
@@ -31,17 +28,38 @@ plt_kind_find (const char *key)
   return NULL;
 }
 
+static void *
+load_from_run (const PltKind *kind, PltHistory *history, PltReading reading, GError **error)
+{
+  g_autoptr (PltRun) source = plt_history_load (history, plt_run_of_path (reading.paths[0]), error);
+
+  if (source == NULL)
+    return NULL;
+  if (g_strcmp0 (source->record->kind->key, kind->source_kind) != 0)
+    {
+      g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
+                   _ ("%s cannot use run %jd, whose kind is %s."), _ (kind->label),
+                   (intmax_t) source->record->id, _ (source->record->kind->label));
+      return NULL;
+    }
+  reading.source = source;
+  return kind->load (&reading, error);
+}
+
 void *
-plt_kind_load (const PltKind *kind, const PltReading *reading, GError **error)
+plt_kind_load (const PltKind *kind, PltHistory *history, const PltReading *reading, GError **error)
 {
   const uint32_t n_paths = g_strv_length ((GStrv) reading->paths);
 
-  if (n_paths == 1 || kind->takes_many_files)
-    return kind->load (reading, error);
-  g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
-               _ ("%s takes one file, but got %u. Start a run for each."), _ (kind->label),
-               n_paths);
-  return NULL;
+  if (n_paths > 1 && !kind->takes_many_files)
+    {
+      g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
+                   _ ("%s takes one file, but got %u. Start a run for each."), _ (kind->label),
+                   n_paths);
+      return NULL;
+    }
+  return plt_run_of_path (reading->paths[0]) != 0 ? load_from_run (kind, history, *reading, error)
+                                                  : kind->load (reading, error);
 }
 
 void

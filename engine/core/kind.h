@@ -7,8 +7,9 @@
 #include <gio/gio.h>
 
 /* The one list of kinds. Each defines plt_NAME_kind, and plt_NAME_presenter among the figures. */
-#define PLT_FOR_EACH_KIND(X) X (mtrnn) X (nmf) X (mcmc)
+#define PLT_FOR_EACH_KIND(X)
 
+typedef struct PltHistory PltHistory;
 typedef struct PltJob PltJob;
 typedef struct PltRun PltRun;
 
@@ -18,7 +19,8 @@ typedef struct
   const char *const *paths;
   const PltParams *params;
   GCancellable *cancellable;
-  GPtrArray *notices; /* Out: a sentence, owned, for each thing dropped or transformed. */
+  GPtrArray *notices;   /* Out: a sentence, owned, for each thing dropped or transformed. */
+  const PltRun *source; /* The run that the first path names, or NULL. Lasts until load() ends. */
 } PltReading;
 
 void plt_reading_notice (const PltReading *reading, const char *format, ...) G_GNUC_PRINTF (2, 3);
@@ -32,14 +34,18 @@ typedef struct
   bool headline;    /* Shown above the plots. */
 } PltMetric;
 
-/* Synthetic data that ships with the program. */
+/* Synthetic data that ships with the program. Its files are in resources/examples. */
 typedef struct
 {
+  const char *key;  /* Names the folder of its results. NULL ends a table. */
   const char *name; /* Of its run. */
   const char *description;
-  const char *file;            /* In resources/examples. */
-  const char *const *settings; /* Key, value, key, value, ..., NULL. */
+  const char *file;
+  const char *const *settings; /* Key, value, key, value, ..., NULL. Values may name files too. */
 } PltExample;
+
+#define PLT_GLIMPSE_ROWS 100
+#define PLT_GLIMPSE_COLUMNS 20
 
 struct PltKind
 {
@@ -48,13 +54,22 @@ struct PltKind
   const char *action; /* "Factorise a matrix" */
   bool takes_many_files;
   bool always_float64;
+  bool resumes;            /* Its run() carries on from plt_job_earlier(). */
+  bool beside_queue;       /* Its runs are brief, so they do not wait behind others. */
+  const char *source_kind; /* The kind whose runs may stand in for its first file, or NULL. */
   const PltParam *params;
   const PltMetric *metrics;
-  PltExample example;
+  const PltExample *examples; /* The first is the one for a newcomer. NULL if it has none. */
 
   /* Words in a file's first lines that suggest this kind, then NULL. The kind without any is
    * proposed for a file that has none. */
   const char *const *clues;
+
+  /* Whether the file is of a format that only this kind reads. May be NULL. */
+  bool (*recognises) (const char *path);
+
+  /* Returns: (transfer full): the numbered set that @path is one of, in order. May be NULL. */
+  GStrv (*find_siblings) (const char *path);
 
   /* As plt_params_check(). May be NULL. */
   bool (*check_params) (const PltParams *params, const char **blamed_key, GError **error);
@@ -63,6 +78,13 @@ struct PltKind
    * use them. */
   void *(*load) (const PltReading *reading, GError **error);
   void (*free_data) (void *data);
+
+  /* Takes in what the files have gained since they were read. If that @changed the data, it gives
+   * every notice again. After a failure, @data is only freed. NULL if it cannot follow files. */
+  bool (*refresh) (void *data, const PltReading *reading, bool *changed, GError **error);
+
+  /* Returns: (transfer full): the first PLT_GLIMPSE_ROWS and _COLUMNS of the data. May be NULL. */
+  PltMatrix *(*glimpse) (const void *data);
 
   /* Returns: (transfer full): what was understood: "7 sequences of 100 steps, 2 channels". */
   char *(*describe) (const void *data);
@@ -79,12 +101,13 @@ struct PltKind
 const PltKind *const *plt_kinds (void);
 const PltKind *plt_kind_find (const char *key); /* Or NULL. */
 
-/* Calls the kind's load(), if it takes that many files. */
-void *plt_kind_load (const PltKind *kind, const PltReading *reading, GError **error);
+/* Calls the kind's load(), if it takes that many files. A source run is taken from @history. */
+void *plt_kind_load (const PltKind *kind, PltHistory *history, const PltReading *reading,
+                     GError **error);
 
-/* Writes the example's data under the user's data folder, if it is not there yet.
- * Returns: (transfer full): its path. */
-char *plt_kind_unpack_example (const PltKind *kind, GError **error);
+/* Writes the example's files under the user's data folder, if they are not there yet.
+ * Returns: (transfer full): the path of its data. */
+char *plt_example_unpack (const PltKind *kind, const PltExample *example, GError **error);
 
 /* Returns: (transfer full): the example's name and settings. */
-PltParams *plt_kind_example_params (const PltKind *kind);
+PltParams *plt_example_params (const PltKind *kind, const PltExample *example);

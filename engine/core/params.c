@@ -1,5 +1,6 @@
 #include "core/kind.h"
 #include "core/params-private.h"
+#include "core/paths.h"
 #include "io/table.h"
 
 typedef struct
@@ -59,14 +60,15 @@ assign (Value *value, const char *text, bool given)
 PltParams *
 plt_params_new (const PltKind *kind)
 {
-  const PltParam *const tables[] = { kind->params, plt_table_params, plt_common_params };
+  const PltParam *const tables[] = { kind->params, kind->refresh != NULL ? plt_follow_params : NULL,
+                                     plt_table_params, plt_common_params };
   PltParams *params = g_new0 (PltParams, 1);
 
   params->kind = kind;
   params->values = g_array_new (false, false, sizeof (Value));
   g_array_set_clear_func (params->values, clear_value);
   for (size_t i = 0; i < G_N_ELEMENTS (tables); i++)
-    for (const PltParam *param = tables[i]; param->key != NULL; param++)
+    for (const PltParam *param = tables[i]; param != NULL && param->key != NULL; param++)
       g_array_append_val (params->values, (Value){ .param = param });
   return params;
 }
@@ -139,14 +141,23 @@ plt_params_applies (const PltParams *params, const PltParam *param)
   return param->applies == NULL || param->applies (params);
 }
 
+/* Returns: (transfer full): @text as it is kept; NULL stands for the default. */
+static char *
+tidy_typed_text (const PltParam *param, const char *text)
+{
+  if (text == NULL || param->type == PLT_PARAM_TEXT)
+    return g_strdup (text);
+  if (param->type == PLT_PARAM_FILE)
+    return *text != '\0' ? plt_absolute_path (text) : NULL;
+  return g_strstrip (g_strdup (text));
+}
+
 bool
 plt_params_set (PltParams *params, const char *key, const char *text, GError **error)
 {
   Value *value = value_of (params, key);
-  g_autofree char *typed = g_strdup (text);
+  g_autofree char *typed = tidy_typed_text (value->param, text);
 
-  if (typed != NULL && value->param->type != PLT_PARAM_TEXT)
-    g_strstrip (typed);
   if (typed != NULL && !plt_param_accepts (value->param, typed, error))
     return false;
   assign (value, typed, typed != NULL);
@@ -178,6 +189,17 @@ plt_params_check (const PltParams *params, const char **blamed_key, GError **err
 
   return params->kind->check_params == NULL
          || params->kind->check_params (params, blamed_key != NULL ? blamed_key : &unused, error);
+}
+
+bool
+plt_params_agree (const PltParams *a, const PltParams *b, const PltParam *param)
+{
+  const char *first = plt_params_text (a, param->key), *second = plt_params_text (b, param->key);
+
+  if (first != NULL && second != NULL
+      && (param->type == PLT_PARAM_INT || param->type == PLT_PARAM_REAL))
+    return plt_params_real (a, param->key) == plt_params_real (b, param->key);
+  return g_strcmp0 (first, second) == 0;
 }
 
 bool

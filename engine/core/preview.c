@@ -5,6 +5,7 @@
 
 typedef struct
 {
+  PltHistory *history;
   PltParams *params;
   GStrv paths;
 } Request;
@@ -19,16 +20,14 @@ free_request (void *data)
   g_free (request);
 }
 
+/* Takes what @request owns. */
 static void
-start_task (GTaskThreadFunc work, const PltParams *params, const char *const *paths,
-            GCancellable *cancellable, GAsyncReadyCallback callback, void *data)
+start_task (GTaskThreadFunc work, Request request, GCancellable *cancellable,
+            GAsyncReadyCallback callback, void *data)
 {
   g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, data);
-  Request *request = g_new (Request, 1);
 
-  *request =
-      (Request){ params != NULL ? plt_params_copy (params) : NULL, g_strdupv ((GStrv) paths) };
-  g_task_set_task_data (task, request, free_request);
+  g_task_set_task_data (task, g_memdup2 (&request, sizeof request), free_request);
   g_task_run_in_thread (task, work);
 }
 
@@ -39,7 +38,21 @@ plt_preview_free (PltPreview *preview)
     return;
   g_free (preview->description);
   g_ptr_array_unref (preview->notices);
+  plt_matrix_free (preview->glimpse);
+  g_strfreev (preview->siblings);
   g_free (preview);
+}
+
+static GStrv
+siblings_left_out (const PltKind *kind, const char *const *paths)
+{
+  g_auto (GStrv) set = kind->find_siblings != NULL ? kind->find_siblings (paths[0]) : NULL;
+  g_autoptr (GStrvBuilder) left_out = g_strv_builder_new ();
+
+  for (char **path = set; path != NULL && *path != NULL; path++)
+    if (!g_strv_contains (paths, *path))
+      g_strv_builder_add (left_out, *path);
+  return g_strv_builder_end (left_out);
 }
 
 static void
@@ -49,9 +62,9 @@ load_preview (GTask *task, void *source, void *task_data, GCancellable *cancella
   const PltKind *kind = plt_params_kind (request->params);
   g_autoptr (GPtrArray) notices = g_ptr_array_new_with_free_func (g_free);
   const PltReading reading = { (const char *const *) request->paths, request->params, cancellable,
-                               notices };
+                               notices, NULL };
   GError *error = NULL;
-  void *data = plt_kind_load (kind, &reading, &error);
+  void *data = plt_kind_load (kind, request->history, &reading, &error);
 
   if (data == NULL)
     {
@@ -60,16 +73,20 @@ load_preview (GTask *task, void *source, void *task_data, GCancellable *cancella
     }
 
   PltPreview *preview = g_new (PltPreview, 1);
-  *preview = (PltPreview){ kind->describe (data), g_steal_pointer (&notices) };
+  *preview = (PltPreview){ kind->describe (data), g_steal_pointer (&notices),
+                           kind->glimpse != NULL ? kind->glimpse (data) : NULL,
+                           siblings_left_out (kind, reading.paths) };
   kind->free_data (data);
   g_task_return_pointer (task, preview, (GDestroyNotify) plt_preview_free);
 }
 
 void
-plt_preview_load_async (const PltParams *params, const char *const *paths,
+plt_preview_load_async (PltHistory *history, const PltParams *params, const char *const *paths,
                         GCancellable *cancellable, GAsyncReadyCallback callback, void *data)
 {
-  start_task (load_preview, params, paths, cancellable, callback, data);
+  start_task (load_preview,
+              (Request){ history, plt_params_copy (params), g_strdupv ((GStrv) paths) },
+              cancellable, callback, data);
 }
 
 PltPreview *
@@ -95,11 +112,15 @@ first_words (const char *path, GCancellable *cancellable)
 }
 
 static int32_t
-score_kind (const PltKind *kind, const char *const *words, bool has_many_files)
+score_kind (const PltKind *kind, const char *const *paths, const char *const *words)
 {
   int32_t score = kind->clues == NULL ? 1 : 0;
 
-  if (has_many_files && !kind->takes_many_files)
+  if (paths[1] != NULL && !kind->takes_many_files)
+    return -1;
+  if (kind->recognises != NULL && kind->recognises (paths[0]))
+    return INT32_MAX;
+  if (kind->source_kind != NULL)
     return -1;
   for (const char *const *clue = kind->clues; clue != NULL && *clue != NULL; clue++)
     score += g_strv_contains (words, *clue) ? 2 : 0;
@@ -117,7 +138,7 @@ guess_kind (GTask *task, void *source, void *task_data, GCancellable *cancellabl
   for (const PltKind *const *kind = plt_kinds (); *kind != NULL; kind++)
     {
       const int32_t score =
-          score_kind (*kind, (const char *const *) words, request->paths[1] != NULL);
+          score_kind (*kind, (const char *const *) request->paths, (const char *const *) words);
 
       if (score >= best_score)
         {
@@ -132,7 +153,8 @@ void
 plt_preview_guess_kind_async (const char *const *paths, GCancellable *cancellable,
                               GAsyncReadyCallback callback, void *data)
 {
-  start_task (guess_kind, NULL, paths, cancellable, callback, data);
+  start_task (guess_kind, (Request){ .paths = g_strdupv ((GStrv) paths) }, cancellable, callback,
+              data);
 }
 
 const PltKind *

@@ -7,12 +7,15 @@ typedef struct
 {
   char *description;
   GPtrArray *notices; /* Sentences. */
+  PltMatrix *glimpse; /* The corner of the data, or NULL. */
+  GStrv siblings;     /* Files of the same numbered set that were not given; may be empty. */
 } PltPreview;
 
 void plt_preview_free (PltPreview *preview);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltPreview, plt_preview_free)
 
-void plt_preview_load_async (const PltParams *params, const char *const *paths,
+/* @history, where a source run is looked up, must last until @callback is called. */
+void plt_preview_load_async (PltHistory *history, const PltParams *params, const char *const *paths,
                              GCancellable *cancellable, GAsyncReadyCallback callback, void *data);
 
 /* Returns: (transfer full): the preview, or NULL with the reason why a run would be refused. */

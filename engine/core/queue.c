@@ -2,6 +2,8 @@
 
 #include "core/job-private.h"
 
+#include <glib/gi18n.h>
+#include <math.h>
 #include <pthread.h>
 
 struct PltQueue
@@ -10,15 +12,33 @@ struct PltQueue
   PltUpdateFunc on_update;
   void *data;
   GThread *engine;
+  GThreadPool *beside; /* For the jobs that neither wait behind others nor hold them up. */
   GSource *delivery;
+  GHashTable *alive; /* A run's id to its Entry, until its last update is delivered. */
 
   pthread_mutex_t lock; /* Guards the rest. Not GLib's, which ThreadSanitizer cannot see. */
   pthread_cond_t changed;
   GQueue waiting; /* PltJob */
-  PltJob *running;
-  GQueue outbox; /* PltUpdate */
+  GQueue outbox;  /* PltUpdate */
   bool closing;
 };
+
+typedef struct
+{
+  int64_t id;
+  GCancellable *cancellable;
+  PltParams *revision; /* To compute with once the job has ended, or NULL. */
+} Entry;
+
+static void
+free_entry (void *data)
+{
+  Entry *entry = data;
+
+  g_object_unref (entry->cancellable);
+  plt_params_free (entry->revision);
+  g_free (entry);
+}
 
 static void
 post_update (PltUpdate *update, void *data)
@@ -29,6 +49,25 @@ post_update (PltUpdate *update, void *data)
   g_queue_push_tail (&queue->outbox, update);
   pthread_mutex_unlock (&queue->lock);
   g_source_set_ready_time (queue->delivery, 0);
+}
+
+/* Forgets a run that is over, or starts the revision that waited for that. */
+static void
+retire (PltQueue *queue, const PltRecord *record)
+{
+  Entry *entry = g_hash_table_lookup (queue->alive, &record->id);
+  g_autoptr (PltParams) revision = entry != NULL ? g_steal_pointer (&entry->revision) : NULL;
+  GError *error = NULL;
+
+  g_hash_table_remove (queue->alive, &record->id);
+  if (revision != NULL && !plt_queue_revise (queue, record, revision, &error))
+    {
+      PltUpdate *update = plt_update_new ();
+
+      update->record = plt_record_copy (record);
+      update->refusal = error;
+      post_update (update, queue);
+    }
 }
 
 /* One update a turn, so that the receiver is free to do anything, even to free the queue. */
@@ -43,6 +82,8 @@ deliver_update (void *data)
     g_source_set_ready_time (queue->delivery, -1);
   pthread_mutex_unlock (&queue->lock);
 
+  if (update != NULL && plt_status_is_over (update->record->status))
+    retire (queue, update->record);
   if (update != NULL)
     queue->on_update (update, queue->data);
   return G_SOURCE_CONTINUE;
@@ -54,16 +95,22 @@ dispatch_callback (GSource *source, GSourceFunc callback, void *data)
   return callback (data);
 }
 
-/* Ends the job before, and waits for another. Returns: NULL once the queue is closed and empty. */
+static void
+execute (void *job, void *unused)
+{
+  plt_job_execute (job);
+  plt_job_free (job);
+}
+
+/* Returns: NULL once the queue is closed and empty. */
 static PltJob *
-next_job (PltQueue *queue)
+wait_for_job (PltQueue *queue)
 {
   pthread_mutex_lock (&queue->lock);
-  g_clear_pointer (&queue->running, plt_job_free);
   while (g_queue_is_empty (&queue->waiting) && !queue->closing)
     pthread_cond_wait (&queue->changed, &queue->lock);
 
-  PltJob *job = queue->running = g_queue_pop_head (&queue->waiting);
+  PltJob *job = g_queue_pop_head (&queue->waiting);
   pthread_mutex_unlock (&queue->lock);
   return job;
 }
@@ -71,8 +118,8 @@ next_job (PltQueue *queue)
 static void *
 run_engine (void *queue)
 {
-  for (PltJob *job = next_job (queue); job != NULL; job = next_job (queue))
-    plt_job_execute (job);
+  for (PltJob *job = wait_for_job (queue); job != NULL; job = wait_for_job (queue))
+    execute (job, NULL);
   return NULL;
 }
 
@@ -87,6 +134,8 @@ plt_queue_new (PltHistory *history, PltUpdateFunc on_update, void *data)
     .on_update = on_update,
     .data = data,
     .delivery = g_source_new (&when_ready, sizeof (GSource)),
+    .beside = g_thread_pool_new (execute, NULL, -1, false, NULL),
+    .alive = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, free_entry),
     .lock = PTHREAD_MUTEX_INITIALIZER,
     .changed = PTHREAD_COND_INITIALIZER,
   };
@@ -97,27 +146,46 @@ plt_queue_new (PltHistory *history, PltUpdateFunc on_update, void *data)
 }
 
 static void
-cancel_job (void *job, void *unused)
+cancel_entry (void *id, void *entry, void *unused)
 {
-  g_cancellable_cancel (((PltJob *) job)->cancellable);
+  g_cancellable_cancel (((Entry *) entry)->cancellable);
 }
 
 void
 plt_queue_free (PltQueue *queue)
 {
+  g_hash_table_foreach (queue->alive, cancel_entry, NULL);
   pthread_mutex_lock (&queue->lock);
   queue->closing = true;
-  g_queue_foreach (&queue->waiting, cancel_job, NULL);
-  if (queue->running != NULL)
-    cancel_job (queue->running, NULL);
   pthread_cond_signal (&queue->changed);
   pthread_mutex_unlock (&queue->lock);
 
   g_thread_join (queue->engine);
+  g_thread_pool_free (queue->beside, false, true);
   g_source_destroy (queue->delivery);
   g_source_unref (queue->delivery);
+  g_hash_table_unref (queue->alive);
   g_queue_clear_full (&queue->outbox, (GDestroyNotify) plt_update_unref);
   g_free (queue);
+}
+
+/* Takes @job. */
+static void
+submit (PltQueue *queue, PltJob *job)
+{
+  Entry *entry = g_new (Entry, 1);
+
+  *entry = (Entry){ .id = job->id, .cancellable = g_object_ref (job->cancellable) };
+  g_hash_table_replace (queue->alive, &entry->id, entry);
+  if (plt_job_runs_beside_queue (job))
+    {
+      g_thread_pool_push (queue->beside, job, NULL);
+      return;
+    }
+  pthread_mutex_lock (&queue->lock);
+  g_queue_push_tail (&queue->waiting, job);
+  pthread_cond_signal (&queue->changed);
+  pthread_mutex_unlock (&queue->lock);
 }
 
 PltRun *
@@ -130,39 +198,96 @@ plt_queue_add (PltQueue *queue, const PltParams *params, const char *const *path
     return NULL;
 
   PltRun *run = plt_run_new (record);
-  PltJob *job = plt_job_new (g_steal_pointer (&record), queue->history, post_update, queue);
-
-  pthread_mutex_lock (&queue->lock);
-  g_queue_push_tail (&queue->waiting, job);
-  pthread_cond_signal (&queue->changed);
-  pthread_mutex_unlock (&queue->lock);
+  submit (queue, plt_job_new (g_steal_pointer (&record), queue->history, post_update, queue));
   return run;
+}
+
+static bool
+reopen (PltQueue *queue, PltJobPurpose purpose, const PltRecord *record, const PltParams *params,
+        GError **error)
+{
+  if (!plt_params_check (params, NULL, error)
+      || !plt_history_claim (queue->history, record->id, error))
+    return false;
+
+  PltJob *job = plt_job_new (plt_record_copy (record), queue->history, post_update, queue);
+  job->purpose = purpose;
+
+  /* The claim proves that no process has the run, whatever the caller last heard. */
+  if (!plt_status_is_over (job->record->status))
+    job->record->status = PLT_STATUS_INTERRUPTED;
+  plt_job_begin_trial (job);
+  plt_params_free (job->record->params);
+  job->record->params =
+      purpose == PLT_JOB_RESUME ? plt_params_copy (params) : plt_params_copy_given (params);
+  job->record->status = PLT_STATUS_QUEUED;
+  job->record->progress = (PltProgress){ .seconds_left = NAN };
+  plt_job_send (job);
+  submit (queue, job);
+  return true;
+}
+
+bool
+plt_queue_resume (PltQueue *queue, const PltRecord *record, const PltParams *params, GError **error)
+{
+  if (!record->kind->resumes)
+    {
+      g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
+                   _ ("A run of %s cannot be resumed. Run it again instead."),
+                   _ (record->kind->label));
+      return false;
+    }
+  for (size_t i = 0; i < plt_params_count (params); i++)
+    {
+      const PltParam *param = plt_params_nth (params, i);
+
+      if (param->on_resume || plt_params_agree (params, record->params, param))
+        continue;
+      g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
+                   _ ("--%s cannot change in the middle of a run. Run it again instead."),
+                   param->key);
+      return false;
+    }
+  return reopen (queue, PLT_JOB_RESUME, record, params, error);
+}
+
+bool
+plt_queue_revise (PltQueue *queue, const PltRecord *record, const PltParams *params, GError **error)
+{
+  Entry *entry = g_hash_table_lookup (queue->alive, &record->id);
+
+  if (entry == NULL)
+    return reopen (queue, PLT_JOB_REVISE, record, params, error);
+  if (!plt_params_check (params, NULL, error))
+    return false;
+  plt_queue_stop (queue, record->id);
+  entry->revision = plt_params_copy (params);
+  return true;
 }
 
 static int
 compare_job_with_id (const void *job, const void *id)
 {
-  return ((const PltJob *) job)->record->id != *(const int64_t *) id;
+  return ((const PltJob *) job)->id != *(const int64_t *) id;
 }
 
 void
 plt_queue_stop (PltQueue *queue, int64_t id)
 {
+  Entry *entry = g_hash_table_lookup (queue->alive, &id);
+
+  if (entry == NULL)
+    return;
+  g_cancellable_cancel (entry->cancellable);
+  g_clear_pointer (&entry->revision, plt_params_free);
+
+  /* A waiting job ends now, rather than when its turn would have come. */
   pthread_mutex_lock (&queue->lock);
   GList *link = g_queue_find_custom (&queue->waiting, &id, compare_job_with_id);
-  PltJob *unstarted = link != NULL ? link->data : NULL;
-
   if (link != NULL)
-    g_queue_delete_link (&queue->waiting, link);
-  else if (queue->running != NULL && queue->running->record->id == id)
-    cancel_job (queue->running, NULL);
-  pthread_mutex_unlock (&queue->lock);
-
-  /* It ends here, rather than when its turn would have come. */
-  if (unstarted != NULL)
     {
-      cancel_job (unstarted, NULL);
-      plt_job_execute (unstarted);
-      plt_job_free (unstarted);
+      g_thread_pool_push (queue->beside, link->data, NULL);
+      g_queue_delete_link (&queue->waiting, link);
     }
+  pthread_mutex_unlock (&queue->lock);
 }

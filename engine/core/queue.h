@@ -22,5 +22,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltQueue, plt_queue_free)
 PltRun *plt_queue_add (PltQueue *queue, const PltParams *params, const char *const *paths,
                        GError **error);
 
+/* Queues a run that is over, to carry on from where it got to. @params is a copy of its own, in
+ * which those marked on_resume may have been changed. */
+bool plt_queue_resume (PltQueue *queue, const PltRecord *record, const PltParams *params,
+                       GError **error);
+
+/* Computes a run again with @params, beside the queue, after stopping it if need be. Its results
+ * stay as they are until the new ones are whole. */
+bool plt_queue_revise (PltQueue *queue, const PltRecord *record, const PltParams *params,
+                       GError **error);
+
 /* Asks a running or waiting run to stop. It keeps what it has computed. */
 void plt_queue_stop (PltQueue *queue, int64_t id);

@@ -70,7 +70,9 @@ append_progress (GString *line, const PltRecord *record)
 {
   const PltProgress *progress = &record->progress;
 
-  if (progress->unit != NULL)
+  if (progress->is_following)
+    g_string_append (line, _ (" · following the files"));
+  else if (progress->unit != NULL)
     g_string_append_printf (line, _ (" · %s %jd of %jd"), _ (progress->unit),
                             (intmax_t) progress->done, (intmax_t) progress->total);
   else if (record->data_description == NULL)

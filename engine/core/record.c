@@ -1,3 +1,4 @@
+#include "core/paths.h"
 #include "core/run.h"
 
 #include <glib/gi18n.h>
@@ -36,6 +37,8 @@ name_after_files (const char *const *paths)
   g_autofree char *first = g_filename_display_basename (paths[0]);
   const uint32_t n_others = g_strv_length ((GStrv) paths) - 1;
 
+  if (plt_run_of_path (paths[0]) != 0)
+    return g_strdup_printf (_ ("From run %jd"), (intmax_t) plt_run_of_path (paths[0]));
   return n_others == 0 ? g_steal_pointer (&first)
                        : g_strdup_printf (_ ("%s and %u more"), first, n_others);
 }
@@ -53,13 +56,10 @@ plt_record_new (const PltParams *params, const char *const *paths)
   record->created_us = g_get_real_time ();
   record->version = g_strdup (PLT_VERSION);
 
-  /* Not tidied: behind a symbolic link, ".." is not the folder that the text suggests. */
-  g_autofree char *here = g_get_current_dir ();
   for (const char *const *path = paths; *path != NULL; path++)
     {
-      const PltInput input = { .path = g_path_is_absolute (*path)
-                                           ? g_strdup (*path)
-                                           : g_build_filename (here, *path, NULL) };
+      const PltInput input = { .path = plt_run_of_path (*path) != 0 ? g_strdup (*path)
+                                                                    : plt_absolute_path (*path) };
 
       g_array_append_val (record->inputs, input);
     }
@@ -76,10 +76,9 @@ PltRecord *
 plt_record_copy (const PltRecord *record)
 {
   PltRecord *copy = g_memdup2 (record, sizeof *record);
-  char **const texts[] = { &copy->uuid,         &copy->name,
-                           &copy->version,      &copy->device,
-                           &copy->device_model, &copy->ending,
-                           &copy->verdict,      &copy->data_description };
+  char **const texts[] = { &copy->uuid,    &copy->name,    &copy->notes,
+                           &copy->version, &copy->device,  &copy->device_model,
+                           &copy->ending,  &copy->verdict, &copy->data_description };
 
   for (size_t i = 0; i < G_N_ELEMENTS (texts); i++)
     *texts[i] = g_strdup (*texts[i]);
@@ -105,6 +104,7 @@ plt_record_free (PltRecord *record)
     return;
   g_free (record->uuid);
   g_free (record->name);
+  g_free (record->notes);
   g_free (record->version);
   g_free (record->device);
   g_free (record->device_model);
@@ -143,6 +143,12 @@ plt_record_set_metric (PltRecord *record, const char *key, double value)
   if (metric != NULL)
     *metric = value;
   return metric != NULL;
+}
+
+bool
+plt_record_can_resume (const PltRecord *record)
+{
+  return record->kind->resumes && plt_status_is_over (record->status);
 }
 
 GStrv

@@ -106,6 +106,8 @@ plt_record_to_json (const PltRecord *record)
   set_text (object, "uuid", record->uuid);
   set_text (object, "kind", record->kind->key);
   set_text (object, "name", record->name);
+  set_text (object, "notes", record->notes);
+  json_object_set_boolean_member (object, "starred", record->starred);
   set_text (object, "status", plt_status_key (record->status));
   set_text (object, "ending", record->ending);
   set_text (object, "verdict", record->verdict);

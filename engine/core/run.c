@@ -84,6 +84,7 @@ clear_update (void *data)
 
   plt_record_free (update->record);
   g_array_unref (update->changes);
+  g_clear_error (&update->refusal);
 }
 
 void
@@ -110,6 +111,11 @@ plt_run_apply (PltRun *run, const PltUpdate *update)
 {
   plt_record_free (run->record);
   run->record = plt_record_copy (update->record);
+  if (update->starts_afresh)
+    {
+      g_hash_table_remove_all (run->matrices);
+      g_hash_table_remove_all (run->files);
+    }
 
   for (size_t i = 0; i < update->changes->len; i++)
     {

@@ -26,7 +26,7 @@ plt_status_is_over (PltStatus status)
 
 typedef struct
 {
-  char *path;   /* Absolute. */
+  char *path;   /* As paths.h says. */
   char *sha256; /* NULL until the file has been read. */
   int64_t n_bytes;
 } PltInput;
@@ -36,6 +36,7 @@ typedef struct
   const char *unit; /* Static and untranslated: "iteration", "variable". NULL while reading. */
   int64_t done, total;
   double seconds_left; /* NaN if unknown. */
+  bool is_following;   /* The results are whole, and the run waits for its files to grow. */
 } PltProgress;
 
 /* The small part of a run, which is all that a list of runs reads. */
@@ -44,6 +45,8 @@ typedef struct
   int64_t id; /* Short, and unique in its history. */
   char *uuid;
   char *name;
+  char *notes; /* The user's own, or NULL. */
+  bool starred;
   const PltKind *kind;
   PltParams *params;
   GArray *inputs; /* PltInput */
@@ -76,6 +79,9 @@ double plt_record_metric (const PltRecord *record, const char *key); /* Or NaN. 
 
 /* Returns: false if the kind has no such metric. */
 bool plt_record_set_metric (PltRecord *record, const char *key, double value);
+
+/* Whether the run is over and its kind can carry it on. */
+bool plt_record_can_resume (const PltRecord *record);
 
 /* Returns: (transfer full): the inputs' paths. */
 GStrv plt_record_paths (const PltRecord *record);
@@ -124,7 +130,9 @@ typedef struct
 typedef struct
 {
   PltRecord *record;
-  GArray *changes; /* PltChange, in order. */
+  bool starts_afresh; /* The run's matrices and files are dropped before the changes. */
+  GArray *changes;    /* PltChange, in order. */
+  GError *refusal;    /* Why resuming or revising failed and left the run as it was; or NULL. */
 } PltUpdate;
 
 /* Makes an update with no record and no changes, for its sender to fill. */

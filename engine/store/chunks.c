@@ -105,15 +105,24 @@ plt_chunks_write (PltDatabase *database, PltUpdate *const *updates, size_t n_upd
                     "DELETE FROM chunks WHERE run = ?1"
                     " AND id > (SELECT last_chunk FROM runs WHERE id = ?1)",
                     "i", writer.run);
+
+  int64_t last_outdated = 0;
   for (size_t i = 0; i < n_updates; i++)
-    for (size_t j = 0; j < updates[i]->changes->len; j++)
-      {
-        const PltChange *change = &g_array_index (updates[i]->changes, PltChange, j);
+    {
+      if (updates[i]->starts_afresh)
+        last_outdated = plt_database_int (database, "SELECT max(id) FROM chunks WHERE run = ?", "i",
+                                          writer.run);
+      for (size_t j = 0; j < updates[i]->changes->len; j++)
+        {
+          const PltChange *change = &g_array_index (updates[i]->changes, PltChange, j);
 
-        if (!(change->flags & PLT_ROWS_UNSTORED))
-          write_change (&writer, change);
-      }
+          if (!(change->flags & PLT_ROWS_UNSTORED))
+            write_change (&writer, change);
+        }
+    }
 
+  plt_database_run (database, "DELETE FROM chunks WHERE run = ? AND id <= ?", "ii", writer.run,
+                    last_outdated);
   g_hash_table_foreach (fresh_starts, remove_replaced, &writer);
   plt_database_run (database,
                     "UPDATE runs SET last_chunk = (SELECT ifnull(max(id), 0) FROM chunks"

@@ -17,6 +17,7 @@ struct PltHistory
   char *path;
   PltLocks locks;
   PltDatabase anchor; /* Keeps the write-ahead log from being folded in after every call. */
+  GMutex anchor_lock;
 };
 
 static char *
@@ -135,6 +136,22 @@ plt_history_add (PltHistory *history, PltRecord *record, GError **error)
 }
 
 bool
+plt_history_claim (PltHistory *history, int64_t id, GError **error)
+{
+  if (plt_locks_try (&history->locks, id))
+    return true;
+  g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE, _ ("Run %jd is still going. Stop it first."),
+               (intmax_t) id);
+  return false;
+}
+
+void
+plt_history_release (PltHistory *history, int64_t id)
+{
+  plt_locks_release (&history->locks, id);
+}
+
+bool
 plt_history_save (PltHistory *history, PltUpdate *const *updates, size_t n_updates, GError **error)
 {
   g_return_val_if_fail (n_updates > 0, false);
@@ -149,6 +166,25 @@ plt_history_save (PltHistory *history, PltUpdate *const *updates, size_t n_updat
   if (is_over)
     plt_locks_release (&history->locks, record->id);
   return plt_database_check (&database, error);
+}
+
+bool
+plt_history_annotate (PltHistory *history, const PltRecord *record, GError **error)
+{
+  g_auto (PltDatabase) database = plt_database_open (history->path);
+
+  plt_database_run (&database, "UPDATE runs SET name = ?, notes = ?, starred = ? WHERE id = ?",
+                    "ttii", record->name, record->notes, (int64_t) record->starred, record->id);
+  return plt_database_check (&database, error);
+}
+
+int64_t
+plt_history_edition (PltHistory *history)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&history->anchor_lock);
+
+  g_clear_error (&history->anchor.error);
+  return plt_database_int (&history->anchor, "PRAGMA data_version", "");
 }
 
 GPtrArray *
@@ -200,15 +236,10 @@ plt_history_delete (PltHistory *history, int64_t id, GError **error)
   g_auto (PltDatabase) database = connect_and_tidy (history);
   g_autoptr (PltRecord) record = read_record (&database, id, error);
 
-  if (record == NULL)
+  if (record == NULL || !plt_history_claim (history, id, error))
     return false;
-  if (!plt_status_is_over (record->status))
-    {
-      g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE, _ ("Run %jd is still going. Stop it first."),
-                   (intmax_t) id);
-      return false;
-    }
   plt_database_run (&database, "DELETE FROM runs WHERE id = ?", "i", id);
-  plt_database_script (&database, "PRAGMA incremental_vacuum");
+  plt_history_release (history, id);
+  plt_database_script (&database, "PRAGMA incremental_vacuum; PRAGMA wal_checkpoint (PASSIVE)");
   return plt_database_check (&database, error);
 }

@@ -3,8 +3,6 @@
 
 #include "core/run.h"
 
-typedef struct PltHistory PltHistory;
-
 /* Opens or creates the history at @path; NULL means $PLATEAU_HISTORY, or else the user's own. Runs
  * whose process has died become Interrupted. A foreign or newer file is refused untouched. */
 PltHistory *plt_history_open (const char *path, GError **error);
@@ -16,9 +14,19 @@ const char *plt_history_path (const PltHistory *history);
 /* Enters a new run and sets its id. It counts as alive until it is over or @history is closed. */
 bool plt_history_add (PltHistory *history, PltRecord *record, GError **error);
 
+/* Makes a run that is over alive again, until it is next saved as over or is released. */
+bool plt_history_claim (PltHistory *history, int64_t id, GError **error);
+void plt_history_release (PltHistory *history, int64_t id);
+
 /* Stores consecutive updates of one run. */
 bool plt_history_save (PltHistory *history, PltUpdate *const *updates, size_t n_updates,
                        GError **error);
+
+/* Stores the record's name, notes and star, which are the user's: updates leave them alone. */
+bool plt_history_annotate (PltHistory *history, const PltRecord *record, GError **error);
+
+/* Returns: a number that changes whenever anyone writes to the history. It is quick. */
+int64_t plt_history_edition (PltHistory *history);
 
 /* Returns: (transfer full): a PltRecord for each run, newest first. */
 GPtrArray *plt_history_list (PltHistory *history, GError **error);

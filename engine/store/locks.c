@@ -40,6 +40,14 @@ plt_locks_take (const PltLocks *locks, int64_t id)
   return fcntl (locks->holding_fd, F_OFD_SETLKW, &lock) == 0;
 }
 
+bool
+plt_locks_try (const PltLocks *locks, int64_t id)
+{
+  struct flock lock = byte_lock (F_WRLCK, id);
+
+  return !plt_locks_is_held (locks, id) && fcntl (locks->holding_fd, F_OFD_SETLK, &lock) == 0;
+}
+
 void
 plt_locks_release (const PltLocks *locks, int64_t id)
 {

@@ -21,6 +21,9 @@ void plt_locks_close (PltLocks *locks);
 
 /* Waits for the lock. Returns: false, with errno set, if it cannot be had. */
 bool plt_locks_take (const PltLocks *locks, int64_t id);
+
+/* Returns: false if anyone holds it, this process included. */
+bool plt_locks_try (const PltLocks *locks, int64_t id);
 void plt_locks_release (const PltLocks *locks, int64_t id);
 
 /* True also if that cannot be told. */

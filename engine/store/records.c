@@ -17,13 +17,14 @@ plt_records_insert (PltDatabase *database, PltRecord *record)
 static void
 write_parameters (PltDatabase *database, const PltRecord *record)
 {
+  plt_database_run (database, "DELETE FROM parameters WHERE run = ?", "i", record->id);
   for (size_t i = 0; i < plt_params_count (record->params); i++)
     {
       const char *key = plt_params_nth (record->params, i)->key;
       const char *text = plt_params_text (record->params, key);
 
       if (text != NULL)
-        plt_database_run (database, "REPLACE INTO parameters VALUES (?, ?, ?, ?)", "itti",
+        plt_database_run (database, "INSERT INTO parameters VALUES (?, ?, ?, ?)", "itti",
                           record->id, key, text,
                           (int64_t) plt_params_is_given (record->params, key));
     }
@@ -46,8 +47,9 @@ plt_records_update (PltDatabase *database, const PltRecord *record)
   for (int64_t i = 0; i < record->metrics->len; i++)
     plt_database_run (database, "REPLACE INTO metrics VALUES (?, ?, ?)", "itd", record->id,
                       record->kind->metrics[i].key, g_array_index (record->metrics, double, i));
+  plt_database_run (database, "DELETE FROM notices WHERE run = ?", "i", record->id);
   for (int64_t i = 0; i < record->notices->len; i++)
-    plt_database_run (database, "REPLACE INTO notices VALUES (?, ?, ?)", "iit", record->id, i,
+    plt_database_run (database, "INSERT INTO notices VALUES (?, ?, ?)", "iit", record->id, i,
                       g_ptr_array_index (record->notices, i));
   for (int64_t i = 0; i < record->inputs->len; i++)
     {
@@ -78,6 +80,8 @@ record_from_row (const PltKind *kind, sqlite3_stmt *row)
   record->created_us = sqlite3_column_int64 (row, column++);
   record->version = g_strdup (plt_column_text (row, column++));
   record->name = g_strdup (plt_column_text (row, column++));
+  record->notes = g_strdup (plt_column_text (row, column++));
+  record->starred = sqlite3_column_int (row, column++) != 0;
   record->status = parse_status (plt_column_text (row, column++));
   record->device = g_strdup (plt_column_text (row, column++));
   record->device_model = g_strdup (plt_column_text (row, column++));
@@ -144,8 +148,9 @@ plt_records_read (PltDatabase *database, int64_t first_id, int64_t last_id)
   g_autoptr (GHashTable) by_id = g_hash_table_new (g_int64_hash, g_int64_equal);
   g_autoptr (sqlite3_stmt) runs = plt_database_query (
       database,
-      "SELECT kind, id, uuid, created_us, version, name, status, device, device_model,"
-      " data_description, ending, verdict, has_warnings, error_code, read_seconds, compute_seconds,"
+      "SELECT kind, id, uuid, created_us, version, name, notes, starred, status, device,"
+      " device_model, data_description, ending, verdict, has_warnings, error_code, read_seconds, "
+      "compute_seconds,"
       " total_seconds FROM runs WHERE id BETWEEN ? AND ? ORDER BY id DESC",
       "ii", first_id, last_id);
 

@@ -4,25 +4,20 @@
 #define MAX_EXPORTED_ITEMS 50
 #define MAX_ITEM_NAME_BYTES 60
 
-#define DECLARE_PRESENTER(name)                                                                    \
-  extern const PltPresenter plt_##name##_presenter __attribute__ ((weak));
-#define LIST_PRESENTER(name) { #name, &plt_##name##_presenter },
+#define DECLARE_PRESENTER(name) extern const PltPresenter plt_##name##_presenter;
+#define LIST_PRESENTER(name) &plt_##name##_presenter,
 
 PLT_FOR_EACH_KIND (DECLARE_PRESENTER)
-
-static const struct
-{
-  const char *key;
-  const PltPresenter *presenter;
-} presenters[] = { PLT_FOR_EACH_KIND (LIST_PRESENTER) };
 
 const PltPresenter *
 plt_presenter_for (const PltKind *kind)
 {
-  for (size_t i = 0; i < G_N_ELEMENTS (presenters); i++)
-    if (g_str_equal (presenters[i].key, kind->key))
-      return presenters[i].presenter;
-  g_assert_not_reached ();
+  static const PltPresenter *const presenters[] = { PLT_FOR_EACH_KIND (LIST_PRESENTER) NULL };
+  size_t index = 0;
+
+  while (presenters[index] != NULL && plt_kinds ()[index] != kind)
+    index++;
+  return presenters[index];
 }
 
 static int
@@ -55,9 +50,12 @@ plt_presenter_order_items (const PltRun *run)
 static char *
 item_stem (const PltRun *run, const PltFigureSpec *spec, size_t item)
 {
-  const char *name = plt_presenter_for (run->record->kind)->items->name (run, item);
-  g_autofree char *ascii = g_str_to_ascii (name, "C");
+  const PltItems *items = plt_presenter_for (run->record->kind)->items;
 
+  if (!spec->per_item || items->count (run) == 1)
+    return g_strdup (spec->key);
+
+  g_autofree char *ascii = g_str_to_ascii (items->name (run, item), "C");
   g_strcanon (ascii, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-.", '_');
   return g_strdup_printf ("%s-%zu-%.*s", spec->key, item + 1, MAX_ITEM_NAME_BYTES, ascii);
 }
@@ -67,7 +65,7 @@ export_figure (const PltRun *run, const PltFigureSpec *spec, size_t item, const 
                PltExportFormat format, GError **error)
 {
   g_autoptr (PltFigure) figure = spec->build (run, item);
-  g_autofree char *stem = spec->per_item ? item_stem (run, spec, item) : g_strdup (spec->key);
+  g_autofree char *stem = item_stem (run, spec, item);
   g_autofree char *path = g_strdup_printf ("%s/%s.%s", folder, stem, plt_export_extension (format));
 
   return figure == NULL || plt_figure_export (figure, format, PLT_TWO_COLUMNS_MM, path, error);

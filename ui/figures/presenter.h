@@ -20,6 +20,13 @@ typedef struct
 
   /* Returns: (transfer full): the figure, or NULL if the run has nothing for it yet. */
   PltFigure *(*build) (const PltRun *run, size_t item);
+
+  /* For a figure that the window shows under a slider, in place of build()'s. May be NULL. */
+  size_t (*count_steps) (const PltRun *run, size_t item);
+  PltFigure *(*build_step) (const PltRun *run, size_t item, size_t step);
+
+  const char *dragged_param; /* The fraction that dragging the figure's span adjusts, or NULL. */
+  bool compared;             /* Its lines are overlaid when runs are compared. */
 } PltFigureSpec;
 
 /* A column of the table of items. */
@@ -42,6 +49,9 @@ typedef struct
 
   /* Above 0 for an item to warn of. The table lists the highest first. May be NULL. */
   double (*concern) (const PltRun *run, size_t item);
+
+  /* The item to show first, in place of that of most concern. May be NULL. */
+  size_t (*preferred) (const PltRun *run);
 } PltItems;
 
 typedef struct

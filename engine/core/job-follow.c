@@ -1,0 +1,55 @@
+/* Keeps a run's results up to date with files that are still being written. */
+#include "core/job-private.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define POLL_MS 500
+
+/* Returns: false once the job is stopped. */
+static bool
+pause_between_polls (PltJob *job)
+{
+  GPollFD stop = { .fd = g_cancellable_get_fd (job->cancellable), .events = G_IO_IN };
+
+  g_poll (&stop, 1, POLL_MS);
+  g_cancellable_release_fd (job->cancellable);
+  return !plt_job_should_stop (job);
+}
+
+/* Returns: whether the run has to be shown anew. */
+static bool
+catch_up (PltJob *job)
+{
+  g_autoptr (GError) error = NULL;
+  const uint32_t n_notices = job->record->notices->len;
+  bool changed = false;
+
+  plt_job_begin_trial (job);
+  const bool is_news = plt_job_read (job, &changed, &error) && changed;
+  plt_job_end_trial (job, is_news && plt_job_compute (job, &error) && !job->heard_stop);
+
+  /* A sampler that starts again leaves its file unusable for a moment, so following goes on. */
+  if (error != NULL && !plt_job_should_stop (job))
+    plt_job_notice (job, _ ("These results are of the files as they were before. %s"),
+                    error->message);
+  return is_news || job->record->notices->len != n_notices;
+}
+
+static void
+show_and_wait (PltJob *job)
+{
+  job->record->progress = (PltProgress){ .seconds_left = NAN, .is_following = true };
+  job->stored_us = 0; /* There may be no later update to store it with. */
+  plt_job_send (job);
+  job->started_us = 0; /* Waiting is not computing. */
+}
+
+void
+plt_job_follow (PltJob *job)
+{
+  show_and_wait (job);
+  while (pause_between_polls (job))
+    if (catch_up (job))
+      show_and_wait (job);
+}

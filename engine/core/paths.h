@@ -1,0 +1,11 @@
+/* How a run names its inputs: by absolute path, or as "run:12" for a run in the history. */
+#pragma once
+
+#include <stdint.h>
+
+/* These return (transfer full). */
+char *plt_absolute_path (const char *path);
+char *plt_path_of_run (int64_t id);
+
+/* Returns: the id of the run that @path names, or 0 if it names a file. */
+int64_t plt_run_of_path (const char *path);
