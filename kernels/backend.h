@@ -50,6 +50,7 @@ typedef struct
 } PltAdvance;
 
 typedef struct PltMtrnnOps PltMtrnnOps;
+typedef struct PltAutoencoderOps PltAutoencoderOps;
 typedef struct PltNmfOps PltNmfOps;
 typedef struct PltBldOps PltBldOps;
 typedef struct PltMcmcOps PltMcmcOps;
@@ -58,6 +59,7 @@ typedef struct PltMcmcOps PltMcmcOps;
 typedef struct
 {
   const PltMtrnnOps *mtrnn;
+  const PltAutoencoderOps *autoencoder;
   const PltNmfOps *nmf;
   const PltBldOps *bld;
   const PltMcmcOps *mcmc; /* In float64 only. */

@@ -5,6 +5,7 @@
 G_BEGIN_DECLS
 
 extern const PltMtrnnOps PLT_VARIANT (plt_mtrnn_ops);
+extern const PltAutoencoderOps PLT_VARIANT (plt_autoencoder_ops);
 extern const PltNmfOps PLT_VARIANT (plt_nmf_ops);
 extern const PltBldOps PLT_VARIANT (plt_bld_ops);
 extern const PltMcmcOps PLT_VARIANT (plt_mcmc_ops) __attribute__ ((weak));
@@ -12,6 +13,7 @@ extern const PltSolvers PLT_VARIANT (plt_solvers);
 
 const PltSolvers PLT_VARIANT (plt_solvers) = {
   .mtrnn = &PLT_VARIANT (plt_mtrnn_ops),
+  .autoencoder = &PLT_VARIANT (plt_autoencoder_ops),
   .nmf = &PLT_VARIANT (plt_nmf_ops),
   .bld = &PLT_VARIANT (plt_bld_ops),
 #if PLT_REAL_BITS == 64

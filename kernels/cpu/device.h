@@ -35,6 +35,16 @@ typedef enum
 void plt_cpu_run (const PltDevice *device, size_t n_tasks, PltCpuFlags flags, PltCpuTask task,
                   void *data);
 
+static inline double
+plt_sum_in_order (const double *values, size_t n)
+{
+  double sum = 0;
+
+  for (size_t i = 0; i < n; i++)
+    sum += values[i];
+  return sum;
+}
+
 /* The arrays of one solver, released together. The first failure is remembered, so that a solver
  * takes all that it needs and checks once. Starts zeroed. */
 typedef struct

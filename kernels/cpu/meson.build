@@ -20,6 +20,7 @@ cpu_sources = files('device.c')
 cpu_variant_sources = files('../solvers.c', 'learning.c')
 cpu_float64_sources = []
 subdir('mtrnn')
+subdir('autoencoder')
 subdir('nmf')
 subdir('bld')
 subdir('mcmc')

@@ -1,0 +1,1 @@
+cpu_variant_sources += files('../../autoencoder/passes.c', 'lane.c', 'solver.c')

@@ -1,0 +1,11 @@
+/* On the GPU an operation is queued on the device's stream, and may be recorded in a graph. */
+#pragma once
+
+#include "autoencoder/operators.h"
+#include "cuda/descent.cuh"
+
+struct PltLane
+{
+  PltCudaArena arena;
+  cublasStatus_t status; /* Of the first product that failed. */
+};

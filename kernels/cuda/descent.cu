@@ -1,0 +1,90 @@
+#include "cuda/descent.cuh"
+
+/* The host collects the losses after at most this many iterations. */
+constexpr int64_t N_KEPT_LOSSES = 1024;
+
+bool
+plt_cuda_descent_start (PltCudaDescent *descent, void *solver, PltCudaArena *arena,
+                        int64_t iteration, GError **error)
+{
+  descent->solver = solver;
+  descent->device = arena->device;
+  descent->state = plt_cuda_take<PltDescent> (arena, 1);
+  descent->kept_losses = plt_cuda_take<double> (arena, N_KEPT_LOSSES);
+  descent->known.iteration = iteration;
+  return plt_cuda_arena_check (arena, error)
+         && plt_cuda_copy (descent->device, descent->state, &descent->known, 1, error);
+}
+
+bool
+plt_cuda_descent_record (PltCudaDescent *descent, GError **error)
+{
+  const cudaStream_t stream = descent->device->stream;
+  cudaGraph_t graph = nullptr;
+
+  if (!plt_cuda_ok (cudaStreamBeginCapture (stream, cudaStreamCaptureModeRelaxed), error))
+    return false;
+
+  const bool queued = descent->queue_iteration (descent->solver, error);
+  const bool ok = plt_cuda_ok (cudaStreamEndCapture (stream, &graph), queued ? error : nullptr)
+                  && queued
+                  && plt_cuda_ok (cudaGraphInstantiate (&descent->graph, graph, 0), error);
+
+  g_clear_pointer (&graph, cudaGraphDestroy);
+  return ok;
+}
+
+static __global__ void
+decide (const PltCudaDescent descent)
+{
+  const double loss = total (descent.losses), squares = total (descent.squares);
+
+  if (threadIdx.x == 0 && plt_descent_step (descent.state, &descent.training, loss, squares))
+    descent.kept_losses[(descent.state->iteration - 1) % N_KEPT_LOSSES] = loss;
+}
+
+void
+plt_cuda_descent_decide (const PltCudaDescent *descent)
+{
+  decide<<<1, DESCENT_BLOCK, 0, descent->device->stream>>> (*descent);
+}
+
+/* Runs up to N_KEPT_LOSSES iterations, and adds their points. */
+static bool
+run_iterations (PltCudaDescent *descent, int64_t n_iterations, PltAdvance *advance, GError **error)
+{
+  PltCudaDevice *device = descent->device;
+  const int64_t first = descent->known.iteration;
+  double losses[N_KEPT_LOSSES];
+
+  for (int64_t i = 0; i < n_iterations; i++)
+    if (descent->graph != nullptr
+            ? !plt_cuda_ok (cudaGraphLaunch (descent->graph, device->stream), error)
+            : !descent->queue_iteration (descent->solver, error))
+      return false;
+  if (!plt_cuda_copy (device, &descent->known, descent->state, 1, error)
+      || !plt_cuda_copy (device, losses, descent->kept_losses, N_KEPT_LOSSES, error))
+    return false;
+  for (int64_t i = first; i < descent->known.iteration; i++)
+    advance->points[advance->n_points++] = { i, losses[i % N_KEPT_LOSSES] };
+  return true;
+}
+
+bool
+plt_cuda_descent_advance (PltCudaDescent *descent, PltAdvance *advance, GError **error)
+{
+  advance->n_points = 0;
+  for (int64_t left = advance->max_iterations; left > 0 && descent->known.halt == PLT_HALT_NONE;
+       left -= N_KEPT_LOSSES)
+    if (!run_iterations (descent, MIN (left, N_KEPT_LOSSES), advance, error))
+      return false;
+  advance->iteration = descent->known.iteration;
+  advance->halt = descent->known.halt;
+  return true;
+}
+
+void
+plt_cuda_descent_clear (PltCudaDescent *descent)
+{
+  g_clear_pointer (&descent->graph, cudaGraphExecDestroy);
+}

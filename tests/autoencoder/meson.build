@@ -1,0 +1,1 @@
+suites += {'autoencoder-solver': files('operators.c', 'solver.c', 'trial.c')}
