@@ -230,16 +230,28 @@ plt_history_load (PltHistory *history, int64_t id, GError **error)
   return plt_database_check (&database, error) ? g_steal_pointer (&run) : NULL;
 }
 
-bool
-plt_history_delete (PltHistory *history, int64_t id, GError **error)
+static bool
+check_is_over (PltHistory *history, PltDatabase *database, int64_t id, GError **error)
 {
-  g_auto (PltDatabase) database = connect_and_tidy (history);
-  g_autoptr (PltRecord) record = read_record (&database, id, error);
+  g_autoptr (PltRecord) record = read_record (database, id, error);
 
   if (record == NULL || !plt_history_claim (history, id, error))
     return false;
-  plt_database_run (&database, "DELETE FROM runs WHERE id = ?", "i", id);
   plt_history_release (history, id);
-  plt_database_script (&database, "PRAGMA incremental_vacuum; PRAGMA wal_checkpoint (PASSIVE)");
+  return true;
+}
+
+bool
+plt_history_delete (PltHistory *history, const int64_t *ids, size_t n_ids, GError **error)
+{
+  g_auto (PltDatabase) database = begin_writing (history, true);
+
+  for (size_t i = 0; i < n_ids; i++)
+    if (!check_is_over (history, &database, ids[i], error))
+      return false;
+  for (size_t i = 0; i < n_ids; i++)
+    plt_database_run (&database, "DELETE FROM runs WHERE id = ?", "i", ids[i]);
+  plt_database_script (&database,
+                       "PRAGMA incremental_vacuum; COMMIT; PRAGMA wal_checkpoint (PASSIVE)");
   return plt_database_check (&database, error);
 }

@@ -34,5 +34,5 @@ GPtrArray *plt_history_list (PltHistory *history, GError **error);
 /* Returns: (transfer full): the whole run. It may be large, so keep this off the main loop. */
 PltRun *plt_history_load (PltHistory *history, int64_t id, GError **error);
 
-/* Refuses a run that is still alive. */
-bool plt_history_delete (PltHistory *history, int64_t id, GError **error);
+/* Deletes all of the runs or, if one is unknown or still alive, none. */
+bool plt_history_delete (PltHistory *history, const int64_t *ids, size_t n_ids, GError **error);

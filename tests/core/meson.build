@@ -1,1 +1,5 @@
-suites += {}
+counting_kind = files('counting.c')
+suites += {
+  'params': counting_kind + files('params.c'),
+  'queue': counting_kind + files('queue.c'),
+}

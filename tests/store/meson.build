@@ -1,1 +1,1 @@
-suites += {}
+suites += {'history': counting_kind + files('history.c')}

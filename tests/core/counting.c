@@ -1,0 +1,137 @@
+#include "core/counting.h"
+
+#include "core/job.h"
+#include "io/input.h"
+
+typedef struct
+{
+  PltJob *job;
+  double factor;
+  int64_t n_done;
+} Counter;
+
+static bool
+is_slow (const PltParams *params)
+{
+  return plt_params_is (params, "pace", "slow");
+}
+
+static const PltChoice paces[] = { { "quick", "Quick" }, { "slow", "Slow" }, { NULL } };
+
+static const PltParam params[] = {
+  { .key = "steps",
+    .type = PLT_PARAM_INT,
+    .initial = "10",
+    .min = 1,
+    .max = 1e9,
+    .on_resume = true },
+  { .key = "scale",
+    .type = PLT_PARAM_REAL,
+    .initial = "1",
+    .max = 10,
+    .above_min = true,
+    .adjustable = true },
+  { .key = "fail-at", .type = PLT_PARAM_INT, .max = 1e9, .adjustable = true },
+  { .key = "pace",
+    .type = PLT_PARAM_CHOICE,
+    .initial = "quick",
+    .choices = paces,
+    .min = -1,
+    .max = 1 },
+  { .key = "patient", .type = PLT_PARAM_SWITCH, .initial = "true", .applies = is_slow },
+  { .key = "start", .type = PLT_PARAM_FILE },
+  { NULL },
+};
+
+static const PltMetric metrics[] = { { .key = "last" }, { .key = "unset" }, { NULL } };
+
+static bool
+refresh (void *data, const PltReading *reading, bool *changed, GError **error)
+{
+  g_autofree char *text = NULL;
+  double *number = data;
+
+  if (!g_file_get_contents (reading->paths[0], &text, NULL, NULL) || !g_ascii_isdigit (*text))
+    return plt_refuse_input (error, "%s holds no number", reading->paths[0]);
+  *changed = *number != g_ascii_strtod (text, NULL);
+  *number = g_ascii_strtod (text, NULL);
+  plt_reading_notice (reading, "Read %g.", *number);
+  return true;
+}
+
+static void *
+load (const PltReading *reading, GError **error)
+{
+  g_autofree double *number = g_new0 (double, 1);
+  bool changed;
+
+  if (reading->source == NULL)
+    return refresh (number, reading, &changed, error) ? g_steal_pointer (&number) : NULL;
+  *number = plt_record_metric (reading->source->record, "last");
+  return g_steal_pointer (&number);
+}
+
+static char *
+describe (const void *data)
+{
+  return g_strdup_printf ("the number %g", *(const double *) data);
+}
+
+static bool
+count (void *data, PltAdvance *advance, GError **error)
+{
+  Counter *counter = data;
+  const PltParams *settings = plt_job_params (counter->job);
+  PltMatrix *rows = plt_matrix_new (2, (const char *const[]){ "step", "value", NULL }, NULL);
+  double *row = plt_matrix_add_row (rows, NULL);
+
+  advance->iteration = ++counter->n_done;
+  row[0] = (double) counter->n_done;
+  row[1] = row[0] * counter->factor;
+  plt_job_set_metric (counter->job, "last", row[1]);
+  plt_job_add_rows (counter->job, "curve", rows, PLT_ROWS_APPEND);
+  g_usleep (200);
+  if (!plt_params_is_given (settings, "fail-at")
+      || plt_params_int (settings, "fail-at") != counter->n_done)
+    return true;
+  g_set_error_literal (error, PLT_ERROR, PLT_ERROR_DEVICE, "The counter broke.");
+  return false;
+}
+
+static bool
+run (PltJob *job, const void *data, GError **error)
+{
+  const PltRun *earlier = plt_job_earlier (job);
+  const PltMatrix *curve = earlier != NULL ? plt_run_matrix (earlier, "curve") : NULL;
+  Counter counter = { job, *(const double *) data * plt_params_real (plt_job_params (job), "scale"),
+                      curve != NULL ? (int64_t) curve->n_rows : 0 };
+  PltLoop loop = { .max_iterations = plt_params_int (plt_job_params (job), "steps"),
+                   .advance = count,
+                   .data = &counter,
+                   .iteration = counter.n_done };
+
+  return plt_job_open_device (job, (PltCost){ 0 }, error) != NULL
+         && plt_job_iterate (job, &loop, error);
+}
+
+const PltKind counting_kind = {
+  .key = "count",
+  .label = "Counting",
+  .resumes = true,
+  .source_kind = "count",
+  .params = params,
+  .metrics = metrics,
+  .load = load,
+  .refresh = refresh,
+  .free_data = g_free,
+  .describe = describe,
+  .run = run,
+};
+
+const PltKind *const *
+plt_kinds (void)
+{
+  static const PltKind *const kinds[] = { &counting_kind, NULL };
+
+  return kinds;
+}
