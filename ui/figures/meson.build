@@ -1,1 +1,1 @@
-figures_sources += files()
+figures_sources += files('presenter.c')

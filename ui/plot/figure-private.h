@@ -1,89 +1,75 @@
-/* The inside of a figure, for what draws, describes and exports it. */
+/* The inside of a figure, for what draws, describes and exports it. Text is valid UTF-8, and NULL
+ * rather than empty. */
 #pragma once
 
-#include "plot/figure.h"
+#include "plot/series.h"
 
-#include <math.h>
-
-#define PLT_N_AXES 2
-
-typedef struct
-{
-  double low, high;
-} PltRange;
-
-#define PLT_EMPTY_RANGE ((PltRange){ INFINITY, -INFINITY })
-
-static inline bool
-plt_range_is_empty (PltRange range)
-{
-  return range.low > range.high;
-}
-
-static inline PltRange
-plt_range_join (PltRange a, PltRange b)
-{
-  return (PltRange){ MIN (a.low, b.low), MAX (a.high, b.high) };
-}
-
-static inline void
-plt_range_include (PltRange *range, double value)
-{
-  *range = plt_range_join (*range, (PltRange){ value, value });
-}
-
-/* Here and below, text is valid UTF-8, and NULL rather than empty. */
 typedef struct
 {
   char *title;
-  bool logarithmic, whole_numbers, no_ticks;
+  bool logarithmic, whole_numbers, no_ticks, shared, downwards;
   PltRange must_show;
   GPtrArray *labels; /* NULL on an axis of numbers. */
 } PltAxis;
 
-typedef struct
+typedef enum
 {
-  char *name;
-  size_t n_points;
-  double *values[PLT_N_AXES];
-  int32_t colour;
-  bool dashed;
-  PltRange extent[PLT_N_AXES]; /* Of the points that the axes can show. */
-  size_t n_not_positive;       /* Finite points that a logarithmic axis leaves out. */
-  bool is_ordered;             /* The line never turns back in x. */
-} PltLine;
+  PLT_MARK_RULE, /* Its range is a single value. */
+  PLT_MARK_SPAN,
+  PLT_MARK_HEADING,
+} PltMarkKind;
 
-/* A span, or a rule, whose range is a single value. */
 typedef struct
 {
+  PltMarkKind kind;
   char *name;
   PltAxisId axis;
   PltRange range;
+  int32_t colour;
+  bool is_draggable;
 } PltMark;
 
 typedef struct
 {
-  char *name;
   size_t n_rows, n_columns;
-  double *values;  /* NULL if the panel has no heat map. */
-  PltRange extent; /* Of the finite values. */
+  double *values; /* Row-major; NULL if the panel has no such layer. */
+} PltGrid;
+
+typedef struct
+{
+  char *name;
+  PltGrid grid;
+  PltMapColours colours;
+  PltRange extent; /* The range that was asked for, or that of the finite values. */
 } PltHeatMap;
+
+typedef struct
+{
+  PltGrid grid;
+  PltRange extent[PLT_N_AXES];
+  size_t n_levels;
+  double *levels;
+  char **names; /* An item may be NULL. */
+  int32_t colour;
+} PltRegions;
 
 struct PltPanel
 {
   char *title;
+  size_t row, column;
   PltAxis axes[PLT_N_AXES];
   bool keep_aspect;
-  bool lacks_memory;        /* A layer was too large to copy. */
-  GPtrArray *lines;         /* PltLine */
-  GPtrArray *rules, *spans; /* PltMark */
+  bool lacks_memory;  /* A layer was too large to copy. */
+  GPtrArray *series;  /* PltSeries */
+  GPtrArray *marks;   /* PltMark */
+  GPtrArray *regions; /* PltRegions */
   PltHeatMap map;
 };
 
 struct PltFigure
 {
   char *title, *note;
-  size_t n_columns;
+  size_t n_columns, n_cells;
   GPtrArray *panels;
 };
 
@@ -93,27 +79,51 @@ plt_figure_panel (const PltFigure *figure, size_t index)
   return g_ptr_array_index (figure->panels, index);
 }
 
-static inline const PltLine *
-plt_panel_line (const PltPanel *panel, size_t index)
+static inline PltSeries *
+plt_panel_series (const PltPanel *panel, size_t index)
 {
-  return g_ptr_array_index (panel->lines, index);
+  return g_ptr_array_index (panel->series, index);
+}
+
+static inline const PltMark *
+plt_panel_mark (const PltPanel *panel, size_t index)
+{
+  return g_ptr_array_index (panel->marks, index);
 }
 
 static inline bool
-plt_axis_can_show (const PltAxis *axis, double value)
+plt_panel_has_map (const PltPanel *panel)
 {
-  return isfinite (value) && (value > 0 || !axis->logarithmic);
+  return panel->map.grid.values != NULL;
+}
+
+static inline size_t
+plt_map_n_channels (const PltHeatMap *map)
+{
+  return map->colours == PLT_MAP_RGB ? 3 : 1;
 }
 
 static inline bool
-plt_panel_can_show (const PltPanel *panel, const PltLine *line, size_t point)
+plt_can_show (double value, bool logarithmic)
 {
-  return plt_axis_can_show (&panel->axes[PLT_AXIS_X], line->values[PLT_AXIS_X][point])
-         && plt_axis_can_show (&panel->axes[PLT_AXIS_Y], line->values[PLT_AXIS_Y][point]);
+  return isfinite (value) && (value > 0 || !logarithmic);
 }
+
+/* The centre of bin @index of a grid of regions. */
+static inline double
+plt_regions_centre (const PltRegions *regions, PltAxisId axis, double index)
+{
+  const size_t n_bins = axis == PLT_AXIS_X ? regions->grid.n_columns : regions->grid.n_rows;
+
+  return regions->extent[axis].low
+         + (index + 0.5) * plt_range_length (regions->extent[axis]) / (double) n_bins;
+}
+
+/* Whether the two are one axis, or shared axes of one title. */
+bool plt_axis_is_linked (const PltAxis *axis, const PltAxis *other);
 
 /* Returns: the name of @position, or NULL if it has none. */
 const char *plt_axis_label (const PltAxis *axis, double position);
 
-/* Replaces a title, name or note with a copy of @text. */
-void plt_figure_replace_text (char **place, const char *text);
+/* Returns: (transfer full): @text as a figure keeps it. */
+char *plt_copy_text (const char *text);

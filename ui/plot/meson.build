@@ -1,1 +1,22 @@
-figures_sources += files('figure.c')
+figures_dependencies += dependency('gdk-pixbuf-2.0', include_type: 'system')
+figures_sources += files(
+  'axis-range.c',
+  'canvas.c',
+  'draw-line.c',
+  'draw-map.c',
+  'draw-regions.c',
+  'draw-shapes.c',
+  'draw.c',
+  'export-csv.c',
+  'export.c',
+  'figure.c',
+  'layers.c',
+  'layout-grid.c',
+  'layout.c',
+  'legend.c',
+  'scale.c',
+  'series.c',
+  'theme.c',
+  'ticks.c',
+  'view-state.c',
+)

@@ -1,0 +1,9 @@
+/* Decides which values an axis shows. */
+#pragma once
+
+#include "plot/scale.h"
+#include "plot/view-state.h"
+
+/* Returns: the scale of an axis of panel number @panel, still without a place on the page. */
+PltScale plt_axis_scale (const PltFigure *figure, const PltViewState *state, size_t panel,
+                         PltAxisId axis);

@@ -1,0 +1,296 @@
+/* Draws a line in a time that depends on the width of the frame, not on the number of samples.
+ * Samples that share a column of pixels are reduced to their least and greatest, so a spike always
+ * survives. Where that is a dense scribble it is filled, which cairo does a thousand times faster
+ * than it strokes one. */
+#include "plot/draw.h"
+
+#define LONGEST_STROKE 400 /* In segments; cairo is quadratic in those that cross. */
+#define BUSY_TRAVEL 14     /* Up and down, in heights of the frame, of a line that hides others. */
+#define BUSY_OPACITY 0.7
+#define FAINT_OPACITY 0.3
+
+/* The samples of one column of pixels, as positions on the page. */
+typedef struct
+{
+  double x, first, last;
+  PltRange reach;
+  bool follows_gap;
+} Column;
+
+typedef struct
+{
+  PltCanvas *canvas;
+  PltBox bounds;
+  PltPoint position;
+  size_t n_points;   /* Since the last gap. */
+  size_t n_segments; /* Since the last stroke. */
+  bool is_down;      /* The path ends at @position. */
+} Pen;
+
+/* Narrows @shares to the part of a segment that lies between two edges (Liang and Barsky). */
+static void
+clip_between (PltRange *shares, double from, double to, double low, double high)
+{
+  if (from == to)
+    {
+      if (from < low || from > high)
+        *shares = PLT_EMPTY_RANGE;
+      return;
+    }
+
+  const PltRange inside =
+      plt_range_between ((low - from) / (to - from), (high - from) / (to - from));
+  *shares = (PltRange){ MAX (shares->low, inside.low), MIN (shares->high, inside.high) };
+}
+
+static void
+add_segment (Pen *pen, PltPoint to)
+{
+  const PltPoint from = pen->position, step = { to.x - from.x, to.y - from.y };
+  cairo_t *cr = pen->canvas->cr;
+  PltRange shares = { 0, 1 };
+
+  clip_between (&shares, from.x, to.x, pen->bounds.left, pen->bounds.right);
+  clip_between (&shares, from.y, to.y, pen->bounds.top, pen->bounds.bottom);
+  if (!plt_range_is_empty (shares))
+    {
+      if (!pen->is_down)
+        cairo_move_to (cr, from.x + shares.low * step.x, from.y + shares.low * step.y);
+      cairo_line_to (cr, from.x + shares.high * step.x, from.y + shares.high * step.y);
+      pen->n_segments++;
+    }
+  pen->is_down = !plt_range_is_empty (shares) && shares.high == 1;
+  if (pen->n_segments == LONGEST_STROKE)
+    {
+      cairo_stroke (cr);
+      pen->n_segments = 0;
+      pen->is_down = false;
+    }
+}
+
+static void
+draw_to (Pen *pen, PltPoint point)
+{
+  const double distance = fabs (point.x - pen->position.x) + fabs (point.y - pen->position.y);
+
+  if (pen->n_points > 0 && distance * pen->canvas->resolution < 0.5)
+    return;
+  if (pen->n_points++ > 0)
+    add_segment (pen, point);
+  pen->position = point;
+}
+
+/* Ends a stretch of line. One that is a single point becomes a dot. */
+static void
+lift (Pen *pen)
+{
+  cairo_t *cr = pen->canvas->cr;
+
+  if (pen->n_points == 1 && plt_box_holds (pen->bounds, pen->position))
+    {
+      cairo_stroke (cr);
+      cairo_arc (cr, pen->position.x, pen->position.y, 1.4 * cairo_get_line_width (cr), 0,
+                 2 * G_PI);
+      cairo_fill (cr);
+    }
+  pen->n_points = 0;
+  pen->is_down = false;
+}
+
+static void
+stroke_samples (Pen *pen, const PltFrame *frame, const PltSeries *series)
+{
+  for (size_t i = 0; i < series->n_points; i++)
+    if (plt_frame_can_show (frame, series, i))
+      draw_to (pen, plt_frame_sample (frame, series, i));
+    else
+      lift (pen);
+}
+
+/* Reduces the samples from @first up to @end. Returns: whether the line goes on from them. */
+static bool
+add_column (GArray *columns, const PltFrame *frame, const PltSeries *series, size_t first,
+            size_t end, bool follows_gap)
+{
+  const PltScale *y = &frame->axes[PLT_AXIS_Y].scale;
+  const PltExtent extent = plt_series_extent (series, first, end);
+  const PltRange values = plt_extent_range (&extent, y->logarithmic);
+  const bool has_first = plt_frame_can_show (frame, series, first);
+  const bool has_last = plt_frame_can_show (frame, series, end - 1);
+  const double at = plt_sample (&series->at, first + (end - first) / 2);
+
+  if (plt_range_is_empty (values) || !plt_can_show (at, frame->axes[PLT_AXIS_X].scale.logarithmic))
+    return false;
+
+  const Column column = {
+    .x = plt_scale_position (&frame->axes[PLT_AXIS_X].scale, at),
+    .first = plt_scale_position (y, has_first ? plt_series_end (series, first) : values.low),
+    .last = plt_scale_position (y, has_last ? plt_series_end (series, end - 1) : values.high),
+    .reach =
+        plt_range_between (plt_scale_position (y, values.low), plt_scale_position (y, values.high)),
+    .follows_gap = follows_gap || !has_first,
+  };
+  g_array_append_val (columns, column);
+  return has_last;
+}
+
+/* Returns: (transfer full): the columns of an ordered line, with one sample beyond each side. */
+static GArray *
+reduce_to_columns (const PltCanvas *canvas, const PltFrame *frame, const PltSeries *series)
+{
+  const PltScale *x = &frame->axes[PLT_AXIS_X].scale;
+  const size_t n_pixels = (size_t) ceil (plt_scale_length (x) * canvas->resolution);
+  GArray *columns = g_array_new (false, false, sizeof (Column));
+  size_t first = plt_series_find (series, x->range.low);
+  bool is_joined = first > 0 && add_column (columns, frame, series, first - 1, first, true);
+
+  for (size_t pixel = 1; pixel <= n_pixels && first < series->n_points; pixel++)
+    {
+      const double edge = pixel < n_pixels
+                              ? plt_scale_value (x, x->start + (double) pixel / canvas->resolution)
+                              : nextafter (x->range.high, INFINITY);
+      if (plt_sample (&series->at, first) >= edge)
+        continue;
+
+      const size_t end = plt_series_find (series, edge);
+      is_joined = add_column (columns, frame, series, first, end, !is_joined);
+      first = end;
+    }
+  if (first < series->n_points)
+    add_column (columns, frame, series, first, first + 1, !is_joined);
+  return columns;
+}
+
+/* Returns: how far the line goes up and down within the frame, in heights of it. */
+static double
+measure_travel (const GArray *columns, const PltFrame *frame)
+{
+  const double height = frame->box.bottom - frame->box.top;
+  double travel = 0;
+
+  for (size_t i = 0; i < columns->len; i++)
+    {
+      const Column *column = &g_array_index (columns, Column, i);
+      const double step = column->follows_gap ? 0 : fabs (column->first - column[-1].last);
+
+      travel += MIN (step + plt_range_length (column->reach), height);
+    }
+  return travel / height;
+}
+
+static void
+stroke_columns (Pen *pen, const GArray *columns)
+{
+  for (size_t i = 0; i < columns->len; i++)
+    {
+      const Column *column = &g_array_index (columns, Column, i);
+      const bool descends = column->first <= column->last;
+
+      if (column->follows_gap)
+        lift (pen);
+      draw_to (pen, (PltPoint){ column->x, descends ? column->reach.low : column->reach.high });
+      draw_to (pen, (PltPoint){ column->x, descends ? column->reach.high : column->reach.low });
+    }
+}
+
+static bool
+touches_previous (const Pen *pen, const Column *column)
+{
+  return !column->follows_gap && (column->x - column[-1].x) * pen->canvas->resolution < 2.5;
+}
+
+static void
+fill_columns (Pen *pen, const GArray *columns, const PltFrame *frame)
+{
+  PltCanvas *canvas = pen->canvas;
+  const double pixel = 1 / canvas->resolution, weight = cairo_get_line_width (canvas->cr);
+  const double width = pixel * MAX (floor (weight / pixel), 1);
+
+  for (size_t i = 0; i < columns->len; i++)
+    {
+      const Column *column = &g_array_index (columns, Column, i);
+      const double left = frame->box.left + floor ((column->x - frame->box.left) / pixel) * pixel;
+      PltRange reach = column->reach;
+
+      if (touches_previous (pen, column))
+        plt_range_include (&reach, column[-1].last);
+      reach = (PltRange){ MAX (reach.low, pen->bounds.top), MIN (reach.high, pen->bounds.bottom) };
+      if (!plt_range_is_empty (reach) && left >= pen->bounds.left && left <= pen->bounds.right)
+        plt_canvas_add_box (canvas, (PltBox){ left, plt_canvas_snap (canvas, reach.low - width / 2),
+                                              left + width,
+                                              plt_canvas_snap (canvas, reach.high + width / 2) });
+    }
+  cairo_fill (canvas->cr);
+
+  for (size_t i = 0; i < columns->len; i++)
+    {
+      const Column *column = &g_array_index (columns, Column, i);
+
+      if (column->follows_gap || touches_previous (pen, column))
+        continue;
+      pen->position = (PltPoint){ column[-1].x, column[-1].last };
+      pen->is_down = false;
+      add_segment (pen, (PltPoint){ column->x, column->first });
+    }
+}
+
+static void
+draw_ordered (Pen *pen, const PltFrame *frame, const PltSeries *series, PltLook look)
+{
+  PltCanvas *canvas = pen->canvas;
+  g_autoptr (GArray) columns = reduce_to_columns (canvas, frame, series);
+  const double n_pixels = (frame->box.right - frame->box.left) * canvas->resolution;
+  const bool is_busy = measure_travel (columns, frame) > BUSY_TRAVEL;
+
+  if (is_busy && !look.faint)
+    {
+      plt_use_pen (canvas, look, frame->panel->series->len > 1 ? BUSY_OPACITY : 1);
+      cairo_set_line_width (canvas->cr, canvas->hairline * canvas->theme->line_weight);
+    }
+  if (is_busy && columns->len > 0.9 * n_pixels)
+    fill_columns (pen, columns, frame);
+  else
+    stroke_columns (pen, columns);
+}
+
+static void
+mark_divergence (PltCanvas *canvas, const PltFrame *frame, const PltSeries *series)
+{
+  const double arm = 0.32 * canvas->em;
+  size_t end = series->n_points;
+
+  while (end > 0 && !plt_frame_can_show (frame, series, end - 1))
+    end--;
+  if (end == 0)
+    return;
+
+  const PltPoint centre = plt_frame_confine (frame, plt_frame_sample (frame, series, end - 1));
+  plt_use_pen (canvas, (PltLook){ .colour = PLT_COLOUR_ALERT }, 1);
+  for (int32_t slope = -1; slope <= 1; slope += 2)
+    {
+      cairo_move_to (canvas->cr, centre.x - arm, centre.y - slope * arm);
+      cairo_rel_line_to (canvas->cr, 2 * arm, 2 * slope * arm);
+    }
+  cairo_stroke (canvas->cr);
+}
+
+void
+plt_draw_line (PltCanvas *canvas, const PltFrame *frame, const PltSeries *series, PltLook look)
+{
+  Pen pen = { .canvas = canvas, .bounds = plt_box_grow (frame->box, canvas->em) };
+
+  if (series->n_points == 0)
+    return;
+  plt_use_pen (canvas, look, look.faint ? FAINT_OPACITY : 1);
+  if (series->is_ordered)
+    draw_ordered (&pen, frame, series, look);
+  else
+    stroke_samples (&pen, frame, series);
+  lift (&pen);
+  cairo_stroke (canvas->cr);
+
+  if (look.marked)
+    plt_draw_markers (canvas, frame, series);
+  if (series->diverged || isinf (plt_series_end (series, series->n_points - 1)))
+    mark_divergence (canvas, frame, series);
+}

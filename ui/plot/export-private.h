@@ -1,0 +1,24 @@
+/* Exports with the user's changes, and what the formats share. */
+#pragma once
+
+#include "io/save.h"
+#include "plot/export.h"
+#include "plot/layout.h"
+
+/* As plt_figure_export(). CSV holds every sample whatever @state says. */
+bool plt_figure_export_view (const PltFigure *figure, PltViewState *state, PltExportFormat format,
+                             double width_mm, const char *path, GError **error);
+
+bool plt_figure_write_csv (const PltFigure *figure, const char *path, GError **error);
+
+/* Returns: (transfer full): the figure on white, @width_mm wide on paper, with @resolution pixels
+ * to a point. The surface is in error if it is too large. */
+cairo_surface_t *plt_figure_paint (const PltFigure *figure, PltViewState *state, double width_mm,
+                                   double resolution);
+
+/* Returns: (transfer full): a PDF surface that writes to @draft. @title may be NULL. */
+cairo_surface_t *plt_pdf_surface_new (PltDraft *draft, const char *title, PltPoint size);
+
+/* Takes @surface, which writes to @draft, and commits the file if all went well. */
+bool plt_surface_commit (cairo_surface_t *surface, PltDraft *draft, const char *path,
+                         GError **error);

@@ -1,0 +1,166 @@
+#include "plot/export-private.h"
+
+#include "error.h"
+
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
+#include <gdk-pixbuf/gdk-pixbuf.h>
+#include <glib/gi18n.h>
+
+const char *
+plt_export_extension (PltExportFormat format)
+{
+  static const char *const extensions[PLT_N_EXPORT_FORMATS] = { "pdf", "svg", "png", "csv" };
+
+  return extensions[format];
+}
+
+static cairo_status_t
+write_to_draft (void *draft, const unsigned char *bytes, unsigned int n_bytes)
+{
+  plt_draft_write (draft, bytes, n_bytes);
+  return CAIRO_STATUS_SUCCESS;
+}
+
+cairo_surface_t *
+plt_pdf_surface_new (PltDraft *draft, const char *title, PltPoint size)
+{
+  cairo_surface_t *surface =
+      cairo_pdf_surface_create_for_stream (write_to_draft, draft, size.x, size.y);
+
+  cairo_pdf_surface_set_metadata (surface, CAIRO_PDF_METADATA_CREATOR, "Plateau " PLT_VERSION);
+  if (title != NULL)
+    cairo_pdf_surface_set_metadata (surface, CAIRO_PDF_METADATA_TITLE, title);
+  return surface;
+}
+
+bool
+plt_surface_commit (cairo_surface_t *surface, PltDraft *draft, const char *path, GError **error)
+{
+  cairo_surface_finish (surface);
+
+  const cairo_status_t status = cairo_surface_status (surface);
+  cairo_surface_destroy (surface);
+  if (status == CAIRO_STATUS_SUCCESS)
+    return plt_draft_commit (draft, error);
+
+  g_autofree char *name = g_filename_display_name (path);
+  g_set_error (error, PLT_ERROR, PLT_ERROR_OUTPUT,
+               _ ("%s: the figure could not be drawn (%s). Try a smaller width or another format."),
+               name, cairo_status_to_string (status));
+  return false;
+}
+
+static void
+draw_on_white (cairo_surface_t *surface, PltCanvas *canvas, const PltLayout *layout, double scale)
+{
+  canvas->cr = cairo_create (surface);
+  plt_canvas_set_colour (canvas, canvas->theme->background, 1);
+  cairo_paint (canvas->cr);
+  cairo_scale (canvas->cr, scale, scale);
+  plt_layout_draw (layout, canvas);
+  g_clear_pointer (&canvas->cr, cairo_destroy);
+}
+
+cairo_surface_t *
+plt_figure_paint (const PltFigure *figure, PltViewState *state, double width_mm, double resolution)
+{
+  g_autoptr (PltCanvas) canvas = plt_canvas_new_for_paper ();
+
+  canvas->resolution = resolution;
+  canvas->has_pixels = canvas->hairline * resolution >= 1;
+
+  g_autoptr (PltLayout) layout =
+      plt_layout_new (figure, state, canvas, width_mm * PLT_POINTS_PER_MM, 0);
+  cairo_surface_t *image =
+      cairo_image_surface_create (CAIRO_FORMAT_RGB24, (int) lround (layout->width * resolution),
+                                  (int) lround (layout->height * resolution));
+
+  draw_on_white (image, canvas, layout, resolution);
+  return image;
+}
+
+static gboolean
+write_png_bytes (const char *bytes, gsize n_bytes, GError **error, void *draft)
+{
+  plt_draft_write (draft, bytes, n_bytes);
+  return true;
+}
+
+/* Cairo's own writer leaves out the resolution, from which a journal takes the physical size. */
+static bool
+write_png (cairo_surface_t *image, PltDraft *draft, GError **error)
+{
+  const int width = cairo_image_surface_get_width (image);
+  const int height = cairo_image_surface_get_height (image);
+  const uint32_t *pixels = (const uint32_t *) cairo_image_surface_get_data (image);
+  uint8_t *rgb = cairo_image_surface_get_data (image);
+
+  /* In place: three bytes never overtake the four that they come from. */
+  for (size_t i = 0; i < (size_t) width * (size_t) height; i++)
+    {
+      const uint32_t pixel = pixels[i];
+
+      for (size_t channel = 0; channel < 3; channel++)
+        rgb[3 * i + channel] = (uint8_t) (pixel >> (16 - 8 * channel));
+    }
+
+  g_autoptr (GdkPixbuf) pixbuf = gdk_pixbuf_new_from_data (rgb, GDK_COLORSPACE_RGB, false, 8, width,
+                                                           height, 3 * width, NULL, NULL);
+  return gdk_pixbuf_save_to_callback (pixbuf, write_png_bytes, draft, "png", error, "x-dpi", "300",
+                                      "y-dpi", "300", NULL);
+}
+
+static cairo_surface_t *
+draw_vectors (const PltFigure *figure, PltViewState *state, PltExportFormat format, double width_mm,
+              PltDraft *draft)
+{
+  g_autoptr (PltCanvas) canvas = plt_canvas_new_for_paper ();
+  g_autoptr (PltLayout) layout =
+      plt_layout_new (figure, state, canvas, width_mm * PLT_POINTS_PER_MM, 0);
+  const PltPoint size = { layout->width, layout->height };
+  cairo_surface_t *surface;
+
+  if (format == PLT_EXPORT_PDF)
+    surface = plt_pdf_surface_new (draft, layout->title, size);
+  else
+    {
+      surface = cairo_svg_surface_create_for_stream (write_to_draft, draft, size.x, size.y);
+      cairo_svg_surface_set_document_unit (surface, CAIRO_SVG_UNIT_PT);
+    }
+  draw_on_white (surface, canvas, layout, 1);
+  return surface;
+}
+
+bool
+plt_figure_export_view (const PltFigure *figure, PltViewState *state, PltExportFormat format,
+                        double width_mm, const char *path, GError **error)
+{
+  if (format == PLT_EXPORT_CSV)
+    return plt_figure_write_csv (figure, path, error);
+
+  g_autoptr (PltDraft) draft = plt_draft_new (path, error);
+  if (draft == NULL)
+    return false;
+  if (format != PLT_EXPORT_PNG)
+    return plt_surface_commit (draw_vectors (figure, state, format, width_mm, draft), draft, path,
+                               error);
+
+  cairo_surface_t *image = plt_figure_paint (figure, state, width_mm, PLT_PRINT_RESOLUTION);
+  cairo_surface_flush (image);
+  if (cairo_surface_status (image) == CAIRO_STATUS_SUCCESS && !write_png (image, draft, error))
+    {
+      cairo_surface_destroy (image);
+      return false;
+    }
+  return plt_surface_commit (image, draft, path, error);
+}
+
+bool
+plt_figure_export (const PltFigure *figure, PltExportFormat format, double width_mm,
+                   const char *path, GError **error)
+{
+  g_autoptr (PltViewState) state = plt_view_state_new ();
+
+  return plt_figure_export_view (figure, state, format, width_mm, path, error);
+}

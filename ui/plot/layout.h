@@ -1,0 +1,106 @@
+/* Where everything in a figure goes on a page of some size. Margins come from measured text. */
+#pragma once
+
+#include "plot/legend.h"
+#include "plot/ticks.h"
+
+/* In ems. */
+#define PLT_TICK_LENGTH 0.35
+#define PLT_LABEL_GAP 0.55 /* From the frame to the labels of the ticks. */
+#define PLT_CAPTION_GAP 0.4
+#define PLT_BAR_GAP 0.9
+#define PLT_BAR_WIDTH 0.9
+#define PLT_STRIP_HEIGHT 0.65 /* Of a heading, with the space under it. */
+
+#define PLT_TITLE_STYLE(width)                                                                     \
+  ((PltTextStyle){ .scale = 1.125, .bold = true, .max_width = (width), .max_lines = 3 })
+#define PLT_NOTE_STYLE(width)                                                                      \
+  ((PltTextStyle){ .scale = 0.9, .max_width = (width), .max_lines = 12 })
+
+typedef struct
+{
+  PltScale scale;
+  PltTicks ticks;
+  char *caption;   /* The title and the unit of the ticks; NULL if a neighbour shows them. */
+  bool has_labels; /* False if a neighbour shows them. */
+  double caption_distance; /* From the frame. */
+  PltRange caption_extent; /* Along the axis: the caption is centred here and fits in it. */
+} PltAxisLayout;
+
+static inline PltTextStyle
+plt_caption_style (const PltCanvas *canvas, const PltAxisLayout *axis)
+{
+  return (PltTextStyle){ .max_width = plt_range_length (axis->caption_extent) + canvas->em / 2,
+                         .max_lines = 2,
+                         .anchor = { 0.5, 0 } };
+}
+
+typedef struct
+{
+  const PltPanel *panel;
+  PltBox box;
+  PltAxisLayout axes[PLT_N_AXES];
+  PltRange map_range;
+  double heading_height;
+} PltFrame;
+
+typedef struct
+{
+  const char *name;
+  size_t first_frame, last_frame, column; /* Of the maps that it explains; it follows @column. */
+  PltBox box;
+  PltAxisLayout axis;
+} PltColourBar;
+
+typedef struct
+{
+  PltFigure *figure;
+  PltViewState *state; /* Borrowed. A change to it calls for a new layout. */
+  double width, height;
+  PltBox content; /* Inside the outer margin. */
+  char *title, *note;
+  double note_top;
+  PltLegend legend;
+  size_t n_frames, n_bars;
+  PltFrame *frames; /* One for each panel. */
+  PltColourBar *bars;
+} PltLayout;
+
+/* A @height of 0 asks for the height that suits the panels. */
+PltLayout *plt_layout_new (const PltFigure *figure, PltViewState *state, PltCanvas *canvas,
+                           double width, double height);
+void plt_layout_free (PltLayout *layout);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltLayout, plt_layout_free)
+
+/* Places the frames and colour bars in @area, or from its top down if its bottom is infinite.
+ * Returns: the height that they take. */
+double plt_layout_place_frames (PltLayout *layout, PltCanvas *canvas, PltBox area);
+
+/* Draws on canvas->cr, without a background. */
+void plt_layout_draw (const PltLayout *layout, PltCanvas *canvas);
+
+/* The place of a sample that is @at on @at_axis and @value on the other. */
+static inline PltPoint
+plt_frame_point (const PltFrame *frame, PltAxisId at_axis, double at, double value)
+{
+  const bool is_x = at_axis == PLT_AXIS_X;
+
+  return (PltPoint){ plt_scale_position (&frame->axes[PLT_AXIS_X].scale, is_x ? at : value),
+                     plt_scale_position (&frame->axes[PLT_AXIS_Y].scale, is_x ? value : at) };
+}
+
+static inline bool
+plt_frame_can_show (const PltFrame *frame, const PltSeries *series, size_t i)
+{
+  return plt_can_show (plt_sample (&series->at, i), frame->axes[series->at_axis].scale.logarithmic)
+         && plt_can_show (plt_series_end (series, i),
+                          frame->axes[plt_other_axis (series->at_axis)].scale.logarithmic);
+}
+
+/* Where sample @i of @series ends. */
+static inline PltPoint
+plt_frame_sample (const PltFrame *frame, const PltSeries *series, size_t i)
+{
+  return plt_frame_point (frame, series->at_axis, plt_sample (&series->at, i) + series->shift,
+                          plt_series_end (series, i));
+}

@@ -1,0 +1,203 @@
+#include "plot/legend.h"
+
+#include "plot/draw.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_ENTRIES 40
+
+/* In ems. */
+#define SWATCH_WIDTH 1.9
+#define SQUARE_SWATCH_WIDTH 1.0
+#define SWATCH_GAP 0.45
+#define ENTRY_GAP 1.3
+
+static void
+collect (GArray *entries, GHashTable *places, const char *name, PltLook look)
+{
+  const PltLegendEntry entry = { .name = name, .look = look };
+  void *place;
+
+  if (name == NULL)
+    return;
+  if (!g_hash_table_lookup_extended (places, name, NULL, &place))
+    {
+      g_hash_table_insert (places, (char *) name, GUINT_TO_POINTER (entries->len));
+      g_array_append_val (entries, entry);
+      return;
+    }
+
+  /* A line stands for its band and its error bars. */
+  PltLegendEntry *known = &g_array_index (entries, PltLegendEntry, GPOINTER_TO_UINT (place));
+  if (look.shape < known->look.shape)
+    known->look = look;
+}
+
+GArray *
+plt_legend_collect (const PltFigure *figure)
+{
+  GArray *entries = g_array_new (false, false, sizeof (PltLegendEntry));
+  g_autoptr (GHashTable) places = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (size_t p = 0; p < figure->panels->len; p++)
+    {
+      const PltPanel *panel = plt_figure_panel (figure, p);
+
+      for (size_t i = 0; i < panel->regions->len; i++)
+        {
+          const PltRegions *regions = g_ptr_array_index (panel->regions, i);
+
+          for (size_t level = 0; level < regions->n_levels; level++)
+            collect (entries, places, regions->names[level], plt_region_look (regions, level));
+        }
+      for (size_t i = 0; i < panel->series->len; i++)
+        collect (entries, places, plt_panel_series (panel, i)->name,
+                 plt_panel_series (panel, i)->look);
+    }
+  for (size_t p = 0; p < figure->panels->len; p++)
+    for (size_t i = 0; i < plt_figure_panel (figure, p)->marks->len; i++)
+      {
+        const PltMark *mark = plt_panel_mark (plt_figure_panel (figure, p), i);
+
+        if (mark->kind == PLT_MARK_SPAN)
+          collect (entries, places, mark->name, PLT_SPAN_LOOK);
+      }
+  return entries;
+}
+
+static PltLegendEntry *
+get_entry (const PltLegend *legend, size_t index)
+{
+  return &g_array_index (legend->entries, PltLegendEntry, index);
+}
+
+/* A lone entry that repeats a title tells nothing. */
+static bool
+is_needless (const PltLegend *legend, const PltFigure *figure, const PltViewState *state)
+{
+  if (legend->entries->len != 1)
+    return false;
+
+  const char *name = get_entry (legend, 0)->name;
+  return !plt_view_state_is_hidden (state, name)
+         && (g_strcmp0 (name, plt_figure_axis_title (figure, PLT_AXIS_Y)) == 0
+             || g_strcmp0 (name, plt_figure_axis_title (figure, PLT_AXIS_X)) == 0);
+}
+
+static char *
+write_remark (size_t n_left_out, size_t smoothing)
+{
+  GString *remark = g_string_new (NULL);
+
+  if (n_left_out > 0)
+    g_string_append_printf (remark, _ ("and %zu more"), n_left_out);
+  if (n_left_out > 0 && smoothing > 0)
+    g_string_append (remark, " · ");
+  if (smoothing > 0)
+    g_string_append_printf (remark, _ ("Moving mean of %zu points"), smoothing);
+  return g_string_free (remark, remark->len == 0);
+}
+
+static double
+swatch_width (const PltCanvas *canvas, PltLook look)
+{
+  const bool is_stroke = look.shape == PLT_SHAPE_LINE || look.shape == PLT_SHAPE_INTERVALS;
+
+  return (is_stroke ? SWATCH_WIDTH : SQUARE_SWATCH_WIDTH) * canvas->em;
+}
+
+/* Returns: the place after @previous for something @width wide, on a new row if need be. */
+static PltBox
+flow (const PltCanvas *canvas, PltBox area, const PltBox *previous, double width)
+{
+  const double row_height = 1.1 * canvas->line_height;
+  PltPoint corner = { area.left, area.top };
+
+  if (previous != NULL)
+    corner = (PltPoint){ previous->right + ENTRY_GAP * canvas->em, previous->top };
+  if (previous != NULL && corner.x + width > area.right)
+    corner = (PltPoint){ area.left, previous->bottom };
+  return (PltBox){ corner.x, corner.y, MIN (corner.x + width, area.right), corner.y + row_height };
+}
+
+void
+plt_legend_init (PltLegend *legend, PltCanvas *canvas, const PltFigure *figure,
+                 const PltViewState *state, PltBox area)
+{
+  const PltBox *last = NULL;
+
+  *legend = (PltLegend){ .entries = plt_legend_collect (figure) };
+  for (guint i = legend->entries->len; !canvas->is_screen && i-- > 0;)
+    if (plt_view_state_is_hidden (state, get_entry (legend, i)->name))
+      g_array_remove_index (legend->entries, i);
+  if (is_needless (legend, figure, state))
+    g_array_set_size (legend->entries, 0);
+
+  const guint n_shown = MIN (legend->entries->len, MAX_ENTRIES);
+  legend->remark = write_remark (legend->entries->len - n_shown, state->smoothing);
+  g_array_set_size (legend->entries, n_shown);
+
+  for (size_t i = 0; i < n_shown; i++)
+    {
+      PltLegendEntry *entry = get_entry (legend, i);
+
+      entry->box = flow (canvas, area, last,
+                         swatch_width (canvas, entry->look) + SWATCH_GAP * canvas->em
+                             + plt_canvas_measure (canvas, entry->name, (PltTextStyle){ 0 }).x);
+      last = &entry->box;
+    }
+  if (legend->remark != NULL)
+    {
+      legend->remark_box = flow (
+          canvas, area, last, plt_canvas_measure (canvas, legend->remark, (PltTextStyle){ 0 }).x);
+      last = &legend->remark_box;
+    }
+  legend->height = last != NULL ? last->bottom - area.top : 0;
+}
+
+void
+plt_legend_clear (PltLegend *legend)
+{
+  g_array_unref (legend->entries);
+  g_free (legend->remark);
+}
+
+static void
+write_in_box (PltCanvas *canvas, const char *text, PltBox box)
+{
+  plt_canvas_write (canvas, text, (PltPoint){ box.left, (box.top + box.bottom) / 2 },
+                    (PltTextStyle){ .max_width = box.right - box.left, .anchor = { 0, 0.5 } });
+}
+
+void
+plt_legend_draw (const PltLegend *legend, PltCanvas *canvas, const PltViewState *state)
+{
+  for (size_t i = 0; i < legend->entries->len; i++)
+    {
+      const PltLegendEntry *entry = get_entry (legend, i);
+      const bool is_hidden = plt_view_state_is_hidden (state, entry->name);
+      const double middle = (entry->box.top + entry->box.bottom) / 2;
+      PltBox swatch = entry->box, label = entry->box;
+
+      swatch.right = swatch.left + swatch_width (canvas, entry->look);
+      label.left = swatch.right + SWATCH_GAP * canvas->em;
+      if (!is_hidden)
+        plt_draw_swatch (canvas, entry->look, swatch);
+      plt_canvas_set_colour (canvas, canvas->theme->text, is_hidden ? 0.55 : 1);
+      write_in_box (canvas, entry->name, label);
+      if (is_hidden)
+        plt_canvas_rule (canvas, (PltPoint){ swatch.left, middle },
+                         (PltPoint){ label.right, middle });
+    }
+  plt_canvas_set_colour (canvas, canvas->theme->small_print, 1);
+  write_in_box (canvas, legend->remark, legend->remark_box);
+}
+
+const char *
+plt_legend_find (const PltLegend *legend, PltPoint point)
+{
+  for (size_t i = 0; i < legend->entries->len; i++)
+    if (plt_box_holds (get_entry (legend, i)->box, point))
+      return get_entry (legend, i)->name;
+  return NULL;
+}

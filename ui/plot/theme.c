@@ -1,0 +1,105 @@
+#include "plot/theme.h"
+
+#include "plot/figure.h"
+
+/* Okabe and Ito's colours, those that stand out on both white and dark grey first. */
+static const uint32_t palette[PLT_PALETTE_LENGTH] = { 0x0072b2, 0xd55e00, 0x009e73,
+                                                      0xcc79a7, 0xe69f00, 0x56b4e9 };
+
+/* Samples of viridis (van der Walt and Smith), and of ColorBrewer's red-blue scale (Brewer). */
+static const uint32_t sequential[PLT_N_HEAT_STOPS] = { 0x440154, 0x472d7b, 0x3b528b,
+                                                       0x2c728e, 0x21918c, 0x28ae80,
+                                                       0x5ec962, 0xaddc30, 0xfde725 };
+static const uint32_t diverging[PLT_N_HEAT_STOPS] = { 0x2166ac, 0x4393c3, 0x92c5de,
+                                                      0xd1e5f0, 0xf7f7f7, 0xfddbc7,
+                                                      0xf4a582, 0xd6604d, 0xb2182b };
+
+const PltTheme *
+plt_theme_get (bool dark, bool high_contrast)
+{
+  static const PltTheme themes[2][2] = {
+    {
+        { 0xffffff, 0x222222, 0x5e5e5e, 0x5e5e5e, 0xebebeb, 0x808080, 0xc01c28, 1 },
+        { 0xffffff, 0x000000, 0x000000, 0x000000, 0xbdbdbd, 0x4d4d4d, 0xa51d2d, 1.5 },
+    },
+    {
+        { 0x1e1e1e, 0xeeeeee, 0xb0b0b0, 0x9a9a9a, 0x353535, 0xa0a0a0, 0xff7b63, 1 },
+        { 0x1e1e1e, 0xffffff, 0xffffff, 0xffffff, 0x626262, 0xd0d0d0, 0xff938c, 1.5 },
+    },
+  };
+
+  return &themes[dark][high_contrast];
+}
+
+static bool
+is_index (int32_t colour)
+{
+  return colour >= 0 && colour < PLT_COLOUR_RGB (0);
+}
+
+uint32_t
+plt_theme_colour (const PltTheme *theme, int32_t colour)
+{
+  if (is_index (colour))
+    return palette[colour % PLT_PALETTE_LENGTH];
+  if (colour < 0)
+    return colour == PLT_COLOUR_ALERT ? theme->alert : theme->neutral;
+
+  /* Customary black would vanish from a dark page. */
+  const uint32_t rgb = (uint32_t) (colour - PLT_COLOUR_RGB (0));
+  return (rgb & 0xe0e0e0) == 0 && theme->background != 0xffffff ? theme->text : rgb;
+}
+
+int32_t
+plt_palette_round (int32_t colour)
+{
+  return is_index (colour) ? colour / PLT_PALETTE_LENGTH : 0;
+}
+
+uint32_t
+plt_theme_bar_colour (const PltTheme *theme, int32_t colour)
+{
+  static const double lightening[] = { 0, 0.55, -0.45, 0.8 };
+  const double change = lightening[(size_t) plt_palette_round (colour) % G_N_ELEMENTS (lightening)];
+
+  return plt_mix_colours (plt_theme_colour (theme, colour), change > 0 ? 0xffffff : 0,
+                          fabs (change));
+}
+
+uint32_t
+plt_mix_colours (uint32_t from, uint32_t to, double share)
+{
+  uint32_t mixed = 0;
+
+  for (uint32_t shift = 0; shift < 24; shift += 8)
+    {
+      const double a = from >> shift & 0xff, b = to >> shift & 0xff;
+
+      mixed |= (uint32_t) lround (a + share * (b - a)) << shift;
+    }
+  return mixed;
+}
+
+PltRange
+plt_heat_range (PltRange extent)
+{
+  if (plt_range_is_empty (extent) || (extent.low == 0 && extent.high == 0))
+    return (PltRange){ 0, 1 };
+
+  const double largest = MAX (-extent.low, extent.high);
+  if (extent.low < 0)
+    return (PltRange){ -largest, largest };
+  /* Zero is a better end than a small value by chance, and than the only value there is. */
+  const bool starts_at_zero = extent.low < 0.2 * largest || extent.low > (1 - 1e-12) * largest;
+  return (PltRange){ starts_at_zero ? 0 : extent.low, largest };
+}
+
+uint32_t
+plt_heat_colour (PltRange range, double share)
+{
+  const uint32_t *stops = range.low < 0 ? diverging : sequential;
+  const double position = CLAMP (share, 0, 1) * (PLT_N_HEAT_STOPS - 1);
+  const size_t stop = MIN ((size_t) position, PLT_N_HEAT_STOPS - 2);
+
+  return plt_mix_colours (stops[stop], stops[stop + 1], position - (double) stop);
+}

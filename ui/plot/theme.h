@@ -1,0 +1,35 @@
+/* The colours of a figure, each as 0xRRGGBB. */
+#pragma once
+
+#include "plot/range.h"
+
+#include <stdint.h>
+
+#define PLT_PALETTE_LENGTH 6
+#define PLT_N_HEAT_STOPS 9 /* The colours of a scale are linear between so many. */
+
+typedef struct
+{
+  uint32_t background, text, small_print, axis, grid, neutral, alert;
+  double line_weight; /* A factor on the width of every line of data. */
+} PltTheme;
+
+const PltTheme *plt_theme_get (bool dark, bool high_contrast);
+
+/* Of a line, a marker or a tint. Indices beyond the palette repeat it. */
+uint32_t plt_theme_colour (const PltTheme *theme, int32_t colour);
+
+/* Of a solid bar, which has no dashes to tell a repeated colour by, and so takes another shade. */
+uint32_t plt_theme_bar_colour (const PltTheme *theme, int32_t colour);
+
+/* How many times the palette has run out before @colour. */
+int32_t plt_palette_round (int32_t colour);
+
+/* @share of the way from @from to @to. */
+uint32_t plt_mix_colours (uint32_t from, uint32_t to, double share);
+
+/* Returns: the ends of the colour scale for values in @extent: symmetric if any is negative. */
+PltRange plt_heat_range (PltRange extent);
+
+/* The colour @share of the way along the scale that plt_heat_range() gave. */
+uint32_t plt_heat_colour (PltRange range, double share);
