@@ -8,7 +8,7 @@ extern const PltMtrnnOps PLT_VARIANT (plt_mtrnn_ops);
 extern const PltAutoencoderOps PLT_VARIANT (plt_autoencoder_ops);
 extern const PltNmfOps PLT_VARIANT (plt_nmf_ops);
 extern const PltBldOps PLT_VARIANT (plt_bld_ops);
-extern const PltMcmcOps PLT_VARIANT (plt_mcmc_ops) __attribute__ ((weak));
+extern const PltMcmcOps PLT_VARIANT (plt_mcmc_ops);
 extern const PltSolvers PLT_VARIANT (plt_solvers);
 
 const PltSolvers PLT_VARIANT (plt_solvers) = {

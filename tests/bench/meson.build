@@ -1,5 +1,5 @@
 bench_sources = files('main.c', 'timing.c', '../mtrnn/plain.c', '../mtrnn/synthetic.c',
-  '../bld/plain.c', '../nmf/plain.c')
+  '../bld/plain.c', '../nmf/plain.c', '../mcmc/plain.c')
 foreach family : ['mtrnn.c', 'nmf.c', 'bld.c', 'mcmc.c']
   if import('fs').exists(family)
     bench_sources += files(family)

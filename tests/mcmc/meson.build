@@ -1,1 +1,1 @@
-suites += {}
+suites += {'mcmc-kernels': files('kernels.c', 'plain.c')}

@@ -1,1 +1,4 @@
-cuda_variant_sources += []
+cuda_float64_sources += [
+  'mcmc/analysis.cu', 'mcmc/correlator.cu', 'mcmc/histograms.cu', 'mcmc/products.cu',
+  'mcmc/ranking.cu', 'mcmc/summary.cu',
+]

@@ -1,0 +1,101 @@
+/* Statistics of MCMC draws, a block of variables at a time. Always float64. docs/mcmc-statistics.md
+ * defines them. A variable's results do not depend on the block that it comes in. */
+#pragma once
+
+#include "backend.h"
+#include "math/bins.h"
+#include "math/moments.h"
+
+G_BEGIN_DECLS
+
+/* The columns of a summary. */
+typedef enum
+{
+  PLT_SUMMARY_MEAN,
+  PLT_SUMMARY_SD,
+  PLT_SUMMARY_Q5,
+  PLT_SUMMARY_MEDIAN,
+  PLT_SUMMARY_Q95,
+  PLT_SUMMARY_HDI_LOW,
+  PLT_SUMMARY_HDI_HIGH,
+  PLT_SUMMARY_MCSE,
+  PLT_SUMMARY_ESS_BULK,
+  PLT_SUMMARY_ESS_TAIL,
+  PLT_SUMMARY_RHAT,
+  PLT_SUMMARY_LOWEST,
+  PLT_SUMMARY_HIGHEST,
+  PLT_N_SUMMARY_COLUMNS
+} PltSummaryColumn;
+
+/* The shortest chain that gives each diagnostic. */
+#define PLT_MIN_DRAWS_FOR_RHAT 4
+#define PLT_MIN_DRAWS_FOR_ESS 6
+
+/* What an analysis must be ready for, beyond the operations that any can do. */
+typedef enum
+{
+  PLT_MCMC_PLAIN = 0,
+  PLT_MCMC_SORTED = 1 << 0, /* Takes five times the memory. */
+  PLT_MCMC_JOINT = 1 << 1,  /* One block holds all the variables. */
+} PltMcmcNeeds;
+
+/* A chain here is any stretch of draws: a sampler's chain, a part of one, or a batch. */
+typedef struct
+{
+  size_t n_variables, n_chains;
+  const size_t *lengths; /* Of each chain; at least 1. */
+  size_t n_lags;         /* Autocorrelations are for lags 0 to n_lags - 1. May be 0. */
+  PltMcmcNeeds needs;
+
+  /* NULL, or one for each draw of the chains laid end to end, lasting as long as the analysis. They
+   * are positive, and scaled so that their sum is the effective number of draws. Weighted draws
+   * have no MCSE, ESS or R-hat, and must not be autocorrelated or have their ranks counted. */
+  const double *weights;
+} PltMcmcShape;
+
+/* An analysis. Each back end puts this first in a struct of its own. */
+typedef struct
+{
+  size_t block_size; /* The most variables that it takes at once: a fraction of a second's work. */
+} PltMcmc;
+
+struct PltMcmcOps
+{
+  PltMcmc *(*create) (PltDevice *device, const PltMcmcShape *shape, GError **error);
+  void (*free) (PltMcmc *mcmc);
+
+  /* Sets the block that the other operations work on. @draws, n_variables x n_chains, points to
+   * the first draw of each; it and the draws must last until the next load. */
+  bool (*load) (PltMcmc *mcmc, const double *const *draws, size_t n_variables, GError **error);
+
+  /* Fills @moments, n_variables x n_chains. */
+  bool (*measure) (PltMcmc *mcmc, PltMoments *moments, GError **error);
+
+  /* Leaves its result on the device. */
+  bool (*autocorrelate) (PltMcmc *mcmc, GError **error);
+
+  /* Fills @by_lag, n_variables x n_chains x n_lags. NaN stands for a lag beyond the chain's end,
+   * and for all of a chain that is constant or not finite. */
+  bool (*read_autocorrelations) (PltMcmc *mcmc, double *by_lag, GError **error);
+
+  /* Fills @histograms, n_variables x n_chains x (PLT_N_BINS + 1), over each variable's range. */
+  bool (*count_values) (PltMcmc *mcmc, const PltInterval *ranges, PltMass *histograms,
+                        GError **error);
+
+  /* Sorted. Fills @summaries, n_variables x PLT_N_SUMMARY_COLUMNS. */
+  bool (*summarise) (PltMcmc *mcmc, double *summaries, GError **error);
+
+  /* Sorted. Fills @histograms, n_variables x n_chains x (PLT_N_RANK_BINS + 1), with each chain's
+   * ranks among all the draws. */
+  bool (*count_ranks) (PltMcmc *mcmc, PltMass *histograms, GError **error);
+
+  /* Joint. Fills @histograms, plt_n_pairs() x (PLT_N_CELLS + 1). */
+  bool (*count_pairs) (PltMcmc *mcmc, const PltInterval *ranges, PltMass *histograms,
+                       GError **error);
+
+  /* Joint. Fills the lower triangle of @sums, n_variables x n_variables, with the weighted sums of
+   * products of deviations from @means. */
+  bool (*sum_products) (PltMcmc *mcmc, const double *means, double *sums, GError **error);
+};
+
+G_END_DECLS

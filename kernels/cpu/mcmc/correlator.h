@@ -1,0 +1,44 @@
+/* Sums of lagged products of deviations: the unscaled autocovariance. */
+#pragma once
+
+#include "cpu/mcmc/fourier.h"
+#include "math/chain-layout.h"
+#include "math/moments.h"
+
+/* Up to this many lags, vector code sums directly in less time than a transform takes. */
+#define PLT_MAX_DIRECT_LAGS 64
+
+/* Threads may share one, each with a scratch array of its own. */
+typedef struct
+{
+  size_t n_lags;
+  PltFourier fourier;
+} PltCorrelator;
+
+/* Stretches of one array, each with its moments. */
+typedef struct
+{
+  const double *values;
+  const PltSpan *spans;
+  const PltMoments *moments;
+  size_t n_spans;
+} PltRows;
+
+#define plt_correlator_scratch_size PLT_VARIANT (plt_correlator_scratch_size)
+#define plt_correlator_init PLT_VARIANT (plt_correlator_init)
+#define plt_correlator_sum PLT_VARIANT (plt_correlator_sum)
+
+/* In doubles. Never less for more lags. */
+size_t plt_correlator_scratch_size (size_t n_lags);
+
+void plt_correlator_init (PltCorrelator *correlator, size_t n_lags, double *scratch);
+
+static inline void
+plt_correlator_clear (PltCorrelator *correlator)
+{
+  plt_fourier_clear (&correlator->fourier);
+}
+
+/* Returns: for each lag, the sum over all @rows. It lies in @scratch. */
+const double *plt_correlator_sum (const PltCorrelator *correlator, const PltRows *rows,
+                                  double *scratch);

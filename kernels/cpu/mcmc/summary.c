@@ -1,0 +1,125 @@
+#include "cpu/mcmc/analysis.h"
+#include "math/mixing.h"
+
+static PltRows
+measure_selection (const Analysis *self, Worker *worker, PltSelectionId id)
+{
+  const PltSelection *selection = &self->layout.selections[id];
+  const PltSpan *spans = selection->spans;
+
+  for (size_t i = 0; i < selection->n_spans; i++)
+    worker->moments[i] =
+        plt_analysis_measure_span (self, worker->series + spans[i].start, spans[i]);
+  return (PltRows){ worker->series, spans, worker->moments, selection->n_spans };
+}
+
+static PltMoments
+pool_selection (const Analysis *self, Worker *worker, PltSelectionId id)
+{
+  const PltRows rows = measure_selection (self, worker, id);
+
+  return plt_moments_pool (rows.moments, rows.n_spans);
+}
+
+static void
+narrow_ranking (const Analysis *self, Worker *worker, PltSelectionId id)
+{
+  if (worker->ranking.n > self->layout.selections[id].n_draws)
+    plt_ranking_narrow (&worker->ranking, self->innermost, id);
+}
+
+void
+plt_analysis_sort (const Analysis *self, Worker *worker, size_t variable)
+{
+  const PltSpan *chains = self->chains;
+
+  for (size_t chain = 0; chain < self->n_chains; chain++)
+    memcpy (worker->series + chains[chain].start, self->draws[variable * self->n_chains + chain],
+            chains[chain].length * sizeof (double));
+  plt_ranking_sort (&worker->ranking, worker->series,
+                    self->layout.selections[PLT_SELECT_ALL].n_draws);
+}
+
+static void
+mark_draws_below (const Analysis *self, Worker *worker, size_t variable, double threshold)
+{
+  const PltSpan *chains = self->chains;
+
+  for (size_t chain = 0; chain < self->n_chains; chain++)
+    {
+      const double *draws = self->draws[variable * self->n_chains + chain];
+      double *marks = worker->series + chains[chain].start;
+
+#pragma omp simd
+      for (size_t i = 0; i < chains[chain].length; i++)
+        marks[i] = draws[i] <= threshold ? 1 : 0;
+    }
+}
+
+/* The draws themselves are there already, as they come first. */
+static void
+make_series (const Analysis *self, Worker *worker, size_t variable, PltSeries series,
+             const PltQuantiles *common)
+{
+  if (series == PLT_SERIES_RANKS)
+    plt_ranking_score (&worker->ranking, self->score_table, worker->series);
+  else if (series == PLT_SERIES_FOLDED)
+    plt_ranking_score_folded (&worker->ranking, common->median, self->score_table, worker->series);
+  else if (series != PLT_SERIES_DRAWS)
+    mark_draws_below (self, worker, variable, plt_series_threshold (series, common));
+}
+
+static PltMixing
+measure_mixing (const Analysis *self, Worker *worker, PltSeries series)
+{
+  const PltRows halves = measure_selection (self, worker, PLT_SELECT_HALVES);
+  PltMixing mixing = plt_mixing_new (halves.moments, halves.n_spans);
+
+  for (size_t i = 0; i < PLT_N_ESS_TRIES; i++)
+    if (plt_series_needs_ess (series) && plt_mixing_wants_lags (&mixing))
+      {
+        const PltCorrelator *correlator = &self->ess_correlators[i];
+
+        plt_mixing_offer_lags (&mixing, plt_correlator_sum (correlator, &halves, worker->scratch),
+                               correlator->n_lags);
+      }
+  return mixing;
+}
+
+static void
+gather_mixing (const Analysis *self, Worker *worker, size_t variable, PltEvidence *evidence)
+{
+  evidence->common_moments = pool_selection (self, worker, PLT_SELECT_COMMON);
+  narrow_ranking (self, worker, PLT_SELECT_COMMON);
+  evidence->common_quantiles = plt_quantiles (plt_ranking_sorted (&worker->ranking));
+  narrow_ranking (self, worker, PLT_SELECT_HALVES);
+  for (PltSeries series = 0; series < PLT_N_SERIES; series++)
+    {
+      make_series (self, worker, variable, series, &evidence->common_quantiles);
+      evidence->mixing[series] = measure_mixing (self, worker, series);
+    }
+}
+
+static void
+summarise_variable (const Analysis *self, Worker *worker, size_t variable, void *data)
+{
+  double *summaries = data;
+  PltEvidence evidence = { 0 };
+
+  plt_analysis_sort (self, worker, variable);
+  if (self->layout.weights.values != NULL)
+    plt_ranking_weigh (&worker->ranking, self->layout.weights);
+  evidence.moments = pool_selection (self, worker, PLT_SELECT_ALL);
+  evidence.quantiles = plt_quantiles (plt_ranking_sorted (&worker->ranking));
+  evidence.hdi = plt_ranking_hdi (&worker->ranking);
+  if (plt_can_measure_mixing (&self->layout))
+    gather_mixing (self, worker, variable, &evidence);
+  plt_evidence_summarise (&evidence, &self->layout, summaries + variable * PLT_N_SUMMARY_COLUMNS);
+}
+
+bool
+plt_analysis_summarise (PltMcmc *mcmc, double *summaries, GError **error)
+{
+  plt_analysis_for_each (mcmc, ((Analysis *) mcmc)->n_variables, summarise_variable, summaries);
+  return true;
+}

@@ -1,0 +1,84 @@
+/* Each step runs on all the variables of a block at once. Only a few numbers for each row, and the
+ * lag sums, come back to the host. */
+#pragma once
+
+#include "cuda/mcmc/correlator.cuh"
+#include "cuda/mcmc/ranking.cuh"
+
+struct PltCudaAnalysis
+{
+  PltMcmc base;
+  PltCudaDevice *device;
+  PltCudaArena arena;
+  PltChainLayout layout;
+  size_t n_draws; /* Of a variable. */
+  double *staged; /* Pinned. */
+  size_t staged_size;
+  size_t n_variables;
+
+  /* On the card. */
+  PltSpan *spans[PLT_N_SELECTIONS];
+  PltWeights weights;
+  double *draws, *autocorrelations;
+  PltMoments *moments;
+  PltCudaCorrelator acf;
+
+  /* In a sorted analysis. An ESS is tried with the first lags of all variables, and then with all
+   * the lags of those that need more. */
+  double *lag_sums;
+  PltQuantiles *quantiles;
+  PltInterval *intervals;
+  PltCudaRanking ranking;
+  PltCudaCorrelator first_lags, all_lags;
+};
+
+static inline PltCudaAnalysis *
+analysis_of (PltMcmc *mcmc)
+{
+  return reinterpret_cast<PltCudaAnalysis *> (mcmc);
+}
+
+/* @values are laid out as the draws. */
+static inline PltCudaRows
+select_rows (const PltCudaAnalysis *self, const double *values, PltSelectionId id)
+{
+  return { values,
+           self->n_variables,
+           self->n_draws,
+           self->spans[id],
+           self->layout.selections[id].n_spans,
+           self->moments };
+}
+
+/* Returns: a copy of the host's @items on the card, or NULL. */
+template <typename Item>
+static inline Item *
+take_copy (PltCudaArena *arena, const Item *items, size_t n_items, GError **error)
+{
+  Item *copy = plt_cuda_take<Item> (arena, n_items);
+  const bool ok = plt_cuda_arena_check (arena, error)
+                  && plt_cuda_copy (arena->device, copy, items, n_items, error);
+
+  return ok ? copy : nullptr;
+}
+
+/* Memory for one operation. */
+struct ScratchArena : PltCudaArena
+{
+  explicit ScratchArena (PltCudaDevice *card) : PltCudaArena () { device = card; }
+
+  ~ScratchArena () { plt_cuda_arena_clear (this); }
+};
+
+/* Launches the work that fills the moments of the rows. */
+PltCudaRows plt_cuda_analysis_measure (const PltCudaAnalysis *self, const double *values,
+                                       PltSelectionId id);
+
+bool plt_cuda_analysis_summarise (PltMcmc *mcmc, double *summaries, GError **error);
+bool plt_cuda_analysis_count_values (PltMcmc *mcmc, const PltInterval *ranges, PltMass *histograms,
+                                     GError **error);
+bool plt_cuda_analysis_count_ranks (PltMcmc *mcmc, PltMass *histograms, GError **error);
+bool plt_cuda_analysis_count_pairs (PltMcmc *mcmc, const PltInterval *ranges, PltMass *histograms,
+                                    GError **error);
+bool plt_cuda_analysis_sum_products (PltMcmc *mcmc, const double *means, double *sums,
+                                     GError **error);

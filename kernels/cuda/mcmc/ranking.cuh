@@ -1,0 +1,57 @@
+/* The draws of a block's variables in order. A single sort serves quantiles, intervals and both
+ * ranks. Every pointer is to the card's memory, and the functions only launch their work. */
+#pragma once
+
+#include "cuda/device.cuh"
+#include "math/chain-layout.h"
+#include "math/order.h"
+
+constexpr size_t PLT_CUDA_MAX_RANKED_VARIABLES = 4096;
+
+/* Starts zeroed. */
+struct PltCudaRanking
+{
+  PltCudaDevice *device;
+  const PltChainLayout *layout; /* On the host. */
+  uint8_t *innermost;
+  double *score_table;
+  char *sort_workspace;
+  size_t sort_workspace_bytes;
+
+  size_t n_variables, n; /* The keys are n_variables x n, each row in rising order. */
+  uint64_t *keys, *tags; /* A tag says where its key came from. */
+  uint64_t *spare_keys, *spare_tags;
+  PltMass *masses; /* In the spare keys, once the draws are weighed. */
+
+  __device__ PltSorted sorted (size_t variable) const
+  {
+    return { keys + variable * n, masses != nullptr ? masses + variable * n : nullptr, n };
+  }
+};
+
+bool plt_cuda_ranking_init (PltCudaRanking *ranking, PltCudaArena *arena,
+                            const PltChainLayout *layout, size_t max_variables, GError **error);
+
+bool plt_cuda_ranking_sort (PltCudaRanking *ranking, const double *draws, size_t n_variables,
+                            GError **error);
+
+/* Drops the draws outside @selection, which follows the last one. */
+bool plt_cuda_ranking_narrow (PltCudaRanking *ranking, PltSelectionId selection, GError **error);
+
+void plt_cuda_ranking_weigh (PltCudaRanking *ranking, PltWeights weights);
+
+/* Each gives one result for each variable. */
+void plt_cuda_ranking_quantiles (const PltCudaRanking *ranking, PltQuantiles *quantiles);
+void plt_cuda_ranking_hdi (const PltCudaRanking *ranking, PltInterval *intervals);
+
+/* Each writes the plt_rank_score() of every draw at its place in @scores, laid out as the draws. */
+void plt_cuda_ranking_score (const PltCudaRanking *ranking, const double *table, double *scores);
+void plt_cuda_ranking_score_folded (const PltCudaRanking *ranking, const PltQuantiles *quantiles,
+                                    double *scores);
+
+/* Returns: room for as many values as the draws, which is free until the next sort or narrowing. */
+static inline double *
+plt_cuda_ranking_spare (const PltCudaRanking *ranking)
+{
+  return reinterpret_cast<double *> (ranking->spare_keys);
+}

@@ -1,0 +1,35 @@
+/* The same spans of each variable of a block, as one list of rows. */
+#pragma once
+
+#include "math/chain-layout.h"
+#include "math/moments.h"
+
+/* Every pointer is to the card's memory. */
+struct PltCudaRows
+{
+  const double *values;
+  size_t n_variables, variable_stride;
+  const PltSpan *spans;
+  size_t n_spans;
+  PltMoments *moments; /* Of each row. */
+
+  __host__ __device__ size_t count () const { return n_variables * n_spans; }
+
+  __device__ size_t start (size_t row) const { return spans[row % n_spans].start; }
+
+  __device__ const double *first (size_t row) const
+  {
+    return values + row / n_spans * variable_stride + start (row);
+  }
+
+  __device__ size_t length (size_t row) const { return spans[row % n_spans].length; }
+};
+
+/* For kernels with a thread for each item. */
+constexpr uint32_t ITEM_THREADS = 256;
+
+__device__ __forceinline__ size_t
+item_index ()
+{
+  return (size_t) blockIdx.x * ITEM_THREADS + threadIdx.x;
+}

@@ -1,0 +1,188 @@
+#include "cuda/mcmc/analysis.cuh"
+#include "math/mixing.h"
+
+#include <vector>
+
+namespace
+{
+
+using Evidence = std::vector<PltEvidence>;
+
+PltCudaRows
+rows_of_variable (PltCudaRows rows, size_t variable)
+{
+  rows.values += variable * rows.variable_stride;
+  rows.moments += variable * rows.n_spans;
+  rows.n_variables = 1;
+  return rows;
+}
+
+/* Fetches @n_each items for each variable, and hands them to @take with its evidence. */
+template <typename Item, typename Take>
+bool
+collect (const PltCudaAnalysis *self, const Item *items, size_t n_each, Evidence &evidence,
+         GError **error, Take take)
+{
+  std::vector<Item> fetched (self->n_variables * n_each);
+
+  if (!plt_cuda_copy (self->device, fetched.data (), items, fetched.size (), error))
+    return false;
+  for (size_t variable = 0; variable < self->n_variables; variable++)
+    take (evidence[variable], &fetched[variable * n_each]);
+  return true;
+}
+
+template <typename Item>
+bool
+collect_field (const PltCudaAnalysis *self, const Item *items, Item PltEvidence::*field,
+               Evidence &evidence, GError **error)
+{
+  return collect (self, items, 1, evidence, error,
+                  [=] (PltEvidence &one, const Item *item) { one.*field = *item; });
+}
+
+bool
+pool_selection (const PltCudaAnalysis *self, PltSelectionId id, PltMoments PltEvidence::*field,
+                Evidence &evidence, GError **error)
+{
+  const PltCudaRows rows = plt_cuda_analysis_measure (self, self->draws, id);
+
+  return collect (self, rows.moments, rows.n_spans, evidence, error,
+                  [=] (PltEvidence &one, const PltMoments *parts) {
+                    one.*field = plt_moments_pool (parts, rows.n_spans);
+                  });
+}
+
+bool
+order_draws (PltCudaAnalysis *self, Evidence &evidence, GError **error)
+{
+  PltCudaRanking *ranking = &self->ranking;
+
+  if (!plt_cuda_ranking_sort (ranking, self->draws, self->n_variables, error))
+    return false;
+  if (self->weights.values != nullptr)
+    plt_cuda_ranking_weigh (ranking, self->weights);
+  plt_cuda_ranking_quantiles (ranking, self->quantiles);
+  plt_cuda_ranking_hdi (ranking, self->intervals);
+  return collect_field (self, self->quantiles, &PltEvidence::quantiles, evidence, error)
+         && collect_field (self, self->intervals, &PltEvidence::hdi, evidence, error);
+}
+
+/* Leaves the halves ranked, and the quantiles of the common draws on the card. */
+bool
+narrow_to_halves (PltCudaAnalysis *self, Evidence &evidence, GError **error)
+{
+  if (!plt_cuda_ranking_narrow (&self->ranking, PLT_SELECT_COMMON, error))
+    return false;
+  plt_cuda_ranking_quantiles (&self->ranking, self->quantiles);
+  return collect_field (self, self->quantiles, &PltEvidence::common_quantiles, evidence, error)
+         && plt_cuda_ranking_narrow (&self->ranking, PLT_SELECT_HALVES, error);
+}
+
+/* A row of blocks for each variable. */
+__global__ void
+mark_draws_below (const double *draws, size_t n, PltSeries series, const PltQuantiles *quantiles,
+                  double *marks)
+{
+  const size_t at = blockIdx.y * n + item_index ();
+
+  if (item_index () < n)
+    marks[at] = draws[at] <= plt_series_threshold (series, &quantiles[blockIdx.y]) ? 1 : 0;
+}
+
+const double *
+make_series (const PltCudaAnalysis *self, PltSeries series)
+{
+  const size_t n = self->n_draws;
+  double *values = plt_cuda_ranking_spare (&self->ranking);
+
+  if (series == PLT_SERIES_DRAWS)
+    return self->draws;
+  if (series == PLT_SERIES_RANKS)
+    plt_cuda_ranking_score (&self->ranking, self->ranking.score_table, values);
+  else if (series == PLT_SERIES_FOLDED)
+    plt_cuda_ranking_score_folded (&self->ranking, self->quantiles, values);
+  else
+    mark_draws_below<<<dim3 (plt_divide_up (n, ITEM_THREADS), self->n_variables), ITEM_THREADS, 0,
+                       self->device->stream>>> (self->draws, n, series, self->quantiles, values);
+  return values;
+}
+
+bool
+offer_first_lags (PltCudaAnalysis *self, const PltCudaRows &halves, PltSeries series,
+                  Evidence &evidence, GError **error)
+{
+  const size_t n_lags = self->first_lags.n_lags;
+
+  return plt_cuda_correlator_sum (&self->first_lags, halves, halves.n_spans, self->lag_sums, error)
+         && collect (self, self->lag_sums, n_lags, evidence, error,
+                     [=] (PltEvidence &one, const double *sums) {
+                       if (plt_mixing_wants_lags (&one.mixing[series]))
+                         plt_mixing_offer_lags (&one.mixing[series], sums, n_lags);
+                     });
+}
+
+bool
+offer_all_lags (PltCudaAnalysis *self, const PltCudaRows &halves, PltMixing *mixing, GError **error)
+{
+  std::vector<double> sums (self->all_lags.n_lags);
+
+  if (!plt_cuda_correlator_sum (&self->all_lags, halves, halves.n_spans, self->lag_sums, error)
+      || !plt_cuda_copy (self->device, sums.data (), self->lag_sums, sums.size (), error))
+    return false;
+  plt_mixing_offer_lags (mixing, sums.data (), sums.size ());
+  return true;
+}
+
+bool
+measure_mixing (PltCudaAnalysis *self, PltSeries series, Evidence &evidence, GError **error)
+{
+  const PltCudaRows halves =
+      plt_cuda_analysis_measure (self, make_series (self, series), PLT_SELECT_HALVES);
+  bool ok = collect (self, halves.moments, halves.n_spans, evidence, error,
+                     [=] (PltEvidence &one, const PltMoments *moments) {
+                       one.mixing[series] = plt_mixing_new (moments, halves.n_spans);
+                     });
+
+  if (!ok || !plt_series_needs_ess (series))
+    return ok;
+
+  ok = offer_first_lags (self, halves, series, evidence, error);
+  for (size_t variable = 0; ok && variable < self->n_variables; variable++)
+    {
+      PltMixing *mixing = &evidence[variable].mixing[series];
+
+      if (plt_mixing_wants_lags (mixing))
+        ok = offer_all_lags (self, rows_of_variable (halves, variable), mixing, error);
+    }
+  return ok;
+}
+
+bool
+gather_mixing (PltCudaAnalysis *self, Evidence &evidence, GError **error)
+{
+  bool ok = pool_selection (self, PLT_SELECT_COMMON, &PltEvidence::common_moments, evidence, error)
+            && narrow_to_halves (self, evidence, error);
+
+  for (int32_t series = 0; ok && series < PLT_N_SERIES; series++)
+    ok = measure_mixing (self, PltSeries (series), evidence, error);
+  return ok;
+}
+
+}
+
+bool
+plt_cuda_analysis_summarise (PltMcmc *mcmc, double *summaries, GError **error)
+{
+  PltCudaAnalysis *self = analysis_of (mcmc);
+  Evidence evidence (self->n_variables);
+
+  if (!pool_selection (self, PLT_SELECT_ALL, &PltEvidence::moments, evidence, error)
+      || !order_draws (self, evidence, error)
+      || (plt_can_measure_mixing (&self->layout) && !gather_mixing (self, evidence, error)))
+    return false;
+  for (size_t variable = 0; variable < self->n_variables; variable++)
+    plt_evidence_summarise (&evidence[variable], &self->layout,
+                            summaries + variable * PLT_N_SUMMARY_COLUMNS);
+  return true;
+}

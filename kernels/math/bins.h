@@ -1,0 +1,74 @@
+/* Histograms of draws. Each has one more bin at its end, for the draws outside its range. */
+#pragma once
+
+#include "math/real.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define PLT_N_BINS ((size_t) 70)
+#define PLT_N_CELLS (PLT_N_BINS * PLT_N_BINS)
+#define PLT_N_RANK_BINS ((size_t) 20)
+
+typedef struct
+{
+  double low, high;
+} PltInterval;
+
+/* A count of draws, or their weight in fixed point: sums of integers are the same in any order. */
+typedef uint64_t PltMass;
+
+#define PLT_TOTAL_MASS 0x1p60
+
+typedef struct
+{
+  const double *values; /* NULL if every draw counts once. */
+  double to_mass;
+} PltWeights;
+
+PLT_FORMULA PltMass
+plt_mass (PltWeights weights, size_t draw)
+{
+  return weights.values != NULL ? (PltMass) (weights.values[draw] * weights.to_mass) : 1;
+}
+
+PLT_FORMULA size_t
+plt_bin (double value, PltInterval range, size_t n_bins)
+{
+  const double place = (value - range.low) / (range.high - range.low) * (double) n_bins;
+
+  if (place >= 0 && place < (double) n_bins)
+    return (size_t) (int32_t) place;
+  return place == (double) n_bins ? n_bins - 1 : n_bins;
+}
+
+/* Cells go row by row, a row being one bin of y. */
+PLT_FORMULA size_t
+plt_cell (double x, PltInterval x_range, double y, PltInterval y_range)
+{
+  const size_t column = plt_bin (x, x_range, PLT_N_BINS), row = plt_bin (y, y_range, PLT_N_BINS);
+
+  return column < PLT_N_BINS && row < PLT_N_BINS ? row * PLT_N_BINS + column : PLT_N_CELLS;
+}
+
+/* Two variables, x before y. Pairs go (0, 1), (0, 2), (1, 2), (0, 3) and so on. */
+typedef struct
+{
+  size_t x, y;
+} PltPair;
+
+PLT_FORMULA size_t
+plt_n_pairs (size_t n_variables)
+{
+  return n_variables * (n_variables - 1) / 2;
+}
+
+PLT_FORMULA PltPair
+plt_nth_pair (size_t index)
+{
+  PltPair pair = { index, 1 };
+
+  while (pair.x >= pair.y)
+    pair.x -= pair.y++;
+  return pair;
+}

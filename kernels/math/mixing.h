@@ -1,0 +1,194 @@
+/* R-hat, effective sample sizes, and the summary that is made of them, after Vehtari, Gelman,
+ * Simpson, Carpenter and Bürkner (2021). A back end does the passes over the draws; the few steps
+ * left for each variable are here, and run on the host. */
+#pragma once
+
+#include "math/chain-layout.h"
+#include "math/moments.h"
+#include "math/order.h"
+
+/* What the diagnostics are computed on: the half chains, with each draw replaced by... */
+typedef enum
+{
+  PLT_SERIES_DRAWS,    /* itself; */
+  PLT_SERIES_RANKS,    /* the normal score of its rank; */
+  PLT_SERIES_FOLDED,   /* that of its distance from the median; */
+  PLT_SERIES_BELOW_Q5, /* 1 if it is at most the quantile, else 0. */
+  PLT_SERIES_BELOW_Q95,
+  PLT_N_SERIES
+} PltSeries;
+
+static inline bool
+plt_can_measure_mixing (const PltChainLayout *layout)
+{
+  return layout->weights.values == NULL
+         && layout->selections[PLT_SELECT_COMMON].longest >= PLT_MIN_DRAWS_FOR_RHAT;
+}
+
+static inline bool
+plt_series_needs_ess (PltSeries series)
+{
+  return series != PLT_SERIES_FOLDED;
+}
+
+PLT_FORMULA double
+plt_series_threshold (PltSeries series, const PltQuantiles *common)
+{
+  return series == PLT_SERIES_BELOW_Q5 ? common->q5 : common->q95;
+}
+
+typedef struct
+{
+  size_t n_halves, length;
+  double within;  /* The mean of the halves' variances. */
+  double between; /* The variance of their means. */
+  double ess;     /* NaN until it is settled. */
+} PltMixing;
+
+static inline PltMixing
+plt_mixing_new (const PltMoments *halves, size_t n_halves)
+{
+  const double m = (double) n_halves, h = halves[0].count;
+  const PltMixing mixing = {
+    n_halves,
+    (size_t) h,
+    plt_moments_squares_within (halves, n_halves) / (m * (h - 1)),
+    plt_moments_between (halves, n_halves).squares / (h * (m - 1)),
+    NAN,
+  };
+
+  return mixing;
+}
+
+/* NaN for a constant series, and infinite if only each half is constant. */
+static inline double
+plt_mixing_rhat (const PltMixing *mixing)
+{
+  return sqrt (1 - 1 / (double) mixing->length + mixing->between / mixing->within);
+}
+
+/* Whether the series has an ESS, and more lags are needed to find it. */
+static inline bool
+plt_mixing_wants_lags (const PltMixing *mixing)
+{
+  const double spread = mixing->within + mixing->between;
+
+  return isnan (mixing->ess) && 2 * mixing->length >= PLT_MIN_DRAWS_FOR_ESS && spread > 0
+         && isfinite (spread);
+}
+
+static inline double
+plt_mixing_correlation (const PltMixing *mixing, const double *lag_sums, size_t lag)
+{
+  const double h = (double) mixing->length;
+  const double covariance = lag_sums[lag] / ((double) mixing->n_halves * h);
+  const double variance = mixing->within * (h - 1) / h + mixing->between;
+
+  return lag == 0 ? 1 : 1 - (mixing->within - covariance) / variance;
+}
+
+/* Geyer's initial monotone sequence. @lag_sums are the products of deviations at each lag, summed
+ * over all halves. Settles the ESS if the sequence ends within @n_lags, as it does after a few for
+ * chains that have mixed, and always within the length of a half. */
+static inline void
+plt_mixing_offer_lags (PltMixing *mixing, const double *lag_sums, size_t n_lags)
+{
+  const double n_draws = (double) (mixing->n_halves * mixing->length);
+  double least_pair = INFINITY, sum = 0;
+
+  for (size_t lag = 0; lag + 1 < n_lags; lag += 2)
+    {
+      const double even = plt_mixing_correlation (mixing, lag_sums, lag);
+      const double pair = even + plt_mixing_correlation (mixing, lag_sums, lag + 1);
+
+      if (pair <= 0 || lag + 5 >= mixing->length)
+        {
+          const double tau = lag == 0 ? 2 : 2 * sum - 1 + (even > 0 || pair >= 0 ? even : 0);
+
+          mixing->ess = n_draws / fmax (tau, 1 / log10 (n_draws));
+          return;
+        }
+      least_pair = fmin (least_pair, pair);
+      sum += least_pair;
+    }
+}
+
+/* All that a back end finds out about one variable. */
+typedef struct
+{
+  PltMoments moments;
+  PltQuantiles quantiles;
+  PltInterval hdi;
+
+  /* Only if mixing can be measured. */
+  PltMoments common_moments;
+  PltQuantiles common_quantiles;
+  PltMixing mixing[PLT_N_SERIES];
+} PltEvidence;
+
+static inline double
+plt_evidence_rhat (const PltEvidence *evidence)
+{
+  const double bulk = plt_mixing_rhat (&evidence->mixing[PLT_SERIES_RANKS]);
+  const double folded = plt_mixing_rhat (&evidence->mixing[PLT_SERIES_FOLDED]);
+
+  /* Two chains stuck at two values fold into one constant, which must not hide them. */
+  if (isinf (bulk))
+    return bulk;
+  if (isnan (bulk) || isnan (folded) || !isfinite (evidence->common_quantiles.median))
+    return NAN;
+  return fmax (bulk, folded);
+}
+
+static inline double
+plt_evidence_tail_ess (const PltEvidence *evidence)
+{
+  const double low = evidence->mixing[PLT_SERIES_BELOW_Q5].ess;
+  const double high = evidence->mixing[PLT_SERIES_BELOW_Q95].ess;
+
+  return isnan (low) || isnan (high) ? NAN : fmin (low, high);
+}
+
+/* Fills the PLT_N_SUMMARY_COLUMNS of @summary, with NaN for what is undefined. */
+static inline void
+plt_evidence_summarise (const PltEvidence *evidence, const PltChainLayout *layout, double *summary)
+{
+  const PltQuantiles *quantiles = &evidence->quantiles;
+  const bool has_mixing = plt_can_measure_mixing (layout);
+
+  for (size_t column = 0; column < PLT_N_SUMMARY_COLUMNS; column++)
+    summary[column] = NAN;
+  if (isnan (quantiles->lowest) || isnan (quantiles->highest))
+    return;
+
+  summary[PLT_SUMMARY_MEAN] = plt_moments_mean_from (evidence->moments, 0);
+  summary[PLT_SUMMARY_LOWEST] = quantiles->lowest;
+  summary[PLT_SUMMARY_HIGHEST] = quantiles->highest;
+  summary[PLT_SUMMARY_Q5] = quantiles->q5;
+  summary[PLT_SUMMARY_MEDIAN] = quantiles->median;
+  summary[PLT_SUMMARY_Q95] = quantiles->q95;
+  if (has_mixing)
+    {
+      summary[PLT_SUMMARY_ESS_BULK] = evidence->mixing[PLT_SERIES_RANKS].ess;
+      summary[PLT_SUMMARY_RHAT] = plt_evidence_rhat (evidence);
+    }
+  if (isinf (quantiles->lowest) || isinf (quantiles->highest))
+    return;
+
+  summary[PLT_SUMMARY_SD] = plt_moments_sd (evidence->moments);
+  summary[PLT_SUMMARY_HDI_LOW] = evidence->hdi.low;
+  summary[PLT_SUMMARY_HDI_HIGH] = evidence->hdi.high;
+  if (has_mixing)
+    {
+      summary[PLT_SUMMARY_MCSE] =
+          plt_moments_sd (evidence->common_moments) / sqrt (evidence->mixing[PLT_SERIES_DRAWS].ess);
+      summary[PLT_SUMMARY_ESS_TAIL] = plt_evidence_tail_ess (evidence);
+    }
+}
+
+/* Box and Jenkins's estimate, for a chain of @length draws. */
+PLT_FORMULA double
+plt_autocorrelation (double lag_sum, double sum_of_squares, size_t lag, size_t length)
+{
+  return lag < length ? lag_sum / sum_of_squares : NAN;
+}

@@ -1,0 +1,486 @@
+/* Every operation of every back end against plain loops, at the sizes where their paths change. */
+#include "cpu/device.h"
+#include "mcmc/plain.h"
+#include "support/test.h"
+
+#define MAX_CHAINS 4
+#define ACF_TOLERANCE 1e-10
+
+typedef struct
+{
+  size_t n_variables, lengths[MAX_CHAINS], n_lags;
+  double correlation;
+} Size;
+
+/* Made-up draws, loaded as one block. */
+typedef struct
+{
+  const PltMcmcOps *ops;
+  PltMcmc *mcmc;
+  PltMcmcShape shape;
+  size_t n_draws, starts[MAX_CHAINS];
+  double *values, *weights;
+  const double **rows;
+} Block;
+
+static void
+clear_block (Block *block)
+{
+  block->ops->free (block->mcmc);
+  g_free (block->values);
+  g_free (block->weights);
+  g_free (block->rows);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Block, clear_block)
+
+static double *
+variable_of (const Block *block, size_t variable)
+{
+  return block->values + variable * block->n_draws;
+}
+
+/* The second variable of every three has many ties, and the third lies far from 0. */
+static Block
+make_block (const Size *size, PltMcmcNeeds needs)
+{
+  Block block = { .shape = { size->n_variables, 0, size->lengths, size->n_lags, needs, NULL } };
+  size_t n_chains = 0;
+
+  for (; n_chains < MAX_CHAINS && size->lengths[n_chains] > 0; n_chains++)
+    {
+      block.starts[n_chains] = block.n_draws;
+      block.n_draws += size->lengths[n_chains];
+    }
+  block.shape.n_chains = n_chains;
+  block.values = g_new (double, size->n_variables *block.n_draws);
+  block.rows = g_new (const double *, size->n_variables *n_chains);
+  for (size_t variable = 0; variable < size->n_variables; variable++)
+    {
+      double *x = variable_of (&block, variable);
+
+      plt_fill_autoregression (x, block.n_draws, size->correlation, variable);
+      for (size_t i = 0; i < block.n_draws; i++)
+        x[i] = variable % 3 == 1 ? round (4 * x[i]) : x[i] + (variable % 3 == 2 ? 1000 : 0);
+      for (size_t chain = 0; chain < n_chains; chain++)
+        block.rows[variable * n_chains + chain] = x + block.starts[chain];
+    }
+  return block;
+}
+
+static void
+load_block (Block *block, PltDevice *device)
+{
+  g_autoptr (GError) error = NULL;
+
+  block->ops = device->solvers[PLT_FLOAT64]->mcmc;
+  block->shape.weights = block->weights;
+  block->mcmc = block->ops->create (device, &block->shape, &error);
+  plt_assert_no_error (error);
+  ck_assert_uint_eq (block->mcmc->block_size, block->shape.n_variables);
+  block->ops->load (block->mcmc, block->rows, block->shape.n_variables, &error);
+  plt_assert_no_error (error);
+}
+
+/* Eighths from 1 to 3, which add up exactly. */
+static void
+add_weights (Block *block)
+{
+  block->weights = g_new (double, block->n_draws);
+  for (size_t i = 0; i < block->n_draws; i++)
+    block->weights[i] = (double) (1 + i * i % 7 % 3) / 8;
+}
+
+static double
+weight_of (const Block *block, size_t draw)
+{
+  return block->weights != NULL ? block->weights[draw] : 1;
+}
+
+static double *
+summarise (const Block *block)
+{
+  double *summaries = g_new (double, block->shape.n_variables *PLT_N_SUMMARY_COLUMNS);
+  g_autoptr (GError) error = NULL;
+
+  block->ops->summarise (block->mcmc, summaries, &error);
+  plt_assert_no_error (error);
+  return summaries;
+}
+
+static void
+assert_summary (const double *got, const double *want, size_t n_columns, size_t variable)
+{
+  const ptrdiff_t column = plt_summary_mismatch (got, want, n_columns);
+
+  if (column >= 0)
+    ck_abort_msg ("variable %zu, column %td: got %.17g, want %.17g", variable, column, got[column],
+                  want[column]);
+}
+
+static const Size summary_sizes[] = {
+  { 3, { 13 }, 0, 0 },
+  { 7, { 33, 33, 33 }, 0, -0.5 },
+  { 3, { 1025, 300, 777, 301 }, 0, 0.9 },
+  { 300, { 20, 20 }, 0, 0.3 },
+  { 2, { 9001 }, 0, 0.995 },
+};
+
+START_TEST (summary_matches_plain_loops)
+{
+  g_auto (Block) block = make_block (&summary_sizes[_i], PLT_MCMC_SORTED);
+  double want[PLT_N_SUMMARY_COLUMNS];
+
+  load_block (&block, plt_test_device ());
+
+  g_autofree double *got = summarise (&block);
+  for (size_t i = 0; i < block.shape.n_variables; i++)
+    {
+      plt_plain_summary (variable_of (&block, i), block.shape.lengths, block.shape.n_chains, want);
+      assert_summary (got + i * PLT_N_SUMMARY_COLUMNS, want, PLT_N_SUMMARY_COLUMNS, i);
+    }
+}
+END_TEST
+
+/* Halves that differ keep every pair of lags positive, so the sum for the ESS runs to their end,
+ * past the lags that are tried first. The plain loops take too long to run more than once. */
+START_TEST (unmixed_chain_uses_every_lag)
+{
+  static const Size size = { 1, { 8400 }, 0, 0.5 };
+  static double want[PLT_N_SUMMARY_COLUMNS];
+  g_auto (Block) block = make_block (&size, PLT_MCMC_SORTED);
+
+  for (size_t i = 0; i < block.n_draws / 2; i++)
+    block.values[i] += 3;
+  load_block (&block, plt_test_device ());
+  if (want[PLT_SUMMARY_RHAT] == 0)
+    plt_plain_summary (block.values, size.lengths, 1, want);
+
+  g_autofree double *got = summarise (&block);
+  assert_summary (got, want, PLT_N_SUMMARY_COLUMNS, 0);
+  ck_assert_double_lt (got[PLT_SUMMARY_ESS_BULK], 2);
+}
+END_TEST
+
+static const Size acf_sizes[] = {
+  { 3, { 1, 2, 33 }, 1, 0.5 },         { 3, { 33, 1025 }, 64, 0.5 },
+  { 4, { 40, 1025, 2049 }, 65, -0.5 }, { 1, { 100 }, 5000, 0.5 }, /* More lags than draws. */
+  { 3, { 4096, 8193 }, 4096, 0.99 },   { 2, { 30001, 9000 }, 4097, 0.99 },
+  { 1, { 90001 }, 25001, 0.999 },      { 1, { 70001, 500 }, 65537, 0.999 },
+  { 700, { 9, 8, 7 }, 5, 0 },
+};
+
+static void
+assert_autocorrelations (const double *got, const double *x, size_t n, size_t n_lags, size_t row)
+{
+  for (size_t step = 0; step < MIN (n_lags, 50); step++)
+    {
+      const size_t lag = n_lags <= 50 || step < 3 ? step : (n_lags - 1) * step / 49;
+      const double want = plt_plain_autocorrelation (x, n, lag);
+
+      if (isnan (want) ? !isnan (got[lag]) : !(fabs (got[lag] - want) <= ACF_TOLERANCE))
+        ck_abort_msg ("row %zu, lag %zu: got %.17g, want %.17g", row, lag, got[lag], want);
+    }
+}
+
+START_TEST (transforms_agree_with_direct_sums)
+{
+  g_auto (Block) block = make_block (&acf_sizes[_i], PLT_MCMC_PLAIN);
+  const PltMcmcShape *shape = &block.shape;
+  const size_t n_rows = shape->n_variables * shape->n_chains;
+  g_autofree double *got = g_new (double, n_rows * shape->n_lags);
+  g_autoptr (GError) error = NULL;
+
+  load_block (&block, plt_test_device ());
+  if (block.ops->autocorrelate (block.mcmc, &error))
+    block.ops->read_autocorrelations (block.mcmc, got, &error);
+  plt_assert_no_error (error);
+  for (size_t row = 0; row < n_rows; row++)
+    assert_autocorrelations (got + row * shape->n_lags, block.rows[row],
+                             shape->lengths[row % shape->n_chains], shape->n_lags, row);
+}
+END_TEST
+
+START_TEST (summary_is_the_same_in_any_block)
+{
+  static const Size size = { 5, { 301, 400 }, 0, 0.8 };
+  g_auto (Block) block = make_block (&size, PLT_MCMC_SORTED);
+  g_autoptr (GError) error = NULL;
+
+  variable_of (&block, 2)[7] = NAN;
+  load_block (&block, plt_test_device ());
+
+  g_autofree double *together = summarise (&block);
+  block.ops->load (block.mcmc, block.rows + 3 * block.shape.n_chains, 1, &error);
+  plt_assert_no_error (error);
+
+  g_autofree double *alone = summarise (&block);
+  plt_assert_close ("summary", alone, together + (size_t) 3 * PLT_N_SUMMARY_COLUMNS,
+                    PLT_N_SUMMARY_COLUMNS, 0);
+  for (size_t column = 0; column < PLT_N_SUMMARY_COLUMNS; column++)
+    ck_assert_double_nan (together[(size_t) 2 * PLT_N_SUMMARY_COLUMNS + column]);
+}
+END_TEST
+
+static double
+weight_between (const Block *block, const double *x, double low, double high)
+{
+  double sum = 0;
+
+  for (size_t i = 0; i < block->n_draws; i++)
+    sum += x[i] >= low && x[i] <= high ? weight_of (block, i) : 0;
+  return sum;
+}
+
+/* The least draw that, with those from @low up to it, has @share of the weight; or infinity. */
+static double
+reach_share (const Block *block, const double *x, double low, double share)
+{
+  const double needed = share * weight_between (block, x, -INFINITY, INFINITY);
+  double least = INFINITY;
+
+  for (size_t i = 0; i < block->n_draws; i++)
+    if (x[i] < least && weight_between (block, x, low, x[i]) >= needed)
+      least = x[i];
+  return least;
+}
+
+static void
+summarise_weighted (const Block *block, const double *x, double *want)
+{
+  const double total = weight_between (block, x, -INFINITY, INFINITY);
+  const double last_start = reach_share (block, x, -INFINITY, 0.11);
+  double mean = 0, squares = 0, low = 0, high = INFINITY;
+
+  for (size_t i = 0; i < block->n_draws; i++)
+    mean += block->weights[i] * x[i] / total;
+  for (size_t i = 0; i < block->n_draws; i++)
+    {
+      const double end = x[i] <= last_start ? reach_share (block, x, x[i], 0.9) : INFINITY;
+
+      squares += block->weights[i] * (x[i] - mean) * (x[i] - mean);
+      if (end - x[i] < high - low || (end - x[i] == high - low && x[i] < low))
+        {
+          low = x[i];
+          high = end;
+        }
+    }
+  want[PLT_SUMMARY_MEAN] = mean;
+  want[PLT_SUMMARY_SD] = sqrt (squares / (total - 1));
+  want[PLT_SUMMARY_Q5] = reach_share (block, x, -INFINITY, 0.05);
+  want[PLT_SUMMARY_MEDIAN] = reach_share (block, x, -INFINITY, 0.5);
+  want[PLT_SUMMARY_Q95] = reach_share (block, x, -INFINITY, 0.95);
+  want[PLT_SUMMARY_HDI_LOW] = low;
+  want[PLT_SUMMARY_HDI_HIGH] = high;
+  for (size_t column = PLT_SUMMARY_MCSE; column <= PLT_SUMMARY_RHAT; column++)
+    want[column] = NAN;
+}
+
+START_TEST (weights_enter_the_summary)
+{
+  static const Size size = { 3, { 300, 1, 34 }, 0, 0.5 };
+  g_auto (Block) block = make_block (&size, PLT_MCMC_SORTED);
+  double want[PLT_N_SUMMARY_COLUMNS];
+
+  add_weights (&block);
+  block.weights[0] += 1.0 / 64; /* No share is then reached exactly, where rounding would decide. */
+  load_block (&block, plt_test_device ());
+
+  g_autofree double *got = summarise (&block);
+  for (size_t i = 0; i < size.n_variables; i++)
+    {
+      summarise_weighted (&block, variable_of (&block, i), want);
+      assert_summary (got + i * PLT_N_SUMMARY_COLUMNS, want, PLT_SUMMARY_RHAT + 1, i);
+    }
+}
+END_TEST
+
+/* The tests below run without weights, and then with them. */
+static const Size joint_size = { 4, { 33000, 1, 1025 }, 0, 0.5 };
+static const PltInterval ranges[] = { { -2, 1 }, { -8.1, 8 }, { 990, 1010 }, { 0, 0.7 } };
+
+static Block
+load_joint_block (bool has_weights)
+{
+  Block block = make_block (&joint_size, PLT_MCMC_SORTED | PLT_MCMC_JOINT);
+
+  if (has_weights)
+    add_weights (&block);
+  load_block (&block, plt_test_device ());
+  return block;
+}
+
+START_TEST (chains_are_measured_apart)
+{
+  g_auto (Block) block = load_joint_block (_i);
+  PltMoments got[4 * 3];
+  g_autoptr (GError) error = NULL;
+
+  block.ops->measure (block.mcmc, got, &error);
+  plt_assert_no_error (error);
+  for (size_t row = 0; row < G_N_ELEMENTS (got); row++)
+    {
+      const double mean = plt_moments_mean_from (got[row], 0);
+      double count = 0, balance = 0, squares = 0;
+
+      for (size_t i = 0; i < joint_size.lengths[row % 3]; i++)
+        {
+          const double weight = weight_of (&block, block.starts[row % 3] + i);
+
+          count += weight;
+          balance += weight * (block.rows[row][i] - mean);
+          squares += weight * pow (block.rows[row][i] - mean, 2);
+        }
+      ck_assert_double_eq (got[row].count, count);
+      ck_assert_double_le (fabs (balance / count), 1e-12);
+      plt_assert_close ("squares", &got[row].squares, &squares, 1, 1e-12);
+    }
+}
+END_TEST
+
+static size_t
+plain_bin (double x, PltInterval range, size_t n_bins)
+{
+  if (x < range.low || x > range.high)
+    return n_bins;
+  return MIN ((size_t) ((x - range.low) / (range.high - range.low) * (double) n_bins), n_bins - 1);
+}
+
+static void
+assert_histogram (const Block *block, const PltMass *got, const double *want, size_t n)
+{
+  const double total = weight_between (block, block->values, -INFINITY, INFINITY);
+  g_autofree double *weights = g_new (double, n);
+
+  for (size_t i = 0; i < n; i++)
+    weights[i] = (double) got[i] * (block->weights != NULL ? total / PLT_TOTAL_MASS : 1);
+  plt_assert_close ("histogram", weights, want, n, 1e-12);
+}
+
+START_TEST (values_are_counted)
+{
+  g_auto (Block) block = load_joint_block (_i);
+  PltMass got[4 * 3][PLT_N_BINS + 1];
+  g_autoptr (GError) error = NULL;
+
+  block.ops->count_values (block.mcmc, ranges, got[0], &error);
+  plt_assert_no_error (error);
+  for (size_t row = 0; row < G_N_ELEMENTS (got); row++)
+    {
+      double want[PLT_N_BINS + 1] = { 0 };
+
+      for (size_t i = 0; i < joint_size.lengths[row % 3]; i++)
+        want[plain_bin (block.rows[row][i], ranges[row / 3], PLT_N_BINS)] +=
+            weight_of (&block, block.starts[row % 3] + i);
+      assert_histogram (&block, got[row], want, PLT_N_BINS + 1);
+    }
+}
+END_TEST
+
+START_TEST (ranks_are_counted)
+{
+  g_auto (Block) block = load_joint_block (false);
+  const PltInterval all_ranks = { 0.5, (double) block.n_draws + 0.5 };
+  PltMass got[4 * 3][PLT_N_RANK_BINS + 1];
+  g_autoptr (GError) error = NULL;
+
+  block.ops->count_ranks (block.mcmc, got[0], &error);
+  plt_assert_no_error (error);
+  for (size_t variable = 0; variable < 4; variable++)
+    {
+      g_autofree double *ranks = plt_plain_ranks (variable_of (&block, variable), block.n_draws);
+
+      for (size_t chain = 0; chain < 3; chain++)
+        {
+          double want[PLT_N_RANK_BINS + 1] = { 0 };
+
+          for (size_t i = 0; i < joint_size.lengths[chain]; i++)
+            want[plain_bin (ranks[block.starts[chain] + i], all_ranks, PLT_N_RANK_BINS)]++;
+          assert_histogram (&block, got[variable * 3 + chain], want, PLT_N_RANK_BINS + 1);
+        }
+    }
+}
+END_TEST
+
+START_TEST (pairs_are_counted)
+{
+  g_auto (Block) block = load_joint_block (_i);
+  g_autofree PltMass *got = g_new (PltMass, 6 * (PLT_N_CELLS + 1));
+  g_autoptr (GError) error = NULL;
+  size_t n_checked = 0;
+
+  block.ops->count_pairs (block.mcmc, ranges, got, &error);
+  plt_assert_no_error (error);
+  for (size_t y = 1; y < 4; y++)
+    for (size_t x = 0; x < y; x++)
+      {
+        double want[PLT_N_CELLS + 1] = { 0 };
+
+        for (size_t i = 0; i < block.n_draws; i++)
+          {
+            const size_t column = plain_bin (variable_of (&block, x)[i], ranges[x], PLT_N_BINS);
+            const size_t row = plain_bin (variable_of (&block, y)[i], ranges[y], PLT_N_BINS);
+
+            want[MAX (row, column) < PLT_N_BINS ? row * PLT_N_BINS + column : PLT_N_CELLS] +=
+                weight_of (&block, i);
+          }
+        assert_histogram (&block, got + n_checked++ * (PLT_N_CELLS + 1), want, PLT_N_CELLS + 1);
+      }
+}
+END_TEST
+
+START_TEST (products_are_summed)
+{
+  static const double means[] = { 0.1, -1, 1000, 0 };
+  g_auto (Block) block = load_joint_block (_i);
+  double got[4][4];
+  g_autoptr (GError) error = NULL;
+
+  block.ops->sum_products (block.mcmc, means, got[0], &error);
+  plt_assert_no_error (error);
+  for (size_t y = 0; y < 4; y++)
+    {
+      double want[4] = { 0 };
+
+      for (size_t x = 0; x <= y; x++)
+        for (size_t i = 0; i < block.n_draws; i++)
+          want[x] += weight_of (&block, i) * (variable_of (&block, x)[i] - means[x])
+                     * (variable_of (&block, y)[i] - means[y]);
+      plt_assert_close ("products", got[y], want, y + 1, 1e-12);
+    }
+}
+END_TEST
+
+START_TEST (threads_do_not_change_the_bits)
+{
+  static const Size size = { 5, { 5000, 4000 }, 0, 0.9 };
+  static const double means[5] = { 0 };
+  double results[2][5 * PLT_N_SUMMARY_COLUMNS + 5 * 5];
+
+  for (int32_t i = 0; i < 2; i++)
+    {
+      g_autoptr (PltDevice) cpu = plt_cpu_open (plt_cpu_best_isa (), 1 + 2 * i);
+      g_auto (Block) block = make_block (&size, PLT_MCMC_SORTED | PLT_MCMC_JOINT);
+
+      load_block (&block, cpu);
+      ck_assert (block.ops->sum_products (block.mcmc, means, results[i], NULL));
+      ck_assert (block.ops->summarise (block.mcmc, &results[i][(size_t) 5 * 5], NULL));
+    }
+  ck_assert_mem_eq (results[0], results[1], sizeof results[0]);
+}
+END_TEST
+
+void
+plt_test_register (void)
+{
+  plt_test_add_on_devices (summary_matches_plain_loops, G_N_ELEMENTS (summary_sizes));
+  plt_test_add_on_devices (unmixed_chain_uses_every_lag, 1);
+  plt_test_add_on_devices (transforms_agree_with_direct_sums, G_N_ELEMENTS (acf_sizes));
+  plt_test_add_on_devices (summary_is_the_same_in_any_block, 1);
+  plt_test_add_on_devices (weights_enter_the_summary, 1);
+  plt_test_add_on_devices (chains_are_measured_apart, 2);
+  plt_test_add_on_devices (values_are_counted, 2);
+  plt_test_add_on_devices (ranks_are_counted, 1);
+  plt_test_add_on_devices (pairs_are_counted, 2);
+  plt_test_add_on_devices (products_are_summed, 2);
+  plt_test_add (threads_do_not_change_the_bits, 1);
+}
