@@ -4,3 +4,4 @@ engine_sources += files(
 )
 engine_dependencies += dependency('libarchive', include_type: 'system')
 meson.get_compiler('cpp').has_header('fast_float/fast_float.h', required: true)
+subdir('chains')

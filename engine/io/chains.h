@@ -1,0 +1,62 @@
+/* MCMC draws, as read from any sampler's files: the warm-up that a file marks is gone, and whole
+ * weights have become repeated draws. Burn-in is left to the analysis. */
+#pragma once
+
+#include "core/kind.h"
+
+typedef enum
+{
+  PLT_ROLE_PARAMETER,
+  PLT_ROLE_LOG_DENSITY, /* Judged as a parameter is, but kept out of plots of several variables. */
+  PLT_ROLE_PROPOSAL,    /* Describes proposals, accepted or not, so no verdict rests on it. */
+} PltRole;
+
+typedef struct
+{
+  char *name;  /* As in the file: "eta.1.2". */
+  char *label; /* For people: "eta[1,2]". */
+  PltRole role;
+} PltVariable;
+
+/* What a sampler says about each of its draws. */
+typedef enum
+{
+  PLT_SAMPLER_ACCEPTANCE,
+  PLT_SAMPLER_DIVERGENT,
+  PLT_SAMPLER_TREE_DEPTH,
+  PLT_SAMPLER_ENERGY,
+  PLT_N_SAMPLER_COLUMNS
+} PltSamplerColumn;
+
+/* Every column has n_draws values. */
+typedef struct
+{
+  char *origin;         /* For messages: "output_2.csv", or "draws.csv, chain 3". */
+  size_t n_draws;       /* At least 1. */
+  const double **draws; /* A column for each variable. */
+  const double *sampler[PLT_N_SAMPLER_COLUMNS]; /* NULL for what the file does not have. */
+  const double *weights; /* Positive. NULL in every chain, unless some weight is a fraction. */
+  double max_tree_depth; /* The sampler's limit, or 0 if it is not known. */
+} PltChain;
+
+typedef struct PltChainsSource PltChainsSource;
+
+typedef struct
+{
+  const char *format;           /* Static and untranslated: "CmdStan CSV". */
+  double usual_burn_in;         /* The fraction that the format's users drop. */
+  bool is_ensemble;             /* The chains are walkers, which depend on each other. */
+  size_t n_variables, n_chains; /* At least 1 each. */
+  PltVariable *variables;
+  PltChain *chains;
+  PltChainsSource *source; /* Private. */
+} PltChains;
+
+/* Returns: (transfer full): the chains of all the reading's files, or NULL. Any thread. */
+PltChains *plt_chains_load (const PltReading *reading, GError **error);
+void plt_chains_free (PltChains *chains);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltChains, plt_chains_free)
+
+/* As PltKind's refresh(). Once it has @changed them, any pointer into @chains may be stale. */
+bool plt_chains_refresh (PltChains *chains, const PltReading *reading, bool *changed,
+                         GError **error);

@@ -1,0 +1,1 @@
+engine_sources += files('add.c', 'cmdstan.c', 'columns.c', 'load.c', 'plain.c', 'weights.c')
