@@ -100,7 +100,8 @@ plain_loss (const Model *model, const Trial *trial)
   return (double) (sum / n);
 }
 
-/* With parameters @first to @end - 1 moved by @step, each up or down as its coin falls. */
+/* With parameters @first to @end - 1 moved by @step, each up or down as its sign says. Always
+ * on the CPU, since making a solver on a GPU is slow. */
 static double
 loss_after_step (const Model *model, size_t first, size_t end, const double *signs, double step)
 {
@@ -110,7 +111,8 @@ loss_after_step (const Model *model, size_t first, size_t end, const double *sig
   for (size_t i = first; i < end; i++)
     moved[i] += step * signs[i];
 
-  g_auto (Trial) trial = trial_start (plt_test_device (), PLT_FLOAT64, &problem);
+  g_autoptr (PltDevice) cpu = plt_cpu_open (PLT_ISA_BASELINE, 1);
+  g_auto (Trial) trial = trial_start (cpu, PLT_FLOAT64, &problem);
   return plain_loss (model, &trial);
 }
 
