@@ -9,10 +9,6 @@
 
 #define EXIT_USAGE 2
 
-#pragma weak plt_mtrnn_workloads
-#pragma weak plt_bld_workloads
-#pragma weak plt_mcmc_workloads
-
 static const PltWorkload *const families[] = {
   plt_mtrnn_workloads,
   plt_nmf_workloads,
@@ -26,7 +22,7 @@ list_workloads (void)
   GPtrArray *all = g_ptr_array_new ();
 
   for (size_t i = 0; i < G_N_ELEMENTS (families); i++)
-    for (const PltWorkload *workload = families[i]; workload && workload->key != NULL; workload++)
+    for (const PltWorkload *workload = families[i]; workload->key != NULL; workload++)
       g_ptr_array_add (all, (void *) workload);
   return all;
 }
