@@ -26,24 +26,23 @@ plt_bld_check_problem (const PltBldProblem *problem, GError **error)
 }
 
 static double
-sum (const double *values, size_t n)
+sum (const double *values, size_t n, size_t step)
 {
   double total = 0;
 
   for (size_t i = 0; i < n; i++)
-    total += values[i];
+    total += values[i * step];
   return total;
 }
 
-/* The logarithm of the multivariate beta function. */
-static double
-log_beta (const double *values, size_t n)
+double
+plt_bld_log_beta (const double *values, size_t n, size_t step)
 {
   double total = 0;
 
   for (size_t i = 0; i < n; i++)
-    total += plt_log_gamma (values[i]);
-  return total - plt_log_gamma (sum (values, n));
+    total += plt_log_gamma (values[i * step]);
+  return total - plt_log_gamma (sum (values, n, step));
 }
 
 /* What the ELBO has for the counts themselves. */
@@ -61,16 +60,41 @@ PltBldConstants
 plt_bld_constants (const PltBldProblem *problem)
 {
   const PltBldPrior *prior = &problem->prior;
-  const double per_component = -log_beta (prior->alpha, problem->x.n_rows);
+  const double per_component = -plt_bld_log_beta (prior->alpha, problem->x.n_rows, 1);
   const double per_column = prior->shape * log (prior->rate) - plt_log_gamma (prior->shape)
-                            - log_beta (prior->beta, problem->rank);
+                            - plt_bld_log_beta (prior->beta, problem->rank, 1);
   const PltBldConstants constants = {
     .offset = (double) problem->rank * per_component + (double) problem->x.n_columns * per_column
               + (problem->method == PLT_BLD_VB ? count_terms (&problem->x) : 0),
-    .beta_sum = sum (prior->beta, problem->rank),
+    .beta_sum = sum (prior->beta, problem->rank, 1),
     .shape = prior->shape,
     .rate = prior->rate,
   };
 
   return constants;
+}
+
+void
+plt_bld_add_means (const PltBldProblem *problem, const double *a, const double *b, double *w,
+                   double *h)
+{
+  const PltBldPrior *prior = &problem->prior;
+  const size_t n_rows = problem->x.n_rows, n_columns = problem->x.n_columns, rank = problem->rank;
+  const double beta_sum = sum (prior->beta, rank, 1);
+
+  for (size_t k = 0; k < rank; k++)
+    {
+      const double a_sum = sum (a + k, n_rows, rank);
+
+      for (size_t i = 0; i < n_rows; i++)
+        w[i * rank + k] += a[i * rank + k] / a_sum;
+    }
+  for (size_t j = 0; j < n_columns; j++)
+    {
+      const double b_sum = sum (b + j * rank, rank, 1);
+      const double intensity = (prior->shape + fmax (b_sum - beta_sum, 0.0)) / (1 + prior->rate);
+
+      for (size_t k = 0; k < rank; k++)
+        h[k * n_columns + j] += intensity * b[j * rank + k] / b_sum;
+    }
 }

@@ -1,4 +1,4 @@
-/* What every back end works out from a Bayesian problem before it starts. */
+/* What is worked out from a Bayesian problem on the host, whatever the back end. */
 #pragma once
 
 #include "backend-bld.h"
@@ -16,5 +16,13 @@ typedef struct
 bool plt_bld_check_problem (const PltBldProblem *problem, GError **error);
 
 PltBldConstants plt_bld_constants (const PltBldProblem *problem);
+
+/* The logarithm of the multivariate beta function, of @n values that lie @step apart. */
+double plt_bld_log_beta (const double *values, size_t n, size_t step);
+
+/* Adds the posterior means given the margins @a and @b: W to @w (n_rows x rank), and H times each
+ * column's intensity to @h (rank x n_columns). */
+void plt_bld_add_means (const PltBldProblem *problem, const double *a, const double *b, double *w,
+                        double *h);
 
 G_END_DECLS

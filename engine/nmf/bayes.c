@@ -1,9 +1,11 @@
 #include "nmf/bayes.h"
 
-#include "backend-bld.h"
+#include "bld-problem.h"
 #include "cpu/device.h"
+#include "nmf/gibbs.h"
 
 #define DEFAULT_ITERATIONS 1000
+#define DEFAULT_SWEEPS 4000
 #define DEFAULT_TOLERANCE 1e-7
 #define OBJECTIVE_INTERVAL 10
 
@@ -74,35 +76,6 @@ estimate_cost (const PltBldProblem *problem, size_t n_fits)
   };
 }
 
-/* W_ik = A_ik / A_+k, and H_kj = L_j B_jk / B_j+ with L_j = (a + c_j) / (1 + b). */
-static void
-find_means (PltNmfFit *fit, const PltBldPrior *prior, const double *b)
-{
-  const size_t rank = fit->rank;
-  g_autofree double *a_sums = g_new0 (double, rank);
-  double beta_sum = 0;
-
-  for (size_t i = 0; i < fit->x.n_rows * rank; i++)
-    a_sums[i % rank] += fit->w[i];
-  for (size_t i = 0; i < fit->x.n_rows * rank; i++)
-    fit->w[i] /= a_sums[i % rank];
-
-  for (size_t k = 0; k < rank; k++)
-    beta_sum += prior->beta[k];
-  for (size_t j = 0; j < fit->x.n_columns; j++)
-    {
-      double b_sum = 0;
-
-      for (size_t k = 0; k < rank; k++)
-        b_sum += b[j * rank + k];
-
-      const double intensity = (prior->shape + MAX (b_sum - beta_sum, 0)) / (1 + prior->rate);
-
-      for (size_t k = 0; k < rank; k++)
-        fit->h[k * fit->x.n_columns + j] = intensity * b[j * rank + k] / b_sum;
-    }
-}
-
 static bool
 advance_solver (void *data, PltAdvance *advance, GError **error)
 {
@@ -125,15 +98,16 @@ solve (PltNmfFit *fit, const PltBldProblem *problem, GError **error)
   if (solving.solver == NULL)
     return false;
 
+  g_autofree double *a = g_new (double, fit->x.n_rows * fit->rank);
   g_autofree double *b = g_new (double, fit->x.n_columns * fit->rank);
-  PltBldPosterior posterior = { .a = fit->w, .b = b };
+  PltBldPosterior posterior = { .a = a, .b = b };
   const bool ok = plt_nmf_fit_iterate (fit, advance_solver, &solving, error)
                   && ops->read_posterior (solving.solver, &posterior, error);
 
   ops->free (solving.solver);
   if (ok)
     {
-      find_means (fit, &problem->prior, b);
+      plt_bld_add_means (problem, a, b, fit->w, fit->h);
       fit->objective = posterior.objective;
     }
   return ok;
@@ -143,9 +117,10 @@ bool
 plt_nmf_fit_bayes (PltNmfFit *fit, GError **error)
 {
   const PltParams *params = plt_job_params (fit->job);
+  const bool samples = plt_params_is (params, "solver", "gibbs");
 
-  plt_job_choose_number (fit->job, "max-iterations", DEFAULT_ITERATIONS);
-  plt_job_choose_number (fit->job, "tolerance", DEFAULT_TOLERANCE);
+  plt_job_choose_number (fit->job, "max-iterations", samples ? DEFAULT_SWEEPS : DEFAULT_ITERATIONS);
+  plt_job_choose_number (fit->job, "tolerance", samples ? 0 : DEFAULT_TOLERANCE);
   plt_job_choose_number (fit->job, "prior-rate", (double) fit->x.n_columns / fit->x_sum);
 
   g_auto (PltCpuArena) arena = { 0 };
@@ -161,5 +136,8 @@ plt_nmf_fit_bayes (PltNmfFit *fit, GError **error)
     .seed = fit->seed,
   };
 
-  return list_counts (&fit->x, &problem.x, &arena, error) && solve (fit, &problem, error);
+  memset (fit->w, 0, fit->x.n_rows * fit->rank * sizeof (double));
+  memset (fit->h, 0, fit->rank * fit->x.n_columns * sizeof (double));
+  return list_counts (&fit->x, &problem.x, &arena, error)
+         && (samples ? plt_nmf_sample (fit, &problem, error) : solve (fit, &problem, error));
 }

@@ -1,1 +1,1 @@
-engine_sources += files('bayes.c')
+engine_sources += files('bayes.c', 'gibbs.c')

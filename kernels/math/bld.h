@@ -84,7 +84,7 @@ PLT_FORMULA real
 plt_bld_mirror_weight (real s, real gradient, real largest_gradient)
 {
   /* libmvec leaves its vector path for an exponential that underflows. */
-  const real lowest = PLT_REAL_BITS == 32 ? -87 : -708;
+  const real lowest = sizeof (real) == sizeof (float) ? -87 : -708;
   const real exponent = gradient - largest_gradient;
   const real weight = s * plt_quick_exp (exponent < lowest ? lowest : exponent);
 

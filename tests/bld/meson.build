@@ -1,1 +1,5 @@
-suites += {'bld-solvers': files('plain.c', 'reference.c', 'solvers.c')}
+bld_helpers = files('plain.c', 'reference.c')
+suites += {
+  'bld-sampler': bld_helpers + files('sampler.c'),
+  'bld-solvers': bld_helpers + files('solvers.c'),
+}

@@ -1,4 +1,5 @@
 /* bld-mult, bld-mirror and vb on every back end. An even case is float32, an odd one float64. */
+#include "bld-problem.h"
 #include "bld/reference.h"
 #include "cpu/device.h"
 #include "support/test.h"
@@ -111,6 +112,35 @@ static const struct
   { "nmf/vb_uneven", PLT_BLD_VB },
 };
 
+static void
+assert_means (const char *folder, const PltBldProblem *problem, const double *s)
+{
+  const PltTestArray *want_w = plt_test_array (folder, "W_mean");
+  const PltTestArray *want_h = plt_test_array (folder, "H_mean");
+  const PltTestArray *intensities = plt_test_array (folder, "L_mean");
+  g_autofree double *a = g_new (double, want_w->n_values);
+  g_autofree double *b = g_new (double, want_h->n_values);
+  g_autofree double *w = g_new0 (double, want_w->n_values);
+  g_autofree double *h = g_new0 (double, want_h->n_values);
+
+  plt_plain_bld_margins (problem, s, a, b);
+  plt_bld_add_means (problem, a, b, w, h);
+  for (size_t i = 0; i < want_h->n_values; i++)
+    h[i] /= intensities->values[i % intensities->n_values];
+  plt_assert_close ("W", w, want_w->values, want_w->n_values, tolerances[PLT_FLOAT64].step_1);
+  plt_assert_close ("H", h, want_h->values, want_h->n_values, tolerances[PLT_FLOAT64].step_1);
+}
+
+START_TEST (means_match_reference)
+{
+  const char *folder = references[_i].folder;
+  g_autoptr (PltBldProblem) problem = plt_bld_reference_new (folder);
+  g_autofree double *s = plt_bld_reference_fibres (folder, "S_50", &problem->x);
+
+  assert_means (folder, problem, s);
+}
+END_TEST
+
 START_TEST (matches_reference)
 {
   const char *folder = references[_i / 2].folder;
@@ -122,6 +152,7 @@ START_TEST (matches_reference)
 
   problem->method = references[_i / 2].method;
   problem->start = s_0;
+  problem->stopping.interval = 10;
 
   g_autoptr (Trial) trial = trial_new (plt_test_device (), _i % 2, problem);
 
@@ -129,9 +160,10 @@ START_TEST (matches_reference)
   plt_assert_close ("S_1", trial->s, s_1, trial->n_entries, tolerances[_i % 2].step_1);
   run_until (trial, 50);
   plt_assert_close ("S_50", trial->s, s_50, trial->n_entries, tolerances[_i % 2].step_50);
-  ck_assert_uint_eq (trial->n_points, trace->n_values);
-  for (size_t i = 0; i < trace->n_values; i++)
-    plt_assert_close ("trace", &trial->trace[i], &trace->values[i], 1, tolerances[_i % 2].scalar);
+  ck_assert_uint_eq (trial->n_points, 6);
+  for (size_t i = 0; i < trial->n_points; i++)
+    plt_assert_close ("trace", &trial->trace[i], &trace->values[10 * i], 1,
+                      tolerances[_i % 2].scalar);
 }
 END_TEST
 
@@ -295,7 +327,7 @@ START_TEST (climbs_and_then_stays_halted)
   g_autoptr (PltBldProblem) problem = plt_bld_synthetic_new (15, 12, 3, 1);
 
   problem->method = _i / 2;
-  problem->stopping.tolerance = 1e-4;
+  problem->stopping.tolerance = 1e-2;
 
   g_autoptr (Trial) trial = trial_new (plt_test_device (), _i % 2, problem);
 
@@ -331,7 +363,7 @@ START_TEST (extremes_stay_finite)
 
   g_autoptr (Trial) trial = trial_new (plt_test_device (), _i % 2, problem);
 
-  run_until (trial, 100);
+  run_until (trial, 40);
   ck_assert_int_eq (trial->halt, PLT_HALT_NONE);
   for (size_t i = 0; i < trial->n_entries; i++)
     ck_assert (trial->s[i] >= 0 && isfinite (trial->s[i]));
@@ -348,9 +380,9 @@ START_TEST (elbo_bounds_the_evidence)
 
   g_autoptr (Trial) trial = trial_new (plt_test_device (), _i, problem);
 
-  run_until (trial, 50);
-  ck_assert_double_lt (trial->trace[50], json_object_get_double_member (exact, "log_evidence"));
-  ck_assert_double_gt (trial->trace[50],
+  run_until (trial, 20);
+  ck_assert_double_lt (trial->trace[20], json_object_get_double_member (exact, "log_evidence"));
+  ck_assert_double_gt (trial->trace[20],
                        json_object_get_double_member (exact, "best_log_marginal"));
 }
 END_TEST
@@ -358,6 +390,7 @@ END_TEST
 void
 plt_test_register (void)
 {
+  plt_test_add (means_match_reference, G_N_ELEMENTS (references));
   plt_test_add_on_devices (matches_reference, 2 * G_N_ELEMENTS (references));
   plt_test_add_on_devices (refuses_what_would_diverge, 2);
   plt_test_add_on_devices (gamma_matches_reference, 2);

@@ -1,2 +1,2 @@
 cpu_variant_sources += files('allocation.c', 'block.c', 'solver.c')
-cpu_sources += files('../../bld-problem.c')
+cpu_sources += files('../../bld-problem.c', 'sampler.c', 'variates.c')
