@@ -39,10 +39,8 @@ if nvcc.found()
   cuda_module = shared_module('plateau-cuda', cuda_objects, name_prefix: '',
     dependencies: cuda_libraries, link_language: 'cpp', install: true, install_dir: module_dir)
 endif
-cli = []
-if cli_sources.length() > 0
-  cli = executable('plateau-cli', cli_sources, dependencies: figures_dep, install: true)
-endif
+cli = executable('plateau-cli', cli_sources, include_directories: 'app', dependencies: figures_dep,
+  install: true)
 if window_sources.length() > 0
   window = executable('plateau', window_sources, dependencies: widgets_dep, install: true)
 endif

@@ -1,0 +1,81 @@
+/* The commands that work on the history. */
+#include "cli/commands.h"
+#include "cli/print.h"
+#include "cli/terminal.h"
+#include "figures/presenter.h"
+
+#include <glib/gi18n.h>
+
+PltRun *
+plt_load_named_run (const PltOptions *options, size_t index, PltHistory *history, GError **error)
+{
+  int64_t id = 0;
+
+  return plt_options_id (options, index, &id, error) ? plt_history_load (history, id, error) : NULL;
+}
+
+PltExit
+plt_command_runs (const PltOptions *options, PltHistory *history)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GPtrArray) records = plt_history_list (history, &error);
+
+  if (records == NULL)
+    return plt_complain (error);
+  if (options->json)
+    plt_print_records_json (records);
+  else if (records->len > 0)
+    plt_print_records (records);
+  else
+    plt_print_line (stdout, _ ("There are no runs in %s yet."), plt_history_path (history));
+  return PLT_EXIT_DONE;
+}
+
+PltExit
+plt_command_show (const PltOptions *options, PltHistory *history)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (PltRun) run = plt_load_named_run (options, 0, history, &error);
+
+  if (run == NULL)
+    return plt_complain (error);
+  if (options->json)
+    plt_print_json (plt_record_to_json (run->record));
+  else
+    {
+      plt_print_result (run);
+      plt_print_details (run->record);
+    }
+  return PLT_EXIT_DONE;
+}
+
+PltExit
+plt_command_export (const PltOptions *options, PltHistory *history)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (options->out == NULL)
+    {
+      plt_print_line (stderr, "plateau-cli: %s", _ ("Say where to write the run with --out DIR."));
+      return PLT_EXIT_REFUSED;
+    }
+
+  g_autoptr (PltRun) run = plt_load_named_run (options, 0, history, &error);
+  if (run == NULL || !plt_presenter_export (run, options->out, options->format, &error))
+    return plt_complain (error);
+  return PLT_EXIT_DONE;
+}
+
+/* All the ids are looked up first, so that a slip in one deletes nothing. */
+PltExit
+plt_command_delete (const PltOptions *options, PltHistory *history)
+{
+  const size_t n_runs = g_strv_length (options->arguments);
+  g_autofree int64_t *ids = g_new (int64_t, n_runs);
+  g_autoptr (GError) error = NULL;
+
+  for (size_t i = 0; i < n_runs; i++)
+    if (!plt_options_id (options, i, &ids[i], &error))
+      return plt_complain (error);
+  return plt_history_delete (history, ids, n_runs, &error) ? PLT_EXIT_DONE : plt_complain (error);
+}

@@ -1,0 +1,243 @@
+#include "cli/options.h"
+
+#include "error.h"
+
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+#define NEGATION "no-"
+
+typedef struct
+{
+  GOptionContext *context;
+  PltOptions *options;
+  GStringChunk *texts; /* GOption borrows the texts of its entries. */
+} Parser;
+
+static const char *
+keep_text (const Parser *parser, char *text)
+{
+  const char *kept = g_string_chunk_insert (parser->texts, text);
+
+  g_free (text);
+  return kept;
+}
+
+static gboolean
+take_setting (const char *flag, const char *value, void *data, GError **error)
+{
+  PltOptions *options = data;
+
+  g_ptr_array_add (options->settings, g_strdup (flag + strlen ("--")));
+  g_ptr_array_add (options->settings, g_strdup (value != NULL ? value : "true"));
+  return true;
+}
+
+static gboolean
+take_negation (const char *flag, const char *value, void *data, GError **error)
+{
+  return take_setting (flag + strlen (NEGATION), "false", data, error);
+}
+
+static gboolean
+take_format (const char *flag, const char *value, void *data, GError **error)
+{
+  PltOptions *options = data;
+
+  for (options->format = 0; options->format < PLT_EXPORT_CSV; options->format++)
+    if (g_ascii_strcasecmp (value, plt_export_extension (options->format)) == 0)
+      return true;
+  g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE, _ ("--format %s: Give pdf, svg or png."), value);
+  return false;
+}
+
+static char *
+describe_param (const PltParam *param)
+{
+  GString *text = g_string_new (_ (param->help));
+
+  for (const PltChoice *choice = param->choices; choice != NULL && choice->key != NULL; choice++)
+    g_string_append_printf (text, "%s%s", choice == param->choices ? ": " : ", ", choice->key);
+  if (param->type != PLT_PARAM_SWITCH && param->initial != NULL && *param->initial != '\0')
+    g_string_append_printf (text, " [%s]", param->initial);
+  else if (param->automatic != NULL)
+    g_string_append_printf (text, " [%s]", _ (param->automatic));
+  return g_string_free (text, false);
+}
+
+static void
+add_param (const Parser *parser, GOptionGroup *group, const PltParam *param, bool hidden)
+{
+  static const char *const placeholders[] = {
+    [PLT_PARAM_INT] = "N",     [PLT_PARAM_REAL] = "X",    [PLT_PARAM_CHOICE] = "NAME",
+    [PLT_PARAM_TEXT] = "TEXT", [PLT_PARAM_FILE] = "FILE",
+  };
+  const bool is_switch = param->type == PLT_PARAM_SWITCH;
+  const bool is_on = is_switch && g_strcmp0 (param->initial, "true") == 0;
+  const char *help = keep_text (parser, describe_param (param));
+
+  /* As a file name, a value is left as it was typed whatever the locale. */
+  const int32_t flags = is_switch ? G_OPTION_FLAG_NO_ARG : G_OPTION_FLAG_FILENAME;
+  GOptionEntry entries[3] = {
+    { param->key, 0, flags | (hidden ? G_OPTION_FLAG_HIDDEN : 0), G_OPTION_ARG_CALLBACK,
+      (void *) take_setting, help, placeholders[param->type] },
+  };
+
+  if (is_switch)
+    entries[1] = (GOptionEntry){
+      .long_name = keep_text (parser, g_strconcat (NEGATION, param->key, NULL)),
+      .flags = flags | (hidden || !is_on ? G_OPTION_FLAG_HIDDEN : 0),
+      .arg = G_OPTION_ARG_CALLBACK,
+      .arg_data = (void *) take_negation,
+      .description = _ ("Switch that off; it is on unless told"),
+    };
+  g_option_group_add_entries (group, entries);
+}
+
+/* GOption hides all groups but the main one from --help, so the groups only give the order. */
+static void
+add_params (const Parser *parser, GOptionGroup *group, const PltKind *kind, bool hidden)
+{
+  g_autoptr (PltParams) params = plt_params_new (kind);
+
+  for (PltParamGroup place = 0; place < PLT_N_GROUPS; place++)
+    for (size_t i = 0; i < plt_params_count (params); i++)
+      if (plt_params_nth (params, i)->group == place)
+        add_param (parser, group, plt_params_nth (params, i), hidden);
+}
+
+static void
+add_flags (const Parser *parser, const PltSyntax *syntax)
+{
+  PltOptions *options = parser->options;
+  GOptionGroup *group = g_option_group_new (syntax->name, NULL, NULL, options, NULL);
+  const struct
+  {
+    PltTakes needs;
+    GOptionEntry entry;
+  } flags[] = {
+    { PLT_TAKES_OUT,
+      { "out", 0, 0, G_OPTION_ARG_FILENAME, &options->out,
+        _ ("Write the results and figures into this folder"), "DIR" } },
+    { PLT_TAKES_OUT,
+      { "format", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, (void *) take_format,
+        _ ("The figures’ format: pdf, svg, png [pdf]"), "NAME" } },
+    { PLT_TAKES_JSON,
+      { "json", 0, 0, G_OPTION_ARG_NONE, &options->json, _ ("Print JSON, not a table"), NULL } },
+    { PLT_TAKES_SETTINGS,
+      { "strict", 0, 0, G_OPTION_ARG_NONE, &options->strict,
+        _ ("Exit with status 3 if the verdict has warnings"), NULL } },
+    { PLT_TAKES_HISTORY,
+      { "history", 0, 0, G_OPTION_ARG_FILENAME, &options->history,
+        _ ("The history to use [$PLATEAU_HISTORY, or else your own]"), "FILE" } },
+    { 0,
+      { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->arguments, NULL,
+        syntax->arguments } },
+  };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (flags); i++)
+    if ((syntax->takes & flags[i].needs) == flags[i].needs)
+      g_option_group_add_entries (group, (GOptionEntry[]){ flags[i].entry, { NULL } });
+
+  for (const PltKind *const *kind = plt_kinds (); *kind != NULL; kind++)
+    if (syntax->takes & PLT_TAKES_SETTINGS && (syntax->kind == NULL || syntax->kind == *kind))
+      add_params (parser, group, *kind, syntax->kind == NULL);
+  g_option_context_set_main_group (parser->context, group);
+}
+
+static bool
+check_arguments (const PltOptions *options, const PltSyntax *syntax, GError **error)
+{
+  const size_t n_arguments = g_strv_length (options->arguments);
+
+  if (n_arguments < syntax->min_arguments)
+    g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE, _ ("Usage: %s %s"), g_get_prgname (),
+                 syntax->arguments);
+  else if (n_arguments > syntax->max_arguments)
+    g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
+                 _ ("“%s” is one argument too many. Usage: %s %s"),
+                 options->arguments[syntax->max_arguments], g_get_prgname (), syntax->arguments);
+  else if (options->out != NULL && *options->out == '\0')
+    g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE,
+                         _ ("--out needs the name of a folder."));
+  else
+    return true;
+  return false;
+}
+
+bool
+plt_options_parse (PltOptions *options, const PltSyntax *syntax, char **argv, GError **error)
+{
+  g_autoptr (GStringChunk) texts = g_string_chunk_new (BUFSIZ);
+  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
+  g_auto (GStrv) words = g_strdupv (argv);
+  g_autofree char *program = g_strconcat ("plateau-cli ", syntax->name, NULL);
+  g_autoptr (GError) slip = NULL;
+
+  *options =
+      (PltOptions){ .kind = syntax->kind, .settings = g_ptr_array_new_with_free_func (g_free) };
+  g_set_prgname (program);
+  g_option_context_set_summary (context, _ (syntax->summary));
+  add_flags (&(Parser){ context, options, texts }, syntax);
+
+  if (!g_option_context_parse_strv (context, &words, &slip))
+    {
+      g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
+                   slip->domain == PLT_ERROR ? "%s" : _ ("%s. See “%s --help”."), slip->message,
+                   program);
+      return false;
+    }
+  if (options->arguments == NULL)
+    options->arguments = g_new0 (char *, 1);
+  return check_arguments (options, syntax, error);
+}
+
+void
+plt_options_clear (PltOptions *options)
+{
+  g_strfreev (options->arguments);
+  g_clear_pointer (&options->settings, g_ptr_array_unref);
+  g_free (options->history);
+  g_free (options->out);
+}
+
+bool
+plt_options_apply (const PltOptions *options, PltParams *params, GError **error)
+{
+  for (size_t i = 0; i < options->settings->len; i += 2)
+    {
+      const char *key = g_ptr_array_index (options->settings, i);
+      const char *value = g_ptr_array_index (options->settings, i + 1);
+
+      if (plt_params_find (params, key) == NULL)
+        {
+          g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
+                       _ ("This run has no --%s. See “plateau-cli %s --help”."), key,
+                       plt_params_kind (params)->key);
+          return false;
+        }
+      if (!plt_params_set (params, key, value, error))
+        {
+          g_prefix_error (error, "--%s %s: ", key, value);
+          return false;
+        }
+    }
+
+  const char *blamed_key = NULL;
+  if (plt_params_check (params, &blamed_key, error))
+    return true;
+  if (blamed_key != NULL)
+    g_prefix_error (error, "--%s: ", blamed_key);
+  return false;
+}
+
+bool
+plt_options_id (const PltOptions *options, size_t index, int64_t *id, GError **error)
+{
+  if (g_ascii_string_to_signed (options->arguments[index], 10, 1, INT64_MAX, id, NULL))
+    return true;
+  g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
+               _ ("“%s” is not a run’s id. “plateau-cli runs” lists them."),
+               options->arguments[index]);
+  return false;
+}

@@ -1,0 +1,45 @@
+/* A command's flags and arguments. Those of a job come from its table of parameters. */
+#pragma once
+
+#include "core/kind.h"
+#include "plot/export.h"
+
+typedef enum
+{
+  PLT_TAKES_HISTORY = 1 << 0,
+  PLT_TAKES_JSON = 1 << 1,
+  PLT_TAKES_OUT = 1 << 2,      /* With --format. */
+  PLT_TAKES_SETTINGS = 1 << 3, /* With --strict. */
+} PltTakes;
+
+typedef struct
+{
+  const char *name;
+  const char *arguments; /* As --help shows them: "ID...". */
+  const char *summary;
+  PltTakes takes;
+  size_t min_arguments, max_arguments;
+  const PltKind *kind; /* Of a job. Without one, the settings of any kind are taken. */
+} PltSyntax;
+
+typedef struct
+{
+  const PltKind *kind;
+  GStrv arguments;
+  GPtrArray *settings; /* Key, value, key, value, ... */
+  char *history;
+  char *out;
+  PltExportFormat format;
+  gboolean json, strict;
+} PltOptions;
+
+/* @argv starts with the command's name. With --help, prints the help and exits. */
+bool plt_options_parse (PltOptions *options, const PltSyntax *syntax, char **argv, GError **error);
+void plt_options_clear (PltOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltOptions, plt_options_clear)
+
+/* Gives @params the settings. */
+bool plt_options_apply (const PltOptions *options, PltParams *params, GError **error);
+
+/* Reads an argument as a run's id. */
+bool plt_options_id (const PltOptions *options, size_t index, int64_t *id, GError **error);

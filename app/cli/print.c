@@ -1,0 +1,164 @@
+#include "cli/print.h"
+
+#include "cli/terminal.h"
+#include "core/format.h"
+#include "figures/presenter.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define METRIC_DIGITS 6
+#define MAX_PRINTED_ITEMS 40
+
+static void
+print_metrics (const PltRecord *record)
+{
+  g_autoptr (PltGrid) grid = plt_grid_new (2);
+
+  for (size_t i = 0; i < record->metrics->len; i++)
+    {
+      const PltMetric *metric = &record->kind->metrics[i];
+      const double value = g_array_index (record->metrics, double, i);
+
+      if (isnan (value))
+        continue;
+      plt_grid_add (grid, PLT_ALIGN_LEFT, "  %s", _ (metric->label));
+      plt_grid_add (grid, PLT_ALIGN_LEFT, "%s %s", plt_format_rounded (value, METRIC_DIGITS).text,
+                    metric->unit != NULL ? metric->unit : "");
+    }
+  plt_grid_print (grid);
+}
+
+static void
+print_items (const PltRun *run, const PltItems *items)
+{
+  g_autoptr (GArray) order = plt_presenter_order_items (run);
+  size_t n_columns = 0;
+
+  while (items->columns[n_columns].heading != NULL)
+    n_columns++;
+  if (order->len == 0 || n_columns == 0)
+    return;
+
+  g_autoptr (PltGrid) grid = plt_grid_new (n_columns);
+  for (size_t row = 0; row <= MIN (order->len, MAX_PRINTED_ITEMS); row++)
+    for (size_t column = 0; column < n_columns; column++)
+      {
+        g_autofree char *text =
+            row == 0 ? g_strdup (_ (items->columns[column].heading))
+                     : items->cell (run, g_array_index (order, size_t, row - 1), column);
+
+        plt_grid_add (grid, items->columns[column].is_number ? PLT_ALIGN_RIGHT : PLT_ALIGN_LEFT,
+                      "%s", text);
+      }
+  putchar ('\n');
+  plt_grid_print (grid);
+  if (order->len > MAX_PRINTED_ITEMS)
+    plt_print_line (stdout, _ ("… and %u more, which --out writes."),
+                    order->len - MAX_PRINTED_ITEMS);
+}
+
+void
+plt_print_result (const PltRun *run)
+{
+  const PltRecord *record = run->record;
+  const PltItems *items = plt_presenter_for (record->kind)->items;
+  g_autofree char *status = plt_record_status_line (record);
+
+  plt_print_line (stdout, _ ("Run %jd · %s · %s"), (intmax_t) record->id, record->name, status);
+  if (record->data_description != NULL)
+    plt_print_line (stdout, "%s", record->data_description);
+  print_metrics (record);
+  if (items != NULL && items->columns != NULL)
+    print_items (run, items);
+  if (record->verdict != NULL)
+    {
+      putchar ('\n');
+      plt_print_line (stdout, "%s", record->verdict);
+    }
+}
+
+static void
+add_pair (PltGrid *grid, const char *name, const char *value)
+{
+  if (value == NULL || *value == '\0')
+    return;
+  plt_grid_add (grid, PLT_ALIGN_LEFT, "  %s", name);
+  plt_grid_add (grid, PLT_ALIGN_LEFT, "%s", value);
+}
+
+void
+plt_print_details (const PltRecord *record)
+{
+  g_autoptr (PltGrid) grid = plt_grid_new (2);
+  g_autofree char *command = plt_record_command (record);
+
+  for (size_t i = 0; i < plt_params_count (record->params); i++)
+    {
+      const PltParam *param = plt_params_nth (record->params, i);
+
+      if (plt_params_applies (record->params, param))
+        add_pair (grid, param->key, plt_params_text (record->params, param->key));
+    }
+  for (size_t i = 0; i < record->inputs->len; i++)
+    {
+      add_pair (grid, _ ("Input"), g_array_index (record->inputs, PltInput, i).path);
+      add_pair (grid, "SHA-256", g_array_index (record->inputs, PltInput, i).sha256);
+    }
+  for (size_t i = 0; i < record->notices->len; i++)
+    add_pair (grid, _ ("Notice"), g_ptr_array_index (record->notices, i));
+  add_pair (grid, _ ("Notes"), record->notes);
+  add_pair (grid, _ ("Computed on"), record->device_model);
+  add_pair (grid, _ ("Version"), record->version);
+  add_pair (grid, _ ("Command"), command);
+  putchar ('\n');
+  plt_grid_print (grid);
+}
+
+void
+plt_print_records (const GPtrArray *records)
+{
+  const char *const headings[] = { _ ("Started"), _ ("Kind"), _ ("Status"), _ ("Time"),
+                                   _ ("Name") };
+  g_autoptr (PltGrid) grid = plt_grid_new (1 + G_N_ELEMENTS (headings));
+
+  plt_grid_add (grid, PLT_ALIGN_RIGHT, "%s", _ ("Id"));
+  for (size_t i = 0; i < G_N_ELEMENTS (headings); i++)
+    plt_grid_add (grid, PLT_ALIGN_LEFT, "%s", headings[i]);
+
+  for (size_t i = 0; i < records->len; i++)
+    {
+      const PltRecord *record = g_ptr_array_index (records, i);
+      g_autoptr (GDateTime) time =
+          g_date_time_new_from_unix_local (record->created_us / G_USEC_PER_SEC);
+      g_autofree char *started = g_date_time_format (time, "%F %R");
+
+      plt_grid_add (grid, PLT_ALIGN_RIGHT, "%jd", (intmax_t) record->id);
+      plt_grid_add (grid, PLT_ALIGN_LEFT, "%s", started);
+      plt_grid_add (grid, PLT_ALIGN_LEFT, "%s", record->kind->key);
+      plt_grid_add (grid, PLT_ALIGN_LEFT, "%s%s", plt_status_label (record->status),
+                    record->has_warnings ? _ (", with warnings") : "");
+      plt_grid_add (grid, PLT_ALIGN_LEFT, "%s", plt_format_duration (record->total_seconds).text);
+      plt_grid_add (grid, PLT_ALIGN_LEFT, "%s", record->name);
+    }
+  plt_grid_print (grid);
+}
+
+void
+plt_print_json (JsonNode *node)
+{
+  g_autofree char *text = plt_json_to_text (node);
+
+  fputs (text, stdout);
+  json_node_unref (node);
+}
+
+void
+plt_print_records_json (const GPtrArray *records)
+{
+  g_autoptr (JsonArray) array = json_array_new ();
+
+  for (size_t i = 0; i < records->len; i++)
+    json_array_add_element (array, plt_record_to_json (g_ptr_array_index (records, i)));
+  plt_print_json (json_node_init_array (json_node_alloc (), array));
+}
