@@ -21,8 +21,11 @@ static const Command other_commands[] = {
     plt_command_runs },
   { { "show", "ID", N_ ("Show a run’s result and settings"), BROWSING, 1, 1, NULL },
     plt_command_show },
-  { { "rerun", "ID", N_ ("Run again; any flag of the run’s job changes that setting"), COMPUTING, 1,
-      1, NULL },
+  { { "compare", "ID ID...", N_ ("Show how runs differ, and their results side by side"), BROWSING,
+      2, SIZE_MAX, NULL },
+    plt_command_compare },
+  { { "rerun", "ID", N_ ("Run again; any flag of the run’s job changes that setting"),
+      COMPUTING | PLT_TAKES_SWEEP, 1, 1, NULL },
     plt_command_rerun },
   { { "resume", "ID", N_ ("Carry on a run that was stopped, or take a finished one further"),
       COMPUTING, 1, 1, NULL },
@@ -33,6 +36,9 @@ static const Command other_commands[] = {
   { { "delete", "ID...", N_ ("Remove runs from the history"), PLT_TAKES_HISTORY, 1, SIZE_MAX,
       NULL },
     plt_command_delete },
+  { { "import", "HISTORY", N_ ("Copy another history’s runs into this one"), PLT_TAKES_HISTORY, 1,
+      1, NULL },
+    plt_command_import },
   { { "devices", "", N_ ("List the devices that can compute"), PLT_TAKES_JSON, 0, 0, NULL },
     plt_command_devices },
   { { "examples", "[NAME]", N_ ("Run the synthetic examples"), PLT_TAKES_HISTORY | PLT_TAKES_OUT, 0,
@@ -50,8 +56,8 @@ list_commands (void)
       const PltKind *kind = *each;
       const char *files = kind->takes_many_files ? "FILE..." : "FILE";
       const Command job = { { kind->key, kind->source_kind != NULL ? "FILE|ID" : files,
-                              kind->action, COMPUTING, 1, kind->takes_many_files ? SIZE_MAX : 1,
-                              kind },
+                              kind->action, COMPUTING | PLT_TAKES_SWEEP, 1,
+                              kind->takes_many_files ? SIZE_MAX : 1, kind },
                             plt_command_job };
 
       g_array_append_val (commands, job);

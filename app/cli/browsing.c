@@ -2,7 +2,10 @@
 #include "cli/commands.h"
 #include "cli/print.h"
 #include "cli/terminal.h"
+#include "core/checksums.h"
+#include "core/comparison.h"
 #include "figures/presenter.h"
+#include "store/import.h"
 
 #include <glib/gi18n.h>
 
@@ -39,6 +42,10 @@ plt_command_show (const PltOptions *options, PltHistory *history)
 
   if (run == NULL)
     return plt_complain (error);
+
+  g_auto (GStrv) faults = plt_checksums_verify (run->record, NULL);
+  for (char **fault = faults; *fault != NULL; fault++)
+    plt_print_notice (*fault);
   if (options->json)
     plt_print_json (plt_record_to_json (run->record));
   else
@@ -46,6 +53,41 @@ plt_command_show (const PltOptions *options, PltHistory *history)
       plt_print_result (run);
       plt_print_details (run->record);
     }
+  return PLT_EXIT_DONE;
+}
+
+PltExit
+plt_command_compare (const PltOptions *options, PltHistory *history)
+{
+  g_autoptr (GPtrArray) records = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_record_free);
+  g_autoptr (GError) error = NULL;
+
+  for (size_t i = 0; options->arguments[i] != NULL; i++)
+    {
+      g_autoptr (PltRun) run = plt_load_named_run (options, i, history, &error);
+
+      if (run == NULL)
+        return plt_complain (error);
+      g_ptr_array_add (records, g_steal_pointer (&run->record));
+    }
+  if (!plt_comparison_check (records, &error))
+    return plt_complain (error);
+  plt_print_comparison (records, options->json);
+  return PLT_EXIT_DONE;
+}
+
+PltExit
+plt_command_import (const PltOptions *options, PltHistory *history)
+{
+  g_autoptr (GError) error = NULL;
+  PltImport counts;
+
+  if (!plt_history_import (history, options->arguments[0], &counts, &error))
+    return plt_complain (error);
+  plt_print_line (stdout,
+                  _ ("Runs added: %zu. Brought up to date: %zu. Here already: %zu. Still going, "
+                     "and left: %zu."),
+                  counts.n_added, counts.n_updated, counts.n_known, counts.n_unfinished);
   return PLT_EXIT_DONE;
 }
 

@@ -29,6 +29,8 @@ PltExit plt_command_examples (const PltOptions *options, PltHistory *history);
 /* Those that work on the history. */
 PltExit plt_command_runs (const PltOptions *options, PltHistory *history);
 PltExit plt_command_show (const PltOptions *options, PltHistory *history);
+PltExit plt_command_compare (const PltOptions *options, PltHistory *history);
+PltExit plt_command_import (const PltOptions *options, PltHistory *history);
 PltExit plt_command_export (const PltOptions *options, PltHistory *history);
 PltExit plt_command_delete (const PltOptions *options, PltHistory *history);
 

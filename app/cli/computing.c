@@ -4,6 +4,7 @@
 #include "cli/terminal.h"
 #include "cli/watch.h"
 #include "core/paths.h"
+#include "core/sweep.h"
 #include "error.h"
 #include "figures/presenter.h"
 
@@ -54,8 +55,13 @@ export_if_asked (const PltOptions *options, const PltRun *run)
   g_autoptr (GError) error = NULL;
 
   if (options->out == NULL
-      || g_hash_table_size (run->matrices) + g_hash_table_size (run->files) == 0
-      || plt_presenter_export (run, options->out, options->format, &error))
+      || g_hash_table_size (run->matrices) + g_hash_table_size (run->files) == 0)
+    return true;
+
+  g_autofree char *folder =
+      options->sweep == NULL ? g_strdup (options->out)
+                             : g_strdup_printf ("%s/%jd", options->out, (intmax_t) run->record->id);
+  if (plt_presenter_export (run, folder, options->format, &error))
     return true;
   plt_complain (error);
   plt_print_line (stderr, _ ("To try again: plateau-cli export %jd --out DIR"),
@@ -63,46 +69,90 @@ export_if_asked (const PltOptions *options, const PltRun *run)
   return false;
 }
 
-static void
-report_while_following (const PltRun *run, const void *data)
+typedef struct
 {
-  const PltOptions *options = data;
+  const PltOptions *options;
+  GPtrArray *swept; /* The records of a sweep's runs, to compare at the end. */
+  PltExit status;
+} Outcome;
 
-  export_if_asked (options, run);
-  if (options->json)
-    return;
-  plt_print_result (run);
-  putchar ('\n');
+static PltExit
+graver (PltExit a, PltExit b)
+{
+  if (a == PLT_EXIT_STOPPED || b == PLT_EXIT_STOPPED)
+    return PLT_EXIT_STOPPED;
+  return a == PLT_EXIT_DONE || b == PLT_EXIT_DONE ? MAX (a, b) : MIN (a, b);
+}
+
+static void
+report (const PltRun *run, void *data)
+{
+  Outcome *outcome = data;
+  const PltOptions *options = outcome->options;
+  const PltRecord *record = run->record;
+  const bool is_over = plt_status_is_over (record->status);
+  const bool exported = export_if_asked (options, run);
+
+  if (record->status == PLT_STATUS_FAILED)
+    plt_print_line (stderr, "plateau-cli: %s", record->verdict);
+  if (is_over)
+    outcome->status =
+        graver (outcome->status, exported ? exit_status (options, record) : PLT_EXIT_FAILED);
+
+  if (is_over && options->sweep != NULL)
+    g_ptr_array_add (outcome->swept, plt_record_copy (record));
+  else if (is_over && options->json)
+    plt_print_json (plt_record_to_json (record));
+  else if (!options->json && record->status != PLT_STATUS_FAILED)
+    plt_print_result (run);
   fflush (stdout);
 }
 
-static PltExit
-report (const PltOptions *options, const PltRun *run)
+static int
+compare_ids (const void *a, const void *b)
 {
-  const bool failed = run->record->status == PLT_STATUS_FAILED;
-  const bool exported = export_if_asked (options, run);
+  const int64_t first = (*(PltRecord *const *) a)->id, second = (*(PltRecord *const *) b)->id;
 
-  if (failed)
-    plt_print_line (stderr, "plateau-cli: %s", run->record->verdict);
-  if (options->json)
-    plt_print_json (plt_record_to_json (run->record));
-  else if (!failed)
-    plt_print_result (run);
-  return exported ? exit_status (options, run->record) : PLT_EXIT_FAILED;
+  return (first > second) - (first < second);
+}
+
+static GPtrArray *
+list_combinations (const PltOptions *options, const PltParams *params, const char *const *paths,
+                   GError **error)
+{
+  if (options->sweep != NULL)
+    {
+      GPtrArray *combinations =
+          plt_sweep_expand (params, (const char *const *) options->sweep, paths, error);
+
+      g_prefix_error (error, "--sweep ");
+      return combinations;
+    }
+
+  GPtrArray *one = g_ptr_array_new ();
+  g_ptr_array_add (one, (void *) params);
+  return one;
 }
 
 static PltExit
-compute (const PltOptions *options, PltHistory *history, PltParams *params, GStrv paths)
+compute (const PltOptions *options, PltHistory *history, PltParams *params, GStrv files)
 {
-  const PltWatcher watcher = { history, report_while_following, options };
+  const char *const *paths = (const char *const *) files;
+  g_autoptr (GPtrArray) swept = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_record_free);
+  g_autoptr (GPtrArray) combinations = NULL;
   g_autoptr (GError) error = NULL;
+  Outcome outcome = { .options = options, .swept = swept };
 
-  if (!prepare (options, params, &error))
+  if (!prepare (options, params, &error)
+      || (combinations = list_combinations (options, params, paths, &error)) == NULL
+      || !plt_watch_new_runs (&(PltWatcher){ history, report, &outcome }, combinations, paths,
+                              &error))
     return plt_complain (error);
 
-  g_autoptr (PltRun) run =
-      plt_watch_new_run (&watcher, params, (const char *const *) paths, &error);
-  return run != NULL ? report (options, run) : plt_complain (error);
+  g_ptr_array_sort (swept, compare_ids);
+  if (swept->len > 0)
+    plt_print_comparison (swept, options->json);
+  return outcome.status;
 }
 
 PltExit
@@ -146,10 +196,13 @@ plt_command_resume (const PltOptions *options, PltHistory *history)
     return plt_complain (error);
 
   g_autoptr (PltParams) params = plt_params_copy (run->record->params);
+  Outcome outcome = { .options = options };
+
   if (!prepare (options, params, &error)
-      || !plt_watch_resumed_run (&(PltWatcher){ .history = history }, run, params, &error))
+      || !plt_watch_resumed_run (&(PltWatcher){ history, report, &outcome }, g_steal_pointer (&run),
+                                 params, &error))
     return plt_complain (error);
-  return report (options, run);
+  return outcome.status;
 }
 
 static PltExit

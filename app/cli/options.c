@@ -127,6 +127,9 @@ add_flags (const Parser *parser, const PltSyntax *syntax)
     { PLT_TAKES_SETTINGS,
       { "strict", 0, 0, G_OPTION_ARG_NONE, &options->strict,
         _ ("Exit with status 3 if the verdict has warnings"), NULL } },
+    { PLT_TAKES_SWEEP,
+      { "sweep", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->sweep,
+        _ ("Run once for each value; give it again for more parameters"), "KEY=A,B" } },
     { PLT_TAKES_HISTORY,
       { "history", 0, 0, G_OPTION_ARG_FILENAME, &options->history,
         _ ("The history to use [$PLATEAU_HISTORY, or else your own]"), "FILE" } },
@@ -197,6 +200,7 @@ plt_options_clear (PltOptions *options)
 {
   g_strfreev (options->arguments);
   g_clear_pointer (&options->settings, g_ptr_array_unref);
+  g_strfreev (options->sweep);
   g_free (options->history);
   g_free (options->out);
 }
@@ -224,7 +228,7 @@ plt_options_apply (const PltOptions *options, PltParams *params, GError **error)
     }
 
   const char *blamed_key = NULL;
-  if (plt_params_check (params, &blamed_key, error))
+  if (options->sweep != NULL || plt_params_check (params, &blamed_key, error))
     return true;
   if (blamed_key != NULL)
     g_prefix_error (error, "--%s: ", blamed_key);

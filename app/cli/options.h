@@ -10,6 +10,7 @@ typedef enum
   PLT_TAKES_JSON = 1 << 1,
   PLT_TAKES_OUT = 1 << 2,      /* With --format. */
   PLT_TAKES_SETTINGS = 1 << 3, /* With --strict. */
+  PLT_TAKES_SWEEP = 1 << 4,
 } PltTakes;
 
 typedef struct
@@ -27,6 +28,7 @@ typedef struct
   const PltKind *kind;
   GStrv arguments;
   GPtrArray *settings; /* Key, value, key, value, ... */
+  GStrv sweep;         /* "key=value,value"; or NULL. */
   char *history;
   char *out;
   PltExportFormat format;
@@ -38,7 +40,7 @@ bool plt_options_parse (PltOptions *options, const PltSyntax *syntax, char **arg
 void plt_options_clear (PltOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltOptions, plt_options_clear)
 
-/* Gives @params the settings. */
+/* Gives @params the settings, and checks them unless a sweep will change them further. */
 bool plt_options_apply (const PltOptions *options, PltParams *params, GError **error);
 
 /* Reads an argument as a run's id. */

@@ -1,6 +1,7 @@
 #include "cli/print.h"
 
 #include "cli/terminal.h"
+#include "core/comparison.h"
 #include "core/format.h"
 #include "figures/presenter.h"
 
@@ -142,6 +143,65 @@ plt_print_records (const GPtrArray *records)
       plt_grid_add (grid, PLT_ALIGN_LEFT, "%s", record->name);
     }
   plt_grid_print (grid);
+}
+
+static void
+add_compared_run (PltGrid *grid, const PltRecord *record, const GPtrArray *differences)
+{
+  plt_grid_add (grid, PLT_ALIGN_RIGHT, "%jd", (intmax_t) record->id);
+  for (size_t i = 0; i < differences->len; i++)
+    {
+      const char *value = plt_comparison_value (record, g_ptr_array_index (differences, i));
+
+      plt_grid_add (grid, PLT_ALIGN_RIGHT, "%s", value != NULL ? value : "–");
+    }
+  for (size_t i = 0; i < record->metrics->len; i++)
+    if (record->kind->metrics[i].headline)
+      plt_grid_add (
+          grid, PLT_ALIGN_RIGHT, "%s",
+          plt_format_rounded (g_array_index (record->metrics, double, i), METRIC_DIGITS).text);
+  plt_grid_add (grid, PLT_ALIGN_RIGHT, "%s", plt_format_duration (record->total_seconds).text);
+  plt_grid_add (grid, PLT_ALIGN_LEFT, "%s", plt_status_label (record->status));
+}
+
+void
+plt_print_comparison (const GPtrArray *records, bool as_json)
+{
+  const PltKind *kind = ((const PltRecord *) g_ptr_array_index (records, 0))->kind;
+  g_autoptr (GPtrArray) caveats = plt_comparison_caveats (records);
+  g_autoptr (GPtrArray) differences = plt_comparison_differences (records);
+  g_autoptr (GPtrArray) headings = g_ptr_array_new ();
+
+  for (size_t i = 0; i < caveats->len; i++)
+    plt_print_notice (g_ptr_array_index (caveats, i));
+  if (as_json)
+    {
+      plt_print_records_json (records);
+      return;
+    }
+
+  g_ptr_array_add (headings, _ ("Id"));
+  for (size_t i = 0; i < differences->len; i++)
+    g_ptr_array_add (headings,
+                     (void *) ((const PltParam *) g_ptr_array_index (differences, i))->key);
+  for (const PltMetric *metric = kind->metrics; metric->key != NULL; metric++)
+    if (metric->headline)
+      g_ptr_array_add (headings, _ (metric->label));
+  g_ptr_array_add (headings, _ ("Time"));
+
+  g_autoptr (PltGrid) grid = plt_grid_new (headings->len + 1);
+  for (size_t i = 0; i < headings->len; i++)
+    plt_grid_add (grid, PLT_ALIGN_RIGHT, "%s", (const char *) g_ptr_array_index (headings, i));
+  plt_grid_add (grid, PLT_ALIGN_LEFT, "%s", _ ("Status"));
+  for (size_t i = 0; i < records->len; i++)
+    add_compared_run (grid, g_ptr_array_index (records, i), differences);
+  plt_grid_print (grid);
+}
+
+void
+plt_print_notice (const char *sentence)
+{
+  plt_print_line (stderr, _ ("Notice: %s"), sentence);
 }
 
 void

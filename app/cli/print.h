@@ -12,6 +12,13 @@ void plt_print_details (const PltRecord *record);
 /* A line for each PltRecord. */
 void plt_print_records (const GPtrArray *records);
 
+/* A line for each PltRecord, with the parameters that differ and the main metrics; or else the run
+ * objects. */
+void plt_print_comparison (const GPtrArray *records, bool as_json);
+
+/* On standard error. */
+void plt_print_notice (const char *sentence);
+
 /* Takes @node. */
 void plt_print_json (JsonNode *node);
 void plt_print_records_json (const GPtrArray *records);

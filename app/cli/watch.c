@@ -1,9 +1,9 @@
 #include "cli/watch.h"
 
+#include "cli/print.h"
 #include "cli/terminal.h"
 
 #include <glib-unix.h>
-#include <glib/gi18n.h>
 
 #define BAR_CELLS 20
 
@@ -11,9 +11,8 @@ typedef struct
 {
   const PltWatcher *watcher;
   PltQueue *queue;
-  PltRun *run;
+  GPtrArray *runs; /* Those that are not over. */
   GHashTable *told_notices;
-  bool is_over;
   GError *refusal;
 } Watch;
 
@@ -30,36 +29,52 @@ show_progress (const PltRecord *record)
   plt_show_status (line->str);
 }
 
+static uint32_t
+find_run (const Watch *watch, int64_t id)
+{
+  uint32_t index = 0;
+
+  while (((const PltRun *) g_ptr_array_index (watch->runs, index))->record->id != id)
+    index++;
+  return index;
+}
+
 static void
 take_update (const PltUpdate *update, void *data)
 {
   Watch *watch = data;
   const PltRecord *record = update->record;
+  const uint32_t index = find_run (watch, record->id);
+  PltRun *run = g_ptr_array_index (watch->runs, index);
+  const bool is_over = plt_status_is_over (record->status);
 
-  plt_run_apply (watch->run, update);
+  plt_run_apply (run, update);
   plt_show_status (NULL);
   for (size_t i = 0; i < record->notices->len; i++)
     if (g_hash_table_add (watch->told_notices, g_strdup (g_ptr_array_index (record->notices, i))))
-      plt_print_line (stderr, _ ("Notice: %s"),
-                      (const char *) g_ptr_array_index (record->notices, i));
+      plt_print_notice (g_ptr_array_index (record->notices, i));
 
   if (update->refusal != NULL)
     watch->refusal = g_error_copy (update->refusal);
-  watch->is_over = plt_status_is_over (record->status);
-  if (watch->is_over)
-    return;
-  if (record->progress.is_following && watch->watcher->on_results != NULL)
-    watch->watcher->on_results (watch->run, watch->watcher->data);
-  show_progress (record);
+  else if (is_over || record->progress.is_following)
+    watch->watcher->on_results (run, watch->watcher->data);
+
+  if (is_over)
+    g_ptr_array_remove_index (watch->runs, index);
+  else
+    show_progress (record);
 }
 
-/* Removing the source gives the signal its default action again. */
+/* Removing the source gives the signal its default action again. The last run is stopped first, so
+ * that none starts meanwhile. */
 static gboolean
-stop_run (void *data)
+stop_runs (void *data)
 {
-  Watch *watch = data;
+  const Watch *watch = data;
 
-  plt_queue_stop (watch->queue, watch->run->record->id);
+  for (size_t i = watch->runs->len; i-- > 0;)
+    plt_queue_stop (watch->queue,
+                    ((const PltRun *) g_ptr_array_index (watch->runs, i))->record->id);
   return G_SOURCE_REMOVE;
 }
 
@@ -68,42 +83,46 @@ begin (Watch *watch)
 {
   watch->queue = plt_queue_new (watch->watcher->history, take_update, watch);
   watch->told_notices = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_unix_signal_add (SIGINT, stop_run, watch);
-  g_unix_signal_add (SIGTERM, stop_run, watch);
+  g_unix_signal_add (SIGINT, stop_runs, watch);
+  g_unix_signal_add (SIGTERM, stop_runs, watch);
 }
 
-static void
-finish (Watch *watch, bool was_queued)
+static bool
+finish (Watch *watch, GError **error)
 {
-  while (was_queued && !watch->is_over)
+  while (watch->refusal == NULL && watch->runs->len > 0)
     g_main_context_iteration (NULL, true);
   plt_queue_free (watch->queue);
   while (g_source_remove_by_user_data (watch))
     continue;
   g_hash_table_unref (watch->told_notices);
+  g_clear_pointer (&watch->runs, g_ptr_array_unref);
+
+  if (watch->refusal != NULL)
+    g_propagate_error (error, watch->refusal);
+  return watch->refusal == NULL;
 }
 
-PltRun *
-plt_watch_new_run (const PltWatcher *watcher, const PltParams *params, const char *const *paths,
-                   GError **error)
+bool
+plt_watch_new_runs (const PltWatcher *watcher, const GPtrArray *combinations,
+                    const char *const *paths, GError **error)
 {
   Watch watch = { .watcher = watcher };
 
   begin (&watch);
-  watch.run = plt_queue_add (watch.queue, params, paths, error);
-  finish (&watch, watch.run != NULL);
-  return watch.run;
+  watch.runs = plt_queue_add_sweep (watch.queue, combinations, paths, &watch.refusal);
+  return finish (&watch, error);
 }
 
 bool
 plt_watch_resumed_run (const PltWatcher *watcher, PltRun *run, const PltParams *params,
                        GError **error)
 {
-  Watch watch = { .watcher = watcher, .run = run };
+  Watch watch = { .watcher = watcher,
+                  .runs = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_run_free) };
 
   begin (&watch);
-  finish (&watch, plt_queue_resume (watch.queue, run->record, params, &watch.refusal));
-  if (watch.refusal != NULL)
-    g_propagate_error (error, watch.refusal);
-  return watch.refusal == NULL;
+  g_ptr_array_add (watch.runs, run);
+  plt_queue_resume (watch.queue, run->record, params, &watch.refusal);
+  return finish (&watch, error);
 }

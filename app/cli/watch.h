@@ -1,5 +1,5 @@
-/* Sees one run through the queue, with its notices and its progress on standard error. Ctrl+C stops
- * the run; a second one ends the program. */
+/* Sees runs through the queue, with their notices and progress on standard error. Ctrl+C stops
+ * them; a second one ends the program. */
 #pragma once
 
 #include "core/queue.h"
@@ -8,15 +8,15 @@ typedef struct
 {
   PltHistory *history;
 
-  /* Called each time the results of a run that follows its files are whole. May be NULL. */
-  void (*on_results) (const PltRun *run, const void *data);
-  const void *data;
+  /* Called when a run is over, and each time that one which follows its files is up to date. */
+  void (*on_results) (const PltRun *run, void *data);
+  void *data;
 } PltWatcher;
 
-/* Returns: (transfer full): the run once it is over, or NULL if it could not be queued. */
-PltRun *plt_watch_new_run (const PltWatcher *watcher, const PltParams *params,
-                           const char *const *paths, GError **error);
+/* Runs once for each PltParams. Fails if they could not be queued. */
+bool plt_watch_new_runs (const PltWatcher *watcher, const GPtrArray *combinations,
+                         const char *const *paths, GError **error);
 
-/* Carries on @run until it is over. Fails if it was left as it was. */
+/* Takes @run and carries it on. Fails if it was left as it was. */
 bool plt_watch_resumed_run (const PltWatcher *watcher, PltRun *run, const PltParams *params,
                             GError **error);

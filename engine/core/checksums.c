@@ -1,5 +1,7 @@
 #include "core/checksums.h"
 
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
 #include <stdatomic.h>
 
 #define BLOCK_BYTES (256 << 10)
@@ -47,6 +49,44 @@ take_checksums (void *data)
     take_checksum (&g_array_index (inputs, PltInput, i), checksums->cancellable);
   checksums->ready = true;
   return NULL;
+}
+
+/* Returns: the format of a sentence about the input, or NULL if it is as it was. */
+static const char *
+find_fault (const PltRecord *record, const PltInput *input, GCancellable *cancellable)
+{
+  const char *changed = _ ("%s has changed since this run.");
+  PltInput now = { .path = input->path };
+  GStatBuf file;
+
+  if (g_stat (input->path, &file) != 0)
+    return _ ("%s has been moved or deleted since this run.");
+  if (file.st_size != input->n_bytes)
+    return changed;
+  if (file.st_ctime < record->created_us / G_USEC_PER_SEC)
+    return NULL;
+
+  take_checksum (&now, cancellable);
+  g_autofree char *sha256 = now.sha256;
+  return sha256 != NULL && !g_str_equal (sha256, input->sha256) ? changed : NULL;
+}
+
+GStrv
+plt_checksums_verify (const PltRecord *record, GCancellable *cancellable)
+{
+  g_autoptr (GStrvBuilder) sentences = g_strv_builder_new ();
+
+  for (size_t i = 0; i < record->inputs->len; i++)
+    {
+      const PltInput *input = &g_array_index (record->inputs, PltInput, i);
+      const char *fault = input->sha256 != NULL ? find_fault (record, input, cancellable) : NULL;
+      g_autofree char *name = g_filename_display_name (input->path);
+      g_autofree char *sentence = fault != NULL ? g_strdup_printf (fault, name) : NULL;
+
+      if (sentence != NULL)
+        g_strv_builder_add (sentences, sentence);
+    }
+  return g_strv_builder_end (sentences);
 }
 
 void

@@ -5,6 +5,10 @@
 
 typedef struct PltChecksums PltChecksums;
 
+/* Returns: (transfer full): a sentence for each input that has changed or gone since the run. It
+ * may read the files, so keep it off the main loop. */
+GStrv plt_checksums_verify (const PltRecord *record, GCancellable *cancellable);
+
 void plt_checksums_clear (PltRecord *record);
 PltChecksums *plt_checksums_start (const PltRecord *record, GCancellable *cancellable);
 bool plt_checksums_are_ready (const PltChecksums *checksums);

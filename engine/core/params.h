@@ -49,6 +49,7 @@ typedef struct
   bool below_max;        /* Excludes max itself. */
   bool on_resume;        /* May be changed when a run is resumed. */
   bool adjustable;       /* May be changed afterwards, which computes the run again in place. */
+  bool alters_objective; /* Runs that differ in it have curves that cannot be compared. */
   const PltChoice *choices;
   bool (*accepts) (const char *text, GError **error); /* Text; more than the choices. Or NULL. */
   bool (*applies) (const PltParams *params);          /* NULL if it always does. */

@@ -15,6 +15,7 @@ struct PltQueue
   GThreadPool *beside; /* For the jobs that neither wait behind others nor hold them up. */
   GSource *delivery;
   GHashTable *alive; /* A run's id to its Entry, until its last update is delivered. */
+  bool is_lasting;
 
   pthread_mutex_t lock; /* Guards the rest. Not GLib's, which ThreadSanitizer cannot see. */
   pthread_cond_t changed;
@@ -151,11 +152,31 @@ cancel_entry (void *id, void *entry, void *unused)
   g_cancellable_cancel (((Entry *) entry)->cancellable);
 }
 
+/* Call with the lock held. */
+static void
+leave_new_runs_waiting (PltQueue *queue)
+{
+  for (size_t n = queue->waiting.length; n > 0; n--)
+    {
+      PltJob *job = g_queue_pop_head (&queue->waiting);
+
+      if (job->purpose != PLT_JOB_NEW)
+        g_queue_push_tail (&queue->waiting, job);
+      else
+        {
+          plt_history_release (queue->history, job->id);
+          plt_job_free (job);
+        }
+    }
+}
+
 void
 plt_queue_free (PltQueue *queue)
 {
-  g_hash_table_foreach (queue->alive, cancel_entry, NULL);
   pthread_mutex_lock (&queue->lock);
+  if (queue->is_lasting)
+    leave_new_runs_waiting (queue);
+  g_hash_table_foreach (queue->alive, cancel_entry, NULL);
   queue->closing = true;
   pthread_cond_signal (&queue->changed);
   pthread_mutex_unlock (&queue->lock);
@@ -188,18 +209,78 @@ submit (PltQueue *queue, PltJob *job)
   pthread_mutex_unlock (&queue->lock);
 }
 
+/* Without this the runs would only be Interrupted by a restart, so a failure is let pass. */
+static void
+store_order (PltQueue *queue)
+{
+  g_autoptr (GArray) ids = g_array_new (false, false, sizeof (int64_t));
+
+  pthread_mutex_lock (&queue->lock);
+  for (const GList *link = queue->waiting.head; link != NULL; link = link->next)
+    g_array_append_val (ids, ((const PltJob *) link->data)->id);
+  pthread_mutex_unlock (&queue->lock);
+  if (queue->is_lasting && ids->len > 0)
+    plt_history_set_waiting (queue->history, (const int64_t *) ids->data, ids->len, NULL);
+}
+
+/* Returns: (transfer full): a PltRun for each of @records, which are alive in the history. */
+static GPtrArray *
+submit_records (PltQueue *queue, const GPtrArray *records)
+{
+  GPtrArray *runs = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_run_free);
+
+  for (size_t i = 0; i < records->len; i++)
+    {
+      const PltRecord *record = g_ptr_array_index (records, i);
+
+      g_ptr_array_add (runs, plt_run_new (record));
+      submit (queue, plt_job_new (plt_record_copy (record), queue->history, post_update, queue));
+    }
+  store_order (queue);
+  return runs;
+}
+
+GPtrArray *
+plt_queue_add_sweep (PltQueue *queue, const GPtrArray *combinations, const char *const *paths,
+                     GError **error)
+{
+  g_autoptr (GPtrArray) records = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_record_free);
+  g_autofree char *sweep = combinations->len > 1 ? g_uuid_string_random () : NULL;
+
+  g_return_val_if_fail (paths[0] != NULL, NULL);
+
+  for (size_t i = 0; i < combinations->len; i++)
+    {
+      PltRecord *record = plt_record_new (g_ptr_array_index (combinations, i), paths);
+
+      record->sweep = g_strdup (sweep);
+      g_ptr_array_add (records, record);
+      if (!plt_params_check (record->params, NULL, error))
+        return NULL;
+    }
+  if (!plt_history_add (queue->history, (PltRecord *const *) records->pdata, records->len, error))
+    return NULL;
+  return submit_records (queue, records);
+}
+
 PltRun *
 plt_queue_add (PltQueue *queue, const PltParams *params, const char *const *paths, GError **error)
 {
-  g_return_val_if_fail (paths[0] != NULL, NULL);
+  g_autoptr (GPtrArray) one = g_ptr_array_new ();
 
-  g_autoptr (PltRecord) record = plt_record_new (params, paths);
-  if (!plt_params_check (params, NULL, error) || !plt_history_add (queue->history, record, error))
-    return NULL;
+  g_ptr_array_add (one, (void *) params);
 
-  PltRun *run = plt_run_new (record);
-  submit (queue, plt_job_new (g_steal_pointer (&record), queue->history, post_update, queue));
-  return run;
+  g_autoptr (GPtrArray) runs = plt_queue_add_sweep (queue, one, paths, error);
+  return runs != NULL ? g_ptr_array_steal_index (runs, 0) : NULL;
+}
+
+GPtrArray *
+plt_queue_restore (PltQueue *queue, GError **error)
+{
+  g_autoptr (GPtrArray) records = plt_history_claim_waiting (queue->history, error);
+
+  queue->is_lasting = true;
+  return records != NULL ? submit_records (queue, records) : NULL;
 }
 
 static bool
@@ -269,6 +350,30 @@ static int
 compare_job_with_id (const void *job, const void *id)
 {
   return ((const PltJob *) job)->id != *(const int64_t *) id;
+}
+
+int32_t
+plt_queue_position (PltQueue *queue, int64_t id)
+{
+  pthread_mutex_lock (&queue->lock);
+  const int32_t position = g_queue_link_index (
+      &queue->waiting, g_queue_find_custom (&queue->waiting, &id, compare_job_with_id));
+  pthread_mutex_unlock (&queue->lock);
+  return position;
+}
+
+void
+plt_queue_move (PltQueue *queue, int64_t id, int32_t position)
+{
+  pthread_mutex_lock (&queue->lock);
+  GList *link = g_queue_find_custom (&queue->waiting, &id, compare_job_with_id);
+  if (link != NULL)
+    {
+      g_queue_unlink (&queue->waiting, link);
+      g_queue_push_nth_link (&queue->waiting, MAX (position, 0), link);
+    }
+  pthread_mutex_unlock (&queue->lock);
+  store_order (queue);
 }
 
 void

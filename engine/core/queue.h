@@ -13,7 +13,8 @@ typedef void (*PltUpdateFunc) (const PltUpdate *update, void *data);
 /* @history must outlive the queue. */
 PltQueue *plt_queue_new (PltHistory *history, PltUpdateFunc on_update, void *data);
 
-/* Stops every run and waits until they are stored. Sends no more updates. */
+/* Stops every run, but for those that a lasting queue leaves waiting, and waits until they are
+ * stored. Sends no more updates. */
 void plt_queue_free (PltQueue *queue);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltQueue, plt_queue_free)
 
@@ -21,6 +22,21 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltQueue, plt_queue_free)
  * Returns: (transfer full): the run, to which the caller applies its updates. */
 PltRun *plt_queue_add (PltQueue *queue, const PltParams *params, const char *const *paths,
                        GError **error);
+
+/* The same for each PltParams of a sweep, all or none. Returns: (transfer full): a PltRun for each.
+ */
+GPtrArray *plt_queue_add_sweep (PltQueue *queue, const GPtrArray *combinations,
+                                const char *const *paths, GError **error);
+
+/* Makes the queue a lasting one, whose new runs stay Queued if they are still waiting when it ends,
+ * and takes up those that another left. Returns: (transfer full): a PltRun for each of those. */
+GPtrArray *plt_queue_restore (PltQueue *queue, GError **error);
+
+/* Returns: how many runs wait before this one, or -1 if it is not waiting. */
+int32_t plt_queue_position (PltQueue *queue, int64_t id);
+
+/* Does nothing if the run is not waiting. */
+void plt_queue_move (PltQueue *queue, int64_t id, int32_t position);
 
 /* Queues a run that is over, to carry on from where it got to. @params is a copy of its own, in
  * which those marked on_resume may have been changed. */

@@ -76,9 +76,10 @@ PltRecord *
 plt_record_copy (const PltRecord *record)
 {
   PltRecord *copy = g_memdup2 (record, sizeof *record);
-  char **const texts[] = { &copy->uuid,    &copy->name,    &copy->notes,
-                           &copy->version, &copy->device,  &copy->device_model,
-                           &copy->ending,  &copy->verdict, &copy->data_description };
+  char **const texts[] = {
+    &copy->uuid,   &copy->name,         &copy->notes,  &copy->sweep,   &copy->version,
+    &copy->device, &copy->device_model, &copy->ending, &copy->verdict, &copy->data_description
+  };
 
   for (size_t i = 0; i < G_N_ELEMENTS (texts); i++)
     *texts[i] = g_strdup (*texts[i]);
@@ -105,6 +106,7 @@ plt_record_free (PltRecord *record)
   g_free (record->uuid);
   g_free (record->name);
   g_free (record->notes);
+  g_free (record->sweep);
   g_free (record->version);
   g_free (record->device);
   g_free (record->device_model);

@@ -104,6 +104,7 @@ plt_record_to_json (const PltRecord *record)
 
   json_object_set_int_member (object, "id", record->id);
   set_text (object, "uuid", record->uuid);
+  set_text (object, "sweep", record->sweep);
   set_text (object, "kind", record->kind->key);
   set_text (object, "name", record->name);
   set_text (object, "notes", record->notes);

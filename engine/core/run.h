@@ -44,6 +44,7 @@ typedef struct
 {
   int64_t id; /* Short, and unique in its history. */
   char *uuid;
+  char *sweep; /* A UUID that the runs of one sweep share, or NULL. */
   char *name;
   char *notes; /* The user's own, or NULL. */
   bool starred;

@@ -37,8 +37,11 @@ static GArray *
 find_orphans (const PltHistory *history, PltDatabase *database)
 {
   GArray *ids = g_array_new (false, false, sizeof (int64_t));
-  g_autoptr (sqlite3_stmt) rows = plt_database_query (
-      database, "SELECT id FROM runs WHERE status IN ('queued', 'running')", "");
+  g_autoptr (sqlite3_stmt) rows =
+      plt_database_query (database,
+                          "SELECT id FROM runs WHERE status IN ('queued', 'running')"
+                          " AND (status = 'running' OR queue_position IS NULL)",
+                          "");
 
   while (plt_database_next (database, rows))
     {
@@ -116,23 +119,60 @@ begin_writing (const PltHistory *history, bool must_outlast_power_cut)
 }
 
 bool
-plt_history_add (PltHistory *history, PltRecord *record, GError **error)
+plt_history_add (PltHistory *history, PltRecord *const *records, size_t n_records, GError **error)
 {
   g_auto (PltDatabase) database = begin_writing (history, false);
 
-  plt_records_insert (&database, record);
-  if (database.error == NULL && !plt_locks_take (&history->locks, record->id))
-    plt_database_fail (
-        &database,
-        _ ("the file that tells which runs are alive cannot be locked (%s). Choose a "
-           "history in a writable folder on a local disk with --history."),
-        g_strerror (errno));
+  for (size_t i = 0; i < n_records; i++)
+    {
+      plt_records_insert (&database, records[i]);
+      if (database.error == NULL && !plt_locks_take (&history->locks, records[i]->id))
+        plt_database_fail (
+            &database,
+            _ ("the file that tells which runs are alive cannot be locked (%s). Choose a "
+               "history in a writable folder on a local disk with --history."),
+            g_strerror (errno));
+    }
   plt_database_script (&database, "COMMIT");
 
-  /* The id will be given again. */
-  if (database.error != NULL)
-    plt_locks_release (&history->locks, record->id);
+  /* The ids will be given again. */
+  for (size_t i = 0; database.error != NULL && i < n_records; i++)
+    plt_locks_release (&history->locks, records[i]->id);
   return plt_database_check (&database, error);
+}
+
+bool
+plt_history_set_waiting (PltHistory *history, const int64_t *ids, size_t n_ids, GError **error)
+{
+  g_auto (PltDatabase) database = begin_writing (history, false);
+
+  for (size_t i = 0; i < n_ids; i++)
+    plt_database_run (&database, "UPDATE runs SET queue_position = ? WHERE id = ?", "ii",
+                      (int64_t) i, ids[i]);
+  plt_database_script (&database, "COMMIT");
+  return plt_database_check (&database, error);
+}
+
+GPtrArray *
+plt_history_claim_waiting (PltHistory *history, GError **error)
+{
+  /* As a writer, so that no run ends between being listed and being claimed. */
+  g_auto (PltDatabase) database = begin_writing (history, false);
+  g_autoptr (GPtrArray) records = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_record_free);
+  g_autoptr (sqlite3_stmt) rows = plt_database_query (
+      &database,
+      "SELECT id FROM runs WHERE status = 'queued' AND queue_position IS NOT NULL"
+      " ORDER BY queue_position, id",
+      "");
+
+  while (plt_database_next (&database, rows))
+    {
+      const int64_t id = sqlite3_column_int64 (rows, 0);
+
+      if (plt_locks_try (&history->locks, id))
+        g_ptr_array_extend_and_steal (records, plt_records_read (&database, id, id));
+    }
+  return plt_database_check (&database, error) ? g_steal_pointer (&records) : NULL;
 }
 
 bool

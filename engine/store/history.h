@@ -11,8 +11,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltHistory, plt_history_close)
 
 const char *plt_history_path (const PltHistory *history);
 
-/* Enters a new run and sets its id. It counts as alive until it is over or @history is closed. */
-bool plt_history_add (PltHistory *history, PltRecord *record, GError **error);
+/* Enters new runs, all or none, and sets their ids. Each counts as alive until it is over or
+ * @history is closed. */
+bool plt_history_add (PltHistory *history, PltRecord *const *records, size_t n_records,
+                      GError **error);
+
+/* Notes the order of waiting runs, which then stay Queued when their process ends. */
+bool plt_history_set_waiting (PltHistory *history, const int64_t *ids, size_t n_ids,
+                              GError **error);
+
+/* Returns: (transfer full): a PltRecord for each such run that had no process and is now ours. */
+GPtrArray *plt_history_claim_waiting (PltHistory *history, GError **error);
 
 /* Makes a run that is over alive again, until it is next saved as over or is released. */
 bool plt_history_claim (PltHistory *history, int64_t id, GError **error);

@@ -5,11 +5,12 @@
 void
 plt_records_insert (PltDatabase *database, PltRecord *record)
 {
-  record->id = plt_database_int (database,
-                                 "INSERT INTO runs (uuid, kind, created_us, version, name, status)"
-                                 " VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
-                                 "ttittt", record->uuid, record->kind->key, record->created_us,
-                                 record->version, record->name, plt_status_key (record->status));
+  record->id = plt_database_int (
+      database,
+      "INSERT INTO runs (sweep, uuid, kind, created_us, version, name, status)"
+      " VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
+      "tttittt", record->sweep, record->uuid, record->kind->key, record->created_us,
+      record->version, record->name, plt_status_key (record->status));
   plt_records_update (database, record);
 }
 
@@ -77,6 +78,7 @@ record_from_row (const PltKind *kind, sqlite3_stmt *row)
 
   record->id = sqlite3_column_int64 (row, column++);
   record->uuid = g_strdup (plt_column_text (row, column++));
+  record->sweep = g_strdup (plt_column_text (row, column++));
   record->created_us = sqlite3_column_int64 (row, column++);
   record->version = g_strdup (plt_column_text (row, column++));
   record->name = g_strdup (plt_column_text (row, column++));
@@ -148,7 +150,7 @@ plt_records_read (PltDatabase *database, int64_t first_id, int64_t last_id)
   g_autoptr (GHashTable) by_id = g_hash_table_new (g_int64_hash, g_int64_equal);
   g_autoptr (sqlite3_stmt) runs = plt_database_query (
       database,
-      "SELECT kind, id, uuid, created_us, version, name, notes, starred, status, device,"
+      "SELECT kind, id, uuid, sweep, created_us, version, name, notes, starred, status, device,"
       " device_model, data_description, ending, verdict, has_warnings, error_code, read_seconds, "
       "compute_seconds,"
       " total_seconds FROM runs WHERE id BETWEEN ? AND ? ORDER BY id DESC",

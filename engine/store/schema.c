@@ -11,7 +11,8 @@ static const char *const migrations[] = {
   "  id INTEGER PRIMARY KEY AUTOINCREMENT," /* A deleted run's id is never given again. */
   "  uuid TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, created_us INTEGER NOT NULL,"
   "  version TEXT NOT NULL, name TEXT NOT NULL, status TEXT NOT NULL,"
-  "  notes TEXT, starred INTEGER NOT NULL DEFAULT 0,"
+  "  notes TEXT, starred INTEGER NOT NULL DEFAULT 0, sweep TEXT,"
+  "  queue_position INTEGER," /* Set for a run that a lasting queue has had waiting. */
   "  device TEXT, device_model TEXT, data_description TEXT, ending TEXT, verdict TEXT,"
   "  has_warnings INTEGER, error_code INTEGER,"
   "  read_seconds REAL, compute_seconds REAL, total_seconds REAL,"

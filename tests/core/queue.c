@@ -181,6 +181,30 @@ START_TEST (closing_the_queue_stores_what_there_is)
 }
 END_TEST
 
+START_TEST (a_lasting_queue_comes_back_in_its_order)
+{
+  g_autoptr (Desk) desk = desk_new ();
+  const char *path = plt_test_write ("in", "2");
+
+  g_ptr_array_unref (plt_queue_restore (desk->queue, NULL));
+  const PltRun *first = add (desk, path, PLT_LIST ("steps", ENDLESS));
+  WAIT_UNTIL (count_rows (first) > 0);
+  add (desk, path, PLT_LIST ("steps", ENDLESS));
+  add (desk, path, PLT_LIST ("steps", "5"));
+  plt_queue_move (desk->queue, 3, 0);
+  ck_assert_int_eq (plt_queue_position (desk->queue, 2), 1);
+  ck_assert_int_eq (plt_queue_position (desk->queue, 1), -1);
+  plt_queue_free (desk->queue);
+  assert_run (desk, desk->runs[3], PLT_STATUS_QUEUED, 0, 2);
+
+  desk->queue = plt_queue_new (desk->history, take_update, desk);
+  g_autoptr (GPtrArray) restored = plt_queue_restore (desk->queue, NULL);
+  ck_assert_uint_eq (restored->len, 2);
+  WAIT_UNTIL (count_rows (desk->runs[2]) > 0);
+  assert_run (desk, desk->runs[3], PLT_STATUS_FINISHED, 5, 2);
+}
+END_TEST
+
 START_TEST (a_resumed_run_carries_on)
 {
   g_autoptr (Desk) desk = desk_new ();
@@ -285,6 +309,7 @@ plt_test_register (void)
   plt_test_add (stopping_keeps_the_partial_result_and_the_queue_goes_on, 1);
   plt_test_add (a_failed_run_keeps_its_curve, 1);
   plt_test_add (closing_the_queue_stores_what_there_is, 1);
+  plt_test_add (a_lasting_queue_comes_back_in_its_order, 1);
   plt_test_add (a_resumed_run_carries_on, 1);
   plt_test_add (a_changed_input_is_not_resumed, 1);
   plt_test_add (a_revision_does_not_wait_for_the_queue, 1);

@@ -2,6 +2,7 @@
 
 #include "core/counting.h"
 #include "core/run-json.h"
+#include "store/import.h"
 #include "support/test.h"
 
 #include <glib/gstdio.h>
@@ -28,7 +29,7 @@ add_record (PltHistory *history)
   plt_params_set (params, "name", "'); DROP TABLE runs; -- ünï", NULL);
 
   PltRecord *record = plt_record_new (params, PLT_LIST ("/a.csv", "/b\xff.csv"));
-  ck_assert (plt_history_add (history, record, NULL));
+  ck_assert (plt_history_add (history, &record, 1, NULL));
   return record;
 }
 
@@ -183,6 +184,40 @@ START_TEST (deleting_is_all_or_nothing_and_shrinks_the_file)
 }
 END_TEST
 
+static void
+assert_import (PltHistory *home, const PltHistory *away, PltImport want)
+{
+  PltImport got;
+
+  ck_assert (plt_history_import (home, plt_history_path (away), &got, NULL));
+  ck_assert_mem_eq (&got, &want, sizeof got);
+}
+
+START_TEST (importing_again_adds_only_what_is_new)
+{
+  g_autoptr (PltHistory) away = open_history ();
+  g_autoptr (PltHistory) home = plt_history_open (plt_test_scratch_path ("home.db"), NULL);
+  g_autoptr (PltRecord) own = add_record (home);
+  g_autoptr (PltRecord) record = add_record (away);
+  g_autoptr (PltRecord) still_going = add_record (away);
+  g_autoptr (PltRun) want = plt_run_new (record);
+
+  want->record->status = PLT_STATUS_STOPPED;
+  want->record->total_seconds = 1;
+  save (away, want, (PltChange){ "curve", make_rows (5, 0, "gene"), 0, NULL });
+  assert_import (home, away, (PltImport){ .n_added = 1, .n_unfinished = 1 });
+  assert_import (home, away, (PltImport){ .n_known = 1, .n_unfinished = 1 });
+  want->record->total_seconds = 2;
+  save (away, want, (PltChange){ "curve", make_rows (3, 9, "gene"), 0, NULL });
+  assert_import (home, away, (PltImport){ .n_updated = 1, .n_unfinished = 1 });
+
+  g_autoptr (PltRun) got = plt_history_load (home, own->id + 1, NULL);
+  ck_assert_str_eq (got->record->uuid, record->uuid);
+  ck_assert_int_eq (got->record->status, PLT_STATUS_STOPPED);
+  assert_same_matrix (got, want, "curve");
+}
+END_TEST
+
 static const struct
 {
   bool is_ours;
@@ -224,5 +259,6 @@ plt_test_register (void)
   plt_test_add (a_run_is_alive_just_while_its_owner_is, 1);
   plt_test_add (the_users_notes_outlast_updates, 1);
   plt_test_add (deleting_is_all_or_nothing_and_shrinks_the_file, 1);
+  plt_test_add (importing_again_adds_only_what_is_new, 1);
   plt_test_add (a_strange_file_is_left_untouched, G_N_ELEMENTS (strangers));
 }

@@ -1,0 +1,112 @@
+#include "core/comparison.h"
+
+#include "error.h"
+
+#include <glib/gi18n.h>
+
+bool
+plt_comparison_check (const GPtrArray *records, GError **error)
+{
+  const PltRecord *first = g_ptr_array_index (records, 0);
+
+  for (size_t i = 1; i < records->len; i++)
+    {
+      const PltRecord *other = g_ptr_array_index (records, i);
+
+      if (other->kind == first->kind)
+        continue;
+      g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
+                   _ ("Run %jd is %s and run %jd is %s. Compare runs of one kind."),
+                   (intmax_t) first->id, _ (first->kind->label), (intmax_t) other->id,
+                   _ (other->kind->label));
+      return false;
+    }
+  return true;
+}
+
+const char *
+plt_comparison_value (const PltRecord *record, const PltParam *param)
+{
+  return plt_params_applies (record->params, param) ? plt_params_text (record->params, param->key)
+                                                    : NULL;
+}
+
+/* A run without a value, such as one that has yet to choose, is no evidence of a difference, unless
+ * another was given one. */
+static bool
+differ_in (const GPtrArray *records, const PltParam *param)
+{
+  const PltRecord *model = NULL;
+  bool some_lack_it = false, some_were_given = false;
+
+  for (size_t i = 0; i < records->len; i++)
+    {
+      const PltRecord *record = g_ptr_array_index (records, i);
+
+      if (plt_comparison_value (record, param) == NULL)
+        some_lack_it = true;
+      else if (model != NULL && !plt_params_agree (model->params, record->params, param))
+        return true;
+      else
+        {
+          model = record;
+          some_were_given |= plt_params_is_given (record->params, param->key);
+        }
+    }
+  return some_lack_it && some_were_given;
+}
+
+GPtrArray *
+plt_comparison_differences (const GPtrArray *records)
+{
+  const PltParams *params = ((const PltRecord *) g_ptr_array_index (records, 0))->params;
+  GPtrArray *differences = g_ptr_array_new ();
+
+  for (size_t i = 0; i < plt_params_count (params); i++)
+    {
+      const PltParam *param = plt_params_nth (params, i);
+
+      if (!g_str_equal (param->key, "name") && differ_in (records, param))
+        g_ptr_array_add (differences, (void *) param);
+    }
+  return differences;
+}
+
+static bool
+have_same_data (const PltRecord *a, const PltRecord *b)
+{
+  if (a->inputs->len != b->inputs->len)
+    return false;
+  for (size_t i = 0; i < a->inputs->len; i++)
+    {
+      const PltInput *first = &g_array_index (a->inputs, PltInput, i);
+      const PltInput *second = &g_array_index (b->inputs, PltInput, i);
+
+      if (first->sha256 != NULL && second->sha256 != NULL
+              ? !g_str_equal (first->sha256, second->sha256)
+              : !g_str_equal (first->path, second->path))
+        return false;
+    }
+  return true;
+}
+
+GPtrArray *
+plt_comparison_caveats (const GPtrArray *records)
+{
+  g_autoptr (GPtrArray) differences = plt_comparison_differences (records);
+  GPtrArray *caveats = g_ptr_array_new ();
+  bool data_differ = false, objectives_differ = false;
+
+  for (size_t i = 1; i < records->len; i++)
+    data_differ |= !have_same_data (g_ptr_array_index (records, 0), g_ptr_array_index (records, i));
+  for (size_t i = 0; i < differences->len; i++)
+    objectives_differ |= ((const PltParam *) g_ptr_array_index (differences, i))->alters_objective;
+
+  if (data_differ)
+    g_ptr_array_add (caveats, _ ("These runs were made from different data."));
+  if (objectives_differ)
+    g_ptr_array_add (
+        caveats,
+        _ ("These runs may minimise different objectives, whose values cannot be compared."));
+  return caveats;
+}
