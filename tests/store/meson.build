@@ -1,1 +1,4 @@
-suites += {'history': counting_kind + files('history.c')}
+suites += {
+  'history': counting_kind + files('history.c'),
+  'full-disk': counting_kind + files('full-disk.c'),
+}

@@ -90,7 +90,7 @@ plt_test_write (const char *name, const char *contents)
   const char *path = plt_test_scratch_path (name);
   g_autoptr (GError) error = NULL;
 
-  g_file_set_contents_full (path, contents, -1, G_FILE_SET_CONTENTS_NONE, 0644, &error);
+  g_file_set_contents (path, contents, -1, &error);
   plt_assert_no_error (error);
   return path;
 }
