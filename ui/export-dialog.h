@@ -1,7 +1,7 @@
 /* The window that previews a figure and saves it as PDF, SVG, PNG or CSV. */
 #pragma once
 
-#include "plot/figure.h"
+#include "plot-view.h"
 
 #include <adwaita.h>
 
@@ -11,3 +11,6 @@ G_DECLARE_FINAL_TYPE (PltExportDialog, plt_export_dialog, PLT, EXPORT_DIALOG, Ad
 /* Takes @figure. @stem is the file name to offer, without an extension. The dialog shows a failure
  * itself; on success it emits "exported" with the path, and closes. */
 GtkWidget *plt_export_dialog_new (GtkWindow *parent, PltFigure *figure, const char *stem);
+
+/* Starts from what @view shows: its zoom, axes, smoothing and hidden series. */
+void plt_export_dialog_follow_view (PltExportDialog *self, PltPlotView *view);

@@ -24,9 +24,23 @@ include_if_shown (const Needs *needs, PltRange *range, PltRange values)
     plt_range_include (range, values.high);
 }
 
-static void
-include_series (Needs *needs, const PltSeries *series, PltAxisId axis)
+/* The values of a curve that is zoomed along its positions are those in view. */
+static PltExtent
+extent_in_view (const PltSeries *series, PltAxisId axis, PltRange zoom)
 {
+  if (plt_range_is_empty (zoom) || axis == series->at_axis || !series->is_ordered
+      || plt_series_has_base (series))
+    return series->extent[axis];
+
+  const size_t first = plt_series_find (series, zoom.low),
+               end = plt_series_find (series, zoom.high);
+  return plt_series_extent (series, first - (first > 0), MIN (end + 1, series->n_points));
+}
+
+static void
+include_series (Needs *needs, const PltSeries *series, PltAxisId axis, PltRange zoom_across)
+{
+  const PltExtent extent = extent_in_view (series, axis, zoom_across);
   const PltShape shape = series->look.shape;
   const bool is_solid = shape == PLT_SHAPE_BARS || shape == PLT_SHAPE_HISTOGRAM;
   const bool is_curve = (shape == PLT_SHAPE_LINE || shape == PLT_SHAPE_BAND) && series->is_ordered
@@ -35,7 +49,7 @@ include_series (Needs *needs, const PltSeries *series, PltAxisId axis)
 
   needs->has_floor |= is_solid && axis != series->at_axis;
   include_if_shown (needs, is_exact ? &needs->exact : &needs->padded,
-                    plt_extent_range (&series->extent[axis], needs->logarithmic));
+                    plt_extent_range (&extent, needs->logarithmic));
 }
 
 static void
@@ -46,7 +60,8 @@ include_cells (Needs *needs, size_t n_cells)
 }
 
 static void
-include_panel (Needs *needs, const PltViewState *state, const PltPanel *panel, PltAxisId axis)
+include_panel (Needs *needs, const PltViewState *state, const PltPanel *panel, PltAxisId axis,
+               PltRange zoom_across)
 {
   const PltGrid *map = &panel->map.grid;
 
@@ -61,7 +76,7 @@ include_panel (Needs *needs, const PltViewState *state, const PltPanel *panel, P
   include_if_shown (needs, &needs->exact, panel->axes[axis].must_show);
   for (size_t i = 0; i < panel->series->len; i++)
     if (!plt_view_state_is_hidden (state, plt_panel_series (panel, i)->name))
-      include_series (needs, plt_panel_series (panel, i), axis);
+      include_series (needs, plt_panel_series (panel, i), axis, zoom_across);
   for (size_t i = 0; i < panel->regions->len; i++)
     include_if_shown (needs, &needs->exact,
                       ((const PltRegions *) g_ptr_array_index (panel->regions, i))->extent[axis]);
@@ -103,22 +118,32 @@ round_outwards (PltRange range, bool logarithmic)
 }
 
 PltScale
-plt_axis_scale (const PltFigure *figure, const PltViewState *state, size_t index, PltAxisId axis)
+plt_axis_whole_scale (const PltFigure *figure, const PltViewState *state, size_t index,
+                      PltAxisId axis)
 {
   const PltPanel *panel = plt_figure_panel (figure, index);
-  const PltRange zoom = plt_view_state_get_zoom (state, index, axis);
   const bool logarithmic = plt_view_state_is_logarithmic (state, panel, axis);
   Needs needs = { logarithmic, PLT_EMPTY_RANGE, PLT_EMPTY_RANGE, false, false };
-
-  if (!plt_range_is_empty (zoom) && plt_can_show (zoom.low, logarithmic))
-    return (PltScale){ plt_usable_range (zoom, logarithmic), logarithmic, 0, 1 };
 
   for (size_t i = 0; i < figure->panels->len; i++)
     for (PltAxisId other = 0; other < PLT_N_AXES; other++)
       if (plt_axis_is_linked (&panel->axes[axis], &plt_figure_panel (figure, i)->axes[other]))
-        include_panel (&needs, state, plt_figure_panel (figure, i), other);
+        include_panel (&needs, state, plt_figure_panel (figure, i), other,
+                       plt_view_state_get_zoom (state, i, plt_other_axis (other)));
 
   const PltRange range = pad (&needs);
   const bool grows = state->is_live && !needs.has_cells;
   return (PltScale){ grows ? round_outwards (range, logarithmic) : range, logarithmic, 0, 1 };
+}
+
+PltScale
+plt_axis_scale (const PltFigure *figure, const PltViewState *state, size_t index, PltAxisId axis)
+{
+  const PltRange zoom = plt_view_state_get_zoom (state, index, axis);
+  const bool logarithmic =
+      plt_view_state_is_logarithmic (state, plt_figure_panel (figure, index), axis);
+
+  if (plt_range_is_empty (zoom) || !plt_can_show (zoom.low, logarithmic))
+    return plt_axis_whole_scale (figure, state, index, axis);
+  return (PltScale){ plt_usable_range (zoom, logarithmic), logarithmic, 0, 1 };
 }

@@ -7,3 +7,7 @@
 /* Returns: the scale of an axis of panel number @panel, still without a place on the page. */
 PltScale plt_axis_scale (const PltFigure *figure, const PltViewState *state, size_t panel,
                          PltAxisId axis);
+
+/* The same, had that axis not been zoomed. */
+PltScale plt_axis_whole_scale (const PltFigure *figure, const PltViewState *state, size_t panel,
+                               PltAxisId axis);

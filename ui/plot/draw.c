@@ -98,7 +98,7 @@ draw_across (PltCanvas *canvas, const PltFrame *frame, PltAxisId axis, double va
 static void
 draw_grid (PltCanvas *canvas, const PltFrame *frame)
 {
-  plt_canvas_set_colour (canvas, canvas->theme->grid, 1);
+  plt_canvas_set_colour (canvas, canvas->theme->text, canvas->theme->grid_opacity);
   for (PltAxisId axis = 0; axis < PLT_N_AXES; axis++)
     {
       const PltTicks *ticks = &frame->axes[axis].ticks;
@@ -294,7 +294,7 @@ plt_layout_draw (const PltLayout *layout, PltCanvas *canvas)
   cairo_save (canvas->cr);
   plt_canvas_set_colour (canvas, canvas->theme->text, 1);
   plt_canvas_write (canvas, layout->title, (PltPoint){ content.left, content.top },
-                    PLT_TITLE_STYLE (width));
+                    PLT_TITLE_STYLE (layout->title_width));
   plt_legend_draw (&layout->legend, canvas, layout->state);
   for (size_t i = 0; i < layout->n_frames; i++)
     draw_frame (canvas, &layout->frames[i], layout->state);

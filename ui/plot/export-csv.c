@@ -11,12 +11,6 @@ typedef struct
   const char *panel_name;
 } Table;
 
-static bool
-is_interval (const PltSeries *series)
-{
-  return series->look.shape == PLT_SHAPE_INTERVALS || series->look.shape == PLT_SHAPE_BAND;
-}
-
 static void
 write_if (const Table *table, bool applies, double number)
 {
@@ -69,11 +63,11 @@ write_series (const Table *table, const PltSeries *series)
       for (PltAxisId axis = 0; axis < PLT_N_AXES; axis++)
         if (axis == series->at_axis)
           write_place (table, axis, plt_sample (&series->at, i));
-        else if (is_interval (series))
+        else if (plt_series_has_intervals (series))
           plt_csv_writer_text (table->writer, "");
         else
           write_place (table, axis, ends.high);
-      end_row (table, NULL, is_interval (series) ? &ends : NULL);
+      end_row (table, NULL, plt_series_has_intervals (series) ? &ends : NULL);
     }
 }
 
@@ -134,7 +128,7 @@ write_header (Table *table, const PltFigure *figure)
 
       table->has_values |= plt_panel_has_map (panel) || panel->regions->len > 0;
       for (size_t i = 0; i < panel->series->len; i++)
-        table->has_intervals |= is_interval (plt_panel_series (panel, i));
+        table->has_intervals |= plt_series_has_intervals (plt_panel_series (panel, i));
     }
   for (size_t i = 0; i < G_N_ELEMENTS (headings); i++)
     plt_csv_writer_text (table->writer, headings[i]);

@@ -73,7 +73,7 @@ plt_figure_paint (const PltFigure *figure, PltViewState *state, double width_mm,
   g_autoptr (PltLayout) layout =
       plt_layout_new (figure, state, canvas, width_mm * PLT_POINTS_PER_MM, 0);
   cairo_surface_t *image =
-      cairo_image_surface_create (CAIRO_FORMAT_RGB24, (int) lround (layout->width * resolution),
+      cairo_image_surface_create (CAIRO_FORMAT_ARGB32, (int) lround (layout->width * resolution),
                                   (int) lround (layout->height * resolution));
 
   draw_on_white (image, canvas, layout, resolution);

@@ -7,6 +7,7 @@
 /* In ems. */
 #define OUTER_MARGIN 0.4
 #define BLOCK_GAP 0.5
+#define BUTTON_ROOM 5.5 /* Beside the title, on a screen. */
 
 static void
 add_sentence (GString *note, const char *sentence)
@@ -126,14 +127,14 @@ plt_layout_new (const PltFigure *figure, PltViewState *state, PltCanvas *canvas,
   layout->state = state;
   layout->content = area;
   init_frames (layout);
-  if (!state->hides_title)
-    layout->title = plt_copy_text (state->title != NULL ? state->title : figure->title);
+  layout->title = plt_copy_text (state->title != NULL ? state->title : figure->title);
+  layout->title_width = MAX (inner_width - (canvas->is_screen ? BUTTON_ROOM * canvas->em : 0), 1);
   layout->note = write_note (layout);
 
   const double note_height =
       plt_canvas_measure (canvas, layout->note, PLT_NOTE_STYLE (inner_width)).y;
   area.top += with_gap (
-      canvas, plt_canvas_measure (canvas, layout->title, PLT_TITLE_STYLE (inner_width)).y);
+      canvas, plt_canvas_measure (canvas, layout->title, PLT_TITLE_STYLE (layout->title_width)).y);
   plt_legend_init (&layout->legend, canvas, figure, state, area);
   area.top += with_gap (canvas, layout->legend.height);
   area.bottom -= with_gap (canvas, note_height);

@@ -59,7 +59,7 @@ typedef struct
   double width, height;
   PltBox content; /* Inside the outer margin. */
   char *title, *note;
-  double note_top;
+  double title_width, note_top;
   PltLegend legend;
   size_t n_frames, n_bars;
   PltFrame *frames; /* One for each panel. */

@@ -14,6 +14,8 @@ figures_sources += files(
   'layout-grid.c',
   'layout.c',
   'legend.c',
+  'navigate.c',
+  'readout.c',
   'scale.c',
   'series.c',
   'theme.c',

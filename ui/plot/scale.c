@@ -35,7 +35,7 @@ value_at_share (const PltScale *scale, double share)
 double
 plt_scale_value (const PltScale *scale, double position)
 {
-  return value_at_share (scale, (position - scale->start) / (scale->end - scale->start));
+  return value_at_share (scale, plt_scale_share (scale, position));
 }
 
 static bool

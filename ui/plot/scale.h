@@ -20,6 +20,13 @@ plt_scale_length (const PltScale *scale)
 double plt_scale_position (const PltScale *scale, double value);
 double plt_scale_value (const PltScale *scale, double position);
 
+/* How far along the scale @position is, from 0 to 1. */
+static inline double
+plt_scale_share (const PltScale *scale, double position)
+{
+  return (position - scale->start) / (scale->end - scale->start);
+}
+
 /* Returns: the values from @from to @to, which are shares of the scale and may lie beyond 0 and 1;
  * or its present range, if ticks could not tell those apart. */
 PltRange plt_scale_part (const PltScale *scale, double from, double to);

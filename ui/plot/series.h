@@ -76,6 +76,12 @@ plt_series_has_base (const PltSeries *series)
   return series->look.shape != PLT_SHAPE_LINE && series->look.shape != PLT_SHAPE_POINTS;
 }
 
+static inline bool
+plt_series_has_intervals (const PltSeries *series)
+{
+  return series->look.shape == PLT_SHAPE_INTERVALS || series->look.shape == PLT_SHAPE_BAND;
+}
+
 /* Where sample @i ends on the axis of values. */
 static inline double
 plt_series_end (const PltSeries *series, size_t i)

@@ -10,8 +10,9 @@
 
 typedef struct
 {
-  uint32_t background, text, small_print, axis, grid, neutral, alert;
-  double line_weight; /* A factor on the width of every line of data. */
+  uint32_t background, text, small_print, axis, neutral, alert;
+  double grid_opacity; /* Of the colour of text. */
+  double line_weight;  /* A factor on the width of every line of data. */
 } PltTheme;
 
 const PltTheme *plt_theme_get (bool dark, bool high_contrast);

@@ -20,12 +20,10 @@ hide_too (void *name, void *unused, void *state)
 }
 
 PltViewState *
-plt_view_state_copy (const PltViewState *state)
+plt_view_state_copy_for_paper (const PltViewState *state)
 {
   PltViewState *copy = plt_view_state_new ();
 
-  copy->is_live = state->is_live;
-  copy->hides_title = state->hides_title;
   copy->smoothing = state->smoothing;
   copy->title = g_strdup (state->title);
   for (size_t i = 0; i < PLT_N_AXES; i++)
@@ -100,7 +98,10 @@ plt_view_state_set_zoom (PltViewState *state, const PltFigure *figure, size_t pa
 bool
 plt_view_state_is_zoomed (const PltViewState *state)
 {
-  return state->zooms->len > 0;
+  for (size_t i = 0; i < state->zooms->len; i++)
+    if (!plt_range_is_empty (g_array_index (state->zooms, PltRange, i)))
+      return true;
+  return false;
 }
 
 void
@@ -136,11 +137,21 @@ plt_view_state_toggle (PltViewState *state, const char *name)
     g_hash_table_add (state->hidden, g_strdup (name));
 }
 
-bool
-plt_series_can_be_smoothed (const PltSeries *series)
+static bool
+can_be_smoothed (const PltSeries *series)
 {
   return series->look.shape == PLT_SHAPE_LINE && series->is_ordered && !series->look.faint
          && series->n_points >= FEWEST_TO_SMOOTH;
+}
+
+bool
+plt_figure_can_be_smoothed (const PltFigure *figure)
+{
+  for (size_t p = 0; p < figure->panels->len; p++)
+    for (size_t i = 0; i < plt_figure_panel (figure, p)->series->len; i++)
+      if (can_be_smoothed (plt_panel_series (plt_figure_panel (figure, p), i)))
+        return true;
+  return false;
 }
 
 void
@@ -153,7 +164,7 @@ plt_view_state_set_smoothing (PltViewState *state, size_t window)
 const PltSeries *
 plt_view_state_smooth (PltViewState *state, PltSeries *series)
 {
-  if (state->smoothing == 0 || !plt_series_can_be_smoothed (series))
+  if (state->smoothing == 0 || !can_be_smoothed (series))
     return NULL;
 
   PltSeries *smoothed = g_hash_table_lookup (state->smoothed, series);

@@ -6,8 +6,7 @@
 
 typedef struct
 {
-  bool is_live;     /* Ranges grow in steps. */
-  bool hides_title; /* Something else shows it. */
+  bool is_live; /* Ranges grow in steps. */
   bool swaps_logarithmic[PLT_N_AXES];
   size_t smoothing; /* The window of a moving mean; 0 for none. */
 
@@ -21,9 +20,11 @@ typedef struct
 } PltViewState;
 
 PltViewState *plt_view_state_new (void);
-PltViewState *plt_view_state_copy (const PltViewState *state);
 void plt_view_state_free (PltViewState *state);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltViewState, plt_view_state_free)
+
+/* Returns: (transfer full): a copy that is not live. */
+PltViewState *plt_view_state_copy_for_paper (const PltViewState *state);
 
 /* Keeps what still applies when @figure follows @previous. Either may be NULL. */
 void plt_view_state_carry_over (PltViewState *state, const PltFigure *previous,
@@ -46,7 +47,7 @@ bool plt_view_state_is_logarithmic (const PltViewState *state, const PltPanel *p
 bool plt_view_state_is_hidden (const PltViewState *state, const char *name);
 void plt_view_state_toggle (PltViewState *state, const char *name);
 
-bool plt_series_can_be_smoothed (const PltSeries *series);
+bool plt_figure_can_be_smoothed (const PltFigure *figure);
 void plt_view_state_set_smoothing (PltViewState *state, size_t window);
 
 /* Returns: (transfer none): the moving mean to draw over @series, or NULL. */

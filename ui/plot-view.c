@@ -1,0 +1,322 @@
+#include "plot-view-private.h"
+
+#include "widgets.h"
+
+#include <glib/gi18n.h>
+
+#define TEXT_SCALE 0.86 /* Of the interface font. */
+#define LEAST_WIDTH 240
+#define USUAL_WIDTH 560
+#define LEAST_HEIGHT 60
+
+G_DEFINE_FINAL_TYPE (PltPlotView, plt_plot_view, GTK_TYPE_WIDGET)
+
+static guint span_dragged_signal;
+
+static void
+destroy_image (void *image)
+{
+  cairo_surface_destroy (image);
+}
+
+GdkTexture *
+plt_texture_new_for_image (cairo_surface_t *image)
+{
+  const int height = cairo_image_surface_get_height (image);
+  const size_t stride = (size_t) cairo_image_surface_get_stride (image);
+
+  cairo_surface_flush (image);
+
+  g_autoptr (GBytes) bytes = g_bytes_new_with_free_func (
+      cairo_image_surface_get_data (image), stride * (size_t) height, destroy_image, image);
+  if (cairo_surface_status (image) != CAIRO_STATUS_SUCCESS)
+    return NULL;
+  return gdk_memory_texture_new (cairo_image_surface_get_width (image), height, GDK_MEMORY_DEFAULT,
+                                 bytes, stride);
+}
+
+static PltCanvas *
+get_canvas (PltPlotView *self)
+{
+  if (self->canvas != NULL)
+    return self->canvas;
+
+  AdwStyleManager *style = adw_style_manager_get_default ();
+  PangoContext *context = gtk_widget_get_pango_context (GTK_WIDGET (self));
+  const PangoFontDescription *font = pango_context_get_font_description (context);
+  const double dpi = pango_cairo_context_get_resolution (context);
+  double size = pango_units_to_double (pango_font_description_get_size (font));
+
+  if (!pango_font_description_get_size_is_absolute (font))
+    size *= (dpi > 0 ? dpi : 96) / 72;
+  self->canvas = plt_canvas_new_for_screen (
+      plt_theme_get (adw_style_manager_get_dark (style),
+                     adw_style_manager_get_high_contrast (style)),
+      pango_font_description_get_family (font), round (TEXT_SCALE * size),
+      gtk_widget_get_scale_factor (GTK_WIDGET (self)));
+  return self->canvas;
+}
+
+const PltLayout *
+plt_plot_view_get_layout (PltPlotView *self)
+{
+  const int width = gtk_widget_get_width (GTK_WIDGET (self));
+  const int height = gtk_widget_get_height (GTK_WIDGET (self));
+
+  if (self->layout == NULL && self->figure != NULL && width > 0 && height > 0)
+    self->layout = plt_layout_new (self->figure, self->state, get_canvas (self), width, height);
+  return self->layout;
+}
+
+const PltFrame *
+plt_plot_view_get_active_frame (PltPlotView *self)
+{
+  const PltLayout *layout = plt_plot_view_get_layout (self);
+
+  if (layout == NULL || layout->n_frames == 0)
+    return NULL;
+  return &layout->frames[self->active_frame % layout->n_frames];
+}
+
+static void
+drop_drawing (PltPlotView *self)
+{
+  g_clear_pointer (&self->layout, plt_layout_free);
+  g_clear_object (&self->texture);
+}
+
+void
+plt_plot_view_refresh (PltPlotView *self)
+{
+  drop_drawing (self);
+  plt_plot_view_update_actions (self);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+start_afresh (PltPlotView *self)
+{
+  self->measured_width = 0;
+  plt_plot_view_refresh (self);
+  gtk_widget_queue_resize (GTK_WIDGET (self));
+}
+
+static void
+restyle (PltPlotView *self)
+{
+  g_clear_pointer (&self->canvas, plt_canvas_free);
+  start_afresh (self);
+}
+
+static GdkTexture *
+render (PltPlotView *self, const PltLayout *layout)
+{
+  PltCanvas *canvas = get_canvas (self);
+  cairo_surface_t *image =
+      cairo_image_surface_create (CAIRO_FORMAT_ARGB32, (int) (layout->width * canvas->resolution),
+                                  (int) (layout->height * canvas->resolution));
+
+  canvas->cr = cairo_create (image);
+  cairo_scale (canvas->cr, canvas->resolution, canvas->resolution);
+  plt_layout_draw (layout, canvas);
+  g_clear_pointer (&canvas->cr, cairo_destroy);
+  return plt_texture_new_for_image (image);
+}
+
+static void
+draw_drag (PltPlotView *self, PltCanvas *canvas, const PltFrame *frame)
+{
+  PltBox box = frame->box;
+
+  if (self->drag == PLT_DRAG_ZOOM)
+    box = plt_plot_view_get_selection (self, frame);
+  else
+    box.right = CLAMP (self->drag_end.x, box.left, box.right);
+  plt_canvas_add_box (canvas, box);
+  plt_canvas_set_colour (canvas, plt_theme_colour (canvas->theme, 0), 0.15);
+  cairo_fill_preserve (canvas->cr);
+  plt_canvas_set_colour (canvas, plt_theme_colour (canvas->theme, 0), 1);
+  cairo_set_line_width (canvas->cr, canvas->hairline);
+  cairo_stroke (canvas->cr);
+}
+
+/* The figure is kept as a texture, so that following the pointer draws only what follows it. */
+static void
+plt_plot_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  PltPlotView *self = PLT_PLOT_VIEW (widget);
+  const PltLayout *layout = plt_plot_view_get_layout (self);
+
+  if (layout == NULL)
+    return;
+
+  const graphene_rect_t bounds =
+      GRAPHENE_RECT_INIT (0, 0, (float) layout->width, (float) layout->height);
+  const PltFrame *frame = plt_plot_view_get_active_frame (self);
+  const bool shows_drag =
+      frame != NULL && (self->drag == PLT_DRAG_ZOOM || self->drag == PLT_DRAG_SPAN);
+  PltCanvas *canvas = get_canvas (self);
+
+  if (self->texture == NULL)
+    self->texture = render (self, layout);
+  if (self->texture != NULL)
+    gtk_snapshot_append_texture (snapshot, self->texture, &bounds);
+  if (!shows_drag && !self->readout.is_set)
+    return;
+
+  canvas->cr = gtk_snapshot_append_cairo (snapshot, &bounds);
+  if (shows_drag)
+    draw_drag (self, canvas, frame);
+  else
+    plt_readout_draw (layout, canvas, self->readout);
+  g_clear_pointer (&canvas->cr, cairo_destroy);
+}
+
+static int
+height_for_width (PltPlotView *self, int width)
+{
+  if (self->figure == NULL)
+    return LEAST_HEIGHT;
+  if (self->measured_width != width)
+    {
+      g_autoptr (PltLayout) layout =
+          plt_layout_new (self->figure, self->state, get_canvas (self), width, 0);
+
+      self->measured_width = width;
+      self->measured_height = MAX ((int) layout->height, LEAST_HEIGHT);
+    }
+  return self->measured_height;
+}
+
+static void
+plt_plot_view_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
+                       int *natural, int *minimum_baseline, int *natural_baseline)
+{
+  if (orientation == GTK_ORIENTATION_HORIZONTAL)
+    {
+      *minimum = LEAST_WIDTH;
+      *natural = USUAL_WIDTH;
+    }
+  else
+    *minimum = *natural =
+        for_size > 0 ? height_for_width (PLT_PLOT_VIEW (widget), for_size) : LEAST_HEIGHT;
+}
+
+static GtkSizeRequestMode
+plt_plot_view_get_request_mode (GtkWidget *widget)
+{
+  return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
+}
+
+static void
+plt_plot_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  PltPlotView *self = PLT_PLOT_VIEW (widget);
+
+  if (self->layout != NULL && (self->layout->width != width || self->layout->height != height))
+    drop_drawing (self);
+  if (self->context_menu != NULL)
+    gtk_popover_present (GTK_POPOVER (self->context_menu));
+}
+
+static void
+plt_plot_view_system_setting_changed (GtkWidget *widget, GtkSystemSetting setting)
+{
+  GTK_WIDGET_CLASS (plt_plot_view_parent_class)->system_setting_changed (widget, setting);
+  restyle (PLT_PLOT_VIEW (widget));
+}
+
+static void
+plt_plot_view_dispose (GObject *object)
+{
+  PltPlotView *self = PLT_PLOT_VIEW (object);
+
+  g_clear_pointer (&self->context_menu, gtk_widget_unparent);
+  G_OBJECT_CLASS (plt_plot_view_parent_class)->dispose (object);
+}
+
+static void
+plt_plot_view_finalize (GObject *object)
+{
+  PltPlotView *self = PLT_PLOT_VIEW (object);
+
+  drop_drawing (self);
+  g_clear_pointer (&self->canvas, plt_canvas_free);
+  plt_figure_free (self->figure);
+  plt_view_state_free (self->state);
+  g_object_unref (self->actions);
+  G_OBJECT_CLASS (plt_plot_view_parent_class)->finalize (object);
+}
+
+static void
+plt_plot_view_class_init (PltPlotViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = plt_plot_view_dispose;
+  G_OBJECT_CLASS (klass)->finalize = plt_plot_view_finalize;
+  widget_class->get_request_mode = plt_plot_view_get_request_mode;
+  widget_class->measure = plt_plot_view_measure;
+  widget_class->size_allocate = plt_plot_view_size_allocate;
+  widget_class->snapshot = plt_plot_view_snapshot;
+  widget_class->system_setting_changed = plt_plot_view_system_setting_changed;
+  gtk_widget_class_set_css_name (widget_class, "plot");
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+
+  span_dragged_signal = g_signal_new ("span-dragged", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST,
+                                      0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_DOUBLE);
+}
+
+static void
+plt_plot_view_init (PltPlotView *self)
+{
+  self->state = plt_view_state_new ();
+  gtk_widget_set_focusable (GTK_WIDGET (self), TRUE);
+  gtk_widget_set_hexpand (GTK_WIDGET (self), TRUE);
+  plt_plot_view_init_actions (self);
+  plt_plot_view_init_pointer (self);
+  plt_connect (adw_style_manager_get_default (), "notify::dark", restyle, self);
+  plt_connect (adw_style_manager_get_default (), "notify::high-contrast", restyle, self);
+  plt_connect (self, "notify::scale-factor", restyle, self);
+  plt_connect (self, "realize", restyle, self);
+}
+
+GtkWidget *
+plt_plot_view_new (void)
+{
+  return g_object_new (PLT_TYPE_PLOT_VIEW, NULL);
+}
+
+void
+plt_plot_view_describe (PltPlotView *self, const char *description)
+{
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  description, -1);
+}
+
+void
+plt_plot_view_set_figure (PltPlotView *self, PltFigure *figure, bool is_live)
+{
+  g_autoptr (PltFigure) previous = self->figure;
+  g_autofree char *description = figure != NULL ? plt_figure_describe (figure) : g_strdup ("");
+
+  self->figure = figure;
+  self->state->is_live = is_live;
+  plt_view_state_carry_over (self->state, previous, figure);
+  plt_set_accessible_label (self,
+                            figure != NULL && figure->title != NULL ? figure->title : _ ("Plot"));
+  plt_plot_view_describe (self, description);
+  start_afresh (self);
+}
+
+PltFigure *
+plt_plot_view_get_figure (PltPlotView *self)
+{
+  return self->figure;
+}
+
+void
+plt_plot_view_move_span (PltPlotView *self, double share)
+{
+  g_signal_emit (self, span_dragged_signal, 0, CLAMP (share, 0, 1));
+}
