@@ -3,4 +3,4 @@ cli_sources = files(
   'cli/terminal.c', 'cli/watch.c', 'plateau-cli.c',
 )
 
-window_sources = files()
+window_sources = adwaita.found() ? [files('plateau.c'), window_resources] : []

@@ -26,9 +26,29 @@ gtk_dep = declare_dependency(
   ],
 )
 widgets_sources = files(
+  'application.c',
+  'background.c',
+  'export-dialog.c',
+  'exporting.c',
   'file-chooser.c',
+  'layout.c',
+  'note.c',
+  'plot-view-actions.c',
+  'plot-view-pointer.c',
+  'plot-view.c',
+  'prompt.c',
+  'welcome-page.c',
   'widgets.c',
+  'window-actions.c',
+  'window-history.c',
+  'window-open.c',
+  'window-size.c',
+  'window.c',
+  'wrap-box.c',
 )
+subdir('form')
+subdir('history')
+subdir('run')
 widgets_dep = declare_dependency(
   link_with: static_library('widgets', widgets_sources, dependencies: [figures_dep, gtk_dep]),
   dependencies: [figures_dep, gtk_dep],

@@ -9,6 +9,90 @@ plt_signal_new (gpointer klass, const char *name)
                        G_TYPE_NONE, 0);
 }
 
+guint
+plt_signal_new_with (gpointer klass, const char *name, GType value_type)
+{
+  return g_signal_new (name, G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                       G_TYPE_NONE, 1, value_type);
+}
+
+GtkLabel *
+plt_label_new (const char *text, const char *css_class)
+{
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, NULL);
+
+  if (css_class != NULL)
+    gtk_widget_add_css_class (label, css_class);
+  return GTK_LABEL (label);
+}
+
+GtkLabel *
+plt_wrapping_label_new (const char *text, const char *css_class)
+{
+  GtkLabel *label = plt_label_new (text, css_class);
+
+  gtk_label_set_wrap (label, TRUE);
+  gtk_label_set_wrap_mode (label, PANGO_WRAP_WORD_CHAR);
+  return label;
+}
+
+void
+plt_label_icon_button (GtkWidget *button, const char *label)
+{
+  gtk_widget_set_tooltip_text (button, label);
+  gtk_accessible_reset_relation (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+  plt_set_accessible_label (button, label);
+}
+
+GtkWidget *
+plt_icon_button_new (const char *icon_name, const char *label)
+{
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", icon_name, "valign",
+                                    GTK_ALIGN_CENTER, "has-frame", FALSE, NULL);
+
+  plt_label_icon_button (button, label);
+  return button;
+}
+
+static void
+set_up_string_item (GtkListItemFactory *factory, GtkListItem *item, void *data)
+{
+  GtkLabel *label = plt_label_new (NULL, NULL);
+  GtkExpression *string = gtk_property_expression_new (
+      GTK_TYPE_STRING_OBJECT, gtk_property_expression_new (GTK_TYPE_LIST_ITEM, NULL, "item"),
+      "string");
+
+  gtk_label_set_ellipsize (label, PANGO_ELLIPSIZE_END);
+  gtk_expression_bind (string, label, "label", item);
+  gtk_list_item_set_child (item, GTK_WIDGET (label));
+}
+
+void
+plt_shorten_drop_down (GtkDropDown *menu)
+{
+  g_autoptr (GtkListItemFactory) factory = gtk_signal_list_item_factory_new ();
+
+  g_signal_connect (factory, "setup", G_CALLBACK (set_up_string_item), NULL);
+  gtk_drop_down_set_list_factory (menu, gtk_drop_down_get_factory (menu));
+  gtk_drop_down_set_factory (menu, factory);
+}
+
+GtkColumnViewColumn *
+plt_append_column (GtkColumnView *view, const char *heading, GtkListItemFactory *factory,
+                   bool is_number)
+{
+  g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (heading, factory);
+
+  gtk_column_view_column_set_expand (column, TRUE);
+  gtk_column_view_append_column (view, column);
+
+  /* GTK has no property for this. The view's first child is the row of headings. */
+  GtkWidget *button = gtk_widget_get_last_child (gtk_widget_get_first_child (GTK_WIDGET (view)));
+  if (is_number && button != NULL && gtk_widget_get_first_child (button) != NULL)
+    gtk_widget_set_halign (gtk_widget_get_first_child (button), GTK_ALIGN_END);
+  return column;
+}
+
 AdwActionRow *
 plt_plain_row_new (const char *title, const char *subtitle)
 {
@@ -24,22 +108,47 @@ AdwToast *
 plt_plain_toast_new (const char *text)
 {
   g_autofree char *valid = g_utf8_make_valid (text, -1);
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", valid, "wrap", TRUE, "wrap-mode",
-                                   PANGO_WRAP_WORD_CHAR, "max-width-chars", TOAST_WIDTH_CHARS,
-                                   "xalign", 0.0, NULL);
+  GtkLabel *label = plt_wrapping_label_new (valid, "toast-text");
   AdwToast *toast = adw_toast_new ("");
 
-  gtk_widget_add_css_class (label, "toast-text");
-  adw_toast_set_custom_title (toast, label);
+  gtk_label_set_max_width_chars (label, TOAST_WIDTH_CHARS);
+  adw_toast_set_custom_title (toast, GTK_WIDGET (label));
   return toast;
+}
+
+/* Takes @toast. */
+static void
+show_toast (GtkWidget *widget, AdwToast *toast)
+{
+  GtkWidget *overlay = gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY);
+
+  if (overlay != NULL)
+    adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (overlay), toast);
+  else
+    g_object_unref (toast);
 }
 
 void
 plt_show_toast (GtkWidget *widget, const char *text)
 {
-  GtkWidget *overlay = gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY);
+  show_toast (widget, plt_plain_toast_new (text));
+}
 
-  adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (overlay), plt_plain_toast_new (text));
+void
+plt_show_error (GtkWidget *widget, const char *message)
+{
+  AdwToast *toast = plt_plain_toast_new (message);
+
+  adw_toast_set_timeout (toast, 0);
+  adw_toast_set_priority (toast, ADW_TOAST_PRIORITY_HIGH);
+  show_toast (widget, toast);
+}
+
+void
+plt_box_clear (GtkBox *box)
+{
+  for (GtkWidget *child; (child = gtk_widget_get_first_child (GTK_WIDGET (box))) != NULL;)
+    gtk_box_remove (box, child);
 }
 
 void

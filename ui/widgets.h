@@ -6,8 +6,30 @@
 
 #define PLT_TEMPLATE(name) "/org/plateau/Plateau/" name ".ui"
 
-/* Declares a signal that carries nothing. */
+/* Declare a signal that carries nothing, or one value. */
 guint plt_signal_new (gpointer klass, const char *name);
+guint plt_signal_new_with (gpointer klass, const char *name, GType value_type);
+
+/* Calls @handler with @self first, for as long as @self lives. */
+#define plt_connect(instance, signal, handler, self)                                               \
+  g_signal_connect_object (instance, signal, G_CALLBACK (handler), self, G_CONNECT_SWAPPED)
+
+/* Makes a label that starts at the left. @text and @css_class may be NULL. */
+GtkLabel *plt_label_new (const char *text, const char *css_class);
+GtkLabel *plt_wrapping_label_new (const char *text, const char *css_class);
+
+/* Makes a flat button that has @label as its tooltip and its accessible name. */
+GtkWidget *plt_icon_button_new (const char *icon_name, const char *label);
+void plt_label_icon_button (GtkWidget *button, const char *label);
+
+/* Lets the button of @menu, whose items are GtkStringObject, shorten its text where room is short.
+ */
+void plt_shorten_drop_down (GtkDropDown *menu);
+
+/* Takes @factory. The heading of a column of numbers stands to the right, as they do.
+ * Returns: (transfer none): the column. */
+GtkColumnViewColumn *plt_append_column (GtkColumnView *view, const char *heading,
+                                        GtkListItemFactory *factory, bool is_number);
 
 /* Makes a row whose title and subtitle are plain text; libadwaita takes them as markup. */
 AdwActionRow *plt_plain_row_new (const char *title, const char *subtitle);
@@ -15,8 +37,12 @@ AdwActionRow *plt_plain_row_new (const char *title, const char *subtitle);
 /* Makes a toast of plain text that wraps. */
 AdwToast *plt_plain_toast_new (const char *text);
 
-/* Shows @text in the toast overlay around @widget. */
+/* Shows @text in the toast overlay around @widget, if it is still in one. */
 void plt_show_toast (GtkWidget *widget, const char *text);
 
+/* As plt_show_toast(), but the toast stays until it is dismissed. */
+void plt_show_error (GtkWidget *widget, const char *message);
+
+void plt_box_clear (GtkBox *box);
 void plt_set_css_class (GtkWidget *widget, const char *name, bool is_set);
 void plt_set_accessible_label (gpointer accessible, const char *label);

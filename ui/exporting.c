@@ -1,0 +1,87 @@
+#include "exporting.h"
+
+#include "export-dialog.h"
+#include "figures/presenter.h"
+#include "widgets.h"
+
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  PltRunEntry *entry;
+  const PltRun *run; /* Frozen. */
+  char *wanted_folder;
+} Request;
+
+static void
+announce (GtkWidget *widget, const char *path)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *text = g_strdup_printf (_ ("Exported to “%s”"), name);
+
+  plt_show_toast (widget, text);
+}
+
+void
+plt_export_plot (PltPlotView *view, const char *stem)
+{
+  GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (view)));
+  GtkWidget *dialog =
+      plt_export_dialog_new (window, plt_figure_ref (plt_plot_view_get_figure (view)), stem);
+
+  plt_export_dialog_follow_view (PLT_EXPORT_DIALOG (dialog), view);
+  plt_connect (dialog, "exported", announce, view);
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+/* Results get a folder of their own, so that they never overwrite anything. */
+static char *
+unused_path (const char *wanted)
+{
+  char *path = g_strdup (wanted);
+
+  for (int32_t copy = 2; g_file_test (path, G_FILE_TEST_EXISTS); copy++)
+    {
+      g_free (path);
+      path = g_strdup_printf ("%s-%d", wanted, copy);
+    }
+  return path;
+}
+
+static void *
+write_results (void *data, GError **error)
+{
+  const Request *request = data;
+  g_autofree char *folder = unused_path (request->wanted_folder);
+
+  return plt_presenter_export (request->run, folder, PLT_EXPORT_PDF, error)
+             ? g_steal_pointer (&folder)
+             : NULL;
+}
+
+static void
+on_results_written (void *widget, void *data, void *result, const GError *error)
+{
+  Request *request = data;
+  g_autofree char *folder = result;
+
+  if (folder != NULL)
+    announce (widget, folder);
+  else if (gtk_widget_get_mapped (widget))
+    plt_show_error (widget, error->message);
+  else
+    g_printerr ("%s\n", error->message);
+  plt_run_entry_thaw (request->entry);
+  g_free (request->wanted_folder);
+}
+
+void
+plt_export_results (GtkWidget *widget, PltRunEntry *entry, const char *parent)
+{
+  g_autofree char *stem = plt_run_entry_dup_file_stem (entry);
+  Request *request = g_new (Request, 1);
+
+  *request =
+      (Request){ entry, plt_run_entry_freeze (entry), g_build_filename (parent, stem, NULL) };
+  plt_in_background (widget, write_results, on_results_written, request, g_free);
+}

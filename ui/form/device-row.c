@@ -1,0 +1,38 @@
+#include "form/device-row.h"
+
+#include "background.h"
+#include "core/devices.h"
+
+#include <glib/gi18n.h>
+
+static void *
+count_gpus (void *n_gpus, GError **error)
+{
+  plt_cuda_count (n_gpus, error);
+  return NULL;
+}
+
+static void
+on_gpus_counted (void *row, void *request, void *result, const GError *error)
+{
+  const int32_t n_gpus = *(const int32_t *) request;
+
+  if (error != NULL)
+    plt_param_row_set_help (row, error->message);
+  for (int32_t i = 0; n_gpus > 1 && i < n_gpus; i++)
+    {
+      g_autofree char *key = g_strdup_printf ("cuda:%d", i);
+      g_autofree char *label = g_strdup_printf (_ ("GPU %d"), i);
+
+      plt_param_row_add_choice (row, key, label);
+    }
+}
+
+PltParamRow *
+plt_device_row_new (const PltParam *param)
+{
+  PltParamRow *row = plt_param_row_new (param);
+
+  plt_in_background (row, count_gpus, on_gpus_counted, g_new0 (int32_t, 1), g_free);
+  return row;
+}

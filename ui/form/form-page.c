@@ -1,0 +1,245 @@
+#include "form/form-page.h"
+
+#include "core/sweep.h"
+#include "form/data-group.h"
+#include "form/param-editor.h"
+#include "form/sweep-rows.h"
+#include "note.h"
+#include "widgets.h"
+
+#include <glib/gi18n.h>
+
+struct _PltFormPage
+{
+  AdwBin parent_instance;
+
+  GtkScrolledWindow *scroller;
+  AdwComboRow *kind_row;
+  GtkBox *groups; /* Made afresh for each kind. */
+  PltNote *footer;
+
+  PltRunStore *store;
+  PltDataGroup *data;
+  PltParamEditor *editor;
+  PltSweepRows *sweep;
+  bool has_problem;
+};
+
+G_DEFINE_FINAL_TYPE (PltFormPage, plt_form_page, ADW_TYPE_BIN)
+
+static guint changed_signal;
+
+static void
+emit_changed (PltFormPage *self)
+{
+  g_autoptr (GError) error = NULL;
+  const char *problem = plt_param_editor_get_problem (self->editor);
+  g_autoptr (GPtrArray) sweep = problem == NULL ? plt_form_page_dup_sweep (self, &error) : NULL;
+
+  if (error != NULL)
+    problem = error->message;
+  self->has_problem = problem != NULL;
+  plt_note_set (self->footer, PLT_TONE_ERROR, problem);
+  if (sweep != NULL)
+    {
+      g_autofree char *count = g_strdup_printf (
+          ngettext ("The sweep makes %u run.", "The sweep makes %u runs.", sweep->len), sweep->len);
+
+      plt_note_set (self->footer, PLT_TONE_INFO, count);
+    }
+  g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+on_param_edited (PltFormPage *self, const PltParam *param)
+{
+  plt_data_group_follow_edit (self->data, plt_form_page_get_params (self), param);
+  emit_changed (self);
+}
+
+static AdwPreferencesGroup *
+add_group (PltFormPage *self, const char *title)
+{
+  GtkWidget *group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", title, NULL);
+
+  gtk_box_append (self->groups, group);
+  return ADW_PREFERENCES_GROUP (group);
+}
+
+static void
+add_open_group (PltFormPage *self, PltParamGroup which)
+{
+  const PltParams *params = plt_form_page_get_params (self);
+  AdwPreferencesGroup *group = NULL;
+
+  for (size_t i = 0; i < plt_params_count (params); i++)
+    {
+      const PltParam *param = plt_params_nth (params, i);
+
+      if (param->group != which)
+        continue;
+      if (group == NULL)
+        group = add_group (self, plt_param_group_label (which));
+      adw_preferences_group_add (group, plt_param_editor_add_row (self->editor, param));
+    }
+}
+
+static void
+clear_subtitle (AdwExpanderRow *expander)
+{
+  adw_expander_row_set_subtitle (expander, "");
+}
+
+/* Until it is opened, it names what has been given, so that nothing in it comes as a surprise. */
+static void
+fill_expander (PltFormPage *self, AdwExpanderRow *expander, PltParamGroup which)
+{
+  const PltParams *params = plt_form_page_get_params (self);
+  g_autoptr (GString) given = g_string_new (NULL);
+
+  adw_preferences_row_set_use_markup (ADW_PREFERENCES_ROW (expander), FALSE);
+  adw_preferences_row_set_title (ADW_PREFERENCES_ROW (expander), plt_param_group_label (which));
+  for (size_t i = 0; i < plt_params_count (params); i++)
+    {
+      const PltParam *param = plt_params_nth (params, i);
+
+      if (param->group != which)
+        continue;
+      adw_expander_row_add_row (expander, plt_param_editor_add_row (self->editor, param));
+      if (plt_params_is_given (params, param->key))
+        g_string_append_printf (given, _ ("%s%s: %s"), given->len > 0 ? " · " : "",
+                                _ (param->label), plt_params_text (params, param->key));
+    }
+  adw_expander_row_set_subtitle (expander, given->str);
+  g_signal_connect (expander, "notify::expanded", G_CALLBACK (clear_subtitle), NULL);
+}
+
+static void
+add_groups (PltFormPage *self)
+{
+  GtkWidget *advanced = adw_expander_row_new ();
+
+  self->data = plt_data_group_new (self->store);
+  gtk_box_append (self->groups, GTK_WIDGET (self->data));
+  plt_connect (self->data, "changed", emit_changed, self);
+  fill_expander (self, plt_data_group_get_options (self->data), PLT_GROUP_READING);
+  add_open_group (self, PLT_GROUP_MODEL);
+  add_open_group (self, PLT_GROUP_STOPPING);
+  AdwPreferencesGroup *last = add_group (self, "");
+  self->sweep = plt_sweep_rows_new (plt_form_page_get_params (self));
+  plt_connect (self->sweep, "changed", emit_changed, self);
+  adw_preferences_group_add (last, advanced);
+  adw_preferences_group_add (last, GTK_WIDGET (self->sweep));
+  fill_expander (self, ADW_EXPANDER_ROW (advanced), PLT_GROUP_ADVANCED);
+}
+
+void
+plt_form_page_set_store (PltFormPage *self, PltRunStore *store)
+{
+  self->store = store;
+}
+
+void
+plt_form_page_fill (PltFormPage *self, const PltParams *params, const char *const *paths)
+{
+  g_autoptr (PltParamEditor) earlier = self->editor;
+  guint position = 0;
+
+  self->editor = plt_param_editor_new (params);
+  plt_connect (self->editor, "changed", on_param_edited, self);
+  plt_box_clear (self->groups);
+  add_groups (self);
+  plt_data_group_show (self->data, params, paths);
+
+  while (plt_kinds ()[position] != plt_params_kind (params))
+    position++;
+  adw_combo_row_set_selected (self->kind_row, position);
+  gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
+}
+
+/* The files stay, and so does what the user has said on how to read them. */
+static void
+on_kind_picked (PltFormPage *self)
+{
+  const PltKind *kind = plt_kinds ()[adw_combo_row_get_selected (self->kind_row)];
+
+  if (self->editor == NULL || kind == plt_params_kind (plt_form_page_get_params (self)))
+    return;
+
+  const PltParams *earlier = plt_form_page_get_params (self);
+  g_autoptr (PltParams) params = plt_params_new (kind);
+  g_auto (GStrv) paths = g_strdupv ((GStrv) plt_form_page_get_paths (self));
+  for (size_t i = 0; i < plt_params_count (params); i++)
+    {
+      const PltParam *param = plt_params_nth (params, i);
+
+      if (param->group == PLT_GROUP_READING && plt_params_find (earlier, param->key) == param
+          && plt_params_is_given (earlier, param->key))
+        plt_params_set (params, param->key, plt_params_text (earlier, param->key), NULL);
+    }
+  plt_form_page_fill (self, params, (const char *const *) paths);
+}
+
+bool
+plt_form_page_can_start (PltFormPage *self)
+{
+  return !self->has_problem && plt_data_group_is_usable (self->data);
+}
+
+const PltParams *
+plt_form_page_get_params (PltFormPage *self)
+{
+  return plt_param_editor_get_params (self->editor);
+}
+
+const char *const *
+plt_form_page_get_paths (PltFormPage *self)
+{
+  return plt_data_group_get_paths (self->data);
+}
+
+GPtrArray *
+plt_form_page_dup_sweep (PltFormPage *self, GError **error)
+{
+  g_auto (GStrv) axes = plt_sweep_rows_dup_axes (self->sweep);
+
+  if (axes[0] == NULL || plt_form_page_get_paths (self)[0] == NULL)
+    return NULL;
+  return plt_sweep_expand (plt_form_page_get_params (self), (const char *const *) axes,
+                           plt_form_page_get_paths (self), error);
+}
+
+static void
+plt_form_page_dispose (GObject *object)
+{
+  g_clear_object (&PLT_FORM_PAGE (object)->editor);
+  G_OBJECT_CLASS (plt_form_page_parent_class)->dispose (object);
+}
+
+static void
+plt_form_page_class_init (PltFormPageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = plt_form_page_dispose;
+  changed_signal = plt_signal_new (klass, "changed");
+
+  g_type_ensure (PLT_TYPE_NOTE);
+  gtk_widget_class_set_template_from_resource (widget_class, PLT_TEMPLATE ("form-page"));
+  gtk_widget_class_bind_template_child (widget_class, PltFormPage, scroller);
+  gtk_widget_class_bind_template_child (widget_class, PltFormPage, kind_row);
+  gtk_widget_class_bind_template_child (widget_class, PltFormPage, groups);
+  gtk_widget_class_bind_template_child (widget_class, PltFormPage, footer);
+}
+
+static void
+plt_form_page_init (PltFormPage *self)
+{
+  g_autoptr (GtkStringList) actions = gtk_string_list_new (NULL);
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  for (const PltKind *const *kind = plt_kinds (); *kind != NULL; kind++)
+    gtk_string_list_append (actions, _ ((*kind)->action));
+  adw_combo_row_set_model (self->kind_row, G_LIST_MODEL (actions));
+  plt_connect (self->kind_row, "notify::selected", on_kind_picked, self);
+}

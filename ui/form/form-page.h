@@ -1,0 +1,23 @@
+/* The form for a new run, generated from its kind's parameters. Emits "changed". */
+#pragma once
+
+#include "history/run-store.h"
+
+#include <adwaita.h>
+
+#define PLT_TYPE_FORM_PAGE (plt_form_page_get_type ())
+G_DECLARE_FINAL_TYPE (PltFormPage, plt_form_page, PLT, FORM_PAGE, AdwBin)
+
+/* @store must outlive the page. */
+void plt_form_page_set_store (PltFormPage *self, PltRunStore *store);
+void plt_form_page_fill (PltFormPage *self, const PltParams *params, const char *const *paths);
+
+/* The rest need the form to have been filled. */
+
+/* Whether every row is valid and the files have not been refused. */
+bool plt_form_page_can_start (PltFormPage *self);
+const PltParams *plt_form_page_get_params (PltFormPage *self);
+const char *const *plt_form_page_get_paths (PltFormPage *self);
+
+/* Returns: (transfer full): a PltParams for each run of the sweep; NULL if there is no sweep. */
+GPtrArray *plt_form_page_dup_sweep (PltFormPage *self, GError **error);

@@ -1,0 +1,142 @@
+#include "form/param-editor.h"
+
+#include "form/device-row.h"
+#include "widgets.h"
+
+#include <glib/gi18n.h>
+
+struct _PltParamEditor
+{
+  GObject parent_instance;
+
+  PltParams *params;
+  GPtrArray *rows;      /* PltParamRow */
+  GHashTable *refusals; /* From a row to the reason why its text is not in params. */
+  char *problem;
+};
+
+G_DEFINE_FINAL_TYPE (PltParamEditor, plt_param_editor, G_TYPE_OBJECT)
+
+static guint changed_signal;
+
+static void
+note_problem (PltParamEditor *self, const PltParam *param, const char *problem)
+{
+  if (self->problem == NULL && problem != NULL)
+    self->problem = param != NULL ? g_strdup_printf (_ ("%s: %s"), _ (param->label), problem)
+                                  : g_strdup (problem);
+}
+
+static void
+check (PltParamEditor *self)
+{
+  g_autoptr (GError) conflict = NULL;
+  const char *blamed_key = NULL;
+
+  plt_params_check (self->params, &blamed_key, &conflict);
+  g_clear_pointer (&self->problem, g_free);
+  for (guint i = 0; i < self->rows->len; i++)
+    {
+      PltParamRow *row = self->rows->pdata[i];
+      const PltParam *param = plt_param_row_get_param (row);
+      const bool applies = plt_params_applies (self->params, param);
+      const bool is_blamed = conflict != NULL && g_strcmp0 (blamed_key, param->key) == 0;
+      const char *problem = applies ? g_hash_table_lookup (self->refusals, row) : NULL;
+
+      if (problem == NULL && is_blamed)
+        problem = conflict->message;
+      gtk_widget_set_visible (GTK_WIDGET (row), applies || is_blamed);
+      plt_param_row_set_problem (row, problem);
+      note_problem (self, param, problem);
+    }
+  if (conflict != NULL)
+    note_problem (self, NULL, conflict->message);
+}
+
+static void
+on_row_changed (PltParamEditor *self, PltParamRow *row)
+{
+  const PltParam *param = plt_param_row_get_param (row);
+  const char *text = plt_param_row_get_text (row);
+  g_autoptr (GError) error = NULL;
+
+  /* A spin button writes its text again whenever it loses the focus. */
+  if (!g_hash_table_remove (self->refusals, row) && text != NULL
+      && plt_params_is (self->params, param->key, text))
+    return;
+  if (!plt_params_set (self->params, param->key, text, &error))
+    g_hash_table_insert (self->refusals, row, g_strdup (error->message));
+  check (self);
+  g_signal_emit (self, changed_signal, 0, param);
+}
+
+GtkWidget *
+plt_param_editor_add_row (PltParamEditor *self, const PltParam *param)
+{
+  PltParamRow *row =
+      g_str_equal (param->key, "device") ? plt_device_row_new (param) : plt_param_row_new (param);
+
+  plt_param_row_set_text (row, plt_params_text (self->params, param->key));
+  plt_connect (row, "changed", on_row_changed, self);
+  g_ptr_array_add (self->rows, g_object_ref (row));
+  check (self);
+  return GTK_WIDGET (row);
+}
+
+void
+plt_param_editor_type (PltParamEditor *self, const char *key, const char *text)
+{
+  for (guint i = 0; i < self->rows->len; i++)
+    if (g_str_equal (plt_param_row_get_param (self->rows->pdata[i])->key, key))
+      {
+        plt_param_row_set_text (self->rows->pdata[i], text);
+        on_row_changed (self, self->rows->pdata[i]);
+      }
+}
+
+const PltParams *
+plt_param_editor_get_params (PltParamEditor *self)
+{
+  return self->params;
+}
+
+const char *
+plt_param_editor_get_problem (PltParamEditor *self)
+{
+  return self->problem;
+}
+
+PltParamEditor *
+plt_param_editor_new (const PltParams *params)
+{
+  PltParamEditor *self = g_object_new (PLT_TYPE_PARAM_EDITOR, NULL);
+
+  self->params = plt_params_copy (params);
+  return self;
+}
+
+static void
+plt_param_editor_finalize (GObject *object)
+{
+  PltParamEditor *self = PLT_PARAM_EDITOR (object);
+
+  plt_params_free (self->params);
+  g_ptr_array_unref (self->rows);
+  g_hash_table_unref (self->refusals);
+  g_free (self->problem);
+  G_OBJECT_CLASS (plt_param_editor_parent_class)->finalize (object);
+}
+
+static void
+plt_param_editor_class_init (PltParamEditorClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = plt_param_editor_finalize;
+  changed_signal = plt_signal_new_with (klass, "changed", G_TYPE_POINTER);
+}
+
+static void
+plt_param_editor_init (PltParamEditor *self)
+{
+  self->rows = g_ptr_array_new_with_free_func (g_object_unref);
+  self->refusals = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+}

@@ -1,0 +1,25 @@
+/* A set of parameters and the rows that edit some of them. It keeps the rows that do not apply out
+ * of sight, and marks those that are wrong. Emits "changed" with the PltParam that was edited. */
+#pragma once
+
+#include "core/params.h"
+
+#include <adwaita.h>
+
+#define PLT_TYPE_PARAM_EDITOR (plt_param_editor_get_type ())
+G_DECLARE_FINAL_TYPE (PltParamEditor, plt_param_editor, PLT, PARAM_EDITOR, GObject)
+
+/* Edits a copy of @params. */
+PltParamEditor *plt_param_editor_new (const PltParams *params);
+
+/* Returns: (transfer floating): a row for the caller to place. */
+GtkWidget *plt_param_editor_add_row (PltParamEditor *self, const PltParam *param);
+
+/* Does what the user would do by typing @text into the row. */
+void plt_param_editor_type (PltParamEditor *self, const char *key, const char *text);
+
+/* Returns: (transfer none): the last valid value of each parameter. */
+const PltParams *plt_param_editor_get_params (PltParamEditor *self);
+
+/* Returns: the first thing wrong, as "Rank: Give a whole number."; or NULL. */
+const char *plt_param_editor_get_problem (PltParamEditor *self);

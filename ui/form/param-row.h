@@ -1,0 +1,26 @@
+/* The row of a form that edits one parameter. Emits "changed" at every edit by the user. */
+#pragma once
+
+#include "core/params.h"
+
+#include <adwaita.h>
+
+#define PLT_TYPE_PARAM_ROW (plt_param_row_get_type ())
+G_DECLARE_FINAL_TYPE (PltParamRow, plt_param_row, PLT, PARAM_ROW, AdwActionRow)
+
+/* @param must outlive the row. */
+PltParamRow *plt_param_row_new (const PltParam *param);
+const PltParam *plt_param_row_get_param (PltParamRow *self);
+
+/* Returns: (transfer none): the value as it would be typed, or NULL for the default. */
+const char *plt_param_row_get_text (PltParamRow *self);
+void plt_param_row_set_text (PltParamRow *self, const char *text);
+
+/* Marks the row as invalid and says why; NULL clears the mark. */
+void plt_param_row_set_problem (PltParamRow *self, const char *problem);
+
+/* Replaces the line under the title. */
+void plt_param_row_set_help (PltParamRow *self, const char *help);
+
+/* Offers one more choice, unless it is there already. */
+void plt_param_row_add_choice (PltParamRow *self, const char *key, const char *label);

@@ -1,0 +1,11 @@
+widgets_sources += files(
+  'all-runs-page.c',
+  'comparison.c',
+  'run-columns.c',
+  'run-entry.c',
+  'run-row.c',
+  'run-store-watch.c',
+  'run-store.c',
+  'run-words.c',
+  'sidebar.c',
+)

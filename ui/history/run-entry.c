@@ -1,0 +1,359 @@
+#include "history/run-entry.h"
+
+#include "error.h"
+#include "widgets.h"
+
+#define LONGEST_STEM_BYTES 120
+
+struct _PltRunEntry
+{
+  GObject parent_instance;
+
+  PltRecord *record; /* The newest, even while the run is frozen or only in the history. */
+  PltRun *run;
+  uint64_t revision;
+  char *load_error;
+  int32_t n_holds;
+  bool is_live, is_loading;
+  bool is_outdated;   /* The history has a newer run than the one in memory. */
+  int64_t written_us; /* When this process last changed it, on the monotonic clock. */
+
+  int32_t n_freezes;
+  PltRun *next_run;    /* Waits for the thaw, */
+  GQueue next_updates; /* as do these. */
+};
+
+G_DEFINE_FINAL_TYPE (PltRunEntry, plt_run_entry, G_TYPE_OBJECT)
+
+static guint changed_signal, annotated_signal, wanted_signal;
+
+static void
+forget_run (PltRunEntry *self)
+{
+  g_clear_pointer (&self->run, plt_run_free);
+  g_clear_pointer (&self->next_run, plt_run_free);
+  g_queue_clear_full (&self->next_updates, (GDestroyNotify) plt_update_unref);
+}
+
+/* Whether the history failed to take the run, so that it cannot give it back. */
+static bool
+is_only_copy (PltRunEntry *self)
+{
+  return self->written_us > 0 && self->record->status == PLT_STATUS_FAILED
+         && self->record->error_code == PLT_ERROR_HISTORY;
+}
+
+static void
+annotate (PltRecord *record, const char *name, const char *notes, bool starred)
+{
+  g_autofree char *earlier_name = record->name;
+  g_autofree char *earlier_notes = record->notes;
+
+  record->name = g_strdup (name);
+  record->notes = g_strdup (notes);
+  record->starred = starred;
+}
+
+static void
+copy_annotation (PltRecord *to, const PltRecord *from)
+{
+  annotate (to, from->name, from->notes, from->starred);
+}
+
+static void
+catch_up (PltRunEntry *self)
+{
+  if (self->next_run != NULL)
+    {
+      g_clear_pointer (&self->run, plt_run_free);
+      self->run = g_steal_pointer (&self->next_run);
+      self->revision++;
+    }
+  while (!g_queue_is_empty (&self->next_updates))
+    {
+      g_autoptr (PltUpdate) update = g_queue_pop_head (&self->next_updates);
+
+      if (update->changes->len > 0 || update->starts_afresh
+          || update->record->status != self->run->record->status)
+        self->revision++;
+      plt_run_apply (self->run, update);
+    }
+  if (self->run != NULL)
+    copy_annotation (self->run->record, self->record);
+}
+
+/* Brings what is in memory into line with who needs it. Results can be large. */
+static void
+settle (PltRunEntry *self)
+{
+  if (self->n_freezes == 0)
+    catch_up (self);
+  if (self->is_live || is_only_copy (self))
+    return;
+  if (self->n_holds == 0)
+    forget_run (self);
+  else if ((self->run == NULL || self->is_outdated) && !self->is_loading
+           && self->load_error == NULL)
+    {
+      self->is_loading = true;
+      self->is_outdated = false;
+      g_signal_emit (self, wanted_signal, 0);
+    }
+}
+
+static void
+settle_and_tell (PltRunEntry *self)
+{
+  settle (self);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+/* Keeps the annotation, since a job and a load know only an earlier one. */
+static void
+replace_record (PltRunEntry *self, const PltRecord *record)
+{
+  g_autoptr (PltRecord) earlier = self->record;
+
+  self->record = plt_record_copy (record);
+  if (earlier != NULL)
+    copy_annotation (self->record, earlier);
+}
+
+const PltRecord *
+plt_run_entry_get_record (PltRunEntry *self)
+{
+  return self->record;
+}
+
+const PltRun *
+plt_run_entry_get_run (PltRunEntry *self)
+{
+  return self->run;
+}
+
+uint64_t
+plt_run_entry_get_revision (PltRunEntry *self)
+{
+  return self->revision;
+}
+
+const char *
+plt_run_entry_get_load_error (PltRunEntry *self)
+{
+  return self->load_error;
+}
+
+bool
+plt_run_entry_is_live (PltRunEntry *self)
+{
+  return self->is_live;
+}
+
+bool
+plt_run_entry_is_over (PltRunEntry *self)
+{
+  return plt_status_is_over (self->record->status);
+}
+
+bool
+plt_run_entries_are_over (const GPtrArray *entries)
+{
+  for (guint i = 0; i < entries->len; i++)
+    if (!plt_run_entry_is_over (entries->pdata[i]))
+      return false;
+  return true;
+}
+
+GPtrArray *
+plt_run_entries_dup_records (const GPtrArray *entries)
+{
+  GPtrArray *records = g_ptr_array_new ();
+
+  for (guint i = 0; i < entries->len; i++)
+    g_ptr_array_add (records, PLT_RUN_ENTRY (entries->pdata[i])->record);
+  return records;
+}
+
+int
+plt_run_entry_compare_newest_first (const void *a, const void *b, void *data)
+{
+  const int64_t first = ((const PltRunEntry *) a)->record->id;
+  const int64_t second = ((const PltRunEntry *) b)->record->id;
+
+  return (first < second) - (first > second);
+}
+
+PltRunEntry *
+plt_run_entry_hold (PltRunEntry *self)
+{
+  if (self->n_holds++ == 0)
+    g_clear_pointer (&self->load_error, g_free);
+  settle (self);
+  return g_object_ref (self);
+}
+
+void
+plt_run_entry_release (PltRunEntry *self)
+{
+  self->n_holds--;
+  settle (self);
+  g_object_unref (self);
+}
+
+const PltRun *
+plt_run_entry_freeze (PltRunEntry *self)
+{
+  g_assert (self->run != NULL);
+
+  self->n_freezes++;
+  return plt_run_entry_hold (self)->run;
+}
+
+void
+plt_run_entry_thaw (PltRunEntry *self)
+{
+  self->n_freezes--;
+  if (self->next_run != NULL || !g_queue_is_empty (&self->next_updates))
+    settle_and_tell (self);
+  plt_run_entry_release (self);
+}
+
+char *
+plt_run_entry_dup_file_stem (PltRunEntry *self)
+{
+  GString *stem = g_string_new (NULL);
+  bool is_after_gap = false;
+
+  for (const char *p = self->record->name; *p != '\0' && stem->len < LONGEST_STEM_BYTES;
+       p = g_utf8_next_char (p))
+    {
+      const gunichar character = g_utf8_get_char (p);
+      const bool is_kept = g_unichar_isalnum (character) || g_unichar_ismark (character);
+
+      if (is_kept && is_after_gap && stem->len > 0)
+        g_string_append_c (stem, '-');
+      if (is_kept)
+        g_string_append_unichar (stem, g_unichar_tolower (character));
+      is_after_gap = !is_kept;
+    }
+  if (stem->len == 0)
+    g_string_append (stem, self->record->kind->key);
+  return g_string_free (stem, FALSE);
+}
+
+static void
+replace_run (PltRunEntry *self, PltRun *run)
+{
+  g_clear_pointer (&self->next_run, plt_run_free);
+  g_queue_clear_full (&self->next_updates, (GDestroyNotify) plt_update_unref);
+  self->next_run = run;
+  replace_record (self, run->record);
+}
+
+void
+plt_run_entry_annotate (PltRunEntry *self, const char *name, const char *notes, bool starred)
+{
+  annotate (self->record, name, notes, starred);
+  self->written_us = g_get_monotonic_time ();
+  g_signal_emit (self, annotated_signal, 0);
+  settle_and_tell (self);
+}
+
+void
+plt_run_entry_apply (PltRunEntry *self, const PltUpdate *update)
+{
+  const bool has_run = self->run != NULL || self->next_run != NULL;
+
+  /* A run that comes alive again may lack its earlier results, until it is over and is loaded. */
+  self->is_outdated |= !has_run || self->is_loading;
+  if (!has_run)
+    self->next_run = plt_run_new (update->record);
+  replace_record (self, update->record);
+  g_queue_push_tail (&self->next_updates, plt_update_ref ((PltUpdate *) update));
+  self->is_live = !plt_run_entry_is_over (self);
+  self->written_us = g_get_monotonic_time ();
+  settle_and_tell (self);
+}
+
+bool
+plt_run_entry_is_older_than (PltRunEntry *self, int64_t monotonic_us)
+{
+  return !self->is_live && !is_only_copy (self) && self->written_us < monotonic_us;
+}
+
+void
+plt_run_entry_set_record (PltRunEntry *self, const PltRecord *record)
+{
+  const bool has_moved = !plt_status_is_over (record->status)
+                         || record->status != self->record->status
+                         || record->total_seconds != self->record->total_seconds;
+
+  if (!has_moved && g_str_equal (record->name, self->record->name)
+      && g_strcmp0 (record->notes, self->record->notes) == 0
+      && record->starred == self->record->starred)
+    return;
+  self->is_outdated |= has_moved;
+  replace_record (self, record);
+  copy_annotation (self->record, record);
+  settle_and_tell (self);
+}
+
+void
+plt_run_entry_set_loaded (PltRunEntry *self, PltRun *run, const GError *error)
+{
+  g_autoptr (PltRun) loaded = run;
+
+  self->is_loading = false;
+  if (self->is_live)
+    return;
+  if (loaded != NULL)
+    replace_run (self, g_steal_pointer (&loaded));
+  else
+    self->load_error = g_strdup (error->message);
+  settle_and_tell (self);
+}
+
+PltRunEntry *
+plt_run_entry_new (const PltRecord *record)
+{
+  PltRunEntry *self = g_object_new (PLT_TYPE_RUN_ENTRY, NULL);
+
+  replace_record (self, record);
+  return self;
+}
+
+PltRunEntry *
+plt_run_entry_new_live (PltRun *run)
+{
+  PltRunEntry *self = g_object_new (PLT_TYPE_RUN_ENTRY, NULL);
+
+  self->is_live = true;
+  replace_run (self, run);
+  settle (self);
+  return self;
+}
+
+static void
+plt_run_entry_finalize (GObject *object)
+{
+  PltRunEntry *self = PLT_RUN_ENTRY (object);
+
+  forget_run (self);
+  plt_record_free (self->record);
+  g_free (self->load_error);
+  G_OBJECT_CLASS (plt_run_entry_parent_class)->finalize (object);
+}
+
+static void
+plt_run_entry_class_init (PltRunEntryClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = plt_run_entry_finalize;
+  changed_signal = plt_signal_new (klass, "changed");
+  annotated_signal = plt_signal_new (klass, "annotated");
+  wanted_signal = plt_signal_new (klass, "wanted");
+}
+
+static void
+plt_run_entry_init (PltRunEntry *self)
+{
+}

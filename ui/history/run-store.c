@@ -1,0 +1,380 @@
+#include "history/run-store-private.h"
+#include "widgets.h"
+
+G_DEFINE_FINAL_TYPE (PltRunStore, plt_run_store, G_TYPE_OBJECT)
+
+static guint state_changed_signal, ended_signal, failed_signal;
+
+/* What a thread needs to work on some runs in the history. */
+typedef struct
+{
+  PltHistory *history;
+  GPtrArray *records;
+} Request;
+
+static Request *
+request_new (PltRunStore *self, void *const *entries, size_t n_entries)
+{
+  Request *request = g_new (Request, 1);
+
+  *request =
+      (Request){ self->history, g_ptr_array_new_with_free_func ((GDestroyNotify) plt_record_free) };
+  for (size_t i = 0; i < n_entries; i++)
+    g_ptr_array_add (request->records, plt_record_copy (plt_run_entry_get_record (entries[i])));
+  return request;
+}
+
+static void
+free_request (void *request)
+{
+  g_ptr_array_unref (((Request *) request)->records);
+  g_free (request);
+}
+
+static const PltRecord *
+nth_record (const Request *request, guint index)
+{
+  return request->records->pdata[index];
+}
+
+void
+plt_run_store_report (PltRunStore *self, const GError *error)
+{
+  if (error != NULL)
+    g_signal_emit (self, failed_signal, 0, error->message);
+}
+
+static void *
+load_run (void *request, GError **error)
+{
+  return plt_history_load (((Request *) request)->history, nth_record (request, 0)->id, error);
+}
+
+static void
+on_loaded (void *store, void *request, void *run, const GError *error)
+{
+  plt_run_entry_set_loaded (plt_run_store_find (store, nth_record (request, 0)->id), run, error);
+}
+
+static void
+on_wanted (PltRunStore *self, void *entry)
+{
+  plt_in_background (self, load_run, on_loaded, request_new (self, &entry, 1), free_request);
+}
+
+static void *
+write_annotation (void *request, GError **error)
+{
+  plt_history_annotate (((Request *) request)->history, nth_record (request, 0), error);
+  return NULL;
+}
+
+static void save_next_annotation (PltRunStore *self);
+
+static void
+on_annotation_written (void *store, void *request, void *result, const GError *error)
+{
+  plt_run_store_report (store, error);
+  g_queue_pop_head (&PLT_RUN_STORE (store)->unsaved);
+  save_next_annotation (store);
+}
+
+/* One at a time, so that the last word is the last written. */
+static void
+save_next_annotation (PltRunStore *self)
+{
+  void *entry = g_queue_peek_head (&self->unsaved);
+
+  if (entry != NULL)
+    plt_in_background (self, write_annotation, on_annotation_written, request_new (self, &entry, 1),
+                       free_request);
+}
+
+static void
+on_annotated (PltRunStore *self, PltRunEntry *entry)
+{
+  if (self->unsaved.length < 2 || g_queue_peek_tail (&self->unsaved) != entry)
+    g_queue_push_tail (&self->unsaved, entry);
+  if (self->unsaved.length == 1)
+    save_next_annotation (self);
+}
+
+void
+plt_run_store_adopt (PltRunStore *self, PltRunEntry *entry)
+{
+  const int64_t id = plt_run_entry_id (entry);
+
+  g_hash_table_insert (self->by_id, g_memdup2 (&id, sizeof id), entry);
+  g_signal_connect_swapped (entry, "wanted", G_CALLBACK (on_wanted), self);
+  g_signal_connect_swapped (entry, "annotated", G_CALLBACK (on_annotated), self);
+}
+
+static void
+on_update (const PltUpdate *update, void *store)
+{
+  PltRunStore *self = store;
+  PltRunEntry *entry = plt_run_store_find (self, update->record->id);
+  const bool was_live = plt_run_entry_is_live (entry);
+
+  plt_run_entry_apply (entry, update);
+  plt_run_store_report (self, update->refusal);
+  if (plt_run_entry_is_live (entry) == was_live)
+    return;
+  self->n_live = was_live ? self->n_live - 1 : self->n_live + 1;
+  g_signal_emit (self, state_changed_signal, 0);
+  if (was_live)
+    g_signal_emit (self, ended_signal, 0, entry);
+}
+
+/* Takes @run, which has just been queued. */
+static PltRunEntry *
+add_live (PltRunStore *self, PltRun *run)
+{
+  PltRunEntry *entry = plt_run_entry_new_live (run);
+
+  plt_run_store_adopt (self, entry);
+  plt_run_store_restore (self, entry);
+  self->n_live++;
+  g_signal_emit (self, state_changed_signal, 0);
+  return entry;
+}
+
+/* Takes @runs, which may be NULL. Returns: (transfer full): their entries. */
+static GPtrArray *
+add_all_live (PltRunStore *self, GPtrArray *runs)
+{
+  g_autoptr (GPtrArray) owned = runs;
+  GPtrArray *entries = g_ptr_array_new_with_free_func (g_object_unref);
+
+  while (runs != NULL && runs->len > 0)
+    g_ptr_array_add (entries, g_object_ref (add_live (self, g_ptr_array_steal_index (runs, 0))));
+  return entries;
+}
+
+/* Takes up the runs that were still waiting when the window last closed. */
+static void
+start_queue (PltRunStore *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  self->queue = plt_queue_new (self->history, on_update, self);
+  g_ptr_array_unref (add_all_live (self, plt_queue_restore (self->queue, &error)));
+  plt_run_store_report (self, error);
+}
+
+static void *
+open_history (void *path, GError **error)
+{
+  return plt_history_open (path, error);
+}
+
+static void
+on_opened (void *store, void *path, void *history, const GError *error)
+{
+  PltRunStore *self = store;
+
+  self->is_opening = false;
+  self->history = history;
+  g_clear_pointer (&self->open_error, g_free);
+  if (history != NULL)
+    {
+      start_queue (self);
+      plt_run_store_watch (self);
+    }
+  else
+    self->open_error = g_strdup (error->message);
+  g_signal_emit (self, state_changed_signal, 0);
+}
+
+void
+plt_run_store_open (PltRunStore *self)
+{
+  if (self->is_opening || self->history != NULL)
+    return;
+  self->is_opening = true;
+  plt_in_background (self, open_history, on_opened, self->path, NULL);
+}
+
+void
+plt_run_store_close (PltRunStore *self)
+{
+  g_clear_handle_id (&self->poll_source, g_source_remove);
+  g_clear_pointer (&self->queue, plt_queue_free);
+}
+
+bool
+plt_run_store_is_open (PltRunStore *self)
+{
+  return self->queue != NULL;
+}
+
+PltHistory *
+plt_run_store_get_history (PltRunStore *self)
+{
+  return self->history;
+}
+
+const char *
+plt_run_store_get_open_error (PltRunStore *self)
+{
+  return self->open_error;
+}
+
+GListModel *
+plt_run_store_get_entries (PltRunStore *self)
+{
+  return G_LIST_MODEL (self->entries);
+}
+
+PltRunEntry *
+plt_run_store_find (PltRunStore *self, int64_t id)
+{
+  return g_hash_table_lookup (self->by_id, &id);
+}
+
+size_t
+plt_run_store_count_live (PltRunStore *self)
+{
+  return self->n_live;
+}
+
+PltRunEntry *
+plt_run_store_start (PltRunStore *self, const PltParams *params, const char *const *paths)
+{
+  g_autoptr (GError) error = NULL;
+  PltRun *run = plt_queue_add (self->queue, params, paths, &error);
+
+  plt_run_store_report (self, error);
+  return run != NULL ? add_live (self, run) : NULL;
+}
+
+GPtrArray *
+plt_run_store_start_sweep (PltRunStore *self, const GPtrArray *combinations,
+                           const char *const *paths)
+{
+  g_autoptr (GError) error = NULL;
+  GPtrArray *runs = plt_queue_add_sweep (self->queue, combinations, paths, &error);
+
+  plt_run_store_report (self, error);
+  return add_all_live (self, runs);
+}
+
+void
+plt_run_store_resume (PltRunStore *self, PltRunEntry *entry, const PltParams *params)
+{
+  g_autoptr (GError) error = NULL;
+
+  plt_queue_resume (self->queue, plt_run_entry_get_record (entry), params, &error);
+  plt_run_store_report (self, error);
+}
+
+void
+plt_run_store_revise (PltRunStore *self, PltRunEntry *entry, const PltParams *params)
+{
+  g_autoptr (GError) error = NULL;
+
+  plt_queue_revise (self->queue, plt_run_entry_get_record (entry), params, &error);
+  plt_run_store_report (self, error);
+}
+
+void
+plt_run_store_stop (PltRunStore *self, PltRunEntry *entry)
+{
+  plt_queue_stop (self->queue, plt_run_entry_id (entry));
+}
+
+int32_t
+plt_run_store_count_ahead (PltRunStore *self, PltRunEntry *entry)
+{
+  return plt_queue_position (self->queue, plt_run_entry_id (entry));
+}
+
+void
+plt_run_store_put_first (PltRunStore *self, PltRunEntry *entry)
+{
+  plt_queue_move (self->queue, plt_run_entry_id (entry), 0);
+}
+
+void
+plt_run_store_hide (PltRunStore *self, PltRunEntry *entry)
+{
+  guint position = 0;
+
+  if (g_list_store_find (self->entries, entry, &position))
+    g_list_store_remove (self->entries, position);
+}
+
+void
+plt_run_store_restore (PltRunStore *self, PltRunEntry *entry)
+{
+  g_list_store_insert_sorted (self->entries, entry, plt_run_entry_compare_newest_first, NULL);
+}
+
+static void *
+delete_runs (void *data, GError **error)
+{
+  const Request *request = data;
+  g_autofree int64_t *ids = g_new (int64_t, request->records->len);
+
+  for (guint i = 0; i < request->records->len; i++)
+    ids[i] = nth_record (request, i)->id;
+  plt_history_delete (request->history, ids, request->records->len, error);
+  return NULL;
+}
+
+static void
+on_deleted (void *store, void *data, void *result, const GError *error)
+{
+  const Request *request = data;
+
+  for (guint i = 0; error != NULL && i < request->records->len; i++)
+    plt_run_store_restore (store, plt_run_store_find (store, nth_record (request, i)->id));
+  plt_run_store_report (store, error);
+}
+
+void
+plt_run_store_delete (PltRunStore *self, const GPtrArray *entries)
+{
+  plt_in_background (self, delete_runs, on_deleted,
+                     request_new (self, entries->pdata, entries->len), free_request);
+}
+
+PltRunStore *
+plt_run_store_new (const char *path)
+{
+  PltRunStore *self = g_object_new (PLT_TYPE_RUN_STORE, NULL);
+
+  self->path = g_strdup (path);
+  return self;
+}
+
+static void
+plt_run_store_finalize (GObject *object)
+{
+  PltRunStore *self = PLT_RUN_STORE (object);
+
+  plt_run_store_close (self);
+  g_clear_pointer (&self->history, plt_history_close);
+  g_object_unref (self->entries);
+  g_hash_table_unref (self->by_id);
+  g_free (self->open_error);
+  g_free (self->path);
+  G_OBJECT_CLASS (plt_run_store_parent_class)->finalize (object);
+}
+
+static void
+plt_run_store_class_init (PltRunStoreClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = plt_run_store_finalize;
+  state_changed_signal = plt_signal_new (klass, "state-changed");
+  ended_signal = plt_signal_new_with (klass, "ended", PLT_TYPE_RUN_ENTRY);
+  failed_signal = plt_signal_new_with (klass, "failed", G_TYPE_STRING);
+}
+
+static void
+plt_run_store_init (PltRunStore *self)
+{
+  self->entries = g_list_store_new (PLT_TYPE_RUN_ENTRY);
+  self->by_id = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, g_object_unref);
+  self->edition = -1;
+}

@@ -1,0 +1,101 @@
+#include "history/run-words.h"
+
+#include "core/format.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define METRIC_DIGITS 4
+
+char *
+plt_word_date (const PltRecord *record)
+{
+  g_autoptr (GDateTime) now = g_date_time_new_now_local ();
+  g_autoptr (GDateTime) then =
+      g_date_time_new_from_unix_local (record->created_us / G_USEC_PER_SEC);
+
+  if (then == NULL)
+    return g_strdup ("");
+  if (g_date_time_get_year (then) != g_date_time_get_year (now))
+    return g_date_time_format (then, _ ("%-d %b %Y"));
+  if (g_date_time_get_day_of_year (then) != g_date_time_get_day_of_year (now))
+    return g_date_time_format (then, _ ("%-d %b"));
+  return g_date_time_format (then, _ ("%H:%M"));
+}
+
+char *
+plt_word_full_date (const PltRecord *record)
+{
+  g_autoptr (GDateTime) then =
+      g_date_time_new_from_unix_local (record->created_us / G_USEC_PER_SEC);
+
+  return then != NULL ? g_date_time_format (then, "%F %R") : g_strdup ("");
+}
+
+static bool
+ended_with_warnings (const PltRecord *record)
+{
+  return record->status == PLT_STATUS_FINISHED && record->has_warnings;
+}
+
+char *
+plt_word_state (const PltRecord *record)
+{
+  const PltProgress *progress = &record->progress;
+
+  if (record->status == PLT_STATUS_RUNNING && progress->is_following)
+    return g_strdup (_ ("Following"));
+  if (record->status == PLT_STATUS_RUNNING && progress->total > 0)
+    return g_strdup_printf (_ ("%d %%"), (int32_t) (100 * progress->done / progress->total));
+  return g_strdup (ended_with_warnings (record) ? _ ("Warning")
+                                                : plt_status_label (record->status));
+}
+
+const char *
+plt_state_css_class (const PltRecord *record)
+{
+  if (record->status == PLT_STATUS_RUNNING)
+    return "accent";
+  if (record->status == PLT_STATUS_FAILED)
+    return "error";
+  if (record->status == PLT_STATUS_INTERRUPTED || ended_with_warnings (record))
+    return "warning";
+  return "dim-label";
+}
+
+char *
+plt_word_numbered_name (const PltRecord *record)
+{
+  return g_strdup_printf (_ ("%jd. %s"), (intmax_t) record->id, record->name);
+}
+
+char *
+plt_word_time (const PltRecord *record)
+{
+  return record->total_seconds > 0 ? g_strdup (plt_format_duration (record->total_seconds).text)
+                                   : NULL;
+}
+
+char *
+plt_word_metric (const PltRecord *record, const PltMetric *metric)
+{
+  const double value = plt_record_metric (record, metric->key);
+
+  return g_strjoin ("\u00a0", plt_format_rounded (value, METRIC_DIGITS).text,
+                    isnan (value) ? NULL : metric->unit, NULL);
+}
+
+char *
+plt_word_param (const PltParams *params, const PltParam *param)
+{
+  const char *text = plt_params_text (params, param->key);
+
+  if (text == NULL || *text == '\0' || !plt_params_applies (params, param))
+    return NULL;
+  if (param->type == PLT_PARAM_SWITCH)
+    return g_strdup (plt_params_switch (params, param->key) ? _ ("On") : _ ("Off"));
+
+  const int32_t choice =
+      param->type == PLT_PARAM_CHOICE ? plt_params_choice (params, param->key) : -1;
+  return g_strdup (choice >= 0 ? _ (param->choices[choice].label) : text);
+}

@@ -1,0 +1,19 @@
+/* For widgets that place their own children. */
+#pragma once
+
+#include <gtk/gtk.h>
+#include <stdbool.h>
+
+/* These walk the children that take up room, and end with NULL. */
+GtkWidget *plt_first_shown (GtkWidget *parent);
+GtkWidget *plt_next_shown (GtkWidget *child);
+
+int plt_least_width (GtkWidget *widget);
+int plt_natural_width (GtkWidget *widget);
+int plt_natural_height (GtkWidget *widget, int width);
+int plt_widest_child_minimum (GtkWidget *parent);
+
+/* A get_request_mode(). */
+GtkSizeRequestMode plt_height_for_width (GtkWidget *widget);
+
+void plt_unparent_children (GtkWidget *parent);

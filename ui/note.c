@@ -1,0 +1,69 @@
+#include "note.h"
+
+#include "widgets.h"
+
+#include <glib/gi18n.h>
+
+struct _PltNote
+{
+  GtkBox parent_instance;
+
+  GtkImage *icon;
+  GtkLabel *label;
+};
+
+G_DEFINE_FINAL_TYPE (PltNote, plt_note, GTK_TYPE_BOX)
+
+static const struct
+{
+  const char *icon_name, *css_class, *label;
+} tones[] = {
+  [PLT_TONE_INFO] = { "dialog-information-symbolic", "dim-label", N_ ("Notice") },
+  [PLT_TONE_SUCCESS] = { "object-select-symbolic", "success", N_ ("Good") },
+  [PLT_TONE_WARNING] = { "dialog-warning-symbolic", "warning", N_ ("Warning") },
+  [PLT_TONE_ERROR] = { "dialog-error-symbolic", "error", N_ ("Error") },
+};
+
+void
+plt_note_set (PltNote *self, PltTone tone, const char *text)
+{
+  gtk_widget_set_visible (GTK_WIDGET (self), text != NULL);
+
+  g_autofree char *valid = g_utf8_make_valid (text != NULL ? text : "", -1);
+  /* Setting it again would drop what the user has selected. */
+  if (!g_str_equal (valid, gtk_label_get_text (self->label)))
+    gtk_label_set_text (self->label, valid);
+  if (gtk_widget_has_css_class (GTK_WIDGET (self->icon), tones[tone].css_class))
+    return;
+  gtk_image_set_from_icon_name (self->icon, tones[tone].icon_name);
+  gtk_widget_set_css_classes (GTK_WIDGET (self->icon),
+                              (const char *[]){ tones[tone].css_class, NULL });
+  plt_set_accessible_label (self->icon, _ (tones[tone].label));
+}
+
+void
+plt_note_set_all (PltNote *self, PltTone tone, const GPtrArray *sentences)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; sentences != NULL && i < sentences->len; i++)
+    g_string_append_printf (text, "%s%s", i > 0 ? "\n" : "", (const char *) sentences->pdata[i]);
+  plt_note_set (self, tone, text->len > 0 ? text->str : NULL);
+}
+
+static void
+plt_note_class_init (PltNoteClass *klass)
+{
+  gtk_widget_class_set_css_name (GTK_WIDGET_CLASS (klass), "note");
+}
+
+static void
+plt_note_init (PltNote *self)
+{
+  self->icon = g_object_new (GTK_TYPE_IMAGE, "valign", GTK_ALIGN_START, NULL);
+  self->label = plt_wrapping_label_new (NULL, NULL);
+  g_object_set (self->label, "selectable", TRUE, "can-focus", FALSE, "hexpand", TRUE, NULL);
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->icon));
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->label));
+  gtk_widget_hide (GTK_WIDGET (self));
+}

@@ -1,0 +1,211 @@
+/* The window's actions on the form and on the run that is shown, and when each of the window's
+ * actions is available. */
+#include "core/paths.h"
+#include "exporting.h"
+#include "file-chooser.h"
+#include "run/run-prompts.h"
+#include "window-private.h"
+
+#include <glib/gi18n.h>
+
+static PltRunEntry *
+shown_entry (PltWindow *self)
+{
+  return plt_run_page_get_entry (self->run_page);
+}
+
+static void
+start_run (PltWindow *self, const PltParams *params, const char *const *paths)
+{
+  PltRunEntry *entry = plt_run_store_start (self->store, params, paths);
+
+  if (entry == NULL)
+    return;
+  plt_window_show_run (self, entry);
+  adw_view_stack_set_visible_child_name (plt_run_page_get_stack (self->run_page), "overview");
+}
+
+static void
+start (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  PltFormPage *form = PLT_WINDOW (window)->form_page;
+  g_autoptr (GPtrArray) sweep = plt_form_page_dup_sweep (form, NULL);
+
+  if (sweep == NULL)
+    {
+      start_run (window, plt_form_page_get_params (form), plt_form_page_get_paths (form));
+      return;
+    }
+
+  g_autoptr (GPtrArray) entries =
+      plt_run_store_start_sweep (PLT_WINDOW (window)->store, sweep, plt_form_page_get_paths (form));
+  if (entries->len == 1)
+    plt_window_show_run (window, entries->pdata[0]);
+  else if (entries->len > 1)
+    plt_window_compare (window, entries);
+}
+
+static void
+stop (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  plt_run_store_stop (PLT_WINDOW (window)->store, shown_entry (window));
+}
+
+static void
+run_next (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  plt_run_store_put_first (PLT_WINDOW (window)->store, shown_entry (window));
+  plt_show_toast (GTK_WIDGET (PLT_WINDOW (window)->toasts), _ ("This run is next"));
+  plt_window_update_actions (window);
+}
+
+static void
+resume (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  plt_ask_to_resume (window, PLT_WINDOW (window)->store, shown_entry (window));
+}
+
+static void
+run_again (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  g_autoptr (GPtrArray) entries = plt_window_dup_chosen (window);
+  const PltRecord *record = plt_run_entry_get_record (entries->pdata[0]);
+  g_autoptr (PltParams) params = plt_params_copy_given (record->params);
+  g_auto (GStrv) paths = plt_record_paths (record);
+
+  plt_window_show_form (window, params, (const char *const *) paths);
+}
+
+static void
+run_on_cpu (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  const PltRecord *record = plt_run_entry_get_record (shown_entry (window));
+  g_autoptr (PltParams) params = plt_params_copy_given (record->params);
+  g_auto (GStrv) paths = plt_record_paths (record);
+
+  plt_params_set (params, "device", "cpu", NULL);
+  start_run (window, params, (const char *const *) paths);
+}
+
+/* Opens the form of a kind that takes a run in place of a file. */
+static void
+use_run (GSimpleAction *action, GVariant *kind_key, void *window)
+{
+  const PltKind *kind = plt_kind_find (g_variant_get_string (kind_key, NULL));
+
+  g_return_if_fail (kind != NULL);
+
+  g_autoptr (PltParams) params = plt_params_new (kind);
+  g_autofree char *path = plt_path_of_run (plt_run_entry_get_record (shown_entry (window))->id);
+  plt_window_show_form (window, params, (const char *const[]){ path, NULL });
+}
+
+static void
+export_plot (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  PltWindow *self = window;
+  GtkWidget *comparison = adw_bin_get_child (self->comparison_bin);
+  PltFigurePage *page =
+      comparison != NULL ? PLT_FIGURE_PAGE (comparison) : plt_run_page_get_figures (self->run_page);
+
+  if (page == NULL || !plt_figure_page_export (page))
+    plt_show_toast (GTK_WIDGET (self->toasts), _ ("There is no plot here to export"));
+}
+
+static void
+export_results_into (GtkWidget *window, const char *const *folders)
+{
+  PltWindow *self = PLT_WINDOW (window);
+
+  if (g_action_group_get_action_enabled (G_ACTION_GROUP (self), "export-results"))
+    plt_export_results (GTK_WIDGET (self->toasts), shown_entry (self), folders[0]);
+}
+
+static void
+export_results (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  plt_choose_folder (window, _ ("Export Results"), export_results_into);
+}
+
+static void
+new_run (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  plt_window_show_page (window, PLT_WINDOW (window)->welcome_page);
+  plt_window_reveal_content (window);
+}
+
+static void
+show_page (GSimpleAction *action, GVariant *name, void *window)
+{
+  adw_view_stack_set_visible_child_name (plt_run_page_get_stack (PLT_WINDOW (window)->run_page),
+                                         g_variant_get_string (name, NULL));
+}
+
+static void
+show_sidebar (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  adw_leaflet_navigate (PLT_WINDOW (window)->leaflet, ADW_NAVIGATION_DIRECTION_BACK);
+}
+
+static void
+show_content (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  plt_window_reveal_content (window);
+}
+
+void
+plt_window_init_actions (PltWindow *self)
+{
+  static const GActionEntry actions[] = {
+    { .name = "new", .activate = new_run },
+    { .name = "start", .activate = start },
+    { .name = "stop", .activate = stop },
+    { .name = "run-next", .activate = run_next },
+    { .name = "resume", .activate = resume },
+    { .name = "run-again", .activate = run_again },
+    { .name = "run-on-cpu", .activate = run_on_cpu },
+    { .name = "use-run", .activate = use_run, .parameter_type = "s" },
+    { .name = "export-plot", .activate = export_plot },
+    { .name = "export-results", .activate = export_results },
+    { .name = "show-page", .activate = show_page, .parameter_type = "s" },
+    { .name = "show-sidebar", .activate = show_sidebar },
+    { .name = "show-content", .activate = show_content },
+  };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+}
+
+static void
+enable (PltWindow *self, const char *name, bool is_enabled)
+{
+  GAction *action = g_action_map_lookup_action (G_ACTION_MAP (self), name);
+
+  g_simple_action_set_enabled (G_SIMPLE_ACTION (action), is_enabled);
+}
+
+void
+plt_window_update_actions (PltWindow *self)
+{
+  g_autoptr (GPtrArray) chosen = plt_window_dup_chosen (self);
+  PltRunEntry *entry = shown_entry (self);
+  const bool has_run = entry != NULL;
+  const bool is_loaded = has_run && plt_run_entry_get_run (entry) != NULL;
+  const bool is_over = has_run && plt_run_entry_is_over (entry);
+
+  enable (self, "start",
+          plt_window_is_showing (self, self->form_page) && plt_run_store_is_open (self->store)
+              && plt_form_page_can_start (self->form_page));
+  enable (self, "stop", has_run && plt_run_entry_is_live (entry));
+  enable (self, "run-next", has_run && plt_run_store_count_ahead (self->store, entry) > 0);
+  enable (self, "resume", is_loaded && plt_record_can_resume (plt_run_entry_get_record (entry)));
+  enable (self, "run-on-cpu", is_over);
+  enable (self, "use-run", is_over);
+  enable (self, "show-page", has_run);
+  enable (self, "export-plot", is_loaded || plt_window_is_showing (self, self->comparison_bin));
+  enable (self, "export-results", is_loaded);
+  enable (self, "run-again", chosen->len == 1);
+  enable (self, "rename", chosen->len == 1);
+  enable (self, "compare", chosen->len > 1);
+  enable (self, "delete", chosen->len > 0 && plt_run_entries_are_over (chosen));
+  enable (self, "undo-delete", self->deleted != NULL);
+}

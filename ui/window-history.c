@@ -1,0 +1,176 @@
+/* The window's actions on the history: finding, comparing, renaming and deleting runs. */
+#include "core/comparison.h"
+#include "history/comparison.h"
+#include "run/run-prompts.h"
+#include "window-private.h"
+
+#include <glib/gi18n.h>
+
+#define UNDO_TIMEOUT_S 10
+#define MAX_COMPARED_RUNS 24 /* Beyond that, colours and dashes cannot keep the curves apart. */
+
+GPtrArray *
+plt_window_dup_chosen (PltWindow *self)
+{
+  if (plt_window_is_showing (self, self->all_runs_page))
+    return plt_all_runs_page_dup_selected (self->all_runs_page);
+
+  GPtrArray *entries = g_ptr_array_new_with_free_func (g_object_unref);
+  if (plt_window_is_showing (self, self->run_page))
+    g_ptr_array_add (entries, g_object_ref (plt_run_page_get_entry (self->run_page)));
+  return entries;
+}
+
+static void
+show_all_runs (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  PltWindow *self = window;
+
+  plt_window_show_page (self, self->all_runs_page);
+  plt_window_reveal_content (self);
+  plt_all_runs_page_focus_search (self->all_runs_page);
+}
+
+/* A run's own table comes before the history. */
+static void
+search (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  PltFigurePage *page = plt_run_page_get_figures (PLT_WINDOW (window)->run_page);
+
+  if (page == NULL || !plt_figure_page_focus_search (page))
+    show_all_runs (action, parameter, window);
+}
+
+static int
+compare_oldest_first (const void *a, const void *b)
+{
+  return plt_run_entry_compare_newest_first (*(void *const *) b, *(void *const *) a, NULL);
+}
+
+void
+plt_window_compare (PltWindow *self, GPtrArray *entries)
+{
+  if (entries->len > MAX_COMPARED_RUNS)
+    {
+      g_autofree char *text =
+          g_strdup_printf (_ ("Select at most %d runs to compare"), MAX_COMPARED_RUNS);
+
+      plt_window_show_page (self, self->all_runs_page);
+      plt_show_toast (GTK_WIDGET (self->toasts), text);
+      return;
+    }
+  g_ptr_array_sort (entries, compare_oldest_first);
+
+  PltFigurePage *page = plt_figure_page_new_compared (entries);
+  plt_figure_page_prepend (page, plt_comparison_new (entries));
+  plt_window_show_page (self, self->comparison_bin);
+  adw_bin_set_child (self->comparison_bin, GTK_WIDGET (page));
+}
+
+static void
+compare (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  g_autoptr (GPtrArray) entries = plt_window_dup_chosen (window);
+  g_autoptr (GPtrArray) records = plt_run_entries_dup_records (entries);
+  g_autoptr (GError) error = NULL;
+
+  if (plt_comparison_check (records, &error))
+    plt_window_compare (window, entries);
+  else
+    plt_show_toast (GTK_WIDGET (PLT_WINDOW (window)->toasts), error->message);
+}
+
+static void
+rename_run (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  g_autoptr (GPtrArray) entries = plt_window_dup_chosen (window);
+
+  plt_ask_to_rename (window, entries->pdata[0]);
+}
+
+static void
+on_undo_toast_dismissed (PltWindow *self)
+{
+  g_autoptr (GPtrArray) entries = g_steal_pointer (&self->deleted);
+
+  if (entries != NULL)
+    plt_run_store_delete (self->store, entries);
+  self->undo_toast = NULL;
+  plt_window_update_actions (self);
+}
+
+void
+plt_window_confirm_deletion (PltWindow *self)
+{
+  if (self->undo_toast != NULL)
+    adw_toast_dismiss (self->undo_toast);
+}
+
+static void
+undo_delete (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  PltWindow *self = window;
+  g_autoptr (GPtrArray) entries = g_steal_pointer (&self->deleted);
+
+  for (guint i = 0; i < entries->len; i++)
+    plt_run_store_restore (self->store, entries->pdata[i]);
+  if (plt_window_is_showing (self, self->welcome_page) && entries->len == 1)
+    plt_window_show_run (self, entries->pdata[0]);
+  plt_window_confirm_deletion (self);
+}
+
+static void
+offer_undo (PltWindow *self)
+{
+  const guint n_runs = self->deleted->len;
+  g_autofree char *text =
+      n_runs == 1
+          ? g_strdup_printf (_ ("“%s” deleted"),
+                             plt_run_entry_get_record (self->deleted->pdata[0])->name)
+          : g_strdup_printf (ngettext ("%u run deleted", "%u runs deleted", n_runs), n_runs);
+
+  self->undo_toast = plt_plain_toast_new (text);
+  adw_toast_set_button_label (self->undo_toast, _ ("_Undo"));
+  adw_toast_set_action_name (self->undo_toast, "win.undo-delete");
+  adw_toast_set_priority (self->undo_toast, ADW_TOAST_PRIORITY_HIGH);
+  adw_toast_set_timeout (self->undo_toast, UNDO_TIMEOUT_S);
+  plt_connect (self->undo_toast, "dismissed", on_undo_toast_dismissed, self);
+  adw_toast_overlay_add_toast (self->toasts, self->undo_toast);
+}
+
+static void
+delete_runs (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  PltWindow *self = window;
+
+  plt_window_confirm_deletion (self);
+  self->deleted = plt_window_dup_chosen (self);
+  if (plt_window_is_showing (self, self->run_page))
+    plt_window_show_page (self, self->welcome_page);
+  for (guint i = 0; i < self->deleted->len; i++)
+    plt_run_store_hide (self->store, self->deleted->pdata[i]);
+  offer_undo (self);
+  plt_window_update_actions (self);
+}
+
+static void
+reopen_history (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  plt_run_store_open (PLT_WINDOW (window)->store);
+}
+
+void
+plt_window_init_history_actions (PltWindow *self)
+{
+  static const GActionEntry actions[] = {
+    { .name = "all-runs", .activate = show_all_runs },
+    { .name = "search", .activate = search },
+    { .name = "compare", .activate = compare },
+    { .name = "rename", .activate = rename_run },
+    { .name = "delete", .activate = delete_runs },
+    { .name = "undo-delete", .activate = undo_delete },
+    { .name = "reopen-history", .activate = reopen_history },
+  };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+}

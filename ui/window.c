@@ -1,0 +1,255 @@
+#include "welcome-page.h"
+#include "window-private.h"
+
+#include <glib/gi18n.h>
+
+#define FOLD_BELOW_PX 760
+
+G_DEFINE_FINAL_TYPE (PltWindow, plt_window, ADW_TYPE_APPLICATION_WINDOW)
+
+bool
+plt_window_is_showing (PltWindow *self, gpointer page)
+{
+  return gtk_stack_get_visible_child (self->pages) == page;
+}
+
+static void
+update_switcher_bar (PltWindow *self)
+{
+  adw_view_switcher_bar_set_reveal (self->switcher_bar,
+                                    plt_window_is_showing (self, self->run_page)
+                                        && adw_view_switcher_title_get_title_visible (self->title));
+}
+
+static const char *
+page_title (PltWindow *self)
+{
+  PltRunEntry *entry = plt_run_page_get_entry (self->run_page);
+
+  if (entry != NULL)
+    return plt_run_entry_get_record (entry)->name;
+  return gtk_stack_page_get_title (
+      gtk_stack_get_page (self->pages, gtk_stack_get_visible_child (self->pages)));
+}
+
+static void
+update_header (PltWindow *self)
+{
+  PltRunEntry *entry = plt_run_page_get_entry (self->run_page);
+
+  if (g_strcmp0 (page_title (self), gtk_window_get_title (GTK_WINDOW (self))) != 0)
+    gtk_window_set_title (GTK_WINDOW (self), page_title (self));
+  adw_view_switcher_title_set_title (self->title, page_title (self));
+  adw_view_switcher_title_set_view_switcher_enabled (self->title, entry != NULL);
+  gtk_widget_set_visible (self->start_button, plt_window_is_showing (self, self->form_page));
+  gtk_widget_set_visible (self->stop_button, entry != NULL && plt_run_entry_is_live (entry));
+  gtk_widget_set_visible (self->export_button, entry != NULL);
+  gtk_widget_set_visible (self->run_menu_button, entry != NULL);
+  update_switcher_bar (self);
+  plt_window_update_actions (self);
+}
+
+/* @entry is the run to show, if @page is the run page. */
+static void
+change_page (PltWindow *self, gpointer page, PltRunEntry *entry)
+{
+  const bool has_history = plt_run_store_get_open_error (self->store) == NULL;
+
+  g_cancellable_cancel (self->guessing);
+  g_signal_group_set_target (self->entry_signals, entry);
+  plt_run_page_set_entry (self->run_page, entry);
+  adw_bin_set_child (self->comparison_bin, NULL);
+  plt_sidebar_select (self->sidebar, entry);
+  gtk_stack_set_visible_child (self->pages, has_history ? page : self->history_error_page);
+  update_header (self);
+}
+
+void
+plt_window_reveal_content (PltWindow *self)
+{
+  adw_leaflet_set_visible_child (self->leaflet, self->content);
+}
+
+void
+plt_window_show_page (PltWindow *self, gpointer page)
+{
+  change_page (self, page, NULL);
+}
+
+void
+plt_window_show_form (PltWindow *self, const PltParams *params, const char *const *paths)
+{
+  plt_form_page_fill (self->form_page, params, paths);
+  plt_window_show_page (self, self->form_page);
+  plt_window_reveal_content (self);
+  gtk_widget_grab_focus (self->start_button);
+}
+
+void
+plt_window_show_run (PltWindow *self, PltRunEntry *entry)
+{
+  change_page (self, self->run_page, entry);
+}
+
+void
+plt_window_show_error (PltWindow *self, const char *message)
+{
+  plt_show_error (GTK_WIDGET (self->toasts), message);
+}
+
+static void
+explain_history_error (PltWindow *self, const char *reason)
+{
+  g_autofree char *valid = g_utf8_make_valid (reason, -1);
+  g_autofree char *description = g_markup_printf_escaped (
+      "%s\n\n%s", valid,
+      _ ("Every run is kept there, so none can start without it. To use another file, start "
+         "Plateau with “--history FILE”."));
+
+  adw_status_page_set_description (self->history_error_page, description);
+  plt_window_show_page (self, self->history_error_page);
+}
+
+static void
+on_store_state_changed (PltWindow *self)
+{
+  const char *reason = plt_run_store_get_open_error (self->store);
+
+  if (reason != NULL)
+    explain_history_error (self, reason);
+  else if (plt_window_is_showing (self, self->history_error_page))
+    plt_window_show_page (self, self->welcome_page);
+  plt_window_update_actions (self);
+}
+
+static void
+close_now (PltWindow *self)
+{
+  plt_window_confirm_deletion (self);
+  plt_window_save_size (self);
+  gtk_window_destroy (GTK_WINDOW (self));
+}
+
+static void
+ask_before_closing (PltWindow *self, size_t n_live)
+{
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (
+      GTK_WINDOW (self), ngettext ("Stop the Run and Close?", "Stop the Runs and Close?", n_live),
+      _ ("What has been computed so far is kept in the history. Runs that are still waiting will "
+         "start when Plateau next opens.")));
+
+  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Keep Running"), "stop",
+                                    _ ("_Stop and Close"), NULL);
+  adw_message_dialog_set_response_appearance (dialog, "stop", ADW_RESPONSE_DESTRUCTIVE);
+  adw_message_dialog_set_default_response (dialog, "cancel");
+  adw_message_dialog_set_close_response (dialog, "cancel");
+  plt_connect (dialog, "response::stop", close_now, self);
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+static gboolean
+plt_window_close_request (GtkWindow *window)
+{
+  PltWindow *self = PLT_WINDOW (window);
+  const size_t n_live = plt_run_store_count_live (self->store);
+
+  if (n_live > 0)
+    ask_before_closing (self, n_live);
+  else
+    close_now (self);
+  return GDK_EVENT_STOP;
+}
+
+/* Left to itself, the leaflet would fold only when the plots had shrunk to a phone's width. */
+static void
+plt_window_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  adw_leaflet_set_can_unfold (PLT_WINDOW (widget)->leaflet, width >= FOLD_BELOW_PX);
+  GTK_WIDGET_CLASS (plt_window_parent_class)->size_allocate (widget, width, height, baseline);
+}
+
+static void
+plt_window_dispose (GObject *object)
+{
+  PltWindow *self = PLT_WINDOW (object);
+
+  g_cancellable_cancel (self->guessing);
+  g_clear_object (&self->guessing);
+  g_clear_object (&self->entry_signals);
+  g_clear_pointer (&self->opened_paths, g_strfreev);
+  g_clear_pointer (&self->opened_settings, g_strfreev);
+  G_OBJECT_CLASS (plt_window_parent_class)->dispose (object);
+}
+
+static void
+plt_window_class_init (PltWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = plt_window_dispose;
+  widget_class->size_allocate = plt_window_size_allocate;
+  GTK_WINDOW_CLASS (klass)->close_request = plt_window_close_request;
+
+  /* Unlike the application's shortcuts, these reach the window only if no text entry wants them. */
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Delete, 0, "win.delete", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_z, GDK_CONTROL_MASK, "win.undo-delete",
+                                       NULL);
+
+  g_type_ensure (PLT_TYPE_ALL_RUNS_PAGE);
+  g_type_ensure (PLT_TYPE_FORM_PAGE);
+  g_type_ensure (PLT_TYPE_RUN_PAGE);
+  g_type_ensure (PLT_TYPE_SIDEBAR);
+  g_type_ensure (PLT_TYPE_WELCOME_PAGE);
+  gtk_widget_class_set_template_from_resource (widget_class, PLT_TEMPLATE ("window"));
+  gtk_widget_class_bind_template_child (widget_class, PltWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, PltWindow, leaflet);
+  gtk_widget_class_bind_template_child (widget_class, PltWindow, sidebar);
+  gtk_widget_class_bind_template_child (widget_class, PltWindow, content);
+  gtk_widget_class_bind_template_child (widget_class, PltWindow, title);
+  gtk_widget_class_bind_template_child (widget_class, PltWindow, switcher_bar);
+  gtk_widget_class_bind_template_child (widget_class, PltWindow, start_button);
+  gtk_widget_class_bind_template_child (widget_class, PltWindow, stop_button);
+  gtk_widget_class_bind_template_child (widget_class, PltWindow, export_button);
+  gtk_widget_class_bind_template_child (widget_class, PltWindow, run_menu_button);
+  gtk_widget_class_bind_template_child (widget_class, PltWindow, pages);
+  gtk_widget_class_bind_template_child (widget_class, PltWindow, form_page);
+  gtk_widget_class_bind_template_child (widget_class, PltWindow, run_page);
+  gtk_widget_class_bind_template_child (widget_class, PltWindow, welcome_page);
+  gtk_widget_class_bind_template_child (widget_class, PltWindow, all_runs_page);
+  gtk_widget_class_bind_template_child (widget_class, PltWindow, comparison_bin);
+  gtk_widget_class_bind_template_child (widget_class, PltWindow, history_error_page);
+  gtk_widget_class_bind_template_callback (widget_class, plt_window_show_run);
+  gtk_widget_class_bind_template_callback (widget_class, plt_window_update_actions);
+}
+
+static void
+plt_window_init (PltWindow *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  adw_view_switcher_title_set_stack (self->title, plt_run_page_get_stack (self->run_page));
+  adw_view_switcher_bar_set_stack (self->switcher_bar, plt_run_page_get_stack (self->run_page));
+  plt_connect (self->title, "notify::title-visible", update_switcher_bar, self);
+  self->entry_signals = g_signal_group_new (PLT_TYPE_RUN_ENTRY);
+  g_signal_group_connect_swapped (self->entry_signals, "changed", G_CALLBACK (update_header), self);
+  plt_window_init_actions (self);
+  plt_window_init_history_actions (self);
+  plt_window_init_opening (self);
+  plt_window_restore_size (self);
+}
+
+PltWindow *
+plt_window_new (GtkApplication *application, PltRunStore *store)
+{
+  PltWindow *self = g_object_new (PLT_TYPE_WINDOW, "application", application, NULL);
+
+  self->store = store;
+  plt_connect (store, "state-changed", on_store_state_changed, self);
+  plt_connect (store, "failed", plt_window_show_error, self);
+  plt_form_page_set_store (self->form_page, store);
+  plt_run_page_set_store (self->run_page, store);
+  plt_all_runs_page_set_entries (self->all_runs_page, plt_run_store_get_entries (store));
+  plt_sidebar_set_entries (self->sidebar, plt_run_store_get_entries (store));
+  plt_window_show_page (self, self->welcome_page);
+  plt_window_reveal_content (self);
+  return self;
+}

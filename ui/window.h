@@ -1,0 +1,17 @@
+/* The window: the list of runs, beside the first page, a form or a run. */
+#pragma once
+
+#include "history/run-store.h"
+
+#include <adwaita.h>
+
+#define PLT_TYPE_WINDOW (plt_window_get_type ())
+G_DECLARE_FINAL_TYPE (PltWindow, plt_window, PLT, WINDOW, AdwApplicationWindow)
+
+/* @store must outlive the window. */
+PltWindow *plt_window_new (GtkApplication *application, PltRunStore *store);
+
+/* Shows the form for @paths. With no @kind, the files' first lines suggest one. @settings holds
+ * KEY=VALUE strings, and may be NULL. */
+void plt_window_open (PltWindow *self, const char *const *paths, const PltKind *kind,
+                      const char *const *settings);
