@@ -3,12 +3,14 @@
 #include "error.h"
 
 #include <glib/gi18n.h>
-#include <stdint.h>
+#include <omp.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #define HUGE_PAGE_BYTES ((size_t) 2 << 20)
+#define BYTES_PER_THREAD ((size_t) 1 << 20) /* Less does not repay starting one. */
 #define EXCERPT_CHARACTERS 40
+#define LISTED_NAMES 8
 
 bool
 plt_refuse_input (GError **error, const char *format, ...)
@@ -32,8 +34,8 @@ plt_input_realloc (void *memory, size_t n_items, size_t item_bytes, GError **err
   if (block == NULL)
     {
       g_set_error_literal (error, PLT_ERROR, PLT_ERROR_MEMORY,
-                           _("too large for this machine’s memory. Use a part of the data, or a "
-                             "larger machine."));
+                           _ ("too large for this machine’s memory. Use a part of the data, or a "
+                              "larger machine."));
       return NULL;
     }
 
@@ -61,4 +63,30 @@ plt_excerpt (const char *text)
     if (g_ascii_iscntrl (*c))
       *c = ' ';
   return excerpt;
+}
+
+char *
+plt_list_names (const GPtrArray *names)
+{
+  GString *list = g_string_new (NULL);
+
+  for (size_t i = 0; i < MIN (names->len, LISTED_NAMES); i++)
+    {
+      g_autofree char *name = plt_excerpt (names->pdata[i]);
+
+      g_string_append_printf (list, i > 0 ? ", %s" : "%s", name);
+    }
+  if (names->len > LISTED_NAMES)
+    g_string_append_printf (list, _ (" and %u more"), names->len - LISTED_NAMES);
+  return g_string_free (list, false);
+}
+
+int32_t
+plt_reading_threads (const PltReading *reading, size_t n_bytes)
+{
+  const size_t n_allowed = plt_params_is_given (reading->params, "threads")
+                               ? plt_params_int (reading->params, "threads")
+                               : omp_get_max_threads ();
+
+  return (int32_t) MAX (1, MIN (n_allowed, n_bytes / BYTES_PER_THREAD));
 }

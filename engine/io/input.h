@@ -1,8 +1,7 @@
 /* What every stage of reading needs: a way to refuse, and memory that may be refused. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "core/kind.h"
 
 /* Sets PLT_ERROR_INPUT. Returns: false. */
 bool plt_refuse_input (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
@@ -13,3 +12,9 @@ void *plt_input_realloc (void *memory, size_t n_items, size_t item_bytes, GError
 
 /* Returns: (transfer full): the start of @text on one line, short enough for a message. */
 char *plt_excerpt (const char *text);
+
+/* Returns: (transfer full): the first few of @names, with commas between, for a message. */
+char *plt_list_names (const GPtrArray *names);
+
+/* How many threads to give to @n_bytes of input. */
+int32_t plt_reading_threads (const PltReading *reading, size_t n_bytes);

@@ -1,7 +1,10 @@
 engine_sources += files(
-  'array.c', 'csv-writer.c', 'dialect.c', 'fast-float.cpp', 'gct.c', 'input.c', 'layout.c', 'number.c',
-  'rows.c', 'sample.c', 'save.c', 'split.c', 'table-params.c', 'table.c', 'text.c', 'tidy.c',
+  'array.c', 'csv-writer.c', 'dialect.c', 'fast-float.cpp', 'file.c', 'gct.c', 'input.c',
+  'layout.c', 'number.c', 'rows.c', 'sample.c', 'save.c', 'split.c', 'table-params.c', 'table.c',
+  'text.c', 'tidy.c',
 )
 engine_dependencies += dependency('libarchive', include_type: 'system')
 meson.get_compiler('cpp').has_header('fast_float/fast_float.h', required: true)
 subdir('chains')
+
+subdir('root')

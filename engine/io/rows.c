@@ -8,7 +8,6 @@
 #include <omp.h>
 
 #define BLOCK_ROWS 64
-#define BYTES_PER_THREAD ((size_t) 1 << 20) /* Less does not repay starting one. */
 
 typedef struct
 {
@@ -44,8 +43,8 @@ note_dropped (const PltTableLoad *load, Dropped empty, Dropped commented)
 static bool
 add_comment (PltTableLoad *load, PltRecord record)
 {
-  const char *start = strchr (record.start, '#') + 1;
-  const PltOutline outline = plt_outline ((PltRecord){ start, 0 }, load->sample.delimiter);
+  const char *start = strpbrk (record.start, "#[") + 1;
+  const PltOutline outline = plt_outline ((PltRecord){ start, 0 }, load->table->source->delimiter);
 
   g_ptr_array_add (load->table->comments, g_strndup (start, strchr (start, '\n') - start));
   return outline.n_used == load->layout.n_columns && outline.n_numbers >= outline.n_words
@@ -83,8 +82,8 @@ judge_unfinished_row (PltTableLoad *load)
   if (!table->ends_in_mid_line)
     {
       table->n_rows--;
-      plt_reading_notice (load->reading, _("%s: left out line %jd, which is cut short."),
-                                            table->name, (intmax_t) last.line);
+      plt_reading_notice (load->reading, _ ("%s: left out line %jd, which is cut short."),
+                          table->name, (intmax_t) last.line);
     }
 }
 
@@ -92,9 +91,9 @@ bool
 plt_find_rows (PltTableLoad *load, GError **error)
 {
   PltTable *table = load->table;
-  PltRecord next = { table->source->text.bytes, 1 };
+  PltRecord next = { table->source->text.bytes + load->n_known_bytes, table->source->n_lines + 1 };
   Dropped empty = { 0 }, commented = { 0 };
-  size_t capacity = 0;
+  size_t capacity = table->n_rows;
   bool ends_with_row = false;
 
   while (*next.start != '\0')
@@ -112,6 +111,7 @@ plt_find_rows (PltTableLoad *load, GError **error)
           || g_cancellable_set_error_if_cancelled (load->reading->cancellable, error))
         return false;
     }
+  table->source->n_lines = next.line - 1;
   note_dropped (load, empty, commented);
   if (ends_with_row && table->source->text.ends_in_mid_line)
     judge_unfinished_row (load);
@@ -174,17 +174,6 @@ parse_row (const PltTable *table, size_t row, Tally *tallies)
   return true;
 }
 
-static int32_t
-count_threads (const PltTableLoad *load)
-{
-  const PltParams *params = load->reading->params;
-  const size_t n_allowed = plt_params_is_given (params, "threads")
-                               ? plt_params_int (params, "threads")
-                               : omp_get_max_threads ();
-
-  return (int32_t) MAX (1, MIN (n_allowed, load->table->source->text.length / BYTES_PER_THREAD));
-}
-
 /* Returns: the first ragged row, or the number of rows. */
 static size_t
 parse_in_parallel (const PltTableLoad *load, int32_t n_threads, Tally *all_tallies)
@@ -193,7 +182,7 @@ parse_in_parallel (const PltTableLoad *load, int32_t n_threads, Tally *all_talli
   size_t ragged = table->n_rows;
 
 #pragma omp parallel for num_threads(n_threads) schedule(guided) reduction(min : ragged)
-  for (size_t first = 0; first < table->n_rows; first += BLOCK_ROWS)
+  for (size_t first = load->n_known_rows; first < table->n_rows; first += BLOCK_ROWS)
     {
       Tally *tallies = all_tallies + omp_get_thread_num () * table->n_columns;
 
@@ -218,13 +207,26 @@ refuse_ragged (const PltTable *table, size_t row, GError **error)
       ngettext ("line %jd has %zu cell, but %s has %zu. %s",
                 "line %jd has %zu cells, but %s has %zu. %s", n_cells),
       (intmax_t) outline.record.line, n_cells,
-      table->has_header
-      ? _("the header")
-      : _("a usual row"), table->n_columns,
-           is_short
-           ? _("Complete or remove the line, or name the delimiter with --delimiter.")
-           : _("Put quotes around a cell that has the delimiter in it, or name the delimiter "
-                   "with --delimiter."));
+      table->has_header ? _ ("the header") : _ ("a usual row"), table->n_columns,
+      is_short ? _ ("Complete or remove the line, or name the delimiter with --delimiter.")
+               : _ ("Put quotes around a cell that has the delimiter in it, or name the delimiter "
+                    "with --delimiter."));
+}
+
+static bool
+lengthen_columns (PltTableLoad *load, GError **error)
+{
+  const PltTable *table = load->table;
+  double *numbers = plt_input_realloc (table->source->numbers, table->n_rows,
+                                       table->n_columns * sizeof (double), error);
+
+  if (numbers == NULL)
+    return false;
+  for (size_t i = table->n_columns; i-- > 0;)
+    memmove (numbers + i * table->n_rows, numbers + i * load->n_known_rows,
+             load->n_known_rows * sizeof (double));
+  table->source->numbers = numbers;
+  return true;
 }
 
 bool
@@ -232,11 +234,9 @@ plt_parse_rows (PltTableLoad *load, GError **error)
 {
   PltTable *table = load->table;
   PltTableSource *source = table->source;
-  const int32_t n_threads = count_threads (load);
+  const int32_t n_threads = plt_reading_threads (load->reading, source->text.length);
 
-  source->numbers =
-      plt_input_realloc (NULL, table->n_rows, table->n_columns * sizeof (double), error);
-  if (source->numbers == NULL)
+  if (!lengthen_columns (load, error))
     return false;
 
   g_autofree Tally *tallies =

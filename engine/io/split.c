@@ -84,14 +84,15 @@ scan_bare (const char *start, char delimiter, PltCell *cell)
   return end;
 }
 
-/* A spreadsheet's error values start with # too, and dropping them would hide a lost cell. */
+/* A spreadsheet's error values start with # too, and dropping them would hide a lost cell.
+ * MrBayes brackets its comment, but so does many a label. */
 static bool
 starts_comment (const char *at)
 {
   static const char *const errors[] = { "#N/A", "#DIV/0!", "#NAME?", "#NUM!", "#REF!", "#VALUE!" };
 
   if (*at != '#')
-    return false;
+    return strncmp (at, "[ID:", strlen ("[ID:")) == 0;
   for (size_t i = 0; i < G_N_ELEMENTS (errors); i++)
     if (strncmp (at, errors[i], strlen (errors[i])) == 0)
       return false;

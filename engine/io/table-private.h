@@ -14,6 +14,8 @@ struct PltTableSource
   PltRecord *rows;
   size_t *cell_indices; /* For each column, its place in a record. */
   double *numbers;      /* The columns, one after another. */
+  int64_t n_lines;
+  bool is_settled; /* More rows would not change how it is understood. */
 };
 
 /* Where the parts of a table lie in its text. */
@@ -33,6 +35,7 @@ typedef struct
   PltTableFlags flags;
   PltSample sample;
   PltLayout layout;
+  size_t n_known_bytes, n_known_rows; /* Those of an earlier load that this one adds to. */
 } PltTableLoad;
 
 /* Sets the delimiter, and takes the sample with it. */
@@ -42,12 +45,12 @@ bool plt_is_gct (const PltText *text);
 bool plt_find_gct_layout (PltTableLoad *load, GError **error);
 bool plt_find_layout (PltTableLoad *load, GError **error);
 
-/* Lists the rows and the comments. */
+/* Lists the new rows and comments. */
 bool plt_find_rows (PltTableLoad *load, GError **error);
 
 bool plt_choose_notation (PltTableLoad *load, GError **error);
 
-/* Fills the columns, and checks the length of every row. */
+/* Fills the columns, and checks the length of every new row. */
 bool plt_parse_rows (PltTableLoad *load, GError **error);
 
 /* Drops what spreadsheets add around the data, and marks an index column. */

@@ -4,11 +4,13 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#define HEAD_BYTES ((size_t) 4 << 20) /* BEAST puts its whole model above the header. */
+
 static bool
 refuse_no_rows (GError **error)
 {
-  return plt_refuse_input (error, _("there are no rows of data. Check that the file was saved "
-                                    "whole, and that it is the right one."));
+  return plt_refuse_input (error, _ ("there are no rows of data. Check that the file was saved "
+                                     "whole, and that it is the right one."));
 }
 
 static bool
@@ -38,9 +40,9 @@ make_columns (PltTableLoad *load, GError **error)
     }
   if (layout->header_is_short)
     plt_reading_notice (load->reading,
-                        _("%s: the header is one name short, so the first column was taken for "
-                          "the names of the rows."),
-                           table->name);
+                        _ ("%s: the header is one name short, so the first column was taken for "
+                           "the names of the rows."),
+                        table->name);
   return true;
 }
 
@@ -51,10 +53,24 @@ check_row_count (const PltTableLoad *load, GError **error)
 
   if (n_declared > 0 && n_declared != n_rows)
     return plt_refuse_input (error,
-                             _("line 2 declares %zu rows, but there are %zu. Correct that line, "
-                               "or get the whole file again."),
-                                n_declared, n_rows);
+                             _ ("line 2 declares %zu rows, but there are %zu. Correct that line, "
+                                "or get the whole file again."),
+                             n_declared, n_rows);
   return n_rows > 0 || refuse_no_rows (error);
+}
+
+static bool
+read_text (PltTableLoad *load, const char *path, GError **error)
+{
+  PltText *text = &load->table->source->text;
+  const char *encoding = plt_params_text (load->reading->params, "encoding");
+  GCancellable *cancellable = load->reading->cancellable;
+
+  if (load->flags & (PLT_TABLE_GROWS | PLT_TABLE_HEAD))
+    return plt_text_load_lines (text, path, encoding,
+                                load->flags & PLT_TABLE_HEAD ? HEAD_BYTES : SIZE_MAX, cancellable,
+                                error);
+  return plt_text_load (text, path, encoding, cancellable, error);
 }
 
 static bool
@@ -62,12 +78,11 @@ read_table (PltTableLoad *load, const char *path, GError **error)
 {
   PltText *text = &load->table->source->text;
 
-  if (!plt_text_load (text, path, plt_params_text (load->reading->params, "encoding"),
-                      load->reading->cancellable, error))
+  if (!read_text (load, path, error))
     return false;
   if (text->bytes[strspn (text->bytes, " \t\n")] == '\0')
     return plt_refuse_input (error,
-                             _("the file is empty. Save the data again, or choose another."));
+                             _ ("the file is empty. Save the data again, or choose another."));
   if (!plt_choose_delimiter (load, error))
     return false;
   if (load->sample.n_records == 0)
@@ -93,8 +108,34 @@ plt_table_load (const char *path, PltTableFlags flags, const PltReading *reading
       g_prefix_error (error, "%s: ", table->name);
       return NULL;
     }
+
+  const size_t n_rows = table->n_rows;
   plt_tidy_table (&load);
+  table->source->is_settled = (flags & PLT_TABLE_GROWS) && n_rows >= PLT_SAMPLE_RECORDS
+                              && table->n_rows == n_rows
+                              && table->n_columns == load.layout.n_columns;
   return g_steal_pointer (&table);
+}
+
+bool
+plt_table_extend (PltTable *table, const char *path, const PltReading *reading)
+{
+  PltTableSource *source = table->source;
+  const uintptr_t old_place = (uintptr_t) source->text.bytes;
+  PltTableLoad load = { .table = table,
+                        .reading = reading,
+                        .layout.n_columns = table->n_columns,
+                        .n_known_bytes = source->text.length,
+                        .n_known_rows = table->n_rows };
+
+  if (!source->is_settled
+      || !plt_text_extend (&source->text, path, plt_params_text (reading->params, "encoding"),
+                           reading->cancellable))
+    return false;
+  for (size_t row = 0; row < table->n_rows; row++)
+    source->rows[row].start =
+        source->text.bytes + ((uintptr_t) source->rows[row].start - old_place);
+  return plt_find_rows (&load, NULL) && plt_parse_rows (&load, NULL);
 }
 
 void
@@ -162,18 +203,18 @@ require_number (const PltTable *table, size_t row, size_t column, bool may_be_mi
   if (plt_means_missing (cell.start, cell.end))
     return may_be_missing
            || plt_table_refuse_cell (table, row, column, error,
-                                     _("the value is missing. Fill it in, or remove the row."));
+                                     _ ("the value is missing. Fill it in, or remove the row."));
 
   g_autofree char *text = plt_cell_text (cell);
   g_autofree char *excerpt = plt_excerpt (text);
   if (plt_parse_any_number (cell.start, cell.end, &unused))
     return plt_table_refuse_cell (table, row, column, error,
-                                  _("“%s” has the other decimal mark. Use one mark throughout, or "
-                                    "name it with --decimal."),
-                                     excerpt);
+                                  _ ("“%s” has the other decimal mark. Use one mark throughout, or "
+                                     "name it with --decimal."),
+                                  excerpt);
   return plt_table_refuse_cell (table, row, column, error,
-                                _("“%s” is not a number. Correct it, or remove the row."),
-                                   excerpt);
+                                _ ("“%s” is not a number. Correct it, or remove the row."),
+                                excerpt);
 }
 
 bool
@@ -204,8 +245,8 @@ plt_table_refuse_cell (const PltTable *table, size_t row, size_t column, GError 
   va_end (arguments);
 
   if (name[0] == '\0')
-    return plt_refuse_input (error, _("%s: line %jd, column %zu: %s"), table->name, line, place,
-                                       message);
-  return plt_refuse_input (error, _("%s: line %jd, column %zu (%s): %s"), table->name, line, place,
-                                     name, message);
+    return plt_refuse_input (error, _ ("%s: line %jd, column %zu: %s"), table->name, line, place,
+                             message);
+  return plt_refuse_input (error, _ ("%s: line %jd, column %zu (%s): %s"), table->name, line, place,
+                           name, message);
 }

@@ -34,6 +34,8 @@ typedef enum
 {
   PLT_TABLE_COMPLETE = 0,
   PLT_TABLE_MAY_BE_CUT = 1 << 0, /* A short last line with no line end is dropped with a notice. */
+  PLT_TABLE_GROWS = 1 << 1,      /* An unfinished line waits for plt_table_extend(). */
+  PLT_TABLE_HEAD = 1 << 2,       /* Only the first lines are read, to see what the file is. */
 } PltTableFlags;
 
 /* The parameters that steer the reader, which every kind has. */
@@ -44,6 +46,10 @@ PltTable *plt_table_load (const char *path, PltTableFlags flags, const PltReadin
                           GError **error);
 void plt_table_free (PltTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltTable, plt_table_free)
+
+/* Adds the rows that the file of a PLT_TABLE_GROWS table has gained, parsing only those. Pointers
+ * into the columns go stale. Returns: false if the table must instead be freed and loaded again. */
+bool plt_table_extend (PltTable *table, const char *path, const PltReading *reading);
 
 /* Returns: the index of the column called @name in any letter case, or -1. */
 ptrdiff_t plt_table_find_column (const PltTable *table, const char *name);

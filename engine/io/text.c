@@ -1,24 +1,19 @@
 #include "io/text.h"
 
+#include "io/file.h"
 #include "io/input.h"
 
-#include <archive.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 
-#define STEP_BYTES ((size_t) 1 << 20) /* Read between two looks at the cancellable. */
-#define SPARE_BYTES 2                 /* For the last line feed and the NUL. */
+#define SPARE_BYTES 2 /* For the last line feed and the NUL. */
+#define SEAM_BYTES 4096
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-typedef struct archive Archive;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Archive, archive_read_free)
 
 void
 plt_text_clear (PltText *text)
 {
   g_free (text->bytes);
+  g_free (text->seam);
   *text = (PltText){ 0 };
 }
 
@@ -57,118 +52,57 @@ starts_with (const PltText *text, const char *magic)
 }
 
 static bool
-refuse_unreadable (GError **error)
+contains (const PltText *text, const char *part)
 {
-  return plt_refuse_input (error, _("cannot be read: %s. Check its name and its permissions."),
-                                     g_strerror (errno));
-}
-
-/* The file is copied rather than mapped, since a sampler that starts again truncates its output,
- * which would crash the reader of a mapping. */
-static bool
-read_descriptor (PltText *text, int fd, GCancellable *cancellable, GError **error)
-{
-  struct stat status;
-
-  if (fstat (fd, &status) != 0)
-    return refuse_unreadable (error);
-  if (S_ISDIR (status.st_mode))
-    return plt_refuse_input (error, _("this is a folder. Choose a file inside it."));
-  if (!S_ISREG (status.st_mode))
-    return plt_refuse_input (error, _("this is a pipe or a device. Save the data in a file."));
-  if (!make_room (text, status.st_size, error))
-    return false;
-
-  while (!g_cancellable_set_error_if_cancelled (cancellable, error))
-    {
-      const size_t n_wanted = MIN (STEP_BYTES, status.st_size - text->length);
-      const ssize_t n_read = TEMP_FAILURE_RETRY (read (fd, text->bytes + text->length, n_wanted));
-
-      if (n_read <= 0)
-        return n_read == 0 || refuse_unreadable (error);
-      text->length += n_read;
-    }
-  return false;
-}
-
-static bool
-read_file (PltText *text, const char *path, GCancellable *cancellable, GError **error)
-{
-  const int fd = g_open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK, 0);
-
-  if (fd < 0)
-    return refuse_unreadable (error);
-
-  const bool done = read_descriptor (text, fd, cancellable, error);
-  close (fd);
-  return done;
-}
-
-static bool
-refuse_damaged (GError **error)
-{
-  return plt_refuse_input (
-      error, _("the compressed data is damaged or cut short. Copy or download the file again."));
-}
-
-static bool
-read_archive (PltText *text, Archive *archive, GCancellable *cancellable, GError **error)
-{
-  while (!g_cancellable_set_error_if_cancelled (cancellable, error)
-         && make_room (text, STEP_BYTES, error))
-    {
-      const la_ssize_t n_read = archive_read_data (archive, text->bytes + text->length, STEP_BYTES);
-
-      if (n_read <= 0)
-        return n_read == 0 || refuse_damaged (error);
-      text->length += n_read;
-    }
-  return false;
-}
-
-static bool
-decompress (PltText *text, GCancellable *cancellable, GError **error)
-{
-  g_auto (PltText) packed = { 0 };
-  g_autoptr (Archive) archive = archive_read_new ();
-  struct archive_entry *entry = NULL;
-
-  /* Named one by one, since some of the others would start outside programs. */
-  archive_read_support_filter_bzip2 (archive);
-  archive_read_support_filter_gzip (archive);
-  archive_read_support_filter_xz (archive);
-  archive_read_support_filter_zstd (archive);
-  archive_read_support_format_raw (archive);
-  archive_read_support_format_empty (archive);
-  if (archive_read_open_memory (archive, text->bytes, text->length) != ARCHIVE_OK
-      || archive_read_next_header (archive, &entry) < ARCHIVE_OK)
-    return refuse_damaged (error);
-  if (archive_filter_code (archive, 0) == ARCHIVE_FILTER_NONE)
-    return true;
-
-  packed = *text;
-  *text = (PltText){ 0 };
-  if (archive_format (archive) == ARCHIVE_FORMAT_EMPTY)
-    return make_room (text, 0, error);
-  return read_archive (text, archive, cancellable, error);
+  return memmem (text->bytes, text->length, part, strlen (part)) != NULL;
 }
 
 static bool
 check_not_workbook (const PltText *text, GError **error)
 {
   const bool is_zip = starts_with (text, "PK\x03\x04");
-  const size_t n_searched = MIN (text->length, STEP_BYTES);
 
   if (starts_with (text, "\xd0\xcf\x11\xe0")
-      || (is_zip && memmem (text->bytes, n_searched, "xl/", strlen ("xl/")) != NULL)
-      || (is_zip && memmem (text->bytes, n_searched, "mimetype", strlen ("mimetype")) != NULL))
+      || (is_zip && (contains (text, "xl/workbook") || contains (text, "opendocument"))))
     return plt_refuse_input (error,
-                             _("this is a spreadsheet workbook. Open it in the spreadsheet, "
-                                      "choose File ▸ Save As, and pick the type CSV UTF-8."));
+                             _ ("this is a spreadsheet workbook. Open it in the spreadsheet, "
+                                "choose File ▸ Save As, and pick the type CSV UTF-8."));
   if (is_zip)
-    return plt_refuse_input (error, _("this is a ZIP archive. Unpack it, or, if it is a "
-                                      "spreadsheet workbook, save it as CSV."));
+    return plt_refuse_input (error, _ ("this is a ZIP archive. Unpack it, or, if it is a "
+                                       "spreadsheet workbook, save it as CSV."));
   return true;
+}
+
+static bool
+refuse_encoding (const PltText *text, const char *bad_byte, const char *encoding, GError **error)
+{
+  return plt_refuse_input (
+      error,
+      _ ("line %jd is not valid %s text. Name the file’s encoding with "
+         "--encoding (such as Windows-1252 or UTF-16), or save it as CSV UTF-8."),
+      (intmax_t) plt_count_lines (text->bytes, bad_byte) + 1, encoding);
+}
+
+static bool
+decode (PltText *text, const char *encoding, GError **error)
+{
+  const char *bad_byte = NULL;
+
+  if (g_ascii_strcasecmp (encoding, "UTF-8") != 0)
+    {
+      size_t n_read = 0, length = 0;
+      g_autofree char *decoded =
+          g_convert (text->bytes, text->length, "UTF-8", encoding, &n_read, &length, NULL);
+
+      if (decoded == NULL || n_read < text->length)
+        return refuse_encoding (text, text->bytes + n_read, encoding, error);
+      plt_text_clear (text);
+      *text = (PltText){ .bytes = g_steal_pointer (&decoded), .length = length };
+    }
+
+  /* This also rules out a NUL. */
+  return g_utf8_validate_len (text->bytes, text->length, &bad_byte)
+         || refuse_encoding (text, bad_byte, encoding, error);
 }
 
 static void
@@ -192,88 +126,11 @@ unify_line_ends (PltText *text)
   text->length = out - text->bytes;
 }
 
-/* @valid is the text before the first bad byte. */
 static bool
-refuse_encoding (PltText *valid, const char *encoding, GError **error)
+tidy_lines (PltText *text, GError **error)
 {
-  unify_line_ends (valid);
-  return plt_refuse_input (
-      error, _("line %jd is not valid %s text. Name the file’s encoding with --encoding (such as "
-        "Windows-1252 or UTF-16), or save it as CSV UTF-8."),
-                (intmax_t) plt_count_lines (valid->bytes, valid->bytes + valid->length) + 1,
-                encoding);
-}
-
-static bool
-convert (PltText *text, const char *encoding, GError **error)
-{
-  PltText decoded = { 0 };
-  size_t n_valid = 0;
-
-  decoded.bytes = g_convert (text->bytes, (gssize) text->length, "UTF-8", encoding, &n_valid,
-                             &decoded.length, NULL);
-
-  const bool whole = decoded.bytes != NULL && n_valid == text->length;
-  if (decoded.bytes == NULL)
-    decoded.bytes =
-        g_convert (text->bytes, (gssize) n_valid, "UTF-8", encoding, NULL, &decoded.length, NULL);
-  plt_text_clear (text);
-  *text = decoded;
-  return make_room (text, 0, error) && (whole || refuse_encoding (text, encoding, error));
-}
-
-/* Returns: the length of the longest start that is UTF-8 without a NUL. Tables are nearly all
- * ASCII, which is passed over many times faster than GLib would check it. */
-static size_t
-count_valid_bytes (const PltText *text)
-{
-  const size_t block_bytes = 256;
-  const char *at = text->bytes, *end = at + text->length;
-
-  while (at < end)
-    {
-      const char *stop = at + MIN (block_bytes, (size_t) (end - at));
-      uint8_t seen = 0;
-
-      while (stop < end && (*stop & 0xc0) == 0x80) /* In the middle of a character. */
-        stop++;
-      for (const char *c = at; c < stop; c++)
-        seen |= (uint8_t) *c | (uint8_t) (*c - 1);
-      if (seen < 0x80)
-        at = stop;
-      else if (!g_utf8_validate_len (at, stop - at, &at))
-        break;
-    }
-  return at - text->bytes;
-}
-
-static bool
-decode (PltText *text, const char *encoding, GError **error)
-{
-  if (g_ascii_strcasecmp (encoding, "UTF-8") != 0 && !convert (text, encoding, error))
+  if (!make_room (text, 0, error))
     return false;
-
-  const size_t n_valid = count_valid_bytes (text);
-  if (n_valid == text->length)
-    return true;
-  if (memchr (text->bytes, '\0', text->length) != NULL)
-    return plt_refuse_input (error,
-                             _("this is binary data, or text that is not in %s. Save the table as "
-                               "CSV UTF-8, or name its encoding, as in --encoding UTF-16."),
-                                encoding);
-  text->length = n_valid;
-  return refuse_encoding (text, encoding, error);
-}
-
-bool
-plt_text_load (PltText *text, const char *path, const char *encoding, GCancellable *cancellable,
-               GError **error)
-{
-  if (!read_file (text, path, cancellable, error)
-      || (text->length > 0 && !decompress (text, cancellable, error))
-      || !check_not_workbook (text, error) || !decode (text, encoding, error))
-    return false;
-
   if (starts_with (text, BYTE_ORDER_MARK))
     {
       text->length -= strlen (BYTE_ORDER_MARK);
@@ -284,5 +141,80 @@ plt_text_load (PltText *text, const char *path, const char *encoding, GCancellab
   if (text->ends_in_mid_line)
     text->bytes[text->length++] = '\n';
   text->bytes[text->length] = '\0';
+  return true;
+}
+
+static bool
+read_part (PltText *text, const char *path, size_t offset, size_t max_bytes,
+           GCancellable *cancellable, GError **error)
+{
+  GBytes *contents = plt_file_load_part (path, offset, max_bytes, cancellable, error);
+
+  if (contents == NULL)
+    return false;
+  text->bytes = g_bytes_unref_to_data (contents, &text->length);
+  return make_room (text, 0, error) && check_not_workbook (text, error);
+}
+
+bool
+plt_text_load (PltText *text, const char *path, const char *encoding, GCancellable *cancellable,
+               GError **error)
+{
+  return read_part (text, path, 0, SIZE_MAX, cancellable, error) && decode (text, encoding, error)
+         && tidy_lines (text, error);
+}
+
+/* Returns: the length of the finished lines among the first @n_bytes. */
+static size_t
+whole_lines_in (const PltText *text, size_t n_bytes)
+{
+  const char *feed = memrchr (text->bytes, '\n', n_bytes);
+
+  return feed != NULL ? feed + 1 - text->bytes : 0;
+}
+
+/* @text began at @offset in its file. */
+static void
+keep_whole_lines (PltText *text, size_t offset)
+{
+  text->length = whole_lines_in (text, text->length);
+
+  const size_t start = whole_lines_in (text, text->length - MIN (text->length, SEAM_BYTES));
+  text->seam = g_strndup (text->bytes + start, text->length - start);
+  text->seam_offset = offset + start;
+}
+
+bool
+plt_text_load_lines (PltText *text, const char *path, const char *encoding, size_t max_bytes,
+                     GCancellable *cancellable, GError **error)
+{
+  if (!read_part (text, path, 0, max_bytes, cancellable, error) || !decode (text, encoding, error))
+    return false;
+  keep_whole_lines (text, 0);
+  return tidy_lines (text, error);
+}
+
+/* The seam is not where it was in a file that has been written anew, nor in one that is compressed
+ * or in a wide encoding. */
+bool
+plt_text_extend (PltText *text, const char *path, const char *encoding, GCancellable *cancellable)
+{
+  g_auto (PltText) tail = { 0 };
+  const size_t n_known = strlen (text->seam);
+
+  if (!read_part (&tail, path, text->seam_offset, SIZE_MAX, cancellable, NULL)
+      || !starts_with (&tail, text->seam) || !decode (&tail, encoding, NULL))
+    return false;
+  keep_whole_lines (&tail, text->seam_offset);
+  tail.length -= n_known;
+  memmove (tail.bytes, tail.bytes + n_known, tail.length);
+  if (!tidy_lines (&tail, NULL) || !make_room (text, tail.length, NULL))
+    return false;
+
+  memcpy (text->bytes + text->length, tail.bytes, tail.length + 1);
+  text->length += tail.length;
+  text->seam_offset = tail.seam_offset;
+  g_free (text->seam);
+  text->seam = g_steal_pointer (&tail.seam);
   return true;
 }

@@ -1,22 +1,35 @@
-/* From a file to its text: reading, decompressing and decoding. */
+/* From a file to its text. An error from here does not name the file. */
 #pragma once
 
 #include <gio/gio.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Valid UTF-8 with no byte-order mark. Every line ends in a line feed, and a NUL follows the last.
- */
+/* Valid UTF-8 with no byte-order mark. Every line ends in a line feed, and then comes a NUL. */
 typedef struct
 {
   char *bytes; /* Owned. */
   size_t length, capacity;
   bool ends_in_mid_line; /* The file lacked the last line feed. */
+
+  /* After plt_text_load_lines(): the last lines as the file has them, and where. */
+  char *seam;
+  size_t seam_offset;
 } PltText;
 
-/* An error does not name the file. Clear @text whatever the outcome. */
+/* Clear @text whatever the outcome. */
 bool plt_text_load (PltText *text, const char *path, const char *encoding,
                     GCancellable *cancellable, GError **error);
+
+/* The same, for the finished lines among the first @max_bytes. */
+bool plt_text_load_lines (PltText *text, const char *path, const char *encoding, size_t max_bytes,
+                          GCancellable *cancellable, GError **error);
+
+/* Adds the lines that the file has gained since plt_text_load_lines(), reading only those. The
+ * bytes may move. Returns: false if the file no longer goes on from @text. */
+bool plt_text_extend (PltText *text, const char *path, const char *encoding,
+                      GCancellable *cancellable);
+
 void plt_text_clear (PltText *text);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltText, plt_text_clear)
 
