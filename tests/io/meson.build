@@ -1,1 +1,7 @@
-suites += {}
+suites += {
+  'table': files('reading.c', 'table.c'),
+  'table-growth': files('reading.c', 'table-growth.c'),
+  'table-refusals': files('reading.c', 'table-refusals.c'),
+  'root': files('reading.c', 'root.c'),
+  'writing': files('reading.c', 'writing.c'),
+}

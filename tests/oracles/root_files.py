@@ -1,0 +1,137 @@
+"""Writes the synthetic ROOT files of tests/reference/chain-files with uproot: root_files.py FOLDER
+
+Needs numpy, uproot, lz4, xxhash and zstandard. Every column is a straight line, so that the tests
+know each value. What uproot does not write (a macro, an unclosed file) is patched in.
+"""
+
+import struct
+import sys
+from pathlib import Path
+
+import awkward as ak
+import numpy as np
+import uproot
+
+N, BASKET = 100, 25
+i = np.arange(N)
+x = i / 4 - 3
+
+
+def add_tree(file, name, columns, n=N, basket=BASKET):
+    types = {
+        k: v.type.content if isinstance(v, ak.Array) else np.dtype((v.dtype, v.shape[1:]))
+        for k, v in columns.items()
+    }
+    tree = file.mktree(name, types)
+    extend(tree, columns, 0, n, basket)
+    return tree
+
+
+def extend(tree, columns, start, stop, basket=BASKET):
+    for first in range(start, stop, basket):
+        tree.extend({k: v[first : first + basket] for k, v in columns.items()})
+
+
+def counted(body):
+    return struct.pack(">I", 0x40000000 | len(body)) + body
+
+
+def string(text):
+    return bytes([len(text)]) + text.encode()
+
+
+def add_macro(directory, name, lines):
+    def tobject(version, rest):
+        return counted(struct.pack(">hhII", version, 1, 0, 0) + rest)
+
+    def pointer(class_name, body):
+        return counted(b"\xff" * 4 + class_name.encode() + b"\0" + body)
+
+    items = b"".join(pointer("TObjString", tobject(1, string(s))) + string("") for s in lines)
+    listed = pointer("TList", tobject(5, string("") + struct.pack(">i", len(lines)) + items))
+    raw = counted(struct.pack(">h", 1) + tobject(1, string(name) + string("")) + listed)
+    directory._cascading.add_object(directory.file.sink, "TMacro", name, "", raw, len(raw))
+
+
+def records(data):
+    """Finds each record by its key, which holds its own position: (seek, size, class, name)."""
+    seek = 100
+    while seek + 40 < len(data):
+        size, version = struct.unpack_from(">ih", data, seek)
+        form = ">qq" if version > 1000 else ">ii"
+        if size <= 0 or struct.unpack_from(form, data, seek + 18)[0] != seek:
+            seek += 1
+            continue
+        at = seek + 18 + struct.calcsize(form)
+        kind = data[at + 1 : at + 1 + data[at]].decode()
+        at += 1 + data[at]
+        yield seek, size, kind, data[at + 1 : at + 1 + data[at]].decode()
+        seek += size
+
+
+def write_unclosed(path):
+    """An autosave after two baskets, then two more, the very last cut short; and no list of keys."""
+    columns = {"x": x, "step": (i + 1).astype("i4")}
+    with uproot.recreate(path) as file:
+        tree = add_tree(file, "posteriors", columns, 2 * BASKET)
+        early = path.read_bytes()
+        extend(tree, columns, 2 * BASKET, N)
+    data = bytearray(path.read_bytes())
+    counts, end, cut = dict.fromkeys(columns, 0), 100, 0
+    for seek, size, kind, name in list(records(data)):
+        if seek > end:
+            struct.pack_into(">i", data, end, end - seek)
+        end = seek + size
+        if kind == "TTree":
+            data[seek:end] = early[seek:end]
+        if kind == "TBasket":  # ROOT numbers a branch's baskets in their cycles.
+            struct.pack_into(">h", data, seek + 16, counts[name])
+            counts[name] += 1
+            cut = end - 10
+    (name_bytes,) = struct.unpack_from(">i", data, 28)
+    struct.pack_into(">i", data, 100 + name_bytes + 26, 0)
+    path.write_bytes(data[:cut])
+
+
+def write_types(path):
+    starts = {"i1": -50, "i2": -30000, "i4": -2 * 10**9, "i8": -(10**15)}
+    starts |= {"u1": 150, "u2": 60000, "u4": 4 * 10**9}
+    columns = {k: (i + v).astype(k) for k, v in starts.items()} | {
+        "u8": np.uint64(2**63) + (2048 * i).astype("u8"),
+        "f4": x.astype("f4"),
+        "flag": i >= 0,
+        "pair": np.arange(2.0 * N).reshape(N, 2),
+        "jagged": ak.Array([[1.0] * (k % 3) for k in range(N)]),
+    }
+    with uproot.recreate(path) as file:
+        add_tree(file, "other", {"x": x}, basket=N)
+        add_tree(file, "inner/types", columns, basket=N)
+
+
+def write_mach3(path):
+    columns = {"param_0": x, "param_1": -x, "delta_cp": 2 * x, "LogL": x + 10}
+    columns |= {"LogL_sample_0": x + 5, "accProb": i / 128, "stepTime": i / 8}
+    with uproot.recreate(path) as file:
+        add_tree(file, "Settings", {"x": x}, 1, 1)
+        add_tree(file, "posteriors", columns | {"step": (i + 1).astype("u4")}, basket=N)
+        yaml = ["Systematics:", "  - Systematic:", "      Names:", "        FancyName: Norm_A"]
+        yaml += ["  - Systematic:", "      Names:", '        FancyName: "Norm B" # Quoted']
+        add_macro(file.mkdir("CovarianceFolder"), "Config_xsec_cov", yaml)
+
+
+def main(folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in ("ZLIB", "LZMA", "LZ4", "ZSTD"):
+        path = folder / f"{name.lower()}.root"
+        with uproot.recreate(path, compression=getattr(uproot, name)(1)) as file:
+            add_tree(file, "chain", {"x": x})
+    with uproot.recreate(folder / "cycles.root") as file:
+        add_tree(file, "posteriors", {"x": x}, BASKET)
+        add_tree(file, "posteriors", {"x": x})
+    write_unclosed(folder / "unclosed.root")
+    write_types(folder / "types.root")
+    write_mach3(folder / "mach3.root")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
