@@ -45,6 +45,13 @@ plt_moments_mean_from (PltMoments moments, double origin)
   return (moments.origin - origin) + moments.offset;
 }
 
+/* The first's mean less the second's. */
+static inline double
+plt_moments_difference (PltMoments first, PltMoments second)
+{
+  return plt_moments_mean_from (first, second.origin) - second.offset;
+}
+
 static inline double
 plt_moments_sd (PltMoments moments)
 {

@@ -1,5 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/plateau/examples">
+    <file>chains.csv</file>
   </gresource>
 </gresources>

@@ -1,0 +1,157 @@
+/* What the plots of one variable show beyond its trace and its autocorrelation. */
+#include "mcmc/marginals.h"
+#include "mcmc/spectrum.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_RUNNING_MEANS ((size_t) 100)
+#define VALUES_PER_CHAIN                                                                           \
+  (2 * PLT_MARGINAL_COLUMNS + PLT_N_RANK_BINS + MAX_RUNNING_MEANS + PLT_N_BATCHES                  \
+   + 2 * PLT_N_FREQUENCIES)
+
+static void
+report (const PltBlock *block, const char *name, PltMatrix *details)
+{
+  plt_job_add_rows (block->study->job, name, details, PLT_ROWS_APPEND);
+}
+
+static bool
+report_ranks (const PltBlock *block, GError **error)
+{
+  const size_t n_chains = block->study->n_chains, n_rows = block->n_variables * n_chains;
+  g_autofree PltMass *histograms = g_new (PltMass, n_rows * (PLT_N_RANK_BINS + 1));
+
+  if (!block->ops->count_ranks (block->mcmc, histograms, error))
+    return false;
+
+  PltMatrix *ranks = plt_details_new (PLT_N_RANK_BINS);
+  for (size_t row = 0; row < n_rows; row++)
+    plt_share_out (histograms + row * (PLT_N_RANK_BINS + 1), 1, PLT_N_RANK_BINS,
+                   plt_details_add (ranks, block->variables[row / n_chains]));
+  report (block, PLT_MCMC_RANKS, ranks);
+  return true;
+}
+
+static bool
+visit_chains (const PltBlock *block, void *data, GError **error)
+{
+  g_autoptr (PltMatrix) pooled = plt_details_new (PLT_MARGINAL_COLUMNS);
+  g_autoptr (PltMatrix) by_chain = plt_details_new (PLT_MARGINAL_COLUMNS);
+
+  if (!plt_block_add_marginals (block, pooled, by_chain, error))
+    return false;
+  report (block, PLT_MCMC_POOLED, g_steal_pointer (&pooled));
+  report (block, PLT_MCMC_DENSITIES, g_steal_pointer (&by_chain));
+  return !(block->sweep->needs & PLT_MCMC_SORTED) || report_ranks (block, error);
+}
+
+/* Reports a mean for each window: its own, or with @is_running, that of its chain up to its end. */
+static bool
+report_means (const PltBlock *block, const char *name, bool is_running, GError **error)
+{
+  const size_t n_chains = block->study->n_chains, n_parts = block->sweep->n_windows / n_chains;
+  g_autofree PltMoments *parts = plt_block_measure (block, error);
+
+  if (parts == NULL)
+    return false;
+
+  PltMatrix *details = plt_details_new (n_parts);
+  for (size_t row = 0; row < block->n_variables * n_chains; row++)
+    {
+      double *means = plt_details_add (details, block->variables[row / n_chains]);
+      PltMoments *own = parts + row * n_parts;
+
+      for (size_t i = 0; i < n_parts; i++)
+        {
+          if (is_running && i > 0)
+            own[i] = plt_moments_between (own + i - 1, 2);
+          means[i] = plt_moments_mean_from (own[i], 0);
+        }
+    }
+  report (block, name, details);
+  return true;
+}
+
+static bool
+visit_parts (const PltBlock *block, void *data, GError **error)
+{
+  return report_means (block, PLT_MCMC_RUNNING_MEANS, true, error);
+}
+
+static bool
+visit_batches (const PltBlock *block, void *data, GError **error)
+{
+  return report_means (block, PLT_MCMC_BATCHES, false, error);
+}
+
+static bool
+find_running_means (PltStudy *study, const GArray *variables, GError **error)
+{
+  const size_t n_parts = MIN (MAX_RUNNING_MEANS, study->shortest),
+               n_windows = study->n_chains * n_parts;
+  g_autofree PltWindow *windows = g_new (PltWindow, n_windows);
+
+  for (size_t i = 0; i < n_windows; i++)
+    {
+      const PltWindow kept = study->kept[i / n_parts];
+      const size_t part = i % n_parts,
+                   first = part > 0 ? plt_part_end (kept.length, part - 1, n_parts) : 0;
+
+      windows[i] = (PltWindow){ kept.chain, kept.first + first,
+                                plt_part_end (kept.length, part, n_parts) - first };
+    }
+  return plt_study_sweep (study,
+                          &(PltSweep){ .variables = variables,
+                                       .windows = windows,
+                                       .n_windows = n_windows,
+                                       .visit = visit_parts },
+                          error);
+}
+
+static bool
+find_batch_means (PltStudy *study, const GArray *variables, GError **error)
+{
+  g_autofree PltWindow *windows = plt_study_batches (study);
+
+  return plt_study_sweep (study,
+                          &(PltSweep){ .variables = variables,
+                                       .windows = windows,
+                                       .n_windows = study->n_chains * PLT_N_BATCHES,
+                                       .visit = visit_batches },
+                          error);
+}
+
+static double
+concern_if_it_has_a_range (const PltStudy *study, size_t variable, const void *data)
+{
+  const PltInterval range = plt_histogram_range (plt_matrix_row (study->summary, variable));
+
+  return isfinite (range.high - range.low)
+             ? plt_study_finding (study, variable)[PLT_FINDING_CONCERN]
+             : NAN;
+}
+
+bool
+plt_study_details (PltStudy *study, GError **error)
+{
+  const size_t limit = MAX (PLT_MAX_STORED_VALUES / (study->n_chains * VALUES_PER_CHAIN), 1);
+  g_autoptr (GArray) variables = plt_study_pick (study, limit, concern_if_it_has_a_range, NULL);
+  const PltSweep histograms = {
+    .variables = variables,
+    .windows = study->kept,
+    .n_windows = study->n_chains,
+    .needs = study->weights == NULL ? PLT_MCMC_SORTED : PLT_MCMC_PLAIN,
+    .visit = visit_chains,
+  };
+
+  if (variables->len == limit && study->n_variables > limit)
+    plt_job_notice (study->job,
+                    _ ("Only the %zu variables of most concern have plots beyond the trace and the "
+                       "autocorrelation. Name others with --variables."),
+                    limit);
+  if (!plt_study_sweep (study, &histograms, error) || !find_running_means (study, variables, error))
+    return false;
+  return study->weights != NULL || study->shortest < PLT_N_BATCHES
+         || (find_batch_means (study, variables, error)
+             && plt_study_spectra (study, variables, error));
+}

@@ -1,0 +1,184 @@
+#include "mcmc/draws.h"
+
+#include "error.h"
+#include "io/input.h"
+
+#include <glib/gi18n.h>
+
+/* Returns: (transfer full): the items between commas, but not those in brackets, as in eta[1,2]. */
+static GStrv
+split_list (const char *text)
+{
+  g_autoptr (GStrvBuilder) items = g_strv_builder_new ();
+
+  while (text != NULL && *text != '\0')
+    {
+      size_t length = 0;
+
+      for (int32_t depth = 0; text[length] != '\0' && (depth > 0 || text[length] != ','); length++)
+        depth += (strchr ("[({", text[length]) != NULL) - (strchr ("])}", text[length]) != NULL);
+
+      g_autofree char *item = g_strstrip (g_strndup (text, length));
+      if (item[0] != '\0')
+        g_strv_builder_add (items, item);
+      text += length + (text[length] == ',');
+    }
+  return g_strv_builder_end (items);
+}
+
+static bool
+parse_range (const char *item, guint64 *first, guint64 *last)
+{
+  g_auto (GStrv) ends = g_strsplit (item, "-", 2);
+
+  return g_ascii_string_to_unsigned (ends[0], 10, 1, G_MAXUINT32, first, NULL)
+         && g_ascii_string_to_unsigned (ends[ends[1] != NULL], 10, *first, G_MAXUINT32, last, NULL);
+}
+
+bool
+plt_accepts_chain_numbers (const char *text, GError **error)
+{
+  g_auto (GStrv) items = split_list (text);
+  guint64 first, last;
+
+  for (char **item = items; *item != NULL; item++)
+    if (!parse_range (*item, &first, &last))
+      {
+        g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE,
+                             _ ("must be chain numbers from 1, such as 2 or 1,3-5"));
+        return false;
+      }
+  return true;
+}
+
+static bool
+choose_chains (PltDraws *draws, const PltParams *params, GError **error)
+{
+  const size_t n_chains = draws->all->n_chains;
+  g_auto (GStrv) items = split_list (plt_params_text (params, "skip-chains"));
+  g_autofree bool *is_skipped = g_new0 (bool, n_chains);
+  guint64 first, last;
+
+  for (char **item = items; *item != NULL && parse_range (*item, &first, &last); item++)
+    {
+      if (last > n_chains)
+        return plt_refuse_input (error, _ ("--skip-chains names chain %zu, but the last is %zu."),
+                                 (size_t) last, n_chains);
+      memset (is_skipped + first - 1, true, last - first + 1);
+    }
+  for (size_t chain = 0; chain < n_chains; chain++)
+    if (!is_skipped[chain])
+      g_array_append_val (draws->chains, chain);
+  return draws->chains->len > 0
+         || plt_refuse_input (error, _ ("--skip-chains leaves no chain. Keep at least one."));
+}
+
+/* An array's name stands for all its elements. */
+static bool
+matches (const char *pattern, const PltVariable *variable)
+{
+  return g_pattern_match_simple (pattern, variable->name)
+         || g_pattern_match_simple (pattern, variable->label)
+         || (g_str_has_prefix (variable->label, pattern)
+             && variable->label[strlen (pattern)] == '[');
+}
+
+/* Returns: (transfer full): for each variable, whether the parameter names it, or @if_empty; or
+ * NULL. */
+static bool *
+find_named (const PltChains *all, const PltParams *params, const char *key, bool if_empty,
+            GError **error)
+{
+  g_auto (GStrv) patterns = split_list (plt_params_text (params, key));
+  g_autofree bool *is_named = g_new (bool, all->n_variables);
+
+  memset (is_named, patterns[0] == NULL && if_empty, all->n_variables);
+  for (char **pattern = patterns; *pattern != NULL; pattern++)
+    {
+      bool is_used = false;
+
+      for (size_t i = 0; i < all->n_variables; i++)
+        if (matches (*pattern, &all->variables[i]))
+          is_named[i] = is_used = true;
+      if (!is_used)
+        {
+          plt_refuse_input (
+              error,
+              _ ("--%s: no variable is called “%s”. Check its spelling, or use * for any text."),
+              key, *pattern);
+          return NULL;
+        }
+    }
+  return g_steal_pointer (&is_named);
+}
+
+static bool
+choose_variables (PltDraws *draws, const PltParams *params, GError **error)
+{
+  g_autofree bool *is_wanted = find_named (draws->all, params, "variables", true, error);
+  g_autofree bool *is_skipped =
+      is_wanted != NULL ? find_named (draws->all, params, "skip-variables", false, error) : NULL;
+
+  if (is_skipped == NULL)
+    return false;
+  for (size_t variable = 0; variable < draws->all->n_variables; variable++)
+    if (is_wanted[variable] && !is_skipped[variable])
+      g_array_append_val (draws->variables, variable);
+  return draws->variables->len > 0
+         || plt_refuse_input (error, _ ("--skip-variables leaves no variable. Keep at least one."));
+}
+
+static bool
+choose_corner (PltDraws *draws, const PltParams *params, GError **error)
+{
+  g_autofree bool *is_named = find_named (draws->all, params, "corner", false, error);
+
+  if (is_named == NULL)
+    return false;
+  for (size_t variable = 0; variable < draws->variables->len; variable++)
+    if (is_named[plt_index_at (draws->variables, variable)])
+      g_array_append_val (draws->corner, variable);
+  return draws->corner->len <= PLT_MAX_CORNER_VARIABLES
+         || plt_refuse_input (error, _ ("--corner names %u variables. Name at most %d."),
+                              draws->corner->len, PLT_MAX_CORNER_VARIABLES);
+}
+
+static bool
+choose (PltDraws *draws, const PltParams *params, GError **error)
+{
+  g_array_set_size (draws->chains, 0);
+  g_array_set_size (draws->variables, 0);
+  g_array_set_size (draws->corner, 0);
+  return choose_chains (draws, params, error) && choose_variables (draws, params, error)
+         && choose_corner (draws, params, error);
+}
+
+PltDraws *
+plt_draws_load (const PltReading *reading, GError **error)
+{
+  PltChains *all = plt_chains_load (reading, error);
+
+  if (all == NULL)
+    return NULL;
+
+  g_autoptr (PltDraws) draws = g_new (PltDraws, 1);
+  *draws = (PltDraws){ all, plt_indices_new (), plt_indices_new (), plt_indices_new () };
+  return choose (draws, reading->params, error) ? g_steal_pointer (&draws) : NULL;
+}
+
+void
+plt_draws_free (PltDraws *draws)
+{
+  plt_chains_free (draws->all);
+  g_array_unref (draws->chains);
+  g_array_unref (draws->variables);
+  g_array_unref (draws->corner);
+  g_free (draws);
+}
+
+bool
+plt_draws_refresh (PltDraws *draws, const PltReading *reading, bool *changed, GError **error)
+{
+  return plt_chains_refresh (draws->all, reading, changed, error)
+         && (!*changed || choose (draws, reading->params, error));
+}

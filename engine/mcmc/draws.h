@@ -1,0 +1,59 @@
+/* The chains and variables that a run looks at, out of those in its files. */
+#pragma once
+
+#include "io/chains.h"
+
+typedef struct
+{
+  PltChains *all;
+  GArray *chains, *variables; /* Indices into all of them, as size_t, in order. */
+  GArray *corner;             /* Indices into those variables; empty if the run is to pick them. */
+} PltDraws;
+
+#define PLT_MAX_CORNER_VARIABLES 8
+
+PltDraws *plt_draws_load (const PltReading *reading, GError **error);
+void plt_draws_free (PltDraws *draws);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltDraws, plt_draws_free)
+
+bool plt_draws_refresh (PltDraws *draws, const PltReading *reading, bool *changed, GError **error);
+
+/* Takes "2" and "1,3-5". */
+bool plt_accepts_chain_numbers (const char *text, GError **error);
+
+static inline GArray *
+plt_indices_new (void)
+{
+  return g_array_new (false, false, sizeof (size_t));
+}
+
+static inline size_t
+plt_index_at (const GArray *indices, size_t place)
+{
+  return g_array_index (indices, size_t, place);
+}
+
+static inline const PltChain *
+plt_draws_chain (const PltDraws *draws, size_t chain)
+{
+  return &draws->all->chains[plt_index_at (draws->chains, chain)];
+}
+
+/* From 1, counting the chains that are left out too. */
+static inline size_t
+plt_draws_chain_number (const PltDraws *draws, size_t chain)
+{
+  return plt_index_at (draws->chains, chain) + 1;
+}
+
+static inline const PltVariable *
+plt_draws_variable (const PltDraws *draws, size_t variable)
+{
+  return &draws->all->variables[plt_index_at (draws->variables, variable)];
+}
+
+static inline const double *
+plt_draws_column (const PltDraws *draws, size_t variable, size_t chain)
+{
+  return plt_draws_chain (draws, chain)->draws[plt_index_at (draws->variables, variable)];
+}

@@ -1,0 +1,178 @@
+/* Checking MCMC chains, as a kind of job. */
+#include "mcmc/study.h"
+
+#include <glib/gi18n.h>
+
+static const PltParam params[] = {
+  {
+      .key = "burn-in",
+      .label = N_ ("Burn-in"),
+      .help = N_ ("The fraction to drop from the start of each chain"),
+      .type = PLT_PARAM_REAL,
+      .automatic = N_ ("as is usual for the format"),
+      .max = 1,
+      .below_max = true,
+      .adjustable = true,
+  },
+  {
+      .key = "lags",
+      .label = N_ ("Lags"),
+      .help = N_ ("The greatest lag of the autocorrelations"),
+      .type = PLT_PARAM_INT,
+      .automatic = N_ ("a tenth of a chain, from 100 to 25,000"),
+      .min = 1,
+      .max = 1e12,
+      .adjustable = true,
+  },
+  {
+      .key = "skip-chains",
+      .label = N_ ("Chains to leave out"),
+      .help = N_ ("Their numbers, such as 2 or 1,3-5"),
+      .type = PLT_PARAM_TEXT,
+      .group = PLT_GROUP_READING,
+      .automatic = N_ ("none"),
+      .accepts = plt_accepts_chain_numbers,
+      .adjustable = true,
+  },
+  {
+      .key = "variables",
+      .label = N_ ("Variables"),
+      .help = N_ ("The only ones to check, between commas; * stands for any text"),
+      .type = PLT_PARAM_TEXT,
+      .group = PLT_GROUP_READING,
+      .automatic = N_ ("all"),
+      .adjustable = true,
+  },
+  {
+      .key = "skip-variables",
+      .label = N_ ("Variables to leave out"),
+      .help = N_ ("Their names, between commas; * stands for any text"),
+      .type = PLT_PARAM_TEXT,
+      .group = PLT_GROUP_READING,
+      .automatic = N_ ("none"),
+      .adjustable = true,
+  },
+  {
+      .key = "corner",
+      .label = N_ ("Corner plot"),
+      .help = N_ ("Up to eight variables for it, between commas"),
+      .type = PLT_PARAM_TEXT,
+      .group = PLT_GROUP_ADVANCED,
+      .automatic = N_ ("the five of most concern"),
+      .adjustable = true,
+  },
+  { NULL },
+};
+
+static const PltMetric metrics[] = {
+  { .key = "max_rhat", .label = N_ ("Worst R-hat"), .headline = true },
+  { .key = "min_ess_bulk", .label = N_ ("Least bulk ESS"), .headline = true },
+  { .key = "min_ess_tail", .label = N_ ("Least tail ESS"), .headline = true },
+  { .key = "max_tau", .label = N_ ("Longest autocorrelation time") },
+  { .key = "flagged", .label = N_ ("Variables with warnings") },
+  { .key = "more_draws", .label = N_ ("More draws needed in each chain") },
+  { .key = "suggested_burn_in", .label = N_ ("Suggested burn-in"), .headline = true },
+  { .key = "divergent", .label = N_ ("Divergences"), .headline = true },
+  { .key = "at_max_treedepth", .label = N_ ("Draws at the tree depth limit") },
+  { .key = "min_ebfmi", .label = N_ ("Least E-BFMI") },
+  { .key = "acceptance", .label = N_ ("Acceptance"), .headline = true },
+  { .key = "variables", .label = N_ ("Variables") },
+  { .key = "chains", .label = N_ ("Chains") },
+  { .key = "draws", .label = N_ ("Draws kept") },
+  { NULL },
+};
+
+static const PltExample examples[] = {
+  {
+      .key = "mcmc",
+      .name = N_ ("Four chains, one astray"),
+      .description = N_ ("Synthetic chains fitting a peak on a background; one has not mixed"),
+      .file = "chains.csv",
+      .settings = (const char *const[]){ "burn-in", "0.2", NULL },
+  },
+  { NULL },
+};
+
+static const char *const clues[] = { "chain", "draw", "lp__", "stan_version_major", NULL };
+
+static void *
+load (const PltReading *reading, GError **error)
+{
+  return plt_draws_load (reading, error);
+}
+
+static void
+free_data (void *data)
+{
+  plt_draws_free (data);
+}
+
+static bool
+refresh (void *data, const PltReading *reading, bool *changed, GError **error)
+{
+  return plt_draws_refresh (data, reading, changed, error);
+}
+
+/* Of the first chain. */
+static PltMatrix *
+glimpse (const void *data)
+{
+  const PltDraws *draws = data;
+  const size_t n_columns = MIN (draws->variables->len, PLT_GLIMPSE_COLUMNS);
+  const char *names[PLT_GLIMPSE_COLUMNS];
+
+  for (size_t i = 0; i < n_columns; i++)
+    names[i] = plt_draws_variable (draws, i)->label;
+
+  PltMatrix *corner = plt_matrix_new (n_columns, names, NULL);
+  for (size_t draw = 0; draw < MIN (plt_draws_chain (draws, 0)->n_draws, PLT_GLIMPSE_ROWS); draw++)
+    {
+      double *row = plt_matrix_add_row (corner, NULL);
+
+      for (size_t i = 0; i < n_columns; i++)
+        row[i] = plt_draws_column (draws, i, 0)[draw];
+    }
+  return corner;
+}
+
+static char *
+describe (const void *data)
+{
+  const PltDraws *draws = data;
+  const size_t n_chains = draws->chains->len, n_variables = draws->variables->len;
+  GString *text = g_string_new (_ (draws->all->format));
+  size_t shortest = SIZE_MAX, longest = 0;
+
+  for (size_t chain = 0; chain < n_chains; chain++)
+    {
+      shortest = MIN (shortest, plt_draws_chain (draws, chain)->n_draws);
+      longest = MAX (longest, plt_draws_chain (draws, chain)->n_draws);
+    }
+  g_string_append_printf (text, ngettext (": %zu chain of ", ": %zu chains of ", n_chains),
+                          n_chains);
+  if (shortest < longest)
+    g_string_append_printf (text, _ ("%zu to "), shortest);
+  g_string_append_printf (text, ngettext ("%zu draw", "%zu draws", longest), longest);
+  g_string_append_printf (text, ngettext (", %zu variable", ", %zu variables", n_variables),
+                          n_variables);
+  return g_string_free (text, false);
+}
+
+const PltKind plt_mcmc_kind = {
+  .key = "mcmc",
+  .label = N_ ("MCMC"),
+  .action = N_ ("Check MCMC chains"),
+  .takes_many_files = true,
+  .always_float64 = true,
+  .params = params,
+  .metrics = metrics,
+  .examples = examples,
+  .clues = clues,
+  .load = load,
+  .free_data = free_data,
+  .refresh = refresh,
+  .glimpse = glimpse,
+  .describe = describe,
+  .run = plt_mcmc_run,
+  .write_results = plt_mcmc_write_results,
+};

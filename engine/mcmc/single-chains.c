@@ -1,0 +1,264 @@
+/* The diagnostics that take one chain at a time: Geweke's, the spectral ESS, batched means and the
+ * integrated autocorrelation time. */
+#include "mcmc/findings.h"
+#include "mcmc/series.h"
+#include "mcmc/sweep.h"
+
+#include <glib/gi18n.h>
+
+/* An autocorrelation time is tried with this many lags, then with so many times more, and so on. */
+#define FIRST_LAGS ((size_t) 64)
+#define MORE_LAGS 32
+
+#define GEWEKE_LIMIT 2
+#define GEWEKE_CHANCE 0.05
+
+enum
+{
+  WHOLE,
+  EARLY,
+  LATE,
+  N_PARTS
+};
+
+typedef struct
+{
+  PltMatrix *by_chain;
+  GArray *unsettled; /* Variables with an autocorrelation time that needs more lags. */
+} Results;
+
+static double *
+row_of (const Results *results, const PltStudy *study, size_t variable, size_t chain)
+{
+  return results->by_chain->values + (variable * study->n_chains + chain) * PLT_N_BY_CHAIN_COLUMNS;
+}
+
+/* Returns: (transfer full): every chain whole, then their first tenths, then their last halves. */
+static PltWindow *
+geweke_windows (const PltStudy *study)
+{
+  const size_t n_chains = study->n_chains;
+  PltWindow *windows = g_new (PltWindow, N_PARTS * n_chains);
+
+  for (size_t chain = 0; chain < n_chains; chain++)
+    {
+      const PltWindow kept = study->kept[chain];
+      const double n = (double) kept.length;
+      const size_t late = (size_t) (n - 0.5 * (n - 1)) - 1;
+
+      windows[WHOLE * n_chains + chain] = kept;
+      windows[EARLY * n_chains + chain] =
+          (PltWindow){ chain, kept.first, (size_t) ceil (1 + 0.1 * (n - 1)) };
+      windows[LATE * n_chains + chain] =
+          (PltWindow){ chain, kept.first + late, kept.length - late };
+    }
+  return windows;
+}
+
+/* Chains that never move have no autocorrelation, and are left out of the mean. */
+static double *
+mean_autocorrelation (const double *r, size_t n_chains, size_t stride, size_t n_lags)
+{
+  double *mean = g_new0 (double, n_lags);
+  double n_moving = 0;
+
+  for (size_t chain = 0; chain < n_chains; chain++, r += stride)
+    if (!isnan (r[0]))
+      {
+        n_moving++;
+        for (size_t lag = 0; lag < n_lags; lag++)
+          mean[lag] += r[lag];
+      }
+  for (size_t lag = 0; lag < n_lags; lag++)
+    mean[lag] /= n_moving;
+  return mean;
+}
+
+/* @r starts with the rows of the variable's whole chains. */
+static void
+find_times (const PltBlock *block, size_t variable, const double *r, Results *results)
+{
+  const PltStudy *study = block->study;
+  const size_t n_lags = block->sweep->n_lags, n_common = MIN (n_lags, study->shortest);
+  g_autofree double *mean = mean_autocorrelation (r, study->n_chains, n_lags, n_common);
+  bool is_settled =
+      plt_integrated_time (mean, n_common, &plt_study_finding (study, variable)[PLT_FINDING_TAU])
+      || n_common == study->shortest;
+
+  for (size_t chain = 0; chain < study->n_chains; chain++)
+    is_settled &= plt_integrated_time (r + chain * n_lags, MIN (n_lags, study->kept[chain].length),
+                                       &row_of (results, study, variable, chain)[PLT_BY_CHAIN_TAU]);
+  if (!is_settled)
+    g_array_append_val (results->unsettled, variable);
+}
+
+/* The variable's rows for the chain's parts are @n_chains apart. */
+static void
+describe_chain (const PltMoments *parts, const double *r, size_t n_chains, size_t n_lags,
+                double *row)
+{
+  const PltMoments whole = parts[WHOLE * n_chains], early = parts[EARLY * n_chains],
+                   late = parts[LATE * n_chains];
+  double density[N_PARTS];
+
+  for (size_t part = 0; part < N_PARTS; part++)
+    density[part] = whole.count >= PLT_N_BATCHES
+                        ? plt_density_at_zero (parts[part * n_chains], r + part * n_chains * n_lags)
+                        : NAN;
+  row[PLT_BY_CHAIN_MEAN] = plt_moments_mean_from (whole, 0);
+  row[PLT_BY_CHAIN_SD] = plt_moments_sd (whole);
+  row[PLT_BY_CHAIN_ESS_SPECTRAL] = whole.count * pow (row[PLT_BY_CHAIN_SD], 2) / density[WHOLE];
+  row[PLT_BY_CHAIN_GEWEKE_Z] = plt_moments_difference (early, late)
+                               / sqrt (density[EARLY] / early.count + density[LATE] / late.count);
+}
+
+static bool
+visit_parts (const PltBlock *block, void *results, GError **error)
+{
+  const PltStudy *study = block->study;
+  const size_t n_windows = block->sweep->n_windows, n_lags = block->sweep->n_lags;
+  g_autofree PltMoments *moments = plt_block_measure (block, error);
+  g_autofree double *r = moments != NULL ? plt_block_autocorrelate (block, error) : NULL;
+
+  for (size_t i = 0; r != NULL && i < block->n_variables; i++)
+    {
+      for (size_t chain = 0; chain < study->n_chains; chain++)
+        describe_chain (moments + i * n_windows + chain, r + (i * n_windows + chain) * n_lags,
+                        study->n_chains, n_lags,
+                        row_of (results, study, block->variables[i], chain));
+      find_times (block, block->variables[i], r + i * n_windows * n_lags, results);
+    }
+  return r != NULL;
+}
+
+static bool
+visit_more_lags (const PltBlock *block, void *results, GError **error)
+{
+  g_autofree double *r = plt_block_autocorrelate (block, error);
+
+  for (size_t i = 0; r != NULL && i < block->n_variables; i++)
+    find_times (block, block->variables[i], r + i * block->sweep->n_windows * block->sweep->n_lags,
+                results);
+  return r != NULL;
+}
+
+static bool
+correlate_chains (PltStudy *study, Results *results, GError **error)
+{
+  g_autofree PltWindow *windows = geweke_windows (study);
+  PltSweep sweep = {
+    .variables = study->every_variable,
+    .windows = windows,
+    .n_windows = N_PARTS * study->n_chains,
+    .n_lags = MAX (FIRST_LAGS, plt_autoregression_lags (study->longest)),
+    .visit = visit_parts,
+    .data = results,
+  };
+  bool ok = plt_study_sweep (study, &sweep, error);
+
+  sweep.n_windows = study->n_chains;
+  sweep.visit = visit_more_lags;
+  while (ok && results->unsettled->len > 0 && sweep.n_lags < study->longest)
+    {
+      g_autoptr (GArray) unsettled = g_array_copy (results->unsettled);
+
+      g_array_set_size (results->unsettled, 0);
+      sweep.variables = unsettled;
+      sweep.n_lags = MIN (sweep.n_lags * MORE_LAGS, study->longest);
+      ok = plt_study_sweep (study, &sweep, error);
+    }
+  return ok;
+}
+
+static bool
+visit_batches (const PltBlock *block, void *results, GError **error)
+{
+  const PltStudy *study = block->study;
+  g_autofree PltMoments *moments = plt_block_measure (block, error);
+
+  for (size_t i = 0; moments != NULL && i < block->n_variables * study->n_chains; i++)
+    {
+      const size_t chain = i % study->n_chains, n_draws = study->kept[chain].length;
+      double *row = row_of (results, study, block->variables[i / study->n_chains], chain);
+      const PltBatchStatistics batches =
+          plt_batch_statistics (moments + i * PLT_N_BATCHES, n_draws);
+
+      row[PLT_BY_CHAIN_BATCH_MCSE] = n_draws >= PLT_N_BATCHES ? batches.mcse : NAN;
+      row[PLT_BY_CHAIN_BATCH_C] = n_draws >= PLT_N_BATCHES ? batches.c : NAN;
+    }
+  return moments != NULL;
+}
+
+static bool
+batch_chains (PltStudy *study, Results *results, GError **error)
+{
+  g_autofree PltWindow *windows = plt_study_batches (study);
+  const PltSweep sweep = { .variables = study->every_variable,
+                           .windows = windows,
+                           .n_windows = study->n_chains * PLT_N_BATCHES,
+                           .visit = visit_batches,
+                           .data = results };
+
+  return plt_study_sweep (study, &sweep, error);
+}
+
+static void
+judge_again (const PltStudy *study, const Results *results, size_t variable)
+{
+  double *finding = plt_study_finding (study, variable);
+
+  /* The sum can fall to 0 or below in a chain that alternates, or has only a few draws. */
+  if (finding[PLT_FINDING_TAU] <= 0 || study->shortest < PLT_MIN_DRAWS_FOR_ESS)
+    finding[PLT_FINDING_TAU] = NAN;
+  for (size_t chain = study->n_chains; chain-- > 0;)
+    {
+      double *row = row_of (results, study, variable, chain);
+
+      if (row[PLT_BY_CHAIN_TAU] <= 0 || study->kept[chain].length < PLT_MIN_DRAWS_FOR_ESS)
+        row[PLT_BY_CHAIN_TAU] = NAN;
+      if (row[PLT_BY_CHAIN_SD] == 0)
+        finding[PLT_FINDING_STUCK_CHAIN] = (double) plt_draws_chain_number (study->draws, chain);
+    }
+  plt_study_judge (study, variable);
+}
+
+static void
+hint_at_drift (const PltStudy *study, const PltMatrix *by_chain)
+{
+  size_t n_tested = 0, n_beyond = 0;
+
+  for (size_t row = 0; row < by_chain->n_rows; row++)
+    {
+      n_tested += !isnan (plt_matrix_row (by_chain, row)[PLT_BY_CHAIN_GEWEKE_Z]);
+      n_beyond += fabs (plt_matrix_row (by_chain, row)[PLT_BY_CHAIN_GEWEKE_Z]) > GEWEKE_LIMIT;
+    }
+
+  const double expected = GEWEKE_CHANCE * (double) n_tested;
+  if ((double) n_beyond > expected + 2 * sqrt (expected))
+    plt_job_notice (study->job,
+                    _ ("Geweke's z is beyond ±2 in %zu of %zu tests, where chance would give about "
+                       "5 %%. This hints that the chains still drift."),
+                    n_beyond, n_tested);
+}
+
+bool
+plt_study_single_chains (PltStudy *study, GError **error)
+{
+  const size_t n_rows = study->n_variables * study->n_chains;
+  g_autoptr (PltMatrix) by_chain = plt_matrix_new (PLT_N_BY_CHAIN_COLUMNS, NULL, NULL);
+  g_autoptr (GArray) unsettled = plt_indices_new ();
+  Results results = { by_chain, unsettled };
+
+  if (!plt_matrix_reserve (by_chain, n_rows, error))
+    return false;
+  by_chain->n_rows = n_rows;
+  if (!correlate_chains (study, &results, error) || !batch_chains (study, &results, error))
+    return false;
+
+  for (size_t variable = 0; variable < study->n_variables; variable++)
+    judge_again (study, &results, variable);
+  hint_at_drift (study, by_chain);
+  plt_study_report (study, PLT_MCMC_FINDINGS, study->findings, 0);
+  plt_job_add_rows (study->job, PLT_MCMC_BY_CHAIN, g_steal_pointer (&by_chain), PLT_ROWS_REPLACE);
+  return true;
+}

@@ -1,0 +1,8 @@
+/* Each chain's periodogram, averaged in bins that are equally wide on a logarithmic axis. */
+#pragma once
+
+#include "mcmc/study.h"
+
+#define PLT_N_FREQUENCIES ((size_t) 30)
+
+bool plt_study_spectra (PltStudy *study, const GArray *variables, GError **error);

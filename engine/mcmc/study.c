@@ -1,0 +1,259 @@
+#include "mcmc/study.h"
+
+#include <glib/gi18n.h>
+
+/* Unless the user says, autocorrelations go to a tenth of the longest chain, within these. */
+#define MIN_DEFAULT_LAG 100
+#define MAX_DEFAULT_LAG 25000
+
+/* For a whole run, for each draw of each variable. */
+#define CPU_SECONDS_PER_VALUE 150e-9
+#define GPU_SECONDS_PER_VALUE 10e-9
+#define GPU_SET_UP_SECONDS 0.5
+
+bool
+plt_study_go_on (const PltStudy *study, GError **error)
+{
+  plt_job_progress (study->job, study->progress.unit, study->progress.done, study->progress.total);
+  if (!plt_job_should_stop (study->job))
+    return true;
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _ ("The run was stopped."));
+  return false;
+}
+
+PltWindow *
+plt_study_burn (const PltStudy *study, double fraction)
+{
+  PltWindow *windows = g_new (PltWindow, study->n_chains);
+
+  for (size_t chain = 0; chain < study->n_chains; chain++)
+    {
+      const size_t n_draws = plt_draws_chain (study->draws, chain)->n_draws;
+      const size_t n_burned = MIN ((size_t) (fraction * (double) n_draws), n_draws - 1);
+
+      windows[chain] = (PltWindow){ chain, n_burned, n_draws - n_burned };
+    }
+  return windows;
+}
+
+PltWindow *
+plt_study_batches (const PltStudy *study)
+{
+  PltWindow *windows = g_new (PltWindow, study->n_chains * PLT_N_BATCHES);
+
+  for (size_t i = 0; i < study->n_chains * PLT_N_BATCHES; i++)
+    {
+      const PltWindow kept = study->kept[i / PLT_N_BATCHES];
+      const size_t length = kept.length / PLT_N_BATCHES;
+
+      windows[i] =
+          (PltWindow){ kept.chain, kept.first + i % PLT_N_BATCHES * length, MAX (length, 1) };
+    }
+  return windows;
+}
+
+void
+plt_study_report (const PltStudy *study, const char *name, const PltMatrix *matrix, size_t first)
+{
+  PltMatrix *rows = plt_matrix_new_like (matrix);
+
+  for (size_t row = first; row < matrix->n_rows; row++)
+    memcpy (plt_matrix_add_row (rows, plt_matrix_label (matrix, row)), plt_matrix_row (matrix, row),
+            matrix->n_columns * sizeof (double));
+  plt_job_add_rows (study->job, name, rows, first == 0 ? PLT_ROWS_REPLACE : PLT_ROWS_APPEND);
+}
+
+PltMatrix *
+plt_details_new (size_t n_values)
+{
+  return plt_matrix_new (1 + n_values, NULL, NULL);
+}
+
+double *
+plt_details_add (PltMatrix *details, size_t variable)
+{
+  double *row = plt_matrix_add_row (details, NULL);
+
+  row[0] = (double) variable;
+  for (size_t i = 1; i < details->n_columns; i++)
+    row[i] = NAN;
+  return row + 1;
+}
+
+static int
+compare_priorities (const void *a, const void *b, void *data)
+{
+  const double *priorities = data;
+  const double first = priorities[*(const size_t *) a], second = priorities[*(const size_t *) b];
+
+  return (first < second) - (first > second);
+}
+
+GArray *
+plt_study_rank (const PltStudy *study, size_t limit, PltPriority priority, const void *data)
+{
+  g_autofree double *priorities = g_new (double, study->n_variables);
+  GArray *variables = plt_indices_new ();
+
+  for (size_t variable = 0; variable < study->n_variables; variable++)
+    {
+      priorities[variable] = priority (study, variable, data);
+      if (!isnan (priorities[variable]))
+        g_array_append_val (variables, variable);
+    }
+  g_array_sort_with_data (variables, compare_priorities, priorities); /* Stable. */
+  return g_array_set_size (variables, (guint) MIN (variables->len, limit));
+}
+
+static int
+compare_indices (const void *a, const void *b)
+{
+  return (*(const size_t *) a > *(const size_t *) b) - (*(const size_t *) a < *(const size_t *) b);
+}
+
+GArray *
+plt_study_pick (const PltStudy *study, size_t limit, PltPriority priority, const void *data)
+{
+  GArray *variables = plt_study_rank (study, limit, priority, data);
+
+  g_array_sort (variables, compare_indices);
+  return variables;
+}
+
+double
+plt_concern_if_varying (const PltStudy *study, size_t variable, const void *data)
+{
+  return plt_study_varies (study, variable)
+             ? plt_study_finding (study, variable)[PLT_FINDING_CONCERN]
+             : NAN;
+}
+
+/* Scales the weights so that they add up to Kish's effective size, (sum w)^2 / sum w^2. */
+static void
+gather_weights (PltStudy *study)
+{
+  double *weights = study->weights = g_new (double, study->n_kept);
+  double greatest = 0, sum = 0, squares = 0;
+
+  for (size_t chain = 0, n = 0; chain < study->n_chains; n += study->kept[chain++].length)
+    memcpy (weights + n, plt_draws_chain (study->draws, chain)->weights + study->kept[chain].first,
+            study->kept[chain].length * sizeof *weights);
+  for (size_t i = 0; i < study->n_kept; i++)
+    greatest = fmax (greatest, weights[i]);
+  for (size_t i = 0; i < study->n_kept; i++)
+    {
+      weights[i] /= greatest;
+      sum += weights[i];
+      squares += weights[i] * weights[i];
+    }
+  for (size_t i = 0; i < study->n_kept; i++)
+    weights[i] = fmax (weights[i] * (sum / squares), DBL_MIN);
+  study->weighted_size = sum * sum / squares;
+}
+
+static void
+apply_burn_in (PltStudy *study)
+{
+  plt_job_choose_number (study->job, "burn-in", study->draws->all->usual_burn_in);
+  study->burn_in = plt_params_real (plt_job_params (study->job), "burn-in");
+  study->kept = plt_study_burn (study, study->burn_in);
+  study->shortest = SIZE_MAX;
+  for (size_t chain = 0; chain < study->n_chains; chain++)
+    {
+      study->n_kept += study->kept[chain].length;
+      study->shortest = MIN (study->shortest, study->kept[chain].length);
+      study->longest = MAX (study->longest, study->kept[chain].length);
+    }
+}
+
+static void
+set_up (PltStudy *study, PltJob *job, const PltDraws *draws)
+{
+  *study = (PltStudy){
+    .job = job,
+    .draws = draws,
+    .n_variables = draws->variables->len,
+    .n_chains = draws->chains->len,
+    .every_variable = plt_indices_new (),
+    .chains = plt_matrix_new (PLT_N_CHAIN_COLUMNS, NULL, "origin"),
+    .summary = plt_matrix_new (PLT_N_SUMMARY_COLUMNS, NULL, "variable"),
+    .findings = plt_matrix_new (PLT_N_FINDING_COLUMNS, NULL, "label"),
+    .suggested_burn_in = NAN,
+  };
+  for (size_t variable = 0; variable < study->n_variables; variable++)
+    g_array_append_val (study->every_variable, variable);
+
+  apply_burn_in (study);
+  if (plt_draws_chain (draws, 0)->weights != NULL)
+    gather_weights (study);
+  plt_job_choose_number (job, "lags",
+                         (double) CLAMP (study->longest / 10, MIN_DEFAULT_LAG, MAX_DEFAULT_LAG));
+  study->max_lag = MIN ((size_t) plt_params_int (plt_job_params (job), "lags"), study->longest - 1);
+}
+
+static void
+clear_study (PltStudy *study)
+{
+  g_array_unref (study->every_variable);
+  g_free (study->kept);
+  g_free (study->weights);
+  plt_matrix_free (study->chains);
+  plt_matrix_free (study->summary);
+  plt_matrix_free (study->findings);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltStudy, clear_study)
+
+static PltCost
+estimate_cost (const PltStudy *study)
+{
+  const double n_values = (double) study->n_variables * (double) study->n_kept;
+
+  return (PltCost){ .one_core_seconds = n_values * CPU_SECONDS_PER_VALUE,
+                    .max_threads = (int64_t) study->n_variables,
+                    .gpu_seconds = GPU_SET_UP_SECONDS + n_values * GPU_SECONDS_PER_VALUE };
+}
+
+static bool
+judge (PltStudy *study, GError **error)
+{
+  if (study->weights == NULL && !plt_study_single_chains (study, error))
+    return false;
+  plt_study_conclude (study);
+  return true;
+}
+
+/* The table and the verdict come first, so that they are there to read while the rest is made. */
+static bool
+take_steps (PltStudy *study, GError **error)
+{
+  static bool (*const later_steps[]) (PltStudy * study, GError * *error) = {
+    judge, plt_study_details, plt_study_jointly, plt_study_growth, plt_study_burn_in,
+  };
+
+  plt_study_sampler (study);
+  if (!plt_study_summary (study, error))
+    return false;
+  study->progress =
+      (PltProgress){ .unit = N_ ("further check"), .total = G_N_ELEMENTS (later_steps) };
+  for (; study->progress.done < study->progress.total; study->progress.done++)
+    if (!later_steps[study->progress.done](study, error))
+      return false;
+  plt_study_give_verdict (study);
+  return true;
+}
+
+bool
+plt_mcmc_run (PltJob *job, const void *data, GError **error)
+{
+  g_auto (PltStudy) study;
+  g_autoptr (GError) failure = NULL;
+
+  set_up (&study, job, data);
+  study.device = plt_job_open_device (job, estimate_cost (&study), error);
+  if (study.device == NULL)
+    return false;
+  if (take_steps (&study, &failure) || g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return true;
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return false;
+}

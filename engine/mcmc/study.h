@@ -1,0 +1,99 @@
+/* One computation of a run's results, as a series of steps that share this state. A step that is
+ * stopped fails with G_IO_ERROR_CANCELLED. */
+#pragma once
+
+#include "core/job.h"
+#include "mcmc/draws.h"
+#include "mcmc/results.h"
+
+/* The history keeps at most this many numbers of traces, of autocorrelations and of details. */
+#define PLT_MAX_STORED_VALUES ((size_t) 8 * 1000 * 1000)
+
+/* A stretch of one of the run's chains. */
+typedef struct
+{
+  size_t chain, first, length;
+} PltWindow;
+
+typedef struct
+{
+  PltJob *job;
+  PltDevice *device;
+  const PltDraws *draws;
+  size_t n_variables, n_chains;
+  GArray *every_variable;
+
+  double burn_in;
+  PltWindow *kept; /* What that leaves of each chain. */
+  size_t n_kept, shortest, longest;
+  double *weights; /* Of those draws, as PltMcmcShape has them; or NULL. */
+  double weighted_size;
+  size_t max_lag;
+
+  PltProgress progress;
+  PltMatrix *chains, *summary, *findings; /* As results.h says, and as far as they are known. */
+  double suggested_burn_in;               /* NaN until it is known. */
+} PltStudy;
+
+bool plt_mcmc_run (PltJob *job, const void *data, GError **error);
+
+/* The steps, in order. */
+void plt_study_sampler (PltStudy *study);
+bool plt_study_summary (PltStudy *study, GError **error);
+bool plt_study_single_chains (PltStudy *study, GError **error);
+void plt_study_conclude (const PltStudy *study);
+bool plt_study_details (PltStudy *study, GError **error);
+bool plt_study_jointly (PltStudy *study, GError **error);
+bool plt_study_growth (PltStudy *study, GError **error);
+bool plt_study_burn_in (PltStudy *study, GError **error);
+
+/* Sets the verdict from what is known so far. */
+void plt_study_give_verdict (const PltStudy *study);
+
+/* Reports progress, and fails if the user asked to stop. */
+bool plt_study_go_on (const PltStudy *study, GError **error);
+
+/* Returns: (transfer full): what @fraction of burn-in leaves of each chain. */
+PltWindow *plt_study_burn (const PltStudy *study, double fraction);
+
+/* Returns: (transfer full): PLT_N_BATCHES for each chain. A chain too short for that many repeats
+ * its first draw. */
+PltWindow *plt_study_batches (const PltStudy *study);
+
+/* Reports a copy of the rows of @matrix from @first on. From 0, they replace those reported. */
+void plt_study_report (const PltStudy *study, const char *name, const PltMatrix *matrix,
+                       size_t first);
+
+static inline double *
+plt_study_finding (const PltStudy *study, size_t variable)
+{
+  return study->findings->values + variable * PLT_N_FINDING_COLUMNS;
+}
+
+/* Whether the variable's draws are finite and not all the same. */
+static inline bool
+plt_study_varies (const PltStudy *study, size_t variable)
+{
+  return plt_matrix_row (study->summary, variable)[PLT_SUMMARY_SD] > 0
+         && isfinite (plt_matrix_row (study->summary, variable)[PLT_SUMMARY_SD]);
+}
+
+/* The higher, the sooner a variable is picked; NaN if it must not be. */
+typedef double (*PltPriority) (const PltStudy *study, size_t variable, const void *data);
+
+/* Returns: (transfer full): up to @limit variables, those of highest priority first. */
+GArray *plt_study_rank (const PltStudy *study, size_t limit, PltPriority priority,
+                        const void *data);
+
+/* The same, in the order of the files. */
+GArray *plt_study_pick (const PltStudy *study, size_t limit, PltPriority priority,
+                        const void *data);
+
+/* The concern of a variable that varies. */
+double plt_concern_if_varying (const PltStudy *study, size_t variable, const void *data);
+
+/* Makes a matrix of details, whose rows have @n_values after their variable. */
+PltMatrix *plt_details_new (size_t n_values);
+
+/* Returns: the new row's values, all NaN. */
+double *plt_details_add (PltMatrix *details, size_t variable);

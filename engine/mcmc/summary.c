@@ -1,0 +1,188 @@
+/* The first pass: each variable's row of the table, its traces and its autocorrelations, reported
+ * as they are computed. */
+#include "mcmc/findings.h"
+#include "mcmc/sweep.h"
+
+#include <glib/gi18n.h>
+
+/* How the rows are thinned to fit the history. */
+typedef struct
+{
+  size_t bucket, n_points; /* Of a trace. */
+  size_t lag_step, n_lags;
+} Thinning;
+
+static size_t
+divide_up (size_t n, size_t size)
+{
+  return (n + size - 1) / size;
+}
+
+static Thinning
+plan_thinning (const PltStudy *study)
+{
+  const size_t room = MAX (PLT_MAX_STORED_VALUES / (study->n_variables * study->n_chains), 2);
+  const size_t lag_step = divide_up (study->max_lag + 1, room);
+  size_t longest = 0;
+
+  for (size_t chain = 0; chain < study->n_chains; chain++)
+    longest = MAX (longest, plt_draws_chain (study->draws, chain)->n_draws);
+
+  const size_t bucket = longest <= room ? 1 : divide_up (longest, room / 2);
+  return (Thinning){ bucket, bucket == 1 ? longest : 2 * divide_up (longest, bucket), lag_step,
+                     study->max_lag / lag_step + 1 };
+}
+
+static void
+report_plan (const PltStudy *study, Thinning thinning)
+{
+  PltMatrix *plan = plt_matrix_new (PLT_N_PLAN_COLUMNS, NULL, NULL);
+  double *row = plt_matrix_add_row (plan, NULL);
+
+  row[PLT_PLAN_BUCKET] = (double) thinning.bucket;
+  row[PLT_PLAN_LAG_STEP] = (double) thinning.lag_step;
+  row[PLT_PLAN_MAX_LAG] = (double) study->max_lag;
+  row[PLT_PLAN_ENSEMBLE] = study->draws->all->is_ensemble;
+  row[PLT_PLAN_REQUIRED_ESS] = plt_required_ess (study);
+  plt_job_add_rows (study->job, PLT_MCMC_PLAN, plan, PLT_ROWS_REPLACE);
+
+  if (thinning.bucket > 1)
+    plt_job_notice (study->job,
+                    _ ("Traces keep the least and the greatest of every %zu draws. The statistics "
+                       "use them all."),
+                    thinning.bucket);
+  if (thinning.lag_step > 1 && study->weights == NULL)
+    plt_job_notice (
+        study->job,
+        _ ("The history keeps one lag in %zu of the autocorrelations. Only --out has them all."),
+        thinning.lag_step);
+}
+
+/* Keeps the extremes in the order they came, so that a thinned trace covers the same ink. */
+static void
+keep_extremes (const double *draws, size_t n, double pair[2])
+{
+  size_t least = 0, greatest = 0;
+
+  for (size_t i = 1; i < n; i++)
+    {
+      least = draws[i] < draws[least] || isnan (draws[least]) ? i : least;
+      greatest = draws[i] > draws[greatest] || isnan (draws[greatest]) ? i : greatest;
+    }
+  pair[0] = draws[MIN (least, greatest)];
+  pair[1] = draws[MAX (least, greatest)];
+}
+
+static void
+thin_trace (const double *draws, size_t n_draws, const Thinning *thinning, double *points)
+{
+  const size_t bucket = thinning->bucket;
+
+  for (size_t i = 0; i < thinning->n_points; i++)
+    points[i] = bucket == 1 && i < n_draws ? draws[i] : NAN;
+  for (size_t first = 0; bucket > 1 && first < n_draws; first += bucket, points += 2)
+    keep_extremes (draws + first, MIN (bucket, n_draws - first), points);
+}
+
+static void
+report_traces (const PltBlock *block, const Thinning *thinning)
+{
+  const PltStudy *study = block->study;
+  PltMatrix *traces = plt_matrix_new (thinning->n_points, NULL, NULL);
+
+  for (size_t i = 0; i < block->n_variables; i++)
+    for (size_t chain = 0; chain < study->n_chains; chain++)
+      thin_trace (plt_draws_column (study->draws, block->variables[i], chain),
+                  plt_draws_chain (study->draws, chain)->n_draws, thinning,
+                  plt_matrix_add_row (traces, NULL));
+  plt_job_add_rows (study->job, PLT_MCMC_TRACES, traces, PLT_ROWS_APPEND);
+}
+
+static PltMatrix *
+take_lags (const PltBlock *block, const double *by_lag, size_t step, size_t n_lags)
+{
+  PltMatrix *rows = plt_matrix_new (n_lags, NULL, NULL);
+
+  for (size_t row = 0; row < block->n_variables * block->study->n_chains; row++)
+    {
+      double *taken = plt_matrix_add_row (rows, NULL);
+
+      for (size_t i = 0; i < n_lags; i++)
+        taken[i] = by_lag[row * block->sweep->n_lags + i * step];
+    }
+  return rows;
+}
+
+static void
+report_autocorrelations (const PltBlock *block, const double *by_lag, const Thinning *thinning)
+{
+  PltJob *job = block->study->job;
+
+  plt_job_add_rows (job, PLT_MCMC_ACF,
+                    take_lags (block, by_lag, thinning->lag_step, thinning->n_lags),
+                    PLT_ROWS_APPEND);
+  if (thinning->lag_step > 1)
+    plt_job_add_rows (job, PLT_MCMC_WHOLE_ACF, take_lags (block, by_lag, 1, block->sweep->n_lags),
+                      PLT_ROWS_UNSTORED);
+}
+
+static void
+add_variable (PltStudy *study, size_t variable, const double *summary)
+{
+  const PltVariable *names = plt_draws_variable (study->draws, variable);
+  double *row = plt_matrix_add_row (study->summary, names->name);
+  double *finding = plt_matrix_add_row (study->findings, names->label);
+
+  memcpy (row, summary, PLT_N_SUMMARY_COLUMNS * sizeof *row);
+  if (study->weights != NULL && plt_study_varies (study, variable))
+    row[PLT_SUMMARY_ESS_BULK] = study->weighted_size;
+  finding[PLT_FINDING_IS_PARAMETER] = names->role == PLT_ROLE_PARAMETER;
+  finding[PLT_FINDING_TAU] = NAN;
+  finding[PLT_FINDING_STUCK_CHAIN] = 0;
+  plt_study_judge (study, variable);
+}
+
+static bool
+summarise_block (const PltBlock *block, void *thinning, GError **error)
+{
+  PltStudy *study = block->study;
+  g_autofree double *summaries = plt_block_summarise (block, error);
+
+  if (summaries == NULL)
+    return false;
+  if (study->weights == NULL)
+    {
+      g_autofree double *by_lag = plt_block_autocorrelate (block, error);
+
+      if (by_lag == NULL)
+        return false;
+      report_autocorrelations (block, by_lag, thinning);
+    }
+
+  for (size_t i = 0; i < block->n_variables; i++)
+    add_variable (study, block->variables[i], summaries + i * PLT_N_SUMMARY_COLUMNS);
+  plt_study_report (study, PLT_MCMC_SUMMARY, study->summary, block->variables[0]);
+  plt_study_report (study, PLT_MCMC_FINDINGS, study->findings, block->variables[0]);
+  report_traces (block, thinning);
+  study->progress.done = (int64_t) study->summary->n_rows;
+  return true;
+}
+
+bool
+plt_study_summary (PltStudy *study, GError **error)
+{
+  Thinning thinning = plan_thinning (study);
+  const PltSweep sweep = {
+    .variables = study->every_variable,
+    .windows = study->kept,
+    .n_windows = study->n_chains,
+    .n_lags = study->weights == NULL ? study->max_lag + 1 : 0,
+    .needs = PLT_MCMC_SORTED,
+    .visit = summarise_block,
+    .data = &thinning,
+  };
+
+  report_plan (study, thinning);
+  study->progress = (PltProgress){ .unit = N_ ("variable"), .total = (int64_t) study->n_variables };
+  return plt_study_sweep (study, &sweep, error);
+}

@@ -1,0 +1,202 @@
+/* One variable, chain against chain: its trace, autocorrelation, density and ranks. */
+#include "core/format.h"
+#include "figures/mcmc-figures.h"
+
+#define MIN_NOTED_SHARE 1e-9
+
+static void
+add_trace (PltPanel *panel, const PltRun *run, size_t variable, size_t chain)
+{
+  const PltMatrix *traces = plt_run_matrix (run, PLT_MCMC_TRACES);
+  const double bucket = plt_mcmc_plan (run, PLT_PLAN_BUCKET),
+               *lengths = plt_mcmc_chain (run, chain);
+  const double n_draws = lengths[PLT_CHAIN_BURNED] + lengths[PLT_CHAIN_KEPT];
+
+  plt_mcmc_add_chain (
+      panel, run, chain,
+      (PltLineSpec){
+          .n_points = (size_t) (bucket > 1 ? 2 * ceil (n_draws / bucket) : n_draws),
+          .x = { .step = bucket > 1 ? bucket / 2 : 1 },
+          .y = { .values = plt_matrix_row (traces, variable * plt_mcmc_n_chains (run) + chain),
+                 .stride = 1 },
+      });
+}
+
+PltFigure *
+plt_mcmc_trace (const PltRun *run, size_t variable)
+{
+  if (variable >= plt_mcmc_n_variables (run))
+    return NULL;
+
+  const size_t bucket = (size_t) plt_mcmc_plan (run, PLT_PLAN_BUCKET);
+  PltFigure *figure = plt_mcmc_figure_new (run, variable, _ ("Trace of %s"), 1);
+  PltPanel *panel = plt_figure_add_panel (
+      figure, NULL, &(PltAxisSpec){ .title = _ ("Draw"), .whole_numbers = true },
+      &(PltAxisSpec){ .title = plt_mcmc_label (run, variable) });
+  double n_burned = 0;
+
+  for (size_t chain = 0; chain < plt_mcmc_n_chains (run); chain++)
+    {
+      add_trace (panel, run, variable, chain);
+      n_burned = fmax (n_burned, plt_mcmc_chain (run, chain)[PLT_CHAIN_BURNED]);
+    }
+  plt_panel_add_draggable_span (panel, 0, n_burned, n_burned > 0 ? _ ("Burn-in") : NULL);
+  if (bucket > 1)
+    plt_mcmc_set_note (figure, _ ("Thinned to the least and the greatest of every %zu draws."),
+                       bucket);
+  return figure;
+}
+
+PltFigure *
+plt_mcmc_autocorrelation (const PltRun *run, size_t variable)
+{
+  const PltMatrix *acf = plt_run_matrix (run, PLT_MCMC_ACF);
+
+  if (acf == NULL || variable >= plt_mcmc_n_variables (run))
+    return NULL;
+
+  const size_t n_chains = plt_mcmc_n_chains (run);
+  PltFigure *figure = plt_mcmc_figure_new (run, variable, _ ("Autocorrelation of %s"), 1);
+  PltPanel *panel = plt_mcmc_add_lag_panel (figure, run);
+  for (size_t chain = 0; chain < n_chains; chain++)
+    {
+      const double *by_lag = plt_matrix_row (acf, variable * n_chains + chain);
+
+      if (isnan (by_lag[0]))
+        plt_figure_set_note (figure,
+                             _ ("A chain that is constant or not finite has no autocorrelation."));
+      plt_mcmc_add_chain (panel, run, chain,
+                          (PltLineSpec){ .n_points = acf->n_columns,
+                                         .x = { .step = plt_mcmc_plan (run, PLT_PLAN_LAG_STEP) },
+                                         .y = { .values = by_lag, .stride = 1 } });
+    }
+  return figure;
+}
+
+static void
+note_what_is_outside (PltFigure *figure, const PltMarginal *marginal)
+{
+  double outside = 1;
+
+  for (size_t bin = 0; bin < PLT_N_BINS; bin++)
+    outside -= marginal->shares[bin];
+  if (outside > MIN_NOTED_SHARE)
+    plt_mcmc_set_note (figure, _ ("%s %% of the draws lie further out."),
+                       plt_format_rounded (100 * outside, 2).text);
+}
+
+PltFigure *
+plt_mcmc_density (const PltRun *run, size_t variable)
+{
+  const PltMatrix *pooled = plt_run_matrix (run, PLT_MCMC_POOLED);
+  const PltMatrix *by_chain = plt_run_matrix (run, PLT_MCMC_DENSITIES);
+  const ptrdiff_t row = plt_detail_find (pooled, variable);
+
+  if (row < 0)
+    return NULL;
+
+  const size_t n_chains = plt_mcmc_n_chains (run);
+  const double *summary = plt_mcmc_summary (run, variable),
+               n_draws = plt_mcmc_kept_lengths (run).high;
+  PltFigure *figure = plt_mcmc_figure_new (run, variable, _ ("Density of %s"), 1);
+  PltPanel *panel =
+      plt_figure_add_panel (figure, NULL, &(PltAxisSpec){ .title = plt_mcmc_label (run, variable) },
+                            &(PltAxisSpec){ .title = _ ("Density") });
+
+  if (n_chains > PLT_MAX_NAMED_CHAINS)
+    plt_mcmc_add_marginal (panel, plt_detail_marginal (pooled, (size_t) row),
+                           n_draws * (double) n_chains,
+                           (PltHistogramSpec){ .name = _ ("All chains") });
+  else
+    for (size_t chain = 0; chain < n_chains; chain++)
+      {
+        g_autofree char *name = plt_mcmc_chain_name (run, chain);
+
+        plt_mcmc_add_marginal (
+            panel, plt_detail_marginal (by_chain, (size_t) row * n_chains + chain), n_draws,
+            (PltHistogramSpec){ .name = name, .colour = plt_mcmc_chain_colour (run, chain) });
+      }
+  if (summary[PLT_SUMMARY_HDI_LOW] < summary[PLT_SUMMARY_HDI_HIGH])
+    plt_panel_add_span (panel, PLT_AXIS_X, summary[PLT_SUMMARY_HDI_LOW],
+                        summary[PLT_SUMMARY_HDI_HIGH], _ ("90 % HDI"));
+  note_what_is_outside (figure, plt_detail_marginal (pooled, (size_t) row));
+  return figure;
+}
+
+/* Returns: (transfer full): the variable's rows, as multiples of an even share. */
+static double *
+relative_ranks (const PltMatrix *ranks, size_t first_row, size_t n_chains)
+{
+  double *relative = g_new (double, n_chains *PLT_N_RANK_BINS);
+
+  for (size_t i = 0; i < n_chains * PLT_N_RANK_BINS; i++)
+    relative[i] = PLT_N_RANK_BINS
+                  * plt_detail_values (ranks, first_row + i / PLT_N_RANK_BINS)[i % PLT_N_RANK_BINS];
+  return relative;
+}
+
+static void
+add_rank_panel (PltFigure *figure, const PltRun *run, size_t chain, const double *relative)
+{
+  g_autofree char *name = plt_mcmc_chain_name (run, chain);
+  PltPanel *panel = plt_figure_add_panel (
+      figure, NULL, &(PltAxisSpec){ .title = _ ("Rank among all draws (%)"), .shared = true },
+      &(PltAxisSpec){ .title = _ ("Relative frequency"), .shared = true });
+
+  plt_panel_add_histogram (panel,
+                           &(PltHistogramSpec){ .name = name,
+                                                .n_bins = PLT_N_RANK_BINS,
+                                                .high = 100,
+                                                .height = { .values = relative, .stride = 1 },
+                                                .colour = plt_mcmc_chain_colour (run, chain) });
+  plt_panel_add_rule (panel, PLT_AXIS_Y, 1);
+}
+
+static void
+add_rank_map (PltFigure *figure, const PltRun *run, const double *relative)
+{
+  const size_t n_chains = plt_mcmc_n_chains (run);
+  g_auto (GStrv) numbers = g_new0 (char *, n_chains + 1);
+  g_auto (GStrv) percentages = g_new0 (char *, PLT_N_RANK_BINS + 1);
+
+  for (size_t chain = 0; chain < n_chains; chain++)
+    numbers[chain] =
+        g_strdup (plt_format_exact (plt_mcmc_chain (run, chain)[PLT_CHAIN_NUMBER]).text);
+  for (size_t bin = 0; bin < PLT_N_RANK_BINS; bin++)
+    percentages[bin] = g_strdup_printf ("%zu", 100 * (bin + 1) / PLT_N_RANK_BINS);
+
+  PltPanel *panel = plt_figure_add_panel (
+      figure, NULL,
+      &(PltAxisSpec){ .title = _ ("Rank among all draws (up to %)"),
+                      .labels = (const char *const *) percentages },
+      &(PltAxisSpec){ .title = _ ("Chain"), .labels = (const char *const *) numbers });
+  plt_panel_add_heat_map (panel, &(PltHeatMapSpec){ .name = _ ("Relative frequency"),
+                                                    .n_rows = n_chains,
+                                                    .n_columns = PLT_N_RANK_BINS,
+                                                    .values = relative });
+}
+
+/* One chain has every rank, so there is nothing to see. */
+PltFigure *
+plt_mcmc_ranks (const PltRun *run, size_t variable)
+{
+  const PltMatrix *ranks = plt_run_matrix (run, PLT_MCMC_RANKS);
+  const ptrdiff_t row = plt_detail_find (ranks, variable);
+  const size_t n_chains = row >= 0 ? plt_mcmc_n_chains (run) : 0;
+
+  if (n_chains < 2)
+    return NULL;
+
+  const bool is_crowd = n_chains > PLT_MAX_NAMED_CHAINS;
+  const size_t n_columns = is_crowd ? 1 : n_chains <= 4 ? n_chains : (n_chains + 1) / 2;
+  g_autofree double *relative = relative_ranks (ranks, (size_t) row, n_chains);
+  PltFigure *figure = plt_mcmc_figure_new (run, variable, _ ("Ranks of %s"), n_columns);
+
+  if (is_crowd)
+    add_rank_map (figure, run, relative);
+  else
+    for (size_t chain = 0; chain < n_chains; chain++)
+      add_rank_panel (figure, run, chain, relative + chain * PLT_N_RANK_BINS);
+  plt_figure_set_note (figure, _ ("Chains that have mixed are level at 1."));
+  return figure;
+}

@@ -1,0 +1,152 @@
+/* Whether the chains have settled: means, effective sizes and power along their length. */
+#include "figures/mcmc-figures.h"
+
+static void
+add_running_mean (PltPanel *panel, const PltRun *run, size_t chain, const PltMatrix *means,
+                  size_t row)
+{
+  const double *lengths = plt_mcmc_chain (run, chain);
+  const size_t n_parts = means->n_columns - 1;
+  g_autofree double *ends = g_new (double, n_parts);
+
+  for (size_t part = 0; part < n_parts; part++)
+    ends[part] = lengths[PLT_CHAIN_BURNED]
+                 + (double) plt_part_end ((size_t) lengths[PLT_CHAIN_KEPT], part, n_parts);
+  plt_mcmc_add_chain (
+      panel, run, chain,
+      (PltLineSpec){ .n_points = n_parts,
+                     .x = { .values = ends, .stride = 1 },
+                     .y = { .values = plt_detail_values (means, row), .stride = 1 } });
+}
+
+static void
+add_batch_means (PltPanel *panel, const PltRun *run, size_t chain, const PltMatrix *means,
+                 size_t row)
+{
+  const double *lengths = plt_mcmc_chain (run, chain);
+  const double length = floor (lengths[PLT_CHAIN_KEPT] / PLT_N_BATCHES);
+
+  plt_mcmc_add_chain (panel, run, chain,
+                      (PltLineSpec){
+                          .n_points = PLT_N_BATCHES,
+                          .x = { .first = lengths[PLT_CHAIN_BURNED] + length / 2, .step = length },
+                          .y = { .values = plt_detail_values (means, row), .stride = 1 },
+                          .marked = plt_mcmc_n_chains (run) <= PLT_MAX_NAMED_CHAINS,
+                      });
+}
+
+static PltPanel *
+add_mean_panel (PltFigure *figure, const PltRun *run, size_t variable, const char *title)
+{
+  PltPanel *panel = plt_figure_add_panel (
+      figure, title, &(PltAxisSpec){ .title = _ ("Draw"), .whole_numbers = true, .shared = true },
+      &(PltAxisSpec){ .title = plt_mcmc_label (run, variable), .shared = true });
+
+  plt_panel_add_rule (panel, PLT_AXIS_Y, plt_mcmc_summary (run, variable)[PLT_SUMMARY_MEAN]);
+  return panel;
+}
+
+PltFigure *
+plt_mcmc_means (const PltRun *run, size_t variable)
+{
+  const PltMatrix *running = plt_run_matrix (run, PLT_MCMC_RUNNING_MEANS);
+  const PltMatrix *batches = plt_run_matrix (run, PLT_MCMC_BATCHES);
+  const ptrdiff_t row = plt_detail_find (running, variable);
+  const bool has_batches = plt_detail_find (batches, variable) >= 0;
+
+  if (row < 0 || !isfinite (plt_mcmc_summary (run, variable)[PLT_SUMMARY_MEAN]))
+    return NULL;
+
+  PltFigure *figure = plt_mcmc_figure_new (run, variable, _ ("Mean of %s"), 1 + has_batches);
+  PltPanel *left = add_mean_panel (figure, run, variable, _ ("Running"));
+  PltPanel *right =
+      has_batches ? add_mean_panel (figure, run, variable, _ ("In 20 batches")) : NULL;
+  for (size_t chain = 0; chain < plt_mcmc_n_chains (run); chain++)
+    {
+      add_running_mean (left, run, chain, running, (size_t) row + chain);
+      if (has_batches)
+        add_batch_means (right, run, chain, batches, (size_t) row + chain);
+    }
+  return figure;
+}
+
+PltFigure *
+plt_mcmc_growth (const PltRun *run, size_t variable)
+{
+  const PltMatrix *growth = plt_run_matrix (run, PLT_MCMC_GROWTH);
+  const ptrdiff_t row = plt_detail_find (growth, variable);
+
+  if (row < 0)
+    return NULL;
+
+  const double *points = plt_detail_values (growth, (size_t) row);
+  const double required = plt_mcmc_plan (run, PLT_PLAN_REQUIRED_ESS);
+  const char *const names[] = { _ ("Bulk"), _ ("Tail") };
+  PltFigure *figure = plt_mcmc_figure_new (run, variable, _ ("Effective sample size of %s"), 1);
+  PltPanel *panel = plt_figure_add_panel (
+      figure, NULL, &(PltAxisSpec){ .title = _ ("Draws in all"), .whole_numbers = true },
+      &(PltAxisSpec){ .title = _ ("ESS"), .must_show = { 0, required } });
+
+  for (int32_t i = 0; i < 2; i++)
+    plt_panel_add_line (panel, &(PltLineSpec){ .name = names[i],
+                                               .n_points = (growth->n_columns - 1) / 3,
+                                               .x = { .values = points, .stride = 3 },
+                                               .y = { .values = points + 1 + i, .stride = 3 },
+                                               .colour = i,
+                                               .marked = true });
+  plt_panel_add_span (panel, PLT_AXIS_Y, 0, required, _ ("Too few"));
+  plt_figure_set_note (figure, _ ("In chains that mix, it grows in proportion to the draws."));
+  return figure;
+}
+
+PltFigure *
+plt_mcmc_spectrum (const PltRun *run, size_t variable)
+{
+  const PltMatrix *spectra = plt_run_matrix (run, PLT_MCMC_SPECTRA);
+  const ptrdiff_t row = plt_detail_find (spectra, variable);
+
+  if (row < 0 || !(plt_mcmc_summary (run, variable)[PLT_SUMMARY_SD] > 0))
+    return NULL;
+
+  PltFigure *figure = plt_mcmc_figure_new (run, variable, _ ("Power spectrum of %s"), 1);
+  PltPanel *panel = plt_figure_add_panel (
+      figure, NULL, &(PltAxisSpec){ .title = _ ("Frequency (cycles a draw)"), .logarithmic = true },
+      &(PltAxisSpec){ .title = _ ("Power"), .logarithmic = true });
+  for (size_t chain = 0; chain < plt_mcmc_n_chains (run); chain++)
+    {
+      const double *pairs = plt_detail_values (spectra, (size_t) row + chain);
+
+      plt_mcmc_add_chain (panel, run, chain,
+                          (PltLineSpec){ .n_points = (spectra->n_columns - 1) / 2,
+                                         .x = { .values = pairs, .stride = 2 },
+                                         .y = { .values = pairs + 1, .stride = 2 } });
+    }
+  plt_figure_set_note (figure, _ ("A chain that has mixed is flat at the left."));
+  return figure;
+}
+
+PltFigure *
+plt_mcmc_burn_in (const PltRun *run, size_t unused)
+{
+  const PltMatrix *tried = plt_run_matrix (run, PLT_MCMC_BURN_IN);
+  const double suggested = plt_record_metric (run->record, "suggested_burn_in");
+
+  if (tried == NULL || isnan (suggested))
+    return NULL;
+
+  PltFigure *figure = plt_figure_new (_ ("Effective sample size against burn-in"), 1);
+  PltPanel *panel = plt_figure_add_panel (
+      figure, NULL, &(PltAxisSpec){ .title = _ ("Burn-in (fraction of each chain)") },
+      &(PltAxisSpec){ .title = _ ("Least bulk ESS"), .must_show = { 0, 1 } });
+
+  plt_panel_add_line (panel, &(PltLineSpec){ .name = _ ("Worst variable"),
+                                             .n_points = tried->n_rows,
+                                             .x = { .values = tried->values, .stride = 2 },
+                                             .y = { .values = tried->values + 1, .stride = 2 },
+                                             .marked = true });
+  plt_panel_add_rule (panel, PLT_AXIS_X, suggested);
+  plt_figure_set_note (
+      figure,
+      _ ("The line marks the suggested burn-in: the least that comes within 10 % of the best."));
+  return figure;
+}

@@ -1,0 +1,156 @@
+/* How an MCMC run is shown: a table of its variables, and the list of its figures. */
+#include "core/format.h"
+#include "figures/mcmc-figures.h"
+
+#define DIGITS 3
+
+enum
+{
+  NAME,
+  FINDING,
+  MEAN,
+  SD,
+  HDI,
+  MCSE,
+  ESS_BULK,
+  ESS_TAIL,
+  RHAT,
+  TAU,
+  N_COLUMNS
+};
+
+static const PltItemColumn columns[N_COLUMNS + 1] = {
+  [NAME] = { N_ ("Variable"), false },    [FINDING] = { N_ ("Finding"), false },
+  [MEAN] = { N_ ("Mean"), true },         [SD] = { N_ ("SD"), true },
+  [HDI] = { N_ ("90 % HDI"), true },      [MCSE] = { N_ ("MCSE"), true },
+  [ESS_BULK] = { N_ ("Bulk ESS"), true }, [ESS_TAIL] = { N_ ("Tail ESS"), true },
+  [RHAT] = { N_ ("R-hat"), true },        [TAU] = { N_ ("τ"), true },
+};
+
+static const double *
+finding_of (const PltRun *run, size_t variable)
+{
+  return plt_matrix_row (plt_run_matrix (run, PLT_MCMC_FINDINGS), variable);
+}
+
+/* With enough digits to resolve the spread, however far from 0 the draws lie. */
+static PltNumberText
+format_location (const double *summary, PltSummaryColumn column)
+{
+  const double more =
+      floor (log10 (fabs (summary[column]))) - floor (log10 (summary[PLT_SUMMARY_SD]));
+
+  return plt_format_rounded (
+      summary[column],
+      DIGITS + (isfinite (more) ? (int32_t) CLAMP (more, 0, DBL_DECIMAL_DIG - DIGITS) : 0));
+}
+
+static PltNumberText
+format_rhat (double rhat)
+{
+  return plt_format_rounded (rhat, rhat < 1 ? DIGITS : DIGITS + 1);
+}
+
+static char *
+cell (const PltRun *run, size_t variable, size_t column)
+{
+  const double *summary = plt_mcmc_summary (run, variable);
+
+  switch (column)
+    {
+    case NAME:
+      return g_strdup (plt_mcmc_label (run, variable));
+    case FINDING:
+      return plt_finding_describe (finding_of (run, variable));
+    case MEAN:
+      return g_strdup (format_location (summary, PLT_SUMMARY_MEAN).text);
+    case SD:
+      return g_strdup (plt_format_rounded (summary[PLT_SUMMARY_SD], DIGITS).text);
+    case HDI:
+      if (isnan (summary[PLT_SUMMARY_HDI_LOW]))
+        return g_strdup (plt_format_rounded (NAN, DIGITS).text);
+      return g_strdup_printf (_ ("%s to %s"), format_location (summary, PLT_SUMMARY_HDI_LOW).text,
+                              format_location (summary, PLT_SUMMARY_HDI_HIGH).text);
+    case MCSE:
+      return g_strdup (plt_format_rounded (summary[PLT_SUMMARY_MCSE], DIGITS - 1).text);
+    case ESS_BULK:
+      return g_strdup (plt_format_rounded (floor (summary[PLT_SUMMARY_ESS_BULK]), DIGITS).text);
+    case ESS_TAIL:
+      return g_strdup (plt_format_rounded (floor (summary[PLT_SUMMARY_ESS_TAIL]), DIGITS).text);
+    case RHAT:
+      return g_strdup (format_rhat (summary[PLT_SUMMARY_RHAT]).text);
+    default:
+      return g_strdup (
+          plt_format_rounded (finding_of (run, variable)[PLT_FINDING_TAU], DIGITS).text);
+    }
+}
+
+static double
+concern (const PltRun *run, size_t variable)
+{
+  return finding_of (run, variable)[PLT_FINDING_CONCERN];
+}
+
+static const PltItems variables = {
+  .label = N_ ("Variable"),
+  .count = plt_mcmc_n_variables,
+  .name = plt_mcmc_label,
+  .columns = columns,
+  .cell = cell,
+  .concern = concern,
+};
+
+static const PltFigureSpec figures[] = {
+  { .key = "trace",
+    .label = N_ ("Trace"),
+    .per_item = true,
+    .build = plt_mcmc_trace,
+    .dragged_param = "burn-in" },
+  { .key = "autocorrelation",
+    .label = N_ ("Autocorrelation"),
+    .per_item = true,
+    .build = plt_mcmc_autocorrelation },
+  { .key = "density", .label = N_ ("Density"), .per_item = true, .build = plt_mcmc_density },
+  { .key = "ranks", .label = N_ ("Ranks"), .per_item = true, .build = plt_mcmc_ranks },
+  { .key = "means",
+    .label = N_ ("Running and batched means"),
+    .page = PLT_PAGE_RESULTS,
+    .per_item = true,
+    .build = plt_mcmc_means },
+  { .key = "ess",
+    .label = N_ ("ESS against draws"),
+    .page = PLT_PAGE_RESULTS,
+    .per_item = true,
+    .build = plt_mcmc_growth },
+  { .key = "spectrum",
+    .label = N_ ("Power spectrum"),
+    .page = PLT_PAGE_RESULTS,
+    .per_item = true,
+    .build = plt_mcmc_spectrum },
+  { .key = "autocorrelations",
+    .label = N_ ("All autocorrelations"),
+    .page = PLT_PAGE_RESULTS,
+    .build = plt_mcmc_all_autocorrelations },
+  { .key = "intervals",
+    .label = N_ ("Intervals"),
+    .page = PLT_PAGE_RESULTS,
+    .build = plt_mcmc_intervals,
+    .count_steps = plt_mcmc_count_interval_pages,
+    .build_step = plt_mcmc_interval_page },
+  { .key = "burn-in",
+    .label = N_ ("Burn-in"),
+    .page = PLT_PAGE_RESULTS,
+    .build = plt_mcmc_burn_in,
+    .compared = true },
+  { .key = "correlation",
+    .label = N_ ("Correlations"),
+    .page = PLT_PAGE_RESULTS,
+    .build = plt_mcmc_correlation },
+  { .key = "corner",
+    .label = N_ ("Corner plot"),
+    .page = PLT_PAGE_RESULTS,
+    .build = plt_mcmc_corner },
+  { NULL },
+};
+
+const PltPresenter plt_mcmc_presenter = { .figures = figures, .items = &variables };
