@@ -1,8 +1,7 @@
 /* A labelled matrix as a file holds it: dense, or compressed sparse rows. */
 #pragma once
 
-#include <glib.h>
-#include <stdint.h>
+#include "core/kind.h"
 
 /* Every pointer is owned, and freed with g_free() or g_strfreev(). */
 typedef struct
@@ -19,3 +18,12 @@ typedef struct
 
 void plt_array_free (PltArray *array);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltArray, plt_array_free)
+
+/* Whether plt_array_load() is the reader for @path, going by its first bytes or else its name:
+ * Matrix Market, a 10x Genomics folder or .h5, .npy, .npz or AnnData. Tables are not arrays. */
+bool plt_array_recognises (const char *path);
+
+/* The parameter "layer" picks among the matrices of a file that has several. Entries may be
+ * negative or not finite. Returns: (transfer full): an array of at least one row and one column,
+ * or NULL. Any thread. */
+PltArray *plt_array_load (const char *path, const PltReading *reading, GError **error);

@@ -8,3 +8,8 @@ meson.get_compiler('cpp').has_header('fast_float/fast_float.h', required: true)
 subdir('chains')
 
 subdir('root')
+
+engine_sources += files(
+  'array-load.c', 'h5ad.c', 'hdf5.c', 'mtx.c', 'npy.c', 'npz.c', 'sparse.c', 'tenx-h5.c', 'tenx.c',
+)
+engine_dependencies += dependency('hdf5', method: 'pkg-config', include_type: 'system')

@@ -5,3 +5,4 @@ suites += {
   'root': files('reading.c', 'root.c'),
   'writing': files('reading.c', 'writing.c'),
 }
+suites += {'io-arrays': files('arrays.c')}

@@ -1,0 +1,151 @@
+#include "io/array-formats.h"
+#include "io/file.h"
+#include "io/input.h"
+#include "io/sparse.h"
+
+#include <glib/gi18n.h>
+
+#define PEEK_BYTES 256
+
+typedef PltArray *(*Loader) (const PltArrayLoad *load, GError **error);
+
+bool
+plt_check_two_dimensions (size_t n_dimensions, const size_t *shape, GError **error)
+{
+  if (n_dimensions != 2)
+    return plt_refuse_input (error,
+                             _ ("a matrix has two dimensions, but this array has %zu. Reshape it "
+                                "and save it again."),
+                             n_dimensions);
+  return plt_check_shape ((double) shape[0], (double) shape[1], error);
+}
+
+PltArray *
+plt_array_from_npy (const PltNpy *npy, GError **error)
+{
+  g_autoptr (PltArray) array = g_new0 (PltArray, 1);
+
+  if (!plt_check_two_dimensions (npy->n_dimensions, npy->shape, error))
+    return NULL;
+  array->n_rows = npy->shape[0];
+  array->n_columns = npy->shape[1];
+  array->values = plt_npy_numbers (npy, error);
+  return array->values != NULL ? g_steal_pointer (&array) : NULL;
+}
+
+const char *
+plt_choose_layer (const PltArrayLoad *load, const char *const *layers, const char *usual,
+                  GError **error)
+{
+  const char *wanted = load->layer ?: usual;
+  g_autofree char *list = g_strjoinv (", ", (GStrv) layers);
+
+  if (layers[0] == NULL)
+    plt_refuse_input (error, _ ("there is no matrix in it. Check that this is the right file."));
+  else if (wanted != NULL && g_strv_contains (layers, wanted))
+    return wanted;
+  else if (load->layer != NULL)
+    plt_refuse_input (error, _ ("it has no matrix called “%s”. Give --layer one of these: %s."),
+                      load->layer, list);
+  else if (layers[1] != NULL)
+    plt_refuse_input (error, _ ("it holds several matrices. Give --layer one of these: %s."), list);
+  else
+    return layers[0];
+  return NULL;
+}
+
+GStrv
+plt_read_hdf5_labels (PltHdf5 *file, const char *name, size_t n_labels, GError **error)
+{
+  g_auto (GStrv) labels = plt_hdf5_read_texts (file, name, NULL, error);
+
+  if (labels == NULL || g_strv_length (labels) == n_labels)
+    return g_steal_pointer (&labels);
+  plt_refuse_input (error, _ ("“%s” has %u labels, but the matrix needs %zu. Save the file again."),
+                    name, g_strv_length (labels), n_labels);
+  return NULL;
+}
+
+static PltArray *
+load_npy (const PltArrayLoad *load, GError **error)
+{
+  g_autoptr (PltNpy) npy = plt_npy_load (load->path, load->reading->cancellable, error);
+
+  return npy != NULL ? plt_array_from_npy (npy, error) : NULL;
+}
+
+static PltArray *
+load_hdf5 (const PltArrayLoad *load, GError **error)
+{
+  g_autoptr (PltHdf5) file = plt_hdf5_open (load->path, load->reading->cancellable, error);
+
+  if (file == NULL)
+    return NULL;
+  return plt_hdf5_inspect (file, "obs", NULL).type != PLT_HDF5_ABSENT
+             ? plt_h5ad_read (load, file, error)
+             : plt_tenx_h5_read (load, file, error);
+}
+
+static const struct
+{
+  const char *start, *extension; /* Patterns of the first bytes and of the name. */
+  Loader load;
+} formats[] = {
+  { "^(\xef\xbb\xbf)?\\s*%+ *MatrixMarket", "mtx", plt_tenx_load },
+  { "^" PLT_NPY_MAGIC, "npy", load_npy },
+  { "^PK\3\4.{26}[^/]+\\.npy", "npz", plt_npz_load },
+  { "^" PLT_HDF5_MAGIC, "h5|h5ad", load_hdf5 },
+};
+
+static bool
+matches (const char *pattern, const char *bytes, size_t n_bytes)
+{
+  g_autoptr (GRegex) regex =
+      g_regex_new (pattern, G_REGEX_RAW | G_REGEX_DOTALL | G_REGEX_CASELESS, 0, NULL);
+
+  return n_bytes > 0 && g_regex_match_full (regex, bytes, (gssize) n_bytes, 0, 0, NULL, NULL);
+}
+
+/* The name counts too, so that a damaged file is refused by the reader that it was meant for. */
+static Loader
+find_loader (const char *path)
+{
+  if (g_file_test (path, G_FILE_TEST_IS_DIR))
+    return plt_tenx_load;
+
+  g_autoptr (GBytes) start = plt_file_load_part (path, 0, PEEK_BYTES, NULL, NULL);
+
+  for (size_t i = 0; start != NULL && i < G_N_ELEMENTS (formats); i++)
+    if (matches (formats[i].start, g_bytes_get_data (start, NULL), g_bytes_get_size (start)))
+      return formats[i].load;
+  for (size_t i = 0; i < G_N_ELEMENTS (formats); i++)
+    {
+      g_autofree char *name =
+          g_strdup_printf ("\\.(%s)(\\.(gz|bz2|xz|zst))?$", formats[i].extension);
+
+      if (matches (name, path, strlen (path)))
+        return formats[i].load;
+    }
+  return NULL;
+}
+
+bool
+plt_array_recognises (const char *path)
+{
+  return find_loader (path) != NULL;
+}
+
+PltArray *
+plt_array_load (const char *path, const PltReading *reading, GError **error)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+  const PltArrayLoad load = { path, name, plt_params_text (reading->params, "layer"), reading };
+  const Loader loader = find_loader (path);
+  PltArray *array = loader != NULL ? loader (&load, error) : NULL;
+
+  if (loader == NULL)
+    plt_refuse_input (error, _ ("this is not a matrix file. Check that it is the right one."));
+  if (array == NULL)
+    g_prefix_error (error, "%s: ", name);
+  return array;
+}

@@ -1,0 +1,131 @@
+/* AnnData's .h5ad. The matrix X has observations for rows and variables for columns, and the
+ * indices of the data frames obs and var label them. Beside it may lie layers of the same shape,
+ * and raw/X with variables of its own. */
+#include "io/array-formats.h"
+#include "io/input.h"
+#include "io/sparse.h"
+
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  PltHdf5 *file;
+  const char *name;
+} Group;
+
+static bool
+has (PltHdf5 *file, const char *name, const char *attribute)
+{
+  return plt_hdf5_inspect (file, name, attribute).type != PLT_HDF5_ABSENT;
+}
+
+static GStrv
+list_layers (PltHdf5 *file)
+{
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+  g_auto (GStrv) layers = plt_hdf5_list (file, "layers");
+
+  if (has (file, "X", NULL))
+    g_strv_builder_add (names, "X");
+  if (has (file, "raw/X", NULL))
+    g_strv_builder_add (names, "raw");
+  g_strv_builder_addv (names, (const char **) layers);
+  return g_strv_builder_end (names);
+}
+
+static PltArray *
+read_dense (Group group, GError **error)
+{
+  const PltHdf5Item item = plt_hdf5_inspect (group.file, group.name, NULL);
+  g_autoptr (PltArray) array = g_new0 (PltArray, 1);
+
+  if (!plt_check_two_dimensions (item.n_dimensions, item.shape, error))
+    return NULL;
+  array->n_rows = item.shape[0];
+  array->n_columns = item.shape[1];
+  array->values = plt_hdf5_read_numbers (group.file, group.name, NULL, NULL, error);
+  return array->values != NULL ? g_steal_pointer (&array) : NULL;
+}
+
+/* Before version 0.7, AnnData's attributes had names that begin with h5sparse. */
+static double *
+read_part (void *source, const char *part, size_t *n_values, GError **error)
+{
+  const Group *group = source;
+  g_autofree char *name = g_strjoin ("/", group->name, part, NULL);
+  const char *shape = has (group->file, group->name, "h5sparse_shape") ? "h5sparse_shape" : "shape";
+
+  if (g_str_equal (part, "shape"))
+    return plt_hdf5_read_numbers (group->file, group->name, shape, n_values, error);
+  return plt_hdf5_read_numbers (group->file, name, NULL, n_values, error);
+}
+
+static PltArray *
+read_matrix (Group group, GError **error)
+{
+  if (plt_hdf5_inspect (group.file, group.name, NULL).type != PLT_HDF5_GROUP)
+    return read_dense (group, error);
+
+  g_autofree char *encoding = plt_hdf5_find_text (group.file, group.name, "encoding-type")
+                                  ?: plt_hdf5_find_text (group.file, group.name, "h5sparse_format");
+
+  if (encoding != NULL && g_str_has_prefix (encoding, "csr"))
+    return plt_sparse_read (PLT_SPARSE_CSR, read_part, &group, error);
+  if (encoding != NULL && g_str_has_prefix (encoding, "csc"))
+    return plt_sparse_read (PLT_SPARSE_CSC, read_part, &group, error);
+  plt_refuse_input (error, _ ("“%s” is not dense, CSR or CSC. Save the file again with AnnData."),
+                    group.name);
+  return NULL;
+}
+
+/* An index is strings, or a group with them as its values if some might be missing. */
+static bool
+read_index (const PltArrayLoad *load, Group frame, size_t n_labels, GStrv *labels, GError **error)
+{
+  g_autofree char *index = plt_hdf5_find_text (frame.file, frame.name, "_index");
+  g_autofree char *plain = g_strjoin ("/", frame.name, index, NULL);
+  g_autofree char *nullable = g_strjoin ("/", plain, "values", NULL);
+  const char *name = has (frame.file, nullable, NULL) ? nullable : plain;
+
+  if (plt_hdf5_inspect (frame.file, name, NULL).type != PLT_HDF5_TEXTS)
+    {
+      plt_reading_notice (load->reading,
+                          _ ("%s: the index of “%s” is not plain text, so numbers stand in for its "
+                             "labels."),
+                          load->name, frame.name);
+      return true;
+    }
+  *labels = plt_read_hdf5_labels (frame.file, name, n_labels, error);
+  return *labels != NULL;
+}
+
+PltArray *
+plt_h5ad_read (const PltArrayLoad *load, PltHdf5 *file, GError **error)
+{
+  g_auto (GStrv) layers = list_layers (file);
+  const char *layer = plt_choose_layer (load, (const char *const *) layers, "X", error);
+
+  if (layer == NULL)
+    return NULL;
+
+  const bool is_raw = g_str_equal (layer, "raw") && has (file, "raw/X", NULL);
+  g_autofree char *among_layers = g_strconcat ("layers/", layer, NULL);
+  const char *name = is_raw ? "raw/X" : g_str_equal (layer, "X") ? "X" : among_layers;
+  g_autoptr (PltArray) array = read_matrix ((Group){ file, name }, error);
+
+  if (array == NULL
+      || !read_index (load, (Group){ file, "obs" }, array->n_rows, &array->row_labels, error)
+      || !read_index (load, (Group){ file, is_raw ? "raw/var" : "var" }, array->n_columns,
+                      &array->column_labels, error))
+    return NULL;
+
+  if (load->layer == NULL && layers[1] != NULL)
+    {
+      g_autofree char *others = g_strjoinv (", ", layers + 1);
+
+      plt_reading_notice (load->reading, _ ("%s: X was read; --layer can choose instead: %s."),
+                          load->name, others);
+    }
+  array->row_heading = g_strdup ("observation");
+  return g_steal_pointer (&array);
+}

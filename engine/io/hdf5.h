@@ -1,0 +1,52 @@
+/* Reads numbers and strings from an HDF5 file, for the formats that are built on it.
+ *
+ * @name is the path of a group or a dataset, such as "/posterior/mu". @attribute is one of its
+ * attributes, or NULL for the thing itself. No error here names the file. Any thread. */
+#pragma once
+
+#include <gio/gio.h>
+#include <stdbool.h>
+
+#define PLT_HDF5_MAGIC "\x89HDF\r\n\x1a\n"
+#define PLT_HDF5_MAX_DIMENSIONS 32
+
+typedef struct PltHdf5 PltHdf5;
+
+typedef enum
+{
+  PLT_HDF5_ABSENT,
+  PLT_HDF5_GROUP,
+  PLT_HDF5_NUMBERS, /* Integers, floats, or an enumeration such as h5py's booleans. */
+  PLT_HDF5_TEXTS,
+  PLT_HDF5_OTHER,
+} PltHdf5Type;
+
+typedef struct
+{
+  PltHdf5Type type;
+  size_t n_dimensions, shape[PLT_HDF5_MAX_DIMENSIONS]; /* A scalar has no dimensions. */
+  size_t n_values;
+} PltHdf5Item;
+
+/* Takes no lock on the file, so that a program that is writing it can go on. The file may be
+ * compressed as a whole. Returns: (transfer full): the file, or NULL. */
+PltHdf5 *plt_hdf5_open (const char *path, GCancellable *cancellable, GError **error);
+void plt_hdf5_close (PltHdf5 *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltHdf5, plt_hdf5_close)
+
+PltHdf5Item plt_hdf5_inspect (PltHdf5 *file, const char *name, const char *attribute);
+
+/* Returns: (transfer full): the names in the group, which are none if it is absent. They come in
+ * the order of their making if the file records that, and otherwise sorted. */
+GStrv plt_hdf5_list (PltHdf5 *file, const char *name);
+
+/* Returns: (transfer full): all the values, the last index fastest; or NULL. @n_values may be
+ * NULL. */
+double *plt_hdf5_read_numbers (PltHdf5 *file, const char *name, const char *attribute,
+                               size_t *n_values, GError **error);
+
+/* Returns: (transfer full): all the strings, as valid UTF-8; or NULL. */
+GStrv plt_hdf5_read_texts (PltHdf5 *file, const char *name, const char *attribute, GError **error);
+
+/* Returns: (transfer full): the first string, or NULL if none can be read. */
+char *plt_hdf5_find_text (PltHdf5 *file, const char *name, const char *attribute);

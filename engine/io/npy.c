@@ -1,0 +1,228 @@
+/* A file is the magic, two bytes of version, the header's length (2 bytes in version 1, else 4),
+ * the header as a Python dictionary, and the data. */
+#include "io/npy.h"
+
+#include "io/file.h"
+#include "io/input.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+#include <stdint.h>
+
+#define VERSION_OFFSET 6
+#define LENGTH_OFFSET 8
+#define CHARACTER_BYTES 4
+
+static bool
+refuse_header (GError **error)
+{
+  return plt_refuse_input (
+      error, _ ("this is not a NumPy array, or its header is damaged. Save it with numpy.save."));
+}
+
+static inline uint64_t
+read_unsigned (const uint8_t *bytes, size_t n_bytes, bool is_big_endian)
+{
+  uint64_t value = 0;
+
+  for (size_t i = 0; i < n_bytes; i++)
+    value = value << 8 | bytes[is_big_endian ? i : n_bytes - 1 - i];
+  return value;
+}
+
+/* Returns: (transfer full): what the group in @pattern matches of the value of @key, or NULL. */
+static char *
+find_value (const char *header, const char *key, const char *pattern)
+{
+  g_autofree char *entry = g_strdup_printf ("['\"]%s['\"]\\s*:\\s*%s", key, pattern);
+  g_autoptr (GRegex) regex = g_regex_new (entry, G_REGEX_RAW, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+
+  return g_regex_match (regex, header, 0, &match) ? g_match_info_fetch (match, 1) : NULL;
+}
+
+static bool
+parse_type (PltNpy *npy, const char *header, GError **error)
+{
+  g_autofree char *type =
+      find_value (header, "descr", "['\"]([<>|](f[248]|[iu][1248]|b1|[SU]\\d{1,6}))['\"]");
+
+  if (type == NULL)
+    return plt_refuse_input (error,
+                             _ ("the array holds objects, records, dates, or complex or "
+                                "extended numbers. Convert it with astype(float) and save it "
+                                "again."));
+  npy->is_big_endian = type[0] == '>';
+  npy->kind = type[1];
+  npy->item_bytes =
+      g_ascii_strtoull (type + 2, NULL, 10) * (npy->kind == 'U' ? CHARACTER_BYTES : 1);
+  return true;
+}
+
+static bool
+parse_shape (PltNpy *npy, char *shape, GError **error)
+{
+  const char *separators = ", L"; /* Python 2 wrote its long integers as 3L. */
+
+  npy->n_values = 1;
+  for (char *at = shape; *(at += strspn (at, separators)) != '\0';)
+    {
+      if (npy->n_dimensions == PLT_NPY_MAX_DIMENSIONS)
+        return plt_refuse_input (error, _ ("the array has more than %d dimensions. Reshape it."),
+                                 PLT_NPY_MAX_DIMENSIONS);
+      npy->shape[npy->n_dimensions] = g_ascii_strtoull (at, &at, 10);
+      if (!g_size_checked_mul (&npy->n_values, npy->n_values, npy->shape[npy->n_dimensions++]))
+        return refuse_header (error);
+    }
+  return true;
+}
+
+static bool
+parse_header (PltNpy *npy, const char *header, GError **error)
+{
+  g_autofree char *order = find_value (header, "fortran_order", "(True|False)");
+  g_autofree char *shape = find_value (header, "shape", "\\(([0-9, L]*)\\)");
+
+  if (order == NULL || shape == NULL)
+    return refuse_header (error);
+  npy->is_fortran_order = g_str_equal (order, "True");
+  return parse_type (npy, header, error) && parse_shape (npy, shape, error);
+}
+
+static bool
+parse_file (PltNpy *npy, GBytes *contents, GError **error)
+{
+  size_t n_bytes = 0;
+  const uint8_t *bytes = g_bytes_get_data (contents, &n_bytes);
+
+  if (n_bytes < LENGTH_OFFSET + sizeof (uint32_t)
+      || memcmp (bytes, PLT_NPY_MAGIC, VERSION_OFFSET) != 0)
+    return refuse_header (error);
+
+  const size_t length_bytes = bytes[VERSION_OFFSET] == 1 ? sizeof (uint16_t) : sizeof (uint32_t);
+  const size_t header_start = LENGTH_OFFSET + length_bytes;
+  const size_t start = header_start + read_unsigned (bytes + LENGTH_OFFSET, length_bytes, false);
+
+  if (start > n_bytes)
+    return refuse_header (error);
+
+  g_autofree char *header = g_strndup ((const char *) bytes + header_start, start - header_start);
+
+  if (!parse_header (npy, header, error))
+    return false;
+
+  const size_t n_found = (n_bytes - start) / MAX (npy->item_bytes, 1);
+
+  if (n_found < npy->n_values)
+    return plt_refuse_input (error,
+                             _ ("the header promises %zu values, but there are %zu. The file was "
+                                "cut short: copy or save it again."),
+                             npy->n_values, n_found);
+  npy->data = g_bytes_new_from_bytes (contents, start, npy->n_values * npy->item_bytes);
+  return true;
+}
+
+PltNpy *
+plt_npy_parse (GBytes *contents, GError **error)
+{
+  g_autoptr (PltNpy) npy = g_new0 (PltNpy, 1);
+
+  return parse_file (npy, contents, error) ? g_steal_pointer (&npy) : NULL;
+}
+
+PltNpy *
+plt_npy_load (const char *path, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GBytes) contents = plt_file_load (path, cancellable, error);
+
+  return contents != NULL ? plt_npy_parse (contents, error) : NULL;
+}
+
+void
+plt_npy_free (PltNpy *npy)
+{
+  g_clear_pointer (&npy->data, g_bytes_unref);
+  g_free (npy);
+}
+
+/* IEEE 754 binary16: a sign, 5 bits of exponent and 10 of fraction. */
+static double
+widen_half (uint64_t bits)
+{
+  const int32_t exponent = (int32_t) (bits >> 10 & 0x1f), fraction = (int32_t) (bits & 0x3ff);
+  const double sign = bits >> 15 ? -1 : 1;
+
+  if (exponent == 0x1f)
+    return fraction == 0 ? sign * INFINITY : NAN;
+  return sign * ldexp (exponent == 0 ? 2 * fraction : 0x400 + fraction, exponent - 25);
+}
+
+static inline double
+decode (uint64_t bits, char kind, size_t item_bytes)
+{
+  const size_t n_unused_bits = 64 - 8 * item_bytes;
+  const union
+  {
+    uint32_t bits;
+    float value;
+  } narrow = { (uint32_t) bits };
+  const union
+  {
+    uint64_t bits;
+    double value;
+  } wide = { bits };
+
+  if (kind == 'f')
+    return item_bytes == 8 ? wide.value : item_bytes == 4 ? narrow.value : widen_half (bits);
+  return kind == 'i' ? (double) ((int64_t) (bits << n_unused_bits) >> n_unused_bits)
+                     : (double) bits;
+}
+
+/* Where the value at @index of the C order lies in the Fortran order. */
+static size_t
+fortran_index (const PltNpy *npy, size_t index)
+{
+  size_t place = 0;
+
+  for (size_t axis = npy->n_dimensions; axis-- > 0; index /= npy->shape[axis])
+    place = place * npy->shape[axis] + index % npy->shape[axis];
+  return place;
+}
+
+double *
+plt_npy_numbers (const PltNpy *npy, GError **error)
+{
+  if (npy->kind == 'S' || npy->kind == 'U')
+    {
+      plt_refuse_input (error, _ ("the array holds text. Convert it with astype(float) and save it "
+                                  "again."));
+      return NULL;
+    }
+
+  const uint8_t *data = g_bytes_get_data (npy->data, NULL);
+  const size_t item_bytes = npy->item_bytes;
+  double *values = plt_input_realloc (NULL, MAX (npy->n_values, 1), sizeof (double), error);
+
+  for (size_t i = 0; values != NULL && i < npy->n_values; i++)
+    {
+      const uint8_t *item =
+          data + (npy->is_fortran_order ? fortran_index (npy, i) : i) * item_bytes;
+
+      values[i] =
+          decode (read_unsigned (item, item_bytes, npy->is_big_endian), npy->kind, item_bytes);
+    }
+  return values;
+}
+
+bool
+plt_npy_is_text (const PltNpy *npy, const char *text)
+{
+  const uint8_t *data = g_bytes_get_data (npy->data, NULL);
+  const size_t width = npy->kind == 'U' ? CHARACTER_BYTES : 1;
+  bool is_same = (npy->kind == 'S' || npy->kind == 'U') && npy->n_values == 1
+                 && npy->item_bytes == width * strlen (text);
+
+  for (size_t i = 0; is_same && text[i] != '\0'; i++)
+    is_same = read_unsigned (data + i * width, width, npy->is_big_endian) == (uint8_t) text[i];
+  return is_same;
+}

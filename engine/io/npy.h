@@ -1,0 +1,31 @@
+/* NumPy's .npy files: any shape, either order, either byte order, versions 1 to 3. */
+#pragma once
+
+#include <gio/gio.h>
+#include <stdbool.h>
+
+#define PLT_NPY_MAGIC "\x93NUMPY"
+#define PLT_NPY_MAX_DIMENSIONS 8
+
+typedef struct
+{
+  size_t n_dimensions, shape[PLT_NPY_MAX_DIMENSIONS];
+  size_t n_values; /* May be 0. */
+  char kind; /* NumPy's letter: 'f' float, 'i' signed, 'u' unsigned, 'b' bool, 'S', 'U' text. */
+  size_t item_bytes;
+  bool is_big_endian, is_fortran_order;
+  GBytes *data;
+} PltNpy;
+
+/* Each returns: (transfer full): the array, or NULL. No error here names the file. Any thread. */
+PltNpy *plt_npy_load (const char *path, GCancellable *cancellable, GError **error);
+PltNpy *plt_npy_parse (GBytes *contents, GError **error);
+
+void plt_npy_free (PltNpy *npy);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltNpy, plt_npy_free)
+
+/* Returns: (transfer full): the values in C order, the last index fastest; or NULL. */
+double *plt_npy_numbers (const PltNpy *npy, GError **error);
+
+/* Whether the array is the one string @text, which is ASCII. */
+bool plt_npy_is_text (const PltNpy *npy, const char *text);

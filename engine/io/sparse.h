@@ -1,0 +1,44 @@
+/* From the sparse layouts that files use to compressed rows. No error here names the file. */
+#pragma once
+
+#include "io/array.h"
+
+/* A matrix as a list, in any order. Entries in the same place add up, as they do in SciPy. */
+typedef struct
+{
+  size_t n_rows, n_columns, n_entries;
+  uint32_t *rows, *columns; /* From 0. */
+  double *values;
+} PltEntries;
+
+void plt_entries_clear (PltEntries *entries);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltEntries, plt_entries_clear)
+
+bool plt_is_whole (double value, double min, double max);
+
+/* Refuses a shape that is not two whole numbers of a usable size. */
+bool plt_check_shape (double n_rows, double n_columns, GError **error);
+
+/* Refuses a list that could not be read in this machine's memory. */
+bool plt_entries_check_memory (double n_entries, GError **error);
+
+/* Gives an empty list room for @n_entries, after that check. */
+bool plt_entries_reserve (PltEntries *entries, double n_entries, GError **error);
+
+/* Uses up the arrays of @entries. Returns: (transfer full): the matrix without labels, or NULL. */
+PltArray *plt_entries_to_array (PltEntries *entries, GError **error);
+
+/* SciPy's layouts, whose parts AnnData and 10x Genomics name as it does. */
+typedef enum
+{
+  PLT_SPARSE_CSR, /* "data", "indices", "indptr" */
+  PLT_SPARSE_CSC, /* The same. */
+  PLT_SPARSE_COO, /* "data", "row", "col" */
+} PltSparseLayout;
+
+/* Returns: (transfer full): the part called @name, or NULL. */
+typedef double *(*PltSparsePart) (void *source, const char *name, size_t *n_values, GError **error);
+
+/* Returns: (transfer full): the matrix without labels, or NULL. @read_part also gives "shape". */
+PltArray *plt_sparse_read (PltSparseLayout layout, PltSparsePart read_part, void *source,
+                           GError **error);

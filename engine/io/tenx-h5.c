@@ -1,0 +1,87 @@
+/* The .h5 files of 10x Genomics: features by barcodes, as compressed sparse columns. From Cell
+ * Ranger 3 there is one group, "matrix"; before, there was one for each genome. */
+#include "io/array-formats.h"
+#include "io/input.h"
+#include "io/sparse.h"
+
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  PltHdf5 *file;
+  const char *name;
+} Genome;
+
+static bool
+has_part (Genome genome, const char *part)
+{
+  g_autofree char *name = g_strjoin ("/", genome.name, part, NULL);
+
+  return plt_hdf5_inspect (genome.file, name, NULL).type != PLT_HDF5_ABSENT;
+}
+
+static GStrv
+list_genomes (PltHdf5 *file)
+{
+  g_autoptr (GStrvBuilder) genomes = g_strv_builder_new ();
+  g_auto (GStrv) names = plt_hdf5_list (file, "/");
+
+  for (GStrv name = names; *name != NULL; name++)
+    if (has_part ((Genome){ file, *name }, "barcodes"))
+      g_strv_builder_add (genomes, *name);
+  return g_strv_builder_end (genomes);
+}
+
+static double *
+read_part (void *source, const char *part, size_t *n_values, GError **error)
+{
+  const Genome *genome = source;
+  g_autofree char *name = g_strjoin ("/", genome->name, part, NULL);
+
+  return plt_hdf5_read_numbers (genome->file, name, NULL, n_values, error);
+}
+
+static bool
+read_labels (Genome genome, const char *part, size_t n_labels, GStrv *labels, GError **error)
+{
+  g_autofree char *name = g_strjoin ("/", genome.name, part, NULL);
+
+  *labels = plt_read_hdf5_labels (genome.file, name, n_labels, error);
+  return *labels != NULL;
+}
+
+static PltArray *
+read_genome (Genome genome, GError **error)
+{
+  const bool is_old = !has_part (genome, "features");
+  g_autoptr (PltArray) array = plt_sparse_read (PLT_SPARSE_CSC, read_part, &genome, error);
+  g_auto (GStrv) identifiers = NULL;
+
+  if (array == NULL
+      || !read_labels (genome, "barcodes", array->n_columns, &array->column_labels, error)
+      || !read_labels (genome, is_old ? "gene_names" : "features/name", array->n_rows,
+                       &array->row_labels, error)
+      || !read_labels (genome, is_old ? "genes" : "features/id", array->n_rows, &identifiers,
+                       error))
+    return NULL;
+  plt_tenx_name_features (array, (const char *const *) identifiers);
+  return g_steal_pointer (&array);
+}
+
+PltArray *
+plt_tenx_h5_read (const PltArrayLoad *load, PltHdf5 *file, GError **error)
+{
+  g_auto (GStrv) genomes = list_genomes (file);
+
+  if (genomes[0] == NULL)
+    {
+      plt_refuse_input (error,
+                        _ ("this HDF5 file is neither AnnData nor a matrix from 10x Genomics. "
+                           "Save the matrix as .h5ad, .npy or .npz."));
+      return NULL;
+    }
+
+  const char *name = plt_choose_layer (load, (const char *const *) genomes, NULL, error);
+
+  return name != NULL ? read_genome ((Genome){ file, name }, error) : NULL;
+}

@@ -1,0 +1,196 @@
+/* The folders of 10x Genomics: matrix.mtx has features for rows and barcodes for columns, named a
+ * line each in features.tsv (once genes.tsv) and barcodes.tsv. Any of them may be compressed, and
+ * archives put the same prefix on all three. */
+#include "io/array-formats.h"
+#include "io/input.h"
+#include "io/split.h"
+#include "io/text.h"
+
+#include <glib/gi18n.h>
+
+#define MATRIX_NAME "matrix.mtx"
+
+static const char *const compressions[] = { "", ".gz", ".bz2", ".xz", ".zst" };
+
+/* The first two cells of each line of a file. A line of one cell has it for both. */
+typedef struct
+{
+  GStrv first, second;
+} Labels;
+
+static void
+labels_clear (Labels *labels)
+{
+  g_strfreev (labels->first);
+  g_strfreev (labels->second);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Labels, labels_clear)
+
+void
+plt_tenx_name_features (PltArray *array, const char *const *identifiers)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) repeated = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  GStrv symbols = array->row_labels;
+
+  for (size_t i = 0; i < array->n_rows; i++)
+    if (!g_hash_table_add (seen, symbols[i]))
+      g_hash_table_add (repeated, g_strdup (symbols[i]));
+  for (size_t i = 0; i < array->n_rows; i++)
+    if (g_hash_table_contains (repeated, symbols[i]) && !g_str_equal (symbols[i], identifiers[i]))
+      {
+        g_autofree char *symbol = symbols[i];
+
+        symbols[i] = g_strdup_printf ("%s (%s)", symbol, identifiers[i]);
+      }
+  array->row_heading = g_strdup ("feature");
+}
+
+/* Returns: (transfer full): what comes before the usual name of a matrix, or NULL if it has
+ * another. */
+static char *
+find_prefix (const char *path)
+{
+  const char *name = g_strrstr (path, MATRIX_NAME);
+
+  for (size_t i = 0; name != NULL && i < G_N_ELEMENTS (compressions); i++)
+    if (g_str_equal (name + strlen (MATRIX_NAME), compressions[i]))
+      return g_strndup (path, name - path);
+  return NULL;
+}
+
+static char *
+find_file (const char *prefix, const char *name)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS (compressions); i++)
+    {
+      g_autofree char *path = g_strconcat (prefix, name, compressions[i], NULL);
+
+      if (g_file_test (path, G_FILE_TEST_EXISTS))
+        return g_steal_pointer (&path);
+    }
+  return NULL;
+}
+
+static char *
+find_matrix (const char *folder, GError **error)
+{
+  g_autoptr (GDir) listing = g_dir_open (folder, 0, NULL);
+  g_autoptr (GHashTable) prefixes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  char *prefix = NULL;
+
+  for (const char *name; listing != NULL && (name = g_dir_read_name (listing)) != NULL;)
+    {
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+      char *found = name[0] != '.' ? find_prefix (path) : NULL;
+
+      if (found != NULL)
+        g_hash_table_add (prefixes, prefix = found);
+    }
+
+  char *matrix = g_hash_table_size (prefixes) == 1 ? find_file (prefix, MATRIX_NAME) : NULL;
+
+  if (matrix == NULL)
+    plt_refuse_input (error,
+                      g_hash_table_size (prefixes) > 1
+                          ? _ ("this folder has several matrices. Choose one of them.")
+                          : _ ("this folder has no matrix.mtx. Choose a file inside it, or the "
+                               "folder where Cell Ranger put the matrix."));
+  return matrix;
+}
+
+static void
+split_labels (const PltText *text, Labels *labels)
+{
+  g_autoptr (GStrvBuilder) first = g_strv_builder_new ();
+  g_autoptr (GStrvBuilder) second = g_strv_builder_new ();
+
+  for (const char *line = text->bytes; *line != '\0'; line = strchr (line, '\n') + 1)
+    {
+      g_autofree char *identifier = plt_cell_text (plt_cell_at (line, '\t', 0));
+      g_autofree char *symbol = plt_cell_text (plt_cell_at (line, '\t', 1));
+
+      if (identifier[0] == '\0' && symbol[0] == '\0')
+        continue;
+      g_strv_builder_add (first, identifier);
+      g_strv_builder_add (second, symbol[0] != '\0' ? symbol : identifier);
+    }
+  *labels = (Labels){ g_strv_builder_end (first), g_strv_builder_end (second) };
+}
+
+/* Leaves @labels empty if @path is NULL. */
+static bool
+read_labels (const PltReading *reading, const char *path, size_t n_labels, Labels *labels,
+             GError **error)
+{
+  g_auto (PltText) text = { 0 };
+
+  if (path == NULL)
+    return true;
+  if (plt_text_load (&text, path, plt_params_text (reading->params, "encoding"),
+                     reading->cancellable, error))
+    {
+      split_labels (&text, labels);
+      if (g_strv_length (labels->first) == n_labels)
+        return true;
+      plt_refuse_input (
+          error,
+          _ ("there are %u labels, but the matrix needs %zu. Give a line to each, with "
+             "no header; or move this file away to go without."),
+          g_strv_length (labels->first), n_labels);
+    }
+
+  g_autofree char *name = g_filename_display_basename (path);
+
+  g_prefix_error (error, "%s: ", name);
+  return false;
+}
+
+static bool
+add_labels (const PltReading *reading, const char *prefix, PltArray *array, GError **error)
+{
+  g_autofree char *features_path =
+      find_file (prefix, "features.tsv") ?: find_file (prefix, "genes.tsv");
+  g_autofree char *barcodes_path = find_file (prefix, "barcodes.tsv");
+  g_auto (Labels) features = { 0 };
+  g_auto (Labels) barcodes = { 0 };
+
+  if (!read_labels (reading, features_path, array->n_rows, &features, error)
+      || !read_labels (reading, barcodes_path, array->n_columns, &barcodes, error))
+    return false;
+  array->row_labels = g_steal_pointer (&features.second);
+  array->column_labels = g_steal_pointer (&barcodes.first);
+  if (array->row_labels != NULL)
+    plt_tenx_name_features (array, (const char *const *) features.first);
+  return true;
+}
+
+static PltArray *
+load_matrix (const PltArrayLoad *load, GError **error)
+{
+  g_autoptr (PltArray) array = plt_mtx_load (load, error);
+  g_autofree char *prefix = find_prefix (load->path);
+
+  if (array == NULL || (prefix != NULL && !add_labels (load->reading, prefix, array, error)))
+    return NULL;
+  return g_steal_pointer (&array);
+}
+
+PltArray *
+plt_tenx_load (const PltArrayLoad *load, GError **error)
+{
+  if (!g_file_test (load->path, G_FILE_TEST_IS_DIR))
+    return load_matrix (load, error);
+
+  g_autofree char *path = find_matrix (load->path, error);
+
+  if (path == NULL)
+    return NULL;
+
+  g_autofree char *name = g_filename_display_basename (path);
+  PltArray *array = load_matrix (&(PltArrayLoad){ path, name, NULL, load->reading }, error);
+
+  if (array == NULL)
+    g_prefix_error (error, "%s: ", name);
+  return array;
+}
