@@ -116,8 +116,8 @@ plt_plain_bld_objective (const PltBldProblem *problem, const double *s)
   const PltBldCounts *x = &problem->x;
   const PltBldPrior *prior = &problem->prior;
   const size_t rank = problem->rank;
-  g_autofree double *a = g_new (double, x->n_rows *rank);
-  g_autofree double *b = g_new (double, x->n_columns *rank);
+  g_autofree double *a = g_new0 (double, x->n_rows *rank);
+  g_autofree double *b = g_new0 (double, x->n_columns *rank);
   double total = 0;
 
   plt_plain_bld_margins (problem, s, a, b);
@@ -177,8 +177,8 @@ plt_plain_bld_step (const PltBldProblem *problem, double *s, size_t n_rows)
 {
   const PltBldCounts *x = &problem->x;
   const size_t rank = problem->rank;
-  g_autofree double *a = g_new (double, x->n_rows *rank);
-  g_autofree double *b = g_new (double, x->n_columns *rank);
+  g_autofree double *a = g_new0 (double, x->n_rows *rank);
+  g_autofree double *b = g_new0 (double, x->n_columns *rank);
   g_autofree double *psi_sums = g_new (double, rank);
   g_autofree double *minus = g_new (double, rank);
   g_autofree double *plus = g_new (double, rank);

@@ -123,27 +123,25 @@ plt_bld_block_rescale (const PltBldBlock *block, Lanes *rescaled)
       rescaled[k][f] = plt_bld_rescale (s[k][f], inverse_total[f], counts[f]);
 }
 
-double
-plt_bld_block_terms (const PltBldBlock *block, PltBldMethod method)
+/* Inlined with @is_vb constant, so that the vector loop has one formula. */
+PLT_FORMULA double
+sum_terms (const PltBldBlock *block, bool is_vb)
 {
   double by_fibre[BLOCK_FIBRES] = { 0 }, total = 0;
   Lanes *s = block->s;
 
   for (size_t k = 0; k < block->rank; k++)
-    if (method == PLT_BLD_VB)
-      {
 #pragma omp simd
-        for (size_t f = 0; f < BLOCK_FIBRES; f++)
-          by_fibre[f] += plt_bld_vb_entry_term (s[k][f]);
-      }
-    else
-      {
-#pragma omp simd
-        for (size_t f = 0; f < BLOCK_FIBRES; f++)
-          by_fibre[f] += plt_bld_entry_term (s[k][f]);
-      }
+    for (size_t f = 0; f < BLOCK_FIBRES; f++)
+      by_fibre[f] += is_vb ? plt_bld_vb_entry_term (s[k][f]) : plt_bld_entry_term (s[k][f]);
 
   for (size_t f = 0; f < BLOCK_FIBRES; f++)
     total += by_fibre[f];
   return total;
+}
+
+double
+plt_bld_block_terms (const PltBldBlock *block, PltBldMethod method)
+{
+  return method == PLT_BLD_VB ? sum_terms (block, true) : sum_terms (block, false);
 }
