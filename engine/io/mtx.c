@@ -7,7 +7,6 @@
  * An "array" has no count and no indices, and goes down each column in turn. A symmetric matrix
  * lists one triangle, and a skew-symmetric one leaves out the diagonal too. */
 #include "io/array-formats.h"
-#include "io/file.h"
 #include "io/input.h"
 #include "io/number.h"
 #include "io/sparse.h"
@@ -139,18 +138,14 @@ count_most_entries (const Parser *parser)
 /* Looks at the header alone, since reading a file that is too large could take many minutes. Any
  * other fault is left for the full reading to report. */
 static bool
-check_memory (const char *path, GError **error)
+check_memory (const char *path, const char *encoding, GError **error)
 {
-  g_autoptr (GBytes) start = plt_file_load_part (path, 0, PEEK_BYTES, NULL, NULL);
-  size_t n_bytes = 0;
-  const char *bytes = start != NULL ? g_bytes_get_data (start, &n_bytes) : NULL;
-  const char *last = n_bytes > 0 ? memrchr (bytes, '\n', n_bytes) : NULL;
+  g_auto (PltText) start = { 0 };
 
-  if (last == NULL)
+  if (!plt_text_load_lines (&start, path, encoding, PEEK_BYTES, NULL, NULL))
     return true;
 
-  g_autofree char *lines = g_utf8_make_valid (bytes, last + 1 - bytes);
-  Parser parser = { .at = g_strdelimit (lines, "\r", '\n') };
+  Parser parser = { .at = start.bytes };
 
   return !read_banner (&parser, NULL) || !read_sizes (&parser, NULL) || parser.is_dense
          || plt_entries_check_memory (count_most_entries (&parser), error);
@@ -273,11 +268,11 @@ PltArray *
 plt_mtx_load (const PltArrayLoad *load, GError **error)
 {
   const PltReading *reading = load->reading;
+  const char *encoding = plt_params_text (reading->params, "encoding");
   g_auto (PltText) text = { 0 };
 
-  if (!check_memory (load->path, error)
-      || !plt_text_load (&text, load->path, plt_params_text (reading->params, "encoding"),
-                         reading->cancellable, error))
+  if (!check_memory (load->path, encoding, error)
+      || !plt_text_load (&text, load->path, encoding, reading->cancellable, error))
     return NULL;
 
   Parser parser = { .at = text.bytes,

@@ -1,8 +1,9 @@
 /* The readers of arrays. Most files hold one synthetic matrix; tests/oracles/arrays.py saved the
  * binary ones. */
 #include "io/array.h"
+#include "io/hdf5.h"
 #include "io/npy.h"
-#include "support/test.h"
+#include "reading.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -140,26 +141,16 @@ START_TEST (reads_binary_formats)
 }
 END_TEST
 
-static const char *
-copy_start (const char *from, const char *name, double share)
-{
-  const char *path = plt_test_scratch_path (name);
-  g_autofree char *bytes = NULL;
-  size_t n_bytes = 0;
-
-  ck_assert (g_file_get_contents (from, &bytes, &n_bytes, NULL));
-  ck_assert (g_file_set_contents (path, bytes, (gssize) (share * (double) n_bytes), NULL));
-  return path;
-}
-
 START_TEST (goes_by_contents_and_refuses_cut_files)
 {
   const char *name = binaries[_i].name, *layer = binaries[_i].layer;
-  g_autoptr (PltArray) array = load (copy_start (saved (name), "download", 1), layer);
+  g_autoptr (GByteArray) bytes = plt_test_read_bytes (saved (name));
+  g_autoptr (PltArray) array =
+      load (plt_test_write_bytes ("download", bytes->data, bytes->len), layer);
 
   assert_values (array, N_ROWS, N_COLUMNS, matrix);
-  assert_refused (copy_start (saved (name), name, 0.93), layer, "cut short");
-  assert_refused (copy_start (saved (name), name, 0), layer, "damaged");
+  assert_refused (plt_test_write_bytes (name, bytes->data, bytes->len - 10), layer, "cut short");
+  assert_refused (plt_test_write_bytes (name, "", 0), layer, "damaged");
 }
 END_TEST
 
@@ -219,6 +210,22 @@ START_TEST (npy_has_any_dimensions)
 }
 END_TEST
 
+START_TEST (hdf5_joins_the_slabs_of_a_large_dataset)
+{
+  g_autoptr (PltHdf5) file = plt_hdf5_open (saved ("other.h5"), NULL, NULL);
+  size_t n_values = 0;
+  g_autofree double *values = plt_hdf5_read_numbers (file, "large", NULL, &n_values, NULL);
+  double sum = 0;
+
+  ck_assert_uint_eq (n_values, 9000000);
+  for (size_t i = 0; i < n_values; i++)
+    sum += values[i];
+  ck_assert_double_eq (sum, 55);
+  ck_assert_double_eq (values[8000007], 9);
+  ck_assert_double_eq (values[n_values - 1], 10);
+}
+END_TEST
+
 static const char *const spellings[] = {
   MATRIX,
   "%MatrixMarket matrix coordinate integer general\n3 4 5\n" ENTRIES,
@@ -226,6 +233,15 @@ static const char *const spellings[] = {
   "\xef\xbb\xbf" BANNER "3 4 5\r\n3\t4\t2.0\r\n3 3 +3\r\n3 2 1e+02\r\n1e0 4 7\r\n 1 1 1",
   "%%MatrixMarket matrix array real general\n3 4\n1\n0\n0\n0\n0\n100\n0\n0\n3\n7\n0\n2\n",
 };
+
+START_TEST (reads_compressed_matrix_market)
+{
+  const char *filter = PLT_LIST ("gzip", "bzip2", "xz", "zstd")[_i];
+  g_autoptr (PltArray) array = load (plt_test_write_packed ("download", filter, MATRIX), NULL);
+
+  assert_values (array, N_ROWS, N_COLUMNS, matrix);
+}
+END_TEST
 
 START_TEST (reads_matrix_market)
 {
@@ -291,16 +307,18 @@ START_TEST (refuses_faulty_matrix_market)
 }
 END_TEST
 
-/* The byte after the header is not text, so this passes only if the rest is never read. */
+/* The last byte is not text, so this passes only if the rest is never read. */
 START_TEST (refuses_a_vast_matrix_by_its_header)
 {
   const bool is_large_machine =
       (double) sysconf (_SC_PHYS_PAGES) * (double) sysconf (_SC_PAGESIZE) > 68e9;
   const char *count = is_large_machine ? "2447013140000" : "2447013140";
-  g_autofree char *text = g_strconcat (BANNER "27998 1306127 ", count, "\n\xff\n", NULL);
+  g_autofree char *blank_lines = g_strnfill (1 << 20, '\n');
+  g_autofree char *text = g_strconcat (BANNER "27998 1306127 ", count, blank_lines, "\xff", NULL);
   g_autofree char *reason = g_strconcat (count, " entries would take about ", NULL);
 
   assert_refused (plt_test_write ("brain.mtx", text), NULL, reason);
+  assert_refused (plt_test_write_packed ("brain.mtx.gz", "gzip", text), NULL, reason);
 }
 END_TEST
 
@@ -371,6 +389,8 @@ plt_test_register (void)
   plt_test_add (refuses_binary_files, G_N_ELEMENTS (unusable));
   plt_test_add (tells_of_other_layers, 1);
   plt_test_add (npy_has_any_dimensions, 1);
+  plt_test_add (hdf5_joins_the_slabs_of_a_large_dataset, 1);
+  plt_test_add (reads_compressed_matrix_market, 4);
   plt_test_add (reads_matrix_market, G_N_ELEMENTS (spellings));
   plt_test_add (fills_in_what_matrix_market_leaves_out, G_N_ELEMENTS (squares));
   plt_test_add (refuses_faulty_matrix_market, G_N_ELEMENTS (faults));

@@ -1,8 +1,8 @@
 suites += {
+  'arrays': files('reading.c', 'arrays.c'),
   'table': files('reading.c', 'table.c'),
   'table-growth': files('reading.c', 'table-growth.c'),
   'table-refusals': files('reading.c', 'table-refusals.c'),
   'root': files('reading.c', 'root.c'),
   'writing': files('reading.c', 'writing.c'),
 }
-suites += {'io-arrays': files('arrays.c')}

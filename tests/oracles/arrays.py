@@ -80,7 +80,9 @@ def main():
     save_tenx(out / "tenx.h5", ["matrix"], "features/id", "features/name")
     save_tenx(out / "tenx-genomes.h5", ["hg19", "mm10"], "genes", "gene_names")
     with h5py.File(out / "other.h5", "w") as file:
-        file["X"] = X
+        large = file.create_dataset("large", (9000, 1000), "u1", chunks=(700, 10), compression=9)
+        large[::1000, 7] = np.arange(1, 10)
+        large[-1, -1] = 10
 
     # Most of a small HDF5 file is padding.
     for path in [*out.glob("*.h5ad"), out / "tenx-genomes.h5", out / "float64.npy"]:
