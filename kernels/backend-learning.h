@@ -51,10 +51,13 @@ typedef enum
 
 #define PLT_N_OPTIMIZERS (PLT_OPTIMIZER_ADADELTA + 1)
 
+/* All but the constant one fall to a hundredth of the rate over n_iterations. */
 typedef enum
 {
-  PLT_SCHEDULE_COSINE, /* Falls to a hundredth of the rate over n_iterations. */
+  PLT_SCHEDULE_COSINE,
   PLT_SCHEDULE_CONSTANT,
+  PLT_SCHEDULE_LINEAR,
+  PLT_SCHEDULE_EXPONENTIAL,
 } PltSchedule;
 
 typedef struct
@@ -70,6 +73,8 @@ typedef struct
   double square_decay;   /* Adam's second decay, RMSprop's alpha, AdaDelta's rho. */
   double epsilon;        /* Keeps a divisor from 0. */
   double momentum_decay; /* NAdam's psi. */
+
+  double target_loss; /* The iteration that reaches it is the last; 0 for none. */
 } PltTraining;
 
 G_END_DECLS

@@ -8,8 +8,8 @@ G_BEGIN_DECLS
 
 /* The N units are in this order. There is at least one input/output unit and one fast one.
  *
- * All that is learned is one matrix of N columns, the parameters. Row i < N has the weights to unit
- * i, row N the biases, and each further row the initial potentials of one sequence. */
+ * All that can be learned is one matrix of N columns, the parameters. Row i < N has the weights to
+ * unit i. Then come the biases, the time constants, and the initial state of each sequence. */
 typedef struct
 {
   size_t n_io, n_fast, n_slow;
@@ -29,9 +29,15 @@ plt_mtrnn_bias_row (PltMtrnnShape shape)
 }
 
 PLT_FORMULA size_t
+plt_mtrnn_tau_row (PltMtrnnShape shape)
+{
+  return plt_mtrnn_bias_row (shape) + 1;
+}
+
+PLT_FORMULA size_t
 plt_mtrnn_state_row (PltMtrnnShape shape, size_t sequence)
 {
-  return plt_mtrnn_bias_row (shape) + 1 + sequence;
+  return plt_mtrnn_tau_row (shape) + 1 + sequence;
 }
 
 PLT_FORMULA size_t
@@ -45,47 +51,103 @@ typedef struct
   size_t first, end;
 } PltUnitRange;
 
-/* The columns of a row of parameters that training moves. The other weights are 0: input/output
- * and slow units are not connected. Of an initial state, only the slow part is learned. */
+/* The units that @unit is connected with, both ways. Its other weights are 0: input/output and slow
+ * units are not connected. */
 PLT_FORMULA PltUnitRange
-plt_mtrnn_learned_columns (PltMtrnnShape shape, size_t row)
+plt_mtrnn_neighbours (PltMtrnnShape shape, size_t unit)
 {
-  const size_t first_slow = shape.n_io + shape.n_fast, bias_row = plt_mtrnn_bias_row (shape);
-  PltUnitRange range = { 0, plt_mtrnn_n_units (shape) };
+  const size_t first_slow = shape.n_io + shape.n_fast;
+  const PltUnitRange range = { unit < first_slow ? 0 : shape.n_io,
+                               unit < shape.n_io ? first_slow : plt_mtrnn_n_units (shape) };
 
-  if (row < shape.n_io)
-    range.end = first_slow;
-  else if (row >= first_slow && row < bias_row)
-    range.first = shape.n_io;
-  else if (row > bias_row)
-    range.first = first_slow;
   return range;
 }
+
+typedef enum
+{
+  PLT_OUTPUT_TANH,
+  PLT_OUTPUT_SIGMOID,
+  PLT_OUTPUT_SOFTMAX,
+} PltOutput;
+
+typedef enum
+{
+  PLT_MTRNN_MSE,
+  PLT_MTRNN_HALF_SSE,
+  PLT_MTRNN_BCE, /* For sigmoid outputs. */
+  PLT_MTRNN_KL,  /* For softmax outputs. */
+} PltMtrnnLoss;
+
+/* What an initial state holds. */
+typedef enum
+{
+  PLT_INIT_POTENTIAL,
+  PLT_INIT_ACTIVITY, /* The potentials then start at 0. */
+} PltInitMode;
+
+typedef struct
+{
+  PltNonlinearity context;
+  PltOutput output;
+  size_t n_groups; /* Of consecutive units that share a softmax. */
+  PltMtrnnLoss loss;
+  size_t delay; /* How many rows ahead an output predicts; at least 1. */
+  PltInitMode init_mode;
+} PltMtrnnModel;
+
+typedef enum
+{
+  PLT_LEARN_NOTHING = 0,      /* Such a solver is smaller, and may only be evaluated. */
+  PLT_LEARN_WEIGHTS = 1 << 0, /* And the biases. */
+  PLT_LEARN_STATES = 1 << 1,  /* Their slow part. */
+  PLT_LEARN_TIME_CONSTANTS = 1 << 2,
+} PltLearned;
+
+/* With the parameters and their two moments, all that training needs to carry on. */
+typedef struct
+{
+  int64_t iteration;
+  double loss_gain; /* What errors are multiplied by to fit FP16; 0 without it. */
+} PltTally;
 
 /* The solver copies all of it. */
 typedef struct
 {
   PltMtrnnShape shape;
-  PltActivation activation;
-  const double *time_constants; /* N, each at least 1. */
-  const double *parameters;     /* To start from. */
+  PltMtrnnModel model;
+  const size_t *group_sizes; /* For softmax outputs. They add up to n_io. */
+  const double *parameters;  /* To start from. */
 
-  /* Sequence s is rows starts[s] to starts[s + 1] - 1 of the data, and has at least two. */
+  /* Sequence s is rows starts[s] to starts[s + 1] - 1 of the data, and is longer than the delay. */
   const size_t *starts;
-  const double *data; /* n_io columns, scaled to the activation's range. */
+  const double *data;     /* n_io columns, scaled to the outputs' range. */
+  const double *feedback; /* For each input/output unit, the share of its output in its input. */
 
-  double feedback; /* The share of its own output in the network's next input. */
+  /* Iteration k takes the sequences that equal k modulo this, which is from 1 to n_sequences. */
+  size_t n_batches;
+  uint32_t learned; /* PltLearned */
   PltTraining training;
+  PltTally tally;       /* To carry on from; zeroed for a new run. */
+  PltProducts products; /* Other than exact only on a GPU in float32. */
 } PltMtrnnProblem;
 
 typedef enum
 {
   PLT_MTRNN_PARAMETERS,
-  PLT_MTRNN_GRADIENT, /* Shaped alike: of the last iteration, before clipping. */
+  PLT_MTRNN_STATES, /* Their last rows alone. */
 
-  /* Of the last evaluation, a row for each row of the data. */
-  PLT_MTRNN_OUTPUTS, /* n_io columns. The first row of a sequence is given, not predicted. */
-  PLT_MTRNN_CONTEXT, /* The activities of the fast and slow units. */
+  /* Shaped like the parameters. */
+  PLT_MTRNN_MEANS,
+  PLT_MTRNN_SQUARES,
+  PLT_MTRNN_GRADIENT, /* Of the last iteration, before clipping, in the rows that are learned. */
+
+  /* Of the last evaluation, shaped like the data. A sequence's first `delay` rows are given. */
+  PLT_MTRNN_OUTPUTS,
+
+  /* Of the last evaluation, if there is one batch: a row for each step from 0, of which a sequence
+   * has delay - 1 fewer than it has rows. */
+  PLT_MTRNN_CONTEXT,    /* The activities of the fast and slow units. */
+  PLT_MTRNN_POTENTIALS, /* Of all units. */
 } PltMtrnnArray;
 
 typedef struct PltMtrnnSolver PltMtrnnSolver;
@@ -94,14 +156,18 @@ struct PltMtrnnOps
 {
   PltMtrnnSolver *(*create) (PltDevice *device, const PltMtrnnProblem *problem, GError **error);
 
-  /* Point k is the mean squared error after k updates. An iteration whose loss or gradient is not
-   * finite gives no point and no update, and halts the solver. */
+  /* Point k, from 1, is the loss that iteration k found in its batch before its update. One whose
+   * loss or gradient is not finite gives no point and no update, and halts the solver. */
   bool (*advance) (PltMtrnnSolver *solver, PltAdvance *advance, GError **error);
 
-  /* Runs the network forwards as it stands. This has no effect on its training. */
-  bool (*evaluate) (PltMtrnnSolver *solver, double feedback, double *loss, GError **error);
+  /* Runs every sequence forwards, with a @feedback like the problem's. Training is not affected. */
+  bool (*evaluate) (PltMtrnnSolver *solver, const double *feedback, double *loss, GError **error);
 
   bool (*read) (PltMtrnnSolver *solver, PltMtrnnArray array, double *values, GError **error);
+
+  /* For the states and the two moments. */
+  bool (*write) (PltMtrnnSolver *solver, PltMtrnnArray array, const double *values, GError **error);
+  PltTally (*tally) (PltMtrnnSolver *solver);
   void (*free) (PltMtrnnSolver *solver);
 };
 

@@ -24,6 +24,14 @@ typedef enum
   PLT_N_PRECISIONS
 } PltPrecision;
 
+/* How a GPU multiplies matrices of float32. The tensor cores round the factors, never the sums. */
+typedef enum
+{
+  PLT_PRODUCTS_EXACT,
+  PLT_PRODUCTS_TF32,
+  PLT_PRODUCTS_FP16,
+} PltProducts;
+
 typedef struct
 {
   int64_t iteration;

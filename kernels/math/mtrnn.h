@@ -1,116 +1,56 @@
-/* The arrays of an MTRNN solver, and one unit's step in either direction of time. */
+/* One unit's step in either direction of time, and one parameter's gradient and update. */
 #pragma once
 
-#include "backend-mtrnn.h"
-#include "math/activation.h"
-
-/* Rows of units lie @stride apart and are padded with zeros. u, x, y, z and q are as in
- * docs/mtrnn.md; the row of step t of sequence s is starts[s] + t. */
-typedef struct
-{
-  PltMtrnnShape shape;
-  PltActivator activation;
-  size_t n_units, stride;
-  size_t n_rows;     /* Of all sequences. */
-  size_t max_length; /* Of one. */
-  double loss_scale; /* 1 over the number of values predicted. */
-
-  size_t *starts;
-  real *data;    /* z, n_io wide. */
-  real *outputs; /* y of the input/output units, n_io wide. */
-  real *inputs;  /* x. On the fast and slow units this is y too. */
-  real *errors;  /* q of the next step, so that dW = errors' inputs. A last row stays 0. */
-
-  real *leak_rates; /* 1 / tau. */
-  real *parameters, *gradient, *means, *squares;
-  real *bias_gradients; /* A row for each sequence. */
-} PltNetwork;
-
-/* Returns: the sizes of the network for @problem, with no arrays yet. */
-static inline PltNetwork
-plt_network_measure (const PltMtrnnProblem *problem, size_t alignment)
-{
-  const PltMtrnnShape shape = problem->shape;
-  PltNetwork net;
-
-  memset (&net, 0, sizeof net);
-  net.shape = shape;
-  net.activation = plt_activator (plt_usual_nonlinearity (problem->activation));
-  net.n_units = plt_mtrnn_n_units (shape);
-  net.stride = (net.n_units + alignment - 1) / alignment * alignment;
-  net.n_rows = problem->starts[shape.n_sequences];
-  net.loss_scale = 1 / ((double) (net.n_rows - shape.n_sequences) * (double) shape.n_io);
-  for (size_t s = 0; s < shape.n_sequences; s++)
-    net.max_length = MAX (net.max_length, problem->starts[s + 1] - problem->starts[s]);
-  return net;
-}
-
-/* Takes the arrays of @net from @arena with @take, which is a back end's arena function. */
-#define PLT_NETWORK_TAKE_ARRAYS(net, take, arena)                                                  \
-  G_STMT_START                                                                                     \
-  {                                                                                                \
-    const size_t n_learned = plt_mtrnn_n_parameter_rows ((net)->shape);                            \
-    const size_t n_sequences = (net)->shape.n_sequences, n_io = (net)->shape.n_io;                 \
-                                                                                                   \
-    (net)->starts = (size_t *) take (arena, 1, n_sequences + 1, sizeof (size_t));                  \
-    (net)->data = (real *) take (arena, (net)->n_rows, n_io, sizeof (real));                       \
-    (net)->outputs = (real *) take (arena, (net)->n_rows, n_io, sizeof (real));                    \
-    (net)->inputs = (real *) take (arena, (net)->n_rows, (net)->stride, sizeof (real));            \
-    (net)->errors = (real *) take (arena, (net)->n_rows, (net)->stride, sizeof (real));            \
-    (net)->leak_rates = (real *) take (arena, 1, (net)->stride, sizeof (real));                    \
-    (net)->parameters = (real *) take (arena, n_learned, (net)->stride, sizeof (real));            \
-    (net)->gradient = (real *) take (arena, n_learned, (net)->stride, sizeof (real));              \
-    (net)->means = (real *) take (arena, n_learned, (net)->stride, sizeof (real));                 \
-    (net)->squares = (real *) take (arena, n_learned, (net)->stride, sizeof (real));               \
-    (net)->bias_gradients = (real *) take (arena, n_sequences, (net)->stride, sizeof (real));      \
-  }                                                                                                \
-  G_STMT_END
-
-typedef struct
-{
-  const real *values;
-  size_t stride, n_rows, n_columns;
-} PltNetworkView;
-
-static inline PltNetworkView
-plt_network_view (const PltNetwork *net, PltMtrnnArray array)
-{
-  const size_t n_io = net->shape.n_io, n_learned = plt_mtrnn_n_parameter_rows (net->shape);
-  const PltNetworkView views[] = {
-    /* In the order of PltMtrnnArray. */
-    { net->parameters, net->stride, n_learned, net->n_units },
-    { net->gradient, net->stride, n_learned, net->n_units },
-    { net->outputs, n_io, net->n_rows, n_io },
-    { net->inputs + n_io, net->stride, net->n_rows, net->n_units - n_io },
-  };
-
-  return views[array];
-}
-
-PLT_FORMULA size_t
-plt_network_length (const PltNetwork *net, size_t sequence)
-{
-  return net->starts[sequence + 1] - net->starts[sequence];
-}
-
-PLT_FORMULA const real *
-plt_network_biases (const PltNetwork *net)
-{
-  return net->parameters + plt_mtrnn_bias_row (net->shape) * net->stride;
-}
-
-/* Where a sequence's initial state starts, in the parameters and in their gradient. */
-PLT_FORMULA size_t
-plt_network_state_offset (const PltNetwork *net, size_t sequence)
-{
-  return plt_mtrnn_state_row (net->shape, sequence) * net->stride;
-}
+#include "math/mtrnn-network.h"
+#include "math/optimizer.h"
 
 /* u[t], given u[t - 1] and W x[t - 1] + b. */
 PLT_FORMULA real
 plt_unit_potential (real potential, real drive, real leak_rate)
 {
   return potential + leak_rate * (drive - potential);
+}
+
+/* For outputs other than a softmax. */
+PLT_FORMULA PltActivator
+plt_output_activator (PltOutput output)
+{
+  const PltActivator f = { output == PLT_OUTPUT_TANH ? PLT_ACTIVATION_TANH : PLT_ACTIVATION_SIGMOID,
+                           0, 0 };
+
+  return f;
+}
+
+PLT_FORMULA real
+plt_group_maximum (const real *values, PltUnitRange group)
+{
+  real maximum = values[group.first];
+
+  for (size_t i = group.first + 1; i < group.end; i++)
+    maximum = values[i] > maximum ? values[i] : maximum;
+  return maximum;
+}
+
+PLT_FORMULA real
+plt_group_sum (const real *values, PltUnitRange group)
+{
+  real sum = 0;
+
+  for (size_t i = group.first; i < group.end; i++)
+    sum += values[i];
+  return sum;
+}
+
+/* One @unit of a softmax, for a thread that has no other. */
+PLT_FORMULA real
+plt_softmax (const real *potentials, PltUnitRange group, size_t unit)
+{
+  const real maximum = plt_group_maximum (potentials, group);
+  real sum = 0;
+
+  for (size_t i = group.first; i < group.end; i++)
+    sum += real_exp (potentials[i] - maximum);
+  return real_exp (potentials[unit] - maximum) / sum;
 }
 
 /* x of an input/output unit. With a feedback of 1, no bit of it comes from the data. */
@@ -120,45 +60,128 @@ plt_unit_input (real target, real output, real feedback)
   return (1 - feedback) * target + feedback * output;
 }
 
-PLT_FORMULA double
-plt_unit_loss (real target, real output)
-{
-  return (double) (output - target) * (double) (output - target);
-}
-
-/* The derivative of the whole loss by one output, leaving aside its effect on later steps. */
 PLT_FORMULA real
-plt_unit_loss_slope (real target, real output, real loss_scale)
+plt_unit_loss (PltMtrnnLoss loss, real target, real output, real potential)
 {
-  return 2 * loss_scale * (output - target);
+  if (loss == PLT_MTRNN_BCE)
+    return plt_sigmoid_cross_entropy (potential, target);
+  if (loss == PLT_MTRNN_KL)
+    return target
+           * real_log ((target < REAL_MIN ? REAL_MIN : target)
+                       / (output < REAL_MIN ? REAL_MIN : output));
+  return (output - target) * (output - target);
 }
 
-/* The loss's derivative by u[t], given those by u[t + 1] and by y[t]. */
+/* The whole loss's derivative by an output's potential, leaving aside the leak. @by_output is what
+ * later steps return to the output. A softmax unit must then subtract its output times the sum of
+ * these terms over its group. */
 PLT_FORMULA real
-plt_unit_delta (real delta, real by_activity, real slope, real leak_rate)
+plt_output_term (const PltMtrnnModel *model, real loss_scale, real target, real output,
+                 real by_output)
 {
-  return (1 - leak_rate) * delta + slope * by_activity;
+  const real slope = model->output == PLT_OUTPUT_SOFTMAX
+                         ? output
+                         : plt_activation_slope (plt_output_activator (model->output), 0, output);
+  const real by_loss = model->loss == PLT_MTRNN_BCE  ? output - target
+                       : model->loss == PLT_MTRNN_KL ? -target
+                                                     : 2 * slope * (output - target);
+
+  return slope * by_output + loss_scale * by_loss;
 }
 
-/* Completes an element of the gradient, once the product has filled its first N rows.
- * Returns: its part in the squared norm of what is learned. */
-PLT_FORMULA double
-plt_network_finish_gradient (const PltNetwork *net, size_t row, size_t column)
+/* Keeps h of step @t, and returns h of the step that took the output of step @t as its input. For a
+ * delay above 1; at 1 they are the same. */
+PLT_FORMULA real
+plt_network_delay_return (const PltNetwork *net, PltTrack track, size_t t, size_t unit, real h)
 {
-  const PltUnitRange learned = plt_mtrnn_learned_columns (net->shape, row);
+  const size_t taken = t + net->model.delay - 1, n_io = net->shape.n_io;
+
+  net->returns[(track.row + t) * n_io + unit] = h;
+  return taken < track.n_steps ? net->returns[(track.row + taken) * n_io + unit] : 0;
+}
+
+/* The loss's derivative by u[t], given that by u[t + 1]. */
+PLT_FORMULA real
+plt_unit_delta (real delta, real term, real leak_rate)
+{
+  return (1 - leak_rate) * delta + term;
+}
+
+/* The part of step @t + 1 in the derivative by a unit's time constant. */
+PLT_FORMULA real
+plt_network_tau_term (const PltNetwork *net, PltTrack track, size_t t, size_t unit)
+{
+  const size_t i = (track.row + t) * net->stride + unit;
+
+  return net->errors[i] * (net->potentials[i] - net->potentials[i + net->stride]);
+}
+
+/* The columns of a row of parameters that training moves. */
+PLT_FORMULA PltUnitRange
+plt_network_learned_columns (const PltNetwork *net, size_t row)
+{
+  const size_t tau_row = plt_mtrnn_tau_row (net->shape);
+  const uint32_t part = row < tau_row    ? PLT_LEARN_WEIGHTS
+                        : row == tau_row ? PLT_LEARN_TIME_CONSTANTS
+                                         : PLT_LEARN_STATES;
+  PltUnitRange columns = { row > tau_row ? net->shape.n_io + net->shape.n_fast : 0, net->n_units };
+
+  if (row < net->n_units)
+    columns = plt_mtrnn_neighbours (net->shape, row);
+  if ((net->learned & part) == 0)
+    columns.end = columns.first;
+  return columns;
+}
+
+/* What the optimiser sees of a time constant is theta = ln (tau - 1), so that tau stays above 1. */
+PLT_FORMULA real
+plt_network_theta_gradient (const PltNetwork *net, size_t unit)
+{
+  const size_t i = plt_mtrnn_tau_row (net->shape) * net->stride + unit;
+
+  return net->gradient[i] * (net->parameters[i] - 1);
+}
+
+PLT_FORMULA void
+plt_network_update_tau (const PltNetwork *net, PltUpdateRule rule, size_t unit)
+{
+  const size_t i = plt_mtrnn_tau_row (net->shape) * net->stride + unit;
+  real change = 0;
+
+  plt_update_parameter (rule, plt_network_theta_gradient (net, unit), &change, &net->means[i],
+                        &net->squares[i]);
+  net->parameters[i] = 1 + (net->parameters[i] - 1) * real_exp (change);
+}
+
+PLT_FORMULA real
+plt_network_sum_members (const PltNetwork *net, const PltBatch *batch, const real *by_member)
+{
+  double sum = 0;
+
+  for (size_t member = 0; member < batch->n_members; member++)
+    sum += by_member[member * net->stride];
+  return (real) sum;
+}
+
+/* Completes an element of the gradient, once the product has filled its first N rows with @gain
+ * times their values. Returns: its part in the squared norm of what is learned. */
+PLT_FORMULA double
+plt_network_finish_gradient (const PltNetwork *net, const PltBatch *batch, real gain, size_t row,
+                             size_t column)
+{
+  const PltUnitRange columns = plt_network_learned_columns (net, row);
+  const bool is_learned = column >= columns.first && column < columns.end;
+  const size_t tau_row = plt_mtrnn_tau_row (net->shape);
   real *gradient = &net->gradient[row * net->stride + column];
 
-  if (row == plt_mtrnn_bias_row (net->shape))
-    {
-      double sum = 0;
-
-      for (size_t s = 0; s < net->shape.n_sequences; s++)
-        sum += net->bias_gradients[s * net->stride + column];
-      *gradient = (real) sum;
-    }
-  if (column >= learned.first && column < learned.end)
-    return (double) *gradient * (double) *gradient;
   if (row < net->n_units)
+    *gradient = is_learned ? *gradient * (1 / gain) : 0;
+  else if (row <= tau_row)
+    *gradient = plt_network_sum_members (
+        net, batch, (row == tau_row ? net->tau_gradients : net->bias_gradients) + column);
+  else if (net->n_batches > 1 && (row - tau_row - 1) % net->n_batches != batch->first)
     *gradient = 0;
-  return 0;
+
+  const double seen = row == tau_row ? plt_network_theta_gradient (net, column) : *gradient;
+  return is_learned ? seen * seen : 0;
 }

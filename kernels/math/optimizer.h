@@ -36,8 +36,13 @@ plt_scheduled_rate (const PltTraining *training, int64_t iteration)
   if (training->schedule == PLT_SCHEDULE_CONSTANT)
     return training->rate;
 
-  const double wave = (1 + cos (M_PI * (double) iteration / (double) training->n_iterations)) / 2;
-  return training->rate * (PLT_FINAL_RATE_SHARE + (1 - PLT_FINAL_RATE_SHARE) * wave);
+  const double done = (double) iteration / (double) training->n_iterations;
+  if (training->schedule == PLT_SCHEDULE_EXPONENTIAL)
+    return training->rate * pow (PLT_FINAL_RATE_SHARE, done);
+
+  const double left =
+      training->schedule == PLT_SCHEDULE_COSINE ? (1 + cos (M_PI * done)) / 2 : 1 - done;
+  return training->rate * (PLT_FINAL_RATE_SHARE + (1 - PLT_FINAL_RATE_SHARE) * left);
 }
 
 PLT_FORMULA double
@@ -121,10 +126,12 @@ PLT_FORMULA bool
 plt_descent_step (PltDescent *descent, const PltTraining *training, double loss,
                   double gradient_squares)
 {
-  if (!isfinite (loss) || !isfinite (gradient_squares))
+  if (descent->halt == PLT_HALT_NONE && (!isfinite (loss) || !isfinite (gradient_squares)))
     descent->halt = PLT_HALT_NOT_FINITE;
   if (descent->halt != PLT_HALT_NONE)
     return false;
+  if (training->target_loss > 0 && loss <= training->target_loss)
+    descent->halt = PLT_HALT_CONVERGED;
   descent->rule = plt_update_rule (training, descent->iteration++, sqrt (gradient_squares));
   return true;
 }

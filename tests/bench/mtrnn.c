@@ -50,7 +50,7 @@ check_outputs (const Training *training, const PltMtrnnProblem *problem, double 
       || !training->ops->read (training->solver, PLT_MTRNN_OUTPUTS, got, error))
     return false;
   first.shape.n_sequences = 1;
-  plt_plain_mtrnn (&first, want, NULL);
+  plt_plain_mtrnn (&first, 0, want, NULL);
   for (size_t i = 0; i < n_compared; i++)
     if (!(fabs (got[i] - want[i]) <= OUTPUT_TOLERANCE))
       return fail (error, "The outputs differ from those of plain loops.");
@@ -71,8 +71,13 @@ measure (const PltBench *bench, Setting setting, double *milliseconds, GError **
   if (bench->toy)
     setting = (Setting){ { 2, 9, 3, 3 }, 10, setting.activation, setting.feedback, 2 };
 
+  const PltOutput output =
+      setting.activation == PLT_ACTIVATION_TANH ? PLT_OUTPUT_TANH : PLT_OUTPUT_SIGMOID;
   g_autoptr (PltMtrnnProblem) problem = plt_synthetic_problem_new (
-      setting.shape, setting.n_steps + 1, 0, setting.activation, setting.feedback);
+      (PltSynthetic){ .shape = setting.shape,
+                      .max_length = setting.n_steps + 1,
+                      .model = { .context.activation = setting.activation, .output = output },
+                      .feedback = setting.feedback });
   g_autofree PltPoint *points = g_new (PltPoint, setting.n_iterations + 1);
   Training training = { .ops = bench->device->solvers[PLT_FLOAT32]->mtrnn,
                         .advance = { .max_iterations = setting.n_iterations, .points = points } };

@@ -1,1 +1,5 @@
-suites += {'mtrnn-solver': files('plain.c', 'solver.c', 'synthetic.c')}
+mtrnn_trial = files('synthetic.c', 'trial.c')
+suites += {
+  'mtrnn-reference': files('reference.c') + mtrnn_trial,
+  'mtrnn-solver': files('plain.c', 'solver.c') + mtrnn_trial,
+}

@@ -3,6 +3,7 @@
 
 #include "backend-mtrnn.h"
 
-/* Fills @outputs, and @gradient unless it is NULL, in the shapes that a solver gives them.
- * Returns: the loss. */
-double plt_plain_mtrnn (const PltMtrnnProblem *problem, double *outputs, double *gradient);
+/* For the sequences of one @batch: fills their @outputs, and @gradient unless it is NULL, in the
+ * shapes that a solver gives them. Returns: the loss. */
+double plt_plain_mtrnn (const PltMtrnnProblem *problem, size_t batch, double *outputs,
+                        double *gradient);

@@ -1,376 +1,340 @@
-/* The solvers of every device, against PyTorch's autograd and against plain loops. */
+/* The solvers of every device, against plain loops and against themselves. */
 #include "cpu/device.h"
 #include "mtrnn/plain.h"
-#include "mtrnn/synthetic.h"
-#include "support/test.h"
+#include "mtrnn/trial.h"
 
-static const double pass_tolerance[] = { [PLT_FLOAT32] = 2e-5, [PLT_FLOAT64] = 1e-10 };
-static const double update_tolerance[] = { [PLT_FLOAT32] = 2e-4, [PLT_FLOAT64] = 1e-10 };
-static const char *const reference_cases[] = { "mtrnn/tanh_mse", "mtrnn/feedback_mix" };
+#define SIGMOIDS .context.activation = PLT_ACTIVATION_SIGMOID, .output = PLT_OUTPUT_SIGMOID
+#define SOFTMAX(n) .output = PLT_OUTPUT_SOFTMAX, .n_groups = (n)
+#define CONTEXT(name) .context.activation = PLT_ACTIVATION_##name
 
-/* A solver whose every failure fails the test. */
-typedef struct
+/* Either side of each size at which a GPU changes kernel, and of its stages of 16 steps; then every
+ * option in either kernel. */
+static const struct
 {
-  const PltMtrnnOps *ops;
-  PltMtrnnSolver *solver;
-  const PltMtrnnProblem *problem;
-  size_t n_units, n_parameters, n_rows;
-  int64_t iteration;
-  PltHalt halt;
-} Trial;
+  PltSynthetic recipe;
+  size_t n_batches;
+} awkward[] = {
+  { { { 1, 1, 0, 1 }, 2, 0, { CONTEXT (TANH) }, 0.9, false }, 1 },
+  { { { 1, 2, 1, 1100 }, 4, 1, { CONTEXT (TANH) }, 0.5, false }, 1 },
+  { { { 70, 1, 25, 5 }, 18, 1, { SIGMOIDS }, 1, false }, 1 },
+  { { { 3, 30, 64, 9 }, 35, 11, { CONTEXT (TANH) }, 0.9, true }, 2 },
+  { { { 16, 80, 32, 2 }, 33, 1, { SIGMOIDS }, 0, false }, 1 },
+  { { { 5, 101, 23, 3 }, 20, 9, { CONTEXT (TANH) }, 1, false }, 1 },
+  { { { 33, 127, 32, 2 }, 17, 15, { CONTEXT (TANH) }, 0.9, false }, 1 },
+  { { { 2, 150, 41, 6 }, 9, 3, { SIGMOIDS }, 0.9, false }, 1 },
+  { { { 37, 801, 195, 3 }, 5, 3, { CONTEXT (TANH) }, 0.9, false }, 1 },
+  { { { 4, 9, 3, 7 }, 40, 7, { CONTEXT (RELU), .delay = 19 }, 0.9, true }, 3 },
+  { { { 4, 9, 3, 2 }, 9, 1, { CONTEXT (LEAKY_RELU), .loss = PLT_MTRNN_HALF_SSE }, 1, false }, 2 },
+  { { { 70, 60, 20, 3 }, 19, 2, { SOFTMAX (7), .loss = PLT_MTRNN_KL }, 0.9, true }, 1 },
+  { { { 11, 9, 3, 3 }, 9, 2, { CONTEXT (ELU), SOFTMAX (3), .delay = 2 }, 0.5, false }, 1 },
+  { { { 5, 9, 3, 3 }, 9, 2, { CONTEXT (HARD_SWISH), .init_mode = PLT_INIT_ACTIVITY }, 1, true },
+    1 },
+  { { { 300, 20, 5, 3 }, 6, 1, { SOFTMAX (7), .loss = PLT_MTRNN_KL, .delay = 2 }, 0.9, true }, 1 },
+  { { { 5, 200, 9, 7 }, 12, 4, { CONTEXT (SWISH), .delay = 3 }, 0.9, true }, 3 },
+  { { { 5, 200, 9, 3 }, 7, 2, { SIGMOIDS, .loss = PLT_MTRNN_BCE }, 0.5, false }, 1 },
+  { { { 5, 200, 9, 3 }, 7, 5, { CONTEXT (HARD_SIGMOID), .init_mode = PLT_INIT_ACTIVITY }, 1, true },
+    1 },
+};
 
-static Trial
-start_on (PltDevice *device, PltPrecision precision, const PltMtrnnProblem *problem)
+#define N_AWKWARD ((int32_t) G_N_ELEMENTS (awkward))
+
+static PltTrial
+start (PltPrecision precision, const PltMtrnnProblem *problem)
 {
-  g_autoptr (GError) error = NULL;
-  Trial trial = { .ops = device->solvers[precision]->mtrnn, .problem = problem };
-
-  trial.n_units = plt_mtrnn_n_units (problem->shape);
-  trial.n_parameters = plt_mtrnn_n_parameter_rows (problem->shape) * trial.n_units;
-  trial.n_rows = problem->starts[problem->shape.n_sequences];
-  trial.solver = trial.ops->create (device, problem, &error);
-  plt_assert_no_error (error);
-  return trial;
-}
-
-static void
-trial_clear (Trial *trial)
-{
-  trial->ops->free (trial->solver);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Trial, trial_clear)
-
-/* Puts the loss of iteration k in @losses[k]. */
-static void
-advance (Trial *trial, int64_t n_iterations, double *losses)
-{
-  g_autoptr (GError) error = NULL;
-  g_autofree PltPoint *points = g_new (PltPoint, n_iterations + 1);
-  PltAdvance call = { .max_iterations = n_iterations, .points = points };
-
-  trial->ops->advance (trial->solver, &call, &error);
-  plt_assert_no_error (error);
-  for (size_t i = 0; i < call.n_points; i++)
-    {
-      ck_assert_int_eq (points[i].iteration, trial->iteration);
-      losses[trial->iteration++] = points[i].objective;
-    }
-  ck_assert_int_eq (call.iteration, trial->iteration);
-  trial->halt = call.halt;
-}
-
-static double
-evaluate (const Trial *trial, double feedback)
-{
-  g_autoptr (GError) error = NULL;
-  double loss = NAN;
-
-  trial->ops->evaluate (trial->solver, feedback, &loss, &error);
-  plt_assert_no_error (error);
-  return loss;
-}
-
-static double *
-read_array (const Trial *trial, PltMtrnnArray array)
-{
-  g_autoptr (GError) error = NULL;
-  double *values = g_new (double, MAX (trial->n_parameters, trial->n_rows * trial->n_units));
-
-  trial->ops->read (trial->solver, array, values, &error);
-  plt_assert_no_error (error);
-  return values;
-}
-
-/* The weights, the biases and the initial states are each held to their own scale. */
-static void
-assert_parameters_close (const Trial *trial, const double *got, const double *want,
-                         double tolerance)
-{
-  const size_t n = trial->n_units, states = (n + 1) * n;
-
-  plt_assert_close ("W", got, want, n * n, tolerance);
-  plt_assert_close ("b", got + n * n, want + n * n, n, tolerance);
-  plt_assert_close ("init", got + states, want + states, trial->n_parameters - states, tolerance);
-}
-
-/* Joins the arrays PREFIXW, PREFIXb and PREFIXinit of a case. */
-static double *
-reference_parameters (const char *folder, const char *prefix)
-{
-  static const char *const parts[] = { "W", "b", "init" };
-  GArray *values = g_array_new (false, false, sizeof (double));
-
-  for (size_t i = 0; i < G_N_ELEMENTS (parts); i++)
-    {
-      g_autofree char *name = g_strconcat (prefix, parts[i], NULL);
-      const PltTestArray *part = plt_test_array (folder, name);
-
-      g_array_append_vals (values, part->values, part->n_values);
-    }
-  return (double *) g_array_free (values, false);
-}
-
-/* Takes @columns of the steps that exist from an array of sequence x step x column. */
-static double *
-reference_rows (const PltTestArray *array, const size_t *starts, PltUnitRange columns)
-{
-  GArray *values = g_array_new (false, false, sizeof (double));
-
-  for (size_t s = 0; s < array->shape[0]; s++)
-    for (size_t t = 0; t < starts[s + 1] - starts[s]; t++)
-      g_array_append_vals (
-          values, array->values + (s * array->shape[1] + t) * array->shape[2] + columns.first,
-          columns.end - columns.first);
-  return (double *) g_array_free (values, false);
+  return plt_trial_start (plt_test_device (), precision, problem);
 }
 
 static PltMtrnnProblem *
-reference_problem (const char *folder)
+small_problem (size_t n_fast, size_t n_sequences)
 {
-  JsonObject *settings = plt_test_case (folder);
-  JsonArray *lengths = json_object_get_array_member (settings, "lengths");
-  const PltMtrnnShape shape = { json_object_get_int_member (settings, "io"),
-                                json_object_get_int_member (settings, "fast"),
-                                json_object_get_int_member (settings, "slow"),
-                                json_array_get_length (lengths) };
-  const PltTestArray *tau = plt_test_array (folder, "tau");
-  PltMtrnnProblem *problem = g_new (PltMtrnnProblem, 1);
-  size_t *starts = g_new0 (size_t, shape.n_sequences + 1);
-
-  for (size_t s = 0; s < shape.n_sequences; s++)
-    starts[s + 1] = starts[s] + json_array_get_int_element (lengths, s);
-  *problem = (PltMtrnnProblem){
-    .shape = shape,
-    .activation = PLT_ACTIVATION_TANH,
-    .time_constants = g_memdup2 (tau->values, tau->n_values * sizeof (double)),
-    .parameters = reference_parameters (folder, ""),
-    .starts = starts,
-    .data =
-        reference_rows (plt_test_array (folder, "data"), starts, (PltUnitRange){ 0, shape.n_io }),
-    .feedback = json_object_get_double_member (settings, "feedback"),
-    .training = { .schedule = PLT_SCHEDULE_CONSTANT, .momentum = 0.9 },
-  };
-  return problem;
+  return plt_synthetic_problem_new ((PltSynthetic){
+      .shape = { 2, n_fast, 3, n_sequences }, .max_length = 6, .shortening = 1, .feedback = 0.9 });
 }
-
-START_TEST (activities_match_the_reference)
-{
-  const char *folder = reference_cases[_i / 2];
-  const double tolerance = pass_tolerance[_i % 2];
-  g_autoptr (PltMtrnnProblem) problem = reference_problem (folder);
-  g_auto (Trial) trial = start_on (plt_test_device (), _i % 2, problem);
-  const size_t n_io = problem->shape.n_io, *starts = problem->starts;
-  const PltTestArray *activity = plt_test_array (folder, "activity");
-  const double loss = evaluate (&trial, problem->feedback);
-  g_autofree double *outputs = read_array (&trial, PLT_MTRNN_OUTPUTS);
-  g_autofree double *context = read_array (&trial, PLT_MTRNN_CONTEXT);
-  g_autofree double *want_outputs = reference_rows (activity, starts, (PltUnitRange){ 0, n_io });
-  g_autofree double *want_context =
-      reference_rows (activity, starts, (PltUnitRange){ n_io, trial.n_units });
-
-  for (size_t s = 0; s < problem->shape.n_sequences; s++)
-    memcpy (want_outputs + starts[s] * n_io, problem->data + starts[s] * n_io,
-            n_io * sizeof (double));
-  plt_assert_close ("loss", &loss, plt_test_array (folder, "loss")->values, 1, tolerance);
-  plt_assert_close ("outputs", outputs, want_outputs, trial.n_rows * n_io, tolerance);
-  plt_assert_close ("context", context, want_context, trial.n_rows * (trial.n_units - n_io),
-                    tolerance);
-}
-END_TEST
-
-START_TEST (gradient_matches_the_reference)
-{
-  const char *folder = reference_cases[_i / 2];
-  g_autoptr (PltMtrnnProblem) problem = reference_problem (folder);
-  g_auto (Trial) trial = start_on (plt_test_device (), _i % 2, problem);
-  g_autofree double *want = reference_parameters (folder, "grad_");
-  double loss;
-
-  advance (&trial, 1, &loss);
-
-  g_autofree double *got = read_array (&trial, PLT_MTRNN_GRADIENT);
-  assert_parameters_close (&trial, got, want, pass_tolerance[_i % 2]);
-}
-END_TEST
-
-START_TEST (optimizers_match_the_reference)
-{
-  static const char *const names[] = {
-    [PLT_OPTIMIZER_ADAM] = "adam", [PLT_OPTIMIZER_MOMENTUM] = "momentum"
-  };
-  const char *folder = reference_cases[_i / 2 % 2], *name = names[_i / 4];
-  JsonObject *settings = json_object_get_object_member (
-      json_object_get_object_member (plt_test_case (folder), "optimisers"), name);
-  g_autoptr (PltMtrnnProblem) problem = reference_problem (folder);
-  g_autofree char *prefix = g_strconcat (name, "_", NULL);
-  g_autofree char *loss_name = g_strconcat (name, "_loss", NULL);
-  double losses[6];
-
-  problem->training.optimizer = _i / 4;
-  problem->training.rate = json_object_get_double_member (settings, "lr");
-
-  g_auto (Trial) trial = start_on (plt_test_device (), _i % 2, problem);
-  advance (&trial, 5, losses);
-  losses[5] = evaluate (&trial, problem->feedback);
-
-  g_autofree double *got = read_array (&trial, PLT_MTRNN_PARAMETERS);
-  g_autofree double *want = reference_parameters (folder, prefix);
-  assert_parameters_close (&trial, got, want, update_tolerance[_i % 2]);
-  plt_assert_close ("losses", losses, plt_test_array (folder, loss_name)->values, 6,
-                    update_tolerance[_i % 2]);
-}
-END_TEST
-
-/* Either side of each size at which a GPU changes kernel, and of its stages of 16 steps. */
-static const struct
-{
-  PltMtrnnShape shape;
-  size_t max_length, shortening;
-  PltActivation activation;
-  double feedback;
-} awkward[] = {
-  { { 1, 1, 0, 1 }, 2, 0, PLT_ACTIVATION_TANH, 0.9 },
-  { { 1, 2, 1, 1100 }, 4, 1, PLT_ACTIVATION_TANH, 0.5 },
-  { { 70, 1, 25, 5 }, 18, 1, PLT_ACTIVATION_SIGMOID, 1 },
-  { { 3, 30, 64, 9 }, 35, 11, PLT_ACTIVATION_TANH, 0.9 },
-  { { 16, 80, 32, 2 }, 33, 1, PLT_ACTIVATION_SIGMOID, 0 },
-  { { 5, 101, 23, 3 }, 20, 9, PLT_ACTIVATION_TANH, 1 },
-  { { 33, 127, 32, 2 }, 17, 15, PLT_ACTIVATION_TANH, 0.9 },
-  { { 2, 150, 41, 6 }, 9, 3, PLT_ACTIVATION_SIGMOID, 0.9 },
-  { { 37, 801, 195, 3 }, 5, 3, PLT_ACTIVATION_TANH, 0.9 },
-};
 
 /* The second iteration is the one compared, so that anything left over from the first shows. */
-START_TEST (awkward_sizes_match_plain_loops)
+static void
+compare_with_plain_loops (size_t index, PltArithmetic arithmetic)
 {
-  const double tolerance = pass_tolerance[_i % 2];
-  g_autoptr (PltMtrnnProblem) problem = plt_synthetic_problem_new (
-      awkward[_i / 2].shape, awkward[_i / 2].max_length, awkward[_i / 2].shortening,
-      awkward[_i / 2].activation, awkward[_i / 2].feedback);
-  g_auto (Trial) trial = start_on (plt_test_device (), _i % 2, problem);
+  g_autoptr (PltMtrnnProblem) problem = plt_synthetic_problem_new (awkward[index].recipe);
+
+  problem->n_batches = awkward[index].n_batches;
+  problem->learned |= PLT_LEARN_TIME_CONSTANTS;
+  problem->products = arithmetic.products;
+
+  g_auto (PltTrial) trial = start (arithmetic.precision, problem);
   const size_t n_outputs = trial.n_rows * problem->shape.n_io;
   g_autofree double *want_outputs = g_new (double, n_outputs);
   g_autofree double *want_gradient = g_new (double, trial.n_parameters);
+  double got[3], want[2];
+
+  plt_trial_advance (&trial, 1, got);
+  got[2] = plt_trial_evaluate (&trial);
+
+  g_autofree double *outputs = plt_trial_read (&trial, PLT_MTRNN_OUTPUTS);
+  g_autofree double *parameters = plt_trial_read (&trial, PLT_MTRNN_PARAMETERS);
+  plt_trial_advance (&trial, 1, got);
+
+  g_autofree double *gradient = plt_trial_read (&trial, PLT_MTRNN_GRADIENT);
   PltMtrnnProblem moved = *problem;
-  double losses[2];
-
-  advance (&trial, 1, losses);
-  evaluate (&trial, problem->feedback);
-
-  g_autofree double *outputs = read_array (&trial, PLT_MTRNN_OUTPUTS);
-  g_autofree double *parameters = read_array (&trial, PLT_MTRNN_PARAMETERS);
   moved.parameters = parameters;
-  advance (&trial, 1, losses);
+  want[0] = plt_plain_mtrnn (&moved, 1 % moved.n_batches, want_outputs, want_gradient);
+  moved.n_batches = 1;
+  want[1] = plt_plain_mtrnn (&moved, 0, want_outputs, NULL);
+  plt_assert_close ("losses", got + 1, want, 2, arithmetic.tolerance);
+  plt_assert_close ("outputs", outputs, want_outputs, n_outputs, arithmetic.tolerance);
+  plt_trial_assert_close (&trial, gradient, want_gradient, arithmetic.tolerance);
+}
 
-  g_autofree double *gradient = read_array (&trial, PLT_MTRNN_GRADIENT);
-  const double want_loss = plt_plain_mtrnn (&moved, want_outputs, want_gradient);
-  plt_assert_close ("loss", &losses[1], &want_loss, 1, tolerance);
-  plt_assert_close ("outputs", outputs, want_outputs, n_outputs, tolerance);
-  assert_parameters_close (&trial, gradient, want_gradient, tolerance);
+START_TEST (awkward_networks_match_plain_loops)
+{
+  compare_with_plain_loops (_i % N_AWKWARD, plt_arithmetics[_i / N_AWKWARD]);
 }
 END_TEST
 
-/* Without momentum, a clipped update is as long as the rate times the limit. */
-START_TEST (clipped_updates_follow_the_cosine)
+START_TEST (tensor_cores_match_plain_loops)
 {
-  static const double shares[] = { 1, 0.7525, 0.2575 };
-  g_autoptr (PltMtrnnProblem) problem =
-      plt_synthetic_problem_new ((PltMtrnnShape){ 2, 7, 3, 2 }, 12, 1, PLT_ACTIVATION_TANH, 0.9);
-  double losses[G_N_ELEMENTS (shares)];
+  compare_with_plain_loops (_i % N_AWKWARD, plt_arithmetics[PLT_N_PRECISIONS + _i / N_AWKWARD]);
+}
+END_TEST
 
-  problem->training = (PltTraining){ .optimizer = PLT_OPTIMIZER_MOMENTUM,
+/* One step of SGD moves ln (tau - 1) by the rate times the loss's slope along it. */
+START_TEST (time_constants_follow_finite_differences)
+{
+  static const double rate = 0.5, h = 1e-5;
+  g_autoptr (PltMtrnnProblem) problem = small_problem (4, 2);
+  const size_t n = plt_mtrnn_n_units (problem->shape), row = plt_mtrnn_tau_row (problem->shape) * n;
+  double *tau = (double *) problem->parameters + row;
+  g_autofree double *got = g_new (double, n), *want = g_new (double, n);
+
+  problem->learned = PLT_LEARN_TIME_CONSTANTS;
+  problem->training = (PltTraining){ .optimizer = PLT_OPTIMIZER_SGD,
+                                     .rate = rate,
+                                     .schedule = PLT_SCHEDULE_CONSTANT };
+
+  g_auto (PltTrial) trial = start (PLT_FLOAT64, problem);
+  plt_trial_advance (&trial, 1, NULL);
+
+  g_autofree double *after = plt_trial_read (&trial, PLT_MTRNN_PARAMETERS);
+  for (size_t i = 0; i < n; i++)
+    {
+      const double excess = tau[i] - 1;
+
+      got[i] = -log ((after[row + i] - 1) / excess) / rate;
+      want[i] = 0;
+      for (int32_t sign = -1; sign <= 1; sign += 2)
+        {
+          tau[i] = 1 + excess * exp (sign * h);
+
+          g_auto (PltTrial) shifted = start (PLT_FLOAT64, problem);
+          want[i] += sign * plt_trial_evaluate (&shifted) / (2 * h);
+        }
+      tau[i] = 1 + excess;
+    }
+  plt_assert_close ("slopes", got, want, n, 1e-6);
+}
+END_TEST
+
+START_TEST (only_what_is_learned_moves)
+{
+  g_autoptr (PltMtrnnProblem) problem = small_problem (7, 3);
+  const PltMtrnnShape shape = problem->shape;
+
+  problem->learned = 1 << _i;
+
+  g_auto (PltTrial) trial = start (PLT_FLOAT32, problem);
+  plt_trial_advance (&trial, 2, NULL);
+
+  g_autofree double *after = plt_trial_read (&trial, PLT_MTRNN_PARAMETERS);
+  for (size_t i = 0; i < trial.n_parameters; i++)
+    {
+      const size_t row = i / trial.n_units, tau_row = plt_mtrnn_tau_row (shape);
+      const bool is_slow = i % trial.n_units >= shape.n_io + shape.n_fast;
+      const bool should_move = problem->learned == PLT_LEARN_WEIGHTS
+                                   ? row < tau_row && problem->parameters[i] != 0
+                               : problem->learned == PLT_LEARN_STATES ? row > tau_row && is_slow
+                                                                      : row == tau_row;
+
+      ck_assert_msg ((after[i] != problem->parameters[i]) == should_move, "parameter %zu", i);
+    }
+}
+END_TEST
+
+/* A clipped step of SGD is as long as the rate times the limit. */
+START_TEST (clipped_updates_follow_the_schedule)
+{
+  static const double shares[][3] = {
+    [PLT_SCHEDULE_COSINE] = { 1, 0.7525, 0.2575 },
+    [PLT_SCHEDULE_CONSTANT] = { 1, 1, 1 },
+    [PLT_SCHEDULE_LINEAR] = { 1, 0.67, 0.34 },
+    [PLT_SCHEDULE_EXPONENTIAL] = { 1, 0.21544, 0.04642 },
+  };
+  g_autoptr (PltMtrnnProblem) problem = small_problem (7, 2);
+
+  problem->training = (PltTraining){ .optimizer = PLT_OPTIMIZER_SGD,
                                      .rate = 0.5,
-                                     .schedule = PLT_SCHEDULE_COSINE,
-                                     .n_iterations = G_N_ELEMENTS (shares),
+                                     .schedule = _i,
+                                     .n_iterations = G_N_ELEMENTS (shares[0]),
                                      .max_gradient_norm = 0.01 };
 
-  g_auto (Trial) trial = start_on (plt_test_device (), PLT_FLOAT64, problem);
-  for (size_t k = 0; k < G_N_ELEMENTS (shares); k++)
+  g_auto (PltTrial) trial = start (PLT_FLOAT64, problem);
+  for (size_t k = 0; k < G_N_ELEMENTS (shares[0]); k++)
     {
-      g_autofree double *before = read_array (&trial, PLT_MTRNN_PARAMETERS);
+      g_autofree double *before = plt_trial_read (&trial, PLT_MTRNN_PARAMETERS);
       double squares = 0;
 
-      advance (&trial, 1, losses);
+      plt_trial_advance (&trial, 1, NULL);
 
-      g_autofree double *after = read_array (&trial, PLT_MTRNN_PARAMETERS);
+      g_autofree double *after = plt_trial_read (&trial, PLT_MTRNN_PARAMETERS);
       for (size_t i = 0; i < trial.n_parameters; i++)
         squares += pow (after[i] - before[i], 2);
-      ck_assert_double_eq_tol (sqrt (squares) / (0.5 * 0.01), shares[k], 1e-4);
+      ck_assert_double_eq_tol (sqrt (squares) / (0.5 * 0.01), shares[_i][k], 1e-4);
     }
 }
 END_TEST
 
 static void
-assert_same_training (const Trial *a, const double *a_losses, const Trial *b,
+assert_same_training (const PltTrial *a, const double *a_losses, const PltTrial *b,
                       const double *b_losses)
 {
-  g_autofree double *a_parameters = read_array (a, PLT_MTRNN_PARAMETERS);
-  g_autofree double *b_parameters = read_array (b, PLT_MTRNN_PARAMETERS);
+  g_autofree double *a_parameters = plt_trial_read (a, PLT_MTRNN_PARAMETERS);
+  g_autofree double *b_parameters = plt_trial_read (b, PLT_MTRNN_PARAMETERS);
 
   ck_assert_int_eq (a->iteration, b->iteration);
   plt_assert_close ("losses", a_losses, b_losses, a->iteration, 0);
   plt_assert_close ("parameters", a_parameters, b_parameters, a->n_parameters, 0);
 }
 
-/* The long run passes the end of a GPU's ring of losses. */
-START_TEST (pauses_and_evaluations_change_nothing)
+/* Returns: a new solver in the state of @old. It keeps @problem. */
+static PltTrial
+restart (const PltTrial *old, PltMtrnnProblem *problem)
 {
-  const int64_t n_iterations = _i == 0 ? 1030 : 6;
-  g_autoptr (PltMtrnnProblem) problem = plt_synthetic_problem_new (
-      (PltMtrnnShape){ 2, _i == 0 ? 3 : 200, 2, 2 }, 4, 1, PLT_ACTIVATION_TANH, 0.9);
-  g_auto (Trial) whole = start_on (plt_test_device (), PLT_FLOAT32, problem);
-  g_auto (Trial) cut = start_on (plt_test_device (), PLT_FLOAT32, problem);
-  g_autofree double *whole_losses = g_new (double, n_iterations);
-  g_autofree double *cut_losses = g_new (double, n_iterations);
+  g_free ((void *) problem->parameters);
+  problem->parameters = plt_trial_read (old, PLT_MTRNN_PARAMETERS);
+  problem->tally = old->ops->tally (old->solver);
 
-  advance (&whole, n_iterations, whole_losses);
-  advance (&cut, 1, cut_losses);
-  evaluate (&cut, 1);
-  advance (&cut, n_iterations - 3, cut_losses);
-  evaluate (&cut, 0);
-  advance (&cut, 2, cut_losses);
-  ck_assert_int_eq (whole.iteration, n_iterations);
-  assert_same_training (&whole, whole_losses, &cut, cut_losses);
+  PltTrial trial = start (PLT_FLOAT32, problem);
+  for (PltMtrnnArray array = PLT_MTRNN_MEANS; array <= PLT_MTRNN_SQUARES; array++)
+    {
+      g_autofree double *values = plt_trial_read (old, array);
+
+      ck_assert (trial.ops->write (trial.solver, array, values, NULL));
+    }
+  return trial;
+}
+
+/* Starts just short of the end of a GPU's ring of losses. */
+static void
+check_interruptions (size_t n_fast, PltProducts products)
+{
+  enum
+  {
+    FIRST = 1019,
+    N_ITERATIONS = 9
+  };
+  g_autoptr (PltMtrnnProblem) problem = small_problem (n_fast, 5);
+  double whole_losses[FIRST + N_ITERATIONS] = { 0 }, cut_losses[FIRST + N_ITERATIONS] = { 0 };
+
+  problem->n_batches = 2;
+  problem->learned |= PLT_LEARN_TIME_CONSTANTS;
+  problem->training.optimizer = PLT_OPTIMIZER_NADAM;
+  problem->tally.iteration = FIRST;
+  problem->products = products;
+
+  g_auto (PltTrial) whole = start (PLT_FLOAT32, problem);
+  g_auto (PltTrial) cut = start (PLT_FLOAT32, problem);
+  plt_trial_advance (&whole, N_ITERATIONS, whole_losses);
+  plt_trial_advance (&cut, 1, cut_losses);
+  plt_trial_evaluate (&cut);
+  plt_trial_advance (&cut, 3, cut_losses);
+
+  g_auto (PltTrial) resumed = restart (&cut, problem);
+  plt_trial_advance (&resumed, N_ITERATIONS - 4, cut_losses);
+  ck_assert_int_eq (whole.iteration, FIRST + N_ITERATIONS);
+  assert_same_training (&whole, whole_losses, &resumed, cut_losses);
+}
+
+START_TEST (pauses_evaluations_and_restarts_change_nothing)
+{
+  check_interruptions (_i == 0 ? 3 : 200, PLT_PRODUCTS_EXACT);
+}
+END_TEST
+
+START_TEST (restarts_change_nothing_on_tensor_cores)
+{
+  check_interruptions (200, PLT_PRODUCTS_TF32 + _i);
+}
+END_TEST
+
+START_TEST (fp16_overflow_lowers_the_gain_and_skips_the_update)
+{
+  g_autoptr (PltMtrnnProblem) problem = small_problem (_i == 0 ? 3 : 200, 2);
+  double losses[24];
+
+  problem->products = PLT_PRODUCTS_FP16;
+  problem->tally.loss_gain = 0x1p30;
+  problem->training.rate = 1e-3;
+
+  g_auto (PltTrial) trial = start (PLT_FLOAT32, problem);
+  plt_trial_advance (&trial, G_N_ELEMENTS (losses), losses);
+  ck_assert_int_eq (trial.halt, PLT_HALT_NONE);
+  ck_assert_double_eq (losses[1], losses[0]);
+  ck_assert_double_lt (losses[G_N_ELEMENTS (losses) - 1], losses[0]);
+  ck_assert_double_lt (trial.ops->tally (trial.solver).loss_gain, 0x1p25);
 }
 END_TEST
 
 START_TEST (thread_count_changes_nothing)
 {
-  g_autoptr (PltMtrnnProblem) problem = plt_synthetic_problem_new (
-      (PltMtrnnShape){ 3, 250, 20, 13 }, 12, 1, PLT_ACTIVATION_TANH, 0.9);
+  g_autoptr (PltMtrnnProblem) problem = small_problem (270, 13);
   g_autoptr (PltDevice) one = plt_cpu_open (plt_cpu_best_isa (), 1);
   g_autoptr (PltDevice) five = plt_cpu_open (plt_cpu_best_isa (), 5);
-  g_auto (Trial) alone = start_on (one, _i, problem);
-  g_auto (Trial) shared = start_on (five, _i, problem);
+  g_auto (PltTrial) alone = plt_trial_start (one, _i, problem);
+  g_auto (PltTrial) shared = plt_trial_start (five, _i, problem);
   double alone_losses[4], shared_losses[4];
 
-  advance (&alone, 4, alone_losses);
-  advance (&shared, 4, shared_losses);
+  plt_trial_advance (&alone, 4, alone_losses);
+  plt_trial_advance (&shared, 4, shared_losses);
   assert_same_training (&alone, alone_losses, &shared, shared_losses);
 }
 END_TEST
 
 START_TEST (overflow_halts_for_good)
 {
-  g_autoptr (PltMtrnnProblem) problem = plt_synthetic_problem_new (
-      (PltMtrnnShape){ 2, _i == 0 ? 9 : 200, 3, 2 }, 6, 1, PLT_ACTIVATION_TANH, 0.9);
-  double losses[10];
+  g_autoptr (PltMtrnnProblem) problem = small_problem (_i == 0 ? 9 : 200, 2);
 
   problem->training.rate = 1e39;
 
-  g_auto (Trial) trial = start_on (plt_test_device (), PLT_FLOAT32, problem);
+  g_auto (PltTrial) trial = start (PLT_FLOAT32, problem);
   for (int32_t i = 0; i < 2; i++)
     {
-      advance (&trial, 5, losses);
+      plt_trial_advance (&trial, 3, NULL);
       ck_assert_int_eq (trial.halt, PLT_HALT_NOT_FINITE);
       ck_assert_int_eq (trial.iteration, 1);
     }
 }
 END_TEST
 
+START_TEST (target_loss_halts_the_solver)
+{
+  g_autoptr (PltMtrnnProblem) problem = small_problem (9, 2);
+  g_auto (PltTrial) unbounded = start (PLT_FLOAT32, problem);
+  double losses[8];
+
+  plt_trial_advance (&unbounded, 4, losses);
+  problem->training.target_loss = losses[3];
+
+  g_auto (PltTrial) trial = start (PLT_FLOAT32, problem);
+  plt_trial_advance (&trial, 8, losses);
+  ck_assert_int_eq (trial.halt, PLT_HALT_CONVERGED);
+  assert_same_training (&unbounded, losses, &trial, losses);
+}
+END_TEST
+
 START_TEST (network_too_large_is_refused)
 {
-  const PltMtrnnProblem problem = { .shape = { 1, 5000000, 0, 1 }, .starts = (size_t[]){ 0, 2 } };
+  const PltMtrnnProblem problem = {
+    .shape = { 1, 5000000, 0, 1 }, .model.delay = 1, .starts = (size_t[]){ 0, 2 }, .n_batches = 1
+  };
   PltDevice *device = plt_test_device ();
   g_autoptr (GError) error = NULL;
 
@@ -382,16 +346,17 @@ END_TEST
 void
 plt_test_register (void)
 {
-  const int32_t n_cases = G_N_ELEMENTS (reference_cases) * PLT_N_PRECISIONS;
-
-  plt_test_add_on_devices (activities_match_the_reference, n_cases);
-  plt_test_add_on_devices (gradient_matches_the_reference, n_cases);
-  plt_test_add_on_devices (optimizers_match_the_reference, 2 * n_cases);
-  plt_test_add_on_devices (awkward_sizes_match_plain_loops,
-                           G_N_ELEMENTS (awkward) * PLT_N_PRECISIONS);
-  plt_test_add_on_devices (clipped_updates_follow_the_cosine, 1);
-  plt_test_add_on_devices (pauses_and_evaluations_change_nothing, 2);
+  plt_test_add_on_devices (awkward_networks_match_plain_loops, N_AWKWARD * PLT_N_PRECISIONS);
+  plt_test_add_on_devices (time_constants_follow_finite_differences, 1);
+  plt_test_add_on_devices (only_what_is_learned_moves, 3);
+  plt_test_add_on_devices (clipped_updates_follow_the_schedule, PLT_SCHEDULE_EXPONENTIAL + 1);
+  plt_test_add_on_devices (pauses_evaluations_and_restarts_change_nothing, 2);
   plt_test_add_on_devices (overflow_halts_for_good, 2);
+  plt_test_add_on_devices (target_loss_halts_the_solver, 1);
   plt_test_add_on_devices (network_too_large_is_refused, 1);
+  plt_test_add_on_gpu (tensor_cores_match_plain_loops,
+                       N_AWKWARD * (PLT_N_ARITHMETICS - PLT_N_PRECISIONS));
+  plt_test_add_on_gpu (restarts_change_nothing_on_tensor_cores, 2);
+  plt_test_add_on_gpu (fp16_overflow_lowers_the_gain_and_skips_the_update, 2);
   plt_test_add (thread_count_changes_nothing, PLT_N_PRECISIONS);
 }

@@ -13,23 +13,27 @@ static double *
 draw_parameters (PltMtrnnShape shape)
 {
   const size_t n = plt_mtrnn_n_units (shape), n_rows = plt_mtrnn_n_parameter_rows (shape);
-  double *parameters = g_new0 (double, n_rows *n);
+  double *parameters = g_malloc0_n (n_rows * n, sizeof (double));
+  double *tau = parameters + plt_mtrnn_tau_row (shape) * n;
 
   for (size_t row = 0; row < n_rows; row++)
     {
       const PltUnitRange columns =
-          row < n ? plt_mtrnn_learned_columns (shape, row) : (PltUnitRange){ 0, n };
+          row < n ? plt_mtrnn_neighbours (shape, row) : (PltUnitRange){ 0, n };
 
       for (size_t i = row * n + columns.first; i < row * n + columns.end; i++)
         parameters[i] = (float) (draw (1, i) * (row < n ? 1.5 / sqrt ((double) n) : 0.5));
     }
+  for (size_t i = 0; i < n; i++)
+    tau[i] = i < shape.n_io ? 2 : i < shape.n_io + shape.n_fast ? 5 : 70;
   return parameters;
 }
 
+/* The sums of a softmax's targets are not 1, which its gradient must allow for. */
 static double *
-draw_waves (PltMtrnnShape shape, const size_t *starts, PltActivation activation)
+draw_waves (PltMtrnnShape shape, const size_t *starts, PltOutput output)
 {
-  const double middle = activation == PLT_ACTIVATION_SIGMOID ? 0.5 : 0;
+  const double middle = output == PLT_OUTPUT_TANH ? 0 : 0.5;
   double *data = g_new (double, starts[shape.n_sequences] * shape.n_io);
 
   for (size_t s = 0; s < shape.n_sequences; s++)
@@ -44,26 +48,35 @@ draw_waves (PltMtrnnShape shape, const size_t *starts, PltActivation activation)
 }
 
 PltMtrnnProblem *
-plt_synthetic_problem_new (PltMtrnnShape shape, size_t max_length, size_t shortening,
-                           PltActivation activation, double feedback)
+plt_synthetic_problem_new (PltSynthetic recipe)
 {
+  const PltMtrnnShape shape = recipe.shape;
+  PltMtrnnModel model = recipe.model;
   PltMtrnnProblem *problem = g_new (PltMtrnnProblem, 1);
   size_t *starts = g_new0 (size_t, shape.n_sequences + 1);
-  double *time_constants = g_new (double, plt_mtrnn_n_units (shape));
+  size_t *group_sizes = g_new0 (size_t, model.n_groups);
+  double *feedback = g_new (double, shape.n_io);
 
+  model.delay = MAX (model.delay, 1);
+  model.context = plt_usual_nonlinearity (model.context.activation);
   for (size_t s = 0; s < shape.n_sequences; s++)
-    starts[s + 1] = starts[s] + max_length - s * shortening % (max_length - 1);
-  for (size_t i = 0; i < plt_mtrnn_n_units (shape); i++)
-    time_constants[i] = i < shape.n_io ? 2 : i < shape.n_io + shape.n_fast ? 5 : 70;
+    starts[s + 1] =
+        starts[s] + recipe.max_length - s * recipe.shortening % (recipe.max_length - model.delay);
+  for (size_t i = 0; i < shape.n_io; i++)
+    feedback[i] = recipe.varies_feedback && i % 3 == 1 ? 0 : recipe.feedback;
+  for (size_t i = 0; i < shape.n_io && model.n_groups > 0; i++)
+    group_sizes[i % model.n_groups]++;
 
   *problem = (PltMtrnnProblem){
     .shape = shape,
-    .activation = activation,
-    .time_constants = time_constants,
+    .model = model,
+    .group_sizes = group_sizes,
     .parameters = draw_parameters (shape),
     .starts = starts,
-    .data = draw_waves (shape, starts, activation),
+    .data = draw_waves (shape, starts, model.output),
     .feedback = feedback,
+    .n_batches = 1,
+    .learned = PLT_LEARN_WEIGHTS | PLT_LEARN_STATES,
     .training = { .optimizer = PLT_OPTIMIZER_ADAM,
                   .momentum = 0.9,
                   .rate = 0.01,
@@ -77,9 +90,10 @@ plt_synthetic_problem_new (PltMtrnnShape shape, size_t max_length, size_t shorte
 void
 plt_synthetic_problem_free (PltMtrnnProblem *problem)
 {
-  g_free ((void *) problem->time_constants);
+  g_free ((void *) problem->group_sizes);
   g_free ((void *) problem->parameters);
   g_free ((void *) problem->starts);
   g_free ((void *) problem->data);
+  g_free ((void *) problem->feedback);
   g_free (problem);
 }

@@ -3,11 +3,19 @@
 
 #include "backend-mtrnn.h"
 
-/* Sine waves and a random network, trained as by default. Sequence s has @max_length - s
- * @shortening steps, wrapping round so that it has at least two. */
-PltMtrnnProblem *plt_synthetic_problem_new (PltMtrnnShape shape, size_t max_length,
-                                            size_t shortening, PltActivation activation,
-                                            double feedback);
+typedef struct
+{
+  PltMtrnnShape shape;
+
+  /* Sequence s has max_length - s shortening steps, wrapping round to stay above the delay. */
+  size_t max_length, shortening;
+  PltMtrnnModel model; /* A delay of 0 means 1; the activation gets its usual constants. */
+  double feedback;
+  bool varies_feedback; /* Every third unit then has none. */
+} PltSynthetic;
+
+/* Sine waves and a random network, trained as by default. */
+PltMtrnnProblem *plt_synthetic_problem_new (PltSynthetic recipe);
 
 /* Also frees any other problem whose arrays are its own. */
 void plt_synthetic_problem_free (PltMtrnnProblem *problem);

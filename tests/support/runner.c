@@ -105,13 +105,19 @@ void
 plt_test_add_on_devices (const TTest *test, int32_t n_cases)
 {
   static const char *const isa_names[] = { "baseline", "avx2", "avx512" };
-  g_autoptr (GError) error = NULL;
 
   for (PltIsa isa = PLT_ISA_BASELINE; isa <= PLT_ISA_AVX512 && !wants_gpu_alone (); isa++)
     run_on (isa <= plt_cpu_best_isa () ? plt_cpu_open (isa, N_TEST_THREADS) : NULL, isa_names[isa],
             test, n_cases, "this processor lacks the instructions");
+  plt_test_add_on_gpu (test, n_cases);
+}
 
+void
+plt_test_add_on_gpu (const TTest *test, int32_t n_cases)
+{
+  g_autoptr (GError) error = NULL;
   PltDevice *gpu = plt_cuda_open (0, &error);
+
   if (gpu == NULL && wants_gpu_alone ())
     report (test, "cuda", 0, error->message, NULL);
   else

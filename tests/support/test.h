@@ -16,6 +16,7 @@ void plt_test_add (const TTest *test, int32_t n_cases);
 /* On each instruction set of the CPU and on the GPU; skipped on those that are absent. Setting
  * PLATEAU_TEST_DEVICE to "cuda" leaves out the rest and makes a missing GPU a failure. */
 void plt_test_add_on_devices (const TTest *test, int32_t n_cases);
+void plt_test_add_on_gpu (const TTest *test, int32_t n_cases);
 
 /* Skipped unless the folder of real files is there. */
 void plt_test_add_with_real_data (const TTest *test, int32_t n_cases);

@@ -1,1 +1,1 @@
-cpu_variant_sources += files('passes.c', 'solver.c')
+cpu_variant_sources += files('panels.c', 'passes.c', 'solver.c')

@@ -1,223 +1,261 @@
 #include "cpu/mtrnn/passes.h"
 
 #include "cpu/learning.h"
-
-void
-plt_panels_pack (const PltPanels *panels, const PltNetwork *net, PltUnitRange rows)
-{
-  const size_t n = net->n_units;
-
-  for (size_t to = rows.first; to < rows.end; to++)
-    {
-      const real *weights = net->parameters + to * net->stride;
-      real *column = panels->forward + (to - to % PANEL_UNITS) * n + to % PANEL_UNITS;
-
-      for (size_t from = 0; from < n; from++)
-        column[from * PANEL_UNITS] = weights[from];
-      for (size_t from = 0; from < n; from += PANEL_UNITS)
-        memcpy (panels->backward + from * n + to * PANEL_UNITS, weights + from,
-                PANEL_UNITS * sizeof (real));
-    }
-}
-
-/* The units connected to any of the panel that starts at @unit. Connections go both ways. */
-static PltUnitRange
-panel_neighbours (const PltNetwork *net, size_t unit)
-{
-  const size_t last = MIN (unit + PANEL_UNITS, net->n_units) - 1;
-
-  return (PltUnitRange){ plt_mtrnn_learned_columns (net->shape, unit).first,
-                         plt_mtrnn_learned_columns (net->shape, last).end };
-}
-
-/* The tile is GROUP_SIZE x PANEL_VECTORS registers: eight sums hide the latency of two
- * multiply-add units, and fit every instruction set. */
-static void
-multiply (const PltNetwork *net, const real *panels, const real *const rows[GROUP_SIZE],
-          real *products)
-{
-  for (size_t unit = 0; unit < net->n_units; unit += PANEL_UNITS)
-    {
-      const PltUnitRange neighbours = panel_neighbours (net, unit);
-      const vector *weights = (const vector *) (panels + unit * net->n_units);
-      vector sums[GROUP_SIZE][PANEL_VECTORS] = { 0 };
-
-      for (size_t k = neighbours.first; k < neighbours.end; k++)
-        for (size_t member = 0; member < GROUP_SIZE; member++)
-          for (size_t v = 0; v < PANEL_VECTORS; v++)
-            sums[member][v] += rows[member][k] * weights[k * PANEL_VECTORS + v];
-
-      for (size_t member = 0; member < GROUP_SIZE; member++)
-        for (size_t v = 0; v < PANEL_VECTORS; v++)
-          *(vector *) (products + member * net->stride + unit + v * LANES) = sums[member][v];
-    }
-}
-
-/* 0 for a place in the last group that no sequence fills. */
-static size_t
-member_length (const PltGroup *group, size_t member)
-{
-  const size_t sequence = group->first + member;
-
-  return sequence < group->net->shape.n_sequences ? plt_network_length (group->net, sequence) : 0;
-}
+#include "math/mtrnn.h"
 
 static size_t
-group_length (const PltGroup *group)
+team_steps (const PltTeam *team)
 {
-  size_t length = 0;
+  size_t n_steps = 0;
 
-  for (size_t member = 0; member < GROUP_SIZE; member++)
-    length = MAX (length, member_length (group, member));
-  return length;
+  for (size_t member = 0; member < TEAM_SIZE; member++)
+    n_steps = MAX (n_steps, team->tracks[member].n_steps);
+  return n_steps;
 }
 
 /* Multiplies the rows of @array at step @t. A member with no such step gets products that nobody
  * reads. */
 static void
-multiply_step (const PltGroup *group, const real *panels, const real *array, size_t t)
+multiply_step (const PltTeam *team, const real *panels, const real *array, size_t t)
 {
-  const PltNetwork *net = group->net;
-  const real *rows[GROUP_SIZE];
+  const real *rows[TEAM_SIZE];
 
-  for (size_t member = 0; member < GROUP_SIZE; member++)
-    rows[member] = t < member_length (group, member)
-                       ? array + (net->starts[group->first + member] + t) * net->stride
-                       : net->leak_rates;
-  multiply (net, panels, rows, group->products);
+  for (size_t member = 0; member < TEAM_SIZE; member++)
+    rows[member] = t < team->tracks[member].n_steps
+                       ? array + (team->tracks[member].row + t) * team->net->stride
+                       : team->leak_rates;
+  plt_panels_multiply (team->net, panels, rows, team->products);
 }
 
+/* The exponentials of all the groups are taken in one vector loop. */
 static void
-start_member (const PltGroup *group, size_t member)
+apply_softmax (const PltNetwork *net, const real *potentials, real *outputs)
 {
-  const PltNetwork *net = group->net;
-  const size_t sequence = group->first + member, row = net->starts[sequence];
   const size_t n_io = net->shape.n_io;
-  real *potentials = group->potentials + member * net->stride;
 
-  memcpy (potentials, net->parameters + plt_network_state_offset (net, sequence),
-          net->stride * sizeof (real));
-  plt_activate_all (net->activation, potentials, net->inputs + row * net->stride, net->stride);
-  memcpy (net->inputs + row * net->stride, net->data + row * n_io, n_io * sizeof (real));
-  memcpy (net->outputs + row * n_io, net->data + row * n_io, n_io * sizeof (real));
+  for (size_t i = 0; i < n_io;)
+    {
+      const PltUnitRange group = net->groups[i];
+
+      for (const real maximum = plt_group_maximum (potentials, group); i < group.end; i++)
+        outputs[i] = potentials[i] - maximum;
+    }
+#pragma omp simd
+  for (size_t i = 0; i < n_io; i++)
+    outputs[i] = real_exp (outputs[i]);
+  for (size_t i = 0; i < n_io;)
+    {
+      const PltUnitRange group = net->groups[i];
+
+      for (const real share = 1 / plt_group_sum (outputs, group); i < group.end; i++)
+        outputs[i] *= share;
+    }
+}
+
+/* One loop takes every unit for a context unit; the outputs are redone if that was wrong. */
+static void
+activate (const PltNetwork *net, const real *potentials, real *activities)
+{
+  const PltActivator output = plt_output_activator (net->model.output);
+
+  plt_activate_all (net->context, potentials, activities, net->stride);
+  if (net->model.output == PLT_OUTPUT_SOFTMAX)
+    apply_softmax (net, potentials, activities);
+  else if (output.activation != net->context.activation)
+    plt_activate_all (output, potentials, activities, net->shape.n_io);
 }
 
 static void
-step_forward (const PltGroup *group, size_t member, size_t t)
+start_track (const PltNetwork *net, PltTrack track)
 {
-  const PltNetwork *net = group->net;
-  const size_t row = net->starts[group->first + member] + t, n_io = net->shape.n_io;
-  const real *products = group->products + member * net->stride, *biases = plt_network_biases (net);
-  const real *targets = net->data + row * n_io;
-  real *potentials = group->potentials + member * net->stride;
-  real *inputs = net->inputs + row * net->stride, *outputs = net->outputs + row * n_io;
+  const size_t n_io = net->shape.n_io, row_bytes = net->stride * sizeof (real);
+  const real *state = net->parameters + track.state;
+  real *potentials = net->potentials + track.row * net->stride;
+  real *inputs = net->inputs + track.row * net->stride;
+
+  if (net->model.init_mode == PLT_INIT_POTENTIAL)
+    {
+      memcpy (potentials, state, row_bytes);
+      plt_activate_all (net->context, state, inputs, net->stride);
+    }
+  else
+    {
+      memset (potentials, 0, row_bytes);
+      memcpy (inputs, state, row_bytes);
+    }
+  memcpy (inputs, net->data + track.data_row * n_io, n_io * sizeof (real));
+}
+
+static void
+step_forward (const PltTeam *team, size_t member, size_t t)
+{
+  const PltNetwork *net = team->net;
+  const PltTrack track = team->tracks[member];
+  const size_t stride = net->stride, n_io = net->shape.n_io, fed = (track.data_row + t) * n_io;
+  const real *products = team->products + member * stride, *biases = plt_network_biases (net);
+  const real *before = net->potentials + (track.row + t - 1) * stride;
+  real *potentials = net->potentials + (track.row + t) * stride;
+  real *inputs = net->inputs + (track.row + t) * stride;
+  real *outputs = net->outputs + plt_network_predicted (net, track, t);
 
 #pragma omp simd
-  for (size_t i = 0; i < net->stride; i++)
-    potentials[i] = plt_unit_potential (potentials[i], products[i] + biases[i], net->leak_rates[i]);
-  plt_activate_all (net->activation, potentials, inputs, net->stride);
+  for (size_t i = 0; i < stride; i++)
+    potentials[i] = plt_unit_potential (before[i], products[i] + biases[i], team->leak_rates[i]);
+  activate (net, potentials, inputs);
 
 #pragma omp simd
   for (size_t i = 0; i < n_io; i++)
     {
       outputs[i] = inputs[i];
-      inputs[i] = plt_unit_input (targets[i], outputs[i], group->feedback);
+      inputs[i] =
+          plt_unit_input (net->data[fed + i], net->outputs[fed + i], team->batch->feedback[i]);
     }
 }
 
+/* Only the cross-entropy needs the potentials. The other losses run over one unbroken stretch. */
 static double
-group_loss (const PltGroup *group)
+track_loss (const PltNetwork *net, PltTrack track)
 {
-  const PltNetwork *net = group->net;
-  const size_t end = MIN (group->first + GROUP_SIZE, net->shape.n_sequences);
-  const size_t n_io = net->shape.n_io;
+  const size_t n_io = net->shape.n_io, n_values = (track.n_steps - 1) * n_io;
+  const real *targets = net->data + plt_network_predicted (net, track, 1);
+  const real *outputs = net->outputs + plt_network_predicted (net, track, 1);
   double sum = 0;
 
+  if (net->model.loss == PLT_MTRNN_BCE)
+    for (size_t t = 1; t < track.n_steps; t++, targets += n_io)
 #pragma omp simd reduction(+ : sum)
-  for (size_t i = net->starts[group->first] * n_io; i < net->starts[end] * n_io; i++)
-    sum += plt_unit_loss (net->data[i], net->outputs[i]);
+      for (size_t i = 0; i < n_io; i++)
+        sum += plt_unit_loss (PLT_MTRNN_BCE, targets[i], 0,
+                              net->potentials[(track.row + t) * net->stride + i]);
+  else if (net->model.loss == PLT_MTRNN_KL)
+#pragma omp simd reduction(+ : sum)
+    for (size_t i = 0; i < n_values; i++)
+      sum += plt_unit_loss (PLT_MTRNN_KL, targets[i], outputs[i], 0);
+  else
+#pragma omp simd reduction(+ : sum)
+    for (size_t i = 0; i < n_values; i++)
+      sum += plt_unit_loss (PLT_MTRNN_MSE, targets[i], outputs[i], 0);
   return sum;
 }
 
 double
-plt_group_forward (const PltGroup *group)
+plt_team_forward (const PltTeam *team)
 {
-  const size_t length = group_length (group);
+  const size_t n_steps = team_steps (team);
+  double loss = 0;
 
-  for (size_t member = 0; member < GROUP_SIZE && member_length (group, member) > 0; member++)
-    start_member (group, member);
-  for (size_t t = 1; t < length; t++)
+  for (size_t member = 0; member < TEAM_SIZE && team->tracks[member].n_steps > 0; member++)
+    start_track (team->net, team->tracks[member]);
+  for (size_t t = 1; t < n_steps; t++)
     {
-      multiply_step (group, group->panels->forward, group->net->inputs, t - 1);
-      for (size_t member = 0; member < GROUP_SIZE; member++)
-        if (t < member_length (group, member))
-          step_forward (group, member, t);
+      multiply_step (team, team->panels->forward, team->net->inputs, t - 1);
+      for (size_t member = 0; member < TEAM_SIZE; member++)
+        if (t < team->tracks[member].n_steps)
+          step_forward (team, member, t);
     }
-  return group_loss (group);
+  for (size_t member = 0; member < TEAM_SIZE && team->tracks[member].n_steps > 0; member++)
+    loss += track_loss (team->net, team->tracks[member]);
+  return loss;
+}
+
+/* Turns h of the input/output units, in @terms, into their terms. */
+static void
+find_output_terms (const PltTeam *team, PltTrack track, size_t t, real *terms)
+{
+  const PltNetwork *net = team->net;
+  const PltMtrnnModel model = net->model;
+  const size_t n_io = net->shape.n_io, predicted = plt_network_predicted (net, track, t);
+  const real *targets = net->data + predicted, *outputs = net->outputs + predicted;
+  const real *feedback = team->batch->feedback, loss_scale = (real) team->batch->loss_scale;
+
+  for (size_t i = 0; i < n_io && model.delay > 1; i++)
+    terms[i] = plt_network_delay_return (net, track, t, i, terms[i]);
+#pragma omp simd
+  for (size_t i = 0; i < n_io; i++)
+    terms[i] = plt_output_term (&model, loss_scale, targets[i], outputs[i], feedback[i] * terms[i]);
+  for (size_t i = 0; i < n_io && model.output == PLT_OUTPUT_SOFTMAX;)
+    {
+      const PltUnitRange group = net->groups[i];
+
+      for (const real sum = plt_group_sum (terms, group); i < group.end; i++)
+        terms[i] -= outputs[i] * sum;
+    }
 }
 
 /* Takes the deltas from step @t + 1 to step @t. They live in the gradient of the initial state,
  * which is what they are at step 0. */
 static void
-step_deltas (const PltGroup *group, size_t member, size_t t)
+step_deltas (const PltTeam *team, size_t member, size_t t)
 {
-  const PltNetwork *net = group->net;
-  const size_t sequence = group->first + member, row = net->starts[sequence] + t;
-  const size_t n_io = net->shape.n_io;
-  const real feedback = t > 0 ? group->feedback : 0, loss_scale = (real) net->loss_scale;
-  const real *targets = net->data + row * n_io, *outputs = net->outputs + row * n_io;
-  real *by_activity = group->products + member * net->stride;
-  real *activities = group->potentials + member * net->stride;
-  real *deltas = net->gradient + plt_network_state_offset (net, sequence);
+  const PltNetwork *net = team->net;
+  const PltTrack track = team->tracks[member];
+  const size_t stride = net->stride, n_io = net->shape.n_io, step = (track.row + t) * stride;
+  real *terms = team->products + member * stride, *deltas = net->gradient + track.state;
 
-  memcpy (activities, net->inputs + row * net->stride, net->stride * sizeof (real));
-#pragma omp simd
-  for (size_t i = 0; i < n_io; i++)
+  if (t > 0)
+    find_output_terms (team, track, t, terms);
+  else
+    memset (terms, 0, n_io * sizeof (real));
+  if (t == 0 && net->model.init_mode == PLT_INIT_ACTIVITY)
     {
-      activities[i] = outputs[i];
-      by_activity[i] =
-          feedback * by_activity[i] + plt_unit_loss_slope (targets[i], outputs[i], loss_scale);
+      memcpy (deltas, terms, stride * sizeof (real));
+      return;
     }
-
-  plt_scale_by_slopes (net->activation, activities, activities, by_activity, net->stride);
+  plt_scale_by_slopes (net->context, net->potentials + step + n_io, net->inputs + step + n_io,
+                       terms + n_io, net->n_units - n_io);
 #pragma omp simd
-  for (size_t i = 0; i < net->stride; i++)
-    deltas[i] = plt_unit_delta (deltas[i], by_activity[i], 1, net->leak_rates[i]);
+  for (size_t i = 0; i < stride; i++)
+    deltas[i] = plt_unit_delta (deltas[i], terms[i], team->leak_rates[i]);
 }
 
 static void
-emit_errors (const PltNetwork *net, size_t sequence, size_t t)
+emit_errors (const PltTeam *team, size_t member, size_t t)
 {
-  const real *deltas = net->gradient + plt_network_state_offset (net, sequence);
-  real *errors = net->errors + (net->starts[sequence] + t - 1) * net->stride;
-  real *bias_gradients = net->bias_gradients + sequence * net->stride;
+  const PltNetwork *net = team->net;
+  const PltTrack track = team->tracks[member];
+  const size_t stride = net->stride, sums = (team->first + member) * stride;
+  const real *deltas = net->gradient + track.state;
+  real *errors = net->errors + (track.row + t - 1) * stride;
 
 #pragma omp simd
-  for (size_t i = 0; i < net->stride; i++)
+  for (size_t i = 0; i < stride; i++)
     {
-      errors[i] = deltas[i] * net->leak_rates[i];
-      bias_gradients[i] += errors[i];
+      errors[i] = deltas[i] * team->leak_rates[i];
+      net->bias_gradients[sums + i] += errors[i];
     }
+  if (net->learned & PLT_LEARN_TIME_CONSTANTS)
+#pragma omp simd
+    for (size_t i = 0; i < stride; i++)
+      net->tau_gradients[sums + i] += plt_network_tau_term (net, track, t - 1, i);
+}
+
+static void
+clear_sums (const PltTeam *team, size_t member)
+{
+  const PltNetwork *net = team->net;
+  const PltTrack track = team->tracks[member];
+  const size_t stride = net->stride, row_bytes = stride * sizeof (real);
+
+  memset (net->gradient + track.state, 0, row_bytes);
+  memset (net->errors + (track.row + track.n_steps - 1) * stride, 0, row_bytes);
+  memset (net->bias_gradients + (team->first + member) * stride, 0, row_bytes);
+  memset (net->tau_gradients + (team->first + member) * stride, 0, row_bytes);
 }
 
 void
-plt_group_backward (const PltGroup *group)
+plt_team_backward (const PltTeam *team)
 {
-  const PltNetwork *net = group->net;
-  const size_t n_bytes =
-      MIN (GROUP_SIZE, net->shape.n_sequences - group->first) * net->stride * sizeof (real);
-
-  memset (net->gradient + plt_network_state_offset (net, group->first), 0, n_bytes);
-  memset (net->bias_gradients + group->first * net->stride, 0, n_bytes);
-  for (size_t t = group_length (group); t-- > 0;)
+  for (size_t member = 0; member < TEAM_SIZE && team->tracks[member].n_steps > 0; member++)
+    clear_sums (team, member);
+  for (size_t t = team_steps (team); t-- > 0;)
     {
-      multiply_step (group, group->panels->backward, net->errors, t);
-      for (size_t member = 0; member < GROUP_SIZE; member++)
-        if (t < member_length (group, member))
+      multiply_step (team, team->panels->backward, team->net->errors, t);
+      for (size_t member = 0; member < TEAM_SIZE; member++)
+        if (t < team->tracks[member].n_steps)
           {
-            step_deltas (group, member, t);
+            step_deltas (team, member, t);
             if (t > 0)
-              emit_errors (net, group->first + member, t);
+              emit_errors (team, member, t);
           }
     }
 }

@@ -1,42 +1,25 @@
 /* Takes a few sequences at a time through the network, forwards or backwards. */
 #pragma once
 
-#include "cpu/vector.h"
-#include "math/mtrnn.h"
+#include "cpu/mtrnn/panels.h"
 
-/* Each load of a weight serves this many sequences. */
-#define GROUP_SIZE 4
-
-/* Units whose sums are formed together. The network's stride is a multiple of it. */
-#define PANEL_VECTORS 2
-#define PANEL_UNITS ((size_t) PANEL_VECTORS * LANES)
-
-/* W and its transpose, each as stride / PANEL_UNITS panels of N x PANEL_UNITS, so that a step
- * reads the weights from start to end. */
-typedef struct
-{
-  real *forward, *backward;
-} PltPanels;
-
-#define plt_panels_pack PLT_VARIANT (plt_panels_pack)
-#define plt_group_forward PLT_VARIANT (plt_group_forward)
-#define plt_group_backward PLT_VARIANT (plt_group_backward)
-
-/* Copies @rows of W from the parameters. */
-void plt_panels_pack (const PltPanels *panels, const PltNetwork *net, PltUnitRange rows);
-
-/* The sequences from @first on that are run together. */
+/* The members of a batch that are run together. */
 typedef struct
 {
   const PltNetwork *net;
+  const PltBatch *batch;
   const PltPanels *panels;
+  const real *leak_rates; /* 1 / tau, padded with zeros. */
   size_t first;
-  real feedback;
-  real *potentials, *products; /* Scratch: GROUP_SIZE rows each. */
-} PltGroup;
+  PltTrack tracks[TEAM_SIZE]; /* A place that no member fills has no steps. */
+  real *products;             /* Scratch: TEAM_SIZE rows. */
+} PltTeam;
 
-/* Fills the inputs and outputs. Returns: the sum of the squared errors. */
-double plt_group_forward (const PltGroup *group);
+#define plt_team_forward PLT_VARIANT (plt_team_forward)
+#define plt_team_backward PLT_VARIANT (plt_team_backward)
 
-/* Fills the errors, the bias gradients and the gradients of the initial states. */
-void plt_group_backward (const PltGroup *group);
+/* Fills the potentials, inputs and outputs. Returns: the sum of the units' losses. */
+double plt_team_forward (const PltTeam *team);
+
+/* Fills the errors, and the members' gradients of biases, time constants and initial states. */
+void plt_team_backward (const PltTeam *team);

@@ -1,8 +1,9 @@
-/* An iteration is three rounds of tasks: groups of sequences go forwards and backwards, blocks of
+/* An iteration is three rounds of tasks: teams of sequences go forwards and backwards, blocks of
  * parameter rows get their gradient, and the same blocks are updated. */
 #include "cpu/device.h"
 #include "cpu/learning.h"
 #include "cpu/mtrnn/passes.h"
+#include "math/mtrnn.h"
 
 /* A block's product reads all the inputs, so larger networks have taller blocks. */
 #define MIN_BLOCK_ROWS 64
@@ -16,22 +17,19 @@ struct PltMtrnnSolver
   const PltDevice *device;
   PltCpuArena arena;
   PltNetwork net;
+  PltNetworkPlan plan;
   PltPanels panels;
   PltTraining training;
-  real feedback;
   PltDescent descent;
 
-  size_t n_groups, n_blocks, block_rows;
-  double *group_losses, *block_squares;
-  real *scratch; /* 2 GROUP_SIZE rows for each thread. */
-};
-
-typedef struct
-{
-  PltMtrnnSolver *solver;
-  real feedback;
+  PltBatch batch; /* The one at hand. */
   bool goes_back;
-} Pass;
+
+  size_t n_blocks, block_rows;
+  double *team_losses, *block_squares;
+  real *leak_rates;
+  real *scratch; /* TEAM_SIZE rows for each thread. */
+};
 
 static double
 sum_in_order (const double *values, size_t n)
@@ -44,32 +42,36 @@ sum_in_order (const double *values, size_t n)
 }
 
 static void
-run_group (void *data, size_t task, int32_t thread)
+run_team (void *data, size_t task, int32_t thread)
 {
-  const Pass *pass = data;
-  PltMtrnnSolver *solver = pass->solver;
-  const size_t n_values = GROUP_SIZE * solver->net.stride;
-  real *scratch = solver->scratch + 2 * n_values * (size_t) thread;
-  const PltGroup group = { .net = &solver->net,
-                           .panels = &solver->panels,
-                           .first = task * GROUP_SIZE,
-                           .feedback = pass->feedback,
-                           .potentials = scratch,
-                           .products = scratch + n_values };
+  PltMtrnnSolver *solver = data;
+  PltTeam team = { .net = &solver->net,
+                   .batch = &solver->batch,
+                   .panels = &solver->panels,
+                   .leak_rates = solver->leak_rates,
+                   .first = task * TEAM_SIZE,
+                   .products = solver->scratch + (size_t) thread * TEAM_SIZE * solver->net.stride };
 
-  solver->group_losses[task] = plt_group_forward (&group);
-  if (pass->goes_back)
-    plt_group_backward (&group);
+  for (size_t i = 0; i < TEAM_SIZE && team.first + i < solver->batch.n_members; i++)
+    team.tracks[i] = plt_network_track (team.net, team.batch, team.first + i);
+  solver->team_losses[task] = plt_team_forward (&team);
+  if (solver->goes_back)
+    plt_team_backward (&team);
 }
 
-/* Returns: the loss. */
+/* Returns: the sum of the units' losses. */
 static double
-run_pass (Pass pass)
+run_batch (PltMtrnnSolver *solver, size_t index, const real *feedback, bool goes_back)
 {
-  const PltMtrnnSolver *solver = pass.solver;
+  const size_t n_teams = (solver->plan.batches[index].n_members + TEAM_SIZE - 1) / TEAM_SIZE;
 
-  plt_cpu_run (solver->device, solver->n_groups, PLT_CPU_FLUSH_DENORMALS, run_group, &pass);
-  return sum_in_order (solver->group_losses, solver->n_groups) * solver->net.loss_scale;
+  solver->batch = solver->plan.batches[index];
+  solver->batch.feedback = feedback;
+  solver->goes_back = goes_back;
+  for (size_t i = 0; i < solver->net.n_units; i++)
+    solver->leak_rates[i] = 1 / plt_network_time_constants (&solver->net)[i];
+  plt_cpu_run (solver->device, n_teams, PLT_CPU_FLUSH_DENORMALS, run_team, solver);
+  return sum_in_order (solver->team_losses, n_teams);
 }
 
 static PltUnitRange
@@ -79,12 +81,14 @@ weight_rows (const PltMtrnnSolver *solver, size_t block)
                          MIN ((block + 1) * solver->block_rows, solver->net.n_units) };
 }
 
-/* The last block has the biases and the initial states too. */
+/* The last block has the rows below the weights too. */
 static PltUnitRange
 parameter_rows (const PltMtrnnSolver *solver, size_t block)
 {
   PltUnitRange rows = weight_rows (solver, block);
 
+  if (solver->net.learned == PLT_LEARN_STATES)
+    rows.first = rows.end;
   if (block == solver->n_blocks - 1)
     rows.end = plt_mtrnn_n_parameter_rows (solver->net.shape);
   return rows;
@@ -99,12 +103,13 @@ differentiate_block (void *data, size_t block, int32_t thread)
   const blasint stride = (blasint) net.stride;
   double squares = 0;
 
-  real_gemm (CblasRowMajor, CblasTrans, CblasNoTrans, (blasint) (weights.end - weights.first),
-             (blasint) net.n_units, (blasint) net.n_rows, 1, net.errors + weights.first, stride,
-             net.inputs, stride, 0, net.gradient + weights.first * net.stride, stride);
+  if (net.learned & PLT_LEARN_WEIGHTS)
+    real_gemm (CblasRowMajor, CblasTrans, CblasNoTrans, (blasint) (weights.end - weights.first),
+               (blasint) net.n_units, (blasint) solver->batch.n_rows, 1, net.errors + weights.first,
+               stride, net.inputs, stride, 0, net.gradient + weights.first * net.stride, stride);
   for (size_t row = rows.first; row < rows.end; row++)
     for (size_t column = 0; column < net.n_units; column++)
-      squares += plt_network_finish_gradient (&net, row, column);
+      squares += plt_network_finish_gradient (&net, &solver->batch, 1, row, column);
   solver->block_squares[block] = squares;
 }
 
@@ -113,35 +118,41 @@ update_block (void *data, size_t block, int32_t thread)
 {
   const PltMtrnnSolver *solver = data;
   const PltNetwork *net = &solver->net;
-  const PltUpdateRule rule = solver->descent.rule;
   const PltUnitRange rows = parameter_rows (solver, block);
 
   for (size_t row = rows.first; row < rows.end; row++)
     {
-      const PltUnitRange columns = plt_mtrnn_learned_columns (net->shape, row);
+      const PltUnitRange columns = plt_network_learned_columns (net, row);
       const size_t i = row * net->stride + columns.first;
 
-      plt_update_parameters (rule, net->gradient + i, net->parameters + i, net->means + i,
-                             net->squares + i, columns.end - columns.first);
+      if (row == plt_mtrnn_tau_row (net->shape))
+        for (size_t unit = columns.first; unit < columns.end; unit++)
+          plt_network_update_tau (net, solver->descent.rule, unit);
+      else
+        plt_update_parameters (solver->descent.rule, net->gradient + i, net->parameters + i,
+                               net->means + i, net->squares + i, columns.end - columns.first);
     }
-  plt_panels_pack (&solver->panels, net, weight_rows (solver, block));
+  if (net->learned & PLT_LEARN_WEIGHTS)
+    plt_panels_pack (&solver->panels, net, weight_rows (solver, block));
 }
 
 static void
 iterate (PltMtrnnSolver *solver, PltAdvance *advance)
 {
-  const bool is_small = solver->net.n_units * solver->net.n_units < MIN_THREADED_UPDATE;
-  const PltPoint point = { solver->descent.iteration,
-                           run_pass ((Pass){ solver, solver->feedback, .goes_back = true }) };
+  const PltNetwork *net = &solver->net;
+  const bool is_small = net->n_units * net->n_units < MIN_THREADED_UPDATE;
+  const double sum =
+      run_batch (solver, (size_t) solver->descent.iteration % net->n_batches, net->feedback, true);
+  const double loss = sum * solver->batch.loss_scale;
 
   plt_cpu_run (solver->device, solver->n_blocks, PLT_CPU_FLUSH_DENORMALS, differentiate_block,
                solver);
-  if (!plt_descent_step (&solver->descent, &solver->training, point.objective,
+  if (!plt_descent_step (&solver->descent, &solver->training, loss,
                          sum_in_order (solver->block_squares, solver->n_blocks)))
     return;
   plt_cpu_run (solver->device, solver->n_blocks,
                PLT_CPU_FLUSH_DENORMALS | (is_small ? PLT_CPU_SERIAL : 0), update_block, solver);
-  advance->points[advance->n_points++] = point;
+  advance->points[advance->n_points++] = (PltPoint){ solver->descent.iteration, loss };
 }
 
 static bool
@@ -155,10 +166,23 @@ advance_solver (PltMtrnnSolver *solver, PltAdvance *advance, GError **error)
   return true;
 }
 
-static bool
-evaluate (PltMtrnnSolver *solver, double feedback, double *loss, GError **error)
+static void
+copy_in (real *to, const double *from, size_t n)
 {
-  *loss = run_pass ((Pass){ solver, (real) feedback, .goes_back = false });
+  for (size_t i = 0; i < n; i++)
+    to[i] = (real) from[i];
+}
+
+static bool
+evaluate (PltMtrnnSolver *solver, const double *feedback, double *loss, GError **error)
+{
+  const PltNetwork *net = &solver->net;
+  double sum = 0;
+
+  copy_in (net->trial_feedback, feedback, net->shape.n_io);
+  for (size_t i = 0; i < net->n_batches; i++)
+    sum += run_batch (solver, i, net->trial_feedback, false);
+  *loss = sum * plt_network_whole_loss_scale (net);
   return true;
 }
 
@@ -173,9 +197,26 @@ read_array (PltMtrnnSolver *solver, PltMtrnnArray array, double *values, GError 
   return true;
 }
 
+static bool
+write_array (PltMtrnnSolver *solver, PltMtrnnArray array, const double *values, GError **error)
+{
+  const PltNetworkView view = plt_network_view (&solver->net, array);
+
+  for (size_t row = 0; row < view.n_rows; row++)
+    copy_in (view.values + row * view.stride, values + row * view.n_columns, view.n_columns);
+  return true;
+}
+
+static PltTally
+read_tally (PltMtrnnSolver *solver)
+{
+  return (PltTally){ .iteration = solver->descent.iteration };
+}
+
 static void
 free_solver (PltMtrnnSolver *solver)
 {
+  plt_network_plan_clear (&solver->plan);
   plt_cpu_arena_clear (&solver->arena);
   g_free (solver);
 }
@@ -190,37 +231,41 @@ take_arrays (PltMtrnnSolver *solver)
   PLT_NETWORK_TAKE_ARRAYS (net, plt_cpu_arena_take, arena);
   solver->panels.forward = plt_cpu_arena_take (arena, net->n_units, net->stride, sizeof (real));
   solver->panels.backward = plt_cpu_arena_take (arena, net->n_units, net->stride, sizeof (real));
-  solver->group_losses = plt_cpu_arena_take (arena, 1, solver->n_groups, sizeof (double));
+  solver->team_losses = plt_cpu_arena_take (arena, 1, net->n_members, sizeof (double));
   solver->block_squares = plt_cpu_arena_take (arena, 1, solver->n_blocks, sizeof (double));
-  solver->scratch =
-      plt_cpu_arena_take (arena, n_threads * 2 * GROUP_SIZE, net->stride, sizeof (real));
+  solver->leak_rates = plt_cpu_arena_take (arena, 1, net->stride, sizeof (real));
+  solver->scratch = plt_cpu_arena_take (arena, n_threads * TEAM_SIZE, net->stride, sizeof (real));
 }
 
 static void
-copy_problem (const PltNetwork *net, const PltMtrnnProblem *problem)
+copy_problem (PltMtrnnSolver *solver, const PltMtrnnProblem *problem)
 {
-  memcpy (net->starts, problem->starts, (net->shape.n_sequences + 1) * sizeof (size_t));
-  for (size_t i = 0; i < net->n_rows * net->shape.n_io; i++)
-    net->data[i] = (real) problem->data[i];
-  for (size_t i = 0; i < net->n_units; i++)
-    net->leak_rates[i] = (real) (1 / problem->time_constants[i]);
-  for (size_t row = 0; row < plt_mtrnn_n_parameter_rows (net->shape); row++)
-    for (size_t i = 0; i < net->n_units; i++)
-      net->parameters[row * net->stride + i] = (real) problem->parameters[row * net->n_units + i];
+  const PltNetwork *net = &solver->net;
+  const size_t n_sequences = net->shape.n_sequences, n_io = net->shape.n_io;
+
+  memcpy (net->data_starts, problem->starts, (n_sequences + 1) * sizeof (size_t));
+  memcpy (net->step_starts, solver->plan.step_starts, n_sequences * sizeof (size_t));
+  memcpy (net->groups, solver->plan.groups, n_io * sizeof (PltUnitRange));
+  copy_in (net->feedback, problem->feedback, n_io);
+  copy_in (net->data, problem->data, net->n_data_rows * n_io);
+  write_array (solver, PLT_MTRNN_OUTPUTS, problem->data, NULL);
+  write_array (solver, PLT_MTRNN_PARAMETERS, problem->parameters, NULL);
+  plt_panels_pack (&solver->panels, net, (PltUnitRange){ 0, net->n_units });
 }
 
 static PltMtrnnSolver *
 create (PltDevice *device, const PltMtrnnProblem *problem, GError **error)
 {
+  g_return_val_if_fail (problem->products == PLT_PRODUCTS_EXACT, NULL);
+
   PltMtrnnSolver *solver = g_new0 (PltMtrnnSolver, 1);
   const size_t n_units = plt_mtrnn_n_units (problem->shape);
   const size_t n_wanted = MIN ((n_units + MIN_BLOCK_ROWS - 1) / MIN_BLOCK_ROWS, MAX_BLOCKS);
 
   solver->device = device;
-  solver->net = plt_network_measure (problem, PANEL_UNITS);
+  solver->plan = plt_network_plan (&solver->net, problem, PANEL_UNITS);
   solver->training = problem->training;
-  solver->feedback = (real) problem->feedback;
-  solver->n_groups = (problem->shape.n_sequences + GROUP_SIZE - 1) / GROUP_SIZE;
+  solver->descent.iteration = problem->tally.iteration;
   solver->block_rows = padded ((n_units + n_wanted - 1) / n_wanted);
   solver->n_blocks = (n_units + solver->block_rows - 1) / solver->block_rows;
 
@@ -230,8 +275,7 @@ create (PltDevice *device, const PltMtrnnProblem *problem, GError **error)
       free_solver (solver);
       return NULL;
     }
-  copy_problem (&solver->net, problem);
-  plt_panels_pack (&solver->panels, &solver->net, (PltUnitRange){ 0, n_units });
+  copy_problem (solver, problem);
   return solver;
 }
 
@@ -240,5 +284,7 @@ const PltMtrnnOps PLT_VARIANT (plt_mtrnn_ops) = {
   .advance = advance_solver,
   .evaluate = evaluate,
   .read = read_array,
+  .write = write_array,
+  .tally = read_tally,
   .free = free_solver,
 };

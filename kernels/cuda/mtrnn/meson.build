@@ -1,1 +1,4 @@
-cuda_variant_sources += ['mtrnn/resident.cu', 'mtrnn/solver.cu', 'mtrnn/stepwise.cu']
+cuda_variant_sources += [
+  'mtrnn/descent.cu', 'mtrnn/products.cu', 'mtrnn/resident.cu', 'mtrnn/solver.cu',
+  'mtrnn/stepwise.cu',
+]

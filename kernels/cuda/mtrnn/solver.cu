@@ -1,120 +1,30 @@
-/* An iteration is the two passes, one product for the gradient of W, and four small kernels. It is
- * recorded once as a graph; the count, the losses and the decision to halt stay on the card. */
+/* An iteration is the two passes, one product for the gradient of W, and a few small kernels. It is
+ * recorded as a graph, once for each batch. */
+#include "cuda/mtrnn/descent.cuh"
 #include "cuda/mtrnn/passes.cuh"
-#include "cuda/reduce.cuh"
-#include "math/optimizer.h"
 
 namespace
 {
 
-constexpr uint32_t BLOCK = 256;
-constexpr size_t MAX_BLOCKS = 1024;
-
-/* The host collects the losses after at most this many iterations. */
-constexpr int64_t N_KEPT_LOSSES = 1024;
-
-/* A graph of more products than this takes longer to build than it saves. */
+/* Graphs of more passes or products than this take longer to build than they save. */
 constexpr size_t MAX_RECORDED_STEPS = 4096;
 
-/* The part of a sum that each block of a kernel found. */
-struct Partials
-{
-  double *values;
-  uint32_t n;
-};
+/* The first gain brings an output's error of 1 to about this, in FP16's range of 6e-5 to 65504. */
+constexpr double FIRST_SCALED_ERROR = 16;
 
 struct Solver
 {
   PltCudaDevice *device;
   PltCudaArena arena;
   PltNetwork net;
+  PltNetworkPlan plan;
   PltTraining training;
-  real feedback;
+  PltMultiplier multiplier;
   real *scratch; /* NULL if the network is resident. */
-  Partials losses, squares;
-  double *loss;
-  double *kept_losses; /* A ring, by iteration. */
-  PltDescent *descent;
-  PltDescent known;      /* The host's copy. */
-  cudaGraphExec_t graph; /* Or NULL. */
+  PltBooks books;
+  PltLedger known;         /* The host's copy. */
+  cudaGraphExec_t *graphs; /* For each batch; NULL where there is none. */
 };
-
-__device__ void
-leave_partial (double value, Partials partials)
-{
-  value = block_sum (value);
-  if (threadIdx.x == 0)
-    partials.values[blockIdx.x] = value;
-}
-
-__device__ double
-total (Partials partials)
-{
-  double sum = 0;
-
-  for (uint32_t i = threadIdx.x; i < partials.n; i += BLOCK)
-    sum += partials.values[i];
-  return block_sum (sum);
-}
-
-__global__ void
-score (const PltNetwork net, Partials losses)
-{
-  double sum = 0;
-
-  for (size_t i = blockIdx.x * BLOCK + threadIdx.x; i < net.n_rows * net.shape.n_io;
-       i += gridDim.x * BLOCK)
-    sum += plt_unit_loss (net.data[i], net.outputs[i]);
-  leave_partial (sum * net.loss_scale, losses);
-}
-
-__global__ void
-store_total (Partials partials, double *result)
-{
-  const double sum = total (partials);
-
-  if (threadIdx.x == 0)
-    *result = sum;
-}
-
-__global__ void
-finish_gradient (const PltNetwork net, Partials squares)
-{
-  double sum = 0;
-
-  for (size_t row = blockIdx.x; row < plt_mtrnn_n_parameter_rows (net.shape); row += gridDim.x)
-    for (size_t column = threadIdx.x; column < net.n_units; column += BLOCK)
-      sum += plt_network_finish_gradient (&net, row, column);
-  leave_partial (sum, squares);
-}
-
-__global__ void
-decide (PltDescent *descent, const PltTraining training, Partials losses, Partials squares,
-        double *kept_losses)
-{
-  const double loss = total (losses), gradient_squares = total (squares);
-
-  if (threadIdx.x == 0 && plt_descent_step (descent, &training, loss, gradient_squares))
-    kept_losses[(descent->iteration - 1) % N_KEPT_LOSSES] = loss;
-}
-
-__global__ void
-update (const PltNetwork net, const PltDescent *descent)
-{
-  const PltUpdateRule rule = descent->rule;
-
-  if (descent->halt != PLT_HALT_NONE)
-    return;
-  for (size_t row = blockIdx.x; row < plt_mtrnn_n_parameter_rows (net.shape); row += gridDim.x)
-    {
-      const PltUnitRange columns = plt_mtrnn_learned_columns (net.shape, row);
-      const size_t start = row * net.stride;
-
-      for (size_t i = start + columns.first + threadIdx.x; i < start + columns.end; i += BLOCK)
-        plt_update_parameter (rule, net.gradient[i], &net.parameters[i], &net.means[i],
-                              &net.squares[i]);
-    }
-}
 
 Solver *
 unwrap (PltMtrnnSolver *solver)
@@ -122,83 +32,88 @@ unwrap (PltMtrnnSolver *solver)
   return reinterpret_cast<Solver *> (solver);
 }
 
+PltBatch
+batch_with (const Solver *solver, size_t index, const real *feedback)
+{
+  PltBatch batch = solver->plan.batches[index];
+
+  batch.feedback = feedback;
+  return batch;
+}
+
 bool
-queue_pass (const Solver *solver, PltDirection direction, real feedback, GError **error)
+queue_pass (const Solver *solver, const PltBatch &batch, PltDirection direction, GError **error)
 {
   if (solver->scratch != nullptr)
-    return plt_stepwise_pass (solver->device, solver->net, direction, feedback, solver->scratch,
-                              error);
-  plt_resident_pass (solver->device, solver->net, direction, feedback);
+    return plt_stepwise_pass (solver->device, solver->net, batch, direction, solver->multiplier,
+                              solver->scratch, error);
+  plt_resident_pass (solver->device, solver->net, batch, direction);
   return true;
 }
 
 bool
-queue_loss (const Solver *solver, real feedback, GError **error)
-{
-  if (!queue_pass (solver, PltDirection::forward, feedback, error))
-    return false;
-  score<<<solver->losses.n, BLOCK, 0, solver->device->stream>>> (solver->net, solver->losses);
-  return true;
-}
-
-bool
-queue_iteration (const Solver *solver, GError **error)
+queue_iteration (const Solver *solver, size_t index, GError **error)
 {
   const PltNetwork &net = solver->net;
-  const cudaStream_t stream = solver->device->stream;
-  const real one = 1, zero = 0;
+  const PltBatch batch = batch_with (solver, index, net.feedback);
 
-  if (!queue_loss (solver, solver->feedback, error)
-      || !queue_pass (solver, PltDirection::backward, solver->feedback, error)
-      || !plt_cuda_ok (real_gemm (solver->device->blas, CUBLAS_OP_N, CUBLAS_OP_T, net.n_units,
-                                  net.n_units, net.n_rows, &one, net.inputs, net.stride, net.errors,
-                                  net.stride, &zero, net.gradient, net.stride),
-                       error))
+  if (!queue_pass (solver, batch, PltDirection::forward, error)
+      || !queue_pass (solver, batch, PltDirection::backward, error)
+      || ((net.learned & PLT_LEARN_WEIGHTS)
+          && !plt_multiply_gradient (solver->device, net, solver->multiplier, batch.n_rows, error)))
     return false;
-  finish_gradient<<<solver->squares.n, BLOCK, 0, stream>>> (net, solver->squares);
-  decide<<<1, BLOCK, 0, stream>>> (solver->descent, solver->training, solver->losses,
-                                   solver->squares, solver->kept_losses);
-  update<<<solver->squares.n, BLOCK, 0, stream>>> (net, solver->descent);
+  plt_queue_update (solver->device, net, batch, solver->training, solver->books);
   return true;
 }
 
 bool
-record_iteration (Solver *solver, GError **error)
+record_iteration (Solver *solver, size_t index, GError **error)
 {
   const cudaStream_t stream = solver->device->stream;
   cudaGraph_t graph = nullptr;
 
-  if (solver->scratch != nullptr && solver->net.max_length > MAX_RECORDED_STEPS)
-    return true;
   if (!plt_cuda_ok (cudaStreamBeginCapture (stream, cudaStreamCaptureModeRelaxed), error))
     return false;
 
-  const bool queued = queue_iteration (solver, error);
+  const bool queued = queue_iteration (solver, index, error);
   const bool ok = plt_cuda_ok (cudaStreamEndCapture (stream, &graph), queued ? error : nullptr)
-                  && queued && plt_cuda_ok (cudaGraphInstantiate (&solver->graph, graph, 0), error);
+                  && queued
+                  && plt_cuda_ok (cudaGraphInstantiate (&solver->graphs[index], graph, 0), error);
 
   g_clear_pointer (&graph, cudaGraphDestroy);
   return ok;
+}
+
+bool
+launch_iteration (Solver *solver, size_t index, GError **error)
+{
+  const size_t n_steps = solver->scratch != nullptr ? solver->plan.batches[index].max_steps : 1;
+
+  if (n_steps * solver->net.n_batches > MAX_RECORDED_STEPS)
+    return queue_iteration (solver, index, error);
+  return (solver->graphs[index] != nullptr || record_iteration (solver, index, error))
+         && plt_cuda_ok (cudaGraphLaunch (solver->graphs[index], solver->device->stream), error);
+}
+
+bool
+read_ledger (Solver *solver, GError **error)
+{
+  return plt_cuda_copy (solver->device, &solver->known, solver->books.ledger, 1, error);
 }
 
 /* Runs up to N_KEPT_LOSSES iterations, and adds their points. */
 bool
 run_iterations (Solver *solver, int64_t n_iterations, PltAdvance *advance, GError **error)
 {
-  PltCudaDevice *device = solver->device;
-  const int64_t first = solver->known.iteration;
-  double losses[N_KEPT_LOSSES];
+  const int64_t first = solver->known.descent.iteration;
 
-  for (int64_t i = 0; i < n_iterations; i++)
-    if (solver->graph != nullptr
-            ? !plt_cuda_ok (cudaGraphLaunch (solver->graph, device->stream), error)
-            : !queue_iteration (solver, error))
+  for (int64_t i = first; i < first + n_iterations; i++)
+    if (!launch_iteration (solver, i % solver->net.n_batches, error))
       return false;
-  if (!plt_cuda_copy (device, &solver->known, solver->descent, 1, error)
-      || !plt_cuda_copy (device, losses, solver->kept_losses, N_KEPT_LOSSES, error))
+  if (!read_ledger (solver, error))
     return false;
-  for (int64_t i = first; i < solver->known.iteration; i++)
-    advance->points[advance->n_points++] = { i, losses[i % N_KEPT_LOSSES] };
+  for (int64_t i = first + 1; i <= solver->known.descent.iteration; i++)
+    advance->points[advance->n_points++] = { i, solver->known.losses[i % N_KEPT_LOSSES] };
   return true;
 }
 
@@ -206,26 +121,46 @@ bool
 advance_solver (PltMtrnnSolver *handle, PltAdvance *advance, GError **error)
 {
   Solver *solver = unwrap (handle);
+  const PltDescent &descent = solver->known.descent;
 
   advance->n_points = 0;
-  for (int64_t left = advance->max_iterations; left > 0 && solver->known.halt == PLT_HALT_NONE;
+  for (int64_t left = advance->max_iterations; left > 0 && descent.halt == PLT_HALT_NONE;
        left -= N_KEPT_LOSSES)
     if (!run_iterations (solver, MIN (left, N_KEPT_LOSSES), advance, error))
       return false;
-  advance->iteration = solver->known.iteration;
-  advance->halt = solver->known.halt;
+  advance->iteration = descent.iteration;
+  advance->halt = descent.halt;
   return true;
 }
 
 bool
-evaluate (PltMtrnnSolver *handle, double feedback, double *loss, GError **error)
+upload_rows (const Solver *solver, real *to, const double *from, size_t n_rows, GError **error)
 {
-  const Solver *solver = unwrap (handle);
+  const size_t n_io = solver->net.shape.n_io;
 
-  if (!queue_loss (solver, feedback, error))
+  return plt_cuda_upload (solver->device, to, n_io, from, n_rows, n_io, error);
+}
+
+bool
+evaluate (PltMtrnnSolver *handle, const double *feedback, double *loss, GError **error)
+{
+  Solver *solver = unwrap (handle);
+  const PltNetwork &net = solver->net;
+
+  if (!upload_rows (solver, net.trial_feedback, feedback, 1, error))
     return false;
-  store_total<<<1, BLOCK, 0, solver->device->stream>>> (solver->losses, solver->loss);
-  return plt_cuda_copy (solver->device, loss, solver->loss, 1, error);
+  for (size_t i = 0; i < net.n_batches; i++)
+    {
+      const PltBatch batch = batch_with (solver, i, net.trial_feedback);
+
+      if (!queue_pass (solver, batch, PltDirection::forward, error))
+        return false;
+      plt_queue_score (solver->device, net, batch, solver->books);
+    }
+  if (!read_ledger (solver, error))
+    return false;
+  *loss = solver->known.evaluated * plt_network_whole_loss_scale (&net);
+  return true;
 }
 
 bool
@@ -238,22 +173,35 @@ read_array (PltMtrnnSolver *handle, PltMtrnnArray array, double *values, GError 
                             view.n_columns, error);
 }
 
+bool
+write_array (PltMtrnnSolver *handle, PltMtrnnArray array, const double *values, GError **error)
+{
+  const Solver *solver = unwrap (handle);
+  const PltNetworkView view = plt_network_view (&solver->net, array);
+
+  return plt_cuda_upload (solver->device, view.values, view.stride, values, view.n_rows,
+                          view.n_columns, error);
+}
+
+PltTally
+read_tally (PltMtrnnSolver *handle)
+{
+  const PltLedger &known = unwrap (handle)->known;
+
+  return { known.descent.iteration, known.loss_gain };
+}
+
 void
 free_solver (PltMtrnnSolver *handle)
 {
   Solver *solver = unwrap (handle);
 
-  g_clear_pointer (&solver->graph, cudaGraphExecDestroy);
+  for (size_t i = 0; i < solver->net.n_batches; i++)
+    g_clear_pointer (&solver->graphs[i], cudaGraphExecDestroy);
+  g_free (solver->graphs);
+  plt_network_plan_clear (&solver->plan);
   plt_cuda_arena_clear (&solver->arena);
   g_free (solver);
-}
-
-Partials
-take_partials (PltCudaArena *arena, size_t n_wanted)
-{
-  const uint32_t n = MIN (n_wanted, MAX_BLOCKS);
-
-  return { plt_cuda_take<double> (arena, n), n };
 }
 
 bool
@@ -261,33 +209,53 @@ take_arrays (Solver *solver, GError **error)
 {
   PltCudaArena *arena = &solver->arena;
   PltNetwork *net = &solver->net;
+  PltMultiplier *multiplier = &solver->multiplier;
 
   PLT_NETWORK_TAKE_ARRAYS (net, plt_cuda_arena_take, arena);
   if (net->n_units > MAX_RESIDENT_UNITS)
     solver->scratch =
-        plt_cuda_take<real> (arena, STEPWISE_SCRATCH_ROWS * net->shape.n_sequences, net->stride);
-  solver->losses = take_partials (arena, plt_divide_up (net->n_rows * net->shape.n_io, BLOCK));
-  solver->squares = take_partials (arena, plt_mtrnn_n_parameter_rows (net->shape));
-  solver->loss = plt_cuda_take<double> (arena, 1);
-  solver->kept_losses = plt_cuda_take<double> (arena, N_KEPT_LOSSES);
-  solver->descent = plt_cuda_take<PltDescent> (arena, 1);
-  return plt_cuda_arena_check (arena, error);
+        plt_cuda_take<real> (arena, STEPWISE_SCRATCH_ROWS * net->n_members, net->stride);
+  if (multiplier->products == PLT_PRODUCTS_FP16)
+    {
+      multiplier->weights = plt_cuda_take<__half> (arena, net->n_units, net->stride);
+      multiplier->inputs = plt_cuda_take<__half> (arena, net->n_step_rows, net->stride);
+      multiplier->errors = plt_cuda_take<__half> (arena, net->n_step_rows, net->stride);
+    }
+  solver->books = { plt_cuda_take<PltLedger> (arena, 1),
+                    plt_cuda_take<double> (arena, MAX_PARTIALS),
+                    plt_cuda_take<double> (arena, MAX_PARTIALS) };
+  if (!plt_cuda_arena_check (arena, error))
+    return false;
+  multiplier->loss_gain = &solver->books.ledger->loss_gain;
+  return true;
 }
 
 bool
-upload_problem (PltCudaDevice *device, const PltNetwork &net, const PltMtrnnProblem *problem,
-                GError **error)
+upload_problem (PltMtrnnSolver *handle, const PltMtrnnProblem *problem, GError **error)
 {
-  const size_t n = net.n_units, n_io = net.shape.n_io;
-  g_autofree double *leak_rates = g_new (double, n);
+  const Solver *solver = unwrap (handle);
+  const PltNetwork &net = solver->net;
+  const size_t n_sequences = net.shape.n_sequences;
+  PltCudaDevice *device = solver->device;
 
-  for (size_t i = 0; i < n; i++)
-    leak_rates[i] = 1 / problem->time_constants[i];
-  return plt_cuda_copy (device, net.starts, problem->starts, net.shape.n_sequences + 1, error)
-         && plt_cuda_upload (device, net.data, n_io, problem->data, net.n_rows, n_io, error)
-         && plt_cuda_upload (device, net.leak_rates, n, leak_rates, 1, n, error)
-         && plt_cuda_upload (device, net.parameters, net.stride, problem->parameters,
-                             plt_mtrnn_n_parameter_rows (net.shape), n, error);
+  return plt_cuda_copy (device, solver->books.ledger, &solver->known, 1, error)
+         && plt_cuda_copy (device, net.data_starts, problem->starts, n_sequences + 1, error)
+         && plt_cuda_copy (device, net.step_starts, solver->plan.step_starts, n_sequences, error)
+         && plt_cuda_copy (device, net.groups, solver->plan.groups, net.shape.n_io, error)
+         && upload_rows (solver, net.feedback, problem->feedback, 1, error)
+         && upload_rows (solver, net.data, problem->data, net.n_data_rows, error)
+         && write_array (handle, PLT_MTRNN_OUTPUTS, problem->data, error)
+         && write_array (handle, PLT_MTRNN_PARAMETERS, problem->parameters, error);
+}
+
+double
+first_gain (const PltMtrnnProblem *problem, const PltBatch &batch)
+{
+  if (problem->products != PLT_PRODUCTS_FP16)
+    return 0;
+  if (problem->tally.loss_gain > 0)
+    return problem->tally.loss_gain;
+  return exp2 (round (log2 (FIRST_SCALED_ERROR / batch.loss_scale)));
 }
 
 PltMtrnnSolver *
@@ -297,12 +265,14 @@ create (PltDevice *device, const PltMtrnnProblem *problem, GError **error)
   PltMtrnnSolver *handle = reinterpret_cast<PltMtrnnSolver *> (solver);
 
   solver->device = solver->arena.device = plt_cuda_device (device);
-  solver->net = plt_network_measure (problem, QUAD);
+  solver->plan = plt_network_plan (&solver->net, problem, ROW_ALIGNMENT);
   solver->training = problem->training;
-  solver->feedback = problem->feedback;
+  solver->multiplier.products = problem->products;
+  solver->known.descent.iteration = problem->tally.iteration;
+  solver->known.loss_gain = first_gain (problem, solver->plan.batches[0]);
+  solver->graphs = g_new0 (cudaGraphExec_t, problem->n_batches);
   if (plt_cuda_blas (solver->device, error) != nullptr && take_arrays (solver, error)
-      && upload_problem (solver->device, solver->net, problem, error)
-      && record_iteration (solver, error))
+      && upload_problem (handle, problem, error))
     return handle;
   free_solver (handle);
   return nullptr;
@@ -311,5 +281,5 @@ create (PltDevice *device, const PltMtrnnProblem *problem, GError **error)
 } // namespace
 
 extern "C" const PltMtrnnOps PLT_VARIANT (plt_mtrnn_ops) = {
-  create, advance_solver, evaluate, read_array, free_solver,
+  create, advance_solver, evaluate, read_array, write_array, read_tally, free_solver,
 };

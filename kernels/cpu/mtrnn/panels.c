@@ -1,0 +1,54 @@
+#include "cpu/mtrnn/panels.h"
+
+#include "cpu/learning.h"
+
+void
+plt_panels_pack (const PltPanels *panels, const PltNetwork *net, PltUnitRange rows)
+{
+  const size_t n = net->n_units;
+
+  for (size_t to = rows.first; to < rows.end; to++)
+    {
+      const real *weights = net->parameters + to * net->stride;
+      real *column = panels->forward + (to - to % PANEL_UNITS) * n + to % PANEL_UNITS;
+
+      for (size_t from = 0; from < n; from++)
+        column[from * PANEL_UNITS] = weights[from];
+      for (size_t from = 0; from < n; from += PANEL_UNITS)
+        memcpy (panels->backward + from * n + to * PANEL_UNITS, weights + from,
+                PANEL_UNITS * sizeof (real));
+    }
+}
+
+/* The units connected to any of the panel that starts at @unit. Connections go both ways. */
+static PltUnitRange
+panel_neighbours (const PltNetwork *net, size_t unit)
+{
+  const size_t last = MIN (unit + PANEL_UNITS, net->n_units) - 1;
+
+  return (PltUnitRange){ plt_mtrnn_neighbours (net->shape, unit).first,
+                         plt_mtrnn_neighbours (net->shape, last).end };
+}
+
+/* The tile is TEAM_SIZE x PANEL_VECTORS registers: eight sums hide the latency of two
+ * multiply-add units, and fit every instruction set. */
+void
+plt_panels_multiply (const PltNetwork *net, const real *panels, const real *const rows[TEAM_SIZE],
+                     real *products)
+{
+  for (size_t unit = 0; unit < net->n_units; unit += PANEL_UNITS)
+    {
+      const PltUnitRange neighbours = panel_neighbours (net, unit);
+      const vector *weights = (const vector *) (panels + unit * net->n_units);
+      vector sums[TEAM_SIZE][PANEL_VECTORS] = { 0 };
+
+      for (size_t k = neighbours.first; k < neighbours.end; k++)
+        for (size_t member = 0; member < TEAM_SIZE; member++)
+          for (size_t v = 0; v < PANEL_VECTORS; v++)
+            sums[member][v] += rows[member][k] * weights[k * PANEL_VECTORS + v];
+
+      for (size_t member = 0; member < TEAM_SIZE; member++)
+        for (size_t v = 0; v < PANEL_VECTORS; v++)
+          *(vector *) (products + member * net->stride + unit + v * LANES) = sums[member][v];
+    }
+}

@@ -1,0 +1,50 @@
+/* The network's matrix products, in its own precision or on the tensor cores. */
+#pragma once
+
+#include "cuda/device.cuh"
+#include "math/mtrnn.h"
+
+#include <cuda_fp16.h>
+
+/* FP16 products take rounded copies of their factors. Errors are too small for that format, so
+ * their copies are multiplied by the loss gain, a power of two that readers divide out again. */
+struct PltMultiplier
+{
+  PltProducts products;
+  __half *weights, *inputs, *errors; /* NULL without FP16. */
+  const double *loss_gain;
+
+  __device__ real gain () const { return products == PLT_PRODUCTS_FP16 ? *loss_gain : 1; }
+
+  /* Stores an element of the right-hand factor of plt_multiply_step(). */
+  __device__ void store (void *operands, size_t i, real value) const
+  {
+    if (products == PLT_PRODUCTS_FP16)
+      static_cast<__half *> (operands)[i] = __float2half (value);
+    else
+      static_cast<real *> (operands)[i] = value;
+  }
+};
+
+enum class PltDirection
+{
+  forward,
+  backward,
+};
+
+#define plt_round_weights PLT_VARIANT (plt_round_weights)
+#define plt_multiply_step PLT_VARIANT (plt_multiply_step)
+#define plt_multiply_gradient PLT_VARIANT (plt_multiply_gradient)
+
+/* Brings the FP16 weights, if there are any, up to date. */
+void plt_round_weights (PltCudaDevice *device, const PltNetwork &net,
+                        const PltMultiplier &multiplier);
+
+/* W, or backwards its transpose, times each of @n_rows. */
+bool plt_multiply_step (PltCudaDevice *device, const PltNetwork &net,
+                        const PltMultiplier &multiplier, PltDirection direction,
+                        const void *operands, size_t n_rows, real *products, GError **error);
+
+/* Fills the weights' rows of the gradient, times the gain, from the first @n_rows steps. */
+bool plt_multiply_gradient (PltCudaDevice *device, const PltNetwork &net,
+                            const PltMultiplier &multiplier, size_t n_rows, GError **error);

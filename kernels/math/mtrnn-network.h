@@ -1,0 +1,221 @@
+/* The arrays of an MTRNN solver, and where each sequence lies in them. */
+#pragma once
+
+#include "backend-mtrnn.h"
+#include "math/activation.h"
+
+/* u, x, y, z, q and h are as in docs/mtrnn.md. Rows of units lie @stride apart. */
+typedef struct
+{
+  PltMtrnnShape shape;
+  PltMtrnnModel model;
+  PltActivator context;
+  uint32_t learned;
+  size_t n_units, stride;
+  size_t n_batches;
+  size_t n_data_rows;
+  size_t n_step_rows, n_members; /* The most that a batch has. */
+
+  /* n_io wide, with the rows of the data. */
+  real *data;    /* z */
+  real *outputs; /* y, each beside the row that it predicts. */
+
+  /* A row for each step of the batch at hand. */
+  real *potentials; /* u */
+  real *inputs;     /* x. On the fast and slow units this is y too. */
+  real *errors;     /* q of the next step, so that dW = errors' inputs. */
+  real *returns;    /* h of the input/output units, n_io wide, while it waits out the delay. */
+
+  /* A row for each member of that batch. */
+  real *bias_gradients, *tau_gradients;
+
+  real *parameters, *gradient, *means, *squares;
+  size_t *data_starts, *step_starts; /* Of each sequence. */
+  PltUnitRange *groups;              /* For each softmax unit, its group. */
+  real *feedback, *trial_feedback;   /* Of training, and of an evaluation. */
+} PltNetwork;
+
+/* Sequences that go through the network together. Member k is sequence first + k n_batches. */
+typedef struct
+{
+  size_t first, n_members;
+  size_t n_rows, max_steps;
+  double loss_scale; /* Turns the sum of the units' losses into the loss. */
+  const real *feedback;
+} PltBatch;
+
+/* One member. Its steps count from 0, the initial state. */
+typedef struct
+{
+  size_t n_steps;
+  size_t row, data_row; /* Of step 0. */
+  size_t state;         /* The offset of its initial state in the parameters. */
+} PltTrack;
+
+PLT_FORMULA PltTrack
+plt_network_track (const PltNetwork *net, const PltBatch *batch, size_t member)
+{
+  const size_t s = batch->first + member * net->n_batches, start = net->data_starts[s];
+  const PltTrack track = { net->data_starts[s + 1] - start + 1 - net->model.delay,
+                           net->step_starts[s], start,
+                           plt_mtrnn_state_row (net->shape, s) * net->stride };
+
+  return track;
+}
+
+/* The offset, in the data and the outputs, of the row that step @t predicts. */
+PLT_FORMULA size_t
+plt_network_predicted (const PltNetwork *net, PltTrack track, size_t t)
+{
+  return (track.data_row + t + net->model.delay - 1) * net->shape.n_io;
+}
+
+PLT_FORMULA const real *
+plt_network_biases (const PltNetwork *net)
+{
+  return net->parameters + plt_mtrnn_bias_row (net->shape) * net->stride;
+}
+
+PLT_FORMULA const real *
+plt_network_time_constants (const PltNetwork *net)
+{
+  return net->parameters + plt_mtrnn_tau_row (net->shape) * net->stride;
+}
+
+static inline double
+plt_network_loss_scale (const PltNetwork *net, size_t n_predicted_rows)
+{
+  const size_t n_in_row = net->model.loss == PLT_MTRNN_KL ? net->model.n_groups : net->shape.n_io;
+
+  return net->model.loss == PLT_MTRNN_HALF_SSE
+             ? 0.5
+             : 1 / ((double) n_predicted_rows * (double) n_in_row);
+}
+
+/* Of all the sequences at once. */
+static inline double
+plt_network_whole_loss_scale (const PltNetwork *net)
+{
+  return plt_network_loss_scale (net, net->n_data_rows - net->shape.n_sequences * net->model.delay);
+}
+
+/* What the host works out from a problem before any array exists. */
+typedef struct
+{
+  PltBatch *batches; /* Without their feedback. */
+  size_t *step_starts;
+  PltUnitRange *groups;
+} PltNetworkPlan;
+
+static inline void
+plt_network_plan_clear (PltNetworkPlan *plan)
+{
+  g_free (plan->batches);
+  g_free (plan->step_starts);
+  g_free (plan->groups);
+}
+
+static inline PltUnitRange *
+plt_network_find_groups (const PltMtrnnProblem *problem)
+{
+  PltUnitRange *groups = g_new0 (PltUnitRange, problem->shape.n_io), group = { 0, 0 };
+
+  for (size_t g = 0; problem->model.output == PLT_OUTPUT_SOFTMAX && g < problem->model.n_groups;
+       g++)
+    {
+      group.first = group.end;
+      group.end += problem->group_sizes[g];
+      for (size_t i = group.first; i < group.end; i++)
+        groups[i] = group;
+    }
+  return groups;
+}
+
+/* Fills in the sizes of @net, which starts zeroed. Its stride is a multiple of @alignment. */
+static inline PltNetworkPlan
+plt_network_plan (PltNetwork *net, const PltMtrnnProblem *problem, size_t alignment)
+{
+  const PltNetworkPlan plan = { g_new0 (PltBatch, problem->n_batches),
+                                g_new (size_t, problem->shape.n_sequences),
+                                plt_network_find_groups (problem) };
+
+  net->shape = problem->shape;
+  net->model = problem->model;
+  net->context = plt_activator (problem->model.context);
+  net->learned = problem->learned;
+  net->n_units = plt_mtrnn_n_units (net->shape);
+  net->stride = (net->n_units + alignment - 1) / alignment * alignment;
+  net->n_batches = problem->n_batches;
+  net->n_data_rows = problem->starts[net->shape.n_sequences];
+  for (size_t s = 0; s < net->shape.n_sequences; s++)
+    {
+      const size_t n_steps = problem->starts[s + 1] - problem->starts[s] + 1 - net->model.delay;
+      PltBatch *batch = &plan.batches[s % net->n_batches];
+
+      plan.step_starts[s] = batch->n_rows;
+      batch->first = s % net->n_batches;
+      batch->n_members++;
+      batch->n_rows += n_steps;
+      batch->max_steps = MAX (batch->max_steps, n_steps);
+      batch->loss_scale = plt_network_loss_scale (net, batch->n_rows - batch->n_members);
+      net->n_step_rows = MAX (net->n_step_rows, batch->n_rows);
+    }
+  net->n_members = plan.batches[0].n_members;
+  return plan;
+}
+
+/* Takes the arrays of @net from @arena with @take, which is a back end's arena function. */
+#define PLT_NETWORK_TAKE_ARRAYS(net, take, arena)                                                  \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    const size_t n_rows = plt_mtrnn_n_parameter_rows ((net)->shape), n_io = (net)->shape.n_io;     \
+    const size_t n_sequences = (net)->shape.n_sequences, stride = (net)->stride;                   \
+    const size_t learning_stride = (net)->learned != PLT_LEARN_NOTHING ? stride : 0;               \
+    const size_t n_delayed_rows = (net)->model.delay > 1 ? (net)->n_step_rows : 0;                 \
+                                                                                                   \
+    (net)->data = (real *) take (arena, (net)->n_data_rows, n_io, sizeof (real));                  \
+    (net)->outputs = (real *) take (arena, (net)->n_data_rows, n_io, sizeof (real));               \
+    (net)->potentials = (real *) take (arena, (net)->n_step_rows, stride, sizeof (real));          \
+    (net)->inputs = (real *) take (arena, (net)->n_step_rows, stride, sizeof (real));              \
+    (net)->errors = (real *) take (arena, (net)->n_step_rows, learning_stride, sizeof (real));     \
+    (net)->returns = (real *) take (arena, n_delayed_rows, n_io, sizeof (real));                   \
+    (net)->bias_gradients = (real *) take (arena, (net)->n_members, stride, sizeof (real));        \
+    (net)->tau_gradients = (real *) take (arena, (net)->n_members, stride, sizeof (real));         \
+    (net)->parameters = (real *) take (arena, n_rows, stride, sizeof (real));                      \
+    (net)->gradient = (real *) take (arena, n_rows, learning_stride, sizeof (real));               \
+    (net)->means = (real *) take (arena, n_rows, learning_stride, sizeof (real));                  \
+    (net)->squares = (real *) take (arena, n_rows, learning_stride, sizeof (real));                \
+    (net)->data_starts = (size_t *) take (arena, 1, n_sequences + 1, sizeof (size_t));             \
+    (net)->step_starts = (size_t *) take (arena, 1, n_sequences, sizeof (size_t));                 \
+    (net)->groups = (PltUnitRange *) take (arena, 1, n_io, sizeof (PltUnitRange));                 \
+    (net)->feedback = (real *) take (arena, 1, n_io, sizeof (real));                               \
+    (net)->trial_feedback = (real *) take (arena, 1, n_io, sizeof (real));                         \
+  }                                                                                                \
+  G_STMT_END
+
+typedef struct
+{
+  real *values;
+  size_t stride, n_rows, n_columns;
+} PltNetworkView;
+
+static inline PltNetworkView
+plt_network_view (const PltNetwork *net, PltMtrnnArray array)
+{
+  const size_t n_io = net->shape.n_io, n_rows = plt_mtrnn_n_parameter_rows (net->shape);
+  const size_t stride = net->stride, n = net->n_units;
+  const PltNetworkView views[] = {
+    /* In the order of PltMtrnnArray. */
+    { net->parameters, stride, n_rows, n },
+    { net->parameters + plt_mtrnn_state_row (net->shape, 0) * stride, stride,
+      net->shape.n_sequences, n },
+    { net->means, stride, n_rows, n },
+    { net->squares, stride, n_rows, n },
+    { net->gradient, stride, n_rows, n },
+    { net->outputs, n_io, net->n_data_rows, n_io },
+    { net->inputs + n_io, stride, net->n_step_rows, n - n_io },
+    { net->potentials, stride, net->n_step_rows, n },
+  };
+
+  return views[array];
+}

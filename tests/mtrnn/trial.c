@@ -1,0 +1,84 @@
+#include "mtrnn/trial.h"
+
+const PltArithmetic plt_arithmetics[PLT_N_ARITHMETICS] = {
+  { PLT_FLOAT32, PLT_PRODUCTS_EXACT, 2e-5, 2e-4 },
+  { PLT_FLOAT64, PLT_PRODUCTS_EXACT, 1e-10, 1e-10 },
+  { PLT_FLOAT32, PLT_PRODUCTS_TF32, 1e-2, NAN },
+  { PLT_FLOAT32, PLT_PRODUCTS_FP16, 1e-2, NAN },
+};
+
+PltTrial
+plt_trial_start (PltDevice *device, PltPrecision precision, const PltMtrnnProblem *problem)
+{
+  g_autoptr (GError) error = NULL;
+  PltTrial trial = { .ops = device->solvers[precision]->mtrnn,
+                     .problem = problem,
+                     .n_units = plt_mtrnn_n_units (problem->shape),
+                     .n_rows = problem->starts[problem->shape.n_sequences],
+                     .iteration = problem->tally.iteration };
+
+  trial.n_parameters = plt_mtrnn_n_parameter_rows (problem->shape) * trial.n_units;
+  trial.solver = trial.ops->create (device, problem, &error);
+  plt_assert_no_error (error);
+  return trial;
+}
+
+void
+plt_trial_clear (PltTrial *trial)
+{
+  trial->ops->free (trial->solver);
+}
+
+void
+plt_trial_advance (PltTrial *trial, int64_t n_iterations, double *losses)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree PltPoint *points = g_new (PltPoint, n_iterations + 1);
+  PltAdvance call = { .max_iterations = n_iterations, .points = points };
+
+  trial->ops->advance (trial->solver, &call, &error);
+  plt_assert_no_error (error);
+  for (size_t i = 0; i < call.n_points; i++)
+    {
+      if (losses != NULL)
+        losses[trial->iteration] = points[i].objective;
+      trial->iteration++;
+      ck_assert_int_eq (points[i].iteration, trial->iteration);
+    }
+  ck_assert_int_eq (call.iteration, trial->iteration);
+  trial->halt = call.halt;
+}
+
+double
+plt_trial_evaluate (const PltTrial *trial)
+{
+  g_autoptr (GError) error = NULL;
+  double loss = NAN;
+
+  trial->ops->evaluate (trial->solver, trial->problem->feedback, &loss, &error);
+  plt_assert_no_error (error);
+  return loss;
+}
+
+double *
+plt_trial_read (const PltTrial *trial, PltMtrnnArray array)
+{
+  g_autoptr (GError) error = NULL;
+  double *values = g_new (double, MAX (trial->n_parameters, trial->n_rows * trial->n_units));
+
+  trial->ops->read (trial->solver, array, values, &error);
+  plt_assert_no_error (error);
+  return values;
+}
+
+void
+plt_trial_assert_close (const PltTrial *trial, const double *got, const double *want,
+                        double tolerance)
+{
+  const size_t n = trial->n_units, biases = n * n, tau = biases + n, states = tau + n;
+
+  plt_assert_close ("W", got, want, biases, tolerance);
+  plt_assert_close ("b", got + biases, want + biases, n, tolerance);
+  plt_assert_close ("tau", got + tau, want + tau, n, tolerance);
+  plt_assert_close ("init", got + states, want + states, trial->n_parameters - states, tolerance);
+}

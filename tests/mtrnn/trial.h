@@ -1,0 +1,44 @@
+/* A solver whose every failure fails the test. */
+#pragma once
+
+#include "mtrnn/synthetic.h"
+#include "support/test.h"
+
+typedef struct
+{
+  const PltMtrnnOps *ops;
+  PltMtrnnSolver *solver;
+  const PltMtrnnProblem *problem;
+  size_t n_units, n_parameters, n_rows;
+  int64_t iteration;
+  PltHalt halt;
+} PltTrial;
+
+PltTrial plt_trial_start (PltDevice *device, PltPrecision precision,
+                          const PltMtrnnProblem *problem);
+void plt_trial_clear (PltTrial *trial);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltTrial, plt_trial_clear)
+
+/* Puts the loss after k updates in @losses[k], unless that is NULL. */
+void plt_trial_advance (PltTrial *trial, int64_t n_iterations, double *losses);
+
+/* With the problem's feedback. Returns: the loss. */
+double plt_trial_evaluate (const PltTrial *trial);
+
+/* Returns: (transfer full): the array. */
+double *plt_trial_read (const PltTrial *trial, PltMtrnnArray array);
+
+/* Holds each part of something shaped like the parameters to its own scale. */
+void plt_trial_assert_close (const PltTrial *trial, const double *got, const double *want,
+                             double tolerance);
+
+/* The ways of computing that a test runs through, by index. */
+typedef struct
+{
+  PltPrecision precision;
+  PltProducts products;
+  double tolerance, tolerance_after_updates;
+} PltArithmetic;
+
+#define PLT_N_ARITHMETICS 4 /* The first PLT_N_PRECISIONS are exact; the others need a GPU. */
+extern const PltArithmetic plt_arithmetics[PLT_N_ARITHMETICS];
