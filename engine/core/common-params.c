@@ -33,6 +33,37 @@ has_choice_of_precision (const PltParams *params)
   return !plt_params_kind (params)->always_float64;
 }
 
+PltProducts
+plt_params_products (const PltParams *params)
+{
+  if (!has_choice_of_precision (params))
+    return PLT_PRODUCTS_EXACT;
+  if (plt_params_is (params, "precision", "tf32"))
+    return PLT_PRODUCTS_TF32;
+  return plt_params_is (params, "precision", "fp16") ? PLT_PRODUCTS_FP16 : PLT_PRODUCTS_EXACT;
+}
+
+bool
+plt_check_common_params (const PltParams *params, const char **blamed_key, GError **error)
+{
+  const PltKind *kind = plt_params_kind (params);
+  const char *precision = plt_params_text (params, "precision");
+
+  if (plt_params_products (params) == PLT_PRODUCTS_EXACT)
+    return true;
+  if (!kind->uses_tensor_cores)
+    g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
+                 _ ("%s has no %s products. Choose float32 or float64."), _ (kind->label),
+                 precision);
+  else if (plt_params_is (params, "device", "cpu"))
+    g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
+                 _ ("The CPU has no %s products. Choose float32 or float64, or a GPU."), precision);
+  else
+    return true;
+  *blamed_key = "precision";
+  return false;
+}
+
 static const PltChoice devices[] = {
   { "auto", N_ ("Automatic") },
   { "cpu", N_ ("CPU") },
@@ -40,10 +71,11 @@ static const PltChoice devices[] = {
   { NULL },
 };
 
-/* In the order of PltPrecision. */
 static const PltChoice precisions[] = {
   { "float32", N_ ("Single (float32)") },
   { "float64", N_ ("Double (float64)") },
+  { "tf32", N_ ("TF32 products (GPU)") },
+  { "fp16", N_ ("FP16 products (GPU)") },
   { NULL },
 };
 

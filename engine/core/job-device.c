@@ -51,12 +51,23 @@ open_fastest (PltJob *job, PltCost cost)
 }
 
 static PltDevice *
+open_tensor_cores (PltJob *job, GError **error)
+{
+  job->gpu = plt_cuda_open (0, error);
+  if (job->gpu == NULL)
+    g_prefix_error (error, _ ("The CPU has no %s products, so choose float32 or float64. "),
+                    plt_params_text (job->record->params, "precision"));
+  return job->gpu;
+}
+
+static PltDevice *
 open_wanted (PltJob *job, PltCost cost, GError **error)
 {
   const char *wanted = plt_params_text (job->record->params, "device");
 
   if (g_str_equal (wanted, "auto"))
-    return open_fastest (job, cost);
+    return plt_job_products (job) == PLT_PRODUCTS_EXACT ? open_fastest (job, cost)
+                                                        : open_tensor_cores (job, error);
   if (g_str_equal (wanted, "cpu"))
     return plt_job_cpu (job);
   return job->gpu = plt_cuda_open (plt_device_ordinal (wanted), error);

@@ -1,6 +1,7 @@
 /* The life of a job: read, compute, end. */
 #include "core/format.h"
 #include "core/job-private.h"
+#include "core/params-private.h"
 #include "io/input.h"
 
 #include <glib/gi18n.h>
@@ -42,8 +43,15 @@ PltPrecision
 plt_job_precision (const PltJob *job)
 {
   return job->record->kind->always_float64
+                 || plt_params_is (job->record->params, "precision", "float64")
              ? PLT_FLOAT64
-             : (PltPrecision) plt_params_choice (job->record->params, "precision");
+             : PLT_FLOAT32;
+}
+
+PltProducts
+plt_job_products (const PltJob *job)
+{
+  return plt_params_products (job->record->params);
 }
 
 const PltRun *

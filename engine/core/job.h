@@ -6,7 +6,10 @@
 #include "core/run.h"
 
 const PltParams *plt_job_params (const PltJob *job);
+
+/* The precisions tf32 and fp16 are float32 with other products, and always get a GPU. */
 PltPrecision plt_job_precision (const PltJob *job);
+PltProducts plt_job_products (const PltJob *job);
 
 /* Returns: (transfer none): the run as it was stored if it is being resumed, or else NULL. Its
  * matrices and files carry on, so replace what goes beyond the checkpoint. */

@@ -7,7 +7,7 @@
 #include <gio/gio.h>
 
 /* The one list of kinds. Each defines plt_NAME_kind, and plt_NAME_presenter among the figures. */
-#define PLT_FOR_EACH_KIND(X) X (mcmc)
+#define PLT_FOR_EACH_KIND(X) X (mtrnn) X (mcmc)
 
 typedef struct PltHistory PltHistory;
 typedef struct PltJob PltJob;
@@ -54,6 +54,7 @@ struct PltKind
   const char *action; /* "Factorise a matrix" */
   bool takes_many_files;
   bool always_float64;
+  bool uses_tensor_cores;  /* It takes the precisions tf32 and fp16. */
   bool resumes;            /* Its run() carries on from plt_job_earlier(). */
   bool beside_queue;       /* Its runs are brief, so they do not wait behind others. */
   const char *source_kind; /* The kind whose runs may stand in for its first file, or NULL. */

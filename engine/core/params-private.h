@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backend.h"
 #include "core/params.h"
 
 /* Those that every kind has, beside the table reader's. */
@@ -7,6 +8,11 @@ extern const PltParam plt_common_params[];
 
 /* That of a kind which can follow its files. */
 extern const PltParam plt_follow_params[];
+
+PltProducts plt_params_products (const PltParams *params);
+
+/* As plt_params_check(), for those parameters. */
+bool plt_check_common_params (const PltParams *params, const char **blamed_key, GError **error);
 
 /* Checks @text against the parameter's type and range. */
 bool plt_param_accepts (const PltParam *param, const char *text, GError **error);

@@ -187,8 +187,11 @@ plt_params_check (const PltParams *params, const char **blamed_key, GError **err
 {
   const char *unused = NULL;
 
-  return params->kind->check_params == NULL
-         || params->kind->check_params (params, blamed_key != NULL ? blamed_key : &unused, error);
+  if (blamed_key == NULL)
+    blamed_key = &unused;
+  return plt_check_common_params (params, blamed_key, error)
+         && (params->kind->check_params == NULL
+             || params->kind->check_params (params, blamed_key, error));
 }
 
 bool

@@ -1,1 +1,5 @@
-engine_sources += files()
+engine_sources += files(
+  'checkpoint.c', 'choices.c', 'coding.c', 'design.c', 'kind.c', 'lists.c', 'network-file.c',
+  'network.c', 'params.c', 'report.c', 'runner.c', 'sequence-array.c', 'sequence-files.c',
+  'sequence-table.c', 'sequences.c', 'settings.c', 'trainer.c',
+)

@@ -2,5 +2,6 @@
 <gresources>
   <gresource prefix="/plateau/examples">
     <file>chains.csv</file>
+    <file compressed="true">strokes.csv</file>
   </gresource>
 </gresources>

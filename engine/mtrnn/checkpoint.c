@@ -1,0 +1,148 @@
+/* A checkpoint has the solver's parameters, their moments and the counts, all without rounding. The
+ * best network so far is the run's own network, which is stored in the same update. */
+#include "io/safetensors.h"
+#include "mtrnn/params.h"
+#include "mtrnn/trainer.h"
+
+#include <glib/gi18n.h>
+
+#define CHECKPOINT_FILE "checkpoint.safetensors"
+
+enum
+{
+  ITERATION,
+  LOSS_GAIN,
+  LAST_VALIDATION,
+  BEST_VALIDATION,
+  BEST_LOSS,
+  N_COUNTS
+};
+
+static PltTensorShape
+parameter_shape (const PltMtrnn *network)
+{
+  return PLT_TENSOR_SHAPE (plt_mtrnn_n_parameter_rows (network->shape),
+                           plt_mtrnn_n_units (network->shape));
+}
+
+bool
+plt_trainer_save_checkpoint (const PltTrainer *trainer, GError **error)
+{
+  const PltMtrnnSession *session = &trainer->session;
+  const PltMtrnn *network = trainer->current;
+  const PltTensorType type = network->precision == PLT_FLOAT32 ? PLT_TENSOR_F32 : PLT_TENSOR_F64;
+  const PltTally tally = session->ops->tally (session->solver);
+  const double counts[N_COUNTS] = {
+    [ITERATION] = (double) tally.iteration,
+    [LOSS_GAIN] = tally.loss_gain,
+    [LAST_VALIDATION] = (double) trainer->standing.last_iteration,
+    [BEST_VALIDATION] = (double) trainer->standing.best_iteration,
+    [BEST_LOSS] = trainer->standing.best_loss,
+  };
+  g_autofree double *means = g_new (double, plt_mtrnn_n_parameters (network));
+  g_autofree double *squares = g_new (double, plt_mtrnn_n_parameters (network));
+  g_autoptr (PltSafetensors) file = plt_safetensors_new ();
+
+  if (!session->ops->read (session->solver, PLT_MTRNN_MEANS, means, error)
+      || !session->ops->read (session->solver, PLT_MTRNN_SQUARES, squares, error))
+    return false;
+  plt_safetensors_add (file, "counts", PLT_TENSOR_F64, PLT_TENSOR_SHAPE (N_COUNTS), counts);
+  plt_safetensors_add (file, "parameters", type, parameter_shape (network), network->parameters);
+  plt_safetensors_add (file, "means", type, parameter_shape (network), means);
+  plt_safetensors_add (file, "squares", type, parameter_shape (network), squares);
+  plt_job_set_file (trainer->job, CHECKPOINT_FILE, plt_safetensors_to_bytes (file));
+  return true;
+}
+
+static bool
+open_session (PltTrainer *trainer, PltTally tally, GError **error)
+{
+  PltMtrnnProblem learning = plt_mtrnn_read_learning (trainer->params);
+
+  learning.tally = tally;
+  learning.products = plt_job_products (trainer->job);
+  return plt_mtrnn_session_open (&trainer->session, &trainer->runner, trainer->current,
+                                 trainer->trained, learning, error);
+}
+
+/* A run that was killed has points beyond its checkpoint, which are about to be found again. */
+static void
+cut_curve (const PltTrainer *trainer, const char *name, int64_t last_iteration)
+{
+  const PltMatrix *stored = plt_run_matrix (plt_job_earlier (trainer->job), name);
+
+  if (stored == NULL)
+    return;
+
+  PltMatrix *curve = plt_loss_curve_new ();
+  plt_matrix_append (curve, stored);
+  while (curve->n_rows > 0
+         && plt_matrix_row (curve, curve->n_rows - 1)[0] > (double) last_iteration)
+    curve->n_rows--;
+  plt_job_add_rows (trainer->job, name, curve, PLT_ROWS_REPLACE);
+}
+
+static bool
+restore_moments (const PltTrainer *trainer, const PltSafetensors *file, const char *name,
+                 PltMtrnnArray array, GError **error)
+{
+  const double *values =
+      plt_safetensors_require (file, name, parameter_shape (trainer->current), error);
+
+  return values != NULL
+         && trainer->session.ops->write (trainer->session.solver, array, values, error);
+}
+
+static bool
+restore (PltTrainer *trainer, const PltSafetensors *file, GError **error)
+{
+  GBytes *best = plt_run_file (plt_job_earlier (trainer->job), PLT_NETWORK_FILE);
+  const double *counts =
+      plt_safetensors_require (file, "counts", PLT_TENSOR_SHAPE (N_COUNTS), error);
+  const double *parameters =
+      counts != NULL
+          ? plt_safetensors_require (file, "parameters", parameter_shape (trainer->current), error)
+          : NULL;
+
+  if (parameters == NULL)
+    return false;
+  memcpy (trainer->current->parameters, parameters,
+          plt_mtrnn_n_parameters (trainer->current) * sizeof (double));
+  trainer->standing = (PltStanding){ (int64_t) counts[LAST_VALIDATION],
+                                     (int64_t) counts[BEST_VALIDATION], counts[BEST_LOSS] };
+  trainer->kept = plt_mtrnn_from_bytes (best, error);
+  return trainer->kept != NULL
+         && open_session (trainer, (PltTally){ (int64_t) counts[ITERATION], counts[LOSS_GAIN] },
+                          error)
+         && restore_moments (trainer, file, "means", PLT_MTRNN_MEANS, error)
+         && restore_moments (trainer, file, "squares", PLT_MTRNN_SQUARES, error);
+}
+
+static bool
+resume (PltTrainer *trainer, GBytes *checkpoint, GError **error)
+{
+  g_autoptr (PltSafetensors) file = plt_safetensors_parse (checkpoint, error);
+
+  if (file != NULL && restore (trainer, file, error))
+    return true;
+  g_prefix_error (error, _ ("The checkpoint cannot be used: "));
+  return false;
+}
+
+bool
+plt_trainer_start (PltTrainer *trainer, GError **error)
+{
+  const PltRun *earlier = plt_job_earlier (trainer->job);
+  GBytes *checkpoint = earlier != NULL ? plt_run_file (earlier, CHECKPOINT_FILE) : NULL;
+
+  if (checkpoint != NULL ? !resume (trainer, checkpoint, error)
+                         : !open_session (trainer, (PltTally){ 0 }, error))
+    return false;
+  if (earlier != NULL)
+    {
+      cut_curve (trainer, PLT_MTRNN_LOSS,
+                 trainer->session.ops->tally (trainer->session.solver).iteration);
+      cut_curve (trainer, PLT_MTRNN_VALIDATION, trainer->standing.last_iteration);
+    }
+  return true;
+}

@@ -1,0 +1,11 @@
+/* The names of a network's options, in flags and in its file. Each is in the order of its enum. */
+#pragma once
+
+#include "core/params.h"
+
+extern const PltChoice plt_activation_choices[];
+extern const PltChoice plt_optimizer_choices[];
+extern const PltChoice plt_schedule_choices[];
+extern const PltChoice plt_output_choices[];
+extern const PltChoice plt_mtrnn_loss_choices[];
+extern const PltChoice plt_init_mode_choices[];

@@ -1,0 +1,36 @@
+/* How channels, in the data's own units, become the activities of input/output units. */
+#pragma once
+
+#include <glib.h>
+
+/* A population has a spare centre beyond either end of the range. */
+#define PLT_MIN_CENTRES 4
+
+typedef struct
+{
+  size_t n_channels;
+  GStrv names;
+  double *minima, *maxima; /* Of each channel. They are mapped to: */
+  double low, high;        /* 0 and 1 for a population. */
+  size_t n_centres;        /* Units for each channel: 1 if it is coded directly. */
+} PltCoding;
+
+/* Makes @copy own what @coding points to. */
+void plt_coding_copy (PltCoding *copy, const PltCoding *coding);
+void plt_coding_clear (PltCoding *coding);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltCoding, plt_coding_clear)
+
+static inline size_t
+plt_coding_n_units (const PltCoding *coding)
+{
+  return coding->n_channels * coding->n_centres;
+}
+
+/* Between @n_rows of channels and as many of activities. */
+void plt_coding_encode (const PltCoding *coding, const double *values, size_t n_rows,
+                        double *activities);
+void plt_coding_decode (const PltCoding *coding, const double *activities, size_t n_rows,
+                        double *values);
+
+/* Returns: (transfer full): for each unit, its channel's entry in @by_channel. */
+double *plt_coding_spread (const PltCoding *coding, const double *by_channel);

@@ -1,0 +1,60 @@
+/* A network on the host: all that is needed to run it on data in its own units. */
+#pragma once
+
+#include "backend-mtrnn.h"
+#include "mtrnn/coding.h"
+#include "mtrnn/sequences.h"
+
+/* The name of a training run's network, among its files and its results. */
+#define PLT_NETWORK_FILE "network.safetensors"
+
+typedef struct
+{
+  PltMtrnnShape shape;
+  PltMtrnnModel model;
+  size_t *group_sizes;
+  PltCoding coding;
+  PltPrecision precision; /* Of its training, and so of its file. */
+  double *feedback;       /* Of each channel, in training. */
+  double *parameters;     /* As backend-mtrnn.h lays them out. */
+
+  /* For each initial state, the sequence that it starts. */
+  GStrv sequence_names;
+  size_t *lengths;
+  double *first_rows; /* `delay` rows of channels each. */
+} PltMtrnn;
+
+/* Copies @design. Those of its arrays that are NULL become zeros, and names become numbers. */
+PltMtrnn *plt_mtrnn_new (const PltMtrnn *design, GError **error);
+void plt_mtrnn_free (PltMtrnn *network);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltMtrnn, plt_mtrnn_free)
+
+/* Returns: (transfer full): the weights of @network with a new initial state for each of
+ * @sequences, which have its channels. The input/output units start at the first row, and the
+ * others at 0. */
+PltMtrnn *plt_mtrnn_new_for (const PltMtrnn *network, const PltSequences *sequences,
+                             GError **error);
+
+static inline double *
+plt_mtrnn_row (const PltMtrnn *network, size_t row)
+{
+  return network->parameters + row * plt_mtrnn_n_units (network->shape);
+}
+
+static inline double *
+plt_mtrnn_state (const PltMtrnn *network, size_t sequence)
+{
+  return plt_mtrnn_row (network, plt_mtrnn_state_row (network->shape, sequence));
+}
+
+static inline size_t
+plt_mtrnn_n_parameters (const PltMtrnn *network)
+{
+  return plt_mtrnn_n_parameter_rows (network->shape) * plt_mtrnn_n_units (network->shape);
+}
+
+bool plt_mtrnn_is_finite (const PltMtrnn *network);
+
+/* The safetensors file that docs/mtrnn.md describes. No error here names the file. */
+GBytes *plt_mtrnn_to_bytes (const PltMtrnn *network);
+PltMtrnn *plt_mtrnn_from_bytes (GBytes *contents, GError **error);

@@ -1,0 +1,400 @@
+#include "mtrnn/params.h"
+
+#include "mtrnn/choices.h"
+#include "mtrnn/coding.h"
+#include "mtrnn/sequences.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_UNITS 100000
+#define MAX_TAU 1e6
+
+static bool
+has_populations (const PltParams *params)
+{
+  return plt_params_is (params, "coding", "population");
+}
+
+static bool
+takes_probabilities (const PltParams *params)
+{
+  return !has_populations (params)
+         && (plt_params_is (params, "output", "softmax") || plt_params_is (params, "loss", "kl"));
+}
+
+static bool
+is_scaled (const PltParams *params)
+{
+  return !takes_probabilities (params);
+}
+
+static bool
+validates (const PltParams *params)
+{
+  return plt_params_real (params, "hold-out") > 0 || plt_params_is_given (params, "hold-out-names");
+}
+
+static bool
+has_beta (const PltParams *params)
+{
+  return plt_params_is (params, "activation", "hard-sigmoid")
+         || plt_params_is (params, "activation", "hard-swish");
+}
+
+static bool
+has_alpha (const PltParams *params)
+{
+  return has_beta (params) || plt_params_is (params, "activation", "leaky-relu")
+         || plt_params_is (params, "activation", "elu");
+}
+
+static bool
+is_nadam (const PltParams *params)
+{
+  return plt_params_is (params, "optimizer", "nadam");
+}
+
+static bool
+has_momentum (const PltParams *params)
+{
+  return is_nadam (params) || plt_params_is (params, "optimizer", "adam")
+         || plt_params_is (params, "optimizer", "momentum");
+}
+
+static bool
+has_epsilon (const PltParams *params)
+{
+  return !plt_params_is (params, "optimizer", "sgd")
+         && !plt_params_is (params, "optimizer", "momentum");
+}
+
+static bool
+has_square_decay (const PltParams *params)
+{
+  return has_epsilon (params) && !plt_params_is (params, "optimizer", "adagrad");
+}
+
+static bool
+accepts_sizes (const char *text, GError **error)
+{
+  g_autoptr (GArray) sizes = plt_sizes_parse (text, error);
+
+  return sizes != NULL;
+}
+
+static const PltChoice codings[] = {
+  { "direct", N_ ("Direct") },
+  { "population", N_ ("Population") },
+  { NULL },
+};
+
+static const PltChoice scalings[] = {
+  { "channel", N_ ("Each channel") },
+  { "aquila", N_ ("Together, as in Aquila") },
+  { NULL },
+};
+
+const PltParam plt_mtrnn_params[] = {
+  { .key = "fast",
+    .label = N_ ("Fast units"),
+    .help = N_ ("Context units that shape the movement from step to step"),
+    .type = PLT_PARAM_INT,
+    .group = PLT_GROUP_MODEL,
+    .initial = "60",
+    .min = 1,
+    .max = MAX_UNITS },
+  { .key = "slow",
+    .label = N_ ("Slow units"),
+    .help = N_ ("Context units that hold which sequence this is, and how far it has come"),
+    .type = PLT_PARAM_INT,
+    .group = PLT_GROUP_MODEL,
+    .initial = "20",
+    .max = MAX_UNITS },
+  { .key = "tau-io",
+    .label = N_ ("Input/output timescale"),
+    .help = N_ ("The time constant of the input/output units, in steps"),
+    .type = PLT_PARAM_REAL,
+    .group = PLT_GROUP_MODEL,
+    .initial = "2",
+    .min = 1,
+    .max = MAX_TAU },
+  { .key = "tau-fast",
+    .label = N_ ("Fast timescale"),
+    .help = N_ ("The time constant of the fast units, in steps"),
+    .type = PLT_PARAM_REAL,
+    .group = PLT_GROUP_MODEL,
+    .initial = "5",
+    .min = 1,
+    .max = MAX_TAU },
+  { .key = "tau-slow",
+    .label = N_ ("Slow timescale"),
+    .help = N_ ("The time constant of the slow units, in steps"),
+    .type = PLT_PARAM_REAL,
+    .group = PLT_GROUP_MODEL,
+    .initial = "70",
+    .min = 1,
+    .max = MAX_TAU },
+  { .key = "feedback",
+    .label = N_ ("Feedback"),
+    .help = N_ ("The share of its own output in the network’s next input; 0 is teacher forcing"),
+    .type = PLT_PARAM_REAL,
+    .group = PLT_GROUP_MODEL,
+    .initial = "0.9",
+    .max = 1,
+    .alters_objective = true },
+  { .key = "coding",
+    .label = N_ ("Coding"),
+    .help = N_ ("One unit for each channel, or a population, which is slower but more exact"),
+    .type = PLT_PARAM_CHOICE,
+    .group = PLT_GROUP_MODEL,
+    .initial = "direct",
+    .choices = codings,
+    .alters_objective = true },
+  { .key = "centres",
+    .label = N_ ("Units in a population"),
+    .help = N_ ("How many units code each channel"),
+    .type = PLT_PARAM_INT,
+    .group = PLT_GROUP_MODEL,
+    .initial = "10",
+    .min = PLT_MIN_CENTRES,
+    .max = 1000,
+    .applies = has_populations,
+    .alters_objective = true },
+  { .key = "optimizer",
+    .label = N_ ("Optimiser"),
+    .help = N_ ("How the gradient moves the weights"),
+    .type = PLT_PARAM_CHOICE,
+    .group = PLT_GROUP_MODEL,
+    .initial = "adam",
+    .choices = plt_optimizer_choices },
+  { .key = "learning-rate",
+    .label = N_ ("Learning rate"),
+    .help = N_ ("The size of the first steps"),
+    .type = PLT_PARAM_REAL,
+    .group = PLT_GROUP_MODEL,
+    .automatic = N_ ("0.01 for Adam, and one that suits each of the others"),
+    .above_min = true,
+    .max = 1e6,
+    .on_resume = true },
+  { .key = "iterations",
+    .label = N_ ("Iterations"),
+    .help = N_ ("How many times the weights are updated"),
+    .type = PLT_PARAM_INT,
+    .group = PLT_GROUP_STOPPING,
+    .initial = "2000",
+    .min = 1,
+    .max = 1e9,
+    .on_resume = true },
+  { .key = "target-loss",
+    .label = N_ ("Target loss"),
+    .help = N_ ("Stops once the loss is this low; 0 never does"),
+    .type = PLT_PARAM_REAL,
+    .group = PLT_GROUP_STOPPING,
+    .initial = "0",
+    .max = DBL_MAX,
+    .on_resume = true },
+  { .key = "hold-out",
+    .label = N_ ("Held-out share"),
+    .help = N_ ("The share of the sequences, picked at random, that only validate the network"),
+    .type = PLT_PARAM_REAL,
+    .group = PLT_GROUP_STOPPING,
+    .initial = "0",
+    .max = 1,
+    .below_max = true },
+  { .key = "hold-out-names",
+    .label = N_ ("Held-out sequences"),
+    .help = N_ ("Or their names, such as h_8,*_7"),
+    .type = PLT_PARAM_TEXT,
+    .group = PLT_GROUP_STOPPING,
+    .automatic = N_ ("none") },
+  { .key = "validate-every",
+    .label = N_ ("Validation interval"),
+    .help = N_ ("Iterations from one validation to the next"),
+    .type = PLT_PARAM_INT,
+    .group = PLT_GROUP_STOPPING,
+    .initial = "100",
+    .min = 1,
+    .max = 1e9,
+    .applies = validates },
+  { .key = "patience",
+    .label = N_ ("Patience"),
+    .help = N_ ("Stops after this many validations without a better one; 0 never does"),
+    .type = PLT_PARAM_INT,
+    .group = PLT_GROUP_STOPPING,
+    .initial = "10",
+    .max = 1e9,
+    .on_resume = true,
+    .applies = validates },
+  PLT_SEQUENCES_PARAMS,
+  { .key = "activation",
+    .label = N_ ("Activation"),
+    .help = N_ ("The function of the fast and slow units"),
+    .type = PLT_PARAM_CHOICE,
+    .group = PLT_GROUP_ADVANCED,
+    .initial = "tanh",
+    .choices = plt_activation_choices },
+  { .key = "alpha",
+    .label = N_ ("Activation α"),
+    .help = N_ ("The slope of leaky ReLU and of the hard functions; the depth of ELU"),
+    .type = PLT_PARAM_REAL,
+    .group = PLT_GROUP_ADVANCED,
+    .automatic = N_ ("0.01 for leaky ReLU, 1 for ELU, else 0.2"),
+    .above_min = true,
+    .max = 100,
+    .applies = has_alpha },
+  { .key = "beta",
+    .label = N_ ("Activation β"),
+    .help = N_ ("The hard sigmoid of 0"),
+    .type = PLT_PARAM_REAL,
+    .group = PLT_GROUP_ADVANCED,
+    .initial = "0.5",
+    .max = 1,
+    .applies = has_beta },
+  { .key = "output",
+    .label = N_ ("Output"),
+    .help = N_ ("The function of the input/output units"),
+    .type = PLT_PARAM_CHOICE,
+    .group = PLT_GROUP_ADVANCED,
+    .automatic = N_ ("tanh, unless the coding or the loss needs another"),
+    .choices = plt_output_choices,
+    .alters_objective = true },
+  { .key = "groups",
+    .label = N_ ("Softmax groups"),
+    .help = N_ ("For channels that are probabilities, how many form each group, such as 5,9,7"),
+    .type = PLT_PARAM_TEXT,
+    .group = PLT_GROUP_ADVANCED,
+    .automatic = N_ ("all channels in one"),
+    .accepts = accepts_sizes,
+    .applies = takes_probabilities },
+  { .key = "loss",
+    .label = N_ ("Loss"),
+    .help = N_ ("What training makes small"),
+    .type = PLT_PARAM_CHOICE,
+    .group = PLT_GROUP_ADVANCED,
+    .automatic = N_ ("Kullback–Leibler for a softmax, else the mean squared error"),
+    .choices = plt_mtrnn_loss_choices,
+    .alters_objective = true },
+  { .key = "scaling",
+    .label = N_ ("Scaling"),
+    .help = N_ ("Whether channels are scaled apart, or together to the outputs’ whole range"),
+    .type = PLT_PARAM_CHOICE,
+    .group = PLT_GROUP_ADVANCED,
+    .initial = "channel",
+    .choices = scalings,
+    .applies = is_scaled,
+    .alters_objective = true },
+  { .key = "delay",
+    .label = N_ ("Delay"),
+    .help = N_ ("How many steps ahead the network predicts"),
+    .type = PLT_PARAM_INT,
+    .group = PLT_GROUP_ADVANCED,
+    .initial = "1",
+    .min = 1,
+    .max = 1e6,
+    .alters_objective = true },
+  { .key = "channel-feedback",
+    .label = N_ ("Feedback by channel"),
+    .help = N_ ("Channels with a feedback of their own, such as x=1,code*=0"),
+    .type = PLT_PARAM_TEXT,
+    .group = PLT_GROUP_ADVANCED,
+    .automatic = N_ ("none"),
+    .accepts = plt_feedback_accepts,
+    .alters_objective = true },
+  { .key = "init-mode",
+    .label = N_ ("Initial states hold"),
+    .help = N_ ("Whether a sequence starts from potentials or from activities"),
+    .type = PLT_PARAM_CHOICE,
+    .group = PLT_GROUP_ADVANCED,
+    .initial = "potential",
+    .choices = plt_init_mode_choices },
+  { .key = "fixed-states",
+    .label = N_ ("Fix the initial states"),
+    .help = N_ ("Leaves each sequence’s initial state as it starts"),
+    .type = PLT_PARAM_SWITCH,
+    .group = PLT_GROUP_ADVANCED,
+    .initial = "false" },
+  { .key = "learn-tau",
+    .label = N_ ("Learn the timescales"),
+    .help = N_ ("Trains each unit’s time constant, unless it starts at 1"),
+    .type = PLT_PARAM_SWITCH,
+    .group = PLT_GROUP_ADVANCED,
+    .initial = "false" },
+  { .key = "weight-range",
+    .label = N_ ("Weight range"),
+    .help = N_ ("Weights start between this and its negative"),
+    .type = PLT_PARAM_REAL,
+    .group = PLT_GROUP_ADVANCED,
+    .automatic = N_ ("1 over the root of the number of units"),
+    .above_min = true,
+    .max = 1000 },
+  { .key = "batch-size",
+    .label = N_ ("Batch size"),
+    .help = N_ ("The most sequences in one iteration"),
+    .type = PLT_PARAM_INT,
+    .group = PLT_GROUP_ADVANCED,
+    .automatic = N_ ("all, or as many as fit in memory"),
+    .min = 1,
+    .max = 1e9 },
+  { .key = "schedule",
+    .label = N_ ("Rate schedule"),
+    .help = N_ ("How the learning rate falls to a hundredth over the iterations"),
+    .type = PLT_PARAM_CHOICE,
+    .group = PLT_GROUP_ADVANCED,
+    .initial = "cosine",
+    .choices = plt_schedule_choices,
+    .on_resume = true },
+  { .key = "clip",
+    .label = N_ ("Gradient limit"),
+    .help = N_ ("A longer gradient is shortened to this; 0 leaves it"),
+    .type = PLT_PARAM_REAL,
+    .group = PLT_GROUP_ADVANCED,
+    .initial = "1",
+    .max = DBL_MAX,
+    .on_resume = true },
+  { .key = "momentum",
+    .label = N_ ("Momentum"),
+    .help = N_ ("The decay of the gradient’s running mean; Adam’s β₁"),
+    .type = PLT_PARAM_REAL,
+    .group = PLT_GROUP_ADVANCED,
+    .initial = "0.9",
+    .max = 1,
+    .below_max = true,
+    .applies = has_momentum },
+  { .key = "square-decay",
+    .label = N_ ("Decay of squares"),
+    .help = N_ ("Adam’s β₂, RMSprop’s α or AdaDelta’s ρ"),
+    .type = PLT_PARAM_REAL,
+    .group = PLT_GROUP_ADVANCED,
+    .automatic = N_ ("0.999, 0.99 and 0.9"),
+    .above_min = true,
+    .max = 1,
+    .below_max = true,
+    .applies = has_square_decay },
+  { .key = "epsilon",
+    .label = N_ ("Epsilon"),
+    .help = N_ ("Keeps the optimiser’s divisor from 0"),
+    .type = PLT_PARAM_REAL,
+    .group = PLT_GROUP_ADVANCED,
+    .automatic = N_ ("1e-8; 1e-10 for AdaGrad, 1e-6 for AdaDelta"),
+    .min = 1e-30,
+    .max = 1,
+    .applies = has_epsilon },
+  { .key = "momentum-decay",
+    .label = N_ ("Momentum decay"),
+    .help = N_ ("NAdam’s ψ"),
+    .type = PLT_PARAM_REAL,
+    .group = PLT_GROUP_ADVANCED,
+    .initial = "0.004",
+    .above_min = true,
+    .max = 1,
+    .applies = is_nadam },
+  { .key = "fit-iterations",
+    .label = N_ ("Fitting iterations"),
+    .help = N_ ("How long each validation searches for the held-out initial states"),
+    .type = PLT_PARAM_INT,
+    .group = PLT_GROUP_ADVANCED,
+    .initial = "100",
+    .max = 1e6,
+    .applies = validates },
+  { NULL },
+};

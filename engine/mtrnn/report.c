@@ -1,0 +1,181 @@
+/* What a training run says of its network, and the files that it leaves. */
+#include "core/format.h"
+#include "io/csv-writer.h"
+#include "io/save.h"
+#include "mtrnn/trainer.h"
+
+#include <glib/gi18n.h>
+
+/* The closed loop needs no gradient, so small batches cost little time and save much memory. */
+#define CPU_ROLL_OUT_BATCH 64
+
+PltMatrix *
+plt_loss_curve_new (void)
+{
+  return plt_matrix_new (2, (const char *const[]){ "iteration", "loss", NULL }, NULL);
+}
+
+/* Returns: (transfer full): PLT_MTRNN_SEQUENCES. */
+static PltMatrix *
+score_sequences (const PltTrainer *trainer, const PltSequences *outputs)
+{
+  static const char *const names[] = { "steps", "held_out", "closed_loop_error", NULL };
+  const PltSequences *targets = trainer->all;
+  const size_t n_channels = targets->steps->n_columns;
+  g_autofree double *minima = g_new (double, n_channels), *ranges = g_new (double, n_channels);
+  g_autofree double *mean_squares = g_new (double, targets->n_sequences);
+  PltMatrix *scores = plt_matrix_new (PLT_N_SEQUENCE_COLUMNS, names, "sequence");
+
+  plt_sequences_find_ranges (targets, minima, ranges);
+  for (size_t c = 0; c < n_channels; c++)
+    ranges[c] -= minima[c];
+  plt_sequences_compare (targets, outputs, trainer->kept->model.delay, ranges, mean_squares);
+  for (size_t s = 0; s < targets->n_sequences; s++)
+    {
+      double *row = plt_matrix_add_row (scores, plt_sequences_name (targets, s));
+
+      row[PLT_SEQUENCE_STEPS] = (double) plt_sequences_length (targets, s);
+      row[PLT_SEQUENCE_HELD_OUT] = trainer->is_held_out[s];
+      row[PLT_SEQUENCE_ERROR] = 100 * sqrt (mean_squares[s]);
+    }
+  return scores;
+}
+
+/* Of the trained sequences, or of those held out. The errors are NaN if there are none. */
+typedef struct
+{
+  double error, worst_error;
+  const char *worst_name;
+} Summary;
+
+static Summary
+summarise (const PltTrainer *trainer, const PltMatrix *scores, bool held_out)
+{
+  Summary summary = { NAN, NAN, NULL };
+  double squares = 0, n_steps = 0;
+
+  for (size_t s = 0; s < scores->n_rows; s++)
+    {
+      const double *row = plt_matrix_row (scores, s), error = row[PLT_SEQUENCE_ERROR];
+      const double n = row[PLT_SEQUENCE_STEPS] - (double) trainer->kept->model.delay;
+
+      if (trainer->is_held_out[s] != held_out)
+        continue;
+      squares += n * error * error;
+      n_steps += n;
+      if (summary.worst_name == NULL || error > summary.worst_error)
+        summary = (Summary){ NAN, error, plt_matrix_label (scores, s) };
+    }
+  if (n_steps > 0)
+    summary.error = sqrt (squares / n_steps);
+  return summary;
+}
+
+static void
+give_verdict (const PltTrainer *trainer, Summary trained, Summary held_out)
+{
+  const PltNumberText error = plt_format_rounded (trained.error, 2);
+  const PltNumberText worst = plt_format_rounded (trained.worst_error, 2);
+
+  if (!isfinite (trained.error))
+    plt_job_set_verdict (trainer->job, true,
+                         _ ("In closed loop the network’s activity grows without bound: train it "
+                            "with more feedback, or with tanh units."));
+  else if (trained.worst_error > PLT_MTRNN_POOR_ERROR)
+    plt_job_set_verdict (trainer->job, true,
+                         _ ("In closed loop the network strays from “%s” by %s %% of the range, "
+                            "and by %s %% overall: try more iterations, units or feedback, or "
+                            "another learning rate."),
+                         trained.worst_name, worst.text, error.text);
+  else if (held_out.worst_name != NULL)
+    plt_job_set_verdict (trainer->job, false,
+                         _ ("In closed loop the network follows its training to %s %% of the "
+                            "range, and the held-out sequences to %s %%."),
+                         error.text, plt_format_rounded (held_out.error, 2).text);
+  else
+    plt_job_set_verdict (trainer->job, false,
+                         _ ("In closed loop the network follows its training to %s %% of the "
+                            "range; the worst sequence is “%s”, at %s %%."),
+                         error.text, trained.worst_name, worst.text);
+}
+
+bool
+plt_trainer_report (const PltTrainer *trainer, bool is_last, GError **error)
+{
+  PltJob *job = trainer->job;
+  PltRunner runner = trainer->runner;
+
+  if (g_str_equal (runner.device->id, "cpu"))
+    runner.batch_size = MIN (runner.batch_size, CPU_ROLL_OUT_BATCH);
+
+  g_autoptr (PltSequences) outputs =
+      plt_mtrnn_roll_out (&runner, trainer->kept, trainer->all, NULL, NULL, error);
+  if (outputs == NULL)
+    return false;
+
+  PltMatrix *scores = score_sequences (trainer, outputs);
+  const Summary trained = summarise (trainer, scores, false);
+  const Summary held_out = summarise (trainer, scores, true);
+
+  plt_job_set_metric (job, "closed_loop_error", trained.error);
+  plt_job_set_metric (job, "worst_sequence_error", trained.worst_error);
+  plt_job_set_metric (job, "held_out_error", held_out.error);
+  if (trainer->standing.best_iteration > 0)
+    {
+      plt_job_set_metric (job, "validation_loss", trainer->standing.best_loss);
+      plt_job_set_metric (job, "best_iteration", (double) trainer->standing.best_iteration);
+    }
+  if (is_last)
+    give_verdict (trainer, trained, held_out);
+  plt_job_add_rows (job, PLT_MTRNN_SEQUENCES, scores, PLT_ROWS_REPLACE);
+  plt_job_add_rows (job, PLT_MTRNN_CLOSED_LOOP, g_steal_pointer (&outputs->steps),
+                    PLT_ROWS_REPLACE);
+  plt_job_set_file (job, PLT_NETWORK_FILE, plt_mtrnn_to_bytes (trainer->kept));
+  return true;
+}
+
+/* Returns: (transfer full): @loss with a column for @validation, NaN where there was none. */
+static PltMatrix *
+join_curves (const PltMatrix *loss, const PltMatrix *validation)
+{
+  static const char *const names[] = { "iteration", "loss", "validation_loss", NULL };
+  PltMatrix *joined = plt_matrix_new (3, names, NULL);
+
+  for (size_t i = 0, v = 0; i < loss->n_rows; i++)
+    {
+      double *row = plt_matrix_add_row (joined, NULL);
+
+      memcpy (row, plt_matrix_row (loss, i), 2 * sizeof (double));
+      row[2] = v < validation->n_rows && plt_matrix_row (validation, v)[0] == row[0]
+                   ? plt_matrix_row (validation, v++)[1]
+                   : NAN;
+    }
+  return joined;
+}
+
+static bool
+write_matrix (const PltMatrix *matrix, const char *folder, const char *name, GError **error)
+{
+  g_autofree char *path = g_build_filename (folder, name, NULL);
+
+  return matrix == NULL || plt_csv_write_matrix (matrix, path, error);
+}
+
+bool
+plt_mtrnn_write_results (const PltRun *run, const char *folder, GError **error)
+{
+  const PltMatrix *loss = plt_run_matrix (run, PLT_MTRNN_LOSS);
+  const PltMatrix *validation = plt_run_matrix (run, PLT_MTRNN_VALIDATION);
+  g_autoptr (PltMatrix) both =
+      loss != NULL && validation != NULL ? join_curves (loss, validation) : NULL;
+  g_autofree char *path = g_build_filename (folder, PLT_NETWORK_FILE, NULL);
+  GBytes *network = plt_run_file (run, PLT_NETWORK_FILE);
+
+  return write_matrix (both != NULL ? both : loss, folder, "loss.csv", error)
+         && write_matrix (plt_run_matrix (run, PLT_MTRNN_CLOSED_LOOP), folder, "closed_loop.csv",
+                          error)
+         && write_matrix (plt_run_matrix (run, PLT_MTRNN_SEQUENCES), folder, "sequences.csv", error)
+         && (network == NULL
+             || plt_save_file (path, g_bytes_get_data (network, NULL), g_bytes_get_size (network),
+                               error));
+}

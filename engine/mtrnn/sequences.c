@@ -1,0 +1,112 @@
+#include "mtrnn/sequences.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+PltMatrix *
+plt_steps_new (const char *const *channel_names)
+{
+  return plt_matrix_new (g_strv_length ((GStrv) channel_names), channel_names, "sequence");
+}
+
+PltSequences *
+plt_sequences_new (PltMatrix *steps)
+{
+  PltSequences *sequences = g_new (PltSequences, 1);
+  GArray *starts = g_array_new (false, false, sizeof (size_t));
+
+  for (size_t row = 0; row < steps->n_rows; row++)
+    if (row == 0 || !g_str_equal (plt_matrix_label (steps, row), plt_matrix_label (steps, row - 1)))
+      g_array_append_val (starts, row);
+  sequences->steps = steps;
+  sequences->n_sequences = starts->len;
+  g_array_append_val (starts, steps->n_rows);
+  sequences->starts = (size_t *) g_array_free (starts, false);
+  return sequences;
+}
+
+void
+plt_sequences_free (PltSequences *sequences)
+{
+  plt_matrix_free (sequences->steps);
+  g_free (sequences->starts);
+  g_free (sequences);
+}
+
+PltSequences *
+plt_sequences_select (const PltSequences *sequences, const bool *flags, bool wanted)
+{
+  PltMatrix *steps = plt_matrix_new_like (sequences->steps);
+
+  for (size_t s = 0; s < sequences->n_sequences; s++)
+    if (flags == NULL || flags[s] == wanted)
+      for (size_t row = sequences->starts[s]; row < sequences->starts[s + 1]; row++)
+        memcpy (plt_matrix_add_row (steps, plt_sequences_name (sequences, s)),
+                plt_matrix_row (sequences->steps, row), steps->n_columns * sizeof (double));
+  return plt_sequences_new (steps);
+}
+
+size_t
+plt_sequences_max_length (const PltSequences *sequences)
+{
+  size_t length = 0;
+
+  for (size_t s = 0; s < sequences->n_sequences; s++)
+    length = MAX (length, plt_sequences_length (sequences, s));
+  return length;
+}
+
+char *
+plt_sequences_describe (const PltSequences *sequences)
+{
+  const size_t n = sequences->n_sequences, n_channels = sequences->steps->n_columns;
+  const size_t longest = plt_sequences_max_length (sequences);
+  size_t shortest = longest;
+
+  for (size_t s = 0; s < n; s++)
+    shortest = MIN (shortest, plt_sequences_length (sequences, s));
+
+  g_autofree char *lengths = shortest == longest
+                                 ? g_strdup_printf ("%zu", longest)
+                                 : g_strdup_printf (_ ("%zu to %zu"), shortest, longest);
+  g_autofree char *channels =
+      g_strdup_printf (ngettext ("%zu channel", "%zu channels", n_channels), n_channels);
+  return g_strdup_printf (
+      ngettext ("%zu sequence of %s steps, %s", "%zu sequences of %s steps, %s", n), n, lengths,
+      channels);
+}
+
+void
+plt_sequences_find_ranges (const PltSequences *sequences, double *minima, double *maxima)
+{
+  const PltMatrix *steps = sequences->steps;
+
+  for (size_t row = 0; row < steps->n_rows; row++)
+    for (size_t c = 0; c < steps->n_columns; c++)
+      {
+        const double value = plt_matrix_row (steps, row)[c];
+
+        minima[c] = row > 0 ? MIN (minima[c], value) : value;
+        maxima[c] = row > 0 ? MAX (maxima[c], value) : value;
+      }
+}
+
+void
+plt_sequences_compare (const PltSequences *targets, const PltSequences *outputs, size_t n_given,
+                       const double *ranges, double *mean_squares)
+{
+  const size_t n_channels = targets->steps->n_columns;
+
+  for (size_t s = 0; s < targets->n_sequences; s++)
+    {
+      const size_t length = plt_sequences_length (targets, s);
+      const double *wanted = plt_matrix_row (targets->steps, targets->starts[s]);
+      const double *got = plt_matrix_row (outputs->steps, outputs->starts[s]);
+      double sum = 0;
+
+      for (size_t i = n_given * n_channels; i < length * n_channels; i++)
+        if (ranges[i % n_channels] > 0)
+          sum += pow ((got[i] - wanted[i]) / ranges[i % n_channels], 2);
+      mean_squares[s] = sum / (double) ((length - n_given) * n_channels);
+    }
+}

@@ -1,0 +1,307 @@
+/* The training loop: iterations, validations at fixed counts, and snapshots by the clock. Only the
+ * first two decide the result. */
+#include "mtrnn/trainer.h"
+
+#include "core/format.h"
+#include "mtrnn/design.h"
+
+#include <glib/gi18n.h>
+
+/* Snapshots are at least this far apart, and take at most about this share of the time. */
+#define SNAPSHOT_INTERVAL_US 400000
+#define SNAPSHOT_TIME_DIVISOR 50
+
+/* A batch may fill this share of the device's memory, with this many numbers for each unit at each
+ * step, and this many for each weight. */
+#define MEMORY_SHARE 0.5
+#define VALUES_PER_UNIT_STEP 6
+#define VALUES_PER_WEIGHT 10
+
+static bool
+validates (const PltTrainer *trainer)
+{
+  return trainer->held_out->n_sequences > 0;
+}
+
+static int64_t
+iterations_done (const PltTrainer *trainer)
+{
+  return trainer->session.ops->tally (trainer->session.solver).iteration;
+}
+
+static bool
+read_current (PltTrainer *trainer, GError **error)
+{
+  return trainer->session.ops->read (trainer->session.solver, PLT_MTRNN_PARAMETERS,
+                                     trainer->current->parameters, error);
+}
+
+/* Returns: (transfer full): the current network with a state for every sequence, in the input's
+ * order. Those held out are fitted, which gives @loss. */
+static PltMtrnn *
+complete_network (const PltTrainer *trainer, double *loss, GError **error)
+{
+  g_autoptr (PltMtrnn) fitted = NULL;
+  size_t n_taken[2] = { 0, 0 };
+
+  if (validates (trainer)
+      && (fitted = plt_mtrnn_fit_states (&trainer->runner, trainer->current, trainer->held_out,
+                                         plt_params_int (trainer->params, "fit-iterations"), loss,
+                                         error))
+             == NULL)
+    return NULL;
+
+  PltMtrnn *network = plt_mtrnn_new_for (trainer->current, trainer->all, error);
+  for (size_t s = 0; network != NULL && s < trainer->all->n_sequences; s++)
+    {
+      const bool is_held_out = trainer->is_held_out[s];
+
+      memcpy (plt_mtrnn_state (network, s),
+              plt_mtrnn_state (is_held_out ? fitted : trainer->current, n_taken[is_held_out]++),
+              plt_mtrnn_n_units (network->shape) * sizeof (double));
+    }
+  return network;
+}
+
+static void
+add_points (const PltTrainer *trainer, const char *name, const PltPoint *points, size_t n_points)
+{
+  PltMatrix *curve = plt_loss_curve_new ();
+
+  for (size_t i = 0; i < n_points; i++)
+    {
+      double *row = plt_matrix_add_row (curve, NULL);
+
+      row[0] = (double) points[i].iteration;
+      row[1] = points[i].objective;
+    }
+  plt_job_add_rows (trainer->job, name, curve, PLT_ROWS_APPEND);
+}
+
+static bool
+validation_is_due (const PltTrainer *trainer, PltHalt halt)
+{
+  const int64_t done = iterations_done (trainer);
+
+  return validates (trainer) && done > trainer->standing.last_iteration
+         && halt != PLT_HALT_NOT_FINITE
+         && (done % plt_params_int (trainer->params, "validate-every") == 0
+             || done >= plt_params_int (trainer->params, "iterations") || halt != PLT_HALT_NONE);
+}
+
+/* One that Stop cut short does not count, and is made again when the run is resumed. */
+static bool
+validate (PltTrainer *trainer, GError **error)
+{
+  PltStanding *standing = &trainer->standing;
+  PltPoint point = { iterations_done (trainer), NAN };
+  g_autoptr (PltMtrnn) network =
+      read_current (trainer, error) ? complete_network (trainer, &point.objective, error) : NULL;
+
+  if (network == NULL || plt_job_should_stop (trainer->job))
+    return network != NULL;
+  add_points (trainer, PLT_MTRNN_VALIDATION, &point, 1);
+  standing->last_iteration = point.iteration;
+  if (plt_mtrnn_is_finite (network)
+      && point.objective < (standing->best_iteration > 0 ? standing->best_loss : INFINITY))
+    {
+      standing->best_iteration = point.iteration;
+      standing->best_loss = point.objective;
+      g_clear_pointer (&trainer->kept, plt_mtrnn_free);
+      trainer->kept = g_steal_pointer (&network);
+    }
+  return true;
+}
+
+static bool
+patience_has_run_out (const PltTrainer *trainer)
+{
+  const int64_t patience = plt_params_int (trainer->params, "patience");
+
+  return patience > 0
+         && trainer->standing.last_iteration - trainer->standing.best_iteration
+                >= patience * plt_params_int (trainer->params, "validate-every");
+}
+
+static bool
+refuse_divergence (const PltTrainer *trainer, GError **error)
+{
+  const PltParams *params = trainer->params;
+  const bool is_bounded = plt_params_is (params, "activation", "tanh")
+                          || g_str_has_suffix (plt_params_text (params, "activation"), "sigmoid");
+
+  plt_job_set_ending (trainer->job, "diverged");
+  g_set_error (error, PLT_ERROR, PLT_ERROR_DIVERGED,
+               _ ("Training diverged at iteration %jd. Try a --learning-rate below %s.%s%s"),
+               (intmax_t) iterations_done (trainer) + 1,
+               plt_format_rounded (plt_params_real (params, "learning-rate"), 3).text,
+               plt_params_real (params, "clip") > 0 ? "" : _ (" Limit the gradient with --clip 1."),
+               is_bounded ? "" : _ (" Units with --activation tanh cannot grow without bound."));
+  return false;
+}
+
+/* A network that has overflowed is never stored, so the last checkpoint stays of use. */
+static bool
+take_snapshot (PltTrainer *trainer, bool is_last, GError **error)
+{
+  const int64_t start_us = g_get_monotonic_time ();
+  double unused = 0;
+
+  if (!read_current (trainer, error))
+    return false;
+  if (!plt_mtrnn_is_finite (trainer->current))
+    return refuse_divergence (trainer, error);
+  if (trainer->standing.best_iteration == 0)
+    {
+      g_clear_pointer (&trainer->kept, plt_mtrnn_free);
+      trainer->kept = complete_network (trainer, &unused, error);
+    }
+  if (trainer->kept == NULL || !plt_trainer_report (trainer, is_last, error)
+      || !plt_trainer_save_checkpoint (trainer, error))
+    return false;
+
+  const int64_t end_us = g_get_monotonic_time ();
+  trainer->next_snapshot_us =
+      end_us + MAX (SNAPSHOT_INTERVAL_US, SNAPSHOT_TIME_DIVISOR * (end_us - start_us));
+  return true;
+}
+
+static bool
+advance_training (void *data, PltAdvance *advance, GError **error)
+{
+  PltTrainer *trainer = data;
+  const int64_t interval = plt_params_int (trainer->params, "validate-every");
+
+  if (validates (trainer))
+    advance->max_iterations =
+        MIN (advance->max_iterations, interval - iterations_done (trainer) % interval);
+  if (!trainer->session.ops->advance (trainer->session.solver, advance, error))
+    return false;
+  add_points (trainer, PLT_MTRNN_LOSS, advance->points, advance->n_points);
+  plt_job_set_metric (trainer->job, "iterations", (double) advance->iteration);
+  if (advance->n_points > 0)
+    plt_job_set_metric (trainer->job, "loss", advance->points[advance->n_points - 1].objective);
+
+  if (validation_is_due (trainer, advance->halt))
+    {
+      if (!validate (trainer, error))
+        return false;
+      if (advance->halt == PLT_HALT_NONE && patience_has_run_out (trainer))
+        advance->halt = PLT_HALT_STALLED;
+    }
+  return advance->halt != PLT_HALT_NONE || g_get_monotonic_time () < trainer->next_snapshot_us
+         || take_snapshot (trainer, false, error);
+}
+
+static bool
+run_loop (PltTrainer *trainer, GError **error)
+{
+  PltLoop loop = { .max_iterations = plt_params_int (trainer->params, "iterations"),
+                   .advance = advance_training,
+                   .data = trainer,
+                   .iteration = iterations_done (trainer) };
+
+  if (validation_is_due (trainer, PLT_HALT_NONE))
+    {
+      if (!validate (trainer, error))
+        return false;
+      if (patience_has_run_out (trainer))
+        loop.max_iterations = loop.iteration;
+    }
+  else if (loop.iteration >= loop.max_iterations)
+    plt_job_notice (trainer->job,
+                    _ ("It has had its %jd iterations. Raise --iterations to train it further."),
+                    (intmax_t) loop.iteration);
+
+  trainer->next_snapshot_us = g_get_monotonic_time () + SNAPSHOT_INTERVAL_US / 2;
+  if (!plt_job_iterate (trainer->job, &loop, error))
+    return false;
+  if (loop.halt == PLT_HALT_NOT_FINITE)
+    return refuse_divergence (trainer, error);
+  if (loop.halt == PLT_HALT_STALLED)
+    plt_job_set_ending (trainer->job, "early-stop");
+  return take_snapshot (trainer, true, error);
+}
+
+static size_t
+fitting_batch_size (const PltTrainer *trainer, PltMtrnnShape shape)
+{
+  const double n = (double) plt_mtrnn_n_units (shape);
+  const size_t value_bytes =
+      plt_job_precision (trainer->job) == PLT_FLOAT64 ? sizeof (double) : sizeof (float);
+  const double n_values =
+      MEMORY_SHARE * (double) trainer->runner.device->memory_bytes / (double) value_bytes;
+  const double size =
+      (n_values - VALUES_PER_WEIGHT * n * n)
+      / (VALUES_PER_UNIT_STEP * n * (double) plt_sequences_max_length (trainer->trained));
+
+  return (size_t) CLAMP (size, 1, (double) shape.n_sequences);
+}
+
+static bool
+choose_device (PltTrainer *trainer, PltMtrnnShape shape, GError **error)
+{
+  const PltParams *params = trainer->params;
+  const bool is_sized = plt_params_text (params, "batch-size") != NULL;
+  const double share =
+      is_sized ? fmin (plt_params_real (params, "batch-size") / (double) shape.n_sequences, 1) : 1;
+
+  trainer->runner.device = plt_job_open_device (
+      trainer->job,
+      plt_mtrnn_cost (shape, trainer->trained, share * plt_params_real (params, "iterations")),
+      error);
+  if (trainer->runner.device == NULL)
+    return false;
+
+  const size_t size = is_sized ? (size_t) plt_params_int (params, "batch-size")
+                               : fitting_batch_size (trainer, shape);
+  if (!is_sized && size < shape.n_sequences)
+    plt_job_notice (trainer->job,
+                    _ ("The sequences do not fit in memory at once, so an iteration takes %zu."),
+                    size);
+  plt_job_choose_number (trainer->job, "batch-size", (double) size);
+  trainer->runner.batch_size = size;
+  return true;
+}
+
+static bool
+prepare (PltTrainer *trainer, GError **error)
+{
+  const PltMtrnnShape shape = plt_mtrnn_read_shape (trainer->params, trainer->trained);
+
+  plt_job_choose_number (trainer->job, "weight-range",
+                         1 / sqrt ((double) plt_mtrnn_n_units (shape)));
+  if (!choose_device (trainer, shape, error))
+    return false;
+  trainer->current = plt_mtrnn_design (trainer->params, trainer->all, trainer->trained, error);
+  if (trainer->current == NULL)
+    return false;
+  trainer->current->precision = plt_job_precision (trainer->job);
+
+  PltMatrix *targets = plt_matrix_new_like (trainer->all->steps);
+  plt_matrix_append (targets, trainer->all->steps);
+  plt_job_add_rows (trainer->job, PLT_MTRNN_TARGETS, targets, PLT_ROWS_REPLACE);
+  return true;
+}
+
+bool
+plt_mtrnn_train (PltJob *job, const PltSequences *sequences, const bool *is_held_out,
+                 GError **error)
+{
+  g_autoptr (PltSequences) trained = plt_sequences_select (sequences, is_held_out, false);
+  g_autoptr (PltSequences) held_out = plt_sequences_select (sequences, is_held_out, true);
+  PltTrainer trainer = { .job = job,
+                         .params = plt_job_params (job),
+                         .runner.job = job,
+                         .all = sequences,
+                         .is_held_out = is_held_out,
+                         .trained = trained,
+                         .held_out = held_out };
+  const bool ok = prepare (&trainer, error) && plt_trainer_start (&trainer, error)
+                  && run_loop (&trainer, error);
+
+  plt_mtrnn_session_clear (&trainer.session);
+  g_clear_pointer (&trainer.current, plt_mtrnn_free);
+  g_clear_pointer (&trainer.kept, plt_mtrnn_free);
+  return ok;
+}

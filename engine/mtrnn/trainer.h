@@ -1,0 +1,47 @@
+/* A training run under way, as the files that implement it share it. */
+#pragma once
+
+#include "mtrnn/results.h"
+#include "mtrnn/runner.h"
+
+/* How the validations have gone. */
+typedef struct
+{
+  int64_t last_iteration, best_iteration; /* 0 before the first. */
+  double best_loss;
+} PltStanding;
+
+typedef struct
+{
+  PltJob *job;
+  const PltParams *params; /* Settled. */
+  PltRunner runner;
+
+  const PltSequences *all;
+  const bool *is_held_out;
+  PltSequences *trained, *held_out; /* The latter may have none. */
+
+  PltMtrnnSession session;
+  PltMtrnn *current; /* The solver's network when it was last read. */
+  PltMtrnn *kept;    /* The result, with a state for all sequences: the best, or else the latest. */
+  PltStanding standing;
+  int64_t next_snapshot_us;
+} PltTrainer;
+
+/* Trains with the job's parameters, which are settled. */
+bool plt_mtrnn_train (PltJob *job, const PltSequences *sequences, const bool *is_held_out,
+                      GError **error);
+
+/* Opens the session, at the checkpoint of a resumed run. */
+bool plt_trainer_start (PltTrainer *trainer, GError **error);
+
+/* Stores all that a later plt_trainer_start() needs. `current` must be up to date. */
+bool plt_trainer_save_checkpoint (const PltTrainer *trainer, GError **error);
+
+/* Stores the kept network, its closed loop and its errors. The last time gives the verdict too. */
+bool plt_trainer_report (const PltTrainer *trainer, bool is_last, GError **error);
+
+/* Returns: (transfer full): an empty PLT_MTRNN_LOSS or PLT_MTRNN_VALIDATION. */
+PltMatrix *plt_loss_curve_new (void);
+
+bool plt_mtrnn_write_results (const PltRun *run, const char *folder, GError **error);
