@@ -14,11 +14,11 @@
 
 static const int32_t smoothing_windows[] = { 0, 5, 25, 101, 1001 };
 
-static PltPoint
+static PltXY
 centre_of (const PltFrame *frame)
 {
-  return (PltPoint){ (frame->box.left + frame->box.right) / 2,
-                     (frame->box.top + frame->box.bottom) / 2 };
+  return (PltXY){ (frame->box.left + frame->box.right) / 2,
+                  (frame->box.top + frame->box.bottom) / 2 };
 }
 
 static void
@@ -50,8 +50,8 @@ pan (GSimpleAction *action, GVariant *direction, void *view)
   g_variant_get (direction, "(ii)", &right, &down);
   if (frame != NULL)
     plt_layout_pan (self->layout, frame,
-                    (PltPoint){ -right * PAN_STEP * (frame->box.right - frame->box.left),
-                                -down * PAN_STEP * (frame->box.bottom - frame->box.top) });
+                    (PltXY){ -right * PAN_STEP * (frame->box.right - frame->box.left),
+                             -down * PAN_STEP * (frame->box.bottom - frame->box.top) });
   plt_plot_view_refresh (self);
 }
 
@@ -335,7 +335,7 @@ new_menu (void)
 }
 
 void
-plt_plot_view_show_menu (PltPlotView *self, PltPoint place)
+plt_plot_view_show_menu (PltPlotView *self, PltXY place)
 {
   if (self->context_menu == NULL)
     {

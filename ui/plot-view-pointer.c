@@ -9,7 +9,7 @@
 
 /* Makes the frame at @point the active one. Returns: that frame, or NULL. */
 static const PltFrame *
-pick_frame (PltPlotView *self, PltPoint point)
+pick_frame (PltPlotView *self, PltXY point)
 {
   const PltLayout *layout = plt_plot_view_get_layout (self);
   const PltFrame *frame =
@@ -21,7 +21,7 @@ pick_frame (PltPlotView *self, PltPoint point)
 }
 
 static bool
-is_on_handle (const PltFrame *frame, PltPoint point)
+is_on_handle (const PltFrame *frame, PltXY point)
 {
   const PltMark *span = frame != NULL ? plt_frame_draggable_span (frame) : NULL;
 
@@ -33,7 +33,7 @@ is_on_handle (const PltFrame *frame, PltPoint point)
 }
 
 static const char *
-find_legend_entry (PltPlotView *self, PltPoint point)
+find_legend_entry (PltPlotView *self, PltXY point)
 {
   const PltLayout *layout = plt_plot_view_get_layout (self);
 
@@ -57,7 +57,7 @@ on_motion (PltPlotView *self, double x, double y)
   if (layout == NULL || self->drag != PLT_DRAG_NONE
       || (x == self->pointer.x && y == self->pointer.y))
     return;
-  self->pointer = (PltPoint){ x, y };
+  self->pointer = (PltXY){ x, y };
 
   const bool grabs = is_on_handle (pick_frame (self, self->pointer), self->pointer);
   const bool toggles = find_legend_entry (self, self->pointer) != NULL;
@@ -77,7 +77,7 @@ on_leave (PltPlotView *self)
 static void
 on_pressed (PltPlotView *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
 {
-  const PltPoint point = { x, y };
+  const PltXY point = { x, y };
   const guint button = gtk_gesture_single_get_current_button (gesture);
   const char *name = find_legend_entry (self, point);
 
@@ -125,7 +125,7 @@ choose_drag (PltPlotView *self, GtkGestureSingle *gesture)
 static void
 on_drag_begin (PltPlotView *self, double x, double y, GtkGestureSingle *gesture)
 {
-  self->drag_start = self->drag_end = (PltPoint){ x, y };
+  self->drag_start = self->drag_end = (PltXY){ x, y };
   self->drag = choose_drag (self, gesture);
   if (self->drag == PLT_DRAG_NONE)
     gtk_gesture_set_state (GTK_GESTURE (gesture), GTK_EVENT_SEQUENCE_DENIED);
@@ -135,7 +135,7 @@ on_drag_begin (PltPlotView *self, double x, double y, GtkGestureSingle *gesture)
 static void
 on_drag_update (PltPlotView *self, double dx, double dy, GtkGesture *gesture)
 {
-  const PltPoint point = { self->drag_start.x + dx, self->drag_start.y + dy };
+  const PltXY point = { self->drag_start.x + dx, self->drag_start.y + dy };
   const PltFrame *frame = plt_plot_view_get_active_frame (self);
 
   if (hypot (dx, dy) > LEAST_DRAG)
@@ -143,7 +143,7 @@ on_drag_update (PltPlotView *self, double dx, double dy, GtkGesture *gesture)
   if (self->drag == PLT_DRAG_PAN && frame != NULL)
     {
       plt_layout_pan (self->layout, frame,
-                      (PltPoint){ point.x - self->drag_end.x, point.y - self->drag_end.y });
+                      (PltXY){ point.x - self->drag_end.x, point.y - self->drag_end.y });
       plt_plot_view_refresh (self);
     }
   self->drag_end = point;

@@ -27,9 +27,9 @@ struct _PltPlotView
 
   size_t active_frame; /* What the keys and the menu act on. */
   PltReadout readout;
-  PltPoint pointer;
+  PltXY pointer;
   PltDragKind drag;
-  PltPoint drag_start, drag_end;
+  PltXY drag_start, drag_end;
 
   GSimpleActionGroup *actions;
   GtkWidget *context_menu;
@@ -54,7 +54,7 @@ PltBox plt_plot_view_get_selection (PltPlotView *self, const PltFrame *frame);
 void plt_plot_view_init_pointer (PltPlotView *self);
 void plt_plot_view_init_actions (PltPlotView *self);
 void plt_plot_view_update_actions (PltPlotView *self);
-void plt_plot_view_show_menu (PltPlotView *self, PltPoint place);
+void plt_plot_view_show_menu (PltPlotView *self, PltXY place);
 
 /* Takes @image. */
 GdkTexture *plt_texture_new_for_image (cairo_surface_t *image);

@@ -25,8 +25,6 @@ plt_texture_new_for_image (cairo_surface_t *image)
   const int height = cairo_image_surface_get_height (image);
   const size_t stride = (size_t) cairo_image_surface_get_stride (image);
 
-  cairo_surface_flush (image);
-
   g_autoptr (GBytes) bytes = g_bytes_new_with_free_func (
       cairo_image_surface_get_data (image), stride * (size_t) height, destroy_image, image);
   if (cairo_surface_status (image) != CAIRO_STATUS_SUCCESS)
@@ -108,21 +106,6 @@ restyle (PltPlotView *self)
   start_afresh (self);
 }
 
-static GdkTexture *
-render (PltPlotView *self, const PltLayout *layout)
-{
-  PltCanvas *canvas = get_canvas (self);
-  cairo_surface_t *image =
-      cairo_image_surface_create (CAIRO_FORMAT_ARGB32, (int) (layout->width * canvas->resolution),
-                                  (int) (layout->height * canvas->resolution));
-
-  canvas->cr = cairo_create (image);
-  cairo_scale (canvas->cr, canvas->resolution, canvas->resolution);
-  plt_layout_draw (layout, canvas);
-  g_clear_pointer (&canvas->cr, cairo_destroy);
-  return plt_texture_new_for_image (image);
-}
-
 static void
 draw_drag (PltPlotView *self, PltCanvas *canvas, const PltFrame *frame)
 {
@@ -158,7 +141,7 @@ plt_plot_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   PltCanvas *canvas = get_canvas (self);
 
   if (self->texture == NULL)
-    self->texture = render (self, layout);
+    self->texture = plt_texture_new_for_image (plt_layout_paint (layout, canvas));
   if (self->texture != NULL)
     gtk_snapshot_append_texture (snapshot, self->texture, &bounds);
   if (!shows_drag && !self->readout.is_set)

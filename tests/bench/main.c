@@ -10,10 +10,7 @@
 #define EXIT_USAGE 2
 
 static const PltWorkload *const families[] = {
-  plt_mtrnn_workloads,
-  plt_nmf_workloads,
-  plt_bld_workloads,
-  plt_mcmc_workloads,
+  plt_mtrnn_workloads, plt_nmf_workloads, plt_bld_workloads, plt_mcmc_workloads, plt_plot_workloads,
 };
 
 static GPtrArray *

@@ -4,7 +4,8 @@ bench = executable('plateau-bench',
   files('mcmc.c', '../mcmc/plain.c'),
   files('mtrnn.c', '../mtrnn/plain.c', '../mtrnn/synthetic.c'),
   files('nmf.c', '../nmf/plain.c'),
-  include_directories: '..', dependencies: engine_dep)
+  files('plot.c'),
+  include_directories: '..', dependencies: figures_dep)
 
 test('bench', find_program('bench.py'), args: ['--program', bench, '--toy', '--no-peers'],
      suite: 'unit', env: test_environment, depends: cuda_module, timeout: 300)

@@ -1,1 +1,4 @@
-suites += {}
+suites += {
+  'plot': files('test-plot.c', 'test-axes.c', 'test-drawing.c', 'test-exploring.c',
+                'test-export.c', 'sheet.c', 'samples.c'),
+}

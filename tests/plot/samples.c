@@ -311,3 +311,12 @@ const PltSampleFigure plt_sample_figures[PLT_N_SAMPLE_FIGURES] = {
   { "corner", corner },       { "pictures", pictures },
   { "awkward", awkward },
 };
+
+PltFigure *
+plt_sample_figure (const char *name)
+{
+  for (size_t i = 0; i < PLT_N_SAMPLE_FIGURES; i++)
+    if (g_str_equal (plt_sample_figures[i].name, name))
+      return plt_sample_figures[i].build ();
+  g_return_val_if_reached (NULL);
+}

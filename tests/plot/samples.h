@@ -14,3 +14,5 @@ extern const PltSampleFigure plt_sample_figures[PLT_N_SAMPLE_FIGURES];
 
 /* One blue line called "Loss" through (0, y[0]), (1, y[1]), ... */
 PltFigure *plt_sample_curve (const double *y, size_t n_points, bool logarithmic);
+
+PltFigure *plt_sample_figure (const char *name);

@@ -6,6 +6,5 @@ widgets_sources += files(
   'run-row.c',
   'run-store-watch.c',
   'run-store.c',
-  'run-words.c',
   'sidebar.c',
 )

@@ -63,7 +63,7 @@ static void
 include_panel (Needs *needs, const PltViewState *state, const PltPanel *panel, PltAxisId axis,
                PltRange zoom_across)
 {
-  const PltGrid *map = &panel->map.grid;
+  const PltRaster *map = &panel->map.grid;
 
   if (panel->axes[axis].labels != NULL || plt_panel_has_map (panel))
     {

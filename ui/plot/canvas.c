@@ -17,7 +17,13 @@ new_layout (void)
   cairo_font_options_destroy (options);
   pango_context_set_round_glyph_positions (context, false);
 
+  /* A hyphen at a break would become part of a path or a name. */
   PangoLayout *layout = pango_layout_new (context);
+  PangoAttrList *attributes = pango_attr_list_new ();
+
+  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (false));
+  pango_layout_set_attributes (layout, attributes);
+  pango_attr_list_unref (attributes);
   g_object_unref (context);
   return layout;
 }
@@ -68,14 +74,14 @@ plt_canvas_free (PltCanvas *canvas)
   g_free (canvas);
 }
 
-PltPoint
+PltXY
 plt_canvas_measure (PltCanvas *canvas, const char *text, PltTextStyle style)
 {
   PangoLayout *layout = canvas->layout;
   PangoRectangle extents;
 
   if (text == NULL)
-    return (PltPoint){ 0, 0 };
+    return (PltXY){ 0, 0 };
   pango_font_description_set_absolute_size (
       canvas->font, canvas->em * (style.scale > 0 ? style.scale : 1) * PANGO_SCALE);
   pango_font_description_set_weight (canvas->font,
@@ -91,17 +97,16 @@ plt_canvas_measure (PltCanvas *canvas, const char *text, PltTextStyle style)
                           style.max_width > 0 ? pango_units_from_double (style.max_width) + 1 : -1);
   pango_layout_set_text (layout, text, -1);
   pango_layout_get_extents (layout, NULL, &extents);
-  return (PltPoint){ pango_units_to_double (extents.width),
-                     pango_units_to_double (extents.height) };
+  return (PltXY){ pango_units_to_double (extents.width), pango_units_to_double (extents.height) };
 }
 
 void
-plt_canvas_write (PltCanvas *canvas, const char *text, PltPoint place, PltTextStyle style)
+plt_canvas_write (PltCanvas *canvas, const char *text, PltXY place, PltTextStyle style)
 {
   if (text == NULL)
     return;
 
-  const PltPoint size = plt_canvas_measure (canvas, text, style);
+  const PltXY size = plt_canvas_measure (canvas, text, style);
   const double baseline = pango_units_to_double (pango_layout_get_baseline (canvas->layout));
   const bool is_centred = style.anchor.x == 0.5 && style.max_width > 0;
   const double along = -style.anchor.x * (is_centred ? style.max_width : size.x);
@@ -139,7 +144,7 @@ plt_canvas_add_box (PltCanvas *canvas, PltBox box)
 }
 
 void
-plt_canvas_rule (PltCanvas *canvas, PltPoint from, PltPoint to)
+plt_canvas_rule (PltCanvas *canvas, PltXY from, PltXY to)
 {
   const double width = canvas->hairline;
 

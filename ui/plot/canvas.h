@@ -37,14 +37,14 @@ typedef struct
   bool upright;      /* Turned to read upwards. */
   double max_width;  /* 0 means any. */
   int32_t max_lines; /* Text wraps to so many, or stays on one, and is then shortened. */
-  PltPoint anchor;   /* The point of the unturned text, from 0 to 1, that is put in place. */
+  PltXY anchor;      /* The point of the unturned text, from 0 to 1, that is put in place. */
 } PltTextStyle;
 
 /* Returns: the width and height of @text before it is turned; zero for NULL. */
-PltPoint plt_canvas_measure (PltCanvas *canvas, const char *text, PltTextStyle style);
+PltXY plt_canvas_measure (PltCanvas *canvas, const char *text, PltTextStyle style);
 
 /* In the current colour. @text may be NULL. */
-void plt_canvas_write (PltCanvas *canvas, const char *text, PltPoint place, PltTextStyle style);
+void plt_canvas_write (PltCanvas *canvas, const char *text, PltXY place, PltTextStyle style);
 
 void plt_canvas_set_colour (PltCanvas *canvas, uint32_t rgb, double opacity);
 
@@ -55,4 +55,4 @@ double plt_canvas_snap (const PltCanvas *canvas, double position);
 void plt_canvas_add_box (PltCanvas *canvas, PltBox box);
 
 /* Draws a sharp horizontal or vertical hairline. */
-void plt_canvas_rule (PltCanvas *canvas, PltPoint from, PltPoint to);
+void plt_canvas_rule (PltCanvas *canvas, PltXY from, PltXY to);

@@ -21,7 +21,7 @@ typedef struct
 {
   PltCanvas *canvas;
   PltBox bounds;
-  PltPoint position;
+  PltXY position;
   size_t n_points;   /* Since the last gap. */
   size_t n_segments; /* Since the last stroke. */
   bool is_down;      /* The path ends at @position. */
@@ -44,9 +44,9 @@ clip_between (PltRange *shares, double from, double to, double low, double high)
 }
 
 static void
-add_segment (Pen *pen, PltPoint to)
+add_segment (Pen *pen, PltXY to)
 {
-  const PltPoint from = pen->position, step = { to.x - from.x, to.y - from.y };
+  const PltXY from = pen->position, step = { to.x - from.x, to.y - from.y };
   cairo_t *cr = pen->canvas->cr;
   PltRange shares = { 0, 1 };
 
@@ -69,7 +69,7 @@ add_segment (Pen *pen, PltPoint to)
 }
 
 static void
-draw_to (Pen *pen, PltPoint point)
+draw_to (Pen *pen, PltXY point)
 {
   const double distance = fabs (point.x - pen->position.x) + fabs (point.y - pen->position.y);
 
@@ -188,8 +188,8 @@ stroke_columns (Pen *pen, const GArray *columns)
 
       if (column->follows_gap)
         lift (pen);
-      draw_to (pen, (PltPoint){ column->x, descends ? column->reach.low : column->reach.high });
-      draw_to (pen, (PltPoint){ column->x, descends ? column->reach.high : column->reach.low });
+      draw_to (pen, (PltXY){ column->x, descends ? column->reach.low : column->reach.high });
+      draw_to (pen, (PltXY){ column->x, descends ? column->reach.high : column->reach.low });
     }
 }
 
@@ -228,9 +228,9 @@ fill_columns (Pen *pen, const GArray *columns, const PltFrame *frame)
 
       if (column->follows_gap || touches_previous (pen, column))
         continue;
-      pen->position = (PltPoint){ column[-1].x, column[-1].last };
+      pen->position = (PltXY){ column[-1].x, column[-1].last };
       pen->is_down = false;
-      add_segment (pen, (PltPoint){ column->x, column->first });
+      add_segment (pen, (PltXY){ column->x, column->first });
     }
 }
 
@@ -264,7 +264,7 @@ mark_divergence (PltCanvas *canvas, const PltFrame *frame, const PltSeries *seri
   if (end == 0)
     return;
 
-  const PltPoint centre = plt_frame_confine (frame, plt_frame_sample (frame, series, end - 1));
+  const PltXY centre = plt_frame_confine (frame, plt_frame_sample (frame, series, end - 1));
   plt_use_pen (canvas, (PltLook){ .colour = PLT_COLOUR_ALERT }, 1);
   for (int32_t slope = -1; slope <= 1; slope += 2)
     {

@@ -51,7 +51,7 @@ find_cells (const PltScale *scale, int32_t n_pixels, size_t n_cells)
 static int32_t
 find_shade (const Painter *painter, Cells rows, Cells columns, size_t channel)
 {
-  const PltGrid *grid = &painter->map->grid;
+  const PltRaster *grid = &painter->map->grid;
   const size_t n_channels = plt_map_n_channels (painter->map);
   double sum = 0, count = 0;
 

@@ -7,7 +7,7 @@
 /* The part of a square that is inside the region, in units of bins. */
 typedef struct
 {
-  PltPoint points[2 * N_CORNERS];
+  PltXY points[2 * N_CORNERS];
   bool is_on_contour[2 * N_CORNERS];
   size_t n_points, n_inside;
 } Piece;
@@ -30,7 +30,7 @@ plt_region_look (const PltRegions *regions, size_t level)
 
 /* Zero around the grid, so that every contour closes. */
 static double
-density_at (const PltGrid *grid, PltPoint bin)
+density_at (const PltRaster *grid, PltXY bin)
 {
   if (bin.x < 0 || bin.y < 0 || bin.x >= (double) grid->n_columns || bin.y >= (double) grid->n_rows)
     return 0;
@@ -42,12 +42,12 @@ density_at (const PltGrid *grid, PltPoint bin)
 static Piece
 cut_square (const Contour *contour, double x, double y)
 {
-  const PltPoint corners[N_CORNERS] = { { x, y }, { x + 1, y }, { x + 1, y + 1 }, { x, y + 1 } };
+  const PltXY corners[N_CORNERS] = { { x, y }, { x + 1, y }, { x + 1, y + 1 }, { x, y + 1 } };
   Piece piece = { 0 };
 
   for (size_t i = 0; i < N_CORNERS; i++)
     {
-      const PltPoint from = corners[i], to = corners[(i + 1) % N_CORNERS];
+      const PltXY from = corners[i], to = corners[(i + 1) % N_CORNERS];
       const double here = density_at (&contour->regions->grid, from) - contour->level;
       const double there = density_at (&contour->regions->grid, to) - contour->level;
 
@@ -62,21 +62,21 @@ cut_square (const Contour *contour, double x, double y)
 
           piece.is_on_contour[piece.n_points] = true;
           piece.points[piece.n_points++] =
-              (PltPoint){ from.x + share * (to.x - from.x), from.y + share * (to.y - from.y) };
+              (PltXY){ from.x + share * (to.x - from.x), from.y + share * (to.y - from.y) };
         }
     }
   return piece;
 }
 
 static void
-add_polyline (const Contour *contour, const PltPoint *bins, size_t n_points)
+add_polyline (const Contour *contour, const PltXY *bins, size_t n_points)
 {
   cairo_new_sub_path (contour->canvas->cr);
   for (size_t i = 0; i < n_points; i++)
     {
       const double x = plt_regions_centre (contour->regions, PLT_AXIS_X, bins[i].x);
       const double y = plt_regions_centre (contour->regions, PLT_AXIS_Y, bins[i].y);
-      const PltPoint point =
+      const PltXY point =
           plt_frame_confine (contour->frame, plt_frame_point (contour->frame, PLT_AXIS_X, x, y));
 
       cairo_line_to (contour->canvas->cr, point.x, point.y);
@@ -101,7 +101,7 @@ add_area_of_row (const Contour *contour, double y)
         }
       if (run > 0)
         add_polyline (contour,
-                      (PltPoint[]){ { x - run, y }, { x, y }, { x, y + 1 }, { x - run, y + 1 } },
+                      (PltXY[]){ { x - run, y }, { x, y }, { x, y + 1 }, { x - run, y + 1 } },
                       N_CORNERS);
       run = 0;
       add_polyline (contour, piece.points, piece.n_points);
@@ -120,7 +120,7 @@ add_outline_of_row (const Contour *contour, double y)
           const size_t next = (i + 1) % piece.n_points;
 
           if (piece.is_on_contour[i] && piece.is_on_contour[next])
-            add_polyline (contour, (PltPoint[]){ piece.points[i], piece.points[next] }, 2);
+            add_polyline (contour, (PltXY[]){ piece.points[i], piece.points[next] }, 2);
         }
     }
 }

@@ -27,7 +27,7 @@ plt_use_pen (PltCanvas *canvas, PltLook look, double opacity)
 }
 
 void
-plt_add_marker (PltCanvas *canvas, int32_t colour, PltPoint centre, double radius)
+plt_add_marker (PltCanvas *canvas, int32_t colour, PltXY centre, double radius)
 {
   /* A circle, then polygons that look as large: square, triangle, diamond, triangle on its tip. */
   static const struct
@@ -67,7 +67,7 @@ plt_draw_markers (PltCanvas *canvas, const PltFrame *frame, const PltSeries *ser
   plt_use_pen (canvas, series->look, series->look.faint ? 0.35 : 1 - 0.4 * crowding);
   for (size_t i = 0; i < series->n_points; i++)
     {
-      const PltPoint point = plt_frame_sample (frame, series, i);
+      const PltXY point = plt_frame_sample (frame, series, i);
 
       if (!plt_frame_can_show (frame, series, i) || !plt_box_holds (bounds, point))
         continue;
@@ -83,7 +83,7 @@ plt_draw_markers (PltCanvas *canvas, const PltFrame *frame, const PltSeries *ser
 }
 
 /* The point @across widths from the middle of sample @i, at its end or its base. */
-static PltPoint
+static PltXY
 corner (const PltFrame *frame, const PltSeries *series, size_t i, double across, bool at_end)
 {
   const double at = plt_sample (&series->at, i) + series->shift + across * series->width;
@@ -99,7 +99,7 @@ has_both_ends (const PltFrame *frame, const PltSeries *series, size_t i)
 }
 
 static void
-line_to (PltCanvas *canvas, PltPoint point)
+line_to (PltCanvas *canvas, PltXY point)
 {
   cairo_line_to (canvas->cr, point.x, point.y);
 }
@@ -110,8 +110,8 @@ draw_bars (PltCanvas *canvas, const PltFrame *frame, const PltSeries *series)
   for (size_t i = 0; i < series->n_points; i++)
     if (has_both_ends (frame, series, i))
       {
-        const PltPoint a = corner (frame, series, i, -0.5, false);
-        const PltPoint b = corner (frame, series, i, 0.5, true);
+        const PltXY a = corner (frame, series, i, -0.5, false);
+        const PltXY b = corner (frame, series, i, 0.5, true);
         PltBox box = { a.x, plt_canvas_snap (canvas, a.y), b.x, plt_canvas_snap (canvas, b.y) };
 
         /* Narrow bars would come out uneven on whole pixels. */
@@ -167,11 +167,11 @@ static void
 add_edge (PltCanvas *canvas, const PltFrame *frame, const PltSeries *series, size_t from, size_t to,
           bool at_end)
 {
-  PltPoint last = { INFINITY, INFINITY };
+  PltXY last = { INFINITY, INFINITY };
 
   for (size_t i = from;; i = from < to ? i + 1 : i - 1)
     {
-      const PltPoint point = corner (frame, series, i, 0, at_end);
+      const PltXY point = corner (frame, series, i, 0, at_end);
 
       if (i == to || (fabs (point.x - last.x) + fabs (point.y - last.y)) * canvas->resolution >= 1)
         line_to (canvas, last = point);
@@ -210,10 +210,9 @@ plt_draw_shapes (PltCanvas *canvas, const PltFrame *frame, const PltSeries *seri
 }
 
 static void
-draw_square_swatch (PltCanvas *canvas, PltLook look, PltPoint centre)
+draw_square_swatch (PltCanvas *canvas, PltLook look, PltXY centre)
 {
-  const PltPoint middle = { plt_canvas_snap (canvas, centre.x),
-                            plt_canvas_snap (canvas, centre.y) };
+  const PltXY middle = { plt_canvas_snap (canvas, centre.x), plt_canvas_snap (canvas, centre.y) };
 
   plt_canvas_add_box (canvas, plt_box_grow ((PltBox){ middle.x, middle.y, middle.x, middle.y },
                                             plt_canvas_snap (canvas, 0.42 * canvas->em)));
@@ -230,7 +229,7 @@ draw_square_swatch (PltCanvas *canvas, PltLook look, PltPoint centre)
 void
 plt_draw_swatch (PltCanvas *canvas, PltLook look, PltBox box)
 {
-  const PltPoint centre = { (box.left + box.right) / 2, (box.top + box.bottom) / 2 };
+  const PltXY centre = { (box.left + box.right) / 2, (box.top + box.bottom) / 2 };
   const bool is_stroke = look.shape == PLT_SHAPE_LINE || look.shape == PLT_SHAPE_INTERVALS;
 
   if (!is_stroke && look.shape != PLT_SHAPE_POINTS)

@@ -11,12 +11,12 @@ typedef enum
 } Side;
 
 /* The point at @position along a side of @box, and @distance outside it. */
-static PltPoint
+static PltXY
 beside (PltBox box, Side side, double position, double distance)
 {
   if (side == SIDE_BOTTOM)
-    return (PltPoint){ position, box.bottom + distance };
-  return (PltPoint){ side == SIDE_LEFT ? box.left - distance : box.right + distance, position };
+    return (PltXY){ position, box.bottom + distance };
+  return (PltXY){ side == SIDE_LEFT ? box.left - distance : box.right + distance, position };
 }
 
 static bool
@@ -30,8 +30,8 @@ draw_ticks (PltCanvas *canvas, const PltAxisLayout *axis, PltBox box, Side side,
 {
   PltTextStyle style = axis->ticks.style;
 
-  style.anchor = side == SIDE_BOTTOM && !style.upright ? (PltPoint){ 0.5, 0 }
-                                                       : (PltPoint){ side != SIDE_RIGHT, 0.5 };
+  style.anchor = side == SIDE_BOTTOM && !style.upright ? (PltXY){ 0.5, 0 }
+                                                       : (PltXY){ side != SIDE_RIGHT, 0.5 };
   for (size_t i = 0; i < axis->ticks.ticks->len; i++)
     {
       const PltTick *tick = plt_ticks_get (&axis->ticks, i);
@@ -70,12 +70,13 @@ draw_axis (PltCanvas *canvas, const PltFrame *frame, PltAxisId id)
   const PltAxisLayout *axis = &frame->axes[id];
   const PltAxis *model = &frame->panel->axes[id];
   const Side side = id == PLT_AXIS_X ? SIDE_BOTTOM : SIDE_LEFT;
+  const double outside = canvas->hairline / 2; /* So as not to cover data. */
   const bool names_all = model->labels != NULL && axis->ticks.ticks->len == model->labels->len;
 
   plt_canvas_set_colour (canvas, canvas->theme->axis, 1);
   if (!plt_panel_has_map (frame->panel) && !model->no_ticks)
-    plt_canvas_rule (canvas, beside (frame->box, side, axis->scale.start, 0),
-                     beside (frame->box, side, axis->scale.end, 0));
+    plt_canvas_rule (canvas, beside (frame->box, side, axis->scale.start, outside),
+                     beside (frame->box, side, axis->scale.end, outside));
   draw_ticks (canvas, axis, frame->box, side, !names_all);
   draw_caption (canvas, axis, frame->box, side);
 }
@@ -90,9 +91,9 @@ draw_across (PltCanvas *canvas, const PltFrame *frame, PltAxisId axis, double va
   if (!is_on_scale (&frame->axes[axis].scale, at))
     return;
   if (axis == PLT_AXIS_X)
-    plt_canvas_rule (canvas, (PltPoint){ at, box.top }, (PltPoint){ at, box.bottom });
+    plt_canvas_rule (canvas, (PltXY){ at, box.top }, (PltXY){ at, box.bottom });
   else
-    plt_canvas_rule (canvas, (PltPoint){ box.left, at }, (PltPoint){ box.right, at });
+    plt_canvas_rule (canvas, (PltXY){ box.left, at }, (PltXY){ box.right, at });
 }
 
 static void
@@ -173,7 +174,7 @@ draw_heading (PltCanvas *canvas, const PltFrame *frame, const PltMark *heading)
   cairo_fill (canvas->cr);
   plt_canvas_set_colour (canvas, canvas->theme->text, 1);
   if (box.right - box.left > 1.5 * em)
-    plt_canvas_write (canvas, heading->name, (PltPoint){ (box.left + box.right) / 2, top },
+    plt_canvas_write (canvas, heading->name, (PltXY){ (box.left + box.right) / 2, top },
                       (PltTextStyle){ .max_width = box.right - box.left, .anchor = { 0.5, 1 } });
 }
 
@@ -276,13 +277,11 @@ draw_frame (PltCanvas *canvas, const PltFrame *frame, PltViewState *state)
   PltTextStyle style = { .max_width = plt_range_length (across), .anchor = { 0.5, 1 } };
   plt_canvas_set_colour (canvas, canvas->theme->text, 1);
   plt_canvas_write (canvas, frame->panel->title,
-                    (PltPoint){ middle, box.top - frame->heading_height - 0.25 * canvas->em },
-                    style);
+                    (PltXY){ middle, box.top - frame->heading_height - 0.25 * canvas->em }, style);
   style.anchor.y = 0.5;
   plt_canvas_set_colour (canvas, canvas->theme->small_print, 1);
   if (is_blank (frame->panel))
-    plt_canvas_write (canvas, _ ("No data"), (PltPoint){ middle, (box.top + box.bottom) / 2 },
-                      style);
+    plt_canvas_write (canvas, _ ("No data"), (PltXY){ middle, (box.top + box.bottom) / 2 }, style);
 }
 
 void
@@ -293,7 +292,7 @@ plt_layout_draw (const PltLayout *layout, PltCanvas *canvas)
 
   cairo_save (canvas->cr);
   plt_canvas_set_colour (canvas, canvas->theme->text, 1);
-  plt_canvas_write (canvas, layout->title, (PltPoint){ content.left, content.top },
+  plt_canvas_write (canvas, layout->title, (PltXY){ content.left, content.top },
                     PLT_TITLE_STYLE (layout->title_width));
   plt_legend_draw (&layout->legend, canvas, layout->state);
   for (size_t i = 0; i < layout->n_frames; i++)
@@ -305,7 +304,32 @@ plt_layout_draw (const PltLayout *layout, PltCanvas *canvas)
       draw_caption (canvas, &bar->axis, bar->box, SIDE_RIGHT);
     }
   plt_canvas_set_colour (canvas, canvas->theme->small_print, 1);
-  plt_canvas_write (canvas, layout->note, (PltPoint){ content.left, layout->note_top },
+  plt_canvas_write (canvas, layout->note, (PltXY){ content.left, layout->note_top },
                     PLT_NOTE_STYLE (width));
   cairo_restore (canvas->cr);
+}
+
+void
+plt_layout_cover (const PltLayout *layout, PltCanvas *canvas, cairo_surface_t *surface)
+{
+  canvas->cr = cairo_create (surface);
+  plt_canvas_set_colour (canvas, canvas->theme->background, 1);
+  if (!canvas->is_screen)
+    cairo_paint (canvas->cr);
+  if (cairo_surface_get_type (surface) == CAIRO_SURFACE_TYPE_IMAGE)
+    cairo_scale (canvas->cr, canvas->resolution, canvas->resolution);
+  plt_layout_draw (layout, canvas);
+  g_clear_pointer (&canvas->cr, cairo_destroy);
+}
+
+cairo_surface_t *
+plt_layout_paint (const PltLayout *layout, PltCanvas *canvas)
+{
+  cairo_surface_t *image = cairo_image_surface_create (
+      CAIRO_FORMAT_ARGB32, (int) lround (layout->width * canvas->resolution),
+      (int) lround (layout->height * canvas->resolution));
+
+  plt_layout_cover (layout, canvas, image);
+  cairo_surface_flush (image);
+  return image;
 }

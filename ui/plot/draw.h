@@ -10,7 +10,7 @@
 void plt_use_pen (PltCanvas *canvas, PltLook look, double opacity);
 
 /* Adds the marker that goes with @colour to the path. */
-void plt_add_marker (PltCanvas *canvas, int32_t colour, PltPoint centre, double radius);
+void plt_add_marker (PltCanvas *canvas, int32_t colour, PltXY centre, double radius);
 
 /* The sample of @look in a legend. */
 void plt_draw_swatch (PltCanvas *canvas, PltLook look, PltBox box);
@@ -31,11 +31,10 @@ void plt_draw_region (PltCanvas *canvas, const PltFrame *frame, const PltRegions
 
 /* Returns: @point, moved to just outside the frame if it is further away, since cairo's
  * coordinates are 24-bit numbers. Keeps horizontal and vertical edges true. */
-static inline PltPoint
-plt_frame_confine (const PltFrame *frame, PltPoint point)
+static inline PltXY
+plt_frame_confine (const PltFrame *frame, PltXY point)
 {
   const PltBox near = plt_box_grow (frame->box, 1e4);
 
-  return (PltPoint){ CLAMP (point.x, near.left, near.right),
-                     CLAMP (point.y, near.top, near.bottom) };
+  return (PltXY){ CLAMP (point.x, near.left, near.right), CLAMP (point.y, near.top, near.bottom) };
 }

@@ -17,7 +17,7 @@ cairo_surface_t *plt_figure_paint (const PltFigure *figure, PltViewState *state,
                                    double resolution);
 
 /* Returns: (transfer full): a PDF surface that writes to @draft. @title may be NULL. */
-cairo_surface_t *plt_pdf_surface_new (PltDraft *draft, const char *title, PltPoint size);
+cairo_surface_t *plt_pdf_surface_new (PltDraft *draft, const char *title, PltXY size);
 
 /* Takes @surface, which writes to @draft, and commits the file if all went well. */
 bool plt_surface_commit (cairo_surface_t *surface, PltDraft *draft, const char *path,

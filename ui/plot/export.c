@@ -23,7 +23,7 @@ write_to_draft (void *draft, const unsigned char *bytes, unsigned int n_bytes)
 }
 
 cairo_surface_t *
-plt_pdf_surface_new (PltDraft *draft, const char *title, PltPoint size)
+plt_pdf_surface_new (PltDraft *draft, const char *title, PltXY size)
 {
   cairo_surface_t *surface =
       cairo_pdf_surface_create_for_stream (write_to_draft, draft, size.x, size.y);
@@ -51,17 +51,6 @@ plt_surface_commit (cairo_surface_t *surface, PltDraft *draft, const char *path,
   return false;
 }
 
-static void
-draw_on_white (cairo_surface_t *surface, PltCanvas *canvas, const PltLayout *layout, double scale)
-{
-  canvas->cr = cairo_create (surface);
-  plt_canvas_set_colour (canvas, canvas->theme->background, 1);
-  cairo_paint (canvas->cr);
-  cairo_scale (canvas->cr, scale, scale);
-  plt_layout_draw (layout, canvas);
-  g_clear_pointer (&canvas->cr, cairo_destroy);
-}
-
 cairo_surface_t *
 plt_figure_paint (const PltFigure *figure, PltViewState *state, double width_mm, double resolution)
 {
@@ -72,12 +61,7 @@ plt_figure_paint (const PltFigure *figure, PltViewState *state, double width_mm,
 
   g_autoptr (PltLayout) layout =
       plt_layout_new (figure, state, canvas, width_mm * PLT_POINTS_PER_MM, 0);
-  cairo_surface_t *image =
-      cairo_image_surface_create (CAIRO_FORMAT_ARGB32, (int) lround (layout->width * resolution),
-                                  (int) lround (layout->height * resolution));
-
-  draw_on_white (image, canvas, layout, resolution);
-  return image;
+  return plt_layout_paint (layout, canvas);
 }
 
 static gboolean
@@ -118,7 +102,7 @@ draw_vectors (const PltFigure *figure, PltViewState *state, PltExportFormat form
   g_autoptr (PltCanvas) canvas = plt_canvas_new_for_paper ();
   g_autoptr (PltLayout) layout =
       plt_layout_new (figure, state, canvas, width_mm * PLT_POINTS_PER_MM, 0);
-  const PltPoint size = { layout->width, layout->height };
+  const PltXY size = { layout->width, layout->height };
   cairo_surface_t *surface;
 
   if (format == PLT_EXPORT_PDF)
@@ -128,7 +112,7 @@ draw_vectors (const PltFigure *figure, PltViewState *state, PltExportFormat form
       surface = cairo_svg_surface_create_for_stream (write_to_draft, draft, size.x, size.y);
       cairo_svg_surface_set_document_unit (surface, CAIRO_SVG_UNIT_PT);
     }
-  draw_on_white (surface, canvas, layout, 1);
+  plt_layout_cover (layout, canvas, surface);
   return surface;
 }
 
@@ -147,7 +131,6 @@ plt_figure_export_view (const PltFigure *figure, PltViewState *state, PltExportF
                                error);
 
   cairo_surface_t *image = plt_figure_paint (figure, state, width_mm, PLT_PRINT_RESOLUTION);
-  cairo_surface_flush (image);
   if (cairo_surface_status (image) == CAIRO_STATUS_SUCCESS && !write_png (image, draft, error))
     {
       cairo_surface_destroy (image);

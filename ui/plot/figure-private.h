@@ -33,19 +33,19 @@ typedef struct
 {
   size_t n_rows, n_columns;
   double *values; /* Row-major; NULL if the panel has no such layer. */
-} PltGrid;
+} PltRaster;
 
 typedef struct
 {
   char *name;
-  PltGrid grid;
+  PltRaster grid;
   PltMapColours colours;
   PltRange extent; /* The range that was asked for, or that of the finite values. */
 } PltHeatMap;
 
 typedef struct
 {
-  PltGrid grid;
+  PltRaster grid;
   PltRange extent[PLT_N_AXES];
   size_t n_levels;
   double *levels;

@@ -189,7 +189,7 @@ plt_panel_add_heat_map (PltPanel *panel, const PltHeatMapSpec *spec)
 
   const size_t n_values = spec->n_rows * spec->n_columns * plt_map_n_channels (map);
   map->grid =
-      (PltGrid){ spec->n_rows, spec->n_columns, copy_values (panel, spec->values, n_values) };
+      (PltRaster){ spec->n_rows, spec->n_columns, copy_values (panel, spec->values, n_values) };
   if (!plt_panel_has_map (panel))
     return;
 

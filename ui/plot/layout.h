@@ -79,14 +79,21 @@ double plt_layout_place_frames (PltLayout *layout, PltCanvas *canvas, PltBox are
 /* Draws on canvas->cr, without a background. */
 void plt_layout_draw (const PltLayout *layout, PltCanvas *canvas);
 
+/* Draws on the whole of @surface; with a background, unless @canvas is a screen. */
+void plt_layout_cover (const PltLayout *layout, PltCanvas *canvas, cairo_surface_t *surface);
+
+/* Returns: (transfer full): an image covered at the resolution of @canvas; in error if too large.
+ */
+cairo_surface_t *plt_layout_paint (const PltLayout *layout, PltCanvas *canvas);
+
 /* The place of a sample that is @at on @at_axis and @value on the other. */
-static inline PltPoint
+static inline PltXY
 plt_frame_point (const PltFrame *frame, PltAxisId at_axis, double at, double value)
 {
   const bool is_x = at_axis == PLT_AXIS_X;
 
-  return (PltPoint){ plt_scale_position (&frame->axes[PLT_AXIS_X].scale, is_x ? at : value),
-                     plt_scale_position (&frame->axes[PLT_AXIS_Y].scale, is_x ? value : at) };
+  return (PltXY){ plt_scale_position (&frame->axes[PLT_AXIS_X].scale, is_x ? at : value),
+                  plt_scale_position (&frame->axes[PLT_AXIS_Y].scale, is_x ? value : at) };
 }
 
 static inline bool
@@ -98,7 +105,7 @@ plt_frame_can_show (const PltFrame *frame, const PltSeries *series, size_t i)
 }
 
 /* Where sample @i of @series ends. */
-static inline PltPoint
+static inline PltXY
 plt_frame_sample (const PltFrame *frame, const PltSeries *series, size_t i)
 {
   return plt_frame_point (frame, series->at_axis, plt_sample (&series->at, i) + series->shift,

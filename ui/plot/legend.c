@@ -111,12 +111,12 @@ static PltBox
 flow (const PltCanvas *canvas, PltBox area, const PltBox *previous, double width)
 {
   const double row_height = 1.1 * canvas->line_height;
-  PltPoint corner = { area.left, area.top };
+  PltXY corner = { area.left, area.top };
 
   if (previous != NULL)
-    corner = (PltPoint){ previous->right + ENTRY_GAP * canvas->em, previous->top };
+    corner = (PltXY){ previous->right + ENTRY_GAP * canvas->em, previous->top };
   if (previous != NULL && corner.x + width > area.right)
-    corner = (PltPoint){ area.left, previous->bottom };
+    corner = (PltXY){ area.left, previous->bottom };
   return (PltBox){ corner.x, corner.y, MIN (corner.x + width, area.right), corner.y + row_height };
 }
 
@@ -165,7 +165,7 @@ plt_legend_clear (PltLegend *legend)
 static void
 write_in_box (PltCanvas *canvas, const char *text, PltBox box)
 {
-  plt_canvas_write (canvas, text, (PltPoint){ box.left, (box.top + box.bottom) / 2 },
+  plt_canvas_write (canvas, text, (PltXY){ box.left, (box.top + box.bottom) / 2 },
                     (PltTextStyle){ .max_width = box.right - box.left, .anchor = { 0, 0.5 } });
 }
 
@@ -186,15 +186,14 @@ plt_legend_draw (const PltLegend *legend, PltCanvas *canvas, const PltViewState 
       plt_canvas_set_colour (canvas, canvas->theme->text, is_hidden ? 0.55 : 1);
       write_in_box (canvas, entry->name, label);
       if (is_hidden)
-        plt_canvas_rule (canvas, (PltPoint){ swatch.left, middle },
-                         (PltPoint){ label.right, middle });
+        plt_canvas_rule (canvas, (PltXY){ swatch.left, middle }, (PltXY){ label.right, middle });
     }
   plt_canvas_set_colour (canvas, canvas->theme->small_print, 1);
   write_in_box (canvas, legend->remark, legend->remark_box);
 }
 
 const char *
-plt_legend_find (const PltLegend *legend, PltPoint point)
+plt_legend_find (const PltLegend *legend, PltXY point)
 {
   for (size_t i = 0; i < legend->entries->len; i++)
     if (plt_box_holds (get_entry (legend, i)->box, point))

@@ -29,4 +29,4 @@ void plt_legend_clear (PltLegend *legend);
 void plt_legend_draw (const PltLegend *legend, PltCanvas *canvas, const PltViewState *state);
 
 /* Returns: the name of the entry at @point, or NULL. */
-const char *plt_legend_find (const PltLegend *legend, PltPoint point);
+const char *plt_legend_find (const PltLegend *legend, PltXY point);

@@ -2,6 +2,7 @@ figures_dependencies += dependency('gdk-pixbuf-2.0', include_type: 'system')
 figures_sources += files(
   'axis-range.c',
   'canvas.c',
+  'document.c',
   'draw-line.c',
   'draw-map.c',
   'draw-regions.c',

@@ -3,7 +3,7 @@
 #include "plot/axis-range.h"
 
 const PltFrame *
-plt_layout_find_frame (const PltLayout *layout, PltPoint point, double reach)
+plt_layout_find_frame (const PltLayout *layout, PltXY point, double reach)
 {
   for (size_t i = 0; i < layout->n_frames; i++)
     if (plt_box_holds (plt_box_grow (layout->frames[i].box, reach), point))
@@ -59,7 +59,7 @@ holds_values (const PltPanel *panel, PltAxisId axis)
 }
 
 void
-plt_layout_zoom (const PltLayout *layout, const PltFrame *frame, PltPoint fixed, double factor)
+plt_layout_zoom (const PltLayout *layout, const PltFrame *frame, PltXY fixed, double factor)
 {
   for (PltAxisId axis = 0; axis < PLT_N_AXES; axis++)
     {
@@ -73,7 +73,7 @@ plt_layout_zoom (const PltLayout *layout, const PltFrame *frame, PltPoint fixed,
 }
 
 void
-plt_layout_pan (const PltLayout *layout, const PltFrame *frame, PltPoint shift)
+plt_layout_pan (const PltLayout *layout, const PltFrame *frame, PltXY shift)
 {
   for (PltAxisId axis = 0; axis < PLT_N_AXES; axis++)
     {

@@ -4,19 +4,18 @@
 #include "plot/layout.h"
 
 /* Returns: the frame at @point or within @reach of it, or NULL. */
-const PltFrame *plt_layout_find_frame (const PltLayout *layout, PltPoint point, double reach);
+const PltFrame *plt_layout_find_frame (const PltLayout *layout, PltXY point, double reach);
 
 /* Magnifies by @factor around @fixed. Curves are zoomed along their positions alone, and their
  * values follow. Zooming out ends at the whole. */
-void plt_layout_zoom (const PltLayout *layout, const PltFrame *frame, PltPoint fixed,
-                      double factor);
+void plt_layout_zoom (const PltLayout *layout, const PltFrame *frame, PltXY fixed, double factor);
 
 /* Shows what lies between two positions of the page. */
 void plt_layout_zoom_between (const PltLayout *layout, const PltFrame *frame, PltAxisId axis,
                               double from, double to);
 
 /* Moves the content by @shift along the axes that are zoomed, as far as the data goes. */
-void plt_layout_pan (const PltLayout *layout, const PltFrame *frame, PltPoint shift);
+void plt_layout_pan (const PltLayout *layout, const PltFrame *frame, PltXY shift);
 
 /* Returns: the span of @frame that can be dragged, or NULL. */
 const PltMark *plt_frame_draggable_span (const PltFrame *frame);

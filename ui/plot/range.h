@@ -51,7 +51,7 @@ plt_range_include (PltRange *range, double value)
 typedef struct
 {
   double x, y;
-} PltPoint;
+} PltXY;
 
 typedef struct
 {
@@ -59,7 +59,7 @@ typedef struct
 } PltBox;
 
 static inline bool
-plt_box_holds (PltBox box, PltPoint point)
+plt_box_holds (PltBox box, PltXY point)
 {
   return point.x >= box.left && point.x <= box.right && point.y >= box.top && point.y <= box.bottom;
 }

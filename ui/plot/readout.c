@@ -17,14 +17,13 @@
 
 /* A bar counts as near wherever the pointer is on it. */
 static double
-distance_to_sample (const PltFrame *frame, const PltSeries *series, size_t i, PltPoint point)
+distance_to_sample (const PltFrame *frame, const PltSeries *series, size_t i, PltXY point)
 {
   const double at = plt_sample (&series->at, i) + series->shift;
-  const PltPoint end = plt_frame_sample (frame, series, i);
-  const PltPoint base =
-      plt_series_has_base (series)
-          ? plt_frame_point (frame, series->at_axis, at, plt_sample (&series->base, i))
-          : end;
+  const PltXY end = plt_frame_sample (frame, series, i);
+  const PltXY base = plt_series_has_base (series) ? plt_frame_point (frame, series->at_axis, at,
+                                                                     plt_sample (&series->base, i))
+                                                  : end;
 
   if (!plt_frame_can_show (frame, series, i))
     return INFINITY;
@@ -34,7 +33,7 @@ distance_to_sample (const PltFrame *frame, const PltSeries *series, size_t i, Pl
 
 /* Narrows the samples from @first up to @end to those worth comparing with @point. */
 static void
-narrow_search (const PltFrame *frame, const PltSeries *series, PltPoint point, size_t *first,
+narrow_search (const PltFrame *frame, const PltSeries *series, PltXY point, size_t *first,
                size_t *end)
 {
   const PltScale *scale = &frame->axes[series->at_axis].scale;
@@ -48,7 +47,7 @@ narrow_search (const PltFrame *frame, const PltSeries *series, PltPoint point, s
 }
 
 static PltReadout
-find_sample (const PltLayout *layout, const PltFrame *frame, PltPoint point)
+find_sample (const PltLayout *layout, const PltFrame *frame, PltXY point)
 {
   PltReadout nearest = { .frame = (size_t) (frame - layout->frames) };
   double least = INFINITY;
@@ -80,7 +79,7 @@ find_sample (const PltLayout *layout, const PltFrame *frame, PltPoint point)
 }
 
 PltReadout
-plt_readout_find (const PltLayout *layout, PltPoint point)
+plt_readout_find (const PltLayout *layout, PltXY point)
 {
   const PltFrame *frame = plt_layout_find_frame (layout, point, 0);
 
@@ -210,16 +209,15 @@ plt_readout_describe (const PltLayout *layout, PltReadout readout)
 }
 
 static void
-draw_label (const PltLayout *layout, PltCanvas *canvas, const char *text, PltPoint place)
+draw_label (const PltLayout *layout, PltCanvas *canvas, const char *text, PltXY place)
 {
   const double padding = LABEL_PADDING * canvas->em, offset = 2.5 * padding;
   const PltTextStyle style = { .max_width = layout->width - 4 * padding, .max_lines = 4 };
-  const PltPoint size = plt_canvas_measure (canvas, text, style);
+  const PltXY size = plt_canvas_measure (canvas, text, style);
   const bool fits_right = place.x + offset + size.x + padding < layout->width;
   const bool fits_above = place.y - offset - size.y - padding > 0;
-  const PltPoint corner = { fits_right ? place.x + offset
-                                       : MAX (place.x - offset - size.x, padding),
-                            fits_above ? place.y - offset - size.y : place.y + offset };
+  const PltXY corner = { fits_right ? place.x + offset : MAX (place.x - offset - size.x, padding),
+                         fits_above ? place.y - offset - size.y : place.y + offset };
 
   plt_canvas_add_box (
       canvas, plt_box_grow ((PltBox){ corner.x, corner.y, corner.x + size.x, corner.y + size.y },
@@ -241,7 +239,7 @@ plt_readout_draw (const PltLayout *layout, PltCanvas *canvas, PltReadout readout
     return;
 
   const PltFrame *frame = &layout->frames[readout.frame];
-  const PltPoint place =
+  const PltXY place =
       plt_panel_has_map (frame->panel)
           ? plt_frame_point (frame, PLT_AXIS_X, (double) readout.index, (double) readout.layer)
           : plt_frame_sample (frame, plt_panel_series (frame->panel, readout.layer), readout.index);

@@ -13,7 +13,7 @@ typedef struct
 } PltReadout;
 
 /* Returns: the sample nearest to @point, if that is in a frame. */
-PltReadout plt_readout_find (const PltLayout *layout, PltPoint point);
+PltReadout plt_readout_find (const PltLayout *layout, PltXY point);
 
 /* Moves by so many samples and layers, which go round and skip those that are hidden. */
 PltReadout plt_readout_step (const PltLayout *layout, PltReadout readout, int64_t n_samples,

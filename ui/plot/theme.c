@@ -19,12 +19,12 @@ plt_theme_get (bool dark, bool high_contrast)
 {
   static const PltTheme themes[2][2] = {
     {
-        { 0xffffff, 0x222222, 0x5e5e5e, 0x5e5e5e, 0x808080, 0xc01c28, 0.09, 1 },
-        { 0xffffff, 0x000000, 0x000000, 0x000000, 0x4d4d4d, 0xa51d2d, 0.26, 1.5 },
+        { 0xffffff, 0x222222, 0x5e5e5e, 0x5e5e5e, 0x808080, 0xc01c28, 0.09, 0, 1 },
+        { 0xffffff, 0x000000, 0x000000, 0x000000, 0x4d4d4d, 0xa51d2d, 0.26, 0.25, 1.5 },
     },
     {
-        { 0x1e1e1e, 0xeeeeee, 0xb0b0b0, 0x9a9a9a, 0xa0a0a0, 0xff7b63, 0.11, 1 },
-        { 0x1e1e1e, 0xffffff, 0xffffff, 0xffffff, 0xd0d0d0, 0xff938c, 0.3, 1.5 },
+        { 0x1e1e1e, 0xeeeeee, 0xb0b0b0, 0x9a9a9a, 0xa0a0a0, 0xff7b63, 0.11, 0.15, 1 },
+        { 0x1e1e1e, 0xffffff, 0xffffff, 0xffffff, 0xd0d0d0, 0xff938c, 0.3, 0.35, 1.5 },
     },
   };
 
@@ -41,7 +41,7 @@ uint32_t
 plt_theme_colour (const PltTheme *theme, int32_t colour)
 {
   if (is_index (colour))
-    return palette[colour % PLT_PALETTE_LENGTH];
+    return plt_mix_colours (palette[colour % PLT_PALETTE_LENGTH], theme->text, theme->emphasis);
   if (colour < 0)
     return colour == PLT_COLOUR_ALERT ? theme->alert : theme->neutral;
 

@@ -12,6 +12,7 @@ typedef struct
 {
   uint32_t background, text, small_print, axis, neutral, alert;
   double grid_opacity; /* Of the colour of text. */
+  double emphasis;     /* How far the palette is moved towards the colour of text. */
   double line_weight;  /* A factor on the width of every line of data. */
 } PltTheme;
 

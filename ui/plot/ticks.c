@@ -84,6 +84,9 @@ format_unit (int32_t exponent, double offset, int32_t last_offset_digit)
   if (offset == 0)
     return g_steal_pointer (&factor);
 
+  while (fabs (remainder (offset / pow (10, last_offset_digit), 10)) < 0.5)
+    last_offset_digit++;
+
   g_autofree char *amount = format_number (fabs (offset), last_offset_digit);
   return g_strconcat (factor != NULL ? factor : "", factor != NULL ? " " : "",
                       offset < 0 ? MINUS " " : "+ ", amount, NULL);
@@ -111,7 +114,7 @@ add_tick (Chooser *chooser, double value, char *label)
 {
   PltTicks *ticks = chooser->ticks;
   const PltTick tick = { value, label };
-  const PltPoint size = plt_canvas_measure (chooser->canvas, label, ticks->style);
+  const PltXY size = plt_canvas_measure (chooser->canvas, label, ticks->style);
   const bool runs_along = chooser->is_horizontal && !ticks->style.upright;
 
   ticks->length = MAX (ticks->length, runs_along ? size.x : size.y);
@@ -247,7 +250,7 @@ choose_logarithmic (Chooser *chooser)
         choose_linear (chooser);
       return;
     }
-  for (double stride = plt_round_step (MAX (n_decades / 12, 1));;
+  for (double stride = plt_round_step (MAX (n_decades / 9, 1));;
        stride = plt_round_step (stride * 1.5))
     if (place_decades (chooser, (int32_t) stride, "1") < 2 || labels_fit (chooser, gap))
       return;

@@ -1,0 +1,10 @@
+#include "plot/sheet.h"
+
+void
+plt_test_register (void)
+{
+  plt_add_axis_tests ();
+  plt_add_drawing_tests ();
+  plt_add_exploring_tests ();
+  plt_add_export_tests ();
+}
