@@ -55,6 +55,15 @@ may_be_one_column (const PltSample *sample)
          && !has_fitting_header (sample);
 }
 
+/* Labels have spaces in them, so spaces may beat only commas, which may be decimal ones, and tabs
+ * that leave two numbers in one cell, as MontePython's do. */
+static bool
+may_replace (const PltSample *sample, const PltSample *best)
+{
+  return sample->delimiter != ' ' || best->first_typical == best->n_records
+         || best->delimiter == ',' || (best->n_words > 0 && sample->n_words == 0);
+}
+
 static void
 take_best_sample (PltSample *best, const PltText *text)
 {
@@ -64,14 +73,8 @@ take_best_sample (PltSample *best, const PltText *text)
   plt_sample_take (best, text->bytes, ';'); /* Harmless if there is only one column. */
   for (size_t i = 0; i < G_N_ELEMENTS (delimiters); i++)
     {
-      const char delimiter = delimiters[i].character;
-      const bool has_numbers = best_rating > 0 && best->first_typical < best->n_records;
-
-      /* Labels have spaces, so only commas, which may be decimal ones, can lose to spaces. */
-      if (delimiter == ' ' && has_numbers && best->delimiter != ',')
-        continue;
-      plt_sample_take (&sample, text->bytes, delimiter);
-      if (rate (&sample) > best_rating)
+      plt_sample_take (&sample, text->bytes, delimiters[i].character);
+      if (rate (&sample) > best_rating && (best_rating == 0 || may_replace (&sample, best)))
         {
           best_rating = rate (&sample);
           *best = sample;
@@ -94,9 +97,9 @@ detect_delimiter (PltTableLoad *load, GError **error)
   else if (sample->records[0].n_cells == 1 && sample->width == 2
            && plt_params_is (params, "decimal", "auto"))
     return plt_refuse_input (error,
-                             _("line %jd may hold two numbers, or one with a decimal comma. Say "
-                               "which with --delimiter comma or --decimal comma."),
-                                (intmax_t) sample->records[sample->first_typical].record.line);
+                             _ ("line %jd may hold two numbers, or one with a decimal comma. Say "
+                                "which with --delimiter comma or --decimal comma."),
+                             (intmax_t) sample->records[sample->first_typical].record.line);
   return true;
 }
 
@@ -190,9 +193,9 @@ follow_custom (PltTableLoad *load, const Votes *votes, GError **error)
 
   g_autofree char *text = plt_cell_text (votes->doubtful);
   return plt_refuse_input (error,
-                           _("line %jd: “%s” may have a decimal mark or a thousands separator. "
-                             "Name the decimal mark with --decimal point or --decimal comma."),
-                              (intmax_t) source->rows[votes->doubtful_row].line, text);
+                           _ ("line %jd: “%s” may have a decimal mark or a thousands separator. "
+                              "Name the decimal mark with --decimal point or --decimal comma."),
+                           (intmax_t) source->rows[votes->doubtful_row].line, text);
 }
 
 bool

@@ -139,12 +139,19 @@ plt_table_extend (PltTable *table, const char *path, const PltReading *reading)
 }
 
 void
+plt_table_forget_text (PltTable *table)
+{
+  plt_text_clear (&table->source->text);
+  g_clear_pointer (&table->source->rows, g_free);
+  table->source->is_settled = false;
+}
+
+void
 plt_table_free (PltTable *table)
 {
   for (size_t i = 0; i < table->n_columns; i++)
     g_free (table->columns[i].name);
-  plt_text_clear (&table->source->text);
-  g_free (table->source->rows);
+  plt_table_forget_text (table);
   g_free (table->source->cell_indices);
   g_free (table->source->numbers);
   g_free (table->source);

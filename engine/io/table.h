@@ -51,6 +51,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltTable, plt_table_free)
  * into the columns go stale. Returns: false if the table must instead be freed and loaded again. */
 bool plt_table_extend (PltTable *table, const char *path, const PltReading *reading);
 
+/* Frees the text, which is often larger than the numbers. Only the table's fields stay usable. */
+void plt_table_forget_text (PltTable *table);
+
 /* Returns: the index of the column called @name in any letter case, or -1. */
 ptrdiff_t plt_table_find_column (const PltTable *table, const char *name);
 

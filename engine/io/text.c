@@ -218,3 +218,16 @@ plt_text_extend (PltText *text, const char *path, const char *encoding, GCancell
   text->seam = g_steal_pointer (&tail.seam);
   return true;
 }
+
+GStrv
+plt_read_lines (const char *path, const PltReading *reading, GError **error)
+{
+  g_auto (PltText) text = { 0 };
+  g_autofree char *name = g_filename_display_basename (path);
+
+  if (plt_text_load (&text, path, plt_params_text (reading->params, "encoding"),
+                     reading->cancellable, error))
+    return g_strsplit (text.bytes, "\n", -1);
+  g_prefix_error (error, "%s: ", name);
+  return NULL;
+}

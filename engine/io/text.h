@@ -1,9 +1,7 @@
 /* From a file to its text. An error from here does not name the file. */
 #pragma once
 
-#include <gio/gio.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "core/kind.h"
 
 /* Valid UTF-8 with no byte-order mark. Every line ends in a line feed, and then comes a NUL. */
 typedef struct
@@ -35,3 +33,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltText, plt_text_clear)
 
 /* The number of line feeds from @start up to @end. */
 int64_t plt_count_lines (const char *start, const char *end);
+
+/* Returns: (transfer full): the lines of a small file; or NULL, with an error that does name it. */
+GStrv plt_read_lines (const char *path, const PltReading *reading, GError **error);

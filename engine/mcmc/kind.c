@@ -3,6 +3,13 @@
 
 #include <glib/gi18n.h>
 
+static const PltChoice draw_axes[] = {
+  { "auto", N_ ("Automatic") },
+  { "0", N_ ("The first (0)") },
+  { "1", N_ ("The second (1)") },
+  { NULL },
+};
+
 static const PltParam params[] = {
   {
       .key = "burn-in",
@@ -53,6 +60,23 @@ static const PltParam params[] = {
       .adjustable = true,
   },
   {
+      .key = "tree",
+      .label = N_ ("Tree"),
+      .help = N_ ("Which tree of a ROOT file, or which run of an emcee file"),
+      .type = PLT_PARAM_TEXT,
+      .group = PLT_GROUP_READING,
+      .automatic = N_ ("the only one, or the usual one"),
+  },
+  {
+      .key = "draw-axis",
+      .label = N_ ("Axis of the draws"),
+      .help = N_ ("Which axis of a NumPy array runs over the draws"),
+      .type = PLT_PARAM_CHOICE,
+      .group = PLT_GROUP_READING,
+      .initial = "auto",
+      .choices = draw_axes,
+  },
+  {
       .key = "corner",
       .label = N_ ("Corner plot"),
       .help = N_ ("Up to eight variables for it, between commas"),
@@ -94,6 +118,14 @@ static const PltExample examples[] = {
 };
 
 static const char *const clues[] = { "chain", "draw", "lp__", "stan_version_major", NULL };
+
+static bool
+recognises (const char *path)
+{
+  g_autoptr (PltParams) defaults = plt_params_new (plt_kind_find ("mcmc"));
+
+  return plt_chains_recognise (path, defaults);
+}
 
 static void *
 load (const PltReading *reading, GError **error)
@@ -168,6 +200,8 @@ const PltKind plt_mcmc_kind = {
   .metrics = metrics,
   .examples = examples,
   .clues = clues,
+  .recognises = recognises,
+  .find_siblings = plt_chains_find_siblings,
   .load = load,
   .free_data = free_data,
   .refresh = refresh,

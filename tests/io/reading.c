@@ -124,3 +124,20 @@ plt_test_read_bytes (const char *path)
   ck_assert_msg (g_file_get_contents (path, &bytes, &n_bytes, NULL), "cannot read %s", path);
   return g_byte_array_new_take ((uint8_t *) bytes, n_bytes);
 }
+
+char *
+plt_test_render_chains (const PltChains *chains)
+{
+  GString *text = g_string_new (NULL);
+
+  for (size_t i = 0; i < chains->n_variables; i++)
+    g_string_append_printf (text, i > 0 ? "|%s" : "%s", chains->variables[i].name);
+  for (const PltChain *chain = chains->chains; chain < chains->chains + chains->n_chains; chain++)
+    for (size_t i = 0; i < chains->n_variables; i++)
+      for (size_t draw = 0; draw < chain->n_draws; draw++)
+        {
+          g_string_append_c (text, draw > 0 ? ' ' : i > 0 ? '|' : '/');
+          g_string_append (text, plt_format_exact (chain->draws[i][draw]).text);
+        }
+  return g_string_free (text, false);
+}

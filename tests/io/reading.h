@@ -1,6 +1,7 @@
 /* What the suites of the readers share. */
 #pragma once
 
+#include "io/chains.h"
 #include "io/table.h"
 #include "support/test.h"
 
@@ -19,6 +20,9 @@ void plt_assert_refused (const GError *error, const char *part);
 
 /* Returns: (transfer full): "name|name/cell|cell/...", leaving out the label columns. */
 char *plt_test_render_table (const PltTable *table);
+
+/* Returns: (transfer full): "x|y/1 2|3 4/5 6|7 8": the variables, then each chain. */
+char *plt_test_render_chains (const PltChains *chains);
 
 /* Each returns the path of the scratch file. */
 const char *plt_test_write_bytes (const char *name, const void *bytes, size_t n_bytes);

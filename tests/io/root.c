@@ -1,4 +1,4 @@
-/* The ROOT reader, on files from tests/oracles/root_files.py and on those that ROOT itself wrote.
+/* The ROOT reader, on files from tests/oracles/chain_files.py and on those that ROOT itself wrote.
  */
 #include "io/root/tree.h"
 #include "reading.h"

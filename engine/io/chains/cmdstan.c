@@ -35,10 +35,10 @@ number_setting (const PltTable *table, const char *key, double otherwise)
   return g_str_equal (text, "true") ? 1 : g_ascii_strtod (text, NULL);
 }
 
-bool
-plt_is_cmdstan (const PltTable *table)
+static bool
+is_cmdstan (const PltChainFile *file)
 {
-  return number_setting (table, "stan_version_major", 0) > 0;
+  return number_setting (file->table, "stan_version_major", 0) > 0;
 }
 
 static bool
@@ -51,13 +51,13 @@ check_method (const PltTable *table, GError **error)
 
   g_autofree char *excerpt = plt_excerpt (method);
   return plt_refuse_input (error,
-                           _ ("%s: this is the output of Stan's “%s”, which is not a Markov chain. "
+                           _ ("%s: this is the output of Stan’s “%s”, which is not a Markov chain. "
                               "Run the model with “sample”."),
                            table->name, excerpt);
 }
 
 static size_t
-count_warmup_rows (const PltTable *table, size_t n_rows)
+count_warmup_rows (const PltTable *table)
 {
   g_autofree char *algorithm = find_setting (table, "algorithm");
 
@@ -68,7 +68,7 @@ count_warmup_rows (const PltTable *table, size_t n_rows)
   const double n_iterations =
       number_setting (table, "num_warmup", number_setting (table, "warmup", 0));
   const double n_saved = ceil (n_iterations / fmax (number_setting (table, "thin", 1), 1));
-  return (size_t) fmin (fmax (n_saved, 0), (double) n_rows);
+  return (size_t) fmin (fmax (n_saved, 0), (double) table->n_rows);
 }
 
 /* "eta.1.2" is Stan's eta[1,2]. */
@@ -85,28 +85,32 @@ label_element (PltVariable *variable)
   variable->label = g_strdup_printf ("%s[%s]", stem, g_strdelimit (indices, ".", ','));
 }
 
-bool
-plt_read_cmdstan (PltChains *chains, const PltTable *table, const PltReading *reading,
-                  GError **error)
+static bool
+read_cmdstan (PltChainFile *file, GError **error)
 {
-  g_auto (PltChainColumns) columns = { 0 };
+  const PltTable *table = file->table;
+  PltChainColumns *columns = &file->columns;
 
+  columns->has_free_names = true;
   if (!check_method (table, error)
-      || !plt_chain_columns_init (&columns, table, NULL, reading, error))
+      || !plt_chain_columns_add_table (columns, table, file->reading, error))
     return false;
-  for (size_t i = 0; i < columns.variables->len; i++)
-    label_element (&g_array_index (columns.variables, PltVariable, i));
-  columns.max_tree_depth =
+  for (size_t i = 0; i < columns->variables->len; i++)
+    label_element (&g_array_index (columns->variables, PltVariable, i));
+  columns->max_tree_depth =
       number_setting (table, "max_depth", number_setting (table, "max_treedepth", 0));
-  chains->format = N_ ("CmdStan CSV");
 
-  const size_t n_rows = plt_count_whole_rows (table, reading);
-  const size_t n_warmup = count_warmup_rows (table, n_rows);
+  const size_t n_warmup = count_warmup_rows (table);
   if (n_warmup > 0)
-    plt_reading_notice (reading,
+    plt_reading_notice (file->reading,
                         ngettext ("%s: left out %zu row of warm-up.",
                                   "%s: left out %zu rows of warm-up.", n_warmup),
-                        table->name, n_warmup);
-  return plt_chains_add_rows (chains, &columns, table->name, NULL, n_warmup, n_rows - n_warmup,
-                              reading, error);
+                        file->name, n_warmup);
+  return plt_chain_file_add_table (file, n_warmup, error);
 }
+
+const PltChainFormat plt_cmdstan_format = {
+  .name = N_ ("CmdStan CSV"),
+  .matches = is_cmdstan,
+  .read = read_cmdstan,
+};

@@ -1,69 +1,185 @@
-/* What the formats that are tables of text have in common. */
-#include "io/chains/format.h"
+#include "io/chains/columns.h"
+
 #include "io/input.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
-static const char *const sampler_names[PLT_N_SAMPLER_COLUMNS] = {
-  [PLT_SAMPLER_ACCEPTANCE] = "accept_stat__",
-  [PLT_SAMPLER_DIVERGENT] = "divergent__",
-  [PLT_SAMPLER_TREE_DEPTH] = "treedepth__",
-  [PLT_SAMPLER_ENERGY] = "energy__",
+/* All in lower case. */
+static const char *const chain_names[] = { "chain", ".chain", "chain__", NULL };
+static const char *const counter_names[] = {
+  "draw", ".draw", "iteration", ".iteration", "step", "state", "sample", "gen", NULL,
+};
+static const char *const log_density_names[] = {
+  "lp__", "log_prob", "logl",    "posterior",    "joint",         "likelihood", "prior", "lnl",
+  "lnpr", "lnlike",   "lnprior", "minuslogpost", "minuslogprior", "chi2",       NULL,
 };
 
-/* Stan's names that end in two underscores describe its sampler. */
+static const struct
+{
+  const char *name;
+  PltSamplerColumn column;
+} sampler_names[] = {
+  { "accept_stat__", PLT_SAMPLER_ACCEPTANCE }, { "accprob", PLT_SAMPLER_ACCEPTANCE },
+  { "divergent__", PLT_SAMPLER_DIVERGENT },    { "treedepth__", PLT_SAMPLER_TREE_DEPTH },
+  { "energy__", PLT_SAMPLER_ENERGY },
+};
+
 static bool
-take_sampler_column (PltChainColumns *columns, const PltColumn *column)
+is_among (const char *name, const char *const *names)
 {
-  for (size_t i = 0; i < PLT_N_SAMPLER_COLUMNS; i++)
-    if (g_str_equal (column->name, sampler_names[i]))
-      columns->sampler[i] = column->numbers;
-  return g_str_has_suffix (column->name, "__") && !g_str_equal (column->name, "lp__");
-}
-
-static void
-take_variable (PltChainColumns *columns, size_t index)
-{
-  const PltColumn *column = &columns->table->columns[index];
-  char *name =
-      column->name[0] != '\0' ? g_strdup (column->name) : g_strdup_printf ("column%zu", index + 1);
-  const PltVariable variable = { name, g_strdup (name),
-                                 g_str_equal (name, "lp__") ? PLT_ROLE_LOG_DENSITY
-                                                            : PLT_ROLE_PARAMETER };
-
-  g_array_append_val (columns->variables, variable);
-  g_ptr_array_add (columns->draws, column->numbers);
+  while (*names != NULL && g_ascii_strcasecmp (name, *names) != 0)
+    names++;
+  return *names != NULL;
 }
 
 bool
-plt_chain_columns_init (PltChainColumns *columns, const PltTable *table,
-                        bool (*is_index) (const char *name), const PltReading *reading,
-                        GError **error)
+plt_names_chain (const char *name)
+{
+  return is_among (name, chain_names);
+}
+
+static void
+clear_variable (void *data)
+{
+  PltVariable *variable = data;
+
+  g_free (variable->name);
+  g_free (variable->label);
+}
+
+GArray *
+plt_variables_new (void)
+{
+  GArray *variables = g_array_new (false, false, sizeof (PltVariable));
+
+  g_array_set_clear_func (variables, clear_variable);
+  return variables;
+}
+
+void
+plt_chain_columns_init (PltChainColumns *columns)
+{
+  *columns = (PltChainColumns){ .variables = plt_variables_new (), .draws = g_ptr_array_new () };
+}
+
+void
+plt_chain_columns_clear (PltChainColumns *columns)
+{
+  g_array_unref (columns->variables);
+  g_ptr_array_unref (columns->draws);
+}
+
+static PltRole
+role_of (const char *name)
+{
+  /* MaCh3's parts of LogL change on rejected steps too. Cobaya's parts are of the draws. */
+  if (g_str_has_prefix (name, "LogL_"))
+    return PLT_ROLE_PROPOSAL;
+  if (is_among (name, log_density_names) || g_str_has_prefix (name, "chi2__")
+      || g_str_has_prefix (name, "minuslogprior__"))
+    return PLT_ROLE_LOG_DENSITY;
+  return PLT_ROLE_PARAMETER;
+}
+
+void
+plt_chain_columns_add_variable (PltChainColumns *columns, const char *name, const double *values)
+{
+  const PltVariable variable = { g_strdup (name), g_strdup (name), role_of (name) };
+
+  g_array_append_val (columns->variables, variable);
+  g_ptr_array_add (columns->draws, (void *) values);
+}
+
+/* Stan's names that end in two underscores describe its sampler. */
+static bool
+take_sampler_column (PltChainColumns *columns, const char *name, const double *values)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS (sampler_names); i++)
+    if (g_ascii_strcasecmp (name, sampler_names[i].name) == 0)
+      {
+        columns->sampler[sampler_names[i].column] = values;
+        return true;
+      }
+  return (g_str_has_suffix (name, "__") && role_of (name) == PLT_ROLE_PARAMETER)
+         || g_ascii_strcasecmp (name, "stepTime") == 0;
+}
+
+/* The name is not enough: a model may have a "step" of its own. */
+static bool
+is_counter (const char *name, const double *values, size_t n_values)
+{
+  if (!is_among (name, counter_names))
+    return false;
+  for (size_t i = 0; i < n_values; i++)
+    if (values[i] > floor (values[i]))
+      return false;
+  return true;
+}
+
+static size_t
+take_weights (PltChainColumns *columns, const double *values, size_t n_values)
+{
+  size_t n_sound = 0;
+
+  columns->weights = values;
+  while (n_sound < n_values && isfinite (values[n_sound]) && values[n_sound] >= 0)
+    n_sound++;
+  return n_sound;
+}
+
+size_t
+plt_chain_columns_add (PltChainColumns *columns, const char *name, const double *values,
+                       size_t n_values)
+{
+  if (!columns->has_free_names && g_ascii_strcasecmp (name, "weight") == 0)
+    return take_weights (columns, values, n_values);
+  if (!take_sampler_column (columns, name, values)
+      && (columns->has_free_names
+          || !(plt_names_chain (name) || is_counter (name, values, n_values))))
+    plt_chain_columns_add_variable (columns, name, values);
+  return n_values;
+}
+
+static bool
+add_table_column (PltChainColumns *columns, const PltTable *table, size_t index, GError **error)
+{
+  const PltColumn *column = &table->columns[index];
+  g_autofree char *number =
+      column->name[0] == '\0' ? g_strdup_printf ("column%zu", index + 1) : NULL;
+
+  if (!plt_table_require_numbers (table, index, true, error))
+    return false;
+
+  const size_t row =
+      plt_chain_columns_add (columns, number ?: column->name, column->numbers, table->n_rows);
+  return row == table->n_rows
+         || plt_table_refuse_cell (table, row, index, error,
+                                   _ ("a weight is a number of at least 0. If this column is a "
+                                      "variable, give it another name."));
+}
+
+bool
+plt_chain_columns_add_table (PltChainColumns *columns, const PltTable *table,
+                             const PltReading *reading, GError **error)
 {
   size_t n_missing = 0;
 
-  *columns = (PltChainColumns){ .table = table,
-                                .variables = g_array_new (false, false, sizeof (PltVariable)),
-                                .draws = g_ptr_array_new () };
-  g_array_set_clear_func (columns->variables, (GDestroyNotify) plt_variable_clear);
   for (size_t i = table->n_label_columns; i < table->n_columns; i++)
     {
-      const PltColumn *column = &table->columns[i];
-
-      if ((is_index != NULL && is_index (column->name)) || take_sampler_column (columns, column))
-        continue;
-      if (plt_table_column_is_text (table, i))
+      if (!plt_table_column_is_text (table, i))
         {
-          g_autofree char *name = plt_excerpt (column->name);
+          if (!add_table_column (columns, table, i, error))
+            return false;
+          n_missing += table->columns[i].n_missing;
+        }
+      else if (!plt_names_chain (table->columns[i].name))
+        {
+          g_autofree char *name = plt_excerpt (table->columns[i].name);
 
           plt_reading_notice (reading, _ ("%s: left out column %zu (%s), which holds text."),
                               table->name, i + 1, name);
-          continue;
         }
-      if (!plt_table_require_numbers (table, i, true, error))
-        return false;
-      n_missing += column->n_missing;
-      take_variable (columns, i);
     }
   if (n_missing > 0)
     plt_reading_notice (reading,
@@ -74,66 +190,16 @@ plt_chain_columns_init (PltChainColumns *columns, const PltTable *table,
 }
 
 void
-plt_chain_columns_clear (PltChainColumns *columns)
+plt_chain_columns_label (PltChainColumns *columns, const char *name, const char *label)
 {
-  g_clear_pointer (&columns->variables, g_array_unref);
-  g_clear_pointer (&columns->draws, g_ptr_array_unref);
-}
-
-typedef struct
-{
-  const size_t *order;
-  size_t first, n_rows;
-  double *room; /* For the copies that an order needs. */
-} Picker;
-
-static const double *
-pick_rows (Picker *picker, const double *column)
-{
-  double *copy = picker->room;
-
-  if (column == NULL || picker->order == NULL)
-    return column != NULL ? column + picker->first : NULL;
-  for (size_t i = 0; i < picker->n_rows; i++)
-    copy[i] = column[picker->order[picker->first + i]];
-  picker->room += picker->n_rows;
-  return copy;
-}
-
-bool
-plt_chains_add_rows (PltChains *chains, const PltChainColumns *columns, const char *origin,
-                     const size_t *order, size_t first, size_t n_rows, const PltReading *reading,
-                     GError **error)
-{
-  g_autofree const double **draws = g_new (const double *, columns->draws->len);
-  PltFoundChain found = { .origin = origin,
-                          .n_draws = n_rows,
-                          .n_variables = columns->variables->len,
-                          .variables = (const void *) columns->variables->data,
-                          .draws = draws,
-                          .max_tree_depth = columns->max_tree_depth };
-  Picker picker = { order, first, n_rows, NULL };
-
-  if (order != NULL)
+  for (size_t i = 0; i < columns->variables->len && label[0] != '\0'; i++)
     {
-      picker.room = plt_chains_take_columns (chains, columns->table->n_columns, n_rows, error);
-      if (picker.room == NULL)
-        return false;
-    }
-  for (size_t i = 0; i < found.n_variables; i++)
-    draws[i] = pick_rows (&picker, g_ptr_array_index (columns->draws, i));
-  for (size_t i = 0; i < PLT_N_SAMPLER_COLUMNS; i++)
-    found.sampler[i] = pick_rows (&picker, columns->sampler[i]);
-  found.weights = pick_rows (&picker, columns->weights);
-  return plt_chains_add (chains, &found, reading, error);
-}
+      PltVariable *variable = &g_array_index (columns->variables, PltVariable, i);
 
-size_t
-plt_count_whole_rows (const PltTable *table, const PltReading *reading)
-{
-  if (!table->ends_in_mid_line)
-    return table->n_rows;
-  plt_reading_notice (reading, _ ("%s: left out line %jd, which has no end and may be cut short."),
-                      table->name, (intmax_t) plt_table_line (table, table->n_rows - 1));
-  return table->n_rows - 1;
+      if (g_str_equal (variable->name, name))
+        {
+          g_free (variable->label);
+          variable->label = g_strdup (label);
+        }
+    }
 }

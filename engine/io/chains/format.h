@@ -2,71 +2,69 @@
 #pragma once
 
 #include "io/chains.h"
-#include "io/table.h"
+#include "io/chains/columns.h"
+#include "io/chains/shelf.h"
 
 struct PltChainsSource
 {
   GArray *variables, *chains; /* Behind the public arrays. */
   GHashTable *places;         /* A variable's name to its index. */
-  GPtrArray *tables, *blocks; /* What the columns point into. */
+  PltShelf *shelf;            /* The columns point into its tables, */
+  GPtrArray *blocks;          /* or into these. */
   char *stamp;                /* Of the files as they were before reading. */
 };
 
-/* One chain as its format found it. */
+/* One file on its way into the chains. */
 typedef struct
 {
-  const char *origin;
-  size_t n_draws, n_variables;
-  const PltVariable *variables;
-  const double *const *draws;
-  const double *sampler[PLT_N_SAMPLER_COLUMNS];
-  const double *weights; /* Finite and not negative; or NULL. */
-  double max_tree_depth;
-} PltFoundChain;
+  PltChains *chains;
+  const PltReading *reading;
+  const char *path;
+  const char *name;        /* For messages. */
+  PltTable *table;         /* NULL if the file is not text. */
+  const char *coda_index;  /* The path of the index that was given with it, or NULL. */
+  PltChainColumns columns; /* Empty at first. */
+} PltChainFile;
 
-/* Matches the variables with those of the chains before, by name. A chain of no draws is left out
- * with a notice. The columns are not copied. */
-bool plt_chains_add (PltChains *chains, const PltFoundChain *found, const PltReading *reading,
-                     GError **error);
+typedef struct
+{
+  const char *name; /* Untranslated. */
+  double usual_burn_in;
+  bool is_ensemble;
+  const char *magic; /* The first bytes of a binary format; NULL for text. */
+  size_t magic_bytes;
 
-/* Returns: (transfer none): room for @n_columns of @n_draws each, kept as long as @chains; or NULL.
- */
+  /* May be NULL. Only the file's path, reading and table are set. */
+  bool (*matches) (const PltChainFile *file);
+  bool (*read) (PltChainFile *file, GError **error);
+} PltChainFormat;
+
+extern const PltChainFormat plt_beast_format, plt_cmdstan_format, plt_coda_format, plt_emcee_format,
+    plt_getdist_format, plt_mrbayes_format, plt_netcdf_format, plt_npy_chain_format,
+    plt_plain_chain_format, plt_root_chain_format;
+
+/* Returns: (transfer none): room for @n_columns of @n_draws each, which lasts as long as @chains;
+ * or NULL. */
 double *plt_chains_take_columns (PltChains *chains, size_t n_columns, size_t n_draws,
                                  GError **error);
+
+/* Makes a chain of @n_rows of the file's columns from @first on; or, if there is an @order, of the
+ * rows that it lists there. Its variables are matched by name with those of the chains before. A
+ * chain of no draws is left out with a notice. */
+bool plt_chain_file_add (PltChainFile *file, const char *origin, const size_t *order, size_t first,
+                         size_t n_rows, GError **error);
+
+/* Makes one chain of the table's rows from @first on, less a last one that may be cut short. */
+bool plt_chain_file_add_table (PltChainFile *file, size_t first, GError **error);
+
+/* Returns: the number of the table's rows, less a last one that may be cut, with a notice. */
+size_t plt_chain_file_count_rows (const PltChainFile *file);
 
 /* Drops the draws of weight 0, and repeats the rest if every weight is whole. */
 bool plt_chains_settle_weights (PltChains *chains, const PltReading *reading, GError **error);
 
-void plt_variable_clear (PltVariable *variable);
+/* Puts the file's name before an error that lacks it. Returns: false. */
+bool plt_chain_file_blame (const PltChainFile *file, GError **error);
 
-/* The columns of a table, sorted by what they hold. */
-typedef struct
-{
-  const PltTable *table;
-  GArray *variables; /* PltVariable */
-  GPtrArray *draws;
-  const double *sampler[PLT_N_SAMPLER_COLUMNS], *weights;
-  double max_tree_depth;
-} PltChainColumns;
-
-/* Sorts the columns but those that @is_index, which may be NULL, picks out by name. */
-bool plt_chain_columns_init (PltChainColumns *columns, const PltTable *table,
-                             bool (*is_index) (const char *name), const PltReading *reading,
-                             GError **error);
-void plt_chain_columns_clear (PltChainColumns *columns);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltChainColumns, plt_chain_columns_clear)
-
-/* Adds @n_rows from @first on as one chain: rows of the table, or if there is an @order, the rows
- * that it lists there. */
-bool plt_chains_add_rows (PltChains *chains, const PltChainColumns *columns, const char *origin,
-                          const size_t *order, size_t first, size_t n_rows,
-                          const PltReading *reading, GError **error);
-
-/* Returns: the number of rows, less a last one that may have been cut short, with a notice. */
-size_t plt_count_whole_rows (const PltTable *table, const PltReading *reading);
-
-bool plt_is_cmdstan (const PltTable *table);
-bool plt_read_cmdstan (PltChains *chains, const PltTable *table, const PltReading *reading,
-                       GError **error);
-bool plt_read_plain_chains (PltChains *chains, const PltTable *table, const PltReading *reading,
-                            GError **error);
+bool plt_has_posterior_group (const char *path);
+bool plt_is_coda_index (const char *path, const PltReading *reading);

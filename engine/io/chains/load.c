@@ -1,22 +1,59 @@
-/* Reads each file in its format, and reads again when the files change. */
+/* Reads each file by its format, and reads again when the files change. */
 #include "io/chains/format.h"
+#include "io/chains/names.h"
+#include "io/file.h"
 #include "io/input.h"
 
 #include <glib/gi18n.h>
-#include <sys/stat.h>
 
-static char *
-stamp_files (const char *const *paths)
+#define MAGIC_BYTES 8
+
+/* The first that matches wins. */
+static const PltChainFormat *const formats[] = {
+  &plt_root_chain_format, &plt_emcee_format,       &plt_netcdf_format,  &plt_npy_chain_format,
+  &plt_cmdstan_format,    &plt_beast_format,       &plt_mrbayes_format, &plt_getdist_format,
+  &plt_coda_format,       &plt_plain_chain_format,
+};
+
+static bool
+starts_with (GBytes *head, const PltChainFormat *format)
 {
-  GString *stamp = g_string_new (NULL);
-  struct stat file;
+  return head != NULL && g_bytes_get_size (head) >= format->magic_bytes
+         && memcmp (g_bytes_get_data (head, NULL), format->magic, format->magic_bytes) == 0;
+}
 
-  for (; *paths != NULL; paths++)
-    if (stat (*paths, &file) == 0)
-      g_string_append_printf (stamp, "%ju %jd %jd.%ld;", (uintmax_t) file.st_ino,
-                              (intmax_t) file.st_size, (intmax_t) file.st_mtim.tv_sec,
-                              file.st_mtim.tv_nsec);
-  return g_string_free (stamp, false);
+/* Tries the text formats if the file has a table, and else the binary ones. Returns: NULL if it is
+ * none of those. */
+static const PltChainFormat *
+find_format (const PltChainFile *file)
+{
+  g_autoptr (GBytes) head =
+      file->table == NULL ? plt_file_load_part (file->path, 0, MAGIC_BYTES, NULL, NULL) : NULL;
+
+  for (size_t i = 0; i < G_N_ELEMENTS (formats); i++)
+    if ((formats[i]->magic != NULL ? starts_with (head, formats[i]) : file->table != NULL)
+        && (formats[i]->matches == NULL || formats[i]->matches (file)))
+      return formats[i];
+  return NULL;
+}
+
+bool
+plt_chains_recognise (const char *path, const PltParams *params)
+{
+  g_autoptr (GPtrArray) notices = g_ptr_array_new_with_free_func (g_free);
+  const PltReading reading = { .params = params, .notices = notices };
+  PltChainFile file = { .reading = &reading, .path = path };
+  const PltChainFormat *format = find_format (&file);
+
+  /* Matrices are kept in NumPy's files and in HDF5 too. */
+  if (format == &plt_netcdf_format)
+    return plt_has_posterior_group (path);
+  if (format != NULL)
+    return format != &plt_npy_chain_format;
+
+  g_autoptr (PltTable) table = file.table = plt_table_load (path, PLT_TABLE_HEAD, &reading, NULL);
+  return plt_is_coda_index (path, &reading)
+         || (table != NULL && find_format (&file) != &plt_plain_chain_format);
 }
 
 static void
@@ -28,19 +65,19 @@ clear_chain (void *data)
   g_free (chain->draws);
 }
 
+/* Takes @shelf. */
 static PltChains *
-new_chains (const PltReading *reading)
+new_chains (PltShelf *shelf, const PltReading *reading)
 {
   PltChains *chains = g_new0 (PltChains, 1);
   PltChainsSource *source = chains->source = g_new (PltChainsSource, 1);
 
-  source->variables = g_array_new (false, false, sizeof (PltVariable));
+  source->variables = plt_variables_new ();
   source->chains = g_array_new (false, false, sizeof (PltChain));
   source->places = g_hash_table_new (g_str_hash, g_str_equal);
-  source->tables = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_table_free);
+  source->shelf = shelf;
   source->blocks = g_ptr_array_new_with_free_func (g_free);
-  source->stamp = stamp_files (reading->paths);
-  g_array_set_clear_func (source->variables, (GDestroyNotify) plt_variable_clear);
+  source->stamp = plt_stamp_files (reading->paths);
   g_array_set_clear_func (source->chains, clear_chain);
   return chains;
 }
@@ -51,7 +88,7 @@ plt_chains_free (PltChains *chains)
   g_array_unref (chains->source->variables);
   g_array_unref (chains->source->chains);
   g_hash_table_unref (chains->source->places);
-  g_ptr_array_unref (chains->source->tables);
+  g_clear_pointer (&chains->source->shelf, plt_shelf_free);
   g_ptr_array_unref (chains->source->blocks);
   g_free (chains->source->stamp);
   g_free (chains->source);
@@ -59,44 +96,100 @@ plt_chains_free (PltChains *chains)
 }
 
 static bool
-read_file (PltChains *chains, const char *path, const PltReading *reading, GError **error)
+read_as (PltChainFile *file, const PltChainFormat *format, GError **error)
 {
-  PltTable *table = plt_table_load (path, PLT_TABLE_MAY_BE_CUT, reading, error);
+  PltChains *chains = file->chains;
 
-  if (table == NULL)
+  if (chains->n_chains == 0)
+    {
+      chains->format = format->name;
+      chains->usual_burn_in = format->usual_burn_in;
+      chains->is_ensemble = format->is_ensemble;
+    }
+  plt_chain_columns_init (&file->columns);
+
+  const bool done = format->read (file, error);
+  plt_chain_columns_clear (&file->columns);
+  return done;
+}
+
+static bool
+read_file (PltChains *chains, const PltReading *reading, size_t index, const char *coda_index,
+           GError **error)
+{
+  g_autofree char *name = g_filename_display_basename (reading->paths[index]);
+  PltChainFile file = { chains, reading, reading->paths[index], name, .coda_index = coda_index };
+  const PltChainFormat *binary = find_format (&file);
+
+  if (binary != NULL)
+    return read_as (&file, binary, error);
+
+  file.table = plt_shelf_fetch (chains->source->shelf, index, reading, error);
+  if (file.table == NULL || !read_as (&file, find_format (&file), error))
     return false;
-  g_ptr_array_add (chains->source->tables, table);
-  return (plt_is_cmdstan (table) ? plt_read_cmdstan : plt_read_plain_chains) (chains, table,
-                                                                              reading, error);
+  plt_shelf_put_back (chains->source->shelf, index, reading);
+  return true;
+}
+
+/* A CODA index serves the files after it; the first serves those before it too. */
+static bool
+read_files (PltChains *chains, const PltReading *reading, GError **error)
+{
+  const size_t n_paths = g_strv_length ((GStrv) reading->paths);
+  g_autofree bool *is_index = g_new (bool, n_paths);
+  const char *coda_index = NULL;
+
+  for (size_t i = n_paths; i-- > 0;)
+    if ((is_index[i] = plt_is_coda_index (reading->paths[i], reading)))
+      coda_index = reading->paths[i];
+
+  for (size_t i = 0; i < n_paths; i++)
+    {
+      if (is_index[i])
+        coda_index = reading->paths[i];
+      else if (!g_str_has_suffix (reading->paths[i], PLT_PARAMNAMES_SUFFIX)
+               && !read_file (chains, reading, i, coda_index, error))
+        return false;
+    }
+  return true;
+}
+
+static PltChains *
+load_chains (PltShelf *shelf, const PltReading *reading, GError **error)
+{
+  g_autoptr (PltChains) chains = new_chains (shelf, reading);
+  g_autofree char *name = g_filename_display_basename (reading->paths[0]);
+
+  if (!read_files (chains, reading, error))
+    return NULL;
+  if (chains->n_chains > 0)
+    return plt_chains_settle_weights (chains, reading, error) ? g_steal_pointer (&chains) : NULL;
+
+  if (chains->format == NULL)
+    plt_refuse_input (error, _ ("%s only names the variables. Give the files of draws too."), name);
+  else
+    plt_refuse_input (error, _ ("%s has no draws, beyond any warm-up. Let the sampler run longer."),
+                      name);
+  return NULL;
 }
 
 PltChains *
 plt_chains_load (const PltReading *reading, GError **error)
 {
-  g_autoptr (PltChains) chains = new_chains (reading);
-
-  for (const char *const *path = reading->paths; *path != NULL; path++)
-    if (!read_file (chains, *path, reading, error))
-      return NULL;
-  if (chains->n_chains == 0)
-    {
-      plt_refuse_input (
-          error, _ ("There are no draws after the warm-up. Let the sampler run for longer."));
-      return NULL;
-    }
-  return plt_chains_settle_weights (chains, reading, error) ? g_steal_pointer (&chains) : NULL;
+  return load_chains (plt_shelf_new (), reading, error);
 }
 
 bool
 plt_chains_refresh (PltChains *chains, const PltReading *reading, bool *changed, GError **error)
 {
-  g_autofree char *stamp = stamp_files (reading->paths);
+  g_autofree char *stamp = plt_stamp_files (reading->paths);
 
   *changed = !g_str_equal (stamp, chains->source->stamp);
   if (!*changed)
     return true;
 
-  g_autoptr (PltChains) other = plt_chains_load (reading, error);
+  g_autoptr (PltChains) other =
+      load_chains (g_steal_pointer (&chains->source->shelf), reading, error);
   if (other == NULL)
     return false;
 

@@ -4,47 +4,14 @@
 #include "io/input.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
-
-static const char *const chain_names[] = { "chain", ".chain", "chain__", NULL };
-static const char *const counter_names[] = {
-  ".draw", "Iteration", "iteration", ".iteration", "step", "state", "Sample", "Gen", NULL,
-};
-
-static bool
-is_index (const char *name)
-{
-  g_autofree char *lower = g_ascii_strdown (name, -1);
-
-  return g_strv_contains (chain_names, lower) || g_strv_contains (counter_names, name)
-         || g_str_equal (lower, "draw") || g_str_equal (lower, "weight");
-}
 
 static ptrdiff_t
 find_chain_column (const PltTable *table)
 {
-  ptrdiff_t column = -1;
-
-  for (const char *const *name = chain_names; column < 0 && *name != NULL; name++)
-    column = plt_table_find_column (table, *name);
-  return column;
-}
-
-static bool
-take_weights (PltChainColumns *columns, GError **error)
-{
-  const PltTable *table = columns->table;
-  const ptrdiff_t column = plt_table_find_column (table, "weight");
-
-  if (column < 0)
-    return true;
-  columns->weights = table->columns[column].numbers;
-  for (size_t row = 0; row < table->n_rows; row++)
-    if (!isfinite (columns->weights[row]) || columns->weights[row] < 0)
-      return plt_table_refuse_cell (table, row, (size_t) column, error,
-                                    _ ("a weight is a number of at least 0. If this column is a "
-                                       "variable, give it another name."));
-  return true;
+  for (size_t i = 0; i < table->n_columns; i++)
+    if (plt_names_chain (table->columns[i].name))
+      return (ptrdiff_t) i;
+  return -1;
 }
 
 /* The rows of one chain. */
@@ -84,7 +51,7 @@ ensure_group (GPtrArray *groups, GHashTable *by_name, char *name)
 
 /* Returns: (transfer full): the groups, in the order of their first rows; or NULL. */
 static GPtrArray *
-group_rows (const PltTable *table, size_t column, size_t n_rows, GError **error)
+group_rows (const PltTable *table, size_t column, GError **error)
 {
   g_autoptr (GPtrArray) groups = g_ptr_array_new_with_free_func (free_group);
   g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
@@ -94,7 +61,7 @@ group_rows (const PltTable *table, size_t column, size_t n_rows, GError **error)
   if (!plt_table_column_is_text (table, column)
       && !plt_table_require_numbers (table, column, false, error))
     return NULL;
-  for (size_t row = 0; row < n_rows; row++)
+  for (size_t row = 0; row < table->n_rows; row++)
     {
       if (group == NULL || numbers[row] != numbers[row - 1])
         group = ensure_group (groups, by_name, plt_table_cell_text (table, row, column));
@@ -104,40 +71,39 @@ group_rows (const PltTable *table, size_t column, size_t n_rows, GError **error)
 }
 
 static bool
-add_group (PltChains *chains, const PltChainColumns *columns, const Group *group,
-           const PltReading *reading, GError **error)
+add_group (PltChainFile *file, const Group *group, GError **error)
 {
   const size_t *rows = (const void *) group->rows->data, n_rows = group->rows->len;
   const bool is_unbroken = rows[n_rows - 1] - rows[0] == n_rows - 1;
   g_autofree char *name = plt_excerpt (group->name);
-  g_autofree char *origin = g_strdup_printf (_ ("%s, chain %s"), columns->table->name, name);
+  g_autofree char *origin = g_strdup_printf (_ ("%s, chain %s"), file->name, name);
 
-  return plt_chains_add_rows (chains, columns, origin, is_unbroken ? NULL : rows,
-                              is_unbroken ? rows[0] : 0, n_rows, reading, error);
+  return plt_chain_file_add (file, origin, is_unbroken ? NULL : rows, is_unbroken ? rows[0] : 0,
+                             n_rows, error);
 }
 
-bool
-plt_read_plain_chains (PltChains *chains, const PltTable *table, const PltReading *reading,
-                       GError **error)
+/* A last row without a line end is kept, since editors and spreadsheets save it so. */
+static bool
+read_plain (PltChainFile *file, GError **error)
 {
-  g_auto (PltChainColumns) columns = { 0 };
+  const PltTable *table = file->table;
   const ptrdiff_t chain_column = find_chain_column (table);
 
-  /* A finished file often lacks its last line end, but one that is being written may be cut. */
-  const size_t n_rows = plt_params_switch (reading->params, "follow")
-                            ? plt_count_whole_rows (table, reading)
-                            : table->n_rows;
-
-  chains->format = N_ ("CSV");
-  if (!plt_chain_columns_init (&columns, table, is_index, reading, error)
-      || !take_weights (&columns, error))
+  if (!table->has_header && table->n_columns > 2)
+    plt_reading_notice (file->reading,
+                        _ ("%s has no header, so each column was taken for a variable. If it is a "
+                           "GetDist or MontePython chain, put its .paramnames file beside it."),
+                        file->name);
+  if (!plt_chain_columns_add_table (&file->columns, table, file->reading, error))
     return false;
   if (chain_column < 0)
-    return plt_chains_add_rows (chains, &columns, table->name, NULL, 0, n_rows, reading, error);
+    return plt_chain_file_add (file, file->name, NULL, 0, table->n_rows, error);
 
-  g_autoptr (GPtrArray) groups = group_rows (table, (size_t) chain_column, n_rows, error);
+  g_autoptr (GPtrArray) groups = group_rows (table, (size_t) chain_column, error);
   for (size_t i = 0; groups != NULL && i < groups->len; i++)
-    if (!add_group (chains, &columns, g_ptr_array_index (groups, i), reading, error))
+    if (!add_group (file, g_ptr_array_index (groups, i), error))
       return false;
   return groups != NULL;
 }
+
+const PltChainFormat plt_plain_chain_format = { .name = N_ ("CSV"), .read = read_plain };

@@ -1,8 +1,10 @@
 #include "io/root/file.h"
 
 #include "io/file.h"
+#include "io/input.h"
 #include "io/root/blocks.h"
 
+#include <glib/gi18n.h>
 #include <unistd.h>
 
 #define WIDE_FILE_VERSION 1000000
@@ -132,7 +134,10 @@ survey_file (Survey *survey, GCancellable *cancellable, GError **error)
   uint8_t bytes[HEADER_BYTES];
   PltRootCursor header = plt_root_read_at (file->fd, 0, bytes, sizeof bytes);
 
-  plt_root_take (&header, strlen (PLT_ROOT_MAGIC));
+  if (plt_root_take (&header, strlen (PLT_ROOT_MAGIC)) == NULL
+      || memcmp (bytes, PLT_ROOT_MAGIC, strlen (PLT_ROOT_MAGIC)) != 0)
+    return plt_refuse_input (error,
+                             _ ("this is not a plain ROOT file. If it is packed, unpack it."));
 
   const size_t width = plt_root_int (&header, 4) >= WIDE_FILE_VERSION ? 8 : 4;
   const int64_t begin = plt_root_int (&header, 4), end = plt_root_int (&header, width);
@@ -206,7 +211,7 @@ plt_root_file_find (const PltRootFile *file, const char *name)
 }
 
 static void
-read_macro_lines (PltRootCursor *cursor, GStrvBuilder *lines)
+read_macro_lines (PltRootCursor *cursor, GString *text)
 {
   plt_root_enter (cursor);
   plt_root_skip_object (cursor);   /* TNamed. */
@@ -220,21 +225,21 @@ read_macro_lines (PltRootCursor *cursor, GStrvBuilder *lines)
       plt_root_enter_tobject (cursor);
 
       g_autofree char *line = plt_root_string (cursor);
-      g_strv_builder_add (lines, line);
+      g_string_append_printf (text, "%s\n", line);
       plt_root_leave (cursor, item);
       plt_root_skip_string (cursor); /* Its drawing options. */
     }
 }
 
-GStrv
+char *
 plt_root_file_read_macro (const PltRootFile *file, const char *name)
 {
   const PltRootKey *key = plt_root_file_find (file, name);
-  g_autoptr (GStrvBuilder) lines = g_strv_builder_new ();
+  GString *text = g_string_new (NULL);
   g_auto (PltRootRecord) record = { 0 };
 
   if (key != NULL && g_str_equal (key->class_name, "TMacro")
       && plt_root_record_read (&record, file->fd, key->seek, key->n_bytes, NULL))
-    read_macro_lines (&record.payload, lines);
-  return record.payload.failed ? g_new0 (char *, 1) : g_strv_builder_end (lines);
+    read_macro_lines (&record.payload, text);
+  return g_string_free (text, false);
 }

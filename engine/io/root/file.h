@@ -5,7 +5,7 @@
 
 #include <gio/gio.h>
 
-#define PLT_ROOT_MAGIC "root"
+#define PLT_ROOT_MAGIC "root\0" /* With the high byte of the version, which no text has. */
 
 typedef struct
 {
@@ -25,5 +25,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltRootFile, plt_root_file_free)
 /* Returns: the key called @name, of the highest cycle unless it ends in one (";1"); or NULL. */
 const PltRootKey *plt_root_file_find (const PltRootFile *file, const char *name);
 
-/* Returns: (transfer full): the lines of the TMacro called @name; none if it cannot be read. */
-GStrv plt_root_file_read_macro (const PltRootFile *file, const char *name);
+/* Returns: (transfer full): the text of the TMacro called @name, as far as it can be read. */
+char *plt_root_file_read_macro (const PltRootFile *file, const char *name);

@@ -1,7 +1,7 @@
-"""Writes the synthetic ROOT files of tests/reference/chain-files with uproot: root_files.py FOLDER
+"""Writes the synthetic binary chains of tests/reference/chain-files: chain_files.py FOLDER
 
-Needs numpy, uproot, lz4, xxhash and zstandard. Every column is a straight line, so that the tests
-know each value. What uproot does not write (a macro, an unclosed file) is patched in.
+Needs numpy, h5py, uproot, lz4, xxhash and zstandard. Every value follows from its place, so that the
+tests know it. What uproot does not write (a macro, an unclosed file) is patched in.
 """
 
 import struct
@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import awkward as ak
+import h5py
 import numpy as np
 import uproot
 
@@ -119,6 +120,37 @@ def write_mach3(path):
         add_macro(file.mkdir("CovarianceFolder"), "Config_xsec_cov", yaml)
 
 
+def digits(*shape):
+    """An array whose values spell their indices, counted from 1: a[0, 1, 2] is 123."""
+    return sum((axis + 1.0) * 10**k for k, axis in enumerate(np.indices(shape)[::-1]))
+
+
+def write_arviz(path):
+    with h5py.File(path, "w", track_order=True, libver="v108") as file:
+        group = file.create_group("posterior", track_order=True)
+        group["chain"], group["draw"] = np.arange(2), np.arange(3)
+        group["school"] = ["A", "B"]
+        group.create_dataset("weight", data=digits(2, 3), compression="gzip")
+        group["m"] = digits(2, 3, 2, 1).astype("f4")
+        group["swapped"] = digits(2, 3).T.astype("i8")
+        group["words"] = [["a"] * 3] * 2
+        stats = file.create_group("sample_stats")
+        stats["diverging"] = np.array([[0, 0, 0], [0, 1, 0]], "i1")
+        stats["energy"] = digits(2, 3)
+        stats["tree_depth"] = np.array([[3, 4, 3], [7, 2, 3]])
+        stats["reached_max_treedepth"] = stats["tree_depth"][...] == 7
+
+
+def write_emcee(path, groups):
+    """Two walkers, stopped after three of five steps."""
+    with h5py.File(path, "w", libver="v108") as file:
+        for name in groups:
+            group = file.create_group(name)
+            group.attrs["iteration"] = 3
+            group["chain"], group["log_prob"] = digits(5, 2, 2), -digits(5, 2)
+            group["chain"][3:] = group["log_prob"][3:] = 0
+
+
 def main(folder):
     folder.mkdir(parents=True, exist_ok=True)
     for name in ("ZLIB", "LZMA", "LZ4", "ZSTD"):
@@ -131,6 +163,12 @@ def main(folder):
     write_unclosed(folder / "unclosed.root")
     write_types(folder / "types.root")
     write_mach3(folder / "mach3.root")
+    write_arviz(folder / "arviz.nc")
+    write_emcee(folder / "emcee.h5", ["mcmc"])
+    write_emcee(folder / "emcee-runs.h5", ["first", "second"])
+    write_emcee(folder / "empty.h5", [])
+    for shape in [(3,), (3, 2), (2, 3), (2, 3, 2), (3, 2, 2)]:
+        np.save(folder / f"{'x'.join(map(str, shape))}.npy", digits(*shape))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,183 @@
+/* CODA, from BUGS and JAGS. A chain's file has lines of "iteration value", one variable after
+ * another, and an index has lines of "name first last" that say where each lies. */
+#include "io/chains/format.h"
+#include "io/chains/names.h"
+#include "io/file.h"
+#include "io/input.h"
+#include "io/text.h"
+
+#include <glib/gi18n.h>
+
+#define SPAN "^\\s*\"?(.*?[^\\s\",;])\"?[\\s,;]+\"?(\\d{1,15})\"?[\\s,;]+\"?(\\d{1,15})[\"\\s,;]*$"
+#define FIRST_SPAN                                                                                 \
+  "^(\xef\xbb\xbf)?\\s*\"?[A-Za-z][^\\r\\n]*[ \\t,;\"]1[ \\t,;\"]+\\d+[ \\t,;\"]*(\\r|\\n|$)"
+#define HEAD_BYTES 512
+
+typedef struct
+{
+  char *name;
+  size_t first, end; /* Rows, from 0. */
+} Span;
+
+static void
+clear_span (void *span)
+{
+  g_free (((Span *) span)->name);
+}
+
+static bool
+parse_span (const GRegex *regex, const char *line, Span *span)
+{
+  g_autoptr (GMatchInfo) match = NULL;
+
+  if (!g_regex_match (regex, line, 0, &match))
+    return false;
+
+  g_autofree char *first = g_match_info_fetch (match, 2), *last = g_match_info_fetch (match, 3);
+  *span = (Span){ g_match_info_fetch (match, 1), g_ascii_strtoull (first, NULL, 10) - 1,
+                  g_ascii_strtoull (last, NULL, 10) };
+  return true;
+}
+
+/* Returns: (transfer full): the spans, which follow one another from row 0; or NULL. */
+static GArray *
+read_index (const char *path, const PltReading *reading, GError **error)
+{
+  g_auto (GStrv) lines = plt_read_lines (path, reading, error);
+  g_autoptr (GRegex) regex = g_regex_new (SPAN, 0, 0, NULL);
+  g_autoptr (GArray) spans = g_array_new (false, false, sizeof (Span));
+  g_autofree char *name = g_filename_display_basename (path);
+  size_t n_rows = 0;
+
+  g_array_set_clear_func (spans, clear_span);
+  for (size_t i = 0; lines != NULL && lines[i] != NULL; i++)
+    {
+      Span span = { 0 };
+
+      if (lines[i][strspn (lines[i], " \t,;")] == '\0')
+        continue;
+
+      const bool is_span = parse_span (regex, lines[i], &span);
+      g_array_append_val (spans, span);
+      if (!is_span || span.first != n_rows || span.end <= span.first)
+        {
+          plt_refuse_input (error,
+                            _ ("%s: line %zu should be a name, then %zu, then the variable’s last "
+                               "line. Use the CODA index that the sampler wrote."),
+                            name, i + 1, n_rows + 1);
+          return NULL;
+        }
+      n_rows = span.end;
+    }
+  return lines != NULL ? g_steal_pointer (&spans) : NULL;
+}
+
+/* The first line spares reading every chain twice. The rest tells an index from a header such as
+ * "x,1,2". */
+bool
+plt_is_coda_index (const char *path, const PltReading *reading)
+{
+  g_autoptr (GBytes) head = plt_file_load_part (path, 0, HEAD_BYTES, NULL, NULL);
+  g_autoptr (GRegex) regex = g_regex_new (FIRST_SPAN, G_REGEX_RAW, 0, NULL);
+
+  if (head == NULL || g_bytes_get_size (head) == 0
+      || !g_regex_match_full (regex, g_bytes_get_data (head, NULL), g_bytes_get_size (head), 0, 0,
+                              NULL, NULL))
+    return false;
+
+  g_autoptr (GArray) spans = read_index (path, reading, NULL);
+  return spans != NULL;
+}
+
+/* Whether the first column counts up and then starts again, as it does for each variable. */
+static bool
+restarts_its_count (const PltTable *table)
+{
+  const double *counts = table->columns[0].numbers;
+  size_t row = 1;
+
+  while (row < table->n_rows && counts[row] - counts[row - 1] == counts[1] - counts[0])
+    row++;
+  return row > 2 && row < table->n_rows && counts[1] > counts[0] && counts[row] == counts[0];
+}
+
+static bool
+is_coda (const PltChainFile *file)
+{
+  g_autofree char *beside = plt_find_coda_index (file->path);
+
+  return !file->table->has_header && file->table->n_columns == 2
+         && (file->coda_index != NULL || beside != NULL || restarts_its_count (file->table));
+}
+
+/* With the index of another run, the variables would be cut at the wrong lines. */
+static bool
+check_fit (const PltChainFile *file, const GArray *spans, GError **error)
+{
+  const PltTable *table = file->table;
+  const double *counts = table->columns[0].numbers;
+  const size_t n_listed = spans->len > 0 ? g_array_index (spans, Span, spans->len - 1).end : 0;
+
+  if (n_listed != table->n_rows)
+    return plt_refuse_input (error,
+                             _ ("%s has %zu lines of draws, but its index lists %zu. Get the whole "
+                                "file again, or use the index that was written with it."),
+                             file->name, table->n_rows, n_listed);
+  for (const Span *span = (void *) spans->data; span < (Span *) spans->data + spans->len; span++)
+    for (size_t row = span->first + 1; row < span->end; row++)
+      if (!(counts[row] > counts[row - 1]))
+        return plt_table_refuse_cell (table, row, 0, error,
+                                      _ ("the iterations start again in the middle of “%s”. Use "
+                                         "the index that was written with this file."),
+                                      span->name);
+  return plt_table_require_numbers (table, 1, true, error);
+}
+
+/* Variables may be monitored from different iterations on, but end together. */
+static bool
+add_spans (PltChainFile *file, const GArray *spans, GError **error)
+{
+  size_t shortest = SIZE_MAX, longest = 0;
+
+  for (size_t i = 0; i < spans->len; i++)
+    {
+      const Span *span = &g_array_index (spans, Span, i);
+
+      shortest = MIN (shortest, span->end - span->first);
+      longest = MAX (longest, span->end - span->first);
+    }
+  for (size_t i = 0; i < spans->len; i++)
+    {
+      const Span *span = &g_array_index (spans, Span, i);
+
+      plt_chain_columns_add_variable (&file->columns, span->name,
+                                      file->table->columns[1].numbers + span->end - shortest);
+    }
+  if (shortest < longest)
+    plt_reading_notice (file->reading,
+                        _ ("%s: the variables differ in length, so the last %zu draws of each were "
+                           "kept."),
+                        file->name, shortest);
+
+  const size_t n_cut = file->table->n_rows - plt_chain_file_count_rows (file);
+  return plt_chain_file_add (file, file->name, NULL, 0, shortest - n_cut, error);
+}
+
+static bool
+read_coda (PltChainFile *file, GError **error)
+{
+  g_autofree char *beside = plt_find_coda_index (file->path);
+
+  if (file->coda_index == NULL && beside == NULL)
+    return plt_refuse_input (error,
+                             _ ("%s looks like a CODA chain. Give its index file too; or, if it is "
+                                "a plain table, add a header."),
+                             file->name);
+
+  g_autoptr (GArray) spans = read_index (file->coda_index ?: beside, file->reading, error);
+  return spans != NULL && check_fit (file, spans, error) && add_spans (file, spans, error);
+}
+
+const PltChainFormat plt_coda_format = { .name = N_ ("CODA"),
+                                         .matches = is_coda,
+                                         .read = read_coda };

@@ -1,0 +1,124 @@
+/* emcee's HDF5 back end: a group with "chain" (step, walker, dimension) and "log_prob" (step,
+ * walker). Both are made at full length, and the group's "iteration" counts the steps taken. */
+#include "io/chains/grid.h"
+#include "io/hdf5.h"
+#include "io/input.h"
+
+#include <glib/gi18n.h>
+
+#define USUAL_GROUP "mcmc"
+
+static PltHdf5Item
+inspect_in (PltHdf5 *hdf5, const char *group, const char *name)
+{
+  g_autofree char *path = g_strconcat (group, "/", name, NULL);
+
+  return plt_hdf5_inspect (hdf5, path, NULL);
+}
+
+static double *
+read_in (PltHdf5 *hdf5, const char *group, const char *name, GError **error)
+{
+  g_autofree char *path = g_strconcat (group, "/", name, NULL);
+
+  return plt_hdf5_read_numbers (hdf5, path, NULL, NULL, error);
+}
+
+static bool
+is_run (PltHdf5 *hdf5, const char *group)
+{
+  const PltHdf5Item chain = inspect_in (hdf5, group, "chain");
+  const PltHdf5Item log_prob = inspect_in (hdf5, group, "log_prob");
+
+  return chain.n_dimensions == 3 && log_prob.n_dimensions == 2
+         && chain.shape[0] == log_prob.shape[0] && chain.shape[1] == log_prob.shape[1]
+         && plt_hdf5_inspect (hdf5, group, "iteration").n_values == 1;
+}
+
+/* Returns: (transfer full): the names of the groups that hold a run. */
+static GPtrArray *
+list_runs (PltHdf5 *hdf5)
+{
+  g_auto (GStrv) names = plt_hdf5_list (hdf5, "/");
+  GPtrArray *runs = g_ptr_array_new_with_free_func (g_free);
+
+  for (char **name = names; *name != NULL; name++)
+    if (is_run (hdf5, *name))
+      g_ptr_array_add (runs, g_strdup (*name));
+  return runs;
+}
+
+static bool
+is_emcee (const PltChainFile *file)
+{
+  g_autoptr (PltHdf5) hdf5 = plt_hdf5_open (file->path, NULL, NULL);
+  g_autoptr (GPtrArray) runs = hdf5 != NULL ? list_runs (hdf5) : NULL;
+
+  return runs != NULL && runs->len > 0;
+}
+
+static char *
+choose_run (PltHdf5 *hdf5, const PltParams *params, GError **error)
+{
+  g_autoptr (GPtrArray) runs = list_runs (hdf5);
+  g_autofree char *list = plt_list_names (runs);
+  const char *name =
+      plt_params_text (params, "tree") ?: (runs->len == 1 ? runs->pdata[0] : USUAL_GROUP);
+
+  if (is_run (hdf5, name))
+    return g_strdup (name);
+  plt_refuse_input (error, _ ("there is no run called “%s”. Choose one with --tree: %s."), name,
+                    list);
+  return NULL;
+}
+
+static bool
+read_run (PltChainFile *file, PltHdf5 *hdf5, const char *group, PltGrid *grid, GError **error)
+{
+  const PltHdf5Item item = inspect_in (hdf5, group, "chain");
+  g_autofree double *n_steps = plt_hdf5_read_numbers (hdf5, group, "iteration", NULL, error);
+
+  if (n_steps == NULL)
+    return false;
+  if (!(*n_steps > 0 && *n_steps <= (double) item.shape[0] && item.n_values > 0))
+    return plt_refuse_input (error,
+                             _ ("the run has no whole step yet. Let the sampler run longer."));
+
+  *grid = (PltGrid){ item.shape[1], (size_t) *n_steps, true };
+  if (grid->n_draws < item.shape[0])
+    plt_reading_notice (file->reading, _ ("%s: the run has taken %zu of its %zu steps."),
+                        file->name, grid->n_draws, item.shape[0]);
+
+  g_autofree double *draws = read_in (hdf5, group, "chain", error);
+  if (draws == NULL || !plt_grid_add_unnamed (file, *grid, draws, item.shape[2], error))
+    return false;
+
+  g_autofree double *log_prob = read_in (hdf5, group, "log_prob", error);
+  const double *column =
+      log_prob != NULL ? plt_grid_columns (file, *grid, log_prob, 1, error) : NULL;
+  if (column != NULL)
+    plt_chain_columns_add_variable (&file->columns, "log_prob", column);
+  return column != NULL;
+}
+
+static bool
+read_emcee (PltChainFile *file, GError **error)
+{
+  g_autoptr (PltHdf5) hdf5 = plt_hdf5_open (file->path, file->reading->cancellable, error);
+  g_autofree char *group = hdf5 != NULL ? choose_run (hdf5, file->reading->params, error) : NULL;
+  PltGrid grid = { 0 };
+
+  if (group == NULL || !read_run (file, hdf5, group, &grid, error))
+    return plt_chain_file_blame (file, error);
+  return plt_grid_add_chains (file, grid, error);
+}
+
+const PltChainFormat plt_emcee_format = {
+  .name = N_ ("emcee"),
+  .usual_burn_in = 0.25,
+  .is_ensemble = true,
+  .magic = PLT_HDF5_MAGIC,
+  .magic_bytes = sizeof PLT_HDF5_MAGIC - 1,
+  .matches = is_emcee,
+  .read = read_emcee,
+};

@@ -1,0 +1,56 @@
+/* The logs of BEAST and MrBayes: one chain, whose first column counts the generations. */
+#include "io/chains/format.h"
+
+#include <glib/gi18n.h>
+
+static bool
+starts_with_column (const PltTable *table, const char *name)
+{
+  return plt_table_find_column (table, name) == (ptrdiff_t) table->n_label_columns;
+}
+
+static bool
+has_column (const PltTable *table, const char *name)
+{
+  return plt_table_find_column (table, name) >= 0;
+}
+
+/* Many a table starts with a column of samples. */
+static bool
+is_beast (const PltChainFile *file)
+{
+  const PltTable *table = file->table;
+
+  return (starts_with_column (table, "Sample") || starts_with_column (table, "state"))
+         && (has_column (table, "posterior") || has_column (table, "joint")
+             || has_column (table, "likelihood")
+             || (table->comments->len > 0 && strstr (table->comments->pdata[0], "BEAST") != NULL));
+}
+
+static bool
+is_mrbayes (const PltChainFile *file)
+{
+  return starts_with_column (file->table, "Gen")
+         && (has_column (file->table, "LnL") || has_column (file->table, "lnLike"));
+}
+
+static bool
+read_log (PltChainFile *file, GError **error)
+{
+  return plt_chain_columns_add_table (&file->columns, file->table, file->reading, error)
+         && plt_chain_file_add_table (file, 0, error);
+}
+
+const PltChainFormat plt_beast_format = {
+  .name = N_ ("BEAST log"),
+  .usual_burn_in = 0.1,
+  .matches = is_beast,
+  .read = read_log,
+};
+
+const PltChainFormat plt_mrbayes_format = {
+  .name = N_ ("MrBayes"),
+  .usual_burn_in = 0.25,
+  .matches = is_mrbayes,
+  .read = read_log,
+};

@@ -1,0 +1,361 @@
+/* Each sampler's format, on synthetic files: text from here, the rest from
+ * tests/oracles/chain_files.py. */
+#include "io/chains/tex.h"
+#include "reading.h"
+
+#define STAN(settings) "# stan_version_major = 2\n# method = sample (Default)\n" settings
+#define STAN_ROWS "lp__,accept_stat__,weight\n-1,0.5,9\n-2,0.5,8\n# Adapted\n-3,0.5,7\n-4,0.5,6\n"
+#define CODA_CHAIN "11  0.5\n12  1.5\n13  2.5\n11  7\n12  6\n13  8\n"
+#define CODA_INDEX "a 1 3\nb[1,2] 4 6\n"
+#define CODA_READ "a|b[1,2]/0.5 1.5 2.5|7 6 8"
+
+typedef struct
+{
+  /* Name, text, ... A name that starts with - is only written; one with no text is generated. */
+  const char *files[9];
+  const char *format; /* NULL if they must be refused. */
+  const char *result; /* The chains as rendered, or a part of the refusal. */
+  const char *notice; /* NULL if there must be none. */
+  const char *settings[3];
+} Case;
+
+static const Case cases[] = {
+  /* Plain tables. */
+  { .files = { "a.csv", "CHAIN,Draw,x\n1,1,0.5\n3,1,4\n4,1,2\n1,2,1.5\n3,2,5\n4,2,3" },
+    "CSV",
+    "x/0.5 1.5/4 5/2 3" },
+  { .files = { "a.csv", "x,y\n1,0.5\n", "b.csv", "y;x\n2,5;3\n" }, "CSV", "x|y/1|0.5/3|2.5" },
+  { .files = { "a.csv", "chain,step,tree\nleft,0.5,ab\nright,1.5,cd\n" },
+    "CSV",
+    "step/0.5/1.5",
+    "left out column 3 (tree), which holds text" },
+  { .files = { "a.csv", "weight,x\n2,0.5\n0,9\n1,1.5\n" },
+    "CSV",
+    "x/0.5 0.5 1.5",
+    "as its weight" },
+  { .files = { "a.csv", "x,y\n0.5,1\nNA,2\n" },
+    "CSV",
+    "x|y/0.5 nan|1 2",
+    "1 missing value counts as NaN" },
+  { .files = { "a.csv", "x,y\n0.5,1\n1.5,2\n2." },
+    "CSV",
+    "x|y/0.5 1.5|1 2",
+    "line 4, which is cut short" },
+  { .files = { "a.csv", "weight,x\n2,0.5\n-1,9\n" },
+    NULL,
+    "a.csv: line 3, column 1 (weight): a weight" },
+  { .files = { "a.csv", "x,y\n1,5\n", "b.csv", "x,z\n1,5\n" },
+    NULL,
+    "b.csv has the variable “z”, but a.csv" },
+  { .files = { "a.csv", "x,x\n1,5\n" }, NULL, "two columns are called “x”" },
+  { .files = { "a.csv", "chain,draw\n1,5\n" }, NULL, "no column holds the draws" },
+
+  /* CmdStan. */
+  { .files = { "a", STAN ("# save_warmup = 0\n# num_warmup = 2\n") STAN_ROWS },
+    "CmdStan CSV",
+    "lp__|weight/-1 -2 -3 -4|9 8 7 6" },
+  { .files = { "a", STAN ("# save_warmup = true\n# num_warmup = 2\n") STAN_ROWS },
+    "CmdStan CSV",
+    "lp__|weight/-3 -4|7 6",
+    "2 rows of warm-up" },
+  { .files = { "a", STAN ("# save_warmup = 1\n# num_warmup = 21\n# thin = 10\n") STAN_ROWS },
+    "CmdStan CSV",
+    "lp__|weight/-4|6",
+    "3 rows of warm-up" },
+  { .files = { "a", STAN ("# save_warmup = 1\n# num_warmup = 2\n# algorithm = fixed_param\n")
+                        STAN_ROWS },
+    "CmdStan CSV",
+    "lp__|weight/-1 -2 -3 -4|9 8 7 6" },
+  { .files = { "a", STAN ("") STAN_ROWS "-5,0.5,5" },
+    "CmdStan CSV",
+    "lp__|weight/-1 -2 -3 -4|9 8 7 6",
+    "line 9, which has no end" },
+  { .files = { "a", STAN ("# save_warmup = 1\n# num_warmup = 50\n") STAN_ROWS },
+    NULL,
+    "a has no draws" },
+  { .files = { "a", "# stan_version_major = 2\n# method = optimize\n" STAN_ROWS },
+    NULL,
+    "“optimize”" },
+  { .files = { "a", "# stan_version_major = 2\n# method = variational\n" STAN_ROWS },
+    NULL,
+    "“variational”" },
+
+  /* BEAST and MrBayes. */
+  { .files = { "a", "# <run>\nSample\tposterior\tage (a, b)\t\n0\t-9\t0.5\t\n200\t-8\t1.5\t\n" },
+    "BEAST log",
+    "posterior|age (a, b)/-9 -8|0.5 1.5" },
+  { .files = { "a", "# BEAST v1.10.4\nstate\trate\n0\t0.5\n10\t1.5\n20\t2.5" },
+    "BEAST log",
+    "rate/0.5 1.5",
+    "line 5, which has no end" },
+  { .files = { "a",
+               "[ID: 58]\nGen\tLnL\tr(A<->C){all}\n1\t-9e+00\t0.5\n50\t-8e+00\t1.5\n100\t-7\t2\n" },
+    "MrBayes",
+    "LnL|r(A<->C){all}/-9 -8 -7|0.5 1.5 2" },
+
+  /* CODA. */
+  { .files = { "i", CODA_INDEX, "c", CODA_CHAIN }, "CODA", CODA_READ },
+  { .files = { "c", CODA_CHAIN, "d", CODA_CHAIN, "i", "a\t1\t3\r\nb[1,2]\t4\t6" },
+    "CODA",
+    CODA_READ "/0.5 1.5 2.5|7 6 8" },
+  { .files = { "CODAchain2.txt", CODA_CHAIN, "-CODAindex.txt", CODA_INDEX }, "CODA", CODA_READ },
+  { .files = { "line.out", CODA_CHAIN, "-line.ind", CODA_INDEX }, "CODA", CODA_READ },
+  { .files = { "c", "1 0.5\n2 1.5\n3 2.5\n2 7\n3 6\n", "i", "a 1 3\nb 4 5\n" },
+    "CODA",
+    "a|b/1.5 2.5|7 6",
+    "the last 2 draws of each" },
+  { .files = { "i", CODA_INDEX, "c", "1 0.5\n2 1.5\n3 2.5\n1 7\n2 6\n3 8" },
+    "CODA",
+    "a|b[1,2]/0.5 1.5|7 6",
+    "line 6, which has no end" },
+  { .files = { "c", CODA_CHAIN }, NULL, "c looks like a CODA chain. Give its index" },
+  { .files = { "i", CODA_INDEX }, NULL, "i only names the variables" },
+  { .files = { "i", "a 1 4\nb 5 8\n", "c", CODA_CHAIN },
+    NULL,
+    "c has 6 lines of draws, but its index lists 8" },
+  { .files = { "i", "a 1 2\nb 3 6\n", "c", CODA_CHAIN },
+    NULL,
+    "c: line 4, column 1: the iterations start" },
+  { .files = { "x.out", CODA_CHAIN, "-x.ind", "a 1 3\nb 5 6\n" },
+    NULL,
+    "x.ind: line 2 should be a name, then 4" },
+
+  /* Cobaya, GetDist and MontePython. */
+  { .files = { "c.1.txt",
+               "#  weight  minuslogpost  x\n   2   9.5   0.5\n   0   1.5   9\n   1   8.5   1.5\n" },
+    "GetDist",
+    "minuslogpost|x/9.5 9.5 8.5|0.5 0.5 1.5",
+    "as its weight" },
+  { .files = { "r__1.txt", "1  9.5\t0.5\t7\t\n# After 1 step: update\n2  8.5\t1.5\t6\t\n",
+               "r__3.txt", "1  7.5\t2.5\t5\t\n", "-r_.paramnames", "a \t \\omega_b\nH0* H_0\n" },
+    "GetDist",
+    "minuslogpost|a|H0/9.5 8.5 8.5|0.5 1.5 1.5|7 6 6/7.5|2.5|5",
+    "as its weight" },
+  { .files = { "r.paramnames", "a\n", "r.txt", "0.5 9.5 4\n0 1 1\n0.25 8.5 3\n" },
+    "GetDist",
+    "minuslogpost|a/9.5 8.5|4 3" },
+  { .files = { "r_1.txt", "2 9.5 4\n" },
+    "CSV",
+    "column1|column2|column3/2|9.5|4",
+    "put its .paramnames" },
+  { .files = { "r_1.txt", "2 9.5 4\n", "-r.paramnames", "a\nb\n" },
+    NULL,
+    "r_1.txt has 3 columns, but" },
+
+  /* Binary formats, whose values spell their indices. */
+  { .files = { "arviz.nc" },
+    "ArviZ NetCDF",
+    "weight|m[0,0]|m[1,0]|swapped/11 12 13|1111 1211 1311|1121 1221 1321|11 12 13"
+    "/21 22 23|2111 2211 2311|2121 2221 2321|21 22 23",
+    "for each chain and draw: words." },
+  { .files = { "emcee.h5" },
+    "emcee",
+    "p0|p1|log_prob/111 211 311|112 212 312|-11 -21 -31"
+    "/121 221 321|122 222 322|-12 -22 -32",
+    "3 of its 5 steps" },
+  { .files = { "emcee-runs.h5" }, NULL, "Choose one with --tree: first, second." },
+  { .files = { "emcee-runs.h5" }, "emcee", NULL, "3 of its 5 steps", { "tree", "second" } },
+  { .files = { "empty.h5" }, NULL, "empty.h5: this HDF5 file has neither" },
+  { .files = { "3.npy" }, "NumPy array", "p0/1 2 3" },
+  { .files = { "3x2.npy" },
+    "NumPy array",
+    "p0|p1/11 21 31|12 22 32",
+    "taken for (draw, variable)" },
+  { .files = { "2x3.npy" }, "NumPy array", "p0/11 12 13/21 22 23", "use --draw-axis 0" },
+  { .files = { "2x3.npy" },
+    "NumPy array",
+    "p0|p1|p2/11 21|12 22|13 23",
+    NULL,
+    { "draw-axis", "0" } },
+  { .files = { "2x3x2.npy" },
+    "NumPy array",
+    "p0|p1/111 121 131|112 122 132/211 221 231|212 222 232",
+    "taken for (chain, draw, variable)" },
+  { .files = { "3x2x2.npy" },
+    "NumPy array",
+    "p0|p1/111 211 311|112 212 312/121 221 321|122 222 322",
+    "taken for (draw, chain, variable)" },
+  { .files = { "mach3.root" }, "ROOT", "x/-3", NULL, { "tree", "Settings" } },
+  { .files = { "types.root" },
+    "ROOT",
+    NULL,
+    "not a plain number: jagged.",
+    { "tree", "inner/types" } },
+  { .files = { "types.root" }, NULL, "types.root: there is no tree called “posteriors”" },
+  { .files = { "unclosed.root" }, "ROOT", NULL, "75 entries were recovered" },
+};
+
+static const char *
+generated (const char *name)
+{
+  return plt_test_path ("reference/chain-files/%s", name);
+}
+
+static PltReading
+prepare (const Case *test, const char **paths)
+{
+  size_t n_paths = 0;
+
+  for (const char *const *file = test->files; *file != NULL; file += 2)
+    {
+      const bool is_given = file[0][0] != '-';
+
+      paths[n_paths] =
+          file[1] != NULL ? plt_test_write (file[0] + !is_given, file[1]) : generated (file[0]);
+      n_paths += is_given;
+    }
+  paths[n_paths] = NULL;
+  return plt_test_reading (plt_kind_find ("mcmc"), paths, test->settings);
+}
+
+START_TEST (reads_or_refuses)
+{
+  const Case *test = &cases[_i];
+  const char *paths[G_N_ELEMENTS (test->files)];
+  g_autoptr (GError) error = NULL;
+  g_auto (PltReading) reading = prepare (test, paths);
+  g_autoptr (PltChains) chains = plt_chains_load (&reading, &error);
+
+  if (test->format == NULL)
+    {
+      plt_assert_refused (error, test->result);
+      return;
+    }
+  plt_assert_no_error (error);
+  plt_assert_notice (&reading, test->notice);
+  ck_assert_str_eq (chains->format, test->format);
+
+  g_autofree char *rendered = plt_test_render_chains (chains);
+  if (test->result != NULL)
+    ck_assert_str_eq (rendered, test->result);
+
+  /* A table or an array could as well be a matrix. */
+  const bool is_general = g_strv_contains (PLT_LIST ("CSV", "NumPy array"), test->format);
+  const char *last = paths[g_strv_length ((GStrv) paths) - 1];
+  ck_assert (plt_chains_recognise (last, reading.params) != is_general);
+}
+END_TEST
+
+static PltChains *
+load (const char *path)
+{
+  g_autoptr (GError) error = NULL;
+  g_auto (PltReading) reading = plt_test_reading (plt_kind_find ("mcmc"), PLT_LIST (path), NULL);
+  PltChains *chains = plt_chains_load (&reading, &error);
+
+  plt_assert_no_error (error);
+  return chains;
+}
+
+START_TEST (sorts_and_labels_the_branches_of_mach3)
+{
+  const PltVariable expected[] = {
+    { "param_0", "Norm_A", PLT_ROLE_PARAMETER },
+    { "param_1", "Norm B", PLT_ROLE_PARAMETER },
+    { "delta_cp", "delta_cp", PLT_ROLE_PARAMETER },
+    { "LogL", "LogL", PLT_ROLE_LOG_DENSITY },
+    { "LogL_sample_0", "LogL_sample_0", PLT_ROLE_PROPOSAL },
+  };
+  g_autoptr (PltChains) chains = load (generated ("mach3.root"));
+
+  ck_assert_uint_eq (chains->n_variables, G_N_ELEMENTS (expected));
+  for (size_t i = 0; i < chains->n_variables; i++)
+    {
+      ck_assert_str_eq (chains->variables[i].name, expected[i].name);
+      ck_assert_str_eq (chains->variables[i].label, expected[i].label);
+      ck_assert_int_eq (chains->variables[i].role, expected[i].role);
+    }
+  ck_assert_double_eq (chains->chains[0].sampler[PLT_SAMPLER_ACCEPTANCE][64], 0.5);
+  ck_assert_double_eq (chains->usual_burn_in, 0.2);
+}
+END_TEST
+
+START_TEST (labels_the_real_mach3_parameters)
+{
+  g_autoptr (PltChains) chains =
+      load (plt_test_shared_path ("data/mcmc/root/mach3_tutorial_1.root"));
+
+  ck_assert_str_eq (chains->variables[0].label, "Norm_Param_0");
+  ck_assert_str_ne (chains->variables[9].label, "xsec_9");
+}
+END_TEST
+
+START_TEST (takes_the_sampler_statistics_of_arviz)
+{
+  g_autoptr (PltChains) chains = load (generated ("arviz.nc"));
+  const PltChain *second = &chains->chains[1];
+
+  ck_assert_str_eq (second->origin, "arviz.nc, chain 2");
+  ck_assert_double_eq (second->sampler[PLT_SAMPLER_DIVERGENT][1], 1);
+  ck_assert_double_eq (second->sampler[PLT_SAMPLER_ENERGY][2], 23);
+  ck_assert_ptr_null (second->sampler[PLT_SAMPLER_ACCEPTANCE]);
+  ck_assert_double_eq (second->max_tree_depth, 7);
+}
+END_TEST
+
+START_TEST (keeps_fractional_weights_of_a_compressed_chain)
+{
+  plt_test_write ("r.paramnames", "omegabh2\t\\Omega_b h^2\t# Baryons\n");
+
+  g_autoptr (PltChains) chains =
+      load (plt_test_write_packed ("r_1.txt.gz", "gzip", "0.5 9 4\n0 1 1\n2 8 3\n"));
+  ck_assert_uint_eq (chains->chains[0].n_draws, 2);
+  ck_assert_double_eq (chains->chains[0].weights[1], 2);
+  ck_assert_str_eq (chains->variables[1].label, "Ω_bh²");
+}
+END_TEST
+
+static const char *const formulas[][2] = {
+  { " 10^{-2}\\omega_{b } ", "10⁻²ω_b" },
+  { "{\\rm{ln}}(10^{10}\\,A_s)", "ln(10¹⁰A_s)" },
+  { "A^{\\mathrm{CIB}}_{217}", "A^CIB_217" },
+  { "\\log\\sigma_8^{0.5}\\", "logσ_8^0.5" },
+};
+
+START_TEST (turns_tex_into_text)
+{
+  g_autofree char *text = plt_tex_to_text (formulas[_i][0]);
+
+  ck_assert_str_eq (text, formulas[_i][1]);
+}
+END_TEST
+
+static const char *const sets[][2] = {
+  { "run2_3.csv", "run2_1.csv run2_3.csv run2_10.csv" },
+  { "cb.4.txt.bz2", "cb.1.txt.bz2 cb.4.txt.bz2" },
+  { "w1.h5", "w1.h5 w2.h5" },
+  { "CODAindex.txt", "CODAindex.txt CODAchain1.txt CODAchain2.txt" },
+  { "run1_1.csv", "run1_1.csv" },
+  { "run2_.csv", "run2_.csv" },
+  { "alone.csv", "alone.csv" },
+};
+
+START_TEST (finds_the_numbered_set)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS (sets); i++)
+    {
+      g_auto (GStrv) names = g_strsplit (sets[i][1], " ", -1);
+
+      for (char **name = names; *name != NULL; name++)
+        plt_test_write (*name, "");
+    }
+
+  g_auto (GStrv) want = g_strsplit (sets[_i][1], " ", -1);
+  g_auto (GStrv) got = plt_chains_find_siblings (plt_test_scratch_path (sets[_i][0]));
+  ck_assert_uint_eq (g_strv_length (got), g_strv_length (want));
+  for (size_t i = 0; got[i] != NULL; i++)
+    ck_assert_str_eq (got[i], plt_test_scratch_path (want[i]));
+}
+END_TEST
+
+void
+plt_test_register (void)
+{
+  plt_test_add (reads_or_refuses, G_N_ELEMENTS (cases));
+  plt_test_add (sorts_and_labels_the_branches_of_mach3, 1);
+  plt_test_add_with_real_data (labels_the_real_mach3_parameters, 1);
+  plt_test_add (takes_the_sampler_statistics_of_arviz, 1);
+  plt_test_add (keeps_fractional_weights_of_a_compressed_chain, 1);
+  plt_test_add (turns_tex_into_text, G_N_ELEMENTS (formulas));
+  plt_test_add (finds_the_numbered_set, G_N_ELEMENTS (sets));
+}
