@@ -8,7 +8,7 @@
 #include <locale.h>
 
 #define BROWSING (PLT_TAKES_HISTORY | PLT_TAKES_JSON)
-#define COMPUTING (BROWSING | PLT_TAKES_OUT | PLT_TAKES_SETTINGS)
+#define COMPUTING (BROWSING | PLT_TAKES_OUT | PLT_TAKES_REPORT | PLT_TAKES_SETTINGS)
 
 typedef struct
 {
@@ -31,7 +31,7 @@ static const Command other_commands[] = {
       COMPUTING, 1, 1, NULL },
     plt_command_resume },
   { { "export", "ID --out DIR", N_ ("Write a run’s results and figures"),
-      PLT_TAKES_HISTORY | PLT_TAKES_OUT, 1, 1, NULL },
+      PLT_TAKES_HISTORY | PLT_TAKES_OUT | PLT_TAKES_REPORT, 1, 1, NULL },
     plt_command_export },
   { { "delete", "ID...", N_ ("Remove runs from the history"), PLT_TAKES_HISTORY, 1, SIZE_MAX,
       NULL },

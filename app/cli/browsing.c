@@ -5,6 +5,7 @@
 #include "core/checksums.h"
 #include "core/comparison.h"
 #include "figures/presenter.h"
+#include "figures/report.h"
 #include "store/import.h"
 
 #include <glib/gi18n.h>
@@ -15,6 +16,18 @@ plt_load_named_run (const PltOptions *options, size_t index, PltHistory *history
   int64_t id = 0;
 
   return plt_options_id (options, index, &id, error) ? plt_history_load (history, id, error) : NULL;
+}
+
+bool
+plt_write_outputs (const PltOptions *options, const PltRun *run, GError **error)
+{
+  g_autofree char *folder =
+      options->out != NULL && options->sweep != NULL
+          ? g_strdup_printf ("%s/%jd", options->out, (intmax_t) run->record->id)
+          : g_strdup (options->out);
+
+  return (folder == NULL || plt_presenter_export (run, folder, options->format, error))
+         && (options->report == NULL || plt_report_write (run, options->report, error));
 }
 
 PltExit
@@ -96,14 +109,15 @@ plt_command_export (const PltOptions *options, PltHistory *history)
 {
   g_autoptr (GError) error = NULL;
 
-  if (options->out == NULL)
+  if (options->out == NULL && options->report == NULL)
     {
-      plt_print_line (stderr, "plateau-cli: %s", _ ("Say where to write the run with --out DIR."));
+      plt_print_line (stderr, "plateau-cli: %s",
+                      _ ("Say where to write the run with --out DIR or --report FILE."));
       return PLT_EXIT_REFUSED;
     }
 
   g_autoptr (PltRun) run = plt_load_named_run (options, 0, history, &error);
-  if (run == NULL || !plt_presenter_export (run, options->out, options->format, &error))
+  if (run == NULL || !plt_write_outputs (options, run, &error))
     return plt_complain (error);
   return PLT_EXIT_DONE;
 }

@@ -54,14 +54,8 @@ export_if_asked (const PltOptions *options, const PltRun *run)
 {
   g_autoptr (GError) error = NULL;
 
-  if (options->out == NULL
-      || g_hash_table_size (run->matrices) + g_hash_table_size (run->files) == 0)
-    return true;
-
-  g_autofree char *folder =
-      options->sweep == NULL ? g_strdup (options->out)
-                             : g_strdup_printf ("%s/%jd", options->out, (intmax_t) run->record->id);
-  if (plt_presenter_export (run, folder, options->format, &error))
+  if (g_hash_table_size (run->matrices) + g_hash_table_size (run->files) == 0
+      || plt_write_outputs (options, run, &error))
     return true;
   plt_complain (error);
   plt_print_line (stderr, _ ("To try again: plateau-cli export %jd --out DIR"),

@@ -122,6 +122,9 @@ add_flags (const Parser *parser, const PltSyntax *syntax)
     { PLT_TAKES_OUT,
       { "format", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, (void *) take_format,
         _ ("The figures’ format: pdf, svg, png [pdf]"), "NAME" } },
+    { PLT_TAKES_REPORT,
+      { "report", 0, 0, G_OPTION_ARG_FILENAME, &options->report,
+        _ ("Write the whole run as one PDF"), "FILE" } },
     { PLT_TAKES_JSON,
       { "json", 0, 0, G_OPTION_ARG_NONE, &options->json, _ ("Print JSON, not a table"), NULL } },
     { PLT_TAKES_SETTINGS,
@@ -163,6 +166,10 @@ check_arguments (const PltOptions *options, const PltSyntax *syntax, GError **er
   else if (options->out != NULL && *options->out == '\0')
     g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE,
                          _ ("--out needs the name of a folder."));
+  else if (options->report != NULL && options->sweep != NULL)
+    g_set_error_literal (
+        error, PLT_ERROR, PLT_ERROR_USAGE,
+        _ ("A report is of one run. After the sweep, use “plateau-cli export ID --report FILE”."));
   else
     return true;
   return false;
@@ -203,6 +210,7 @@ plt_options_clear (PltOptions *options)
   g_strfreev (options->sweep);
   g_free (options->history);
   g_free (options->out);
+  g_free (options->report);
 }
 
 bool

@@ -11,6 +11,7 @@ typedef enum
   PLT_TAKES_OUT = 1 << 2,      /* With --format. */
   PLT_TAKES_SETTINGS = 1 << 3, /* With --strict. */
   PLT_TAKES_SWEEP = 1 << 4,
+  PLT_TAKES_REPORT = 1 << 5,
 } PltTakes;
 
 typedef struct
@@ -30,7 +31,7 @@ typedef struct
   GPtrArray *settings; /* Key, value, key, value, ... */
   GStrv sweep;         /* "key=value,value"; or NULL. */
   char *history;
-  char *out;
+  char *out, *report;
   PltExportFormat format;
   gboolean json, strict;
 } PltOptions;
