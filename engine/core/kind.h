@@ -59,6 +59,7 @@ struct PltKind
   bool beside_queue;       /* Its runs are brief, so they do not wait behind others. */
   const char *source_kind; /* The kind whose runs may stand in for its first file, or NULL. */
   const PltParam *params;
+  const PltParam *more_params; /* Of a part with files of its own, or NULL. */
   const PltMetric *metrics;
   const PltExample *examples; /* The first is the one for a newcomer. NULL if it has none. */
 
@@ -71,6 +72,9 @@ struct PltKind
 
   /* Returns: (transfer full): the numbered set that @path is one of, in order. May be NULL. */
   GStrv (*find_siblings) (const char *path);
+
+  /* Returns: the default that a preset among @params gives @key, or NULL. May be NULL. */
+  const char *(*preset_default) (const PltParams *params, const char *key);
 
   /* As plt_params_check(). May be NULL. */
   bool (*check_params) (const PltParams *params, const char **blamed_key, GError **error);

@@ -31,6 +31,15 @@ plt_matrix_new_like (const PltMatrix *model)
                          model->label_heading);
 }
 
+PltMatrix *
+plt_matrix_copy (const PltMatrix *matrix)
+{
+  PltMatrix *copy = plt_matrix_new_like (matrix);
+
+  plt_matrix_append (copy, matrix);
+  return copy;
+}
+
 void
 plt_matrix_free (PltMatrix *matrix)
 {

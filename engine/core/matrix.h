@@ -22,6 +22,7 @@ PltMatrix *plt_matrix_new (size_t n_columns, const char *const *column_names,
 
 /* Makes a matrix of no rows with the columns and heading of @model. */
 PltMatrix *plt_matrix_new_like (const PltMatrix *model);
+PltMatrix *plt_matrix_copy (const PltMatrix *matrix);
 void plt_matrix_free (PltMatrix *matrix);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltMatrix, plt_matrix_free)
 

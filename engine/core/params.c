@@ -60,7 +60,8 @@ assign (Value *value, const char *text, bool given)
 PltParams *
 plt_params_new (const PltKind *kind)
 {
-  const PltParam *const tables[] = { kind->params, kind->refresh != NULL ? plt_follow_params : NULL,
+  const PltParam *const tables[] = { kind->params, kind->more_params,
+                                     kind->refresh != NULL ? plt_follow_params : NULL,
                                      plt_table_params, plt_common_params };
   PltParams *params = g_new0 (PltParams, 1);
 
@@ -216,7 +217,12 @@ plt_params_text (const PltParams *params, const char *key)
 {
   const Value *value = value_of (params, key);
 
-  return value->text != NULL ? value->text : value->param->initial;
+  if (value->text != NULL)
+    return value->text;
+
+  const char *preset =
+      params->kind->preset_default != NULL ? params->kind->preset_default (params, key) : NULL;
+  return preset != NULL ? preset : value->param->initial;
 }
 
 bool

@@ -53,6 +53,23 @@ check (PltParamEditor *self)
     note_problem (self, NULL, conflict->message);
 }
 
+/* A preset changes the defaults of other parameters. */
+static void
+show_defaults (PltParamEditor *self, const PltParamRow *edited)
+{
+  for (guint i = 0; i < self->rows->len; i++)
+    {
+      PltParamRow *row = self->rows->pdata[i];
+      const char *key = plt_param_row_get_param (row)->key;
+      const char *text = plt_params_text (self->params, key);
+
+      if (row != edited && !plt_params_is_given (self->params, key)
+          && !g_hash_table_contains (self->refusals, row)
+          && g_strcmp0 (text, plt_param_row_get_text (row)) != 0)
+        plt_param_row_set_text (row, text);
+    }
+}
+
 static void
 on_row_changed (PltParamEditor *self, PltParamRow *row)
 {
@@ -66,6 +83,7 @@ on_row_changed (PltParamEditor *self, PltParamRow *row)
     return;
   if (!plt_params_set (self->params, param->key, text, &error))
     g_hash_table_insert (self->refusals, row, g_strdup (error->message));
+  show_defaults (self, row);
   check (self);
   g_signal_emit (self, changed_signal, 0, param);
 }
