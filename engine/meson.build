@@ -11,6 +11,7 @@ subdir('core')
 subdir('store')
 subdir('io')
 subdir('mtrnn')
+subdir('generate')
 subdir('nmf')
 subdir('mcmc')
 

@@ -14,3 +14,8 @@ engine_sources += files(
   'array-load.c', 'h5ad.c', 'hdf5.c', 'mtx.c', 'npy.c', 'npz.c', 'sparse.c', 'tenx-h5.c', 'tenx.c',
 )
 engine_dependencies += dependency('hdf5', method: 'pkg-config', include_type: 'system')
+
+engine_sources += files(
+  'aquila-network.c', 'aquila-sections.c', 'aquila-training.c', 'frame-source.c', 'frames.c',
+)
+engine_dependencies += dependency('gdk-pixbuf-2.0', include_type: 'system')

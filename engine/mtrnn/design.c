@@ -2,6 +2,7 @@
 
 #include "io/input.h"
 #include "math/random.h"
+#include "mtrnn/aquila.h"
 #include "mtrnn/params.h"
 
 #include <glib/gi18n.h>
@@ -10,10 +11,6 @@
 #define USED_RANGE 0.8
 
 #define SUM_TOLERANCE 0.01
-
-/* Initial activities tell sequences apart as Aquila's do: by a multiple of this on a few units. */
-#define ACTIVITY_STEP 0.1
-#define N_MARKED_UNITS 5
 
 static PltRandom
 random_for (const PltParams *settled, PltRandomPurpose purpose)
@@ -241,8 +238,8 @@ draw_states (const PltParams *settled, PltMtrnn *network)
       for (size_t i = 0; i < shape.n_slow; i++)
         if (network->model.init_mode == PLT_INIT_POTENTIAL)
           slow[i] = 2 * plt_random_uniform (random, s * shape.n_slow + i) - 1;
-        else if (i < N_MARKED_UNITS)
-          slow[i] = ACTIVITY_STEP * (double) (s + 1);
+        else
+          slow[i] = plt_aquila_initial_activity (s, i);
     }
 }
 

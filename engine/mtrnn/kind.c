@@ -1,5 +1,6 @@
 #include "mtrnn/kind.h"
 
+#include "mtrnn/aquila.h"
 #include "mtrnn/design.h"
 #include "mtrnn/params.h"
 #include "mtrnn/trainer.h"
@@ -10,6 +11,7 @@ typedef struct
 {
   PltSequences *sequences;
   bool *is_held_out;
+  PltFrames *frames; /* Or NULL. */
 } Data;
 
 static void
@@ -18,10 +20,24 @@ free_data (void *pointer)
   Data *data = pointer;
 
   g_clear_pointer (&data->sequences, plt_sequences_free);
+  g_clear_pointer (&data->frames, plt_frames_free);
   g_free (data->is_held_out);
   g_free (data);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Data, free_data)
+
+static bool
+load_frames (Data *data, const PltReading *reading, GError **error)
+{
+  const char *path = plt_params_text (reading->params, "frames");
+
+  if (path == NULL)
+    return true;
+  data->frames = plt_frames_load_for (data->sequences, path,
+                                      (int32_t) plt_params_int (reading->params, "frame-size"),
+                                      reading, error);
+  return data->frames != NULL;
+}
 
 static void *
 load (const PltReading *reading, GError **error)
@@ -34,13 +50,18 @@ load (const PltReading *reading, GError **error)
   if (data->sequences == NULL || !plt_mtrnn_check_probabilities (settled, data->sequences, error))
     return NULL;
   data->is_held_out = plt_mtrnn_choose_held_out (settled, data->sequences, error);
-  return data->is_held_out != NULL ? g_steal_pointer (&data) : NULL;
+  return data->is_held_out != NULL && load_frames (data, reading, error) ? g_steal_pointer (&data)
+                                                                         : NULL;
 }
 
 static char *
-describe (const void *data)
+describe (const void *pointer)
 {
-  return plt_sequences_describe (((const Data *) data)->sequences);
+  const Data *data = pointer;
+  g_autofree char *sequences = plt_sequences_describe (data->sequences);
+  g_autofree char *frames = data->frames != NULL ? plt_frames_describe (data->frames->shape) : NULL;
+
+  return g_strjoin (", ", sequences, frames, NULL);
 }
 
 static PltMatrix *
@@ -73,9 +94,14 @@ static bool
 run (PltJob *job, const void *pointer, GError **error)
 {
   const Data *data = pointer;
+  g_auto (PltCamera) camera = { .frames = data->frames };
 
   record_settled_params (job);
-  return plt_mtrnn_train (job, data->sequences, data->is_held_out, error);
+  if (data->frames == NULL)
+    return plt_mtrnn_train (job, data->sequences, data->is_held_out, NULL, error);
+  return plt_camera_learn (&camera, job, data->sequences, data->is_held_out, error)
+         && (camera.sequences == NULL
+             || plt_mtrnn_train (job, camera.sequences, data->is_held_out, &camera, error));
 }
 
 static const PltMetric metrics[] = {
@@ -83,6 +109,8 @@ static const PltMetric metrics[] = {
   { "closed_loop_error", N_ ("Closed-loop error"), "%", true },
   { "worst_sequence_error", N_ ("Worst sequence"), "%", true },
   { "held_out_error", N_ ("Held-out error"), "%", true },
+  { "frame_error", N_ ("Frame error"), "%", true },
+  { "autoencoder_error", N_ ("Autoencoder’s own error"), "%", false },
   { "validation_loss", N_ ("Best validation loss"), NULL, false },
   { "best_iteration", N_ ("Best iteration"), NULL, false },
   { "iterations", N_ ("Iterations"), NULL, false },
@@ -94,6 +122,11 @@ static const PltExample examples[] = {
     .name = N_ ("Synthetic strokes"),
     .description = N_ ("One network learns to draw six synthetic pen strokes from memory"),
     .file = "strokes.csv" },
+  { .key = "arm",
+    .name = N_ ("Synthetic arm with a camera"),
+    .description = N_ ("A network learns to foresee the frames of a drawn arm that fetches a ball"),
+    .file = "arm.csv",
+    .settings = (const char *const[]){ "frames", "arm-frames.npy", NULL } },
   { NULL },
 };
 
@@ -105,9 +138,11 @@ const PltKind plt_mtrnn_kind = {
   .resumes = true,
   .uses_tensor_cores = true,
   .params = plt_mtrnn_params,
+  .more_params = plt_camera_params,
   .metrics = metrics,
   .examples = examples,
-  .clues = (const char *const[]){ "sequence", NULL },
+  .clues = (const char *const[]){ "sequence", "sequence_0", NULL },
+  .preset_default = plt_aquila_default,
   .check_params = plt_mtrnn_check_params,
   .load = load,
   .free_data = free_data,

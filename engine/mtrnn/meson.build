@@ -3,3 +3,7 @@ engine_sources += files(
   'network.c', 'params.c', 'report.c', 'runner.c', 'sequence-array.c', 'sequence-files.c',
   'sequence-table.c', 'sequences.c', 'settings.c', 'trainer.c',
 )
+engine_sources += files(
+  'aquila.c', 'autoencoder-file.c', 'autoencoder.c', 'camera-params.c', 'camera.c', 'coder.c',
+  'components.c', 'entries.c', 'film.c', 'insides.c',
+)

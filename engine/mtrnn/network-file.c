@@ -1,8 +1,7 @@
 /* A network as a safetensors file. Reading trusts nothing, since people edit these in Python. */
-#include "core/format.h"
 #include "io/input.h"
-#include "io/safetensors.h"
 #include "mtrnn/choices.h"
+#include "mtrnn/entries.h"
 #include "mtrnn/network.h"
 
 #include <glib/gi18n.h>
@@ -10,13 +9,6 @@
 
 #define FORMAT_PREFIX "plateau-mtrnn-"
 #define FORMAT FORMAT_PREFIX "1"
-#define MAX_COUNT 1e9
-
-static void
-set_number (PltSafetensors *file, const char *key, double value)
-{
-  plt_safetensors_set_text (file, key, plt_format_exact (value).text);
-}
 
 /* Metadata can only be text, so a list of names is JSON inside a string. */
 static void
@@ -38,20 +30,20 @@ set_metadata (PltSafetensors *file, const PltMtrnn *network)
   const PltMtrnnModel *model = &network->model;
 
   plt_safetensors_set_text (file, "format", FORMAT);
-  set_number (file, "io", (double) network->shape.n_io);
-  set_number (file, "fast", (double) network->shape.n_fast);
-  set_number (file, "slow", (double) network->shape.n_slow);
-  set_number (file, "delay", (double) model->delay);
+  plt_entries_set_number (file, "io", (double) network->shape.n_io);
+  plt_entries_set_number (file, "fast", (double) network->shape.n_fast);
+  plt_entries_set_number (file, "slow", (double) network->shape.n_slow);
+  plt_entries_set_number (file, "delay", (double) model->delay);
   plt_safetensors_set_text (file, "activation",
                             plt_activation_choices[model->context.activation].key);
-  set_number (file, "alpha", model->context.alpha);
-  set_number (file, "beta", model->context.beta);
+  plt_entries_set_number (file, "alpha", model->context.alpha);
+  plt_entries_set_number (file, "beta", model->context.beta);
   plt_safetensors_set_text (file, "output", plt_output_choices[model->output].key);
   plt_safetensors_set_text (file, "loss", plt_mtrnn_loss_choices[model->loss].key);
   plt_safetensors_set_text (file, "init_mode", plt_init_mode_choices[model->init_mode].key);
-  set_number (file, "units_per_channel", (double) network->coding.n_centres);
-  set_number (file, "scaled_min", network->coding.low);
-  set_number (file, "scaled_max", network->coding.high);
+  plt_entries_set_number (file, "units_per_channel", (double) network->coding.n_centres);
+  plt_entries_set_number (file, "scaled_min", network->coding.low);
+  plt_entries_set_number (file, "scaled_max", network->coding.high);
   set_names (file, "channels", network->coding.names);
   set_names (file, "sequences", network->sequence_names);
 }
@@ -138,129 +130,71 @@ plt_mtrnn_to_bytes (const PltMtrnn *network)
   return plt_safetensors_to_bytes (file);
 }
 
-/* Remembers the first entry that is absent or makes no sense, so that all can be read in a row. */
-typedef struct
-{
-  const PltSafetensors *file;
-  const char *fault;
-} Reader;
-
-static void
-demand (Reader *reader, const char *key, bool holds)
-{
-  if (!holds && reader->fault == NULL)
-    reader->fault = key;
-}
-
-static bool
-report_fault (const Reader *reader, GError **error)
-{
-  return reader->fault == NULL
-         || plt_refuse_input (error,
-                              _ ("its entry “%s” is missing, out of range or at odds with the "
-                                 "others. Correct it, or export the network again."),
-                              reader->fault);
-}
-
-static double
-get_number (Reader *reader, const char *key)
-{
-  const char *text = plt_safetensors_text (reader->file, key);
-  char *end = NULL;
-  const double value = text != NULL ? g_ascii_strtod (text, &end) : NAN;
-
-  demand (reader, key, isfinite (value) && end != text && *end == '\0');
-  return value;
-}
-
-static size_t
-as_count (Reader *reader, const char *key, double value, size_t min)
-{
-  const bool is_count = value >= (double) min && value <= MAX_COUNT && value == floor (value);
-
-  demand (reader, key, is_count);
-  return is_count ? (size_t) value : min;
-}
-
-static size_t
-get_count (Reader *reader, const char *key, size_t min)
-{
-  return as_count (reader, key, get_number (reader, key), min);
-}
-
-static int32_t
-get_choice (Reader *reader, const char *key, const PltChoice *choices)
-{
-  for (int32_t i = 0; choices[i].key != NULL; i++)
-    if (g_strcmp0 (plt_safetensors_text (reader->file, key), choices[i].key) == 0)
-      return i;
-  demand (reader, key, false);
-  return 0;
-}
-
 static GStrv
-get_names (Reader *reader, const char *key)
+get_names (PltEntries *entries, const char *key)
 {
-  const char *text = plt_safetensors_text (reader->file, key);
+  const char *text = plt_safetensors_text (entries->file, key);
   g_autoptr (JsonNode) node = text != NULL ? json_from_string (text, NULL) : NULL;
   JsonArray *array =
       node != NULL && JSON_NODE_HOLDS_ARRAY (node) ? json_node_get_array (node) : NULL;
   const uint32_t n = array != NULL ? json_array_get_length (array) : 0;
   GStrv names = g_new0 (char *, n + 1);
 
-  demand (reader, key, n > 0);
+  plt_entries_demand (entries, key, n > 0);
   for (uint32_t i = 0; i < n; i++)
     {
       JsonNode *name = json_array_get_element (array, i);
       const bool is_text = json_node_get_value_type (name) == G_TYPE_STRING;
 
-      demand (reader, key, is_text);
+      plt_entries_demand (entries, key, is_text);
       names[i] = g_utf8_make_valid (is_text ? json_node_get_string (name) : "", -1);
     }
   return names;
 }
 
 static void
-get_model (Reader *reader, PltMtrnnModel *model)
+get_model (PltEntries *entries, PltMtrnnModel *model)
 {
-  const PltTensor *groups = plt_safetensors_find (reader->file, "groups");
+  const PltTensor *groups = plt_safetensors_find (entries->file, "groups");
 
-  model->delay = get_count (reader, "delay", 1);
-  model->context.activation = get_choice (reader, "activation", plt_activation_choices);
-  model->context.alpha = get_number (reader, "alpha");
-  model->context.beta = get_number (reader, "beta");
-  model->output = get_choice (reader, "output", plt_output_choices);
-  model->loss = get_choice (reader, "loss", plt_mtrnn_loss_choices);
-  model->init_mode = get_choice (reader, "init_mode", plt_init_mode_choices);
+  model->delay = plt_entries_count (entries, "delay", 1);
+  model->context.activation = plt_entries_choice (entries, "activation", plt_activation_choices);
+  model->context.alpha = plt_entries_number (entries, "alpha");
+  model->context.beta = plt_entries_number (entries, "beta");
+  model->output = plt_entries_choice (entries, "output", plt_output_choices);
+  model->loss = plt_entries_choice (entries, "loss", plt_mtrnn_loss_choices);
+  model->init_mode = plt_entries_choice (entries, "init_mode", plt_init_mode_choices);
   if (model->output == PLT_OUTPUT_SOFTMAX)
     model->n_groups = groups != NULL ? groups->n_values : 1;
-  demand (reader, "loss", model->loss != PLT_MTRNN_BCE || model->output == PLT_OUTPUT_SIGMOID);
-  demand (reader, "loss", model->loss != PLT_MTRNN_KL || model->output == PLT_OUTPUT_SOFTMAX);
+  plt_entries_demand (entries, "loss",
+                      model->loss != PLT_MTRNN_BCE || model->output == PLT_OUTPUT_SIGMOID);
+  plt_entries_demand (entries, "loss",
+                      model->loss != PLT_MTRNN_KL || model->output == PLT_OUTPUT_SOFTMAX);
 }
 
 /* @design has its names already. */
 static void
-get_design (Reader *reader, PltMtrnn *design)
+get_design (PltEntries *entries, PltMtrnn *design)
 {
   PltCoding *coding = &design->coding;
 
-  design->shape.n_io = get_count (reader, "io", 1);
-  design->shape.n_fast = get_count (reader, "fast", 1);
-  design->shape.n_slow = get_count (reader, "slow", 0);
+  design->shape.n_io = plt_entries_count (entries, "io", 1);
+  design->shape.n_fast = plt_entries_count (entries, "fast", 1);
+  design->shape.n_slow = plt_entries_count (entries, "slow", 0);
   design->shape.n_sequences = g_strv_length (design->sequence_names);
-  get_model (reader, &design->model);
+  get_model (entries, &design->model);
   coding->n_channels = g_strv_length (coding->names);
-  coding->n_centres = get_count (reader, "units_per_channel", 1);
-  coding->low = get_number (reader, "scaled_min");
-  coding->high = get_number (reader, "scaled_max");
-  demand (reader, "units_per_channel",
-          coding->n_centres == 1 || coding->n_centres >= PLT_MIN_CENTRES);
-  demand (reader, "scaled_max", coding->high > coding->low);
-  demand (reader, "channels", plt_coding_n_units (coding) == design->shape.n_io);
+  coding->n_centres = plt_entries_count (entries, "units_per_channel", 1);
+  coding->low = plt_entries_number (entries, "scaled_min");
+  coding->high = plt_entries_number (entries, "scaled_max");
+  plt_entries_demand (entries, "units_per_channel",
+                      coding->n_centres == 1 || coding->n_centres >= PLT_MIN_CENTRES);
+  plt_entries_demand (entries, "scaled_max", coding->high > coding->low);
+  plt_entries_demand (entries, "channels", plt_coding_n_units (coding) == design->shape.n_io);
 }
 
 static void
-copy_arrays (Reader *reader, const double *const values[MAX_ARRAYS], PltMtrnn *network)
+copy_arrays (PltEntries *entries, const double *const values[MAX_ARRAYS], PltMtrnn *network)
 {
   const PltMtrnnShape shape = network->shape;
   const size_t n = plt_mtrnn_n_units (shape), row_bytes = n * sizeof (double);
@@ -271,17 +205,18 @@ copy_arrays (Reader *reader, const double *const values[MAX_ARRAYS], PltMtrnn *n
   memcpy (plt_mtrnn_row (network, plt_mtrnn_tau_row (shape)), values[TIME_CONSTANTS], row_bytes);
   memcpy (plt_mtrnn_state (network, 0), values[STATES], shape.n_sequences * row_bytes);
   for (size_t s = 0; s < shape.n_sequences; s++)
-    network->lengths[s] = as_count (reader, "lengths", values[LENGTHS][s], 0);
+    network->lengths[s] = plt_entries_as_count (entries, "lengths", values[LENGTHS][s], 0);
   for (size_t g = 0; g < network->model.n_groups; g++)
     {
-      network->group_sizes[g] = as_count (reader, "groups", values[GROUPS][g], 1);
+      network->group_sizes[g] = plt_entries_as_count (entries, "groups", values[GROUPS][g], 1);
       n_grouped += network->group_sizes[g];
     }
-  demand (reader, "groups", network->model.output != PLT_OUTPUT_SOFTMAX || n_grouped == shape.n_io);
+  plt_entries_demand (entries, "groups",
+                      network->model.output != PLT_OUTPUT_SOFTMAX || n_grouped == shape.n_io);
 }
 
 static void
-check_values (Reader *reader, const PltMtrnn *network)
+check_values (PltEntries *entries, const PltMtrnn *network)
 {
   const size_t n = plt_mtrnn_n_units (network->shape);
 
@@ -289,34 +224,37 @@ check_values (Reader *reader, const PltMtrnn *network)
     {
       const PltUnitRange neighbours = plt_mtrnn_neighbours (network->shape, to);
 
-      demand (reader, "tau", plt_mtrnn_row (network, plt_mtrnn_tau_row (network->shape))[to] >= 1);
+      plt_entries_demand (entries, "tau",
+                          plt_mtrnn_row (network, plt_mtrnn_tau_row (network->shape))[to] >= 1);
       for (size_t from = 0; from < n; from++)
         if (from < neighbours.first || from >= neighbours.end)
-          demand (reader, "W", plt_mtrnn_row (network, to)[from] == 0);
+          plt_entries_demand (entries, "W", plt_mtrnn_row (network, to)[from] == 0);
     }
   for (size_t c = 0; c < network->coding.n_channels; c++)
     {
-      demand (reader, "channel_max", network->coding.maxima[c] >= network->coding.minima[c]);
-      demand (reader, "feedback", network->feedback[c] >= 0 && network->feedback[c] <= 1);
+      plt_entries_demand (entries, "channel_max",
+                          network->coding.maxima[c] >= network->coding.minima[c]);
+      plt_entries_demand (entries, "feedback",
+                          network->feedback[c] >= 0 && network->feedback[c] <= 1);
     }
 }
 
 static PltMtrnn *
-get_network (Reader *reader, PltMtrnn design, GError **error)
+get_network (PltEntries *entries, PltMtrnn design, GError **error)
 {
   const double *values[MAX_ARRAYS] = { NULL };
   Array arrays[MAX_ARRAYS];
 
   for (size_t i = 0, n = list_arrays (&design, arrays); i < n; i++)
     {
-      values[i] = plt_safetensors_require (reader->file, arrays[i].name, arrays[i].shape, error);
+      values[i] = plt_safetensors_require (entries->file, arrays[i].name, arrays[i].shape, error);
       if (values[i] == NULL)
         return NULL;
-      for (size_t k = plt_safetensors_find (reader->file, arrays[i].name)->n_values; k-- > 0;)
-        demand (reader, arrays[i].name, isfinite (values[i][k]));
+      for (size_t k = plt_safetensors_find (entries->file, arrays[i].name)->n_values; k-- > 0;)
+        plt_entries_demand (entries, arrays[i].name, isfinite (values[i][k]));
     }
   design.precision =
-      plt_safetensors_find (reader->file, "W")->type == PLT_TENSOR_F32 ? PLT_FLOAT32 : PLT_FLOAT64;
+      plt_safetensors_find (entries->file, "W")->type == PLT_TENSOR_F32 ? PLT_FLOAT32 : PLT_FLOAT64;
   design.coding.minima = (double *) values[MINIMA];
   design.coding.maxima = (double *) values[MAXIMA];
   design.feedback = (double *) values[FEEDBACK];
@@ -325,9 +263,9 @@ get_network (Reader *reader, PltMtrnn design, GError **error)
   g_autoptr (PltMtrnn) network = plt_mtrnn_new (&design, error);
   if (network == NULL)
     return NULL;
-  copy_arrays (reader, values, network);
-  check_values (reader, network);
-  return report_fault (reader, error) ? g_steal_pointer (&network) : NULL;
+  copy_arrays (entries, values, network);
+  check_values (entries, network);
+  return plt_entries_check (entries, error) ? g_steal_pointer (&network) : NULL;
 }
 
 static bool
@@ -346,15 +284,15 @@ PltMtrnn *
 plt_mtrnn_from_bytes (GBytes *contents, GError **error)
 {
   g_autoptr (PltSafetensors) file = plt_safetensors_parse (contents, error);
-  Reader reader = { file, NULL };
+  PltEntries entries = { file, NULL };
 
   if (file == NULL || !check_format (plt_safetensors_text (file, "format"), error))
     return NULL;
 
-  g_auto (GStrv) channels = get_names (&reader, "channels");
-  g_auto (GStrv) sequences = get_names (&reader, "sequences");
+  g_auto (GStrv) channels = get_names (&entries, "channels");
+  g_auto (GStrv) sequences = get_names (&entries, "sequences");
   PltMtrnn design = { .coding.names = channels, .sequence_names = sequences };
 
-  get_design (&reader, &design);
-  return report_fault (&reader, error) ? get_network (&reader, design, error) : NULL;
+  get_design (&entries, &design);
+  return plt_entries_check (&entries, error) ? get_network (&entries, design, error) : NULL;
 }

@@ -94,7 +94,20 @@ static const PltChoice scalings[] = {
   { NULL },
 };
 
+static const PltChoice presets[] = {
+  { "plateau", N_ ("Plateau") },
+  { "aquila", N_ ("Aquila") },
+  { NULL },
+};
+
 const PltParam plt_mtrnn_params[] = {
+  { .key = "preset",
+    .label = N_ ("Preset"),
+    .help = N_ ("Whose model the defaults give; Aquila’s can be saved in its format"),
+    .type = PLT_PARAM_CHOICE,
+    .group = PLT_GROUP_MODEL,
+    .initial = "plateau",
+    .choices = presets },
   { .key = "fast",
     .label = N_ ("Fast units"),
     .help = N_ ("Context units that shape the movement from step to step"),

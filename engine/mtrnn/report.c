@@ -2,12 +2,17 @@
 #include "core/format.h"
 #include "io/csv-writer.h"
 #include "io/save.h"
+#include "mtrnn/aquila.h"
+#include "mtrnn/insides.h"
 #include "mtrnn/trainer.h"
 
 #include <glib/gi18n.h>
 
 /* The closed loop needs no gradient, so small batches cost little time and save much memory. */
 #define CPU_ROLL_OUT_BATCH 64
+
+/* The principal components of more would keep a stopped run waiting. */
+#define MAX_INSPECTED_UNITS 1024
 
 PltMatrix *
 plt_loss_curve_new (void)
@@ -99,18 +104,35 @@ give_verdict (const PltTrainer *trainer, Summary trained, Summary held_out)
                          error.text, trained.worst_name, worst.text);
 }
 
-bool
-plt_trainer_report (const PltTrainer *trainer, bool is_last, GError **error)
+/* The last closed loop shows its insides too, unless they are many: `generate` has those. */
+static PltSequences *
+close_loop (const PltTrainer *trainer, bool is_last, GError **error)
 {
-  PltJob *job = trainer->job;
+  const size_t n_units = plt_mtrnn_n_units (trainer->kept->shape);
+  const bool looks_inside = is_last && n_units <= MAX_INSPECTED_UNITS
+                            && n_units * trainer->all->steps->n_rows <= PLT_MAX_ACTIVITY_VALUES;
   PltRunner runner = trainer->runner;
+  g_autoptr (PltMatrix) context = NULL;
 
   if (g_str_equal (runner.device->id, "cpu"))
     runner.batch_size = MIN (runner.batch_size, CPU_ROLL_OUT_BATCH);
 
-  g_autoptr (PltSequences) outputs =
-      plt_mtrnn_roll_out (&runner, trainer->kept, trainer->all, NULL, NULL, error);
-  if (outputs == NULL)
+  PltSequences *outputs = plt_mtrnn_roll_out (&runner, trainer->kept, trainer->all, NULL,
+                                              looks_inside ? &context : NULL, error);
+  if (context != NULL)
+    plt_report_insides (trainer->job, trainer->kept, outputs, context);
+  return outputs;
+}
+
+bool
+plt_trainer_report (const PltTrainer *trainer, bool is_last, GError **error)
+{
+  PltJob *job = trainer->job;
+  g_autoptr (PltSequences) outputs = close_loop (trainer, is_last, error);
+
+  if (outputs == NULL
+      || (is_last && trainer->camera != NULL
+          && !plt_camera_report (trainer->camera, job, outputs, error)))
     return false;
 
   PltMatrix *scores = score_sequences (trainer, outputs);
@@ -126,7 +148,10 @@ plt_trainer_report (const PltTrainer *trainer, bool is_last, GError **error)
       plt_job_set_metric (job, "best_iteration", (double) trainer->standing.best_iteration);
     }
   if (is_last)
-    give_verdict (trainer, trained, held_out);
+    {
+      give_verdict (trainer, trained, held_out);
+      plt_aquila_note_obstacle (job, trainer->kept);
+    }
   plt_job_add_rows (job, PLT_MTRNN_SEQUENCES, scores, PLT_ROWS_REPLACE);
   plt_job_add_rows (job, PLT_MTRNN_CLOSED_LOOP, g_steal_pointer (&outputs->steps),
                     PLT_ROWS_REPLACE);
@@ -175,6 +200,7 @@ plt_mtrnn_write_results (const PltRun *run, const char *folder, GError **error)
          && write_matrix (plt_run_matrix (run, PLT_MTRNN_CLOSED_LOOP), folder, "closed_loop.csv",
                           error)
          && write_matrix (plt_run_matrix (run, PLT_MTRNN_SEQUENCES), folder, "sequences.csv", error)
+         && plt_camera_write_results (run, folder, error) && plt_aquila_export (run, folder, error)
          && (network == NULL
              || plt_save_file (path, g_bytes_get_data (network, NULL), g_bytes_get_size (network),
                                error));

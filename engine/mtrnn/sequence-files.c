@@ -1,7 +1,9 @@
 /* Joins the sequences of several files, which must have the same channels in any order. */
 #include "mtrnn/sequence-files.h"
 
+#include "io/aquila-sections.h"
 #include "io/input.h"
+#include "mtrnn/aquila.h"
 
 #include <glib/gi18n.h>
 
@@ -40,6 +42,8 @@ read_file (const PltSequenceFile *file, GError **error)
 {
   if (g_ascii_strcasecmp (file->name + strlen (file->stem), ".npy") == 0)
     return plt_sequence_array_read (file, error);
+  if (plt_aquila_recognises (file->path, file->reading))
+    return plt_aquila_read_steps (file, error);
   return plt_sequence_table_read (file, error);
 }
 

@@ -71,6 +71,12 @@ plt_mtrnn_check_params (const PltParams *params, const char **blamed_key, GError
   if (model.loss == PLT_MTRNN_KL && model.output != PLT_OUTPUT_SOFTMAX)
     return blame ("loss", _ ("The Kullback–Leibler divergence needs softmax outputs."), blamed_key,
                   error);
+  if (model.output == PLT_OUTPUT_SOFTMAX && plt_params_is (settled, "coding", "direct")
+      && plt_params_is_given (settled, "frames"))
+    return blame (
+        "frames",
+        _ ("The code of a frame is not a probability. Use population coding, or other outputs."),
+        blamed_key, error);
   if (plt_params_real (settled, "hold-out") > 0 && plt_params_is_given (settled, "hold-out-names"))
     return blame ("hold-out", _ ("Hold sequences out by share or by name, not both."), blamed_key,
                   error);

@@ -286,7 +286,7 @@ prepare (PltTrainer *trainer, GError **error)
 
 bool
 plt_mtrnn_train (PltJob *job, const PltSequences *sequences, const bool *is_held_out,
-                 GError **error)
+                 const PltCamera *camera, GError **error)
 {
   g_autoptr (PltSequences) trained = plt_sequences_select (sequences, is_held_out, false);
   g_autoptr (PltSequences) held_out = plt_sequences_select (sequences, is_held_out, true);
@@ -295,6 +295,7 @@ plt_mtrnn_train (PltJob *job, const PltSequences *sequences, const bool *is_held
                          .runner.job = job,
                          .all = sequences,
                          .is_held_out = is_held_out,
+                         .camera = camera,
                          .trained = trained,
                          .held_out = held_out };
   const bool ok = prepare (&trainer, error) && plt_trainer_start (&trainer, error)

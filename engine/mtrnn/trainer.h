@@ -1,6 +1,7 @@
 /* A training run under way, as the files that implement it share it. */
 #pragma once
 
+#include "mtrnn/camera.h"
 #include "mtrnn/results.h"
 #include "mtrnn/runner.h"
 
@@ -19,6 +20,7 @@ typedef struct
 
   const PltSequences *all;
   const bool *is_held_out;
+  const PltCamera *camera;          /* Or NULL. */
   PltSequences *trained, *held_out; /* The latter may have none. */
 
   PltMtrnnSession session;
@@ -30,7 +32,7 @@ typedef struct
 
 /* Trains with the job's parameters, which are settled. */
 bool plt_mtrnn_train (PltJob *job, const PltSequences *sequences, const bool *is_held_out,
-                      GError **error);
+                      const PltCamera *camera, GError **error);
 
 /* Opens the session, at the checkpoint of a resumed run. */
 bool plt_trainer_start (PltTrainer *trainer, GError **error);

@@ -3,3 +3,4 @@ figures_sources += files(
   'mcmc-chains.c', 'mcmc-joint.c', 'mcmc-overview.c', 'mcmc-parts.c', 'mcmc-settling.c', 'mcmc.c',
 )
 figures_sources += files('mtrnn.c', 'recall.c')
+figures_sources += files('frames.c', 'generate.c', 'insides.c')

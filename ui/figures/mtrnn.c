@@ -1,6 +1,7 @@
 /* The figures of a training run. Its items are its sequences. */
 #include "core/format.h"
-#include "figures/presenter.h"
+#include "figures/frames.h"
+#include "figures/insides.h"
 #include "figures/recall.h"
 #include "mtrnn/choices.h"
 #include "mtrnn/results.h"
@@ -131,6 +132,12 @@ build_channels (const PltRun *run, size_t item)
              : NULL;
 }
 
+static PltFigure *
+build_activity (const PltRun *run, size_t item)
+{
+  return item < count_sequences (run) ? plt_activity_figure (run, sequence_name (run, item)) : NULL;
+}
+
 static const PltFigureSpec figures[] = {
   { .key = "loss",
     .label = N_ ("Loss"),
@@ -138,11 +145,30 @@ static const PltFigureSpec figures[] = {
     .build = build_loss,
     .compared = true },
   { .key = "paths", .label = N_ ("Paths"), .page = PLT_PAGE_OVERVIEW, .build = build_paths },
+  { .key = "frame_loss",
+    .label = N_ ("Autoencoder loss"),
+    .page = PLT_PAGE_OVERVIEW,
+    .build = plt_frame_loss_figure,
+    .compared = true },
+  PLT_FILM_FIGURE_SPEC,
   { .key = "closed_loop",
     .label = N_ ("Closed loop"),
     .page = PLT_PAGE_RESULTS,
     .per_item = true,
     .build = build_channels },
+  { .key = "activity",
+    .label = N_ ("Activity"),
+    .page = PLT_PAGE_RESULTS,
+    .per_item = true,
+    .build = build_activity },
+  { .key = "components",
+    .label = N_ ("Context"),
+    .page = PLT_PAGE_RESULTS,
+    .build = plt_components_figure },
+  { .key = "weights",
+    .label = N_ ("Weights"),
+    .page = PLT_PAGE_RESULTS,
+    .build = plt_weights_figure },
   { NULL },
 };
 

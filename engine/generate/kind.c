@@ -1,0 +1,192 @@
+#include "generate/kind.h"
+
+#include "generate/run.h"
+#include "io/aquila-sections.h"
+#include "io/input.h"
+
+#include <glib/gi18n.h>
+
+static bool
+has_data (const PltParams *params)
+{
+  return plt_params_text (params, "data") != NULL;
+}
+
+static bool
+blends (const PltParams *params)
+{
+  return plt_params_text (params, "blend-with") != NULL;
+}
+
+static const PltChoice loops[] = {
+  { "closed", N_ ("Closed: its own output") },
+  { "open", N_ ("Open: the data") },
+  { NULL },
+};
+
+static const PltParam parameters[] = {
+  { .key = "data",
+    .label = N_ ("Sequences"),
+    .help = N_ ("A file of sequences to start from, to read in open loop, or to recognise"),
+    .type = PLT_PARAM_FILE,
+    .group = PLT_GROUP_READING,
+    .automatic = N_ ("those of the training") },
+  { .key = "frames",
+    .label = N_ ("Camera frames"),
+    .help = N_ ("The frames of those sequences, for a network that was trained with frames"),
+    .type = PLT_PARAM_FILE,
+    .group = PLT_GROUP_READING,
+    .automatic = N_ ("none"),
+    .applies = has_data },
+  PLT_SEQUENCES_PARAMS,
+  { .key = "state",
+    .label = N_ ("Initial state"),
+    .help = N_ ("The name of the trained sequence whose state to start from"),
+    .type = PLT_PARAM_TEXT,
+    .group = PLT_GROUP_MODEL,
+    .automatic = N_ ("each sequence’s own; a new one is recognised"),
+    .adjustable = true },
+  { .key = "blend-with",
+    .label = N_ ("Blend with"),
+    .help = N_ ("The name of a second state to move towards"),
+    .type = PLT_PARAM_TEXT,
+    .group = PLT_GROUP_MODEL,
+    .automatic = N_ ("none"),
+    .adjustable = true },
+  { .key = "blend",
+    .label = N_ ("Blend"),
+    .help = N_ ("The share of the second state; beyond 0 and 1 it extrapolates"),
+    .type = PLT_PARAM_REAL,
+    .group = PLT_GROUP_MODEL,
+    .initial = "0.5",
+    .min = -1,
+    .max = 2,
+    .adjustable = true,
+    .applies = blends },
+  { .key = "recognise",
+    .label = N_ ("Recognise"),
+    .help = N_ ("Finds the initial state that best explains each sequence, whatever its name"),
+    .type = PLT_PARAM_SWITCH,
+    .group = PLT_GROUP_MODEL,
+    .initial = "false",
+    .adjustable = true,
+    .applies = has_data },
+  { .key = "loop",
+    .label = N_ ("Loop"),
+    .help =
+        N_ ("What the network takes as its next input; a number is the share of its own output"),
+    .type = PLT_PARAM_CHOICE,
+    .group = PLT_GROUP_MODEL,
+    .initial = "closed",
+    .choices = loops,
+    .max = 1,
+    .adjustable = true },
+  { .key = "open-channels",
+    .label = N_ ("Open channels"),
+    .help = N_ ("Channels that take the data whatever the loop, such as x,y or code_*"),
+    .type = PLT_PARAM_TEXT,
+    .group = PLT_GROUP_MODEL,
+    .automatic = N_ ("none"),
+    .adjustable = true },
+  { .key = "steps",
+    .label = N_ ("Steps"),
+    .help = N_ ("How long each result is, with the first steps that it is given"),
+    .type = PLT_PARAM_INT,
+    .group = PLT_GROUP_STOPPING,
+    .automatic = N_ ("as long as its sequence"),
+    .min = 2,
+    .max = 1e7,
+    .adjustable = true },
+  { .key = "fit-iterations",
+    .label = N_ ("Recognition iterations"),
+    .help = N_ ("How many steps of descent look for a sequence’s state"),
+    .type = PLT_PARAM_INT,
+    .group = PLT_GROUP_ADVANCED,
+    .initial = "300",
+    .min = 1,
+    .max = 1e6,
+    .applies = has_data },
+  { NULL },
+};
+
+static bool
+check_params (const PltParams *params, const char **blamed_key, GError **error)
+{
+  const bool is_recognising = plt_params_switch (params, "recognise");
+  const char *message = NULL;
+
+  *blamed_key = is_recognising ? "recognise" : "frames";
+  if (!has_data (params) && (is_recognising || plt_params_text (params, "frames") != NULL))
+    message = _ ("This needs a file of sequences. Give one with --data.");
+  else if (is_recognising && plt_params_text (params, "state") != NULL)
+    message = _ ("Name a state or have it recognised, not both.");
+  if (message != NULL)
+    g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE, message);
+  return message == NULL;
+}
+
+static bool
+recognises (const char *path)
+{
+  return g_str_has_suffix (path, ".safetensors")
+         || plt_aquila_has_section (path, "UTF-8", "SETTINGS");
+}
+
+static void *
+load (const PltReading *reading, GError **error)
+{
+  return plt_setup_load (reading, error);
+}
+
+static void
+free_data (void *setup)
+{
+  plt_setup_free (setup);
+}
+
+static char *
+describe (const void *data)
+{
+  const PltSetup *setup = data;
+  const PltMtrnnShape shape = setup->network->shape;
+  g_autofree char *states = g_strjoinv (", ", setup->network->sequence_names);
+  g_autofree char *detail =
+      setup->has_own_data ? plt_sequences_describe (setup->targets) : plt_excerpt (states);
+
+  return g_strdup_printf (
+      setup->has_own_data ? _ ("%zu input/output, %zu fast and %zu slow units, on %s")
+                          : _ ("%zu input/output, %zu fast and %zu slow units, with states for %s"),
+      shape.n_io, shape.n_fast, shape.n_slow, detail);
+}
+
+static bool
+run (PltJob *job, const void *setup, GError **error)
+{
+  return plt_generate (job, setup, error);
+}
+
+static const PltMetric metrics[] = {
+  { "error", N_ ("Error"), "%", true },
+  { "worst_sequence_error", N_ ("Worst sequence"), "%", true },
+  { "frame_error", N_ ("Frame error"), "%", true },
+  { "steps", N_ ("Steps"), NULL, true },
+  { "recognition_loss", N_ ("Recognition loss"), NULL, false },
+  { NULL },
+};
+
+const PltKind plt_generate_kind = {
+  .key = "generate",
+  .label = N_ ("Generation"),
+  .action = N_ ("Run a trained network"),
+  .beside_queue = true,
+  .source_kind = "mtrnn",
+  .params = parameters,
+  .metrics = metrics,
+  .recognises = recognises,
+  .check_params = check_params,
+  .load = load,
+  .free_data = free_data,
+  .describe = describe,
+  .run = run,
+  .write_results = plt_generate_write_results,
+};

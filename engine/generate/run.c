@@ -1,0 +1,243 @@
+#include "generate/run.h"
+
+#include "mtrnn/insides.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static void
+generation_clear (PltGeneration *generation)
+{
+  g_clear_pointer (&generation->coder, plt_coder_free);
+  g_clear_pointer (&generation->encoded, plt_sequences_free);
+  g_clear_pointer (&generation->inputs, plt_sequences_free);
+  g_clear_pointer (&generation->network, plt_mtrnn_free);
+  g_clear_pointer (&generation->distances, plt_matrix_free);
+  g_clear_pointer (&generation->outputs, plt_sequences_free);
+  g_clear_pointer (&generation->context, plt_matrix_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltGeneration, generation_clear)
+
+static size_t
+state_of (const PltSetup *setup, size_t result)
+{
+  return g_array_index (setup->states, size_t, result);
+}
+
+static void
+blend (double *values, const double *others, double share, size_t n)
+{
+  for (size_t i = 0; i < n; i++)
+    values[i] = (1 - share) * values[i] + share * others[i];
+}
+
+static size_t
+natural_length (const PltSetup *setup, size_t result)
+{
+  if (setup->targets != NULL)
+    return plt_sequences_length (setup->targets, result);
+
+  const size_t *lengths = setup->network->lengths;
+  const double length = (1 - setup->blend) * (double) lengths[state_of (setup, result)]
+                        + setup->blend * (double) lengths[setup->partner];
+  return MAX ((size_t) lround (length), setup->network->model.delay + 1);
+}
+
+/* A loop that is not closed ends with its data. */
+static size_t
+result_length (const PltGeneration *generation, size_t result)
+{
+  const PltParams *params = plt_job_params (generation->runner.job);
+  const size_t natural = natural_length (generation->setup, result);
+
+  if (plt_params_text (params, "steps") == NULL)
+    return natural;
+
+  const size_t wanted = (size_t) plt_params_int (params, "steps");
+  return plt_setup_is_closed (generation->setup) ? wanted : MIN (wanted, natural);
+}
+
+static char *
+result_name (const PltSetup *setup, size_t result)
+{
+  if (setup->targets != NULL)
+    return g_strdup (plt_sequences_name (setup->targets, result));
+
+  GStrv names = setup->network->sequence_names;
+  if (setup->blend == 0)
+    return g_strdup (names[state_of (setup, result)]);
+  return g_strdup_printf (_ ("%s, %.0f %% towards %s"), names[state_of (setup, result)],
+                          100 * setup->blend, names[setup->partner]);
+}
+
+/* The steps that are known come first, and the last of them is held. */
+static void
+add_input (const PltGeneration *generation, size_t result, PltMatrix *steps)
+{
+  const PltSetup *setup = generation->setup;
+  const PltSequences *targets = generation->targets;
+  const size_t width = steps->n_columns, delay = setup->network->model.delay;
+  const size_t n_known = targets != NULL ? plt_sequences_length (targets, result) : delay;
+  const double *first_rows = setup->network->first_rows;
+  const double *known = targets != NULL ? plt_matrix_row (targets->steps, targets->starts[result])
+                                        : first_rows + state_of (setup, result) * delay * width;
+  g_autofree char *name = result_name (setup, result);
+
+  for (size_t t = 0, length = result_length (generation, result); t < length; t++)
+    {
+      const size_t source = MIN (t, n_known - 1);
+      double *row = memcpy (plt_matrix_add_row (steps, name), known + source * width,
+                            width * sizeof (double));
+
+      if (targets == NULL)
+        blend (row, first_rows + (setup->partner * delay + source) * width, setup->blend, width);
+    }
+}
+
+static bool
+lay_out_inputs (PltGeneration *generation, GError **error)
+{
+  const PltSetup *setup = generation->setup;
+  const PltParams *params = plt_job_params (generation->runner.job);
+  g_autoptr (PltMatrix) steps = plt_steps_new ((const char *const *) setup->network->coding.names);
+  size_t n_rows = 0;
+
+  for (size_t result = 0; result < setup->states->len; result++)
+    n_rows += result_length (generation, result);
+  if (plt_params_text (params, "steps") != NULL
+      && n_rows < setup->states->len * (size_t) plt_params_int (params, "steps"))
+    plt_job_notice (generation->runner.job,
+                    _ ("A loop that is not closed ends where its data does."));
+  if (!plt_matrix_reserve (steps, n_rows, error))
+    return false;
+  for (size_t result = 0; result < setup->states->len; result++)
+    add_input (generation, result, steps);
+  generation->inputs = plt_sequences_new (g_steal_pointer (&steps));
+  return true;
+}
+
+static PltMatrix *
+measure_distances (const PltMtrnn *fitted, const PltMtrnn *network)
+{
+  const PltMtrnnShape shape = network->shape;
+  PltMatrix *distances =
+      plt_matrix_new (shape.n_sequences, (const char *const *) network->sequence_names, "sequence");
+
+  for (size_t s = 0; s < fitted->shape.n_sequences; s++)
+    {
+      double *row = plt_matrix_add_row (distances, fitted->sequence_names[s]);
+
+      for (size_t known = 0; known < shape.n_sequences; known++)
+        {
+          double squares = 0;
+
+          for (size_t i = shape.n_io + shape.n_fast; i < plt_mtrnn_n_units (shape); i++)
+            squares +=
+                pow (plt_mtrnn_state (fitted, s)[i] - plt_mtrnn_state (network, known)[i], 2);
+          row[known] = sqrt (squares);
+        }
+    }
+  return distances;
+}
+
+/* Leaves @fitted NULL if no state is to be found. */
+static bool
+recognise (PltGeneration *generation, PltMtrnn **fitted, GError **error)
+{
+  const PltSetup *setup = generation->setup;
+  PltJob *job = generation->runner.job;
+  g_autofree bool *is_unknown = g_new (bool, setup->states->len);
+  double loss = 0;
+
+  for (size_t result = 0; result < setup->states->len; result++)
+    is_unknown[result] = state_of (setup, result) == PLT_RECOGNISED;
+  if (memchr (is_unknown, true, setup->states->len) == NULL)
+    return true;
+
+  g_autoptr (PltSequences) unknown = plt_sequences_select (generation->targets, is_unknown, true);
+  *fitted =
+      plt_mtrnn_fit_states (&generation->runner, setup->network, unknown,
+                            plt_params_int (plt_job_params (job), "fit-iterations"), &loss, error);
+  if (*fitted == NULL)
+    return false;
+  plt_job_set_metric (job, "recognition_loss", loss);
+  if (setup->network->shape.n_slow > 0)
+    generation->distances = measure_distances (*fitted, setup->network);
+  else
+    plt_job_notice (job, _ ("The network has no slow units, so there is no state to recognise."));
+  return true;
+}
+
+/* With data of its own, a result's input/output units start at that data. */
+static bool
+set_states (PltGeneration *generation, GError **error)
+{
+  const PltSetup *setup = generation->setup;
+  const size_t first = setup->has_own_data ? setup->network->shape.n_io : 0;
+  const size_t n = plt_mtrnn_n_units (setup->network->shape) - first;
+  g_autoptr (PltMtrnn) fitted = NULL;
+
+  generation->network = plt_mtrnn_new_for (setup->network, generation->inputs, error);
+  if (generation->network == NULL || !recognise (generation, &fitted, error))
+    return false;
+  for (size_t result = 0, n_fitted = 0; result < setup->states->len; result++)
+    {
+      const double *source = state_of (setup, result) == PLT_RECOGNISED
+                                 ? plt_mtrnn_state (fitted, n_fitted++)
+                                 : plt_mtrnn_state (setup->network, state_of (setup, result));
+      double *state = plt_mtrnn_state (generation->network, result) + first;
+
+      memcpy (state, source + first, n * sizeof (double));
+      blend (state, plt_mtrnn_state (setup->network, setup->partner) + first, setup->blend, n);
+    }
+  return true;
+}
+
+static bool
+open_device (PltGeneration *generation, GError **error)
+{
+  const PltSetup *setup = generation->setup;
+  PltJob *job = generation->runner.job;
+  const double n_iterations = plt_params_real (plt_job_params (job), "fit-iterations");
+  const PltCost cost = setup->has_own_data
+                           ? plt_mtrnn_cost (setup->network->shape, setup->targets, n_iterations)
+                           : (PltCost){ .max_threads = 1 };
+
+  plt_job_choose (job, "precision",
+                  setup->network->precision == PLT_FLOAT64 ? "float64" : "float32");
+  generation->runner.device = plt_job_open_device (job, cost, error);
+  return generation->runner.device != NULL;
+}
+
+static bool
+encode_frames (PltGeneration *generation, GError **error)
+{
+  const PltSetup *setup = generation->setup;
+
+  if (setup->autoencoder == NULL)
+    return true;
+  generation->coder = plt_coder_new (setup->autoencoder, generation->runner.device,
+                                     plt_job_precision (generation->runner.job), error);
+  if (generation->coder == NULL || setup->frames == NULL)
+    return generation->coder != NULL;
+  generation->encoded = plt_coder_encode (generation->coder, setup->targets, setup->frames, error);
+  generation->targets = generation->encoded;
+  return generation->encoded != NULL;
+}
+
+bool
+plt_generate (PltJob *job, const PltSetup *setup, GError **error)
+{
+  g_auto (PltGeneration) generation = { setup, { .job = job }, .targets = setup->targets };
+
+  if (!open_device (&generation, error) || !encode_frames (&generation, error)
+      || !lay_out_inputs (&generation, error) || !set_states (&generation, error))
+    return false;
+  generation.outputs =
+      plt_mtrnn_roll_out (&generation.runner, generation.network, generation.inputs,
+                          setup->feedback, &generation.context, error);
+  if (generation.outputs == NULL)
+    return false;
+  plt_report_insides (job, generation.network, generation.outputs, generation.context);
+  return plt_generation_report (&generation, error);
+}

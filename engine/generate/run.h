@@ -1,0 +1,31 @@
+/* A run of `generate` under way, as the files that implement it share it. */
+#pragma once
+
+#include "generate/results.h"
+#include "generate/setup.h"
+#include "mtrnn/runner.h"
+
+typedef struct
+{
+  const PltSetup *setup;
+  PltRunner runner;
+  PltCoder *coder;             /* Or NULL. */
+  PltSequences *encoded;       /* The targets with their frames' codes, or NULL. */
+  const PltSequences *targets; /* With all the network's channels, or NULL. */
+
+  PltSequences *inputs; /* As long as the results. A closed loop reads only their first steps. */
+  PltMtrnn *network;    /* With the state of each result. */
+  PltMatrix *distances; /* PLT_GENERATE_DISTANCES, or NULL. */
+  PltSequences *outputs;
+  PltMatrix *context;
+} PltGeneration;
+
+bool plt_generate (PltJob *job, const PltSetup *setup, GError **error);
+
+/* Gives the job what results.h lists. */
+bool plt_generation_report (const PltGeneration *generation, GError **error);
+
+/* Returns: the column of PLT_GENERATE_DISTANCES that is least in @row. */
+size_t plt_nearest_state (const PltMatrix *distances, size_t row);
+
+bool plt_generate_write_results (const PltRun *run, const char *folder, GError **error);

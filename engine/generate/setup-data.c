@@ -1,0 +1,178 @@
+/* Reads --data and --frames, and makes sure that they are what the network takes. */
+#include "core/format.h"
+#include "generate/setup.h"
+#include "io/input.h"
+
+#include <glib/gi18n.h>
+
+/* Beyond this share of its range outside it, a channel asks for more than an output can give. */
+#define RANGE_MARGIN 0.125
+
+typedef struct
+{
+  const PltReading *reading;
+  const char *file_name;
+  const PltCoding *coding;
+  size_t n_channels; /* The first so many of the network's come from the file. */
+} Fitting;
+
+/* Whether the names are those given to the channels of a file that has none. */
+static bool
+are_made_up (const char *const *names, size_t n)
+{
+  for (size_t c = 0; c < n; c++)
+    if (!g_regex_match_simple ("^(channel|control|linguistic|vision|action)_\\d+$", names[c],
+                               G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT))
+      return false;
+  return true;
+}
+
+static bool
+refuse_channels (const Fitting *fitting, const PltMatrix *steps, const char *missing,
+                 GError **error)
+{
+  g_autofree char *names = g_strjoinv (", ", steps->column_names);
+  g_autofree char *excerpt = plt_excerpt (names);
+
+  if (g_str_equal (missing, "code_1"))
+    return plt_refuse_input (error,
+                             _ ("The network was trained with camera frames. Give those of %s "
+                                "with --frames."),
+                             fitting->file_name);
+  return plt_refuse_input (
+      error,
+      _ ("%s does not fit the network: it has no channel “%s”. The network takes "
+         "%zu, and the file has %zu (%s). Give the channels of its training."),
+      fitting->file_name, missing, fitting->n_channels, steps->n_columns, excerpt);
+}
+
+/* Fills @columns with the place in @steps of each channel: by name if there are names. */
+static bool
+find_columns (const Fitting *fitting, const PltMatrix *steps, size_t *columns, GError **error)
+{
+  const char *const *wanted = (const char *const *) fitting->coding->names;
+  const size_t n = fitting->n_channels;
+  const char *missing = NULL;
+
+  for (size_t c = n; c-- > 0;)
+    {
+      const ptrdiff_t column = plt_matrix_find_column (steps, wanted[c]);
+
+      columns[c] = (size_t) column;
+      missing = column < 0 ? wanted[c] : missing;
+    }
+  if (missing == NULL && steps->n_columns > n && !are_made_up (wanted, n))
+    plt_reading_notice (fitting->reading, _ ("%s: the network takes only %zu of its %zu channels."),
+                        fitting->file_name, n, steps->n_columns);
+  else if (missing == NULL && steps->n_columns > n)
+    return plt_refuse_input (error,
+                             _ ("%s does not fit the network: it has %zu channels without "
+                                "names, and the network takes %zu. Remove the others."),
+                             fitting->file_name, steps->n_columns, n);
+  if (missing == NULL)
+    return true;
+  if (steps->n_columns != n
+      || !(are_made_up (wanted, n) || are_made_up ((const char *const *) steps->column_names, n)))
+    return refuse_channels (fitting, steps, missing, error);
+
+  plt_reading_notice (fitting->reading,
+                      _ ("%s: its channels are taken for the network’s in their order."),
+                      fitting->file_name);
+  for (size_t c = 0; c < n; c++)
+    columns[c] = c;
+  return true;
+}
+
+static PltSequences *
+fit_channels (const Fitting *fitting, const PltMatrix *steps, GError **error)
+{
+  g_autofree size_t *columns = g_new (size_t, fitting->n_channels);
+
+  if (!find_columns (fitting, steps, columns, error))
+    return NULL;
+
+  g_autofree const char **names = g_new0 (const char *, fitting->n_channels + 1);
+  memcpy (names, fitting->coding->names, fitting->n_channels * sizeof (char *));
+
+  PltMatrix *fitted = plt_steps_new (names);
+  for (size_t row = 0; row < steps->n_rows; row++)
+    {
+      double *values = plt_matrix_add_row (fitted, plt_matrix_label (steps, row));
+
+      for (size_t c = 0; c < fitting->n_channels; c++)
+        values[c] = plt_matrix_row (steps, row)[columns[c]];
+    }
+  return plt_sequences_new (fitted);
+}
+
+/* Other units, such as radians for degrees, are the usual cause. One notice is enough. */
+static void
+check_ranges (const Fitting *fitting, const PltSequences *sequences)
+{
+  const PltCoding *coding = fitting->coding;
+  g_autofree double *minima = g_new (double, fitting->n_channels);
+  g_autofree double *maxima = g_new (double, fitting->n_channels);
+
+  plt_sequences_find_ranges (sequences, minima, maxima);
+  for (size_t c = 0; c < fitting->n_channels; c++)
+    {
+      const double margin = RANGE_MARGIN * (coding->maxima[c] - coding->minima[c]);
+
+      if (minima[c] >= coding->minima[c] - margin && maxima[c] <= coding->maxima[c] + margin)
+        continue;
+      plt_reading_notice (
+          fitting->reading,
+          _ ("%s: “%s” runs from %s to %s, but the network knows it only from %s to "
+             "%s. Check its units."),
+          fitting->file_name, coding->names[c], plt_format_rounded (minima[c], 3).text,
+          plt_format_rounded (maxima[c], 3).text, plt_format_rounded (coding->minima[c], 3).text,
+          plt_format_rounded (coding->maxima[c], 3).text);
+      return;
+    }
+}
+
+static bool
+load_frames (PltSetup *setup, const char *path, const PltReading *reading, GError **error)
+{
+  const PltImageShape shape = setup->autoencoder->design.frame;
+
+  setup->frames =
+      plt_frames_load_for (setup->targets, path, MAX (shape.height, shape.width), reading, error);
+  if (setup->frames == NULL || memcmp (&setup->frames->shape, &shape, sizeof shape) == 0)
+    return setup->frames != NULL;
+
+  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *given = plt_frames_describe (setup->frames->shape);
+  g_autofree char *known = plt_frames_describe (shape);
+  return plt_refuse_input (
+      error,
+      _ ("%s does not fit the network: it has %s, but the network was trained on "
+         "%s. Give frames like those."),
+      name, given, known);
+}
+
+bool
+plt_setup_load_data (PltSetup *setup, const PltReading *reading, GError **error)
+{
+  const char *path = plt_params_text (reading->params, "data");
+  const char *frames_path = plt_params_text (reading->params, "frames");
+  const PltCoding *coding = &setup->network->coding;
+
+  if (frames_path != NULL && setup->autoencoder == NULL)
+    return plt_refuse_input (error,
+                             _ ("The network has no autoencoder for frames. Leave --frames out, "
+                                "or put the %s of its training beside it."),
+                             PLT_AUTOENCODER_FILE);
+
+  const size_t code_size = frames_path != NULL ? (size_t) setup->autoencoder->design.code_size : 0;
+  g_autofree char *name = g_filename_display_basename (path);
+  const Fitting fitting = { reading, name, coding, coding->n_channels - code_size };
+  g_autoptr (PltSequences) given = plt_sequences_load (
+      (const char *[]){ path, NULL }, setup->network->model.delay + 1, reading, error);
+
+  setup->targets = given != NULL ? fit_channels (&fitting, given->steps, error) : NULL;
+  if (setup->targets == NULL)
+    return false;
+  check_ranges (&fitting, setup->targets);
+  return frames_path == NULL || load_frames (setup, frames_path, reading, error);
+}

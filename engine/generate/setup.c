@@ -1,0 +1,189 @@
+/* Decides which state each result starts from, and which channels see the data. */
+#include "generate/setup.h"
+
+#include "core/run.h"
+#include "io/input.h"
+#include "mtrnn/params.h"
+#include "mtrnn/results.h"
+
+#include <glib/gi18n.h>
+
+static bool
+refuse_usage (const char *message, GError **error)
+{
+  g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE, message);
+  return false;
+}
+
+/* Returns: the index of the state called @name, or PLT_RECOGNISED. */
+static size_t
+state_named (const PltMtrnn *network, const char *name)
+{
+  for (size_t s = 0; s < network->shape.n_sequences; s++)
+    if (g_str_equal (network->sequence_names[s], name))
+      return s;
+  return PLT_RECOGNISED;
+}
+
+static bool
+find_state (const PltMtrnn *network, const PltParams *params, const char *key, size_t *state,
+            GError **error)
+{
+  const char *name = plt_params_text (params, key);
+  g_autofree char *names = g_strjoinv (", ", network->sequence_names);
+  g_autofree char *excerpt = plt_excerpt (names);
+
+  *state = state_named (network, name);
+  if (*state == PLT_RECOGNISED)
+    g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
+                 _ ("--%s: the network has no state “%s”. Give one of %s."), key, name, excerpt);
+  return *state != PLT_RECOGNISED;
+}
+
+/* Aquila knows its sequences by their order alone. */
+static size_t
+own_state (const PltSetup *setup, size_t sequence)
+{
+  if (plt_setup_is_imported (setup) && sequence < setup->network->shape.n_sequences)
+    return sequence;
+  return state_named (setup->network, plt_sequences_name (setup->targets, sequence));
+}
+
+static bool
+give_data_states (PltSetup *setup, const PltParams *params, GError **error)
+{
+  const bool is_named = plt_params_text (params, "state") != NULL;
+  size_t state = PLT_RECOGNISED;
+
+  if (is_named && !find_state (setup->network, params, "state", &state, error))
+    return false;
+  for (size_t s = 0; s < setup->targets->n_sequences; s++)
+    {
+      if (!is_named && !plt_params_switch (params, "recognise"))
+        state = own_state (setup, s);
+      g_array_append_val (setup->states, state);
+    }
+  return true;
+}
+
+/* A stored run has the sequences that its states were trained on, in their order. */
+static PltSequences *
+select_training (const PltRun *source, const bool *is_chosen)
+{
+  g_autoptr (PltSequences) all =
+      plt_sequences_new (plt_matrix_copy (plt_run_matrix (source, PLT_MTRNN_TARGETS)));
+
+  return plt_sequences_select (all, is_chosen, true);
+}
+
+static bool
+choose_trained_states (PltSetup *setup, const PltReading *reading, GError **error)
+{
+  const PltMtrnn *network = setup->network;
+  g_autofree bool *is_chosen = g_new0 (bool, network->shape.n_sequences);
+  const bool is_named = plt_params_text (reading->params, "state") != NULL;
+  size_t named = 0;
+
+  if (plt_setup_is_imported (setup))
+    return refuse_usage (
+        _ ("An Aquila network’s file does not say how its sequences start. Give them "
+           "with --data."),
+        error);
+  if (is_named && !find_state (network, reading->params, "state", &named, error))
+    return false;
+  for (size_t s = 0; s < network->shape.n_sequences; s++)
+    {
+      is_chosen[s] = !is_named || s == named;
+      if (is_chosen[s])
+        g_array_append_val (setup->states, s);
+    }
+  if (reading->source != NULL && setup->blend == 0)
+    setup->targets = select_training (reading->source, is_chosen);
+  return true;
+}
+
+static bool
+choose_blend (PltSetup *setup, const PltParams *params, GError **error)
+{
+  if (plt_params_text (params, "blend-with") == NULL)
+    return true;
+  setup->blend = plt_params_real (params, "blend");
+  return find_state (setup->network, params, "blend-with", &setup->partner, error);
+}
+
+static bool
+choose_feedback (PltSetup *setup, const PltParams *params, GError **error)
+{
+  const PltCoding *coding = &setup->network->coding;
+  const char *list = plt_params_text (params, "open-channels");
+  const double share = plt_params_choice (params, "loop") < 0
+                           ? plt_params_real (params, "loop")
+                           : plt_params_is (params, "loop", "closed");
+  g_autofree bool *is_open = g_new0 (bool, coding->n_channels);
+
+  if (list != NULL && !plt_names_match (list, (const char *const *) coding->names, is_open, error))
+    {
+      g_prefix_error (error, "--open-channels: ");
+      return false;
+    }
+  setup->feedback = g_new (double, coding->n_channels);
+  for (size_t c = 0; c < coding->n_channels; c++)
+    setup->feedback[c] = is_open[c] ? 0 : share;
+  return setup->targets != NULL || plt_setup_is_closed (setup)
+         || refuse_usage (
+             _ ("A loop that is not closed needs sequences to read. Give them with --data."),
+             error);
+}
+
+static bool
+check_steps (const PltSetup *setup, const PltParams *params, GError **error)
+{
+  const size_t delay = setup->network->model.delay;
+
+  if (plt_params_text (params, "steps") == NULL
+      || (size_t) plt_params_int (params, "steps") > delay)
+    return true;
+  g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
+               _ ("--steps: this network is given its first %zu steps. Ask for more."), delay);
+  return false;
+}
+
+PltSetup *
+plt_setup_load (const PltReading *reading, GError **error)
+{
+  const PltParams *params = reading->params;
+  g_autoptr (PltSetup) setup = g_new0 (PltSetup, 1);
+
+  setup->states = g_array_new (false, false, sizeof (size_t));
+  setup->has_own_data = plt_params_text (params, "data") != NULL;
+  if (!plt_setup_load_network (setup, reading, error) || !choose_blend (setup, params, error))
+    return NULL;
+
+  const bool has_states = setup->has_own_data ? plt_setup_load_data (setup, reading, error)
+                                                    && give_data_states (setup, params, error)
+                                              : choose_trained_states (setup, reading, error);
+  return has_states && choose_feedback (setup, params, error) && check_steps (setup, params, error)
+             ? g_steal_pointer (&setup)
+             : NULL;
+}
+
+void
+plt_setup_free (PltSetup *setup)
+{
+  g_clear_pointer (&setup->network, plt_mtrnn_free);
+  g_clear_pointer (&setup->autoencoder, plt_autoencoder_free);
+  g_clear_pointer (&setup->targets, plt_sequences_free);
+  g_clear_pointer (&setup->frames, plt_frames_free);
+  g_array_unref (setup->states);
+  g_free (setup->feedback);
+  g_free (setup);
+}
+
+bool
+plt_setup_is_closed (const PltSetup *setup)
+{
+  for (size_t c = 0; c < setup->network->coding.n_channels; c++)
+    if (setup->feedback[c] != 1)
+      return false;
+  return true;
+}

@@ -1,0 +1,43 @@
+/* A network with all that a run of it is to start from and be compared with. */
+#pragma once
+
+#include "mtrnn/coder.h"
+#include "mtrnn/network.h"
+
+/* In place of a state's index: the state is to be found from the data. */
+#define PLT_RECOGNISED SIZE_MAX
+
+typedef struct
+{
+  PltMtrnn *network;
+  PltAutoencoder *autoencoder; /* Or NULL. */
+
+  /* A sequence for each result, with the network's channels; or NULL. With frames, it lacks those
+   * of their code. Unless @has_own_data, it is the training of the states. */
+  PltSequences *targets;
+  PltFrames *frames; /* Or NULL. */
+  bool has_own_data;
+
+  GArray *states;   /* For each result, the index of the network's state, as size_t. */
+  size_t partner;   /* The state that each is blended with, */
+  double blend;     /* and that one's share: 0 without a blend. */
+  double *feedback; /* Of each channel. */
+} PltSetup;
+
+PltSetup *plt_setup_load (const PltReading *reading, GError **error);
+void plt_setup_free (PltSetup *setup);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltSetup, plt_setup_free)
+
+/* Whether no channel takes anything from the targets but its first steps. */
+bool plt_setup_is_closed (const PltSetup *setup);
+
+/* Whether the network's file has nothing of the sequences that it was trained on. */
+static inline bool
+plt_setup_is_imported (const PltSetup *setup)
+{
+  return setup->network->lengths[0] == 0;
+}
+
+/* The two steps of loading that have files of their own. */
+bool plt_setup_load_network (PltSetup *setup, const PltReading *reading, GError **error);
+bool plt_setup_load_data (PltSetup *setup, const PltReading *reading, GError **error);

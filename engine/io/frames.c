@@ -1,0 +1,225 @@
+#include "io/frames.h"
+
+#include "io/frame-source.h"
+#include "io/input.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define RGB 3
+
+typedef struct
+{
+  const PltTimeline *timeline;
+  const PltReading *reading;
+  int32_t max_side;
+  PltFrames *frames;
+  char *first_place;
+  int32_t width, height; /* Of the first frame, as it came. */
+} Load;
+
+static void
+load_clear (Load *load)
+{
+  g_clear_pointer (&load->frames, plt_frames_free);
+  g_free (load->first_place);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Load, load_clear)
+
+/* The first frame sets the size of all. */
+static bool
+make_room (Load *load, const char *place, const GdkPixbuf *first, GError **error)
+{
+  PltFrames *frames = load->frames;
+
+  load->first_place = g_filename_display_name (place);
+  load->width = gdk_pixbuf_get_width (first);
+  load->height = gdk_pixbuf_get_height (first);
+
+  const double scale = MIN (1, (double) load->max_side / MAX (load->width, load->height));
+  frames->shape = (PltImageShape){ (int32_t) MAX (1, lround (load->height * scale)),
+                                   (int32_t) MAX (1, lround (load->width * scale)), RGB };
+  if (scale < 1)
+    plt_reading_notice (load->reading, _ ("The frames were shrunk from %d × %d to %d × %d."),
+                        load->width, load->height, frames->shape.width, frames->shape.height);
+  frames->pixels = plt_input_realloc (NULL, load->timeline->steps->n_rows,
+                                      plt_image_n_values (frames->shape), error);
+  return frames->pixels != NULL;
+}
+
+static void
+append (PltFrames *frames, const GdkPixbuf *frame)
+{
+  const PltImageShape shape = frames->shape;
+  g_autoptr (GdkPixbuf) small =
+      gdk_pixbuf_scale_simple (frame, shape.width, shape.height, GDK_INTERP_TILES);
+  const size_t row_bytes = (size_t) gdk_pixbuf_get_rowstride (small), width = (size_t) shape.width;
+  const size_t pixel_bytes = (size_t) gdk_pixbuf_get_n_channels (small);
+  const uint8_t *from = gdk_pixbuf_read_pixels (small);
+  uint8_t *to = frames->pixels + frames->n_frames++ * plt_image_n_values (shape);
+
+  for (size_t i = 0; i < plt_image_n_pixels (shape); i++)
+    memcpy (to + i * RGB, from + i / width * row_bytes + i % width * pixel_bytes, RGB);
+}
+
+static bool
+add_frame (Load *load, const PltFrameSource *source, size_t index, const char *place,
+           GError **error)
+{
+  g_autoptr (GdkPixbuf) frame = plt_frame_source_read (source, index, error);
+
+  if (frame == NULL || (load->first_place == NULL && !make_room (load, place, frame, error)))
+    return false;
+
+  const int32_t width = gdk_pixbuf_get_width (frame), height = gdk_pixbuf_get_height (frame);
+  if (width != load->width || height != load->height)
+    return plt_refuse_input (error,
+                             _ ("the size is %d × %d, but that of %s is %d × %d. Give all frames "
+                                "one size."),
+                             width, height, load->first_place, load->width, load->height);
+  append (load->frames, frame);
+  return true;
+}
+
+static bool
+blame (const char *path, GError **error)
+{
+  g_autofree char *name = g_filename_display_name (path);
+
+  g_prefix_error (error, "%s: ", name);
+  return false;
+}
+
+/* @sequence is the name of the one that @path is for, or NULL if it is for all. */
+static bool
+check_count (size_t n_frames, size_t n_steps, const char *sequence, GError **error)
+{
+  if (n_frames == n_steps)
+    return true;
+  if (sequence != NULL)
+    return plt_refuse_input (error,
+                             _ ("there are %zu frames, but sequence “%s” has %zu steps. Give one "
+                                "frame for each step."),
+                             n_frames, sequence, n_steps);
+  if (n_frames == 0)
+    return plt_refuse_input (error, _ ("there are no PNG or JPEG files, and no folder or .npy file "
+                                       "is named after a sequence."));
+  return plt_refuse_input (
+      error,
+      _ ("there are %zu frames, but the data has %zu steps. Give one frame for "
+         "each step."),
+      n_frames, n_steps);
+}
+
+static bool
+add_source (Load *load, const char *path, size_t n_steps, const char *sequence, GError **error)
+{
+  GCancellable *cancellable = load->reading->cancellable;
+  g_autoptr (PltFrameSource) source = plt_frame_source_open (path, cancellable, error);
+
+  if (source == NULL || !check_count (plt_frame_source_count (source), n_steps, sequence, error))
+    return blame (path, error);
+  for (size_t i = 0; i < n_steps; i++)
+    {
+      g_autofree char *place = plt_frame_source_place (source, i);
+
+      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+        return false;
+      if (!add_frame (load, source, i, place, error))
+        return blame (place, error);
+    }
+  return true;
+}
+
+/* Returns: (transfer full): the folder or the stack in @folder called @name, or NULL. */
+static char *
+find_own_source (const char *folder, const char *name)
+{
+  g_autofree char *subfolder = g_build_filename (folder, name, NULL);
+  g_autofree char *stack = g_strconcat (subfolder, ".npy", NULL);
+
+  if (name[0] != '\0' && g_file_test (subfolder, G_FILE_TEST_IS_DIR))
+    return g_steal_pointer (&subfolder);
+  return g_file_test (stack, G_FILE_TEST_EXISTS) ? g_steal_pointer (&stack) : NULL;
+}
+
+static const char *
+name_of (const PltTimeline *timeline, size_t sequence)
+{
+  return plt_matrix_label (timeline->steps, timeline->starts[sequence]);
+}
+
+static bool
+add_all (Load *load, const char *path, GError **error)
+{
+  const PltTimeline *timeline = load->timeline;
+  g_autoptr (GPtrArray) sources = g_ptr_array_new_with_free_func (g_free);
+  const char *unmatched = NULL;
+
+  for (size_t s = 0; s < timeline->n_sequences; s++)
+    {
+      char *source = find_own_source (path, name_of (timeline, s));
+
+      if (source != NULL)
+        g_ptr_array_add (sources, source);
+      else if (unmatched == NULL)
+        unmatched = name_of (timeline, s);
+    }
+  if (sources->len == 0)
+    return add_source (load, path, timeline->steps->n_rows, NULL, error);
+  if (unmatched != NULL)
+    {
+      plt_refuse_input (error,
+                        _ ("sequence “%s” has no frames. Add a folder or an .npy file with "
+                           "its name."),
+                        unmatched);
+      return blame (path, error);
+    }
+  for (size_t s = 0; s < timeline->n_sequences; s++)
+    if (!add_source (load, g_ptr_array_index (sources, s),
+                     timeline->starts[s + 1] - timeline->starts[s], name_of (timeline, s), error))
+      return false;
+  return true;
+}
+
+static void
+drop_colours_if_grey (PltFrames *frames)
+{
+  const size_t n_pixels = frames->n_frames * plt_image_n_pixels (frames->shape);
+  uint8_t *pixels = frames->pixels;
+
+  for (size_t i = 0; i < n_pixels * RGB; i += RGB)
+    if (pixels[i] != pixels[i + 1] || pixels[i] != pixels[i + 2])
+      return;
+  for (size_t i = 0; i < n_pixels; i++)
+    pixels[i] = pixels[i * RGB];
+  frames->shape.channels = 1;
+  frames->pixels = g_realloc (pixels, n_pixels);
+}
+
+PltFrames *
+plt_frames_load (const char *path, const PltTimeline *timeline, int32_t max_side,
+                 const PltReading *reading, GError **error)
+{
+  g_auto (Load) load = { timeline, reading, max_side, .frames = g_new0 (PltFrames, 1) };
+
+  if (!add_all (&load, path, error))
+    return NULL;
+  drop_colours_if_grey (load.frames);
+  return g_steal_pointer (&load.frames);
+}
+
+void
+plt_frames_free (PltFrames *frames)
+{
+  g_free (frames->pixels);
+  g_free (frames);
+}
+
+char *
+plt_frames_describe (PltImageShape shape)
+{
+  return g_strdup_printf (shape.channels == 1 ? _ ("%d × %d grey frames")
+                                              : _ ("%d × %d colour frames"),
+                          shape.width, shape.height);
+}

@@ -1,0 +1,37 @@
+/* Camera frames, from folders of PNG or JPEG files and from .npy stacks. */
+#pragma once
+
+#include "backend-autoencoder.h"
+#include "core/kind.h"
+
+typedef struct
+{
+  PltImageShape shape; /* One channel if every frame is grey, else red, green and blue. */
+  size_t n_frames;
+  uint8_t *pixels; /* Frame after frame. */
+} PltFrames;
+
+/* The recording that frames must match, step for step. */
+typedef struct
+{
+  const PltMatrix *steps; /* A row's label is its sequence's name. */
+  size_t n_sequences;
+  const size_t *starts; /* The first step of each sequence, then the number of all steps. */
+} PltTimeline;
+
+/* @path holds the frames of all sequences in a row, or is a folder with a folder or a stack named
+ * after each. Frames are shrunk to a longer side of @max_side.
+ * Returns: (transfer full): a frame for each step, or NULL. Any thread. */
+PltFrames *plt_frames_load (const char *path, const PltTimeline *timeline, int32_t max_side,
+                            const PltReading *reading, GError **error);
+void plt_frames_free (PltFrames *frames);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltFrames, plt_frames_free)
+
+static inline const uint8_t *
+plt_frames_nth (const PltFrames *frames, size_t index)
+{
+  return frames->pixels + index * plt_image_n_values (frames->shape);
+}
+
+/* Returns: (transfer full): "48 × 48 colour frames". */
+char *plt_frames_describe (PltImageShape shape);

@@ -1,0 +1,31 @@
+/* The first phase of a run with camera frames: an autoencoder learns a short code for them, which
+ * then joins the other channels. */
+#pragma once
+
+#include "mtrnn/film.h"
+
+/* Its columns are the iteration and the loss. */
+#define PLT_FRAME_LOSS_MATRIX "frame_loss"
+
+extern const PltParam plt_camera_params[];
+
+typedef struct
+{
+  const PltFrames *frames; /* In. */
+  PltCoder *coder;
+  PltSequences *sequences; /* With the codes. NULL if the job was stopped first. */
+} PltCamera;
+
+/* Opens the job's device, trains on the frames of the sequences that are not held out, and encodes
+ * all of them. A resumed job carries on. Clear @camera whatever the outcome. */
+bool plt_camera_learn (PltCamera *camera, PltJob *job, const PltSequences *sequences,
+                       const bool *is_held_out, GError **error);
+
+/* Gives the job the film of the network's @outputs. */
+bool plt_camera_report (const PltCamera *camera, PltJob *job, const PltSequences *outputs,
+                        GError **error);
+void plt_camera_clear (PltCamera *camera);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltCamera, plt_camera_clear)
+
+/* Writes those of the autoencoder, its losses and the film that the run has. */
+bool plt_camera_write_results (const PltRun *run, const char *folder, GError **error);

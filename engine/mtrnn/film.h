@@ -1,0 +1,48 @@
+/* The frames that a network predicts, beside the real ones: their error, and their place in a run.
+ */
+#pragma once
+
+#include "core/job.h"
+#include "mtrnn/coder.h"
+
+/* Sequences of codes, and the frames that they should decode to. */
+typedef struct
+{
+  const PltSequences *sequences; /* The code is in the last channels. */
+  const PltFrames *real;         /* Or NULL. */
+
+  /* The frames of sequence s are real_starts[s] on; it may have more or fewer steps than that. */
+  const size_t *real_starts;
+} PltFootage;
+
+/* Finds the squared error of the decoded frames, in % of that of the real frames' mean. It is NaN
+ * if there are none, or if they are all alike. */
+bool plt_footage_error (const PltFootage *footage, const PltCoder *coder, double *percent,
+                        GError **error);
+
+/* Gives the job the film, and the error above as the metric `frame_error`. */
+bool plt_footage_report (const PltFootage *footage, const PltCoder *coder, PltJob *job,
+                         GError **error);
+
+/* The frames that a run has kept of one sequence. */
+typedef struct
+{
+  const PltRun *run;
+  PltImageShape shape;
+  size_t first, n_shots;
+} PltFilm;
+
+typedef struct
+{
+  int64_t step;
+  const uint8_t *predicted;
+  const uint8_t *real; /* Or NULL. */
+} PltShot;
+
+/* Has no shots if the run has no such frames. */
+PltFilm plt_film_of (const PltRun *run, size_t sequence);
+const char *plt_film_name (const PltFilm *film);
+PltShot plt_film_shot (const PltFilm *film, size_t index);
+
+/* Writes predicted_frames.npy and frames.csv, which says what is in it, if the run has a film. */
+bool plt_film_write (const PltRun *run, const char *folder, GError **error);

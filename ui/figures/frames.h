@@ -1,0 +1,19 @@
+/* The figures of camera frames, for the runs that train a network and those that use one. */
+#pragma once
+
+#include "figures/presenter.h"
+
+PltFigure *plt_frame_loss_figure (const PltRun *run, size_t item);
+
+/* Evenly spaced steps of a sequence, with the predicted frames over the real ones. */
+PltFigure *plt_film_strip_figure (const PltRun *run, size_t sequence);
+
+size_t plt_film_count_shots (const PltRun *run, size_t sequence);
+PltFigure *plt_film_shot_figure (const PltRun *run, size_t sequence, size_t shot);
+
+#define PLT_FILM_FIGURE_SPEC                                                                       \
+  {                                                                                                \
+    .key = "frames", .label = N_ ("Frames"), .page = PLT_PAGE_RESULTS, .per_item = true,           \
+    .build = plt_film_strip_figure, .count_steps = plt_film_count_shots,                           \
+    .build_step = plt_film_shot_figure,                                                            \
+  }
