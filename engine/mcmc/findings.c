@@ -1,7 +1,5 @@
 #include "mcmc/findings.h"
 
-#include "core/format.h"
-
 #include <glib/gi18n.h>
 
 #define HIGH_RHAT 1.01
@@ -9,6 +7,10 @@
 #define ESS_PER_CHAIN 100
 #define MIN_ESS 200
 #define MIN_TAUS 50
+#define MAX_SETTLED_BATCH_C 3
+
+/* A chain is astray if it makes nine tenths of the scatter of the chains' means. */
+#define MIN_ASTRAY_SHARE 0.9
 
 /* Walkers are not independent chains: their R-hat and ESS only show gross trouble. */
 static bool
@@ -59,15 +61,67 @@ plt_study_shortfall (const PltStudy *study, size_t variable)
                fmax (tau_shortfall (study, plt_study_finding (study, variable)), 1));
 }
 
-static PltProblem
-find_mixing_problem (const PltStudy *study, const double *summary, const double *finding)
+static double
+of_chain (const double *by_chain, size_t chain, size_t column)
 {
+  return by_chain[chain * PLT_N_BY_CHAIN_COLUMNS + column];
+}
+
+/* Each of these returns a chain's number, or 0. */
+static size_t
+find_stuck_chain (const PltStudy *study, const double *by_chain)
+{
+  for (size_t chain = 0; by_chain != NULL && chain < study->n_chains; chain++)
+    if (of_chain (by_chain, chain, PLT_BY_CHAIN_SD) == 0)
+      return plt_draws_chain_number (study->draws, chain);
+  return 0;
+}
+
+static size_t
+find_chain_astray (const PltStudy *study, const double *by_chain)
+{
+  const double m = (double) study->n_chains;
+  double centre = 0, scatter = 0;
+
+  for (size_t chain = 0; chain < study->n_chains; chain++)
+    centre += of_chain (by_chain, chain, PLT_BY_CHAIN_MEAN) / m;
+  for (size_t chain = 0; chain < study->n_chains; chain++)
+    scatter += pow (of_chain (by_chain, chain, PLT_BY_CHAIN_MEAN) - centre, 2);
+  for (size_t chain = 0; chain < study->n_chains && m > 2; chain++)
+    {
+      const double distance = fabs (of_chain (by_chain, chain, PLT_BY_CHAIN_MEAN) - centre);
+
+      if (distance * distance * m / (m - 1) > MIN_ASTRAY_SHARE * scatter
+          && distance > of_chain (by_chain, chain, PLT_BY_CHAIN_SD) / 2)
+        return plt_draws_chain_number (study->draws, chain);
+    }
+  return 0;
+}
+
+/* Sokal's window closes early on a slow motion under fast noise, which the batches do show. */
+static bool
+has_every_chain_settled (const PltStudy *study, const double *by_chain)
+{
+  for (size_t chain = 0; by_chain != NULL && chain < study->n_chains; chain++)
+    if (!(MIN_TAUS * of_chain (by_chain, chain, PLT_BY_CHAIN_TAU)
+              <= (double) study->kept[chain].length
+          && of_chain (by_chain, chain, PLT_BY_CHAIN_BATCH_C) < MAX_SETTLED_BATCH_C))
+      return false;
+  return by_chain != NULL && study->n_chains > 1;
+}
+
+static PltProblem
+find_mixing_problem (const PltStudy *study, size_t variable, const double *by_chain)
+{
+  const double *summary = plt_matrix_row (study->summary, variable);
+  const double *finding = plt_study_finding (study, variable);
   const double rhat = summary[PLT_SUMMARY_RHAT];
 
-  if (isinf (rhat) || (rhat > SEVERE_RHAT && finding[PLT_FINDING_STUCK_CHAIN] > 0))
+  if (isinf (rhat) || (rhat > SEVERE_RHAT && find_stuck_chain (study, by_chain) > 0))
     return PLT_PROBLEM_STUCK;
   if (rhat > SEVERE_RHAT)
-    return PLT_PROBLEM_SEVERE_RHAT;
+    return has_every_chain_settled (study, by_chain) ? PLT_PROBLEM_SETTLED_APART
+                                                     : PLT_PROBLEM_SEVERE_RHAT;
   if (isinf (summary[PLT_SUMMARY_LOWEST]) || isinf (summary[PLT_SUMMARY_HIGHEST]))
     return PLT_PROBLEM_INFINITE;
   if (rhat_shortfall (study, summary) > 1)
@@ -84,7 +138,7 @@ find_mixing_problem (const PltStudy *study, const double *summary, const double 
 }
 
 static PltProblem
-find_problem (const PltStudy *study, size_t variable)
+find_problem (const PltStudy *study, size_t variable, const double *by_chain)
 {
   const double *summary = plt_matrix_row (study->summary, variable);
 
@@ -96,22 +150,32 @@ find_problem (const PltStudy *study, size_t variable)
     return PLT_PROBLEM_CONSTANT;
   if (study->shortest < PLT_MIN_DRAWS_FOR_ESS && study->weights == NULL)
     return PLT_PROBLEM_TOO_FEW_DRAWS;
-  return find_mixing_problem (study, summary, plt_study_finding (study, variable));
+  return find_mixing_problem (study, variable, by_chain);
 }
 
-/* Warnings rank by their problem, and within one by how far the variable is from passing. */
-void
-plt_study_judge (const PltStudy *study, size_t variable)
+/* Warnings rank by their problem, then parameters first, then by the distance from passing. */
+static double
+weigh_concern (const PltStudy *study, size_t variable, PltProblem problem)
 {
-  const PltProblem problem = find_problem (study, variable);
+  const bool is_parameter = plt_draws_variable (study->draws, variable)->role == PLT_ROLE_PARAMETER;
+
+  if (problem >= PLT_PROBLEM_TOO_FEW_DRAWS)
+    return problem + (is_parameter + 1 - 1 / plt_study_shortfall (study, variable)) / 3;
+  return problem == PLT_PROBLEM_CONSTANT || problem == PLT_PROBLEM_PROPOSAL ? -1 : 0;
+}
+
+void
+plt_study_judge (const PltStudy *study, size_t variable, const double *by_chain)
+{
+  const PltProblem problem = find_problem (study, variable, by_chain);
   double *finding = plt_study_finding (study, variable);
 
   finding[PLT_FINDING_PROBLEM] = problem;
-  if (problem >= PLT_PROBLEM_TOO_FEW_DRAWS)
-    finding[PLT_FINDING_CONCERN] = problem + 1 - 1 / plt_study_shortfall (study, variable);
-  else
-    finding[PLT_FINDING_CONCERN] =
-        problem == PLT_PROBLEM_CONSTANT || problem == PLT_PROBLEM_PROPOSAL ? -1 : 0;
+  finding[PLT_FINDING_CONCERN] = weigh_concern (study, variable, problem);
+  finding[PLT_FINDING_ODD_CHAIN] =
+      (double) (problem == PLT_PROBLEM_STUCK           ? find_stuck_chain (study, by_chain)
+                : problem == PLT_PROBLEM_SETTLED_APART ? find_chain_astray (study, by_chain)
+                                                       : 0);
 }
 
 char *
@@ -130,12 +194,14 @@ plt_finding_describe (const double *finding)
     [PLT_PROBLEM_INFINITE] = N_ ("Has infinities"),
     [PLT_PROBLEM_NAN] = N_ ("Has NaN"),
     [PLT_PROBLEM_SEVERE_RHAT] = N_ ("Not mixed"),
+    [PLT_PROBLEM_SETTLED_APART] = N_ ("Chains settled apart"),
     [PLT_PROBLEM_STUCK] = N_ ("Stuck"),
   };
   const size_t problem = (size_t) finding[PLT_FINDING_PROBLEM];
 
-  if (problem == PLT_PROBLEM_STUCK && finding[PLT_FINDING_STUCK_CHAIN] > 0)
-    return g_strdup_printf (_ ("Chain %s is stuck"),
-                            plt_format_exact (finding[PLT_FINDING_STUCK_CHAIN]).text);
+  if (finding[PLT_FINDING_ODD_CHAIN] > 0)
+    return g_strdup_printf (problem == PLT_PROBLEM_STUCK ? _ ("Chain %zu is stuck")
+                                                         : _ ("Chain %zu is astray"),
+                            (size_t) finding[PLT_FINDING_ODD_CHAIN]);
   return g_strdup (problem < PLT_N_PROBLEMS ? _ (descriptions[problem]) : "");
 }

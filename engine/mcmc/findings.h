@@ -3,8 +3,9 @@
 
 #include "mcmc/study.h"
 
-/* Sets the problem and the concern of the variable's finding, from the rest of what is known. */
-void plt_study_judge (const PltStudy *study, size_t variable);
+/* Sets the problem, the concern and the odd chain of the variable's finding. @by_chain is its rows
+ * of PLT_MCMC_BY_CHAIN, or NULL while they are not known. */
+void plt_study_judge (const PltStudy *study, size_t variable, const double *by_chain);
 
 double plt_required_ess (const PltStudy *study);
 

@@ -34,7 +34,7 @@ static const PltParam params[] = {
   {
       .key = "skip-chains",
       .label = N_ ("Chains to leave out"),
-      .help = N_ ("Their numbers, such as 2 or 1,3-5"),
+      .help = N_ ("The numbers of chains to leave out, such as 2 or 1,3-5"),
       .type = PLT_PARAM_TEXT,
       .group = PLT_GROUP_READING,
       .automatic = N_ ("none"),
@@ -44,7 +44,7 @@ static const PltParam params[] = {
   {
       .key = "variables",
       .label = N_ ("Variables"),
-      .help = N_ ("The only ones to check, between commas; * stands for any text"),
+      .help = N_ ("The only variables to check, between commas; * stands for any text"),
       .type = PLT_PARAM_TEXT,
       .group = PLT_GROUP_READING,
       .automatic = N_ ("all"),
@@ -53,7 +53,7 @@ static const PltParam params[] = {
   {
       .key = "skip-variables",
       .label = N_ ("Variables to leave out"),
-      .help = N_ ("Their names, between commas; * stands for any text"),
+      .help = N_ ("Variables to leave out, between commas; * stands for any text"),
       .type = PLT_PARAM_TEXT,
       .group = PLT_GROUP_READING,
       .automatic = N_ ("none"),
@@ -79,7 +79,7 @@ static const PltParam params[] = {
   {
       .key = "corner",
       .label = N_ ("Corner plot"),
-      .help = N_ ("Up to eight variables for it, between commas"),
+      .help = N_ ("Up to eight variables for the corner plot, between commas"),
       .type = PLT_PARAM_TEXT,
       .group = PLT_GROUP_ADVANCED,
       .automatic = N_ ("the five of most concern"),

@@ -41,9 +41,9 @@ enum
 enum
 {
   PLT_FINDING_PROBLEM,
-  PLT_FINDING_CONCERN,     /* Above 0 for a warning; the higher, the worse. */
-  PLT_FINDING_TAU,         /* Sokal's, from the chains' mean autocorrelation. */
-  PLT_FINDING_STUCK_CHAIN, /* The number of the first chain that never moves, or 0. */
+  PLT_FINDING_CONCERN,   /* Above 0 for a warning; the higher, the worse. */
+  PLT_FINDING_TAU,       /* Sokal's, from the chains' mean autocorrelation. */
+  PLT_FINDING_ODD_CHAIN, /* The number of the one chain that is stuck or astray, or 0. */
   PLT_FINDING_IS_PARAMETER,
   PLT_N_FINDING_COLUMNS
 };
@@ -62,6 +62,7 @@ typedef enum
   PLT_PROBLEM_HIGH_RHAT,
   PLT_PROBLEM_INFINITE,
   PLT_PROBLEM_NAN,
+  PLT_PROBLEM_SETTLED_APART, /* Each chain mixes well, in a place of its own. */
   PLT_PROBLEM_SEVERE_RHAT,
   PLT_PROBLEM_STUCK,
   PLT_N_PROBLEMS

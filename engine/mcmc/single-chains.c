@@ -202,24 +202,22 @@ batch_chains (PltStudy *study, Results *results, GError **error)
   return plt_study_sweep (study, &sweep, error);
 }
 
+/* The sum can fall to 0 or below in a chain that alternates, or has only a few draws. */
+static void
+drop_if_meaningless (double *tau, size_t n_draws)
+{
+  if (*tau <= 0 || n_draws < PLT_MIN_DRAWS_FOR_ESS)
+    *tau = NAN;
+}
+
 static void
 judge_again (const PltStudy *study, const Results *results, size_t variable)
 {
-  double *finding = plt_study_finding (study, variable);
-
-  /* The sum can fall to 0 or below in a chain that alternates, or has only a few draws. */
-  if (finding[PLT_FINDING_TAU] <= 0 || study->shortest < PLT_MIN_DRAWS_FOR_ESS)
-    finding[PLT_FINDING_TAU] = NAN;
-  for (size_t chain = study->n_chains; chain-- > 0;)
-    {
-      double *row = row_of (results, study, variable, chain);
-
-      if (row[PLT_BY_CHAIN_TAU] <= 0 || study->kept[chain].length < PLT_MIN_DRAWS_FOR_ESS)
-        row[PLT_BY_CHAIN_TAU] = NAN;
-      if (row[PLT_BY_CHAIN_SD] == 0)
-        finding[PLT_FINDING_STUCK_CHAIN] = (double) plt_draws_chain_number (study->draws, chain);
-    }
-  plt_study_judge (study, variable);
+  drop_if_meaningless (&plt_study_finding (study, variable)[PLT_FINDING_TAU], study->shortest);
+  for (size_t chain = 0; chain < study->n_chains; chain++)
+    drop_if_meaningless (&row_of (results, study, variable, chain)[PLT_BY_CHAIN_TAU],
+                         study->kept[chain].length);
+  plt_study_judge (study, variable, row_of (results, study, variable, 0));
 }
 
 static void

@@ -138,8 +138,8 @@ add_variable (PltStudy *study, size_t variable, const double *summary)
     row[PLT_SUMMARY_ESS_BULK] = study->weighted_size;
   finding[PLT_FINDING_IS_PARAMETER] = names->role == PLT_ROLE_PARAMETER;
   finding[PLT_FINDING_TAU] = NAN;
-  finding[PLT_FINDING_STUCK_CHAIN] = 0;
-  plt_study_judge (study, variable);
+
+  plt_study_judge (study, variable, NULL);
 }
 
 static bool

@@ -36,7 +36,11 @@ tally_variable (const PltStudy *study, size_t variable, Tally *tally)
   tally->min_ess_bulk = fmin (tally->min_ess_bulk, summary[PLT_SUMMARY_ESS_BULK]);
   tally->min_ess_tail = fmin (tally->min_ess_tail, summary[PLT_SUMMARY_ESS_TAIL]);
   tally->max_tau = fmax (tally->max_tau, finding[PLT_FINDING_TAU]);
-  tally->shortfall = fmax (tally->shortfall, plt_study_shortfall (study, variable));
+
+  /* More draws do nothing for these. */
+  if (finding[PLT_FINDING_PROBLEM] != PLT_PROBLEM_SETTLED_APART
+      && finding[PLT_FINDING_PROBLEM] != PLT_PROBLEM_STUCK)
+    tally->shortfall = fmax (tally->shortfall, plt_study_shortfall (study, variable));
 }
 
 static Tally
@@ -105,14 +109,16 @@ sampler_advice (const Tally *tally)
                                       : _ ("raise the maximum tree depth");
 }
 
+/* Of the variables with the problem and the odd chain of the finding @model, if there is one. */
 static double
-concern_if_alike (const PltStudy *study, size_t variable, const void *problem)
+concern_if_alike (const PltStudy *study, size_t variable, const void *model)
 {
-  const double *finding = plt_study_finding (study, variable);
+  const double *finding = plt_study_finding (study, variable),
+               *like = model != NULL ? model : finding;
+  const bool is_alike = finding[PLT_FINDING_PROBLEM] == like[PLT_FINDING_PROBLEM]
+                        && finding[PLT_FINDING_ODD_CHAIN] == like[PLT_FINDING_ODD_CHAIN];
 
-  return problem == NULL || finding[PLT_FINDING_PROBLEM] == *(const double *) problem
-             ? finding[PLT_FINDING_CONCERN]
-             : NAN;
+  return is_alike ? finding[PLT_FINDING_CONCERN] : NAN;
 }
 
 /* Returns: (transfer full): "a, b, c and 4 more", of the variables that have the problem of @worst.
@@ -120,8 +126,7 @@ concern_if_alike (const PltStudy *study, size_t variable, const void *problem)
 static char *
 name_alike (const PltStudy *study, const double *worst)
 {
-  g_autoptr (GArray) alike =
-      plt_study_rank (study, SIZE_MAX, concern_if_alike, &worst[PLT_FINDING_PROBLEM]);
+  g_autoptr (GArray) alike = plt_study_rank (study, SIZE_MAX, concern_if_alike, worst);
   GString *names = g_string_new (NULL);
 
   for (size_t i = 0; i < MIN (alike->len, MAX_NAMED); i++)
@@ -144,15 +149,20 @@ state_problem (const PltStudy *study, size_t variable)
   const double *summary = plt_matrix_row (study->summary, variable);
   const double *finding = plt_study_finding (study, variable);
   const PltNumberText rhat = plt_format_rounded (summary[PLT_SUMMARY_RHAT], 3);
+  const size_t odd_chain = (size_t) finding[PLT_FINDING_ODD_CHAIN];
   g_autofree char *names = name_alike (study, finding);
+
+  if (odd_chain > 0 && finding[PLT_FINDING_PROBLEM] == PLT_PROBLEM_STUCK)
+    return g_strdup_printf (_ ("Not converged: chain %zu never moves in %s"), odd_chain, names);
+  if (odd_chain > 0)
+    return g_strdup_printf (
+        _ ("Not converged: chain %zu disagrees with the others on %s (R-hat %s)"), odd_chain, names,
+        rhat.text);
 
   switch ((PltProblem) finding[PLT_FINDING_PROBLEM])
     {
     case PLT_PROBLEM_STUCK:
-      if (finding[PLT_FINDING_STUCK_CHAIN] > 0)
-        return g_strdup_printf (_ ("Not converged: chain %s never moves in %s"),
-                                plt_format_exact (finding[PLT_FINDING_STUCK_CHAIN]).text, names);
-      G_GNUC_FALLTHROUGH;
+    case PLT_PROBLEM_SETTLED_APART:
     case PLT_PROBLEM_SEVERE_RHAT:
       return g_strdup_printf (
           study->n_chains > 1 ? _ ("Not converged: the chains disagree on %s (R-hat %s)")
@@ -191,6 +201,9 @@ advise (const PltStudy *study, PltProblem problem, const Tally *tally)
     return g_strdup (_ ("mend the model, or leave out what is not finite"));
   if (problem == PLT_PROBLEM_TOO_FEW_DRAWS)
     return g_strdup (_ ("let the sampler run, or leave that chain out"));
+  if (problem == PLT_PROBLEM_SETTLED_APART)
+    return g_strdup (_ (
+        "each chain has settled, so look for separate modes, as more draws are unlikely to help"));
   if (problem == PLT_PROBLEM_STUCK || isnan (n_more))
     return g_strdup (_ ("check the starting point and the step size, and sample again"));
   if (tally->n_divergent > 0)
@@ -199,7 +212,7 @@ advise (const PltStudy *study, PltProblem problem, const Tally *tally)
     return g_strdup_printf (_ ("try a burn-in of %.0f %%, or else run about %s more draws a chain"),
                             100 * study->suggested_burn_in, more.text);
   if (problem == PLT_PROBLEM_SEVERE_RHAT)
-    return g_strdup_printf (_ ("look in the traces for drift or separate modes, and run at least "
+    return g_strdup_printf (_ ("look for drift in the traces, and run roughly "
                                "%s more draws a chain"),
                             more.text);
   return g_strdup_printf (_ ("run about %s more draws a chain"), more.text);

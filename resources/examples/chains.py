@@ -11,15 +11,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 NAMES = ["position", "width", "height", "background", "slope"]
-STEPS = [0.12, 0.12, 0.9, 0.25, 0.09]
+STEPS = [0.06, 0.1, 0.8, 0.25, 0.09]
 STARTS = [
-    [3.0, 1.4, 1.0, 6.0, 0.6],
+    [2.2, 1.4, 1.0, 6.0, 0.6],
     [4.6, 0.3, 9.0, -1.0, -0.5],
     [3.4, 0.9, 8.0, 4.5, -0.9],
     [7.8, 0.4, 3.0, 0.5, 0.4],
 ]
-N_DRAWS = 1000
-SWEEPS_PER_DRAW = 3
+N_DRAWS = 2000
 NOISE = 1.0
 
 Spectrum = list[tuple[float, float]]
@@ -52,9 +51,9 @@ def sample(start: list[float], spectrum: Spectrum, rng: random.Random) -> Iterat
     state, density = start, log_posterior(start, spectrum)
     for _ in range(N_DRAWS):
         yield [*state, density]
-        for i in list(range(len(state))) * SWEEPS_PER_DRAW:
+        for i, step in enumerate(STEPS):
             proposal = state.copy()
-            proposal[i] += rng.gauss(0, STEPS[i])
+            proposal[i] += rng.gauss(0, step)
             proposed = log_posterior(proposal, spectrum)
             if proposed - density > -rng.expovariate(1):
                 state, density = proposal, proposed

@@ -117,8 +117,14 @@ plt_mcmc_density (const PltRun *run, size_t variable)
             (PltHistogramSpec){ .name = name, .colour = plt_mcmc_chain_colour (run, chain) });
       }
   if (summary[PLT_SUMMARY_HDI_LOW] < summary[PLT_SUMMARY_HDI_HIGH])
-    plt_panel_add_span (panel, PLT_AXIS_X, summary[PLT_SUMMARY_HDI_LOW],
-                        summary[PLT_SUMMARY_HDI_HIGH], _ ("90 % HDI"));
+    plt_panel_add_intervals (
+        panel, &(PltIntervalsSpec){ .name = _ ("90 % HDI"),
+                                    .n_points = 1,
+                                    .low = { .first = summary[PLT_SUMMARY_HDI_LOW] },
+                                    .high = { .first = summary[PLT_SUMMARY_HDI_HIGH] },
+                                    .colour = PLT_COLOUR_NEUTRAL,
+                                    .horizontal = true,
+                                    .thick = true });
   note_what_is_outside (figure, plt_detail_marginal (pooled, (size_t) row));
   return figure;
 }
@@ -139,9 +145,9 @@ static void
 add_rank_panel (PltFigure *figure, const PltRun *run, size_t chain, const double *relative)
 {
   g_autofree char *name = plt_mcmc_chain_name (run, chain);
-  PltPanel *panel = plt_figure_add_panel (
-      figure, NULL, &(PltAxisSpec){ .title = _ ("Rank among all draws (%)"), .shared = true },
-      &(PltAxisSpec){ .title = _ ("Relative frequency"), .shared = true });
+  PltPanel *panel =
+      plt_figure_add_panel (figure, NULL, &(PltAxisSpec){ .title = _ ("Rank (%)"), .shared = true },
+                            &(PltAxisSpec){ .title = _ ("Relative frequency"), .shared = true });
 
   plt_panel_add_histogram (panel,
                            &(PltHistogramSpec){ .name = name,
@@ -167,8 +173,7 @@ add_rank_map (PltFigure *figure, const PltRun *run, const double *relative)
 
   PltPanel *panel = plt_figure_add_panel (
       figure, NULL,
-      &(PltAxisSpec){ .title = _ ("Rank among all draws (up to %)"),
-                      .labels = (const char *const *) percentages },
+      &(PltAxisSpec){ .title = _ ("Rank (up to %)"), .labels = (const char *const *) percentages },
       &(PltAxisSpec){ .title = _ ("Chain"), .labels = (const char *const *) numbers });
   plt_panel_add_heat_map (panel, &(PltHeatMapSpec){ .name = _ ("Relative frequency"),
                                                     .n_rows = n_chains,
@@ -188,7 +193,7 @@ plt_mcmc_ranks (const PltRun *run, size_t variable)
     return NULL;
 
   const bool is_crowd = n_chains > PLT_MAX_NAMED_CHAINS;
-  const size_t n_columns = is_crowd ? 1 : n_chains <= 4 ? n_chains : (n_chains + 1) / 2;
+  const size_t n_columns = is_crowd ? 1 : n_chains <= 3 ? n_chains : (n_chains + 1) / 2;
   g_autofree double *relative = relative_ranks (ranks, (size_t) row, n_chains);
   PltFigure *figure = plt_mcmc_figure_new (run, variable, _ ("Ranks of %s"), n_columns);
 
@@ -197,6 +202,8 @@ plt_mcmc_ranks (const PltRun *run, size_t variable)
   else
     for (size_t chain = 0; chain < n_chains; chain++)
       add_rank_panel (figure, run, chain, relative + chain * PLT_N_RANK_BINS);
-  plt_figure_set_note (figure, _ ("Chains that have mixed are level at 1."));
+  plt_figure_set_note (
+      figure,
+      _ ("Ranks are among the draws of all chains. Chains that have mixed are level at 1."));
   return figure;
 }

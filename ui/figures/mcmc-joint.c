@@ -5,6 +5,8 @@
 /* With fewer draws than this to a cell, a region would be specks of noise. */
 #define DRAWS_PER_CELL 4
 
+#define AXIS_MARGIN 0.05
+
 PltFigure *
 plt_mcmc_correlation (const PltRun *run, size_t unused)
 {
@@ -47,10 +49,11 @@ static PltAxisSpec
 axis_of (const Corner *corner, size_t place)
 {
   const PltInterval range = plt_detail_marginal (corner->marginals, place)->range;
+  const double margin = AXIS_MARGIN * (range.high - range.low);
 
   return (PltAxisSpec){ .title = plt_mcmc_label (corner->run,
                                                  plt_detail_variable (corner->marginals, place)),
-                        .must_show = { range.low, range.high },
+                        .must_show = { range.low - margin, range.high + margin },
                         .shared = true };
 }
 
@@ -132,7 +135,7 @@ plt_mcmc_corner (const PltRun *run, size_t unused)
       for (size_t x = y + 1; x < n; x++)
         plt_figure_skip_cell (corner.figure);
     }
-  plt_mcmc_set_note (corner.figure, _ ("From histograms of %zu bins an axis."),
+  plt_mcmc_set_note (corner.figure, _ ("The regions are from histograms of %zu bins an axis."),
                      PLT_N_BINS / corner.n_merged);
   return corner.figure;
 }

@@ -94,7 +94,12 @@ plt_mcmc_growth (const PltRun *run, size_t variable)
                                                .y = { .values = points + 1 + i, .stride = 3 },
                                                .colour = i,
                                                .marked = true });
-  plt_panel_add_span (panel, PLT_AXIS_Y, 0, required, _ ("Too few"));
+  plt_panel_add_line (panel, &(PltLineSpec){ .name = _ ("Needed"),
+                                             .n_points = 2,
+                                             .x = { .step = points[growth->n_columns - 4] },
+                                             .y = { .first = required },
+                                             .colour = PLT_COLOUR_NEUTRAL,
+                                             .dashed = true });
   plt_figure_set_note (figure, _ ("In chains that mix, it grows in proportion to the draws."));
   return figure;
 }

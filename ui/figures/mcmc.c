@@ -42,13 +42,19 @@ format_location (const double *summary, PltSummaryColumn column)
 
   return plt_format_rounded (
       summary[column],
-      DIGITS + (isfinite (more) ? (int32_t) CLAMP (more, 0, DBL_DECIMAL_DIG - DIGITS) : 0));
+      DIGITS
+          + (isfinite (more) ? (int32_t) CLAMP (more, 1 - DIGITS, DBL_DECIMAL_DIG - DIGITS) : 0));
 }
 
+/* What matters is the third decimal. */
 static PltNumberText
 format_rhat (double rhat)
 {
-  return plt_format_rounded (rhat, rhat < 1 ? DIGITS : DIGITS + 1);
+  PltNumberText number = plt_format_rounded (rhat, DIGITS);
+
+  if (rhat < 100)
+    g_ascii_formatd (number.text, sizeof number.text, "%.3f", rhat);
+  return number;
 }
 
 static char *
