@@ -1,1 +1,9 @@
-suites += {'mcmc-kernels': files('kernels.c', 'plain.c')}
+mcmc_test_sources = files('made-up.c', 'outputs.c', 'plain.c')
+suites += {
+  'mcmc-figures': files('figures.c') + mcmc_test_sources,
+  'mcmc-job': files('job.c') + mcmc_test_sources,
+  'mcmc-kernels': files('kernels.c', 'plain.c'),
+  'mcmc-live': files('live.c') + mcmc_test_sources,
+  'mcmc-reference': files('reference.c') + mcmc_test_sources,
+  'mcmc-verdict': files('verdict.c') + mcmc_test_sources,
+}

@@ -82,13 +82,17 @@ plt_test_add (const TTest *test, int32_t n_cases)
     run_cases (test, NULL, n_cases, NULL);
 }
 
+static bool
+has_real_data (void)
+{
+  return g_file_test (plt_test_shared_path ("data"), G_FILE_TEST_IS_DIR);
+}
+
 void
 plt_test_add_with_real_data (const TTest *test, int32_t n_cases)
 {
-  const bool present = g_file_test (plt_test_shared_path ("data"), G_FILE_TEST_IS_DIR);
-
   if (!wants_gpu_alone ())
-    run_cases (test, NULL, n_cases, present ? NULL : "the real data is absent");
+    run_cases (test, NULL, n_cases, has_real_data () ? NULL : "the real data is absent");
 }
 
 /* Takes @device, which is NULL if it is absent. */
@@ -135,6 +139,19 @@ const char *
 plt_test_device_key (void)
 {
   return plt_test_device ()->id;
+}
+
+void
+plt_test_add_for_jobs (const TTest *test, int32_t n_cases, bool needs_real_data)
+{
+  if (needs_real_data && !has_real_data ())
+    {
+      run_cases (test, NULL, n_cases, "the real data is absent");
+      return;
+    }
+  if (!wants_gpu_alone ())
+    run_on (plt_cpu_open (plt_cpu_best_isa (), N_TEST_THREADS), "cpu", test, n_cases, NULL);
+  plt_test_add_on_gpu (test, n_cases);
 }
 
 int

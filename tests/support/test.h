@@ -21,6 +21,9 @@ void plt_test_add_on_gpu (const TTest *test, int32_t n_cases);
 /* Skipped unless the folder of real files is there. */
 void plt_test_add_with_real_data (const TTest *test, int32_t n_cases);
 
+/* For whole jobs, which pick their own instruction set: once on the CPU and once on the GPU. */
+void plt_test_add_for_jobs (const TTest *test, int32_t n_cases, bool needs_real_data);
+
 /* The device of the running test, and the value of --device that names it. */
 PltDevice *plt_test_device (void);
 const char *plt_test_device_key (void);
