@@ -136,12 +136,14 @@ plt_cell_at (const char *start, char delimiter, size_t index)
 char *
 plt_cell_text (PltCell cell)
 {
-  char *text = g_malloc (cell.end - cell.start + 1), *out = text;
+  g_autofree char *text = g_malloc (cell.end - cell.start + 1);
+  char *out = text;
 
   for (const char *at = cell.start; at < cell.end; at += cell.quoted && *at == '"' ? 2 : 1)
     *out++ = *at;
   *out = '\0';
-  return text;
+  return g_str_is_ascii (text) ? g_steal_pointer (&text)
+                               : g_utf8_normalize (text, -1, G_NORMALIZE_NFC);
 }
 
 static bool

@@ -51,6 +51,9 @@ static const Case cases[] = {
   { .files = { "a.csv", "chain,draw\n1,5\n" }, NULL, "no column holds the draws" },
 
   /* CmdStan. */
+  { .files = { "a", STAN ("") "lp__,x\n(1),5\n(2),4\n" },
+    NULL,
+    "line 4, column 1 (lp__): “(1)” is not" },
   { .files = { "a", STAN ("# save_warmup = 0\n# num_warmup = 2\n") STAN_ROWS },
     "CmdStan CSV",
     "lp__|weight/-1 -2 -3 -4|9 8 7 6" },

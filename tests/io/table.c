@@ -59,6 +59,7 @@ static const Form forms[] = {
   { .text = "name,x\n\"a, \"\"b\"\"\",1\n\"two\nlines\",2\n5\" disk,3\nSample #4,4\n",
     .rendered = "name|x/a, \"b\"|1/two\nlines|2/5\" disk|3/Sample #4|4" },
   { .text = "gène,μ\n細胞,1\nÅ,2\n", .rendered = "gène|μ/細胞|1/Å|2" },
+  { .text = "ge\u0300ne,x\na,1\n", .rendered = "g\u00e8ne|x/a|1" },
   { .text = "g\xe8ne,x\n\x80,1\nb,2\n", .rendered = "gène|x/€|1/b|2",
     .settings = { "encoding", "Windows-1252" } },
   { .text = "a,b\nNA,1\nNaN,inf\n,-Infinity\n#N/A,2\n1,n/a\n",

@@ -56,6 +56,16 @@ check_method (const PltTable *table, GError **error)
                            table->name, excerpt);
 }
 
+/* Stan writes no text, so a column of it is damage. */
+static bool
+require_numbers (const PltTable *table, GError **error)
+{
+  for (size_t i = table->n_label_columns; i < table->n_columns; i++)
+    if (!plt_table_require_numbers (table, i, true, error))
+      return false;
+  return true;
+}
+
 static size_t
 count_warmup_rows (const PltTable *table)
 {
@@ -92,7 +102,7 @@ read_cmdstan (PltChainFile *file, GError **error)
   PltChainColumns *columns = &file->columns;
 
   columns->has_free_names = true;
-  if (!check_method (table, error)
+  if (!check_method (table, error) || !require_numbers (table, error)
       || !plt_chain_columns_add_table (columns, table, file->reading, error))
     return false;
   for (size_t i = 0; i < columns->variables->len; i++)

@@ -12,7 +12,7 @@
 static char *
 rewrite (const char *path, const char *pattern, const char *replacement)
 {
-  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_RAW, 0, NULL);
+  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
 
   if (!g_regex_match (regex, path, 0, NULL))
     return NULL;

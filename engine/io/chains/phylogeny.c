@@ -4,24 +4,18 @@
 #include <glib/gi18n.h>
 
 static bool
-starts_with_column (const PltTable *table, const char *name)
-{
-  return plt_table_find_column (table, name) == (ptrdiff_t) table->n_label_columns;
-}
-
-static bool
 has_column (const PltTable *table, const char *name)
 {
   return plt_table_find_column (table, name) >= 0;
 }
 
-/* Many a table starts with a column of samples. */
+/* Many a table has a column of samples. */
 static bool
 is_beast (const PltChainFile *file)
 {
   const PltTable *table = file->table;
 
-  return (starts_with_column (table, "Sample") || starts_with_column (table, "state"))
+  return (has_column (table, "Sample") || has_column (table, "state"))
          && (has_column (table, "posterior") || has_column (table, "joint")
              || has_column (table, "likelihood")
              || (table->comments->len > 0 && strstr (table->comments->pdata[0], "BEAST") != NULL));
@@ -30,7 +24,7 @@ is_beast (const PltChainFile *file)
 static bool
 is_mrbayes (const PltChainFile *file)
 {
-  return starts_with_column (file->table, "Gen")
+  return has_column (file->table, "Gen")
          && (has_column (file->table, "LnL") || has_column (file->table, "lnLike"));
 }
 
