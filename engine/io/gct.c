@@ -75,9 +75,9 @@ plt_find_gct_layout (PltTableLoad *load, GError **error)
   if (!read_counts (shape, source->delimiter, minor_version (&source->text) == '2' ? 2 : N_COUNTS,
                     counts))
     return plt_refuse_input (error,
-                             _("line %jd of a GCT file must give its numbers of rows and columns. "
-                               "Add them, or remove line 1 to read it as a plain table."),
-                                (intmax_t) shape.line);
+                             _ ("line %jd of a GCT file must give its numbers of rows and columns. "
+                                "Add them, or remove line 1 to read it as a plain table."),
+                             (intmax_t) shape.line);
 
   layout->header = take_record (&next, source->delimiter);
   layout->n_declared_rows = counts[ROWS];
@@ -88,17 +88,18 @@ plt_find_gct_layout (PltTableLoad *load, GError **error)
 
   const size_t n_names = plt_outline (layout->header, source->delimiter).n_used;
   if (n_names != layout->n_columns)
-    return plt_refuse_input (
-        error, _("line %jd declares %zu columns of data, but the header on line %jd "
-                               "has %zu. Correct the one that is wrong."),
-                  (intmax_t) shape.line, (size_t) counts[COLUMNS], (intmax_t) layout->header.line,
-                  n_names - MIN (n_names, layout->n_label_columns));
+    return plt_refuse_input (error,
+                             _ ("line %jd declares %zu columns of data, but the header on line %jd "
+                                "has %zu. Correct the one that is wrong."),
+                             (intmax_t) shape.line, (size_t) counts[COLUMNS],
+                             (intmax_t) layout->header.line,
+                             n_names - MIN (n_names, layout->n_label_columns));
 
   for (uint64_t i = 0; i < counts[COLUMN_NOTES] && *next.start != '\0'; i++)
     take_record (&next, source->delimiter);
   if (counts[COLUMN_NOTES] > 0)
-    plt_reading_notice (load->reading, _("%s: left out the rows that describe the columns."),
-                                          load->table->name);
+    plt_reading_notice (load->reading, _ ("%s: left out the rows that describe the columns."),
+                        load->table->name);
   layout->body = take_record (&next, source->delimiter);
   return true;
 }

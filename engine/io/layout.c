@@ -154,19 +154,19 @@ judge_first_row (const PltTableLoad *load, size_t index, bool *is_header, GError
                || (bare_corner && sample->n_words > 0);
   if (!*is_header && (numbering || bare_corner || count_names (sample, row) > 0))
     return plt_refuse_input (error,
-                             _("line %jd may be the names of the columns or the first row of "
-                               "data. Say which with --header yes or --header no."),
-                                line);
+                             _ ("line %jd may be the names of the columns or the first row of "
+                                "data. Say which with --header yes or --header no."),
+                             line);
   if (*is_header)
     plt_reading_notice (load->reading,
-                        _("%s: the numbers on line %jd were taken for the names of the columns. "
-                          "If they are data, use --header no."),
-                           load->table->name, line);
+                        _ ("%s: the numbers on line %jd were taken for the names of the columns. "
+                           "If they are data, use --header no."),
+                        load->table->name, line);
   else if (row->n_words > 0)
     plt_reading_notice (load->reading,
-                        _("%s: line %jd was taken for data. If it names the columns, use "
-                          "--header yes."),
-                           load->table->name, line);
+                        _ ("%s: line %jd was taken for data. If it names the columns, use "
+                           "--header yes."),
+                        load->table->name, line);
   return true;
 }
 
@@ -253,8 +253,8 @@ plt_find_layout (PltTableLoad *load, GError **error)
     return false;
 
   const size_t body = is_header ? skip_units (sample, first + 1) : first;
-  note_skipped (load, 0, first, _("%s: left out line %jd, “%s”, as a title."));
-  note_skipped (load, first + 1, body, _("%s: left out line %jd, “%s”, as a second header."));
+  note_skipped (load, 0, first, _ ("%s: left out line %jd, “%s”, as a title."));
+  note_skipped (load, first + 1, body, _ ("%s: left out line %jd, “%s”, as a second header."));
 
   layout->n_columns = sample->width;
   if (body < sample->n_records)

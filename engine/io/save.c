@@ -21,8 +21,8 @@ refuse_path (const char *path, const char *reason, GError **error)
 {
   g_autofree char *name = g_filename_display_name (path);
 
-  g_set_error (error, PLT_ERROR, PLT_ERROR_OUTPUT,
-               _("Cannot write %s: %s. Choose another place."), name, reason);
+  g_set_error (error, PLT_ERROR, PLT_ERROR_OUTPUT, _ ("Cannot write %s: %s. Choose another place."),
+               name, reason);
   return false;
 }
 
@@ -35,7 +35,7 @@ open_hidden_file (PltDraft *draft, GError **error)
   const bool replaces = g_stat (draft->path, &old) == 0;
 
   if (replaces && !S_ISREG (old.st_mode))
-    return refuse_path (draft->path, _("it is a folder or a device"), error);
+    return refuse_path (draft->path, _ ("it is a folder or a device"), error);
 
   const int fd = g_mkstemp_full (hidden_path, O_WRONLY | O_CLOEXEC,
                                  replaces ? (int) (old.st_mode & 0777) : 0666);

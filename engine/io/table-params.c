@@ -11,60 +11,70 @@ accepts_encoding (const char *name, GError **error)
   if (converter != NULL && name[0] != '\0')
     return true;
   g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE,
-                       _("must be an encoding, such as UTF-8, UTF-16 or Windows-1252"));
+                       _ ("must be an encoding, such as UTF-8, UTF-16 or Windows-1252"));
   return false;
 }
 
 static const PltChoice delimiters[] = {
-  { "auto", N_("Automatic") },
-    { "comma", N_("Commas") },
-      { "semicolon", N_("Semicolons") },
-        { "tab", N_("Tabs") },
-          { "space", N_("Spaces") },
-            { "bar", N_("Vertical bars") }, { NULL, NULL },
-          };
+  { "auto", N_ ("Automatic") },
+  { "comma", N_ ("Commas") },
+  { "semicolon", N_ ("Semicolons") },
+  { "tab", N_ ("Tabs") },
+  { "space", N_ ("Spaces") },
+  { "bar", N_ ("Vertical bars") },
+  { NULL, NULL },
+};
 
 static const PltChoice headers[] = {
-  { "auto", N_("Automatic") },
-    { "yes", N_("Yes") },
-      { "no", N_("No") }, { NULL, NULL },
-    };
+  { "auto", N_ ("Automatic") },
+  { "yes", N_ ("Yes") },
+  { "no", N_ ("No") },
+  { NULL, NULL },
+};
 
 static const PltChoice decimal_marks[] = {
-  { "auto", N_("Automatic") },
-    { "point", N_("Point (1.5)") },
-      { "comma", N_("Comma (1,5)") }, { NULL, NULL },
-    };
+  { "auto", N_ ("Automatic") },
+  { "point", N_ ("Point (1.5)") },
+  { "comma", N_ ("Comma (1,5)") },
+  { NULL, NULL },
+};
 
 const PltParam plt_table_params[] = {
   {
       .key = "encoding",
-      .label = N_("Encoding"),
-                   .help = N_("How the text is stored: UTF-8, UTF-16, Windows-1252 and so on"),
-                               .type = PLT_PARAM_TEXT, .group = PLT_GROUP_READING,
-                               .initial = "UTF-8", .accepts = accepts_encoding,
-                   },
-      {
-          .key = "delimiter",
-          .label = N_("Delimiter"),
-                       .help = N_("What separates the columns"), .type = PLT_PARAM_CHOICE,
-                                   .group = PLT_GROUP_READING, .initial = "auto",
-                                   .choices = delimiters,
-                       },
-          {
-              .key = "header",
-              .label = N_("Header"),
-                           .help = N_("Whether the first row names the columns"),
-                                       .type = PLT_PARAM_CHOICE, .group = PLT_GROUP_READING,
-                                       .initial = "auto", .choices = headers,
-                           },
-              {
-                  .key = "decimal",
-                  .label = N_("Decimal mark"),
-                               .help =
-                                   N_("What separates a number's whole part from its fraction"),
-                                       .type = PLT_PARAM_CHOICE, .group = PLT_GROUP_READING,
-                                       .initial = "auto", .choices = decimal_marks,
-                               },
-                  { .key = NULL },
-                  };
+      .label = N_ ("Encoding"),
+      .help = N_ ("How the text is stored: UTF-8, UTF-16, Windows-1252 and so on"),
+      .type = PLT_PARAM_TEXT,
+      .group = PLT_GROUP_READING,
+      .initial = "UTF-8",
+      .accepts = accepts_encoding,
+  },
+  {
+      .key = "delimiter",
+      .label = N_ ("Delimiter"),
+      .help = N_ ("What separates the columns"),
+      .type = PLT_PARAM_CHOICE,
+      .group = PLT_GROUP_READING,
+      .initial = "auto",
+      .choices = delimiters,
+  },
+  {
+      .key = "header",
+      .label = N_ ("Header"),
+      .help = N_ ("Whether the first row names the columns"),
+      .type = PLT_PARAM_CHOICE,
+      .group = PLT_GROUP_READING,
+      .initial = "auto",
+      .choices = headers,
+  },
+  {
+      .key = "decimal",
+      .label = N_ ("Decimal mark"),
+      .help = N_ ("What separates a number's whole part from its fraction"),
+      .type = PLT_PARAM_CHOICE,
+      .group = PLT_GROUP_READING,
+      .initial = "auto",
+      .choices = decimal_marks,
+  },
+  { .key = NULL },
+};

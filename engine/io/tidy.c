@@ -95,8 +95,8 @@ drop_totals (PltTableLoad *load)
         table->columns[i].n_words--;
     }
   table->ends_in_mid_line = false;
-  plt_reading_notice (load->reading, _("%s: left out line %jd, the totals of the rows above it."),
-                                        table->name, (intmax_t) table->source->rows[last].line);
+  plt_reading_notice (load->reading, _ ("%s: left out line %jd, the totals of the rows above it."),
+                      table->name, (intmax_t) table->source->rows[last].line);
 }
 
 /* pandas leaves its index unnamed, and calls it "Unnamed: 0" once it has been read and saved. */

@@ -1,6 +1,6 @@
 """Writes the synthetic binary chains of tests/reference/chain-files: chain_files.py FOLDER
 
-Needs numpy, h5py, uproot, lz4, xxhash and zstandard. Every value follows from its place, so that the
+Needs numpy, h5py, uproot, lz4, xxhash and zstandard. Every value follows from its place, so the
 tests know it. What uproot does not write (a macro, an unclosed file) is patched in.
 """
 
@@ -71,7 +71,7 @@ def records(data):
 
 
 def write_unclosed(path):
-    """An autosave after two baskets, then two more, the very last cut short; and no list of keys."""
+    """An autosave after two baskets, two more, the very last cut short, and no list of keys."""
     columns = {"x": x, "step": (i + 1).astype("i4")}
     with uproot.recreate(path) as file:
         tree = add_tree(file, "posteriors", columns, 2 * BASKET)
