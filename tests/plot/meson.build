@@ -1,4 +1,4 @@
 suites += {
   'plot': files('test-plot.c', 'test-axes.c', 'test-drawing.c', 'test-exploring.c',
-                'test-export.c', 'sheet.c', 'samples.c'),
+                'test-export.c', 'test-kinds.c', 'sheet.c', 'samples.c'),
 }

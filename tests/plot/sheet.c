@@ -123,6 +123,20 @@ assert_found (const char *page, const char *text, bool may_be_shortened)
   ck_assert_msg (strstr (page, wanted) != NULL, "“%s” is not in the PDF", text);
 }
 
+char *
+plt_pdf_text (const char *path)
+{
+  g_autofree char *text = plt_test_output (PLT_LIST ("pdftotext", "-raw", path, "-"));
+
+  return squeeze (text);
+}
+
+void
+plt_assert_pdf_has (const char *page, const char *text)
+{
+  assert_found (page, text, false);
+}
+
 static void
 assert_axis_found (const char *page, const PltAxisLayout *axis)
 {
@@ -144,8 +158,7 @@ plt_assert_text_is_exported (const PltFigure *figure, double width_mm)
   plt_figure_export (figure, PLT_EXPORT_PDF, width_mm, path, &error);
   plt_assert_no_error (error);
 
-  g_autofree char *text = plt_test_output (PLT_LIST ("pdftotext", "-raw", path, "-"));
-  g_autofree char *page = squeeze (text);
+  g_autofree char *page = plt_pdf_text (path);
 
   ck_assert_ptr_nonnull (figure->title);
   assert_found (page, figure->title, false);

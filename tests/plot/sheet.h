@@ -36,6 +36,10 @@ char *plt_axis_labels (const PltAxisLayout *axis);
 /* Returns: (transfer full): what the program prints. It must succeed. */
 char *plt_test_output (const char *const *command);
 
+/* Returns: (transfer full): what pdftotext finds, for plt_assert_pdf_has(). @text may be NULL. */
+char *plt_pdf_text (const char *path);
+void plt_assert_pdf_has (const char *page, const char *text);
+
 /* Exports @figure as PDF, and fails unless pdftotext finds its titles, ticks and legend. */
 void plt_assert_text_is_exported (const PltFigure *figure, double width_mm);
 
@@ -43,3 +47,4 @@ void plt_add_axis_tests (void);
 void plt_add_drawing_tests (void);
 void plt_add_exploring_tests (void);
 void plt_add_export_tests (void);
+void plt_add_kind_tests (void);

@@ -141,12 +141,21 @@ START_TEST (a_corner_plot_is_labelled_on_its_outside)
   for (size_t i = 0; i < sheet->layout->n_frames; i++)
     {
       const PltFrame *frame = &sheet->layout->frames[i];
-      const bool is_left = frame->panel->column == 0 && frame->panel->row > 0;
+      const bool is_left = frame->column == 0 && frame->row > 0;
 
-      ck_assert (frame->axes[PLT_AXIS_X].has_labels == (frame->panel->row == 2));
+      ck_assert (frame->axes[PLT_AXIS_X].has_labels == (frame->row == 2));
       ck_assert (frame->axes[PLT_AXIS_Y].has_labels == is_left);
       ck_assert ((frame->axes[PLT_AXIS_Y].caption != NULL) == is_left);
     }
+}
+
+START_TEST (a_narrow_page_folds_the_columns)
+{
+  g_autoptr (PltSheet) plots = plt_sheet_new (plt_sample_figure ("awkward"), 320);
+  g_autoptr (PltSheet) corner = plt_sheet_new (plt_sample_figure ("corner"), 320);
+
+  ck_assert_uint_eq (plots->layout->n_columns, 2);
+  ck_assert_uint_eq (corner->layout->n_columns, 3);
 }
 
 START_TEST (nothing_is_clipped_or_overlaps)
@@ -211,6 +220,7 @@ plt_add_axis_tests (void)
   plt_test_add (values_off_a_logarithmic_axis_are_counted, 1);
   plt_test_add (live_ranges_grow_in_steps, 1);
   plt_test_add (a_corner_plot_is_labelled_on_its_outside, 1);
+  plt_test_add (a_narrow_page_folds_the_columns, 1);
   plt_test_add (nothing_is_clipped_or_overlaps, 2 * PLT_N_SAMPLE_FIGURES);
   plt_test_add (colours_stand_out_in_every_theme, 4);
 }

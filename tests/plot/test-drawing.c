@@ -33,7 +33,7 @@ START_TEST (block_summaries_agree_with_a_plain_scan)
       }
 }
 
-/* A quiet line is stroked, and a noisy one filled. */
+/* A quiet line is stroked by cairo, and a noisy one inked. */
 START_TEST (one_spike_in_a_long_line_survives)
 {
   static double y[300000];
@@ -79,6 +79,42 @@ START_TEST (a_line_keeps_its_course_under_a_deep_zoom)
   plt_sheet_update (sheet);
   ck_assert (plt_sheet_shows (sheet, 0.5 + 3e-8, 0.5 + 3e-8, BLUE));
   ck_assert (!plt_sheet_shows (sheet, 0.5 + 3e-8, 0.5 + 6e-8, BLUE));
+}
+
+START_TEST (a_crowd_darkens_where_it_gathers)
+{
+  PltFigure *figure = plt_figure_new (NULL, 1);
+  PltPanel *panel = plt_figure_add_panel (figure, NULL, NULL, NULL);
+
+  for (int32_t i = 0; i < 30; i++)
+    plt_panel_add_line (panel, &(PltLineSpec){ .n_points = 500,
+                                               .x = { .step = 1 },
+                                               .y = { .first = i == 0, .step = 0.001 },
+                                               .colour = i == 0,
+                                               .faint = true });
+
+  g_autoptr (PltSheet) sheet = plt_sheet_new (figure, 600);
+  ck_assert (plt_sheet_shows (sheet, 250, 0.25, BLUE));
+  ck_assert_uint_ne (plt_sheet_pixel (sheet, 250, 1.25), 0);
+  ck_assert_uint_gt (plt_sheet_pixel (sheet, 250, 0.25) >> 24,
+                     plt_sheet_pixel (sheet, 250, 1.25) >> 24);
+  ck_assert_uint_eq (plt_sheet_pixel (sheet, 250, 0.75), 0);
+}
+
+START_TEST (one_tall_bar_among_many_survives)
+{
+  static double lengths[50000];
+  PltFigure *figure = plt_figure_new (NULL, 1);
+
+  lengths[31415] = 1;
+  plt_panel_add_bars (plt_figure_add_panel (figure, NULL, NULL, NULL),
+                      &(PltBarsSpec){ .n_bars = G_N_ELEMENTS (lengths),
+                                      .at = { .step = 1 },
+                                      .length = { .values = lengths } });
+
+  g_autoptr (PltSheet) sheet = plt_sheet_new (figure, 600);
+  ck_assert (plt_sheet_shows (sheet, 31415, 0.9, BLUE));
+  ck_assert (!plt_sheet_shows (sheet, 30000, 0.1, BLUE));
 }
 
 START_TEST (bars_stack)
@@ -181,6 +217,8 @@ plt_add_drawing_tests (void)
   plt_test_add (gaps_break_a_line_and_a_lone_point_is_a_dot, 3);
   plt_test_add (divergence_is_marked, 1);
   plt_test_add (a_line_keeps_its_course_under_a_deep_zoom, 1);
+  plt_test_add (a_crowd_darkens_where_it_gathers, 1);
+  plt_test_add (one_tall_bar_among_many_survives, 1);
   plt_test_add (bars_stack, 1);
   plt_test_add (cells_are_flat_and_signed_ones_diverge_from_zero, 1);
   plt_test_add (cells_that_share_a_pixel_show_their_mean, 1);

@@ -7,4 +7,5 @@ plt_test_register (void)
   plt_add_drawing_tests ();
   plt_add_exploring_tests ();
   plt_add_export_tests ();
+  plt_add_kind_tests ();
 }

@@ -3,7 +3,8 @@
 #include "plot/ticks.h"
 
 #define PADDING 0.045
-#define LIVE_STEPS 5
+#define ROUND_END_REACH 0.011
+#define LIVE_STEPS 10
 
 /* What an axis has to show. */
 typedef struct
@@ -89,6 +90,19 @@ include_panel (Needs *needs, const PltViewState *state, const PltPanel *panel, P
     }
 }
 
+/* Draws 1 to 1000, or 0 to 999, are worth the ticks at 0 and 1000. */
+static PltRange
+reach_round_ends (PltRange range)
+{
+  const double step = plt_round_step (plt_range_length (range) / 10),
+               reach = ROUND_END_REACH * plt_range_length (range);
+  const PltRange wider = { floor (range.low / step) * step, ceil (range.high / step) * step };
+
+  return plt_range_join (range,
+                         (PltRange){ range.low - wider.low <= reach ? wider.low : range.low,
+                                     wider.high - range.high <= reach ? wider.high : range.high });
+}
+
 static PltRange
 pad (const Needs *needs)
 {
@@ -96,7 +110,7 @@ pad (const Needs *needs)
   const PltScale unit = { plt_usable_range (all, needs->logarithmic), needs->logarithmic, 0, 1 };
 
   if (plt_range_is_empty (needs->padded))
-    return unit.range;
+    return needs->logarithmic || needs->has_cells ? unit.range : reach_round_ends (unit.range);
 
   PltRange range =
       plt_scale_part (&unit, MIN (0, plt_scale_position (&unit, needs->padded.low) - PADDING),
@@ -113,7 +127,7 @@ round_outwards (PltRange range, bool logarithmic)
     return (PltRange){ pow (10, floor (2 * log10 (range.low)) / 2),
                        pow (10, ceil (2 * log10 (range.high)) / 2) };
 
-  const double step = plt_round_step (plt_range_length (range) / LIVE_STEPS / 2);
+  const double step = plt_round_step (plt_range_length (range) / LIVE_STEPS);
   return (PltRange){ floor (range.low / step) * step, ceil (range.high / step) * step };
 }
 

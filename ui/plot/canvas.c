@@ -154,3 +154,20 @@ plt_canvas_rule (PltCanvas *canvas, PltXY from, PltXY to)
                    plt_canvas_snap (canvas, fabs (to.y - from.y) + width));
   cairo_fill (canvas->cr);
 }
+
+void
+plt_canvas_paint (PltCanvas *canvas, cairo_surface_t *image, PltBox box)
+{
+  cairo_t *cr = canvas->cr;
+
+  cairo_surface_mark_dirty (image);
+  cairo_save (cr);
+  cairo_translate (cr, box.left, box.top);
+  cairo_scale (cr, (box.right - box.left) / cairo_image_surface_get_width (image),
+               (box.bottom - box.top) / cairo_image_surface_get_height (image));
+  cairo_set_source_surface (cr, image, 0, 0);
+  cairo_pattern_set_filter (cairo_get_source (cr), CAIRO_FILTER_NEAREST);
+  cairo_paint (cr);
+  cairo_restore (cr);
+  cairo_surface_destroy (image);
+}

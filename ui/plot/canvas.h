@@ -56,3 +56,6 @@ void plt_canvas_add_box (PltCanvas *canvas, PltBox box);
 
 /* Draws a sharp horizontal or vertical hairline. */
 void plt_canvas_rule (PltCanvas *canvas, PltXY from, PltXY to);
+
+/* Takes @image, whose pixels have been written directly, and fills @box with it unblurred. */
+void plt_canvas_paint (PltCanvas *canvas, cairo_surface_t *image, PltBox box);

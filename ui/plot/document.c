@@ -17,6 +17,7 @@
 #define COLUMN_GAP 9.0
 #define FIGURE_GAP 14.0
 
+#define FLATTEST 0.75
 #define MOST_LINES 45 /* Of a paragraph, which stays on one page. */
 
 struct PltDocument
@@ -271,8 +272,17 @@ plt_document_add_figure (PltDocument *document, const PltFigure *figure)
   PltCanvas *canvas = document->canvas;
   g_autoptr (PltViewState) state = plt_view_state_new ();
   g_autoptr (PltLayout) layout = plt_layout_new (figure, state, canvas, TEXT_WIDTH, 0);
-  const double scale = MIN (tallest / layout->height, 1);
+  const double left_over =
+      BOTTOM - document->y - (document->heading != NULL ? HEADING_HEIGHT : 0) - 1;
 
+  /* A slightly flatter figure is better than a page left half empty. */
+  if (layout->height > left_over && left_over > FLATTEST * layout->height)
+    {
+      plt_layout_free (layout);
+      layout = plt_layout_new (figure, state, canvas, TEXT_WIDTH, left_over);
+    }
+
+  const double scale = MIN (tallest / layout->height, 1);
   make_room (document, scale * layout->height);
   cairo_save (canvas->cr);
   cairo_translate (canvas->cr, LEFT - scale * layout->content.left, document->y);

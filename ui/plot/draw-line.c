@@ -1,12 +1,14 @@
 /* Draws a line in a time that depends on the width of the frame, not on the number of samples.
  * Samples that share a column of pixels are reduced to their least and greatest, so a spike always
- * survives. Where that is a dense scribble it is filled, which cairo does a thousand times faster
- * than it strokes one. */
+ * survives. */
 #include "plot/draw.h"
+#include "plot/ink.h"
 
 #define LONGEST_STROKE 400 /* In segments; cairo is quadratic in those that cross. */
-#define BUSY_TRAVEL 14     /* Up and down, in heights of the frame, of a line that hides others. */
-#define BUSY_OPACITY 0.7
+#define SCRIBBLE_TURNS 70
+#define SCRIBBLE_TRAVEL 3  /* Up and down, in heights of the frame. */
+#define LONGEST_PATH 10000 /* In samples, for cairo. */
+#define SCRIBBLE_OPACITY 0.7
 #define FAINT_OPACITY 0.3
 
 /* The samples of one column of pixels, as positions on the page. */
@@ -21,6 +23,7 @@ typedef struct
 {
   PltCanvas *canvas;
   PltBox bounds;
+  PltInk *ink; /* Takes the segments in place of cairo; or NULL. */
   PltXY position;
   size_t n_points;   /* Since the last gap. */
   size_t n_segments; /* Since the last stroke. */
@@ -52,15 +55,24 @@ add_segment (Pen *pen, PltXY to)
 
   clip_between (&shares, from.x, to.x, pen->bounds.left, pen->bounds.right);
   clip_between (&shares, from.y, to.y, pen->bounds.top, pen->bounds.bottom);
-  if (!plt_range_is_empty (shares))
+  if (plt_range_is_empty (shares))
     {
-      if (!pen->is_down)
-        cairo_move_to (cr, from.x + shares.low * step.x, from.y + shares.low * step.y);
-      cairo_line_to (cr, from.x + shares.high * step.x, from.y + shares.high * step.y);
-      pen->n_segments++;
+      pen->is_down = false;
+      return;
     }
-  pen->is_down = !plt_range_is_empty (shares) && shares.high == 1;
-  if (pen->n_segments == LONGEST_STROKE)
+
+  const PltXY start = { from.x + shares.low * step.x, from.y + shares.low * step.y };
+  const PltXY end = { from.x + shares.high * step.x, from.y + shares.high * step.y };
+  if (pen->ink != NULL)
+    {
+      plt_ink_add (pen->ink, start, end);
+      return;
+    }
+  if (!pen->is_down)
+    cairo_move_to (cr, start.x, start.y);
+  cairo_line_to (cr, end.x, end.y);
+  pen->is_down = shares.high == 1;
+  if (++pen->n_segments == LONGEST_STROKE)
     {
       cairo_stroke (cr);
       pen->n_segments = 0;
@@ -161,21 +173,25 @@ reduce_to_columns (const PltCanvas *canvas, const PltFrame *frame, const PltSeri
   return columns;
 }
 
-/* Returns: how far the line goes up and down within the frame, in heights of it. */
-static double
-measure_travel (const GArray *columns, const PltFrame *frame)
+/* Whether the line is a scribble, which would hide others: it turns often, and goes far. */
+static bool
+is_scribble (const GArray *columns, const PltFrame *frame)
 {
   const double height = frame->box.bottom - frame->box.top;
-  double travel = 0;
+  double travel = 0, heading = 0;
+  size_t n_turns = 0;
 
-  for (size_t i = 0; i < columns->len; i++)
+  for (size_t i = 1; i < columns->len; i++)
     {
       const Column *column = &g_array_index (columns, Column, i);
-      const double step = column->follows_gap ? 0 : fabs (column->first - column[-1].last);
+      const double step = column->follows_gap ? 0 : column->first - column[-1].last;
+      const double spread = plt_range_length (column->reach);
 
-      travel += MIN (step + plt_range_length (column->reach), height);
+      travel += MIN (fabs (step) + spread, height);
+      n_turns += step * heading < 0 || spread > fabs (column->last - column->first);
+      heading = step;
     }
-  return travel / height;
+  return n_turns > SCRIBBLE_TURNS && travel > SCRIBBLE_TRAVEL * height;
 }
 
 static void
@@ -193,64 +209,26 @@ stroke_columns (Pen *pen, const GArray *columns)
     }
 }
 
-static bool
-touches_previous (const Pen *pen, const Column *column)
+/* Returns: (transfer full): NULL for a line that is not ordered. */
+static GArray *
+reduce_if_ordered (const PltCanvas *canvas, const PltFrame *frame, const PltSeries *series)
 {
-  return !column->follows_gap && (column->x - column[-1].x) * pen->canvas->resolution < 2.5;
+  return series->is_ordered ? reduce_to_columns (canvas, frame, series) : NULL;
 }
 
+/* @columns and @ink may be NULL. */
 static void
-fill_columns (Pen *pen, const GArray *columns, const PltFrame *frame)
+trace (PltCanvas *canvas, const PltFrame *frame, const PltSeries *series, const GArray *columns,
+       PltInk *ink)
 {
-  PltCanvas *canvas = pen->canvas;
-  const double pixel = 1 / canvas->resolution, weight = cairo_get_line_width (canvas->cr);
-  const double width = pixel * MAX (floor (weight / pixel), 1);
+  Pen pen = { .canvas = canvas, .bounds = plt_box_grow (frame->box, canvas->em), .ink = ink };
 
-  for (size_t i = 0; i < columns->len; i++)
-    {
-      const Column *column = &g_array_index (columns, Column, i);
-      const double left = frame->box.left + floor ((column->x - frame->box.left) / pixel) * pixel;
-      PltRange reach = column->reach;
-
-      if (touches_previous (pen, column))
-        plt_range_include (&reach, column[-1].last);
-      reach = (PltRange){ MAX (reach.low, pen->bounds.top), MIN (reach.high, pen->bounds.bottom) };
-      if (!plt_range_is_empty (reach) && left >= pen->bounds.left && left <= pen->bounds.right)
-        plt_canvas_add_box (canvas, (PltBox){ left, plt_canvas_snap (canvas, reach.low - width / 2),
-                                              left + width,
-                                              plt_canvas_snap (canvas, reach.high + width / 2) });
-    }
-  cairo_fill (canvas->cr);
-
-  for (size_t i = 0; i < columns->len; i++)
-    {
-      const Column *column = &g_array_index (columns, Column, i);
-
-      if (column->follows_gap || touches_previous (pen, column))
-        continue;
-      pen->position = (PltXY){ column[-1].x, column[-1].last };
-      pen->is_down = false;
-      add_segment (pen, (PltXY){ column->x, column->first });
-    }
-}
-
-static void
-draw_ordered (Pen *pen, const PltFrame *frame, const PltSeries *series, PltLook look)
-{
-  PltCanvas *canvas = pen->canvas;
-  g_autoptr (GArray) columns = reduce_to_columns (canvas, frame, series);
-  const double n_pixels = (frame->box.right - frame->box.left) * canvas->resolution;
-  const bool is_busy = measure_travel (columns, frame) > BUSY_TRAVEL;
-
-  if (is_busy && !look.faint)
-    {
-      plt_use_pen (canvas, look, frame->panel->series->len > 1 ? BUSY_OPACITY : 1);
-      cairo_set_line_width (canvas->cr, canvas->hairline * canvas->theme->line_weight);
-    }
-  if (is_busy && columns->len > 0.9 * n_pixels)
-    fill_columns (pen, columns, frame);
+  if (columns != NULL)
+    stroke_columns (&pen, columns);
   else
-    stroke_columns (pen, columns);
+    stroke_samples (&pen, frame, series);
+  lift (&pen);
+  cairo_stroke (canvas->cr);
 }
 
 static void
@@ -277,20 +255,63 @@ mark_divergence (PltCanvas *canvas, const PltFrame *frame, const PltSeries *seri
 void
 plt_draw_line (PltCanvas *canvas, const PltFrame *frame, const PltSeries *series, PltLook look)
 {
-  Pen pen = { .canvas = canvas, .bounds = plt_box_grow (frame->box, canvas->em) };
-
   if (series->n_points == 0)
     return;
-  plt_use_pen (canvas, look, look.faint ? FAINT_OPACITY : 1);
-  if (series->is_ordered)
-    draw_ordered (&pen, frame, series, look);
-  else
-    stroke_samples (&pen, frame, series);
-  lift (&pen);
-  cairo_stroke (canvas->cr);
+
+  g_autoptr (GArray) columns = reduce_if_ordered (canvas, frame, series);
+  const bool scribbles =
+      columns != NULL ? is_scribble (columns, frame) : series->n_points > LONGEST_PATH;
+  const double opacity = look.faint                                   ? FAINT_OPACITY
+                         : scribbles && frame->panel->series->len > 1 ? SCRIBBLE_OPACITY
+                                                                      : 1;
+  const double thin = canvas->hairline * canvas->theme->line_weight;
+  g_autoptr (PltInk) ink = scribbles && (canvas->has_pixels || columns == NULL)
+                               ? plt_ink_new (canvas, frame->box, thin)
+                               : NULL;
+
+  plt_use_pen (canvas, look, opacity);
+  if (scribbles)
+    cairo_set_line_width (canvas->cr, thin);
+  trace (canvas, frame, series, columns, ink);
+  if (ink != NULL)
+    plt_ink_paint (ink, canvas, plt_theme_colour (canvas->theme, look.colour), opacity, false);
 
   if (look.marked)
     plt_draw_markers (canvas, frame, series);
   if (series->diverged || isinf (plt_series_end (series, series->n_points - 1)))
     mark_divergence (canvas, frame, series);
+}
+
+/* Moves the lines that have the colour of the first from @lines into an image. */
+static void
+draw_one_colour (PltCanvas *canvas, const PltFrame *frame, GQueue *lines, double opacity)
+{
+  const PltLook look = ((const PltSeries *) g_queue_peek_head (lines))->look;
+  const uint32_t rgb = plt_theme_colour (canvas->theme, look.colour);
+  g_autoptr (PltInk) ink = plt_ink_new (canvas, frame->box, canvas->hairline);
+
+  plt_use_pen (canvas, look, opacity);
+  for (guint n_left = lines->length; n_left > 0; n_left--)
+    {
+      PltSeries *series = g_queue_pop_head (lines);
+
+      if (plt_theme_colour (canvas->theme, series->look.colour) != rgb)
+        {
+          g_queue_push_tail (lines, series);
+          continue;
+        }
+
+      g_autoptr (GArray) columns = reduce_if_ordered (canvas, frame, series);
+      trace (canvas, frame, series, columns, ink);
+    }
+  plt_ink_paint (ink, canvas, rgb, opacity, true);
+}
+
+void
+plt_draw_crowd (PltCanvas *canvas, const PltFrame *frame, GQueue *lines)
+{
+  const double opacity = CLAMP (1.2 / sqrt (lines->length), 0.05, FAINT_OPACITY);
+
+  while (!g_queue_is_empty (lines))
+    draw_one_colour (canvas, frame, lines, opacity);
 }

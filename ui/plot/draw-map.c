@@ -92,24 +92,6 @@ repeats (const Cells *cells, int32_t i)
   return i > 0 && cells[i].first == cells[i - 1].first && cells[i].end == cells[i - 1].end;
 }
 
-/* Takes @image. */
-static void
-paint_image (PltCanvas *canvas, cairo_surface_t *image, PltBox box)
-{
-  cairo_t *cr = canvas->cr;
-
-  cairo_surface_mark_dirty (image);
-  cairo_save (cr);
-  cairo_translate (cr, box.left, box.top);
-  cairo_scale (cr, (box.right - box.left) / cairo_image_surface_get_width (image),
-               (box.bottom - box.top) / cairo_image_surface_get_height (image));
-  cairo_set_source_surface (cr, image, 0, 0);
-  cairo_pattern_set_filter (cairo_get_source (cr), CAIRO_FILTER_NEAREST);
-  cairo_paint (cr);
-  cairo_restore (cr);
-  cairo_surface_destroy (image);
-}
-
 void
 plt_draw_map (PltCanvas *canvas, const PltFrame *frame)
 {
@@ -136,7 +118,7 @@ plt_draw_map (PltCanvas *canvas, const PltFrame *frame)
       for (int32_t x = 0; x < width; x++)
         pixels[x] =
             repeats (columns, x) ? pixels[x - 1] : find_colour (&painter, rows[y], columns[x]);
-  paint_image (canvas, image, frame->box);
+  plt_canvas_paint (canvas, image, frame->box);
 }
 
 void

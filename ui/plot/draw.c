@@ -199,43 +199,6 @@ draw_marks (PltCanvas *canvas, const PltFrame *frame, const PltViewState *state,
     }
 }
 
-static void
-draw_regions (PltCanvas *canvas, const PltFrame *frame, const PltViewState *state)
-{
-  for (size_t i = 0; i < frame->panel->regions->len; i++)
-    {
-      const PltRegions *regions = g_ptr_array_index (frame->panel->regions, i);
-
-      for (size_t level = regions->n_levels; level-- > 0;)
-        if (!plt_view_state_is_hidden (state, regions->names[level]))
-          plt_draw_region (canvas, frame, regions, level);
-    }
-}
-
-/* Every moving mean lies over every faint original. */
-static void
-draw_series (PltCanvas *canvas, const PltFrame *frame, PltViewState *state, bool means)
-{
-  for (size_t i = 0; i < frame->panel->series->len; i++)
-    {
-      PltSeries *series = plt_panel_series (frame->panel, i);
-
-      if (plt_view_state_is_hidden (state, series->name))
-        continue;
-
-      const PltSeries *mean = plt_view_state_smooth (state, series);
-      PltLook look = series->look;
-
-      look.faint |= mean != NULL;
-      if (means && mean != NULL)
-        plt_draw_line (canvas, frame, mean, mean->look);
-      else if (!means && look.shape == PLT_SHAPE_LINE)
-        plt_draw_line (canvas, frame, series, look);
-      else if (!means)
-        plt_draw_shapes (canvas, frame, series);
-    }
-}
-
 static bool
 is_blank (const PltPanel *panel)
 {
@@ -253,7 +216,6 @@ static void
 draw_frame (PltCanvas *canvas, const PltFrame *frame, PltViewState *state)
 {
   const PltBox box = frame->box;
-  const PltRange across = frame->axes[PLT_AXIS_X].caption_extent;
   const double middle = (box.left + box.right) / 2;
 
   if (plt_panel_has_map (frame->panel))
@@ -261,20 +223,12 @@ draw_frame (PltCanvas *canvas, const PltFrame *frame, PltViewState *state)
   else
     draw_grid (canvas, frame);
   draw_marks (canvas, frame, state, false);
-
-  cairo_save (canvas->cr);
-  plt_canvas_add_box (canvas, box);
-  cairo_clip (canvas->cr);
-  draw_regions (canvas, frame, state);
-  draw_series (canvas, frame, state, false);
-  draw_series (canvas, frame, state, true);
-  cairo_restore (canvas->cr);
-
+  plt_draw_layers (canvas, frame, state);
   draw_axis (canvas, frame, PLT_AXIS_X);
   draw_axis (canvas, frame, PLT_AXIS_Y);
   draw_marks (canvas, frame, state, true);
 
-  PltTextStyle style = { .max_width = plt_range_length (across), .anchor = { 0.5, 1 } };
+  PltTextStyle style = { .max_width = frame->title_width, .anchor = { 0.5, 1 } };
   plt_canvas_set_colour (canvas, canvas->theme->text, 1);
   plt_canvas_write (canvas, frame->panel->title,
                     (PltXY){ middle, box.top - frame->heading_height - 0.25 * canvas->em }, style);

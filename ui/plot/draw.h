@@ -1,10 +1,11 @@
-/* Draws the layers of a panel. The caller clips to the frame. */
+/* Draws the layers of a panel. */
 #pragma once
 
 #include "plot/layout.h"
 
-#define PLT_TINT 0.22 /* The opacity of bands and histograms. */
-#define PLT_SPAN_LOOK ((PltLook){ PLT_SHAPE_AREA, PLT_COLOUR_NEUTRAL, .opacity = 0.2 })
+#define PLT_MARKER_RADIUS 0.27 /* In ems. */
+#define PLT_TINT 0.22          /* The opacity of bands and histograms. */
+#define PLT_SPAN_LOOK ((PltLook){ PLT_SHAPE_AREA, PLT_COLOUR_NEUTRAL, .opacity = 0.14 })
 
 /* Sets the colour, width and dashes of a line. */
 void plt_use_pen (PltCanvas *canvas, PltLook look, double opacity);
@@ -18,9 +19,15 @@ void plt_draw_swatch (PltCanvas *canvas, PltLook look, PltBox box);
 void plt_draw_line (PltCanvas *canvas, const PltFrame *frame, const PltSeries *series,
                     PltLook look);
 
+/* Empties @lines, a queue of PltSeries, into faint images: one for each colour. */
+void plt_draw_crowd (PltCanvas *canvas, const PltFrame *frame, GQueue *lines);
+
 /* Each of the other shapes. */
 void plt_draw_shapes (PltCanvas *canvas, const PltFrame *frame, const PltSeries *series);
 void plt_draw_markers (PltCanvas *canvas, const PltFrame *frame, const PltSeries *series);
+
+/* The regions and series that @state does not hide. */
+void plt_draw_layers (PltCanvas *canvas, const PltFrame *frame, PltViewState *state);
 
 void plt_draw_map (PltCanvas *canvas, const PltFrame *frame);
 void plt_draw_colour_scale (PltCanvas *canvas, PltRange range, PltBox box);

@@ -56,7 +56,7 @@ typedef struct
 struct PltPanel
 {
   char *title;
-  size_t row, column;
+  size_t cell; /* In reading order. */
   PltAxis axes[PLT_N_AXES];
   bool keep_aspect;
   bool lacks_memory;  /* A layer was too large to copy. */

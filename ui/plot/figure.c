@@ -137,9 +137,7 @@ plt_figure_add_panel (PltFigure *figure, const char *title, const PltAxisSpec *x
   PltPanel *panel = g_new0 (PltPanel, 1);
 
   panel->title = plt_copy_text (title);
-  panel->row = figure->n_cells / figure->n_columns;
-  panel->column = figure->n_cells % figure->n_columns;
-  figure->n_cells++;
+  panel->cell = figure->n_cells++;
   init_axis (&panel->axes[PLT_AXIS_X], x);
   init_axis (&panel->axes[PLT_AXIS_Y], y);
   panel->series = g_ptr_array_new_with_free_func (plt_series_unref);

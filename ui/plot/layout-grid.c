@@ -12,7 +12,7 @@
 #define LONGEST_NAME 14
 #define TALLEST_PLOT 22
 #define TALLEST_LIST 64
-#define TALLEST_COLOUR_BAR 24
+#define TALLEST_COLOUR_BAR 36
 
 /* A row or a column. */
 typedef struct
@@ -37,7 +37,7 @@ typedef struct
 static PltFrame *
 outer_neighbour (const Grid *grid, const PltFrame *frame, PltAxisId axis)
 {
-  const size_t row = frame->panel->row, column = frame->panel->column;
+  const size_t row = frame->row, column = frame->column;
 
   if (axis == PLT_AXIS_X)
     return row + 1 < grid->n_rows ? grid->cells[(row + 1) * grid->n_columns + column] : NULL;
@@ -68,7 +68,7 @@ suitable_height (const Grid *grid, const PltFrame *frame)
     return width;
 
   const double usual = MIN (MAX (0.6 * width, 8 * em), TALLEST_PLOT * em);
-  const double stacked = MIN (usual, MAX (1.5 * TALLEST_PLOT / n_rows, 6) * em);
+  const double stacked = MIN (usual, MAX (1.5 * TALLEST_PLOT / n_rows, 6.5) * em);
   if (names == NULL)
     return stacked;
 
@@ -157,13 +157,14 @@ snap_box (const PltCanvas *canvas, PltBox box)
 static void
 place_frame (const Grid *grid, PltFrame *frame)
 {
-  const double left = grid->columns[frame->panel->column].start;
-  const double top = grid->rows[frame->panel->row].start;
+  const double left = grid->columns[frame->column].start;
+  const double top = grid->rows[frame->row].start;
   const bool downwards = frame->panel->axes[PLT_AXIS_Y].downwards;
   PltAxisLayout *x = &frame->axes[PLT_AXIS_X], *y = &frame->axes[PLT_AXIS_Y];
 
   frame->box = (PltBox){ left, top, left + grid->frame_width, top + grid->frame_height };
   x->caption_extent = (PltRange){ frame->box.left, frame->box.right };
+  frame->title_width = grid->frame_width;
   if (frame->panel->keep_aspect)
     keep_aspect (grid, frame);
   frame->box = snap_box (grid->canvas, frame->box);
@@ -183,7 +184,7 @@ place_bar (const Grid *grid, PltColourBar *bar)
   double left = 0;
 
   for (size_t i = bar->first_frame; i <= bar->last_frame; i++)
-    if (frames[i].panel->column == bar->column)
+    if (frames[i].column == bar->column)
       left = MAX (left, frames[i].box.right + PLT_BAR_GAP * em);
   bar->box = snap_box (grid->canvas, (PltBox){ left, top, left + PLT_BAR_WIDTH * em, bottom });
   bar->axis.scale.start = bar->box.bottom;
@@ -200,6 +201,7 @@ set_caption (PltAxisLayout *axis, const char *title)
   axis->caption = unit != NULL && title != NULL && *title != '\0'
                       ? g_strdup_printf ("%s (%s)", title, unit)
                       : plt_copy_text (unit != NULL ? unit : title);
+  axis->n_captioned = 1;
   axis->has_labels = axis->ticks.depth > 0;
 }
 
@@ -250,6 +252,44 @@ drop_repeated_text (const Grid *grid, PltAxisId id)
     }
 }
 
+/* Returns: the frame before this one along @axis, if the two have one caption there. */
+static PltFrame *
+find_caption_partner (const Grid *grid, const PltFrame *frame, PltAxisId axis)
+{
+  const size_t step = axis == PLT_AXIS_X ? 1 : grid->n_columns;
+  const bool is_first = (axis == PLT_AXIS_X ? frame->column : frame->row) == 0;
+  PltFrame *before = is_first ? NULL : grid->cells[frame->panel->cell - step];
+  const char *caption = frame->axes[axis].caption;
+
+  return before != NULL && caption != NULL && g_strcmp0 (caption, before->axes[axis].caption) == 0
+             ? before
+             : NULL;
+}
+
+/* Frames that lie side by side along an axis have its caption once, in the middle. */
+static void
+join_captions (const Grid *grid, PltAxisId id)
+{
+  for (size_t i = grid->layout->n_frames; i-- > 0;)
+    {
+      PltAxisLayout *axis = &grid->layout->frames[i].axes[id];
+      PltFrame *partner = find_caption_partner (grid, &grid->layout->frames[i], id);
+
+      if (partner == NULL)
+        continue;
+      partner->axes[id].ticks.depth = MAX (partner->axes[id].ticks.depth, axis->ticks.depth);
+      partner->axes[id].n_captioned += axis->n_captioned;
+      partner->axes[id].caption_extent.high = axis->caption_extent.high;
+      g_clear_pointer (&axis->caption, g_free);
+    }
+}
+
+static double
+caption_depth (PltCanvas *canvas, const PltAxisLayout *axis)
+{
+  return plt_canvas_measure (canvas, axis->caption, plt_caption_style (canvas, axis)).y;
+}
+
 /* Returns: the room that @axis takes outside its frame. */
 static double
 measure_axis (PltCanvas *canvas, PltAxisLayout *axis)
@@ -257,10 +297,7 @@ measure_axis (PltCanvas *canvas, PltAxisLayout *axis)
   const double labels = axis->has_labels ? PLT_LABEL_GAP * canvas->em + axis->ticks.depth : 0;
 
   axis->caption_distance = labels + PLT_CAPTION_GAP * canvas->em;
-  if (axis->caption == NULL)
-    return labels;
-  return axis->caption_distance
-         + plt_canvas_measure (canvas, axis->caption, plt_caption_style (canvas, axis)).y;
+  return axis->caption != NULL ? axis->caption_distance + caption_depth (canvas, axis) : labels;
 }
 
 /* Returns: how far the labels of @axis reach beyond @edge, which is one of its ends. */
@@ -290,17 +327,22 @@ static void
 make_room_for_frame (const Grid *grid, PltFrame *frame)
 {
   PltCanvas *canvas = grid->canvas;
-  Track *row = &grid->rows[frame->panel->row], *column = &grid->columns[frame->panel->column];
+  Track *row = &grid->rows[frame->row], *column = &grid->columns[frame->column];
   PltAxisLayout *x = &frame->axes[PLT_AXIS_X], *y = &frame->axes[PLT_AXIS_Y];
+  const bool is_over_blank =
+      frame->row + 1 < grid->n_rows && outer_neighbour (grid, frame, PLT_AXIS_X) == NULL;
 
   for (size_t i = 0; i < frame->panel->marks->len; i++)
     if (plt_panel_mark (frame->panel, i)->kind == PLT_MARK_HEADING)
       frame->heading_height = PLT_STRIP_HEIGHT * canvas->em + canvas->line_height;
 
   widen (&row->before,
-         frame->heading_height + (frame->panel->title != NULL ? 1.25 * canvas->line_height : 0));
+         frame->heading_height
+             + (frame->panel->title != NULL ? (frame->row > 0 ? 1.5 : 1.25) * canvas->line_height
+                                            : 0));
   widen (&row->before, overhang (y, frame->box.top));
-  widen (&row->after, fmax (measure_axis (canvas, x), overhang (y, frame->box.bottom)));
+  widen (&row->after, overhang (y, frame->box.bottom));
+  widen (&row->after, measure_axis (canvas, x) - (is_over_blank ? grid->frame_height : 0));
   widen (&column->before, fmax (measure_axis (canvas, y), overhang (x, frame->box.left)));
   widen (&column->after, overhang (x, frame->box.right));
 }
@@ -315,8 +357,20 @@ make_room_for_bar (const Grid *grid, PltColourBar *bar)
   set_caption (&bar->axis, bar->name);
   widen (&grid->columns[bar->column].after,
          (PLT_BAR_GAP + PLT_BAR_WIDTH) * canvas->em + measure_axis (canvas, &bar->axis));
-  widen (&grid->rows[frames[bar->first_frame].panel->row].before, canvas->line_height / 2);
-  widen (&grid->rows[frames[bar->last_frame].panel->row].after, canvas->line_height / 2);
+  widen (&grid->rows[frames[bar->first_frame].row].before, canvas->line_height / 2);
+  widen (&grid->rows[frames[bar->last_frame].row].after, canvas->line_height / 2);
+}
+
+/* Gaps that differ only by the overhang of a label would look careless. */
+static void
+even_out_gaps (Track *tracks, size_t n_tracks, double tolerance)
+{
+  PltRange gaps = PLT_EMPTY_RANGE;
+
+  for (size_t i = 1; i < n_tracks; i++)
+    plt_range_include (&gaps, tracks[i - 1].after + tracks[i].before);
+  for (size_t i = 1; i < n_tracks && plt_range_length (gaps) < tolerance; i++)
+    tracks[i].before = gaps.high - tracks[i - 1].after;
 }
 
 static void
@@ -331,11 +385,14 @@ find_margins (Grid *grid)
       for (size_t i = 0; i < layout->n_frames; i++)
         label_axis (grid, &layout->frames[i], axis);
       drop_repeated_text (grid, axis);
+      join_captions (grid, axis);
     }
   for (size_t i = 0; i < layout->n_frames; i++)
     make_room_for_frame (grid, &layout->frames[i]);
   for (size_t i = 0; i < layout->n_bars; i++)
     make_room_for_bar (grid, &layout->bars[i]);
+  even_out_gaps (grid->rows, grid->n_rows, 0.6 * grid->canvas->line_height);
+  even_out_gaps (grid->columns, grid->n_columns, 2 * grid->canvas->line_height);
 }
 
 /* Returns: the height of the grid. */
@@ -351,21 +408,24 @@ place_all (Grid *grid)
   return height;
 }
 
-/* The titles of the y axes of a column stand in one line. */
+/* A caption spans the frames that it serves, and those of a column stand in one line. */
 static void
-align_captions (const Grid *grid)
+place_caption (const Grid *grid, PltFrame *frame, PltAxisId id)
 {
-  PltFrame *frames = grid->layout->frames;
+  const bool is_x = id == PLT_AXIS_X;
+  const size_t step = is_x ? 1 : grid->n_columns, place = is_x ? frame->column : frame->row;
+  PltFrame *const *line = grid->cells + frame->panel->cell - place * step;
+  PltAxisLayout *axis = &frame->axes[id];
 
-  for (size_t i = 0; i < grid->layout->n_frames; i++)
-    for (size_t row = 0; row < grid->n_rows; row++)
-      {
-        const PltFrame *other = grid->cells[row * grid->n_columns + frames[i].panel->column];
+  if (axis->caption == NULL)
+    return;
 
-        if (other != NULL && other->axes[PLT_AXIS_Y].caption != NULL)
-          widen (&frames[i].axes[PLT_AXIS_Y].caption_distance,
-                 other->axes[PLT_AXIS_Y].caption_distance);
-      }
+  const double furthest = grid->columns[frame->column].before - caption_depth (grid->canvas, axis);
+  axis->caption_extent.high =
+      line[(place + axis->n_captioned - 1) * step]->axes[id].caption_extent.high;
+  for (size_t i = 0; !is_x && i < grid->n_rows; i++)
+    if (line[i * step] != NULL && line[i * step]->axes[id].caption != NULL)
+      widen (&axis->caption_distance, fmin (line[i * step]->axes[id].caption_distance, furthest));
 }
 
 double
@@ -374,8 +434,8 @@ plt_layout_place_frames (PltLayout *layout, PltCanvas *canvas, PltBox area)
   if (layout->n_frames == 0)
     return 0;
 
-  const size_t n_rows = layout->frames[layout->n_frames - 1].panel->row + 1;
-  const size_t n_columns = MIN (layout->figure->n_columns, layout->figure->n_cells);
+  const size_t n_rows = layout->frames[layout->n_frames - 1].row + 1;
+  const size_t n_columns = layout->n_columns;
   g_autofree Track *tracks = g_new0 (Track, n_rows + n_columns);
   g_autofree PltFrame **cells = g_new0 (PltFrame *, n_rows * n_columns);
   g_autofree void *ranges = g_new (PltRange, layout->n_frames * PLT_N_AXES);
@@ -386,7 +446,7 @@ plt_layout_place_frames (PltLayout *layout, PltCanvas *canvas, PltBox area)
     {
       PltFrame *frame = &layout->frames[i];
 
-      cells[frame->panel->row * n_columns + frame->panel->column] = frame;
+      cells[frame->row * n_columns + frame->column] = frame;
       for (size_t axis = 0; axis < PLT_N_AXES; axis++)
         grid.ranges[i][axis] = frame->axes[axis].scale.range;
     }
@@ -397,6 +457,8 @@ plt_layout_place_frames (PltLayout *layout, PltCanvas *canvas, PltBox area)
       find_margins (&grid);
       height = place_all (&grid);
     }
-  align_captions (&grid);
+  for (size_t i = 0; i < layout->n_frames; i++)
+    for (PltAxisId axis = 0; axis < PLT_N_AXES; axis++)
+      place_caption (&grid, &layout->frames[i], axis);
   return height;
 }

@@ -6,8 +6,10 @@
 
 /* In ems. */
 #define OUTER_MARGIN 0.4
-#define BLOCK_GAP 0.5
-#define BUTTON_ROOM 5.5 /* Beside the title, on a screen. */
+#define BLOCK_GAP 0.6
+#define NARROWEST_PLOT 11 /* With its margins. */
+#define ROOM_FOR_NAMES 4  /* Or for a colour bar. */
+#define BUTTON_ROOM 5.5   /* Beside the title, on a screen. */
 
 static void
 add_sentence (GString *note, const char *sentence)
@@ -81,7 +83,7 @@ scale_map (PltLayout *layout, size_t index)
       extent = plt_range_join (extent, other->map.extent);
       bar.first_frame = MIN (bar.first_frame, i);
       bar.last_frame = i;
-      bar.column = MAX (bar.column, other->column);
+      bar.column = MAX (bar.column, other->cell % layout->n_columns);
     }
 
   const bool is_heat = frame->panel->map.colours == PLT_MAP_HEAT;
@@ -89,6 +91,30 @@ scale_map (PltLayout *layout, size_t index)
   bar.axis.scale.range = frame->map_range;
   if (is_heat && bar.first_frame == index)
     layout->bars[layout->n_bars++] = bar;
+}
+
+/* A narrow page gets fewer columns, unless the grid itself means something, as it does with empty
+ * cells or rows of pictures. */
+static size_t
+count_columns (const PltFigure *figure, double width_in_ems)
+{
+  const size_t n_wanted = CLAMP (figure->n_cells, 1, figure->n_columns);
+  double needed = 0;
+
+  for (size_t i = 0; i < figure->panels->len; i++)
+    {
+      const PltPanel *panel = plt_figure_panel (figure, i);
+      const PltAxis *y = &panel->axes[PLT_AXIS_Y];
+
+      if (!y->no_ticks)
+        needed = MAX (needed, NARROWEST_PLOT + (y->labels != NULL ? ROOM_FOR_NAMES : 0)
+                                  + (plt_panel_has_map (panel) ? ROOM_FOR_NAMES : 0));
+    }
+  if (needed == 0 || figure->n_cells > figure->panels->len)
+    return n_wanted;
+
+  const double n_folds = ceil ((double) n_wanted / fmax (floor (width_in_ems / needed), 1));
+  return (size_t) ceil ((double) n_wanted / n_folds);
 }
 
 static void
@@ -102,6 +128,8 @@ init_frames (PltLayout *layout)
       PltFrame *frame = &layout->frames[i];
 
       frame->panel = plt_figure_panel (layout->figure, i);
+      frame->row = frame->panel->cell / layout->n_columns;
+      frame->column = frame->panel->cell % layout->n_columns;
       for (PltAxisId axis = 0; axis < PLT_N_AXES; axis++)
         frame->axes[axis].scale = plt_axis_scale (layout->figure, layout->state, i, axis);
       if (plt_panel_has_map (frame->panel))
@@ -126,6 +154,7 @@ plt_layout_new (const PltFigure *figure, PltViewState *state, PltCanvas *canvas,
   layout->figure = plt_figure_ref ((PltFigure *) figure);
   layout->state = state;
   layout->content = area;
+  layout->n_columns = count_columns (figure, inner_width / canvas->em);
   init_frames (layout);
   layout->title = plt_copy_text (state->title != NULL ? state->title : figure->title);
   layout->title_width = MAX (inner_width - (canvas->is_screen ? BUTTON_ROOM * canvas->em : 0), 1);

@@ -21,8 +21,9 @@ typedef struct
 {
   PltScale scale;
   PltTicks ticks;
-  char *caption;   /* The title and the unit of the ticks; NULL if a neighbour shows them. */
-  bool has_labels; /* False if a neighbour shows them. */
+  char *caption;      /* The title and the unit of the ticks; NULL if a neighbour shows them. */
+  bool has_labels;    /* False if a neighbour shows them. */
+  size_t n_captioned; /* The frames that the caption serves, from this one on. */
   double caption_distance; /* From the frame. */
   PltRange caption_extent; /* Along the axis: the caption is centred here and fits in it. */
 } PltAxisLayout;
@@ -38,10 +39,11 @@ plt_caption_style (const PltCanvas *canvas, const PltAxisLayout *axis)
 typedef struct
 {
   const PltPanel *panel;
+  size_t row, column;
   PltBox box;
   PltAxisLayout axes[PLT_N_AXES];
   PltRange map_range;
-  double heading_height;
+  double heading_height, title_width;
 } PltFrame;
 
 typedef struct
@@ -61,7 +63,7 @@ typedef struct
   char *title, *note;
   double title_width, note_top;
   PltLegend legend;
-  size_t n_frames, n_bars;
+  size_t n_columns, n_frames, n_bars;
   PltFrame *frames; /* One for each panel. */
   PltColourBar *bars;
 } PltLayout;
