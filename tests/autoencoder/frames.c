@@ -1,0 +1,196 @@
+#include "io/frames.h"
+
+#include "mtrnn/coder.h"
+#include "support/test.h"
+
+#include <gdk-pixbuf/gdk-pixbuf.h>
+
+/* Two sequences: "a" of two steps and "b" of one. */
+static PltFrames *
+load (const char *name, int32_t max_side, GPtrArray *notices, GError **error)
+{
+  PltMatrix *steps = plt_steps_new (PLT_LIST ("x"));
+  const PltReading reading = { .notices = notices };
+
+  for (const char *const *label = PLT_LIST ("a", "a", "b"); *label != NULL; label++)
+    *plt_matrix_add_row (steps, *label) = 0;
+
+  g_autoptr (PltSequences) sequences = plt_sequences_new (steps);
+  return plt_frames_load_for (sequences, plt_test_scratch_path (name), max_side, &reading, error);
+}
+
+static PltFrames *
+load_well (const char *name)
+{
+  g_autoptr (GError) error = NULL;
+  PltFrames *frames = load (name, 64, NULL, &error);
+
+  plt_assert_no_error (error);
+  ck_assert_uint_eq (frames->n_frames, 3);
+  return frames;
+}
+
+static void
+assert_refused (const char *name, const char *const *parts)
+{
+  g_autoptr (GError) error = NULL;
+
+  ck_assert_ptr_null (load (name, 64, NULL, &error));
+  ck_assert (g_error_matches (error, PLT_ERROR, PLT_ERROR_INPUT));
+  for (; *parts != NULL; parts++)
+    plt_assert_contains (error->message, *parts);
+}
+
+static void
+save_picture (const char *name, GdkPixbuf *picture)
+{
+  g_autofree char *folder = g_path_get_dirname (plt_test_scratch_path (name));
+
+  g_mkdir_with_parents (folder, 0700);
+  ck_assert (gdk_pixbuf_save (picture, plt_test_scratch_path (name),
+                              g_str_has_suffix (name, "png") ? "png" : "jpeg", NULL, NULL));
+}
+
+static void
+write_picture (const char *name, int32_t width, int32_t height, uint32_t rgba)
+{
+  g_autoptr (GdkPixbuf) picture =
+      gdk_pixbuf_new (GDK_COLORSPACE_RGB, (rgba & 0xff) != 0xff, 8, width, height);
+
+  gdk_pixbuf_fill (picture, rgba);
+  save_picture (name, picture);
+}
+
+static void
+write_stack (const char *name, const char *type, const char *shape, const void *values,
+             size_t n_bytes)
+{
+  g_autofree char *description =
+      g_strdup_printf ("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", type, shape);
+  g_autoptr (GString) file = g_string_new_len ("\x93NUMPY\1\0\x76", 10);
+
+  g_string_append_printf (file, "%-117s\n", description);
+  g_string_append_len (file, values, (gssize) n_bytes);
+  ck_assert (
+      g_file_set_contents (plt_test_scratch_path (name), file->str, (gssize) file->len, NULL));
+}
+
+START_TEST (pictures_are_taken_in_the_order_of_their_numbers)
+{
+  static const char *const names[][3] = {
+    { "f/2.png", "f/10.png", "f/100.png" },
+    { "f/img_008.png", "f/img_009.png", "f/img_010.png" },
+    { "f/t9.5.png", "f/t10.25.png", "f/t10.5.png" },
+  };
+
+  for (uint32_t i = 0; i < 3; i++)
+    write_picture (names[_i][i], 5, 3, i << 24 | 0x4080ff);
+  plt_test_write ("f/notes.txt", "not a frame");
+  plt_test_write ("f/._2.png", "left by macOS");
+
+  g_autoptr (PltFrames) frames = load_well ("f");
+  ck_assert_mem_eq (&frames->shape, (&(PltImageShape){ 3, 5, 3 }), sizeof frames->shape);
+  for (uint8_t i = 0; i < 3; i++)
+    ck_assert_mem_eq (plt_frames_nth (frames, i) + 42, ((uint8_t[]){ i, 0x40, 0x80 }), 3);
+}
+END_TEST
+
+START_TEST (each_sequence_may_have_a_folder_or_a_stack)
+{
+  write_picture ("f/a/0.JPG", 2, 1, 0x202020ff);
+  write_picture ("f/a/1.png", 2, 1, 0x00000000);
+  assert_refused ("f", PLT_LIST ("sequence “b” has no frames"));
+  write_stack ("f/b.npy", "|u1", "1, 1, 2", (uint8_t[]){ 7, 9 }, 2);
+
+  g_autoptr (PltFrames) frames = load_well ("f");
+  ck_assert_int_eq (frames->shape.channels, 1);
+  ck_assert_mem_eq (frames->pixels, ((uint8_t[]){ 0x20, 0x20, 255, 255, 7, 9 }), 6);
+}
+END_TEST
+
+START_TEST (every_layout_of_a_stack_gives_the_same_frames)
+{
+  enum
+  {
+    N_PIXELS = 2 * 5,
+    N = 3 * N_PIXELS * 3
+  };
+  uint8_t bytes[N], planes[N];
+  float shares[N];
+  double levels[N];
+
+  for (size_t i = 0; i < N; i++)
+    {
+      bytes[i] = (uint8_t) (255 - 2 * i);
+      planes[(i / 3 / N_PIXELS * 3 + i % 3) * N_PIXELS + i / 3 % N_PIXELS] = bytes[i];
+      shares[i] = (float) bytes[i] / 255;
+      levels[i] = bytes[i];
+    }
+  write_stack ("pixels.npy", "|u1", "3, 2, 5, 3", bytes, sizeof bytes);
+  write_stack ("planes.npy", "|u1", "1, 3, 3, 2, 5", planes, sizeof planes);
+  write_stack ("shares.npy", "<f4", "3, 2, 5, 3", shares, sizeof shares);
+  write_stack ("levels.npy", "<f8", "3, 2, 5, 3", levels, sizeof levels);
+  for (const char *const *name = PLT_LIST ("pixels.npy", "planes.npy", "shares.npy", "levels.npy");
+       *name != NULL; name++)
+    {
+      g_autoptr (PltFrames) frames = load_well (*name);
+
+      ck_assert_int_eq (frames->shape.width, 5);
+      ck_assert_mem_eq (frames->pixels, bytes, N);
+    }
+}
+END_TEST
+
+START_TEST (large_frames_are_averaged_down_with_a_notice)
+{
+  g_autoptr (GPtrArray) notices = g_ptr_array_new_with_free_func (g_free);
+  uint8_t stripes[3 * 8 * 16];
+
+  for (size_t i = 0; i < sizeof stripes; i++)
+    stripes[i] = i % 4 == 0 ? 200 : 0;
+  write_stack ("f.npy", "|u1", "3, 8, 16", stripes, sizeof stripes);
+
+  g_autoptr (PltFrames) frames = load ("f.npy", 4, notices, NULL);
+  ck_assert_uint_eq (notices->len, 1);
+  plt_assert_contains (notices->pdata[0], "from 16 × 8 to 4 × 2");
+  for (size_t i = 0; i < 3 * plt_image_n_values (frames->shape); i++)
+    ck_assert_int_le (abs (frames->pixels[i] - 50), 1);
+}
+END_TEST
+
+START_TEST (bad_pictures_are_named)
+{
+  write_picture ("f/1.png", 4, 3, 0xff);
+  write_picture ("f/2.png", 4, 3, 0xff);
+  assert_refused ("f", PLT_LIST ("/f: ", "2 frames", "3 steps"));
+  assert_refused ("f/1.png", PLT_LIST ("1.png: ", "Give the folder"));
+  write_picture ("f/3.png", 4, 5, 0xff);
+  assert_refused ("f", PLT_LIST ("3.png: the size is 4 × 5", "1.png is 4 × 3"));
+  plt_test_write ("f/2.png", "cut short");
+  assert_refused ("f", PLT_LIST ("2.png: the picture cannot be read"));
+  write_picture ("g/a/1.png", 4, 3, 0xff);
+  write_picture ("g/b/1.png", 4, 3, 0xff);
+  assert_refused ("g", PLT_LIST ("g/a: ", "sequence “a” has 2 steps"));
+  assert_refused ("absent", PLT_LIST ("absent: cannot be read"));
+}
+END_TEST
+
+START_TEST (bad_stacks_are_named)
+{
+  write_stack ("flat.npy", "|u1", "3, 1", "abc", 3);
+  assert_refused ("flat.npy", PLT_LIST ("flat.npy: ", "not a stack of frames"));
+  write_stack ("signed.npy", "<f8", "3, 1, 1", (double[]){ 0, -0.5, 1 }, 3 * sizeof (double));
+  assert_refused ("signed.npy", PLT_LIST ("signed.npy: frame 2 has the value -0.5"));
+}
+END_TEST
+
+void
+plt_test_register (void)
+{
+  plt_test_add (pictures_are_taken_in_the_order_of_their_numbers, 3);
+  plt_test_add (each_sequence_may_have_a_folder_or_a_stack, 1);
+  plt_test_add (every_layout_of_a_stack_gives_the_same_frames, 1);
+  plt_test_add (large_frames_are_averaged_down_with_a_notice, 1);
+  plt_test_add (bad_pictures_are_named, 1);
+  plt_test_add (bad_stacks_are_named, 1);
+}

@@ -1,0 +1,4 @@
+suites += {
+  'generate': files('generate.c', 'helpers.c'),
+  'aquila': files('aquila.c', 'helpers.c'),
+}
