@@ -3,9 +3,12 @@
 #pragma once
 
 #include "backend.h"
+#include "nmf-matrix.h"
 
 /* A row of a factor has to fit the registers of one warp. */
 #define PLT_NMF_MAX_RANK 512
+
+#define PLT_NMF_MAX_STARTS 256
 
 typedef enum
 {
@@ -33,14 +36,22 @@ typedef struct
   double beta;
   PltNmfPenalty penalties[PLT_NMF_N_SIDES];
   double tolerance; /* At 0 it halts only if the numbers stop being finite. */
+  bool fixes_w;     /* Only H is updated. */
 } PltNmfSettings;
 
 typedef struct
 {
-  size_t n_rows, n_columns, rank;
-  const double *x; /* n_rows x n_columns, finite and non-negative; positive if beta <= 0. */
-  const double *w; /* n_rows x rank, to start from. */
-  const double *h; /* rank x n_columns, likewise. */
+  const double *w; /* x.n_rows x rank */
+  const double *h; /* rank x x.n_columns */
+} PltNmfStart;
+
+/* Each start is a fit of its own, which halts by itself. They share X. */
+typedef struct
+{
+  PltNmfMatrix x; /* Without zeros if beta <= 0. */
+  size_t rank;
+  const PltNmfStart *starts;
+  size_t n_starts; /* At most PLT_NMF_MAX_STARTS. */
   PltNmfSettings settings;
 } PltNmfProblem;
 
@@ -55,12 +66,13 @@ struct PltNmfOps
   /* Returns: a solver with its own copy of the problem, or NULL. */
   void *(*create) (PltDevice *device, const PltNmfProblem *problem, GError **error);
 
-  /* Gives the objective at iterations 0 to 10 and then at every tenth. */
-  bool (*advance) (void *solver, PltAdvance *advance, GError **error);
+  /* Takes an advance for each start, all of one length. Gives the objective at iterations 0 to 10
+   * and then at every tenth. */
+  bool (*advance) (void *solver, PltAdvance *advances, GError **error);
 
   /* These tell of the factors as they stand, and leave the run as it was. */
-  bool (*score) (void *solver, PltNmfScore *score, GError **error);
-  bool (*read_factors) (void *solver, double *w, double *h, GError **error);
+  bool (*score) (void *solver, size_t start, PltNmfScore *score, GError **error);
+  bool (*read_factors) (void *solver, size_t start, double *w, double *h, GError **error);
 
   void (*free) (void *solver);
 };

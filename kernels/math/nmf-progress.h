@@ -47,7 +47,7 @@ PLT_FORMULA PltPoint
 nmf_note_score (NmfProgress *progress, const PltNmfSettings *settings, PltNmfScore score)
 {
   const PltPoint point = { progress->iteration, score.objective };
-  const double error = sqrt (2 * MAX (score.divergence, 0.0));
+  const double error = sqrt (2 * score.divergence);
 
   if (!isfinite (score.objective))
     progress->halt = PLT_HALT_NOT_FINITE;
@@ -69,4 +69,14 @@ nmf_note_score (NmfProgress *progress, const PltNmfSettings *settings, PltNmfSco
       progress->last_error = error;
     }
   return point;
+}
+
+/* Rounding can take the divergence of a perfect fit below 0. */
+PLT_FORMULA PltNmfScore
+nmf_score (double divergence, double penalties)
+{
+  const double least = divergence < 0 && isfinite (divergence) ? 0 : divergence;
+  const PltNmfScore score = { least, least + penalties };
+
+  return score;
 }

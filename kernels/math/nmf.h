@@ -40,14 +40,6 @@ nmf_loss (double beta)
   return beta == 0 ? NMF_ITAKURA_SAITO : NMF_OTHER_BETA;
 }
 
-/* Whether a multiplicative step's denominator takes a pass over W H. For beta 2 it is A B'B, and
- * for beta 1 the column sums of B, where A is the factor being updated and B the other. */
-PLT_FORMULA bool
-nmf_sums_denominators (NmfLoss loss)
-{
-  return loss != NMF_FROBENIUS && loss != NMF_KULLBACK_LEIBLER;
-}
-
 PLT_FORMULA NmfRule
 nmf_rule (const PltNmfSettings *settings, PltNmfSide side)
 {
@@ -96,12 +88,29 @@ nmf_divergence (NmfLoss loss, real beta, real x, real y)
   return (ratio - 1) - real_log (ratio);
 }
 
+/* For beta 1 or 2: what an entry adds to the divergence beyond what a zero would. */
+PLT_FORMULA real
+nmf_divergence_above_zero (NmfLoss loss, real x, real y)
+{
+  return loss == NMF_FROBENIUS ? x * (x / 2 - y)
+                               : nmf_divergence (NMF_KULLBACK_LEIBLER, 1, x, y) - y;
+}
+
+/* A missing entry adds nothing to any sum. */
+PLT_FORMULA real
+nmf_if_observed (real x, real term)
+{
+  return isnan (x) ? 0 : term;
+}
+
 /* x y^(beta - 2): times the other factor, it sums to a multiplicative step's numerator. */
 PLT_FORMULA real
 nmf_numerator_weight (NmfLoss loss, real beta, real x, real y)
 {
   const real floored = nmf_at_least (y, NMF_FLOOR);
 
+  if (loss == NMF_FROBENIUS)
+    return x;
   if (loss == NMF_KULLBACK_LEIBLER)
     return nmf_quick_divide (x, floored);
   if (loss == NMF_ITAKURA_SAITO)
@@ -115,6 +124,10 @@ nmf_denominator_weight (NmfLoss loss, real beta, real y)
 {
   const real floored = nmf_at_least (y, NMF_FLOOR);
 
+  if (loss == NMF_FROBENIUS)
+    return y;
+  if (loss == NMF_KULLBACK_LEIBLER)
+    return 1;
   if (loss == NMF_ITAKURA_SAITO)
     return nmf_quick_divide (1, floored);
   return real_pow (beta < 1 ? floored : y, beta - 1);

@@ -23,6 +23,8 @@ typedef enum
   PLT_RANDOM_GIBBS_W = 61,
   PLT_RANDOM_GIBBS_H = 62,
   PLT_RANDOM_GIBBS_S = 63,
+  PLT_RANDOM_NMF_HIDDEN = 16,
+  PLT_RANDOM_NMF_SUBSAMPLE = 17,
 } PltRandomPurpose;
 
 typedef struct

@@ -1,6 +1,7 @@
 /* Iterations of classical NMF, with the objective taken as often as in a run. */
 #include "bench/workload.h"
 #include "math/random.h"
+#include "nmf/arrays.h"
 #include "nmf/plain.h"
 
 /* One scoring period. */
@@ -17,6 +18,7 @@ typedef struct
 {
   const PltNmfOps *ops;
   void *solver;
+  size_t n_starts;
   int64_t iterations_per_call;
 } Timed;
 
@@ -24,14 +26,20 @@ static bool
 advance_timed (void *data, GError **error)
 {
   const Timed *timed = data;
-  PltPoint points[ITERATIONS_PER_CALL + 1];
-  PltAdvance advance = { .max_iterations = timed->iterations_per_call, .points = points };
+  PltPoint points[PLT_NMF_MAX_STARTS][ITERATIONS_PER_CALL + 1];
+  PltAdvance advances[PLT_NMF_MAX_STARTS];
 
-  if (!timed->ops->advance (timed->solver, &advance, error))
+  for (size_t i = 0; i < timed->n_starts; i++)
+    advances[i] = (PltAdvance){ .max_iterations = timed->iterations_per_call, .points = points[i] };
+  if (!timed->ops->advance (timed->solver, advances, error))
     return false;
-  if (advance.halt != PLT_HALT_NONE)
-    g_set_error_literal (error, PLT_ERROR, PLT_ERROR_DIVERGED, "The solver halted.");
-  return advance.halt == PLT_HALT_NONE;
+  for (size_t i = 0; i < timed->n_starts; i++)
+    if (advances[i].halt != PLT_HALT_NONE)
+      {
+        g_set_error_literal (error, PLT_ERROR, PLT_ERROR_DIVERGED, "The solver halted.");
+        return false;
+      }
+  return true;
 }
 
 static double *
@@ -44,22 +52,42 @@ draw (uint64_t seed, size_t n)
   return values;
 }
 
+typedef struct
+{
+  size_t n_rows, n_columns, rank, n_starts;
+  size_t spacing; /* A sparse row has one entry in each stretch of this many columns; 0 if dense. */
+} Sizes;
+
 /* Counts with a mean of about 8, like the peers'. */
-static double *
-draw_counts (size_t n)
+static PltArray *
+draw_counts (Sizes sizes)
 {
   g_autofree double *noise = draw (1, N_NOISE_VALUES);
-  double *counts = g_new (double, n);
+  const size_t per_row = sizes.n_columns / MAX (sizes.spacing, 1), n = sizes.n_rows * per_row;
+  PltArray *x = g_new (PltArray, 1);
 
+  *x = (PltArray){ .n_rows = sizes.n_rows,
+                   .n_columns = sizes.n_columns,
+                   .values = g_new (double, n) };
   for (size_t i = 0; i < n; i++)
-    counts[i] = floor (1 + 15 * noise[i % N_NOISE_VALUES]);
-  return counts;
+    x->values[i] = floor (1 + 15 * noise[i % N_NOISE_VALUES]);
+  if (sizes.spacing == 0)
+    return x;
+
+  x->row_starts = g_new (size_t, sizes.n_rows + 1);
+  x->columns = g_new (uint32_t, n);
+  for (size_t i = 0; i <= sizes.n_rows; i++)
+    x->row_starts[i] = i * per_row;
+  for (size_t i = 0; i < n; i++)
+    x->columns[i] = i % per_row * sizes.spacing
+                    + (size_t) (noise[7 * i % N_NOISE_VALUES] * (double) sizes.spacing);
+  return x;
 }
 
 static bool
-check_step (const PltNmfProblem *before, PltNmfSide side, const double *after, GError **error)
+check_step (const PlainNmf *before, PltNmfSide side, const double *after, GError **error)
 {
-  const size_t length = side == PLT_NMF_W ? before->n_rows : before->n_columns;
+  const size_t length = side == PLT_NMF_W ? before->x.n_rows : before->x.n_columns;
   double want[PLT_NMF_MAX_RANK];
 
   for (size_t line = 0; line < N_CHECKED_LINES; line++)
@@ -87,17 +115,18 @@ check_step (const PltNmfProblem *before, PltNmfSide side, const double *after, G
 
 /* Takes one more iteration, and compares a few of its steps with the plain loops'. */
 static bool
-check_iteration (Timed timed, PltNmfProblem problem, GError **error)
+check_iteration (Timed timed, PlainNmf problem, GError **error)
 {
-  const size_t n_w = problem.n_rows * problem.rank, n_h = problem.rank * problem.n_columns;
+  const size_t n_w = problem.x.n_rows * problem.rank, n_h = problem.rank * problem.x.n_columns;
   g_autofree double *w = g_new (double, n_w), *next_w = g_new (double, n_w);
   g_autofree double *h = g_new (double, n_h), *next_h = g_new (double, n_h);
 
   timed.iterations_per_call = 1;
   problem.w = w;
   problem.h = h;
-  if (!timed.ops->read_factors (timed.solver, w, h, error) || !advance_timed (&timed, error)
-      || !timed.ops->read_factors (timed.solver, next_w, next_h, error)
+  if (!timed.ops->read_factors (timed.solver, timed.n_starts - 1, w, h, error)
+      || !advance_timed (&timed, error)
+      || !timed.ops->read_factors (timed.solver, timed.n_starts - 1, next_w, next_h, error)
       || !check_step (&problem, PLT_NMF_W, next_w, error))
     return false;
   problem.w = next_w;
@@ -105,30 +134,37 @@ check_iteration (Timed timed, PltNmfProblem problem, GError **error)
 }
 
 static bool
-measure (const PltBench *bench, PltNmfProblem problem, double *milliseconds, GError **error)
+measure (const PltBench *bench, Sizes sizes, PltNmfMethod method, double beta, double *milliseconds,
+         GError **error)
 {
   if (bench->toy)
     {
-      problem.n_rows /= 100;
-      problem.n_columns /= 50;
+      sizes.n_rows = MAX (sizes.n_rows / 100, 20);
+      sizes.n_columns /= 50;
     }
 
-  g_autofree double *x = draw_counts (problem.n_rows * problem.n_columns);
-  g_autofree double *w = draw (2, problem.n_rows * problem.rank);
-  g_autofree double *h = draw (3, problem.rank * problem.n_columns);
-  Timed timed = { bench->device->solvers[PLT_FLOAT32]->nmf, NULL, ITERATIONS_PER_CALL };
+  const size_t n_w = sizes.n_rows * sizes.rank, n_h = sizes.rank * sizes.n_columns;
+  g_autoptr (PltArray) x = draw_counts (sizes);
+  g_autofree double *w = draw (2, sizes.n_starts * n_w), *h = draw (3, sizes.n_starts * n_h);
+  PltNmfStart starts[PLT_NMF_MAX_STARTS];
+  const PltNmfProblem problem = {
+    plt_nmf_view (x), sizes.rank, starts, sizes.n_starts, { .method = method, .beta = beta }
+  };
+  Timed timed = { bench->device->solvers[PLT_FLOAT32]->nmf, NULL, sizes.n_starts,
+                  ITERATIONS_PER_CALL };
 
-  problem.x = x;
-  problem.w = w;
-  problem.h = h;
+  for (size_t i = 0; i < sizes.n_starts; i++)
+    starts[i] = (PltNmfStart){ w + i * n_w, h + i * n_h };
   timed.solver = timed.ops->create (bench->device, &problem, error);
   if (timed.solver == NULL)
     return false;
 
   /* The first period scores every iteration, so it is left out. */
-  const bool ok = advance_timed (&timed, error)
-                  && plt_bench_time (advance_timed, &timed, milliseconds, error)
-                  && check_iteration (timed, problem, error);
+  const bool ok =
+      advance_timed (&timed, error) && plt_bench_time (advance_timed, &timed, milliseconds, error)
+      && check_iteration (
+          timed, (PlainNmf){ .x = problem.x, .rank = sizes.rank, .settings = problem.settings },
+          error);
 
   timed.ops->free (timed.solver);
   if (ok)
@@ -136,51 +172,33 @@ measure (const PltBench *bench, PltNmfProblem problem, double *milliseconds, GEr
   return ok;
 }
 
-static PltNmfProblem
-n1 (double beta)
-{
-  return (PltNmfProblem){ .n_rows = 20000,
-                          .n_columns = 10000,
-                          .rank = 32,
-                          .settings = { .method = PLT_NMF_MU, .beta = beta } };
-}
+static const Sizes n1 = { 20000, 10000, 32, 1, 0 }, n2 = { 100000, 20000, 32, 1, 50 },
+                   n3 = { 96, 2780, 10, 100, 0 }, n4 = { 5000, 2000, 16, 1, 0 },
+                   n5 = { 20000, 5000, 16, 1, 50 };
 
-static PltNmfProblem
-n4 (PltNmfMethod method, double beta)
-{
-  return (PltNmfProblem){
-    .n_rows = 5000, .n_columns = 2000, .rank = 16, .settings = { .method = method, .beta = beta }
-  };
-}
+#define DEFINE_MEASURE(name, sizes, method, beta)                                                  \
+  static bool name (const PltBench *bench, double *milliseconds, GError **error)                   \
+  {                                                                                                \
+    return measure (bench, sizes, method, beta, milliseconds, error);                              \
+  }
 
-static bool
-measure_n1f (const PltBench *bench, double *milliseconds, GError **error)
-{
-  return measure (bench, n1 (2), milliseconds, error);
-}
-
-static bool
-measure_n1k (const PltBench *bench, double *milliseconds, GError **error)
-{
-  return measure (bench, n1 (1), milliseconds, error);
-}
-
-static bool
-measure_n4h (const PltBench *bench, double *milliseconds, GError **error)
-{
-  return measure (bench, n4 (PLT_NMF_HALS, 2), milliseconds, error);
-}
-
-static bool
-measure_n4k (const PltBench *bench, double *milliseconds, GError **error)
-{
-  return measure (bench, n4 (PLT_NMF_MU, 1), milliseconds, error);
-}
+DEFINE_MEASURE (measure_n1f, n1, PLT_NMF_MU, 2)
+DEFINE_MEASURE (measure_n1k, n1, PLT_NMF_MU, 1)
+DEFINE_MEASURE (measure_n2, n2, PLT_NMF_MU, 1)
+DEFINE_MEASURE (measure_n3, n3, PLT_NMF_MU, 1)
+DEFINE_MEASURE (measure_n4h, n4, PLT_NMF_HALS, 2)
+DEFINE_MEASURE (measure_n4k, n4, PLT_NMF_MU, 1)
+DEFINE_MEASURE (measure_n5h, n5, PLT_NMF_HALS, 2)
+DEFINE_MEASURE (measure_n5k, n5, PLT_NMF_MU, 1)
 
 const PltWorkload plt_nmf_workloads[] = {
   { "N1f", "NMF iteration, MU, Frobenius: 20,000 x 10,000, rank 32", measure_n1f },
   { "N1k", "NMF iteration, MU, Kullback-Leibler: 20,000 x 10,000, rank 32", measure_n1k },
+  { "N2", "NMF iteration, MU, Kullback-Leibler: 100,000 x 20,000 at 2 %, rank 32", measure_n2 },
+  { "N3", "NMF iteration, MU, Kullback-Leibler: 100 restarts of 96 x 2,780, rank 10", measure_n3 },
   { "N4h", "NMF iteration, HALS: 5,000 x 2,000, rank 16", measure_n4h },
   { "N4k", "NMF iteration, MU, Kullback-Leibler: 5,000 x 2,000, rank 16", measure_n4k },
+  { "N5h", "NMF iteration, HALS: 20,000 x 5,000 at 2 %, rank 16", measure_n5h },
+  { "N5k", "NMF iteration, MU, Kullback-Leibler: 20,000 x 5,000 at 2 %, rank 16", measure_n5k },
   { NULL },
 };

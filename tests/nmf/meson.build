@@ -1,1 +1,1 @@
-suites += {'nmf-solvers': files('plain.c', 'solvers.c')}
+suites += {'nmf-solvers': files('plain.c', 'solvers.c', 'trial.c')}

@@ -5,12 +5,23 @@
 #define FLOOR 0x1p-23
 
 static double
-fitted (const PltNmfProblem *problem, size_t i, size_t j)
+entry_of_x (const PltNmfMatrix *x, size_t i, size_t j)
+{
+  if (x->row_starts == NULL)
+    return x->values[i * x->n_columns + j];
+  for (size_t index = x->row_starts[i]; index < x->row_starts[i + 1]; index++)
+    if (x->columns[index] == j)
+      return x->values[index];
+  return x->unlisted;
+}
+
+static double
+fitted (const PlainNmf *problem, size_t i, size_t j)
 {
   double y = 0;
 
   for (size_t k = 0; k < problem->rank; k++)
-    y += problem->w[i * problem->rank + k] * problem->h[k * problem->n_columns + j];
+    y += problem->w[i * problem->rank + k] * problem->h[k * problem->x.n_columns + j];
   return y;
 }
 
@@ -19,6 +30,8 @@ divergence (double beta, double x, double y)
 {
   const double f = fmax (y, FLOOR);
 
+  if (isnan (x))
+    return 0;
   if (beta == 2)
     return (x - y) * (x - y) / 2;
   if (beta == 1)
@@ -40,18 +53,18 @@ penalty (PltNmfPenalty weights, const double *entries, size_t n)
 }
 
 PltNmfScore
-plain_nmf_score (const PltNmfProblem *problem)
+plain_nmf_score (const PlainNmf *problem)
 {
   const PltNmfPenalty *penalties = problem->settings.penalties;
   double sum = 0;
 
-  for (size_t i = 0; i < problem->n_rows; i++)
-    for (size_t j = 0; j < problem->n_columns; j++)
-      sum += divergence (problem->settings.beta, problem->x[i * problem->n_columns + j],
+  for (size_t i = 0; i < problem->x.n_rows; i++)
+    for (size_t j = 0; j < problem->x.n_columns; j++)
+      sum += divergence (problem->settings.beta, entry_of_x (&problem->x, i, j),
                          fitted (problem, i, j));
   return (PltNmfScore){
-    sum, sum + penalty (penalties[PLT_NMF_W], problem->w, problem->n_rows * problem->rank)
-             + penalty (penalties[PLT_NMF_H], problem->h, problem->rank * problem->n_columns)
+    sum, sum + penalty (penalties[PLT_NMF_W], problem->w, problem->x.n_rows * problem->rank)
+             + penalty (penalties[PLT_NMF_H], problem->h, problem->rank * problem->x.n_columns)
   };
 }
 
@@ -81,6 +94,8 @@ multiplicative_step (const PltNmfSettings *settings, PltNmfSide side, const Line
     {
       const double y = line->y[q], f = fmax (y, FLOOR);
 
+      if (isnan (line->x[q]))
+        continue;
       up += line->x[q] * pow (beta < 2 ? f : y, beta - 2) * other_entry (line, k, q);
       down += pow (beta < 1 ? f : y, beta - 1) * other_entry (line, k, q);
     }
@@ -99,6 +114,8 @@ hals_step (PltNmfPenalty weights, const Line *line, size_t k, double entry)
 
   for (size_t q = 0; q < line->length; q++)
     {
+      if (isnan (line->x[q]))
+        continue;
       slope += (line->y[q] - line->x[q]) * other_entry (line, k, q);
       curvature += other_entry (line, k, q) * other_entry (line, k, q);
     }
@@ -110,11 +127,12 @@ hals_step (PltNmfPenalty weights, const Line *line, size_t k, double entry)
 }
 
 void
-plain_nmf_step (const PltNmfProblem *problem, PltNmfSide side, size_t index, double *next)
+plain_nmf_step (const PlainNmf *problem, PltNmfSide side, size_t index, double *next)
 {
   const PltNmfSettings *settings = &problem->settings;
   const bool is_w = side == PLT_NMF_W;
-  const size_t n = problem->n_columns, rank = problem->rank, length = is_w ? n : problem->n_rows;
+  const size_t n = problem->x.n_columns, rank = problem->rank,
+               length = is_w ? n : problem->x.n_rows;
   g_autofree double *x = g_new (double, length), *y = g_new (double, length);
   const Line line =
       is_w ? (Line){ length, x, y, problem->h, n, 1 } : (Line){ length, x, y, problem->w, 1, rank };
@@ -123,7 +141,7 @@ plain_nmf_step (const PltNmfProblem *problem, PltNmfSide side, size_t index, dou
     {
       const size_t i = is_w ? index : q, j = is_w ? q : index;
 
-      x[q] = problem->x[i * n + j];
+      x[q] = entry_of_x (&problem->x, i, j);
       y[q] = fitted (problem, i, j);
     }
   for (size_t k = 0; k < rank; k++)
@@ -137,16 +155,16 @@ plain_nmf_step (const PltNmfProblem *problem, PltNmfSide side, size_t index, dou
 }
 
 void
-plain_nmf_iterate (const PltNmfProblem *problem, double *w, double *h)
+plain_nmf_iterate (const PlainNmf *problem, double *w, double *h)
 {
   double column[PLT_NMF_MAX_RANK];
 
-  for (size_t i = 0; i < problem->n_rows; i++)
+  for (size_t i = 0; i < problem->x.n_rows && !problem->settings.fixes_w; i++)
     plain_nmf_step (problem, PLT_NMF_W, i, w + i * problem->rank);
-  for (size_t j = 0; j < problem->n_columns; j++)
+  for (size_t j = 0; j < problem->x.n_columns; j++)
     {
       plain_nmf_step (problem, PLT_NMF_H, j, column);
       for (size_t k = 0; k < problem->rank; k++)
-        h[k * problem->n_columns + j] = column[k];
+        h[k * problem->x.n_columns + j] = column[k];
     }
 }

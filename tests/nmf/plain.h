@@ -1,13 +1,21 @@
-/* NMF in plain loops, straight from docs/nmf.md. It shares no code with the kernels. */
+/* NMF as docs/nmf.md states it, in plain double-precision loops that share nothing with the
+ * solvers. */
 #pragma once
 
 #include "backend-nmf.h"
 
-/* Each works on the factors in @problem. */
-PltNmfScore plain_nmf_score (const PltNmfProblem *problem);
+typedef struct
+{
+  PltNmfMatrix x;
+  size_t rank;
+  const double *w, *h;
+  PltNmfSettings settings;
+} PlainNmf;
 
-/* Gives the next values of row @index of W, or of column @index of H. */
-void plain_nmf_step (const PltNmfProblem *problem, PltNmfSide side, size_t index, double *next);
+PltNmfScore plain_nmf_score (const PlainNmf *problem);
 
-/* @w and @h are the problem's own arrays, which are overwritten. */
-void plain_nmf_iterate (const PltNmfProblem *problem, double *w, double *h);
+/* Gives the next row @index of W, or column @index of H, from the factors as they stand. */
+void plain_nmf_step (const PlainNmf *problem, PltNmfSide side, size_t index, double *next);
+
+/* One iteration in place: @w and @h are the problem's own. */
+void plain_nmf_iterate (const PlainNmf *problem, double *w, double *h);

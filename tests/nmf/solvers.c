@@ -1,84 +1,11 @@
 /* HALS and multiplicative updates on every device: against scikit-learn's answers, and against
  * plain loops at sizes that reach every kernel. */
 #include "cpu/device.h"
-#include "math/random.h"
-#include "nmf/plain.h"
-#include "support/test.h"
+#include "nmf/arrays.h"
+#include "nmf/held-out.h"
+#include "nmf/trial.h"
 
 #define N_CASES(table) ((int32_t) G_N_ELEMENTS (table))
-
-/* A solver, and all that it has reported. */
-typedef struct
-{
-  const PltNmfOps *ops;
-  void *solver;
-  size_t n_w, n_h;
-  double *w, *h;
-  PltNmfScore score;
-  GArray *points;
-  int64_t iteration;
-  PltHalt halt;
-} Trial;
-
-static Trial
-start_trial (PltDevice *device, PltPrecision precision, const PltNmfProblem *problem)
-{
-  g_autoptr (GError) error = NULL;
-  Trial trial = { .ops = device->solvers[precision]->nmf,
-                  .n_w = problem->n_rows * problem->rank,
-                  .n_h = problem->rank * problem->n_columns,
-                  .points = g_array_new (false, false, sizeof (PltPoint)) };
-
-  trial.solver = trial.ops->create (device, problem, &error);
-  plt_assert_no_error (error);
-  trial.w = g_new (double, trial.n_w);
-  trial.h = g_new (double, trial.n_h);
-  return trial;
-}
-
-static void
-clear_trial (Trial *trial)
-{
-  trial->ops->free (trial->solver);
-  g_array_unref (trial->points);
-  g_free (trial->w);
-  g_free (trial->h);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Trial, clear_trial)
-
-static void
-advance_trial (Trial *trial, int64_t n_iterations)
-{
-  g_autoptr (GError) error = NULL;
-  g_autofree PltPoint *points = g_new (PltPoint, n_iterations + 1);
-  PltAdvance advance = { .max_iterations = n_iterations, .points = points };
-  const bool ok = trial->ops->advance (trial->solver, &advance, &error)
-                  && trial->ops->score (trial->solver, &trial->score, &error)
-                  && trial->ops->read_factors (trial->solver, trial->w, trial->h, &error);
-
-  ck_assert_msg (ok, "%s", error->message);
-  g_array_append_vals (trial->points, points, advance.n_points);
-  trial->iteration = advance.iteration;
-  trial->halt = advance.halt;
-}
-
-static PltPoint
-nth_point (const Trial *trial, size_t index)
-{
-  ck_assert_uint_lt (index, trial->points->len);
-  return g_array_index (trial->points, PltPoint, index);
-}
-
-static void
-assert_same_bits (const Trial *got, const Trial *want)
-{
-  ck_assert_int_eq (got->iteration, want->iteration);
-  ck_assert_int_eq (got->halt, want->halt);
-  plt_assert_close ("W", got->w, want->w, want->n_w, 0);
-  plt_assert_close ("H", got->h, want->h, want->n_h, 0);
-  ck_assert_uint_eq (got->points->len, want->points->len);
-  ck_assert_mem_eq (got->points->data, want->points->data, want->points->len * sizeof (PltPoint));
-}
 
 static const char *const references[] = {
   "nmf/hals",     "nmf/hals_l1",       "nmf/hals_l2",   "nmf/hals_l1l2",
@@ -86,24 +13,25 @@ static const char *const references[] = {
   "nmf/mu_beta0", "nmf/mu_beta0_l1l2", "nmf/mu_beta05", "nmf/mu_beta05_l1l2",
 };
 
+static const char *const masked_references[] = { "nmf/masked_hals", "nmf/masked_mu_beta1",
+                                                 "nmf/masked_mu_beta2" };
+
 static double
 member_of (JsonObject *object, const char *group, const char *key)
 {
   return json_object_get_double_member (json_object_get_object_member (object, group), key);
 }
 
-static PltNmfProblem
+static PlainNmf
 reference_problem (const char *folder)
 {
   JsonObject *facts = plt_test_case (folder);
   const PltTestArray *x = plt_test_array (folder, "X"), *w = plt_test_array (folder, "W0");
   const bool is_hals = g_str_equal (json_object_get_string_member (facts, "algorithm"), "hals");
 
-  return (PltNmfProblem){
-    .n_rows = x->shape[0],
-    .n_columns = x->shape[1],
+  return (PlainNmf){
+    .x = { .n_rows = x->shape[0], .n_columns = x->shape[1], .values = x->values },
     .rank = w->shape[1],
-    .x = x->values,
     .w = w->values,
     .h = plt_test_array (folder, "H0")->values,
     .settings = { .method = is_hals ? PLT_NMF_HALS : PLT_NMF_MU,
@@ -131,7 +59,9 @@ assert_reference_step (const Trial *trial, const char *folder, PltPrecision prec
   const double tolerance = reference_tolerance (folder, precision, key);
   const double scalar_tolerance = reference_tolerance (folder, precision, "scalar");
   const double divergence = member_of (plt_test_case (folder), "divergence", step);
-  const double objective = member_of (plt_test_case (folder), "objective", step);
+  const bool is_masked = !json_object_has_member (plt_test_case (folder), "objective");
+  const double objective =
+      is_masked ? divergence : member_of (plt_test_case (folder), "objective", step);
   const PltPoint last = nth_point (trial, trial->points->len - 1);
 
   plt_assert_close (w, trial->w, plt_test_array (folder, w)->values, trial->n_w, tolerance);
@@ -142,21 +72,59 @@ assert_reference_step (const Trial *trial, const char *folder, PltPrecision prec
   ck_assert_double_eq (last.objective, trial->score.objective);
 }
 
-START_TEST (steps_match_scikit_learn)
+static double
+held_out_divergence (const Trial *trial, const char *folder, const PlainNmf *problem)
 {
-  const char *folder = references[_i / PLT_N_PRECISIONS];
-  const PltPrecision precision = _i % PLT_N_PRECISIONS;
-  const PltNmfProblem problem = reference_problem (folder);
-  const double first = member_of (plt_test_case (folder), "objective", "0");
+  const double *truth = plt_test_array (folder, "X_held_out")->values;
+  const size_t n = problem->x.n_columns;
+  g_auto (PltNmfMask) mask = { .x = problem->x,
+                               .hidden = g_array_new (false, false, sizeof (PltNmfEntry)) };
+
+  for (size_t i = 0; i < problem->x.n_rows * n; i++)
+    if (!isnan (truth[i]))
+      g_array_append_vals (mask.hidden, &((PltNmfEntry){ i / n, i % n, truth[i] }), 1);
+  return mask.hidden->len
+         * plt_nmf_held_out_error (&mask, trial->w, trial->h, problem->rank,
+                                   problem->settings.beta);
+}
+
+/* Each precision, from a dense X and from a sparse one. */
+#define N_FORMS (2 * PLT_N_PRECISIONS)
+
+static void
+assert_reference (const char *folder, int32_t form)
+{
+  const PltPrecision precision = form % PLT_N_PRECISIONS;
+  const double tolerance = reference_tolerance (folder, precision, "scalar");
+  JsonObject *facts = plt_test_case (folder);
+  const bool is_masked = json_object_has_member (facts, "held_out_divergence");
+  PlainNmf problem = reference_problem (folder);
+  g_autoptr (PltArray) sparse = list_entries (&problem.x, 0);
+
+  if (form >= PLT_N_PRECISIONS)
+    problem.x = plt_nmf_view (sparse);
   g_auto (Trial) trial = start_trial (plt_test_device (), precision, &problem);
 
   advance_trial (&trial, 1);
   assert_reference_step (&trial, folder, precision, "1");
-  ck_assert_double_eq_tol (nth_point (&trial, 0).objective / first, 1,
-                           reference_tolerance (folder, precision, "scalar"));
+  ck_assert_double_eq_tol (nth_point (&trial, 0).objective
+                               / member_of (facts, is_masked ? "divergence" : "objective", "0"),
+                           1, tolerance);
   advance_trial (&trial, 49);
   assert_reference_step (&trial, folder, precision, "50");
   ck_assert_uint_eq (trial.points->len, 15);
+  if (is_masked)
+    ck_assert_double_eq_tol (held_out_divergence (&trial, folder, &problem)
+                                 / member_of (facts, "held_out_divergence", "50"),
+                             1, tolerance);
+}
+
+START_TEST (steps_match_scikit_learn) { assert_reference (references[_i / N_FORMS], _i % N_FORMS); }
+END_TEST
+
+START_TEST (masked_steps_match_references)
+{
+  assert_reference (masked_references[_i / N_FORMS], _i % N_FORMS);
 }
 END_TEST
 
@@ -166,7 +134,7 @@ START_TEST (stops_where_scikit_learn_does)
   JsonObject *facts = plt_test_case (folder);
   const int64_t n_iterations = (int64_t) member_of (facts, "stop", "iterations");
   const double divergence = member_of (facts, "stop", "divergence");
-  PltNmfProblem problem = reference_problem (folder);
+  PlainNmf problem = reference_problem (folder);
 
   problem.settings.tolerance = member_of (facts, "stop", "tol");
   g_auto (Trial) trial = start_trial (plt_test_device (), PLT_FLOAT64, &problem);
@@ -179,11 +147,6 @@ START_TEST (stops_where_scikit_learn_does)
                     reference_tolerance (folder, PLT_FLOAT64, "scalar"));
 }
 END_TEST
-
-typedef struct
-{
-  size_t n_rows, n_columns, rank;
-} Shape;
 
 static const Shape shapes[] = {
   { 1, 1, 1 },     { 1, 33, 2 },    { 257, 3, 3 },   { 33, 1100, 7 }, { 1025, 19, 9 },
@@ -200,48 +163,12 @@ static const PltNmfSettings methods[] = {
   { .method = PLT_NMF_MU, .beta = -0.5 },
 };
 
-typedef struct
-{
-  PltNmfProblem problem;
-  double *x, *w, *h;
-} Sample;
-
-static double *
-draw (uint64_t seed, size_t n, double size)
-{
-  double *values = g_new (double, n);
-
-  for (size_t i = 0; i < n; i++)
-    values[i] = size * (0.1 + plt_random_uniform ((PltRandom){ seed, PLT_RANDOM_TEST }, i));
-  return values;
-}
-
-static Sample
-draw_sample (Shape shape, PltNmfSettings settings)
-{
-  double *x = draw (1, shape.n_rows * shape.n_columns, 4);
-  double *w = draw (2, shape.n_rows * shape.rank, 2 / sqrt ((double) shape.rank));
-  double *h = draw (3, shape.rank * shape.n_columns, 2 / sqrt ((double) shape.rank));
-
-  for (size_t i = 5; settings.beta > 0 && i < shape.n_rows * shape.n_columns; i += 11)
-    x[i] = 0;
-  return (Sample){ { shape.n_rows, shape.n_columns, shape.rank, x, w, h, settings }, x, w, h };
-}
-
 static void
-clear_sample (Sample *sample)
-{
-  g_free (sample->x);
-  g_free (sample->w);
-  g_free (sample->h);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Sample, clear_sample)
-
-static void
-assert_plain_iteration (Shape shape, PltNmfSettings settings)
+assert_plain_iteration (Shape shape, Storage storage, PltNmfSettings settings)
 {
   const double tolerances[] = { [PLT_FLOAT32] = 1e-4, [PLT_FLOAT64] = 1e-11 };
-  g_auto (Sample) start = draw_sample (shape, settings), want = draw_sample (shape, settings);
+  g_auto (Sample) start = draw_sample (shape, storage, settings, 0),
+                  want = draw_sample (shape, storage, settings, 0);
   const double first = plain_nmf_score (&start.problem).objective;
 
   plain_nmf_iterate (&want.problem, want.w, want.h);
@@ -262,20 +189,93 @@ assert_plain_iteration (Shape shape, PltNmfSettings settings)
 
 START_TEST (awkward_sizes_match_plain_loops)
 {
-  assert_plain_iteration (shapes[_i / N_CASES (methods)], methods[_i % N_CASES (methods)]);
+  assert_plain_iteration (shapes[_i / N_CASES (methods)], DENSE, methods[_i % N_CASES (methods)]);
+}
+END_TEST
+
+/* HALS and the two betas that have shortcuts, and one that has none. */
+static PltNmfSettings
+nth_route (int32_t index)
+{
+  return methods[index < 3 ? index : 4];
+}
+
+#define N_ROUTES 4
+
+START_TEST (sparse_sizes_match_plain_loops)
+{
+  assert_plain_iteration (shapes[_i / N_ROUTES], SPARSE, nth_route (_i % N_ROUTES));
+}
+END_TEST
+
+/* Every shape meets every route, and the ways of storing gaps take turns. */
+START_TEST (masked_sizes_match_plain_loops)
+{
+  assert_plain_iteration (shapes[_i / N_ROUTES], DENSE_WITH_GAPS + _i % 3,
+                          nth_route (_i % N_ROUTES));
+}
+END_TEST
+
+START_TEST (fixed_w_stays)
+{
+  PltNmfSettings settings = nth_route (_i % N_ROUTES);
+
+  settings.fixes_w = true;
+  assert_plain_iteration ((Shape){ 45, 70, 5 }, _i / N_ROUTES, settings);
+}
+END_TEST
+
+/* A loose tolerance, so that the starts halt soon, and at different times. */
+START_TEST (batch_agrees_with_single_starts)
+{
+  enum
+  {
+    N_STARTS = 3,
+    N_ITERATIONS = 30
+  };
+  PltNmfSettings settings = nth_route (_i % N_ROUTES);
+  Sample samples[N_STARTS];
+  PlainNmf problems[N_STARTS];
+  Trial batch[N_STARTS];
+
+  settings.tolerance = settings.method == PLT_NMF_HALS ? 0.03 : 0.02;
+  for (size_t i = 0; i < N_STARTS; i++)
+    {
+      samples[i] = draw_sample ((Shape){ 300, 21, 5 }, _i / N_ROUTES, settings, i);
+      problems[i] = samples[i].problem;
+    }
+  start_trials (batch, plt_test_device (), PLT_FLOAT64, problems, N_STARTS);
+  advance_trials (batch, N_STARTS, 7);
+  advance_trials (batch, N_STARTS, N_ITERATIONS - 7);
+  for (size_t i = 0; i < N_STARTS; i++)
+    {
+      g_auto (Trial) alone = start_trial (plt_test_device (), PLT_FLOAT64, &problems[i]);
+
+      advance_trial (&alone, N_ITERATIONS);
+      ck_assert_int_eq (batch[i].iteration, alone.iteration);
+      ck_assert_int_eq (batch[i].halt, alone.halt);
+      ck_assert_uint_eq (batch[i].points->len, alone.points->len);
+      for (size_t point = 0; point < alone.points->len; point++)
+        ck_assert_double_eq_tol (
+            nth_point (&batch[i], point).objective / nth_point (&alone, point).objective, 1, 1e-10);
+      plt_assert_close ("W", batch[i].w, alone.w, alone.n_w, 1e-9);
+      plt_assert_close ("H", batch[i].h, alone.h, alone.n_h, 1e-9);
+      clear_trial (&batch[i]);
+      clear_sample (&samples[i]);
+    }
 }
 END_TEST
 
 /* Enough rows that a GPU's blocks go round their loops, and that the CPU uses its threads. */
 START_TEST (long_matrices_match_plain_loops)
 {
-  assert_plain_iteration ((Shape){ 9001, 150, 2 }, methods[_i]);
+  assert_plain_iteration ((Shape){ 9001, 50, 2 }, _i / N_ROUTES, nth_route (_i % N_ROUTES));
 }
 END_TEST
 
 START_TEST (cutting_a_run_changes_no_bit)
 {
-  g_auto (Sample) sample = draw_sample ((Shape){ 45, 70, 5 }, methods[_i]);
+  g_auto (Sample) sample = draw_sample ((Shape){ 45, 70, 5 }, DENSE, methods[_i], 0);
   g_auto (Trial) whole = start_trial (plt_test_device (), PLT_FLOAT32, &sample.problem);
   g_auto (Trial) cut = start_trial (plt_test_device (), PLT_FLOAT32, &sample.problem);
 
@@ -288,7 +288,8 @@ END_TEST
 
 START_TEST (thread_count_changes_no_bit)
 {
-  g_auto (Sample) sample = draw_sample ((Shape){ 3000, 90, 40 }, methods[_i]);
+  g_auto (Sample) sample =
+      draw_sample ((Shape){ 2000, 90, 30 }, _i / N_ROUTES, nth_route (_i % N_ROUTES), 0);
   g_autoptr (PltDevice) one = plt_cpu_open (plt_cpu_best_isa (), 1);
   g_autoptr (PltDevice) three = plt_cpu_open (plt_cpu_best_isa (), 3);
   g_auto (Trial) serial = start_trial (one, PLT_FLOAT32, &sample.problem);
@@ -302,7 +303,7 @@ END_TEST
 
 START_TEST (stalls_only_with_a_tolerance)
 {
-  PltNmfProblem problem = reference_problem ("nmf/hals");
+  PlainNmf problem = reference_problem ("nmf/hals");
   g_auto (Trial) endless = start_trial (plt_test_device (), PLT_FLOAT32, &problem);
 
   problem.settings.tolerance = 1e-30;
@@ -321,9 +322,9 @@ END_TEST
 
 START_TEST (overflow_halts)
 {
-  g_auto (Sample) sample = draw_sample ((Shape){ 9, 8, 2 }, methods[_i]);
+  g_auto (Sample) sample = draw_sample ((Shape){ 9, 8, 2 }, DENSE, methods[_i], 0);
 
-  sample.x[3] = 1e39;
+  sample.x->values[3] = 1e39;
   g_auto (Trial) trial = start_trial (plt_test_device (), PLT_FLOAT32, &sample.problem);
 
   advance_trial (&trial, 20);
@@ -335,12 +336,17 @@ END_TEST
 void
 plt_test_register (void)
 {
-  plt_test_add_on_devices (steps_match_scikit_learn, N_CASES (references) * PLT_N_PRECISIONS);
+  plt_test_add_on_devices (steps_match_scikit_learn, N_CASES (references) * N_FORMS);
+  plt_test_add_on_devices (masked_steps_match_references, N_CASES (masked_references) * N_FORMS);
   plt_test_add_on_devices (stops_where_scikit_learn_does, N_CASES (references));
   plt_test_add_on_devices (awkward_sizes_match_plain_loops, N_CASES (shapes) * N_CASES (methods));
-  plt_test_add_on_devices (long_matrices_match_plain_loops, 4);
+  plt_test_add_on_devices (sparse_sizes_match_plain_loops, N_CASES (shapes) * N_ROUTES);
+  plt_test_add_on_devices (masked_sizes_match_plain_loops, N_CASES (shapes) * N_ROUTES);
+  plt_test_add_on_devices (fixed_w_stays, (DENSE_WITH_GAPS + 1) * N_ROUTES);
+  plt_test_add_on_devices (batch_agrees_with_single_starts, (DENSE_WITH_GAPS + 1) * N_ROUTES);
+  plt_test_add_on_devices (long_matrices_match_plain_loops, (DENSE_WITH_GAPS + 1) * N_ROUTES);
   plt_test_add_on_devices (cutting_a_run_changes_no_bit, 4);
-  plt_test_add (thread_count_changes_no_bit, 4);
+  plt_test_add (thread_count_changes_no_bit, (DENSE_WITH_GAPS + 1) * N_ROUTES);
   plt_test_add_on_devices (stalls_only_with_a_tolerance, 1);
   plt_test_add_on_devices (overflow_halts, 3);
 }

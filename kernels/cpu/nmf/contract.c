@@ -1,11 +1,8 @@
-/* The passes over X. A tile of W H is formed, turned into weights and contracted with the other
- * side while it is in the first-level cache; the whole of it never exists. */
+/* The passes over every entry of X. A tile of W H is formed, turned into weights and contracted
+ * with the other side while it is in the first-level cache; the whole of it never exists. */
 #include "cpu/nmf/panel.h"
 
 #include <string.h>
-
-/* Rows of the other side in a tile. */
-#define TILE 32
 
 #define CACHE_LINE_ITEMS (64 / sizeof (real))
 
@@ -25,20 +22,32 @@ find_piece (const Side *side, size_t index)
                   .end = MIN (first + side->chunk_length, side->other->length) };
 }
 
-/* Also asks for the next tile, to come from memory while this one is worked on. */
-static const real *
-tile_of_x (const Side *side, Piece piece, size_t first)
+const real *
+plt_nmf_tile_of_x (const Side *side, size_t panel, size_t first, size_t n, real *room)
 {
-  const real *x = side->x + (piece.panel * side->other->length + first) * PANEL;
-  const size_t end = MIN (2 * TILE, piece.end - first) * PANEL;
+  if (side->lines.starts != NULL)
+    {
+      const size_t n_rows = rows_in_panel (side, panel);
+
+      if (n_rows < PANEL)
+        memset (room, 0, n * PANEL * sizeof (real));
+      for (size_t row = 0; row < n_rows; row++)
+        nmf_unpack_line (side->lines, panel * PANEL + row, first, n, room + row, PANEL);
+      return room;
+    }
+
+  /* The next tile comes from memory while this one is worked on. */
+  const real *x = side->x + (panel * side->other->length + first) * PANEL;
+  const size_t end = MIN (2 * TILE, side->other->length - first) * PANEL;
 
   for (size_t i = TILE * PANEL; i < end; i += CACHE_LINE_ITEMS)
     __builtin_prefetch (x + i);
   return x;
 }
 
-static void
-form_tile (const Solver *solver, const Side *side, size_t panel, size_t first, size_t n, real *y)
+void
+plt_nmf_form_tile (const Solver *solver, const Side *side, size_t panel, size_t first, size_t n,
+                   real *y)
 {
   multiply_panel (y, n, PANEL_SET,
                   (PanelProduct){ .depth = solver->rank,
@@ -62,16 +71,15 @@ contract_tile (const Solver *solver, const Side *side, size_t first, size_t n, c
                                   .depth_stride = 1 });
 }
 
-/* Turns @y into the numerator's weights, and gives the denominator's where they are needed. */
+/* Turns @y into the numerator's weights, and gives the denominator's. */
 PLT_FORMULA void
 weigh_as (NmfLoss loss, real beta, size_t n, const real *x, real *y, real *for_denominator)
 {
 #pragma omp simd
   for (size_t i = 0; i < n * PANEL; i++)
     {
-      if (nmf_sums_denominators (loss))
-        for_denominator[i] = nmf_denominator_weight (loss, beta, y[i]);
-      y[i] = nmf_numerator_weight (loss, beta, x[i], y[i]);
+      for_denominator[i] = nmf_if_observed (x[i], nmf_denominator_weight (loss, beta, y[i]));
+      y[i] = nmf_if_observed (x[i], nmf_numerator_weight (loss, beta, x[i], y[i]));
     }
 }
 
@@ -80,9 +88,15 @@ weigh (const Solver *solver, size_t n, const real *x, real *y, real *for_denomin
 {
   const real beta = (real) solver->settings.beta;
 
-  if (solver->loss == NMF_KULLBACK_LEIBLER)
+  if (!solver->route.sums_denominators)
+#pragma omp simd
+    for (size_t i = 0; i < n * PANEL; i++)
+      y[i] = nmf_numerator_weight (NMF_KULLBACK_LEIBLER, beta, x[i], y[i]);
+  else if (solver->route.loss == NMF_FROBENIUS)
+    weigh_as (NMF_FROBENIUS, beta, n, x, y, for_denominator);
+  else if (solver->route.loss == NMF_KULLBACK_LEIBLER)
     weigh_as (NMF_KULLBACK_LEIBLER, beta, n, x, y, for_denominator);
-  else if (solver->loss == NMF_ITAKURA_SAITO)
+  else if (solver->route.loss == NMF_ITAKURA_SAITO)
     weigh_as (NMF_ITAKURA_SAITO, beta, n, x, y, for_denominator);
   else
     weigh_as (NMF_OTHER_BETA, beta, n, x, y, for_denominator);
@@ -97,24 +111,24 @@ clear_sums (const Solver *solver, real *sums, size_t piece)
 }
 
 static void
-contract_piece (const Solver *solver, const Side *side, size_t index)
+contract_piece (const Solver *solver, const Side *side, size_t index, int32_t thread)
 {
   const Piece piece = find_piece (side, index);
   real *numerators = clear_sums (solver, side->numerators, index);
   real *denominators = side->denominators ? clear_sums (solver, side->denominators, index) : NULL;
-  _Alignas(VECTOR_BYTES) real y[TILE * PANEL], for_denominator[TILE * PANEL];
+  _Alignas(VECTOR_BYTES) real room[TILE * PANEL], y[TILE * PANEL], for_denominator[TILE * PANEL];
 
   for (size_t first = piece.first; first < piece.end; first += TILE)
     {
       const size_t n = MIN (TILE, piece.end - first);
-      const real *x = tile_of_x (side, piece, first);
+      const real *x = plt_nmf_tile_of_x (side, piece.panel, first, n, room);
 
-      if (solver->loss == NMF_FROBENIUS)
+      if (solver->route.loss == NMF_FROBENIUS && denominators == NULL)
         {
           contract_tile (solver, side, first, n, x, numerators);
           continue;
         }
-      form_tile (solver, side, piece.panel, first, n, y);
+      plt_nmf_form_tile (solver, side, piece.panel, first, n, y);
       weigh (solver, n, x, y, for_denominator);
       contract_tile (solver, side, first, n, y, numerators);
       if (denominators != NULL)
@@ -129,33 +143,34 @@ score_as (NmfLoss loss, real beta, size_t n, const real *x, const real *y, doubl
   for (size_t first = 0; first < n * PANEL; first += PANEL)
 #pragma omp simd
     for (size_t row = 0; row < PANEL; row++)
-      by_row[row] += nmf_divergence (loss, beta, x[first + row], y[first + row]);
+      by_row[row] += nmf_if_observed (x[first + row],
+                                      nmf_divergence (loss, beta, x[first + row], y[first + row]));
 }
 
 static void
-score_piece (const Solver *solver, const Side *side, size_t index)
+score_piece (const Solver *solver, const Side *side, size_t index, int32_t thread)
 {
   const Piece piece = find_piece (side, index);
   const real beta = (real) solver->settings.beta;
-  _Alignas(VECTOR_BYTES) real y[TILE * PANEL];
+  _Alignas(VECTOR_BYTES) real room[TILE * PANEL], y[TILE * PANEL];
   double by_row[PANEL] = { 0 };
 
   for (size_t first = piece.first; first < piece.end; first += TILE)
     {
       const size_t n = MIN (TILE, piece.end - first);
-      const real *x = tile_of_x (side, piece, first);
+      const real *x = plt_nmf_tile_of_x (side, piece.panel, first, n, room);
 
-      form_tile (solver, side, piece.panel, first, n, y);
-      if (solver->loss == NMF_FROBENIUS)
+      plt_nmf_form_tile (solver, side, piece.panel, first, n, y);
+      if (solver->route.loss == NMF_FROBENIUS)
         score_as (NMF_FROBENIUS, beta, n, x, y, by_row);
-      else if (solver->loss == NMF_KULLBACK_LEIBLER)
+      else if (solver->route.loss == NMF_KULLBACK_LEIBLER)
         score_as (NMF_KULLBACK_LEIBLER, beta, n, x, y, by_row);
-      else if (solver->loss == NMF_ITAKURA_SAITO)
+      else if (solver->route.loss == NMF_ITAKURA_SAITO)
         score_as (NMF_ITAKURA_SAITO, beta, n, x, y, by_row);
       else
         score_as (NMF_OTHER_BETA, beta, n, x, y, by_row);
     }
-  side->sums[index] = sum_in_order (by_row, MIN (PANEL, side->length - piece.panel * PANEL));
+  side->sums[index] = sum_in_order (by_row, rows_in_panel (side, piece.panel));
 }
 
 static void
@@ -163,20 +178,20 @@ for_each_piece (const Solver *solver, const Side *side, SideStep step)
 {
   /* What an entry costs besides its products, in multiply-adds: reading it, or dividing too. */
   const size_t entry_work =
-      solver->loss == NMF_FROBENIUS ? solver->rank + 4 : 2 * solver->rank + 16;
+      solver->route.loss == NMF_FROBENIUS ? solver->rank + 4 : 2 * solver->rank + 16;
 
   plt_nmf_for_each (solver, side, step, side->n_chunks * side->n_panels,
                     side->chunk_length * PANEL * entry_work);
 }
 
 void
-plt_nmf_contract (const Solver *solver, const Side *side)
+plt_nmf_contract_tiles (const Solver *solver, const Side *side)
 {
   for_each_piece (solver, side, contract_piece);
 }
 
 double
-plt_nmf_divergence (const Solver *solver)
+plt_nmf_divergence_of_tiles (const Solver *solver)
 {
   const Side *w = &solver->sides[PLT_NMF_W];
   const Side *longer = w->length >= w->other->length ? w : w->other; /* It has less padding. */

@@ -1,1 +1,1 @@
-cpu_variant_sources += files('contract.c', 'solver.c', 'update.c')
+cpu_variant_sources += files('batch.c', 'contract.c', 'masked.c', 'solver.c', 'sparse.c', 'update.c')

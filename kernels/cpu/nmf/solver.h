@@ -1,4 +1,4 @@
-/* Classical NMF on the CPU.
+/* Classical NMF on the CPU, from one start.
  *
  * W and H' are both "sides": length x rank, updated by the same code from the other side. A vector
  * holds one component of neighbouring rows, so no lane is wasted at any rank and even HALS, which
@@ -8,12 +8,15 @@
 
 #include "cpu/device.h"
 #include "cpu/vector.h"
+#include "math/nmf-layout.h"
 #include "math/nmf-progress.h"
-#include "math/nmf.h"
 
 /* The rows of a side that are worked on together. */
 #define PANEL_VECTORS 2
 #define PANEL ((size_t) PANEL_VECTORS * LANES)
+
+/* Rows of the other side in a tile. */
+#define TILE ((size_t) 32)
 
 /* In multiply-adds: what repays waking the threads, and what repays handing out a task. */
 #define THREADED_WORK ((size_t) 1 << 22)
@@ -26,48 +29,94 @@ struct Side
   NmfRule rule;
   size_t length, n_panels;
   size_t stride;
-  real *factor; /* rank x stride; zero beyond the length. */
-  real *x;      /* n_panels x other->length x PANEL */
+  real *factor;    /* rank x stride; zero beyond the length. */
+  real *rows;      /* Where zeros are skipped, the factor again: length x padded (rank). */
+  double *summary; /* Of this side B: B'B for beta 2, or its column sums for beta 1. */
+
+  /* X, which all starts share: dense as n_panels x other->length x PANEL, or else its lines, with a
+   * vector of slack at the end. */
+  real *x;
+  NmfLines lines;
 
   /* A short side has too few panels to share out, so the other side is cut into chunks as well.
    * A piece is one panel in one chunk. */
   size_t n_chunks, chunk_length;
   real *numerators;   /* n_chunks x n_panels x rank x PANEL */
-  real *denominators; /* The same, unless beta is 1 or 2. */
+  real *denominators; /* The same, if they are summed. */
   double *sums;       /* A divergence for each piece, or a violation for each panel. */
 };
+
+#define ALL_THREADS (-1)
 
 typedef struct
 {
   const PltDevice *device;
-  PltCpuArena arena;
+  int32_t thread; /* The one that it runs on while starts are shared out; else ALL_THREADS. */
   PltNmfSettings settings;
-  NmfLoss loss;
+  NmfRoute route;
   size_t rank;
   Side sides[PLT_NMF_N_SIDES];
-  real *summary; /* Of the other side B: B'B for beta 2, or its column sums for beta 1. */
+  real *summary;   /* The other side's, rounded. */
+  real *residuals; /* For masked HALS, and shared: threads x the longer length x PANEL. */
   NmfProgress progress;
 } Solver;
 
-#define plt_nmf_contract PLT_VARIANT (plt_nmf_contract)
-#define plt_nmf_update PLT_VARIANT (plt_nmf_update)
-#define plt_nmf_divergence PLT_VARIANT (plt_nmf_divergence)
+#define plt_nmf_advance PLT_VARIANT (plt_nmf_advance)
+#define plt_nmf_score PLT_VARIANT (plt_nmf_score)
 #define plt_nmf_for_each PLT_VARIANT (plt_nmf_for_each)
+#define plt_nmf_contract_tiles PLT_VARIANT (plt_nmf_contract_tiles)
+#define plt_nmf_contract_listed PLT_VARIANT (plt_nmf_contract_listed)
+#define plt_nmf_divergence_of_tiles PLT_VARIANT (plt_nmf_divergence_of_tiles)
+#define plt_nmf_divergence_of_listed PLT_VARIANT (plt_nmf_divergence_of_listed)
+#define plt_nmf_tile_of_x PLT_VARIANT (plt_nmf_tile_of_x)
+#define plt_nmf_form_tile PLT_VARIANT (plt_nmf_form_tile)
+#define plt_nmf_summarise PLT_VARIANT (plt_nmf_summarise)
+#define plt_nmf_update PLT_VARIANT (plt_nmf_update)
+#define plt_nmf_sweep_masked PLT_VARIANT (plt_nmf_sweep_masked)
 
-/* Sums over the other side into @side's numerators and denominators, chunk by chunk. */
-void plt_nmf_contract (const Solver *solver, const Side *side);
+void plt_nmf_advance (Solver *solver, PltAdvance *advance);
+PltNmfScore plt_nmf_score (const Solver *solver);
+
+typedef void (*SideStep) (const Solver *solver, const Side *side, size_t item, int32_t thread);
+
+/* Calls @step on items 0 to @n_items - 1, each of about @item_work multiply-adds. */
+void plt_nmf_for_each (const Solver *solver, const Side *side, SideStep step, size_t n_items,
+                       size_t item_work);
+
+/* These sum over the other side into @side's numerators and denominators, chunk by chunk. */
+void plt_nmf_contract_tiles (const Solver *solver, const Side *side);
+void plt_nmf_contract_listed (const Solver *solver, const Side *side);
+
+double plt_nmf_divergence_of_tiles (const Solver *solver);
+double plt_nmf_divergence_of_listed (const Solver *solver);
+
+/* A tile is @n x PANEL: a panel against the other side's rows from @first on. One of a sparse X is
+ * unpacked into @room. */
+const real *plt_nmf_tile_of_x (const Side *side, size_t panel, size_t first, size_t n, real *room);
+void plt_nmf_form_tile (const Solver *solver, const Side *side, size_t panel, size_t first,
+                        size_t n, real *y);
+
+/* Fills in @side's summary. Returns: how many numbers it has. */
+size_t plt_nmf_summarise (const Solver *solver, const Side *side);
 
 /* Adds the chunks up and steps @side's factor.
  * Returns: the violation, or 0 for multiplicative updates. */
 double plt_nmf_update (const Solver *solver, const Side *side);
 
-double plt_nmf_divergence (const Solver *solver);
+/* The whole of a HALS step where entries are missing. Returns: the violation. */
+double plt_nmf_sweep_masked (const Solver *solver, const Side *side);
 
-typedef void (*SideStep) (const Solver *solver, const Side *side, size_t item);
+static inline size_t
+divide_up (size_t n, size_t size)
+{
+  return (n + size - 1) / size;
+}
 
-/* Calls @step on items 0 to @n_items - 1, each of about @item_work multiply-adds. */
-void plt_nmf_for_each (const Solver *solver, const Side *side, SideStep step, size_t n_items,
-                       size_t item_work);
+static inline size_t
+rows_in_panel (const Side *side, size_t panel)
+{
+  return MIN (PANEL, side->length - panel * PANEL);
+}
 
 static inline double
 sum_in_order (const double *values, size_t n)

@@ -3,7 +3,7 @@
 
 /* Fills in row and column @k of B'B, as far as the diagonal. */
 static void
-summarise_products (const Solver *solver, const Side *side, size_t k)
+summarise_products (const Solver *solver, const Side *side, size_t k, int32_t thread)
 {
   const real *component = side->factor + k * side->stride;
 
@@ -15,12 +15,12 @@ summarise_products (const Solver *solver, const Side *side, size_t k)
 #pragma omp simd reduction(+ : sum)
       for (size_t i = 0; i < side->n_panels * PANEL; i++)
         sum += (double) component[i] * earlier[i];
-      solver->summary[k * solver->rank + r] = solver->summary[r * solver->rank + k] = (real) sum;
+      side->summary[k * solver->rank + r] = side->summary[r * solver->rank + k] = sum;
     }
 }
 
 static void
-summarise_sum (const Solver *solver, const Side *side, size_t k)
+summarise_sum (const Solver *solver, const Side *side, size_t k, int32_t thread)
 {
   const real *component = side->factor + k * side->stride;
   double sum = 0;
@@ -28,7 +28,18 @@ summarise_sum (const Solver *solver, const Side *side, size_t k)
 #pragma omp simd reduction(+ : sum)
   for (size_t i = 0; i < side->n_panels * PANEL; i++)
     sum += component[i];
-  solver->summary[k] = (real) sum;
+  side->summary[k] = sum;
+}
+
+size_t
+plt_nmf_summarise (const Solver *solver, const Side *side)
+{
+  const size_t rank = solver->rank;
+  const bool multiplies = solver->route.loss == NMF_FROBENIUS;
+
+  plt_nmf_for_each (solver, side, multiplies ? summarise_products : summarise_sum, rank,
+                    side->length * (multiplies ? rank : 1));
+  return multiplies ? rank * rank : rank;
 }
 
 /* Returns: the panel's sums over all chunks, rank x PANEL, left in the first chunk's place. */
@@ -58,7 +69,7 @@ fitted_from (const Solver *solver, const Side *side, size_t panel, size_t k)
 }
 
 static void
-sweep_panel (const Solver *solver, const Side *side, size_t panel)
+sweep_panel (const Solver *solver, const Side *side, size_t panel, int32_t thread)
 {
   const real *wanted = add_chunks (solver, side, side->numerators, panel);
   const NmfRule rule = side->rule;
@@ -90,7 +101,7 @@ find_denominators (const Solver *solver, const Side *side, size_t panel, real *r
   if (side->denominators != NULL)
     return add_chunks (solver, side, side->denominators, panel);
 
-  if (solver->loss == NMF_FROBENIUS)
+  if (solver->route.loss == NMF_FROBENIUS)
     multiply_panel (room, solver->rank, PANEL_SET, fitted_from (solver, side, panel, 0));
   else
     for (size_t k = 0; k < solver->rank; k++)
@@ -110,12 +121,12 @@ multiply_entries (NmfRule rule, bool is_full_step, size_t n, real *entries, cons
 }
 
 static void
-multiply_factor_panel (const Solver *solver, const Side *side, size_t panel)
+multiply_factor_panel (const Solver *solver, const Side *side, size_t panel, int32_t thread)
 {
   _Alignas(VECTOR_BYTES) real room[PLT_NMF_MAX_RANK * PANEL];
   const real *numerators = add_chunks (solver, side, side->numerators, panel);
   const real *denominators = find_denominators (solver, side, panel, room);
-  const size_t n = MIN (PANEL, side->length - panel * PANEL);
+  const size_t n = rows_in_panel (side, panel);
 
   for (size_t k = 0; k < solver->rank; k++, numerators += PANEL, denominators += PANEL)
     {
@@ -133,12 +144,11 @@ plt_nmf_update (const Solver *solver, const Side *side)
 {
   const size_t rank = solver->rank;
   const size_t panel_work = PANEL * rank * (rank + side->n_chunks + 16);
-  const Side *other = side->other;
+  const size_t n_summarised =
+      side->denominators == NULL ? plt_nmf_summarise (solver, side->other) : 0;
 
-  if (solver->loss == NMF_FROBENIUS)
-    plt_nmf_for_each (solver, other, summarise_products, rank, other->length * rank);
-  else if (solver->loss == NMF_KULLBACK_LEIBLER)
-    plt_nmf_for_each (solver, other, summarise_sum, rank, other->length);
+  for (size_t i = 0; i < n_summarised; i++)
+    solver->summary[i] = (real) side->other->summary[i];
 
   if (solver->settings.method == PLT_NMF_MU)
     {

@@ -1,1 +1,1 @@
-cuda_variant_sources += ['nmf/contract.cu', 'nmf/solver.cu']
+cuda_variant_sources += ['nmf/iteration.cu', 'nmf/listed.cu', 'nmf/solver.cu', 'nmf/tiles.cu']

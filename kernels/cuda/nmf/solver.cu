@@ -1,397 +1,271 @@
-/* Classical NMF on a GPU. Beta 2 needs only plain products, which cuBLAS does; the other betas go
- * through contract.cu. The card counts iterations and halts by itself, so the host queues a whole
- * advance, as graphs of one scoring period each, and then reads the report. */
-#include "cuda/nmf/update.cuh"
+/* Puts a problem on the card, and reads back what becomes of it. */
+#include "cuda/nmf/solver.cuh"
+#include "cuda/reduce.cuh"
 
 #include <initializer_list>
 
+namespace variant_nmf
+{
 namespace
 {
 
-/* Enough blocks to fill a card, and few enough for one block to add up their sums. */
+/* Over all starts: enough blocks to fill a card, and few enough for one to add up their sums. */
 constexpr size_t MAX_SUMMING_BLOCKS = 1024;
 
-struct Side
-{
-  Factor factor;
-  NmfRule rule;
-  NmfPass pass;
-  uint32_t n_blocks; /* Of the kernels that leave a sum for each block. */
-  size_t first_part; /* Where those sums go. */
-};
-
-struct Solver
-{
-  PltCudaDevice *device;
-  PltCudaArena arena;
-  cublasHandle_t blas; /* For beta 2. */
-  PltNmfSettings settings;
-  NmfLoss loss;
-  real *x;
-  size_t x_stride;
-  Side sides[PLT_NMF_N_SIDES];
-  real *summary; /* Of the other side B: B'B for beta 2, or its column sums for beta 1. */
-  NmfPass scoring;
-  Parts violations, penalties;
-  Report *report;
-  PltPoint *points;
-  Report last_report; /* The host's copy. */
-  cudaGraphExec_t period;
-};
-
-/* A matrix as cuBLAS sees it, by columns: a factor is rank x length, and X is transposed. */
-struct Operand
-{
-  const real *values;
-  size_t stride;
-  cublasOperation_t operation;
-};
-
 bool
-multiply (const Solver &solver, real *product, size_t n_columns, size_t depth, Operand left,
-          Operand right, GError **error)
+is_moving (const Solver &solver)
 {
-#if PLT_REAL_BITS == 32
-  constexpr auto gemm = cublasSgemm;
-#else
-  constexpr auto gemm = cublasDgemm;
-#endif
-  const Factor &shape = solver.sides[PLT_NMF_W].factor;
-  const real one = 1, zero = 0;
-
-  return plt_cuda_ok (gemm (solver.blas, left.operation, right.operation, shape.rank, n_columns,
-                            depth, &one, left.values, left.stride, right.values, right.stride,
-                            &zero, product, shape.width),
-                      error);
-}
-
-Operand
-as_operand (const Factor &factor, cublasOperation_t operation = CUBLAS_OP_N)
-{
-  return { factor.entries, static_cast<size_t> (factor.width), operation };
-}
-
-/* X B and B'B; and for multiplicative updates, A B'B. */
-bool
-queue_frobenius_sums (const Solver &solver, PltNmfSide which, GError **error)
-{
-  const Side &side = solver.sides[which];
-  const Factor &own = side.factor, &other = solver.sides[nmf_other_side (which)].factor;
-  const Operand x = { solver.x, solver.x_stride, which == PLT_NMF_W ? CUBLAS_OP_N : CUBLAS_OP_T };
-  const Operand products = { solver.summary, static_cast<size_t> (own.width), CUBLAS_OP_N };
-
-  return multiply (solver, side.pass.numerators, own.length, other.length, as_operand (other), x,
-                   error)
-         && multiply (solver, solver.summary, own.rank, other.length, as_operand (other),
-                      as_operand (other, CUBLAS_OP_T), error)
-         && (solver.settings.method == PLT_NMF_HALS
-             || multiply (solver, side.pass.denominators, own.length, own.rank, products,
-                          as_operand (own), error));
+  for (uint32_t start = 0; start < solver.n_starts; start++)
+    if (solver.last_reports[start].progress.halt == PLT_HALT_NONE)
+      return true;
+  return false;
 }
 
 bool
-queue_sums (const Solver &solver, PltNmfSide which, GError **error)
+read_reports (Solver *solver, GError **error)
 {
-  const Factor &other = solver.sides[nmf_other_side (which)].factor;
-
-  if (solver.loss == NMF_FROBENIUS)
-    return queue_frobenius_sums (solver, which, error);
-
-  plt_nmf_launch_pass (solver.device, solver.sides[which].pass, &solver.report->progress);
-  if (solver.loss == NMF_KULLBACK_LEIBLER)
-    sum_components<<<other.rank, COMPONENT_THREADS, 0, solver.device->stream>>> (other,
-                                                                                 solver.summary);
-  return true;
+  return plt_cuda_copy (solver->device, solver->last_reports, solver->reports, solver->n_starts,
+                        error);
 }
 
-void
-queue_update (const Solver &solver, const Side &side)
-{
-  const cudaStream_t stream = solver.device->stream;
-  const NmfProgress *progress = &solver.report->progress;
-  const size_t width = side.factor.width;
-
-  if (solver.settings.method == PLT_NMF_HALS)
-    {
-      sweep_rows<<<side.n_blocks, THREADS, 0, stream>>> (
-          side.factor, side.rule, side.pass.numerators, solver.summary,
-          solver.violations.values + side.first_part, progress);
-      return;
-    }
-
-  const ChunkedSums numerators = { side.pass.numerators, side.pass.n_chunks, width };
-  const ChunkedSums denominators =
-      solver.loss == NMF_KULLBACK_LEIBLER
-          ? ChunkedSums{ solver.summary, 1, 0 }
-          : ChunkedSums{ side.pass.denominators, side.pass.n_chunks, width };
-
-  multiply_entries<<<plt_divide_up (side.factor.length * width, THREADS), THREADS, 0, stream>>> (
-      side.factor, side.rule, numerators, denominators, progress);
-}
-
-/* A score that is not @for_curve is taken even after a halt, and has no say in halting. */
-void
-queue_score (const Solver &solver, bool for_curve)
-{
-  const cudaStream_t stream = solver.device->stream;
-  const NmfPass &pass = solver.scoring;
-  const Parts divergences = { pass.divergences, size_t{ pass.n_row_blocks } * pass.n_chunks };
-
-  plt_nmf_launch_pass (solver.device, pass, for_curve ? &solver.report->progress : nullptr);
-  for (const PltNmfSide which : { PLT_NMF_W, PLT_NMF_H })
-    {
-      const Side &side = solver.sides[which];
-
-      sum_penalties<<<side.n_blocks, THREADS, 0, stream>>> (
-          side.factor, solver.settings.penalties[which], solver.penalties.values + side.first_part);
-    }
-  note_score<<<1, THREADS, 0, stream>>> (solver.report, solver.settings, divergences,
-                                         solver.penalties, for_curve ? solver.points : nullptr);
-}
-
-/* Queues the iterations after @done, up to and including @last. */
 bool
-queue_iterations (const Solver &solver, int64_t done, int64_t last, GError **error)
+read_points (const Solver &solver, PltAdvance *advances, GError **error)
 {
-  for (int64_t iteration = done + 1; iteration <= last; iteration++)
-    {
-      for (const PltNmfSide which : { PLT_NMF_W, PLT_NMF_H })
-        {
-          if (!queue_sums (solver, which, error))
-            return false;
-          queue_update (solver, solver.sides[which]);
-        }
-      note_iteration<<<1, THREADS, 0, solver.device->stream>>> (solver.report, solver.settings,
-                                                                solver.violations);
-      if (nmf_is_scored (iteration))
-        queue_score (solver, true);
-    }
-  return true;
-}
+  int64_t most = 0;
 
-/* Every period but the first is the same work. */
-bool
-capture_period (Solver *solver, GError **error)
-{
-  const cudaStream_t stream = solver->device->stream;
-  cudaGraph_t graph = nullptr;
+  for (uint32_t start = 0; start < solver.n_starts; start++)
+    most = MAX (most, solver.last_reports[start].n_points);
 
-  if (!plt_cuda_ok (cudaStreamBeginCapture (stream, cudaStreamCaptureModeThreadLocal), error))
+  g_autofree PltPoint *points = g_new (PltPoint, most * solver.n_starts);
+  if (most > 0
+      && !plt_cuda_copy (solver.device, points, solver.points, most * solver.n_starts, error))
     return false;
-
-  const bool queued = queue_iterations (*solver, NMF_SCORE_PERIOD, 2 * NMF_SCORE_PERIOD, error);
-  const cudaError_t status = cudaStreamEndCapture (stream, &graph);
-  const bool ok = queued && plt_cuda_ok (status, error)
-                  && plt_cuda_ok (cudaGraphInstantiateWithFlags (&solver->period, graph, 0), error);
-
-  g_clear_pointer (&graph, cudaGraphDestroy);
-  return ok;
-}
-
-bool
-queue_up_to (Solver *solver, int64_t last, GError **error)
-{
-  int64_t done = solver->last_report.progress.iteration;
-  bool ok = true;
-
-  if (done == 0)
-    queue_score (*solver, true);
-  while (ok && done < last)
-    {
-      const int64_t next = MIN (last, (done / NMF_SCORE_PERIOD + 1) * NMF_SCORE_PERIOD);
-
-      if (done == 0 || next - done < NMF_SCORE_PERIOD)
-        ok = queue_iterations (*solver, done, next, error);
-      else
-        ok = (solver->period != nullptr || capture_period (solver, error))
-             && plt_cuda_ok (cudaGraphLaunch (solver->period, solver->device->stream), error);
-      done = next;
-    }
-  return ok;
-}
-
-/* Waits for the card, and adds the points that it has made since the last report. */
-bool
-read_report (Solver *solver, PltAdvance *advance, GError **error)
-{
-  int64_t n_read = solver->last_report.n_points;
-
-  if (!plt_cuda_copy (solver->device, &solver->last_report, solver->report, 1, error))
-    return false;
-  while (n_read < solver->last_report.n_points)
-    {
-      const int64_t place = n_read % MAX_POINTS;
-      const int64_t n = MIN (solver->last_report.n_points - n_read, MAX_POINTS - place);
-
-      if (!plt_cuda_copy (solver->device, advance->points + advance->n_points,
-                          solver->points + place, n, error))
-        return false;
-      advance->n_points += n;
-      n_read += n;
-    }
+  for (uint32_t start = 0; start < solver.n_starts; start++)
+    for (int64_t i = 0; i < solver.last_reports[start].n_points; i++)
+      advances[start].points[advances[start].n_points++] = points[i * solver.n_starts + start];
   return true;
 }
 
 bool
-advance_solver (void *data, PltAdvance *advance, GError **error)
+advance_solver (void *data, PltAdvance *advances, GError **error)
 {
   Solver *solver = static_cast<Solver *> (data);
-  const NmfProgress &progress = solver->last_report.progress;
-  const int64_t last = progress.iteration + advance->max_iterations;
+  const int64_t last = solver->iteration + advances->max_iterations;
 
-  advance->n_points = 0;
-  while (progress.iteration < last && progress.halt == PLT_HALT_NONE)
-    if (!queue_up_to (solver, MIN (last, progress.iteration + MAX_POINTS - 1), error)
-        || !read_report (solver, advance, error))
+  solver->has_final_scores = false;
+  for (uint32_t start = 0; start < solver->n_starts; start++)
+    advances[start].n_points = 0;
+  while (solver->iteration < last && is_moving (*solver))
+    if (!queue_up_to (solver, MIN (last, solver->iteration + MAX_POINTS - 1), error)
+        || !read_reports (solver, error) || !read_points (*solver, advances, error))
       return false;
-  advance->iteration = progress.iteration;
-  advance->halt = progress.halt;
+  for (uint32_t start = 0; start < solver->n_starts; start++)
+    {
+      advances[start].iteration = solver->last_reports[start].progress.iteration;
+      advances[start].halt = solver->last_reports[start].progress.halt;
+    }
   return true;
 }
 
+/* One pass scores every start. */
 bool
-score_solver (void *data, PltNmfScore *score, GError **error)
+score_start (void *data, size_t start, PltNmfScore *score, GError **error)
 {
-  const Solver *solver = static_cast<Solver *> (data);
+  Solver *solver = static_cast<Solver *> (data);
 
-  queue_score (*solver, false);
-  return plt_cuda_copy (solver->device, score, &solver->report->score, 1, error);
-}
-
-void
-transpose (double *to, const double *from, size_t n_rows, size_t n_columns)
-{
-  for (size_t i = 0; i < n_rows; i++)
-    for (size_t j = 0; j < n_columns; j++)
-      to[j * n_rows + i] = from[i * n_columns + j];
+  if (!solver->has_final_scores)
+    {
+      queue_score (*solver, false);
+      solver->has_final_scores = read_reports (solver, error);
+    }
+  *score = solver->last_reports[start].score;
+  return solver->has_final_scores;
 }
 
 bool
-read_factors (void *data, double *w_out, double *h_out, GError **error)
+read_factors (void *data, size_t start, double *w_out, double *h_out, GError **error)
 {
   const Solver *solver = static_cast<Solver *> (data);
-  const Factor &w = solver->sides[PLT_NMF_W].factor, &h = solver->sides[PLT_NMF_H].factor;
+  const Factor &w = solver->sides[PLT_NMF_W].pass.own, &h = solver->sides[PLT_NMF_H].pass.own;
   g_autofree double *transposed = g_new (double, h.length *h.rank);
 
-  if (!plt_cuda_download (solver->device, w_out, w.entries, w.width, w.length, w.rank, error)
-      || !plt_cuda_download (solver->device, transposed, h.entries, h.width, h.length, h.rank,
+  if (!plt_cuda_download (solver->device, w_out, w.of (start), w.width, w.length, w.rank, error)
+      || !plt_cuda_download (solver->device, transposed, h.of (start), h.width, h.length, h.rank,
                              error))
     return false;
-  transpose (h_out, transposed, h.length, h.rank);
+  plt_nmf_transpose_dense (h_out, transposed, h.length, h.rank);
   return true;
 }
 
 bool
-upload_problem (const Solver &solver, const PltNmfProblem *problem, GError **error)
+upload_starts (const Solver &solver, const PltNmfStart *starts, GError **error)
 {
-  const Factor &w = solver.sides[PLT_NMF_W].factor, &h = solver.sides[PLT_NMF_H].factor;
+  const Factor &w = solver.sides[PLT_NMF_W].pass.own, &h = solver.sides[PLT_NMF_H].pass.own;
   g_autofree double *transposed = g_new (double, h.length *h.rank);
 
-  transpose (transposed, problem->h, h.rank, h.length);
-  return plt_cuda_upload (solver.device, solver.x, solver.x_stride, problem->x, w.length, h.length,
-                          error)
-         && plt_cuda_upload (solver.device, w.entries, w.width, problem->w, w.length, w.rank, error)
-         && plt_cuda_upload (solver.device, h.entries, h.width, transposed, h.length, h.rank,
+  for (uint32_t start = 0; start < solver.n_starts; start++)
+    {
+      plt_nmf_transpose_dense (transposed, starts[start].h, h.rank, h.length);
+      if (!plt_cuda_upload (solver.device, w.of (start), w.width, starts[start].w, w.length, w.rank,
+                            error)
+          || !plt_cuda_upload (solver.device, h.of (start), h.width, transposed, h.length, h.rank,
+                               error))
+        return false;
+    }
+  return true;
+}
+
+bool
+upload_dense (Solver *solver, const PltNmfMatrix &x, GError **error)
+{
+  constexpr size_t ROW_ALIGNMENT = 32 / sizeof (real); /* A sector of memory. */
+  const size_t stride = plt_divide_up (x.n_columns, ROW_ALIGNMENT) * ROW_ALIGNMENT;
+  real *values = plt_cuda_take<real> (&solver->arena, x.n_rows, stride);
+  Pass &w = solver->sides[PLT_NMF_W].pass, &h = solver->sides[PLT_NMF_H].pass;
+
+  w.x = h.x = values;
+  w.own_stride = h.other_stride = stride;
+  w.other_stride = h.own_stride = 1;
+  return plt_cuda_arena_check (&solver->arena, error)
+         && plt_cuda_upload (solver->device, values, stride, x.values, x.n_rows, x.n_columns,
                              error);
 }
 
-NmfPass
-describe_pass (const Solver &solver, PltNmfSide which, NmfSum sum)
+bool
+upload_lines (Solver *solver, PltNmfSide which, const PltNmfMatrix &x, GError **error)
 {
-  const Factor &own = solver.sides[which].factor;
-  const Factor &other = solver.sides[nmf_other_side (which)].factor;
-  NmfPass pass = {};
+  constexpr size_t RUN = 4096; /* The values are converted as rows of this many. */
+  const size_t n_values = plt_nmf_n_values (&x), n_whole = n_values / RUN * RUN;
+  size_t *starts = plt_cuda_take<size_t> (&solver->arena, x.n_rows + 1);
+  uint32_t *places = plt_cuda_take<uint32_t> (&solver->arena, n_values);
+  real *values = plt_cuda_take<real> (&solver->arena, n_values);
 
-  pass.sum = sum;
-  pass.loss = solver.loss;
-  pass.beta = static_cast<real> (solver.settings.beta);
-  pass.width = own.width;
-  pass.own = own.entries;
-  pass.own_length = own.length;
-  pass.other = other.entries;
-  pass.other_length = other.length;
-  pass.x = solver.x;
-  pass.own_stride = which == PLT_NMF_W ? solver.x_stride : 1;
-  pass.other_stride = which == PLT_NMF_W ? 1 : solver.x_stride;
-  pass.n_chunks = 1;
-  return pass;
+  solver->sides[which].pass.lines = { starts, places, values, static_cast<real> (x.unlisted) };
+  return plt_cuda_arena_check (&solver->arena, error)
+         && plt_cuda_copy (solver->device, starts, x.row_starts, x.n_rows + 1, error)
+         && plt_cuda_copy (solver->device, places, x.columns, n_values, error)
+         && plt_cuda_upload (solver->device, values, RUN, x.values, n_values / RUN, RUN, error)
+         && plt_cuda_upload (solver->device, values + n_whole, RUN, x.values + n_whole, 1,
+                             n_values - n_whole, error);
 }
 
 bool
-plan_sums (Solver *solver, PltNmfSide which, GError **error)
+upload_sparse (Solver *solver, const PltNmfMatrix &x, GError **error)
 {
-  const bool is_kl = solver->loss == NMF_KULLBACK_LEIBLER;
-  NmfPass *pass = &solver->sides[which].pass;
+  g_autofree double *values = g_new (double, plt_nmf_n_values (&x));
+  g_autofree size_t *starts = g_new (size_t, x.n_columns + 1);
+  g_autofree uint32_t *places = g_new (uint32_t, plt_nmf_n_values (&x));
 
-  *pass = describe_pass (*solver, which,
-                         is_kl ? NmfSum::KL_NUMERATORS : NmfSum::NUMERATORS_AND_DENOMINATORS);
-  if (solver->loss != NMF_FROBENIUS && !plt_nmf_plan_pass (solver->device, pass, error))
-    return false;
-
-  const size_t n_rows = pass->n_chunks * pass->own_length;
-  pass->numerators = plt_cuda_take<real> (&solver->arena, n_rows, pass->width);
-  if (solver->settings.method == PLT_NMF_MU && !is_kl)
-    pass->denominators = plt_cuda_take<real> (&solver->arena, n_rows, pass->width);
-  return true;
+  return upload_lines (solver, PLT_NMF_W, x, error)
+         && upload_lines (solver, PLT_NMF_H, plt_nmf_transpose_sparse (&x, values, starts, places),
+                          error);
 }
 
-bool
-plan_scoring (Solver *solver, PltNmfSide longer, GError **error)
+Sum
+choose_sum (const NmfRoute &route)
 {
-  NmfPass *pass = &solver->scoring;
-
-  *pass = describe_pass (*solver, longer, NmfSum::DIVERGENCE);
-  if (!plt_nmf_plan_pass (solver->device, pass, error))
-    return false;
-  pass->divergences = plt_cuda_take<double> (&solver->arena, pass->n_chunks, pass->n_row_blocks);
-  return true;
+  if (route.sums_denominators)
+    return Sum::NUMERATORS_AND_DENOMINATORS;
+  return route.loss == NMF_FROBENIUS ? Sum::PRODUCTS : Sum::KL_NUMERATORS;
 }
 
 void
-take_arrays (Solver *solver, const PltNmfProblem *problem)
+lay_out_sides (Solver *solver, const PltNmfProblem *problem)
 {
-  constexpr size_t ROW_ALIGNMENT = 32 / sizeof (real); /* A sector of memory. */
-  PltCudaArena *arena = &solver->arena;
-  const int32_t rank = problem->rank, width = nmf_width (problem->rank);
+  const int32_t rank = problem->rank, width = width_for (problem->rank);
+  const size_t rows_per_block = sweeps_masked (*solver) ? 1 : UPDATE_THREADS / WARP;
   size_t n_parts = 0;
 
-  solver->x_stride = plt_divide_up (problem->n_columns, ROW_ALIGNMENT) * ROW_ALIGNMENT;
-  solver->x = plt_cuda_take<real> (arena, problem->n_rows, solver->x_stride);
   for (const PltNmfSide which : { PLT_NMF_W, PLT_NMF_H })
     {
       Side &side = solver->sides[which];
-      const size_t length = which == PLT_NMF_W ? problem->n_rows : problem->n_columns;
+      const size_t length = which == PLT_NMF_W ? problem->x.n_rows : problem->x.n_columns;
 
-      side.factor = { plt_cuda_take<real> (arena, length, width), length, rank, width };
+      side.pass.sum = choose_sum (solver->route);
+      side.pass.loss = solver->route.loss;
+      side.pass.beta = static_cast<real> (solver->settings.beta);
+      side.pass.n_starts = solver->n_starts;
+      side.pass.n_chunks = 1;
+      side.pass.own = solver->sides[nmf_other_side (which)].pass.other = {
+        plt_cuda_take<real> (&solver->arena, solver->n_starts * length, width), length, rank, width
+      };
       side.rule = nmf_rule (&solver->settings, which);
-      side.n_blocks = MIN (plt_divide_up (length, THREADS / WARP), MAX_SUMMING_BLOCKS);
+      side.n_blocks =
+          MIN (plt_divide_up (length, rows_per_block), MAX_SUMMING_BLOCKS / solver->n_starts);
       side.first_part = n_parts;
       n_parts += side.n_blocks;
     }
-  solver->summary = plt_cuda_take<real> (arena, width, width);
-  solver->penalties = { plt_cuda_take<double> (arena, n_parts), n_parts };
-  if (solver->settings.method == PLT_NMF_HALS)
-    solver->violations = { plt_cuda_take<double> (arena, n_parts), n_parts };
-  solver->report = plt_cuda_take<Report> (arena, 1);
-  solver->points = plt_cuda_take<PltPoint> (arena, MAX_POINTS);
+  solver->penalties.n = n_parts;
+  solver->violations.n = solver->settings.method == PLT_NMF_HALS ? n_parts : 0;
+  if (solver->route.skips_zeros)
+    solver->from_zeros.n = solver->route.loss == NMF_FROBENIUS ? rank * rank : rank;
+}
+
+bool
+plan_pass (const Solver &solver, Pass *pass, const PltNmfMatrix &x, GError **error)
+{
+  if (solver.route.skips_zeros)
+    plan_listed (solver.device, pass, plt_nmf_n_values (&x));
+  return solver.route.skips_zeros || pass->sum == Sum::PRODUCTS
+         || plan_tiles (solver.device, pass, error);
+}
+
+bool
+plan_passes (Solver *solver, const PltNmfMatrix &x, GError **error)
+{
+  solver->scoring = solver->sides[x.n_rows >= x.n_columns ? PLT_NMF_W : PLT_NMF_H].pass;
+  solver->scoring.sum = Sum::DIVERGENCE;
+  return plan_pass (*solver, &solver->scoring, x, error)
+         && plan_pass (*solver, &solver->sides[PLT_NMF_W].pass, x, error)
+         && plan_pass (*solver, &solver->sides[PLT_NMF_H].pass, x, error);
+}
+
+bool
+take_scratch (Solver *solver, GError **error)
+{
+  PltCudaArena *arena = &solver->arena;
+  const size_t n_starts = solver->n_starts;
+  Pass &scoring = solver->scoring;
+  size_t n_residuals = 0;
+
+  for (Side &side : solver->sides)
+    {
+      Pass &pass = side.pass;
+      const size_t n_rows = n_starts * pass.n_chunks * pass.own.length;
+
+      if (sweeps_masked (*solver))
+        n_residuals = MAX (n_residuals, side.n_blocks * pass.other.length);
+      else
+        pass.numerators = plt_cuda_take<real> (arena, n_rows, pass.own.width);
+      if (solver->settings.method == PLT_NMF_MU && pass.sum != Sum::KL_NUMERATORS)
+        pass.denominators = plt_cuda_take<real> (arena, n_rows, pass.own.width);
+    }
+  for (Parts *parts : { &solver->violations, &solver->penalties, &solver->from_zeros })
+    parts->values = plt_cuda_take<double> (arena, n_starts, parts->n);
+  solver->residuals = plt_cuda_take<real> (arena, n_starts, n_residuals);
+  solver->summary = plt_cuda_take<real> (arena, n_starts * scoring.own.rank, scoring.own.width);
+  scoring.divergences =
+      plt_cuda_take<double> (arena, n_starts * scoring.n_chunks, scoring.n_row_blocks);
+  solver->reports = plt_cuda_take<Report> (arena, n_starts);
+  solver->points = plt_cuda_take<PltPoint> (arena, MAX_POINTS, n_starts);
+  return plt_cuda_arena_check (arena, error);
 }
 
 bool
 set_up (Solver *solver, const PltNmfProblem *problem, GError **error)
 {
-  if (solver->loss == NMF_FROBENIUS)
+  const PltNmfMatrix &x = problem->x;
+
+  if (solver->route.loss == NMF_FROBENIUS && !solver->route.is_masked)
     {
       solver->blas = plt_cuda_blas (solver->device, error);
       if (solver->blas == nullptr)
         return false;
     }
-  take_arrays (solver, problem);
-  return plt_cuda_arena_check (&solver->arena, error) && plan_sums (solver, PLT_NMF_W, error)
-         && plan_sums (solver, PLT_NMF_H, error)
-         && plan_scoring (solver, problem->n_rows >= problem->n_columns ? PLT_NMF_W : PLT_NMF_H,
-                          error)
-         && plt_cuda_arena_check (&solver->arena, error)
-         && upload_problem (*solver, problem, error);
+  lay_out_sides (solver, problem);
+  return (x.row_starts != nullptr ? upload_sparse : upload_dense) (solver, x, error)
+         && plan_passes (solver, x, error) && take_scratch (solver, error)
+         && upload_starts (*solver, problem->starts, error);
 }
 
 void
@@ -408,12 +282,14 @@ void *
 create (PltDevice *device, const PltNmfProblem *problem, GError **error)
 {
   g_return_val_if_fail (problem->rank <= PLT_NMF_MAX_RANK, nullptr);
+  g_return_val_if_fail (problem->n_starts <= PLT_NMF_MAX_STARTS, nullptr);
 
   Solver *solver = g_new0 (Solver, 1);
 
   solver->device = solver->arena.device = plt_cuda_device (device);
   solver->settings = problem->settings;
-  solver->loss = nmf_loss (problem->settings.beta);
+  solver->route = nmf_route (problem);
+  solver->n_starts = problem->n_starts;
   if (set_up (solver, problem, error))
     return solver;
   free_solver (solver);
@@ -421,6 +297,9 @@ create (PltDevice *device, const PltNmfProblem *problem, GError **error)
 }
 
 } // namespace
+} // namespace variant_nmf
 
-extern "C" const PltNmfOps PLT_VARIANT (plt_nmf_ops) = { create, advance_solver, score_solver,
-                                                         read_factors, free_solver };
+extern "C" const PltNmfOps PLT_VARIANT (plt_nmf_ops) = {
+  variant_nmf::create, variant_nmf::advance_solver, variant_nmf::score_start,
+  variant_nmf::read_factors, variant_nmf::free_solver
+};

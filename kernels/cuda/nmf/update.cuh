@@ -1,175 +1,195 @@
-/* The small kernels of an iteration: those that step a factor, and those that judge the run. */
+/* The kernels that step a factor. The grid's second dimension is the start. */
 #pragma once
 
-#include "cuda/nmf/contract.cuh"
+#include "cuda/nmf/solver.cuh"
 #include "cuda/reduce.cuh"
 
+namespace variant_nmf
+{
 namespace
 {
 
-constexpr int32_t THREADS = 256;
 constexpr int32_t COMPONENT_THREADS = 1024;
-
-/* Points that the card keeps between two readings. */
-constexpr int64_t MAX_POINTS = 4096;
-
-struct Factor
-{
-  real *entries; /* length x width */
-  size_t length;
-  int32_t rank, width;
-};
 
 /* An array shaped like a factor, still to be added up over its chunks. */
 struct ChunkedSums
 {
   const real *values;
   uint32_t n_chunks;
+  size_t chunk_stride;
   size_t row_stride; /* 0 if all rows have the same sums. */
-};
 
-/* Partial sums of one number, a block's each. */
-struct Parts
-{
-  double *values;
-  size_t n;
-};
-
-/* What the host reads after an advance. */
-struct Report
-{
-  NmfProgress progress;
-  PltNmfScore score; /* The latest. */
-  int64_t n_points;  /* Since the start. Point i is kept in place i % MAX_POINTS. */
-};
-
-__device__ __forceinline__ real
-add_chunks (const ChunkedSums &sums, size_t length, size_t row, int32_t k)
-{
-  const real *from = sums.values + row * sums.row_stride + k;
-  real sum = 0;
+  __device__ __forceinline__ real at (size_t row, int32_t k) const
+  {
+    const real *from = values + blockIdx.y * n_chunks * chunk_stride + row * row_stride + k;
+    real sum = 0;
 
 #pragma unroll 8
-  for (uint32_t chunk = 0; chunk < sums.n_chunks; chunk++)
-    sum += from[chunk * length * sums.row_stride];
-  return sum;
+    for (uint32_t chunk = 0; chunk < n_chunks; chunk++)
+      sum += from[chunk * chunk_stride];
+    return sum;
+  }
+};
+
+/* The whole block must call it, with each thread's share. */
+__device__ __forceinline__ void
+store_part (const Parts &parts, double share)
+{
+  const double sum = block_sum (share);
+
+  if (threadIdx.x == 0)
+    parts.values[blockIdx.y * parts.n + blockIdx.x] = sum;
 }
 
+/* The sum of component @k, times component @r unless that is negative. For a whole block. */
 __device__ __forceinline__ double
-add_parts (const Parts &parts)
+sum_component (const Factor &factor, int32_t k, int32_t r)
 {
+  const real *entries = factor.of (blockIdx.y);
   double sum = 0;
 
-  for (size_t i = threadIdx.x; i < parts.n; i += blockDim.x)
-    sum += parts.values[i];
+#pragma unroll 8
+  for (size_t row = threadIdx.x; row < factor.length; row += blockDim.x)
+    sum +=
+        double{ entries[row * factor.width + k] } * (r < 0 ? 1 : entries[row * factor.width + r]);
   return block_sum (sum);
 }
 
 /* A block for each component. */
 __global__ void
-__launch_bounds__ (COMPONENT_THREADS) sum_components (const Factor factor, real *sums)
+__launch_bounds__ (COMPONENT_THREADS) sum_components (const Factor factor, real *summary)
 {
-  double sum = 0;
+  const double sum = sum_component (factor, blockIdx.x, -1);
 
-#pragma unroll 8
-  for (size_t row = threadIdx.x; row < factor.length; row += blockDim.x)
-    sum += factor.entries[row * factor.width + blockIdx.x];
-  sum = block_sum (sum);
   if (threadIdx.x == 0)
-    sums[blockIdx.x] = static_cast<real> (sum);
-}
-
-__global__ void
-sum_penalties (const Factor factor, const PltNmfPenalty penalty, double *by_block)
-{
-  double sum = 0;
-
-  for (size_t i = size_t{ blockIdx.x } * THREADS + threadIdx.x; i < factor.length * factor.width;
-       i += size_t{ gridDim.x } * THREADS)
-    sum += nmf_penalty (penalty, factor.entries[i]);
-  sum = block_sum (sum);
-  if (threadIdx.x == 0)
-    by_block[blockIdx.x] = sum;
+    summary[size_t{ blockIdx.y } * factor.rank * factor.width + blockIdx.x] =
+        static_cast<real> (sum);
 }
 
 /* A thread for each entry. */
 __global__ void
 multiply_entries (const Factor factor, const NmfRule rule, const ChunkedSums numerators,
-                  const ChunkedSums denominators, const NmfProgress *progress)
+                  const ChunkedSums denominators, const Report *reports)
 {
-  const size_t i = size_t{ blockIdx.x } * THREADS + threadIdx.x;
+  const size_t i = size_t{ blockIdx.x } * UPDATE_THREADS + threadIdx.x;
   const size_t row = i / factor.width;
   const int32_t k = i % factor.width;
+  real *entries = factor.of (blockIdx.y);
 
-  if (nmf_has_halted (progress) || row >= factor.length || k >= factor.rank)
+  if (has_halted (reports, blockIdx.y) || row >= factor.length || k >= factor.rank)
     return;
-  factor.entries[i] = nmf_multiplicative_step (rule, rule.exponent == 1, factor.entries[i],
-                                               add_chunks (numerators, factor.length, row, k),
-                                               add_chunks (denominators, factor.length, row, k));
+  entries[i] = nmf_multiplicative_step (rule, rule.exponent == 1, entries[i],
+                                        numerators.at (row, k), denominators.at (row, k));
 }
 
 /* HALS, with a warp for each row. Component k is only ever touched by lane k % WARP, so the lanes
- * need no barrier to see the newest values. @products is B'B, with rows a width apart. */
+ * need no barrier to see the newest values. */
 __global__ void
-sweep_rows (const Factor factor, const NmfRule rule, const real *__restrict__ wanted,
-            const real *__restrict__ products, double *violation_by_block,
-            const NmfProgress *progress)
+sweep_rows (const Factor factor, const NmfRule rule, const ChunkedSums wanted,
+            const real *__restrict__ summary, const Parts violations, const Report *reports)
 {
-  constexpr size_t WARPS = THREADS / WARP;
+  constexpr size_t WARPS = UPDATE_THREADS / WARP;
+  const real *products = summary + size_t{ blockIdx.y } * factor.rank * factor.width;
   const int32_t lane = threadIdx.x % WARP;
   double violation = 0;
 
-  if (nmf_has_halted (progress))
+  if (has_halted (reports, blockIdx.y))
     return;
 
   for (size_t row = blockIdx.x * WARPS + threadIdx.x / WARP; row < factor.length;
        row += gridDim.x * WARPS)
     {
-      real *entries = factor.entries + row * factor.width;
+      real *entries = factor.of (blockIdx.y) + row * factor.width;
+      real own_wanted = 0;
 
       for (int32_t k = 0; k < factor.rank; k++)
         {
           real fitted = 0;
 
+          if (k % WARP == 0 && k + lane < factor.rank)
+            own_wanted = wanted.at (row, k + lane);
           for (int32_t r = lane; r < factor.rank; r += WARP)
             fitted += products[k * factor.width + r] * entries[r];
           fitted = lanes_sum (fitted);
-          if (k % WARP != lane)
-            continue;
+          if (k % WARP == lane)
+            {
+              const real slope = nmf_slope (rule, entries[k], own_wanted, fitted);
 
-          const real slope = nmf_slope (rule, entries[k], wanted[row * factor.width + k], fitted);
-          violation += nmf_violation (entries[k], slope);
-          entries[k] = nmf_hals_step (rule, entries[k], slope, products[k * factor.width + k]);
+              violation += nmf_violation (entries[k], slope);
+              entries[k] = nmf_hals_step (rule, entries[k], slope, products[k * factor.width + k]);
+            }
         }
     }
-  violation = block_sum (violation);
-  if (threadIdx.x == 0)
-    violation_by_block[blockIdx.x] = violation;
+  store_part (violations, violation);
 }
 
-/* One block. */
-__global__ void
-note_iteration (Report *report, const PltNmfSettings settings, const Parts violations)
+/* Sets @residuals to a line of X less its fit. A thread only ever touches its own of them. */
+__device__ __forceinline__ void
+find_residuals (const Pass &pass, size_t line, const real *entries, real *residuals)
 {
-  const double violation = add_parts (violations);
+  const real *others = pass.other.of (blockIdx.y);
 
-  if (threadIdx.x == 0 && !nmf_has_halted (&report->progress))
-    nmf_note_iteration (&report->progress, &settings, violation);
+  for (size_t q = threadIdx.x; q < pass.other.length; q += UPDATE_THREADS)
+    {
+      real x = 0, y = 0;
+
+      if (pass.x != nullptr)
+        x = pass.x[line * pass.own_stride + q * pass.other_stride];
+      else
+        nmf_unpack_line (pass.lines, line, q, 1, &x, 1);
+      for (int32_t k = 0; k < pass.own.rank; k++)
+        y += entries[k] * others[q * pass.own.width + k];
+      residuals[q] = x - y;
+    }
 }
 
-/* One block. With no @points, it gives the score and leaves the run as it was. */
+/* HALS where entries are missing, with a block for each row. It keeps the row's residuals up to
+ * date, which are NaN where X is, in place of a B'B for every row. */
 __global__ void
-note_score (Report *report, const PltNmfSettings settings, const Parts divergences,
-            const Parts penalties, PltPoint *points)
+sweep_masked_rows (const Pass pass, const NmfRule rule, real *all_residuals, const Parts violations,
+                   const Report *reports)
 {
-  const double divergence = add_parts (divergences);
-  const PltNmfScore score = { divergence, divergence + add_parts (penalties) };
+  const real *others = pass.other.of (blockIdx.y);
+  real *residuals =
+      all_residuals + (size_t{ blockIdx.y } * gridDim.x + blockIdx.x) * pass.other.length;
+  double violation = 0;
 
-  if (threadIdx.x != 0)
+  if (has_halted (reports, blockIdx.y))
     return;
-  report->score = score;
-  if (points != nullptr && !nmf_has_halted (&report->progress))
-    points[report->n_points++ % MAX_POINTS] = nmf_note_score (&report->progress, &settings, score);
+
+  for (size_t row = blockIdx.x; row < pass.own.length; row += gridDim.x)
+    {
+      real *entries = pass.own.of (blockIdx.y) + row * pass.own.width;
+      real change = 0; /* In the component before, which the residuals have yet to take in. */
+
+      find_residuals (pass, row, entries, residuals);
+      for (int32_t k = 0; k < pass.own.rank; k++)
+        {
+          const real entry = entries[k]; /* Read before the barriers, and written after. */
+          real pull = 0, curvature = 0;
+
+          for (size_t q = threadIdx.x; q < pass.other.length; q += UPDATE_THREADS)
+            {
+              const real *other = others + q * pass.own.width;
+              const real residual = residuals[q] -= change * other[max (k - 1, 0)];
+
+              pull += nmf_if_observed (residual, residual * other[k]);
+              curvature += nmf_if_observed (residual, other[k] * other[k]);
+            }
+
+          const real slope = nmf_slope (rule, entry, block_sum (pull), 0);
+          const real next = nmf_hals_step (rule, entry, slope, block_sum (curvature));
+
+          change = next - entry;
+          if (threadIdx.x == 0)
+            {
+              violation += nmf_violation (entry, slope);
+              entries[k] = next;
+            }
+        }
+    }
+  store_part (violations, violation);
 }
 
 } // namespace
+} // namespace variant_nmf

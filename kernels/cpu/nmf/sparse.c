@@ -1,0 +1,206 @@
+/* The passes over the listed entries of a sparse X, for beta 1 and 2. Each entry fetches a whole
+ * row of the other side, so here a vector holds neighbouring components of one row. Entries are
+ * taken a vector's worth at a time, which lets their dot products be added up, and divided,
+ * together. */
+#include "cpu/nmf/solver.h"
+
+#define MAX_VECTORS (PLT_NMF_MAX_RANK / LANES)
+
+#if LANES == 2
+#define EVERY_OTHER(first) first, (first) + 2
+#elif LANES == 4
+#define EVERY_OTHER(first) first, (first) + 2, (first) + 4, (first) + 6
+#elif LANES == 8
+#define EVERY_OTHER(first)                                                                         \
+  first, (first) + 2, (first) + 4, (first) + 6, (first) + 8, (first) + 10, (first) + 12,           \
+      (first) + 14
+#else
+#define EVERY_OTHER(first)                                                                         \
+  first, (first) + 2, (first) + 4, (first) + 6, (first) + 8, (first) + 10, (first) + 12,           \
+      (first) + 14, (first) + 16, (first) + 18, (first) + 20, (first) + 22, (first) + 24,          \
+      (first) + 26, (first) + 28, (first) + 30
+#endif
+
+/* Returns: in lane i, the sum of the lanes of terms[i]. */
+PLT_FORMULA vector
+sum_each (vector terms[LANES])
+{
+#pragma GCC unroll 4
+  for (size_t n = LANES / 2; n > 0; n /= 2)
+#pragma GCC unroll 8
+    for (size_t i = 0; i < n; i++)
+      terms[i] = __builtin_shufflevector (terms[2 * i], terms[2 * i + 1], EVERY_OTHER (0))
+                 + __builtin_shufflevector (terms[2 * i], terms[2 * i + 1], EVERY_OTHER (1));
+  return terms[0];
+}
+
+/* A vector's worth of a line's entries. Beyond the line's end, x is 0. */
+typedef struct
+{
+  real x[LANES], y[LANES];
+  const vector *others[LANES];
+} Entries;
+
+PLT_FORMULA void
+fetch_entries (Entries *entries, const Side *side, size_t n_vectors, size_t first, size_t end)
+{
+  const uint32_t n = (uint32_t) MIN (end - first, LANES);
+
+#pragma omp simd
+  for (uint32_t lane = 0; lane < LANES; lane++)
+    {
+      const real value = side->lines.values[first + lane];
+
+      entries->x[lane] = lane < n ? value : 0;
+    }
+#pragma GCC unroll 16
+  for (size_t lane = 0; lane < LANES; lane++)
+    entries->others[lane] =
+        (const vector *) side->other->rows + side->lines.places[first + lane] * n_vectors;
+}
+
+PLT_FORMULA void
+fit_entries (Entries *entries, const vector *own, size_t n_vectors)
+{
+  vector terms[LANES];
+
+#pragma GCC unroll 16
+  for (size_t lane = 0; lane < LANES; lane++)
+    {
+      terms[lane] = own[0] * entries->others[lane][0];
+      for (size_t v = 1; v < n_vectors; v++)
+        terms[lane] += own[v] * entries->others[lane][v];
+    }
+  *(vector *) entries->y = sum_each (terms);
+}
+
+/* Two running sums halve the wait for each multiply-add's result. */
+PLT_FORMULA vector
+weigh_others (const Entries *entries, size_t v)
+{
+  vector even = { 0 }, odd = { 0 };
+
+#pragma GCC unroll 8
+  for (size_t lane = 0; lane < LANES; lane += 2)
+    {
+      even += entries->x[lane] * entries->others[lane][v];
+      odd += entries->x[lane + 1] * entries->others[lane + 1][v];
+    }
+  return even + odd;
+}
+
+PLT_FORMULA void
+contract_line (const Solver *solver, const Side *side, size_t n_vectors, size_t line, vector *sums)
+{
+  const size_t end = side->lines.starts[line + 1];
+  Entries entries;
+
+  for (size_t v = 0; v < n_vectors; v++)
+    sums[v] = (vector){ 0 };
+  for (size_t first = side->lines.starts[line]; first < end; first += LANES)
+    {
+      fetch_entries (&entries, side, n_vectors, first, end);
+      if (solver->route.loss == NMF_KULLBACK_LEIBLER)
+        {
+          fit_entries (&entries, (const vector *) side->rows + line * n_vectors, n_vectors);
+#pragma omp simd
+          for (size_t lane = 0; lane < LANES; lane++)
+            entries.x[lane] =
+                nmf_numerator_weight (NMF_KULLBACK_LEIBLER, 1, entries.x[lane], entries.y[lane]);
+        }
+      for (size_t v = 0; v < n_vectors; v++)
+        sums[v] += weigh_others (&entries, v);
+    }
+}
+
+/* The usual widths are given as constants, so that their loops unroll. */
+static void
+contract_panel (const Solver *solver, const Side *side, size_t panel, int32_t thread)
+{
+  const size_t n_vectors = padded (solver->rank) / LANES;
+  real *numerators = side->numerators + panel * solver->rank * PANEL;
+  vector sums[MAX_VECTORS];
+
+  for (size_t row = 0; row < rows_in_panel (side, panel); row++)
+    {
+      if (n_vectors == 1)
+        contract_line (solver, side, 1, panel * PANEL + row, sums);
+      else if (n_vectors == 2)
+        contract_line (solver, side, 2, panel * PANEL + row, sums);
+      else
+        contract_line (solver, side, n_vectors, panel * PANEL + row, sums);
+      for (size_t k = 0; k < solver->rank; k++)
+        numerators[k * PANEL + row] = ((const real *) sums)[k];
+    }
+}
+
+static void
+score_panel (const Solver *solver, const Side *side, size_t panel, int32_t thread)
+{
+  const size_t n_vectors = padded (solver->rank) / LANES;
+  double by_lane[LANES] = { 0 };
+  Entries entries;
+
+  for (size_t line = panel * PANEL; line < panel * PANEL + rows_in_panel (side, panel); line++)
+    for (size_t first = side->lines.starts[line]; first < side->lines.starts[line + 1];
+         first += LANES)
+      {
+        fetch_entries (&entries, side, n_vectors, first, side->lines.starts[line + 1]);
+        fit_entries (&entries, (const vector *) side->rows + line * n_vectors, n_vectors);
+        if (solver->route.loss == NMF_FROBENIUS)
+#pragma omp simd
+          for (size_t lane = 0; lane < LANES; lane++)
+            by_lane[lane] +=
+                nmf_divergence_above_zero (NMF_FROBENIUS, entries.x[lane], entries.y[lane]);
+        else
+#pragma omp simd
+          for (size_t lane = 0; lane < LANES; lane++)
+            by_lane[lane] +=
+                nmf_divergence_above_zero (NMF_KULLBACK_LEIBLER, entries.x[lane], entries.y[lane]);
+      }
+  side->sums[panel] = sum_in_order (by_lane, LANES);
+}
+
+static void
+copy_to_rows (const Solver *solver, const Side *side, size_t panel, int32_t thread)
+{
+  const size_t width = padded (solver->rank);
+
+  for (size_t k = 0; k < solver->rank; k++)
+    for (size_t i = panel * PANEL; i < panel * PANEL + rows_in_panel (side, panel); i++)
+      side->rows[i * width + k] = side->factor[k * side->stride + i];
+}
+
+static void
+for_each_panel (const Solver *solver, const Side *side, SideStep step, bool reads_own_rows)
+{
+  const size_t panel_entries = divide_up (side->lines.starts[side->length] + 1, side->n_panels);
+
+  plt_nmf_for_each (solver, side->other, copy_to_rows, side->other->n_panels,
+                    8 * PANEL * solver->rank);
+  if (reads_own_rows)
+    plt_nmf_for_each (solver, side, copy_to_rows, side->n_panels, 8 * PANEL * solver->rank);
+  plt_nmf_for_each (solver, side, step, side->n_panels,
+                    panel_entries * (4 * padded (solver->rank) + 16));
+}
+
+void
+plt_nmf_contract_listed (const Solver *solver, const Side *side)
+{
+  for_each_panel (solver, side, contract_panel, solver->route.loss == NMF_KULLBACK_LEIBLER);
+}
+
+/* The divergence from a matrix of zeros needs only the two sides' summaries. */
+double
+plt_nmf_divergence_of_listed (const Solver *solver)
+{
+  const Side *w = &solver->sides[PLT_NMF_W], *h = w->other;
+  const size_t n = plt_nmf_summarise (solver, w);
+  double from_zeros = 0;
+
+  plt_nmf_summarise (solver, h);
+  for (size_t i = 0; i < n; i++)
+    from_zeros += w->summary[i] * h->summary[i];
+  for_each_panel (solver, w, score_panel, true);
+  return from_zeros / solver->settings.beta + sum_in_order (w->sums, w->n_panels);
+}

@@ -1,0 +1,113 @@
+/* The passes over the listed entries of a sparse X, for beta 1 and 2. A warp takes a chunk of one
+ * line. Each entry fetches a whole row of the other side, which sets the pace, so a group of lanes
+ * reads that row in one go and the warp's groups take neighbouring entries. */
+#include "cuda/nmf/slice.cuh"
+
+namespace variant_nmf
+{
+namespace
+{
+
+constexpr int32_t WARPS = PASS_THREADS / WARP;
+
+/* Adds up what the groups of a warp hold. */
+template <int32_t Width, int32_t Group>
+__device__ __forceinline__ void
+add_groups (Slice<Width, Group> &sums)
+{
+#pragma unroll
+  for (int32_t distance = Group; distance < WARP; distance *= 2)
+#pragma unroll
+    for (int32_t k = 0; k < sums.SIZE; k++)
+      sums[k] += __shfl_xor_sync (WHOLE_WARP, sums[k], distance);
+}
+
+template <Sum What, int32_t Width>
+__global__ void
+__launch_bounds__ (PASS_THREADS) contract_listed (const Pass pass, const Report *reports)
+{
+  constexpr int32_t GROUP = MIN (Width / PACK, WARP), UNROLLED = MIN (GROUP, 8);
+  const uint32_t start = blockIdx.z, lane = threadIdx.x % WARP;
+
+  if (has_halted (reports, start))
+    return;
+
+  /* A warp beyond the side's end has no entries, but still joins in the block's sum. */
+  const size_t nominal_line = size_t{ blockIdx.x } * WARPS + threadIdx.x / WARP;
+  const size_t line = MIN (nominal_line, pass.own.length - 1);
+  const size_t base = pass.lines.starts[line];
+  const size_t n = line == nominal_line ? pass.lines.starts[line + 1] - base : 0;
+  const size_t end = base + n * (blockIdx.y + 1) / gridDim.y;
+  const real *others = pass.other.of (start);
+  Slice<Width, GROUP> own, other, sums = {};
+  double divergence = 0;
+
+  own.load (pass.own.of (start), line);
+  for (size_t first = base + n * blockIdx.y / gridDim.y; first < end; first += WARP)
+    {
+      const uint32_t place = first + lane < end ? pass.lines.places[first + lane] : 0;
+      const real value = first + lane < end ? pass.lines.values[first + lane] : 0;
+      real fitted = 0; /* At this lane's own entry. */
+
+#pragma unroll UNROLLED
+      for (int32_t turn = 0; turn < GROUP; turn++)
+        {
+          const real x = __shfl_sync (WHOLE_WARP, value, turn, GROUP);
+
+          other.load (others, __shfl_sync (WHOLE_WARP, place, turn, GROUP));
+          const real y = What == Sum::PRODUCTS ? 0 : own.dot (other);
+
+          if constexpr (What == Sum::DIVERGENCE)
+            fitted = lane % GROUP == static_cast<uint32_t> (turn) ? y : fitted;
+          else
+            sums.add (nmf_numerator_weight (
+                          What == Sum::PRODUCTS ? NMF_FROBENIUS : NMF_KULLBACK_LEIBLER, 0, x, y),
+                      other);
+        }
+      if constexpr (What == Sum::DIVERGENCE)
+        divergence += nmf_divergence_above_zero (pass.loss, value, fitted);
+    }
+
+  if constexpr (What == Sum::DIVERGENCE)
+    store_divergence (pass, start, divergence);
+  else
+    {
+      add_groups (sums);
+      if (line == nominal_line && lane < GROUP)
+        sums.store (pass.numerators, chunk_index (start) * pass.own.length + line);
+    }
+}
+
+template <int32_t Width = MIN_WIDTH>
+void
+pick_kernel (Pass *pass)
+{
+  if constexpr (Width < PLT_NMF_MAX_RANK)
+    if (pass->own.width > Width)
+      return pick_kernel<2 * Width> (pass);
+
+  if (pass->sum == Sum::PRODUCTS)
+    pass->kernel = contract_listed<Sum::PRODUCTS, Width>;
+  else if (pass->sum == Sum::KL_NUMERATORS)
+    pass->kernel = contract_listed<Sum::KL_NUMERATORS, Width>;
+  else
+    pass->kernel = contract_listed<Sum::DIVERGENCE, Width>;
+}
+
+} // namespace
+
+void
+plan_listed (const PltCudaDevice *device, Pass *pass, size_t n_values)
+{
+  constexpr size_t WARPS_PER_MULTIPROCESSOR = 128, MIN_CHUNK_ENTRIES = 128, MAX_CHUNKS = 64;
+  const size_t to_fill_card = plt_divide_up (WARPS_PER_MULTIPROCESSOR * device->n_multiprocessors,
+                                             pass->own.length * pass->n_starts);
+
+  pick_kernel (pass);
+  pass->n_row_blocks = plt_divide_up (pass->own.length, WARPS);
+  pass->n_chunks =
+      CLAMP (n_values / pass->own.length / MIN_CHUNK_ENTRIES, 1, MIN (to_fill_card, MAX_CHUNKS));
+  pass->n_layers = 1;
+}
+
+} // namespace variant_nmf
