@@ -7,7 +7,7 @@
 #include <gio/gio.h>
 
 /* The one list of kinds. Each defines plt_NAME_kind, and plt_NAME_presenter among the figures. */
-#define PLT_FOR_EACH_KIND(X) X (mtrnn) X (generate) X (mcmc)
+#define PLT_FOR_EACH_KIND(X) X (mtrnn) X (generate) X (nmf) X (mcmc)
 
 typedef struct PltHistory PltHistory;
 typedef struct PltJob PltJob;

@@ -5,5 +5,6 @@
     <file compressed="true">arm-frames.npy</file>
     <file>chains.csv</file>
     <file compressed="true">strokes.csv</file>
+    <file compressed="true">faces.csv</file>
   </gresource>
 </gresources>

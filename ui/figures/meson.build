@@ -4,3 +4,4 @@ figures_sources += files(
 )
 figures_sources += files('mtrnn.c', 'recall.c')
 figures_sources += files('frames.c', 'generate.c', 'insides.c')
+figures_sources += files('nmf.c', 'nmf-factors.c', 'nmf-fits.c', 'nmf-signatures.c')

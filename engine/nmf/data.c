@@ -1,0 +1,223 @@
+#include "nmf/data.h"
+
+#include "core/format.h"
+#include "io/input.h"
+#include "nmf/params.h"
+#include "nmf/source.h"
+
+#include <glib/gi18n.h>
+
+void
+plt_nmf_data_free (PltNmfData *data)
+{
+  if (data == NULL)
+    return;
+  plt_array_free (data->array);
+  g_free (data->given.w);
+  g_free (data->given.h);
+  g_strfreev (data->given.names);
+  g_free (data);
+}
+
+/* Returns: the number that marks a missing entry, or NaN if none does. */
+static double
+find_missing_mark (const PltParams *params)
+{
+  if (plt_params_is (params, "missing", "zero"))
+    return 0;
+  return plt_params_choice (params, "missing") < 0 ? plt_params_real (params, "missing") : NAN;
+}
+
+static void
+mark_missing (PltArray *array, const PltParams *params)
+{
+  const PltNmfMatrix x = plt_nmf_view (array);
+  const size_t n_values = plt_nmf_n_values (&x);
+  const double mark = find_missing_mark (params);
+  const double least = plt_params_is (params, "missing", "negative") ? 0 : -INFINITY;
+  const double blank = plt_params_is (params, "missing", "none") ? 0 : NAN;
+
+  for (double *value = array->values; value < array->values + n_values; value++)
+    if (isnan (*value) || *value == mark || *value < least)
+      *value = blank;
+}
+
+static bool
+is_negative (double value)
+{
+  return value < 0;
+}
+
+static bool
+is_infinite (double value)
+{
+  return isinf (value);
+}
+
+static bool
+is_missing (double value)
+{
+  return isnan (value);
+}
+
+static bool
+is_zero (double value)
+{
+  return value == 0;
+}
+
+static bool
+refuses_zeros (const PltParams *params)
+{
+  return !plt_nmf_is_bayesian (params) && plt_nmf_beta (params) <= 0;
+}
+
+static bool
+check_entries (const PltNmfSource *source, const PltParams *params, GError **error)
+{
+  static const PltNmfFlaw negative = {
+    is_negative, N_ ("NMF takes no negative entries, and the file has %zu. Correct them, or ignore "
+                     "them with --missing negative.")
+  };
+  static const PltNmfFlaw infinite = {
+    is_infinite, N_ ("NMF takes no infinite entries, and the file has %zu. Correct them, or leave "
+                     "them blank.")
+  };
+  static const PltNmfFlaw missing = {
+    is_missing, N_ ("The Bayesian solvers take no missing entries, and the file has %zu. Choose "
+                    "hals or mu, or count blanks as zeros with --missing none.")
+  };
+  static const PltNmfFlaw zero = {
+    is_zero, N_ ("This loss takes no zeros, and the file has %zu. Choose kl, or ignore them with "
+                 "--missing zero.")
+  };
+
+  return plt_nmf_source_refuse (source, negative, error)
+         && plt_nmf_source_refuse (source, infinite, error)
+         && (!plt_nmf_is_bayesian (params) || plt_nmf_source_refuse (source, missing, error))
+         && (!refuses_zeros (params) || plt_nmf_source_refuse (source, zero, error));
+}
+
+/* What no single listed entry is to blame for. */
+static bool
+check_whole (const PltNmfData *data, const char *name, const PltParams *params, GError **error)
+{
+  const size_t shorter_side = MIN (data->x.n_rows, data->x.n_columns);
+  const bool is_bayesian = plt_nmf_is_bayesian (params);
+  const bool decomposes = !is_bayesian && !plt_nmf_has_given_factors (params)
+                          && plt_params_is_given (params, "init")
+                          && !plt_params_is (params, "init", "random");
+
+  if (data->census.n_positive == 0)
+    return plt_refuse_input (
+        error, _ ("%s has no entry above zero, so there is nothing to factorise."), name);
+  if (isinf (data->census.sum))
+    return plt_refuse_input (error, _ ("%s: the entries are too large to add up. Scale them down."),
+                             name);
+  if (refuses_zeros (params) && data->census.n_zeros > 0)
+    return plt_refuse_input (error,
+                             _ ("%s: this loss takes no zeros, and the matrix has %zu. Choose kl, "
+                                "or ignore them with --missing zero."),
+                             name, data->census.n_zeros);
+  if (is_bayesian && (data->census.n_missing > 0 || data->x.n_rows < 2))
+    return plt_refuse_input (error,
+                             _ ("%s: the Bayesian solvers need at least two rows and no missing "
+                                "entries. Choose hals or mu."),
+                             name);
+  if (decomposes && plt_nmf_ranks (params).last > shorter_side)
+    return plt_refuse_input (
+        error,
+        _ ("%s is %zu × %zu, so NNDSVD can start at most %zu components. Lower "
+           "the rank, or use --init random."),
+        name, data->x.n_rows, data->x.n_columns, shorter_side);
+  return true;
+}
+
+static bool
+find_image_width (PltNmfData *data, const char *name, const PltParams *params, GError **error)
+{
+  const size_t n_rows = data->x.n_rows, side = (size_t) sqrt ((double) n_rows);
+  const GStrv labels = data->array->row_labels;
+
+  if (!plt_params_is_given (params, "image-width"))
+    {
+      if (side * side == n_rows && labels != NULL
+          && g_ascii_strncasecmp (labels[0], "pixel", strlen ("pixel")) == 0)
+        data->image_width = side;
+      return true;
+    }
+  data->image_width = plt_params_int (params, "image-width");
+  return n_rows % data->image_width == 0
+         || plt_refuse_input (
+             error,
+             _ ("%s: %zu rows do not make images %zu pixels wide. Change "
+                "--image-width, or use --transpose if the pixels are the columns."),
+             name, n_rows, data->image_width);
+}
+
+/* These are words, so that W.csv and H.csv read back as labelled. */
+static void
+make_up_labels (GStrv *labels, size_t n, const char *noun)
+{
+  if (*labels != NULL)
+    return;
+  *labels = g_new0 (char *, n + 1);
+  for (size_t i = 0; i < n; i++)
+    (*labels)[i] = g_strdup_printf ("%s %zu", noun, i + 1);
+}
+
+static bool
+read_x (PltNmfData *data, const PltReading *reading, GError **error)
+{
+  const PltParams *params = reading->params;
+  g_autoptr (PltNmfSource) source = plt_nmf_source_load (reading->paths[0], NULL, reading, error);
+
+  if (source == NULL)
+    return false;
+  mark_missing (source->array, params);
+  if (!check_entries (source, params, error))
+    return false;
+
+  g_clear_pointer (&source->table, plt_table_free);
+  data->array = g_steal_pointer (&source->array);
+  if (plt_params_switch (params, "transpose") && !plt_nmf_transpose (data->array, error))
+    return false;
+  data->x = plt_nmf_view (data->array);
+  if (data->x.row_starts != NULL && find_missing_mark (params) == 0)
+    data->x.unlisted = NAN;
+  data->census = plt_nmf_census (&data->x);
+  return check_whole (data, source->name, params, error)
+         && find_image_width (data, source->name, params, error);
+}
+
+PltNmfData *
+plt_nmf_data_load (const PltReading *reading, GError **error)
+{
+  g_autoptr (PltNmfData) data = g_new0 (PltNmfData, 1);
+
+  if (!read_x (data, reading, error)
+      || (plt_nmf_has_given_factors (reading->params)
+          && !plt_nmf_given_load (&data->given, data->array, reading, error)))
+    return NULL;
+
+  make_up_labels (&data->array->row_labels, data->x.n_rows, "row");
+  make_up_labels (&data->array->column_labels, data->x.n_columns, "column");
+  if (data->array->row_heading == NULL)
+    data->array->row_heading = g_strdup ("row");
+  return g_steal_pointer (&data);
+}
+
+char *
+plt_nmf_data_describe (const PltNmfData *data)
+{
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text,
+                   data->x.row_starts != NULL ? _ ("%zu × %zu sparse matrix, %zu non-zeros, sum %s")
+                                              : _ ("%zu × %zu matrix, %zu non-zeros, sum %s"),
+                   data->x.n_rows, data->x.n_columns, data->census.n_positive,
+                   plt_format_rounded (data->census.sum, 6).text);
+  if (data->census.n_missing > 0)
+    g_string_append_printf (text, _ (", %zu missing"), data->census.n_missing);
+  return g_string_free (text, false);
+}

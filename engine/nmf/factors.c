@@ -1,0 +1,139 @@
+#include "nmf/factors.h"
+
+#include "nmf/results.h"
+
+/* A component that carries less of the fit than this is dead: multiplicative steps shrink an entry
+ * for ever without reaching 0. */
+#define LEAST_SHARE 1e-12
+
+static double
+sum_strided (const double *values, size_t n, size_t stride)
+{
+  double sum = 0;
+
+  for (size_t i = 0; i < n; i++)
+    sum += values[i * stride];
+  return sum;
+}
+
+static void
+scale_component (const PltNmfFit *fit, double *w, double *h, size_t k, double w_scale,
+                 double h_scale)
+{
+  for (size_t i = 0; w != NULL && i < fit->x.n_rows; i++)
+    w[i * fit->rank + k] *= w_scale;
+  for (size_t j = 0; h != NULL && j < fit->x.n_columns; j++)
+    h[k * fit->x.n_columns + j] *= h_scale;
+}
+
+static double
+weigh_component (const PltNmfFit *fit, size_t k)
+{
+  return sum_strided (fit->h + k * fit->x.n_columns, fit->x.n_columns, 1);
+}
+
+static bool
+has_fixed_w (const PltNmfFit *fit)
+{
+  const PltParams *params = plt_job_params (fit->job);
+
+  return plt_params_switch (params, "fix-w")
+         && plt_params_applies (params, plt_params_find (params, "fix-w"));
+}
+
+size_t
+plt_nmf_normalise (PltNmfFit *fit)
+{
+  const bool is_fixed = has_fixed_w (fit);
+  size_t n_dead = 0;
+
+  for (size_t k = 0; k < fit->rank; k++)
+    {
+      const double sum = sum_strided (fit->w + k, fit->x.n_rows, fit->rank);
+      const bool is_dead = sum * weigh_component (fit, k) <= LEAST_SHARE * fit->x_sum;
+      const double w_scale = !is_dead || (is_fixed && sum > 0) ? 1 / sum : 0;
+      const double h_scale = is_dead ? 0 : sum;
+
+      scale_component (fit, fit->w, fit->h, k, w_scale, h_scale);
+      for (PltNmfBound bound = 0; bound < PLT_NMF_N_BOUNDS; bound++)
+        scale_component (fit, fit->w_bounds[bound], fit->h_bounds[bound], k, w_scale, h_scale);
+      n_dead += is_dead;
+    }
+  return n_dead;
+}
+
+/* How components are presented. */
+typedef struct
+{
+  const PltNmfFit *fit;
+  const PltArray *labels;
+  size_t *order;
+  const char *const *names;
+} Layout;
+
+static void
+report_w (const Layout *layout, const char *name, const double *w)
+{
+  const PltNmfFit *fit = layout->fit;
+  PltMatrix *matrix = plt_matrix_new (fit->rank, layout->names, layout->labels->row_heading);
+
+  for (size_t i = 0; i < fit->x.n_rows; i++)
+    {
+      double *row = plt_matrix_add_row (matrix, layout->labels->row_labels[i]);
+
+      for (size_t k = 0; k < fit->rank; k++)
+        row[k] = w[i * fit->rank + layout->order[k]];
+    }
+  plt_nmf_add_result (fit->job, name, fit->rank, matrix, PLT_ROWS_REPLACE);
+}
+
+static void
+report_h (const Layout *layout, const char *name, const double *h)
+{
+  const PltNmfFit *fit = layout->fit;
+  const size_t n = fit->x.n_columns;
+  PltMatrix *matrix =
+      plt_matrix_new (n, (const char *const *) layout->labels->column_labels, "component");
+
+  for (size_t k = 0; k < fit->rank; k++)
+    memcpy (plt_matrix_add_row (matrix, layout->names[k]), h + layout->order[k] * n,
+            n * sizeof (double));
+  plt_nmf_add_result (fit->job, name, fit->rank, matrix, PLT_ROWS_REPLACE);
+}
+
+static int
+compare_weights (const void *a, const void *b, void *data)
+{
+  const double *weights = data;
+  const double first = weights[*(const size_t *) a], second = weights[*(const size_t *) b];
+
+  return (first < second) - (first > second);
+}
+
+void
+plt_nmf_report_factors (const PltNmfFit *fit, const PltNmfData *data)
+{
+  const bool is_fixed = has_fixed_w (fit);
+  g_autofree size_t *order = g_new (size_t, fit->rank);
+  g_autofree double *weights = g_new (double, fit->rank);
+  g_auto (GStrv) names = g_new0 (char *, fit->rank + 1);
+  const Layout layout = { fit, data->array, order, (const char *const *) names };
+
+  for (size_t k = 0; k < fit->rank; k++)
+    {
+      order[k] = k;
+      weights[k] = weigh_component (fit, k);
+      names[k] = is_fixed && data->given.names != NULL ? g_strdup (data->given.names[k])
+                                                       : g_strdup_printf ("C%zu", k + 1);
+    }
+  if (!is_fixed)
+    g_qsort_with_data (order, (int) fit->rank, sizeof *order, compare_weights, weights);
+
+  report_w (&layout, PLT_NMF_FACTOR_W, fit->w);
+  report_h (&layout, PLT_NMF_FACTOR_H, fit->h);
+  for (PltNmfBound bound = 0; bound < PLT_NMF_N_BOUNDS && fit->w_bounds[bound] != NULL; bound++)
+    {
+      report_w (&layout, plt_nmf_w_bound_names[bound], fit->w_bounds[bound]);
+      report_h (&layout, plt_nmf_h_bound_names[bound], fit->h_bounds[bound]);
+    }
+}

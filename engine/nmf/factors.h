@@ -1,0 +1,18 @@
+/* Turns a fit into what is shown: components scaled, sorted and labelled, and their residuals. */
+#pragma once
+
+#include "nmf/data.h"
+#include "nmf/fit.h"
+
+/* Scales each column of W to sum to 1, and H to make up for it. A dead component, which adds
+ * nothing to W H, becomes zero in both, unless W is held fixed.
+ * Returns: how many are dead. */
+size_t plt_nmf_normalise (PltNmfFit *fit);
+
+/* Reports the factors of a normalised fit as its rank's result, the heaviest component first. A
+ * fixed W keeps its order and its names. */
+void plt_nmf_report_factors (const PltNmfFit *fit, const PltNmfData *data);
+
+/* Reports the root mean square of X - W H in each row and column.
+ * Returns: the norm of X - W H over that of X. Missing entries have no part in any of this. */
+double plt_nmf_report_residuals (const PltNmfFit *fit, const PltNmfData *data);

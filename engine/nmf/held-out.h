@@ -1,0 +1,29 @@
+/* Hides some entries of X, to see how well a fit of the others predicts them. */
+#pragma once
+
+#include "nmf/arrays.h"
+
+typedef struct
+{
+  size_t row, column;
+  double value;
+} PltNmfEntry;
+
+typedef struct
+{
+  PltNmfMatrix x; /* With the hidden entries missing. */
+  GArray *hidden; /* PltNmfEntry, row by row. */
+  PltArray *storage;
+} PltNmfMask;
+
+/* A tenth, unless a sparse X would have to list far more hidden zeros than it has entries. */
+double plt_nmf_hidden_share (const PltNmfMatrix *x);
+
+/* Hides that share of the entries, zeros too, but never the last that a row or a column has. */
+PltNmfMask plt_nmf_mask (const PltNmfMatrix *x, uint64_t seed);
+void plt_nmf_mask_clear (PltNmfMask *mask);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltNmfMask, plt_nmf_mask_clear)
+
+/* Returns: the mean divergence of W H from the hidden entries; NaN if there are none. */
+double plt_nmf_held_out_error (const PltNmfMask *mask, const double *w, const double *h,
+                               size_t rank, double beta);

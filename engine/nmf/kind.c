@@ -1,0 +1,116 @@
+/* Non-negative matrix factorisation as a kind of job. */
+#include "nmf/params.h"
+#include "nmf/results.h"
+#include "nmf/survey.h"
+
+#include <glib/gi18n.h>
+
+static void *
+load (const PltReading *reading, GError **error)
+{
+  return plt_nmf_data_load (reading, error);
+}
+
+static void
+free_data (void *data)
+{
+  plt_nmf_data_free (data);
+}
+
+static char *
+describe (const void *data)
+{
+  return plt_nmf_data_describe (data);
+}
+
+static PltMatrix *
+glimpse (const void *loaded)
+{
+  const PltNmfData *data = loaded;
+  const PltNmfMatrix *x = &data->x;
+  PltMatrix *corner =
+      plt_matrix_new (MIN (x->n_columns, PLT_GLIMPSE_COLUMNS),
+                      (const char *const *) data->array->column_labels, data->array->row_heading);
+
+  for (size_t i = 0; i < MIN (x->n_rows, PLT_GLIMPSE_ROWS); i++)
+    {
+      double *row = plt_matrix_add_row (corner, data->array->row_labels[i]);
+      size_t cursor = plt_nmf_row_start (x, i);
+
+      for (size_t j = 0; j < corner->n_columns; j++)
+        row[j] = plt_nmf_entry_at (x, i, j, &cursor);
+    }
+  return corner;
+}
+
+static void
+report_census (PltJob *job, const PltNmfCensus *census)
+{
+  plt_job_set_metric (job, "empty_rows", (double) census->n_empty_rows);
+  plt_job_set_metric (job, "empty_columns", (double) census->n_empty_columns);
+  plt_job_set_metric (job, "missing_entries", (double) census->n_missing);
+  if (census->n_empty_rows + census->n_empty_columns > 0)
+    plt_job_notice (job,
+                    _ ("%zu of the rows and %zu of the columns have no entry above zero. They are "
+                       "fitted like the rest."),
+                    census->n_empty_rows, census->n_empty_columns);
+}
+
+static bool
+run (PltJob *job, const void *loaded, GError **error)
+{
+  const PltNmfData *data = loaded;
+
+  if (data->given.rank > 0)
+    plt_job_choose_number (job, "rank", (double) data->given.rank);
+  if (data->image_width > 0)
+    plt_job_choose_number (job, "image-width", (double) data->image_width);
+  plt_nmf_choose_method (job, MIN (data->x.n_rows, data->x.n_columns));
+  report_census (job, &data->census);
+  return plt_nmf_survey (job, data, error);
+}
+
+/* Those before the counts of X are the chosen rank's row of PLT_NMF_RANKS. */
+static const PltMetric metrics[] = {
+  { .key = "rank", .label = N_ ("Rank"), .headline = true },
+  { .key = "objective", .label = N_ ("Objective"), .headline = true },
+  { .key = "relative_error", .label = N_ ("Relative error"), .headline = true },
+  { .key = "iterations", .label = N_ ("Iterations"), .headline = true },
+  { .key = "best_restart", .label = N_ ("Best restart") },
+  { .key = "cophenetic", .label = N_ ("Cophenetic coefficient") },
+  { .key = "dispersion", .label = N_ ("Dispersion") },
+  { .key = "held_out", .label = N_ ("Held-out error") },
+  { .key = "held_out_se", .label = N_ ("Its standard error") },
+  { .key = "elbo", .label = N_ ("ELBO") },
+  { .key = "dead_components", .label = N_ ("Dead components") },
+  { .key = "empty_rows", .label = N_ ("Empty rows") },
+  { .key = "empty_columns", .label = N_ ("Empty columns") },
+  { .key = "missing_entries", .label = N_ ("Missing entries") },
+  { NULL },
+};
+
+static const PltExample examples[] = {
+  { .key = "nmf",
+    .name = N_ ("Faces (synthetic)"),
+    .description = N_ ("Synthetic faces built from twelve parts, which NMF finds again"),
+    .file = "faces.csv",
+    .settings = (const char *const[]){ "rank", "12", "loss", "kl", "restarts", "10", NULL } },
+  { NULL },
+};
+
+const PltKind plt_nmf_kind = {
+  .key = "nmf",
+  .label = N_ ("NMF"),
+  .action = N_ ("Factorise a matrix"),
+  .resumes = true,
+  .params = plt_nmf_params,
+  .metrics = metrics,
+  .examples = examples,
+  .check_params = plt_nmf_check_params,
+  .load = load,
+  .free_data = free_data,
+  .glimpse = glimpse,
+  .describe = describe,
+  .run = run,
+  .write_results = plt_nmf_write_results,
+};

@@ -1,0 +1,28 @@
+/* NMF's parameters, and what they come to. */
+#pragma once
+
+#include "core/job.h"
+
+extern const PltParam plt_nmf_params[];
+
+bool plt_nmf_check_params (const PltParams *params, const char **blamed_key, GError **error);
+
+/* Inclusive. */
+typedef struct
+{
+  size_t first, last;
+} PltNmfRange;
+
+/* Reads "4" or "2:6": whole numbers from 1, the first no greater than the last. */
+bool plt_nmf_parse_range (const char *text, PltNmfRange *range);
+
+PltNmfRange plt_nmf_ranks (const PltParams *params);
+bool plt_nmf_is_survey (const PltParams *params);
+bool plt_nmf_is_bayesian (const PltParams *params);
+bool plt_nmf_has_given_factors (const PltParams *params);
+
+/* The beta of the classical solvers' loss. */
+double plt_nmf_beta (const PltParams *params);
+
+/* Settles "solver", "init", "restarts" and "rank-by", for a matrix whose shorter side is this. */
+void plt_nmf_choose_method (PltJob *job, size_t shorter_side);

@@ -1,0 +1,185 @@
+#include "nmf/results.h"
+
+#include "io/csv-writer.h"
+#include "nmf/params.h"
+
+#include <math.h>
+
+const char *const plt_nmf_w_bound_names[] = { "W_low", "W_high" };
+const char *const plt_nmf_h_bound_names[] = { "H_low", "H_high" };
+
+PltMatrix *
+plt_nmf_ranks_new (void)
+{
+  static const char *const names[PLT_NMF_N_RANK_COLUMNS] = {
+    [PLT_NMF_RANK] = "rank",
+    [PLT_NMF_OBJECTIVE] = "objective",
+    [PLT_NMF_COPHENETIC] = "cophenetic",
+    [PLT_NMF_DISPERSION] = "dispersion",
+    [PLT_NMF_HELD_OUT] = "held_out",
+    [PLT_NMF_HELD_OUT_ERROR] = "held_out_se",
+    [PLT_NMF_ELBO] = "elbo",
+    [PLT_NMF_RELATIVE_ERROR] = "relative_error",
+    [PLT_NMF_BEST_RESTART] = "best_restart",
+    [PLT_NMF_ITERATIONS] = "iterations",
+    [PLT_NMF_DEAD_COMPONENTS] = "dead_components",
+    [PLT_NMF_HALT] = "halt",
+  };
+
+  return plt_matrix_new (PLT_NMF_N_RANK_COLUMNS, names, "rank");
+}
+
+static char *
+stored_name (const char *name, size_t rank)
+{
+  return g_strdup_printf ("%s/%zu", name, rank);
+}
+
+const PltMatrix *
+plt_nmf_result (const PltRun *run, const char *name, size_t rank)
+{
+  g_autofree char *stored = stored_name (name, rank);
+
+  return plt_run_matrix (run, stored);
+}
+
+void
+plt_nmf_add_result (PltJob *job, const char *name, size_t rank, PltMatrix *rows, PltRowsFlags flags)
+{
+  g_autofree char *stored = stored_name (name, rank);
+
+  plt_job_add_rows (job, stored, rows, flags);
+}
+
+static int
+compare_restarts (const void *a, const void *b, void *data)
+{
+  const double first = ((const double *) a)[PLT_NMF_CURVE_RESTART];
+  const double second = ((const double *) b)[PLT_NMF_CURVE_RESTART];
+
+  return (first > second) - (first < second);
+}
+
+PltMatrix *
+plt_nmf_sorted_curves (const PltRun *run, size_t rank)
+{
+  const PltMatrix *curves = plt_nmf_result (run, PLT_NMF_CURVES, rank);
+  if (curves == NULL || curves->n_rows == 0)
+    return NULL;
+
+  PltMatrix *sorted = plt_matrix_new_like (curves);
+  plt_matrix_append (sorted, curves);
+  g_qsort_with_data (sorted->values, (int) sorted->n_rows, sorted->n_columns * sizeof (double),
+                     compare_restarts, NULL); /* Stable. */
+  return sorted;
+}
+
+static bool
+write_matrix (const PltMatrix *matrix, const char *folder, const char *stem, GError **error)
+{
+  g_autofree char *path = g_strdup_printf ("%s/%s.csv", folder, stem);
+
+  return matrix == NULL || plt_csv_write_matrix (matrix, path, error);
+}
+
+static bool
+write_objective (const PltRun *run, const PltMatrix *ranks, const char *folder, GError **error)
+{
+  static const char *const names[] = { "rank", "restart", "iteration", "objective" };
+  g_autoptr (PltMatrix) all = plt_matrix_new (G_N_ELEMENTS (names), names, NULL);
+
+  for (size_t i = 0; i < ranks->n_rows; i++)
+    {
+      const double rank = plt_matrix_row (ranks, i)[PLT_NMF_RANK];
+      g_autoptr (PltMatrix) curves = plt_nmf_sorted_curves (run, (size_t) rank);
+
+      for (size_t point = 0; curves != NULL && point < curves->n_rows; point++)
+        {
+          double *row = plt_matrix_add_row (all, NULL);
+
+          row[0] = rank;
+          memcpy (row + 1, plt_matrix_row (curves, point), curves->n_columns * sizeof (double));
+        }
+    }
+  return write_matrix (all, folder, "objective", error);
+}
+
+static bool
+is_computed (const PltMatrix *ranks, size_t column)
+{
+  for (size_t i = 0; i < ranks->n_rows; i++)
+    if (!isnan (plt_matrix_row (ranks, i)[column]))
+      return true;
+  return column <= PLT_NMF_OBJECTIVE;
+}
+
+static bool
+write_ranks (const PltMatrix *ranks, const char *folder, GError **error)
+{
+  const char *names[PLT_NMF_N_EXPORTED_COLUMNS];
+  size_t columns[PLT_NMF_N_EXPORTED_COLUMNS], n_columns = 0;
+
+  for (size_t column = 0; column < PLT_NMF_N_EXPORTED_COLUMNS; column++)
+    if (is_computed (ranks, column))
+      {
+        names[n_columns] = ranks->column_names[column];
+        columns[n_columns++] = column;
+      }
+
+  g_autoptr (PltMatrix) table = plt_matrix_new (n_columns, names, NULL);
+  for (size_t i = 0; i < ranks->n_rows; i++)
+    {
+      double *row = plt_matrix_add_row (table, NULL);
+
+      for (size_t j = 0; j < n_columns; j++)
+        row[j] = plt_matrix_row (ranks, i)[columns[j]];
+    }
+  return write_matrix (table, folder, "ranks", error);
+}
+
+/* Each file's stem is the matrix's name and then @suffix. */
+static bool
+write_rank (const PltRun *run, size_t rank, const char *folder, const char *suffix, GError **error)
+{
+  const char *const names[] = {
+    PLT_NMF_FACTOR_W,         PLT_NMF_FACTOR_H,         PLT_NMF_ROW_RESIDUALS,
+    PLT_NMF_COLUMN_RESIDUALS, PLT_NMF_CONSENSUS,        plt_nmf_w_bound_names[0],
+    plt_nmf_w_bound_names[1], plt_nmf_h_bound_names[0], plt_nmf_h_bound_names[1],
+  };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autofree char *stem = g_strdelimit (g_strconcat (names[i], suffix, NULL), "-", '_');
+
+      if (!write_matrix (plt_nmf_result (run, names[i], rank), folder, stem, error))
+        return false;
+    }
+  return true;
+}
+
+static bool
+write_survey (const PltRun *run, const PltMatrix *ranks, const char *folder, GError **error)
+{
+  for (size_t i = 0; i < ranks->n_rows; i++)
+    {
+      const size_t rank = (size_t) plt_matrix_row (ranks, i)[PLT_NMF_RANK];
+      g_autofree char *suffix = g_strdup_printf ("_rank%zu", rank);
+
+      if (!write_rank (run, rank, folder, suffix, error))
+        return false;
+    }
+  return write_ranks (ranks, folder, error);
+}
+
+bool
+plt_nmf_write_results (const PltRun *run, const char *folder, GError **error)
+{
+  const PltMatrix *ranks = plt_run_matrix (run, PLT_NMF_RANKS);
+  const double chosen = plt_record_metric (run->record, "rank");
+
+  return ranks == NULL
+         || (write_objective (run, ranks, folder, error)
+             && (isnan (chosen) || write_rank (run, (size_t) chosen, folder, "", error))
+             && (!plt_nmf_is_survey (run->record->params)
+                 || write_survey (run, ranks, folder, error)));
+}

@@ -1,0 +1,61 @@
+/* What an NMF run stores, and the files that are made of it. */
+#pragma once
+
+#include "core/job.h"
+
+/* Each rank has its own of these matrices. All but the first and the last two tell of the best
+ * restart, with its components scaled and sorted. */
+#define PLT_NMF_CURVES "curves"                     /* Every restart's points, as they came. */
+#define PLT_NMF_FACTOR_W "W"                        /* A row for each row of X. */
+#define PLT_NMF_FACTOR_H "H"                        /* A row for each component. */
+#define PLT_NMF_ROW_RESIDUALS "row-residuals"       /* Root mean squares, in one column. */
+#define PLT_NMF_COLUMN_RESIDUALS "column-residuals" /* Likewise. */
+#define PLT_NMF_CLUSTERS "clusters"   /* For each finished restart, each column's component. */
+#define PLT_NMF_CONSENSUS "consensus" /* In the order of its clustering. */
+
+/* Credible bounds, by PltNmfBound. */
+extern const char *const plt_nmf_w_bound_names[2], *const plt_nmf_h_bound_names[2];
+
+enum
+{
+  PLT_NMF_CURVE_RESTART,
+  PLT_NMF_CURVE_ITERATION,
+  PLT_NMF_CURVE_OBJECTIVE,
+  PLT_NMF_N_CURVE_COLUMNS
+};
+
+/* The run's one matrix of this name has a row for each rank begun, labelled with the rank. */
+#define PLT_NMF_RANKS "ranks"
+
+/* Its columns. NaN is what has not been computed. */
+typedef enum
+{
+  PLT_NMF_RANK,
+  PLT_NMF_OBJECTIVE,
+  PLT_NMF_COPHENETIC,
+  PLT_NMF_DISPERSION,
+  PLT_NMF_HELD_OUT,
+  PLT_NMF_HELD_OUT_ERROR,
+  PLT_NMF_ELBO,
+  PLT_NMF_RELATIVE_ERROR,
+  PLT_NMF_BEST_RESTART,
+  PLT_NMF_ITERATIONS,
+  PLT_NMF_DEAD_COMPONENTS,
+  PLT_NMF_N_EXPORTED_COLUMNS,
+  PLT_NMF_HALT = PLT_NMF_N_EXPORTED_COLUMNS, /* A PltHalt; NaN if the best was stopped. */
+  PLT_NMF_N_RANK_COLUMNS
+} PltNmfRankColumn;
+
+/* Returns: (transfer full): that matrix, with no rows. */
+PltMatrix *plt_nmf_ranks_new (void);
+
+/* Returns: the run's matrix of @name at @rank, or NULL. */
+const PltMatrix *plt_nmf_result (const PltRun *run, const char *name, size_t rank);
+
+void plt_nmf_add_result (PltJob *job, const char *name, size_t rank, PltMatrix *rows,
+                         PltRowsFlags flags);
+
+/* Returns: (transfer full): the rank's curves, one restart after another; or NULL. */
+PltMatrix *plt_nmf_sorted_curves (const PltRun *run, size_t rank);
+
+bool plt_nmf_write_results (const PltRun *run, const char *folder, GError **error);

@@ -1,0 +1,256 @@
+#include "nmf/source.h"
+
+#include "core/format.h"
+#include "io/input.h"
+#include "nmf/arrays.h"
+#include "nmf/params.h"
+
+#include <glib/gi18n.h>
+
+/* Rows copied from each column of a table in turn, so that both sides stay in the cache. */
+#define BAND_ROWS 64
+
+void
+plt_nmf_source_free (PltNmfSource *source)
+{
+  if (source == NULL)
+    return;
+  g_free (source->name);
+  plt_array_free (source->array);
+  g_free (source->file_columns);
+  g_clear_pointer (&source->table, plt_table_free);
+  g_free (source);
+}
+
+/* A name comes before a number, since columns may be named 2019 and 2020. */
+static bool
+mark_item (const char *item, const char *const *names, size_t n_columns, bool *is_left_out)
+{
+  PltNmfRange range;
+  bool is_name = false;
+
+  for (size_t column = 0; names != NULL && column < n_columns; column++)
+    if (g_str_equal (names[column], item))
+      is_name = is_left_out[column] = true;
+  if (is_name || !plt_nmf_parse_range (item, &range) || range.last > n_columns)
+    return is_name;
+  for (size_t number = range.first; number <= range.last; number++)
+    is_left_out[number - 1] = true;
+  return true;
+}
+
+/* Returns: (transfer full): for each of the file's columns, whether --leave-out names it. */
+static bool *
+find_left_out (const PltNmfSource *source, const char *const *names, size_t n_columns,
+               const PltParams *params, GError **error)
+{
+  const char *list = plt_params_text (params, "leave-out");
+  g_auto (GStrv) items = g_strsplit (list != NULL ? list : "", ",", -1);
+  g_autofree bool *is_left_out = g_new0 (bool, n_columns);
+
+  for (char **item = items; *item != NULL; item++)
+    if (*g_strstrip (*item) != '\0' && !mark_item (*item, names, n_columns, is_left_out))
+      {
+        plt_refuse_input (
+            error,
+            _ ("%s has no column “%s” to leave out. Give a name from its header, or a "
+               "number from 1 to %zu."),
+            source->name, *item, n_columns);
+        return NULL;
+      }
+  return g_steal_pointer (&is_left_out);
+}
+
+/* Returns: how many columns from @first on are kept, which are listed in the source. */
+static size_t
+list_kept (PltNmfSource *source, const bool *is_left_out, size_t first, size_t n_columns,
+           GError **error)
+{
+  size_t n_kept = 0;
+
+  source->file_columns = g_new (size_t, n_columns);
+  for (size_t column = first; column < n_columns; column++)
+    if (!is_left_out[column])
+      source->file_columns[n_kept++] = column;
+  if (n_kept == 0)
+    plt_refuse_input (error,
+                      _ ("%s has no columns of numbers besides its labels and those left out. NMF "
+                         "needs a matrix of numbers."),
+                      source->name);
+  return n_kept;
+}
+
+static size_t
+count_label_columns (const PltTable *table, const char *row_heading, const PltParams *params)
+{
+  size_t n = MAX (table->n_label_columns, g_strcmp0 (table->columns[0].name, row_heading) == 0);
+
+  if (plt_params_is_given (params, "label-columns"))
+    return MIN ((size_t) plt_params_int (params, "label-columns"), table->n_columns);
+  while (n < table->n_columns && plt_table_column_is_text (table, n))
+    n++;
+  return n;
+}
+
+/* Several label columns make one label, such as "C>A ACA"; GCT's descriptions are no part of it. */
+static void
+label_rows (PltArray *array, const PltTable *table, const bool *is_left_out, size_t n_labels)
+{
+  for (size_t column = 0; column < n_labels; column++)
+    {
+      const char *name = table->columns[column].name;
+      const bool is_first = array->row_labels == NULL;
+
+      if (is_left_out[column] || (!is_first && g_ascii_strcasecmp (name, "description") == 0))
+        continue;
+      if (is_first)
+        {
+          array->row_labels = g_new0 (char *, array->n_rows + 1);
+          array->row_heading = *name != '\0' ? g_strdup (name) : NULL;
+        }
+      for (size_t row = 0; row < array->n_rows; row++)
+        {
+          g_autofree char *before = array->row_labels[row];
+          g_autofree char *cell = plt_table_cell_text (table, row, column);
+
+          array->row_labels[row] =
+              is_first ? g_steal_pointer (&cell) : g_strconcat (before, " ", cell, NULL);
+        }
+    }
+}
+
+static void
+leave_out_non_numbers (const PltTable *table, size_t n_labels, bool *is_left_out,
+                       const PltReading *reading)
+{
+  for (size_t column = n_labels; column < table->n_columns; column++)
+    if (!is_left_out[column] && plt_table_column_is_text (table, column))
+      {
+        const char *name = table->columns[column].name;
+
+        is_left_out[column] = true;
+        plt_reading_notice (reading,
+                            *name != '\0' ? _ ("%s: left out column %zu (%s), which holds words.")
+                                          : _ ("%s: left out column %zu%s, which holds words."),
+                            table->name, column + 1, name);
+      }
+}
+
+static bool
+copy_numbers (const PltNmfSource *source, GError **error)
+{
+  PltArray *array = source->array;
+
+  for (size_t j = 0; j < array->n_columns; j++)
+    if (!plt_table_require_numbers (source->table, source->file_columns[j], true, error))
+      return false;
+  array->values =
+      plt_input_realloc (NULL, array->n_rows * array->n_columns, sizeof (double), error);
+  if (array->values == NULL)
+    return false;
+
+  for (size_t first = 0; first < array->n_rows; first += BAND_ROWS)
+    for (size_t j = 0; j < array->n_columns; j++)
+      {
+        const double *numbers = source->table->columns[source->file_columns[j]].numbers;
+
+        for (size_t i = first; i < MIN (first + BAND_ROWS, array->n_rows); i++)
+          array->values[i * array->n_columns + j] = numbers[i];
+      }
+  return true;
+}
+
+static bool
+read_table (PltNmfSource *source, const char *path, const char *row_heading,
+            const PltReading *reading, GError **error)
+{
+  const PltTable *table = source->table = plt_table_load (path, PLT_TABLE_COMPLETE, reading, error);
+  if (table == NULL)
+    return false;
+
+  g_autofree const char **names = g_new (const char *, table->n_columns);
+  for (size_t column = 0; column < table->n_columns; column++)
+    names[column] = table->columns[column].name;
+
+  g_autofree bool *is_left_out =
+      find_left_out (source, names, table->n_columns, reading->params, error);
+  if (is_left_out == NULL)
+    return false;
+
+  const size_t n_labels = count_label_columns (table, row_heading, reading->params);
+  PltArray *array = source->array = g_new0 (PltArray, 1);
+
+  leave_out_non_numbers (table, n_labels, is_left_out, reading);
+  array->n_rows = table->n_rows;
+  array->n_columns = list_kept (source, is_left_out, n_labels, table->n_columns, error);
+  if (array->n_columns == 0 || !copy_numbers (source, error))
+    return false;
+  label_rows (array, table, is_left_out, n_labels);
+  if (table->has_header)
+    array->column_labels = plt_nmf_pick_labels (names, source->file_columns, array->n_columns);
+  return true;
+}
+
+PltNmfSource *
+plt_nmf_source_load (const char *path, const char *row_heading, const PltReading *reading,
+                     GError **error)
+{
+  g_autoptr (PltNmfSource) source = g_new0 (PltNmfSource, 1);
+
+  source->name = g_filename_display_basename (path);
+  if (!read_table (source, path, row_heading, reading, error))
+    return NULL;
+  return g_steal_pointer (&source);
+}
+
+/* "row 3 (TP53)", or without the brackets if there are no labels. */
+static char *
+name_place (const char *format, size_t number, GStrv labels, size_t index)
+{
+  g_autofree char *place = g_strdup_printf (format, number);
+  g_autofree char *label = labels != NULL ? plt_excerpt (labels[index]) : NULL;
+
+  return label != NULL ? g_strdup_printf ("%s (%s)", place, label) : g_steal_pointer (&place);
+}
+
+static bool
+refuse_entry (const PltNmfSource *source, size_t index, const char *reason, GError **error)
+{
+  const PltArray *array = source->array;
+  const PltNmfMatrix x = plt_nmf_view (array);
+  size_t i = 0;
+
+  while (plt_nmf_row_start (&x, i + 1) <= index)
+    i++;
+
+  const size_t j = plt_nmf_column_at (&x, i, index);
+  const PltNumberText value = plt_format_exact (x.values[index]);
+  g_autofree char *row = name_place (_ ("row %zu"), i + 1, array->row_labels, i);
+  g_autofree char *column =
+      name_place (_ ("column %zu"), source->file_columns[j] + 1, array->column_labels, j);
+
+  if (source->table != NULL)
+    return plt_table_refuse_cell (source->table, i, source->file_columns[j], error,
+                                  _ ("%s has %s here. %s"), row, value.text, reason);
+  return plt_refuse_input (error, _ ("%s: %s has %s in %s. %s"), source->name, row, value.text,
+                           column, reason);
+}
+
+bool
+plt_nmf_source_refuse (const PltNmfSource *source, PltNmfFlaw flaw, GError **error)
+{
+  const PltNmfMatrix x = plt_nmf_view (source->array);
+  size_t first = 0, count = 0;
+
+  for (size_t index = plt_nmf_n_values (&x); index-- > 0;)
+    if (flaw.has_flaw (x.values[index]))
+      {
+        first = index;
+        count++;
+      }
+  if (count == 0)
+    return true;
+
+  g_autofree char *reason = g_strdup_printf (_ (flaw.message), count);
+  return refuse_entry (source, first, reason, error);
+}

@@ -1,0 +1,29 @@
+/* A file's matrix as the file has it, less the columns that are labels or are left out. */
+#pragma once
+
+#include "io/array.h"
+#include "io/table.h"
+
+typedef struct
+{
+  char *name; /* Of the file, for messages. */
+  PltArray *array;
+  size_t *file_columns; /* Where each column of the array is in the file, from 0. */
+  PltTable *table;      /* If the file is text, to name the line of an entry. */
+} PltNmfSource;
+
+/* A first column called @row_heading, which may be NULL, holds labels even if they are numbers. */
+PltNmfSource *plt_nmf_source_load (const char *path, const char *row_heading,
+                                   const PltReading *reading, GError **error);
+void plt_nmf_source_free (PltNmfSource *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltNmfSource, plt_nmf_source_free)
+
+/* What no entry may be, such as "negative". */
+typedef struct
+{
+  bool (*has_flaw) (double value);
+  const char *message; /* Marked with N_(). Takes the number of such entries, as %zu. */
+} PltNmfFlaw;
+
+/* Refuses the first listed entry that has the flaw, by its row and column. */
+bool plt_nmf_source_refuse (const PltNmfSource *source, PltNmfFlaw flaw, GError **error);

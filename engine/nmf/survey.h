@@ -1,0 +1,8 @@
+/* Works through a run's fits: every restart and trial of every rank. A single fit is the smallest
+ * survey. */
+#pragma once
+
+#include "core/job.h"
+#include "nmf/data.h"
+
+bool plt_nmf_survey (PltJob *job, const PltNmfData *data, GError **error);

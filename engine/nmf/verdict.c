@@ -1,0 +1,191 @@
+#include "nmf/verdict.h"
+
+#include "core/format.h"
+#include "nmf/params.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* A cophenetic coefficient this near the best is no drop. */
+#define COPHENETIC_MARGIN 0.01
+
+static double
+cell (const PltMatrix *ranks, ptrdiff_t row, PltNmfRankColumn column)
+{
+  return plt_matrix_row (ranks, row)[column];
+}
+
+/* Returns: the first row where @sign times @column is highest, or -1 if it is NaN throughout. */
+static ptrdiff_t
+find_best (const PltMatrix *ranks, PltNmfRankColumn column, double sign)
+{
+  ptrdiff_t best = -1;
+
+  for (ptrdiff_t row = 0; row < (ptrdiff_t) ranks->n_rows; row++)
+    if (best < 0 ? !isnan (cell (ranks, row, column))
+                 : sign * cell (ranks, row, column) > sign * cell (ranks, best, column))
+      best = row;
+  return best;
+}
+
+static ptrdiff_t
+recommend_by_consensus (const PltMatrix *ranks)
+{
+  const ptrdiff_t best = find_best (ranks, PLT_NMF_COPHENETIC, 1);
+
+  for (ptrdiff_t row = (ptrdiff_t) ranks->n_rows - 1; best >= 0 && row > best; row--)
+    if (cell (ranks, row, PLT_NMF_COPHENETIC)
+        >= cell (ranks, best, PLT_NMF_COPHENETIC) - COPHENETIC_MARGIN)
+      return row;
+  return best;
+}
+
+static ptrdiff_t
+recommend_by_held_out (const PltMatrix *ranks)
+{
+  const ptrdiff_t best = find_best (ranks, PLT_NMF_HELD_OUT, -1);
+
+  for (ptrdiff_t row = 0; row < best; row++)
+    if (cell (ranks, row, PLT_NMF_HELD_OUT)
+        <= cell (ranks, best, PLT_NMF_HELD_OUT) + cell (ranks, best, PLT_NMF_HELD_OUT_ERROR))
+      return row;
+  return best;
+}
+
+ptrdiff_t
+plt_nmf_recommend (const PltMatrix *ranks, const char *criterion)
+{
+  if (g_str_equal (criterion, "consensus"))
+    return recommend_by_consensus (ranks);
+  if (g_str_equal (criterion, "held-out"))
+    return recommend_by_held_out (ranks);
+  return find_best (ranks, PLT_NMF_ELBO, 1);
+}
+
+static ptrdiff_t
+find_recommended (const PltParams *params, const PltMatrix *ranks)
+{
+  return plt_nmf_is_survey (params) ? plt_nmf_recommend (ranks, plt_params_text (params, "rank-by"))
+                                    : -1;
+}
+
+/* Returns: the row whose factors are the run's result. */
+static const double *
+find_chosen (const PltParams *params, const PltMatrix *ranks)
+{
+  return plt_matrix_row (ranks, MAX (find_recommended (params, ranks), 0));
+}
+
+void
+plt_nmf_set_metrics (PltJob *job, const PltMatrix *ranks)
+{
+  const double *chosen = find_chosen (plt_job_params (job), ranks);
+
+  for (PltNmfRankColumn column = 0; column < PLT_NMF_N_EXPORTED_COLUMNS; column++)
+    plt_job_set_metric (job, ranks->column_names[column], chosen[column]);
+}
+
+/* Returns: whether the recommendation is in doubt. */
+static bool
+explain_rank (GString *text, const PltParams *params, const PltMatrix *ranks)
+{
+  const ptrdiff_t row = find_recommended (params, ranks);
+  const char *rank = plt_matrix_label (ranks, MAX (row, 0));
+  const bool is_last = row + 1 == (ptrdiff_t) ranks->n_rows;
+
+  if (row < 0)
+    g_string_append_printf (text, _ ("Nothing tells the ranks apart, so rank %s is shown."), rank);
+  else if (plt_params_is (params, "rank-by", "consensus"))
+    g_string_append_printf (text,
+                            _ ("Rank %s is recommended: it is the highest at which the restarts "
+                               "group the columns about as steadily as at any (cophenetic "
+                               "coefficient %s)."),
+                            rank,
+                            plt_format_rounded (cell (ranks, row, PLT_NMF_COPHENETIC), 3).text);
+  else if (plt_params_is (params, "rank-by", "held-out"))
+    g_string_append_printf (text,
+                            _ ("Rank %s is recommended: it is the lowest whose held-out error is "
+                               "within one standard error of the best."),
+                            rank);
+  else
+    g_string_append_printf (text, _ ("Rank %s is recommended: it has the highest ELBO."), rank);
+
+  if (is_last)
+    g_string_append (text, _ (" It is the last that was tried, so a higher one may be better."));
+  g_string_append_c (text, ' ');
+  return row < 0 || is_last;
+}
+
+static const struct
+{
+  const char *key;
+  const char *sentence; /* Takes the iterations. */
+} endings[] = {
+  [PLT_HALT_NONE] = { "iteration-limit", N_ ("The fit had not converged at the limit of %s "
+                                             "iterations; raise --max-iterations.") },
+  [PLT_HALT_CONVERGED] = { "converged", N_ ("The fit converged at iteration %s.") },
+  [PLT_HALT_STALLED] = { "stalled", N_ ("The fit converged as far as the precision allows, at "
+                                        "iteration %s.") },
+};
+
+/* Returns: whether it should have converged and did not. */
+static bool
+explain_ending (GString *text, PltJob *job, const double *chosen)
+{
+  const PltParams *params = plt_job_params (job);
+  const PltHalt halt = (PltHalt) chosen[PLT_NMF_HALT];
+  const bool may_stop_early =
+      plt_params_text (params, "tolerance") != NULL && plt_params_real (params, "tolerance") > 0;
+
+  plt_job_set_ending (job, endings[halt].key);
+  g_string_append_printf (text,
+                          halt == PLT_HALT_NONE && !may_stop_early
+                              ? _ ("The fit ran to iteration %s, as asked.")
+                              : _ (endings[halt].sentence),
+                          plt_format_exact (chosen[PLT_NMF_ITERATIONS]).text);
+  return halt == PLT_HALT_NONE && may_stop_early;
+}
+
+/* Returns: whether there are any. Known components may well be absent from new samples. */
+static bool
+explain_dead (GString *text, const PltParams *params, const double *chosen)
+{
+  const size_t n_dead = (size_t) chosen[PLT_NMF_DEAD_COMPONENTS];
+
+  if (n_dead == 0 || plt_params_switch (params, "fix-w"))
+    return false;
+  g_string_append_printf (text,
+                          g_dngettext (GETTEXT_PACKAGE,
+                                       " %zu component is dead (all zero): lower the rank or any "
+                                       "penalties.",
+                                       " %zu components are dead (all zero): lower the rank or any "
+                                       "penalties.",
+                                       n_dead),
+                          n_dead);
+  return true;
+}
+
+void
+plt_nmf_conclude (PltJob *job, const PltMatrix *ranks, bool is_complete)
+{
+  const PltParams *params = plt_job_params (job);
+  const double *chosen = find_chosen (params, ranks);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  plt_nmf_set_metrics (job, ranks);
+  if (!is_complete)
+    {
+      plt_job_set_verdict (
+          job, false,
+          plt_nmf_is_survey (params) || plt_params_int (params, "restarts") > 1
+              ? _ ("Stopped early, so this is the best so far. Resuming repeats no "
+                   "finished fit.")
+              : _ ("Stopped before the fit had converged."));
+      return;
+    }
+
+  bool warns = plt_nmf_is_survey (params) && explain_rank (text, params, ranks);
+  warns |= explain_ending (text, job, chosen);
+  warns |= explain_dead (text, params, chosen);
+  plt_job_set_verdict (job, warns, "%s", text->str);
+}

@@ -1,0 +1,231 @@
+/* How the fits went: their curves, the comparison of ranks, and what is left unexplained. */
+#include "figures/nmf.h"
+#include "nmf/params.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* Values that span less than this factor read better on a linear axis. */
+#define LOGARITHMIC_SPAN 10
+
+static char *
+name_objective (const PltParams *params)
+{
+  static const char *const losses[] = { N_ ("Half the squared error"),
+                                        N_ ("Kullback–Leibler divergence"),
+                                        N_ ("Itakura–Saito divergence") };
+  const int32_t loss = plt_params_choice (params, "loss");
+  const bool is_penalised = plt_params_real (params, "l1-w") + plt_params_real (params, "l2-w")
+                                + plt_params_real (params, "l1-h")
+                                + plt_params_real (params, "l2-h")
+                            > 0;
+
+  if (plt_nmf_is_bayesian (params))
+    return g_strdup (plt_params_is (params, "solver", "vb") ? _ ("ELBO") : _ ("log p(S)"));
+  return g_strdup_printf (is_penalised ? _ ("%s, plus penalties") : "%s",
+                          loss >= 0 ? _ (losses[loss]) : _ ("Beta divergence"));
+}
+
+static bool
+spans_decades (const PltMatrix *matrix, size_t column)
+{
+  double least = INFINITY, greatest = 0;
+
+  for (size_t i = 0; i < matrix->n_rows; i++)
+    {
+      least = fmin (least, plt_matrix_row (matrix, i)[column]);
+      greatest = fmax (greatest, plt_matrix_row (matrix, i)[column]);
+    }
+  return least > 0 && greatest > LOGARITHMIC_SPAN * least;
+}
+
+/* Adds the curve of restart @chosen, or else those of all the others. */
+static void
+add_curves (PltPanel *panel, const PltMatrix *curves, double chosen, bool others, PltLineSpec line)
+{
+  for (size_t first = 0, end = 0; first < curves->n_rows; first = end)
+    {
+      const double *point = plt_matrix_row (curves, first);
+
+      while (end < curves->n_rows
+             && plt_matrix_row (curves, end)[PLT_NMF_CURVE_RESTART] == point[PLT_NMF_CURVE_RESTART])
+        end++;
+      line.n_points = end - first;
+      line.x =
+          (PltSamples){ .values = point + PLT_NMF_CURVE_ITERATION, .stride = curves->n_columns };
+      line.y =
+          (PltSamples){ .values = point + PLT_NMF_CURVE_OBJECTIVE, .stride = curves->n_columns };
+      if ((point[PLT_NMF_CURVE_RESTART] != chosen) == others)
+        plt_panel_add_line (panel, &line);
+    }
+}
+
+PltFigure *
+plt_nmf_draw_objective (const PltRun *run, size_t item)
+{
+  if (plt_nmf_item_result (run, item, PLT_NMF_CURVES) == NULL)
+    return NULL;
+
+  const double *rank = plt_matrix_row (plt_run_matrix (run, PLT_NMF_RANKS), item);
+  g_autoptr (PltMatrix) curves = plt_nmf_sorted_curves (run, (size_t) rank[PLT_NMF_RANK]);
+  if (curves == NULL)
+    return NULL;
+
+  const bool has_best = !isnan (rank[PLT_NMF_BEST_RESTART]);
+  const double chosen =
+      has_best ? rank[PLT_NMF_BEST_RESTART] : curves->values[PLT_NMF_CURVE_RESTART];
+  g_autofree char *quantity = name_objective (run->record->params);
+  g_autofree char *name =
+      g_strdup_printf (has_best ? _ ("Best restart (%.0f)") : _ ("Restart %.0f"), chosen);
+  PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Objective"), 1);
+  PltPanel *panel = plt_figure_add_panel (
+      figure, NULL, &(PltAxisSpec){ .title = _ ("Iteration"), .whole_numbers = true },
+      &(PltAxisSpec){ .title = quantity,
+                      .logarithmic = spans_decades (curves, PLT_NMF_CURVE_OBJECTIVE) });
+
+  add_curves (panel, curves, chosen, false,
+              (PltLineSpec){ .name = plt_params_is (run->record->params, "restarts", "1")
+                                         ? _ ("Objective")
+                                         : name });
+  add_curves (
+      panel, curves, chosen, true,
+      (PltLineSpec){ .name = _ ("Other restarts"), .colour = PLT_COLOUR_NEUTRAL, .faint = true });
+  return figure;
+}
+
+static PltPanel *
+add_rank_panel (PltFigure *figure, const PltRun *run, PltNmfRankColumn column, const char *title,
+                bool may_be_logarithmic)
+{
+  const PltMatrix *ranks = plt_run_matrix (run, PLT_NMF_RANKS);
+  const PltNmfRange range = plt_nmf_ranks (run->record->params);
+  const double chosen = plt_record_metric (run->record, "rank");
+  const PltAxisSpec x = { .title = _ ("Rank"),
+                          .whole_numbers = true,
+                          .must_show = { (double) range.first - 0.3, (double) range.last + 0.3 },
+                          .shared = true };
+  PltPanel *panel = plt_figure_add_panel (
+      figure, NULL, &x,
+      &(PltAxisSpec){ .title = title,
+                      .logarithmic = may_be_logarithmic && spans_decades (ranks, column) });
+
+  if (!isnan (chosen))
+    plt_panel_add_span (panel, PLT_AXIS_X, chosen - 0.2, chosen + 0.2,
+                        run->record->status == PLT_STATUS_FINISHED ? _ ("Recommended")
+                                                                   : _ ("Best so far"));
+  return panel;
+}
+
+static void
+add_by_rank (PltPanel *panel, const PltMatrix *ranks, PltNmfRankColumn column, const char *name,
+             int32_t colour)
+{
+  plt_panel_add_line (panel, &(PltLineSpec){ .name = name,
+                                             .n_points = ranks->n_rows,
+                                             .x = plt_nmf_column (ranks, PLT_NMF_RANK),
+                                             .y = plt_nmf_column (ranks, column),
+                                             .colour = colour,
+                                             .marked = true });
+}
+
+static void
+add_held_out (PltPanel *panel, const PltMatrix *ranks, int32_t colour)
+{
+  g_autofree double *low = g_new (double, ranks->n_rows), *high = g_new (double, ranks->n_rows);
+  const char *name = _ ("Held-out error ± standard error");
+
+  for (size_t i = 0; i < ranks->n_rows; i++)
+    {
+      const double *rank = plt_matrix_row (ranks, i);
+
+      low[i] = rank[PLT_NMF_HELD_OUT] - rank[PLT_NMF_HELD_OUT_ERROR];
+      high[i] = rank[PLT_NMF_HELD_OUT] + rank[PLT_NMF_HELD_OUT_ERROR];
+    }
+  add_by_rank (panel, ranks, PLT_NMF_HELD_OUT, name, colour);
+  plt_panel_add_intervals (panel, &(PltIntervalsSpec){ .name = name,
+                                                       .n_points = ranks->n_rows,
+                                                       .at = plt_nmf_column (ranks, PLT_NMF_RANK),
+                                                       .low = { .values = low, .stride = 1 },
+                                                       .high = { .values = high, .stride = 1 },
+                                                       .colour = colour });
+}
+
+PltFigure *
+plt_nmf_draw_ranks (const PltRun *run, size_t item)
+{
+  const PltParams *params = run->record->params;
+  const PltMatrix *ranks = plt_run_matrix (run, PLT_NMF_RANKS);
+  if (ranks == NULL || !plt_nmf_is_survey (params))
+    return NULL;
+
+  const bool holds_out = plt_params_is (params, "rank-by", "held-out");
+  const bool has_consensus = !plt_params_is (params, "restarts", "1");
+  g_autofree char *quantity = name_objective (params);
+  PltFigure *figure = plt_figure_new (_ ("Choice of rank"), 1 + holds_out + has_consensus);
+
+  if (holds_out)
+    add_held_out (
+        add_rank_panel (figure, run, PLT_NMF_HELD_OUT, _ ("Mean divergence, held out"), true),
+        ranks, 3);
+  if (has_consensus)
+    {
+      PltPanel *panel = add_rank_panel (figure, run, PLT_NMF_COPHENETIC, _ ("Stability"), false);
+
+      add_by_rank (panel, ranks, PLT_NMF_COPHENETIC, _ ("Cophenetic coefficient"), 1);
+      add_by_rank (panel, ranks, PLT_NMF_DISPERSION, _ ("Dispersion"), 2);
+    }
+  add_by_rank (add_rank_panel (figure, run, PLT_NMF_OBJECTIVE, quantity, true), ranks,
+               PLT_NMF_OBJECTIVE, _ ("Best objective"), 0);
+  return figure;
+}
+
+PltFigure *
+plt_nmf_draw_consensus (const PltRun *run, size_t item)
+{
+  const PltMatrix *shares = plt_nmf_item_result (run, item, PLT_NMF_CONSENSUS);
+  const PltMatrix *h = plt_nmf_item_result (run, item, PLT_NMF_FACTOR_H);
+  if (shares == NULL || h == NULL)
+    return NULL;
+
+  const PltAxisSpec axis = { .labels = (const char *const *) shares->column_names };
+  g_autofree char *note =
+      g_strdup_printf (_ ("A random %zu of the %zu columns."), shares->n_columns, h->n_columns);
+  PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Consensus"), 1);
+  PltPanel *panel = plt_figure_add_panel (figure, NULL, &axis, &axis);
+
+  plt_panel_keep_aspect (panel);
+  plt_panel_add_heat_map (panel, &(PltHeatMapSpec){ .name = _ ("Share of restarts that pair them"),
+                                                    .n_rows = shares->n_rows,
+                                                    .n_columns = shares->n_columns,
+                                                    .values = shares->values,
+                                                    .range = { 0, 1 } });
+  if (shares->n_columns < h->n_columns)
+    plt_figure_set_note (figure, note);
+  return figure;
+}
+
+static void
+add_residuals (PltFigure *figure, const PltMatrix *residuals, const char *title)
+{
+  g_autofree const char **labels = plt_nmf_list_labels (residuals);
+  PltPanel *panel = plt_figure_add_panel (figure, title, &(PltAxisSpec){ .labels = labels },
+                                          &(PltAxisSpec){ .title = _ ("RMS residual") });
+
+  plt_panel_add_bars (panel, &(PltBarsSpec){ .n_bars = residuals->n_rows,
+                                             .at = { .step = 1 },
+                                             .length = plt_nmf_column (residuals, 0) });
+}
+
+PltFigure *
+plt_nmf_draw_residuals (const PltRun *run, size_t item)
+{
+  const PltMatrix *by_row = plt_nmf_item_result (run, item, PLT_NMF_ROW_RESIDUALS);
+  const PltMatrix *by_column = plt_nmf_item_result (run, item, PLT_NMF_COLUMN_RESIDUALS);
+  if (by_row == NULL || by_column == NULL)
+    return NULL;
+
+  PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Residuals"), 1);
+  add_residuals (figure, by_row, _ ("By row"));
+  add_residuals (figure, by_column, _ ("By column"));
+  return figure;
+}
