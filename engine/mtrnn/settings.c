@@ -5,12 +5,24 @@
 
 #include <glib/gi18n.h>
 
-/* The best of a coarse search on recorded handwriting and robot tasks. */
+/* From a coarse search on recorded handwriting and robot tasks. */
 static const double usual_rates[PLT_N_OPTIMIZERS] = {
-  [PLT_OPTIMIZER_ADAM] = 0.01,    [PLT_OPTIMIZER_MOMENTUM] = 0.3,  [PLT_OPTIMIZER_SGD] = 1,
-  [PLT_OPTIMIZER_ADAGRAD] = 0.05, [PLT_OPTIMIZER_RMSPROP] = 0.003, [PLT_OPTIMIZER_NADAM] = 0.01,
+  [PLT_OPTIMIZER_ADAM] = 0.01,    [PLT_OPTIMIZER_MOMENTUM] = 0.3, [PLT_OPTIMIZER_SGD] = 1,
+  [PLT_OPTIMIZER_ADAGRAD] = 0.05, [PLT_OPTIMIZER_RMSPROP] = 0.01, [PLT_OPTIMIZER_NADAM] = 0.01,
   [PLT_OPTIMIZER_ADADELTA] = 1,
 };
+
+/* A step moves every weight by about the rate, and a unit's drive by that times its inputs. So the
+ * rate falls with the number of context units beyond this. */
+#define WIDEST_AT_USUAL_RATE 200
+
+static double
+fitting_rate (const PltParams *params, PltOptimizer optimizer)
+{
+  const double width = plt_params_real (params, "fast") + plt_params_real (params, "slow");
+
+  return usual_rates[optimizer] * fmin (WIDEST_AT_USUAL_RATE / width, 1);
+}
 
 static void
 settle_text (PltParams *params, const char *key, const char *text)
@@ -43,7 +55,7 @@ plt_mtrnn_settle (const PltParams *params)
   settle_text (settled, "loss", plt_params_is (settled, "output", "softmax") ? "kl" : "mse");
   settle_number (settled, "alpha",
                  plt_usual_nonlinearity (plt_params_choice (settled, "activation")).alpha);
-  settle_number (settled, "learning-rate", usual_rates[usual.optimizer]);
+  settle_number (settled, "learning-rate", fitting_rate (settled, usual.optimizer));
   settle_number (settled, "square-decay", plt_square_decay (&usual));
   settle_number (settled, "epsilon", plt_epsilon (&usual));
   return settled;

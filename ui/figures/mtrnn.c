@@ -29,10 +29,8 @@ mark_best (PltPanel *panel, const PltRecord *record)
                              .y.first = plt_record_metric (record, "validation_loss"),
                              .colour = 2 };
 
-  if (isnan (best.x.first))
-    return;
-  plt_panel_add_rule (panel, PLT_AXIS_X, best.x.first);
-  plt_panel_add_points (panel, &best);
+  if (!isnan (best.x.first))
+    plt_panel_add_points (panel, &best);
 }
 
 static PltFigure *
