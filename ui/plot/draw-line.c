@@ -6,8 +6,9 @@
 
 #define LONGEST_STROKE 400 /* In segments; cairo is quadratic in those that cross. */
 #define SCRIBBLE_TURNS 70
-#define SCRIBBLE_TRAVEL 3  /* Up and down, in heights of the frame. */
-#define LONGEST_PATH 10000 /* In samples, for cairo. */
+#define SCRIBBLE_TRAVEL 3   /* Up and down, in heights of the frame. */
+#define LONGEST_PATH 10000  /* In samples, for cairo. */
+#define LONGEST_DASHED 1000 /* Ink has no dashes, but nobody could see them in more. */
 #define SCRIBBLE_OPACITY 0.7
 #define FAINT_OPACITY 0.3
 
@@ -265,9 +266,10 @@ plt_draw_line (PltCanvas *canvas, const PltFrame *frame, const PltSeries *series
                          : scribbles && frame->panel->series->len > 1 ? SCRIBBLE_OPACITY
                                                                       : 1;
   const double thin = canvas->hairline * canvas->theme->line_weight;
-  g_autoptr (PltInk) ink = scribbles && (canvas->has_pixels || columns == NULL)
-                               ? plt_ink_new (canvas, frame->box, thin)
-                               : NULL;
+  const bool shows_dashes =
+      (look.dashed || plt_palette_round (look.colour) > 0) && series->n_points <= LONGEST_DASHED;
+  const bool is_inked = scribbles && !shows_dashes && (canvas->has_pixels || columns == NULL);
+  g_autoptr (PltInk) ink = is_inked ? plt_ink_new (canvas, frame->box, thin) : NULL;
 
   plt_use_pen (canvas, look, opacity);
   if (scribbles)

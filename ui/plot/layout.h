@@ -28,13 +28,8 @@ typedef struct
   PltRange caption_extent; /* Along the axis: the caption is centred here and fits in it. */
 } PltAxisLayout;
 
-static inline PltTextStyle
-plt_caption_style (const PltCanvas *canvas, const PltAxisLayout *axis)
-{
-  return (PltTextStyle){ .max_width = plt_range_length (axis->caption_extent) + canvas->em / 2,
-                         .max_lines = 2,
-                         .anchor = { 0.5, 0 } };
-}
+/* A caption that is too long shrinks a little, or else takes two lines. */
+PltTextStyle plt_caption_style (PltCanvas *canvas, const PltAxisLayout *axis);
 
 typedef struct
 {

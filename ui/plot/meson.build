@@ -16,6 +16,7 @@ figures_sources += files(
   'ink.c',
   'layers.c',
   'layout-grid.c',
+  'layout-margins.c',
   'layout.c',
   'legend.c',
   'navigate.c',

@@ -6,6 +6,7 @@
 #define MAX_LABEL_DIGITS 5  /* Beyond these, what the labels have in common becomes an offset. */
 #define SMALLEST_NAMES 0.58 /* Names shrink this far so that all of them fit. */
 #define THINNED_NAMES 0.9
+#define CRAMPED_NUMBERS 0.75
 
 typedef struct
 {
@@ -151,7 +152,7 @@ count_multiples (PltRange range, double step, int64_t *first)
 }
 
 static void
-place_multiples (Chooser *chooser, double step)
+place_multiples (Chooser *chooser, double step, double text_scale)
 {
   const PltRange range = chooser->scale->range;
   const double magnitude = MAX (fabs (range.low), fabs (range.high));
@@ -167,6 +168,7 @@ place_multiples (Chooser *chooser, double step)
   const int64_t count = count_multiples (rest, step, &first);
 
   start_again (chooser);
+  chooser->ticks->style.scale = text_scale;
   chooser->ticks->unit = format_unit (exponent, offset, offset_digit);
   for (int64_t i = first; i < first + count; i++)
     {
@@ -194,10 +196,17 @@ choose_linear (Chooser *chooser)
       const double next = plt_round_step (step * 1.5);
       const int64_t n_next = count_multiples (range, next, &first);
 
-      /* Two close labels say more than a single one. */
-      place_multiples (chooser, step);
+      place_multiples (chooser, step, 1);
       if (labels_fit (chooser, n_next < 2 ? 0.2 * em : airy))
         return;
+
+      /* Two small labels say more than a single one. */
+      if (n_next < 2)
+        {
+          place_multiples (chooser, step, CRAMPED_NUMBERS);
+          if (labels_fit (chooser, 0.2 * em))
+            return;
+        }
       step = next;
     }
 }

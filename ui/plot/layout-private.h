@@ -1,0 +1,29 @@
+/* The grid of panels while it is being laid out. */
+#pragma once
+
+#include "plot/layout.h"
+
+/* A row or a column. */
+typedef struct
+{
+  double before, after; /* The margins on either side of its frames. */
+  double start;
+} PltTrack;
+
+typedef struct
+{
+  PltLayout *layout;
+  PltCanvas *canvas;
+  PltBox area;
+  size_t n_rows, n_columns;
+  PltTrack *rows, *columns;
+  PltFrame **cells;
+  PltRange (*ranges)[PLT_N_AXES]; /* Of each frame, before it was widened to keep its aspect. */
+  double frame_width, frame_height;
+} PltPanelGrid;
+
+/* Chooses ticks and captions for the frames as they stand, and the margins that those need. */
+void plt_panel_grid_find_margins (PltPanelGrid *grid);
+
+/* Once the frames have their final places. */
+void plt_panel_grid_place_caption (const PltPanelGrid *grid, PltFrame *frame, PltAxisId id);
