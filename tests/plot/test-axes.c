@@ -47,6 +47,7 @@ assert_labels_apart (const PltAxisLayout *axis, size_t fewest)
   const PltTick *previous = NULL;
   size_t n_labels = 0;
 
+  ck_assert_ptr_nonnull (axis->ticks.ticks);
   for (size_t i = 0; i < axis->ticks.ticks->len; i++)
     {
       const PltTick *tick = plt_ticks_get (&axis->ticks, i);

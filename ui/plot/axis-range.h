@@ -4,10 +4,10 @@
 #include "plot/scale.h"
 #include "plot/view-state.h"
 
-/* Returns: the scale of an axis of panel number @panel, still without a place on the page. */
-PltScale plt_axis_scale (const PltFigure *figure, const PltViewState *state, size_t panel,
+/* Returns: the scale of an axis of panel number @index, still without a place on the page. */
+PltScale plt_axis_scale (const PltFigure *figure, const PltViewState *state, size_t index,
                          PltAxisId axis);
 
 /* The same, had that axis not been zoomed. */
-PltScale plt_axis_whole_scale (const PltFigure *figure, const PltViewState *state, size_t panel,
+PltScale plt_axis_whole_scale (const PltFigure *figure, const PltViewState *state, size_t index,
                                PltAxisId axis);

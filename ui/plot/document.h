@@ -23,7 +23,7 @@ typedef enum
 } PltParagraphStyle;
 
 /* These two add nothing for a NULL @text. */
-void plt_document_add_paragraph (PltDocument *document, PltParagraphStyle style, const char *text);
+void plt_document_add_paragraph (PltDocument *document, PltParagraphStyle kind, const char *text);
 void plt_document_add_fact (PltDocument *document, const char *name, const char *text);
 
 typedef struct
@@ -34,6 +34,6 @@ typedef struct
   const bool *is_flagged;   /* For each row. */
 } PltTableSpec;
 
-void plt_document_add_table (PltDocument *document, const PltTableSpec *table);
+void plt_document_add_table (PltDocument *document, const PltTableSpec *spec);
 void plt_document_add_figure (PltDocument *document, const PltFigure *figure);
 bool plt_document_finish (PltDocument *document, GError **error);

@@ -158,7 +158,7 @@ typedef struct
   double range[2]; /* The values at the ends of the scale; those of the data if both are 0. */
 } PltHeatMapSpec;
 
-void plt_panel_add_heat_map (PltPanel *panel, const PltHeatMapSpec *map);
+void plt_panel_add_heat_map (PltPanel *panel, const PltHeatMapSpec *spec);
 
 /* Nested regions where a density is at least each of some levels, filled and outlined. */
 typedef struct
@@ -172,7 +172,7 @@ typedef struct
   int32_t colour;
 } PltRegionsSpec;
 
-void plt_panel_add_regions (PltPanel *panel, const PltRegionsSpec *regions);
+void plt_panel_add_regions (PltPanel *panel, const PltRegionsSpec *spec);
 
 /* For comparing runs: adds the lines and histograms of each panel of @from to the same panel of
  * @into, which is made if need be, in @colour. Those named like the first are called @name; the

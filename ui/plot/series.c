@@ -199,7 +199,7 @@ PltSeries *
 plt_series_smooth (const PltSeries *series, size_t window)
 {
   const size_t n = series->n_points;
-  g_autofree double *means = g_try_new (double, MAX (n, 1));
+  g_autofree double *means = g_try_new0 (double, MAX (n, 1));
   Window held = { 0 };
   size_t first = 0, end = 0;
 
