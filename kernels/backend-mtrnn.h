@@ -156,8 +156,8 @@ struct PltMtrnnOps
 {
   PltMtrnnSolver *(*create) (PltDevice *device, const PltMtrnnProblem *problem, GError **error);
 
-  /* Point k, from 1, is the loss that iteration k found in its batch before its update. One whose
-   * loss or gradient is not finite gives no point and no update, and halts the solver. */
+  /* Point k is the loss of a batch after k updates. An iteration whose loss or gradient is not
+   * finite gives no point and no update, and halts the solver. */
   bool (*advance) (PltMtrnnSolver *solver, PltAdvance *advance, GError **error);
 
   /* Runs every sequence forwards, with a @feedback like the problem's. Training is not affected. */

@@ -177,6 +177,10 @@ advance_training (void *data, PltAdvance *advance, GError **error)
         MIN (advance->max_iterations, interval - iterations_done (trainer) % interval);
   if (!trainer->session.ops->advance (trainer->session.solver, advance, error))
     return false;
+
+  /* The loss after k updates is the one that iteration k + 1 found. */
+  for (size_t i = 0; i < advance->n_points; i++)
+    advance->points[i].iteration++;
   add_points (trainer, PLT_MTRNN_LOSS, advance->points, advance->n_points);
   plt_job_set_metric (trainer->job, "iterations", (double) advance->iteration);
   if (advance->n_points > 0)

@@ -12,12 +12,13 @@ plt_cuda_descent_start (PltCudaDescent *descent, void *solver, PltCudaArena *are
   descent->state = plt_cuda_take<PltDescent> (arena, 1);
   descent->kept_losses = plt_cuda_take<double> (arena, N_KEPT_LOSSES);
   descent->known.iteration = iteration;
+  descent->graphs = g_new0 (cudaGraphExec_t, descent->n_phases);
   return plt_cuda_arena_check (arena, error)
          && plt_cuda_copy (descent->device, descent->state, &descent->known, 1, error);
 }
 
-bool
-plt_cuda_descent_record (PltCudaDescent *descent, GError **error)
+static bool
+record (PltCudaDescent *descent, size_t phase, GError **error)
 {
   const cudaStream_t stream = descent->device->stream;
   cudaGraph_t graph = nullptr;
@@ -25,13 +26,22 @@ plt_cuda_descent_record (PltCudaDescent *descent, GError **error)
   if (!plt_cuda_ok (cudaStreamBeginCapture (stream, cudaStreamCaptureModeRelaxed), error))
     return false;
 
-  const bool queued = descent->queue_iteration (descent->solver, error);
+  const bool queued = descent->queue_iteration (descent->solver, phase, error);
   const bool ok = plt_cuda_ok (cudaStreamEndCapture (stream, &graph), queued ? error : nullptr)
                   && queued
-                  && plt_cuda_ok (cudaGraphInstantiate (&descent->graph, graph, 0), error);
+                  && plt_cuda_ok (cudaGraphInstantiate (&descent->graphs[phase], graph, 0), error);
 
   g_clear_pointer (&graph, cudaGraphDestroy);
   return ok;
+}
+
+static bool
+launch (PltCudaDescent *descent, size_t phase, GError **error)
+{
+  if (!descent->records)
+    return descent->queue_iteration (descent->solver, phase, error);
+  return (descent->graphs[phase] != nullptr || record (descent, phase, error))
+         && plt_cuda_ok (cudaGraphLaunch (descent->graphs[phase], descent->device->stream), error);
 }
 
 static __global__ void
@@ -58,9 +68,7 @@ run_iterations (PltCudaDescent *descent, int64_t n_iterations, PltAdvance *advan
   double losses[N_KEPT_LOSSES];
 
   for (int64_t i = 0; i < n_iterations; i++)
-    if (descent->graph != nullptr
-            ? !plt_cuda_ok (cudaGraphLaunch (descent->graph, device->stream), error)
-            : !descent->queue_iteration (descent->solver, error))
+    if (!launch (descent, (first + i) % descent->n_phases, error))
       return false;
   if (!plt_cuda_copy (device, &descent->known, descent->state, 1, error)
       || !plt_cuda_copy (device, losses, descent->kept_losses, N_KEPT_LOSSES, error))
@@ -86,5 +94,7 @@ plt_cuda_descent_advance (PltCudaDescent *descent, PltAdvance *advance, GError *
 void
 plt_cuda_descent_clear (PltCudaDescent *descent)
 {
-  g_clear_pointer (&descent->graph, cudaGraphExecDestroy);
+  for (size_t i = 0; descent->graphs != nullptr && i < descent->n_phases; i++)
+    g_clear_pointer (&descent->graphs[i], cudaGraphExecDestroy);
+  g_clear_pointer (&descent->graphs, g_free);
 }

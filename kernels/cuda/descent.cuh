@@ -61,29 +61,28 @@ total (PltPartials partials)
 
 #define PltCudaDescent PLT_VARIANT (PltCudaDescent)
 
-/* The solver fills in the first four. */
+/* Starts zeroed. The solver fills in the first group, and any loss gain in `known`. */
 struct PltCudaDescent
 {
   PltTraining training;
   PltPartials losses, squares; /* Of the loss, and of the gradient's squared norm. */
-  bool (*queue_iteration) (void *solver, GError **error);
+  size_t n_phases;             /* Iteration k is of phase k modulo this, which is at least 1. */
+  bool records;                /* Each phase as a graph; or else every iteration is queued anew. */
+  bool (*queue_iteration) (void *solver, size_t phase, GError **error);
 
   void *solver;
   PltCudaDevice *device;
-  PltDescent *state;     /* On the card. */
-  PltDescent known;      /* The host's copy. */
-  double *kept_losses;   /* A ring, by iteration. */
-  cudaGraphExec_t graph; /* Or NULL. */
+  PltDescent *state;       /* On the card. */
+  PltDescent known;        /* The host's copy. */
+  double *kept_losses;     /* A ring, by iteration. */
+  cudaGraphExec_t *graphs; /* For each phase; NULL until it first runs. */
 };
 
 /* Takes its arrays from @arena and checks the arena, so it follows the solver's own takings. */
 bool plt_cuda_descent_start (PltCudaDescent *descent, void *solver, PltCudaArena *arena,
                              int64_t iteration, GError **error);
 
-/* Without this, every iteration is queued anew. */
-bool plt_cuda_descent_record (PltCudaDescent *descent, GError **error);
-
-/* Queues plt_descent_step(). The update comes after it, and does nothing once the state halts. */
+/* Queues plt_descent_step(). The update comes after it, and only if the state says so. */
 void plt_cuda_descent_decide (const PltCudaDescent *descent);
 
 bool plt_cuda_descent_advance (PltCudaDescent *descent, PltAdvance *advance, GError **error);

@@ -105,6 +105,7 @@ typedef struct
   PltBatch *batches; /* Without their feedback. */
   size_t *step_starts;
   PltUnitRange *groups;
+  size_t max_steps;
 } PltNetworkPlan;
 
 static inline void
@@ -135,9 +136,9 @@ plt_network_find_groups (const PltMtrnnProblem *problem)
 static inline PltNetworkPlan
 plt_network_plan (PltNetwork *net, const PltMtrnnProblem *problem, size_t alignment)
 {
-  const PltNetworkPlan plan = { g_new0 (PltBatch, problem->n_batches),
-                                g_new (size_t, problem->shape.n_sequences),
-                                plt_network_find_groups (problem) };
+  PltNetworkPlan plan = { g_new0 (PltBatch, problem->n_batches),
+                          g_new (size_t, problem->shape.n_sequences),
+                          plt_network_find_groups (problem), 0 };
 
   net->shape = problem->shape;
   net->model = problem->model;
@@ -158,6 +159,7 @@ plt_network_plan (PltNetwork *net, const PltMtrnnProblem *problem, size_t alignm
       batch->n_rows += n_steps;
       batch->max_steps = MAX (batch->max_steps, n_steps);
       batch->loss_scale = plt_network_loss_scale (net, batch->n_rows - batch->n_members);
+      plan.max_steps = MAX (plan.max_steps, n_steps);
       net->n_step_rows = MAX (net->n_step_rows, batch->n_rows);
     }
   net->n_members = plan.batches[0].n_members;

@@ -9,6 +9,11 @@
 #define PLT_FINAL_RATE_SHARE 0.01
 #define PLT_NADAM_MOMENTUM_DECAY 0.004
 
+/* The loss gain halves at each overflow and doubles at this interval, within its bounds. */
+#define PLT_GAIN_INTERVAL 500
+#define PLT_MIN_GAIN 0x1p-10
+#define PLT_MAX_GAIN 0x1p60
+
 /* What all the parameters share in one update. */
 typedef struct
 {
@@ -27,7 +32,9 @@ typedef struct
 {
   int64_t iteration;
   PltHalt halt;
-  PltUpdateRule rule; /* Of the iteration just counted. */
+  double loss_gain;   /* What errors are multiplied by to fit FP16; 0 without it. */
+  bool updates;       /* Whether the latest iteration moves the parameters, */
+  PltUpdateRule rule; /* and how. */
 } PltDescent;
 
 PLT_FORMULA double
@@ -121,18 +128,28 @@ plt_update_rule (const PltTraining *training, int64_t iteration, double gradient
   return rule;
 }
 
-/* Counts an iteration and prepares its update, or else halts. Returns: whether to update. */
+/* Counts an iteration and prepares its update, or else halts. One whose FP16 errors overflowed is
+ * counted, but only lowers the gain. Returns: whether it was counted. */
 PLT_FORMULA bool
 plt_descent_step (PltDescent *descent, const PltTraining *training, double loss,
                   double gradient_squares)
 {
-  if (descent->halt == PLT_HALT_NONE && (!isfinite (loss) || !isfinite (gradient_squares)))
+  const bool overflowed = !isfinite (gradient_squares);
+
+  if (descent->halt == PLT_HALT_NONE
+      && (!isfinite (loss) || (overflowed && descent->loss_gain <= PLT_MIN_GAIN)))
     descent->halt = PLT_HALT_NOT_FINITE;
+  descent->updates = descent->halt == PLT_HALT_NONE && !overflowed;
   if (descent->halt != PLT_HALT_NONE)
     return false;
+
+  descent->rule = plt_update_rule (training, descent->iteration++, sqrt (gradient_squares));
+  if (overflowed)
+    descent->loss_gain /= 2;
+  else if (descent->iteration % PLT_GAIN_INTERVAL == 0 && descent->loss_gain < PLT_MAX_GAIN)
+    descent->loss_gain *= 2;
   if (training->target_loss > 0 && loss <= training->target_loss)
     descent->halt = PLT_HALT_CONVERGED;
-  descent->rule = plt_update_rule (training, descent->iteration++, sqrt (gradient_squares));
   return true;
 }
 

@@ -42,8 +42,8 @@ plt_trial_advance (PltTrial *trial, int64_t n_iterations, double *losses)
     {
       if (losses != NULL)
         losses[trial->iteration] = points[i].objective;
-      trial->iteration++;
       ck_assert_int_eq (points[i].iteration, trial->iteration);
+      trial->iteration++;
     }
   ck_assert_int_eq (call.iteration, trial->iteration);
   trial->halt = call.halt;

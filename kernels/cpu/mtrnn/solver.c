@@ -152,7 +152,7 @@ iterate (PltMtrnnSolver *solver, PltAdvance *advance)
     return;
   plt_cpu_run (solver->device, solver->n_blocks,
                PLT_CPU_FLUSH_DENORMALS | (is_small ? PLT_CPU_SERIAL : 0), update_block, solver);
-  advance->points[advance->n_points++] = (PltPoint){ solver->descent.iteration, loss };
+  advance->points[advance->n_points++] = (PltPoint){ solver->descent.iteration - 1, loss };
 }
 
 static bool

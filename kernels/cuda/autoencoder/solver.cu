@@ -63,7 +63,7 @@ update (const PltDescent *descent, real *state, size_t n)
   const real *gradient = state + PLT_AUTOENCODER_GRADIENT * n;
   real *means = state + PLT_AUTOENCODER_MOMENTS * n, *squares = means + n;
 
-  if (descent->halt != PLT_HALT_NONE)
+  if (!descent->updates)
     return;
   for (size_t i = first_index (); i < n; i += index_step ())
     plt_update_parameter (rule, gradient[i], &state[i], &means[i], &squares[i]);
@@ -82,7 +82,7 @@ state_row (const Solver *solver, PltAutoencoderArray array)
 }
 
 bool
-queue_iteration (void *data, GError **error)
+queue_iteration (void *data, size_t phase, GError **error)
 {
   const Solver *solver = static_cast<Solver *> (data);
   const PltWorkspace &space = solver->space;
@@ -184,9 +184,8 @@ upload_problem (Solver *solver, const PltAutoencoderProblem *problem, GError **e
                            2, n, error))
     return false;
   return problem->n_frames == 0
-         || (plt_cuda_copy (device, solver->frames, problem->frames,
-                            problem->n_frames * solver->whole.n_inputs, error)
-             && plt_cuda_descent_record (&solver->descent, error));
+         || plt_cuda_copy (device, solver->frames, problem->frames,
+                           problem->n_frames * solver->whole.n_inputs, error);
 }
 
 PltAutoencoderSolver *
@@ -203,6 +202,8 @@ create (PltDevice *device, const PltAutoencoderProblem *problem, GError **error)
   solver->sampler = { problem->n_frames, problem->batch_size, problem->seed };
   solver->n_parameters = plt_layer_stack_offset (stack, stack->n_layers);
   solver->descent.training = problem->training;
+  solver->descent.n_phases = 1;
+  solver->descent.records = true;
   solver->descent.queue_iteration = queue_iteration;
   if (plt_cuda_blas (plt_cuda_device (device), error) != nullptr
       && take_arrays (solver, problem->iteration, error) && upload_problem (solver, problem, error))

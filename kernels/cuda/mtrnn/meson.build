@@ -1,4 +1,4 @@
 cuda_variant_sources += [
-  'mtrnn/descent.cu', 'mtrnn/products.cu', 'mtrnn/resident.cu', 'mtrnn/solver.cu',
-  'mtrnn/stepwise.cu',
+  'mtrnn/products.cu', 'mtrnn/resident.cu', 'mtrnn/solver.cu', 'mtrnn/stepwise.cu',
+  'mtrnn/update.cu',
 ]

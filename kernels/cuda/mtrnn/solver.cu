@@ -1,7 +1,7 @@
 /* An iteration is the two passes, one product for the gradient of W, and a few small kernels. It is
  * recorded as a graph, once for each batch. */
-#include "cuda/mtrnn/descent.cuh"
 #include "cuda/mtrnn/passes.cuh"
+#include "cuda/mtrnn/update.cuh"
 
 namespace
 {
@@ -18,12 +18,10 @@ struct Solver
   PltCudaArena arena;
   PltNetwork net;
   PltNetworkPlan plan;
-  PltTraining training;
   PltMultiplier multiplier;
   real *scratch; /* NULL if the network is resident. */
-  PltBooks books;
-  PltLedger known;         /* The host's copy. */
-  cudaGraphExec_t *graphs; /* For each batch; NULL where there is none. */
+  PltCudaDescent descent;
+  double *evaluated; /* The loss of an evaluation. */
 };
 
 Solver *
@@ -52,85 +50,26 @@ queue_pass (const Solver *solver, const PltBatch &batch, PltDirection direction,
 }
 
 bool
-queue_iteration (const Solver *solver, size_t index, GError **error)
+queue_iteration (void *data, size_t phase, GError **error)
 {
+  const Solver *solver = static_cast<Solver *> (data);
   const PltNetwork &net = solver->net;
-  const PltBatch batch = batch_with (solver, index, net.feedback);
+  const PltBatch batch = batch_with (solver, phase, net.feedback);
 
   if (!queue_pass (solver, batch, PltDirection::forward, error)
       || !queue_pass (solver, batch, PltDirection::backward, error)
       || ((net.learned & PLT_LEARN_WEIGHTS)
           && !plt_multiply_gradient (solver->device, net, solver->multiplier, batch.n_rows, error)))
     return false;
-  plt_queue_update (solver->device, net, batch, solver->training, solver->books);
-  return true;
-}
-
-bool
-record_iteration (Solver *solver, size_t index, GError **error)
-{
-  const cudaStream_t stream = solver->device->stream;
-  cudaGraph_t graph = nullptr;
-
-  if (!plt_cuda_ok (cudaStreamBeginCapture (stream, cudaStreamCaptureModeRelaxed), error))
-    return false;
-
-  const bool queued = queue_iteration (solver, index, error);
-  const bool ok = plt_cuda_ok (cudaStreamEndCapture (stream, &graph), queued ? error : nullptr)
-                  && queued
-                  && plt_cuda_ok (cudaGraphInstantiate (&solver->graphs[index], graph, 0), error);
-
-  g_clear_pointer (&graph, cudaGraphDestroy);
-  return ok;
-}
-
-bool
-launch_iteration (Solver *solver, size_t index, GError **error)
-{
-  const size_t n_steps = solver->scratch != nullptr ? solver->plan.batches[index].max_steps : 1;
-
-  if (n_steps * solver->net.n_batches > MAX_RECORDED_STEPS)
-    return queue_iteration (solver, index, error);
-  return (solver->graphs[index] != nullptr || record_iteration (solver, index, error))
-         && plt_cuda_ok (cudaGraphLaunch (solver->graphs[index], solver->device->stream), error);
-}
-
-bool
-read_ledger (Solver *solver, GError **error)
-{
-  return plt_cuda_copy (solver->device, &solver->known, solver->books.ledger, 1, error);
-}
-
-/* Runs up to N_KEPT_LOSSES iterations, and adds their points. */
-bool
-run_iterations (Solver *solver, int64_t n_iterations, PltAdvance *advance, GError **error)
-{
-  const int64_t first = solver->known.descent.iteration;
-
-  for (int64_t i = first; i < first + n_iterations; i++)
-    if (!launch_iteration (solver, i % solver->net.n_batches, error))
-      return false;
-  if (!read_ledger (solver, error))
-    return false;
-  for (int64_t i = first + 1; i <= solver->known.descent.iteration; i++)
-    advance->points[advance->n_points++] = { i, solver->known.losses[i % N_KEPT_LOSSES] };
+  plt_queue_score (solver->descent, net, batch, batch.loss_scale, nullptr);
+  plt_queue_update (solver->descent, net, batch);
   return true;
 }
 
 bool
 advance_solver (PltMtrnnSolver *handle, PltAdvance *advance, GError **error)
 {
-  Solver *solver = unwrap (handle);
-  const PltDescent &descent = solver->known.descent;
-
-  advance->n_points = 0;
-  for (int64_t left = advance->max_iterations; left > 0 && descent.halt == PLT_HALT_NONE;
-       left -= N_KEPT_LOSSES)
-    if (!run_iterations (solver, MIN (left, N_KEPT_LOSSES), advance, error))
-      return false;
-  advance->iteration = descent.iteration;
-  advance->halt = descent.halt;
-  return true;
+  return plt_cuda_descent_advance (&unwrap (handle)->descent, advance, error);
 }
 
 bool
@@ -155,12 +94,10 @@ evaluate (PltMtrnnSolver *handle, const double *feedback, double *loss, GError *
 
       if (!queue_pass (solver, batch, PltDirection::forward, error))
         return false;
-      plt_queue_score (solver->device, net, batch, solver->books);
+      plt_queue_score (solver->descent, net, batch, plt_network_whole_loss_scale (&net),
+                       solver->evaluated);
     }
-  if (!read_ledger (solver, error))
-    return false;
-  *loss = solver->known.evaluated * plt_network_whole_loss_scale (&net);
-  return true;
+  return plt_cuda_copy (solver->device, loss, solver->evaluated, 1, error);
 }
 
 bool
@@ -186,9 +123,9 @@ write_array (PltMtrnnSolver *handle, PltMtrnnArray array, const double *values, 
 PltTally
 read_tally (PltMtrnnSolver *handle)
 {
-  const PltLedger &known = unwrap (handle)->known;
+  const PltDescent &known = unwrap (handle)->descent.known;
 
-  return { known.descent.iteration, known.loss_gain };
+  return { known.iteration, known.loss_gain };
 }
 
 void
@@ -196,16 +133,14 @@ free_solver (PltMtrnnSolver *handle)
 {
   Solver *solver = unwrap (handle);
 
-  for (size_t i = 0; i < solver->net.n_batches; i++)
-    g_clear_pointer (&solver->graphs[i], cudaGraphExecDestroy);
-  g_free (solver->graphs);
+  plt_cuda_descent_clear (&solver->descent);
   plt_network_plan_clear (&solver->plan);
   plt_cuda_arena_clear (&solver->arena);
   g_free (solver);
 }
 
-bool
-take_arrays (Solver *solver, GError **error)
+void
+take_arrays (Solver *solver)
 {
   PltCudaArena *arena = &solver->arena;
   PltNetwork *net = &solver->net;
@@ -221,13 +156,7 @@ take_arrays (Solver *solver, GError **error)
       multiplier->inputs = plt_cuda_take<__half> (arena, net->n_step_rows, net->stride);
       multiplier->errors = plt_cuda_take<__half> (arena, net->n_step_rows, net->stride);
     }
-  solver->books = { plt_cuda_take<PltLedger> (arena, 1),
-                    plt_cuda_take<double> (arena, MAX_PARTIALS),
-                    plt_cuda_take<double> (arena, MAX_PARTIALS) };
-  if (!plt_cuda_arena_check (arena, error))
-    return false;
-  multiplier->loss_gain = &solver->books.ledger->loss_gain;
-  return true;
+  solver->evaluated = plt_cuda_take<double> (arena, 1);
 }
 
 bool
@@ -238,8 +167,7 @@ upload_problem (PltMtrnnSolver *handle, const PltMtrnnProblem *problem, GError *
   const size_t n_sequences = net.shape.n_sequences;
   PltCudaDevice *device = solver->device;
 
-  return plt_cuda_copy (device, solver->books.ledger, &solver->known, 1, error)
-         && plt_cuda_copy (device, net.data_starts, problem->starts, n_sequences + 1, error)
+  return plt_cuda_copy (device, net.data_starts, problem->starts, n_sequences + 1, error)
          && plt_cuda_copy (device, net.step_starts, solver->plan.step_starts, n_sequences, error)
          && plt_cuda_copy (device, net.groups, solver->plan.groups, net.shape.n_io, error)
          && upload_rows (solver, net.feedback, problem->feedback, 1, error)
@@ -258,6 +186,28 @@ first_gain (const PltMtrnnProblem *problem, const PltBatch &batch)
   return exp2 (round (log2 (FIRST_SCALED_ERROR / batch.loss_scale)));
 }
 
+/* finish_gradient() and update() take a row of parameters in each block. */
+bool
+start_descent (Solver *solver, const PltMtrnnProblem *problem, GError **error)
+{
+  const PltNetwork &net = solver->net;
+  const size_t n_launches = solver->scratch != nullptr ? solver->plan.max_steps : 1;
+  PltCudaDescent *descent = &solver->descent;
+
+  descent->training = problem->training;
+  descent->losses = take_partials (&solver->arena, blocks_for (net.n_step_rows * net.shape.n_io));
+  descent->squares = take_partials (
+      &solver->arena, blocks_for (plt_mtrnn_n_parameter_rows (net.shape) * DESCENT_BLOCK));
+  descent->n_phases = net.n_batches;
+  descent->records = n_launches * net.n_batches <= MAX_RECORDED_STEPS;
+  descent->queue_iteration = queue_iteration;
+  descent->known.loss_gain = first_gain (problem, solver->plan.batches[0]);
+  if (!plt_cuda_descent_start (descent, solver, &solver->arena, problem->tally.iteration, error))
+    return false;
+  solver->multiplier.loss_gain = &descent->state->loss_gain;
+  return true;
+}
+
 PltMtrnnSolver *
 create (PltDevice *device, const PltMtrnnProblem *problem, GError **error)
 {
@@ -266,12 +216,9 @@ create (PltDevice *device, const PltMtrnnProblem *problem, GError **error)
 
   solver->device = solver->arena.device = plt_cuda_device (device);
   solver->plan = plt_network_plan (&solver->net, problem, ROW_ALIGNMENT);
-  solver->training = problem->training;
   solver->multiplier.products = problem->products;
-  solver->known.descent.iteration = problem->tally.iteration;
-  solver->known.loss_gain = first_gain (problem, solver->plan.batches[0]);
-  solver->graphs = g_new0 (cudaGraphExec_t, problem->n_batches);
-  if (plt_cuda_blas (solver->device, error) != nullptr && take_arrays (solver, error)
+  take_arrays (solver);
+  if (start_descent (solver, problem, error) && plt_cuda_blas (solver->device, error) != nullptr
       && upload_problem (handle, problem, error))
     return handle;
   free_solver (handle);

@@ -1,0 +1,116 @@
+#include "cuda/mtrnn/update.cuh"
+
+namespace
+{
+
+constexpr uint32_t BLOCK = DESCENT_BLOCK;
+
+/* Each member's predictions are cut into @n_pieces of BLOCK values. */
+__global__ void
+score (const PltNetwork net, const PltBatch batch, size_t n_pieces, double scale,
+       PltPartials losses)
+{
+  const size_t n_io = net.shape.n_io;
+  double sum = 0;
+
+  for (size_t piece = blockIdx.x; piece < batch.n_members * n_pieces; piece += gridDim.x)
+    {
+      const PltTrack track = plt_network_track (&net, &batch, piece / n_pieces);
+      const size_t i = piece % n_pieces * BLOCK + threadIdx.x, t = 1 + i / n_io;
+      const size_t predicted = plt_network_predicted (&net, track, 1) + i;
+
+      if (t < track.n_steps)
+        sum += plt_unit_loss (net.model.loss, net.data[predicted], net.outputs[predicted],
+                              net.potentials[(track.row + t) * net.stride + i % n_io]);
+    }
+  leave_partial (sum * scale, losses);
+}
+
+__global__ void
+add_total (PltPartials losses, bool is_first, double *result)
+{
+  const double sum = total (losses);
+
+  if (threadIdx.x == 0)
+    *result = (is_first ? 0 : *result) + sum;
+}
+
+__global__ void
+sum_tau_terms (const PltNetwork net, const PltBatch batch)
+{
+  const PltTrack track = plt_network_track (&net, &batch, blockIdx.x);
+  const size_t unit = blockIdx.y * BLOCK + threadIdx.x;
+  real sum = 0;
+
+  if (unit >= net.n_units)
+    return;
+#pragma unroll 8
+  for (size_t t = 0; t < track.n_steps - 1; t++)
+    sum += plt_network_tau_term (&net, track, t, unit);
+  net.tau_gradients[blockIdx.x * net.stride + unit] = sum;
+}
+
+__global__ void
+finish_gradient (const PltNetwork net, const PltBatch batch, const PltDescent *descent,
+                 PltPartials squares)
+{
+  const real gain = descent->loss_gain > 0 ? descent->loss_gain : 1;
+  double sum = 0;
+
+  for (size_t row = blockIdx.x; row < plt_mtrnn_n_parameter_rows (net.shape); row += gridDim.x)
+    for (size_t column = threadIdx.x; column < net.n_units; column += BLOCK)
+      sum += plt_network_finish_gradient (&net, &batch, gain, row, column);
+  leave_partial (sum, squares);
+}
+
+__global__ void
+update (const PltNetwork net, const PltDescent *descent)
+{
+  const PltUpdateRule rule = descent->rule;
+
+  if (!descent->updates)
+    return;
+  for (size_t row = blockIdx.x; row < plt_mtrnn_n_parameter_rows (net.shape); row += gridDim.x)
+    {
+      const PltUnitRange columns = plt_network_learned_columns (&net, row);
+
+      for (size_t column = columns.first + threadIdx.x; column < columns.end; column += BLOCK)
+        {
+          const size_t i = row * net.stride + column;
+
+          if (row == plt_mtrnn_tau_row (net.shape))
+            plt_network_update_tau (&net, rule, column);
+          else
+            plt_update_parameter (rule, net.gradient[i], &net.parameters[i], &net.means[i],
+                                  &net.squares[i]);
+        }
+    }
+}
+
+} // namespace
+
+void
+plt_queue_score (const PltCudaDescent &descent, const PltNetwork &net, const PltBatch &batch,
+                 double scale, double *sum)
+{
+  const cudaStream_t stream = descent.device->stream;
+  const size_t n_pieces = plt_divide_up ((batch.max_steps - 1) * net.shape.n_io, BLOCK);
+
+  score<<<descent.losses.n, BLOCK, 0, stream>>> (net, batch, n_pieces, scale, descent.losses);
+  if (sum != nullptr)
+    add_total<<<1, BLOCK, 0, stream>>> (descent.losses, batch.first == 0, sum);
+}
+
+void
+plt_queue_update (const PltCudaDescent &descent, const PltNetwork &net, const PltBatch &batch)
+{
+  const cudaStream_t stream = descent.device->stream;
+  const dim3 by_member (batch.n_members, plt_divide_up (net.n_units, BLOCK));
+  const PltPartials squares = descent.squares;
+
+  if (net.learned & PLT_LEARN_TIME_CONSTANTS)
+    sum_tau_terms<<<by_member, BLOCK, 0, stream>>> (net, batch);
+  finish_gradient<<<squares.n, BLOCK, 0, stream>>> (net, batch, descent.state, squares);
+  plt_cuda_descent_decide (&descent);
+  update<<<squares.n, BLOCK, 0, stream>>> (net, descent.state);
+}

@@ -1,0 +1,16 @@
+/* What follows the passes: the loss, the rest of the gradient, and the update. */
+#pragma once
+
+#include "cuda/descent.cuh"
+#include "math/mtrnn.h"
+
+#define plt_queue_score PLT_VARIANT (plt_queue_score)
+#define plt_queue_update PLT_VARIANT (plt_queue_update)
+
+/* After a forward pass: leaves the units' losses, times @scale, in the descent's partial sums.
+ * Unless @sum is NULL, adds them to it, which the first batch resets. */
+void plt_queue_score (const PltCudaDescent &descent, const PltNetwork &net, const PltBatch &batch,
+                      double scale, double *sum);
+
+/* After the score, the backward pass and the product for the weights' gradient. */
+void plt_queue_update (const PltCudaDescent &descent, const PltNetwork &net, const PltBatch &batch);
