@@ -152,20 +152,13 @@ plt_generate_write_results (const PltRun *run, const char *folder, GError **erro
 {
   static const char *const tables[] = { PLT_GENERATED, PLT_GENERATE_SEQUENCES, PLT_INSIDES_ACTIVITY,
                                         PLT_INSIDES_COMPONENTS, PLT_GENERATE_DISTANCES };
-  GBytes *network = plt_run_file (run, PLT_NETWORK_FILE);
-  /* Not the name of a trained network's file, which may lie in the same folder. */
-  g_autofree char *network_path = g_build_filename (folder, "generator.safetensors", NULL);
 
   for (size_t i = 0; i < G_N_ELEMENTS (tables); i++)
-    {
-      const PltMatrix *table = plt_run_matrix (run, tables[i]);
-      g_autofree char *path = g_strdup_printf ("%s/%s.csv", folder, tables[i]);
+    if (!plt_csv_write_result (plt_run_matrix (run, tables[i]), folder, tables[i], error))
+      return false;
 
-      if (table != NULL && !plt_csv_write_matrix (table, path, error))
-        return false;
-    }
-  return plt_film_write (run, folder, error)
-         && (network == NULL
-             || plt_save_file (network_path, g_bytes_get_data (network, NULL),
-                               g_bytes_get_size (network), error));
+  /* Not under the name of the trained network's file, which may lie in the same folder. */
+  return plt_save_result (plt_run_file (run, PLT_NETWORK_FILE), folder, "generator.safetensors",
+                          error)
+         && plt_film_write (run, folder, error);
 }

@@ -12,10 +12,11 @@ read_steps (const PltAquilaSection *section, PltMatrix *steps, GError **error)
       const PltAquilaLine *line = &g_array_index (section->lines, PltAquilaLine, i);
 
       if (line->n_words != steps->n_columns)
-        return plt_refuse_input (error,
-                                 _ ("line %jd has %zu values, but [ARCHITECTURE] counts %zu. "
-                                    "Separate a step's values with spaces or tabs."),
-                                 (intmax_t) line->number, line->n_words, steps->n_columns);
+        return plt_refuse_input (
+            error,
+            _ ("line %jd: the number of values is %zu, but [ARCHITECTURE] counts %zu. "
+               "Separate a step's values with spaces or tabs."),
+            (intmax_t) line->number, line->n_words, steps->n_columns);
       if (!plt_aquila_line_numbers (line, plt_matrix_add_row (steps, NULL), error))
         return false;
     }

@@ -131,3 +131,11 @@ plt_csv_write_matrix (const PltMatrix *matrix, const char *path, GError **error)
     }
   return plt_csv_writer_finish (writer, error);
 }
+
+bool
+plt_csv_write_result (const PltMatrix *matrix, const char *folder, const char *stem, GError **error)
+{
+  g_autofree char *path = g_strdup_printf ("%s/%s.csv", folder, stem);
+
+  return matrix == NULL || plt_csv_write_matrix (matrix, path, error);
+}

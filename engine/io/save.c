@@ -117,6 +117,16 @@ plt_save_file (const char *path, const void *contents, size_t n_bytes, GError **
 }
 
 bool
+plt_save_result (GBytes *contents, const char *folder, const char *name, GError **error)
+{
+  g_autofree char *path = g_build_filename (folder, name, NULL);
+
+  return contents == NULL
+         || plt_save_file (path, g_bytes_get_data (contents, NULL), g_bytes_get_size (contents),
+                           error);
+}
+
+bool
 plt_make_folder (const char *path, GError **error)
 {
   return g_mkdir_with_parents (path, 0777) == 0 || refuse_path (path, g_strerror (errno), error);

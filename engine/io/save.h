@@ -7,6 +7,9 @@
 /* Replaces the file at @path whole or not at all. */
 bool plt_save_file (const char *path, const void *contents, size_t n_bytes, GError **error);
 
+/* The same as @name in @folder. NULL @contents, which a partial run lacks, write nothing. */
+bool plt_save_result (GBytes *contents, const char *folder, const char *name, GError **error);
+
 /* Makes the folder and its parents, if need be. */
 bool plt_make_folder (const char *path, GError **error);
 

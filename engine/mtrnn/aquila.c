@@ -285,6 +285,5 @@ plt_aquila_export (const PltRun *run, const char *folder, GError **error)
     return network != NULL;
 
   g_autoptr (GBytes) text = format_network (network, run->record);
-  g_autofree char *path = g_build_filename (folder, PLT_AQUILA_NETWORK_FILE, NULL);
-  return plt_save_file (path, g_bytes_get_data (text, NULL), g_bytes_get_size (text), error);
+  return plt_save_result (text, folder, PLT_AQUILA_NETWORK_FILE, error);
 }

@@ -294,13 +294,9 @@ plt_camera_clear (PltCamera *camera)
 bool
 plt_camera_write_results (const PltRun *run, const char *folder, GError **error)
 {
-  const PltMatrix *losses = plt_run_matrix (run, PLT_FRAME_LOSS_MATRIX);
-  GBytes *file = plt_run_file (run, PLT_AUTOENCODER_FILE);
-  g_autofree char *loss_path = g_build_filename (folder, PLT_FRAME_LOSS_MATRIX ".csv", NULL);
-  g_autofree char *path = g_build_filename (folder, PLT_AUTOENCODER_FILE, NULL);
-
-  return (losses == NULL || plt_csv_write_matrix (losses, loss_path, error))
-         && (file == NULL
-             || plt_save_file (path, g_bytes_get_data (file, NULL), g_bytes_get_size (file), error))
+  return plt_csv_write_result (plt_run_matrix (run, PLT_FRAME_LOSS_MATRIX), folder,
+                               PLT_FRAME_LOSS_MATRIX, error)
+         && plt_save_result (plt_run_file (run, PLT_AUTOENCODER_FILE), folder, PLT_AUTOENCODER_FILE,
+                             error)
          && plt_film_write (run, folder, error);
 }

@@ -248,9 +248,8 @@ plt_film_write (const PltRun *run, const char *folder, GError **error)
 {
   const PltFilm film = plt_film_of (run, 0);
   g_autofree char *stack_path = g_build_filename (folder, PREDICTED ".npy", NULL);
-  g_autofree char *table_path = g_build_filename (folder, SHOTS ".csv", NULL);
 
   return film.n_shots == 0
          || (write_stack (plt_run_file (run, PREDICTED), film.shape, stack_path, error)
-             && plt_csv_write_matrix (plt_run_matrix (run, SHOTS), table_path, error));
+             && plt_csv_write_result (plt_run_matrix (run, SHOTS), folder, SHOTS, error));
 }

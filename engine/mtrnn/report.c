@@ -178,14 +178,6 @@ join_curves (const PltMatrix *loss, const PltMatrix *validation)
   return joined;
 }
 
-static bool
-write_matrix (const PltMatrix *matrix, const char *folder, const char *name, GError **error)
-{
-  g_autofree char *path = g_build_filename (folder, name, NULL);
-
-  return matrix == NULL || plt_csv_write_matrix (matrix, path, error);
-}
-
 bool
 plt_mtrnn_write_results (const PltRun *run, const char *folder, GError **error)
 {
@@ -193,15 +185,12 @@ plt_mtrnn_write_results (const PltRun *run, const char *folder, GError **error)
   const PltMatrix *validation = plt_run_matrix (run, PLT_MTRNN_VALIDATION);
   g_autoptr (PltMatrix) both =
       loss != NULL && validation != NULL ? join_curves (loss, validation) : NULL;
-  g_autofree char *path = g_build_filename (folder, PLT_NETWORK_FILE, NULL);
-  GBytes *network = plt_run_file (run, PLT_NETWORK_FILE);
 
-  return write_matrix (both != NULL ? both : loss, folder, "loss.csv", error)
-         && write_matrix (plt_run_matrix (run, PLT_MTRNN_CLOSED_LOOP), folder, "closed_loop.csv",
-                          error)
-         && write_matrix (plt_run_matrix (run, PLT_MTRNN_SEQUENCES), folder, "sequences.csv", error)
+  return plt_csv_write_result (both != NULL ? both : loss, folder, "loss", error)
+         && plt_csv_write_result (plt_run_matrix (run, PLT_MTRNN_CLOSED_LOOP), folder,
+                                  "closed_loop", error)
+         && plt_csv_write_result (plt_run_matrix (run, PLT_MTRNN_SEQUENCES), folder, "sequences",
+                                  error)
          && plt_camera_write_results (run, folder, error) && plt_aquila_export (run, folder, error)
-         && (network == NULL
-             || plt_save_file (path, g_bytes_get_data (network, NULL), g_bytes_get_size (network),
-                               error));
+         && plt_save_result (plt_run_file (run, PLT_NETWORK_FILE), folder, PLT_NETWORK_FILE, error);
 }

@@ -75,14 +75,6 @@ plt_nmf_sorted_curves (const PltRun *run, size_t rank)
 }
 
 static bool
-write_matrix (const PltMatrix *matrix, const char *folder, const char *stem, GError **error)
-{
-  g_autofree char *path = g_strdup_printf ("%s/%s.csv", folder, stem);
-
-  return matrix == NULL || plt_csv_write_matrix (matrix, path, error);
-}
-
-static bool
 write_objective (const PltRun *run, const PltMatrix *ranks, const char *folder, GError **error)
 {
   static const char *const names[] = { "rank", "restart", "iteration", "objective" };
@@ -101,7 +93,7 @@ write_objective (const PltRun *run, const PltMatrix *ranks, const char *folder, 
           memcpy (row + 1, plt_matrix_row (curves, point), curves->n_columns * sizeof (double));
         }
     }
-  return write_matrix (all, folder, "objective", error);
+  return plt_csv_write_result (all, folder, "objective", error);
 }
 
 static bool
@@ -134,7 +126,7 @@ write_ranks (const PltMatrix *ranks, const char *folder, GError **error)
       for (size_t j = 0; j < n_columns; j++)
         row[j] = plt_matrix_row (ranks, i)[columns[j]];
     }
-  return write_matrix (table, folder, "ranks", error);
+  return plt_csv_write_result (table, folder, "ranks", error);
 }
 
 /* Each file's stem is the matrix's name and then @suffix. */
@@ -151,7 +143,7 @@ write_rank (const PltRun *run, size_t rank, const char *folder, const char *suff
     {
       g_autofree char *stem = g_strdelimit (g_strconcat (names[i], suffix, NULL), "-", '_');
 
-      if (!write_matrix (plt_nmf_result (run, names[i], rank), folder, stem, error))
+      if (!plt_csv_write_result (plt_nmf_result (run, names[i], rank), folder, stem, error))
         return false;
     }
   return true;

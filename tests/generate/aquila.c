@@ -58,7 +58,7 @@ END_TEST
 START_TEST (faults_in_a_training_file_are_named)
 {
   static const char *const faults[][3] = {
-    { "0.6 -12.5", "0.6", "t.txt: line 8 has 1 value" },
+    { "0.6 -12.5", "0.6", "t.txt: line 8: the number of values is 1" },
     { "-12.5", "nan", "t.txt: line 8: “nan” is not a finite number" },
     { "SEQUENCE_1", "SEQUENCE_2", "there is no [SEQUENCE_1]" },
     { "SEQUENCE_1", "SEQUENCE_0", "line 10: there is a section [SEQUENCE_0] already" },
