@@ -37,6 +37,10 @@ typedef enum
   PLT_MCMC_PLAIN = 0,
   PLT_MCMC_SORTED = 1 << 0, /* Takes five times the memory. */
   PLT_MCMC_JOINT = 1 << 1,  /* One block holds all the variables. */
+
+  /* Summaries that take less time, as they leave some diagnostics undefined. */
+  PLT_MCMC_ONLY_ESS = 1 << 2,  /* No MCSE or R-hat. */
+  PLT_MCMC_ONLY_BULK = 1 << 3, /* Nor tail ESS. */
 } PltMcmcNeeds;
 
 /* A chain here is any stretch of draws: a sampler's chain, a part of one, or a batch. */

@@ -8,7 +8,7 @@
 #define NEAR_THE_BEST 0.9
 
 #define MAX_VALUES ((size_t) 1 << 21)
-#define MIN_VARIABLES ((size_t) 8)
+#define MIN_VARIABLES ((size_t) 4)
 
 static bool
 visit_block (const PltBlock *block, void *data, GError **error)
@@ -24,13 +24,14 @@ visit_block (const PltBlock *block, void *data, GError **error)
 
 /* Returns: (transfer full): a row for every variable, filled for @variables alone; or NULL. */
 static double *
-summarise (PltStudy *study, const GArray *variables, const PltWindow *windows, GError **error)
+summarise (PltStudy *study, const GArray *variables, const PltWindow *windows, PltMcmcNeeds only,
+           GError **error)
 {
   g_autofree double *summaries = g_new0 (double, study->n_variables *PLT_N_SUMMARY_COLUMNS);
   const PltSweep sweep = { .variables = variables,
                            .windows = windows,
                            .n_windows = study->n_chains,
-                           .needs = PLT_MCMC_SORTED,
+                           .needs = PLT_MCMC_SORTED | only,
                            .visit = visit_block,
                            .data = summaries };
 
@@ -52,11 +53,16 @@ want_of_ess (const PltStudy *study, size_t variable, const void *other)
   return -fmin (bulk_ess (study->summary->values, variable), bulk_ess (other, variable));
 }
 
+static size_t
+variable_limit (const PltStudy *study)
+{
+  return MAX (MAX_VALUES / study->n_kept, MIN_VARIABLES);
+}
+
 static GArray *
 pick_variables (const PltStudy *study, const double *other_summaries)
 {
-  return plt_study_pick (study, MAX (MAX_VALUES / study->n_kept, MIN_VARIABLES), want_of_ess,
-                         other_summaries);
+  return plt_study_pick (study, variable_limit (study), want_of_ess, other_summaries);
 }
 
 static bool
@@ -74,7 +80,7 @@ measure_length (PltStudy *study, const GArray *variables, size_t part, PltMatrix
   for (size_t chain = 0; chain < study->n_chains; chain++)
     windows[chain].length = plt_part_end (windows[chain].length, part, N_LENGTHS);
 
-  g_autofree double *summaries = summarise (study, variables, windows, error);
+  g_autofree double *summaries = summarise (study, variables, windows, PLT_MCMC_ONLY_ESS, error);
   for (size_t i = 0; summaries != NULL && i < variables->len; i++)
     {
       const double *summary = summaries + plt_index_at (variables, i) * PLT_N_SUMMARY_COLUMNS;
@@ -108,11 +114,12 @@ plt_study_growth (PltStudy *study, GError **error)
 static GArray *
 pick_for_burn_in (PltStudy *study, GError **error)
 {
-  if (study->burn_in == 0 || study->n_variables <= MAX (MAX_VALUES / study->n_kept, MIN_VARIABLES))
+  if (study->burn_in == 0 || study->n_variables <= variable_limit (study))
     return pick_variables (study, study->summary->values);
 
   g_autofree PltWindow *whole = plt_study_burn (study, 0);
-  g_autofree double *summaries = summarise (study, study->every_variable, whole, error);
+  g_autofree double *summaries =
+      summarise (study, study->every_variable, whole, PLT_MCMC_ONLY_BULK, error);
   return summaries != NULL ? pick_variables (study, summaries) : NULL;
 }
 
@@ -121,7 +128,7 @@ try_fraction (PltStudy *study, const GArray *variables, double fraction, PltMatr
               GError **error)
 {
   g_autofree PltWindow *windows = plt_study_burn (study, fraction);
-  g_autofree double *summaries = summarise (study, variables, windows, error);
+  g_autofree double *summaries = summarise (study, variables, windows, PLT_MCMC_ONLY_BULK, error);
   double *row = plt_matrix_add_row (tried, NULL);
 
   row[0] = fraction;

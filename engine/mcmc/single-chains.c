@@ -11,7 +11,7 @@
 #define MORE_LAGS 32
 
 #define GEWEKE_LIMIT 2
-#define GEWEKE_CHANCE 0.05
+#define GEWEKE_CHANCE 0.1 /* In theory 0.05, but S0 is rough in short chains. */
 
 enum
 {

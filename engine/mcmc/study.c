@@ -7,7 +7,7 @@
 #define MAX_DEFAULT_LAG 25000
 
 /* For a whole run, for each draw of each variable. */
-#define CPU_SECONDS_PER_VALUE 150e-9
+#define CPU_SECONDS_PER_VALUE 200e-9
 #define GPU_SECONDS_PER_VALUE 10e-9
 #define GPU_SET_UP_SECONDS 0.5
 

@@ -29,6 +29,7 @@ typedef struct
 {
   PltSelection selections[PLT_N_SELECTIONS];
   PltWeights weights;
+  PltMcmcNeeds needs;
 } PltChainLayout;
 
 static inline void
@@ -77,6 +78,7 @@ plt_chain_layout_init (PltChainLayout *layout, const PltMcmcShape *shape)
       plt_selection_add (&selections[PLT_SELECT_HALVES], end - shortest, half);
       plt_selection_add (&selections[PLT_SELECT_HALVES], end - half, half);
     }
+  layout->needs = shape->needs;
   layout->weights = plt_weights_new (shape->weights, end);
 }
 

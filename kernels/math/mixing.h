@@ -26,6 +26,15 @@ plt_can_measure_mixing (const PltChainLayout *layout)
 }
 
 static inline bool
+plt_series_is_wanted (PltSeries series, const PltChainLayout *layout)
+{
+  if (layout->needs & PLT_MCMC_ONLY_BULK)
+    return series == PLT_SERIES_RANKS;
+  return !(layout->needs & PLT_MCMC_ONLY_ESS)
+         || (series != PLT_SERIES_DRAWS && series != PLT_SERIES_FOLDED);
+}
+
+static inline bool
 plt_series_needs_ess (PltSeries series)
 {
   return series != PLT_SERIES_FOLDED;
@@ -56,6 +65,15 @@ plt_mixing_new (const PltMoments *halves, size_t n_halves)
     plt_moments_between (halves, n_halves).squares / (h * (m - 1)),
     NAN,
   };
+
+  return mixing;
+}
+
+/* For a series that is not wanted. */
+static inline PltMixing
+plt_mixing_unmeasured (void)
+{
+  const PltMixing mixing = { 0, 0, NAN, NAN, NAN };
 
   return mixing;
 }

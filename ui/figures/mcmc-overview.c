@@ -87,7 +87,7 @@ plt_mcmc_all_autocorrelations (const PltRun *run, size_t unused)
   return figure;
 }
 
-/* Log densities lie far from the parameters, and would squeeze them all into a dot. */
+/* Log densities and fixed values lie far from the rest, and would squeeze them all into a dot. */
 static GArray *
 list_parameters (const PltRun *run)
 {
@@ -95,7 +95,8 @@ list_parameters (const PltRun *run)
   GArray *parameters = g_array_new (false, false, sizeof (size_t));
 
   for (size_t variable = 0; findings != NULL && variable < findings->n_rows; variable++)
-    if (plt_matrix_row (findings, variable)[PLT_FINDING_IS_PARAMETER] != 0)
+    if (plt_matrix_row (findings, variable)[PLT_FINDING_IS_PARAMETER] != 0
+        && plt_matrix_row (findings, variable)[PLT_FINDING_PROBLEM] != PLT_PROBLEM_CONSTANT)
       g_array_append_val (parameters, variable);
   return parameters;
 }
@@ -163,7 +164,7 @@ plt_mcmc_interval_page (const PltRun *run, size_t unused, size_t page)
   for (size_t i = 0; i < n; i++)
     labels[i] = plt_mcmc_label (run, variables[i]);
 
-  PltFigure *figure = plt_figure_new (_ ("Intervals of the parameters"), 1);
+  PltFigure *figure = plt_figure_new (_ ("Intervals of the parameters that vary"), 1);
   PltPanel *panel =
       plt_figure_add_panel (figure, NULL, &(PltAxisSpec){ .title = _ ("Median and 90 % HDI") },
                             &(PltAxisSpec){ .labels = labels, .downwards = true });

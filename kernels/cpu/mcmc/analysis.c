@@ -5,7 +5,7 @@
 #define VALUES_PER_WORKER (1 << 19) /* In a block: some tens of milliseconds. */
 #define SCORES_PER_TASK 4096
 
-static const size_t ess_lags[PLT_N_ESS_TRIES] = { PLT_MAX_DIRECT_LAGS, 2048, SIZE_MAX };
+static const size_t ess_lags[PLT_N_ESS_TRIES] = { 16, PLT_MAX_DIRECT_LAGS, 1024, 16384, SIZE_MAX };
 
 typedef struct
 {

@@ -5,7 +5,7 @@
 #include "cpu/mcmc/correlator.h"
 #include "cpu/mcmc/ranking.h"
 
-#define PLT_N_ESS_TRIES 3
+#define PLT_N_ESS_TRIES 5
 
 typedef struct
 {

@@ -78,16 +78,19 @@ add_products (const double *deviations, size_t n, size_t first_lag, double *sums
 static void
 sum_directly (size_t n_lags, const PltRows *rows, double *sums)
 {
-  const size_t stretch = 2 * MIN_SEGMENT, reach = stretch + PLT_MAX_DIRECT_LAGS;
+  const size_t stretch = 2 * MIN_SEGMENT;
   double *deviations = sums + PLT_MAX_DIRECT_LAGS;
 
   memset (sums, 0, PLT_MAX_DIRECT_LAGS * sizeof *sums);
   for (size_t row = 0; row < rows->n_spans; row++)
     for (size_t first = 0; first < rows->spans[row].length; first += stretch)
       {
+        const size_t n = MIN (stretch, rows->spans[row].length - first),
+                     reach = padded (n) + PLT_MAX_DIRECT_LAGS;
+
         load_deviations (rows, row, first, reach, deviations, reach);
         for (size_t lag = 0; lag < n_lags; lag += LAGS_AT_ONCE)
-          add_products (deviations, MIN (stretch, rows->spans[row].length - first), lag, sums);
+          add_products (deviations, n, lag, sums);
       }
 }
 

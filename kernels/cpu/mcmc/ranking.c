@@ -193,18 +193,21 @@ void
 plt_ranking_score_folded (PltRanking *ranking, double median, const double *table, double *scores)
 {
   const Pairs folded = { ranking->spare_keys, ranking->spare_positions };
+  double *distances = scores; /* Which are not written until the end. */
   size_t low = 0;
 
+#pragma omp simd
+  for (size_t i = 0; i < ranking->n; i++)
+    distances[i] = plt_folded (ranking->keys[i], median);
   for (size_t n_left = ranking->n; n_left > 0; n_left--)
     {
       const size_t high = low + n_left - 1;
-      const double below = plt_folded (ranking->keys[low], median);
-      const double above = plt_folded (ranking->keys[high], median);
-      const size_t farthest = below > above ? low : high;
+      const size_t takes_low = distances[low] > distances[high];
+      const size_t farthest = high - takes_low * (n_left - 1);
 
-      folded.keys[n_left - 1] = plt_order_key (MAX (below, above));
+      memcpy (&folded.keys[n_left - 1], &distances[farthest], sizeof (uint64_t));
       folded.positions[n_left - 1] = ranking->positions[farthest];
-      low += below > above;
+      low += takes_low;
     }
   score_sorted (folded, ranking->n, table, scores);
 }

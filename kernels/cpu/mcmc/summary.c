@@ -1,6 +1,8 @@
 #include "cpu/mcmc/analysis.h"
 #include "math/mixing.h"
 
+#define HOPELESS_CORRELATION 0.01
+
 static PltRows
 measure_selection (const Analysis *self, Worker *worker, PltSelectionId id)
 {
@@ -69,20 +71,34 @@ make_series (const Analysis *self, Worker *worker, size_t variable, PltSeries se
     mark_draws_below (self, worker, variable, plt_series_threshold (series, common));
 }
 
+/* A try is skipped if the decay so far says that its lags would not be enough. */
+static void
+find_ess (const Analysis *self, Worker *worker, const PltRows *halves, PltMixing *mixing)
+{
+  double decay = 0; /* For each lag. */
+
+  for (size_t i = 0; i < PLT_N_ESS_TRIES && plt_mixing_wants_lags (mixing); i++)
+    {
+      const PltCorrelator *correlator = &self->ess_correlators[i];
+      const size_t last = correlator->n_lags - 1;
+
+      if (correlator->n_lags < mixing->length && pow (decay, (double) last) > HOPELESS_CORRELATION)
+        continue;
+
+      const double *sums = plt_correlator_sum (correlator, halves, worker->scratch);
+      plt_mixing_offer_lags (mixing, sums, correlator->n_lags);
+      decay = pow (fmax (plt_mixing_correlation (mixing, sums, last), 0), 1 / (double) last);
+    }
+}
+
 static PltMixing
 measure_mixing (const Analysis *self, Worker *worker, PltSeries series)
 {
   const PltRows halves = measure_selection (self, worker, PLT_SELECT_HALVES);
   PltMixing mixing = plt_mixing_new (halves.moments, halves.n_spans);
 
-  for (size_t i = 0; i < PLT_N_ESS_TRIES; i++)
-    if (plt_series_needs_ess (series) && plt_mixing_wants_lags (&mixing))
-      {
-        const PltCorrelator *correlator = &self->ess_correlators[i];
-
-        plt_mixing_offer_lags (&mixing, plt_correlator_sum (correlator, &halves, worker->scratch),
-                               correlator->n_lags);
-      }
+  if (plt_series_needs_ess (series))
+    find_ess (self, worker, &halves, &mixing);
   return mixing;
 }
 
@@ -95,6 +111,9 @@ gather_mixing (const Analysis *self, Worker *worker, size_t variable, PltEvidenc
   narrow_ranking (self, worker, PLT_SELECT_HALVES);
   for (PltSeries series = 0; series < PLT_N_SERIES; series++)
     {
+      evidence->mixing[series] = plt_mixing_unmeasured ();
+      if (!plt_series_is_wanted (series, &self->layout))
+        continue;
       make_series (self, worker, variable, series, &evidence->common_quantiles);
       evidence->mixing[series] = measure_mixing (self, worker, series);
     }

@@ -165,7 +165,12 @@ gather_mixing (PltCudaAnalysis *self, Evidence &evidence, GError **error)
             && narrow_to_halves (self, evidence, error);
 
   for (int32_t series = 0; ok && series < PLT_N_SERIES; series++)
-    ok = measure_mixing (self, PltSeries (series), evidence, error);
+    {
+      for (PltEvidence &one : evidence)
+        one.mixing[series] = plt_mixing_unmeasured ();
+      if (plt_series_is_wanted (PltSeries (series), &self->layout))
+        ok = measure_mixing (self, PltSeries (series), evidence, error);
+    }
   return ok;
 }
 
