@@ -115,8 +115,8 @@ plt_safetensors_to_bytes (const PltSafetensors *file)
   const size_t data_start = sizeof n_header_bytes + n_header_bytes;
   char *bytes = g_malloc (data_start + n_data_bytes);
 
-  memset (bytes, ' ', data_start);
-  memcpy (mempcpy (bytes, &n_header_bytes, sizeof n_header_bytes), header, length);
+  char *padding = mempcpy (mempcpy (bytes, &n_header_bytes, sizeof n_header_bytes), header, length);
+  memset (padding, ' ', n_header_bytes - length);
   for (size_t i = 0; i < file->tensors->len; i++)
     {
       const PltTensor *tensor = &g_array_index (file->tensors, PltTensor, i);
@@ -188,7 +188,7 @@ read_tensor (PltSafetensors *file, const char *name, JsonObject *entry, const ch
   const PltTensorType type =
       g_strcmp0 (dtype, types[PLT_TENSOR_F32].name) == 0 ? PLT_TENSOR_F32 : PLT_TENSOR_F64;
   PltTensorShape shape = { 0 }, offsets = { 0 };
-  size_t n_bytes = types[type].n_bytes;
+  size_t n_values = 1, n_bytes = 0;
 
   if (dtype == NULL || !read_sizes (json_object_get_member (entry, "shape"), &shape)
       || !read_sizes (json_object_get_member (entry, "data_offsets"), &offsets))
@@ -197,13 +197,13 @@ read_tensor (PltSafetensors *file, const char *name, JsonObject *entry, const ch
     return plt_refuse_input (error, _ ("“%s” is of type %s. Save it as float32 or float64."), name,
                              dtype);
   for (size_t i = 0; i < shape.n_dimensions; i++)
-    if (!g_size_checked_mul (&n_bytes, n_bytes, shape.sizes[i]))
+    if (!g_size_checked_mul (&n_values, n_values, shape.sizes[i]))
       return refuse_damage (error);
-  if (offsets.sizes[0] > offsets.sizes[1] || offsets.sizes[1] > n_data_bytes
+  if (!g_size_checked_mul (&n_bytes, n_values, types[type].n_bytes)
+      || offsets.sizes[0] > offsets.sizes[1] || offsets.sizes[1] > n_data_bytes
       || offsets.sizes[1] - offsets.sizes[0] != n_bytes)
     return refuse_damage (error);
 
-  const size_t n_values = n_bytes / types[type].n_bytes;
   double *values = plt_input_realloc (NULL, MAX (n_values, 1), sizeof (double), error);
   if (values == NULL)
     return false;

@@ -15,6 +15,8 @@ enum
   LAST_VALIDATION,
   BEST_VALIDATION,
   BEST_LOSS,
+  FIRST_LOSS,
+  SOUND_ITERATION,
   N_COUNTS
 };
 
@@ -38,6 +40,8 @@ plt_trainer_save_checkpoint (const PltTrainer *trainer, GError **error)
     [LAST_VALIDATION] = (double) trainer->standing.last_iteration,
     [BEST_VALIDATION] = (double) trainer->standing.best_iteration,
     [BEST_LOSS] = trainer->standing.best_loss,
+    [FIRST_LOSS] = trainer->standing.first_loss,
+    [SOUND_ITERATION] = (double) trainer->standing.sound_iteration,
   };
   g_autofree double *means = g_new (double, plt_mtrnn_n_parameters (network));
   g_autofree double *squares = g_new (double, plt_mtrnn_n_parameters (network));
@@ -108,8 +112,9 @@ restore (PltTrainer *trainer, const PltSafetensors *file, GError **error)
     return false;
   memcpy (trainer->current->parameters, parameters,
           plt_mtrnn_n_parameters (trainer->current) * sizeof (double));
-  trainer->standing = (PltStanding){ (int64_t) counts[LAST_VALIDATION],
-                                     (int64_t) counts[BEST_VALIDATION], counts[BEST_LOSS] };
+  trainer->standing =
+      (PltStanding){ (int64_t) counts[LAST_VALIDATION], (int64_t) counts[BEST_VALIDATION],
+                     counts[BEST_LOSS], counts[FIRST_LOSS], (int64_t) counts[SOUND_ITERATION] };
   trainer->kept = plt_mtrnn_from_bytes (best, error);
   return trainer->kept != NULL
          && open_session (trainer, (PltTally){ (int64_t) counts[ITERATION], counts[LOSS_GAIN] },

@@ -52,7 +52,7 @@ static size_t *
 match_channels (const PltMatrix *all, const PltMatrix *steps, const PltSequenceFile *file,
                 GError **error)
 {
-  g_autofree size_t *columns = g_new (size_t, all->n_columns);
+  g_autofree size_t *columns = g_new0 (size_t, all->n_columns);
 
   if (steps->n_columns != all->n_columns)
     {

@@ -17,6 +17,11 @@
 #define VALUES_PER_UNIT_STEP 6
 #define VALUES_PER_WEIGHT 10
 
+/* Bounded units saturate rather than overflow. So training has diverged, too, once its loss has
+ * been this many times the untrained one for this many iterations in a row. */
+#define DIVERGED_LOSS_RATIO 2
+#define DIVERGED_ITERATIONS 200
+
 static bool
 validates (const PltTrainer *trainer)
 {
@@ -36,31 +41,38 @@ read_current (PltTrainer *trainer, GError **error)
                                      trainer->current->parameters, error);
 }
 
+/* Gives @network the states of @source, which has those sequences that are, or are not, @held_out.
+ */
+static void
+copy_states (const PltTrainer *trainer, PltMtrnn *network, const PltMtrnn *source, bool held_out)
+{
+  for (size_t s = 0, taken = 0; s < trainer->all->n_sequences; s++)
+    if (trainer->is_held_out[s] == held_out)
+      memcpy (plt_mtrnn_state (network, s), plt_mtrnn_state (source, taken++),
+              plt_mtrnn_n_units (network->shape) * sizeof (double));
+}
+
 /* Returns: (transfer full): the current network with a state for every sequence, in the input's
  * order. Those held out are fitted, which gives @loss. */
 static PltMtrnn *
 complete_network (const PltTrainer *trainer, double *loss, GError **error)
 {
-  g_autoptr (PltMtrnn) fitted = NULL;
-  size_t n_taken[2] = { 0, 0 };
+  g_autoptr (PltMtrnn) network = plt_mtrnn_new_for (trainer->current, trainer->all, error);
 
-  if (validates (trainer)
-      && (fitted = plt_mtrnn_fit_states (&trainer->runner, trainer->current, trainer->held_out,
-                                         plt_params_int (trainer->params, "fit-iterations"), loss,
-                                         error))
-             == NULL)
+  if (network == NULL)
     return NULL;
-
-  PltMtrnn *network = plt_mtrnn_new_for (trainer->current, trainer->all, error);
-  for (size_t s = 0; network != NULL && s < trainer->all->n_sequences; s++)
+  copy_states (trainer, network, trainer->current, false);
+  if (validates (trainer))
     {
-      const bool is_held_out = trainer->is_held_out[s];
+      g_autoptr (PltMtrnn) fitted =
+          plt_mtrnn_fit_states (&trainer->runner, trainer->current, trainer->held_out,
+                                plt_params_int (trainer->params, "fit-iterations"), loss, error);
 
-      memcpy (plt_mtrnn_state (network, s),
-              plt_mtrnn_state (is_held_out ? fitted : trainer->current, n_taken[is_held_out]++),
-              plt_mtrnn_n_units (network->shape) * sizeof (double));
+      if (fitted == NULL)
+        return NULL;
+      copy_states (trainer, network, fitted, true);
     }
-  return network;
+  return g_steal_pointer (&network);
 }
 
 static void
@@ -133,7 +145,7 @@ refuse_divergence (const PltTrainer *trainer, GError **error)
   plt_job_set_ending (trainer->job, "diverged");
   g_set_error (error, PLT_ERROR, PLT_ERROR_DIVERGED,
                _ ("Training diverged at iteration %jd. Try a --learning-rate below %s.%s%s"),
-               (intmax_t) iterations_done (trainer) + 1,
+               (intmax_t) trainer->standing.sound_iteration + 1,
                plt_format_rounded (plt_params_real (params, "learning-rate"), 3).text,
                plt_params_real (params, "clip") > 0 ? "" : _ (" Limit the gradient with --clip 1."),
                is_bounded ? "" : _ (" Units with --activation tanh cannot grow without bound."));
@@ -166,6 +178,34 @@ take_snapshot (PltTrainer *trainer, bool is_last, GError **error)
   return true;
 }
 
+/* Numbers the points by the iteration that found them, from 1, and halts if they have diverged. */
+static void
+take_points (PltTrainer *trainer, PltAdvance *advance)
+{
+  PltStanding *standing = &trainer->standing;
+
+  for (size_t i = 0; i < advance->n_points; i++)
+    {
+      PltPoint *point = &advance->points[i];
+
+      point->iteration++;
+      if (point->iteration == 1)
+        standing->first_loss = point->objective;
+      if (point->objective <= DIVERGED_LOSS_RATIO * fabs (standing->first_loss))
+        standing->sound_iteration = point->iteration;
+      if (point->iteration - standing->sound_iteration >= DIVERGED_ITERATIONS)
+        {
+          advance->halt = PLT_HALT_NOT_FINITE;
+          advance->iteration = point->iteration;
+          advance->n_points = i + 1;
+        }
+    }
+  add_points (trainer, PLT_MTRNN_LOSS, advance->points, advance->n_points);
+  plt_job_set_metric (trainer->job, "iterations", (double) advance->iteration);
+  if (advance->n_points > 0)
+    plt_job_set_metric (trainer->job, "loss", advance->points[advance->n_points - 1].objective);
+}
+
 static bool
 advance_training (void *data, PltAdvance *advance, GError **error)
 {
@@ -177,15 +217,7 @@ advance_training (void *data, PltAdvance *advance, GError **error)
         MIN (advance->max_iterations, interval - iterations_done (trainer) % interval);
   if (!trainer->session.ops->advance (trainer->session.solver, advance, error))
     return false;
-
-  /* The loss after k updates is the one that iteration k + 1 found. */
-  for (size_t i = 0; i < advance->n_points; i++)
-    advance->points[i].iteration++;
-  add_points (trainer, PLT_MTRNN_LOSS, advance->points, advance->n_points);
-  plt_job_set_metric (trainer->job, "iterations", (double) advance->iteration);
-  if (advance->n_points > 0)
-    plt_job_set_metric (trainer->job, "loss", advance->points[advance->n_points - 1].objective);
-
+  take_points (trainer, advance);
   if (validation_is_due (trainer, advance->halt))
     {
       if (!validate (trainer, error))
@@ -193,7 +225,10 @@ advance_training (void *data, PltAdvance *advance, GError **error)
       if (advance->halt == PLT_HALT_NONE && patience_has_run_out (trainer))
         advance->halt = PLT_HALT_STALLED;
     }
-  return advance->halt != PLT_HALT_NONE || g_get_monotonic_time () < trainer->next_snapshot_us
+
+  /* A checkpoint from before the loss leapt is the one worth keeping. */
+  return advance->halt != PLT_HALT_NONE || trainer->standing.sound_iteration < advance->iteration
+         || g_get_monotonic_time () < trainer->next_snapshot_us
          || take_snapshot (trainer, false, error);
 }
 

@@ -5,11 +5,13 @@
 #include "mtrnn/results.h"
 #include "mtrnn/runner.h"
 
-/* How the validations have gone. */
+/* How training has gone. */
 typedef struct
 {
-  int64_t last_iteration, best_iteration; /* 0 before the first. */
+  int64_t last_iteration, best_iteration; /* Of the validations; 0 before the first. */
   double best_loss;
+  double first_loss;
+  int64_t sound_iteration; /* The latest whose loss was not far above the first. */
 } PltStanding;
 
 typedef struct

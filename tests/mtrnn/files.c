@@ -98,7 +98,7 @@ START_TEST (flags_overrule_the_guesses)
   g_auto (Loaded) absent = load (PLT_LIST (path), PLT_LIST ("sequence-column", "walk"));
 
   assert_the_sequences (&loaded, "7", "9");
-  ck_assert_uint_eq (rising.sequences->steps->n_columns, 2);
+  ck_assert (rising.sequences != NULL && rising.sequences->steps->n_columns == 2);
   plt_assert_contains (absent.words, "arm.csv: there is no column “walk”");
 }
 END_TEST

@@ -202,6 +202,7 @@ END_TEST
 static const char *const failures[][5] = {
   { "learning-rate", "1e6", "activation", "relu",
     "diverged at iteration 2. Try a --learning-rate" },
+  { "learning-rate", "1e6", "optimizer", "sgd", "diverged at iteration 2. Try a --learning-rate" },
   { "hold-out-names", "wave_9", "delay", "1", "Nothing in the data is called “wave_9”" },
   { "hold-out", "0.95", "delay", "1", "Every sequence is held out" },
   { "channel-feedback", "z=1", "delay", "1", "Nothing in the data is called “z”" },
