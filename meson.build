@@ -45,4 +45,8 @@ if window_sources.length() > 0
   window = executable('plateau', window_sources, dependencies: widgets_dep, install: true)
 endif
 
-subdir('tests')
+subdir('resources/install')
+
+if dependency('check', required: get_option('tests')).found()
+  subdir('tests')
+endif

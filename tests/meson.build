@@ -28,6 +28,7 @@ subdir('mcmc')
 subdir('plot')
 subdir('cli')
 subdir('journeys')
+subdir('install')
 subdir('bench')
 
 foreach name, sources : suites

@@ -38,7 +38,7 @@ open_module (GError **error)
   if (path == NULL)
     {
       g_set_error_literal (error, PLT_ERROR, PLT_ERROR_DEVICE,
-                           _ ("this copy of Plateau was built without CUDA"));
+                           _ ("this copy of Plateau has no CUDA module"));
       return NULL;
     }
 

@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# Makes Debian packages of a built Meson folder whose prefix is /usr: package.sh FOLDER
+# The CUDA module gets one of its own, so that the rest needs none of NVIDIA's libraries.
+set -euo pipefail
+umask 022
+
+folder=$(realpath "$1")
+version=$("$folder/plateau-cli" --version | cut -d' ' -f2)
+maintainer="${DEBFULLNAME:-$(id -un)} <${DEBEMAIL:-$(id -un)@localhost}>"
+stage=$(mktemp -d)
+trap 'rm -rf "$stage"' EXIT
+
+# linked_packages NAME: what provides the libraries that its files load. A CUDA Toolkit that did not
+# come from a package is left to the user.
+linked_packages() {
+  local binaries
+  mapfile -t binaries < <(find "$1" -type f \( -path '*/bin/*' -o -name '*.so' \))
+  dpkg-shlibdeps -O --ignore-missing-info --warnings=0 -l/usr/local/cuda/lib64 "${binaries[@]}" |
+    sed -n 's/^shlibs:Depends=//p'
+}
+
+# pack NAME DEPENDENCIES SUMMARY DESCRIPTION
+pack() {
+  local linked
+  linked=$(linked_packages "$1")
+  mkdir "$1/DEBIAN"
+  cat >"$1/DEBIAN/control" <<END
+Package: $1
+Version: $version
+Architecture: $(dpkg --print-architecture)
+Maintainer: $maintainer
+Installed-Size: $(du -sk "$1/usr" | cut -f1)
+Depends: $linked, $2
+Section: science
+Priority: optional
+Description: $3
+ $4
+END
+  (cd "$1" && find usr -type f -exec md5sum {} + >DEBIAN/md5sums)
+  dpkg-deb --root-owner-group --build "$1" "$folder"
+}
+
+meson install -C "$folder" --quiet --no-rebuild --strip --destdir "$stage/plateau"
+cd "$stage"
+mkdir debian && touch debian/control # dpkg-shlibdeps insists on one.
+
+module=$(cd plateau && find . -name plateau-cuda.so)
+if [[ -n $module ]]; then
+  mkdir -p "plateau-cuda/${module%/*}"
+  mv "plateau/$module" "plateau-cuda/$module"
+  find plateau -type d -empty -delete
+  pack plateau-cuda "plateau (= $version)" "CUDA module for Plateau" \
+    "Lets Plateau compute on NVIDIA GPUs."
+fi
+
+# These are found at run time, where dpkg-shlibdeps cannot see them.
+unlinked="libopenblas0-openmp, shared-mime-info, fonts-dejavu-core"
+[[ ! -e plateau/usr/bin/plateau ]] || unlinked+=", adwaita-icon-theme, librsvg2-common"
+pack plateau "$unlinked" "workbench for MTRNNs, NMF and MCMC diagnostics" \
+  "Trains recurrent networks, factorises matrices and checks MCMC chains."
