@@ -8,6 +8,10 @@ constexpr size_t BLAS_WORKSPACE_BYTES = 32 << 20;
 /* Conversions pass through a host buffer of about this many items. */
 constexpr size_t STAGING_ITEMS = 4 << 20;
 
+/* What PLATEAU_CUDA_PLAIN lowers a card to: the least that is supported. */
+constexpr int32_t PLAIN_CAPABILITY = 75;
+constexpr size_t PLAIN_SHARED_BYTES = 64 << 10;
+
 struct OpenDevice
 {
   PltCudaDevice cuda;
@@ -21,11 +25,11 @@ fail (bool out_of_memory, const char *reason, GError **error)
 {
   if (out_of_memory)
     g_set_error_literal (error, PLT_ERROR, PLT_ERROR_MEMORY,
-                         _("The GPU is out of memory. Close other programs that use it, "
-                           "or run on the CPU."));
+                         _ ("The GPU is out of memory. Close other programs that use it, "
+                            "or run on the CPU."));
   else
-    g_set_error (error, PLT_ERROR, PLT_ERROR_DEVICE,
-                 _("The GPU failed (%s). Run on the CPU."), reason);
+    g_set_error (error, PLT_ERROR, PLT_ERROR_DEVICE, _ ("The GPU failed (%s). Run on the CPU."),
+                 reason);
   return false;
 }
 
@@ -106,7 +110,7 @@ plt_cuda_arena_check (const PltCudaArena *arena, GError **error)
   if (plt_cuda_ok (arena->status, error))
     return true;
   if (arena->status == cudaErrorMemoryAllocation)
-    g_prefix_error (error, _("This run needs %.1f GB. "), arena->n_bytes / 1e9);
+    g_prefix_error (error, _ ("This run needs %.1f GB. "), arena->n_bytes / 1e9);
   return false;
 }
 
@@ -193,7 +197,7 @@ count_devices (int32_t *n_devices, GError **error)
   cudaDriverGetVersion (&driver_version);
   if (driver_version == 0)
     {
-      g_set_error_literal (error, PLT_ERROR, PLT_ERROR_DEVICE, _("there is no NVIDIA driver"));
+      g_set_error_literal (error, PLT_ERROR, PLT_ERROR_DEVICE, _ ("there is no NVIDIA driver"));
       return false;
     }
 
@@ -232,6 +236,12 @@ open_device (int32_t ordinal, GError **error)
   open->cuda.stream = stream;
   open->cuda.n_multiprocessors = card.multiProcessorCount;
   open->cuda.shared_bytes_per_block = card.sharedMemPerBlockOptin;
+  open->cuda.capability = 10 * card.major + card.minor;
+  if (g_strcmp0 (g_getenv ("PLATEAU_CUDA_PLAIN"), "1") == 0)
+    {
+      open->cuda.shared_bytes_per_block = MIN (card.sharedMemPerBlockOptin, PLAIN_SHARED_BYTES);
+      open->cuda.capability = PLAIN_CAPABILITY;
+    }
   g_snprintf (device->id, sizeof device->id, "cuda:%d", ordinal);
   g_strlcpy (device->model, card.name, sizeof device->model);
   device->memory_bytes = card.totalGlobalMem;

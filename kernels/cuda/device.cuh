@@ -7,11 +7,14 @@
 #include <cuda_runtime.h>
 #include <cufft.h>
 
+/* Kernels are chosen by these limits, never by asking the card, so PLATEAU_CUDA_PLAIN reaches all.
+ */
 struct PltCudaDevice
 {
   PltDevice base;
   cudaStream_t stream; /* Every launch and copy goes here. */
   int32_t n_multiprocessors;
+  int32_t capability;            /* 75 for sm_75. Clusters come with 90. */
   size_t shared_bytes_per_block; /* The most that a kernel may opt in to. */
   cublasHandle_t blas;           /* Made on first use, by plt_cuda_blas(). */
 };
