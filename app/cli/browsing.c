@@ -72,20 +72,32 @@ plt_command_show (const PltOptions *options, PltHistory *history)
 PltExit
 plt_command_compare (const PltOptions *options, PltHistory *history)
 {
-  g_autoptr (GPtrArray) records = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_record_free);
+  g_autoptr (GPtrArray) runs = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_run_free);
+  g_autoptr (GPtrArray) records = g_ptr_array_new ();
   g_autoptr (GError) error = NULL;
 
   for (size_t i = 0; options->arguments[i] != NULL; i++)
     {
-      g_autoptr (PltRun) run = plt_load_named_run (options, i, history, &error);
+      PltRun *run = plt_load_named_run (options, i, history, &error);
 
       if (run == NULL)
         return plt_complain (error);
-      g_ptr_array_add (records, g_steal_pointer (&run->record));
+      g_ptr_array_add (runs, run);
+      g_ptr_array_add (records, run->record);
+      if (options->out != NULL)
+        continue;
+
+      /* The table needs only the records, and a sweep may have a thousand large runs. */
+      g_hash_table_remove_all (run->matrices);
+      g_hash_table_remove_all (run->files);
     }
   if (!plt_comparison_check (records, &error))
     return plt_complain (error);
   plt_print_comparison (records, options->json);
+  if (options->out != NULL
+      && !plt_presenter_export_comparison ((const PltRun *const *) runs->pdata, runs->len,
+                                           options->out, options->format, &error))
+    return plt_complain (error);
   return PLT_EXIT_DONE;
 }
 

@@ -1,4 +1,4 @@
 suites += {
-  'plot': files('test-plot.c', 'test-axes.c', 'test-drawing.c', 'test-exploring.c',
+  'plot': files('test-plot.c', 'test-axes.c', 'test-comparing.c', 'test-drawing.c', 'test-exploring.c',
                 'test-export.c', 'test-kinds.c', 'sheet.c', 'samples.c'),
 }

@@ -48,3 +48,4 @@ void plt_add_drawing_tests (void);
 void plt_add_exploring_tests (void);
 void plt_add_export_tests (void);
 void plt_add_kind_tests (void);
+void plt_add_comparing_tests (void);

@@ -8,4 +8,5 @@ plt_test_register (void)
   plt_add_exploring_tests ();
   plt_add_export_tests ();
   plt_add_kind_tests ();
+  plt_add_comparing_tests ();
 }

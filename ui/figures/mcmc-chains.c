@@ -129,6 +129,24 @@ plt_mcmc_density (const PltRun *run, size_t variable)
   return figure;
 }
 
+PltFigure *
+plt_mcmc_posterior (const PltRun *run, size_t variable)
+{
+  const PltMatrix *pooled = plt_run_matrix (run, PLT_MCMC_POOLED);
+  const ptrdiff_t row = plt_detail_find (pooled, variable);
+
+  if (row < 0)
+    return NULL;
+
+  PltFigure *figure = plt_figure_new (NULL, 1);
+  plt_mcmc_add_marginal (
+      plt_figure_add_panel (figure, NULL, &(PltAxisSpec){ .title = plt_mcmc_label (run, variable) },
+                            &(PltAxisSpec){ .title = _ ("Density") }),
+      plt_detail_marginal (pooled, (size_t) row),
+      plt_mcmc_kept_lengths (run).high * (double) plt_mcmc_n_chains (run), (PltHistogramSpec){ 0 });
+  return figure;
+}
+
 /* Returns: (transfer full): the variable's rows, as multiples of an even share. */
 static double *
 relative_ranks (const PltMatrix *ranks, size_t first_row, size_t n_chains)

@@ -9,6 +9,7 @@
 PltFigure *plt_mcmc_trace (const PltRun *run, size_t variable);
 PltFigure *plt_mcmc_autocorrelation (const PltRun *run, size_t variable);
 PltFigure *plt_mcmc_density (const PltRun *run, size_t variable);
+PltFigure *plt_mcmc_posterior (const PltRun *run, size_t variable); /* Its chains pooled. */
 PltFigure *plt_mcmc_ranks (const PltRun *run, size_t variable);
 PltFigure *plt_mcmc_means (const PltRun *run, size_t variable);
 PltFigure *plt_mcmc_growth (const PltRun *run, size_t variable);

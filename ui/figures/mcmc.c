@@ -159,4 +159,11 @@ static const PltFigureSpec figures[] = {
   { NULL },
 };
 
-const PltPresenter plt_mcmc_presenter = { .figures = figures, .items = &variables };
+static const PltFigureSpec comparisons[] = {
+  { .key = "posterior", .label = N_ ("Posteriors"), .per_item = true, .build = plt_mcmc_posterior },
+  { NULL },
+};
+
+const PltPresenter plt_mcmc_presenter = { .figures = figures,
+                                          .items = &variables,
+                                          .comparisons = comparisons };

@@ -179,4 +179,14 @@ static const PltItems items = {
   .concern = sequence_concern,
 };
 
-const PltPresenter plt_mtrnn_presenter = { .figures = figures, .items = &items };
+static const PltFigureSpec comparisons[] = {
+  { .key = "loss_by_time",
+    .label = N_ ("Loss against time"),
+    .build = build_loss,
+    .against_time = true },
+  { NULL },
+};
+
+const PltPresenter plt_mtrnn_presenter = { .figures = figures,
+                                           .items = &items,
+                                           .comparisons = comparisons };

@@ -5,9 +5,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* Values that span less than this factor read better on a linear axis. */
-#define LOGARITHMIC_SPAN 10
-
 static char *
 name_objective (const PltParams *params)
 {
@@ -29,14 +26,7 @@ name_objective (const PltParams *params)
 static bool
 spans_decades (const PltMatrix *matrix, size_t column)
 {
-  double least = INFINITY, greatest = 0;
-
-  for (size_t i = 0; i < matrix->n_rows; i++)
-    {
-      least = fmin (least, plt_matrix_row (matrix, i)[column]);
-      greatest = fmax (greatest, plt_matrix_row (matrix, i)[column]);
-    }
-  return least > 0 && greatest > LOGARITHMIC_SPAN * least;
+  return plt_spans_decades (plt_nmf_column (matrix, column), matrix->n_rows);
 }
 
 /* Adds the curve of restart @chosen, or else those of all the others. */

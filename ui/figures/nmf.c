@@ -140,4 +140,19 @@ static const PltFigureSpec figures[] = {
   { NULL },
 };
 
-const PltPresenter plt_nmf_presenter = { .figures = figures, .items = &ranks };
+static const PltFigureSpec comparisons[] = {
+  { .key = "objective_by_time",
+    .label = N_ ("Objective against time"),
+    .per_item = true,
+    .build = plt_nmf_draw_objective,
+    .against_time = true },
+  { .key = "matches", .label = N_ ("Matched components"), .build_jointly = plt_nmf_draw_matches },
+  { .key = "similarity",
+    .label = N_ ("Similarity of components"),
+    .build_jointly = plt_nmf_draw_similarity },
+  { NULL },
+};
+
+const PltPresenter plt_nmf_presenter = { .figures = figures,
+                                         .items = &ranks,
+                                         .comparisons = comparisons };

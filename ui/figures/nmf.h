@@ -33,5 +33,9 @@ PltFigure *plt_nmf_draw_top_features (const PltRun *run, size_t item);
 PltFigure *plt_nmf_draw_shares (const PltRun *run, size_t item);
 PltFigure *plt_nmf_draw_signatures (const PltRun *run, size_t item);
 
+/* How the components of other runs match those of the first, each at its chosen rank. */
+PltFigure *plt_nmf_draw_matches (const PltRun *const *runs, size_t n_runs);
+PltFigure *plt_nmf_draw_similarity (const PltRun *const *runs, size_t n_runs);
+
 /* Returns: how many of @w's components get a panel each; the figure is told if that is not all. */
 size_t plt_nmf_limit_panels (PltFigure *figure, const PltMatrix *w, size_t most);

@@ -1,5 +1,8 @@
 #include "figures/presenter.h"
 
+#include "figures/comparison.h"
+#include "io/save.h"
+
 /* A run may have 50,000 variables; a folder gets the figures of those of most concern. */
 #define MAX_EXPORTED_ITEMS 50
 #define MAX_ITEM_NAME_BYTES 60
@@ -60,33 +63,48 @@ item_stem (const PltRun *run, const PltFigureSpec *spec, size_t item)
   return g_strdup_printf ("%s-%zu-%.*s", spec->key, item + 1, MAX_ITEM_NAME_BYTES, ascii);
 }
 
+/* Of one run, or of several compared. */
 static bool
-export_figure (const PltRun *run, const PltFigureSpec *spec, size_t item, const char *folder,
-               PltExportFormat format, GError **error)
+export_figures (const PltRun *const *runs, size_t n_runs, const PltFigureSpec *spec,
+                const char *folder, PltExportFormat format, GError **error)
 {
-  g_autoptr (PltFigure) figure = spec->build (run, item);
-  g_autofree char *stem = item_stem (run, spec, item);
-  g_autofree char *path = g_strdup_printf ("%s/%s.%s", folder, stem, plt_export_extension (format));
+  g_autoptr (GArray) order = spec->per_item ? plt_presenter_order_items (runs[0]) : NULL;
+  const size_t n_figures = order != NULL ? MIN (order->len, MAX_EXPORTED_ITEMS) : 1;
 
-  return figure == NULL || plt_figure_export (figure, format, PLT_TWO_COLUMNS_MM, path, error);
+  for (size_t i = 0; i < n_figures; i++)
+    {
+      const size_t item = order != NULL ? g_array_index (order, size_t, i) : 0;
+      g_autoptr (PltFigure) figure = n_runs > 1 ? plt_comparison_build (spec, runs, n_runs, item)
+                                                : spec->build (runs[0], item);
+      g_autofree char *stem = item_stem (runs[0], spec, item);
+      g_autofree char *path =
+          g_strdup_printf ("%s/%s.%s", folder, stem, plt_export_extension (format));
+
+      if (figure != NULL && !plt_figure_export (figure, format, PLT_TWO_COLUMNS_MM, path, error))
+        return false;
+    }
+  return true;
 }
 
 bool
 plt_presenter_export (const PltRun *run, const char *folder, PltExportFormat format, GError **error)
 {
-  g_autoptr (GArray) order = plt_presenter_order_items (run);
+  bool ok = plt_run_write_results (run, folder, error);
 
-  if (!plt_run_write_results (run, folder, error))
-    return false;
   for (const PltFigureSpec *spec = plt_presenter_for (run->record->kind)->figures;
-       spec->key != NULL; spec++)
-    {
-      const size_t n_figures = spec->per_item ? MIN (order->len, MAX_EXPORTED_ITEMS) : 1;
+       ok && spec->key != NULL; spec++)
+    ok = export_figures (&run, 1, spec, folder, format, error);
+  return ok;
+}
 
-      for (size_t i = 0; i < n_figures; i++)
-        if (!export_figure (run, spec, spec->per_item ? g_array_index (order, size_t, i) : 0,
-                            folder, format, error))
-          return false;
-    }
-  return true;
+bool
+plt_presenter_export_comparison (const PltRun *const *runs, size_t n_runs, const char *folder,
+                                 PltExportFormat format, GError **error)
+{
+  g_autoptr (GPtrArray) specs = plt_comparison_specs (runs[0]->record->kind);
+  bool ok = plt_make_folder (folder, error);
+
+  for (size_t i = 0; ok && i < specs->len; i++)
+    ok = export_figures (runs, n_runs, specs->pdata[i], folder, format, error);
+  return ok;
 }

@@ -27,6 +27,10 @@ typedef struct
 
   const char *dragged_param; /* The fraction that dragging the figure's span adjusts, or NULL. */
   bool compared;             /* Its lines are overlaid when runs are compared. */
+
+  /* Only among comparisons, which overlay the figures of build() unless they have their own way. */
+  bool against_time; /* In place of the iterations on x. */
+  PltFigure *(*build_jointly) (const PltRun *const *runs, size_t n_runs);
 } PltFigureSpec;
 
 /* A column of the table of items. */
@@ -57,7 +61,8 @@ typedef struct
 typedef struct
 {
   const PltFigureSpec *figures;
-  const PltItems *items; /* NULL if the kind has none. */
+  const PltItems *items;            /* NULL if the kind has none. */
+  const PltFigureSpec *comparisons; /* Shown only when runs are compared. May be NULL. */
 } PltPresenter;
 
 const PltPresenter *plt_presenter_for (const PltKind *kind);
@@ -68,3 +73,7 @@ GArray *plt_presenter_order_items (const PltRun *run);
 /* Writes the run's results and its figures into @folder. Any thread. */
 bool plt_presenter_export (const PltRun *run, const char *folder, PltExportFormat format,
                            GError **error);
+
+/* Writes the figures that compare two or more runs of one kind into @folder. Any thread. */
+bool plt_presenter_export_comparison (const PltRun *const *runs, size_t n_runs, const char *folder,
+                                      PltExportFormat format, GError **error);

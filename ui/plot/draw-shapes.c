@@ -10,7 +10,8 @@ plt_draw_markers (PltCanvas *canvas, const PltFrame *frame, const PltSeries *ser
 {
   const double crowding =
       series->look.faint ? 1 : CLAMP (log10 ((double) series->n_points / 60) / 1.5, 0, 1);
-  const double radius = PLT_MARKER_RADIUS * canvas->em * (1 - 0.6 * crowding),
+  const double radius = PLT_MARKER_RADIUS * canvas->em
+                        * (series->look.faint && series->n_points < 100 ? 0.6 : 1 - 0.6 * crowding),
                opacity = 1 - 0.55 * crowding;
   g_autoptr (PltInk) ink =
       series->n_points > MOST_MARKERS ? plt_ink_new (canvas, frame->box, 1.6 * radius) : NULL;

@@ -119,6 +119,9 @@ plt_regions_centre (const PltRegions *regions, PltAxisId axis, double index)
          + (index + 0.5) * plt_range_length (regions->extent[axis]) / (double) n_bins;
 }
 
+/* Adds a copy of @model. */
+void plt_panel_add_series (PltPanel *panel, const PltSeries *model);
+
 /* Whether the two are one axis, or shared axes of one title. */
 bool plt_axis_is_linked (const PltAxis *axis, const PltAxis *other);
 

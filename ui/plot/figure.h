@@ -51,6 +51,9 @@ typedef struct
   double first, step;
 } PltSamples;
 
+/* Whether the first @n values are positive, and spread enough to suit a logarithmic axis. */
+bool plt_spans_decades (PltSamples samples, size_t n);
+
 #define PLT_COLOUR_NEUTRAL (-1) /* Grey, for what the coloured series are compared with. */
 #define PLT_COLOUR_ALERT (-2)   /* Red, for what went wrong. */
 
@@ -174,7 +177,11 @@ typedef struct
 
 void plt_panel_add_regions (PltPanel *panel, const PltRegionsSpec *spec);
 
-/* For comparing runs: adds the lines and histograms of each panel of @from to the same panel of
- * @into, which is made if need be, in @colour. Those named like the first are called @name; the
- * others are dashed and called "@name: their name". */
+/* For comparing runs: adds the histograms and the lines, but not the faint ones, of each panel of
+ * @from to the same panel of @into, which is made if need be, in @colour. Those named like the
+ * first are called @name; the others are dashed and called "@name: their name". */
 void plt_figure_overlay (PltFigure *into, const PltFigure *from, const char *name, int32_t colour);
+
+/* The same, with x scaled so that the first line ends at @x_end, and titled @x_title. */
+void plt_figure_overlay_stretched (PltFigure *into, const PltFigure *from, const char *name,
+                                   int32_t colour, const char *x_title, double x_end);

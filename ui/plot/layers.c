@@ -4,9 +4,25 @@
 #include <string.h>
 
 #define DEFAULT_BAR_WIDTH 0.8
+#define LOGARITHMIC_SPAN 10
 
-static void
-add_series (PltPanel *panel, const PltSeries *model)
+bool
+plt_spans_decades (PltSamples samples, size_t n)
+{
+  double least = INFINITY, greatest = 0;
+
+  for (size_t i = 0; i < n; i++)
+    {
+      const double value = plt_sample (&samples, i * MAX (samples.stride, 1));
+
+      least = fmin (least, value);
+      greatest = fmax (greatest, value);
+    }
+  return least > 0 && greatest > LOGARITHMIC_SPAN * least;
+}
+
+void
+plt_panel_add_series (PltPanel *panel, const PltSeries *model)
 {
   PltSeries *series = plt_series_new (model);
 
@@ -28,7 +44,7 @@ add_samples (PltPanel *panel, const PltLineSpec *spec, PltShape shape)
     .diverged = spec->diverged,
   };
 
-  add_series (panel, &model);
+  plt_panel_add_series (panel, &model);
 }
 
 void
@@ -85,7 +101,7 @@ plt_panel_add_bars (PltPanel *panel, const PltBarsSpec *bars)
     .stacked = bars->stacked,
   };
 
-  add_series (panel, &model);
+  plt_panel_add_series (panel, &model);
 }
 
 void
@@ -101,7 +117,7 @@ plt_panel_add_histogram (PltPanel *panel, const PltHistogramSpec *histogram)
     .width = isfinite (width) ? width : 0,
   };
 
-  add_series (panel, &model);
+  plt_panel_add_series (panel, &model);
 }
 
 static void
@@ -117,7 +133,7 @@ add_intervals (PltPanel *panel, const PltIntervalsSpec *spec, PltShape shape)
     .at_axis = spec->horizontal ? PLT_AXIS_Y : PLT_AXIS_X,
   };
 
-  add_series (panel, &model);
+  plt_panel_add_series (panel, &model);
 }
 
 void
@@ -227,57 +243,4 @@ plt_panel_add_regions (PltPanel *panel, const PltRegionsSpec *spec)
   for (size_t i = 0; spec->names != NULL && i < spec->n_levels; i++)
     copy->names[i] = plt_copy_text (spec->names[i]);
   g_ptr_array_add (panel->regions, copy);
-}
-
-static void
-add_panel_like (PltFigure *figure, const PltPanel *model)
-{
-  PltPanel *panel = plt_figure_add_panel (figure, model->title, NULL, NULL);
-
-  panel->keep_aspect = model->keep_aspect;
-  for (size_t i = 0; i < PLT_N_AXES; i++)
-    {
-      const PltAxis *axis = &model->axes[i];
-
-      panel->axes[i] = *axis;
-      panel->axes[i].title = g_strdup (axis->title);
-      panel->axes[i].labels = axis->labels != NULL ? g_ptr_array_ref (axis->labels) : NULL;
-    }
-}
-
-static void
-overlay_panel (PltPanel *into, const PltPanel *from, const char *name, int32_t colour)
-{
-  const PltSeries *first = NULL;
-
-  for (size_t i = 0; i < from->series->len; i++)
-    {
-      const PltSeries *series = plt_panel_series (from, i);
-
-      if (series->look.shape != PLT_SHAPE_LINE && series->look.shape != PLT_SHAPE_HISTOGRAM)
-        continue;
-      if (first == NULL)
-        first = series;
-
-      const bool is_main = series->name == NULL || g_strcmp0 (series->name, first->name) == 0;
-      g_autofree char *label =
-          is_main ? g_strdup (name) : g_strdup_printf ("%s: %s", name, series->name);
-      PltSeries model = *series;
-
-      model.name = label;
-      model.look.colour = colour;
-      model.look.dashed = !is_main;
-      add_series (into, &model);
-    }
-}
-
-void
-plt_figure_overlay (PltFigure *into, const PltFigure *from, const char *name, int32_t colour)
-{
-  for (size_t i = 0; i < from->panels->len; i++)
-    {
-      if (i == into->panels->len)
-        add_panel_like (into, plt_figure_panel (from, i));
-      overlay_panel (plt_figure_panel (into, i), plt_figure_panel (from, i), name, colour);
-    }
 }

@@ -20,6 +20,7 @@ figures_sources += files(
   'layout.c',
   'legend.c',
   'navigate.c',
+  'overlay.c',
   'readout.c',
   'scale.c',
   'series.c',

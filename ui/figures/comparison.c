@@ -1,0 +1,71 @@
+#include "figures/comparison.h"
+
+#include "history/run-words.h"
+
+#include <glib/gi18n.h>
+
+GPtrArray *
+plt_comparison_specs (const PltKind *kind)
+{
+  static const PltFigureSpec sweep = { .key = "sweep",
+                                       .label = N_ ("Results by parameter"),
+                                       .build_jointly = plt_sweep_figure };
+  const PltPresenter *presenter = plt_presenter_for (kind);
+  GPtrArray *specs = g_ptr_array_new ();
+
+  g_ptr_array_add (specs, (void *) &sweep);
+  for (const PltFigureSpec *spec = presenter->figures; spec->key != NULL; spec++)
+    if (spec->compared)
+      g_ptr_array_add (specs, (void *) spec);
+  for (const PltFigureSpec *spec = presenter->comparisons; spec != NULL && spec->key != NULL;
+       spec++)
+    g_ptr_array_add (specs, (void *) spec);
+  return specs;
+}
+
+/* Items that are alternatives, of which a run prefers one, stand in for each other, as the fits of
+ * two ranks do. Returns: (transfer full): the figure of @run for the first run's @item, or NULL. */
+static PltFigure *
+build_counterpart (const PltFigureSpec *spec, const PltRun *run, const PltRun *first, size_t item)
+{
+  const PltItems *items = plt_presenter_for (run->record->kind)->items;
+
+  if (!spec->per_item)
+    return spec->build (run, 0);
+  for (size_t own = 0; item < items->count (first) && own < items->count (run); own++)
+    if (g_str_equal (items->name (run, own), items->name (first, item)))
+      return spec->build (run, own);
+  return items->preferred != NULL && items->count (run) > 0
+             ? spec->build (run, items->preferred (run))
+             : NULL;
+}
+
+PltFigure *
+plt_comparison_build (const PltFigureSpec *spec, const PltRun *const *runs, size_t n_runs,
+                      size_t item)
+{
+  if (spec->build_jointly != NULL)
+    return spec->build_jointly (runs, n_runs);
+
+  g_autoptr (PltFigure) overlay = plt_figure_new (_ (spec->label), 1);
+  bool is_blank = true;
+
+  for (size_t i = 0; i < n_runs; i++)
+    {
+      const double seconds = runs[i]->record->compute_seconds;
+      g_autofree char *name = plt_word_numbered_name (runs[i]->record);
+      g_autoptr (PltFigure) figure = !spec->against_time || seconds > 0
+                                         ? build_counterpart (spec, runs[i], runs[0], item)
+                                         : NULL;
+
+      is_blank &= figure == NULL;
+      if (figure != NULL && spec->against_time)
+        plt_figure_overlay_stretched (overlay, figure, name, (int32_t) i, _ ("Time (s)"), seconds);
+      else if (figure != NULL)
+        plt_figure_overlay (overlay, figure, name, (int32_t) i);
+    }
+  if (spec->against_time)
+    plt_figure_set_note (overlay,
+                         _ ("Each run’s whole computing time is spread evenly over its curve."));
+  return is_blank ? NULL : g_steal_pointer (&overlay);
+}
