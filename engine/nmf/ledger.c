@@ -153,7 +153,7 @@ drop_unfinished_curves (const PltNmfLedger *ledger, const PltMatrix *curves)
 static void
 add_rank_row (PltNmfLedger *ledger)
 {
-  g_autofree char *label = g_strdup_printf ("%zu", ledger->rank);
+  g_autofree char *label = g_strdup_printf ("rank %zu", ledger->rank);
   double *row = plt_matrix_add_row (ledger->ranks, label);
 
   for (size_t column = 0; column < PLT_NMF_N_RANK_COLUMNS; column++)

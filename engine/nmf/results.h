@@ -24,7 +24,7 @@ enum
   PLT_NMF_N_CURVE_COLUMNS
 };
 
-/* The run's one matrix of this name has a row for each rank begun, labelled with the rank. */
+/* The run's one matrix of this name has a row for each rank begun, labelled as “rank 4”. */
 #define PLT_NMF_RANKS "ranks"
 
 /* Its columns. NaN is what has not been computed. */

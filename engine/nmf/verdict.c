@@ -90,25 +90,25 @@ static bool
 explain_rank (GString *text, const PltParams *params, const PltMatrix *ranks)
 {
   const ptrdiff_t row = find_recommended (params, ranks);
-  const char *rank = plt_matrix_label (ranks, MAX (row, 0));
+  const size_t rank = (size_t) cell (ranks, MAX (row, 0), PLT_NMF_RANK);
   const bool is_last = row + 1 == (ptrdiff_t) ranks->n_rows;
 
   if (row < 0)
-    g_string_append_printf (text, _ ("Nothing tells the ranks apart, so rank %s is shown."), rank);
+    g_string_append_printf (text, _ ("Nothing tells the ranks apart, so rank %zu is shown."), rank);
   else if (plt_params_is (params, "rank-by", "consensus"))
     g_string_append_printf (text,
-                            _ ("Rank %s is recommended: it is the highest at which the restarts "
+                            _ ("Rank %zu is recommended: it is the highest at which the restarts "
                                "group the columns about as steadily as at any (cophenetic "
                                "coefficient %s)."),
                             rank,
                             plt_format_rounded (cell (ranks, row, PLT_NMF_COPHENETIC), 3).text);
   else if (plt_params_is (params, "rank-by", "held-out"))
     g_string_append_printf (text,
-                            _ ("Rank %s is recommended: it is the lowest whose held-out error is "
+                            _ ("Rank %zu is recommended: it is the lowest whose held-out error is "
                                "within one standard error of the best."),
                             rank);
   else
-    g_string_append_printf (text, _ ("Rank %s is recommended: it has the highest ELBO."), rank);
+    g_string_append_printf (text, _ ("Rank %zu is recommended: it has the highest ELBO."), rank);
 
   if (is_last)
     g_string_append (text, _ (" It is the last that was tried, so a higher one may be better."));

@@ -1,1 +1,8 @@
-suites += {'nmf-solvers': files('plain.c', 'solvers.c', 'trial.c')}
+suites += {
+  'nmf-parts': files('jobs.c', 'parts.c', 'trial.c'),
+  'nmf-reading': files('reading.c'),
+  'nmf-real-data': files('jobs.c', 'real-data.c'),
+  'nmf-runs': files('jobs.c', 'runs.c'),
+  'nmf-solvers': files('plain.c', 'solvers.c', 'trial.c'),
+  'nmf-surveys': files('jobs.c', 'surveys.c'),
+}

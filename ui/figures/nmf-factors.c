@@ -1,196 +1,158 @@
-/* What a fit found: its components, and how much of each the columns hold. */
+/* Whole factors: their heat maps, and how much of each component the columns hold. */
 #include "figures/nmf.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
-#define MAX_IMAGES 96
-#define MAX_TOP_PANELS 24
-#define TOP_PANELS_ACROSS 3
-#define N_TOP_FEATURES 10
+/* Up to this many lines can be found by their labels, and so keep the file's order. */
+#define MAX_UNGROUPED_BARS 40
+#define MAX_UNGROUPED_CELLS 200
 
-/* Up to this many columns can be found by their labels, and so keep the file's order. */
-#define MAX_UNSORTED_COLUMNS 40
+/* A few huge entries would leave the rest of a long heat map dark. */
+#define BRIGHTEST_QUANTILE 0.99
+
+/* A row of W or a column of H. */
+typedef struct
+{
+  const char *label;
+  const double *entries;
+  size_t stride;
+  double total;
+  size_t largest; /* Component; the rank, if there is none. */
+  double prominence;
+} Line;
+
+static double
+entry_of (const Line *line, size_t k)
+{
+  return line->entries[k * line->stride];
+}
+
+static int
+compare_lines (const void *a, const void *b, void *data)
+{
+  const Line *first = a, *second = b;
+
+  if (first->largest != second->largest)
+    return first->largest < second->largest ? -1 : 1;
+  return (first->prominence < second->prominence) - (first->prominence > second->prominence);
+}
+
+typedef struct
+{
+  size_t n, rank;
+  Line *lines;
+  const char **labels; /* In the same order, then NULL. */
+} Lines;
+
+static void
+clear_lines (Lines *lines)
+{
+  g_free (lines->lines);
+  g_free (lines->labels);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Lines, clear_lines)
+
+static void
+weigh_line (Line *line, size_t rank, bool by_share)
+{
+  for (size_t k = 0; k < rank; k++)
+    {
+      line->total += entry_of (line, k);
+      if (entry_of (line, k) > entry_of (line, line->largest))
+        line->largest = k;
+    }
+  if (line->total > 0)
+    line->prominence = entry_of (line, line->largest) / (by_share ? line->total : 1);
+  else
+    line->largest = rank;
+}
+
+/* More lines than @max_ungrouped are grouped by their largest component, and within a group fall by
+ * its entry or @by_share. */
+static Lines
+list_lines (const PltMatrix *factor, bool is_w, size_t max_ungrouped, bool by_share)
+{
+  const size_t n = is_w ? factor->n_rows : factor->n_columns;
+  const Lines all = { n, is_w ? factor->n_columns : factor->n_rows, g_new (Line, n),
+                      g_new0 (const char *, n + 1) };
+
+  for (size_t i = 0; i < n; i++)
+    {
+      all.lines[i] = (Line){ .label = is_w ? plt_matrix_label (factor, i) : factor->column_names[i],
+                             .entries = factor->values + i * (is_w ? all.rank : 1),
+                             .stride = is_w ? 1 : n };
+      weigh_line (&all.lines[i], all.rank, by_share);
+    }
+  if (n > max_ungrouped)
+    g_qsort_with_data (all.lines, (int) n, sizeof (Line), compare_lines, NULL);
+  for (size_t i = 0; i < n; i++)
+    all.labels[i] = all.lines[i].label;
+  return all;
+}
+
+static int
+compare_numbers (const void *a, const void *b)
+{
+  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
+}
+
+static double
+find_brightest (const PltMatrix *factor)
+{
+  const size_t n = factor->n_rows * factor->n_columns;
+  g_autofree double *sorted = g_memdup2 (factor->values, n * sizeof (double));
+
+  qsort (sorted, n, sizeof (double), compare_numbers);
+  return sorted[(size_t) (BRIGHTEST_QUANTILE * (double) n)];
+}
+
+static void
+add_heat_map (PltFigure *figure, const PltMatrix *factor, bool is_w)
+{
+  g_auto (Lines) all = list_lines (factor, is_w, MAX_UNGROUPED_CELLS, false);
+  g_autofree const char **row_labels = is_w ? NULL : plt_nmf_list_labels (factor);
+  g_autofree double *cells = g_new (double, all.n * all.rank);
+  const PltAxisSpec lines = { .labels = all.labels };
+  const PltAxisSpec components = { .title = _("Component"),
+                                   .labels = is_w ? (const char **) factor->column_names : row_labels };
+  const bool is_long = all.n > MAX_UNGROUPED_CELLS;
+
+  for (size_t i = 0; i < all.n; i++)
+    for (size_t k = 0; k < all.rank; k++)
+      cells[is_w ? i * all.rank + k : k * all.n + i] = entry_of (&all.lines[i], k);
+  plt_panel_add_heat_map (
+      plt_figure_add_panel (figure, NULL, is_w ? &components : &lines, is_w ? &lines : &components),
+      &(PltHeatMapSpec){ .name = is_w ? _("Share of the component") : _("Weight"),
+                         .n_rows = factor->n_rows,
+                         .n_columns = factor->n_columns,
+                         .values = cells,
+                         .range = { 0, is_long ? find_brightest (factor) : 0 } });
+  if (is_long)
+    plt_figure_set_note (figure, _("Grouped by largest component. The colours end at the 99th percentile."));
+}
 
 static PltFigure *
-draw_factor (const PltRun *run, size_t item, const char *name, const char *title,
-             const char *quantity)
+draw_factor (const PltRun *run, size_t item, bool is_w)
 {
-  const PltMatrix *factor = plt_nmf_item_result (run, item, name);
+  const PltMatrix *factor = plt_nmf_item_result (run, item, is_w ? PLT_NMF_FACTOR_W : PLT_NMF_FACTOR_H);
   if (factor == NULL)
     return NULL;
 
-  const bool is_w = g_str_equal (name, PLT_NMF_FACTOR_W);
-  g_autofree const char **labels = plt_nmf_list_labels (factor);
-  const PltAxisSpec x = { .title = is_w ? _ ("Component") : NULL,
-                          .labels = (const char *const *) factor->column_names };
-  const PltAxisSpec y = { .title = is_w ? NULL : _ ("Component"), .labels = labels };
-  PltFigure *figure = plt_nmf_figure_new (run, item, title, 1);
-
-  plt_panel_add_heat_map (plt_figure_add_panel (figure, NULL, &x, &y),
-                          &(PltHeatMapSpec){ .name = quantity,
-                                             .n_rows = factor->n_rows,
-                                             .n_columns = factor->n_columns,
-                                             .values = factor->values });
+  PltFigure *figure = plt_nmf_figure_new (run, item, is_w ? _("Components (W)") : _("Weights (H)"), 1);
+  add_heat_map (figure, factor, is_w);
   return figure;
 }
 
 PltFigure *
 plt_nmf_draw_w (const PltRun *run, size_t item)
 {
-  return draw_factor (run, item, PLT_NMF_FACTOR_W, _ ("Components (W)"),
-                      _ ("Share of the component"));
+  return draw_factor (run, item, true);
 }
 
 PltFigure *
 plt_nmf_draw_h (const PltRun *run, size_t item)
 {
-  return draw_factor (run, item, PLT_NMF_FACTOR_H, _ ("Weights (H)"), _ ("Weight"));
-}
-
-PltFigure *
-plt_nmf_draw_images (const PltRun *run, size_t item)
-{
-  const PltMatrix *w = plt_nmf_item_result (run, item, PLT_NMF_FACTOR_W);
-  if (w == NULL || plt_params_text (run->record->params, "image-width") == NULL)
-    return NULL;
-
-  const size_t width = plt_params_int (run->record->params, "image-width");
-  const size_t n_lines = (size_t) ceil (sqrt ((double) MIN (w->n_columns, MAX_IMAGES) / 6));
-  const size_t across = (MIN (w->n_columns, MAX_IMAGES) + n_lines - 1) / n_lines;
-  g_autofree double *pixels = g_new (double, w->n_rows);
-  PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Components as images"), across);
-  const size_t n_images = plt_nmf_limit_panels (figure, w, MAX_IMAGES);
-
-  for (size_t k = 0; k < n_images; k++)
-    {
-      PltPanel *panel = plt_figure_add_panel (figure, w->column_names[k], NULL, NULL);
-      double brightest = G_MINDOUBLE;
-
-      for (size_t i = 0; i < w->n_rows; i++)
-        brightest = fmax (brightest, plt_matrix_row (w, i)[k]);
-      for (size_t i = 0; i < w->n_rows; i++)
-        pixels[i] = plt_matrix_row (w, i)[k] / brightest;
-      plt_panel_keep_aspect (panel);
-      plt_panel_add_heat_map (panel, &(PltHeatMapSpec){ .n_rows = w->n_rows / width,
-                                                        .n_columns = width,
-                                                        .values = pixels,
-                                                        .colours = PLT_MAP_GREY });
-    }
-  return figure;
-}
-
-/* Returns: how many of the rows with the largest positive entries in column @k were put in @top,
- * the largest first. */
-static size_t
-find_top (const PltMatrix *w, size_t k, size_t top[N_TOP_FEATURES + 1])
-{
-  size_t n = 0;
-
-  for (size_t i = 0; i < w->n_rows; i++)
-    {
-      const double entry = plt_matrix_row (w, i)[k];
-      size_t place = n;
-
-      for (; place > 0 && entry > plt_matrix_row (w, top[place - 1])[k]; place--)
-        top[place] = top[place - 1];
-      top[place] = i;
-      n += entry > 0 && n < N_TOP_FEATURES;
-    }
-  return n;
-}
-
-static PltSamples
-gather (const PltMatrix *matrix, size_t k, const size_t *rows, size_t n, double *room)
-{
-  for (size_t i = 0; i < n; i++)
-    room[i] = plt_matrix_row (matrix, rows[i])[k];
-  return (PltSamples){ .values = room, .stride = 1 };
-}
-
-static void
-add_top_features (PltFigure *figure, const PltRun *run, size_t item, size_t k)
-{
-  const PltMatrix *w = plt_nmf_item_result (run, item, PLT_NMF_FACTOR_W);
-  const PltMatrix *low = plt_nmf_item_result (run, item, plt_nmf_w_bound_names[0]);
-  const PltMatrix *high = plt_nmf_item_result (run, item, plt_nmf_w_bound_names[1]);
-  const char *labels[N_TOP_FEATURES + 1] = { 0 };
-  double room[2][N_TOP_FEATURES];
-  size_t top[N_TOP_FEATURES + 1];
-  const size_t n = find_top (w, k, top);
-
-  for (size_t i = 0; i < n; i++)
-    labels[i] = plt_matrix_label (w, top[i]);
-
-  PltPanel *panel = plt_figure_add_panel (figure, w->column_names[k],
-                                          &(PltAxisSpec){ .title = _ ("Share of the component") },
-                                          &(PltAxisSpec){ .labels = labels, .downwards = true });
-  plt_panel_add_bars (panel, &(PltBarsSpec){ .n_bars = n,
-                                             .at = { .step = 1 },
-                                             .length = gather (w, k, top, n, room[0]),
-                                             .colour = (int32_t) k,
-                                             .horizontal = true });
-  if (low != NULL && high != NULL)
-    plt_panel_add_intervals (panel, &(PltIntervalsSpec){ .name = _ ("Credible interval"),
-                                                         .n_points = n,
-                                                         .at = { .step = 1 },
-                                                         .low = gather (low, k, top, n, room[0]),
-                                                         .high = gather (high, k, top, n, room[1]),
-                                                         .colour = PLT_COLOUR_NEUTRAL,
-                                                         .horizontal = true });
-}
-
-PltFigure *
-plt_nmf_draw_top_features (const PltRun *run, size_t item)
-{
-  const PltMatrix *w = plt_nmf_item_result (run, item, PLT_NMF_FACTOR_W);
-  if (w == NULL)
-    return NULL;
-
-  const size_t across = w->n_columns == 4 ? 2 : MIN (w->n_columns, TOP_PANELS_ACROSS);
-  PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Top features"), across);
-  const size_t n_panels = plt_nmf_limit_panels (figure, w, MAX_TOP_PANELS);
-
-  for (size_t k = 0; k < n_panels; k++)
-    add_top_features (figure, run, item, k);
-  return figure;
-}
-
-/* A column of H. */
-typedef struct
-{
-  size_t index;
-  double total;
-  size_t largest; /* Component. */
-  double largest_share;
-} Sample;
-
-static int
-compare_samples (const void *a, const void *b, void *data)
-{
-  const Sample *first = a, *second = b;
-
-  if (first->largest != second->largest)
-    return first->largest < second->largest ? -1 : 1;
-  return (first->largest_share < second->largest_share)
-         - (first->largest_share > second->largest_share);
-}
-
-static Sample
-weigh_sample (const PltMatrix *h, size_t j)
-{
-  Sample sample = { .index = j };
-
-  for (size_t k = 0; k < h->n_rows; k++)
-    {
-      sample.total += plt_matrix_row (h, k)[j];
-      if (plt_matrix_row (h, k)[j] > plt_matrix_row (h, sample.largest)[j])
-        sample.largest = k;
-    }
-  if (sample.total == 0)
-    return (Sample){ .index = j, .total = 1, .largest = h->n_rows }; /* Last, and no bars. */
-  sample.largest_share = plt_matrix_row (h, sample.largest)[j] / sample.total;
-  return sample;
+  return draw_factor (run, item, false);
 }
 
 PltFigure *
@@ -200,37 +162,26 @@ plt_nmf_draw_shares (const PltRun *run, size_t item)
   if (h == NULL)
     return NULL;
 
-  const size_t n = h->n_columns;
-  const bool is_sorted = n > MAX_UNSORTED_COLUMNS;
-  g_autofree Sample *samples = g_new (Sample, n);
-  g_autofree const char **labels = g_new0 (const char *, n + 1);
-  g_autofree double *shares = g_new (double, n);
-  PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Each column’s shares"), 1);
+  g_auto (Lines) all = list_lines (h, false, MAX_UNGROUPED_BARS, true);
+  g_autofree double *shares = g_new (double, all.n);
+  const bool is_grouped = all.n > MAX_UNGROUPED_BARS;
+  PltFigure *figure = plt_nmf_figure_new (run, item, _("Each column’s shares"), 1);
+  PltPanel *panel = plt_figure_add_panel (figure, NULL, &(PltAxisSpec){ .labels = all.labels },
+                                          &(PltAxisSpec){ .title = _("Share"), .must_show = { 0, 1 } });
 
-  for (size_t j = 0; j < n; j++)
-    samples[j] = weigh_sample (h, j);
-  if (is_sorted)
+  for (size_t k = 0; k < all.rank; k++)
     {
-      g_qsort_with_data (samples, (int) n, sizeof *samples, compare_samples, NULL);
-      plt_figure_set_note (figure, _ ("Columns are grouped by their largest component."));
-    }
-  for (size_t j = 0; j < n; j++)
-    labels[j] = h->column_names[samples[j].index];
-
-  PltPanel *panel =
-      plt_figure_add_panel (figure, NULL, &(PltAxisSpec){ .labels = labels },
-                            &(PltAxisSpec){ .title = _ ("Share"), .must_show = { 0, 1 } });
-  for (size_t k = 0; k < h->n_rows; k++)
-    {
-      for (size_t j = 0; j < n; j++)
-        shares[j] = plt_matrix_row (h, k)[samples[j].index] / samples[j].total;
+      for (size_t j = 0; j < all.n; j++)
+        shares[j] = all.lines[j].total > 0 ? entry_of (&all.lines[j], k) / all.lines[j].total : 0;
       plt_panel_add_bars (panel, &(PltBarsSpec){ .name = plt_matrix_label (h, k),
-                                                 .n_bars = n,
+                                                 .n_bars = all.n,
                                                  .at = { .step = 1 },
                                                  .length = { .values = shares, .stride = 1 },
                                                  .colour = (int32_t) k,
-                                                 .width = is_sorted ? 1 : 0,
+                                                 .width = is_grouped ? 1 : 0,
                                                  .stacked = k > 0 });
     }
+  if (is_grouped)
+    plt_figure_set_note (figure, _("Grouped by largest component."));
   return figure;
 }

@@ -37,7 +37,7 @@ plt_nmf_item_result (const PltRun *run, size_t item, const char *name)
 PltFigure *
 plt_nmf_figure_new (const PltRun *run, size_t item, const char *title, size_t n_columns)
 {
-  g_autofree char *ranked = g_strdup_printf (_ ("%s, rank %s"), title, name_rank (run, item));
+  g_autofree char *ranked = g_strdup_printf (_ ("%s, rank %.0f"), title, rank_row (run, item)[PLT_NMF_RANK]);
 
   return plt_figure_new (plt_nmf_is_survey (run->record->params) ? ranked : title, n_columns);
 }
@@ -98,7 +98,7 @@ write_cell (const PltRun *run, size_t item, size_t column)
     return g_strdup (
         plt_format_rounded (rank_row (run, item)[numbers[column].column], numbers[column].digits)
             .text);
-  if (item != find_chosen_rank (run))
+  if (item != find_chosen_rank (run) || !plt_nmf_is_survey (run->record->params))
     return g_strdup ("");
   return g_strdup (run->record->status == PLT_STATUS_FINISHED ? _ ("Recommended")
                                                               : _ ("Best so far"));

@@ -1,0 +1,166 @@
+/* What surrounds the solvers: the starts, consensus, the held-out masks and the choice of rank. */
+#include "cpu/device.h"
+#include "nmf/consensus.h"
+#include "nmf/held-out.h"
+#include "nmf/jobs.h"
+#include "nmf/start.h"
+#include "nmf/svd.h"
+#include "nmf/trial.h"
+#include "nmf/verdict.h"
+
+START_TEST (nndsvd_matches_references)
+{
+  const char *folder = _i % 2 ? "nmf/nndsvda" : "nmf/nndsvd";
+  const PltTestArray *x = plt_test_array (folder, "X"), *w = plt_test_array (folder, "W"),
+                     *h = plt_test_array (folder, "H");
+  const PltNmfMatrix dense = { .n_rows = x->shape[0], .n_columns = x->shape[1], .values = x->values };
+  g_autoptr (PltArray) sparse = list_entries (&dense, 0);
+  g_autoptr (PltDevice) cpu = plt_cpu_open (plt_cpu_best_isa (), 2);
+  g_autofree double *got_w = g_new (double, w->n_values), *got_h = g_new (double, h->n_values);
+  g_auto (PltNmfSvd) svd = { 0 };
+  const PltNmfBeginning start = { cpu, _i < 2 ? dense : plt_nmf_view (sparse),
+                                  plt_nmf_census (&dense).mean, w->shape[1], got_w, got_h };
+
+  ck_assert (plt_nmf_start_from_svd (&start, _i % 2, NULL));
+  plt_assert_close ("W", got_w, w->values, w->n_values, 1e-8);
+  plt_assert_close ("H", got_h, h->values, h->n_values, 1e-8);
+  ck_assert (plt_nmf_svd (cpu, &start.x, start.rank, &svd, NULL));
+  plt_assert_close ("singular values", svd.s, plt_test_array (folder, "singular_values")->values, start.rank, 1e-8);
+}
+END_TEST
+
+START_TEST (the_randomised_svd_finds_the_leading_triplets)
+{
+  enum { RANK = 4 };
+  g_autoptr (PltMatrix) counts = _i ? plant_counts (140, 600, RANK) : plant_counts (600, 140, RANK);
+  const PltNmfMatrix x = { .n_rows = counts->n_rows, .n_columns = counts->n_columns, .values = counts->values };
+  g_autoptr (PltDevice) cpu = plt_cpu_open (plt_cpu_best_isa (), 2);
+  g_auto (PltNmfSvd) sketched = { 0 }, exact = { 0 };
+
+  ck_assert (plt_nmf_svd (cpu, &x, RANK, &sketched, NULL) && plt_nmf_svd (cpu, &x, 140, &exact, NULL));
+  ck_assert_uint_lt (sketched.width, exact.width);
+  plt_assert_close ("singular values", sketched.s, exact.s, RANK, 1e-10);
+  for (size_t k = 0; k < RANK; k++)
+    {
+      double cosine = 0;
+
+      for (size_t i = 0; i < x.n_rows; i++)
+        cosine += sketched.u[i * sketched.width + k] * exact.u[i * exact.width + k];
+      ck_assert_double_eq_tol (fabs (cosine), 1, 1e-10);
+    }
+}
+END_TEST
+
+START_TEST (consensus_matches_scipy)
+{
+  const PltTestArray *labels = plt_test_array ("nmf/consensus", "labels");
+  JsonObject *facts = plt_test_case ("nmf/consensus");
+  const size_t n = labels->shape[1];
+  g_auto (PltNmfConsensus) got = plt_nmf_consensus (labels->values, labels->shape[0], n);
+  size_t n_changes = 0, seen = 0;
+
+  plt_assert_close ("C", got.shares, plt_test_array ("nmf/consensus", "consensus")->values, n * n, 1e-10);
+  ck_assert_double_eq_tol (got.cophenetic, json_object_get_double_member (facts, "cophenetic"), 1e-10);
+  ck_assert_double_eq_tol (got.dispersion, json_object_get_double_member (facts, "dispersion"), 1e-10);
+
+  /* The case deals its columns into three groups in turn. */
+  for (size_t i = 0; i < n; i++)
+    {
+      seen |= (size_t) 1 << got.order[i];
+      n_changes += i > 0 && got.order[i] % 3 != got.order[i - 1] % 3;
+    }
+  ck_assert_uint_eq (seen, ((size_t) 1 << n) - 1);
+  ck_assert_uint_eq (n_changes, 2);
+}
+END_TEST
+
+START_TEST (one_group_has_no_cophenetic_coefficient)
+{
+  g_auto (PltNmfConsensus) got = plt_nmf_consensus ((double[]){ 0, 0, 0, 0, 0, 0 }, 2, 1 + _i);
+
+  ck_assert_double_nan (got.cophenetic);
+  ck_assert_double_eq (got.dispersion, 1);
+}
+END_TEST
+
+START_TEST (a_mask_hides_a_tenth_in_either_storage)
+{
+  g_autoptr (PltMatrix) counts = plant_counts (200, 100, 2);
+  const PltNmfMatrix dense = { .n_rows = 200, .n_columns = 100, .values = counts->values };
+  g_autoptr (PltArray) listed = list_entries (&dense, 0);
+  const PltNmfMatrix sparse = plt_nmf_view (listed);
+  g_auto (PltNmfMask) mask = plt_nmf_mask (&dense, 1), same = plt_nmf_mask (&sparse, 1);
+  const PltNmfCensus before = plt_nmf_census (&dense), after = plt_nmf_census (&mask.x);
+  double hidden_sum = 0;
+
+  ck_assert_double_eq_tol (mask.hidden->len, 2000, 4 * sqrt (2000 * 0.9));
+  ck_assert_uint_eq (after.n_missing, mask.hidden->len);
+  ck_assert_uint_lt (after.n_zeros, before.n_zeros);
+  for (size_t i = 0; i < mask.hidden->len; i++)
+    hidden_sum += g_array_index (mask.hidden, PltNmfEntry, i).value;
+  ck_assert_double_eq (after.sum + hidden_sum, before.sum);
+
+  ck_assert_ptr_nonnull (same.x.row_starts);
+  for (size_t i = 0; i < dense.n_rows; i++)
+    for (size_t j = 0, cursor = same.x.row_starts[i]; j < dense.n_columns; j++)
+      {
+        const double got = plt_nmf_entry_at (&same.x, i, j, &cursor), want = mask.x.values[i * 100 + j];
+
+        ck_assert (isnan (want) ? isnan (got) : got == want);
+      }
+}
+END_TEST
+
+START_TEST (a_mask_leaves_every_row_an_entry)
+{
+  g_autoptr (PltMatrix) counts = plant_counts (2000, 2, 1);
+  g_auto (PltNmfMask) mask =
+      plt_nmf_mask (&(PltNmfMatrix){ .n_rows = 2000, .n_columns = 2, .values = counts->values }, 1);
+
+  ck_assert_uint_gt (mask.hidden->len, 300);
+  for (size_t i = 0; i < 2000; i++)
+    ck_assert (!isnan (mask.x.values[2 * i]) || !isnan (mask.x.values[2 * i + 1]));
+}
+END_TEST
+
+static const struct
+{
+  const char *criterion;
+  PltNmfRankColumn column;
+  double values[4];
+  ptrdiff_t recommended;
+} choices[] = {
+  { "consensus", PLT_NMF_COPHENETIC, { 1, 1, 0.995, 0.96 }, 2 },
+  { "consensus", PLT_NMF_COPHENETIC, { NAN, 0.9, 0.99, NAN }, 2 },
+  { "consensus", PLT_NMF_COPHENETIC, { NAN, NAN, NAN, NAN }, -1 },
+  { "held-out", PLT_NMF_HELD_OUT, { 9, 5.4, 5, 6 }, 1 },
+  { "held-out", PLT_NMF_HELD_OUT, { 9, 5.6, 5, NAN }, 2 },
+  { "elbo", PLT_NMF_ELBO, { -9, -5, -6, -7 }, 1 },
+};
+
+START_TEST (each_criterion_follows_its_rule)
+{
+  g_autoptr (PltMatrix) ranks = plt_nmf_ranks_new ();
+
+  for (size_t i = 0; i < G_N_ELEMENTS (choices[_i].values); i++)
+    {
+      double *row = plt_matrix_add_row (ranks, "");
+
+      row[choices[_i].column] = choices[_i].values[i];
+      row[PLT_NMF_HELD_OUT_ERROR] = 0.5;
+    }
+  ck_assert_int_eq (plt_nmf_recommend (ranks, choices[_i].criterion), choices[_i].recommended);
+}
+END_TEST
+
+void
+plt_test_register (void)
+{
+  plt_test_add (nndsvd_matches_references, 4);
+  plt_test_add (the_randomised_svd_finds_the_leading_triplets, 2);
+  plt_test_add (consensus_matches_scipy, 1);
+  plt_test_add (one_group_has_no_cophenetic_coefficient, 3);
+  plt_test_add (a_mask_hides_a_tenth_in_either_storage, 1);
+  plt_test_add (a_mask_leaves_every_row_an_entry, 1);
+  plt_test_add (each_criterion_follows_its_rule, N_CASES (choices));
+}

@@ -1,0 +1,84 @@
+/* Published matrices, with the defaults, against what scikit-learn 1.9.1 converges to in float64. */
+#include "nmf/jobs.h"
+
+static const struct
+{
+  const char *file, *left_out, *rank, *shape, *counts;
+  double divergences[2]; /* HALS at a tolerance of 1e-8; KL multiplicative updates at 1e-7. */
+} files[] = {
+  { "all_aml.gct", "", "3", "5000 × 38", "190000 non-zeros, sum 65006387", { 2.8026329e10, 13814067 } },
+  { "breast21_sbs96.tsv", "", "4", "96 × 21", "2013 non-zeros, sum 183916", { 95237.23, 1567.9457 } },
+  { "sbs96_two_label_columns.csv", "", "3", "96 × 9", "864 non-zeros, sum 113144", { 535789.9, 2539.8471 } },
+  { "pole_msi_counts.tsv", "", "5", "1544 × 531", "121680 non-zeros, sum 750684", { 1955946.1, 219349.01 } },
+  { "tenx_chr21", "", "5", "507 × 1107", "23866 non-zeros, sum 41549", { 18715.408, 36584.521 } },
+  { "digits.csv", "65", "10", "1797 × 64", "58736 non-zeros, sum 561718", { 367764.9, 83483.873 } },
+};
+
+START_TEST (defaults_converge_within_one_per_cent)
+{
+  g_autoptr (PltRun) run = finish_nmf (plt_test_shared_path ("data/nmf/%s", files[_i / 2].file),
+                                       PLT_LIST ("rank", files[_i / 2].rank, "leave-out", files[_i / 2].left_out,
+                                                 "loss", _i % 2 ? "kl" : "frobenius"));
+
+  plt_assert_contains (run->record->data_description, files[_i / 2].shape);
+  plt_assert_contains (run->record->data_description, files[_i / 2].counts);
+  ck_assert_double_le (metric (run, "objective"), 1.01 * files[_i / 2].divergences[_i % 2]);
+  ck_assert (!run->record->has_warnings);
+}
+END_TEST
+
+START_TEST (signed_expression_is_refused)
+{
+  g_autoptr (PltRun) run = run_nmf (plt_test_shared_path ("data/nmf/all_aml_raw_signed.gct"), NULL);
+
+  ck_assert_int_eq (run->record->status, PLT_STATUS_FAILED);
+  plt_assert_contains (run->record->verdict, "line 4, column 3 (ALL_19769_B-cell): row 1 (AFFX-BioB-5_at)");
+  plt_assert_contains (run->record->verdict, "77175");
+}
+END_TEST
+
+/* Groups are the runs of the ordered matrix whose members most restarts pair with its first. Within
+ * each, all that are not of its commonest class are misplaced. */
+static size_t
+count_misplaced (const PltMatrix *consensus, size_t n_classes)
+{
+  size_t n_groups = 0, n_misplaced = consensus->n_rows;
+
+  for (size_t first = 0, end = 0; first < consensus->n_rows; first = end, n_groups++)
+    {
+      size_t by_class[3] = { 0 };
+
+      for (; end < consensus->n_rows && plt_matrix_row (consensus, first)[end] > 0.5; end++)
+        {
+          const char *name = consensus->column_names[end];
+
+          by_class[g_str_has_prefix (name, "AML") ? 0 : 1 + (n_classes == 3 && strstr (name, "T-cell") != NULL)]++;
+        }
+      n_misplaced -= MAX (by_class[0], MAX (by_class[1], by_class[2]));
+    }
+  ck_assert_uint_eq (n_groups, n_classes);
+  return n_misplaced;
+}
+
+START_TEST (consensus_finds_the_leukaemia_classes)
+{
+  g_autoptr (PltRun) run = finish_nmf (plt_test_shared_path ("data/nmf/all_aml.gct"),
+                                       PLT_LIST ("rank", "2:5", "solver", "mu", "loss", "kl", "restarts", "30"));
+  const PltMatrix *ranks = plt_run_matrix (run, PLT_NMF_RANKS);
+
+  for (size_t row = 0; row < 3; row++)
+    ck_assert_double_ge (plt_matrix_row (ranks, row)[PLT_NMF_COPHENETIC], 0.98);
+  ck_assert_double_lt (plt_matrix_row (ranks, 3)[PLT_NMF_COPHENETIC], 0.98);
+  for (size_t rank = 2; rank <= 3; rank++)
+    ck_assert_uint_le (count_misplaced (plt_nmf_result (run, PLT_NMF_CONSENSUS, rank), rank), 2);
+  ck_assert_double_eq (metric (run, "rank"), 4);
+}
+END_TEST
+
+void
+plt_test_register (void)
+{
+  plt_test_add_with_real_data (defaults_converge_within_one_per_cent, 2 * N_CASES (files));
+  plt_test_add_with_real_data (signed_expression_is_refused, 1);
+  plt_test_add_with_real_data (consensus_finds_the_leukaemia_classes, 1);
+}
