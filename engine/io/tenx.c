@@ -165,32 +165,23 @@ add_labels (const PltReading *reading, const char *prefix, PltArray *array, GErr
   return true;
 }
 
-static PltArray *
-load_matrix (const PltArrayLoad *load, GError **error)
-{
-  g_autoptr (PltArray) array = plt_mtx_load (load, error);
-  g_autofree char *prefix = find_prefix (load->path);
-
-  if (array == NULL || (prefix != NULL && !add_labels (load->reading, prefix, array, error)))
-    return NULL;
-  return g_steal_pointer (&array);
-}
-
 PltArray *
 plt_tenx_load (const PltArrayLoad *load, GError **error)
 {
-  if (!g_file_test (load->path, G_FILE_TEST_IS_DIR))
-    return load_matrix (load, error);
-
-  g_autofree char *path = find_matrix (load->path, error);
+  const bool is_folder = g_file_test (load->path, G_FILE_TEST_IS_DIR);
+  g_autofree char *path = is_folder ? find_matrix (load->path, error) : g_strdup (load->path);
 
   if (path == NULL)
     return NULL;
 
   g_autofree char *name = g_filename_display_basename (path);
-  PltArray *array = load_matrix (&(PltArrayLoad){ path, name, NULL, load->reading }, error);
+  g_autofree char *prefix = find_prefix (path);
+  g_autoptr (PltArray) array =
+      plt_mtx_load (&(PltArrayLoad){ path, name, NULL, load->reading }, error);
 
-  if (array == NULL)
+  if (array == NULL && is_folder)
     g_prefix_error (error, "%s: ", name);
-  return array;
+  if (array == NULL || (prefix != NULL && !add_labels (load->reading, prefix, array, error)))
+    return NULL;
+  return g_steal_pointer (&array);
 }
