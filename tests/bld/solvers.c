@@ -152,7 +152,6 @@ START_TEST (matches_reference)
 
   problem->method = references[_i / 2].method;
   problem->start = s_0;
-  problem->stopping.interval = 10;
 
   g_autoptr (Trial) trial = trial_new (plt_test_device (), _i % 2, problem);
 
@@ -160,10 +159,9 @@ START_TEST (matches_reference)
   plt_assert_close ("S_1", trial->s, s_1, trial->n_entries, tolerances[_i % 2].step_1);
   run_until (trial, 50);
   plt_assert_close ("S_50", trial->s, s_50, trial->n_entries, tolerances[_i % 2].step_50);
-  ck_assert_uint_eq (trial->n_points, 6);
+  ck_assert_uint_eq (trial->n_points, trace->n_values);
   for (size_t i = 0; i < trial->n_points; i++)
-    plt_assert_close ("trace", &trial->trace[i], &trace->values[10 * i], 1,
-                      tolerances[_i % 2].scalar);
+    plt_assert_close ("trace", &trial->trace[i], &trace->values[i], 1, tolerances[_i % 2].scalar);
 }
 END_TEST
 
@@ -327,7 +325,7 @@ START_TEST (climbs_and_then_stays_halted)
   g_autoptr (PltBldProblem) problem = plt_bld_synthetic_new (15, 12, 3, 1);
 
   problem->method = _i / 2;
-  problem->stopping.tolerance = 1e-2;
+  problem->stopping.tolerance = 1e-4;
 
   g_autoptr (Trial) trial = trial_new (plt_test_device (), _i % 2, problem);
 
@@ -363,7 +361,7 @@ START_TEST (extremes_stay_finite)
 
   g_autoptr (Trial) trial = trial_new (plt_test_device (), _i % 2, problem);
 
-  run_until (trial, 40);
+  run_until (trial, 100);
   ck_assert_int_eq (trial->halt, PLT_HALT_NONE);
   for (size_t i = 0; i < trial->n_entries; i++)
     ck_assert (trial->s[i] >= 0 && isfinite (trial->s[i]));
