@@ -4,8 +4,9 @@
 #include "cpu/device.h"
 #include "nmf/gibbs.h"
 
-#define DEFAULT_ITERATIONS 1000
-#define DEFAULT_SWEEPS 4000
+#define DEFAULT_ITERATIONS 5000
+#define TYPICAL_ITERATIONS 1000
+#define DEFAULT_SWEEPS 64000
 #define DEFAULT_TOLERANCE 1e-7
 #define OBJECTIVE_INTERVAL 10
 
@@ -53,13 +54,14 @@ list_counts (const PltNmfMatrix *matrix, PltBldCounts *x, PltCpuArena *arena, GE
   return true;
 }
 
+/* Returns: (transfer full): a copy of the @n @given weights, or else @value as often. */
 static double *
-repeat (double value, size_t n)
+list_weights (const double *given, double value, size_t n)
 {
   double *values = g_new (double, n);
 
   for (size_t i = 0; i < n; i++)
-    values[i] = value;
+    values[i] = given != NULL ? given[i] : value;
   return values;
 }
 
@@ -67,7 +69,11 @@ static PltCost
 estimate_cost (const PltBldProblem *problem, size_t n_fits)
 {
   const double n_entries = (double) plt_bld_n_fibres (&problem->x) * (double) problem->rank;
-  const double n_iterations = (double) problem->stopping.last_iteration * (double) n_fits;
+  const double n_iterations =
+      (double) (problem->stopping.tolerance > 0
+                    ? MIN (problem->stopping.last_iteration, TYPICAL_ITERATIONS)
+                    : problem->stopping.last_iteration)
+      * (double) n_fits;
 
   return (PltCost){
     .one_core_seconds = n_iterations * n_entries * 3e-9,
@@ -114,25 +120,30 @@ solve (PltNmfFit *fit, const PltBldProblem *problem, GError **error)
 }
 
 bool
-plt_nmf_fit_bayes (PltNmfFit *fit, GError **error)
+plt_nmf_fit_bayes (PltNmfFit *fit, const PltNmfGiven *given, GError **error)
 {
   const PltParams *params = plt_job_params (fit->job);
   const bool samples = plt_params_is (params, "solver", "gibbs");
 
   plt_job_choose_number (fit->job, "max-iterations", samples ? DEFAULT_SWEEPS : DEFAULT_ITERATIONS);
-  plt_job_choose_number (fit->job, "tolerance", samples ? 0 : DEFAULT_TOLERANCE);
+  if (samples)
+    plt_job_choose (fit->job, "precision", "float64");
+  else
+    plt_job_choose_number (fit->job, "tolerance", DEFAULT_TOLERANCE);
   plt_job_choose_number (fit->job, "prior-rate", (double) fit->x.n_columns / fit->x_sum);
 
   g_auto (PltCpuArena) arena = { 0 };
-  g_autofree double *alpha = repeat (plt_params_real (params, "prior-alpha"), fit->x.n_rows);
-  g_autofree double *beta = repeat (plt_params_real (params, "prior-beta"), fit->rank);
+  g_autofree double *alpha =
+      list_weights (given->alpha, plt_params_real (params, "prior-alpha"), fit->x.n_rows);
+  g_autofree double *beta =
+      list_weights (given->beta, plt_params_real (params, "prior-beta"), fit->rank);
   PltBldProblem problem = {
     .method = find_method (params),
     .rank = fit->rank,
     .prior = { alpha, beta, plt_params_real (params, "prior-shape"),
                plt_params_real (params, "prior-rate") },
     .stopping = { OBJECTIVE_INTERVAL, plt_params_int (params, "max-iterations"),
-                  plt_params_real (params, "tolerance") },
+                  samples ? 0 : plt_params_real (params, "tolerance") },
     .seed = fit->seed,
   };
 

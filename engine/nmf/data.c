@@ -15,6 +15,8 @@ plt_nmf_data_free (PltNmfData *data)
   plt_array_free (data->array);
   g_free (data->given.w);
   g_free (data->given.h);
+  g_free (data->given.alpha);
+  g_free (data->given.beta);
   g_strfreev (data->given.names);
   g_free (data);
 }
@@ -67,6 +69,12 @@ is_zero (double value)
 }
 
 static bool
+is_no_count (double value)
+{
+  return value != floor (value) || value > 1e12;
+}
+
+static bool
 refuses_zeros (const PltParams *params)
 {
   return !plt_nmf_is_bayesian (params) && plt_nmf_beta (params) <= 0;
@@ -91,10 +99,16 @@ check_entries (const PltNmfSource *source, const PltParams *params, GError **err
     is_zero, N_ ("This loss takes no zeros, and the file has %zu. Choose kl, or ignore them with "
                  "--missing zero.")
   };
+  static const PltNmfFlaw no_count = {
+    is_no_count, N_ ("Gibbs sampling takes whole numbers up to 1e12, and the file has %zu entries "
+                     "that are not. Round them, or choose the solver vb.")
+  };
 
   return plt_nmf_source_refuse (source, negative, error)
          && plt_nmf_source_refuse (source, infinite, error)
          && (!plt_nmf_is_bayesian (params) || plt_nmf_source_refuse (source, missing, error))
+         && (!plt_params_is (params, "solver", "gibbs")
+             || plt_nmf_source_refuse (source, no_count, error))
          && (!refuses_zeros (params) || plt_nmf_source_refuse (source, zero, error));
 }
 
@@ -196,8 +210,7 @@ plt_nmf_data_load (const PltReading *reading, GError **error)
   g_autoptr (PltNmfData) data = g_new0 (PltNmfData, 1);
 
   if (!read_x (data, reading, error)
-      || (plt_nmf_has_given_factors (reading->params)
-          && !plt_nmf_given_load (&data->given, data->array, reading, error)))
+      || !plt_nmf_given_load (&data->given, data->array, reading, error))
     return NULL;
 
   make_up_labels (&data->array->row_labels, data->x.n_rows, "row");

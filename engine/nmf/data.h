@@ -11,6 +11,10 @@ typedef struct
   double *w;   /* n_rows x rank */
   double *h;   /* rank x n_columns */
   GStrv names; /* Of W's columns, or NULL. */
+
+  /* The Bayesian solvers' Dirichlet weights. Each is NULL if they are all the same. */
+  double *alpha; /* n_rows */
+  double *beta;  /* rank */
 } PltNmfGiven;
 
 typedef struct
@@ -29,6 +33,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltNmfData, plt_nmf_data_free)
 
 char *plt_nmf_data_describe (const PltNmfData *data);
 
-/* Reads the files of "init-w" and "init-h", matching their labels to those that @x has. */
+/* Reads the files of factors or priors that apply, matching their labels to those that @x has. */
 bool plt_nmf_given_load (PltNmfGiven *given, const PltArray *x, const PltReading *reading,
                          GError **error);

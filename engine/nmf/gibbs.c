@@ -1,3 +1,4 @@
+/* The chain runs in stages, each as long as all before it, which are then its burn-in. */
 #include "nmf/gibbs.h"
 
 #include "bld-problem.h"
@@ -10,9 +11,10 @@
 
 #define MIN_DRAWS 40 /* Fewer leave none beyond each end of an interval. */
 #define MAX_DRAWS 500
+#define MIN_SWEEPS 2000 /* Before the first look at the draws, unless the limit is lower. */
 #define DRAWS_BYTES ((size_t) 1 << 30) /* Large factors get fewer draws, so as to fit in this. */
 #define TAIL 0.025                     /* Beyond each end of an interval. */
-#define MAX_RHAT 1.1
+#define MAX_RHAT 1.05
 #define MAX_UNMIXED_SHARE 0.05
 
 typedef struct
@@ -21,7 +23,7 @@ typedef struct
   const PltBldProblem *problem;
   PltBldSampler *sampler;
   PltBldDraw latest;
-  int64_t n_sweeps, thinning;
+  int64_t n_sweeps, stage_end, thinning;
 
   size_t n_w, n_entries; /* Those of W, and those of W and then H. */
   size_t n_draws, max_draws;
@@ -75,34 +77,54 @@ find_unmixed_share (const Chain *chain)
   return (double) n_unmixed / (double) chain->n_entries;
 }
 
+/* The stages end at the limit, at half of it, at a quarter, and so on. */
+static void
+begin_stage (Chain *chain)
+{
+  const int64_t earliest = MAX (chain->n_sweeps + 1, MIN_SWEEPS);
+
+  chain->stage_end = chain->problem->stopping.last_iteration;
+  while (chain->stage_end / 2 >= earliest)
+    chain->stage_end /= 2;
+  chain->thinning = (chain->stage_end + 1) / 2 / (int64_t) chain->max_draws;
+  chain->n_draws = 0;
+  chain->objective_sum = 0;
+  memset (chain->fit->w, 0, chain->n_w * sizeof (double));
+  memset (chain->fit->h, 0, (chain->n_entries - chain->n_w) * sizeof (double));
+}
+
+static void
+sweep (Chain *chain, PltAdvance *advance)
+{
+  if (chain->n_sweeps == chain->stage_end)
+    begin_stage (chain);
+
+  const int64_t number = ++chain->n_sweeps, n_left = chain->stage_end - number;
+  const bool is_kept =
+      n_left % chain->thinning == 0 && n_left / chain->thinning < (int64_t) chain->max_draws;
+  const bool is_shown =
+      number == 1 || n_left == 0 || number % chain->problem->stopping.interval == 0;
+  double objective = NAN;
+
+  chain->latest = plt_bld_sampler_sweep (chain->sampler, is_kept || is_shown ? &objective : NULL);
+  if (is_kept)
+    keep_draw (chain, objective);
+  if (is_shown)
+    advance->points[advance->n_points++] = (PltPoint){ number, objective };
+  if (n_left == 0 && chain->n_draws >= MIN_DRAWS && find_unmixed_share (chain) <= MAX_UNMIXED_SHARE)
+    advance->halt = PLT_HALT_CONVERGED;
+}
+
 static bool
 advance_chain (void *data, PltAdvance *advance, GError **error)
 {
   Chain *chain = data;
-  const PltBldStopping *stopping = &chain->problem->stopping;
 
   advance->n_points = 0;
-  for (int64_t i = 0; i < advance->max_iterations; i++)
-    {
-      const int64_t sweep = ++chain->n_sweeps, n_left = stopping->last_iteration - sweep;
-      const bool is_kept =
-          n_left % chain->thinning == 0 && n_left / chain->thinning < (int64_t) chain->max_draws;
-      const bool is_shown = sweep == 1 || n_left == 0 || sweep % stopping->interval == 0;
-      double objective = NAN;
-
-      chain->latest =
-          plt_bld_sampler_sweep (chain->sampler, is_kept || is_shown ? &objective : NULL);
-      if (is_kept)
-        keep_draw (chain, objective);
-      if (is_shown)
-        advance->points[advance->n_points++] = (PltPoint){ sweep, objective };
-    }
-
-  const bool has_mixed = chain->n_sweeps == stopping->last_iteration && chain->n_draws >= MIN_DRAWS
-                         && find_unmixed_share (chain) <= MAX_UNMIXED_SHARE;
-
+  advance->halt = PLT_HALT_NONE;
+  for (int64_t i = 0; i < advance->max_iterations && advance->halt == PLT_HALT_NONE; i++)
+    sweep (chain, advance);
   advance->iteration = chain->n_sweeps;
-  advance->halt = has_mixed ? PLT_HALT_CONVERGED : PLT_HALT_NONE;
   return true;
 }
 
@@ -185,7 +207,6 @@ plt_nmf_sample (PltNmfFit *fit, const PltBldProblem *problem, GError **error)
   const size_t n_affordable = DRAWS_BYTES / sizeof (float) / chain.n_entries;
 
   chain.max_draws = MIN (n_later, CLAMP (n_affordable, MIN_DRAWS, MAX_DRAWS));
-  chain.thinning = (int64_t) (n_later / chain.max_draws);
   chain.draws = plt_cpu_arena_take (&arena, chain.n_entries, chain.max_draws, sizeof (float));
   if (!plt_cpu_arena_check (&arena, error)
       || !plt_nmf_fit_iterate (fit, advance_chain, &chain, error))

@@ -5,6 +5,6 @@
 #include "backend-bld.h"
 #include "nmf/fit.h"
 
-/* Makes the problem's last_iteration sweeps, on the CPU. The fit's W and H start as zeros. It halts
- * as converged, at the last sweep, just if the halves of the kept draws agree. */
+/* Sweeps on the CPU until the halves of the kept draws agree, when it halts as converged, or else
+ * to the problem's last iteration. The fit's W and H start as zeros. */
 bool plt_nmf_sample (PltNmfFit *fit, const PltBldProblem *problem, GError **error);

@@ -1,5 +1,5 @@
-/* The user's own factors. Published components seldom list their rows in the order of the data, so
- * they are matched by label. */
+/* The user's own factors and priors. Published ones seldom list their rows in the order of the
+ * data, so they are matched by label. */
 #include "backend-nmf.h"
 #include "io/input.h"
 #include "nmf/data.h"
@@ -68,6 +68,22 @@ gather_rows (const PltArray *array, const size_t *order)
   return to;
 }
 
+/* Returns: (transfer full): the file that the parameter @key names, if no entry has @flaw. */
+static PltNmfSource *
+read_file (const char *key, const char *row_heading, PltNmfFlaw flaw, const PltReading *reading,
+           GError **error)
+{
+  g_autoptr (PltParams) defaults = plt_params_new (plt_params_kind (reading->params));
+  PltReading plain = *reading; /* The reading parameters tell of X's file alone. */
+
+  plain.params = defaults;
+  g_autoptr (PltNmfSource) source =
+      plt_nmf_source_load (plt_params_text (reading->params, key), row_heading, &plain, error);
+
+  return source != NULL && plt_nmf_source_refuse (source, flaw, error) ? g_steal_pointer (&source)
+                                                                       : NULL;
+}
+
 /* Returns: (transfer full): W, or the transpose of H. */
 static PltNmfSource *
 read_factor (PltNmfSide side, const PltArray *x, const PltReading *reading, GError **error)
@@ -76,16 +92,11 @@ read_factor (PltNmfSide side, const PltArray *x, const PltReading *reading, GErr
     is_unusable, N_ ("A factor’s entries must be numbers of 0 or more, and the file has %zu that "
                      "are not.")
   };
-  const char *path = plt_params_text (reading->params, side == PLT_NMF_W ? "init-w" : "init-h");
-  g_autoptr (PltParams) defaults = plt_params_new (plt_params_kind (reading->params));
-  PltReading plain = *reading; /* The reading parameters tell of X's file alone. */
-
-  plain.params = defaults;
   g_autoptr (PltNmfSource) source =
-      plt_nmf_source_load (path, side == PLT_NMF_W ? x->row_heading : NULL, &plain, error);
+      side == PLT_NMF_W ? read_file ("init-w", x->row_heading, unusable, reading, error)
+                        : read_file ("init-h", NULL, unusable, reading, error);
 
-  if (source == NULL || !plt_nmf_source_refuse (source, unusable, error)
-      || (side == PLT_NMF_H && !plt_nmf_transpose (source->array, error)))
+  if (source == NULL || (side == PLT_NMF_H && !plt_nmf_transpose (source->array, error)))
     return NULL;
   return g_steal_pointer (&source);
 }
@@ -141,11 +152,61 @@ load_side (PltNmfGiven *given, PltNmfSide side, const PltArray *x, const PltRead
   return true;
 }
 
+static bool
+is_no_weight (double value)
+{
+  return !(value > 0 && value <= G_MAXFLOAT);
+}
+
+/* Reads @n weights into @weights, if the parameter @key names a file. @rows is X if they go with
+ * its rows, and otherwise NULL. */
+static bool
+load_prior (double **weights, const char *key, size_t n, const PltArray *rows,
+            const PltReading *reading, GError **error)
+{
+  static const PltNmfFlaw no_weight = {
+    is_no_weight,
+    N_ ("A prior’s weights must be numbers above 0, and the file has %zu that are not.")
+  };
+
+  if (!plt_params_is_given (reading->params, key))
+    return true;
+
+  g_autoptr (PltNmfSource) source =
+      read_file (key, rows != NULL ? rows->row_heading : NULL, no_weight, reading, error);
+  if (source == NULL)
+    return false;
+
+  const PltArray *array = source->array;
+  const PltNmfMatrix listed = plt_nmf_view (array);
+  if (array->n_rows != n || array->n_columns != 1 || plt_nmf_n_values (&listed) != n)
+    return plt_refuse_input (
+        error,
+        rows != NULL
+            ? _ ("%s is %zu × %zu. Give one column, with a weight for each of the %zu rows.")
+            : _ ("%s is %zu × %zu. Give one column, with a weight for each of the %zu "
+                 "components, or change the rank."),
+        source->name, array->n_rows, array->n_columns, n);
+
+  g_autofree size_t *order = match_labels (
+      array->row_labels, rows != NULL ? rows->row_labels : NULL, n, source->name, reading, error);
+  if (order != NULL)
+    *weights = gather_rows (array, order);
+  return order != NULL;
+}
+
 bool
 plt_nmf_given_load (PltNmfGiven *given, const PltArray *x, const PltReading *reading,
                     GError **error)
 {
   const PltParams *params = reading->params;
+
+  if (plt_nmf_is_bayesian (params))
+    return load_prior (&given->alpha, "prior-alpha-file", x->n_rows, x, reading, error)
+           && load_prior (&given->beta, "prior-beta-file", plt_nmf_ranks (params).first, NULL,
+                          reading, error);
+  if (!plt_nmf_has_given_factors (params))
+    return true;
 
   given->rank = plt_params_is_given (params, "rank") ? plt_nmf_ranks (params).first : 0;
   return (!plt_params_is_given (params, "init-w")

@@ -5,6 +5,14 @@
 
 #include <glib/gi18n.h>
 
+/* The other jobs read folders and .npy files too. */
+static bool
+recognises (const char *path)
+{
+  return !g_file_test (path, G_FILE_TEST_IS_DIR) && strstr (path, ".npy") == NULL
+         && plt_array_recognises (path);
+}
+
 static void *
 load (const PltReading *reading, GError **error)
 {
@@ -107,6 +115,7 @@ const PltKind plt_nmf_kind = {
   .metrics = metrics,
   .examples = examples,
   .check_params = plt_nmf_check_params,
+  .recognises = recognises,
   .load = load,
   .free_data = free_data,
   .glimpse = glimpse,

@@ -64,9 +64,27 @@ is_classical (const PltParams *params)
 }
 
 static bool
+is_optimiser (const PltParams *params)
+{
+  return !plt_params_is (params, "solver", "gibbs");
+}
+
+static bool
 has_given_w (const PltParams *params)
 {
   return is_classical (params) && plt_params_is_given (params, "init-w");
+}
+
+static bool
+has_even_alpha (const PltParams *params)
+{
+  return plt_nmf_is_bayesian (params) && !plt_params_is_given (params, "prior-alpha-file");
+}
+
+static bool
+has_even_beta (const PltParams *params)
+{
+  return plt_nmf_is_bayesian (params) && !plt_params_is_given (params, "prior-beta-file");
 }
 
 bool
@@ -176,7 +194,8 @@ plt_nmf_check_params (const PltParams *params, const char **blamed_key, GError *
       "init",
       N_ ("Multiplicative updates never move a zero, and NNDSVD starts with many. Choose "
           "nndsvda.") },
-    { plt_params_is (params, "solver", "bld-mult") && plt_params_real (params, "prior-beta") < 1,
+    { plt_params_is (params, "solver", "bld-mult") && has_even_beta (params)
+          && plt_params_real (params, "prior-beta") < 1,
       "prior-beta",
       N_ ("bld-mult diverges with a prior on H below 1. Raise it, or choose bld-mirror.") },
     { is_classical (params) && plt_params_switch (params, "fix-w") && !has_given_w (params),
@@ -194,6 +213,11 @@ plt_nmf_check_params (const PltParams *params, const char **blamed_key, GError *
     { holds_out (params) && plt_nmf_is_bayesian (params), "rank-by",
       N_ ("The Bayesian solvers take no missing entries, so none can be held out. Rank by "
           "consensus, or by elbo with the solver vb.") },
+    { plt_nmf_is_bayesian (params) && !has_even_beta (params) && plt_nmf_is_survey (params), "rank",
+      N_ ("A file of weights for the components has one rank. Give that rank, or use "
+          "--prior-beta.") },
+    { !is_optimiser (params) && g_str_has_prefix (plt_params_text (params, "device"), "cuda"),
+      "device", N_ ("Gibbs sampling runs on the CPU only. Choose cpu, or the solver vb.") },
     { is_ranked_by (params, "elbo") && !plt_params_is (params, "solver", "vb"), "rank-by",
       N_ ("Only the solver vb has an ELBO. Choose it, or rank in another way.") },
   };
@@ -214,6 +238,7 @@ static const PltChoice solvers[] = {
   { "bld-mirror", N_ ("Bayesian, mirror steps") },
   { "bld-mult", N_ ("Bayesian, multiplicative") },
   { "vb", N_ ("Bayesian, variational") },
+  { "gibbs", N_ ("Bayesian, Gibbs sampling") },
   { NULL },
 };
 
@@ -254,11 +279,11 @@ static const PltChoice missing_marks[] = {
     .alters_objective = true                                                                       \
   }
 
-#define PRIOR(key_, label_, help_, initial_, automatic_)                                           \
+#define PRIOR(key_, label_, help_, initial_, automatic_, applies_)                                 \
   {                                                                                                \
     .key = (key_), .label = (label_), .help = (help_), .type = PLT_PARAM_REAL,                     \
     .initial = (initial_), .automatic = (automatic_), .above_min = true, .max = G_MAXFLOAT,        \
-    .applies = plt_nmf_is_bayesian, .alters_objective = true                                       \
+    .applies = (applies_), .alters_objective = true                                                \
   }
 
 const PltParam plt_nmf_params[] = {
@@ -306,19 +331,35 @@ const PltParam plt_nmf_params[] = {
     .min = 1,
     .max = 10000 },
   PRIOR ("prior-alpha", N_ ("Prior on W"),
-         N_ ("The Dirichlet weight of each row; below 1 favours sparse components"), "1", NULL),
+         N_ ("The Dirichlet weight of each row; below 1 favours sparse components"), "1", NULL,
+         has_even_alpha),
   PRIOR ("prior-beta", N_ ("Prior on H"),
-         N_ ("The Dirichlet weight of each component; below 1 favours few in a column"), "1", NULL),
+         N_ ("The Dirichlet weight of each component; below 1 favours few in a column"), "1", NULL,
+         has_even_beta),
   PRIOR ("prior-shape", N_ ("Prior shape"), N_ ("The shape of the gamma prior on a column’s total"),
-         "1", NULL),
+         "1", NULL, plt_nmf_is_bayesian),
   PRIOR ("prior-rate", N_ ("Prior rate"), N_ ("The rate of the gamma prior on a column’s total"),
-         NULL, N_ ("1 over the mean of the columns’ totals")),
+         NULL, N_ ("1 over the mean of the columns’ totals"), plt_nmf_is_bayesian),
+  { .key = "prior-alpha-file",
+    .label = N_ ("Prior on W, by row"),
+    .help = N_ ("A file with one column: a Dirichlet weight for each row"),
+    .type = PLT_PARAM_FILE,
+    .group = PLT_GROUP_ADVANCED,
+    .applies = plt_nmf_is_bayesian,
+    .alters_objective = true },
+  { .key = "prior-beta-file",
+    .label = N_ ("Prior on H, by component"),
+    .help = N_ ("A file with one column: a Dirichlet weight for each component"),
+    .type = PLT_PARAM_FILE,
+    .group = PLT_GROUP_ADVANCED,
+    .applies = plt_nmf_is_bayesian,
+    .alters_objective = true },
   { .key = "max-iterations",
     .label = N_ ("Most iterations"),
     .help = N_ ("Where a fit ends if it has not converged"),
     .type = PLT_PARAM_INT,
     .group = PLT_GROUP_STOPPING,
-    .automatic = N_ ("50,000 for HALS, 5,000 for multiplicative updates, else 1,000"),
+    .automatic = N_ ("50,000 for HALS, 64,000 for Gibbs sampling, else 5,000"),
     .min = 1,
     .max = 1e9 },
   { .key = "tolerance",
@@ -328,7 +369,14 @@ const PltParam plt_nmf_params[] = {
     .group = PLT_GROUP_STOPPING,
     .automatic = N_ ("5e-7 for HALS in float32, else 1e-7"),
     .max = 1,
-    .below_max = true },
+    .below_max = true,
+    .applies = is_optimiser },
+  { .key = "layer",
+    .label = N_ ("Layer"),
+    .help = N_ ("Which matrix to read, from an .h5ad, .h5 or .npz file that has several"),
+    .type = PLT_PARAM_TEXT,
+    .group = PLT_GROUP_READING,
+    .automatic = N_ ("X, or the only one") },
   { .key = "transpose",
     .label = N_ ("Transpose"),
     .help = N_ ("Swap rows and columns, so that the samples are the columns"),

@@ -191,6 +191,23 @@ read_table (PltNmfSource *source, const char *path, const char *row_heading,
   return true;
 }
 
+static bool
+read_array (PltNmfSource *source, const char *path, const PltReading *reading, GError **error)
+{
+  PltArray *array = source->array = plt_array_load (path, reading, error);
+  if (array == NULL)
+    return false;
+
+  g_autofree bool *is_left_out = find_left_out (source, (const char *const *) array->column_labels,
+                                                array->n_columns, reading->params, error);
+  const size_t n_kept =
+      is_left_out != NULL ? list_kept (source, is_left_out, 0, array->n_columns, error) : 0;
+
+  if (n_kept > 0 && n_kept < array->n_columns)
+    plt_nmf_keep_columns (array, source->file_columns, n_kept);
+  return n_kept > 0;
+}
+
 PltNmfSource *
 plt_nmf_source_load (const char *path, const char *row_heading, const PltReading *reading,
                      GError **error)
@@ -198,7 +215,8 @@ plt_nmf_source_load (const char *path, const char *row_heading, const PltReading
   g_autoptr (PltNmfSource) source = g_new0 (PltNmfSource, 1);
 
   source->name = g_filename_display_basename (path);
-  if (!read_table (source, path, row_heading, reading, error))
+  if (plt_array_recognises (path) ? !read_array (source, path, reading, error)
+                                  : !read_table (source, path, row_heading, reading, error))
     return NULL;
   return g_steal_pointer (&source);
 }

@@ -128,6 +128,21 @@ static const struct
                                         "iteration %s.") },
 };
 
+/* Returns: whether the chain failed to mix. */
+static bool
+explain_mixing (GString *text, const double *chosen)
+{
+  const bool has_mixed = chosen[PLT_NMF_HALT] == PLT_HALT_CONVERGED;
+
+  g_string_append_printf (text,
+                          has_mixed
+                              ? _ ("The chain mixed within %s sweeps.")
+                              : _ ("The chain had not mixed after %s sweeps, so any intervals "
+                                   "are unreliable; raise --max-iterations or lower the rank."),
+                          plt_format_exact (chosen[PLT_NMF_ITERATIONS]).text);
+  return !has_mixed;
+}
+
 /* Returns: whether it should have converged and did not. */
 static bool
 explain_ending (GString *text, PltJob *job, const double *chosen)
@@ -138,6 +153,8 @@ explain_ending (GString *text, PltJob *job, const double *chosen)
       plt_params_text (params, "tolerance") != NULL && plt_params_real (params, "tolerance") > 0;
 
   plt_job_set_ending (job, endings[halt].key);
+  if (plt_params_is (params, "solver", "gibbs"))
+    return explain_mixing (text, chosen);
   g_string_append_printf (text,
                           halt == PLT_HALT_NONE && !may_stop_early
                               ? _ ("The fit ran to iteration %s, as asked.")

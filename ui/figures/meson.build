@@ -6,5 +6,5 @@ figures_sources += files('comparison.c', 'matching.c', 'nmf-matches.c', 'sweep.c
 figures_sources += files('mtrnn.c', 'recall.c')
 figures_sources += files('frames.c', 'generate.c', 'insides.c')
 figures_sources += files(
-  'nmf.c', 'nmf-components.c', 'nmf-factors.c', 'nmf-fits.c', 'nmf-signatures.c',
+  'nmf.c', 'nmf-components.c', 'nmf-factors.c', 'nmf-fits.c', 'nmf-intervals.c', 'nmf-signatures.c',
 )

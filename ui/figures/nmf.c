@@ -134,6 +134,7 @@ static const PltFigureSpec figures[] = {
   OF_RANK ("W", N_ ("Components (W)"), PLT_PAGE_RESULTS, plt_nmf_draw_w),
   OF_RANK ("H", N_ ("Weights (H)"), PLT_PAGE_RESULTS, plt_nmf_draw_h),
   OF_RANK ("top_features", N_ ("Top features"), PLT_PAGE_RESULTS, plt_nmf_draw_top_features),
+  OF_RANK ("H_intervals", N_ ("Credible weights"), PLT_PAGE_RESULTS, plt_nmf_draw_intervals),
   OF_RANK ("shares", N_ ("Shares"), PLT_PAGE_RESULTS, plt_nmf_draw_shares),
   OF_RANK ("consensus", N_ ("Consensus"), PLT_PAGE_RESULTS, plt_nmf_draw_consensus),
   OF_RANK ("residuals", N_ ("Residuals"), PLT_PAGE_RESULTS, plt_nmf_draw_residuals),

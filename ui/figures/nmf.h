@@ -30,6 +30,7 @@ PltFigure *plt_nmf_draw_w (const PltRun *run, size_t item);
 PltFigure *plt_nmf_draw_h (const PltRun *run, size_t item);
 PltFigure *plt_nmf_draw_images (const PltRun *run, size_t item);
 PltFigure *plt_nmf_draw_top_features (const PltRun *run, size_t item);
+PltFigure *plt_nmf_draw_intervals (const PltRun *run, size_t item);
 PltFigure *plt_nmf_draw_shares (const PltRun *run, size_t item);
 PltFigure *plt_nmf_draw_signatures (const PltRun *run, size_t item);
 
