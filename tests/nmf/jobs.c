@@ -67,13 +67,14 @@ write_market (const char *name, const PltMatrix *x)
     for (size_t j = 0; j < x->n_columns; j++)
       if (plt_matrix_row (x, i)[j] != 0)
         {
-          g_string_append_printf (entries, "%zu %zu %.17g\n", i + 1, j + 1, plt_matrix_row (x, i)[j]);
+          g_string_append_printf (entries, "%zu %zu %.17g\n", i + 1, j + 1,
+                                  plt_matrix_row (x, i)[j]);
           n_entries++;
         }
 
   g_autofree char *text =
-      g_strdup_printf ("%%%%MatrixMarket matrix coordinate real general\n%zu %zu %zu\n%s", x->n_rows,
-                       x->n_columns, n_entries, entries->str);
+      g_strdup_printf ("%%%%MatrixMarket matrix coordinate real general\n%zu %zu %zu\n%s",
+                       x->n_rows, x->n_columns, n_entries, entries->str);
   return plt_test_write (name, text);
 }
 
@@ -150,6 +151,7 @@ join_notices (const PltRun *run)
   GString *text = g_string_new (NULL);
 
   for (size_t i = 0; i < run->record->notices->len; i++)
-    g_string_append_printf (text, "%s\n", (const char *) g_ptr_array_index (run->record->notices, i));
+    g_string_append_printf (text, "%s\n",
+                            (const char *) g_ptr_array_index (run->record->notices, i));
   return g_string_free (text, false);
 }

@@ -13,31 +13,42 @@ START_TEST (nndsvd_matches_references)
   const char *folder = _i % 2 ? "nmf/nndsvda" : "nmf/nndsvd";
   const PltTestArray *x = plt_test_array (folder, "X"), *w = plt_test_array (folder, "W"),
                      *h = plt_test_array (folder, "H");
-  const PltNmfMatrix dense = { .n_rows = x->shape[0], .n_columns = x->shape[1], .values = x->values };
+  const PltNmfMatrix dense = { .n_rows = x->shape[0],
+                               .n_columns = x->shape[1],
+                               .values = x->values };
   g_autoptr (PltArray) sparse = list_entries (&dense, 0);
   g_autoptr (PltDevice) cpu = plt_cpu_open (plt_cpu_best_isa (), 2);
   g_autofree double *got_w = g_new (double, w->n_values), *got_h = g_new (double, h->n_values);
   g_auto (PltNmfSvd) svd = { 0 };
-  const PltNmfBeginning start = { cpu, _i < 2 ? dense : plt_nmf_view (sparse),
-                                  plt_nmf_census (&dense).mean, w->shape[1], got_w, got_h };
+  const PltNmfBeginning start = {
+    cpu,  _i < 2 ? dense : plt_nmf_view (sparse), plt_nmf_census (&dense).mean, w->shape[1], got_w,
+    got_h
+  };
 
   ck_assert (plt_nmf_start_from_svd (&start, _i % 2, NULL));
   plt_assert_close ("W", got_w, w->values, w->n_values, 1e-8);
   plt_assert_close ("H", got_h, h->values, h->n_values, 1e-8);
   ck_assert (plt_nmf_svd (cpu, &start.x, start.rank, &svd, NULL));
-  plt_assert_close ("singular values", svd.s, plt_test_array (folder, "singular_values")->values, start.rank, 1e-8);
+  plt_assert_close ("singular values", svd.s, plt_test_array (folder, "singular_values")->values,
+                    start.rank, 1e-8);
 }
 END_TEST
 
 START_TEST (the_randomised_svd_finds_the_leading_triplets)
 {
-  enum { RANK = 4 };
+  enum
+  {
+    RANK = 4
+  };
   g_autoptr (PltMatrix) counts = _i ? plant_counts (140, 600, RANK) : plant_counts (600, 140, RANK);
-  const PltNmfMatrix x = { .n_rows = counts->n_rows, .n_columns = counts->n_columns, .values = counts->values };
+  const PltNmfMatrix x = { .n_rows = counts->n_rows,
+                           .n_columns = counts->n_columns,
+                           .values = counts->values };
   g_autoptr (PltDevice) cpu = plt_cpu_open (plt_cpu_best_isa (), 2);
   g_auto (PltNmfSvd) sketched = { 0 }, exact = { 0 };
 
-  ck_assert (plt_nmf_svd (cpu, &x, RANK, &sketched, NULL) && plt_nmf_svd (cpu, &x, 140, &exact, NULL));
+  ck_assert (plt_nmf_svd (cpu, &x, RANK, &sketched, NULL)
+             && plt_nmf_svd (cpu, &x, 140, &exact, NULL));
   ck_assert_uint_lt (sketched.width, exact.width);
   plt_assert_close ("singular values", sketched.s, exact.s, RANK, 1e-10);
   for (size_t k = 0; k < RANK; k++)
@@ -59,9 +70,12 @@ START_TEST (consensus_matches_scipy)
   g_auto (PltNmfConsensus) got = plt_nmf_consensus (labels->values, labels->shape[0], n);
   size_t n_changes = 0, seen = 0;
 
-  plt_assert_close ("C", got.shares, plt_test_array ("nmf/consensus", "consensus")->values, n * n, 1e-10);
-  ck_assert_double_eq_tol (got.cophenetic, json_object_get_double_member (facts, "cophenetic"), 1e-10);
-  ck_assert_double_eq_tol (got.dispersion, json_object_get_double_member (facts, "dispersion"), 1e-10);
+  plt_assert_close ("C", got.shares, plt_test_array ("nmf/consensus", "consensus")->values, n * n,
+                    1e-10);
+  ck_assert_double_eq_tol (got.cophenetic, json_object_get_double_member (facts, "cophenetic"),
+                           1e-10);
+  ck_assert_double_eq_tol (got.dispersion, json_object_get_double_member (facts, "dispersion"),
+                           1e-10);
 
   /* The case deals its columns into three groups in turn. */
   for (size_t i = 0; i < n; i++)
@@ -104,7 +118,8 @@ START_TEST (a_mask_hides_a_tenth_in_either_storage)
   for (size_t i = 0; i < dense.n_rows; i++)
     for (size_t j = 0, cursor = same.x.row_starts[i]; j < dense.n_columns; j++)
       {
-        const double got = plt_nmf_entry_at (&same.x, i, j, &cursor), want = mask.x.values[i * 100 + j];
+        const double got = plt_nmf_entry_at (&same.x, i, j, &cursor),
+                     want = mask.x.values[i * 100 + j];
 
         ck_assert (isnan (want) ? isnan (got) : got == want);
       }

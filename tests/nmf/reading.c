@@ -26,10 +26,11 @@ load (const Input *input, GError **error)
   g_autoptr (PltParams) params = make_params (input->settings);
   g_autoptr (GPtrArray) notices = g_ptr_array_new_with_free_func (g_free);
 
-  return plt_nmf_data_load (&(PltReading){ .paths = PLT_LIST (plt_test_write (input->name, input->contents)),
-                                           .params = params,
-                                           .notices = notices },
-                            error);
+  return plt_nmf_data_load (
+      &(PltReading){ .paths = PLT_LIST (plt_test_write (input->name, input->contents)),
+                     .params = params,
+                     .notices = notices },
+      error);
 }
 
 /* "heading|columns|row: values|..." */
@@ -61,20 +62,29 @@ static const struct
   { { "x.csv", "gene,a,b\np,1,2\nq,3,4\n", { NULL } }, "gene|a,b|p: 1 2|q: 3 4" },
   { { "x.tsv", "a\tb\np\t1\t2\nq\t3\t4\n", { NULL } }, "row|a,b|p: 1 2|q: 3 4" },
   { { "x.csv", "5,2\n3,4\n", { NULL } }, "row|column 1,column 2|row 1: 5 2|row 2: 3 4" },
-  { { "x.csv", "type,context,a\r\nC>A,ACA,1\r\nC>A,ACC,2\r\n", { NULL } }, "type|a|C>A ACA: 1|C>A ACC: 2" },
-  { { "x.gct", "#1.2\n2\t2\nName\tDescription\ta\tb\n7\tna\t1\t2\n9\tna\t3\t4\n", { NULL } }, "Name|a,b|7: 1 2|9: 3 4" },
+  { { "x.csv", "type,context,a\r\nC>A,ACA,1\r\nC>A,ACC,2\r\n", { NULL } },
+    "type|a|C>A ACA: 1|C>A ACC: 2" },
+  { { "x.gct", "#1.2\n2\t2\nName\tDescription\ta\tb\n7\tna\t1\t2\n9\tna\t3\t4\n", { NULL } },
+    "Name|a,b|7: 1 2|9: 3 4" },
   { { "x.csv", "id,a,b\n70,1,2\n90,3,4\n", { "label-columns", "1" } }, "id|a,b|70: 1 2|90: 3 4" },
   { { "x.csv", "id,a,class,b\np,1,cat,2\nq,3,dog,4\n", { NULL } }, "id|a,b|p: 1 2|q: 3 4" },
-  { { "x.csv", "id,a,b,c,d,e\np,-1,2,3,4,5\nq,6,7,8,9,0\n", { "leave-out", "a, 4:5" } }, "id|b,e|p: 2 5|q: 7 0" },
-  { { "x.csv", "id,a,b,c\np,1,2,3\nq,4,5,6\n", { "leave-out", "b", "transpose", "true" } }, "row|p,q|a: 1 4|c: 3 6" },
+  { { "x.csv", "id,a,b,c,d,e\np,-1,2,3,4,5\nq,6,7,8,9,0\n", { "leave-out", "a, 4:5" } },
+    "id|b,e|p: 2 5|q: 7 0" },
+  { { "x.csv", "id,a,b,c\np,1,2,3\nq,4,5,6\n", { "leave-out", "b", "transpose", "true" } },
+    "row|p,q|a: 1 4|c: 3 6" },
   { { "x.csv", "id,a,b\np,,0\nq,3,NA\n", { NULL } }, "id|a,b|p: nan 0|q: 3 nan" },
   { { "x.csv", "id,a,b\np,,0\nq,3,NA\n", { "missing", "none" } }, "id|a,b|p: 0 0|q: 3 0" },
-  { { "x.csv", "id,a,b\np,,0\nq,3,4\n", { "missing", "zero", "loss", "is" } }, "id|a,b|p: nan nan|q: 3 4" },
-  { { "x.csv", "id,a,b\np,-1,0\nq,3,-4\n", { "missing", "negative" } }, "id|a,b|p: nan 0|q: 3 nan" },
+  { { "x.csv", "id,a,b\np,,0\nq,3,4\n", { "missing", "zero", "loss", "is" } },
+    "id|a,b|p: nan nan|q: 3 4" },
+  { { "x.csv", "id,a,b\np,-1,0\nq,3,-4\n", { "missing", "negative" } },
+    "id|a,b|p: nan 0|q: 3 nan" },
   { { "x.csv", "id,a,b\np,-999,0\nq,3,4\n", { "missing", "-999" } }, "id|a,b|p: nan 0|q: 3 4" },
-  { { "x.mtx", MARKET "2 3 4\n1 1 1\n1 2 -2\n2 2 5\n2 3 6\n", { "leave-out", "2", "transpose", "true" } },
+  { { "x.mtx",
+      MARKET "2 3 4\n1 1 1\n1 2 -2\n2 2 5\n2 3 6\n",
+      { "leave-out", "2", "transpose", "true" } },
     "row|column 1,column 2|row 1: 1 0|row 2: 0 6" },
-  { { "x.mtx", MARKET "1 2 1\n1 2 7\n", { "missing", "zero" } }, "row|column 1,column 2|row 1: nan 7" },
+  { { "x.mtx", MARKET "1 2 1\n1 2 7\n", { "missing", "zero" } },
+    "row|column 1,column 2|row 1: nan 7" },
 };
 
 START_TEST (layouts_give_their_matrices)
@@ -96,12 +106,19 @@ static const struct
   const char *place, *reason;
 } refusals[] = {
   { { "x.csv", "id,a,b\np,1,2\nq,3,-4\nr,-5,6\n", { "transpose", "true" } },
-    "x.csv: line 3, column 3 (b): row 2 (q) has -4", "negative entries, and the file has 2" },
-  { { "x.mtx", MARKET "3 3 2\n3 1 1\n2 3 -1\n", { "leave-out", "2" } }, "row 2 has -1 in column 3", "the file has 1" },
+    "x.csv: line 3, column 3 (b): row 2 (q) has -4",
+    "negative entries, and the file has 2" },
+  { { "x.mtx", MARKET "3 3 2\n3 1 1\n2 3 -1\n", { "leave-out", "2" } },
+    "row 2 has -1 in column 3",
+    "the file has 1" },
   { { "x.csv", "id,a,b\np,1,inf\nq,3,4\n", { NULL } }, "line 2, column 3", "infinite" },
   { { "x.csv", SMALL, { "loss", "is" } }, "line 2, column 3", "--missing zero" },
-  { { "x.mtx", MARKET "2 2 1\n1 2 7\n", { "loss", "-1" } }, "x.mtx", "no zeros, and the matrix has 3" },
-  { { "x.csv", "id,a,b\np,1,\nq,3,4\n", { "solver", "vb" } }, "line 2, column 3", "no missing entries" },
+  { { "x.mtx", MARKET "2 2 1\n1 2 7\n", { "loss", "-1" } },
+    "x.mtx",
+    "no zeros, and the matrix has 3" },
+  { { "x.csv", "id,a,b\np,1,\nq,3,4\n", { "solver", "vb" } },
+    "line 2, column 3",
+    "no missing entries" },
   { { "x.csv", "id,a,b\np,1,2\n", { "solver", "bld-mirror" } }, "x.csv", "two rows" },
   { { "x.csv", "id,a,b\np,0,0\nq,0,\n", { NULL } }, "x.csv", "nothing to factorise" },
   { { "x.csv", "id,a,b\np,1e308,1e308\nq,1,1\n", { NULL } }, "x.csv", "too large" },
@@ -136,9 +153,10 @@ static const struct
 START_TEST (factors_that_do_not_fit_are_refused)
 {
   g_autoptr (GError) error = NULL;
-  const Input input = { "x.csv", SMALL,
-                        { bad_factors[_i].key, plt_test_write ("f.csv", bad_factors[_i].contents), "rank",
-                          bad_factors[_i].rank } };
+  const Input input = { "x.csv",
+                        SMALL,
+                        { bad_factors[_i].key, plt_test_write ("f.csv", bad_factors[_i].contents),
+                          "rank", bad_factors[_i].rank } };
 
   ck_assert_ptr_null (load (&input, &error));
   plt_assert_contains (error->message, "f.csv");
@@ -177,7 +195,8 @@ START_TEST (parameters_are_checked_against_each_other)
 }
 END_TEST
 
-static const char *const bad_ranks[] = { "", "0", "-1", "2.5", "5:2", "2:", ":4", "1:2:3", "513", "two" };
+static const char *const bad_ranks[] = { "",   "0",  "-1",    "2.5", "5:2",
+                                         "2:", ":4", "1:2:3", "513", "two" };
 
 START_TEST (a_rank_is_a_number_or_a_range)
 {

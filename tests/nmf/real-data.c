@@ -1,4 +1,5 @@
-/* Published matrices, with the defaults, against what scikit-learn 1.9.1 converges to in float64. */
+/* Published matrices, with the defaults, against what scikit-learn 1.9.1 converges to in float64.
+ */
 #include "nmf/jobs.h"
 
 static const struct
@@ -6,19 +7,40 @@ static const struct
   const char *file, *left_out, *rank, *shape, *counts;
   double divergences[2]; /* HALS at a tolerance of 1e-8; KL multiplicative updates at 1e-7. */
 } files[] = {
-  { "all_aml.gct", "", "3", "5000 × 38", "190000 non-zeros, sum 65006387", { 2.8026329e10, 13814067 } },
-  { "breast21_sbs96.tsv", "", "4", "96 × 21", "2013 non-zeros, sum 183916", { 95237.23, 1567.9457 } },
-  { "sbs96_two_label_columns.csv", "", "3", "96 × 9", "864 non-zeros, sum 113144", { 535789.9, 2539.8471 } },
-  { "pole_msi_counts.tsv", "", "5", "1544 × 531", "121680 non-zeros, sum 750684", { 1955946.1, 219349.01 } },
+  { "all_aml.gct",
+    "",
+    "3",
+    "5000 × 38",
+    "190000 non-zeros, sum 65006387",
+    { 2.8026329e10, 13814067 } },
+  { "breast21_sbs96.tsv",
+    "",
+    "4",
+    "96 × 21",
+    "2013 non-zeros, sum 183916",
+    { 95237.23, 1567.9457 } },
+  { "sbs96_two_label_columns.csv",
+    "",
+    "3",
+    "96 × 9",
+    "864 non-zeros, sum 113144",
+    { 535789.9, 2539.8471 } },
+  { "pole_msi_counts.tsv",
+    "",
+    "5",
+    "1544 × 531",
+    "121680 non-zeros, sum 750684",
+    { 1955946.1, 219349.01 } },
   { "tenx_chr21", "", "5", "507 × 1107", "23866 non-zeros, sum 41549", { 18715.408, 36584.521 } },
   { "digits.csv", "65", "10", "1797 × 64", "58736 non-zeros, sum 561718", { 367764.9, 83483.873 } },
 };
 
 START_TEST (defaults_converge_within_one_per_cent)
 {
-  g_autoptr (PltRun) run = finish_nmf (plt_test_shared_path ("data/nmf/%s", files[_i / 2].file),
-                                       PLT_LIST ("rank", files[_i / 2].rank, "leave-out", files[_i / 2].left_out,
-                                                 "loss", _i % 2 ? "kl" : "frobenius"));
+  g_autoptr (PltRun) run =
+      finish_nmf (plt_test_shared_path ("data/nmf/%s", files[_i / 2].file),
+                  PLT_LIST ("rank", files[_i / 2].rank, "leave-out", files[_i / 2].left_out, "loss",
+                            _i % 2 ? "kl" : "frobenius"));
 
   plt_assert_contains (run->record->data_description, files[_i / 2].shape);
   plt_assert_contains (run->record->data_description, files[_i / 2].counts);
@@ -32,7 +54,8 @@ START_TEST (signed_expression_is_refused)
   g_autoptr (PltRun) run = run_nmf (plt_test_shared_path ("data/nmf/all_aml_raw_signed.gct"), NULL);
 
   ck_assert_int_eq (run->record->status, PLT_STATUS_FAILED);
-  plt_assert_contains (run->record->verdict, "line 4, column 3 (ALL_19769_B-cell): row 1 (AFFX-BioB-5_at)");
+  plt_assert_contains (run->record->verdict,
+                       "line 4, column 3 (ALL_19769_B-cell): row 1 (AFFX-BioB-5_at)");
   plt_assert_contains (run->record->verdict, "77175");
 }
 END_TEST
@@ -52,7 +75,9 @@ count_misplaced (const PltMatrix *consensus, size_t n_classes)
         {
           const char *name = consensus->column_names[end];
 
-          by_class[g_str_has_prefix (name, "AML") ? 0 : 1 + (n_classes == 3 && strstr (name, "T-cell") != NULL)]++;
+          by_class[g_str_has_prefix (name, "AML")
+                       ? 0
+                       : 1 + (n_classes == 3 && strstr (name, "T-cell") != NULL)]++;
         }
       n_misplaced -= MAX (by_class[0], MAX (by_class[1], by_class[2]));
     }
@@ -62,8 +87,9 @@ count_misplaced (const PltMatrix *consensus, size_t n_classes)
 
 START_TEST (consensus_finds_the_leukaemia_classes)
 {
-  g_autoptr (PltRun) run = finish_nmf (plt_test_shared_path ("data/nmf/all_aml.gct"),
-                                       PLT_LIST ("rank", "2:5", "solver", "mu", "loss", "kl", "restarts", "30"));
+  g_autoptr (PltRun) run =
+      finish_nmf (plt_test_shared_path ("data/nmf/all_aml.gct"),
+                  PLT_LIST ("rank", "2:5", "solver", "mu", "loss", "kl", "restarts", "30"));
   const PltMatrix *ranks = plt_run_matrix (run, PLT_NMF_RANKS);
 
   for (size_t row = 0; row < 3; row++)

@@ -2,8 +2,8 @@
 #include "nmf/jobs.h"
 
 static const char *const methods[][2] = {
-  { "hals", "frobenius" }, { "mu", "frobenius" }, { "mu", "kl" }, { "mu", "0.5" }, { "bld-mirror", "kl" },
-  { "bld-mult", "kl" },    { "vb", "kl" },
+  { "hals", "frobenius" }, { "mu", "frobenius" }, { "mu", "kl" }, { "mu", "0.5" },
+  { "bld-mirror", "kl" },  { "bld-mult", "kl" },  { "vb", "kl" },
 };
 
 #define N_CLASSICAL 4
@@ -40,7 +40,8 @@ static void
 assert_residuals (const PltRun *run, const PltMatrix *x)
 {
   g_autofree double *by_row = g_new0 (double, x->n_rows), *in_row = g_new0 (double, x->n_rows);
-  g_autofree double *by_column = g_new0 (double, x->n_columns), *in_column = g_new0 (double, x->n_columns);
+  g_autofree double *by_column = g_new0 (double, x->n_columns),
+                    *in_column = g_new0 (double, x->n_columns);
   double misfit = 0, size = 0;
 
   for (size_t i = 0; i < x->n_rows; i++)
@@ -61,15 +62,16 @@ assert_residuals (const PltRun *run, const PltMatrix *x)
   for (size_t j = 0; j < x->n_columns; j++)
     by_column[j] = sqrt (by_column[j] / in_column[j]);
   plt_assert_close ("rows", chosen (run, PLT_NMF_ROW_RESIDUALS)->values, by_row, x->n_rows, 1e-9);
-  plt_assert_close ("columns", chosen (run, PLT_NMF_COLUMN_RESIDUALS)->values, by_column, x->n_columns, 1e-9);
+  plt_assert_close ("columns", chosen (run, PLT_NMF_COLUMN_RESIDUALS)->values, by_column,
+                    x->n_columns, 1e-9);
   ck_assert_double_eq_tol (metric (run, "relative_error"), sqrt (misfit / size), 1e-9);
 }
 
 START_TEST (the_factors_are_the_fit)
 {
   g_autoptr (PltMatrix) x = plant_counts (30, 20, 3);
-  g_autoptr (PltRun) run = finish_on_device (write_table ("x.csv", x),
-                                             PLT_LIST (METHOD (_i), "rank", "3", "max-iterations", "200"));
+  g_autoptr (PltRun) run = finish_on_device (
+      write_table ("x.csv", x), PLT_LIST (METHOD (_i), "rank", "3", "max-iterations", "200"));
 
   assert_normalised (run);
   assert_residuals (run, x);
@@ -82,9 +84,9 @@ END_TEST
 START_TEST (sparse_and_dense_files_agree)
 {
   g_autoptr (PltMatrix) x = plant_counts (30, 20, 3);
-  const char *const *settings =
-      PLT_LIST (METHOD (_i / 2), "rank", "3", "precision", "float64", "max-iterations", "40", "transpose",
-                "true", "missing", _i % 2 ? "zero" : "blank", "init", _i % 2 ? "random" : "nndsvda");
+  const char *const *settings = PLT_LIST (
+      METHOD (_i / 2), "rank", "3", "precision", "float64", "max-iterations", "40", "transpose",
+      "true", "missing", _i % 2 ? "zero" : "blank", "init", _i % 2 ? "random" : "nndsvda");
   g_autoptr (PltRun) dense = finish_on_device (write_table ("x.csv", x), settings);
   g_autoptr (PltRun) sparse = finish_on_device (write_market ("x.mtx", x), settings);
 
@@ -92,19 +94,23 @@ START_TEST (sparse_and_dense_files_agree)
   ck_assert_double_eq (metric (sparse, "missing_entries"), metric (dense, "missing_entries"));
   assert_same_matrix (chosen (sparse, PLT_NMF_FACTOR_W), chosen (dense, PLT_NMF_FACTOR_W), 1e-8);
   assert_same_matrix (chosen (sparse, PLT_NMF_FACTOR_H), chosen (dense, PLT_NMF_FACTOR_H), 1e-8);
-  ck_assert_double_eq_tol (metric (sparse, "relative_error"), metric (dense, "relative_error"), 1e-9);
+  ck_assert_double_eq_tol (metric (sparse, "relative_error"), metric (dense, "relative_error"),
+                           1e-9);
   if (_i % 2 == 0)
-    assert_same_matrix (chosen (sparse, PLT_NMF_COLUMN_RESIDUALS), chosen (dense, PLT_NMF_COLUMN_RESIDUALS), 1e-8);
+    assert_same_matrix (chosen (sparse, PLT_NMF_COLUMN_RESIDUALS),
+                        chosen (dense, PLT_NMF_COLUMN_RESIDUALS), 1e-8);
 }
 END_TEST
 
 /* Dense, this would take 320 GB. */
 START_TEST (a_sparse_matrix_is_never_made_dense)
 {
-  const char *path = plt_test_write ("x.mtx", "%%MatrixMarket matrix coordinate integer general\n"
-                                              "200000 200000 3\n1 1 3\n70000 5 4\n70000 199999 8\n");
-  g_autoptr (PltRun) run = finish_nmf (
-      path, PLT_LIST (METHOD (2 * _i), "rank", "2", "init", _i ? "random" : "nndsvd", "max-iterations", "20"));
+  const char *path =
+      plt_test_write ("x.mtx", "%%MatrixMarket matrix coordinate integer general\n"
+                               "200000 200000 3\n1 1 3\n70000 5 4\n70000 199999 8\n");
+  g_autoptr (PltRun) run =
+      finish_nmf (path, PLT_LIST (METHOD (2 * _i), "rank", "2", "init", _i ? "random" : "nndsvd",
+                                  "max-iterations", "20"));
 
   ck_assert_double_eq (metric (run, "empty_rows"), 199998);
   ck_assert_double_eq_tol (fitted_entry (run, 69999, 199998), 8, 1e-3);
@@ -113,7 +119,8 @@ END_TEST
 
 START_TEST (missing_entries_are_filled_in)
 {
-  const char *path = plt_test_write ("x.csv", "id,a,b,c,d\np,1,2,NA,4\nq,2,,6,8\nr,3,6,9,12\ns,nan,10,15,20\n");
+  const char *path =
+      plt_test_write ("x.csv", "id,a,b,c,d\np,1,2,NA,4\nq,2,,6,8\nr,3,6,9,12\ns,nan,10,15,20\n");
   g_autoptr (PltRun) run = finish_on_device (path, PLT_LIST (METHOD (_i), "rank", "1"));
 
   ck_assert_double_eq (metric (run, "missing_entries"), 3);
@@ -132,11 +139,12 @@ START_TEST (empty_rows_and_columns_are_fitted_and_counted)
     for (size_t j = 0; j < x->n_columns; j++)
       *entry (x, i, j) = i == 0 || i == 17 || j == 19 ? 0 : *entry (x, i, j) + 1;
 
-  g_autoptr (PltRun) run = finish_on_device (write_table ("x.csv", x),
-                                             PLT_LIST (METHOD (_i), "rank", "3", "max-iterations", "50"));
+  g_autoptr (PltRun) run = finish_on_device (
+      write_table ("x.csv", x), PLT_LIST (METHOD (_i), "rank", "3", "max-iterations", "50"));
   ck_assert_double_eq (metric (run, "empty_rows"), 2);
   ck_assert_double_eq (metric (run, "empty_columns"), 1);
-  ck_assert_double_lt (fitted_entry (run, 17, 3) + fitted_entry (run, 3, 19), _i < N_CLASSICAL ? 1e-4 : 1);
+  ck_assert_double_lt (fitted_entry (run, 17, 3) + fitted_entry (run, 3, 19),
+                       _i < N_CLASSICAL ? 1e-4 : 1);
   assert_normalised (run);
   assert_residuals (run, x);
 }
@@ -146,7 +154,8 @@ START_TEST (a_rank_beyond_the_matrix_stays_finite)
 {
   g_autoptr (PltMatrix) x = plant_counts (12, 4, 2);
   g_autoptr (PltRun) run = finish_on_device (
-      write_table ("x.csv", x), PLT_LIST (METHOD (_i / 2), "rank", _i % 2 ? "15" : "4", "max-iterations", "300"));
+      write_table ("x.csv", x),
+      PLT_LIST (METHOD (_i / 2), "rank", _i % 2 ? "15" : "4", "max-iterations", "300"));
 
   assert_normalised (run);
   assert_residuals (run, x);
@@ -178,8 +187,8 @@ multiply_matrix (PltMatrix *matrix, double factor)
 START_TEST (the_scale_of_x_changes_only_that_of_h)
 {
   const double factor = _i % 2 ? 1e25 : 1e-9;
-  const char *const *settings =
-      PLT_LIST (METHOD (_i / 2), "rank", "3", "init", "random", "max-iterations", "50", "tolerance", "0");
+  const char *const *settings = PLT_LIST (METHOD (_i / 2), "rank", "3", "init", "random",
+                                          "max-iterations", "50", "tolerance", "0");
   g_autoptr (PltMatrix) x = plant_counts (30, 20, 3);
 
   for (size_t i = 0; i < x->n_rows * x->n_columns; i++)
@@ -192,7 +201,8 @@ START_TEST (the_scale_of_x_changes_only_that_of_h)
   multiply_matrix ((PltMatrix *) chosen (plain, PLT_NMF_FACTOR_H), factor);
   assert_same_matrix (chosen (scaled, PLT_NMF_FACTOR_W), chosen (plain, PLT_NMF_FACTOR_W), 1e-3);
   assert_same_matrix (chosen (scaled, PLT_NMF_FACTOR_H), chosen (plain, PLT_NMF_FACTOR_H), 1e-3);
-  ck_assert_double_eq_tol (metric (scaled, "objective") / metric (plain, "objective") / pow (factor, beta), 1, 1e-4);
+  ck_assert_double_eq_tol (
+      metric (scaled, "objective") / metric (plain, "objective") / pow (factor, beta), 1, 1e-4);
 }
 END_TEST
 
@@ -200,7 +210,8 @@ END_TEST
 START_TEST (penalties_keep_their_meaning_on_tiny_data)
 {
   const char *path = plt_test_write ("x.csv", "id,a,b\np,9e-9,12e-9\nq,12e-9,16e-9\n");
-  g_autoptr (PltRun) run = finish_nmf (path, PLT_LIST ("rank", "1", "l2-w", "5e-9", "l2-h", "5e-9", "precision", "float64"));
+  g_autoptr (PltRun) run = finish_nmf (
+      path, PLT_LIST ("rank", "1", "l2-w", "5e-9", "l2-h", "5e-9", "precision", "float64"));
 
   ck_assert_double_eq_tol (fitted_entry (run, 1, 1) / 16e-9, 20.0 / 25, 1e-5);
 }
@@ -208,9 +219,11 @@ END_TEST
 
 START_TEST (known_components_are_refitted_by_label)
 {
-  const char *w = plt_test_write ("w.csv", "id,light,heavy,absent\nr,0,3,0\ns,0,0,1\np,1,0,0\nq,1,1,0\n");
+  const char *w =
+      plt_test_write ("w.csv", "id,light,heavy,absent\nr,0,3,0\ns,0,0,1\np,1,0,0\nq,1,1,0\n");
   const char *x = plt_test_write ("x.csv", "id,a,b\np,1,5\nq,11,7\nr,30,6\ns,0,0\n");
-  g_autoptr (PltRun) run = finish_on_device (x, PLT_LIST (METHOD (_i), "init-w", w, "fix-w", "true"));
+  g_autoptr (PltRun) run =
+      finish_on_device (x, PLT_LIST (METHOD (_i), "init-w", w, "fix-w", "true"));
   const PltMatrix *h = chosen (run, PLT_NMF_FACTOR_H);
 
   plt_assert_close ("W", chosen (run, PLT_NMF_FACTOR_W)->values,
@@ -255,7 +268,8 @@ START_TEST (a_run_says_why_it_ended)
   };
   g_autoptr (PltMatrix) x = plant_counts (30, 20, 3);
   g_autoptr (PltRun) run = finish_nmf (
-      write_table ("x.csv", x), PLT_LIST ("rank", "3", "max-iterations", cases[_i].limit, "tolerance", cases[_i].tolerance));
+      write_table ("x.csv", x),
+      PLT_LIST ("rank", "3", "max-iterations", cases[_i].limit, "tolerance", cases[_i].tolerance));
 
   ck_assert_str_eq (run->record->ending, cases[_i].ending);
   plt_assert_contains (run->record->verdict, cases[_i].words);

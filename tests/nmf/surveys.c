@@ -9,7 +9,8 @@ read_output (const char *name)
   g_autofree char *relative = g_build_filename ("out", name, NULL);
   char *text = NULL;
 
-  ck_assert_msg (g_file_get_contents (plt_test_scratch_path (relative), &text, NULL, NULL), "no %s", name);
+  ck_assert_msg (g_file_get_contents (plt_test_scratch_path (relative), &text, NULL, NULL), "no %s",
+                 name);
   return text;
 }
 
@@ -35,7 +36,8 @@ export_figure (const PltRun *run, const char *key)
   g_autoptr (PltFigure) figure = spec->build (run, presenter->items->preferred (run));
   ck_assert_msg (figure != NULL, "no figure %s", key);
   ck_assert_int_eq (g_mkdir_with_parents (plt_test_scratch_path ("out"), 0700), 0);
-  plt_figure_export (figure, PLT_EXPORT_CSV, PLT_TWO_COLUMNS_MM, plt_test_scratch_path ("out/figure.csv"), &error);
+  plt_figure_export (figure, PLT_EXPORT_CSV, PLT_TWO_COLUMNS_MM,
+                     plt_test_scratch_path ("out/figure.csv"), &error);
   plt_assert_no_error (error);
 }
 
@@ -51,19 +53,22 @@ START_TEST (a_restart_is_the_single_run_of_its_seed)
   const char *solver = PLT_LIST ("hals", "mu", "vb")[_i], *loss = _i == 0 ? "frobenius" : "kl";
   g_autoptr (PltMatrix) x = plant_counts (40, 25, 4);
   const char *path = write_table ("x.csv", x);
-  g_autoptr (PltRun) batch = finish_on_device (
-      path, PLT_LIST ("solver", solver, "loss", loss, "rank", "4", "max-iterations", "30", "seed", "7", "restarts", "3"));
+  g_autoptr (PltRun) batch =
+      finish_on_device (path, PLT_LIST ("solver", solver, "loss", loss, "rank", "4",
+                                        "max-iterations", "30", "seed", "7", "restarts", "3"));
   double best = INFINITY;
 
   for (int32_t restart = 1; restart <= 3; restart++)
     {
       g_autofree char *seed = g_strdup_printf ("%d", 6 + restart);
       g_autoptr (PltRun) alone = finish_on_device (
-          path, PLT_LIST ("solver", solver, "loss", loss, "rank", "4", "max-iterations", "30", "seed", seed, "init", "random"));
+          path, PLT_LIST ("solver", solver, "loss", loss, "rank", "4", "max-iterations", "30",
+                          "seed", seed, "init", "random"));
 
       best = fmin (best, fabs (metric (alone, "objective")));
       if (restart == metric (batch, "best_restart"))
-        assert_same_matrix (chosen (batch, PLT_NMF_FACTOR_H), chosen (alone, PLT_NMF_FACTOR_H), 1e-3);
+        assert_same_matrix (chosen (batch, PLT_NMF_FACTOR_H), chosen (alone, PLT_NMF_FACTOR_H),
+                            1e-3);
     }
   ck_assert_double_eq_tol (fabs (metric (batch, "objective")) / best, 1, 1e-4);
 }
@@ -72,16 +77,20 @@ END_TEST
 START_TEST (a_planted_rank_is_found)
 {
   const char *const *settings[] = {
-    PLT_LIST ("rank", "2:6", "restarts", "2", "max-iterations", "200", "rank-by", "held-out", "masks", "3"),
-    PLT_LIST ("rank", "2:6", "restarts", "2", "max-iterations", "200", "rank-by", "held-out", "masks", "3", "loss", "kl"),
+    PLT_LIST ("rank", "2:6", "restarts", "2", "max-iterations", "200", "rank-by", "held-out",
+              "masks", "3"),
+    PLT_LIST ("rank", "2:6", "restarts", "2", "max-iterations", "200", "rank-by", "held-out",
+              "masks", "3", "loss", "kl"),
     PLT_LIST ("rank", "2:6", "restarts", "2", "max-iterations", "200", "solver", "vb"),
   };
   g_autoptr (PltMatrix) x = plant_counts (60, 40, 4);
-  g_autoptr (PltRun) run = finish_on_device (_i == 1 ? write_market ("x.mtx", x) : write_table ("x.csv", x), settings[_i]);
+  g_autoptr (PltRun) run = finish_on_device (
+      _i == 1 ? write_market ("x.mtx", x) : write_table ("x.csv", x), settings[_i]);
 
   ck_assert_double_eq (metric (run, "rank"), 4);
-  plt_assert_contains (run->record->verdict, _i < 2 ? "Rank 4 is recommended: it is the lowest whose held-out"
-                                                    : "Rank 4 is recommended: it has the highest ELBO");
+  plt_assert_contains (run->record->verdict,
+                       _i < 2 ? "Rank 4 is recommended: it is the lowest whose held-out"
+                              : "Rank 4 is recommended: it has the highest ELBO");
   assert_figure_has (run, "ranks", _i < 2 ? "Held-out error" : "Best objective");
 }
 END_TEST
@@ -90,8 +99,9 @@ START_TEST (a_survey_writes_every_rank)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (PltMatrix) x = plant_counts (30, 50, 3);
-  g_autoptr (PltRun) run = finish_nmf (
-      write_table ("x.csv", x), PLT_LIST ("rank", "1:3", "restarts", "4", "consensus-columns", "12"));
+  g_autoptr (PltRun) run =
+      finish_nmf (write_table ("x.csv", x),
+                  PLT_LIST ("rank", "1:3", "restarts", "4", "consensus-columns", "12"));
   g_autofree char *notices = join_notices (run);
 
   plt_presenter_export (run, plt_test_scratch_path ("out"), PLT_EXPORT_SVG, &error);
@@ -148,8 +158,9 @@ wait_for (const Watch *watch, PltStatus status)
 
 START_TEST (a_stopped_survey_resumes_to_the_same_result)
 {
-  const char *const *settings = PLT_LIST ("rank", "2:5", "restarts", "6", "rank-by", "held-out", "masks", "3", "solver", "mu",
-                                          "max-iterations", "3000", "tolerance", "0", "threads", "1", "device", "cpu");
+  const char *const *settings =
+      PLT_LIST ("rank", "2:5", "restarts", "6", "rank-by", "held-out", "masks", "3", "solver", "mu",
+                "max-iterations", "3000", "tolerance", "0", "threads", "1", "device", "cpu");
   g_autoptr (PltMatrix) x = plant_counts (60, 40, 4);
   const char *path = write_table ("x.csv", x);
   g_autoptr (PltRun) whole = run_nmf (path, settings);
@@ -173,11 +184,14 @@ START_TEST (a_stopped_survey_resumes_to_the_same_result)
   ck_assert_double_eq (metric (run, "held_out"), metric (whole, "held_out"));
   for (size_t rank = 2; rank <= 5; rank++)
     {
-      g_autoptr (PltMatrix) got = plt_nmf_sorted_curves (run, rank), want = plt_nmf_sorted_curves (whole, rank);
+      g_autoptr (PltMatrix) got = plt_nmf_sorted_curves (run, rank),
+                            want = plt_nmf_sorted_curves (whole, rank);
 
       assert_same_matrix (got, want, 0);
-      for (const char *const *name = PLT_LIST (PLT_NMF_FACTOR_W, PLT_NMF_CONSENSUS); *name != NULL; name++)
-        assert_same_matrix (plt_nmf_result (run, *name, rank), plt_nmf_result (whole, *name, rank), 0);
+      for (const char *const *name = PLT_LIST (PLT_NMF_FACTOR_W, PLT_NMF_CONSENSUS); *name != NULL;
+           name++)
+        assert_same_matrix (plt_nmf_result (run, *name, rank), plt_nmf_result (whole, *name, rank),
+                            0);
     }
 }
 END_TEST
@@ -185,12 +199,17 @@ END_TEST
 START_TEST (figures_carry_the_labels)
 {
   static const char *const expected[][2] = {
-    { "objective", "Other restarts" }, { "W", "r17" },         { "H", "c9" },           { "top_features", "C3" },
-    { "shares", "c20" },               { "consensus", "c20" }, { "residuals", "r30" },
+    { "objective", "Other restarts" },
+    { "W", "r17" },
+    { "H", "c9" },
+    { "top_features", "C3" },
+    { "shares", "c20" },
+    { "consensus", "c20" },
+    { "residuals", "r30" },
   };
   g_autoptr (PltMatrix) x = _i ? plant_counts (250, 210, 3) : plant_counts (30, 20, 3);
-  g_autoptr (PltRun) run =
-      finish_nmf (write_table ("x.csv", x), PLT_LIST ("rank", "3", "restarts", "2", "max-iterations", "20"));
+  g_autoptr (PltRun) run = finish_nmf (
+      write_table ("x.csv", x), PLT_LIST ("rank", "3", "restarts", "2", "max-iterations", "20"));
 
   for (size_t i = 0; i < G_N_ELEMENTS (expected); i++)
     assert_figure_has (run, expected[i][0], expected[i][1]);
@@ -209,7 +228,8 @@ START_TEST (substitutions_are_drawn_in_the_customary_order)
       const int32_t count = before == 'T' && after == 'A' && g_str_equal (change, "C>G") ? 5 : 0;
 
       if (_i)
-        g_string_append_printf (text, "%s,%c%c%c,%d,%d\n", change, before, change[0], after, count, count);
+        g_string_append_printf (text, "%s,%c%c%c,%d,%d\n", change, before, change[0], after, count,
+                                count);
       else
         g_string_append_printf (text, "%c[%s]%c,%d,%d\n", before, change, after, count, count);
     }
@@ -230,7 +250,8 @@ START_TEST (the_example_finds_its_parts)
   const char *path = plt_test_path ("../resources/examples/%s", kind->examples->file);
   g_autoptr (PltRun) run = finish_nmf (path, PLT_LIST ("rank", "12"));
   g_autoptr (PltRun) short_of_one = finish_nmf (path, PLT_LIST ("rank", "11"));
-  g_autoptr (PltRun) one_too_many = finish_nmf (path, PLT_LIST ("rank", "13", "max-iterations", "300"));
+  g_autoptr (PltRun) one_too_many =
+      finish_nmf (path, PLT_LIST ("rank", "13", "max-iterations", "300"));
 
   ck_assert_double_gt (metric (short_of_one, "objective") / metric (run, "objective"), 1.1);
   ck_assert_double_lt (metric (run, "objective") / metric (one_too_many, "objective"), 1.05);

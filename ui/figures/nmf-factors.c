@@ -111,10 +111,11 @@ add_heat_map (PltFigure *figure, const PltMatrix *factor, bool is_w)
 {
   g_auto (Lines) all = list_lines (factor, is_w, MAX_UNGROUPED_CELLS, false);
   g_autofree const char **row_labels = is_w ? NULL : plt_nmf_list_labels (factor);
-  g_autofree double *cells = g_new (double, all.n * all.rank);
+  g_autofree double *cells = g_new (double, all.n *all.rank);
   const PltAxisSpec lines = { .labels = all.labels };
-  const PltAxisSpec components = { .title = _("Component"),
-                                   .labels = is_w ? (const char **) factor->column_names : row_labels };
+  const PltAxisSpec components = { .title = _ ("Component"),
+                                   .labels =
+                                       is_w ? (const char **) factor->column_names : row_labels };
   const bool is_long = all.n > MAX_UNGROUPED_CELLS;
 
   for (size_t i = 0; i < all.n; i++)
@@ -122,23 +123,26 @@ add_heat_map (PltFigure *figure, const PltMatrix *factor, bool is_w)
       cells[is_w ? i * all.rank + k : k * all.n + i] = entry_of (&all.lines[i], k);
   plt_panel_add_heat_map (
       plt_figure_add_panel (figure, NULL, is_w ? &components : &lines, is_w ? &lines : &components),
-      &(PltHeatMapSpec){ .name = is_w ? _("Share of the component") : _("Weight"),
+      &(PltHeatMapSpec){ .name = is_w ? _ ("Share of the component") : _ ("Weight"),
                          .n_rows = factor->n_rows,
                          .n_columns = factor->n_columns,
                          .values = cells,
                          .range = { 0, is_long ? find_brightest (factor) : 0 } });
   if (is_long)
-    plt_figure_set_note (figure, _("Grouped by largest component. The colours end at the 99th percentile."));
+    plt_figure_set_note (
+        figure, _ ("Grouped by largest component. The colours end at the 99th percentile."));
 }
 
 static PltFigure *
 draw_factor (const PltRun *run, size_t item, bool is_w)
 {
-  const PltMatrix *factor = plt_nmf_item_result (run, item, is_w ? PLT_NMF_FACTOR_W : PLT_NMF_FACTOR_H);
+  const PltMatrix *factor =
+      plt_nmf_item_result (run, item, is_w ? PLT_NMF_FACTOR_W : PLT_NMF_FACTOR_H);
   if (factor == NULL)
     return NULL;
 
-  PltFigure *figure = plt_nmf_figure_new (run, item, is_w ? _("Components (W)") : _("Weights (H)"), 1);
+  PltFigure *figure =
+      plt_nmf_figure_new (run, item, is_w ? _ ("Components (W)") : _ ("Weights (H)"), 1);
   add_heat_map (figure, factor, is_w);
   return figure;
 }
@@ -165,9 +169,10 @@ plt_nmf_draw_shares (const PltRun *run, size_t item)
   g_auto (Lines) all = list_lines (h, false, MAX_UNGROUPED_BARS, true);
   g_autofree double *shares = g_new (double, all.n);
   const bool is_grouped = all.n > MAX_UNGROUPED_BARS;
-  PltFigure *figure = plt_nmf_figure_new (run, item, _("Each column’s shares"), 1);
-  PltPanel *panel = plt_figure_add_panel (figure, NULL, &(PltAxisSpec){ .labels = all.labels },
-                                          &(PltAxisSpec){ .title = _("Share"), .must_show = { 0, 1 } });
+  PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Each column’s shares"), 1);
+  PltPanel *panel =
+      plt_figure_add_panel (figure, NULL, &(PltAxisSpec){ .labels = all.labels },
+                            &(PltAxisSpec){ .title = _ ("Share"), .must_show = { 0, 1 } });
 
   for (size_t k = 0; k < all.rank; k++)
     {
@@ -182,6 +187,6 @@ plt_nmf_draw_shares (const PltRun *run, size_t item)
                                                  .stacked = k > 0 });
     }
   if (is_grouped)
-    plt_figure_set_note (figure, _("Grouped by largest component."));
+    plt_figure_set_note (figure, _ ("Grouped by largest component."));
   return figure;
 }

@@ -37,7 +37,8 @@ plt_nmf_item_result (const PltRun *run, size_t item, const char *name)
 PltFigure *
 plt_nmf_figure_new (const PltRun *run, size_t item, const char *title, size_t n_columns)
 {
-  g_autofree char *ranked = g_strdup_printf (_ ("%s, rank %.0f"), title, rank_row (run, item)[PLT_NMF_RANK]);
+  g_autofree char *ranked =
+      g_strdup_printf (_ ("%s, rank %.0f"), title, rank_row (run, item)[PLT_NMF_RANK]);
 
   return plt_figure_new (plt_nmf_is_survey (run->record->params) ? ranked : title, n_columns);
 }
