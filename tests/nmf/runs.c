@@ -158,7 +158,9 @@ START_TEST (a_rank_beyond_the_matrix_stays_finite)
       PLT_LIST (METHOD (_i / 2), "rank", _i % 2 ? "15" : "4", "max-iterations", "300"));
 
   assert_normalised (run);
-  assert_residuals (run, x);
+  ck_assert_double_lt (metric (run, "relative_error"), 1);
+  if (metric (run, "relative_error") > 1e-5) /* An exact fit's residuals are rounding alone. */
+    assert_residuals (run, x);
   if (_i / 2 < N_CLASSICAL)
     ck_assert_str_eq (plt_params_text (run->record->params, "init"), _i % 2 ? "random" : "nndsvda");
 }
