@@ -94,15 +94,58 @@ measure_b1v (const PltBench *bench, double *milliseconds, GError **error)
   return measure (bench, (Setting){ PLT_BLD_VB, PLT_FLOAT32, 2000, 32 }, milliseconds, error);
 }
 
+static const Setting b2 = { PLT_BLD_MULT, PLT_FLOAT64, 400, 16 };
+
 static bool
 measure_b2 (const PltBench *bench, double *milliseconds, GError **error)
 {
-  return measure (bench, (Setting){ PLT_BLD_MULT, PLT_FLOAT64, 400, 16 }, milliseconds, error);
+  return measure (bench, b2, milliseconds, error);
+}
+
+static bool
+measure_sized (const PltBench *bench, double *milliseconds, GError **error)
+{
+  const size_t side = MAX (bench->sizes[0], N_CHECKED_ROWS);
+
+  return measure (bench, (Setting){ PLT_BLD_MULT, PLT_FLOAT32, side, bench->sizes[1] },
+                  milliseconds, error);
+}
+
+typedef struct
+{
+  const PltBldProblem *problem;
+  double *s;
+} Plain;
+
+static bool
+step_plainly (void *data, GError **error)
+{
+  const Plain *plain = data;
+
+  plt_plain_bld_step (plain->problem, plain->s, plain->problem->x.n_rows);
+  return true;
+}
+
+static bool
+measure_plain (const PltBench *bench, double *milliseconds, GError **error)
+{
+  const size_t side = bench->toy ? 20 : b2.side;
+  g_autoptr (PltBldProblem) problem = plt_bld_synthetic_new (side, side, b2.rank, 1);
+  const size_t n_entries = plt_bld_n_fibres (&problem->x) * b2.rank;
+  g_autofree double *s = g_new (double, n_entries);
+
+  problem->method = b2.method;
+  for (size_t i = 0; i < n_entries; i++)
+    s[i] = problem->x.values[i / b2.rank] * (double) (2 * (i % b2.rank) + 1)
+           / (double) (b2.rank * b2.rank);
+  return plt_bench_time (step_plainly, &(Plain){ problem, s }, milliseconds, error);
 }
 
 const PltWorkload plt_bld_workloads[] = {
   { "B1", "bld-mult iteration: 2,000 x 2,000, rank 32", measure_b1 },
   { "B1v", "vb iteration: 2,000 x 2,000, rank 32", measure_b1v },
   { "B2", "bld-mult iteration: 400 x 400, rank 16, float64", measure_b2 },
+  { "B2p", "B2 in the tests' plain loops", measure_plain },
+  { "bld:SIDE,RANK", "bld-mult iteration", measure_sized },
   { NULL },
 };

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #define EXIT_USAGE 2
+#define TF32_SUFFIX "/tf32"
 
 static const PltWorkload *const families[] = {
   plt_mtrnn_workloads, plt_nmf_workloads, plt_bld_workloads, plt_mcmc_workloads, plt_plot_workloads,
@@ -24,10 +25,47 @@ list_workloads (void)
   return all;
 }
 
-static gboolean
-has_key (const void *workload, const void *key)
+/* A workload as the command line asks for it: "M2", "M2/tf32" or "bld:400,16". */
+typedef struct
 {
-  return g_str_equal (((const PltWorkload *) workload)->key, key);
+  const char *key;
+  const PltWorkload *workload;
+  PltBench bench;
+} Request;
+
+/* Whether @name is the workload's key, with a number in place of each size that it takes. */
+static bool
+match (const PltWorkload *workload, const char *name, size_t *sizes)
+{
+  g_auto (GStrv) wanted = g_strsplit_set (workload->key, ":,", -1);
+  g_auto (GStrv) given = g_strsplit_set (name, ":,", -1);
+  bool matches = g_strv_length (given) == g_strv_length (wanted) && g_str_equal (*given, *wanted);
+
+  for (size_t i = 1; matches && given[i] != NULL; i++)
+    {
+      guint64 size = 0;
+
+      matches = g_ascii_string_to_unsigned (given[i], 10, 1, G_MAXINT32, &size, NULL);
+      sizes[i - 1] = size;
+    }
+  return matches;
+}
+
+static bool
+parse_request (const GPtrArray *all, const char *key, Request *request)
+{
+  const bool is_tf32 = g_str_has_suffix (key, TF32_SUFFIX);
+  g_autofree char *name = g_strndup (key, strlen (key) - (is_tf32 ? strlen (TF32_SUFFIX) : 0));
+
+  for (size_t i = 0; i < all->len; i++)
+    {
+      *request = (Request){ key,
+                            all->pdata[i],
+                            { .products = is_tf32 ? PLT_PRODUCTS_TF32 : PLT_PRODUCTS_EXACT } };
+      if (match (request->workload, name, request->bench.sizes))
+        return true;
+    }
+  return false;
 }
 
 static void
@@ -41,33 +79,34 @@ refuse_key (const GPtrArray *all, const char *key, GError **error)
                known->str);
 }
 
-/* Returns: (transfer container): the workloads that @keys names, or all of them if it is NULL. */
-static GPtrArray *
+/* Returns: (transfer full): a Request for each of @keys or, if it is NULL, for each workload that
+ * takes no sizes. */
+static GArray *
 choose_workloads (char *const *keys, GError **error)
 {
   g_autoptr (GPtrArray) all = list_workloads ();
-  g_autoptr (GPtrArray) chosen = g_ptr_array_new ();
+  g_autoptr (GArray) requests = g_array_new (false, false, sizeof (Request));
+  Request request;
 
-  if (keys == NULL)
-    return g_steal_pointer (&all);
+  for (size_t i = 0; keys == NULL && i < all->len; i++)
+    if (parse_request (all, ((const PltWorkload *) all->pdata[i])->key, &request))
+      g_array_append_val (requests, request);
 
-  for (; *keys != NULL; keys++)
+  for (; keys != NULL && *keys != NULL; keys++)
     {
-      guint index;
-
-      if (!g_ptr_array_find_with_equal_func (all, *keys, has_key, &index))
+      if (!parse_request (all, *keys, &request))
         {
           refuse_key (all, *keys, error);
           return NULL;
         }
-      g_ptr_array_add (chosen, all->pdata[index]);
+      g_array_append_val (requests, request);
     }
-  return g_steal_pointer (&chosen);
+  return g_steal_pointer (&requests);
 }
 
 /* With no @name, opens the GPU if there is one. */
 static PltDevice *
-open_device (const char *name, GError **error)
+open_device (const char *name, int32_t n_threads, GError **error)
 {
   g_autoptr (GError) absence = NULL;
   int32_t n_gpus;
@@ -76,7 +115,7 @@ open_device (const char *name, GError **error)
     g_printerr ("%s Timing the CPU instead.\n", absence->message);
 
   if (absence != NULL || g_strcmp0 (name, "cpu") == 0)
-    return plt_cpu_open (plt_cpu_best_isa (), 0);
+    return plt_cpu_open (plt_cpu_best_isa (), n_threads);
   if (name == NULL || g_str_equal (name, "cuda"))
     return plt_cuda_open (0, error);
 
@@ -85,15 +124,18 @@ open_device (const char *name, GError **error)
 }
 
 static bool
-measure (const PltWorkload *workload, const PltBench *bench, JsonArray *results)
+measure (const Request *request, JsonArray *results)
 {
   g_autoptr (GError) error = NULL;
   JsonObject *result = json_object_new ();
   double milliseconds;
-  const bool ok = workload->measure (bench, &milliseconds, &error);
+  const int64_t start_us = g_get_monotonic_time ();
+  const bool ok = request->workload->measure (&request->bench, &milliseconds, &error);
 
-  json_object_set_string_member (result, "key", workload->key);
-  json_object_set_string_member (result, "description", workload->description);
+  json_object_set_string_member (result, "key", request->key);
+  json_object_set_string_member (result, "description", request->workload->description);
+  json_object_set_double_member (result, "wall_seconds",
+                                 (double) (g_get_monotonic_time () - start_us) / G_USEC_PER_SEC);
   if (ok)
     json_object_set_double_member (result, "milliseconds", milliseconds);
   else
@@ -104,18 +146,24 @@ measure (const PltWorkload *workload, const PltBench *bench, JsonArray *results)
 
 /* A workload that fails is reported, and the rest still run. */
 static bool
-report (const GPtrArray *workloads, const PltBench *bench)
+report (const GArray *requests, PltDevice *device, bool toy)
 {
   g_autoptr (JsonObject) object = json_object_new ();
   JsonArray *results = json_array_new ();
   bool ok = true;
 
-  for (size_t i = 0; i < workloads->len; i++)
-    ok = measure (workloads->pdata[i], bench, results) && ok;
+  for (size_t i = 0; i < requests->len; i++)
+    {
+      Request request = g_array_index (requests, Request, i);
 
-  json_object_set_string_member (object, "device", bench->device->id);
-  json_object_set_string_member (object, "model", bench->device->model);
-  json_object_set_boolean_member (object, "toy", bench->toy);
+      request.bench.device = device;
+      request.bench.toy = toy;
+      ok = measure (&request, results) && ok;
+    }
+
+  json_object_set_string_member (object, "device", device->id);
+  json_object_set_string_member (object, "model", device->model);
+  json_object_set_boolean_member (object, "toy", toy);
   json_object_set_array_member (object, "workloads", results);
 
   g_autoptr (JsonNode) root = json_node_init_object (json_node_alloc (), object);
@@ -130,26 +178,31 @@ main (int argc, char **argv)
 {
   g_autofree char *device_name = NULL;
   g_auto (GStrv) keys = NULL;
-  gboolean toy = false;
+  gboolean toy = false, hurries = false;
+  int32_t n_threads = 0;
   const GOptionEntry entries[] = {
     { "device", 0, 0, G_OPTION_ARG_STRING, &device_name,
       "What to time (default: the GPU, if there is one)", "cpu|cuda" },
     { "toy", 0, 0, G_OPTION_ARG_NONE, &toy, "Use tiny sizes, which measure nothing", NULL },
-    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_STRING_ARRAY, &keys, NULL, "[KEY...]" },
+    { "threads", 0, 0, G_OPTION_ARG_INT, &n_threads, "CPU threads (default: all)", "N" },
+    { "hurry", 0, 0, G_OPTION_ARG_NONE, &hurries, "Time fewer calls, as for a sweep", NULL },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_STRING_ARRAY, &keys, NULL, "[KEY[/tf32]...]" },
     G_OPTION_ENTRY_NULL,
   };
   g_autoptr (GOptionContext) context = g_option_context_new (NULL);
   g_autoptr (GError) error = NULL;
-  g_autoptr (GPtrArray) workloads = NULL;
+  g_autoptr (GArray) requests = NULL;
   g_autoptr (PltDevice) device = NULL;
 
   g_option_context_add_main_entries (context, entries, NULL);
   if (!g_option_context_parse (context, &argc, &argv, &error)
-      || (workloads = choose_workloads (keys, &error)) == NULL
-      || (device = open_device (device_name, &error)) == NULL)
+      || (requests = choose_workloads (keys, &error)) == NULL
+      || (device = open_device (device_name, n_threads, &error)) == NULL)
     {
       g_printerr ("plateau-bench: %s\n", error->message);
       return EXIT_USAGE;
     }
-  return report (workloads, &(PltBench){ device, toy }) ? EXIT_SUCCESS : EXIT_FAILURE;
+  if (hurries)
+    plt_bench_hurry ();
+  return report (requests, device, toy) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -191,6 +191,16 @@ DEFINE_MEASURE (measure_n4k, n4, PLT_NMF_MU, 1)
 DEFINE_MEASURE (measure_n5h, n5, PLT_NMF_HALS, 2)
 DEFINE_MEASURE (measure_n5k, n5, PLT_NMF_MU, 1)
 
+/* With no spacing given, X is dense. */
+static Sizes
+given_sizes (const PltBench *bench)
+{
+  return (Sizes){ bench->sizes[0], bench->sizes[1], bench->sizes[2], 1, bench->sizes[3] };
+}
+
+DEFINE_MEASURE (measure_hals, given_sizes (bench), PLT_NMF_HALS, 2)
+DEFINE_MEASURE (measure_kl, given_sizes (bench), PLT_NMF_MU, 1)
+
 const PltWorkload plt_nmf_workloads[] = {
   { "N1f", "NMF iteration, MU, Frobenius: 20,000 x 10,000, rank 32", measure_n1f },
   { "N1k", "NMF iteration, MU, Kullback-Leibler: 20,000 x 10,000, rank 32", measure_n1k },
@@ -200,5 +210,10 @@ const PltWorkload plt_nmf_workloads[] = {
   { "N4k", "NMF iteration, MU, Kullback-Leibler: 5,000 x 2,000, rank 16", measure_n4k },
   { "N5h", "NMF iteration, HALS: 20,000 x 5,000 at 2 %, rank 16", measure_n5h },
   { "N5k", "NMF iteration, MU, Kullback-Leibler: 20,000 x 5,000 at 2 %, rank 16", measure_n5k },
+  { "hals:ROWS,COLUMNS,RANK", "NMF iteration, HALS", measure_hals },
+  { "kl:ROWS,COLUMNS,RANK", "NMF iteration, MU, Kullback-Leibler", measure_kl },
+  { "sparse-hals:ROWS,COLUMNS,RANK,SPACING", "Sparse NMF iteration, HALS", measure_hals },
+  { "sparse-kl:ROWS,COLUMNS,RANK,SPACING", "Sparse NMF iteration, MU, Kullback-Leibler",
+    measure_kl },
   { NULL },
 };

@@ -2,11 +2,18 @@
 
 #include <stdlib.h>
 
-#define MIN_CALLS 3
 #define MAX_CALLS 15
 
 /* Slow work is called fewer times, so that a whole benchmark on the CPU stays short. */
-#define ENOUGH_MILLISECONDS 2000
+static size_t min_calls = 3;
+static double enough_milliseconds = 2000;
+
+void
+plt_bench_hurry (void)
+{
+  min_calls = 1;
+  enough_milliseconds = 40;
+}
 
 static int
 compare_times (const void *a, const void *b)
@@ -26,7 +33,7 @@ plt_bench_time (bool (*call) (void *data, GError **error), void *data, double *m
   if (!call (data, error))
     return false;
 
-  while (n_calls < MIN_CALLS || (n_calls < MAX_CALLS && total < ENOUGH_MILLISECONDS))
+  while (n_calls < min_calls || (n_calls < MAX_CALLS && total < enough_milliseconds))
     {
       const int64_t start_us = g_get_monotonic_time ();
 

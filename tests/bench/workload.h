@@ -3,15 +3,19 @@
 
 #include "backend.h"
 
+#define PLT_BENCH_MAX_SIZES 4
+
 typedef struct
 {
   PltDevice *device;
   bool toy; /* Tiny sizes, which prove that the benchmark runs and measure nothing. */
+  PltProducts products;
+  size_t sizes[PLT_BENCH_MAX_SIZES]; /* Those that the key asks for, each at least 1. */
 } PltBench;
 
 typedef struct
 {
-  const char *key; /* "M1". NULL ends a table. */
+  const char *key; /* "M1", or "bld:SIDE,RANK" for one that takes sizes. NULL ends a table. */
   const char *description;
 
   /* Gives the milliseconds that one unit of work takes, and fails if the answer is wrong. */
@@ -25,3 +29,6 @@ extern const PltWorkload plt_mtrnn_workloads[], plt_nmf_workloads[], plt_bld_wor
  */
 bool plt_bench_time (bool (*call) (void *data, GError **error), void *data, double *milliseconds,
                      GError **error);
+
+/* From now on plt_bench_time() makes fewer calls, so that a sweep of many sizes stays short. */
+void plt_bench_hurry (void);
