@@ -2,6 +2,7 @@
  */
 #include "io/root/tree.h"
 #include "reading.h"
+#include "root-writer.h"
 
 #include <math.h>
 
@@ -101,6 +102,25 @@ START_TEST (reads_each_type_of_number)
   check_line (&opened, "pair[1]", 1, 2);
   ck_assert_uint_eq (opened.tree->skipped->len, 1);
   ck_assert_str_eq (opened.tree->skipped->pdata[0], "jagged");
+}
+END_TEST
+
+/* What ROOT does and uproot does not: several blocks to a basket, and a basket inside the tree. */
+START_TEST (reads_split_payloads_and_embedded_baskets)
+{
+  const size_t basket_entries[] = { 30, N_ENTRIES + 1 };
+  double values[2 * N_ENTRIES];
+
+  for (size_t i = 0; i < G_N_ELEMENTS (values); i++)
+    values[i] = i / 2.0;
+
+  g_autoptr (GByteArray) bytes = plt_test_make_root (values, 2, N_ENTRIES, basket_entries[_i], 100);
+  g_auto (Opened) opened = open_tree (plt_test_write_bytes ("a", bytes->data, bytes->len), NULL, 2);
+
+  check_line (&opened, "x0", 0, 0.5);
+  check_line (&opened, "x1", N_ENTRIES / 2.0, 0.5);
+  ck_assert_uint_eq (opened.tree->n_entries, N_ENTRIES);
+  ck_assert (!opened.file->is_recovered);
 }
 END_TEST
 
@@ -236,6 +256,7 @@ plt_test_register (void)
 {
   plt_test_add (reads_each_compression, G_N_ELEMENTS (compressions));
   plt_test_add (reads_each_type_of_number, 1);
+  plt_test_add (reads_split_payloads_and_embedded_baskets, 2);
   plt_test_add (lists_the_trees_when_it_cannot_choose, 2);
   plt_test_add (recovers_the_baskets_after_the_last_autosave, 1);
   plt_test_add (refuses_an_unknown_compression_by_name, 1);
