@@ -1,5 +1,6 @@
 #include "io/file.h"
 
+#include "io/bounds.h"
 #include "io/input.h"
 
 #include <archive.h>
@@ -44,7 +45,17 @@ refuse_damaged (GError **error)
 }
 
 static GBytes *
-read_archive (Archive *archive, size_t n_expected, size_t max_bytes, GCancellable *cancellable,
+refuse_swelling (GError **error)
+{
+  plt_refuse_input (error,
+                    _ ("the file unpacks to over %d times its size. If that is as it should "
+                       "be, unpack it first."),
+                    PLT_MAX_UNPACKING_RATIO);
+  return NULL;
+}
+
+static GBytes *
+read_archive (Archive *archive, size_t n_stored, size_t max_bytes, GCancellable *cancellable,
               GError **error)
 {
   g_autofree char *bytes = NULL;
@@ -54,7 +65,7 @@ read_archive (Archive *archive, size_t n_expected, size_t max_bytes, GCancellabl
     {
       if (length + BLOCK_BYTES > capacity)
         {
-          capacity = MAX (n_expected, capacity + capacity / 2) + BLOCK_BYTES;
+          capacity = MAX (MIN (n_stored, max_bytes), capacity + capacity / 2) + BLOCK_BYTES;
 
           char *larger = plt_input_realloc (bytes, capacity, 1, error);
           if (larger == NULL)
@@ -69,6 +80,8 @@ read_archive (Archive *archive, size_t n_expected, size_t max_bytes, GCancellabl
       if (n_read == 0)
         return g_bytes_new_take (g_steal_pointer (&bytes), length);
       length += n_read;
+      if (length > PLT_ALWAYS_UNPACKED_BYTES && length / PLT_MAX_UNPACKING_RATIO > n_stored)
+        return refuse_swelling (error);
     }
   return NULL;
 }
@@ -76,7 +89,7 @@ read_archive (Archive *archive, size_t n_expected, size_t max_bytes, GCancellabl
 /* The file is copied rather than mapped, since a sampler that starts again truncates its output,
  * which would crash the reader of a mapping. */
 static GBytes *
-read_descriptor (int fd, size_t n_expected, size_t max_bytes, GCancellable *cancellable,
+read_descriptor (int fd, size_t n_stored, size_t max_bytes, GCancellable *cancellable,
                  GError **error)
 {
   g_autoptr (Archive) archive = archive_read_new ();
@@ -97,7 +110,7 @@ read_descriptor (int fd, size_t n_expected, size_t max_bytes, GCancellable *canc
     return g_bytes_new (NULL, 0);
   if (status != ARCHIVE_OK)
     return refuse_damaged (error);
-  return read_archive (archive, MIN (n_expected, max_bytes), max_bytes, cancellable, error);
+  return read_archive (archive, n_stored, max_bytes, cancellable, error);
 }
 
 GBytes *

@@ -1,7 +1,7 @@
 engine_sources += files(
-  'array.c', 'csv-writer.c', 'dialect.c', 'fast-float.cpp', 'file.c', 'gct.c', 'input.c',
-  'layout.c', 'number.c', 'rows.c', 'sample.c', 'save.c', 'split.c', 'table-params.c', 'table.c',
-  'text.c', 'tidy.c',
+  'array.c', 'csv-writer.c', 'dialect.c', 'fast-float.cpp', 'file.c', 'gct.c', 'groups.c',
+  'input.c', 'json.c', 'layout.c', 'number.c', 'rows.c', 'sample.c', 'save.c', 'split.c',
+  'table-params.c', 'table.c', 'text.c', 'tidy.c',
 )
 engine_sources += files('safetensors.c')
 engine_dependencies += dependency('libarchive', include_type: 'system')

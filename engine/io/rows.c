@@ -8,6 +8,7 @@
 #include <omp.h>
 
 #define BLOCK_ROWS 64
+#define KEPT_COMMENTS 1000 /* A sampler's settings come first. */
 
 typedef struct
 {
@@ -46,7 +47,8 @@ add_comment (PltTableLoad *load, PltRecord record)
   const char *start = strpbrk (record.start, "#[") + 1;
   const PltOutline outline = plt_outline ((PltRecord){ start, 0 }, load->table->source->delimiter);
 
-  g_ptr_array_add (load->table->comments, g_strndup (start, strchr (start, '\n') - start));
+  if (load->table->comments->len < KEPT_COMMENTS)
+    g_ptr_array_add (load->table->comments, g_strndup (start, strchr (start, '\n') - start));
   return outline.n_used == load->layout.n_columns && outline.n_numbers >= outline.n_words
          && outline.n_numbers > 0;
 }

@@ -3,6 +3,7 @@
 #include "io/safetensors.h"
 
 #include "io/input.h"
+#include "io/json.h"
 
 #include <glib/gi18n.h>
 #include <json-glib/json-glib.h>
@@ -240,7 +241,6 @@ read_entries (PltSafetensors *file, JsonObject *header, const char *data, size_t
 static bool
 read_contents (PltSafetensors *file, const char *bytes, size_t n_bytes, GError **error)
 {
-  g_autoptr (JsonParser) parser = json_parser_new ();
   uint64_t n_header_bytes = 0;
 
   if (n_bytes <= sizeof n_header_bytes)
@@ -248,11 +248,10 @@ read_contents (PltSafetensors *file, const char *bytes, size_t n_bytes, GError *
   memcpy (&n_header_bytes, bytes, sizeof n_header_bytes);
   bytes += sizeof n_header_bytes;
   n_bytes -= sizeof n_header_bytes;
-  if (n_header_bytes > n_bytes || bytes[0] != '{'
-      || !json_parser_load_from_data (parser, bytes, (ssize_t) n_header_bytes, NULL))
+  if (n_header_bytes > n_bytes || bytes[0] != '{')
     return refuse_damage (error);
 
-  JsonNode *root = json_parser_get_root (parser);
+  g_autoptr (JsonNode) root = plt_json_parse (bytes, n_header_bytes);
   if (root == NULL || !JSON_NODE_HOLDS_OBJECT (root))
     return refuse_damage (error);
   return read_entries (file, json_node_get_object (root), bytes + n_header_bytes,

@@ -70,15 +70,17 @@ static const char *
 scan_bare (const char *start, char delimiter, PltCell *cell)
 {
   const char *end = start;
+  bool may_be_number = true;
   double unused = 0;
 
   for (; !ends_cell (*end, delimiter); end++)
-    if (*end == '#' && end > start && is_blank (end[-1]))
+    if (*end == '#' && may_be_number && end > start && is_blank (end[-1]))
       {
         /* After a number # starts a comment; in "Sample #2" it does not. */
         *cell = trim (start, end, false);
         if (plt_parse_any_number (cell->start, cell->end, &unused))
           return strchr (end, '\n');
+        may_be_number = false;
       }
   *cell = trim (start, end, false);
   return end;

@@ -1,3 +1,4 @@
+#include "io/bounds.h"
 #include "io/input.h"
 #include "io/table-private.h"
 
@@ -23,6 +24,11 @@ make_columns (PltTableLoad *load, GError **error)
 
   if (layout->body.start == NULL)
     return refuse_no_rows (error);
+  if (layout->n_columns > PLT_MAX_COLUMNS)
+    return plt_refuse_input (error,
+                             _ ("there are %zu columns, and at most %d are read. Save a part "
+                                "of them, or the table transposed."),
+                             layout->n_columns, PLT_MAX_COLUMNS);
   table->columns = plt_input_realloc (NULL, layout->n_columns, sizeof (PltColumn), error);
   if (table->columns == NULL)
     return false;

@@ -25,7 +25,7 @@ typedef struct
    * and Description, R's row names, pandas' index. */
   size_t n_label_columns;
 
-  GPtrArray *comments;    /* The lines that start with #, without it, in order. */
+  GPtrArray *comments;    /* The first lines that start with #, without it. */
   bool ends_in_mid_line;  /* The last row has every field but no line end. */
   PltTableSource *source; /* Private. */
 } PltTable;

@@ -1,5 +1,6 @@
 #include "io/text.h"
 
+#include "io/bounds.h"
 #include "io/file.h"
 #include "io/input.h"
 
@@ -126,6 +127,23 @@ unify_line_ends (PltText *text)
   text->length = out - text->bytes;
 }
 
+/* Steps from one window to the next by its last line feed, so that little is looked at. */
+static bool
+check_line_lengths (const PltText *text, GError **error)
+{
+  const ptrdiff_t window = (ptrdiff_t) PLT_MAX_LINE_MIB << 20;
+  const char *end = text->bytes + text->length;
+
+  for (const char *line = text->bytes, *feed; end - line > window; line = feed + 1)
+    if ((feed = memrchr (line, '\n', window)) == NULL)
+      return plt_refuse_input (error,
+                               _ ("line %jd is over %d MiB long. Check that this is the right "
+                                  "file, with a row on each line."),
+                               (intmax_t) plt_count_lines (text->bytes, line) + 1,
+                               PLT_MAX_LINE_MIB);
+  return true;
+}
+
 static bool
 tidy_lines (PltText *text, GError **error)
 {
@@ -141,7 +159,7 @@ tidy_lines (PltText *text, GError **error)
   if (text->ends_in_mid_line)
     text->bytes[text->length++] = '\n';
   text->bytes[text->length] = '\0';
-  return true;
+  return check_line_lengths (text, error);
 }
 
 static bool

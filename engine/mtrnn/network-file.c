@@ -1,11 +1,11 @@
 /* A network as a safetensors file. Reading trusts nothing, since people edit these in Python. */
 #include "io/input.h"
+#include "io/json.h"
 #include "mtrnn/choices.h"
 #include "mtrnn/entries.h"
 #include "mtrnn/network.h"
 
 #include <glib/gi18n.h>
-#include <json-glib/json-glib.h>
 
 #define FORMAT_PREFIX "plateau-mtrnn-"
 #define FORMAT FORMAT_PREFIX "1"
@@ -134,7 +134,7 @@ static GStrv
 get_names (PltEntries *entries, const char *key)
 {
   const char *text = plt_safetensors_text (entries->file, key);
-  g_autoptr (JsonNode) node = text != NULL ? json_from_string (text, NULL) : NULL;
+  g_autoptr (JsonNode) node = text != NULL ? plt_json_parse (text, strlen (text)) : NULL;
   JsonArray *array =
       node != NULL && JSON_NODE_HOLDS_ARRAY (node) ? json_node_get_array (node) : NULL;
   const uint32_t n = array != NULL ? json_array_get_length (array) : 0;

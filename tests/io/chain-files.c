@@ -28,7 +28,7 @@ static const Case cases[] = {
   { .files = { "a.csv", "chain,step,tree\nleft,0.5,ab\nright,1.5,cd\n" },
     "CSV",
     "step/0.5/1.5",
-    "left out column 3 (tree), which holds text" },
+    "left out the column of text: tree." },
   { .files = { "a.csv", "weight,x\n2,0.5\n0,9\n1,1.5\n" },
     "CSV",
     "x/0.5 0.5 1.5",

@@ -4,6 +4,7 @@ suites += {
   'table-growth': files('reading.c', 'table-growth.c'),
   'table-refusals': files('reading.c', 'table-refusals.c'),
   'root': files('reading.c', 'root.c', 'root-writer.c'),
+  'bounds': files('reading.c', 'bounds.c'),
   'chain-files': files('reading.c', 'chain-files.c'),
   'chain-following': files('reading.c', 'chain-following.c'),
   'writing': files('reading.c', 'writing.c'),

@@ -163,6 +163,7 @@ bool
 plt_chain_columns_add_table (PltChainColumns *columns, const PltTable *table,
                              const PltReading *reading, GError **error)
 {
+  g_autoptr (GPtrArray) texts = g_ptr_array_new_with_free_func (g_free);
   size_t n_missing = 0;
 
   for (size_t i = table->n_label_columns; i < table->n_columns; i++)
@@ -174,13 +175,17 @@ plt_chain_columns_add_table (PltChainColumns *columns, const PltTable *table,
           n_missing += table->columns[i].n_missing;
         }
       else if (!plt_names_chain (table->columns[i].name))
-        {
-          g_autofree char *name = plt_excerpt (table->columns[i].name);
-
-          plt_reading_notice (reading, _ ("%s: left out column %zu (%s), which holds text."),
-                              table->name, i + 1, name);
-        }
+        g_ptr_array_add (texts, table->columns[i].name[0] != '\0'
+                                    ? g_strdup (table->columns[i].name)
+                                    : g_strdup_printf ("%zu", i + 1));
     }
+
+  g_autofree char *list = plt_list_names (texts);
+  if (texts->len > 0)
+    plt_reading_notice (reading,
+                        ngettext ("%s: left out the column of text: %s.",
+                                  "%s: left out the columns of text: %s.", texts->len),
+                        table->name, list);
   if (n_missing > 0)
     plt_reading_notice (reading,
                         ngettext ("%s: %zu missing value counts as NaN.",

@@ -1,5 +1,6 @@
 #include "io/root/file.h"
 
+#include "io/bounds.h"
 #include "io/file.h"
 #include "io/input.h"
 #include "io/root/blocks.h"
@@ -37,7 +38,7 @@ add_key (Survey *survey, PltRootKey *key)
 
       key->name = g_strconcat (folder, "/", name, NULL);
     }
-  if (is_directory (key))
+  if (is_directory (key) && strlen (key->name) < PLT_MAX_ROOT_PATH_BYTES)
     g_hash_table_insert (survey->directories, GSIZE_TO_POINTER (key->seek), key->name);
   g_array_append_vals (plt_root_key_is_basket (key) ? survey->file->baskets : survey->file->keys,
                        key, 1);
@@ -104,7 +105,8 @@ read_lists (Survey *survey, int64_t top_list)
       const PltRootKey *key = &g_array_index (keys, PltRootKey, i);
 
       if (is_directory (key))
-        whole = read_list (survey, find_list (survey->file->fd, key->seek + key->key_bytes));
+        whole = strlen (key->name) < PLT_MAX_ROOT_PATH_BYTES
+                && read_list (survey, find_list (survey->file->fd, key->seek + key->key_bytes));
     }
   return whole;
 }

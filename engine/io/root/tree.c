@@ -1,5 +1,6 @@
 #include "io/root/tree.h"
 
+#include "io/bounds.h"
 #include "io/input.h"
 #include "io/root/blocks.h"
 
@@ -7,7 +8,6 @@
 
 #define OLDEST_VERSION 16
 #define NEWEST_VERSION 20
-#define MAX_COLUMNS 10000000
 
 static bool
 is_ntuple (const PltRootKey *key)
@@ -97,7 +97,7 @@ add_branch (PltRootTree *tree, PltRootCursor *cursor, GError **error)
     }
 
   g_array_append_val (tree->branches, branch);
-  if (cursor->failed || tree->columns->len + branch.length > MAX_COLUMNS)
+  if (cursor->failed || tree->columns->len + branch.length > PLT_MAX_COLUMNS)
     return plt_root_refuse_damaged (error);
   if (plt_root_branch_count (&branch) != (int64_t) tree->n_entries)
     return plt_refuse_input (

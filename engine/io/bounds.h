@@ -1,0 +1,17 @@
+/* Bounds far above real use, past which a file is refused before it costs much time or memory.
+ * docs/limits.md states them. */
+#pragma once
+
+#include <stddef.h>
+
+#define PLT_MAX_LINE_MIB 64
+#define PLT_MAX_COLUMNS 4000000
+#define PLT_MAX_GROUPS 1000000
+#define PLT_MAX_NESTING 64 /* Of JSON. */
+
+/* A compressed file may unpack to this size, or else to this many times its own. gzip cannot reach
+ * that ratio at all. */
+#define PLT_ALWAYS_UNPACKED_BYTES ((size_t) 256 << 20)
+#define PLT_MAX_UNPACKING_RATIO 2000
+
+#define PLT_MAX_ROOT_PATH_BYTES 4096

@@ -1,0 +1,68 @@
+#include "io/groups.h"
+
+#include "io/bounds.h"
+
+#include <glib/gi18n.h>
+
+static void
+free_group (void *data)
+{
+  PltRowGroup *group = data;
+
+  g_free (group->name);
+  g_array_unref (group->rows);
+  g_free (group);
+}
+
+static PltRowGroup *
+ensure_group (GPtrArray *groups, GHashTable *by_name, const char *name)
+{
+  PltRowGroup *group = g_hash_table_lookup (by_name, name);
+
+  if (group != NULL)
+    return group;
+  group = g_new (PltRowGroup, 1);
+  *group = (PltRowGroup){ g_strdup (name), g_array_new (false, false, sizeof (size_t)) };
+  g_hash_table_insert (by_name, group->name, group);
+  g_ptr_array_add (groups, group);
+  return group;
+}
+
+GPtrArray *
+plt_table_group_rows (const PltTable *table, size_t column, GError **error)
+{
+  g_autoptr (GPtrArray) groups = g_ptr_array_new_with_free_func (free_group);
+  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
+  const double *numbers = table->columns[column].numbers;
+  const bool is_text = plt_table_column_is_text (table, column);
+  PltRowGroup *group = NULL;
+
+  for (size_t row = 0; row < table->n_rows; row++)
+    {
+      /* Comparing numbers spares fetching the text of most rows. */
+      if (group == NULL || is_text || numbers[row] != numbers[row - 1])
+        {
+          g_autofree char *name = plt_table_cell_text (table, row, column);
+
+          group = ensure_group (groups, by_name, name);
+        }
+      if (groups->len > PLT_MAX_GROUPS)
+        {
+          plt_table_refuse_cell (table, row, column, error,
+                                 _ ("the column splits the rows into over %d groups. If it is not "
+                                    "meant to, give it another name."),
+                                 PLT_MAX_GROUPS);
+          return NULL;
+        }
+      g_array_append_val (group->rows, row);
+    }
+  return g_steal_pointer (&groups);
+}
+
+bool
+plt_row_group_is_unbroken (const PltRowGroup *group)
+{
+  const size_t *rows = (const void *) group->rows->data, n_rows = group->rows->len;
+
+  return rows[n_rows - 1] - rows[0] == n_rows - 1;
+}

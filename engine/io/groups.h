@@ -1,0 +1,17 @@
+/* The rows of a table that share the text of one column, such as a chain's or a sequence's. */
+#pragma once
+
+#include "io/table.h"
+
+typedef struct
+{
+  char *name;
+  GArray *rows; /* Of size_t, rising. At least one. */
+} PltRowGroup;
+
+/* Returns: (transfer full): a PltRowGroup for each text, in the order of their first rows; or NULL
+ * if there are more than PLT_MAX_GROUPS. */
+GPtrArray *plt_table_group_rows (const PltTable *table, size_t column, GError **error);
+
+/* Whether no other row lies between the group's own. */
+bool plt_row_group_is_unbroken (const PltRowGroup *group);

@@ -1,0 +1,7 @@
+#pragma once
+
+#include <json-glib/json-glib.h>
+
+/* Parses JSON that came from a file. Returns: (transfer full): its root; or NULL if it is not
+ * valid, or nested deeper than PLT_MAX_NESTING. */
+JsonNode *plt_json_parse (const char *text, size_t length);

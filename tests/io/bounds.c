@@ -1,0 +1,124 @@
+/* Past a stated limit the refusal is quick, and a strange file within the limits costs little. Each
+ * case runs under a cap on memory and on processor time, which ends the program if it is broken. */
+#include "io/bounds.h"
+
+#include "reading.h"
+
+#include <sys/resource.h>
+
+#define MIB ((size_t) 1 << 20)
+#define SPARE_BYTES (1024 * MIB)
+#define SPARE_SECONDS 30 /* Enough for a sanitized build. Quadratic work would take hours. */
+
+static const struct
+{
+  const char *kind, *start, *repeated;
+  size_t n_repeats;
+  const char *end, *filter;
+  const char *refusal;
+} files[] = {
+  { "mcmc", "x\n1\n", "0123456789abcdef", PLT_MAX_LINE_MIB *MIB / 16 + 1, "\n", NULL,
+    "line 3 is over 64 MiB long" },
+  { "mcmc", "", "1;", PLT_MAX_COLUMNS, "1\n", NULL, "at most 4000000 are read" },
+  { "mcmc", "x\n", "0\n0\n0\n0\n0\n0\n0\n0\n", PLT_ALWAYS_UNPACKED_BYTES / 16 + MIB / 16, "",
+    "zstd", "unpacks to over 2000 times" },
+  { "mcmc", "weight,x\n", "1e15,1\n", 2, "", NULL, "too large for this machine" },
+  { "mcmc", "#1.2\n4000000000\t4000000000\n", "a\t", 2, "b\n", NULL,
+    "declares 4000000000 columns" },
+  { "mcmc", "x,y\n1,5\n", "\"\"\"x,", 1000000, "\n2,7\n3,1\n", NULL, "line 3 has" },
+  { "mcmc", "x,y\n1,5\n", "#\n", 2000000, "2\n", NULL, "line 2000003 has 1 cell" },
+  { "mcmc", "x,y\n1,5\n2,7\n3,", "1 #", 1000000, "x\n4\n", NULL, "line 5 has 1 cell" },
+};
+
+/* Sanitizers reserve address space by the terabyte, so the cap counts from what is in use. */
+static void
+set_caps (void)
+{
+  g_autofree char *pages = NULL;
+  struct rusage usage;
+  struct rlimit limit;
+
+  g_file_get_contents ("/proc/self/statm", &pages, NULL, NULL);
+  getrlimit (RLIMIT_AS, &limit);
+  limit.rlim_cur = g_ascii_strtoull (pages, NULL, 10) * sysconf (_SC_PAGESIZE) + SPARE_BYTES;
+  ck_assert_int_eq (setrlimit (RLIMIT_AS, &limit), 0);
+
+  getrusage (RUSAGE_SELF, &usage);
+  getrlimit (RLIMIT_CPU, &limit);
+  limit.rlim_cur = usage.ru_utime.tv_sec + usage.ru_stime.tv_sec + SPARE_SECONDS;
+  ck_assert_int_eq (setrlimit (RLIMIT_CPU, &limit), 0);
+}
+
+static void
+lift_caps (void)
+{
+  const int resources[] = { RLIMIT_AS, RLIMIT_CPU };
+  struct rlimit limit;
+
+  for (size_t i = 0; i < G_N_ELEMENTS (resources); i++)
+    {
+      getrlimit (resources[i], &limit);
+      setrlimit (resources[i], &(struct rlimit){ limit.rlim_max, limit.rlim_max });
+    }
+}
+
+static void
+check_refused (const char *kind_key, const char *path, const char *refusal)
+{
+  const PltKind *kind = plt_kind_find (kind_key);
+  const char *const *paths = PLT_LIST (path);
+  g_auto (PltReading) reading = plt_test_reading (kind, paths, PLT_LIST ("threads", "1"));
+  g_autoptr (GError) error = NULL;
+
+  set_caps ();
+
+  const void *data = kind->load (&reading, &error);
+  lift_caps ();
+  ck_assert_ptr_null (data);
+  plt_assert_contains (error->message, refusal);
+}
+
+START_TEST (refuses_within_the_caps)
+{
+  g_autoptr (GString) text = g_string_new (files[_i].start);
+
+  for (size_t i = 0; i < files[_i].n_repeats; i++)
+    g_string_append (text, files[_i].repeated);
+  g_string_append (text, files[_i].end);
+  check_refused (files[_i].kind,
+                 files[_i].filter != NULL ? plt_test_write_packed ("a", files[_i].filter, text->str)
+                                          : plt_test_write ("a", text->str),
+                 files[_i].refusal);
+}
+END_TEST
+
+START_TEST (refuses_a_chain_for_every_row)
+{
+  g_autoptr (GString) text = g_string_new ("chain,x\n");
+
+  for (int32_t i = 0; i <= PLT_MAX_GROUPS; i++)
+    g_string_append_printf (text, "%d,0\n", i);
+  check_refused ("mcmc", plt_test_write ("a", text->str), "over 1000000 groups");
+}
+END_TEST
+
+/* A JSON parser recurses, and must not be let run out of stack. */
+START_TEST (refuses_a_deeply_nested_network_header)
+{
+  const uint64_t depth = 1000000, length = GUINT64_TO_LE (depth);
+  g_autofree char *bytes = g_strnfill (sizeof length + depth, '[');
+
+  memcpy (bytes, &length, sizeof length);
+  memcpy (bytes + sizeof length, "{\"W\":", 5);
+  check_refused ("generate", plt_test_write_bytes ("a.safetensors", bytes, sizeof length + depth),
+                 "a.safetensors");
+}
+END_TEST
+
+void
+plt_test_register (void)
+{
+  plt_test_add (refuses_within_the_caps, G_N_ELEMENTS (files));
+  plt_test_add (refuses_a_chain_for_every_row, 1);
+  plt_test_add (refuses_a_deeply_nested_network_header, 1);
+}
