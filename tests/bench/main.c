@@ -11,7 +11,8 @@
 #define TF32_SUFFIX "/tf32"
 
 static const PltWorkload *const families[] = {
-  plt_mtrnn_workloads, plt_nmf_workloads, plt_bld_workloads, plt_mcmc_workloads, plt_plot_workloads,
+  plt_mtrnn_workloads, plt_nmf_workloads,  plt_bld_workloads,
+  plt_mcmc_workloads,  plt_plot_workloads, plt_reading_workloads,
 };
 
 static GPtrArray *

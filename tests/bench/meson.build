@@ -5,6 +5,7 @@ bench = executable('plateau-bench',
   files('mtrnn.c', '../mtrnn/plain.c', '../mtrnn/synthetic.c'),
   files('nmf.c', '../nmf/plain.c'),
   files('plot.c'),
+  files('reading.c', '../io/root-writer.c'),
   include_directories: '..', dependencies: figures_dep)
 
 test('bench', find_program('bench.py'), args: ['--program', bench, '--toy', '--no-peers'],

@@ -23,7 +23,7 @@ typedef struct
 } PltWorkload;
 
 extern const PltWorkload plt_mtrnn_workloads[], plt_nmf_workloads[], plt_bld_workloads[],
-    plt_mcmc_workloads[], plt_plot_workloads[];
+    plt_mcmc_workloads[], plt_plot_workloads[], plt_reading_workloads[];
 
 /* The median time of @call, which must leave the device idle, over several calls after a warm-up.
  */
