@@ -30,6 +30,7 @@ subdir('cli')
 subdir('journeys')
 subdir('install')
 subdir('bench')
+subdir('fuzz')
 
 foreach name, sources : suites
   test(name, executable('test-' + name, sources, dependencies: test_support),

@@ -1,0 +1,103 @@
+#include "targets.h"
+
+#include "core/kind.h"
+#include "io/hdf5.h"
+
+#include <glib/gstdio.h>
+
+typedef struct
+{
+  const char *target, *kind;
+  const char *file; /* What the bytes are saved as. */
+
+  /* If they only describe a file: its name and its text. */
+  const char *described_file, *described_text;
+} Way;
+
+static const Way ways[] = {
+  { "chains", "mcmc", "a.csv", NULL, NULL },
+  { "matrix", "nmf", "a.csv", NULL, NULL },
+  { "names", "mcmc", "a.ind", "a.out", "1 0.5\n2 1.5\n3 2.5\n1 7\n2 6\n3 8\n" },
+  { "names", "mcmc", "a.paramnames", "a.txt", "1 9.5 0.5 7\n2 8.5 1.5 6\n" },
+  { "names", "nmf", "features.tsv", "matrix.mtx",
+    "%%MatrixMarket matrix array real general\n3 2\n1\n2\n3\n4\n5\n6\n" },
+  { "network", "generate", "a.safetensors", NULL, NULL },
+  { "root", "mcmc", "a.root", NULL, NULL },
+  { "sequences", "mtrnn", "a.csv", NULL, NULL },
+  { "sequences", "mtrnn", "a.npy", NULL, NULL },
+};
+
+bool
+plt_fuzz_has_target (const char *name)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS (ways); i++)
+    if (g_strcmp0 (ways[i].target, name) == 0)
+      return true;
+  return false;
+}
+
+static char *
+save (const char *folder, const char *name, const void *bytes, size_t n_bytes)
+{
+  char *path = g_build_filename (folder, name, NULL);
+
+  if (!g_file_set_contents_full (path, n_bytes > 0 ? bytes : "", n_bytes, G_FILE_SET_CONTENTS_NONE,
+                                 0600, NULL))
+    g_error ("Cannot write %s", path);
+  return path;
+}
+
+static bool
+load (const PltKind *kind, const char *path)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (PltParams) params = plt_params_new (kind);
+  g_autoptr (GPtrArray) notices = g_ptr_array_new_with_free_func (g_free);
+  const char *const paths[] = { path, NULL };
+
+  plt_params_set (params, "threads", "1", NULL);
+
+  void *data = kind->load (&(PltReading){ paths, params, .notices = notices }, &error);
+  g_assert_true ((data == NULL) == (error != NULL));
+  g_assert_true (data != NULL || g_utf8_validate (error->message, -1, NULL));
+  for (size_t i = 0; i < notices->len; i++)
+    g_assert_true (g_utf8_validate (notices->pdata[i], -1, NULL));
+  if (data == NULL)
+    return false;
+
+  g_free (kind->describe (data));
+  if (kind->glimpse != NULL)
+    plt_matrix_free (kind->glimpse (data));
+  kind->free_data (data);
+  return true;
+}
+
+static bool
+try_way (const Way *way, const char *folder, const void *bytes, size_t n_bytes)
+{
+  g_autofree char *path = save (folder, way->file, bytes, n_bytes);
+  g_autofree char *described =
+      way->described_file != NULL
+          ? save (folder, way->described_file, way->described_text, strlen (way->described_text))
+          : NULL;
+  const bool is_read = load (plt_kind_find (way->kind), described ?: path);
+
+  g_remove (path);
+  g_remove (described ?: path);
+  return is_read;
+}
+
+bool
+plt_fuzz_try (const char *target, const char *folder, const void *bytes, size_t n_bytes)
+{
+  bool is_read = false;
+
+  /* That parser is the HDF5 library's. */
+  if (n_bytes >= strlen (PLT_HDF5_MAGIC)
+      && memcmp (bytes, PLT_HDF5_MAGIC, strlen (PLT_HDF5_MAGIC)) == 0)
+    return false;
+  for (size_t i = 0; i < G_N_ELEMENTS (ways); i++)
+    if (g_str_equal (ways[i].target, target))
+      is_read |= try_way (&ways[i], folder, bytes, n_bytes);
+  return is_read;
+}
