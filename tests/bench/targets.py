@@ -64,5 +64,7 @@ BY_DEVICE = {
         Target("N5k", 15, nmf(2e6, 16, n_products=4)),
         Target("B2", 8, baseline="B2p", n_threads=1),
         Target("C3", 10),
+        Target("R1", 1),
+        Target("R2", 1.5),
     ],
 }
