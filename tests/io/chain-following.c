@@ -124,8 +124,14 @@ START_TEST (follows_a_root_file)
   const char *source = plt_test_path ("reference/chain-files/unclosed.root");
   g_autoptr (GByteArray) bytes = plt_test_read_bytes (source);
   g_autoptr (PltRootFile) root = plt_root_file_open (source, NULL, NULL);
-  const size_t n_early_bytes = g_array_index (root->baskets, PltRootKey, 4).seek;
-  const char *const *paths = PLT_LIST (plt_test_write_bytes ("a", bytes->data, n_early_bytes));
+  g_autoptr (GByteArray) early = plt_test_read_bytes (source);
+
+  /* The tree's record comes after the baskets, so the third pair gives way to a gap. */
+  const PltRootKey *third = &g_array_index (root->baskets, PltRootKey, 4);
+  const int32_t gap = GINT32_TO_BE (third[0].seek - third[2].seek);
+  memcpy (early->data + third->seek, &gap, sizeof gap);
+
+  const char *const *paths = PLT_LIST (plt_test_write_bytes ("a", early->data, early->len - 1));
   g_auto (PltReading) reading = follow (paths);
   g_autoptr (PltChains) chains = plt_chains_load (&reading, NULL);
 
