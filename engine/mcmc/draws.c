@@ -153,6 +153,22 @@ choose (PltDraws *draws, const PltParams *params, GError **error)
          && choose_corner (draws, params, error);
 }
 
+/* Chains say most when they are compared. */
+static void
+offer_siblings (const PltChains *all, const PltReading *reading)
+{
+  if (all->n_chains > 1 || reading->paths[1] != NULL)
+    return;
+
+  g_auto (GStrv) set = plt_chains_find_siblings (reading->paths[0]);
+  g_autofree char *name = g_filename_display_basename (reading->paths[0]);
+  if (g_strv_length (set) > 1)
+    plt_reading_notice (reading,
+                        _ ("%s is one of %u numbered files. If they are chains of one model, give "
+                           "them together to compare them."),
+                        name, g_strv_length (set));
+}
+
 PltDraws *
 plt_draws_load (const PltReading *reading, GError **error)
 {
@@ -160,6 +176,8 @@ plt_draws_load (const PltReading *reading, GError **error)
 
   if (all == NULL)
     return NULL;
+
+  offer_siblings (all, reading);
 
   g_autoptr (PltDraws) draws = g_new (PltDraws, 1);
   *draws = (PltDraws){ all, plt_indices_new (), plt_indices_new (), plt_indices_new () };

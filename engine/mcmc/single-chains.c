@@ -232,7 +232,7 @@ hint_at_drift (const PltStudy *study, const PltMatrix *by_chain)
     }
 
   const double expected = GEWEKE_CHANCE * (double) n_tested;
-  if ((double) n_beyond > expected + 2 * sqrt (expected))
+  if ((double) n_beyond > fmax (expected + 2 * sqrt (expected), 1))
     plt_job_notice (study->job,
                     _ ("Geweke's z is beyond ±2 in %zu of %zu tests, where chance would give about "
                        "5 %%. This hints that the chains still drift."),

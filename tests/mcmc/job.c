@@ -82,6 +82,16 @@ START_TEST (a_choice_that_cannot_be_met_is_refused)
 }
 END_TEST
 
+START_TEST (one_file_of_a_numbered_set_offers_the_others)
+{
+  plt_test_write ("run_3.csv", "x\n3\n4\n");
+
+  g_autoptr (PltRun) run =
+      plt_test_diagnose (PLT_LIST (plt_test_write ("run_1.csv", "x\n1\n2\n")), NULL);
+  plt_assert_notice (run, "run_1.csv is one of 2 numbered files");
+}
+END_TEST
+
 START_TEST (burn_in_is_a_fraction_of_each_chain)
 {
   g_autoptr (PltRun) run =
@@ -308,6 +318,7 @@ plt_test_register (void)
   plt_test_add (variables_can_be_left_out, G_N_ELEMENTS (selections));
   plt_test_add (chains_left_out_keep_their_numbers, 1);
   plt_test_add (a_choice_that_cannot_be_met_is_refused, G_N_ELEMENTS (refusals));
+  plt_test_add (one_file_of_a_numbered_set_offers_the_others, 1);
   plt_test_add (burn_in_is_a_fraction_of_each_chain, 1);
   plt_test_add_for_jobs (more_lags_than_draws_is_harmless, 1, false);
   plt_test_add_for_jobs (a_long_autocorrelation_time_is_found, 1, false);
