@@ -34,5 +34,6 @@ subdir('fuzz')
 
 foreach name, sources : suites
   test(name, executable('test-' + name, sources, dependencies: test_support),
-       suite: 'unit', protocol: 'tap', env: test_environment, depends: cuda_module, timeout: 900)
+       suite: 'unit', protocol: 'tap', env: test_environment, depends: [cli, cuda_module],
+       timeout: 900)
 endforeach

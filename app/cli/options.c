@@ -12,6 +12,7 @@ typedef struct
   GOptionContext *context;
   PltOptions *options;
   GStringChunk *texts; /* GOption borrows the texts of its entries. */
+  GHashTable *keys;    /* Kinds share keys, and GOption would take a value for each entry. */
 } Parser;
 
 static const char *
@@ -102,7 +103,8 @@ add_params (const Parser *parser, GOptionGroup *group, const PltKind *kind, bool
 
   for (PltParamGroup place = 0; place < PLT_N_GROUPS; place++)
     for (size_t i = 0; i < plt_params_count (params); i++)
-      if (plt_params_nth (params, i)->group == place)
+      if (plt_params_nth (params, i)->group == place
+          && g_hash_table_add (parser->keys, (void *) plt_params_nth (params, i)->key))
         add_param (parser, group, plt_params_nth (params, i), hidden);
 }
 
@@ -179,6 +181,7 @@ bool
 plt_options_parse (PltOptions *options, const PltSyntax *syntax, char **argv, GError **error)
 {
   g_autoptr (GStringChunk) texts = g_string_chunk_new (BUFSIZ);
+  g_autoptr (GHashTable) keys = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GOptionContext) context = g_option_context_new (NULL);
   g_auto (GStrv) words = g_strdupv (argv);
   g_autofree char *program = g_strconcat ("plateau-cli ", syntax->name, NULL);
@@ -188,7 +191,7 @@ plt_options_parse (PltOptions *options, const PltSyntax *syntax, char **argv, GE
       (PltOptions){ .kind = syntax->kind, .settings = g_ptr_array_new_with_free_func (g_free) };
   g_set_prgname (program);
   g_option_context_set_summary (context, _ (syntax->summary));
-  add_flags (&(Parser){ context, options, texts }, syntax);
+  add_flags (&(Parser){ context, options, texts, keys }, syntax);
 
   if (!g_option_context_parse_strv (context, &words, &slip))
     {

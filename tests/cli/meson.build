@@ -1,1 +1,5 @@
-suites += {}
+test_environment += {'PLATEAU_CLI': cli.full_path()}
+suites += {
+  'cli': files('commands.c', 'program.c'),
+  'cli-faults': files('faults.c', 'program.c'),
+}
