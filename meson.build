@@ -36,8 +36,14 @@ subdir('app')
 # the module first.
 cuda_module = []
 if nvcc.found()
-  cuda_module = shared_module('plateau-cuda', cuda_objects, name_prefix: '',
+  cuda_module = shared_module('plateau-cuda', cuda_objects, 'kernels/team.c', name_prefix: '',
     dependencies: cuda_libraries, link_language: 'cpp', install: true, install_dir: module_dir)
+endif
+mpi_module = []
+if mpi.found()
+  mpi_module = shared_module('plateau-mpi', mpi_sources, name_prefix: '',
+    include_directories: [kernels_include, engine_include], dependencies: [glib, mpi],
+    install: true, install_dir: module_dir)
 endif
 cli = executable('plateau-cli', cli_sources, include_directories: 'app', dependencies: figures_dep,
   install: true)

@@ -1,5 +1,6 @@
 /* The command line: the same jobs and the same history as the window, with no display. */
 #include "cli/commands.h"
+#include "cli/ranks.h"
 #include "cli/terminal.h"
 #include "error.h"
 
@@ -141,7 +142,7 @@ main (int argc, char **argv)
   setlocale (LC_ALL, "");
   g_set_print_handler (print_as_it_is);
 
-  const PltExit status = dispatch (argv + 1);
+  const PltExit status = plt_dispatch_on_rank_0 (dispatch, argv + 1);
   if (fflush (stdout) == 0 && !ferror (stdout))
     return status;
   plt_print_line (stderr, _ ("plateau-cli: Standard output could not be written: %s."),

@@ -9,6 +9,7 @@ engine_dependencies = [
 
 subdir('core')
 subdir('store')
+subdir('team')
 subdir('io')
 subdir('mtrnn')
 subdir('generate')

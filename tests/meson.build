@@ -18,6 +18,7 @@ test_environment = {
 suites = {}
 subdir('core')
 subdir('store')
+subdir('team')
 subdir('io')
 subdir('mtrnn')
 subdir('autoencoder')

@@ -1,29 +1,19 @@
+#include "core/devices.h"
 #include "core/kind.h"
+#include "core/memory.h"
 #include "core/params-private.h"
 #include "error.h"
+#include "team/ranks.h"
 
 #include <glib/gi18n.h>
 
-int32_t
-plt_device_ordinal (const char *text)
-{
-  uint64_t ordinal = 0;
-
-  if (g_str_equal (text, "cuda")
-      || (g_str_has_prefix (text, "cuda:")
-          && g_ascii_string_to_unsigned (text + strlen ("cuda:"), 10, 0, INT32_MAX, &ordinal,
-                                         NULL)))
-    return (int32_t) ordinal;
-  return -1;
-}
-
 static bool
-accepts_numbered_gpu (const char *text, GError **error)
+accepts_device_list (const char *text, GError **error)
 {
-  if (plt_device_ordinal (text) >= 0)
+  if (plt_device_list (text).n_entries > 0)
     return true;
   g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE,
-                       _ ("Give auto, cpu, cuda, or one GPU such as cuda:1."));
+                       _ ("Give auto, cpu, cuda, or GPUs by number, such as cuda:1 or cuda:0,1."));
   return false;
 }
 
@@ -43,8 +33,8 @@ plt_params_products (const PltParams *params)
   return plt_params_is (params, "precision", "fp16") ? PLT_PRODUCTS_FP16 : PLT_PRODUCTS_EXACT;
 }
 
-bool
-plt_check_common_params (const PltParams *params, const char **blamed_key, GError **error)
+static bool
+check_precision (const PltParams *params, const char **blamed_key, GError **error)
 {
   const PltKind *kind = plt_params_kind (params);
   const char *precision = plt_params_text (params, "precision");
@@ -55,13 +45,57 @@ plt_check_common_params (const PltParams *params, const char **blamed_key, GErro
     g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
                  _ ("%s has no %s products. Choose float32 or float64."), _ (kind->label),
                  precision);
-  else if (plt_params_is (params, "device", "cpu"))
+  else if (g_str_has_prefix (plt_params_text (params, "device"), "cpu"))
     g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
                  _ ("The CPU has no %s products. Choose float32 or float64, or a GPU."), precision);
   else
     return true;
   *blamed_key = "precision";
   return false;
+}
+
+static bool
+check_team (const PltParams *params, const char **blamed_key, GError **error)
+{
+  const PltKind *kind = plt_params_kind (params);
+  const char *device = plt_params_text (params, "device");
+
+  if (plt_ranks () == NULL && plt_device_list (device).n_entries <= 1)
+    return true;
+  if (!kind->shares_work)
+    g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
+                 _ ("%s cannot be shared out. Run it as one process on one device."),
+                 _ (kind->label));
+  else if (kind->refresh != NULL && plt_params_switch (params, "follow"))
+    g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE,
+                         _ ("Files can be followed only by one process on one device."));
+  else if (plt_ranks () != NULL && g_str_has_prefix (device, "cpu:"))
+    g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE,
+                         _ ("Each rank is a shard already. Give --device cpu."));
+  else
+    return true;
+  *blamed_key = "device";
+  return false;
+}
+
+static bool
+check_memory_limit (const PltParams *params, const char **blamed_key, GError **error)
+{
+  const PltKind *kind = plt_params_kind (params);
+
+  if (kind->keeps_memory_limit || !plt_params_is_given (params, "memory-limit"))
+    return true;
+  g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
+               _ ("%s cannot keep to a memory limit. Leave it out."), _ (kind->label));
+  *blamed_key = "memory-limit";
+  return false;
+}
+
+bool
+plt_check_common_params (const PltParams *params, const char **blamed_key, GError **error)
+{
+  return check_precision (params, blamed_key, error) && check_team (params, blamed_key, error)
+         && check_memory_limit (params, blamed_key, error);
 }
 
 static const PltChoice devices[] = {
@@ -100,7 +134,7 @@ const PltParam plt_common_params[] = {
     .group = PLT_GROUP_ADVANCED,
     .initial = "auto",
     .choices = devices,
-    .accepts = accepts_numbered_gpu,
+    .accepts = accepts_device_list,
     .on_resume = true },
   { .key = "precision",
     .label = N_ ("Precision"),
@@ -118,6 +152,15 @@ const PltParam plt_common_params[] = {
     .automatic = N_ ("one for each processor"),
     .min = 1,
     .max = 1024,
+    .on_resume = true },
+  { .key = "memory-limit",
+    .label = N_ ("Memory Limit"),
+    .help =
+        N_ ("The most memory that each device may use, such as 2GB; larger work is done in parts"),
+    .type = PLT_PARAM_TEXT,
+    .group = PLT_GROUP_ADVANCED,
+    .automatic = N_ ("all that there is"),
+    .accepts = plt_accepts_memory_size,
     .on_resume = true },
   { NULL },
 };

@@ -1,7 +1,8 @@
 #include "core/devices.h"
 
+#include "core/modules.h"
+
 #include <glib/gi18n.h>
-#include <gmodule.h>
 
 #define MODULE_FILE "plateau-cuda.so"
 
@@ -11,49 +12,15 @@ typedef struct
   GError *error; /* Why there is none. */
 } Module;
 
-/* Looks beside the program first, so that a build folder works wherever it is moved. */
-static char *
-find_module (void)
-{
-  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
-  g_autofree char *beside = g_path_get_dirname (program != NULL ? program : ".");
-  const char *const folders[] = { g_getenv ("PLATEAU_MODULE_DIR"), beside, PLT_MODULE_DIR };
-
-  for (size_t i = 0; i < G_N_ELEMENTS (folders); i++)
-    {
-      g_autofree char *path = folders[i] ? g_build_filename (folders[i], MODULE_FILE, NULL) : NULL;
-
-      if (path != NULL && g_file_test (path, G_FILE_TEST_EXISTS))
-        return g_steal_pointer (&path);
-    }
-  return NULL;
-}
-
 static const PltBackend *
 open_module (GError **error)
 {
-  g_autofree char *path = find_module ();
-  const PltBackend *backend = NULL;
+  const PltBackend *backend = plt_module_load (MODULE_FILE, "plt_backend", error);
 
-  if (path == NULL)
-    {
-      g_set_error_literal (error, PLT_ERROR, PLT_ERROR_DEVICE,
-                           _ ("this copy of Plateau has no CUDA module"));
-      return NULL;
-    }
-
-  GModule *module = g_module_open_full (path, G_MODULE_BIND_LOCAL, error);
-  if (module == NULL)
-    return NULL;
-  g_module_make_resident (module);
-  if (!g_module_symbol (module, "plt_backend", (void **) &backend)
-      || backend->abi_version != PLT_BACKEND_ABI)
-    {
-      g_set_error (error, PLT_ERROR, PLT_ERROR_DEVICE,
-                   _ ("%s belongs to another version of Plateau"), path);
-      return NULL;
-    }
-  return backend;
+  if (backend == NULL || backend->abi_version == PLT_BACKEND_ABI)
+    return backend;
+  plt_module_refuse (MODULE_FILE, error);
+  return NULL;
 }
 
 static void *
@@ -101,4 +68,26 @@ plt_cuda_open (int32_t ordinal, GError **error)
       return NULL;
     }
   return cuda_module ()->backend->open (ordinal, error);
+}
+
+PltDeviceList
+plt_device_list (const char *text)
+{
+  const bool is_cpu = g_str_has_prefix (text, "cpu:");
+  PltDeviceList list = { 0 };
+
+  if (!is_cpu && !g_str_has_prefix (text, "cuda:"))
+    return list;
+
+  g_auto (GStrv) entries = g_strsplit (strchr (text, ':') + 1, ",", -1);
+  for (char **entry = entries; *entry != NULL; entry++)
+    {
+      uint64_t ordinal = 0;
+
+      if (list.n_entries == PLT_MAX_LISTED_DEVICES
+          || !g_ascii_string_to_unsigned (*entry, 10, 0, is_cpu ? 0 : INT32_MAX, &ordinal, NULL))
+        return (PltDeviceList){ 0 };
+      list.ordinals[list.n_entries++] = (int32_t) ordinal;
+    }
+  return list;
 }

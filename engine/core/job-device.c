@@ -1,13 +1,28 @@
 /* Decides where a job runs. */
 #include "core/devices.h"
 #include "core/job-private.h"
-#include "core/params-private.h"
+#include "core/memory.h"
 #include "cpu/device.h"
+#include "team/ranks.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
+#include <omp.h>
+#include <unistd.h>
 
 /* Loading CUDA's libraries and making a context. */
 #define CUDA_START_SECONDS 0.7
+
+/* A launcher may already have confined this process to its part of the machine. */
+static int32_t
+count_own_processors (const PltJob *job)
+{
+  const int32_t n_allowed = omp_get_num_procs ();
+  const int32_t n_shared =
+      plt_ranks () != NULL ? (int32_t) sysconf (_SC_NPROCESSORS_ONLN) : n_allowed;
+
+  return CLAMP (n_shared / job->n_places, 1, n_allowed);
+}
 
 PltDevice *
 plt_job_cpu (PltJob *job)
@@ -18,11 +33,31 @@ plt_job_cpu (PltJob *job)
     {
       const bool given = plt_params_is_given (params, "threads");
 
-      job->cpu = plt_cpu_open (plt_cpu_best_isa (),
-                               given ? (int32_t) plt_params_int (params, "threads") : 0);
+      job->cpu =
+          plt_cpu_open (plt_cpu_best_isa (), given ? (int32_t) plt_params_int (params, "threads")
+                                                   : count_own_processors (job));
+      job->cpu->memory_bytes = (uint64_t) plt_memory_on_host (params);
       plt_job_choose_number (job, "threads", plt_cpu_n_threads (job->cpu));
     }
   return job->cpu;
+}
+
+/* The members on one machine take the GPUs listed, or else all of them, in turn. */
+static PltDevice *
+open_gpu (PltJob *job, GError **error)
+{
+  const PltParams *params = job->record->params;
+  const PltDeviceList list = plt_device_list (plt_params_text (params, "device"));
+  int32_t n_gpus = 0;
+
+  if (!plt_cuda_count (&n_gpus, error))
+    return NULL;
+  job->gpu = plt_cuda_open (
+      list.n_entries > 0 ? list.ordinals[job->place % list.n_entries] : job->place % n_gpus, error);
+  if (job->gpu != NULL)
+    job->gpu->memory_bytes =
+        (uint64_t) fmin ((double) job->gpu->memory_bytes, plt_memory_limit (params));
+  return job->gpu;
 }
 
 static bool
@@ -44,7 +79,7 @@ open_fastest (PltJob *job, PltCost cost)
 
   /* Having no GPU is ordinary; having one that will not start is worth a word. */
   if (prefers_gpu (job, cost) && plt_cuda_count (&n_gpus, NULL))
-    job->gpu = plt_cuda_open (0, &error);
+    open_gpu (job, &error);
   if (error != NULL)
     plt_job_notice (job, _ ("The CPU was used, as the GPU did not start. %s"), error->message);
   return job->gpu != NULL ? job->gpu : plt_job_cpu (job);
@@ -53,8 +88,7 @@ open_fastest (PltJob *job, PltCost cost)
 static PltDevice *
 open_tensor_cores (PltJob *job, GError **error)
 {
-  job->gpu = plt_cuda_open (0, error);
-  if (job->gpu == NULL)
+  if (open_gpu (job, error) == NULL)
     g_prefix_error (error, _ ("The CPU has no %s products, so choose float32 or float64. "),
                     plt_params_text (job->record->params, "precision"));
   return job->gpu;
@@ -65,12 +99,31 @@ open_wanted (PltJob *job, PltCost cost, GError **error)
 {
   const char *wanted = plt_params_text (job->record->params, "device");
 
-  if (g_str_equal (wanted, "auto"))
-    return plt_job_products (job) == PLT_PRODUCTS_EXACT ? open_fastest (job, cost)
-                                                        : open_tensor_cores (job, error);
-  if (g_str_equal (wanted, "cpu"))
-    return plt_job_cpu (job);
-  return job->gpu = plt_cuda_open (plt_device_ordinal (wanted), error);
+  if (!g_str_equal (wanted, "auto"))
+    return g_str_has_prefix (wanted, "cpu") ? plt_job_cpu (job) : open_gpu (job, error);
+  if (plt_job_products (job) != PLT_PRODUCTS_EXACT)
+    return open_tensor_cores (job, error);
+  if (job->team == NULL)
+    return open_fastest (job, cost);
+  return job->has_gpu_for_each && isfinite (cost.gpu_seconds) ? open_gpu (job, error)
+                                                              : plt_job_cpu (job);
+}
+
+/* Returns: (transfer full): "NVIDIA H100", or for a team "4 × NVIDIA H100". */
+static char *
+describe_model (const PltJob *job)
+{
+  if (job->team == NULL)
+    return g_strdup (job->device->model);
+  return g_strdup_printf ("%d × %s", job->team->n_members, job->device->model);
+}
+
+static const char *
+name_device (const PltJob *job)
+{
+  const bool is_list = job->team != NULL && job->team->is_one_process && job->device == job->gpu;
+
+  return is_list ? plt_params_text (job->record->params, "device") : job->device->id;
 }
 
 PltDevice *
@@ -80,13 +133,14 @@ plt_job_open_device (PltJob *job, PltCost cost, GError **error)
 
   if (job->device == NULL && (job->device = open_wanted (job, cost, error)) == NULL)
     return NULL;
-  if (job->earlier != NULL && record->device != NULL
-      && !g_str_equal (record->device_model, job->device->model))
+
+  char *model = describe_model (job);
+  if (job->earlier != NULL && record->device != NULL && !g_str_equal (record->device_model, model))
     plt_job_notice (job, _ ("The run began on %s and went on with %s."), record->device_model,
-                    job->device->model);
+                    model);
   g_free (record->device);
   g_free (record->device_model);
-  record->device = g_strdup (job->device->id);
-  record->device_model = g_strdup (job->device->model);
+  record->device = g_strdup (name_device (job));
+  record->device_model = model;
   return job->device;
 }

@@ -17,6 +17,19 @@ next_call_iterations (int64_t n_iterations, double seconds)
   return CLAMP ((int64_t) ((double) n_iterations * growth), 1, MAX_CALL_ITERATIONS);
 }
 
+/* Sets @n_iterations to the shortest call that any member wants, or to 0 for Stop. */
+static bool
+agree_on_call (PltJob *job, const PltLoop *loop, int64_t *n_iterations, GError **error)
+{
+  double wanted = plt_job_should_stop (job) ? 0 : (double) *n_iterations;
+
+  if (!plt_team_least (loop->team, &wanted, error))
+    return false;
+  *n_iterations = (int64_t) wanted;
+  job->heard_stop = *n_iterations == 0;
+  return true;
+}
+
 bool
 plt_job_iterate (PltJob *job, PltLoop *loop, GError **error)
 {
@@ -33,18 +46,21 @@ plt_job_iterate (PltJob *job, PltLoop *loop, GError **error)
   loop->halt = PLT_HALT_NONE;
   while (loop->halt == PLT_HALT_NONE && loop->iteration < loop->max_iterations)
     {
+      /* Not before the first call, so that even the quickest Stop leaves a result. */
+      if (loop->iteration > first_iteration && !agree_on_call (job, loop, &n_iterations, error))
+        return false;
+      if (n_iterations == 0)
+        {
+          plt_job_set_ending (job, "stopped");
+          return true;
+        }
+
       const int64_t before_us = g_get_monotonic_time ();
       PltAdvance advance = {
         .max_iterations = MIN (n_iterations, loop->max_iterations - loop->iteration),
         .points = points,
       };
 
-      /* Not before the first call, so that even the quickest Stop leaves a result. */
-      if (loop->iteration > first_iteration && plt_job_should_stop (job))
-        {
-          plt_job_set_ending (job, "stopped");
-          return true;
-        }
       if (!loop->advance (loop->data, &advance, error))
         return false;
       n_iterations = next_call_iterations (n_iterations, plt_seconds_since (before_us));

@@ -30,12 +30,17 @@ struct PltJob
    * stored, and results are held back until plt_job_end_trial(). So a failure loses nothing. */
   PltRecord *standing;
 
+  PltTeam *team;           /* While it works with others. */
+  int32_t place, n_places; /* Among the members on this machine. */
+  bool has_gpu_for_each;   /* Of the ranks. */
+  bool is_dealt;           /* It is a run of a sweep, which one member has to itself. */
+
   PltDevice *cpu, *gpu;
   PltDevice *device; /* One of those two, once it is chosen. */
   PltChecksums *checksums;
 
   PltHistory *history;
-  PltSendFunc send;
+  PltSendFunc send; /* NULL if its reports go nowhere. */
   void *send_data;
   PltUpdate *gathering;
   GPtrArray *unstored; /* Updates sent but not yet in the history. */
@@ -61,6 +66,18 @@ bool plt_job_read (PltJob *job, bool *changed, GError **error);
 
 /* Computes from what was read. */
 bool plt_job_compute (PltJob *job, GError **error);
+
+/* Calls the kind's run(), as a team if there are ranks or --device lists several. */
+bool plt_job_run_kind (PltJob *job, GError **error);
+
+/* Both do nothing without ranks. Rank 0 summons the others. Leaving replaces this member's own
+ * @error, which may be set, by the outcome for all. */
+void plt_job_join_ranks (PltJob *job);
+void plt_job_leave_ranks (PltJob *job, GError **error);
+void plt_job_send_order (const PltJob *job, int32_t rank);
+
+/* Frees the data and closes the devices. */
+void plt_job_release (PltJob *job);
 
 /* Computes again whenever the files change, until it is stopped. */
 void plt_job_follow (PltJob *job);

@@ -70,6 +70,8 @@ trial_update (const PltJob *job)
 void
 plt_job_send (PltJob *job)
 {
+  if (job->send == NULL)
+    return;
   job->send (job->standing != NULL ? trial_update (job) : seal_update (job), job->send_data);
   job->sent_us = g_get_monotonic_time ();
 
@@ -165,12 +167,21 @@ plt_job_progress (PltJob *job, const char *unit, int64_t done, int64_t total)
     plt_job_send (job);
 }
 
+/* Takes @change. */
+static void
+add_change (PltJob *job, PltChange change)
+{
+  g_array_append_val (job->gathering->changes, change);
+  if (job->send == NULL)
+    g_array_set_size (job->gathering->changes, 0);
+}
+
 void
 plt_job_add_rows (PltJob *job, const char *name, PltMatrix *rows, PltRowsFlags flags)
 {
   const PltChange change = { .name = g_strdup (name), .rows = rows, .flags = flags };
 
-  g_array_append_val (job->gathering->changes, change);
+  add_change (job, change);
 }
 
 void
@@ -178,7 +189,7 @@ plt_job_set_file (PltJob *job, const char *name, GBytes *contents)
 {
   const PltChange change = { .name = g_strdup (name), .file = contents };
 
-  g_array_append_val (job->gathering->changes, change);
+  add_change (job, change);
 }
 
 void

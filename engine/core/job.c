@@ -14,6 +14,7 @@ plt_job_new (PltRecord *record, PltHistory *history, PltSendFunc send, void *sen
   job->id = record->id;
   job->record = record;
   job->cancellable = g_cancellable_new ();
+  job->n_places = 1;
   job->history = history;
   job->send = send;
   job->send_data = send_data;
@@ -76,6 +77,10 @@ bool
 plt_job_should_stop (PltJob *job)
 {
   job->heard_stop = g_cancellable_is_cancelled (job->cancellable);
+  if (job->team != NULL && job->heard_stop)
+    job->team->raise_alarm (job->team);
+  else if (job->team != NULL)
+    job->heard_stop = job->team->hears_alarm (job->team);
   return job->heard_stop;
 }
 
@@ -110,7 +115,8 @@ plt_job_read (PltJob *job, bool *changed, GError **error)
   const PltReading reading = { .paths = (const char *const *) paths,
                                .params = job->record->params,
                                .cancellable = job->cancellable,
-                               .notices = notices };
+                               .notices = notices,
+                               .ranks = job->team };
 
   job->started_us = g_get_monotonic_time ();
   job->loaded_us = 0;
@@ -133,7 +139,7 @@ plt_job_compute (PltJob *job, GError **error)
   g_free (job->record->data_description);
   job->record->data_description = job->record->kind->describe (job->data);
   plt_job_progress (job, NULL, 0, 0);
-  return job->record->kind->run (job, job->data, error);
+  return plt_job_run_kind (job, error);
 }
 
 static bool
@@ -193,6 +199,7 @@ read_and_compute (PltJob *job, GError **error)
   if (!follows_files (job))
     job->checksums = plt_checksums_start (job->record, job->cancellable);
   plt_job_send (job);
+  plt_job_join_ranks (job);
 
   if (!plt_job_read (job, &changed, error)
       || (job->purpose != PLT_JOB_NEW && !compare_inputs (job, error))
@@ -210,6 +217,14 @@ read_and_compute (PltJob *job, GError **error)
 }
 
 void
+plt_job_release (PltJob *job)
+{
+  g_clear_pointer (&job->data, job->record->kind->free_data);
+  g_clear_pointer (&job->gpu, plt_device_close);
+  g_clear_pointer (&job->cpu, plt_device_close);
+}
+
+void
 plt_job_execute (PltJob *job)
 {
   g_autoptr (GError) error = NULL;
@@ -218,9 +233,8 @@ plt_job_execute (PltJob *job)
       && g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED) && plt_job_should_stop (job))
     g_clear_error (&error);
 
-  g_clear_pointer (&job->data, job->record->kind->free_data);
-  g_clear_pointer (&job->gpu, plt_device_close);
-  g_clear_pointer (&job->cpu, plt_device_close);
+  plt_job_leave_ranks (job, &error);
+  plt_job_release (job);
   if (job->checksums != NULL)
     plt_checksums_finish (g_steal_pointer (&job->checksums), job->record);
 

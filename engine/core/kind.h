@@ -12,6 +12,7 @@
 typedef struct PltHistory PltHistory;
 typedef struct PltJob PltJob;
 typedef struct PltRun PltRun;
+typedef struct PltTeam PltTeam;
 
 /* What a kind needs to read its files, for a run or for a preview. Any thread. */
 typedef struct
@@ -21,6 +22,10 @@ typedef struct
   GCancellable *cancellable;
   GPtrArray *notices;   /* Out: a sentence, owned, for each thing dropped or transformed. */
   const PltRun *source; /* The run that the first path names, or NULL. Lasts until load() ends. */
+
+  /* The MPI ranks, which all read at once and may each keep only a share; or NULL. The threads of
+   * one process share what it has read. */
+  PltTeam *ranks;
 } PltReading;
 
 void plt_reading_notice (const PltReading *reading, const char *format, ...) G_GNUC_PRINTF (2, 3);
@@ -54,8 +59,10 @@ struct PltKind
   const char *action; /* "Factorise a matrix" */
   bool takes_many_files;
   bool always_float64;
-  bool uses_tensor_cores;  /* It takes the precisions tf32 and fp16. */
-  bool resumes;            /* Its run() carries on from plt_job_earlier(). */
+  bool uses_tensor_cores; /* It takes the precisions tf32 and fp16. */
+  bool resumes;           /* Its run() carries on from plt_job_earlier(). */
+  bool shares_work;       /* Its run() may be one member of plt_job_team(). */
+  bool keeps_memory_limit;
   bool beside_queue;       /* Its runs are brief, so they do not wait behind others. */
   const char *source_kind; /* The kind whose runs may stand in for its first file, or NULL. */
   const PltParam *params;

@@ -20,5 +20,5 @@ bool plt_param_accepts (const PltParam *param, const char *text, GError **error)
 /* Returns: the index of the choice called @text, or -1. */
 int32_t plt_param_find_choice (const PltParam *param, const char *text);
 
-/* Returns: the GPU that a value of --device names, or -1 if it names none. */
-int32_t plt_device_ordinal (const char *text);
+/* Returns: the value given or chosen, or NULL where the default stands. */
+const char *plt_params_own_text (const PltParams *params, const char *key);

@@ -213,6 +213,12 @@ plt_params_is_given (const PltParams *params, const char *key)
 }
 
 const char *
+plt_params_own_text (const PltParams *params, const char *key)
+{
+  return value_of (params, key)->text;
+}
+
+const char *
 plt_params_text (const PltParams *params, const char *key)
 {
   const Value *value = value_of (params, key);

@@ -61,8 +61,10 @@ load_preview (GTask *task, void *source, void *task_data, GCancellable *cancella
   const Request *request = task_data;
   const PltKind *kind = plt_params_kind (request->params);
   g_autoptr (GPtrArray) notices = g_ptr_array_new_with_free_func (g_free);
-  const PltReading reading = { (const char *const *) request->paths, request->params, cancellable,
-                               notices, NULL };
+  const PltReading reading = { .paths = (const char *const *) request->paths,
+                               .params = request->params,
+                               .cancellable = cancellable,
+                               .notices = notices };
   GError *error = NULL;
   void *data = plt_kind_load (kind, request->history, &reading, &error);
 

@@ -27,7 +27,7 @@ endforeach
 # What a job's folder may add to, as paths from here: compiled for each precision, and in float64
 # alone.
 cuda_variant_sources = ['../solvers.c', 'descent.cu']
-cuda_float64_sources = ['device.cu']
+cuda_float64_sources = ['device.cu', 'nccl.cu', 'team.cu']
 subdir('mtrnn')
 subdir('autoencoder')
 subdir('nmf')

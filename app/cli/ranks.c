@@ -1,0 +1,94 @@
+#include "cli/ranks.h"
+
+#include "core/ranks-service.h"
+#include "team/ranks.h"
+
+#include <glib-unix.h>
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  GCancellable *stop;
+  GMainLoop *loop;
+} Service;
+
+static gboolean
+stop_on_signal (void *stop)
+{
+  g_cancellable_cancel (stop);
+  return G_SOURCE_REMOVE;
+}
+
+static gboolean
+quit_loop (void *loop)
+{
+  g_main_loop_quit (loop);
+  return G_SOURCE_REMOVE;
+}
+
+static void *
+serve (void *data)
+{
+  const Service *service = data;
+
+  plt_ranks_serve (service->stop);
+  g_idle_add (quit_loop, service->loop);
+  return NULL;
+}
+
+/* A launcher passes a signal on to every rank, and one that died of it would take the rest along
+ * before the result was stored. */
+static void
+serve_until_dismissed (void)
+{
+  g_autoptr (GCancellable) stop = g_cancellable_new ();
+  g_autoptr (GMainLoop) loop = g_main_loop_new (NULL, false);
+  Service service = { stop, loop };
+
+  g_unix_signal_add (SIGINT, stop_on_signal, stop);
+  g_unix_signal_add (SIGTERM, stop_on_signal, stop);
+
+  GThread *thread = g_thread_new ("engine", serve, &service);
+  g_main_loop_run (loop);
+  g_thread_join (thread);
+}
+
+/* A launcher may also be used to start unrelated commands, of which all but one would be ignored.
+ */
+static bool
+have_one_command (PltTeam *team, char **argv, GError **error)
+{
+  g_autofree char *command = g_strjoinv ("\n", argv);
+
+  if (plt_team_wait (team, g_str_hash (command), NULL))
+    return true;
+  g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE,
+                       _ ("The ranks were given different commands. Set PLATEAU_MPI=0 for each to "
+                          "run by itself."));
+  return false;
+}
+
+PltExit
+plt_dispatch_on_rank_0 (PltExit (*dispatch) (char **argv), char **argv)
+{
+  g_autoptr (GError) error = NULL;
+  PltExit status = PLT_EXIT_DONE;
+
+  if (!plt_ranks_start (&error))
+    return plt_complain (error);
+  if (plt_ranks () == NULL)
+    return dispatch (argv);
+
+  PltTeam *team = &plt_ranks ()->team;
+  if (!have_one_command (team, argv, &error))
+    status = team->member == 0 ? plt_complain (error) : PLT_EXIT_DONE;
+  else if (team->member > 0)
+    serve_until_dismissed ();
+  else
+    {
+      status = dispatch (argv);
+      plt_ranks_dismiss ();
+    }
+  plt_ranks ()->finish ();
+  return status;
+}

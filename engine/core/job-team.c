@@ -1,0 +1,169 @@
+/* Runs a job as a team. The job that the queue knows is member 0; each other member has a job of
+ * its own, whose reports go nowhere. */
+#include "core/devices.h"
+#include "core/job-private.h"
+#include "team/parcel.h"
+#include "team/ranks.h"
+#include "team/threads.h"
+
+PltTeam *
+plt_job_team (const PltJob *job)
+{
+  return job->team;
+}
+
+bool
+plt_job_all_stop (PltJob *job)
+{
+  double goes_on = !plt_job_should_stop (job);
+
+  job->heard_stop = !plt_team_least (job->team, &goes_on, NULL) || goes_on == 0;
+  return job->heard_stop;
+}
+
+/* A member that was stopped says so in leaving, since the others may be waiting for it. */
+static void
+state_reason (const PltJob *job, GError **reason)
+{
+  if (*reason != NULL ? g_error_matches (*reason, G_IO_ERROR, G_IO_ERROR_CANCELLED)
+                      : job->heard_stop)
+    {
+      g_clear_error (reason);
+      g_set_error_literal (reason, PLT_TEAM_STOPPED, 0, "stopped");
+    }
+}
+
+/* Takes the team's @outcome, which may be NULL. */
+static bool
+accept_outcome (PltJob *job, GError *outcome, GError **error)
+{
+  job->team = NULL;
+  job->heard_stop = outcome != NULL && outcome->domain == PLT_TEAM_STOPPED;
+  if (job->heard_stop)
+    g_clear_error (&outcome);
+  if (outcome != NULL)
+    g_propagate_error (error, outcome);
+  return outcome == NULL;
+}
+
+/* Returns: (transfer full): the job of another thread, which borrows what @lead has read. */
+static PltJob *
+lend_to_member (const PltJob *lead, int32_t member)
+{
+  PltJob *job = plt_job_new (plt_record_copy (lead->record), NULL, NULL, NULL);
+
+  g_set_object (&job->cancellable, lead->cancellable);
+  job->earlier = lead->earlier;
+  job->data = lead->data;
+  job->place = member;
+  job->n_places = lead->n_places;
+  return job;
+}
+
+static bool
+run_member (PltTeam *team, void *jobs, GError **error)
+{
+  PltJob *job = ((PltJob **) jobs)[team->member];
+
+  job->team = team;
+  job->record->kind->run (job, job->data, error);
+  state_reason (job, error);
+  if (team->member > 0)
+    {
+      job->earlier = job->data = NULL;
+      plt_job_release (job);
+      plt_job_free (job);
+    }
+  return *error == NULL;
+}
+
+static bool
+run_in_threads (PltJob *lead, int32_t n_members, GError **error)
+{
+  g_autofree PltJob **jobs = g_new (PltJob *, n_members);
+  GError *outcome = NULL;
+
+  lead->n_places = n_members;
+  for (int32_t member = 0; member < n_members; member++)
+    jobs[member] = member == 0 ? lead : lend_to_member (lead, member);
+  plt_team_run_threads (n_members, run_member, jobs, &outcome);
+  return accept_outcome (lead, outcome, error);
+}
+
+/* Only rank 0 has the history. */
+static bool
+share_earlier_run (PltJob *job, GError **error)
+{
+  g_autoptr (GBytes) mine =
+      job->earlier != NULL ? plt_parcel_pack_run (job->earlier) : g_bytes_new (NULL, 0);
+  g_autoptr (GBytes) parcel = plt_team_gather (
+      job->team, PLT_TEAM_ALL, g_bytes_get_data (mine, NULL), g_bytes_get_size (mine), error);
+
+  if (parcel != NULL && g_bytes_get_size (parcel) > 0 && job->earlier == NULL)
+    {
+      g_autoptr (PltUpdate) whole = plt_parcel_unpack (parcel);
+
+      job->earlier = plt_run_new (whole->record);
+      plt_run_apply (job->earlier, whole);
+    }
+  return parcel != NULL;
+}
+
+/* Left to choose, the ranks use GPUs only if each can have its own, so that all choose alike. */
+static bool
+agree_on_gpus (PltJob *job, GError **error)
+{
+  int32_t n_gpus = 0;
+
+  if (!plt_params_is (job->record->params, "device", "auto"))
+    return true;
+
+  double has_gpu = plt_cuda_count (&n_gpus, NULL) && n_gpus >= job->n_places;
+  if (!plt_team_least (job->team, &has_gpu, error))
+    return false;
+  job->has_gpu_for_each = has_gpu != 0;
+  return true;
+}
+
+bool
+plt_job_run_kind (PltJob *job, GError **error)
+{
+  const int32_t n_shards =
+      plt_device_list (plt_params_text (job->record->params, "device")).n_entries;
+
+  if (job->team != NULL)
+    return share_earlier_run (job, error) && agree_on_gpus (job, error)
+           && job->record->kind->run (job, job->data, error);
+  if (n_shards > 1 && !job->is_dealt)
+    return run_in_threads (job, n_shards, error);
+  return job->record->kind->run (job, job->data, error);
+}
+
+void
+plt_job_join_ranks (PltJob *job)
+{
+  PltRanks *ranks = plt_ranks ();
+
+  if (ranks == NULL || job->is_dealt)
+    return;
+  job->team = &ranks->team;
+  job->place = ranks->place;
+  job->n_places = ranks->n_places;
+  for (int32_t rank = 1; ranks->team.member == 0 && rank < ranks->team.n_members; rank++)
+    plt_job_send_order (job, rank);
+}
+
+void
+plt_job_leave_ranks (PltJob *job, GError **error)
+{
+  g_autoptr (GError) reason = NULL;
+  GError *outcome = NULL;
+
+  if (job->team == NULL)
+    return;
+  reason = g_steal_pointer (error);
+  state_reason (job, &reason);
+  plt_team_leave (job->team, reason, &outcome);
+  plt_ranks ()->reset_alarm ();
+  accept_outcome (job, outcome, error);
+}

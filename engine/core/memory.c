@@ -1,0 +1,113 @@
+#include "core/memory.h"
+
+#include "core/format.h"
+#include "team/ranks.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+#include <unistd.h>
+
+#define CGROUP_ROOT "/sys/fs/cgroup"
+
+/* Returns: the bytes in "2G", "1.5 GB" or "512MiB", or NaN. */
+static double
+parse_size (const char *text)
+{
+  static const char prefixes[] = "KMGT";
+  char *rest = NULL;
+  const double number = g_ascii_strtod (text, &rest);
+  g_autofree char *unit = g_strstrip (g_ascii_strup (rest, -1));
+  const char *prefix = *unit != '\0' ? strchr (prefixes, *unit) : NULL;
+
+  if (prefix == NULL || !(number > 0) || isinf (number)
+      || !g_strv_contains ((const char *const[]){ "", "B", "IB", NULL }, unit + 1))
+    return NAN;
+  return number * pow (unit[1] == 'I' ? 1024 : 1000, (double) (prefix - prefixes + 1));
+}
+
+bool
+plt_accepts_memory_size (const char *text, GError **error)
+{
+  if (!isnan (parse_size (text)))
+    return true;
+  g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE,
+                       _ ("Give a size with its unit, such as 500MB or 2GB."));
+  return false;
+}
+
+double
+plt_memory_limit (const PltParams *params)
+{
+  const char *text = plt_params_text (params, "memory-limit");
+
+  return text != NULL ? parse_size (text) : INFINITY;
+}
+
+/* Slurm and containers kill a process that passes the limit of its control group, or of one above.
+ */
+static double
+control_group_limit (void)
+{
+  g_autofree char *groups = NULL;
+  double limit = INFINITY;
+
+  if (!g_file_get_contents ("/proc/self/cgroup", &groups, NULL, NULL)
+      || !g_str_has_prefix (groups, "0::/"))
+    return limit;
+
+  char *group = g_strchomp (groups + strlen ("0::"));
+  for (char *end = strchr (group, '\0'); end != NULL; end = strrchr (group, '/'))
+    {
+      *end = '\0';
+
+      g_autofree char *path = g_build_filename (CGROUP_ROOT, group, "memory.max", NULL);
+      g_autofree char *text = NULL;
+      if (g_file_get_contents (path, &text, NULL, NULL) && g_ascii_isdigit (*text))
+        limit = fmin (limit, g_ascii_strtod (text, NULL));
+    }
+  return limit;
+}
+
+double
+plt_memory_on_host (const PltParams *params)
+{
+  const double installed = (double) sysconf (_SC_PHYS_PAGES) * (double) sysconf (_SC_PAGESIZE);
+  const double n_sharing = plt_ranks () != NULL ? plt_ranks ()->n_places : 1;
+
+  return fmin (plt_memory_limit (params), fmin (installed, control_group_limit ()) / n_sharing);
+}
+
+/* Three digits, rounded up so that the figure will do as a limit. */
+static char *
+format_size (double n_bytes, double (*to_whole) (double))
+{
+  const char *const units[] = { "kB", "MB", "GB", "TB" };
+  const double power = CLAMP (floor (log10 (n_bytes) / 3), 1, 4);
+  const double last_digit = pow (10, floor (log10 (n_bytes)) - 2);
+  const double shown = to_whole (n_bytes / last_digit) * last_digit / pow (1000, power);
+
+  return g_strconcat (plt_format_rounded (shown, 3).text, " ", units[(size_t) power - 1], NULL);
+}
+
+bool
+plt_memory_require (const PltParams *params, const PltDevice *device, double n_bytes,
+                    GError **error)
+{
+  const bool is_host = device == NULL || g_str_equal (device->id, "cpu");
+  const double available = is_host ? plt_memory_on_host (params) : (double) device->memory_bytes;
+
+  if (n_bytes <= available)
+    return true;
+
+  g_autofree char *needed = format_size (n_bytes, ceil), *had = format_size (available, round);
+  const char *format;
+  if (available >= floor (plt_memory_limit (params)))
+    format = _ ("This run needs %s of memory, and --memory-limit allows %s. Raise the limit.");
+  else if (is_host)
+    format = _ ("This run needs %s of memory, and the machine has %s for it. Use less data, a "
+                "smaller model or more machines.");
+  else
+    format = _ ("This run needs %s of memory, and the GPU has %s. Use more GPUs, or the CPU.");
+  g_set_error (error, PLT_ERROR, PLT_ERROR_MEMORY, format, needed, had);
+  return false;
+}

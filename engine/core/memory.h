@@ -1,0 +1,21 @@
+/* How much memory a run may use. Sizes are doubles, which an estimate cannot overflow. Any thread.
+ */
+#pragma once
+
+#include "backend.h"
+#include "core/params.h"
+
+/* Returns: the bytes that --memory-limit allows each shard, or INFINITY. */
+double plt_memory_limit (const PltParams *params);
+
+/* Returns: the bytes of the host that this process may use: the least of the limit and its share of
+ * the machine or of the batch job. An open device has the like in memory_bytes. */
+double plt_memory_on_host (const PltParams *params);
+
+/* Refuses a run that needs more than there is on @device, or on the host if that is NULL, and gives
+ * the figure. */
+bool plt_memory_require (const PltParams *params, const PltDevice *device, double n_bytes,
+                         GError **error);
+
+/* For the parameter's table. */
+bool plt_accepts_memory_size (const char *text, GError **error);

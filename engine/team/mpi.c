@@ -1,0 +1,182 @@
+/* The MPI module. An error inside MPI ends every rank, which is MPI's default. */
+#include "team/ranks.h"
+
+#include <mpi.h>
+#include <sched.h>
+
+/* MPI counts in ints. */
+#define MAX_MESSAGE_BYTES ((size_t) 1 << 30)
+
+/* A rank that has waited this long is not in a solver's loop, and can spare its processor. */
+#define EAGER_WAIT_US 20000
+#define NAP_US 100
+
+enum
+{
+  TAG_PIECE,
+  TAG_ALARM,
+  TAG_LETTER,
+};
+
+static PltRanks ranks;
+static GArray *alarms; /* An MPI_Request for each alarm sent in this job. */
+
+static GArray *
+requests_new (void)
+{
+  return g_array_new (false, false, sizeof (MPI_Request));
+}
+
+static MPI_Request *
+add_request (GArray *requests)
+{
+  return &g_array_index (g_array_set_size (requests, requests->len + 1), MPI_Request,
+                         requests->len - 1);
+}
+
+static void
+complete (GArray *requests)
+{
+  const int64_t start_us = g_get_monotonic_time ();
+  int is_done = false;
+
+  for (;;)
+    {
+      MPI_Testall ((int) requests->len, (MPI_Request *) requests->data, &is_done,
+                   MPI_STATUSES_IGNORE);
+      if (is_done)
+        break;
+      if (g_get_monotonic_time () - start_us < EAGER_WAIT_US)
+        sched_yield ();
+      else
+        g_usleep (NAP_US);
+    }
+  g_array_set_size (requests, 0);
+}
+
+static void
+start_sending (GArray *requests, PltPiece piece, int32_t to, int32_t tag)
+{
+  for (size_t done = 0; done < piece.n_bytes; done += MAX_MESSAGE_BYTES)
+    MPI_Isend ((char *) piece.bytes + done, (int) MIN (piece.n_bytes - done, MAX_MESSAGE_BYTES),
+               MPI_BYTE, to, tag, MPI_COMM_WORLD, add_request (requests));
+}
+
+static void
+start_receiving (GArray *requests, PltPiece piece, int32_t from, int32_t tag)
+{
+  for (size_t done = 0; done < piece.n_bytes; done += MAX_MESSAGE_BYTES)
+    MPI_Irecv ((char *) piece.bytes + done, (int) MIN (piece.n_bytes - done, MAX_MESSAGE_BYTES),
+               MPI_BYTE, from, tag, MPI_COMM_WORLD, add_request (requests));
+}
+
+static void
+exchange (PltTeam *team, const PltPiece *to_each, const PltPiece *from_each)
+{
+  g_autoptr (GArray) requests = requests_new ();
+
+  for (int32_t m = 0; m < team->n_members; m++)
+    start_receiving (requests, from_each[m], m, TAG_PIECE);
+
+  /* Each begins with its neighbour, so that no rank is sent everything at once. */
+  for (int32_t step = 1; step <= team->n_members; step++)
+    {
+      const int32_t m = (team->member + step) % team->n_members;
+
+      start_sending (requests, to_each[m], m, TAG_PIECE);
+    }
+  complete (requests);
+}
+
+static void
+raise_alarm (PltTeam *team)
+{
+  if (alarms->len > 0)
+    return;
+  for (int32_t m = 0; m < team->n_members; m++)
+    MPI_Isend (NULL, 0, MPI_BYTE, m, TAG_ALARM, MPI_COMM_WORLD, add_request (alarms));
+}
+
+static bool
+hears_alarm (PltTeam *team)
+{
+  int has_come = false;
+
+  MPI_Iprobe (MPI_ANY_SOURCE, TAG_ALARM, MPI_COMM_WORLD, &has_come, MPI_STATUS_IGNORE);
+  return has_come;
+}
+
+/* With exactly one alarm from each rank in each job, none is left over for the next. */
+static void
+reset_alarm (void)
+{
+  raise_alarm (&ranks.team);
+  for (int32_t m = 0; m < ranks.team.n_members; m++)
+    MPI_Irecv (NULL, 0, MPI_BYTE, m, TAG_ALARM, MPI_COMM_WORLD, add_request (alarms));
+  complete (alarms);
+}
+
+static void
+send_letter (int32_t to, GBytes *letter)
+{
+  g_autoptr (GArray) requests = requests_new ();
+  PltPiece contents = { (void *) g_bytes_get_data (letter, NULL), g_bytes_get_size (letter) };
+
+  start_sending (requests, (PltPiece){ &contents.n_bytes, sizeof (size_t) }, to, TAG_LETTER);
+  start_sending (requests, contents, to, TAG_LETTER);
+  complete (requests);
+}
+
+static GBytes *
+receive_letter (int32_t *from)
+{
+  MPI_Status status;
+  PltPiece contents;
+  int has_come = false;
+
+  MPI_Iprobe (MPI_ANY_SOURCE, TAG_LETTER, MPI_COMM_WORLD, &has_come, &status);
+  if (!has_come)
+    return NULL;
+
+  g_autoptr (GArray) requests = requests_new ();
+  *from = status.MPI_SOURCE;
+  MPI_Recv (&contents.n_bytes, sizeof (size_t), MPI_BYTE, *from, TAG_LETTER, MPI_COMM_WORLD,
+            MPI_STATUS_IGNORE);
+  contents.bytes = g_malloc (contents.n_bytes);
+  start_receiving (requests, contents, *from, TAG_LETTER);
+  complete (requests);
+  return g_bytes_new_take (contents.bytes, contents.n_bytes);
+}
+
+static void
+finish (void)
+{
+  g_clear_pointer (&alarms, g_array_unref);
+  MPI_Finalize ();
+}
+
+static PltRanks *
+start (void)
+{
+  MPI_Comm machine;
+  int threading;
+
+  ranks = (PltRanks){
+    .team = { .exchange = exchange, .raise_alarm = raise_alarm, .hears_alarm = hears_alarm },
+    .reset_alarm = reset_alarm,
+    .send = send_letter,
+    .receive = receive_letter,
+    .finish = finish,
+  };
+  alarms = requests_new ();
+  MPI_Init_thread (NULL, NULL, MPI_THREAD_SERIALIZED, &threading);
+  MPI_Comm_rank (MPI_COMM_WORLD, &ranks.team.member);
+  MPI_Comm_size (MPI_COMM_WORLD, &ranks.team.n_members);
+  MPI_Comm_split_type (MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+  MPI_Comm_rank (machine, &ranks.place);
+  MPI_Comm_size (machine, &ranks.n_places);
+  MPI_Comm_free (&machine);
+  return &ranks;
+}
+
+const PltMpiModule plt_mpi = { PLT_VERSION, start };

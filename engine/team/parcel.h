@@ -1,0 +1,11 @@
+/* A run's updates as bytes, to pass between the ranks of one build. */
+#pragma once
+
+#include "core/run.h"
+
+/* Each returns (transfer full). A refusal is not carried. */
+GBytes *plt_parcel_pack (const PltUpdate *update);
+PltUpdate *plt_parcel_unpack (GBytes *parcel);
+
+/* Returns: (transfer full): the parcel of an update that makes the whole of @run. */
+GBytes *plt_parcel_pack_run (const PltRun *run);

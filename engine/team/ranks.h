@@ -1,0 +1,32 @@
+/* The MPI ranks of which this process is one. MPI is a module, loaded only under a launcher, so
+ * other runs neither need it nor wait for it. One thread at a time may use it. */
+#pragma once
+
+#include "team.h"
+
+typedef struct
+{
+  PltTeam team;
+  int32_t place, n_places; /* Among the ranks of this machine. */
+
+  /* Every rank calls this after leaving a job, which makes the team fit for the next. */
+  void (*reset_alarm) (void);
+
+  /* Letters between two ranks, outside any meeting. */
+  void (*send) (int32_t to, GBytes *letter);
+  GBytes *(*receive) (int32_t *from); /* NULL if none has come. */
+  void (*finish) (void);
+} PltRanks;
+
+/* The one symbol that the module exports, as `plt_mpi`. */
+typedef struct
+{
+  char version[32];
+  PltRanks *(*start) (void);
+} PltMpiModule;
+
+/* Starts MPI if a launcher has started this process as one of several, or as $PLATEAU_MPI says. */
+bool plt_ranks_start (GError **error);
+
+/* Returns: NULL unless MPI was started. */
+PltRanks *plt_ranks (void);

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "support/test.h"
+
+void register_meetings (void);
+void register_memory (void);
+void register_parcel (void);
+void register_sharing (void);

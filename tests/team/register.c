@@ -1,0 +1,10 @@
+#include "team/parts.h"
+
+void
+plt_test_register (void)
+{
+  register_meetings ();
+  register_memory ();
+  register_parcel ();
+  register_sharing ();
+}

@@ -1,0 +1,7 @@
+/* A kind for the tests of teams. Each step adds up the whole numbers below the one in its file, of
+ * which each member takes a share. */
+#pragma once
+
+#include "core/kind.h"
+
+extern const PltKind summing_kind;
