@@ -4,6 +4,7 @@ engine_dependencies = [
   kernels_dep, gio,
   dependency('gmodule-2.0', include_type: 'system'),
   dependency('json-glib-1.0', include_type: 'system'),
+  dependency('nettle', include_type: 'system'),
   dependency('sqlite3', include_type: 'system'),
 ]
 

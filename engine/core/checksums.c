@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <nettle/base16.h>
+#include <nettle/sha2.h>
 #include <stdatomic.h>
 
 #define BLOCK_BYTES (256 << 10)
@@ -14,6 +16,18 @@ struct PltChecksums
   atomic_bool ready;
 };
 
+static char *
+finish_in_hexadecimal (struct sha256_ctx *hash)
+{
+  uint8_t digest[SHA256_DIGEST_SIZE];
+  char *text = g_malloc0 (BASE16_ENCODE_LENGTH (sizeof digest) + 1);
+
+  sha256_digest (hash, sizeof digest, digest);
+  base16_encode_update (text, sizeof digest, digest);
+  return text;
+}
+
+/* A run waits for this. Nettle uses the processor's SHA instructions, which GChecksum does not. */
 static void
 take_checksum (PltInput *input, GCancellable *cancellable)
 {
@@ -23,20 +37,21 @@ take_checksum (PltInput *input, GCancellable *cancellable)
 
   g_autoptr (GFile) file = g_file_new_for_path (input->path);
   g_autoptr (GFileInputStream) stream = g_file_read (file, cancellable, NULL);
-  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
   g_autofree uint8_t *block = g_malloc (BLOCK_BYTES);
+  struct sha256_ctx hash;
   ssize_t n_read = -1;
 
+  sha256_init (&hash);
   while (stream != NULL
          && (n_read = g_input_stream_read (G_INPUT_STREAM (stream), block, BLOCK_BYTES, cancellable,
                                            NULL))
                 > 0)
     {
-      g_checksum_update (checksum, block, n_read);
+      sha256_update (&hash, (size_t) n_read, block);
       input->n_bytes += n_read;
     }
   if (n_read == 0)
-    input->sha256 = g_strdup (g_checksum_get_string (checksum));
+    input->sha256 = finish_in_hexadecimal (&hash);
 }
 
 static void *

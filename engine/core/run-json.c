@@ -1,5 +1,7 @@
 #include "core/run-json.h"
 
+#include "core/format.h"
+
 #include <math.h>
 
 static void
@@ -127,10 +129,23 @@ plt_record_to_json (const PltRecord *record)
   return json_node_init_object (json_node_alloc (), object);
 }
 
+static gboolean
+respell_number (const GMatchInfo *match, GString *text, void *unused)
+{
+  g_autofree char *number = g_match_info_fetch (match, 0);
+
+  g_string_append (text, plt_format_exact (g_ascii_strtod (number, NULL)).text);
+  return false;
+}
+
+/* JSON-GLib 1.6 writes 1e-08 as 1e-08.0, which is not JSON, and 0.9 with 17 digits. A string ends
+ * in a quote and holds no line break, so only a real number can end a line like this. */
 char *
 plt_json_to_text (JsonNode *node)
 {
-  g_autofree char *text = json_to_string (node, true);
+  g_autoptr (GRegex) reals = g_regex_new ("(?<= )-?\\d[-+e\\d]*\\.[-+e\\d]+(?=,?\\n)", 0, 0, NULL);
+  g_autofree char *raw = json_to_string (node, true);
+  g_autofree char *text = g_regex_replace_eval (reals, raw, -1, 0, 0, respell_number, NULL, NULL);
 
   return g_strconcat (text, "\n", NULL);
 }

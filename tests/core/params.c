@@ -85,6 +85,7 @@ START_TEST (the_run_object_is_valid_json_with_typed_values)
   g_autoptr (PltRecord) record = plt_record_new (params, PLT_LIST ("/caf\xe9.csv"));
 
   plt_record_set_metric (record, "last", 0.1 + 0.2);
+  plt_params_set (record->params, "scale", "1e-8", NULL);
 
   g_autoptr (JsonNode) written = plt_record_to_json (record);
   g_autofree char *text = plt_json_to_text (written);
@@ -93,6 +94,7 @@ START_TEST (the_run_object_is_valid_json_with_typed_values)
   JsonObject *values = json_object_get_object_member (json_node_get_object (read), "parameters");
 
   ck_assert (json_object_get_double_member (metrics, "last") == 0.1 + 0.2);
+  plt_assert_contains (text, "\"scale\" : 1e-08,\n"); /* JSON-GLib would read 1e-08.0 too. */
   ck_assert (json_object_get_null_member (metrics, "unset"));
   ck_assert_int_eq (json_object_get_int_member (values, "steps"), 10);
   ck_assert (!json_object_has_member (values, "patient"));
