@@ -6,12 +6,14 @@ import json
 import sys
 from pathlib import Path
 
+import auto
+import jobs
 import solvers
 import sweep
 from program import run_for_report
 
-PARTS = ["solvers", "sweep"]
-USUAL_PARTS = ["solvers"]
+PARTS = ["solvers", "jobs", "sweep", "auto"]
+USUAL_PARTS = ["solvers", "jobs"]
 
 
 def parse_options():
@@ -43,6 +45,12 @@ def measure(options):
     names = options.names or USUAL_PARTS
     keys = [name for name in names if name not in PARTS]
 
+    if "jobs" in names and "cpu" in devices:
+        yield jobs.measure(options)
+    if "auto" in names and "cuda" not in devices:
+        print("There is no choice of device to check without a GPU.\n")
+    elif "auto" in names:
+        yield auto.measure(options)
     if keys:
         yield solvers.measure(options, devices[0], keys)
     for device in devices:

@@ -8,5 +8,6 @@ bench = executable('plateau-bench',
   files('reading.c', '../io/root-writer.c'),
   include_directories: '..', dependencies: figures_dep)
 
-test('bench', find_program('bench.py'), args: ['--program', bench, '--toy', '--no-peers'],
+test('bench', find_program('bench.py'),
+     args: ['--program', bench, '--cli', cli, '--toy', '--no-peers', 'solvers', 'jobs', 'sweep'],
      suite: 'unit', env: test_environment, depends: cuda_module, timeout: 300)

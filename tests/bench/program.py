@@ -1,8 +1,12 @@
-"""Runs the programs that time themselves and report in JSON."""
+"""Runs plateau-bench and plateau-cli, and reads their JSON."""
 
 import json
+import os
+import shlex
 import subprocess
 import sys
+import time
+from typing import NamedTuple
 
 
 def run_for_report(command):
@@ -21,3 +25,30 @@ def time_workloads(options, device, keys, *flags):
     toy = ["--toy"] if options.toy else []
     report = run_for_report([options.program, "--device", device, *toy, *flags, *keys])
     return report["model"], {workload["key"]: workload for workload in report["workloads"]}
+
+
+class Job(NamedTuple):
+    run: dict  # As in run.json.
+    seconds: float  # From start to exit.
+    peak_bytes: int
+
+
+def run_job(options, folder, *arguments, environment=None):
+    """Run plateau-cli with a history of its own.
+
+    Linux counts this process's memory into the peak, so call this before importing the peers.
+    """
+    history = folder / f"{time.monotonic_ns()}.db"
+    command = [options.cli, *map(str, arguments), "--json", f"--history={history}"]
+    start = time.perf_counter()
+    with (
+        (folder / "messages").open("w+") as messages,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=messages, env=environment) as job,
+    ):
+        output = job.stdout.read()
+        _, status, usage = os.wait4(job.pid, 0)
+        seconds = time.perf_counter() - start
+        if status != 0:
+            messages.seek(0)
+            sys.exit(f"{shlex.join(command)} failed.\n{messages.read()}")
+    return Job(json.loads(output), seconds, usage.ru_maxrss * 1024)
