@@ -51,6 +51,7 @@ static const struct
   { "win.compare", { "<Control>m" } },
   { "win.export-plot", { "<Control>e" } },
   { "win.export-results", { "<Control><Shift>e" } },
+  { "win.save-report", { "<Control>p" } },
   { "win.show-page::overview", { "<Alt>1" } },
   { "win.show-page::results", { "<Alt>2" } },
   { "win.show-page::details", { "<Alt>3" } },

@@ -2,6 +2,7 @@
 
 #include "export-dialog.h"
 #include "figures/presenter.h"
+#include "figures/report.h"
 #include "widgets.h"
 
 #include <glib/gi18n.h>
@@ -10,7 +11,7 @@ typedef struct
 {
   PltRunEntry *entry;
   const PltRun *run; /* Frozen. */
-  char *wanted_folder;
+  char *path;
 } Request;
 
 static void
@@ -52,7 +53,7 @@ static void *
 write_results (void *data, GError **error)
 {
   const Request *request = data;
-  g_autofree char *folder = unused_path (request->wanted_folder);
+  g_autofree char *folder = unused_path (request->path);
 
   return plt_presenter_export (request->run, folder, PLT_EXPORT_PDF, error)
              ? g_steal_pointer (&folder)
@@ -60,28 +61,49 @@ write_results (void *data, GError **error)
 }
 
 static void
-on_results_written (void *widget, void *data, void *result, const GError *error)
+on_written (void *widget, void *data, void *result, const GError *error)
 {
   Request *request = data;
-  g_autofree char *folder = result;
+  g_autofree char *path = result;
 
-  if (folder != NULL)
-    announce (widget, folder);
+  if (path != NULL)
+    announce (widget, path);
   else if (gtk_widget_get_mapped (widget))
     plt_show_error (widget, error->message);
   else
     g_printerr ("%s\n", error->message);
   plt_run_entry_thaw (request->entry);
-  g_free (request->wanted_folder);
+  g_free (request->path);
+}
+
+/* Takes @path. */
+static void
+start_writing (GtkWidget *widget, PltRunEntry *entry, PltWorkFunc write, char *path)
+{
+  Request *request = g_new (Request, 1);
+
+  *request = (Request){ entry, plt_run_entry_freeze (entry), path };
+  plt_in_background (widget, write, on_written, request, g_free);
 }
 
 void
 plt_export_results (GtkWidget *widget, PltRunEntry *entry, const char *parent)
 {
   g_autofree char *stem = plt_run_entry_dup_file_stem (entry);
-  Request *request = g_new (Request, 1);
 
-  *request =
-      (Request){ entry, plt_run_entry_freeze (entry), g_build_filename (parent, stem, NULL) };
-  plt_in_background (widget, write_results, on_results_written, request, g_free);
+  start_writing (widget, entry, write_results, g_build_filename (parent, stem, NULL));
+}
+
+static void *
+write_report (void *data, GError **error)
+{
+  const Request *request = data;
+
+  return plt_report_write (request->run, request->path, error) ? g_strdup (request->path) : NULL;
+}
+
+void
+plt_export_report (GtkWidget *widget, PltRunEntry *entry, const char *path)
+{
+  start_writing (widget, entry, write_report, g_strdup (path));
 }

@@ -7,5 +7,6 @@
 /* @view must have a figure. @stem is the file name to offer. */
 void plt_export_plot (PltPlotView *view, const char *stem);
 
-/* Writes the results and figures of @entry, which is in memory, into a new folder in @parent. */
+/* @entry must be in memory. Its results and figures go into a new folder in @parent. */
 void plt_export_results (GtkWidget *widget, PltRunEntry *entry, const char *parent);
+void plt_export_report (GtkWidget *widget, PltRunEntry *entry, const char *path);

@@ -128,6 +128,24 @@ export_results (GSimpleAction *action, GVariant *parameter, void *window)
 }
 
 static void
+save_report_as (GtkWidget *window, const char *const *paths)
+{
+  PltWindow *self = PLT_WINDOW (window);
+
+  if (g_action_group_get_action_enabled (G_ACTION_GROUP (self), "save-report"))
+    plt_export_report (GTK_WIDGET (self->toasts), shown_entry (self), paths[0]);
+}
+
+static void
+save_report (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  g_autofree char *stem = plt_run_entry_dup_file_stem (shown_entry (window));
+  g_autofree char *name = g_strdup_printf (_ ("%s-report.pdf"), stem);
+
+  plt_choose_save_path (window, _ ("Save Report"), name, save_report_as);
+}
+
+static void
 new_run (GSimpleAction *action, GVariant *parameter, void *window)
 {
   plt_window_show_page (window, PLT_WINDOW (window)->welcome_page);
@@ -167,6 +185,7 @@ plt_window_init_actions (PltWindow *self)
     { .name = "use-run", .activate = use_run, .parameter_type = "s" },
     { .name = "export-plot", .activate = export_plot },
     { .name = "export-results", .activate = export_results },
+    { .name = "save-report", .activate = save_report },
     { .name = "show-page", .activate = show_page, .parameter_type = "s" },
     { .name = "show-sidebar", .activate = show_sidebar },
     { .name = "show-content", .activate = show_content },
@@ -203,6 +222,7 @@ plt_window_update_actions (PltWindow *self)
   enable (self, "show-page", has_run);
   enable (self, "export-plot", is_loaded || plt_window_is_showing (self, self->comparison_bin));
   enable (self, "export-results", is_loaded);
+  enable (self, "save-report", is_loaded);
   enable (self, "run-again", chosen->len == 1);
   enable (self, "rename", chosen->len == 1);
   enable (self, "compare", chosen->len > 1);

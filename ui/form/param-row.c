@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 
 #define NUMBER_WIDTH_CHARS 10
-#define TEXT_WIDTH_CHARS 22
+#define TEXT_WIDTH_CHARS 18
 #define SPIN_WIDTH_CHARS 6
 
 struct _PltParamRow
@@ -266,13 +266,29 @@ add_browse_button (PltParamRow *self)
   adw_action_row_add_suffix (ADW_ACTION_ROW (self), button);
 }
 
+/* Whether the job's way of choosing, such as "all", fits in the empty entry. */
+static bool
+has_brief_automatic (const PltParam *param)
+{
+  return param->type != PLT_PARAM_CHOICE
+         && g_utf8_strlen (_ (param->automatic), -1) <= NUMBER_WIDTH_CHARS;
+}
+
+static const char *
+name_default (const PltParam *param)
+{
+  if (param->initial != NULL)
+    return param->initial;
+  if (param->automatic == NULL)
+    return _ ("none");
+  return has_brief_automatic (param) ? _ (param->automatic) : _ ("automatic");
+}
+
 static void
 add_editors (PltParamRow *self)
 {
   const PltParam *param = self->param;
-  const char *placeholder = param->initial != NULL     ? param->initial
-                            : param->automatic != NULL ? _ ("Automatic")
-                                                       : _ ("None");
+  const char *placeholder = name_default (param);
 
   if (param->type == PLT_PARAM_SWITCH)
     self->toggle = add_editor (self, gtk_switch_new (), "notify::active");
@@ -295,7 +311,7 @@ plt_param_row_new (const PltParam *param)
 
   self->param = param;
   self->help =
-      param->initial == NULL && param->automatic != NULL
+      param->initial == NULL && param->automatic != NULL && !has_brief_automatic (param)
           ? g_strdup_printf (_ ("%s. By default, %s"), _ (param->help), _ (param->automatic))
           : g_strdup (_ (param->help));
   adw_preferences_row_set_title (ADW_PREFERENCES_ROW (self), _ (param->label));

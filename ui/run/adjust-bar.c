@@ -9,6 +9,7 @@
 #include <glib/gi18n.h>
 
 #define TYPING_PAUSE_MS 500
+#define ROW_HEIGHT_PX 42
 
 struct _PltAdjustBar
 {
@@ -76,6 +77,43 @@ compact_row_new (PltAdjustBar *self, const PltParam *param)
   return list;
 }
 
+/* Adds the usual rows, or else those that @more reveals. Returns: whether there were any. */
+static bool
+add_rows (PltAdjustBar *self, GtkWidget *box, GtkWidget *more)
+{
+  const PltParams *params = plt_param_editor_get_params (self->editor);
+  bool has_any = false;
+
+  for (size_t i = 0; i < plt_params_count (params); i++)
+    {
+      const PltParam *param = plt_params_nth (params, i);
+      const bool is_usual = param->group == PLT_GROUP_MODEL || param->group == PLT_GROUP_STOPPING;
+
+      if (!param->adjustable || is_usual != (more == NULL))
+        continue;
+
+      GtkWidget *row = compact_row_new (self, param);
+      if (more != NULL)
+        {
+          row = g_object_new (ADW_TYPE_BIN, "child", row, NULL);
+          g_object_bind_property (more, "active", row, "visible", G_BINDING_SYNC_CREATE);
+        }
+      gtk_widget_set_parent (row, box);
+      has_any = true;
+    }
+  return has_any;
+}
+
+static void
+add_further_rows (PltAdjustBar *self, GtkWidget *box)
+{
+  GtkWidget *more = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", _ ("More"), "has-frame", FALSE,
+                                  "height-request", ROW_HEIGHT_PX, NULL);
+
+  gtk_widget_set_parent (more, box);
+  gtk_widget_set_visible (more, add_rows (self, box, more));
+}
+
 PltAdjustBar *
 plt_adjust_bar_new (PltRunStore *store, PltRunEntry *entry)
 {
@@ -86,9 +124,8 @@ plt_adjust_bar_new (PltRunStore *store, PltRunEntry *entry)
   self->store = store;
   self->entry = g_object_ref (entry);
   self->editor = plt_param_editor_new (params);
-  for (size_t i = 0; i < plt_params_count (params); i++)
-    if (plt_params_nth (params, i)->adjustable)
-      gtk_widget_set_parent (compact_row_new (self, plt_params_nth (params, i)), box);
+  add_rows (self, box, NULL);
+  add_further_rows (self, box);
   gtk_widget_set_visible (GTK_WIDGET (self), plt_first_shown (box) != NULL);
   plt_connect (self->editor, "changed", on_edited, self);
   plt_connect (entry, "changed", follow_entry, self);

@@ -10,6 +10,7 @@
 #include <glib/gi18n.h>
 
 #define LOOK_AHEAD_PX 300
+#define FRAME_MS 20
 
 struct _PltFigurePage
 {
@@ -113,14 +114,32 @@ build_next_after (PltFigurePage *self, guint rest_ms)
         g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, rest_ms, on_rested, self, NULL);
 }
 
-/* While the run computes, its figures rest for as long as they work. */
+/* While the run computes, its figures rest for as long as they took to build and to draw. */
+static gboolean
+on_card_drawn (void *page)
+{
+  PltFigurePage *self = page;
+  const int64_t spent_ms = (g_get_monotonic_time () - self->build_started_us) / 1000 - FRAME_MS;
+
+  self->rest_source = 0;
+  self->build_started_us = 0;
+  build_next_after (self, (guint) MAX (0, spent_ms));
+  return G_SOURCE_REMOVE;
+}
+
 static void
 on_card_built (PltFigurePage *self)
 {
-  const int64_t spent_ms = (g_get_monotonic_time () - self->build_started_us) / 1000;
-
-  self->build_started_us = 0;
-  build_next_after (self, plt_run_entries_are_over (self->entries) ? 0 : (guint) spent_ms);
+  g_clear_handle_id (&self->rest_source, g_source_remove);
+  if (plt_run_entries_are_over (self->entries))
+    {
+      self->build_started_us = 0;
+      build_next_after (self, 0);
+    }
+  else
+    self->rest_source =
+        g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, FRAME_MS, on_card_drawn, self, NULL);
+  update_placeholder (self);
 }
 
 static void
@@ -197,7 +216,8 @@ add_cards (PltFigurePage *self, GPtrArray *entries, PltPage page, PltItemList *i
   return has_item_figures;
 }
 
-/* The overview has room for a table. Elsewhere a drop-down list stays in place above the plots. */
+/* The overview has room for a table, which comes first if plots depend on it. Elsewhere a drop-down
+ * list stays in place above the plots. */
 PltFigurePage *
 plt_figure_page_new (PltRunEntry *entry, PltPage page, PltItemList *items)
 {
@@ -211,7 +231,8 @@ plt_figure_page_new (PltRunEntry *entry, PltPage page, PltItemList *items)
       && plt_item_list_get_items (items)->columns != NULL)
     {
       self->table = PLT_ITEM_TABLE (plt_item_table_new (items));
-      gtk_box_prepend (self->column, GTK_WIDGET (self->table));
+      gtk_box_insert_child_after (self->column, GTK_WIDGET (self->table),
+                                  has_item_figures ? NULL : GTK_WIDGET (self->grid));
     }
   else if (has_item_figures)
     {

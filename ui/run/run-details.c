@@ -51,7 +51,7 @@ add_fact (AdwPreferencesGroup *group, const char *name, const char *value)
   gtk_box_append (GTK_BOX (box), GTK_WIDGET (name_label));
   gtk_box_append (GTK_BOX (box), GTK_WIDGET (value_label));
   adw_preferences_group_add (
-      group, g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", FALSE, NULL));
+      group, g_object_new (ADW_TYPE_PREFERENCES_ROW, "child", box, "activatable", FALSE, NULL));
   gtk_widget_show (GTK_WIDGET (group));
 }
 
