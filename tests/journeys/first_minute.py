@@ -1,0 +1,126 @@
+"""A newcomer's first runs."""
+
+from user import pdf_text, read_csv
+
+ENDLESS = 100_000_000
+MATRIX = "gene,a,b,c\ng1,1,2,3\ng2,2,4,7\ng3,5,1,1\ng4,0,3,2\n"
+
+
+def test_an_example_ends_as_a_pdf(user):
+    user.launch()
+    user.find("label", "^Start a Run$")
+    user.screenshot("welcome")
+    user.open_example("Factorise a matrix")
+    user.find("label", r"^576 × 160 matrix")
+    user.screenshot("form")
+    user.start()
+    user.wait_for_status("Finished")
+    user.find("image", "Objective")
+    user.screenshot("nmf-overview")
+
+    text = pdf_text(user.export_plot("objective.pdf"))
+    assert "Iteration" in text and "Objective" in text, text
+    curve = [float(row["objective"]) for row in read_csv(user.export_results() / "objective.csv")]
+    assert curve[-1] < curve[0] / 2
+
+    user.press("ctrl+p")
+    user.choose_path("^Save Report$", user.home / "report.pdf")
+    user.return_from("^Save Report$")
+    user.wait_for((user.home / "report.pdf").exists, "the report")
+    assert "Faces" in pdf_text(user.home / "report.pdf")
+
+    user.press("alt+2")
+    user.find("image", r"\bW\b")
+    user.screenshot("nmf-results")
+    user.press("alt+3")
+    user.find("label", "^plateau-cli nmf .*faces.csv")
+    user.screenshot("details")
+
+
+def test_stop_keeps_the_curve_for_the_next_launch(user):
+    user.launch()
+    user.open_example("Train an MTRNN")
+    user.fill("Iterations", ENDLESS)
+    user.start()
+    user.wait_for_status(rf"Running · iteration \d+ of {ENDLESS} · about .* left")
+    first_loss = user.metric("Loss")
+    user.wait_for(lambda: user.metric("Loss") < first_loss, "the loss to fall")
+    plot = user.find("image", "Loss")
+    first_values = plot.description
+    user.wait_for(lambda: plot.description != first_values, "the plot to move")
+    user.screenshot("running")
+
+    user.push("Stop")
+    user.wait_for_status("Stopped")
+    loss = user.metric("Loss")
+    user.quit()
+
+    user.launch()
+    user.click(user.find("label", "^Synthetic strokes$"))
+    user.wait_for_status("Stopped")
+    user.find("image", "Loss")
+    assert user.metric("Loss") == loss
+    iterations = [int(row["iteration"]) for row in read_csv(user.export_results() / "loss.csv")]
+    assert iterations == list(range(iterations[0], iterations[-1] + 1)) and len(iterations) > 1
+
+
+def test_a_second_run_waits_its_turn(user):
+    user.launch()
+    user.open_example("Train an MTRNN")
+    user.fill("Iterations", ENDLESS)
+    user.start()
+    user.wait_for_status("Running")
+    user.press("ctrl+n")
+    user.open_example("Check MCMC chains")
+    user.start()
+    user.wait_for_status("Queued")
+
+    user.click(user.find("label", "^Synthetic strokes$"))
+    user.wait_for_status("Running")
+    user.press("ctrl+period")
+    user.wait_for_status("Stopped")
+    user.click(user.find("label", "^Four chains"))
+    user.wait_for_status("Finished")
+    user.find("label", "^Not converged")
+    user.find("image", "Trace")
+    user.screenshot("mcmc-overview")
+    user.press("alt+2")
+    user.screenshot("mcmc-results")
+
+
+def test_the_command_line_fills_the_form(user):
+    user.launch("--job", "nmf", user.write("m.csv", MATRIX), rank=2, name="<b>a&b")
+    user.start()
+    user.wait_for_status("Finished")
+    user.wait_for_title("<b>a&b")
+    user.find("label", "^<b>a&b$")
+    assert user.metric("Rank") == 2
+
+
+def test_a_wrong_value_keeps_start_off(user):
+    user.launch("--job", "nmf", user.write("m.csv", MATRIX), rank=2)
+    start = user.enabled("push button", "Start")
+    user.fill("Tolerance", "tiny")
+    user.find("label", "^Tolerance: Give a number")
+    assert not start.is_sensitive
+    user.fill("Tolerance", "1e-4")
+    user.start()
+    user.wait_for_status("Finished")
+    assert user.stored_runs()[0]["parameters"]["tolerance"] == 1e-4
+
+
+def test_a_refused_file_names_its_line(user):
+    user.launch("--job", "mtrnn", user.write("ragged.csv", "x,y\n1,2\n3,4\n5\n6,7\n8,9\n"))
+    user.find("label", r"ragged\.csv.*line 4")
+    assert not user.find("push button", "Start").is_sensitive
+    user.screenshot("refused")
+    user.press("ctrl+Return")
+    user.quit()
+    assert user.stored_runs() == []
+
+
+def test_a_foreign_history_is_left_alone(user):
+    history = user.write("notes.db", "These are not runs.\n" * 100)
+    user.launch("--history", history)
+    user.find("label", "^The History Cannot Be Opened$")
+    assert history.read_text() == "These are not runs.\n" * 100

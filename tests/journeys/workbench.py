@@ -1,0 +1,197 @@
+"""Living with the history: comparing, changing, deleting, and getting over a bad day."""
+
+import math
+import subprocess
+
+from user import pdf_text, read_csv
+
+ENDLESS = 100_000_000
+MATRIX = "gene,a,b,c\ng1,1,2,3\ng2,2,4,7\ng3,5,1,1\ng4,0,3,2\n"
+WAVES = "sequence,x,y\n" + "".join(
+    f"s{k},{math.sin(k * t / 5):.4f},{math.cos(t / 4):.4f}\n" for k in (1, 2) for t in range(20)
+)
+
+
+def train_endlessly(user):
+    user.launch("--job", "mtrnn", user.write("waves.csv", WAVES), iterations=ENDLESS, fast=8, slow=4)
+    user.start()
+    user.wait_for_status(r"Running · iteration")
+
+
+def stop(user):
+    user.press("ctrl+period")
+    user.wait_for_status("Stopped")
+
+
+def use_decimal_commas(user):
+    folder = user.home / "locales"
+    folder.mkdir()
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder / "de_DE.UTF-8"], check=True)
+    user.environment |= {"LOCPATH": str(folder), "LC_NUMERIC": "de_DE.UTF-8"}
+
+
+def numbers(rows):
+    return [[float(cell) for cell in list(row.values())[1:]] for row in rows]
+
+
+def test_a_messy_file_is_mended_and_fitted(user):
+    text = "gene\ta\tb\tc\nα\t1.5\t2\t3\n<b>a&b\t2\t{}\t7\ng3\t5\t1\t1\ng4\t0.5\t3\t2\n"
+    data = [[1.5, 2, 3], [2, 4, 7], [5, 1, 1], [0.5, 3, 2]]
+    use_decimal_commas(user)
+    user.write("zählungen.csv", text.format(-4))
+    user.launch()
+    user.press("ctrl+o")
+    user.choose_path("^Open Data$", user.home / "zählungen.csv")
+    user.return_from("^Open Data$")
+    user.find("label", r"zählungen\.csv.*line 3.*negative|negative.*<b>a&b")
+    assert not user.find("push button", "Start").is_sensitive
+
+    user.write("zählungen.csv", text.format(4))
+    user.fill("Rank", 2)
+    user.fill("Tolerance", "0.00001")
+    user.push("Read Again")
+    user.find("label", "^4 × 3 matrix")
+    user.click(user.find("label", "^First Rows and Columns$"))
+    user.wait_for(lambda: {"<b>a&b", "1.5"} <= set(user.table().labels()), "the first rows")
+    user.screenshot("glimpse")
+    user.start()
+    user.wait_for_status("Finished")
+
+    results = user.export_results()
+    w_rows, h_rows = read_csv(results / "W.csv"), read_csv(results / "H.csv")
+    assert [next(iter(row.values())) for row in w_rows] == ["α", "<b>a&b", "g3", "g4"]
+    assert list(h_rows[0])[1:] == ["a", "b", "c"]
+    w, h = numbers(w_rows), numbers(h_rows)
+    errors = (data[i][j] - w[i][0] * h[0][j] - w[i][1] * h[1][j] for i in range(4) for j in range(3))
+    assert math.isclose(sum(e * e for e in errors) / 2, user.metric("Objective"), rel_tol=2e-3)
+
+
+def test_train_stop_and_compare(user):
+    train_endlessly(user)
+    stop(user)
+    user.press("ctrl+d")
+    user.fill("Slow timescale", 33)
+    user.start()
+    user.wait_for_status(r"Running · iteration")
+    stop(user)
+
+    user.press("ctrl+h")
+    user.find("label", "^2 runs$")
+    user.press("Tab", "Tab", "Tab", "Tab", "ctrl+a")
+    user.find("label", "^2 of 2 selected$")
+    user.screenshot("all-runs")
+    user.press("ctrl+m")
+    user.wait_for_title("Comparison")
+    table = user.find("label", "^1. waves").parent.labels()
+    assert table[-3:] == ["Slow timescale", "70", "33"] and "Fast timescale" not in table, table
+    user.find("image", "Loss")
+    user.screenshot("comparison")
+
+    rows = read_csv(user.export_plot("curves.csv"))
+    assert len(rows) >= sum(run["metrics"]["iterations"] for run in user.stored_runs())
+
+
+def test_a_sweep_opens_as_a_comparison(user):
+    user.launch("--job", "nmf", user.write("m.csv", MATRIX))
+    user.fill("Rank", 2)
+    user.expand("Sweep")
+    user.pick(user.find("combo box", "Parameter to sweep"), 1)
+    user.find("text", "Values to try").set_text("1,2,3")
+    user.find("label", "^The sweep makes 3 runs")
+    user.screenshot("sweep")
+    user.start()
+    user.wait_for_title("Comparison")
+    user.wait_for(lambda: user.find("label", "^1. ").parent.labels().count("Finished") == 3, "them")
+    text = pdf_text(user.export_plot("sweep.pdf"))
+    assert all(f"{number}. " in text for number in (1, 2, 3)), text
+
+
+def test_a_run_goes_further_and_its_network_is_used(user):
+    user.launch("--job", "mtrnn", user.write("waves.csv", WAVES), iterations=50, fast=8, slow=4)
+    user.start()
+    user.wait_for_status("Finished")
+    user.push("Run Further")
+    user.focus("^Run Further$")
+    user.fill("Iterations", 80)
+    user.screenshot("resume")
+    user.press("ctrl+Return")
+    user.return_from("^Run Further$")
+    user.wait_for(lambda: user.stored_runs()[0]["metrics"].get("iterations") == 80, "80 iterations")
+    user.wait_for_status("Finished")
+    assert len(user.stored_runs()) == 1
+
+
+def test_a_run_is_renamed_starred_and_found(user):
+    for rank in 1, 2:
+        user.cli("nmf", user.write("m.csv", MATRIX), "--rank", rank, "--name", f"Fit {rank}")
+    user.launch()
+    user.click(user.find("label", "^Fit 1$"))
+    user.push("Add Star")
+    user.press("alt+3")
+    user.find("text", "^Notes$").set_text("Keep for the appendix")
+    user.press("F2")
+    user.focus("^Rename Run$")
+    user.type("=1+1")
+    user.press("Return")
+    user.return_from("^Rename Run$")
+    user.wait_for_title("=1+1")
+    user.wait_for(lambda: user.stored_runs()[1]["name"] == "=1+1", "the name to be stored")
+    user.quit()
+
+    user.launch()
+    user.press("ctrl+f")
+    user.find("label", "^2 runs$")
+    user.type("APPENDIX")
+    user.find("label", "^1 run$")
+    assert "=1+1 ★" in user.table().labels()
+
+
+def test_runs_of_the_command_line_appear_live(user):
+    user.launch()
+    user.find("label", "^Your runs will be kept here$")
+    arguments = "--iterations", ENDLESS, "--fast", 8, "--slow", 4, "--name", "From afar"
+    with user.start_cli("mtrnn", user.write("waves.csv", WAVES), *arguments) as process:
+        try:
+            user.click(user.find("label", "^From afar$"))
+            plot = user.find("image", "Loss")
+            first_values = plot.description
+            user.wait_for(lambda: plot.description != first_values, "the plot to move")
+        finally:
+            process.kill()
+    user.wait_for_status("Interrupted")
+
+
+def test_a_bad_day(user):
+    train_endlessly(user)
+    user.wait_for(lambda: user.stored_runs()[0]["metrics"].get("loss"), "some points to be stored")
+    user.press("ctrl+n")
+    user.open_example("Check MCMC chains")
+    user.start()
+    user.wait_for_status("Queued")
+    user.kill()
+
+    user.environment["ADW_DEBUG_COLOR_SCHEME"] = "prefer-dark"
+    user.launch()
+    user.click(user.find("label", "^Four chains"))
+    user.wait_for_status("Finished")
+    user.screenshot("dark")
+    user.click(user.find("label", "^waves"))
+    user.wait_for_status("Interrupted")
+    user.find("image", "Loss")
+    user.press("Delete")
+    user.wait_until_gone("label", "^waves")
+    user.push("Undo")
+    user.wait_for_status("Interrupted")
+
+    user.resize(360, 720)
+    user.find("push button", "Back to the Runs")
+    user.screenshot("narrow")
+    user.press("ctrl+shift+e")
+    user.choose_path("^Export Results$", "/proc/")  # Not even root can write there.
+    user.return_from("^Export Results$")
+    user.find("label", "/proc/waves")
+    user.screenshot("narrow-error")
+
+    user.press("Delete", "ctrl+q")
+    user.expect_exit()
+    assert [run["kind"] for run in user.stored_runs()] == ["mcmc"]
