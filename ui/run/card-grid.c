@@ -5,6 +5,7 @@
 #define GAP_PX 12
 #define NARROWEST_HALF_PX 380
 #define GREATEST_SQUEEZE 1.5
+#define GREATEST_STRETCH 1.5
 
 struct _PltCardGrid
 {
@@ -20,9 +21,10 @@ fits_half (GtkWidget *card, int half)
          && plt_natural_width (card) <= half * GREATEST_SQUEEZE;
 }
 
-/* Returns: the height of all the rows. */
+/* Allocates the cards at @stretch times their height, unless that is 0.
+ * Returns: the height of all the rows. */
 static int
-arrange (GtkWidget *grid, int width, bool allocates)
+arrange (GtkWidget *grid, int width, double stretch)
 {
   const int half = (width - GAP_PX) / 2;
   const bool is_mirrored = gtk_widget_get_direction (grid) == GTK_TEXT_DIR_RTL;
@@ -33,10 +35,11 @@ arrange (GtkWidget *grid, int width, bool allocates)
       GtkWidget *const row[] = { card, plt_next_shown (card) };
       const int n_cards = fits_half (row[0], half) && fits_half (row[1], half) ? 2 : 1;
       const int card_width = n_cards == 2 ? half : width;
-      const int height = MAX (plt_natural_height (row[0], card_width),
-                              plt_natural_height (row[n_cards - 1], card_width));
+      const int natural = MAX (plt_natural_height (row[0], card_width),
+                               plt_natural_height (row[n_cards - 1], card_width));
+      const int height = (int) (natural * MAX (stretch, 1));
 
-      for (int i = 0; allocates && i < n_cards; i++)
+      for (int i = 0; stretch > 0 && i < n_cards; i++)
         gtk_widget_size_allocate (
             row[i],
             &(GtkAllocation){ (i == 1) != is_mirrored ? width - card_width : 0, y, card_width,
@@ -55,13 +58,16 @@ plt_card_grid_measure (GtkWidget *grid, GtkOrientation orientation, int for_size
   if (orientation == GTK_ORIENTATION_HORIZONTAL)
     *minimum = *natural = plt_widest_child_minimum (grid);
   else if (for_size >= 0)
-    *minimum = *natural = arrange (grid, for_size, false);
+    *minimum = *natural = arrange (grid, for_size, 0);
 }
 
+/* A page of few plots gives them its spare room. */
 static void
 plt_card_grid_size_allocate (GtkWidget *grid, int width, int height, int baseline)
 {
-  arrange (grid, width, true);
+  const int natural = MAX (1, arrange (grid, width, 0));
+
+  arrange (grid, width, CLAMP ((double) height / natural, 1, GREATEST_STRETCH));
 }
 
 void

@@ -146,7 +146,7 @@ plt_figure_card_new (GPtrArray *entries, const PltFigureSpec *spec, PltItemList 
   g_set_object (&self->items, items);
   gtk_overlay_add_overlay (GTK_OVERLAY (overlay), buttons_new (self));
   gtk_box_append (GTK_BOX (self), overlay);
-  if (spec->build_step != NULL)
+  if (spec->build_step != NULL && entries->len == 1)
     add_slider (self);
   if (spec->dragged_param != NULL && entries->len == 1)
     plt_connect (self->view, "span-dragged", on_span_dragged, self);

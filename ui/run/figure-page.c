@@ -1,5 +1,6 @@
 #include "run/figure-page.h"
 
+#include "figures/comparison.h"
 #include "layout.h"
 #include "run/card-grid.h"
 #include "run/figure-card.h"
@@ -74,6 +75,9 @@ update_placeholder (PltFigurePage *self)
 {
   const bool has_figures = plt_first_shown (GTK_WIDGET (self->grid)) != NULL;
 
+  gtk_widget_set_vexpand (
+      GTK_WIDGET (self->grid),
+      has_figures && (self->table == NULL || !gtk_widget_get_visible (GTK_WIDGET (self->table))));
   gtk_widget_set_visible (GTK_WIDGET (self->placeholder), !has_figures);
   gtk_label_set_text (self->placeholder, has_figures ? "" : why_no_figures (self));
 }
@@ -190,25 +194,36 @@ plt_figure_page_prepend (PltFigurePage *self, GtkWidget *widget)
   gtk_box_prepend (self->column, widget);
 }
 
+/* Returns: (transfer container): the PltFigureSpec of each figure on @page. */
+static GPtrArray *
+list_specs (const PltKind *kind, PltPage page)
+{
+  GPtrArray *specs = g_ptr_array_new ();
+
+  for (const PltFigureSpec *spec = plt_presenter_for (kind)->figures; spec->key != NULL; spec++)
+    if (spec->page == page)
+      g_ptr_array_add (specs, (void *) spec);
+  return specs;
+}
+
 /* Takes @entries. Returns: whether any of the figures is of an item. */
 static bool
-add_cards (PltFigurePage *self, GPtrArray *entries, PltPage page, PltItemList *items)
+add_cards (PltFigurePage *self, GPtrArray *entries, const GPtrArray *specs, PltItemList *items)
 {
-  const PltKind *kind = plt_run_entry_get_record (entries->pdata[0])->kind;
   bool has_item_figures = false;
 
   self->entries = entries;
-  for (const PltFigureSpec *spec = plt_presenter_for (kind)->figures; spec->key != NULL; spec++)
-    if (entries->len > 1 ? spec->compared : spec->page == page)
-      {
-        PltFigureCard *card = plt_figure_card_new (entries, spec, items);
+  for (guint i = 0; i < specs->len; i++)
+    {
+      const PltFigureSpec *spec = specs->pdata[i];
+      PltFigureCard *card = plt_figure_card_new (entries, spec, items);
 
-        has_item_figures |= spec->per_item;
-        g_ptr_array_add (self->cards, card);
-        plt_card_grid_append (self->grid, GTK_WIDGET (card));
-        plt_connect (card, "built", on_card_built, self);
-        plt_connect (card, "outdated", build_next, self);
-      }
+      has_item_figures |= spec->per_item;
+      g_ptr_array_add (self->cards, card);
+      plt_card_grid_append (self->grid, GTK_WIDGET (card));
+      plt_connect (card, "built", on_card_built, self);
+      plt_connect (card, "outdated", build_next, self);
+    }
   for (guint i = 0; i < entries->len; i++)
     plt_connect (entries->pdata[i], "changed", build_next, self);
   if (items != NULL)
@@ -223,10 +238,11 @@ plt_figure_page_new (PltRunEntry *entry, PltPage page, PltItemList *items)
 {
   PltFigurePage *self = g_object_new (PLT_TYPE_FIGURE_PAGE, NULL);
   GPtrArray *entries = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (GPtrArray) specs = list_specs (plt_run_entry_get_record (entry)->kind, page);
 
   g_ptr_array_add (entries, g_object_ref (entry));
 
-  const bool has_item_figures = add_cards (self, entries, page, items);
+  const bool has_item_figures = add_cards (self, entries, specs, items);
   if (page == PLT_PAGE_OVERVIEW && items != NULL
       && plt_item_list_get_items (items)->columns != NULL)
     {
@@ -249,8 +265,10 @@ plt_figure_page_new_compared (GPtrArray *entries)
 {
   PltFigurePage *self = g_object_new (PLT_TYPE_FIGURE_PAGE, NULL);
   g_autoptr (PltItemList) items = plt_item_list_new (entries->pdata[0]);
+  g_autoptr (GPtrArray) specs =
+      plt_comparison_specs (plt_run_entry_get_record (entries->pdata[0])->kind);
 
-  if (add_cards (self, g_ptr_array_ref (entries), PLT_PAGE_OVERVIEW, items))
+  if (add_cards (self, g_ptr_array_ref (entries), specs, items))
     gtk_box_prepend (self->column, plt_item_menu_new (items));
   return self;
 }

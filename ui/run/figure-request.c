@@ -1,8 +1,6 @@
 #include "run/figure-request.h"
 
-#include "history/run-words.h"
-
-#include <glib/gi18n.h>
+#include "figures/comparison.h"
 
 PltFigureRequest *
 plt_figure_request_new (GPtrArray *entries, const PltFigureSpec *spec, PltFigureSubject subject)
@@ -48,43 +46,6 @@ build_one (PltFigureRequest *request)
              : NULL;
 }
 
-/* A run with only one item is compared whatever that is called, as fits of two ranks are. */
-static PltFigure *
-build_for_item_called (const PltFigureSpec *spec, const PltRun *run, const char *name)
-{
-  const size_t n_items = items_of (run)->count (run);
-
-  for (size_t item = 0; item < n_items; item++)
-    if (n_items == 1 || g_str_equal (items_of (run)->name (run, item), name))
-      return spec->build (run, item);
-  return NULL;
-}
-
-static PltFigure *
-build_overlay (const PltFigureRequest *request)
-{
-  const PltFigureSpec *spec = request->spec;
-  const PltRun *first = request->runs[0];
-  const char *item_name =
-      spec->per_item ? items_of (first)->name (first, request->subject.item) : "";
-  PltFigure *overlay = NULL;
-
-  for (guint i = 0; i < request->entries->len; i++)
-    {
-      const PltRun *run = request->runs[i];
-      g_autofree char *name = plt_word_numbered_name (run->record);
-      g_autoptr (PltFigure) figure =
-          spec->per_item ? build_for_item_called (spec, run, item_name) : spec->build (run, 0);
-
-      if (figure == NULL)
-        continue;
-      if (overlay == NULL)
-        overlay = plt_figure_new (_ (spec->label), 1);
-      plt_figure_overlay (overlay, figure, name, (int32_t) i);
-    }
-  return overlay;
-}
-
 void *
 plt_figure_request_build (void *data, GError **error)
 {
@@ -93,5 +54,8 @@ plt_figure_request_build (void *data, GError **error)
 
   if (request->spec->per_item && request->subject.item >= items_of (first)->count (first))
     return NULL;
-  return request->entries->len > 1 ? build_overlay (request) : build_one (request);
+  if (request->entries->len == 1)
+    return build_one (request);
+  return plt_comparison_build (request->spec, request->runs, request->entries->len,
+                               request->subject.item);
 }

@@ -1,4 +1,4 @@
-/* A figure to be built on another thread, from one run or from several overlaid. The runs stay
+/* A figure to be built on another thread, from one run or from several compared. The runs stay
  * frozen for as long as the request lasts. */
 #pragma once
 
