@@ -1,6 +1,7 @@
 #include "widgets.h"
 
 #define TOAST_WIDTH_CHARS 70
+#define UNSHORTENED_CHARS 12
 
 guint
 plt_signal_new (gpointer klass, const char *name)
@@ -55,6 +56,15 @@ plt_icon_button_new (const char *icon_name, const char *label)
 }
 
 static void
+keep_legible (GtkLabel *label)
+{
+  const bool is_long = g_utf8_strlen (gtk_label_get_text (label), -1) > UNSHORTENED_CHARS;
+
+  gtk_label_set_ellipsize (label, is_long ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_NONE);
+  gtk_label_set_width_chars (label, is_long ? UNSHORTENED_CHARS : -1);
+}
+
+static void
 set_up_string_item (GtkListItemFactory *factory, GtkListItem *item, void *data)
 {
   GtkLabel *label = plt_label_new (NULL, NULL);
@@ -62,7 +72,7 @@ set_up_string_item (GtkListItemFactory *factory, GtkListItem *item, void *data)
       GTK_TYPE_STRING_OBJECT, gtk_property_expression_new (GTK_TYPE_LIST_ITEM, NULL, "item"),
       "string");
 
-  gtk_label_set_ellipsize (label, PANGO_ELLIPSIZE_END);
+  g_signal_connect (label, "notify::label", G_CALLBACK (keep_legible), NULL);
   gtk_expression_bind (string, label, "label", item);
   gtk_list_item_set_child (item, GTK_WIDGET (label));
 }

@@ -4,6 +4,7 @@
 #include "core/preview.h"
 #include "file-chooser.h"
 #include "form/glimpse.h"
+#include "form/thumbnail.h"
 #include "note.h"
 #include "widgets.h"
 
@@ -24,6 +25,7 @@ struct _PltDataGroup
   AdwActionRow *siblings_row;
   GtkWidget *glimpse_row;
   PltGlimpse *glimpse;
+  GtkDrawingArea *thumbnail;
   AdwExpanderRow *options;
 
   PltRunStore *store;
@@ -81,6 +83,7 @@ show_findings (PltDataGroup *self, const PltPreview *preview, const GError *erro
   plt_note_set_all (self->notices, PLT_TONE_INFO, preview != NULL ? preview->notices : NULL);
   offer_siblings (self, preview != NULL ? preview->siblings : NULL);
   plt_glimpse_show (self->glimpse, preview != NULL ? preview->glimpse : NULL);
+  plt_show_thumbnail (self->thumbnail, preview != NULL ? preview->glimpse : NULL);
   gtk_widget_set_visible (self->glimpse_row, preview != NULL && preview->glimpse != NULL);
   self->is_refused = error != NULL;
   g_signal_emit (self, changed_signal, 0);
@@ -279,6 +282,7 @@ plt_data_group_class_init (PltDataGroupClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PltDataGroup, siblings_row);
   gtk_widget_class_bind_template_child (widget_class, PltDataGroup, glimpse_row);
   gtk_widget_class_bind_template_child (widget_class, PltDataGroup, glimpse);
+  gtk_widget_class_bind_template_child (widget_class, PltDataGroup, thumbnail);
   gtk_widget_class_bind_template_child (widget_class, PltDataGroup, options);
   gtk_widget_class_bind_template_callback (widget_class, choose_files);
   gtk_widget_class_bind_template_callback (widget_class, load);

@@ -19,13 +19,20 @@ on_gpus_counted (void *row, void *request, void *result, const GError *error)
 
   if (error != NULL)
     plt_param_row_set_help (row, error->message);
-  for (int32_t i = 0; n_gpus > 1 && i < n_gpus; i++)
+  if (n_gpus < 2)
+    return;
+
+  g_autoptr (GString) all = g_string_new ("cuda");
+  g_autofree char *all_label = g_strdup_printf (_ ("All %d GPUs"), n_gpus);
+  for (int32_t i = 0; i < n_gpus; i++)
     {
       g_autofree char *key = g_strdup_printf ("cuda:%d", i);
       g_autofree char *label = g_strdup_printf (_ ("GPU %d"), i);
 
       plt_param_row_add_choice (row, key, label);
+      g_string_append_printf (all, "%c%d", i == 0 ? ':' : ',', i);
     }
+  plt_param_row_add_choice (row, all->str, all_label);
 }
 
 PltParamRow *

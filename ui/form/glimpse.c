@@ -3,8 +3,11 @@
 #include "core/format.h"
 #include "widgets.h"
 
+#include <math.h>
+
 #define DIGITS 6
 #define TALLEST_PX 240
+#define UNSCROLLED_ROWS 8
 #define WIDEST_LABEL_CHARS 24
 #define COLUMN_KEY "column"
 
@@ -37,7 +40,10 @@ bind_number (GObject *factory, GtkListItem *cell, PltGlimpse *self)
 {
   const size_t column = GPOINTER_TO_SIZE (g_object_get_data (factory, COLUMN_KEY));
   const double value = plt_matrix_row (self->matrix, gtk_list_item_get_position (cell))[column];
-  GtkLabel *label = plt_label_new (plt_format_rounded (value, DIGITS).text, "numeric");
+  const PltNumberText exact = plt_format_exact (value),
+                      rounded = plt_format_rounded (value, DIGITS);
+  const bool is_brief = isfinite (value) && strlen (exact.text) < strlen (rounded.text);
+  GtkLabel *label = plt_label_new (is_brief ? exact.text : rounded.text, "numeric");
 
   gtk_label_set_xalign (label, 1);
   gtk_list_item_set_child (cell, GTK_WIDGET (label));
@@ -64,6 +70,19 @@ add_columns (PltGlimpse *self, GtkColumnView *view)
     }
 }
 
+/* A list gives its rows no more than their least height. */
+static GtkWidget *
+scroller_new (GtkWidget *view, size_t n_rows)
+{
+  GtkWidget *scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", view, NULL);
+
+  if (n_rows > UNSCROLLED_ROWS)
+    g_object_set (scroller, "min-content-height", TALLEST_PX, NULL);
+  else
+    g_object_set (scroller, "vscrollbar-policy", GTK_POLICY_NEVER, NULL);
+  return scroller;
+}
+
 /* Two thousand labels take a moment to make, so they wait until they are wanted. */
 static void
 make_table (PltGlimpse *self)
@@ -84,9 +103,7 @@ make_table (PltGlimpse *self)
   gtk_column_view_set_reorderable (GTK_COLUMN_VIEW (view), FALSE);
   gtk_widget_add_css_class (view, "data-table");
   add_columns (self, GTK_COLUMN_VIEW (view));
-  adw_bin_set_child (ADW_BIN (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", view,
-                                                   "propagate-natural-height", TRUE,
-                                                   "max-content-height", TALLEST_PX, NULL));
+  adw_bin_set_child (ADW_BIN (self), scroller_new (view, matrix->n_rows));
 }
 
 void

@@ -6,4 +6,5 @@ widgets_sources += files(
   'param-editor.c',
   'param-row.c',
   'sweep-rows.c',
+  'thumbnail.c',
 )
