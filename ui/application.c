@@ -1,6 +1,7 @@
 #include "application.h"
 
 #include "file-chooser.h"
+#include "help.h"
 #include "widgets.h"
 #include "window.h"
 
@@ -37,6 +38,7 @@ static const struct
   const char *action;
   const char *keys[3];
 } shortcuts[] = {
+  { "app.help", { "F1" } },
   { "app.quit", { "<Control>q" } },
   { "window.close", { "<Control>w" } },
   { "win.new", { "<Control>n" } },
@@ -66,6 +68,12 @@ show_about (GSimpleAction *action, GVariant *parameter, void *data)
                          _ ("Train recurrent networks, factorise matrices and check MCMC chains, "
                             "on a GPU or the CPU."),
                          NULL);
+}
+
+static void
+show_help (GSimpleAction *action, GVariant *parameter, void *data)
+{
+  plt_show_help (gtk_application_get_active_window (data));
 }
 
 /* Closes the window rather than the program, so that it can ask about runs in progress. */
@@ -171,6 +179,7 @@ plt_application_startup (GApplication *application)
 {
   static const GActionEntry actions[] = {
     { .name = "about", .activate = show_about },
+    { .name = "help", .activate = show_help },
     { .name = "quit", .activate = quit },
   };
   PltApplication *self = PLT_APPLICATION (application);
@@ -189,7 +198,7 @@ plt_application_startup (GApplication *application)
   self->store = plt_run_store_new (self->history_path);
   plt_connect (self->store, "state-changed", hold_off_suspending, self);
   plt_connect (self->store, "ended", announce_end, self);
-  plt_run_store_open (self->store);
+  plt_run_store_open (self->store, NULL);
 }
 
 static void

@@ -49,13 +49,19 @@ unused_path (const char *wanted)
   return path;
 }
 
+/* The folder takes its name only when it is whole. */
 static void *
 write_results (void *data, GError **error)
 {
   const Request *request = data;
   g_autofree char *folder = unused_path (request->path);
+  g_autofree char *wanted_draft = g_strconcat (folder, ".partial", NULL);
+  g_autofree char *draft = unused_path (wanted_draft);
+  g_autoptr (GFile) from = g_file_new_for_path (draft);
+  g_autoptr (GFile) to = g_file_new_for_path (folder);
 
-  return plt_presenter_export (request->run, folder, PLT_EXPORT_PDF, error)
+  return plt_presenter_export (request->run, draft, PLT_EXPORT_PDF, error)
+                 && g_file_move (from, to, G_FILE_COPY_NONE, NULL, NULL, NULL, error)
              ? g_steal_pointer (&folder)
              : NULL;
 }

@@ -55,7 +55,7 @@ static void
 run_next (GSimpleAction *action, GVariant *parameter, void *window)
 {
   plt_run_store_put_first (PLT_WINDOW (window)->store, shown_entry (window));
-  plt_show_toast (GTK_WIDGET (PLT_WINDOW (window)->toasts), _ ("This run is next"));
+  plt_window_show_toast (window, _ ("This run is next"));
   plt_window_update_actions (window);
 }
 
@@ -109,7 +109,7 @@ export_plot (GSimpleAction *action, GVariant *parameter, void *window)
       comparison != NULL ? PLT_FIGURE_PAGE (comparison) : plt_run_page_get_figures (self->run_page);
 
   if (page == NULL || !plt_figure_page_export (page))
-    plt_show_toast (GTK_WIDGET (self->toasts), _ ("There is no plot here to export"));
+    plt_window_show_toast (self, _ ("There is no plot here to export"));
 }
 
 static void
@@ -227,5 +227,6 @@ plt_window_update_actions (PltWindow *self)
   enable (self, "rename", chosen->len == 1);
   enable (self, "compare", chosen->len > 1);
   enable (self, "delete", chosen->len > 0 && plt_run_entries_are_over (chosen));
+  enable (self, "import-history", plt_run_store_is_open (self->store));
   enable (self, "undo-delete", self->deleted != NULL);
 }

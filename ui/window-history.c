@@ -56,7 +56,7 @@ plt_window_compare (PltWindow *self, GPtrArray *entries)
           g_strdup_printf (_ ("Select at most %d runs to compare"), MAX_COMPARED_RUNS);
 
       plt_window_show_page (self, self->all_runs_page);
-      plt_show_toast (GTK_WIDGET (self->toasts), text);
+      plt_window_show_toast (self, text);
       return;
     }
   g_ptr_array_sort (entries, compare_oldest_first);
@@ -77,7 +77,7 @@ compare (GSimpleAction *action, GVariant *parameter, void *window)
   if (plt_comparison_check (records, &error))
     plt_window_compare (window, entries);
   else
-    plt_show_toast (GTK_WIDGET (PLT_WINDOW (window)->toasts), error->message);
+    plt_window_show_toast (window, error->message);
 }
 
 static void
@@ -112,8 +112,7 @@ undo_delete (GSimpleAction *action, GVariant *parameter, void *window)
   PltWindow *self = window;
   g_autoptr (GPtrArray) entries = g_steal_pointer (&self->deleted);
 
-  for (guint i = 0; i < entries->len; i++)
-    plt_run_store_restore (self->store, entries->pdata[i]);
+  plt_run_store_restore (self->store, entries);
   if (plt_window_is_showing (self, self->welcome_page) && entries->len == 1)
     plt_window_show_run (self, entries->pdata[0]);
   plt_window_confirm_deletion (self);
@@ -147,16 +146,9 @@ delete_runs (GSimpleAction *action, GVariant *parameter, void *window)
   self->deleted = plt_window_dup_chosen (self);
   if (plt_window_is_showing (self, self->run_page))
     plt_window_show_page (self, self->welcome_page);
-  for (guint i = 0; i < self->deleted->len; i++)
-    plt_run_store_hide (self->store, self->deleted->pdata[i]);
+  plt_run_store_hide (self->store, self->deleted);
   offer_undo (self);
   plt_window_update_actions (self);
-}
-
-static void
-reopen_history (GSimpleAction *action, GVariant *parameter, void *window)
-{
-  plt_run_store_open (PLT_WINDOW (window)->store);
 }
 
 void
@@ -169,7 +161,6 @@ plt_window_init_history_actions (PltWindow *self)
     { .name = "rename", .activate = rename_run },
     { .name = "delete", .activate = delete_runs },
     { .name = "undo-delete", .activate = undo_delete },
-    { .name = "reopen-history", .activate = reopen_history },
   };
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);

@@ -41,6 +41,7 @@ void plt_window_show_page (PltWindow *self, gpointer page);
 void plt_window_show_form (PltWindow *self, const PltParams *params, const char *const *paths);
 void plt_window_show_run (PltWindow *self, PltRunEntry *entry);
 void plt_window_reveal_content (PltWindow *self);
+void plt_window_show_toast (PltWindow *self, const char *text);
 void plt_window_show_error (PltWindow *self, const char *message);
 
 /* window-actions.c */
@@ -61,6 +62,9 @@ void plt_window_confirm_deletion (PltWindow *self);
 
 /* window-open.c */
 void plt_window_init_opening (PltWindow *self);
+
+/* window-other-history.c */
+void plt_window_init_other_history_actions (PltWindow *self);
 
 /* window-size.c */
 void plt_window_restore_size (PltWindow *self);

@@ -92,6 +92,12 @@ plt_window_show_run (PltWindow *self, PltRunEntry *entry)
 }
 
 void
+plt_window_show_toast (PltWindow *self, const char *text)
+{
+  plt_show_toast (GTK_WIDGET (self->toasts), text);
+}
+
+void
 plt_window_show_error (PltWindow *self, const char *message)
 {
   plt_show_error (GTK_WIDGET (self->toasts), message);
@@ -103,8 +109,8 @@ explain_history_error (PltWindow *self, const char *reason)
   g_autofree char *valid = g_utf8_make_valid (reason, -1);
   g_autofree char *description = g_markup_printf_escaped (
       "%s\n\n%s", valid,
-      _ ("Every run is kept there, so none can start without it. To use another file, start "
-         "Plateau with “--history FILE”."));
+      _ ("Runs need a history to be kept in. You can use another until this window closes, or "
+         "for good by setting PLATEAU_HISTORY to its path."));
 
   adw_status_page_set_description (self->history_error_page, description);
   plt_window_show_page (self, self->history_error_page);
@@ -131,15 +137,12 @@ close_now (PltWindow *self)
 }
 
 static void
-ask_before_closing (PltWindow *self, size_t n_live)
+ask_before_closing (PltWindow *self, const char *heading, const char *body, const char *close_label)
 {
-  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (
-      GTK_WINDOW (self), ngettext ("Stop the Run and Close?", "Stop the Runs and Close?", n_live),
-      _ ("What has been computed so far is kept in the history. Runs that are still waiting will "
-         "start when Plateau next opens.")));
+  AdwMessageDialog *dialog =
+      ADW_MESSAGE_DIALOG (adw_message_dialog_new (GTK_WINDOW (self), heading, body));
 
-  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Keep Running"), "stop",
-                                    _ ("_Stop and Close"), NULL);
+  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "stop", close_label, NULL);
   adw_message_dialog_set_response_appearance (dialog, "stop", ADW_RESPONSE_DESTRUCTIVE);
   adw_message_dialog_set_default_response (dialog, "cancel");
   adw_message_dialog_set_close_response (dialog, "cancel");
@@ -153,8 +156,17 @@ plt_window_close_request (GtkWindow *window)
   PltWindow *self = PLT_WINDOW (window);
   const size_t n_live = plt_run_store_count_live (self->store);
 
-  if (n_live > 0)
-    ask_before_closing (self, n_live);
+  if (plt_run_store_count_unstored (self->store) > 0)
+    ask_before_closing (self, _ ("Close without Storing Everything?"),
+                        _ ("The history could not take some results. Unless you have exported "
+                           "them, they will be lost."),
+                        _ ("C_lose Anyway"));
+  else if (n_live > 0)
+    ask_before_closing (self,
+                        ngettext ("Stop the Run and Close?", "Stop the Runs and Close?", n_live),
+                        _ ("What has been computed so far is kept in the history. Runs that are "
+                           "still waiting will start when Plateau next opens."),
+                        _ ("_Stop and Close"));
   else
     close_now (self);
   return GDK_EVENT_STOP;
@@ -233,6 +245,7 @@ plt_window_init (PltWindow *self)
   g_signal_group_connect_swapped (self->entry_signals, "changed", G_CALLBACK (update_header), self);
   plt_window_init_actions (self);
   plt_window_init_history_actions (self);
+  plt_window_init_other_history_actions (self);
   plt_window_init_opening (self);
   plt_window_restore_size (self);
 }

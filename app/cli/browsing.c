@@ -109,10 +109,9 @@ plt_command_import (const PltOptions *options, PltHistory *history)
 
   if (!plt_history_import (history, options->arguments[0], &counts, &error))
     return plt_complain (error);
-  plt_print_line (stdout,
-                  _ ("Runs added: %zu. Brought up to date: %zu. Here already: %zu. Still going, "
-                     "and left: %zu."),
-                  counts.n_added, counts.n_updated, counts.n_known, counts.n_unfinished);
+
+  g_autofree char *outcome = plt_import_describe (&counts);
+  plt_print_line (stdout, "%s", outcome);
   return PLT_EXIT_DONE;
 }
 

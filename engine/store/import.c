@@ -127,3 +127,12 @@ plt_history_import (PltHistory *history, const char *path, PltImport *counts, GE
       return false;
   return true;
 }
+
+char *
+plt_import_describe (const PltImport *counts)
+{
+  return g_strdup_printf (_ ("Runs added: %zu. Brought up to date: %zu. Here already: %zu. Still "
+                             "going, and left: %zu."),
+                          counts->n_added, counts->n_updated, counts->n_known,
+                          counts->n_unfinished);
+}

@@ -13,3 +13,6 @@ typedef struct
 
 /* Runs are told apart by their UUIDs, so doing it again adds nothing. */
 bool plt_history_import (PltHistory *history, const char *path, PltImport *counts, GError **error);
+
+/* Returns: (transfer full): the counts in words. */
+char *plt_import_describe (const PltImport *counts);

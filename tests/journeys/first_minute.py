@@ -8,7 +8,7 @@ MATRIX = "gene,a,b,c\ng1,1,2,3\ng2,2,4,7\ng3,5,1,1\ng4,0,3,2\n"
 
 def test_an_example_ends_as_a_pdf(user):
     user.launch()
-    user.find("label", "^Start a Run$")
+    user.wait_for_title("Plateau")
     user.screenshot("welcome")
     user.open_example("Factorise a matrix")
     user.find("label", r"^576 × 160 matrix")
@@ -122,5 +122,5 @@ def test_a_refused_file_names_its_line(user):
 def test_a_foreign_history_is_left_alone(user):
     history = user.write("notes.db", "These are not runs.\n" * 100)
     user.launch("--history", history)
-    user.find("label", "^The History Cannot Be Opened$")
+    user.wait_for_title("No History")
     assert history.read_text() == "These are not runs.\n" * 100

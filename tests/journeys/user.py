@@ -250,9 +250,8 @@ class User:
         self.press("ctrl+shift+e")
         self.choose_path("^Export Results$", f"{parent}/")
         self.return_from("^Export Results$")
-        folder = self.wait_for(lambda: next(parent.iterdir(), None), "the folder")
-        self.find("label", f"^Exported to “{folder.name}”")
-        return folder
+        whole = self.wait_for(lambda: [f for f in parent.iterdir() if not f.suffix], "the folder")
+        return whole[0]
 
     def export_plot(self, name, label=None):
         """Saves the plot with that label, or the one in sight, in the format of the name."""

@@ -6,7 +6,6 @@
 #include "widgets.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 #define WIDEST_CELL_CHARS 26
 #define NARROWEST_CELL_CHARS 12
@@ -71,11 +70,7 @@ add_divider (Table *table)
 static void
 add_metric (Table *table, const PltMetric *metric)
 {
-  bool has_value = false;
-
-  for (guint i = 0; i < table->records->len; i++)
-    has_value |= !isnan (plt_record_metric (table->records->pdata[i], metric->key));
-  if (!has_value)
+  if (!plt_any_has_metric (table->records, metric))
     return;
   add_row (table, _ (metric->label));
   for (guint i = 0; i < table->records->len; i++)

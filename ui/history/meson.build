@@ -4,6 +4,7 @@ widgets_sources += files(
   'run-columns.c',
   'run-entry.c',
   'run-row.c',
+  'run-store-list.c',
   'run-store-watch.c',
   'run-store.c',
   'sidebar.c',

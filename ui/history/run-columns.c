@@ -188,6 +188,16 @@ add_column (GtkColumnView *view, const Column *model)
       plt_append_column (view, _ (column->heading), factory, column->number != NULL), sorter);
 }
 
+/* Those for which any of @records has a value. */
+static void
+add_metric_columns (GtkColumnView *view, const PltKind *kind, const GPtrArray *records,
+                    bool are_headlines)
+{
+  for (const PltMetric *metric = kind->metrics; metric->key != NULL; metric++)
+    if (metric->headline == are_headlines && plt_any_has_metric (records, metric))
+      add_column (view, &(Column){ metric->label, metric_text, metric_number, metric, NULL });
+}
+
 static void
 add_kind_columns (GtkColumnView *view, const PltKind *kind, GListModel *entries)
 {
@@ -200,11 +210,9 @@ add_kind_columns (GtkColumnView *view, const PltKind *kind, GListModel *entries)
       if (plt_run_entry_get_record (entry)->kind == kind)
         g_ptr_array_add (records, (void *) plt_run_entry_get_record (entry));
     }
-  for (const PltMetric *metric = kind->metrics; metric->key != NULL; metric++)
-    if (metric->headline)
-      add_column (view, &(Column){ metric->label, metric_text, metric_number, metric, NULL });
   if (records->len == 0)
     return;
+  add_metric_columns (view, kind, records, true);
 
   g_autoptr (GPtrArray) differences = plt_comparison_differences (records);
   for (guint i = 0; i < differences->len; i++)
@@ -215,6 +223,7 @@ add_kind_columns (GtkColumnView *view, const PltKind *kind, GListModel *entries)
       add_column (view, &(Column){ param->label, param_text, is_number ? param_number : NULL, NULL,
                                    param });
     }
+  add_metric_columns (view, kind, records, false);
 }
 
 void

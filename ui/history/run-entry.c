@@ -35,9 +35,8 @@ forget_run (PltRunEntry *self)
   g_queue_clear_full (&self->next_updates, (GDestroyNotify) plt_update_unref);
 }
 
-/* Whether the history failed to take the run, so that it cannot give it back. */
-static bool
-is_only_copy (PltRunEntry *self)
+bool
+plt_run_entry_is_only_copy (PltRunEntry *self)
 {
   return self->written_us > 0 && self->record->status == PLT_STATUS_FAILED
          && self->record->error_code == PLT_ERROR_HISTORY;
@@ -88,7 +87,7 @@ settle (PltRunEntry *self)
 {
   if (self->n_freezes == 0)
     catch_up (self);
-  if (self->is_live || is_only_copy (self))
+  if (self->is_live || plt_run_entry_is_only_copy (self))
     return;
   if (self->n_holds == 0)
     forget_run (self);
@@ -278,7 +277,7 @@ plt_run_entry_apply (PltRunEntry *self, const PltUpdate *update)
 bool
 plt_run_entry_is_older_than (PltRunEntry *self, int64_t monotonic_us)
 {
-  return !self->is_live && !is_only_copy (self) && self->written_us < monotonic_us;
+  return !self->is_live && !plt_run_entry_is_only_copy (self) && self->written_us < monotonic_us;
 }
 
 void

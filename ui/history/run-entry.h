@@ -25,6 +25,9 @@ bool plt_run_entry_is_live (PltRunEntry *self);
 bool plt_run_entry_is_over (PltRunEntry *self);
 bool plt_run_entries_are_over (const GPtrArray *entries);
 
+/* Whether the history failed to take the run, so that it cannot give it back. */
+bool plt_run_entry_is_only_copy (PltRunEntry *self);
+
 /* Returns: (transfer container): the record of each. */
 GPtrArray *plt_run_entries_dup_records (const GPtrArray *entries);
 

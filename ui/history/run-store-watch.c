@@ -26,18 +26,6 @@ list_records (void *data, GError **error)
 }
 
 static void
-add_entries (PltRunStore *self, const GPtrArray *entries)
-{
-  if (g_list_model_get_n_items (G_LIST_MODEL (self->entries)) == 0)
-    {
-      g_list_store_splice (self->entries, 0, 0, entries->pdata, entries->len);
-      return;
-    }
-  for (guint i = 0; i < entries->len; i++)
-    plt_run_store_restore (self, entries->pdata[i]);
-}
-
-static void
 merge (PltRunStore *self, const GPtrArray *records, int64_t listed_us)
 {
   g_autoptr (GPtrArray) added = g_ptr_array_new ();
@@ -58,7 +46,7 @@ merge (PltRunStore *self, const GPtrArray *records, int64_t listed_us)
         plt_run_entry_set_record (entry, record);
       self->has_foreigner |= !plt_run_entry_is_over (entry) && !plt_run_entry_is_live (entry);
     }
-  add_entries (self, added);
+  plt_run_store_restore (self, added);
 }
 
 /* Drops the runs that another process has deleted. */
@@ -66,17 +54,19 @@ static void
 drop_missing (PltRunStore *self, const GPtrArray *records, int64_t listed_us)
 {
   g_autoptr (GHashTable) present = g_hash_table_new (g_int64_hash, g_int64_equal);
+  g_autoptr (GPtrArray) missing = g_ptr_array_new ();
 
   for (guint i = 0; i < records->len; i++)
     g_hash_table_add (present, &((PltRecord *) records->pdata[i])->id);
-  for (guint i = g_list_model_get_n_items (G_LIST_MODEL (self->entries)); i-- > 0;)
+  for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (self->entries)); i++)
     {
       g_autoptr (PltRunEntry) entry = g_list_model_get_item (G_LIST_MODEL (self->entries), i);
 
       if (plt_run_entry_is_older_than (entry, listed_us)
           && !g_hash_table_contains (present, &plt_run_entry_get_record (entry)->id))
-        g_list_store_remove (self->entries, i);
+        g_ptr_array_add (missing, entry);
     }
+  plt_run_store_hide (self, missing);
 }
 
 static void

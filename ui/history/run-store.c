@@ -133,7 +133,7 @@ add_live (PltRunStore *self, PltRun *run)
   PltRunEntry *entry = plt_run_entry_new_live (run);
 
   plt_run_store_adopt (self, entry);
-  plt_run_store_restore (self, entry);
+  g_list_store_insert_sorted (self->entries, entry, plt_run_entry_compare_newest_first, NULL);
   self->n_live++;
   g_signal_emit (self, state_changed_signal, 0);
   return entry;
@@ -187,10 +187,15 @@ on_opened (void *store, void *path, void *history, const GError *error)
 }
 
 void
-plt_run_store_open (PltRunStore *self)
+plt_run_store_open (PltRunStore *self, const char *other_path)
 {
   if (self->is_opening || self->history != NULL)
     return;
+  if (other_path != NULL)
+    {
+      g_free (self->path);
+      self->path = g_strdup (other_path);
+    }
   self->is_opening = true;
   plt_in_background (self, open_history, on_opened, self->path, NULL);
 }
@@ -236,6 +241,20 @@ size_t
 plt_run_store_count_live (PltRunStore *self)
 {
   return self->n_live;
+}
+
+size_t
+plt_run_store_count_unstored (PltRunStore *self)
+{
+  size_t n_unstored = 0;
+
+  for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (self->entries)); i++)
+    {
+      g_autoptr (PltRunEntry) entry = g_list_model_get_item (G_LIST_MODEL (self->entries), i);
+
+      n_unstored += plt_run_entry_is_only_copy (entry);
+    }
+  return n_unstored;
 }
 
 PltRunEntry *
@@ -295,21 +314,6 @@ plt_run_store_put_first (PltRunStore *self, PltRunEntry *entry)
   plt_queue_move (self->queue, plt_run_entry_id (entry), 0);
 }
 
-void
-plt_run_store_hide (PltRunStore *self, PltRunEntry *entry)
-{
-  guint position = 0;
-
-  if (g_list_store_find (self->entries, entry, &position))
-    g_list_store_remove (self->entries, position);
-}
-
-void
-plt_run_store_restore (PltRunStore *self, PltRunEntry *entry)
-{
-  g_list_store_insert_sorted (self->entries, entry, plt_run_entry_compare_newest_first, NULL);
-}
-
 static void *
 delete_runs (void *data, GError **error)
 {
@@ -326,9 +330,11 @@ static void
 on_deleted (void *store, void *data, void *result, const GError *error)
 {
   const Request *request = data;
+  g_autoptr (GPtrArray) kept = g_ptr_array_new ();
 
   for (guint i = 0; error != NULL && i < request->records->len; i++)
-    plt_run_store_restore (store, plt_run_store_find (store, nth_record (request, i)->id));
+    g_ptr_array_add (kept, plt_run_store_find (store, nth_record (request, i)->id));
+  plt_run_store_restore (store, kept);
   plt_run_store_report (store, error);
 }
 

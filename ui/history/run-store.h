@@ -13,8 +13,9 @@ G_DECLARE_FINAL_TYPE (PltRunStore, plt_run_store, PLT, RUN_STORE, GObject)
 /* @path is as for plt_history_open(). */
 PltRunStore *plt_run_store_new (const char *path);
 
-/* Opens the history in the background. After a failure it may be tried again. */
-void plt_run_store_open (PltRunStore *self);
+/* Opens the history in the background. After a failure it may be tried again, with
+ * @other_path if that is not NULL. */
+void plt_run_store_open (PltRunStore *self, const char *other_path);
 
 /* Stops every run, and waits until they are stored. */
 void plt_run_store_close (PltRunStore *self);
@@ -34,6 +35,9 @@ PltRunEntry *plt_run_store_find (PltRunStore *self, int64_t id); /* Or NULL. */
 /* Counts this process's running and waiting runs. */
 size_t plt_run_store_count_live (PltRunStore *self);
 
+/* Counts the runs that the history failed to take, which would go with this process. */
+size_t plt_run_store_count_unstored (PltRunStore *self);
+
 /* These need the store to be open, and emit "failed" if they do.
  * Returns: (transfer none): the queued run, or NULL. */
 PltRunEntry *plt_run_store_start (PltRunStore *self, const PltParams *params,
@@ -52,6 +56,6 @@ int32_t plt_run_store_count_ahead (PltRunStore *self, PltRunEntry *entry);
 void plt_run_store_put_first (PltRunStore *self, PltRunEntry *entry);
 
 /* Deleting has two steps, so that it can be undone: hide, and then either restore or delete. */
-void plt_run_store_hide (PltRunStore *self, PltRunEntry *entry);
-void plt_run_store_restore (PltRunStore *self, PltRunEntry *entry);
+void plt_run_store_hide (PltRunStore *self, const GPtrArray *entries);
+void plt_run_store_restore (PltRunStore *self, const GPtrArray *entries);
 void plt_run_store_delete (PltRunStore *self, const GPtrArray *entries);

@@ -76,6 +76,15 @@ plt_word_time (const PltRecord *record)
                                    : NULL;
 }
 
+bool
+plt_any_has_metric (const GPtrArray *records, const PltMetric *metric)
+{
+  for (guint i = 0; i < records->len; i++)
+    if (!isnan (plt_record_metric (records->pdata[i], metric->key)))
+      return true;
+  return false;
+}
+
 char *
 plt_word_metric (const PltRecord *record, const PltMetric *metric)
 {

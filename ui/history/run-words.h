@@ -18,6 +18,9 @@ char *plt_word_numbered_name (const PltRecord *record);
 /* "3 min 5 s", or NULL before it has begun. */
 char *plt_word_time (const PltRecord *record);
 
+/* Whether there is a value to word in any of @records. */
+bool plt_any_has_metric (const GPtrArray *records, const PltMetric *metric);
+
 /* "0.412 %" */
 char *plt_word_metric (const PltRecord *record, const PltMetric *metric);
 

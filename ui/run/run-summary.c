@@ -17,7 +17,7 @@ struct _PltRunSummary
   GtkWidget *tiles; /* One for each of the kind's metrics. */
   PltNote *verdict, *notices, *changed_inputs;
   GtkWidget *next_steps;
-  GtkWidget *retry, *on_cpu, *resume, *run_further, *use; /* The last may be NULL. */
+  GtkWidget *rescue, *retry, *on_cpu, *resume, *run_further, *use; /* The last may be NULL. */
   GCancellable *verifying;
   GPtrArray *values; /* The GtkLabel of each tile. */
 };
@@ -92,6 +92,7 @@ show_next_steps (PltRunSummary *self, const PltRecord *record)
                           || (was_on_gpu && record->error_code == PLT_ERROR_MEMORY);
   bool has_any = offer (self->retry, has_failed);
 
+  has_any |= offer (self->rescue, has_failed && record->error_code == PLT_ERROR_HISTORY);
   has_any |= offer (self->on_cpu, has_failed && gpu_failed);
   has_any |= offer (self->resume, can_resume && !is_finished);
   has_any |= offer (self->run_further, can_resume && is_finished);
@@ -113,6 +114,7 @@ add_next_step (PltRunSummary *self, const char *label, const char *action)
 static void
 add_next_steps (PltRunSummary *self, const PltKind *kind)
 {
+  self->rescue = add_next_step (self, _ ("Export Results…"), "win.export-results");
   self->retry = add_next_step (self, _ ("Edit and Retry"), "win.run-again");
   self->on_cpu = add_next_step (self, _ ("Run on CPU"), "win.run-on-cpu");
   self->resume = add_next_step (self, _ ("Resume…"), "win.resume");

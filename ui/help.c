@@ -1,0 +1,97 @@
+#include "help.h"
+
+#include "core/kind.h"
+#include "widgets.h"
+
+#include <glib/gi18n.h>
+
+static const struct
+{
+  const char *title, *text;
+} topics[] = {
+  { N_ ("Open your data"),
+    N_ ("Drop files on the window, or press Ctrl+O. The form proposes a job and says what it has "
+        "understood. If that is wrong, correct it under Reading.") },
+  { N_ ("Start, stop and carry on"),
+    N_ ("Runs take turns in one queue. Stop keeps the result so far, and Resume carries on from "
+        "it. Run Next, in a waiting run’s menu, moves it to the front.") },
+  { N_ ("Try several values"),
+    N_ ("Open Sweep at the foot of the form, pick a parameter and list its values. The runs open "
+        "as a comparison.") },
+  { N_ ("Explore a plot"),
+    N_ ("Point at it to read values. Drag, or scroll with Ctrl held, to zoom, and double-click to "
+        "see everything again. Click a legend entry to hide its series. The plot’s menu has "
+        "logarithmic axes and smoothing.") },
+  { N_ ("Make a figure for a paper"),
+    N_ ("A plot’s save button exports it at a journal’s column width as PDF, SVG or PNG, or its "
+        "numbers as CSV. Save Report puts a whole run in one PDF.") },
+  { N_ ("Find and compare runs"),
+    N_ ("All Runs searches names, notes, files and parameters. Filter by job to sort on its "
+        "results. Select several runs with Ctrl or Shift, and choose Compare.") },
+  { N_ ("Repeat a run in a script or on a cluster"),
+    N_ ("A run’s Details give its command line. Runs of plateau-cli appear here by themselves, and "
+        "Import History brings in those of another machine.") },
+};
+
+static AdwPreferencesGroup *
+add_group (AdwPreferencesPage *page, const char *title)
+{
+  AdwPreferencesGroup *group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", title, NULL);
+
+  adw_preferences_page_add (page, group);
+  return group;
+}
+
+static AdwPreferencesPage *
+add_page (AdwPreferencesWindow *window, const char *title, const char *icon_name)
+{
+  AdwPreferencesPage *page =
+      g_object_new (ADW_TYPE_PREFERENCES_PAGE, "title", title, "icon-name", icon_name, NULL);
+
+  adw_preferences_window_add (window, page);
+  return page;
+}
+
+static void
+add_topics (AdwPreferencesGroup *group)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS (topics); i++)
+    {
+      GtkWidget *row = GTK_WIDGET (plt_plain_row_new (_ (topics[i].title), _ (topics[i].text)));
+
+      gtk_widget_add_css_class (row, "topic");
+      adw_preferences_group_add (group, row);
+    }
+}
+
+static void
+add_parameters (AdwPreferencesGroup *group, const PltKind *kind)
+{
+  g_autoptr (PltParams) params = plt_params_new (kind);
+
+  for (size_t i = 0; i < plt_params_count (params); i++)
+    {
+      const PltParam *param = plt_params_nth (params, i);
+      const char *usual = param->automatic != NULL ? _ (param->automatic) : _ ("none");
+      g_autofree char *title = g_strdup_printf (_ ("%s (--%s)"), _ (param->label), param->key);
+      g_autofree char *text = g_strdup_printf (_ ("%s. By default, %s"), _ (param->help),
+                                               param->initial != NULL ? param->initial : usual);
+
+      adw_preferences_group_add (group, GTK_WIDGET (plt_plain_row_new (title, text)));
+    }
+}
+
+void
+plt_show_help (GtkWindow *parent)
+{
+  AdwPreferencesWindow *window =
+      g_object_new (ADW_TYPE_PREFERENCES_WINDOW, "title", _ ("Help"), "transient-for", parent,
+                    "modal", FALSE, "destroy-with-parent", TRUE, "default-height", 680, NULL);
+
+  add_topics (add_group (add_page (window, _ ("Basics"), "help-about-symbolic"), ""));
+
+  AdwPreferencesPage *page = add_page (window, _ ("Parameters"), "view-list-symbolic");
+  for (const PltKind *const *kind = plt_kinds (); *kind != NULL; kind++)
+    add_parameters (add_group (page, _ ((*kind)->action)), *kind);
+  gtk_window_present (GTK_WINDOW (window));
+}
