@@ -3,6 +3,7 @@
 
 #include "backend-learning.h"
 #include "math/real.h"
+#include "team.h"
 
 G_BEGIN_DECLS
 
@@ -125,6 +126,13 @@ typedef struct
 
   /* Iteration k takes the sequences that equal k modulo this, which is from 1 to n_sequences. */
   size_t n_batches;
+
+  /* The members of a team take a batch's sequences in turn, and add up their gradients. Each takes
+   * its own through the network in this many groups, to save memory; 0 means 1. All hold the same
+   * problem and make the same advances, which are their only meetings. */
+  PltTeam *team;
+  size_t n_groups;
+
   uint32_t learned; /* PltLearned */
   PltTraining training;
   PltTally tally;       /* To carry on from; zeroed for a new run. */
@@ -144,8 +152,8 @@ typedef enum
   /* Of the last evaluation, shaped like the data. A sequence's first `delay` rows are given. */
   PLT_MTRNN_OUTPUTS,
 
-  /* Of the last evaluation, if there is one batch: a row for each step from 0, of which a sequence
-   * has delay - 1 fewer than it has rows. */
+  /* Of the last evaluation, if there is one batch and one group, and no team: a row for each step
+   * from 0, of which a sequence has delay - 1 fewer than it has rows. */
   PLT_MTRNN_CONTEXT,    /* The activities of the fast and slow units. */
   PLT_MTRNN_POTENTIALS, /* Of all units. */
 } PltMtrnnArray;

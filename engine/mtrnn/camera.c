@@ -215,6 +215,21 @@ train (PltJob *job, PltDevice *device, PltAutoencoder *autoencoder, const PltFra
 }
 
 static bool
+train_for_team (PltJob *job, PltDevice *device, PltAutoencoder *autoencoder,
+                const PltFrames *frames, GError **error)
+{
+  PltTeam *team = plt_job_team (job);
+
+  if (plt_team_size (team) > 1)
+    plt_job_notice (job, _ ("The autoencoder is trained on the first device alone."));
+  return (plt_team_member (team) > 0 || train (job, device, autoencoder, frames, error))
+         && plt_team_broadcast (team, 0, &autoencoder->iteration, sizeof autoencoder->iteration,
+                                error)
+         && plt_team_broadcast (team, 0, autoencoder->parameters,
+                                autoencoder->n_parameters * sizeof (double), error);
+}
+
+static bool
 judge (const PltCamera *camera, PltJob *job, GError **error)
 {
   const PltFootage footage = { camera->sequences, camera->frames, camera->sequences->starts };
@@ -261,7 +276,7 @@ plt_camera_learn (PltCamera *camera, PltJob *job, const PltSequences *sequences,
 
   if (autoencoder == NULL
       || (autoencoder->iteration < n_iterations
-          && !train (job, device, autoencoder, trained, error)))
+          && !train_for_team (job, device, autoencoder, trained, error)))
     return false;
   if (autoencoder->iteration < n_iterations)
     {

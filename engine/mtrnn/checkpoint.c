@@ -64,6 +64,7 @@ open_session (PltTrainer *trainer, PltTally tally, GError **error)
   PltMtrnnProblem learning = plt_mtrnn_read_learning (trainer->params);
 
   learning.tally = tally;
+  learning.team = plt_job_team (trainer->job);
   learning.products = plt_job_products (trainer->job);
   return plt_mtrnn_session_open (&trainer->session, &trainer->runner, trainer->current,
                                  trainer->trained, learning, error);

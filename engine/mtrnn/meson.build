@@ -5,5 +5,5 @@ engine_sources += files(
 )
 engine_sources += files(
   'aquila.c', 'autoencoder-file.c', 'autoencoder.c', 'camera-params.c', 'camera.c', 'coder.c',
-  'components.c', 'entries.c', 'film.c', 'insides.c',
+  'components.c', 'entries.c', 'film.c', 'footprint.c', 'insides.c',
 )

@@ -14,6 +14,9 @@
 /* The principal components of more would keep a stopped run waiting. */
 #define MAX_INSPECTED_UNITS 1024
 
+/* Looking inside a sequence takes about the memory of training this many. */
+#define INSPECTION_COST 2
+
 PltMatrix *
 plt_loss_curve_new (void)
 {
@@ -109,8 +112,10 @@ static PltSequences *
 close_loop (const PltTrainer *trainer, bool is_last, GError **error)
 {
   const size_t n_units = plt_mtrnn_n_units (trainer->kept->shape);
-  const bool looks_inside = is_last && n_units <= MAX_INSPECTED_UNITS
-                            && n_units * trainer->all->steps->n_rows <= PLT_MAX_ACTIVITY_VALUES;
+  const bool looks_inside =
+      is_last && n_units <= MAX_INSPECTED_UNITS
+      && n_units * trainer->all->steps->n_rows <= PLT_MAX_ACTIVITY_VALUES
+      && INSPECTION_COST * trainer->all->n_sequences <= trainer->runner.group_size;
   PltRunner runner = trainer->runner;
   g_autoptr (PltMatrix) context = NULL;
 

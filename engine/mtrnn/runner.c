@@ -36,6 +36,14 @@ count_batches (const PltRunner *runner, const PltSequences *sequences)
   return runner->batch_size > 0 ? (sequences->n_sequences - 1) / runner->batch_size + 1 : 1;
 }
 
+static size_t
+count_groups (const PltRunner *runner, const PltMtrnnProblem *problem)
+{
+  const size_t n_at_once = problem->n_batches * plt_team_size (problem->team) * runner->group_size;
+
+  return n_at_once > 0 ? (problem->shape.n_sequences - 1) / n_at_once + 1 : 1;
+}
+
 /* Returns: (transfer full): room for the input/output units at every step, or NULL. */
 static double *
 new_activities (const PltMtrnn *network, const PltSequences *sequences, GError **error)
@@ -75,6 +83,7 @@ plt_mtrnn_session_open (PltMtrnnSession *session, const PltRunner *runner, const
   problem.data = data;
   problem.feedback = feedback;
   problem.n_batches = count_batches (runner, sequences);
+  problem.n_groups = count_groups (runner, &problem);
   session->ops = runner->device->solvers[plt_job_precision (runner->job)]->mtrnn;
   session->solver = session->ops->create (runner->device, &problem, error);
   return session->solver != NULL;
@@ -145,12 +154,13 @@ PltSequences *
 plt_mtrnn_roll_out (const PltRunner *runner, const PltMtrnn *network, const PltSequences *sequences,
                     const double *feedback, PltMatrix **context, GError **error)
 {
-  const PltRunner used = { runner->job, runner->device, context != NULL ? 0 : runner->batch_size };
+  const PltRunner at_once = { .job = runner->job, .device = runner->device };
   const PltMtrnnProblem frozen = { .learned = PLT_LEARN_NOTHING };
   g_auto (PltMtrnnSession) session = { 0 };
   double loss = 0;
 
-  if (!plt_mtrnn_session_open (&session, &used, network, sequences, frozen, error)
+  if (!plt_mtrnn_session_open (&session, context != NULL ? &at_once : runner, network, sequences,
+                               frozen, error)
       || !evaluate (&session, network, feedback, &loss, error))
     return NULL;
 

@@ -11,7 +11,8 @@ typedef struct
 {
   PltJob *job; /* Gives the precision, and may stop a fit. */
   PltDevice *device;
-  size_t batch_size; /* The most sequences to run at once; 0 for all. */
+  size_t batch_size; /* The most sequences in an iteration; 0 for all. */
+  size_t group_size; /* The most that fit in memory at once; 0 for all. */
 } PltRunner;
 
 /* What @n_iterations of training would take. Merely running them is about a third of one. */
@@ -24,7 +25,7 @@ typedef struct
 } PltMtrnnSession;
 
 /* @network has a state for each of @sequences. @learning gives what the network does not: what is
- * learned, the training, the tally and the products. @session starts zeroed. */
+ * learned, the training, the tally, the products and the team. @session starts zeroed. */
 bool plt_mtrnn_session_open (PltMtrnnSession *session, const PltRunner *runner,
                              const PltMtrnn *network, const PltSequences *sequences,
                              PltMtrnnProblem learning, GError **error);

@@ -1,21 +1,17 @@
 /* The training loop: iterations, validations at fixed counts, and snapshots by the clock. Only the
- * first two decide the result. */
+ * first two decide the result. In a team all hold the same network, so member 0 alone validates it
+ * and takes snapshots. */
 #include "mtrnn/trainer.h"
 
 #include "core/format.h"
 #include "mtrnn/design.h"
+#include "mtrnn/footprint.h"
 
 #include <glib/gi18n.h>
 
 /* Snapshots are at least this far apart, and take at most about this share of the time. */
 #define SNAPSHOT_INTERVAL_US 400000
 #define SNAPSHOT_TIME_DIVISOR 50
-
-/* A batch may fill this share of the device's memory, with this many numbers for each unit at each
- * step, and this many for each weight. */
-#define MEMORY_SHARE 0.5
-#define VALUES_PER_UNIT_STEP 6
-#define VALUES_PER_WEIGHT 10
 
 /* Bounded units saturate rather than overflow. So training has diverged, too, once its loss has
  * been this many times the untrained one for this many iterations in a row. */
@@ -26,6 +22,12 @@ static bool
 validates (const PltTrainer *trainer)
 {
   return trainer->held_out->n_sequences > 0;
+}
+
+static bool
+leads (const PltTrainer *trainer)
+{
+  return plt_team_member (plt_job_team (trainer->job)) == 0;
 }
 
 static int64_t
@@ -103,7 +105,7 @@ validation_is_due (const PltTrainer *trainer, PltHalt halt)
 
 /* One that Stop cut short does not count, and is made again when the run is resumed. */
 static bool
-validate (PltTrainer *trainer, GError **error)
+validate_alone (PltTrainer *trainer, GError **error)
 {
   PltStanding *standing = &trainer->standing;
   PltPoint point = { iterations_done (trainer), NAN };
@@ -123,6 +125,14 @@ validate (PltTrainer *trainer, GError **error)
       trainer->kept = g_steal_pointer (&network);
     }
   return true;
+}
+
+static bool
+validate (PltTrainer *trainer, GError **error)
+{
+  return (!leads (trainer) || validate_alone (trainer, error))
+         && plt_team_broadcast (plt_job_team (trainer->job), 0, &trainer->standing,
+                                sizeof trainer->standing, error);
 }
 
 static bool
@@ -159,6 +169,8 @@ take_snapshot (PltTrainer *trainer, bool is_last, GError **error)
   const int64_t start_us = g_get_monotonic_time ();
   double unused = 0;
 
+  if (!leads (trainer))
+    return true;
   if (!read_current (trainer, error))
     return false;
   if (!plt_mtrnn_is_finite (trainer->current))
@@ -238,6 +250,7 @@ run_loop (PltTrainer *trainer, GError **error)
   PltLoop loop = { .max_iterations = plt_params_int (trainer->params, "iterations"),
                    .advance = advance_training,
                    .data = trainer,
+                   .team = plt_job_team (trainer->job),
                    .iteration = iterations_done (trainer) };
 
   if (validation_is_due (trainer, PLT_HALT_NONE))
@@ -262,21 +275,6 @@ run_loop (PltTrainer *trainer, GError **error)
   return take_snapshot (trainer, true, error);
 }
 
-static size_t
-fitting_batch_size (const PltTrainer *trainer, PltMtrnnShape shape)
-{
-  const double n = (double) plt_mtrnn_n_units (shape);
-  const size_t value_bytes =
-      plt_job_precision (trainer->job) == PLT_FLOAT64 ? sizeof (double) : sizeof (float);
-  const double n_values =
-      MEMORY_SHARE * (double) trainer->runner.device->memory_bytes / (double) value_bytes;
-  const double size =
-      (n_values - VALUES_PER_WEIGHT * n * n)
-      / (VALUES_PER_UNIT_STEP * n * (double) plt_sequences_max_length (trainer->trained));
-
-  return (size_t) CLAMP (size, 1, (double) shape.n_sequences);
-}
-
 static bool
 choose_device (PltTrainer *trainer, PltMtrnnShape shape, GError **error)
 {
@@ -292,15 +290,10 @@ choose_device (PltTrainer *trainer, PltMtrnnShape shape, GError **error)
   if (trainer->runner.device == NULL)
     return false;
 
-  const size_t size = is_sized ? (size_t) plt_params_int (params, "batch-size")
-                               : fitting_batch_size (trainer, shape);
-  if (!is_sized && size < shape.n_sequences)
-    plt_job_notice (trainer->job,
-                    _ ("The sequences do not fit in memory at once, so an iteration takes %zu."),
-                    size);
-  plt_job_choose_number (trainer->job, "batch-size", (double) size);
-  trainer->runner.batch_size = size;
-  return true;
+  if (!is_sized)
+    plt_job_choose_number (trainer->job, "batch-size", (double) shape.n_sequences);
+  trainer->runner.batch_size = (size_t) plt_params_int (params, "batch-size");
+  return plt_trainer_fit_memory (trainer, shape, error);
 }
 
 static bool

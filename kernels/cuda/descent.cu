@@ -68,7 +68,9 @@ run_iterations (PltCudaDescent *descent, int64_t n_iterations, PltAdvance *advan
   double losses[N_KEPT_LOSSES];
 
   for (int64_t i = 0; i < n_iterations; i++)
-    if (!launch (descent, (first + i) % descent->n_phases, error))
+    if (!launch (descent, (first + i) % descent->n_phases, error)
+        || (descent->finish_iteration != nullptr
+            && !descent->finish_iteration (descent->solver, error)))
       return false;
   if (!plt_cuda_copy (device, &descent->known, descent->state, 1, error)
       || !plt_cuda_copy (device, losses, descent->kept_losses, N_KEPT_LOSSES, error))

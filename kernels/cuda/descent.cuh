@@ -69,6 +69,7 @@ struct PltCudaDescent
   size_t n_phases;             /* Iteration k is of phase k modulo this, which is at least 1. */
   bool records;                /* Each phase as a graph; or else every iteration is queued anew. */
   bool (*queue_iteration) (void *solver, size_t phase, GError **error);
+  bool (*finish_iteration) (void *solver, GError **error); /* What cannot be recorded, or NULL. */
 
   void *solver;
   PltCudaDevice *device;

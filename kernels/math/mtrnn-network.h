@@ -13,34 +13,38 @@ typedef struct
   uint32_t learned;
   size_t n_units, stride;
   size_t n_batches;
+  size_t n_parts; /* Into which shards and groups cut the batches. Part i is of batch i mod
+                     n_batches. */
   size_t n_data_rows;
-  size_t n_step_rows, n_members; /* The most that a batch has. */
+  size_t n_step_rows, n_members; /* The most that a part has. */
 
   /* n_io wide, with the rows of the data. */
   real *data;    /* z */
   real *outputs; /* y, each beside the row that it predicts. */
 
-  /* A row for each step of the batch at hand. */
+  /* A row for each step of the part at hand. */
   real *potentials; /* u */
   real *inputs;     /* x. On the fast and slow units this is y too. */
   real *errors;     /* q of the next step, so that dW = errors' inputs. */
   real *returns;    /* h of the input/output units, n_io wide, while it waits out the delay. */
 
-  /* A row for each member of that batch. */
+  /* A row for each member of that part. */
   real *bias_gradients, *tau_gradients;
 
   real *parameters, *gradient, *means, *squares;
+  real *sums; /* Of the parts' gradients, and then of their losses. NULL if batches are whole. */
   size_t *data_starts, *step_starts; /* Of each sequence. */
   PltUnitRange *groups;              /* For each softmax unit, its group. */
   real *feedback, *trial_feedback;   /* Of training, and of an evaluation. */
 } PltNetwork;
 
-/* Sequences that go through the network together. Member k is sequence first + k n_batches. */
+/* Sequences that go through the network together: a batch, or a part of one. Member k is sequence
+ * first + k n_parts. */
 typedef struct
 {
   size_t first, n_members;
   size_t n_rows, max_steps;
-  double loss_scale; /* Turns the sum of the units' losses into the loss. */
+  double loss_scale; /* Turns the sum of the units' losses into the whole batch's loss. */
   const real *feedback;
 } PltBatch;
 
@@ -55,7 +59,7 @@ typedef struct
 PLT_FORMULA PltTrack
 plt_network_track (const PltNetwork *net, const PltBatch *batch, size_t member)
 {
-  const size_t s = batch->first + member * net->n_batches, start = net->data_starts[s];
+  const size_t s = batch->first + member * net->n_parts, start = net->data_starts[s];
   const PltTrack track = { net->data_starts[s + 1] - start + 1 - net->model.delay,
                            net->step_starts[s], start,
                            plt_mtrnn_state_row (net->shape, s) * net->stride };
@@ -102,7 +106,9 @@ plt_network_whole_loss_scale (const PltNetwork *net)
 /* What the host works out from a problem before any array exists. */
 typedef struct
 {
-  PltBatch *batches; /* Without their feedback. */
+  PltBatch *batches; /* One for each part, without its feedback. */
+  PltTeam *team;
+  bool is_cut, has_groups;
   size_t *step_starts;
   PltUnitRange *groups;
   size_t max_steps;
@@ -136,9 +142,17 @@ plt_network_find_groups (const PltMtrnnProblem *problem)
 static inline PltNetworkPlan
 plt_network_plan (PltNetwork *net, const PltMtrnnProblem *problem, size_t alignment)
 {
-  PltNetworkPlan plan = { g_new0 (PltBatch, problem->n_batches),
+  const size_t n_groups = MAX (problem->n_groups, 1);
+  const size_t n_parts = MIN (problem->n_batches * plt_team_size (problem->team) * n_groups,
+                              problem->shape.n_sequences);
+  g_autofree size_t *n_predicted_rows = g_new0 (size_t, problem->n_batches);
+  PltNetworkPlan plan = { g_new0 (PltBatch, n_parts),
+                          problem->team,
+                          problem->team != NULL || n_groups > 1,
+                          n_groups > 1,
                           g_new (size_t, problem->shape.n_sequences),
-                          plt_network_find_groups (problem), 0 };
+                          plt_network_find_groups (problem),
+                          0 };
 
   net->shape = problem->shape;
   net->model = problem->model;
@@ -147,27 +161,52 @@ plt_network_plan (PltNetwork *net, const PltMtrnnProblem *problem, size_t alignm
   net->n_units = plt_mtrnn_n_units (net->shape);
   net->stride = (net->n_units + alignment - 1) / alignment * alignment;
   net->n_batches = problem->n_batches;
+  net->n_parts = n_parts;
   net->n_data_rows = problem->starts[net->shape.n_sequences];
   for (size_t s = 0; s < net->shape.n_sequences; s++)
     {
       const size_t n_steps = problem->starts[s + 1] - problem->starts[s] + 1 - net->model.delay;
-      PltBatch *batch = &plan.batches[s % net->n_batches];
+      PltBatch *batch = &plan.batches[s % n_parts];
 
       plan.step_starts[s] = batch->n_rows;
-      batch->first = s % net->n_batches;
+      batch->first = s % n_parts;
       batch->n_members++;
       batch->n_rows += n_steps;
       batch->max_steps = MAX (batch->max_steps, n_steps);
-      batch->loss_scale = plt_network_loss_scale (net, batch->n_rows - batch->n_members);
+      n_predicted_rows[s % net->n_batches] += n_steps - 1;
       plan.max_steps = MAX (plan.max_steps, n_steps);
       net->n_step_rows = MAX (net->n_step_rows, batch->n_rows);
     }
+  for (size_t i = 0; i < n_parts; i++)
+    plan.batches[i].loss_scale = plt_network_loss_scale (net, n_predicted_rows[i % net->n_batches]);
   net->n_members = plan.batches[0].n_members;
   return plan;
 }
 
+/* The parts of one batch that fall to this shard: first, first + step, ... below n_parts. */
+typedef struct
+{
+  size_t first, step;
+} PltOwnParts;
+
+static inline PltOwnParts
+plt_network_own_parts (const PltNetwork *net, const PltNetworkPlan *plan, size_t batch)
+{
+  const PltOwnParts parts = { batch + net->n_batches * plt_team_member (plan->team),
+                              net->n_batches * plt_team_size (plan->team) };
+
+  return parts;
+}
+
+/* Where the loss lies in the sums. */
+PLT_FORMULA size_t
+plt_network_summed_loss (const PltNetwork *net)
+{
+  return plt_mtrnn_n_parameter_rows (net->shape) * net->stride;
+}
+
 /* Takes the arrays of @net from @arena with @take, which is a back end's arena function. */
-#define PLT_NETWORK_TAKE_ARRAYS(net, take, arena)                                                  \
+#define PLT_NETWORK_TAKE_ARRAYS(net, plan, take, arena)                                            \
   G_STMT_START                                                                                     \
   {                                                                                                \
     const size_t n_rows = plt_mtrnn_n_parameter_rows ((net)->shape), n_io = (net)->shape.n_io;     \
@@ -184,7 +223,11 @@ plt_network_plan (PltNetwork *net, const PltMtrnnProblem *problem, size_t alignm
     (net)->bias_gradients = (real *) take (arena, (net)->n_members, stride, sizeof (real));        \
     (net)->tau_gradients = (real *) take (arena, (net)->n_members, stride, sizeof (real));         \
     (net)->parameters = (real *) take (arena, n_rows, stride, sizeof (real));                      \
-    (net)->gradient = (real *) take (arena, n_rows, learning_stride, sizeof (real));               \
+    (net)->gradient = (real *) take (arena, n_rows + 1, learning_stride, sizeof (real));           \
+    if ((plan)->is_cut)                                                                            \
+      (net)->sums = (plan)->has_groups                                                             \
+                        ? (real *) take (arena, n_rows + 1, learning_stride, sizeof (real))        \
+                        : (net)->gradient;                                                         \
     (net)->means = (real *) take (arena, n_rows, learning_stride, sizeof (real));                  \
     (net)->squares = (real *) take (arena, n_rows, learning_stride, sizeof (real));                \
     (net)->data_starts = (size_t *) take (arena, 1, n_sequences + 1, sizeof (size_t));             \

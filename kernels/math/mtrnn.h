@@ -163,8 +163,20 @@ plt_network_sum_members (const PltNetwork *net, const PltBatch *batch, const rea
   return (real) sum;
 }
 
+/* Returns: an element's part in the squared norm of the gradient of what is learned. */
+PLT_FORMULA double
+plt_network_gradient_square (const PltNetwork *net, size_t row, size_t column)
+{
+  const PltUnitRange columns = plt_network_learned_columns (net, row);
+  const double seen = row == plt_mtrnn_tau_row (net->shape)
+                          ? plt_network_theta_gradient (net, column)
+                          : net->gradient[row * net->stride + column];
+
+  return column >= columns.first && column < columns.end ? seen * seen : 0;
+}
+
 /* Completes an element of the gradient, once the product has filled its first N rows with @gain
- * times their values. Returns: its part in the squared norm of what is learned. */
+ * times their values. Returns: its plt_network_gradient_square(). */
 PLT_FORMULA double
 plt_network_finish_gradient (const PltNetwork *net, const PltBatch *batch, real gain, size_t row,
                              size_t column)
@@ -179,9 +191,7 @@ plt_network_finish_gradient (const PltNetwork *net, const PltBatch *batch, real 
   else if (row <= tau_row)
     *gradient = plt_network_sum_members (
         net, batch, (row == tau_row ? net->tau_gradients : net->bias_gradients) + column);
-  else if (net->n_batches > 1 && (row - tau_row - 1) % net->n_batches != batch->first)
+  else if (net->n_parts > 1 && (row - tau_row - 1) % net->n_parts != batch->first)
     *gradient = 0;
-
-  const double seen = row == tau_row ? plt_network_theta_gradient (net, column) : *gradient;
-  return is_learned ? seen * seen : 0;
+  return plt_network_gradient_square (net, row, column);
 }

@@ -30,24 +30,24 @@ panel_neighbours (const PltNetwork *net, size_t unit)
                          plt_mtrnn_neighbours (net->shape, last).end };
 }
 
-/* The tile is TEAM_SIZE x PANEL_VECTORS registers: eight sums hide the latency of two
+/* The tile is SQUAD_SIZE x PANEL_VECTORS registers: eight sums hide the latency of two
  * multiply-add units, and fit every instruction set. */
 void
-plt_panels_multiply (const PltNetwork *net, const real *panels, const real *const rows[TEAM_SIZE],
+plt_panels_multiply (const PltNetwork *net, const real *panels, const real *const rows[SQUAD_SIZE],
                      real *products)
 {
   for (size_t unit = 0; unit < net->n_units; unit += PANEL_UNITS)
     {
       const PltUnitRange neighbours = panel_neighbours (net, unit);
       const vector *weights = (const vector *) (panels + unit * net->n_units);
-      vector sums[TEAM_SIZE][PANEL_VECTORS] = { 0 };
+      vector sums[SQUAD_SIZE][PANEL_VECTORS] = { 0 };
 
       for (size_t k = neighbours.first; k < neighbours.end; k++)
-        for (size_t member = 0; member < TEAM_SIZE; member++)
+        for (size_t member = 0; member < SQUAD_SIZE; member++)
           for (size_t v = 0; v < PANEL_VECTORS; v++)
             sums[member][v] += rows[member][k] * weights[k * PANEL_VECTORS + v];
 
-      for (size_t member = 0; member < TEAM_SIZE; member++)
+      for (size_t member = 0; member < SQUAD_SIZE; member++)
         for (size_t v = 0; v < PANEL_VECTORS; v++)
           *(vector *) (products + member * net->stride + unit + v * LANES) = sums[member][v];
     }

@@ -5,7 +5,7 @@
 #include "math/mtrnn-network.h"
 
 /* Each load of a weight serves this many sequences. */
-#define TEAM_SIZE 4
+#define SQUAD_SIZE 4
 
 /* Units whose sums are formed together. The network's stride is a multiple of it. */
 #define PANEL_VECTORS 2
@@ -24,6 +24,6 @@ typedef struct
 /* Copies @rows of W from the parameters. */
 void plt_panels_pack (const PltPanels *panels, const PltNetwork *net, PltUnitRange rows);
 
-/* Fills TEAM_SIZE rows of @products. @panels is one of the two directions. */
+/* Fills SQUAD_SIZE rows of @products. @panels is one of the two directions. */
 void plt_panels_multiply (const PltNetwork *net, const real *panels,
-                          const real *const rows[TEAM_SIZE], real *products);
+                          const real *const rows[SQUAD_SIZE], real *products);

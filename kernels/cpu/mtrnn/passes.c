@@ -4,27 +4,27 @@
 #include "math/mtrnn.h"
 
 static size_t
-team_steps (const PltTeam *team)
+squad_steps (const PltSquad *squad)
 {
   size_t n_steps = 0;
 
-  for (size_t member = 0; member < TEAM_SIZE; member++)
-    n_steps = MAX (n_steps, team->tracks[member].n_steps);
+  for (size_t member = 0; member < SQUAD_SIZE; member++)
+    n_steps = MAX (n_steps, squad->tracks[member].n_steps);
   return n_steps;
 }
 
 /* Multiplies the rows of @array at step @t. A member with no such step gets products that nobody
  * reads. */
 static void
-multiply_step (const PltTeam *team, const real *panels, const real *array, size_t t)
+multiply_step (const PltSquad *squad, const real *panels, const real *array, size_t t)
 {
-  const real *rows[TEAM_SIZE];
+  const real *rows[SQUAD_SIZE];
 
-  for (size_t member = 0; member < TEAM_SIZE; member++)
-    rows[member] = t < team->tracks[member].n_steps
-                       ? array + (team->tracks[member].row + t) * team->net->stride
-                       : team->leak_rates;
-  plt_panels_multiply (team->net, panels, rows, team->products);
+  for (size_t member = 0; member < SQUAD_SIZE; member++)
+    rows[member] = t < squad->tracks[member].n_steps
+                       ? array + (squad->tracks[member].row + t) * squad->net->stride
+                       : squad->leak_rates;
+  plt_panels_multiply (squad->net, panels, rows, squad->products);
 }
 
 /* The exponentials of all the groups are taken in one vector loop. */
@@ -87,12 +87,12 @@ start_track (const PltNetwork *net, PltTrack track)
 }
 
 static void
-step_forward (const PltTeam *team, size_t member, size_t t)
+step_forward (const PltSquad *squad, size_t member, size_t t)
 {
-  const PltNetwork *net = team->net;
-  const PltTrack track = team->tracks[member];
+  const PltNetwork *net = squad->net;
+  const PltTrack track = squad->tracks[member];
   const size_t stride = net->stride, n_io = net->shape.n_io, fed = (track.data_row + t) * n_io;
-  const real *products = team->products + member * stride, *biases = plt_network_biases (net);
+  const real *products = squad->products + member * stride, *biases = plt_network_biases (net);
   const real *before = net->potentials + (track.row + t - 1) * stride;
   real *potentials = net->potentials + (track.row + t) * stride;
   real *inputs = net->inputs + (track.row + t) * stride;
@@ -100,7 +100,7 @@ step_forward (const PltTeam *team, size_t member, size_t t)
 
 #pragma omp simd
   for (size_t i = 0; i < stride; i++)
-    potentials[i] = plt_unit_potential (before[i], products[i] + biases[i], team->leak_rates[i]);
+    potentials[i] = plt_unit_potential (before[i], products[i] + biases[i], squad->leak_rates[i]);
   activate (net, potentials, inputs);
 
 #pragma omp simd
@@ -108,7 +108,7 @@ step_forward (const PltTeam *team, size_t member, size_t t)
     {
       outputs[i] = inputs[i];
       inputs[i] =
-          plt_unit_input (net->data[fed + i], net->outputs[fed + i], team->batch->feedback[i]);
+          plt_unit_input (net->data[fed + i], net->outputs[fed + i], squad->batch->feedback[i]);
     }
 }
 
@@ -139,34 +139,34 @@ track_loss (const PltNetwork *net, PltTrack track)
 }
 
 double
-plt_team_forward (const PltTeam *team)
+plt_squad_forward (const PltSquad *squad)
 {
-  const size_t n_steps = team_steps (team);
+  const size_t n_steps = squad_steps (squad);
   double loss = 0;
 
-  for (size_t member = 0; member < TEAM_SIZE && team->tracks[member].n_steps > 0; member++)
-    start_track (team->net, team->tracks[member]);
+  for (size_t member = 0; member < SQUAD_SIZE && squad->tracks[member].n_steps > 0; member++)
+    start_track (squad->net, squad->tracks[member]);
   for (size_t t = 1; t < n_steps; t++)
     {
-      multiply_step (team, team->panels->forward, team->net->inputs, t - 1);
-      for (size_t member = 0; member < TEAM_SIZE; member++)
-        if (t < team->tracks[member].n_steps)
-          step_forward (team, member, t);
+      multiply_step (squad, squad->panels->forward, squad->net->inputs, t - 1);
+      for (size_t member = 0; member < SQUAD_SIZE; member++)
+        if (t < squad->tracks[member].n_steps)
+          step_forward (squad, member, t);
     }
-  for (size_t member = 0; member < TEAM_SIZE && team->tracks[member].n_steps > 0; member++)
-    loss += track_loss (team->net, team->tracks[member]);
+  for (size_t member = 0; member < SQUAD_SIZE && squad->tracks[member].n_steps > 0; member++)
+    loss += track_loss (squad->net, squad->tracks[member]);
   return loss;
 }
 
 /* Turns h of the input/output units, in @terms, into their terms. */
 static void
-find_output_terms (const PltTeam *team, PltTrack track, size_t t, real *terms)
+find_output_terms (const PltSquad *squad, PltTrack track, size_t t, real *terms)
 {
-  const PltNetwork *net = team->net;
+  const PltNetwork *net = squad->net;
   const PltMtrnnModel model = net->model;
   const size_t n_io = net->shape.n_io, predicted = plt_network_predicted (net, track, t);
   const real *targets = net->data + predicted, *outputs = net->outputs + predicted;
-  const real *feedback = team->batch->feedback, loss_scale = (real) team->batch->loss_scale;
+  const real *feedback = squad->batch->feedback, loss_scale = (real) squad->batch->loss_scale;
 
   for (size_t i = 0; i < n_io && model.delay > 1; i++)
     terms[i] = plt_network_delay_return (net, track, t, i, terms[i]);
@@ -185,15 +185,15 @@ find_output_terms (const PltTeam *team, PltTrack track, size_t t, real *terms)
 /* Takes the deltas from step @t + 1 to step @t. They live in the gradient of the initial state,
  * which is what they are at step 0. */
 static void
-step_deltas (const PltTeam *team, size_t member, size_t t)
+step_deltas (const PltSquad *squad, size_t member, size_t t)
 {
-  const PltNetwork *net = team->net;
-  const PltTrack track = team->tracks[member];
+  const PltNetwork *net = squad->net;
+  const PltTrack track = squad->tracks[member];
   const size_t stride = net->stride, n_io = net->shape.n_io, step = (track.row + t) * stride;
-  real *terms = team->products + member * stride, *deltas = net->gradient + track.state;
+  real *terms = squad->products + member * stride, *deltas = net->gradient + track.state;
 
   if (t > 0)
-    find_output_terms (team, track, t, terms);
+    find_output_terms (squad, track, t, terms);
   else
     memset (terms, 0, n_io * sizeof (real));
   if (t == 0 && net->model.init_mode == PLT_INIT_ACTIVITY)
@@ -205,22 +205,22 @@ step_deltas (const PltTeam *team, size_t member, size_t t)
                        terms + n_io, net->n_units - n_io);
 #pragma omp simd
   for (size_t i = 0; i < stride; i++)
-    deltas[i] = plt_unit_delta (deltas[i], terms[i], team->leak_rates[i]);
+    deltas[i] = plt_unit_delta (deltas[i], terms[i], squad->leak_rates[i]);
 }
 
 static void
-emit_errors (const PltTeam *team, size_t member, size_t t)
+emit_errors (const PltSquad *squad, size_t member, size_t t)
 {
-  const PltNetwork *net = team->net;
-  const PltTrack track = team->tracks[member];
-  const size_t stride = net->stride, sums = (team->first + member) * stride;
+  const PltNetwork *net = squad->net;
+  const PltTrack track = squad->tracks[member];
+  const size_t stride = net->stride, sums = (squad->first + member) * stride;
   const real *deltas = net->gradient + track.state;
   real *errors = net->errors + (track.row + t - 1) * stride;
 
 #pragma omp simd
   for (size_t i = 0; i < stride; i++)
     {
-      errors[i] = deltas[i] * team->leak_rates[i];
+      errors[i] = deltas[i] * squad->leak_rates[i];
       net->bias_gradients[sums + i] += errors[i];
     }
   if (net->learned & PLT_LEARN_TIME_CONSTANTS)
@@ -230,32 +230,32 @@ emit_errors (const PltTeam *team, size_t member, size_t t)
 }
 
 static void
-clear_sums (const PltTeam *team, size_t member)
+clear_sums (const PltSquad *squad, size_t member)
 {
-  const PltNetwork *net = team->net;
-  const PltTrack track = team->tracks[member];
+  const PltNetwork *net = squad->net;
+  const PltTrack track = squad->tracks[member];
   const size_t stride = net->stride, row_bytes = stride * sizeof (real);
 
   memset (net->gradient + track.state, 0, row_bytes);
   memset (net->errors + (track.row + track.n_steps - 1) * stride, 0, row_bytes);
-  memset (net->bias_gradients + (team->first + member) * stride, 0, row_bytes);
-  memset (net->tau_gradients + (team->first + member) * stride, 0, row_bytes);
+  memset (net->bias_gradients + (squad->first + member) * stride, 0, row_bytes);
+  memset (net->tau_gradients + (squad->first + member) * stride, 0, row_bytes);
 }
 
 void
-plt_team_backward (const PltTeam *team)
+plt_squad_backward (const PltSquad *squad)
 {
-  for (size_t member = 0; member < TEAM_SIZE && team->tracks[member].n_steps > 0; member++)
-    clear_sums (team, member);
-  for (size_t t = team_steps (team); t-- > 0;)
+  for (size_t member = 0; member < SQUAD_SIZE && squad->tracks[member].n_steps > 0; member++)
+    clear_sums (squad, member);
+  for (size_t t = squad_steps (squad); t-- > 0;)
     {
-      multiply_step (team, team->panels->backward, team->net->errors, t);
-      for (size_t member = 0; member < TEAM_SIZE; member++)
-        if (t < team->tracks[member].n_steps)
+      multiply_step (squad, squad->panels->backward, squad->net->errors, t);
+      for (size_t member = 0; member < SQUAD_SIZE; member++)
+        if (t < squad->tracks[member].n_steps)
           {
-            step_deltas (team, member, t);
+            step_deltas (squad, member, t);
             if (t > 0)
-              emit_errors (team, member, t);
+              emit_errors (squad, member, t);
           }
     }
 }

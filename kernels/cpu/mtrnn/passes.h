@@ -11,15 +11,15 @@ typedef struct
   const PltPanels *panels;
   const real *leak_rates; /* 1 / tau, padded with zeros. */
   size_t first;
-  PltTrack tracks[TEAM_SIZE]; /* A place that no member fills has no steps. */
-  real *products;             /* Scratch: TEAM_SIZE rows. */
-} PltTeam;
+  PltTrack tracks[SQUAD_SIZE]; /* A place that no member fills has no steps. */
+  real *products;              /* Scratch: SQUAD_SIZE rows. */
+} PltSquad;
 
-#define plt_team_forward PLT_VARIANT (plt_team_forward)
-#define plt_team_backward PLT_VARIANT (plt_team_backward)
+#define plt_squad_forward PLT_VARIANT (plt_squad_forward)
+#define plt_squad_backward PLT_VARIANT (plt_squad_backward)
 
 /* Fills the potentials, inputs and outputs. Returns: the sum of the units' losses. */
-double plt_team_forward (const PltTeam *team);
+double plt_squad_forward (const PltSquad *squad);
 
 /* Fills the errors, and the members' gradients of biases, time constants and initial states. */
-void plt_team_backward (const PltTeam *team);
+void plt_squad_backward (const PltSquad *squad);

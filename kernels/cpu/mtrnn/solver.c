@@ -1,4 +1,4 @@
-/* An iteration is three rounds of tasks: teams of sequences go forwards and backwards, blocks of
+/* An iteration is three rounds of tasks: squads of sequences go forwards and backwards, blocks of
  * parameter rows get their gradient, and the same blocks are updated. */
 #include "cpu/device.h"
 #include "cpu/learning.h"
@@ -26,9 +26,9 @@ struct PltMtrnnSolver
   bool goes_back;
 
   size_t n_blocks, block_rows;
-  double *team_losses, *block_squares;
+  double *squad_losses, *block_squares;
   real *leak_rates;
-  real *scratch; /* TEAM_SIZE rows for each thread. */
+  real *scratch; /* SQUAD_SIZE rows for each thread. */
 };
 
 static double
@@ -42,36 +42,37 @@ sum_in_order (const double *values, size_t n)
 }
 
 static void
-run_team (void *data, size_t task, int32_t thread)
+run_squad (void *data, size_t task, int32_t thread)
 {
   PltMtrnnSolver *solver = data;
-  PltTeam team = { .net = &solver->net,
-                   .batch = &solver->batch,
-                   .panels = &solver->panels,
-                   .leak_rates = solver->leak_rates,
-                   .first = task * TEAM_SIZE,
-                   .products = solver->scratch + (size_t) thread * TEAM_SIZE * solver->net.stride };
+  PltSquad squad = { .net = &solver->net,
+                     .batch = &solver->batch,
+                     .panels = &solver->panels,
+                     .leak_rates = solver->leak_rates,
+                     .first = task * SQUAD_SIZE,
+                     .products =
+                         solver->scratch + (size_t) thread * SQUAD_SIZE * solver->net.stride };
 
-  for (size_t i = 0; i < TEAM_SIZE && team.first + i < solver->batch.n_members; i++)
-    team.tracks[i] = plt_network_track (team.net, team.batch, team.first + i);
-  solver->team_losses[task] = plt_team_forward (&team);
+  for (size_t i = 0; i < SQUAD_SIZE && squad.first + i < solver->batch.n_members; i++)
+    squad.tracks[i] = plt_network_track (squad.net, squad.batch, squad.first + i);
+  solver->squad_losses[task] = plt_squad_forward (&squad);
   if (solver->goes_back)
-    plt_team_backward (&team);
+    plt_squad_backward (&squad);
 }
 
 /* Returns: the sum of the units' losses. */
 static double
 run_batch (PltMtrnnSolver *solver, size_t index, const real *feedback, bool goes_back)
 {
-  const size_t n_teams = (solver->plan.batches[index].n_members + TEAM_SIZE - 1) / TEAM_SIZE;
+  const size_t n_squads = (solver->plan.batches[index].n_members + SQUAD_SIZE - 1) / SQUAD_SIZE;
 
   solver->batch = solver->plan.batches[index];
   solver->batch.feedback = feedback;
   solver->goes_back = goes_back;
   for (size_t i = 0; i < solver->net.n_units; i++)
     solver->leak_rates[i] = 1 / plt_network_time_constants (&solver->net)[i];
-  plt_cpu_run (solver->device, n_teams, PLT_CPU_FLUSH_DENORMALS, run_team, solver);
-  return sum_in_order (solver->team_losses, n_teams);
+  plt_cpu_run (solver->device, n_squads, PLT_CPU_FLUSH_DENORMALS, run_squad, solver);
+  return sum_in_order (solver->squad_losses, n_squads);
 }
 
 static PltUnitRange
@@ -136,23 +137,93 @@ update_block (void *data, size_t block, int32_t thread)
     plt_panels_pack (&solver->panels, net, weight_rows (solver, block));
 }
 
-static void
-iterate (PltMtrnnSolver *solver, PltAdvance *advance)
+/* For tasks that touch each parameter once. */
+static PltCpuFlags
+small_work (const PltMtrnnSolver *solver)
 {
-  const PltNetwork *net = &solver->net;
-  const bool is_small = net->n_units * net->n_units < MIN_THREADED_UPDATE;
-  const double sum =
-      run_batch (solver, (size_t) solver->descent.iteration % net->n_batches, net->feedback, true);
-  const double loss = sum * solver->batch.loss_scale;
+  const size_t n_weights = solver->net.n_units * solver->net.n_units;
+
+  return PLT_CPU_FLUSH_DENORMALS | (n_weights < MIN_THREADED_UPDATE ? PLT_CPU_SERIAL : 0);
+}
+
+/* Returns: the part's share of its batch's loss. */
+static double
+differentiate_part (PltMtrnnSolver *solver, size_t part)
+{
+  const double sum = run_batch (solver, part, solver->net.feedback, true);
 
   plt_cpu_run (solver->device, solver->n_blocks, PLT_CPU_FLUSH_DENORMALS, differentiate_block,
                solver);
-  if (!plt_descent_step (&solver->descent, &solver->training, loss,
-                         sum_in_order (solver->block_squares, solver->n_blocks)))
-    return;
-  plt_cpu_run (solver->device, solver->n_blocks,
-               PLT_CPU_FLUSH_DENORMALS | (is_small ? PLT_CPU_SERIAL : 0), update_block, solver);
-  advance->points[advance->n_points++] = (PltPoint){ solver->descent.iteration - 1, loss };
+  return sum * solver->batch.loss_scale;
+}
+
+static void
+accumulate_block (void *data, size_t block, int32_t thread)
+{
+  const PltNetwork *net = &((const PltMtrnnSolver *) data)->net;
+  const PltUnitRange rows = parameter_rows (data, block);
+
+  for (size_t i = rows.first * net->stride; i < rows.end * net->stride; i++)
+    net->sums[i] += net->gradient[i];
+}
+
+static void
+adopt_summed_block (void *data, size_t block, int32_t thread)
+{
+  PltMtrnnSolver *solver = data;
+  const PltNetwork net = solver->net;
+  const PltUnitRange rows = parameter_rows (solver, block);
+  double squares = 0;
+
+  for (size_t i = rows.first * net.stride; net.sums != net.gradient && i < rows.end * net.stride;
+       i++)
+    net.gradient[i] = net.sums[i];
+  for (size_t row = rows.first; row < rows.end; row++)
+    for (size_t column = 0; column < net.n_units; column++)
+      squares += plt_network_gradient_square (&net, row, column);
+  solver->block_squares[block] = squares;
+}
+
+static bool
+differentiate_in_parts (PltMtrnnSolver *solver, size_t batch, double *loss, GError **error)
+{
+  const PltNetwork *net = &solver->net;
+  const PltOwnParts parts = plt_network_own_parts (net, &solver->plan, batch);
+  const size_t n_sums = plt_network_summed_loss (net) + 1;
+
+  memset (net->sums, 0, n_sums * sizeof (real));
+  for (size_t part = parts.first; part < net->n_parts; part += parts.step)
+    {
+      net->sums[n_sums - 1] += (real) differentiate_part (solver, part);
+      if (solver->plan.has_groups)
+        plt_cpu_run (solver->device, solver->n_blocks, small_work (solver), accumulate_block,
+                     solver);
+    }
+  if (!plt_team_sum (solver->plan.team, net->sums, n_sums,
+                     PLT_REAL_BITS == 32 ? PLT_FLOAT32 : PLT_FLOAT64, error))
+    return false;
+  plt_cpu_run (solver->device, solver->n_blocks, small_work (solver), adopt_summed_block, solver);
+  *loss = net->sums[n_sums - 1];
+  return true;
+}
+
+static bool
+iterate (PltMtrnnSolver *solver, PltAdvance *advance, GError **error)
+{
+  const size_t batch = (size_t) solver->descent.iteration % solver->net.n_batches;
+  double loss;
+
+  if (!solver->plan.is_cut)
+    loss = differentiate_part (solver, batch);
+  else if (!differentiate_in_parts (solver, batch, &loss, error))
+    return false;
+  if (plt_descent_step (&solver->descent, &solver->training, loss,
+                        sum_in_order (solver->block_squares, solver->n_blocks)))
+    {
+      plt_cpu_run (solver->device, solver->n_blocks, small_work (solver), update_block, solver);
+      advance->points[advance->n_points++] = (PltPoint){ solver->descent.iteration - 1, loss };
+    }
+  return true;
 }
 
 static bool
@@ -160,7 +231,8 @@ advance_solver (PltMtrnnSolver *solver, PltAdvance *advance, GError **error)
 {
   advance->n_points = 0;
   for (int64_t i = 0; i < advance->max_iterations && solver->descent.halt == PLT_HALT_NONE; i++)
-    iterate (solver, advance);
+    if (!iterate (solver, advance, error))
+      return false;
   advance->iteration = solver->descent.iteration;
   advance->halt = solver->descent.halt;
   return true;
@@ -180,7 +252,7 @@ evaluate (PltMtrnnSolver *solver, const double *feedback, double *loss, GError *
   double sum = 0;
 
   copy_in (net->trial_feedback, feedback, net->shape.n_io);
-  for (size_t i = 0; i < net->n_batches; i++)
+  for (size_t i = 0; i < net->n_parts; i++)
     sum += run_batch (solver, i, net->trial_feedback, false);
   *loss = sum * plt_network_whole_loss_scale (net);
   return true;
@@ -228,13 +300,13 @@ take_arrays (PltMtrnnSolver *solver)
   PltNetwork *net = &solver->net;
   const size_t n_threads = (size_t) plt_cpu_n_threads (solver->device);
 
-  PLT_NETWORK_TAKE_ARRAYS (net, plt_cpu_arena_take, arena);
+  PLT_NETWORK_TAKE_ARRAYS (net, &solver->plan, plt_cpu_arena_take, arena);
   solver->panels.forward = plt_cpu_arena_take (arena, net->n_units, net->stride, sizeof (real));
   solver->panels.backward = plt_cpu_arena_take (arena, net->n_units, net->stride, sizeof (real));
-  solver->team_losses = plt_cpu_arena_take (arena, 1, net->n_members, sizeof (double));
+  solver->squad_losses = plt_cpu_arena_take (arena, 1, net->n_members, sizeof (double));
   solver->block_squares = plt_cpu_arena_take (arena, 1, solver->n_blocks, sizeof (double));
   solver->leak_rates = plt_cpu_arena_take (arena, 1, net->stride, sizeof (real));
-  solver->scratch = plt_cpu_arena_take (arena, n_threads * TEAM_SIZE, net->stride, sizeof (real));
+  solver->scratch = plt_cpu_arena_take (arena, n_threads * SQUAD_SIZE, net->stride, sizeof (real));
 }
 
 static void

@@ -2,6 +2,7 @@
  * recorded as a graph, once for each batch. */
 #include "cuda/mtrnn/passes.cuh"
 #include "cuda/mtrnn/update.cuh"
+#include "cuda/team.cuh"
 
 namespace
 {
@@ -50,11 +51,10 @@ queue_pass (const Solver *solver, const PltBatch &batch, PltDirection direction,
 }
 
 bool
-queue_iteration (void *data, size_t phase, GError **error)
+queue_gradient (const Solver *solver, size_t part, GError **error)
 {
-  const Solver *solver = static_cast<Solver *> (data);
   const PltNetwork &net = solver->net;
-  const PltBatch batch = batch_with (solver, phase, net.feedback);
+  const PltBatch batch = batch_with (solver, part, net.feedback);
 
   if (!queue_pass (solver, batch, PltDirection::forward, error)
       || !queue_pass (solver, batch, PltDirection::backward, error)
@@ -62,7 +62,54 @@ queue_iteration (void *data, size_t phase, GError **error)
           && !plt_multiply_gradient (solver->device, net, solver->multiplier, batch.n_rows, error)))
     return false;
   plt_queue_score (solver->descent, net, batch, batch.loss_scale, nullptr);
-  plt_queue_update (solver->descent, net, batch);
+  plt_queue_gradient (solver->descent, net, batch);
+  return true;
+}
+
+bool
+queue_iteration (void *data, size_t phase, GError **error)
+{
+  const Solver *solver = static_cast<Solver *> (data);
+
+  if (!queue_gradient (solver, phase, error))
+    return false;
+  plt_queue_update (solver->descent, solver->net);
+  return true;
+}
+
+size_t
+count_sums (const PltNetwork &net)
+{
+  return plt_network_summed_loss (&net) + 1;
+}
+
+bool
+queue_own_parts (void *data, size_t phase, GError **error)
+{
+  const Solver *solver = static_cast<Solver *> (data);
+  const PltNetwork &net = solver->net;
+  const PltOwnParts parts = plt_network_own_parts (&net, &solver->plan, phase);
+
+  cudaMemsetAsync (net.sums, 0, count_sums (net) * sizeof (real), solver->device->stream);
+  for (size_t part = parts.first; part < net.n_parts; part += parts.step)
+    {
+      if (!queue_gradient (solver, part, error))
+        return false;
+      plt_queue_accumulation (solver->descent, net);
+    }
+  return true;
+}
+
+bool
+sum_and_update (void *data, GError **error)
+{
+  const Solver *solver = static_cast<Solver *> (data);
+  const PltNetwork &net = solver->net;
+
+  if (!plt_cuda_sum (solver->device, solver->plan.team, net.sums, count_sums (net), error))
+    return false;
+  plt_queue_adoption (solver->descent, net);
+  plt_queue_update (solver->descent, net);
   return true;
 }
 
@@ -88,7 +135,7 @@ evaluate (PltMtrnnSolver *handle, const double *feedback, double *loss, GError *
 
   if (!upload_rows (solver, net.trial_feedback, feedback, 1, error))
     return false;
-  for (size_t i = 0; i < net.n_batches; i++)
+  for (size_t i = 0; i < net.n_parts; i++)
     {
       const PltBatch batch = batch_with (solver, i, net.trial_feedback);
 
@@ -146,7 +193,7 @@ take_arrays (Solver *solver)
   PltNetwork *net = &solver->net;
   PltMultiplier *multiplier = &solver->multiplier;
 
-  PLT_NETWORK_TAKE_ARRAYS (net, plt_cuda_arena_take, arena);
+  PLT_NETWORK_TAKE_ARRAYS (net, &solver->plan, plt_cuda_arena_take, arena);
   if (net->n_units > MAX_RESIDENT_UNITS)
     solver->scratch =
         plt_cuda_take<real> (arena, STEPWISE_SCRATCH_ROWS * net->n_members, net->stride);
@@ -199,8 +246,10 @@ start_descent (Solver *solver, const PltMtrnnProblem *problem, GError **error)
   descent->squares = take_partials (
       &solver->arena, blocks_for (plt_mtrnn_n_parameter_rows (net.shape) * DESCENT_BLOCK));
   descent->n_phases = net.n_batches;
-  descent->records = n_launches * net.n_batches <= MAX_RECORDED_STEPS;
-  descent->queue_iteration = queue_iteration;
+  descent->records =
+      n_launches * net.n_parts <= MAX_RECORDED_STEPS * plt_team_size (solver->plan.team);
+  descent->queue_iteration = solver->plan.is_cut ? queue_own_parts : queue_iteration;
+  descent->finish_iteration = solver->plan.is_cut ? sum_and_update : nullptr;
   descent->known.loss_gain = first_gain (problem, solver->plan.batches[0]);
   if (!plt_cuda_descent_start (descent, solver, &solver->arena, problem->tally.iteration, error))
     return false;

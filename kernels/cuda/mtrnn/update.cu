@@ -64,6 +64,34 @@ finish_gradient (const PltNetwork net, const PltBatch batch, const PltDescent *d
 }
 
 __global__ void
+accumulate (const PltNetwork net, PltPartials losses)
+{
+  const size_t n_values = plt_network_summed_loss (&net);
+  const double loss = blockIdx.x == 0 ? total (losses) : 0;
+
+  if (first_index () == 0)
+    net.sums[n_values] += loss;
+  for (size_t i = first_index (); net.sums != net.gradient && i < n_values; i += index_step ())
+    net.sums[i] += net.gradient[i];
+}
+
+__global__ void
+adopt_sums (const PltNetwork net, PltPartials losses, PltPartials squares)
+{
+  double sum = 0;
+
+  for (size_t i = first_index (); i < losses.n; i += index_step ())
+    losses.values[i] = i == 0 ? net.sums[plt_network_summed_loss (&net)] : 0;
+  for (size_t row = blockIdx.x; row < plt_mtrnn_n_parameter_rows (net.shape); row += gridDim.x)
+    for (size_t column = threadIdx.x; column < net.n_units; column += BLOCK)
+      {
+        net.gradient[row * net.stride + column] = net.sums[row * net.stride + column];
+        sum += plt_network_gradient_square (&net, row, column);
+      }
+  leave_partial (sum, squares);
+}
+
+__global__ void
 update (const PltNetwork net, const PltDescent *descent)
 {
   const PltUpdateRule rule = descent->rule;
@@ -102,7 +130,7 @@ plt_queue_score (const PltCudaDescent &descent, const PltNetwork &net, const Plt
 }
 
 void
-plt_queue_update (const PltCudaDescent &descent, const PltNetwork &net, const PltBatch &batch)
+plt_queue_gradient (const PltCudaDescent &descent, const PltNetwork &net, const PltBatch &batch)
 {
   const cudaStream_t stream = descent.device->stream;
   const dim3 by_member (batch.n_members, plt_divide_up (net.n_units, BLOCK));
@@ -111,6 +139,24 @@ plt_queue_update (const PltCudaDescent &descent, const PltNetwork &net, const Pl
   if (net.learned & PLT_LEARN_TIME_CONSTANTS)
     sum_tau_terms<<<by_member, BLOCK, 0, stream>>> (net, batch);
   finish_gradient<<<squares.n, BLOCK, 0, stream>>> (net, batch, descent.state, squares);
+}
+
+void
+plt_queue_accumulation (const PltCudaDescent &descent, const PltNetwork &net)
+{
+  accumulate<<<descent.squares.n, BLOCK, 0, descent.device->stream>>> (net, descent.losses);
+}
+
+void
+plt_queue_adoption (const PltCudaDescent &descent, const PltNetwork &net)
+{
+  adopt_sums<<<descent.squares.n, BLOCK, 0, descent.device->stream>>> (net, descent.losses,
+                                                                       descent.squares);
+}
+
+void
+plt_queue_update (const PltCudaDescent &descent, const PltNetwork &net)
+{
   plt_cuda_descent_decide (&descent);
-  update<<<squares.n, BLOCK, 0, stream>>> (net, descent.state);
+  update<<<descent.squares.n, BLOCK, 0, descent.device->stream>>> (net, descent.state);
 }

@@ -1,0 +1,57 @@
+#include "mtrnn/footprint.h"
+
+#include "core/memory.h"
+
+#include <glib/gi18n.h>
+
+/* A snapshot's solver exists beside the one that trains. These count the numbers of both: for each
+ * parameter, for each value of the data, and for each unit at each step of a group. */
+#define SOLVER_VALUES_PER_PARAMETER 10
+#define SOLVER_VALUES_PER_DATUM 4
+#define SOLVER_VALUES_PER_UNIT_STEP 6
+
+/* The host has networks and moments in doubles, and checkpoints on their way to the history. */
+#define HOST_DOUBLES_PER_PARAMETER 5
+#define STORED_VALUES_PER_PARAMETER 8
+#define HOST_DOUBLES_PER_DATUM 8
+
+/* For cuBLAS. */
+#define GPU_WORKSPACE_BYTES (32 << 20)
+
+/* The rest is left to other programs, and to what the counts miss. */
+#define MEMORY_SHARE 0.8
+
+bool
+plt_trainer_fit_memory (PltTrainer *trainer, PltMtrnnShape shape, GError **error)
+{
+  const PltDevice *device = trainer->runner.device;
+  const double value_bytes =
+      plt_job_precision (trainer->job) == PLT_FLOAT64 ? sizeof (double) : sizeof (float);
+  const double n_units = (double) plt_mtrnn_n_units (shape);
+  const double n_parameters = n_units * (double) plt_mtrnn_n_parameter_rows (shape);
+  const double n_data = (double) trainer->all->steps->n_rows * (double) shape.n_io;
+  const double host_bytes =
+      sizeof (double)
+          * (HOST_DOUBLES_PER_PARAMETER * n_parameters + HOST_DOUBLES_PER_DATUM * n_data)
+      + value_bytes * STORED_VALUES_PER_PARAMETER * n_parameters;
+  const double fixed_bytes =
+      value_bytes * (SOLVER_VALUES_PER_PARAMETER * n_parameters + SOLVER_VALUES_PER_DATUM * n_data)
+      + (g_str_equal (device->id, "cpu") ? host_bytes : GPU_WORKSPACE_BYTES);
+  const double sequence_bytes = value_bytes * SOLVER_VALUES_PER_UNIT_STEP * n_units
+                                * (double) plt_sequences_max_length (trainer->all);
+  const double n_fitting =
+      (MEMORY_SHARE * (double) device->memory_bytes - fixed_bytes) / sequence_bytes;
+
+  if (!plt_memory_require (trainer->params, device, fixed_bytes + sequence_bytes, error))
+    return false;
+
+  PltRunner *runner = &trainer->runner;
+  runner->group_size = (size_t) fmax (n_fitting, 1);
+  if (runner->group_size * plt_team_size (plt_job_team (trainer->job))
+      < MIN (runner->batch_size, shape.n_sequences))
+    plt_job_notice (trainer->job,
+                    _ ("The sequences do not fit in memory at once, so each gradient is added up "
+                       "over groups of at most %zu."),
+                    runner->group_size);
+  return true;
+}

@@ -1,0 +1,8 @@
+/* How much memory training takes, and so how many sequences may go through the network at once. */
+#pragma once
+
+#include "mtrnn/trainer.h"
+
+/* Sets the runner's group size for its device, or refuses a network of which one sequence is too
+ * much. */
+bool plt_trainer_fit_memory (PltTrainer *trainer, PltMtrnnShape shape, GError **error);
