@@ -1,5 +1,6 @@
 """Checks --device auto on jobs either side of where the GPU starts to pay."""
 
+import sys
 import tempfile
 from pathlib import Path
 
@@ -58,6 +59,7 @@ def compare_devices(options, folder, kind, shape, flags, write, detail):
     other_seconds = run_job(options, folder, kind, path, *flags, f"--device={other}").seconds
     key = " ".join([kind, "x".join(map(str, shape)), *flags])
     row = {"key": key, "chosen": chosen, chosen: automatic.seconds, other: other_seconds}
+    print(f"{key}: {chosen} {row[chosen]:.2f} s, {other} {row[other]:.2f} s", file=sys.stderr)
     allowed = max(MAX_SECONDS_LOST, MAX_SHARE_LOST * other_seconds)
     return judge(row, automatic.seconds - other_seconds <= allowed)
 

@@ -5,6 +5,7 @@
 #include "workload.h"
 
 #include <json-glib/json-glib.h>
+#include <math.h>
 #include <stdlib.h>
 
 #define EXIT_USAGE 2
@@ -135,13 +136,14 @@ measure (const Request *request, JsonArray *results)
 
   json_object_set_string_member (result, "key", request->key);
   json_object_set_string_member (result, "description", request->workload->description);
-  json_object_set_double_member (result, "wall_seconds",
-                                 (double) (g_get_monotonic_time () - start_us) / G_USEC_PER_SEC);
   if (ok)
     json_object_set_double_member (result, "milliseconds", milliseconds);
   else
     json_object_set_string_member (result, "error", error->message);
   json_array_add_object_element (results, result);
+  if (!request->bench.toy)
+    g_printerr ("%s: %.3f ms (%.1f s in all)\n", request->key, ok ? milliseconds : NAN,
+                (double) (g_get_monotonic_time () - start_us) / G_USEC_PER_SEC);
   return ok;
 }
 

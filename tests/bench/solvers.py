@@ -4,6 +4,7 @@ import importlib
 import sys
 import time
 import traceback
+from concurrent.futures import ThreadPoolExecutor
 
 from program import time_workloads
 from table import Column, Table, judge
@@ -58,7 +59,10 @@ def time_peers(peers, row, toy):
             row["error"] = f"{name}: {str(error).splitlines()[0]}"
         else:
             seconds = time.perf_counter() - start
-            print(f"{row['key']}, {name}: {milliseconds:.3f} ms ({seconds:.0f} s)", file=sys.stderr)
+            print(
+                f"{row['key']}, {name}: {milliseconds:.3f} ms ({seconds:.0f} s in all)",
+                file=sys.stderr,
+            )
 
 
 def floor_milliseconds(target, rates):
@@ -80,8 +84,12 @@ def compare(row, target, rates):
 
 def measure(options, device, keys=()):
     targets = choose_targets(device, keys)
-    model, results = time_plateau(options, device, targets)
-    peers = None if options.no_peers else import_peers(device)
+    with ThreadPoolExecutor() as threads:
+        timing = threads.submit(time_plateau, options, device, targets)
+        if device == "cpu":  # On a GPU, the slow import can pass meanwhile without disturbing.
+            timing.result()
+        peers = None if options.no_peers else import_peers(device)
+    model, results = timing.result()
     rates = peers.rates() if peers and not options.toy else None
     rows = []
     for target in targets:

@@ -8,7 +8,7 @@ class Floor(NamedTuple):
 
     operations: float = 0
     bytes_moved: float = 0
-    waiting_ms: float = 0  # On an H100: steps that must follow each other, or gathers from L2.
+    waiting_ms: float = 0  # On an H100: for steps that must follow each other.
 
 
 class Target(NamedTuple):
@@ -49,7 +49,7 @@ BY_DEVICE = {
         with_feedback("M3"),
         *in_both_precisions("N1f", 1, nmf(20_000 * 10_000, 32, n_products=2)),
         *in_both_precisions("N1k", 2, nmf(20_000 * 10_000, 32, n_products=4)),
-        Target("N2", 2, nmf(40e6, 32, n_products=4)._replace(waiting_ms=2)),
+        Target("N2", 2, nmf(40e6, 32, n_products=4)),
         Target("N3", 4, nmf(96 * 2780, 100 * 10, n_products=4)),
         Target("B1", 3, Floor(bytes_moved=2 * 4 * 2000 * 2000 * 32)),
         Target("C1", 1.5, Floor(bytes_moved=8 * 200e6)),

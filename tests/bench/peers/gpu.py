@@ -1,5 +1,6 @@
 """The peers on an NVIDIA GPU, with their data resident."""
 
+import warnings
 from functools import partial
 
 import jax
@@ -20,7 +21,10 @@ def measure(peer, toy=False, tf32=False):
     torch.manual_seed(1)
     torch.set_float32_matmul_precision("high" if tf32 else "highest")
     try:
-        with jax.default_matmul_precision("tensorfloat32" if tf32 else "highest"):
+        with (
+            jax.default_matmul_precision("tensorfloat32" if tf32 else "highest"),
+            warnings.catch_warnings(action="ignore"),
+        ):
             return median_milliseconds(peer(toy), wait, n_batches=5, calls_per_batch=5)
     finally:
         torch.cuda.empty_cache()
@@ -109,7 +113,7 @@ def n2_torch(toy):
         [torch.randint(n, (n_values,), device="cuda") for n in (n_rows, n_columns)]
     )
     values = torch.rand(n_values, device="cuda")
-    x = torch.sparse_coo_tensor(places, values, (n_rows, n_columns), check_invariants=False)
+    x = torch.sparse_coo_tensor(places, values, (n_rows, n_columns))
     by_row, by_column = x.coalesce().to_sparse_csr(), x.t().coalesce().to_sparse_csr()
     w, h = torch.rand(n_rows, rank, device="cuda"), torch.rand(n_columns, rank, device="cuda")
 
