@@ -1,6 +1,7 @@
 /* One quick pass lists where the rows start; then threads parse them, a block at a time. */
 #include "io/fast-float.h"
 #include "io/input.h"
+#include "io/short-number.h"
 #include "io/table-private.h"
 
 #include <glib/gi18n.h>
@@ -126,6 +127,12 @@ typedef struct
   size_t n_missing, n_words;
 } Tally;
 
+static inline bool
+ends_cell (const char *at, char delimiter)
+{
+  return at != NULL && (*at == delimiter || *at == '\n');
+}
+
 /* The common case: a bare number, then a delimiter or the line's end. */
 static inline bool
 take_plain_number (const PltTableSource *source, PltCells *cells, double *value)
@@ -138,8 +145,13 @@ take_plain_number (const PltTableSource *source, PltCells *cells, double *value)
   while (*start == ' ')
     start++;
 
-  const char *end = plt_scan_double (start, source->text.bytes + source->text.length, mark, value);
-  if (end == NULL || (*end != cells->delimiter && *end != '\n'))
+  const char *limit = source->text.bytes + source->text.length;
+  const char *end =
+      limit - start > PLT_SHORT_NUMBER_BYTES ? plt_scan_short_number (start, mark, value) : NULL;
+
+  if (!ends_cell (end, cells->delimiter))
+    end = plt_scan_double (start, limit, mark, value);
+  if (!ends_cell (end, cells->delimiter))
     return false;
   cells->done = *end == '\n';
   cells->at = cells->done ? end : end + 1;

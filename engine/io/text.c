@@ -8,6 +8,7 @@
 
 #define SPARE_BYTES 2 /* For the last line feed and the NUL. */
 #define SEAM_BYTES 4096
+#define STRETCH_BYTES 4096
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 void
@@ -84,11 +85,35 @@ refuse_encoding (const PltText *text, const char *bad_byte, const char *encoding
       (intmax_t) plt_count_lines (text->bytes, bad_byte) + 1, encoding);
 }
 
+/* Whether no byte is a NUL or beyond ASCII. Compilers make vector code of this. */
+static bool
+is_plain (const char *start, const char *end)
+{
+  uint8_t bits = 0;
+
+  for (const uint8_t *at = (const uint8_t *) start; at < (const uint8_t *) end; at++)
+    bits |= *at | (*at - 1);
+  return bits < 0x80;
+}
+
+/* GLib takes a step for each byte, so it is shown only the stretches of lines that need it.
+ * Returns: the first NUL or byte that is not valid UTF-8, or NULL. */
+static const char *
+find_bad_byte (const char *start, const char *end)
+{
+  for (const char *stop, *bad_byte; start < end; start = stop)
+    {
+      stop = start + MIN (end - start, STRETCH_BYTES);
+      stop = memchr (stop, '\n', end - stop) ?: end;
+      if (!is_plain (start, stop) && !g_utf8_validate_len (start, stop - start, &bad_byte))
+        return bad_byte;
+    }
+  return NULL;
+}
+
 static bool
 decode (PltText *text, const char *encoding, GError **error)
 {
-  const char *bad_byte = NULL;
-
   if (g_ascii_strcasecmp (encoding, "UTF-8") != 0)
     {
       size_t n_read = 0, length = 0;
@@ -101,9 +126,8 @@ decode (PltText *text, const char *encoding, GError **error)
       *text = (PltText){ .bytes = g_steal_pointer (&decoded), .length = length };
     }
 
-  /* This also rules out a NUL. */
-  return g_utf8_validate_len (text->bytes, text->length, &bad_byte)
-         || refuse_encoding (text, bad_byte, encoding, error);
+  const char *bad_byte = find_bad_byte (text->bytes, text->bytes + text->length);
+  return bad_byte == NULL || refuse_encoding (text, bad_byte, encoding, error);
 }
 
 static void
