@@ -121,7 +121,7 @@ typedef struct
 {
   size_t for_point, for_comma;
   PltCell doubtful; /* The first that reads both ways, such as 1,234. One with a comma wins. */
-  size_t doubtful_row;
+  size_t doubtful_row, doubtful_column;
 } Votes;
 
 static bool
@@ -131,7 +131,7 @@ contains (PltCell cell, char c)
 }
 
 static void
-vote (Votes *votes, PltCell cell, size_t row)
+vote (Votes *votes, PltCell cell, size_t row, size_t column)
 {
   double unused = 0;
 
@@ -149,17 +149,18 @@ vote (Votes *votes, PltCell cell, size_t row)
     {
       votes->doubtful = cell;
       votes->doubtful_row = row;
+      votes->doubtful_column = column;
     }
 }
 
 /* The first fraction may come late, so this goes on until it has seen enough of them. */
 static Votes
-count_votes (const PltTableLoad *load)
+count_votes (const PltTableLoad *load, size_t n_rows)
 {
   const PltTable *table = load->table;
   Votes votes = { 0 };
 
-  for (size_t row = 0; row < table->n_rows && votes.for_point + votes.for_comma < ENOUGH_VOTES
+  for (size_t row = 0; row < n_rows && votes.for_point + votes.for_comma < ENOUGH_VOTES
                        && !g_cancellable_is_cancelled (load->reading->cancellable);
        row++)
     {
@@ -168,27 +169,55 @@ count_votes (const PltTableLoad *load)
 
       for (size_t column = 0; plt_cells_next (&cells, &cell); column++)
         if (column >= load->layout.n_label_columns)
-          vote (&votes, cell, row);
+          vote (&votes, cell, row, column);
     }
   return votes;
 }
 
+/* Spares most files a vote, which could take in every cell. */
 static bool
-may_have_decimal_commas (const PltTableSource *source)
+may_have_decimal_commas (const PltTableLoad *load)
 {
-  return source->delimiter == ';'
-         || strchr (source->rows[0].start, source->delimiter == ',' ? '"' : ',') != NULL;
+  const PltTableSource *source = load->table->source;
+
+  if (source->delimiter == ',')
+    return strchr (source->rows[0].start, '"') != NULL;
+  if (source->delimiter == ';' || strchr (source->rows[0].start, ',') != NULL)
+    return true;
+
+  const Votes first = count_votes (load, MIN (load->table->n_rows, PLT_SAMPLE_RECORDS));
+  return first.for_point == 0 && (first.for_comma > 0 || first.doubtful.start != NULL);
+}
+
+/* Counts with their thousands marked look like 887 and 1.728, whereas a column that is written to
+ * three decimals has them in every cell. */
+static bool
+has_bare_digits (const PltTable *table, size_t column)
+{
+  for (size_t row = 0; row < table->n_rows; row++)
+    {
+      const PltCell cell = plt_table_cell (table, row, column);
+
+      if (!plt_cell_is_empty (cell) && cell.start + strspn (cell.start, "-0123456789") == cell.end)
+        return true;
+    }
+  return false;
 }
 
 /* With only numbers such as 1,234 to go by, custom decides: semicolons go with decimal commas, and
- * other delimiters with points. Numbers that go against the custom are in doubt. */
+ * other delimiters with points. Numbers that go against the custom are in doubt, and so are those
+ * that look like counts, unless a comma or a semicolon tells where the file comes from. */
 static bool
 follow_custom (PltTableLoad *load, const Votes *votes, GError **error)
 {
   PltTableSource *source = load->table->source;
 
   source->notation.decimal_mark = source->delimiter == ';' ? ',' : '.';
-  if (votes->doubtful.start == NULL || contains (votes->doubtful, source->notation.decimal_mark))
+  if (votes->doubtful.start == NULL)
+    return true;
+  if (contains (votes->doubtful, source->notation.decimal_mark)
+      && (strchr (",;", source->delimiter) != NULL
+          || !has_bare_digits (load->table, votes->doubtful_column)))
     return true;
 
   g_autofree char *text = plt_cell_text (votes->doubtful);
@@ -205,10 +234,10 @@ plt_choose_notation (PltTableLoad *load, GError **error)
   const PltParams *params = load->reading->params;
 
   source->notation = (PltNotation){ plt_params_is (params, "decimal", "comma") ? ',' : '.', true };
-  if (!plt_params_is (params, "decimal", "auto") || !may_have_decimal_commas (source))
+  if (!plt_params_is (params, "decimal", "auto") || !may_have_decimal_commas (load))
     return true;
 
-  const Votes votes = count_votes (load);
+  const Votes votes = count_votes (load, load->table->n_rows);
   if (votes.for_point + votes.for_comma == 0)
     return follow_custom (load, &votes, error);
 

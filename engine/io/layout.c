@@ -113,7 +113,8 @@ find_names (const PltSample *sample)
     {
       const PltOutline *row = &sample->records[i];
       const size_t n_names = count_names (sample, row);
-      const size_t rating = fits (sample, row) ? 1 + n_names : 1;
+      const bool heads_index = last_wins && sample->n_words == 0 && has_empty_corner (sample, row);
+      const size_t rating = fits (sample, row) ? 1 + n_names + heads_index : 1;
 
       if (n_names == 0 || (n_names <= row->n_numbers && !is_numbering (sample, i))
           || is_title (sample, row))

@@ -141,8 +141,13 @@ plt_cell_text (PltCell cell)
   g_autofree char *text = g_malloc (cell.end - cell.start + 1);
   char *out = text;
 
-  for (const char *at = cell.start; at < cell.end; at += cell.quoted && *at == '"' ? 2 : 1)
-    *out++ = *at;
+  for (const char *at = cell.start; at < cell.end;)
+    {
+      const bool is_no_break = space_after (at, cell.end) > 1;
+
+      *out++ = is_no_break ? ' ' : *at;
+      at += is_no_break || (cell.quoted && *at == '"') ? 2 : 1;
+    }
   *out = '\0';
   return g_str_is_ascii (text) ? g_steal_pointer (&text)
                                : g_utf8_normalize (text, -1, G_NORMALIZE_NFC);

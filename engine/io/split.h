@@ -25,8 +25,8 @@ bool plt_cells_next (PltCells *cells, PltCell *cell);
 /* Returns: the cell at @index of the record at @start; an empty one if there is none. */
 PltCell plt_cell_at (const char *start, char delimiter, size_t index);
 
-/* Returns: (transfer full): the text, with doubled quotes undone and accents composed, so that
- * labels that look alike are equal. */
+/* Returns: (transfer full): the text, with doubled quotes undone. Accents are composed and no-break
+ * spaces made plain, so that labels that look alike are equal. */
 char *plt_cell_text (PltCell cell);
 
 static inline bool

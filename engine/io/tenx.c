@@ -99,16 +99,26 @@ find_matrix (const char *folder, GError **error)
   return matrix;
 }
 
+/* A tab, unless a spreadsheet has saved the file. */
+static char
+choose_delimiter (const PltText *text)
+{
+  const char first = text->bytes[strcspn (text->bytes, ",;\n")];
+
+  return (first == ',' || first == ';') && strchr (text->bytes, '\t') == NULL ? first : '\t';
+}
+
 static void
 split_labels (const PltText *text, Labels *labels)
 {
   g_autoptr (GStrvBuilder) first = g_strv_builder_new ();
   g_autoptr (GStrvBuilder) second = g_strv_builder_new ();
+  const char delimiter = choose_delimiter (text);
 
   for (const char *line = text->bytes; *line != '\0'; line = strchr (line, '\n') + 1)
     {
-      g_autofree char *identifier = plt_cell_text (plt_cell_at (line, '\t', 0));
-      g_autofree char *symbol = plt_cell_text (plt_cell_at (line, '\t', 1));
+      g_autofree char *identifier = plt_cell_text (plt_cell_at (line, delimiter, 0));
+      g_autofree char *symbol = plt_cell_text (plt_cell_at (line, delimiter, 1));
 
       if (identifier[0] == '\0' && symbol[0] == '\0')
         continue;

@@ -92,7 +92,18 @@ count_label_columns (const PltTable *table, const char *row_heading, const PltPa
   return n;
 }
 
-/* Several label columns make one label, such as "C>A ACA"; GCT's descriptions are no part of it. */
+/* The row numbers that pandas and R write before the columns. */
+static bool
+is_index (const PltTable *table, size_t column)
+{
+  const char *name = table->columns[column].name;
+
+  return (*name == '\0' || g_str_has_prefix (name, "Unnamed: ")) && column < table->n_label_columns
+         && !plt_table_column_is_text (table, column);
+}
+
+/* Several label columns make one label, such as "C>A ACA". GCT's descriptions are no part of it,
+ * nor is an index before true labels. */
 static void
 label_rows (PltArray *array, const PltTable *table, const bool *is_left_out, size_t n_labels)
 {
@@ -101,7 +112,8 @@ label_rows (PltArray *array, const PltTable *table, const bool *is_left_out, siz
       const char *name = table->columns[column].name;
       const bool is_first = array->row_labels == NULL;
 
-      if (is_left_out[column] || (!is_first && g_ascii_strcasecmp (name, "description") == 0))
+      if (is_left_out[column] || (!is_first && g_ascii_strcasecmp (name, "description") == 0)
+          || (column + 1 < n_labels && is_index (table, column)))
         continue;
       if (is_first)
         {

@@ -327,7 +327,8 @@ START_TEST (labels_tenx_folders)
   const char *path = plt_test_write (_i ? "GSM1_matrix.mtx" : "matrix.mtx", MATRIX);
 
   plt_test_write (_i ? "GSM1_genes.tsv" : "features.tsv",
-                  "G1\tTBCE\tGene Expression\r\nG2\tÜnï\r\n\"G3\"\t\"TBCE\"\r\n\r\n");
+                  _i ? "G1;TBCE\nG2;Ünï\nG3;TBCE\n"
+                     : "G1\tTBCE\tGene Expression\r\nG2\tÜnï\r\n\"G3\"\t\"TBCE\"\r\n\r\n");
   plt_test_write (_i ? "GSM1_barcodes.tsv" : "barcodes.tsv", "AA-1\nAC-1\nAG-1\nAT-1");
 
   g_autofree char *folder = g_path_get_dirname (path);

@@ -5,6 +5,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <locale.h>
 #include <stdio.h>
 
 PltReading
@@ -140,4 +141,21 @@ plt_test_render_chains (const PltChains *chains)
           g_string_append (text, plt_format_exact (chain->draws[i][draw]).text);
         }
   return g_string_free (text, false);
+}
+
+/* Compiles a locale that has nothing but a decimal comma, so that none need be installed. */
+void
+plt_test_enter_comma_locale (void)
+{
+  const char *source = plt_test_write ("source", "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep "
+                                                 "\".\"\ngrouping 3;3\nEND LC_NUMERIC\n");
+  const char *const *command =
+      PLT_LIST ("localedef", "--force", "-i", source, plt_test_scratch_path ("comma"));
+
+  ck_assert (g_spawn_sync (NULL, (GStrv) command, NULL,
+                           G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL, NULL,
+                           NULL, NULL));
+  g_setenv ("LOCPATH", plt_test_scratch_path ("."), true);
+  ck_assert_ptr_nonnull (setlocale (LC_NUMERIC, "comma"));
+  ck_assert_str_eq (localeconv ()->decimal_point, ",");
 }

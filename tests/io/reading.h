@@ -31,3 +31,6 @@ const char *plt_test_write_packed (const char *name, const char *filter, const c
 
 /* Returns: (transfer full): the contents. */
 GByteArray *plt_test_read_bytes (const char *path);
+
+/* Until setlocale (LC_NUMERIC, "C"). */
+void plt_test_enter_comma_locale (void);

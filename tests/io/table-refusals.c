@@ -21,6 +21,7 @@ static const struct
   { BYTES ("a,b\n\"x\ny\",5\nz,1\n4\n"), "line 5 has 1 cell,", "Complete" },
   { BYTES ("x\n1,5\n2,25\n"), "line 2 may hold two numbers", "--decimal comma" },
   { BYTES ("a\tb\n7\t5\n1,234\t5\n"), "line 3: “1,234” may have", "--decimal point" },
+  { BYTES ("a\tb\n887\t5\n1.728\t2.030\n"), "line 3: “1.728” may have", "--decimal comma" },
   { BYTES ("a;b\n1.234;5\n"), "line 2: “1.234” may have", "--decimal comma" },
   { BYTES ("1,2,3\n9,4,6\n7,7,1\n"), "line 1 may be the names", "--header yes" },
   { BYTES ("a,b\n1,2\ng\xe8ne,3\n"), "line 3 is not valid UTF-8", "--encoding" },

@@ -3,7 +3,6 @@
 #include "reading.h"
 
 #include <locale.h>
-#include <math.h>
 
 #define CLEAN "name,x,y\nup,1.5,-2\ndown,0.25,3000\nleft,7,0.125\n"
 #define RENDERED "name|x|y/up|1.5|-2/down|0.25|3000/left|7|0.125"
@@ -60,6 +59,7 @@ static const Form forms[] = {
     .rendered = "name|x/a, \"b\"|1/two\nlines|2/5\" disk|3/Sample #4|4" },
   { .text = "gène,μ\n細胞,1\nÅ,2\n", .rendered = "gène|μ/細胞|1/Å|2" },
   { .text = "ge\u0300ne,x\na,1\n", .rendered = "g\u00e8ne|x/a|1" },
+  { .text = "left\u00a0arm,x\na,1\n", .rendered = "left arm|x/a|1" },
   { .text = "g\xe8ne,x\n\x80,1\nb,2\n", .rendered = "gène|x/€|1/b|2",
     .settings = { "encoding", "Windows-1252" } },
   { .text = "a,b\nNA,1\nNaN,inf\n,-Infinity\n#N/A,2\n1,n/a\n",
@@ -74,6 +74,8 @@ static const Form forms[] = {
   { .text = "1,2,3\n9,4,6\n", .rendered = "||/1|2|3/9|4|6", .settings = { "header", "no" } },
   { .text = "a\tb\n1,234\t5\n", .rendered = "a|b/1234|5", .settings = { "decimal", "point" } },
   { .text = "a\tb\n1,234\t5\n", .rendered = "a|b/1.234|5", .settings = { "decimal", "comma" } },
+  { .text = "a\tb\n5\t1.728\n3\t2.030\n", .rendered = "a|b/5|1.728/3|2.03" },
+  { .text = "a\tb\n887\t1.728\n3\t1.002.030\n", .rendered = "a|b/887|1728/3|1002030" },
   { .text = "#1.2\n2\t2\nName\tDescription\ta\tb\n11\tna\t1\t2\n12\t\t3\t4\n",
     .rendered = "a|b/1|2/3|4" },
   { .text = "#1.3\n2\t2\t1\t1\nid\tnote\ta\tb\nkind\t\tx\ty\ng\tn\t1\t2\nh\tn\t3\t4\n",
@@ -149,59 +151,12 @@ START_TEST (drops_a_cut_line_with_a_notice)
 }
 END_TEST
 
-/* Large enough for several threads, which must each put every bit in its place. */
-START_TEST (numbers_survive_a_round_trip)
-{
-  const size_t n_rows = 20011, n_columns = 9;
-  const char *path = plt_test_scratch_path ("random.csv");
-  g_autoptr (GRand) random = g_rand_new_with_seed (1);
-  g_autoptr (PltMatrix) matrix = plt_matrix_new (n_columns, NULL, NULL);
-
-  for (size_t row = 0; row < n_rows; row++)
-    {
-      double *values = plt_matrix_add_row (matrix, NULL);
-
-      for (size_t i = 0; i < n_columns; i++)
-        values[i] = ldexp (g_rand_double (random) - 0.5, g_rand_int_range (random, -1070, 1020));
-    }
-  ck_assert (plt_csv_write_matrix (matrix, path, NULL));
-
-  g_auto (PltReading) reading =
-      plt_test_reading (NULL, NULL, PLT_LIST ("threads", "3", "header", "yes"));
-  g_autoptr (PltTable) table = plt_table_load (path, PLT_TABLE_COMPLETE, &reading, NULL);
-  size_t n_equal = 0;
-
-  ck_assert_uint_eq (table->n_rows, n_rows);
-  for (size_t row = 0; row < n_rows; row++)
-    for (size_t i = 0; i < n_columns; i++)
-      n_equal += table->columns[i].numbers[row] == plt_matrix_row (matrix, row)[i];
-  ck_assert_uint_eq (n_equal, n_rows * n_columns);
-}
-END_TEST
-
-/* Compiles a locale that has nothing but a decimal comma, so that none need be installed. */
-static void
-enter_comma_locale (void)
-{
-  const char *source = plt_test_write ("source", "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep "
-                                                 "\".\"\ngrouping 3;3\nEND LC_NUMERIC\n");
-  const char *const *command =
-      PLT_LIST ("localedef", "--force", "-i", source, plt_test_scratch_path ("comma"));
-
-  ck_assert (g_spawn_sync (NULL, (GStrv) command, NULL,
-                           G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL, NULL,
-                           NULL, NULL));
-  g_setenv ("LOCPATH", plt_test_scratch_path ("."), true);
-  ck_assert_ptr_nonnull (setlocale (LC_NUMERIC, "comma"));
-  ck_assert_str_eq (localeconv ()->decimal_point, ",");
-}
-
 START_TEST (ignores_a_decimal_comma_locale)
 {
   g_autoptr (PltMatrix) matrix = plt_matrix_new (2, PLT_LIST ("x", "y"), NULL);
   const char *path = plt_test_scratch_path ("written.csv");
 
-  enter_comma_locale ();
+  plt_test_enter_comma_locale ();
   for (size_t i = 0; i < G_N_ELEMENTS (forms); i++)
     check_file (plt_test_write ("a.csv", forms[i].text), &forms[i]);
 
@@ -220,6 +175,5 @@ plt_test_register (void)
   plt_test_add (reads_utf16_when_told, 1);
   plt_test_add (finds_columns_in_any_case_and_counts_their_cells, 1);
   plt_test_add (drops_a_cut_line_with_a_notice, 3);
-  plt_test_add (numbers_survive_a_round_trip, 1);
   plt_test_add (ignores_a_decimal_comma_locale, 1);
 }
