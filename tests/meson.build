@@ -35,6 +35,6 @@ subdir('fuzz')
 
 foreach name, sources : suites
   test(name, executable('test-' + name, sources, dependencies: test_support),
-       suite: 'unit', protocol: 'tap', env: test_environment, depends: [cli, cuda_module],
+       suite: 'unit', protocol: 'tap', env: test_environment, depends: [cli, cuda_module, mpi_module],
        timeout: 900)
 endforeach

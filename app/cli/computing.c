@@ -33,17 +33,23 @@ prepare (const PltOptions *options, PltParams *params, GError **error)
          && (options->out == NULL || check_out_folder (options->out, error));
 }
 
-static PltExit
-exit_status (const PltOptions *options, const PltRecord *record)
+static bool
+has_results (const PltRun *run)
 {
-  const bool was_read = record->data_description != NULL;
+  return g_hash_table_size (run->matrices) + g_hash_table_size (run->files) > 0;
+}
+
+static PltExit
+exit_status (const PltOptions *options, const PltRun *run)
+{
+  const PltRecord *record = run->record;
 
   if (record->status == PLT_STATUS_STOPPED)
     return PLT_EXIT_STOPPED;
   if (record->status == PLT_STATUS_FINISHED)
     return options->strict && record->has_warnings ? PLT_EXIT_WARNINGS : PLT_EXIT_DONE;
   return record->error_code == PLT_ERROR_USAGE || record->error_code == PLT_ERROR_INPUT
-                 || (record->error_code == PLT_ERROR_MEMORY && !was_read)
+                 || (record->error_code == PLT_ERROR_MEMORY && !has_results (run))
              ? PLT_EXIT_REFUSED
              : PLT_EXIT_FAILED;
 }
@@ -54,8 +60,7 @@ export_if_asked (const PltOptions *options, const PltRun *run)
 {
   g_autoptr (GError) error = NULL;
 
-  if (g_hash_table_size (run->matrices) + g_hash_table_size (run->files) == 0
-      || plt_write_outputs (options, run, &error))
+  if (!has_results (run) || plt_write_outputs (options, run, &error))
     return true;
   plt_complain (error);
   plt_print_line (stderr, _ ("To try again: plateau-cli export %jd --out DIR"),
@@ -91,7 +96,7 @@ report (const PltRun *run, void *data)
     plt_print_line (stderr, "plateau-cli: %s", record->verdict);
   if (is_over)
     outcome->status =
-        graver (outcome->status, exported ? exit_status (options, record) : PLT_EXIT_FAILED);
+        graver (outcome->status, exported ? exit_status (options, run) : PLT_EXIT_FAILED);
 
   if (is_over && options->sweep != NULL)
     g_ptr_array_add (outcome->swept, plt_record_copy (record));

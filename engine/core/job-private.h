@@ -39,8 +39,8 @@ struct PltJob
   PltDevice *device; /* One of those two, once it is chosen. */
   PltChecksums *checksums;
 
-  PltHistory *history;
-  PltSendFunc send; /* NULL if its reports go nowhere. */
+  PltHistory *history; /* NULL on a member other than 0. */
+  PltSendFunc send;    /* NULL if its reports go nowhere. */
   void *send_data;
   PltUpdate *gathering;
   GPtrArray *unstored; /* Updates sent but not yet in the history. */
@@ -74,7 +74,9 @@ bool plt_job_run_kind (PltJob *job, GError **error);
  * @error, which may be set, by the outcome for all. */
 void plt_job_join_ranks (PltJob *job);
 void plt_job_leave_ranks (PltJob *job, GError **error);
-void plt_job_send_order (const PltJob *job, int32_t rank);
+
+/* Executes a run of a sweep on the one device of this @place. */
+void plt_job_execute_alone (PltJob *job, int32_t place, int32_t n_places);
 
 /* Frees the data and closes the devices. */
 void plt_job_release (PltJob *job);
@@ -96,6 +98,9 @@ void plt_job_send (PltJob *job);
 
 /* Stores everything, and sends the last update. */
 void plt_job_send_last (PltJob *job);
+
+/* Sends and stores, as its own, what another rank has made of the run. */
+void plt_job_forward (PltJob *job, PltUpdate *update);
 
 /* Marks the run as failed. */
 void plt_job_fail (PltJob *job, const GError *error);

@@ -46,8 +46,9 @@ seal_update (PltJob *job)
 static bool
 store (PltJob *job, GError **error)
 {
-  const bool ok = plt_history_save (job->history, (PltUpdate *const *) job->unstored->pdata,
-                                    job->unstored->len, error);
+  const bool ok = job->history == NULL
+                  || plt_history_save (job->history, (PltUpdate *const *) job->unstored->pdata,
+                                       job->unstored->len, error);
 
   if (ok)
     g_ptr_array_set_size (job->unstored, 0);
@@ -96,6 +97,19 @@ plt_job_send_last (PltJob *job)
       update->record = plt_record_copy (job->record);
     }
   job->send (update, job->send_data);
+}
+
+void
+plt_job_forward (PltJob *job, PltUpdate *update)
+{
+  plt_record_free (job->record);
+  job->record = g_steal_pointer (&update->record);
+  plt_update_unref (job->gathering);
+  job->gathering = plt_update_ref (update);
+  if (plt_status_is_over (job->record->status))
+    plt_job_send_last (job);
+  else
+    plt_job_send (job);
 }
 
 void

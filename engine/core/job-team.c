@@ -2,6 +2,7 @@
  * its own, whose reports go nowhere. */
 #include "core/devices.h"
 #include "core/job-private.h"
+#include "core/ranks-service.h"
 #include "team/parcel.h"
 #include "team/ranks.h"
 #include "team/threads.h"
@@ -150,7 +151,7 @@ plt_job_join_ranks (PltJob *job)
   job->place = ranks->place;
   job->n_places = ranks->n_places;
   for (int32_t rank = 1; ranks->team.member == 0 && rank < ranks->team.n_members; rank++)
-    plt_job_send_order (job, rank);
+    plt_ranks_order (rank, job->record);
 }
 
 void
@@ -166,4 +167,13 @@ plt_job_leave_ranks (PltJob *job, GError **error)
   plt_team_leave (job->team, reason, &outcome);
   plt_ranks ()->reset_alarm ();
   accept_outcome (job, outcome, error);
+}
+
+void
+plt_job_execute_alone (PltJob *job, int32_t place, int32_t n_places)
+{
+  job->is_dealt = true;
+  job->place = place;
+  job->n_places = n_places;
+  plt_job_execute (job);
 }

@@ -1,6 +1,6 @@
 #include "core/queue.h"
 
-#include "core/job-private.h"
+#include "core/dealer.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -21,6 +21,7 @@ struct PltQueue
   pthread_cond_t changed;
   GQueue waiting; /* PltJob */
   GQueue outbox;  /* PltUpdate */
+  bool filling;   /* A sweep is coming in, and is dealt out only once it is all there. */
   bool closing;
 };
 
@@ -108,10 +109,24 @@ static PltJob *
 wait_for_job (PltQueue *queue)
 {
   pthread_mutex_lock (&queue->lock);
-  while (g_queue_is_empty (&queue->waiting) && !queue->closing)
+  while ((g_queue_is_empty (&queue->waiting) || queue->filling) && !queue->closing)
     pthread_cond_wait (&queue->changed, &queue->lock);
 
   PltJob *job = g_queue_pop_head (&queue->waiting);
+  pthread_mutex_unlock (&queue->lock);
+  return job;
+}
+
+/* Only the head of the queue, so that the user's order holds. */
+static PltJob *
+take_next_of_sweep (const PltRecord *first, void *data)
+{
+  PltQueue *queue = data;
+
+  pthread_mutex_lock (&queue->lock);
+  const PltJob *head = g_queue_peek_head (&queue->waiting);
+  PltJob *job =
+      head != NULL && plt_dealer_takes (first, head) ? g_queue_pop_head (&queue->waiting) : NULL;
   pthread_mutex_unlock (&queue->lock);
   return job;
 }
@@ -120,7 +135,10 @@ static void *
 run_engine (void *queue)
 {
   for (PltJob *job = wait_for_job (queue); job != NULL; job = wait_for_job (queue))
-    execute (job, NULL);
+    if (plt_dealer_takes (job->record, job))
+      plt_dealer_run (job, take_next_of_sweep, queue);
+    else
+      execute (job, NULL);
   return NULL;
 }
 
@@ -223,12 +241,22 @@ store_order (PltQueue *queue)
     plt_history_set_waiting (queue->history, (const int64_t *) ids->data, ids->len, NULL);
 }
 
+static void
+set_filling (PltQueue *queue, bool filling)
+{
+  pthread_mutex_lock (&queue->lock);
+  queue->filling = filling;
+  pthread_cond_signal (&queue->changed);
+  pthread_mutex_unlock (&queue->lock);
+}
+
 /* Returns: (transfer full): a PltRun for each of @records, which are alive in the history. */
 static GPtrArray *
 submit_records (PltQueue *queue, const GPtrArray *records)
 {
   GPtrArray *runs = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_run_free);
 
+  set_filling (queue, true);
   for (size_t i = 0; i < records->len; i++)
     {
       const PltRecord *record = g_ptr_array_index (records, i);
@@ -236,6 +264,7 @@ submit_records (PltQueue *queue, const GPtrArray *records)
       g_ptr_array_add (runs, plt_run_new (record));
       submit (queue, plt_job_new (plt_record_copy (record), queue->history, post_update, queue));
     }
+  set_filling (queue, false);
   store_order (queue);
   return runs;
 }

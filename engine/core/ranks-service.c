@@ -1,4 +1,3 @@
-/* An order is a parcel with a run's record. An empty letter dismisses a rank. */
 #include "core/ranks-service.h"
 
 #include "core/job-private.h"
@@ -7,26 +6,77 @@
 
 #define POLL_US 1000
 
-void
-plt_job_send_order (const PltJob *job, int32_t rank)
+/* A letter from rank 0 is one of these words, or else a parcel with a run's record. */
+#define STOP "stop"
+#define DISMISS "dismiss"
+
+static bool
+says (GBytes *letter, const char *word)
 {
-  g_autoptr (PltUpdate) order = plt_update_new ();
+  g_autoptr (GBytes) expected = g_bytes_new_static (word, strlen (word));
 
-  order->record = plt_record_copy (job->record);
+  return g_bytes_equal (letter, expected);
+}
 
-  g_autoptr (GBytes) letter = plt_parcel_pack (order);
+static void
+tell_all (const char *word)
+{
+  g_autoptr (GBytes) letter = g_bytes_new_static (word, strlen (word));
+
+  for (int32_t rank = 1; rank < plt_ranks ()->team.n_members; rank++)
+    plt_ranks ()->send (rank, letter);
+}
+
+void
+plt_ranks_stop (void)
+{
+  tell_all (STOP);
+}
+
+void
+plt_ranks_dismiss (void)
+{
+  tell_all (DISMISS);
+}
+
+static void
+send_parcel (int32_t rank, const PltUpdate *update)
+{
+  g_autoptr (GBytes) letter = plt_parcel_pack (update);
+
   plt_ranks ()->send (rank, letter);
 }
 
-static GBytes *
-await_letter (void)
+void
+plt_ranks_order (int32_t rank, const PltRecord *record)
+{
+  g_autoptr (PltUpdate) order = plt_update_new ();
+
+  order->record = plt_record_copy (record);
+  send_parcel (rank, order);
+}
+
+GBytes *
+plt_ranks_await_letter (int32_t *from)
 {
   GBytes *letter;
-  int32_t from;
 
-  while ((letter = plt_ranks ()->receive (&from)) == NULL)
+  while ((letter = plt_ranks ()->receive (from)) == NULL)
     g_usleep (POLL_US);
   return letter;
+}
+
+/* Until it has had a run's last update, all that rank 0 can say is to stop. */
+static void
+send_home (PltUpdate *update, void *stop)
+{
+  int32_t from;
+  g_autoptr (GBytes) letter = plt_ranks ()->receive (&from);
+
+  if (letter != NULL)
+    g_cancellable_cancel (stop);
+  send_parcel (0, update);
+  plt_update_unref (update);
 }
 
 static void
@@ -42,29 +92,35 @@ take_part (PltJob *job)
   plt_job_release (job);
 }
 
+static void
+carry_out (GBytes *parcel, GCancellable *stop)
+{
+  g_autoptr (PltUpdate) order = plt_parcel_unpack (parcel);
+  const bool is_dealt = order->record->status == PLT_STATUS_QUEUED;
+  PltJob *job =
+      plt_job_new (g_steal_pointer (&order->record), NULL, is_dealt ? send_home : NULL, stop);
+
+  g_set_object (&job->cancellable, stop);
+  if (is_dealt)
+    plt_job_execute_alone (job, plt_ranks ()->place, plt_ranks ()->n_places);
+  else
+    take_part (job);
+  plt_job_free (job);
+}
+
 void
 plt_ranks_serve (GCancellable *stop)
 {
   for (;;)
     {
-      g_autoptr (GBytes) letter = await_letter ();
-      if (g_bytes_get_size (letter) == 0)
+      int32_t from;
+      g_autoptr (GBytes) letter = plt_ranks_await_letter (&from);
+
+      if (says (letter, DISMISS))
         return;
-
-      g_autoptr (PltUpdate) order = plt_parcel_unpack (letter);
-      PltJob *job = plt_job_new (g_steal_pointer (&order->record), NULL, NULL, NULL);
-
-      g_set_object (&job->cancellable, stop);
-      take_part (job);
-      plt_job_free (job);
+      if (says (letter, STOP))
+        g_cancellable_cancel (stop);
+      else
+        carry_out (letter, stop);
     }
-}
-
-void
-plt_ranks_dismiss (void)
-{
-  g_autoptr (GBytes) nothing = g_bytes_new (NULL, 0);
-
-  for (int32_t rank = 1; rank < plt_ranks ()->team.n_members; rank++)
-    plt_ranks ()->send (rank, nothing);
 }

@@ -1,10 +1,14 @@
-/* What the ranks other than 0 do with their lives: they carry out the runs that rank 0 sends. */
+/* The ranks other than 0 carry out the runs that rank 0 sends them. */
 #pragma once
 
-#include <gio/gio.h>
+#include "core/run.h"
 
-/* Returns once rank 0 has dismissed them. @stop stops whichever run is in hand, and any later. */
+/* Returns once rank 0 has dismissed this rank. @stop stops the run in hand, and any later one. */
 void plt_ranks_serve (GCancellable *stop);
 
-/* For rank 0, when it has no more runs. */
+/* The rest are for rank 0. A rank joins the team of a run that is Running. One that is Queued it
+ * carries out alone, and answers with a parcel for each update. */
+void plt_ranks_order (int32_t rank, const PltRecord *record);
+GBytes *plt_ranks_await_letter (int32_t *from);
+void plt_ranks_stop (void);
 void plt_ranks_dismiss (void);

@@ -20,11 +20,18 @@ obey_permissions (void *unused)
 GSubprocess *
 cli_start (const char *const *arguments)
 {
+  return cli_start_through ((const char *const[]){ NULL }, arguments);
+}
+
+GSubprocess *
+cli_start_through (const char *const *wrapper, const char *const *arguments)
+{
   g_autoptr (GSubprocessLauncher) launcher =
       g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_autoptr (GError) error = NULL;
 
+  g_strv_builder_addv (builder, (const char **) wrapper);
   g_strv_builder_add (builder, g_getenv ("PLATEAU_CLI"));
   g_strv_builder_addv (builder, (const char **) arguments);
   g_subprocess_launcher_set_child_setup (launcher, obey_permissions, NULL, NULL);

@@ -14,6 +14,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Outcome, outcome_clear)
 
 GSubprocess *cli_start (const char *const *arguments);
 
+/* @wrapper is the words that come before the program, such as mpirun and its flags. */
+GSubprocess *cli_start_through (const char *const *wrapper, const char *const *arguments);
+
 /* Takes @process. */
 Outcome cli_wait (GSubprocess *process);
 

@@ -76,10 +76,16 @@ wants_gpu_alone (void)
 }
 
 void
-plt_test_add (const TTest *test, int32_t n_cases)
+plt_test_add_unless (const TTest *test, int32_t n_cases, const char *reason)
 {
   if (!wants_gpu_alone ())
-    run_cases (test, NULL, n_cases, NULL);
+    run_cases (test, NULL, n_cases, reason);
+}
+
+void
+plt_test_add (const TTest *test, int32_t n_cases)
+{
+  plt_test_add_unless (test, n_cases, NULL);
 }
 
 static bool
@@ -91,8 +97,7 @@ has_real_data (void)
 void
 plt_test_add_with_real_data (const TTest *test, int32_t n_cases)
 {
-  if (!wants_gpu_alone ())
-    run_cases (test, NULL, n_cases, has_real_data () ? NULL : "the real data is absent");
+  plt_test_add_unless (test, n_cases, has_real_data () ? NULL : "the real data is absent");
 }
 
 /* Takes @device, which is NULL if it is absent. */

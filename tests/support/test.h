@@ -18,6 +18,9 @@ void plt_test_add (const TTest *test, int32_t n_cases);
 void plt_test_add_on_devices (const TTest *test, int32_t n_cases);
 void plt_test_add_on_gpu (const TTest *test, int32_t n_cases);
 
+/* Skipped if there is a @reason. */
+void plt_test_add_unless (const TTest *test, int32_t n_cases, const char *reason);
+
 /* Skipped unless the folder of real files is there. */
 void plt_test_add_with_real_data (const TTest *test, int32_t n_cases);
 

@@ -1,5 +1,6 @@
 /* Whole jobs as teams of threads. */
 #include "core/queue.h"
+#include "core/sweep.h"
 #include "team/parts.h"
 #include "team/summing.h"
 
@@ -76,6 +77,40 @@ START_TEST (a_stopped_team_resumes_as_a_team_of_another_size)
 }
 END_TEST
 
+#define N_SWEPT 5
+
+static void
+apply_to_its_run (const PltUpdate *update, void *runs)
+{
+  plt_run_apply (g_ptr_array_index (*(GPtrArray **) runs, update->record->id - 1), update);
+}
+
+/* The first run never ends, so the others finish only if another device takes them. */
+START_TEST (a_sweep_is_dealt_to_whichever_device_is_free)
+{
+  const char *const *paths = PLT_LIST (plt_test_write ("in", NUMBERS_BELOW));
+  g_autoptr (PltHistory) history = plt_history_open (plt_test_scratch_path ("history.db"), NULL);
+  g_autoptr (PltParams) params = plt_params_new (&summing_kind);
+  g_autoptr (GPtrArray) runs = NULL;
+  g_autoptr (PltQueue) queue = plt_queue_new (history, apply_to_its_run, &runs);
+
+  plt_params_set (params, "device", "cpu:0,0", NULL);
+
+  g_autoptr (GPtrArray) sweep =
+      plt_sweep_expand (params, PLT_LIST ("steps=1e12,1,2,3,4"), paths, NULL);
+  runs = plt_queue_add_sweep (queue, sweep, paths, NULL);
+  for (size_t i = 1; i < N_SWEPT; i++)
+    {
+      const PltRun *run = g_ptr_array_index (runs, i);
+
+      await_status (run, true);
+      ck_assert_double_eq (plt_record_metric (run->record, "total"), (double) i * THEIR_SUM);
+      ck_assert_ptr_null (strstr (run->record->device_model, "×"));
+    }
+  ck_assert (!plt_status_is_over (((PltRun *) g_ptr_array_index (runs, 0))->record->status));
+}
+END_TEST
+
 START_TEST (malformed_lists_of_devices_are_refused)
 {
   const char *const texts[] = { "cuda:", "cuda:0,", "cuda:,1", "cuda:0;1", "cuda:-1", "cpu:0,1" };
@@ -93,5 +128,6 @@ register_sharing (void)
   plt_test_add (any_number_of_shards_gives_the_plain_result, 3);
   plt_test_add (a_failed_shard_fails_the_run_with_its_cause, 2);
   plt_test_add (a_stopped_team_resumes_as_a_team_of_another_size, 1);
+  plt_test_add (a_sweep_is_dealt_to_whichever_device_is_free, 1);
   plt_test_add (malformed_lists_of_devices_are_refused, 1);
 }

@@ -1,0 +1,14 @@
+/* Deals the runs of a sweep out whole, one to each device or rank that is free. */
+#pragma once
+
+#include "core/job-private.h"
+
+/* Returns: (transfer full): the next waiting job for which plt_dealer_takes(@first, job), or NULL.
+ * Any thread may call it. */
+typedef PltJob *(*PltNextJobFunc) (const PltRecord *first, void *data);
+
+/* Whether @job is one to deal out together with the run @first, which may be its own. */
+bool plt_dealer_takes (const PltRecord *first, const PltJob *job);
+
+/* Takes @first. Executes and frees it, and every job that @next gives. */
+void plt_dealer_run (PltJob *first, PltNextJobFunc next, void *data);
