@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Makes Debian packages of a built Meson folder whose prefix is /usr: package.sh FOLDER
-# The CUDA module gets one of its own, so that the rest needs none of NVIDIA's libraries.
+# Each module gets one of its own, so that the rest needs neither NVIDIA's libraries nor MPI.
 set -euo pipefail
 umask 022
 
@@ -40,18 +40,23 @@ END
   dpkg-deb --root-owner-group --build "$1" "$folder"
 }
 
+# pack_module NAME MORE_DEPENDENCIES SUMMARY DESCRIPTION: does nothing if it was not built.
+pack_module() {
+  local module
+  module=$(cd plateau && find . -name "plateau-$1.so")
+  [[ -n $module ]] || return 0
+  mkdir -p "plateau-$1/${module%/*}"
+  mv "plateau/$module" "plateau-$1/$module"
+  find plateau -type d -empty -delete
+  pack "plateau-$1" "plateau (= $version)$2" "$3" "$4"
+}
+
 meson install -C "$folder" --quiet --no-rebuild --strip --destdir "$stage/plateau"
 cd "$stage"
 mkdir debian && touch debian/control # dpkg-shlibdeps insists on one.
 
-module=$(cd plateau && find . -name plateau-cuda.so)
-if [[ -n $module ]]; then
-  mkdir -p "plateau-cuda/${module%/*}"
-  mv "plateau/$module" "plateau-cuda/$module"
-  find plateau -type d -empty -delete
-  pack plateau-cuda "plateau (= $version)" "CUDA module for Plateau" \
-    "Lets Plateau compute on NVIDIA GPUs."
-fi
+pack_module cuda "" "CUDA module for Plateau" "Lets Plateau compute on NVIDIA GPUs."
+pack_module mpi ", mpi-default-bin" "MPI module for Plateau" "Lets Plateau share a run among ranks."
 
 # These are found at run time, where dpkg-shlibdeps cannot see them.
 unlinked="libopenblas0-openmp, shared-mime-info, fonts-dejavu-core"

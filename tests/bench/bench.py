@@ -8,11 +8,12 @@ from pathlib import Path
 
 import auto
 import jobs
+import ranks
 import solvers
 import sweep
 from program import run_for_report
 
-PARTS = ["solvers", "jobs", "sweep", "auto"]
+PARTS = ["solvers", "jobs", "sweep", "auto", "ranks", "long-chain"]
 USUAL_PARTS = ["solvers", "jobs"]
 
 
@@ -47,6 +48,12 @@ def measure(options):
 
     if "jobs" in names and "cpu" in devices:
         yield jobs.measure(options)
+    if "ranks" in names and not ranks.can_run():
+        print("There are no ranks to time without mpirun.\n")
+    elif "ranks" in names:
+        yield ranks.measure(options)
+    if "long-chain" in names:
+        yield ranks.measure_long_chain(options)
     if "auto" in names and "cuda" not in devices:
         print("There is no choice of device to check without a GPU.\n")
     elif "auto" in names:

@@ -33,13 +33,13 @@ class Job(NamedTuple):
     peak_bytes: int
 
 
-def run_job(options, folder, *arguments, environment=None):
+def run_job(options, folder, *arguments, environment=None, launcher=()):
     """Run plateau-cli with a history of its own.
 
     Linux counts this process's memory into the peak, so call this before importing the peers.
     """
     history = folder / f"{time.monotonic_ns()}.db"
-    command = [options.cli, *map(str, arguments), "--json", f"--history={history}"]
+    command = [*launcher, options.cli, *map(str, arguments), "--json", f"--history={history}"]
     start = time.perf_counter()
     with (
         (folder / "messages").open("w+") as messages,

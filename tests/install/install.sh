@@ -18,7 +18,7 @@ an_example_runs() {
 
 the_command_line_loads_no_gtk_or_cuda() {
   local libraries
-  libraries=$(ldd "$(installed bin/plateau-cli)") && ! grep -E 'libgtk|libadwaita|libcu(da|blas)' <<<"$libraries"
+  libraries=$(ldd "$(installed bin/plateau-cli)") && ! grep -E 'libgtk|libadwaita|libmpi|libcu(da|blas)' <<<"$libraries"
 }
 
 the_manual_pages_are_well_formed() {

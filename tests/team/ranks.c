@@ -262,6 +262,7 @@ plt_test_register (void)
   g_setenv ("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1", true);
   g_setenv ("OMPI_MCA_rmaps_base_oversubscribe", "1", true);
   g_setenv ("OMPI_MCA_pml", "ob1", true); /* Looking for faster networks takes a second. */
+  g_setenv ("LSAN_OPTIONS", "detect_leaks=0", true); /* Open MPI leaks. */
 
   plt_test_add_unless (ranks_train_as_one_process_does, 1, lack);
   plt_test_add_unless (there_may_be_more_ranks_than_sequences, 1, lack);
