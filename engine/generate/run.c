@@ -1,9 +1,16 @@
 #include "generate/run.h"
 
+#include "core/memory.h"
 #include "mtrnn/insides.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
+
+/* Of the host and the device together: for a weight, for a unit at a step, and for a step's labels.
+ */
+#define WEIGHT_BYTES 48
+#define UNIT_STEP_BYTES 32
+#define STEP_BYTES 256
 
 static void
 generation_clear (PltGeneration *generation)
@@ -95,6 +102,17 @@ add_input (const PltGeneration *generation, size_t result, PltMatrix *steps)
 }
 
 static bool
+require_memory (const PltGeneration *generation, size_t n_steps, GError **error)
+{
+  const double n_units = (double) plt_mtrnn_n_units (generation->setup->network->shape);
+
+  return plt_memory_require (plt_job_params (generation->runner.job), generation->runner.device,
+                             WEIGHT_BYTES * n_units * n_units
+                                 + (double) n_steps * (UNIT_STEP_BYTES * n_units + STEP_BYTES),
+                             error);
+}
+
+static bool
 lay_out_inputs (PltGeneration *generation, GError **error)
 {
   const PltSetup *setup = generation->setup;
@@ -108,7 +126,7 @@ lay_out_inputs (PltGeneration *generation, GError **error)
       && n_rows < setup->states->len * (size_t) plt_params_int (params, "steps"))
     plt_job_notice (generation->runner.job,
                     _ ("A loop that is not closed ends where its data does."));
-  if (!plt_matrix_reserve (steps, n_rows, error))
+  if (!require_memory (generation, n_rows, error) || !plt_matrix_reserve (steps, n_rows, error))
     return false;
   for (size_t result = 0; result < setup->states->len; result++)
     add_input (generation, result, steps);

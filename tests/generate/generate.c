@@ -258,6 +258,17 @@ START_TEST (every_figure_is_drawn)
 }
 END_TEST
 
+START_TEST (more_steps_than_memory_holds_are_refused_with_the_figure)
+{
+  g_auto (Trained) trained = train (NULL);
+  g_autoptr (PltRun) run = plt_test_run (&plt_generate_kind, PLT_LIST (trained.file),
+                                         PLT_LIST ("steps", "100000", "memory-limit", "1MB"));
+
+  ck_assert_int_eq (run->record->error_code, PLT_ERROR_MEMORY);
+  plt_assert_contains (run->record->verdict, "MB of memory, and --memory-limit allows 1 MB");
+}
+END_TEST
+
 /* Points along two known directions at right angles, behind a column that is left out. */
 START_TEST (components_are_the_axes_of_an_ellipse)
 {
@@ -291,6 +302,7 @@ plt_test_register (void)
   plt_test_add (new_sequences_are_recognised, 1);
   plt_test_add (channels_are_found_by_name, 1);
   plt_test_add (what_does_not_fit_is_named, 1);
+  plt_test_add (more_steps_than_memory_holds_are_refused_with_the_figure, 1);
   plt_test_add (every_figure_is_drawn, 2);
   plt_test_add (components_are_the_axes_of_an_ellipse, 1);
 }
