@@ -12,7 +12,6 @@ struct PltQueue
   PltUpdateFunc on_update;
   void *data;
   GThread *engine;
-  GThreadPool *beside; /* For the jobs that neither wait behind others nor hold them up. */
   GSource *delivery;
   GHashTable *alive; /* A run's id to its Entry, until its last update is delivered. */
   bool is_lasting;
@@ -29,6 +28,7 @@ typedef struct
 {
   int64_t id;
   GCancellable *cancellable;
+  GThread *beside;     /* Of a job that neither waits behind others nor holds them up; or NULL. */
   PltParams *revision; /* To compute with once the job has ended, or NULL. */
 } Entry;
 
@@ -37,6 +37,7 @@ free_entry (void *data)
 {
   Entry *entry = data;
 
+  g_clear_pointer (&entry->beside, g_thread_join);
   g_object_unref (entry->cancellable);
   plt_params_free (entry->revision);
   g_free (entry);
@@ -97,11 +98,12 @@ dispatch_callback (GSource *source, GSourceFunc callback, void *data)
   return callback (data);
 }
 
-static void
-execute (void *job, void *unused)
+static void *
+execute (void *job)
 {
   plt_job_execute (job);
   plt_job_free (job);
+  return NULL;
 }
 
 /* Returns: NULL once the queue is closed and empty. */
@@ -138,7 +140,7 @@ run_engine (void *queue)
     if (plt_dealer_takes (job->record, job))
       plt_dealer_run (job, take_next_of_sweep, queue);
     else
-      execute (job, NULL);
+      execute (job);
   return NULL;
 }
 
@@ -153,7 +155,6 @@ plt_queue_new (PltHistory *history, PltUpdateFunc on_update, void *data)
     .on_update = on_update,
     .data = data,
     .delivery = g_source_new (&when_ready, sizeof (GSource)),
-    .beside = g_thread_pool_new (execute, NULL, -1, false, NULL),
     .alive = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, free_entry),
     .lock = PTHREAD_MUTEX_INITIALIZER,
     .changed = PTHREAD_COND_INITIALIZER,
@@ -200,10 +201,9 @@ plt_queue_free (PltQueue *queue)
   pthread_mutex_unlock (&queue->lock);
 
   g_thread_join (queue->engine);
-  g_thread_pool_free (queue->beside, false, true);
+  g_hash_table_unref (queue->alive);
   g_source_destroy (queue->delivery);
   g_source_unref (queue->delivery);
-  g_hash_table_unref (queue->alive);
   g_queue_clear_full (&queue->outbox, (GDestroyNotify) plt_update_unref);
   g_free (queue);
 }
@@ -218,7 +218,7 @@ submit (PltQueue *queue, PltJob *job)
   g_hash_table_replace (queue->alive, &entry->id, entry);
   if (plt_job_runs_beside_queue (job))
     {
-      g_thread_pool_push (queue->beside, job, NULL);
+      entry->beside = g_thread_new ("beside", execute, job);
       return;
     }
   pthread_mutex_lock (&queue->lock);
@@ -316,6 +316,13 @@ static bool
 reopen (PltQueue *queue, PltJobPurpose purpose, const PltRecord *record, const PltParams *params,
         GError **error)
 {
+  /* The history may know that a run is over before its last update has been delivered. */
+  if (g_hash_table_contains (queue->alive, &record->id))
+    {
+      g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE, _ ("Run %jd is still going. Stop it first."),
+                   (intmax_t) record->id);
+      return false;
+    }
   if (!plt_params_check (params, NULL, error)
       || !plt_history_claim (queue->history, record->id, error))
     return false;
@@ -420,7 +427,7 @@ plt_queue_stop (PltQueue *queue, int64_t id)
   GList *link = g_queue_find_custom (&queue->waiting, &id, compare_job_with_id);
   if (link != NULL)
     {
-      g_thread_pool_push (queue->beside, link->data, NULL);
+      entry->beside = g_thread_new ("beside", execute, link->data);
       g_queue_delete_link (&queue->waiting, link);
     }
   pthread_mutex_unlock (&queue->lock);

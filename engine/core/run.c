@@ -64,8 +64,9 @@ clear_change (void *data)
 PltUpdate *
 plt_update_new (void)
 {
-  PltUpdate *update = g_atomic_rc_box_new0 (PltUpdate);
+  PltUpdate *update = g_new0 (PltUpdate, 1);
 
+  update->n_references = 1;
   update->changes = g_array_new (false, false, sizeof (PltChange));
   g_array_set_clear_func (update->changes, clear_change);
   return update;
@@ -74,23 +75,19 @@ plt_update_new (void)
 PltUpdate *
 plt_update_ref (PltUpdate *update)
 {
-  return g_atomic_rc_box_acquire (update);
-}
-
-static void
-clear_update (void *data)
-{
-  PltUpdate *update = data;
-
-  plt_record_free (update->record);
-  g_array_unref (update->changes);
-  g_clear_error (&update->refusal);
+  g_atomic_int_inc (&update->n_references);
+  return update;
 }
 
 void
 plt_update_unref (PltUpdate *update)
 {
-  g_atomic_rc_box_release_full (update, clear_update);
+  if (!g_atomic_int_dec_and_test (&update->n_references))
+    return;
+  plt_record_free (update->record);
+  g_array_unref (update->changes);
+  g_clear_error (&update->refusal);
+  g_free (update);
 }
 
 static void

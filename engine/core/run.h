@@ -134,6 +134,7 @@ typedef struct
   bool starts_afresh; /* The run's matrices and files are dropped before the changes. */
   GArray *changes;    /* PltChange, in order. */
   GError *refusal;    /* Why resuming or revising failed and left the run as it was; or NULL. */
+  int n_references;   /* Counted here, where ThreadSanitizer can see it, rather than by GLib. */
 } PltUpdate;
 
 /* Makes an update with no record and no changes, for its sender to fill. */
