@@ -48,7 +48,7 @@ LINES = {
         ("kl:4001,2003,{}", RANKS, 1),
         ("sparse-hals:20001,5003,{},50", RANKS, 1),
         ("sparse-kl:20001,5003,{},50", RANKS, 1),
-        ("bld:301,{}", RANKS, 1),
+        ("bld:201,{}", RANKS, 1),
         ("summary:10,{}", [*LENGTHS, 2_500_001], 1),
         ("acf:20,100003,{}", LAGS, 0),
     ],

@@ -254,7 +254,8 @@ pictures (void)
       PltPanel *panel =
           plt_figure_add_panel (figure, colours == PLT_MAP_RGB ? "Colour" : "Grey", NULL, NULL);
 
-      plt_panel_add_heat_map (panel, &(PltHeatMapSpec){ NULL, 8, 8, values, colours, { 0, 1 } });
+      plt_panel_add_heat_map (panel,
+                              &(PltHeatMapSpec){ NULL, 8, 8, values, colours, .range = { 0, 1 } });
       plt_panel_keep_aspect (panel);
     }
 

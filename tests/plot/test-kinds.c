@@ -1,42 +1,99 @@
-/* Every figure of every kind of job, and its report, from short runs of the examples. */
+/* Every figure of every kind of job, and its report, from short runs on data whose labels look like
+ * markup and formulas. */
 #include "core/paths.h"
 #include "figures/presenter.h"
 #include "figures/report.h"
 #include "plot/document.h"
 #include "plot/sheet.h"
 
-#define FEW_ITERATIONS "12"
+#include <math.h>
 
-static PltRun *
-run_example (const PltKind *kind)
+#define MARKUP "<b>a&b"
+#define CLASS "A[C>A]A"
+#define FORMULA "=1+1"
+
+static void
+add_run (GPtrArray *runs, const char *kind, const char *path, const char *const *settings)
 {
-  g_autoptr (GError) error = NULL;
-  g_autofree char *path = plt_example_unpack (kind, kind->examples, &error);
-  g_autoptr (PltParams) params = plt_params_new (kind);
-  g_autoptr (GStrvBuilder) settings = g_strv_builder_new ();
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
 
-  plt_assert_no_error (error);
-  g_strv_builder_add_many (settings, "name", "<b>a&b", "device", "cpu", NULL);
-  if (kind->examples->settings != NULL)
-    g_strv_builder_addv (settings, (const char **) kind->examples->settings);
-  if (plt_params_find (params, "iterations") != NULL)
-    g_strv_builder_add_many (settings, "iterations", FEW_ITERATIONS, NULL);
+  g_strv_builder_add_many (builder, "name", MARKUP, "device", "cpu", NULL);
+  if (settings != NULL)
+    g_strv_builder_addv (builder, (const char **) settings);
 
-  g_auto (GStrv) pairs = g_strv_builder_end (settings);
-  return plt_test_run (kind, PLT_LIST (path), (const char *const *) pairs);
+  g_auto (GStrv) pairs = g_strv_builder_end (builder);
+  PltRun *run = plt_test_run (plt_kind_find (kind), PLT_LIST (path), (const char *const *) pairs);
+
+  ck_assert_msg (run->record->status == PLT_STATUS_FINISHED, "%s", run->record->verdict);
+  g_ptr_array_add (runs, run);
 }
 
-/* A kind that has no example works on a run of another. */
-static PltRun *
-run_kind (const PltKind *kind)
+static void
+add_networks (GPtrArray *runs)
 {
-  if (kind->examples != NULL)
-    return run_example (kind);
+  const PltKind *kind = plt_kind_find ("mtrnn");
+  g_autoptr (GString) text = g_string_new ("sequence," MARKUP "," FORMULA "\n");
+  g_autofree char *arm = plt_example_unpack (kind, &kind->examples[1], NULL);
+  g_autoptr (PltParams) camera = plt_example_params (kind, &kind->examples[1]);
 
-  g_autoptr (PltRun) source = run_example (plt_kind_find (kind->source_kind));
-  g_autofree char *path = plt_path_of_run (source->record->id);
-  return plt_test_run (kind, PLT_LIST (path), NULL);
+  for (int32_t i = 0; i < 40; i++)
+    g_string_append_printf (text, "%s,%f,%f\n", i < 20 ? CLASS : FORMULA, sin (i), cos (i / 3.0));
+  add_run (runs, "mtrnn", plt_test_write ("paths.csv", text->str), PLT_LIST ("iterations", "5"));
+  add_run (runs, "mtrnn", arm,
+           PLT_LIST ("frames", plt_params_text (camera, "frames"), "frame-size", "16",
+                     "frame-iterations", "2", "iterations", "2", "code-size", "2"));
 }
+
+static void
+add_generations (GPtrArray *runs)
+{
+  g_autoptr (GPtrArray) networks = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_run_free);
+
+  add_networks (networks);
+  for (size_t i = 0; i < networks->len; i++)
+    {
+      g_autofree char *path = plt_path_of_run (((const PltRun *) networks->pdata[i])->record->id);
+
+      add_run (runs, "generate", path, NULL);
+    }
+}
+
+/* Counts of the 96 classes of substitution. */
+static void
+add_factorisations (GPtrArray *runs)
+{
+  static const char *const changes[] = { "C>A", "C>G", "C>T", "T>A", "T>C", "T>G" };
+  g_autoptr (GString) text = g_string_new ("class," MARKUP "," FORMULA ",c,d\n");
+
+  for (int32_t i = 0; i < 96; i++)
+    g_string_append_printf (text, "%c[%s]%c,%d,%d,%d,%d\n", "ACGT"[i / 4 % 4], changes[i / 16],
+                            "ACGT"[i % 4], 1 + i % 7, i % 5, i % 7 + i % 5, i % 3);
+
+  const char *path = plt_test_write ("counts.csv", text->str);
+  add_run (runs, "nmf", path,
+           PLT_LIST ("rank", "2:3", "restarts", "3", "max-iterations", "30", "image-width", "12"));
+  add_run (runs, "nmf", path, PLT_LIST ("rank", "2", "solver", "gibbs", "max-iterations", "200"));
+}
+
+static void
+add_diagnoses (GPtrArray *runs)
+{
+  g_autoptr (GString) text = g_string_new ("chain," FORMULA "," MARKUP "," CLASS "\n");
+
+  for (int32_t i = 0; i < 800; i++)
+    g_string_append_printf (text, "%d,%f,%f,%f\n", 1 + i / 400, sin (i * i), cos (i * i / 7.0),
+                            sin (i * i / 3.0));
+  add_run (runs, "mcmc", plt_test_write ("draws.csv", text->str), PLT_LIST ("burn-in", "0.1"));
+}
+
+static const struct
+{
+  const char *kind;
+  void (*add_runs) (GPtrArray *runs);
+} makers[] = { { "mtrnn", add_networks },
+               { "generate", add_generations },
+               { "nmf", add_factorisations },
+               { "mcmc", add_diagnoses } };
 
 static char *
 read_report (const PltRun *run)
@@ -49,34 +106,63 @@ read_report (const PltRun *run)
   return plt_pdf_text (path);
 }
 
-START_TEST (figures_and_report_hold_their_text)
+/* Returns: (transfer full): the figure from the first of @runs that has it. */
+static PltFigure *
+build_from_any (const PltFigureSpec *spec, const GPtrArray *runs)
 {
-  const PltKind *kind = plt_kinds ()[_i];
-  const PltPresenter *presenter = plt_presenter_for (kind);
-  g_autoptr (PltRun) run = run_kind (kind);
+  PltFigure *figure = NULL;
 
-  ck_assert_msg (run->record->status == PLT_STATUS_FINISHED, "%s", run->record->verdict);
+  for (size_t i = 0; figure == NULL && i < runs->len; i++)
+    figure = spec->build (runs->pdata[i], 0);
+  ck_assert_msg (figure != NULL, "No run has the figure “%s”", spec->key);
+  return figure;
+}
 
-  g_autoptr (GArray) order = plt_presenter_order_items (run);
-  g_autofree char *report = read_report (run);
-  size_t n_figures = 0;
+static void
+append_csv (GString *all, const PltFigure *figure)
+{
+  const char *path = plt_test_scratch_path ("figure.csv");
+  g_autofree char *text = NULL;
 
+  ck_assert (plt_figure_export (figure, PLT_EXPORT_CSV, PLT_TWO_COLUMNS_MM, path, NULL));
+  ck_assert (g_file_get_contents (path, &text, NULL, NULL));
+  g_string_append (all, text);
+}
+
+START_TEST (every_figure_and_the_report_keep_text_as_text)
+{
+  ck_assert_int_lt (_i, G_N_ELEMENTS (makers));
+
+  const PltPresenter *presenter = plt_presenter_for (plt_kind_find (makers[_i].kind));
+  g_autoptr (GPtrArray) runs = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_run_free);
+  g_autoptr (GString) csv = g_string_new (NULL), reports = g_string_new (NULL);
+
+  makers[_i].add_runs (runs);
+  for (size_t i = 0; i < runs->len; i++)
+    {
+      const PltRun *run = runs->pdata[i];
+      g_autofree char *report = read_report (run);
+
+      plt_assert_pdf_has (report, run->record->verdict);
+      plt_assert_pdf_has (report, g_array_index (run->record->inputs, PltInput, 0).sha256);
+      plt_assert_pdf_has (report, "Parameters");
+      g_string_append (reports, report);
+    }
   for (const PltFigureSpec *spec = presenter->figures; spec->key != NULL; spec++)
     {
-      g_autoptr (PltFigure) figure =
-          spec->build (run, spec->per_item ? g_array_index (order, size_t, 0) : 0);
+      g_autoptr (PltFigure) figure = build_from_any (spec, runs);
 
-      if (figure == NULL)
-        continue;
+      plt_assert_text_is_exported (figure, PLT_ONE_COLUMN_MM);
       plt_assert_text_is_exported (figure, PLT_TWO_COLUMNS_MM);
-      plt_assert_pdf_has (report, figure->title);
-      n_figures++;
+      plt_assert_pdf_has (reports->str, figure->title);
+      append_csv (csv, figure);
     }
-  ck_assert_uint_ge (n_figures, 2);
-  plt_assert_pdf_has (report, run->record->name);
-  plt_assert_pdf_has (report, run->record->verdict);
-  plt_assert_pdf_has (report, g_array_index (run->record->inputs, PltInput, 0).sha256);
-  plt_assert_pdf_has (report, "Parameters");
+  for (const char *const *label = PLT_LIST (MARKUP, CLASS, FORMULA); *label != NULL; label++)
+    {
+      plt_assert_pdf_has (reports->str, *label);
+      plt_assert_contains (csv->str, *label);
+    }
+  ck_assert (!g_regex_match_simple ("(^|,)\"?[=+@]|'-[0-9]", csv->str, G_REGEX_MULTILINE, 0));
 }
 
 START_TEST (a_run_without_results_still_has_a_report)
@@ -120,7 +206,7 @@ plt_add_kind_tests (void)
 
   while (plt_kinds ()[n_kinds] != NULL)
     n_kinds++;
-  plt_test_add (figures_and_report_hold_their_text, n_kinds);
+  plt_test_add (every_figure_and_the_report_keep_text_as_text, n_kinds);
   plt_test_add (a_run_without_results_still_has_a_report, n_kinds);
   plt_test_add (a_long_table_repeats_its_header_and_loses_no_row, 1);
 }

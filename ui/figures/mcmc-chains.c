@@ -117,14 +117,8 @@ plt_mcmc_density (const PltRun *run, size_t variable)
             (PltHistogramSpec){ .name = name, .colour = plt_mcmc_chain_colour (run, chain) });
       }
   if (summary[PLT_SUMMARY_HDI_LOW] < summary[PLT_SUMMARY_HDI_HIGH])
-    plt_panel_add_intervals (
-        panel, &(PltIntervalsSpec){ .name = _ ("90 % HDI"),
-                                    .n_points = 1,
-                                    .low = { .first = summary[PLT_SUMMARY_HDI_LOW] },
-                                    .high = { .first = summary[PLT_SUMMARY_HDI_HIGH] },
-                                    .colour = PLT_COLOUR_NEUTRAL,
-                                    .horizontal = true,
-                                    .thick = true });
+    plt_panel_add_span (panel, PLT_AXIS_X, summary[PLT_SUMMARY_HDI_LOW],
+                        summary[PLT_SUMMARY_HDI_HIGH], _ ("90 % HDI"));
   note_what_is_outside (figure, plt_detail_marginal (pooled, (size_t) row));
   return figure;
 }

@@ -27,10 +27,11 @@ plt_mcmc_correlation (const PltRun *run, size_t unused)
   const PltAxisSpec axis = { .labels = labels };
   PltFigure *figure = plt_figure_new (_ ("Correlations"), 1);
   PltPanel *panel = plt_figure_add_panel (figure, NULL, &axis, &axis);
-  plt_panel_add_heat_map (panel, &(PltHeatMapSpec){ .name = _ ("Pearson's r"),
+  plt_panel_add_heat_map (panel, &(PltHeatMapSpec){ .name = _ ("Pearson’s r"),
                                                     .n_rows = n,
                                                     .n_columns = n,
                                                     .values = values,
+                                                    .shows_values = true,
                                                     .range = { -1, 1 } });
   plt_panel_keep_aspect (panel);
   return figure;

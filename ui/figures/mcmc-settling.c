@@ -67,6 +67,7 @@ plt_mcmc_means (const PltRun *run, size_t variable)
       if (has_batches)
         add_batch_means (right, run, chain, batches, (size_t) row + chain);
     }
+  plt_figure_set_note (figure, _ ("The level line is the mean of all chains."));
   return figure;
 }
 

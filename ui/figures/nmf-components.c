@@ -17,7 +17,7 @@ plt_nmf_draw_images (const PltRun *run, size_t item)
     return NULL;
 
   const size_t width = plt_params_int (run->record->params, "image-width");
-  const size_t n_lines = (size_t) ceil (sqrt ((double) MIN (w->n_columns, MAX_IMAGES) / 6));
+  const size_t n_lines = (size_t) ceil (sqrt ((double) MIN (w->n_columns, MAX_IMAGES) / 2));
   const size_t across = (MIN (w->n_columns, MAX_IMAGES) + n_lines - 1) / n_lines;
   g_autofree double *pixels = g_new (double, w->n_rows);
   PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Components as images"), across);

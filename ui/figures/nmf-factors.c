@@ -112,7 +112,7 @@ add_heat_map (PltFigure *figure, const PltMatrix *factor, bool is_w)
   g_auto (Lines) all = list_lines (factor, is_w, MAX_UNGROUPED_CELLS, false);
   g_autofree const char **row_labels = is_w ? NULL : plt_nmf_list_labels (factor);
   g_autofree double *cells = g_new (double, all.n *all.rank);
-  const PltAxisSpec lines = { .labels = all.labels };
+  const PltAxisSpec lines = { .title = is_w ? _ ("Row") : _ ("Column"), .labels = all.labels };
   const PltAxisSpec components = { .title = _ ("Component"),
                                    .labels =
                                        is_w ? (const char **) factor->column_names : row_labels };
@@ -171,7 +171,7 @@ plt_nmf_draw_shares (const PltRun *run, size_t item)
   const bool is_grouped = all.n > MAX_UNGROUPED_BARS;
   PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Each column’s shares"), 1);
   PltPanel *panel =
-      plt_figure_add_panel (figure, NULL, &(PltAxisSpec){ .labels = all.labels },
+      plt_figure_add_panel (figure, NULL, &(PltAxisSpec){ .title = _ ("Column"), .labels = all.labels },
                             &(PltAxisSpec){ .title = _ ("Share"), .must_show = { 0, 1 } });
 
   for (size_t k = 0; k < all.rank; k++)

@@ -29,7 +29,8 @@ spans_decades (const PltMatrix *matrix, size_t column)
   return plt_spans_decades (plt_nmf_column (matrix, column), matrix->n_rows);
 }
 
-/* Adds the curve of restart @chosen, or else those of all the others. */
+/* Adds the curve of restart @chosen, or else those of all the others. The objective of the
+ * start is left out: it is arbitrary, and would flatten the rest. */
 static void
 add_curves (PltPanel *panel, const PltMatrix *curves, double chosen, bool others, PltLineSpec line)
 {
@@ -40,12 +41,16 @@ add_curves (PltPanel *panel, const PltMatrix *curves, double chosen, bool others
       while (end < curves->n_rows
              && plt_matrix_row (curves, end)[PLT_NMF_CURVE_RESTART] == point[PLT_NMF_CURVE_RESTART])
         end++;
+
+      const bool is_wanted = (point[PLT_NMF_CURVE_RESTART] != chosen) == others;
+      if (point[PLT_NMF_CURVE_ITERATION] == 0 && end - first > 1)
+        point = plt_matrix_row (curves, ++first);
       line.n_points = end - first;
       line.x =
           (PltSamples){ .values = point + PLT_NMF_CURVE_ITERATION, .stride = curves->n_columns };
       line.y =
           (PltSamples){ .values = point + PLT_NMF_CURVE_OBJECTIVE, .stride = curves->n_columns };
-      if ((point[PLT_NMF_CURVE_RESTART] != chosen) == others)
+      if (is_wanted)
         plt_panel_add_line (panel, &line);
     }
 }
@@ -69,7 +74,10 @@ plt_nmf_draw_objective (const PltRun *run, size_t item)
       g_strdup_printf (has_best ? _ ("Best restart (%.0f)") : _ ("Restart %.0f"), chosen);
   PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Objective"), 1);
   PltPanel *panel = plt_figure_add_panel (
-      figure, NULL, &(PltAxisSpec){ .title = _ ("Iteration"), .whole_numbers = true },
+      figure, NULL,
+      &(PltAxisSpec){ .title = _ ("Iteration"),
+                      .whole_numbers = true,
+                      .logarithmic = !plt_params_is (run->record->params, "solver", "gibbs") },
       &(PltAxisSpec){ .title = quantity,
                       .logarithmic = spans_decades (curves, PLT_NMF_CURVE_OBJECTIVE) });
 
@@ -177,7 +185,7 @@ plt_nmf_draw_consensus (const PltRun *run, size_t item)
   if (shares == NULL || h == NULL)
     return NULL;
 
-  const PltAxisSpec axis = { .labels = (const char *const *) shares->column_names };
+  const PltAxisSpec axis = { .title = _ ("Column"), .labels = (const char *const *) shares->column_names };
   g_autofree char *note =
       g_strdup_printf (_ ("A random %zu of the %zu columns."), shares->n_columns, h->n_columns);
   PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Consensus"), 1);
@@ -198,7 +206,7 @@ static void
 add_residuals (PltFigure *figure, const PltMatrix *residuals, const char *title)
 {
   g_autofree const char **labels = plt_nmf_list_labels (residuals);
-  PltPanel *panel = plt_figure_add_panel (figure, title, &(PltAxisSpec){ .labels = labels },
+  PltPanel *panel = plt_figure_add_panel (figure, NULL, &(PltAxisSpec){ .title = title, .labels = labels },
                                           &(PltAxisSpec){ .title = _ ("RMS residual") });
 
   plt_panel_add_bars (panel, &(PltBarsSpec){ .n_bars = residuals->n_rows,
@@ -215,7 +223,7 @@ plt_nmf_draw_residuals (const PltRun *run, size_t item)
     return NULL;
 
   PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Residuals"), 1);
-  add_residuals (figure, by_row, _ ("By row"));
-  add_residuals (figure, by_column, _ ("By column"));
+  add_residuals (figure, by_row, _ ("Row"));
+  add_residuals (figure, by_column, _ ("Column"));
   return figure;
 }

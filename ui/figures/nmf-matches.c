@@ -172,7 +172,8 @@ add_map (PltFigure *figure, const Match *match, const PltRecord *first, const Pl
       }
   plt_panel_add_heat_map (
       plt_figure_add_panel (figure, NULL, &(PltAxisSpec){ .title = x_title, .labels = labels }, &y),
-      &(PltHeatMapSpec){ _ ("Cosine"), n_rows, n_columns, values, .range = { 0, 1 } });
+      &(PltHeatMapSpec){ _ ("Cosine"), n_rows, n_columns, values, .range = { 0, 1 },
+                         .shows_values = true });
 }
 
 PltFigure *

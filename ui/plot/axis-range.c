@@ -90,9 +90,8 @@ include_panel (Needs *needs, const PltViewState *state, const PltPanel *panel, P
     }
 }
 
-/* Draws 1 to 1000, or 0 to 999, are worth the ticks at 0 and 1000. */
-static PltRange
-reach_round_ends (PltRange range)
+PltRange
+plt_reach_round_ends (PltRange range)
 {
   const double step = plt_round_step (plt_range_length (range) / 10),
                reach = ROUND_END_REACH * plt_range_length (range);
@@ -110,7 +109,7 @@ pad (const Needs *needs)
   const PltScale unit = { plt_usable_range (all, needs->logarithmic), needs->logarithmic, 0, 1 };
 
   if (plt_range_is_empty (needs->padded))
-    return needs->logarithmic || needs->has_cells ? unit.range : reach_round_ends (unit.range);
+    return needs->logarithmic || needs->has_cells ? unit.range : plt_reach_round_ends (unit.range);
 
   PltRange range =
       plt_scale_part (&unit, MIN (0, plt_scale_position (&unit, needs->padded.low) - PADDING),

@@ -11,3 +11,6 @@ PltScale plt_axis_scale (const PltFigure *figure, const PltViewState *state, siz
 /* The same, had that axis not been zoomed. */
 PltScale plt_axis_whole_scale (const PltFigure *figure, const PltViewState *state, size_t index,
                                PltAxisId axis);
+
+/* Widens @range by a hair if that gains a tick: 1 to 1000, or 0 to 999, become 0 to 1000. */
+PltRange plt_reach_round_ends (PltRange range);

@@ -11,6 +11,7 @@
 #define LONGEST_DASHED 1000 /* Ink has no dashes, but nobody could see them in more. */
 #define SCRIBBLE_OPACITY 0.7
 #define FAINT_OPACITY 0.3
+#define FAINT_GREY_OPACITY 0.65
 
 /* The samples of one column of pixels, as positions on the page. */
 typedef struct
@@ -262,7 +263,8 @@ plt_draw_line (PltCanvas *canvas, const PltFrame *frame, const PltSeries *series
   g_autoptr (GArray) columns = reduce_if_ordered (canvas, frame, series);
   const bool scribbles =
       columns != NULL ? is_scribble (columns, frame) : series->n_points > LONGEST_PATH;
-  const double opacity = look.faint                                   ? FAINT_OPACITY
+  const double faint = look.colour == PLT_COLOUR_NEUTRAL ? FAINT_GREY_OPACITY : FAINT_OPACITY;
+  const double opacity = look.faint                                   ? faint
                          : scribbles && frame->panel->series->len > 1 ? SCRIBBLE_OPACITY
                                                                       : 1;
   const double thin = canvas->hairline * canvas->theme->line_weight;

@@ -13,7 +13,7 @@ plt_use_pen (PltCanvas *canvas, PltLook look, double opacity)
   const size_t pattern =
       (size_t) (plt_palette_round (look.colour) + look.dashed) % G_N_ELEMENTS (patterns);
   const double usual = LINE_WIDTH * canvas->em * canvas->theme->line_weight;
-  const double width = look.faint ? canvas->hairline : look.thick ? 2.6 * usual : usual;
+  const double width = look.faint ? canvas->hairline : usual;
   double dashes[G_N_ELEMENTS (patterns[0])];
 
   for (size_t i = 0; i < G_N_ELEMENTS (dashes); i++)

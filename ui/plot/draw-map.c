@@ -7,6 +7,7 @@
 #define N_SHADES 256
 #define OPAQUE 0xff000000u
 #define LARGEST_IMAGE 8192
+#define VALUE_SCALE 0.9
 
 /* The cells under one row or column of pixels. */
 typedef struct
@@ -92,6 +93,41 @@ repeats (const Cells *cells, int32_t i)
   return i > 0 && cells[i].first == cells[i - 1].first && cells[i].end == cells[i - 1].end;
 }
 
+static bool
+is_dark (uint32_t rgb)
+{
+  return 0.3 * (rgb >> 16 & 0xff) + 0.59 * (rgb >> 8 & 0xff) + 0.11 * (rgb & 0xff) < 128;
+}
+
+static void
+write_values (PltCanvas *canvas, const PltFrame *frame, const Painter *painter)
+{
+  const PltRaster *grid = &painter->map->grid;
+  const PltTextStyle style = { .scale = VALUE_SCALE, .anchor = { 0.5, 0.5 } };
+  const PltXY size = plt_canvas_measure (canvas, "−0.00 ", style);
+  const PltXY first = plt_frame_point (frame, PLT_AXIS_X, 0, 0);
+  const PltXY next = plt_frame_point (frame, PLT_AXIS_X, 1, 1);
+
+  if (fabs (next.x - first.x) < size.x || fabs (next.y - first.y) < size.y)
+    return;
+  for (size_t row = 0; row < grid->n_rows; row++)
+    for (size_t column = 0; column < grid->n_columns; column++)
+      {
+        const double value = grid->values[row * grid->n_columns + column];
+        const PltXY centre = plt_frame_point (frame, PLT_AXIS_X, (double) column, (double) row);
+
+        if (!isfinite (value) || !plt_box_holds (plt_box_grow (frame->box, -size.y / 2), centre))
+          continue;
+
+        g_autofree char *text = plt_format_decimal (round (100 * value) / 100, 2);
+        const uint32_t ground =
+            find_colour (painter, (Cells){ row, row + 1 }, (Cells){ column, column + 1 });
+
+        plt_canvas_set_colour (canvas, is_dark (ground) ? 0xffffff : 0, 1);
+        plt_canvas_write (canvas, text, centre, style);
+      }
+}
+
 void
 plt_draw_map (PltCanvas *canvas, const PltFrame *frame)
 {
@@ -119,6 +155,8 @@ plt_draw_map (PltCanvas *canvas, const PltFrame *frame)
         pixels[x] =
             repeats (columns, x) ? pixels[x - 1] : find_colour (&painter, rows[y], columns[x]);
   plt_canvas_paint (canvas, image, frame->box);
+  if (map->shows_values)
+    write_values (canvas, frame, &painter);
 }
 
 void

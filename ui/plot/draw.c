@@ -176,6 +176,9 @@ draw_heading (PltCanvas *canvas, const PltFrame *frame, const PltMark *heading)
   if (box.right - box.left > 1.5 * em)
     plt_canvas_write (canvas, heading->name, (PltXY){ (box.left + box.right) / 2, top },
                       (PltTextStyle){ .max_width = box.right - box.left, .anchor = { 0.5, 1 } });
+  else if (box.left <= frame->box.left + 1) /* The first has the margin to spill into. */
+    plt_canvas_write (canvas, heading->name, (PltXY){ box.right, top },
+                      (PltTextStyle){ .max_width = 2 * em, .anchor = { 1, 1 } });
 }
 
 static void

@@ -41,6 +41,7 @@ typedef struct
   PltRaster grid;
   PltMapColours colours;
   PltRange extent; /* The range that was asked for, or that of the finite values. */
+  bool shows_values;
 } PltHeatMap;
 
 typedef struct

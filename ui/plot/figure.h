@@ -120,7 +120,6 @@ typedef struct
   PltSamples at, low, high;
   int32_t colour;
   bool horizontal; /* The positions are on the y axis. */
-  bool thick;      /* For the inner of two intervals. */
 } PltIntervalsSpec;
 
 /* A stroke for each interval. Add points for their centres. */
@@ -158,7 +157,8 @@ typedef struct
   size_t n_rows, n_columns;
   const double *values; /* Row-major. With negative ones, the colours diverge from zero. */
   PltMapColours colours;
-  double range[2]; /* The values at the ends of the scale; those of the data if both are 0. */
+  double range[2];   /* The values at the ends of the scale; those of the data if both are 0. */
+  bool shows_values; /* To two decimals, in cells that have room for them. */
 } PltHeatMapSpec;
 
 void plt_panel_add_heat_map (PltPanel *panel, const PltHeatMapSpec *spec);

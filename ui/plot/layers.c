@@ -18,7 +18,7 @@ plt_spans_decades (PltSamples samples, size_t n)
       least = fmin (least, value);
       greatest = fmax (greatest, value);
     }
-  return least > 0 && greatest > LOGARITHMIC_SPAN * least;
+  return least > 0 && greatest >= LOGARITHMIC_SPAN * least;
 }
 
 void
@@ -125,7 +125,7 @@ add_intervals (PltPanel *panel, const PltIntervalsSpec *spec, PltShape shape)
 {
   const PltSeries model = {
     .name = (char *) spec->name,
-    .look = { shape, spec->colour, .thick = spec->thick },
+    .look = { .shape = shape, .colour = spec->colour },
     .n_points = spec->n_points,
     .at = spec->at,
     .value = spec->high,
@@ -210,6 +210,7 @@ plt_panel_add_heat_map (PltPanel *panel, const PltHeatMapSpec *spec)
     return;
 
   map->name = plt_copy_text (spec->name);
+  map->shows_values = spec->shows_values;
   map->extent = PLT_EMPTY_RANGE;
   if (spec->range[0] < spec->range[1])
     map->extent = (PltRange){ spec->range[0], spec->range[1] };

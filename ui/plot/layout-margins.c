@@ -77,6 +77,19 @@ drop_repeated_text (const PltPanelGrid *grid, PltAxisId id)
     }
 }
 
+/* Where one frame of a row or column keeps its labels, the others have room for theirs too. */
+static void
+restore_labels_in_line (const PltPanelGrid *grid, PltAxisId id)
+{
+  PltFrame *frames = grid->layout->frames, *end = frames + grid->layout->n_frames;
+
+  for (const PltFrame *kept = frames; kept < end; kept++)
+    if (kept->axes[id].has_labels && outer_neighbour (grid, kept, id) != NULL)
+      for (PltFrame *frame = frames; frame < end; frame++)
+        if (id == PLT_AXIS_X ? frame->row == kept->row : frame->column == kept->column)
+          frame->axes[id].has_labels = frame->axes[id].ticks.depth > 0;
+}
+
 /* Returns: the frame before this one along @axis, if the two have one caption there. */
 static PltFrame *
 find_caption_partner (const PltPanelGrid *grid, const PltFrame *frame, PltAxisId axis)
@@ -222,6 +235,7 @@ plt_panel_grid_find_margins (PltPanelGrid *grid)
       for (size_t i = 0; i < layout->n_frames; i++)
         label_axis (grid, &layout->frames[i], axis);
       drop_repeated_text (grid, axis);
+      restore_labels_in_line (grid, axis);
       join_captions (grid, axis);
     }
   for (size_t i = 0; i < layout->n_frames; i++)

@@ -88,6 +88,8 @@ scale_map (PltLayout *layout, size_t index)
 
   const bool is_heat = frame->panel->map.colours == PLT_MAP_HEAT;
   frame->map_range = plt_usable_range (is_heat ? plt_heat_range (extent) : extent, false);
+  if (is_heat)
+    frame->map_range = plt_reach_round_ends (frame->map_range);
   bar.axis.scale.range = frame->map_range;
   if (is_heat && bar.first_frame == index)
     layout->bars[layout->n_bars++] = bar;

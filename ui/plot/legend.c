@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #define MAX_ENTRIES 40
+#define ROW_HEIGHT 1.1 /* In lines. */
 
 /* In ems. */
 #define SWATCH_WIDTH 1.9
@@ -80,7 +81,8 @@ is_needless (const PltLegend *legend, const PltFigure *figure, const PltViewStat
 
   const char *name = get_entry (legend, 0)->name;
   return !plt_view_state_is_hidden (state, name)
-         && (g_strcmp0 (name, plt_figure_axis_title (figure, PLT_AXIS_Y)) == 0
+         && (g_strcmp0 (name, figure->title) == 0
+             || g_strcmp0 (name, plt_figure_axis_title (figure, PLT_AXIS_Y)) == 0
              || g_strcmp0 (name, plt_figure_axis_title (figure, PLT_AXIS_X)) == 0);
 }
 
@@ -106,11 +108,55 @@ swatch_width (const PltCanvas *canvas, PltLook look)
   return (is_stroke ? SWATCH_WIDTH : SQUARE_SWATCH_WIDTH) * canvas->em;
 }
 
+/* Fills @lefts with where each of @n_columns starts, and where one more would, for entries of
+ * @widths in reading order. */
+static void
+find_columns (const double *widths, size_t n_entries, size_t n_columns, double gap, double *lefts)
+{
+  for (size_t column = 0; column < n_columns; column++)
+    {
+      double widest = 0;
+
+      for (size_t i = column; i < n_entries; i += n_columns)
+        widest = MAX (widest, widths[i]);
+      lefts[column + 1] = lefts[column] + widest + gap;
+    }
+}
+
+/* In as few rows as fit @area, equally long and with their columns lined up. */
+static void
+place_entries (PltLegend *legend, PltCanvas *canvas, PltBox area)
+{
+  const size_t n_entries = legend->entries->len;
+  const double gap = ENTRY_GAP * canvas->em, row_height = ROW_HEIGHT * canvas->line_height;
+  double widths[MAX_ENTRIES], lefts[MAX_ENTRIES + 1] = { area.left };
+  size_t n_columns = 1;
+
+  for (size_t i = 0; i < n_entries; i++)
+    widths[i] = swatch_width (canvas, get_entry (legend, i)->look) + SWATCH_GAP * canvas->em
+                + plt_canvas_measure (canvas, get_entry (legend, i)->name, (PltTextStyle){ 0 }).x;
+  for (size_t n_rows = 1; n_rows <= n_entries; n_rows++)
+    {
+      n_columns = (n_entries + n_rows - 1) / n_rows;
+      find_columns (widths, n_entries, n_columns, gap, lefts);
+      if (lefts[n_columns] - gap <= area.right)
+        break;
+    }
+  for (size_t i = 0; i < n_entries; i++)
+    {
+      const size_t row = i / n_columns;
+      const double left = lefts[i % n_columns], top = area.top + (double) row * row_height;
+
+      get_entry (legend, i)->box =
+          (PltBox){ left, top, MIN (left + widths[i], area.right), top + row_height };
+    }
+}
+
 /* Returns: the place after @previous for something @width wide, on a new row if need be. */
 static PltBox
 flow (const PltCanvas *canvas, PltBox area, const PltBox *previous, double width)
 {
-  const double row_height = 1.1 * canvas->line_height;
+  const double row_height = ROW_HEIGHT * canvas->line_height;
   PltXY corner = { area.left, area.top };
 
   if (previous != NULL)
@@ -124,8 +170,6 @@ void
 plt_legend_init (PltLegend *legend, PltCanvas *canvas, const PltFigure *figure,
                  const PltViewState *state, PltBox area)
 {
-  const PltBox *last = NULL;
-
   *legend = (PltLegend){ .entries = plt_legend_collect (figure) };
   for (guint i = legend->entries->len; !canvas->is_screen && i-- > 0;)
     if (plt_view_state_is_hidden (state, get_entry (legend, i)->name))
@@ -137,15 +181,9 @@ plt_legend_init (PltLegend *legend, PltCanvas *canvas, const PltFigure *figure,
   legend->remark = write_remark (legend->entries->len - n_shown, state->smoothing);
   g_array_set_size (legend->entries, n_shown);
 
-  for (size_t i = 0; i < n_shown; i++)
-    {
-      PltLegendEntry *entry = get_entry (legend, i);
+  place_entries (legend, canvas, area);
 
-      entry->box = flow (canvas, area, last,
-                         swatch_width (canvas, entry->look) + SWATCH_GAP * canvas->em
-                             + plt_canvas_measure (canvas, entry->name, (PltTextStyle){ 0 }).x);
-      last = &entry->box;
-    }
+  const PltBox *last = n_shown > 0 ? &get_entry (legend, n_shown - 1)->box : NULL;
   if (legend->remark != NULL)
     {
       legend->remark_box = flow (

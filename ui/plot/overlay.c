@@ -96,6 +96,7 @@ overlay_figure (PltFigure *into, const PltFigure *from, const Overlay *overlay)
       /* One run's measure must not pass for another's, nor its axis hide another's values. */
       if (g_strcmp0 (y->title, source->axes[PLT_AXIS_Y].title) != 0)
         retitle (y, NULL);
+      x->logarithmic &= source->axes[PLT_AXIS_X].logarithmic;
       y->logarithmic &= source->axes[PLT_AXIS_Y].logarithmic;
       if (overlay->x_title != NULL)
         {

@@ -28,7 +28,7 @@ typedef struct
 {
   PltShape shape;
   int32_t colour;
-  bool dashed, marked, faint, thick;
+  bool dashed, marked, faint;
   double opacity; /* Of an area. */
 } PltLook;
 

@@ -1,5 +1,6 @@
 #include "plot/ticks.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 #define MINUS "−"
@@ -32,8 +33,8 @@ exponent_of (double value)
   return (int32_t) floor (log10 (fabs (value)) + 1e-9);
 }
 
-static char *
-format_decimal (double value, int32_t decimals)
+char *
+plt_format_decimal (double value, int32_t decimals)
 {
   char format[16], digits[G_ASCII_DTOSTR_BUF_SIZE];
 
@@ -70,9 +71,10 @@ format_number (double value, int32_t last_digit)
   const int32_t exponent = exponent_of (value);
 
   if (reads_well_in_full (exponent))
-    return format_decimal (value, -last_digit);
+    return plt_format_decimal (value, -last_digit);
 
-  g_autofree char *mantissa = format_decimal (value / pow (10, exponent), exponent - last_digit);
+  g_autofree char *mantissa =
+      plt_format_decimal (value / pow (10, exponent), exponent - last_digit);
   g_autofree char *factor = g_strconcat (mantissa, "×", NULL);
   return format_power (factor, exponent);
 }
@@ -175,7 +177,7 @@ place_multiples (Chooser *chooser, double step, double text_scale)
       const double value = (double) i * step;
 
       add_tick (chooser, offset + value,
-                format_decimal (value / pow (10, exponent), exponent - last_digit));
+                plt_format_decimal (value / pow (10, exponent), exponent - last_digit));
     }
 }
 
@@ -221,6 +223,7 @@ place_decades (Chooser *chooser, int32_t stride, const char *labelled)
   const double decade_length =
       plt_scale_length (chooser->scale) / (log10 (range.high) - log10 (range.low));
   const int32_t last_multiple = stride == 1 && decade_length > 2 * chooser->canvas->em ? 9 : 1;
+  const bool as_powers = labelled[1] == '\0' && !(chooser->axis->whole_numbers && reads_well_in_full (exponent_of (range.high)));
   size_t n_labels = 0;
 
   start_again (chooser);
@@ -234,7 +237,7 @@ place_decades (Chooser *chooser, int32_t stride, const char *labelled)
         if (decade % stride == 0 && strchr (labelled, '0' + multiple) != NULL)
           {
             add_tick (chooser, value,
-                      labelled[1] == '\0' ? format_power ("", decade)
+                      as_powers ? format_power ("", decade)
                                           : format_number (value, decade));
             n_labels++;
           }
@@ -305,8 +308,11 @@ choose_names (Chooser *chooser, double max_depth)
       place_names (chooser, 1, style);
       return;
     }
+
+  const int32_t stride = (int32_t) MIN (ceil (1.25 * THINNED_NAMES / room), G_MAXINT32);
   style.scale = THINNED_NAMES;
-  place_names (chooser, (int64_t) MIN (ceil (1.25 * THINNED_NAMES / room), G_MAXINT32), style);
+  place_names (chooser, stride, style);
+  chooser->ticks->unit = g_strdup_printf (_ ("1 in %d named"), stride);
 }
 
 void

@@ -14,7 +14,7 @@ typedef struct
 typedef struct
 {
   GArray *ticks;      /* PltTick */
-  char *unit;         /* What was taken out of every label, such as "×10⁻⁵ + 2.5"; or NULL. */
+  char *unit;         /* How to read the labels: "×10⁻⁵ + 2.5", "1 in 4 named"; or NULL. */
   PltTextStyle style; /* Of the labels. */
   double depth;       /* The room that the labels take across the axis. */
   double length;      /* The longest label along the axis. */
@@ -33,3 +33,6 @@ plt_ticks_get (const PltTicks *ticks, size_t index)
 
 /* Returns: the least of 1, 2 or 5 times a power of ten that is at least @length. */
 double plt_round_step (double length);
+
+/* Returns: (transfer full): @value as a label, with a true minus sign. */
+char *plt_format_decimal (double value, int32_t decimals);
