@@ -105,6 +105,29 @@ START_TEST (many_names_stand_upright_and_are_thinned)
   g_autoptr (PltSheet) sheet = plt_sheet_new (figure, 600);
   ck_assert (sheet->frame->axes[PLT_AXIS_X].ticks.style.upright);
   assert_labels_apart (&sheet->frame->axes[PLT_AXIS_X], 20);
+
+  const PltAxisLayout *axis = &sheet->frame->axes[PLT_AXIS_X];
+  g_autofree char *caption =
+      g_strdup_printf ("1 in %.0f named", plt_ticks_get (&axis->ticks, 1)->value);
+  ck_assert_str_eq (axis->caption, caption);
+}
+
+START_TEST (a_legend_of_several_rows_has_columns)
+{
+  const char *const names[] = { "A rather long name", "b", "Another long name", "c", "dd", "e" };
+  PltFigure *figure = plt_figure_new (NULL, 1);
+  PltPanel *panel = plt_figure_add_panel (figure, NULL, NULL, NULL);
+
+  for (size_t i = 0; i < G_N_ELEMENTS (names); i++)
+    plt_panel_add_line (panel, &(PltLineSpec){ .name = names[i], .n_points = 1 });
+
+  g_autoptr (PltSheet) sheet = plt_sheet_new (figure, 280);
+  const PltLegendEntry *entries = (const PltLegendEntry *) sheet->layout->legend.entries->data;
+  for (size_t i = 2; i < G_N_ELEMENTS (names); i++)
+    {
+      ck_assert_double_eq (entries[i].box.left, entries[i - 2].box.left);
+      ck_assert_double_eq_tol (entries[i].box.top, entries[i - 2].box.bottom, 1e-9);
+    }
 }
 
 START_TEST (values_off_a_logarithmic_axis_are_counted)
@@ -217,6 +240,7 @@ plt_add_axis_tests (void)
 {
   plt_test_add (ticks_are_round_and_read_well, G_N_ELEMENTS (tick_cases));
   plt_test_add (any_range_gets_distinct_labels_that_do_not_touch, 2);
+  plt_test_add (a_legend_of_several_rows_has_columns, 1);
   plt_test_add (many_names_stand_upright_and_are_thinned, 1);
   plt_test_add (values_off_a_logarithmic_axis_are_counted, 1);
   plt_test_add (live_ranges_grow_in_steps, 1);

@@ -34,6 +34,18 @@ START_TEST (every_layer_exports_real_text)
   plt_assert_text_is_exported (figure, _i % 2 ? PLT_ONE_COLUMN_MM : PLT_TWO_COLUMNS_MM);
 }
 
+START_TEST (cells_show_their_values)
+{
+  g_autoptr (PltFigure) figure = plt_figure_new (NULL, 1);
+
+  plt_panel_add_heat_map (
+      plt_figure_add_panel (figure, NULL, NULL, NULL),
+      &(PltHeatMapSpec){ "r", 1, 3, (double[]){ -0.876, -0.001, 0.43 }, .shows_values = true });
+
+  g_autofree char *text = plt_pdf_text (export(figure, NULL, PLT_EXPORT_PDF, 85));
+  plt_assert_pdf_has (text, "−0.88 0.00 0.43");
+}
+
 START_TEST (pictures_have_their_physical_size)
 {
   g_autoptr (PltFigure) figure = plt_sample_figure ("losses");
@@ -132,6 +144,7 @@ void
 plt_add_export_tests (void)
 {
   plt_test_add (every_layer_exports_real_text, 2 * PLT_N_SAMPLE_FIGURES);
+  plt_test_add (cells_show_their_values, 1);
   plt_test_add (pictures_have_their_physical_size, 1);
   plt_test_add (an_export_follows_the_view_and_edited_titles, 1);
   plt_test_add (csv_holds_every_sample_exactly, 1);
