@@ -4,23 +4,28 @@
 
 #include <stdbool.h>
 
-/* JSON-GLib recurses without a limit. It also takes comments and single quotes, which are not JSON
- * and could hide brackets from this count. */
+/* JSON-GLib recurses without a limit, and leaks if a text has several values. It also takes
+ * comments and single quotes, which are not JSON and could hide brackets from this count. */
 static bool
-is_shallow (const char *text, size_t length)
+is_one_shallow_value (const char *text, size_t length)
 {
   bool in_string = false;
   int32_t depth = 0;
 
-  for (size_t i = 0; i < length && depth >= 0 && depth <= PLT_MAX_NESTING; i++)
-    if (text[i] == '"')
-      in_string = !in_string;
-    else if (in_string)
-      i += text[i] == '\\';
-    else if (strchr ("'/#", text[i]) != NULL)
-      return false;
-    else
-      depth += (text[i] == '[' || text[i] == '{') - (text[i] == ']' || text[i] == '}');
+  for (size_t i = 0; i < length && depth <= PLT_MAX_NESTING; i++)
+    {
+      const char c = text[i];
+
+      if ((depth == 0 && strchr (i == 0 ? "[{" : " \t\r\n", c) == NULL)
+          || (!in_string && strchr ("'/#", c) != NULL))
+        return false;
+      if (c == '"')
+        in_string = !in_string;
+      else if (in_string)
+        i += c == '\\';
+      else
+        depth += (c == '[' || c == '{') - (c == ']' || c == '}');
+    }
   return depth == 0;
 }
 
@@ -29,7 +34,7 @@ plt_json_parse (const char *text, size_t length)
 {
   g_autoptr (JsonParser) parser = json_parser_new ();
 
-  return is_shallow (text, length)
+  return is_one_shallow_value (text, length)
                  && json_parser_load_from_data (parser, text, (ssize_t) length, NULL)
              ? json_parser_steal_root (parser)
              : NULL;

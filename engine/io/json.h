@@ -2,6 +2,6 @@
 
 #include <json-glib/json-glib.h>
 
-/* Parses JSON that came from a file. Returns: (transfer full): its root; or NULL if it is not
- * valid, or nested deeper than PLT_MAX_NESTING. */
+/* Parses an object or an array that came from a file. Returns: (transfer full): its node; or NULL
+ * if it is not valid, or nested deeper than PLT_MAX_NESTING. */
 JsonNode *plt_json_parse (const char *text, size_t length);
