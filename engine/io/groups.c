@@ -1,6 +1,7 @@
 #include "io/groups.h"
 
 #include "io/bounds.h"
+#include "io/table-private.h"
 
 #include <glib/gi18n.h>
 
@@ -15,17 +16,37 @@ free_group (void *data)
 }
 
 static PltRowGroup *
+add_group (GPtrArray *groups, const char *name)
+{
+  PltRowGroup *group = g_new (PltRowGroup, 1);
+
+  *group = (PltRowGroup){ g_strdup (name), g_array_new (false, false, sizeof (size_t)) };
+  g_ptr_array_add (groups, group);
+  return group;
+}
+
+static PltRowGroup *
 ensure_group (GPtrArray *groups, GHashTable *by_name, const char *name)
 {
   PltRowGroup *group = g_hash_table_lookup (by_name, name);
 
-  if (group != NULL)
-    return group;
-  group = g_new (PltRowGroup, 1);
-  *group = (PltRowGroup){ g_strdup (name), g_array_new (false, false, sizeof (size_t)) };
-  g_hash_table_insert (by_name, group->name, group);
-  g_ptr_array_add (groups, group);
+  if (group == NULL)
+    {
+      group = add_group (groups, name);
+      g_hash_table_insert (by_name, group->name, group);
+    }
   return group;
+}
+
+/* By the text and not the number, since 1.1 and 1.10 may be two trials. */
+static bool
+is_like_previous (const PltTable *table, size_t row, size_t column)
+{
+  const PltCell cell = plt_table_cell (table, row, column);
+  const PltCell previous = plt_table_cell (table, row - 1, column);
+
+  return cell.end - cell.start == previous.end - previous.start
+         && memcmp (cell.start, previous.start, cell.end - cell.start) == 0;
 }
 
 GPtrArray *
@@ -33,14 +54,11 @@ plt_table_group_rows (const PltTable *table, size_t column, GError **error)
 {
   g_autoptr (GPtrArray) groups = g_ptr_array_new_with_free_func (free_group);
   g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
-  const double *numbers = table->columns[column].numbers;
-  const bool is_text = plt_table_column_is_text (table, column);
   PltRowGroup *group = NULL;
 
   for (size_t row = 0; row < table->n_rows; row++)
     {
-      /* Comparing numbers spares fetching the text of most rows. */
-      if (group == NULL || is_text || numbers[row] != numbers[row - 1])
+      if (group == NULL || !is_like_previous (table, row, column))
         {
           g_autofree char *name = plt_table_cell_text (table, row, column);
 
@@ -57,6 +75,17 @@ plt_table_group_rows (const PltTable *table, size_t column, GError **error)
       g_array_append_val (group->rows, row);
     }
   return g_steal_pointer (&groups);
+}
+
+GPtrArray *
+plt_table_group_all (const PltTable *table, const char *name)
+{
+  GPtrArray *groups = g_ptr_array_new_with_free_func (free_group);
+  const PltRowGroup *group = add_group (groups, name);
+
+  for (size_t row = 0; row < table->n_rows; row++)
+    g_array_append_val (group->rows, row);
+  return groups;
 }
 
 bool

@@ -13,5 +13,8 @@ typedef struct
  * if there are more than PLT_MAX_GROUPS. */
 GPtrArray *plt_table_group_rows (const PltTable *table, size_t column, GError **error);
 
+/* Returns: (transfer full): one group of every row. */
+GPtrArray *plt_table_group_all (const PltTable *table, const char *name);
+
 /* Whether no other row lies between the group's own. */
 bool plt_row_group_is_unbroken (const PltRowGroup *group);

@@ -1,6 +1,6 @@
 /* Sequences in a table: a row for each step, and perhaps a column that names its sequence. */
+#include "io/groups.h"
 #include "io/input.h"
-#include "io/table.h"
 #include "mtrnn/sequence-files.h"
 
 #include <glib/gi18n.h>
@@ -17,28 +17,12 @@ static const char *const sequence_headings[] = {
 
 typedef struct
 {
-  char *name;
-  GArray *rows; /* size_t */
-} Sequence;
-
-typedef struct
-{
   const PltSequenceFile *file;
   const PltTable *table;
   ptrdiff_t naming_column; /* -1 if the file is one sequence. */
-  GPtrArray *sequences;
-  GArray *channels; /* Columns, as size_t. */
+  GPtrArray *sequences;    /* Of PltRowGroup. */
+  GArray *channels;        /* Columns, as size_t. */
 } Reader;
-
-static void
-sequence_free (void *data)
-{
-  Sequence *sequence = data;
-
-  g_free (sequence->name);
-  g_array_unref (sequence->rows);
-  g_free (sequence);
-}
 
 static size_t
 nth (const GArray *indices, size_t i)
@@ -110,43 +94,43 @@ find_naming_column (Reader *reader, GError **error)
   return true;
 }
 
+/* Returns: the first row of @sequence that comes after a row of another. */
+static size_t
+find_return (const PltRowGroup *sequence)
+{
+  size_t t = 1;
+
+  while (nth (sequence->rows, t) == nth (sequence->rows, t - 1) + 1)
+    t++;
+  return nth (sequence->rows, t);
+}
+
 static bool
 gather_rows (Reader *reader, GError **error)
 {
   const PltTable *table = reader->table;
   const size_t column = (size_t) reader->naming_column;
-  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
-  const Sequence *previous = NULL;
-  bool is_scattered = false;
+  const PltRowGroup *scattered = NULL;
 
-  for (size_t row = 0; row < table->n_rows; row++)
+  reader->sequences = reader->naming_column >= 0 ? plt_table_group_rows (table, column, error)
+                                                 : plt_table_group_all (table, reader->file->stem);
+  for (size_t s = 0; reader->sequences != NULL && s < reader->sequences->len; s++)
     {
-      g_autofree char *name = reader->naming_column >= 0 ? plt_table_cell_text (table, row, column)
-                                                         : g_strdup (reader->file->stem);
-      Sequence *sequence = g_hash_table_lookup (by_name, name);
+      const PltRowGroup *sequence = reader->sequences->pdata[s];
 
-      if (name[0] == '\0')
-        return plt_table_refuse_cell (table, row, column, error,
+      if (sequence->name[0] == '\0')
+        return plt_table_refuse_cell (table, nth (sequence->rows, 0), column, error,
                                       _ ("the sequence has no name. Fill it in on every row."));
-      if (sequence == NULL)
-        {
-          sequence = g_new (Sequence, 1);
-          *sequence = (Sequence){ g_strdup (name), g_array_new (false, false, sizeof (size_t)) };
-          g_ptr_array_add (reader->sequences, sequence);
-          g_hash_table_insert (by_name, sequence->name, sequence);
-        }
-      else if (sequence != previous && !is_scattered)
-        {
-          plt_reading_notice (reader->file->reading,
-                              _ ("%s: sequence “%s” comes again on line %jd. Rows of one name were "
-                                 "joined in their order."),
-                              table->name, name, (intmax_t) plt_table_line (table, row));
-          is_scattered = true;
-        }
-      g_array_append_val (sequence->rows, row);
-      previous = sequence;
+      if (scattered == NULL && !plt_row_group_is_unbroken (sequence))
+        scattered = sequence;
     }
-  return true;
+  if (scattered != NULL)
+    plt_reading_notice (reader->file->reading,
+                        _ ("%s: sequence “%s” comes again on line %jd. Rows of one name were "
+                           "joined in their order."),
+                        table->name, scattered->name,
+                        (intmax_t) plt_table_line (table, find_return (scattered)));
+  return reader->sequences != NULL;
 }
 
 /* A measurement that merely has such a name goes down somewhere. */
@@ -160,7 +144,7 @@ is_time (const Reader *reader, size_t column)
     return false;
   for (size_t s = 0; s < reader->sequences->len; s++)
     {
-      const GArray *rows = ((const Sequence *) reader->sequences->pdata[s])->rows;
+      const GArray *rows = ((const PltRowGroup *) reader->sequences->pdata[s])->rows;
 
       for (size_t t = 1; t < rows->len; t++)
         if (numbers[nth (rows, t)] < numbers[nth (rows, t - 1)])
@@ -236,7 +220,7 @@ new_steps (const Reader *reader)
 }
 
 static bool
-add_steps (const Reader *reader, const Sequence *sequence, PltMatrix *steps, GError **error)
+add_steps (const Reader *reader, const PltRowGroup *sequence, PltMatrix *steps, GError **error)
 {
   const PltTable *table = reader->table;
   g_autofree char *place = g_strdup_printf (
@@ -253,24 +237,31 @@ add_steps (const Reader *reader, const Sequence *sequence, PltMatrix *steps, GEr
                                     error);
 }
 
+static PltMatrix *
+read_steps (Reader *reader, GError **error)
+{
+  if (!find_naming_column (reader, error) || !gather_rows (reader, error)
+      || !find_channels (reader, error))
+    return NULL;
+
+  g_autoptr (PltMatrix) steps = new_steps (reader);
+  if (!plt_matrix_reserve (steps, reader->table->n_rows, error))
+    return NULL;
+  for (size_t s = 0; s < reader->sequences->len; s++)
+    if (!add_steps (reader, reader->sequences->pdata[s], steps, error))
+      return NULL;
+  return g_steal_pointer (&steps);
+}
+
 PltMatrix *
 plt_sequence_table_read (const PltSequenceFile *file, GError **error)
 {
   g_autoptr (PltTable) table =
       plt_table_load (file->path, PLT_TABLE_COMPLETE, file->reading, error);
-  g_autoptr (GPtrArray) sequences = g_ptr_array_new_with_free_func (sequence_free);
   g_autoptr (GArray) channels = g_array_new (false, false, sizeof (size_t));
-  Reader reader = { file, table, -1, sequences, channels };
+  Reader reader = { .file = file, .table = table, .channels = channels };
+  PltMatrix *steps = table != NULL ? read_steps (&reader, error) : NULL;
 
-  if (table == NULL || !find_naming_column (&reader, error) || !gather_rows (&reader, error)
-      || !find_channels (&reader, error))
-    return NULL;
-
-  g_autoptr (PltMatrix) steps = new_steps (&reader);
-  if (!plt_matrix_reserve (steps, table->n_rows, error))
-    return NULL;
-  for (size_t s = 0; s < sequences->len; s++)
-    if (!add_steps (&reader, sequences->pdata[s], steps, error))
-      return NULL;
-  return g_steal_pointer (&steps);
+  g_clear_pointer (&reader.sequences, g_ptr_array_unref);
+  return steps;
 }
