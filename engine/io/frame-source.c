@@ -2,13 +2,13 @@
 
 #include "backend-autoencoder.h"
 #include "core/format.h"
+#include "io/bounds.h"
 #include "io/input.h"
 #include "io/npy.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define MAX_SIDE 16384
 #define DIGITS "0123456789"
 #define WHITE 0xffffff
 
@@ -74,6 +74,14 @@ counts_channels (size_t n)
   return n == 1 || n == 3 || n == 4;
 }
 
+static bool
+check_sides (size_t width, size_t height, GError **error)
+{
+  return MAX (width, height) <= PLT_MAX_PICTURE_SIDE
+         || plt_refuse_input (error, _ ("frames of %zu × %zu are too large. Shrink them first."),
+                              width, height);
+}
+
 /* The last two or three indices are a frame's. All those before them count the frames. */
 static bool
 measure_stack (PltFrameSource *source, const PltNpy *npy, GError **error)
@@ -90,9 +98,8 @@ measure_stack (PltFrameSource *source, const PltNpy *npy, GError **error)
 
   const size_t height = tail[has_pixels ? 0 : 1], width = tail[has_pixels ? 1 : 2];
   const size_t channels = has_pixels ? tail[2] : source->has_planes ? tail[0] : 1;
-  if (MAX (height, width) > MAX_SIDE)
-    return plt_refuse_input (error, _ ("frames of %zu × %zu are too large. Shrink them first."),
-                             width, height);
+  if (!check_sides (width, height, error))
+    return false;
   source->shape = (PltImageShape){ (int32_t) height, (int32_t) width, (int32_t) channels };
   source->n_frames = npy->n_values / plt_image_n_values (source->shape);
   return true;
@@ -177,8 +184,13 @@ read_picture (const PltFrameSource *source, size_t index, GError **error)
 {
   g_autofree char *path = plt_frame_source_place (source, index);
   g_autoptr (GError) reason = NULL;
-  g_autoptr (GdkPixbuf) picture = gdk_pixbuf_new_from_file (path, &reason);
+  int width = 0, height = 0;
 
+  if (gdk_pixbuf_get_file_info (path, &width, &height) != NULL
+      && !check_sides (width, height, error))
+    return NULL;
+
+  g_autoptr (GdkPixbuf) picture = gdk_pixbuf_new_from_file (path, &reason);
   if (picture == NULL)
     {
       plt_refuse_input (error, _ ("the picture cannot be read (%s). Save it again as PNG or JPEG."),

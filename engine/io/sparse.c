@@ -1,6 +1,7 @@
 #include "io/sparse.h"
 
 #include "error.h"
+#include "io/bounds.h"
 #include "io/input.h"
 
 #include <glib/gi18n.h>
@@ -172,6 +173,17 @@ merge_repeats (PltArray *array)
     }
 }
 
+/* Each row and column costs memory, however few bytes it took to declare them. */
+static bool
+check_not_hollow (const PltEntries *entries, GError **error)
+{
+  return MAX (entries->n_rows, entries->n_columns) <= MAX (entries->n_entries, PLT_MAX_HOLLOW_SIDE)
+         || plt_refuse_input (error,
+                              _ ("the matrix is %zu × %zu, but has entries in at most %zu rows and "
+                                 "columns. Save it without the empty ones."),
+                              entries->n_rows, entries->n_columns, entries->n_entries);
+}
+
 PltArray *
 plt_entries_to_array (PltEntries *entries, GError **error)
 {
@@ -179,7 +191,7 @@ plt_entries_to_array (PltEntries *entries, GError **error)
 
   array->n_rows = entries->n_rows;
   array->n_columns = entries->n_columns;
-  if (!group_by_row (array, entries, error))
+  if (!check_not_hollow (entries, error) || !group_by_row (array, entries, error))
     return NULL;
   plt_entries_clear (entries);
   merge_repeats (array);

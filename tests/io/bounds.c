@@ -2,6 +2,7 @@
  * case runs under a cap on memory and on processor time, which ends the program if it is broken. */
 #include "io/bounds.h"
 
+#include "io/frame-source.h"
 #include "reading.h"
 
 #include <sys/resource.h>
@@ -25,6 +26,8 @@ static const struct
   { "mcmc", "weight,x\n", "1e15,1\n", 2, "", NULL, "too large for this machine" },
   { "mcmc", "#1.2\n4000000000\t4000000000\n", "a\t", 2, "b\n", NULL,
     "declares 4000000000 columns" },
+  { "nmf", "%%MatrixMarket matrix coordinate real general\n3 2000000000 2\n", "1 1 1\n", 2, "",
+    NULL, "Save it without the empty ones" },
   { "mcmc", "x,y\n1,5\n", "\"\"\"x,", 1000000, "\n2,7\n3,1\n", NULL, "line 3 has" },
   { "mcmc", "x,y\n1,5\n", "#\n", 2000000, "2\n", NULL, "line 2000003 has 1 cell" },
   { "mcmc", "x,y\n1,5\n2,7\n3,", "1 #", 1000000, "x\n4\n", NULL, "line 5 has 1 cell" },
@@ -115,10 +118,27 @@ START_TEST (refuses_a_deeply_nested_network_header)
 }
 END_TEST
 
+START_TEST (refuses_a_vast_picture)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GdkPixbuf) wide =
+      gdk_pixbuf_new (GDK_COLORSPACE_RGB, false, 8, PLT_MAX_PICTURE_SIDE + 1, 1);
+
+  gdk_pixbuf_fill (wide, 0);
+  ck_assert (gdk_pixbuf_save (wide, plt_test_scratch_path ("1.png"), "png", NULL, NULL));
+
+  g_autoptr (PltFrameSource) source =
+      plt_frame_source_open (plt_test_scratch_path ("."), NULL, NULL);
+  ck_assert_ptr_null (plt_frame_source_read (source, 0, &error));
+  plt_assert_refused (error, "16385 × 1 are too large");
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
   plt_test_add (refuses_within_the_caps, G_N_ELEMENTS (files));
   plt_test_add (refuses_a_chain_for_every_row, 1);
   plt_test_add (refuses_a_deeply_nested_network_header, 1);
+  plt_test_add (refuses_a_vast_picture, 1);
 }
