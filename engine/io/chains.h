@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/kind.h"
+#include "io/spool.h"
 
 typedef enum
 {
@@ -28,14 +29,21 @@ typedef enum
   PLT_N_SAMPLER_COLUMNS
 } PltSamplerColumn;
 
-/* Every column has n_draws values. */
+/* The draws take at most this share of the memory allowed; the rest of them go to a scratch file.
+ */
+#define PLT_DRAWS_SHARE_OF_MEMORY 0.5
+
+/* The analysis of a variable takes up to this many times its draws. */
+#define PLT_WORKING_COPIES 14
+
+/* Its draws are the n_draws from place @first on, in every strip. */
 typedef struct
 {
-  char *origin;         /* For messages: "output_2.csv", or "draws.csv, chain 3". */
-  size_t n_draws;       /* At least 1. */
-  const double **draws; /* A column for each variable. */
-  const double *sampler[PLT_N_SAMPLER_COLUMNS]; /* NULL for what the file does not have. */
-  const double *weights; /* Positive. NULL in every chain, unless some weight is a fraction. */
+  char *origin;          /* For messages: "output_2.csv", or "draws.csv, chain 3". */
+  size_t first, n_draws; /* At least 1 draw. */
+  PltStrip **draws;      /* For each variable; NULL if another MPI rank has it. */
+  PltStrip *sampler[PLT_N_SAMPLER_COLUMNS]; /* NULL for what the file does not have. */
+  PltStrip *weights;     /* Positive. NULL in every chain, unless some weight is a fraction. */
   double max_tree_depth; /* The sampler's limit, or 0 if it is not known. */
 } PltChain;
 
@@ -49,8 +57,16 @@ typedef struct
   size_t n_variables, n_chains; /* At least 1 each. */
   PltVariable *variables;
   PltChain *chains;
+  PltSpool *spool;         /* Of their strips. */
   PltChainsSource *source; /* Private. */
 } PltChains;
+
+/* Variables are dealt to the members of a team in turn. */
+static inline int32_t
+plt_variable_owner (size_t variable, int32_t n_members)
+{
+  return (int32_t) (variable % (size_t) n_members);
+}
 
 /* Returns: (transfer full): the chains of all the reading's files, or NULL. Any thread. */
 PltChains *plt_chains_load (const PltReading *reading, GError **error);

@@ -13,3 +13,21 @@ GBytes *plt_file_load (const char *path, GCancellable *cancellable, GError **err
 /* The same, for what follows the first @offset bytes of the file, and no more than @max_bytes. */
 GBytes *plt_file_load_part (const char *path, size_t offset, size_t max_bytes,
                             GCancellable *cancellable, GError **error);
+
+/* Those contents a part at a time, for a file that may not fit the memory. */
+typedef struct PltStream PltStream;
+
+/* Returns: (transfer full): a stream that starts at @offset in the file, or NULL. */
+PltStream *plt_stream_open (const char *path, size_t offset, GCancellable *cancellable,
+                            GError **error);
+void plt_stream_close (PltStream *stream);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltStream, plt_stream_close)
+
+/* Returns: how many bytes it read, which is under @n_bytes only at the end; or -1. */
+ptrdiff_t plt_stream_read (PltStream *stream, void *bytes, size_t n_bytes, GError **error);
+
+/* Returns: how many bytes there are still to read, or SIZE_MAX if they are compressed. */
+size_t plt_stream_count_rest (const PltStream *stream);
+
+/* Whether it has so far unpacked at a ratio that is refused if it lasts. */
+bool plt_stream_is_swelling (const PltStream *stream);

@@ -49,13 +49,15 @@ is_like_previous (const PltTable *table, size_t row, size_t column)
          && memcmp (cell.start, previous.start, cell.end - cell.start) == 0;
 }
 
-GPtrArray *
-plt_table_group_rows (const PltTable *table, size_t column, GError **error)
+bool
+plt_table_group_more_rows (const PltTable *table, size_t column, size_t first_row,
+                           GPtrArray *groups, GError **error)
 {
-  g_autoptr (GPtrArray) groups = g_ptr_array_new_with_free_func (free_group);
   g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
   PltRowGroup *group = NULL;
 
+  for (size_t i = 0; i < groups->len; i++)
+    g_hash_table_insert (by_name, ((PltRowGroup *) groups->pdata[i])->name, groups->pdata[i]);
   for (size_t row = 0; row < table->n_rows; row++)
     {
       if (group == NULL || !is_like_previous (table, row, column))
@@ -65,16 +67,24 @@ plt_table_group_rows (const PltTable *table, size_t column, GError **error)
           group = ensure_group (groups, by_name, name);
         }
       if (groups->len > PLT_MAX_GROUPS)
-        {
-          plt_table_refuse_cell (table, row, column, error,
-                                 _ ("the column splits the rows into over %d groups. If it is not "
-                                    "meant to, give it another name."),
-                                 PLT_MAX_GROUPS);
-          return NULL;
-        }
-      g_array_append_val (group->rows, row);
+        return plt_table_refuse_cell (table, row, column, error,
+                                      _ ("the column splits the rows into over %d groups. If it is "
+                                         "not meant to, give it another name."),
+                                      PLT_MAX_GROUPS);
+
+      const size_t number = first_row + row;
+      g_array_append_val (group->rows, number);
     }
-  return g_steal_pointer (&groups);
+  return true;
+}
+
+GPtrArray *
+plt_table_group_rows (const PltTable *table, size_t column, GError **error)
+{
+  g_autoptr (GPtrArray) groups = g_ptr_array_new_with_free_func (free_group);
+
+  return plt_table_group_more_rows (table, column, 0, groups, error) ? g_steal_pointer (&groups)
+                                                                     : NULL;
 }
 
 GPtrArray *

@@ -16,5 +16,9 @@ GPtrArray *plt_table_group_rows (const PltTable *table, size_t column, GError **
 /* Returns: (transfer full): one group of every row. */
 GPtrArray *plt_table_group_all (const PltTable *table, const char *name);
 
+/* Adds the rows of a later piece to @groups, numbered from @first_row. */
+bool plt_table_group_more_rows (const PltTable *table, size_t column, size_t first_row,
+                                GPtrArray *groups, GError **error);
+
 /* Whether no other row lies between the group's own. */
 bool plt_row_group_is_unbroken (const PltRowGroup *group);

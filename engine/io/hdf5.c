@@ -212,44 +212,69 @@ read_whole (const Node *node, hid_t type, void *values, const char *name, GError
          || refuse_unreadable (name, error);
 }
 
-/* A slab is whole chunks along the first axis, so that none is decompressed twice. */
+/* In whole chunks, if one of them is not far too large. */
 static size_t
-count_slab_rows (const Node *node, size_t row_values)
+slab_length (const Node *node, size_t axis, size_t n_values)
 {
   g_auto (Handle) creation = H5Dget_create_plist (node->id);
-  hsize_t chunk[H5S_MAX_RANK] = { 1 };
+  const size_t length = MAX (n_values / (node->item.n_values / node->item.shape[axis]), 1);
+  hsize_t chunk[H5S_MAX_RANK] = { 0 };
 
   H5Pget_chunk (creation, H5S_MAX_RANK, chunk);
+  if (chunk[axis] == 0 || chunk[axis] / 2 > length)
+    return length;
+  return MAX (length / chunk[axis], 1) * chunk[axis];
+}
 
-  const size_t chunk_rows = MAX (chunk[0], 1);
+static bool
+read_slab (const PltHdf5 *file, const Node *node, size_t axis, size_t first, size_t length,
+           double *values, const char *name, GError **error)
+{
+  hsize_t start[H5S_MAX_RANK] = { 0 }, count[H5S_MAX_RANK];
 
-  return (SLAB_VALUES / row_values / chunk_rows + 1) * chunk_rows;
+  H5Sget_simple_extent_dims (node->space, count, NULL);
+  start[axis] = first;
+  count[axis] = length;
+
+  g_auto (Handle) slab = H5Screate_simple ((int) node->item.n_dimensions, count, NULL);
+  if (g_cancellable_set_error_if_cancelled (file->cancellable, error))
+    return false;
+  return (H5Sselect_hyperslab (node->space, H5S_SELECT_SET, start, NULL, count, NULL) >= 0
+          && H5Dread (node->id, H5T_NATIVE_DOUBLE, slab, node->space, H5P_DEFAULT, values) >= 0)
+         || refuse_unreadable (name, error);
 }
 
 static bool
 read_slabs (const PltHdf5 *file, const Node *node, double *values, const char *name, GError **error)
 {
-  const PltHdf5Item *item = &node->item;
-  const size_t row_values = item->n_values / item->shape[0];
-  const size_t slab_rows = count_slab_rows (node, row_values);
-  hsize_t start[H5S_MAX_RANK] = { 0 }, count[H5S_MAX_RANK];
+  const size_t n_rows = node->item.shape[0], row_values = node->item.n_values / n_rows;
+  const size_t length = slab_length (node, 0, SLAB_VALUES);
+  bool ok = true;
 
-  H5Sget_simple_extent_dims (node->space, count, NULL);
-  for (; start[0] < item->shape[0]; start[0] += count[0])
-    {
-      count[0] = MIN (slab_rows, item->shape[0] - start[0]);
+  for (size_t first = 0; ok && first < n_rows; first += length)
+    ok = read_slab (file, node, 0, first, MIN (length, n_rows - first), values + first * row_values,
+                    name, error);
+  return ok;
+}
 
-      g_auto (Handle) slab = H5Screate_simple ((int) item->n_dimensions, count, NULL);
+size_t
+plt_hdf5_slab_length (PltHdf5 *file, const char *name, size_t axis, size_t n_values)
+{
+  g_autoptr (GRecMutexLocker) locker = enter_library ();
+  g_auto (Node) node = open_node (file, name, NULL);
 
-      if (g_cancellable_set_error_if_cancelled (file->cancellable, error))
-        return false;
-      if (H5Sselect_hyperslab (node->space, H5S_SELECT_SET, start, NULL, count, NULL) < 0
-          || H5Dread (node->id, H5T_NATIVE_DOUBLE, slab, node->space, H5P_DEFAULT,
-                      values + start[0] * row_values)
-                 < 0)
-        return refuse_unreadable (name, error);
-    }
-  return true;
+  return node.item.n_values > 0 ? slab_length (&node, axis, n_values) : 1;
+}
+
+bool
+plt_hdf5_read_slab (PltHdf5 *file, const char *name, size_t axis, size_t first, size_t length,
+                    double *values, GError **error)
+{
+  g_autoptr (GRecMutexLocker) locker = enter_library ();
+  g_auto (Node) node = open_node (file, name, NULL);
+
+  return require_type (&node, PLT_HDF5_NUMBERS, name, NULL, error)
+         && read_slab (file, &node, axis, first, length, values, name, error);
 }
 
 double *

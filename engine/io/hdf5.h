@@ -45,6 +45,15 @@ GStrv plt_hdf5_list (PltHdf5 *file, const char *name);
 double *plt_hdf5_read_numbers (PltHdf5 *file, const char *name, const char *attribute,
                                size_t *n_values, GError **error);
 
+/* Returns: how many places along @axis to read at once for about @n_values, so that the dataset's
+ * chunks are not decompressed twice if that can be helped. */
+size_t plt_hdf5_slab_length (PltHdf5 *file, const char *name, size_t axis, size_t n_values);
+
+/* Fills @values with the part of a dataset of numbers that is @length long on @axis from @first on.
+ */
+bool plt_hdf5_read_slab (PltHdf5 *file, const char *name, size_t axis, size_t first, size_t length,
+                         double *values, GError **error);
+
 /* Returns: (transfer full): all the strings, as valid UTF-8; or NULL. */
 GStrv plt_hdf5_read_texts (PltHdf5 *file, const char *name, const char *attribute, GError **error);
 

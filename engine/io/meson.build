@@ -1,6 +1,6 @@
 engine_sources += files(
   'array.c', 'csv-writer.c', 'dialect.c', 'fast-float.cpp', 'file.c', 'gct.c', 'groups.c',
-  'input.c', 'json.c', 'layout.c', 'number.c', 'rows.c', 'sample.c', 'save.c', 'split.c',
+  'input.c', 'json.c', 'layout.c', 'number.c', 'rows.c', 'sample.c', 'save.c', 'split.c', 'spool.c',
   'table-params.c', 'table.c', 'text.c', 'tidy.c',
 )
 engine_sources += files('safetensors.c')

@@ -2,7 +2,6 @@
  * the header as a Python dictionary, and the data. */
 #include "io/npy.h"
 
-#include "io/file.h"
 #include "io/input.h"
 
 #include <glib/gi18n.h>
@@ -11,6 +10,8 @@
 
 #define VERSION_OFFSET 6
 #define LENGTH_OFFSET 8
+#define LEAD_BYTES 12 /* Up to the end of the longer length. */
+#define MAX_HEADER_BYTES ((size_t) 1 << 20)
 #define CHARACTER_BYTES 4
 
 static bool
@@ -89,35 +90,51 @@ parse_header (PltNpy *npy, const char *header, GError **error)
   return parse_type (npy, header, error) && parse_shape (npy, shape, error);
 }
 
+static size_t
+header_start (const uint8_t *lead)
+{
+  return LENGTH_OFFSET + (lead[VERSION_OFFSET] == 1 ? sizeof (uint16_t) : sizeof (uint32_t));
+}
+
+/* Returns: where the data starts, or SIZE_MAX if these are not the first bytes of an array. */
+static size_t
+data_start (const uint8_t *lead, size_t n_bytes)
+{
+  if (n_bytes < LEAD_BYTES || memcmp (lead, PLT_NPY_MAGIC, VERSION_OFFSET) != 0)
+    return SIZE_MAX;
+  return header_start (lead)
+         + read_unsigned (lead + LENGTH_OFFSET, header_start (lead) - LENGTH_OFFSET, false);
+}
+
+/* @bytes go up to the @start of the data, of which there are @n_data_bytes. */
+static bool
+parse_start (PltNpy *npy, const uint8_t *bytes, size_t start, size_t n_data_bytes, GError **error)
+{
+  g_autofree char *header =
+      g_strndup ((const char *) bytes + header_start (bytes), start - header_start (bytes));
+
+  if (!parse_header (npy, header, error))
+    return false;
+
+  const size_t n_found = n_data_bytes / MAX (npy->item_bytes, 1);
+  return n_found >= npy->n_values
+         || plt_refuse_input (error,
+                              _ ("the header promises %zu values, but there are %zu. The file was "
+                                 "cut short: copy or save it again."),
+                              npy->n_values, n_found);
+}
+
 static bool
 parse_file (PltNpy *npy, GBytes *contents, GError **error)
 {
   size_t n_bytes = 0;
   const uint8_t *bytes = g_bytes_get_data (contents, &n_bytes);
-
-  if (n_bytes < LENGTH_OFFSET + sizeof (uint32_t)
-      || memcmp (bytes, PLT_NPY_MAGIC, VERSION_OFFSET) != 0)
-    return refuse_header (error);
-
-  const size_t length_bytes = bytes[VERSION_OFFSET] == 1 ? sizeof (uint16_t) : sizeof (uint32_t);
-  const size_t header_start = LENGTH_OFFSET + length_bytes;
-  const size_t start = header_start + read_unsigned (bytes + LENGTH_OFFSET, length_bytes, false);
+  const size_t start = data_start (bytes, n_bytes);
 
   if (start > n_bytes)
     return refuse_header (error);
-
-  g_autofree char *header = g_strndup ((const char *) bytes + header_start, start - header_start);
-
-  if (!parse_header (npy, header, error))
+  if (!parse_start (npy, bytes, start, n_bytes - start, error))
     return false;
-
-  const size_t n_found = (n_bytes - start) / MAX (npy->item_bytes, 1);
-
-  if (n_found < npy->n_values)
-    return plt_refuse_input (error,
-                             _ ("the header promises %zu values, but there are %zu. The file was "
-                                "cut short: copy or save it again."),
-                             npy->n_values, n_found);
   npy->data = g_bytes_new_from_bytes (contents, start, npy->n_values * npy->item_bytes);
   return true;
 }
@@ -189,15 +206,19 @@ fortran_index (const PltNpy *npy, size_t index)
   return place;
 }
 
+static bool
+require_numbers (const PltNpy *npy, GError **error)
+{
+  return (npy->kind != 'S' && npy->kind != 'U')
+         || plt_refuse_input (
+             error, _ ("the array holds text. Convert it with astype(float) and save it again."));
+}
+
 double *
 plt_npy_numbers (const PltNpy *npy, GError **error)
 {
-  if (npy->kind == 'S' || npy->kind == 'U')
-    {
-      plt_refuse_input (error, _ ("the array holds text. Convert it with astype(float) and save it "
-                                  "again."));
-      return NULL;
-    }
+  if (!require_numbers (npy, error))
+    return NULL;
 
   const uint8_t *data = g_bytes_get_data (npy->data, NULL);
   const size_t item_bytes = npy->item_bytes;
@@ -212,6 +233,58 @@ plt_npy_numbers (const PltNpy *npy, GError **error)
           decode (read_unsigned (item, item_bytes, npy->is_big_endian), npy->kind, item_bytes);
     }
   return values;
+}
+
+static bool
+read_exactly (PltStream *stream, void *bytes, size_t n_bytes, GError **error)
+{
+  const ptrdiff_t n_read = plt_stream_read (stream, bytes, n_bytes, error);
+
+  return n_read >= 0
+         && ((size_t) n_read == n_bytes
+             || plt_refuse_input (error, _ ("the file was cut short: copy or save it again.")));
+}
+
+static bool
+read_header (PltNpy *npy, PltStream *stream, GError **error)
+{
+  g_autofree uint8_t *bytes = g_malloc (MAX_HEADER_BYTES);
+
+  if (!read_exactly (stream, bytes, LEAD_BYTES, error))
+    return false;
+
+  const size_t start = data_start (bytes, LEAD_BYTES);
+  if (start < LEAD_BYTES || start > MAX_HEADER_BYTES)
+    return refuse_header (error);
+  return read_exactly (stream, bytes + LEAD_BYTES, start - LEAD_BYTES, error)
+         && parse_start (npy, bytes, start, plt_stream_count_rest (stream), error)
+         && require_numbers (npy, error);
+}
+
+PltNpy *
+plt_npy_open (PltStream *stream, GError **error)
+{
+  g_autoptr (PltNpy) npy = g_new0 (PltNpy, 1);
+
+  return read_header (npy, stream, error) ? g_steal_pointer (&npy) : NULL;
+}
+
+bool
+plt_npy_read (const PltNpy *npy, PltStream *stream, double *values, size_t n_values, GError **error)
+{
+  const size_t item_bytes = npy->item_bytes;
+  const bool is_native = npy->kind == 'f' && item_bytes == sizeof (double)
+                         && npy->is_big_endian == (G_BYTE_ORDER == G_BIG_ENDIAN);
+
+  if (!read_exactly (stream, values, n_values * item_bytes, error))
+    return false;
+
+  /* From the end, so that each widens over those that are done. */
+  for (size_t i = is_native ? 0 : n_values; i-- > 0;)
+    values[i] = decode (
+        read_unsigned ((const uint8_t *) values + i * item_bytes, item_bytes, npy->is_big_endian),
+        npy->kind, item_bytes);
+  return true;
 }
 
 bool

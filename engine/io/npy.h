@@ -1,8 +1,7 @@
 /* NumPy's .npy files: any shape, either order, either byte order, versions 1 to 3. */
 #pragma once
 
-#include <gio/gio.h>
-#include <stdbool.h>
+#include "io/file.h"
 
 #define PLT_NPY_MAGIC "\x93NUMPY"
 #define PLT_NPY_MAX_DIMENSIONS 8
@@ -14,7 +13,7 @@ typedef struct
   char kind; /* NumPy's letter: 'f' float, 'i' signed, 'u' unsigned, 'b' bool, 'S', 'U' text. */
   size_t item_bytes;
   bool is_big_endian, is_fortran_order;
-  GBytes *data;
+  GBytes *data; /* NULL if it is read from a stream. */
 } PltNpy;
 
 /* Each returns: (transfer full): the array, or NULL. No error here names the file. Any thread. */
@@ -26,6 +25,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltNpy, plt_npy_free)
 
 /* Returns: (transfer full): the values in C order, the last index fastest; or NULL. */
 double *plt_npy_numbers (const PltNpy *npy, GError **error);
+
+/* For an array that may not fit the memory. Reads only the header of an array of numbers.
+ * Returns: (transfer full): the array, or NULL. */
+PltNpy *plt_npy_open (PltStream *stream, GError **error);
+
+/* Fills @values with the next @n_values, in the order of the file. */
+bool plt_npy_read (const PltNpy *npy, PltStream *stream, double *values, size_t n_values,
+                   GError **error);
 
 /* Whether the array is the one string @text, which is ASCII. */
 bool plt_npy_is_text (const PltNpy *npy, const char *text);

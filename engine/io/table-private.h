@@ -15,6 +15,9 @@ struct PltTableSource
   size_t *cell_indices; /* For each column, its place in a record. */
   double *numbers;      /* The columns, one after another. */
   int64_t n_lines;
+  size_t piece_bytes;   /* 0 if the file is read whole. */
+  size_t n_usual_words; /* In a row. */
+  bool grows;
   bool is_settled; /* More rows would not change how it is understood. */
 };
 

@@ -57,7 +57,7 @@ check_row_count (const PltTableLoad *load, GError **error)
 {
   const size_t n_rows = load->table->n_rows, n_declared = load->layout.n_declared_rows;
 
-  if (n_declared > 0 && n_declared != n_rows)
+  if (n_declared > 0 && n_declared != n_rows && !plt_table_has_more (load->table))
     return plt_refuse_input (error,
                              _ ("line 2 declares %zu rows, but there are %zu. Correct that line, "
                                 "or get the whole file again."),
@@ -72,6 +72,9 @@ read_text (PltTableLoad *load, const char *path, GError **error)
   const char *encoding = plt_params_text (load->reading->params, "encoding");
   GCancellable *cancellable = load->reading->cancellable;
 
+  if (load->table->source->piece_bytes > 0)
+    return plt_text_load_piece (text, path, encoding, load->table->source->piece_bytes, cancellable,
+                                error);
   if (load->flags & (PLT_TABLE_GROWS | PLT_TABLE_HEAD))
     return plt_text_load_lines (text, path, encoding,
                                 load->flags & PLT_TABLE_HEAD ? HEAD_BYTES : SIZE_MAX, cancellable,
@@ -100,15 +103,19 @@ read_table (PltTableLoad *load, const char *path, GError **error)
          && plt_parse_rows (load, error);
 }
 
-PltTable *
-plt_table_load (const char *path, PltTableFlags flags, const PltReading *reading, GError **error)
+static PltTable *
+load_table (const char *path, PltTableFlags flags, size_t piece_bytes, const PltReading *reading,
+            GError **error)
 {
+  const uint32_t n_notices = reading->notices->len;
   g_autoptr (PltTable) table = g_new0 (PltTable, 1);
   PltTableLoad load = { .table = table, .reading = reading, .flags = flags };
 
   table->name = g_filename_display_basename (path);
   table->comments = g_ptr_array_new_with_free_func (g_free);
   table->source = g_new0 (PltTableSource, 1);
+  table->source->piece_bytes = piece_bytes;
+  table->source->grows = flags & PLT_TABLE_GROWS;
   if (!read_table (&load, path, error))
     {
       g_prefix_error (error, "%s: ", table->name);
@@ -116,11 +123,75 @@ plt_table_load (const char *path, PltTableFlags flags, const PltReading *reading
     }
 
   const size_t n_rows = table->n_rows;
+  table->source->n_usual_words = load.sample.n_words;
   plt_tidy_table (&load);
-  table->source->is_settled = (flags & PLT_TABLE_GROWS) && n_rows >= PLT_SAMPLE_RECORDS
+
+  /* Only the whole file can show that a column is empty, or has the rows that it declares. */
+  if (plt_table_has_more (table)
+      && (table->n_columns < load.layout.n_columns || load.layout.n_declared_rows > 0))
+    {
+      g_ptr_array_set_size (reading->notices, (int) n_notices);
+      return load_table (path, flags, 0, reading, error);
+    }
+  table->source->is_settled = table->source->grows && n_rows >= PLT_SAMPLE_RECORDS
                               && table->n_rows == n_rows
                               && table->n_columns == load.layout.n_columns;
   return g_steal_pointer (&table);
+}
+
+PltTable *
+plt_table_load (const char *path, PltTableFlags flags, const PltReading *reading, GError **error)
+{
+  return load_table (path, flags, 0, reading, error);
+}
+
+PltTable *
+plt_table_load_piece (const char *path, size_t n_bytes, const PltReading *reading, GError **error)
+{
+  return load_table (path, PLT_TABLE_MAY_BE_CUT, n_bytes, reading, error);
+}
+
+bool
+plt_table_has_more (const PltTable *table)
+{
+  return table->source->text.stream != NULL;
+}
+
+bool
+plt_table_next_piece (PltTable *table, const PltReading *reading, GError **error)
+{
+  PltTableSource *source = table->source;
+  PltTableLoad load = { .table = table,
+                        .reading = reading,
+                        .flags = PLT_TABLE_MAY_BE_CUT,
+                        .sample.n_words = source->n_usual_words,
+                        .layout.n_columns = table->n_columns };
+
+  table->n_rows = 0;
+  for (size_t i = 0; i < table->n_columns; i++)
+    table->columns[i] = (PltColumn){ .name = table->columns[i].name };
+  if (plt_text_next_piece (&source->text, source->piece_bytes, source->n_lines, error)
+      && plt_find_rows (&load, error) && (table->n_rows == 0 || plt_parse_rows (&load, error)))
+    return true;
+  g_prefix_error (error, "%s: ", table->name);
+  return false;
+}
+
+double *
+plt_table_take_numbers (PltTable *table, const size_t *columns, size_t n_columns, GError **error)
+{
+  const size_t n_rows = table->n_rows, n_values = MAX (n_columns * n_rows, 1);
+  double *packed = table->source->grows || n_rows == 0
+                       ? plt_input_realloc (NULL, n_values, sizeof (double), error)
+                       : g_steal_pointer (&table->source->numbers);
+
+  if (packed == NULL)
+    return NULL;
+  for (size_t i = 0; i < n_columns && n_rows > 0; i++)
+    memmove (packed + i * n_rows, table->columns[columns[i]].numbers, n_rows * sizeof (double));
+  for (size_t i = 0; i < table->n_columns && !table->source->grows; i++)
+    table->columns[i].numbers = NULL;
+  return g_renew (double, packed, n_values);
 }
 
 bool
@@ -145,19 +216,12 @@ plt_table_extend (PltTable *table, const char *path, const PltReading *reading)
 }
 
 void
-plt_table_forget_text (PltTable *table)
-{
-  plt_text_clear (&table->source->text);
-  g_clear_pointer (&table->source->rows, g_free);
-  table->source->is_settled = false;
-}
-
-void
 plt_table_free (PltTable *table)
 {
   for (size_t i = 0; i < table->n_columns; i++)
     g_free (table->columns[i].name);
-  plt_table_forget_text (table);
+  plt_text_clear (&table->source->text);
+  g_free (table->source->rows);
   g_free (table->source->cell_indices);
   g_free (table->source->numbers);
   g_free (table->source);

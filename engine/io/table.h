@@ -51,8 +51,21 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltTable, plt_table_free)
  * into the columns go stale. Returns: false if the table must instead be freed and loaded again. */
 bool plt_table_extend (PltTable *table, const char *path, const PltReading *reading);
 
-/* Frees the text, which is often larger than the numbers. Only the table's fields stay usable. */
-void plt_table_forget_text (PltTable *table);
+/* As plt_table_load() with PLT_TABLE_MAY_BE_CUT, for the rows of about the first @n_bytes of a file
+ * that may not fit the memory. They settle how the whole file is understood. */
+PltTable *plt_table_load_piece (const char *path, size_t n_bytes, const PltReading *reading,
+                                GError **error);
+
+bool plt_table_has_more (const PltTable *table);
+
+/* Replaces the rows, and the counts of the columns, by those of the next piece. It may have none.
+ */
+bool plt_table_next_piece (PltTable *table, const PltReading *reading, GError **error);
+
+/* Returns: (transfer full): the numbers of @columns, which rise, one column after another; or NULL.
+ * No column has its numbers afterwards, unless the table is of PLT_TABLE_GROWS. */
+double *plt_table_take_numbers (PltTable *table, const size_t *columns, size_t n_columns,
+                                GError **error);
 
 /* Returns: the index of the column called @name in any letter case, or -1. */
 ptrdiff_t plt_table_find_column (const PltTable *table, const char *name);

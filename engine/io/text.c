@@ -3,12 +3,14 @@
 #include "io/bounds.h"
 #include "io/file.h"
 #include "io/input.h"
+#include "io/sample.h"
 
 #include <glib/gi18n.h>
 
 #define SPARE_BYTES 2 /* For the last line feed and the NUL. */
 #define SEAM_BYTES 4096
 #define STRETCH_BYTES 4096
+#define MIN_PIECE_ROWS (2 * PLT_SAMPLE_RECORDS)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 void
@@ -16,6 +18,9 @@ plt_text_clear (PltText *text)
 {
   g_free (text->bytes);
   g_free (text->seam);
+  g_clear_pointer (&text->stream, plt_stream_close);
+  if (text->carried != NULL)
+    g_string_free (text->carried, true);
   *text = (PltText){ 0 };
 }
 
@@ -27,6 +32,12 @@ plt_count_lines (const char *start, const char *end)
   for (const char *at = start; (at = memchr (at, '\n', end - at)) != NULL; at++)
     n_lines++;
   return n_lines;
+}
+
+static intmax_t
+line_at (const PltText *text, const char *place)
+{
+  return text->n_lines_before + plt_count_lines (text->bytes, place) + 1;
 }
 
 static bool
@@ -82,7 +93,7 @@ refuse_encoding (const PltText *text, const char *bad_byte, const char *encoding
       error,
       _ ("line %jd is not valid %s text. Name the file’s encoding with "
          "--encoding (such as Windows-1252 or UTF-16), or save it as CSV UTF-8."),
-      (intmax_t) plt_count_lines (text->bytes, bad_byte) + 1, encoding);
+      line_at (text, bad_byte), encoding);
 }
 
 /* Whether no byte is a NUL or beyond ASCII. Compilers make vector code of this. */
@@ -163,8 +174,7 @@ check_line_lengths (const PltText *text, GError **error)
       return plt_refuse_input (error,
                                _ ("line %jd is over %d MiB long. Check that this is the right "
                                   "file, with a row on each line."),
-                               (intmax_t) plt_count_lines (text->bytes, line) + 1,
-                               PLT_MAX_LINE_MIB);
+                               line_at (text, line), PLT_MAX_LINE_MIB);
   return true;
 }
 
@@ -259,6 +269,91 @@ plt_text_extend (PltText *text, const char *path, const char *encoding, GCancell
   g_free (text->seam);
   text->seam = g_steal_pointer (&tail.seam);
   return true;
+}
+
+/* Enough to judge the table by, however long its rows or its opening comments are. */
+static bool
+has_enough_rows (const PltText *text)
+{
+  const char *end = text->bytes + text->length;
+  int32_t n_rows = 0;
+
+  for (const char *line = text->bytes, *feed;
+       n_rows < MIN_PIECE_ROWS && (feed = memchr (line, '\n', end - line)) != NULL; line = feed + 1)
+    n_rows += *line != '#';
+  return n_rows == MIN_PIECE_ROWS;
+}
+
+/* A quoted cell may span lines. A quote that stays open for half of the piece is a stray one. */
+static size_t
+whole_records_in (const PltText *text)
+{
+  const size_t length = whole_lines_in (text, text->length);
+  const char *end = text->bytes + length, *record = text->bytes, *outside = text->bytes;
+  bool is_open = false;
+
+  for (const char *quote = text->bytes; (quote = memchr (quote, '"', end - quote)) != NULL; quote++)
+    {
+      const char *feed = is_open ? NULL : memrchr (outside, '\n', quote - outside);
+
+      record = feed != NULL ? feed + 1 : record;
+      outside = quote;
+      is_open = !is_open;
+    }
+  return is_open && record > text->bytes + length / 2 ? (size_t) (record - text->bytes) : length;
+}
+
+/* A file that swells is read on to its refusal, before any of it is parsed. */
+static bool
+read_piece (PltText *text, size_t n_bytes, GError **error)
+{
+  do
+    {
+      const size_t n_wanted = MAX (n_bytes, text->length / 2);
+
+      if (!make_room (text, n_wanted, error))
+        return false;
+
+      const ptrdiff_t n_read =
+          plt_stream_read (text->stream, text->bytes + text->length, n_wanted, error);
+      if (n_read < 0)
+        return false;
+      text->length += n_read;
+      if ((size_t) n_read < n_wanted)
+        g_clear_pointer (&text->stream, plt_stream_close);
+    }
+  while (text->stream != NULL
+         && (!has_enough_rows (text) || plt_stream_is_swelling (text->stream)));
+
+  const size_t length = text->stream != NULL ? whole_records_in (text) : text->length;
+  g_string_append_len (text->carried, text->bytes + length, (ssize_t) (text->length - length));
+  text->length = length;
+  return true;
+}
+
+bool
+plt_text_load_piece (PltText *text, const char *path, const char *encoding, size_t n_bytes,
+                     GCancellable *cancellable, GError **error)
+{
+  if (g_ascii_strcasecmp (encoding, "UTF-8") != 0)
+    return plt_text_load (text, path, encoding, cancellable, error);
+  text->stream = plt_stream_open (path, 0, cancellable, error);
+  text->carried = g_string_new (NULL);
+  return text->stream != NULL && read_piece (text, n_bytes, error)
+         && check_not_workbook (text, error) && decode (text, encoding, error)
+         && tidy_lines (text, error);
+}
+
+bool
+plt_text_next_piece (PltText *text, size_t n_bytes, int64_t n_lines_before, GError **error)
+{
+  /* It fits, since it came from there. */
+  memcpy (text->bytes, text->carried->str, text->carried->len);
+  text->length = text->carried->len;
+  text->n_lines_before = n_lines_before;
+  g_string_truncate (text->carried, 0);
+  return read_piece (text, n_bytes, error) && decode (text, "UTF-8", error)
+         && tidy_lines (text, error);
 }
 
 GStrv

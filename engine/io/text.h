@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/kind.h"
+#include "io/file.h"
 
 /* Valid UTF-8 with no byte-order mark. Every line ends in a line feed, and then comes a NUL. */
 typedef struct
@@ -13,6 +14,11 @@ typedef struct
   /* After plt_text_load_lines(): the last lines as the file has them, and where. */
   char *seam;
   size_t seam_offset;
+
+  /* While more pieces are to come: their file, and what has been read of the next. */
+  PltStream *stream;
+  GString *carried;
+  int64_t n_lines_before;
 } PltText;
 
 /* Clear @text whatever the outcome. */
@@ -27,6 +33,14 @@ bool plt_text_load_lines (PltText *text, const char *path, const char *encoding,
  * bytes may move. Returns: false if the file no longer goes on from @text. */
 bool plt_text_extend (PltText *text, const char *path, const char *encoding,
                       GCancellable *cancellable);
+
+/* As plt_text_load(), for the first whole lines of about @n_bytes. Only UTF-8 is cut into pieces.
+ */
+bool plt_text_load_piece (PltText *text, const char *path, const char *encoding, size_t n_bytes,
+                          GCancellable *cancellable, GError **error);
+
+/* Replaces the text by the next piece, which follows @n_lines_before and may be empty. */
+bool plt_text_next_piece (PltText *text, size_t n_bytes, int64_t n_lines_before, GError **error);
 
 void plt_text_clear (PltText *text);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltText, plt_text_clear)

@@ -118,7 +118,8 @@ void
 plt_tidy_table (PltTableLoad *load)
 {
   drop_spacers (load);
-  if (load->layout.n_declared_rows == 0 && ends_with_totals (load->table))
+  if (load->layout.n_declared_rows == 0 && !plt_table_has_more (load->table)
+      && ends_with_totals (load->table))
     drop_totals (load);
   mark_index (load->table);
 }

@@ -19,9 +19,9 @@ static bool
 report_ranks (const PltBlock *block, GError **error)
 {
   const size_t n_chains = block->study->n_chains, n_rows = block->n_variables * n_chains;
-  g_autofree PltMass *histograms = g_new (PltMass, n_rows * (PLT_N_RANK_BINS + 1));
+  g_autofree PltMass *histograms = plt_block_count_ranks (block, error);
 
-  if (!block->ops->count_ranks (block->mcmc, histograms, error))
+  if (histograms == NULL)
     return false;
 
   PltMatrix *ranks = plt_details_new (PLT_N_RANK_BINS);

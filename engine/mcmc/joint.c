@@ -1,41 +1,84 @@
 /* Variables taken together: their correlations, and the histograms of a corner plot. */
+#include "mcmc/budget.h"
 #include "mcmc/marginals.h"
 
 #include <glib/gi18n.h>
 
-#define MAX_CORRELATED 500
 #define USUAL_CORNER_SIZE 5
 #define MAX_MARKED_DIVERGENCES 2000
 
 static bool
-sweep_jointly (PltStudy *study, const GArray *variables,
-               bool (*visit) (const PltBlock *block, void *data, GError **error), GError **error)
-{
-  const PltSweep sweep = { .variables = variables,
-                           .windows = study->kept,
-                           .n_windows = study->n_chains,
-                           .needs = PLT_MCMC_JOINT,
-                           .visit = visit };
-
-  return variables->len < 2 || plt_study_sweep (study, &sweep, error);
-}
-
-static bool
-visit_correlation (const PltBlock *block, void *data, GError **error)
+add_products (const PltBlock *block, void *data, GError **error)
 {
   const size_t n = block->n_variables;
   g_autofree double *means = g_new (double, n);
-  g_autofree double *sums = g_new (double, n *n);
+  g_autofree double *products = g_new (double, n *n);
+  double *sums = data;
 
   for (size_t i = 0; i < n; i++)
     means[i] = plt_matrix_row (block->study->summary, block->variables[i])[PLT_SUMMARY_MEAN];
-  if (!block->ops->sum_products (block->mcmc, means, sums, error))
+  if (!block->ops->sum_products (block->mcmc, means, products, error))
+    return false;
+  for (size_t i = 0; i < n; i++)
+    for (size_t j = 0; j <= i; j++)
+      sums[i * n + j] += products[i * n + j];
+  return true;
+}
+
+/* Fills @windows with the kept draws from @first up to @end, of the chains laid end to end.
+ * Returns: how many there are. */
+static size_t
+cut_slab (const PltStudy *study, size_t first, size_t end, PltWindow *windows)
+{
+  size_t n_windows = 0;
+
+  for (size_t chain = 0, start = 0; chain < study->n_chains; start += study->kept[chain++].length)
+    {
+      const PltWindow kept = study->kept[chain];
+      const size_t from = MAX (first, start), to = MIN (end, start + kept.length);
+
+      if (from < to)
+        windows[n_windows++] = (PltWindow){ chain, kept.first + from - start, to - from };
+    }
+  return n_windows;
+}
+
+/* Every variable meets every other, so it is the draws that are taken a slab at a time. */
+static bool
+sum_products (PltStudy *study, const GArray *variables, double *sums, GError **error)
+{
+  const double room = fmin (study->work_bytes, (double) study->device->memory_bytes / 2);
+  double n_values = fmin ((double) study->max_fetched, room / 2 / sizeof (double));
+  bool ok = plt_team_least (study->team, &n_values, error);
+  const size_t length = MAX ((size_t) n_values / variables->len, 1);
+  g_autofree PltWindow *windows = g_new (PltWindow, study->n_chains);
+  PltSweep sweep = { .variables = variables,
+                     .windows = windows,
+                     .needs = PLT_MCMC_JOINT,
+                     .visit = add_products,
+                     .data = sums };
+
+  for (; ok && sweep.first_weight < study->n_kept; sweep.first_weight += length)
+    {
+      sweep.n_windows = cut_slab (study, sweep.first_weight, sweep.first_weight + length, windows);
+      ok = plt_study_sweep (study, &sweep, error);
+    }
+  return ok;
+}
+
+static bool
+correlate (PltStudy *study, const GArray *variables, GError **error)
+{
+  const size_t n = variables->len;
+  g_autofree double *sums = g_new0 (double, n *n);
+
+  if (!sum_products (study, variables, sums, error))
     return false;
 
   PltMatrix *correlation = plt_details_new (n);
   for (size_t i = 0; i < n; i++)
     {
-      double *row = plt_details_add (correlation, block->variables[i]);
+      double *row = plt_details_add (correlation, plt_index_at (variables, i));
 
       for (size_t j = 0; j < n; j++)
         {
@@ -45,39 +88,52 @@ visit_correlation (const PltBlock *block, void *data, GError **error)
           row[j] = i == j ? 1 : CLAMP (r, -1, 1);
         }
     }
-  plt_job_add_rows (block->study->job, PLT_MCMC_CORRELATION, correlation, PLT_ROWS_REPLACE);
+  plt_job_add_rows (study->job, PLT_MCMC_CORRELATION, correlation, PLT_ROWS_REPLACE);
   return true;
 }
 
-static void
-report_divergences (const PltBlock *block)
+static bool
+add_divergences (const PltBlock *block, PltWindow kept, PltMatrix *points, GError **error)
 {
   const PltStudy *study = block->study;
-  PltMatrix *points = plt_matrix_new (block->n_variables, NULL, NULL);
+  const PltStrip *strip =
+      plt_draws_chain (study->draws, kept.chain)->sampler[PLT_SAMPLER_DIVERGENT];
 
-  for (const PltWindow *kept = study->kept; kept < study->kept + study->n_chains; kept++)
-    {
-      const double *divergent =
-          plt_draws_chain (study->draws, kept->chain)->sampler[PLT_SAMPLER_DIVERGENT];
+  if (strip == NULL)
+    return true;
 
-      for (size_t draw = kept->first; divergent != NULL && draw < kept->first + kept->length;
-           draw++)
-        if (divergent[draw] >= 1 && points->n_rows < MAX_MARKED_DIVERGENCES)
-          {
-            double *point = plt_matrix_add_row (points, NULL);
+  g_autofree double *divergent =
+      plt_strip_copy (strip, plt_draws_place (study->draws, kept), kept.length, error);
+  for (size_t draw = 0; divergent != NULL && draw < kept.length; draw++)
+    if (divergent[draw] >= 1 && points->n_rows < MAX_MARKED_DIVERGENCES)
+      {
+        double *point = plt_matrix_add_row (points, NULL);
 
-            for (size_t i = 0; i < block->n_variables; i++)
-              point[i] = plt_draws_column (study->draws, block->variables[i], kept->chain)[draw];
-          }
-    }
-  plt_job_add_rows (study->job, PLT_MCMC_DIVERGENCES, points, PLT_ROWS_REPLACE);
+        for (size_t i = 0; i < block->n_variables; i++)
+          point[i] = block->rows[i * study->n_chains + kept.chain][draw];
+      }
+  return divergent != NULL;
+}
+
+static bool
+report_divergences (const PltBlock *block, GError **error)
+{
+  const PltStudy *study = block->study;
+  g_autoptr (PltMatrix) points = plt_matrix_new (block->n_variables, NULL, NULL);
+
+  for (size_t chain = 0; chain < study->n_chains; chain++)
+    if (!add_divergences (block, study->kept[chain], points, error))
+      return false;
+  plt_job_add_rows (study->job, PLT_MCMC_DIVERGENCES, g_steal_pointer (&points), PLT_ROWS_REPLACE);
+  return true;
 }
 
 static bool
 visit_corner (const PltBlock *block, void *data, GError **error)
 {
   const size_t n_pairs = plt_n_pairs (block->n_variables);
-  g_autofree PltInterval *ranges = plt_block_ranges (block);
+  g_autofree PltInterval *ranges =
+      plt_histogram_ranges (block->study, block->variables, block->n_variables);
   g_autofree PltMass *histograms = g_new (PltMass, n_pairs * (PLT_N_CELLS + 1));
   g_autoptr (PltMatrix) marginals = plt_details_new (PLT_MARGINAL_COLUMNS);
 
@@ -92,8 +148,7 @@ visit_corner (const PltBlock *block, void *data, GError **error)
   plt_job_add_rows (block->study->job, PLT_MCMC_PAIRS, pairs, PLT_ROWS_REPLACE);
   plt_job_add_rows (block->study->job, PLT_MCMC_CORNER, g_steal_pointer (&marginals),
                     PLT_ROWS_REPLACE);
-  report_divergences (block);
-  return true;
+  return report_divergences (block, error);
 }
 
 /* Those that the user named, or else parameters. */
@@ -113,21 +168,31 @@ bool
 plt_study_jointly (PltStudy *study, GError **error)
 {
   const size_t n_named = study->draws->corner->len;
-  const size_t n_fitting = study->device->memory_bytes / 2 / sizeof (double) / study->n_kept;
-  const size_t limit = MIN (MAX_CORRELATED, n_fitting);
-  g_autoptr (GArray) correlated = plt_study_pick (study, limit, plt_concern_if_varying, NULL);
-  g_autoptr (GArray) corner = plt_study_pick (
-      study, MIN (n_named > 0 ? n_named : USUAL_CORNER_SIZE, limit), corner_priority, NULL);
+  double n_fitting =
+      (double) study->device->memory_bytes / 2 / sizeof (double) / (double) study->n_kept;
 
-  if (correlated->len == limit && study->n_variables > limit)
+  if (!plt_team_least (study->team, &n_fitting, error))
+    return false;
+
+  const size_t corner_size = MIN (n_named > 0 ? n_named : USUAL_CORNER_SIZE, (size_t) n_fitting);
+  g_autoptr (GArray) corner = plt_study_pick (study, corner_size, corner_priority, NULL);
+  g_autoptr (GArray) correlated =
+      plt_study_pick (study, PLT_MAX_CORRELATED, plt_concern_if_varying, NULL);
+  const PltSweep pairs = { .variables = corner,
+                           .windows = study->kept,
+                           .n_windows = study->n_chains,
+                           .needs = PLT_MCMC_JOINT,
+                           .visit = visit_corner };
+
+  if (correlated->len == PLT_MAX_CORRELATED && study->n_variables > PLT_MAX_CORRELATED)
     plt_job_notice (
         study->job,
         _ ("Correlations are of the %zu variables of most concern. Name others with --variables."),
-        limit);
+        PLT_MAX_CORRELATED);
   if (plt_params_is_given (plt_job_params (study->job), "corner") && corner->len < 2)
     plt_job_notice (
         study->job,
         _ ("There is no corner plot, as --corner names fewer than two variables that vary."));
-  return sweep_jointly (study, correlated, visit_correlation, error)
-         && sweep_jointly (study, corner, visit_corner, error);
+  return (correlated->len < 2 || correlate (study, correlated, error))
+         && (corner->len < 2 || plt_study_sweep (study, &pairs, error));
 }

@@ -162,7 +162,8 @@ glimpse (const void *data)
       double *row = plt_matrix_add_row (corner, NULL);
 
       for (size_t i = 0; i < n_columns; i++)
-        row[i] = plt_draws_column (draws, i, 0)[draw];
+        if (!plt_draws_read (draws, i, (PltWindow){ 0, draw, 1 }, &row[i], NULL))
+          row[i] = NAN;
     }
   return corner;
 }
@@ -196,6 +197,8 @@ const PltKind plt_mcmc_kind = {
   .action = N_ ("Check MCMC chains"),
   .takes_many_files = true,
   .always_float64 = true,
+  .shares_work = true,
+  .keeps_memory_limit = true,
   .params = params,
   .metrics = metrics,
   .examples = examples,

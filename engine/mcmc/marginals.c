@@ -25,12 +25,12 @@ plt_histogram_range (const double *summary)
 }
 
 PltInterval *
-plt_block_ranges (const PltBlock *block)
+plt_histogram_ranges (const PltStudy *study, const size_t *variables, size_t n_variables)
 {
-  PltInterval *ranges = g_new (PltInterval, block->n_variables);
+  PltInterval *ranges = g_new (PltInterval, n_variables);
 
-  for (size_t i = 0; i < block->n_variables; i++)
-    ranges[i] = plt_histogram_range (plt_matrix_row (block->study->summary, block->variables[i]));
+  for (size_t i = 0; i < n_variables; i++)
+    ranges[i] = plt_histogram_range (plt_matrix_row (study->summary, variables[i]));
   return ranges;
 }
 
@@ -66,10 +66,11 @@ plt_block_add_marginals (const PltBlock *block, PltMatrix *pooled, PltMatrix *by
                          GError **error)
 {
   const size_t n_chains = block->study->n_chains, size = PLT_N_BINS + 1;
-  g_autofree PltInterval *ranges = plt_block_ranges (block);
-  g_autofree PltMass *histograms = g_new (PltMass, block->n_variables * n_chains * size);
+  g_autofree PltInterval *ranges =
+      plt_histogram_ranges (block->study, block->variables, block->n_variables);
+  g_autofree PltMass *histograms = plt_block_count_values (block, error);
 
-  if (!block->ops->count_values (block->mcmc, ranges, histograms, error))
+  if (histograms == NULL)
     return false;
   for (size_t i = 0; i < block->n_variables; i++)
     {

@@ -7,7 +7,8 @@
 PltInterval plt_histogram_range (const double *summary);
 
 /* Returns: (transfer full): that of each variable. */
-PltInterval *plt_block_ranges (const PltBlock *block);
+PltInterval *plt_histogram_ranges (const PltStudy *study, const size_t *variables,
+                                   size_t n_variables);
 
 /* Fills @n_bins @shares from the sum of @n_histograms that follow each other. */
 void plt_share_out (const PltMass *histograms, size_t n_histograms, size_t n_bins, double *shares);

@@ -47,35 +47,53 @@ missing_information (const double *energy, size_t n)
 }
 
 static void
-describe_chain (const PltChain *chain, PltWindow kept, double *row)
+describe_column (const PltChain *chain, PltSamplerColumn column, const double *values, size_t n,
+                 double *row)
 {
-  const double *acceptance = chain->sampler[PLT_SAMPLER_ACCEPTANCE];
-  const double *divergent = chain->sampler[PLT_SAMPLER_DIVERGENT];
-  const double *depth = chain->sampler[PLT_SAMPLER_TREE_DEPTH];
-  const double *energy = chain->sampler[PLT_SAMPLER_ENERGY];
-  const size_t first = kept.first, n = kept.length;
-
-  row[PLT_CHAIN_BURNED] = (double) first;
-  row[PLT_CHAIN_KEPT] = (double) n;
-  row[PLT_CHAIN_ACCEPTANCE] = acceptance != NULL ? mean_of (acceptance + first, n) : NAN;
-  row[PLT_CHAIN_DIVERGENT] = divergent != NULL ? count_at_least (divergent + first, n, 1) : NAN;
-  row[PLT_CHAIN_DEEPEST_TREE] = depth != NULL ? greatest_of (depth + first, n) : NAN;
-  row[PLT_CHAIN_AT_MAX_DEPTH] = depth != NULL && chain->max_tree_depth > 0
-                                    ? count_at_least (depth + first, n, chain->max_tree_depth)
-                                    : NAN;
-  row[PLT_CHAIN_EBFMI] = energy != NULL ? missing_information (energy + first, n) : NAN;
+  if (column == PLT_SAMPLER_ACCEPTANCE)
+    row[PLT_CHAIN_ACCEPTANCE] = mean_of (values, n);
+  else if (column == PLT_SAMPLER_DIVERGENT)
+    row[PLT_CHAIN_DIVERGENT] = count_at_least (values, n, 1);
+  else if (column == PLT_SAMPLER_ENERGY)
+    row[PLT_CHAIN_EBFMI] = missing_information (values, n);
+  else
+    {
+      row[PLT_CHAIN_DEEPEST_TREE] = greatest_of (values, n);
+      if (chain->max_tree_depth > 0)
+        row[PLT_CHAIN_AT_MAX_DEPTH] = count_at_least (values, n, chain->max_tree_depth);
+    }
 }
 
-void
-plt_study_sampler (PltStudy *study)
+static bool
+add_chain (PltStudy *study, PltWindow kept, GError **error)
 {
-  for (size_t i = 0; i < study->n_chains; i++)
-    {
-      const PltChain *chain = plt_draws_chain (study->draws, i);
-      double *row = plt_matrix_add_row (study->chains, chain->origin);
+  const PltChain *chain = plt_draws_chain (study->draws, kept.chain);
+  double *row = plt_matrix_add_row (study->chains, chain->origin);
 
-      row[PLT_CHAIN_NUMBER] = (double) plt_draws_chain_number (study->draws, i);
-      describe_chain (chain, study->kept[i], row);
-    }
+  for (size_t i = 0; i < PLT_N_CHAIN_COLUMNS; i++)
+    row[i] = NAN;
+  row[PLT_CHAIN_NUMBER] = (double) plt_draws_chain_number (study->draws, kept.chain);
+  row[PLT_CHAIN_BURNED] = (double) kept.first;
+  row[PLT_CHAIN_KEPT] = (double) kept.length;
+  for (PltSamplerColumn column = 0; column < PLT_N_SAMPLER_COLUMNS; column++)
+    if (chain->sampler[column] != NULL)
+      {
+        g_autofree double *values = plt_strip_copy (
+            chain->sampler[column], plt_draws_place (study->draws, kept), kept.length, error);
+
+        if (values == NULL)
+          return false;
+        describe_column (chain, column, values, kept.length, row);
+      }
+  return true;
+}
+
+bool
+plt_study_sampler (PltStudy *study, GError **error)
+{
+  for (size_t chain = 0; chain < study->n_chains; chain++)
+    if (!add_chain (study, study->kept[chain], error))
+      return false;
   plt_study_report (study, PLT_MCMC_CHAINS, study->chains, 0);
+  return true;
 }

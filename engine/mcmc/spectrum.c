@@ -3,19 +3,20 @@
 
 #include "cpu/device.h"
 #include "cpu/mcmc/fourier.h"
+#include "mcmc/block.h"
+#include "mcmc/budget.h"
 
-#define DRAWS_PER_THREAD ((size_t) 1 << 20) /* Between two looks at whether to stop. */
+#define ROW_VALUES (2 * PLT_N_FREQUENCIES)
 
-/* One chain of some variables. */
+/* One chain of a block's variables. */
 typedef struct
 {
-  const PltStudy *study;
-  const GArray *variables;
+  PltBlock block;
   PltWindow window;
   PltFourier fourier;
-  double **scratch; /* For each thread. */
-  PltMatrix *spectra;
-  size_t first; /* Of the variables. */
+  double **scratch; /* For each worker. */
+  size_t n_workers;
+  double *rows; /* For each of the member's own variables. */
 } Round;
 
 /* No bin is empty: the lowest hold one frequency each, and short chains have fewer bins. */
@@ -38,40 +39,68 @@ average_in_bins (const double *transform, size_t n, double *pairs)
     }
 }
 
-static void
-transform_variable (void *data, size_t task, int32_t thread)
+static bool
+transform_share (void *data, size_t worker, int32_t thread, GError **error)
 {
   const Round *round = data;
-  const PltStudy *study = round->study;
-  const PltWindow window = round->window;
-  const size_t place = round->first + task, row = place * study->n_chains + window.chain;
-  const double *draws =
-      plt_draws_column (study->draws, plt_index_at (round->variables, place), window.chain)
-      + window.first;
-  double *values = round->scratch[thread];
+  const size_t n = round->window.length;
+  double *values = round->scratch[worker];
 
-  /* A shift changes frequency 0 alone, and this one keeps the digits of the rest. */
-  for (size_t i = 0; i < window.length; i++)
-    values[i] = draws[i] - draws[0];
-  plt_fourier_forward (&round->fourier, values);
-  average_in_bins (values, window.length,
-                   round->spectra->values + row * round->spectra->n_columns + 1);
+  for (size_t own = worker; own < round->block.n_own; own += round->n_workers)
+    {
+      double *row = round->rows + own * ROW_VALUES;
+
+      if (!plt_draws_read (round->block.study->draws, round->block.own[own], round->window, values,
+                           error))
+        return false;
+
+      /* A shift changes frequency 0 alone, and this one keeps the digits of the rest. */
+      const double origin = values[0];
+      for (size_t i = 0; i < n; i++)
+        values[i] -= origin;
+      for (size_t i = 0; i < ROW_VALUES; i++)
+        row[i] = NAN;
+      plt_fourier_forward (&round->fourier, values);
+      average_in_bins (values, n, row);
+    }
+  return true;
+}
+
+/* The block's first variable has the rows of @spectra from @first_row on. */
+static bool
+transform_block (Round *round, PltMatrix *spectra, size_t first_row, GError **error)
+{
+  const PltBlock *block = &round->block;
+  g_autofree double *own = round->rows = g_new (double, MAX (block->n_own, 1) * ROW_VALUES);
+
+  if (!plt_study_go_on (block->study, error)
+      || !plt_study_run (block->study, round->n_workers, transform_share, round, error))
+    return false;
+
+  g_autofree double *rows =
+      plt_block_share (block, g_steal_pointer (&own), ROW_VALUES * sizeof (double), error);
+  for (size_t i = 0; rows != NULL && i < block->n_variables; i++)
+    {
+      const size_t row = first_row + i * block->study->n_chains + round->window.chain;
+
+      memcpy (spectra->values + row * spectra->n_columns + 1, rows + i * ROW_VALUES,
+              ROW_VALUES * sizeof *rows);
+    }
+  return rows != NULL;
 }
 
 static bool
-transform_chain (Round *round, const PltDevice *cpu, GError **error)
+transform_chain (Round *round, const GArray *variables, size_t n_each, PltMatrix *spectra,
+                 GError **error)
 {
-  const size_t n_at_once =
-      (size_t) plt_cpu_n_threads (cpu) * (DRAWS_PER_THREAD / round->window.length + 1);
+  PltBlock *block = &round->block;
   bool ok = true;
 
   plt_fourier_init (&round->fourier, round->window.length, round->scratch[0]);
-  for (round->first = 0; ok && round->first < round->variables->len; round->first += n_at_once)
-    {
-      plt_cpu_run (cpu, MIN (n_at_once, round->variables->len - round->first), PLT_CPU_EXACT,
-                   transform_variable, round);
-      ok = plt_study_go_on (round->study, error);
-    }
+  block->variables = NULL;
+  for (size_t n_done = 0; ok && plt_block_advance (block, variables, n_each);
+       n_done += block->n_variables)
+    ok = transform_block (round, spectra, n_done * block->study->n_chains, error);
   plt_fourier_clear (&round->fourier);
   return ok;
 }
@@ -79,25 +108,30 @@ transform_chain (Round *round, const PltDevice *cpu, GError **error)
 bool
 plt_study_spectra (PltStudy *study, const GArray *variables, GError **error)
 {
-  const PltDevice *cpu = plt_job_cpu (study->job);
+  double n_fitting = (double) plt_study_count_fitting (study, study->longest, ROW_VALUES);
+  bool ok = plt_team_least (study->team, &n_fitting, error);
+  const size_t n_each = CLAMP (variables->len, 1, (size_t) n_fitting);
+  const size_t n_workers = MIN ((size_t) plt_cpu_n_threads (plt_job_cpu (study->job)), n_each);
   g_auto (PltCpuArena) arena = { 0 };
-  g_autofree double **scratch = g_new0 (double *, plt_cpu_n_threads (cpu));
-  g_autoptr (PltMatrix) spectra = plt_details_new (2 * PLT_N_FREQUENCIES);
-  Round round = { .study = study, .variables = variables, .scratch = scratch, .spectra = spectra };
+  g_autofree double **scratch = g_new0 (double *, n_workers);
+  g_autofree size_t *own = g_new (size_t, n_each);
+  g_autoptr (PltMatrix) spectra = plt_details_new (ROW_VALUES);
+  Round round = { .block = { .study = study, .own = own },
+                  .scratch = scratch,
+                  .n_workers = n_workers };
 
-  for (int32_t thread = 0; thread < plt_cpu_n_threads (cpu); thread++)
-    scratch[thread] = plt_cpu_arena_take (&arena, study->longest + 2, 1, sizeof (double));
-  if (!plt_cpu_arena_check (&arena, error))
-    return false;
+  for (size_t worker = 0; worker < n_workers; worker++)
+    scratch[worker] = plt_cpu_arena_take (&arena, study->longest + 2, 1, sizeof (double));
   for (size_t row = 0; row < variables->len * study->n_chains; row++)
     plt_details_add (spectra, plt_index_at (variables, row / study->n_chains));
 
-  for (size_t chain = 0; chain < study->n_chains; chain++)
+  ok = ok && plt_cpu_arena_check (&arena, error);
+  for (size_t chain = 0; ok && chain < study->n_chains; chain++)
     {
       round.window = study->kept[chain];
-      if (!transform_chain (&round, cpu, error))
-        return false;
+      ok = transform_chain (&round, variables, n_each, spectra, error);
     }
-  plt_job_add_rows (study->job, PLT_MCMC_SPECTRA, g_steal_pointer (&spectra), PLT_ROWS_REPLACE);
-  return true;
+  if (ok)
+    plt_job_add_rows (study->job, PLT_MCMC_SPECTRA, g_steal_pointer (&spectra), PLT_ROWS_REPLACE);
+  return ok;
 }

@@ -1,5 +1,8 @@
 #include "mcmc/study.h"
 
+#include "cpu/device.h"
+#include "mcmc/budget.h"
+
 #include <glib/gi18n.h>
 
 /* Unless the user says, autocorrelations go to a tenth of the longest chain, within these. */
@@ -15,10 +18,39 @@ bool
 plt_study_go_on (const PltStudy *study, GError **error)
 {
   plt_job_progress (study->job, study->progress.unit, study->progress.done, study->progress.total);
-  if (!plt_job_should_stop (study->job))
+  if (!plt_job_all_stop (study->job))
     return true;
   g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _ ("The run was stopped."));
   return false;
+}
+
+typedef struct
+{
+  PltStudyTask task;
+  void *data;
+  GError *failure; /* The first. */
+} Tasks;
+
+static void
+try_task (void *data, size_t task, int32_t thread)
+{
+  Tasks *tasks = data;
+  GError *failure = NULL;
+
+  if (!tasks->task (tasks->data, task, thread, &failure)
+      && !g_atomic_pointer_compare_and_exchange (&tasks->failure, NULL, failure))
+    g_error_free (failure);
+}
+
+bool
+plt_study_run (const PltStudy *study, size_t n_tasks, PltStudyTask task, void *data, GError **error)
+{
+  Tasks tasks = { task, data, NULL };
+
+  plt_cpu_run (plt_job_cpu (study->job), n_tasks, PLT_CPU_EXACT, try_task, &tasks);
+  if (tasks.failure != NULL)
+    g_propagate_error (error, tasks.failure);
+  return tasks.failure == NULL;
 }
 
 PltWindow *
@@ -129,15 +161,17 @@ plt_concern_if_varying (const PltStudy *study, size_t variable, const void *data
 }
 
 /* Scales the weights so that they add up to Kish's effective size, (sum w)^2 / sum w^2. */
-static void
-gather_weights (PltStudy *study)
+static bool
+gather_weights (PltStudy *study, GError **error)
 {
   double *weights = study->weights = g_new (double, study->n_kept);
   double greatest = 0, sum = 0, squares = 0;
 
   for (size_t chain = 0, n = 0; chain < study->n_chains; n += study->kept[chain++].length)
-    memcpy (weights + n, plt_draws_chain (study->draws, chain)->weights + study->kept[chain].first,
-            study->kept[chain].length * sizeof *weights);
+    if (!plt_strip_read (plt_draws_chain (study->draws, chain)->weights,
+                         plt_draws_place (study->draws, study->kept[chain]),
+                         study->kept[chain].length, weights + n, error))
+      return false;
   for (size_t i = 0; i < study->n_kept; i++)
     greatest = fmax (greatest, weights[i]);
   for (size_t i = 0; i < study->n_kept; i++)
@@ -149,6 +183,7 @@ gather_weights (PltStudy *study)
   for (size_t i = 0; i < study->n_kept; i++)
     weights[i] = fmax (weights[i] * (sum / squares), DBL_MIN);
   study->weighted_size = sum * sum / squares;
+  return true;
 }
 
 static void
@@ -171,6 +206,7 @@ set_up (PltStudy *study, PltJob *job, const PltDraws *draws)
 {
   *study = (PltStudy){
     .job = job,
+    .team = plt_job_team (job),
     .draws = draws,
     .n_variables = draws->variables->len,
     .n_chains = draws->chains->len,
@@ -184,8 +220,6 @@ set_up (PltStudy *study, PltJob *job, const PltDraws *draws)
     g_array_append_val (study->every_variable, variable);
 
   apply_burn_in (study);
-  if (plt_draws_chain (draws, 0)->weights != NULL)
-    gather_weights (study);
   plt_job_choose_number (job, "lags",
                          (double) CLAMP (study->longest / 10, MIN_DEFAULT_LAG, MAX_DEFAULT_LAG));
   study->max_lag = MIN ((size_t) plt_params_int (plt_job_params (job), "lags"), study->longest - 1);
@@ -197,6 +231,7 @@ clear_study (PltStudy *study)
   g_array_unref (study->every_variable);
   g_free (study->kept);
   g_free (study->weights);
+  g_free (study->fetched);
   plt_matrix_free (study->chains);
   plt_matrix_free (study->summary);
   plt_matrix_free (study->findings);
@@ -206,7 +241,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltStudy, clear_study)
 static PltCost
 estimate_cost (const PltStudy *study)
 {
-  const double n_values = (double) study->n_variables * (double) study->n_kept;
+  const double n_values =
+      (double) study->n_variables * (double) study->n_kept / plt_team_size (study->team);
 
   return (PltCost){ .one_core_seconds = n_values * CPU_SECONDS_PER_VALUE,
                     .max_threads = (int64_t) study->n_variables,
@@ -230,8 +266,8 @@ take_steps (PltStudy *study, GError **error)
     judge, plt_study_details, plt_study_jointly, plt_study_growth, plt_study_burn_in,
   };
 
-  plt_study_sampler (study);
-  if (!plt_study_summary (study, error))
+  if ((plt_draws_chain (study->draws, 0)->weights != NULL && !gather_weights (study, error))
+      || !plt_study_sampler (study, error) || !plt_study_summary (study, error))
     return false;
   study->progress =
       (PltProgress){ .unit = N_ ("further check"), .total = G_N_ELEMENTS (later_steps) };
@@ -249,6 +285,8 @@ plt_mcmc_run (PltJob *job, const void *data, GError **error)
   g_autoptr (GError) failure = NULL;
 
   set_up (&study, job, data);
+  if (!plt_study_budget (&study, error))
+    return false;
   study.device = plt_job_open_device (job, estimate_cost (&study), error);
   if (study.device == NULL)
     return false;

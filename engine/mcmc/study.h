@@ -1,5 +1,8 @@
 /* One computation of a run's results, as a series of steps that share this state. A step that is
- * stopped fails with G_IO_ERROR_CANCELLED. */
+ * stopped fails with G_IO_ERROR_CANCELLED.
+ *
+ * Every member of a team takes every step. Each passes over the draws of its own variables, and
+ * shares what it finds, so that all have the same state and decide alike. */
 #pragma once
 
 #include "core/job.h"
@@ -9,15 +12,10 @@
 /* The history keeps at most this many numbers of traces, of autocorrelations and of details. */
 #define PLT_MAX_STORED_VALUES ((size_t) 8 * 1000 * 1000)
 
-/* A stretch of one of the run's chains. */
-typedef struct
-{
-  size_t chain, first, length;
-} PltWindow;
-
 typedef struct
 {
   PltJob *job;
+  PltTeam *team;
   PltDevice *device;
   const PltDraws *draws;
   size_t n_variables, n_chains;
@@ -30,6 +28,14 @@ typedef struct
   double weighted_size;
   size_t max_lag;
 
+  /* As budget.h plans them. */
+  double work_bytes;
+  size_t max_fetched; /* Values that a block should not exceed. */
+  bool keeps_every_lag;
+
+  double *fetched; /* For draws that are not side by side in memory; kept from sweep to sweep. */
+  size_t fetched_size;
+
   PltProgress progress;
   PltMatrix *chains, *summary, *findings; /* As results.h says, and as far as they are known. */
   double suggested_burn_in;               /* NaN until it is known. */
@@ -38,7 +44,7 @@ typedef struct
 bool plt_mcmc_run (PltJob *job, const void *data, GError **error);
 
 /* The steps, in order. */
-void plt_study_sampler (PltStudy *study);
+bool plt_study_sampler (PltStudy *study, GError **error);
 bool plt_study_summary (PltStudy *study, GError **error);
 bool plt_study_single_chains (PltStudy *study, GError **error);
 void plt_study_conclude (const PltStudy *study);
@@ -52,6 +58,12 @@ void plt_study_give_verdict (const PltStudy *study);
 
 /* Reports progress, and fails if the user asked to stop. */
 bool plt_study_go_on (const PltStudy *study, GError **error);
+
+typedef bool (*PltStudyTask) (void *data, size_t task, int32_t thread, GError **error);
+
+/* As plt_cpu_run(), for tasks that may fail. */
+bool plt_study_run (const PltStudy *study, size_t n_tasks, PltStudyTask task, void *data,
+                    GError **error);
 
 /* Returns: (transfer full): what @fraction of burn-in leaves of each chain. */
 PltWindow *plt_study_burn (const PltStudy *study, double fraction);

@@ -5,6 +5,8 @@
 
 #include <glib/gi18n.h>
 
+#define DRAWS_AT_ONCE ((size_t) 1 << 15)
+
 /* How the rows are thinned to fit the history. */
 typedef struct
 {
@@ -54,7 +56,11 @@ report_plan (const PltStudy *study, Thinning thinning)
   if (thinning.lag_step > 1 && study->weights == NULL)
     plt_job_notice (
         study->job,
-        _ ("The history keeps one lag in %zu of the autocorrelations. Only --out has them all."),
+        study->keeps_every_lag
+            ? _ ("The history keeps one lag in %zu of the autocorrelations. Only --out has them "
+                 "all.")
+            : _ ("One lag in %zu of the autocorrelations is kept, as memory is short. Name fewer "
+                 "--variables to have them all."),
         thinning.lag_step);
 }
 
@@ -73,29 +79,62 @@ keep_extremes (const double *draws, size_t n, double pair[2])
   pair[1] = draws[MAX (least, greatest)];
 }
 
-static void
-thin_trace (const double *draws, size_t n_draws, const Thinning *thinning, double *points)
+typedef struct
 {
-  const size_t bucket = thinning->bucket;
+  const PltBlock *block;
+  const Thinning *thinning;
+  double *points; /* A row for each chain of each of the member's own variables. */
+} Traces;
 
-  for (size_t i = 0; i < thinning->n_points; i++)
-    points[i] = bucket == 1 && i < n_draws ? draws[i] : NAN;
-  for (size_t first = 0; bucket > 1 && first < n_draws; first += bucket, points += 2)
-    keep_extremes (draws + first, MIN (bucket, n_draws - first), points);
+static bool
+thin_trace (void *data, size_t row, int32_t thread, GError **error)
+{
+  const Traces *traces = data;
+  const PltStudy *study = traces->block->study;
+  const size_t variable = traces->block->own[row / study->n_chains], chain = row % study->n_chains;
+  const size_t n_draws = plt_draws_chain (study->draws, chain)->n_draws;
+  const size_t bucket = traces->thinning->bucket,
+               stretch = divide_up (DRAWS_AT_ONCE, bucket) * bucket;
+  double *points = traces->points + row * traces->thinning->n_points;
+
+  for (size_t i = 0; i < traces->thinning->n_points; i++)
+    points[i] = NAN;
+  if (bucket == 1)
+    return plt_draws_read (study->draws, variable, (PltWindow){ chain, 0, n_draws }, points, error);
+
+  g_autofree double *draws = g_new (double, MIN (stretch, n_draws));
+  for (size_t first = 0; first < n_draws; first += stretch)
+    {
+      const PltWindow window = { chain, first, MIN (stretch, n_draws - first) };
+
+      if (!plt_draws_read (study->draws, variable, window, draws, error))
+        return false;
+      for (size_t i = 0; i < window.length; i += bucket, points += 2)
+        keep_extremes (draws + i, MIN (bucket, window.length - i), points);
+    }
+  return true;
 }
 
-static void
-report_traces (const PltBlock *block, const Thinning *thinning)
+/* Returns: (transfer full): a row for each chain of each of the block's variables, or NULL. */
+static PltMatrix *
+make_traces (const PltBlock *block, const Thinning *thinning, GError **error)
 {
-  const PltStudy *study = block->study;
-  PltMatrix *traces = plt_matrix_new (thinning->n_points, NULL, NULL);
+  const size_t n_chains = block->study->n_chains, n_points = thinning->n_points;
+  g_autofree double *own = g_new (double, MAX (block->n_own, 1) * n_chains * n_points);
 
-  for (size_t i = 0; i < block->n_variables; i++)
-    for (size_t chain = 0; chain < study->n_chains; chain++)
-      thin_trace (plt_draws_column (study->draws, block->variables[i], chain),
-                  plt_draws_chain (study->draws, chain)->n_draws, thinning,
-                  plt_matrix_add_row (traces, NULL));
-  plt_job_add_rows (study->job, PLT_MCMC_TRACES, traces, PLT_ROWS_APPEND);
+  if (!plt_study_run (block->study, block->n_own * n_chains, thin_trace,
+                      &(Traces){ block, thinning, own }, error))
+    return NULL;
+
+  double *points =
+      plt_block_share (block, g_steal_pointer (&own), n_chains * n_points * sizeof (double), error);
+  if (points == NULL)
+    return NULL;
+
+  PltMatrix *traces = plt_matrix_new (n_points, NULL, NULL);
+  traces->values = points;
+  traces->n_rows = traces->row_capacity = block->n_variables * n_chains;
+  return traces;
 }
 
 static PltMatrix *
@@ -121,7 +160,7 @@ report_autocorrelations (const PltBlock *block, const double *by_lag, const Thin
   plt_job_add_rows (job, PLT_MCMC_ACF,
                     take_lags (block, by_lag, thinning->lag_step, thinning->n_lags),
                     PLT_ROWS_APPEND);
-  if (thinning->lag_step > 1)
+  if (thinning->lag_step > 1 && block->study->keeps_every_lag)
     plt_job_add_rows (job, PLT_MCMC_WHOLE_ACF, take_lags (block, by_lag, 1, block->sweep->n_lags),
                       PLT_ROWS_UNSTORED);
 }
@@ -147,8 +186,9 @@ summarise_block (const PltBlock *block, void *thinning, GError **error)
 {
   PltStudy *study = block->study;
   g_autofree double *summaries = plt_block_summarise (block, error);
+  g_autoptr (PltMatrix) traces = summaries != NULL ? make_traces (block, thinning, error) : NULL;
 
-  if (summaries == NULL)
+  if (traces == NULL)
     return false;
   if (study->weights == NULL)
     {
@@ -163,7 +203,7 @@ summarise_block (const PltBlock *block, void *thinning, GError **error)
     add_variable (study, block->variables[i], summaries + i * PLT_N_SUMMARY_COLUMNS);
   plt_study_report (study, PLT_MCMC_SUMMARY, study->summary, block->variables[0]);
   plt_study_report (study, PLT_MCMC_FINDINGS, study->findings, block->variables[0]);
-  report_traces (block, thinning);
+  plt_job_add_rows (study->job, PLT_MCMC_TRACES, g_steal_pointer (&traces), PLT_ROWS_APPEND);
   study->progress.done = (int64_t) study->summary->n_rows;
   return true;
 }

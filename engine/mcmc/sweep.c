@@ -1,91 +1,177 @@
 #include "mcmc/sweep.h"
 
 #include "io/input.h"
+#include "mcmc/budget.h"
 
-/* A card would take more variables at once than the host has room to receive results for. */
-#define MAX_RESULTS_PER_BLOCK ((size_t) 1 << 23)
 #define RESULTS_PER_WINDOW 8
 
-static PltMcmc *
-create_analysis (const PltStudy *study, const PltSweep *sweep, const PltMcmcOps *ops,
-                 GError **error)
+/* Long windows are read in parts, so that all threads share even one. */
+#define PART_DRAWS ((size_t) 1 << 18)
+
+typedef struct
 {
-  const size_t n_fitting =
-      MAX_RESULTS_PER_BLOCK / (sweep->n_windows * (sweep->n_lags + RESULTS_PER_WINDOW));
+  PltBlock block;
+  size_t *starts; /* Of each window among a variable's draws, and then their end. */
+  size_t n_draws, n_parts;
+} Pass;
+
+static PltMcmc *
+create_analysis (const Pass *pass, GError **error)
+{
+  const PltStudy *study = pass->block.study;
+  const PltSweep *sweep = pass->block.sweep;
+  const size_t n_results = sweep->n_windows * (sweep->n_lags + RESULTS_PER_WINDOW);
   g_autofree size_t *lengths = g_new (size_t, sweep->n_windows);
-  PltMcmcShape shape = { sweep->variables->len, sweep->n_windows, lengths,
-                         sweep->n_lags,         sweep->needs,     study->weights };
+  PltMcmcShape shape = { sweep->variables->len,
+                         sweep->n_windows,
+                         lengths,
+                         sweep->n_lags,
+                         sweep->needs,
+                         study->weights != NULL ? study->weights + sweep->first_weight : NULL };
 
   if (!(sweep->needs & PLT_MCMC_JOINT))
-    shape.n_variables = CLAMP (n_fitting, 1, shape.n_variables);
+    shape.n_variables =
+        MIN (plt_study_count_fitting (study, pass->n_draws, n_results), shape.n_variables);
   for (size_t i = 0; i < sweep->n_windows; i++)
     lengths[i] = sweep->windows[i].length;
-  return ops->create (study->device, &shape, error);
+  return pass->block.ops->create (study->device, &shape, error);
+}
+
+static double *
+room_of (const Pass *pass, size_t own, size_t window)
+{
+  return pass->block.study->fetched + own * pass->n_draws + pass->starts[window];
 }
 
 static bool
-visit_block (const PltBlock *block, GError **error)
+read_part (void *data, size_t task, int32_t thread, GError **error)
 {
-  const PltSweep *sweep = block->sweep;
-  g_autofree const double **rows = g_new (const double *, block->n_variables * sweep->n_windows);
+  const Pass *pass = data;
+  const PltBlock *block = &pass->block;
+  const PltDraws *draws = block->study->draws;
+  const size_t own = task / pass->n_parts, first = task % pass->n_parts * PART_DRAWS;
+  const size_t end = first + PART_DRAWS, n_windows = block->sweep->n_windows;
+  bool ok = true;
 
-  for (size_t i = 0; i < block->n_variables; i++)
-    for (size_t j = 0; j < sweep->n_windows; j++)
-      rows[i * sweep->n_windows + j] =
-          plt_draws_column (block->study->draws, block->variables[i], sweep->windows[j].chain)
-          + sweep->windows[j].first;
-  return block->ops->load (block->mcmc, rows, block->n_variables, error)
-         && sweep->visit (block, sweep->data, error);
+  for (size_t i = 0; ok && i < n_windows && pass->starts[i] < end; i++)
+    {
+      const PltWindow window = block->sweep->windows[i];
+      const size_t from = MAX (first, pass->starts[i]), to = MIN (end, pass->starts[i + 1]);
+      const size_t skipped = from - pass->starts[i];
+
+      if (from < to && block->rows[own * n_windows + i] == room_of (pass, own, i)
+          && plt_draws_strip (draws, block->own[own], window.chain) != NULL)
+        ok = plt_draws_read (draws, block->own[own],
+                             (PltWindow){ window.chain, window.first + skipped, to - from },
+                             room_of (pass, own, i) + skipped, error);
+    }
+  return ok;
+}
+
+static bool
+make_room (PltStudy *study, size_t n_values, GError **error)
+{
+  if (n_values <= study->fetched_size)
+    return true;
+  g_free (study->fetched);
+  study->fetched = plt_input_realloc (NULL, n_values, sizeof (double), error);
+  study->fetched_size = study->fetched != NULL ? n_values : 0;
+  return study->fetched != NULL;
+}
+
+/* Draws that lie side by side in memory are used where they are. In a joint sweep, MPI ranks send
+ * each other theirs. */
+static bool
+fetch_draws (Pass *pass, GError **error)
+{
+  const PltBlock *block = &pass->block;
+  const PltSweep *sweep = block->sweep;
+  PltStudy *study = block->study;
+  const bool are_sent =
+      sweep->needs & PLT_MCMC_JOINT && study->team != NULL && !study->team->is_one_process;
+  bool ok = make_room (study, block->n_own * pass->n_draws, error);
+
+  for (size_t row = 0; ok && row < block->n_own * sweep->n_windows; row++)
+    {
+      const size_t own = row / sweep->n_windows, i = row % sweep->n_windows;
+      const PltWindow window = sweep->windows[i];
+      const PltStrip *strip = plt_draws_strip (study->draws, block->own[own], window.chain);
+      const double *in_place =
+          are_sent ? NULL
+                   : plt_strip_peek (strip, plt_draws_place (study->draws, window), window.length);
+
+      block->rows[row] = in_place ?: room_of (pass, own, i);
+    }
+  ok = ok && plt_study_run (study, block->n_own * pass->n_parts, read_part, pass, error);
+  for (size_t own = 0; ok && are_sent && own < block->n_own; own++)
+    ok = plt_team_broadcast (
+        study->team, plt_draws_owner (study->draws, block->own[own], study->team->n_members),
+        room_of (pass, own, 0), pass->n_draws * sizeof (double), error);
+  return ok;
+}
+
+/* The disk reads the next block while the device works on this one. */
+static void
+prefetch_next (const PltBlock *block, size_t n_each)
+{
+  const PltDraws *draws = block->study->draws;
+  const PltSweep *sweep = block->sweep;
+  g_autofree size_t *own = g_new (size_t, n_each);
+  PltBlock next = *block;
+
+  next.own = own;
+  if (plt_spool_bytes_on_disk (draws->all->spool) > 0)
+    plt_block_advance (&next, sweep->variables, n_each);
+  else
+    next.n_own = 0;
+  for (size_t i = 0; i < next.n_own; i++)
+    for (const PltWindow *window = sweep->windows; window < sweep->windows + sweep->n_windows;
+         window++)
+      plt_strip_prefetch (plt_draws_strip (draws, own[i], window->chain),
+                          plt_draws_place (draws, *window), window->length);
+}
+
+static bool
+visit_blocks (Pass *pass, GError **error)
+{
+  PltBlock *block = &pass->block;
+  const PltSweep *sweep = block->sweep;
+  double agreed_size = (double) block->mcmc->block_size;
+  bool ok = plt_team_least (block->study->team, &agreed_size, error);
+  const size_t n_each = (size_t) agreed_size;
+  g_autofree size_t *own = block->own = g_new (size_t, n_each);
+  g_autofree const double **rows = block->rows = g_new (const double *, n_each * sweep->n_windows);
+
+  while (ok && plt_block_advance (block, sweep->variables, n_each))
+    {
+      ok = plt_study_go_on (block->study, error) && fetch_draws (pass, error);
+      prefetch_next (block, n_each);
+      ok = ok && (block->n_own == 0 || block->ops->load (block->mcmc, rows, block->n_own, error))
+           && sweep->visit (block, sweep->data, error);
+    }
+  return ok;
 }
 
 bool
 plt_study_sweep (PltStudy *study, const PltSweep *sweep, GError **error)
 {
-  const size_t n_variables = sweep->variables->len;
-  PltBlock block = { .study = study,
-                     .sweep = sweep,
-                     .ops = study->device->solvers[PLT_FLOAT64]->mcmc };
-  bool ok = true;
+  g_autofree size_t *starts = g_new0 (size_t, sweep->n_windows + 1);
+  Pass pass = {
+    .block = { .study = study, .sweep = sweep, .ops = study->device->solvers[PLT_FLOAT64]->mcmc },
+    .starts = starts
+  };
 
-  if (n_variables == 0)
+  if (sweep->variables->len == 0)
     return true;
-  block.mcmc = create_analysis (study, sweep, block.ops, error);
-  if (block.mcmc == NULL)
+  for (size_t i = 0; i < sweep->n_windows; i++)
+    starts[i + 1] = starts[i] + sweep->windows[i].length;
+  pass.n_draws = starts[sweep->n_windows];
+  pass.n_parts = (pass.n_draws - 1) / PART_DRAWS + 1;
+  pass.block.mcmc = create_analysis (&pass, error);
+  if (pass.block.mcmc == NULL)
     return false;
-  for (size_t first = 0; ok && first < n_variables; first += block.n_variables)
-    {
-      block.variables = &g_array_index (sweep->variables, size_t, first);
-      block.n_variables = MIN (block.mcmc->block_size, n_variables - first);
-      ok = plt_study_go_on (study, error) && visit_block (&block, error);
-    }
-  block.ops->free (block.mcmc);
+
+  const bool ok = visit_blocks (&pass, error);
+  pass.block.ops->free (pass.block.mcmc);
   return ok;
-}
-
-PltMoments *
-plt_block_measure (const PltBlock *block, GError **error)
-{
-  g_autofree PltMoments *moments = g_new (PltMoments, block->n_variables * block->sweep->n_windows);
-
-  return block->ops->measure (block->mcmc, moments, error) ? g_steal_pointer (&moments) : NULL;
-}
-
-double *
-plt_block_summarise (const PltBlock *block, GError **error)
-{
-  g_autofree double *summaries = g_new (double, block->n_variables *PLT_N_SUMMARY_COLUMNS);
-
-  return block->ops->summarise (block->mcmc, summaries, error) ? g_steal_pointer (&summaries)
-                                                               : NULL;
-}
-
-double *
-plt_block_autocorrelate (const PltBlock *block, GError **error)
-{
-  g_autofree double *by_lag = plt_input_realloc (NULL, block->n_variables * block->sweep->n_windows,
-                                                 block->sweep->n_lags * sizeof (double), error);
-  const bool ok = by_lag != NULL && block->ops->autocorrelate (block->mcmc, error)
-                  && block->ops->read_autocorrelations (block->mcmc, by_lag, error);
-
-  return ok ? g_steal_pointer (&by_lag) : NULL;
 }

@@ -64,8 +64,13 @@ is_right (const Table *table, const PltChains *chains)
   bool right = chains->n_variables == N_COLUMNS && chains->chains[0].n_draws == table->n_rows;
 
   for (size_t i = 0; right && i < N_COLUMNS * table->n_rows; i += 997)
-    right = fabs (chains->chains[0].draws[i / table->n_rows][i % table->n_rows] - table->values[i])
-            <= table->tolerance * fabs (table->values[i]);
+    {
+      double value = NAN;
+
+      plt_strip_read (chains->chains[0].draws[i / table->n_rows], i % table->n_rows, 1, &value,
+                      NULL);
+      right = fabs (value - table->values[i]) <= table->tolerance * fabs (table->values[i]);
+    }
   return right;
 }
 

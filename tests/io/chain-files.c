@@ -268,7 +268,8 @@ START_TEST (sorts_and_labels_the_branches_of_mach3)
       ck_assert_str_eq (chains->variables[i].label, expected[i].label);
       ck_assert_int_eq (chains->variables[i].role, expected[i].role);
     }
-  ck_assert_double_eq (chains->chains[0].sampler[PLT_SAMPLER_ACCEPTANCE][64], 0.5);
+  ck_assert_double_eq (
+      plt_test_draw (chains->chains, chains->chains->sampler[PLT_SAMPLER_ACCEPTANCE], 64), 0.5);
   ck_assert_double_eq (chains->usual_burn_in, 0.2);
 }
 END_TEST
@@ -289,8 +290,8 @@ START_TEST (takes_the_sampler_statistics_of_arviz)
   const PltChain *second = &chains->chains[1];
 
   ck_assert_str_eq (second->origin, "arviz.nc, chain 2");
-  ck_assert_double_eq (second->sampler[PLT_SAMPLER_DIVERGENT][1], 1);
-  ck_assert_double_eq (second->sampler[PLT_SAMPLER_ENERGY][2], 23);
+  ck_assert_double_eq (plt_test_draw (second, second->sampler[PLT_SAMPLER_DIVERGENT], 1), 1);
+  ck_assert_double_eq (plt_test_draw (second, second->sampler[PLT_SAMPLER_ENERGY], 2), 23);
   ck_assert_ptr_null (second->sampler[PLT_SAMPLER_ACCEPTANCE]);
   ck_assert_double_eq (second->max_tree_depth, 7);
 }
@@ -303,7 +304,7 @@ START_TEST (keeps_fractional_weights_of_a_compressed_chain)
   g_autoptr (PltChains) chains =
       load (plt_test_write_packed ("r_1.txt.gz", "gzip", "0.5 9 4\n0 1 1\n2 8 3\n"));
   ck_assert_uint_eq (chains->chains[0].n_draws, 2);
-  ck_assert_double_eq (chains->chains[0].weights[1], 2);
+  ck_assert_double_eq (plt_test_draw (chains->chains, chains->chains->weights, 1), 2);
   ck_assert_str_eq (chains->variables[1].label, "Ω_bh²");
 }
 END_TEST

@@ -46,8 +46,8 @@ static void
 check_chain (const PltChain *chain, size_t n_draws, double first, double last)
 {
   ck_assert_uint_eq (chain->n_draws, n_draws);
-  ck_assert_double_eq (chain->draws[0][0], first);
-  ck_assert_double_eq (chain->draws[0][n_draws - 1], last);
+  ck_assert_double_eq (plt_test_draw (chain, chain->draws[0], 0), first);
+  ck_assert_double_eq (plt_test_draw (chain, chain->draws[0], n_draws - 1), last);
 }
 
 START_TEST (a_half_written_line_waits)

@@ -9,5 +9,6 @@ suites += {
   'bounds': files('reading.c', 'bounds.c'),
   'chain-files': files('reading.c', 'chain-files.c'),
   'chain-following': files('reading.c', 'chain-following.c'),
+  'chain-pieces': files('reading.c', 'chain-pieces.c'),
   'writing': files('reading.c', 'writing.c'),
 }

@@ -126,6 +126,15 @@ plt_test_read_bytes (const char *path)
   return g_byte_array_new_take ((uint8_t *) bytes, n_bytes);
 }
 
+double
+plt_test_draw (const PltChain *chain, const PltStrip *strip, size_t draw)
+{
+  double value = 0;
+
+  ck_assert (plt_strip_read (strip, chain->first + draw, 1, &value, NULL));
+  return value;
+}
+
 char *
 plt_test_render_chains (const PltChains *chains)
 {
@@ -138,7 +147,8 @@ plt_test_render_chains (const PltChains *chains)
       for (size_t draw = 0; draw < chain->n_draws; draw++)
         {
           g_string_append_c (text, draw > 0 ? ' ' : i > 0 ? '|' : '/');
-          g_string_append (text, plt_format_exact (chain->draws[i][draw]).text);
+          g_string_append (text,
+                           plt_format_exact (plt_test_draw (chain, chain->draws[i], draw)).text);
         }
   return g_string_free (text, false);
 }

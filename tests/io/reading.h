@@ -34,3 +34,6 @@ GByteArray *plt_test_read_bytes (const char *path);
 
 /* Until setlocale (LC_NUMERIC, "C"). */
 void plt_test_enter_comma_locale (void);
+
+/* One value of a strip of the chain. */
+double plt_test_draw (const PltChain *chain, const PltStrip *strip, size_t draw);

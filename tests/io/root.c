@@ -39,8 +39,13 @@ open_tree (const char *path, const char *name, int32_t n_threads)
       && (key = plt_root_find_tree (opened.file, name, "posteriors", &opened.error)) != NULL
       && (opened.tree = plt_root_tree_open (opened.file, key, &opened.error)) != NULL)
     {
-      opened.values = g_new (double, opened.tree->n_entries *opened.tree->columns->len);
-      plt_root_tree_read (opened.tree, opened.values, n_threads, NULL, &opened.error);
+      const size_t n_columns = opened.tree->columns->len, n_entries = opened.tree->n_entries;
+      g_autofree double **columns = g_new (double *, n_columns);
+
+      opened.values = g_new (double, n_entries *n_columns);
+      for (size_t i = 0; i < n_columns; i++)
+        columns[i] = opened.values + i * n_entries;
+      plt_root_tree_read (opened.tree, columns, n_threads, NULL, &opened.error);
     }
   return opened;
 }

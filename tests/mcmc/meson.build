@@ -5,5 +5,6 @@ suites += {
   'mcmc-kernels': files('kernels.c', 'plain.c'),
   'mcmc-live': files('live.c') + mcmc_test_sources,
   'mcmc-reference': files('reference.c') + mcmc_test_sources,
+  'mcmc-sharing': files('sharing.c') + mcmc_test_sources,
   'mcmc-verdict': files('verdict.c') + mcmc_test_sources,
 }

@@ -1,18 +1,41 @@
 /* Gathers the chains that the formats find. */
+#include "core/memory.h"
+#include "io/bounds.h"
 #include "io/chains/format.h"
 #include "io/input.h"
+#include "team.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
-double *
-plt_chains_take_columns (PltChains *chains, size_t n_columns, size_t n_draws, GError **error)
+#define MIN_PIECE_BYTES ((size_t) 16 << 20)
+#define PIECES_IN_A_FILE 64
+#define PIECES_IN_MEMORY 32 /* Text can have four times its size in numbers. */
+
+size_t
+plt_piece_bytes (const PltReading *reading, size_t n_bytes)
 {
-  double *block =
-      plt_input_realloc (NULL, MAX (n_draws, 1), MAX (n_columns, 1) * sizeof (double), error);
+  const double most = fmax (plt_memory_on_host (reading->params) / PIECES_IN_MEMORY, 1);
 
-  if (block != NULL)
-    g_ptr_array_add (chains->source->blocks, block);
-  return block;
+  return MIN (MAX (n_bytes / PIECES_IN_A_FILE, MIN_PIECE_BYTES), (size_t) most);
+}
+
+/* The figure given leaves room for the draws too. */
+bool
+plt_chains_require_room (const PltChains *chains, const PltReading *reading, size_t n_columns,
+                         size_t n_rows, GError **error)
+{
+  const double column = (double) n_rows * sizeof (double), work = PLT_WORKING_COPIES * column;
+  const double all = column * (double) n_columns / plt_team_size (reading->ranks);
+
+  if (n_columns > PLT_MAX_COLUMNS)
+    return plt_refuse_input (error,
+                             _ ("there are %zu variables, and at most %d are read. Save a part of "
+                                "them."),
+                             n_columns, PLT_MAX_COLUMNS);
+  if (work > plt_memory_on_host (reading->params))
+    return plt_memory_require (reading->params, NULL, work + fmin (all, work), error);
+  return plt_spool_require_room (chains->spool, all, error);
 }
 
 static void
@@ -45,8 +68,10 @@ refuse_variable (const char *name, const char *having, const char *lacking, GErr
 
 static bool
 match_variables (const PltChains *chains, const PltChainColumns *columns, const char *origin,
-                 const double **draws, GError **error)
+                 PltStrip **draws, GError **error)
 {
+  g_autofree bool *is_matched = g_new0 (bool, chains->n_variables);
+
   for (size_t i = 0; i < columns->variables->len; i++)
     {
       const char *name = g_array_index (columns->variables, PltVariable, i).name;
@@ -54,7 +79,7 @@ match_variables (const PltChains *chains, const PltChainColumns *columns, const 
 
       if (!g_hash_table_lookup_extended (chains->source->places, name, NULL, &place))
         return refuse_variable (name, origin, chains->chains[0].origin, error);
-      if (draws[GPOINTER_TO_SIZE (place)] != NULL)
+      if (is_matched[GPOINTER_TO_SIZE (place)])
         {
           g_autofree char *excerpt = plt_excerpt (name);
 
@@ -62,60 +87,32 @@ match_variables (const PltChains *chains, const PltChainColumns *columns, const 
                                    origin, excerpt);
         }
       draws[GPOINTER_TO_SIZE (place)] = columns->draws->pdata[i];
+      is_matched[GPOINTER_TO_SIZE (place)] = true;
     }
   for (size_t i = 0; i < chains->n_variables; i++)
-    if (draws[i] == NULL)
+    if (!is_matched[i])
       return refuse_variable (chains->variables[i].name, chains->chains[0].origin, origin, error);
   return true;
 }
 
-typedef struct
-{
-  const size_t *order;
-  size_t first, n_rows;
-  double *room; /* For the copies that an order needs. */
-} Picker;
-
-static const double *
-pick_rows (Picker *picker, const double *column)
-{
-  double *copy = picker->room;
-
-  if (column == NULL || picker->order == NULL)
-    return column != NULL ? column + picker->first : NULL;
-  for (size_t i = 0; i < picker->n_rows; i++)
-    copy[i] = column[picker->order[picker->first + i]];
-  picker->room += picker->n_rows;
-  return copy;
-}
-
-/* Takes @draws. */
+/* Takes what @chain holds. */
 static void
-append_chain (PltChains *chains, const PltChainColumns *columns, const char *origin,
-              const double **draws, Picker *picker)
+append_chain (PltChains *chains, const PltChainColumns *columns, PltChain chain)
 {
-  PltChain chain = { .origin = g_strdup (origin),
-                     .n_draws = picker->n_rows,
-                     .draws = draws,
-                     .weights = pick_rows (picker, columns->weights),
-                     .max_tree_depth = columns->max_tree_depth };
-
-  for (size_t i = 0; i < chains->n_variables; i++)
-    draws[i] = pick_rows (picker, draws[i]);
-  for (size_t i = 0; i < PLT_N_SAMPLER_COLUMNS; i++)
-    chain.sampler[i] = pick_rows (picker, columns->sampler[i]);
+  chain.weights = columns->weights;
+  chain.max_tree_depth = columns->max_tree_depth;
+  memcpy (chain.sampler, columns->sampler, sizeof chain.sampler);
   g_array_append_val (chains->source->chains, chain);
   chains->n_chains = chains->source->chains->len;
   chains->chains = (void *) chains->source->chains->data;
 }
 
 bool
-plt_chain_file_add (PltChainFile *file, const char *origin, const size_t *order, size_t first,
-                    size_t n_rows, GError **error)
+plt_chain_file_add (PltChainFile *file, const char *origin, size_t first, size_t n_rows,
+                    GError **error)
 {
   PltChains *chains = file->chains;
   const PltChainColumns *columns = &file->columns;
-  Picker picker = { order, first, n_rows, NULL };
 
   if (columns->variables->len == 0)
     return plt_refuse_input (
@@ -129,37 +126,16 @@ plt_chain_file_add (PltChainFile *file, const char *origin, const size_t *order,
     }
   if (chains->n_chains == 0)
     adopt_variables (chains, columns->variables);
-  if (order != NULL)
-    picker.room = plt_chains_take_columns (chains, chains->n_variables + PLT_N_SAMPLER_COLUMNS + 1,
-                                           n_rows, error);
 
-  g_autofree const double **draws = g_new0 (const double *, chains->n_variables);
-  if ((order != NULL && picker.room == NULL)
-      || !match_variables (chains, columns, origin, draws, error))
+  g_autofree PltStrip **draws = g_new0 (PltStrip *, chains->n_variables);
+  if (!match_variables (chains, columns, origin, draws, error))
     return false;
-  append_chain (chains, columns, origin, g_steal_pointer (&draws), &picker);
+  append_chain (chains, columns,
+                (PltChain){ .origin = g_strdup (origin),
+                            .first = first,
+                            .n_draws = n_rows,
+                            .draws = g_steal_pointer (&draws) });
   return true;
-}
-
-size_t
-plt_chain_file_count_rows (const PltChainFile *file)
-{
-  const PltTable *table = file->table;
-
-  if (!table->ends_in_mid_line)
-    return table->n_rows;
-  plt_reading_notice (file->reading,
-                      _ ("%s: left out line %jd, which has no end and may be cut short."),
-                      file->name, (intmax_t) plt_table_line (table, table->n_rows - 1));
-  return table->n_rows - 1;
-}
-
-bool
-plt_chain_file_add_table (PltChainFile *file, size_t first, GError **error)
-{
-  const size_t n_rows = plt_chain_file_count_rows (file);
-
-  return plt_chain_file_add (file, file->name, NULL, first, n_rows - MIN (first, n_rows), error);
 }
 
 bool

@@ -67,8 +67,9 @@ require_numbers (const PltTable *table, GError **error)
 }
 
 static size_t
-count_warmup_rows (const PltTable *table)
+count_warmup_rows (const PltChainFile *file)
 {
+  const PltTable *table = file->table;
   g_autofree char *algorithm = find_setting (table, "algorithm");
 
   if (number_setting (table, "save_warmup", 0) == 0 || g_strcmp0 (algorithm, "fixed_param") == 0)
@@ -78,7 +79,7 @@ count_warmup_rows (const PltTable *table)
   const double n_iterations =
       number_setting (table, "num_warmup", number_setting (table, "warmup", 0));
   const double n_saved = ceil (n_iterations / fmax (number_setting (table, "thin", 1), 1));
-  return (size_t) fmin (fmax (n_saved, 0), (double) table->n_rows);
+  return (size_t) fmin (fmax (n_saved, 0), (double) file->n_rows);
 }
 
 /* "eta.1.2" is Stan's eta[1,2]. */
@@ -103,14 +104,14 @@ read_cmdstan (PltChainFile *file, GError **error)
 
   columns->has_free_names = true;
   if (!check_method (table, error) || !require_numbers (table, error)
-      || !plt_chain_columns_add_table (columns, table, file->reading, error))
+      || !plt_chain_file_read_table (file, NULL, NULL, error))
     return false;
   for (size_t i = 0; i < columns->variables->len; i++)
     label_element (&g_array_index (columns->variables, PltVariable, i));
   columns->max_tree_depth =
       number_setting (table, "max_depth", number_setting (table, "max_treedepth", 0));
 
-  const size_t n_warmup = count_warmup_rows (table);
+  const size_t n_warmup = count_warmup_rows (file);
   if (n_warmup > 0)
     plt_reading_notice (file->reading,
                         ngettext ("%s: left out %zu row of warm-up.",

@@ -110,27 +110,75 @@ is_coda (const PltChainFile *file)
          && (file->coda_index != NULL || beside != NULL || restarts_its_count (file->table));
 }
 
-/* With the index of another run, the variables would be cut at the wrong lines. */
+typedef struct
+{
+  const GArray *spans;
+  size_t n_kept;     /* The last draws of each span. */
+  size_t next;       /* The first span that is not done. */
+  double last_count; /* In the row before. */
+} Cutter;
+
 static bool
-check_fit (const PltChainFile *file, const GArray *spans, GError **error)
+check_length (const PltChainFile *file, const GArray *spans, GError **error)
+{
+  const size_t n_listed = spans->len > 0 ? g_array_index (spans, Span, spans->len - 1).end : 0;
+  const size_t n_rows = file->n_rows + file->table->n_rows;
+
+  return plt_table_has_more (file->table) || n_listed == n_rows
+         || plt_refuse_input (error,
+                              _ ("%s has %zu lines of draws, but its index lists %zu. Get the "
+                                 "whole file again, or use the index that was written with it."),
+                              file->name, n_rows, n_listed);
+}
+
+/* Takes the part of the next span that the piece has, up to row @end of the file. With the index of
+ * another run, the variables would be cut at the wrong lines. */
+static bool
+cut_span (PltChainFile *file, Cutter *cutter, size_t end, GError **error)
 {
   const PltTable *table = file->table;
-  const double *counts = table->columns[0].numbers;
-  const size_t n_listed = spans->len > 0 ? g_array_index (spans, Span, spans->len - 1).end : 0;
+  const Span *span = &g_array_index (cutter->spans, Span, cutter->next);
+  PltStrip *strip = file->columns.draws->pdata[cutter->next];
+  const size_t start = file->n_rows, first_kept = span->end - cutter->n_kept;
 
-  if (n_listed != table->n_rows)
-    return plt_refuse_input (error,
-                             _ ("%s has %zu lines of draws, but its index lists %zu. Get the whole "
-                                "file again, or use the index that was written with it."),
-                             file->name, table->n_rows, n_listed);
-  for (const Span *span = (void *) spans->data; span < (Span *) spans->data + spans->len; span++)
-    for (size_t row = span->first + 1; row < span->end; row++)
-      if (!(counts[row] > counts[row - 1]))
-        return plt_table_refuse_cell (table, row, 0, error,
+  for (size_t row = MAX (span->first, start); row < end; row++)
+    {
+      const double count = table->columns[0].numbers[row - start];
+
+      if (row > span->first && !(count > cutter->last_count))
+        return plt_table_refuse_cell (table, row - start, 0, error,
                                       _ ("the iterations start again in the middle of “%s”. Use "
                                          "the index that was written with this file."),
                                       span->name);
-  return plt_table_require_numbers (table, 1, true, error);
+      cutter->last_count = count;
+    }
+
+  const size_t first = MAX (first_kept, start);
+  return strip == NULL || first >= end
+         || plt_spool_take (
+             file->chains->spool, &strip, 1, first - first_kept, end - first,
+             g_memdup2 (table->columns[1].numbers + first - start, (end - first) * sizeof (double)),
+             error);
+}
+
+static bool
+cut_piece (PltChainFile *file, void *data, GError **error)
+{
+  Cutter *cutter = data;
+  const size_t end = file->n_rows + file->table->n_rows;
+
+  if (!check_length (file, cutter->spans, error))
+    return false;
+  for (; cutter->next < cutter->spans->len; cutter->next++)
+    {
+      const size_t span_end = g_array_index (cutter->spans, Span, cutter->next).end;
+
+      if (!cut_span (file, cutter, MIN (span_end, end), error))
+        return false;
+      if (span_end > end)
+        break;
+    }
+  return plt_table_require_numbers (file->table, 1, true, error);
 }
 
 /* Variables may be monitored from different iterations on, but end together. */
@@ -145,22 +193,19 @@ add_spans (PltChainFile *file, const GArray *spans, GError **error)
 
       shortest = MIN (shortest, span->end - span->first);
       longest = MAX (longest, span->end - span->first);
+      plt_chain_columns_add_variable (&file->columns, span->name);
     }
-  for (size_t i = 0; i < spans->len; i++)
-    {
-      const Span *span = &g_array_index (spans, Span, i);
-
-      plt_chain_columns_add_variable (&file->columns, span->name,
-                                      file->table->columns[1].numbers + span->end - shortest);
-    }
+  if (!plt_chain_file_visit (file, cut_piece, &(Cutter){ .spans = spans, .n_kept = shortest },
+                             error))
+    return false;
   if (shortest < longest)
     plt_reading_notice (file->reading,
                         _ ("%s: the variables differ in length, so the last %zu draws of each were "
                            "kept."),
                         file->name, shortest);
 
-  const size_t n_cut = file->table->n_rows - plt_chain_file_count_rows (file);
-  return plt_chain_file_add (file, file->name, NULL, 0, shortest - n_cut, error);
+  const size_t n_cut = file->n_rows - plt_chain_file_count_rows (file);
+  return plt_chain_file_add (file, file->name, 0, shortest - n_cut, error);
 }
 
 static bool
@@ -175,7 +220,7 @@ read_coda (PltChainFile *file, GError **error)
                              file->name);
 
   g_autoptr (GArray) spans = read_index (file->coda_index ?: beside, file->reading, error);
-  return spans != NULL && check_fit (file, spans, error) && add_spans (file, spans, error);
+  return spans != NULL && add_spans (file, spans, error);
 }
 
 const PltChainFormat plt_coda_format = { .name = N_ ("CODA"),

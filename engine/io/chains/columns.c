@@ -1,8 +1,8 @@
 #include "io/chains/columns.h"
 
-#include "io/input.h"
+#include "io/chains/format.h"
+#include "team.h"
 
-#include <glib/gi18n.h>
 #include <math.h>
 
 /* All in lower case. */
@@ -58,9 +58,11 @@ plt_variables_new (void)
 }
 
 void
-plt_chain_columns_init (PltChainColumns *columns)
+plt_chain_columns_init (PltChainColumns *columns, PltChains *chains, const PltTeam *ranks)
 {
-  *columns = (PltChainColumns){ .variables = plt_variables_new (), .draws = g_ptr_array_new () };
+  *columns = (PltChainColumns){
+    .chains = chains, .ranks = ranks, .variables = plt_variables_new (), .draws = g_ptr_array_new ()
+  };
 }
 
 void
@@ -82,34 +84,40 @@ role_of (const char *name)
   return PLT_ROLE_PARAMETER;
 }
 
-void
-plt_chain_columns_add_variable (PltChainColumns *columns, const char *name, const double *values)
+/* The first file that has draws sets the order of the variables. */
+static bool
+is_ours (const PltChainColumns *columns, const char *name)
 {
-  const PltVariable variable = { g_strdup (name), g_strdup (name), role_of (name) };
+  void *place = GSIZE_TO_POINTER (columns->variables->len);
 
-  g_array_append_val (columns->variables, variable);
-  g_ptr_array_add (columns->draws, (void *) values);
+  if (columns->chains->n_chains > 0)
+    place = g_hash_table_lookup (columns->chains->source->places, name);
+  return plt_variable_owner (GPOINTER_TO_SIZE (place), plt_team_size (columns->ranks))
+         == plt_team_member (columns->ranks);
 }
 
-/* Stan's names that end in two underscores describe its sampler. */
-static bool
-take_sampler_column (PltChainColumns *columns, const char *name, const double *values)
+PltStrip *
+plt_chain_columns_add_variable (PltChainColumns *columns, const char *name)
 {
-  for (size_t i = 0; i < G_N_ELEMENTS (sampler_names); i++)
-    if (g_ascii_strcasecmp (name, sampler_names[i].name) == 0)
-      {
-        columns->sampler[sampler_names[i].column] = values;
-        return true;
-      }
-  return (g_str_has_suffix (name, "__") && role_of (name) == PLT_ROLE_PARAMETER)
-         || g_ascii_strcasecmp (name, "stepTime") == 0;
+  const PltVariable variable = { g_strdup (name), g_strdup (name), role_of (name) };
+  PltStrip *strip = is_ours (columns, name) ? plt_spool_add (columns->chains->spool) : NULL;
+
+  g_array_append_val (columns->variables, variable);
+  g_ptr_array_add (columns->draws, strip);
+  return strip;
+}
+
+bool
+plt_may_name_counter (const char *name)
+{
+  return is_among (name, counter_names);
 }
 
 /* The name is not enough: a model may have a "step" of its own. */
 static bool
 is_counter (const char *name, const double *values, size_t n_values)
 {
-  if (!is_among (name, counter_names))
+  if (!plt_may_name_counter (name))
     return false;
   for (size_t i = 0; i < n_values; i++)
     if (values[i] > floor (values[i]))
@@ -117,81 +125,65 @@ is_counter (const char *name, const double *values, size_t n_values)
   return true;
 }
 
-static size_t
-take_weights (PltChainColumns *columns, const double *values, size_t n_values)
+/* Stan's names that end in two underscores describe its sampler. */
+static bool
+is_of_sampler (const char *name)
+{
+  return (g_str_has_suffix (name, "__") && role_of (name) == PLT_ROLE_PARAMETER)
+         || g_ascii_strcasecmp (name, "stepTime") == 0;
+}
+
+PltStrip *
+plt_chain_columns_add (PltChainColumns *columns, const char *name, const double *values,
+                       size_t n_values)
+{
+  if (!columns->has_free_names && g_ascii_strcasecmp (name, "weight") == 0)
+    return columns->weights = plt_spool_add (columns->chains->spool);
+  for (size_t i = 0; i < G_N_ELEMENTS (sampler_names); i++)
+    if (g_ascii_strcasecmp (name, sampler_names[i].name) == 0)
+      return columns->sampler[sampler_names[i].column] = plt_spool_add (columns->chains->spool);
+  if (is_of_sampler (name)
+      || (!columns->has_free_names
+          && (plt_names_chain (name) || is_counter (name, values, n_values))))
+    return NULL;
+  return plt_chain_columns_add_variable (columns, name);
+}
+
+size_t
+plt_count_sound_weights (const double *values, size_t n_values)
 {
   size_t n_sound = 0;
 
-  columns->weights = values;
   while (n_sound < n_values && isfinite (values[n_sound]) && values[n_sound] >= 0)
     n_sound++;
   return n_sound;
 }
 
-size_t
-plt_chain_columns_add (PltChainColumns *columns, const char *name, const double *values,
-                       size_t n_values)
-{
-  if (!columns->has_free_names && g_ascii_strcasecmp (name, "weight") == 0)
-    return take_weights (columns, values, n_values);
-  if (!take_sampler_column (columns, name, values)
-      && (columns->has_free_names
-          || !(plt_names_chain (name) || is_counter (name, values, n_values))))
-    plt_chain_columns_add_variable (columns, name, values);
-  return n_values;
-}
-
 static bool
-add_table_column (PltChainColumns *columns, const PltTable *table, size_t index, GError **error)
+reorder_strip (PltStrip *strip, const size_t *order, size_t n_rows, GError **error)
 {
-  const PltColumn *column = &table->columns[index];
-  g_autofree char *number =
-      column->name[0] == '\0' ? g_strdup_printf ("column%zu", index + 1) : NULL;
+  g_autofree double *before = strip != NULL ? plt_strip_copy (strip, 0, n_rows, error) : NULL;
 
-  if (!plt_table_require_numbers (table, index, true, error))
-    return false;
+  if (before == NULL)
+    return strip == NULL;
 
-  const size_t row =
-      plt_chain_columns_add (columns, number ?: column->name, column->numbers, table->n_rows);
-  return row == table->n_rows
-         || plt_table_refuse_cell (table, row, index, error,
-                                   _ ("a weight is a number of at least 0. If this column is a "
-                                      "variable, give it another name."));
+  g_autofree double *after = g_new (double, n_rows);
+  for (size_t row = 0; row < n_rows; row++)
+    after[row] = before[order[row]];
+  return plt_strip_overwrite (strip, 0, n_rows, after, error);
 }
 
 bool
-plt_chain_columns_add_table (PltChainColumns *columns, const PltTable *table,
-                             const PltReading *reading, GError **error)
+plt_chain_columns_reorder (PltChainColumns *columns, const size_t *order, size_t n_rows,
+                           GError **error)
 {
-  g_autoptr (GPtrArray) texts = g_ptr_array_new_with_free_func (g_free);
-  size_t n_missing = 0;
+  bool ok = reorder_strip (columns->weights, order, n_rows, error);
 
-  for (size_t i = table->n_label_columns; i < table->n_columns; i++)
-    {
-      if (!plt_table_column_is_text (table, i))
-        {
-          if (!add_table_column (columns, table, i, error))
-            return false;
-          n_missing += table->columns[i].n_missing;
-        }
-      else if (!plt_names_chain (table->columns[i].name))
-        g_ptr_array_add (texts, table->columns[i].name[0] != '\0'
-                                    ? g_strdup (table->columns[i].name)
-                                    : g_strdup_printf ("%zu", i + 1));
-    }
-
-  g_autofree char *list = plt_list_names (texts);
-  if (texts->len > 0)
-    plt_reading_notice (reading,
-                        ngettext ("%s: left out the column of text: %s.",
-                                  "%s: left out the columns of text: %s.", texts->len),
-                        table->name, list);
-  if (n_missing > 0)
-    plt_reading_notice (reading,
-                        ngettext ("%s: %zu missing value counts as NaN.",
-                                  "%s: %zu missing values count as NaN.", n_missing),
-                        table->name, n_missing);
-  return true;
+  for (size_t i = 0; ok && i < PLT_N_SAMPLER_COLUMNS; i++)
+    ok = reorder_strip (columns->sampler[i], order, n_rows, error);
+  for (size_t i = 0; ok && i < columns->draws->len; i++)
+    ok = reorder_strip (columns->draws->pdata[i], order, n_rows, error);
+  return ok;
 }
 
 void

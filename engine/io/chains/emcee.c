@@ -1,7 +1,6 @@
 /* emcee's HDF5 back end: a group with "chain" (step, walker, dimension) and "log_prob" (step,
  * walker). Both are made at full length, and the group's "iteration" counts the steps taken. */
 #include "io/chains/grid.h"
-#include "io/hdf5.h"
 #include "io/input.h"
 
 #include <glib/gi18n.h>
@@ -16,12 +15,15 @@ inspect_in (PltHdf5 *hdf5, const char *group, const char *name)
   return plt_hdf5_inspect (hdf5, path, NULL);
 }
 
-static double *
-read_in (PltHdf5 *hdf5, const char *group, const char *name, GError **error)
+/* Into the last @n_elements variables. */
+static bool
+read_in (PltChainFile *file, PltGrid grid, size_t n_elements, PltHdf5 *hdf5, const char *group,
+         const char *name, GError **error)
 {
   g_autofree char *path = g_strconcat (group, "/", name, NULL);
 
-  return plt_hdf5_read_numbers (hdf5, path, NULL, NULL, error);
+  return plt_grid_read_dataset (file, grid, plt_grid_last_elements (file, n_elements), hdf5, path,
+                                error);
 }
 
 static bool
@@ -89,16 +91,11 @@ read_run (PltChainFile *file, PltHdf5 *hdf5, const char *group, PltGrid *grid, G
     plt_reading_notice (file->reading, _ ("%s: the run has taken %zu of its %zu steps."),
                         file->name, grid->n_draws, item.shape[0]);
 
-  g_autofree double *draws = read_in (hdf5, group, "chain", error);
-  if (draws == NULL || !plt_grid_add_unnamed (file, *grid, draws, item.shape[2], error))
+  if (!plt_grid_add_unnamed (file, *grid, item.shape[2], error)
+      || !read_in (file, *grid, item.shape[2], hdf5, group, "chain", error))
     return false;
-
-  g_autofree double *log_prob = read_in (hdf5, group, "log_prob", error);
-  const double *column =
-      log_prob != NULL ? plt_grid_columns (file, *grid, log_prob, 1, error) : NULL;
-  if (column != NULL)
-    plt_chain_columns_add_variable (&file->columns, "log_prob", column);
-  return column != NULL;
+  plt_chain_columns_add_variable (&file->columns, "log_prob");
+  return read_in (file, *grid, 1, hdf5, group, "log_prob", error);
 }
 
 static bool

@@ -9,8 +9,7 @@ struct PltChainsSource
 {
   GArray *variables, *chains; /* Behind the public arrays. */
   GHashTable *places;         /* A variable's name to its index. */
-  PltShelf *shelf;            /* The columns point into its tables, */
-  GPtrArray *blocks;          /* or into these. */
+  PltShelf *shelf;            /* The tables of files that are followed. */
   char *stamp;                /* Of the files as they were before reading. */
 };
 
@@ -21,7 +20,8 @@ typedef struct
   const PltReading *reading;
   const char *path;
   const char *name;        /* For messages. */
-  PltTable *table;         /* NULL if the file is not text. */
+  PltTable *table;         /* The piece at hand; NULL if the file is not text. */
+  size_t n_rows;           /* Of the pieces that have been read. */
   const char *coda_index;  /* The path of the index that was given with it, or NULL. */
   PltChainColumns columns; /* Empty at first. */
 } PltChainFile;
@@ -43,16 +43,27 @@ extern const PltChainFormat plt_beast_format, plt_cmdstan_format, plt_coda_forma
     plt_getdist_format, plt_mrbayes_format, plt_netcdf_format, plt_npy_chain_format,
     plt_plain_chain_format, plt_root_chain_format;
 
-/* Returns: (transfer none): room for @n_columns of @n_draws each, which lasts as long as @chains;
- * or NULL. */
-double *plt_chains_take_columns (PltChains *chains, size_t n_columns, size_t n_draws,
-                                 GError **error);
+/* Returns: how many bytes to read at once, of a file of @n_bytes or SIZE_MAX. */
+size_t plt_piece_bytes (const PltReading *reading, size_t n_bytes);
 
-/* Makes a chain of @n_rows of the file's columns from @first on; or, if there is an @order, of the
- * rows that it lists there. Its variables are matched by name with those of the chains before. A
- * chain of no draws is left out with a notice. */
-bool plt_chain_file_add (PltChainFile *file, const char *origin, const size_t *order, size_t first,
-                         size_t n_rows, GError **error);
+/* Refuses, before they are read, columns that could not be kept or analysed. */
+bool plt_chains_require_room (const PltChains *chains, const PltReading *reading, size_t n_columns,
+                              size_t n_rows, GError **error);
+
+/* Takes a piece of the file's table, whose first row is number file->n_rows of the whole. */
+typedef bool (*PltPieceFunc) (PltChainFile *file, void *data, GError **error);
+
+/* Goes through the table from its first piece to its last. */
+bool plt_chain_file_visit (PltChainFile *file, PltPieceFunc visit, void *data, GError **error);
+
+/* Reads each column of numbers into the file's columns. @also, if not NULL, sees each piece first.
+ */
+bool plt_chain_file_read_table (PltChainFile *file, PltPieceFunc also, void *data, GError **error);
+
+/* Makes a chain of @n_rows of the file's columns from @first on. Its variables are matched by name
+ * with those of the chains before. A chain of no draws is left out with a notice. */
+bool plt_chain_file_add (PltChainFile *file, const char *origin, size_t first, size_t n_rows,
+                         GError **error);
 
 /* Makes one chain of the table's rows from @first on, less a last one that may be cut short. */
 bool plt_chain_file_add_table (PltChainFile *file, size_t first, GError **error);

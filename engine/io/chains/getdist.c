@@ -71,7 +71,7 @@ read_getdist (PltChainFile *file, GError **error)
   g_autoptr (GPtrArray) labels = g_ptr_array_new_with_free_func (g_free);
 
   if ((paramnames != NULL && !name_columns (file, paramnames, labels, error))
-      || !plt_chain_columns_add_table (&file->columns, table, file->reading, error))
+      || !plt_chain_file_read_table (file, NULL, NULL, error))
     return false;
   for (size_t i = 0; i < labels->len; i++)
     plt_chain_columns_label (&file->columns, table->columns[N_LEADING_COLUMNS + i].name,

@@ -1,54 +1,126 @@
 #include "io/chains/grid.h"
 
+#include "io/bounds.h"
+#include "io/input.h"
+
 #include <glib/gi18n.h>
 
 #define TILE_DRAWS 64 /* Transposed together, so that what is read stays in the cache. */
 
-const double *
-plt_grid_columns (PltChainFile *file, PltGrid grid, const double *array, size_t n_elements,
-                  GError **error)
+PltElements
+plt_grid_last_elements (const PltChainFile *file, size_t n_elements)
 {
-  const size_t n_rows = grid.n_chains * grid.n_draws;
-  const size_t chain_stride = n_elements * (grid.has_draws_first ? 1 : grid.n_draws);
-  const size_t draw_stride = n_elements * (grid.has_draws_first ? grid.n_chains : 1);
-  double *columns = plt_chains_take_columns (file->chains, n_elements, n_rows, error);
+  const GPtrArray *draws = file->columns.draws;
 
-  for (size_t first = 0; columns != NULL && first < grid.n_draws; first += TILE_DRAWS)
-    for (size_t chain = 0; chain < grid.n_chains; chain++)
-      for (size_t element = 0; element < n_elements; element++)
-        for (size_t draw = first; draw < MIN (first + TILE_DRAWS, grid.n_draws); draw++)
-          columns[element * n_rows + chain * grid.n_draws + draw] =
-              array[chain * chain_stride + draw * draw_stride + element];
+  return (PltElements){ (PltStrip **) draws->pdata + draws->len - n_elements, n_elements };
+}
+
+bool
+plt_grid_require_room (const PltChainFile *file, PltGrid grid, size_t n_elements, GError **error)
+{
+  if (grid.n_chains > PLT_MAX_GROUPS)
+    return plt_refuse_input (error,
+                             _ ("there are %zu chains, and at most %d are read. Check the order of "
+                                "the axes."),
+                             grid.n_chains, PLT_MAX_GROUPS);
+  return plt_chains_require_room (file->chains, file->reading, n_elements,
+                                  grid.n_chains * grid.n_draws, error);
+}
+
+bool
+plt_grid_add_unnamed (PltChainFile *file, PltGrid grid, size_t n_elements, GError **error)
+{
+  if (!plt_grid_require_room (file, grid, n_elements, error))
+    return false;
+  for (size_t i = 0; i < n_elements; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("p%zu", i);
+
+      plt_chain_columns_add_variable (&file->columns, name);
+    }
+  return true;
+}
+
+size_t
+plt_grid_piece_values (const PltChainFile *file, PltGrid grid, size_t n_elements)
+{
+  const size_t n_bytes = grid.n_chains * grid.n_draws * n_elements * sizeof (double);
+
+  return MAX (plt_piece_bytes (file->reading, n_bytes) / sizeof (double), 1);
+}
+
+/* Returns: (transfer full): the @kept elements of rows that are @stride apart, as columns. */
+static double *
+transpose (const PltReading *reading, const double *rows, size_t stride, size_t n_rows,
+           const size_t *kept, size_t n_kept, GError **error)
+{
+  double *columns = plt_input_realloc (NULL, MAX (n_kept, 1), n_rows * sizeof (double), error);
+  const int32_t n_threads = plt_reading_threads (reading, n_kept * n_rows * sizeof (double));
+
+  if (columns == NULL)
+    return NULL;
+#pragma omp parallel for num_threads(n_threads)
+  for (size_t first = 0; first < n_rows; first += TILE_DRAWS)
+    for (size_t i = 0; i < n_kept; i++)
+      for (size_t row = first; row < MIN (first + TILE_DRAWS, n_rows); row++)
+        columns[i * n_rows + row] = rows[row * stride + kept[i]];
   return columns;
 }
 
 bool
-plt_grid_add_unnamed (PltChainFile *file, PltGrid grid, const double *array, size_t n_elements,
-                      GError **error)
+plt_grid_store (PltChainFile *file, PltGrid grid, PltElements elements, size_t first,
+                size_t n_draws, const double *array, GError **error)
 {
-  const double *columns = plt_grid_columns (file, grid, array, n_elements, error);
+  const size_t chain_stride = elements.n_elements * (grid.has_draws_first ? 1 : n_draws);
+  const size_t draw_stride = elements.n_elements * (grid.has_draws_first ? grid.n_chains : 1);
+  g_autofree size_t *kept = g_new (size_t, elements.n_elements);
+  g_autofree PltStrip **strips = g_new (PltStrip *, elements.n_elements);
+  size_t n_kept = 0;
+  bool ok = true;
 
-  for (size_t i = 0; columns != NULL && i < n_elements; i++)
+  for (size_t i = 0; i < elements.n_elements; i++)
+    if ((strips[n_kept] = elements.strips[i]) != NULL)
+      kept[n_kept++] = i;
+  for (size_t chain = 0; ok && chain < grid.n_chains; chain++)
+    ok = plt_spool_take (file->chains->spool, strips, n_kept, chain * grid.n_draws + first, n_draws,
+                         transpose (file->reading, array + chain * chain_stride, draw_stride,
+                                    n_draws, kept, n_kept, error),
+                         error);
+  return ok;
+}
+
+bool
+plt_grid_read_dataset (PltChainFile *file, PltGrid grid, PltElements elements, PltHdf5 *hdf5,
+                       const char *path, GError **error)
+{
+  const size_t axis = !grid.has_draws_first;
+  const size_t n_values = plt_grid_piece_values (file, grid, elements.n_elements);
+  const size_t length = MIN (plt_hdf5_slab_length (hdf5, path, axis, n_values), grid.n_draws);
+  g_autofree double *slab = plt_input_realloc (NULL, length * grid.n_chains * elements.n_elements,
+                                               sizeof (double), error);
+  bool ok = slab != NULL;
+
+  for (size_t first = 0; ok && first < grid.n_draws; first += length)
     {
-      g_autofree char *name = g_strdup_printf ("p%zu", i);
+      const size_t n_draws = MIN (length, grid.n_draws - first);
 
-      plt_chain_columns_add_variable (&file->columns, name,
-                                      columns + i * grid.n_chains * grid.n_draws);
+      ok = plt_hdf5_read_slab (hdf5, path, axis, first, n_draws, slab, error)
+           && plt_grid_store (file, grid, elements, first, n_draws, slab, error);
     }
-  return columns != NULL;
+  return ok;
 }
 
 bool
 plt_grid_add_chains (PltChainFile *file, PltGrid grid, GError **error)
 {
   if (grid.n_chains <= 1 || grid.n_draws == 0)
-    return plt_chain_file_add (file, file->name, NULL, 0, grid.n_chains * grid.n_draws, error);
+    return plt_chain_file_add (file, file->name, 0, grid.n_chains * grid.n_draws, error);
 
   for (size_t chain = 0; chain < grid.n_chains; chain++)
     {
       g_autofree char *origin = g_strdup_printf (_ ("%s, chain %zu"), file->name, chain + 1);
 
-      if (!plt_chain_file_add (file, origin, NULL, chain * grid.n_draws, grid.n_draws, error))
+      if (!plt_chain_file_add (file, origin, chain * grid.n_draws, grid.n_draws, error))
         return false;
     }
   return true;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/chains/format.h"
+#include "io/hdf5.h"
 
 typedef struct
 {
@@ -9,14 +10,32 @@ typedef struct
   bool has_draws_first; /* An array is (draw, chain, element), not (chain, draw, element). */
 } PltGrid;
 
-/* Returns: (transfer none): a column for each element, one after another, in which the chains
- * follow each other; or NULL. */
-const double *plt_grid_columns (PltChainFile *file, PltGrid grid, const double *array,
-                                size_t n_elements, GError **error);
+/* The strips of an array's elements, in each of which the chains follow one another. Those that are
+ * NULL are passed over. */
+typedef struct
+{
+  PltStrip *const *strips;
+  size_t n_elements;
+} PltElements;
 
-/* Adds the elements as the variables p0, p1 and so on. */
-bool plt_grid_add_unnamed (PltChainFile *file, PltGrid grid, const double *array, size_t n_elements,
-                           GError **error);
+/* Returns: the strips of the last @n_elements variables of the file, until another is added. */
+PltElements plt_grid_last_elements (const PltChainFile *file, size_t n_elements);
+
+bool plt_grid_require_room (const PltChainFile *file, PltGrid grid, size_t n_elements,
+                            GError **error);
+
+/* Adds the variables p0, p1 and so on, if there is room for them. */
+bool plt_grid_add_unnamed (PltChainFile *file, PltGrid grid, size_t n_elements, GError **error);
+
+/* Returns: how many values of the array to read at once. */
+size_t plt_grid_piece_values (const PltChainFile *file, PltGrid grid, size_t n_elements);
+
+/* @array is the part of the grid that has @n_draws of every chain, from draw @first on. */
+bool plt_grid_store (PltChainFile *file, PltGrid grid, PltElements elements, size_t first,
+                     size_t n_draws, const double *array, GError **error);
+
+bool plt_grid_read_dataset (PltChainFile *file, PltGrid grid, PltElements elements, PltHdf5 *hdf5,
+                            const char *path, GError **error);
 
 /* Cuts the file's columns into its chains. */
 bool plt_grid_add_chains (PltChainFile *file, PltGrid grid, GError **error);

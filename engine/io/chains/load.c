@@ -1,10 +1,12 @@
 /* Reads each file by its format, and reads again when the files change. */
+#include "core/memory.h"
 #include "io/chains/format.h"
 #include "io/chains/names.h"
 #include "io/file.h"
 #include "io/input.h"
 
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 
 #define MAGIC_BYTES 8
 
@@ -72,11 +74,11 @@ new_chains (PltShelf *shelf, const PltReading *reading)
   PltChains *chains = g_new0 (PltChains, 1);
   PltChainsSource *source = chains->source = g_new (PltChainsSource, 1);
 
+  chains->spool = plt_spool_new (PLT_DRAWS_SHARE_OF_MEMORY * plt_memory_on_host (reading->params));
   source->variables = plt_variables_new ();
   source->chains = g_array_new (false, false, sizeof (PltChain));
   source->places = g_hash_table_new (g_str_hash, g_str_equal);
   source->shelf = shelf;
-  source->blocks = g_ptr_array_new_with_free_func (g_free);
   source->stamp = plt_stamp_files (reading->paths);
   g_array_set_clear_func (source->chains, clear_chain);
   return chains;
@@ -89,7 +91,7 @@ plt_chains_free (PltChains *chains)
   g_array_unref (chains->source->chains);
   g_hash_table_unref (chains->source->places);
   g_clear_pointer (&chains->source->shelf, plt_shelf_free);
-  g_ptr_array_unref (chains->source->blocks);
+  plt_spool_free (chains->spool);
   g_free (chains->source->stamp);
   g_free (chains->source);
   g_free (chains);
@@ -106,7 +108,7 @@ read_as (PltChainFile *file, const PltChainFormat *format, GError **error)
       chains->usual_burn_in = format->usual_burn_in;
       chains->is_ensemble = format->is_ensemble;
     }
-  plt_chain_columns_init (&file->columns);
+  plt_chain_columns_init (&file->columns, chains, file->reading->ranks);
 
   const bool done = format->read (file, error);
   plt_chain_columns_clear (&file->columns);
@@ -124,11 +126,16 @@ read_file (PltChains *chains, const PltReading *reading, size_t index, const cha
   if (binary != NULL)
     return read_as (&file, binary, error);
 
-  file.table = plt_shelf_fetch (chains->source->shelf, index, reading, error);
-  if (file.table == NULL || !read_as (&file, find_format (&file), error))
-    return false;
-  plt_shelf_put_back (chains->source->shelf, index, reading);
-  return true;
+  if (plt_params_switch (reading->params, "follow"))
+    return (file.table = plt_shelf_fetch (chains->source->shelf, index, reading, error)) != NULL
+           && read_as (&file, find_format (&file), error);
+
+  GStatBuf status = { 0 };
+  g_stat (file.path, &status);
+
+  g_autoptr (PltTable) table = file.table =
+      plt_table_load_piece (file.path, plt_piece_bytes (reading, status.st_size), reading, error);
+  return table != NULL && read_as (&file, find_format (&file), error);
 }
 
 /* A CODA index serves the files after it; the first serves those before it too. */

@@ -47,30 +47,85 @@ note_losses (const PltChainFile *file, const PltRootTree *tree)
                         file->name, skipped);
 }
 
+/* Returns: (transfer full): the @n_read columns of @indices, one after another; or NULL. */
+static double *
+read_block (const PltChainFile *file, const PltRootTree *tree, const size_t *indices, size_t n_read,
+            GError **error)
+{
+  const int32_t n_threads = plt_reading_threads (file->reading, tree->file->size);
+  g_autofree double **columns = g_new0 (double *, tree->columns->len);
+  g_autofree double *block =
+      plt_input_realloc (NULL, MAX (tree->n_entries, 1), n_read * sizeof (double), error);
+
+  for (size_t i = 0; block != NULL && i < n_read; i++)
+    columns[indices[i]] = block + i * tree->n_entries;
+  return block != NULL
+                 && plt_root_tree_read (tree, columns, n_threads, file->reading->cancellable, error)
+             ? g_steal_pointer (&block)
+             : NULL;
+}
+
+/* Lists the columns that have strips, and those. */
+static bool
+sort_columns (PltChainFile *file, const PltRootTree *tree, GArray *kept, GPtrArray *strips,
+              GError **error)
+{
+  for (size_t i = 0; i < tree->columns->len; i++)
+    {
+      const char *name = tree->columns->pdata[i];
+      g_autofree double *values = NULL;
+
+      if (plt_may_name_counter (name) && (values = read_block (file, tree, &i, 1, error)) == NULL)
+        return false;
+
+      PltStrip *strip = plt_chain_columns_add (&file->columns, name, values, tree->n_entries);
+      if (strip != NULL)
+        {
+          g_array_append_val (kept, i);
+          g_ptr_array_add (strips, strip);
+        }
+    }
+  return true;
+}
+
+static bool
+check_weights (const PltStrip *strip, size_t n_entries, GError **error)
+{
+  g_autofree double *weights = plt_strip_copy (strip, 0, n_entries, error);
+
+  if (weights == NULL)
+    return false;
+
+  const size_t entry = plt_count_sound_weights (weights, n_entries);
+  return entry == n_entries
+         || plt_refuse_input (error,
+                              _ ("branch “weight”, entry %zu: a weight is a number of at least 0. "
+                                 "If this branch is a variable, give it another name."),
+                              entry);
+}
+
 static bool
 read_columns (PltChainFile *file, const PltRootTree *tree, GError **error)
 {
-  const size_t n_columns = tree->columns->len, n_entries = tree->n_entries;
-  double *values = plt_chains_take_columns (file->chains, n_columns, n_entries, error);
+  const size_t n_entries = tree->n_entries, piece_bytes = plt_piece_bytes (file->reading, SIZE_MAX);
+  const size_t n_at_once = MAX (piece_bytes / sizeof (double) / MAX (n_entries, 1), 1);
+  g_autoptr (GArray) kept = g_array_new (false, false, sizeof (size_t));
+  g_autoptr (GPtrArray) strips = g_ptr_array_new ();
+  bool ok =
+      plt_chains_require_room (file->chains, file->reading, tree->columns->len, n_entries, error)
+      && sort_columns (file, tree, kept, strips, error);
 
-  if (values == NULL
-      || !plt_root_tree_read (tree, values, plt_reading_threads (file->reading, tree->file->size),
-                              file->reading->cancellable, error))
-    return false;
-  for (size_t i = 0; i < n_columns; i++)
+  for (size_t first = 0; ok && first < kept->len; first += n_at_once)
     {
-      const char *name = tree->columns->pdata[i];
-      const size_t entry =
-          plt_chain_columns_add (&file->columns, name, values + i * n_entries, n_entries);
+      const size_t n = MIN (n_at_once, kept->len - first);
 
-      if (entry < n_entries)
-        return plt_refuse_input (
-            error,
-            _ ("branch “%s”, entry %zu: a weight is a number of at least 0. If "
-               "this branch is a variable, give it another name."),
-            name, entry);
+      ok = plt_spool_take (
+          file->chains->spool, (PltStrip **) strips->pdata + first, n, 0, n_entries,
+          read_block (file, tree, &g_array_index (kept, size_t, first), n, error), error);
     }
-  return true;
+  return ok
+         && (file->columns.weights == NULL
+             || check_weights (file->columns.weights, n_entries, error));
 }
 
 static PltRootTree *
@@ -93,7 +148,7 @@ read_root (PltChainFile *file, GError **error)
     return plt_chain_file_blame (file, error);
   note_losses (file, tree);
   label_parameters (&file->columns, root);
-  return plt_chain_file_add (file, file->name, NULL, 0, tree->n_entries, error);
+  return plt_chain_file_add (file, file->name, 0, tree->n_entries, error);
 }
 
 const PltChainFormat plt_root_chain_format = {

@@ -1,7 +1,6 @@
 /* ArviZ's NetCDF, which is HDF5. Each variable of /posterior is an array of (chain, draw, ...), and
  * the arrays of one dimension beside them are coordinates. */
 #include "io/chains/grid.h"
-#include "io/hdf5.h"
 #include "io/input.h"
 
 #include <glib/gi18n.h>
@@ -42,18 +41,6 @@ find_grid (const Posterior *posterior, const PltHdf5Item *item, PltGrid *grid)
          && item->shape[!grid->has_draws_first] == grid->n_draws;
 }
 
-static const double *
-read_columns (const Posterior *posterior, const char *path, PltGrid grid, GError **error)
-{
-  size_t n_values = 0;
-  g_autofree double *array = plt_hdf5_read_numbers (posterior->hdf5, path, NULL, &n_values, error);
-
-  if (array == NULL)
-    return NULL;
-  return plt_grid_columns (posterior->file, grid, array, n_values / grid.n_chains / grid.n_draws,
-                           error);
-}
-
 /* Returns: (transfer full): "theta[1,0]". */
 static char *
 name_element (const char *name, const PltHdf5Item *item, size_t element)
@@ -85,46 +72,63 @@ add_array (const Posterior *posterior, const char *name, GPtrArray *skipped, GEr
       return true;
     }
 
-  const double *columns = read_columns (posterior, path, grid, error);
-  for (size_t i = 0; columns != NULL && i < item.n_values / n_rows; i++)
+  const size_t n_elements = item.n_values / n_rows;
+  if (!plt_grid_require_room (posterior->file, grid, n_elements, error))
+    return false;
+  for (size_t i = 0; i < n_elements; i++)
     {
       g_autofree char *element = name_element (name, &item, i);
 
-      plt_chain_columns_add_variable (&posterior->file->columns, element, columns + i * n_rows);
+      plt_chain_columns_add_variable (&posterior->file->columns, element);
     }
-  return columns != NULL;
+  return plt_grid_read_dataset (posterior->file, grid,
+                                plt_grid_last_elements (posterior->file, n_elements),
+                                posterior->hdf5, path, error);
 }
 
-/* *@column stays NULL if the file has no such array. */
+/* *@strip stays NULL if the file has no such array. */
 static bool
-read_statistic (const Posterior *posterior, const char *path, const double **column, GError **error)
+read_statistic (const Posterior *posterior, const char *path, PltStrip **strip, GError **error)
 {
   const PltHdf5Item item = plt_hdf5_inspect (posterior->hdf5, path, NULL);
   PltGrid grid;
 
-  return !find_grid (posterior, &item, &grid) || item.n_dimensions > 2
-         || (*column = read_columns (posterior, path, grid, error)) != NULL;
+  if (!find_grid (posterior, &item, &grid) || item.n_dimensions > 2)
+    return true;
+  *strip = plt_spool_add (posterior->file->chains->spool);
+  return plt_grid_require_room (posterior->file, grid, 1, error)
+         && plt_grid_read_dataset (posterior->file, grid, (PltElements){ strip, 1 },
+                                   posterior->hdf5, path, error);
 }
 
 /* The limit on the depth is not saved, but PyMC marks the draws that reached it. */
 static bool
+find_max_depth (PltChainColumns *columns, const PltStrip *marks, size_t n_rows, GError **error)
+{
+  g_autofree double *reached = plt_strip_copy (marks, 0, n_rows, error);
+  g_autofree double *depths =
+      reached != NULL ? plt_strip_copy (columns->sampler[PLT_SAMPLER_TREE_DEPTH], 0, n_rows, error)
+                      : NULL;
+
+  for (size_t i = 0; depths != NULL && i < n_rows; i++)
+    if (reached[i] != 0)
+      columns->max_tree_depth = MAX (columns->max_tree_depth, depths[i]);
+  return depths != NULL;
+}
+
+static bool
 add_statistics (const Posterior *posterior, GError **error)
 {
   PltChainColumns *columns = &posterior->file->columns;
-  const double *reached = NULL;
+  PltStrip *marks = NULL;
 
   for (size_t i = 0; i < PLT_N_SAMPLER_COLUMNS; i++)
     if (!read_statistic (posterior, sampler_paths[i], &columns->sampler[i], error))
       return false;
-  if (!read_statistic (posterior, STATISTICS "/reached_max_treedepth", &reached, error))
+  if (!read_statistic (posterior, STATISTICS "/reached_max_treedepth", &marks, error))
     return false;
-
-  const double *depths = columns->sampler[PLT_SAMPLER_TREE_DEPTH];
-  for (size_t i = 0;
-       reached != NULL && depths != NULL && i < posterior->n_chains * posterior->n_draws; i++)
-    if (reached[i] != 0)
-      columns->max_tree_depth = MAX (columns->max_tree_depth, depths[i]);
-  return true;
+  return marks == NULL || columns->sampler[PLT_SAMPLER_TREE_DEPTH] == NULL
+         || find_max_depth (columns, marks, posterior->n_chains * posterior->n_draws, error);
 }
 
 /* Passing over such an array could hide a variable that has not mixed, or the divergences. */

@@ -40,24 +40,82 @@ find_grid (const PltNpy *npy, const PltChainFile *file)
                     npy->shape[!draws_first], draws_first };
 }
 
+typedef struct
+{
+  PltChainFile *file;
+  const PltNpy *npy;
+  PltStream *stream;
+} Source;
+
+/* Reads the file's next values, which are an array of @grid in C order. */
+static bool
+read_array (const Source *source, PltGrid grid, PltElements elements, GError **error)
+{
+  const size_t n_values = plt_grid_piece_values (source->file, grid, elements.n_elements);
+
+  /* Chains that follow one another may as well be one. */
+  if (!grid.has_draws_first)
+    grid = (PltGrid){ 1, grid.n_chains * grid.n_draws, true };
+
+  const size_t width = grid.n_chains * elements.n_elements;
+  const size_t length = CLAMP (n_values / width, 1, grid.n_draws);
+  g_autofree double *piece = plt_input_realloc (NULL, length * width, sizeof (double), error);
+  bool ok = piece != NULL;
+
+  for (size_t first = 0; ok && first < grid.n_draws; first += length)
+    {
+      const size_t n_draws = MIN (length, grid.n_draws - first);
+
+      ok = plt_npy_read (source->npy, source->stream, piece, n_draws * width, error)
+           && plt_grid_store (source->file, grid, elements, first, n_draws, piece, error);
+    }
+  return ok;
+}
+
+/* In Fortran's order the axes are reversed: the elements come one by one, the first of their
+ * indices running fastest. A matrix has its elements in order. */
+static size_t
+nth_stored_element (const PltNpy *npy, size_t n)
+{
+  size_t element = 0;
+
+  for (size_t axis = 2; axis < npy->n_dimensions; n /= npy->shape[axis++])
+    element = element * npy->shape[axis] + n % npy->shape[axis];
+  return element + n;
+}
+
+static bool
+read_elements (const Source *source, PltGrid grid, PltElements elements, GError **error)
+{
+  bool ok = true;
+
+  if (!source->npy->is_fortran_order)
+    return read_array (source, grid, elements, error);
+  grid.has_draws_first = !grid.has_draws_first;
+  for (size_t i = 0; ok && i < elements.n_elements; i++)
+    ok = read_array (source, grid,
+                     (PltElements){ &elements.strips[nth_stored_element (source->npy, i)], 1 },
+                     error);
+  return ok;
+}
+
 static bool
 read_numpy (PltChainFile *file, GError **error)
 {
-  g_autoptr (PltNpy) npy = plt_npy_load (file->path, file->reading->cancellable, error);
+  g_autoptr (PltStream) stream = plt_stream_open (file->path, 0, file->reading->cancellable, error);
+  g_autoptr (PltNpy) npy = stream != NULL ? plt_npy_open (stream, error) : NULL;
 
-  if (npy != NULL && npy->n_values == 0)
+  if (npy == NULL)
+    return plt_chain_file_blame (file, error);
+  if (npy->n_values == 0)
     return plt_refuse_input (error, _ ("%s: the array is empty. Save the draws again."),
                              file->name);
 
-  g_autofree double *array = npy != NULL ? plt_npy_numbers (npy, error) : NULL;
-  if (array == NULL)
-    return plt_chain_file_blame (file, error);
-
   const PltGrid grid = find_grid (npy, file);
   const size_t n_variables = npy->n_values / grid.n_chains / grid.n_draws;
-
-  g_clear_pointer (&npy, plt_npy_free);
-  if (!plt_grid_add_unnamed (file, grid, array, n_variables, error))
+  if (!plt_grid_add_unnamed (file, grid, n_variables, error)
+      || !read_elements (&(Source){ file, npy, stream }, grid,
+                         plt_grid_last_elements (file, n_variables), error))
     return plt_chain_file_blame (file, error);
   return plt_grid_add_chains (file, grid, error);
 }

@@ -31,7 +31,7 @@ is_mrbayes (const PltChainFile *file)
 static bool
 read_log (PltChainFile *file, GError **error)
 {
-  return plt_chain_columns_add_table (&file->columns, file->table, file->reading, error)
+  return plt_chain_file_read_table (file, NULL, NULL, error)
          && plt_chain_file_add_table (file, 0, error);
 }
 

@@ -15,16 +15,67 @@ find_chain_column (const PltTable *table)
   return -1;
 }
 
-static bool
-add_group (PltChainFile *file, const PltRowGroup *group, GError **error)
+typedef struct
 {
-  const size_t *rows = (const void *) group->rows->data, n_rows = group->rows->len;
-  const bool is_unbroken = plt_row_group_is_unbroken (group);
-  g_autofree char *name = plt_excerpt (group->name);
-  g_autofree char *origin = g_strdup_printf (_ ("%s, chain %s"), file->name, name);
+  size_t column;
+  bool is_text;
+  GPtrArray *groups; /* NULL before the first piece. */
+} Grouping;
 
-  return plt_chain_file_add (file, origin, is_unbroken ? NULL : rows, is_unbroken ? rows[0] : 0,
-                             n_rows, error);
+static bool
+group_piece (PltChainFile *file, void *data, GError **error)
+{
+  Grouping *grouping = data;
+  const PltTable *table = file->table;
+
+  if (!grouping->is_text && !plt_table_require_numbers (table, grouping->column, false, error))
+    return false;
+  if (grouping->groups == NULL)
+    return (grouping->groups = plt_table_group_rows (table, grouping->column, error)) != NULL;
+  return plt_table_group_more_rows (table, grouping->column, file->n_rows, grouping->groups, error);
+}
+
+/* Afterwards the groups follow one another. */
+static bool
+unshuffle (PltChainFile *file, const GPtrArray *groups, GError **error)
+{
+  bool is_in_order = true;
+
+  for (size_t i = 0; i < groups->len; i++)
+    is_in_order &= plt_row_group_is_unbroken (groups->pdata[i]);
+  if (is_in_order)
+    return true;
+  if (!plt_chains_require_room (file->chains, file->reading, 0, file->n_rows, error))
+    return plt_chain_file_blame (file, error);
+
+  g_autoptr (GArray) order = g_array_sized_new (false, false, sizeof (size_t), file->n_rows);
+  for (size_t i = 0; i < groups->len; i++)
+    {
+      const GArray *rows = ((const PltRowGroup *) groups->pdata[i])->rows;
+
+      g_array_append_vals (order, rows->data, rows->len);
+    }
+  return plt_chain_columns_reorder (&file->columns, (const void *) order->data, order->len, error);
+}
+
+static bool
+read_groups (PltChainFile *file, size_t column, GError **error)
+{
+  Grouping grouping = { column, plt_table_column_is_text (file->table, column), NULL };
+  bool ok = plt_chain_file_read_table (file, group_piece, &grouping, error)
+            && unshuffle (file, grouping.groups, error);
+  g_autoptr (GPtrArray) groups = grouping.groups;
+
+  for (size_t i = 0, first = 0; ok && i < groups->len; i++)
+    {
+      const PltRowGroup *group = groups->pdata[i];
+      g_autofree char *name = plt_excerpt (group->name);
+      g_autofree char *origin = g_strdup_printf (_ ("%s, chain %s"), file->name, name);
+
+      ok = plt_chain_file_add (file, origin, first, group->rows->len, error);
+      first += group->rows->len;
+    }
+  return ok;
 }
 
 /* A last row without a line end is kept, since editors and spreadsheets save it so. */
@@ -39,19 +90,10 @@ read_plain (PltChainFile *file, GError **error)
                         _ ("%s has no header, so each column was taken for a variable. If it is a "
                            "GetDist or MontePython chain, put its .paramnames file beside it."),
                         file->name);
-  if (!plt_chain_columns_add_table (&file->columns, table, file->reading, error))
-    return false;
-  if (chain_column < 0)
-    return plt_chain_file_add (file, file->name, NULL, 0, table->n_rows, error);
-  if (!plt_table_column_is_text (table, chain_column)
-      && !plt_table_require_numbers (table, chain_column, false, error))
-    return false;
-
-  g_autoptr (GPtrArray) groups = plt_table_group_rows (table, (size_t) chain_column, error);
-  for (size_t i = 0; groups != NULL && i < groups->len; i++)
-    if (!add_group (file, g_ptr_array_index (groups, i), error))
-      return false;
-  return groups != NULL;
+  if (chain_column >= 0)
+    return read_groups (file, (size_t) chain_column, error);
+  return plt_chain_file_read_table (file, NULL, NULL, error)
+         && plt_chain_file_add (file, file->name, 0, file->n_rows, error);
 }
 
 const PltChainFormat plt_plain_chain_format = { .name = N_ ("CSV"), .read = read_plain };

@@ -40,19 +40,13 @@ plt_shelf_free (PltShelf *shelf)
   g_free (shelf);
 }
 
-static bool
-is_following (const PltReading *reading)
-{
-  return plt_params_switch (reading->params, "follow");
-}
-
 /* Returns: whether the slot's table could be brought up to date. */
 static bool
 catch_up (Slot *slot, const char *path, const struct stat *now, const PltReading *reading)
 {
   const struct stat *then = &slot->status;
 
-  if (slot->table == NULL || !is_following (reading) || now->st_ino != then->st_ino)
+  if (slot->table == NULL || now->st_ino != then->st_ino)
     return false;
   if (now->st_size > then->st_size)
     return plt_table_extend (slot->table, path, reading);
@@ -76,20 +70,12 @@ plt_shelf_fetch (PltShelf *shelf, size_t index, const PltReading *reading, GErro
     {
       clear_slot (slot);
       own.notices = slot->notices = g_ptr_array_new_with_free_func (g_free);
-      slot->table = plt_table_load (
-          path, is_following (reading) ? PLT_TABLE_GROWS : PLT_TABLE_MAY_BE_CUT, &own, error);
+      slot->table = plt_table_load (path, PLT_TABLE_GROWS, &own, error);
     }
   slot->status = now;
   for (size_t i = 0; i < slot->notices->len; i++)
     plt_reading_notice (reading, "%s", (const char *) slot->notices->pdata[i]);
   return slot->table;
-}
-
-void
-plt_shelf_put_back (PltShelf *shelf, size_t index, const PltReading *reading)
-{
-  if (!is_following (reading))
-    plt_table_forget_text (g_array_index (shelf->slots, Slot, index).table);
 }
 
 char *

@@ -14,8 +14,5 @@ void plt_shelf_free (PltShelf *shelf);
 PltTable *plt_shelf_fetch (PltShelf *shelf, size_t index, const PltReading *reading,
                            GError **error);
 
-/* Frees what is not needed until the next fetch. The table's numbers stay. */
-void plt_shelf_put_back (PltShelf *shelf, size_t index, const PltReading *reading);
-
 /* Returns: (transfer full): a text that changes whenever one of the files does. */
 char *plt_stamp_files (const char *const *paths);

@@ -8,93 +8,128 @@
 
 #define MAX_DRAWS 0x1p53
 
-static double
-weight_of (const PltChain *chain, size_t row)
+/* Returns: (transfer full): the chain's weights, which are 1 if it has none; or NULL. */
+static double *
+read_weights (const PltChain *chain, GError **error)
 {
-  return chain->weights != NULL ? chain->weights[row] : 1;
+  if (chain->weights != NULL)
+    return plt_strip_copy (chain->weights, chain->first, chain->n_draws, error);
+
+  double *ones = plt_input_realloc (NULL, chain->n_draws, sizeof (double), error);
+  for (size_t row = 0; ones != NULL && row < chain->n_draws; row++)
+    ones[row] = 1;
+  return ones;
 }
 
 static bool
-has_fractions (const PltChains *chains)
+look_for_fractions (const PltChains *chains, bool *has_fractions, GError **error)
 {
   for (const PltChain *chain = chains->chains; chain < chains->chains + chains->n_chains; chain++)
-    for (size_t row = 0; chain->weights != NULL && row < chain->n_draws; row++)
-      if (chain->weights[row] != floor (chain->weights[row]))
-        return true;
-  return false;
+    if (chain->weights != NULL)
+      {
+        g_autofree double *weights = read_weights (chain, error);
+
+        if (weights == NULL)
+          return false;
+        for (size_t row = 0; row < chain->n_draws; row++)
+          *has_fractions |= weights[row] != floor (weights[row]);
+      }
+  return true;
 }
+
+typedef struct
+{
+  PltSpool *spool;
+  const PltChain *chain;
+  const double *weights;
+  bool keeps_weights;
+  size_t n_draws; /* Afterwards. */
+} Repetition;
 
 static double
-count_copies (const PltChain *chain, size_t row, bool keeps_weights)
+count_copies (const Repetition *repetition, size_t row)
 {
-  return keeps_weights ? weight_of (chain, row) > 0 : weight_of (chain, row);
+  return repetition->keeps_weights ? repetition->weights[row] > 0 : repetition->weights[row];
 }
 
-/* Moves *@column to @to. Returns: the end of what it wrote. */
-static double *
-repeat_rows (const PltChain *chain, const double **column, bool keeps_weights, double *to)
+/* Makes *@strip a new one, with each of @rows as often as it counts. */
+static bool
+repeat_rows (const Repetition *repetition, const double *rows, PltStrip **strip, GError **error)
 {
-  const double *from = *column;
+  double *draws = plt_input_realloc (NULL, repetition->n_draws, sizeof (double), error);
 
-  if (from == NULL)
-    return to;
-  *column = to;
-  for (size_t row = 0; row < chain->n_draws; row++)
-    for (size_t n_left = (size_t) count_copies (chain, row, keeps_weights); n_left > 0; n_left--)
-      *to++ = from[row];
-  return to;
-}
-
-static const double *
-copy_positive_weights (const PltChain *chain, double *to)
-{
-  for (size_t row = 0, n_kept = 0; row < chain->n_draws; row++)
-    if (weight_of (chain, row) > 0)
-      to[n_kept++] = weight_of (chain, row);
-  return to;
+  for (size_t row = 0, n = 0; draws != NULL && row < repetition->chain->n_draws; row++)
+    for (size_t n_left = (size_t) count_copies (repetition, row); n_left > 0; n_left--)
+      draws[n++] = rows[row];
+  *strip = plt_spool_add (repetition->spool);
+  return plt_spool_take (repetition->spool, strip, 1, repetition->chain->first, repetition->n_draws,
+                         draws, error);
 }
 
 static bool
-settle_chain (PltChains *chains, PltChain *chain, bool keeps_weights, GError **error)
+repeat_strips (const Repetition *repetition, PltStrip **strips, size_t n_strips, GError **error)
 {
-  size_t n_columns = chains->n_variables + keeps_weights;
-  double n_copies = 0;
+  const PltChain *chain = repetition->chain;
 
-  for (size_t i = 0; i < PLT_N_SAMPLER_COLUMNS; i++)
-    n_columns += chain->sampler[i] != NULL;
+  for (size_t i = 0; i < n_strips; i++)
+    if (strips[i] != NULL)
+      {
+        g_autofree double *rows = plt_strip_copy (strips[i], chain->first, chain->n_draws, error);
+
+        if (rows == NULL || !repeat_rows (repetition, rows, &strips[i], error))
+          return false;
+      }
+  return true;
+}
+
+static bool
+settle_chain (PltChains *chains, PltChain *chain, bool keeps_weights, const PltReading *reading,
+              GError **error)
+{
+  g_autofree double *weights = read_weights (chain, error);
+  Repetition repetition = { chains->spool, chain, weights, keeps_weights, 0 };
+  double n_copies = 0;
+  bool changes = false;
+
+  if (weights == NULL)
+    return false;
   for (size_t row = 0; row < chain->n_draws; row++)
-    n_copies += count_copies (chain, row, keeps_weights);
+    {
+      n_copies += count_copies (&repetition, row);
+      changes |= count_copies (&repetition, row) != 1;
+    }
   if (n_copies == 0)
     return plt_refuse_input (error, _ ("%s: every weight is 0. Leave this chain out."),
                              chain->origin);
-  if (keeps_weights && chain->weights != NULL && n_copies == (double) chain->n_draws)
-    return true;
 
-  const size_t n_draws = (size_t) MIN (n_copies, MAX_DRAWS);
-  double *to = plt_chains_take_columns (chains, n_columns, n_draws, error);
-  if (to == NULL)
+  repetition.n_draws = (size_t) MIN (n_copies, MAX_DRAWS);
+  chain->weights = NULL;
+  if (changes
+      && !(plt_chains_require_room (chains, reading, chains->n_variables, repetition.n_draws, error)
+           && repeat_strips (&repetition, chain->draws, chains->n_variables, error)
+           && repeat_strips (&repetition, chain->sampler, PLT_N_SAMPLER_COLUMNS, error)))
+    {
+      g_prefix_error (error, "%s: ", chain->origin);
+      return false;
+    }
+  if (keeps_weights && !repeat_rows (&repetition, weights, &chain->weights, error))
     return false;
-
-  for (size_t i = 0; i < chains->n_variables; i++)
-    to = repeat_rows (chain, &chain->draws[i], keeps_weights, to);
-  for (size_t i = 0; i < PLT_N_SAMPLER_COLUMNS; i++)
-    to = repeat_rows (chain, &chain->sampler[i], keeps_weights, to);
-  chain->weights = keeps_weights ? copy_positive_weights (chain, to) : NULL;
-  chain->n_draws = n_draws;
+  chain->n_draws = repetition.n_draws;
   return true;
 }
 
 bool
 plt_chains_settle_weights (PltChains *chains, const PltReading *reading, GError **error)
 {
-  const bool keeps_weights = has_fractions (chains);
-  bool has_weights = false;
+  bool has_weights = false, keeps_weights = false;
 
+  if (!look_for_fractions (chains, &keeps_weights, error))
+    return false;
   for (PltChain *chain = chains->chains; chain < chains->chains + chains->n_chains; chain++)
     if (chain->weights != NULL || keeps_weights)
       {
         has_weights = true;
-        if (!settle_chain (chains, chain, keeps_weights, error))
+        if (!settle_chain (chains, chain, keeps_weights, reading, error))
           return false;
       }
   if (has_weights && !keeps_weights)

@@ -25,8 +25,8 @@ PltRootTree *plt_root_tree_open (const PltRootFile *file, const PltRootKey *key,
 void plt_root_tree_free (PltRootTree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltRootTree, plt_root_tree_free)
 
-/* Fills @values with the columns, one after another: every entry, or an error. */
-bool plt_root_tree_read (const PltRootTree *tree, double *values, int32_t n_threads,
+/* Fills each of @columns that is not NULL: every entry, or an error. */
+bool plt_root_tree_read (const PltRootTree *tree, double *const *columns, int32_t n_threads,
                          GCancellable *cancellable, GError **error);
 
 /* In a recovered file: drops the baskets that are lost, and adds those written since the tree was

@@ -8,7 +8,7 @@ typedef struct
 {
   const PltRootBranch *branch;
   const PltRootBasket *basket;
-  double *columns; /* The first of the branch. */
+  double *const *columns; /* Those of the branch. */
 } Task;
 
 static inline double
@@ -39,10 +39,11 @@ convert_of_width (const Task *task, const uint8_t *bytes, size_t n_entries, size
 
   for (size_t element = 0; element < branch->length; element++)
     {
-      double *column = task->columns + element * n_entries + first;
+      double *column = task->columns[element];
 
-      for (size_t i = 0; i < n_kept; i++)
-        column[i] = number_at (bytes + (i * branch->length + element) * width, branch->type, width);
+      for (size_t i = 0; column != NULL && i < n_kept; i++)
+        column[first + i] =
+            number_at (bytes + (i * branch->length + element) * width, branch->type, width);
     }
 }
 
@@ -76,23 +77,33 @@ fetch (const Task *task, int fd, PltRootRecord *record, GError **error)
   return NULL;
 }
 
+static bool
+is_wanted (const PltRootBranch *branch, double *const *columns)
+{
+  for (size_t element = 0; element < branch->length; element++)
+    if (columns[element] != NULL)
+      return true;
+  return false;
+}
+
 static GArray *
-list_tasks (const PltRootTree *tree, double *values)
+list_tasks (const PltRootTree *tree, double *const *columns)
 {
   GArray *tasks = g_array_new (false, false, sizeof (Task));
 
   for (size_t i = 0; i < tree->branches->len; i++)
     {
       const PltRootBranch *branch = &g_array_index (tree->branches, PltRootBranch, i);
+      const size_t n_baskets = is_wanted (branch, columns) ? branch->baskets->len : 0;
 
-      for (size_t j = 0; j < branch->baskets->len; j++)
+      for (size_t j = 0; j < n_baskets; j++)
         {
-          const Task task = { branch, &g_array_index (branch->baskets, PltRootBasket, j), values };
+          const Task task = { branch, &g_array_index (branch->baskets, PltRootBasket, j), columns };
 
           if ((size_t) task.basket->first_entry < tree->n_entries)
             g_array_append_val (tasks, task);
         }
-      values += branch->length * tree->n_entries;
+      columns += branch->length;
     }
   return tasks;
 }
@@ -121,10 +132,10 @@ refuse_task (const PltRootTree *tree, const Task *task, GError **error)
 }
 
 bool
-plt_root_tree_read (const PltRootTree *tree, double *values, int32_t n_threads,
+plt_root_tree_read (const PltRootTree *tree, double *const *columns, int32_t n_threads,
                     GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GArray) tasks = list_tasks (tree, values);
+  g_autoptr (GArray) tasks = list_tasks (tree, columns);
   size_t first_failed = tasks->len;
 
 #pragma omp parallel num_threads(n_threads) reduction(min : first_failed)

@@ -1,0 +1,281 @@
+#include "io/spool.h"
+
+#include "error.h"
+#include "io/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <math.h>
+#include <sys/statvfs.h>
+
+/* A stretch of a strip that lies side by side. */
+typedef struct
+{
+  size_t first, length;
+  double *values; /* NULL if they are in the file, */
+  size_t offset;  /* at this byte. */
+} Extent;
+
+struct PltStrip
+{
+  const PltSpool *spool;
+  GArray *extents; /* In order. */
+};
+
+struct PltSpool
+{
+  GPtrArray *strips, *blocks;
+  double max_bytes_in_memory;
+  size_t n_bytes_in_memory, n_bytes_on_disk;
+  int fd; /* -1 until it is needed. */
+};
+
+static void
+free_strip (void *strip)
+{
+  g_array_unref (((PltStrip *) strip)->extents);
+  g_free (strip);
+}
+
+PltSpool *
+plt_spool_new (double max_bytes_in_memory)
+{
+  PltSpool *spool = g_new (PltSpool, 1);
+
+  *spool = (PltSpool){ .strips = g_ptr_array_new_with_free_func (free_strip),
+                       .blocks = g_ptr_array_new_with_free_func (g_free),
+                       .max_bytes_in_memory = max_bytes_in_memory,
+                       .fd = -1 };
+  return spool;
+}
+
+void
+plt_spool_free (PltSpool *spool)
+{
+  g_ptr_array_unref (spool->strips);
+  g_ptr_array_unref (spool->blocks);
+  if (spool->fd >= 0)
+    close (spool->fd);
+  g_free (spool);
+}
+
+size_t
+plt_spool_bytes_in_memory (const PltSpool *spool)
+{
+  return spool->n_bytes_in_memory;
+}
+
+size_t
+plt_spool_bytes_on_disk (const PltSpool *spool)
+{
+  return spool->n_bytes_on_disk;
+}
+
+const char *
+plt_spool_folder (void)
+{
+  const char *folder = g_getenv ("TMPDIR");
+
+  return folder != NULL && folder[0] != '\0' ? folder : "/var/tmp";
+}
+
+bool
+plt_spool_require_room (const PltSpool *spool, double n_bytes, GError **error)
+{
+  const double n_beyond = n_bytes + (double) spool->n_bytes_in_memory - spool->max_bytes_in_memory;
+  struct statvfs disk;
+
+  if (n_beyond <= 0 || statvfs (plt_spool_folder (), &disk) != 0
+      || n_beyond <= (double) disk.f_bavail * (double) disk.f_frsize)
+    return true;
+
+  g_autofree char *folder = g_filename_display_name (plt_spool_folder ());
+  g_set_error (error, PLT_ERROR, PLT_ERROR_MEMORY,
+               _ ("too large for the memory, and %s lacks the %.0f GB for a scratch file. Set "
+                  "TMPDIR to a folder with room for it."),
+               folder, ceil (n_beyond / 1e9));
+  return false;
+}
+
+PltStrip *
+plt_spool_add (PltSpool *spool)
+{
+  PltStrip *strip = g_new (PltStrip, 1);
+
+  *strip = (PltStrip){ spool, g_array_new (false, false, sizeof (Extent)) };
+  g_ptr_array_add (spool->strips, strip);
+  return strip;
+}
+
+static bool
+blame_disk (int code, GError **error)
+{
+  g_autofree char *folder = g_filename_display_name (plt_spool_folder ());
+
+  g_set_error (error, PLT_ERROR, PLT_ERROR_MEMORY,
+               _ ("The data does not fit the memory, and its scratch file in %s failed: %s. Set "
+                  "TMPDIR to a folder with room for it."),
+               folder, g_strerror (code));
+  return false;
+}
+
+static bool
+ensure_file (PltSpool *spool, GError **error)
+{
+  if (spool->fd >= 0)
+    return true;
+
+  g_autofree char *path = g_build_filename (plt_spool_folder (), "plateau-XXXXXX", NULL);
+  spool->fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  return (spool->fd >= 0 && g_unlink (path) == 0) || blame_disk (errno, error);
+}
+
+typedef enum
+{
+  READ,
+  WRITE
+} Direction;
+
+static bool
+move_bytes (const PltSpool *spool, Direction direction, size_t offset, char *bytes, size_t n_bytes,
+            GError **error)
+{
+  for (size_t done = 0; done < n_bytes;)
+    {
+      const off_t at = (off_t) (offset + done);
+      const ssize_t n_moved = direction == READ
+                                  ? pread (spool->fd, bytes + done, n_bytes - done, at)
+                                  : pwrite (spool->fd, bytes + done, n_bytes - done, at);
+
+      if (n_moved == 0 || (n_moved < 0 && errno != EINTR))
+        return blame_disk (n_moved == 0 ? EIO : errno, error);
+      done += MAX (n_moved, 0);
+    }
+  return true;
+}
+
+/* Returns: the index of the first extent that ends after @place. */
+static size_t
+find_extent (const PltStrip *strip, size_t place)
+{
+  size_t low = 0, high = strip->extents->len;
+
+  while (low < high)
+    {
+      const size_t middle = low + (high - low) / 2;
+      const Extent *extent = &g_array_index (strip->extents, Extent, middle);
+
+      if (extent->first + extent->length <= place)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+bool
+plt_spool_take (PltSpool *spool, PltStrip *const *strips, size_t n_strips, size_t first,
+                size_t length, double *block, GError **error)
+{
+  g_autofree double *owned = block;
+  const size_t n_bytes = n_strips * length * sizeof (double), offset = spool->n_bytes_on_disk;
+  const bool fits = (double) (spool->n_bytes_in_memory + n_bytes) <= spool->max_bytes_in_memory;
+
+  if (block == NULL || n_bytes == 0)
+    return block != NULL;
+  if (fits)
+    g_ptr_array_add (spool->blocks, g_steal_pointer (&owned));
+  else if (!ensure_file (spool, error)
+           || !move_bytes (spool, WRITE, offset, (char *) block, n_bytes, error))
+    return false;
+  *(fits ? &spool->n_bytes_in_memory : &spool->n_bytes_on_disk) += n_bytes;
+
+  for (size_t i = 0; i < n_strips; i++)
+    {
+      const Extent extent = { first, length, fits ? block + i * length : NULL,
+                              offset + i * length * sizeof (double) };
+
+      g_array_insert_val (strips[i]->extents, find_extent (strips[i], first), extent);
+    }
+  return true;
+}
+
+/* Returns: as much of the places from @first up to @end as lies side by side. */
+static Extent
+next_part (const PltStrip *strip, size_t first, size_t end)
+{
+  const size_t index = find_extent (strip, first);
+
+  g_assert (index < strip->extents->len);
+
+  const Extent *extent = &g_array_index (strip->extents, Extent, index);
+  const size_t skipped = first - extent->first;
+  return (Extent){ first, MIN (extent->length - skipped, end - first),
+                   extent->values != NULL ? extent->values + skipped : NULL,
+                   extent->offset + skipped * sizeof (double) };
+}
+
+static bool
+move_values (const PltStrip *strip, Direction direction, size_t first, size_t end, double *values,
+             GError **error)
+{
+  for (Extent part; first < end; first += part.length, values += part.length)
+    {
+      part = next_part (strip, first, end);
+
+      const size_t n_bytes = part.length * sizeof (double);
+      if (part.values != NULL)
+        memcpy (direction == READ ? values : part.values, direction == READ ? part.values : values,
+                n_bytes);
+      else if (!move_bytes (strip->spool, direction, part.offset, (char *) values, n_bytes, error))
+        return false;
+    }
+  return true;
+}
+
+bool
+plt_strip_read (const PltStrip *strip, size_t first, size_t length, double *values, GError **error)
+{
+  return move_values (strip, READ, first, first + length, values, error);
+}
+
+bool
+plt_strip_overwrite (PltStrip *strip, size_t first, size_t length, const double *values,
+                     GError **error)
+{
+  return move_values (strip, WRITE, first, first + length, (double *) values, error);
+}
+
+double *
+plt_strip_copy (const PltStrip *strip, size_t first, size_t length, GError **error)
+{
+  g_autofree double *values = plt_input_realloc (NULL, MAX (length, 1), sizeof (double), error);
+
+  return values != NULL && plt_strip_read (strip, first, length, values, error)
+             ? g_steal_pointer (&values)
+             : NULL;
+}
+
+const double *
+plt_strip_peek (const PltStrip *strip, size_t first, size_t length)
+{
+  const Extent part = next_part (strip, first, first + length);
+
+  return part.length == length ? part.values : NULL;
+}
+
+void
+plt_strip_prefetch (const PltStrip *strip, size_t first, size_t length)
+{
+  const size_t end = first + length;
+
+  for (Extent part; strip->spool->fd >= 0 && first < end; first += part.length)
+    {
+      part = next_part (strip, first, end);
+      if (part.values == NULL)
+        posix_fadvise (strip->spool->fd, (off_t) part.offset,
+                       (off_t) (part.length * sizeof (double)), POSIX_FADV_WILLNEED);
+    }
+}
