@@ -4,6 +4,7 @@
 #pragma once
 
 #include "backend.h"
+#include "team.h"
 
 G_BEGIN_DECLS
 
@@ -21,6 +22,7 @@ typedef struct
   const size_t *row_starts; /* n_rows + 1; the last is the number of non-zeros. */
   const uint32_t *columns;  /* Rising within each row. */
   const double *values;     /* Positive. */
+  const float *singles;     /* The same in their place, for a solver in float32. */
 } PltBldCounts;
 
 /* All positive. */
@@ -38,7 +40,7 @@ typedef struct
   double tolerance; /* On the gain in one interval, relative to the objective; 0 never stops. */
 } PltBldStopping;
 
-/* Nothing here need outlast the call that creates a solver. */
+/* X must outlast a solver. Nothing else need outlast the call that creates it. */
 typedef struct
 {
   PltBldMethod method;
@@ -48,6 +50,11 @@ typedef struct
   PltBldStopping stopping;
   const double *start; /* S, non-zeros x rank; or NULL to draw it from the seed. */
   uint64_t seed;
+
+  /* With a team, X, alpha, S and A are this member's rows, from @first_row on. Creating, advancing
+   * and reading the posterior are then meetings. */
+  PltTeam *team;
+  size_t first_row;
 } PltBldProblem;
 
 /* What S implies once each fibre is scaled to its count. The caller provides the arrays. */
@@ -80,6 +87,12 @@ static inline size_t
 plt_bld_n_fibres (const PltBldCounts *x)
 {
   return x->row_starts[x->n_rows];
+}
+
+static inline double
+plt_bld_count (const PltBldCounts *x, size_t fibre)
+{
+  return x->singles != NULL ? x->singles[fibre] : x->values[fibre];
 }
 
 G_END_DECLS

@@ -1,9 +1,10 @@
 /* Classical NMF on a device: minimises a beta divergence of W H from X, plus penalties, over
- * non-negative W and H. docs/nmf.md has the equations. */
+ * non-negative W and H. docs/nmf-methods.md has the equations. */
 #pragma once
 
 #include "backend.h"
 #include "nmf-matrix.h"
+#include "team.h"
 
 /* A row of a factor has to fit the registers of one warp. */
 #define PLT_NMF_MAX_RANK 512
@@ -48,11 +49,17 @@ typedef struct
 /* Each start is a fit of its own, which halts by itself. They share X. */
 typedef struct
 {
-  PltNmfMatrix x; /* Without zeros if beta <= 0. */
+  PltNmfMatrix x; /* In the solver's precision, and without zeros if beta <= 0. */
   size_t rank;
   const PltNmfStart *starts;
   size_t n_starts; /* At most PLT_NMF_MAX_STARTS. */
   PltNmfSettings settings;
+  bool has_missing;     /* Anywhere in the whole of X. */
+  PltProducts products; /* TF32 only on a GPU in float32. It is exact where that is no faster. */
+
+  /* If not NULL, X and W are this member's rows, and each call but read_factors() is a meeting.
+   * That takes one start, and rules out HALS with missing entries. */
+  PltTeam *team;
 } PltNmfProblem;
 
 typedef struct
@@ -63,7 +70,7 @@ typedef struct
 
 struct PltNmfOps
 {
-  /* Returns: a solver with its own copy of the problem, or NULL. */
+  /* Returns: a solver, which X must outlast; or NULL. */
   void *(*create) (PltDevice *device, const PltNmfProblem *problem, GError **error);
 
   /* Takes an advance for each start, all of one length. Gives the objective at iterations 0 to 10
@@ -73,6 +80,9 @@ struct PltNmfOps
   /* These tell of the factors as they stand, and leave the run as it was. */
   bool (*score) (void *solver, size_t start, PltNmfScore *score, GError **error);
   bool (*read_factors) (void *solver, size_t start, double *w, double *h, GError **error);
+
+  /* How many turns X takes to pass through the device's memory. NULL if the device is the host. */
+  size_t (*count_panels) (void *solver);
 
   void (*free) (void *solver);
 };

@@ -35,14 +35,20 @@ sum (const double *values, size_t n, size_t step)
   return total;
 }
 
-double
-plt_bld_log_beta (const double *values, size_t n, size_t step)
+static double
+sum_log_gamma (const double *values, size_t n, size_t step)
 {
   double total = 0;
 
   for (size_t i = 0; i < n; i++)
     total += plt_log_gamma (values[i * step]);
-  return total - plt_log_gamma (sum (values, n, step));
+  return total;
+}
+
+double
+plt_bld_log_beta (const double *values, size_t n, size_t step)
+{
+  return sum_log_gamma (values, n, step) - plt_log_gamma (sum (values, n, step));
 }
 
 /* What the ELBO has for the counts themselves. */
@@ -52,7 +58,11 @@ count_terms (const PltBldCounts *x)
   double total = 0;
 
   for (size_t i = 0; i < plt_bld_n_fibres (x); i++)
-    total += x->values[i] * log (x->values[i]) - plt_log_gamma_1p (x->values[i]);
+    {
+      const double count = plt_bld_count (x, i);
+
+      total += count * log (count) - plt_log_gamma_1p (count);
+    }
   return total;
 }
 
@@ -60,12 +70,21 @@ PltBldConstants
 plt_bld_constants (const PltBldProblem *problem)
 {
   const PltBldPrior *prior = &problem->prior;
-  const double per_component = -plt_bld_log_beta (prior->alpha, problem->x.n_rows, 1);
+  struct
+  {
+    double alpha, log_gamma, counts;
+  } sums = { sum (prior->alpha, problem->x.n_rows, 1),
+             sum_log_gamma (prior->alpha, problem->x.n_rows, 1),
+             problem->method == PLT_BLD_VB ? count_terms (&problem->x) : 0 };
+
+  plt_team_sum (problem->team, &sums, sizeof sums / sizeof (double), PLT_FLOAT64, NULL);
+
+  const double per_component = plt_log_gamma (sums.alpha) - sums.log_gamma;
   const double per_column = prior->shape * log (prior->rate) - plt_log_gamma (prior->shape)
                             - plt_bld_log_beta (prior->beta, problem->rank, 1);
   const PltBldConstants constants = {
     .offset = (double) problem->rank * per_component + (double) problem->x.n_columns * per_column
-              + (problem->method == PLT_BLD_VB ? count_terms (&problem->x) : 0),
+              + sums.counts,
     .beta_sum = sum (prior->beta, problem->rank, 1),
     .shape = prior->shape,
     .rate = prior->rate,

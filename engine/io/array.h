@@ -7,13 +7,21 @@
 typedef struct
 {
   size_t n_rows, n_columns;
-  double *values;     /* Row by row. */
+  union /* Row by row. */
+  {
+    double *values;
+    float *singles;
+  };
   size_t *row_starts; /* n_rows + 1; NULL if it is dense. */
   uint32_t *columns;  /* Of each value, rising within each row; NULL if it is dense. */
 
   /* Each is NULL if the file has none. */
   GStrv row_labels, column_labels;
   char *row_heading; /* What the rows are, such as "gene". */
+
+  /* Only on request. */
+  bool is_single;
+  size_t n_rows_before, n_rows_after; /* Of the file, which other ranks have read instead. */
 } PltArray;
 
 void plt_array_free (PltArray *array);

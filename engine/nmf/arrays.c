@@ -11,8 +11,18 @@ plt_nmf_entry_at (const PltNmfMatrix *x, size_t row, size_t column, size_t *curs
 
   while (*cursor < end && plt_nmf_column_at (x, row, *cursor) < column)
     (*cursor)++;
-  return *cursor < end && plt_nmf_column_at (x, row, *cursor) == column ? x->values[*cursor]
+  return *cursor < end && plt_nmf_column_at (x, row, *cursor) == column ? plt_nmf_value (x, *cursor)
                                                                         : x->unlisted;
+}
+
+bool
+plt_nmf_join_rows (PltNmfSplit split, size_t n_own, double *rows, size_t width, GError **error)
+{
+  const size_t end = split.first_row + n_own;
+
+  memset (rows, 0, split.first_row * width * sizeof (double));
+  memset (rows + end * width, 0, (split.n_rows - end) * width * sizeof (double));
+  return plt_team_sum (split.team, rows, split.n_rows * width, PLT_FLOAT64, error);
 }
 
 GStrv
@@ -46,7 +56,7 @@ plt_nmf_keep_columns (PltArray *array, const size_t *kept, size_t n_kept)
             continue;
           if (array->columns != NULL)
             array->columns[to] = (uint32_t) column;
-          array->values[to++] = array->values[from];
+          plt_nmf_set_value (&x, array->values, to++, plt_nmf_value (&x, from));
         }
       if (array->row_starts != NULL)
         array->row_starts[i + 1] = to;
@@ -61,7 +71,7 @@ plt_nmf_transpose (PltArray *array, GError **error)
 {
   const PltNmfMatrix x = plt_nmf_view (array);
   const size_t n_values = MAX (plt_nmf_n_values (&x), 1);
-  double *values = plt_input_realloc (NULL, n_values, sizeof (double), error);
+  double *values = plt_input_realloc (NULL, n_values, plt_nmf_value_bytes (&x), error);
 
   if (values == NULL)
     return false;
@@ -71,10 +81,11 @@ plt_nmf_transpose (PltArray *array, GError **error)
                        .n_columns = x.n_rows,
                        .values = values,
                        .row_labels = g_steal_pointer (&old->column_labels),
-                       .column_labels = g_steal_pointer (&old->row_labels) };
+                       .column_labels = g_steal_pointer (&old->row_labels),
+                       .is_single = x.is_single };
   if (x.row_starts == NULL)
     {
-      plt_nmf_transpose_dense (values, x.values, x.n_rows, x.n_columns);
+      plt_nmf_transpose_values (&x, values);
       return true;
     }
   array->row_starts = g_new (size_t, array->n_rows + 1);
@@ -83,31 +94,118 @@ plt_nmf_transpose (PltArray *array, GError **error)
   return true;
 }
 
+static void
+shrink_values (PltArray *array)
+{
+  const PltNmfMatrix x = plt_nmf_view (array);
+
+  array->values =
+      g_realloc_n (array->values, MAX (plt_nmf_n_values (&x), 1), plt_nmf_value_bytes (&x));
+}
+
+void
+plt_nmf_rescale (PltArray *array, double scale, bool to_single)
+{
+  const PltNmfMatrix x = plt_nmf_view (array);
+  const size_t n_values = plt_nmf_n_values (&x);
+
+  for (size_t i = 0; scale != 1 && i < n_values; i++)
+    plt_nmf_set_value (&x, array->values, i, scale * plt_nmf_value (&x, i));
+  if (x.is_single || !to_single)
+    return;
+
+  /* Through memcpy(), which alone may put one type where another is still to be read. */
+  for (size_t i = 0; i < n_values; i++)
+    memcpy (array->singles + i, &(float){ (float) array->values[i] }, sizeof (float));
+  array->is_single = true;
+  shrink_values (array);
+}
+
+bool
+plt_nmf_list_positive (PltArray *array, GError **error)
+{
+  const PltNmfMatrix x = plt_nmf_view (array);
+  size_t from = 0, to = 0;
+
+  if (x.row_starts == NULL)
+    {
+      array->row_starts = g_new0 (size_t, x.n_rows + 1);
+      array->columns = plt_input_realloc (NULL, MAX (plt_nmf_census (&x).n_positive, 1),
+                                          sizeof (uint32_t), error);
+      if (array->columns == NULL)
+        return false;
+    }
+  for (size_t i = 0; i < x.n_rows; array->row_starts[++i] = to)
+    for (; from < plt_nmf_row_start (&x, i + 1); from++)
+      if (plt_nmf_value (&x, from) > 0)
+        {
+          array->columns[to] = (uint32_t) plt_nmf_column_at (&x, i, from);
+          plt_nmf_set_value (&x, array->values, to++, plt_nmf_value (&x, from));
+        }
+  shrink_values (array);
+  return true;
+}
+
+/* What adds up over rows, as doubles, and then the sum of each column. */
+enum
+{
+  N_ENTRIES,
+  N_POSITIVE,
+  N_MISSING,
+  N_EMPTY_ROWS,
+  N_COUNTS
+};
+
+static void
+count_row (const PltNmfMatrix *x, size_t row, double *counts, double *by_column)
+{
+  const size_t first = plt_nmf_row_start (x, row), end = plt_nmf_row_start (x, row + 1);
+  size_t n_positive = 0, n_missing = isnan (x->unlisted) ? x->n_columns - (end - first) : 0;
+
+  for (size_t index = first; index < end; index++)
+    {
+      const double value = plt_nmf_value (x, index);
+
+      by_column[plt_nmf_column_at (x, row, index)] += value > 0 ? value : 0;
+      n_positive += value > 0;
+      n_missing += isnan (value) != 0;
+    }
+  counts[N_ENTRIES] += (double) x->n_columns;
+  counts[N_POSITIVE] += (double) n_positive;
+  counts[N_MISSING] += (double) n_missing;
+  counts[N_EMPTY_ROWS] += n_positive == 0;
+}
+
+bool
+plt_nmf_take_census (const PltNmfMatrix *x, PltTeam *team, PltNmfCensus *census, GError **error)
+{
+  g_autofree double *counts = g_new0 (double, N_COUNTS + x->n_columns);
+
+  for (size_t i = 0; i < x->n_rows; i++)
+    count_row (x, i, counts, counts + N_COUNTS);
+
+  const bool ok = plt_team_sum (team, counts, N_COUNTS + x->n_columns, PLT_FLOAT64, error);
+
+  *census = (PltNmfCensus){
+    .n_positive = (size_t) counts[N_POSITIVE],
+    .n_zeros = (size_t) (counts[N_ENTRIES] - counts[N_MISSING] - counts[N_POSITIVE]),
+    .n_missing = (size_t) counts[N_MISSING],
+    .n_empty_rows = (size_t) counts[N_EMPTY_ROWS],
+  };
+  for (size_t j = 0; j < x->n_columns; j++)
+    {
+      census->sum += counts[N_COUNTS + j];
+      census->n_empty_columns += counts[N_COUNTS + j] == 0;
+    }
+  census->mean = census->sum / (counts[N_ENTRIES] - counts[N_MISSING]);
+  return ok;
+}
+
 PltNmfCensus
 plt_nmf_census (const PltNmfMatrix *x)
 {
-  const size_t n_entries = x->n_rows * x->n_columns;
-  g_autofree bool *column_is_used = g_new0 (bool, x->n_columns);
-  PltNmfCensus census = { .n_missing = isnan (x->unlisted) ? n_entries - plt_nmf_n_values (x) : 0 };
+  PltNmfCensus census;
 
-  for (size_t i = 0; i < x->n_rows; i++)
-    {
-      const size_t n_before = census.n_positive, end = plt_nmf_row_start (x, i + 1);
-
-      for (size_t index = plt_nmf_row_start (x, i); index < end; index++)
-        if (x->values[index] > 0)
-          {
-            census.sum += x->values[index];
-            census.n_positive++;
-            column_is_used[plt_nmf_column_at (x, i, index)] = true;
-          }
-        else if (isnan (x->values[index]))
-          census.n_missing++;
-      census.n_empty_rows += census.n_positive == n_before;
-    }
-  for (size_t j = 0; j < x->n_columns; j++)
-    census.n_empty_columns += !column_is_used[j];
-  census.n_zeros = n_entries - census.n_missing - census.n_positive;
-  census.mean = census.sum / (double) (n_entries - census.n_missing);
+  plt_nmf_take_census (x, NULL, &census, NULL);
   return census;
 }

@@ -3,13 +3,33 @@
 
 #include "io/array.h"
 #include "nmf-matrix.h"
+#include "team.h"
 
 static inline PltNmfMatrix
 plt_nmf_view (const PltArray *array)
 {
   return (PltNmfMatrix){ array->n_rows,     array->n_columns, array->values,
-                         array->row_starts, array->columns,   0 };
+                         array->row_starts, array->columns,   0,
+                         array->is_single };
 }
+
+static inline size_t
+plt_nmf_n_all_rows (const PltArray *array)
+{
+  return array->n_rows_before + array->n_rows + array->n_rows_after;
+}
+
+/* Where a member's rows lie in X. Only X is split: every member has the whole of W and H. */
+typedef struct
+{
+  size_t n_rows; /* Of the whole. */
+  size_t first_row;
+  PltTeam *team; /* NULL if it has them all. */
+} PltNmfSplit;
+
+/* Completes @rows, split.n_rows x @width, of which each member has filled in its own @n_own. */
+bool plt_nmf_join_rows (PltNmfSplit split, size_t n_own, double *rows, size_t width,
+                        GError **error);
 
 /* Reads a row from left to right. @cursor begins at the row's start, and is moved along. */
 double plt_nmf_entry_at (const PltNmfMatrix *x, size_t row, size_t column, size_t *cursor);
@@ -22,6 +42,11 @@ void plt_nmf_keep_columns (PltArray *array, const size_t *kept, size_t n_kept);
 
 bool plt_nmf_transpose (PltArray *array, GError **error);
 
+/* These work in place, since X may fill most of the memory. The first multiplies by @scale, and
+ * then rounds doubles @to_single. The second makes X a list of its positive entries. */
+void plt_nmf_rescale (PltArray *array, double scale, bool to_single);
+bool plt_nmf_list_positive (PltArray *array, GError **error);
+
 typedef struct
 {
   double sum, mean; /* Of the entries that are not missing. */
@@ -30,3 +55,7 @@ typedef struct
 } PltNmfCensus;
 
 PltNmfCensus plt_nmf_census (const PltNmfMatrix *x);
+
+/* The same of the rows of all members together. */
+bool plt_nmf_take_census (const PltNmfMatrix *x, PltTeam *team, PltNmfCensus *census,
+                          GError **error);

@@ -1,7 +1,6 @@
 #include "nmf/bayes.h"
 
 #include "bld-problem.h"
-#include "cpu/device.h"
 #include "nmf/gibbs.h"
 
 #define DEFAULT_ITERATIONS 5000
@@ -22,36 +21,6 @@ find_method (const PltParams *params)
   if (plt_params_is (params, "solver", "bld-mult"))
     return PLT_BLD_MULT;
   return plt_params_is (params, "solver", "vb") ? PLT_BLD_VB : PLT_BLD_MIRROR;
-}
-
-/* Lists the positive entries of @matrix, in arrays from @arena unless it is such a list already. */
-static bool
-list_counts (const PltNmfMatrix *matrix, PltBldCounts *x, PltCpuArena *arena, GError **error)
-{
-  size_t n_fibres = 0;
-
-  for (size_t i = 0; i < plt_nmf_n_values (matrix); i++)
-    n_fibres += matrix->values[i] > 0;
-  *x = (PltBldCounts){ matrix->n_rows, matrix->n_columns, matrix->row_starts, matrix->columns,
-                       matrix->values };
-  if (matrix->row_starts != NULL && n_fibres == plt_nmf_n_values (matrix))
-    return true;
-
-  size_t *row_starts = plt_cpu_arena_take (arena, x->n_rows + 1, 1, sizeof *row_starts);
-  uint32_t *columns = plt_cpu_arena_take (arena, n_fibres, 1, sizeof *columns);
-  double *values = plt_cpu_arena_take (arena, n_fibres, 1, sizeof *values);
-
-  if (!plt_cpu_arena_check (arena, error))
-    return false;
-  for (size_t row = 0, fibre = 0; row < x->n_rows; row_starts[++row] = fibre)
-    for (size_t i = plt_nmf_row_start (matrix, row); i < plt_nmf_row_start (matrix, row + 1); i++)
-      if (matrix->values[i] > 0)
-        {
-          columns[fibre] = (uint32_t) plt_nmf_column_at (matrix, row, i);
-          values[fibre++] = matrix->values[i];
-        }
-  *x = (PltBldCounts){ x->n_rows, x->n_columns, row_starts, columns, values };
-  return true;
 }
 
 /* Returns: (transfer full): a copy of the @n @given weights, or else @value as often. */
@@ -82,6 +51,17 @@ estimate_cost (const PltBldProblem *problem, size_t n_fits)
   };
 }
 
+/* On the CPU: S, and the margins with their tables. */
+static double
+estimate_solver_bytes (const PltBldProblem *problem, PltPrecision precision)
+{
+  const size_t value_bytes = precision == PLT_FLOAT32 ? sizeof (float) : sizeof (double);
+
+  return (double) plt_bld_n_fibres (&problem->x) * (double) (problem->rank * value_bytes)
+         + (double) (4 * (problem->x.n_rows + problem->x.n_columns) * problem->rank
+                     * sizeof (double));
+}
+
 static bool
 advance_solver (void *data, PltAdvance *advance, GError **error)
 {
@@ -98,22 +78,31 @@ solve (PltNmfFit *fit, const PltBldProblem *problem, GError **error)
   if (device == NULL)
     return false;
 
-  const PltBldOps *ops = device->solvers[plt_job_precision (fit->job)]->bld;
+  const PltPrecision precision = plt_job_precision (fit->job);
+  if (!plt_nmf_fit_require_memory (fit, 1, device, estimate_solver_bytes (problem, precision),
+                                   error))
+    return false;
+
+  const PltBldOps *ops = device->solvers[precision]->bld;
   Solving solving = { ops, ops->create (device, problem, error) };
 
   if (solving.solver == NULL)
     return false;
 
-  g_autofree double *a = g_new (double, fit->x.n_rows * fit->rank);
+  g_autofree double *a = g_new (double, fit->split.n_rows * fit->rank);
   g_autofree double *b = g_new (double, fit->x.n_columns * fit->rank);
-  PltBldPosterior posterior = { .a = a, .b = b };
+  PltBldPosterior posterior = { .a = a + fit->split.first_row * fit->rank, .b = b };
   const bool ok = plt_nmf_fit_iterate (fit, advance_solver, &solving, error)
-                  && ops->read_posterior (solving.solver, &posterior, error);
+                  && ops->read_posterior (solving.solver, &posterior, error)
+                  && plt_nmf_join_rows (fit->split, fit->x.n_rows, a, fit->rank, error);
 
   ops->free (solving.solver);
   if (ok)
     {
-      plt_bld_add_means (problem, a, b, fit->w, fit->h);
+      PltBldProblem whole = *problem;
+
+      whole.x.n_rows = fit->split.n_rows;
+      plt_bld_add_means (&whole, a, b, fit->w, fit->h);
       fit->objective = posterior.objective;
     }
   return ok;
@@ -130,25 +119,27 @@ plt_nmf_fit_bayes (PltNmfFit *fit, const PltNmfGiven *given, GError **error)
     plt_job_choose (fit->job, "precision", "float64");
   else
     plt_job_choose_number (fit->job, "tolerance", DEFAULT_TOLERANCE);
-  plt_job_choose_number (fit->job, "prior-rate", (double) fit->x.n_columns / fit->x_sum);
+  plt_job_choose_number (fit->job, "prior-rate", (double) fit->x.n_columns / fit->census.sum);
 
-  g_auto (PltCpuArena) arena = { 0 };
   g_autofree double *alpha =
-      list_weights (given->alpha, plt_params_real (params, "prior-alpha"), fit->x.n_rows);
+      list_weights (given->alpha, plt_params_real (params, "prior-alpha"), fit->split.n_rows);
   g_autofree double *beta =
       list_weights (given->beta, plt_params_real (params, "prior-beta"), fit->rank);
   PltBldProblem problem = {
     .method = find_method (params),
+    .x = { fit->x.n_rows, fit->x.n_columns, fit->x.row_starts, fit->x.columns,
+           fit->x.is_single ? NULL : fit->x.values, fit->x.is_single ? fit->x.values : NULL },
     .rank = fit->rank,
-    .prior = { alpha, beta, plt_params_real (params, "prior-shape"),
+    .prior = { alpha + fit->split.first_row, beta, plt_params_real (params, "prior-shape"),
                plt_params_real (params, "prior-rate") },
     .stopping = { OBJECTIVE_INTERVAL, plt_params_int (params, "max-iterations"),
                   samples ? 0 : plt_params_real (params, "tolerance") },
     .seed = fit->seed,
+    .team = fit->split.team,
+    .first_row = fit->split.first_row,
   };
 
-  memset (fit->w, 0, fit->x.n_rows * fit->rank * sizeof (double));
+  memset (fit->w, 0, fit->split.n_rows * fit->rank * sizeof (double));
   memset (fit->h, 0, fit->rank * fit->x.n_columns * sizeof (double));
-  return list_counts (&fit->x, &problem.x, &arena, error)
-         && (samples ? plt_nmf_sample (fit, &problem, error) : solve (fit, &problem, error));
+  return samples ? plt_nmf_sample (fit, &problem, error) : solve (fit, &problem, error);
 }

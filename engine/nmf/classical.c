@@ -5,9 +5,7 @@
 #include "nmf/params.h"
 #include "nmf/start.h"
 
-/* Data whose mean is outside these is rescaled. */
-#define LEAST_MEAN 1e-3
-#define GREATEST_MEAN 1e6
+#include <glib/gi18n.h>
 
 /* Rough figures, to pick the device and the size of a batch. */
 #define TYPICAL_ITERATIONS 1000
@@ -22,13 +20,8 @@
 #define FITS_PER_THREAD 4
 #define BATCH_FACTOR_ENTRIES (1 << 25)
 
-double
-plt_nmf_working_scale (double x_mean)
-{
-  if (x_mean >= LEAST_MEAN && x_mean <= GREATEST_MEAN)
-    return 1;
-  return ldexp (1, -2 * CLAMP (ilogb (x_mean) / 2, -500, 500));
-}
+/* What an entry of a factor may take, with its padding and its sums, and room to spare for X. */
+#define FACTOR_ENTRY_BYTES 128
 
 static double
 count_operations (const PltNmfFit *fit)
@@ -72,7 +65,8 @@ plt_nmf_plan_classical (const PltNmfFit *fit, GError **error)
   const double rate = is_cpu ? n_threads * CORE_OPERATIONS_PER_SECOND : GPU_OPERATIONS_PER_SECOND;
   const double by_time = BATCH_ITERATION_SECONDS * rate / count_operations (fit);
   const double by_memory =
-      BATCH_FACTOR_ENTRIES / (double) ((fit->x.n_rows + fit->x.n_columns) * fit->rank);
+      (double) MIN (BATCH_FACTOR_ENTRIES, device->memory_bytes / FACTOR_ENTRY_BYTES)
+      / (double) ((fit->x.n_rows + fit->x.n_columns) * fit->rank);
   const double wanted = is_cpu ? FITS_PER_THREAD * n_threads : PLT_NMF_MAX_STARTS;
 
   return (size_t) CLAMP (fmin (wanted, fmin (by_time, by_memory)), 1, PLT_NMF_MAX_STARTS);
@@ -112,7 +106,6 @@ typedef struct
 {
   PltNmfFit *fits;
   PltNmfProblem problem;
-  double x_mean, scale;
   const PltNmfOps *ops;
   void *solver;
 } Batch;
@@ -125,55 +118,76 @@ multiply_all (double *values, size_t n, double factor)
 }
 
 static bool
-make_start (const Batch *batch, const PltNmfFit *fit, const PltNmfGiven *given, GError **error)
+make_start (const PltNmfFit *fit, const PltNmfGiven *given, GError **error)
 {
   const PltParams *params = plt_job_params (fit->job);
-  const PltNmfBeginning start = { plt_job_cpu (fit->job),
-                                  batch->problem.x,
-                                  batch->x_mean * batch->scale,
+  const PltNmfBeginning start = { { plt_job_cpu (fit->job), fit->x, fit->split,
+                                    fit->census.mean * fit->scale },
                                   fit->rank,
                                   fit->w,
                                   fit->h };
 
   if (given->rank > 0)
-    plt_nmf_start_from_given (&start, given->w, given->h, sqrt (batch->scale));
-  else if (plt_params_is (params, "init", "random"))
-    plt_nmf_start_at_random (&start, fit->seed);
-  else
+    return plt_nmf_start_from_given (&start, given->w, given->h, sqrt (fit->scale), error);
+  if (!plt_params_is (params, "init", "random"))
     return plt_nmf_start_from_svd (&start, plt_params_is (params, "init", "nndsvda"), error);
+  plt_nmf_start_at_random (&start, fit->seed);
   return true;
+}
+
+static double *
+own_rows_of_w (const PltNmfFit *fit)
+{
+  return fit->w + fit->split.first_row * fit->rank;
+}
+
+/* On the CPU: the factors and their sums for each start, and the columns of a sparse X. */
+static double
+estimate_solver_bytes (const PltNmfProblem *problem)
+{
+  const PltNmfMatrix *x = &problem->x;
+  const size_t value_bytes = plt_nmf_value_bytes (x);
+  const size_t n_entries = (x->n_rows + x->n_columns) * problem->rank * problem->n_starts;
+
+  return (double) (3 * n_entries * value_bytes
+                   + (x->row_starts != NULL
+                          ? plt_nmf_n_values (x) * (value_bytes + sizeof (uint32_t))
+                          : 0));
 }
 
 static bool
 create_solver (Batch *batch, PltDevice *device, const PltNmfGiven *given, GError **error)
 {
-  PltNmfProblem *problem = &batch->problem;
-  const size_t n_values = plt_nmf_n_values (&problem->x);
-  g_autofree double *scaled = NULL;
+  const PltNmfFit *fits = batch->fits;
+  PltNmfProblem problem = batch->problem;
   PltNmfStart starts[PLT_NMF_MAX_STARTS];
 
-  if (batch->scale != 1)
+  if (!plt_nmf_fit_require_memory (fits, problem.n_starts, device, estimate_solver_bytes (&problem),
+                                   error))
+    return false;
+  for (size_t i = 0; i < problem.n_starts; i++)
     {
-      problem->x.values = scaled = g_memdup2 (problem->x.values, n_values * sizeof (double));
-      multiply_all (scaled, n_values, batch->scale);
-    }
-  for (size_t i = 0; i < problem->n_starts; i++)
-    {
-      if (!make_start (batch, &batch->fits[i], given, error))
+      if (!make_start (&fits[i], given, error))
         return false;
-      starts[i] = (PltNmfStart){ batch->fits[i].w, batch->fits[i].h };
+      starts[i] = (PltNmfStart){ own_rows_of_w (&fits[i]), fits[i].h };
     }
 
-  PltNmfProblem whole = *problem;
-  whole.starts = starts;
-  batch->solver = batch->ops->create (device, &whole, error);
+  problem.starts = starts;
+  batch->solver = batch->ops->create (device, &problem, error);
+  if (batch->solver != NULL && fits->n_done == 0 && batch->ops->count_panels != NULL
+      && batch->ops->count_panels (batch->solver) > 1)
+    plt_job_notice (
+        fits->job,
+        _ ("The matrix does not fit the GPU, so it passes through in %zu panels at every "
+           "iteration, which is much slower."),
+        batch->ops->count_panels (batch->solver));
   return batch->solver != NULL;
 }
 
 static double
 unscale_objective (const Batch *batch, double objective)
 {
-  return objective / pow (batch->scale, batch->problem.settings.beta);
+  return objective / pow (batch->fits->scale, batch->problem.settings.beta);
 }
 
 static bool
@@ -198,10 +212,11 @@ collect (const Batch *batch, GError **error)
       PltNmfScore score;
 
       if (!batch->ops->score (batch->solver, i, &score, error)
-          || !batch->ops->read_factors (batch->solver, i, fit->w, fit->h, error))
+          || !batch->ops->read_factors (batch->solver, i, own_rows_of_w (fit), fit->h, error)
+          || !plt_nmf_join_rows (fit->split, fit->x.n_rows, fit->w, fit->rank, error))
         return false;
       fit->objective = unscale_objective (batch, score.objective);
-      multiply_all (fit->h, fit->rank * fit->x.n_columns, 1 / batch->scale);
+      multiply_all (fit->h, fit->rank * fit->x.n_columns, 1 / batch->fits->scale);
     }
   return true;
 }
@@ -213,15 +228,15 @@ plt_nmf_fit_classical (PltNmfFit *fits, size_t n_fits, const PltNmfGiven *given,
   if (device == NULL)
     return false;
 
-  const double x_mean = plt_nmf_census (&fits->x).mean, scale = plt_nmf_working_scale (x_mean);
   Batch batch = {
     .fits = fits,
     .problem = { .x = fits->x,
                  .rank = fits->rank,
                  .n_starts = n_fits,
-                 .settings = choose_settings (fits->job, scale) },
-    .x_mean = x_mean,
-    .scale = scale,
+                 .settings = choose_settings (fits->job, fits->scale),
+                 .has_missing = fits->census.n_missing > 0,
+                 .products = plt_job_products (fits->job),
+                 .team = fits->split.team },
     .ops = device->solvers[plt_job_precision (fits->job)]->nmf,
   };
 

@@ -10,7 +10,3 @@ size_t plt_nmf_plan_classical (const PltNmfFit *fit, GError **error);
 /* The @fits differ only in their seeds. */
 bool plt_nmf_fit_classical (PltNmfFit *fits, size_t n_fits, const PltNmfGiven *given,
                             GError **error);
-
-/* The solvers' floor is absolute and float32's range is short, so X is multiplied by this power of
- * 4, which changes no digit of it. */
-double plt_nmf_working_scale (double x_mean);

@@ -7,12 +7,21 @@
 
 #include <glib/gi18n.h>
 
+/* Data whose mean is outside these is rescaled. */
+#define LEAST_MEAN 1e-3
+#define GREATEST_MEAN 1e6
+
+/* Of a shard; the Bayesian solvers need as many. */
+#define MIN_ROWS 2
+
 void
 plt_nmf_data_free (PltNmfData *data)
 {
   if (data == NULL)
     return;
   plt_array_free (data->array);
+  g_free (data->description);
+  plt_matrix_free (data->corner);
   g_free (data->given.w);
   g_free (data->given.h);
   g_free (data->given.alpha);
@@ -35,13 +44,17 @@ mark_missing (PltArray *array, const PltParams *params)
 {
   const PltNmfMatrix x = plt_nmf_view (array);
   const size_t n_values = plt_nmf_n_values (&x);
-  const double mark = find_missing_mark (params);
+  const double mark = x.is_single ? (float) find_missing_mark (params) : find_missing_mark (params);
   const double least = plt_params_is (params, "missing", "negative") ? 0 : -INFINITY;
   const double blank = plt_params_is (params, "missing", "none") ? 0 : NAN;
 
-  for (double *value = array->values; value < array->values + n_values; value++)
-    if (isnan (*value) || *value == mark || *value < least)
-      *value = blank;
+  for (size_t i = 0; i < n_values; i++)
+    {
+      const double value = plt_nmf_value (&x, i);
+
+      if (isnan (value) || value == mark || value < least)
+        plt_nmf_set_value (&x, array->values, i, blank);
+    }
 }
 
 static bool
@@ -116,7 +129,8 @@ check_entries (const PltNmfSource *source, const PltParams *params, GError **err
 static bool
 check_whole (const PltNmfData *data, const char *name, const PltParams *params, GError **error)
 {
-  const size_t shorter_side = MIN (data->x.n_rows, data->x.n_columns);
+  const size_t n_rows = plt_nmf_n_all_rows (data->array);
+  const size_t shorter_side = MIN (n_rows, data->x.n_columns);
   const bool is_bayesian = plt_nmf_is_bayesian (params);
   const bool decomposes = !is_bayesian && !plt_nmf_has_given_factors (params)
                           && plt_params_is_given (params, "init")
@@ -133,7 +147,7 @@ check_whole (const PltNmfData *data, const char *name, const PltParams *params, 
                              _ ("%s: this loss takes no zeros, and the matrix has %zu. Choose kl, "
                                 "or ignore them with --missing zero."),
                              name, data->census.n_zeros);
-  if (is_bayesian && (data->census.n_missing > 0 || data->x.n_rows < 2))
+  if (is_bayesian && (data->census.n_missing > 0 || n_rows < MIN_ROWS))
     return plt_refuse_input (error,
                              _ ("%s: the Bayesian solvers need at least two rows and no missing "
                                 "entries. Choose hals or mu."),
@@ -143,14 +157,14 @@ check_whole (const PltNmfData *data, const char *name, const PltParams *params, 
         error,
         _ ("%s is %zu × %zu, so NNDSVD can start at most %zu components. Lower "
            "the rank, or use --init random."),
-        name, data->x.n_rows, data->x.n_columns, shorter_side);
+        name, n_rows, data->x.n_columns, shorter_side);
   return true;
 }
 
 static bool
 find_image_width (PltNmfData *data, const char *name, const PltParams *params, GError **error)
 {
-  const size_t n_rows = data->x.n_rows, side = (size_t) sqrt ((double) n_rows);
+  const size_t n_rows = plt_nmf_n_all_rows (data->array), side = (size_t) sqrt ((double) n_rows);
   const GStrv labels = data->array->row_labels;
 
   if (!plt_params_is_given (params, "image-width"))
@@ -199,9 +213,90 @@ read_x (PltNmfData *data, const PltReading *reading, GError **error)
   data->x = plt_nmf_view (data->array);
   if (data->x.row_starts != NULL && find_missing_mark (params) == 0)
     data->x.unlisted = NAN;
-  data->census = plt_nmf_census (&data->x);
-  return check_whole (data, source->name, params, error)
+  return plt_nmf_take_census (&data->x, source->ranks, &data->census, error)
+         && check_whole (data, source->name, params, error)
          && find_image_width (data, source->name, params, error);
+}
+
+static char *
+describe (const PltNmfData *data)
+{
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text,
+                   data->x.row_starts != NULL ? _ ("%zu × %zu sparse matrix, %zu non-zeros, sum %s")
+                                              : _ ("%zu × %zu matrix, %zu non-zeros, sum %s"),
+                   plt_nmf_n_all_rows (data->array), data->x.n_columns, data->census.n_positive,
+                   plt_format_rounded (data->census.sum, 6).text);
+  if (data->census.n_missing > 0)
+    g_string_append_printf (text, _ (", %zu missing"), data->census.n_missing);
+  return g_string_free (text, false);
+}
+
+static PltMatrix *
+copy_corner (const PltNmfData *data)
+{
+  const PltNmfMatrix *x = &data->x;
+  PltMatrix *corner =
+      plt_matrix_new (MIN (x->n_columns, PLT_GLIMPSE_COLUMNS),
+                      (const char *const *) data->array->column_labels, data->array->row_heading);
+
+  for (size_t i = 0; i < MIN (x->n_rows, PLT_GLIMPSE_ROWS); i++)
+    {
+      double *row = plt_matrix_add_row (corner, data->array->row_labels[i]);
+      size_t cursor = plt_nmf_row_start (x, i);
+
+      for (size_t j = 0; j < corner->n_columns; j++)
+        row[j] = plt_nmf_entry_at (x, i, j, &cursor);
+    }
+  return corner;
+}
+
+/* The classical solvers' floor is absolute and float32's range is short, so X is multiplied by a
+ * power of 4, which changes no digit of it. */
+static double
+choose_scale (double mean)
+{
+  if (mean >= LEAST_MEAN && mean <= GREATEST_MEAN)
+    return 1;
+  return ldexp (1, -2 * CLAMP (ilogb (mean) / 2, -500, 500));
+}
+
+static bool
+suit_solver (PltNmfData *data, const PltParams *params, GError **error)
+{
+  const double unlisted = data->x.unlisted;
+
+  data->scale = plt_nmf_is_bayesian (params) ? 1 : choose_scale (data->census.mean);
+  plt_nmf_rescale (data->array, data->scale, plt_nmf_takes_singles (params));
+  if (plt_nmf_is_bayesian (params) && !plt_nmf_list_positive (data->array, error))
+    return false;
+  data->x = plt_nmf_view (data->array);
+  data->x.unlisted = plt_nmf_is_bayesian (params) ? 0 : unlisted;
+  return true;
+}
+
+bool
+plt_nmf_splits (const PltNmfData *data, const PltParams *params, int32_t n_members)
+{
+  return n_members > 1 && plt_nmf_can_split (params, data->census.n_missing > 0)
+         && plt_nmf_n_all_rows (data->array) >= MIN_ROWS * (size_t) n_members;
+}
+
+/* Whether a fit can be split may show only once a share has been read. */
+static bool
+read_enough_of_x (PltNmfData *data, const PltReading *reading, GError **error)
+{
+  PltReading alone = *reading;
+
+  alone.ranks = NULL;
+  if (!read_x (data, plt_nmf_can_split (reading->params, false) ? reading : &alone, error))
+    return false;
+  if (data->x.n_rows == plt_nmf_n_all_rows (data->array)
+      || plt_nmf_splits (data, reading->params, plt_team_size (reading->ranks)))
+    return true;
+  g_clear_pointer (&data->array, plt_array_free);
+  return read_x (data, &alone, error);
 }
 
 PltNmfData *
@@ -209,28 +304,15 @@ plt_nmf_data_load (const PltReading *reading, GError **error)
 {
   g_autoptr (PltNmfData) data = g_new0 (PltNmfData, 1);
 
-  if (!read_x (data, reading, error)
+  if (!read_enough_of_x (data, reading, error)
       || !plt_nmf_given_load (&data->given, data->array, reading, error))
     return NULL;
 
-  make_up_labels (&data->array->row_labels, data->x.n_rows, "row");
+  make_up_labels (&data->array->row_labels, plt_nmf_n_all_rows (data->array), "row");
   make_up_labels (&data->array->column_labels, data->x.n_columns, "column");
   if (data->array->row_heading == NULL)
     data->array->row_heading = g_strdup ("row");
-  return g_steal_pointer (&data);
-}
-
-char *
-plt_nmf_data_describe (const PltNmfData *data)
-{
-  GString *text = g_string_new (NULL);
-
-  g_string_printf (text,
-                   data->x.row_starts != NULL ? _ ("%zu × %zu sparse matrix, %zu non-zeros, sum %s")
-                                              : _ ("%zu × %zu matrix, %zu non-zeros, sum %s"),
-                   data->x.n_rows, data->x.n_columns, data->census.n_positive,
-                   plt_format_rounded (data->census.sum, 6).text);
-  if (data->census.n_missing > 0)
-    g_string_append_printf (text, _ (", %zu missing"), data->census.n_missing);
-  return g_string_free (text, false);
+  data->description = describe (data);
+  data->corner = copy_corner (data);
+  return suit_solver (data, reading->params, error) ? g_steal_pointer (&data) : NULL;
 }

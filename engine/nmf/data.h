@@ -19,9 +19,16 @@ typedef struct
 
 typedef struct
 {
-  PltArray *array; /* With labels and a heading, made up where the file has none. */
+  PltArray *array;     /* With labels and a heading, made up where the file has none. */
+  PltNmfCensus census; /* Of the whole of X, as the file has it. */
+  char *description;
+  PltMatrix *corner;
+
+  /* In the solver's precision. For the Bayesian ones it lists the positive entries, and for the
+   * others it is multiplied by the scale. An MPI rank may have only some of the rows. */
   PltNmfMatrix x;
-  PltNmfCensus census;
+  double scale;
+
   size_t image_width; /* 0 unless the rows are pixels. */
   PltNmfGiven given;
 } PltNmfData;
@@ -31,7 +38,8 @@ PltNmfData *plt_nmf_data_load (const PltReading *reading, GError **error);
 void plt_nmf_data_free (PltNmfData *data);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltNmfData, plt_nmf_data_free)
 
-char *plt_nmf_data_describe (const PltNmfData *data);
+/* Whether the rows of X are split among @n_members. Otherwise, whole fits are dealt out to them. */
+bool plt_nmf_splits (const PltNmfData *data, const PltParams *params, int32_t n_members);
 
 /* Reads the files of factors or priors that apply, matching their labels to those that @x has. */
 bool plt_nmf_given_load (PltNmfGiven *given, const PltArray *x, const PltReading *reading,

@@ -20,7 +20,7 @@ static void
 scale_component (const PltNmfFit *fit, double *w, double *h, size_t k, double w_scale,
                  double h_scale)
 {
-  for (size_t i = 0; w != NULL && i < fit->x.n_rows; i++)
+  for (size_t i = 0; w != NULL && i < fit->split.n_rows; i++)
     w[i * fit->rank + k] *= w_scale;
   for (size_t j = 0; h != NULL && j < fit->x.n_columns; j++)
     h[k * fit->x.n_columns + j] *= h_scale;
@@ -49,8 +49,8 @@ plt_nmf_normalise (PltNmfFit *fit)
 
   for (size_t k = 0; k < fit->rank; k++)
     {
-      const double sum = sum_strided (fit->w + k, fit->x.n_rows, fit->rank);
-      const bool is_dead = sum * weigh_component (fit, k) <= LEAST_SHARE * fit->x_sum;
+      const double sum = sum_strided (fit->w + k, fit->split.n_rows, fit->rank);
+      const bool is_dead = sum * weigh_component (fit, k) <= LEAST_SHARE * fit->census.sum;
       const double w_scale = !is_dead || (is_fixed && sum > 0) ? 1 / sum : 0;
       const double h_scale = is_dead ? 0 : sum;
 
@@ -77,7 +77,7 @@ report_w (const Layout *layout, const char *name, const double *w)
   const PltNmfFit *fit = layout->fit;
   PltMatrix *matrix = plt_matrix_new (fit->rank, layout->names, layout->labels->row_heading);
 
-  for (size_t i = 0; i < fit->x.n_rows; i++)
+  for (size_t i = 0; i < fit->split.n_rows; i++)
     {
       double *row = plt_matrix_add_row (matrix, layout->labels->row_labels[i]);
 

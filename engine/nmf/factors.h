@@ -14,5 +14,6 @@ size_t plt_nmf_normalise (PltNmfFit *fit);
 void plt_nmf_report_factors (const PltNmfFit *fit, const PltNmfData *data);
 
 /* Reports the root mean square of X - W H in each row and column.
- * Returns: the norm of X - W H over that of X. Missing entries have no part in any of this. */
+ * Returns: the norm of X - W H over that of X. Missing entries have no part in any of this. A split
+ * fit's members meet here, and the next meeting tells of any failure. */
 double plt_nmf_report_residuals (const PltNmfFit *fit, const PltNmfData *data);

@@ -1,5 +1,6 @@
 #include "nmf/fit.h"
 
+#include "core/memory.h"
 #include "nmf/results.h"
 
 #include <glib/gi18n.h>
@@ -12,6 +13,37 @@ typedef struct
   void *solver;
   int64_t max_iterations;
 } Group;
+
+void
+plt_nmf_fit_clear (PltNmfFit *fit)
+{
+  g_free (fit->w);
+  g_free (fit->h);
+  for (PltNmfBound bound = 0; bound < PLT_NMF_N_BOUNDS; bound++)
+    {
+      g_free (fit->w_bounds[bound]);
+      g_free (fit->h_bounds[bound]);
+    }
+  plt_matrix_free (fit->curve);
+}
+
+bool
+plt_nmf_fit_require_memory (const PltNmfFit *fit, size_t n_fits, const PltDevice *device,
+                            double solver_bytes, GError **error)
+{
+  const size_t entry_bytes =
+      plt_nmf_value_bytes (&fit->x) + (fit->x.row_starts != NULL ? sizeof (uint32_t) : 0);
+  const double x_bytes = (double) (plt_nmf_n_values (&fit->x) * entry_bytes);
+  const double factor_bytes =
+      (double) ((fit->split.n_rows + fit->x.n_columns) * fit->rank * sizeof (double));
+
+  /* A trial has a masked copy of X, and the results are another copy of the factors. */
+  return !g_str_equal (device->id, "cpu")
+         || plt_memory_require (plt_job_params (fit->job), NULL,
+                                x_bytes * (1 + fit->is_trial) + factor_bytes * (double) (n_fits + 1)
+                                    + solver_bytes,
+                                error);
+}
 
 static void
 note_advance (PltNmfFit *fit, const PltAdvance *advance, int64_t max_iterations, PltMatrix *curves)
@@ -30,6 +62,16 @@ note_advance (PltNmfFit *fit, const PltAdvance *advance, int64_t max_iterations,
   fit->is_finished = fit->halt != PLT_HALT_NONE || fit->n_iterations >= max_iterations;
 }
 
+void
+plt_nmf_fit_report_curve (PltNmfFit *fit)
+{
+  g_autoptr (PltMatrix) curve = g_steal_pointer (&fit->curve);
+
+  if (!fit->is_trial && curve != NULL && curve->n_rows > 0)
+    plt_nmf_add_result (fit->job, PLT_NMF_CURVES, fit->rank, g_steal_pointer (&curve),
+                        PLT_ROWS_APPEND);
+}
+
 /* To the job's loop, the group is one solver that halts with its last fit. */
 static bool
 advance_group (void *data, PltAdvance *whole, GError **error)
@@ -39,7 +81,7 @@ advance_group (void *data, PltAdvance *whole, GError **error)
   const size_t room = whole->max_iterations + 1;
   g_autofree PltPoint *points = g_new (PltPoint, group->n_fits * room);
   g_autofree PltAdvance *advances = g_new (PltAdvance, group->n_fits);
-  g_autoptr (PltMatrix) curves = plt_matrix_new (PLT_NMF_N_CURVE_COLUMNS, NULL, NULL);
+  PltMatrix **curves = &group->fits->curve;
   size_t n_finished = 0;
 
   for (size_t i = 0; i < group->n_fits; i++)
@@ -48,17 +90,18 @@ advance_group (void *data, PltAdvance *whole, GError **error)
   if (!group->advance (group->solver, advances, error))
     return false;
 
+  if (*curves == NULL)
+    *curves = plt_matrix_new (PLT_NMF_N_CURVE_COLUMNS, NULL, NULL);
   for (size_t i = 0; i < group->n_fits; i++)
     {
-      note_advance (&group->fits[i], &advances[i], group->max_iterations, curves);
+      note_advance (&group->fits[i], &advances[i], group->max_iterations, *curves);
       whole->iteration = MAX (whole->iteration, advances[i].iteration);
       n_finished += group->fits[i].is_finished;
     }
   if (n_finished == group->n_fits)
     whole->halt = first->halt;
-  if (!first->is_trial && curves->n_rows > 0)
-    plt_nmf_add_result (first->job, PLT_NMF_CURVES, first->rank, g_steal_pointer (&curves),
-                        PLT_ROWS_APPEND);
+  if (plt_team_member (plt_job_team (first->job)) == 0)
+    plt_nmf_fit_report_curve (group->fits);
   if (first->n_fits > 1)
     plt_job_progress (first->job, N_ ("fit"), (int64_t) (first->n_done + n_finished),
                       (int64_t) first->n_fits);
@@ -75,7 +118,8 @@ plt_nmf_fits_iterate (PltNmfFit *fits, size_t n_fits,
   PltLoop loop = { .max_iterations = group.max_iterations,
                    .advance = advance_group,
                    .data = &group,
-                   .quiet = fits->n_fits > 1 };
+                   .quiet = fits->n_fits > 1,
+                   .team = fits->split.team };
 
   return plt_job_iterate (fits->job, &loop, error);
 }

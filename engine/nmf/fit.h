@@ -7,7 +7,7 @@
 #pragma once
 
 #include "core/job.h"
-#include "nmf-matrix.h"
+#include "nmf/arrays.h"
 
 typedef enum
 {
@@ -19,8 +19,10 @@ typedef enum
 typedef struct
 {
   PltJob *job;
-  PltNmfMatrix x; /* Not all zero. Only the classical solvers are given missing entries. */
-  double x_sum;
+  PltNmfMatrix x; /* This member's rows of X, times the scale. */
+  PltNmfSplit split;
+  double scale;
+  PltNmfCensus census; /* Of the whole, without the scale. It is not all zero. */
   size_t rank;
   uint64_t seed;
   int64_t restart;       /* From 1. */
@@ -28,7 +30,7 @@ typedef struct
   size_t n_done, n_fits; /* In the whole run, for its progress and its cost. */
 
   /* Out, from the family, also when stopped. Any scaling will do, so long as W H is the fit. */
-  double *w; /* x.n_rows x rank */
+  double *w; /* split.n_rows x rank */
   double *h; /* rank x x.n_columns */
 
   /* Out, from a family that has credible intervals: shaped and scaled as W and H, and allocated
@@ -40,7 +42,18 @@ typedef struct
   PltHalt halt;
   bool is_finished; /* It halted or reached the limit, and was not stopped. */
   double objective; /* The last one reported; the family may correct it. Restarts compete on it. */
+  PltMatrix *curve; /* Points not yet reported, of all that were advanced with this one. */
+
+  double held_out_error; /* Of a trial. */
 } PltNmfFit;
+
+void plt_nmf_fit_clear (PltNmfFit *fit);
+void plt_nmf_fit_report_curve (PltNmfFit *fit);
+
+/* Refuses @n_fits like @fit if the host has no room for X, their factors and @solver_bytes. A
+ * solver on a GPU finds out for itself whether the card has room. */
+bool plt_nmf_fit_require_memory (const PltNmfFit *fit, size_t n_fits, const PltDevice *device,
+                                 double solver_bytes, GError **error);
 
 /* Advances @solver until it halts, reaches "max-iterations" or is stopped, and adds the points of
  * each advance to the run's curve. Stopping and diverging are no errors here: the run tells. */

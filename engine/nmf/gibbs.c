@@ -207,6 +207,10 @@ plt_nmf_sample (PltNmfFit *fit, const PltBldProblem *problem, GError **error)
   const size_t n_affordable = DRAWS_BYTES / sizeof (float) / chain.n_entries;
 
   chain.max_draws = MIN (n_later, CLAMP (n_affordable, MIN_DRAWS, MAX_DRAWS));
+  if (!plt_nmf_fit_require_memory (fit, 1 + PLT_NMF_N_BOUNDS, cpu,
+                                   (double) (chain.n_entries * chain.max_draws * sizeof (float)),
+                                   error))
+    return false;
   chain.draws = plt_cpu_arena_take (&arena, chain.n_entries, chain.max_draws, sizeof (float));
   if (!plt_cpu_arena_check (&arena, error)
       || !plt_nmf_fit_iterate (fit, advance_chain, &chain, error))

@@ -64,7 +64,8 @@ gather_rows (const PltArray *array, const size_t *order)
   for (size_t i = 0; i < from.n_rows; i++)
     for (size_t index = plt_nmf_row_start (&from, order[i]);
          index < plt_nmf_row_start (&from, order[i] + 1); index++)
-      to[i * from.n_columns + plt_nmf_column_at (&from, order[i], index)] = from.values[index];
+      to[i * from.n_columns + plt_nmf_column_at (&from, order[i], index)] =
+          plt_nmf_value (&from, index);
   return to;
 }
 
@@ -77,6 +78,7 @@ read_file (const char *key, const char *row_heading, PltNmfFlaw flaw, const PltR
   PltReading plain = *reading; /* The reading parameters tell of X's file alone. */
 
   plain.params = defaults;
+  plain.ranks = NULL;
   g_autoptr (PltNmfSource) source =
       plt_nmf_source_load (plt_params_text (reading->params, key), row_heading, &plain, error);
 
@@ -127,7 +129,7 @@ static bool
 load_side (PltNmfGiven *given, PltNmfSide side, const PltArray *x, const PltReading *reading,
            GError **error)
 {
-  const size_t length = side == PLT_NMF_W ? x->n_rows : x->n_columns;
+  const size_t length = side == PLT_NMF_W ? plt_nmf_n_all_rows (x) : x->n_columns;
   g_autoptr (PltNmfSource) source = read_factor (side, x, reading, error);
 
   if (source == NULL || !check_shape (source, side, length, given->rank, error))
@@ -202,7 +204,7 @@ plt_nmf_given_load (PltNmfGiven *given, const PltArray *x, const PltReading *rea
   const PltParams *params = reading->params;
 
   if (plt_nmf_is_bayesian (params))
-    return load_prior (&given->alpha, "prior-alpha-file", x->n_rows, x, reading, error)
+    return load_prior (&given->alpha, "prior-alpha-file", plt_nmf_n_all_rows (x), x, reading, error)
            && load_prior (&given->beta, "prior-beta-file", plt_nmf_ranks (params).first, NULL,
                           reading, error);
   if (!plt_nmf_has_given_factors (params))

@@ -3,7 +3,6 @@
 #define PLT_REAL_BITS 64
 #include "math/nmf.h"
 #include "math/random.h"
-#include "nmf/classical.h"
 
 #define HIDDEN_SHARE 0.1
 
@@ -32,7 +31,7 @@ count_observed (const PltNmfMatrix *x, int64_t *by_row, int64_t *by_column)
       by_row[i] = unlisted_counts * (int64_t) x->n_columns;
       for (size_t index = plt_nmf_row_start (x, i); index < plt_nmf_row_start (x, i + 1); index++)
         {
-          const int64_t change = !isnan (x->values[index]) - unlisted_counts;
+          const int64_t change = !isnan (plt_nmf_value (x, index)) - unlisted_counts;
 
           by_row[i] += change;
           by_column[plt_nmf_column_at (x, i, index)] += change;
@@ -72,9 +71,9 @@ pick_entries (const PltNmfMatrix *x, uint64_t seed)
 static void
 hide_in_dense (PltArray *masked, const PltNmfMatrix *x, const PltNmfEntry *hidden, size_t n_hidden)
 {
-  masked->values = g_memdup2 (x->values, plt_nmf_n_values (x) * sizeof (double));
+  masked->values = g_memdup2 (x->values, plt_nmf_n_values (x) * plt_nmf_value_bytes (x));
   for (size_t i = 0; i < n_hidden; i++)
-    masked->values[hidden[i].row * x->n_columns + hidden[i].column] = NAN;
+    plt_nmf_set_value (x, masked->values, hidden[i].row * x->n_columns + hidden[i].column, NAN);
 }
 
 /* Merges two lists that are in the same order. */
@@ -83,7 +82,7 @@ hide_in_sparse (PltArray *masked, const PltNmfMatrix *x, const PltNmfEntry *hidd
 {
   size_t from = 0, next = 0, to = 0;
 
-  masked->values = g_new (double, plt_nmf_n_values (x) + n_hidden);
+  masked->values = g_malloc_n (plt_nmf_n_values (x) + n_hidden, plt_nmf_value_bytes (x));
   masked->columns = g_new (uint32_t, plt_nmf_n_values (x) + n_hidden);
   masked->row_starts = g_new0 (size_t, x->n_rows + 1);
   for (size_t i = 0; i < x->n_rows; masked->row_starts[++i] = to)
@@ -97,7 +96,7 @@ hide_in_sparse (PltArray *masked, const PltNmfMatrix *x, const PltNmfEntry *hidd
         if (column == SIZE_MAX)
           break;
         masked->columns[to] = (uint32_t) column;
-        masked->values[to] = column == gap ? NAN : x->values[from];
+        plt_nmf_set_value (x, masked->values, to, column == gap ? NAN : plt_nmf_value (x, from));
         from += column == listed;
         next += column == gap;
       }
@@ -110,6 +109,7 @@ plt_nmf_mask (const PltNmfMatrix *x, uint64_t seed)
 
   mask.storage->n_rows = x->n_rows;
   mask.storage->n_columns = x->n_columns;
+  mask.storage->is_single = x->is_single;
   (x->row_starts != NULL ? hide_in_sparse : hide_in_dense) (
       mask.storage, x, (const PltNmfEntry *) mask.hidden->data, mask.hidden->len);
   mask.x = plt_nmf_view (mask.storage);
@@ -126,9 +126,8 @@ plt_nmf_mask_clear (PltNmfMask *mask)
 
 double
 plt_nmf_held_out_error (const PltNmfMask *mask, const double *w, const double *h, size_t rank,
-                        double beta)
+                        double beta, double scale)
 {
-  const double scale = plt_nmf_working_scale (plt_nmf_census (&mask->x).mean);
   double sum = 0;
 
   for (size_t i = 0; i < mask->hidden->len; i++)
@@ -138,7 +137,7 @@ plt_nmf_held_out_error (const PltNmfMask *mask, const double *w, const double *h
 
       for (size_t k = 0; k < rank; k++)
         y += w[entry.row * rank + k] * h[k * mask->x.n_columns + entry.column];
-      sum += nmf_divergence (nmf_loss (beta), beta, scale * entry.value, scale * y);
+      sum += nmf_divergence (nmf_loss (beta), beta, entry.value, scale * y);
     }
   return sum / pow (scale, beta) / mask->hidden->len;
 }

@@ -24,6 +24,7 @@ PltNmfMask plt_nmf_mask (const PltNmfMatrix *x, uint64_t seed);
 void plt_nmf_mask_clear (PltNmfMask *mask);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltNmfMask, plt_nmf_mask_clear)
 
-/* Returns: the mean divergence of W H from the hidden entries; NaN if there are none. */
+/* Returns: the mean divergence of W H from the hidden entries; NaN if there are none. X has been
+ * multiplied by @scale, which neither W H nor the result is. */
 double plt_nmf_held_out_error (const PltNmfMask *mask, const double *w, const double *h,
-                               size_t rank, double beta);
+                               size_t rank, double beta, double scale);

@@ -28,27 +28,13 @@ free_data (void *data)
 static char *
 describe (const void *data)
 {
-  return plt_nmf_data_describe (data);
+  return g_strdup (((const PltNmfData *) data)->description);
 }
 
 static PltMatrix *
-glimpse (const void *loaded)
+glimpse (const void *data)
 {
-  const PltNmfData *data = loaded;
-  const PltNmfMatrix *x = &data->x;
-  PltMatrix *corner =
-      plt_matrix_new (MIN (x->n_columns, PLT_GLIMPSE_COLUMNS),
-                      (const char *const *) data->array->column_labels, data->array->row_heading);
-
-  for (size_t i = 0; i < MIN (x->n_rows, PLT_GLIMPSE_ROWS); i++)
-    {
-      double *row = plt_matrix_add_row (corner, data->array->row_labels[i]);
-      size_t cursor = plt_nmf_row_start (x, i);
-
-      for (size_t j = 0; j < corner->n_columns; j++)
-        row[j] = plt_nmf_entry_at (x, i, j, &cursor);
-    }
-  return corner;
+  return plt_matrix_copy (((const PltNmfData *) data)->corner);
 }
 
 static void
@@ -73,7 +59,7 @@ run (PltJob *job, const void *loaded, GError **error)
     plt_job_choose_number (job, "rank", (double) data->given.rank);
   if (data->image_width > 0)
     plt_job_choose_number (job, "image-width", (double) data->image_width);
-  plt_nmf_choose_method (job, MIN (data->x.n_rows, data->x.n_columns));
+  plt_nmf_choose_method (job, MIN (plt_nmf_n_all_rows (data->array), data->x.n_columns));
   report_census (job, &data->census);
   return plt_nmf_survey (job, data, error);
 }
@@ -110,7 +96,10 @@ const PltKind plt_nmf_kind = {
   .key = "nmf",
   .label = N_ ("NMF"),
   .action = N_ ("Factorise a matrix"),
+  .uses_tensor_cores = true,
   .resumes = true,
+  .shares_work = true,
+  .keeps_memory_limit = true,
   .params = plt_nmf_params,
   .metrics = metrics,
   .examples = examples,

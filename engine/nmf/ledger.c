@@ -34,15 +34,6 @@ struct PltNmfLedger
   PltMatrix *clusters;
 };
 
-static PltMatrix *
-copy_matrix (const PltMatrix *matrix)
-{
-  PltMatrix *copy = plt_matrix_new_like (matrix);
-
-  plt_matrix_append (copy, matrix);
-  return copy;
-}
-
 /* Takes @matrix, and adds to it the rows of @earlier, which may be NULL. */
 static PltMatrix *
 carry_on (PltMatrix *matrix, const PltMatrix *earlier)
@@ -100,20 +91,14 @@ plt_nmf_ledger_ranks (const PltNmfLedger *ledger)
   return ledger->ranks;
 }
 
-size_t
-plt_nmf_ledger_n_finished (const PltNmfLedger *ledger)
-{
-  return ledger->fits->n_rows;
-}
-
 static const double *
-find_fit (const PltNmfLedger *ledger, int64_t number, bool is_trial)
+find_fit (const PltNmfLedger *ledger, size_t rank, int64_t number, bool is_trial)
 {
   for (size_t i = ledger->fits->n_rows; i-- > 0;)
     {
       const double *fit = plt_matrix_row (ledger->fits, i);
 
-      if (fit[FIT_RANK] == (double) ledger->rank && fit[FIT_NUMBER] == (double) number
+      if (fit[FIT_RANK] == (double) rank && fit[FIT_NUMBER] == (double) number
           && fit[FIT_IS_TRIAL] == is_trial)
         return fit;
     }
@@ -121,15 +106,15 @@ find_fit (const PltNmfLedger *ledger, int64_t number, bool is_trial)
 }
 
 bool
-plt_nmf_ledger_has (const PltNmfLedger *ledger, int64_t number, bool is_trial)
+plt_nmf_ledger_has (const PltNmfLedger *ledger, size_t rank, int64_t number, bool is_trial)
 {
-  return find_fit (ledger, number, is_trial) != NULL;
+  return find_fit (ledger, rank, number, is_trial) != NULL;
 }
 
 static void
 store_ranks (const PltNmfLedger *ledger)
 {
-  plt_job_add_rows (ledger->job, PLT_NMF_RANKS, copy_matrix (ledger->ranks), PLT_ROWS_REPLACE);
+  plt_job_add_rows (ledger->job, PLT_NMF_RANKS, plt_matrix_copy (ledger->ranks), PLT_ROWS_REPLACE);
 }
 
 /* A fit that was stopped begins again, and so must its curve. */
@@ -142,7 +127,7 @@ drop_unfinished_curves (const PltNmfLedger *ledger, const PltMatrix *curves)
     {
       const double *point = plt_matrix_row (curves, i);
 
-      if (plt_nmf_ledger_has (ledger, (int64_t) point[PLT_NMF_CURVE_RESTART], false))
+      if (plt_nmf_ledger_has (ledger, ledger->rank, (int64_t) point[PLT_NMF_CURVE_RESTART], false))
         memcpy (plt_matrix_add_row (kept, NULL), point, curves->n_columns * sizeof (double));
     }
   if (kept->n_rows < curves->n_rows)
@@ -263,9 +248,10 @@ plt_nmf_ledger_add_restarts (PltNmfLedger *ledger, PltNmfFit *fits, size_t n_fit
 }
 
 void
-plt_nmf_ledger_add_trial (PltNmfLedger *ledger, const PltNmfFit *fit, double held_out_error)
+plt_nmf_ledger_add_trial (PltNmfLedger *ledger, const PltNmfFit *fit)
 {
-  enter_fit (ledger, fit, held_out_error);
+  if (fit->is_finished)
+    enter_fit (ledger, fit, fit->held_out_error);
 }
 
 static void
@@ -299,9 +285,9 @@ average_trials (const PltNmfLedger *ledger)
   double mean = 0, squares = 0;
 
   for (int64_t mask = 1; mask <= n; mask++)
-    mean += find_fit (ledger, mask, true)[FIT_SCORE] / (double) n;
+    mean += find_fit (ledger, ledger->rank, mask, true)[FIT_SCORE] / (double) n;
   for (int64_t mask = 1; mask <= n; mask++)
-    squares += pow (find_fit (ledger, mask, true)[FIT_SCORE] - mean, 2);
+    squares += pow (find_fit (ledger, ledger->rank, mask, true)[FIT_SCORE] - mean, 2);
   ledger->row[PLT_NMF_HELD_OUT] = mean;
   ledger->row[PLT_NMF_HELD_OUT_ERROR] = sqrt (squares / (double) (n * (n - 1)));
 }
@@ -311,7 +297,7 @@ plt_nmf_ledger_close_rank (PltNmfLedger *ledger)
 {
   if (ledger->n_compared > 0 && isnan (ledger->row[PLT_NMF_DISPERSION]))
     find_consensus (ledger);
-  if (plt_nmf_ledger_has (ledger, 1, true))
+  if (plt_nmf_ledger_has (ledger, ledger->rank, 1, true))
     average_trials (ledger);
   if (plt_params_is (ledger->params, "solver", "vb"))
     ledger->row[PLT_NMF_ELBO] = ledger->row[PLT_NMF_OBJECTIVE];

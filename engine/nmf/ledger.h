@@ -14,18 +14,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltNmfLedger, plt_nmf_ledger_free)
 
 /* Returns: the matrix PLT_NMF_RANKS. */
 const PltMatrix *plt_nmf_ledger_ranks (const PltNmfLedger *ledger);
-size_t plt_nmf_ledger_n_finished (const PltNmfLedger *ledger);
+
+/* Restarts and trials are each numbered from 1. */
+bool plt_nmf_ledger_has (const PltNmfLedger *ledger, size_t rank, int64_t number, bool is_trial);
 
 /* Ranks are opened in order, and what follows is about the one that is open. */
 void plt_nmf_ledger_open_rank (PltNmfLedger *ledger, size_t rank);
 
-/* Restarts and trials are each numbered from 1. */
-bool plt_nmf_ledger_has (const PltNmfLedger *ledger, int64_t number, bool is_trial);
-
 /* Normalises the @fits and enters the finished ones. One that was stopped stands as the rank's
  * result only while none is finished. */
 void plt_nmf_ledger_add_restarts (PltNmfLedger *ledger, PltNmfFit *fits, size_t n_fits);
-void plt_nmf_ledger_add_trial (PltNmfLedger *ledger, const PltNmfFit *fit, double held_out_error);
+void plt_nmf_ledger_add_trial (PltNmfLedger *ledger, const PltNmfFit *fit);
 
 /* Works out the consensus and the mean held-out error, once all the rank's fits are finished. */
 void plt_nmf_ledger_close_rank (PltNmfLedger *ledger);

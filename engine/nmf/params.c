@@ -162,6 +162,20 @@ has_restarts (const PltParams *params)
   return count_restarts (params) > 1;
 }
 
+bool
+plt_nmf_takes_singles (const PltParams *params)
+{
+  return is_optimiser (params) && !plt_params_is (params, "precision", "float64");
+}
+
+/* HALS with missing entries goes down whole columns of X, once for each component. */
+bool
+plt_nmf_can_split (const PltParams *params, bool has_missing)
+{
+  return !plt_nmf_is_survey (params) && !has_restarts (params) && is_optimiser (params)
+         && !(has_missing && will_be (params, "solver", automatic_solver (params), "hals"));
+}
+
 void
 plt_nmf_choose_method (PltJob *job, size_t shorter_side)
 {
@@ -218,6 +232,10 @@ plt_nmf_check_params (const PltParams *params, const char **blamed_key, GError *
           "--prior-beta.") },
     { !is_optimiser (params) && g_str_has_prefix (plt_params_text (params, "device"), "cuda"),
       "device", N_ ("Gibbs sampling runs on the CPU only. Choose cpu, or the solver vb.") },
+    { plt_params_is (params, "precision", "fp16"), "precision",
+      N_ ("NMF has no fp16 products, whose range is too short for it. Choose tf32 or float32.") },
+    { plt_params_is (params, "precision", "tf32") && plt_nmf_is_bayesian (params), "precision",
+      N_ ("The Bayesian solvers multiply no matrices, so tf32 does not apply. Choose float32.") },
     { is_ranked_by (params, "elbo") && !plt_params_is (params, "solver", "vb"), "rank-by",
       N_ ("Only the solver vb has an ELBO. Choose it, or rank in another way.") },
   };

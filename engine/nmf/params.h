@@ -22,6 +22,12 @@ bool plt_nmf_is_bayesian (const PltParams *params);
 bool plt_nmf_has_given_factors (const PltParams *params);
 
 /* The beta of the classical solvers' loss. */
+/* Whether the solver wants X as floats. */
+bool plt_nmf_takes_singles (const PltParams *params);
+
+/* Whether the run is one fit, of a kind that can work on a share of X's rows. */
+bool plt_nmf_can_split (const PltParams *params, bool has_missing);
+
 double plt_nmf_beta (const PltParams *params);
 
 /* Settles "solver", "init", "restarts" and "rank-by", for a matrix whose shorter side is this. */

@@ -1,7 +1,6 @@
 /* The zeros of a sparse X are never visited. Their residuals are what is left of the squares of a
  * whole row or column of W H, a' (B'B) a, once those at the listed entries are taken away. */
 #include "cpu/device.h"
-#include "nmf/classical.h"
 #include "nmf/factors.h"
 #include "nmf/results.h"
 
@@ -19,8 +18,7 @@ typedef struct
 typedef struct
 {
   const PltNmfFit *fit;
-  const double *h_by_column; /* n_columns x rank, scaled. */
-  double scale;              /* Keeps the squares within range. */
+  const double *h_by_column; /* n_columns x rank, scaled as X is. */
   bool has_unlisted_zeros;
   size_t n_blocks;
   Sum *rows, *columns; /* n_rows; n_blocks x n_columns */
@@ -52,18 +50,20 @@ add_listed (void *data, size_t block, int32_t thread)
   const PltNmfMatrix *x = &all->fit->x;
   const size_t rank = all->fit->rank, end = (block + 1) * x->n_rows / all->n_blocks;
   double x_squares = 0;
+  const double *w = all->fit->w + all->fit->split.first_row * rank;
+  Sum *rows = all->rows + all->fit->split.first_row;
 
   for (size_t i = block * x->n_rows / all->n_blocks; i < end; i++)
     for (size_t index = plt_nmf_row_start (x, i); index < plt_nmf_row_start (x, i + 1); index++)
       {
         const size_t j = plt_nmf_column_at (x, i, index);
-        const double value = all->scale * x->values[index];
-        const double y = dot (all->fit->w + i * rank, all->h_by_column + j * rank, rank);
+        const double value = plt_nmf_value (x, index);
+        const double y = dot (w + i * rank, all->h_by_column + j * rank, rank);
         Sum part = isnan (value) ? (Sum){ 0, 0 } : (Sum){ (value - y) * (value - y), 1 };
 
         if (all->has_unlisted_zeros)
           add_to (&part, (Sum){ -y * y, -1 });
-        add_to (&all->rows[i], part);
+        add_to (&rows[i], part);
         add_to (&all->columns[block * x->n_columns + j], part);
         x_squares += isnan (value) ? 0 : value * value;
       }
@@ -100,7 +100,7 @@ report (const Residuals *all, const char *name, const Sum *sums, GStrv labels, c
       const double squares = fmax (sums[i].squares, 0);
 
       *plt_matrix_add_row (matrix, labels[i]) =
-          sums[i].count > 0 ? sqrt (squares / sums[i].count) / all->scale : NAN;
+          sums[i].count > 0 ? sqrt (squares / sums[i].count) / all->fit->scale : NAN;
       total += squares;
     }
   plt_nmf_add_result (all->fit->job, name, all->fit->rank, matrix, PLT_ROWS_REPLACE);
@@ -110,13 +110,12 @@ report (const Residuals *all, const char *name, const Sum *sums, GStrv labels, c
 double
 plt_nmf_report_residuals (const PltNmfFit *fit, const PltNmfData *data)
 {
-  const size_t m = fit->x.n_rows, n = fit->x.n_columns, rank = fit->rank;
+  const size_t m = fit->split.n_rows, n = fit->x.n_columns, rank = fit->rank;
   const size_t n_blocks = CLAMP (plt_nmf_n_values (&fit->x) / MIN_BLOCK_VALUES, 1, MAX_BLOCKS);
   g_autofree double *h_by_column = g_new (double, n *rank);
   g_autofree Sum *rows = g_new0 (Sum, m), *columns = g_new0 (Sum, n_blocks * n);
   Residuals all = { .fit = fit,
                     .h_by_column = h_by_column,
-                    .scale = plt_nmf_working_scale (data->census.mean),
                     .has_unlisted_zeros = fit->x.row_starts != NULL && fit->x.unlisted == 0,
                     .n_blocks = n_blocks,
                     .rows = rows,
@@ -124,7 +123,7 @@ plt_nmf_report_residuals (const PltNmfFit *fit, const PltNmfData *data)
 
   plt_nmf_transpose_dense (h_by_column, fit->h, rank, n);
   for (size_t i = 0; i < n * rank; i++)
-    h_by_column[i] *= all.scale;
+    h_by_column[i] *= fit->scale;
   plt_cpu_run (plt_job_cpu (fit->job), n_blocks, PLT_CPU_EXACT, add_listed, &all);
   for (size_t block = 1; block < n_blocks; block++)
     {
@@ -132,6 +131,9 @@ plt_nmf_report_residuals (const PltNmfFit *fit, const PltNmfData *data)
       for (size_t j = 0; j < n; j++)
         add_to (&columns[j], columns[block * n + j]);
     }
+  plt_team_sum (fit->split.team, rows, m * sizeof (Sum) / sizeof (double), PLT_FLOAT64, NULL);
+  plt_team_sum (fit->split.team, columns, n * sizeof (Sum) / sizeof (double), PLT_FLOAT64, NULL);
+  plt_team_sum (fit->split.team, all.x_squares, 1, PLT_FLOAT64, NULL);
   if (all.has_unlisted_zeros)
     {
       add_all_fitted (rows, fit->w, m, h_by_column, n, rank);

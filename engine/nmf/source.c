@@ -254,8 +254,9 @@ refuse_entry (const PltNmfSource *source, size_t index, const char *reason, GErr
     i++;
 
   const size_t j = plt_nmf_column_at (&x, i, index);
-  const PltNumberText value = plt_format_exact (x.values[index]);
-  g_autofree char *row = name_place (_ ("row %zu"), i + 1, array->row_labels, i);
+  const PltNumberText value = plt_format_exact (plt_nmf_value (&x, index));
+  g_autofree char *row =
+      name_place (_ ("row %zu"), array->n_rows_before + i + 1, array->row_labels, i);
   g_autofree char *column =
       name_place (_ ("column %zu"), source->file_columns[j] + 1, array->column_labels, j);
 
@@ -273,14 +274,18 @@ plt_nmf_source_refuse (const PltNmfSource *source, PltNmfFlaw flaw, GError **err
   size_t first = 0, count = 0;
 
   for (size_t index = plt_nmf_n_values (&x); index-- > 0;)
-    if (flaw.has_flaw (x.values[index]))
+    if (flaw.has_flaw (plt_nmf_value (&x, index)))
       {
         first = index;
         count++;
       }
+
+  double total = (double) count;
+  if (!plt_team_sum (source->ranks, &total, 1, PLT_FLOAT64, error))
+    return false;
   if (count == 0)
     return true;
 
-  g_autofree char *reason = g_strdup_printf (_ (flaw.message), count);
+  g_autofree char *reason = g_strdup_printf (_ (flaw.message), (size_t) total);
   return refuse_entry (source, first, reason, error);
 }

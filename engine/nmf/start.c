@@ -1,7 +1,6 @@
 #include "nmf/start.h"
 
 #include "math/random.h"
-#include "nmf/svd.h"
 
 /* NNDSVD rounds anything less to 0. */
 #define LEAST_SVD_ENTRY 1e-6
@@ -16,27 +15,12 @@ draw (double *entries, size_t n, PltRandom random, double size)
 void
 plt_nmf_start_at_random (const PltNmfBeginning *start, uint64_t seed)
 {
-  const double size = sqrt (start->x_mean / (double) start->rank);
+  const double size = sqrt (start->data.mean / (double) start->rank);
 
-  draw (start->w, start->x.n_rows * start->rank, (PltRandom){ seed, PLT_RANDOM_NMF_W }, size);
-  draw (start->h, start->rank * start->x.n_columns, (PltRandom){ seed, PLT_RANDOM_NMF_H }, size);
-}
-
-/* Returns: X with the mean for each listed missing entry, in a copy left in @storage if need be. */
-static PltNmfMatrix
-fill_gaps (const PltNmfBeginning *start, double **storage)
-{
-  const size_t n_values = plt_nmf_n_values (&start->x);
-  PltNmfMatrix x = start->x;
-
-  x.unlisted = 0;
-  if (!plt_nmf_has_missing (&x))
-    return x;
-  *storage = g_new (double, n_values);
-  for (size_t i = 0; i < n_values; i++)
-    (*storage)[i] = isnan (x.values[i]) ? start->x_mean : x.values[i];
-  x.values = *storage;
-  return x;
+  draw (start->w, start->data.split.n_rows * start->rank, (PltRandom){ seed, PLT_RANDOM_NMF_W },
+        size);
+  draw (start->h, start->rank * start->data.x.n_columns, (PltRandom){ seed, PLT_RANDOM_NMF_H },
+        size);
 }
 
 /* A singular vector, and its place in a factor. */
@@ -86,23 +70,22 @@ weigh_parts (Vector u, Vector v, double sign)
 bool
 plt_nmf_start_from_svd (const PltNmfBeginning *start, bool fills_zeros, GError **error)
 {
-  g_autofree double *storage = NULL;
-  const PltNmfMatrix x = fill_gaps (start, &storage);
+  const size_t m = start->data.split.n_rows, n = start->data.x.n_columns;
   g_auto (PltNmfSvd) svd = { 0 };
 
-  if (!plt_nmf_svd (start->cpu, &x, start->rank, &svd, error))
+  if (!plt_nmf_svd (&start->data, start->rank, &svd, error))
     return false;
 
   for (size_t k = 0; k < start->rank; k++)
     {
-      const Vector u = { svd.u + k, start->w + k, x.n_rows, svd.width, start->rank };
-      const Vector v = { svd.v + k, start->h + k * x.n_columns, x.n_columns, svd.width, 1 };
+      const Vector u = { svd.u + k, start->w + k, m, svd.width, start->rank };
+      const Vector v = { svd.v + k, start->h + k * n, n, svd.width, 1 };
       const double heavier = weigh_parts (u, v, 1) > weigh_parts (u, v, -1) ? 1 : -1;
       const double sign = k == 0 ? 0 : heavier;
       const double norm = sqrt (svd.s[k] * weigh_parts (u, v, sign));
 
-      write_part (u, sign, norm, fills_zeros ? start->x_mean : 0);
-      write_part (v, sign, norm, fills_zeros ? start->x_mean : 0);
+      write_part (u, sign, norm, fills_zeros ? start->data.mean : 0);
+      write_part (v, sign, norm, fills_zeros ? start->data.mean : 0);
     }
   return true;
 }
@@ -126,34 +109,35 @@ step_from_ones (double *product, size_t length, const double *b, size_t b_length
     product[i] = divisors[i % rank] > 0 ? product[i] / divisors[i % rank] : 0;
 }
 
-static void
-derive_factor (const PltNmfBeginning *start, bool has_w)
+static bool
+derive_factor (const PltNmfBeginning *start, bool has_w, GError **error)
 {
-  g_autofree double *storage = NULL;
-  const PltNmfMatrix x = fill_gaps (start, &storage);
+  const size_t m = start->data.split.n_rows, n = start->data.x.n_columns;
   const size_t rank = start->rank;
-  g_autofree double *h_by_column = g_new (double, x.n_columns *rank);
+  g_autofree double *h_by_column = g_new (double, n *rank);
 
   if (has_w)
     {
-      plt_nmf_multiply_transposed (start->cpu, &x, start->w, rank, h_by_column);
-      step_from_ones (h_by_column, x.n_columns, start->w, x.n_rows, rank);
-      plt_nmf_transpose_dense (start->h, h_by_column, x.n_columns, rank);
-      return;
+      if (!plt_nmf_multiply_transposed (&start->data, start->w, rank, h_by_column, error))
+        return false;
+      step_from_ones (h_by_column, n, start->w, m, rank);
+      plt_nmf_transpose_dense (start->h, h_by_column, n, rank);
+      return true;
     }
-  plt_nmf_transpose_dense (h_by_column, start->h, rank, x.n_columns);
-  plt_nmf_multiply (start->cpu, &x, h_by_column, rank, start->w);
-  step_from_ones (start->w, x.n_rows, h_by_column, x.n_columns, rank);
+  plt_nmf_transpose_dense (h_by_column, start->h, rank, n);
+  if (!plt_nmf_multiply (&start->data, h_by_column, rank, start->w, error))
+    return false;
+  step_from_ones (start->w, m, h_by_column, n, rank);
+  return true;
 }
 
-void
+bool
 plt_nmf_start_from_given (const PltNmfBeginning *start, const double *w, const double *h,
-                          double scale)
+                          double scale, GError **error)
 {
-  for (size_t i = 0; w != NULL && i < start->x.n_rows * start->rank; i++)
+  for (size_t i = 0; w != NULL && i < start->data.split.n_rows * start->rank; i++)
     start->w[i] = scale * w[i];
-  for (size_t i = 0; h != NULL && i < start->rank * start->x.n_columns; i++)
+  for (size_t i = 0; h != NULL && i < start->rank * start->data.x.n_columns; i++)
     start->h[i] = scale * h[i];
-  if (w == NULL || h == NULL)
-    derive_factor (start, w != NULL);
+  return (w != NULL && h != NULL) || derive_factor (start, w != NULL, error);
 }

@@ -1,17 +1,14 @@
 /* Where the classical solvers begin. Each of these fills in W and H. */
 #pragma once
 
-#include "backend.h"
-#include "nmf-matrix.h"
+#include "nmf/svd.h"
 
 typedef struct
 {
-  const PltDevice *cpu;
-  PltNmfMatrix x;
-  double x_mean;
+  PltNmfOperand data;
   size_t rank;
-  double *w; /* x.n_rows x rank */
-  double *h; /* rank x x.n_columns */
+  double *w; /* n_rows x rank */
+  double *h; /* rank x n_columns */
 } PltNmfBeginning;
 
 void plt_nmf_start_at_random (const PltNmfBeginning *start, uint64_t seed);
@@ -20,5 +17,5 @@ void plt_nmf_start_at_random (const PltNmfBeginning *start, uint64_t seed);
 bool plt_nmf_start_from_svd (const PltNmfBeginning *start, bool fills_zeros, GError **error);
 
 /* Copies @w and @h, times @scale. One of them may be NULL, and is then made to suit the other. */
-void plt_nmf_start_from_given (const PltNmfBeginning *start, const double *w, const double *h,
-                               double scale);
+bool plt_nmf_start_from_given (const PltNmfBeginning *start, const double *w, const double *h,
+                               double scale, GError **error);

@@ -1,9 +1,14 @@
+/* The fits that are still to do stand in one list, rank by rank. In each round every member takes a
+ * batch from it, and the first enters them all in the ledger. A team that splits X acts as one
+ * member.
+ */
 #include "nmf/survey.h"
 
 #include "core/format.h"
 #include "io/input.h"
 #include "nmf/bayes.h"
 #include "nmf/classical.h"
+#include "nmf/dealing.h"
 #include "nmf/held-out.h"
 #include "nmf/ledger.h"
 #include "nmf/params.h"
@@ -13,46 +18,44 @@
 
 typedef struct
 {
+  size_t rank;
+  int64_t number;
+  bool is_trial;
+} Task;
+
+typedef struct
+{
   PltJob *job;
   const PltParams *params;
   const PltNmfData *data;
   PltNmfLedger *ledger;
-  int64_t n_restarts, n_trials; /* At each rank. */
-  size_t n_fits;
-  bool has_begun, is_stopped;
+  PltNmfFit model;
+  PltTeam *dealers; /* Those among whom the fits are dealt out, or NULL. */
+  GArray *tasks;
+  size_t n_taken;
+  size_t open_rank;
+  bool is_stopped;
 } Survey;
 
-static void
-clear_fit (PltNmfFit *fit)
-{
-  g_free (fit->w);
-  g_free (fit->h);
-  for (PltNmfBound bound = 0; bound < PLT_NMF_N_BOUNDS; bound++)
-    {
-      g_free (fit->w_bounds[bound]);
-      g_free (fit->h_bounds[bound]);
-    }
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltNmfFit, clear_fit)
-
-/* Restart r is the run that seed + r - 1 gives alone. */
+/* Restart r is the run that seed + r - 1 gives alone. A trial's number picks its mask, which is
+ * therefore the same at every rank. */
 static PltNmfFit
-describe_fit (const Survey *survey, size_t rank, int64_t number)
+describe_fit (const Survey *survey, Task task)
 {
-  return (PltNmfFit){ .job = survey->job,
-                      .x = survey->data->x,
-                      .x_sum = survey->data->census.sum,
-                      .rank = rank,
-                      .seed = plt_params_int (survey->params, "seed") + number - 1,
-                      .restart = number,
-                      .n_done = plt_nmf_ledger_n_finished (survey->ledger),
-                      .n_fits = survey->n_fits };
+  PltNmfFit fit = survey->model;
+
+  fit.rank = task.rank;
+  fit.seed = plt_params_int (survey->params, "seed") + task.number - 1;
+  fit.restart = task.number;
+  fit.is_trial = task.is_trial;
+  fit.n_done = fit.n_fits - survey->tasks->len + survey->n_taken;
+  return fit;
 }
 
 static bool
 make_room (PltNmfFit *fit, GError **error)
 {
-  fit->w = plt_input_realloc (NULL, fit->x.n_rows * fit->rank, sizeof (double), error);
+  fit->w = plt_input_realloc (NULL, fit->split.n_rows * fit->rank, sizeof (double), error);
   if (fit->w != NULL)
     fit->h = plt_input_realloc (NULL, fit->rank * fit->x.n_columns, sizeof (double), error);
   return fit->h != NULL;
@@ -75,7 +78,7 @@ check_finite (const PltNmfFit *fit, GError **error)
 }
 
 static bool
-solve (Survey *survey, PltNmfFit *fits, size_t n_fits, GError **error)
+solve (const Survey *survey, PltNmfFit *fits, size_t n_fits, GError **error)
 {
   for (size_t i = 0; i < n_fits; i++)
     if (!make_room (&fits[i], error))
@@ -85,84 +88,155 @@ solve (Survey *survey, PltNmfFit *fits, size_t n_fits, GError **error)
           : !plt_nmf_fit_classical (fits, n_fits, &survey->data->given, error))
     return false;
   for (size_t i = 0; i < n_fits; i++)
-    {
-      if (!check_finite (&fits[i], error))
-        return false;
-      survey->is_stopped |= !fits[i].is_finished;
-    }
+    if (!check_finite (&fits[i], error))
+      return false;
   return true;
 }
 
-/* Asked when there is a fit to do. The first is always begun, so that there is a result. */
 static bool
-may_go_on (Survey *survey)
+solve_trial (const Survey *survey, PltNmfFit *fit, GError **error)
 {
-  survey->is_stopped |= survey->has_begun && plt_job_should_stop (survey->job);
-  survey->has_begun = true;
-  return !survey->is_stopped;
-}
+  g_auto (PltNmfMask) mask = plt_nmf_mask (&fit->x, fit->seed);
 
-static bool
-fit_restarts (Survey *survey, size_t rank, GError **error)
-{
-  const PltNmfFit model = describe_fit (survey, rank, 1);
-  const size_t batch_size =
-      plt_nmf_is_bayesian (survey->params) ? 1 : plt_nmf_plan_classical (&model, error);
-
-  for (int64_t next = 1; batch_size > 0;)
-    {
-      g_autoptr (GArray) batch = g_array_new (false, false, sizeof (PltNmfFit));
-
-      g_array_set_clear_func (batch, (GDestroyNotify) clear_fit);
-      for (; next <= survey->n_restarts && batch->len < batch_size; next++)
-        if (!plt_nmf_ledger_has (survey->ledger, next, false))
-          g_array_append_vals (batch, (PltNmfFit[]){ describe_fit (survey, rank, next) }, 1);
-      if (batch->len == 0 || !may_go_on (survey))
-        return true;
-      if (!solve (survey, (PltNmfFit *) batch->data, batch->len, error))
-        return false;
-      plt_nmf_ledger_add_restarts (survey->ledger, (PltNmfFit *) batch->data, batch->len);
-    }
-  return false;
-}
-
-/* A trial's number picks its mask, which is therefore the same at every rank. */
-static bool
-fit_trial (Survey *survey, size_t rank, int64_t number, GError **error)
-{
-  g_auto (PltNmfFit) fit = describe_fit (survey, rank, number);
-  g_auto (PltNmfMask) mask = plt_nmf_mask (&fit.x, fit.seed);
-
-  fit.x = mask.x;
-  fit.x_sum = plt_nmf_census (&mask.x).sum;
-  fit.is_trial = true;
-  if (mask.hidden->len == 0 || fit.x_sum == 0)
+  fit->x = mask.x;
+  fit->census = plt_nmf_census (&mask.x);
+  fit->census.sum /= fit->scale;
+  fit->census.mean /= fit->scale;
+  if (mask.hidden->len == 0 || fit->census.n_positive == 0)
     return plt_refuse_input (error,
                              _ ("The matrix has too few entries to hold some out. Choose the "
                                 "rank by consensus."));
-  if (!solve (survey, &fit, 1, error))
+  if (!solve (survey, fit, 1, error))
     return false;
-  if (fit.is_finished)
-    plt_nmf_ledger_add_trial (
-        survey->ledger, &fit,
-        plt_nmf_held_out_error (&mask, fit.w, fit.h, rank, plt_nmf_beta (survey->params)));
+  fit->held_out_error = plt_nmf_held_out_error (&mask, fit->w, fit->h, fit->rank,
+                                                plt_nmf_beta (survey->params), fit->scale);
+  g_clear_pointer (&fit->w, g_free);
+  g_clear_pointer (&fit->h, g_free);
+  return true;
+}
+
+static const Task *
+next_task (const Survey *survey)
+{
+  return survey->n_taken < survey->tasks->len
+             ? &g_array_index (survey->tasks, Task, survey->n_taken)
+             : NULL;
+}
+
+/* Gives how many fits like @fit go together. A meeting, since the members' devices may differ. */
+static bool
+agree_on_batch (const Survey *survey, const PltNmfFit *fit, double *size, GError **error)
+{
+  const double n_each =
+      ceil ((double) plt_params_int (survey->params, "restarts") / plt_team_size (survey->dealers));
+
+  *size = 1;
+  if (fit->is_trial || plt_nmf_is_bayesian (survey->params))
+    return true;
+  *size = fmin ((double) plt_nmf_plan_classical (fit, error), n_each);
+  return *size > 0 && plt_team_least (survey->dealers, size, error);
+}
+
+/* Takes a round of batches off the list, and puts this member's in @batch. */
+static bool
+deal (Survey *survey, GArray *batch, GError **error)
+{
+  for (int32_t member = 0; member < plt_team_size (survey->dealers) && next_task (survey); member++)
+    {
+      const PltNmfFit first = describe_fit (survey, *next_task (survey));
+      double size = 0;
+
+      if (!agree_on_batch (survey, &first, &size, error))
+        return false;
+      for (size_t i = 0; i < (size_t) size; i++, survey->n_taken++)
+        {
+          const Task *task = next_task (survey);
+
+          if (task == NULL || task->rank != first.rank || task->is_trial != first.is_trial)
+            break;
+          if (member == plt_team_member (survey->dealers))
+            g_array_append_vals (batch, (PltNmfFit[]){ describe_fit (survey, *task) }, 1);
+        }
+    }
   return true;
 }
 
 static bool
-fit_rank (Survey *survey, size_t rank, GError **error)
+keeps_books (const Survey *survey)
 {
-  plt_nmf_ledger_open_rank (survey->ledger, rank);
-  if (!fit_restarts (survey, rank, error))
-    return false;
-  for (int64_t number = 1; number <= survey->n_trials; number++)
-    if (!plt_nmf_ledger_has (survey->ledger, number, true) && may_go_on (survey)
-        && !fit_trial (survey, rank, number, error))
-      return false;
+  return plt_team_member (survey->dealers) == 0;
+}
 
+/* Closes the ranks before @rank, which may be beyond the last. After a stop they lack some fits. */
+static void
+turn_to_rank (Survey *survey, size_t rank)
+{
+  while (keeps_books (survey) && survey->open_rank < rank)
+    {
+      if (!survey->is_stopped)
+        plt_nmf_ledger_close_rank (survey->ledger);
+      plt_nmf_set_metrics (survey->job, plt_nmf_ledger_ranks (survey->ledger));
+      if (++survey->open_rank <= plt_nmf_ranks (survey->params).last)
+        plt_nmf_ledger_open_rank (survey->ledger, survey->open_rank);
+    }
+}
+
+static void
+enter_batch (Survey *survey, const GArray *batch)
+{
+  PltNmfFit *fits = (PltNmfFit *) batch->data;
+
+  turn_to_rank (survey, fits->rank);
+  for (size_t i = 0; i < batch->len; i++)
+    survey->is_stopped |= !fits[i].is_finished;
+  plt_nmf_fit_report_curve (fits);
+  if (fits->is_trial)
+    plt_nmf_ledger_add_trial (survey->ledger, fits);
+  else
+    plt_nmf_ledger_add_restarts (survey->ledger, fits, batch->len);
+}
+
+static bool
+run_round (Survey *survey, GError **error)
+{
+  g_autoptr (GPtrArray) batches = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  GArray *batch = plt_nmf_batch_new ();
+
+  g_ptr_array_add (batches, batch);
+  if (!deal (survey, batch, error))
+    return false;
+
+  PltNmfFit *fits = (PltNmfFit *) batch->data;
+  if (batch->len > 0
+      && !(fits->is_trial ? solve_trial (survey, fits, error)
+                          : solve (survey, fits, batch->len, error)))
+    return false;
+  if (!plt_nmf_gather_batches (survey->dealers, batch, &survey->model, batches, error))
+    return false;
+  for (size_t i = 0; keeps_books (survey) && i < batches->len; i++)
+    enter_batch (survey, batches->pdata[i]);
+  return true;
+}
+
+/* The first round is always begun, so that there is a result. */
+static bool
+run_rounds (Survey *survey, GError **error)
+{
+  plt_nmf_ledger_open_rank (survey->ledger, survey->open_rank);
+  while (next_task (survey) != NULL)
+    {
+      if (!survey->is_stopped)
+        turn_to_rank (survey, next_task (survey)->rank);
+      if (survey->n_taken > 0 && plt_job_all_stop (survey->job))
+        {
+          survey->is_stopped = true;
+          break;
+        }
+      if (!run_round (survey, error))
+        return false;
+    }
   if (!survey->is_stopped)
-    plt_nmf_ledger_close_rank (survey->ledger);
-  plt_nmf_set_metrics (survey->job, plt_nmf_ledger_ranks (survey->ledger));
+    turn_to_rank (survey, plt_nmf_ranks (survey->params).last + 1);
   return true;
 }
 
@@ -179,23 +253,75 @@ plan_trials (PltJob *job, const PltNmfData *data)
   return plt_params_int (params, "masks");
 }
 
+static void
+list_tasks (Survey *survey)
+{
+  const PltNmfRange ranks = plt_nmf_ranks (survey->params);
+  const int64_t n_restarts = plt_params_int (survey->params, "restarts");
+  const int64_t n_each = n_restarts + plan_trials (survey->job, survey->data);
+
+  survey->open_rank = ranks.first;
+  survey->model.n_fits = (ranks.last - ranks.first + 1) * n_each;
+  for (size_t rank = ranks.first; rank <= ranks.last; rank++)
+    for (int64_t i = 1; i <= n_each; i++)
+      {
+        const Task task = { rank, i > n_restarts ? i - n_restarts : i, i > n_restarts };
+
+        if (!plt_nmf_ledger_has (survey->ledger, rank, task.number, task.is_trial))
+          g_array_append_val (survey->tasks, task);
+      }
+}
+
+/* Returns: (transfer full): what the model's X has of its own, which may be NULL. */
+static size_t *
+share_work (Survey *survey)
+{
+  const PltArray *array = survey->data->array;
+  PltTeam *team = plt_job_team (survey->job);
+  PltNmfFit *model = &survey->model;
+
+  model->split = (PltNmfSplit){ plt_nmf_n_all_rows (array), array->n_rows_before, team };
+  if (!plt_nmf_splits (survey->data, survey->params, plt_team_size (team)))
+    {
+      survey->dealers = g_steal_pointer (&model->split.team);
+      if (plt_team_size (team) > 1 && model->n_fits == 1)
+        plt_job_notice (
+            survey->job,
+            _ ("One shard did all the work. Gibbs sampling, HALS with missing entries and "
+               "matrices of few rows cannot be split."));
+      return NULL;
+    }
+  if (array->n_rows < model->split.n_rows)
+    return NULL;
+
+  const PltShare share = plt_team_share (team, array->n_rows);
+  size_t *row_starts = g_new (size_t, share.end - share.first + 1);
+
+  model->split.first_row = share.first;
+  model->x = plt_nmf_some_rows (&survey->data->x, share.first, share.end - share.first, row_starts);
+  return row_starts;
+}
+
 bool
 plt_nmf_survey (PltJob *job, const PltNmfData *data, GError **error)
 {
-  const PltParams *params = plt_job_params (job);
-  const PltNmfRange ranks = plt_nmf_ranks (params);
   g_autoptr (PltNmfLedger) ledger = plt_nmf_ledger_new (job, data);
-  Survey survey = { .job = job,
-                    .params = params,
-                    .data = data,
-                    .ledger = ledger,
-                    .n_restarts = plt_params_int (params, "restarts"),
-                    .n_trials = plan_trials (job, data) };
+  g_autoptr (GArray) tasks = g_array_new (false, false, sizeof (Task));
+  Survey survey = {
+    .job = job,
+    .params = plt_job_params (job),
+    .data = data,
+    .ledger = ledger,
+    .model = { .job = job, .x = data->x, .scale = data->scale, .census = data->census },
+    .tasks = tasks,
+  };
 
-  survey.n_fits = (ranks.last - ranks.first + 1) * (survey.n_restarts + survey.n_trials);
-  for (size_t rank = ranks.first; rank <= ranks.last && !survey.is_stopped; rank++)
-    if (!fit_rank (&survey, rank, error))
-      return false;
-  plt_nmf_conclude (job, plt_nmf_ledger_ranks (ledger), !survey.is_stopped);
+  list_tasks (&survey);
+
+  g_autofree size_t *row_starts = share_work (&survey);
+  if (!run_rounds (&survey, error))
+    return false;
+  if (keeps_books (&survey))
+    plt_nmf_conclude (job, plt_nmf_ledger_ranks (ledger), !survey.is_stopped);
   return true;
 }

@@ -1,17 +1,24 @@
-/* Products with X and its leading singular triplets, on the CPU and in double precision. X has no
- * missing entries here. */
+/* Products with X and its leading singular triplets, on the CPU and in double precision. Each is a
+ * meeting of those among whom X is split, and gives the whole result to all. */
 #pragma once
 
-#include "backend.h"
-#include "nmf-matrix.h"
+#include "nmf/arrays.h"
+
+typedef struct
+{
+  const PltDevice *cpu;
+  PltNmfMatrix x;
+  PltNmfSplit split;
+  double mean; /* Stands in for the missing entries that are listed. The others count as 0. */
+} PltNmfOperand;
 
 /* Sets @product, n_rows x @width, to X @b. */
-void plt_nmf_multiply (const PltDevice *cpu, const PltNmfMatrix *x, const double *b, size_t width,
-                       double *product);
+bool plt_nmf_multiply (const PltNmfOperand *operand, const double *b, size_t width, double *product,
+                       GError **error);
 
 /* Sets @product, n_columns x @width, to X' @b. */
-void plt_nmf_multiply_transposed (const PltDevice *cpu, const PltNmfMatrix *x, const double *b,
-                                  size_t width, double *product);
+bool plt_nmf_multiply_transposed (const PltNmfOperand *operand, const double *b, size_t width,
+                                  double *product, GError **error);
 
 /* X is near U diag(s) V'. */
 typedef struct
@@ -23,7 +30,6 @@ typedef struct
 } PltNmfSvd;
 
 /* Exact if X's shorter side is short, and else randomised, with a sketch that no seed changes. */
-bool plt_nmf_svd (const PltDevice *cpu, const PltNmfMatrix *x, size_t rank, PltNmfSvd *svd,
-                  GError **error);
+bool plt_nmf_svd (const PltNmfOperand *operand, size_t rank, PltNmfSvd *svd, GError **error);
 void plt_nmf_svd_clear (PltNmfSvd *svd);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltNmfSvd, plt_nmf_svd_clear)

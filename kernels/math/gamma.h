@@ -8,7 +8,7 @@
  * Its integral gives ln Gamma. Centring on y + 1/2 removes the usual series' term in 1/y. */
 #pragma once
 
-#include "math/real.h"
+#include "math/quick.h"
 
 #define PLT_PSI_C1 (1.0 / 24)
 #define PLT_PSI_C2 (-7.0 / 960)
@@ -47,11 +47,13 @@ PLT_FORMULA double
 plt_digamma_1p (double s)
 {
   const PltRisingProduct steps = plt_rising_product (s);
-  const double y = s + 8.5, t = 1 / (y * y);
+  const double y = s + 8.5, square = y > 1e30 ? 1e60 : y * y;
+  const double inverse = 1 / (square * steps.value); /* One division serves for two. */
+  const double t = inverse * steps.value;
   const double tail = PLT_PSI_C4 + t * (PLT_PSI_C5 + t * (PLT_PSI_C6 + t * PLT_PSI_C7));
   const double series = PLT_PSI_C1 + t * (PLT_PSI_C2 + t * (PLT_PSI_C3 + t * tail));
 
-  return log (y) + t * series - steps.slope / steps.value;
+  return log (y) + t * series - steps.slope * square * inverse;
 }
 
 /* ln Gamma(1 + s) for s >= 0. */
@@ -78,36 +80,6 @@ plt_log_gamma (double x)
 {
   return plt_log_gamma_1p (x) - log (x);
 }
-
-/* On a GPU, float32 takes these three from the special-function unit: one instruction each, good
- * to a few units in the last place, with denormals read as 0. */
-#if defined(__CUDA_ARCH__) && PLT_REAL_BITS == 32
-PLT_FORMULA real
-plt_quick_inverse (real x)
-{
-  asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
-  return x;
-}
-
-PLT_FORMULA real
-plt_quick_log (real x)
-{
-  asm("lg2.approx.ftz.f32 %0, %0;" : "+f"(x));
-  return x * (real) M_LN2;
-}
-
-PLT_FORMULA real
-plt_quick_exp (real x)
-{
-  x *= (real) M_LOG2E;
-  asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(x));
-  return x;
-}
-#else
-#define plt_quick_inverse(x) (1 / (x))
-#define plt_quick_log real_log
-#define plt_quick_exp real_exp
-#endif
 
 /* psi(1 + s) in a solver's precision. For float32, three steps and three terms are enough. */
 PLT_FORMULA real

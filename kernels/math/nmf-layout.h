@@ -15,11 +15,22 @@ typedef struct
   bool sums_denominators;
 } NmfRoute;
 
+/* Whether it keeps to what backend-nmf.h asks. */
+static inline bool
+nmf_is_sound (const PltNmfProblem *problem)
+{
+  const bool can_split =
+      problem->n_starts == 1 && !(problem->has_missing && problem->settings.method == PLT_NMF_HALS);
+
+  return plt_nmf_value_bytes (&problem->x) == sizeof (real) && problem->rank <= PLT_NMF_MAX_RANK
+         && problem->n_starts <= PLT_NMF_MAX_STARTS && (problem->team == NULL || can_split);
+}
+
 static inline NmfRoute
 nmf_route (const PltNmfProblem *problem)
 {
   const NmfLoss loss = nmf_loss (problem->settings.beta);
-  const bool is_masked = plt_nmf_has_missing (&problem->x);
+  const bool is_masked = problem->has_missing;
   const bool has_shortcut = !is_masked && (loss == NMF_FROBENIUS || loss == NMF_KULLBACK_LEIBLER);
   const NmfRoute route = { loss, is_masked, has_shortcut && problem->x.row_starts != NULL,
                            !has_shortcut && problem->settings.method == PLT_NMF_MU };

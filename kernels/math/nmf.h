@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backend-nmf.h"
-#include "math/real.h"
+#include "math/quick.h"
 
 /* The least y that is divided by. It is absolute, and the same in both precisions. */
 #define NMF_FLOOR ((real) 0x1p-23)
@@ -63,11 +63,22 @@ PLT_FORMULA real
 nmf_quick_divide (real x, real y)
 {
 #if defined(__CUDA_ARCH__) && PLT_REAL_BITS == 32
-  return __fdividef (x, y);
+  return x * plt_quick_inverse (y);
 #else
   return x / y;
 #endif
 }
+
+/* A GPU's pow() is long, and would be copied into every unrolled loop. */
+#ifdef __CUDA_ARCH__
+static inline __host__ __device__ __noinline__ real
+nmf_pow (real base, real exponent)
+{
+  return real_pow (base, exponent);
+}
+#else
+#define nmf_pow real_pow
+#endif
 
 PLT_FORMULA real
 nmf_divergence (NmfLoss loss, real beta, real x, real y)
@@ -77,8 +88,8 @@ nmf_divergence (NmfLoss loss, real beta, real x, real y)
 
   const real floored = nmf_at_least (y, NMF_FLOOR);
   if (loss == NMF_OTHER_BETA)
-    return (real_pow (x, beta) + (beta - 1) * real_pow (y, beta)
-            - beta * x * real_pow (floored, beta - 1))
+    return (nmf_pow (x, beta) + (beta - 1) * nmf_pow (y, beta)
+            - beta * x * nmf_pow (floored, beta - 1))
            / (beta * (beta - 1));
 
   /* A finite logarithm makes 0 ln 0 come out as 0. */
@@ -115,7 +126,7 @@ nmf_numerator_weight (NmfLoss loss, real beta, real x, real y)
     return nmf_quick_divide (x, floored);
   if (loss == NMF_ITAKURA_SAITO)
     return nmf_quick_divide (x, floored * floored);
-  return x * real_pow (beta < 2 ? floored : y, beta - 2);
+  return x * nmf_pow (beta < 2 ? floored : y, beta - 2);
 }
 
 /* y^(beta - 1): likewise for the denominator. */
@@ -130,7 +141,7 @@ nmf_denominator_weight (NmfLoss loss, real beta, real y)
     return 1;
   if (loss == NMF_ITAKURA_SAITO)
     return nmf_quick_divide (1, floored);
-  return real_pow (beta < 1 ? floored : y, beta - 1);
+  return nmf_pow (beta < 1 ? floored : y, beta - 1);
 }
 
 /* The new value of a factor's entry. @is_full_step is whether the rule's exponent is 1. */
@@ -143,7 +154,7 @@ nmf_multiplicative_step (NmfRule rule, bool is_full_step, real entry, real numer
 
   /* The product comes first because the quotient alone overflows as a row fades away. */
   const real next = is_full_step ? entry * numerator / divisor
-                                 : entry * real_pow (numerator / divisor, rule.exponent);
+                                 : entry * nmf_pow (numerator / divisor, rule.exponent);
 
   return next < rule.smallest ? 0 : next;
 }

@@ -68,9 +68,10 @@ draw_counts (Sizes sizes)
 
   *x = (PltArray){ .n_rows = sizes.n_rows,
                    .n_columns = sizes.n_columns,
-                   .values = g_new (double, n) };
+                   .singles = g_new (float, n),
+                   .is_single = true };
   for (size_t i = 0; i < n; i++)
-    x->values[i] = floor (1 + 15 * noise[i % N_NOISE_VALUES]);
+    x->singles[i] = (float) floor (1 + 15 * noise[i % N_NOISE_VALUES]);
   if (sizes.spacing == 0)
     return x;
 
@@ -148,7 +149,12 @@ measure (const PltBench *bench, Sizes sizes, PltNmfMethod method, double beta, d
   g_autofree double *w = draw (2, sizes.n_starts * n_w), *h = draw (3, sizes.n_starts * n_h);
   PltNmfStart starts[PLT_NMF_MAX_STARTS];
   const PltNmfProblem problem = {
-    plt_nmf_view (x), sizes.rank, starts, sizes.n_starts, { .method = method, .beta = beta }
+    .x = plt_nmf_view (x),
+    .rank = sizes.rank,
+    .starts = starts,
+    .n_starts = sizes.n_starts,
+    .settings = { .method = method, .beta = beta },
+    .products = bench->products,
   };
   Timed timed = { bench->device->solvers[PLT_FLOAT32]->nmf, NULL, sizes.n_starts,
                   ITERATIONS_PER_CALL };

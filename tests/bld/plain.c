@@ -26,7 +26,7 @@ plt_bld_synthetic_new (size_t n_rows, size_t n_columns, size_t rank, double dens
     beta[k] = g_rand_double_range (random, 1, 3);
 
   *problem = (PltBldProblem){
-    .x = { n_rows, n_columns, row_starts, columns, values },
+    .x = { n_rows, n_columns, row_starts, columns, values, NULL },
     .rank = rank,
     .prior = { alpha, beta, 2, 0.25 },
     .stopping = { .interval = 10 },

@@ -31,7 +31,7 @@ plt_bld_reference_new (const char *folder)
     }
 
   *problem = (PltBldProblem){
-    .x = { n_rows, n_columns, row_starts, columns, values },
+    .x = { n_rows, n_columns, row_starts, columns, values, NULL },
     .rank = (size_t) json_object_get_int_member (description, "rank"),
     .prior = { copy_array (folder, "alpha"), copy_array (folder, "beta"),
                json_object_get_double_member (description, "a"),

@@ -3,6 +3,7 @@ suites += {
   'nmf-reading': files('reading.c'),
   'nmf-real-data': files('jobs.c', 'real-data.c'),
   'nmf-runs': files('jobs.c', 'runs.c'),
+  'nmf-shards': files('jobs.c', 'shards.c'),
   'nmf-solvers': files('plain.c', 'solvers.c', 'trial.c'),
   'nmf-surveys': files('jobs.c', 'surveys.c'),
 }

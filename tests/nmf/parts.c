@@ -20,15 +20,18 @@ START_TEST (nndsvd_matches_references)
   g_autoptr (PltDevice) cpu = plt_cpu_open (plt_cpu_best_isa (), 2);
   g_autofree double *got_w = g_new (double, w->n_values), *got_h = g_new (double, h->n_values);
   g_auto (PltNmfSvd) svd = { 0 };
-  const PltNmfBeginning start = {
-    cpu,  _i < 2 ? dense : plt_nmf_view (sparse), plt_nmf_census (&dense).mean, w->shape[1], got_w,
-    got_h
-  };
+  const PltNmfBeginning start = { { cpu,
+                                    _i < 2 ? dense : plt_nmf_view (sparse),
+                                    { .n_rows = dense.n_rows },
+                                    plt_nmf_census (&dense).mean },
+                                  w->shape[1],
+                                  got_w,
+                                  got_h };
 
   ck_assert (plt_nmf_start_from_svd (&start, _i % 2, NULL));
   plt_assert_close ("W", got_w, w->values, w->n_values, 1e-8);
   plt_assert_close ("H", got_h, h->values, h->n_values, 1e-8);
-  ck_assert (plt_nmf_svd (cpu, &start.x, start.rank, &svd, NULL));
+  ck_assert (plt_nmf_svd (&start.data, start.rank, &svd, NULL));
   plt_assert_close ("singular values", svd.s, plt_test_array (folder, "singular_values")->values,
                     start.rank, 1e-8);
 }
@@ -45,10 +48,11 @@ START_TEST (the_randomised_svd_finds_the_leading_triplets)
                            .n_columns = counts->n_columns,
                            .values = counts->values };
   g_autoptr (PltDevice) cpu = plt_cpu_open (plt_cpu_best_isa (), 2);
+  const PltNmfOperand operand = { .cpu = cpu, .x = x, .split.n_rows = x.n_rows };
   g_auto (PltNmfSvd) sketched = { 0 }, exact = { 0 };
 
-  ck_assert (plt_nmf_svd (cpu, &x, RANK, &sketched, NULL)
-             && plt_nmf_svd (cpu, &x, 140, &exact, NULL));
+  ck_assert (plt_nmf_svd (&operand, RANK, &sketched, NULL)
+             && plt_nmf_svd (&operand, 140, &exact, NULL));
   ck_assert_uint_lt (sketched.width, exact.width);
   plt_assert_close ("singular values", sketched.s, exact.s, RANK, 1e-10);
   for (size_t k = 0; k < RANK; k++)
@@ -119,7 +123,7 @@ START_TEST (a_mask_hides_a_tenth_in_either_storage)
     for (size_t j = 0, cursor = same.x.row_starts[i]; j < dense.n_columns; j++)
       {
         const double got = plt_nmf_entry_at (&same.x, i, j, &cursor),
-                     want = mask.x.values[i * 100 + j];
+                     want = mask.storage->values[i * 100 + j];
 
         ck_assert (isnan (want) ? isnan (got) : got == want);
       }
@@ -134,7 +138,7 @@ START_TEST (a_mask_leaves_every_row_an_entry)
 
   ck_assert_uint_gt (mask.hidden->len, 300);
   for (size_t i = 0; i < 2000; i++)
-    ck_assert (!isnan (mask.x.values[2 * i]) || !isnan (mask.x.values[2 * i + 1]));
+    ck_assert (!isnan (mask.storage->values[2 * i]) || !isnan (mask.storage->values[2 * i + 1]));
 }
 END_TEST
 

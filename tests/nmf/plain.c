@@ -8,10 +8,10 @@ static double
 entry_of_x (const PltNmfMatrix *x, size_t i, size_t j)
 {
   if (x->row_starts == NULL)
-    return x->values[i * x->n_columns + j];
+    return plt_nmf_value (x, i * x->n_columns + j);
   for (size_t index = x->row_starts[i]; index < x->row_starts[i + 1]; index++)
     if (x->columns[index] == j)
-      return x->values[index];
+      return plt_nmf_value (x, index);
   return x->unlisted;
 }
 

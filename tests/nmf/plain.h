@@ -10,6 +10,7 @@ typedef struct
   size_t rank;
   const double *w, *h;
   PltNmfSettings settings;
+  PltProducts products; /* For the solver under test. */
 } PlainNmf;
 
 PltNmfScore plain_nmf_score (const PlainNmf *problem);

@@ -84,8 +84,8 @@ held_out_divergence (const Trial *trial, const char *folder, const PlainNmf *pro
     if (!isnan (truth[i]))
       g_array_append_vals (mask.hidden, &((PltNmfEntry){ i / n, i % n, truth[i] }), 1);
   return mask.hidden->len
-         * plt_nmf_held_out_error (&mask, trial->w, trial->h, problem->rank,
-                                   problem->settings.beta);
+         * plt_nmf_held_out_error (&mask, trial->w, trial->h, problem->rank, problem->settings.beta,
+                                   1);
 }
 
 /* Each precision, from a dense X and from a sparse one. */
@@ -151,6 +151,8 @@ END_TEST
 static const Shape shapes[] = {
   { 1, 1, 1 },     { 1, 33, 2 },    { 257, 3, 3 },   { 33, 1100, 7 }, { 1025, 19, 9 },
   { 259, 67, 32 }, { 37, 131, 33 }, { 70, 35, 100 }, { 19, 37, 129 }, { 18, 21, PLT_NMF_MAX_RANK },
+  { 131, 70, 16 }, { 67, 290, 21 }, { 21, 66, 64 },  { 35, 18, 90 },  { 17, 34, 256 },
+  { 11, 9, 300 },
 };
 
 static const PltNmfSettings methods[] = {
@@ -213,6 +215,57 @@ START_TEST (masked_sizes_match_plain_loops)
 {
   assert_plain_iteration (shapes[_i / N_ROUTES], DENSE_WITH_GAPS + _i % 3,
                           nth_route (_i % N_ROUTES));
+}
+END_TEST
+
+/* TF32 keeps 11 bits of a factor. HALS subtracts sums that are nearly equal, and so loses more. */
+START_TEST (tf32_steps_are_near_plain_loops)
+{
+  const PltNmfSettings settings = nth_route (_i % N_ROUTES);
+  const Shape shape = shapes[_i / N_ROUTES % N_CASES (shapes)];
+  const Storage storage = _i < N_CASES (shapes) * N_ROUTES ? DENSE : DENSE_WITH_GAPS + _i % 3;
+  const double tolerance = settings.method == PLT_NMF_HALS ? 1e-2 : 3e-3;
+  g_auto (Sample) start = draw_sample (shape, storage, settings, 0),
+                  want = draw_sample (shape, storage, settings, 0);
+  const double first = plain_nmf_score (&start.problem).objective;
+
+  start.problem.products = PLT_PRODUCTS_TF32;
+  g_auto (Trial) trial = start_trial (plt_test_device (), PLT_FLOAT32, &start.problem);
+
+  advance_trial (&trial, 1);
+  plain_nmf_iterate (&want.problem, want.w, want.h);
+  plt_assert_close ("W", trial.w, want.w, trial.n_w, tolerance);
+  plt_assert_close ("H", trial.h, want.h, trial.n_h, tolerance);
+  ck_assert_double_eq_tol (nth_point (&trial, 0).objective / first, 1, tolerance);
+}
+END_TEST
+
+/* A GPU then takes X in panels, and the CPU reads it where it lies. */
+START_TEST (little_memory_changes_no_result)
+{
+  const Storage storage = _i / N_ROUTES % (DENSE_WITH_GAPS + 1);
+  const PltPrecision precision = _i / N_ROUTES / (DENSE_WITH_GAPS + 1);
+  const PltNmfSettings settings =
+      storage == DENSE_WITH_GAPS ? methods[1 + _i % N_ROUTES] : nth_route (_i % N_ROUTES);
+  const double tolerance = precision == PLT_FLOAT32 ? 1e-3 : 1e-9;
+  PltDevice *device = plt_test_device ();
+  const uint64_t memory_bytes = device->memory_bytes;
+  g_auto (Sample) sample = draw_sample ((Shape){ 1501, 203, 5 }, storage, settings, 0);
+  g_auto (Trial) roomy = start_trial (device, precision, &sample.problem);
+
+  device->memory_bytes = 1000000;
+  g_auto (Trial) tight = start_trial (device, precision, &sample.problem);
+  device->memory_bytes = memory_bytes;
+
+  advance_trial (&roomy, 3);
+  advance_trial (&tight, 3);
+  if (tight.ops->count_panels != NULL)
+    ck_assert_uint_gt (tight.ops->count_panels (tight.solver), 1);
+  else
+    assert_same_bits (&tight, &roomy);
+  plt_assert_close ("W", tight.w, roomy.w, roomy.n_w, tolerance);
+  plt_assert_close ("H", tight.h, roomy.h, roomy.n_h, tolerance);
+  ck_assert_double_eq_tol (tight.score.objective / roomy.score.objective, 1, tolerance / 10);
 }
 END_TEST
 
@@ -301,6 +354,57 @@ START_TEST (thread_count_changes_no_bit)
 }
 END_TEST
 
+/* Sizes, storage, method and penalties all come from the seed. */
+static Sample
+draw_any_sample (uint32_t seed, int32_t longest_side)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (seed);
+  Shape shape;
+
+  shape.n_rows = g_rand_int_range (random, 2, longest_side);
+  shape.n_columns = g_rand_int_range (random, 2, longest_side);
+  shape.rank = g_rand_int_range (random, 1, 20);
+
+  PltNmfSettings settings = methods[g_rand_int_range (random, 0, N_CASES (methods))];
+  const Storage storage = g_rand_int_range (random, 0, N_STORAGES);
+
+  /* Only for HALS is a step with an L2 penalty sure not to overshoot. */
+  for (PltNmfSide side = 0; side < PLT_NMF_N_SIDES; side++)
+    {
+      settings.penalties[side].l1 = g_rand_int_range (random, 0, 2) * 0.1;
+      settings.penalties[side].l2 *= settings.method == PLT_NMF_HALS;
+    }
+  return draw_sample (shape, storage, settings, seed);
+}
+
+START_TEST (no_step_raises_the_objective)
+{
+  g_auto (Sample) sample = draw_any_sample (_i, 60);
+  g_auto (Trial) trial = start_trial (plt_test_device (), PLT_FLOAT64, &sample.problem);
+
+  advance_trial (&trial, 40);
+  ck_assert_uint_eq (trial.points->len, 14);
+  for (size_t i = 1; i < trial.points->len; i++)
+    ck_assert_double_le (nth_point (&trial, i).objective,
+                         nth_point (&trial, i - 1).objective
+                             + 1e-12 * nth_point (&trial, 0).objective);
+}
+END_TEST
+
+START_TEST (any_thread_count_gives_the_same_bits)
+{
+  g_auto (Sample) sample = draw_any_sample (_i, 800);
+  g_autoptr (PltDevice) one = plt_cpu_open (plt_cpu_best_isa (), 1);
+  g_autoptr (PltDevice) several = plt_cpu_open (plt_cpu_best_isa (), 2 + _i % 6);
+  g_auto (Trial) serial = start_trial (one, _i % PLT_N_PRECISIONS, &sample.problem);
+  g_auto (Trial) threaded = start_trial (several, _i % PLT_N_PRECISIONS, &sample.problem);
+
+  advance_trial (&serial, 2);
+  advance_trial (&threaded, 2);
+  assert_same_bits (&threaded, &serial);
+}
+END_TEST
+
 START_TEST (stalls_only_with_a_tolerance)
 {
   PlainNmf problem = reference_problem ("nmf/hals");
@@ -342,11 +446,16 @@ plt_test_register (void)
   plt_test_add_on_devices (awkward_sizes_match_plain_loops, N_CASES (shapes) * N_CASES (methods));
   plt_test_add_on_devices (sparse_sizes_match_plain_loops, N_CASES (shapes) * N_ROUTES);
   plt_test_add_on_devices (masked_sizes_match_plain_loops, N_CASES (shapes) * N_ROUTES);
+  plt_test_add_on_gpu (tf32_steps_are_near_plain_loops, 2 * N_CASES (shapes) * N_ROUTES);
+  plt_test_add_on_devices (little_memory_changes_no_result,
+                           PLT_N_PRECISIONS * (DENSE_WITH_GAPS + 1) * N_ROUTES);
   plt_test_add_on_devices (fixed_w_stays, (DENSE_WITH_GAPS + 1) * N_ROUTES);
   plt_test_add_on_devices (batch_agrees_with_single_starts, (DENSE_WITH_GAPS + 1) * N_ROUTES);
   plt_test_add_on_devices (long_matrices_match_plain_loops, (DENSE_WITH_GAPS + 1) * N_ROUTES);
   plt_test_add_on_devices (cutting_a_run_changes_no_bit, 4);
   plt_test_add (thread_count_changes_no_bit, (DENSE_WITH_GAPS + 1) * N_ROUTES);
+  plt_test_add_on_devices (no_step_raises_the_objective, 40);
+  plt_test_add (any_thread_count_gives_the_same_bits, 12);
   plt_test_add_on_devices (stalls_only_with_a_tolerance, 1);
   plt_test_add_on_devices (overflow_halts, 3);
 }

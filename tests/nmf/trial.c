@@ -9,7 +9,13 @@ start_trials (Trial *trials, PltDevice *device, PltPrecision precision, const Pl
 {
   g_autoptr (GError) error = NULL;
   g_autofree PltNmfStart *starts = g_new (PltNmfStart, n);
-  const PltNmfProblem batch = { problems->x, problems->rank, starts, n, problems->settings };
+  PltNmfProblem batch = { .x = problems->x,
+                          .rank = problems->rank,
+                          .starts = starts,
+                          .n_starts = n,
+                          .settings = problems->settings,
+                          .has_missing = plt_nmf_census (&problems->x).n_missing > 0,
+                          .products = problems->products };
   const size_t n_w = batch.x.n_rows * batch.rank, n_h = batch.rank * batch.x.n_columns;
 
   for (size_t i = 0; i < n; i++)
@@ -21,6 +27,13 @@ start_trials (Trial *trials, PltDevice *device, PltPrecision precision, const Pl
                            .w = g_new (double, n_w),
                            .h = g_new (double, n_h),
                            .points = g_array_new (false, false, sizeof (PltPoint)) };
+    }
+  if (precision == PLT_FLOAT32)
+    {
+      batch.x.values = trials->singles = g_new (float, plt_nmf_n_values (&batch.x));
+      batch.x.is_single = true;
+      for (size_t i = 0; i < plt_nmf_n_values (&batch.x); i++)
+        trials->singles[i] = (float) plt_nmf_value (&problems->x, i);
     }
   trials->solver = trials->ops->create (device, &batch, &error);
   plt_assert_no_error (error);
@@ -72,6 +85,7 @@ clear_trial (Trial *trial)
   if (trial->solver != NULL)
     trial->ops->free (trial->solver);
   g_array_unref (trial->points);
+  g_free (trial->singles);
   g_free (trial->w);
   g_free (trial->h);
 }
@@ -108,7 +122,7 @@ list_entries (const PltNmfMatrix *x, double unlisted)
   for (size_t i = 0; i < x->n_rows; listed->row_starts[++i] = n)
     for (size_t j = 0; j < x->n_columns; j++)
       {
-        const double value = x->values[i * x->n_columns + j];
+        const double value = plt_nmf_value (x, i * x->n_columns + j);
 
         if (isnan (unlisted) ? isnan (value) : value == unlisted)
           continue;
@@ -151,7 +165,8 @@ draw_sample (Shape shape, Storage storage, PltNmfSettings settings, uint64_t see
   const PltNmfMatrix whole = plt_nmf_view (dense);
   sample.x = storage == DENSE || storage == DENSE_WITH_GAPS ? g_steal_pointer (&dense)
                                                             : list_entries (&whole, unlisted);
-  sample.problem = (PlainNmf){ plt_nmf_view (sample.x), shape.rank, sample.w, sample.h, settings };
+  sample.problem = (PlainNmf){ plt_nmf_view (sample.x), shape.rank, sample.w, sample.h, settings,
+                               PLT_PRODUCTS_EXACT };
   sample.problem.x.unlisted = unlisted;
   return sample;
 }

@@ -10,6 +10,7 @@ typedef struct
 {
   const PltNmfOps *ops;
   void *solver;
+  float *singles; /* X, if the solver takes it so. */
   size_t n_w, n_h;
   double *w, *h;
   PltNmfScore score;

@@ -1,5 +1,6 @@
 #include "cpu/bld/allocation.h"
 
+#include "cpu/vector.h"
 #include "math/bld.h"
 
 #define MAX_BANDS 128
@@ -63,7 +64,7 @@ plt_bld_allocation_take (PltBldAllocation *allocation, PltDevice *device,
                          const PltBldProblem *problem, PltCpuArena *arena)
 {
   const size_t n_rows = problem->x.n_rows, n_columns = problem->x.n_columns, rank = problem->rank;
-  const size_t n_bands = count_bands (problem);
+  const size_t n_bands = count_bands (problem), stride = padded (rank);
   const size_t n_blocks = count_blocks (plt_bld_n_fibres (&problem->x)) + n_bands;
   const size_t n_threads = (size_t) plt_cpu_n_threads (device);
 
@@ -74,17 +75,17 @@ plt_bld_allocation_take (PltBldAllocation *allocation, PltDevice *device,
     .n_columns = n_columns,
     .rank = rank,
     .n_bands = n_bands,
+    .stride = stride,
+    .x = problem->x,
   };
   allocation->s = plt_cpu_arena_take (arena, n_blocks, rank, sizeof (Lanes));
   allocation->bands = plt_cpu_arena_take (arena, n_bands, 1, sizeof (PltBldBand));
-  allocation->rows = plt_cpu_arena_take (arena, n_blocks, BLOCK_FIBRES, sizeof (uint32_t));
-  allocation->columns = plt_cpu_arena_take (arena, n_blocks, BLOCK_FIBRES, sizeof (uint32_t));
-  allocation->counts = plt_cpu_arena_take (arena, n_blocks, BLOCK_FIBRES, sizeof (real));
-  allocation->scratch = plt_cpu_arena_take (arena, 2 * n_threads, rank, sizeof (Lanes));
-  allocation->minus = plt_cpu_arena_take (arena, n_rows, rank, sizeof (real));
-  allocation->psi_b = plt_cpu_arena_take (arena, n_columns, rank, sizeof (real));
-  allocation->row_sums = plt_cpu_arena_take (arena, n_rows, rank, sizeof (double));
-  allocation->column_sums = plt_cpu_arena_take (arena, n_bands * n_columns, rank, sizeof (double));
+  allocation->scratch = plt_cpu_arena_take (arena, 2 * n_threads, stride, sizeof (Lanes));
+  allocation->minus = plt_cpu_arena_take (arena, n_rows * rank + LANES, 1, sizeof (real));
+  allocation->psi_b = plt_cpu_arena_take (arena, n_columns * rank + LANES, 1, sizeof (real));
+  allocation->row_sums = plt_cpu_arena_take (arena, n_rows, stride, sizeof (double));
+  allocation->column_sums =
+      plt_cpu_arena_take (arena, n_bands * n_columns, stride, sizeof (double));
 }
 
 /* A slot is a fibre's place among the padded blocks. Its entries lie BLOCK_FIBRES apart. */
@@ -103,13 +104,9 @@ fill_fibre (const Filling *filling, size_t slot, size_t row, size_t fibre)
   const uint32_t column = problem->x.columns[fibre];
   real *entries = first_entry (allocation, slot);
 
-  allocation->rows[slot] = (uint32_t) row;
-  allocation->columns[slot] = column;
-  allocation->counts[slot] = (real) problem->x.values[fibre];
-
   if (problem->start == NULL)
-    plt_bld_draw_fibre (problem->seed, row * problem->x.n_columns + column, rank,
-                        allocation->counts[slot], entries, BLOCK_FIBRES);
+    plt_bld_draw_fibre (problem->seed, (problem->first_row + row) * problem->x.n_columns + column,
+                        rank, (real) plt_bld_count (&problem->x, fibre), entries, BLOCK_FIBRES);
   else
     for (size_t k = 0; k < rank; k++)
       entries[k * BLOCK_FIBRES] = (real) problem->start[fibre * rank + k];
@@ -136,33 +133,108 @@ plt_bld_allocation_fill (PltBldAllocation *allocation, const PltBldProblem *prob
                &(Filling){ allocation, problem });
 }
 
-/* Copies each fibre's row of @table into its lane. */
+/* Where the fibres of a block lie in X. Those that pad it have no count, and repeat the last place.
+ */
+typedef struct
+{
+  Lanes counts;
+  uint32_t rows[BLOCK_FIBRES], columns[BLOCK_FIBRES];
+} Places;
+
+/* Moves @places on to the @n fibres from @first. */
+static void
+find_places (Places *places, const PltBldCounts *x, size_t first, size_t n)
+{
+  uint32_t row = places->rows[BLOCK_FIBRES - 1];
+
+  if (n == BLOCK_FIBRES && first + n <= x->row_starts[row + 1])
+    {
+      memcpy (places->columns, x->columns + first, sizeof places->columns);
+      for (size_t f = 0; f < BLOCK_FIBRES; f++)
+        {
+          places->rows[f] = row;
+          places->counts[f] = (real) plt_bld_count (x, first + f);
+        }
+      return;
+    }
+  for (size_t f = 0; f < BLOCK_FIBRES; f++)
+    {
+      const size_t fibre = first + MIN (f, n - 1);
+
+      while (x->row_starts[row + 1] <= fibre)
+        row++;
+      places->rows[f] = row;
+      places->columns[f] = x->columns[fibre];
+      places->counts[f] = f < n ? (real) plt_bld_count (x, fibre) : 0;
+    }
+}
+
+/* Copies each fibre's row of @table into its lane, a square of vectors at a time. */
 static void
 gather (Lanes *restrict lanes, const real *restrict table, const uint32_t *indices, size_t rank)
 {
-  if (memcmp (indices, indices + 1, (BLOCK_FIBRES - 1) * sizeof *indices) == 0)
-    {
-      for (size_t k = 0; k < rank; k++)
-#pragma omp simd
-        for (size_t f = 0; f < BLOCK_FIBRES; f++)
-          lanes[k][f] = table[indices[0] * rank + k];
-      return;
-    }
+  for (size_t first = 0; first < BLOCK_FIBRES; first += LANES)
+    for (size_t k = 0; k < rank; k += LANES)
+      {
+        vector square[LANES];
 
-  for (size_t k = 0; k < rank; k++)
 #pragma GCC unroll 16
-    for (size_t f = 0; f < BLOCK_FIBRES; f++)
-      lanes[k][f] = table[indices[f] * rank + k];
+        for (size_t f = 0; f < LANES; f++)
+          square[f] = *(const vector *) (table + indices[first + f] * rank + k);
+        transpose_vectors (square);
+#pragma GCC unroll 16
+        for (size_t i = 0; i < LANES; i++)
+          *(vector *) &lanes[k + i][first] = square[i];
+      }
 }
 
-/* Adds each of the first @n_fibres lanes to its row of @sums. */
+/* The same for rows, which are mostly all one. */
 static void
-scatter (double *restrict sums, Lanes *restrict lanes, const uint32_t *indices, size_t n_fibres,
-         size_t rank)
+gather_rows (Lanes *restrict lanes, const real *restrict table, const uint32_t *rows, size_t rank)
 {
-  for (size_t f = 0; f < n_fibres; f++)
-    for (size_t k = 0; k < rank; k++)
-      sums[indices[f] * rank + k] += lanes[k][f];
+  if (rows[0] != rows[BLOCK_FIBRES - 1])
+    {
+      gather (lanes, table, rows, rank);
+      return;
+    }
+  for (size_t k = 0; k < rank; k++)
+#pragma omp simd
+    for (size_t f = 0; f < BLOCK_FIBRES; f++)
+      lanes[k][f] = table[rows[0] * rank + k];
+}
+
+/* A vector's lanes as doubles. */
+typedef double Sums
+    __attribute__ ((vector_size (LANES * sizeof (double)), aligned (sizeof (double)), may_alias));
+
+/* Adds the components from @k on of a vector's worth of fibres to the sums of their rows and
+ * columns. */
+PLT_FORMULA void
+scatter_square (const PltBldAllocation *allocation, double *column_sums, Lanes *s,
+                const Places *places, size_t first, size_t k)
+{
+  const size_t stride = allocation->stride;
+  const uint32_t *rows = places->rows + first;
+  vector square[LANES];
+  Sums of_row = { 0 };
+
+#pragma GCC unroll 16
+  for (size_t i = 0; i < LANES; i++)
+    square[i] = k + i < allocation->rank ? *(const vector *) &s[k + i][first] : (vector){ 0 };
+  transpose_vectors (square);
+#pragma GCC unroll 16
+  for (size_t f = 0; f < LANES; f++)
+    {
+      const Sums fibre = __builtin_convertvector(square[f], Sums);
+
+      *(Sums *) (column_sums + places->columns[first + f] * stride + k) += fibre;
+      of_row += fibre;
+      if (f + 1 == LANES || rows[f + 1] != rows[f])
+        {
+          *(Sums *) (allocation->row_sums + rows[f] * stride + k) += of_row;
+          of_row = (Sums){ 0 };
+        }
+    }
 }
 
 static void
@@ -170,27 +242,29 @@ sweep_band (void *data, size_t task, int32_t thread)
 {
   const Sweep *sweep = data;
   const PltBldAllocation *allocation = sweep->allocation;
-  const size_t rank = allocation->rank;
+  const size_t rank = allocation->rank, stride = allocation->stride;
   PltBldBand *band = &allocation->bands[task];
-  Lanes *scratch = allocation->scratch + (size_t) thread * 2 * rank;
-  double *column_sums = allocation->column_sums + task * allocation->n_columns * rank;
+  Lanes *scratch = allocation->scratch + (size_t) thread * 2 * stride;
+  double *column_sums = allocation->column_sums + task * allocation->n_columns * stride;
+  Places places = { .rows[BLOCK_FIBRES - 1] = (uint32_t) band->first_row };
   double terms = 0;
 
-  memset (column_sums, 0, allocation->n_columns * rank * sizeof (double));
-  memset (allocation->row_sums + band->first_row * rank, 0,
-          (band->end_row - band->first_row) * rank * sizeof (double));
+  memset (column_sums, 0, allocation->n_columns * stride * sizeof (double));
+  memset (allocation->row_sums + band->first_row * stride, 0,
+          (band->end_row - band->first_row) * stride * sizeof (double));
 
   for (size_t done = 0; done < band->n_fibres; done += BLOCK_FIBRES)
     {
-      const size_t slot = band->first_block * BLOCK_FIBRES + done;
-      const size_t n_fibres = MIN (band->n_fibres - done, BLOCK_FIBRES);
-      PltBldBlock block = { rank, allocation->counts + slot,
-                            allocation->s + slot / BLOCK_FIBRES * rank, scratch, scratch + rank };
+      PltBldBlock block = { rank, places.counts,
+                            allocation->s + (band->first_block + done / BLOCK_FIBRES) * rank,
+                            scratch, scratch + stride };
 
+      find_places (&places, &allocation->x, band->first_fibre + done,
+                   MIN (band->n_fibres - done, BLOCK_FIBRES));
       if (sweep->pass.steps)
         {
-          gather (block.minus, allocation->minus, allocation->rows + slot, rank);
-          gather (block.psi_b, allocation->psi_b, allocation->columns + slot, rank);
+          gather_rows (block.minus, allocation->minus, places.rows, rank);
+          gather (block.psi_b, allocation->psi_b, places.columns, rank);
           plt_bld_block_step (&block, sweep->pass.method);
         }
       if (sweep->pass.rescales)
@@ -200,8 +274,9 @@ sweep_band (void *data, size_t task, int32_t thread)
         }
       if (sweep->pass.sums_terms)
         terms += plt_bld_block_terms (&block, sweep->pass.method);
-      scatter (allocation->row_sums, block.s, allocation->rows + slot, n_fibres, rank);
-      scatter (column_sums, block.s, allocation->columns + slot, n_fibres, rank);
+      for (size_t first = 0; first < BLOCK_FIBRES; first += LANES)
+        for (size_t k = 0; k < rank; k += LANES)
+          scatter_square (allocation, column_sums, block.s, &places, first, k);
     }
   band->terms = terms;
 }

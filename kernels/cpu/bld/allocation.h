@@ -20,22 +20,20 @@ typedef struct
   PltDevice *device;
   PltCpuFlags flags;
   size_t n_rows, n_columns, rank, n_bands;
+  size_t stride; /* The rank in whole vectors. */
   PltBldBand *bands;
 
-  /* BLOCK_FIBRES for each block. */
-  uint32_t *rows, *columns;
-  real *counts;
-
+  PltBldCounts x;
   Lanes *s;       /* n_blocks x rank */
-  Lanes *scratch; /* n_threads x 2 x rank */
+  Lanes *scratch; /* n_threads x 2 x stride */
 
-  /* In, for a pass that steps. */
+  /* In, for a pass that steps. Each has a vector of slack at its end. */
   real *minus; /* n_rows x rank */
   real *psi_b; /* n_columns x rank */
 
   /* Out, from every pass. */
-  double *row_sums;    /* n_rows x rank */
-  double *column_sums; /* n_bands x n_columns x rank */
+  double *row_sums;    /* n_rows x stride */
+  double *column_sums; /* n_bands x n_columns x stride */
 } PltBldAllocation;
 
 /* What a pass does to each fibre before it sums it. */

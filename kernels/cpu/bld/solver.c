@@ -9,6 +9,7 @@
 struct PltBldSolver
 {
   PltCpuArena arena;
+  PltTeam *team; /* Its failure lasts, so the end of a call is soon enough to look for one. */
   PltBldAllocation allocation;
   PltBldMethod method;
   PltBldConstants constants;
@@ -18,11 +19,12 @@ struct PltBldSolver
   bool has_begun;
 
   size_t n_row_runs, n_column_runs;
-  double *alpha, *beta;
+  double *alpha;
+  double *beta;       /* Zeros in all shards but the first. */
   double *a;          /* n_rows x rank */
   double *b;          /* n_columns x rank */
   double *run_sums;   /* n_row_runs x rank: each run's part of A_+k. */
-  double *a_sums;     /* rank */
+  double *a_sums;     /* rank, right after B, so that one sum across shards takes both. */
   double *psi_a_sums; /* RUN_LENGTH x rank: psi(A_+k) in each row, so that one flat loop serves. */
   double *run_terms;  /* Each run's part of the objective, rows first. */
 };
@@ -60,7 +62,8 @@ sum_rows (PltBldSolver *solver, Run run, double *run_sums)
   for (size_t i = run.first; i < run.end; i++)
     for (size_t k = 0; k < rank; k++)
       {
-        solver->a[i * rank + k] = solver->alpha[i] + solver->allocation.row_sums[i * rank + k];
+        solver->a[i * rank + k] =
+            solver->alpha[i] + solver->allocation.row_sums[i * solver->allocation.stride + k];
         run_sums[k] += solver->a[i * rank + k];
       }
 }
@@ -75,10 +78,13 @@ sum_columns (PltBldSolver *solver, Run run)
     memcpy (solver->b + j * rank, solver->beta, rank * sizeof (double));
   for (size_t band = 0; band < allocation->n_bands; band++)
     {
-      const double *sums = allocation->column_sums + band * allocation->n_columns * rank;
+      const double *sums =
+          allocation->column_sums + band * allocation->n_columns * allocation->stride;
 
-      for (size_t i = run.first * rank; i < run.end * rank; i++)
-        solver->b[i] += sums[i];
+      for (size_t j = run.first; j < run.end; j++)
+#pragma omp simd
+        for (size_t k = 0; k < rank; k++)
+          solver->b[j * rank + k] += sums[j * allocation->stride + k];
     }
 }
 
@@ -107,6 +113,8 @@ find_margins (PltBldSolver *solver, PltBldPass pass)
       for (size_t run = 0; run < solver->n_row_runs; run++)
         solver->a_sums[k] += solver->run_sums[run * rank + k];
     }
+  plt_team_sum (solver->team, solver->b, (solver->allocation.n_columns + 1) * rank, PLT_FLOAT64,
+                NULL);
 }
 
 static void
@@ -169,15 +177,19 @@ score_run (void *data, size_t task, int32_t thread)
 static double
 score (PltBldSolver *solver)
 {
-  double objective = solver->constants.offset;
+  double own = 0, common = solver->constants.offset;
 
   for_each_run (solver, score_run);
-  for (size_t run = 0; run < solver->n_row_runs + solver->n_column_runs; run++)
-    objective += solver->run_terms[run];
-  for (size_t k = 0; k < solver->allocation.rank; k++)
-    objective -= plt_log_gamma (solver->a_sums[k]);
   for (size_t band = 0; band < solver->allocation.n_bands; band++)
-    objective += solver->allocation.bands[band].terms;
+    own += solver->allocation.bands[band].terms;
+  own += plt_sum_in_order (solver->run_terms, solver->n_row_runs);
+  common += plt_sum_in_order (solver->run_terms + solver->n_row_runs, solver->n_column_runs);
+  for (size_t k = 0; k < solver->allocation.rank; k++)
+    common -= plt_log_gamma (solver->a_sums[k]);
+
+  /* One shard's rounding of the common part serves all, so that they halt together. */
+  double objective = own + (plt_team_member (solver->team) == 0 ? common : 0);
+  plt_team_sum (solver->team, &objective, 1, PLT_FLOAT64, NULL);
   return objective;
 }
 
@@ -216,7 +228,7 @@ advance_solver (PltBldSolver *solver, PltAdvance *advance, GError **error)
     }
   advance->iteration = solver->iteration;
   advance->halt = solver->progress.halt;
-  return true;
+  return plt_team_wait (solver->team, solver->iteration, error);
 }
 
 static bool
@@ -229,7 +241,7 @@ read_posterior (PltBldSolver *solver, PltBldPosterior *posterior, GError **error
   memcpy (posterior->a, solver->a, allocation->n_rows * allocation->rank * sizeof (double));
   memcpy (posterior->b, solver->b, allocation->n_columns * allocation->rank * sizeof (double));
   posterior->objective = score (solver);
-  return true;
+  return plt_team_wait (solver->team, solver->iteration, error);
 }
 
 static bool
@@ -256,9 +268,8 @@ take_margins (PltBldSolver *solver, size_t n_rows, size_t n_columns, size_t rank
   solver->alpha = plt_cpu_arena_take (arena, n_rows, 1, sizeof (double));
   solver->beta = plt_cpu_arena_take (arena, 1, rank, sizeof (double));
   solver->a = plt_cpu_arena_take (arena, n_rows, rank, sizeof (double));
-  solver->b = plt_cpu_arena_take (arena, n_columns, rank, sizeof (double));
+  solver->b = plt_cpu_arena_take (arena, n_columns + 1, rank, sizeof (double));
   solver->run_sums = plt_cpu_arena_take (arena, solver->n_row_runs, rank, sizeof (double));
-  solver->a_sums = plt_cpu_arena_take (arena, 1, rank, sizeof (double));
   solver->psi_a_sums = plt_cpu_arena_take (arena, RUN_LENGTH, rank, sizeof (double));
   solver->run_terms =
       plt_cpu_arena_take (arena, solver->n_row_runs + solver->n_column_runs, 1, sizeof (double));
@@ -280,11 +291,14 @@ create_solver (PltDevice *device, const PltBldProblem *problem, GError **error)
       return NULL;
     }
 
+  solver->team = problem->team;
+  solver->a_sums = solver->b + problem->x.n_columns * problem->rank;
   solver->method = problem->method;
   solver->constants = plt_bld_constants (problem);
   solver->stopping = problem->stopping;
   memcpy (solver->alpha, problem->prior.alpha, problem->x.n_rows * sizeof (double));
-  memcpy (solver->beta, problem->prior.beta, problem->rank * sizeof (double));
+  if (plt_team_member (problem->team) == 0)
+    memcpy (solver->beta, problem->prior.beta, problem->rank * sizeof (double));
   plt_bld_allocation_fill (&solver->allocation, problem);
   return solver;
 }

@@ -1,9 +1,12 @@
-/* A solver for each start, around one copy of X. */
+/* A solver for each start, around one X. */
 #include "cpu/nmf/solver.h"
 
 /* A side is cut into about this many pieces, if that leaves its chunks long enough. */
 #define WANTED_PIECES 64
 #define MIN_CHUNK_LENGTH 512
+
+/* Up to this, a dense X is worth two copies laid out for the passes. */
+#define MAX_PACKED_BYTES ((size_t) 1 << 26)
 
 typedef struct
 {
@@ -19,78 +22,62 @@ shape_side (const Solver *model, PltNmfSide which, size_t length, size_t other_l
 {
   const size_t n_panels = divide_up (length, PANEL);
   const size_t most_chunks = model->route.skips_zeros ? 1 : divide_up (WANTED_PIECES, n_panels);
-  const size_t n_chunks = CLAMP (other_length / MIN_CHUNK_LENGTH, 1, most_chunks);
+  const size_t n_wanted = CLAMP (other_length / MIN_CHUNK_LENGTH, 1, most_chunks);
+  const size_t chunk_length = divide_up (other_length, n_wanted * TILE) * TILE;
 
   return (Side){ .rule = nmf_rule (&model->settings, which),
                  .length = length,
                  .n_panels = n_panels,
                  .stride = (n_panels | 1) * PANEL, /* Odd, or components could share a cache set. */
-                 .n_chunks = n_chunks,
-                 .chunk_length = divide_up (other_length, n_chunks) };
-}
-
-typedef struct
-{
-  const Side *side;
-  const double *x;
-  size_t other_length, own_stride, other_stride;
-} Packing;
-
-static void
-pack_panel (void *data, size_t panel, int32_t thread)
-{
-  const Packing *packing = data;
-  const double *from = packing->x + panel * PANEL * packing->own_stride;
-  const size_t n_rows = rows_in_panel (packing->side, panel);
-  real *to = packing->side->x + panel * packing->other_length * PANEL;
-
-  for (size_t q = 0; q < packing->other_length; q++)
-    for (size_t row = 0; row < n_rows; row++)
-      to[q * PANEL + row] = (real) from[row * packing->own_stride + q * packing->other_stride];
+                 .n_chunks = divide_up (other_length, chunk_length),
+                 .chunk_length = chunk_length };
 }
 
 static void
-copy_dense (PltCpuArena *arena, Solver *model, const PltNmfMatrix *x)
+share_dense (PltCpuArena *arena, Solver *model, const PltNmfMatrix *x)
 {
   Side *w = &model->sides[PLT_NMF_W], *h = &model->sides[PLT_NMF_H];
-  const PltCpuFlags flags = w->length * h->length < TASK_WORK ? PLT_CPU_SERIAL : PLT_CPU_EXACT;
+  const size_t x_bytes = plt_nmf_n_values (x) * sizeof (real);
 
-  w->x = plt_cpu_arena_take (arena, w->n_panels * PANEL, h->length, sizeof (real));
-  h->x = plt_cpu_arena_take (arena, h->n_panels * PANEL, w->length, sizeof (real));
-  if (arena->failed)
+  w->x = h->x = x->values;
+  w->own_stride = h->other_stride = x->n_columns;
+  w->other_stride = h->own_stride = 1;
+  if (x_bytes > MIN (MAX_PACKED_BYTES, model->device->memory_bytes / 8))
     return;
-  plt_cpu_run (model->device, w->n_panels, flags, pack_panel,
-               &(Packing){ w, x->values, h->length, h->length, 1 });
-  plt_cpu_run (model->device, h->n_panels, flags, pack_panel,
-               &(Packing){ h, x->values, w->length, 1, h->length });
+  w->packed = plt_cpu_arena_take (arena, w->n_panels * PANEL, h->length, sizeof (real));
+  h->packed = plt_cpu_arena_take (arena, h->n_panels * PANEL, w->length, sizeof (real));
 }
 
-/* H's lines are the columns of X. */
-static NmfLines
-copy_lines (PltCpuArena *arena, const PltNmfMatrix *x, PltNmfSide which)
+/* The rows of @x are the side's lines. */
+static void
+share_lines (Side *side, const PltNmfMatrix *x, Tail *tail)
 {
   const size_t n_values = plt_nmf_n_values (x);
-  const size_t n_lines = which == PLT_NMF_W ? x->n_rows : x->n_columns;
-  size_t *starts = plt_cpu_arena_take (arena, n_lines + 1, 1, sizeof *starts);
-  uint32_t *places = plt_cpu_arena_take (arena, n_values + LANES, 1, sizeof *places);
-  real *values = plt_cpu_arena_take (arena, n_values + LANES, 1, sizeof *values);
+
+  side->lines = (NmfLines){ x->row_starts, x->columns, x->values, (real) x->unlisted };
+  side->tail = tail;
+  tail->first = n_values - MIN (n_values, LANES);
+  for (size_t i = tail->first; i < n_values; i++)
+    {
+      tail->values[i - tail->first] = side->lines.values[i];
+      tail->places[i - tail->first] = side->lines.places[i];
+    }
+}
+
+static void
+share_sparse (PltCpuArena *arena, Solver *model, const PltNmfMatrix *x)
+{
+  size_t *starts = plt_cpu_arena_take (arena, x->n_columns + 1, 1, sizeof *starts);
+  uint32_t *places = plt_cpu_arena_take (arena, plt_nmf_n_values (x), 1, sizeof *places);
+  real *values = plt_cpu_arena_take (arena, plt_nmf_n_values (x), 1, sizeof *values);
+  Tail *tails = plt_cpu_arena_take (arena, PLT_NMF_N_SIDES, 1, sizeof *tails);
 
   if (arena->failed)
-    return (NmfLines){ 0 };
+    return;
 
-  g_autofree double *transposed = which == PLT_NMF_H ? g_new (double, n_values) : NULL;
-  const double *from = which == PLT_NMF_H ? transposed : x->values;
-
-  if (which == PLT_NMF_H)
-    plt_nmf_transpose_sparse (x, transposed, starts, places);
-  else
-    {
-      memcpy (starts, x->row_starts, (n_lines + 1) * sizeof *starts);
-      memcpy (places, x->columns, n_values * sizeof *places);
-    }
-  for (size_t i = 0; i < n_values; i++)
-    values[i] = (real) from[i];
-  return (NmfLines){ starts, places, values, (real) x->unlisted };
+  const PltNmfMatrix transposed = plt_nmf_transpose_sparse (x, values, starts, places);
+  share_lines (&model->sides[PLT_NMF_W], x, &tails[PLT_NMF_W]);
+  share_lines (&model->sides[PLT_NMF_H], &transposed, &tails[PLT_NMF_H]);
 }
 
 /* Returns: a solver with all that the starts share. */
@@ -99,6 +86,7 @@ make_model (PltCpuArena *arena, const PltDevice *device, const PltNmfProblem *pr
 {
   const PltNmfMatrix *x = &problem->x;
   Solver model = { .device = device,
+                   .team = problem->team,
                    .thread = ALL_THREADS,
                    .settings = problem->settings,
                    .route = nmf_route (problem),
@@ -106,11 +94,10 @@ make_model (PltCpuArena *arena, const PltDevice *device, const PltNmfProblem *pr
 
   model.sides[PLT_NMF_W] = shape_side (&model, PLT_NMF_W, x->n_rows, x->n_columns);
   model.sides[PLT_NMF_H] = shape_side (&model, PLT_NMF_H, x->n_columns, x->n_rows);
-  if (x->row_starts == NULL)
-    copy_dense (arena, &model, x);
-  else
-    for (PltNmfSide which = 0; which < PLT_NMF_N_SIDES; which++)
-      model.sides[which].lines = copy_lines (arena, x, which);
+  (x->row_starts == NULL ? share_dense : share_sparse) (arena, &model, x);
+  if (model.team != NULL)
+    model.totals =
+        plt_cpu_arena_take (arena, 2 * x->n_columns + model.rank, model.rank, sizeof (real));
   if (model.route.is_masked && model.settings.method == PLT_NMF_HALS)
     model.residuals = plt_cpu_arena_take (arena, plt_cpu_n_threads (device) * PANEL,
                                           MAX (x->n_rows, x->n_columns), sizeof (real));
@@ -166,7 +153,7 @@ free_batch (void *data)
 static void *
 create (PltDevice *device, const PltNmfProblem *problem, GError **error)
 {
-  g_return_val_if_fail (problem->rank <= PLT_NMF_MAX_RANK, NULL);
+  g_return_val_if_fail (nmf_is_sound (problem), NULL);
 
   Batch *batch = g_malloc0 (sizeof (Batch) + problem->n_starts * sizeof (Solver));
   const Solver model = make_model (&batch->arena, device, problem);
@@ -185,6 +172,9 @@ create (PltDevice *device, const PltNmfProblem *problem, GError **error)
     }
   for (size_t start = 0; start < batch->n_starts; start++)
     copy_start (&batch->solvers[start], problem->starts[start]);
+  for (PltNmfSide which = 0; which < PLT_NMF_N_SIDES; which++)
+    if (model.sides[which].packed != NULL)
+      plt_nmf_pack_tiles (batch->solvers, &batch->solvers->sides[which]);
   return batch;
 }
 
@@ -218,14 +208,16 @@ advance_batch (void *data, PltAdvance *advances, GError **error)
   else
     for (size_t start = 0; start < batch->n_starts; start++)
       plt_nmf_advance (&batch->solvers[start], &advances[start]);
-  return true;
+  return plt_team_wait (batch->solvers->team, advances->iteration, error);
 }
 
 static bool
 score_start (void *data, size_t start, PltNmfScore *score, GError **error)
 {
-  *score = plt_nmf_score (&((const Batch *) data)->solvers[start]);
-  return true;
+  const Solver *solver = &((const Batch *) data)->solvers[start];
+
+  *score = plt_nmf_score (solver);
+  return plt_team_wait (solver->team, solver->progress.iteration, error);
 }
 
 static bool

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-#define CACHE_LINE_ITEMS (64 / sizeof (real))
-
 typedef struct
 {
   size_t panel;
@@ -20,29 +18,6 @@ find_piece (const Side *side, size_t index)
   return (Piece){ .panel = index % side->n_panels,
                   .first = first,
                   .end = MIN (first + side->chunk_length, side->other->length) };
-}
-
-const real *
-plt_nmf_tile_of_x (const Side *side, size_t panel, size_t first, size_t n, real *room)
-{
-  if (side->lines.starts != NULL)
-    {
-      const size_t n_rows = rows_in_panel (side, panel);
-
-      if (n_rows < PANEL)
-        memset (room, 0, n * PANEL * sizeof (real));
-      for (size_t row = 0; row < n_rows; row++)
-        nmf_unpack_line (side->lines, panel * PANEL + row, first, n, room + row, PANEL);
-      return room;
-    }
-
-  /* The next tile comes from memory while this one is worked on. */
-  const real *x = side->x + (panel * side->other->length + first) * PANEL;
-  const size_t end = MIN (2 * TILE, side->other->length - first) * PANEL;
-
-  for (size_t i = TILE * PANEL; i < end; i += CACHE_LINE_ITEMS)
-    __builtin_prefetch (x + i);
-  return x;
 }
 
 void
@@ -170,7 +145,7 @@ score_piece (const Solver *solver, const Side *side, size_t index, int32_t threa
       else
         score_as (NMF_OTHER_BETA, beta, n, x, y, by_row);
     }
-  side->sums[index] = sum_in_order (by_row, rows_in_panel (side, piece.panel));
+  side->sums[index] = plt_sum_in_order (by_row, rows_in_panel (side, piece.panel));
 }
 
 static void
@@ -197,5 +172,5 @@ plt_nmf_divergence_of_tiles (const Solver *solver)
   const Side *longer = w->length >= w->other->length ? w : w->other; /* It has less padding. */
 
   for_each_piece (solver, longer, score_piece);
-  return sum_in_order (longer->sums, longer->n_chunks * longer->n_panels);
+  return plt_sum_in_order (longer->sums, longer->n_chunks * longer->n_panels);
 }

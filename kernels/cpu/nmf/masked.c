@@ -74,7 +74,7 @@ sweep_panel (const Solver *solver, const Side *side, size_t panel, int32_t threa
           entries[row] = next;
         }
     }
-  side->sums[panel] = sum_in_order (violations, PANEL);
+  side->sums[panel] = plt_sum_in_order (violations, PANEL);
 }
 
 double
@@ -82,5 +82,5 @@ plt_nmf_sweep_masked (const Solver *solver, const Side *side)
 {
   plt_nmf_for_each (solver, side, sweep_panel, side->n_panels,
                     side->other->length * PANEL * solver->rank * 8);
-  return sum_in_order (side->sums, side->n_panels);
+  return plt_sum_in_order (side->sums, side->n_panels);
 }

@@ -1,1 +1,3 @@
-cpu_variant_sources += files('batch.c', 'contract.c', 'masked.c', 'solver.c', 'sparse.c', 'update.c')
+cpu_variant_sources += files(
+  'batch.c', 'contract.c', 'masked.c', 'solver.c', 'sparse.c', 'tiles.c', 'update.c',
+)

@@ -43,14 +43,24 @@ sum_penalties (const Solver *solver, PltNmfSide which)
   return sum;
 }
 
+/* Every shard has the whole of H, so only the first counts what comes of H alone. */
+static double
+counted_once (const Solver *solver, double value)
+{
+  return plt_team_member (solver->team) == 0 ? value : 0;
+}
+
 PltNmfScore
 plt_nmf_score (const Solver *solver)
 {
-  const double divergence = solver->route.skips_zeros ? plt_nmf_divergence_of_listed (solver)
-                                                      : plt_nmf_divergence_of_tiles (solver);
+  double sums[] = {
+    solver->route.skips_zeros ? plt_nmf_divergence_of_listed (solver)
+                              : plt_nmf_divergence_of_tiles (solver),
+    sum_penalties (solver, PLT_NMF_W) + counted_once (solver, sum_penalties (solver, PLT_NMF_H)),
+  };
 
-  return nmf_score (divergence,
-                    sum_penalties (solver, PLT_NMF_W) + sum_penalties (solver, PLT_NMF_H));
+  plt_team_sum (solver->team, sums, G_N_ELEMENTS (sums), PLT_FLOAT64, NULL);
+  return nmf_score (sums[0], sums[1]);
 }
 
 /* Returns: the violation. */
@@ -72,7 +82,9 @@ iterate (Solver *solver)
 {
   double violation = solver->settings.fixes_w ? 0 : step_side (solver, &solver->sides[PLT_NMF_W]);
 
-  violation += step_side (solver, &solver->sides[PLT_NMF_H]);
+  violation += counted_once (solver, step_side (solver, &solver->sides[PLT_NMF_H]));
+  if (solver->settings.method == PLT_NMF_HALS)
+    plt_team_sum (solver->team, &violation, 1, PLT_FLOAT64, NULL);
   nmf_note_iteration (&solver->progress, &solver->settings, violation);
 }
 

@@ -2,8 +2,8 @@
  *
  * W and H' are both "sides": length x rank, updated by the same code from the other side. A vector
  * holds one component of neighbouring rows, so no lane is wasted at any rank and even HALS, which
- * is serial within a row, is vector code. That needs X with the side's own index running fastest,
- * so each side has a copy, cut into panels that are read straight through. */
+ * is serial within a row, is vector code. That needs tiles of X with the side's own index
+ * running fastest, which tiles.c provides. */
 #pragma once
 
 #include "cpu/device.h"
@@ -22,6 +22,14 @@
 #define THREADED_WORK ((size_t) 1 << 22)
 #define TASK_WORK ((size_t) 1 << 18)
 
+/* The last entries of a sparse X again, followed by zeros, so that whole vectors can be read. */
+typedef struct
+{
+  size_t first;
+  real values[2 * LANES];
+  uint32_t places[2 * LANES];
+} Tail;
+
 typedef struct Side Side;
 struct Side
 {
@@ -33,10 +41,12 @@ struct Side
   real *rows;      /* Where zeros are skipped, the factor again: length x padded (rank). */
   double *summary; /* Of this side B: B'B for beta 2, or its column sums for beta 1. */
 
-  /* X, which all starts share: dense as n_panels x other->length x PANEL, or else its lines, with a
-   * vector of slack at the end. */
-  real *x;
+  /* X, which all starts share. It is dense, or else given by its lines. */
+  const real *x;
+  size_t own_stride, other_stride; /* One of them is 1. */
+  real *packed;                    /* NULL, or all its tiles: n_panels x other->length x PANEL. */
   NmfLines lines;
+  const Tail *tail;
 
   /* A short side has too few panels to share out, so the other side is cut into chunks as well.
    * A piece is one panel in one chunk. */
@@ -51,6 +61,7 @@ struct Side
 typedef struct
 {
   const PltDevice *device;
+  PltTeam *team;
   int32_t thread; /* The one that it runs on while starts are shared out; else ALL_THREADS. */
   PltNmfSettings settings;
   NmfRoute route;
@@ -58,6 +69,7 @@ typedef struct
   Side sides[PLT_NMF_N_SIDES];
   real *summary;   /* The other side's, rounded. */
   real *residuals; /* For masked HALS, and shared: threads x the longer length x PANEL. */
+  real *totals;    /* In a team: H's numerators, any denominators, and W's summary. */
   NmfProgress progress;
 } Solver;
 
@@ -69,11 +81,13 @@ typedef struct
 #define plt_nmf_divergence_of_tiles PLT_VARIANT (plt_nmf_divergence_of_tiles)
 #define plt_nmf_divergence_of_listed PLT_VARIANT (plt_nmf_divergence_of_listed)
 #define plt_nmf_tile_of_x PLT_VARIANT (plt_nmf_tile_of_x)
+#define plt_nmf_pack_tiles PLT_VARIANT (plt_nmf_pack_tiles)
 #define plt_nmf_form_tile PLT_VARIANT (plt_nmf_form_tile)
 #define plt_nmf_summarise PLT_VARIANT (plt_nmf_summarise)
 #define plt_nmf_update PLT_VARIANT (plt_nmf_update)
 #define plt_nmf_sweep_masked PLT_VARIANT (plt_nmf_sweep_masked)
 
+/* A team's failure lasts, so the caller learns of it at the next meeting. */
 void plt_nmf_advance (Solver *solver, PltAdvance *advance);
 PltNmfScore plt_nmf_score (const Solver *solver);
 
@@ -90,9 +104,10 @@ void plt_nmf_contract_listed (const Solver *solver, const Side *side);
 double plt_nmf_divergence_of_tiles (const Solver *solver);
 double plt_nmf_divergence_of_listed (const Solver *solver);
 
-/* A tile is @n x PANEL: a panel against the other side's rows from @first on. One of a sparse X is
- * unpacked into @room. */
+/* A tile is @n x PANEL: a panel against the other side's rows from @first on. One of X may be put
+ * together in @room. */
 const real *plt_nmf_tile_of_x (const Side *side, size_t panel, size_t first, size_t n, real *room);
+void plt_nmf_pack_tiles (const Solver *solver, const Side *side);
 void plt_nmf_form_tile (const Solver *solver, const Side *side, size_t panel, size_t first,
                         size_t n, real *y);
 
@@ -116,14 +131,4 @@ static inline size_t
 rows_in_panel (const Side *side, size_t panel)
 {
   return MIN (PANEL, side->length - panel * PANEL);
-}
-
-static inline double
-sum_in_order (const double *values, size_t n)
-{
-  double sum = 0;
-
-  for (size_t i = 0; i < n; i++)
-    sum += values[i];
-  return sum;
 }

@@ -6,21 +6,6 @@
 
 #define MAX_VECTORS (PLT_NMF_MAX_RANK / LANES)
 
-#if LANES == 2
-#define EVERY_OTHER(first) first, (first) + 2
-#elif LANES == 4
-#define EVERY_OTHER(first) first, (first) + 2, (first) + 4, (first) + 6
-#elif LANES == 8
-#define EVERY_OTHER(first)                                                                         \
-  first, (first) + 2, (first) + 4, (first) + 6, (first) + 8, (first) + 10, (first) + 12,           \
-      (first) + 14
-#else
-#define EVERY_OTHER(first)                                                                         \
-  first, (first) + 2, (first) + 4, (first) + 6, (first) + 8, (first) + 10, (first) + 12,           \
-      (first) + 14, (first) + 16, (first) + 18, (first) + 20, (first) + 22, (first) + 24,          \
-      (first) + 26, (first) + 28, (first) + 30
-#endif
-
 /* Returns: in lane i, the sum of the lanes of terms[i]. */
 PLT_FORMULA vector
 sum_each (vector terms[LANES])
@@ -45,18 +30,22 @@ PLT_FORMULA void
 fetch_entries (Entries *entries, const Side *side, size_t n_vectors, size_t first, size_t end)
 {
   const uint32_t n = (uint32_t) MIN (end - first, LANES);
+  const Tail *tail = side->tail;
+  const real *values =
+      first < tail->first ? side->lines.values + first : tail->values + (first - tail->first);
+  const uint32_t *places =
+      first < tail->first ? side->lines.places + first : tail->places + (first - tail->first);
 
 #pragma omp simd
   for (uint32_t lane = 0; lane < LANES; lane++)
     {
-      const real value = side->lines.values[first + lane];
+      const real value = values[lane];
 
       entries->x[lane] = lane < n ? value : 0;
     }
 #pragma GCC unroll 16
   for (size_t lane = 0; lane < LANES; lane++)
-    entries->others[lane] =
-        (const vector *) side->other->rows + side->lines.places[first + lane] * n_vectors;
+    entries->others[lane] = (const vector *) side->other->rows + places[lane] * n_vectors;
 }
 
 PLT_FORMULA void
@@ -158,7 +147,7 @@ score_panel (const Solver *solver, const Side *side, size_t panel, int32_t threa
             by_lane[lane] +=
                 nmf_divergence_above_zero (NMF_KULLBACK_LEIBLER, entries.x[lane], entries.y[lane]);
       }
-  side->sums[panel] = sum_in_order (by_lane, LANES);
+  side->sums[panel] = plt_sum_in_order (by_lane, LANES);
 }
 
 static void
@@ -202,5 +191,5 @@ plt_nmf_divergence_of_listed (const Solver *solver)
   for (size_t i = 0; i < n; i++)
     from_zeros += w->summary[i] * h->summary[i];
   for_each_panel (solver, w, score_panel, true);
-  return from_zeros / solver->settings.beta + sum_in_order (w->sums, w->n_panels);
+  return from_zeros / solver->settings.beta + plt_sum_in_order (w->sums, w->n_panels);
 }

@@ -56,6 +56,55 @@ add_chunks (const Solver *solver, const Side *side, real *sums, size_t panel)
   return total;
 }
 
+static bool
+is_shared (const Solver *solver, const Side *side)
+{
+  return solver->team != NULL && side == &solver->sides[PLT_NMF_H];
+}
+
+static const real *
+find_sums (const Solver *solver, const Side *side, real *sums, size_t panel)
+{
+  return is_shared (solver, side) ? sums + panel * solver->rank * PANEL
+                                  : add_chunks (solver, side, sums, panel);
+}
+
+/* Copies @side's sums to the solver's totals, or back, a whole component after another: the width
+ * of a panel may differ between machines. Returns: the end of those totals. */
+static real *
+trade_sums (const Solver *solver, const Side *side, real *sums, real *totals, bool is_outward)
+{
+  for (size_t panel = 0; sums != NULL && panel < side->n_panels; panel++)
+    {
+      if (is_outward)
+        add_chunks (solver, side, sums, panel);
+      for (size_t k = 0; k < solver->rank; k++)
+        {
+          real *own = sums + (panel * solver->rank + k) * PANEL;
+          real *common = totals + k * side->length + panel * PANEL;
+
+          memcpy (is_outward ? common : own, is_outward ? own : common,
+                  rows_in_panel (side, panel) * sizeof (real));
+        }
+    }
+  return sums != NULL ? totals + solver->rank * side->length : totals;
+}
+
+/* Adds up the chunks and the shards, and the @n_summarised numbers of the summary too. */
+static void
+sum_over_shards (const Solver *solver, const Side *side, size_t n_summarised)
+{
+  real *denominators = trade_sums (solver, side, side->numerators, solver->totals, true);
+  real *summary = trade_sums (solver, side, side->denominators, denominators, true);
+
+  memcpy (summary, solver->summary, n_summarised * sizeof (real));
+  plt_team_sum (solver->team, solver->totals, (size_t) (summary - solver->totals) + n_summarised,
+                PLT_REAL_BITS == 32 ? PLT_FLOAT32 : PLT_FLOAT64, NULL);
+  trade_sums (solver, side, side->numerators, solver->totals, false);
+  trade_sums (solver, side, side->denominators, denominators, false);
+  memcpy (solver->summary, summary, n_summarised * sizeof (real));
+}
+
 /* A panel of A B'B, from component @k on. */
 static PanelProduct
 fitted_from (const Solver *solver, const Side *side, size_t panel, size_t k)
@@ -71,7 +120,7 @@ fitted_from (const Solver *solver, const Side *side, size_t panel, size_t k)
 static void
 sweep_panel (const Solver *solver, const Side *side, size_t panel, int32_t thread)
 {
-  const real *wanted = add_chunks (solver, side, side->numerators, panel);
+  const real *wanted = find_sums (solver, side, side->numerators, panel);
   const NmfRule rule = side->rule;
   _Alignas(VECTOR_BYTES) real fitted[PANEL];
   double violations[PANEL] = { 0 };
@@ -91,7 +140,7 @@ sweep_panel (const Solver *solver, const Side *side, size_t panel, int32_t threa
           entries[row] = nmf_hals_step (rule, entries[row], slope, curvature);
         }
     }
-  side->sums[panel] = sum_in_order (violations, PANEL);
+  side->sums[panel] = plt_sum_in_order (violations, PANEL);
 }
 
 /* Returns: the panel's denominators, which are put in @room if the pass over X left none. */
@@ -99,7 +148,7 @@ static const real *
 find_denominators (const Solver *solver, const Side *side, size_t panel, real *room)
 {
   if (side->denominators != NULL)
-    return add_chunks (solver, side, side->denominators, panel);
+    return find_sums (solver, side, side->denominators, panel);
 
   if (solver->route.loss == NMF_FROBENIUS)
     multiply_panel (room, solver->rank, PANEL_SET, fitted_from (solver, side, panel, 0));
@@ -124,7 +173,7 @@ static void
 multiply_factor_panel (const Solver *solver, const Side *side, size_t panel, int32_t thread)
 {
   _Alignas(VECTOR_BYTES) real room[PLT_NMF_MAX_RANK * PANEL];
-  const real *numerators = add_chunks (solver, side, side->numerators, panel);
+  const real *numerators = find_sums (solver, side, side->numerators, panel);
   const real *denominators = find_denominators (solver, side, panel, room);
   const size_t n = rows_in_panel (side, panel);
 
@@ -149,6 +198,8 @@ plt_nmf_update (const Solver *solver, const Side *side)
 
   for (size_t i = 0; i < n_summarised; i++)
     solver->summary[i] = (real) side->other->summary[i];
+  if (is_shared (solver, side))
+    sum_over_shards (solver, side, n_summarised);
 
   if (solver->settings.method == PLT_NMF_MU)
     {
@@ -156,5 +207,5 @@ plt_nmf_update (const Solver *solver, const Side *side)
       return 0;
     }
   plt_nmf_for_each (solver, side, sweep_panel, side->n_panels, panel_work);
-  return sum_in_order (side->sums, side->n_panels);
+  return plt_sum_in_order (side->sums, side->n_panels);
 }

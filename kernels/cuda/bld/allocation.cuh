@@ -110,7 +110,7 @@ find_segments (Allocation allocation, const size_t *row_starts)
 
 /* A warp for each segment. */
 __global__ void
-draw_start (Allocation allocation, uint64_t seed)
+draw_start (Allocation allocation, uint64_t seed, size_t first_row)
 {
   const size_t segment = thread_index () / WARP;
   const size_t row = segment / allocation.tiling.n_strips;
@@ -119,7 +119,7 @@ draw_start (Allocation allocation, uint64_t seed)
     return;
   for (size_t fibre = allocation.segment_starts[segment] + threadIdx.x % WARP;
        fibre < allocation.segment_starts[segment + 1]; fibre += WARP)
-    plt_bld_draw_fibre (seed, row * allocation.n_columns + allocation.columns[fibre],
+    plt_bld_draw_fibre (seed, (first_row + row) * allocation.n_columns + allocation.columns[fibre],
                         allocation.rank, allocation.counts[fibre],
                         allocation.s + fibre * allocation.stride, 1);
 }

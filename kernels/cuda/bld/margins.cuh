@@ -14,10 +14,12 @@ constexpr size_t MAX_POINTS = 256; /* In one advance. */
 
 struct Margins
 {
-  double *alpha, *beta;
-  double *a;     /* n_rows x stride */
-  double *b;     /* n_columns x stride */
-  double *terms; /* One for each block of score_margins(). */
+  double *alpha;
+  double *beta;   /* Zeros in all shards but the first. */
+  double *a;      /* n_rows x stride */
+  double *b;      /* n_columns x stride */
+  double *a_sums; /* Only in a team: A_+k, right after B, so that one sum takes both. */
+  double *terms;  /* One for each block of score_margins(). */
 };
 
 /* What the host reads after an advance. */
@@ -75,6 +77,23 @@ sum_component (const Allocation &allocation, const Margins &margins, size_t k)
   return block_sum (total);
 }
 
+/* A block for each component. */
+__global__ void
+__launch_bounds__ (COMPONENT_THREADS) sum_components (Allocation allocation, Margins margins)
+{
+  const double total = sum_component (allocation, margins, blockIdx.x);
+
+  if (threadIdx.x == 0)
+    margins.a_sums[blockIdx.x] = total;
+}
+
+/* A_+k over all shards. The whole block must call it. */
+__device__ __forceinline__ double
+whole_component (const Allocation &allocation, const Margins &margins, size_t k)
+{
+  return margins.a_sums != nullptr ? margins.a_sums[k] : sum_component (allocation, margins, k);
+}
+
 /* A block for each column of minus, and then a thread for each item of psi(B). */
 __global__ void
 __launch_bounds__ (COMPONENT_THREADS)
@@ -87,7 +106,7 @@ __launch_bounds__ (COMPONENT_THREADS)
   if (blockIdx.x < stride)
     {
       const size_t k = blockIdx.x;
-      const double psi_sum = plt_digamma (sum_component (allocation, margins, k));
+      const double psi_sum = plt_digamma (whole_component (allocation, margins, k));
 
       for (size_t i = threadIdx.x; i < allocation.n_rows; i += blockDim.x)
         allocation.minus[i * stride + k] =
@@ -102,10 +121,12 @@ __launch_bounds__ (COMPONENT_THREADS)
     allocation.psi_b[item] = (real) plt_digamma (margins.b[item]);
 }
 
-/* A block for each component's terms, and then a thread for each column's. */
+/* A block for each component's terms, and then a thread for each column's. Only one shard
+ * @counts_common terms. */
 __global__ void
-__launch_bounds__ (COMPONENT_THREADS) score_margins (Allocation allocation, Margins margins,
-                                                     PltBldConstants constants, const PltHalt *halt)
+__launch_bounds__ (COMPONENT_THREADS)
+    score_margins (Allocation allocation, Margins margins, PltBldConstants constants,
+                   bool counts_common, const PltHalt *halt)
 {
   const size_t stride = allocation.stride;
   double terms = 0;
@@ -114,18 +135,18 @@ __launch_bounds__ (COMPONENT_THREADS) score_margins (Allocation allocation, Marg
     return;
   if (blockIdx.x < allocation.rank)
     {
-      const double a_sum = sum_component (allocation, margins, blockIdx.x);
+      const double a_sum = whole_component (allocation, margins, blockIdx.x);
 
       for (size_t i = threadIdx.x; i < allocation.n_rows; i += blockDim.x)
         terms += plt_log_gamma (margins.a[i * stride + blockIdx.x]);
-      if (threadIdx.x == 0)
+      if (threadIdx.x == 0 && counts_common)
         terms -= plt_log_gamma (a_sum);
     }
   else
     {
       const size_t column = thread_index () - allocation.rank * blockDim.x;
 
-      if (column < allocation.n_columns)
+      if (column < allocation.n_columns && counts_common)
         terms = plt_bld_column_term (&constants, margins.b + column * stride, allocation.rank);
     }
 
@@ -134,18 +155,36 @@ __launch_bounds__ (COMPONENT_THREADS) score_margins (Allocation allocation, Marg
     margins.terms[blockIdx.x] = terms;
 }
 
+/* The whole block must call it. */
+__device__ __forceinline__ double
+add_terms (const double *terms, size_t n_terms)
+{
+  double total = 0;
+
+  for (size_t i = threadIdx.x; i < n_terms; i += blockDim.x)
+    total += terms[i];
+  return block_sum (total);
+}
+
+/* One block replaces the first term by the sum of all. */
+__global__ void
+gather_terms (double *terms, size_t n_terms)
+{
+  const double total = add_terms (terms, n_terms);
+
+  if (threadIdx.x == 0)
+    *terms = total;
+}
+
 /* One block adds up the objective, records it and applies the stopping rule. */
 __global__ void
 judge (const double *terms, size_t n_terms, double offset, PltBldStopping stopping,
        int64_t iteration, Record *record)
 {
-  double total = 0;
-
   if (record->progress.halt != PLT_HALT_NONE)
     return;
-  for (size_t i = threadIdx.x; i < n_terms; i += blockDim.x)
-    total += terms[i];
-  total = block_sum (total);
+
+  const double total = add_terms (terms, n_terms);
 
   if (threadIdx.x == 0)
     {

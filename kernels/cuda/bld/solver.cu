@@ -2,6 +2,7 @@
  * its sums, and the next pass's tables. Once a run halts, the kernels still queued do nothing. */
 #include "cuda/bld/margins.cuh"
 #include "cuda/bld/sweep.cuh"
+#include "cuda/team.cuh"
 
 namespace
 {
@@ -12,6 +13,7 @@ constexpr size_t UPLOAD_ITEMS = 1 << 22;
 struct Solver
 {
   PltCudaDevice *device;
+  PltTeam *team;
   PltCudaArena arena;
   Allocation allocation;
   Margins margins;
@@ -50,8 +52,8 @@ count_score_blocks (const Allocation &allocation)
 }
 
 template <typename Pass>
-void
-find_margins (const Solver *solver, Pass pass, const Record *record)
+bool
+find_margins (const Solver *solver, Pass pass, const Record *record, GError **error)
 {
   const Allocation &allocation = solver->allocation;
   const size_t n_row_blocks = plt_divide_up (allocation.n_rows * allocation.stride, WARP);
@@ -63,6 +65,12 @@ find_margins (const Solver *solver, Pass pass, const Record *record)
   launch (solver->device, sum_margins<typename Pass::Sum>,
           (n_row_blocks + n_column_blocks) * MARGIN_THREADS, MARGIN_THREADS, allocation,
           solver->margins, (uint32_t) n_row_blocks, &record->progress.halt);
+  if (solver->team == nullptr)
+    return true;
+  launch (solver->device, sum_components, allocation.rank * COMPONENT_THREADS, COMPONENT_THREADS,
+          allocation, solver->margins);
+  return plt_cuda_sum (solver->device, solver->team, solver->margins.b,
+                       (allocation.n_columns + 1) * allocation.stride, error);
 }
 
 void
@@ -75,37 +83,40 @@ tabulate (const Solver *solver)
           allocation, solver->margins, &solver->record->progress.halt);
 }
 
-void
-step (const Solver *solver)
+bool
+step (const Solver *solver, GError **error)
 {
-  switch (solver->method)
-    {
-    case PLT_BLD_MULT:
-      find_margins (solver, MultStep{}, solver->record);
-      break;
-    case PLT_BLD_MIRROR:
-      find_margins (solver, MirrorStep{}, solver->record);
-      break;
-    case PLT_BLD_VB:
-      find_margins (solver, VbStep{}, solver->record);
-      break;
-    }
-  tabulate (solver);
+  if (solver->method == PLT_BLD_MULT)
+    return find_margins (solver, MultStep{}, solver->record, error);
+  if (solver->method == PLT_BLD_MIRROR)
+    return find_margins (solver, MirrorStep{}, solver->record, error);
+  return find_margins (solver, VbStep{}, solver->record, error);
 }
 
 /* Adds the objective to @record, and leaves the margins exact. */
-void
-measure (const Solver *solver, bool rescales, Record *record)
+bool
+measure (const Solver *solver, bool rescales, Record *record, GError **error)
 {
   const Allocation &allocation = solver->allocation;
   const size_t n_blocks = count_score_blocks (allocation);
+  size_t n_terms = allocation.tiling.n_tiles () + n_blocks;
 
-  find_margins (solver, Measurement{ solver->method, rescales }, record);
+  if (!find_margins (solver, Measurement{ solver->method, rescales }, record, error))
+    return false;
   launch (solver->device, score_margins, n_blocks * COMPONENT_THREADS, COMPONENT_THREADS,
-          allocation, solver->margins, solver->constants, &record->progress.halt);
-  launch (solver->device, judge, MARGIN_THREADS, MARGIN_THREADS, allocation.tile_terms,
-          allocation.tiling.n_tiles () + n_blocks, solver->constants.offset, solver->stopping,
-          solver->iteration, record);
+          allocation, solver->margins, solver->constants, plt_team_member (solver->team) == 0,
+          &record->progress.halt);
+  if (solver->team != nullptr)
+    {
+      launch (solver->device, gather_terms, MARGIN_THREADS, MARGIN_THREADS, allocation.tile_terms,
+              n_terms);
+      n_terms = 1;
+      if (!plt_cuda_sum (solver->device, solver->team, allocation.tile_terms, n_terms, error))
+        return false;
+    }
+  launch (solver->device, judge, MARGIN_THREADS, MARGIN_THREADS, allocation.tile_terms, n_terms,
+          solver->constants.offset, solver->stopping, solver->iteration, record);
+  return true;
 }
 
 template <typename Item>
@@ -116,27 +127,32 @@ clear (PltCudaDevice *device, Item *item, GError **error)
 }
 
 /* Queues up to @max_iterations, or as many as the record has room for. */
-void
-queue_iterations (Solver *solver, int64_t max_iterations)
+bool
+queue_iterations (Solver *solver, int64_t max_iterations, GError **error)
 {
   size_t n_points = 0;
 
   if (!solver->has_begun)
     {
-      measure (solver, false, solver->record);
+      if (!measure (solver, false, solver->record, error))
+        return false;
       tabulate (solver);
       n_points++;
       solver->has_begun = true;
     }
   for (int64_t i = 0; i < max_iterations && n_points < MAX_POINTS; i++)
     {
-      step (solver);
+      if (!step (solver, error))
+        return false;
+      tabulate (solver);
       if (plt_bld_is_due (&solver->stopping, ++solver->iteration))
         {
-          measure (solver, false, solver->record);
+          if (!measure (solver, false, solver->record, error))
+            return false;
           n_points++;
         }
     }
+  return true;
 }
 
 bool
@@ -145,10 +161,9 @@ advance_solver (PltBldSolver *opaque, PltAdvance *advance, GError **error)
   Solver *solver = unwrap (opaque);
   Record record;
 
-  if (!clear (solver->device, &solver->record->n_points, error))
-    return false;
-  queue_iterations (solver, advance->max_iterations);
-  if (!plt_cuda_copy (solver->device, &record, solver->record, 1, error))
+  if (!clear (solver->device, &solver->record->n_points, error)
+      || !queue_iterations (solver, advance->max_iterations, error)
+      || !plt_cuda_copy (solver->device, &record, solver->record, 1, error))
     return false;
 
   if (record.progress.halt != PLT_HALT_NONE)
@@ -166,11 +181,10 @@ read_posterior (PltBldSolver *opaque, PltBldPosterior *posterior, GError **error
   const Solver *solver = unwrap (opaque);
   const Allocation &allocation = solver->allocation;
 
-  if (!clear (solver->device, solver->reading, error))
-    return false;
-  measure (solver, true, solver->reading);
-  return plt_cuda_copy (solver->device, &posterior->objective,
-                        &solver->reading->progress.latest.objective, 1, error)
+  return clear (solver->device, solver->reading, error)
+         && measure (solver, true, solver->reading, error)
+         && plt_cuda_copy (solver->device, &posterior->objective,
+                           &solver->reading->progress.latest.objective, 1, error)
          && plt_cuda_download (solver->device, posterior->a, solver->margins.a, allocation.stride,
                                allocation.n_rows, allocation.rank, error)
          && plt_cuda_download (solver->device, posterior->b, solver->margins.b, allocation.stride,
@@ -244,7 +258,7 @@ take_memory (Solver *solver, GError **error)
   solver->margins.alpha = plt_cuda_take<double> (arena, n_rows);
   solver->margins.beta = plt_cuda_take<double> (arena, allocation.rank);
   solver->margins.a = plt_cuda_take<double> (arena, n_rows, stride);
-  solver->margins.b = plt_cuda_take<double> (arena, n_columns, stride);
+  solver->margins.b = plt_cuda_take<double> (arena, n_columns + 1, stride);
   solver->row_starts = plt_cuda_take<size_t> (arena, n_rows + 1);
   solver->record = plt_cuda_take<Record> (arena, 1);
   solver->reading = plt_cuda_take<Record> (arena, 1);
@@ -253,6 +267,8 @@ take_memory (Solver *solver, GError **error)
 
   /* The margins' terms follow the tiles', so that judge() has one array to add up. */
   solver->margins.terms = allocation.tile_terms + n_tiles;
+  if (solver->team != nullptr)
+    solver->margins.a_sums = solver->margins.b + n_columns * stride;
   return true;
 }
 
@@ -262,7 +278,12 @@ upload_counts (const Solver *solver, const PltBldCounts &x, GError **error)
   PltCudaDevice *device = solver->device;
   const Allocation &allocation = solver->allocation;
 
-  for (size_t done = 0; done < allocation.n_fibres; done += UPLOAD_ITEMS)
+#if PLT_REAL_BITS == 32
+  if (x.singles != nullptr
+      && !plt_cuda_copy (device, allocation.counts, x.singles, allocation.n_fibres, error))
+    return false;
+#endif
+  for (size_t done = 0; x.singles == nullptr && done < allocation.n_fibres; done += UPLOAD_ITEMS)
     {
       const size_t n = MIN (allocation.n_fibres - done, UPLOAD_ITEMS);
 
@@ -283,7 +304,9 @@ fill (const Solver *solver, const PltBldProblem *problem, GError **error)
   if (!upload_counts (solver, problem->x, error)
       || !plt_cuda_copy (device, solver->margins.alpha, problem->prior.alpha, allocation.n_rows,
                          error)
-      || !plt_cuda_copy (device, solver->margins.beta, problem->prior.beta, allocation.rank, error))
+      || (plt_team_member (solver->team) == 0
+          && !plt_cuda_copy (device, solver->margins.beta, problem->prior.beta, allocation.rank,
+                             error)))
     return false;
 
   launch (device, find_segments, n_segments + 1, SETUP_THREADS, allocation, solver->row_starts);
@@ -291,7 +314,8 @@ fill (const Solver *solver, const PltBldProblem *problem, GError **error)
     return plt_cuda_upload (device, allocation.s, allocation.stride, problem->start,
                             allocation.n_fibres, allocation.rank, error);
 
-  launch (device, draw_start, n_segments * WARP, SETUP_THREADS, allocation, problem->seed);
+  launch (device, draw_start, n_segments * WARP, SETUP_THREADS, allocation, problem->seed,
+          problem->first_row);
   return plt_cuda_finish (device, error);
 }
 
@@ -302,6 +326,7 @@ create_solver (PltDevice *device, const PltBldProblem *problem, GError **error)
   PltBldSolver *opaque = reinterpret_cast<PltBldSolver *> (solver);
 
   solver->device = solver->arena.device = plt_cuda_device (device);
+  solver->team = problem->team;
   if (!plt_bld_check_problem (problem, error) || !lay_out (solver, problem, error)
       || !take_memory (solver, error) || !fill (solver, problem, error))
     {

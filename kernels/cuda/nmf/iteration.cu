@@ -1,7 +1,12 @@
-/* What an iteration launches. Dense beta 2 needs only plain products, which cuBLAS does. The card
- * counts iterations and halts each start by itself, so the host queues a whole advance, as graphs
- * of one scoring period each. */
+/* What an iteration launches. The card counts iterations and halts each start by itself, so the
+ * host queues a whole advance, as graphs of one scoring period each.
+ *
+ * A row of W needs only its own row of X. So one visit to a panel steps its part of W, and then
+ * adds its share to the sums for H. */
 #include "cuda/nmf/judge.cuh"
+#include "cuda/nmf/summary.cuh"
+#include "cuda/nmf/update.cuh"
+#include "cuda/team.cuh"
 
 #include <initializer_list>
 
@@ -10,123 +15,167 @@ namespace variant_nmf
 namespace
 {
 
-/* A matrix as cuBLAS sees it, by columns: a factor is rank x length, and X is transposed. */
-struct Operand
+template <typename... Parameters, typename... Arguments>
+void
+launch (const Solver &solver, void (*kernel) (Parameters...), size_t n_blocks,
+        Arguments... arguments)
 {
-  const real *values;
-  size_t stride, start_stride;
-  cublasOperation_t operation;
-};
-
-Operand
-as_operand (const Factor &factor, cublasOperation_t operation = CUBLAS_OP_N)
-{
-  const size_t width = factor.width;
-
-  return { factor.entries, width, factor.length * width, operation };
-}
-
-/* Only the unbatched product splits a long sum over the card. */
-bool
-multiply (const Solver &solver, const Factor &product, size_t depth, Operand left, Operand right,
-          GError **error)
-{
-#if PLT_REAL_BITS == 32
-  constexpr auto gemm = cublasSgemm;
-  constexpr auto gemm_batched = cublasSgemmStridedBatched;
-#else
-  constexpr auto gemm = cublasDgemm;
-  constexpr auto gemm_batched = cublasDgemmStridedBatched;
-#endif
-  const real one = 1, zero = 0;
-
-  return plt_cuda_ok (
-      solver.n_starts == 1
-          ? gemm (solver.blas, left.operation, right.operation, product.rank, product.length, depth,
-                  &one, left.values, left.stride, right.values, right.stride, &zero,
-                  product.entries, product.width)
-          : gemm_batched (solver.blas, left.operation, right.operation, product.rank,
-                          product.length, depth, &one, left.values, left.stride, left.start_stride,
-                          right.values, right.stride, right.start_stride, &zero, product.entries,
-                          product.width, product.length * product.width, solver.n_starts),
-      error);
-}
-
-/* B'B; X B, if no kernel sums it; and for multiplicative updates, A B'B. */
-bool
-queue_products (const Solver &solver, PltNmfSide which, GError **error)
-{
-  const Pass &pass = solver.sides[which].pass;
-  const Factor &own = pass.own, &other = pass.other;
-  const Operand x = which == PLT_NMF_W ? Operand{ pass.x, pass.own_stride, 0, CUBLAS_OP_N }
-                                       : Operand{ pass.x, pass.other_stride, 0, CUBLAS_OP_T };
-  const Factor numerators = { pass.numerators, own.length, own.rank, own.width };
-  const Factor denominators = { pass.denominators, own.length, own.rank, own.width };
-  const Factor summary = { solver.summary, static_cast<size_t> (own.rank), own.rank, own.width };
-
-  return (pass.kernel != nullptr
-          || multiply (solver, numerators, other.length, as_operand (other), x, error))
-         && multiply (solver, summary, other.length, as_operand (other),
-                      as_operand (other, CUBLAS_OP_T), error)
-         && (solver.settings.method == PLT_NMF_HALS
-             || multiply (solver, denominators, own.rank, as_operand (summary), as_operand (own),
-                          error));
+  kernel<<<dim3 (n_blocks, solver.n_starts), UPDATE_THREADS, 0, solver.device->stream>>> (
+      arguments...);
 }
 
 void
 queue_pass (const Solver &solver, const Pass &pass, const Report *reports)
 {
-  const dim3 grid (pass.n_row_blocks, pass.n_chunks, pass.n_layers * pass.n_starts);
-
-  pass.kernel<<<grid, PASS_THREADS, 0, solver.device->stream>>> (pass, reports);
+  pass.kernel<<<pass.grid, pass.n_threads, pass.shared_bytes, solver.device->stream>>> (pass,
+                                                                                        reports);
 }
 
-bool
-queue_sums (const Solver &solver, PltNmfSide which, GError **error)
+template <typename Part>
+void
+queue_adding (const Solver &solver, const Part *parts, uint32_t n_chunks, size_t n_items,
+              bool keeps_totals, real *totals)
 {
-  const Pass &pass = solver.sides[which].pass;
-  const int32_t n_threads = MIN (plt_divide_up (pass.other.length, 256) * WARP, COMPONENT_THREADS);
+  const dim3 grid (plt_divide_up (n_items, WARP), solver.n_starts);
 
-  if (pass.kernel != nullptr)
-    queue_pass (solver, pass, solver.reports);
-  if (solver.blas != nullptr)
-    return queue_products (solver, which, error);
-  if (pass.sum == Sum::KL_NUMERATORS)
-    sum_components<<<dim3 (pass.own.rank, solver.n_starts), n_threads, 0, solver.device->stream>>> (
-        pass.other, solver.summary);
-  return true;
+  add_chunks<<<grid, MIN (n_chunks * WARP, UPDATE_THREADS), 0, solver.device->stream>>> (
+      parts, n_chunks, n_items, keeps_totals, totals);
 }
 
-Parts
-parts_of (const Parts &parts, const Side &side)
+size_t
+count_summary_items (const Side &side)
 {
-  return { parts.values + side.first_part, parts.n };
+  return static_cast<size_t> (side.summary.n_lines) * side.factor.width;
 }
 
 void
-queue_update (const Solver &solver, const Side &side)
+queue_summary_parts (const Solver &solver, const Side &side, const Report *reports)
 {
-  const cudaStream_t stream = solver.device->stream;
-  const Pass &pass = side.pass;
+  const size_t n_packs = side.summary.n_lines * plt_divide_up (side.factor.rank, PACK);
+  const dim3 grid (plt_divide_up (n_packs, UPDATE_THREADS), side.summary.n_chunks, solver.n_starts);
+
+  summarise_chunks<<<grid, UPDATE_THREADS, 0, solver.device->stream>>> (
+      side.factor, side.summary, solver.route.loss == NMF_FROBENIUS, reports);
+}
+
+void
+queue_summary (const Solver &solver, const Side &side)
+{
+  if (side.summary.n_lines == 0)
+    return;
+  queue_summary_parts (solver, side, solver.reports);
+  queue_adding (solver, side.summary.parts, side.summary.n_chunks, count_summary_items (side),
+                false, side.summary.totals);
+}
+
+/* Steps the own side of @pass by the sums that it names. */
+void
+queue_update (const Solver &solver, PltNmfSide which, const Pass &pass, size_t first_part)
+{
+  const Side &side = solver.sides[which];
+  const real *summary = solver.sides[nmf_other_side (which)].summary.totals;
   const size_t width = pass.own.width, size = pass.own.length * width;
-  const dim3 summing_grid (side.n_blocks, solver.n_starts);
+  const Parts violations = solver.violations.from (first_part);
   const ChunkedSums numerators = { pass.numerators, pass.n_chunks, size, width };
   const ChunkedSums denominators =
-      pass.sum == Sum::KL_NUMERATORS
-          ? ChunkedSums{ solver.summary, 1, pass.own.rank * width, 0 }
-          : ChunkedSums{ pass.denominators, solver.route.sums_denominators ? pass.n_chunks : 1,
-                         size, width };
+      solver.route.sums_denominators ? ChunkedSums{ pass.denominators, pass.n_chunks, size, width }
+                                     : ChunkedSums{ summary, 1, width, 0 };
 
   if (sweeps_masked (solver))
-    sweep_masked_rows<<<summing_grid, UPDATE_THREADS, 0, stream>>> (
-        pass, side.rule, solver.residuals, parts_of (solver.violations, side), solver.reports);
+    launch (solver, sweep_masked_rows, side.n_blocks, pass, side.rule, solver.residuals, violations,
+            solver.reports);
   else if (solver.settings.method == PLT_NMF_HALS)
-    sweep_rows<<<summing_grid, UPDATE_THREADS, 0, stream>>> (
-        pass.own, side.rule, numerators, solver.summary, parts_of (solver.violations, side),
-        solver.reports);
+    launch (solver, sweep_rows, side.n_blocks, pass.own, side.rule, numerators, summary, violations,
+            solver.reports);
   else
-    multiply_entries<<<dim3 (plt_divide_up (size, UPDATE_THREADS), solver.n_starts), UPDATE_THREADS,
-                       0, stream>>> (pass.own, side.rule, numerators, denominators, solver.reports);
+    launch (solver, multiply_entries, plt_divide_up (size, UPDATE_THREADS * PACK), pass.own,
+            side.rule, numerators, denominators, pass.sum == Sum::PRODUCTS ? summary : nullptr,
+            solver.reports);
+}
+
+/* Returns: H's pass, as if it had been over all panels of all shards and in one chunk. */
+Pass
+whole_pass (const Solver &solver)
+{
+  Pass pass = solver.panels->passes[PLT_NMF_H];
+
+  if (solver.totals != nullptr)
+    {
+      pass.n_chunks = 1;
+      pass.numerators = solver.totals;
+      pass.denominators = solver.totals + solver.n_starts * pass.own.start_stride;
+    }
+  return pass;
+}
+
+bool
+bring_panel (const Solver &solver, size_t index, GError **error)
+{
+  return solver.n_panels == 1 || queue_panel (solver, solver.panels[index], error);
+}
+
+void
+visit_panel (const Solver &solver, size_t index)
+{
+  const Pass &w = solver.panels[index].passes[PLT_NMF_W],
+             &h = solver.panels[index].passes[PLT_NMF_H];
+  const Pass whole = whole_pass (solver);
+
+  if (!solver.settings.fixes_w)
+    {
+      if (!sweeps_masked (solver))
+        queue_pass (solver, w, solver.reports);
+      queue_update (solver, PLT_NMF_W, w, index * solver.sides[PLT_NMF_W].n_blocks);
+    }
+  if (!sweeps_masked (solver))
+    queue_pass (solver, h, solver.reports);
+  if (solver.totals == nullptr)
+    return;
+  queue_adding (solver, h.numerators, h.n_chunks, h.own.start_stride, index > 0, whole.numerators);
+  if (solver.route.sums_denominators)
+    queue_adding (solver, h.denominators, h.n_chunks, h.own.start_stride, index > 0,
+                  whole.denominators);
+}
+
+/* Replaces @parts by their totals over the shards, which go in @row of the solver's. The last
+ * @n_common are the same in every shard. */
+bool
+sum_over_shards (const Solver &solver, Parts *parts, size_t n_common, size_t row, GError **error)
+{
+  double *totals = solver.score_totals + row * solver.n_starts;
+
+  if (solver.team == nullptr || parts->n == 0)
+    return true;
+  if (plt_team_member (solver.team) > 0)
+    parts->n -= n_common;
+  launch (solver, add_parts, 1, *parts, totals);
+  *parts = { totals, 1, 1 };
+  return plt_cuda_sum (solver.device, solver.team, totals, solver.n_starts, error);
+}
+
+bool
+queue_iteration (const Solver &solver, GError **error)
+{
+  const Side &w = solver.sides[PLT_NMF_W], &h = solver.sides[PLT_NMF_H];
+  Parts violations = solver.violations;
+
+  if (!solver.settings.fixes_w)
+    queue_summary (solver, h);
+  for (size_t index = 0; index < solver.n_panels; index++)
+    {
+      if (!bring_panel (solver, index, error))
+        return false;
+      visit_panel (solver, index);
+    }
+  queue_summary (solver, w);
+  if (solver.team != nullptr
+      && !plt_cuda_sum (solver.device, solver.team, solver.totals, solver.n_totals, error))
+    return false;
+  queue_update (solver, PLT_NMF_H, whole_pass (solver), solver.n_panels * w.n_blocks);
+  if (!sum_over_shards (solver, &violations, h.n_blocks, 0, error))
+    return false;
+  launch (solver, note_iteration, 1, solver.reports, solver.settings, violations);
+  return true;
 }
 
 /* Queues the iterations after @done, up to and including @last. */
@@ -134,20 +183,9 @@ bool
 queue_iterations (const Solver &solver, int64_t done, int64_t last, GError **error)
 {
   for (int64_t iteration = done + 1; iteration <= last; iteration++)
-    {
-      for (const PltNmfSide which : { PLT_NMF_W, PLT_NMF_H })
-        {
-          if (which == PLT_NMF_W && solver.settings.fixes_w)
-            continue;
-          if (!queue_sums (solver, which, error))
-            return false;
-          queue_update (solver, solver.sides[which]);
-        }
-      note_iteration<<<dim3 (1, solver.n_starts), UPDATE_THREADS, 0, solver.device->stream>>> (
-          solver.reports, solver.settings, solver.violations);
-      if (nmf_is_scored (iteration))
-        queue_score (solver, true);
-    }
+    if (!queue_iteration (solver, error)
+        || (nmf_is_scored (iteration) && !queue_score (solver, true, error)))
+      return false;
   return true;
 }
 
@@ -172,45 +210,52 @@ capture_period (Solver *solver, GError **error)
 
 } // namespace
 
-void
-queue_score (const Solver &solver, bool for_curve)
+bool
+queue_score (const Solver &solver, bool for_curve, GError **error)
 {
-  const cudaStream_t stream = solver.device->stream;
-  const Pass &pass = solver.scoring;
-  const Parts divergences = { pass.divergences, size_t{ pass.n_row_blocks } * pass.n_chunks };
+  const Side &w = solver.sides[PLT_NMF_W], &h = solver.sides[PLT_NMF_H];
+  const Report *reports = for_curve ? solver.reports : nullptr;
+  Parts divergences = solver.divergences, penalties = solver.penalties;
 
-  queue_pass (solver, pass, for_curve ? solver.reports : nullptr);
-  if (solver.route.skips_zeros)
-    sum_from_zeros<<<dim3 (solver.from_zeros.n, solver.n_starts), UPDATE_THREADS, 0, stream>>> (
-        pass.own, pass.other, pass.loss, solver.from_zeros);
-  for (const PltNmfSide which : { PLT_NMF_W, PLT_NMF_H })
+  for (size_t index = 0; index < solver.n_panels; index++)
     {
-      const Side &side = solver.sides[which];
-      const PltNmfPenalty penalty = solver.settings.penalties[which];
-
-      if (penalty.l1 != 0 || penalty.l2 != 0)
-        sum_penalties<<<dim3 (side.n_blocks, solver.n_starts), UPDATE_THREADS, 0, stream>>> (
-            side.pass.own, penalty, parts_of (solver.penalties, side));
+      if (!bring_panel (solver, index, error))
+        return false;
+      queue_pass (solver, solver.panels[index].scoring, reports);
     }
-  note_score<<<dim3 (1, solver.n_starts), UPDATE_THREADS, 0, stream>>> (
-      solver.reports, solver.settings, divergences, solver.from_zeros, solver.penalties,
-      for_curve ? solver.points : nullptr);
+  if (solver.route.skips_zeros)
+    {
+      queue_summary_parts (solver, w, reports);
+      queue_summary_parts (solver, h, reports);
+      launch (solver, sum_from_zeros, solver.n_zero_blocks, w.summary, h.summary,
+              count_summary_items (w), solver.settings.beta, divergences);
+    }
+  if (penalties.n > 0)
+    for (const PltNmfSide which : { PLT_NMF_W, PLT_NMF_H })
+      launch (solver, sum_penalties, solver.sides[which].n_blocks, solver.sides[which].factor,
+              solver.settings.penalties[which], penalties.from (which * w.n_blocks));
+  if (!sum_over_shards (solver, &divergences, 0, 0, error)
+      || !sum_over_shards (solver, &penalties, h.n_blocks, 1, error))
+    return false;
+  launch (solver, note_score, 1, solver.reports, solver.settings, divergences, penalties,
+          for_curve ? solver.points : nullptr);
+  return true;
 }
 
 bool
 queue_up_to (Solver *solver, int64_t last, GError **error)
 {
+  const bool needs_host = solver->totals != nullptr;
   int64_t &done = solver->iteration;
-  bool ok = true;
 
   forget_points<<<1, solver->n_starts, 0, solver->device->stream>>> (solver->reports);
-  if (done == 0)
-    queue_score (*solver, true);
+
+  bool ok = done > 0 || queue_score (*solver, true, error);
   while (ok && done < last)
     {
       const int64_t next = MIN (last, (done / NMF_SCORE_PERIOD + 1) * NMF_SCORE_PERIOD);
 
-      if (done == 0 || next - done < NMF_SCORE_PERIOD)
+      if (needs_host || done == 0 || next - done < NMF_SCORE_PERIOD)
         ok = queue_iterations (*solver, done, next, error);
       else
         ok = (solver->period != nullptr || capture_period (solver, error))

@@ -2,22 +2,12 @@
  * start. */
 #pragma once
 
-#include "cuda/nmf/update.cuh"
+#include "cuda/nmf/solver.cuh"
 
 namespace variant_nmf
 {
 namespace
 {
-
-__device__ __forceinline__ double
-add_parts (const Parts &parts)
-{
-  double sum = 0;
-
-  for (size_t i = threadIdx.x; i < parts.n; i += blockDim.x)
-    sum += parts.values[blockIdx.y * parts.n + i];
-  return block_sum (sum);
-}
 
 __global__ void
 sum_penalties (const Factor factor, const PltNmfPenalty penalty, const Parts parts)
@@ -28,27 +18,47 @@ sum_penalties (const Factor factor, const PltNmfPenalty penalty, const Parts par
   for (size_t i = size_t{ blockIdx.x } * blockDim.x + threadIdx.x; i < factor.length * factor.width;
        i += size_t{ gridDim.x } * blockDim.x)
     sum += nmf_penalty (penalty, entries[i]);
-  store_part (parts, sum);
+  parts.store (blockIdx.y, blockIdx.x, sum);
 }
 
-/* The divergence of W H from zeros: the sum of W H, with a block for each component; or half the
- * sum of its squares, with a block for each pair. */
-__global__ void
-sum_from_zeros (const Factor w, const Factor h, const NmfLoss loss, const Parts parts)
+__device__ __forceinline__ double
+add_summary (const Summary &summary, size_t n_items, size_t item)
 {
-  const int32_t k = blockIdx.x % w.rank;
-  const int32_t r = loss == NMF_FROBENIUS ? static_cast<int32_t> (blockIdx.x / w.rank) : -1;
-  const double of_w = sum_component (w, k, r), of_h = sum_component (h, k, r);
+  double sum = 0;
 
-  if (threadIdx.x == 0)
-    parts.values[blockIdx.y * parts.n + blockIdx.x] = of_w * of_h / (r < 0 ? 1 : 2);
+#pragma unroll 8
+  for (uint32_t chunk = 0; chunk < summary.n_chunks; chunk++)
+    sum += summary.parts[(size_t{ blockIdx.y } * summary.n_chunks + chunk) * n_items + item];
+  return sum;
+}
+
+/* The divergence of W H from zeros is the sum of its entries, or half that of their squares. A
+ * thread for each item of the summaries. */
+__global__ void
+sum_from_zeros (const Summary w, const Summary h, size_t n_items, double beta, const Parts parts)
+{
+  const size_t item = size_t{ blockIdx.x } * blockDim.x + threadIdx.x;
+
+  parts.store (
+      blockIdx.y, blockIdx.x,
+      item < n_items ? add_summary (w, n_items, item) * add_summary (h, n_items, item) / beta : 0);
 }
 
 /* One block for each start. */
 __global__ void
+add_parts (const Parts parts, double *totals)
+{
+  const double total = parts.total (blockIdx.y);
+
+  if (threadIdx.x == 0)
+    totals[blockIdx.y] = total;
+}
+
+/* Likewise. */
+__global__ void
 note_iteration (Report *reports, const PltNmfSettings settings, const Parts violations)
 {
-  const double violation = add_parts (violations);
+  const double violation = violations.total (blockIdx.y);
 
   if (threadIdx.x == 0 && !has_halted (reports, blockIdx.y))
     nmf_note_iteration (&reports[blockIdx.y].progress, &settings, violation);
@@ -57,10 +67,10 @@ note_iteration (Report *reports, const PltNmfSettings settings, const Parts viol
 /* Likewise. With no @points, it gives the score and leaves the run as it was. */
 __global__ void
 note_score (Report *reports, const PltNmfSettings settings, const Parts divergences,
-            const Parts from_zeros, const Parts penalties, PltPoint *points)
+            const Parts penalties, PltPoint *points)
 {
-  const double listed = add_parts (divergences), divergence = listed + add_parts (from_zeros);
-  const PltNmfScore score = nmf_score (divergence, add_parts (penalties));
+  const double divergence = divergences.total (blockIdx.y);
+  const PltNmfScore score = nmf_score (divergence, penalties.total (blockIdx.y));
   Report &report = reports[blockIdx.y];
 
   if (threadIdx.x != 0)

@@ -8,8 +8,6 @@ namespace variant_nmf
 namespace
 {
 
-constexpr int32_t WARPS = PASS_THREADS / WARP;
-
 /* Adds up what the groups of a warp hold. */
 template <int32_t Width, int32_t Group>
 __device__ __forceinline__ void
@@ -33,16 +31,16 @@ __launch_bounds__ (PASS_THREADS) contract_listed (const Pass pass, const Report 
     return;
 
   /* A warp beyond the side's end has no entries, but still joins in the block's sum. */
-  const size_t nominal_line = size_t{ blockIdx.x } * WARPS + threadIdx.x / WARP;
+  const size_t nominal_line = size_t{ blockIdx.x } * PASS_WARPS + threadIdx.x / WARP;
   const size_t line = MIN (nominal_line, pass.own.length - 1);
   const size_t base = pass.lines.starts[line];
   const size_t n = line == nominal_line ? pass.lines.starts[line + 1] - base : 0;
   const size_t end = base + n * (blockIdx.y + 1) / gridDim.y;
   const real *others = pass.other.of (start);
-  Slice<Width, GROUP> own, other, sums = {};
+  Slice<Width, GROUP> own, other = {}, sums = {};
   double divergence = 0;
 
-  own.load (pass.own.of (start), line);
+  own.load (pass.own.of (start) + line * Width);
   for (size_t first = base + n * blockIdx.y / gridDim.y; first < end; first += WARP)
     {
       const uint32_t place = first + lane < end ? pass.lines.places[first + lane] : 0;
@@ -54,7 +52,8 @@ __launch_bounds__ (PASS_THREADS) contract_listed (const Pass pass, const Report 
         {
           const real x = __shfl_sync (WHOLE_WARP, value, turn, GROUP);
 
-          other.load (others, __shfl_sync (WHOLE_WARP, place, turn, GROUP));
+          other.load_below (others + size_t{ __shfl_sync (WHOLE_WARP, place, turn, GROUP) } * Width,
+                            pass.own.rank);
           const real y = What == Sum::PRODUCTS ? 0 : own.dot (other);
 
           if constexpr (What == Sum::DIVERGENCE)
@@ -69,12 +68,12 @@ __launch_bounds__ (PASS_THREADS) contract_listed (const Pass pass, const Report 
     }
 
   if constexpr (What == Sum::DIVERGENCE)
-    store_divergence (pass, start, divergence);
+    pass.divergences.store (start, size_t{ blockIdx.y } * gridDim.x + blockIdx.x, divergence);
   else
     {
       add_groups (sums);
       if (line == nominal_line && lane < GROUP)
-        sums.store (pass.numerators, chunk_index (start) * pass.own.length + line);
+        sums.store (pass.numerators + pass.sums_offset (start, blockIdx.y, line));
     }
 }
 
@@ -96,18 +95,21 @@ pick_kernel (Pass *pass)
 
 } // namespace
 
+/* No warp should have much more than its share of the whole, be the lines few or one of them long.
+ */
 void
-plan_listed (const PltCudaDevice *device, Pass *pass, size_t n_values)
+plan_listed (const PltCudaDevice *device, Pass *pass, size_t n_values, size_t longest_line)
 {
   constexpr size_t WARPS_PER_MULTIPROCESSOR = 128, MIN_CHUNK_ENTRIES = 128, MAX_CHUNKS = 64;
-  const size_t to_fill_card = plt_divide_up (WARPS_PER_MULTIPROCESSOR * device->n_multiprocessors,
-                                             pass->own.length * pass->n_starts);
+  const size_t share =
+      n_values * pass->n_starts / (WARPS_PER_MULTIPROCESSOR * device->n_multiprocessors);
+  const size_t most_chunks = CLAMP (n_values / pass->own.length / MIN_CHUNK_ENTRIES, 1, MAX_CHUNKS);
 
   pick_kernel (pass);
-  pass->n_row_blocks = plt_divide_up (pass->own.length, WARPS);
-  pass->n_chunks =
-      CLAMP (n_values / pass->own.length / MIN_CHUNK_ENTRIES, 1, MIN (to_fill_card, MAX_CHUNKS));
-  pass->n_layers = 1;
+  pass->n_threads = PASS_THREADS;
+  pass->n_row_blocks = plt_divide_up (pass->own.length, PASS_WARPS);
+  pass->n_chunks = CLAMP (plt_divide_up (longest_line, share + 1), 1, most_chunks);
+  pass->grid = dim3 (pass->n_row_blocks, pass->n_chunks, pass->n_starts);
 }
 
 } // namespace variant_nmf

@@ -1,1 +1,3 @@
-cuda_variant_sources += ['nmf/iteration.cu', 'nmf/listed.cu', 'nmf/solver.cu', 'nmf/tiles.cu']
+cuda_variant_sources += [
+  'nmf/exact.cu', 'nmf/iteration.cu', 'nmf/layout.cu', 'nmf/listed.cu', 'nmf/solver.cu', 'nmf/tensor.cu',
+]

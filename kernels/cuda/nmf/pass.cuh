@@ -1,11 +1,12 @@
-/* The passes over X that need W H, which is never written to memory.
+/* The passes over X. W H is never written to memory.
  *
  * W and H' are both "sides": length x width, where the width is the rank padded with zeros. One
  * kernel serves either, summing over the other. Every array but X has a part for each start, one
- * after another, and every grid a dimension for the starts. */
+ * after another. */
 #pragma once
 
 #include "cuda/device.cuh"
+#include "cuda/reduce.cuh"
 #include "math/nmf-layout.h"
 #include "math/nmf-progress.h"
 
@@ -14,28 +15,41 @@
 namespace variant_nmf
 {
 
+/* Widths are powers of two, so that few kernels need compiling. */
 constexpr int32_t MIN_WIDTH = 8;
+constexpr int32_t MIN_TENSOR_WIDTH = 32, MAX_TENSOR_WIDTH = 256;
 
-/* A power of two, so that few kernels need compiling. */
-constexpr int32_t
-width_for (size_t rank)
+/* The widest load. */
+constexpr int32_t PACK = 16 / sizeof (real);
+
+template <int32_t N> struct alignas (MIN (N, PACK) * sizeof (real)) Run
 {
-  int32_t width = MIN_WIDTH;
+  real items[N];
 
-  while (static_cast<size_t> (width) < rank)
-    width *= 2;
-  return width;
-}
+  __device__ __forceinline__ real &operator[] (int32_t i) { return items[i]; }
+
+  __device__ __forceinline__ static Run &at (real *first)
+  {
+    return *reinterpret_cast<Run *> (first);
+  }
+
+  __device__ __forceinline__ static Run at (const real *first)
+  {
+    return *reinterpret_cast<const Run *> (first);
+  }
+};
+
+using Pack = Run<PACK>;
 
 struct Factor
 {
-  real *entries; /* n_starts x length x width */
-  size_t length;
+  real *entries;
+  size_t length, start_stride;
   int32_t rank, width;
 
   __host__ __device__ __forceinline__ real *of (size_t start) const
   {
-    return entries + start * length * width;
+    return entries + start * start_stride;
   }
 };
 
@@ -54,9 +68,36 @@ has_halted (const Report *reports, uint32_t start)
   return reports != nullptr && reports[start].progress.halt != PLT_HALT_NONE;
 }
 
+/* Partial sums of one number for each start, a block's each. */
+struct Parts
+{
+  double *values;
+  size_t n, start_stride;
+
+  Parts from (size_t first) const { return { values + first, n - first, start_stride }; }
+
+  /* The whole block must call these. */
+  __device__ __forceinline__ void store (uint32_t start, size_t part, double share) const
+  {
+    const double sum = block_sum (share);
+
+    if (threadIdx.x == 0)
+      values[start * start_stride + part] = sum;
+  }
+
+  __device__ __forceinline__ double total (uint32_t start) const
+  {
+    double sum = 0;
+
+    for (size_t i = threadIdx.x; i < n; i += blockDim.x)
+      sum += values[start * start_stride + i];
+    return block_sum (sum);
+  }
+};
+
 enum class Sum
 {
-  PRODUCTS, /* X B, which needs no W H; only over listed entries. */
+  PRODUCTS, /* X B, which needs no W H. */
   KL_NUMERATORS,
   NUMERATORS_AND_DENOMINATORS, /* Only over tiles. */
   DIVERGENCE,
@@ -75,21 +116,30 @@ struct Pass
   size_t own_stride, other_stride; /* One of them is 1. */
   NmfLines lines;
 
-  /* From the plan. The sum over the other side is cut into chunks, so as to fill the card. */
+  /* From the plan. The sum over the other side is cut into chunks, so as to fill the card. A sum
+   * that registers cannot hold is cut into layers. */
   void (*kernel) (Pass pass, const Report *reports);
+  dim3 grid;
+  uint32_t n_threads, shared_bytes;
   uint32_t n_row_blocks, n_chunks, n_layers;
   size_t chunk_length;
 
   /* Out, whichever the sum calls for. */
   real *numerators, *denominators; /* n_starts x n_chunks x own.length x width */
-  double *divergences;             /* n_starts x n_chunks x n_row_blocks */
+  Parts divergences;               /* n_chunks x n_row_blocks of them */
+
+  __device__ __forceinline__ size_t sums_offset (uint32_t start, uint32_t chunk, size_t row) const
+  {
+    return ((size_t{ start } * n_chunks + chunk) * own.length + row) * own.width;
+  }
 };
 
-/* The grid is row blocks x chunks x (starts x layers). */
-constexpr int32_t PASS_THREADS = 128;
+constexpr int32_t PASS_WARPS = 4, PASS_THREADS = PASS_WARPS * WARP;
 
-/* A pass goes over every entry in tiles, or over the @n_values that a sparse X lists. */
-bool plan_tiles (const PltCudaDevice *device, Pass *pass, GError **error);
-void plan_listed (const PltCudaDevice *device, Pass *pass, size_t n_values);
+/* A pass goes over every entry in tiles, with exact products or on the tensor cores; or over the
+ * entries that the host's sparse @x lists, whose rows are the own side. */
+bool plan_exact (const PltCudaDevice *device, Pass *pass, GError **error);
+bool plan_tensor (const PltCudaDevice *device, Pass *pass, GError **error);
+void plan_listed (const PltCudaDevice *device, Pass *pass, size_t n_values, size_t longest_line);
 
 } // namespace variant_nmf

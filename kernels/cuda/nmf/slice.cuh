@@ -2,46 +2,46 @@
 #pragma once
 
 #include "cuda/nmf/pass.cuh"
-#include "cuda/reduce.cuh"
 
 namespace variant_nmf
 {
 
-/* The widest load. */
-constexpr int32_t PACK = 16 / sizeof (real);
-struct alignas (16) Pack
+/* One lane's part of a row's first @Used components. The lanes of a group take turns by packs, and
+ * so never share a bank. */
+template <int32_t Used, int32_t Group> struct Slice
 {
-  real items[PACK];
-};
-
-/* One lane's part. The lanes of a group take turns by packs, and so never share a bank. */
-template <int32_t Width, int32_t Group> struct Slice
-{
-  static constexpr int32_t SIZE = Width / Group;
+  static constexpr int32_t SIZE = Used / Group;
 
   Pack packs[SIZE / PACK];
 
-  __device__ __forceinline__ real &operator[] (int32_t k)
+  __device__ __forceinline__ real &operator[] (int32_t k) { return packs[k / PACK][k % PACK]; }
+
+  static __device__ __forceinline__ int32_t first_component (int32_t pack)
   {
-    return packs[k / PACK].items[k % PACK];
+    return (pack * Group + threadIdx.x % Group) * PACK;
   }
 
-  __device__ __forceinline__ void load (const void *rows, size_t row)
+  __device__ __forceinline__ void load (const real *row)
   {
-    const Pack *from = static_cast<const Pack *> (rows) + row * (Width / PACK);
-
 #pragma unroll
     for (int32_t i = 0; i < SIZE / PACK; i++)
-      packs[i] = from[i * Group + threadIdx.x % Group];
+      packs[i] = Pack::at (row + first_component (i));
   }
 
-  __device__ __forceinline__ void store (real *rows, size_t row) const
+  /* Spares the traffic of the padding, and leaves those packs as they were. */
+  __device__ __forceinline__ void load_below (const real *row, int32_t rank)
   {
-    Pack *to = reinterpret_cast<Pack *> (rows) + row * (Width / PACK);
-
 #pragma unroll
     for (int32_t i = 0; i < SIZE / PACK; i++)
-      to[i * Group + threadIdx.x % Group] = packs[i];
+      if (first_component (i) < rank)
+        packs[i] = Pack::at (row + first_component (i));
+  }
+
+  __device__ __forceinline__ void store (real *row) const
+  {
+#pragma unroll
+    for (int32_t i = 0; i < SIZE / PACK; i++)
+      Pack::at (row + first_component (i)) = packs[i];
   }
 
   /* An entry of W H. Two running sums halve the wait for each multiply-add's result. */
@@ -65,22 +65,5 @@ template <int32_t Width, int32_t Group> struct Slice
       (*this)[k] += weight * other[k];
   }
 };
-
-/* Where a block's sums go among those of all starts and chunks. */
-__device__ __forceinline__ size_t
-chunk_index (uint32_t start)
-{
-  return size_t{ start } * gridDim.y + blockIdx.y;
-}
-
-/* The whole block must call it, with each thread's part. */
-__device__ __forceinline__ void
-store_divergence (const Pass &pass, uint32_t start, double part)
-{
-  const double sum = block_sum (part);
-
-  if (threadIdx.x == 0)
-    pass.divergences[chunk_index (start) * gridDim.x + blockIdx.x] = sum;
-}
 
 } // namespace variant_nmf

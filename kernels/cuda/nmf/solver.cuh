@@ -11,35 +11,61 @@ constexpr int32_t UPDATE_THREADS = 256;
 /* Points of each start that the card keeps between two readings. */
 constexpr int64_t MAX_POINTS = 1024;
 
-/* Partial sums of one number, a block's each. */
-struct Parts
+/* Of a side B: B'B for beta 2, or one line of its column sums. */
+struct Summary
 {
-  double *values; /* n_starts x n */
-  size_t n;
+  int32_t n_lines;
+  uint32_t n_chunks;
+  double *parts; /* n_starts x n_chunks x n_lines x width */
+  real *totals;  /* n_starts x n_lines x width */
 };
 
 struct Side
 {
-  Pass pass; /* It has a kernel only if cuBLAS or masked HALS does not do its work. */
+  Factor factor;
   NmfRule rule;
+  Summary summary;   /* It has no lines if the pass sums the denominators, or does without. */
   uint32_t n_blocks; /* Of the kernels that leave a sum for each block. */
-  size_t first_part; /* Where those sums go. */
+};
+
+/* Some rows of X, which are on the card together. */
+struct Panel
+{
+  PltNmfMatrix by_side[PLT_NMF_N_SIDES]; /* On the host. If it is sparse, H's is the transpose. */
+  Pass passes[PLT_NMF_N_SIDES], scoring;
+  size_t first_score; /* Among the parts of the divergence. */
 };
 
 struct Solver
 {
   PltCudaDevice *device;
+  PltTeam *team;
   PltCudaArena arena;
-  cublasHandle_t blas; /* For beta 2 with nothing missing. */
   PltNmfSettings settings;
   NmfRoute route;
+  int32_t width;
+  bool uses_tensor_cores;
   uint32_t n_starts;
   Side sides[PLT_NMF_N_SIDES];
-  real *summary;   /* Of the other side B, rank x width: B'B for beta 2, or its column sums. */
+
+  /* A single panel stays on the card. Several take turns, so X crosses once in an iteration. */
+  Panel *panels;
+  size_t n_panels;
+  GPtrArray *host_arrays;
+  const void *pinned;
+
+  /* With several panels or shards, H's numerators, any denominators and then W's summary. */
+  real *totals;
+  size_t n_totals;
+  double *score_totals; /* 2 x n_starts, for the sums across shards. */
+
   real *residuals; /* For masked HALS: a line of X for each block. */
-  Pass scoring;
-  Parts violations, penalties;
-  Parts from_zeros; /* Where zeros are skipped, the divergence from a matrix of them. */
+
+  /* H's parts come last, since only one shard counts them. The divergence begins with that from
+   * zeros, where those are skipped. */
+  Parts violations, penalties, divergences;
+  uint32_t n_zero_blocks;
+
   Report *reports;
   PltPoint *points; /* MAX_POINTS x n_starts */
   cudaGraphExec_t period;
@@ -56,10 +82,17 @@ sweeps_masked (const Solver &solver)
   return solver.route.is_masked && solver.settings.method == PLT_NMF_HALS;
 }
 
+/* Plans the passes and takes all memory, with X in as few panels as will fit. */
+bool lay_out (Solver *solver, const PltNmfProblem *problem, GError **error);
+void clear_layout (Solver *solver);
+
+/* Queues a panel's copy to the card. */
+bool queue_panel (const Solver &solver, const Panel &panel, GError **error);
+
 /* Queues the iterations up to and including @last, and the points that they add to the curves. */
 bool queue_up_to (Solver *solver, int64_t last, GError **error);
 
 /* A score that is not @for_curve is taken even after a halt, and has no say in halting. */
-void queue_score (const Solver &solver, bool for_curve);
+bool queue_score (const Solver &solver, bool for_curve, GError **error);
 
 } // namespace variant_nmf

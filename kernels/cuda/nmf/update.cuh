@@ -2,14 +2,11 @@
 #pragma once
 
 #include "cuda/nmf/solver.cuh"
-#include "cuda/reduce.cuh"
 
 namespace variant_nmf
 {
 namespace
 {
-
-constexpr int32_t COMPONENT_THREADS = 1024;
 
 /* An array shaped like a factor, still to be added up over its chunks. */
 struct ChunkedSums
@@ -19,67 +16,70 @@ struct ChunkedSums
   size_t chunk_stride;
   size_t row_stride; /* 0 if all rows have the same sums. */
 
-  __device__ __forceinline__ real at (size_t row, int32_t k) const
+  template <int32_t N> __device__ __forceinline__ Run<N> at (size_t row, int32_t k) const
   {
     const real *from = values + blockIdx.y * n_chunks * chunk_stride + row * row_stride + k;
-    real sum = 0;
+    Run<N> sums = {};
 
 #pragma unroll 8
     for (uint32_t chunk = 0; chunk < n_chunks; chunk++)
-      sum += from[chunk * chunk_stride];
-    return sum;
+      {
+        Run<N> part = Run<N>::at (from + chunk * chunk_stride);
+
+        for (int32_t i = 0; i < N; i++)
+          sums[i] += part[i];
+      }
+    return sums;
   }
 };
 
-/* The whole block must call it, with each thread's share. */
-__device__ __forceinline__ void
-store_part (const Parts &parts, double share)
+/* A pack of A B'B, for @row of A and @products from that pack's column on. */
+__device__ __forceinline__ Pack
+multiply_row (const Factor &factor, const real *row, const real *products)
 {
-  const double sum = block_sum (share);
-
-  if (threadIdx.x == 0)
-    parts.values[blockIdx.y * parts.n + blockIdx.x] = sum;
-}
-
-/* The sum of component @k, times component @r unless that is negative. For a whole block. */
-__device__ __forceinline__ double
-sum_component (const Factor &factor, int32_t k, int32_t r)
-{
-  const real *entries = factor.of (blockIdx.y);
-  double sum = 0;
+  Pack sums = {};
 
 #pragma unroll 8
-  for (size_t row = threadIdx.x; row < factor.length; row += blockDim.x)
-    sum +=
-        double{ entries[row * factor.width + k] } * (r < 0 ? 1 : entries[row * factor.width + r]);
-  return block_sum (sum);
+  for (int32_t r = 0; r < factor.rank; r++)
+    {
+      Pack pack = Pack::at (products + r * factor.width);
+
+      for (int32_t i = 0; i < PACK; i++)
+        sums[i] += row[r] * pack[i];
+    }
+  return sums;
 }
 
-/* A block for each component. */
+/* A thread for each pack, and whole rows in a block. With @products, the denominators are A B'B. */
 __global__ void
-__launch_bounds__ (COMPONENT_THREADS) sum_components (const Factor factor, real *summary)
+__launch_bounds__ (UPDATE_THREADS)
+    multiply_entries (const Factor factor, const NmfRule rule, const ChunkedSums numerators,
+                      const ChunkedSums denominators, const real *products, const Report *reports)
 {
-  const double sum = sum_component (factor, blockIdx.x, -1);
+  const uint32_t width = factor.width, k = threadIdx.x * PACK % width;
+  const size_t row =
+      size_t{ blockIdx.x } * (UPDATE_THREADS * PACK / width) + threadIdx.x * PACK / width;
+  const bool has_pack = row < factor.length && static_cast<int32_t> (k) < factor.rank;
+  real *entries = factor.of (blockIdx.y) + row * width;
+  Pack pack = {};
 
-  if (threadIdx.x == 0)
-    summary[size_t{ blockIdx.y } * factor.rank * factor.width + blockIdx.x] =
-        static_cast<real> (sum);
-}
-
-/* A thread for each entry. */
-__global__ void
-multiply_entries (const Factor factor, const NmfRule rule, const ChunkedSums numerators,
-                  const ChunkedSums denominators, const Report *reports)
-{
-  const size_t i = size_t{ blockIdx.x } * UPDATE_THREADS + threadIdx.x;
-  const size_t row = i / factor.width;
-  const int32_t k = i % factor.width;
-  real *entries = factor.of (blockIdx.y);
-
-  if (has_halted (reports, blockIdx.y) || row >= factor.length || k >= factor.rank)
+  if (has_halted (reports, blockIdx.y))
     return;
-  entries[i] = nmf_multiplicative_step (rule, rule.exponent == 1, entries[i],
-                                        numerators.at (row, k), denominators.at (row, k));
+  if (has_pack)
+    {
+      Pack above = numerators.at<PACK> (row, k);
+      Pack below =
+          products != nullptr
+              ? multiply_row (factor, entries, products + blockIdx.y * factor.rank * width + k)
+              : denominators.at<PACK> (row, k);
+
+      pack = Pack::at (entries + k);
+      for (int32_t i = 0; i < PACK; i++)
+        pack[i] = nmf_multiplicative_step (rule, rule.exponent == 1, pack[i], above[i], below[i]);
+    }
+  __syncthreads ();
+  if (has_pack)
+    Pack::at (entries + k) = pack;
 }
 
 /* HALS, with a warp for each row. Component k is only ever touched by lane k % WARP, so the lanes
@@ -107,7 +107,7 @@ sweep_rows (const Factor factor, const NmfRule rule, const ChunkedSums wanted,
           real fitted = 0;
 
           if (k % WARP == 0 && k + lane < factor.rank)
-            own_wanted = wanted.at (row, k + lane);
+            own_wanted = wanted.at<1> (row, k + lane)[0];
           for (int32_t r = lane; r < factor.rank; r += WARP)
             fitted += products[k * factor.width + r] * entries[r];
           fitted = lanes_sum (fitted);
@@ -120,7 +120,7 @@ sweep_rows (const Factor factor, const NmfRule rule, const ChunkedSums wanted,
             }
         }
     }
-  store_part (violations, violation);
+  violations.store (blockIdx.y, blockIdx.x, violation);
 }
 
 /* Sets @residuals to a line of X less its fit. A thread only ever touches its own of them. */
@@ -188,7 +188,7 @@ sweep_masked_rows (const Pass pass, const NmfRule rule, real *all_residuals, con
             }
         }
     }
-  store_part (violations, violation);
+  violations.store (blockIdx.y, blockIdx.x, violation);
 }
 
 } // namespace

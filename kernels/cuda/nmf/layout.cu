@@ -1,0 +1,380 @@
+/* Decides what lies where on the card, and how each pass is cut. */
+#include "cuda/nmf/solver.cuh"
+
+#include <algorithm>
+
+namespace variant_nmf
+{
+namespace
+{
+
+/* Over all starts: enough blocks to fill a card, and few enough for one to add up their sums. */
+constexpr size_t MAX_SUMMING_BLOCKS = 1024;
+constexpr size_t MAX_SUMMARY_CHUNKS = 256;
+
+/* A panel of fewer rows would take less room than the sums for H. */
+constexpr size_t MIN_PANEL_ROWS = 16;
+
+template <typename Item>
+Item *
+take_on_host (Solver *solver, size_t n)
+{
+  Item *items = g_new (Item, n);
+
+  g_ptr_array_add (solver->host_arrays, items);
+  return items;
+}
+
+Summary
+shape_summary (const Solver &solver, const Factor &factor)
+{
+  constexpr size_t PACKS_PER_BLOCK = 16 * UPDATE_THREADS;
+  const int32_t n_lines = solver.route.loss == NMF_FROBENIUS ? factor.rank : 1;
+  const size_t n_packs = n_lines * plt_divide_up (factor.rank, PACK);
+  const size_t to_fill_card = plt_divide_up (
+      2 * MAX_SUMMING_BLOCKS, plt_divide_up (n_packs, UPDATE_THREADS) * solver.n_starts);
+  const size_t n_chunks =
+      plt_divide_up (factor.length * MIN (n_packs, UPDATE_THREADS), PACKS_PER_BLOCK);
+
+  if (solver.route.sums_denominators || sweeps_masked (solver))
+    return {};
+  return { n_lines, static_cast<uint32_t> (MIN (n_chunks, MIN (to_fill_card, MAX_SUMMARY_CHUNKS))),
+           nullptr, nullptr };
+}
+
+void
+take_side (Solver *solver, PltNmfSide which, size_t length, size_t rank)
+{
+  PltCudaArena *arena = &solver->arena;
+  const int32_t width = solver->width;
+  const size_t rows_per_block = sweeps_masked (*solver) ? 1 : UPDATE_THREADS / WARP;
+  Side &side = solver->sides[which];
+
+  side.factor = { plt_cuda_take<real> (arena, solver->n_starts * length, width), length,
+                  length * width, static_cast<int32_t> (rank), width };
+  side.rule = nmf_rule (&solver->settings, which);
+  side.n_blocks =
+      MIN (plt_divide_up (length, rows_per_block), MAX_SUMMING_BLOCKS / solver->n_starts);
+  side.summary = shape_summary (*solver, side.factor);
+
+  const size_t n_lines = size_t{ solver->n_starts } * side.summary.n_lines;
+  side.summary.parts = plt_cuda_take<double> (arena, n_lines * side.summary.n_chunks, width);
+  side.summary.totals = plt_cuda_take<real> (arena, n_lines, width);
+}
+
+/* W's summary moves here, so that one sum across shards carries all that H needs. */
+void
+take_totals (Solver *solver)
+{
+  const Factor &h = solver->sides[PLT_NMF_H].factor;
+  Summary &summary = solver->sides[PLT_NMF_W].summary;
+  const size_t n_sums = solver->n_starts * h.start_stride * (1 + solver->route.sums_denominators);
+
+  solver->n_totals = n_sums + size_t{ solver->n_starts } * summary.n_lines * h.width;
+  solver->totals = plt_cuda_take<real> (&solver->arena, solver->n_totals);
+  solver->score_totals = plt_cuda_take<double> (&solver->arena, 2, solver->n_starts);
+  summary.totals = solver->totals + n_sums;
+}
+
+/* Gives @passes the room for X that all panels share. */
+void
+take_room_for_x (Solver *solver, const PltNmfMatrix &x, Pass *passes)
+{
+  constexpr size_t ROW_ALIGNMENT = 32 / sizeof (real); /* A sector of memory. */
+  const size_t stride = plt_divide_up (x.n_columns, ROW_ALIGNMENT) * ROW_ALIGNMENT;
+  const size_t n_lines[] = { solver->panels->by_side[PLT_NMF_W].n_rows, x.n_columns };
+  PltCudaArena *arena = &solver->arena;
+  Pass &w = passes[PLT_NMF_W], &h = passes[PLT_NMF_H];
+  size_t n_values = 0;
+
+  if (x.row_starts == nullptr)
+    {
+      w.x = h.x = plt_cuda_take<real> (arena, n_lines[PLT_NMF_W], stride);
+      w.own_stride = h.other_stride = stride;
+      w.other_stride = h.own_stride = 1;
+      return;
+    }
+  for (size_t index = 0; index < solver->n_panels; index++)
+    n_values = MAX (n_values, plt_nmf_n_values (&solver->panels[index].by_side[PLT_NMF_W]));
+  for (const PltNmfSide which : { PLT_NMF_W, PLT_NMF_H })
+    passes[which].lines = { plt_cuda_take<size_t> (arena, n_lines[which] + 1),
+                            plt_cuda_take<uint32_t> (arena, n_values),
+                            plt_cuda_take<real> (arena, n_values), static_cast<real> (x.unlisted) };
+}
+
+/* Of a sparse @x: a row for W, and a column for H. */
+size_t
+find_longest_line (const PltNmfMatrix &x, PltNmfSide which)
+{
+  g_autofree size_t *by_column = g_new0 (size_t, x.n_columns);
+  size_t longest = 0;
+
+  if (which == PLT_NMF_W)
+    for (size_t i = 0; i < x.n_rows; i++)
+      longest = std::max (longest, x.row_starts[i + 1] - x.row_starts[i]);
+  else
+    for (const uint32_t *j = x.columns; j < x.columns + plt_nmf_n_values (&x); j++)
+      longest = std::max (longest, ++by_column[*j]);
+  return longest;
+}
+
+bool
+plan_pass (const Solver &solver, const PltNmfMatrix &x, PltNmfSide which, Pass *pass,
+           GError **error)
+{
+  if (!solver.route.skips_zeros)
+    return (solver.uses_tensor_cores ? plan_tensor : plan_exact) (solver.device, pass, error);
+  plan_listed (solver.device, pass, plt_nmf_n_values (&x), find_longest_line (x, which));
+  return true;
+}
+
+Sum
+choose_sum (const NmfRoute &route)
+{
+  if (route.sums_denominators)
+    return Sum::NUMERATORS_AND_DENOMINATORS;
+  return route.loss == NMF_FROBENIUS ? Sum::PRODUCTS : Sum::KL_NUMERATORS;
+}
+
+bool
+plan_panel (const Solver &solver, Panel *panel, const Pass *models, size_t first_row,
+            GError **error)
+{
+  const PltNmfMatrix &x = panel->by_side[PLT_NMF_W];
+  const PltNmfSide longer = x.n_rows >= x.n_columns ? PLT_NMF_W : PLT_NMF_H;
+  Factor factors[] = { solver.sides[PLT_NMF_W].factor, solver.sides[PLT_NMF_H].factor };
+
+  factors[PLT_NMF_W].entries += first_row * factors[PLT_NMF_W].width;
+  factors[PLT_NMF_W].length = x.n_rows;
+  for (const PltNmfSide which : { PLT_NMF_W, PLT_NMF_H })
+    {
+      Pass &pass = panel->passes[which] = models[which];
+
+      pass.sum = choose_sum (solver.route);
+      pass.loss = solver.route.loss;
+      pass.beta = static_cast<real> (solver.settings.beta);
+      pass.n_starts = solver.n_starts;
+      pass.own = factors[which];
+      pass.other = factors[nmf_other_side (which)];
+      if (!sweeps_masked (solver) && !plan_pass (solver, x, which, &pass, error))
+        return false;
+    }
+  panel->scoring = panel->passes[longer];
+  panel->scoring.sum = Sum::DIVERGENCE;
+  return plan_pass (solver, x, longer, &panel->scoring, error);
+}
+
+bool
+cut_panels (Solver *solver, const PltNmfMatrix &x, size_t panel_rows, GError **error)
+{
+  Pass models[PLT_NMF_N_SIDES] = {};
+
+  solver->panels = take_on_host<Panel> (solver, solver->n_panels);
+  for (size_t index = 0, first = 0; index < solver->n_panels; index++, first += panel_rows)
+    {
+      const size_t n_rows = MIN (panel_rows, x.n_rows - first);
+
+      solver->panels[index].by_side[PLT_NMF_W] =
+          plt_nmf_some_rows (&x, first, n_rows, take_on_host<size_t> (solver, n_rows + 1));
+    }
+  take_room_for_x (solver, x, models);
+  for (size_t index = 0; index < solver->n_panels; index++)
+    if (!plan_panel (*solver, &solver->panels[index], models, index * panel_rows, error))
+      return false;
+  return true;
+}
+
+/* W's sums are used up before H's are made, so all passes share them. */
+void
+take_sums (Solver *solver)
+{
+  const size_t width = solver->sides[PLT_NMF_W].factor.width;
+  Panel *const end = solver->panels + solver->n_panels;
+  size_t n_rows = 0;
+
+  for (const Panel *panel = solver->panels; panel < end; panel++)
+    for (const Pass &pass : panel->passes)
+      n_rows = MAX (n_rows, pass.own.length * pass.n_chunks * pass.n_starts);
+
+  real *sums =
+      plt_cuda_take<real> (&solver->arena, n_rows * (1 + solver->route.sums_denominators), width);
+  for (Panel *panel = solver->panels; panel < end; panel++)
+    for (Pass &pass : panel->passes)
+      {
+        pass.numerators = sums;
+        pass.denominators = sums + n_rows * width;
+      }
+}
+
+Parts
+take_parts (Solver *solver, size_t n)
+{
+  return { plt_cuda_take<double> (&solver->arena, solver->n_starts, n), n, n };
+}
+
+void
+take_scores (Solver *solver)
+{
+  const Side &w = solver->sides[PLT_NMF_W], &h = solver->sides[PLT_NMF_H];
+  Panel *const end = solver->panels + solver->n_panels;
+  bool is_penalised = false;
+
+  solver->n_zero_blocks =
+      solver->route.skips_zeros
+          ? plt_divide_up (static_cast<size_t> (w.summary.n_lines) * w.factor.width, UPDATE_THREADS)
+          : 0;
+
+  size_t n_scores = solver->n_zero_blocks;
+  for (Panel *panel = solver->panels; panel < end; panel++)
+    {
+      panel->first_score = n_scores;
+      n_scores += size_t{ panel->scoring.n_chunks } * panel->scoring.n_row_blocks;
+    }
+  solver->divergences = take_parts (solver, n_scores);
+  for (Panel *panel = solver->panels; panel < end; panel++)
+    panel->scoring.divergences = solver->divergences.from (panel->first_score);
+
+  for (const PltNmfPenalty &penalty : solver->settings.penalties)
+    is_penalised |= penalty.l1 != 0 || penalty.l2 != 0;
+  solver->penalties = take_parts (solver, is_penalised ? w.n_blocks + h.n_blocks : 0);
+  solver->violations = take_parts (solver, solver->settings.method == PLT_NMF_HALS
+                                               ? solver->n_panels * w.n_blocks + h.n_blocks
+                                               : 0);
+  solver->reports = plt_cuda_take<Report> (&solver->arena, solver->n_starts);
+  solver->points = plt_cuda_take<PltPoint> (&solver->arena, MAX_POINTS, solver->n_starts);
+}
+
+bool
+try_layout (Solver *solver, const PltNmfProblem *problem, size_t panel_rows, GError **error)
+{
+  const PltNmfMatrix &x = problem->x;
+  const Side &w = solver->sides[PLT_NMF_W], &h = solver->sides[PLT_NMF_H];
+
+  clear_layout (solver);
+  solver->host_arrays = g_ptr_array_new_with_free_func (g_free);
+  solver->n_panels = plt_divide_up (x.n_rows, panel_rows);
+  take_side (solver, PLT_NMF_W, x.n_rows, problem->rank);
+  take_side (solver, PLT_NMF_H, x.n_columns, problem->rank);
+  if (solver->n_panels > 1 || solver->team != nullptr)
+    take_totals (solver);
+  if (!cut_panels (solver, x, panel_rows, error))
+    return false;
+  if (sweeps_masked (*solver))
+    solver->residuals = plt_cuda_take<real> (&solver->arena, solver->n_starts,
+                                             MAX (w.n_blocks * x.n_columns, h.n_blocks * x.n_rows));
+  else
+    take_sums (solver);
+  take_scores (solver);
+  return plt_cuda_arena_check (&solver->arena, error);
+}
+
+template <typename Item>
+bool
+queue_copy (const Solver &solver, const Item *to, const void *from, size_t n, GError **error)
+{
+  return plt_cuda_ok (cudaMemcpyAsync (const_cast<Item *> (to), from, n * sizeof (Item),
+                                       cudaMemcpyHostToDevice, solver.device->stream),
+                      error);
+}
+
+bool
+send_x (Solver *solver, const PltNmfMatrix &x, GError **error)
+{
+  const size_t first_transposed = solver->host_arrays->len;
+
+  for (size_t index = 0; x.row_starts != nullptr && index < solver->n_panels; index++)
+    {
+      PltNmfMatrix *by_side = solver->panels[index].by_side;
+      const size_t n_values = plt_nmf_n_values (&by_side[PLT_NMF_W]);
+
+      by_side[PLT_NMF_H] =
+          plt_nmf_transpose_sparse (&by_side[PLT_NMF_W], take_on_host<real> (solver, n_values),
+                                    take_on_host<size_t> (solver, x.n_columns + 1),
+                                    take_on_host<uint32_t> (solver, n_values));
+    }
+  if (solver->n_panels == 1)
+    {
+      const bool ok =
+          queue_panel (*solver, *solver->panels, error) && plt_cuda_finish (solver->device, error);
+
+      g_ptr_array_set_size (solver->host_arrays, first_transposed);
+      return ok;
+    }
+
+  /* Pinning only makes the copies faster, and the system may refuse it. */
+  if (plt_cuda_ok (cudaHostRegister (const_cast<void *> (x.values),
+                                     plt_nmf_n_values (&x) * sizeof (real),
+                                     cudaHostRegisterDefault),
+                   nullptr))
+    solver->pinned = x.values;
+  return true;
+}
+
+} // namespace
+
+bool
+queue_panel (const Solver &solver, const Panel &panel, GError **error)
+{
+  const PltNmfMatrix &x = panel.by_side[PLT_NMF_W];
+  const Pass &w = panel.passes[PLT_NMF_W];
+  const size_t row_bytes = x.n_columns * sizeof (real), n_values = plt_nmf_n_values (&x);
+
+  if (x.row_starts == nullptr)
+    return plt_cuda_ok (cudaMemcpy2DAsync (const_cast<real *> (w.x), w.own_stride * sizeof (real),
+                                           x.values, row_bytes, row_bytes, x.n_rows,
+                                           cudaMemcpyHostToDevice, solver.device->stream),
+                        error);
+  for (const PltNmfSide which : { PLT_NMF_W, PLT_NMF_H })
+    {
+      const PltNmfMatrix &from = panel.by_side[which];
+      const NmfLines &to = panel.passes[which].lines;
+
+      if (!queue_copy (solver, to.starts, from.row_starts, from.n_rows + 1, error)
+          || !queue_copy (solver, to.places, from.columns, n_values, error)
+          || !queue_copy (solver, to.values, from.values, n_values, error))
+        return false;
+    }
+  return true;
+}
+
+bool
+lay_out (Solver *solver, const PltNmfProblem *problem, GError **error)
+{
+  const bool suits_tensor_cores = problem->products == PLT_PRODUCTS_TF32
+                                  && !solver->route.skips_zeros
+                                  && problem->rank <= MAX_TENSOR_WIDTH;
+
+  /* Shards agree on the width, whatever their cards. */
+  solver->width = suits_tensor_cores ? MIN_TENSOR_WIDTH : MIN_WIDTH;
+  while (static_cast<size_t> (solver->width) < problem->rank)
+    solver->width *= 2;
+  solver->uses_tensor_cores = suits_tensor_cores && solver->device->capability >= 80;
+
+  for (size_t panel_rows = problem->x.n_rows;; panel_rows = plt_divide_up (panel_rows, 2))
+    {
+      GError *failure = nullptr;
+
+      if (try_layout (solver, problem, panel_rows, &failure))
+        return send_x (solver, problem->x, error);
+
+      /* Masked HALS goes down whole columns of X. */
+      if (!g_error_matches (failure, PLT_ERROR, PLT_ERROR_MEMORY) || sweeps_masked (*solver)
+          || panel_rows < 2 * MIN_PANEL_ROWS)
+        {
+          g_propagate_error (error, failure);
+          return false;
+        }
+      g_error_free (failure);
+    }
+}
+
+void
+clear_layout (Solver *solver)
+{
+  plt_cuda_arena_clear (&solver->arena);
+  if (solver->pinned != nullptr)
+    cudaHostUnregister (const_cast<void *> (g_steal_pointer (&solver->pinned)));
+  g_clear_pointer (&solver->host_arrays, g_ptr_array_unref);
+}
+
+} // namespace variant_nmf

@@ -1,0 +1,89 @@
+/* The kernels that sum over a whole side, or over chunks. */
+#pragma once
+
+#include "cuda/nmf/solver.cuh"
+
+namespace variant_nmf
+{
+namespace
+{
+
+/* A thread has a pack of one line of the summary. Where those are few, the block's rows are dealt
+ * out among several such teams. The grid is items x chunks x starts. */
+__global__ void
+__launch_bounds__ (UPDATE_THREADS) summarise_chunks (const Factor factor, const Summary summary,
+                                                     const bool multiplies, const Report *reports)
+{
+  constexpr int32_t RUN = 16; /* Rows that are added in the solver's own precision. */
+  __shared__ double by_thread[PACK][UPDATE_THREADS];
+  const uint32_t n_packs = plt_divide_up (factor.rank, PACK), n_items = summary.n_lines * n_packs;
+  const uint32_t across = min (n_items, UPDATE_THREADS), n_teams = UPDATE_THREADS / across;
+  const uint32_t item = blockIdx.x * across + threadIdx.x % across, team = threadIdx.x / across;
+  const uint32_t line = item / n_packs, k = item % n_packs * PACK;
+  const size_t end =
+      item < n_items && team < n_teams ? factor.length * (blockIdx.y + 1) / gridDim.y : 0;
+  const real *entries = factor.of (blockIdx.z);
+  double sums[PACK] = {};
+
+  if (has_halted (reports, blockIdx.z))
+    return;
+
+  for (size_t row = factor.length * blockIdx.y / gridDim.y + team; row < end;)
+    {
+      Pack run = {};
+
+#pragma unroll
+      for (int32_t step = 0; step < RUN; step++, row += n_teams)
+        {
+          const real weight = multiplies && row < end ? entries[row * factor.width + line] : 1;
+          Pack pack = row < end ? Pack::at (entries + row * factor.width + k) : Pack{};
+
+          for (int32_t i = 0; i < PACK; i++)
+            run[i] += weight * pack[i];
+        }
+      for (int32_t i = 0; i < PACK; i++)
+        sums[i] += run[i];
+    }
+
+  for (int32_t i = 0; i < PACK; i++)
+    by_thread[i][threadIdx.x] = sums[i];
+  __syncthreads ();
+  if (team > 0 || item >= n_items)
+    return;
+  for (uint32_t other = 1; other < n_teams; other++)
+    for (int32_t i = 0; i < PACK; i++)
+      sums[i] += by_thread[i][other * across + threadIdx.x];
+  for (int32_t i = 0; i < PACK; i++)
+    summary.parts[((size_t{ blockIdx.z } * gridDim.y + blockIdx.y) * summary.n_lines + line)
+                      * factor.width
+                  + k + i] = sums[i];
+}
+
+/* A block has a warp's worth of neighbouring items, and each of its warps some of the chunks. The
+ * grid is items x starts. */
+template <typename Part>
+__global__ void
+add_chunks (const Part *parts, uint32_t n_chunks, size_t n_items, bool keeps_totals, real *totals)
+{
+  __shared__ Part by_thread[UPDATE_THREADS];
+  const size_t item = size_t{ blockIdx.x } * WARP + threadIdx.x % WARP;
+  Part sum = 0;
+
+  if (item < n_items)
+#pragma unroll 8
+    for (uint32_t chunk = threadIdx.x / WARP; chunk < n_chunks; chunk += blockDim.x / WARP)
+      sum += parts[(size_t{ blockIdx.y } * n_chunks + chunk) * n_items + item];
+  by_thread[threadIdx.x] = sum;
+  __syncthreads ();
+  if (threadIdx.x >= WARP || item >= n_items)
+    return;
+
+  real &total = totals[blockIdx.y * n_items + item];
+
+  for (uint32_t other = WARP; other < blockDim.x; other += WARP)
+    sum += by_thread[other + threadIdx.x];
+  total = static_cast<real> (keeps_totals ? total + sum : sum);
+}
+
+} // namespace
+} // namespace variant_nmf
