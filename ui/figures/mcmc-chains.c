@@ -16,7 +16,7 @@ add_trace (PltPanel *panel, const PltRun *run, size_t variable, size_t chain)
       panel, run, chain,
       (PltLineSpec){
           .n_points = (size_t) (bucket > 1 ? 2 * ceil (n_draws / bucket) : n_draws),
-          .x = { .step = bucket > 1 ? bucket / 2 : 1 },
+          .x = { .first = 1, .step = bucket > 1 ? bucket / 2 : 1 },
           .y = { .values = plt_matrix_row (traces, variable * plt_mcmc_n_chains (run) + chain),
                  .stride = 1 },
       });

@@ -170,9 +170,9 @@ plt_nmf_draw_shares (const PltRun *run, size_t item)
   g_autofree double *shares = g_new (double, all.n);
   const bool is_grouped = all.n > MAX_UNGROUPED_BARS;
   PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Each column’s shares"), 1);
-  PltPanel *panel =
-      plt_figure_add_panel (figure, NULL, &(PltAxisSpec){ .title = _ ("Column"), .labels = all.labels },
-                            &(PltAxisSpec){ .title = _ ("Share"), .must_show = { 0, 1 } });
+  PltPanel *panel = plt_figure_add_panel (
+      figure, NULL, &(PltAxisSpec){ .title = _ ("Column"), .labels = all.labels },
+      &(PltAxisSpec){ .title = _ ("Share"), .must_show = { 0, 1 } });
 
   for (size_t k = 0; k < all.rank; k++)
     {

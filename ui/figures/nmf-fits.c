@@ -185,7 +185,8 @@ plt_nmf_draw_consensus (const PltRun *run, size_t item)
   if (shares == NULL || h == NULL)
     return NULL;
 
-  const PltAxisSpec axis = { .title = _ ("Column"), .labels = (const char *const *) shares->column_names };
+  const PltAxisSpec axis = { .title = _ ("Column"),
+                             .labels = (const char *const *) shares->column_names };
   g_autofree char *note =
       g_strdup_printf (_ ("A random %zu of the %zu columns."), shares->n_columns, h->n_columns);
   PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Consensus"), 1);
@@ -206,8 +207,9 @@ static void
 add_residuals (PltFigure *figure, const PltMatrix *residuals, const char *title)
 {
   g_autofree const char **labels = plt_nmf_list_labels (residuals);
-  PltPanel *panel = plt_figure_add_panel (figure, NULL, &(PltAxisSpec){ .title = title, .labels = labels },
-                                          &(PltAxisSpec){ .title = _ ("RMS residual") });
+  PltPanel *panel =
+      plt_figure_add_panel (figure, NULL, &(PltAxisSpec){ .title = title, .labels = labels },
+                            &(PltAxisSpec){ .title = _ ("RMS residual") });
 
   plt_panel_add_bars (panel, &(PltBarsSpec){ .n_bars = residuals->n_rows,
                                              .at = { .step = 1 },

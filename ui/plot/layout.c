@@ -5,7 +5,8 @@
 #include <glib/gi18n.h>
 
 /* In ems. */
-#define OUTER_MARGIN 0.4
+#define PAPER_MARGIN 0.4
+#define SCREEN_MARGIN 0.8
 #define BLOCK_GAP 0.6
 #define NARROWEST_PLOT 11 /* With its margins. */
 #define ROOM_FOR_NAMES 4  /* Or for a colour bar. */
@@ -150,7 +151,8 @@ plt_layout_new (const PltFigure *figure, PltViewState *state, PltCanvas *canvas,
                 double height)
 {
   PltLayout *layout = g_new0 (PltLayout, 1);
-  const double margin = OUTER_MARGIN * canvas->em, inner_width = MAX (width - 2 * margin, 1);
+  const double margin = (canvas->is_screen ? SCREEN_MARGIN : PAPER_MARGIN) * canvas->em;
+  const double inner_width = MAX (width - 2 * margin, 1);
   PltBox area = { margin, margin, margin + inner_width, height > 0 ? height - margin : INFINITY };
 
   layout->figure = plt_figure_ref ((PltFigure *) figure);

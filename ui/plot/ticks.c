@@ -223,7 +223,9 @@ place_decades (Chooser *chooser, int32_t stride, const char *labelled)
   const double decade_length =
       plt_scale_length (chooser->scale) / (log10 (range.high) - log10 (range.low));
   const int32_t last_multiple = stride == 1 && decade_length > 2 * chooser->canvas->em ? 9 : 1;
-  const bool as_powers = labelled[1] == '\0' && !(chooser->axis->whole_numbers && reads_well_in_full (exponent_of (range.high)));
+  const bool as_powers =
+      labelled[1] == '\0'
+      && !(chooser->axis->whole_numbers && reads_well_in_full (exponent_of (range.high)));
   size_t n_labels = 0;
 
   start_again (chooser);
@@ -237,8 +239,7 @@ place_decades (Chooser *chooser, int32_t stride, const char *labelled)
         if (decade % stride == 0 && strchr (labelled, '0' + multiple) != NULL)
           {
             add_tick (chooser, value,
-                      as_powers ? format_power ("", decade)
-                                          : format_number (value, decade));
+                      as_powers ? format_power ("", decade) : format_number (value, decade));
             n_labels++;
           }
         else if (decade_length > 0.3 * chooser->canvas->em)
