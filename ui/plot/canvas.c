@@ -88,8 +88,7 @@ plt_canvas_measure (PltCanvas *canvas, const char *text, PltTextStyle style)
                                      style.bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
   pango_layout_set_font_description (layout, canvas->font);
   pango_layout_set_single_paragraph_mode (layout, style.max_lines == 0);
-  pango_layout_set_ellipsize (layout,
-                              style.max_lines > 0 ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_MIDDLE);
+  pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_MIDDLE); /* Names differ at their ends. */
   pango_layout_set_height (layout, -MAX (style.max_lines, 1));
   pango_layout_set_alignment (layout,
                               style.anchor.x == 0.5 ? PANGO_ALIGN_CENTER : PANGO_ALIGN_LEFT);

@@ -41,8 +41,11 @@ label_axis (const PltPanelGrid *grid, PltFrame *frame, PltAxisId id)
   const double column_width = (grid->area.right - grid->area.left) / (double) grid->n_columns;
   const double longest = LONGEST_NAME * grid->canvas->em;
 
+  /* What names take from the width of a square map, they take from its height too. */
+  const double share = frame->panel->keep_aspect ? 0.25 : 0.4;
+
   plt_ticks_choose (&frame->axes[id].ticks, grid->canvas, axis, id, &frame->axes[id].scale,
-                    id == PLT_AXIS_X ? 0.8 * longest : MIN (longest, 0.4 * column_width));
+                    id == PLT_AXIS_X ? 0.8 * longest : MIN (longest, share * column_width));
   set_caption (&frame->axes[id], is_edited ? edited : axis->title);
 }
 
@@ -128,7 +131,9 @@ plt_caption_style (PltCanvas *canvas, const PltAxisLayout *axis)
   const double room = plt_range_length (axis->caption_extent) + canvas->em / 2;
   const double fit = room / (plt_canvas_measure (canvas, axis->caption, (PltTextStyle){ 0 }).x + 1);
 
-  return (PltTextStyle){ .scale = fit >= SMALLEST_CAPTION ? MIN (fit, 1) : 0.9,
+  return (PltTextStyle){ .scale = fit >= SMALLEST_CAPTION
+                                      ? MIN (fit, 1)
+                                      : CLAMP (1.7 * fit, SMALLEST_CAPTION, 0.9),
                          .max_width = room,
                          .max_lines = 2,
                          .anchor = { 0.5, 0 } };
