@@ -13,6 +13,9 @@
 /* Loading CUDA's libraries and making a context. */
 #define CUDA_START_SECONDS 0.7
 
+/* A job of about a second, where the choice is close, gains only this power of its threads. */
+#define THREAD_SCALING 0.6
+
 /* A launcher may already have confined this process to its part of the machine. */
 static int32_t
 count_own_processors (const PltJob *job)
@@ -68,7 +71,8 @@ prefers_gpu (PltJob *job, PltCost cost)
   /* The bits of a resumed run repeat only on the device that began it. */
   if (job->earlier != NULL && job->earlier->record->device != NULL)
     return !g_str_equal (job->earlier->record->device, "cpu");
-  return cost.gpu_seconds + CUDA_START_SECONDS < cost.one_core_seconds / (double) n_threads;
+  return cost.gpu_seconds + CUDA_START_SECONDS
+         < cost.one_core_seconds / pow ((double) n_threads, THREAD_SCALING);
 }
 
 static PltDevice *

@@ -24,7 +24,7 @@ const PltRun *plt_job_earlier (const PltJob *job);
 void plt_job_choose (PltJob *job, const char *key, const char *text);
 void plt_job_choose_number (PltJob *job, const char *key, double value);
 
-/* A guess at a whole job's seconds on each device; only the order of magnitude matters. */
+/* A guess at a whole job's seconds on each device; within a factor of two is good enough. */
 typedef struct
 {
   double one_core_seconds;

@@ -10,9 +10,9 @@
 #define MAX_DEFAULT_LAG 25000
 
 /* For a whole run, for each draw of each variable. */
-#define CPU_SECONDS_PER_VALUE 200e-9
-#define GPU_SECONDS_PER_VALUE 10e-9
-#define GPU_SET_UP_SECONDS 0.5
+#define CPU_SECONDS_PER_VALUE 450e-9
+#define GPU_SECONDS_PER_VALUE 30e-9
+#define GPU_SET_UP_SECONDS 0.3
 
 bool
 plt_study_go_on (const PltStudy *study, GError **error)

@@ -3,13 +3,14 @@
 #include "io/input.h"
 
 /* Rough rates, for choosing a device. */
-#define CORE_FLOPS 5e10
+#define CORE_FLOPS 4e10
 #define GPU_FLOPS 2e13
 #define GPU_ITERATION_SECONDS 4e-5
 #define GPU_SMALL_STEP_SECONDS 5e-7
 #define GPU_LARGE_STEP_SECONDS 2e-5
 #define MAX_SMALL_UNITS 192
 #define SEQUENCES_PER_THREAD 4
+#define UNITS_PER_THREAD 32
 
 #define MAX_CANDIDATES 64
 #define FIT_RATE 0.05
@@ -25,7 +26,8 @@ plt_mtrnn_cost (PltMtrnnShape shape, const PltSequences *sequences, double n_ite
 
   return (PltCost){
     .one_core_seconds = n_iterations * flops / CORE_FLOPS,
-    .max_threads = (int64_t) (sequences->n_sequences - 1) / SEQUENCES_PER_THREAD + 1,
+    .max_threads = MIN ((int64_t) (sequences->n_sequences - 1) / SEQUENCES_PER_THREAD + 1,
+                        (int64_t) n / UNITS_PER_THREAD),
     .gpu_seconds = n_iterations * (GPU_ITERATION_SECONDS + latency + flops / GPU_FLOPS),
   };
 }

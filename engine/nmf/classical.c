@@ -8,10 +8,11 @@
 #include <glib/gi18n.h>
 
 /* Rough figures, to pick the device and the size of a batch. */
-#define TYPICAL_ITERATIONS 1000
+#define TYPICAL_HALS_ITERATIONS 200
+#define TYPICAL_MU_ITERATIONS 1000
 #define CORE_OPERATIONS_PER_SECOND 3e10
 #define GPU_OPERATIONS_PER_SECOND 1e13
-#define GPU_LAUNCH_SECONDS 3e-5
+#define GPU_LAUNCH_SECONDS 5e-5
 #define OPERATIONS_PER_THREAD 2e6
 #define SPARSE_ENTRY_COST 4
 
@@ -35,14 +36,23 @@ count_operations (const PltNmfFit *fit)
   return 2 * n_entries * (double) (beta == 2 ? fit->rank + 4 : 2 * fit->rank + 16);
 }
 
+static double
+guess_iterations (const PltParams *params)
+{
+  const double typical =
+      plt_params_is (params, "solver", "hals") ? TYPICAL_HALS_ITERATIONS : TYPICAL_MU_ITERATIONS;
+
+  if (!plt_params_is_given (params, "max-iterations"))
+    return typical;
+
+  const double limit = plt_params_real (params, "max-iterations");
+  return plt_params_is (params, "tolerance", "0") ? limit : fmin (limit, typical);
+}
+
 static PltDevice *
 open_device (const PltNmfFit *fit, GError **error)
 {
-  const PltParams *params = plt_job_params (fit->job);
-  const int64_t limit = plt_params_is_given (params, "max-iterations")
-                            ? plt_params_int (params, "max-iterations")
-                            : TYPICAL_ITERATIONS;
-  const double n_iterations = (double) MIN (limit, TYPICAL_ITERATIONS);
+  const double n_iterations = guess_iterations (plt_job_params (fit->job));
   const double operations = count_operations (fit) * (double) fit->n_fits;
   const PltCost cost = {
     .one_core_seconds = n_iterations * operations / CORE_OPERATIONS_PER_SECOND,
