@@ -1,5 +1,6 @@
 """Whole jobs on the CPU, through plateau-cli: what surrounds a solver, in time and in memory."""
 
+import math
 import os
 import statistics
 import tempfile
@@ -64,6 +65,12 @@ class Jobs:
         ratio = job.run["seconds"]["compute"] * 1000 / n_iterations / bare
         yield make_row("J2", ratio, 1.05, "x", "M0 as a run that stores every point, over M0")
 
+    def plots(self):
+        limits = {"P1": 1000 / 30, "P2": 1000}
+        for key, result in time_workloads(self.options, "cpu", limits)[1].items():
+            time = result.get("milliseconds", math.inf)
+            yield result | make_row(key, time, limits[key], "ms", result["description"])
+
     def run_nmf(self, n_rows, *flags):
         path, n_bytes = write_dense(self.input, (self.size(n_rows), self.size(4000)), draw_counts)
         return self.run("nmf", path, "--max-iterations=10", *flags), n_bytes
@@ -126,5 +133,6 @@ class Jobs:
 def measure(options):
     with tempfile.TemporaryDirectory() as folder:
         jobs = Jobs(options, Path(folder))
-        rows = [*jobs.start_up(), *jobs.storing(), *jobs.nmf(), *jobs.mcmc(), *jobs.mtrnn()]
+        parts = [jobs.start_up, jobs.storing, jobs.nmf, jobs.mcmc, jobs.mtrnn, jobs.plots]
+        rows = [row for part in parts for row in part()]
     return Table("Whole jobs on the CPU", COLUMNS, rows, {})

@@ -16,16 +16,17 @@ class Table(NamedTuple):
     facts: dict
 
     def format(self):
-        """Columns with nothing in them are left out."""
+        """As Markdown that also reads well on a terminal. Empty columns are left out."""
         columns = []
         for title, field, style in self.columns:
             cells = [format_cell(row.get(field), style) for row in self.rows]
             if any(cells):
                 justify = str.ljust if style == "{}" else str.rjust
-                width = max(map(len, [title, *cells]))
-                columns.append([justify(cell, width) for cell in [title, *cells]])
-        lines = ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
-        return "\n".join([self.title, *lines, ""])
+                width = max(map(len, [title, *cells, "--"]))
+                rule = "-" * (width - 1) + ("-" if style == "{}" else ":")
+                columns.append([justify(cell, width) for cell in [title, rule, *cells]])
+        lines = [f"| {' | '.join(cells)} |" for cells in zip(*columns, strict=True)]
+        return "\n".join([self.title, "", *lines, ""])
 
 
 def format_cell(value, style):
