@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 #include "cpu/device.h"
+#include "mcmc/correlation.h"
 
 #include <glib/gi18n.h>
 
@@ -13,7 +14,7 @@
 #define RESULT_COPIES 4
 
 /* A block has at most this part of the draws, unless that is very little. */
-#define MIN_BLOCKS 16
+#define MIN_BLOCKS 32
 #define MIN_FETCHED ((size_t) 1 << 21)
 #define MAX_RESULTS ((size_t) 1 << 21)
 
@@ -21,7 +22,7 @@
  * partial sums. */
 #define ROW_VALUES 100.0
 #define DETAIL_VALUES 400.0
-#define CORRELATION_VALUES(n) (20 * (n) * ((n) + 512))
+#define CORRELATION_VALUES(n) (20 * (n) * (n))
 
 /* Results lie twice in memory for a while, on their way to the history. */
 #define PASSING_FACTOR 1.5

@@ -3,8 +3,6 @@
 
 #include "mcmc/study.h"
 
-#define PLT_MAX_CORRELATED ((size_t) 500)
-
 /* Sets the study's allowances, or refuses the run with the figure that it needs. */
 bool plt_study_budget (PltStudy *study, GError **error);
 

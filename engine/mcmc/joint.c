@@ -1,96 +1,11 @@
 /* Variables taken together: their correlations, and the histograms of a corner plot. */
-#include "mcmc/budget.h"
+#include "mcmc/correlation.h"
 #include "mcmc/marginals.h"
 
 #include <glib/gi18n.h>
 
 #define USUAL_CORNER_SIZE 5
 #define MAX_MARKED_DIVERGENCES 2000
-
-static bool
-add_products (const PltBlock *block, void *data, GError **error)
-{
-  const size_t n = block->n_variables;
-  g_autofree double *means = g_new (double, n);
-  g_autofree double *products = g_new (double, n *n);
-  double *sums = data;
-
-  for (size_t i = 0; i < n; i++)
-    means[i] = plt_matrix_row (block->study->summary, block->variables[i])[PLT_SUMMARY_MEAN];
-  if (!block->ops->sum_products (block->mcmc, means, products, error))
-    return false;
-  for (size_t i = 0; i < n; i++)
-    for (size_t j = 0; j <= i; j++)
-      sums[i * n + j] += products[i * n + j];
-  return true;
-}
-
-/* Fills @windows with the kept draws from @first up to @end, of the chains laid end to end.
- * Returns: how many there are. */
-static size_t
-cut_slab (const PltStudy *study, size_t first, size_t end, PltWindow *windows)
-{
-  size_t n_windows = 0;
-
-  for (size_t chain = 0, start = 0; chain < study->n_chains; start += study->kept[chain++].length)
-    {
-      const PltWindow kept = study->kept[chain];
-      const size_t from = MAX (first, start), to = MIN (end, start + kept.length);
-
-      if (from < to)
-        windows[n_windows++] = (PltWindow){ chain, kept.first + from - start, to - from };
-    }
-  return n_windows;
-}
-
-/* Every variable meets every other, so it is the draws that are taken a slab at a time. */
-static bool
-sum_products (PltStudy *study, const GArray *variables, double *sums, GError **error)
-{
-  const double room = fmin (study->work_bytes, (double) study->device->memory_bytes / 2);
-  double n_values = fmin ((double) study->max_fetched, room / 2 / sizeof (double));
-  bool ok = plt_team_least (study->team, &n_values, error);
-  const size_t length = MAX ((size_t) n_values / variables->len, 1);
-  g_autofree PltWindow *windows = g_new (PltWindow, study->n_chains);
-  PltSweep sweep = { .variables = variables,
-                     .windows = windows,
-                     .needs = PLT_MCMC_JOINT,
-                     .visit = add_products,
-                     .data = sums };
-
-  for (; ok && sweep.first_weight < study->n_kept; sweep.first_weight += length)
-    {
-      sweep.n_windows = cut_slab (study, sweep.first_weight, sweep.first_weight + length, windows);
-      ok = plt_study_sweep (study, &sweep, error);
-    }
-  return ok;
-}
-
-static bool
-correlate (PltStudy *study, const GArray *variables, GError **error)
-{
-  const size_t n = variables->len;
-  g_autofree double *sums = g_new0 (double, n *n);
-
-  if (!sum_products (study, variables, sums, error))
-    return false;
-
-  PltMatrix *correlation = plt_details_new (n);
-  for (size_t i = 0; i < n; i++)
-    {
-      double *row = plt_details_add (correlation, plt_index_at (variables, i));
-
-      for (size_t j = 0; j < n; j++)
-        {
-          const double r =
-              sums[MAX (i, j) * n + MIN (i, j)] / (sqrt (sums[i * n + i]) * sqrt (sums[j * n + j]));
-
-          row[j] = i == j ? 1 : CLAMP (r, -1, 1);
-        }
-    }
-  plt_job_add_rows (study->job, PLT_MCMC_CORRELATION, correlation, PLT_ROWS_REPLACE);
-  return true;
-}
 
 static bool
 add_divergences (const PltBlock *block, PltWindow kept, PltMatrix *points, GError **error)
@@ -193,6 +108,6 @@ plt_study_jointly (PltStudy *study, GError **error)
     plt_job_notice (
         study->job,
         _ ("There is no corner plot, as --corner names fewer than two variables that vary."));
-  return (correlated->len < 2 || correlate (study, correlated, error))
+  return (correlated->len < 2 || plt_study_correlate (study, correlated, error))
          && (corner->len < 2 || plt_study_sweep (study, &pairs, error));
 }

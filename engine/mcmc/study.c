@@ -1,6 +1,7 @@
 #include "mcmc/study.h"
 
 #include "cpu/device.h"
+#include "io/input.h"
 #include "mcmc/budget.h"
 
 #include <glib/gi18n.h>
@@ -22,6 +23,18 @@ plt_study_go_on (const PltStudy *study, GError **error)
     return true;
   g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _ ("The run was stopped."));
   return false;
+}
+
+double *
+plt_study_take_room (PltStudy *study, size_t n_values, GError **error)
+{
+  if (n_values > study->fetched_size)
+    {
+      g_free (study->fetched);
+      study->fetched = plt_input_realloc (NULL, n_values, sizeof (double), error);
+      study->fetched_size = study->fetched != NULL ? n_values : 0;
+    }
+  return study->fetched;
 }
 
 typedef struct

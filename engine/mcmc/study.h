@@ -10,7 +10,7 @@
 #include "mcmc/results.h"
 
 /* The history keeps at most this many numbers of traces, of autocorrelations and of details. */
-#define PLT_MAX_STORED_VALUES ((size_t) 8 * 1000 * 1000)
+#define PLT_MAX_STORED_VALUES ((size_t) 4 * 1000 * 1000)
 
 typedef struct
 {
@@ -58,6 +58,16 @@ void plt_study_give_verdict (const PltStudy *study);
 
 /* Reports progress, and fails if the user asked to stop. */
 bool plt_study_go_on (const PltStudy *study, GError **error);
+
+/* Whether this process has only the draws of its own variables. */
+static inline bool
+plt_study_is_among_ranks (const PltStudy *study)
+{
+  return study->team != NULL && !study->team->is_one_process;
+}
+
+/* Returns: (transfer none): study->fetched with room for @n_values, or NULL. */
+double *plt_study_take_room (PltStudy *study, size_t n_values, GError **error);
 
 typedef bool (*PltStudyTask) (void *data, size_t task, int32_t thread, GError **error);
 

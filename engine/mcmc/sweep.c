@@ -1,6 +1,5 @@
 #include "mcmc/sweep.h"
 
-#include "io/input.h"
 #include "mcmc/budget.h"
 
 #define RESULTS_PER_WINDOW 8
@@ -22,12 +21,8 @@ create_analysis (const Pass *pass, GError **error)
   const PltSweep *sweep = pass->block.sweep;
   const size_t n_results = sweep->n_windows * (sweep->n_lags + RESULTS_PER_WINDOW);
   g_autofree size_t *lengths = g_new (size_t, sweep->n_windows);
-  PltMcmcShape shape = { sweep->variables->len,
-                         sweep->n_windows,
-                         lengths,
-                         sweep->n_lags,
-                         sweep->needs,
-                         study->weights != NULL ? study->weights + sweep->first_weight : NULL };
+  PltMcmcShape shape = { sweep->variables->len, sweep->n_windows, lengths,
+                         sweep->n_lags,         sweep->needs,     study->weights };
 
   if (!(sweep->needs & PLT_MCMC_JOINT))
     shape.n_variables =
@@ -68,17 +63,6 @@ read_part (void *data, size_t task, int32_t thread, GError **error)
   return ok;
 }
 
-static bool
-make_room (PltStudy *study, size_t n_values, GError **error)
-{
-  if (n_values <= study->fetched_size)
-    return true;
-  g_free (study->fetched);
-  study->fetched = plt_input_realloc (NULL, n_values, sizeof (double), error);
-  study->fetched_size = study->fetched != NULL ? n_values : 0;
-  return study->fetched != NULL;
-}
-
 /* Draws that lie side by side in memory are used where they are. In a joint sweep, MPI ranks send
  * each other theirs. */
 static bool
@@ -87,9 +71,8 @@ fetch_draws (Pass *pass, GError **error)
   const PltBlock *block = &pass->block;
   const PltSweep *sweep = block->sweep;
   PltStudy *study = block->study;
-  const bool are_sent =
-      sweep->needs & PLT_MCMC_JOINT && study->team != NULL && !study->team->is_one_process;
-  bool ok = make_room (study, block->n_own * pass->n_draws, error);
+  const bool are_sent = sweep->needs & PLT_MCMC_JOINT && plt_study_is_among_ranks (study);
+  bool ok = plt_study_take_room (study, MAX (block->n_own, 1) * pass->n_draws, error) != NULL;
 
   for (size_t row = 0; ok && row < block->n_own * sweep->n_windows; row++)
     {

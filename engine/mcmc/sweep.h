@@ -6,8 +6,8 @@
 struct PltSweep
 {
   const GArray *variables;
-  const PltWindow *windows; /* With weights, the kept draws in order, from @first_weight on. */
-  size_t n_windows, first_weight;
+  const PltWindow *windows; /* With weights, they must make up the kept draws, in order. */
+  size_t n_windows;
   size_t n_lags;
   PltMcmcNeeds needs;
   bool (*visit) (const PltBlock *block, void *data, GError **error);

@@ -275,9 +275,9 @@ START_TEST (the_history_gets_thinned_rows_and_the_folder_whole_ones)
 {
   enum
   {
-    N_VARIABLES = 120,
+    N_VARIABLES = 60,
     N_CHAINS = 200,
-    LIMIT_BYTES = 64000000
+    LIMIT_BYTES = 32000000
   };
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
   PltMadeUp variables[N_VARIABLES + 1] = { 0 };

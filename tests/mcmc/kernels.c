@@ -141,6 +141,24 @@ START_TEST (summary_matches_plain_loops)
 }
 END_TEST
 
+/* Clusters within clusters, which agree in ever more of their leading bits. */
+START_TEST (draws_of_very_different_scales_are_ranked)
+{
+  static const Size size = { 1, { 2500, 2500 }, 0, 0 };
+  static const double scales[] = { 1e100, 1, 1e-4, 1e-9, 1e-14 };
+  double want[PLT_N_SUMMARY_COLUMNS];
+  g_auto (Block) block = make_block (&size, PLT_MCMC_SORTED);
+
+  for (size_t i = 0; i < block.n_draws; i++)
+    block.values[i] = 1 + block.values[i] * scales[i % G_N_ELEMENTS (scales)];
+  load_block (&block, plt_test_device ());
+  plt_plain_summary (block.values, size.lengths, 2, want);
+
+  g_autofree double *got = summarise (&block);
+  assert_summary (got, want, PLT_N_SUMMARY_COLUMNS, 0);
+}
+END_TEST
+
 /* Halves that differ keep every pair of lags positive, so the sum for the ESS runs to their end,
  * past the lags that are tried first. The plain loops take too long to run more than once. */
 START_TEST (unmixed_chain_uses_every_lag)
@@ -162,11 +180,11 @@ START_TEST (unmixed_chain_uses_every_lag)
 END_TEST
 
 static const Size acf_sizes[] = {
-  { 3, { 1, 2, 33 }, 1, 0.5 },         { 3, { 33, 1025 }, 64, 0.5 },
-  { 4, { 40, 1025, 2049 }, 65, -0.5 }, { 1, { 100 }, 5000, 0.5 }, /* More lags than draws. */
-  { 3, { 4096, 8193 }, 4096, 0.99 },   { 2, { 30001, 9000 }, 4097, 0.99 },
-  { 1, { 90001 }, 25001, 0.999 },      { 1, { 70001, 500 }, 65537, 0.999 },
-  { 700, { 9, 8, 7 }, 5, 0 },
+  { 3, { 1, 2, 33 }, 1, 0.5 },          { 3, { 33, 1025 }, 128, 0.5 },
+  { 4, { 40, 1025, 2049 }, 129, -0.5 }, { 1, { 100 }, 5000, 0.5 }, /* More lags than draws. */
+  { 3, { 4096, 8193 }, 4096, 0.99 },    { 2, { 30001, 9000 }, 4097, 0.99 },
+  { 1, { 90001 }, 25001, 0.999 },       { 1, { 70001, 500 }, 65537, 0.999 },
+  { 700, { 9, 8, 7 }, 5, 0 },           { 3, { 200001, 70000 }, 3, 0.5 }, /* Several uploads. */
 };
 
 static void
@@ -473,6 +491,7 @@ void
 plt_test_register (void)
 {
   plt_test_add_on_devices (summary_matches_plain_loops, G_N_ELEMENTS (summary_sizes));
+  plt_test_add_on_devices (draws_of_very_different_scales_are_ranked, 1);
   plt_test_add_on_devices (unmixed_chain_uses_every_lag, 1);
   plt_test_add_on_devices (transforms_agree_with_direct_sums, G_N_ELEMENTS (acf_sizes));
   plt_test_add_on_devices (summary_is_the_same_in_any_block, 1);

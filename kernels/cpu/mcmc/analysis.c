@@ -3,9 +3,6 @@
 #include "math/mixing.h"
 
 #define VALUES_PER_WORKER (1 << 19) /* In a block: some tens of milliseconds. */
-#define SCORES_PER_TASK 4096
-
-static const size_t ess_lags[PLT_N_ESS_TRIES] = { 16, PLT_MAX_DIRECT_LAGS, 1024, 16384, SIZE_MAX };
 
 typedef struct
 {
@@ -186,29 +183,6 @@ take_arrays (Analysis *self, const PltMcmcShape *shape, GError **error)
   return plt_cpu_arena_check (arena, error);
 }
 
-static void
-fill_score_table (void *data, size_t task, int32_t thread)
-{
-  const Analysis *self = data;
-  const size_t n = self->layout.selections[PLT_SELECT_HALVES].n_draws;
-
-  for (size_t i = task * SCORES_PER_TASK; i < MIN (n, (task + 1) * SCORES_PER_TASK); i++)
-    self->score_table[i] = plt_score_table_entry (i, n);
-}
-
-static void
-prepare_for_mixing (Analysis *self)
-{
-  const PltSelection *halves = &self->layout.selections[PLT_SELECT_HALVES];
-
-  plt_chain_layout_classify (&self->layout, self->innermost);
-  plt_cpu_run (self->device, halves->n_draws / SCORES_PER_TASK + 1, PLT_CPU_EXACT, fill_score_table,
-               self);
-  for (size_t i = 0; i < PLT_N_ESS_TRIES; i++)
-    plt_correlator_init (&self->ess_correlators[i], MIN (ess_lags[i], halves->longest),
-                         self->workers->scratch);
-}
-
 static size_t
 choose_block_size (const Analysis *self, const PltMcmcShape *shape)
 {
@@ -237,8 +211,6 @@ create (PltDevice *device, const PltMcmcShape *shape, GError **error)
     }
 
   plt_correlator_init (&self->acf_correlator, shape->n_lags, self->workers->scratch);
-  if (shape->needs & PLT_MCMC_SORTED && plt_can_measure_mixing (&self->layout))
-    prepare_for_mixing (self);
   return &self->base;
 }
 

@@ -11,7 +11,10 @@
 #include "cpu/vector.h"
 
 #define MIN_SEGMENT 512
-#define LAGS_AT_ONCE 8 /* Enough independent sums to keep the multipliers busy. */
+
+/* Enough independent sums to keep the multipliers busy. */
+#define SHIFTS_AT_ONCE 2
+#define VECTORS_AT_ONCE 4
 
 /* The least of 4, 5, 6 or 8 times a power of two that will do: FFTW is quick at those. */
 static size_t
@@ -62,35 +65,42 @@ load_deviations (const PltRows *rows, size_t row, size_t first, size_t limit, do
   memset (to + n, 0, (size - n) * sizeof *to);
 }
 
+/* A load that straddles two cache lines is slow, so each serves several lags a vector apart: those
+ * of @shift and the next, plus whole vectors from @first_lag on. */
 static void
-add_products (const double *deviations, size_t n, size_t first_lag, double *sums)
+add_products (const double *earlier, const double *later, size_t n, size_t shift, size_t first_lag,
+              double *sums)
 {
-  vector partial[LAGS_AT_ONCE] = { 0 };
+  vector partial[SHIFTS_AT_ONCE][VECTORS_AT_ONCE] = { 0 };
 
   for (size_t i = 0; i < n; i += LANES)
-    for (size_t k = 0; k < LAGS_AT_ONCE; k++)
-      partial[k] +=
-          *(const vector *) (deviations + i) * *(const vector *) (deviations + i + first_lag + k);
-  for (size_t k = 0; k < LAGS_AT_ONCE; k++)
-    sums[first_lag + k] += vector_sum (partial[k]);
+    for (size_t j = 0; j < SHIFTS_AT_ONCE; j++)
+      for (size_t k = 0; k < VECTORS_AT_ONCE; k++)
+        partial[j][k] += *(const vector *) (earlier + i - shift - j)
+                         * *(const vector *) (later + i + first_lag + k * LANES);
+  for (size_t j = 0; j < SHIFTS_AT_ONCE; j++)
+    for (size_t k = 0; k < VECTORS_AT_ONCE; k++)
+      sums[first_lag + k * LANES + shift + j] += vector_sum (partial[j][k]);
 }
 
+/* A stretch of a row, between two vectors of zeros, meets the same with what follows it. */
 static void
 sum_directly (size_t n_lags, const PltRows *rows, double *sums)
 {
   const size_t stretch = 2 * MIN_SEGMENT;
-  double *deviations = sums + PLT_MAX_DIRECT_LAGS;
+  double *earlier = sums + PLT_MAX_DIRECT_LAGS + LANES, *later = earlier + stretch + LANES;
 
-  memset (sums, 0, PLT_MAX_DIRECT_LAGS * sizeof *sums);
+  memset (sums, 0, (earlier - sums) * sizeof *sums);
   for (size_t row = 0; row < rows->n_spans; row++)
     for (size_t first = 0; first < rows->spans[row].length; first += stretch)
       {
-        const size_t n = MIN (stretch, rows->spans[row].length - first),
-                     reach = padded (n) + PLT_MAX_DIRECT_LAGS;
+        const size_t n = padded (MIN (stretch, rows->spans[row].length - first)) + LANES;
 
-        load_deviations (rows, row, first, reach, deviations, reach);
-        for (size_t lag = 0; lag < n_lags; lag += LAGS_AT_ONCE)
-          add_products (deviations, n, lag, sums);
+        load_deviations (rows, row, first, stretch, earlier, n);
+        load_deviations (rows, row, first, n + PLT_MAX_DIRECT_LAGS, later, n + PLT_MAX_DIRECT_LAGS);
+        for (size_t lag = 0; lag < n_lags; lag += VECTORS_AT_ONCE * LANES)
+          for (size_t shift = 0; shift < LANES; shift += SHIFTS_AT_ONCE)
+            add_products (earlier, later, n, shift, lag, sums);
       }
 }
 

@@ -6,7 +6,7 @@
 #include "math/moments.h"
 
 /* Up to this many lags, vector code sums directly in less time than a transform takes. */
-#define PLT_MAX_DIRECT_LAGS 64
+#define PLT_MAX_DIRECT_LAGS 128
 
 /* Threads may share one, each with a scratch array of its own. */
 typedef struct

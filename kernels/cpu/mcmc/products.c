@@ -11,16 +11,16 @@ typedef struct
 {
   const Analysis *analysis;
   const double *means;
-  double *slabs; /* For each pile, n_variables x SLAB_DRAWS. */
+  double *slabs; /* For each thread, n_variables x SLAB_DRAWS. */
   double *sums;  /* For each pile, n_variables x n_variables. */
 } Piles;
 
 static void
-add_slab (const Piles *piles, size_t pile, size_t chain, size_t first)
+add_slab (const Piles *piles, size_t pile, int32_t thread, size_t chain, size_t first)
 {
   const Analysis *self = piles->analysis;
   const size_t n = self->n_variables, length = MIN (SLAB_DRAWS, self->chains[chain].length - first);
-  double *slab = piles->slabs + pile * n * SLAB_DRAWS;
+  double *slab = piles->slabs + thread * n * SLAB_DRAWS;
 
   for (size_t variable = 0; variable < n; variable++)
     {
@@ -45,7 +45,7 @@ sum_pile (void *data, size_t pile, int32_t thread)
   for (size_t chain = 0; chain < self->n_chains; chain++)
     for (size_t first = 0; first < self->chains[chain].length; first += SLAB_DRAWS)
       if (n_dealt++ % N_PILES == pile)
-        add_slab (piles, pile, chain, first);
+        add_slab (piles, pile, thread, chain, first);
 }
 
 bool
@@ -56,7 +56,8 @@ plt_analysis_sum_products (PltMcmc *mcmc, const double *means, double *sums, GEr
   g_auto (PltCpuArena) arena = { 0 };
   Piles piles = { .analysis = self, .means = means };
 
-  piles.slabs = plt_cpu_arena_take (&arena, N_PILES * n, SLAB_DRAWS, sizeof (double));
+  piles.slabs = plt_cpu_arena_take (&arena, plt_cpu_n_threads (self->device) * n, SLAB_DRAWS,
+                                    sizeof (double));
   piles.sums = plt_cpu_arena_take (&arena, N_PILES * n, n, sizeof (double));
   if (!plt_cpu_arena_check (&arena, error))
     return false;

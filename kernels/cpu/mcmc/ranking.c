@@ -1,10 +1,12 @@
+/* A draw's position and the leading bits of its key share one word, which halves what a radix sort
+ * moves. Those bits tell most draws apart; the runs that agree in them are then sorted alone. */
 #include "cpu/mcmc/ranking.h"
 
-#define DIGIT_BITS 8
-#define N_DIGIT_VALUES (1 << DIGIT_BITS)
-#define DIGITS_PER_ROUND 4
-#define ROUND_BITS (DIGITS_PER_ROUND * DIGIT_BITS)
-#define MAX_INSERTED 48 /* Keys that an insertion sort does in less time than a round. */
+#define N_DIGITS 3
+#define NARROW_DIGIT_BITS 8
+#define WIDE_DIGIT_BITS 11
+#define MIN_FOR_WIDE_DIGITS 4096
+#define MAX_INSERTED 48 /* Keys that an insertion sort does in less time than the radix sort. */
 
 typedef struct
 {
@@ -46,17 +48,12 @@ sort_by_insertion (Pairs pairs, size_t n)
     }
 }
 
-static size_t
-digit_at (uint64_t key, uint32_t bit)
-{
-  return key >> bit & (N_DIGIT_VALUES - 1);
-}
-
 /* @counts of each digit become the places where they go. */
 static void
-distribute (Pairs from, Pairs to, size_t n, uint32_t bit, size_t *restrict counts)
+distribute (const uint64_t *from, uint64_t *to, size_t n, uint32_t bit, size_t n_digits,
+            size_t *restrict counts)
 {
-  for (size_t digit = 0, start = 0; digit < N_DIGIT_VALUES; digit++)
+  for (size_t digit = 0, start = 0; digit < n_digits; digit++)
     {
       const size_t count = counts[digit];
 
@@ -64,38 +61,71 @@ distribute (Pairs from, Pairs to, size_t n, uint32_t bit, size_t *restrict count
       start += count;
     }
   for (size_t i = 0; i < n; i++)
-    {
-      const uint64_t key = from.keys[i];
-      const size_t place = counts[digit_at (key, bit)]++;
-
-      to.keys[place] = key;
-      to.positions[place] = from.positions[i];
-    }
+    to[counts[from[i] >> bit & (n_digits - 1)]++] = from[i];
 }
 
-/* A radix sort on the ROUND_BITS from @low_bit up. */
+/* Replaces the positions by words, in order of the leading bits of the keys' excess over @least. */
 static void
-sort_round (Pairs pairs, Pairs spare, size_t n, uint32_t low_bit)
+sort_words (Pairs pairs, uint64_t *spare, size_t n, uint64_t least, uint64_t span,
+            uint32_t position_bits)
 {
-  size_t counts[DIGITS_PER_ROUND][N_DIGIT_VALUES] = { 0 };
+  const uint32_t digit_bits = MIN (n < MIN_FOR_WIDE_DIGITS ? NARROW_DIGIT_BITS : WIDE_DIGIT_BITS,
+                                   (64 - position_bits) / N_DIGITS);
+  const uint32_t n_dropped =
+      MAX (g_bit_storage (span), N_DIGITS * digit_bits) - N_DIGITS * digit_bits;
+  const size_t n_digits = (size_t) 1 << digit_bits;
+  uint64_t *const stages[N_DIGITS + 1] = { spare, pairs.keys, spare, pairs.positions };
+  size_t counts[N_DIGITS << WIDE_DIGIT_BITS];
+
+  memset (counts, 0, N_DIGITS * n_digits * sizeof *counts);
+  for (size_t i = 0; i < n; i++)
+    {
+      const uint64_t lead = (pairs.keys[i] - least) >> n_dropped;
+
+      spare[i] = lead << position_bits | pairs.positions[i];
+      for (uint32_t d = 0; d < N_DIGITS; d++)
+        counts[d * n_digits + (lead >> d * digit_bits & (n_digits - 1))]++;
+    }
+  for (uint32_t d = 0; d < N_DIGITS; d++)
+    distribute (stages[d], stages[d + 1], n, position_bits + d * digit_bits, n_digits,
+                counts + d * n_digits);
+}
+
+/* A run within it has a span some 24 bits shorter, so this goes at most a few calls deep. */
+static void
+sort_pairs (Pairs pairs, uint64_t *spare, size_t n, const double *draws, uint32_t position_bits)
+{
+  const uint64_t position_mask = ((uint64_t) 1 << position_bits) - 1;
+  uint64_t least = UINT64_MAX, greatest = 0;
 
   for (size_t i = 0; i < n; i++)
-    for (uint32_t d = 0; d < DIGITS_PER_ROUND; d++)
-      counts[d][digit_at (pairs.keys[i], low_bit + d * DIGIT_BITS)]++;
-  for (uint32_t d = 0; d < DIGITS_PER_ROUND; d += 2)
     {
-      distribute (pairs, spare, n, low_bit + d * DIGIT_BITS, counts[d]);
-      distribute (spare, pairs, n, low_bit + (d + 1) * DIGIT_BITS, counts[d + 1]);
+      least = MIN (least, pairs.keys[i]);
+      greatest = MAX (greatest, pairs.keys[i]);
+    }
+  if (least == greatest)
+    return;
+
+  sort_words (pairs, spare, n, least, greatest - least, position_bits);
+  for (size_t i = 0; i < n; i++)
+    pairs.keys[i] = plt_order_key (draws[pairs.positions[i] & position_mask]);
+  for (size_t first = 0, end = 0; first < n; first = end)
+    {
+      const uint64_t lead = pairs.positions[first] >> position_bits;
+
+      for (; end < n && pairs.positions[end] >> position_bits == lead; end++)
+        pairs.positions[end] &= position_mask;
+      if (end - first > MAX_INSERTED)
+        sort_pairs (pairs_from (pairs, first), spare, end - first, draws, position_bits);
+      else
+        sort_by_insertion (pairs_from (pairs, first), end - first);
     }
 }
 
-/* The upper halves of the keys tell most draws apart, so the lower halves are sorted only within
- * the runs that agree in the upper. */
 void
 plt_ranking_sort (PltRanking *ranking, const double *draws, size_t n)
 {
   const Pairs pairs = { ranking->keys, ranking->positions };
-  const Pairs spare = { ranking->spare_keys, ranking->spare_positions };
 
   ranking->n = n;
   ranking->masses = NULL;
@@ -104,17 +134,7 @@ plt_ranking_sort (PltRanking *ranking, const double *draws, size_t n)
       pairs.keys[i] = plt_order_key (draws[i]);
       pairs.positions[i] = i;
     }
-
-  sort_round (pairs, spare, n, ROUND_BITS);
-  for (size_t first = 0, end = 1; first < n; first = end++)
-    {
-      while (end < n && pairs.keys[end] >> ROUND_BITS == pairs.keys[first] >> ROUND_BITS)
-        end++;
-      if (end - first > MAX_INSERTED)
-        sort_round (pairs_from (pairs, first), spare, end - first, 0);
-      else
-        sort_by_insertion (pairs_from (pairs, first), end - first);
-    }
+  sort_pairs (pairs, ranking->spare_keys, n, draws, g_bit_storage (n));
 }
 
 void

@@ -2,6 +2,9 @@
 #include "math/mixing.h"
 
 #define HOPELESS_CORRELATION 0.01
+#define SCORES_PER_TASK 4096
+
+static const size_t ess_lags[PLT_N_ESS_TRIES] = { 32, PLT_MAX_DIRECT_LAGS, 1024, 16384, SIZE_MAX };
 
 static PltRows
 measure_selection (const Analysis *self, Worker *worker, PltSelectionId id)
@@ -136,9 +139,37 @@ summarise_variable (const Analysis *self, Worker *worker, size_t variable, void 
   plt_evidence_summarise (&evidence, &self->layout, summaries + variable * PLT_N_SUMMARY_COLUMNS);
 }
 
+static void
+fill_score_table (void *data, size_t task, int32_t thread)
+{
+  const Analysis *self = data;
+  const size_t n = self->layout.selections[PLT_SELECT_HALVES].n_draws;
+
+  for (size_t i = task * SCORES_PER_TASK; i < MIN (n, (task + 1) * SCORES_PER_TASK); i++)
+    self->score_table[i] = plt_score_table_entry (i, n);
+}
+
+/* It waits for the first summary, since counting ranks needs none of it. */
+static void
+prepare_for_mixing (Analysis *self)
+{
+  const PltSelection *halves = &self->layout.selections[PLT_SELECT_HALVES];
+
+  plt_chain_layout_classify (&self->layout, self->innermost);
+  plt_cpu_run (self->device, halves->n_draws / SCORES_PER_TASK + 1, PLT_CPU_EXACT, fill_score_table,
+               self);
+  for (size_t i = 0; i < PLT_N_ESS_TRIES; i++)
+    plt_correlator_init (&self->ess_correlators[i], MIN (ess_lags[i], halves->longest),
+                         self->workers->scratch);
+}
+
 bool
 plt_analysis_summarise (PltMcmc *mcmc, double *summaries, GError **error)
 {
-  plt_analysis_for_each (mcmc, ((Analysis *) mcmc)->n_variables, summarise_variable, summaries);
+  Analysis *self = (Analysis *) mcmc;
+
+  if (plt_can_measure_mixing (&self->layout) && self->ess_correlators[0].n_lags == 0)
+    prepare_for_mixing (self);
+  plt_analysis_for_each (mcmc, self->n_variables, summarise_variable, summaries);
   return true;
 }

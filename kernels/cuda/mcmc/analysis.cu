@@ -3,6 +3,8 @@
 #include "cuda/reduce.cuh"
 #include "math/mixing.h"
 
+#include <utility>
+
 namespace
 {
 
@@ -10,8 +12,9 @@ namespace
 constexpr size_t MAX_BLOCK_VALUES = 1 << 28;
 constexpr size_t SORTED_COPIES = 5;
 
-/* Chains are gathered in pinned memory, so that short ones do not cost a copy each. */
-constexpr size_t MAX_STAGED_VALUES = 1 << 20;
+/* Chains are gathered in pinned memory, so that short ones do not cost a copy each. The host fills
+ * one stage while the other crosses to the card. */
+constexpr size_t MAX_STAGED_VALUES = 1 << 18;
 
 constexpr uint32_t MAX_ROW_THREADS = 1024;
 constexpr size_t LOADS_IN_FLIGHT = 8;
@@ -119,6 +122,17 @@ read_autocorrelations (PltMcmc *mcmc, double *by_lag, GError **error)
                         error);
 }
 
+/* Returns once the stage before has crossed, so that it may be filled again. */
+bool
+send_stage (const PltCudaAnalysis *self, double *to, const double *stage, size_t n, GError **error)
+{
+  cudaStream_t stream = self->device->stream;
+
+  return plt_cuda_ok (cudaStreamSynchronize (stream), error)
+         && plt_cuda_ok (
+             cudaMemcpyAsync (to, stage, n * sizeof *to, cudaMemcpyHostToDevice, stream), error);
+}
+
 bool
 load (PltMcmc *mcmc, const double *const *draws, size_t n_variables, GError **error)
 {
@@ -126,7 +140,7 @@ load (PltMcmc *mcmc, const double *const *draws, size_t n_variables, GError **er
 
   PltCudaAnalysis *self = analysis_of (mcmc);
   const PltSelection *chains = &self->layout.selections[PLT_SELECT_ALL];
-  double *to = self->draws;
+  double *to = self->draws, *stage = self->staged, *other = stage + self->staged_size;
   size_t n_staged = 0;
 
   self->n_variables = n_variables;
@@ -135,17 +149,18 @@ load (PltMcmc *mcmc, const double *const *draws, size_t n_variables, GError **er
       {
         const size_t n = MIN (length - done, self->staged_size - n_staged);
 
-        memcpy (self->staged + n_staged, draws[row] + done, n * sizeof (double));
+        memcpy (stage + n_staged, draws[row] + done, n * sizeof (double));
         done += n;
         n_staged += n;
         if (n_staged < self->staged_size)
           continue;
-        if (!plt_cuda_copy (self->device, to, self->staged, n_staged, error))
+        if (!send_stage (self, to, stage, n_staged, error))
           return false;
+        std::swap (stage, other);
         to += n_staged;
         n_staged = 0;
       }
-  return plt_cuda_copy (self->device, to, self->staged, n_staged, error);
+  return plt_cuda_copy (self->device, to, stage, n_staged, error);
 }
 
 void
@@ -207,7 +222,7 @@ take_arrays (PltCudaAnalysis *self, size_t n_lags, GError **error)
     }
   self->staged_size = MIN (n * all->n_draws, MAX_STAGED_VALUES);
   return plt_cuda_arena_check (arena, error)
-         && plt_cuda_ok (cudaMallocHost (&self->staged, self->staged_size * sizeof (double)),
+         && plt_cuda_ok (cudaMallocHost (&self->staged, 2 * self->staged_size * sizeof (double)),
                          error);
 }
 

@@ -12,7 +12,7 @@ struct PltCudaAnalysis
   PltCudaArena arena;
   PltChainLayout layout;
   size_t n_draws; /* Of a variable. */
-  double *staged; /* Pinned. */
+  double *staged; /* Two stages of this size, pinned. */
   size_t staged_size;
   size_t n_variables;
 
