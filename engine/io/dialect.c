@@ -192,11 +192,12 @@ may_have_decimal_commas (const PltTableLoad *load)
 /* Counts with their thousands marked look like 887 and 1.728, whereas a column that is written to
  * three decimals has them in every cell. */
 static bool
-has_bare_digits (const PltTable *table, size_t column)
+has_bare_digits (const PltTable *table, size_t place)
 {
   for (size_t row = 0; row < table->n_rows; row++)
     {
-      const PltCell cell = plt_table_cell (table, row, column);
+      const PltCell cell =
+          plt_cell_at (table->source->rows[row].start, table->source->delimiter, place);
 
       if (!plt_cell_is_empty (cell) && cell.start + strspn (cell.start, "-0123456789") == cell.end)
         return true;
