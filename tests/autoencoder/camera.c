@@ -206,6 +206,18 @@ START_TEST (a_damaged_autoencoder_is_refused)
 }
 END_TEST
 
+START_TEST (shards_train_on_the_code_of_one_autoencoder)
+{
+  g_autoptr (PltRun) plain =
+      train (frames_path, PLT_LIST ("frame-iterations", "3", "precision", "float64"));
+  g_autoptr (PltRun) shared = train (
+      frames_path, PLT_LIST ("frame-iterations", "3", "precision", "float64", "device", "cpu:0,0"));
+  const double want = plt_record_metric (plain->record, "loss");
+
+  ck_assert_double_eq_tol (plt_record_metric (shared->record, "loss"), want, 1e-10 * want);
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
@@ -219,6 +231,7 @@ plt_test_register (void)
   plt_test_add (held_out_frames_are_not_learned, 1);
   plt_test_add (a_run_stopped_among_its_frames_resumes_to_the_same_bits, 1);
   plt_test_add (a_damaged_autoencoder_is_refused, 1);
+  plt_test_add (shards_train_on_the_code_of_one_autoencoder, 1);
   g_free (angles_path);
   g_free (frames_path);
 }
