@@ -1,5 +1,6 @@
 #include "core/memory.h"
 
+#include "core/devices.h"
 #include "core/format.h"
 #include "team/ranks.h"
 
@@ -68,13 +69,19 @@ control_group_limit (void)
   return limit;
 }
 
-double
-plt_memory_on_host (const PltParams *params)
+static double
+share_of_machine (void)
 {
   const double installed = (double) sysconf (_SC_PHYS_PAGES) * (double) sysconf (_SC_PAGESIZE);
   const double n_sharing = plt_ranks () != NULL ? plt_ranks ()->n_places : 1;
 
-  return fmin (plt_memory_limit (params), fmin (installed, control_group_limit ()) / n_sharing);
+  return fmin (installed, control_group_limit ()) / n_sharing;
+}
+
+double
+plt_memory_on_host (const PltParams *params)
+{
+  return fmin (plt_memory_limit (params), share_of_machine ());
 }
 
 /* Three digits, rounded up so that the figure will do as a limit. */
@@ -109,5 +116,30 @@ plt_memory_require (const PltParams *params, const PltDevice *device, double n_b
   else
     format = _ ("This run needs %s of memory, and the GPU has %s. Use more GPUs, or the CPU.");
   g_set_error (error, PLT_ERROR, PLT_ERROR_MEMORY, format, needed, had);
+  return false;
+}
+
+static bool
+may_use_gpu (const PltParams *params)
+{
+  int32_t n_gpus = 0;
+
+  return !g_str_has_prefix (plt_params_text (params, "device"), "cpu")
+         && plt_cuda_count (&n_gpus, NULL);
+}
+
+bool
+plt_memory_require_for_input (const PltParams *params, double n_bytes, GError **error)
+{
+  if (n_bytes <= plt_memory_on_host (params)
+      || (n_bytes <= share_of_machine () && may_use_gpu (params)))
+    return true;
+
+  g_autofree char *needed = format_size (n_bytes, ceil);
+  g_autofree char *had = format_size (plt_memory_on_host (params), round);
+  g_set_error (error, PLT_ERROR, PLT_ERROR_MEMORY,
+               _ ("its numbers alone need %s of memory, and this run may use %s. Allow it more, or "
+                  "share it among more machines."),
+               needed, had);
   return false;
 }

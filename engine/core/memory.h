@@ -17,5 +17,9 @@ double plt_memory_on_host (const PltParams *params);
 bool plt_memory_require (const PltParams *params, const PltDevice *device, double n_bytes,
                          GError **error);
 
+/* The same for an input that is about to be read. The limit binds it only if no GPU may take the
+ * run, since a GPU's limit is on the card. */
+bool plt_memory_require_for_input (const PltParams *params, double n_bytes, GError **error);
+
 /* For the parameter's table. */
 bool plt_accepts_memory_size (const char *text, GError **error);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "io/array.h"
-#include "io/hdf5.h"
-#include "io/npy.h"
+#include "io/numbers.h"
+#include "team.h"
 
 typedef struct
 {
@@ -11,6 +11,7 @@ typedef struct
   const char *name;  /* For notices. */
   const char *layer; /* Or NULL. */
   const PltReading *reading;
+  PltArrayWish wish;
 } PltArrayLoad;
 
 PltArray *plt_mtx_load (const PltArrayLoad *load, GError **error);
@@ -25,8 +26,32 @@ PltArray *plt_tenx_h5_read (const PltArrayLoad *load, PltHdf5 *file, GError **er
  * in "TBCE (ENSG00000284770)". */
 void plt_tenx_name_features (PltArray *array, const char *const *identifiers);
 
-bool plt_check_two_dimensions (size_t n_dimensions, const size_t *shape, GError **error);
-PltArray *plt_array_from_npy (const PltNpy *npy, GError **error);
+PltShare plt_array_own_rows (const PltArrayLoad *load, size_t n_all_rows);
+
+/* SciPy's layouts, whose parts AnnData and 10x Genomics name as it does. */
+typedef enum
+{
+  PLT_SPARSE_CSR, /* "data", "indices", "indptr" */
+  PLT_SPARSE_CSC, /* The same. */
+  PLT_SPARSE_COO, /* "data", "row", "col" */
+} PltSparseLayout;
+
+typedef struct
+{
+  PltSparseLayout layout;
+  const double *shape;
+  size_t n_dimensions;
+  PltNumbers *(*open_part) (const void *source, const char *name, GError **error);
+  const void *source;
+} PltSparseFile;
+
+/* Each returns: (transfer full): the matrix without labels, or NULL. The parts of the last are the
+ * datasets of @group, and its shape is its @shape_attribute, or without one the dataset "shape". */
+PltArray *plt_dense_read (const PltArrayLoad *load, PltNumbers *numbers, GError **error);
+PltArray *plt_sparse_read (const PltArrayLoad *load, const PltSparseFile *file, GError **error);
+PltArray *plt_sparse_read_hdf5 (const PltArrayLoad *load, PltHdf5 *file, const char *group,
+                                PltSparseLayout layout, const char *shape_attribute,
+                                GError **error);
 
 /* Returns: the one of @layers that the user named, or else @usual, or else the only one; or NULL,
  * with an error that lists them. @usual may be NULL. */

@@ -1,7 +1,6 @@
 #include "io/array-formats.h"
 #include "io/file.h"
 #include "io/input.h"
-#include "io/sparse.h"
 
 #include <glib/gi18n.h>
 
@@ -9,28 +8,12 @@
 
 typedef PltArray *(*Loader) (const PltArrayLoad *load, GError **error);
 
-bool
-plt_check_two_dimensions (size_t n_dimensions, const size_t *shape, GError **error)
+PltShare
+plt_array_own_rows (const PltArrayLoad *load, size_t n_all_rows)
 {
-  if (n_dimensions != 2)
-    return plt_refuse_input (error,
-                             _ ("a matrix has two dimensions, but this array has %zu. Reshape it "
-                                "and save it again."),
-                             n_dimensions);
-  return plt_check_shape ((double) shape[0], (double) shape[1], error);
-}
+  const PltTeam *ranks = load->wish.ranks;
 
-PltArray *
-plt_array_from_npy (const PltNpy *npy, GError **error)
-{
-  g_autoptr (PltArray) array = g_new0 (PltArray, 1);
-
-  if (!plt_check_two_dimensions (npy->n_dimensions, npy->shape, error))
-    return NULL;
-  array->n_rows = npy->shape[0];
-  array->n_columns = npy->shape[1];
-  array->values = plt_npy_numbers (npy, error);
-  return array->values != NULL ? g_steal_pointer (&array) : NULL;
+  return plt_team_share (n_all_rows >= (size_t) plt_team_size (ranks) ? ranks : NULL, n_all_rows);
 }
 
 const char *
@@ -69,9 +52,10 @@ plt_read_hdf5_labels (PltHdf5 *file, const char *name, size_t n_labels, GError *
 static PltArray *
 load_npy (const PltArrayLoad *load, GError **error)
 {
-  g_autoptr (PltNpy) npy = plt_npy_load (load->path, load->reading->cancellable, error);
+  g_autoptr (PltNumbers) numbers = plt_numbers_of_npy (
+      plt_stream_open (load->path, 0, load->reading->cancellable, error), error);
 
-  return npy != NULL ? plt_array_from_npy (npy, error) : NULL;
+  return numbers != NULL ? plt_dense_read (load, numbers, error) : NULL;
 }
 
 static PltArray *
@@ -136,10 +120,11 @@ plt_array_recognises (const char *path)
 }
 
 PltArray *
-plt_array_load (const char *path, const PltReading *reading, GError **error)
+plt_array_load (const char *path, const PltReading *reading, PltArrayWish wish, GError **error)
 {
   g_autofree char *name = g_filename_display_basename (path);
-  const PltArrayLoad load = { path, name, plt_params_text (reading->params, "layer"), reading };
+  const PltArrayLoad load = { path, name, plt_params_text (reading->params, "layer"), reading,
+                              wish };
   const Loader loader = find_loader (path);
   PltArray *array = loader != NULL ? loader (&load, error) : NULL;
 

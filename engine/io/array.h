@@ -24,6 +24,12 @@ typedef struct
   size_t n_rows_before, n_rows_after; /* Of the file, which other ranks have read instead. */
 } PltArray;
 
+static inline size_t
+plt_array_n_all_rows (const PltArray *array)
+{
+  return array->n_rows_before + array->n_rows + array->n_rows_after;
+}
+
 void plt_array_free (PltArray *array);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltArray, plt_array_free)
 
@@ -31,7 +37,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltArray, plt_array_free)
  * Matrix Market, a 10x Genomics folder or .h5, .npy, .npz or AnnData. Tables are not arrays. */
 bool plt_array_recognises (const char *path);
 
+/* Ways to save memory, which a format may ignore. Labels are always read whole. */
+typedef struct
+{
+  const PltTeam *ranks; /* Only this rank's share of the rows, if each would get some. */
+  bool takes_singles;   /* Floats, if they hold the file's numbers exactly. */
+} PltArrayWish;
+
 /* The parameter "layer" picks among the matrices of a file that has several. Entries may be
  * negative or not finite. Returns: (transfer full): an array of at least one row and one column,
  * or NULL. Any thread. */
-PltArray *plt_array_load (const char *path, const PltReading *reading, GError **error);
+PltArray *plt_array_load (const char *path, const PltReading *reading, PltArrayWish wish,
+                          GError **error);

@@ -4,6 +4,7 @@
 #include "io/input.h"
 
 #include <archive.h>
+#include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
@@ -19,7 +20,10 @@ struct PltStream
   struct archive *archive;
   GCancellable *cancellable; /* Borrowed. */
   size_t n_stored, n_read;
+  size_t member_bytes; /* As a ZIP archive states them, or else SIZE_MAX. */
+  size_t offset;
   bool has_ended;
+  bool is_direct; /* It has skipped within a plain file, and left libarchive behind. */
 };
 
 int
@@ -51,25 +55,9 @@ refuse_damaged (GError **error)
   plt_refuse_input (error, _ ("the file is damaged or cut short. Copy or download it again."));
 }
 
-static int
-open_archive (struct archive *archive, int fd)
-{
-  struct archive_entry *entry = NULL;
-
-  /* Named one by one, since some of the others would start outside programs. */
-  archive_read_support_filter_bzip2 (archive);
-  archive_read_support_filter_gzip (archive);
-  archive_read_support_filter_xz (archive);
-  archive_read_support_filter_zstd (archive);
-  archive_read_support_format_raw (archive);
-  archive_read_support_format_empty (archive);
-  if (archive_read_open_fd (archive, fd, BLOCK_BYTES) != ARCHIVE_OK)
-    return ARCHIVE_FATAL;
-  return archive_read_next_header (archive, &entry);
-}
-
-PltStream *
-plt_stream_open (const char *path, size_t offset, GCancellable *cancellable, GError **error)
+/* Returns: (transfer full): a stream whose archive is not yet open, or NULL. */
+static PltStream *
+stream_new (const char *path, size_t offset, GCancellable *cancellable, GError **error)
 {
   size_t n_bytes = 0;
   const int fd = plt_file_open (path, &n_bytes, error);
@@ -78,18 +66,111 @@ plt_stream_open (const char *path, size_t offset, GCancellable *cancellable, GEr
     return NULL;
   lseek (fd, offset, SEEK_SET);
 
-  g_autoptr (PltStream) stream = g_new (PltStream, 1);
+  PltStream *stream = g_new (PltStream, 1);
   *stream = (PltStream){ .fd = fd,
                          .archive = archive_read_new (),
                          .cancellable = cancellable,
-                         .n_stored = n_bytes - MIN (offset, n_bytes) };
+                         .n_stored = n_bytes - MIN (offset, n_bytes),
+                         .member_bytes = SIZE_MAX,
+                         .offset = offset };
+  return stream;
+}
 
-  const int status = open_archive (stream->archive, fd);
+/* Named one by one, since some of the others would start outside programs. */
+static void
+support_compression (struct archive *archive)
+{
+  archive_read_support_filter_bzip2 (archive);
+  archive_read_support_filter_gzip (archive);
+  archive_read_support_filter_xz (archive);
+  archive_read_support_filter_zstd (archive);
+}
+
+static int
+open_archive (const PltStream *stream, struct archive_entry **first)
+{
+  if (archive_read_open_fd (stream->archive, stream->fd, BLOCK_BYTES) != ARCHIVE_OK)
+    return ARCHIVE_FATAL;
+  return archive_read_next_header (stream->archive, first);
+}
+
+PltStream *
+plt_stream_open (const char *path, size_t offset, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (PltStream) stream = stream_new (path, offset, cancellable, error);
+  struct archive_entry *entry = NULL;
+
+  if (stream == NULL)
+    return NULL;
+  support_compression (stream->archive);
+  archive_read_support_format_raw (stream->archive);
+  archive_read_support_format_empty (stream->archive);
+
+  const int status = open_archive (stream, &entry);
   stream->has_ended = status == ARCHIVE_EOF;
   if (status == ARCHIVE_OK || stream->has_ended)
     return g_steal_pointer (&stream);
   refuse_damaged (error);
   return NULL;
+}
+
+/* Goes through a ZIP archive's members, adding their @names, until one is the @wanted. Either may
+ * be NULL. Returns: (transfer full): the stream where it stopped, or NULL. */
+static PltStream *
+walk_zip (const char *path, const char *wanted, GStrvBuilder *names, GError **error)
+{
+  g_autoptr (PltStream) stream = stream_new (path, 0, NULL, error);
+  struct archive_entry *entry = NULL;
+  char lead = 0;
+
+  if (stream == NULL)
+    return NULL;
+
+  /* The archive's own index is the safer guide, but cannot be reached if it was compressed again.
+   */
+  support_compression (stream->archive);
+  if (pread (stream->fd, &lead, 1, 0) == 1 && lead == 'P')
+    archive_read_support_format_zip_seekable (stream->archive);
+  else
+    archive_read_support_format_zip_streamable (stream->archive);
+
+  int status = open_archive (stream, &entry);
+  for (; status == ARCHIVE_OK || status == ARCHIVE_WARN;
+       status = archive_read_next_header (stream->archive, &entry))
+    {
+      g_autofree char *name = g_utf8_make_valid (archive_entry_pathname (entry) ?: "", -1);
+
+      if (archive_entry_size_is_set (entry))
+        stream->member_bytes = (size_t) archive_entry_size (entry);
+      if (g_strcmp0 (name, wanted) == 0)
+        return g_steal_pointer (&stream);
+      if (names != NULL)
+        g_strv_builder_add (names, name);
+      stream->member_bytes = SIZE_MAX;
+    }
+  if (status == ARCHIVE_EOF && wanted == NULL)
+    return g_steal_pointer (&stream);
+  refuse_damaged (error);
+  return NULL;
+}
+
+GStrv
+plt_zip_list (const char *path, GError **error)
+{
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+  g_autoptr (PltStream) stream = walk_zip (path, NULL, names, error);
+
+  return stream != NULL ? g_strv_builder_end (names) : NULL;
+}
+
+PltStream *
+plt_zip_open_member (const char *path, const char *name, GCancellable *cancellable, GError **error)
+{
+  PltStream *stream = walk_zip (path, name, NULL, error);
+
+  if (stream != NULL)
+    stream->cancellable = cancellable;
+  return stream;
 }
 
 void
@@ -111,6 +192,14 @@ check_swelling (const PltStream *stream, GError **error)
                               PLT_MAX_UNPACKING_RATIO);
 }
 
+static ptrdiff_t
+read_block (const PltStream *stream, void *bytes, size_t n_bytes)
+{
+  return stream->is_direct
+             ? pread (stream->fd, bytes, n_bytes, (off_t) (stream->offset + stream->n_read))
+             : archive_read_data (stream->archive, bytes, n_bytes);
+}
+
 ptrdiff_t
 plt_stream_read (PltStream *stream, void *bytes, size_t n_bytes, GError **error)
 {
@@ -118,8 +207,8 @@ plt_stream_read (PltStream *stream, void *bytes, size_t n_bytes, GError **error)
 
   while (length < n_bytes && !stream->has_ended)
     {
-      const la_ssize_t n_read = archive_read_data (stream->archive, (char *) bytes + length,
-                                                   MIN (BLOCK_BYTES, n_bytes - length));
+      const ptrdiff_t n_read =
+          read_block (stream, (char *) bytes + length, MIN (BLOCK_BYTES, n_bytes - length));
       if (n_read < 0)
         {
           refuse_damaged (error);
@@ -138,13 +227,34 @@ plt_stream_read (PltStream *stream, void *bytes, size_t n_bytes, GError **error)
 bool
 plt_stream_is_swelling (const PltStream *stream)
 {
-  return (int64_t) (stream->n_read / PLT_MAX_UNPACKING_RATIO)
-         > archive_filter_bytes (stream->archive, -1);
+  return !stream->is_direct
+         && (int64_t) (stream->n_read / PLT_MAX_UNPACKING_RATIO)
+                > archive_filter_bytes (stream->archive, -1);
+}
+
+bool
+plt_stream_skip (PltStream *stream, size_t n_bytes, GError **error)
+{
+  if (archive_format (stream->archive) == ARCHIVE_FORMAT_RAW
+      && archive_filter_code (stream->archive, 0) == ARCHIVE_FILTER_NONE)
+    {
+      stream->is_direct = true;
+      stream->n_read += n_bytes;
+      return true;
+    }
+
+  g_autofree char *block = g_malloc (MIN (n_bytes, BLOCK_BYTES));
+  for (size_t done = 0; done < n_bytes && !stream->has_ended; done += BLOCK_BYTES)
+    if (plt_stream_read (stream, block, MIN (n_bytes - done, BLOCK_BYTES), error) < 0)
+      return false;
+  return true;
 }
 
 size_t
 plt_stream_count_rest (const PltStream *stream)
 {
+  if (archive_format (stream->archive) == ARCHIVE_FORMAT_ZIP)
+    return stream->member_bytes - MIN (stream->n_read, stream->member_bytes);
   if (archive_filter_code (stream->archive, 0) != ARCHIVE_FILTER_NONE)
     return SIZE_MAX;
   return stream->n_stored - MIN (stream->n_read, stream->n_stored);

@@ -20,11 +20,20 @@ typedef struct PltStream PltStream;
 /* Returns: (transfer full): a stream that starts at @offset in the file, or NULL. */
 PltStream *plt_stream_open (const char *path, size_t offset, GCancellable *cancellable,
                             GError **error);
+
+/* The same for one of the members that a ZIP archive lists. */
+GStrv plt_zip_list (const char *path, GError **error);
+PltStream *plt_zip_open_member (const char *path, const char *name, GCancellable *cancellable,
+                                GError **error);
+
 void plt_stream_close (PltStream *stream);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltStream, plt_stream_close)
 
 /* Returns: how many bytes it read, which is under @n_bytes only at the end; or -1. */
 ptrdiff_t plt_stream_read (PltStream *stream, void *bytes, size_t n_bytes, GError **error);
+
+/* Passes over @n_bytes, or up to the end. */
+bool plt_stream_skip (PltStream *stream, size_t n_bytes, GError **error);
 
 /* Returns: how many bytes there are still to read, or SIZE_MAX if they are compressed. */
 size_t plt_stream_count_rest (const PltStream *stream);

@@ -3,7 +3,6 @@
  * and raw/X with variables of its own. */
 #include "io/array-formats.h"
 #include "io/input.h"
-#include "io/sparse.h"
 
 #include <glib/gi18n.h>
 
@@ -34,45 +33,28 @@ list_layers (PltHdf5 *file)
 }
 
 static PltArray *
-read_dense (Group group, GError **error)
+read_dense (const PltArrayLoad *load, Group group, GError **error)
 {
-  const PltHdf5Item item = plt_hdf5_inspect (group.file, group.name, NULL);
-  g_autoptr (PltArray) array = g_new0 (PltArray, 1);
+  g_autoptr (PltNumbers) numbers = plt_numbers_of_hdf5 (group.file, group.name, error);
 
-  if (!plt_check_two_dimensions (item.n_dimensions, item.shape, error))
-    return NULL;
-  array->n_rows = item.shape[0];
-  array->n_columns = item.shape[1];
-  array->values = plt_hdf5_read_numbers (group.file, group.name, NULL, NULL, error);
-  return array->values != NULL ? g_steal_pointer (&array) : NULL;
+  return numbers != NULL ? plt_dense_read (load, numbers, error) : NULL;
 }
 
 /* Before version 0.7, AnnData's attributes had names that begin with h5sparse. */
-static double *
-read_part (void *source, const char *part, size_t *n_values, GError **error)
-{
-  const Group *group = source;
-  g_autofree char *name = g_strjoin ("/", group->name, part, NULL);
-  const char *shape = has (group->file, group->name, "h5sparse_shape") ? "h5sparse_shape" : "shape";
-
-  if (g_str_equal (part, "shape"))
-    return plt_hdf5_read_numbers (group->file, group->name, shape, n_values, error);
-  return plt_hdf5_read_numbers (group->file, name, NULL, n_values, error);
-}
-
 static PltArray *
-read_matrix (Group group, GError **error)
+read_matrix (const PltArrayLoad *load, Group group, GError **error)
 {
   if (plt_hdf5_inspect (group.file, group.name, NULL).type != PLT_HDF5_GROUP)
-    return read_dense (group, error);
+    return read_dense (load, group, error);
 
+  const char *shape = has (group.file, group.name, "h5sparse_shape") ? "h5sparse_shape" : "shape";
   g_autofree char *encoding = plt_hdf5_find_text (group.file, group.name, "encoding-type")
                                   ?: plt_hdf5_find_text (group.file, group.name, "h5sparse_format");
 
   if (encoding != NULL && g_str_has_prefix (encoding, "csr"))
-    return plt_sparse_read (PLT_SPARSE_CSR, read_part, &group, error);
+    return plt_sparse_read_hdf5 (load, group.file, group.name, PLT_SPARSE_CSR, shape, error);
   if (encoding != NULL && g_str_has_prefix (encoding, "csc"))
-    return plt_sparse_read (PLT_SPARSE_CSC, read_part, &group, error);
+    return plt_sparse_read_hdf5 (load, group.file, group.name, PLT_SPARSE_CSC, shape, error);
   plt_refuse_input (error, _ ("“%s” is not dense, CSR or CSC. Save the file again with AnnData."),
                     group.name);
   return NULL;
@@ -111,10 +93,11 @@ plt_h5ad_read (const PltArrayLoad *load, PltHdf5 *file, GError **error)
   const bool is_raw = g_str_equal (layer, "raw") && has (file, "raw/X", NULL);
   g_autofree char *among_layers = g_strconcat ("layers/", layer, NULL);
   const char *name = is_raw ? "raw/X" : g_str_equal (layer, "X") ? "X" : among_layers;
-  g_autoptr (PltArray) array = read_matrix ((Group){ file, name }, error);
+  g_autoptr (PltArray) array = read_matrix (load, (Group){ file, name }, error);
 
   if (array == NULL
-      || !read_index (load, (Group){ file, "obs" }, array->n_rows, &array->row_labels, error)
+      || !read_index (load, (Group){ file, "obs" }, plt_array_n_all_rows (array),
+                      &array->row_labels, error)
       || !read_index (load, (Group){ file, is_raw ? "raw/var" : "var" }, array->n_columns,
                       &array->column_labels, error))
     return NULL;

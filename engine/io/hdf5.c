@@ -123,6 +123,7 @@ describe (hid_t type, hid_t space)
     item.type = PLT_HDF5_NUMBERS;
   else if (class == H5T_STRING)
     item.type = PLT_HDF5_TEXTS;
+  item.fits_floats = H5Tget_size (type) <= (class == H5T_FLOAT ? sizeof (float) : sizeof (int16_t));
   return item;
 }
 
@@ -191,6 +192,15 @@ require_type (const Node *node, PltHdf5Type type, const char *name, const char *
                                ? _ ("“%s” should hold numbers, but does not. Save the file again.")
                                : _ ("“%s” should hold text, but does not. Save the file again."),
                            place);
+}
+
+bool
+plt_hdf5_require_numbers (PltHdf5 *file, const char *name, GError **error)
+{
+  g_autoptr (GRecMutexLocker) locker = enter_library ();
+  g_auto (Node) node = open_node (file, name, NULL);
+
+  return require_type (&node, PLT_HDF5_NUMBERS, name, NULL, error);
 }
 
 static bool

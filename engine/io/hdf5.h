@@ -26,6 +26,7 @@ typedef struct
   PltHdf5Type type;
   size_t n_dimensions, shape[PLT_HDF5_MAX_DIMENSIONS]; /* A scalar has no dimensions. */
   size_t n_values;
+  bool fits_floats; /* Every number of its type is exactly a float. */
 } PltHdf5Item;
 
 /* Takes no lock on the file, so that a program that is writing it can go on. The file may be
@@ -39,6 +40,8 @@ PltHdf5Item plt_hdf5_inspect (PltHdf5 *file, const char *name, const char *attri
 /* Returns: (transfer full): the names in the group, which are none if it is absent. They come in
  * the order of their making if the file records that, and otherwise sorted. */
 GStrv plt_hdf5_list (PltHdf5 *file, const char *name);
+
+bool plt_hdf5_require_numbers (PltHdf5 *file, const char *name, GError **error);
 
 /* Returns: (transfer full): all the values, the last index fastest; or NULL. @n_values may be
  * NULL. */

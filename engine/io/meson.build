@@ -11,7 +11,8 @@ subdir('chains')
 subdir('root')
 
 engine_sources += files(
-  'array-load.c', 'h5ad.c', 'hdf5.c', 'mtx.c', 'npy.c', 'npz.c', 'sparse.c', 'tenx-h5.c', 'tenx.c',
+  'array-load.c', 'dense.c', 'h5ad.c', 'hdf5.c', 'mtx.c', 'npy.c', 'npz.c', 'numbers.c',
+  'sparse-parts.c', 'sparse.c', 'tenx-h5.c', 'tenx.c',
 )
 engine_dependencies += dependency('hdf5', method: 'pkg-config', include_type: 'system')
 

@@ -292,7 +292,10 @@ plt_mtx_load (const PltArrayLoad *load, GError **error)
     return NULL;
   plt_text_clear (&text);
 
-  PltArray *array = plt_entries_to_array (&entries, error);
+  PltArray *array =
+      plt_check_not_hollow (entries.n_rows, entries.n_columns, entries.n_entries, error)
+          ? plt_entries_to_array (&entries, error)
+          : NULL;
   const size_t n_repeats = array != NULL ? entries.n_entries - array->row_starts[array->n_rows] : 0;
 
   if (n_repeats > 0)

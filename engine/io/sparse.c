@@ -18,13 +18,6 @@ typedef struct
   double value;
 } Cell;
 
-typedef struct
-{
-  PltSparsePart read_part;
-  void *source;
-  PltEntries entries;
-} Assembly;
-
 void
 plt_entries_clear (PltEntries *entries)
 {
@@ -69,13 +62,24 @@ take (size_t n_items, size_t item_bytes, GError **error)
   return plt_input_realloc (NULL, MAX (n_items, 1), item_bytes, error);
 }
 
+static bool
+resize (void *address, size_t n_items, size_t item_bytes, GError **error)
+{
+  void **items = address,
+       *resized = plt_input_realloc (*items, MAX (n_items, 1), item_bytes, error);
+
+  if (resized != NULL)
+    *items = resized;
+  return resized != NULL;
+}
+
 bool
 plt_entries_reserve (PltEntries *entries, double n_entries, GError **error)
 {
   return plt_entries_check_memory (n_entries, error)
-         && (entries->rows = take ((size_t) n_entries, sizeof (uint32_t), error)) != NULL
-         && (entries->columns = take ((size_t) n_entries, sizeof (uint32_t), error)) != NULL
-         && (entries->values = take ((size_t) n_entries, sizeof (double), error)) != NULL;
+         && resize (&entries->rows, (size_t) n_entries, sizeof (uint32_t), error)
+         && resize (&entries->columns, (size_t) n_entries, sizeof (uint32_t), error)
+         && resize (&entries->values, (size_t) n_entries, sizeof (double), error);
 }
 
 /* A counting sort, which keeps the order within each row. A list in the order of its rows, as
@@ -173,15 +177,14 @@ merge_repeats (PltArray *array)
     }
 }
 
-/* Each row and column costs memory, however few bytes it took to declare them. */
-static bool
-check_not_hollow (const PltEntries *entries, GError **error)
+bool
+plt_check_not_hollow (size_t n_rows, size_t n_columns, size_t n_entries, GError **error)
 {
-  return MAX (entries->n_rows, entries->n_columns) <= MAX (entries->n_entries, PLT_MAX_HOLLOW_SIDE)
+  return MAX (n_rows, n_columns) <= MAX (n_entries, PLT_MAX_HOLLOW_SIDE)
          || plt_refuse_input (error,
                               _ ("the matrix is %zu × %zu, but has entries in at most %zu rows and "
                                  "columns. Save it without the empty ones."),
-                              entries->n_rows, entries->n_columns, entries->n_entries);
+                              n_rows, n_columns, n_entries);
 }
 
 PltArray *
@@ -191,119 +194,9 @@ plt_entries_to_array (PltEntries *entries, GError **error)
 
   array->n_rows = entries->n_rows;
   array->n_columns = entries->n_columns;
-  if (!check_not_hollow (entries, error) || !group_by_row (array, entries, error))
+  if (!group_by_row (array, entries, error))
     return NULL;
   plt_entries_clear (entries);
   merge_repeats (array);
   return g_steal_pointer (&array);
-}
-
-static void *
-refuse_part (const char *name, GError **error)
-{
-  plt_refuse_input (
-      error,
-      _ ("the sparse matrix’s “%s” does not fit its other parts. The file is damaged: "
-         "save it again."),
-      name);
-  return NULL;
-}
-
-static bool
-read_shape (Assembly *assembly, GError **error)
-{
-  size_t n = 0;
-  g_autofree double *shape = assembly->read_part (assembly->source, "shape", &n, error);
-
-  if (shape == NULL)
-    return false;
-  if (n != 2)
-    return plt_refuse_input (error,
-                             _ ("the sparse array does not have two dimensions. Reshape it."));
-  if (!plt_check_shape (shape[0], shape[1], error))
-    return false;
-  assembly->entries.n_rows = (size_t) shape[0];
-  assembly->entries.n_columns = (size_t) shape[1];
-  return true;
-}
-
-/* Returns: (transfer full): an index below @limit for each entry, or NULL. */
-static uint32_t *
-read_indices (const Assembly *assembly, const char *name, size_t limit, GError **error)
-{
-  size_t n = 0;
-  g_autofree double *numbers = assembly->read_part (assembly->source, name, &n, error);
-  g_autofree uint32_t *indices = numbers != NULL ? take (n, sizeof *indices, error) : NULL;
-
-  if (indices == NULL)
-    return NULL;
-  if (n != assembly->entries.n_entries)
-    return refuse_part (name, error);
-  for (size_t i = 0; i < n; i++)
-    {
-      if (!plt_is_whole (numbers[i], 0, (double) limit - 1))
-        return refuse_part (name, error);
-      indices[i] = (uint32_t) numbers[i];
-    }
-  return g_steal_pointer (&indices);
-}
-
-/* The same, from where each of @limit rows or columns starts. */
-static uint32_t *
-read_starts (const Assembly *assembly, const char *name, size_t limit, GError **error)
-{
-  const size_t n_entries = assembly->entries.n_entries;
-  size_t n = 0;
-  g_autofree double *starts = assembly->read_part (assembly->source, name, &n, error);
-  g_autofree uint32_t *indices = starts != NULL ? take (n_entries, sizeof *indices, error) : NULL;
-
-  if (indices == NULL)
-    return NULL;
-  if (n != limit + 1 || starts[0] != 0 || starts[limit] != (double) n_entries)
-    return refuse_part (name, error);
-  for (size_t index = 0; index < limit; index++)
-    {
-      if (!plt_is_whole (starts[index + 1], starts[index], (double) n_entries))
-        return refuse_part (name, error);
-      for (size_t i = (size_t) starts[index]; i < (size_t) starts[index + 1]; i++)
-        indices[i] = (uint32_t) index;
-    }
-  return g_steal_pointer (&indices);
-}
-
-static bool
-read_entries (Assembly *assembly, PltSparseLayout layout, GError **error)
-{
-  static const struct
-  {
-    uint32_t *(*read) (const Assembly *assembly, const char *name, size_t limit, GError **error);
-    const char *name;
-  } sides[][2] = {
-    [PLT_SPARSE_CSR] = { { read_starts, "indptr" }, { read_indices, "indices" } },
-    [PLT_SPARSE_CSC] = { { read_indices, "indices" }, { read_starts, "indptr" } },
-    [PLT_SPARSE_COO] = { { read_indices, "row" }, { read_indices, "col" } },
-  };
-  PltEntries *entries = &assembly->entries;
-
-  entries->values = assembly->read_part (assembly->source, "data", &entries->n_entries, error);
-  if (entries->values == NULL || !plt_entries_check_memory ((double) entries->n_entries, error))
-    return false;
-  entries->rows = sides[layout][0].read (assembly, sides[layout][0].name, entries->n_rows, error);
-  if (entries->rows == NULL)
-    return false;
-  entries->columns =
-      sides[layout][1].read (assembly, sides[layout][1].name, entries->n_columns, error);
-  return entries->columns != NULL;
-}
-
-PltArray *
-plt_sparse_read (PltSparseLayout layout, PltSparsePart read_part, void *source, GError **error)
-{
-  Assembly assembly = { .read_part = read_part, .source = source };
-  PltArray *array = read_shape (&assembly, error) && read_entries (&assembly, layout, error)
-                        ? plt_entries_to_array (&assembly.entries, error)
-                        : NULL;
-
-  plt_entries_clear (&assembly.entries);
-  return array;
 }

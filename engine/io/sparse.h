@@ -19,26 +19,14 @@ bool plt_is_whole (double value, double min, double max);
 /* Refuses a shape that is not two whole numbers of a usable size. */
 bool plt_check_shape (double n_rows, double n_columns, GError **error);
 
+/* Each row and column costs memory, however few bytes it took to declare them. */
+bool plt_check_not_hollow (size_t n_rows, size_t n_columns, size_t n_entries, GError **error);
+
 /* Refuses a list that could not be read in this machine's memory. */
 bool plt_entries_check_memory (double n_entries, GError **error);
 
-/* Gives an empty list room for @n_entries, after that check. */
+/* Gives the list room for @n_entries in all, after that check. */
 bool plt_entries_reserve (PltEntries *entries, double n_entries, GError **error);
 
 /* Uses up the arrays of @entries. Returns: (transfer full): the matrix without labels, or NULL. */
 PltArray *plt_entries_to_array (PltEntries *entries, GError **error);
-
-/* SciPy's layouts, whose parts AnnData and 10x Genomics name as it does. */
-typedef enum
-{
-  PLT_SPARSE_CSR, /* "data", "indices", "indptr" */
-  PLT_SPARSE_CSC, /* The same. */
-  PLT_SPARSE_COO, /* "data", "row", "col" */
-} PltSparseLayout;
-
-/* Returns: (transfer full): the part called @name, or NULL. */
-typedef double *(*PltSparsePart) (void *source, const char *name, size_t *n_values, GError **error);
-
-/* Returns: (transfer full): the matrix without labels, or NULL. @read_part also gives "shape". */
-PltArray *plt_sparse_read (PltSparseLayout layout, PltSparsePart read_part, void *source,
-                           GError **error);

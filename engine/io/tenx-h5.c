@@ -2,7 +2,6 @@
  * Ranger 3 there is one group, "matrix"; before, there was one for each genome. */
 #include "io/array-formats.h"
 #include "io/input.h"
-#include "io/sparse.h"
 
 #include <glib/gi18n.h>
 
@@ -32,15 +31,6 @@ list_genomes (PltHdf5 *file)
   return g_strv_builder_end (genomes);
 }
 
-static double *
-read_part (void *source, const char *part, size_t *n_values, GError **error)
-{
-  const Genome *genome = source;
-  g_autofree char *name = g_strjoin ("/", genome->name, part, NULL);
-
-  return plt_hdf5_read_numbers (genome->file, name, NULL, n_values, error);
-}
-
 static bool
 read_labels (Genome genome, const char *part, size_t n_labels, GStrv *labels, GError **error)
 {
@@ -51,18 +41,19 @@ read_labels (Genome genome, const char *part, size_t n_labels, GStrv *labels, GE
 }
 
 static PltArray *
-read_genome (Genome genome, GError **error)
+read_genome (const PltArrayLoad *load, Genome genome, GError **error)
 {
   const bool is_old = !has_part (genome, "features");
-  g_autoptr (PltArray) array = plt_sparse_read (PLT_SPARSE_CSC, read_part, &genome, error);
+  g_autoptr (PltArray) array =
+      plt_sparse_read_hdf5 (load, genome.file, genome.name, PLT_SPARSE_CSC, NULL, error);
   g_auto (GStrv) identifiers = NULL;
 
   if (array == NULL
       || !read_labels (genome, "barcodes", array->n_columns, &array->column_labels, error)
-      || !read_labels (genome, is_old ? "gene_names" : "features/name", array->n_rows,
-                       &array->row_labels, error)
-      || !read_labels (genome, is_old ? "genes" : "features/id", array->n_rows, &identifiers,
-                       error))
+      || !read_labels (genome, is_old ? "gene_names" : "features/name",
+                       plt_array_n_all_rows (array), &array->row_labels, error)
+      || !read_labels (genome, is_old ? "genes" : "features/id", plt_array_n_all_rows (array),
+                       &identifiers, error))
     return NULL;
   plt_tenx_name_features (array, (const char *const *) identifiers);
   return g_steal_pointer (&array);
@@ -83,5 +74,5 @@ plt_tenx_h5_read (const PltArrayLoad *load, PltHdf5 *file, GError **error)
 
   const char *name = plt_choose_layer (load, (const char *const *) genomes, NULL, error);
 
-  return name != NULL ? read_genome ((Genome){ file, name }, error) : NULL;
+  return name != NULL ? read_genome (load, (Genome){ file, name }, error) : NULL;
 }

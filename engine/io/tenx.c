@@ -33,10 +33,10 @@ plt_tenx_name_features (PltArray *array, const char *const *identifiers)
   g_autoptr (GHashTable) repeated = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   GStrv symbols = array->row_labels;
 
-  for (size_t i = 0; i < array->n_rows; i++)
+  for (size_t i = 0; i < plt_array_n_all_rows (array); i++)
     if (!g_hash_table_add (seen, symbols[i]))
       g_hash_table_add (repeated, g_strdup (symbols[i]));
-  for (size_t i = 0; i < array->n_rows; i++)
+  for (size_t i = 0; i < plt_array_n_all_rows (array); i++)
     if (g_hash_table_contains (repeated, symbols[i]) && !g_str_equal (symbols[i], identifiers[i]))
       {
         g_autofree char *symbol = symbols[i];
@@ -187,7 +187,7 @@ plt_tenx_load (const PltArrayLoad *load, GError **error)
   g_autofree char *name = g_filename_display_basename (path);
   g_autofree char *prefix = find_prefix (path);
   g_autoptr (PltArray) array =
-      plt_mtx_load (&(PltArrayLoad){ path, name, NULL, load->reading }, error);
+      plt_mtx_load (&(PltArrayLoad){ path, name, NULL, load->reading, load->wish }, error);
 
   if (array == NULL && is_folder)
     g_prefix_error (error, "%s: ", name);

@@ -206,7 +206,7 @@ read_table (PltNmfSource *source, const char *path, const char *row_heading,
 static bool
 read_array (PltNmfSource *source, const char *path, const PltReading *reading, GError **error)
 {
-  PltArray *array = source->array = plt_array_load (path, reading, error);
+  PltArray *array = source->array = plt_array_load (path, reading, (PltArrayWish){ 0 }, error);
   if (array == NULL)
     return false;
 

@@ -4,6 +4,7 @@
 #include "io/hdf5.h"
 #include "io/npy.h"
 #include "reading.h"
+#include "team.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -26,6 +27,7 @@ static const PltParam params[] = {
 static const PltKind kind = { .key = "arrays", .params = params };
 
 static char notices[1000];
+static PltArrayWish wish;
 
 static PltArray *
 try_load (const char *path, const char *layer, GError **error)
@@ -37,7 +39,7 @@ try_load (const char *path, const char *layer, GError **error)
   ck_assert (plt_array_recognises (path));
 
   PltArray *array =
-      plt_array_load (path, &(PltReading){ .params = values, .notices = sentences }, error);
+      plt_array_load (path, &(PltReading){ .params = values, .notices = sentences }, wish, error);
   g_autofree char *joined = g_strjoinv (" ", (GStrv) sentences->pdata);
 
   g_strlcpy (notices, joined, sizeof notices);
@@ -138,6 +140,18 @@ START_TEST (reads_binary_formats)
   assert_labels (array->row_labels, binaries[_i].row_labels);
   assert_labels (array->column_labels, binaries[_i].column_labels);
   ck_assert_str_eq (notices, "");
+}
+END_TEST
+
+START_TEST (a_rank_reads_its_rows_and_all_the_labels)
+{
+  wish.ranks = &(PltTeam){ .member = 1, .n_members = 2 };
+
+  g_autoptr (PltArray) array = load (saved (binaries[_i].name), binaries[_i].layer);
+  wish.ranks = NULL;
+  assert_values (array, 1, N_COLUMNS, matrix + (size_t) 2 * N_COLUMNS);
+  ck_assert_uint_eq (array->n_rows_before, 2);
+  assert_labels (array->row_labels, binaries[_i].row_labels);
 }
 END_TEST
 
@@ -386,6 +400,7 @@ void
 plt_test_register (void)
 {
   plt_test_add (reads_binary_formats, G_N_ELEMENTS (binaries));
+  plt_test_add (a_rank_reads_its_rows_and_all_the_labels, G_N_ELEMENTS (binaries));
   plt_test_add (goes_by_contents_and_refuses_cut_files, G_N_ELEMENTS (binaries));
   plt_test_add (refuses_binary_files, G_N_ELEMENTS (unusable));
   plt_test_add (tells_of_other_layers, 1);

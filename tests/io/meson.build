@@ -1,5 +1,6 @@
 suites += {
   'arrays': files('reading.c', 'arrays.c'),
+  'array-shares': files('reading.c', 'array-shares.c'),
   'table': files('reading.c', 'table.c'),
   'table-growth': files('reading.c', 'table-growth.c'),
   'table-properties': files('reading.c', 'styles.c', 'table-properties.c'),
