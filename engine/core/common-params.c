@@ -78,24 +78,10 @@ check_team (const PltParams *params, const char **blamed_key, GError **error)
   return false;
 }
 
-static bool
-check_memory_limit (const PltParams *params, const char **blamed_key, GError **error)
-{
-  const PltKind *kind = plt_params_kind (params);
-
-  if (kind->keeps_memory_limit || !plt_params_is_given (params, "memory-limit"))
-    return true;
-  g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
-               _ ("%s cannot keep to a memory limit. Leave it out."), _ (kind->label));
-  *blamed_key = "memory-limit";
-  return false;
-}
-
 bool
 plt_check_common_params (const PltParams *params, const char **blamed_key, GError **error)
 {
-  return check_precision (params, blamed_key, error) && check_team (params, blamed_key, error)
-         && check_memory_limit (params, blamed_key, error);
+  return check_precision (params, blamed_key, error) && check_team (params, blamed_key, error);
 }
 
 static const PltChoice devices[] = {

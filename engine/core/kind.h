@@ -59,10 +59,9 @@ struct PltKind
   const char *action; /* "Factorise a matrix" */
   bool takes_many_files;
   bool always_float64;
-  bool uses_tensor_cores; /* It takes the precisions tf32 and fp16. */
-  bool resumes;           /* Its run() carries on from plt_job_earlier(). */
-  bool shares_work;       /* Its run() may be one member of plt_job_team(). */
-  bool keeps_memory_limit;
+  bool uses_tensor_cores;  /* It takes the precisions tf32 and fp16. */
+  bool resumes;            /* Its run() carries on from plt_job_earlier(). */
+  bool shares_work;        /* Its run() may be one member of plt_job_team(). */
   bool beside_queue;       /* Its runs are brief, so they do not wait behind others. */
   const char *source_kind; /* The kind whose runs may stand in for its first file, or NULL. */
   const PltParam *params;

@@ -175,7 +175,6 @@ const PltKind plt_generate_kind = {
   .key = "generate",
   .label = N_ ("Generation"),
   .action = N_ ("Run a trained network"),
-  .keeps_memory_limit = true,
   .beside_queue = true,
   .source_kind = "mtrnn",
   .params = parameters,

@@ -249,11 +249,12 @@ static bool
 read_header (PltNpy *npy, PltStream *stream, GError **error)
 {
   g_autofree uint8_t *bytes = g_malloc (MAX_HEADER_BYTES);
+  const ptrdiff_t n_read = plt_stream_read (stream, bytes, LEAD_BYTES, error);
 
-  if (!read_exactly (stream, bytes, LEAD_BYTES, error))
+  if (n_read < 0)
     return false;
 
-  const size_t start = data_start (bytes, LEAD_BYTES);
+  const size_t start = data_start (bytes, (size_t) n_read);
   if (start < LEAD_BYTES || start > MAX_HEADER_BYTES)
     return refuse_header (error);
   return read_exactly (stream, bytes + LEAD_BYTES, start - LEAD_BYTES, error)

@@ -198,7 +198,6 @@ const PltKind plt_mcmc_kind = {
   .takes_many_files = true,
   .always_float64 = true,
   .shares_work = true,
-  .keeps_memory_limit = true,
   .params = params,
   .metrics = metrics,
   .examples = examples,

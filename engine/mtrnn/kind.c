@@ -138,7 +138,6 @@ const PltKind plt_mtrnn_kind = {
   .takes_many_files = true,
   .resumes = true,
   .shares_work = true,
-  .keeps_memory_limit = true,
   .uses_tensor_cores = true,
   .params = plt_mtrnn_params,
   .more_params = plt_camera_params,

@@ -13,12 +13,6 @@ plt_nmf_view (const PltArray *array)
                          array->is_single };
 }
 
-static inline size_t
-plt_nmf_n_all_rows (const PltArray *array)
-{
-  return array->n_rows_before + array->n_rows + array->n_rows_after;
-}
-
 /* Where a member's rows lie in X. Only X is split: every member has the whole of W and H. */
 typedef struct
 {

@@ -129,7 +129,7 @@ check_entries (const PltNmfSource *source, const PltParams *params, GError **err
 static bool
 check_whole (const PltNmfData *data, const char *name, const PltParams *params, GError **error)
 {
-  const size_t n_rows = plt_nmf_n_all_rows (data->array);
+  const size_t n_rows = plt_array_n_all_rows (data->array);
   const size_t shorter_side = MIN (n_rows, data->x.n_columns);
   const bool is_bayesian = plt_nmf_is_bayesian (params);
   const bool decomposes = !is_bayesian && !plt_nmf_has_given_factors (params)
@@ -164,7 +164,7 @@ check_whole (const PltNmfData *data, const char *name, const PltParams *params, 
 static bool
 find_image_width (PltNmfData *data, const char *name, const PltParams *params, GError **error)
 {
-  const size_t n_rows = plt_nmf_n_all_rows (data->array), side = (size_t) sqrt ((double) n_rows);
+  const size_t n_rows = plt_array_n_all_rows (data->array), side = (size_t) sqrt ((double) n_rows);
   const GStrv labels = data->array->row_labels;
 
   if (!plt_params_is_given (params, "image-width"))
@@ -198,7 +198,10 @@ static bool
 read_x (PltNmfData *data, const PltReading *reading, GError **error)
 {
   const PltParams *params = reading->params;
-  g_autoptr (PltNmfSource) source = plt_nmf_source_load (reading->paths[0], NULL, reading, error);
+  const PltArrayWish wish = { plt_params_switch (params, "transpose") ? NULL : reading->ranks,
+                              plt_nmf_takes_singles (params) };
+  g_autoptr (PltNmfSource) source =
+      plt_nmf_source_load (reading->paths[0], NULL, reading, wish, error);
 
   if (source == NULL)
     return false;
@@ -226,7 +229,7 @@ describe (const PltNmfData *data)
   g_string_printf (text,
                    data->x.row_starts != NULL ? _ ("%zu × %zu sparse matrix, %zu non-zeros, sum %s")
                                               : _ ("%zu × %zu matrix, %zu non-zeros, sum %s"),
-                   plt_nmf_n_all_rows (data->array), data->x.n_columns, data->census.n_positive,
+                   plt_array_n_all_rows (data->array), data->x.n_columns, data->census.n_positive,
                    plt_format_rounded (data->census.sum, 6).text);
   if (data->census.n_missing > 0)
     g_string_append_printf (text, _ (", %zu missing"), data->census.n_missing);
@@ -280,7 +283,7 @@ bool
 plt_nmf_splits (const PltNmfData *data, const PltParams *params, int32_t n_members)
 {
   return n_members > 1 && plt_nmf_can_split (params, data->census.n_missing > 0)
-         && plt_nmf_n_all_rows (data->array) >= MIN_ROWS * (size_t) n_members;
+         && plt_array_n_all_rows (data->array) >= MIN_ROWS * (size_t) n_members;
 }
 
 /* Whether a fit can be split may show only once a share has been read. */
@@ -292,7 +295,7 @@ read_enough_of_x (PltNmfData *data, const PltReading *reading, GError **error)
   alone.ranks = NULL;
   if (!read_x (data, plt_nmf_can_split (reading->params, false) ? reading : &alone, error))
     return false;
-  if (data->x.n_rows == plt_nmf_n_all_rows (data->array)
+  if (data->x.n_rows == plt_array_n_all_rows (data->array)
       || plt_nmf_splits (data, reading->params, plt_team_size (reading->ranks)))
     return true;
   g_clear_pointer (&data->array, plt_array_free);
@@ -308,7 +311,7 @@ plt_nmf_data_load (const PltReading *reading, GError **error)
       || !plt_nmf_given_load (&data->given, data->array, reading, error))
     return NULL;
 
-  make_up_labels (&data->array->row_labels, plt_nmf_n_all_rows (data->array), "row");
+  make_up_labels (&data->array->row_labels, plt_array_n_all_rows (data->array), "row");
   make_up_labels (&data->array->column_labels, data->x.n_columns, "column");
   if (data->array->row_heading == NULL)
     data->array->row_heading = g_strdup ("row");

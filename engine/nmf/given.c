@@ -79,8 +79,8 @@ read_file (const char *key, const char *row_heading, PltNmfFlaw flaw, const PltR
 
   plain.params = defaults;
   plain.ranks = NULL;
-  g_autoptr (PltNmfSource) source =
-      plt_nmf_source_load (plt_params_text (reading->params, key), row_heading, &plain, error);
+  g_autoptr (PltNmfSource) source = plt_nmf_source_load (
+      plt_params_text (reading->params, key), row_heading, &plain, (PltArrayWish){ 0 }, error);
 
   return source != NULL && plt_nmf_source_refuse (source, flaw, error) ? g_steal_pointer (&source)
                                                                        : NULL;
@@ -129,7 +129,7 @@ static bool
 load_side (PltNmfGiven *given, PltNmfSide side, const PltArray *x, const PltReading *reading,
            GError **error)
 {
-  const size_t length = side == PLT_NMF_W ? plt_nmf_n_all_rows (x) : x->n_columns;
+  const size_t length = side == PLT_NMF_W ? plt_array_n_all_rows (x) : x->n_columns;
   g_autoptr (PltNmfSource) source = read_factor (side, x, reading, error);
 
   if (source == NULL || !check_shape (source, side, length, given->rank, error))
@@ -204,7 +204,8 @@ plt_nmf_given_load (PltNmfGiven *given, const PltArray *x, const PltReading *rea
   const PltParams *params = reading->params;
 
   if (plt_nmf_is_bayesian (params))
-    return load_prior (&given->alpha, "prior-alpha-file", plt_nmf_n_all_rows (x), x, reading, error)
+    return load_prior (&given->alpha, "prior-alpha-file", plt_array_n_all_rows (x), x, reading,
+                       error)
            && load_prior (&given->beta, "prior-beta-file", plt_nmf_ranks (params).first, NULL,
                           reading, error);
   if (!plt_nmf_has_given_factors (params))

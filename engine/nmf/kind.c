@@ -59,7 +59,7 @@ run (PltJob *job, const void *loaded, GError **error)
     plt_job_choose_number (job, "rank", (double) data->given.rank);
   if (data->image_width > 0)
     plt_job_choose_number (job, "image-width", (double) data->image_width);
-  plt_nmf_choose_method (job, MIN (plt_nmf_n_all_rows (data->array), data->x.n_columns));
+  plt_nmf_choose_method (job, MIN (plt_array_n_all_rows (data->array), data->x.n_columns));
   report_census (job, &data->census);
   return plt_nmf_survey (job, data, error);
 }
@@ -99,7 +99,6 @@ const PltKind plt_nmf_kind = {
   .uses_tensor_cores = true,
   .resumes = true,
   .shares_work = true,
-  .keeps_memory_limit = true,
   .params = plt_nmf_params,
   .metrics = metrics,
   .examples = examples,

@@ -204,11 +204,14 @@ read_table (PltNmfSource *source, const char *path, const char *row_heading,
 }
 
 static bool
-read_array (PltNmfSource *source, const char *path, const PltReading *reading, GError **error)
+read_array (PltNmfSource *source, const char *path, const PltReading *reading, PltArrayWish wish,
+            GError **error)
 {
-  PltArray *array = source->array = plt_array_load (path, reading, (PltArrayWish){ 0 }, error);
+  PltArray *array = source->array = plt_array_load (path, reading, wish, error);
   if (array == NULL)
     return false;
+  if (array->n_rows < plt_array_n_all_rows (array))
+    source->ranks = reading->ranks;
 
   g_autofree bool *is_left_out = find_left_out (source, (const char *const *) array->column_labels,
                                                 array->n_columns, reading->params, error);
@@ -222,12 +225,12 @@ read_array (PltNmfSource *source, const char *path, const PltReading *reading, G
 
 PltNmfSource *
 plt_nmf_source_load (const char *path, const char *row_heading, const PltReading *reading,
-                     GError **error)
+                     PltArrayWish wish, GError **error)
 {
   g_autoptr (PltNmfSource) source = g_new0 (PltNmfSource, 1);
 
   source->name = g_filename_display_basename (path);
-  if (plt_array_recognises (path) ? !read_array (source, path, reading, error)
+  if (plt_array_recognises (path) ? !read_array (source, path, reading, wish, error)
                                   : !read_table (source, path, row_heading, reading, error))
     return NULL;
   return g_steal_pointer (&source);
@@ -255,8 +258,8 @@ refuse_entry (const PltNmfSource *source, size_t index, const char *reason, GErr
 
   const size_t j = plt_nmf_column_at (&x, i, index);
   const PltNumberText value = plt_format_exact (plt_nmf_value (&x, index));
-  g_autofree char *row =
-      name_place (_ ("row %zu"), array->n_rows_before + i + 1, array->row_labels, i);
+  g_autofree char *row = name_place (_ ("row %zu"), array->n_rows_before + i + 1, array->row_labels,
+                                     array->n_rows_before + i);
   g_autofree char *column =
       name_place (_ ("column %zu"), source->file_columns[j] + 1, array->column_labels, j);
 

@@ -15,7 +15,7 @@ typedef struct
 
 /* A first column called @row_heading, which may be NULL, holds labels even if they are numbers. */
 PltNmfSource *plt_nmf_source_load (const char *path, const char *row_heading,
-                                   const PltReading *reading, GError **error);
+                                   const PltReading *reading, PltArrayWish wish, GError **error);
 void plt_nmf_source_free (PltNmfSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltNmfSource, plt_nmf_source_free)
 

@@ -280,7 +280,7 @@ share_work (Survey *survey)
   PltTeam *team = plt_job_team (survey->job);
   PltNmfFit *model = &survey->model;
 
-  model->split = (PltNmfSplit){ plt_nmf_n_all_rows (array), array->n_rows_before, team };
+  model->split = (PltNmfSplit){ plt_array_n_all_rows (array), array->n_rows_before, team };
   if (!plt_nmf_splits (survey->data, survey->params, plt_team_size (team)))
     {
       survey->dealers = g_steal_pointer (&model->split.team);

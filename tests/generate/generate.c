@@ -260,7 +260,7 @@ END_TEST
 
 START_TEST (more_steps_than_memory_holds_are_refused_with_the_figure)
 {
-  g_auto (Trained) trained = train (NULL);
+  g_auto (Trained) trained = train ((const char *[2]){ NULL });
   g_autoptr (PltRun) run = plt_test_run (&plt_generate_kind, PLT_LIST (trained.file),
                                          PLT_LIST ("steps", "100000", "memory-limit", "1MB"));
 

@@ -1,6 +1,7 @@
 /* plateau-cli under the real mpirun, against the same command in one process. */
 #include "cli/program.h"
 #include "mtrnn/results.h"
+#include "nmf/results.h"
 #include "store/history.h"
 
 #include <math.h>
@@ -36,6 +37,26 @@ load_run (int64_t id)
   return plt_history_load (history, id, NULL);
 }
 
+static int
+compare_points (const void *a, const void *b)
+{
+  const double *first = a, *second = b;
+  const size_t column = first[PLT_NMF_CURVE_RESTART] != second[PLT_NMF_CURVE_RESTART]
+                            ? PLT_NMF_CURVE_RESTART
+                            : PLT_NMF_CURVE_ITERATION;
+
+  return (first[column] > second[column]) - (first[column] < second[column]);
+}
+
+/* The points of NMF's restarts are stored in the order in which they came. */
+static const PltMatrix *
+in_order (const char *name, const PltMatrix *matrix)
+{
+  if (matrix != NULL && g_str_has_prefix (name, "curves/"))
+    qsort (matrix->values, matrix->n_rows, matrix->n_columns * sizeof (double), compare_points);
+  return matrix;
+}
+
 static void
 assert_same_matrix (const char *name, const PltMatrix *got, const PltMatrix *want, double tolerance)
 {
@@ -68,7 +89,8 @@ assert_same_run (int64_t id, int64_t plain_id, double tolerance)
   ck_assert_uint_gt (g_hash_table_size (want->matrices), 0);
   for (g_hash_table_iter_init (&each, want->matrices);
        g_hash_table_iter_next (&each, &name, &matrix);)
-    assert_same_matrix (name, plt_run_matrix (got, name), matrix, tolerance);
+    assert_same_matrix (name, in_order (name, plt_run_matrix (got, name)), in_order (name, matrix),
+                        tolerance);
 }
 
 static size_t
@@ -109,6 +131,54 @@ START_TEST (there_may_be_more_ranks_than_sequences)
 {
   plt_test_write ("two.csv", "sequence,x\na,0\na,1\na,3\na,2\nb,3\nb,1\nb,0\n");
   assert_ranks_agree (PLT_LIST ("mtrnn", "two.csv", "--precision=float64", "--iterations=20"));
+}
+END_TEST
+
+#define N_ROWS 23
+#define N_COLUMNS 9
+
+/* An array, of which each rank reads only its own rows. */
+static void
+write_counts_npy (double last_entry)
+{
+  g_autoptr (GString) file = g_string_new_len ("\x93NUMPY\1\0\x76\0", 10);
+
+  g_string_append_printf (file, "%-117s\n",
+                          "{'descr': '<f8', 'fortran_order': False, 'shape': (23, 9)}");
+  for (int32_t i = 0; i < N_ROWS * N_COLUMNS; i++)
+    {
+      const double count = i + 1 < N_ROWS * N_COLUMNS ? i * i % 13 + i % 7 * (i / 50) : last_entry;
+
+      g_string_append_len (file, (const char *) &count, sizeof count);
+    }
+  ck_assert (g_file_set_contents (plt_test_scratch_path ("x.npy"), file->str, file->len, NULL));
+}
+
+/* Split fits, and then fits that are dealt out. */
+START_TEST (ranks_factorise_as_one_process_does)
+{
+  static const char *const flags[][2] = { { "--solver=hals", "--init=nndsvda" },
+                                          { "--solver=bld-mirror", "--seed=2" },
+                                          { "--loss=kl", "--restarts=4" } };
+
+  write_counts_npy (1);
+  assert_ranks_agree (PLT_LIST ("nmf", "x.npy", "--rank=3", "--precision=float64", "--tolerance=0",
+                                "--max-iterations=20", flags[_i][0], flags[_i][1]));
+}
+END_TEST
+
+START_TEST (a_flaw_in_the_last_share_is_named_by_its_row_in_the_file)
+{
+  write_counts_npy (-4);
+
+  g_auto (Outcome) refused = expect_of_ranks (2, 3, PLT_LIST ("nmf", "x.npy", "--restarts=1"));
+  plt_assert_contains (refused.err, "Rank 2: x.npy: row 23 has -4 in column 9");
+}
+END_TEST
+
+START_TEST (ranks_check_chains_as_one_process_does)
+{
+  assert_ranks_agree (PLT_LIST ("mcmc", EXAMPLE ("chains.csv"), "--burn-in=0.2"));
 }
 END_TEST
 
@@ -266,6 +336,9 @@ plt_test_register (void)
 
   plt_test_add_unless (ranks_train_as_one_process_does, 1, lack);
   plt_test_add_unless (there_may_be_more_ranks_than_sequences, 1, lack);
+  plt_test_add_unless (ranks_factorise_as_one_process_does, 3, lack);
+  plt_test_add_unless (a_flaw_in_the_last_share_is_named_by_its_row_in_the_file, 1, lack);
+  plt_test_add_unless (ranks_check_chains_as_one_process_does, 1, lack);
   plt_test_add_unless (ranks_give_the_bits_of_as_many_threads, 1, lack);
   plt_test_add_unless (a_sweep_is_dealt_out_whole, 1, lack);
   plt_test_add_unless (a_rank_that_is_stopped_or_killed_leaves_the_run_resumable, 2, lack);
