@@ -22,7 +22,7 @@
  * partial sums. */
 #define ROW_VALUES 100.0
 #define DETAIL_VALUES 400.0
-#define CORRELATION_VALUES(n) (20 * (n) * (n))
+#define CORRELATION_VALUES(n, n_threads) (((n_threads) + 3) * (n) * ((n) + 512))
 
 /* Results lie twice in memory for a while, on their way to the history. */
 #define PASSING_FACTOR 1.5
@@ -51,10 +51,12 @@ count_result_bytes (const PltStudy *study)
   const double n_stored = fmin (n_traced, PLT_MAX_STORED_VALUES)
                           + fmin (count_every_lag (study), PLT_MAX_STORED_VALUES)
                           + fmin (n_rows * DETAIL_VALUES, PLT_MAX_STORED_VALUES);
+  const double n_threads = plt_cpu_n_threads (plt_job_cpu (study->job));
   const double n_correlated = (double) MIN (study->n_variables, PLT_MAX_CORRELATED);
 
   return sizeof (double)
-         * (PASSING_FACTOR * n_stored + n_rows * ROW_VALUES + CORRELATION_VALUES (n_correlated));
+         * (PASSING_FACTOR * n_stored + n_rows * ROW_VALUES
+            + CORRELATION_VALUES (n_correlated, n_threads));
 }
 
 /* A higher limit would keep more of the draws in memory, which the figure allows for. */
@@ -96,7 +98,8 @@ plt_study_budget (PltStudy *study, GError **error)
       || !plt_team_least (study->team, &study->work_bytes, error))
     return false;
 
-  study->keeps_every_lag = 2 * every_lag <= study->work_bytes - least_work;
+  study->keeps_every_lag = plt_params_is_given (plt_job_params (study->job), "lags")
+                           && 2 * every_lag <= study->work_bytes - least_work;
   if (study->keeps_every_lag && count_every_lag (study) > PLT_MAX_STORED_VALUES)
     study->work_bytes -= every_lag;
   study->max_fetched =

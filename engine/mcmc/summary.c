@@ -59,8 +59,9 @@ report_plan (const PltStudy *study, Thinning thinning)
         study->keeps_every_lag
             ? _ ("The history keeps one lag in %zu of the autocorrelations. Only --out has them "
                  "all.")
-            : _ ("One lag in %zu of the autocorrelations is kept, as memory is short. Name fewer "
-                 "--variables to have them all."),
+            : _ (
+                "One lag in %zu of the autocorrelations is kept. With --lags, and memory to spare, "
+                "--out has them all."),
         thinning.lag_step);
 }
 

@@ -78,7 +78,7 @@ class Ranks:
         return self.compare("nmf", path, *flags, "--max-iterations=40")
 
     def mcmc(self):
-        path, _ = self.write((4, 25_000, 800), draw_noise)
+        path, _ = self.write((4, 50_000, 800), draw_noise)
         return self.compare("mcmc", path, "--draw-axis=1")
 
     def long_chain(self):
