@@ -93,7 +93,7 @@ nmf_divergence (NmfLoss loss, real beta, real x, real y)
            / (beta * (beta - 1));
 
   /* A finite logarithm makes 0 ln 0 come out as 0. */
-  const real ratio = nmf_at_least (x / floored, REAL_MIN);
+  const real ratio = nmf_at_least (nmf_quick_divide (x, floored), REAL_MIN);
   if (loss == NMF_KULLBACK_LEIBLER)
     return x * real_log (ratio) - (x - y);
   return (ratio - 1) - real_log (ratio);

@@ -21,15 +21,15 @@ template <Sum What, int32_t Width, int32_t Used> struct Rows
   static constexpr Sum WHAT = What;
   static constexpr bool FITS = What != Sum::PRODUCTS;
   static constexpr int32_t ROW_BYTES = Width * sizeof (real);
-  static constexpr int32_t GROUP = CLAMP (ROW_BYTES / (FITS ? 128 : PSLICE), 1, WARP);
+  static constexpr int32_t GROUP = CLAMP (ROW_BYTES / (FITS ? 128 : 64), 1, WARP);
   static constexpr int32_t SLICE_BYTES = ROW_BYTES / GROUP;
-  static constexpr int32_t N = FITS ? 2 : MIN (PROWS * GROUP, 512 / SLICE_BYTES);
+  static constexpr int32_t N = FITS ? 2 : MIN (2 * GROUP, 512 / SLICE_BYTES);
   static constexpr int32_t STEPS = What == Sum::NUMERATORS_AND_DENOMINATORS ? 1 : PACK;
   static constexpr int32_t N_SLABS = 1;
+  static constexpr uint32_t SHARED_BYTES_ON_ANY_CARD = 64 << 10;
   static constexpr int32_t MIN_BLOCKS =
-      N * SLICE_BYTES * (FITS && What != Sum::DIVERGENCE ? 2 : 1) <= 256 ? BLOCKS : 2;
-  using Tile =
-      variant_nmf::Tile<N * WARP / GROUP, MIN (EDEPTH *PACK, 16384 / ROW_BYTES), Width, Width>;
+      N * SLICE_BYTES * (FITS && What != Sum::DIVERGENCE ? 2 : 1) <= 256 ? 4 : 2;
+  using Tile = variant_nmf::Tile<N * WARP / GROUP, MIN (4 * PACK, 16384 / ROW_BYTES), Width, Width>;
 
   Slice<Used, GROUP> own[N], sums[N];
   double divergence;
@@ -130,7 +130,7 @@ plan_width (const PltCudaDevice *device, Pass *pass, GError **error)
 {
   constexpr int32_t PART = 3 * Width / 4;
 
-  if constexpr (Width < TOPWIDTH)
+  if constexpr (Width < PLT_NMF_MAX_RANK)
     if (pass->own.width > Width)
       return plan_width<What, 2 * Width> (device, pass, error);
   if constexpr (is_plain (What) && PLT_REAL_BITS == 32 && Width > MIN_WIDTH)

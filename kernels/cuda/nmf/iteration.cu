@@ -33,13 +33,13 @@ queue_pass (const Solver &solver, const Pass &pass, const Report *reports)
 
 template <typename Part>
 void
-queue_adding (const Solver &solver, const Part *parts, uint32_t n_chunks, size_t n_items,
-              bool keeps_totals, real *totals)
+queue_adding (const Solver &solver, cudaStream_t stream, const Part *parts, uint32_t n_chunks,
+              size_t n_items, bool keeps_totals, real *totals)
 {
   const dim3 grid (plt_divide_up (n_items, WARP), solver.n_starts);
+  const uint32_t n_warps = MIN (plt_divide_up (n_chunks, 4), MAX_ADDING_WARPS);
 
-  add_chunks<<<grid, MIN (n_chunks * WARP, UPDATE_THREADS), 0, solver.device->stream>>> (
-      parts, n_chunks, n_items, keeps_totals, totals);
+  add_chunks<<<grid, n_warps * WARP, 0, stream>>> (parts, n_chunks, n_items, keeps_totals, totals);
 }
 
 size_t
@@ -49,23 +49,36 @@ count_summary_items (const Side &side)
 }
 
 void
-queue_summary_parts (const Solver &solver, const Side &side, const Report *reports)
+queue_summary_parts (const Solver &solver, cudaStream_t stream, const Side &side,
+                     const Report *reports)
 {
   const size_t n_packs = side.summary.n_lines * plt_divide_up (side.factor.rank, PACK);
   const dim3 grid (plt_divide_up (n_packs, UPDATE_THREADS), side.summary.n_chunks, solver.n_starts);
 
-  summarise_chunks<<<grid, UPDATE_THREADS, 0, solver.device->stream>>> (
+  summarise_chunks<<<grid, UPDATE_THREADS, 0, stream>>> (
       side.factor, side.summary, solver.route.loss == NMF_FROBENIUS, reports);
 }
 
+/* Queues @pass, and beside it the summary of @side unless that is NULL. Any failure shows when the
+ * stream is next waited for. */
 void
-queue_summary (const Solver &solver, const Side &side)
+queue_sums (const Solver &solver, const Pass &pass, const Side *side)
 {
-  if (side.summary.n_lines == 0)
-    return;
-  queue_summary_parts (solver, side, solver.reports);
-  queue_adding (solver, side.summary.parts, side.summary.n_chunks, count_summary_items (side),
-                false, side.summary.totals);
+  const bool summarises = side != nullptr && side->summary.n_lines > 0;
+
+  if (summarises)
+    {
+      cudaEventRecord (solver.fork, solver.device->stream);
+      cudaStreamWaitEvent (solver.aside, solver.fork);
+      queue_summary_parts (solver, solver.aside, *side, solver.reports);
+      queue_adding (solver, solver.aside, side->summary.parts, side->summary.n_chunks,
+                    count_summary_items (*side), false, side->summary.totals);
+      cudaEventRecord (solver.join, solver.aside);
+    }
+  if (!sweeps_masked (solver))
+    queue_pass (solver, pass, solver.reports);
+  if (summarises)
+    cudaStreamWaitEvent (solver.device->stream, solver.join);
 }
 
 /* Steps the own side of @pass by the sums that it names. */
@@ -123,18 +136,17 @@ visit_panel (const Solver &solver, size_t index)
 
   if (!solver.settings.fixes_w)
     {
-      if (!sweeps_masked (solver))
-        queue_pass (solver, w, solver.reports);
+      queue_sums (solver, w, index == 0 ? &solver.sides[PLT_NMF_H] : nullptr);
       queue_update (solver, PLT_NMF_W, w, index * solver.sides[PLT_NMF_W].n_blocks);
     }
-  if (!sweeps_masked (solver))
-    queue_pass (solver, h, solver.reports);
+  queue_sums (solver, h, index + 1 == solver.n_panels ? &solver.sides[PLT_NMF_W] : nullptr);
   if (solver.totals == nullptr)
     return;
-  queue_adding (solver, h.numerators, h.n_chunks, h.own.start_stride, index > 0, whole.numerators);
+  queue_adding (solver, solver.device->stream, h.numerators, h.n_chunks, h.own.start_stride,
+                index > 0, whole.numerators);
   if (solver.route.sums_denominators)
-    queue_adding (solver, h.denominators, h.n_chunks, h.own.start_stride, index > 0,
-                  whole.denominators);
+    queue_adding (solver, solver.device->stream, h.denominators, h.n_chunks, h.own.start_stride,
+                  index > 0, whole.denominators);
 }
 
 /* Replaces @parts by their totals over the shards, which go in @row of the solver's. The last
@@ -159,15 +171,12 @@ queue_iteration (const Solver &solver, GError **error)
   const Side &w = solver.sides[PLT_NMF_W], &h = solver.sides[PLT_NMF_H];
   Parts violations = solver.violations;
 
-  if (!solver.settings.fixes_w)
-    queue_summary (solver, h);
   for (size_t index = 0; index < solver.n_panels; index++)
     {
       if (!bring_panel (solver, index, error))
         return false;
       visit_panel (solver, index);
     }
-  queue_summary (solver, w);
   if (solver.team != nullptr
       && !plt_cuda_sum (solver.device, solver.team, solver.totals, solver.n_totals, error))
     return false;
@@ -201,8 +210,11 @@ capture_period (Solver *solver, GError **error)
 
   const bool queued = queue_iterations (*solver, NMF_SCORE_PERIOD, 2 * NMF_SCORE_PERIOD, error);
   const cudaError_t status = cudaStreamEndCapture (stream, &graph);
-  const bool ok = queued && plt_cuda_ok (status, error)
-                  && plt_cuda_ok (cudaGraphInstantiateWithFlags (&solver->period, graph, 0), error);
+  const bool ok =
+      queued && plt_cuda_ok (status, error)
+      && plt_cuda_ok (cudaGraphInstantiateWithFlags (&solver->period, graph,
+                                                     cudaGraphInstantiateFlagUseNodePriority),
+                      error);
 
   g_clear_pointer (&graph, cudaGraphDestroy);
   return ok;
@@ -225,8 +237,8 @@ queue_score (const Solver &solver, bool for_curve, GError **error)
     }
   if (solver.route.skips_zeros)
     {
-      queue_summary_parts (solver, w, reports);
-      queue_summary_parts (solver, h, reports);
+      queue_summary_parts (solver, solver.device->stream, w, reports);
+      queue_summary_parts (solver, solver.device->stream, h, reports);
       launch (solver, sum_from_zeros, solver.n_zero_blocks, w.summary, h.summary,
               count_summary_items (w), solver.settings.beta, divergences);
     }

@@ -112,12 +112,26 @@ count_panels (void *data)
   return static_cast<Solver *> (data)->n_panels;
 }
 
+bool
+open_aside (Solver *solver, GError **error)
+{
+  constexpr int URGENT = -1;
+
+  return plt_cuda_ok (cudaStreamCreateWithPriority (&solver->aside, cudaStreamNonBlocking, URGENT),
+                      error)
+         && plt_cuda_ok (cudaEventCreateWithFlags (&solver->fork, cudaEventDisableTiming), error)
+         && plt_cuda_ok (cudaEventCreateWithFlags (&solver->join, cudaEventDisableTiming), error);
+}
+
 void
 free_solver (void *data)
 {
   Solver *solver = static_cast<Solver *> (data);
 
   g_clear_pointer (&solver->period, cudaGraphExecDestroy);
+  g_clear_pointer (&solver->aside, cudaStreamDestroy);
+  g_clear_pointer (&solver->fork, cudaEventDestroy);
+  g_clear_pointer (&solver->join, cudaEventDestroy);
   clear_layout (solver);
   g_free (solver);
 }
@@ -134,7 +148,8 @@ create (PltDevice *device, const PltNmfProblem *problem, GError **error)
   solver->settings = problem->settings;
   solver->route = nmf_route (problem);
   solver->n_starts = problem->n_starts;
-  if (lay_out (solver, problem, error) && upload_starts (*solver, problem->starts, error))
+  if (open_aside (solver, error) && lay_out (solver, problem, error)
+      && upload_starts (*solver, problem->starts, error))
     return solver;
   free_solver (solver);
   return nullptr;

@@ -70,6 +70,10 @@ struct Solver
   PltPoint *points; /* MAX_POINTS x n_starts */
   cudaGraphExec_t period;
 
+  /* A summary is too small to fill the card, so it runs beside a pass. */
+  cudaStream_t aside;
+  cudaEvent_t fork, join;
+
   /* The host's own. */
   int64_t iteration; /* Of the starts that have not halted. */
   bool has_final_scores;

@@ -14,7 +14,7 @@ __global__ void
 __launch_bounds__ (UPDATE_THREADS) summarise_chunks (const Factor factor, const Summary summary,
                                                      const bool multiplies, const Report *reports)
 {
-  constexpr int32_t RUN = 16; /* Rows that are added in the solver's own precision. */
+  constexpr int32_t RUN = 8; /* Rows that are added in the solver's own precision. */
   __shared__ double by_thread[PACK][UPDATE_THREADS];
   const uint32_t n_packs = plt_divide_up (factor.rank, PACK), n_items = summary.n_lines * n_packs;
   const uint32_t across = min (n_items, UPDATE_THREADS), n_teams = UPDATE_THREADS / across;
@@ -30,17 +30,23 @@ __launch_bounds__ (UPDATE_THREADS) summarise_chunks (const Factor factor, const 
 
   for (size_t row = factor.length * blockIdx.y / gridDim.y + team; row < end;)
     {
-      Pack run = {};
+      Pack packs[RUN], run = {};
+      real weights[RUN];
 
+      /* Every load is made, and before any is used, so that they overlap. */
 #pragma unroll
       for (int32_t step = 0; step < RUN; step++, row += n_teams)
         {
-          const real weight = multiplies && row < end ? entries[row * factor.width + line] : 1;
-          Pack pack = row < end ? Pack::at (entries + row * factor.width + k) : Pack{};
+          const real *from = entries + MIN (row, end - 1) * factor.width;
+          const real weight = from[line];
 
-          for (int32_t i = 0; i < PACK; i++)
-            run[i] += weight * pack[i];
+          packs[step] = Pack::at (from + k);
+          weights[step] = row >= end ? 0 : (multiplies ? weight : 1);
         }
+#pragma unroll
+      for (int32_t step = 0; step < RUN; step++)
+        for (int32_t i = 0; i < PACK; i++)
+          run[i] += weights[step] * packs[step][i];
       for (int32_t i = 0; i < PACK; i++)
         sums[i] += run[i];
     }
@@ -59,13 +65,17 @@ __launch_bounds__ (UPDATE_THREADS) summarise_chunks (const Factor factor, const 
                   + k + i] = sums[i];
 }
 
+constexpr uint32_t MAX_ADDING_WARPS = 32;
+
 /* A block has a warp's worth of neighbouring items, and each of its warps some of the chunks. The
  * grid is items x starts. */
 template <typename Part>
 __global__ void
-add_chunks (const Part *parts, uint32_t n_chunks, size_t n_items, bool keeps_totals, real *totals)
+__launch_bounds__ (MAX_ADDING_WARPS *WARP)
+    add_chunks (const Part *parts, uint32_t n_chunks, size_t n_items, bool keeps_totals,
+                real *totals)
 {
-  __shared__ Part by_thread[UPDATE_THREADS];
+  __shared__ Part by_thread[MAX_ADDING_WARPS * WARP];
   const size_t item = size_t{ blockIdx.x } * WARP + threadIdx.x % WARP;
   Part sum = 0;
 

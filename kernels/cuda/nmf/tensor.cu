@@ -77,9 +77,13 @@ template <Sum What, int32_t Width> struct Rows
   static constexpr int32_t N = Width <= (FITS ? 64 : 128) ? 4 : 2;
   static constexpr int32_t SLAB = FITS ? MIN (Width, MAX_SLAB) : Width;
   static constexpr int32_t N_SLABS = What == Sum::DIVERGENCE ? 1 : Width / SLAB;
-  static constexpr int32_t MIN_BLOCKS = Width == STRIP ? 4 : 2;
+  static constexpr int32_t MIN_BLOCKS = Width == STRIP && !is_plain (What) ? 4 : 2;
+  static constexpr uint32_t SHARED_BYTES_ON_ANY_CARD = 99 << 10;
   static constexpr int32_t STRIDE = Width + PACK;
-  using Tile = variant_nmf::Tile<8 * N, Width <= 64 ? TDEPTH : 16, Width, STRIDE>;
+
+  /* Where memory sets the pace, it does best with long lines and few blocks. */
+  static constexpr int32_t DEPTH = Width == STRIP && is_plain (What) ? 64 : (Width <= 64 ? 32 : 16);
+  using Tile = variant_nmf::Tile<8 * N, DEPTH, Width, STRIDE>;
 
   Pack own[N][Width / STRIP][2], sums[N][SLAB / STRIP][2];
   double divergence;
@@ -201,7 +205,7 @@ template <Sum What, int32_t Width = MIN_TENSOR_WIDTH>
 bool
 plan_width (const PltCudaDevice *device, Pass *pass, GError **error)
 {
-  if constexpr (Width < MIN (TOPWIDTH, MAX_TENSOR_WIDTH))
+  if constexpr (Width < MAX_TENSOR_WIDTH)
     if (pass->own.width > Width)
       return plan_width<What, 2 * Width> (device, pass, error);
   return plan_tiles<Rows<What, Width>> (device, pass, error);

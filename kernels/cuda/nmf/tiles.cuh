@@ -14,28 +14,6 @@
 
 #include <type_traits>
 
-#ifndef HINT
-#define HINT ".L2::128B"
-#endif
-#ifndef PSLICE
-#define PSLICE 64
-#endif
-#ifndef PROWS
-#define PROWS 2
-#endif
-#ifndef EDEPTH
-#define EDEPTH 4
-#endif
-#ifndef TDEPTH
-#define TDEPTH 32
-#endif
-#ifndef BLOCKS
-#define BLOCKS 4
-#endif
-#ifndef TOPWIDTH
-#define TOPWIDTH 512
-#endif
-
 namespace variant_nmf
 {
 namespace
@@ -46,7 +24,7 @@ __device__ __forceinline__ void
 fetch_pack (real *to, const real *from, bool there)
 {
 #if __CUDA_ARCH__ >= 800
-  asm volatile("cp.async.cg.shared.global" HINT " [%0], [%1], 16, %2;"
+  asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;"
                :
                : "r"(static_cast<uint32_t> (__cvta_generic_to_shared (to))), "l"(from),
                  "r"(there ? 16 : 0)
@@ -307,7 +285,7 @@ plan_tiles (const PltCudaDevice *device, Pass *pass, GError **error)
   const uint32_t n_warps = MIN (n_tasks, PASS_WARPS);
   int per_multiprocessor = 0;
 
-  static_assert (MOST_SHARED_BYTES <= 63 << 10, "Every card must have room.");
+  static_assert (MOST_SHARED_BYTES < Rows::SHARED_BYTES_ON_ANY_CARD);
   pass->kernel = contract_tiles<Rows>;
   pass->n_threads = n_warps * WARP;
   pass->shared_bytes = 2 * T::count_items (n_warps) * sizeof (real);
