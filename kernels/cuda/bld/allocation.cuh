@@ -42,8 +42,7 @@ struct Allocation
   size_t *segment_starts; /* n_rows x n_strips, and then the end of the last. */
   uint32_t *columns;
   real *counts;
-  real *s;       /* n_fibres x stride */
-  real *scratch; /* n_tiles x 2 x stride, for fibres too long for registers. */
+  real *s; /* n_fibres x stride */
 
   /* In, for a pass that steps. */
   real *minus; /* n_rows x stride */

@@ -248,8 +248,6 @@ take_memory (Solver *solver, GError **error)
   allocation.columns = plt_cuda_take<uint32_t> (arena, allocation.n_fibres);
   allocation.counts = plt_cuda_take<real> (arena, allocation.n_fibres);
   allocation.segment_starts = plt_cuda_take<size_t> (arena, n_rows * tiling.n_strips + 1);
-  allocation.scratch =
-      plt_cuda_take<real> (arena, stride > MAX_HELD_RANK ? 2 * n_tiles : 0, stride);
   allocation.minus = plt_cuda_take<real> (arena, n_rows, stride);
   allocation.psi_b = plt_cuda_take<real> (arena, n_columns, stride);
   allocation.row_sums = plt_cuda_take<double> (arena, tiling.n_strips * n_rows, stride);
@@ -322,6 +320,8 @@ fill (const Solver *solver, const PltBldProblem *problem, GError **error)
 PltBldSolver *
 create_solver (PltDevice *device, const PltBldProblem *problem, GError **error)
 {
+  g_return_val_if_fail (problem->rank <= PLT_NMF_MAX_RANK, nullptr);
+
   Solver *solver = g_new0 (Solver, 1);
   PltBldSolver *opaque = reinterpret_cast<PltBldSolver *> (solver);
 

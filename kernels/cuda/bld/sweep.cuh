@@ -1,12 +1,14 @@
 /* The pass over S, which reads and writes each entry once and is bound by that traffic.
  *
  * A warp walks down its tile a segment at a time. A group of 1 to 32 lanes holds a fibre, a pack
- * to each lane, so the warp takes 32 to 1 neighbouring fibres in one coalesced access, and loads
- * the next ones before it works on these. A row's sums stay in registers. The columns' sums are in
- * shared memory if the strip is narrow enough, and no two groups meet there, since the columns
- * of a segment differ. The warps of a block share a strip, and so its part of psi(B) in L1. */
+ * to each lane (or more, beyond rank 128), so the warp takes 32 to 1 neighbouring fibres in one
+ * coalesced access, and loads the next ones before it works on these. A row's sums stay in
+ * registers. The columns' sums are in shared memory if the strip is narrow enough, and no two
+ * groups meet there, since the columns of a segment differ. The warps of a block share a strip, and
+ * so its part of psi(B) in L1. */
 #pragma once
 
+#include "backend-nmf.h"
 #include "cuda/bld/allocation.cuh"
 #include "cuda/bld/passes.cuh"
 
@@ -17,7 +19,6 @@ constexpr int32_t SWEEP_WARPS = 4;
 constexpr int32_t SWEEP_THREADS = SWEEP_WARPS * WARP;
 constexpr int32_t SWEEP_BLOCKS = PLT_REAL_BITS == 32 ? 8 : 4; /* Caps the registers. */
 constexpr size_t SHARED_SUMS = 1024;                          /* For each warp. */
-constexpr size_t MAX_HELD_RANK = WARP * PACK;
 
 struct Tile
 {
@@ -75,25 +76,41 @@ pack_at (Item *first)
   return *reinterpret_cast<Pack<Item> *> (first);
 }
 
-/* A lane's pack of a fibre. A lane with nothing to hold has zeros, and goes through the motions. */
-template <int32_t Width> struct HeldFibre
+/* A lane's packs of a fibre, or of a row of a table. */
+template <typename Item, int32_t Packs> struct Share
+{
+  Pack<Item> packs[Packs];
+
+  template <typename Function> __device__ __forceinline__ void each (Function function)
+  {
+#pragma unroll
+    for (int32_t i = 0; i < Packs * PACK; i++)
+      function (packs[i / PACK].items[i % PACK], i);
+  }
+
+  __device__ __forceinline__ Item &operator[] (int32_t i)
+  {
+    return packs[i / PACK].items[i % PACK];
+  }
+};
+
+/* A lane with nothing to hold has zeros, and goes through the motions. */
+template <int32_t Width, int32_t Packs> struct HeldFibre
 {
   static constexpr int32_t N_LANES = Width;
 
-  Pack<real> s, psi_b, minus;
+  Share<real, Packs> s, psi_b, minus;
   real count;
   uint32_t column;
 
   template <typename Function> __device__ __forceinline__ void each (Function function)
   {
-#pragma unroll
-    for (int32_t i = 0; i < PACK; i++)
-      function (s.items[i], psi_b.items[i], minus.items[i]);
+    s.each ([&] (real &entry, int32_t i) { function (entry, psi_b[i], minus[i]); });
   }
 };
 
 /* A lane's place among the fibres that its warp holds at once. */
-template <int32_t Width> struct Place
+template <int32_t Width, int32_t Packs> struct Place
 {
   int32_t group;
   uint32_t k, stride;
@@ -104,121 +121,116 @@ template <int32_t Width> struct Place
   {
   }
 
-  __device__ bool is_in (Segment segment) const { return group < segment.length && k < stride; }
-
-  /* The lane's pack in row @index of an array whose rows are a stride long. */
-  template <typename Item> __device__ Pack<Item> &of (Item *array, size_t index) const
+  /* Calls @function on each of the lane's packs in @share, and the same pack in row @index of an
+   * array whose rows are a stride long. */
+  template <typename Held, typename Item, typename Function>
+  __device__ __forceinline__ void pair (Held &share, Item *array, size_t index,
+                                        Function function) const
   {
-    return pack_at (array + index * stride + k);
+#pragma unroll
+    for (uint32_t p = 0; p < Packs; p++)
+      if (k + p * Width * PACK < stride)
+        function (share.packs[p], pack_at (array + index * stride + k + p * Width * PACK));
+  }
+
+  template <typename Item>
+  __device__ __forceinline__ void load (Share<Item, Packs> &share, Item *array, size_t index) const
+  {
+    pair (share, array, index, [] (Pack<Item> &held, Pack<Item> &stored) { held = stored; });
+  }
+
+  template <typename Item>
+  __device__ __forceinline__ void store (Share<Item, Packs> &share, Item *array, size_t index) const
+  {
+    pair (share, array, index, [] (Pack<Item> &held, Pack<Item> &stored) { stored = held; });
+  }
+
+  template <typename Sum>
+  __device__ __forceinline__ void add (Share<real, Packs> &share, Sum *array, size_t index) const
+  {
+    pair (share, array, index, [] (Pack<real> &held, Pack<Sum> &stored) {
+      Pack<Sum> sums = stored;
+
+#pragma unroll
+      for (int32_t i = 0; i < PACK; i++)
+        sums.items[i] += held.items[i];
+      stored = sums;
+    });
   }
 };
 
-template <int32_t Width>
-__device__ __forceinline__ HeldFibre<Width>
-load_fibre (const Allocation &allocation, Place<Width> place, Segment segment)
+template <int32_t Width, int32_t Packs>
+__device__ __forceinline__ HeldFibre<Width, Packs>
+load_fibre (const Allocation &allocation, Place<Width, Packs> place, Segment segment)
 {
-  HeldFibre<Width> fibre = {};
+  HeldFibre<Width, Packs> fibre = {};
 
-  if (place.is_in (segment))
+  if (place.group < segment.length && place.k < place.stride)
     {
-      fibre.s = place.of (allocation.s, segment.first + place.group);
+      place.load (fibre.s, allocation.s, segment.first + place.group);
       fibre.count = allocation.counts[segment.first + place.group];
       fibre.column = allocation.columns[segment.first + place.group];
     }
   return fibre;
 }
 
-template <typename Sum>
-__device__ __forceinline__ void
-add_pack (Pack<Sum> &sums, const Pack<real> &s)
-{
-  Pack<Sum> result = sums;
-
-#pragma unroll
-  for (int32_t i = 0; i < PACK; i++)
-    result.items[i] += s.items[i];
-  sums = result;
-}
-
-template <int32_t Width, typename Sum>
-__device__ __forceinline__ void
-sum_over_groups (Pack<Sum> &sums)
-{
-#pragma unroll
-  for (int32_t distance = Width; distance < WARP; distance *= 2)
-#pragma unroll
-    for (int32_t i = 0; i < PACK; i++)
-      sums.items[i] += __shfl_xor_sync (WHOLE_WARP, sums.items[i], distance);
-}
-
 /* Returns: the lane's part of the objective. */
-template <typename Pass, int32_t Width>
+template <typename Pass, int32_t Width, int32_t Packs>
 __device__ __forceinline__ double
 sweep_rows (const Allocation &allocation, const Tile &tile, Pass pass,
             typename Pass::Sum *column_sums)
 {
   using Sum = typename Pass::Sum;
   constexpr int32_t N_GROUPS = WARP / Width;
-  constexpr Pack<real> padding = { { PLT_BLD_PADDING, PLT_BLD_PADDING, PLT_BLD_PADDING,
-                                     PLT_BLD_PADDING } };
-  const Place<Width> place (allocation);
+  const Place<Width, Packs> place (allocation);
   Segment below = find_segment (allocation, tile, tile.first_row);
-  HeldFibre<Width> ahead = load_fibre (allocation, place, below);
+  HeldFibre<Width, Packs> ahead = load_fibre (allocation, place, below);
   double terms = 0;
 
   for (size_t row = tile.first_row; row < tile.end_row; row++)
     {
-      const bool has_pack = place.k < place.stride;
-      const Pack<real> minus = has_pack ? place.of (allocation.minus, row) : padding;
-      Pack<Sum> row_sums = {};
+      Share<real, Packs> minus;
+      Share<Sum, Packs> row_sums = {};
       Segment segment = below;
 
+      minus.each ([] (real &entry, int32_t) { entry = PLT_BLD_PADDING; });
+      place.load (minus, allocation.minus, row);
       below = find_segment (allocation, tile, row + 1);
       do
         {
           const Segment rest = { segment.first + N_GROUPS, segment.length - N_GROUPS };
-          HeldFibre<Width> fibre = ahead;
+          HeldFibre<Width, Packs> fibre = ahead;
 
           ahead = load_fibre (allocation, place, rest.length > 0 ? rest : below);
           fibre.minus = minus;
-          if (has_pack)
-            fibre.psi_b = place.of (allocation.psi_b, fibre.column);
+          place.load (fibre.psi_b, allocation.psi_b, fibre.column);
           terms += pass (fibre);
 
-          add_pack (row_sums, fibre.s);
-          if (place.is_in (segment))
+          row_sums.each ([&] (Sum &sum, int32_t i) { sum += fibre.s[i]; });
+          if (place.group < segment.length)
             {
-              add_pack (place.of (column_sums, fibre.column - (uint32_t) tile.first_column),
-                        fibre.s);
+              place.add (fibre.s, column_sums, fibre.column - (uint32_t) tile.first_column);
               if (Pass::STEPS)
-                place.of (allocation.s, segment.first + place.group) = fibre.s;
+                place.store (fibre.s, allocation.s, segment.first + place.group);
             }
           segment = rest;
         }
       while (segment.length > 0);
 
-      sum_over_groups<Width> (row_sums);
-      if (has_pack && place.group == 0)
-        place.of (tile.row_sums<Sum> (allocation, row), 0) = row_sums;
+#pragma unroll
+      for (int32_t distance = Width; distance < WARP; distance *= 2)
+        row_sums.each (
+            [&] (Sum &sum, int32_t) { sum += __shfl_xor_sync (WHOLE_WARP, sum, distance); });
+      if (place.group == 0)
+        place.store (row_sums, tile.row_sums<Sum> (allocation, row), 0);
       __syncwarp (); /* In the next row, another group may have the same column. */
     }
   return terms;
 }
 
-template <typename Pass>
-__device__ __forceinline__ void
-store_terms (const Allocation &allocation, const Tile &tile, double terms)
-{
-  if (Pass::STEPS)
-    return;
-  terms = lanes_sum (terms);
-  if (threadIdx.x % WARP == 0)
-    allocation.tile_terms[tile.index] = terms;
-}
-
-template <typename Pass, int32_t Width>
+template <typename Pass, int32_t Width, int32_t Packs>
 __global__ void
-__launch_bounds__ (SWEEP_THREADS, SWEEP_BLOCKS)
+__launch_bounds__ (SWEEP_THREADS, SWEEP_BLOCKS / Packs)
     sweep (Allocation allocation, Pass pass, const PltHalt *halt)
 {
   using Sum = typename Pass::Sum;
@@ -238,82 +250,18 @@ __launch_bounds__ (SWEEP_THREADS, SWEEP_BLOCKS)
     pack_at (sums + i) = {};
   __syncwarp ();
 
-  store_terms<Pass> (allocation, tile, sweep_rows<Pass, Width> (allocation, tile, pass, sums));
+  const double terms = sweep_rows<Pass, Width, Packs> (allocation, tile, pass, sums);
 
+  if (!Pass::STEPS)
+    {
+      const double total = lanes_sum (terms);
+
+      if (threadIdx.x % WARP == 0)
+        allocation.tile_terms[tile.index] = total;
+    }
   if (n_sums <= N_SHARED)
     for (size_t i = threadIdx.x % WARP * PACK; i < n_sums; i += WARP * PACK)
       pack_at (results + i) = pack_at (sums + i);
-}
-
-/* A fibre too long for a warp's registers, copied to scratch memory. */
-struct LongFibre
-{
-  static constexpr int32_t N_LANES = WARP;
-
-  real *s, *psi_b;
-  const real *minus;
-  size_t stride;
-  real count;
-
-  template <typename Function> __device__ __forceinline__ void each (Function function)
-  {
-    for (size_t k = threadIdx.x % WARP; k < stride; k += WARP)
-      function (s[k], psi_b[k], minus[k]);
-  }
-};
-
-/* The same pass at any rank. A lane has every 32nd component in every array, so lanes never meet
- * in memory. */
-template <typename Pass>
-__global__ void
-__launch_bounds__ (SWEEP_THREADS, SWEEP_BLOCKS)
-    sweep_long (Allocation allocation, Pass pass, const PltHalt *halt)
-{
-  using Sum = typename Pass::Sum;
-  const Tile tile (allocation);
-  const size_t stride = allocation.stride, lane = threadIdx.x % WARP;
-
-  if (*halt != PLT_HALT_NONE || tile.index >= allocation.tiling.n_tiles ())
-    return;
-
-  real *scratch = allocation.scratch + tile.index * 2 * stride;
-  Sum *column_sums = tile.column_sums<Sum> (allocation);
-  double terms = 0;
-
-  for (size_t column = 0; column < tile.n_columns; column++)
-    for (size_t k = lane; k < stride; k += WARP)
-      column_sums[column * stride + k] = 0;
-
-  for (size_t row = tile.first_row; row < tile.end_row; row++)
-    {
-      const Segment segment = find_segment (allocation, tile, row);
-      Sum *row_sums = tile.row_sums<Sum> (allocation, row);
-
-      for (size_t k = lane; k < stride; k += WARP)
-        row_sums[k] = 0;
-
-      for (size_t i = segment.first; i < segment.first + segment.length; i++)
-        {
-          const size_t column = allocation.columns[i];
-          LongFibre fibre = { scratch, scratch + stride, allocation.minus + row * stride, stride,
-                              allocation.counts[i] };
-
-          for (size_t k = lane; k < stride; k += WARP)
-            {
-              fibre.s[k] = allocation.s[i * stride + k];
-              fibre.psi_b[k] = allocation.psi_b[column * stride + k];
-            }
-          terms += pass (fibre);
-          for (size_t k = lane; k < stride; k += WARP)
-            {
-              row_sums[k] += fibre.s[k];
-              column_sums[(column - tile.first_column) * stride + k] += fibre.s[k];
-              if (Pass::STEPS)
-                allocation.s[i * stride + k] = fibre.s[k];
-            }
-        }
-    }
-  store_terms<Pass> (allocation, tile, terms);
 }
 
 /* How many lanes hold a fibre. */
@@ -329,14 +277,14 @@ group_width (size_t stride)
 
 template <typename Pass> using SweepKernel = void (*) (Allocation, Pass, const PltHalt *);
 
-template <typename Pass, int32_t Width = 1>
+template <typename Pass, int32_t Packs = 1>
 SweepKernel<Pass>
 choose_sweep (size_t stride)
 {
-  if constexpr (Width > WARP)
-    return sweep_long<Pass>;
-  else
-    return stride <= Width * PACK ? sweep<Pass, Width> : choose_sweep<Pass, 2 * Width> (stride);
+  if constexpr (Packs * PACK < PLT_NMF_MAX_RANK)
+    if (stride > Packs * PACK)
+      return choose_sweep<Pass, 2 * Packs> (stride);
+  return sweep<Pass, MIN (Packs, WARP), MAX (Packs / WARP, 1)>;
 }
 
 } /* namespace */
