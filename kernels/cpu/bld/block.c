@@ -2,6 +2,14 @@
 
 #include "math/bld.h"
 
+/* The digammas leave memory idle, so they are the time to ask for the next block. */
+PLT_FORMULA void
+look_ahead (const PltBldBlock *block, size_t k)
+{
+  for (size_t f = 0; f < BLOCK_FIBRES; f += 64 / sizeof (real))
+    __builtin_prefetch (&block->s[block->rank + k][f], 1);
+}
+
 static void
 step_mult (const PltBldBlock *block)
 {
@@ -10,14 +18,17 @@ step_mult (const PltBldBlock *block)
   const real *counts = block->counts;
 
   for (size_t k = 0; k < block->rank; k++)
+    {
+      look_ahead (block, k);
 #pragma omp simd
-    for (size_t f = 0; f < BLOCK_FIBRES; f++)
-      {
-        plus[k][f] = plt_bld_mult_plus (s[k][f], plus[k][f]);
-        total[f] += s[k][f];
-        plus_sum[f] += s[k][f] * plus[k][f];
-        minus_sum[f] += s[k][f] * minus[k][f];
-      }
+      for (size_t f = 0; f < BLOCK_FIBRES; f++)
+        {
+          plus[k][f] = plt_bld_mult_plus (s[k][f], plus[k][f]);
+          total[f] += s[k][f];
+          plus_sum[f] += s[k][f] * plus[k][f];
+          minus_sum[f] += s[k][f] * minus[k][f];
+        }
+    }
 
   Lanes scale;
 
@@ -63,9 +74,12 @@ step_mirror (const PltBldBlock *block)
   Lanes *s = block->s, *gradient = block->psi_b, *minus = block->minus;
 
   for (size_t k = 0; k < block->rank; k++)
+    {
+      look_ahead (block, k);
 #pragma omp simd
-    for (size_t f = 0; f < BLOCK_FIBRES; f++)
-      gradient[k][f] = plt_bld_mirror_gradient (s[k][f], gradient[k][f], minus[k][f]);
+      for (size_t f = 0; f < BLOCK_FIBRES; f++)
+        gradient[k][f] = plt_bld_mirror_gradient (s[k][f], gradient[k][f], minus[k][f]);
+    }
   follow_gradient (block, gradient);
 }
 
