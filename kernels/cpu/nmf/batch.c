@@ -123,7 +123,7 @@ take_own_arrays (PltCpuArena *arena, Solver *solver)
       if (solver->route.sums_denominators)
         side->denominators = plt_cpu_arena_take (arena, n_pieces, rank * PANEL, sizeof (real));
       if (solver->route.skips_zeros)
-        side->rows = plt_cpu_arena_take (arena, side->length, padded (rank), sizeof (real));
+        side->rows = plt_cpu_arena_take (arena, side->stride, padded (rank), sizeof (real));
     }
 }
 

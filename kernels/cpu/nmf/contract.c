@@ -30,12 +30,13 @@ plt_nmf_form_tile (const Solver *solver, const Side *side, size_t panel, size_t 
                                   .row_stride = side->stride,
                                   .scalars = side->other->factor + first,
                                   .output_stride = 1,
-                                  .depth_stride = side->other->stride });
+                                  .depth_stride = side->other->stride,
+                                  .ahead = plt_nmf_next_tile (side, panel, first) });
 }
 
 static void
 contract_tile (const Solver *solver, const Side *side, size_t first, size_t n, const real *weights,
-               real *sums)
+               real *sums, Lookahead ahead)
 {
   multiply_panel (sums, solver->rank, PANEL_ADD,
                   (PanelProduct){ .depth = n,
@@ -43,7 +44,8 @@ contract_tile (const Solver *solver, const Side *side, size_t first, size_t n, c
                                   .row_stride = PANEL,
                                   .scalars = side->other->factor + first,
                                   .output_stride = side->other->stride,
-                                  .depth_stride = 1 });
+                                  .depth_stride = 1,
+                                  .ahead = ahead });
 }
 
 /* Turns @y into the numerator's weights, and gives the denominator's. */
@@ -100,14 +102,15 @@ contract_piece (const Solver *solver, const Side *side, size_t index, int32_t th
 
       if (solver->route.loss == NMF_FROBENIUS && denominators == NULL)
         {
-          contract_tile (solver, side, first, n, x, numerators);
+          contract_tile (solver, side, first, n, x, numerators,
+                         plt_nmf_next_tile (side, piece.panel, first));
           continue;
         }
       plt_nmf_form_tile (solver, side, piece.panel, first, n, y);
       weigh (solver, n, x, y, for_denominator);
-      contract_tile (solver, side, first, n, y, numerators);
+      contract_tile (solver, side, first, n, y, numerators, (Lookahead){ 0 });
       if (denominators != NULL)
-        contract_tile (solver, side, first, n, for_denominator, denominators);
+        contract_tile (solver, side, first, n, for_denominator, denominators, (Lookahead){ 0 });
     }
 }
 

@@ -6,6 +6,8 @@
 /* With PANEL_VECTORS, eight sums in flight: enough for two multiply-add units. */
 #define OUTPUTS_AT_ONCE 4
 
+#define CACHE_LINE_ITEMS (64 / sizeof (real))
+
 /* Output o is the sum over d < depth of panel row d times scalar (o, d). */
 typedef struct
 {
@@ -14,6 +16,7 @@ typedef struct
   size_t row_stride;
   const real *scalars;
   size_t output_stride, depth_stride;
+  Lookahead ahead;
 } PanelProduct;
 
 typedef enum
@@ -46,15 +49,28 @@ multiply_few (real *outputs, size_t first, size_t n, PanelMode mode, PanelProduc
         *to = sums[o][v];
 }
 
+PLT_FORMULA void
+ask_for_runs (Lookahead *ahead, size_t n)
+{
+  for (n = MIN (n, ahead->n_runs); n > 0; n--, ahead->n_runs--, ahead->first += ahead->stride)
+    for (size_t i = 0; i < PANEL; i += CACHE_LINE_ITEMS)
+      __builtin_prefetch (ahead->first + i, 0, 2);
+}
+
 /* @outputs is @n_outputs x PANEL. The counts are constants so that the sums stay in registers. */
 PLT_FORMULA void
 multiply_panel (real *outputs, size_t n_outputs, PanelMode mode, PanelProduct product)
 {
+  const size_t runs_at_once = divide_up (product.ahead.n_runs * OUTPUTS_AT_ONCE, n_outputs);
   size_t first = 0;
 
   for (; first + OUTPUTS_AT_ONCE <= n_outputs; first += OUTPUTS_AT_ONCE)
-    multiply_few (outputs, first, OUTPUTS_AT_ONCE, mode, product);
+    {
+      ask_for_runs (&product.ahead, runs_at_once);
+      multiply_few (outputs, first, OUTPUTS_AT_ONCE, mode, product);
+    }
 
+  ask_for_runs (&product.ahead, runs_at_once);
   if (n_outputs - first == 3)
     multiply_few (outputs, first, 3, mode, product);
   else if (n_outputs - first == 2)

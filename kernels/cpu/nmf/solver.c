@@ -37,6 +37,8 @@ sum_penalties (const Solver *solver, PltNmfSide which)
   const PltNmfPenalty penalty = solver->settings.penalties[which];
   double sum = 0;
 
+  if (penalty.l1 == 0 && penalty.l2 == 0)
+    return 0;
 #pragma omp simd reduction(+ : sum)
   for (size_t i = 0; i < solver->rank * side->stride; i++)
     sum += nmf_penalty (penalty, side->factor[i]);

@@ -38,7 +38,7 @@ struct Side
   size_t length, n_panels;
   size_t stride;
   real *factor;    /* rank x stride; zero beyond the length. */
-  real *rows;      /* Where zeros are skipped, the factor again: length x padded (rank). */
+  real *rows;      /* Where zeros are skipped, the factor again: stride x padded (rank). */
   double *summary; /* Of this side B: B'B for beta 2, or its column sums for beta 1. */
 
   /* X, which all starts share. It is dense, or else given by its lines. */
@@ -81,6 +81,7 @@ typedef struct
 #define plt_nmf_divergence_of_tiles PLT_VARIANT (plt_nmf_divergence_of_tiles)
 #define plt_nmf_divergence_of_listed PLT_VARIANT (plt_nmf_divergence_of_listed)
 #define plt_nmf_tile_of_x PLT_VARIANT (plt_nmf_tile_of_x)
+#define plt_nmf_next_tile PLT_VARIANT (plt_nmf_next_tile)
 #define plt_nmf_pack_tiles PLT_VARIANT (plt_nmf_pack_tiles)
 #define plt_nmf_form_tile PLT_VARIANT (plt_nmf_form_tile)
 #define plt_nmf_summarise PLT_VARIANT (plt_nmf_summarise)
@@ -104,9 +105,18 @@ void plt_nmf_contract_listed (const Solver *solver, const Side *side);
 double plt_nmf_divergence_of_tiles (const Solver *solver);
 double plt_nmf_divergence_of_listed (const Solver *solver);
 
+/* Memory that is wanted next. The products ask for it a little at a time as they go, since a burst
+ * of requests would stall them. */
+typedef struct
+{
+  const real *first;
+  size_t n_runs, stride; /* A run is PANEL items long. */
+} Lookahead;
+
 /* A tile is @n x PANEL: a panel against the other side's rows from @first on. One of X may be put
  * together in @room. */
 const real *plt_nmf_tile_of_x (const Side *side, size_t panel, size_t first, size_t n, real *room);
+Lookahead plt_nmf_next_tile (const Side *side, size_t panel, size_t first);
 void plt_nmf_pack_tiles (const Solver *solver, const Side *side);
 void plt_nmf_form_tile (const Solver *solver, const Side *side, size_t panel, size_t first,
                         size_t n, real *y);

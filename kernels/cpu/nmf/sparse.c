@@ -116,6 +116,8 @@ contract_panel (const Solver *solver, const Side *side, size_t panel, int32_t th
         contract_line (solver, side, 1, panel * PANEL + row, sums);
       else if (n_vectors == 2)
         contract_line (solver, side, 2, panel * PANEL + row, sums);
+      else if (n_vectors == 4)
+        contract_line (solver, side, 4, panel * PANEL + row, sums);
       else
         contract_line (solver, side, n_vectors, panel * PANEL + row, sums);
       for (size_t k = 0; k < solver->rank; k++)
@@ -155,9 +157,21 @@ copy_to_rows (const Solver *solver, const Side *side, size_t panel, int32_t thre
 {
   const size_t width = padded (solver->rank);
 
-  for (size_t k = 0; k < solver->rank; k++)
-    for (size_t i = panel * PANEL; i < panel * PANEL + rows_in_panel (side, panel); i++)
-      side->rows[i * width + k] = side->factor[k * side->stride + i];
+  for (size_t i = panel * PANEL; i < (panel + 1) * PANEL; i += LANES)
+    for (size_t first = 0; first < width; first += LANES)
+      {
+        vector square[LANES];
+
+#pragma GCC unroll 16
+        for (size_t k = 0; k < LANES; k++)
+          square[k] = first + k < solver->rank
+                          ? *(const vector *) (side->factor + (first + k) * side->stride + i)
+                          : (vector){ 0 };
+        transpose_vectors (square);
+#pragma GCC unroll 16
+        for (size_t row = 0; row < LANES; row++)
+          *(vector *) (side->rows + (i + row) * width + first) = square[row];
+      }
 }
 
 static void

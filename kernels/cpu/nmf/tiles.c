@@ -2,8 +2,6 @@
  * tile is put together on the way. For a small one, that is done once and the tiles are kept. */
 #include "cpu/nmf/solver.h"
 
-#define CACHE_LINE_ITEMS (64 / sizeof (real))
-
 /* From whole rows of X, a square of vectors at a time. */
 static void
 transpose_tile (const real *corner, size_t stride, real *room)
@@ -15,12 +13,7 @@ transpose_tile (const real *corner, size_t stride, real *room)
 
 #pragma GCC unroll 16
         for (size_t i = 0; i < LANES; i++)
-          {
-            const real *from = corner + (row + i) * stride + q;
-
-            square[i] = *(const vector *) from;
-            __builtin_prefetch (from + 2 * TILE, 0, 2);
-          }
+          square[i] = *(const vector *) (corner + (row + i) * stride + q);
         transpose_vectors (square);
 #pragma GCC unroll 16
         for (size_t i = 0; i < LANES; i++)
@@ -28,18 +21,17 @@ transpose_tile (const real *corner, size_t stride, real *room)
       }
 }
 
-/* The next panel is asked for as well, since memory is quicker to give neighbours. */
 static void
 copy_tile (const real *corner, size_t stride, real *room)
 {
   for (size_t q = 0; q < TILE; q++)
-    for (size_t row = 0; row < PANEL; row += LANES)
-      {
-        const real *from = corner + q * stride + row;
+    memcpy (room + q * PANEL, corner + q * stride, PANEL * sizeof (real));
+}
 
-        *(vector *) (room + q * PANEL + row) = *(const vector *) from;
-        __builtin_prefetch (from + TILE * stride, 0, 2);
-      }
+static const real *
+find_corner (const Side *side, size_t panel, size_t first)
+{
+  return side->x + panel * PANEL * side->own_stride + first * side->other_stride;
 }
 
 static void
@@ -56,7 +48,7 @@ assemble_tile (const Side *side, size_t panel, size_t first, size_t n, real *roo
       return;
     }
 
-  const real *corner = side->x + panel * PANEL * side->own_stride + first * side->other_stride;
+  const real *corner = find_corner (side, panel, first);
 
   if (n_rows < PANEL || n < TILE)
     for (size_t q = 0; q < n; q++)
@@ -77,19 +69,24 @@ packed_tile (const Side *side, size_t panel, size_t first)
 const real *
 plt_nmf_tile_of_x (const Side *side, size_t panel, size_t first, size_t n, real *room)
 {
-  if (side->packed == NULL)
-    {
-      assemble_tile (side, panel, first, n, room);
-      return room;
-    }
+  if (side->packed != NULL)
+    return packed_tile (side, panel, first);
+  assemble_tile (side, panel, first, n, room);
+  return room;
+}
 
-  /* The next tile comes from memory while this one is worked on. */
-  const real *x = packed_tile (side, panel, first);
-  const size_t end = MIN (2 * TILE, side->other->length - first) * PANEL;
+Lookahead
+plt_nmf_next_tile (const Side *side, size_t panel, size_t first)
+{
+  const size_t next = first + TILE;
 
-  for (size_t i = TILE * PANEL; i < end; i += CACHE_LINE_ITEMS)
-    __builtin_prefetch (x + i);
-  return x;
+  if (side->x == NULL || next >= side->other->length)
+    return (Lookahead){ 0 };
+  if (side->packed != NULL)
+    return (Lookahead){ packed_tile (side, panel, next), TILE, PANEL };
+  if (side->own_stride == 1)
+    return (Lookahead){ find_corner (side, panel, next), TILE, side->other_stride };
+  return (Lookahead){ find_corner (side, panel, next), PANEL, side->own_stride };
 }
 
 static void

@@ -1,21 +1,38 @@
 /* Steps a factor, once its sums over X are known. */
 #include "cpu/nmf/panel.h"
 
-/* Fills in row and column @k of B'B, as far as the diagonal. */
+/* Products are added in the solver's precision over this many rows, and then in doubles. */
+#define SUMMARY_RUN (16 * LANES)
+
+/* Fills in the rows of B'B from @group * OUTPUTS_AT_ONCE on, as far as the diagonal, and their
+ * columns. Beyond the rank, the last component stands in. */
 static void
-summarise_products (const Solver *solver, const Side *side, size_t k, int32_t thread)
+summarise_products (const Solver *solver, const Side *side, size_t group, int32_t thread)
 {
-  const real *component = side->factor + k * side->stride;
+  const size_t rank = solver->rank, length = side->n_panels * PANEL;
+  size_t k[OUTPUTS_AT_ONCE];
 
-  for (size_t r = 0; r <= k; r++)
+  for (size_t o = 0; o < OUTPUTS_AT_ONCE; o++)
+    k[o] = MIN (group * OUTPUTS_AT_ONCE + o, rank - 1);
+  for (size_t r = 0; r <= k[OUTPUTS_AT_ONCE - 1]; r++)
     {
-      const real *earlier = side->factor + r * side->stride;
-      double sum = 0;
+      double totals[OUTPUTS_AT_ONCE][LANES] = { 0 };
 
-#pragma omp simd reduction(+ : sum)
-      for (size_t i = 0; i < side->n_panels * PANEL; i++)
-        sum += (double) component[i] * earlier[i];
-      side->summary[k * solver->rank + r] = side->summary[r * solver->rank + k] = sum;
+      for (size_t first = 0; first < length; first += SUMMARY_RUN)
+        {
+          vector sums[OUTPUTS_AT_ONCE] = { 0 };
+
+          for (size_t i = first; i < MIN (first + SUMMARY_RUN, length); i += LANES)
+            for (size_t o = 0; o < OUTPUTS_AT_ONCE; o++)
+              sums[o] += *(const vector *) (side->factor + k[o] * side->stride + i)
+                         * *(const vector *) (side->factor + r * side->stride + i);
+          for (size_t o = 0; o < OUTPUTS_AT_ONCE; o++)
+            for (size_t lane = 0; lane < LANES; lane++)
+              totals[o][lane] += sums[o][lane];
+        }
+      for (size_t o = 0; o < OUTPUTS_AT_ONCE; o++)
+        side->summary[k[o] * rank + r] = side->summary[r * rank + k[o]] =
+            plt_sum_in_order (totals[o], LANES);
     }
 }
 
@@ -35,11 +52,15 @@ size_t
 plt_nmf_summarise (const Solver *solver, const Side *side)
 {
   const size_t rank = solver->rank;
-  const bool multiplies = solver->route.loss == NMF_FROBENIUS;
 
-  plt_nmf_for_each (solver, side, multiplies ? summarise_products : summarise_sum, rank,
-                    side->length * (multiplies ? rank : 1));
-  return multiplies ? rank * rank : rank;
+  if (solver->route.loss != NMF_FROBENIUS)
+    {
+      plt_nmf_for_each (solver, side, summarise_sum, rank, side->length);
+      return rank;
+    }
+  plt_nmf_for_each (solver, side, summarise_products, divide_up (rank, OUTPUTS_AT_ONCE),
+                    side->length * rank * OUTPUTS_AT_ONCE);
+  return rank * rank;
 }
 
 /* Returns: the panel's sums over all chunks, rank x PANEL, left in the first chunk's place. */
