@@ -21,6 +21,20 @@ update_switcher_bar (PltWindow *self)
                                         && adw_view_switcher_title_get_title_visible (self->title));
 }
 
+static gboolean
+on_frame_after_squeeze (GtkWidget *window, GdkFrameClock *clock, void *data)
+{
+  update_switcher_bar (PLT_WINDOW (window));
+  return G_SOURCE_REMOVE;
+}
+
+/* This comes in the middle of a layout, which has given the bar no room. */
+static void
+on_title_squeezed (GtkWidget *window)
+{
+  gtk_widget_add_tick_callback (window, on_frame_after_squeeze, NULL, NULL);
+}
+
 static const char *
 page_title (PltWindow *self)
 {
@@ -49,6 +63,17 @@ update_header (PltWindow *self)
   plt_window_update_actions (self);
 }
 
+/* A screen reader would find the other pages too, unless they are hidden. */
+static void
+raise_page (PltWindow *self, GtkWidget *page)
+{
+  gtk_widget_show (page);
+  gtk_stack_set_visible_child (self->pages, page);
+  for (GtkWidget *other = gtk_widget_get_first_child (GTK_WIDGET (self->pages)); other != NULL;
+       other = gtk_widget_get_next_sibling (other))
+    gtk_widget_set_visible (other, other == page);
+}
+
 /* @entry is the run to show, if @page is the run page. */
 static void
 change_page (PltWindow *self, gpointer page, PltRunEntry *entry)
@@ -60,7 +85,7 @@ change_page (PltWindow *self, gpointer page, PltRunEntry *entry)
   plt_run_page_set_entry (self->run_page, entry);
   adw_bin_set_child (self->comparison_bin, NULL);
   plt_sidebar_select (self->sidebar, entry);
-  gtk_stack_set_visible_child (self->pages, has_history ? page : self->history_error_page);
+  raise_page (self, has_history ? page : self->history_error_page);
   update_header (self);
 }
 
@@ -136,6 +161,14 @@ close_now (PltWindow *self)
   gtk_window_destroy (GTK_WINDOW (self));
 }
 
+/* libadwaita 1.2 would look at the window again after it has gone. */
+static void
+on_closing_confirmed (PltWindow *self, const char *response, GtkWindow *dialog)
+{
+  gtk_window_set_transient_for (dialog, NULL);
+  close_now (self);
+}
+
 static void
 ask_before_closing (PltWindow *self, const char *heading, const char *body, const char *close_label)
 {
@@ -146,7 +179,7 @@ ask_before_closing (PltWindow *self, const char *heading, const char *body, cons
   adw_message_dialog_set_response_appearance (dialog, "stop", ADW_RESPONSE_DESTRUCTIVE);
   adw_message_dialog_set_default_response (dialog, "cancel");
   adw_message_dialog_set_close_response (dialog, "cancel");
-  plt_connect (dialog, "response::stop", close_now, self);
+  plt_connect (dialog, "response::stop", on_closing_confirmed, self);
   gtk_window_present (GTK_WINDOW (dialog));
 }
 
@@ -240,7 +273,7 @@ plt_window_init (PltWindow *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   adw_view_switcher_title_set_stack (self->title, plt_run_page_get_stack (self->run_page));
   adw_view_switcher_bar_set_stack (self->switcher_bar, plt_run_page_get_stack (self->run_page));
-  plt_connect (self->title, "notify::title-visible", update_switcher_bar, self);
+  plt_connect (self->title, "notify::title-visible", on_title_squeezed, self);
   self->entry_signals = g_signal_group_new (PLT_TYPE_RUN_ENTRY);
   g_signal_group_connect_swapped (self->entry_signals, "changed", G_CALLBACK (update_header), self);
   plt_window_init_actions (self);

@@ -11,3 +11,10 @@ bench = executable('plateau-bench',
 test('bench', find_program('bench.py'),
      args: ['--program', bench, '--cli', cli, '--toy', '--no-peers', 'solvers', 'jobs', 'sweep'],
      suite: 'unit', env: test_environment, depends: cuda_module, timeout: 300)
+
+if window_sources.length() > 0
+  bench_window = executable('plateau-bench-window', 'window.c', include_directories: '..',
+                            dependencies: driver_dep)
+  test('bench-window', find_program('bench.py'), args: ['--program', bench, '--cli', cli, '--toy', 'window'],
+       suite: 'journeys', env: test_environment, depends: [bench_window, cuda_module], timeout: 600)
+endif

@@ -1,9 +1,7 @@
 """A newcomer's first runs."""
 
+from samples import ENDLESS, MATRIX
 from user import pdf_text, read_csv
-
-ENDLESS = 100_000_000
-MATRIX = "gene,a,b,c\ng1,1,2,3\ng2,2,4,7\ng3,5,1,1\ng4,0,3,2\n"
 
 
 def test_an_example_ends_as_a_pdf(user):
@@ -19,7 +17,7 @@ def test_an_example_ends_as_a_pdf(user):
     user.screenshot("nmf-overview")
 
     text = pdf_text(user.export_plot("objective.pdf"))
-    assert "Iteration" in text and "Objective" in text, text
+    assert all(words in text for words in ("Iteration", "divergence", "Best restart")), text
     curve = [float(row["objective"]) for row in read_csv(user.export_results() / "objective.csv")]
     assert curve[-1] < curve[0] / 2
 
@@ -119,8 +117,31 @@ def test_a_refused_file_names_its_line(user):
     assert user.stored_runs() == []
 
 
-def test_a_foreign_history_is_left_alone(user):
-    history = user.write("notes.db", "These are not runs.\n" * 100)
-    user.launch("--history", history)
-    user.wait_for_title("No History")
-    assert history.read_text() == "These are not runs.\n" * 100
+def test_the_encoding_is_chosen_in_the_preview(user):
+    path = user.home / "old.csv"
+    path.write_text(MATRIX.replace("g1", "Müller"), encoding="cp1252")
+    user.launch("--job", "nmf", path, rank=2)
+    user.find("label", r"old\.csv.*UTF-8")
+    user.click(user.find("label", "^Reading$"))
+    user.fill("Encoding", "Windows-1252")
+    user.find("label", "^4 × 3 matrix")
+    user.screenshot("reading")
+    user.click(user.find("label", "^First Rows and Columns$"))
+    user.wait_for(lambda: "Müller" in user.table().labels(), "the label")
+
+
+def test_help_is_at_hand(user):
+    user.launch()
+    for key, title, text in (
+        ("F1", "^Help$", r"^Burn-in \(--burn-in\)$"),
+        ("ctrl+question", "^Shortcuts$", "^Run again with changes$"),
+    ):
+        user.press(key)
+        user.focus(title)
+        user.find("label", text)
+        user.screenshot(title.strip("^$").lower())
+        user.press("Escape")
+        user.return_from(title)
+    user.press("F10", "End", "Return")
+    user.find("label", r"^\d+\.\d+\.\d+$")
+    user.screenshot("about")

@@ -1,8 +1,17 @@
+if window_sources.length() == 0
+  subdir_done()
+endif
+
+driver_dep = declare_dependency(
+  link_with: static_library('driver', 'driver.c', dependencies: widgets_dep),
+  sources: window_resources, dependencies: widgets_dep)
+many_runs = executable('many-runs', 'many-runs.c', dependencies: driver_dep)
+
 # The accessibility bindings are a system package, which a Python of the user's own would not see.
 journey_python = find_program('/usr/bin/python3', 'python3')
 
-foreach name : window_sources.length() > 0 ? ['first_minute'] : []
+foreach name : ['first_minute', 'workbench', 'networks', 'sampler', 'bad_days', 'long_day', 'real_data']
   test(name.replace('_', '-'), journey_python,
        args: ['-B', files('run.py'), meson.project_build_root(), files(name + '.py')],
-       suite: 'journeys', protocol: 'tap', depends: [window, cli], timeout: 3600)
+       suite: 'journeys', protocol: 'tap', depends: [window, cli, many_runs], timeout: 3600)
 endforeach

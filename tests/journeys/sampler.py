@@ -4,7 +4,6 @@ import math
 import random
 import statistics
 
-from screen import xdotool
 from user import pdf_text, read_csv
 
 N_CHAINS = 4
@@ -30,15 +29,16 @@ def write_chains(user, n_draws):
             file.write(text[path.stat().st_size : -len(lines[-1]) + 5])
 
 
-def mean_of_mu(first, last):
-    chains = range(1, N_CHAINS + 1)
+def mean_of_mu(first, last, n_chains=N_CHAINS):
+    chains = range(1, n_chains + 1)
     return statistics.fmean(mu for chain in chains for mu, _ in draws(chain, first, last))
 
 
 def wait_for_mean(user, mean):
     def is_shown():
         cells = user.table().labels()
-        return "mu" in cells and math.isclose(float(cells[cells.index("mu") + 2]), mean, abs_tol=1e-3)
+        shown = cells[cells.index("mu") + 2] if "mu" in cells else ""
+        return shown == f"{mean:.{len(shown.partition('.')[2])}f}"
 
     user.wait_for(is_shown, f"the mean of mu to be {mean}")
 
@@ -59,7 +59,7 @@ def test_a_growing_sampler_is_followed(user):
     wait_for_mean(user, mean_of_mu(0, 400))
     user.fill("Burn-in", 0.25)
     wait_for_mean(user, mean_of_mu(100, 400))
-    user.wait_for_status("Following")
+    user.wait_for_status("Running · following")
     user.screenshot("following")
 
     summary = {row["variable"]: row for row in read_csv(user.export_results() / "summary.csv")}
@@ -69,16 +69,30 @@ def test_a_growing_sampler_is_followed(user):
     assert "Lag" in text and "tau" in text, text
 
 
-def test_the_burn_in_is_dragged(user):
+def test_the_burn_in_is_moved_on_the_trace(user):
     write_chains(user, 200)
     user.launch(*sorted(user.home.glob("chain_*")), burn_in=0.5)
     user.start()
     user.wait_for_status("Finished")
     user.click(user.find("image", "Trace"))
-    xdotool("key", "bracketleft")
+    user.press("bracketleft")
     user.wait_for(lambda: user.stored_runs()[0]["parameters"]["burn-in"] < 0.5, "a shorter burn-in")
     burn_in = user.stored_runs()[0]["parameters"]["burn-in"]
     wait_for_mean(user, mean_of_mu(round(200 * burn_in), 200))
+
+
+def test_a_chain_and_a_variable_are_left_out(user):
+    write_chains(user, 200)
+    user.launch(*sorted(user.home.glob("chain_*")))
+    user.start()
+    user.find("label", "^Not converged.*tau")
+    user.push("^More")
+    user.fill("Chains to leave out", N_CHAINS)
+    wait_for_mean(user, mean_of_mu(0, 200, N_CHAINS - 1))
+    user.wait_until_gone("label", "^Not converged.*tau")
+    user.fill("Variables to leave out", "tau")
+    user.wait_for(lambda: "tau" not in user.table().labels(), "tau to go")
+    user.screenshot("left-out")
 
 
 def test_one_of_50000_variables_is_found(user):

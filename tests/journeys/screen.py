@@ -103,9 +103,16 @@ class Widget:
     def children(self):
         return [Widget(*child) for child in self.ask("Accessible.GetChildren")[0]]
 
+    def has_state(self, state):
+        return bool(self.ask("Accessible.GetState")[0][0] & 1 << state)
+
     @property
     def is_sensitive(self):
-        return bool(self.ask("Accessible.GetState")[0][0] & 1 << Atspi.StateType.SENSITIVE)
+        return self.has_state(Atspi.StateType.SENSITIVE)
+
+    @property
+    def is_focused(self):
+        return self.has_state(Atspi.StateType.FOCUSED)
 
     @property
     def box(self):

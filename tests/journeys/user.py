@@ -12,6 +12,7 @@ import screen
 from screen import xdotool
 
 SHARED = Path(os.environ.get("PLATEAU_SHARED", Path(__file__).parents[3] / "shared"))
+MOST_TAB_STOPS = 100
 SETTINGS = """[Settings]
 gtk-font-name=Cantarell 11
 gtk-enable-animations=false
@@ -80,6 +81,7 @@ class User:
                 cwd=self.home,
                 env=self.environment,
                 stderr=log,
+                restore_signals=False,  # So that a limit on file size is an error, as a full disk is.
             )
         self.application = self.wait_for(lambda: screen.application(self.process.pid), "Plateau")
         self.window = self.focus(".")
@@ -202,7 +204,7 @@ class User:
     def resize(self, width, height):
         xdotool("windowsize", "--sync", self.window, width, height)
 
-    def fill(self, label, value):
+    def field(self, label):
         """Finds the entry of a parameter by the title of its row."""
 
         def look():
@@ -210,7 +212,24 @@ class User:
             fields = (field for row in rows for field in row.search("text|spin button"))
             return next(fields, None)
 
-        self.wait_for(look, f"the row “{label}”").set_text(str(value))
+        return self.wait_for(look, f"the row “{label}”")
+
+    def fill(self, label, value):
+        self.field(label).set_text(str(value))
+
+    def tab_to(self, widget):
+        """The window answers only after it has taken the key, so no stop is missed."""
+        for _ in range(MOST_TAB_STOPS):
+            if widget.is_focused:
+                return
+            self.press("Tab")
+        raise AssertionError(f"The keyboard does not reach “{widget.name}”")
+
+    def choose(self, action):
+        """Does what an item of the window's menus does."""
+        frame = self.find("frame")
+        names = [name for name, *_ in frame.ask("Action.GetActions")[0]]
+        frame.ask("Action.DoAction", "(i)", names.index(action))
 
     def expand(self, title):
         """Opens an expander at the foot of the form."""
@@ -218,8 +237,8 @@ class User:
         self.click(self.find("label", f"^{title}$"))
 
     def pick(self, menu, steps_down):
-        self.click(menu)
-        self.press(*["Down"] * steps_down, "Return")
+        self.tab_to(menu.children[0])
+        self.press("space", *["Down"] * steps_down, "Return")
 
     def open_example(self, title):
         self.push(title)
@@ -233,8 +252,10 @@ class User:
     def choose_path(self, title, path):
         """Types into the file chooser, which ignores Return until it has looked the path up."""
         self.focus(title)
-        self.press("ctrl+l", "ctrl+a")
+        # With text after the cursor, it does not race the typing with completions of its own.
+        self.press("ctrl+l", "ctrl+a", "numbersign", "Left")
         self.type(str(path))
+        self.press("Delete")
 
         def has_closed():
             if window := self.windows(title):

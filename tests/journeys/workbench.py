@@ -1,21 +1,10 @@
-"""Living with the history: comparing, changing, deleting, and getting over a bad day."""
+"""Daily work: one's own files, changing and comparing runs, and finding them again."""
 
 import math
 import subprocess
 
+from samples import ENDLESS, MATRIX, WAVES, fit_on_the_command_line
 from user import pdf_text, read_csv
-
-ENDLESS = 100_000_000
-MATRIX = "gene,a,b,c\ng1,1,2,3\ng2,2,4,7\ng3,5,1,1\ng4,0,3,2\n"
-WAVES = "sequence,x,y\n" + "".join(
-    f"s{k},{math.sin(k * t / 5):.4f},{math.cos(t / 4):.4f}\n" for k in (1, 2) for t in range(20)
-)
-
-
-def train_endlessly(user):
-    user.launch("--job", "mtrnn", user.write("waves.csv", WAVES), iterations=ENDLESS, fast=8, slow=4)
-    user.start()
-    user.wait_for_status(r"Running · iteration")
 
 
 def stop(user):
@@ -66,28 +55,35 @@ def test_a_messy_file_is_mended_and_fitted(user):
     assert math.isclose(sum(e * e for e in errors) / 2, user.metric("Objective"), rel_tol=2e-3)
 
 
-def test_train_stop_and_compare(user):
-    train_endlessly(user)
+def test_train_stop_and_compare_by_keyboard(user):
+    user.launch()
+    user.tab_to(user.find("list item", "Train an MTRNN"))
+    user.press("Return")
+    user.tab_to(user.field("Iterations"))
+    user.type(str(ENDLESS))
+    user.start()
+    user.wait_for_status(r"Running · iteration")
     stop(user)
     user.press("ctrl+d")
-    user.fill("Slow timescale", 33)
+    user.tab_to(user.field("Slow timescale"))
+    user.type("33")
     user.start()
     user.wait_for_status(r"Running · iteration")
     stop(user)
 
     user.press("ctrl+h")
     user.find("label", "^2 runs$")
-    user.press("Tab", "Tab", "Tab", "Tab", "ctrl+a")
+    user.press("Down", "ctrl+a")
     user.find("label", "^2 of 2 selected$")
     user.screenshot("all-runs")
     user.press("ctrl+m")
     user.wait_for_title("Comparison")
-    table = user.find("label", "^1. waves").parent.labels()
+    table = user.find("label", "^1. Synthetic").parent.labels()
     assert table[-3:] == ["Slow timescale", "70", "33"] and "Fast timescale" not in table, table
-    user.find("image", "Loss")
+    user.find("image", "Loss against time")
     user.screenshot("comparison")
 
-    rows = read_csv(user.export_plot("curves.csv"))
+    rows = read_csv(user.export_plot("curves.csv", "Loss"))
     assert len(rows) >= sum(run["metrics"]["iterations"] for run in user.stored_runs())
 
 
@@ -102,28 +98,16 @@ def test_a_sweep_opens_as_a_comparison(user):
     user.start()
     user.wait_for_title("Comparison")
     user.wait_for(lambda: user.find("label", "^1. ").parent.labels().count("Finished") == 3, "them")
-    text = pdf_text(user.export_plot("sweep.pdf"))
+    user.find("image", "Objective")
+    user.screenshot("sweep-comparison")
+    assert "Rank" in pdf_text(user.export_plot("sweep.pdf"))
+    text = pdf_text(user.export_plot("curves.pdf", "Objective"))
     assert all(f"{number}. " in text for number in (1, 2, 3)), text
-
-
-def test_a_run_goes_further_and_its_network_is_used(user):
-    user.launch("--job", "mtrnn", user.write("waves.csv", WAVES), iterations=50, fast=8, slow=4)
-    user.start()
-    user.wait_for_status("Finished")
-    user.push("Run Further")
-    user.focus("^Run Further$")
-    user.fill("Iterations", 80)
-    user.screenshot("resume")
-    user.press("ctrl+Return")
-    user.return_from("^Run Further$")
-    user.wait_for(lambda: user.stored_runs()[0]["metrics"].get("iterations") == 80, "80 iterations")
-    user.wait_for_status("Finished")
-    assert len(user.stored_runs()) == 1
 
 
 def test_a_run_is_renamed_starred_and_found(user):
     for rank in 1, 2:
-        user.cli("nmf", user.write("m.csv", MATRIX), "--rank", rank, "--name", f"Fit {rank}")
+        fit_on_the_command_line(user, "--rank", rank, "--name", f"Fit {rank}")
     user.launch()
     user.click(user.find("label", "^Fit 1$"))
     user.push("Add Star")
@@ -161,37 +145,40 @@ def test_runs_of_the_command_line_appear_live(user):
     user.wait_for_status("Interrupted")
 
 
-def test_a_bad_day(user):
-    train_endlessly(user)
-    user.wait_for(lambda: user.stored_runs()[0]["metrics"].get("loss"), "some points to be stored")
-    user.press("ctrl+n")
-    user.open_example("Check MCMC chains")
+def test_a_survey_opens_any_rank(user):
+    rows = (",".join(str(1 + 9 * (i % 3 == j % 3) + i * j % 2) for j in range(9)) for i in range(12))
+    user.launch("--job", "nmf", user.write("blocks.csv", "\n".join(rows) + "\n"), rank="2:4", restarts=4)
     user.start()
-    user.wait_for_status("Queued")
-    user.kill()
-
-    user.environment["ADW_DEBUG_COLOR_SCHEME"] = "prefer-dark"
-    user.launch()
-    user.click(user.find("label", "^Four chains"))
     user.wait_for_status("Finished")
-    user.screenshot("dark")
-    user.click(user.find("label", "^waves"))
-    user.wait_for_status("Interrupted")
-    user.find("image", "Loss")
+    user.find("image", "Choice of rank")
+    assert "Recommended" in user.table().labels()
+    user.screenshot("survey")
+    user.click(next(cell for cell in user.table().descendants(()) if cell.name == "4"))
+    user.press("alt+2")
+    user.find("image", r"\bW\b")
+    user.screenshot("survey-results")
+    assert "C4" in pdf_text(user.export_plot("w.pdf"))
+
+
+def test_a_changed_input_is_pointed_out(user):
+    fit_on_the_command_line(user, "--rank", 2, "--name", "Fit")
+    user.write("m.csv", MATRIX + "g5,1,1,1\n")
+    user.launch()
+    user.click(user.find("label", "^Fit$"))
+    user.find("label", r"m\.csv.*changed")
+    user.find("image", "Objective")
+
+
+def test_labels_stay_text(user):
+    names = "<b>a&b", "A[C>A]A", "=1+1"
+    rows = "".join(f"{i % 3},{-(i % 5)},{i % 7}\n" for i in range(40))
+    user.launch("--job", "mcmc", user.write("<i>&.csv", ",".join(names) + "\n" + rows))
+    user.find("label", r"^<i>&\.csv$")
+    user.start()
+    user.wait_for_status("Finished")
+    user.wait_for(lambda: set(names) <= set(user.table().labels()), "the names")
+    user.click(next(cell for cell in user.table().descendants(()) if cell.name == names[0]))
+    user.find("image", "Trace of <b>a&b")
+    assert "<b>a&b" in pdf_text(user.export_plot("trace.pdf"))
     user.press("Delete")
-    user.wait_until_gone("label", "^waves")
-    user.push("Undo")
-    user.wait_for_status("Interrupted")
-
-    user.resize(360, 720)
-    user.find("push button", "Back to the Runs")
-    user.screenshot("narrow")
-    user.press("ctrl+shift+e")
-    user.choose_path("^Export Results$", "/proc/")  # Not even root can write there.
-    user.return_from("^Export Results$")
-    user.find("label", "/proc/waves")
-    user.screenshot("narrow-error")
-
-    user.press("Delete", "ctrl+q")
-    user.expect_exit()
-    assert [run["kind"] for run in user.stored_runs()] == ["mcmc"]
+    user.find("label", "^“<i>&.csv” deleted$")

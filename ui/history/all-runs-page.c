@@ -127,6 +127,17 @@ on_activated (PltAllRunsPage *self, guint position)
   g_signal_emit (self, opened_signal, 0, entry);
 }
 
+/* Down leads from the search to what it has found. */
+static gboolean
+enter_table (GtkWidget *page, GVariant *arguments, void *data)
+{
+  PltAllRunsPage *self = PLT_ALL_RUNS_PAGE (page);
+  GtkWidget *rows = gtk_widget_get_last_child (GTK_WIDGET (self->view));
+
+  return gtk_widget_get_focus_child (GTK_WIDGET (self->search)) != NULL
+         && gtk_widget_child_focus (rows, GTK_DIR_TAB_FORWARD);
+}
+
 void
 plt_all_runs_page_set_entries (PltAllRunsPage *self, GListModel *entries)
 {
@@ -168,6 +179,7 @@ plt_all_runs_page_class_init (PltAllRunsPageClass *klass)
   G_OBJECT_CLASS (klass)->finalize = plt_all_runs_page_finalize;
   opened_signal = plt_signal_new_with (klass, "opened", PLT_TYPE_RUN_ENTRY);
   selection_changed_signal = plt_signal_new (klass, "selection-changed");
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Down, 0, enter_table, NULL);
 
   g_type_ensure (PLT_TYPE_WRAP_BOX);
   gtk_widget_class_set_template_from_resource (widget_class, PLT_TEMPLATE ("all-runs-page"));

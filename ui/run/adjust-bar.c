@@ -77,7 +77,8 @@ compact_row_new (PltAdjustBar *self, const PltParam *param)
   return list;
 }
 
-/* Adds the usual rows, or else those that @more reveals. Returns: whether there were any. */
+/* Adds the usual rows, or else those that @more reveals, as it does at once if one has been given.
+ * Returns: whether there were any. */
 static bool
 add_rows (PltAdjustBar *self, GtkWidget *box, GtkWidget *more)
 {
@@ -97,6 +98,8 @@ add_rows (PltAdjustBar *self, GtkWidget *box, GtkWidget *more)
         {
           row = g_object_new (ADW_TYPE_BIN, "child", row, NULL);
           g_object_bind_property (more, "active", row, "visible", G_BINDING_SYNC_CREATE);
+          if (plt_params_is_given (params, param->key))
+            gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (more), TRUE);
         }
       gtk_widget_set_parent (row, box);
       has_any = true;

@@ -183,6 +183,12 @@ plt_figure_page_export (PltFigurePage *self)
 }
 
 bool
+plt_figure_page_is_busy (PltFigurePage *self)
+{
+  return self->build_started_us != 0 || self->rest_source != 0;
+}
+
+bool
 plt_figure_page_focus_search (PltFigurePage *self)
 {
   return self->table != NULL && plt_item_table_focus_search (self->table);

@@ -22,3 +22,6 @@ bool plt_figure_page_export (PltFigurePage *self);
 
 /* Returns: false if the page has no table to search. */
 bool plt_figure_page_focus_search (PltFigurePage *self);
+
+/* Whether a figure is being built, or the next is about to be. */
+bool plt_figure_page_is_busy (PltFigurePage *self);

@@ -1,0 +1,194 @@
+/* plateau-bench-window SCENE SIZE: plays one scene in the real window, and prints its times in
+ * milliseconds as JSON, for window.py. */
+#include "journeys/driver.h"
+#include "store/history.h"
+
+#include <unistd.h>
+
+#define EXIT_USAGE 2
+#define START_TIME_FIELD 20 /* Of /proc/self/stat, from the space after the program's name. */
+#define WATCHED_SECONDS 2
+
+static void
+print_time (const char *key, double milliseconds)
+{
+  g_print ("\"%s\": %.0f, ", key, milliseconds);
+}
+
+static void
+print_stall (const char *subject, const char *step)
+{
+  g_autofree char *key = g_strdup_printf ("stall: %s, %s", subject, step);
+
+  print_time (key, plt_drive_take_longest_stall_ms ());
+}
+
+/* Since before the libraries were loaded. */
+static double
+age_of_process_ms (void)
+{
+  g_autofree char *status = NULL;
+  struct timespec now;
+
+  clock_gettime (CLOCK_BOOTTIME, &now);
+  if (!g_file_get_contents ("/proc/self/stat", &status, NULL, NULL))
+    g_error ("/proc is not there");
+
+  g_auto (GStrv) fields = g_strsplit (strrchr (status, ')'), " ", -1);
+  return 1000
+         * ((double) now.tv_sec + (double) now.tv_nsec * 1e-9
+            - g_ascii_strtod (fields[START_TIME_FIELD], NULL) / (double) sysconf (_SC_CLK_TCK));
+}
+
+static PltRunEntry *
+start_example (PltWindow *window, const char *kind_key, const char *iterations)
+{
+  const PltKind *kind = plt_kind_find (kind_key);
+  g_autoptr (PltParams) params = plt_example_params (kind, kind->examples);
+  g_autofree char *path = plt_example_unpack (kind, kind->examples, NULL);
+
+  plt_params_set (params, "device", "cpu", NULL);
+  if (iterations != NULL)
+    plt_params_set (params, "iterations", iterations, NULL);
+  return plt_drive_start (window, params, path);
+}
+
+static void
+play_first_draw (const char *size)
+{
+  PltWindow *window = plt_drive_launch ();
+
+  print_time ("first draw", age_of_process_ms ());
+  plt_drive_quit (window);
+}
+
+static void
+look_at_pages (PltWindow *window, const char *subject)
+{
+  static const char *const pages[] = { "overview", "results", "details" };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (pages); i++)
+    {
+      g_autofree char *action = g_strconcat ("show-page::", pages[i], NULL);
+
+      plt_drive_action (window, action);
+      plt_drive_until_calm (window);
+      print_stall (subject, pages[i]);
+    }
+}
+
+/* Each example is watched for a while, and stopped if it is still going. */
+static void
+play_tour (const char *size)
+{
+  PltWindow *window = plt_drive_launch ();
+
+  for (const PltKind *const *kind = plt_kinds (); *kind != NULL; kind++)
+    {
+      if ((*kind)->examples == NULL)
+        continue;
+
+      PltRunEntry *entry = start_example (window, (*kind)->key, NULL);
+      print_stall ((*kind)->key, "form");
+      plt_drive_for (WATCHED_SECONDS);
+      print_stall ((*kind)->key, "running");
+      if (plt_run_entry_is_live (entry))
+        plt_drive_action (window, "stop");
+      plt_drive_until (plt_run_entry_is_over (entry));
+      look_at_pages (window, (*kind)->key);
+    }
+  plt_drive_quit (window);
+}
+
+static void
+play_stop (const char *size)
+{
+  PltWindow *window = plt_drive_launch ();
+  PltRunEntry *entry = start_example (window, "mtrnn", "100000000");
+
+  plt_drive_until (plt_run_entry_get_record (entry)->progress.done
+                   > g_ascii_strtoll (size, NULL, 10));
+
+  const int64_t start_us = g_get_monotonic_time ();
+  plt_drive_action (window, "stop");
+  plt_drive_until (plt_run_entry_is_over (entry));
+  plt_drive_until_drawn (window);
+  print_time ("stop", (double) (g_get_monotonic_time () - start_us) / 1000);
+  plt_drive_quit (window);
+}
+
+static void
+play_training (const char *size)
+{
+  PltWindow *window = plt_drive_launch ();
+  PltRunEntry *entry = start_example (window, "mtrnn", size);
+
+  plt_drive_until (plt_run_entry_is_over (entry));
+  print_time ("computing", plt_run_entry_get_record (entry)->compute_seconds * 1000);
+  plt_drive_quit (window);
+}
+
+/* Fills the history with copies of the record of its one run. */
+static void
+copy_run (const char *size)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (PltHistory) history = plt_history_open (NULL, &error);
+  g_assert_no_error (error);
+  g_autoptr (GPtrArray) records = plt_history_list (history, &error);
+  g_assert_no_error (error);
+
+  while (records->len < g_ascii_strtoll (size, NULL, 10))
+    {
+      PltRecord *copy = plt_record_copy (records->pdata[0]);
+
+      g_free (copy->uuid);
+      copy->uuid = g_uuid_string_random ();
+      g_ptr_array_add (records, copy);
+    }
+  plt_history_add (history, (PltRecord **) records->pdata + 1, records->len - 1, &error);
+  g_assert_no_error (error);
+}
+
+static void
+play_history (const char *size)
+{
+  PltWindow *window = plt_drive_launch ();
+  GListModel *entries = plt_run_store_get_entries (window->store);
+
+  plt_drive_until (g_list_model_get_n_items (entries) == g_ascii_strtoll (size, NULL, 10));
+  plt_drive_until_drawn (window);
+  print_stall ("long history", "listing");
+  plt_drive_action (window, "all-runs");
+  plt_drive_until_drawn (window);
+  print_time ("history", age_of_process_ms ());
+  print_stall ("long history", "All Runs");
+  gtk_editable_set_text (GTK_EDITABLE (gtk_root_get_focus (GTK_ROOT (window))), "no such run");
+  plt_drive_for (WATCHED_SECONDS);
+  print_stall ("long history", "searching");
+  plt_drive_quit (window);
+}
+
+int
+main (int argc, char **argv)
+{
+  static const struct
+  {
+    const char *key;
+    void (*play) (const char *size);
+  } scenes[] = {
+    { "first-draw", play_first_draw }, { "tour", play_tour },    { "stop", play_stop },
+    { "training", play_training },     { "copy-run", copy_run }, { "history", play_history },
+  };
+
+  for (size_t i = 0; argc == 3 && i < G_N_ELEMENTS (scenes); i++)
+    if (g_str_equal (argv[1], scenes[i].key))
+      {
+        g_print ("{");
+        scenes[i].play (argv[2]);
+        g_print ("\"scene\": \"%s\"}\n", scenes[i].key);
+        return EXIT_SUCCESS;
+      }
+  g_printerr ("Usage: plateau-bench-window SCENE SIZE\n");
+  return EXIT_USAGE;
+}

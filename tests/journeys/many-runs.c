@@ -1,0 +1,78 @@
+/* many-runs KIND FILE [KEY VALUE]...: makes and looks at 200 runs in one window, and prints what
+ * the later ones have left behind. */
+#include "driver.h"
+
+#include <malloc.h>
+
+#define N_RUNS 200
+#define N_WARM_UP_RUNS 50 /* Caches of glyphs and styles fill in that time. */
+
+typedef struct
+{
+  int64_t n_bytes, n_objects;
+} Census;
+
+/* GLib counts only under GOBJECT_DEBUG=instance-count. */
+static int64_t
+count_instances (GType type)
+{
+  g_autofree GType *children = g_type_children (type, NULL);
+  int64_t n_instances = g_type_get_instance_count (type);
+
+  for (const GType *child = children; *child != 0; child++)
+    n_instances += count_instances (*child);
+  return n_instances;
+}
+
+static Census
+take_census (void)
+{
+  plt_drive_for (1);
+
+  const struct mallinfo2 heap = mallinfo2 ();
+  return (Census){ (int64_t) (heap.uordblks + heap.hblkhd), count_instances (G_TYPE_OBJECT) };
+}
+
+/* The run is deleted afterwards, or the sidebar would rightly grow. */
+static void
+make_run (PltWindow *window, const PltParams *params, const char *path, const char *page)
+{
+  PltRunEntry *entry = plt_drive_start (window, params, path);
+
+  plt_drive_until (plt_run_entry_is_over (entry));
+  if (plt_run_entry_get_record (entry)->status != PLT_STATUS_FINISHED)
+    g_error ("%s", plt_run_entry_get_record (entry)->verdict);
+  plt_drive_action (window, page);
+  plt_drive_until_calm (window);
+  plt_drive_action (window, "delete");
+  plt_window_confirm_deletion (window);
+}
+
+int
+main (int argc, char **argv)
+{
+  static const char *const pages[] = { "show-page::overview", "show-page::results",
+                                       "show-page::details" };
+  g_autoptr (PltParams) params = plt_params_new (plt_kind_find (argv[1]));
+  g_autoptr (GError) error = NULL;
+  PltWindow *window = plt_drive_launch ();
+  Census before = { 0 };
+
+  for (int i = 3; i + 1 < argc; i += 2)
+    if (!plt_params_set (params, argv[i], argv[i + 1], &error))
+      g_error ("%s", error->message);
+  for (size_t i = 0; i < N_RUNS; i++)
+    {
+      if (i == N_WARM_UP_RUNS)
+        before = take_census ();
+      make_run (window, params, argv[2], pages[i % G_N_ELEMENTS (pages)]);
+    }
+
+  const Census after = take_census ();
+  g_print ("{\"runs\": %d, \"bytes\": %" G_GINT64_FORMAT ", \"objects\": %" G_GINT64_FORMAT
+           ", \"objects_before\": %" G_GINT64_FORMAT "}\n",
+           N_RUNS - N_WARM_UP_RUNS, after.n_bytes - before.n_bytes,
+           after.n_objects - before.n_objects, before.n_objects);
+  plt_drive_quit (window);
+  return EXIT_SUCCESS;
+}

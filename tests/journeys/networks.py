@@ -1,0 +1,54 @@
+"""What follows the training of a network."""
+
+from samples import start_training
+from user import pdf_text, read_csv
+
+
+def test_a_run_goes_further(user):
+    start_training(user, iterations=50)
+    user.wait_for_status("Finished")
+    user.push("Run Further")
+    user.focus("^Run Further$")
+    user.fill("Iterations", 80)
+    user.screenshot("resume")
+    user.press("ctrl+Return")
+    user.return_from("^Run Further$")
+    user.wait_for(lambda: user.stored_runs()[0]["metrics"].get("iterations") == 80, "80 iterations")
+    user.wait_for_status("Finished")
+    assert len(user.stored_runs()) == 1
+
+
+def test_a_network_generates_for_longer(user):
+    start_training(user, iterations=500)
+    user.wait_for_status("Finished")
+    user.press("alt+2")
+    user.screenshot("mtrnn-results")
+    user.push("Run a trained network")
+    user.find("label", "^A run in the history$")
+    user.screenshot("generate-form")
+    user.start()
+    user.wait_for_status("Finished")
+    user.fill("Steps", 75)
+    user.wait_for(lambda: user.stored_runs()[0]["parameters"]["steps"] == 75, "75 steps")
+    user.wait_for_status("Finished")
+    user.find("image", "Output|Closed loop")
+    user.screenshot("generate")
+    assert len(read_csv(user.export_results() / "generated.csv")) == 2 * 75
+    assert [run["kind"] for run in user.stored_runs()] == ["generate", "mtrnn"]
+
+
+def test_frames_follow_the_slider(user):
+    user.launch()
+    user.find("push button", "More Examples").activate()
+    user.open_example("Synthetic arm")
+    user.fill("Iterations", 20)
+    user.fill("Autoencoder iterations", 20)
+    user.start()
+    user.wait_for_status("Finished")
+    user.press("alt+2")
+    slider = user.find("slider", "Step")
+    user.tab_to(slider)
+    user.press(*["Right"] * 6)
+    user.find("image", "Step 7 of")
+    user.screenshot("frames")
+    assert "Step 7" in pdf_text(user.export_plot("frames.pdf"))
