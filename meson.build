@@ -46,9 +46,10 @@ if mpi.found()
     install: true, install_dir: module_dir)
 endif
 cli = executable('plateau-cli', cli_sources, include_directories: 'app', dependencies: figures_dep,
-  install: true)
+  link_with: language, install: true)
 if window_sources.length() > 0
-  window = executable('plateau', window_sources, dependencies: widgets_dep, install: true)
+  window = executable('plateau', window_sources, dependencies: widgets_dep, link_with: language,
+    install: true)
 endif
 
 subdir('resources/install')

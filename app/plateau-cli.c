@@ -3,10 +3,10 @@
 #include "cli/ranks.h"
 #include "cli/terminal.h"
 #include "error.h"
+#include "language.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
-#include <locale.h>
 
 #define BROWSING (PLT_TAKES_HISTORY | PLT_TAKES_JSON)
 #define COMPUTING (BROWSING | PLT_TAKES_OUT | PLT_TAKES_REPORT | PLT_TAKES_SETTINGS)
@@ -139,7 +139,7 @@ print_as_it_is (const char *text)
 int
 main (int argc, char **argv)
 {
-  setlocale (LC_ALL, "");
+  plt_use_language ();
   g_set_print_handler (print_as_it_is);
 
   const PltExit status = plt_dispatch_on_rank_0 (dispatch, argv + 1);

@@ -1,11 +1,10 @@
 #include "application.h"
-
-#include <locale.h>
+#include "language.h"
 
 int
 main (int argc, char **argv)
 {
-  setlocale (LC_ALL, "");
+  plt_use_language ();
 
   g_autoptr (PltApplication) application = plt_application_new ();
   return g_application_run (G_APPLICATION (application), argc, argv);

@@ -41,16 +41,6 @@ plt_note_set (PltNote *self, PltTone tone, const char *text)
   plt_set_accessible_label (self->icon, _ (tones[tone].label));
 }
 
-void
-plt_note_set_all (PltNote *self, PltTone tone, const GPtrArray *sentences)
-{
-  g_autoptr (GString) text = g_string_new (NULL);
-
-  for (guint i = 0; sentences != NULL && i < sentences->len; i++)
-    g_string_append_printf (text, "%s%s", i > 0 ? "\n" : "", (const char *) sentences->pdata[i]);
-  plt_note_set (self, tone, text->len > 0 ? text->str : NULL);
-}
-
 static void
 plt_note_class_init (PltNoteClass *klass)
 {

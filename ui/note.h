@@ -16,6 +16,3 @@ typedef enum
 
 /* Hides the note if @text is NULL. */
 void plt_note_set (PltNote *self, PltTone tone, const char *text);
-
-/* Shows each of @sentences on a line of its own. Hides the note if there are none. */
-void plt_note_set_all (PltNote *self, PltTone tone, const GPtrArray *sentences);

@@ -351,14 +351,24 @@ plt_plot_view_show_menu (PltPlotView *self, PltXY place)
   gtk_popover_popup (GTK_POPOVER (self->context_menu));
 }
 
+/* A menu takes longer to make than the plot's widget, and most are never opened. */
+static void
+give_menu (GtkMenuButton *button, void *data)
+{
+  g_autoptr (GMenuModel) menu =
+      gtk_menu_button_get_menu_model (button) == NULL ? new_menu () : NULL;
+
+  if (menu != NULL)
+    gtk_menu_button_set_menu_model (button, menu);
+}
+
 GtkWidget *
 plt_plot_view_new_menu_button (PltPlotView *self)
 {
-  g_autoptr (GMenuModel) menu = new_menu ();
-  GtkWidget *button =
-      g_object_new (GTK_TYPE_MENU_BUTTON, "icon-name", "view-more-symbolic", "has-frame", FALSE,
-                    "menu-model", menu, "tooltip-text", _ ("Plot Options"), NULL);
+  GtkWidget *button = g_object_new (GTK_TYPE_MENU_BUTTON, "icon-name", "view-more-symbolic",
+                                    "has-frame", FALSE, "tooltip-text", _ ("Plot Options"), NULL);
 
+  gtk_menu_button_set_create_popup_func (GTK_MENU_BUTTON (button), give_menu, NULL, NULL);
   plt_set_accessible_label (button, _ ("Plot Options"));
   gtk_widget_insert_action_group (button, "plot", G_ACTION_GROUP (self->actions));
   return button;

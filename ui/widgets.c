@@ -1,6 +1,10 @@
 #include "widgets.h"
 
-#define TOAST_WIDTH_CHARS 70
+#include "layout.h"
+
+#define WIDEST_TOAST_TEXT_PX 560
+#define TOAST_BUTTONS_PX 130
+#define CHARACTER_PX 7
 #define UNSHORTENED_CHARS 12
 
 guint
@@ -114,14 +118,20 @@ plt_plain_row_new (const char *title, const char *subtitle)
   return row;
 }
 
+/* A toast would make room for one line only. */
 AdwToast *
-plt_plain_toast_new (const char *text)
+plt_plain_toast_new (GtkWidget *widget, const char *text)
 {
   g_autofree char *valid = g_utf8_make_valid (text, -1);
   GtkLabel *label = plt_wrapping_label_new (valid, "toast-text");
   AdwToast *toast = adw_toast_new ("");
+  GtkWidget *overlay = gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY);
+  const int room = (overlay != NULL ? gtk_widget_get_width (overlay) : 0) - TOAST_BUTTONS_PX;
+  const int width = room > 0 ? MIN (room, WIDEST_TOAST_TEXT_PX) : WIDEST_TOAST_TEXT_PX;
 
-  gtk_label_set_max_width_chars (label, TOAST_WIDTH_CHARS);
+  gtk_widget_set_size_request (GTK_WIDGET (label), -1,
+                               plt_natural_height (GTK_WIDGET (label), width));
+  gtk_label_set_max_width_chars (label, width / CHARACTER_PX);
   adw_toast_set_custom_title (toast, GTK_WIDGET (label));
   return toast;
 }
@@ -141,13 +151,13 @@ show_toast (GtkWidget *widget, AdwToast *toast)
 void
 plt_show_toast (GtkWidget *widget, const char *text)
 {
-  show_toast (widget, plt_plain_toast_new (text));
+  show_toast (widget, plt_plain_toast_new (widget, text));
 }
 
 void
 plt_show_error (GtkWidget *widget, const char *message)
 {
-  AdwToast *toast = plt_plain_toast_new (message);
+  AdwToast *toast = plt_plain_toast_new (widget, message);
 
   adw_toast_set_timeout (toast, 0);
   adw_toast_set_priority (toast, ADW_TOAST_PRIORITY_HIGH);

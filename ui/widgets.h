@@ -34,8 +34,8 @@ GtkColumnViewColumn *plt_append_column (GtkColumnView *view, const char *heading
 /* Makes a row whose title and subtitle are plain text; libadwaita takes them as markup. */
 AdwActionRow *plt_plain_row_new (const char *title, const char *subtitle);
 
-/* Makes a toast of plain text that wraps. */
-AdwToast *plt_plain_toast_new (const char *text);
+/* Makes a toast of plain text that wraps to fit the overlay around @widget. */
+AdwToast *plt_plain_toast_new (GtkWidget *widget, const char *text);
 
 /* Shows @text in the toast overlay around @widget, if it is still in one. */
 void plt_show_toast (GtkWidget *widget, const char *text);

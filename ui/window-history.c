@@ -128,7 +128,7 @@ offer_undo (PltWindow *self)
                              plt_run_entry_get_record (self->deleted->pdata[0])->name)
           : g_strdup_printf (ngettext ("%u run deleted", "%u runs deleted", n_runs), n_runs);
 
-  self->undo_toast = plt_plain_toast_new (text);
+  self->undo_toast = plt_plain_toast_new (GTK_WIDGET (self->toasts), text);
   adw_toast_set_button_label (self->undo_toast, _ ("_Undo"));
   adw_toast_set_action_name (self->undo_toast, "win.undo-delete");
   adw_toast_set_priority (self->undo_toast, ADW_TOAST_PRIORITY_HIGH);

@@ -39,14 +39,27 @@ static const PltChoice decimal_marks[] = {
   { NULL, NULL },
 };
 
+static const PltChoice usual_encodings[] = {
+  { "UTF-8", N_ ("UTF-8") },
+  { "UTF-16", N_ ("UTF-16") },
+  { "Windows-1252", N_ ("Western (Windows-1252)") },
+  { "Windows-1250", N_ ("Central European (Windows-1250)") },
+  { "Windows-1251", N_ ("Cyrillic (Windows-1251)") },
+  { "GB18030", N_ ("Chinese (GB18030)") },
+  { "CP932", N_ ("Japanese (CP932)") },
+  { "CP949", N_ ("Korean (CP949)") },
+  { NULL },
+};
+
 const PltParam plt_table_params[] = {
   {
       .key = "encoding",
       .label = N_ ("Encoding"),
-      .help = N_ ("How the text is stored: UTF-8, UTF-16, Windows-1252 and so on"),
-      .type = PLT_PARAM_TEXT,
+      .help = N_ ("How the text is stored: Windows programs often use a code page"),
+      .type = PLT_PARAM_CHOICE,
       .group = PLT_GROUP_READING,
       .initial = "UTF-8",
+      .choices = usual_encodings,
       .accepts = accepts_encoding,
   },
   {

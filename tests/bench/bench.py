@@ -11,9 +11,10 @@ import jobs
 import ranks
 import solvers
 import sweep
+import window
 from program import run_for_report
 
-PARTS = ["solvers", "jobs", "sweep", "auto", "ranks", "long-chain"]
+PARTS = ["solvers", "jobs", "sweep", "auto", "ranks", "long-chain", "window"]
 USUAL_PARTS = ["solvers", "jobs"]
 
 
@@ -52,6 +53,8 @@ def measure(options):
         print("There are no ranks to time without mpirun.\n")
     elif "ranks" in names:
         yield ranks.measure(options)
+    if "window" in names:
+        yield window.measure(options)
     if "long-chain" in names:
         yield ranks.measure_long_chain(options)
     if "auto" in names and "cuda" not in devices:

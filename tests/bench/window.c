@@ -7,6 +7,7 @@
 
 #define EXIT_USAGE 2
 #define START_TIME_FIELD 20 /* Of /proc/self/stat, from the space after the program's name. */
+#define READING_SECONDS 0.5
 #define WATCHED_SECONDS 2
 
 static void
@@ -40,8 +41,8 @@ age_of_process_ms (void)
             - g_ascii_strtod (fields[START_TIME_FIELD], NULL) / (double) sysconf (_SC_CLK_TCK));
 }
 
-static PltRunEntry *
-start_example (PltWindow *window, const char *kind_key, const char *iterations)
+static void
+open_example (PltWindow *window, const char *kind_key, const char *iterations)
 {
   const PltKind *kind = plt_kind_find (kind_key);
   g_autoptr (PltParams) params = plt_example_params (kind, kind->examples);
@@ -50,7 +51,7 @@ start_example (PltWindow *window, const char *kind_key, const char *iterations)
   plt_params_set (params, "device", "cpu", NULL);
   if (iterations != NULL)
     plt_params_set (params, "iterations", iterations, NULL);
-  return plt_drive_start (window, params, path);
+  plt_window_show_form (window, params, (const char *const[]){ path, NULL });
 }
 
 static void
@@ -88,8 +89,11 @@ play_tour (const char *size)
       if ((*kind)->examples == NULL)
         continue;
 
-      PltRunEntry *entry = start_example (window, (*kind)->key, NULL);
+      open_example (window, (*kind)->key, NULL);
+      plt_drive_for (READING_SECONDS);
       print_stall ((*kind)->key, "form");
+
+      PltRunEntry *entry = plt_drive_start (window);
       plt_drive_for (WATCHED_SECONDS);
       print_stall ((*kind)->key, "running");
       if (plt_run_entry_is_live (entry))
@@ -104,8 +108,10 @@ static void
 play_stop (const char *size)
 {
   PltWindow *window = plt_drive_launch ();
-  PltRunEntry *entry = start_example (window, "mtrnn", "100000000");
 
+  open_example (window, "mtrnn", "100000000");
+
+  PltRunEntry *entry = plt_drive_start (window);
   plt_drive_until (plt_run_entry_get_record (entry)->progress.done
                    > g_ascii_strtoll (size, NULL, 10));
 
@@ -121,8 +127,10 @@ static void
 play_training (const char *size)
 {
   PltWindow *window = plt_drive_launch ();
-  PltRunEntry *entry = start_example (window, "mtrnn", size);
 
+  open_example (window, "mtrnn", size);
+
+  PltRunEntry *entry = plt_drive_start (window);
   plt_drive_until (plt_run_entry_is_over (entry));
   print_time ("computing", plt_run_entry_get_record (entry)->compute_seconds * 1000);
   plt_drive_quit (window);
@@ -158,11 +166,11 @@ play_history (const char *size)
 
   plt_drive_until (g_list_model_get_n_items (entries) == g_ascii_strtoll (size, NULL, 10));
   plt_drive_until_drawn (window);
-  print_stall ("long history", "listing");
   plt_drive_action (window, "all-runs");
   plt_drive_until_drawn (window);
   print_time ("history", age_of_process_ms ());
-  print_stall ("long history", "All Runs");
+  plt_drive_for (WATCHED_SECONDS);
+  print_stall ("long history", "opening");
   gtk_editable_set_text (GTK_EDITABLE (gtk_root_get_focus (GTK_ROOT (window))), "no such run");
   plt_drive_for (WATCHED_SECONDS);
   print_stall ("long history", "searching");

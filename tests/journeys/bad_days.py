@@ -52,6 +52,7 @@ def test_the_queue_keeps_its_order_over_a_restart(user):
     user.wait_for_status("Running")
     for name in "First", "Second":
         user.press("ctrl+d")
+        user.expand("Advanced")
         user.fill("Name", name)
         user.start()
         user.wait_for_status("Queued")

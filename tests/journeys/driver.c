@@ -82,9 +82,8 @@ plt_drive_action (PltWindow *window, const char *detailed_name)
 }
 
 PltRunEntry *
-plt_drive_start (PltWindow *window, const PltParams *params, const char *path)
+plt_drive_start (PltWindow *window)
 {
-  plt_window_show_form (window, params, (const char *const[]){ path, NULL });
   plt_drive_until_drawn (window);
   plt_drive_action (window, "start");
   return plt_run_page_get_entry (window->run_page);

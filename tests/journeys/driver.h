@@ -22,8 +22,8 @@ void plt_drive_until_calm (PltWindow *window);
 /* Waits until the action, such as "show-page::results", is enabled, and activates it. */
 void plt_drive_action (PltWindow *window, const char *detailed_name);
 
-/* Fills the form and starts it. Returns: (transfer none): the run. */
-PltRunEntry *plt_drive_start (PltWindow *window, const PltParams *params, const char *path);
+/* Starts what the form holds. Returns: (transfer none): the run. */
+PltRunEntry *plt_drive_start (PltWindow *window);
 
 /* Returns: the longest that the main loop has been busy at a stretch since the last call. */
 double plt_drive_take_longest_stall_ms (void);

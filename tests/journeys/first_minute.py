@@ -121,12 +121,12 @@ def test_the_encoding_is_chosen_in_the_preview(user):
     path = user.home / "old.csv"
     path.write_text(MATRIX.replace("g1", "Müller"), encoding="cp1252")
     user.launch("--job", "nmf", path, rank=2)
-    user.find("label", r"old\.csv.*UTF-8")
-    user.click(user.find("label", "^Reading$"))
-    user.fill("Encoding", "Windows-1252")
+    user.find("label", r"old\.csv.*UTF-8.*“Encoding”")
+    user.expand("Reading")
+    user.pick(user.find("list item", "^Encoding").search("combo box")[0], 2)
     user.find("label", "^4 × 3 matrix")
     user.screenshot("reading")
-    user.click(user.find("label", "^First Rows and Columns$"))
+    user.expand("First Rows and Columns")
     user.wait_for(lambda: "Müller" in user.table().labels(), "the label")
 
 

@@ -37,8 +37,9 @@ take_census (void)
 static void
 make_run (PltWindow *window, const PltParams *params, const char *path, const char *page)
 {
-  PltRunEntry *entry = plt_drive_start (window, params, path);
+  plt_window_show_form (window, params, (const char *const[]){ path, NULL });
 
+  PltRunEntry *entry = plt_drive_start (window);
   plt_drive_until (plt_run_entry_is_over (entry));
   if (plt_run_entry_get_record (entry)->status != PLT_STATUS_FINISHED)
     g_error ("%s", plt_run_entry_get_record (entry)->verdict);

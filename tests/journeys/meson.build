@@ -10,7 +10,11 @@ many_runs = executable('many-runs', 'many-runs.c', dependencies: driver_dep)
 # The accessibility bindings are a system package, which a Python of the user's own would not see.
 journey_python = find_program('/usr/bin/python3', 'python3')
 
-foreach name : ['first_minute', 'workbench', 'networks', 'sampler', 'bad_days', 'long_day', 'real_data']
+journeys = [
+  'first_minute', 'workbench', 'exploring', 'networks', 'sampler', 'bad_days', 'long_day',
+  'real_data',
+]
+foreach name : journeys
   test(name.replace('_', '-'), journey_python,
        args: ['-B', files('run.py'), meson.project_build_root(), files(name + '.py')],
        suite: 'journeys', protocol: 'tap', depends: [window, cli, many_runs], timeout: 3600)

@@ -39,9 +39,10 @@ def test_a_network_generates_for_longer(user):
 
 def test_frames_follow_the_slider(user):
     user.launch()
-    user.find("push button", "More Examples").activate()
+    user.click(user.find("label", "More Examples"))
     user.open_example("Synthetic arm")
     user.fill("Iterations", 20)
+    user.expand("Advanced")
     user.fill("Autoencoder iterations", 20)
     user.start()
     user.wait_for_status("Finished")
@@ -49,6 +50,6 @@ def test_frames_follow_the_slider(user):
     slider = user.find("slider", "Step")
     user.tab_to(slider)
     user.press(*["Right"] * 6)
-    user.find("image", "Step 7 of")
+    user.find("image", "Step 6 of")
     user.screenshot("frames")
-    assert "Step 7" in pdf_text(user.export_plot("frames.pdf"))
+    assert "Step 6" in pdf_text(user.export_plot("frames.pdf"))

@@ -145,6 +145,9 @@ class Widget:
         names = read_all(found, "Accessible.Name")
         return [each for each, name in zip(found, names, strict=True) if re.search(pattern, name)]
 
+    def enclosing(self, role):
+        return self if roles.get(self) == role else self.parent.enclosing(role)
+
     def labels(self):
         found = [widget for widget in self.descendants(()) if roles[widget] == "label"]
         return read_all(found, "Accessible.Name")

@@ -232,9 +232,8 @@ class User:
         frame.ask("Action.DoAction", "(i)", names.index(action))
 
     def expand(self, title):
-        """Opens an expander at the foot of the form."""
-        xdotool("mousemove", "--window", self.window, 300, 300, "click", "--repeat", 40, "--delay", 1, 5)
-        self.click(self.find("label", f"^{title}$"))
+        self.tab_to(self.find("label", f"^{title}$").enclosing("list item"))
+        self.press("Return")
 
     def pick(self, menu, steps_down):
         self.tab_to(menu.children[0])

@@ -40,7 +40,7 @@ def test_a_messy_file_is_mended_and_fitted(user):
     user.fill("Tolerance", "0.00001")
     user.push("Read Again")
     user.find("label", "^4 × 3 matrix")
-    user.click(user.find("label", "^First Rows and Columns$"))
+    user.expand("First Rows and Columns")
     user.wait_for(lambda: {"<b>a&b", "1.5"} <= set(user.table().labels()), "the first rows")
     user.screenshot("glimpse")
     user.start()
@@ -153,11 +153,12 @@ def test_a_survey_opens_any_rank(user):
     user.find("image", "Choice of rank")
     assert "Recommended" in user.table().labels()
     user.screenshot("survey")
-    user.click(next(cell for cell in user.table().descendants(()) if cell.name == "4"))
+    user.click(next(cell for cell in user.table().descendants(()) if cell.name == "2"))
     user.press("alt+2")
     user.find("image", r"\bW\b")
     user.screenshot("survey-results")
-    assert "C4" in pdf_text(user.export_plot("w.pdf"))
+    text = pdf_text(user.export_plot("w.pdf"))
+    assert "C2" in text and "C3" not in text, text
 
 
 def test_a_changed_input_is_pointed_out(user):

@@ -5,6 +5,7 @@
 #include "file-chooser.h"
 #include "form/glimpse.h"
 #include "form/thumbnail.h"
+#include "history/run-words.h"
 #include "note.h"
 #include "widgets.h"
 
@@ -75,12 +76,16 @@ offer_siblings (PltDataGroup *self, GStrv siblings)
 static void
 show_findings (PltDataGroup *self, const PltPreview *preview, const GError *error)
 {
+  g_autofree char *refusal = plt_word_message (self->params, error != NULL ? error->message : NULL);
+  g_autofree char *notices =
+      plt_word_messages (self->params, preview != NULL ? preview->notices : NULL);
+
   gtk_widget_set_visible (self->reading, preview == NULL && error == NULL);
   if (error != NULL)
-    plt_note_set (self->outcome, PLT_TONE_ERROR, error->message);
+    plt_note_set (self->outcome, PLT_TONE_ERROR, refusal);
   else
     plt_note_set (self->outcome, PLT_TONE_SUCCESS, preview != NULL ? preview->description : NULL);
-  plt_note_set_all (self->notices, PLT_TONE_INFO, preview != NULL ? preview->notices : NULL);
+  plt_note_set (self->notices, PLT_TONE_INFO, notices);
   offer_siblings (self, preview != NULL ? preview->siblings : NULL);
   plt_glimpse_show (self->glimpse, preview != NULL ? preview->glimpse : NULL);
   plt_show_thumbnail (self->thumbnail, preview != NULL ? preview->glimpse : NULL);

@@ -9,6 +9,15 @@
 
 #include <glib/gi18n.h>
 
+#define ROWS_PER_FRAME 3
+
+/* A row that has yet to be made. All at once, they would hold up the main loop. */
+typedef struct
+{
+  const PltParam *param;
+  GtkWidget *home; /* An AdwPreferencesGroup or an AdwExpanderRow. */
+} Unmade;
+
 struct _PltFormPage
 {
   AdwBin parent_instance;
@@ -23,6 +32,8 @@ struct _PltFormPage
   PltParamEditor *editor;
   PltSweepRows *sweep;
   bool has_problem;
+  GArray *unmade;
+  guint making; /* The tick callback, or 0. */
 };
 
 G_DEFINE_FINAL_TYPE (PltFormPage, plt_form_page, ADW_TYPE_BIN)
@@ -57,6 +68,52 @@ on_param_edited (PltFormPage *self, const PltParam *param)
   emit_changed (self);
 }
 
+static gboolean
+make_some_rows (GtkWidget *page, GdkFrameClock *clock, void *data)
+{
+  PltFormPage *self = PLT_FORM_PAGE (page);
+  int32_t n_made = 0;
+
+  for (guint i = 0; i < self->unmade->len && n_made < ROWS_PER_FRAME;)
+    {
+      const Unmade next = g_array_index (self->unmade, Unmade, i);
+      AdwExpanderRow *expander =
+          ADW_IS_EXPANDER_ROW (next.home) ? ADW_EXPANDER_ROW (next.home) : NULL;
+
+      if (expander != NULL && !adw_expander_row_get_expanded (expander))
+        {
+          i++;
+          continue;
+        }
+
+      GtkWidget *row = plt_param_editor_add_row (self->editor, next.param);
+      if (expander != NULL)
+        adw_expander_row_add_row (expander, row);
+      else
+        adw_preferences_group_add (ADW_PREFERENCES_GROUP (next.home), row);
+      g_array_remove_index (self->unmade, i);
+      n_made++;
+    }
+  if (n_made > 0)
+    return G_SOURCE_CONTINUE;
+  self->making = 0;
+  emit_changed (self);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+start_making_rows (PltFormPage *self)
+{
+  if (self->making == 0)
+    self->making = gtk_widget_add_tick_callback (GTK_WIDGET (self), make_some_rows, NULL, NULL);
+}
+
+static void
+plan_row (PltFormPage *self, const PltParam *param, void *home)
+{
+  g_array_append_vals (self->unmade, &(Unmade){ param, home }, 1);
+}
+
 static AdwPreferencesGroup *
 add_group (PltFormPage *self, const char *title)
 {
@@ -80,7 +137,7 @@ add_open_group (PltFormPage *self, PltParamGroup which)
         continue;
       if (group == NULL)
         group = add_group (self, plt_param_group_label (which));
-      adw_preferences_group_add (group, plt_param_editor_add_row (self->editor, param));
+      plan_row (self, param, group);
     }
 }
 
@@ -105,13 +162,14 @@ fill_expander (PltFormPage *self, AdwExpanderRow *expander, PltParamGroup which)
 
       if (param->group != which)
         continue;
-      adw_expander_row_add_row (expander, plt_param_editor_add_row (self->editor, param));
+      plan_row (self, param, expander);
       if (plt_params_is_given (params, param->key))
         g_string_append_printf (given, _ ("%s%s: %s"), given->len > 0 ? " · " : "",
                                 _ (param->label), plt_params_text (params, param->key));
     }
   adw_expander_row_set_subtitle (expander, given->str);
   g_signal_connect (expander, "notify::expanded", G_CALLBACK (clear_subtitle), NULL);
+  plt_connect (expander, "notify::expanded", start_making_rows, self);
 }
 
 static void
@@ -148,7 +206,9 @@ plt_form_page_fill (PltFormPage *self, const PltParams *params, const char *cons
   self->editor = plt_param_editor_new (params);
   plt_connect (self->editor, "changed", on_param_edited, self);
   plt_box_clear (self->groups);
+  g_array_set_size (self->unmade, 0);
   add_groups (self);
+  start_making_rows (self);
   plt_data_group_show (self->data, params, paths);
 
   while (plt_kinds ()[position] != plt_params_kind (params))
@@ -213,6 +273,7 @@ static void
 plt_form_page_dispose (GObject *object)
 {
   g_clear_object (&PLT_FORM_PAGE (object)->editor);
+  g_clear_pointer (&PLT_FORM_PAGE (object)->unmade, g_array_unref);
   G_OBJECT_CLASS (plt_form_page_parent_class)->dispose (object);
 }
 
@@ -237,6 +298,7 @@ plt_form_page_init (PltFormPage *self)
 {
   g_autoptr (GtkStringList) actions = gtk_string_list_new (NULL);
 
+  self->unmade = g_array_new (FALSE, FALSE, sizeof (Unmade));
   gtk_widget_init_template (GTK_WIDGET (self));
   for (const PltKind *const *kind = plt_kinds (); *kind != NULL; kind++)
     gtk_string_list_append (actions, _ ((*kind)->action));

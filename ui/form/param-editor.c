@@ -130,6 +130,7 @@ plt_param_editor_new (const PltParams *params)
   PltParamEditor *self = g_object_new (PLT_TYPE_PARAM_EDITOR, NULL);
 
   self->params = plt_params_copy (params);
+  check (self);
   return self;
 }
 

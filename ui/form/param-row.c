@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 
 #define NUMBER_WIDTH_CHARS 10
-#define TEXT_WIDTH_CHARS 18
+#define TEXT_WIDTH_CHARS 13
 #define SPIN_WIDTH_CHARS 6
 
 struct _PltParamRow
@@ -177,9 +177,8 @@ add_editor (PltParamRow *self, GtkWidget *editor, const char *signal)
 static void
 add_entry (PltParamRow *self, int32_t width_chars, const char *placeholder)
 {
-  GtkWidget *entry =
-      g_object_new (GTK_TYPE_ENTRY, "width-chars", SPIN_WIDTH_CHARS, "max-width-chars", width_chars,
-                    "placeholder-text", placeholder, NULL);
+  GtkWidget *entry = g_object_new (GTK_TYPE_ENTRY, "width-chars", width_chars, "max-width-chars",
+                                   width_chars, "placeholder-text", placeholder, NULL);
 
   self->entry = add_editor (self, entry, "changed");
 }

@@ -1,10 +1,13 @@
 #include "history/all-runs-page.h"
 
+#include "history/gradual-list.h"
 #include "history/run-columns.h"
 #include "widgets.h"
 #include "wrap-box.h"
 
 #include <glib/gi18n.h>
+
+#define SEARCHED_AT_ONCE 2000 /* More are searched between frames. */
 
 /* The positions in the list of statuses; those of PltStatus follow. */
 enum
@@ -23,6 +26,7 @@ struct _PltAllRunsPage
   GtkStack *stack;
   GtkColumnView *view;
   GtkSelectionModel *selection;
+  GtkSliceListModel *slice;
   GtkSortListModel *sorted;
   GtkFilterListModel *filtered;
   GtkCustomFilter *filter;
@@ -82,6 +86,9 @@ refilter (PltAllRunsPage *self)
 
   g_strfreev (self->words);
   self->words = g_strsplit (folded, " ", -1);
+  gtk_filter_list_model_set_incremental (
+      self->filtered,
+      self->words[0] != NULL && g_list_model_get_n_items (self->entries) > SEARCHED_AT_ONCE);
   gtk_filter_changed (GTK_FILTER (self->filter), GTK_FILTER_CHANGE_DIFFERENT);
 }
 
@@ -189,6 +196,7 @@ plt_all_runs_page_class_init (PltAllRunsPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PltAllRunsPage, stack);
   gtk_widget_class_bind_template_child (widget_class, PltAllRunsPage, view);
   gtk_widget_class_bind_template_child (widget_class, PltAllRunsPage, selection);
+  gtk_widget_class_bind_template_child (widget_class, PltAllRunsPage, slice);
   gtk_widget_class_bind_template_child (widget_class, PltAllRunsPage, sorted);
   gtk_widget_class_bind_template_child (widget_class, PltAllRunsPage, filtered);
   gtk_widget_class_bind_template_child (widget_class, PltAllRunsPage, filter);
@@ -215,6 +223,7 @@ plt_all_runs_page_init (PltAllRunsPage *self)
     add_choice (self->kinds, _ ((*kind)->label));
   for (PltStatus status = 0; status < PLT_N_STATUSES; status++)
     add_choice (self->statuses, plt_status_label (status));
+  plt_feed_gradually (GTK_WIDGET (self), self->slice);
   gtk_custom_filter_set_filter_func (self->filter, is_wanted, self, NULL);
   gtk_sort_list_model_set_sorter (self->sorted, gtk_column_view_get_sorter (self->view));
 }

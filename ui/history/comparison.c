@@ -113,6 +113,7 @@ show_table (PltComparison *self)
 {
   g_autoptr (GPtrArray) records = plt_run_entries_dup_records (self->entries);
   g_autoptr (GPtrArray) caveats = plt_comparison_caveats (records);
+  g_autofree char *warning = plt_word_messages (((PltRecord *) records->pdata[0])->params, caveats);
   Table table = { GTK_GRID (gtk_grid_new ()), records, 0 };
   const bool shows_all = gtk_switch_get_active (self->shows_all);
 
@@ -127,7 +128,7 @@ show_table (PltComparison *self)
   add_params (&table, shows_all);
   gtk_widget_add_css_class (GTK_WIDGET (table.grid), "comparison");
   gtk_viewport_set_child (self->viewport, GTK_WIDGET (table.grid));
-  plt_note_set_all (self->warning, PLT_TONE_WARNING, caveats);
+  plt_note_set (self->warning, PLT_TONE_WARNING, warning);
   self->shown_us = g_get_monotonic_time ();
 }
 

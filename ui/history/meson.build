@@ -1,6 +1,7 @@
 widgets_sources += files(
   'all-runs-page.c',
   'comparison.c',
+  'gradual-list.c',
   'run-columns.c',
   'run-entry.c',
   'run-row.c',

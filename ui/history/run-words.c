@@ -108,3 +108,37 @@ plt_word_param (const PltParams *params, const PltParam *param)
       param->type == PLT_PARAM_CHOICE ? plt_params_choice (params, param->key) : -1;
   return g_strdup (choice >= 0 ? _ (param->choices[choice].label) : text);
 }
+
+static gboolean
+append_label (const GMatchInfo *match, GString *text, void *params)
+{
+  g_autofree char *flag = g_match_info_fetch (match, 0);
+  const PltParam *param = plt_params_find (params, flag + strlen ("--"));
+
+  if (param != NULL)
+    g_string_append_printf (text, _ ("“%s”"), _ (param->label));
+  else
+    g_string_append (text, flag);
+  return FALSE;
+}
+
+char *
+plt_word_message (const PltParams *params, const char *text)
+{
+  if (text == NULL)
+    return NULL;
+
+  g_autoptr (GRegex) flags = g_regex_new ("(?<= )--[a-z][a-z0-9-]*", 0, 0, NULL);
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  return g_regex_replace_eval (flags, valid, -1, 0, 0, append_label, (void *) params, NULL);
+}
+
+char *
+plt_word_messages (const PltParams *params, const GPtrArray *sentences)
+{
+  g_autoptr (GString) lines = g_string_new (NULL);
+
+  for (guint i = 0; sentences != NULL && i < sentences->len; i++)
+    g_string_append_printf (lines, "%s%s", i > 0 ? "\n" : "", (char *) sentences->pdata[i]);
+  return lines->len > 0 ? plt_word_message (params, lines->str) : NULL;
+}

@@ -28,5 +28,12 @@ char *plt_word_metric (const PltRecord *record, const PltMetric *metric);
  * apply. */
 char *plt_word_param (const PltParams *params, const PltParam *param);
 
+/* @text with the flags of @params, such as --delimiter, put as the form has them: “Delimiter”.
+ * NULL for NULL. */
+char *plt_word_message (const PltParams *params, const char *text);
+
+/* The same for @sentences, each on a line. NULL if there are none. */
+char *plt_word_messages (const PltParams *params, const GPtrArray *sentences);
+
 /* Returns: (transfer none): the style class that goes with plt_word_state(). */
 const char *plt_state_css_class (const PltRecord *record);

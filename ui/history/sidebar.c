@@ -1,5 +1,6 @@
 #include "history/sidebar.h"
 
+#include "history/gradual-list.h"
 #include "history/run-row.h"
 #include "widgets.h"
 
@@ -10,6 +11,7 @@ struct _PltSidebar
   GtkStack *stack;
   GtkListView *list;
   GtkSingleSelection *selection;
+  GListStore *entries;
   bool is_selecting;
 };
 
@@ -62,15 +64,19 @@ on_entries_changed (PltSidebar *self)
 void
 plt_sidebar_set_entries (PltSidebar *self, GListModel *entries)
 {
-  gtk_single_selection_set_model (self->selection, entries);
+  g_autoptr (GtkSliceListModel) slice = gtk_slice_list_model_new (g_object_ref (entries), 0, 0);
+
+  self->entries = G_LIST_STORE (entries);
+  gtk_single_selection_set_model (self->selection, G_LIST_MODEL (slice));
+  plt_feed_gradually (GTK_WIDGET (self), slice);
 }
 
 void
 plt_sidebar_select (PltSidebar *self, PltRunEntry *entry)
 {
-  GListStore *entries = G_LIST_STORE (gtk_single_selection_get_model (self->selection));
   guint position = 0;
-  const bool is_listed = entry != NULL && g_list_store_find (entries, entry, &position);
+  const bool is_listed = entry != NULL && g_list_store_find (self->entries, entry, &position)
+                         && position < g_list_model_get_n_items (G_LIST_MODEL (self->selection));
 
   self->is_selecting = true;
   gtk_single_selection_set_selected (self->selection,

@@ -14,11 +14,12 @@ struct _PltCardGrid
 
 G_DEFINE_FINAL_TYPE (PltCardGrid, plt_card_grid, GTK_TYPE_WIDGET)
 
+/* A card that is set to expand has its row to itself. */
 static bool
 fits_half (GtkWidget *card, int half)
 {
-  return card != NULL && half >= NARROWEST_HALF_PX && plt_least_width (card) <= half
-         && plt_natural_width (card) <= half * GREATEST_SQUEEZE;
+  return card != NULL && !gtk_widget_get_hexpand (card) && half >= NARROWEST_HALF_PX
+         && plt_least_width (card) <= half && plt_natural_width (card) <= half * GREATEST_SQUEEZE;
 }
 
 /* Allocates the cards at @stretch times their height, unless that is 0.

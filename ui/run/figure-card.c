@@ -117,14 +117,15 @@ on_step_changed (PltFigureCard *self)
 static void
 add_slider (PltFigureCard *self)
 {
-  GtkWidget *slider = g_object_new (GTK_TYPE_SCALE, "adjustment",
-                                    gtk_adjustment_new (1, 1, 1, 1, STEPS_PER_PAGE, 0), "digits", 0,
-                                    "draw-value", TRUE, "value-pos", GTK_POS_RIGHT, NULL);
+  GtkWidget *slider =
+      g_object_new (GTK_TYPE_SCALE, "adjustment",
+                    gtk_adjustment_new (1, 1, 1, 1, STEPS_PER_PAGE, 0), "round-digits", 0, NULL);
 
   self->slider = GTK_RANGE (slider);
   plt_set_accessible_label (slider, _ ("Step"));
   plt_connect (slider, "value-changed", on_step_changed, self);
   gtk_box_append (GTK_BOX (self), slider);
+  gtk_widget_set_hexpand (GTK_WIDGET (self), TRUE);
 }
 
 static void

@@ -127,22 +127,18 @@ on_card_drawn (void *page)
 
   self->rest_source = 0;
   self->build_started_us = 0;
-  build_next_after (self, (guint) MAX (0, spent_ms));
+  build_next_after (self, plt_run_entries_are_over (self->entries) ? 0 : (guint) MAX (0, spent_ms));
   return G_SOURCE_REMOVE;
 }
 
+/* Each figure gets a frame of its own to be drawn in, which keeps the frames short. */
 static void
-on_card_built (PltFigurePage *self)
+on_card_built (PltFigurePage *self, GtkWidget *card)
 {
   g_clear_handle_id (&self->rest_source, g_source_remove);
-  if (plt_run_entries_are_over (self->entries))
-    {
-      self->build_started_us = 0;
-      build_next_after (self, 0);
-    }
-  else
-    self->rest_source =
-        g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, FRAME_MS, on_card_drawn, self, NULL);
+  self->rest_source =
+      g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, gtk_widget_get_visible (card) ? FRAME_MS : 0,
+                          on_card_drawn, self, NULL);
   update_placeholder (self);
 }
 

@@ -70,7 +70,7 @@ set_up_cell (GObject *factory, GtkListItem *cell, PltItemList *list)
   GtkLabel *label = plt_label_new (NULL, is_number ? "numeric" : NULL);
 
   if (is_number)
-    gtk_label_set_xalign (label, 1);
+    g_object_set (label, "xalign", 1.0, "hexpand", TRUE, NULL);
   else
     g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", WIDEST_TEXT_CHARS,
                   NULL);

@@ -60,17 +60,18 @@ show_metrics (PltRunSummary *self, const PltRecord *record)
 static void
 show_verdict (PltRunSummary *self, const PltRecord *record)
 {
+  g_autofree char *verdict = plt_word_message (record->params, record->verdict);
+
   if (record->status == PLT_STATUS_FAILED)
-    plt_note_set (self->verdict, PLT_TONE_ERROR, record->verdict);
+    plt_note_set (self->verdict, PLT_TONE_ERROR, verdict);
   else if (record->status == PLT_STATUS_INTERRUPTED)
     plt_note_set (self->verdict, PLT_TONE_WARNING,
                   _ ("The program ended before this run did. This is what had been saved."));
   else if (record->has_warnings)
-    plt_note_set (self->verdict, PLT_TONE_WARNING, record->verdict);
+    plt_note_set (self->verdict, PLT_TONE_WARNING, verdict);
   else
     plt_note_set (self->verdict,
-                  record->status == PLT_STATUS_STOPPED ? PLT_TONE_INFO : PLT_TONE_SUCCESS,
-                  record->verdict);
+                  record->status == PLT_STATUS_STOPPED ? PLT_TONE_INFO : PLT_TONE_SUCCESS, verdict);
 }
 
 /* Returns: @is_offered. */
@@ -132,10 +133,11 @@ static void
 show_entry (PltRunSummary *self, PltRunEntry *entry)
 {
   const PltRecord *record = plt_run_entry_get_record (entry);
+  g_autofree char *notices = plt_word_messages (record->params, record->notices);
 
   show_metrics (self, record);
   show_verdict (self, record);
-  plt_note_set_all (self->notices, PLT_TONE_INFO, record->notices);
+  plt_note_set (self->notices, PLT_TONE_INFO, notices);
   show_next_steps (self, record);
   if (!plt_run_entry_is_over (entry))
     plt_note_set (self->changed_inputs, PLT_TONE_WARNING, NULL);

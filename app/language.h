@@ -1,0 +1,4 @@
+#pragma once
+
+/* Takes up the user's locale, and the translation for it if one is installed. Call it first. */
+void plt_use_language (void);

@@ -1,0 +1,8 @@
+/* A list view makes two hundred rows at once, whether or not they are in sight, which would hold up
+ * the main loop. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* Lets @slice, which feeds @view, gain only a few rows in each frame until it has that many. */
+void plt_feed_gradually (GtkWidget *view, GtkSliceListModel *slice);
