@@ -54,7 +54,12 @@ class Window:
 
     def training(self):
         n_iterations = self.size(6000)
-        arguments = "mtrnn", EXAMPLES / "strokes.csv", f"--iterations={n_iterations}", "--device=cpu"
+        arguments = (
+            "mtrnn",
+            EXAMPLES / "strokes.csv",
+            f"--iterations={n_iterations}",
+            "--device=cpu",
+        )
         unwatched = statistics.median(
             run_job(self.options, self.folder, *arguments).run["seconds"]["compute"] * 1000
             for _ in range(self.n_repeats)

@@ -142,6 +142,7 @@ def test_help_is_at_hand(user):
         user.screenshot(title.strip("^$").lower())
         user.press("Escape")
         user.return_from(title)
-    user.press("F10", "End", "Return")
+    user.press("F10")
+    user.find("menu item", "About Plateau").activate()
     user.find("label", r"^\d+\.\d+\.\d+$")
     user.screenshot("about")

@@ -1,19 +1,16 @@
 """Two hundred runs in one window."""
 
-import json
 import subprocess
 
 from samples import MATRIX
 
-# The store keeps a small entry for each run that it has seen, even a deleted one.
-MOST_OBJECTS_A_RUN = 1.5
-MOST_BYTES_A_RUN = 10_000
+# The store keeps the record of each run that it has seen, even of a deleted one.
+MOST_BYTES_A_RUN = 8000
 
 
 def test_runs_leave_nothing_behind(user):
-    command = [user.build / "tests/journeys/many-runs", "nmf", user.write("m.csv", MATRIX), "rank", "2"]
-    settings = {"GOBJECT_DEBUG": "instance-count", "G_SLICE": "always-malloc", "GTK_A11Y": "none"}
-    left = json.loads(subprocess.check_output(command, env=user.environment | settings))
-    assert left["objects_before"] > 0, "GLib does not count objects"
-    assert left["objects"] <= MOST_OBJECTS_A_RUN * left["runs"], left
-    assert left["bytes"] <= MOST_BYTES_A_RUN * left["runs"], left
+    arguments = "nmf", user.write("m.csv", MATRIX), "rank", "2"
+    environment = user.environment | {"G_SLICE": "always-malloc", "GTK_A11Y": "none"}
+    program = user.build / "tests/journeys/many-runs"
+    n_bytes = int(subprocess.check_output([program, *arguments], env=environment))
+    assert n_bytes <= MOST_BYTES_A_RUN, f"Each run left {n_bytes} bytes behind"

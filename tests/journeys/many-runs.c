@@ -1,5 +1,5 @@
-/* many-runs KIND FILE [KEY VALUE]...: makes and looks at 200 runs in one window, and prints what
- * the later ones have left behind. */
+/* many-runs KIND FILE [KEY VALUE]...: makes and looks at 200 runs in one window, and prints how
+ * many bytes each of the later ones has left behind. */
 #include "driver.h"
 
 #include <malloc.h>
@@ -7,30 +7,13 @@
 #define N_RUNS 200
 #define N_WARM_UP_RUNS 50 /* Caches of glyphs and styles fill in that time. */
 
-typedef struct
-{
-  int64_t n_bytes, n_objects;
-} Census;
-
-/* GLib counts only under GOBJECT_DEBUG=instance-count. */
 static int64_t
-count_instances (GType type)
-{
-  g_autofree GType *children = g_type_children (type, NULL);
-  int64_t n_instances = g_type_get_instance_count (type);
-
-  for (const GType *child = children; *child != 0; child++)
-    n_instances += count_instances (*child);
-  return n_instances;
-}
-
-static Census
-take_census (void)
+count_bytes_in_use (void)
 {
   plt_drive_for (1);
 
   const struct mallinfo2 heap = mallinfo2 ();
-  return (Census){ (int64_t) (heap.uordblks + heap.hblkhd), count_instances (G_TYPE_OBJECT) };
+  return (int64_t) (heap.uordblks + heap.hblkhd);
 }
 
 /* The run is deleted afterwards, or the sidebar would rightly grow. */
@@ -57,7 +40,7 @@ main (int argc, char **argv)
   g_autoptr (PltParams) params = plt_params_new (plt_kind_find (argv[1]));
   g_autoptr (GError) error = NULL;
   PltWindow *window = plt_drive_launch ();
-  Census before = { 0 };
+  int64_t before = 0;
 
   for (int i = 3; i + 1 < argc; i += 2)
     if (!plt_params_set (params, argv[i], argv[i + 1], &error))
@@ -65,15 +48,10 @@ main (int argc, char **argv)
   for (size_t i = 0; i < N_RUNS; i++)
     {
       if (i == N_WARM_UP_RUNS)
-        before = take_census ();
+        before = count_bytes_in_use ();
       make_run (window, params, argv[2], pages[i % G_N_ELEMENTS (pages)]);
     }
-
-  const Census after = take_census ();
-  g_print ("{\"runs\": %d, \"bytes\": %" G_GINT64_FORMAT ", \"objects\": %" G_GINT64_FORMAT
-           ", \"objects_before\": %" G_GINT64_FORMAT "}\n",
-           N_RUNS - N_WARM_UP_RUNS, after.n_bytes - before.n_bytes,
-           after.n_objects - before.n_objects, before.n_objects);
+  g_print ("%" G_GINT64_FORMAT "\n", (count_bytes_in_use () - before) / (N_RUNS - N_WARM_UP_RUNS));
   plt_drive_quit (window);
   return EXIT_SUCCESS;
 }

@@ -61,7 +61,9 @@ def compare_rows(got, expected, **tolerance):
 
 
 def test_stan_cases(user):
-    cases = [c for c in read_csv(shared("reference/mcmc/cases.csv")) if c["case"].startswith("stan-")]
+    cases = [
+        c for c in read_csv(shared("reference/mcmc/cases.csv")) if c["case"].startswith("stan-")
+    ]
     assert cases
     for case in cases:
         run(user, *map(shared, case["files"].split()))
@@ -70,6 +72,8 @@ def test_stan_cases(user):
         user.quit()
         summary = {row["variable"]: row for row in read_csv(results / "summary.csv")}
         expected = read_csv(reference / "summary.csv")
-        compare_rows([summary[row["variable"]] for row in expected], expected, rel_tol=SUMMARY_TOLERANCE)
+        compare_rows(
+            [summary[row["variable"]] for row in expected], expected, rel_tol=SUMMARY_TOLERANCE
+        )
         first_chain = [row for row in read_csv(results / "acf.csv") if row["chain"] == "1"]
         compare_rows(first_chain, read_csv(reference / "acf.csv"), abs_tol=ACF_TOLERANCE)

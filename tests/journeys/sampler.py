@@ -22,7 +22,9 @@ def draws(chain, first, last):
 def write_chains(user, n_draws):
     """Brings each file up to that many draws and half a line, as a sampler at work leaves it."""
     for chain in range(1, N_CHAINS + 1):
-        lines = ["lp__,mu,tau"] + [f"{-a * a!r},{a!r},{b!r}" for a, b in draws(chain, 0, n_draws + 1)]
+        lines = ["lp__,mu,tau"] + [
+            f"{-a * a!r},{a!r},{b!r}" for a, b in draws(chain, 0, n_draws + 1)
+        ]
         text = "\n".join(lines)
         path = user.home / f"chain_{chain}.csv"
         with path.open("a") as file:

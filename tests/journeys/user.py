@@ -103,7 +103,9 @@ class User:
 
     def start_cli(self, *arguments):
         command = [self.build / "plateau-cli", *map(str, arguments)]
-        return subprocess.Popen(command, cwd=self.home, env=self.environment, stdout=subprocess.PIPE)
+        return subprocess.Popen(
+            command, cwd=self.home, env=self.environment, stdout=subprocess.PIPE
+        )
 
     def cli(self, *arguments):
         with self.start_cli(*arguments) as process:
@@ -166,7 +168,9 @@ class User:
     # Acting
 
     def windows(self, title):
-        return xdotool("search", "--all", "--onlyvisible", "--pid", self.process.pid, "--name", title)
+        return xdotool(
+            "search", "--all", "--onlyvisible", "--pid", self.process.pid, "--name", title
+        )
 
     def focus(self, title):
         """There is no window manager to do it."""
@@ -199,7 +203,9 @@ class User:
     def click(self, widget):
         self.wait_for(lambda: widget.box[2] > 0, "the widget to have a size")
         left, top, width, height = widget.box
-        xdotool("mousemove", "--window", self.window, left + width // 2, top + height // 2, "click", 1)
+        xdotool(
+            "mousemove", "--window", self.window, left + width // 2, top + height // 2, "click", 1
+        )
 
     def resize(self, width, height):
         xdotool("windowsize", "--sync", self.window, width, height)

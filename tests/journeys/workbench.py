@@ -51,7 +51,9 @@ def test_a_messy_file_is_mended_and_fitted(user):
     assert [next(iter(row.values())) for row in w_rows] == ["α", "<b>a&b", "g3", "g4"]
     assert list(h_rows[0])[1:] == ["a", "b", "c"]
     w, h = numbers(w_rows), numbers(h_rows)
-    errors = (data[i][j] - w[i][0] * h[0][j] - w[i][1] * h[1][j] for i in range(4) for j in range(3))
+    errors = (
+        data[i][j] - w[i][0] * h[0][j] - w[i][1] * h[1][j] for i in range(4) for j in range(3)
+    )
     assert math.isclose(sum(e * e for e in errors) / 2, user.metric("Objective"), rel_tol=2e-3)
 
 
@@ -146,8 +148,12 @@ def test_runs_of_the_command_line_appear_live(user):
 
 
 def test_a_survey_opens_any_rank(user):
-    rows = (",".join(str(1 + 9 * (i % 3 == j % 3) + i * j % 2) for j in range(9)) for i in range(12))
-    user.launch("--job", "nmf", user.write("blocks.csv", "\n".join(rows) + "\n"), rank="2:4", restarts=4)
+    rows = (
+        ",".join(str(1 + 9 * (i % 3 == j % 3) + i * j % 2) for j in range(9)) for i in range(12)
+    )
+    user.launch(
+        "--job", "nmf", user.write("blocks.csv", "\n".join(rows) + "\n"), rank="2:4", restarts=4
+    )
     user.start()
     user.wait_for_status("Finished")
     user.find("image", "Choice of rank")
