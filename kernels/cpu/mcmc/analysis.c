@@ -2,7 +2,7 @@
 
 #include "math/mixing.h"
 
-#define VALUES_PER_WORKER (1 << 19) /* In a block: some tens of milliseconds. */
+#define VALUES_PER_WORKER (1 << 21) /* In a block: about a tenth of a second. */
 
 typedef struct
 {
