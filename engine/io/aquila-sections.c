@@ -1,6 +1,5 @@
 #include "io/aquila-sections.h"
 
-#include "io/file.h"
 #include "io/input.h"
 #include "io/number.h"
 #include "io/text.h"
@@ -47,16 +46,9 @@ next_line (char **cursor)
 bool
 plt_aquila_has_section (const char *path, const char *encoding, const char *name)
 {
-  g_autoptr (GBytes) head = plt_file_load_part (path, 0, HEAD_BYTES, NULL, NULL);
+  g_autofree char *text = plt_read_head (path, encoding, HEAD_BYTES);
   g_autofree char *pattern = g_strdup_printf ("^\\W*\\[\\h*%s\\h*\\]", name);
-  size_t n_read = 0;
 
-  if (head == NULL || g_bytes_get_size (head) == 0)
-    return false;
-
-  g_autofree char *text =
-      g_convert (g_bytes_get_data (head, NULL), (gssize) g_bytes_get_size (head), "UTF-8", encoding,
-                 &n_read, NULL, NULL);
   return text != NULL
          && g_regex_match_simple (pattern, text, G_REGEX_CASELESS | G_REGEX_MULTILINE,
                                   G_REGEX_MATCH_DEFAULT);

@@ -123,9 +123,15 @@ find_bad_byte (const char *start, const char *end)
 }
 
 static bool
+is_utf8 (const char *encoding)
+{
+  return g_ascii_strcasecmp (encoding, "UTF-8") == 0;
+}
+
+static bool
 decode (PltText *text, const char *encoding, GError **error)
 {
-  if (g_ascii_strcasecmp (encoding, "UTF-8") != 0)
+  if (!is_utf8 (encoding))
     {
       size_t n_read = 0, length = 0;
       g_autofree char *decoded =
@@ -226,24 +232,28 @@ whole_lines_in (const PltText *text, size_t n_bytes)
 }
 
 /* @text began at @offset in its file. */
-static void
-keep_whole_lines (PltText *text, size_t offset)
+static bool
+decode_whole_lines (PltText *text, const char *encoding, size_t offset, GError **error)
 {
+  /* The unfinished line may end in half of a character. */
+  if (is_utf8 (encoding))
+    text->length = whole_lines_in (text, text->length);
+  if (!decode (text, encoding, error))
+    return false;
   text->length = whole_lines_in (text, text->length);
 
   const size_t start = whole_lines_in (text, text->length - MIN (text->length, SEAM_BYTES));
   text->seam = g_strndup (text->bytes + start, text->length - start);
   text->seam_offset = offset + start;
+  return true;
 }
 
 bool
 plt_text_load_lines (PltText *text, const char *path, const char *encoding, size_t max_bytes,
                      GCancellable *cancellable, GError **error)
 {
-  if (!read_part (text, path, 0, max_bytes, cancellable, error) || !decode (text, encoding, error))
-    return false;
-  keep_whole_lines (text, 0);
-  return tidy_lines (text, error);
+  return read_part (text, path, 0, max_bytes, cancellable, error)
+         && decode_whole_lines (text, encoding, 0, error) && tidy_lines (text, error);
 }
 
 /* The seam is not where it was in a file that has been written anew, nor in one that is compressed
@@ -255,9 +265,9 @@ plt_text_extend (PltText *text, const char *path, const char *encoding, GCancell
   const size_t n_known = strlen (text->seam);
 
   if (!read_part (&tail, path, text->seam_offset, SIZE_MAX, cancellable, NULL)
-      || !starts_with (&tail, text->seam) || !decode (&tail, encoding, NULL))
+      || !starts_with (&tail, text->seam)
+      || !decode_whole_lines (&tail, encoding, text->seam_offset, NULL))
     return false;
-  keep_whole_lines (&tail, text->seam_offset);
   tail.length -= n_known;
   memmove (tail.bytes, tail.bytes + n_known, tail.length);
   if (!tidy_lines (&tail, NULL) || !make_room (text, tail.length, NULL))
@@ -335,7 +345,7 @@ bool
 plt_text_load_piece (PltText *text, const char *path, const char *encoding, size_t n_bytes,
                      GCancellable *cancellable, GError **error)
 {
-  if (g_ascii_strcasecmp (encoding, "UTF-8") != 0)
+  if (!is_utf8 (encoding))
     return plt_text_load (text, path, encoding, cancellable, error);
   text->stream = plt_stream_open (path, 0, cancellable, error);
   text->carried = g_string_new (NULL);
@@ -354,6 +364,18 @@ plt_text_next_piece (PltText *text, size_t n_bytes, int64_t n_lines_before, GErr
   g_string_truncate (text->carried, 0);
   return read_piece (text, n_bytes, error) && decode (text, "UTF-8", error)
          && tidy_lines (text, error);
+}
+
+char *
+plt_read_head (const char *path, const char *encoding, size_t n_bytes)
+{
+  g_autoptr (GBytes) head = plt_file_load_part (path, 0, n_bytes, NULL, NULL);
+  size_t n_read = 0; /* Asking for it lets the last character be cut. */
+
+  if (head == NULL || g_bytes_get_size (head) == 0)
+    return NULL;
+  return g_convert (g_bytes_get_data (head, NULL), (gssize) g_bytes_get_size (head), "UTF-8",
+                    encoding, &n_read, NULL, NULL);
 }
 
 GStrv

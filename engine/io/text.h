@@ -48,5 +48,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltText, plt_text_clear)
 /* The number of line feeds from @start up to @end. */
 int64_t plt_count_lines (const char *start, const char *end);
 
+/* Returns: (transfer full): the first @n_bytes, decoded, to tell a file's format by; or NULL. */
+char *plt_read_head (const char *path, const char *encoding, size_t n_bytes);
+
 /* Returns: (transfer full): the lines of a small file; or NULL, with an error that does name it. */
 GStrv plt_read_lines (const char *path, const PltReading *reading, GError **error);

@@ -352,9 +352,31 @@ START_TEST (finds_the_numbered_set)
 }
 END_TEST
 
+START_TEST (knows_a_coda_index_in_the_named_encoding)
+{
+  const char *texts[] = { CODA_INDEX, CODA_CHAIN }, *paths[3] = { NULL };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (texts); i++)
+    {
+      size_t n_bytes = 0;
+      g_autofree char *wide = g_convert (texts[i], -1, "UTF-16", "UTF-8", NULL, &n_bytes, NULL);
+
+      paths[i] = plt_test_write_bytes (i == 0 ? "i" : "c", wide, n_bytes);
+    }
+
+  g_auto (PltReading) reading =
+      plt_test_reading (plt_kind_find ("mcmc"), paths, PLT_LIST ("encoding", "UTF-16"));
+  g_autoptr (PltChains) chains = plt_chains_load (&reading, NULL);
+  g_autofree char *rendered = chains != NULL ? plt_test_render_chains (chains) : NULL;
+
+  ck_assert_pstr_eq (rendered, CODA_READ);
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
+  plt_test_add (knows_a_coda_index_in_the_named_encoding, 1);
   plt_test_add (reads_or_refuses, G_N_ELEMENTS (cases));
   plt_test_add (sorts_and_labels_the_branches_of_mach3, 1);
   plt_test_add_with_real_data (labels_the_real_mach3_parameters, 1);

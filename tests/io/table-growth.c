@@ -91,9 +91,21 @@ START_TEST (asks_to_be_loaded_again)
 }
 END_TEST
 
+START_TEST (waits_for_the_rest_of_a_character)
+{
+  const char *path = plt_test_write ("a.csv", "name,x\na,1\nb,5\nZo\xc3");
+  g_auto (PltReading) reading = plt_test_reading (NULL, NULL, NULL);
+  g_autoptr (PltTable) table = plt_table_load (path, PLT_TABLE_GROWS, &reading, NULL);
+
+  ck_assert_ptr_nonnull (table);
+  ck_assert_uint_eq (table->n_rows, 2);
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
+  plt_test_add (waits_for_the_rest_of_a_character, 1);
   plt_test_add (grows_into_the_whole_table_however_the_writes_are_cut, 2);
   plt_test_add (parses_only_what_was_appended, 1);
   plt_test_add (asks_to_be_loaded_again, 4);

@@ -2,7 +2,6 @@
  * another, and an index has lines of "name first last" that say where each lies. */
 #include "io/chains/format.h"
 #include "io/chains/names.h"
-#include "io/file.h"
 #include "io/input.h"
 #include "io/text.h"
 
@@ -77,12 +76,10 @@ read_index (const char *path, const PltReading *reading, GError **error)
 bool
 plt_is_coda_index (const char *path, const PltReading *reading)
 {
-  g_autoptr (GBytes) head = plt_file_load_part (path, 0, HEAD_BYTES, NULL, NULL);
-  g_autoptr (GRegex) regex = g_regex_new (FIRST_SPAN, G_REGEX_RAW, 0, NULL);
+  g_autofree char *head =
+      plt_read_head (path, plt_params_text (reading->params, "encoding"), HEAD_BYTES);
 
-  if (head == NULL || g_bytes_get_size (head) == 0
-      || !g_regex_match_full (regex, g_bytes_get_data (head, NULL), g_bytes_get_size (head), 0, 0,
-                              NULL, NULL))
+  if (head == NULL || !g_regex_match_simple (FIRST_SPAN, head, G_REGEX_RAW, G_REGEX_MATCH_DEFAULT))
     return false;
 
   g_autoptr (GArray) spans = read_index (path, reading, NULL);
