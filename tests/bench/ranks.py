@@ -10,7 +10,8 @@ from program import run_job
 from table import Column, Table, judge
 
 GIGABYTE = 1e9
-TWO_RANKS = ["mpirun", "-n", "2"]
+# Bound, or the checksum of one rank's input would have the second core to itself.
+LAUNCHER = ["mpirun", "--bind-to", "core", "-n"]
 AS_ANY_USER = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
 
 LEAST_SPEED_UP = 1.6
@@ -46,8 +47,7 @@ class Ranks:
 
     def compare(self, *arguments, splits_data=True):
         kind = arguments[0]
-        one = self.run(*arguments, "--threads=1")
-        two = self.run(*arguments, "--threads=1", launcher=TWO_RANKS)
+        one, two = (self.run(*arguments, "--threads=1", launcher=[*LAUNCHER, n]) for n in "12")
         alone, shared = (job.run["seconds"]["total"] for job in (one, two))
         row = {
             "key": f"T1/{kind}",
@@ -96,7 +96,7 @@ class Ranks:
 
 
 def can_run():
-    return shutil.which(TWO_RANKS[0]) is not None
+    return shutil.which(LAUNCHER[0]) is not None
 
 
 def measure(options):
