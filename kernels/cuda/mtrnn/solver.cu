@@ -13,6 +13,13 @@ constexpr size_t MAX_RECORDED_STEPS = 4096;
 /* The first gain brings an output's error of 1 to about this, in FP16's range of 6e-5 to 65504. */
 constexpr double FIRST_SCALED_ERROR = 16;
 
+enum class Route
+{
+  resident,
+  slabs,
+  stepwise,
+};
+
 struct Solver
 {
   PltCudaDevice *device;
@@ -20,7 +27,9 @@ struct Solver
   PltNetwork net;
   PltNetworkPlan plan;
   PltMultiplier multiplier;
-  real *scratch; /* NULL if the network is resident. */
+  Route route;
+  PltSlabs slabs;
+  real *scratch; /* Of the stepwise route. */
   PltCudaDescent descent;
   double *evaluated; /* The loss of an evaluation. */
 };
@@ -43,11 +52,12 @@ batch_with (const Solver *solver, size_t index, const real *feedback)
 bool
 queue_pass (const Solver *solver, const PltBatch &batch, PltDirection direction, GError **error)
 {
-  if (solver->scratch != nullptr)
-    return plt_stepwise_pass (solver->device, solver->net, batch, direction, solver->multiplier,
-                              solver->scratch, error);
-  plt_resident_pass (solver->device, solver->net, batch, direction);
-  return true;
+  if (solver->route == Route::resident)
+    return plt_resident_pass (solver->device, solver->net, batch, direction, error);
+  if (solver->route == Route::slabs)
+    return plt_slabs_pass (solver->device, solver->net, batch, direction, solver->slabs, error);
+  return plt_stepwise_pass (solver->device, solver->net, batch, direction, solver->multiplier,
+                            solver->scratch, error);
 }
 
 bool
@@ -186,6 +196,16 @@ free_solver (PltMtrnnSolver *handle)
   g_free (solver);
 }
 
+Route
+choose_route (const Solver *solver)
+{
+  if (g_getenv ("ROUTE") && *g_getenv ("ROUTE") == '2')
+    return Route::stepwise;
+  if (plt_is_resident (solver->device, solver->net) && !(g_getenv ("ROUTE") && *g_getenv ("ROUTE") == '1'))
+    return Route::resident;
+  return solver->slabs.n_slabs > 0 ? Route::slabs : Route::stepwise;
+}
+
 void
 take_arrays (Solver *solver)
 {
@@ -194,7 +214,9 @@ take_arrays (Solver *solver)
   PltMultiplier *multiplier = &solver->multiplier;
 
   PLT_NETWORK_TAKE_ARRAYS (net, &solver->plan, plt_cuda_arena_take, arena);
-  if (net->n_units > MAX_RESIDENT_UNITS)
+  if (solver->route == Route::slabs)
+    plt_slabs_take_arrays (&solver->slabs, arena);
+  if (solver->route == Route::stepwise)
     solver->scratch =
         plt_cuda_take<real> (arena, STEPWISE_SCRATCH_ROWS * net->n_members, net->stride);
   if (multiplier->products == PLT_PRODUCTS_FP16)
@@ -217,6 +239,8 @@ upload_problem (PltMtrnnSolver *handle, const PltMtrnnProblem *problem, GError *
   return plt_cuda_copy (device, net.data_starts, problem->starts, n_sequences + 1, error)
          && plt_cuda_copy (device, net.step_starts, solver->plan.step_starts, n_sequences, error)
          && plt_cuda_copy (device, net.groups, solver->plan.groups, net.shape.n_io, error)
+         && (solver->route != Route::slabs
+ || plt_slabs_upload (device, solver->slabs, net, solver->plan.groups, error))
          && upload_rows (solver, net.feedback, problem->feedback, 1, error)
          && upload_rows (solver, net.data, problem->data, net.n_data_rows, error)
          && write_array (handle, PLT_MTRNN_OUTPUTS, problem->data, error)
@@ -238,7 +262,7 @@ bool
 start_descent (Solver *solver, const PltMtrnnProblem *problem, GError **error)
 {
   const PltNetwork &net = solver->net;
-  const size_t n_launches = solver->scratch != nullptr ? solver->plan.max_steps : 1;
+  const size_t n_launches = solver->route == Route::stepwise ? solver->plan.max_steps : 1;
   PltCudaDescent *descent = &solver->descent;
 
   descent->training = problem->training;
@@ -266,6 +290,9 @@ create (PltDevice *device, const PltMtrnnProblem *problem, GError **error)
   solver->device = solver->arena.device = plt_cuda_device (device);
   solver->plan = plt_network_plan (&solver->net, problem, ROW_ALIGNMENT);
   solver->multiplier.products = problem->products;
+  solver->slabs =
+      plt_slabs_plan (solver->device, solver->net, solver->plan.groups, problem->products);
+  solver->route = choose_route (solver);
   take_arrays (solver);
   if (start_descent (solver, problem, error) && plt_cuda_blas (solver->device, error) != nullptr
       && upload_problem (handle, problem, error))
