@@ -42,9 +42,8 @@ bool plt_slabs_upload (PltCudaDevice *device, const PltSlabs &slabs, const PltNe
 bool plt_slabs_pass (PltCudaDevice *device, const PltNetwork &net, const PltBatch &batch,
                      PltDirection direction, const PltSlabs &slabs, GError **error);
 
-/* A product and a kernel for each step, for any network. @scratch has this many rows of units for
- * each member. */
-constexpr size_t STEPWISE_SCRATCH_ROWS = 2;
+/* A product and a kernel for each step, for any network. @scratch has a row of units for each
+ * member, and as many again for each layer of the product. */
 bool plt_stepwise_pass (PltCudaDevice *device, const PltNetwork &net, const PltBatch &batch,
                         PltDirection direction, const PltMultiplier &multiplier, real *scratch,
                         GError **error);

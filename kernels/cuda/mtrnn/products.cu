@@ -59,9 +59,11 @@ choose (const real *exact, const __half *rounded)
 } // namespace
 
 void
-plt_round_weights (PltCudaDevice *device, const PltNetwork &net, const PltMultiplier &multiplier)
+plt_prepare_weights (PltCudaDevice *device, const PltNetwork &net, const PltMultiplier &multiplier, PltDirection direction)
 {
-  if (multiplier.weights != nullptr)
+  if (multiplier.panels.weights != nullptr)
+    plt_panels_fill (device, multiplier.panels, net, direction == PltDirection::forward);
+  if (multiplier.weights != nullptr && direction == PltDirection::forward)
     round_values (device, net.parameters, nullptr, multiplier.weights, net.n_units * net.stride);
 }
 
@@ -71,6 +73,11 @@ plt_multiply_step (PltCudaDevice *device, const PltNetwork &net, const PltMultip
                    PltDirection direction, const void *operands, size_t n_rows, real *products,
                    GError **error)
 {
+#if PLT_REAL_BITS == 32
+  if (multiplier.panels.weights != nullptr)
+    return plt_panels_step (device, multiplier.panels, { static_cast<const float *> (operands), products, (uint32_t) n_rows, (uint32_t) net.stride, net.n_members * net.stride }, error);
+#endif
+
   const Factor weights = { choose (net.parameters, multiplier.weights),
                            direction == PltDirection::forward ? CUBLAS_OP_T : CUBLAS_OP_N };
 

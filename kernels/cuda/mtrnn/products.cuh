@@ -1,7 +1,7 @@
 /* The network's matrix products, in its own precision or on the tensor cores. */
 #pragma once
 
-#include "cuda/device.cuh"
+#include "cuda/mtrnn/panels.cuh"
 #include "math/mtrnn.h"
 
 #include <cuda_fp16.h>
@@ -13,6 +13,7 @@ struct PltMultiplier
   PltProducts products;
   __half *weights, *inputs, *errors; /* NULL without FP16. */
   const double *loss_gain;
+  PltPanels panels; /* Without weights if cuBLAS takes the steps. */
 
   __device__ real gain () const { return products == PLT_PRODUCTS_FP16 ? *loss_gain : 1; }
 
@@ -32,15 +33,16 @@ enum class PltDirection
   backward,
 };
 
-#define plt_round_weights PLT_VARIANT (plt_round_weights)
+#define plt_prepare_weights PLT_VARIANT (plt_prepare_weights)
 #define plt_multiply_step PLT_VARIANT (plt_multiply_step)
 #define plt_multiply_gradient PLT_VARIANT (plt_multiply_gradient)
 
-/* Brings the FP16 weights, if there are any, up to date. */
-void plt_round_weights (PltCudaDevice *device, const PltNetwork &net,
-                        const PltMultiplier &multiplier);
+/* Brings any copy of the weights up to date for a pass. */
+void plt_prepare_weights (PltCudaDevice *device, const PltNetwork &net,
+                        const PltMultiplier &multiplier, PltDirection direction);
 
-/* W, or backwards its transpose, times each of @n_rows. */
+/* W, or backwards its transpose, times each of @n_rows. The @products come in the panels'
+ * layers, each with a row for every member of the network. */
 bool plt_multiply_step (PltCudaDevice *device, const PltNetwork &net,
                         const PltMultiplier &multiplier, PltDirection direction,
                         const void *operands, size_t n_rows, real *products, GError **error);

@@ -217,8 +217,12 @@ take_arrays (Solver *solver)
   if (solver->route == Route::slabs)
     plt_slabs_take_arrays (&solver->slabs, arena);
   if (solver->route == Route::stepwise)
-    solver->scratch =
-        plt_cuda_take<real> (arena, STEPWISE_SCRATCH_ROWS * net->n_members, net->stride);
+    {
+      const bool has_panels = PLT_REAL_BITS == 32 && multiplier->products == PLT_PRODUCTS_EXACT && !strchr (g_getenv ("ROUTE") ?: "", 'c');
+
+      multiplier->panels = has_panels ? plt_panels_take (arena, *net) : PltPanels{ nullptr, 0, 0, 1 };
+      solver->scratch = plt_cuda_take<real> (arena, (1 + multiplier->panels.n_layers) * net->n_members, net->stride);
+    }
   if (multiplier->products == PLT_PRODUCTS_FP16)
     {
       multiplier->weights = plt_cuda_take<__half> (arena, net->n_units, net->stride);

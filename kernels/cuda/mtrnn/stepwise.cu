@@ -1,6 +1,7 @@
 /* A network of any size: at each step, one product for the whole batch, and then one kernel. Its
  * grid has a column of blocks for each member, which sits the step out if it has no such step. */
 #include "cuda/mtrnn/passes.cuh"
+#include "cuda/mtrnn/overlap.cuh"
 
 namespace
 {
@@ -35,6 +36,17 @@ struct Place
 };
 
 __device__ real
+sum_layers (const PltNetwork &net, const Step &step, size_t i)
+{
+  real sum = 0;
+
+#pragma unroll 8
+  for (uint32_t layer = 0; layer < step.multiplier.panels.n_layers; layer++)
+    sum += step.products[layer * net.n_members * net.stride + i];
+  return sum;
+}
+
+__device__ real
 starting_input (const PltNetwork &net, const Place &place, size_t i)
 {
   const real state = net.parameters[place.track.state + i];
@@ -66,12 +78,13 @@ step_forward (const PltNetwork net, const PltBatch batch, const Step step)
 {
   const Place place (net, batch, step.t);
 
+  take_turn ();
   if (step.t >= place.track.n_steps)
     return;
   for (size_t i = place.first; i < place.end && step.t > 0; i += BLOCK)
     net.potentials[place.in_steps + i] =
         plt_unit_potential (net.potentials[place.in_steps - net.stride + i],
-                            step.products[place.in_members + i] + plt_network_biases (&net)[i],
+                            sum_layers (net, step, place.in_members + i) + plt_network_biases (&net)[i],
                             1 / plt_network_time_constants (&net)[i]);
   __syncthreads ();
   for (size_t i = place.first; i < place.end; i += BLOCK)
@@ -111,13 +124,15 @@ step_backward (const PltNetwork net, const PltBatch batch, const Step step)
   const Place place (net, batch, step.t);
   const bool is_last = step.t + 1 == place.track.n_steps;
   const bool restarts = is_last || (step.t == 0 && net.model.init_mode == PLT_INIT_ACTIVITY);
-  const real gain = step.multiplier.gain ();
   real *terms = step.products + place.in_members, *deltas = net.gradient + place.track.state;
 
+  take_turn ();
   if (step.t >= place.track.n_steps)
     return;
+
+  const real gain = step.multiplier.gain ();
   for (size_t i = place.first; i < place.end; i += BLOCK)
-    terms[i] = find_term (net, batch, place, step.t, i, is_last ? 0 : terms[i] / gain);
+    terms[i] = find_term (net, batch, place, step.t, i, is_last ? 0 : sum_layers (net, step, place.in_members + i) / gain);
   __syncthreads ();
   for (size_t i = place.first; i < place.end; i += BLOCK)
     {
@@ -153,8 +168,7 @@ plt_stepwise_pass (PltCudaDevice *device, const PltNetwork &net, const PltBatch 
   const dim3 grid (batch.n_members, 1 + plt_divide_up (net.n_units - net.shape.n_io, BLOCK));
   Step step = { multiplier, scratch, scratch + net.n_members * net.stride, 0 };
 
-  if (is_forward)
-    plt_round_weights (device, net, multiplier);
+  plt_prepare_weights (device, net, multiplier, direction);
   for (size_t k = 0; k < batch.max_steps; k++)
     {
       if (k > 0
@@ -162,7 +176,8 @@ plt_stepwise_pass (PltCudaDevice *device, const PltNetwork &net, const PltBatch 
                                  step.products, error))
         return false;
       step.t = is_forward ? k : batch.max_steps - 1 - k;
-      kernel<<<grid, BLOCK, 0, device->stream>>> (net, batch, step);
+      if (!launch_early (device, kernel, grid, BLOCK, 0, error, net, batch, step))
+        return false;
     }
   return true;
 }

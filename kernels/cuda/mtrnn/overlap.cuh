@@ -1,0 +1,36 @@
+/* Lets a kernel start while the one before it ends, on cards from sm_90. A step of a large network
+ * is two short kernels, so the gaps between them count. */
+#pragma once
+
+#include "cuda/device.cuh"
+
+/* Waits until the kernels before are done, and lets the next one start. Until then a kernel may
+ * read only what was complete when the one before it made this call. */
+__device__ __forceinline__ void
+take_turn ()
+{
+#if __CUDA_ARCH__ >= 900
+  cudaGridDependencySynchronize ();
+  cudaTriggerProgrammaticLaunchCompletion ();
+#endif
+}
+
+/* For a @kernel that calls take_turn(). */
+template <typename... Parameters>
+static inline bool
+launch_early (PltCudaDevice *device, void (*kernel) (Parameters...), dim3 grid, uint32_t n_threads,
+              size_t shared_bytes, GError **error, Parameters... arguments)
+{
+  cudaLaunchAttribute early = {};
+  cudaFuncAttributes built = {};
+
+  /* The driver may have compiled the kernel from the code for an older card, which does not wait. */
+  if (!plt_cuda_ok (cudaFuncGetAttributes (&built, kernel), error))
+    return false;
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early.val.programmaticStreamSerializationAllowed = 1;
+
+  const bool overlaps = MIN (device->capability, built.ptxVersion) >= 90 && !strchr (g_getenv ("ROUTE") ?: "", 'n');
+  const cudaLaunchConfig_t launch = { grid, n_threads, shared_bytes, device->stream, &early, overlaps };
+  return plt_cuda_ok (cudaLaunchKernelEx (&launch, kernel, arguments...), error);
+}

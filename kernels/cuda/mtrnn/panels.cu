@@ -1,0 +1,210 @@
+/* One step's product in float32 for a large network. It has few rows for its depth, so the depth is
+ * split among blocks until they fill the card, and the kernel that follows adds up their layers.
+ *
+ * A block has a panel of 256 units for 64 sequences, a warp 64 x 32 and a thread 8 x 8. Each pass
+ * first copies the weights panel by panel, padded with zeros, so that a block reads one unbroken
+ * stretch in either direction of time. */
+#include "cuda/mtrnn/panels.cuh"
+
+#include "cuda/mtrnn/overlap.cuh"
+#include "cuda/reduce.cuh"
+
+#include <cuda_pipeline.h>
+
+namespace
+{
+
+constexpr uint32_t BLOCK = 256, PANEL_UNITS = 256, PANEL_MEMBERS = 64, TILE = 8;
+constexpr uint32_t MAX_LAYERS = 16;
+
+template <uint32_t DEPTH> struct Stage
+{
+  float4 weights[DEPTH][PANEL_UNITS / 4];
+  float4 operands[PANEL_MEMBERS][DEPTH / 4 + 1]; /* The spare one shifts each row's banks. */
+};
+
+/* A block takes a square, through shared memory so that it can be transposed. */
+__global__ void
+pack (const PltNetwork net, const PltPanels panels, bool transposes)
+{
+  __shared__ float square[WARP][WARP + 1];
+  const uint32_t unit = blockIdx.x * WARP, depth = blockIdx.y * WARP, x = threadIdx.x;
+  float *packed = panels.weights + ((size_t) unit / PANEL_UNITS * panels.depth + depth) * PANEL_UNITS + unit % PANEL_UNITS;
+
+  for (uint32_t y = threadIdx.y; y < WARP; y += blockDim.y)
+    {
+      const size_t row = (transposes ? unit : depth) + y, column = (transposes ? depth : unit) + x;
+
+      square[y][x] = MAX (row, column) < net.n_units ? net.parameters[row * net.stride + column] : 0;
+    }
+  __syncthreads ();
+  for (uint32_t y = threadIdx.y; y < WARP; y += blockDim.y)
+    packed[y * PANEL_UNITS + x] = transposes ? square[x][y] : square[y][x];
+}
+
+template <uint32_t DEPTH>
+__device__ __forceinline__ void
+fetch_weights (Stage<DEPTH> &stage, const float4 *weights)
+{
+#pragma unroll
+  for (uint32_t i = 0; i < DEPTH * PANEL_UNITS / 4; i += BLOCK)
+    __pipeline_memcpy_async (&stage.weights[0][0] + i + threadIdx.x, weights + i + threadIdx.x, sizeof (float4));
+}
+
+/* Places past the last row or column repeat it. The weights there are 0, or the sums unused. */
+template <uint32_t DEPTH>
+__device__ __forceinline__ void
+fetch_operands (Stage<DEPTH> &stage, const PltPanelStep &step, uint32_t depth)
+{
+#pragma unroll
+  for (uint32_t i = 0; i < PANEL_MEMBERS * DEPTH / 4; i += BLOCK)
+    {
+      const uint32_t member = (i + threadIdx.x) / (DEPTH / 4), quad = threadIdx.x % (DEPTH / 4);
+      const size_t row = min (blockIdx.y * PANEL_MEMBERS + member, step.n_rows - 1);
+
+      __pipeline_memcpy_async (&stage.operands[member][quad],
+                               step.operands + row * step.stride + min (depth + 4 * quad, step.stride - 4),
+                               sizeof (float4));
+    }
+}
+
+/* A thread has quads @quad and @quad + 8 of the units, and every fourth member from @member. */
+template <uint32_t DEPTH, int32_t UNROLL>
+__device__ __forceinline__ void
+add_stage (const Stage<DEPTH> &stage, uint32_t quad, uint32_t member, float (&sums)[TILE][TILE])
+{
+#pragma unroll UNROLL
+  for (uint32_t q = 0; q < DEPTH / 4; q++)
+    {
+      float4 operands[TILE];
+
+#pragma unroll
+      for (uint32_t m = 0; m < TILE; m++)
+        operands[m] = stage.operands[member + 4 * m][q];
+#pragma unroll
+      for (uint32_t k = 0; k < 4; k++)
+        {
+          const float4 a = stage.weights[4 * q + k][quad], b = stage.weights[4 * q + k][quad + 8];
+          const float weights[TILE] = { a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w };
+
+#pragma unroll
+          for (uint32_t m = 0; m < TILE; m++)
+#pragma unroll
+            for (uint32_t u = 0; u < TILE; u++)
+              sums[m][u] += (&operands[m].x)[k] * weights[u];
+        }
+    }
+}
+
+template <uint32_t DEPTH, uint32_t STAGES, int32_t UNROLL>
+__global__ void
+__launch_bounds__ (BLOCK, 1) multiply (const PltPanels panels, const PltPanelStep step)
+{
+  extern __shared__ float4 shared[];
+  Stage<DEPTH> *stages = reinterpret_cast<Stage<DEPTH> *> (shared);
+  constexpr uint32_t STAGE_QUADS = DEPTH * PANEL_UNITS / 4;
+
+  /* Shared memory serves twice as many lanes at once if pairs of them read the same place. */
+  const uint32_t lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
+  const uint32_t quad = warp % 4 * 16 + lane / 4 % 4 * 2 + lane % 2;
+  const uint32_t member = warp / 4 * 32 + lane / 16 * 2 + lane / 2 % 2;
+  const bool has_work = blockIdx.y * PANEL_MEMBERS + warp / 4 * 32 < step.n_rows;
+  const uint32_t n_stages = panels.depth / DEPTH, first = n_stages * blockIdx.z / gridDim.z;
+  const uint32_t end = n_stages * (blockIdx.z + 1) / gridDim.z;
+  const float4 *weights = reinterpret_cast<const float4 *> (panels.weights) + (size_t) blockIdx.x * n_stages * STAGE_QUADS;
+  float sums[TILE][TILE] = {};
+
+  for (uint32_t s = first; s < min (first + STAGES - 1, end); s++)
+    fetch_weights (stages[s % STAGES], weights + s * STAGE_QUADS);
+  take_turn ();
+  for (uint32_t s = first; s < first + STAGES - 1; s++)
+    {
+      fetch_operands (stages[s % STAGES], step, s * DEPTH);
+      __pipeline_commit ();
+    }
+  for (uint32_t s = first; s < end; s++)
+    {
+      const uint32_t next = s + STAGES - 1;
+
+      __pipeline_wait_prior (STAGES - 2);
+      __syncthreads ();
+      if (next < end)
+        {
+          fetch_weights (stages[next % STAGES], weights + next * STAGE_QUADS);
+          fetch_operands (stages[next % STAGES], step, next * DEPTH);
+        }
+      __pipeline_commit ();
+      if (has_work)
+        add_stage<DEPTH, UNROLL> (stages[s % STAGES], quad, member, sums);
+    }
+  __pipeline_wait_prior (0);
+
+#pragma unroll
+  for (uint32_t m = 0; m < TILE; m++)
+#pragma unroll
+    for (uint32_t u = 0; u < TILE; u += 4)
+      {
+        const size_t row = blockIdx.y * PANEL_MEMBERS + member + 4 * m;
+        const uint32_t unit = blockIdx.x * PANEL_UNITS + 4 * quad + 8 * u;
+
+        if (row < step.n_rows && unit < step.stride)
+          *reinterpret_cast<float4 *> (step.products + blockIdx.z * step.layer_size + row * step.stride + unit) =
+              { sums[m][u], sums[m][u + 1], sums[m][u + 2], sums[m][u + 3] };
+      }
+}
+
+template <uint32_t DEPTH, uint32_t STAGES, int32_t UNROLL>
+bool
+launch (PltCudaDevice *device, const PltPanels &panels, const PltPanelStep &step, GError **error)
+{
+  const dim3 grid (panels.n_panels, plt_divide_up (step.n_rows, PANEL_MEMBERS), panels.n_layers);
+  const size_t shared_bytes = STAGES * sizeof (Stage<DEPTH>);
+  const auto kernel = multiply<DEPTH, STAGES, UNROLL>;
+
+  return plt_cuda_ok (cudaFuncSetAttribute (kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes), error)
+         && launch_early (device, kernel, grid, BLOCK, shared_bytes, error, panels, step);
+}
+
+} // namespace
+
+PltPanels
+plt_panels_take (PltCudaArena *arena, const PltNetwork &net)
+{
+  const size_t n_panels = plt_divide_up (net.n_units, PANEL_UNITS);
+  const size_t n_tiles = n_panels * plt_divide_up (net.n_members, PANEL_MEMBERS);
+  const size_t depth = plt_divide_up (net.n_units, WARP) * WARP;
+  PltPanels panels = { nullptr, (uint32_t) n_panels, (uint32_t) depth, 1 };
+
+  if (arena->device->shared_bytes_per_block < 4 * sizeof (Stage<16>))
+    return panels;
+
+  /* Filling the stages and storing a layer take about as long as this much depth. */
+  constexpr size_t OVERHEAD = 48;
+  const auto cost = [&] (size_t n_layers) {
+    return plt_divide_up (n_tiles * n_layers, arena->device->n_multiprocessors) * (depth / n_layers + OVERHEAD);
+  };
+
+  for (uint32_t n_layers = 2; n_layers <= MIN (MAX_LAYERS, depth / WARP); n_layers++)
+    if (cost (n_layers) < cost (panels.n_layers))
+      panels.n_layers = n_layers;
+  panels.weights = plt_cuda_take<float> (arena, n_panels * PANEL_UNITS, depth);
+  return panels;
+}
+
+void
+plt_panels_fill (PltCudaDevice *device, const PltPanels &panels, const PltNetwork &net, bool transposes)
+{
+  const dim3 grid (panels.n_panels * PANEL_UNITS / WARP, panels.depth / WARP);
+
+  pack<<<grid, dim3 (WARP, BLOCK / WARP), 0, device->stream>>> (net, panels, transposes);
+}
+
+bool
+plt_panels_step (PltCudaDevice *device, const PltPanels &panels, const PltPanelStep &step, GError **error)
+{
+  const char *v = g_getenv ("ROUTE") ?: "";
+  if (strchr (v, 'a')) return launch<32, 2, 8> (device, panels, step, error);
+  if (strchr (v, 'b')) return launch<32, 3, 4> (device, panels, step, error);
+  if (strchr (v, 'd')) return launch<32, 2, 2> (device, panels, step, error);
+  return launch<16, 4, 4> (device, panels, step, error);
+}
