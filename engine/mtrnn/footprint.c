@@ -15,6 +15,10 @@
 #define STORED_VALUES_PER_PARAMETER 8
 #define HOST_DOUBLES_PER_DATUM 8
 
+/* Larger groups make a CPU no faster, so long as each has sequences enough for its threads. */
+#define CPU_GROUP_BYTES 256e6
+#define MIN_CPU_GROUP_SIZE 128
+
 /* For cuBLAS. */
 #define GPU_WORKSPACE_BYTES (32 << 20)
 
@@ -25,6 +29,7 @@ bool
 plt_trainer_fit_memory (PltTrainer *trainer, PltMtrnnShape shape, GError **error)
 {
   const PltDevice *device = trainer->runner.device;
+  const bool is_cpu = g_str_equal (device->id, "cpu");
   const double value_bytes =
       plt_job_precision (trainer->job) == PLT_FLOAT64 ? sizeof (double) : sizeof (float);
   const double n_units = (double) plt_mtrnn_n_units (shape);
@@ -36,7 +41,7 @@ plt_trainer_fit_memory (PltTrainer *trainer, PltMtrnnShape shape, GError **error
       + value_bytes * STORED_VALUES_PER_PARAMETER * n_parameters;
   const double fixed_bytes =
       value_bytes * (SOLVER_VALUES_PER_PARAMETER * n_parameters + SOLVER_VALUES_PER_DATUM * n_data)
-      + (g_str_equal (device->id, "cpu") ? host_bytes : GPU_WORKSPACE_BYTES);
+      + (is_cpu ? host_bytes : GPU_WORKSPACE_BYTES);
   const double sequence_bytes = value_bytes * SOLVER_VALUES_PER_UNIT_STEP * n_units
                                 * (double) plt_sequences_max_length (trainer->all);
   const double n_fitting =
@@ -53,5 +58,8 @@ plt_trainer_fit_memory (PltTrainer *trainer, PltMtrnnShape shape, GError **error
                     _ ("The sequences do not fit in memory at once, so each gradient is added up "
                        "over groups of at most %zu."),
                     runner->group_size);
+  if (is_cpu)
+    runner->group_size = MIN (runner->group_size,
+                              (size_t) fmax (CPU_GROUP_BYTES / sequence_bytes, MIN_CPU_GROUP_SIZE));
   return true;
 }

@@ -8,9 +8,6 @@
 
 #include <glib/gi18n.h>
 
-/* The closed loop needs no gradient, so small batches cost little time and save much memory. */
-#define CPU_ROLL_OUT_BATCH 64
-
 /* The principal components of more would keep a stopped run waiting. */
 #define MAX_INSPECTED_UNITS 1024
 
@@ -116,13 +113,8 @@ close_loop (const PltTrainer *trainer, bool is_last, GError **error)
       is_last && n_units <= MAX_INSPECTED_UNITS
       && n_units * trainer->all->steps->n_rows <= PLT_MAX_ACTIVITY_VALUES
       && INSPECTION_COST * trainer->all->n_sequences <= trainer->runner.group_size;
-  PltRunner runner = trainer->runner;
   g_autoptr (PltMatrix) context = NULL;
-
-  if (g_str_equal (runner.device->id, "cpu"))
-    runner.batch_size = MIN (runner.batch_size, CPU_ROLL_OUT_BATCH);
-
-  PltSequences *outputs = plt_mtrnn_roll_out (&runner, trainer->kept, trainer->all, NULL,
+  PltSequences *outputs = plt_mtrnn_roll_out (&trainer->runner, trainer->kept, trainer->all, NULL,
                                               looks_inside ? &context : NULL, error);
   if (context != NULL)
     plt_report_insides (trainer->job, trainer->kept, outputs, context);

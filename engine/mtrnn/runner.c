@@ -12,6 +12,11 @@
 #define SEQUENCES_PER_THREAD 4
 #define UNITS_PER_THREAD 32
 
+/* A roll-out has several copies of what it runs, so it takes the sequences in slices: of about this
+ * many units times steps, but of enough sequences to keep a device busy. */
+#define SLICE_VALUES (8 << 20)
+#define MIN_SLICE_SEQUENCES 64
+
 #define MAX_CANDIDATES 64
 #define FIT_RATE 0.05
 #define FIT_MOMENTUM 0.9
@@ -152,9 +157,9 @@ read_context (const PltMtrnnSession *session, const PltMtrnn *network,
              : NULL;
 }
 
-PltSequences *
-plt_mtrnn_roll_out (const PltRunner *runner, const PltMtrnn *network, const PltSequences *sequences,
-                    const double *feedback, PltMatrix **context, GError **error)
+static PltSequences *
+roll_out_whole (const PltRunner *runner, const PltMtrnn *network, const PltSequences *sequences,
+                const double *feedback, PltMatrix **context, GError **error)
 {
   const PltRunner at_once = { .job = runner->job, .device = runner->device };
   const PltMtrnnProblem frozen = { .learned = PLT_LEARN_NOTHING };
@@ -172,6 +177,50 @@ plt_mtrnn_roll_out (const PltRunner *runner, const PltMtrnn *network, const PltS
           && (*context = read_context (&session, network, sequences, error)) == NULL))
     return NULL;
   return g_steal_pointer (&outputs);
+}
+
+/* Adds the outputs of sequences @first to @end - 1 to @steps. */
+static bool
+roll_out_slice (const PltRunner *runner, const PltMtrnn *network, const PltSequences *sequences,
+                const double *feedback, size_t first, size_t end, PltMatrix *steps, GError **error)
+{
+  g_autofree bool *is_taken = g_new0 (bool, sequences->n_sequences);
+
+  for (size_t s = first; s < end; s++)
+    is_taken[s] = true;
+
+  g_autoptr (PltSequences) slice = plt_sequences_select (sequences, is_taken, true);
+  g_autoptr (PltMtrnn) part = plt_mtrnn_new_for (network, slice, error);
+  if (part == NULL)
+    return false;
+  memcpy (plt_mtrnn_state (part, 0), plt_mtrnn_state (network, first),
+          (end - first) * plt_mtrnn_n_units (network->shape) * sizeof (double));
+
+  g_autoptr (PltSequences) outputs = roll_out_whole (runner, part, slice, feedback, NULL, error);
+  if (outputs != NULL)
+    plt_matrix_append (steps, outputs->steps);
+  return outputs != NULL;
+}
+
+PltSequences *
+plt_mtrnn_roll_out (const PltRunner *runner, const PltMtrnn *network, const PltSequences *sequences,
+                    const double *feedback, PltMatrix **context, GError **error)
+{
+  const size_t n_sequences = sequences->n_sequences;
+  const size_t n_values = plt_mtrnn_n_units (network->shape) * sequences->steps->n_rows;
+  const size_t n_slices = MIN (n_values / SLICE_VALUES, n_sequences / MIN_SLICE_SEQUENCES);
+
+  if (context != NULL || n_slices <= 1)
+    return roll_out_whole (runner, network, sequences, feedback, context, error);
+
+  g_autoptr (PltMatrix) steps = plt_matrix_new_like (sequences->steps);
+  if (!plt_matrix_reserve (steps, sequences->steps->n_rows, error))
+    return NULL;
+  for (size_t i = 0; i < n_slices; i++)
+    if (!roll_out_slice (runner, network, sequences, feedback, i * n_sequences / n_slices,
+                         (i + 1) * n_sequences / n_slices, steps, error))
+      return NULL;
+  return plt_sequences_new (g_steal_pointer (&steps));
 }
 
 typedef struct

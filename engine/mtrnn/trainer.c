@@ -310,9 +310,8 @@ prepare (PltTrainer *trainer, GError **error)
     return false;
   trainer->current->precision = plt_job_precision (trainer->job);
 
-  PltMatrix *targets = plt_matrix_new_like (trainer->all->steps);
-  plt_matrix_append (targets, trainer->all->steps);
-  plt_job_add_rows (trainer->job, PLT_MTRNN_TARGETS, targets, PLT_ROWS_REPLACE);
+  plt_job_add_rows (trainer->job, PLT_MTRNN_TARGETS, plt_matrix_copy (trainer->all->steps),
+                    PLT_ROWS_REPLACE);
   return true;
 }
 
@@ -320,15 +319,16 @@ bool
 plt_mtrnn_train (PltJob *job, const PltSequences *sequences, const bool *is_held_out,
                  const PltCamera *camera, GError **error)
 {
-  g_autoptr (PltSequences) trained = plt_sequences_select (sequences, is_held_out, false);
   g_autoptr (PltSequences) held_out = plt_sequences_select (sequences, is_held_out, true);
+  g_autoptr (PltSequences) trained =
+      held_out->n_sequences > 0 ? plt_sequences_select (sequences, is_held_out, false) : NULL;
   PltTrainer trainer = { .job = job,
                          .params = plt_job_params (job),
                          .runner.job = job,
                          .all = sequences,
                          .is_held_out = is_held_out,
                          .camera = camera,
-                         .trained = trained,
+                         .trained = trained != NULL ? trained : sequences,
                          .held_out = held_out };
   const bool ok = prepare (&trainer, error) && plt_trainer_start (&trainer, error)
                   && run_loop (&trainer, error);

@@ -22,8 +22,8 @@ typedef struct
 
   const PltSequences *all;
   const bool *is_held_out;
-  const PltCamera *camera;          /* Or NULL. */
-  PltSequences *trained, *held_out; /* The latter may have none. */
+  const PltCamera *camera;                /* Or NULL. */
+  const PltSequences *trained, *held_out; /* The latter may have none. */
 
   PltMtrnnSession session;
   PltMtrnn *current; /* The solver's network when it was last read. */

@@ -78,6 +78,22 @@ assert_closed_loop_follows_from_network (const PltRun *run)
   plt_assert_close ("closed loop", stored->values, want, stored->n_rows * n, 1e-4);
 }
 
+/* Enough for the closed loop to be run in slices, and the gradient to be added up over groups. */
+START_TEST (many_long_sequences_keep_their_states)
+{
+  g_autoptr (GString) text = g_string_new ("sequence,x\n");
+
+  for (int32_t s = 0; s < 131; s++)
+    for (int32_t t = 0; t < 3200 + s; t++)
+      g_string_append_printf (text, "s%d,%d\n", s, (s + t) % 50);
+
+  g_autoptr (PltRun) run =
+      plt_test_run (&plt_mtrnn_kind, PLT_LIST (plt_test_write ("long.csv", text->str)),
+                    PLT_LIST ("fast", "30", "slow", "9", "iterations", "1", "device", "cpu"));
+  assert_closed_loop_follows_from_network (run);
+}
+END_TEST
+
 static const char *const options[][4] = {
   { "optimizer", "adam", "batch-size", "4" },
   { "optimizer", "sgd", "activation", "relu" },
@@ -359,6 +375,7 @@ END_TEST
 void
 plt_test_register (void)
 {
+  plt_test_add (many_long_sequences_keep_their_states, 1);
   plt_test_add (every_option_learns_and_is_stored, G_N_ELEMENTS (options));
   plt_test_add_on_gpu (gpu_gives_the_same_run_as_the_cpu, 1);
   plt_test_add (error_is_a_share_of_each_range, 1);

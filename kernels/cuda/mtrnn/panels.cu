@@ -29,13 +29,16 @@ pack (const PltNetwork net, const PltPanels panels, bool transposes)
 {
   __shared__ float square[WARP][WARP + 1];
   const uint32_t unit = blockIdx.x * WARP, depth = blockIdx.y * WARP, x = threadIdx.x;
-  float *packed = panels.weights + ((size_t) unit / PANEL_UNITS * panels.depth + depth) * PANEL_UNITS + unit % PANEL_UNITS;
+  float *packed = panels.weights
+                  + ((size_t) unit / PANEL_UNITS * panels.depth + depth) * PANEL_UNITS
+                  + unit % PANEL_UNITS;
 
   for (uint32_t y = threadIdx.y; y < WARP; y += blockDim.y)
     {
       const size_t row = (transposes ? unit : depth) + y, column = (transposes ? depth : unit) + x;
 
-      square[y][x] = MAX (row, column) < net.n_units ? net.parameters[row * net.stride + column] : 0;
+      square[y][x] =
+          MAX (row, column) < net.n_units ? net.parameters[row * net.stride + column] : 0;
     }
   __syncthreads ();
   for (uint32_t y = threadIdx.y; y < WARP; y += blockDim.y)
@@ -48,7 +51,8 @@ fetch_weights (Stage<DEPTH> &stage, const float4 *weights)
 {
 #pragma unroll
   for (uint32_t i = 0; i < DEPTH * PANEL_UNITS / 4; i += BLOCK)
-    __pipeline_memcpy_async (&stage.weights[0][0] + i + threadIdx.x, weights + i + threadIdx.x, sizeof (float4));
+    __pipeline_memcpy_async (&stage.weights[0][0] + i + threadIdx.x, weights + i + threadIdx.x,
+                             sizeof (float4));
 }
 
 /* Places past the last row or column repeat it. The weights there are 0, or the sums unused. */
@@ -63,7 +67,8 @@ fetch_operands (Stage<DEPTH> &stage, const PltPanelStep &step, uint32_t depth)
       const size_t row = min (blockIdx.y * PANEL_MEMBERS + member, step.n_rows - 1);
 
       __pipeline_memcpy_async (&stage.operands[member][quad],
-                               step.operands + row * step.stride + min (depth + 4 * quad, step.stride - 4),
+                               step.operands + row * step.stride
+                                   + min (depth + 4 * quad, step.stride - 4),
                                sizeof (float4));
     }
 }
@@ -111,7 +116,8 @@ __launch_bounds__ (BLOCK, 1) multiply (const PltPanels panels, const PltPanelSte
   const bool has_work = blockIdx.y * PANEL_MEMBERS + warp / 4 * 32 < step.n_rows;
   const uint32_t n_stages = panels.depth / DEPTH, first = n_stages * blockIdx.z / gridDim.z;
   const uint32_t end = n_stages * (blockIdx.z + 1) / gridDim.z;
-  const float4 *weights = reinterpret_cast<const float4 *> (panels.weights) + (size_t) blockIdx.x * n_stages * STAGE_QUADS;
+  const float4 *weights = reinterpret_cast<const float4 *> (panels.weights)
+                          + (size_t) blockIdx.x * n_stages * STAGE_QUADS;
   float sums[TILE][TILE] = {};
 
   for (uint32_t s = first; s < min (first + STAGES - 1, end); s++)
@@ -148,8 +154,9 @@ __launch_bounds__ (BLOCK, 1) multiply (const PltPanels panels, const PltPanelSte
         const uint32_t unit = blockIdx.x * PANEL_UNITS + 4 * quad + 8 * u;
 
         if (row < step.n_rows && unit < step.stride)
-          *reinterpret_cast<float4 *> (step.products + blockIdx.z * step.layer_size + row * step.stride + unit) =
-              { sums[m][u], sums[m][u + 1], sums[m][u + 2], sums[m][u + 3] };
+          *reinterpret_cast<float4 *> (
+              step.products + blockIdx.z * step.layer_size + row * step.stride
+              + unit) = { sums[m][u], sums[m][u + 1], sums[m][u + 2], sums[m][u + 3] };
       }
 }
 
@@ -161,7 +168,9 @@ launch (PltCudaDevice *device, const PltPanels &panels, const PltPanelStep &step
   const size_t shared_bytes = STAGES * sizeof (Stage<DEPTH>);
   const auto kernel = multiply<DEPTH, STAGES, UNROLL>;
 
-  return plt_cuda_ok (cudaFuncSetAttribute (kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes), error)
+  return plt_cuda_ok (cudaFuncSetAttribute (kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                            shared_bytes),
+                      error)
          && launch_early (device, kernel, grid, BLOCK, shared_bytes, error, panels, step);
 }
 
@@ -181,7 +190,8 @@ plt_panels_take (PltCudaArena *arena, const PltNetwork &net)
   /* Filling the stages and storing a layer take about as long as this much depth. */
   constexpr size_t OVERHEAD = 48;
   const auto cost = [&] (size_t n_layers) {
-    return plt_divide_up (n_tiles * n_layers, arena->device->n_multiprocessors) * (depth / n_layers + OVERHEAD);
+    return plt_divide_up (n_tiles * n_layers, arena->device->n_multiprocessors)
+           * (depth / n_layers + OVERHEAD);
   };
 
   for (uint32_t n_layers = 2; n_layers <= MIN (MAX_LAYERS, depth / WARP); n_layers++)
@@ -192,7 +202,8 @@ plt_panels_take (PltCudaArena *arena, const PltNetwork &net)
 }
 
 void
-plt_panels_fill (PltCudaDevice *device, const PltPanels &panels, const PltNetwork &net, bool transposes)
+plt_panels_fill (PltCudaDevice *device, const PltPanels &panels, const PltNetwork &net,
+                 bool transposes)
 {
   const dim3 grid (panels.n_panels * PANEL_UNITS / WARP, panels.depth / WARP);
 
@@ -200,11 +211,15 @@ plt_panels_fill (PltCudaDevice *device, const PltPanels &panels, const PltNetwor
 }
 
 bool
-plt_panels_step (PltCudaDevice *device, const PltPanels &panels, const PltPanelStep &step, GError **error)
+plt_panels_step (PltCudaDevice *device, const PltPanels &panels, const PltPanelStep &step,
+                 GError **error)
 {
   const char *v = g_getenv ("ROUTE") ?: "";
-  if (strchr (v, 'a')) return launch<32, 2, 8> (device, panels, step, error);
-  if (strchr (v, 'b')) return launch<32, 3, 4> (device, panels, step, error);
-  if (strchr (v, 'd')) return launch<32, 2, 2> (device, panels, step, error);
+  if (strchr (v, 'a'))
+    return launch<32, 2, 8> (device, panels, step, error);
+  if (strchr (v, 'b'))
+    return launch<32, 3, 4> (device, panels, step, error);
+  if (strchr (v, 'd'))
+    return launch<32, 2, 2> (device, panels, step, error);
   return launch<16, 4, 4> (device, panels, step, error);
 }

@@ -59,7 +59,8 @@ choose (const real *exact, const __half *rounded)
 } // namespace
 
 void
-plt_prepare_weights (PltCudaDevice *device, const PltNetwork &net, const PltMultiplier &multiplier, PltDirection direction)
+plt_prepare_weights (PltCudaDevice *device, const PltNetwork &net, const PltMultiplier &multiplier,
+                     PltDirection direction)
 {
   if (multiplier.panels.weights != nullptr)
     plt_panels_fill (device, multiplier.panels, net, direction == PltDirection::forward);
@@ -75,7 +76,10 @@ plt_multiply_step (PltCudaDevice *device, const PltNetwork &net, const PltMultip
 {
 #if PLT_REAL_BITS == 32
   if (multiplier.panels.weights != nullptr)
-    return plt_panels_step (device, multiplier.panels, { static_cast<const float *> (operands), products, (uint32_t) n_rows, (uint32_t) net.stride, net.n_members * net.stride }, error);
+    return plt_panels_step (device, multiplier.panels,
+                            { static_cast<const float *> (operands), products, (uint32_t) n_rows,
+                              (uint32_t) net.stride, net.n_members * net.stride },
+                            error);
 #endif
 
   const Factor weights = { choose (net.parameters, multiplier.weights),

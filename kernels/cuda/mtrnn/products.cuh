@@ -39,7 +39,7 @@ enum class PltDirection
 
 /* Brings any copy of the weights up to date for a pass. */
 void plt_prepare_weights (PltCudaDevice *device, const PltNetwork &net,
-                        const PltMultiplier &multiplier, PltDirection direction);
+                          const PltMultiplier &multiplier, PltDirection direction);
 
 /* W, or backwards its transpose, times each of @n_rows. The @products come in the panels'
  * layers, each with a row for every member of the network. */

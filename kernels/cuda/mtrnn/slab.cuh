@@ -1,8 +1,8 @@
 /* The weights to 32 units, times the rows of 8 sequences that other blocks are still writing.
  *
  * The depth is cut into strips of 128 bytes, which are dealt to the 8 warps. So a block reads each
- * operand once, straight from L2. A strip's weights are 8 packs of 16 bytes for each lane, stored in
- * the order of their use: in shared memory while it lasts, and then in global memory.
+ * operand once, straight from L2. A strip's weights are 8 packs of 16 bytes for each lane, stored
+ * in the order of their use: in shared memory while it lasts, and then in global memory.
  *
  * There is no barrier between blocks. Rows start with every bit set, which no published value has,
  * and a warp reads a strip again until none of it is so. That costs one trip to L2, where a barrier
@@ -68,13 +68,13 @@ peek (const real *place)
   Pack pack;
 
 #if PLT_REAL_BITS == 32
-  asm volatile ("ld.relaxed.gpu.global.v4.b32 {%0, %1, %2, %3}, [%4];"
-                : "=r"(pack.bits[0]), "=r"(pack.bits[1]), "=r"(pack.bits[2]), "=r"(pack.bits[3])
-                : "l"(place));
+  asm volatile("ld.relaxed.gpu.global.v4.b32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(pack.bits[0]), "=r"(pack.bits[1]), "=r"(pack.bits[2]), "=r"(pack.bits[3])
+               : "l"(place));
 #else
-  asm volatile ("ld.relaxed.gpu.global.v2.b64 {%0, %1}, [%2];"
-                : "=l"(pack.bits[0]), "=l"(pack.bits[1])
-                : "l"(place));
+  asm volatile("ld.relaxed.gpu.global.v2.b64 {%0, %1}, [%2];"
+               : "=l"(pack.bits[0]), "=l"(pack.bits[1])
+               : "l"(place));
 #endif
   return pack;
 }
@@ -181,11 +181,11 @@ struct TensorSums
         const float *b = operands[pack / 4].at + (pack & 2);
         float *c = sums[pack % 2];
 
-        asm ("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 "
-             "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-             : "+f"(c[0]), "+f"(c[1]), "+f"(c[2]), "+f"(c[3])
-             : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(__float_as_uint (round (b[0]))),
-               "r"(__float_as_uint (round (b[1]))));
+        asm("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 "
+            "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+            : "+f"(c[0]), "+f"(c[1]), "+f"(c[2]), "+f"(c[3])
+            : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(__float_as_uint (round (b[0]))),
+              "r"(__float_as_uint (round (b[1]))));
       }
 #endif
   }
@@ -304,7 +304,8 @@ template <typename Sums> struct Slab
             while (is_pending (operands[i]))
               fetch (operands[i], row, width, strip);
 
-            /* The blocks keep step, so once one strip is there the others are worth asking for. */
+              /* The blocks keep step, so once one strip is there the others are worth asking for.
+               */
 #pragma unroll
             for (int32_t later = 1; later < STRIPS_IN_FLIGHT && i == 0; later++)
               fetch (operands[later], row, width, first + later * SLAB_WARPS);

@@ -18,7 +18,7 @@ constexpr int32_t FIRST_TENSOR_CAPABILITY = 80;
 __device__ __forceinline__ void
 prefetch (const real *place)
 {
-  asm volatile ("prefetch.global.L2 [%0];" : : "l"(place));
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(place));
 }
 
 /* A thread's two parts in the members from @first: the unit that it follows, and the rows that it
@@ -32,9 +32,9 @@ template <bool Plain> struct Seat
 
   __device__ __forceinline__ Seat (const PltNetwork &net, const PltBatch &batch, size_t first,
                                    uint32_t first_unit, uint32_t n_units)
-      : member (first + warp ()), unit (net, batch, MIN (member, batch.n_members - 1),
-                                        first_unit + lane (),
-                                        member < batch.n_members && lane () < n_units)
+      : member (first + warp ()),
+        unit (net, batch, MIN (member, batch.n_members - 1), first_unit + lane (),
+              member < batch.n_members && lane () < n_units)
   {
     const size_t fetched = first + lane () / 4;
     const PltTrack track =

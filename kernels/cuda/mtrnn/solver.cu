@@ -201,7 +201,8 @@ choose_route (const Solver *solver)
 {
   if (g_getenv ("ROUTE") && *g_getenv ("ROUTE") == '2')
     return Route::stepwise;
-  if (plt_is_resident (solver->device, solver->net) && !(g_getenv ("ROUTE") && *g_getenv ("ROUTE") == '1'))
+  if (plt_is_resident (solver->device, solver->net)
+      && !(g_getenv ("ROUTE") && *g_getenv ("ROUTE") == '1'))
     return Route::resident;
   return solver->slabs.n_slabs > 0 ? Route::slabs : Route::stepwise;
 }
@@ -218,10 +219,13 @@ take_arrays (Solver *solver)
     plt_slabs_take_arrays (&solver->slabs, arena);
   if (solver->route == Route::stepwise)
     {
-      const bool has_panels = PLT_REAL_BITS == 32 && multiplier->products == PLT_PRODUCTS_EXACT && !strchr (g_getenv ("ROUTE") ?: "", 'c');
+      const bool has_panels = PLT_REAL_BITS == 32 && multiplier->products == PLT_PRODUCTS_EXACT
+                              && !strchr (g_getenv ("ROUTE") ?: "", 'c');
 
-      multiplier->panels = has_panels ? plt_panels_take (arena, *net) : PltPanels{ nullptr, 0, 0, 1 };
-      solver->scratch = plt_cuda_take<real> (arena, (1 + multiplier->panels.n_layers) * net->n_members, net->stride);
+      multiplier->panels =
+          has_panels ? plt_panels_take (arena, *net) : PltPanels{ nullptr, 0, 0, 1 };
+      solver->scratch = plt_cuda_take<real> (
+          arena, (1 + multiplier->panels.n_layers) * net->n_members, net->stride);
     }
   if (multiplier->products == PLT_PRODUCTS_FP16)
     {
@@ -244,7 +248,7 @@ upload_problem (PltMtrnnSolver *handle, const PltMtrnnProblem *problem, GError *
          && plt_cuda_copy (device, net.step_starts, solver->plan.step_starts, n_sequences, error)
          && plt_cuda_copy (device, net.groups, solver->plan.groups, net.shape.n_io, error)
          && (solver->route != Route::slabs
- || plt_slabs_upload (device, solver->slabs, net, solver->plan.groups, error))
+             || plt_slabs_upload (device, solver->slabs, net, solver->plan.groups, error))
          && upload_rows (solver, net.feedback, problem->feedback, 1, error)
          && upload_rows (solver, net.data, problem->data, net.n_data_rows, error)
          && write_array (handle, PLT_MTRNN_OUTPUTS, problem->data, error)

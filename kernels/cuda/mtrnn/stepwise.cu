@@ -1,7 +1,7 @@
 /* A network of any size: at each step, one product for the whole batch, and then one kernel. Its
  * grid has a column of blocks for each member, which sits the step out if it has no such step. */
-#include "cuda/mtrnn/passes.cuh"
 #include "cuda/mtrnn/overlap.cuh"
+#include "cuda/mtrnn/passes.cuh"
 
 namespace
 {
@@ -82,10 +82,10 @@ step_forward (const PltNetwork net, const PltBatch batch, const Step step)
   if (step.t >= place.track.n_steps)
     return;
   for (size_t i = place.first; i < place.end && step.t > 0; i += BLOCK)
-    net.potentials[place.in_steps + i] =
-        plt_unit_potential (net.potentials[place.in_steps - net.stride + i],
-                            sum_layers (net, step, place.in_members + i) + plt_network_biases (&net)[i],
-                            1 / plt_network_time_constants (&net)[i]);
+    net.potentials[place.in_steps + i] = plt_unit_potential (
+        net.potentials[place.in_steps - net.stride + i],
+        sum_layers (net, step, place.in_members + i) + plt_network_biases (&net)[i],
+        1 / plt_network_time_constants (&net)[i]);
   __syncthreads ();
   for (size_t i = place.first; i < place.end; i += BLOCK)
     {
@@ -132,7 +132,8 @@ step_backward (const PltNetwork net, const PltBatch batch, const Step step)
 
   const real gain = step.multiplier.gain ();
   for (size_t i = place.first; i < place.end; i += BLOCK)
-    terms[i] = find_term (net, batch, place, step.t, i, is_last ? 0 : sum_layers (net, step, place.in_members + i) / gain);
+    terms[i] = find_term (net, batch, place, step.t, i,
+                          is_last ? 0 : sum_layers (net, step, place.in_members + i) / gain);
   __syncthreads ();
   for (size_t i = place.first; i < place.end; i += BLOCK)
     {
