@@ -8,6 +8,9 @@
 
 #include <glib/gi18n.h>
 
+/* A larger closed loop is stored only at the end, or its copies would queue for the history. */
+#define MAX_LIVE_VALUES (16 << 20)
+
 /* The principal components of more would keep a stopped run waiting. */
 #define MAX_INSPECTED_UNITS 1024
 
@@ -132,7 +135,7 @@ plt_trainer_report (const PltTrainer *trainer, bool is_last, GError **error)
           && !plt_camera_report (trainer->camera, job, outputs, error)))
     return false;
 
-  PltMatrix *scores = score_sequences (trainer, outputs);
+  g_autoptr (PltMatrix) scores = score_sequences (trainer, outputs);
   const Summary trained = summarise (trainer, scores, false);
   const Summary held_out = summarise (trainer, scores, true);
 
@@ -149,9 +152,12 @@ plt_trainer_report (const PltTrainer *trainer, bool is_last, GError **error)
       give_verdict (trainer, trained, held_out);
       plt_aquila_note_obstacle (job, trainer->kept);
     }
-  plt_job_add_rows (job, PLT_MTRNN_SEQUENCES, scores, PLT_ROWS_REPLACE);
-  plt_job_add_rows (job, PLT_MTRNN_CLOSED_LOOP, g_steal_pointer (&outputs->steps),
-                    PLT_ROWS_REPLACE);
+  if (is_last || outputs->steps->n_rows * outputs->steps->n_columns <= MAX_LIVE_VALUES)
+    {
+      plt_job_add_rows (job, PLT_MTRNN_SEQUENCES, g_steal_pointer (&scores), PLT_ROWS_REPLACE);
+      plt_job_add_rows (job, PLT_MTRNN_CLOSED_LOOP, g_steal_pointer (&outputs->steps),
+                        PLT_ROWS_REPLACE);
+    }
   plt_job_set_file (job, PLT_NETWORK_FILE, plt_mtrnn_to_bytes (trainer->kept));
   return true;
 }
