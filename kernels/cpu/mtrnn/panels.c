@@ -20,25 +20,16 @@ plt_panels_pack (const PltPanels *panels, const PltNetwork *net, PltUnitRange ro
     }
 }
 
-/* The units connected to any of the panel that starts at @unit. Connections go both ways. */
-static PltUnitRange
-panel_neighbours (const PltNetwork *net, size_t unit)
-{
-  const size_t last = MIN (unit + PANEL_UNITS, net->n_units) - 1;
-
-  return (PltUnitRange){ plt_mtrnn_neighbours (net->shape, unit).first,
-                         plt_mtrnn_neighbours (net->shape, last).end };
-}
-
 /* The tile is SQUAD_SIZE x PANEL_VECTORS registers: eight sums hide the latency of two
  * multiply-add units, and fit every instruction set. */
 void
 plt_panels_multiply (const PltNetwork *net, const real *panels, const real *const rows[SQUAD_SIZE],
-                     real *products)
+                     size_t step, real *products)
 {
-  for (size_t unit = 0; unit < net->n_units; unit += PANEL_UNITS)
+  for (size_t done = 0; done < net->stride; done += PANEL_UNITS)
     {
-      const PltUnitRange neighbours = panel_neighbours (net, unit);
+      const size_t unit = step % 2 == 0 ? done : net->stride - PANEL_UNITS - done;
+      const PltUnitRange neighbours = plt_panel_neighbours (net, unit);
       const vector *weights = (const vector *) (panels + unit * net->n_units);
       vector sums[SQUAD_SIZE][PANEL_VECTORS] = { 0 };
 

@@ -18,12 +18,23 @@ typedef struct
   real *forward, *backward;
 } PltPanels;
 
+/* The units connected to any of the panel that starts at @unit. Connections go both ways. */
+static inline PltUnitRange
+plt_panel_neighbours (const PltNetwork *net, size_t unit)
+{
+  const size_t last = MIN (unit + PANEL_UNITS, net->n_units) - 1;
+
+  return (PltUnitRange){ plt_mtrnn_neighbours (net->shape, unit).first,
+                         plt_mtrnn_neighbours (net->shape, last).end };
+}
+
 #define plt_panels_pack PLT_VARIANT (plt_panels_pack)
 #define plt_panels_multiply PLT_VARIANT (plt_panels_multiply)
 
 /* Copies @rows of W from the parameters. */
 void plt_panels_pack (const PltPanels *panels, const PltNetwork *net, PltUnitRange rows);
 
-/* Fills SQUAD_SIZE rows of @products. @panels is one of the two directions. */
+/* Fills SQUAD_SIZE rows of @products. @panels is one of the two directions. Every other
+ * @step takes them in reverse, so as to start with those that are still in the cache. */
 void plt_panels_multiply (const PltNetwork *net, const real *panels,
-                          const real *const rows[SQUAD_SIZE], real *products);
+                          const real *const rows[SQUAD_SIZE], size_t step, real *products);

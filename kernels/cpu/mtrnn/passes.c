@@ -24,7 +24,7 @@ multiply_step (const PltSquad *squad, const real *panels, const real *array, siz
     rows[member] = t < squad->tracks[member].n_steps
                        ? array + (squad->tracks[member].row + t) * squad->net->stride
                        : squad->leak_rates;
-  plt_panels_multiply (squad->net, panels, rows, squad->products);
+  plt_panels_multiply (squad->net, panels, rows, t, squad->products);
 }
 
 /* The exponentials of all the groups are taken in one vector loop. */

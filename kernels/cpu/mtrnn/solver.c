@@ -2,6 +2,7 @@
  * parameter rows get their gradient, and the same blocks are updated. */
 #include "cpu/device.h"
 #include "cpu/learning.h"
+#include "cpu/mtrnn/gradient.h"
 #include "cpu/mtrnn/passes.h"
 #include "math/mtrnn.h"
 
@@ -101,13 +102,10 @@ differentiate_block (void *data, size_t block, int32_t thread)
   PltMtrnnSolver *solver = data;
   const PltNetwork net = solver->net;
   const PltUnitRange weights = weight_rows (solver, block), rows = parameter_rows (solver, block);
-  const blasint stride = (blasint) net.stride;
   double squares = 0;
 
   if (net.learned & PLT_LEARN_WEIGHTS)
-    real_gemm (CblasRowMajor, CblasTrans, CblasNoTrans, (blasint) (weights.end - weights.first),
-               (blasint) net.n_units, (blasint) solver->batch.n_rows, 1, net.errors + weights.first,
-               stride, net.inputs, stride, 0, net.gradient + weights.first * net.stride, stride);
+    plt_sum_weight_gradient (&net, weights, solver->batch.n_rows);
   for (size_t row = rows.first; row < rows.end; row++)
     for (size_t column = 0; column < net.n_units; column++)
       squares += plt_network_finish_gradient (&net, &solver->batch, 1, row, column);
@@ -338,7 +336,7 @@ create (PltDevice *device, const PltMtrnnProblem *problem, GError **error)
   solver->plan = plt_network_plan (&solver->net, problem, PANEL_UNITS);
   solver->training = problem->training;
   solver->descent.iteration = problem->tally.iteration;
-  solver->block_rows = padded ((n_units + n_wanted - 1) / n_wanted);
+  solver->block_rows = ((n_units - 1) / (n_wanted * GRADIENT_TILE_ROWS) + 1) * GRADIENT_TILE_ROWS;
   solver->n_blocks = (n_units + solver->block_rows - 1) / solver->block_rows;
 
   take_arrays (solver);
