@@ -11,6 +11,9 @@
 
 #include <cuda_pipeline.h>
 
+#define SWAP 1
+#define ORDER 1
+#define FENCE 0
 namespace
 {
 
@@ -42,7 +45,7 @@ pack (const PltNetwork net, const PltPanels panels, bool transposes)
     }
   __syncthreads ();
   for (uint32_t y = threadIdx.y; y < WARP; y += blockDim.y)
-    packed[y * PANEL_UNITS + x] = transposes ? square[x][y] : square[y][x];
+    packed[y * PANEL_UNITS + (x ^ 1)] = transposes ? square[x][y] : square[y][x];
 }
 
 template <uint32_t DEPTH>
@@ -78,6 +81,43 @@ template <uint32_t DEPTH, int32_t UNROLL>
 __device__ __forceinline__ void
 add_stage (const Stage<DEPTH> &stage, uint32_t quad, uint32_t member, float (&sums)[TILE][TILE])
 {
+  float4 operands[2][TILE], weights[2][2];
+
+#pragma unroll
+  for (uint32_t m = 0; m < TILE; m++)
+    operands[0][m] = stage.operands[member + 4 * m][0];
+  weights[0][0] = stage.weights[0][quad];
+  weights[0][1] = stage.weights[0][quad + 8];
+#pragma unroll UNROLL
+  for (uint32_t first = 0; first < DEPTH; first += 8)
+#pragma unroll
+    for (uint32_t k = 0; k < 8; k++)
+      {
+        weights[(k + 1) % 2][0] = stage.weights[first + k + 1][quad];
+        weights[(k + 1) % 2][1] = stage.weights[first + k + 1][quad + 8];
+#pragma unroll
+        for (uint32_t m = k % 4 * 2; m < k % 4 * 2 + 2; m++)
+          operands[1 - k / 4][m] = stage.operands[member + 4 * m][first / 4 + k / 4 + 1];
+#pragma unroll
+        for (uint32_t i = 0; i < TILE; i++)
+#pragma unroll
+          for (uint32_t j = 0; j < TILE; j++)
+            {
+              const uint32_t z = (ORDER & 1) && i % 2 ? TILE - 1 - j : j, m = ORDER & 2 ? z : i,
+                             u = ORDER & 2 ? i : z;
+              sums[m][u] +=
+                  (&operands[k / 4][m].x)[k % 4] * (&weights[k % 2][u / 4].x)[u % 4 ^ SWAP];
+            }
+#if FENCE
+        __syncwarp ();
+#endif
+      }
+}
+
+template <uint32_t DEPTH, int32_t UNROLL>
+__device__ __forceinline__ void
+add_old (const Stage<DEPTH> &stage, uint32_t quad, uint32_t member, float (&sums)[TILE][TILE])
+{
 #pragma unroll UNROLL
   for (uint32_t q = 0; q < DEPTH / 4; q++)
     {
@@ -96,7 +136,7 @@ add_stage (const Stage<DEPTH> &stage, uint32_t quad, uint32_t member, float (&su
           for (uint32_t m = 0; m < TILE; m++)
 #pragma unroll
             for (uint32_t u = 0; u < TILE; u++)
-              sums[m][u] += (&operands[m].x)[k] * weights[u];
+              sums[m][u] += (&operands[m].x)[k] * weights[u ^ 1];
         }
     }
 }
@@ -141,7 +181,12 @@ __launch_bounds__ (BLOCK, 1) multiply (const PltPanels panels, const PltPanelSte
         }
       __pipeline_commit ();
       if (has_work)
-        add_stage<DEPTH, UNROLL> (stages[s % STAGES], quad, member, sums);
+        {
+          if constexpr (UNROLL == 8)
+            add_old<DEPTH, 8> (stages[s % STAGES], quad, member, sums);
+          else
+            add_stage<DEPTH, UNROLL> (stages[s % STAGES], quad, member, sums);
+        }
     }
   __pipeline_wait_prior (0);
 
@@ -165,7 +210,7 @@ bool
 launch (PltCudaDevice *device, const PltPanels &panels, const PltPanelStep &step, GError **error)
 {
   const dim3 grid (panels.n_panels, plt_divide_up (step.n_rows, PANEL_MEMBERS), panels.n_layers);
-  const size_t shared_bytes = STAGES * sizeof (Stage<DEPTH>);
+  const size_t shared_bytes = STAGES * sizeof (Stage<DEPTH>) + 16;
   const auto kernel = multiply<DEPTH, STAGES, UNROLL>;
 
   return plt_cuda_ok (cudaFuncSetAttribute (kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
@@ -216,10 +261,10 @@ plt_panels_step (PltCudaDevice *device, const PltPanels &panels, const PltPanelS
 {
   const char *v = g_getenv ("ROUTE") ?: "";
   if (strchr (v, 'a'))
-    return launch<32, 2, 8> (device, panels, step, error);
+    return launch<32, 2, 1> (device, panels, step, error);
   if (strchr (v, 'b'))
-    return launch<32, 3, 4> (device, panels, step, error);
+    return launch<32, 2, 4> (device, panels, step, error);
   if (strchr (v, 'd'))
-    return launch<32, 2, 2> (device, panels, step, error);
-  return launch<16, 4, 4> (device, panels, step, error);
+    return launch<64, 2, 2> (device, panels, step, error);
+  return launch<32, 2, 8> (device, panels, step, error);
 }

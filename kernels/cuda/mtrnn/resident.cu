@@ -109,9 +109,8 @@ __launch_bounds__ (Size, 1) run_backward (const PltNetwork net, const PltBatch b
           if (unit.is_delayed)
             h = plt_network_delay_return (&net, unit.track, last - k, threadIdx.x, h);
 
-          const real term =
-              unit.find_term (net, loss_scale, h, activity, other, k != first_step, exchange);
-          delta = plt_unit_delta (delta, term, unit.leak_rate);
+          const real term = unit.own_term (net, loss_scale, h, activity, other, k != first_step);
+          delta = plt_unit_delta (delta, unit.couple (term, activity, exchange), unit.leak_rate);
           bias_gradient += error;
           if (unit.exists)
             *errors = error;

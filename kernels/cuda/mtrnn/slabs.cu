@@ -125,8 +125,8 @@ go_backward (const PltNetwork &net, const Slab<Sums> &slab, const Seat<Plain> &s
       if (has_step && unit.is_delayed)
         h = plt_network_delay_return (&net, unit.track, t, unit.index, h);
 
-      const real term =
-          unit.find_term (net, loss_scale, h, activity, other, t > 0, slab.scratch.by_thread);
+      const real term = unit.couple (unit.own_term (net, loss_scale, h, activity, other, t > 0),
+                                     activity, slab.scratch.by_thread);
       delta = has_step ? plt_unit_delta (delta, term, unit.leak_rate) : 0;
       bias_gradient += error;
     }

@@ -196,6 +196,13 @@ free_solver (PltMtrnnSolver *handle)
   g_free (solver);
 }
 
+/* Slabs take their rounds one after another, and a stepwise product takes all sequences at once. */
+bool
+plt_slabs_are_quicker (const PltSlabs &slabs)
+{
+  return slabs.n_slabs > 0 && slabs.n_rounds <= (slabs.uses_tensor_cores ? 2 : 3);
+}
+
 Route
 choose_route (const Solver *solver)
 {
@@ -204,7 +211,9 @@ choose_route (const Solver *solver)
   if (plt_is_resident (solver->device, solver->net)
       && !(g_getenv ("ROUTE") && *g_getenv ("ROUTE") == '1'))
     return Route::resident;
-  return solver->slabs.n_slabs > 0 ? Route::slabs : Route::stepwise;
+  if (g_getenv ("ROUTE") && *g_getenv ("ROUTE") == '1' && solver->slabs.n_slabs > 0)
+    return Route::slabs;
+  return plt_slabs_are_quicker (solver->slabs) ? Route::slabs : Route::stepwise;
 }
 
 void

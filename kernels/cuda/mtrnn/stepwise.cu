@@ -1,7 +1,11 @@
 /* A network of any size: at each step, one product for the whole batch, and then one kernel. Its
- * grid has a column of blocks for each member, which sits the step out if it has no such step. */
+ * grid has a column of blocks for each member, which sits the step out if it has no such step.
+ *
+ * The weights have just swept the cache, so the kernel's time is that of its trips to memory. A
+ * thread therefore reads all that it needs before it writes anything. */
 #include "cuda/mtrnn/overlap.cuh"
 #include "cuda/mtrnn/passes.cuh"
+#include "cuda/mtrnn/unit.cuh"
 
 namespace
 {
@@ -16,145 +20,167 @@ struct Step
   size_t t;
 };
 
-/* A member's first block has all the input/output units, so that it can sum a softmax's group. */
-struct Place
+/* A thread's units, BLOCK apart. A member's first block has all the input/output units, so that it
+ * can sum a softmax's group. */
+__device__ PltUnitRange
+own_units (const PltNetwork &net)
 {
-  PltTrack track;
-  bool is_io;
-  size_t first, end; /* The thread's units, BLOCK apart. */
-  size_t in_members, in_steps;
+  const size_t first = net.shape.n_io + (blockIdx.y - 1) * BLOCK + threadIdx.x;
 
-  __device__ Place (const PltNetwork &net, const PltBatch &batch, size_t t)
+  if (blockIdx.y == 0)
+    return { threadIdx.x, net.shape.n_io };
+  return { first, MIN (first + 1, net.n_units) };
+}
+
+/* One unit at one step, in the direction that a subclass gives. */
+struct Visit : Unit<false>
+{
+  const PltNetwork &net;
+  const Step &step;
+  size_t in_members, in_row;
+
+  __device__ Visit (const PltNetwork &net, const PltBatch &batch, const Step &step, size_t i)
+      : Unit (net, batch, blockIdx.x, i, true), net (net), step (step),
+        in_members (blockIdx.x * net.stride + i), in_row (in_steps + step.t * net.stride)
   {
-    track = plt_network_track (&net, &batch, blockIdx.x);
-    is_io = blockIdx.y == 0;
-    first = threadIdx.x + (is_io ? 0 : net.shape.n_io + (blockIdx.y - 1) * BLOCK);
-    end = is_io ? net.shape.n_io : MIN (first + 1, net.n_units);
-    in_members = blockIdx.x * net.stride;
-    in_steps = (track.row + t) * net.stride;
+  }
+
+  __device__ real product () const
+  {
+    real sum = 0;
+
+#pragma unroll 8
+    for (uint32_t layer = 0; layer < step.multiplier.panels.n_layers; layer++)
+      sum += step.products[layer * net.n_members * net.stride + in_members];
+    return sum;
   }
 };
 
-__device__ real
-sum_layers (const PltNetwork &net, const Step &step, size_t i)
+struct Forward : Visit
 {
-  real sum = 0;
+  real *output;
+  real target, delayed;
 
-#pragma unroll 8
-  for (uint32_t layer = 0; layer < step.multiplier.panels.n_layers; layer++)
-    sum += step.products[layer * net.n_members * net.stride + i];
-  return sum;
-}
+  __device__ Forward (const PltNetwork &net, const PltBatch &batch, const Step &step, size_t i)
+      : Visit (net, batch, step, i), output (net.outputs + in_predictions + step.t * net.shape.n_io)
+  {
+    target = is_io ? data (net)[step.t * net.shape.n_io] : 0;
+    delayed = is_delayed ? *(output - (net.model.delay - 1) * net.shape.n_io) : 0;
+  }
 
-__device__ real
-starting_input (const PltNetwork &net, const Place &place, size_t i)
-{
-  const real state = net.parameters[place.track.state + i];
-  const bool is_potential = net.model.init_mode == PLT_INIT_POTENTIAL;
+  __device__ void feed (real input) const
+  {
+    net.inputs[in_row] = input;
+    step.multiplier.store (step.operands, in_members, input);
+  }
 
-  net.potentials[place.in_steps + i] = is_potential ? state : 0;
-  if (place.is_io)
-    return net.data[place.track.data_row * net.shape.n_io + i];
-  return is_potential ? plt_activate (net.context, state) : state;
-}
+  __device__ void conclude (real activity) const
+  {
+    if (is_io)
+      *output = activity;
+    feed (plt_unit_input (target, is_delayed ? delayed : activity, feedback));
+  }
 
-__device__ real
-next_input (const PltNetwork &net, const PltBatch &batch, const Place &place, size_t t, size_t i)
-{
-  const real *potentials = net.potentials + place.in_steps;
-  const size_t fed = (place.track.data_row + t) * net.shape.n_io + i;
+  __device__ void begin () const
+  {
+    real potential, input;
 
-  if (!place.is_io)
-    return plt_activate (net.context, potentials[i]);
-  net.outputs[plt_network_predicted (&net, place.track, t) + i] =
-      net.model.output == PLT_OUTPUT_SOFTMAX
-          ? plt_softmax (potentials, net.groups[i], i)
-          : plt_activate (plt_output_activator (net.model.output), potentials[i]);
-  return plt_unit_input (net.data[fed], net.outputs[fed], batch.feedback[i]);
-}
+    if (step.t == 0)
+      {
+        start (net, potential, input);
+        feed (input);
+      }
+    else
+      {
+        const real before = net.potentials[in_row - net.stride], own_bias = bias (net);
 
-__global__ void
-step_forward (const PltNetwork net, const PltBatch batch, const Step step)
-{
-  const Place place (net, batch, step.t);
+        potential = plt_unit_potential (before, product () + own_bias, leak_rate);
+        if (!has_softmax || !is_io)
+          conclude (plt_activate (f, potential));
+      }
+    net.potentials[in_row] = potential;
+  }
 
-  take_turn ();
-  if (step.t >= place.track.n_steps)
-    return;
-  for (size_t i = place.first; i < place.end && step.t > 0; i += BLOCK)
-    net.potentials[place.in_steps + i] = plt_unit_potential (
-        net.potentials[place.in_steps - net.stride + i],
-        sum_layers (net, step, place.in_members + i) + plt_network_biases (&net)[i],
-        1 / plt_network_time_constants (&net)[i]);
-  __syncthreads ();
-  for (size_t i = place.first; i < place.end; i += BLOCK)
-    {
-      const real input =
-          step.t == 0 ? starting_input (net, place, i) : next_input (net, batch, place, step.t, i);
-
-      net.inputs[place.in_steps + i] = input;
-      step.multiplier.store (step.operands, place.in_members + i, input);
-    }
-}
-
-__device__ real
-find_term (const PltNetwork &net, const PltBatch &batch, const Place &place, size_t t, size_t i,
-           real h)
-{
-  const size_t predicted = plt_network_predicted (&net, place.track, t) + i;
-
-  if (t == 0 && place.is_io)
-    return 0;
-  if (t == 0 && net.model.init_mode == PLT_INIT_ACTIVITY)
-    return h;
-  if (!place.is_io)
-    return h
-           * plt_activation_slope (net.context, net.potentials[place.in_steps + i],
-                                   net.inputs[place.in_steps + i]);
-  if (net.model.delay > 1)
-    h = plt_network_delay_return (&net, place.track, t, i, h);
-  return plt_output_term (&net.model, batch.loss_scale, net.data[predicted], net.outputs[predicted],
-                          batch.feedback[i] * h);
-}
+  __device__ void end_softmax () const
+  {
+    if (step.t > 0)
+      conclude (plt_softmax (net.potentials + in_row - index, net.groups[index], index));
+  }
+};
 
 /* The deltas live in the gradient of the initial state, which is what they are at step 0. */
-__global__ void
-step_backward (const PltNetwork net, const PltBatch batch, const Step step)
+struct Backward : Visit
 {
-  const Place place (net, batch, step.t);
-  const bool is_last = step.t + 1 == place.track.n_steps;
-  const bool restarts = is_last || (step.t == 0 && net.model.init_mode == PLT_INIT_ACTIVITY);
-  real *terms = step.products + place.in_members, *deltas = net.gradient + place.track.state;
+  bool is_last;
+  real loss_scale, gain, activity, other, delta, bias_gradient;
+
+  __device__ Backward (const PltNetwork &net, const PltBatch &batch, const Step &step, size_t i)
+      : Visit (net, batch, step, i), is_last (step.t + 1 == track.n_steps),
+        loss_scale (batch.loss_scale), gain (step.multiplier.gain ())
+  {
+    const Trace past = trace (net);
+
+    activity = past.activities[step.t * past.pitch];
+    other = past.others[step.t * past.pitch];
+    delta = is_last ? 0 : net.gradient[track.state + i];
+    bias_gradient = is_last ? 0 : net.bias_gradients[in_members];
+  }
+
+  __device__ void conclude (real term, real h) const
+  {
+    const real next = plt_unit_delta (delta, term, leak_rate), error = next * leak_rate;
+
+    if (is_last)
+      net.errors[in_row] = 0;
+    if (step.t == 0)
+      return finish (net, blockIdx.x, next, h, bias_gradient);
+    net.gradient[track.state + index] = next;
+    net.bias_gradients[in_members] = bias_gradient + error;
+    net.errors[in_row - net.stride] = error;
+    step.multiplier.store (step.operands, in_members, gain * error);
+  }
+
+  /* A softmax's terms wait in the place of their products. */
+  __device__ void begin () const
+  {
+    real h = is_last ? 0 : product () / gain;
+
+    if (is_delayed)
+      h = plt_network_delay_return (&net, track, step.t, index, h);
+
+    const real term = own_term (net, loss_scale, h, activity, other, step.t > 0);
+    if (has_softmax && is_io)
+      step.products[in_members] = term;
+    else
+      conclude (term, h);
+  }
+
+  __device__ void end_softmax () const
+  {
+    const real *terms = step.products + in_members - index;
+
+    conclude (terms[index] - activity * plt_group_sum (terms, net.groups[index]), 0);
+  }
+};
+
+template <typename Direction>
+__global__ void
+take_step (const __grid_constant__ PltNetwork net, const PltBatch batch,
+           const __grid_constant__ Step step)
+{
+  const PltUnitRange units = own_units (net);
+  const size_t n_steps = plt_network_track (&net, &batch, blockIdx.x).n_steps;
 
   take_turn ();
-  if (step.t >= place.track.n_steps)
+  if (step.t >= n_steps)
     return;
-
-  const real gain = step.multiplier.gain ();
-  for (size_t i = place.first; i < place.end; i += BLOCK)
-    terms[i] = find_term (net, batch, place, step.t, i,
-                          is_last ? 0 : sum_layers (net, step, place.in_members + i) / gain);
+  for (size_t i = units.first; i < units.end; i += BLOCK)
+    Direction (net, batch, step, i).begin ();
+  if (blockIdx.y > 0 || net.model.output != PLT_OUTPUT_SOFTMAX)
+    return;
   __syncthreads ();
-  for (size_t i = place.first; i < place.end; i += BLOCK)
-    {
-      const real leak_rate = 1 / plt_network_time_constants (&net)[i];
-      real term = terms[i], &bias_gradient = net.bias_gradients[place.in_members + i];
-
-      if (place.is_io && net.model.output == PLT_OUTPUT_SOFTMAX)
-        term -= net.outputs[plt_network_predicted (&net, place.track, step.t) + i]
-                * plt_group_sum (terms, net.groups[i]);
-      deltas[i] = plt_unit_delta (restarts ? 0 : deltas[i], term, leak_rate);
-      if (is_last)
-        net.errors[place.in_steps + i] = bias_gradient = 0;
-      if (step.t > 0)
-        {
-          const real error = deltas[i] * leak_rate;
-
-          bias_gradient += error;
-          net.errors[place.in_steps - net.stride + i] = error;
-          step.multiplier.store (step.operands, place.in_members + i, gain * error);
-        }
-    }
+  for (size_t i = units.first; i < units.end; i += BLOCK)
+    Direction (net, batch, step, i).end_softmax ();
 }
 
 } // namespace
@@ -165,7 +191,7 @@ plt_stepwise_pass (PltCudaDevice *device, const PltNetwork &net, const PltBatch 
                    GError **error)
 {
   const bool is_forward = direction == PltDirection::forward;
-  const auto kernel = is_forward ? step_forward : step_backward;
+  const auto kernel = is_forward ? take_step<Forward> : take_step<Backward>;
   const dim3 grid (batch.n_members, 1 + plt_divide_up (net.n_units - net.shape.n_io, BLOCK));
   Step step = { multiplier, scratch, scratch + net.n_members * net.stride, 0 };
 

@@ -1,18 +1,18 @@
-/* A thread that follows one unit of one sequence through time, with its state in registers. */
+/* One unit of one sequence, as the thread that takes it through a step sees it. */
 #pragma once
 
 #include "math/mtrnn.h"
 
-namespace
-{
-
 /* The usual network, whose kernels are compiled without the branches that others need. */
-inline bool
+static inline bool
 is_plain (const PltMtrnnModel &model)
 {
   return model.output != PLT_OUTPUT_SOFTMAX && model.delay == 1
          && model.context.activation == plt_output_activator (model.output).activation;
 }
+
+namespace
+{
 
 /* What the backward pass reads of a step: the unit's activity, and the other number that its term
  * needs, which is an output's target or a context unit's potential. */
@@ -72,7 +72,7 @@ template <bool Plain> struct Unit
     input = is_io ? *data (net) : is_potential ? plt_activate (f, state) : state;
   }
 
-  /* This and find_term() are for the whole block to call. @shared has an element for each thread,
+  /* This and couple() are for the whole block to call. @shared has an element for each thread,
    * and the product's barrier keeps one step's use of it from the next one's. */
   __device__ __forceinline__ real activate (real potential, real *shared) const
   {
@@ -93,15 +93,19 @@ template <bool Plain> struct Unit
     return { net.inputs + in_steps, net.potentials + in_steps, (int64_t) net.stride };
   }
 
-  /* What a step adds to the delta. The outputs of step 0 are given, so they are not scored. */
-  __device__ __forceinline__ real find_term (const PltNetwork &net, real loss_scale, real h,
-                                             real activity, real other, bool is_scored,
-                                             real *shared) const
+  /* What a step adds to the delta, before a softmax couples its units. The outputs of step 0 are
+   * given, so they are not scored. */
+  __device__ __forceinline__ real own_term (const PltNetwork &net, real loss_scale, real h,
+                                            real activity, real other, bool is_scored) const
   {
     const real as_output = plt_output_term (&net.model, loss_scale, other, activity, feedback * h);
     const real as_context = h * plt_activation_slope (f, other, activity);
-    const real term = !is_io ? as_context : is_scored ? as_output : 0;
 
+    return !is_io ? as_context : is_scored ? as_output : 0;
+  }
+
+  __device__ __forceinline__ real couple (real term, real activity, real *shared) const
+  {
     if (!has_softmax)
       return term;
     shared[threadIdx.x] = term;
