@@ -3,12 +3,12 @@
 #include "io/input.h"
 
 /* Rough rates, for choosing a device. */
-#define CORE_FLOPS 4e10
+#define CORE_FLOPS 6e10
 #define GPU_FLOPS 2e13
 #define GPU_ITERATION_SECONDS 4e-5
-#define GPU_SMALL_STEP_SECONDS 5e-7
-#define GPU_LARGE_STEP_SECONDS 2e-5
-#define MAX_SMALL_UNITS 192
+#define GPU_SMALL_STEP_SECONDS 7e-7
+#define GPU_LARGE_STEP_SECONDS 6e-6
+#define MAX_SMALL_UNITS 256
 #define SEQUENCES_PER_THREAD 4
 #define UNITS_PER_THREAD 32
 

@@ -24,6 +24,19 @@ fitting_rate (const PltParams *params, PltOptimizer optimizer)
   return usual_rates[optimizer] * fmin (WIDEST_AT_USUAL_RATE / width, 1);
 }
 
+/* The gradient of a long sequence explodes now and then. An optimiser that divides by its mean
+ * square takes hundreds of iterations to recover from that, and loses nothing by a tight limit.
+ * For the others, the limit would shorten the steps. */
+static double
+fitting_clip (PltOptimizer optimizer)
+{
+  const bool steps_with_gradient = optimizer == PLT_OPTIMIZER_SGD
+                                   || optimizer == PLT_OPTIMIZER_MOMENTUM
+                                   || optimizer == PLT_OPTIMIZER_ADADELTA;
+
+  return steps_with_gradient ? 1 : 0.1;
+}
+
 static void
 settle_text (PltParams *params, const char *key, const char *text)
 {
@@ -56,6 +69,7 @@ plt_mtrnn_settle (const PltParams *params)
   settle_number (settled, "alpha",
                  plt_usual_nonlinearity (plt_params_choice (settled, "activation")).alpha);
   settle_number (settled, "learning-rate", fitting_rate (settled, usual.optimizer));
+  settle_number (settled, "clip", fitting_clip (usual.optimizer));
   settle_number (settled, "square-decay", plt_square_decay (&usual));
   settle_number (settled, "epsilon", plt_epsilon (&usual));
   return settled;
