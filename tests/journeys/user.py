@@ -265,6 +265,7 @@ class User:
         def has_closed():
             if window := self.windows(title):
                 xdotool("key", "--window", window, "Return")
+                xdotool("keyup", "Return")  # The above dies with it held if the window goes first.
             return not window
 
         self.wait_for(has_closed, "the file chooser to close")

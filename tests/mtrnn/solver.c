@@ -8,7 +8,7 @@
 #define CONTEXT(name) .context.activation = PLT_ACTIVATION_##name
 
 /* Either side of each size at which a GPU changes kernel, and of its stages of 16 steps; then every
- * option in either kernel. */
+ * option in each kernel. Many sequences or a wide softmax make a GPU go step by step. */
 static const struct
 {
   PltSynthetic recipe;
@@ -31,8 +31,11 @@ static const struct
     1 },
   { { { 300, 20, 5, 3 }, 6, 1, { SOFTMAX (7), .loss = PLT_MTRNN_KL, .delay = 2 }, 0.9, true }, 1 },
   { { { 5, 200, 9, 7 }, 12, 4, { CONTEXT (SWISH), .delay = 3 }, 0.9, true }, 3 },
-  { { { 5, 200, 9, 3 }, 7, 2, { SIGMOIDS, .loss = PLT_MTRNN_BCE }, 0.5, false }, 1 },
-  { { { 5, 200, 9, 3 }, 7, 5, { CONTEXT (HARD_SIGMOID), .init_mode = PLT_INIT_ACTIVITY }, 1, true },
+  { { { 5, 243, 9, 11 }, 12, 4, { CONTEXT (SWISH), .delay = 3 }, 0.9, true }, 1 },
+  { { { 70, 190, 9, 3 }, 7, 2, { SOFTMAX (7), .loss = PLT_MTRNN_KL }, 0.9, true }, 1 },
+  { { { 5, 490, 18, 199 }, 6, 1, { CONTEXT (SWISH), .delay = 3 }, 0.9, true }, 1 },
+  { { { 5, 260, 9, 3 }, 7, 2, { SIGMOIDS, .loss = PLT_MTRNN_BCE }, 0.5, false }, 1 },
+  { { { 5, 260, 9, 3 }, 7, 5, { CONTEXT (HARD_SIGMOID), .init_mode = PLT_INIT_ACTIVITY }, 1, true },
     1 },
 };
 

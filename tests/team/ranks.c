@@ -230,6 +230,19 @@ await_checkpoint (int64_t id)
     }
 }
 
+/* The launcher may end before a rank that it killed has let go of the run. */
+static PltRun *
+await_end (int64_t id)
+{
+  for (;; g_usleep (POLL_US))
+    {
+      g_autoptr (PltRun) run = load_run (id);
+
+      if (plt_status_is_over (run->record->status))
+        return g_steal_pointer (&run);
+    }
+}
+
 /* So small a rate keeps rounding from growing over the many iterations before the signal. */
 #define GENTLY "--optimizer=sgd", "--learning-rate=0.001"
 
@@ -242,7 +255,7 @@ START_TEST (a_rank_that_is_stopped_or_killed_leaves_the_run_resumable)
   kill (find_rank (launcher, 2), is_killed ? SIGKILL : SIGTERM);
 
   g_auto (Outcome) ended = cli_wait (launcher);
-  g_autoptr (PltRun) run = load_run (1);
+  g_autoptr (PltRun) run = await_end (1);
   ck_assert_int_eq (ended.status, is_killed ? 128 + SIGKILL : 130);
   ck_assert_int_eq (run->record->status, is_killed ? PLT_STATUS_INTERRUPTED : PLT_STATUS_STOPPED);
 

@@ -24,15 +24,13 @@ launch_early (PltCudaDevice *device, void (*kernel) (Parameters...), dim3 grid, 
   cudaLaunchAttribute early = {};
   cudaFuncAttributes built = {};
 
-  /* The driver may have compiled the kernel from the code for an older card, which does not wait.
-   */
+  /* The driver may have compiled an older card's code for the kernel, which does not wait. */
   if (!plt_cuda_ok (cudaFuncGetAttributes (&built, kernel), error))
     return false;
   early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   early.val.programmaticStreamSerializationAllowed = 1;
 
-  const bool overlaps =
-      MIN (device->capability, built.ptxVersion) >= 90 && !strchr (g_getenv ("ROUTE") ?: "", 'n');
+  const bool overlaps = MIN (device->capability, built.ptxVersion) >= 90;
   const cudaLaunchConfig_t launch = { grid,           n_threads, shared_bytes,
                                       device->stream, &early,    overlaps };
   return plt_cuda_ok (cudaLaunchKernelEx (&launch, kernel, arguments...), error);

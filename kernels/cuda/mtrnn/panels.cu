@@ -11,22 +11,23 @@
 
 #include <cuda_pipeline.h>
 
-#define SWAP 1
-#define ORDER 1
-#define FENCE 0
 namespace
 {
 
 constexpr uint32_t BLOCK = 256, PANEL_UNITS = 256, PANEL_MEMBERS = 64, TILE = 8;
+constexpr uint32_t DEPTH = 32, STAGES = 2; /* One is fetched while the other is multiplied. */
 constexpr uint32_t MAX_LAYERS = 16;
 
-template <uint32_t DEPTH> struct Stage
+struct Stage
 {
   float4 weights[DEPTH][PANEL_UNITS / 4];
   float4 operands[PANEL_MEMBERS][DEPTH / 4 + 1]; /* The spare one shifts each row's banks. */
 };
 
-/* A block takes a square, through shared memory so that it can be transposed. */
+constexpr size_t SHARED_BYTES = STAGES * sizeof (Stage);
+
+/* A block takes a square, through shared memory so that it can be transposed. Neighbouring units
+ * change places, which puts a weight and its sum in different banks of registers. */
 __global__ void
 pack (const PltNetwork net, const PltPanels panels, bool transposes)
 {
@@ -48,9 +49,8 @@ pack (const PltNetwork net, const PltPanels panels, bool transposes)
     packed[y * PANEL_UNITS + (x ^ 1)] = transposes ? square[x][y] : square[y][x];
 }
 
-template <uint32_t DEPTH>
 __device__ __forceinline__ void
-fetch_weights (Stage<DEPTH> &stage, const float4 *weights)
+fetch_weights (Stage &stage, const float4 *weights)
 {
 #pragma unroll
   for (uint32_t i = 0; i < DEPTH * PANEL_UNITS / 4; i += BLOCK)
@@ -59,9 +59,8 @@ fetch_weights (Stage<DEPTH> &stage, const float4 *weights)
 }
 
 /* Places past the last row or column repeat it. The weights there are 0, or the sums unused. */
-template <uint32_t DEPTH>
 __device__ __forceinline__ void
-fetch_operands (Stage<DEPTH> &stage, const PltPanelStep &step, uint32_t depth)
+fetch_operands (Stage &stage, const PltPanelStep &step, uint32_t depth)
 {
 #pragma unroll
   for (uint32_t i = 0; i < PANEL_MEMBERS * DEPTH / 4; i += BLOCK)
@@ -77,48 +76,10 @@ fetch_operands (Stage<DEPTH> &stage, const PltPanelStep &step, uint32_t depth)
 }
 
 /* A thread has quads @quad and @quad + 8 of the units, and every fourth member from @member. */
-template <uint32_t DEPTH, int32_t UNROLL>
 __device__ __forceinline__ void
-add_stage (const Stage<DEPTH> &stage, uint32_t quad, uint32_t member, float (&sums)[TILE][TILE])
+add_stage (const Stage &stage, uint32_t quad, uint32_t member, float (&sums)[TILE][TILE])
 {
-  float4 operands[2][TILE], weights[2][2];
-
 #pragma unroll
-  for (uint32_t m = 0; m < TILE; m++)
-    operands[0][m] = stage.operands[member + 4 * m][0];
-  weights[0][0] = stage.weights[0][quad];
-  weights[0][1] = stage.weights[0][quad + 8];
-#pragma unroll UNROLL
-  for (uint32_t first = 0; first < DEPTH; first += 8)
-#pragma unroll
-    for (uint32_t k = 0; k < 8; k++)
-      {
-        weights[(k + 1) % 2][0] = stage.weights[first + k + 1][quad];
-        weights[(k + 1) % 2][1] = stage.weights[first + k + 1][quad + 8];
-#pragma unroll
-        for (uint32_t m = k % 4 * 2; m < k % 4 * 2 + 2; m++)
-          operands[1 - k / 4][m] = stage.operands[member + 4 * m][first / 4 + k / 4 + 1];
-#pragma unroll
-        for (uint32_t i = 0; i < TILE; i++)
-#pragma unroll
-          for (uint32_t j = 0; j < TILE; j++)
-            {
-              const uint32_t z = (ORDER & 1) && i % 2 ? TILE - 1 - j : j, m = ORDER & 2 ? z : i,
-                             u = ORDER & 2 ? i : z;
-              sums[m][u] +=
-                  (&operands[k / 4][m].x)[k % 4] * (&weights[k % 2][u / 4].x)[u % 4 ^ SWAP];
-            }
-#if FENCE
-        __syncwarp ();
-#endif
-      }
-}
-
-template <uint32_t DEPTH, int32_t UNROLL>
-__device__ __forceinline__ void
-add_old (const Stage<DEPTH> &stage, uint32_t quad, uint32_t member, float (&sums)[TILE][TILE])
-{
-#pragma unroll UNROLL
   for (uint32_t q = 0; q < DEPTH / 4; q++)
     {
       float4 operands[TILE];
@@ -141,12 +102,11 @@ add_old (const Stage<DEPTH> &stage, uint32_t quad, uint32_t member, float (&sums
     }
 }
 
-template <uint32_t DEPTH, uint32_t STAGES, int32_t UNROLL>
 __global__ void
 __launch_bounds__ (BLOCK, 1) multiply (const PltPanels panels, const PltPanelStep step)
 {
   extern __shared__ float4 shared[];
-  Stage<DEPTH> *stages = reinterpret_cast<Stage<DEPTH> *> (shared);
+  Stage *stages = reinterpret_cast<Stage *> (shared);
   constexpr uint32_t STAGE_QUADS = DEPTH * PANEL_UNITS / 4;
 
   /* Shared memory serves twice as many lanes at once if pairs of them read the same place. */
@@ -181,12 +141,7 @@ __launch_bounds__ (BLOCK, 1) multiply (const PltPanels panels, const PltPanelSte
         }
       __pipeline_commit ();
       if (has_work)
-        {
-          if constexpr (UNROLL == 8)
-            add_old<DEPTH, 8> (stages[s % STAGES], quad, member, sums);
-          else
-            add_stage<DEPTH, UNROLL> (stages[s % STAGES], quad, member, sums);
-        }
+        add_stage (stages[s % STAGES], quad, member, sums);
     }
   __pipeline_wait_prior (0);
 
@@ -205,20 +160,6 @@ __launch_bounds__ (BLOCK, 1) multiply (const PltPanels panels, const PltPanelSte
       }
 }
 
-template <uint32_t DEPTH, uint32_t STAGES, int32_t UNROLL>
-bool
-launch (PltCudaDevice *device, const PltPanels &panels, const PltPanelStep &step, GError **error)
-{
-  const dim3 grid (panels.n_panels, plt_divide_up (step.n_rows, PANEL_MEMBERS), panels.n_layers);
-  const size_t shared_bytes = STAGES * sizeof (Stage<DEPTH>) + 16;
-  const auto kernel = multiply<DEPTH, STAGES, UNROLL>;
-
-  return plt_cuda_ok (cudaFuncSetAttribute (kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                            shared_bytes),
-                      error)
-         && launch_early (device, kernel, grid, BLOCK, shared_bytes, error, panels, step);
-}
-
 } // namespace
 
 PltPanels
@@ -229,7 +170,7 @@ plt_panels_take (PltCudaArena *arena, const PltNetwork &net)
   const size_t depth = plt_divide_up (net.n_units, WARP) * WARP;
   PltPanels panels = { nullptr, (uint32_t) n_panels, (uint32_t) depth, 1 };
 
-  if (arena->device->shared_bytes_per_block < 4 * sizeof (Stage<16>))
+  if (arena->device->shared_bytes_per_block < SHARED_BYTES)
     return panels;
 
   /* Filling the stages and storing a layer take about as long as this much depth. */
@@ -259,12 +200,10 @@ bool
 plt_panels_step (PltCudaDevice *device, const PltPanels &panels, const PltPanelStep &step,
                  GError **error)
 {
-  const char *v = g_getenv ("ROUTE") ?: "";
-  if (strchr (v, 'a'))
-    return launch<32, 2, 1> (device, panels, step, error);
-  if (strchr (v, 'b'))
-    return launch<32, 2, 4> (device, panels, step, error);
-  if (strchr (v, 'd'))
-    return launch<64, 2, 2> (device, panels, step, error);
-  return launch<32, 2, 8> (device, panels, step, error);
+  const dim3 grid (panels.n_panels, plt_divide_up (step.n_rows, PANEL_MEMBERS), panels.n_layers);
+
+  return plt_cuda_ok (cudaFuncSetAttribute (multiply, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                            SHARED_BYTES),
+                      error)
+         && launch_early (device, multiply, grid, BLOCK, SHARED_BYTES, error, panels, step);
 }

@@ -304,8 +304,7 @@ template <typename Sums> struct Slab
             while (is_pending (operands[i]))
               fetch (operands[i], row, width, strip);
 
-              /* The blocks keep step, so once one strip is there the others are worth asking for.
-               */
+              /* The blocks keep step, so one strip's arrival makes the others worth asking for. */
 #pragma unroll
             for (int32_t later = 1; later < STRIPS_IN_FLIGHT && i == 0; later++)
               fetch (operands[later], row, width, first + later * SLAB_WARPS);

@@ -198,7 +198,7 @@ free_solver (PltMtrnnSolver *handle)
 
 /* Slabs take their rounds one after another, and a stepwise product takes all sequences at once. */
 bool
-plt_slabs_are_quicker (const PltSlabs &slabs)
+slabs_are_quicker (const PltSlabs &slabs)
 {
   return slabs.n_slabs > 0 && slabs.n_rounds <= (slabs.uses_tensor_cores ? 2 : 3);
 }
@@ -206,14 +206,9 @@ plt_slabs_are_quicker (const PltSlabs &slabs)
 Route
 choose_route (const Solver *solver)
 {
-  if (g_getenv ("ROUTE") && *g_getenv ("ROUTE") == '2')
-    return Route::stepwise;
-  if (plt_is_resident (solver->device, solver->net)
-      && !(g_getenv ("ROUTE") && *g_getenv ("ROUTE") == '1'))
+  if (plt_is_resident (solver->device, solver->net))
     return Route::resident;
-  if (g_getenv ("ROUTE") && *g_getenv ("ROUTE") == '1' && solver->slabs.n_slabs > 0)
-    return Route::slabs;
-  return plt_slabs_are_quicker (solver->slabs) ? Route::slabs : Route::stepwise;
+  return slabs_are_quicker (solver->slabs) ? Route::slabs : Route::stepwise;
 }
 
 void
@@ -228,8 +223,7 @@ take_arrays (Solver *solver)
     plt_slabs_take_arrays (&solver->slabs, arena);
   if (solver->route == Route::stepwise)
     {
-      const bool has_panels = PLT_REAL_BITS == 32 && multiplier->products == PLT_PRODUCTS_EXACT
-                              && !strchr (g_getenv ("ROUTE") ?: "", 'c');
+      const bool has_panels = PLT_REAL_BITS == 32 && multiplier->products == PLT_PRODUCTS_EXACT;
 
       multiplier->panels =
           has_panels ? plt_panels_take (arena, *net) : PltPanels{ nullptr, 0, 0, 1 };
