@@ -136,7 +136,7 @@ play_training (const char *size)
   plt_drive_quit (window);
 }
 
-/* Fills the history with copies of the record of its one run. */
+/* Fills the history up with copies of the record of its first run. */
 static void
 copy_run (const char *size)
 {
@@ -146,6 +146,7 @@ copy_run (const char *size)
   g_autoptr (GPtrArray) records = plt_history_list (history, &error);
   g_assert_no_error (error);
 
+  const size_t n_stored = records->len;
   while (records->len < g_ascii_strtoll (size, NULL, 10))
     {
       PltRecord *copy = plt_record_copy (records->pdata[0]);
@@ -154,7 +155,8 @@ copy_run (const char *size)
       copy->uuid = g_uuid_string_random ();
       g_ptr_array_add (records, copy);
     }
-  plt_history_add (history, (PltRecord **) records->pdata + 1, records->len - 1, &error);
+  plt_history_add (history, (PltRecord **) records->pdata + n_stored, records->len - n_stored,
+                   &error);
   g_assert_no_error (error);
 }
 
