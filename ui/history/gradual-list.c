@@ -1,6 +1,6 @@
 #include "history/gradual-list.h"
 
-#define ROWS_PER_FRAME 30
+#define ROWS_PER_FRAME 10
 #define ROWS_THAT_GTK_MAKES 210
 
 typedef struct

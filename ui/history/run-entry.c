@@ -313,11 +313,11 @@ plt_run_entry_set_loaded (PltRunEntry *self, PltRun *run, const GError *error)
 }
 
 PltRunEntry *
-plt_run_entry_new (const PltRecord *record)
+plt_run_entry_new (PltRecord *record)
 {
   PltRunEntry *self = g_object_new (PLT_TYPE_RUN_ENTRY, NULL);
 
-  replace_record (self, record);
+  self->record = record;
   return self;
 }
 

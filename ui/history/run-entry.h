@@ -51,7 +51,8 @@ void plt_run_entry_annotate (PltRunEntry *self, const char *name, const char *no
 
 /* The rest is for the store. */
 
-PltRunEntry *plt_run_entry_new (const PltRecord *record);
+/* Takes @record. */
+PltRunEntry *plt_run_entry_new (PltRecord *record);
 
 /* Takes @run, which this process has just queued. */
 PltRunEntry *plt_run_entry_new_live (PltRun *run);

@@ -25,8 +25,9 @@ list_records (void *data, GError **error)
              : NULL;
 }
 
+/* Takes the new runs out of @records, since copying thousands would hold up the window. */
 static void
-merge (PltRunStore *self, const GPtrArray *records, int64_t listed_us)
+merge (PltRunStore *self, GPtrArray *records, int64_t listed_us)
 {
   g_autoptr (GPtrArray) added = g_ptr_array_new ();
 
@@ -38,7 +39,7 @@ merge (PltRunStore *self, const GPtrArray *records, int64_t listed_us)
 
       if (entry == NULL)
         {
-          entry = plt_run_entry_new (record);
+          entry = plt_run_entry_new (g_steal_pointer (&records->pdata[i]));
           plt_run_store_adopt (self, entry);
           g_ptr_array_add (added, entry);
         }
@@ -86,8 +87,8 @@ on_listed (void *store, void *data, void *result, const GError *error)
 
   if (records != NULL)
     {
-      merge (self, records, listing->started_us);
       drop_missing (self, records, listing->started_us);
+      merge (self, records, listing->started_us);
     }
   else if (error != NULL && self->edition < 0)
     plt_run_store_report (self, error);
