@@ -3,9 +3,13 @@
 
 #include <glib/gi18n.h>
 #include <math.h>
+#include <time.h>
 
 #define SEND_INTERVAL_SECONDS 0.1
 #define STORE_INTERVAL_SECONDS 1.0
+
+/* With no core to spare, every thread of a run waits while the window draws. */
+#define CROWDED_SEND_INTERVAL_SECONDS 0.7
 
 /* A rate measured over less than this is too unsteady to promise a time from. */
 #define STEADY_RATE_SECONDS 0.3
@@ -75,6 +79,7 @@ plt_job_send (PltJob *job)
     return;
   job->send (job->standing != NULL ? trial_update (job) : seal_update (job), job->send_data);
   job->sent_us = g_get_monotonic_time ();
+  job->sent_clock = clock ();
 
   /* What cannot be stored now stays in line, and the last attempt reports the failure. */
   if (job->unstored->len > 0 && plt_seconds_since (job->stored_us) >= STORE_INTERVAL_SECONDS)
@@ -172,12 +177,24 @@ estimate_seconds_left (PltJob *job, const char *unit, int64_t done, int64_t tota
   return seconds * (double) (total - done) / (double) (done - job->first_progress_done);
 }
 
+static bool
+is_update_due (const PltJob *job)
+{
+  const double seconds = plt_seconds_since (job->sent_us);
+
+  if (seconds < SEND_INTERVAL_SECONDS)
+    return false;
+
+  const double n_busy_cores = (double) (clock () - job->sent_clock) / CLOCKS_PER_SEC / seconds;
+  return n_busy_cores < g_get_num_processors () - 0.5 || seconds >= CROWDED_SEND_INTERVAL_SECONDS;
+}
+
 void
 plt_job_progress (PltJob *job, const char *unit, int64_t done, int64_t total)
 {
   job->record->progress =
       (PltProgress){ unit, done, total, estimate_seconds_left (job, unit, done, total), false };
-  if (plt_seconds_since (job->sent_us) >= SEND_INTERVAL_SECONDS)
+  if (is_update_due (job))
     plt_job_send (job);
 }
 

@@ -21,13 +21,16 @@ class Window:
     def size(self, n):
         return n // 100 if self.options.toy else n
 
-    def play(self, scene, size=0, history=None):
-        """Return the median of each time."""
+    def play_once(self, scene, size, history=None):
         program = Path(self.options.program).with_name("plateau-bench-window")
         history = history or self.folder / f"{scene}.db"
         places = [f"XDG_DATA_HOME={self.folder}", f"XDG_STATE_HOME={self.folder}"]
         command = [*DISPLAY, "env", *SETTINGS, *places, f"PLATEAU_HISTORY={history}", program]
-        reports = [run_for_report([*command, scene, str(size)]) for _ in range(self.n_repeats)]
+        return run_for_report([*command, scene, str(size)])
+
+    def play(self, scene, size=0, history=None):
+        """Return the median of each time."""
+        reports = [self.play_once(scene, size, history) for _ in range(self.n_repeats)]
         times = {
             key: statistics.median(report[key] for report in reports)
             for key in reports[0]
@@ -44,7 +47,7 @@ class Window:
         n_runs = self.size(10_000)
         run_job(self.options, self.folder, "mcmc", EXAMPLES / "chains.csv")
         history = max(self.folder.glob("[0-9]*.db"))
-        self.play("copy-run", n_runs, history)
+        self.play_once("copy-run", n_runs, history)
         time = self.play("history", n_runs, history)["history"]
         return make_row("W2", time, 1000, "ms", f"From the launch to a table of {n_runs:,} runs")
 
@@ -53,18 +56,19 @@ class Window:
         return make_row("W3", time, 1000, "ms", "From Stop to the stored run on the screen")
 
     def training(self):
-        n_iterations = self.size(6000)
+        n_iterations = self.size(20_000)
         arguments = (
             "mtrnn",
             EXAMPLES / "strokes.csv",
             f"--iterations={n_iterations}",
             "--device=cpu",
         )
-        unwatched = statistics.median(
-            run_job(self.options, self.folder, *arguments).run["seconds"]["compute"] * 1000
-            for _ in range(self.n_repeats)
-        )
-        ratio = self.play("training", n_iterations)["computing"] / unwatched
+        unwatched, watched = [], []
+        for _ in range(3 * self.n_repeats):  # In turn, since a machine's speed drifts.
+            job = run_job(self.options, self.folder, *arguments)
+            unwatched.append(job.run["seconds"]["compute"] * 1000)
+            watched.append(self.play_once("training", n_iterations)["computing"])
+        ratio = statistics.median(watched) / statistics.median(unwatched)
         return make_row("W4", ratio, 1.05, "x", "The MTRNN example with live plots, over without")
 
     def longest_stalls(self):
