@@ -72,8 +72,8 @@ ask (GtkFileChooserNative *chooser, GtkWidget *widget, PltChosenFunc on_chosen)
 void
 plt_choose_data_files (GtkWidget *widget, PltChosenFunc on_chosen)
 {
-  GtkFileChooserNative *chooser
-      = new_chooser (widget, _("Open Data"), GTK_FILE_CHOOSER_ACTION_OPEN, _("_Open"));
+  GtkFileChooserNative *chooser =
+      new_chooser (widget, _ ("Open Data"), GTK_FILE_CHOOSER_ACTION_OPEN, _ ("_Open"));
 
   gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (chooser), TRUE);
   ask (chooser, widget, on_chosen);
@@ -82,13 +82,13 @@ plt_choose_data_files (GtkWidget *widget, PltChosenFunc on_chosen)
 void
 plt_choose_file (GtkWidget *widget, const char *title, PltChosenFunc on_chosen)
 {
-  ask (new_chooser (widget, title, GTK_FILE_CHOOSER_ACTION_OPEN, _("_Open")), widget, on_chosen);
+  ask (new_chooser (widget, title, GTK_FILE_CHOOSER_ACTION_OPEN, _ ("_Open")), widget, on_chosen);
 }
 
 void
 plt_choose_folder (GtkWidget *widget, const char *title, PltChosenFunc on_chosen)
 {
-  ask (new_chooser (widget, title, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _("_Select")), widget,
+  ask (new_chooser (widget, title, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _ ("_Select")), widget,
        on_chosen);
 }
 
@@ -96,8 +96,8 @@ void
 plt_choose_save_path (GtkWidget *widget, const char *title, const char *name,
                       PltChosenFunc on_chosen)
 {
-  GtkFileChooserNative *chooser
-      = new_chooser (widget, title, GTK_FILE_CHOOSER_ACTION_SAVE, _("_Save"));
+  GtkFileChooserNative *chooser =
+      new_chooser (widget, title, GTK_FILE_CHOOSER_ACTION_SAVE, _ ("_Save"));
 
   gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), name);
   ask (chooser, widget, on_chosen);

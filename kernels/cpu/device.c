@@ -158,9 +158,9 @@ plt_cpu_arena_check (const PltCpuArena *arena, GError **error)
 {
   if (arena->failed)
     g_set_error (error, PLT_ERROR, PLT_ERROR_MEMORY,
-                 _("This run needs %.1f GB of memory, more than the machine can give. "
-                   "Use less data or a smaller model."),
-                    arena->n_bytes / 1e9);
+                 _ ("This run needs %.1f GB of memory, more than the machine can give. "
+                    "Use less data or a smaller model."),
+                 arena->n_bytes / 1e9);
   return !arena->failed;
 }
 

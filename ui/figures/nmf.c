@@ -83,18 +83,29 @@ static const PltItemColumn headings[] = {
   { NULL },
 };
 
+static const struct
+{
+  PltNmfRankColumn column;
+  int32_t digits;
+} numbers[] = {
+  { PLT_NMF_RANK, 3 },       { PLT_NMF_OBJECTIVE, 6 }, { PLT_NMF_RELATIVE_ERROR, 3 },
+  { PLT_NMF_COPHENETIC, 3 }, { PLT_NMF_HELD_OUT, 4 },
+};
+
+/* A survey computes only what its criterion needs. */
+static bool
+fills_column (const PltRun *run, size_t column)
+{
+  bool is_filled = column >= G_N_ELEMENTS (numbers);
+
+  for (size_t item = 0; item < count_ranks (run) && !is_filled; item++)
+    is_filled = !isnan (rank_row (run, item)[numbers[column].column]);
+  return is_filled;
+}
+
 static char *
 write_cell (const PltRun *run, size_t item, size_t column)
 {
-  static const struct
-  {
-    PltNmfRankColumn column;
-    int32_t digits;
-  } numbers[] = {
-    { PLT_NMF_RANK, 3 },       { PLT_NMF_OBJECTIVE, 6 }, { PLT_NMF_RELATIVE_ERROR, 3 },
-    { PLT_NMF_COPHENETIC, 3 }, { PLT_NMF_HELD_OUT, 4 },
-  };
-
   if (column < G_N_ELEMENTS (numbers))
     return g_strdup (
         plt_format_rounded (rank_row (run, item)[numbers[column].column], numbers[column].digits)
@@ -111,6 +122,7 @@ static const PltItems ranks = {
   .name = name_rank,
   .columns = headings,
   .cell = write_cell,
+  .fills = fills_column,
   .preferred = find_chosen_rank,
 };
 

@@ -51,6 +51,9 @@ typedef struct
   const PltItemColumn *columns;
   char *(*cell) (const PltRun *run, size_t item, size_t column);
 
+  /* False for a column that this run has nothing for. May be NULL. */
+  bool (*fills) (const PltRun *run, size_t column);
+
   /* Above 0 for an item to warn of. The table lists the highest first. May be NULL. */
   double (*concern) (const PltRun *run, size_t item);
 

@@ -9,7 +9,7 @@
 
 #include <glib/gi18n.h>
 
-#define ROWS_PER_FRAME 3
+#define ROWS_PER_FRAME 2
 
 /* A row that has yet to be made. All at once, they would hold up the main loop. */
 typedef struct

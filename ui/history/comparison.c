@@ -28,7 +28,7 @@ G_DEFINE_FINAL_TYPE (PltComparison, plt_comparison, GTK_TYPE_BOX)
 typedef struct
 {
   GtkGrid *grid;
-  GPtrArray *records;
+  GPtrArray *records, *differences;
   int n_rows;
 } Table;
 
@@ -67,10 +67,33 @@ add_divider (Table *table)
                    (int) table->records->len + 1, 1);
 }
 
+/* A rank that was given is listed among the parameters already. */
+static bool
+repeats_parameter (const Table *table, const PltMetric *metric)
+{
+  for (guint d = 0; d < table->differences->len; d++)
+    {
+      const PltParam *param = table->differences->pdata[d];
+      bool is_same = g_str_equal (param->key, metric->key);
+
+      for (guint i = 0; i < table->records->len && is_same; i++)
+        {
+          const PltRecord *record = table->records->pdata[i];
+          g_autofree char *given = plt_word_param (record->params, param);
+          g_autofree char *found = plt_word_metric (record, metric);
+
+          is_same = g_strcmp0 (given, found) == 0;
+        }
+      if (is_same)
+        return true;
+    }
+  return false;
+}
+
 static void
 add_metric (Table *table, const PltMetric *metric)
 {
-  if (!plt_any_has_metric (table->records, metric))
+  if (!plt_any_has_metric (table->records, metric) || repeats_parameter (table, metric))
     return;
   add_row (table, _ (metric->label));
   for (guint i = 0; i < table->records->len; i++)
@@ -94,12 +117,11 @@ static void
 add_params (Table *table, bool shows_all)
 {
   const PltParams *params = ((PltRecord *) table->records->pdata[0])->params;
-  g_autoptr (GPtrArray) differences = plt_comparison_differences (table->records);
   const int first_row = table->n_rows;
 
   for (size_t i = 0; i < plt_params_count (params); i++)
     {
-      const bool differs = g_ptr_array_find (differences, plt_params_nth (params, i), NULL);
+      const bool differs = g_ptr_array_find (table->differences, plt_params_nth (params, i), NULL);
 
       if (differs || shows_all)
         add_param (table, plt_params_nth (params, i), differs);
@@ -114,7 +136,8 @@ show_table (PltComparison *self)
   g_autoptr (GPtrArray) records = plt_run_entries_dup_records (self->entries);
   g_autoptr (GPtrArray) caveats = plt_comparison_caveats (records);
   g_autofree char *warning = plt_word_messages (((PltRecord *) records->pdata[0])->params, caveats);
-  Table table = { GTK_GRID (gtk_grid_new ()), records, 0 };
+  g_autoptr (GPtrArray) differences = plt_comparison_differences (records);
+  Table table = { GTK_GRID (gtk_grid_new ()), records, differences, 0 };
   const bool shows_all = gtk_switch_get_active (self->shows_all);
 
   add_words (&table, _ ("Run"), plt_word_numbered_name, "heading");

@@ -182,6 +182,14 @@ plt_item_list_dup_cell (PltItemList *self, GObject *row, size_t column)
 }
 
 bool
+plt_item_list_fills_column (PltItemList *self, size_t column)
+{
+  const PltRun *run = run_with (self, 0);
+
+  return run == NULL || self->items->fills == NULL || self->items->fills (run, column);
+}
+
+bool
 plt_item_list_is_flagged (PltItemList *self, GObject *row)
 {
   const size_t item = GPOINTER_TO_SIZE (g_object_get_data (row, ITEM_KEY));

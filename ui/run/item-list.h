@@ -30,4 +30,5 @@ guint plt_item_list_get_selected_position (PltItemList *self);
 
 /* Returns: (transfer full): the text of a cell of the row that the model gave as @row. */
 char *plt_item_list_dup_cell (PltItemList *self, GObject *row, size_t column);
+bool plt_item_list_fills_column (PltItemList *self, size_t column);
 bool plt_item_list_is_flagged (PltItemList *self, GObject *row);

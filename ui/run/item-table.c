@@ -113,6 +113,19 @@ update_count (PltItemTable *self)
 }
 
 static void
+hide_empty_columns (PltItemTable *self)
+{
+  GListModel *columns = gtk_column_view_get_columns (self->view);
+
+  for (guint i = 0; i < g_list_model_get_n_items (columns); i++)
+    {
+      g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (columns, i);
+
+      gtk_column_view_column_set_visible (column, plt_item_list_fills_column (list_of (self), i));
+    }
+}
+
+static void
 on_search_changed (PltItemTable *self)
 {
   plt_item_list_search (list_of (self), gtk_editable_get_text (GTK_EDITABLE (self->search)));
@@ -135,7 +148,9 @@ plt_item_table_new (PltItemList *list)
   for (size_t i = 0; plt_item_list_get_items (list)->columns[i].heading != NULL; i++)
     add_column (self, i);
   plt_connect (list, "refreshed", update_count, self);
+  plt_connect (list, "refreshed", hide_empty_columns, self);
   update_count (self);
+  hide_empty_columns (self);
   return GTK_WIDGET (self);
 }
 
