@@ -24,7 +24,9 @@ def arc(centre: Point, radii: Point, first_degrees: float = 0, last_degrees: flo
     """Part of an ellipse, clockwise from three o'clock."""
     step = (last_degrees - first_degrees) / 24
     angles = [math.radians(first_degrees + i * step) for i in range(25)]
-    return [(centre[0] + radii[0] * math.cos(a), centre[1] + radii[1] * math.sin(a)) for a in angles]
+    return [
+        (centre[0] + radii[0] * math.cos(a), centre[1] + radii[1] * math.sin(a)) for a in angles
+    ]
 
 
 def paired(stroke: Stroke) -> list[Stroke]:

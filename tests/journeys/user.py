@@ -81,7 +81,7 @@ class User:
                 cwd=self.home,
                 env=self.environment,
                 stderr=log,
-                restore_signals=False,  # So that a limit on file size is an error, as a full disk is.
+                restore_signals=False,  # A limit on file size is then an error, as a full disk is.
             )
         self.application = self.wait_for(lambda: screen.application(self.process.pid), "Plateau")
         self.window = self.focus(".")
