@@ -57,6 +57,8 @@ pass_round (PltTeam *team, int32_t from, void *bytes, size_t n_bytes)
 static void
 learn_cause (PltTeam *team, int32_t culprit, Answer answer, const GError *cause)
 {
+  g_assert (cause != NULL || team->member != culprit);
+
   g_autofree char *message =
       team->member == culprit ? g_strdup (cause->message) : g_malloc (answer.n_bytes);
 
@@ -91,7 +93,7 @@ judge_answers (PltTeam *team, const Answer *answers, const GError *cause)
 static Answer *
 call_roll (PltTeam *team, Answer mine, const GError *cause, GError **error)
 {
-  g_autofree Answer *answers = g_new (Answer, team->n_members);
+  g_autofree Answer *answers = g_new0 (Answer, team->n_members);
   g_auto (Post) post = post_new (team);
 
   if (team->failure == NULL)

@@ -111,6 +111,7 @@ quantise (const double *values, size_t n, size_t frame_size, GError **error)
 {
   double largest = 0;
 
+  g_assert (frame_size > 0 || n == 0);
   for (size_t i = 0; i < n; i++)
     {
       if (!(values[i] >= 0 && values[i] <= UINT8_MAX))

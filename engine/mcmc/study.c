@@ -177,7 +177,7 @@ plt_concern_if_varying (const PltStudy *study, size_t variable, const void *data
 static bool
 gather_weights (PltStudy *study, GError **error)
 {
-  double *weights = study->weights = g_new (double, study->n_kept);
+  double *weights = study->weights = g_new0 (double, study->n_kept);
   double greatest = 0, sum = 0, squares = 0;
 
   for (size_t chain = 0, n = 0; chain < study->n_chains; n += study->kept[chain++].length)

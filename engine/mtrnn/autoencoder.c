@@ -189,7 +189,7 @@ centre_on_mean_colour (PltAutoencoder *autoencoder, const PltFrames *frames)
   const size_t n_weights = plt_layer_n_weights (first),
                n_channels = (size_t) frames->shape.channels;
   const size_t filter_size = plt_image_n_values (plt_layer_patch (first));
-  double *parameters = autoencoder->parameters, colour[3];
+  double *parameters = autoencoder->parameters, colour[3] = { 0 };
 
   find_mean_colour (frames, colour);
   for (size_t i = 0; i < n_weights; i++)

@@ -165,7 +165,7 @@ static bool
 find_image_width (PltNmfData *data, const char *name, const PltParams *params, GError **error)
 {
   const size_t n_rows = plt_array_n_all_rows (data->array), side = (size_t) sqrt ((double) n_rows);
-  const GStrv labels = data->array->row_labels;
+  char *const *labels = data->array->row_labels;
 
   if (!plt_params_is_given (params, "image-width"))
     {

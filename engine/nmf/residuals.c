@@ -112,7 +112,7 @@ plt_nmf_report_residuals (const PltNmfFit *fit, const PltNmfData *data)
 {
   const size_t m = fit->split.n_rows, n = fit->x.n_columns, rank = fit->rank;
   const size_t n_blocks = CLAMP (plt_nmf_n_values (&fit->x) / MIN_BLOCK_VALUES, 1, MAX_BLOCKS);
-  g_autofree double *h_by_column = g_new (double, n *rank);
+  g_autofree double *h_by_column = g_new0 (double, n *rank);
   g_autofree Sum *rows = g_new0 (Sum, m), *columns = g_new0 (Sum, n_blocks * n);
   Residuals all = { .fit = fit,
                     .h_by_column = h_by_column,

@@ -105,8 +105,9 @@ step_from_ones (double *product, size_t length, const double *b, size_t b_length
       for (size_t k = 0; k < rank; k++)
         divisors[k] += sum * row[k];
     }
-  for (size_t i = 0; i < length * rank; i++)
-    product[i] = divisors[i % rank] > 0 ? product[i] / divisors[i % rank] : 0;
+  for (double *row = product; row < product + length * rank; row += rank)
+    for (size_t k = 0; k < rank; k++)
+      row[k] = divisors[k] > 0 ? row[k] / divisors[k] : 0;
 }
 
 static bool

@@ -102,6 +102,7 @@ plt_team_run_threads (int32_t n_members, PltMemberFunc work, void *data, GError 
                 .lock = PTHREAD_MUTEX_INITIALIZER,
                 .all_arrived = PTHREAD_COND_INITIALIZER };
 
+  g_assert (n_members > 0);
   for (int32_t m = 0; m < n_members; m++)
     members[m] = (Member){ .room = &room,
                            .team = { .member = m,

@@ -100,7 +100,7 @@ plt_chain_layout_n_values (const PltChainLayout *layout, const PltMcmcShape *sha
 static inline void
 plt_chain_layout_classify (const PltChainLayout *layout, uint8_t *innermost)
 {
-  for (uint8_t id = 0; id < PLT_N_SELECTIONS; id++)
+  for (int32_t id = 0; id < PLT_N_SELECTIONS; id++)
     {
       const PltSelection *selection = &layout->selections[id];
 

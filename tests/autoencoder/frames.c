@@ -89,7 +89,9 @@ START_TEST (pictures_are_taken_in_the_order_of_their_numbers)
   plt_test_write ("f/._2.png", "left by macOS");
 
   g_autoptr (PltFrames) frames = load_well ("f");
-  ck_assert_mem_eq (&frames->shape, (&(PltImageShape){ 3, 5, 3 }), sizeof frames->shape);
+  ck_assert_int_eq (frames->shape.height, 3);
+  ck_assert_int_eq (frames->shape.width, 5);
+  ck_assert_int_eq (frames->shape.channels, 3);
   for (uint8_t i = 0; i < 3; i++)
     ck_assert_mem_eq (plt_frames_nth (frames, i) + 42, ((uint8_t[]){ i, 0x40, 0x80 }), 3);
 }

@@ -109,10 +109,11 @@ END_TEST
 START_TEST (refuses_a_deeply_nested_network_header)
 {
   const uint64_t depth = 1000000, length = GUINT64_TO_LE (depth);
+  static const char opening[] = { '{', '"', 'W', '"', ':' };
   g_autofree char *bytes = g_strnfill (sizeof length + depth, '[');
 
   memcpy (bytes, &length, sizeof length);
-  memcpy (bytes + sizeof length, "{\"W\":", 5);
+  memcpy (bytes + sizeof length, opening, sizeof opening);
   check_refused ("generate", plt_test_write_bytes ("a.safetensors", bytes, sizeof length + depth),
                  "a.safetensors");
 }

@@ -205,7 +205,7 @@ START_TEST (transforms_agree_with_direct_sums)
   g_auto (Block) block = make_block (&acf_sizes[_i], PLT_MCMC_PLAIN);
   const PltMcmcShape *shape = &block.shape;
   const size_t n_rows = shape->n_variables * shape->n_chains;
-  g_autofree double *got = g_new (double, n_rows * shape->n_lags);
+  g_autofree double *got = g_new0 (double, n_rows * shape->n_lags);
   g_autoptr (GError) error = NULL;
 
   load_block (&block, plt_test_device ());

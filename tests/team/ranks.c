@@ -147,7 +147,8 @@ write_counts_npy (double last_entry)
                           "{'descr': '<f8', 'fortran_order': False, 'shape': (23, 9)}");
   for (int32_t i = 0; i < N_ROWS * N_COLUMNS; i++)
     {
-      const double count = i + 1 < N_ROWS * N_COLUMNS ? i * i % 13 + i % 7 * (i / 50) : last_entry;
+      const int32_t usual = i * i % 13 + i % 7 * (i / 50);
+      const double count = i + 1 < N_ROWS * N_COLUMNS ? usual : last_entry;
 
       g_string_append_len (file, (const char *) &count, sizeof count);
     }

@@ -89,7 +89,7 @@ size_t *
 plt_match_best (const double *scores, size_t n)
 {
   g_autofree Column *columns = g_new0 (Column, n);
-  const Matching matching = { scores, n, columns, g_new (size_t, n) };
+  const Matching matching = { scores, n, columns, g_new0 (size_t, n) };
 
   for (size_t i = 0; i < n; i++)
     columns[i].row = matching.partners[i] = NONE;

@@ -24,7 +24,7 @@ typedef struct
 /* Every one of @entries must be in memory. */
 PltFigureRequest *plt_figure_request_new (GPtrArray *entries, const PltFigureSpec *spec,
                                           PltFigureSubject subject);
-void plt_figure_request_free (void *request);
+void plt_figure_request_free (void *data);
 
 /* A PltWorkFunc. Returns: (transfer full): the figure, or NULL if there is nothing for it. */
-void *plt_figure_request_build (void *request, GError **error);
+void *plt_figure_request_build (void *data, GError **error);

@@ -55,11 +55,10 @@ transpose (const PltReading *reading, const double *rows, size_t stride, size_t 
            const size_t *kept, size_t n_kept, GError **error)
 {
   double *columns = plt_input_realloc (NULL, MAX (n_kept, 1), n_rows * sizeof (double), error);
-  const int32_t n_threads = plt_reading_threads (reading, n_kept * n_rows * sizeof (double));
 
   if (columns == NULL)
     return NULL;
-#pragma omp parallel for num_threads(n_threads)
+#pragma omp parallel for num_threads(plt_reading_threads(reading, n_kept *n_rows * sizeof *rows))
   for (size_t first = 0; first < n_rows; first += TILE_DRAWS)
     for (size_t i = 0; i < n_kept; i++)
       for (size_t row = first; row < MIN (first + TILE_DRAWS, n_rows); row++)

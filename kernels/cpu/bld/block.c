@@ -123,9 +123,11 @@ plt_bld_block_rescale (const PltBldBlock *block, Lanes *rescaled)
   const real *counts = block->counts;
 
   for (size_t k = 0; k < block->rank; k++)
+    {
 #pragma omp simd
-    for (size_t f = 0; f < BLOCK_FIBRES; f++)
-      total[f] += s[k][f];
+      for (size_t f = 0; f < BLOCK_FIBRES; f++)
+        total[f] += s[k][f];
+    }
 
 #pragma omp simd
   for (size_t f = 0; f < BLOCK_FIBRES; f++)

@@ -108,7 +108,7 @@ contract_panel (const Solver *solver, const Side *side, size_t panel, int32_t th
 {
   const size_t n_vectors = padded (solver->rank) / LANES;
   real *numerators = side->numerators + panel * solver->rank * PANEL;
-  vector sums[MAX_VECTORS];
+  vector sums[MAX_VECTORS] = { 0 };
 
   for (size_t row = 0; row < rows_in_panel (side, panel); row++)
     {
@@ -125,6 +125,14 @@ contract_panel (const Solver *solver, const Side *side, size_t panel, int32_t th
     }
 }
 
+PLT_FORMULA void
+add_divergences (NmfLoss loss, const Entries *entries, double *by_lane)
+{
+#pragma omp simd
+  for (size_t lane = 0; lane < LANES; lane++)
+    by_lane[lane] += nmf_divergence_above_zero (loss, entries->x[lane], entries->y[lane]);
+}
+
 static void
 score_panel (const Solver *solver, const Side *side, size_t panel, int32_t thread)
 {
@@ -139,15 +147,9 @@ score_panel (const Solver *solver, const Side *side, size_t panel, int32_t threa
         fetch_entries (&entries, side, n_vectors, first, side->lines.starts[line + 1]);
         fit_entries (&entries, (const vector *) side->rows + line * n_vectors, n_vectors);
         if (solver->route.loss == NMF_FROBENIUS)
-#pragma omp simd
-          for (size_t lane = 0; lane < LANES; lane++)
-            by_lane[lane] +=
-                nmf_divergence_above_zero (NMF_FROBENIUS, entries.x[lane], entries.y[lane]);
+          add_divergences (NMF_FROBENIUS, &entries, by_lane);
         else
-#pragma omp simd
-          for (size_t lane = 0; lane < LANES; lane++)
-            by_lane[lane] +=
-                nmf_divergence_above_zero (NMF_KULLBACK_LEIBLER, entries.x[lane], entries.y[lane]);
+          add_divergences (NMF_KULLBACK_LEIBLER, &entries, by_lane);
       }
   side->sums[panel] = plt_sum_in_order (by_lane, LANES);
 }
