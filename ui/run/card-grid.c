@@ -6,6 +6,7 @@
 #define NARROWEST_HALF_PX 380
 #define GREATEST_SQUEEZE 1.5
 #define GREATEST_STRETCH 1.5
+#define GREATEST_MISMATCH 1.8
 
 struct _PltCardGrid
 {
@@ -22,6 +23,13 @@ fits_half (GtkWidget *card, int half)
          && plt_least_width (card) <= half && plt_natural_width (card) <= half * GREATEST_SQUEEZE;
 }
 
+/* A card does not follow a far taller neighbour, which would take its axis off the screen. */
+static int
+height_in_row (int own, int row)
+{
+  return row > own * GREATEST_MISMATCH ? (int) (own * GREATEST_STRETCH) : row;
+}
+
 /* Allocates the cards at @stretch times their height, unless that is 0.
  * Returns: the height of all the rows. */
 static int
@@ -36,15 +44,15 @@ arrange (GtkWidget *grid, int width, double stretch)
       GtkWidget *const row[] = { card, plt_next_shown (card) };
       const int n_cards = fits_half (row[0], half) && fits_half (row[1], half) ? 2 : 1;
       const int card_width = n_cards == 2 ? half : width;
-      const int natural = MAX (plt_natural_height (row[0], card_width),
-                               plt_natural_height (row[n_cards - 1], card_width));
-      const int height = (int) (natural * MAX (stretch, 1));
+      const int naturals[] = { plt_natural_height (row[0], card_width),
+                               plt_natural_height (row[n_cards - 1], card_width) };
+      const int height = (int) (MAX (naturals[0], naturals[1]) * MAX (stretch, 1));
 
       for (int i = 0; stretch > 0 && i < n_cards; i++)
         gtk_widget_size_allocate (
             row[i],
             &(GtkAllocation){ (i == 1) != is_mirrored ? width - card_width : 0, y, card_width,
-                              height },
+                              height_in_row ((int) (naturals[i] * stretch), height) },
             -1);
       y += height + GAP_PX;
       card = plt_next_shown (row[n_cards - 1]);
