@@ -6,6 +6,7 @@
 #define TOAST_BUTTONS_PX 130
 #define CHARACTER_PX 7
 #define UNSHORTENED_CHARS 12
+#define NARROWEST_CELL_CHARS 16
 
 guint
 plt_signal_new (gpointer klass, const char *name)
@@ -89,6 +90,14 @@ plt_shorten_drop_down (GtkDropDown *menu)
   g_signal_connect (factory, "setup", G_CALLBACK (set_up_string_item), NULL);
   gtk_drop_down_set_list_factory (menu, gtk_drop_down_get_factory (menu));
   gtk_drop_down_set_factory (menu, factory);
+}
+
+void
+plt_label_set_cell (GtkLabel *label, const char *text)
+{
+  gtk_label_set_text (label, text);
+  if (gtk_label_get_ellipsize (label) != PANGO_ELLIPSIZE_NONE)
+    gtk_label_set_width_chars (label, (int) MIN (g_utf8_strlen (text, -1), NARROWEST_CELL_CHARS));
 }
 
 GtkColumnViewColumn *

@@ -26,6 +26,9 @@ void plt_label_icon_button (GtkWidget *button, const char *label);
  */
 void plt_shorten_drop_down (GtkDropDown *menu);
 
+/* Keeps a short text whole, so that a narrow table scrolls rather than hide it. */
+void plt_label_set_cell (GtkLabel *label, const char *text);
+
 /* Takes @factory. The heading of a column of numbers stands to the right, as they do.
  * Returns: (transfer none): the column. */
 GtkColumnViewColumn *plt_append_column (GtkColumnView *view, const char *heading,

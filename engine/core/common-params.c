@@ -140,7 +140,7 @@ const PltParam plt_common_params[] = {
     .max = 1024,
     .on_resume = true },
   { .key = "memory-limit",
-    .label = N_ ("Memory Limit"),
+    .label = N_ ("Memory limit"),
     .help =
         N_ ("The most memory that each device may use, such as 2GB; larger work is done in parts"),
     .type = PLT_PARAM_TEXT,

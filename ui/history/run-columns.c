@@ -7,7 +7,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define NARROWEST_NAME_CHARS 16
 #define WIDEST_TEXT_CHARS 30
 
 typedef struct Column Column;
@@ -139,7 +138,7 @@ fill_cell (GObject *label, PltRunEntry *entry)
   const Column *column = g_object_get_data (label, "column");
   g_autofree char *text = column->text (plt_run_entry_get_record (entry), column);
 
-  gtk_label_set_text (GTK_LABEL (label), text != NULL ? text : "");
+  plt_label_set_cell (GTK_LABEL (label), text != NULL ? text : "");
 }
 
 static void
@@ -151,7 +150,7 @@ set_up_cell (GtkListItemFactory *factory, GtkListItem *cell, Column *column)
     gtk_label_set_xalign (label, 1);
   else if (column->text == name_text || column->text == data_text || column->param != NULL)
     g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", WIDEST_TEXT_CHARS,
-                  "width-chars", column->text == name_text ? NARROWEST_NAME_CHARS : -1, NULL);
+                  NULL);
   g_object_set_data (G_OBJECT (label), "column", column);
   gtk_list_item_set_child (cell, GTK_WIDGET (label));
 }

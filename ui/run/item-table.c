@@ -6,7 +6,6 @@
 
 #define SEARCH_FROM_ITEMS 7 /* Fewer fit without scrolling. */
 #define WIDEST_TEXT_CHARS 32
-#define NARROWEST_TEXT_CHARS 14 /* Below this the table scrolls instead. */
 #define LIST_KEY "list"
 #define COLUMN_KEY "column"
 
@@ -44,9 +43,7 @@ fill_cell (GtkListItem *cell)
   g_autofree char *text = plt_item_list_dup_cell (list, row, column);
   GtkLabel *label = GTK_LABEL (column == 0 ? gtk_widget_get_last_child (child) : child);
   if (g_strcmp0 (text, gtk_label_get_text (label)) != 0)
-    gtk_label_set_text (label, text);
-  if (gtk_label_get_ellipsize (label) != PANGO_ELLIPSIZE_NONE)
-    gtk_label_set_width_chars (label, (int) MIN (g_utf8_strlen (text, -1), NARROWEST_TEXT_CHARS));
+    plt_label_set_cell (label, text);
   if (column == 0)
     gtk_widget_set_child_visible (gtk_widget_get_first_child (child),
                                   plt_item_list_is_flagged (list, row));
