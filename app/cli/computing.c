@@ -33,10 +33,21 @@ prepare (const PltOptions *options, PltParams *params, GError **error)
          && (options->out == NULL || check_out_folder (options->out, error));
 }
 
+static gboolean
+has_several_rows (void *name, void *matrix, void *unused)
+{
+  return ((const PltMatrix *) matrix)->n_rows > 1;
+}
+
+/* A job may put up a table's first row before it finds that it cannot start. */
 static bool
 has_results (const PltRun *run)
 {
-  return g_hash_table_size (run->matrices) + g_hash_table_size (run->files) > 0;
+  if (g_hash_table_size (run->files) > 0)
+    return true;
+  return run->record->status == PLT_STATUS_FAILED
+             ? g_hash_table_find (run->matrices, has_several_rows, NULL) != NULL
+             : g_hash_table_size (run->matrices) > 0;
 }
 
 static PltExit

@@ -167,6 +167,19 @@ START_TEST (a_refused_file_leaves_old_results_alone)
 }
 END_TEST
 
+START_TEST (a_run_that_cannot_start_leaves_old_results_alone)
+{
+  write_counts ();
+  CLI_QUIETLY (0, "nmf", "counts.csv", "--rank=2", "--out=results");
+  CLI_QUIETLY (0, "export", "1", "--out=copy");
+  CLI_QUIETLY (1, "nmf", "counts.csv", "--rank=2", "--out=results", "--device=cuda:99");
+  CLI_QUIETLY (2, "nmf", plt_test_path ("../resources/examples/faces.csv"), "--out=results",
+               "--memory-limit=10kB");
+  assert_same_file ("results/run.json", "copy/run.json");
+  assert_same_file ("results/objective.csv", "copy/objective.csv");
+}
+END_TEST
+
 START_TEST (strict_turns_warnings_into_a_status)
 {
   g_autoptr (GString) text = g_string_new ("chain,x\n");
@@ -215,6 +228,7 @@ plt_test_register (void)
   plt_test_add (a_sweep_runs_every_combination, 1);
   plt_test_add (a_refusal_has_its_status_and_its_reason, G_N_ELEMENTS (refusals));
   plt_test_add (a_refused_file_leaves_old_results_alone, 1);
+  plt_test_add (a_run_that_cannot_start_leaves_old_results_alone, 1);
   plt_test_add (strict_turns_warnings_into_a_status, 1);
   plt_test_add (every_command_has_help, 1);
   plt_test_add (the_cpu_is_always_a_device, 1);

@@ -171,7 +171,7 @@ intervals (void)
   PltPanel *list = plt_figure_add_panel (
       figure, NULL, AXIS (.title = "Value"),
       AXIS (.labels = PLT_LIST ("mu", "tau", "theta[1]", "theta[2]"), .downwards = true));
-  PltPanel *band = plt_figure_add_panel (
+  PltPanel *scores = plt_figure_add_panel (
       figure, NULL, AXIS (.title = "Rank", .whole_numbers = true), AXIS (.title = "Score"));
   PltIntervalsSpec spec = { "90 % interval",   4, steps, { .values = low }, { .values = high },
                             .horizontal = true };
@@ -183,8 +183,8 @@ intervals (void)
   spec = (PltIntervalsSpec){ "Held out",         4,          steps, { .values = low },
                              { .values = high }, .colour = 1 };
   line.marked = true;
-  plt_panel_add_band (band, &spec);
-  plt_panel_add_line (band, &line);
+  plt_panel_add_intervals (scores, &spec);
+  plt_panel_add_line (scores, &line);
   return figure;
 }
 

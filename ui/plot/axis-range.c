@@ -44,8 +44,8 @@ include_series (Needs *needs, const PltSeries *series, PltAxisId axis, PltRange 
   const PltExtent extent = extent_in_view (series, axis, zoom_across);
   const PltShape shape = series->look.shape;
   const bool is_solid = shape == PLT_SHAPE_BARS || shape == PLT_SHAPE_HISTOGRAM;
-  const bool is_curve = (shape == PLT_SHAPE_LINE || shape == PLT_SHAPE_BAND) && series->is_ordered
-                        && series->n_points > 1 && !series->look.marked && !series->diverged;
+  const bool is_curve = shape == PLT_SHAPE_LINE && series->is_ordered && series->n_points > 1
+                        && !series->look.marked && !series->diverged;
   const bool is_exact = axis == series->at_axis && (is_curve || is_solid);
 
   needs->has_floor |= is_solid && axis != series->at_axis;

@@ -157,47 +157,14 @@ draw_intervals (PltCanvas *canvas, const PltFrame *frame, const PltSeries *serie
 }
 
 /* Closes a stretch of band along @bases, which it empties. */
-static void
-return_along (PltCanvas *canvas, GArray *bases)
-{
-  for (size_t i = bases->len; i-- > 0;)
-    line_to (canvas, g_array_index (bases, PltXY, i));
-  g_array_set_size (bases, 0);
-  cairo_new_sub_path (canvas->cr);
-}
-
-static void
-draw_band (PltCanvas *canvas, const PltFrame *frame, const PltSeries *series)
-{
-  g_autoptr (GArray) bases = g_array_new (false, false, sizeof (PltXY));
-
-  for (size_t first = 0, end; first < series->n_points; first = end)
-    {
-      end = end_of_pixel (canvas, frame, series, first);
-
-      const PltRange ends = merge_samples (frame, series, first, end);
-      if (isnan (ends.low))
-        {
-          return_along (canvas, bases);
-          continue;
-        }
-
-      const PltXY base = place (frame, series, first, 0, ends.low);
-      g_array_append_val (bases, base);
-      line_to (canvas, place (frame, series, first, 0, ends.high));
-    }
-  return_along (canvas, bases);
-  plt_use_pen (canvas, series->look, PLT_TINT);
-  cairo_fill (canvas->cr);
-}
-
 void
 plt_draw_shapes (PltCanvas *canvas, const PltFrame *frame, const PltSeries *series)
 {
   static void (*const draw[]) (PltCanvas *, const PltFrame *, const PltSeries *) = {
-    [PLT_SHAPE_POINTS] = plt_draw_markers,  [PLT_SHAPE_BARS] = draw_bars,
-    [PLT_SHAPE_HISTOGRAM] = draw_histogram, [PLT_SHAPE_INTERVALS] = draw_intervals,
-    [PLT_SHAPE_BAND] = draw_band,
+    [PLT_SHAPE_POINTS] = plt_draw_markers,
+    [PLT_SHAPE_BARS] = draw_bars,
+    [PLT_SHAPE_HISTOGRAM] = draw_histogram,
+    [PLT_SHAPE_INTERVALS] = draw_intervals,
   };
 
   draw[series->look.shape](canvas, frame, series);

@@ -4,7 +4,7 @@
 #include "plot/layout.h"
 
 #define PLT_MARKER_RADIUS 0.27 /* In ems. */
-#define PLT_TINT 0.22          /* The opacity of bands and histograms. */
+#define PLT_TINT 0.22          /* The opacity of histograms. */
 #define PLT_SPAN_LOOK ((PltLook){ PLT_SHAPE_AREA, PLT_COLOUR_NEUTRAL, .opacity = 0.14 })
 
 /* Sets the colour, width and dashes of a line. */

@@ -123,10 +123,7 @@ typedef struct
 } PltIntervalsSpec;
 
 /* A stroke for each interval. Add points for their centres. */
-void plt_panel_add_intervals (PltPanel *panel, const PltIntervalsSpec *intervals);
-
-/* The intervals joined into a tinted band. Give it its line's name to share the legend entry. */
-void plt_panel_add_band (PltPanel *panel, const PltIntervalsSpec *band);
+void plt_panel_add_intervals (PltPanel *panel, const PltIntervalsSpec *spec);
 
 /* Names the positions from @first to @last of the x axis, over a coloured strip above the panel. */
 void plt_panel_add_heading (PltPanel *panel, double first, double last, const char *name,

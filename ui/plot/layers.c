@@ -120,12 +120,12 @@ plt_panel_add_histogram (PltPanel *panel, const PltHistogramSpec *histogram)
   plt_panel_add_series (panel, &model);
 }
 
-static void
-add_intervals (PltPanel *panel, const PltIntervalsSpec *spec, PltShape shape)
+void
+plt_panel_add_intervals (PltPanel *panel, const PltIntervalsSpec *spec)
 {
   const PltSeries model = {
     .name = (char *) spec->name,
-    .look = { .shape = shape, .colour = spec->colour },
+    .look = { .shape = PLT_SHAPE_INTERVALS, .colour = spec->colour },
     .n_points = spec->n_points,
     .at = spec->at,
     .value = spec->high,
@@ -134,18 +134,6 @@ add_intervals (PltPanel *panel, const PltIntervalsSpec *spec, PltShape shape)
   };
 
   plt_panel_add_series (panel, &model);
-}
-
-void
-plt_panel_add_intervals (PltPanel *panel, const PltIntervalsSpec *intervals)
-{
-  add_intervals (panel, intervals, PLT_SHAPE_INTERVALS);
-}
-
-void
-plt_panel_add_band (PltPanel *panel, const PltIntervalsSpec *band)
-{
-  add_intervals (panel, band, PLT_SHAPE_BAND);
 }
 
 static void

@@ -20,7 +20,6 @@ typedef enum
   PLT_SHAPE_BARS,
   PLT_SHAPE_HISTOGRAM,
   PLT_SHAPE_INTERVALS,
-  PLT_SHAPE_BAND,
   PLT_SHAPE_AREA, /* A span or a region, in the legend. */
 } PltShape;
 
@@ -79,7 +78,7 @@ plt_series_has_base (const PltSeries *series)
 static inline bool
 plt_series_has_intervals (const PltSeries *series)
 {
-  return series->look.shape == PLT_SHAPE_INTERVALS || series->look.shape == PLT_SHAPE_BAND;
+  return series->look.shape == PLT_SHAPE_INTERVALS;
 }
 
 /* Where sample @i ends on the axis of values. */
