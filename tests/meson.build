@@ -33,8 +33,11 @@ subdir('install')
 subdir('bench')
 subdir('fuzz')
 
+# These fit real data to convergence, which is slow under the sanitizers and shows them nothing new.
+whole_fits = ['mtrnn-quality', 'nmf-real-data']
+
 foreach name, sources : suites
   test(name, executable('test-' + name, sources, dependencies: test_support),
-       suite: 'unit', protocol: 'tap', env: test_environment, depends: [cli, cuda_module, mpi_module],
-       timeout: 900)
+       suite: name in whole_fits ? 'quality' : 'unit', protocol: 'tap', env: test_environment,
+       depends: [cli, cuda_module, mpi_module], timeout: 900)
 endforeach

@@ -147,10 +147,21 @@ plt_record_set_metric (PltRecord *record, const char *key, double value)
   return metric != NULL;
 }
 
+static bool
+has_limit_to_raise (const PltParams *params)
+{
+  for (size_t i = 0; i < plt_params_count (params); i++)
+    if (plt_params_nth (params, i)->on_resume
+        && plt_params_nth (params, i)->group == PLT_GROUP_STOPPING)
+      return true;
+  return false;
+}
+
 bool
 plt_record_can_resume (const PltRecord *record)
 {
-  return record->kind->resumes && plt_status_is_over (record->status);
+  return record->kind->resumes && plt_status_is_over (record->status)
+         && (record->status != PLT_STATUS_FINISHED || has_limit_to_raise (record->params));
 }
 
 GStrv

@@ -81,7 +81,7 @@ double plt_record_metric (const PltRecord *record, const char *key); /* Or NaN. 
 /* Returns: false if the kind has no such metric. */
 bool plt_record_set_metric (PltRecord *record, const char *key, double value);
 
-/* Whether the run is over and its kind can carry it on. */
+/* Whether the run is over and has something left to do, or a limit that can be raised. */
 bool plt_record_can_resume (const PltRecord *record);
 
 /* Returns: (transfer full): the inputs' paths. */

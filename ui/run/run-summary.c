@@ -82,16 +82,6 @@ offer (GtkWidget *button, bool is_offered)
   return is_offered;
 }
 
-static bool
-has_limit_to_raise (const PltParams *params)
-{
-  for (size_t i = 0; i < plt_params_count (params); i++)
-    if (plt_params_nth (params, i)->on_resume
-        && plt_params_nth (params, i)->group == PLT_GROUP_STOPPING)
-      return true;
-  return false;
-}
-
 static void
 show_next_steps (PltRunSummary *self, const PltRecord *record)
 {
@@ -106,8 +96,7 @@ show_next_steps (PltRunSummary *self, const PltRecord *record)
   has_any |= offer (self->rescue, has_failed && record->error_code == PLT_ERROR_HISTORY);
   has_any |= offer (self->on_cpu, has_failed && gpu_failed);
   has_any |= offer (self->resume, can_resume && !is_finished);
-  has_any |=
-      offer (self->run_further, can_resume && is_finished && has_limit_to_raise (record->params));
+  has_any |= offer (self->run_further, can_resume && is_finished);
   if (self->use != NULL)
     has_any |= offer (self->use, plt_status_is_over (record->status) && !has_failed);
   gtk_widget_set_visible (self->next_steps, has_any);
