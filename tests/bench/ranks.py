@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import statistics
 import tempfile
 from pathlib import Path
 
@@ -14,6 +15,7 @@ GIGABYTE = 1e9
 LAUNCHER = ["mpirun", "--bind-to", "core", "-n"]
 AS_ANY_USER = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
 
+N_REPEATS = 5
 LEAST_SPEED_UP = 1.6
 MOST_MEMORY_SHARE = 0.6
 CHAIN_BYTES, CHAIN_LIMIT_BYTES = 10 * GIGABYTE, 2 * GIGABYTE
@@ -47,8 +49,14 @@ class Ranks:
 
     def compare(self, *arguments, splits_data=True):
         kind = arguments[0]
-        one, two = (self.run(*arguments, "--threads=1", launcher=[*LAUNCHER, n]) for n in "12")
-        alone, shared = (job.run["seconds"]["total"] for job in (one, two))
+        pairs = [
+            [self.run(*arguments, "--threads=1", launcher=[*LAUNCHER, n]) for n in "12"]
+            for _ in range(1 if self.options.toy else N_REPEATS)
+        ]
+        alone, shared = (
+            statistics.median(pair[side].run["seconds"]["total"] for pair in pairs)
+            for side in range(2)
+        )
         row = {
             "key": f"T1/{kind}",
             "value": alone / shared,
@@ -58,7 +66,7 @@ class Ranks:
         yield judge(row, row["value"] >= LEAST_SPEED_UP)
 
         if splits_data:
-            whole, each = (job.peak_bytes / GIGABYTE for job in (one, two))
+            whole, each = (job.peak_bytes / GIGABYTE for job in pairs[0])
             row = {
                 "key": f"T2/{kind}",
                 "value": each / whole,

@@ -116,6 +116,8 @@ contract_panel (const Solver *solver, const Side *side, size_t panel, int32_t th
         contract_line (solver, side, 1, panel * PANEL + row, sums);
       else if (n_vectors == 2)
         contract_line (solver, side, 2, panel * PANEL + row, sums);
+      else if (n_vectors == 3)
+        contract_line (solver, side, 3, panel * PANEL + row, sums);
       else if (n_vectors == 4)
         contract_line (solver, side, 4, panel * PANEL + row, sums);
       else
