@@ -23,6 +23,7 @@ static const struct
   { { { 33, 127, 32, 2 }, 17, 15, { CONTEXT (TANH) }, 0.9, false }, 1 },
   { { { 2, 150, 41, 6 }, 9, 3, { SIGMOIDS }, 0.9, false }, 1 },
   { { { 37, 801, 195, 3 }, 5, 3, { CONTEXT (TANH) }, 0.9, false }, 1 },
+  { { { 5, 1003, 20, 10 }, 12, 9, { CONTEXT (TANH), .delay = 2 }, 0.9, true }, 2 },
   { { { 4, 9, 3, 7 }, 40, 7, { CONTEXT (RELU), .delay = 19 }, 0.9, true }, 3 },
   { { { 4, 9, 3, 2 }, 9, 1, { CONTEXT (LEAKY_RELU), .loss = PLT_MTRNN_HALF_SSE }, 1, false }, 2 },
   { { { 70, 60, 20, 3 }, 19, 2, { SOFTMAX (7), .loss = PLT_MTRNN_KL }, 0.9, true }, 1 },
@@ -286,13 +287,15 @@ START_TEST (fp16_overflow_lowers_the_gain_and_skips_the_update)
 }
 END_TEST
 
+/* The threads share out the sequences of the smaller network, and the steps of the larger. */
 START_TEST (thread_count_changes_nothing)
 {
-  g_autoptr (PltMtrnnProblem) problem = small_problem (270, 13);
+  const PltPrecision precision = _i % PLT_N_PRECISIONS;
+  g_autoptr (PltMtrnnProblem) problem = small_problem (_i < PLT_N_PRECISIONS ? 270 : 1030, 13);
   g_autoptr (PltDevice) one = plt_cpu_open (plt_cpu_best_isa (), 1);
   g_autoptr (PltDevice) five = plt_cpu_open (plt_cpu_best_isa (), 5);
-  g_auto (PltTrial) alone = plt_trial_start (one, _i, problem);
-  g_auto (PltTrial) shared = plt_trial_start (five, _i, problem);
+  g_auto (PltTrial) alone = plt_trial_start (one, precision, problem);
+  g_auto (PltTrial) shared = plt_trial_start (five, precision, problem);
   double alone_losses[4], shared_losses[4];
 
   plt_trial_advance (&alone, 4, alone_losses);
@@ -361,5 +364,5 @@ plt_test_register (void)
                        N_AWKWARD * (PLT_N_ARITHMETICS - PLT_N_PRECISIONS));
   plt_test_add_on_gpu (restarts_change_nothing_on_tensor_cores, 2);
   plt_test_add_on_gpu (fp16_overflow_lowers_the_gain_and_skips_the_update, 2);
-  plt_test_add (thread_count_changes_nothing, PLT_N_PRECISIONS);
+  plt_test_add (thread_count_changes_nothing, 2 * PLT_N_PRECISIONS);
 }

@@ -24,9 +24,9 @@ plt_panels_pack (const PltPanels *panels, const PltNetwork *net, PltUnitRange ro
  * multiply-add units, and fit every instruction set. */
 void
 plt_panels_multiply (const PltNetwork *net, const real *panels, const real *const rows[SQUAD_SIZE],
-                     size_t step, real *products)
+                     size_t step, PltUnitRange share, real *products)
 {
-  for (size_t done = 0; done < net->stride; done += PANEL_UNITS)
+  for (size_t done = share.first; done < share.end; done += PANEL_UNITS)
     {
       const size_t unit = step % 2 == 0 ? done : net->stride - PANEL_UNITS - done;
       const PltUnitRange neighbours = plt_panel_neighbours (net, unit);

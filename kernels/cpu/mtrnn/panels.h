@@ -34,7 +34,8 @@ plt_panel_neighbours (const PltNetwork *net, size_t unit)
 /* Copies @rows of W from the parameters. */
 void plt_panels_pack (const PltPanels *panels, const PltNetwork *net, PltUnitRange rows);
 
-/* Fills SQUAD_SIZE rows of @products. @panels is one of the two directions. Every other
- * @step takes them in reverse, so as to start with those that are still in the cache. */
+/* Fills a @share of whole panels in SQUAD_SIZE rows of @products. @panels is one of the two
+ * directions. Every other @step counts from the end, to start with those still in the cache. */
 void plt_panels_multiply (const PltNetwork *net, const real *panels,
-                          const real *const rows[SQUAD_SIZE], size_t step, real *products);
+                          const real *const rows[SQUAD_SIZE], size_t step, PltUnitRange share,
+                          real *products);

@@ -3,20 +3,11 @@
 #include "cpu/learning.h"
 #include "math/mtrnn.h"
 
-static size_t
-squad_steps (const PltSquad *squad)
-{
-  size_t n_steps = 0;
-
-  for (size_t member = 0; member < SQUAD_SIZE; member++)
-    n_steps = MAX (n_steps, squad->tracks[member].n_steps);
-  return n_steps;
-}
-
 /* Multiplies the rows of @array at step @t. A member with no such step gets products that nobody
  * reads. */
 static void
-multiply_step (const PltSquad *squad, const real *panels, const real *array, size_t t)
+multiply_step (const PltSquad *squad, const real *panels, const real *array, size_t t,
+               PltUnitRange share)
 {
   const real *rows[SQUAD_SIZE];
 
@@ -24,7 +15,7 @@ multiply_step (const PltSquad *squad, const real *panels, const real *array, siz
     rows[member] = t < squad->tracks[member].n_steps
                        ? array + (squad->tracks[member].row + t) * squad->net->stride
                        : squad->leak_rates;
-  plt_panels_multiply (squad->net, panels, rows, t, squad->products);
+  plt_panels_multiply (squad->net, panels, rows, t, share, squad->products);
 }
 
 /* The exponentials of all the groups are taken in one vector loop. */
@@ -139,24 +130,37 @@ track_loss (const PltNetwork *net, PltTrack track)
 }
 
 double
-plt_squad_forward (const PltSquad *squad)
+plt_squad_loss (const PltSquad *squad)
 {
-  const size_t n_steps = squad_steps (squad);
   double loss = 0;
 
-  for (size_t member = 0; member < SQUAD_SIZE && squad->tracks[member].n_steps > 0; member++)
-    start_track (squad->net, squad->tracks[member]);
-  for (size_t t = 1; t < n_steps; t++)
-    {
-      multiply_step (squad, squad->panels->forward, squad->net->inputs, t - 1);
-      for (size_t member = 0; member < SQUAD_SIZE; member++)
-        if (t < squad->tracks[member].n_steps)
-          step_forward (squad, member, t);
-    }
   for (size_t member = 0; member < SQUAD_SIZE && squad->tracks[member].n_steps > 0; member++)
     loss += track_loss (squad->net, squad->tracks[member]);
   return loss;
 }
+
+static void
+begin_forward (const PltSquad *squad)
+{
+  for (size_t member = 0; member < SQUAD_SIZE && squad->tracks[member].n_steps > 0; member++)
+    start_track (squad->net, squad->tracks[member]);
+}
+
+static void
+multiply_forward (const PltSquad *squad, size_t t, PltUnitRange share)
+{
+  multiply_step (squad, squad->panels->forward, squad->net->inputs, t - 1, share);
+}
+
+static void
+finish_forward (const PltSquad *squad, size_t t)
+{
+  for (size_t member = 0; member < SQUAD_SIZE; member++)
+    if (t < squad->tracks[member].n_steps)
+      step_forward (squad, member, t);
+}
+
+const PltPass plt_forward_pass = { begin_forward, multiply_forward, finish_forward };
 
 /* Turns h of the input/output units, in @terms, into their terms. */
 static void
@@ -242,20 +246,29 @@ clear_sums (const PltSquad *squad, size_t member)
   memset (net->tau_gradients + (squad->first + member) * stride, 0, row_bytes);
 }
 
-void
-plt_squad_backward (const PltSquad *squad)
+static void
+begin_backward (const PltSquad *squad)
 {
   for (size_t member = 0; member < SQUAD_SIZE && squad->tracks[member].n_steps > 0; member++)
     clear_sums (squad, member);
-  for (size_t t = squad_steps (squad); t-- > 0;)
-    {
-      multiply_step (squad, squad->panels->backward, squad->net->errors, t);
-      for (size_t member = 0; member < SQUAD_SIZE; member++)
-        if (t < squad->tracks[member].n_steps)
-          {
-            step_deltas (squad, member, t);
-            if (t > 0)
-              emit_errors (squad, member, t);
-          }
-    }
 }
+
+static void
+multiply_backward (const PltSquad *squad, size_t t, PltUnitRange share)
+{
+  multiply_step (squad, squad->panels->backward, squad->net->errors, t, share);
+}
+
+static void
+finish_backward (const PltSquad *squad, size_t t)
+{
+  for (size_t member = 0; member < SQUAD_SIZE; member++)
+    if (t < squad->tracks[member].n_steps)
+      {
+        step_deltas (squad, member, t);
+        if (t > 0)
+          emit_errors (squad, member, t);
+      }
+}
+
+const PltPass plt_backward_pass = { begin_backward, multiply_backward, finish_backward };

@@ -1,4 +1,4 @@
-/* Takes a few sequences at a time through the network, forwards or backwards. */
+/* Takes a few sequences at a time through one step of the network, forwards or backwards. */
 #pragma once
 
 #include "cpu/mtrnn/panels.h"
@@ -9,17 +9,30 @@ typedef struct
   const PltNetwork *net;
   const PltBatch *batch;
   const PltPanels *panels;
-  const real *leak_rates; /* 1 / tau, padded with zeros. */
-  size_t first;
+  const real *leak_rates;      /* 1 / tau, padded with zeros. */
+  size_t first, n_steps;       /* Its place in the batch, and the steps of its longest member. */
   PltTrack tracks[SQUAD_SIZE]; /* A place that no member fills has no steps. */
   real *products;              /* Scratch: SQUAD_SIZE rows. */
 } PltSquad;
 
-#define plt_squad_forward PLT_VARIANT (plt_squad_forward)
-#define plt_squad_backward PLT_VARIANT (plt_squad_backward)
+/* A step multiplies every panel, in shares of any size, and then finishes. */
+typedef struct
+{
+  void (*begin) (const PltSquad *squad);
+  void (*multiply) (const PltSquad *squad, size_t t, PltUnitRange share);
+  void (*finish) (const PltSquad *squad, size_t t);
+} PltPass;
 
-/* Fills the potentials, inputs and outputs. Returns: the sum of the units' losses. */
-double plt_squad_forward (const PltSquad *squad);
+#define plt_forward_pass PLT_VARIANT (plt_forward_pass)
+#define plt_backward_pass PLT_VARIANT (plt_backward_pass)
+#define plt_squad_loss PLT_VARIANT (plt_squad_loss)
 
-/* Fills the errors, and the members' gradients of biases, time constants and initial states. */
-void plt_squad_backward (const PltSquad *squad);
+/* Fills the potentials, inputs and outputs, from step 1 up. */
+extern const PltPass plt_forward_pass;
+
+/* Fills the errors, and the members' gradients of biases, time constants and initial states, down
+ * to step 0. */
+extern const PltPass plt_backward_pass;
+
+/* Returns: the sum of the units' losses, after the forward pass. */
+double plt_squad_loss (const PltSquad *squad);

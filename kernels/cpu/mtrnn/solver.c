@@ -3,7 +3,7 @@
 #include "cpu/device.h"
 #include "cpu/learning.h"
 #include "cpu/mtrnn/gradient.h"
-#include "cpu/mtrnn/passes.h"
+#include "cpu/mtrnn/march.h"
 #include "math/mtrnn.h"
 
 /* A block's product reads all the inputs, so larger networks have taller blocks. */
@@ -24,56 +24,52 @@ struct PltMtrnnSolver
   PltDescent descent;
 
   PltBatch batch; /* The one at hand. */
-  bool goes_back;
+  PltSquad *squads;
 
   size_t n_blocks, block_rows;
   double *squad_losses, *block_squares;
   real *leak_rates;
-  real *scratch; /* SQUAD_SIZE rows for each thread. */
+  real *products; /* SQUAD_SIZE rows for each squad. */
 };
 
-static double
-sum_in_order (const double *values, size_t n)
+static size_t
+count_squads (size_t n_members)
 {
-  double sum = 0;
-
-  for (size_t i = 0; i < n; i++)
-    sum += values[i];
-  return sum;
+  return (n_members + SQUAD_SIZE - 1) / SQUAD_SIZE;
 }
 
-static void
-run_squad (void *data, size_t task, int32_t thread)
+static PltSquad
+form_squad (const PltMtrnnSolver *solver, size_t first)
 {
-  PltMtrnnSolver *solver = data;
   PltSquad squad = { .net = &solver->net,
                      .batch = &solver->batch,
                      .panels = &solver->panels,
                      .leak_rates = solver->leak_rates,
-                     .first = task * SQUAD_SIZE,
-                     .products =
-                         solver->scratch + (size_t) thread * SQUAD_SIZE * solver->net.stride };
+                     .first = first,
+                     .products = solver->products + first * solver->net.stride };
 
-  for (size_t i = 0; i < SQUAD_SIZE && squad.first + i < solver->batch.n_members; i++)
-    squad.tracks[i] = plt_network_track (squad.net, squad.batch, squad.first + i);
-  solver->squad_losses[task] = plt_squad_forward (&squad);
-  if (solver->goes_back)
-    plt_squad_backward (&squad);
+  for (size_t i = 0; i < SQUAD_SIZE && first + i < solver->batch.n_members; i++)
+    {
+      squad.tracks[i] = plt_network_track (squad.net, squad.batch, first + i);
+      squad.n_steps = MAX (squad.n_steps, squad.tracks[i].n_steps);
+    }
+  return squad;
 }
 
 /* Returns: the sum of the units' losses. */
 static double
 run_batch (PltMtrnnSolver *solver, size_t index, const real *feedback, bool goes_back)
 {
-  const size_t n_squads = (solver->plan.batches[index].n_members + SQUAD_SIZE - 1) / SQUAD_SIZE;
+  const size_t n_squads = count_squads (solver->plan.batches[index].n_members);
 
   solver->batch = solver->plan.batches[index];
   solver->batch.feedback = feedback;
-  solver->goes_back = goes_back;
   for (size_t i = 0; i < solver->net.n_units; i++)
     solver->leak_rates[i] = 1 / plt_network_time_constants (&solver->net)[i];
-  plt_cpu_run (solver->device, n_squads, PLT_CPU_FLUSH_DENORMALS, run_squad, solver);
-  return sum_in_order (solver->squad_losses, n_squads);
+  for (size_t i = 0; i < n_squads; i++)
+    solver->squads[i] = form_squad (solver, i * SQUAD_SIZE);
+  plt_march (solver->device, solver->squads, n_squads, goes_back, solver->squad_losses);
+  return plt_sum_in_order (solver->squad_losses, n_squads);
 }
 
 static PltUnitRange
@@ -216,7 +212,7 @@ iterate (PltMtrnnSolver *solver, PltAdvance *advance, GError **error)
   else if (!differentiate_in_parts (solver, batch, &loss, error))
     return false;
   if (plt_descent_step (&solver->descent, &solver->training, loss,
-                        sum_in_order (solver->block_squares, solver->n_blocks)))
+                        plt_sum_in_order (solver->block_squares, solver->n_blocks)))
     {
       plt_cpu_run (solver->device, solver->n_blocks, small_work (solver), update_block, solver);
       advance->points[advance->n_points++] = (PltPoint){ solver->descent.iteration - 1, loss };
@@ -296,15 +292,16 @@ take_arrays (PltMtrnnSolver *solver)
 {
   PltCpuArena *arena = &solver->arena;
   PltNetwork *net = &solver->net;
-  const size_t n_threads = (size_t) plt_cpu_n_threads (solver->device);
+  const size_t n_squads = count_squads (net->n_members);
 
   PLT_NETWORK_TAKE_ARRAYS (net, &solver->plan, plt_cpu_arena_take, arena);
   solver->panels.forward = plt_cpu_arena_take (arena, net->n_units, net->stride, sizeof (real));
   solver->panels.backward = plt_cpu_arena_take (arena, net->n_units, net->stride, sizeof (real));
-  solver->squad_losses = plt_cpu_arena_take (arena, 1, net->n_members, sizeof (double));
+  solver->squads = plt_cpu_arena_take (arena, 1, n_squads, sizeof (PltSquad));
+  solver->squad_losses = plt_cpu_arena_take (arena, 1, n_squads, sizeof (double));
   solver->block_squares = plt_cpu_arena_take (arena, 1, solver->n_blocks, sizeof (double));
   solver->leak_rates = plt_cpu_arena_take (arena, 1, net->stride, sizeof (real));
-  solver->scratch = plt_cpu_arena_take (arena, n_threads * SQUAD_SIZE, net->stride, sizeof (real));
+  solver->products = plt_cpu_arena_take (arena, n_squads * SQUAD_SIZE, net->stride, sizeof (real));
 }
 
 static void
