@@ -2,6 +2,7 @@
 
 #define PAPER_TEXT_PT 8
 #define PAPER_HAIRLINE_PT 0.5
+#define MAX_KEPT_SIZES 1024
 
 /* Unhinted text measures the same at any scale, so a preview has the layout of the file. */
 static PangoLayout *
@@ -38,6 +39,7 @@ new_canvas (const PltCanvas *model, const char *family)
   pango_layout_set_auto_dir (canvas->layout, false);
   canvas->font = pango_font_description_new ();
   pango_font_description_set_family (canvas->font, family);
+  canvas->sizes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   canvas->line_height = plt_canvas_measure (canvas, "0", (PltTextStyle){ 0 }).y;
   return canvas;
 }
@@ -71,17 +73,17 @@ plt_canvas_free (PltCanvas *canvas)
 {
   pango_font_description_free (canvas->font);
   g_object_unref (canvas->layout);
+  g_hash_table_unref (canvas->sizes);
   g_free (canvas);
 }
 
-PltXY
-plt_canvas_measure (PltCanvas *canvas, const char *text, PltTextStyle style)
+/* Leaves @text in the layout. Returns: its size. */
+static PltXY
+lay_out (PltCanvas *canvas, const char *text, PltTextStyle style)
 {
   PangoLayout *layout = canvas->layout;
   PangoRectangle extents;
 
-  if (text == NULL)
-    return (PltXY){ 0, 0 };
   pango_font_description_set_absolute_size (
       canvas->font, canvas->em * (style.scale > 0 ? style.scale : 1) * PANGO_SCALE);
   pango_font_description_set_weight (canvas->font,
@@ -99,13 +101,33 @@ plt_canvas_measure (PltCanvas *canvas, const char *text, PltTextStyle style)
   return (PltXY){ pango_units_to_double (extents.width), pango_units_to_double (extents.height) };
 }
 
+/* Shaping is slow, and choosing the ticks and margins tries the same labels again and again. */
+PltXY
+plt_canvas_measure (PltCanvas *canvas, const char *text, PltTextStyle style)
+{
+  if (text == NULL)
+    return (PltXY){ 0, 0 };
+
+  g_autofree char *key = g_strdup_printf ("%a %d %a %d %s", style.scale, style.bold,
+                                          style.max_width, style.max_lines, text);
+  const PltXY *kept = g_hash_table_lookup (canvas->sizes, key);
+  if (kept != NULL)
+    return *kept;
+
+  const PltXY size = lay_out (canvas, text, style);
+  if (g_hash_table_size (canvas->sizes) == MAX_KEPT_SIZES)
+    g_hash_table_remove_all (canvas->sizes);
+  g_hash_table_insert (canvas->sizes, g_steal_pointer (&key), g_memdup2 (&size, sizeof size));
+  return size;
+}
+
 void
 plt_canvas_write (PltCanvas *canvas, const char *text, PltXY place, PltTextStyle style)
 {
   if (text == NULL)
     return;
 
-  const PltXY size = plt_canvas_measure (canvas, text, style);
+  const PltXY size = lay_out (canvas, text, style);
   const double baseline = pango_units_to_double (pango_layout_get_baseline (canvas->layout));
   const bool is_centred = style.anchor.x == 0.5 && style.max_width > 0;
   const double along = -style.anchor.x * (is_centred ? style.max_width : size.x);

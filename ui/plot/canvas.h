@@ -18,6 +18,7 @@ typedef struct
   bool is_screen;     /* Handles are shown, and hidden series stay in the legend. */
   PangoFontDescription *font;
   PangoLayout *layout;
+  GHashTable *sizes; /* The PltXY of each text and style that was measured lately. */
 } PltCanvas;
 
 #define PLT_POINTS_PER_MM (72 / 25.4)
