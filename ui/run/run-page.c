@@ -21,6 +21,7 @@ struct _PltRunPage
 
   PltRunStore *store;
   PltRunEntry *entry;
+  PltItemList *items; /* Or NULL. */
   GSignalGroup *entry_signals;
 };
 
@@ -45,19 +46,30 @@ show_status (PltRunPage *self)
       self->progress, progress->total > 0 ? (double) progress->done / (double) progress->total : 0);
 }
 
-static void
-make_pages (PltRunPage *self)
+static GtkWidget *
+overview_new (PltRunPage *self)
 {
-  g_autoptr (PltItemList) items = plt_item_list_new (self->entry);
-  PltFigurePage *overview = plt_figure_page_new (self->entry, PLT_PAGE_OVERVIEW, items);
+  PltFigurePage *overview = plt_figure_page_new (self->entry, PLT_PAGE_OVERVIEW, self->items);
 
   self->adjust_bar = plt_adjust_bar_new (self->store, self->entry);
   plt_figure_page_prepend (overview, GTK_WIDGET (self->adjust_bar));
   plt_figure_page_prepend (overview, plt_run_summary_new (self->entry));
-  adw_bin_set_child (self->overview, GTK_WIDGET (overview));
-  adw_bin_set_child (self->results,
-                     GTK_WIDGET (plt_figure_page_new (self->entry, PLT_PAGE_RESULTS, items)));
-  adw_bin_set_child (self->details, plt_run_details_new (self->entry));
+  return GTK_WIDGET (overview);
+}
+
+/* The other pages wait until they are turned to, so that a run opens quickly. */
+static void
+fill_turned_page (PltRunPage *self)
+{
+  AdwBin *bin = ADW_BIN (adw_view_stack_get_visible_child (self->stack));
+
+  if (self->entry == NULL || adw_bin_get_child (bin) != NULL)
+    return;
+  if (bin == self->results)
+    adw_bin_set_child (
+        bin, GTK_WIDGET (plt_figure_page_new (self->entry, PLT_PAGE_RESULTS, self->items)));
+  else
+    adw_bin_set_child (bin, plt_run_details_new (self->entry));
 }
 
 static void
@@ -91,12 +103,15 @@ plt_run_page_set_entry (PltRunPage *self, PltRunEntry *entry)
   adw_bin_set_child (self->overview, NULL);
   adw_bin_set_child (self->results, NULL);
   adw_bin_set_child (self->details, NULL);
+  g_clear_object (&self->items);
   g_clear_pointer (&self->entry, plt_run_entry_release);
   g_signal_group_set_target (self->entry_signals, entry);
   if (entry == NULL)
     return;
   self->entry = plt_run_entry_hold (entry);
-  make_pages (self);
+  self->items = plt_item_list_new (entry);
+  adw_bin_set_child (self->overview, overview_new (self));
+  fill_turned_page (self);
   show_status (self);
 }
 
@@ -126,6 +141,7 @@ plt_run_page_dispose (GObject *object)
   PltRunPage *self = PLT_RUN_PAGE (object);
 
   g_clear_object (&self->entry_signals);
+  g_clear_object (&self->items);
   g_clear_pointer (&self->entry, plt_run_entry_release);
   G_OBJECT_CLASS (plt_run_page_parent_class)->dispose (object);
 }
@@ -156,4 +172,5 @@ plt_run_page_init (PltRunPage *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   self->entry_signals = g_signal_group_new (PLT_TYPE_RUN_ENTRY);
   g_signal_group_connect_swapped (self->entry_signals, "changed", G_CALLBACK (show_status), self);
+  plt_connect (self->stack, "notify::visible-child", fill_turned_page, self);
 }
