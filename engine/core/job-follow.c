@@ -6,6 +6,21 @@
 
 #define POLL_MS 500
 
+bool
+plt_job_follows_files (const PltJob *job)
+{
+  return job->record->kind->refresh != NULL && plt_params_switch (job->record->params, "follow");
+}
+
+/* GLib guards the descriptor with a lock that ThreadSanitizer cannot see. Held from here until the
+ * cancellable is freed, it is opened before the job's thread starts and closed after it ends. */
+void
+plt_job_prepare_to_follow (PltJob *job)
+{
+  if (plt_job_follows_files (job))
+    g_cancellable_get_fd (job->cancellable);
+}
+
 /* Returns: false once the job is stopped. */
 static bool
 pause_between_polls (PltJob *job)

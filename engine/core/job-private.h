@@ -84,6 +84,10 @@ void plt_job_release (PltJob *job);
 
 /* Computes again whenever the files change, until it is stopped. */
 void plt_job_follow (PltJob *job);
+bool plt_job_follows_files (const PltJob *job);
+
+/* Call on the thread that will stop @job, before the one that executes it is started. */
+void plt_job_prepare_to_follow (PltJob *job);
 
 /* Unless the job is resumed, it starts from no results. */
 void plt_job_begin_trial (PltJob *job);

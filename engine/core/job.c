@@ -142,16 +142,11 @@ plt_job_compute (PltJob *job, GError **error)
   return plt_job_run_kind (job, error);
 }
 
-static bool
-follows_files (const PltJob *job)
-{
-  return job->record->kind->refresh != NULL && plt_params_switch (job->record->params, "follow");
-}
-
 bool
 plt_job_runs_beside_queue (const PltJob *job)
 {
-  return job->record->kind->beside_queue || job->purpose == PLT_JOB_REVISE || follows_files (job);
+  return job->record->kind->beside_queue || job->purpose == PLT_JOB_REVISE
+         || plt_job_follows_files (job);
 }
 
 /* Carrying on from other data would be silently wrong. Computing afresh from it is not. */
@@ -196,7 +191,7 @@ read_and_compute (PltJob *job, GError **error)
 
   job->record->status = PLT_STATUS_RUNNING;
   plt_checksums_clear (job->record);
-  if (!follows_files (job))
+  if (!plt_job_follows_files (job))
     job->checksums = plt_checksums_start (job->record, job->cancellable);
   plt_job_send (job);
   plt_job_join_ranks (job);
@@ -211,7 +206,7 @@ read_and_compute (PltJob *job, GError **error)
 
   if (job->purpose == PLT_JOB_REVISE)
     plt_job_end_trial (job, true);
-  if (follows_files (job))
+  if (plt_job_follows_files (job))
     plt_job_follow (job);
   return true;
 }

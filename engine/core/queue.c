@@ -218,6 +218,7 @@ submit (PltQueue *queue, PltJob *job)
   g_hash_table_replace (queue->alive, &entry->id, entry);
   if (plt_job_runs_beside_queue (job))
     {
+      plt_job_prepare_to_follow (job);
       entry->beside = g_thread_new ("beside", execute, job);
       return;
     }

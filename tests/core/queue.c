@@ -279,6 +279,8 @@ START_TEST (a_followed_run_keeps_up_with_its_file)
   WAIT_UNTIL (follows_with (run, 50));
   ck_assert_uint_eq (run->record->notices->len, 1);
 
+  /* So that this revision has to wake the job, while the next one comes before it sleeps. */
+  g_usleep (50 * G_TIME_SPAN_MILLISECOND);
   ck_assert (reopen (desk, plt_queue_revise, run, PLT_LIST ("scale", "2"), NULL));
   WAIT_UNTIL (follows_with (run, 100));
   ck_assert (reopen (desk, plt_queue_revise, run, PLT_LIST ("follow", "false"), NULL));
