@@ -53,11 +53,11 @@ plt_bld_draw_fibre (uint64_t seed, uint64_t cell, size_t rank, real count, real 
     fibre[k * step] = plt_bld_rescale (fibre[k * step], (real) (1 / total), count);
 }
 
-/* bld-mult. With beta >= 1, plus is negative only through rounding. */
+/* bld-mult. @psi_s is psi(s + 1). With beta >= 1, plus is negative only through rounding. */
 PLT_FORMULA real
-plt_bld_mult_plus (real s, real psi_b)
+plt_bld_mult_plus (real psi_s, real psi_b)
 {
-  const real plus = psi_b - plt_real_digamma_1p (s);
+  const real plus = psi_b - psi_s;
 
   return plus < 0 ? 0 : plus;
 }
@@ -72,9 +72,9 @@ plt_bld_mult_update (real rescaled, real plus, real minus, real mean_plus, real 
 
 /* bld-mirror. An entry that is 0 has no say in its fibre's largest gradient. */
 PLT_FORMULA real
-plt_bld_mirror_gradient (real s, real psi_b, real minus)
+plt_bld_mirror_gradient (real s, real psi_s, real psi_b, real minus)
 {
-  const real gradient = psi_b - minus - plt_real_digamma_1p (s);
+  const real gradient = psi_b - minus - psi_s;
 
   return s > 0 ? gradient : -REAL_MAX;
 }

@@ -47,12 +47,18 @@ plt_split_binary (double value)
   return split;
 }
 
-/* psi(1 + s) for s >= 0, within 3e-14. A solver in float64 spends most of its time here, so there
- * are only four steps, and one division serves for them, the series and the logarithm. That is ln m
- * = 2 atanh z, with z = (m - 1) / (m + 1). Each polynomial interpolates its series at six Chebyshev
- * points, which does the work of twice as many terms. */
-PLT_FORMULA double
-plt_digamma_1p (double s)
+/* psi(1 + s) half done: all that is known once its division is over. */
+typedef struct
+{
+  double z, t, exponent;        /* For the logarithm and the series. */
+  double v, u, square, inverse; /* For the four steps. */
+} PltPsiParts;
+
+/* A solver in float64 spends most of its time on psi, so there are only four steps, and one
+ * division serves for them, the series and the logarithm. That is ln m = 2 atanh z, with
+ * z = (m - 1) / (m + 1). */
+PLT_FORMULA PltPsiParts
+plt_psi_reduce (double s)
 {
   const PltBinary binary = plt_split_binary (s + 4.5);
 
@@ -63,7 +69,18 @@ plt_digamma_1p (double s)
   const double v = y - 2, u = v * v - 1.25, below = u * u - 1;
   const double both = square * below, all = 1 / (both * (binary.mantissa + 1));
   const double inverse = all * (binary.mantissa + 1), t = inverse * below;
-  const double z = (binary.mantissa - 1) * both * all, w = z * z;
+  const double z = (binary.mantissa - 1) * both * all;
+  const PltPsiParts parts = { z, t, binary.exponent, v, u, square, inverse };
+
+  return parts;
+}
+
+/* Each polynomial interpolates its series at six Chebyshev points, which does the work of twice as
+ * many terms. */
+PLT_FORMULA double
+plt_psi_finish (PltPsiParts parts)
+{
+  const double t = parts.t, w = parts.z * parts.z;
   const double series_tail =
       -0.00412448836750333 + t * (0.00716015274099312 + t * -0.0127975313947134);
   const double series =
@@ -73,7 +90,16 @@ plt_digamma_1p (double s)
   const double log_head =
       1.999999999999947 + w * (0.6666666667957926 + w * (0.3999999489183238 + w * log_tail));
 
-  return binary.exponent * M_LN2 + (z * log_head + (t * series - 4 * v * u * square * inverse));
+  return parts.exponent * M_LN2
+         + (parts.z * log_head
+            + (t * series - 4 * parts.v * parts.u * parts.square * parts.inverse));
+}
+
+/* psi(1 + s) for s >= 0, within 3e-14. */
+PLT_FORMULA double
+plt_digamma_1p (double s)
+{
+  return plt_psi_finish (plt_psi_reduce (s));
 }
 
 /* The product (s + 1) ... (s + 8), as far as it matters. */

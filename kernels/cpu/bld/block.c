@@ -2,12 +2,41 @@
 
 #include "math/bld.h"
 
-/* The digammas leave memory idle, so they are the time to ask for the next block. */
+/* psi(1 + s) for component @k. Its steps wait on one another, so it is done in short loops, whose
+ * turns a processor can overlap. They leave memory idle, so this also asks for the next block. */
 PLT_FORMULA void
-look_ahead (const PltBldBlock *block, size_t k)
+find_digammas (const PltBldBlock *block, size_t k, Lanes psi)
 {
+  const real *s = block->s[k];
+
   for (size_t f = 0; f < BLOCK_FIBRES; f += 64 / sizeof (real))
     __builtin_prefetch (&block->s[block->rank + k][f], 1);
+
+#if PLT_REAL_BITS == 64
+  Lanes z, t, exponent, v, u, square, inverse;
+
+#pragma omp simd
+  for (size_t f = 0; f < BLOCK_FIBRES; f++)
+    {
+      const PltPsiParts parts = plt_psi_reduce (s[f]);
+
+      z[f] = parts.z;
+      t[f] = parts.t;
+      exponent[f] = parts.exponent;
+      v[f] = parts.v;
+      u[f] = parts.u;
+      square[f] = parts.square;
+      inverse[f] = parts.inverse;
+    }
+#pragma omp simd
+  for (size_t f = 0; f < BLOCK_FIBRES; f++)
+    psi[f] = plt_psi_finish (
+        (PltPsiParts){ z[f], t[f], exponent[f], v[f], u[f], square[f], inverse[f] });
+#else
+#pragma omp simd
+  for (size_t f = 0; f < BLOCK_FIBRES; f++)
+    psi[f] = plt_real_digamma_1p (s[f]);
+#endif
 }
 
 static void
@@ -19,11 +48,13 @@ step_mult (const PltBldBlock *block)
 
   for (size_t k = 0; k < block->rank; k++)
     {
-      look_ahead (block, k);
+      Lanes psi;
+
+      find_digammas (block, k, psi);
 #pragma omp simd
       for (size_t f = 0; f < BLOCK_FIBRES; f++)
         {
-          plus[k][f] = plt_bld_mult_plus (s[k][f], plus[k][f]);
+          plus[k][f] = plt_bld_mult_plus (psi[f], plus[k][f]);
           total[f] += s[k][f];
           plus_sum[f] += s[k][f] * plus[k][f];
           minus_sum[f] += s[k][f] * minus[k][f];
@@ -75,10 +106,12 @@ step_mirror (const PltBldBlock *block)
 
   for (size_t k = 0; k < block->rank; k++)
     {
-      look_ahead (block, k);
+      Lanes psi;
+
+      find_digammas (block, k, psi);
 #pragma omp simd
       for (size_t f = 0; f < BLOCK_FIBRES; f++)
-        gradient[k][f] = plt_bld_mirror_gradient (s[k][f], gradient[k][f], minus[k][f]);
+        gradient[k][f] = plt_bld_mirror_gradient (s[k][f], psi[f], gradient[k][f], minus[k][f]);
     }
   follow_gradient (block, gradient);
 }

@@ -47,7 +47,7 @@ struct MultStep : Step
     real total = 0, plus_sum = 0, minus_sum = 0;
 
     fibre.each ([&] (real &s, real &plus, real minus) {
-      plus = plt_bld_mult_plus (s, plus);
+      plus = plt_bld_mult_plus (plt_real_digamma_1p (s), plus);
       total += s;
       plus_sum += s * plus;
       minus_sum += s * minus;
@@ -84,7 +84,7 @@ struct MirrorStep : Step
   template <typename Fibre> __device__ __forceinline__ double operator() (Fibre &fibre) const
   {
     fibre.each ([] (real &s, real &gradient, real minus) {
-      gradient = plt_bld_mirror_gradient (s, gradient, minus);
+      gradient = plt_bld_mirror_gradient (s, plt_real_digamma_1p (s), gradient, minus);
     });
     follow_gradient (fibre);
     return 0;
