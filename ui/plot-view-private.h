@@ -25,6 +25,9 @@ struct _PltPlotView
   GdkTexture *texture;
   int measured_width, measured_height;
 
+  bool has_appeared;
+  guint appearing_source;
+
   size_t active_frame; /* What the keys and the menu act on. */
   PltReadout readout;
   PltXY pointer;

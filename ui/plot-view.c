@@ -125,11 +125,40 @@ draw_drag (PltPlotView *self, PltCanvas *canvas, const PltFrame *frame)
 
 /* The figure is kept as a texture, so that following the pointer draws only what follows it. */
 static void
+paint_texture (PltPlotView *self)
+{
+  const PltLayout *layout = plt_plot_view_get_layout (self);
+
+  if (self->texture == NULL && layout != NULL)
+    self->texture = plt_texture_new_for_image (plt_layout_paint (layout, get_canvas (self)));
+}
+
+static gboolean
+appear (void *view)
+{
+  PltPlotView *self = view;
+
+  self->appearing_source = 0;
+  self->has_appeared = true;
+  paint_texture (self);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+  return G_SOURCE_REMOVE;
+}
+
+static void
 plt_plot_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   PltPlotView *self = PLT_PLOT_VIEW (widget);
-  const PltLayout *layout = plt_plot_view_get_layout (self);
 
+  /* The frame that makes room for a view redraws the whole page, so painting waits until after. */
+  if (!self->has_appeared)
+    {
+      if (self->appearing_source == 0)
+        self->appearing_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, appear, self, NULL);
+      return;
+    }
+
+  const PltLayout *layout = plt_plot_view_get_layout (self);
   if (layout == NULL)
     return;
 
@@ -140,8 +169,7 @@ plt_plot_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
       frame != NULL && (self->drag == PLT_DRAG_ZOOM || self->drag == PLT_DRAG_SPAN);
   PltCanvas *canvas = get_canvas (self);
 
-  if (self->texture == NULL)
-    self->texture = plt_texture_new_for_image (plt_layout_paint (layout, canvas));
+  paint_texture (self);
   if (self->texture != NULL)
     gtk_snapshot_append_texture (snapshot, self->texture, &bounds);
   if (!shows_drag && !self->readout.is_set)
@@ -214,6 +242,7 @@ plt_plot_view_dispose (GObject *object)
 {
   PltPlotView *self = PLT_PLOT_VIEW (object);
 
+  g_clear_handle_id (&self->appearing_source, g_source_remove);
   g_clear_pointer (&self->context_menu, gtk_widget_unparent);
   G_OBJECT_CLASS (plt_plot_view_parent_class)->dispose (object);
 }

@@ -286,6 +286,11 @@ plt_layout_paint (const PltLayout *layout, PltCanvas *canvas)
       CAIRO_FORMAT_ARGB32, (int) lround (layout->width * canvas->resolution),
       (int) lround (layout->height * canvas->resolution));
 
+  /* Blending reads first, and a fresh page that is read before it is written faults twice. */
+  if (cairo_surface_status (image) == CAIRO_STATUS_SUCCESS)
+    memset (cairo_image_surface_get_data (image), 0,
+            (size_t) cairo_image_surface_get_stride (image)
+                * (size_t) cairo_image_surface_get_height (image));
   plt_layout_cover (layout, canvas, image);
   cairo_surface_flush (image);
   return image;
