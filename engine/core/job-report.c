@@ -9,7 +9,7 @@
 #define STORE_INTERVAL_SECONDS 1.0
 
 /* With no core to spare, every thread of a run waits while the window draws. */
-#define CROWDED_SEND_INTERVAL_SECONDS 0.7
+#define CROWDED_SEND_INTERVAL_SECONDS STORE_INTERVAL_SECONDS
 
 /* A rate measured over less than this is too unsteady to promise a time from. */
 #define STEADY_RATE_SECONDS 0.3
@@ -78,12 +78,12 @@ plt_job_send (PltJob *job)
   if (job->send == NULL)
     return;
   job->send (job->standing != NULL ? trial_update (job) : seal_update (job), job->send_data);
-  job->sent_us = g_get_monotonic_time ();
-  job->sent_clock = clock ();
 
   /* What cannot be stored now stays in line, and the last attempt reports the failure. */
   if (job->unstored->len > 0 && plt_seconds_since (job->stored_us) >= STORE_INTERVAL_SECONDS)
     store (job, NULL);
+  job->sent_us = g_get_monotonic_time ();
+  job->sent_clock = clock ();
 }
 
 void
