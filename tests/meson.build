@@ -36,8 +36,11 @@ subdir('fuzz')
 # These fit real data to convergence, which is slow under the sanitizers and shows them nothing new.
 whole_fits = ['mtrnn-quality', 'nmf-real-data']
 
+# This one fills the GPU, which would fail any suite beside it.
+run_alone = ['gpu-faults']
+
 foreach name, sources : suites
   test(name, executable('test-' + name, sources, dependencies: test_support),
        suite: name in whole_fits ? 'quality' : 'unit', protocol: 'tap', env: test_environment,
-       depends: [cli, cuda_module, mpi_module], timeout: 900)
+       depends: [cli, cuda_module, mpi_module], is_parallel: name not in run_alone, timeout: 900)
 endforeach
