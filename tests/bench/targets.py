@@ -23,8 +23,8 @@ def mtrnn(n_units, n_sequences, n_steps, step_ms=0):
     return Floor(6 * n_units**2 * n_sequences * n_steps, waiting_ms=2 * n_steps * step_ms)
 
 
-def nmf(n_entries, rank, n_products):
-    return Floor(2 * n_products * n_entries * rank, bytes_moved=4 * n_entries)
+def nmf(n_entries, rank, n_products, entry_bytes=4):
+    return Floor(2 * n_products * n_entries * rank, bytes_moved=entry_bytes * n_entries)
 
 
 def in_both_precisions(key, reach, floor):
@@ -47,7 +47,8 @@ BY_DEVICE = {
         with_feedback("M2"),
         *in_both_precisions("M3", 1.4, mtrnn(4096, 64, 200, GRID_BARRIER_MS)),
         with_feedback("M3"),
-        *in_both_precisions("N1f", 1, nmf(20_000 * 10_000, 32, n_products=2)),
+        Target("N1f", 1, nmf(20_000 * 10_000, 32, n_products=2)),
+        Target("N1f/tf32", 1, nmf(20_000 * 10_000, 32, n_products=2, entry_bytes=2)),
         *in_both_precisions("N1k", 2, nmf(20_000 * 10_000, 32, n_products=4)),
         Target("N2", 2, nmf(40e6, 32, n_products=4)),
         Target("N3", 4, nmf(96 * 2780, 100 * 10, n_products=4)),

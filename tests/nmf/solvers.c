@@ -240,6 +240,46 @@ START_TEST (tf32_steps_are_near_plain_loops)
 }
 END_TEST
 
+/* Gives the rows of a dense @x sizes from 2^@top down to 2^-40 of that, and its zeros a sign. */
+static void
+spread_rows (PltArray *x, int32_t top)
+{
+  for (size_t i = 0; i < x->n_rows * x->n_columns; i++)
+    x->values[i] =
+        x->values[i] == 0 ? -0.0 : ldexp (x->values[i], top - 5 * (int32_t) (i / x->n_columns % 9));
+}
+
+static const int32_t top_exponents[] = { -70, 0, 40 };
+
+/* With room to spare, a GPU reads X as 16-bit codes. A code that was wrong in its last bit would
+ * be fifty times further off than the order of a sum can explain. */
+START_TEST (tf32_is_the_same_from_codes_as_from_x)
+{
+  const PltNmfSettings settings = { .method = PLT_NMF_MU, .beta = 2, .fixes_w = _i % 2 };
+  const Shape shape = { 2001, 1030, _i / 2 % 2 == 0 ? 5 : 40 };
+  PltDevice *device = plt_test_device ();
+  const uint64_t memory_bytes = device->memory_bytes;
+  g_auto (Sample) sample = draw_sample (shape, DENSE, settings, 0);
+
+  spread_rows (sample.x, top_exponents[_i / 4]);
+  sample.problem.products = PLT_PRODUCTS_TF32;
+  g_auto (Trial) roomy = start_trial (device, PLT_FLOAT32, &sample.problem);
+
+  device->memory_bytes = shape.n_rows * shape.n_columns * sizeof (float);
+  g_auto (Trial) tight = start_trial (device, PLT_FLOAT32, &sample.problem);
+  device->memory_bytes = memory_bytes;
+
+  advance_trial (&roomy, 1);
+  advance_trial (&tight, 1);
+
+  /* The first factor to step, whose inputs are the same in both. */
+  const double *got = settings.fixes_w ? roomy.h : roomy.w;
+  const double *want = settings.fixes_w ? tight.h : tight.w;
+  for (size_t i = 0; i < (settings.fixes_w ? roomy.n_h : roomy.n_w); i++)
+    ck_assert_double_eq_tol (got[i] / want[i], 1, 1e-5);
+}
+END_TEST
+
 /* A GPU then takes X in panels, and the CPU reads it where it lies. */
 START_TEST (little_memory_changes_no_result)
 {
@@ -323,6 +363,13 @@ END_TEST
 START_TEST (long_matrices_match_plain_loops)
 {
   assert_plain_iteration ((Shape){ 9001, 50, 2 }, _i / N_ROUTES, nth_route (_i % N_ROUTES));
+}
+END_TEST
+
+/* A GPU pads such rows further than short ones. */
+START_TEST (wide_matrices_match_plain_loops)
+{
+  assert_plain_iteration ((Shape){ 19, 8201, 2 }, DENSE, nth_route (_i));
 }
 END_TEST
 
@@ -447,11 +494,13 @@ plt_test_register (void)
   plt_test_add_on_devices (sparse_sizes_match_plain_loops, N_CASES (shapes) * N_ROUTES);
   plt_test_add_on_devices (masked_sizes_match_plain_loops, N_CASES (shapes) * N_ROUTES);
   plt_test_add_on_gpu (tf32_steps_are_near_plain_loops, 2 * N_CASES (shapes) * N_ROUTES);
+  plt_test_add_on_gpu (tf32_is_the_same_from_codes_as_from_x, 4 * N_CASES (top_exponents));
   plt_test_add_on_devices (little_memory_changes_no_result,
                            PLT_N_PRECISIONS * (DENSE_WITH_GAPS + 1) * N_ROUTES);
   plt_test_add_on_devices (fixed_w_stays, (DENSE_WITH_GAPS + 1) * N_ROUTES);
   plt_test_add_on_devices (batch_agrees_with_single_starts, (DENSE_WITH_GAPS + 1) * N_ROUTES);
   plt_test_add_on_devices (long_matrices_match_plain_loops, (DENSE_WITH_GAPS + 1) * N_ROUTES);
+  plt_test_add_on_devices (wide_matrices_match_plain_loops, N_ROUTES);
   plt_test_add_on_devices (cutting_a_run_changes_no_bit, 4);
   plt_test_add (thread_count_changes_no_bit, (DENSE_WITH_GAPS + 1) * N_ROUTES);
   plt_test_add_on_devices (no_step_raises_the_objective, 40);

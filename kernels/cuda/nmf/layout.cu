@@ -76,12 +76,24 @@ take_totals (Solver *solver)
   summary.totals = solver->totals + n_sums;
 }
 
+/* Rows start on a sector of memory. Long ones can spare the padding to start on a rounder address,
+ * from which they stream a few percent faster. */
+size_t
+choose_row_stride (size_t n_columns)
+{
+  constexpr size_t SECTOR = 32 / sizeof (real), MAX_ALIGNMENT = 128, ENTRIES_PER_PADDING = 32;
+  size_t alignment = SECTOR;
+
+  while (alignment < MAX_ALIGNMENT && 2 * alignment * ENTRIES_PER_PADDING <= n_columns)
+    alignment *= 2;
+  return plt_divide_up (n_columns, alignment) * alignment;
+}
+
 /* Gives @passes the room for X that all panels share. */
 void
 take_room_for_x (Solver *solver, const PltNmfMatrix &x, Pass *passes)
 {
-  constexpr size_t ROW_ALIGNMENT = 32 / sizeof (real); /* A sector of memory. */
-  const size_t stride = plt_divide_up (x.n_columns, ROW_ALIGNMENT) * ROW_ALIGNMENT;
+  const size_t stride = choose_row_stride (x.n_columns);
   const size_t n_lines[] = { solver->panels->by_side[PLT_NMF_W].n_rows, x.n_columns };
   PltCudaArena *arena = &solver->arena;
   Pass &w = passes[PLT_NMF_W], &h = passes[PLT_NMF_H];
@@ -92,6 +104,11 @@ take_room_for_x (Solver *solver, const PltNmfMatrix &x, Pass *passes)
       w.x = h.x = plt_cuda_take<real> (arena, n_lines[PLT_NMF_W], stride);
       w.own_stride = h.other_stride = stride;
       w.other_stride = h.own_stride = 1;
+      if (solver->encodes_x)
+        {
+          w.codes = h.codes = plt_cuda_take<uint16_t> (arena, n_lines[PLT_NMF_W], stride);
+          solver->largest_ordinal = plt_cuda_take<uint32_t> (arena, 1);
+        }
       return;
     }
   for (size_t index = 0; index < solver->n_panels; index++)
@@ -298,7 +315,7 @@ send_x (Solver *solver, const PltNmfMatrix &x, GError **error)
           queue_panel (*solver, *solver->panels, error) && plt_cuda_finish (solver->device, error);
 
       g_ptr_array_set_size (solver->host_arrays, first_transposed);
-      return ok;
+      return ok && (!solver->encodes_x || encode_x (solver, error));
     }
 
   /* Pinning only makes the copies faster, and the system may refuse it. */
@@ -349,6 +366,13 @@ lay_out (Solver *solver, const PltNmfProblem *problem, GError **error)
   while (static_cast<size_t> (solver->width) < problem->rank)
     solver->width *= 2;
   solver->uses_tensor_cores = suits_tensor_cores && solver->device->capability >= 80;
+
+  /* The codes take half as much room again as X, and are not worth a second panel. */
+  solver->encodes_x = solver->uses_tensor_cores && solver->width <= MAX_CODED_WIDTH
+                      && solver->route.loss == NMF_FROBENIUS && !solver->route.is_masked;
+  if (solver->encodes_x && try_layout (solver, problem, problem->x.n_rows, nullptr))
+    return send_x (solver, problem->x, error);
+  solver->encodes_x = false;
 
   for (size_t panel_rows = problem->x.n_rows;; panel_rows = plt_divide_up (panel_rows, 2))
     {

@@ -1,3 +1,4 @@
 cuda_variant_sources += [
-  'nmf/exact.cu', 'nmf/iteration.cu', 'nmf/layout.cu', 'nmf/listed.cu', 'nmf/solver.cu', 'nmf/tensor.cu',
+  'nmf/codes.cu', 'nmf/exact.cu', 'nmf/iteration.cu', 'nmf/layout.cu', 'nmf/listed.cu',
+  'nmf/solver.cu', 'nmf/tensor.cu',
 ]

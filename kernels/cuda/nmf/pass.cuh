@@ -6,6 +6,7 @@
 #pragma once
 
 #include "cuda/device.cuh"
+#include "cuda/nmf/tf32.cuh"
 #include "cuda/reduce.cuh"
 #include "math/nmf-layout.h"
 #include "math/nmf-progress.h"
@@ -19,21 +20,24 @@ namespace variant_nmf
 constexpr int32_t MIN_WIDTH = 8;
 constexpr int32_t MIN_TENSOR_WIDTH = 32, MAX_TENSOR_WIDTH = 256;
 
+/* Up to here, products on the tensor cores wait for X, and so gain by reading its codes. */
+constexpr int32_t MAX_CODED_WIDTH = 64;
+
 /* The widest load. */
-constexpr int32_t PACK = 16 / sizeof (real);
+constexpr int32_t PACK_BYTES = 16, PACK = PACK_BYTES / sizeof (real);
 
-template <int32_t N> struct alignas (MIN (N, PACK) * sizeof (real)) Run
+template <int32_t N, typename Item = real> struct alignas (MIN (N * sizeof (Item), PACK_BYTES)) Run
 {
-  real items[N];
+  Item items[N];
 
-  __device__ __forceinline__ real &operator[] (int32_t i) { return items[i]; }
+  __device__ __forceinline__ Item &operator[] (int32_t i) { return items[i]; }
 
-  __device__ __forceinline__ static Run &at (real *first)
+  __device__ __forceinline__ static Run &at (Item *first)
   {
     return *reinterpret_cast<Run *> (first);
   }
 
-  __device__ __forceinline__ static Run at (const real *first)
+  __device__ __forceinline__ static Run at (const Item *first)
   {
     return *reinterpret_cast<const Run *> (first);
   }
@@ -115,6 +119,10 @@ struct Pass
   const real *x;
   size_t own_stride, other_stride; /* One of them is 1. */
   NmfLines lines;
+
+  /* If there are codes, they lie as a dense X does, and plain products read them in its place. */
+  uint16_t *codes;
+  Tf32Coding coding;
 
   /* From the plan. The sum over the other side is cut into chunks, so as to fill the card. A sum
    * that registers cannot hold is cut into layers. */

@@ -44,7 +44,7 @@ struct Solver
   PltNmfSettings settings;
   NmfRoute route;
   int32_t width;
-  bool uses_tensor_cores;
+  bool uses_tensor_cores, encodes_x;
   uint32_t n_starts;
   Side sides[PLT_NMF_N_SIDES];
 
@@ -59,7 +59,8 @@ struct Solver
   size_t n_totals;
   double *score_totals; /* 2 x n_starts, for the sums across shards. */
 
-  real *residuals; /* For masked HALS: a line of X for each block. */
+  real *residuals;           /* For masked HALS: a line of X for each block. */
+  uint32_t *largest_ordinal; /* For encoding X. */
 
   /* H's parts come last, since only one shard counts them. The divergence begins with that from
    * zeros, where those are skipped. */
@@ -92,6 +93,9 @@ void clear_layout (Solver *solver);
 
 /* Queues a panel's copy to the card. */
 bool queue_panel (const Solver &solver, const Panel &panel, GError **error);
+
+/* Fills in the codes of a single panel, which is on the card. */
+bool encode_x (Solver *solver, GError **error);
 
 /* Queues the iterations up to and including @last, and the points that they add to the curves. */
 bool queue_up_to (Solver *solver, int64_t last, GError **error);

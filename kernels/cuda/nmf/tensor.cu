@@ -1,6 +1,6 @@
 /* The arithmetic of a pass over tiles, in TF32 products on the tensor cores.
  *
- * A warp has 16 or 32 rows, and takes 8 of the other side at a step. One product forms that part of
+ * A warp has 16 to 64 rows, and takes 8 of the other side at a step. One product forms that part of
  * W H, and a second adds the weighted rows to the sums. The first's result feeds the second where
  * it lies, with no shuffle: a sum does not care about the order of its terms, so each index is
  * dealt to the lanes as suits the loads. Lane 4g + t has
@@ -10,7 +10,7 @@
  *   for the first product:         the other side's row g, components 8t to 8t + 7
  *   for the second:                the other side's rows 2t and 2t + 1, components 4g to 4g + 3
  *
- * Up to rank 64 or so, reading X sets the pace. */
+ * Up to rank 64 or so, reading X sets the pace; so plain products read its codes, if they can. */
 #if PLT_REAL_BITS == 32
 #include "cuda/nmf/tiles.cuh"
 #else
@@ -27,20 +27,6 @@ namespace
 constexpr int32_t STRIP = 32; /* Components. */
 constexpr int32_t MAX_SLAB = 128;
 
-/* The tensor cores would drop the low bits, which makes every product too small. */
-__device__ __forceinline__ float
-round_factor (float value)
-{
-  uint32_t bits = 0;
-
-#if __CUDA_ARCH__ >= 900
-  asm("cvt.rn.tf32.f32 %0, %1;" : "=r"(bits) : "f"(value));
-#elif __CUDA_ARCH__ >= 800
-  asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(bits) : "f"(value));
-#endif
-  return __uint_as_float (bits);
-}
-
 __device__ __forceinline__ Pack
 read_rounded (const float *from)
 {
@@ -48,7 +34,7 @@ read_rounded (const float *from)
 
 #pragma unroll
   for (float &item : pack.items)
-    item = round_factor (item);
+    item = round_to_tf32 (item);
   return pack;
 }
 
@@ -70,11 +56,14 @@ multiply_add (float &upper0, float &upper1, float &lower0, float &lower1, const 
 #endif
 }
 
-template <Sum What, int32_t Width> struct Rows
+template <Sum What, int32_t Width, typename Entry = real> struct Rows
 {
   static constexpr Sum WHAT = What;
   static constexpr bool FITS = What != Sum::PRODUCTS;
-  static constexpr int32_t N = Width <= (FITS ? 64 : 128) ? 4 : 2;
+
+  /* Codes leave room for twice the rows, which then share the work on the other side. */
+  static constexpr bool IS_TALL = Width == STRIP && sizeof (Entry) < sizeof (real);
+  static constexpr int32_t N = IS_TALL ? 8 : (Width <= (FITS ? 64 : 128) ? 4 : 2);
   static constexpr int32_t SLAB = FITS ? MIN (Width, MAX_SLAB) : Width;
   static constexpr int32_t N_SLABS = What == Sum::DIVERGENCE ? 1 : Width / SLAB;
   static constexpr int32_t MIN_BLOCKS = Width == STRIP && !is_plain (What) ? 4 : 2;
@@ -82,8 +71,9 @@ template <Sum What, int32_t Width> struct Rows
   static constexpr int32_t STRIDE = Width + PACK;
 
   /* Where memory sets the pace, it does best with long lines and few blocks. */
-  static constexpr int32_t DEPTH = Width == STRIP && is_plain (What) ? 64 : (Width <= 64 ? 32 : 16);
-  using Tile = variant_nmf::Tile<8 * N, DEPTH, Width, STRIDE>;
+  static constexpr int32_t DEPTH =
+      Width == STRIP && is_plain (What) && !IS_TALL ? 64 : (Width <= 64 ? 32 : 16);
+  using Tile = variant_nmf::Tile<8 * N, DEPTH, Width, STRIDE, Entry>;
 
   Pack own[N][Width / STRIP][2], sums[N][SLAB / STRIP][2];
   double divergence;
@@ -139,9 +129,17 @@ template <Sum What, int32_t Width> struct Rows
           }
   }
 
-  __device__ __forceinline__ void add_weighted (const real *others, int32_t n_components,
-                                                real (&weights)[2][N])
+  __device__ __forceinline__ void add_weighted (const Pass &pass, const real *others,
+                                                int32_t n_components, Entry (&given)[2][N])
   {
+    real weights[2][N];
+
+#pragma unroll
+    for (int32_t i = 0; i < 2 * N; i++)
+      if constexpr (Tile::IS_CODED)
+        weights[i / N][i % N] = pass.coding.decode (given[i / N][i % N]);
+      else
+        weights[i / N][i % N] = round_to_tf32 (given[i / N][i % N]);
 #pragma unroll
     for (int32_t strip = 0; strip < SLAB / STRIP; strip++)
       if (strip == 0 || strip * STRIP < n_components)
@@ -155,8 +153,7 @@ template <Sum What, int32_t Width> struct Rows
             for (int32_t r = 0; r < N; r += 2)
               multiply_add (sums[r][strip][0][k], sums[r][strip][1][k], sums[r + 1][strip][0][k],
                             sums[r + 1][strip][1][k],
-                            { round_factor (weights[0][r]), round_factor (weights[1][r]),
-                              round_factor (weights[0][r + 1]), round_factor (weights[1][r + 1]) },
+                            { weights[0][r], weights[1][r], weights[0][r + 1], weights[1][r + 1] },
                             first[k], second[k]);
         }
   }
@@ -171,7 +168,7 @@ template <Sum What, int32_t Width> struct Rows
 #pragma unroll UNROLLED
     for (int32_t q = 0; q < Tile::DEPTH; q += 8)
       {
-        real x[2][N], y[2][N] = {};
+        Entry x[2][N], y[2][N] = {};
 
         tile.read (x, task, g (), q + 2 * t ());
         if constexpr (FITS)
@@ -184,7 +181,7 @@ template <Sum What, int32_t Width> struct Rows
           for (int32_t r = 0; r < N; r++)
             sum += row (task, r) < task.n_rows ? y[0][r] + y[1][r] : 0;
         else
-          add_weighted (tile.other + q * STRIDE + first, pass.own.rank - first, FITS ? y : x);
+          add_weighted (pass, tile.other + q * STRIDE + first, pass.own.rank - first, FITS ? y : x);
       }
     divergence += sum;
   }
@@ -208,6 +205,9 @@ plan_width (const PltCudaDevice *device, Pass *pass, GError **error)
   if constexpr (Width < MAX_TENSOR_WIDTH)
     if (pass->own.width > Width)
       return plan_width<What, 2 * Width> (device, pass, error);
+  if constexpr (What == Sum::PRODUCTS && Width <= MAX_CODED_WIDTH)
+    if (pass->codes != nullptr)
+      return plan_tiles<Rows<What, Width, uint16_t>> (device, pass, error);
   return plan_tiles<Rows<What, Width>> (device, pass, error);
 }
 

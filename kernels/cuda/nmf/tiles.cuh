@@ -4,7 +4,7 @@
  * other side pass by in shared memory, a tile at a time, fetched one step ahead in 16-byte copies
  * that are asynchronous where the card has them. Each warp has its own tile of X, and a block's
  * warps share that of the other side; so a short side just takes blocks of fewer warps. A tile lies
- * as X does, and the card holds X only once.
+ * as X does, so the card needs no transpose.
  *
  * Neighbouring blocks take the same tiles for different starts, which then find them in the cache.
  */
@@ -21,7 +21,7 @@ namespace
 
 /* Zeros arrive for a pack that is not @there. The rest of its line of memory is soon wanted too. */
 __device__ __forceinline__ void
-fetch_pack (real *to, const real *from, bool there)
+fetch_pack (void *to, const void *from, bool there)
 {
 #if __CUDA_ARCH__ >= 800
   asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;"
@@ -30,7 +30,7 @@ fetch_pack (real *to, const real *from, bool there)
                  "r"(there ? 16 : 0)
                : "memory");
 #else
-  Pack::at (to) = there ? Pack::at (from) : Pack{};
+  *static_cast<Pack *> (to) = there ? *static_cast<const Pack *> (from) : Pack{};
 #endif
 }
 
@@ -54,14 +54,19 @@ struct Task
 };
 
 /* A warp's @Rows rows against @Depth rows of the other side, which lie @OtherStride apart. Lines of
- * X are a pack longer than they need be, which spreads them over the banks. */
-template <int32_t Rows, int32_t Depth, int32_t Width, int32_t OtherStride> struct Tile
+ * X are a pack longer than they need be, which spreads them over the banks. An @Entry of X is a
+ * real or a code. */
+template <int32_t Rows, int32_t Depth, int32_t Width, int32_t OtherStride, typename Entry = real>
+struct Tile
 {
+  static constexpr bool IS_CODED = !std::is_same_v<Entry, real>;
+  static constexpr int32_t X_PACK = PACK_BYTES / sizeof (Entry);
   static constexpr int32_t ROWS = Rows, DEPTH = Depth;
   static constexpr int32_t OTHER_ITEMS = Depth * OtherStride;
-  static constexpr int32_t X_ITEMS = Rows * Depth + MAX (Rows, Depth) * PACK;
+  static constexpr int32_t X_ITEMS = (Rows * Depth / X_PACK + MAX (Rows, Depth)) * PACK;
 
-  real *other, *x;
+  real *other;
+  Entry *x;
 
   static constexpr __host__ __device__ uint32_t count_items (uint32_t n_warps)
   {
@@ -73,23 +78,31 @@ template <int32_t Rows, int32_t Depth, int32_t Width, int32_t OtherStride> struc
     extern __shared__ Pack room[];
 
     other = room->items + stage * count_items (blockDim.x / WARP);
-    x = other + OTHER_ITEMS + threadIdx.x / WARP * X_ITEMS;
+    x = reinterpret_cast<Entry *> (other + OTHER_ITEMS + threadIdx.x / WARP * X_ITEMS);
+  }
+
+  static __device__ __forceinline__ const Entry *source (const Pass &pass)
+  {
+    if constexpr (IS_CODED)
+      return pass.codes;
+    else
+      return pass.x;
   }
 
   template <int32_t Lines, int32_t Length>
-  __device__ __forceinline__ void fetch_lines (const real *from, size_t stride, int32_t n_lines,
+  __device__ __forceinline__ void fetch_lines (const Entry *from, size_t stride, int32_t n_lines,
                                                int32_t length) const
   {
-    constexpr int32_t ACROSS = Length / PACK, DOWN = WARP / ACROSS;
-    const int32_t item = threadIdx.x % ACROSS * PACK, first = threadIdx.x % WARP / ACROSS;
+    constexpr int32_t ACROSS = Length / X_PACK, DOWN = WARP / ACROSS;
+    const int32_t item = threadIdx.x % ACROSS * X_PACK, first = threadIdx.x % WARP / ACROSS;
     const int32_t n_left = item < length ? n_lines - first : 0;
-    real *to = x + first * (Length + PACK) + item;
+    Entry *to = x + first * (Length + X_PACK) + item;
 
     from += first * stride + item;
 #pragma unroll
     for (int32_t line = 0; line < Lines; line += DOWN, from += DOWN * stride)
       if (Lines >= DOWN || first < Lines)
-        fetch_pack (to + line * (Length + PACK), from, line < n_left);
+        fetch_pack (to + line * (Length + X_PACK), from, line < n_left);
   }
 
   /* Takes @depth of the other side's rows from @first on. Beyond them, a dense X is zeros. */
@@ -98,18 +111,23 @@ template <int32_t Rows, int32_t Depth, int32_t Width, int32_t OtherStride> struc
                                          int32_t depth) const
   {
     const real *others = pass.other.of (task.start) + first * Width;
-    const real *corner = pass.x + task.first_row * pass.own_stride + first * pass.other_stride;
+    const Entry *corner =
+        source (pass) + task.first_row * pass.own_stride + first * pass.other_stride;
 
 #pragma unroll 1
     for (uint32_t i = threadIdx.x * PACK; i < Depth * Width; i += blockDim.x * PACK)
       fetch_pack (other + i / Width * OtherStride + i % Width, others + i,
                   static_cast<int32_t> (i) < depth * Width);
 
-    if (MayBeSparse && pass.x == nullptr)
-      for (int32_t row = threadIdx.x % WARP; row < task.n_rows; row += WARP)
-        nmf_unpack_line (pass.lines, task.first_row + row, first, depth, x + row * (Depth + PACK),
-                         1);
-    else if (task.rows_are_lines)
+    if constexpr (MayBeSparse)
+      if (pass.x == nullptr)
+        {
+          for (int32_t row = threadIdx.x % WARP; row < task.n_rows; row += WARP)
+            nmf_unpack_line (pass.lines, task.first_row + row, first, depth,
+                             x + row * (Depth + X_PACK), 1);
+          return;
+        }
+    if (task.rows_are_lines)
       fetch_lines<Rows, Depth> (corner, pass.own_stride, task.n_rows, depth);
     else
       fetch_lines<Depth, Rows> (corner, pass.other_stride, depth, task.n_rows);
@@ -124,14 +142,14 @@ template <int32_t Rows, int32_t Depth, int32_t Width, int32_t OtherStride> struc
 
   /* Gives a group's rows of X at @Steps rows of the other side from @q on. */
   template <int32_t N, int32_t Steps>
-  __device__ __forceinline__ void read (real (&entries)[Steps][N], const Task &task, int32_t group,
+  __device__ __forceinline__ void read (Entry (&entries)[Steps][N], const Task &task, int32_t group,
                                         int32_t q) const
   {
     if (task.rows_are_lines)
 #pragma unroll
       for (int32_t r = 0; r < N; r++)
         {
-          Run<Steps> run = Run<Steps>::at (x + (r * (Rows / N) + group) * (Depth + PACK) + q);
+          auto run = Run<Steps, Entry>::at (x + (r * (Rows / N) + group) * (Depth + X_PACK) + q);
 
 #pragma unroll
           for (int32_t step = 0; step < Steps; step++)
@@ -141,7 +159,7 @@ template <int32_t Rows, int32_t Depth, int32_t Width, int32_t OtherStride> struc
 #pragma unroll
       for (int32_t step = 0; step < Steps; step++)
         {
-          Run<N> run = Run<N>::at (x + (q + step) * (Rows + PACK) + group * N);
+          auto run = Run<N, Entry>::at (x + (q + step) * (Rows + X_PACK) + group * N);
 
 #pragma unroll
           for (int32_t r = 0; r < N; r++)
