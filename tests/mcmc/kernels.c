@@ -1,5 +1,6 @@
 /* Every operation of every back end against plain loops, at the sizes where their paths change. */
 #include "cpu/device.h"
+#include "cpu/mcmc/score-table.h"
 #include "mcmc/plain.h"
 #include "support/test.h"
 
@@ -487,6 +488,21 @@ START_TEST (threads_do_not_change_the_bits)
 }
 END_TEST
 
+static const size_t table_sizes[] = { 1, 1025, 4099, 300001 };
+
+START_TEST (scores_from_the_series_match_solved_ones)
+{
+  const size_t n = table_sizes[_i];
+  g_autofree double *got = g_new (double, n), *want = g_new (double, n);
+
+  plt_score_table_fill (got, n / 3, n, n);
+  plt_score_table_fill (got, 0, n / 3, n);
+  for (size_t i = 0; i < n; i++)
+    want[i] = plt_score_table_entry (i, n);
+  plt_assert_close ("scores", got, want, n, 1e-15);
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
@@ -501,5 +517,6 @@ plt_test_register (void)
   plt_test_add_on_devices (ranks_are_counted, 1);
   plt_test_add_on_devices (pairs_are_counted, 2);
   plt_test_add_on_devices (products_are_summed, 2);
+  plt_test_add (scores_from_the_series_match_solved_ones, G_N_ELEMENTS (table_sizes));
   plt_test_add (threads_do_not_change_the_bits, 1);
 }

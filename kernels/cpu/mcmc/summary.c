@@ -1,4 +1,5 @@
 #include "cpu/mcmc/analysis.h"
+#include "cpu/mcmc/score-table.h"
 #include "math/mixing.h"
 
 #define HOPELESS_CORRELATION 0.01
@@ -145,8 +146,8 @@ fill_score_table (void *data, size_t task, int32_t thread)
   const Analysis *self = data;
   const size_t n = self->layout.selections[PLT_SELECT_HALVES].n_draws;
 
-  for (size_t i = task * SCORES_PER_TASK; i < MIN (n, (task + 1) * SCORES_PER_TASK); i++)
-    self->score_table[i] = plt_score_table_entry (i, n);
+  plt_score_table_fill (self->score_table, task * SCORES_PER_TASK,
+                        MIN (n, (task + 1) * SCORES_PER_TASK), n);
 }
 
 /* It waits for the first summary, since counting ranks needs none of it. */
