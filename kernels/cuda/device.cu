@@ -218,14 +218,23 @@ close_device (PltDevice *device)
   g_free (open);
 }
 
+/* A card that was not built for runs an older one's code, which lacks its newer instructions. This
+ * is only asked which. */
+static __global__ void
+probe_build ()
+{
+}
+
 static PltDevice *
 open_device (int32_t ordinal, GError **error)
 {
   cudaDeviceProp card;
+  cudaFuncAttributes built;
   cudaStream_t stream;
 
   if (!plt_cuda_ok (cudaGetDeviceProperties (&card, ordinal), error)
       || !plt_cuda_ok (cudaSetDevice (ordinal), error)
+      || !plt_cuda_ok (cudaFuncGetAttributes (&built, probe_build), error)
       || !plt_cuda_ok (cudaStreamCreateWithFlags (&stream, cudaStreamNonBlocking), error))
     return nullptr;
 
@@ -236,7 +245,7 @@ open_device (int32_t ordinal, GError **error)
   open->cuda.stream = stream;
   open->cuda.n_multiprocessors = card.multiProcessorCount;
   open->cuda.shared_bytes_per_block = card.sharedMemPerBlockOptin;
-  open->cuda.capability = 10 * card.major + card.minor;
+  open->cuda.capability = built.ptxVersion;
   if (g_strcmp0 (g_getenv ("PLATEAU_CUDA_PLAIN"), "1") == 0)
     {
       open->cuda.shared_bytes_per_block = MIN (card.sharedMemPerBlockOptin, PLAIN_SHARED_BYTES);

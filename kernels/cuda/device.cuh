@@ -14,7 +14,7 @@ struct PltCudaDevice
   PltDevice base;
   cudaStream_t stream; /* Every launch and copy goes here. */
   int32_t n_multiprocessors;
-  int32_t capability;            /* 75 for sm_75. Clusters come with 90. */
+  int32_t capability;            /* Of the code that the card runs: 75 for sm_75. */
   size_t shared_bytes_per_block; /* The most that a kernel may opt in to. */
   cublasHandle_t blas;           /* Made on first use, by plt_cuda_blas(). */
 };

@@ -22,15 +22,11 @@ launch_early (PltCudaDevice *device, void (*kernel) (Parameters...), dim3 grid, 
               size_t shared_bytes, GError **error, Parameters... arguments)
 {
   cudaLaunchAttribute early = {};
-  cudaFuncAttributes built = {};
 
-  /* The driver may have compiled an older card's code for the kernel, which does not wait. */
-  if (!plt_cuda_ok (cudaFuncGetAttributes (&built, kernel), error))
-    return false;
   early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   early.val.programmaticStreamSerializationAllowed = 1;
 
-  const bool overlaps = MIN (device->capability, built.ptxVersion) >= 90;
+  const bool overlaps = device->capability >= 90;
   const cudaLaunchConfig_t launch = { grid,           n_threads, shared_bytes,
                                       device->stream, &early,    overlaps };
   return plt_cuda_ok (cudaLaunchKernelEx (&launch, kernel, arguments...), error);

@@ -187,6 +187,8 @@ struct TensorSums
             : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(__float_as_uint (round (b[0]))),
               "r"(__float_as_uint (round (b[1]))));
       }
+#else
+    __trap ();
 #endif
   }
 
