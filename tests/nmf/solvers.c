@@ -249,34 +249,81 @@ spread_rows (PltArray *x, int32_t top)
         x->values[i] == 0 ? -0.0 : ldexp (x->values[i], top - 5 * (int32_t) (i / x->n_columns % 9));
 }
 
-static const int32_t top_exponents[] = { -70, 0, 40 };
-
-/* With room to spare, a GPU reads X as 16-bit codes. A code that was wrong in its last bit would
- * be fifty times further off than the order of a sum can explain. */
-START_TEST (tf32_is_the_same_from_codes_as_from_x)
+/* Returns: a trial with room for all of a dense X on the card, and less than a quarter more. */
+static Trial
+start_in_least_room (const PlainNmf *problem)
 {
-  const PltNmfSettings settings = { .method = PLT_NMF_MU, .beta = 2, .fixes_w = _i % 2 };
-  const Shape shape = { 2001, 1030, _i / 2 % 2 == 0 ? 5 : 40 };
   PltDevice *device = plt_test_device ();
   const uint64_t memory_bytes = device->memory_bytes;
-  g_auto (Sample) sample = draw_sample (shape, DENSE, settings, 0);
+  const uint64_t x_bytes = plt_nmf_n_values (&problem->x) * sizeof (float);
 
-  spread_rows (sample.x, top_exponents[_i / 4]);
+  for (uint64_t room = x_bytes;; room += x_bytes / 4)
+    {
+      device->memory_bytes = room;
+      Trial trial = start_trial (device, PLT_FLOAT32, problem);
+      device->memory_bytes = memory_bytes;
+
+      if (trial.ops->count_panels (trial.solver) == 1)
+        return trial;
+      clear_trial (&trial);
+    }
+}
+
+static const int32_t top_exponents[] = { -70, 0, 40 };
+
+/* With room to spare, a GPU reads X as 16-bit codes. */
+START_TEST (tf32_is_the_same_from_codes_as_from_x)
+{
+  const Shape shape = { 2001, 1030, _i % 2 == 0 ? 5 : 40 };
+  g_auto (Sample) sample = draw_sample (shape, DENSE, nth_route (1), 0);
+
+  spread_rows (sample.x, top_exponents[_i / 2]);
   sample.problem.products = PLT_PRODUCTS_TF32;
-  g_auto (Trial) roomy = start_trial (device, PLT_FLOAT32, &sample.problem);
+  g_auto (Trial) roomy = start_trial (plt_test_device (), PLT_FLOAT32, &sample.problem);
+  g_auto (Trial) tight = start_in_least_room (&sample.problem);
 
-  device->memory_bytes = shape.n_rows * shape.n_columns * sizeof (float);
-  g_auto (Trial) tight = start_trial (device, PLT_FLOAT32, &sample.problem);
-  device->memory_bytes = memory_bytes;
+  advance_trial (&roomy, 2);
+  advance_trial (&tight, 2);
+  assert_same_bits (&roomy, &tight);
+}
+END_TEST
 
-  advance_trial (&roomy, 1);
-  advance_trial (&tight, 1);
+/* From factors of ones, a step sets W to the one column of X, as the products saw it. */
+START_TEST (tf32_codes_span_64_powers_of_two)
+{
+  static const double column[] = { 1 + 0x1p-12, 0x1p-63, 0x1p-65 }, ones[] = { 1, 1, 1 };
+  static const double decoded[] = { 1, 0x1p-63, 0 };
+  const PlainNmf problem = { .x = { .n_rows = 3, .n_columns = 1, .values = column },
+                             .rank = 1,
+                             .w = ones,
+                             .h = ones,
+                             .settings = nth_route (1),
+                             .products = PLT_PRODUCTS_TF32 };
+  g_auto (Trial) trial = start_trial (plt_test_device (), PLT_FLOAT32, &problem);
 
-  /* The first factor to step, whose inputs are the same in both. */
-  const double *got = settings.fixes_w ? roomy.h : roomy.w;
-  const double *want = settings.fixes_w ? tight.h : tight.w;
-  for (size_t i = 0; i < (settings.fixes_w ? roomy.n_h : roomy.n_w); i++)
-    ck_assert_double_eq_tol (got[i] / want[i], 1, 1e-5);
+  advance_trial (&trial, 1);
+
+  const bool has_tensor_cores = trial.w[0] != column[0];
+  ck_assert_mem_eq (trial.w, has_tensor_cores ? decoded : column, sizeof column);
+}
+END_TEST
+
+START_TEST (tf32_starts_share_the_codes)
+{
+  const Shape shape = { 19, 8201, 3 };
+  g_auto (Sample) first = draw_sample (shape, DENSE, nth_route (1), 0),
+                  second = draw_sample (shape, DENSE, nth_route (1), 1);
+  Trial batch[2];
+
+  first.problem.products = PLT_PRODUCTS_TF32;
+  start_trials (batch, plt_test_device (), PLT_FLOAT32,
+                (PlainNmf[]){ first.problem, second.problem }, 2);
+  advance_trials (batch, 2, 1);
+  plain_nmf_iterate (&second.problem, second.w, second.h);
+  plt_assert_close ("W", batch[1].w, second.w, batch[1].n_w, 3e-3);
+  plt_assert_close ("H", batch[1].h, second.h, batch[1].n_h, 3e-3);
+  clear_trial (&batch[1]);
+  clear_trial (&batch[0]);
 }
 END_TEST
 
@@ -494,7 +541,9 @@ plt_test_register (void)
   plt_test_add_on_devices (sparse_sizes_match_plain_loops, N_CASES (shapes) * N_ROUTES);
   plt_test_add_on_devices (masked_sizes_match_plain_loops, N_CASES (shapes) * N_ROUTES);
   plt_test_add_on_gpu (tf32_steps_are_near_plain_loops, 2 * N_CASES (shapes) * N_ROUTES);
-  plt_test_add_on_gpu (tf32_is_the_same_from_codes_as_from_x, 4 * N_CASES (top_exponents));
+  plt_test_add_on_gpu (tf32_is_the_same_from_codes_as_from_x, 2 * N_CASES (top_exponents));
+  plt_test_add_on_gpu (tf32_codes_span_64_powers_of_two, 1);
+  plt_test_add_on_gpu (tf32_starts_share_the_codes, 1);
   plt_test_add_on_devices (little_memory_changes_no_result,
                            PLT_N_PRECISIONS * (DENSE_WITH_GAPS + 1) * N_ROUTES);
   plt_test_add_on_devices (fixed_w_stays, (DENSE_WITH_GAPS + 1) * N_ROUTES);

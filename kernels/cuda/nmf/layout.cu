@@ -76,8 +76,8 @@ take_totals (Solver *solver)
   summary.totals = solver->totals + n_sums;
 }
 
-/* Rows start on a sector of memory. Long ones can spare the padding to start on a rounder address,
- * from which they stream a few percent faster. */
+/* Rows start on a sector of memory, and so those of the codes on a pack. Long ones can spare the
+ * padding to start on a rounder address, from which they stream a few percent faster. */
 size_t
 choose_row_stride (size_t n_columns)
 {

@@ -205,10 +205,13 @@ plan_width (const PltCudaDevice *device, Pass *pass, GError **error)
   if constexpr (Width < MAX_TENSOR_WIDTH)
     if (pass->own.width > Width)
       return plan_width<What, 2 * Width> (device, pass, error);
+
+  /* The same chunks with no codes as with them, so that the card's free memory changes no bit. */
   if constexpr (What == Sum::PRODUCTS && Width <= MAX_CODED_WIDTH)
-    if (pass->codes != nullptr)
-      return plan_tiles<Rows<What, Width, uint16_t>> (device, pass, error);
-  return plan_tiles<Rows<What, Width>> (device, pass, error);
+    return plan_tiles<Rows<What, Width, uint16_t>> (device, pass, error)
+           && (pass->codes != nullptr || assign_kernel<Rows<What, Width>> (pass, error));
+  else
+    return plan_tiles<Rows<What, Width>> (device, pass, error);
 }
 
 } // namespace

@@ -293,15 +293,15 @@ choose_chunks (Pass *pass, size_t wave, size_t depth)
     }
 }
 
+/* Leaves the chunks as they are. */
 template <typename Rows>
 bool
-plan_tiles (const PltCudaDevice *device, Pass *pass, GError **error)
+assign_kernel (Pass *pass, GError **error)
 {
   using T = typename Rows::Tile;
   constexpr uint32_t MOST_SHARED_BYTES = 2 * T::count_items (PASS_WARPS) * sizeof (real);
   const size_t n_tasks = plt_divide_up (pass->own.length, T::ROWS);
   const uint32_t n_warps = MIN (n_tasks, PASS_WARPS);
-  int per_multiprocessor = 0;
 
   static_assert (MOST_SHARED_BYTES < Rows::SHARED_BYTES_ON_ANY_CARD);
   pass->kernel = contract_tiles<Rows>;
@@ -309,15 +309,25 @@ plan_tiles (const PltCudaDevice *device, Pass *pass, GError **error)
   pass->shared_bytes = 2 * T::count_items (n_warps) * sizeof (real);
   pass->n_layers = count_kinds (Rows::WHAT) * Rows::N_SLABS;
   pass->n_row_blocks = plt_divide_up (n_tasks, n_warps);
-  pass->grid = dim3 (pass->n_row_blocks * pass->n_starts * pass->n_layers);
-  if (!plt_cuda_ok (cudaFuncSetAttribute (pass->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                          MOST_SHARED_BYTES),
-                    error)
+  pass->grid = dim3 (pass->n_row_blocks * pass->n_starts * pass->n_layers, pass->n_chunks);
+  return plt_cuda_ok (cudaFuncSetAttribute (pass->kernel,
+                                            cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                            MOST_SHARED_BYTES),
+                      error);
+}
+
+template <typename Rows>
+bool
+plan_tiles (const PltCudaDevice *device, Pass *pass, GError **error)
+{
+  int per_multiprocessor = 0;
+
+  if (!assign_kernel<Rows> (pass, error)
       || !plt_cuda_ok (cudaOccupancyMaxActiveBlocksPerMultiprocessor (
                            &per_multiprocessor, pass->kernel, pass->n_threads, pass->shared_bytes),
                        error))
     return false;
-  choose_chunks (pass, MAX (per_multiprocessor, 1) * device->n_multiprocessors, T::DEPTH);
+  choose_chunks (pass, MAX (per_multiprocessor, 1) * device->n_multiprocessors, Rows::Tile::DEPTH);
   return true;
 }
 
