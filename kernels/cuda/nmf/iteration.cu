@@ -121,10 +121,22 @@ whole_pass (const Solver &solver)
   return pass;
 }
 
+/* The copy waits for the work that was queued before the previous panel was brought, which is the
+ * last to use its room. But of an odd number of panels, the last and the first share a room. */
 bool
 bring_panel (const Solver &solver, size_t index, GError **error)
 {
-  return solver.n_panels == 1 || queue_panel (solver, solver.panels[index], error);
+  const cudaStream_t stream = solver.device->stream;
+
+  if (solver.n_panels == 1)
+    return true;
+  if (index == 0 && solver.n_panels % 2 == 1)
+    cudaEventRecord (solver.vacated, stream);
+  cudaStreamWaitEvent (solver.bus, solver.vacated);
+  cudaEventRecord (solver.vacated, stream);
+  return queue_panel (solver.panels[index], solver.bus, error)
+         && plt_cuda_ok (cudaEventRecord (solver.arrived, solver.bus), error)
+         && plt_cuda_ok (cudaStreamWaitEvent (stream, solver.arrived), error);
 }
 
 void

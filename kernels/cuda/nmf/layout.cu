@@ -89,7 +89,7 @@ choose_row_stride (size_t n_columns)
   return plt_divide_up (n_columns, alignment) * alignment;
 }
 
-/* Gives @passes the room for X that all panels share. */
+/* Gives @passes room for any one panel of X. */
 void
 take_room_for_x (Solver *solver, const PltNmfMatrix &x, Pass *passes)
 {
@@ -184,7 +184,7 @@ plan_panel (const Solver &solver, Panel *panel, const Pass *models, size_t first
 bool
 cut_panels (Solver *solver, const PltNmfMatrix &x, size_t panel_rows, GError **error)
 {
-  Pass models[PLT_NMF_N_SIDES] = {};
+  Pass models[2][PLT_NMF_N_SIDES] = {};
 
   solver->panels = take_on_host<Panel> (solver, solver->n_panels);
   for (size_t index = 0, first = 0; index < solver->n_panels; index++, first += panel_rows)
@@ -194,9 +194,10 @@ cut_panels (Solver *solver, const PltNmfMatrix &x, size_t panel_rows, GError **e
       solver->panels[index].by_side[PLT_NMF_W] =
           plt_nmf_some_rows (&x, first, n_rows, take_on_host<size_t> (solver, n_rows + 1));
     }
-  take_room_for_x (solver, x, models);
+  for (size_t room = 0; room < MIN (solver->n_panels, 2); room++)
+    take_room_for_x (solver, x, models[room]);
   for (size_t index = 0; index < solver->n_panels; index++)
-    if (!plan_panel (*solver, &solver->panels[index], models, index * panel_rows, error))
+    if (!plan_panel (*solver, &solver->panels[index], models[index % 2], index * panel_rows, error))
       return false;
   return true;
 }
@@ -287,10 +288,10 @@ try_layout (Solver *solver, const PltNmfProblem *problem, size_t panel_rows, GEr
 
 template <typename Item>
 bool
-queue_copy (const Solver &solver, const Item *to, const void *from, size_t n, GError **error)
+queue_copy (cudaStream_t stream, const Item *to, const void *from, size_t n, GError **error)
 {
   return plt_cuda_ok (cudaMemcpyAsync (const_cast<Item *> (to), from, n * sizeof (Item),
-                                       cudaMemcpyHostToDevice, solver.device->stream),
+                                       cudaMemcpyHostToDevice, stream),
                       error);
 }
 
@@ -311,8 +312,8 @@ send_x (Solver *solver, const PltNmfMatrix &x, GError **error)
     }
   if (solver->n_panels == 1)
     {
-      const bool ok =
-          queue_panel (*solver, *solver->panels, error) && plt_cuda_finish (solver->device, error);
+      const bool ok = queue_panel (*solver->panels, solver->device->stream, error)
+                      && plt_cuda_finish (solver->device, error);
 
       g_ptr_array_set_size (solver->host_arrays, first_transposed);
       return ok && (!solver->encodes_x || encode_x (solver, error));
@@ -330,7 +331,7 @@ send_x (Solver *solver, const PltNmfMatrix &x, GError **error)
 } // namespace
 
 bool
-queue_panel (const Solver &solver, const Panel &panel, GError **error)
+queue_panel (const Panel &panel, cudaStream_t stream, GError **error)
 {
   const PltNmfMatrix &x = panel.by_side[PLT_NMF_W];
   const Pass &w = panel.passes[PLT_NMF_W];
@@ -339,16 +340,16 @@ queue_panel (const Solver &solver, const Panel &panel, GError **error)
   if (x.row_starts == nullptr)
     return plt_cuda_ok (cudaMemcpy2DAsync (const_cast<real *> (w.x), w.own_stride * sizeof (real),
                                            x.values, row_bytes, row_bytes, x.n_rows,
-                                           cudaMemcpyHostToDevice, solver.device->stream),
+                                           cudaMemcpyHostToDevice, stream),
                         error);
   for (const PltNmfSide which : { PLT_NMF_W, PLT_NMF_H })
     {
       const PltNmfMatrix &from = panel.by_side[which];
       const NmfLines &to = panel.passes[which].lines;
 
-      if (!queue_copy (solver, to.starts, from.row_starts, from.n_rows + 1, error)
-          || !queue_copy (solver, to.places, from.columns, n_values, error)
-          || !queue_copy (solver, to.values, from.values, n_values, error))
+      if (!queue_copy (stream, to.starts, from.row_starts, from.n_rows + 1, error)
+          || !queue_copy (stream, to.places, from.columns, n_values, error)
+          || !queue_copy (stream, to.values, from.values, n_values, error))
         return false;
     }
   return true;

@@ -1,6 +1,8 @@
 /* Puts a problem on the card, and reads back what becomes of it. */
 #include "cuda/nmf/solver.cuh"
 
+#include <array>
+
 namespace variant_nmf
 {
 namespace
@@ -112,15 +114,23 @@ count_panels (void *data)
   return static_cast<Solver *> (data)->n_panels;
 }
 
+std::array<cudaEvent_t *, 4>
+list_events (Solver *solver)
+{
+  return { &solver->fork, &solver->join, &solver->vacated, &solver->arrived };
+}
+
 bool
-open_aside (Solver *solver, GError **error)
+open_streams (Solver *solver, GError **error)
 {
   constexpr int URGENT = -1;
 
+  for (cudaEvent_t *event : list_events (solver))
+    if (!plt_cuda_ok (cudaEventCreateWithFlags (event, cudaEventDisableTiming), error))
+      return false;
   return plt_cuda_ok (cudaStreamCreateWithPriority (&solver->aside, cudaStreamNonBlocking, URGENT),
                       error)
-         && plt_cuda_ok (cudaEventCreateWithFlags (&solver->fork, cudaEventDisableTiming), error)
-         && plt_cuda_ok (cudaEventCreateWithFlags (&solver->join, cudaEventDisableTiming), error);
+         && plt_cuda_ok (cudaStreamCreateWithFlags (&solver->bus, cudaStreamNonBlocking), error);
 }
 
 void
@@ -130,8 +140,9 @@ free_solver (void *data)
 
   g_clear_pointer (&solver->period, cudaGraphExecDestroy);
   g_clear_pointer (&solver->aside, cudaStreamDestroy);
-  g_clear_pointer (&solver->fork, cudaEventDestroy);
-  g_clear_pointer (&solver->join, cudaEventDestroy);
+  g_clear_pointer (&solver->bus, cudaStreamDestroy);
+  for (cudaEvent_t *event : list_events (solver))
+    g_clear_pointer (event, cudaEventDestroy);
   clear_layout (solver);
   g_free (solver);
 }
@@ -148,7 +159,7 @@ create (PltDevice *device, const PltNmfProblem *problem, GError **error)
   solver->settings = problem->settings;
   solver->route = nmf_route (problem);
   solver->n_starts = problem->n_starts;
-  if (open_aside (solver, error) && lay_out (solver, problem, error)
+  if (open_streams (solver, error) && lay_out (solver, problem, error)
       && upload_starts (*solver, problem->starts, error))
     return solver;
   free_solver (solver);

@@ -48,9 +48,12 @@ struct Solver
   uint32_t n_starts;
   Side sides[PLT_NMF_N_SIDES];
 
-  /* A single panel stays on the card. Several take turns, so X crosses once in an iteration. */
+  /* A single panel stays on the card. Several take turns in two rooms, so X crosses once in an
+   * iteration, and a panel crosses while the one before it is worked on. */
   Panel *panels;
   size_t n_panels;
+  cudaStream_t bus;
+  cudaEvent_t vacated, arrived;
   GPtrArray *host_arrays;
   const void *pinned;
 
@@ -92,7 +95,7 @@ bool lay_out (Solver *solver, const PltNmfProblem *problem, GError **error);
 void clear_layout (Solver *solver);
 
 /* Queues a panel's copy to the card. */
-bool queue_panel (const Solver &solver, const Panel &panel, GError **error);
+bool queue_panel (const Panel &panel, cudaStream_t stream, GError **error);
 
 /* Fills in the codes of a single panel, which is on the card. */
 bool encode_x (Solver *solver, GError **error);
