@@ -356,6 +356,26 @@ START_TEST (little_memory_changes_no_result)
 }
 END_TEST
 
+/* Panels take turns in two rooms, so here the last and the first have the same one. */
+START_TEST (an_odd_number_of_panels_changes_no_result)
+{
+  PltDevice *device = plt_test_device ();
+  const uint64_t memory_bytes = device->memory_bytes;
+  g_auto (Sample) sample = draw_sample ((Shape){ 1025, 4000, 2 }, DENSE, nth_route (2), 0);
+  g_auto (Trial) roomy = start_trial (device, PLT_FLOAT32, &sample.problem);
+
+  device->memory_bytes = 1400000;
+  g_auto (Trial) tight = start_trial (device, PLT_FLOAT32, &sample.problem);
+  device->memory_bytes = memory_bytes;
+
+  advance_trial (&roomy, 3);
+  advance_trial (&tight, 3);
+  ck_assert_uint_eq (tight.ops->count_panels (tight.solver), 61);
+  plt_assert_close ("W", tight.w, roomy.w, roomy.n_w, 1e-4);
+  plt_assert_close ("H", tight.h, roomy.h, roomy.n_h, 1e-4);
+}
+END_TEST
+
 START_TEST (fixed_w_stays)
 {
   PltNmfSettings settings = nth_route (_i % N_ROUTES);
@@ -546,6 +566,7 @@ plt_test_register (void)
   plt_test_add_on_gpu (tf32_starts_share_the_codes, 1);
   plt_test_add_on_devices (little_memory_changes_no_result,
                            PLT_N_PRECISIONS * (DENSE_WITH_GAPS + 1) * N_ROUTES);
+  plt_test_add_on_gpu (an_odd_number_of_panels_changes_no_result, 1);
   plt_test_add_on_devices (fixed_w_stays, (DENSE_WITH_GAPS + 1) * N_ROUTES);
   plt_test_add_on_devices (batch_agrees_with_single_starts, (DENSE_WITH_GAPS + 1) * N_ROUTES);
   plt_test_add_on_devices (long_matrices_match_plain_loops, (DENSE_WITH_GAPS + 1) * N_ROUTES);
