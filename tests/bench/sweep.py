@@ -46,6 +46,8 @@ LINES = {
         ("mtrnn:1001,{},20", SEQUENCES, 1),
         ("hals:4001,2003,{}", RANKS, 1),
         ("kl:4001,2003,{}", RANKS, 1),
+        ("hals:4001,2003,{}/tf32", RANKS, 1),
+        ("kl:4001,2003,{}/tf32", RANKS, 1),
         ("sparse-hals:20001,5003,{},50", RANKS, 1),
         ("sparse-kl:20001,5003,{},50", RANKS, 1),
         ("bld:201,{}", RANKS, 1),
