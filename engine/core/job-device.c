@@ -6,12 +6,16 @@
 #include "team/ranks.h"
 
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 #include <math.h>
 #include <omp.h>
 #include <unistd.h>
 
 /* Loading CUDA's libraries and making a context. */
 #define CUDA_START_SECONDS 0.7
+
+/* Files that take a good part of that to read, and for which a GPU is nearly always the choice. */
+#define LARGE_INPUT_BYTES (128 << 20)
 
 /* A job of about a second, where the choice is close, gains only this power of its threads. */
 #define THREAD_SCALING 0.6
@@ -61,6 +65,39 @@ open_gpu (PltJob *job, GError **error)
     job->gpu->memory_bytes =
         (uint64_t) fmin ((double) job->gpu->memory_bytes, plt_memory_limit (params));
   return job->gpu;
+}
+
+static int64_t
+count_input_bytes (const PltRecord *record)
+{
+  int64_t n_bytes = 0;
+  GStatBuf file;
+
+  for (size_t i = 0; i < record->inputs->len; i++)
+    if (g_stat (g_array_index (record->inputs, PltInput, i).path, &file) == 0)
+      n_bytes += file.st_size;
+  return n_bytes;
+}
+
+/* CUDA keeps the context. Any failure is met again, and reported, when the job opens its device. */
+static void *
+wake_gpu (void *ordinal)
+{
+  PltDevice *gpu = plt_cuda_open (GPOINTER_TO_INT (ordinal), NULL);
+
+  g_clear_pointer (&gpu, plt_device_close);
+  return NULL;
+}
+
+void
+plt_job_wake_gpu (PltJob *job)
+{
+  const char *wanted = plt_params_text (job->record->params, "device");
+
+  if (job->team == NULL && !job->is_dealt && !g_str_has_prefix (wanted, "cpu")
+      && count_input_bytes (job->record) >= LARGE_INPUT_BYTES)
+    job->gpu_waker =
+        g_thread_new ("wake GPU", wake_gpu, GINT_TO_POINTER (plt_device_list (wanted).ordinals[0]));
 }
 
 static bool

@@ -37,6 +37,7 @@ struct PltJob
 
   PltDevice *cpu, *gpu;
   PltDevice *device; /* One of those two, once it is chosen. */
+  GThread *gpu_waker;
   PltChecksums *checksums;
 
   PltHistory *history; /* NULL on a member other than 0. */
@@ -61,6 +62,9 @@ bool plt_job_runs_beside_queue (const PltJob *job);
 
 /* Reads, computes and stores. A job that was cancelled beforehand just ends as Stopped. */
 void plt_job_execute (PltJob *job);
+
+/* Starts CUDA on another thread, if the job may want it and has large files to read meanwhile. */
+void plt_job_wake_gpu (PltJob *job);
 
 /* Reads the files, or what they have gained if they were read before. */
 bool plt_job_read (PltJob *job, bool *changed, GError **error);

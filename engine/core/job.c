@@ -195,6 +195,7 @@ read_and_compute (PltJob *job, GError **error)
     job->checksums = plt_checksums_start (job->record, job->cancellable);
   plt_job_send (job);
   plt_job_join_ranks (job);
+  plt_job_wake_gpu (job);
 
   if (!plt_job_read (job, &changed, error)
       || (job->purpose != PLT_JOB_NEW && !compare_inputs (job, error))
@@ -215,6 +216,7 @@ void
 plt_job_release (PltJob *job)
 {
   g_clear_pointer (&job->data, job->record->kind->free_data);
+  g_clear_pointer (&job->gpu_waker, g_thread_join);
   g_clear_pointer (&job->gpu, plt_device_close);
   g_clear_pointer (&job->cpu, plt_device_close);
 }

@@ -1,6 +1,8 @@
 /* Runs that are shared among several devices, or short of memory, against plain ones. */
 #include "nmf/jobs.h"
 
+#include <stdio.h>
+
 #define EXACTLY "precision", "float64", "max-iterations", "40"
 
 /* Three shards on the running test's device. */
@@ -154,6 +156,28 @@ START_TEST (a_matrix_larger_than_the_gpu_gives_the_same_factors)
 }
 END_TEST
 
+/* CUDA starts while such a file is read, whether or not there is a GPU, or the run then wants it.
+ */
+START_TEST (a_file_that_wakes_the_gpu_gives_the_same_factors)
+{
+  const bool is_cpu = g_str_equal (plt_test_device_key (), "cpu");
+  const char *const *settings = PLT_LIST (EXACTLY, "rank", "3", "device", is_cpu ? "auto" : "cuda");
+  g_autoptr (PltMatrix) x = plant_counts (40, 25, 3);
+  const char *path = write_table ("x.csv", x);
+  g_autoptr (PltRun) plain = finish_nmf (path, settings);
+  g_autofree char *comment = g_strnfill (1 << 20, '#');
+  FILE *file = fopen (path, "a");
+
+  ck_assert_ptr_nonnull (file);
+  for (int32_t i = 0; i < 128; i++)
+    ck_assert_int_gt (fprintf (file, "%s\n", comment), 0);
+  ck_assert_int_eq (fclose (file), 0);
+
+  g_autoptr (PltRun) padded = finish_nmf (path, settings);
+  assert_same_rank (padded, plain, 3, 0);
+}
+END_TEST
+
 START_TEST (what_cannot_fit_is_refused_with_the_figure)
 {
   g_autoptr (PltMatrix) x = plant_counts (300, 200, 3);
@@ -179,5 +203,6 @@ plt_test_register (void)
   plt_test_add_for_jobs (what_cannot_be_split_is_done_by_one_shard, 2, false);
   plt_test_add_for_jobs (dealt_fits_are_the_plain_fits, 1, false);
   plt_test_add_on_gpu (a_matrix_larger_than_the_gpu_gives_the_same_factors, 2);
+  plt_test_add_on_devices (a_file_that_wakes_the_gpu_gives_the_same_factors, 1);
   plt_test_add (what_cannot_fit_is_refused_with_the_figure, 2);
 }
