@@ -25,7 +25,10 @@ namespace
 {
 
 constexpr int32_t STRIP = 32; /* Components. */
-constexpr int32_t MAX_SLAB = 128;
+
+/* The most components for which registers hold both a row and its sums. Of a wider row, each layer
+ * sums a half. */
+constexpr int32_t MAX_HELD = 192;
 
 __device__ __forceinline__ Pack
 read_rounded (const float *from)
@@ -56,7 +59,8 @@ multiply_add (float &upper0, float &upper1, float &lower0, float &lower1, const 
 #endif
 }
 
-template <Sum What, int32_t Width, typename Entry = real> struct Rows
+/* Only the first @Used of the @Width components are worked on. */
+template <Sum What, int32_t Width, typename Entry = real, int32_t Used = Width> struct Rows
 {
   static constexpr Sum WHAT = What;
   static constexpr bool FITS = What != Sum::PRODUCTS;
@@ -64,8 +68,8 @@ template <Sum What, int32_t Width, typename Entry = real> struct Rows
   /* Codes leave room for twice the rows, which then share the work on the other side. */
   static constexpr bool IS_TALL = Width == STRIP && sizeof (Entry) < sizeof (real);
   static constexpr int32_t N = IS_TALL ? 8 : (Width <= (FITS ? 64 : 128) ? 4 : 2);
-  static constexpr int32_t SLAB = FITS ? MIN (Width, MAX_SLAB) : Width;
-  static constexpr int32_t N_SLABS = What == Sum::DIVERGENCE ? 1 : Width / SLAB;
+  static constexpr int32_t SLAB = FITS && Used > MAX_HELD ? Used / 2 : Used;
+  static constexpr int32_t N_SLABS = What == Sum::DIVERGENCE ? 1 : Used / SLAB;
   static constexpr int32_t MIN_BLOCKS = Width == STRIP && !is_plain (What) ? 4 : 2;
   static constexpr uint32_t SHARED_BYTES_ON_ANY_CARD = 99 << 10;
   static constexpr int32_t STRIDE = Width + PACK;
@@ -75,7 +79,7 @@ template <Sum What, int32_t Width, typename Entry = real> struct Rows
       Width == STRIP && is_plain (What) && !IS_TALL ? 64 : (Width <= 64 ? 32 : 16);
   using Tile = variant_nmf::Tile<8 * N, DEPTH, Width, STRIDE, Entry>;
 
-  Pack own[N][Width / STRIP][2], sums[N][SLAB / STRIP][2];
+  Pack own[N][Used / STRIP][2], sums[N][SLAB / STRIP][2];
   double divergence;
 
   static __device__ __forceinline__ int32_t g () { return threadIdx.x % WARP / 4; }
@@ -98,7 +102,7 @@ template <Sum What, int32_t Width, typename Entry = real> struct Rows
     for (int32_t r = 0; r < N; r++)
       if (FITS && row (task, r) < task.n_rows)
 #pragma unroll
-        for (int32_t i = 0; i < 2 * Width / STRIP; i++)
+        for (int32_t i = 0; i < 2 * Used / STRIP; i++)
           own[r][i / 2][i % 2] =
               read_rounded (pass.own.of (task.start) + (task.first_row + row (task, r)) * Width
                             + i / 2 * STRIP + 8 * t () + i % 2 * PACK);
@@ -107,7 +111,7 @@ template <Sum What, int32_t Width, typename Entry = real> struct Rows
   __device__ __forceinline__ void fit (const real *others, int32_t rank, real (&y)[2][N])
   {
 #pragma unroll
-    for (int32_t strip = 0; strip < Width / STRIP; strip++)
+    for (int32_t strip = 0; strip < Used / STRIP; strip++)
       if (2 * strip * STRIP <= Width || strip * STRIP < rank)
 #pragma unroll
         for (int32_t half = 0; half < 2; half++)
@@ -205,6 +209,9 @@ plan_width (const PltCudaDevice *device, Pass *pass, GError **error)
   if constexpr (Width < MAX_TENSOR_WIDTH)
     if (pass->own.width > Width)
       return plan_width<What, 2 * Width> (device, pass, error);
+  if constexpr (What == Sum::KL_NUMERATORS && Width > MAX_HELD)
+    if (pass->own.rank <= MAX_HELD)
+      return plan_tiles<Rows<What, Width, real, MAX_HELD>> (device, pass, error);
 
   /* The same chunks with no codes as with them, so that the card's free memory changes no bit. */
   if constexpr (What == Sum::PRODUCTS && Width <= MAX_CODED_WIDTH)
