@@ -304,7 +304,7 @@ START_TEST (tf32_codes_span_64_powers_of_two)
   advance_trial (&trial, 1);
 
   const bool has_tensor_cores = trial.w[0] != column[0];
-  ck_assert_mem_eq (trial.w, has_tensor_cores ? decoded : column, sizeof column);
+  plt_assert_close ("W", trial.w, has_tensor_cores ? decoded : column, trial.n_w, 0);
 }
 END_TEST
 
