@@ -249,19 +249,27 @@ spread_rows (PltArray *x, int32_t top)
         x->values[i] == 0 ? -0.0 : ldexp (x->values[i], top - 5 * (int32_t) (i / x->n_columns % 9));
 }
 
+static Trial
+start_within (uint64_t room_bytes, PltPrecision precision, const PlainNmf *problem)
+{
+  PltDevice *device = plt_test_device ();
+  const uint64_t memory_bytes = device->memory_bytes;
+
+  device->memory_bytes = room_bytes;
+  const Trial trial = start_trial (device, precision, problem);
+  device->memory_bytes = memory_bytes;
+  return trial;
+}
+
 /* Returns: a trial with room for all of a dense X on the card, and less than a quarter more. */
 static Trial
 start_in_least_room (const PlainNmf *problem)
 {
-  PltDevice *device = plt_test_device ();
-  const uint64_t memory_bytes = device->memory_bytes;
   const uint64_t x_bytes = plt_nmf_n_values (&problem->x) * sizeof (float);
 
   for (uint64_t room = x_bytes;; room += x_bytes / 4)
     {
-      device->memory_bytes = room;
-      Trial trial = start_trial (device, PLT_FLOAT32, problem);
-      device->memory_bytes = memory_bytes;
+      Trial trial = start_within (room, PLT_FLOAT32, problem);
 
       if (trial.ops->count_panels (trial.solver) == 1)
         return trial;
@@ -335,14 +343,10 @@ START_TEST (little_memory_changes_no_result)
   const PltNmfSettings settings =
       storage == DENSE_WITH_GAPS ? methods[1 + _i % N_ROUTES] : nth_route (_i % N_ROUTES);
   const double tolerance = precision == PLT_FLOAT32 ? 1e-3 : 1e-9;
-  PltDevice *device = plt_test_device ();
-  const uint64_t memory_bytes = device->memory_bytes;
   g_auto (Sample) sample = draw_sample ((Shape){ 1501, 203, 5 }, storage, settings, 0);
-  g_auto (Trial) roomy = start_trial (device, precision, &sample.problem);
+  g_auto (Trial) roomy = start_trial (plt_test_device (), precision, &sample.problem);
 
-  device->memory_bytes = 1000000;
-  g_auto (Trial) tight = start_trial (device, precision, &sample.problem);
-  device->memory_bytes = memory_bytes;
+  g_auto (Trial) tight = start_within (1000000, precision, &sample.problem);
 
   advance_trial (&roomy, 3);
   advance_trial (&tight, 3);
@@ -359,14 +363,10 @@ END_TEST
 /* Panels take turns in two rooms, so here the last and the first have the same one. */
 START_TEST (an_odd_number_of_panels_changes_no_result)
 {
-  PltDevice *device = plt_test_device ();
-  const uint64_t memory_bytes = device->memory_bytes;
   g_auto (Sample) sample = draw_sample ((Shape){ 1025, 4000, 2 }, DENSE, nth_route (2), 0);
-  g_auto (Trial) roomy = start_trial (device, PLT_FLOAT32, &sample.problem);
+  g_auto (Trial) roomy = start_trial (plt_test_device (), PLT_FLOAT32, &sample.problem);
 
-  device->memory_bytes = 1400000;
-  g_auto (Trial) tight = start_trial (device, PLT_FLOAT32, &sample.problem);
-  device->memory_bytes = memory_bytes;
+  g_auto (Trial) tight = start_within (1400000, PLT_FLOAT32, &sample.problem);
 
   advance_trial (&roomy, 3);
   advance_trial (&tight, 3);
