@@ -121,7 +121,11 @@ typedef struct
 
   /* Sequence s is rows starts[s] to starts[s + 1] - 1 of the data, and is longer than the delay. */
   const size_t *starts;
-  const double *data;     /* n_io columns, scaled to the outputs' range. */
+
+  /* n_io columns, scaled to the outputs' range. NaN is a missing value: it adds nothing to the
+   * loss, and the unit's own prediction is the input in its place. A sequence's first `delay` rows
+   * have none, and a softmax group is missing whole or not at all. */
+  const double *data;
   const double *feedback; /* For each input/output unit, the share of its output in its input. */
 
   /* Iteration k takes the sequences that equal k modulo this, which is from 1 to n_sequences. */
@@ -148,6 +152,8 @@ typedef enum
   PLT_MTRNN_MEANS,
   PLT_MTRNN_SQUARES,
   PLT_MTRNN_GRADIENT, /* Of the last iteration, before clipping, in the rows that are learned. */
+
+  PLT_MTRNN_STATE_GRADIENT, /* Its last rows alone, shaped like the states. */
 
   /* Of the last evaluation, shaped like the data. A sequence's first `delay` rows are given. */
   PLT_MTRNN_OUTPUTS,

@@ -17,6 +17,7 @@ typedef struct
                      n_batches. */
   size_t n_data_rows;
   size_t n_step_rows, n_members; /* The most that a part has. */
+  bool has_gaps;                 /* Some of the data is missing. */
 
   /* n_io wide, with the rows of the data. */
   real *data;    /* z */
@@ -86,21 +87,11 @@ plt_network_time_constants (const PltNetwork *net)
   return net->parameters + plt_mtrnn_tau_row (net->shape) * net->stride;
 }
 
+/* For a loss of @n_terms, which may be none. */
 static inline double
-plt_network_loss_scale (const PltNetwork *net, size_t n_predicted_rows)
+plt_network_loss_scale (const PltNetwork *net, size_t n_terms)
 {
-  const size_t n_in_row = net->model.loss == PLT_MTRNN_KL ? net->model.n_groups : net->shape.n_io;
-
-  return net->model.loss == PLT_MTRNN_HALF_SSE
-             ? 0.5
-             : 1 / ((double) n_predicted_rows * (double) n_in_row);
-}
-
-/* Of all the sequences at once. */
-static inline double
-plt_network_whole_loss_scale (const PltNetwork *net)
-{
-  return plt_network_loss_scale (net, net->n_data_rows - net->shape.n_sequences * net->model.delay);
+  return net->model.loss == PLT_MTRNN_HALF_SSE ? 0.5 : 1 / (double) MAX (n_terms, 1);
 }
 
 /* What the host works out from a problem before any array exists. */
@@ -112,6 +103,7 @@ typedef struct
   size_t *step_starts;
   PltUnitRange *groups;
   size_t max_steps;
+  double whole_loss_scale; /* Of all the sequences at once. */
 } PltNetworkPlan;
 
 static inline void
@@ -138,6 +130,20 @@ plt_network_find_groups (const PltMtrnnProblem *problem)
   return groups;
 }
 
+/* Returns: how many targets of sequence @s are not missing. For KL, a softmax group is one. */
+static inline size_t
+plt_network_count_terms (const PltMtrnnProblem *problem, const PltUnitRange *groups, size_t s)
+{
+  const size_t n_io = problem->shape.n_io;
+  const bool counts_groups = problem->model.loss == PLT_MTRNN_KL;
+  size_t n_terms = 0;
+
+  for (size_t row = problem->starts[s] + problem->model.delay; row < problem->starts[s + 1]; row++)
+    for (size_t i = 0; i < n_io; i = counts_groups ? groups[i].end : i + 1)
+      n_terms += !isnan (problem->data[row * n_io + i]);
+  return n_terms;
+}
+
 /* Fills in the sizes of @net, which starts zeroed. Its stride is a multiple of @alignment. */
 static inline PltNetworkPlan
 plt_network_plan (PltNetwork *net, const PltMtrnnProblem *problem, size_t alignment)
@@ -145,13 +151,15 @@ plt_network_plan (PltNetwork *net, const PltMtrnnProblem *problem, size_t alignm
   const size_t n_groups = MAX (problem->n_groups, 1);
   const size_t n_parts = MIN (problem->n_batches * plt_team_size (problem->team) * n_groups,
                               problem->shape.n_sequences);
-  g_autofree size_t *n_predicted_rows = g_new0 (size_t, problem->n_batches);
+  g_autofree size_t *n_batch_terms = g_new0 (size_t, problem->n_batches);
+  size_t n_all_terms = 0;
   PltNetworkPlan plan = { g_new0 (PltBatch, n_parts),
                           problem->team,
                           problem->team != NULL || n_groups > 1,
                           n_groups > 1,
                           g_new (size_t, problem->shape.n_sequences),
                           plt_network_find_groups (problem),
+                          0,
                           0 };
 
   net->shape = problem->shape;
@@ -166,6 +174,7 @@ plt_network_plan (PltNetwork *net, const PltMtrnnProblem *problem, size_t alignm
   for (size_t s = 0; s < net->shape.n_sequences; s++)
     {
       const size_t n_steps = problem->starts[s + 1] - problem->starts[s] + 1 - net->model.delay;
+      const size_t n_terms = plt_network_count_terms (problem, plan.groups, s);
       PltBatch *batch = &plan.batches[s % n_parts];
 
       plan.step_starts[s] = batch->n_rows;
@@ -173,12 +182,16 @@ plt_network_plan (PltNetwork *net, const PltMtrnnProblem *problem, size_t alignm
       batch->n_members++;
       batch->n_rows += n_steps;
       batch->max_steps = MAX (batch->max_steps, n_steps);
-      n_predicted_rows[s % net->n_batches] += n_steps - 1;
+      n_batch_terms[s % net->n_batches] += n_terms;
+      n_all_terms += n_terms;
       plan.max_steps = MAX (plan.max_steps, n_steps);
       net->n_step_rows = MAX (net->n_step_rows, batch->n_rows);
     }
   for (size_t i = 0; i < n_parts; i++)
-    plan.batches[i].loss_scale = plt_network_loss_scale (net, n_predicted_rows[i % net->n_batches]);
+    plan.batches[i].loss_scale = plt_network_loss_scale (net, n_batch_terms[i % net->n_batches]);
+  for (size_t i = 0; i < net->n_data_rows * net->shape.n_io && !net->has_gaps; i++)
+    net->has_gaps = isnan (problem->data[i]);
+  plan.whole_loss_scale = plt_network_loss_scale (net, n_all_terms);
   net->n_members = plan.batches[0].n_members;
   return plan;
 }
@@ -249,14 +262,16 @@ plt_network_view (const PltNetwork *net, PltMtrnnArray array)
 {
   const size_t n_io = net->shape.n_io, n_rows = plt_mtrnn_n_parameter_rows (net->shape);
   const size_t stride = net->stride, n = net->n_units;
+  const size_t first_state = plt_mtrnn_state_row (net->shape, 0) * stride;
+  real *state_gradient = net->learned != PLT_LEARN_NOTHING ? net->gradient + first_state : NULL;
   const PltNetworkView views[] = {
     /* In the order of PltMtrnnArray. */
     { net->parameters, stride, n_rows, n },
-    { net->parameters + plt_mtrnn_state_row (net->shape, 0) * stride, stride,
-      net->shape.n_sequences, n },
+    { net->parameters + first_state, stride, net->shape.n_sequences, n },
     { net->means, stride, n_rows, n },
     { net->squares, stride, n_rows, n },
     { net->gradient, stride, n_rows, n },
+    { state_gradient, stride, net->shape.n_sequences, n },
     { net->outputs, n_io, net->n_data_rows, n_io },
     { net->inputs + n_io, stride, net->n_step_rows, n - n_io },
     { net->potentials, stride, net->n_step_rows, n },

@@ -53,23 +53,46 @@ plt_softmax (const real *potentials, PltUnitRange group, size_t unit)
   return real_exp (potentials[unit] - maximum) / sum;
 }
 
-/* x of an input/output unit. With a feedback of 1, no bit of it comes from the data. */
+/* With a feedback of 1, no bit of it comes from the data. */
 PLT_FORMULA real
-plt_unit_input (real target, real output, real feedback)
+plt_known_target_input (real target, real output, real feedback)
 {
   return (1 - feedback) * target + feedback * output;
 }
 
+/* x of an input/output unit. A missing @target is NaN, and is replaced by the output. */
+PLT_FORMULA real
+plt_unit_input (real target, real output, real feedback)
+{
+  const real mixed = plt_known_target_input (target, output, feedback);
+
+  return isnan (target) ? output : mixed;
+}
+
+/* The derivative of plt_unit_input() by the output. */
+PLT_FORMULA real
+plt_unit_feedback (real target, real feedback)
+{
+  return isnan (target) ? 1 : feedback;
+}
+
+/* A missing @target gives 0. */
 PLT_FORMULA real
 plt_unit_loss (PltMtrnnLoss loss, real target, real output, real potential)
 {
+  const real known = isnan (target) ? 0 : target, miss = isnan (target) ? 0 : output - target;
+
   if (loss == PLT_MTRNN_BCE)
-    return plt_sigmoid_cross_entropy (potential, target);
+    {
+      const real entropy = plt_sigmoid_cross_entropy (potential, known);
+
+      return isnan (target) ? 0 : entropy;
+    }
   if (loss == PLT_MTRNN_KL)
-    return target
-           * real_log ((target < REAL_MIN ? REAL_MIN : target)
+    return known
+           * real_log ((known < REAL_MIN ? REAL_MIN : known)
                        / (output < REAL_MIN ? REAL_MIN : output));
-  return (output - target) * (output - target);
+  return miss * miss;
 }
 
 /* The whole loss's derivative by an output's potential, leaving aside the leak. @by_output is what
@@ -79,14 +102,15 @@ PLT_FORMULA real
 plt_output_term (const PltMtrnnModel *model, real loss_scale, real target, real output,
                  real by_output)
 {
+  const real weight = isnan (target) ? 0 : loss_scale, known = isnan (target) ? 0 : target;
   const real slope = model->output == PLT_OUTPUT_SOFTMAX
                          ? output
                          : plt_activation_slope (plt_output_activator (model->output), 0, output);
-  const real by_loss = model->loss == PLT_MTRNN_BCE  ? output - target
-                       : model->loss == PLT_MTRNN_KL ? -target
-                                                     : 2 * slope * (output - target);
+  const real by_loss = model->loss == PLT_MTRNN_BCE  ? output - known
+                       : model->loss == PLT_MTRNN_KL ? -known
+                                                     : 2 * slope * (output - known);
 
-  return slope * by_output + loss_scale * by_loss;
+  return slope * by_output + weight * by_loss;
 }
 
 /* Keeps h of step @t, and returns h of the step that took the output of step @t as its input. For a

@@ -10,7 +10,9 @@
 static const struct
 {
   size_t n_fast, n_batches, n_groups;
-} cuts[] = { { 9, 1, 2 }, { 9, 2, 3 }, { 9, 1, 20 }, { 300, 1, 3 }, { 300, 3, 2 } };
+  bool has_gaps;
+} cuts[] = { { 9, 1, 2, false },  { 9, 2, 3, false },   { 9, 2, 3, true },
+             { 9, 1, 20, false }, { 300, 1, 3, false }, { 300, 3, 2, false } };
 
 #define N_CUTS ((int32_t) G_N_ELEMENTS (cuts))
 
@@ -60,6 +62,8 @@ compare_cut_with_whole (size_t index, PltArithmetic arithmetic, bool in_team)
   g_auto (Training) whole = { .problem = problem, .precision = arithmetic.precision }, cut = whole;
   g_autoptr (GError) error = NULL;
 
+  if (cuts[index].has_gaps)
+    plt_synthetic_problem_add_gaps (problem);
   problem->n_batches = cuts[index].n_batches;
   problem->learned |= PLT_LEARN_TIME_CONSTANTS;
   problem->products = arithmetic.products;

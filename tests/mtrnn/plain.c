@@ -99,7 +99,9 @@ go_forwards (const Sequence *s, const double *init)
       for (size_t i = 0; i < s->n_io; i++)
         {
           x[i] = s->z[t * s->n_io + i];
-          if (t >= s->d)
+          if (isnan (x[i]))
+            x[i] = s->y[(t + 1 - s->d) * n + i];
+          else if (t >= s->d)
             x[i] += s->problem->feedback[i] * (s->y[(t + 1 - s->d) * n + i] - x[i]);
         }
     }
@@ -124,6 +126,8 @@ score (const Sequence *s, double *outputs)
                 : (Response){ (y - z) * (y - z), 2 * (y - z) };
 
         outputs[(t - 1 + s->d) * s->n_io + i] = y;
+        if (isnan (z))
+          continue;
         s->g[t * s->n + i] = s->scale * part.slope;
         loss += s->scale * part.value;
       }
@@ -157,7 +161,9 @@ spread_error (const Sequence *s, size_t t, size_t i, double q, double *gradient)
       if (j >= s->n_io)
         s->g[(t - 1) * n + j] += s->w[i * n + j] * q;
       else if (t > s->d)
-        s->g[(t - s->d) * n + j] += s->problem->feedback[j] * s->w[i * n + j] * q;
+        s->g[(t - s->d) * n + j] +=
+            (isnan (s->z[(t - 1) * s->n_io + j]) ? 1 : s->problem->feedback[j]) * s->w[i * n + j]
+            * q;
     }
 }
 
@@ -179,11 +185,14 @@ static double
 find_scale (const PltMtrnnProblem *problem, size_t batch)
 {
   const PltMtrnnModel *model = &problem->model;
+  const size_t n_io = problem->shape.n_io;
+  const bool is_kl = model->loss == PLT_MTRNN_KL;
   size_t n_scored = 0;
 
   for (size_t k = batch; k < problem->shape.n_sequences; k += problem->n_batches)
-    n_scored += problem->starts[k + 1] - problem->starts[k] - model->delay;
-  n_scored *= model->loss == PLT_MTRNN_KL ? model->n_groups : problem->shape.n_io;
+    for (size_t row = problem->starts[k] + model->delay; row < problem->starts[k + 1]; row++)
+      for (size_t i = 0, term = 0; i < n_io; i += is_kl ? problem->group_sizes[term++] : 1)
+        n_scored += !isnan (problem->data[row * n_io + i]);
   return model->loss == PLT_MTRNN_HALF_SSE ? 0.5 : 1 / (double) n_scored;
 }
 

@@ -57,10 +57,12 @@ small_problem (size_t n_fast, size_t n_sequences)
 
 /* The second iteration is the one compared, so that anything left over from the first shows. */
 static void
-compare_with_plain_loops (size_t index, PltArithmetic arithmetic)
+compare_with_plain_loops (size_t index, PltArithmetic arithmetic, bool has_gaps)
 {
   g_autoptr (PltMtrnnProblem) problem = plt_synthetic_problem_new (awkward[index].recipe);
 
+  if (has_gaps)
+    plt_synthetic_problem_add_gaps (problem);
   problem->n_batches = awkward[index].n_batches;
   problem->learned |= PLT_LEARN_TIME_CONSTANTS;
   problem->products = arithmetic.products;
@@ -91,13 +93,97 @@ compare_with_plain_loops (size_t index, PltArithmetic arithmetic)
 
 START_TEST (awkward_networks_match_plain_loops)
 {
-  compare_with_plain_loops (_i % N_AWKWARD, plt_arithmetics[_i / N_AWKWARD]);
+  compare_with_plain_loops (_i % N_AWKWARD, plt_arithmetics[_i / N_AWKWARD], false);
 }
 END_TEST
 
 START_TEST (tensor_cores_match_plain_loops)
 {
-  compare_with_plain_loops (_i % N_AWKWARD, plt_arithmetics[PLT_N_PRECISIONS + _i / N_AWKWARD]);
+  compare_with_plain_loops (_i % N_AWKWARD, plt_arithmetics[PLT_N_PRECISIONS + _i / N_AWKWARD],
+                            false);
+}
+END_TEST
+
+/* These two leave out the first network, whose one target would be all that could be missing. */
+START_TEST (gaps_match_plain_loops)
+{
+  compare_with_plain_loops (1 + _i % (N_AWKWARD - 1), plt_arithmetics[_i / (N_AWKWARD - 1)], true);
+}
+END_TEST
+
+START_TEST (gaps_match_plain_loops_on_tensor_cores)
+{
+  compare_with_plain_loops (1 + _i % (N_AWKWARD - 1),
+                            plt_arithmetics[PLT_N_PRECISIONS + _i / (N_AWKWARD - 1)], true);
+}
+END_TEST
+
+/* A GPU takes the first three in one block, the next in slabs, and the last step by step. */
+static const PltSynthetic gapped[] = {
+  { { 3, 5, 3, 2 }, 9, 2, { CONTEXT (TANH) }, 0.5, true },
+  { { 3, 5, 3, 2 }, 9, 2, { SIGMOIDS, .loss = PLT_MTRNN_BCE, .delay = 2 }, 0.5, true },
+  { { 7, 5, 3, 2 }, 9, 2, { SOFTMAX (2), .loss = PLT_MTRNN_KL }, 0.5, false },
+  { { 3, 260, 3, 2 }, 9, 2, { CONTEXT (TANH) }, 0.5, true },
+  { { 270, 5, 3, 2 }, 9, 2, { SOFTMAX (3), .loss = PLT_MTRNN_KL, .delay = 2 }, 0.5, false },
+};
+
+/* Of the first biases and of the last sequence's slow state. */
+START_TEST (gaps_follow_finite_differences)
+{
+  static const double h = 1e-4;
+  g_autoptr (PltMtrnnProblem) problem = plt_synthetic_problem_new (gapped[_i]);
+  double *parameters = (double *) problem->parameters, got[2][3], want[2][3] = { 0 };
+
+  plt_synthetic_problem_add_gaps (problem);
+
+  g_auto (PltTrial) trial = start (PLT_FLOAT64, problem);
+  plt_trial_advance (&trial, 1, NULL);
+
+  g_autofree double *gradient = plt_trial_read (&trial, PLT_MTRNN_GRADIENT);
+  g_autofree double *by_states = plt_trial_read (&trial, PLT_MTRNN_STATE_GRADIENT);
+  const size_t n = trial.n_units, firsts[] = { n * n, trial.n_parameters - 3 };
+
+  memcpy (got[0], gradient + firsts[0], sizeof got[0]);
+  memcpy (got[1], by_states + problem->shape.n_sequences * n - 3, sizeof got[1]);
+  for (size_t part = 0; part < 2; part++)
+    for (size_t i = 0; i < 3; i++)
+      for (int32_t sign = -1; sign <= 1; sign += 2)
+        {
+          const double unshifted = parameters[firsts[part] + i];
+
+          parameters[firsts[part] + i] += sign * h;
+
+          g_auto (PltTrial) shifted = start (PLT_FLOAT64, problem);
+          want[part][i] += sign * plt_trial_evaluate (&shifted) / (2 * h);
+          parameters[firsts[part] + i] = unshifted;
+        }
+  plt_assert_close ("biases", got[0], want[0], 3, 1e-6);
+  plt_assert_close ("state", got[1], want[1], 3, 1e-6);
+}
+END_TEST
+
+START_TEST (missing_rows_close_the_loop_and_cost_nothing)
+{
+  g_autoptr (PltMtrnnProblem) problem = plt_synthetic_problem_new (gapped[_i]);
+  const size_t n_io = problem->shape.n_io, *starts = problem->starts;
+  double *data = (double *) problem->data, *feedback = (double *) problem->feedback;
+
+  for (size_t i = 0; i < n_io; i++)
+    feedback[i] = 1;
+
+  g_auto (PltTrial) closed = start (PLT_FLOAT32, problem);
+  plt_trial_evaluate (&closed);
+  memset (feedback, 0, n_io * sizeof (double));
+  for (size_t s = 0; s < problem->shape.n_sequences; s++)
+    for (size_t i = (starts[s] + problem->model.delay) * n_io; i < starts[s + 1] * n_io; i++)
+      data[i] = NAN;
+
+  g_auto (PltTrial) open = start (PLT_FLOAT32, problem);
+  ck_assert_double_eq (plt_trial_evaluate (&open), 0);
+
+  g_autofree double *got = plt_trial_read (&open, PLT_MTRNN_OUTPUTS);
+  g_autofree double *want = plt_trial_read (&closed, PLT_MTRNN_OUTPUTS);
+  plt_assert_close ("outputs", got, want, open.n_rows * n_io, 0);
 }
 END_TEST
 
@@ -338,9 +424,11 @@ END_TEST
 
 START_TEST (network_too_large_is_refused)
 {
-  const PltMtrnnProblem problem = {
-    .shape = { 1, 5000000, 0, 1 }, .model.delay = 1, .starts = (size_t[]){ 0, 2 }, .n_batches = 1
-  };
+  const PltMtrnnProblem problem = { .shape = { 1, 5000000, 0, 1 },
+                                    .model.delay = 1,
+                                    .starts = (size_t[]){ 0, 2 },
+                                    .data = (double[]){ 0, 0 },
+                                    .n_batches = 1 };
   PltDevice *device = plt_test_device ();
   g_autoptr (GError) error = NULL;
 
@@ -353,6 +441,9 @@ void
 plt_test_register (void)
 {
   plt_test_add_on_devices (awkward_networks_match_plain_loops, N_AWKWARD * PLT_N_PRECISIONS);
+  plt_test_add_on_devices (gaps_match_plain_loops, (N_AWKWARD - 1) * PLT_N_PRECISIONS);
+  plt_test_add_on_devices (gaps_follow_finite_differences, G_N_ELEMENTS (gapped));
+  plt_test_add_on_devices (missing_rows_close_the_loop_and_cost_nothing, G_N_ELEMENTS (gapped));
   plt_test_add_on_devices (time_constants_follow_finite_differences, 1);
   plt_test_add_on_devices (only_what_is_learned_moves, 3);
   plt_test_add_on_devices (clipped_updates_follow_the_schedule, PLT_SCHEDULE_EXPONENTIAL + 1);
@@ -362,6 +453,8 @@ plt_test_register (void)
   plt_test_add_on_devices (network_too_large_is_refused, 1);
   plt_test_add_on_gpu (tensor_cores_match_plain_loops,
                        N_AWKWARD * (PLT_N_ARITHMETICS - PLT_N_PRECISIONS));
+  plt_test_add_on_gpu (gaps_match_plain_loops_on_tensor_cores,
+                       (N_AWKWARD - 1) * (PLT_N_ARITHMETICS - PLT_N_PRECISIONS));
   plt_test_add_on_gpu (restarts_change_nothing_on_tensor_cores, 2);
   plt_test_add_on_gpu (fp16_overflow_lowers_the_gain_and_skips_the_update, 2);
   plt_test_add (thread_count_changes_nothing, 2 * PLT_N_PRECISIONS);

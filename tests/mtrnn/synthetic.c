@@ -88,6 +88,24 @@ plt_synthetic_problem_new (PltSynthetic recipe)
 }
 
 void
+plt_synthetic_problem_add_gaps (PltMtrnnProblem *problem)
+{
+  const size_t n_io = problem->shape.n_io;
+  double *data = (double *) problem->data;
+
+  for (size_t s = 0; s < problem->shape.n_sequences; s++)
+    for (size_t row = problem->starts[s] + problem->model.delay; row < problem->starts[s + 1];
+         row++)
+      for (size_t i = 0, group = 0; i < n_io; group++)
+        {
+          const size_t end = i + (problem->model.n_groups > 0 ? problem->group_sizes[group] : 1);
+
+          for (const bool is_missing = draw (4, row * n_io + i) > 1.0 / 3; i < end; i++)
+            data[row * n_io + i] = is_missing ? NAN : data[row * n_io + i];
+        }
+}
+
+void
 plt_synthetic_problem_free (PltMtrnnProblem *problem)
 {
   g_free ((void *) problem->group_sizes);

@@ -17,6 +17,9 @@ typedef struct
 /* Sine waves and a random network, trained as by default. */
 PltMtrnnProblem *plt_synthetic_problem_new (PltSynthetic recipe);
 
+/* Makes about a third of the predicted values missing, a softmax group at a time. */
+void plt_synthetic_problem_add_gaps (PltMtrnnProblem *problem);
+
 /* Also frees any other problem whose arrays are its own. */
 void plt_synthetic_problem_free (PltMtrnnProblem *problem);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltMtrnnProblem, plt_synthetic_problem_free)

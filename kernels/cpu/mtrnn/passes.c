@@ -98,9 +98,12 @@ step_forward (const PltSquad *squad, size_t member, size_t t)
   for (size_t i = 0; i < n_io; i++)
     {
       outputs[i] = inputs[i];
-      inputs[i] =
-          plt_unit_input (net->data[fed + i], net->outputs[fed + i], squad->batch->feedback[i]);
+      inputs[i] = plt_known_target_input (net->data[fed + i], net->outputs[fed + i],
+                                          squad->batch->feedback[i]);
     }
+  for (size_t i = 0; i < n_io && net->has_gaps; i++)
+    inputs[i] =
+        plt_unit_input (net->data[fed + i], net->outputs[fed + i], squad->batch->feedback[i]);
 }
 
 /* Only the cross-entropy needs the potentials. The other losses run over one unbroken stretch. */
@@ -176,7 +179,8 @@ find_output_terms (const PltSquad *squad, PltTrack track, size_t t, real *terms)
     terms[i] = plt_network_delay_return (net, track, t, i, terms[i]);
 #pragma omp simd
   for (size_t i = 0; i < n_io; i++)
-    terms[i] = plt_output_term (&model, loss_scale, targets[i], outputs[i], feedback[i] * terms[i]);
+    terms[i] = plt_output_term (&model, loss_scale, targets[i], outputs[i],
+                                plt_unit_feedback (targets[i], feedback[i]) * terms[i]);
   for (size_t i = 0; i < n_io && model.output == PLT_OUTPUT_SOFTMAX;)
     {
       const PltUnitRange group = net->groups[i];

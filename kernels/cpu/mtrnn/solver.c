@@ -248,7 +248,7 @@ evaluate (PltMtrnnSolver *solver, const double *feedback, double *loss, GError *
   copy_in (net->trial_feedback, feedback, net->shape.n_io);
   for (size_t i = 0; i < net->n_parts; i++)
     sum += run_batch (solver, i, net->trial_feedback, false);
-  *loss = sum * plt_network_whole_loss_scale (net);
+  *loss = sum * solver->plan.whole_loss_scale;
   return true;
 }
 

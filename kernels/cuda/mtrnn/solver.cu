@@ -151,7 +151,7 @@ evaluate (PltMtrnnSolver *handle, const double *feedback, double *loss, GError *
 
       if (!queue_pass (solver, batch, PltDirection::forward, error))
         return false;
-      plt_queue_score (solver->descent, net, batch, plt_network_whole_loss_scale (&net),
+      plt_queue_score (solver->descent, net, batch, solver->plan.whole_loss_scale,
                        solver->evaluated);
     }
   return plt_cuda_copy (solver->device, loss, solver->evaluated, 1, error);

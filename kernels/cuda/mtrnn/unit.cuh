@@ -98,7 +98,8 @@ template <bool Plain> struct Unit
   __device__ __forceinline__ real own_term (const PltNetwork &net, real loss_scale, real h,
                                             real activity, real other, bool is_scored) const
   {
-    const real as_output = plt_output_term (&net.model, loss_scale, other, activity, feedback * h);
+    const real by_output = plt_unit_feedback (other, feedback) * h;
+    const real as_output = plt_output_term (&net.model, loss_scale, other, activity, by_output);
     const real as_context = h * plt_activation_slope (f, other, activity);
 
     return !is_io ? as_context : is_scored ? as_output : 0;
