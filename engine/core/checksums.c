@@ -1,5 +1,7 @@
 #include "core/checksums.h"
 
+#include "core/paths.h"
+
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <nettle/base16.h>
@@ -7,12 +9,14 @@
 #include <stdatomic.h>
 
 #define BLOCK_BYTES (256 << 10)
+#define MAX_SENTENCES 5
 
 struct PltChecksums
 {
   GThread *thread;
   GCancellable *cancellable;
-  PltRecord *copy; /* The thread's until it is ready. */
+  PltRecord *copy; /* The thread's until it is ready, as is the next. */
+  PltChecksums *earlier;
   atomic_bool ready;
 };
 
@@ -32,7 +36,7 @@ static void
 take_checksum (PltInput *input, GCancellable *cancellable)
 {
   /* Reading a pipe would take its bytes away from the run. */
-  if (!g_file_test (input->path, G_FILE_TEST_IS_REGULAR))
+  if (plt_run_of_path (input->path) != 0 || !g_file_test (input->path, G_FILE_TEST_IS_REGULAR))
     return;
 
   g_autoptr (GFile) file = g_file_new_for_path (input->path);
@@ -59,8 +63,14 @@ take_checksums (void *data)
 {
   PltChecksums *checksums = data;
   GArray *inputs = checksums->copy->inputs;
+  size_t first = 0;
 
-  for (size_t i = 0; i < inputs->len; i++)
+  if (checksums->earlier != NULL)
+    {
+      first = checksums->earlier->copy->inputs->len;
+      plt_checksums_finish (checksums->earlier, checksums->copy);
+    }
+  for (size_t i = first; i < inputs->len; i++)
     take_checksum (&g_array_index (inputs, PltInput, i), checksums->cancellable);
   checksums->ready = true;
   return NULL;
@@ -74,6 +84,8 @@ find_fault (const PltRecord *record, const PltInput *input, GCancellable *cancel
   PltInput now = { .path = input->path };
   GStatBuf file;
 
+  if (input->sha256 == NULL || plt_run_of_path (input->path) != 0)
+    return NULL;
   if (g_stat (input->path, &file) != 0)
     return _ ("%s has been moved or deleted since this run.");
   if (file.st_size != input->n_bytes)
@@ -90,39 +102,71 @@ GStrv
 plt_checksums_verify (const PltRecord *record, GCancellable *cancellable)
 {
   g_autoptr (GStrvBuilder) sentences = g_strv_builder_new ();
+  size_t n_faults = 0;
 
   for (size_t i = 0; i < record->inputs->len; i++)
     {
       const PltInput *input = &g_array_index (record->inputs, PltInput, i);
-      const char *fault = input->sha256 != NULL ? find_fault (record, input, cancellable) : NULL;
-      g_autofree char *name = g_filename_display_name (input->path);
-      g_autofree char *sentence = fault != NULL ? g_strdup_printf (fault, name) : NULL;
+      const char *fault = find_fault (record, input, cancellable);
 
-      if (sentence != NULL)
-        g_strv_builder_add (sentences, sentence);
+      if (fault == NULL || ++n_faults > MAX_SENTENCES)
+        continue;
+
+      g_autofree char *name = g_filename_display_name (input->path);
+      g_autofree char *sentence = g_strdup_printf (fault, name);
+      g_strv_builder_add (sentences, sentence);
+    }
+  if (n_faults > MAX_SENTENCES)
+    {
+      g_autofree char *sentence =
+          g_strdup_printf (_ ("In all, %zu files have changed or gone."), n_faults);
+
+      g_strv_builder_add (sentences, sentence);
     }
   return g_strv_builder_end (sentences);
 }
 
-void
-plt_checksums_clear (PltRecord *record)
+static void
+hash_part (struct sha256_ctx *hash, const char *name, const void *bytes, uint64_t n_bytes)
 {
-  for (size_t i = 0; i < record->inputs->len; i++)
-    {
-      PltInput *input = &g_array_index (record->inputs, PltInput, i);
+  sha256_update (hash, strlen (name) + 1, (const uint8_t *) name);
+  sha256_update (hash, sizeof n_bytes, (const uint8_t *) &n_bytes);
+  if (n_bytes > 0)
+    sha256_update (hash, n_bytes, bytes);
+}
 
-      g_clear_pointer (&input->sha256, g_free);
-      input->n_bytes = 0;
+char *
+plt_checksum_of_run (const PltRun *run, int64_t *n_bytes)
+{
+  g_autoptr (GList) names = g_list_sort (
+      g_list_concat (g_hash_table_get_keys (run->matrices), g_hash_table_get_keys (run->files)),
+      (GCompareFunc) strcmp);
+  struct sha256_ctx hash;
+
+  *n_bytes = 0;
+  sha256_init (&hash);
+  for (const GList *name = names; name != NULL; name = name->next)
+    {
+      const PltMatrix *matrix = plt_run_matrix (run, name->data);
+      size_t size = matrix != NULL ? matrix->n_rows * matrix->n_columns * sizeof (double) : 0;
+      const void *bytes = matrix != NULL ? matrix->values
+                                         : g_bytes_get_data (plt_run_file (run, name->data), &size);
+
+      hash_part (&hash, name->data, bytes, size);
+      *n_bytes += (int64_t) size;
     }
+  return finish_in_hexadecimal (&hash);
 }
 
 PltChecksums *
-plt_checksums_start (const PltRecord *record, GCancellable *cancellable)
+plt_checksums_start (const PltRecord *record, PltChecksums *earlier)
 {
   PltChecksums *checksums = g_new0 (PltChecksums, 1);
 
-  checksums->cancellable = g_object_ref (cancellable);
+  checksums->cancellable =
+      earlier != NULL ? g_object_ref (earlier->cancellable) : g_cancellable_new ();
   checksums->copy = plt_record_copy (record);
+  checksums->earlier = earlier;
   checksums->thread = g_thread_new ("checksums", take_checksums, checksums);
   return checksums;
 }
@@ -134,11 +178,25 @@ plt_checksums_are_ready (const PltChecksums *checksums)
 }
 
 void
+plt_checksums_cancel (PltChecksums *checksums)
+{
+  g_cancellable_cancel (checksums->cancellable);
+}
+
+void
 plt_checksums_finish (PltChecksums *checksums, PltRecord *record)
 {
   g_thread_join (checksums->thread);
-  g_array_unref (record->inputs);
-  record->inputs = g_array_ref (checksums->copy->inputs);
+  for (size_t i = 0; i < checksums->copy->inputs->len; i++)
+    {
+      PltInput *taken = &g_array_index (checksums->copy->inputs, PltInput, i);
+      PltInput *input = &g_array_index (record->inputs, PltInput, i);
+
+      if (input->sha256 != NULL)
+        continue;
+      input->sha256 = g_steal_pointer (&taken->sha256);
+      input->n_bytes = taken->n_bytes;
+    }
   plt_record_free (checksums->copy);
   g_object_unref (checksums->cancellable);
   g_free (checksums);

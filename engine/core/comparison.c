@@ -72,15 +72,47 @@ plt_comparison_differences (const GPtrArray *records)
   return differences;
 }
 
+/* A start or a mask is a setting, and is compared as one. */
+static bool
+is_setting (const PltRecord *record, const PltInput *input)
+{
+  for (size_t i = 0; input->is_implied && i < plt_params_count (record->params); i++)
+    {
+      const PltParam *param = plt_params_nth (record->params, i);
+
+      if (param->type == PLT_PARAM_FILE && plt_params_is (record->params, param->key, input->path))
+        return true;
+    }
+  return false;
+}
+
+/* Returns: (transfer container): a PltInput for each file of the data. */
+static GPtrArray *
+list_data (const PltRecord *record, bool with_implied)
+{
+  GPtrArray *data = g_ptr_array_new ();
+
+  for (size_t i = 0; i < record->inputs->len; i++)
+    {
+      PltInput *input = &g_array_index (record->inputs, PltInput, i);
+
+      if ((with_implied || !input->is_implied) && !is_setting (record, input))
+        g_ptr_array_add (data, input);
+    }
+  return data;
+}
+
 static bool
 have_same_data (const PltRecord *a, const PltRecord *b)
 {
-  if (a->inputs->len != b->inputs->len)
+  g_autoptr (GPtrArray) of_a = list_data (a, b->has_all_inputs);
+  g_autoptr (GPtrArray) of_b = list_data (b, a->has_all_inputs);
+
+  if (of_a->len != of_b->len)
     return false;
-  for (size_t i = 0; i < a->inputs->len; i++)
+  for (size_t i = 0; i < of_a->len; i++)
     {
-      const PltInput *first = &g_array_index (a->inputs, PltInput, i);
-      const PltInput *second = &g_array_index (b->inputs, PltInput, i);
+      const PltInput *first = g_ptr_array_index (of_a, i), *second = g_ptr_array_index (of_b, i);
 
       if (first->sha256 != NULL && second->sha256 != NULL
               ? !g_str_equal (first->sha256, second->sha256)

@@ -1,5 +1,6 @@
 /* Gathers what a job reports into updates, and passes them to the main loop and the history. */
 #include "core/job-private.h"
+#include "core/lineage.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -41,6 +42,7 @@ seal_update (PltJob *job)
   PltUpdate *update = job->gathering;
 
   refresh_record (job);
+  plt_lineage_advance (job->record);
   update->record = plt_record_copy (job->record);
   g_ptr_array_add (job->unstored, plt_update_ref (update));
   job->gathering = plt_update_new ();
@@ -79,8 +81,10 @@ plt_job_send (PltJob *job)
     return;
   job->send (job->standing != NULL ? trial_update (job) : seal_update (job), job->send_data);
 
-  /* What cannot be stored now stays in line, and the last attempt reports the failure. */
-  if (job->unstored->len > 0 && plt_seconds_since (job->stored_us) >= STORE_INTERVAL_SECONDS)
+  /* What cannot be stored now stays in line, and the last attempt reports the failure. Results
+   * wait for the checksums, so that a run that is killed is never resumed without them. */
+  if (job->unstored->len > 0 && job->checksums == NULL
+      && plt_seconds_since (job->stored_us) >= STORE_INTERVAL_SECONDS)
     store (job, NULL);
   job->sent_us = g_get_monotonic_time ();
   job->sent_clock = clock ();

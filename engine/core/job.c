@@ -1,6 +1,8 @@
 /* The life of a job: read, compute, end. */
 #include "core/format.h"
+#include "core/inputs.h"
 #include "core/job-private.h"
+#include "core/lineage.h"
 #include "core/params-private.h"
 #include "io/input.h"
 
@@ -121,10 +123,13 @@ plt_job_read (PltJob *job, bool *changed, GError **error)
   job->started_us = g_get_monotonic_time ();
   job->loaded_us = 0;
   *changed = true;
+  plt_inputs_begin_noting (job->record);
   if (job->data == NULL)
     job->data = plt_kind_load (kind, job->history, &reading, error);
   else if (!kind->refresh (job->data, &reading, changed, error))
     g_clear_pointer (&job->data, kind->free_data);
+  plt_inputs_end_noting ();
+  job->record->has_all_inputs = job->data != NULL;
 
   note_idle_params (job);
   for (size_t i = 0; i < notices->len; i++)
@@ -158,20 +163,17 @@ compare_inputs (PltJob *job, GError **error)
   if (g_cancellable_set_error_if_cancelled (job->cancellable, error))
     return false;
 
-  for (size_t i = 0; i < job->record->inputs->len; i++)
-    {
-      const PltInput *was = &g_array_index (job->standing->inputs, PltInput, i);
-      const PltInput *is = &g_array_index (job->record->inputs, PltInput, i);
+  g_autoptr (GArray) changes = plt_inputs_compare (job->standing, job->record);
+  if (changes->len == 0)
+    return true;
 
-      if (was->sha256 == NULL || is->sha256 == NULL || g_str_equal (was->sha256, is->sha256))
-        continue;
-      if (job->purpose == PLT_JOB_RESUME)
-        return plt_refuse_input (error,
-                                 _ ("%s has changed since the run began. Put back the file as it "
-                                    "was, or start a new run."),
-                                 is->path);
-      plt_job_notice (job, _ ("%s has changed since the run was first computed."), is->path);
-    }
+  const bool is_resumed = job->purpose == PLT_JOB_RESUME;
+  g_autofree char *sentence = plt_inputs_describe_changes (
+      changes, is_resumed ? _ ("the run began") : _ ("the run was first computed"));
+  if (is_resumed)
+    return plt_refuse_input (error, _ ("%s Put the files back as they were, or start a new run."),
+                             sentence);
+  plt_job_notice (job, "%s", sentence);
   return true;
 }
 
@@ -180,25 +182,40 @@ take_up_earlier_run (PltJob *job, GError **error)
 {
   if ((job->earlier = plt_history_load (job->history, job->id, error)) == NULL)
     return false;
+  plt_lineage_begin (job->record, job->earlier->record);
   plt_job_end_trial (job, true);
   return true;
+}
+
+/* Once the files are read, Stop waits for their checksums: resuming will need them. */
+static bool
+read_inputs (PltJob *job, GError **error)
+{
+  bool changed;
+
+  if (plt_job_follows_files (job))
+    return plt_job_read (job, &changed, error);
+
+  PltChecksums *of_named = plt_checksums_start (job->record, NULL);
+  const bool is_read = plt_job_read (job, &changed, error);
+
+  job->checksums = plt_checksums_start (job->record, of_named);
+  if (!is_read && g_cancellable_is_cancelled (job->cancellable))
+    plt_checksums_cancel (job->checksums);
+  return is_read;
 }
 
 static bool
 read_and_compute (PltJob *job, GError **error)
 {
-  bool changed;
-
   job->record->status = PLT_STATUS_RUNNING;
-  plt_checksums_clear (job->record);
-  if (!plt_job_follows_files (job))
-    job->checksums = plt_checksums_start (job->record, job->cancellable);
+  plt_inputs_reset (job->record);
+  plt_lineage_begin (job->record, job->purpose == PLT_JOB_NEW ? job->record : NULL);
   plt_job_send (job);
   plt_job_join_ranks (job);
   plt_job_wake_gpu (job);
 
-  if (!plt_job_read (job, &changed, error)
-      || (job->purpose != PLT_JOB_NEW && !compare_inputs (job, error))
+  if (!read_inputs (job, error) || (job->purpose != PLT_JOB_NEW && !compare_inputs (job, error))
       || (job->purpose == PLT_JOB_RESUME && !take_up_earlier_run (job, error))
       || !plt_job_compute (job, error))
     return false;

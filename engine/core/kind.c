@@ -1,5 +1,6 @@
 #include "core/kind.h"
 
+#include "core/inputs.h"
 #include "core/paths.h"
 #include "error.h"
 #include "store/history.h"
@@ -30,6 +31,7 @@ load_from_run (const PltKind *kind, PltHistory *history, PltReading reading, GEr
       return NULL;
     }
   reading.source = source;
+  plt_inputs_note_source (source);
   return kind->load (&reading, error);
 }
 

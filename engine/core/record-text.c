@@ -42,7 +42,7 @@ plt_record_command (const PltRecord *record)
   g_autoptr (GString) command = g_string_new ("plateau-cli");
 
   append_shell_word (command, record->kind->key);
-  for (size_t i = 0; i < record->inputs->len; i++)
+  for (size_t i = 0, n_named = plt_record_count_named (record); i < n_named; i++)
     append_shell_word (command, g_array_index (record->inputs, PltInput, i).path);
 
   for (size_t i = 0; i < plt_params_count (record->params); i++)

@@ -78,7 +78,8 @@ plt_record_copy (const PltRecord *record)
   PltRecord *copy = g_memdup2 (record, sizeof *record);
   char **const texts[] = {
     &copy->uuid,   &copy->name,         &copy->notes,  &copy->sweep,   &copy->version,
-    &copy->device, &copy->device_model, &copy->ending, &copy->verdict, &copy->data_description
+    &copy->device, &copy->device_model, &copy->ending, &copy->verdict, &copy->data_description,
+    &copy->lineage
   };
 
   for (size_t i = 0; i < G_N_ELEMENTS (texts); i++)
@@ -107,6 +108,7 @@ plt_record_free (PltRecord *record)
   g_free (record->name);
   g_free (record->notes);
   g_free (record->sweep);
+  g_free (record->lineage);
   g_free (record->version);
   g_free (record->device);
   g_free (record->device_model);
@@ -164,12 +166,23 @@ plt_record_can_resume (const PltRecord *record)
          && (record->status != PLT_STATUS_FINISHED || has_limit_to_raise (record->params));
 }
 
+uint32_t
+plt_record_count_named (const PltRecord *record)
+{
+  uint32_t n_named = 0;
+
+  while (n_named < record->inputs->len
+         && !g_array_index (record->inputs, PltInput, n_named).is_implied)
+    n_named++;
+  return n_named;
+}
+
 GStrv
 plt_record_paths (const PltRecord *record)
 {
   g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
 
-  for (size_t i = 0; i < record->inputs->len; i++)
+  for (size_t i = 0, n_named = plt_record_count_named (record); i < n_named; i++)
     g_strv_builder_add (paths, g_array_index (record->inputs, PltInput, i).path);
   return g_strv_builder_end (paths);
 }

@@ -29,6 +29,7 @@ typedef struct
   char *path;   /* As paths.h says. */
   char *sha256; /* NULL until the file has been read. */
   int64_t n_bytes;
+  bool is_implied; /* Not an argument: in a folder, beside a file, or named by a parameter. */
 } PltInput;
 
 typedef struct
@@ -50,7 +51,9 @@ typedef struct
   bool starred;
   const PltKind *kind;
   PltParams *params;
-  GArray *inputs; /* PltInput */
+  GArray *inputs;      /* PltInput: those that the user named, then the implied. */
+  bool has_all_inputs; /* False until they are read, and for a run of Plateau 0.1. */
+  char *lineage;       /* As lineage.h says, or NULL. */
   PltStatus status;
   int64_t created_us; /* Since the Unix epoch. */
   char *version;      /* Of Plateau. */
@@ -84,7 +87,10 @@ bool plt_record_set_metric (PltRecord *record, const char *key, double value);
 /* Whether the run is over and has something left to do, or a limit that can be raised. */
 bool plt_record_can_resume (const PltRecord *record);
 
-/* Returns: (transfer full): the inputs' paths. */
+/* Counts the inputs that are not implied. */
+uint32_t plt_record_count_named (const PltRecord *record);
+
+/* Returns: (transfer full): the paths that the user named. */
 GStrv plt_record_paths (const PltRecord *record);
 
 /* Returns: (transfer full): the shell command that repeats the run. */

@@ -1,5 +1,6 @@
 #include "io/file.h"
 
+#include "core/inputs.h"
 #include "io/bounds.h"
 #include "io/input.h"
 
@@ -41,6 +42,7 @@ plt_file_open (const char *path, size_t *n_bytes, GError **error)
     plt_refuse_input (error, _ ("this is a pipe or a device. Save the data in a file."));
   else
     {
+      plt_inputs_note_file (path);
       *n_bytes = status.st_size;
       return fd;
     }

@@ -4,7 +4,8 @@
 #include <gio/gio.h>
 #include <stdbool.h>
 
-/* Returns: a descriptor of a regular file of @n_bytes, or -1. */
+/* Makes the file an input of the run that this thread is reading for.
+ * Returns: a descriptor of a regular file of @n_bytes, or -1. */
 int plt_file_open (const char *path, size_t *n_bytes, GError **error);
 
 /* Returns: (transfer full): the contents, decompressed if they are gzip, bzip2, xz or zstd. */

@@ -2,6 +2,7 @@
 
 #include "backend-autoencoder.h"
 #include "core/format.h"
+#include "core/inputs.h"
 #include "io/bounds.h"
 #include "io/input.h"
 #include "io/npy.h"
@@ -187,6 +188,7 @@ read_picture (const PltFrameSource *source, size_t index, GError **error)
   g_autoptr (GError) reason = NULL;
   int width = 0, height = 0;
 
+  plt_inputs_note_file (path);
   if (gdk_pixbuf_get_file_info (path, &width, &height) != NULL
       && !check_sides (width, height, error))
     return NULL;

@@ -1,5 +1,6 @@
 #include "io/hdf5.h"
 
+#include "core/inputs.h"
 #include "io/file.h"
 #include "io/input.h"
 
@@ -76,6 +77,7 @@ plt_hdf5_open (const char *path, GCancellable *cancellable, GError **error)
 
   PltHdf5 *file = g_new0 (PltHdf5, 1);
 
+  plt_inputs_note_file (path);
   file->id = id;
   g_set_object (&file->cancellable, cancellable);
   return file;

@@ -31,6 +31,52 @@ write_parameters (PltDatabase *database, const PltRecord *record)
     }
 }
 
+#define INPUTS_OF_RUNS(table, is_implied)                                                          \
+  "SELECT run, path, sha256, n_bytes, " is_implied " FROM " table                                  \
+  " WHERE run BETWEEN ? AND ? ORDER BY run, position"
+
+/* Whether the rows that @sql gives are the record's inputs from @first up to @end. */
+static bool
+has_inputs (PltDatabase *database, const char *sql, const PltRecord *record, size_t first,
+            size_t end)
+{
+  g_autoptr (sqlite3_stmt) rows = plt_database_query (database, sql, "ii", record->id, record->id);
+
+  for (size_t i = first; i < end; i++)
+    {
+      const PltInput *input = &g_array_index (record->inputs, PltInput, i);
+
+      if (!plt_database_next (database, rows)
+          || g_strcmp0 (plt_column_text (rows, 1), input->path) != 0
+          || g_strcmp0 (plt_column_text (rows, 2), input->sha256) != 0)
+        return false;
+    }
+  return !plt_database_next (database, rows);
+}
+
+/* There may be thousands, which seldom change, and others wait while they are written. */
+static void
+write_inputs (PltDatabase *database, const PltRecord *record)
+{
+  const size_t n_named = plt_record_count_named (record), n_inputs = record->inputs->len;
+
+  if (has_inputs (database, INPUTS_OF_RUNS ("inputs", "0"), record, 0, n_named)
+      && has_inputs (database, INPUTS_OF_RUNS ("implied_inputs", "1"), record, n_named, n_inputs))
+    return;
+  plt_database_run (database, "DELETE FROM inputs WHERE run = ?", "i", record->id);
+  plt_database_run (database, "DELETE FROM implied_inputs WHERE run = ?", "i", record->id);
+  for (size_t i = 0; i < n_inputs; i++)
+    {
+      const PltInput *input = &g_array_index (record->inputs, PltInput, i);
+
+      plt_database_run (database,
+                        input->is_implied ? "INSERT INTO implied_inputs VALUES (?, ?, ?, ?, ?)"
+                                          : "INSERT INTO inputs VALUES (?, ?, ?, ?, ?)",
+                        "iitti", record->id, (int64_t) i, input->path, input->sha256,
+                        input->n_bytes);
+    }
+}
+
 void
 plt_records_update (PltDatabase *database, const PltRecord *record)
 {
@@ -38,12 +84,15 @@ plt_records_update (PltDatabase *database, const PltRecord *record)
       database,
       "UPDATE runs SET status = ?, device = ?, device_model = ?, data_description = ?,"
       " ending = ?, verdict = ?, has_warnings = ?, error_code = ?, read_seconds = ?,"
-      " compute_seconds = ?, total_seconds = ? WHERE id = ?",
-      "ttttttiidddi", plt_status_key (record->status), record->device, record->device_model,
+      " compute_seconds = ?, total_seconds = ?, has_all_inputs = ?, lineage = ?, host = ?,"
+      " stored_us = ? WHERE id = ?",
+      "ttttttiidddittii", plt_status_key (record->status), record->device, record->device_model,
       record->data_description, record->ending, record->verdict, (int64_t) record->has_warnings,
       (int64_t) record->error_code, record->read_seconds, record->compute_seconds,
-      record->total_seconds, record->id);
+      record->total_seconds, (int64_t) record->has_all_inputs, record->lineage, g_get_host_name (),
+      g_get_real_time (), record->id);
   write_parameters (database, record);
+  write_inputs (database, record);
 
   for (int64_t i = 0; i < record->metrics->len; i++)
     plt_database_run (database, "REPLACE INTO metrics VALUES (?, ?, ?)", "itd", record->id,
@@ -52,13 +101,6 @@ plt_records_update (PltDatabase *database, const PltRecord *record)
   for (int64_t i = 0; i < record->notices->len; i++)
     plt_database_run (database, "INSERT INTO notices VALUES (?, ?, ?)", "iit", record->id, i,
                       g_ptr_array_index (record->notices, i));
-  for (int64_t i = 0; i < record->inputs->len; i++)
-    {
-      const PltInput *input = &g_array_index (record->inputs, PltInput, i);
-
-      plt_database_run (database, "REPLACE INTO inputs VALUES (?, ?, ?, ?, ?)", "iitti", record->id,
-                        i, input->path, input->sha256, input->n_bytes);
-    }
 }
 
 static PltStatus
@@ -94,7 +136,9 @@ record_from_row (const PltKind *kind, sqlite3_stmt *row)
   record->error_code = sqlite3_column_int (row, column++);
   record->read_seconds = sqlite3_column_double (row, column++);
   record->compute_seconds = sqlite3_column_double (row, column++);
-  record->total_seconds = sqlite3_column_double (row, column);
+  record->total_seconds = sqlite3_column_double (row, column++);
+  record->has_all_inputs = sqlite3_column_int (row, column++) != 0;
+  record->lineage = g_strdup (plt_column_text (row, column));
   return record;
 }
 
@@ -118,7 +162,7 @@ static void
 add_input (PltRecord *record, sqlite3_stmt *row)
 {
   const PltInput input = { g_strdup (plt_column_text (row, 1)), g_strdup (plt_column_text (row, 2)),
-                           sqlite3_column_int64 (row, 3) };
+                           sqlite3_column_int64 (row, 3), sqlite3_column_int (row, 4) != 0 };
 
   g_array_append_val (record->inputs, input);
 }
@@ -137,9 +181,8 @@ static const struct
 } details[] = {
   { "SELECT run, key, value, given FROM parameters WHERE run BETWEEN ? AND ?", add_parameter },
   { "SELECT run, key, value FROM metrics WHERE run BETWEEN ? AND ?", add_metric },
-  { "SELECT run, path, sha256, n_bytes FROM inputs WHERE run BETWEEN ? AND ? ORDER BY run, "
-    "position",
-    add_input },
+  { INPUTS_OF_RUNS ("inputs", "0"), add_input },
+  { INPUTS_OF_RUNS ("implied_inputs", "1"), add_input },
   { "SELECT run, text FROM notices WHERE run BETWEEN ? AND ? ORDER BY run, position", add_notice },
 };
 
@@ -151,9 +194,9 @@ plt_records_read (PltDatabase *database, int64_t first_id, int64_t last_id)
   g_autoptr (sqlite3_stmt) runs = plt_database_query (
       database,
       "SELECT kind, id, uuid, sweep, created_us, version, name, notes, starred, status, device,"
-      " device_model, data_description, ending, verdict, has_warnings, error_code, read_seconds, "
-      "compute_seconds,"
-      " total_seconds FROM runs WHERE id BETWEEN ? AND ? ORDER BY id DESC",
+      " device_model, data_description, ending, verdict, has_warnings, error_code, read_seconds,"
+      " compute_seconds, total_seconds, has_all_inputs, lineage FROM runs"
+      " WHERE id BETWEEN ? AND ? ORDER BY id DESC",
       "ii", first_id, last_id);
 
   while (plt_database_next (database, runs))

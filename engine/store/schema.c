@@ -46,6 +46,23 @@ static const char *const migrations[] = {
   "  n_rows INTEGER, n_columns INTEGER, column_names BLOB, label_heading TEXT, row_labels BLOB,"
   "  bytes BLOB NOT NULL);"
   "CREATE INDEX chunks_of_run ON chunks (run, name);",
+
+  /* No column is added to a table whose rows Plateau 0.1 writes by position, so that a run that it
+   * has going meanwhile is still stored. */
+  "ALTER TABLE runs ADD COLUMN has_all_inputs INTEGER;"
+  "ALTER TABLE runs ADD COLUMN lineage TEXT;"      /* Explained in core/lineage.h. */
+  "ALTER TABLE runs ADD COLUMN edits TEXT;"        /* Explained in annotations.c. */
+  "ALTER TABLE runs ADD COLUMN host TEXT;"         /* That last stored the run, */
+  "ALTER TABLE runs ADD COLUMN stored_us INTEGER;" /* and when. */
+
+  "CREATE TABLE implied_inputs ("
+  "  run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,"
+  "  position INTEGER NOT NULL, path TEXT NOT NULL, sha256 TEXT, n_bytes INTEGER,"
+  "  PRIMARY KEY (run, position)) WITHOUT ROWID;"
+
+  /* It was fitted to the whole held-out sequence; the key now means a forecast. */
+  "UPDATE metrics SET key = 'reconstruction_error'"
+  "  WHERE key = 'held_out_error' AND run IN (SELECT id FROM runs WHERE kind = 'mtrnn');",
 };
 
 #define SCHEMA_VERSION ((int64_t) G_N_ELEMENTS (migrations))

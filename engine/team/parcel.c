@@ -6,10 +6,10 @@
 #define TEXTS "amay"
 #define MATRIX "(tt" TEXTS TEXTS TEXTS "ad)"
 #define CHANGE "(ayum" MATRIX "may)"
-#define RECORD "(sxxiibb(ddd)(msxxdb)" TEXTS TEXTS "ada(bms)a(x" TEXTS "))"
+#define RECORD "(sxxiibbb(ddd)(msxxdb)" TEXTS TEXTS "ada(bms)a(xb" TEXTS "))"
 #define UPDATE "(" RECORD "ba" CHANGE ")"
 
-#define N_RECORD_TEXTS 10
+#define N_RECORD_TEXTS 11
 
 typedef struct
 {
@@ -21,7 +21,7 @@ texts_of (PltRecord *record)
 {
   return (RecordTexts){ { &record->uuid, &record->name, &record->notes, &record->sweep,
                           &record->version, &record->device, &record->device_model, &record->ending,
-                          &record->verdict, &record->data_description } };
+                          &record->verdict, &record->data_description, &record->lineage } };
 }
 
 static GVariant *
@@ -155,13 +155,13 @@ unpack_params (GVariant *packed, PltParams *params)
 static GVariant *
 pack_inputs (const GArray *inputs)
 {
-  GVariantBuilder builder = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a(x" TEXTS ")"));
+  GVariantBuilder builder = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a(xb" TEXTS ")"));
 
   for (size_t i = 0; i < inputs->len; i++)
     {
       const PltInput *input = &g_array_index (inputs, PltInput, i);
 
-      g_variant_builder_add (&builder, "(x@" TEXTS ")", input->n_bytes,
+      g_variant_builder_add (&builder, "(xb@" TEXTS ")", input->n_bytes, input->is_implied,
                              pack_texts ((char *[]){ input->path, input->sha256 }, 2));
     }
   return g_variant_builder_end (&builder);
@@ -174,8 +174,10 @@ unpack_inputs (GVariant *packed, GArray *inputs)
     {
       g_autoptr (GVariant) texts = NULL;
       PltInput input;
+      gboolean is_implied;
 
-      g_variant_get_child (packed, i, "(x@" TEXTS ")", &input.n_bytes, &texts);
+      g_variant_get_child (packed, i, "(xb@" TEXTS ")", &input.n_bytes, &is_implied, &texts);
+      input.is_implied = is_implied;
       input.path = unpack_text (texts, 0);
       input.sha256 = unpack_text (texts, 1);
       g_array_append_val (inputs, input);
@@ -190,15 +192,15 @@ pack_record (PltRecord *record)
 
   for (size_t i = 0; i < N_RECORD_TEXTS; i++)
     texts[i] = *texts_of (record).each[i];
-  return g_variant_new ("(sxxiibb(ddd)(msxxdb)@" TEXTS "@" TEXTS "@ad@a(bms)@a(x" TEXTS "))",
-                        record->kind->key, record->id, record->created_us, (int32_t) record->status,
-                        record->error_code, record->starred, record->has_warnings,
-                        record->read_seconds, record->compute_seconds, record->total_seconds,
-                        progress->unit, progress->done, progress->total, progress->seconds_left,
-                        progress->is_following, pack_texts (texts, N_RECORD_TEXTS),
-                        pack_texts ((char **) record->notices->pdata, record->notices->len),
-                        pack_doubles (record->metrics->data, record->metrics->len),
-                        pack_params (record->params), pack_inputs (record->inputs));
+  return g_variant_new (
+      "(sxxiibbb(ddd)(msxxdb)@" TEXTS "@" TEXTS "@ad@a(bms)@a(xb" TEXTS "))", record->kind->key,
+      record->id, record->created_us, (int32_t) record->status, record->error_code, record->starred,
+      record->has_warnings, record->has_all_inputs, record->read_seconds, record->compute_seconds,
+      record->total_seconds, progress->unit, progress->done, progress->total,
+      progress->seconds_left, progress->is_following, pack_texts (texts, N_RECORD_TEXTS),
+      pack_texts ((char **) record->notices->pdata, record->notices->len),
+      pack_doubles (record->metrics->data, record->metrics->len), pack_params (record->params),
+      pack_inputs (record->inputs));
 }
 
 static PltRecord *
@@ -206,22 +208,23 @@ unpack_record (GVariant *packed)
 {
   g_autoptr (GVariant) texts = NULL, notices = NULL, metrics = NULL, params = NULL, inputs = NULL;
   const char *kind, *unit;
-  gboolean starred, has_warnings, is_following;
+  gboolean starred, has_warnings, has_all_inputs, is_following;
   int32_t status;
 
   g_variant_get_child (packed, 0, "&s", &kind);
 
   PltRecord *record = plt_record_new_blank (plt_kind_find (kind));
   PltProgress *progress = &record->progress;
-  g_variant_get (packed, "(&sxxiibb(ddd)(m&sxxdb)@" TEXTS "@" TEXTS "@ad@a(bms)@a(x" TEXTS "))",
+  g_variant_get (packed, "(&sxxiibbb(ddd)(m&sxxdb)@" TEXTS "@" TEXTS "@ad@a(bms)@a(xb" TEXTS "))",
                  &kind, &record->id, &record->created_us, &status, &record->error_code, &starred,
-                 &has_warnings, &record->read_seconds, &record->compute_seconds,
+                 &has_warnings, &has_all_inputs, &record->read_seconds, &record->compute_seconds,
                  &record->total_seconds, &unit, &progress->done, &progress->total,
                  &progress->seconds_left, &is_following, &texts, &notices, &metrics, &params,
                  &inputs);
   record->status = status;
   record->starred = starred;
   record->has_warnings = has_warnings;
+  record->has_all_inputs = has_all_inputs;
   progress->unit = g_intern_string (unit);
   progress->is_following = is_following;
   for (size_t i = 0; i < N_RECORD_TEXTS; i++)

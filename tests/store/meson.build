@@ -1,4 +1,5 @@
 suites += {
   'history': counting_kind + files('history.c'),
   'full-disk': counting_kind + files('full-disk.c'),
+  'inputs': files('inputs.c'),
 }

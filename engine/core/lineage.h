@@ -1,0 +1,23 @@
+/* Tells a copy of a run that was taken further from one that went another way.
+ *
+ * Each spell of computing has a random name and counts its updates. A record's lineage lists the
+ * spells that made its results, oldest first: "NAME:12 NAME:7". A run with no lineage has one
+ * spell, named after its UUID and its times, which all of its copies share. */
+#pragma once
+
+#include "core/run.h"
+
+/* Begins a spell that carries on from @earlier, or else from nothing. @earlier may be @record. */
+void plt_lineage_begin (PltRecord *record, const PltRecord *earlier);
+
+/* Counts an update. */
+void plt_lineage_advance (PltRecord *record);
+
+/* Puts @record before the first update of its last spell, as a copy that has no results yet. */
+void plt_lineage_rewind (PltRecord *record);
+
+/* Returns: (transfer full): the lineage, which is never NULL. */
+char *plt_lineage_of (const PltRecord *record);
+
+/* Whether the lineage @later is @earlier, or has carried on from it. */
+bool plt_lineage_leads_to (const char *earlier, const char *later);
