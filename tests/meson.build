@@ -1,7 +1,7 @@
 test_support = declare_dependency(
   link_whole: static_library('test-support',
     files('support/compare.c', 'support/files.c', 'support/runner.c', 'support/runs.c'),
-    dependencies: [engine_dep, dependency('check')]),
+    dependencies: [figures_dep, dependency('check')]),
   include_directories: include_directories('.'),
   dependencies: [figures_dep, dependency('check', include_type: 'system')],
 )

@@ -1,11 +1,11 @@
 #include "application.h"
 
+#include "core/signals.h"
 #include "file-chooser.h"
 #include "help.h"
 #include "widgets.h"
 #include "window.h"
 
-#include <glib-unix.h>
 #include <glib/gi18n.h>
 
 #define EXIT_USAGE 2
@@ -86,11 +86,10 @@ quit (GSimpleAction *action, GVariant *parameter, void *data)
     gtk_window_close (window);
 }
 
-static gboolean
+static void
 on_termination_signal (void *data)
 {
   g_application_quit (data);
-  return G_SOURCE_REMOVE;
 }
 
 static void
@@ -192,8 +191,7 @@ plt_application_startup (GApplication *application)
                                            shortcuts[i].keys);
 
   /* So that Ctrl+C in the terminal, or logging out, keeps the partial results. */
-  g_unix_signal_add (SIGINT, on_termination_signal, self);
-  g_unix_signal_add (SIGTERM, on_termination_signal, self);
+  plt_signals_watch (on_termination_signal, self);
 
   self->store = plt_run_store_new (self->history_path);
   plt_connect (self->store, "state-changed", hold_off_suspending, self);

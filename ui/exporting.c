@@ -1,8 +1,8 @@
 #include "exporting.h"
 
 #include "export-dialog.h"
-#include "figures/presenter.h"
-#include "figures/report.h"
+#include "figures/destination.h"
+#include "io/save.h"
 #include "widgets.h"
 
 #include <glib/gi18n.h>
@@ -35,33 +35,28 @@ plt_export_plot (PltPlotView *view, const char *stem)
   gtk_window_present (GTK_WINDOW (dialog));
 }
 
-/* Results get a folder of their own, so that they never overwrite anything. */
-static char *
-unused_path (const char *wanted)
+static bool
+write_to (const Request *request, const char *folder, const char *report, GError **error)
 {
-  char *path = g_strdup (wanted);
+  const PltDestination destination = { folder, PLT_EXPORT_PDF, report, NULL };
+  g_autofree char *notice = NULL;
+  g_autoptr (JsonNode) written = plt_destination_write (&destination, request->run, &notice, error);
 
-  for (int32_t copy = 2; g_file_test (path, G_FILE_TEST_EXISTS); copy++)
-    {
-      g_free (path);
-      path = g_strdup_printf ("%s-%d", wanted, copy);
-    }
-  return path;
+  return written != NULL;
 }
 
-/* The folder takes its name only when it is whole. */
+/* Results get a new folder, so that nothing is in their way. It takes its name only when it is
+ * whole.
+ */
 static void *
 write_results (void *data, GError **error)
 {
   const Request *request = data;
-  g_autofree char *folder = unused_path (request->path);
+  g_autofree char *folder = plt_unused_path (request->path);
   g_autofree char *wanted_draft = g_strconcat (folder, ".partial", NULL);
-  g_autofree char *draft = unused_path (wanted_draft);
-  g_autoptr (GFile) from = g_file_new_for_path (draft);
-  g_autoptr (GFile) to = g_file_new_for_path (folder);
+  g_autofree char *draft = plt_unused_path (wanted_draft);
 
-  return plt_presenter_export (request->run, draft, PLT_EXPORT_PDF, error)
-                 && g_file_move (from, to, G_FILE_COPY_NONE, NULL, NULL, NULL, error)
+  return write_to (request, draft, NULL, error) && plt_move_file (draft, folder, error)
              ? g_steal_pointer (&folder)
              : NULL;
 }
@@ -105,7 +100,7 @@ write_report (void *data, GError **error)
 {
   const Request *request = data;
 
-  return plt_report_write (request->run, request->path, error) ? g_strdup (request->path) : NULL;
+  return write_to (request, NULL, request->path, error) ? g_strdup (request->path) : NULL;
 }
 
 void

@@ -1,11 +1,10 @@
 /* The commands that work on the history. */
 #include "cli/commands.h"
+#include "cli/outputs.h"
 #include "cli/print.h"
 #include "cli/terminal.h"
 #include "core/checksums.h"
 #include "core/comparison.h"
-#include "figures/presenter.h"
-#include "figures/report.h"
 #include "store/import.h"
 
 #include <glib/gi18n.h>
@@ -16,18 +15,6 @@ plt_load_named_run (const PltOptions *options, size_t index, PltHistory *history
   int64_t id = 0;
 
   return plt_options_id (options, index, &id, error) ? plt_history_load (history, id, error) : NULL;
-}
-
-bool
-plt_write_outputs (const PltOptions *options, const PltRun *run, GError **error)
-{
-  g_autofree char *folder =
-      options->out != NULL && options->sweep != NULL
-          ? g_strdup_printf ("%s/%jd", options->out, (intmax_t) run->record->id)
-          : g_strdup (options->out);
-
-  return (folder == NULL || plt_presenter_export (run, folder, options->format, error))
-         && (options->report == NULL || plt_report_write (run, options->report, error));
 }
 
 PltExit
@@ -94,11 +81,8 @@ plt_command_compare (const PltOptions *options, PltHistory *history)
   if (!plt_comparison_check (records, &error))
     return plt_complain (error);
   plt_print_comparison (records, options->json);
-  if (options->out != NULL
-      && !plt_presenter_export_comparison ((const PltRun *const *) runs->pdata, runs->len,
-                                           options->out, options->format, &error))
-    return plt_complain (error);
-  return PLT_EXIT_DONE;
+  return plt_write_comparison (options, history, runs, &error) ? PLT_EXIT_DONE
+                                                               : plt_complain (error);
 }
 
 PltExit
@@ -128,9 +112,9 @@ plt_command_export (const PltOptions *options, PltHistory *history)
     }
 
   g_autoptr (PltRun) run = plt_load_named_run (options, 0, history, &error);
-  if (run == NULL || !plt_write_outputs (options, run, &error))
-    return plt_complain (error);
-  return PLT_EXIT_DONE;
+  g_autoptr (JsonNode) written =
+      run != NULL ? plt_write_outputs (options, history, run, &error) : NULL;
+  return written != NULL ? PLT_EXIT_DONE : plt_complain (error);
 }
 
 /* All the ids are looked up first, so that a slip in one deletes nothing. */

@@ -20,9 +20,6 @@ PltExit plt_complain (const GError *error);
 PltRun *plt_load_named_run (const PltOptions *options, size_t index, PltHistory *history,
                             GError **error);
 
-/* Writes what --out and --report ask for. A run of a sweep gets a folder of its own. */
-bool plt_write_outputs (const PltOptions *options, const PltRun *run, GError **error);
-
 /* Those that compute. */
 PltExit plt_command_job (const PltOptions *options, PltHistory *history);
 PltExit plt_command_rerun (const PltOptions *options, PltHistory *history);

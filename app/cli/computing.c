@@ -1,36 +1,21 @@
 /* The commands that compute. */
 #include "cli/commands.h"
+#include "cli/outputs.h"
 #include "cli/print.h"
 #include "cli/terminal.h"
 #include "cli/watch.h"
 #include "core/paths.h"
 #include "core/sweep.h"
 #include "error.h"
-#include "figures/presenter.h"
 
 #include <glib/gi18n.h>
-#include <unistd.h>
-
-/* Asked beforehand, so that nobody waits an hour to hear it. Makes nothing. */
-static bool
-check_out_folder (const char *folder, GError **error)
-{
-  g_autofree char *parent = g_path_get_dirname (folder);
-
-  if (!g_file_test (folder, G_FILE_TEST_EXISTS) && !g_str_equal (parent, folder))
-    return check_out_folder (parent, error);
-  if (g_file_test (folder, G_FILE_TEST_IS_DIR) && access (folder, W_OK | X_OK) == 0)
-    return true;
-  g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
-               _ ("%s is not a folder that you can write in. Give another with --out."), folder);
-  return false;
-}
 
 static bool
-prepare (const PltOptions *options, PltParams *params, GError **error)
+prepare (const PltOptions *options, const PltHistory *history, PltParams *params,
+         const char *const *paths, GError **error)
 {
   return plt_options_apply (options, params, error)
-         && (options->out == NULL || check_out_folder (options->out, error));
+         && plt_check_outputs (options, history, params, paths, error);
 }
 
 static gboolean
@@ -65,26 +50,32 @@ exit_status (const PltOptions *options, const PltRun *run)
              : PLT_EXIT_FAILED;
 }
 
-/* A run that made nothing leaves the folder, and the results that it may hold, alone. */
-static bool
-export_if_asked (const PltOptions *options, const PltRun *run)
-{
-  g_autoptr (GError) error = NULL;
-
-  if (!has_results (run) || plt_write_outputs (options, run, &error))
-    return true;
-  plt_complain (error);
-  plt_print_line (stderr, _ ("To try again: plateau-cli export %jd --out DIR"),
-                  (intmax_t) run->record->id);
-  return false;
-}
-
 typedef struct
 {
   const PltOptions *options;
+  const PltHistory *history;
   GPtrArray *swept; /* The records of a sweep's runs, to compare at the end. */
   PltExit status;
 } Outcome;
+
+/* A run that made nothing leaves the folder, and the results that it may hold, alone.
+ * Returns: (transfer full): the run object, or NULL if it could not be written. */
+static JsonNode *
+export_if_asked (const Outcome *outcome, const PltRun *run)
+{
+  g_autoptr (GError) error = NULL;
+  JsonNode *object = has_results (run)
+                         ? plt_write_outputs (outcome->options, outcome->history, run, &error)
+                         : plt_record_to_json (run->record);
+
+  if (object == NULL)
+    {
+      plt_complain (error);
+      plt_print_line (stderr, _ ("To try again: plateau-cli export %jd --out DIR"),
+                      (intmax_t) run->record->id);
+    }
+  return object;
+}
 
 static PltExit
 graver (PltExit a, PltExit b)
@@ -101,18 +92,18 @@ report (const PltRun *run, void *data)
   const PltOptions *options = outcome->options;
   const PltRecord *record = run->record;
   const bool is_over = plt_status_is_over (record->status);
-  const bool exported = export_if_asked (options, run);
+  g_autoptr (JsonNode) written = export_if_asked (outcome, run);
 
   if (record->status == PLT_STATUS_FAILED)
     plt_print_line (stderr, "plateau-cli: %s", record->verdict);
   if (is_over)
     outcome->status =
-        graver (outcome->status, exported ? exit_status (options, run) : PLT_EXIT_FAILED);
+        graver (outcome->status, written != NULL ? exit_status (options, run) : PLT_EXIT_FAILED);
 
   if (is_over && options->sweep != NULL)
     g_ptr_array_add (outcome->swept, plt_record_copy (record));
   else if (is_over && options->json)
-    plt_print_json (plt_record_to_json (record));
+    plt_print_json (written != NULL ? g_steal_pointer (&written) : plt_record_to_json (record));
   else if (!options->json && record->status != PLT_STATUS_FAILED)
     plt_print_result (run);
   fflush (stdout);
@@ -151,9 +142,9 @@ compute (const PltOptions *options, PltHistory *history, PltParams *params, GStr
   g_autoptr (GPtrArray) swept = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_record_free);
   g_autoptr (GPtrArray) combinations = NULL;
   g_autoptr (GError) error = NULL;
-  Outcome outcome = { .options = options, .swept = swept };
+  Outcome outcome = { .options = options, .history = history, .swept = swept };
 
-  if (!prepare (options, params, &error)
+  if (!prepare (options, history, params, paths, &error)
       || (combinations = list_combinations (options, params, paths, &error)) == NULL
       || !plt_watch_new_runs (&(PltWatcher){ history, report, &outcome }, combinations, paths,
                               &error))
@@ -206,9 +197,10 @@ plt_command_resume (const PltOptions *options, PltHistory *history)
     return plt_complain (error);
 
   g_autoptr (PltParams) params = plt_params_copy (run->record->params);
-  Outcome outcome = { .options = options };
+  g_auto (GStrv) paths = plt_record_paths (run->record);
+  Outcome outcome = { .options = options, .history = history };
 
-  if (!prepare (options, params, &error)
+  if (!prepare (options, history, params, (const char *const *) paths, &error)
       || !plt_watch_resumed_run (&(PltWatcher){ history, report, &outcome }, g_steal_pointer (&run),
                                  params, &error))
     return plt_complain (error);

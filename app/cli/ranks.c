@@ -1,9 +1,9 @@
 #include "cli/ranks.h"
 
 #include "core/ranks-service.h"
+#include "core/signals.h"
 #include "team/ranks.h"
 
-#include <glib-unix.h>
 #include <glib/gi18n.h>
 
 typedef struct
@@ -12,11 +12,10 @@ typedef struct
   GMainLoop *loop;
 } Service;
 
-static gboolean
+static void
 stop_on_signal (void *stop)
 {
   g_cancellable_cancel (stop);
-  return G_SOURCE_REMOVE;
 }
 
 static gboolean
@@ -45,12 +44,12 @@ serve_until_dismissed (void)
   g_autoptr (GMainLoop) loop = g_main_loop_new (NULL, false);
   Service service = { stop, loop };
 
-  g_unix_signal_add (SIGINT, stop_on_signal, stop);
-  g_unix_signal_add (SIGTERM, stop_on_signal, stop);
+  plt_signals_watch (stop_on_signal, stop);
 
   GThread *thread = g_thread_new ("engine", serve, &service);
   g_main_loop_run (loop);
   g_thread_join (thread);
+  plt_signals_unwatch ();
 }
 
 /* A launcher may also be used to start unrelated commands, of which all but one would be ignored.

@@ -2,8 +2,7 @@
 
 #include "cli/print.h"
 #include "cli/terminal.h"
-
-#include <glib-unix.h>
+#include "core/signals.h"
 
 #define BAR_CELLS 20
 
@@ -65,9 +64,8 @@ take_update (const PltUpdate *update, void *data)
     show_progress (record);
 }
 
-/* Removing the source gives the signal its default action again. The last run is stopped first, so
- * that none starts meanwhile. */
-static gboolean
+/* The last run is stopped first, so that none starts meanwhile. */
+static void
 stop_runs (void *data)
 {
   const Watch *watch = data;
@@ -75,7 +73,6 @@ stop_runs (void *data)
   for (size_t i = watch->runs->len; i-- > 0;)
     plt_queue_stop (watch->queue,
                     ((const PltRun *) g_ptr_array_index (watch->runs, i))->record->id);
-  return G_SOURCE_REMOVE;
 }
 
 static void
@@ -83,8 +80,7 @@ begin (Watch *watch)
 {
   watch->queue = plt_queue_new (watch->watcher->history, take_update, watch);
   watch->told_notices = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_unix_signal_add (SIGINT, stop_runs, watch);
-  g_unix_signal_add (SIGTERM, stop_runs, watch);
+  plt_signals_watch (stop_runs, watch);
 }
 
 static bool
@@ -93,8 +89,7 @@ finish (Watch *watch, GError **error)
   while (watch->refusal == NULL && watch->runs->len > 0)
     g_main_context_iteration (NULL, true);
   plt_queue_free (watch->queue);
-  while (g_source_remove_by_user_data (watch))
-    continue;
+  plt_signals_unwatch ();
   g_hash_table_unref (watch->told_notices);
   g_clear_pointer (&watch->runs, g_ptr_array_unref);
 

@@ -1,14 +1,12 @@
 #include "core/checksums.h"
 
 #include "core/paths.h"
+#include "io/sha256.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
-#include <nettle/base16.h>
-#include <nettle/sha2.h>
 #include <stdatomic.h>
 
-#define BLOCK_BYTES (256 << 10)
 #define MAX_SENTENCES 5
 
 struct PltChecksums
@@ -20,42 +18,11 @@ struct PltChecksums
   atomic_bool ready;
 };
 
-static char *
-finish_in_hexadecimal (struct sha256_ctx *hash)
-{
-  uint8_t digest[SHA256_DIGEST_SIZE];
-  char *text = g_malloc0 (BASE16_ENCODE_LENGTH (sizeof digest) + 1);
-
-  sha256_digest (hash, sizeof digest, digest);
-  base16_encode_update (text, sizeof digest, digest);
-  return text;
-}
-
-/* A run waits for this. Nettle uses the processor's SHA instructions, which GChecksum does not. */
 static void
 take_checksum (PltInput *input, GCancellable *cancellable)
 {
-  /* Reading a pipe would take its bytes away from the run. */
-  if (plt_run_of_path (input->path) != 0 || !g_file_test (input->path, G_FILE_TEST_IS_REGULAR))
-    return;
-
-  g_autoptr (GFile) file = g_file_new_for_path (input->path);
-  g_autoptr (GFileInputStream) stream = g_file_read (file, cancellable, NULL);
-  g_autofree uint8_t *block = g_malloc (BLOCK_BYTES);
-  struct sha256_ctx hash;
-  ssize_t n_read = -1;
-
-  sha256_init (&hash);
-  while (stream != NULL
-         && (n_read = g_input_stream_read (G_INPUT_STREAM (stream), block, BLOCK_BYTES, cancellable,
-                                           NULL))
-                > 0)
-    {
-      sha256_update (&hash, (size_t) n_read, block);
-      input->n_bytes += n_read;
-    }
-  if (n_read == 0)
-    input->sha256 = finish_in_hexadecimal (&hash);
+  if (plt_run_of_path (input->path) == 0)
+    input->sha256 = plt_file_sha256 (input->path, &input->n_bytes, cancellable);
 }
 
 static void *

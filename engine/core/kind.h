@@ -106,6 +106,9 @@ struct PltKind
 
   /* Writes the kind's result files, or those that a partial run has, into @folder. */
   bool (*write_results) (const PltRun *run, const char *folder, GError **error);
+
+  /* Every name that write_results() may give a file, with * for a number; then NULL. */
+  const char *const *result_files;
 };
 
 /* Returns: every kind, then NULL. */

@@ -6,3 +6,4 @@ engine_sources += files(
   'preview.c', 'queue.c', 'ranks-service.c', 'record-text.c', 'record.c', 'run-json.c', 'run.c',
   'sweep.c',
 )
+engine_sources += files('result-folder.c', 'signals.c', 'sources.c')

@@ -1,6 +1,5 @@
 #include "core/run.h"
 
-#include "core/run-json.h"
 #include "io/save.h"
 
 PltRun *
@@ -42,13 +41,7 @@ plt_run_file (const PltRun *run, const char *name)
 bool
 plt_run_write_results (const PltRun *run, const char *folder, GError **error)
 {
-  g_autofree char *path = g_build_filename (folder, "run.json", NULL);
-  g_autoptr (JsonNode) object = plt_record_to_json (run->record);
-  g_autofree char *text = plt_json_to_text (object);
-
-  /* Last, so that a script that finds it finds the rest. */
-  return plt_make_folder (folder, error) && run->record->kind->write_results (run, folder, error)
-         && plt_save_file (path, text, strlen (text), error);
+  return plt_make_folder (folder, error) && run->record->kind->write_results (run, folder, error);
 }
 
 static void

@@ -114,7 +114,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltRun, plt_run_free)
 const PltMatrix *plt_run_matrix (const PltRun *run, const char *name);
 GBytes *plt_run_file (const PltRun *run, const char *name);
 
-/* Writes run.json and the kind's result files into @folder, which is made if need be. */
+/* Writes the kind's result files into @folder, which is made if need be. */
 bool plt_run_write_results (const PltRun *run, const char *folder, GError **error);
 
 typedef enum

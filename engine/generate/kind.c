@@ -171,6 +171,12 @@ static const PltMetric metrics[] = {
   { NULL },
 };
 
+static const char *const result_files[] = {
+  "generated.csv",        "sequences.csv",         "activity.csv",
+  "components.csv",       "state_distances.csv",   "frames.csv",
+  "predicted_frames.npy", "generator.safetensors", NULL
+};
+
 const PltKind plt_generate_kind = {
   .key = "generate",
   .label = N_ ("Generation"),
@@ -186,4 +192,5 @@ const PltKind plt_generate_kind = {
   .describe = describe,
   .run = run,
   .write_results = plt_generate_write_results,
+  .result_files = result_files,
 };

@@ -3,7 +3,7 @@ engine_sources += files(
   'input.c', 'json.c', 'layout.c', 'number.c', 'rows.c', 'sample.c', 'save.c', 'split.c', 'spool.c',
   'table-params.c', 'table.c', 'text.c', 'tidy.c',
 )
-engine_sources += files('safetensors.c')
+engine_sources += files('safetensors.c', 'sha256.c', 'staging.c')
 engine_dependencies += dependency('libarchive', include_type: 'system')
 meson.get_compiler('cpp').has_header('fast_float/fast_float.h', required: true)
 subdir('chains')

@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <stdio.h>
+#include <sys/file.h>
 
 struct PltDraft
 {
@@ -16,8 +17,8 @@ struct PltDraft
   int failure; /* The first errno, or 0. */
 };
 
-static bool
-refuse_path (const char *path, const char *reason, GError **error)
+bool
+plt_refuse_output (const char *path, const char *reason, GError **error)
 {
   g_autofree char *name = g_filename_display_name (path);
 
@@ -26,27 +27,64 @@ refuse_path (const char *path, const char *reason, GError **error)
   return false;
 }
 
+bool
+plt_check_replaceable (const char *path, GError **error)
+{
+  return !g_file_test (path, G_FILE_TEST_EXISTS) || g_file_test (path, G_FILE_TEST_IS_REGULAR)
+         || plt_refuse_output (path, _ ("it is a folder or a device"), error);
+}
+
+char *
+plt_unused_path (const char *wanted)
+{
+  char *path = g_strdup (wanted);
+
+  for (int32_t copy = 2; g_file_test (path, G_FILE_TEST_EXISTS); copy++)
+    {
+      g_free (path);
+      path = g_strdup_printf ("%s-%d", wanted, copy);
+    }
+  return path;
+}
+
+bool
+plt_move_file (const char *from, const char *to, GError **error)
+{
+  GStatBuf old;
+
+  if (g_stat (to, &old) == 0)
+    {
+      const int fd = g_open (from, O_RDONLY | O_CLOEXEC, 0);
+
+      fchmod (fd, old.st_mode & 0777);
+      g_fsync (fd); /* Or a crash could cost both the old contents and the new. */
+      close (fd);
+    }
+  return g_rename (from, to) == 0 || plt_refuse_output (to, g_strerror (errno), error);
+}
+
 static bool
 open_hidden_file (PltDraft *draft, GError **error)
 {
   g_autofree char *folder = g_path_get_dirname (draft->path);
-  g_autofree char *hidden_path = g_build_filename (folder, ".plateau-XXXXXX", NULL);
+  g_autofree char *hidden_path = g_build_filename (folder, PLT_UNREADY_TEMPLATE, NULL);
   GStatBuf old;
   const bool replaces = g_stat (draft->path, &old) == 0;
 
-  if (replaces && !S_ISREG (old.st_mode))
-    return refuse_path (draft->path, _ ("it is a folder or a device"), error);
+  if (!plt_check_replaceable (draft->path, error))
+    return false;
 
   const int fd = g_mkstemp_full (hidden_path, O_WRONLY | O_CLOEXEC,
                                  replaces ? (int) (old.st_mode & 0777) : 0666);
   if (fd < 0)
-    return refuse_path (draft->path, g_strerror (errno), error);
+    return plt_refuse_output (draft->path, g_strerror (errno), error);
 
+  flock (fd, LOCK_EX | LOCK_NB);
   draft->hidden_path = g_steal_pointer (&hidden_path);
   draft->stream = fdopen (fd, "w");
   if (draft->stream == NULL)
     {
-      refuse_path (draft->path, g_strerror (errno), error);
+      plt_refuse_output (draft->path, g_strerror (errno), error);
       close (fd);
     }
   return draft->stream != NULL;
@@ -99,7 +137,7 @@ plt_draft_commit (PltDraft *draft, GError **error)
   if (draft->failure == 0)
     keep_failure (draft, g_rename (draft->hidden_path, draft->path) != 0);
   if (draft->failure != 0)
-    return refuse_path (draft->path, g_strerror (draft->failure), error);
+    return plt_refuse_output (draft->path, g_strerror (draft->failure), error);
 
   g_clear_pointer (&draft->hidden_path, g_free);
   return true;
@@ -129,5 +167,6 @@ plt_save_result (GBytes *contents, const char *folder, const char *name, GError 
 bool
 plt_make_folder (const char *path, GError **error)
 {
-  return g_mkdir_with_parents (path, 0777) == 0 || refuse_path (path, g_strerror (errno), error);
+  return g_mkdir_with_parents (path, 0777) == 0
+         || plt_refuse_output (path, g_strerror (errno), error);
 }

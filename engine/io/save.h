@@ -4,6 +4,22 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* The name of a file or a folder that is not ready. Its writer keeps it locked with flock(). */
+#define PLT_UNREADY_PREFIX ".plateau-"
+#define PLT_UNREADY_TEMPLATE PLT_UNREADY_PREFIX "XXXXXX"
+
+/* Says that @path cannot be written. Returns: false. */
+bool plt_refuse_output (const char *path, const char *reason, GError **error);
+
+/* Refuses a folder or a device at @path. */
+bool plt_check_replaceable (const char *path, GError **error);
+
+/* Returns: (transfer full): @wanted or, if that exists, the first free of "@wanted-2" and so on. */
+char *plt_unused_path (const char *wanted);
+
+/* Renames a file within one file system. It is no more readable than a file that it replaces. */
+bool plt_move_file (const char *from, const char *to, GError **error);
+
 /* Replaces the file at @path whole or not at all. */
 bool plt_save_file (const char *path, const void *contents, size_t n_bytes, GError **error);
 

@@ -191,6 +191,10 @@ describe (const void *data)
   return g_string_free (text, false);
 }
 
+static const char *const result_files[] = { "summary.csv",     "acf.csv",      "findings.csv",
+                                            "sampler.csv",     "by_chain.csv", "batches.csv",
+                                            "correlation.csv", "regions.csv",  NULL };
+
 const PltKind plt_mcmc_kind = {
   .key = "mcmc",
   .label = N_ ("MCMC"),
@@ -211,4 +215,5 @@ const PltKind plt_mcmc_kind = {
   .describe = describe,
   .run = plt_mcmc_run,
   .write_results = plt_mcmc_write_results,
+  .result_files = result_files,
 };

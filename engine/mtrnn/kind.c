@@ -131,6 +131,17 @@ static const PltExample examples[] = {
   { NULL },
 };
 
+static const char *const result_files[] = { "loss.csv",
+                                            "closed_loop.csv",
+                                            "sequences.csv",
+                                            "frame_loss.csv",
+                                            "frames.csv",
+                                            "predicted_frames.npy",
+                                            "autoencoder.safetensors",
+                                            "aquila-network.txt",
+                                            "network.safetensors",
+                                            NULL };
+
 const PltKind plt_mtrnn_kind = {
   .key = "mtrnn",
   .label = N_ ("MTRNN"),
@@ -152,4 +163,5 @@ const PltKind plt_mtrnn_kind = {
   .describe = describe,
   .run = run,
   .write_results = plt_mtrnn_write_results,
+  .result_files = result_files,
 };

@@ -92,6 +92,28 @@ static const PltExample examples[] = {
   { NULL },
 };
 
+static const char *const result_files[] = { "objective.csv",
+                                            "ranks.csv",
+                                            "W.csv",
+                                            "W_rank*.csv",
+                                            "H.csv",
+                                            "H_rank*.csv",
+                                            "row_residuals.csv",
+                                            "row_residuals_rank*.csv",
+                                            "column_residuals.csv",
+                                            "column_residuals_rank*.csv",
+                                            "consensus.csv",
+                                            "consensus_rank*.csv",
+                                            "W_low.csv",
+                                            "W_low_rank*.csv",
+                                            "W_high.csv",
+                                            "W_high_rank*.csv",
+                                            "H_low.csv",
+                                            "H_low_rank*.csv",
+                                            "H_high.csv",
+                                            "H_high_rank*.csv",
+                                            NULL };
+
 const PltKind plt_nmf_kind = {
   .key = "nmf",
   .label = N_ ("NMF"),
@@ -110,4 +132,5 @@ const PltKind plt_nmf_kind = {
   .describe = describe,
   .run = run,
   .write_results = plt_nmf_write_results,
+  .result_files = result_files,
 };

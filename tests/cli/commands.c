@@ -71,8 +71,9 @@ START_TEST (a_run_is_exported_whole_when_its_input_is_gone)
   assert_same_file ("live/W.csv", "stored/W.csv");
   assert_same_file ("live/H.csv", "stored/H.csv");
   assert_same_file ("live/objective.csv", "stored/objective.csv");
-  assert_same_file ("live/run.json", "stored/run.json");
   assert_begins ("stored/objective.svg", "<?xml");
+  CLI_QUIETLY (0, "export", "1", "--out", "again");
+  assert_same_file ("live/run.json", "again/run.json");
 
   g_auto (Outcome) shown = CLI (0, "show", "1");
   plt_assert_contains (shown.err, "counts.csv has been moved or deleted");

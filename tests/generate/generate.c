@@ -249,7 +249,7 @@ START_TEST (every_figure_is_drawn)
   g_auto (Trained) trained = train (PLT_LIST ("slow", _i == 0 ? "1" : "0"));
   g_autoptr (PltRun) run = generate (trained.source, PLT_LIST ("state", "up"));
 
-  ck_assert (plt_presenter_export (run, plt_test_scratch_path ("g"), PLT_EXPORT_SVG, NULL));
+  plt_test_export (run, "g");
   for (const char *const *name =
            PLT_LIST ("g/paths.svg", "g/output.svg", "g/activity.svg", "g/components.svg",
                      "g/weights.svg", "g/generated.csv", "g/activity.csv");

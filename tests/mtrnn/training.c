@@ -357,10 +357,8 @@ START_TEST (export_has_the_promised_files)
   g_autofree char *second = g_strdup_printf (
       "\n2,%s,%s\n", plt_format_exact (plt_run_matrix (run, PLT_MTRNN_LOSS)->values[3]).text,
       plt_format_exact (plt_run_matrix (run, PLT_MTRNN_VALIDATION)->values[1]).text);
-  g_autoptr (GError) error = NULL;
 
-  plt_presenter_export (run, plt_test_scratch_path ("out"), PLT_EXPORT_SVG, &error);
-  plt_assert_no_error (error);
+  plt_test_export (run, "out");
   assert_file_has ("out/loss.csv", "iteration,loss,validation_loss\n1,");
   assert_file_has ("out/loss.csv", second);
   assert_file_has ("out/closed_loop.csv", "sequence,x,y,still\nwave_0,100,0.01,7\nwave_0,");

@@ -97,15 +97,13 @@ END_TEST
 
 START_TEST (a_survey_writes_every_rank)
 {
-  g_autoptr (GError) error = NULL;
   g_autoptr (PltMatrix) x = plant_counts (30, 50, 3);
   g_autoptr (PltRun) run =
       finish_nmf (write_table ("x.csv", x),
                   PLT_LIST ("rank", "1:3", "restarts", "4", "consensus-columns", "12"));
   g_autofree char *notices = join_notices (run);
 
-  plt_presenter_export (run, plt_test_scratch_path ("out"), PLT_EXPORT_SVG, &error);
-  plt_assert_no_error (error);
+  plt_test_export (run, "out");
   plt_assert_contains (notices, "a random 12 of the 50 columns");
   ck_assert_uint_eq (chosen (run, PLT_NMF_CONSENSUS)->n_rows, 12);
   assert_output_has ("ranks.csv", "rank,objective,cophenetic,dispersion,relative_error,");

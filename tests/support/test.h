@@ -66,4 +66,8 @@ void plt_assert_contains (const char *text, const char *part);
  * ..., NULL. A refused file gives a failed run, whose verdict is the message. */
 PltRun *plt_test_run (const PltKind *kind, const char *const *paths, const char *const *settings);
 
+/* Writes the run's results, and its figures as SVG, into a scratch folder. Fails if a result has a
+ * name that its kind has not declared. */
+void plt_test_export (const PltRun *run, const char *folder);
+
 #define PLT_LIST(...) ((const char *const[]){ __VA_ARGS__, NULL })

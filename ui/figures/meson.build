@@ -1,4 +1,4 @@
-figures_sources += files('presenter.c', 'report.c', '../history/run-words.c')
+figures_sources += files('destination.c', 'presenter.c', 'report.c', '../history/run-words.c')
 figures_sources += files(
   'mcmc-chains.c', 'mcmc-joint.c', 'mcmc-overview.c', 'mcmc-parts.c', 'mcmc-settling.c', 'mcmc.c',
 )

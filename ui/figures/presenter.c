@@ -87,9 +87,10 @@ export_figures (const PltRun *const *runs, size_t n_runs, const PltFigureSpec *s
 }
 
 bool
-plt_presenter_export (const PltRun *run, const char *folder, PltExportFormat format, GError **error)
+plt_presenter_export_figures (const PltRun *run, const char *folder, PltExportFormat format,
+                              GError **error)
 {
-  bool ok = plt_run_write_results (run, folder, error);
+  bool ok = true;
 
   for (const PltFigureSpec *spec = plt_presenter_for (run->record->kind)->figures;
        ok && spec->key != NULL; spec++)

@@ -1,5 +1,10 @@
 #include "plot/canvas.h"
 
+#include "error.h"
+
+#include <glib/gi18n.h>
+
+#define PAPER_FAMILY "Sans"
 #define PAPER_TEXT_PT 8
 #define PAPER_HAIRLINE_PT 0.5
 #define MAX_KEPT_SIZES 1024
@@ -57,6 +62,23 @@ plt_canvas_new_for_screen (const PltTheme *theme, const char *family, double em,
   return new_canvas (&model, family);
 }
 
+bool
+plt_canvas_require_font (GError **error)
+{
+  PangoFontMap *fonts = pango_cairo_font_map_get_default ();
+  PangoContext *context = pango_font_map_create_context (fonts);
+  g_autoptr (PangoFontDescription) wanted = pango_font_description_from_string (PAPER_FAMILY " 10");
+  g_autoptr (PangoFont) font = pango_font_map_load_font (fonts, context, wanted);
+
+  g_object_unref (context);
+  if (font == NULL)
+    g_set_error_literal (
+        error, PLT_ERROR, PLT_ERROR_OUTPUT,
+        _ ("Figures cannot be drawn, because no font was found. Install fontconfig "
+           "and the font DejaVu Sans (on Debian, fonts-dejavu-core)."));
+  return font != NULL;
+}
+
 PltCanvas *
 plt_canvas_new_for_paper (void)
 {
@@ -65,7 +87,7 @@ plt_canvas_new_for_paper (void)
                             .resolution = PLT_PRINT_RESOLUTION,
                             .hairline = PAPER_HAIRLINE_PT };
 
-  return new_canvas (&model, "Sans");
+  return new_canvas (&model, PAPER_FAMILY);
 }
 
 void

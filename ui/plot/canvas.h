@@ -27,6 +27,10 @@ typedef struct
 PltCanvas *plt_canvas_new_for_screen (const PltTheme *theme, const char *family, double em,
                                       double resolution);
 PltCanvas *plt_canvas_new_for_paper (void);
+
+/* Fails on a machine with no font, where cairo would abort. */
+bool plt_canvas_require_font (GError **error);
+
 void plt_canvas_free (PltCanvas *canvas);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltCanvas, plt_canvas_free)
 

@@ -103,7 +103,7 @@ plt_document_new (const char *path, const char *title, GError **error)
   const PltTextStyle style = {
     .scale = 2.1, .bold = true, .max_width = TEXT_WIDTH, .max_lines = 3
   };
-  PltDraft *draft = plt_draft_new (path, error);
+  PltDraft *draft = plt_drawing_draft_new (path, PLT_EXPORT_PDF, error);
 
   if (draft == NULL)
     return NULL;

@@ -16,6 +16,9 @@ bool plt_figure_write_csv (const PltFigure *figure, const char *path, GError **e
 cairo_surface_t *plt_figure_paint (const PltFigure *figure, PltViewState *state, double width_mm,
                                    double resolution);
 
+/* As plt_draft_new(), once it is sure that text can be drawn and that @path may be replaced. */
+PltDraft *plt_drawing_draft_new (const char *path, PltExportFormat format, GError **error);
+
 /* Returns: (transfer full): a PDF surface that writes to @draft. @title may be NULL. */
 cairo_surface_t *plt_pdf_surface_new (PltDraft *draft, const char *title, PltXY size);
 

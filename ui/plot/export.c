@@ -15,6 +15,47 @@ plt_export_extension (PltExportFormat format)
   return extensions[format];
 }
 
+/* An empty file, as `mktemp` makes, holds nothing to lose. */
+static bool
+is_empty_or_begins (const char *path, const char *magic)
+{
+  FILE *stream = fopen (path, "rbe");
+  char start[8] = { 0 };
+
+  if (stream == NULL)
+    return false;
+
+  const size_t n_bytes = fread (start, 1, sizeof start - 1, stream);
+  fclose (stream);
+  return n_bytes == 0 || g_str_has_prefix (start, magic);
+}
+
+bool
+plt_export_check_path (const char *path, PltExportFormat format, GError **error)
+{
+  static const char *const magics[PLT_N_EXPORT_FORMATS] = { "%PDF", "<", "\x89PNG", "" };
+
+  if (!g_file_test (path, G_FILE_TEST_EXISTS)
+      || (g_file_test (path, G_FILE_TEST_IS_REGULAR) && is_empty_or_begins (path, magics[format])))
+    return true;
+
+  g_autofree char *name = g_filename_display_name (path);
+  g_autofree char *type = g_ascii_strup (plt_export_extension (format), -1);
+  g_set_error (
+      error, PLT_ERROR, PLT_ERROR_USAGE,
+      _ ("%s is there already and is no %s file, so it is not replaced. Choose another name."),
+      name, type);
+  return false;
+}
+
+PltDraft *
+plt_drawing_draft_new (const char *path, PltExportFormat format, GError **error)
+{
+  return plt_export_check_path (path, format, error) && plt_canvas_require_font (error)
+             ? plt_draft_new (path, error)
+             : NULL;
+}
+
 static cairo_status_t
 write_to_draft (void *draft, const unsigned char *bytes, unsigned int n_bytes)
 {
@@ -29,6 +70,9 @@ plt_pdf_surface_new (PltDraft *draft, const char *title, PltXY size)
       cairo_pdf_surface_create_for_stream (write_to_draft, draft, size.x, size.y);
 
   cairo_pdf_surface_set_metadata (surface, CAIRO_PDF_METADATA_CREATOR, "Plateau " PLT_VERSION);
+
+  /* Without a date, the same figure is the same bytes. */
+  cairo_pdf_surface_set_metadata (surface, CAIRO_PDF_METADATA_CREATE_DATE, "");
   if (title != NULL)
     cairo_pdf_surface_set_metadata (surface, CAIRO_PDF_METADATA_TITLE, title);
   return surface;
@@ -123,7 +167,7 @@ plt_figure_export_view (const PltFigure *figure, PltViewState *state, PltExportF
   if (format == PLT_EXPORT_CSV)
     return plt_figure_write_csv (figure, path, error);
 
-  g_autoptr (PltDraft) draft = plt_draft_new (path, error);
+  g_autoptr (PltDraft) draft = plt_drawing_draft_new (path, format, error);
   if (draft == NULL)
     return false;
   if (format != PLT_EXPORT_PNG)

@@ -18,6 +18,10 @@ typedef enum
 /* "pdf", "svg", "png" or "csv". */
 const char *plt_export_extension (PltExportFormat format);
 
+/* Refuses a @path that holds anything but a file of this format, since a slip of the shell, as in
+ * "--report *.csv", could name any file. */
+bool plt_export_check_path (const char *path, PltExportFormat format, GError **error);
+
 /* The height follows from the width and the panels. Replaces @path whole or not at all. Any
  * thread. */
 bool plt_figure_export (const PltFigure *figure, PltExportFormat format, double width_mm,

@@ -1,0 +1,19 @@
+/* What --out and --report ask for. */
+#pragma once
+
+#include "cli/options.h"
+#include "store/history.h"
+
+#include <json-glib/json-glib.h>
+
+/* Asked before computing, so that nobody waits an hour to hear it. */
+bool plt_check_outputs (const PltOptions *options, const PltHistory *history,
+                        const PltParams *params, const char *const *paths, GError **error);
+
+/* A run of a sweep gets a folder of its own. Returns: (transfer full): the run object as in
+ * run.json, or NULL on a failure. */
+JsonNode *plt_write_outputs (const PltOptions *options, const PltHistory *history,
+                             const PltRun *run, GError **error);
+
+bool plt_write_comparison (const PltOptions *options, const PltHistory *history,
+                           const GPtrArray *runs, GError **error);

@@ -1,0 +1,64 @@
+#include "core/signals.h"
+
+#include <glib-unix.h>
+#include <stdbool.h>
+
+/* `timeout -s INT` sends its signal twice within this time, and no hand is as quick. */
+#define ECHO_US 20000
+
+static struct
+{
+  void (*stop) (void *data);
+  void *data;
+  struct sigaction on_broken_pipe;
+} watch;
+
+static gboolean
+stop_in_order (void *unused)
+{
+  watch.stop (watch.data);
+  return G_SOURCE_CONTINUE;
+}
+
+/* Removing the source gives the signal its default action again. */
+static gboolean
+stop_once (void *unused)
+{
+  watch.stop (watch.data);
+  g_usleep (ECHO_US);
+  return G_SOURCE_REMOVE;
+}
+
+static bool
+is_ignored (int number)
+{
+  struct sigaction action;
+
+  return sigaction (number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+void
+plt_signals_watch (void (*stop) (void *data), void *data)
+{
+  /* A closed terminal, and the warnings of batch systems. `nohup` ignores the first. */
+  static const int optional[] = { SIGHUP, SIGUSR1, SIGUSR2 };
+
+  watch.stop = stop;
+  watch.data = data;
+  g_unix_signal_add (SIGINT, stop_once, &watch);
+  g_unix_signal_add (SIGTERM, stop_in_order, &watch);
+  for (size_t i = 0; i < G_N_ELEMENTS (optional); i++)
+    if (!is_ignored (optional[i]))
+      g_unix_signal_add (optional[i], stop_in_order, &watch);
+
+  /* A reader of the messages, such as `tee` or `head`, may end first. */
+  sigaction (SIGPIPE, &(struct sigaction){ .sa_handler = SIG_IGN }, &watch.on_broken_pipe);
+}
+
+void
+plt_signals_unwatch (void)
+{
+  while (g_source_remove_by_user_data (&watch))
+    continue;
+  sigaction (SIGPIPE, &watch.on_broken_pipe, NULL);
+}

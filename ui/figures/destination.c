@@ -1,0 +1,172 @@
+#include "figures/destination.h"
+
+#include "core/result-folder.h"
+#include "core/run-json.h"
+#include "error.h"
+#include "figures/comparison.h"
+#include "figures/presenter.h"
+#include "figures/report.h"
+#include "io/save.h"
+#include "io/staging.h"
+
+#include <glib/gi18n.h>
+#include <unistd.h>
+
+/* A folder that is not there yet will be made, so its nearest parent is asked. */
+static bool
+check_writable (const char *folder, GError **error)
+{
+  g_autofree char *parent = g_path_get_dirname (folder);
+
+  if (!g_file_test (folder, G_FILE_TEST_EXISTS) && !g_str_equal (parent, folder))
+    return check_writable (parent, error);
+  if (g_file_test (folder, G_FILE_TEST_IS_DIR) && access (folder, W_OK | X_OK) == 0)
+    return true;
+
+  g_autofree char *name = g_filename_display_name (folder);
+  g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
+               _ ("%s is not a folder that you can write in. Choose another."), name);
+  return false;
+}
+
+static bool
+names_figure (const char *name, const PltFigureSpec *spec, PltExportFormat format)
+{
+  g_autofree char *only = g_strdup_printf ("%s.%s", spec->key, plt_export_extension (format));
+  g_autofree char *each = g_strdup_printf ("%s-*-*.%s", spec->key, plt_export_extension (format));
+
+  return g_str_equal (name, only) || (spec->per_item && g_pattern_match_simple (each, name));
+}
+
+static bool
+names_result (const char *name, const PltKind *kind, PltExportFormat format)
+{
+  for (const char *const *pattern = kind->result_files; *pattern != NULL; pattern++)
+    if (g_pattern_match_simple (*pattern, name))
+      return true;
+  for (const PltFigureSpec *spec = plt_presenter_for (kind)->figures; spec->key != NULL; spec++)
+    if (names_figure (name, spec, format))
+      return true;
+  return g_str_equal (name, PLT_RUN_FILE);
+}
+
+static bool
+check_folder (const PltDestination *destination, const PltKind *kind, const PltSources *sources,
+              GError **error)
+{
+  g_autoptr (GPtrArray) names = plt_list_folder (destination->folder);
+
+  for (size_t i = 0; i < names->len; i++)
+    {
+      g_autofree char *path = g_build_filename (destination->folder, names->pdata[i], NULL);
+
+      if (names_result (names->pdata[i], kind, destination->format)
+          && !plt_sources_check_output (sources, path, error))
+        return false;
+    }
+  return check_writable (destination->folder, error);
+}
+
+static bool
+check_report (const char *path, const PltSources *sources, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  return plt_sources_check_output (sources, path, error)
+         && plt_export_check_path (path, PLT_EXPORT_PDF, error) && check_writable (folder, error);
+}
+
+bool
+plt_destination_check (const PltDestination *destination, const PltRecord *record, GError **error)
+{
+  g_autoptr (PltSources) sources = plt_sources_new (destination->history_path);
+
+  plt_sources_add_run (sources, record);
+  return (destination->folder == NULL || check_folder (destination, record->kind, sources, error))
+         && (destination->report == NULL || check_report (destination->report, sources, error));
+}
+
+static bool
+write_report (const PltRun *run, const char *path, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  return plt_make_folder (folder, error) && plt_report_write (run, path, error);
+}
+
+/* A report inside the folder is one of the run's files. Returns: (transfer full): where to write
+ * it.
+ */
+static char *
+place_report (const PltDestination *destination, const char *staging)
+{
+  g_autoptr (GFile) report = g_file_new_for_path (destination->report);
+  g_autoptr (GFile) folder = g_file_new_for_path (destination->folder);
+  g_autofree char *name = g_file_get_basename (report);
+
+  return g_file_has_parent (report, folder) ? g_build_filename (staging, name, NULL)
+                                            : g_strdup (destination->report);
+}
+
+static JsonNode *
+write_folder (const PltDestination *destination, const PltRun *run, char **notice, GError **error)
+{
+  g_autoptr (PltResultFolder) folder = plt_result_folder_open (destination->folder, error);
+  const char *staging = folder != NULL ? plt_result_folder_staging (folder) : NULL;
+
+  if (folder == NULL || !plt_run_write_results (run, staging, error))
+    return NULL;
+
+  g_autofree char *report =
+      destination->report != NULL ? place_report (destination, staging) : NULL;
+  g_autoptr (PltSources) sources = plt_sources_new (destination->history_path);
+  g_autoptr (GError) undrawn = NULL;
+
+  if (plt_presenter_export_figures (run, staging, destination->format, &undrawn) && report != NULL)
+    write_report (run, report, &undrawn);
+  plt_sources_add_run (sources, run->record);
+
+  g_autoptr (JsonNode) object =
+      plt_result_folder_publish (folder, run->record, sources, notice, error);
+  if (object == NULL || undrawn == NULL)
+    return g_steal_pointer (&object);
+  g_propagate_prefixed_error (error, g_steal_pointer (&undrawn), "%s ",
+                              _ ("The tables are written."));
+  return NULL;
+}
+
+JsonNode *
+plt_destination_write (const PltDestination *destination, const PltRun *run, char **notice,
+                       GError **error)
+{
+  if (!plt_destination_check (destination, run->record, error))
+    return NULL;
+  if (destination->folder != NULL)
+    return write_folder (destination, run, notice, error);
+  return destination->report == NULL || write_report (run, destination->report, error)
+             ? plt_record_to_json (run->record)
+             : NULL;
+}
+
+bool
+plt_destination_write_comparison (const PltDestination *destination, const PltRun *const *runs,
+                                  size_t n_runs, GError **error)
+{
+  g_autoptr (PltSources) sources = plt_sources_new (destination->history_path);
+  g_autoptr (GPtrArray) specs = plt_comparison_specs (runs[0]->record->kind);
+  g_autoptr (GPtrArray) names = plt_list_folder (destination->folder);
+
+  for (size_t i = 0; i < n_runs; i++)
+    plt_sources_add_run (sources, runs[i]->record);
+  for (size_t i = 0; i < names->len; i++)
+    {
+      g_autofree char *path = g_build_filename (destination->folder, names->pdata[i], NULL);
+
+      for (size_t k = 0; k < specs->len; k++)
+        if (names_figure (names->pdata[i], specs->pdata[k], destination->format)
+            && !plt_sources_check_output (sources, path, error))
+          return false;
+    }
+  return plt_presenter_export_comparison (runs, n_runs, destination->folder, destination->format,
+                                          error);
+}
