@@ -122,7 +122,7 @@ plt_checksum_of_run (const PltRun *run, int64_t *n_bytes)
       hash_part (&hash, name->data, bytes, size);
       *n_bytes += (int64_t) size;
     }
-  return finish_in_hexadecimal (&hash);
+  return plt_sha256_finish (&hash);
 }
 
 PltChecksums *

@@ -1,12 +1,11 @@
 #include "io/sha256.h"
 
 #include <nettle/base16.h>
-#include <nettle/sha2.h>
 
 #define BLOCK_BYTES (256 << 10)
 
-static char *
-finish_in_hexadecimal (struct sha256_ctx *hash)
+char *
+plt_sha256_finish (struct sha256_ctx *hash)
 {
   uint8_t digest[SHA256_DIGEST_SIZE];
   char *text = g_malloc0 (BASE16_ENCODE_LENGTH (sizeof digest) + 1);
@@ -42,5 +41,5 @@ plt_file_sha256 (const char *path, int64_t *n_bytes, GCancellable *cancellable)
     }
   if (n_bytes != NULL)
     *n_bytes = n_hashed;
-  return n_read == 0 ? finish_in_hexadecimal (&hash) : NULL;
+  return n_read == 0 ? plt_sha256_finish (&hash) : NULL;
 }
