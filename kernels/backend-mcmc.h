@@ -24,8 +24,17 @@ typedef enum
   PLT_SUMMARY_RHAT,
   PLT_SUMMARY_LOWEST,
   PLT_SUMMARY_HIGHEST,
+
+  /* What R-hat is judged with. The runs of release 0.1.0 lack these. */
+  PLT_SUMMARY_DEFINED_RHAT, /* R-hat, or the bulk's alone if ties leave no folded one. */
+  PLT_SUMMARY_TAU_WITHIN,   /* The ranks' autocorrelation time, were the chains to agree. */
+  PLT_SUMMARY_OUTLIER,      /* Of many chains, the index of the one farthest from the rest, */
+  PLT_SUMMARY_OUTLIER_SDS,  /* and how far, in standard deviations of a chain's mean. */
   PLT_N_SUMMARY_COLUMNS
 } PltSummaryColumn;
+
+/* An R-hat up to this is never a warning. */
+#define PLT_SOUND_RHAT 1.01
 
 /* The shortest chain that gives each diagnostic. */
 #define PLT_MIN_DRAWS_FOR_RHAT 4
@@ -41,6 +50,11 @@ typedef enum
   /* Summaries that take less time, as they leave some diagnostics undefined. */
   PLT_MCMC_ONLY_ESS = 1 << 2,  /* No MCSE or R-hat. */
   PLT_MCMC_ONLY_BULK = 1 << 3, /* Nor tail ESS. */
+  PLT_MCMC_ONLY_RHAT = 1 << 4, /* No MCSE or tail ESS. */
+
+  /* The diagnostics halve each chain at its own middle, and do not cut all to the shortest. With
+   * weights, only the CPU can do this. */
+  PLT_MCMC_EVERY_DRAW = 1 << 5,
 } PltMcmcNeeds;
 
 /* A chain here is any stretch of draws: a sampler's chain, a part of one, or a batch. */
@@ -53,7 +67,8 @@ typedef struct
 
   /* NULL, or one for each draw of the chains laid end to end, lasting as long as the analysis. They
    * are positive, and scaled so that their sum is the effective number of draws. Weighted draws
-   * have no MCSE, ESS or R-hat, and must not be autocorrelated or have their ranks counted. */
+   * have an MCSE, ESS and R-hat only with PLT_MCMC_EVERY_DRAW, and must not be autocorrelated or
+   * have their ranks counted. */
   const double *weights;
 } PltMcmcShape;
 

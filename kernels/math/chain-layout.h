@@ -1,5 +1,6 @@
 /* Which draws each statistic uses. A variable's chains lie end to end, and a selection is a list of
- * spans of them. Each selection is contained in the one before. */
+ * spans of them. Each selection is contained in the one before, and with PLT_MCMC_EVERY_DRAW all
+ * have the same draws. */
 #pragma once
 
 #include "backend-mcmc.h"
@@ -30,6 +31,7 @@ typedef struct
   PltSelection selections[PLT_N_SELECTIONS];
   PltWeights weights;
   PltMcmcNeeds needs;
+  size_t shortest;
 } PltChainLayout;
 
 static inline void
@@ -70,14 +72,17 @@ plt_chain_layout_init (PltChainLayout *layout, const PltMcmcShape *shape)
 
   for (size_t chain = 0; chain < shape->n_chains; chain++)
     {
-      const size_t half = shortest / 2;
+      const bool is_whole = shape->needs & PLT_MCMC_EVERY_DRAW;
+      const size_t common = is_whole ? shape->lengths[chain] : shortest;
+      const size_t first_half = common / 2, last_half = is_whole ? common - first_half : first_half;
 
       plt_selection_add (&selections[PLT_SELECT_ALL], end, shape->lengths[chain]);
       end += shape->lengths[chain];
-      plt_selection_add (&selections[PLT_SELECT_COMMON], end - shortest, shortest);
-      plt_selection_add (&selections[PLT_SELECT_HALVES], end - shortest, half);
-      plt_selection_add (&selections[PLT_SELECT_HALVES], end - half, half);
+      plt_selection_add (&selections[PLT_SELECT_COMMON], end - common, common);
+      plt_selection_add (&selections[PLT_SELECT_HALVES], end - common, first_half);
+      plt_selection_add (&selections[PLT_SELECT_HALVES], end - last_half, last_half);
     }
+  layout->shortest = shortest;
   layout->needs = shape->needs;
   layout->weights = plt_weights_new (shape->weights, end);
 }

@@ -6,6 +6,7 @@
 #include "math/chain-layout.h"
 #include "math/moments.h"
 #include "math/order.h"
+#include "math/outlying-chain.h"
 
 /* What the diagnostics are computed on: the half chains, with each draw replaced by... */
 typedef enum
@@ -21,8 +22,14 @@ typedef enum
 static inline bool
 plt_can_measure_mixing (const PltChainLayout *layout)
 {
-  return layout->weights.values == NULL
-         && layout->selections[PLT_SELECT_COMMON].longest >= PLT_MIN_DRAWS_FOR_RHAT;
+  return (layout->weights.values == NULL || layout->needs & PLT_MCMC_EVERY_DRAW)
+         && layout->shortest >= PLT_MIN_DRAWS_FOR_RHAT;
+}
+
+static inline bool
+plt_series_is_ranked (PltSeries series)
+{
+  return series == PLT_SERIES_RANKS || series == PLT_SERIES_FOLDED;
 }
 
 static inline bool
@@ -30,14 +37,10 @@ plt_series_is_wanted (PltSeries series, const PltChainLayout *layout)
 {
   if (layout->needs & PLT_MCMC_ONLY_BULK)
     return series == PLT_SERIES_RANKS;
+  if (layout->needs & PLT_MCMC_ONLY_RHAT)
+    return plt_series_is_ranked (series);
   return !(layout->needs & PLT_MCMC_ONLY_ESS)
          || (series != PLT_SERIES_DRAWS && series != PLT_SERIES_FOLDED);
-}
-
-static inline bool
-plt_series_needs_ess (PltSeries series)
-{
-  return series != PLT_SERIES_FOLDED;
 }
 
 PLT_FORMULA double
@@ -48,33 +51,40 @@ plt_series_threshold (PltSeries series, const PltQuantiles *common)
 
 typedef struct
 {
-  size_t n_halves, length;
-  double within;  /* The mean of the halves' variances. */
-  double between; /* The variance of their means. */
-  double ess;     /* NaN until it is settled. */
+  PltSeries series;
+  double n_draws, length; /* In all the halves, and in one on average. */
+  double within;          /* The mean of the halves' variances. */
+  double between;         /* The variance of their means. */
+  PltOutlier outlier;     /* Of a ranked series. */
+
+  /* NaN until they are settled. The second leaves out the variance between the halves. */
+  double ess, tau_within;
 } PltMixing;
-
-static inline PltMixing
-plt_mixing_new (const PltMoments *halves, size_t n_halves)
-{
-  const double m = (double) n_halves, h = halves[0].count;
-  const PltMixing mixing = {
-    n_halves,
-    (size_t) h,
-    plt_moments_squares_within (halves, n_halves) / (m * (h - 1)),
-    plt_moments_between (halves, n_halves).squares / (h * (m - 1)),
-    NAN,
-  };
-
-  return mixing;
-}
 
 /* For a series that is not wanted. */
 static inline PltMixing
 plt_mixing_unmeasured (void)
 {
-  const PltMixing mixing = { 0, 0, NAN, NAN, NAN };
+  const PltMixing mixing = { PLT_N_SERIES, 0, 0, NAN, NAN, plt_outlier_none (), NAN, NAN };
 
+  return mixing;
+}
+
+/* Each half counts by its length. */
+static inline PltMixing
+plt_mixing_new (const PltMoments *halves, size_t n_halves, PltSeries series)
+{
+  const PltMoments means = plt_moments_between (halves, n_halves);
+  const double m = (double) n_halves, h = means.count / m;
+  PltMixing mixing = plt_mixing_unmeasured ();
+
+  mixing.series = series;
+  mixing.n_draws = means.count;
+  mixing.length = h;
+  mixing.within = plt_moments_squares_within (halves, n_halves) / (m * (h - 1));
+  mixing.between = means.squares / (h * (m - 1));
+  if (plt_series_is_ranked (series))
+    mixing.outlier = plt_outlier_find (halves, n_halves / 2, 2 * h);
   return mixing;
 }
 
@@ -82,53 +92,68 @@ plt_mixing_unmeasured (void)
 static inline double
 plt_mixing_rhat (const PltMixing *mixing)
 {
-  return sqrt (1 - 1 / (double) mixing->length + mixing->between / mixing->within);
+  return sqrt (1 - 1 / mixing->length + mixing->between / mixing->within);
 }
 
-/* Whether the series has an ESS, and more lags are needed to find it. */
+/* Whether more lags are needed. The folded series has no ESS, and needs its autocorrelation time
+ * only to tell whether a high R-hat is chance. */
 static inline bool
 plt_mixing_wants_lags (const PltMixing *mixing)
 {
   const double spread = mixing->within + mixing->between;
+  const bool is_unsettled = mixing->series == PLT_SERIES_FOLDED
+                                ? isnan (mixing->tau_within) && mixing->within > 0
+                                      && plt_mixing_rhat (mixing) > PLT_SOUND_RHAT
+                                : isnan (mixing->ess);
 
-  return isnan (mixing->ess) && 2 * mixing->length >= PLT_MIN_DRAWS_FOR_ESS && spread > 0
+  return is_unsettled && 2 * mixing->length >= PLT_MIN_DRAWS_FOR_ESS && spread > 0
          && isfinite (spread);
 }
 
+/* @between is the series' own, or 0. */
 static inline double
-plt_mixing_correlation (const PltMixing *mixing, const double *lag_sums, size_t lag)
+plt_mixing_correlation (const PltMixing *mixing, double between, const double *lag_sums, size_t lag)
 {
-  const double h = (double) mixing->length;
-  const double covariance = lag_sums[lag] / ((double) mixing->n_halves * h);
-  const double variance = mixing->within * (h - 1) / h + mixing->between;
+  const double h = mixing->length;
+  const double covariance = lag_sums[lag] / mixing->n_draws;
+  const double variance = mixing->within * (h - 1) / h + between;
 
   return lag == 0 ? 1 : 1 - (mixing->within - covariance) / variance;
 }
 
-/* Geyer's initial monotone sequence. @lag_sums are the products of deviations at each lag, summed
- * over all halves. Settles the ESS if the sequence ends within @n_lags, as it does after a few for
- * chains that have mixed, and always within the length of a half. */
-static inline void
-plt_mixing_offer_lags (PltMixing *mixing, const double *lag_sums, size_t n_lags)
+/* Geyer's initial monotone sequence. Returns: the autocorrelation time if the sequence ends within
+ * @n_lags, as it does after a few for chains that have mixed, and always within the length of a
+ * half; or else NaN. */
+static inline double
+plt_mixing_time (const PltMixing *mixing, double between, const double *lag_sums, size_t n_lags)
 {
-  const double n_draws = (double) (mixing->n_halves * mixing->length);
   double least_pair = INFINITY, sum = 0;
 
   for (size_t lag = 0; lag + 1 < n_lags; lag += 2)
     {
-      const double even = plt_mixing_correlation (mixing, lag_sums, lag);
-      const double pair = even + plt_mixing_correlation (mixing, lag_sums, lag + 1);
+      const double even = plt_mixing_correlation (mixing, between, lag_sums, lag);
+      const double pair = even + plt_mixing_correlation (mixing, between, lag_sums, lag + 1);
 
-      if (pair <= 0 || lag + 5 >= mixing->length)
+      if (pair <= 0 || (double) (lag + 5) >= mixing->length)
         {
           const double tau = lag == 0 ? 2 : 2 * sum - 1 + (even > 0 || pair >= 0 ? even : 0);
 
-          mixing->ess = n_draws / fmax (tau, 1 / log10 (n_draws));
-          return;
+          return fmax (tau, 1 / log10 (mixing->n_draws));
         }
       least_pair = fmin (least_pair, pair);
       sum += least_pair;
     }
+  return NAN;
+}
+
+/* @lag_sums are the products of deviations at each lag, summed over all halves. Settles what they
+ * are enough for. The sum within the halves never ends later than the other. */
+static inline void
+plt_mixing_offer_lags (PltMixing *mixing, const double *lag_sums, size_t n_lags)
+{
+  mixing->ess = mixing->n_draws / plt_mixing_time (mixing, mixing->between, lag_sums, n_lags);
+  if (mixing->within > 0)
+    mixing->tau_within = plt_mixing_time (mixing, 0, lag_sums, n_lags);
 }
 
 /* All that a back end finds out about one variable. */
@@ -167,6 +192,36 @@ plt_evidence_tail_ess (const PltEvidence *evidence)
   return isnan (low) || isnan (high) ? NAN : fmin (low, high);
 }
 
+/* The MAD of a few dozen means can be far too small by chance, so their scatter is taken to be at
+ * least what the autocorrelation implies. */
+static inline void
+plt_evidence_add_outlier (const PltMixing *mixing, double *summary)
+{
+  const double expected =
+      sqrt (mixing->within * fmax (summary[PLT_SUMMARY_TAU_WITHIN], 1) / (2 * mixing->length));
+  const double n_sds = mixing->outlier.distance / fmax (mixing->outlier.scatter, expected);
+
+  if (n_sds > fmax (summary[PLT_SUMMARY_OUTLIER_SDS], 0))
+    {
+      summary[PLT_SUMMARY_OUTLIER] = mixing->outlier.chain;
+      summary[PLT_SUMMARY_OUTLIER_SDS] = n_sds;
+    }
+}
+
+static inline void
+plt_evidence_summarise_ranks (const PltEvidence *evidence, double *summary)
+{
+  const PltMixing *bulk = &evidence->mixing[PLT_SERIES_RANKS];
+  const PltMixing *folded = &evidence->mixing[PLT_SERIES_FOLDED];
+
+  summary[PLT_SUMMARY_ESS_BULK] = bulk->ess;
+  summary[PLT_SUMMARY_RHAT] = plt_evidence_rhat (evidence);
+  summary[PLT_SUMMARY_DEFINED_RHAT] = fmax (summary[PLT_SUMMARY_RHAT], plt_mixing_rhat (bulk));
+  summary[PLT_SUMMARY_TAU_WITHIN] = fmax (bulk->tau_within, folded->tau_within);
+  plt_evidence_add_outlier (bulk, summary);
+  plt_evidence_add_outlier (folded, summary);
+}
+
 /* Fills the PLT_N_SUMMARY_COLUMNS of @summary, with NaN for what is undefined. */
 static inline void
 plt_evidence_summarise (const PltEvidence *evidence, const PltChainLayout *layout, double *summary)
@@ -186,10 +241,7 @@ plt_evidence_summarise (const PltEvidence *evidence, const PltChainLayout *layou
   summary[PLT_SUMMARY_MEDIAN] = quantiles->median;
   summary[PLT_SUMMARY_Q95] = quantiles->q95;
   if (has_mixing)
-    {
-      summary[PLT_SUMMARY_ESS_BULK] = evidence->mixing[PLT_SERIES_RANKS].ess;
-      summary[PLT_SUMMARY_RHAT] = plt_evidence_rhat (evidence);
-    }
+    plt_evidence_summarise_ranks (evidence, summary);
   if (isinf (quantiles->lowest) || isinf (quantiles->highest))
     return;
 

@@ -142,6 +142,29 @@ START_TEST (summary_matches_plain_loops)
 }
 END_TEST
 
+START_TEST (rhat_of_every_draw_matches_plain_loops)
+{
+  g_auto (Block) block =
+      make_block (&summary_sizes[_i], PLT_MCMC_SORTED | PLT_MCMC_EVERY_DRAW | PLT_MCMC_ONLY_RHAT);
+
+  load_block (&block, plt_test_device ());
+
+  g_autofree double *got = summarise (&block);
+  for (size_t i = 0; i < block.shape.n_variables; i++)
+    {
+      const double *summary = got + i * PLT_N_SUMMARY_COLUMNS;
+
+      ck_assert_double_eq_tol (summary[PLT_SUMMARY_RHAT],
+                               plt_plain_rhat_of_every_draw (variable_of (&block, i),
+                                                             block.shape.lengths,
+                                                             block.shape.n_chains),
+                               1e-9);
+      ck_assert_double_gt (summary[PLT_SUMMARY_ESS_BULK], 0);
+      ck_assert_double_gt (summary[PLT_SUMMARY_TAU_WITHIN], 0);
+    }
+}
+END_TEST
+
 /* Clusters within clusters, which agree in ever more of their leading bits. */
 START_TEST (draws_of_very_different_scales_are_ranked)
 {
@@ -233,8 +256,9 @@ START_TEST (summary_is_the_same_in_any_block)
   plt_assert_no_error (error);
 
   g_autofree double *alone = summarise (&block);
-  plt_assert_close ("summary", alone, together + (size_t) 3 * PLT_N_SUMMARY_COLUMNS,
-                    PLT_N_SUMMARY_COLUMNS, 0);
+  ck_assert_double_finite (alone[PLT_SUMMARY_RHAT]);
+  ck_assert_mem_eq (alone, together + (size_t) 3 * PLT_N_SUMMARY_COLUMNS,
+                    PLT_N_SUMMARY_COLUMNS * sizeof *alone);
   for (size_t column = 0; column < PLT_N_SUMMARY_COLUMNS; column++)
     ck_assert_double_nan (together[(size_t) 2 * PLT_N_SUMMARY_COLUMNS + column]);
 }
@@ -506,6 +530,7 @@ END_TEST
 void
 plt_test_register (void)
 {
+  plt_test_add_on_devices (rhat_of_every_draw_matches_plain_loops, G_N_ELEMENTS (summary_sizes));
   plt_test_add_on_devices (summary_matches_plain_loops, G_N_ELEMENTS (summary_sizes));
   plt_test_add_on_devices (draws_of_very_different_scales_are_ranked, 1);
   plt_test_add_on_devices (unmixed_chain_uses_every_lag, 1);

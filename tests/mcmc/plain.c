@@ -149,10 +149,10 @@ rhat (Halves halves)
 }
 
 static double
-ess (Halves halves)
+ess_with (Halves halves, double between)
 {
   const double h = (double) halves.h, n = (double) halves.m * h;
-  const double c0 = mean_covariance (halves, 0), spread = c0 + variance_of_means (halves);
+  const double c0 = mean_covariance (halves, 0), spread = c0 + between;
   double least = INFINITY, tau = -1;
 
   if (spread == 0)
@@ -168,6 +168,18 @@ ess (Halves halves)
       least = fmin (least, pair);
       tau += 2 * least;
     }
+}
+
+static double
+ess (Halves halves)
+{
+  return ess_with (halves, variance_of_means (halves));
+}
+
+static double
+time_within (Halves halves)
+{
+  return (double) (halves.m * halves.h) / ess_with (halves, 0);
 }
 
 static void
@@ -202,6 +214,7 @@ diagnose (const double *x, size_t n_chains, size_t n, double *summary)
   summary[PLT_SUMMARY_MCSE] = sqrt (variance (x, n_chains * n) / ess (halves));
   normalise (halves);
   summary[PLT_SUMMARY_ESS_BULK] = ess (halves);
+  summary[PLT_SUMMARY_TAU_WITHIN] = time_within (halves);
 
   const double bulk = rhat (halves);
   split (x, n, halves);
@@ -209,6 +222,10 @@ diagnose (const double *x, size_t n_chains, size_t n, double *summary)
     values[i] = fabs (values[i] - quantile (sorted, n_chains * n, 0.5));
   normalise (halves);
   summary[PLT_SUMMARY_RHAT] = isnan (bulk + rhat (halves)) ? NAN : fmax (bulk, rhat (halves));
+  summary[PLT_SUMMARY_DEFINED_RHAT] = fmax (bulk, rhat (halves));
+  if (rhat (halves) > 1.01)
+    summary[PLT_SUMMARY_TAU_WITHIN] = fmax (summary[PLT_SUMMARY_TAU_WITHIN], time_within (halves));
+  summary[PLT_SUMMARY_OUTLIER] = summary[PLT_SUMMARY_OUTLIER_SDS] = NAN;
 }
 
 static void
@@ -250,13 +267,51 @@ plt_plain_summary (const double *x, const size_t *lengths, size_t n_chains, doub
   diagnose (common, n_chains, shortest, summary);
 }
 
+/* Of the normal scores of @x, in halves of any length. */
+static double
+uneven_rhat (double *x, size_t n, const size_t *lengths, size_t n_chains)
+{
+  const double m = 2 * (double) n_chains, h = (double) n / m;
+  double within = 0, between = 0;
+
+  normalise ((Halves){ x, 1, n });
+  for (size_t row = 0, first = 0; row < 2 * n_chains; row++)
+    {
+      const size_t length = (lengths[row / 2] + row % 2) / 2;
+
+      within += lag_sum (x + first, length, 0) / ((double) n - m);
+      between += (double) length
+                 * pow (plt_plain_mean (x + first, length) - plt_plain_mean (x, n), 2) / h
+                 / (m - 1);
+      first += length;
+    }
+  return sqrt (1 - 1 / h + between / within);
+}
+
+double
+plt_plain_rhat_of_every_draw (const double *x, const size_t *lengths, size_t n_chains)
+{
+  size_t n = 0;
+
+  for (size_t chain = 0; chain < n_chains; chain++)
+    n += lengths[chain];
+
+  g_autofree double *sorted = sorted_copy (x, n);
+  g_autofree double *values = g_memdup2 (x, n * sizeof *x);
+  const double bulk = uneven_rhat (values, n, lengths, n_chains);
+  for (size_t i = 0; i < n; i++)
+    values[i] = fabs (x[i] - quantile (sorted, n, 0.5));
+  return fmax (bulk, uneven_rhat (values, n, lengths, n_chains));
+}
+
 ptrdiff_t
 plt_summary_mismatch (const double *got, const double *want, size_t n_columns)
 {
   for (size_t i = 0; i < n_columns; i++)
     {
-      const bool is_diagnostic =
-          i == PLT_SUMMARY_SD || (i >= PLT_SUMMARY_MCSE && i <= PLT_SUMMARY_RHAT);
+      const bool is_diagnostic = i == PLT_SUMMARY_SD
+                                 || (i >= PLT_SUMMARY_MCSE && i <= PLT_SUMMARY_RHAT)
+                                 || i > PLT_SUMMARY_HIGHEST;
       const double allowed = is_diagnostic
                                  ? DIAGNOSTIC_TOLERANCE * fabs (want[i])
                                  : LOCATION_TOLERANCE * fmax (fabs (want[i]), want[PLT_SUMMARY_SD]);

@@ -10,8 +10,10 @@ double plt_plain_autocorrelation (const double *x, size_t n, size_t lag);
 /* Returns: (transfer full): ranks from 1, ties taking their mean. */
 double *plt_plain_ranks (const double *x, size_t n);
 
-/* For finite draws, and chains of at least PLT_MIN_DRAWS_FOR_ESS. */
+/* For finite draws, and under 32 chains of at least PLT_MIN_DRAWS_FOR_ESS. */
 void plt_plain_summary (const double *x, const size_t *lengths, size_t n_chains, double *summary);
+
+double plt_plain_rhat_of_every_draw (const double *x, const size_t *lengths, size_t n_chains);
 
 /* Returns: the first column in which a summary is out of tolerance, or -1. */
 ptrdiff_t plt_summary_mismatch (const double *got, const double *want, size_t n_columns);

@@ -1,7 +1,5 @@
 #include "cpu/mcmc/analysis.h"
 
-#include "math/mixing.h"
-
 #define VALUES_PER_WORKER (1 << 21) /* In a block: about a tenth of a second. */
 
 typedef struct
@@ -43,8 +41,8 @@ measure_centre (const double *values, size_t n)
   return (PltMoments){ .count = (double) n, .origin = origin, .offset = sum / (double) n };
 }
 
-static PltMoments
-measure_plain (const double *values, size_t n)
+PltMoments
+plt_analysis_measure_plain (const double *values, size_t n)
 {
   PltMoments moments = measure_centre (values, n);
   double squares = 0;
@@ -78,7 +76,7 @@ plt_analysis_measure_span (const Analysis *self, const double *values, PltSpan s
   const double *weights = self->layout.weights.values;
 
   return weights != NULL ? measure_weighted (values, weights + span.start, span.length)
-                         : measure_plain (values, span.length);
+                         : plt_analysis_measure_plain (values, span.length);
 }
 
 static void

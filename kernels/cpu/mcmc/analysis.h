@@ -4,6 +4,7 @@
 
 #include "cpu/mcmc/correlator.h"
 #include "cpu/mcmc/ranking.h"
+#include "math/mixing.h"
 
 #define PLT_N_ESS_TRIES 5
 
@@ -41,6 +42,11 @@ typedef struct
 
 #define plt_analysis_for_each PLT_VARIANT (plt_analysis_for_each)
 #define plt_analysis_measure_span PLT_VARIANT (plt_analysis_measure_span)
+#define plt_analysis_measure_plain PLT_VARIANT (plt_analysis_measure_plain)
+#define plt_analysis_measure_selection PLT_VARIANT (plt_analysis_measure_selection)
+#define plt_analysis_mark_below PLT_VARIANT (plt_analysis_mark_below)
+#define plt_analysis_find_ess PLT_VARIANT (plt_analysis_find_ess)
+#define plt_analysis_mix_weighted PLT_VARIANT (plt_analysis_mix_weighted)
 #define plt_analysis_sort PLT_VARIANT (plt_analysis_sort)
 #define plt_analysis_summarise PLT_VARIANT (plt_analysis_summarise)
 #define plt_analysis_count_values PLT_VARIANT (plt_analysis_count_values)
@@ -55,6 +61,24 @@ void plt_analysis_for_each (PltMcmc *mcmc, size_t n_items, PltAnalysisStep step,
 
 /* @values are those of @span, which only says where their weights are. */
 PltMoments plt_analysis_measure_span (const Analysis *self, const double *values, PltSpan span);
+
+/* Ignores any weights. */
+PltMoments plt_analysis_measure_plain (const double *values, size_t n);
+
+/* Returns: those spans of the worker's series, with their moments in the worker's own. */
+PltRows plt_analysis_measure_selection (const Analysis *self, Worker *worker, PltSelectionId id);
+
+/* Makes the worker's series 1 where the variable is at most @threshold, and 0 elsewhere. */
+void plt_analysis_mark_below (const Analysis *self, Worker *worker, size_t variable,
+                              double threshold);
+
+/* Offers @mixing ever more lags of @halves, until it wants no more. */
+void plt_analysis_find_ess (const Analysis *self, Worker *worker, const PltRows *halves,
+                            PltMixing *mixing);
+
+/* Fills in the mixing of weighted draws. The worker has them sorted, and @evidence has the rest. */
+void plt_analysis_mix_weighted (const Analysis *self, Worker *worker, size_t variable,
+                                PltEvidence *evidence);
 
 /* Lays the variable's chains end to end in the worker's series, and ranks them. */
 void plt_analysis_sort (const Analysis *self, Worker *worker, size_t variable);

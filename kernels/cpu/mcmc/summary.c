@@ -1,14 +1,13 @@
 #include "cpu/mcmc/analysis.h"
 #include "cpu/mcmc/score-table.h"
-#include "math/mixing.h"
 
 #define HOPELESS_CORRELATION 0.01
 #define SCORES_PER_TASK 4096
 
 static const size_t ess_lags[PLT_N_ESS_TRIES] = { 32, PLT_MAX_DIRECT_LAGS, 1024, 16384, SIZE_MAX };
 
-static PltRows
-measure_selection (const Analysis *self, Worker *worker, PltSelectionId id)
+PltRows
+plt_analysis_measure_selection (const Analysis *self, Worker *worker, PltSelectionId id)
 {
   const PltSelection *selection = &self->layout.selections[id];
   const PltSpan *spans = selection->spans;
@@ -22,7 +21,7 @@ measure_selection (const Analysis *self, Worker *worker, PltSelectionId id)
 static PltMoments
 pool_selection (const Analysis *self, Worker *worker, PltSelectionId id)
 {
-  const PltRows rows = measure_selection (self, worker, id);
+  const PltRows rows = plt_analysis_measure_selection (self, worker, id);
 
   return plt_moments_pool (rows.moments, rows.n_spans);
 }
@@ -46,8 +45,8 @@ plt_analysis_sort (const Analysis *self, Worker *worker, size_t variable)
                     self->layout.selections[PLT_SELECT_ALL].n_draws);
 }
 
-static void
-mark_draws_below (const Analysis *self, Worker *worker, size_t variable, double threshold)
+void
+plt_analysis_mark_below (const Analysis *self, Worker *worker, size_t variable, double threshold)
 {
   const PltSpan *chains = self->chains;
 
@@ -72,12 +71,13 @@ make_series (const Analysis *self, Worker *worker, size_t variable, PltSeries se
   else if (series == PLT_SERIES_FOLDED)
     plt_ranking_score_folded (&worker->ranking, common->median, self->score_table, worker->series);
   else if (series != PLT_SERIES_DRAWS)
-    mark_draws_below (self, worker, variable, plt_series_threshold (series, common));
+    plt_analysis_mark_below (self, worker, variable, plt_series_threshold (series, common));
 }
 
 /* A try is skipped if the decay so far says that its lags would not be enough. */
-static void
-find_ess (const Analysis *self, Worker *worker, const PltRows *halves, PltMixing *mixing)
+void
+plt_analysis_find_ess (const Analysis *self, Worker *worker, const PltRows *halves,
+                       PltMixing *mixing)
 {
   double decay = 0; /* For each lag. */
 
@@ -86,23 +86,24 @@ find_ess (const Analysis *self, Worker *worker, const PltRows *halves, PltMixing
       const PltCorrelator *correlator = &self->ess_correlators[i];
       const size_t last = correlator->n_lags - 1;
 
-      if (correlator->n_lags < mixing->length && pow (decay, (double) last) > HOPELESS_CORRELATION)
+      if ((double) correlator->n_lags < mixing->length
+          && pow (decay, (double) last) > HOPELESS_CORRELATION)
         continue;
 
       const double *sums = plt_correlator_sum (correlator, halves, worker->scratch);
       plt_mixing_offer_lags (mixing, sums, correlator->n_lags);
-      decay = pow (fmax (plt_mixing_correlation (mixing, sums, last), 0), 1 / (double) last);
+      decay = pow (fmax (plt_mixing_correlation (mixing, mixing->between, sums, last), 0),
+                   1 / (double) last);
     }
 }
 
 static PltMixing
 measure_mixing (const Analysis *self, Worker *worker, PltSeries series)
 {
-  const PltRows halves = measure_selection (self, worker, PLT_SELECT_HALVES);
-  PltMixing mixing = plt_mixing_new (halves.moments, halves.n_spans);
+  const PltRows halves = plt_analysis_measure_selection (self, worker, PLT_SELECT_HALVES);
+  PltMixing mixing = plt_mixing_new (halves.moments, halves.n_spans, series);
 
-  if (plt_series_needs_ess (series))
-    find_ess (self, worker, &halves, &mixing);
+  plt_analysis_find_ess (self, worker, &halves, &mixing);
   return mixing;
 }
 
@@ -127,16 +128,17 @@ static void
 summarise_variable (const Analysis *self, Worker *worker, size_t variable, void *data)
 {
   double *summaries = data;
+  const bool is_weighted = self->layout.weights.values != NULL;
   PltEvidence evidence = { 0 };
 
   plt_analysis_sort (self, worker, variable);
-  if (self->layout.weights.values != NULL)
+  if (is_weighted)
     plt_ranking_weigh (&worker->ranking, self->layout.weights);
   evidence.moments = pool_selection (self, worker, PLT_SELECT_ALL);
   evidence.quantiles = plt_quantiles (plt_ranking_sorted (&worker->ranking));
   evidence.hdi = plt_ranking_hdi (&worker->ranking);
   if (plt_can_measure_mixing (&self->layout))
-    gather_mixing (self, worker, variable, &evidence);
+    (is_weighted ? plt_analysis_mix_weighted : gather_mixing) (self, worker, variable, &evidence);
   plt_evidence_summarise (&evidence, &self->layout, summaries + variable * PLT_N_SUMMARY_COLUMNS);
 }
 

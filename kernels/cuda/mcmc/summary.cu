@@ -1,6 +1,7 @@
 #include "cuda/mcmc/analysis.cuh"
 #include "math/mixing.h"
 
+#include <algorithm>
 #include <vector>
 
 namespace
@@ -141,10 +142,12 @@ measure_mixing (PltCudaAnalysis *self, PltSeries series, Evidence &evidence, GEr
       plt_cuda_analysis_measure (self, make_series (self, series), PLT_SELECT_HALVES);
   bool ok = collect (self, halves.moments, halves.n_spans, evidence, error,
                      [=] (PltEvidence &one, const PltMoments *moments) {
-                       one.mixing[series] = plt_mixing_new (moments, halves.n_spans);
+                       one.mixing[series] = plt_mixing_new (moments, halves.n_spans, series);
                      });
 
-  if (!ok || !plt_series_needs_ess (series))
+  if (!ok || std::none_of (evidence.begin (), evidence.end (), [=] (const PltEvidence &one) {
+        return plt_mixing_wants_lags (&one.mixing[series]);
+      }))
     return ok;
 
   ok = offer_first_lags (self, halves, series, evidence, error);
@@ -181,6 +184,9 @@ plt_cuda_analysis_summarise (PltMcmc *mcmc, double *summaries, GError **error)
 {
   PltCudaAnalysis *self = analysis_of (mcmc);
   Evidence evidence (self->n_variables);
+
+  g_return_val_if_fail (
+      self->weights.values == nullptr || !(self->layout.needs & PLT_MCMC_EVERY_DRAW), false);
 
   if (!pool_selection (self, PLT_SELECT_ALL, &PltEvidence::moments, evidence, error)
       || !order_draws (self, evidence, error)
