@@ -149,7 +149,8 @@ plt_study_details (PltStudy *study, GError **error)
                     _ ("Only the %zu variables of most concern have plots beyond the trace and the "
                        "autocorrelation. Name others with --variables."),
                     limit);
-  if (!plt_study_sweep (study, &histograms, error) || !find_running_means (study, variables, error))
+  if (!plt_study_sweep (study, &histograms, error)
+      || (!plt_study_is_nested (study) && !find_running_means (study, variables, error)))
     return false;
   return study->weights != NULL || study->shortest < PLT_N_BATCHES
          || (find_batch_means (study, variables, error)

@@ -1,64 +1,149 @@
 #include "mcmc/findings.h"
 
-#include <glib/gi18n.h>
+#include "mcmc/inspection.h"
+#include "mcmc/limits.h"
 
-#define HIGH_RHAT 1.01
-#define SEVERE_RHAT 1.1
-#define ESS_PER_CHAIN 100
-#define MIN_ESS 200
 #define MIN_TAUS 50
 #define MAX_SETTLED_BATCH_C 3
+#define MAX_OUTLIER_SDS 8
+
+/* Beyond this many independent chains, their number makes up for their length. */
+#define FEW_CHAINS 4
 
 /* A chain is astray if it makes nine tenths of the scatter of the chains' means. */
 #define MIN_ASTRAY_SHARE 0.9
 
-/* Walkers are not independent chains: their R-hat and ESS only show gross trouble. */
+/* The problems that are warnings, from the mildest to the gravest. */
+static const PltProblem warnings[] = {
+  PLT_PROBLEM_UNMEASURED,     PLT_PROBLEM_TOO_FEW_DRAWS,
+  PLT_PROBLEM_SHORT_FOR_TAU,  PLT_PROBLEM_LOW_ESS,
+  PLT_PROBLEM_HIGH_RHAT,      PLT_PROBLEM_UNEVEN_WEIGHTS,
+  PLT_PROBLEM_OUTLYING_CHAIN, PLT_PROBLEM_TRANSIENT,
+  PLT_PROBLEM_INFINITE,       PLT_PROBLEM_NAN,
+  PLT_PROBLEM_SETTLED_APART,  PLT_PROBLEM_SEVERE_RHAT,
+  PLT_PROBLEM_STUCK,          PLT_PROBLEM_COPIED,
+  PLT_PROBLEM_STANDSTILL,
+};
+
+/* What a step that has not been taken yet would have found in sound chains. */
+static const PltInspection *
+inspection_of (const PltStudy *study, size_t variable)
+{
+  static const PltInspection blank = { .rhat_of_runs = NAN };
+
+  return study->inspections != NULL ? &study->inspections[variable] : &blank;
+}
+
+/* Returns: NULL unless the run has a second summary. */
+static const double *
+every_row_of (const PltStudy *study, size_t variable)
+{
+  return study->every_row != NULL ? study->every_row + variable * PLT_N_SUMMARY_COLUMNS : NULL;
+}
+
 static bool
-is_ensemble (const PltStudy *study)
+has_uneven_weights (const PltStudy *study)
 {
-  return study->draws->all->is_ensemble;
+  return study->weights != NULL && study->weighted_size < PLT_MIN_ESS;
 }
 
-double
-plt_required_ess (const PltStudy *study)
+/* An R-hat beyond its limit displaces one within its own; otherwise the greater wins. */
+static void
+offer_rhat (double *finding, double rhat, double limit, PltRhatSource source)
 {
-  if (is_ensemble (study) || study->weights != NULL)
-    return MIN_ESS;
-  return fmax (ESS_PER_CHAIN * (double) study->n_chains, MIN_ESS);
+  const bool is_high = rhat > limit;
+  const bool was_high = finding[PLT_FINDING_RHAT] > finding[PLT_FINDING_RHAT_LIMIT];
+
+  if (isnan (rhat) || (is_high != was_high ? was_high : rhat <= finding[PLT_FINDING_RHAT]))
+    return;
+  finding[PLT_FINDING_RHAT] = rhat;
+  finding[PLT_FINDING_RHAT_LIMIT] = limit;
+  finding[PLT_FINDING_RHAT_SOURCE] = source;
 }
 
-double
-plt_lesser_ess (const double *summary)
+/* Sets the R-hat and the ESS that the variable is judged by. */
+static void
+take_figures (const PltStudy *study, size_t variable, double *finding)
 {
-  return fmin (summary[PLT_SUMMARY_ESS_BULK], summary[PLT_SUMMARY_ESS_TAIL]);
+  const double *summary = plt_matrix_row (study->summary, variable);
+  const double *every_row = every_row_of (study, variable);
+  const bool is_weighted = study->weights != NULL;
+  const size_t n_draws = is_weighted ? study->n_kept : study->n_chains * (study->shortest / 2 * 2);
+
+  finding[PLT_FINDING_RHAT] = finding[PLT_FINDING_RHAT_LIMIT] = NAN;
+  finding[PLT_FINDING_RHAT_SOURCE] = PLT_RHAT_OF_SUMMARY;
+  finding[PLT_FINDING_ESS] = fmin (summary[PLT_SUMMARY_ESS_BULK], summary[PLT_SUMMARY_ESS_TAIL]);
+
+  /* A few heavy draws make the halves differ, however well the chains have mixed. */
+  if (!has_uneven_weights (study))
+    offer_rhat (finding, summary[PLT_SUMMARY_DEFINED_RHAT],
+                plt_rhat_limit (study, summary, n_draws), PLT_RHAT_OF_SUMMARY);
+  offer_rhat (finding, inspection_of (study, variable)->rhat_of_runs, PLT_SEVERE_RHAT,
+              PLT_RHAT_OF_RUNS);
+  if (every_row == NULL)
+    return;
+  offer_rhat (finding, every_row[PLT_SUMMARY_DEFINED_RHAT],
+              plt_rhat_limit (study, every_row, study->n_kept),
+              is_weighted ? PLT_RHAT_UNWEIGHTED : PLT_RHAT_OF_EVERY_DRAW);
+  if (is_weighted || isnan (finding[PLT_FINDING_ESS]))
+    finding[PLT_FINDING_ESS] = fmin (finding[PLT_FINDING_ESS], every_row[PLT_SUMMARY_ESS_BULK]);
 }
 
-/* Each of these is above 1 if its rule is broken. R-hat's excess over 1 falls as 1 / n does. */
-static double
-rhat_shortfall (const PltStudy *study, const double *summary)
+static bool
+has_high_rhat (const double *finding)
 {
-  return (summary[PLT_SUMMARY_RHAT] - 1) / ((is_ensemble (study) ? SEVERE_RHAT : HIGH_RHAT) - 1);
+  return finding[PLT_FINDING_RHAT] > finding[PLT_FINDING_RHAT_LIMIT];
 }
 
-static double
-ess_shortfall (const PltStudy *study, const double *summary)
+static bool
+has_low_ess (const PltStudy *study, const double *finding)
 {
-  return plt_required_ess (study) / plt_lesser_ess (summary);
+  return finding[PLT_FINDING_ESS] < plt_required_ess (study);
 }
 
+/* Above 1 if the chains are too short for their autocorrelation time. */
 static double
 tau_shortfall (const PltStudy *study, const double *finding)
 {
-  return MIN_TAUS * finding[PLT_FINDING_TAU] / (double) study->shortest;
+  const double credit =
+      study->draws->all->is_ensemble ? 1 : fmax ((double) study->n_chains / FEW_CHAINS, 1);
+
+  return MIN_TAUS * finding[PLT_FINDING_TAU] / ((double) study->shortest * credit);
 }
 
+/* R-hat's excess over 1 falls as 1 / n does, and so does its limit's, down to the least. */
 double
 plt_study_shortfall (const PltStudy *study, size_t variable)
 {
-  const double *summary = plt_matrix_row (study->summary, variable);
+  const double *finding = plt_study_finding (study, variable);
+  const double least_limit = study->draws->all->is_ensemble ? PLT_SEVERE_RHAT : PLT_SOUND_RHAT;
+  const double for_rhat =
+      has_high_rhat (finding) ? (finding[PLT_FINDING_RHAT] - 1) / (least_limit - 1) : 1;
+  const double for_ess =
+      has_low_ess (study, finding) ? plt_wanted_ess (study) / finding[PLT_FINDING_ESS] : 1;
 
-  return fmax (fmax (rhat_shortfall (study, summary), ess_shortfall (study, summary)),
-               fmax (tau_shortfall (study, plt_study_finding (study, variable)), 1));
+  return fmax (fmax (for_rhat, for_ess), tau_shortfall (study, finding));
+}
+
+/* A weighted mean's scatter is not the same in every chain, so the rows are taken unweighted. */
+static const double *
+summary_for_outlier (const PltStudy *study, size_t variable)
+{
+  return every_row_of (study, variable) ?: plt_matrix_row (study->summary, variable);
+}
+
+double
+plt_study_outlier_sds (const PltStudy *study, size_t variable)
+{
+  return summary_for_outlier (study, variable)[PLT_SUMMARY_OUTLIER_SDS];
+}
+
+/* Returns: the variable's rows of PLT_MCMC_BY_CHAIN, or NULL while they are not known. */
+static const double *
+by_chain_of (const PltStudy *study, size_t variable)
+{
+  return study->by_chain != NULL ? plt_matrix_row (study->by_chain, variable * study->n_chains)
+                                 : NULL;
 }
 
 static double
@@ -67,16 +152,7 @@ of_chain (const double *by_chain, size_t chain, size_t column)
   return by_chain[chain * PLT_N_BY_CHAIN_COLUMNS + column];
 }
 
-/* Each of these returns a chain's number, or 0. */
-static size_t
-find_stuck_chain (const PltStudy *study, const double *by_chain)
-{
-  for (size_t chain = 0; by_chain != NULL && chain < study->n_chains; chain++)
-    if (of_chain (by_chain, chain, PLT_BY_CHAIN_SD) == 0)
-      return plt_draws_chain_number (study->draws, chain);
-  return 0;
-}
-
+/* Returns: its number, or 0. */
 static size_t
 find_chain_astray (const PltStudy *study, const double *by_chain)
 {
@@ -110,47 +186,106 @@ has_every_chain_settled (const PltStudy *study, const double *by_chain)
   return by_chain != NULL && study->n_chains > 1;
 }
 
+/* A transient matters if it moves the mean or the sd by more than the mean's Monte Carlo error. */
+static bool
+is_biased_by_transient (const PltStudy *study, size_t variable)
+{
+  const double ess = plt_matrix_row (study->summary, variable)[PLT_SUMMARY_ESS_BULK];
+
+  return inspection_of (study, variable)->transient.effect > 1 / sqrt (ess);
+}
+
 static PltProblem
-find_mixing_problem (const PltStudy *study, size_t variable, const double *by_chain)
+find_disagreement (const PltStudy *study, size_t variable)
+{
+  const double rhat = plt_study_finding (study, variable)[PLT_FINDING_RHAT];
+  const PltStillChain still = inspection_of (study, variable)->still;
+
+  if (plt_study_is_nested (study))
+    return rhat > PLT_SEVERE_RHAT ? PLT_PROBLEM_SETTLED_APART : PLT_PROBLEM_NONE;
+  if (isinf (rhat) || (still.chain > 0 && (rhat > PLT_SEVERE_RHAT || !still.is_by_chance)))
+    return PLT_PROBLEM_STUCK;
+  if (!(rhat > PLT_SEVERE_RHAT))
+    return PLT_PROBLEM_NONE;
+  if (has_every_chain_settled (study, by_chain_of (study, variable)))
+    return PLT_PROBLEM_SETTLED_APART;
+  return plt_study_outlier_sds (study, variable) > MAX_OUTLIER_SDS ? PLT_PROBLEM_OUTLYING_CHAIN
+                                                                   : PLT_PROBLEM_SEVERE_RHAT;
+}
+
+static PltProblem
+find_mixing_problem (const PltStudy *study, size_t variable)
 {
   const double *summary = plt_matrix_row (study->summary, variable);
   const double *finding = plt_study_finding (study, variable);
-  const double rhat = summary[PLT_SUMMARY_RHAT];
+  const PltProblem disagreement = find_disagreement (study, variable);
 
-  if (isinf (rhat) || (rhat > SEVERE_RHAT && find_stuck_chain (study, by_chain) > 0))
-    return PLT_PROBLEM_STUCK;
-  if (rhat > SEVERE_RHAT)
-    return has_every_chain_settled (study, by_chain) ? PLT_PROBLEM_SETTLED_APART
-                                                     : PLT_PROBLEM_SEVERE_RHAT;
+  if (disagreement != PLT_PROBLEM_NONE)
+    return disagreement;
   if (isinf (summary[PLT_SUMMARY_LOWEST]) || isinf (summary[PLT_SUMMARY_HIGHEST]))
     return PLT_PROBLEM_INFINITE;
-  if (rhat_shortfall (study, summary) > 1)
+  if (is_biased_by_transient (study, variable))
+    return PLT_PROBLEM_TRANSIENT;
+  if (plt_study_outlier_sds (study, variable) > MAX_OUTLIER_SDS)
+    return PLT_PROBLEM_OUTLYING_CHAIN;
+  if (has_uneven_weights (study))
+    return PLT_PROBLEM_UNEVEN_WEIGHTS;
+  if (plt_study_is_nested (study))
+    return PLT_PROBLEM_NONE;
+  if (has_high_rhat (finding))
     return PLT_PROBLEM_HIGH_RHAT;
-  if (ess_shortfall (study, summary) > 1)
+  if (has_low_ess (study, finding))
     return PLT_PROBLEM_LOW_ESS;
   if (tau_shortfall (study, finding) > 1)
     return PLT_PROBLEM_SHORT_FOR_TAU;
-  if (study->weights != NULL)
-    return PLT_PROBLEM_WEIGHTED;
-  if (isnan (summary[PLT_SUMMARY_ESS_BULK]))
-    return PLT_PROBLEM_CONSTANT; /* In the draws that all the chains have. */
+  if (isnan (finding[PLT_FINDING_RHAT]) || isnan (finding[PLT_FINDING_ESS]))
+    return PLT_PROBLEM_UNMEASURED;
   return isnan (summary[PLT_SUMMARY_ESS_TAIL]) ? PLT_PROBLEM_TIED_TAIL : PLT_PROBLEM_NONE;
 }
 
 static PltProblem
-find_problem (const PltStudy *study, size_t variable, const double *by_chain)
+find_problem (const PltStudy *study, size_t variable)
 {
   const double *summary = plt_matrix_row (study->summary, variable);
 
   if (plt_draws_variable (study->draws, variable)->role == PLT_ROLE_PROPOSAL)
     return PLT_PROBLEM_PROPOSAL;
+  if (study->standstill.n_chains == study->n_chains)
+    return PLT_PROBLEM_STANDSTILL;
   if (isnan (summary[PLT_SUMMARY_LOWEST]))
     return PLT_PROBLEM_NAN;
-  if (summary[PLT_SUMMARY_LOWEST] == summary[PLT_SUMMARY_HIGHEST] && study->n_kept > 1)
-    return PLT_PROBLEM_CONSTANT;
-  if (study->shortest < PLT_MIN_DRAWS_FOR_ESS && study->weights == NULL)
+  if (!plt_study_is_judged (study, variable))
+    return isinf (summary[PLT_SUMMARY_LOWEST]) ? PLT_PROBLEM_INFINITE : PLT_PROBLEM_CONSTANT;
+  if (study->standstill.n_chains > 0)
+    return PLT_PROBLEM_STANDSTILL;
+  if (inspection_of (study, variable)->copies.n_copies > 0)
+    return PLT_PROBLEM_COPIED;
+  if (study->shortest < PLT_MIN_DRAWS_FOR_ESS && !plt_study_is_nested (study))
     return PLT_PROBLEM_TOO_FEW_DRAWS;
-  return find_mixing_problem (study, variable, by_chain);
+  return find_mixing_problem (study, variable);
+}
+
+static size_t
+find_odd_chain (const PltStudy *study, size_t variable, PltProblem problem)
+{
+  const double *by_chain = by_chain_of (study, variable);
+
+  switch (problem)
+    {
+    case PLT_PROBLEM_STANDSTILL:
+      return study->standstill.n_chains < study->n_chains ? study->standstill.first_chain : 0;
+    case PLT_PROBLEM_COPIED:
+      return inspection_of (study, variable)->copies.copy;
+    case PLT_PROBLEM_STUCK:
+      return inspection_of (study, variable)->still.chain;
+    case PLT_PROBLEM_SETTLED_APART:
+      return by_chain != NULL ? find_chain_astray (study, by_chain) : 0;
+    case PLT_PROBLEM_OUTLYING_CHAIN:
+      return plt_draws_chain_number (
+          study->draws, (size_t) summary_for_outlier (study, variable)[PLT_SUMMARY_OUTLIER]);
+    default:
+      return 0;
+    }
 }
 
 /* Warnings rank by their problem, then parameters first, then by the distance from passing. */
@@ -159,49 +294,21 @@ weigh_concern (const PltStudy *study, size_t variable, PltProblem problem)
 {
   const bool is_parameter = plt_draws_variable (study->draws, variable)->role == PLT_ROLE_PARAMETER;
 
-  if (problem >= PLT_PROBLEM_TOO_FEW_DRAWS)
-    return problem + (is_parameter + 1 - 1 / plt_study_shortfall (study, variable)) / 3;
+  for (size_t i = 0; i < G_N_ELEMENTS (warnings); i++)
+    if (warnings[i] == problem)
+      return (double) (i + 1) + (is_parameter + 1 - 1 / plt_study_shortfall (study, variable)) / 3;
   return problem == PLT_PROBLEM_CONSTANT || problem == PLT_PROBLEM_PROPOSAL ? -1 : 0;
 }
 
 void
-plt_study_judge (const PltStudy *study, size_t variable, const double *by_chain)
+plt_study_judge (const PltStudy *study, size_t variable)
 {
-  const PltProblem problem = find_problem (study, variable, by_chain);
   double *finding = plt_study_finding (study, variable);
 
+  take_figures (study, variable, finding);
+
+  const PltProblem problem = find_problem (study, variable);
   finding[PLT_FINDING_PROBLEM] = problem;
   finding[PLT_FINDING_CONCERN] = weigh_concern (study, variable, problem);
-  finding[PLT_FINDING_ODD_CHAIN] =
-      (double) (problem == PLT_PROBLEM_STUCK           ? find_stuck_chain (study, by_chain)
-                : problem == PLT_PROBLEM_SETTLED_APART ? find_chain_astray (study, by_chain)
-                                                       : 0);
-}
-
-char *
-plt_finding_describe (const double *finding)
-{
-  static const char *const descriptions[PLT_N_PROBLEMS] = {
-    [PLT_PROBLEM_NONE] = N_ ("OK"),
-    [PLT_PROBLEM_TIED_TAIL] = N_ ("OK; ties leave no tail ESS"),
-    [PLT_PROBLEM_CONSTANT] = N_ ("Fixed or stuck"),
-    [PLT_PROBLEM_PROPOSAL] = N_ ("Of proposals; not judged"),
-    [PLT_PROBLEM_WEIGHTED] = N_ ("Weighted; not judged"),
-    [PLT_PROBLEM_TOO_FEW_DRAWS] = N_ ("Too few draws"),
-    [PLT_PROBLEM_SHORT_FOR_TAU] = N_ ("Under 50 τ long"),
-    [PLT_PROBLEM_LOW_ESS] = N_ ("Low ESS"),
-    [PLT_PROBLEM_HIGH_RHAT] = N_ ("High R-hat"),
-    [PLT_PROBLEM_INFINITE] = N_ ("Has infinities"),
-    [PLT_PROBLEM_NAN] = N_ ("Has NaN"),
-    [PLT_PROBLEM_SEVERE_RHAT] = N_ ("Not mixed"),
-    [PLT_PROBLEM_SETTLED_APART] = N_ ("Chains settled apart"),
-    [PLT_PROBLEM_STUCK] = N_ ("Stuck"),
-  };
-  const size_t problem = (size_t) finding[PLT_FINDING_PROBLEM];
-
-  if (finding[PLT_FINDING_ODD_CHAIN] > 0)
-    return g_strdup_printf (problem == PLT_PROBLEM_STUCK ? _ ("Chain %zu is stuck")
-                                                         : _ ("Chain %zu is astray"),
-                            (size_t) finding[PLT_FINDING_ODD_CHAIN]);
-  return g_strdup (problem < PLT_N_PROBLEMS ? _ (descriptions[problem]) : "");
+  finding[PLT_FINDING_ODD_CHAIN] = (double) find_odd_chain (study, variable, problem);
 }

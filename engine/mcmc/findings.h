@@ -3,14 +3,11 @@
 
 #include "mcmc/study.h"
 
-/* Sets the problem, the concern and the odd chain of the variable's finding. @by_chain is its rows
- * of PLT_MCMC_BY_CHAIN, or NULL while they are not known. */
-void plt_study_judge (const PltStudy *study, size_t variable, const double *by_chain);
-
-double plt_required_ess (const PltStudy *study);
-
-/* The lesser of a summary's two effective sizes, or the one that it has. */
-double plt_lesser_ess (const double *summary);
+/* Sets the variable's finding, but for its autocorrelation time, from what is known so far. */
+void plt_study_judge (const PltStudy *study, size_t variable);
 
 /* Roughly how many times as long the chains must be for the variable to pass; 1 if it does. */
 double plt_study_shortfall (const PltStudy *study, size_t variable);
+
+/* How far the variable's most outlying chain lies from the rest, in standard errors; or NaN. */
+double plt_study_outlier_sds (const PltStudy *study, size_t variable);

@@ -14,7 +14,7 @@ static const PltParam params[] = {
   {
       .key = "burn-in",
       .label = N_ ("Burn-in"),
-      .help = N_ ("The fraction to drop from the start of each chain"),
+      .help = N_ ("The fraction to drop from the start of each chain; nested samples have none"),
       .type = PLT_PARAM_REAL,
       .automatic = N_ ("as is usual for the format"),
       .max = 1,

@@ -1,5 +1,6 @@
 engine_sources += files(
-  'block.c', 'budget.c', 'correlation.c', 'details.c', 'draws.c', 'findings.c', 'joint.c', 'kind.c',
-  'lengths.c', 'marginals.c', 'regions.c', 'results.c', 'sampler.c', 'series.c', 'single-chains.c',
-  'spectrum.c', 'study.c', 'summary.c', 'sweep.c', 'verdict.c',
+  'block.c', 'budget.c', 'conclusion.c', 'correlation.c', 'details.c', 'draws.c', 'finding-text.c',
+  'findings.c', 'inspection.c', 'joint.c', 'kind.c', 'lengths.c', 'limits.c', 'marginals.c',
+  'regions.c', 'repeats.c', 'results.c', 'sampler.c', 'series.c', 'single-chains.c', 'spectrum.c',
+  'study.c', 'summary.c', 'sweep.c', 'tally.c', 'transient.c', 'verdict.c',
 )

@@ -76,16 +76,20 @@ write_summary (const Output *out)
 static void
 write_findings (const Output *out)
 {
-  write_header (out, TEXTS ("variable", "label", "finding", "warning", "tau_sokal"), NULL);
+  const bool has_limits = out->own->n_columns > PLT_FINDING_RHAT_LIMIT;
+
+  write_header (out, TEXTS ("variable", "label", "finding", "warning", "tau_sokal"),
+                has_limits ? TEXTS ("rhat_judged", "rhat_limit") : NULL);
   for (size_t variable = 0; variable < out->own->n_rows; variable++)
     {
       const double *finding = plt_matrix_row (out->own, variable);
-      g_autofree char *description = plt_finding_describe (finding);
+      g_autofree char *description = plt_finding_describe (out->own, variable);
 
       write_name (out, variable);
       write_texts (out, TEXTS (plt_matrix_label (out->own, variable), description));
       plt_csv_writer_number (out->csv, finding[PLT_FINDING_CONCERN] > 0);
-      end_with_numbers (out, &finding[PLT_FINDING_TAU], 1);
+      plt_csv_writer_number (out->csv, finding[PLT_FINDING_TAU]);
+      end_with_numbers (out, finding + PLT_FINDING_RHAT, has_limits ? 2 : 0);
     }
 }
 

@@ -15,6 +15,7 @@ enum
   PLT_PLAN_MAX_LAG,
   PLT_PLAN_ENSEMBLE,
   PLT_PLAN_REQUIRED_ESS,
+  PLT_PLAN_NESTED, /* The runs of release 0.1.0 lack it. */
   PLT_N_PLAN_COLUMNS
 };
 
@@ -43,10 +44,27 @@ enum
   PLT_FINDING_PROBLEM,
   PLT_FINDING_CONCERN,   /* Above 0 for a warning; the higher, the worse. */
   PLT_FINDING_TAU,       /* Sokal's, from the chains' mean autocorrelation. */
-  PLT_FINDING_ODD_CHAIN, /* The number of the one chain that is stuck or astray, or 0. */
+  PLT_FINDING_ODD_CHAIN, /* The number of the one chain that is at fault, or 0. */
   PLT_FINDING_IS_PARAMETER,
+
+  /* The figures that it was judged by. The runs of release 0.1.0 lack these. */
+  PLT_FINDING_RHAT,
+  PLT_FINDING_RHAT_LIMIT,
+  PLT_FINDING_RHAT_SOURCE,
+  PLT_FINDING_ESS,
   PLT_N_FINDING_COLUMNS
 };
+
+typedef enum
+{
+  PLT_RHAT_OF_SUMMARY,
+  PLT_RHAT_OF_EVERY_DRAW, /* Of chains that differ in length. */
+  PLT_RHAT_UNWEIGHTED,
+  PLT_RHAT_OF_RUNS, /* Of nested sampling. */
+} PltRhatSource;
+
+/* Returns: words to follow the figure, with their leading space; none for the summary's. */
+const char *plt_rhat_source_describe (PltRhatSource source);
 
 /* The main thing to say of a variable. */
 typedef enum
@@ -55,7 +73,7 @@ typedef enum
   PLT_PROBLEM_TIED_TAIL,
   PLT_PROBLEM_CONSTANT,
   PLT_PROBLEM_PROPOSAL,
-  PLT_PROBLEM_WEIGHTED,
+  PLT_PROBLEM_WEIGHTED, /* Only in the runs of release 0.1.0. */
   PLT_PROBLEM_TOO_FEW_DRAWS,
   PLT_PROBLEM_SHORT_FOR_TAU,
   PLT_PROBLEM_LOW_ESS,
@@ -65,12 +83,25 @@ typedef enum
   PLT_PROBLEM_SETTLED_APART, /* Each chain mixes well, in a place of its own. */
   PLT_PROBLEM_SEVERE_RHAT,
   PLT_PROBLEM_STUCK,
+  PLT_PROBLEM_UNMEASURED, /* It varies, yet has no R-hat or no ESS. */
+  PLT_PROBLEM_UNEVEN_WEIGHTS,
+  PLT_PROBLEM_OUTLYING_CHAIN, /* One of many. */
+  PLT_PROBLEM_TRANSIENT,
+  PLT_PROBLEM_COPIED,
+  PLT_PROBLEM_STANDSTILL, /* Of the sampler itself, in one chain or in all. */
   PLT_N_PROBLEMS
 } PltProblem;
 
+static inline bool
+plt_problem_is_of_rhat (PltProblem problem)
+{
+  return problem == PLT_PROBLEM_HIGH_RHAT || problem == PLT_PROBLEM_SETTLED_APART
+         || problem == PLT_PROBLEM_SEVERE_RHAT;
+}
+
 /* Returns: (transfer full): the problem in a few words, with the reason for any undefined figure.
  */
-char *plt_finding_describe (const double *finding);
+char *plt_finding_describe (const PltMatrix *findings, size_t variable);
 
 /* A row for each chain of each variable. Rows are padded with NaN. */
 #define PLT_MCMC_TRACES "traces" /* With the burn-in. */

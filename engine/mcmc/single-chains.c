@@ -1,6 +1,5 @@
 /* The diagnostics that take one chain at a time: Geweke's, the spectral ESS, batched means and the
  * integrated autocorrelation time. */
-#include "mcmc/findings.h"
 #include "mcmc/series.h"
 #include "mcmc/sweep.h"
 
@@ -12,6 +11,11 @@
 
 #define GEWEKE_LIMIT 2
 #define GEWEKE_CHANCE 0.1 /* In theory 0.05, but S0 is rough in short chains. */
+
+/* A first tenth with fewer draws or autocorrelation times has so rough an S0 that z is often
+ * beyond the limit by chance. */
+#define GEWEKE_MIN_DRAWS 50
+#define GEWEKE_MIN_TAUS 15
 
 enum
 {
@@ -151,6 +155,7 @@ correlate_chains (PltStudy *study, Results *results, GError **error)
     .windows = windows,
     .n_windows = N_PARTS * study->n_chains,
     .n_lags = MAX (FIRST_LAGS, plt_autoregression_lags (study->longest)),
+    .ignores_weights = true,
     .visit = visit_parts,
     .data = results,
   };
@@ -196,6 +201,7 @@ batch_chains (PltStudy *study, Results *results, GError **error)
   const PltSweep sweep = { .variables = study->every_variable,
                            .windows = windows,
                            .n_windows = study->n_chains * PLT_N_BATCHES,
+                           .ignores_weights = true,
                            .visit = visit_batches,
                            .data = results };
 
@@ -211,13 +217,12 @@ drop_if_meaningless (double *tau, size_t n_draws)
 }
 
 static void
-judge_again (const PltStudy *study, const Results *results, size_t variable)
+drop_meaningless_times (const PltStudy *study, const Results *results, size_t variable)
 {
   drop_if_meaningless (&plt_study_finding (study, variable)[PLT_FINDING_TAU], study->shortest);
   for (size_t chain = 0; chain < study->n_chains; chain++)
     drop_if_meaningless (&row_of (results, study, variable, chain)[PLT_BY_CHAIN_TAU],
                          study->kept[chain].length);
-  plt_study_judge (study, variable, row_of (results, study, variable, 0));
 }
 
 static void
@@ -227,8 +232,16 @@ hint_at_drift (const PltStudy *study, const PltMatrix *by_chain)
 
   for (size_t row = 0; row < by_chain->n_rows; row++)
     {
-      n_tested += !isnan (plt_matrix_row (by_chain, row)[PLT_BY_CHAIN_GEWEKE_Z]);
-      n_beyond += fabs (plt_matrix_row (by_chain, row)[PLT_BY_CHAIN_GEWEKE_Z]) > GEWEKE_LIMIT;
+      const size_t variable = row / study->n_chains;
+      const double z = plt_matrix_row (by_chain, row)[PLT_BY_CHAIN_GEWEKE_Z];
+      const double n_early = 0.1 * (double) study->kept[row % study->n_chains].length;
+      const double tau = plt_study_finding (study, variable)[PLT_FINDING_TAU];
+
+      if (isnan (z) || !plt_study_is_judged (study, variable)
+          || n_early < fmax (GEWEKE_MIN_DRAWS, GEWEKE_MIN_TAUS * tau))
+        continue;
+      n_tested++;
+      n_beyond += fabs (z) > GEWEKE_LIMIT;
     }
 
   const double expected = GEWEKE_CHANCE * (double) n_tested;
@@ -254,9 +267,10 @@ plt_study_single_chains (PltStudy *study, GError **error)
     return false;
 
   for (size_t variable = 0; variable < study->n_variables; variable++)
-    judge_again (study, &results, variable);
+    drop_meaningless_times (study, &results, variable);
   hint_at_drift (study, by_chain);
-  plt_study_report (study, PLT_MCMC_FINDINGS, study->findings, 0);
-  plt_job_add_rows (study->job, PLT_MCMC_BY_CHAIN, g_steal_pointer (&by_chain), PLT_ROWS_REPLACE);
+  if (study->weights == NULL) /* Unweighted means would mislead beside a weighted summary. */
+    plt_job_add_rows (study->job, PLT_MCMC_BY_CHAIN, plt_matrix_copy (by_chain), PLT_ROWS_REPLACE);
+  study->by_chain = g_steal_pointer (&by_chain);
   return true;
 }

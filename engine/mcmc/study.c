@@ -3,6 +3,7 @@
 #include "cpu/device.h"
 #include "io/input.h"
 #include "mcmc/budget.h"
+#include "mcmc/findings.h"
 
 #include <glib/gi18n.h>
 
@@ -173,7 +174,8 @@ plt_concern_if_varying (const PltStudy *study, size_t variable, const void *data
              : NAN;
 }
 
-/* Scales the weights so that they add up to Kish's effective size, (sum w)^2 / sum w^2. */
+/* Scales the weights so that they add up to Kish's effective size, (sum w)^2 / sum w^2. Nested
+ * samples that come without weights get equal ones. */
 static bool
 gather_weights (PltStudy *study, GError **error)
 {
@@ -181,10 +183,17 @@ gather_weights (PltStudy *study, GError **error)
   double greatest = 0, sum = 0, squares = 0;
 
   for (size_t chain = 0, n = 0; chain < study->n_chains; n += study->kept[chain++].length)
-    if (!plt_strip_read (plt_draws_chain (study->draws, chain)->weights,
-                         plt_draws_place (study->draws, study->kept[chain]),
-                         study->kept[chain].length, weights + n, error))
-      return false;
+    {
+      const PltStrip *strip = plt_draws_chain (study->draws, chain)->weights;
+      const PltWindow kept = study->kept[chain];
+
+      for (size_t i = 0; strip == NULL && i < kept.length; i++)
+        weights[n + i] = 1;
+      if (strip != NULL
+          && !plt_strip_read (strip, plt_draws_place (study->draws, kept), kept.length, weights + n,
+                              error))
+        return false;
+    }
   for (size_t i = 0; i < study->n_kept; i++)
     greatest = fmax (greatest, weights[i]);
   for (size_t i = 0; i < study->n_kept; i++)
@@ -227,6 +236,7 @@ set_up (PltStudy *study, PltJob *job, const PltDraws *draws)
     .chains = plt_matrix_new (PLT_N_CHAIN_COLUMNS, NULL, "origin"),
     .summary = plt_matrix_new (PLT_N_SUMMARY_COLUMNS, NULL, "variable"),
     .findings = plt_matrix_new (PLT_N_FINDING_COLUMNS, NULL, "label"),
+    .n_judged = draws->variables->len,
     .suggested_burn_in = NAN,
   };
   for (size_t variable = 0; variable < study->n_variables; variable++)
@@ -245,6 +255,9 @@ clear_study (PltStudy *study)
   g_free (study->kept);
   g_free (study->weights);
   g_free (study->fetched);
+  g_free (study->every_row);
+  g_free (study->inspections);
+  g_clear_pointer (&study->by_chain, plt_matrix_free);
   plt_matrix_free (study->chains);
   plt_matrix_free (study->summary);
   plt_matrix_free (study->findings);
@@ -265,8 +278,12 @@ estimate_cost (const PltStudy *study)
 static bool
 judge (PltStudy *study, GError **error)
 {
-  if (study->weights == NULL && !plt_study_single_chains (study, error))
+  if (!plt_study_every_row (study, error) || !plt_study_inspect (study, error)
+      || (!plt_study_is_nested (study) && !plt_study_single_chains (study, error)))
     return false;
+  for (size_t variable = 0; variable < study->n_variables; variable++)
+    plt_study_judge (study, variable);
+  plt_study_report (study, PLT_MCMC_FINDINGS, study->findings, 0);
   plt_study_conclude (study);
   return true;
 }
@@ -279,15 +296,17 @@ take_steps (PltStudy *study, GError **error)
     judge, plt_study_details, plt_study_jointly, plt_study_growth, plt_study_burn_in,
   };
 
-  if ((plt_draws_chain (study->draws, 0)->weights != NULL && !gather_weights (study, error))
-      || !plt_study_sampler (study, error) || !plt_study_summary (study, error))
+  const bool is_weighted =
+      plt_draws_chain (study->draws, 0)->weights != NULL || plt_study_is_nested (study);
+
+  if ((is_weighted && !gather_weights (study, error)) || !plt_study_sampler (study, error)
+      || !plt_study_summary (study, error))
     return false;
   study->progress =
       (PltProgress){ .unit = N_ ("further check"), .total = G_N_ELEMENTS (later_steps) };
   for (; study->progress.done < study->progress.total; study->progress.done++)
     if (!later_steps[study->progress.done](study, error))
       return false;
-  plt_study_give_verdict (study);
   return true;
 }
 
@@ -298,6 +317,10 @@ plt_mcmc_run (PltJob *job, const void *data, GError **error)
   g_autoptr (GError) failure = NULL;
 
   set_up (&study, job, data);
+  if (plt_study_is_nested (&study) && study.burn_in > 0)
+    return plt_refuse_input (
+        error, _ ("These are nested samples, in order of likelihood, so a burn-in would cut off "
+                  "the tails of the posterior. Leave out --burn-in, or set it to 0."));
   if (!plt_study_budget (&study, error))
     return false;
   study.device = plt_job_open_device (job, estimate_cost (&study), error);

@@ -12,6 +12,23 @@
 /* The history keeps at most this many numbers of traces, of autocorrelations and of details. */
 #define PLT_MAX_STORED_VALUES ((size_t) 4 * 1000 * 1000)
 
+typedef struct PltInspection PltInspection;
+
+/* What shows that the sampler of a chain never moved. */
+typedef enum
+{
+  PLT_STANDSTILL_NONE,
+  PLT_STANDSTILL_NO_ACCEPTANCE,
+  PLT_STANDSTILL_NO_CHANGE,    /* In the log density or in any parameter. */
+  PLT_STANDSTILL_FLAT_DENSITY, /* Some variables change, as generated quantities do in any case. */
+} PltStandstillSign;
+
+typedef struct
+{
+  size_t n_chains, first_chain; /* How many show it, and the number of the first. */
+  PltStandstillSign sign;       /* Of that one. */
+} PltStandstill;
+
 typedef struct
 {
   PltJob *job;
@@ -24,8 +41,8 @@ typedef struct
   double burn_in;
   PltWindow *kept; /* What that leaves of each chain. */
   size_t n_kept, shortest, longest;
-  double *weights; /* Of those draws, as PltMcmcShape has them; or NULL. */
-  double weighted_size;
+  double *weights;      /* Of those draws, as PltMcmcShape has them; or NULL. */
+  double weighted_size; /* Kish's. */
   size_t max_lag;
 
   /* As budget.h plans them. */
@@ -38,7 +55,15 @@ typedef struct
 
   PltProgress progress;
   PltMatrix *chains, *summary, *findings; /* As results.h says, and as far as they are known. */
-  double suggested_burn_in;               /* NaN until it is known. */
+  size_t n_judged; /* Variables that the limits allow for; at least 1. All, until it is known. */
+
+  /* What the verdict rests on besides the summary. Each is NULL, NaN or 0 until it is known. */
+  double
+      *every_row; /* With weights or unequal lengths, a second summary of all rows, unweighted. */
+  PltInspection *inspections; /* Of each variable. */
+  PltMatrix *by_chain;        /* As results.h says; of the rows unweighted. */
+  PltStandstill standstill;
+  double suggested_burn_in;
 } PltStudy;
 
 bool plt_mcmc_run (PltJob *job, const void *data, GError **error);
@@ -46,15 +71,14 @@ bool plt_mcmc_run (PltJob *job, const void *data, GError **error);
 /* The steps, in order. */
 bool plt_study_sampler (PltStudy *study, GError **error);
 bool plt_study_summary (PltStudy *study, GError **error);
+bool plt_study_every_row (PltStudy *study, GError **error);
+bool plt_study_inspect (PltStudy *study, GError **error);
 bool plt_study_single_chains (PltStudy *study, GError **error);
 void plt_study_conclude (const PltStudy *study);
 bool plt_study_details (PltStudy *study, GError **error);
 bool plt_study_jointly (PltStudy *study, GError **error);
 bool plt_study_growth (PltStudy *study, GError **error);
 bool plt_study_burn_in (PltStudy *study, GError **error);
-
-/* Sets the verdict from what is known so far. */
-void plt_study_give_verdict (const PltStudy *study);
 
 /* Reports progress, and fails if the user asked to stop. */
 bool plt_study_go_on (const PltStudy *study, GError **error);
@@ -64,6 +88,12 @@ static inline bool
 plt_study_is_among_ranks (const PltStudy *study)
 {
   return study->team != NULL && !study->team->is_one_process;
+}
+
+static inline bool
+plt_study_is_nested (const PltStudy *study)
+{
+  return study->draws->all->is_nested;
 }
 
 /* Returns: (transfer none): study->fetched with room for @n_values, or NULL. */
@@ -98,6 +128,16 @@ plt_study_varies (const PltStudy *study, size_t variable)
 {
   return plt_matrix_row (study->summary, variable)[PLT_SUMMARY_SD] > 0
          && isfinite (plt_matrix_row (study->summary, variable)[PLT_SUMMARY_SD]);
+}
+
+/* Whether the verdict covers the variable: it is neither a constant nor of proposals. */
+static inline bool
+plt_study_is_judged (const PltStudy *study, size_t variable)
+{
+  const double *summary = plt_matrix_row (study->summary, variable);
+
+  return plt_draws_variable (study->draws, variable)->role != PLT_ROLE_PROPOSAL
+         && (summary[PLT_SUMMARY_LOWEST] != summary[PLT_SUMMARY_HIGHEST] || study->n_kept == 1);
 }
 
 /* The higher, the sooner a variable is picked; NaN if it must not be. */

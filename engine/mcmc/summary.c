@@ -1,6 +1,7 @@
 /* The first pass: each variable's row of the table, its traces and its autocorrelations, reported
  * as they are computed. */
 #include "mcmc/findings.h"
+#include "mcmc/limits.h"
 #include "mcmc/sweep.h"
 
 #include <glib/gi18n.h>
@@ -46,9 +47,14 @@ report_plan (const PltStudy *study, Thinning thinning)
   row[PLT_PLAN_MAX_LAG] = (double) study->max_lag;
   row[PLT_PLAN_ENSEMBLE] = study->draws->all->is_ensemble;
   row[PLT_PLAN_REQUIRED_ESS] = plt_required_ess (study);
+  row[PLT_PLAN_NESTED] = plt_study_is_nested (study);
   plt_job_add_rows (study->job, PLT_MCMC_PLAN, plan, PLT_ROWS_REPLACE);
+}
 
-  if (thinning.bucket > 1)
+static void
+note_thinning (const PltStudy *study, Thinning thinning)
+{
+  if (thinning.bucket > 1 && !plt_study_is_nested (study))
     plt_job_notice (study->job,
                     _ ("Traces keep the least and the greatest of every %zu draws. The statistics "
                        "use them all."),
@@ -166,6 +172,22 @@ report_autocorrelations (const PltBlock *block, const double *by_lag, const Thin
                       PLT_ROWS_UNSTORED);
 }
 
+/* The estimate of a weighted ESS rests on the few heavy draws when Kish's size is small, and can be
+ * far too high. Nested samples are independent, and have that size alone. */
+static void
+apply_kish_size (const PltStudy *study, double *summary)
+{
+  const double size = study->weighted_size;
+
+  if (!plt_study_is_nested (study) && size >= PLT_MIN_ESS)
+    return;
+  summary[PLT_SUMMARY_ESS_BULK] = fmin (summary[PLT_SUMMARY_ESS_BULK], size);
+  if (summary[PLT_SUMMARY_ESS_TAIL] > size)
+    summary[PLT_SUMMARY_ESS_TAIL] = size;
+  if (summary[PLT_SUMMARY_MCSE] < summary[PLT_SUMMARY_SD] / sqrt (size))
+    summary[PLT_SUMMARY_MCSE] = summary[PLT_SUMMARY_SD] / sqrt (size);
+}
+
 static void
 add_variable (PltStudy *study, size_t variable, const double *summary)
 {
@@ -175,11 +197,11 @@ add_variable (PltStudy *study, size_t variable, const double *summary)
 
   memcpy (row, summary, PLT_N_SUMMARY_COLUMNS * sizeof *row);
   if (study->weights != NULL && plt_study_varies (study, variable))
-    row[PLT_SUMMARY_ESS_BULK] = study->weighted_size;
+    apply_kish_size (study, row);
   finding[PLT_FINDING_IS_PARAMETER] = names->role == PLT_ROLE_PARAMETER;
   finding[PLT_FINDING_TAU] = NAN;
 
-  plt_study_judge (study, variable, NULL);
+  plt_study_judge (study, variable);
 }
 
 static bool
@@ -212,18 +234,41 @@ summarise_block (const PltBlock *block, void *thinning, GError **error)
 bool
 plt_study_summary (PltStudy *study, GError **error)
 {
+  const bool are_weighted_chains = study->weights != NULL && !plt_study_is_nested (study);
   Thinning thinning = plan_thinning (study);
   const PltSweep sweep = {
     .variables = study->every_variable,
     .windows = study->kept,
     .n_windows = study->n_chains,
     .n_lags = study->weights == NULL ? study->max_lag + 1 : 0,
-    .needs = PLT_MCMC_SORTED,
+    .needs = PLT_MCMC_SORTED | (are_weighted_chains ? PLT_MCMC_EVERY_DRAW : 0),
+    .is_on_cpu = are_weighted_chains,
     .visit = summarise_block,
     .data = &thinning,
   };
 
   report_plan (study, thinning);
+  note_thinning (study, thinning);
   study->progress = (PltProgress){ .unit = N_ ("variable"), .total = (int64_t) study->n_variables };
-  return plt_study_sweep (study, &sweep, error);
+  if (!plt_study_sweep (study, &sweep, error))
+    return false;
+
+  size_t n_judged = 0;
+  for (size_t variable = 0; variable < study->n_variables; variable++)
+    n_judged += plt_study_is_judged (study, variable);
+  study->n_judged = MAX (n_judged, 1);
+  report_plan (study, thinning); /* The ESS required depends on that. */
+  return true;
+}
+
+/* The summary's R-hat misses what lies before the shortest chain's length, and what narrow weights
+ * hide. */
+bool
+plt_study_every_row (PltStudy *study, GError **error)
+{
+  if (plt_study_is_nested (study) || (study->weights == NULL && study->shortest == study->longest))
+    return true;
+  study->every_row = plt_study_summarise (study, study->every_variable, study->kept,
+                                          PLT_MCMC_EVERY_DRAW | PLT_MCMC_ONLY_RHAT, error);
+  return study->every_row != NULL;
 }

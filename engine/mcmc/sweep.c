@@ -14,6 +14,12 @@ typedef struct
   size_t n_draws, n_parts;
 } Pass;
 
+static PltDevice *
+device_of (const PltStudy *study, const PltSweep *sweep)
+{
+  return sweep->is_on_cpu ? plt_job_cpu (study->job) : study->device;
+}
+
 static PltMcmc *
 create_analysis (const Pass *pass, GError **error)
 {
@@ -21,15 +27,17 @@ create_analysis (const Pass *pass, GError **error)
   const PltSweep *sweep = pass->block.sweep;
   const size_t n_results = sweep->n_windows * (sweep->n_lags + RESULTS_PER_WINDOW);
   g_autofree size_t *lengths = g_new (size_t, sweep->n_windows);
-  PltMcmcShape shape = { sweep->variables->len, sweep->n_windows, lengths,
-                         sweep->n_lags,         sweep->needs,     study->weights };
+  PltMcmcShape shape = {
+    sweep->variables->len, sweep->n_windows, lengths,
+    sweep->n_lags,         sweep->needs,     sweep->ignores_weights ? NULL : study->weights
+  };
 
   if (!(sweep->needs & PLT_MCMC_JOINT))
     shape.n_variables =
         MIN (plt_study_count_fitting (study, pass->n_draws, n_results), shape.n_variables);
   for (size_t i = 0; i < sweep->n_windows; i++)
     lengths[i] = sweep->windows[i].length;
-  return pass->block.ops->create (study->device, &shape, error);
+  return pass->block.ops->create (device_of (study, sweep), &shape, error);
 }
 
 static double *
@@ -139,10 +147,10 @@ bool
 plt_study_sweep (PltStudy *study, const PltSweep *sweep, GError **error)
 {
   g_autofree size_t *starts = g_new0 (size_t, sweep->n_windows + 1);
-  Pass pass = {
-    .block = { .study = study, .sweep = sweep, .ops = study->device->solvers[PLT_FLOAT64]->mcmc },
-    .starts = starts
-  };
+  Pass pass = { .block = { .study = study,
+                           .sweep = sweep,
+                           .ops = device_of (study, sweep)->solvers[PLT_FLOAT64]->mcmc },
+                .starts = starts };
 
   if (sweep->variables->len == 0)
     return true;
@@ -157,4 +165,32 @@ plt_study_sweep (PltStudy *study, const PltSweep *sweep, GError **error)
   const bool ok = visit_blocks (&pass, error);
   pass.block.ops->free (pass.block.mcmc);
   return ok;
+}
+
+static bool
+collect_summaries (const PltBlock *block, void *data, GError **error)
+{
+  g_autofree double *found = plt_block_summarise (block, error);
+  double *summaries = data;
+
+  for (size_t i = 0; found != NULL && i < block->n_variables; i++)
+    memcpy (summaries + block->variables[i] * PLT_N_SUMMARY_COLUMNS,
+            found + i * PLT_N_SUMMARY_COLUMNS, PLT_N_SUMMARY_COLUMNS * sizeof *found);
+  return found != NULL;
+}
+
+double *
+plt_study_summarise (PltStudy *study, const GArray *variables, const PltWindow *windows,
+                     PltMcmcNeeds only, GError **error)
+{
+  g_autofree double *summaries = g_new0 (double, study->n_variables *PLT_N_SUMMARY_COLUMNS);
+  const PltSweep sweep = { .variables = variables,
+                           .windows = windows,
+                           .n_windows = study->n_chains,
+                           .needs = PLT_MCMC_SORTED | only,
+                           .ignores_weights = true,
+                           .visit = collect_summaries,
+                           .data = summaries };
+
+  return plt_study_sweep (study, &sweep, error) ? g_steal_pointer (&summaries) : NULL;
 }

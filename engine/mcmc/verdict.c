@@ -1,188 +1,218 @@
-/* The run in a sentence: what is wrong, in which variables, and what to do about it. */
+#include "mcmc/verdict.h"
+
 #include "core/format.h"
 #include "io/input.h"
 #include "mcmc/findings.h"
+#include "mcmc/inspection.h"
+#include "mcmc/limits.h"
 
 #include <glib/gi18n.h>
 
-#define MIN_EBFMI 0.3
 #define MAX_NAMED 3
 
-/* The extremes over the variables that are judged, and the totals over the chains. NaN if none. */
+/* The variables that have the gravest finding. */
 typedef struct
 {
-  double max_rhat, min_ess_bulk, min_ess_tail, max_tau, shortfall;
-  size_t n_flagged, n_constant;
-  double n_divergent, n_at_max_depth, min_ebfmi, acceptance;
-} Tally;
-
-static double
-add_known (double sum, double term)
-{
-  return isnan (sum) ? term : sum + (isnan (term) ? 0 : term);
-}
+  PltProblem problem;
+  size_t odd_chain;
+  size_t worst;       /* The one whose figure is quoted. It is named first. */
+  size_t least_mixed; /* The one with the highest R-hat. */
+  char *names;        /* "a, b, c and 4 more". */
+  const char *prefix; /* For the figure: that it is the worst, if there are several. */
+} Culprits;
 
 static void
-tally_variable (const PltStudy *study, size_t variable, Tally *tally)
+clear_culprits (Culprits *culprits)
 {
-  const double *summary = plt_matrix_row (study->summary, variable);
+  g_free (culprits->names);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Culprits, clear_culprits)
+
+static double
+concern_of (const PltStudy *study, size_t variable, const void *data)
+{
+  return plt_study_finding (study, variable)[PLT_FINDING_CONCERN];
+}
+
+static double
+rhat_of (const PltStudy *study, size_t variable)
+{
+  return plt_study_finding (study, variable)[PLT_FINDING_RHAT];
+}
+
+/* By the figure that the verdict quotes for the problem; NaN for a variable with another. */
+static double
+badness_if_alike (const PltStudy *study, size_t variable, const void *data)
+{
+  const Culprits *culprits = data;
   const double *finding = plt_study_finding (study, variable);
 
-  tally->n_constant += finding[PLT_FINDING_PROBLEM] == PLT_PROBLEM_CONSTANT;
-  tally->n_flagged += finding[PLT_FINDING_CONCERN] > 0;
-  if (finding[PLT_FINDING_CONCERN] < 0)
-    return;
-  tally->max_rhat = fmax (tally->max_rhat, summary[PLT_SUMMARY_RHAT]);
-  tally->min_ess_bulk = fmin (tally->min_ess_bulk, summary[PLT_SUMMARY_ESS_BULK]);
-  tally->min_ess_tail = fmin (tally->min_ess_tail, summary[PLT_SUMMARY_ESS_TAIL]);
-  tally->max_tau = fmax (tally->max_tau, finding[PLT_FINDING_TAU]);
-
-  /* More draws do nothing for these. */
-  if (finding[PLT_FINDING_PROBLEM] != PLT_PROBLEM_SETTLED_APART
-      && finding[PLT_FINDING_PROBLEM] != PLT_PROBLEM_STUCK)
-    tally->shortfall = fmax (tally->shortfall, plt_study_shortfall (study, variable));
-}
-
-static Tally
-take_tally (const PltStudy *study)
-{
-  Tally tally = { NAN, NAN, NAN, NAN, NAN, 0, 0, NAN, NAN, NAN, NAN };
-  double n_with_acceptance = 0;
-
-  for (size_t variable = 0; variable < study->n_variables; variable++)
-    tally_variable (study, variable, &tally);
-  for (size_t i = 0; i < study->n_chains; i++)
-    {
-      const double *chain = plt_matrix_row (study->chains, i);
-
-      tally.n_divergent = add_known (tally.n_divergent, chain[PLT_CHAIN_DIVERGENT]);
-      tally.n_at_max_depth = add_known (tally.n_at_max_depth, chain[PLT_CHAIN_AT_MAX_DEPTH]);
-      tally.min_ebfmi = fmin (tally.min_ebfmi, chain[PLT_CHAIN_EBFMI]);
-      tally.acceptance =
-          add_known (tally.acceptance, chain[PLT_CHAIN_ACCEPTANCE] * chain[PLT_CHAIN_KEPT]);
-      n_with_acceptance += isnan (chain[PLT_CHAIN_ACCEPTANCE]) ? 0 : chain[PLT_CHAIN_KEPT];
-    }
-  tally.acceptance /= n_with_acceptance;
-  return tally;
-}
-
-/* For each chain, rounded up to two digits, as it is only a guess. NaN if more would not help. */
-static double
-more_draws (const PltStudy *study, const Tally *tally)
-{
-  const double n = (tally->shortfall - 1) * (double) study->shortest;
-
-  if (!isfinite (n) || n == 0 || study->shortest < PLT_MIN_DRAWS_FOR_ESS)
+  if (finding[PLT_FINDING_PROBLEM] != culprits->problem
+      || finding[PLT_FINDING_ODD_CHAIN] != (double) culprits->odd_chain)
     return NAN;
-
-  const double unit = fmax (pow (10, floor (log10 (n)) - 1), 1);
-  return ceil (n / unit) * unit;
+  switch (culprits->problem)
+    {
+    case PLT_PROBLEM_STUCK:
+      return finding[culprits->odd_chain > 0 ? PLT_FINDING_CONCERN : PLT_FINDING_RHAT];
+    case PLT_PROBLEM_OUTLYING_CHAIN:
+      return plt_study_outlier_sds (study, variable);
+    case PLT_PROBLEM_TRANSIENT:
+      return study->inspections[variable].transient.effect;
+    case PLT_PROBLEM_LOW_ESS:
+      return -finding[PLT_FINDING_ESS];
+    case PLT_PROBLEM_SHORT_FOR_TAU:
+      return finding[PLT_FINDING_TAU];
+    default:
+      return finding[plt_problem_is_of_rhat (culprits->problem) ? PLT_FINDING_RHAT
+                                                                : PLT_FINDING_CONCERN];
+    }
 }
 
-/* Returns: (transfer full): the sampler's own warnings as clauses, the gravest first. */
-static GPtrArray *
-list_sampler_warnings (const Tally *tally)
-{
-  GPtrArray *clauses = g_ptr_array_new_with_free_func (g_free);
-
-  if (tally->n_divergent > 0)
-    g_ptr_array_add (clauses, g_strdup_printf (ngettext ("%zu draw diverged", "%zu draws diverged",
-                                                         (size_t) tally->n_divergent),
-                                               (size_t) tally->n_divergent));
-  if (tally->min_ebfmi < MIN_EBFMI)
-    g_ptr_array_add (clauses, g_strdup_printf (_ ("E-BFMI is only %s"),
-                                               plt_format_rounded (tally->min_ebfmi, 2).text));
-  if (tally->n_at_max_depth > 0)
-    g_ptr_array_add (clauses, g_strdup_printf (ngettext ("%zu draw hit the tree depth limit",
-                                                         "%zu draws hit the tree depth limit",
-                                                         (size_t) tally->n_at_max_depth),
-                                               (size_t) tally->n_at_max_depth));
-  return clauses;
-}
-
-static const char *
-sampler_advice (const Tally *tally)
-{
-  if (tally->n_divergent > 0)
-    return _ ("raise the target acceptance or reparameterise the model");
-  return tally->min_ebfmi < MIN_EBFMI ? _ ("reparameterise the model")
-                                      : _ ("raise the maximum tree depth");
-}
-
-/* Of the variables with the problem and the odd chain of the finding @model, if there is one. */
-static double
-concern_if_alike (const PltStudy *study, size_t variable, const void *model)
-{
-  const double *finding = plt_study_finding (study, variable),
-               *like = model != NULL ? model : finding;
-  const bool is_alike = finding[PLT_FINDING_PROBLEM] == like[PLT_FINDING_PROBLEM]
-                        && finding[PLT_FINDING_ODD_CHAIN] == like[PLT_FINDING_ODD_CHAIN];
-
-  return is_alike ? finding[PLT_FINDING_CONCERN] : NAN;
-}
-
-/* Returns: (transfer full): "a, b, c and 4 more", of the variables that have the problem of @worst.
- */
 static char *
-name_alike (const PltStudy *study, const double *worst)
+join_names (const PltStudy *study, const GArray *variables)
 {
-  g_autoptr (GArray) alike = plt_study_rank (study, SIZE_MAX, concern_if_alike, worst);
   GString *names = g_string_new (NULL);
 
-  for (size_t i = 0; i < MIN (alike->len, MAX_NAMED); i++)
+  for (size_t i = 0; i < MIN (variables->len, MAX_NAMED); i++)
     {
       g_autofree char *name =
-          plt_excerpt (plt_matrix_label (study->findings, plt_index_at (alike, i)));
+          plt_excerpt (plt_matrix_label (study->findings, plt_index_at (variables, i)));
 
-      g_string_append (names, i == 0 ? "" : i + 1 == alike->len ? _ (" and ") : ", ");
+      g_string_append (names, i == 0 ? "" : i + 1 == variables->len ? _ (" and ") : ", ");
       g_string_append (names, name);
     }
-  if (alike->len > MAX_NAMED)
-    g_string_append_printf (names, _ (" and %u more"), alike->len - MAX_NAMED);
+  if (variables->len > MAX_NAMED)
+    g_string_append_printf (names, _ (" and %u more"), variables->len - MAX_NAMED);
   return g_string_free (names, false);
 }
 
-/* Returns: (transfer full): a headline, and a clause on the variables that are like @variable. */
-static char *
-state_problem (const PltStudy *study, size_t variable)
+static Culprits
+find_culprits (const PltStudy *study)
 {
-  const double *summary = plt_matrix_row (study->summary, variable);
-  const double *finding = plt_study_finding (study, variable);
-  const PltNumberText rhat = plt_format_rounded (summary[PLT_SUMMARY_RHAT], 3);
-  const size_t odd_chain = (size_t) finding[PLT_FINDING_ODD_CHAIN];
-  g_autofree char *names = name_alike (study, finding);
+  g_autoptr (GArray) gravest = plt_study_rank (study, 1, concern_of, NULL);
+  const double *finding = plt_study_finding (study, plt_index_at (gravest, 0));
+  Culprits culprits = { .problem = (PltProblem) finding[PLT_FINDING_PROBLEM],
+                        .odd_chain = (size_t) finding[PLT_FINDING_ODD_CHAIN] };
+  g_autoptr (GArray) alike = plt_study_rank (study, SIZE_MAX, badness_if_alike, &culprits);
 
-  if (odd_chain > 0 && finding[PLT_FINDING_PROBLEM] == PLT_PROBLEM_STUCK)
-    return g_strdup_printf (_ ("Not converged: chain %zu never moves in %s"), odd_chain, names);
-  if (odd_chain > 0)
+  culprits.worst = culprits.least_mixed = plt_index_at (alike, 0);
+  for (size_t i = 1; i < alike->len; i++)
+    if (rhat_of (study, plt_index_at (alike, i)) > rhat_of (study, culprits.least_mixed))
+      culprits.least_mixed = plt_index_at (alike, i);
+  culprits.names = join_names (study, alike);
+  culprits.prefix = alike->len == 1                           ? ""
+                    : culprits.problem == PLT_PROBLEM_LOW_ESS ? _ ("down to ")
+                                                              : _ ("up to ");
+  return culprits;
+}
+
+static char *
+state_standstill (const PltStudy *study)
+{
+  const PltStandstill standstill = study->standstill;
+  g_autofree char *who = standstill.n_chains == study->n_chains ? g_strdup (_ ("the sampler"))
+                         : standstill.n_chains == 1
+                             ? g_strdup_printf (_ ("chain %zu"), standstill.first_chain)
+                             : g_strdup_printf (_ ("chain %zu and %zu more"),
+                                                standstill.first_chain, standstill.n_chains - 1);
+
+  if (standstill.sign == PLT_STANDSTILL_NO_ACCEPTANCE)
+    return g_strdup_printf (_ ("Not converged: %s never moved, as no proposal was accepted"), who);
+  if (standstill.sign == PLT_STANDSTILL_NO_CHANGE)
+    return g_strdup_printf (_ ("Not converged: %s never moved, as no parameter ever changes"), who);
+  return g_strdup_printf (_ ("Cannot be trusted: the log density never changes, so either %s never "
+                             "moved or the posterior is flat"),
+                          who);
+}
+
+static char *
+state_copies (const PltStudy *study, const Culprits *culprits)
+{
+  const PltCopies copies = study->inspections[culprits->worst].copies;
+
+  if (copies.n_copies == 1)
+    return g_strdup_printf (_ ("Not independent: chains %zu and %zu are identical in %s"),
+                            copies.original, copies.copy, culprits->names);
+  return g_strdup_printf (
+      ngettext (
+          "Not independent: chains %zu and %zu are identical in %s, and %zu more chain is a copy",
+          "Not independent: chains %zu and %zu are identical in %s, and %zu more chains are copies",
+          copies.n_copies - 1),
+      copies.original, copies.copy, culprits->names, copies.n_copies - 1);
+}
+
+/* Returns: (transfer full): "1.035", or "up to 1.24 over all draws". */
+static char *
+quote_rhat (const PltStudy *study, const Culprits *culprits)
+{
+  const double *finding = plt_study_finding (study, culprits->least_mixed);
+  const double rhat = finding[PLT_FINDING_RHAT];
+
+  return g_strconcat (
+      culprits->prefix, plt_format_rounded (rhat, rhat > PLT_SEVERE_RHAT ? 3 : 4).text,
+      plt_rhat_source_describe ((PltRhatSource) finding[PLT_FINDING_RHAT_SOURCE]), NULL);
+}
+
+static char *
+state_transient (const PltStudy *study, const Culprits *culprits)
+{
+  const double *finding = plt_study_finding (study, culprits->least_mixed);
+  const PltNumberText effect =
+      plt_format_rounded (study->inspections[culprits->worst].transient.effect, 2);
+  g_autofree char *rhat = quote_rhat (study, culprits);
+
+  if (finding[PLT_FINDING_RHAT] > finding[PLT_FINDING_RHAT_LIMIT])
     return g_strdup_printf (
-        _ ("Not converged: chain %zu disagrees with the others on %s (R-hat %s)"), odd_chain, names,
-        rhat.text);
+        _ ("Not converged: a transient at the start biases %s (by %s%s sd, with R-hat %s)"),
+        culprits->names, culprits->prefix, effect.text, rhat);
+  return g_strdup_printf (_ ("Not converged: a transient at the start biases %s (by %s%s sd)"),
+                          culprits->names, culprits->prefix, effect.text);
+}
 
-  switch ((PltProblem) finding[PLT_FINDING_PROBLEM])
+static char *
+state_disagreement (const PltStudy *study, const Culprits *culprits)
+{
+  g_autofree char *rhat = quote_rhat (study, culprits);
+
+  if (culprits->problem == PLT_PROBLEM_HIGH_RHAT)
+    return g_strdup_printf (_ ("Not converged yet: R-hat is too high for %s (%s)"), culprits->names,
+                            rhat);
+  if (culprits->odd_chain > 0)
+    return g_strdup_printf (
+        _ ("Not converged: chain %zu disagrees with the others on %s (R-hat %s)"),
+        culprits->odd_chain, culprits->names, rhat);
+  return g_strdup_printf (
+      plt_study_is_nested (study) ? _ ("Not converged: the runs disagree on %s (R-hat %s)")
+      : study->n_chains > 1       ? _ ("Not converged: the chains disagree on %s (R-hat %s)")
+                            : _ ("Not converged: the chain's halves disagree on %s (R-hat %s)"),
+      culprits->names, rhat);
+}
+
+static char *
+state_shortness (const PltStudy *study, const Culprits *culprits)
+{
+  const double *finding = plt_study_finding (study, culprits->worst);
+
+  switch (culprits->problem)
     {
-    case PLT_PROBLEM_STUCK:
-    case PLT_PROBLEM_SETTLED_APART:
-    case PLT_PROBLEM_SEVERE_RHAT:
-      return g_strdup_printf (
-          study->n_chains > 1 ? _ ("Not converged: the chains disagree on %s (R-hat %s)")
-                              : _ ("Not converged: the chain's halves disagree on %s (R-hat %s)"),
-          names, rhat.text);
-    case PLT_PROBLEM_NAN:
-      return g_strdup_printf (_ ("Cannot be judged in full: there is NaN in %s"), names);
-    case PLT_PROBLEM_INFINITE:
-      return g_strdup_printf (_ ("Cannot be judged in full: there is an infinity in %s"), names);
-    case PLT_PROBLEM_HIGH_RHAT:
-      return g_strdup_printf (_ ("Not converged yet: R-hat is above 1.01 for %s (%s)"), names,
-                              plt_format_rounded (summary[PLT_SUMMARY_RHAT], 4).text);
+    case PLT_PROBLEM_UNEVEN_WEIGHTS:
+      return g_strdup_printf (_ ("Too few samples: the weights of the %zu rows leave an effective "
+                                 "size of %s, which is under %d"),
+                              study->n_kept, plt_format_exact (floor (study->weighted_size)).text,
+                              PLT_MIN_ESS);
     case PLT_PROBLEM_LOW_ESS:
-      return g_strdup_printf (_ ("Too short: the effective sample size is under %s for %s (%s)"),
-                              plt_format_exact (plt_required_ess (study)).text, names,
-                              plt_format_exact (floor (plt_lesser_ess (summary))).text);
+      return g_strdup_printf (_ ("Too short: the effective sample size is under %s for %s (%s%s)"),
+                              plt_format_exact (plt_required_ess (study)).text, culprits->names,
+                              culprits->prefix,
+                              plt_format_exact (floor (finding[PLT_FINDING_ESS])).text);
     case PLT_PROBLEM_SHORT_FOR_TAU:
       return g_strdup_printf (
-          _ ("Too short: the chains last under 50 autocorrelation times for %s (τ = %s)"), names,
+          _ ("Too short: the chains last under 50 autocorrelation times for %s (τ %s%s)"),
+          culprits->names, culprits->prefix[0] != '\0' ? culprits->prefix : "= ",
           plt_format_rounded (finding[PLT_FINDING_TAU], 3).text);
+    case PLT_PROBLEM_UNMEASURED:
+      return g_strdup_printf (_ ("Cannot be judged in full: there are too few changes in %s"),
+                              culprits->names);
     default:
       return g_strdup_printf (ngettext ("Too few draws to judge: the shortest chain has %zu draw",
                                         "Too few draws to judge: the shortest chain has %zu draws",
@@ -191,41 +221,106 @@ state_problem (const PltStudy *study, size_t variable)
     }
 }
 
+/* Returns: (transfer full): a headline, and a clause on the culprits. */
 static char *
-advise (const PltStudy *study, PltProblem problem, const Tally *tally)
+state_problem (const PltStudy *study, const Culprits *culprits)
 {
-  const double n_more = more_draws (study, tally);
-  const PltNumberText more = plt_format_rounded (n_more, 2);
+  switch (culprits->problem)
+    {
+    case PLT_PROBLEM_STANDSTILL:
+      return state_standstill (study);
+    case PLT_PROBLEM_COPIED:
+      return state_copies (study, culprits);
+    case PLT_PROBLEM_STUCK:
+      return culprits->odd_chain > 0
+                 ? g_strdup_printf (_ ("Not converged: chain %zu never moves in %s"),
+                                    culprits->odd_chain, culprits->names)
+                 : state_disagreement (study, culprits);
+    case PLT_PROBLEM_NAN:
+      return g_strdup_printf (_ ("Cannot be judged in full: there is NaN in %s"), culprits->names);
+    case PLT_PROBLEM_INFINITE:
+      return g_strdup_printf (_ ("Cannot be judged in full: there is an infinity in %s"),
+                              culprits->names);
+    case PLT_PROBLEM_TRANSIENT:
+      return state_transient (study, culprits);
+    case PLT_PROBLEM_OUTLYING_CHAIN:
+      return g_strdup_printf (
+          _ ("Not converged: chain %zu disagrees with the others on %s (by %s%s standard errors)"),
+          culprits->odd_chain, culprits->names, culprits->prefix,
+          plt_format_rounded (plt_study_outlier_sds (study, culprits->worst), 2).text);
+    default:
+      return plt_problem_is_of_rhat (culprits->problem) ? state_disagreement (study, culprits)
+                                                        : state_shortness (study, culprits);
+    }
+}
 
-  if (problem == PLT_PROBLEM_NAN || problem == PLT_PROBLEM_INFINITE)
-    return g_strdup (_ ("mend the model, or leave out what is not finite"));
-  if (problem == PLT_PROBLEM_TOO_FEW_DRAWS)
-    return g_strdup (_ ("let the sampler run, or leave that chain out"));
-  if (problem == PLT_PROBLEM_SETTLED_APART)
-    return g_strdup (_ (
-        "each chain has settled, so look for separate modes, as more draws are unlikely to help"));
-  if (problem == PLT_PROBLEM_STUCK || isnan (n_more))
-    return g_strdup (_ ("check the starting point and the step size, and sample again"));
-  if (tally->n_divergent > 0)
-    return g_strdup (sampler_advice (tally));
-  if (study->suggested_burn_in > study->burn_in)
+/* Returns: NULL if a longer run or burn-in is the remedy. */
+static const char *
+advise_other_than_length (const PltStudy *study, PltProblem problem)
+{
+  switch (problem)
+    {
+    case PLT_PROBLEM_STANDSTILL:
+    case PLT_PROBLEM_STUCK:
+      return _ ("check the starting point and the step size, and sample again");
+    case PLT_PROBLEM_COPIED:
+      return _ ("leave out the copies, and give each chain a seed of its own");
+    case PLT_PROBLEM_NAN:
+    case PLT_PROBLEM_INFINITE:
+      return _ ("fix the model, or leave out what is not finite");
+    case PLT_PROBLEM_TOO_FEW_DRAWS:
+      return study->n_chains > 1 ? _ ("let the sampler run, or leave that chain out")
+                                 : _ ("let the sampler run");
+    case PLT_PROBLEM_UNMEASURED:
+      return _ ("let the sampler run, or leave out what hardly changes");
+    case PLT_PROBLEM_OUTLYING_CHAIN:
+      return _ ("look in its trace for a slow start or another mode");
+    case PLT_PROBLEM_SETTLED_APART:
+      return plt_study_is_nested (study) ? _ ("look for separate modes, and use more live points")
+                                         : _ ("each chain has settled, so look for separate modes, "
+                                              "as more draws are unlikely to help");
+    case PLT_PROBLEM_UNEVEN_WEIGHTS:
+      return plt_study_is_nested (study) ? _ ("use more live points")
+                                         : _ ("draw more, or sample nearer to the target");
+    default:
+      return NULL;
+    }
+}
+
+static char *
+advise (const PltStudy *study, PltProblem problem, const PltTally *tally)
+{
+  const char *other = advise_other_than_length (study, problem);
+  const PltNumberText more = plt_format_rounded (tally->more_draws, 2);
+  const bool wants_burn_in = study->suggested_burn_in > study->burn_in;
+
+  if (other != NULL)
+    return g_strdup (other);
+  if (problem == PLT_PROBLEM_TRANSIENT)
+    return g_strdup_printf (_ ("try a burn-in of %.0f %%"), 100 * study->suggested_burn_in);
+  if (isnan (tally->more_draws))
+    return g_strdup (advise_other_than_length (study, PLT_PROBLEM_STUCK));
+  if (wants_burn_in)
     return g_strdup_printf (_ ("try a burn-in of %.0f %%, or else run about %s more draws a chain"),
                             100 * study->suggested_burn_in, more.text);
+  if (tally->n_divergent > 0)
+    return g_strdup (plt_tally_sampler_advice (tally));
   if (problem == PLT_PROBLEM_SEVERE_RHAT)
-    return g_strdup_printf (_ ("look for drift in the traces, and run roughly "
-                               "%s more draws a chain"),
+    return g_strdup_printf (
+        _ ("look for drift in the traces, and run roughly %s more draws a chain"), more.text);
+  if (problem != PLT_PROBLEM_HIGH_RHAT && study->weights == NULL
+      && 2 * study->shortest < study->longest)
+    return g_strdup_printf (_ ("run about %s more draws a chain, or leave out the shortest chain"),
                             more.text);
   return g_strdup_printf (_ ("run about %s more draws a chain"), more.text);
 }
 
 static void
-warn_of_variables (const PltStudy *study, const Tally *tally, const GPtrArray *sampler_warnings)
+warn_of_variables (const PltStudy *study, const PltTally *tally, const GPtrArray *sampler_warnings)
 {
-  g_autoptr (GArray) worst = plt_study_rank (study, 1, concern_if_alike, NULL);
-  const size_t variable = plt_index_at (worst, 0);
-  g_autofree char *problem = state_problem (study, variable);
-  g_autofree char *advice =
-      advise (study, (PltProblem) plt_study_finding (study, variable)[PLT_FINDING_PROBLEM], tally);
+  g_auto (Culprits) culprits = find_culprits (study);
+  g_autofree char *problem = state_problem (study, &culprits);
+  g_autofree char *advice = advise (study, culprits.problem, tally);
 
   if (sampler_warnings->len > 0)
     plt_job_set_verdict (study->job, true, _ ("%s, and %s; %s."), problem,
@@ -234,116 +329,50 @@ warn_of_variables (const PltStudy *study, const Tally *tally, const GPtrArray *s
     plt_job_set_verdict (study->job, true, "%s; %s.", problem, advice);
 }
 
-void
-plt_study_give_verdict (const PltStudy *study)
+/* A pass says how many variables it covers, unless that is all that the files have. */
+static void
+pass (const PltStudy *study, const PltTally *tally)
 {
-  const Tally tally = take_tally (study);
-  const PltNumberText ess =
-      plt_format_exact (floor (fmin (tally.min_ess_bulk, tally.min_ess_tail)));
-  g_autoptr (GPtrArray) sampler_warnings = list_sampler_warnings (&tally);
+  const size_t n_in_files = study->draws->all->n_variables;
+  const PltNumberText ess = plt_format_exact (floor (tally->min_ess));
+  g_autofree char *scope =
+      tally->n_judged < n_in_files ? g_strdup_printf (
+          _ (" That covers %zu of the %zu variables; the rest are constant or left out."),
+          tally->n_judged, n_in_files)
+                                   : g_strdup ("");
 
-  if (tally.n_flagged > 0)
-    warn_of_variables (study, &tally, sampler_warnings);
-  else if (isnan (tally.min_ess_bulk))
-    plt_job_set_verdict (
-        study->job, true,
-        _ ("Nothing to judge: no parameter ever changes; check that the sampler moves."));
-  else if (sampler_warnings->len > 0)
-    plt_job_set_verdict (study->job, true, _ ("The chains agree, but %s; %s."),
-                         (const char *) sampler_warnings->pdata[0], sampler_advice (&tally));
-  else if (study->weights != NULL)
+  if (plt_study_is_nested (study))
     plt_job_set_verdict (
         study->job, false,
-        _ ("Mixing cannot be judged with fractional weights, which leave an effective size of %s."),
-        ess.text);
-  else if (isnan (tally.max_rhat))
-    plt_job_set_verdict (study->job, false,
-                         _ ("No sign of trouble: every effective sample size is at least %s."),
-                         ess.text);
+        _ ("Enough nested samples: their weights leave an effective size of %s.%s"), ess.text,
+        scope);
   else
     plt_job_set_verdict (study->job, false,
                          _ ("No sign of trouble: R-hat is at most %s and every effective sample "
-                            "size is at least %s."),
-                         plt_format_rounded (tally.max_rhat, 4).text, ess.text);
-}
-
-static void
-set_metrics (const PltStudy *study, const Tally *tally)
-{
-  const struct
-  {
-    const char *key;
-    double value;
-  } metrics[] = {
-    { "max_rhat", tally->max_rhat },
-    { "min_ess_bulk", tally->min_ess_bulk },
-    { "min_ess_tail", tally->min_ess_tail },
-    { "max_tau", tally->max_tau },
-    { "flagged", (double) tally->n_flagged },
-    { "more_draws", more_draws (study, tally) },
-    { "divergent", tally->n_divergent },
-    { "at_max_treedepth", tally->n_at_max_depth },
-    { "min_ebfmi", tally->min_ebfmi },
-    { "acceptance", tally->acceptance },
-    { "variables", (double) study->n_variables },
-    { "chains", (double) study->n_chains },
-    { "draws", (double) study->n_kept },
-  };
-
-  for (size_t i = 0; i < G_N_ELEMENTS (metrics); i++)
-    plt_job_set_metric (study->job, metrics[i].key, metrics[i].value);
-}
-
-static void
-note_lengths (const PltStudy *study)
-{
-  if (study->shortest == study->longest || study->weights != NULL)
-    return;
-  if (study->shortest >= PLT_MIN_DRAWS_FOR_ESS)
-    plt_job_notice (
-        study->job,
-        _ ("The chains differ in length, so R-hat, ESS and MCSE use the last %zu draws of each."),
-        study->shortest);
-  for (size_t chain = 0; chain < study->n_chains; chain++)
-    {
-      const size_t n = study->kept[chain].length,
-                   number = plt_draws_chain_number (study->draws, chain);
-
-      if (n < PLT_MIN_DRAWS_FOR_ESS)
-        plt_job_notice (study->job,
-                        ngettext ("Chain %zu (%s) has only %zu draw. Leave it out with "
-                                  "--skip-chains %zu to judge the rest.",
-                                  "Chain %zu (%s) has only %zu draws. Leave it out with "
-                                  "--skip-chains %zu to judge the rest.",
-                                  n),
-                        number, plt_matrix_label (study->chains, chain), n, number);
-    }
+                            "size is at least %s.%s"),
+                         plt_format_rounded (tally->max_rhat, 4).text, ess.text, scope);
 }
 
 void
-plt_study_conclude (const PltStudy *study)
+plt_study_give_verdict (const PltStudy *study, const PltTally *tally)
 {
-  const Tally tally = take_tally (study);
-  g_autoptr (GPtrArray) sampler_warnings = list_sampler_warnings (&tally);
+  g_autoptr (GPtrArray) sampler_warnings = plt_tally_list_sampler_warnings (tally);
 
-  set_metrics (study, &tally);
-  note_lengths (study);
-  if (tally.n_constant > 0)
-    plt_job_notice (
-        study->job,
-        ngettext (
-            "%zu variable never changes. It is fixed or stuck, and is left out of the verdict.",
-            "%zu variables never change. They are fixed or stuck, and are left out of the verdict.",
-            tally.n_constant),
-        tally.n_constant);
-  if (study->weights != NULL)
-    plt_job_notice (study->job, _ ("The weights are fractions, so there is no R-hat or "
-                                   "autocorrelation, and the ESS counts the weights alone."));
-  else if (study->draws->all->is_ensemble)
-    plt_job_notice (study->job, _ ("Walkers are not independent chains, so R-hat and ESS are only "
-                                   "indicative. Go by the autocorrelation time."));
-  for (size_t i = 0; i < sampler_warnings->len; i++)
-    plt_job_notice (study->job, _ ("The sampler had trouble: %s."),
-                    (const char *) sampler_warnings->pdata[i]);
-  plt_study_give_verdict (study);
+  if (tally->n_flagged > 0)
+    warn_of_variables (study, tally, sampler_warnings);
+  else if (tally->are_parameters_constant)
+    plt_job_set_verdict (study->job, true,
+                         _ ("Nothing to judge: no parameter ever changes; either they are all "
+                            "fixed or the sampler never moved."));
+  else if (tally->n_judged == 0)
+    plt_job_set_verdict (study->job, true,
+                         _ ("Nothing to judge: there is no parameter among the variables."));
+  else if (sampler_warnings->len > 0)
+    plt_job_set_verdict (study->job, true,
+                         study->n_chains > 1 ? _ ("The chains agree, but %s; %s.")
+                                             : _ ("The chain's halves agree, but %s; %s."),
+                         (const char *) sampler_warnings->pdata[0],
+                         plt_tally_sampler_advice (tally));
+  else
+    pass (study, tally);
 }

@@ -12,7 +12,6 @@
 
 PLT_DRAW (by_chain, (double) chain + 1)
 PLT_DRAW (counting, (double) draw)
-PLT_DRAW (tilt, exp (noise))
 PLT_DRAW (two_modes, noise / 10 + (draw % 4 == 0 ? 3 : 0))
 PLT_DRAW (spiked, draw == 777 ? 1e6 : noise)
 
@@ -162,18 +161,7 @@ START_TEST (fractional_weights_are_used_throughout)
   ck_assert_double_eq_tol (x->shares[0], 0.125, 1e-14);
   ck_assert_double_eq_tol (x->shares[PLT_N_BINS - 1], 0.5, 1e-14);
   ck_assert_ptr_null (plt_run_matrix (run, PLT_MCMC_ACF));
-  plt_assert_notice (run, "no R-hat or autocorrelation");
-}
-END_TEST
-
-/* Log-normal weights leave 1 / e of the draws. */
-START_TEST (weighted_draws_are_not_called_converged)
-{
-  g_autoptr (PltRun) run = plt_diagnose_made_up (
-      PLT_VARIABLES (PLT_VARIABLE ("weight", tilt), PLT_SOUND ("x")), PLT_FOUR_CHAINS, NULL);
-
-  plt_assert_contains (run->record->verdict, "Mixing cannot be judged with fractional weights");
-  ck_assert_double_eq_tol (plt_record_metric (run->record, "min_ess_bulk"), 2000 / M_E, 200);
+  plt_assert_notice (run, "The weights are fractions");
 }
 END_TEST
 
@@ -323,7 +311,6 @@ plt_test_register (void)
   plt_test_add_for_jobs (more_lags_than_draws_is_harmless, 1, false);
   plt_test_add_for_jobs (a_long_autocorrelation_time_is_found, 1, false);
   plt_test_add_for_jobs (fractional_weights_are_used_throughout, 1, false);
-  plt_test_add (weighted_draws_are_not_called_converged, 1);
   plt_test_add (the_spectrum_averages_a_direct_transform, 2);
   plt_test_add_for_jobs (running_figures_match_those_of_shorter_chains, 1, false);
   plt_test_add (regions_take_the_fullest_bins, 1);

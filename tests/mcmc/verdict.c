@@ -141,19 +141,20 @@ START_TEST (the_worst_variables_are_named_first)
 }
 END_TEST
 
-/* The transient lasts 18 % of each chain. A burn-in that hides it must not change the answer. */
+/* The transient lasts 18 % of each chain, and a quarter is added. A burn-in that hides it must not
+ * change the answer. */
 START_TEST (burn_in_is_suggested_and_never_applied)
 {
   const PltMadeUp *variables = PLT_VARIABLES (PLT_SOUND ("a"), PLT_VARIABLE ("late", late_arrival));
   g_autoptr (PltRun) run = plt_diagnose_made_up (variables, PLT_FOUR_CHAINS, NULL);
 
-  ck_assert_double_eq (plt_record_metric (run->record, "suggested_burn_in"), 0.2);
+  ck_assert_double_eq (plt_record_metric (run->record, "suggested_burn_in"), 0.25);
   ck_assert_double_eq (plt_record_metric (run->record, "draws"), 2000);
-  plt_assert_contains (run->record->verdict, "try a burn-in of 20 %");
+  plt_assert_contains (run->record->verdict, "try a burn-in of 25 %");
 
   g_autoptr (PltRun) burned =
       plt_diagnose_made_up (variables, PLT_FOUR_CHAINS, PLT_LIST ("burn-in", "0.3"));
-  ck_assert_double_eq (plt_record_metric (burned->record, "suggested_burn_in"), 0.2);
+  ck_assert_double_eq (plt_record_metric (burned->record, "suggested_burn_in"), 0.25);
   ck_assert_double_eq (plt_record_metric (burned->record, "draws"), 1400);
   ck_assert (!burned->record->has_warnings);
 }

@@ -25,7 +25,7 @@ add_trace (PltPanel *panel, const PltRun *run, size_t variable, size_t chain)
 PltFigure *
 plt_mcmc_trace (const PltRun *run, size_t variable)
 {
-  if (variable >= plt_mcmc_n_variables (run))
+  if (variable >= plt_mcmc_n_variables (run) || plt_mcmc_plan (run, PLT_PLAN_NESTED) == 1)
     return NULL;
 
   const size_t bucket = (size_t) plt_mcmc_plan (run, PLT_PLAN_BUCKET);

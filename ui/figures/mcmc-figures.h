@@ -34,7 +34,7 @@ size_t plt_mcmc_n_chains (const PltRun *run);
 const double *plt_mcmc_chain (const PltRun *run, size_t chain);
 const double *plt_mcmc_summary (const PltRun *run, size_t variable);
 const char *plt_mcmc_label (const PltRun *run, size_t variable);
-double plt_mcmc_plan (const PltRun *run, size_t column);
+double plt_mcmc_plan (const PltRun *run, size_t column); /* NaN if the run is too old to have it. */
 PltInterval plt_mcmc_kept_lengths (const PltRun *run);
 
 /* Returns: (transfer full): "Chain 3", or NULL for one of a crowd. */

@@ -38,7 +38,9 @@ plt_mcmc_label (const PltRun *run, size_t variable)
 double
 plt_mcmc_plan (const PltRun *run, size_t column)
 {
-  return plt_run_matrix (run, PLT_MCMC_PLAN)->values[column];
+  const PltMatrix *plan = plt_run_matrix (run, PLT_MCMC_PLAN);
+
+  return column < plan->n_columns ? plan->values[column] : NAN;
 }
 
 PltInterval
@@ -59,6 +61,8 @@ plt_mcmc_chain_name (const PltRun *run, size_t chain)
 {
   if (plt_mcmc_n_chains (run) > PLT_MAX_NAMED_CHAINS)
     return NULL;
+  if (plt_mcmc_plan (run, PLT_PLAN_NESTED) == 1)
+    return g_strdup_printf (_ ("Run %zu"), (size_t) plt_mcmc_chain (run, chain)[PLT_CHAIN_NUMBER]);
   return g_strdup_printf (plt_mcmc_plan (run, PLT_PLAN_ENSEMBLE) != 0 ? _ ("Walker %zu")
                                                                       : _ ("Chain %zu"),
                           (size_t) plt_mcmc_chain (run, chain)[PLT_CHAIN_NUMBER]);

@@ -140,6 +140,7 @@ plt_mcmc_burn_in (const PltRun *run, size_t unused)
   if (tried == NULL || isnan (suggested))
     return NULL;
 
+  const bool is_from_curve = isnan (plt_mcmc_plan (run, PLT_PLAN_NESTED)); /* In release 0.1.0. */
   PltFigure *figure = plt_figure_new (_ ("Effective sample size against burn-in"), 1);
   PltPanel *panel = plt_figure_add_panel (
       figure, NULL, &(PltAxisSpec){ .title = _ ("Burn-in (fraction of each chain)") },
@@ -153,6 +154,10 @@ plt_mcmc_burn_in (const PltRun *run, size_t unused)
   plt_panel_add_rule (panel, PLT_AXIS_X, suggested);
   plt_figure_set_note (
       figure,
-      _ ("The line marks the suggested burn-in: the least that comes within 10 % of the best."));
+      is_from_curve ? _ (
+          "The line marks the suggested burn-in: the least that comes within 10 % of the best.")
+      : suggested > 0
+          ? _ ("The line marks the suggested burn-in: a little beyond the last transient.")
+          : _ ("No chain starts with a transient, so no burn-in is suggested."));
   return figure;
 }

@@ -67,7 +67,7 @@ cell (const PltRun *run, size_t variable, size_t column)
     case NAME:
       return g_strdup (plt_mcmc_label (run, variable));
     case FINDING:
-      return plt_finding_describe (finding_of (run, variable));
+      return plt_finding_describe (plt_run_matrix (run, PLT_MCMC_FINDINGS), variable);
     case MEAN:
       return g_strdup (format_location (summary, PLT_SUMMARY_MEAN).text);
     case SD:

@@ -1,0 +1,110 @@
+/* What a run reports once its variables are judged: metrics, notices and the verdict. */
+#include "mcmc/verdict.h"
+
+#include <glib/gi18n.h>
+
+static void
+set_metrics (const PltStudy *study, const PltTally *tally)
+{
+  const struct
+  {
+    const char *key;
+    double value;
+  } metrics[] = {
+    { "max_rhat", tally->max_rhat },
+    { "min_ess_bulk", tally->min_ess_bulk },
+    { "min_ess_tail", tally->min_ess_tail },
+    { "max_tau", tally->max_tau },
+    { "flagged", (double) tally->n_flagged },
+    { "more_draws", tally->more_draws },
+    { "suggested_burn_in", study->suggested_burn_in },
+    { "divergent", tally->n_divergent },
+    { "at_max_treedepth", tally->n_at_max_depth },
+    { "min_ebfmi", tally->min_ebfmi },
+    { "acceptance", tally->acceptance },
+    { "variables", (double) study->n_variables },
+    { "chains", (double) study->n_chains },
+    { "draws", (double) study->n_kept },
+  };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (metrics); i++)
+    plt_job_set_metric (study->job, metrics[i].key, metrics[i].value);
+}
+
+static void
+note_lengths (const PltStudy *study)
+{
+  if (study->shortest == study->longest || plt_study_is_nested (study))
+    return;
+  if (study->shortest >= PLT_MIN_DRAWS_FOR_ESS && study->weights == NULL)
+    plt_job_notice (study->job,
+                    _ ("The chains differ in length, so the table's R-hat, ESS and MCSE use the "
+                       "last %zu draws of each. The verdict also takes R-hat over all draws."),
+                    study->shortest);
+  for (size_t chain = 0; chain < study->n_chains; chain++)
+    {
+      const size_t n = study->kept[chain].length,
+                   number = plt_draws_chain_number (study->draws, chain);
+
+      if (n < PLT_MIN_DRAWS_FOR_ESS)
+        plt_job_notice (study->job,
+                        ngettext ("Chain %zu (%s) has only %zu draw. Leave it out with "
+                                  "--skip-chains %zu to judge the rest.",
+                                  "Chain %zu (%s) has only %zu draws. Leave it out with "
+                                  "--skip-chains %zu to judge the rest.",
+                                  n),
+                        number, plt_matrix_label (study->chains, chain), n, number);
+    }
+}
+
+static void
+note_kind_of_draws (const PltStudy *study)
+{
+  if (plt_study_is_nested (study))
+    plt_job_notice (study->job,
+                    _ ("Nested samples are not a Markov chain, so they have no burn-in, R-hat or "
+                       "autocorrelation. Their ESS is Kish's effective size of the weights."));
+  else if (study->weights != NULL)
+    plt_job_notice (study->job, _ ("The weights are fractions. R-hat, ESS and MCSE allow for them, "
+                                   "and the verdict also judges the rows unweighted."));
+  if (study->draws->all->is_ensemble)
+    plt_job_notice (study->job, _ ("Walkers are not independent chains, so R-hat and ESS are only "
+                                   "indicative. Go by the autocorrelation time."));
+}
+
+static void
+note_variables (const PltStudy *study, const PltTally *tally)
+{
+  if (tally->n_constant > 0)
+    plt_job_notice (
+        study->job,
+        ngettext (
+            "%zu variable never changes. It is fixed or stuck, and is left out of the verdict.",
+            "%zu variables never change. They are fixed or stuck, and are left out of the verdict.",
+            tally->n_constant),
+        tally->n_constant);
+  if (tally->n_high_by_chance > 0 && !study->draws->all->is_ensemble)
+    plt_job_notice (study->job,
+                    ngettext ("%zu variable has an R-hat above 1.01, but no higher than chance "
+                              "gives in a run of this size. findings.csv has the limit.",
+                              "%zu variables have an R-hat above 1.01, but no higher than chance "
+                              "gives in a run of this size. findings.csv has the limits.",
+                              tally->n_high_by_chance),
+                    tally->n_high_by_chance);
+}
+
+void
+plt_study_conclude (const PltStudy *study)
+{
+  const PltTally tally = plt_tally_take (study);
+  g_autoptr (GPtrArray) sampler_warnings = plt_tally_list_sampler_warnings (&tally);
+
+  set_metrics (study, &tally);
+  note_lengths (study);
+  note_variables (study, &tally);
+  note_kind_of_draws (study);
+  for (size_t i = 0; i < sampler_warnings->len; i++)
+    plt_job_notice (study->job, _ ("The sampler had trouble: %s."),
+                    (const char *) sampler_warnings->pdata[i]);
+  plt_study_give_verdict (study, &tally);
+}

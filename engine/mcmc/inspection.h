@@ -1,0 +1,13 @@
+/* What one pass over each variable's whole chains finds that R-hat and ESS can miss. */
+#pragma once
+
+#include "mcmc/repeats.h"
+#include "mcmc/transient.h"
+
+struct PltInspection
+{
+  PltCopies copies;
+  PltStillChain still;
+  PltTransient transient;
+  double rhat_of_runs; /* Of nested samples from several runs, each taken whole; or NaN. */
+};

@@ -1,0 +1,138 @@
+#include "mcmc/tally.h"
+
+#include "core/format.h"
+#include "mcmc/findings.h"
+
+#include <glib/gi18n.h>
+
+#define MIN_EBFMI 0.3
+
+static double
+add_known (double sum, double term)
+{
+  return isnan (sum) ? term : sum + (isnan (term) ? 0 : term);
+}
+
+static void
+add_variable (const PltStudy *study, size_t variable, PltTally *tally)
+{
+  const double *summary = plt_matrix_row (study->summary, variable);
+  const double *finding = plt_study_finding (study, variable);
+
+  tally->n_constant += finding[PLT_FINDING_PROBLEM] == PLT_PROBLEM_CONSTANT;
+  tally->n_flagged += finding[PLT_FINDING_CONCERN] > 0;
+  if (finding[PLT_FINDING_CONCERN] < 0)
+    return;
+  tally->n_judged++;
+  tally->n_high_by_chance +=
+      finding[PLT_FINDING_CONCERN] == 0 && finding[PLT_FINDING_RHAT] > PLT_SOUND_RHAT;
+  tally->max_rhat =
+      fmax (tally->max_rhat, fmax (summary[PLT_SUMMARY_RHAT], finding[PLT_FINDING_RHAT]));
+  tally->min_ess_bulk = fmin (tally->min_ess_bulk, summary[PLT_SUMMARY_ESS_BULK]);
+  tally->min_ess_tail = fmin (tally->min_ess_tail, summary[PLT_SUMMARY_ESS_TAIL]);
+  tally->min_ess = fmin (tally->min_ess, finding[PLT_FINDING_ESS]);
+  tally->max_tau = fmax (tally->max_tau, finding[PLT_FINDING_TAU]);
+}
+
+static bool
+are_parameters_constant (const PltStudy *study)
+{
+  bool has_parameter = false;
+
+  for (size_t variable = 0; variable < study->n_variables; variable++)
+    if (plt_draws_variable (study->draws, variable)->role == PLT_ROLE_PARAMETER)
+      {
+        if (plt_study_is_judged (study, variable))
+          return false;
+        has_parameter = true;
+      }
+  return has_parameter;
+}
+
+/* Rounded up to two digits, as it is only a guess. */
+static double
+count_more_draws (const PltStudy *study)
+{
+  double shortfall = 1;
+
+  for (size_t variable = 0; variable < study->n_variables; variable++)
+    {
+      const double *finding = plt_study_finding (study, variable);
+      const PltProblem problem = (PltProblem) finding[PLT_FINDING_PROBLEM];
+
+      /* More draws do nothing for these. */
+      if (finding[PLT_FINDING_CONCERN] > 0 && problem != PLT_PROBLEM_SETTLED_APART
+          && problem != PLT_PROBLEM_STUCK && problem != PLT_PROBLEM_STANDSTILL)
+        shortfall = fmax (shortfall, plt_study_shortfall (study, variable));
+    }
+
+  const double n = (shortfall - 1) * (double) study->shortest;
+  if (!isfinite (n) || n == 0 || study->shortest < PLT_MIN_DRAWS_FOR_ESS
+      || plt_study_is_nested (study))
+    return NAN;
+
+  const double unit = fmax (pow (10, floor (log10 (n)) - 1), 1);
+  return ceil (n / unit) * unit;
+}
+
+PltTally
+plt_tally_take (const PltStudy *study)
+{
+  PltTally tally = { .max_rhat = NAN,
+                     .min_ess_bulk = NAN,
+                     .min_ess_tail = NAN,
+                     .max_tau = NAN,
+                     .min_ess = NAN,
+                     .more_draws = count_more_draws (study),
+                     .n_divergent = NAN,
+                     .n_at_max_depth = NAN,
+                     .min_ebfmi = NAN,
+                     .acceptance = NAN,
+                     .are_parameters_constant = are_parameters_constant (study) };
+  double n_with_acceptance = 0;
+
+  for (size_t variable = 0; variable < study->n_variables; variable++)
+    add_variable (study, variable, &tally);
+  for (size_t i = 0; i < study->n_chains; i++)
+    {
+      const double *chain = plt_matrix_row (study->chains, i);
+
+      tally.n_divergent = add_known (tally.n_divergent, chain[PLT_CHAIN_DIVERGENT]);
+      tally.n_at_max_depth = add_known (tally.n_at_max_depth, chain[PLT_CHAIN_AT_MAX_DEPTH]);
+      tally.min_ebfmi = fmin (tally.min_ebfmi, chain[PLT_CHAIN_EBFMI]);
+      tally.acceptance =
+          add_known (tally.acceptance, chain[PLT_CHAIN_ACCEPTANCE] * chain[PLT_CHAIN_KEPT]);
+      n_with_acceptance += isnan (chain[PLT_CHAIN_ACCEPTANCE]) ? 0 : chain[PLT_CHAIN_KEPT];
+    }
+  tally.acceptance /= n_with_acceptance;
+  return tally;
+}
+
+GPtrArray *
+plt_tally_list_sampler_warnings (const PltTally *tally)
+{
+  GPtrArray *clauses = g_ptr_array_new_with_free_func (g_free);
+
+  if (tally->n_divergent > 0)
+    g_ptr_array_add (clauses, g_strdup_printf (ngettext ("%zu draw diverged", "%zu draws diverged",
+                                                         (size_t) tally->n_divergent),
+                                               (size_t) tally->n_divergent));
+  if (tally->min_ebfmi < MIN_EBFMI)
+    g_ptr_array_add (clauses, g_strdup_printf (_ ("E-BFMI is only %s"),
+                                               plt_format_rounded (tally->min_ebfmi, 2).text));
+  if (tally->n_at_max_depth > 0)
+    g_ptr_array_add (clauses, g_strdup_printf (ngettext ("%zu draw hit the tree depth limit",
+                                                         "%zu draws hit the tree depth limit",
+                                                         (size_t) tally->n_at_max_depth),
+                                               (size_t) tally->n_at_max_depth));
+  return clauses;
+}
+
+const char *
+plt_tally_sampler_advice (const PltTally *tally)
+{
+  if (tally->n_divergent > 0)
+    return _ ("raise the target acceptance or reparameterise the model");
+  return tally->min_ebfmi < MIN_EBFMI ? _ ("reparameterise the model")
+                                      : _ ("raise the maximum tree depth");
+}

@@ -1,0 +1,24 @@
+/* The extremes over the variables that are judged, and the totals over the chains. */
+#pragma once
+
+#include "mcmc/study.h"
+
+/* NaN if there is none. */
+typedef struct
+{
+  double max_rhat, min_ess_bulk, min_ess_tail, max_tau;
+  double min_ess;    /* Of those that the variables are judged by. */
+  double more_draws; /* For each chain, to pass. NaN if more would not help. */
+  double n_divergent, n_at_max_depth, min_ebfmi, acceptance;
+  size_t n_judged, n_flagged, n_constant;
+  size_t n_high_by_chance; /* Variables with an R-hat above PLT_SOUND_RHAT and within its limit. */
+  bool are_parameters_constant; /* All of them, and there is one. */
+} PltTally;
+
+PltTally plt_tally_take (const PltStudy *study);
+
+/* Returns: (transfer full): the sampler's own warnings as clauses, the gravest first. */
+GPtrArray *plt_tally_list_sampler_warnings (const PltTally *tally);
+
+/* What to do about the gravest of them. */
+const char *plt_tally_sampler_advice (const PltTally *tally);
