@@ -43,7 +43,8 @@ typedef struct
   size_t first, n_draws; /* At least 1 draw. */
   PltStrip **draws;      /* For each variable; NULL if another MPI rank has it. */
   PltStrip *sampler[PLT_N_SAMPLER_COLUMNS]; /* NULL for what the file does not have. */
-  PltStrip *weights;     /* Positive. NULL in every chain, unless some weight is a fraction. */
+  PltStrip
+      *weights; /* Positive. NULL in every chain, unless a weight is a fraction or is_nested. */
   double max_tree_depth; /* The sampler's limit, or 0 if it is not known. */
 } PltChain;
 

@@ -1,6 +1,8 @@
 #include "io/groups.h"
 
+#include "core/format.h"
 #include "io/bounds.h"
+#include "io/input.h"
 #include "io/table-private.h"
 
 #include <glib/gi18n.h>
@@ -96,6 +98,28 @@ plt_table_group_all (const PltTable *table, const char *name)
   for (size_t row = 0; row < table->n_rows; row++)
     g_array_append_val (group->rows, row);
   return groups;
+}
+
+GPtrArray *
+plt_group_values (const char *name, const double *values, size_t n_values, GError **error)
+{
+  g_autoptr (GPtrArray) groups = g_ptr_array_new_with_free_func (free_group);
+  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
+  PltRowGroup *group = NULL;
+
+  for (size_t row = 0; row < n_values && groups->len <= PLT_MAX_GROUPS; row++)
+    {
+      if (group == NULL || values[row] != values[row - 1])
+        group = ensure_group (groups, by_name, plt_format_exact (values[row]).text);
+      g_array_append_val (group->rows, row);
+    }
+  if (groups->len <= PLT_MAX_GROUPS)
+    return g_steal_pointer (&groups);
+  plt_refuse_input (error,
+                    _ ("“%s” splits the rows into over %d groups. If it is not meant to, give it "
+                       "another name."),
+                    name, PLT_MAX_GROUPS);
+  return NULL;
 }
 
 bool

@@ -9,6 +9,7 @@
 #include <math.h>
 
 #define MIN_PIECE_BYTES ((size_t) 16 << 20)
+#define PROPOSAL_SUFFIX "_Prop"
 #define PIECES_IN_A_FILE 64
 #define PIECES_IN_MEMORY 32 /* Text can have four times its size in numbers. */
 
@@ -38,6 +39,17 @@ plt_chains_require_room (const PltChains *chains, const PltReading *reading, siz
   return plt_spool_require_room (chains->spool, all, error);
 }
 
+/* MaCh3 can save what it proposed for x as x_Prop. */
+static bool
+is_proposal (const PltChainsSource *source, const char *name)
+{
+  g_autofree char *stem = g_str_has_suffix (name, PROPOSAL_SUFFIX)
+                              ? g_strndup (name, strlen (name) - strlen (PROPOSAL_SUFFIX))
+                              : NULL;
+
+  return stem != NULL && g_hash_table_contains (source->places, stem);
+}
+
 static void
 adopt_variables (PltChains *chains, const GArray *variables)
 {
@@ -47,7 +59,8 @@ adopt_variables (PltChains *chains, const GArray *variables)
     {
       const PltVariable *variable = &g_array_index (variables, PltVariable, i);
       const PltVariable copy = { g_strdup (variable->name), g_strdup (variable->label),
-                                 variable->role };
+                                 is_proposal (source, variable->name) ? PLT_ROLE_PROPOSAL
+                                                                      : variable->role };
 
       g_array_append_val (source->variables, copy);
       g_hash_table_insert (source->places, copy.name, GSIZE_TO_POINTER (i));
@@ -99,7 +112,9 @@ match_variables (const PltChains *chains, const PltChainColumns *columns, const 
 static void
 append_chain (PltChains *chains, const PltChainColumns *columns, PltChain chain)
 {
-  chain.weights = columns->weights;
+  chain.weights = columns->weights ?: columns->log_weights;
+  if (chain.weights != columns->weights)
+    g_hash_table_add (chains->source->log_weights, chain.weights);
   chain.max_tree_depth = columns->max_tree_depth;
   memcpy (chain.sampler, columns->sampler, sizeof chain.sampler);
   g_array_append_val (chains->source->chains, chain);

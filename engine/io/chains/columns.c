@@ -6,23 +6,28 @@
 #include <math.h>
 
 /* All in lower case. */
-static const char *const chain_names[] = { "chain", ".chain", "chain__", NULL };
+static const char *const chain_names[] = { "chain", ".chain", "chain__", "replicate_id", NULL };
 static const char *const counter_names[] = {
-  "draw", ".draw", "iteration", ".iteration", "step", "state", "sample", "gen", NULL,
+  "draw", ".draw", "draw__", "iteration", ".iteration", "iter", "iter__",
+  "step", "state", "sample", "gen",       "generation", NULL,
 };
+static const char *const log_weight_names[] = { "log_weight", ".log_weight", NULL };
 static const char *const log_density_names[] = {
-  "lp__", "log_prob", "logl",    "posterior",    "joint",         "likelihood", "prior", "lnl",
-  "lnpr", "lnlike",   "lnprior", "minuslogpost", "minuslogprior", "chi2",       NULL,
+  "lp__",          "log_prob", "logl",    "posterior",      "joint",   "likelihood",
+  "prior",         "lnl",      "lnpr",    "lnlike",         "lnprior", "minuslogpost",
+  "minuslogprior", "chi2",     "loglike", "log_likelihood", NULL,
 };
 
+/* Only names that no model would give to a variable: not "energy" or "depth". */
 static const struct
 {
   const char *name;
   PltSamplerColumn column;
 } sampler_names[] = {
-  { "accept_stat__", PLT_SAMPLER_ACCEPTANCE }, { "accprob", PLT_SAMPLER_ACCEPTANCE },
-  { "divergent__", PLT_SAMPLER_DIVERGENT },    { "treedepth__", PLT_SAMPLER_TREE_DEPTH },
-  { "energy__", PLT_SAMPLER_ENERGY },
+  { "accept_stat__", PLT_SAMPLER_ACCEPTANCE },    { "accprob", PLT_SAMPLER_ACCEPTANCE },
+  { "mean_tree_accept", PLT_SAMPLER_ACCEPTANCE }, { "divergent__", PLT_SAMPLER_DIVERGENT },
+  { "diverging", PLT_SAMPLER_DIVERGENT },         { "numerical_error", PLT_SAMPLER_DIVERGENT },
+  { "treedepth__", PLT_SAMPLER_TREE_DEPTH },      { "energy__", PLT_SAMPLER_ENERGY },
 };
 
 static bool
@@ -57,12 +62,21 @@ plt_variables_new (void)
   return variables;
 }
 
+static void
+clear_counter (void *counter)
+{
+  g_free (((PltCounter *) counter)->name);
+}
+
 void
 plt_chain_columns_init (PltChainColumns *columns, PltChains *chains, const PltTeam *ranks)
 {
-  *columns = (PltChainColumns){
-    .chains = chains, .ranks = ranks, .variables = plt_variables_new (), .draws = g_ptr_array_new ()
-  };
+  *columns = (PltChainColumns){ .chains = chains,
+                                .ranks = ranks,
+                                .variables = plt_variables_new (),
+                                .draws = g_ptr_array_new (),
+                                .counters = g_array_new (false, false, sizeof (PltCounter)) };
+  g_array_set_clear_func (columns->counters, clear_counter);
 }
 
 void
@@ -70,16 +84,18 @@ plt_chain_columns_clear (PltChainColumns *columns)
 {
   g_array_unref (columns->variables);
   g_ptr_array_unref (columns->draws);
+  g_array_unref (columns->counters);
 }
 
 static PltRole
-role_of (const char *name)
+role_of (const PltChainColumns *columns, const char *name)
 {
   /* MaCh3's parts of LogL change on rejected steps too. Cobaya's parts are of the draws. */
-  if (g_str_has_prefix (name, "LogL_"))
+  if (g_str_has_prefix (name, "LogL_") || g_str_equal (name, "LogLProp"))
     return PLT_ROLE_PROPOSAL;
   if (is_among (name, log_density_names) || g_str_has_prefix (name, "chi2__")
-      || g_str_has_prefix (name, "minuslogprior__"))
+      || g_str_has_prefix (name, "minuslogprior__")
+      || (columns->log_density_names != NULL && is_among (name, columns->log_density_names)))
     return PLT_ROLE_LOG_DENSITY;
   return PLT_ROLE_PARAMETER;
 }
@@ -96,15 +112,28 @@ is_ours (const PltChainColumns *columns, const char *name)
          == plt_team_member (columns->ranks);
 }
 
-PltStrip *
-plt_chain_columns_add_variable (PltChainColumns *columns, const char *name)
+static PltStrip *
+append_variable (PltChainColumns *columns, const char *name, PltStrip *strip)
 {
-  const PltVariable variable = { g_strdup (name), g_strdup (name), role_of (name) };
-  PltStrip *strip = is_ours (columns, name) ? plt_spool_add (columns->chains->spool) : NULL;
+  const PltVariable variable = { g_strdup (name), g_strdup (name), role_of (columns, name) };
 
   g_array_append_val (columns->variables, variable);
   g_ptr_array_add (columns->draws, strip);
   return strip;
+}
+
+PltStrip *
+plt_chain_columns_add_variable (PltChainColumns *columns, const char *name)
+{
+  return append_variable (columns, name,
+                          is_ours (columns, name) ? plt_spool_add (columns->chains->spool) : NULL);
+}
+
+PltStrip *
+plt_chain_columns_reserve (PltChainColumns *columns, const char *name)
+{
+  columns->reserved_name = name;
+  return columns->reserved = plt_spool_add (columns->chains->spool);
 }
 
 bool
@@ -113,76 +142,115 @@ plt_may_name_counter (const char *name)
   return is_among (name, counter_names);
 }
 
-/* The name is not enough: a model may have a "step" of its own. */
-static bool
-is_counter (const char *name, const double *values, size_t n_values)
+PltStrip *
+plt_chain_columns_add_counter (PltChainColumns *columns, const char *name)
 {
-  if (!plt_may_name_counter (name))
-    return false;
-  for (size_t i = 0; i < n_values; i++)
-    if (values[i] > floor (values[i]))
-      return false;
-  return true;
+  const PltCounter counter = { g_strdup (name), plt_spool_add (columns->chains->spool) };
+
+  g_array_append_val (columns->counters, counter);
+  return counter.strip;
 }
 
-/* Stan's names that end in two underscores describe its sampler. */
-static bool
-is_of_sampler (const char *name)
+void
+plt_chain_columns_keep_counter (PltChainColumns *columns, const PltCounter *counter)
 {
-  return (g_str_has_suffix (name, "__") && role_of (name) == PLT_ROLE_PARAMETER)
-         || g_ascii_strcasecmp (name, "stepTime") == 0;
+  append_variable (columns, counter->name,
+                   is_ours (columns, counter->name) ? counter->strip : NULL);
+}
+
+bool
+plt_has_fractions (const double *values, size_t n_values)
+{
+  for (size_t i = 0; i < n_values; i++)
+    if (values[i] > floor (values[i]))
+      return true;
+  return false;
+}
+
+/* Stan's names that end in two underscores describe its sampler, as do MaCh3's time for a step and
+ * the step sizes that it adapts. */
+static bool
+is_of_sampler (const PltChainColumns *columns, const char *name)
+{
+  return (g_str_has_suffix (name, "__") && role_of (columns, name) == PLT_ROLE_PARAMETER)
+         || (!columns->has_free_names
+             && (g_ascii_strcasecmp (name, "stepTime") == 0
+                 || g_str_has_prefix (name, "GlobalStepScale_")));
+}
+
+/* Returns: where the strip of a column that is no variable is kept, or NULL. */
+static PltStrip **
+find_slot (PltChainColumns *columns, const char *name)
+{
+  if (columns->has_free_names && !g_str_has_suffix (name, "__"))
+    return NULL;
+  for (size_t i = 0; i < G_N_ELEMENTS (sampler_names); i++)
+    if (g_ascii_strcasecmp (name, sampler_names[i].name) == 0)
+      return &columns->sampler[sampler_names[i].column];
+  if (g_ascii_strcasecmp (name, "stepsize__") == 0)
+    return &columns->step_sizes;
+  if (g_ascii_strcasecmp (name, "weight") == 0)
+    return &columns->weights;
+  return is_among (name, log_weight_names) ? &columns->log_weights : NULL;
 }
 
 PltStrip *
 plt_chain_columns_add (PltChainColumns *columns, const char *name, const double *values,
                        size_t n_values)
 {
-  if (!columns->has_free_names && g_ascii_strcasecmp (name, "weight") == 0)
-    return columns->weights = plt_spool_add (columns->chains->spool);
-  for (size_t i = 0; i < G_N_ELEMENTS (sampler_names); i++)
-    if (g_ascii_strcasecmp (name, sampler_names[i].name) == 0)
-      return columns->sampler[sampler_names[i].column] = plt_spool_add (columns->chains->spool);
-  if (is_of_sampler (name)
-      || (!columns->has_free_names
-          && (plt_names_chain (name) || is_counter (name, values, n_values))))
+  PltStrip **slot = find_slot (columns, name);
+
+  if (columns->reserved_name != NULL && g_ascii_strcasecmp (name, columns->reserved_name) == 0)
+    {
+      columns->reserved_name = NULL;
+      return columns->reserved;
+    }
+  if (slot != NULL)
+    return *slot = plt_spool_add (columns->chains->spool);
+
+  /* The name is not enough: a model may have a "step" of its own. */
+  if (!columns->has_free_names && plt_may_name_counter (name)
+      && !plt_has_fractions (values, n_values))
+    return plt_chain_columns_add_counter (columns, name);
+  if (is_of_sampler (columns, name) || (!columns->has_free_names && plt_names_chain (name)))
     return NULL;
   return plt_chain_columns_add_variable (columns, name);
 }
 
 size_t
-plt_count_sound_weights (const double *values, size_t n_values)
+plt_count_sound_weights (const double *values, size_t n_values, bool are_logs)
 {
   size_t n_sound = 0;
 
-  while (n_sound < n_values && isfinite (values[n_sound]) && values[n_sound] >= 0)
+  while (n_sound < n_values && values[n_sound] < INFINITY && (are_logs || values[n_sound] >= 0))
     n_sound++;
   return n_sound;
 }
 
 static bool
-reorder_strip (PltStrip *strip, const size_t *order, size_t n_rows, GError **error)
+reorder_strip (PltStrip *strip, size_t n_rows, const size_t *order, size_t n_kept, GError **error)
 {
   g_autofree double *before = strip != NULL ? plt_strip_copy (strip, 0, n_rows, error) : NULL;
 
   if (before == NULL)
     return strip == NULL;
 
-  g_autofree double *after = g_new (double, n_rows);
-  for (size_t row = 0; row < n_rows; row++)
+  g_autofree double *after = g_new (double, n_kept);
+  for (size_t row = 0; row < n_kept; row++)
     after[row] = before[order[row]];
-  return plt_strip_overwrite (strip, 0, n_rows, after, error);
+  return plt_strip_overwrite (strip, 0, n_kept, after, error);
 }
 
 bool
-plt_chain_columns_reorder (PltChainColumns *columns, const size_t *order, size_t n_rows,
-                           GError **error)
+plt_chain_columns_reorder (PltChainColumns *columns, size_t n_rows, const size_t *order,
+                           size_t n_kept, GError **error)
 {
-  bool ok = reorder_strip (columns->weights, order, n_rows, error);
+  bool ok = reorder_strip (columns->weights ?: columns->log_weights, n_rows, order, n_kept, error);
 
   for (size_t i = 0; ok && i < PLT_N_SAMPLER_COLUMNS; i++)
-    ok = reorder_strip (columns->sampler[i], order, n_rows, error);
+    ok = reorder_strip (columns->sampler[i], n_rows, order, n_kept, error);
   for (size_t i = 0; ok && i < columns->draws->len; i++)
-    ok = reorder_strip (columns->draws->pdata[i], order, n_rows, error);
+    ok = reorder_strip (columns->draws->pdata[i], n_rows, order, n_kept, error);
   return ok;
 }
 

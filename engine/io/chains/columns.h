@@ -3,6 +3,13 @@
 
 #include "io/chains.h"
 
+/* A column that is a counter if, over the whole file, it counts. Every rank has it. */
+typedef struct
+{
+  char *name; /* NULL for the index of a data frame, which is never a variable. */
+  PltStrip *strip;
+} PltCounter;
+
 typedef struct
 {
   PltChains *chains; /* Which they are to join. */
@@ -10,8 +17,17 @@ typedef struct
   GArray *variables; /* Of PltVariable. */
   GPtrArray *draws;  /* As in PltChain. */
   PltStrip *sampler[PLT_N_SAMPLER_COLUMNS];
-  PltStrip *weights; /* Finite and not negative; or NULL. */
+  PltStrip *weights;     /* Finite and not negative; or NULL. */
+  PltStrip *log_weights; /* Used if there are no weights; or NULL. */
+  PltStrip *step_sizes;  /* Stan's; or NULL. */
+  GArray *counters;      /* Of PltCounter. */
   double max_tree_depth;
+
+  /* A column that the format has a use of its own for; or NULL. */
+  const char *reserved_name;
+  PltStrip *reserved;
+
+  const char *const *log_density_names; /* The format's own, besides the usual; or NULL. */
 
   /* The model's author chose the names, so "weight" or "step" is a variable like any other. */
   bool has_free_names;
@@ -26,20 +42,31 @@ GArray *plt_variables_new (void);
 /* Returns: (transfer none): the strip to fill, or NULL if the variable is another rank's. */
 PltStrip *plt_chain_columns_add_variable (PltChainColumns *columns, const char *name);
 
-/* Whether the column is a counter if its values are whole. */
+/* Returns: (transfer none): the strip that the column called @name will fill, on every rank. */
+PltStrip *plt_chain_columns_reserve (PltChainColumns *columns, const char *name);
+
+/* Whether the column may be a counter if its values are whole. */
 bool plt_may_name_counter (const char *name);
 
-/* Takes a variable, the weights or a sampler's column, and leaves out a counter, which the first
- * @n_values tell. Returns: (transfer none): the strip to fill, or NULL. */
+/* Returns: (transfer none): the strip to fill. @name is as in PltCounter. */
+PltStrip *plt_chain_columns_add_counter (PltChainColumns *columns, const char *name);
+
+/* Makes the last variable of a column that turned out not to count. */
+void plt_chain_columns_keep_counter (PltChainColumns *columns, const PltCounter *counter);
+
+/* Takes a variable, the weights, a sampler's column, or what may be a counter by its first
+ * @n_values. Returns: (transfer none): the strip to fill, or NULL. */
 PltStrip *plt_chain_columns_add (PltChainColumns *columns, const char *name, const double *values,
                                  size_t n_values);
 
-/* Returns: the index of the first value that cannot be a weight, or else @n_values. */
-size_t plt_count_sound_weights (const double *values, size_t n_values);
+bool plt_has_fractions (const double *values, size_t n_values);
 
-/* Puts the first @n_rows of every column in the @order of their indices. */
-bool plt_chain_columns_reorder (PltChainColumns *columns, const size_t *order, size_t n_rows,
-                                GError **error);
+/* Returns: the index of the first value that cannot be a weight, or else @n_values. */
+size_t plt_count_sound_weights (const double *values, size_t n_values, bool are_logs);
+
+/* Of the @n_rows of every column, puts the @n_kept whose indices are in @order first. */
+bool plt_chain_columns_reorder (PltChainColumns *columns, size_t n_rows, const size_t *order,
+                                size_t n_kept, GError **error);
 
 /* Gives the variable called @name, if there is one, a label. */
 void plt_chain_columns_label (PltChainColumns *columns, const char *name, const char *label);

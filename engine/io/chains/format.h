@@ -10,8 +10,16 @@ struct PltChainsSource
   GArray *variables, *chains; /* Behind the public arrays. */
   GHashTable *places;         /* A variable's name to its index. */
   PltShelf *shelf;            /* The tables of files that are followed. */
+  GHashTable *log_weights;    /* The strips of weights that still hold logarithms. */
   char *stamp;                /* Of the files as they were before reading. */
 };
+
+/* The header of another file, which was joined to the first. */
+typedef struct
+{
+  size_t row; /* Its own, or the next if it is a comment. */
+  bool is_comment;
+} PltRepeatedHeader;
 
 /* One file on its way into the chains. */
 typedef struct
@@ -24,6 +32,16 @@ typedef struct
   size_t n_rows;           /* Of the pieces that have been read. */
   const char *coda_index;  /* The path of the index that was given with it, or NULL. */
   PltChainColumns columns; /* Empty at first. */
+
+  /* What its format finds out about the rows, for plt_chain_file_add_rows(). */
+  GPtrArray *groups; /* Of PltRowGroup, from the chain column; or NULL. */
+  GArray *headers;   /* Of PltRepeatedHeader, rising. */
+  size_t n_walkers;  /* That take turns in the rows; or 0. */
+  size_t first_row;  /* Those before it are no draws. */
+  size_t n_warmup;   /* Rows at the start of each chain. */
+
+  /* And about the draws. */
+  bool is_ensemble, is_nested, lacks_burn_in;
 } PltChainFile;
 
 typedef struct
@@ -31,7 +49,8 @@ typedef struct
   const char *name; /* Untranslated. */
   double usual_burn_in;
   bool is_ensemble;
-  const char *magic; /* The first bytes of a binary format; NULL for text. */
+  bool names_weights; /* A column called "weight" cannot be a variable. */
+  const char *magic;  /* The first bytes of a binary format; NULL for text. */
   size_t magic_bytes;
 
   /* May be NULL. Only the file's path, reading and table are set. */
@@ -39,9 +58,16 @@ typedef struct
   bool (*read) (PltChainFile *file, GError **error);
 } PltChainFormat;
 
-extern const PltChainFormat plt_beast_format, plt_cmdstan_format, plt_coda_format, plt_emcee_format,
-    plt_getdist_format, plt_mrbayes_format, plt_netcdf_format, plt_npy_chain_format,
-    plt_plain_chain_format, plt_root_chain_format;
+extern const PltChainFormat plt_beast_format, plt_cmdstan_format, plt_coda_format,
+    plt_cosmosis_format, plt_dead_birth_format, plt_emcee_format, plt_getdist_format,
+    plt_mrbayes_format, plt_netcdf_format, plt_npy_chain_format, plt_plain_chain_format,
+    plt_root_chain_format;
+
+/* Returns: (transfer full): the first word of the value in the first comment of the form
+ * "key = value", or NULL. */
+char *plt_find_setting (const PltTable *table, const char *key);
+
+void plt_rename_column (PltColumn *column, const char *name, size_t length);
 
 /* Returns: how many bytes to read at once, of a file of @n_bytes or SIZE_MAX. */
 size_t plt_piece_bytes (const PltReading *reading, size_t n_bytes);
@@ -65,13 +91,17 @@ bool plt_chain_file_read_table (PltChainFile *file, PltPieceFunc also, void *dat
 bool plt_chain_file_add (PltChainFile *file, const char *origin, size_t first, size_t n_rows,
                          GError **error);
 
-/* Makes one chain of the table's rows from @first on, less a last one that may be cut short. */
-bool plt_chain_file_add_table (PltChainFile *file, size_t first, GError **error);
+/* Makes chains of the file's rows before @end, as many as its columns and headers show. */
+bool plt_chain_file_add_rows (PltChainFile *file, size_t end, GError **error);
+
+/* The same for all the table's rows, less a last one that may be cut short. */
+bool plt_chain_file_add_table (PltChainFile *file, GError **error);
 
 /* Returns: the number of the table's rows, less a last one that may be cut, with a notice. */
 size_t plt_chain_file_count_rows (const PltChainFile *file);
 
-/* Drops the draws of weight 0, and repeats the rest if every weight is whole. */
+/* Drops the draws of weight 0, and repeats the rest if every weight is whole and the samples
+ * are not nested. */
 bool plt_chains_settle_weights (PltChains *chains, const PltReading *reading, GError **error);
 
 /* Puts the file's name before an error that lacks it. Returns: false. */

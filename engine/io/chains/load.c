@@ -12,9 +12,9 @@
 
 /* The first that matches wins. */
 static const PltChainFormat *const formats[] = {
-  &plt_root_chain_format, &plt_emcee_format,       &plt_netcdf_format,  &plt_npy_chain_format,
-  &plt_cmdstan_format,    &plt_beast_format,       &plt_mrbayes_format, &plt_getdist_format,
-  &plt_coda_format,       &plt_plain_chain_format,
+  &plt_root_chain_format, &plt_emcee_format,    &plt_netcdf_format,     &plt_npy_chain_format,
+  &plt_cmdstan_format,    &plt_cosmosis_format, &plt_dead_birth_format, &plt_beast_format,
+  &plt_mrbayes_format,    &plt_getdist_format,  &plt_coda_format,       &plt_plain_chain_format,
 };
 
 static bool
@@ -78,6 +78,7 @@ new_chains (PltShelf *shelf, const PltReading *reading)
   source->variables = plt_variables_new ();
   source->chains = g_array_new (false, false, sizeof (PltChain));
   source->places = g_hash_table_new (g_str_hash, g_str_equal);
+  source->log_weights = g_hash_table_new (NULL, NULL);
   source->shelf = shelf;
   source->stamp = plt_stamp_files (reading->paths);
   g_array_set_clear_func (source->chains, clear_chain);
@@ -90,6 +91,7 @@ plt_chains_free (PltChains *chains)
   g_array_unref (chains->source->variables);
   g_array_unref (chains->source->chains);
   g_hash_table_unref (chains->source->places);
+  g_hash_table_unref (chains->source->log_weights);
   g_clear_pointer (&chains->source->shelf, plt_shelf_free);
   plt_spool_free (chains->spool);
   g_free (chains->source->stamp);
@@ -97,21 +99,59 @@ plt_chains_free (PltChains *chains)
   g_free (chains);
 }
 
+/* The first file with draws says what they all are. */
 static bool
-read_as (PltChainFile *file, const PltChainFormat *format, GError **error)
+describe_draws (const PltChainFile *file, const PltChainFormat *format, size_t n_chains_before,
+                GError **error)
 {
   PltChains *chains = file->chains;
 
-  if (chains->n_chains == 0)
+  if (n_chains_before == 0)
     {
       chains->format = format->name;
-      chains->usual_burn_in = format->usual_burn_in;
-      chains->is_ensemble = format->is_ensemble;
+      chains->usual_burn_in = file->is_nested || file->lacks_burn_in ? 0 : format->usual_burn_in;
+      chains->is_ensemble = format->is_ensemble || file->is_ensemble;
+      chains->is_nested = file->is_nested;
     }
-  plt_chain_columns_init (&file->columns, chains, file->reading->ranks);
+  if (chains->n_chains == n_chains_before || chains->is_nested == file->is_nested)
+    return true;
 
-  const bool done = format->read (file, error);
+  const char *first = chains->chains[0].origin;
+  return plt_refuse_input (
+      error, _ ("%s holds nested samples, but %s holds a Markov chain. Check them one at a time."),
+      file->is_nested ? file->name : first, file->is_nested ? first : file->name);
+}
+
+static void
+note_weights (const PltChainFile *file)
+{
+  if (file->columns.weights != NULL)
+    plt_reading_notice (file->reading,
+                        _ ("%s: “weight” was taken for the weights of the rows. If it is a "
+                           "variable, give it another name."),
+                        file->name);
+  else if (file->columns.log_weights != NULL)
+    plt_reading_notice (file->reading,
+                        _ ("%s: “log_weight” was taken for the logarithms of the rows’ weights. If "
+                           "it is a variable, give it another name."),
+                        file->name);
+}
+
+static bool
+read_as (PltChainFile *file, const PltChainFormat *format, GError **error)
+{
+  const size_t n_chains_before = file->chains->n_chains;
+  g_autoptr (GArray) headers = file->headers =
+      g_array_new (false, false, sizeof (PltRepeatedHeader));
+
+  plt_chain_columns_init (&file->columns, file->chains, file->reading->ranks);
+
+  const bool done =
+      format->read (file, error) && describe_draws (file, format, n_chains_before, error);
+  if (done && !format->names_weights)
+    note_weights (file);
   plt_chain_columns_clear (&file->columns);
+  g_clear_pointer (&file->groups, g_ptr_array_unref);
   return done;
 }
 
@@ -154,7 +194,7 @@ read_files (PltChains *chains, const PltReading *reading, GError **error)
     {
       if (is_index[i])
         coda_index = reading->paths[i];
-      else if (!g_str_has_suffix (reading->paths[i], PLT_PARAMNAMES_SUFFIX)
+      else if (!plt_names_companion (reading->paths[i])
                && !read_file (chains, reading, i, coda_index, error))
         return false;
     }
@@ -172,7 +212,10 @@ load_chains (PltShelf *shelf, const PltReading *reading, GError **error)
   if (chains->n_chains > 0)
     return plt_chains_settle_weights (chains, reading, error) ? g_steal_pointer (&chains) : NULL;
 
-  if (chains->format == NULL)
+  if (plt_names_live_points (reading->paths[0]) && chains->format == NULL)
+    plt_refuse_input (error, _ ("%s has only the live points. Give the dead-birth file too."),
+                      name);
+  else if (chains->format == NULL)
     plt_refuse_input (error, _ ("%s only names the variables. Give the files of draws too."), name);
   else
     plt_refuse_input (error, _ ("%s has no draws, beyond any warm-up. Let the sampler run longer."),

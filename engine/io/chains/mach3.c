@@ -1,5 +1,6 @@
 /* A ROOT tree with an entry for each step, such as MaCh3's "posteriors". */
 #include "io/chains/format.h"
+#include "io/groups.h"
 #include "io/input.h"
 #include "io/root/tree.h"
 
@@ -75,7 +76,11 @@ sort_columns (PltChainFile *file, const PltRootTree *tree, GArray *kept, GPtrArr
       const char *name = tree->columns->pdata[i];
       g_autofree double *values = NULL;
 
-      if (plt_may_name_counter (name) && (values = read_block (file, tree, &i, 1, error)) == NULL)
+      if ((plt_may_name_counter (name) || plt_names_chain (name))
+          && (values = read_block (file, tree, &i, 1, error)) == NULL)
+        return false;
+      if (plt_names_chain (name) && file->groups == NULL
+          && (file->groups = plt_group_values (name, values, tree->n_entries, error)) == NULL)
         return false;
 
       PltStrip *strip = plt_chain_columns_add (&file->columns, name, values, tree->n_entries);
@@ -89,19 +94,21 @@ sort_columns (PltChainFile *file, const PltRootTree *tree, GArray *kept, GPtrArr
 }
 
 static bool
-check_weights (const PltStrip *strip, size_t n_entries, GError **error)
+check_weights (const PltChainColumns *columns, size_t n_entries, GError **error)
 {
-  g_autofree double *weights = plt_strip_copy (strip, 0, n_entries, error);
+  const PltStrip *strip = columns->weights ?: columns->log_weights;
+  g_autofree double *weights = strip != NULL ? plt_strip_copy (strip, 0, n_entries, error) : NULL;
 
   if (weights == NULL)
-    return false;
+    return strip == NULL;
 
-  const size_t entry = plt_count_sound_weights (weights, n_entries);
+  const bool are_logs = columns->weights == NULL;
+  const size_t entry = plt_count_sound_weights (weights, n_entries, are_logs);
   return entry == n_entries
          || plt_refuse_input (error,
-                              _ ("branch “weight”, entry %zu: a weight is a number of at least 0. "
+                              _ ("branch “%s”, entry %zu: a weight is a number of at least 0. "
                                  "If this branch is a variable, give it another name."),
-                              entry);
+                              are_logs ? "log_weight" : "weight", entry);
 }
 
 static bool
@@ -123,9 +130,7 @@ read_columns (PltChainFile *file, const PltRootTree *tree, GError **error)
           file->chains->spool, (PltStrip **) strips->pdata + first, n, 0, n_entries,
           read_block (file, tree, &g_array_index (kept, size_t, first), n, error), error);
     }
-  return ok
-         && (file->columns.weights == NULL
-             || check_weights (file->columns.weights, n_entries, error));
+  return ok && check_weights (&file->columns, n_entries, error);
 }
 
 static PltRootTree *
@@ -148,7 +153,8 @@ read_root (PltChainFile *file, GError **error)
     return plt_chain_file_blame (file, error);
   note_losses (file, tree);
   label_parameters (&file->columns, root);
-  return plt_chain_file_add (file, file->name, 0, tree->n_entries, error);
+  file->n_rows = tree->n_entries;
+  return plt_chain_file_add_rows (file, file->n_rows, error);
 }
 
 const PltChainFormat plt_root_chain_format = {

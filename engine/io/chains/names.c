@@ -3,6 +3,10 @@
 #include "io/chains.h"
 
 #define PACKED "(?:\\.(?:gz|bz2|xz|zst))?$"
+#define PARAMNAMES ".paramnames"
+#define PROPERTIES ".properties.ini"
+#define DEAD_POINTS "dead-birth\\.txt" PACKED
+#define LIVE_POINTS "phys_live-birth\\.txt" PACKED
 
 /* What stands before the last number of a name, the number, and what follows. */
 #define NUMBERED "^(.*?)(\\d+)(\\D*?(?:\\.h5|\\.hdf5)?" PACKED ")"
@@ -33,12 +37,57 @@ find_beside (const char *path, const char *const *rules)
   return NULL;
 }
 
+static bool
+matches (const char *path, const char *pattern)
+{
+  return g_regex_match_simple (pattern, path, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
+bool
+plt_names_dead_points (const char *path)
+{
+  return matches (path, DEAD_POINTS);
+}
+
+bool
+plt_names_live_points (const char *path)
+{
+  return matches (path, LIVE_POINTS);
+}
+
+bool
+plt_names_companion (const char *path)
+{
+  return g_str_has_suffix (path, PARAMNAMES) || g_str_has_suffix (path, PROPERTIES)
+         || plt_names_live_points (path);
+}
+
+char *
+plt_find_live_points (const char *path)
+{
+  return find_beside (path, (const char *const[]){ "dead(-birth\\.txt" PACKED ")", "phys_live\\1",
+                                                   DEAD_POINTS, "phys_live-birth.txt", NULL });
+}
+
+/* A run's files share a root: root.txt, root_1.txt, root.1.txt or root_dead-birth.txt. */
+static char *
+find_by_root (const char *path, const char *suffix)
+{
+  return find_beside (path, (const char *const[]){ "\\.txt" PACKED, suffix, "[._]\\d+\\.txt" PACKED,
+                                                   suffix, "_" DEAD_POINTS, suffix, DEAD_POINTS,
+                                                   suffix, NULL });
+}
+
 char *
 plt_find_paramnames (const char *path)
 {
-  return find_beside (path, (const char *const[]){ "\\.txt" PACKED, PLT_PARAMNAMES_SUFFIX,
-                                                   "[._]\\d+\\.txt" PACKED, PLT_PARAMNAMES_SUFFIX,
-                                                   NULL });
+  return find_by_root (path, PARAMNAMES);
+}
+
+char *
+plt_find_properties (const char *path)
+{
+  return find_by_root (path, PROPERTIES);
 }
 
 /* JAGS and OpenBUGS write CODAchain1.txt and CODAindex.txt; the older BUGS, x.out and x.ind. */

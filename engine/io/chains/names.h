@@ -1,10 +1,22 @@
-/* What the name of a chain's file says about the files beside it. Each returns (transfer full). */
+/* What the name of a chain's file says about the files beside it. Paths are (transfer full). */
 #pragma once
 
-#define PLT_PARAMNAMES_SUFFIX ".paramnames"
+#include <stdbool.h>
+
+/* Whether the file is read with the draws beside it, and not on its own. */
+bool plt_names_companion (const char *path);
+
+bool plt_names_dead_points (const char *path);
+bool plt_names_live_points (const char *path);
+
+/* Returns: the path of the live points that go with the dead, or NULL if they are not there. */
+char *plt_find_live_points (const char *path);
 
 /* Returns: the path of the .paramnames file of a GetDist chain, or NULL if it is not there. */
 char *plt_find_paramnames (const char *path);
+
+/* Returns: the path of its .properties.ini, or NULL if it is not there. */
+char *plt_find_properties (const char *path);
 
 /* Returns: the path of the index of a CODA chain, or NULL if it is not there. */
 char *plt_find_coda_index (const char *path);

@@ -8,12 +8,19 @@
 #define POSTERIOR "/posterior"
 #define STATISTICS "/sample_stats"
 
-static const char *const sampler_paths[PLT_N_SAMPLER_COLUMNS] = {
-  [PLT_SAMPLER_ACCEPTANCE] = STATISTICS "/acceptance_rate",
-  [PLT_SAMPLER_DIVERGENT] = STATISTICS "/diverging",
-  [PLT_SAMPLER_TREE_DEPTH] = STATISTICS "/tree_depth",
-  [PLT_SAMPLER_ENERGY] = STATISTICS "/energy",
+/* ArviZ's own names, then those of nutpie and PyMC3, NumPyro, Stan and Turing. */
+static const char *const *const sampler_names[PLT_N_SAMPLER_COLUMNS] = {
+  [PLT_SAMPLER_ACCEPTANCE] =
+      (const char *const[]){ "acceptance_rate", "mean_tree_accept", "accept_prob", "accept_stat",
+                             "accept_stat__", "accepted", NULL },
+  [PLT_SAMPLER_DIVERGENT] =
+      (const char *const[]){ "diverging", "divergent", "divergent__", "numerical_error", NULL },
+  [PLT_SAMPLER_TREE_DEPTH] =
+      (const char *const[]){ "tree_depth", "depth", "treedepth", "treedepth__", NULL },
+  [PLT_SAMPLER_ENERGY] = (const char *const[]){ "energy", "energy__", "hamiltonian_energy", NULL },
 };
+static const char *const limit_mark_names[] = { "reached_max_treedepth", "maxdepth_reached",
+                                                "reached_max_tree_depth", NULL };
 
 typedef struct
 {
@@ -101,7 +108,21 @@ read_statistic (const Posterior *posterior, const char *path, PltStrip **strip, 
                                    posterior->hdf5, path, error);
 }
 
-/* The limit on the depth is not saved, but PyMC marks the draws that reached it. */
+static bool
+read_first_statistic (const Posterior *posterior, const char *const *names, PltStrip **strip,
+                      GError **error)
+{
+  for (; *names != NULL && *strip == NULL; names++)
+    {
+      g_autofree char *path = g_strconcat (STATISTICS "/", *names, NULL);
+
+      if (!read_statistic (posterior, path, strip, error))
+        return false;
+    }
+  return true;
+}
+
+/* The limit on the depth is not saved, but PyMC and nutpie mark the draws that reached it. */
 static bool
 find_max_depth (PltChainColumns *columns, const PltStrip *marks, size_t n_rows, GError **error)
 {
@@ -123,9 +144,9 @@ add_statistics (const Posterior *posterior, GError **error)
   PltStrip *marks = NULL;
 
   for (size_t i = 0; i < PLT_N_SAMPLER_COLUMNS; i++)
-    if (!read_statistic (posterior, sampler_paths[i], &columns->sampler[i], error))
+    if (!read_first_statistic (posterior, sampler_names[i], &columns->sampler[i], error))
       return false;
-  if (!read_statistic (posterior, STATISTICS "/reached_max_treedepth", &marks, error))
+  if (!read_first_statistic (posterior, limit_mark_names, &marks, error))
     return false;
   return marks == NULL || columns->sampler[PLT_SAMPLER_TREE_DEPTH] == NULL
          || find_max_depth (columns, marks, posterior->n_chains * posterior->n_draws, error);

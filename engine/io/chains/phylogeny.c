@@ -1,4 +1,4 @@
-/* The logs of BEAST and MrBayes: one chain, whose first column counts the generations. */
+/* The logs of BEAST and MrBayes: their first column counts the generations. */
 #include "io/chains/format.h"
 
 #include <glib/gi18n.h>
@@ -32,7 +32,7 @@ static bool
 read_log (PltChainFile *file, GError **error)
 {
   return plt_chain_file_read_table (file, NULL, NULL, error)
-         && plt_chain_file_add_table (file, 0, error);
+         && plt_chain_file_add_table (file, error);
 }
 
 const PltChainFormat plt_beast_format = {

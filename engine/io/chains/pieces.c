@@ -1,9 +1,38 @@
 /* Moves the columns of a text file into the spool, a piece of its table at a time. The first piece
  * settles what each column is. */
-#include "io/chains/format.h"
+#include "io/chains/cells.h"
+#include "io/chains/trends.h"
+#include "io/groups.h"
 #include "io/input.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
+
+char *
+plt_find_setting (const PltTable *table, const char *key)
+{
+  for (size_t i = 0; i < table->comments->len; i++)
+    {
+      const char *text = g_ptr_array_index (table->comments, i);
+
+      text += strspn (text, " ");
+      if (!g_str_has_prefix (text, key))
+        continue;
+      text += strlen (key);
+      if (text[strspn (text, " ")] != '=')
+        continue;
+      text += strspn (text, " =");
+      return g_strndup (text, strcspn (text, " \t\r,;#"));
+    }
+  return NULL;
+}
+
+void
+plt_rename_column (PltColumn *column, const char *name, size_t length)
+{
+  g_free (column->name);
+  column->name = g_strndup (name, length);
+}
 
 bool
 plt_chain_file_visit (PltChainFile *file, PltPieceFunc visit, void *data, GError **error)
@@ -24,36 +53,71 @@ typedef struct
 {
   GArray *numeric, *kept; /* Of size_t: the table's columns of numbers, and those with strips. */
   GPtrArray *strips;
+  GArray *booleans;       /* Of size_t: the columns of True and False. */
+  GArray *trends;         /* Of PltTrend. */
+  ptrdiff_t chain_column; /* Or -1. */
+  bool has_chain_numbers, has_fractional_weights;
   size_t n_missing;
   PltPieceFunc also;
   void *data;
 } Feed;
 
 static void
+keep_column (Feed *feed, size_t index, PltStrip *strip)
+{
+  g_array_append_val (feed->kept, index);
+  g_ptr_array_add (feed->strips, strip);
+}
+
+static void
 add_column (PltChainFile *file, size_t index, Feed *feed)
 {
   const PltColumn *column = &file->table->columns[index];
+  const GArray *variables = file->columns.variables;
+  const size_t place = variables->len;
   g_autofree char *number =
       column->name[0] == '\0' ? g_strdup_printf ("column%zu", index + 1) : NULL;
   PltStrip *strip = plt_chain_columns_add (&file->columns, number ?: column->name, column->numbers,
                                            file->table->n_rows);
 
   g_array_append_val (feed->numeric, index);
+  if (plt_table_column_is_text (file->table, index))
+    g_array_append_val (feed->booleans, index);
   if (strip != NULL)
-    {
-      g_array_append_val (feed->kept, index);
-      g_ptr_array_add (feed->strips, strip);
-    }
+    keep_column (feed, index, strip);
+  if (variables->len > place
+      && g_array_index (variables, PltVariable, place).role == PLT_ROLE_LOG_DENSITY)
+    g_array_append_vals (feed->trends, &(PltTrend){ .column = index, .previous = NAN }, 1);
 }
 
+/* The index of data frames that were joined starts again with each. */
+static bool
+may_count_by_index (const PltTable *table)
+{
+  for (size_t i = 0; i < table->n_columns; i++)
+    if (plt_names_chain (table->columns[i].name) || plt_may_name_counter (table->columns[i].name))
+      return false;
+  return table->n_label_columns > 0 && !plt_table_column_is_text (table, 0);
+}
+
+/* Stan writes no text, so there a column of it is damage, and is refused as such. */
 static void
 sort_columns (PltChainFile *file, Feed *feed)
 {
   const PltTable *table = file->table;
+  const bool is_stan = file->columns.has_free_names;
   g_autoptr (GPtrArray) texts = g_ptr_array_new_with_free_func (g_free);
 
+  for (size_t i = table->n_columns; !is_stan && i-- > 0;)
+    if (plt_names_chain (table->columns[i].name))
+      {
+        feed->chain_column = (ptrdiff_t) i;
+        feed->has_chain_numbers = !plt_table_column_is_text (table, i);
+      }
+  if (may_count_by_index (table))
+    keep_column (feed, 0, plt_chain_columns_add_counter (&file->columns, NULL));
   for (size_t i = table->n_label_columns; i < table->n_columns; i++)
-    if (!plt_table_column_is_text (table, i))
+    if (is_stan || !plt_table_column_is_text (table, i) || plt_table_column_is_boolean (table, i))
       add_column (file, i, feed);
     else if (!plt_names_chain (table->columns[i].name))
       g_ptr_array_add (texts, table->columns[i].name[0] != '\0' ? g_strdup (table->columns[i].name)
@@ -68,20 +132,39 @@ sort_columns (PltChainFile *file, Feed *feed)
 }
 
 static bool
-check_weights (const PltChainFile *file, const Feed *feed, GError **error)
+check_weights (const PltChainFile *file, Feed *feed, GError **error)
 {
   const PltTable *table = file->table;
+  const bool are_logs = file->columns.weights == NULL;
   unsigned place = 0;
 
-  if (!g_ptr_array_find (feed->strips, file->columns.weights, &place))
+  if (!g_ptr_array_find (feed->strips, file->columns.weights ?: file->columns.log_weights, &place))
     return true;
 
   const size_t column = g_array_index (feed->kept, size_t, place);
-  const size_t row = plt_count_sound_weights (table->columns[column].numbers, table->n_rows);
+  const double *weights = table->columns[column].numbers;
+  const size_t row = plt_count_sound_weights (weights, table->n_rows, are_logs);
+  feed->has_fractional_weights |= plt_has_fractions (weights, table->n_rows);
   return row == table->n_rows
-         || plt_table_refuse_cell (table, row, column, error,
-                                   _ ("a weight is a number of at least 0. If this column is a "
-                                      "variable, give it another name."));
+         || plt_table_refuse_cell (table, row, column, error, "%s",
+                                   are_logs
+                                       ? _ ("the logarithm of a weight is a number, or -inf. If "
+                                            "this column is a variable, give it another name.")
+                                       : _ ("a weight is a number of at least 0. If this column "
+                                            "is a variable, give it another name."));
+}
+
+static bool
+group_rows (PltChainFile *file, const Feed *feed, GError **error)
+{
+  const PltTable *table = file->table;
+  const size_t column = (size_t) feed->chain_column;
+
+  if (feed->has_chain_numbers && !plt_table_require_numbers (table, column, false, error))
+    return false;
+  if (file->groups == NULL)
+    return (file->groups = plt_table_group_rows (table, column, error)) != NULL;
+  return plt_table_group_more_rows (table, column, file->n_rows, file->groups, error);
 }
 
 static bool
@@ -90,6 +173,12 @@ feed_piece (PltChainFile *file, void *data, GError **error)
   Feed *feed = data;
   PltTable *table = file->table;
 
+  if (!plt_chain_file_find_headers (file, error))
+    return false;
+  if (file->n_rows == 0)
+    sort_columns (file, feed);
+  for (size_t i = 0; i < feed->booleans->len; i++)
+    plt_table_convert_booleans (table, g_array_index (feed->booleans, size_t, i));
   for (size_t i = 0; i < feed->numeric->len; i++)
     {
       const size_t column = g_array_index (feed->numeric, size_t, i);
@@ -98,7 +187,10 @@ feed_piece (PltChainFile *file, void *data, GError **error)
         return false;
       feed->n_missing += table->columns[column].n_missing;
     }
+  for (size_t i = 0; i < feed->trends->len; i++)
+    plt_trend_extend (&g_array_index (feed->trends, PltTrend, i), table, file->n_rows);
   if (!check_weights (file, feed, error)
+      || (feed->chain_column >= 0 && !group_rows (file, feed, error))
       || (feed->also != NULL && !feed->also (file, feed->data, error)))
     return false;
   return plt_spool_take (
@@ -108,17 +200,34 @@ feed_piece (PltChainFile *file, void *data, GError **error)
       error);
 }
 
+static void
+recognise_nested (PltChainFile *file, const Feed *feed)
+{
+  for (size_t i = 0; i < feed->trends->len && feed->has_fractional_weights && !file->is_nested; i++)
+    if (plt_trend_is_nested (&g_array_index (feed->trends, PltTrend, i), file->n_rows))
+      {
+        file->is_nested = true;
+        plt_reading_notice (file->reading,
+                            _ ("%s: the weighted rows are in order of likelihood, so they were "
+                               "taken for nested samples."),
+                            file->name);
+      }
+}
+
 bool
 plt_chain_file_read_table (PltChainFile *file, PltPieceFunc also, void *data, GError **error)
 {
   g_autoptr (GArray) numeric = g_array_new (false, false, sizeof (size_t));
   g_autoptr (GArray) kept = g_array_new (false, false, sizeof (size_t));
   g_autoptr (GPtrArray) strips = g_ptr_array_new ();
-  Feed feed = { numeric, kept, strips, 0, also, data };
+  g_autoptr (GArray) booleans = g_array_new (false, false, sizeof (size_t));
+  g_autoptr (GArray) trends = g_array_new (false, false, sizeof (PltTrend));
+  Feed feed = { numeric,      kept,        strips, booleans, trends, .chain_column = -1,
+                .also = also, .data = data };
 
-  sort_columns (file, &feed);
   if (!plt_chain_file_visit (file, feed_piece, &feed, error))
     return false;
+  recognise_nested (file, &feed);
   if (feed.n_missing > 0)
     plt_reading_notice (file->reading,
                         ngettext ("%s: %zu missing value counts as NaN.",
@@ -141,9 +250,7 @@ plt_chain_file_count_rows (const PltChainFile *file)
 }
 
 bool
-plt_chain_file_add_table (PltChainFile *file, size_t first, GError **error)
+plt_chain_file_add_table (PltChainFile *file, GError **error)
 {
-  const size_t n_rows = plt_chain_file_count_rows (file);
-
-  return plt_chain_file_add (file, file->name, first, n_rows - MIN (first, n_rows), error);
+  return plt_chain_file_add_rows (file, plt_chain_file_count_rows (file), error);
 }

@@ -1,5 +1,5 @@
 /* A row of whole weight w stands for w draws: a sampler stayed there for w steps. Fractions come
- * from importance sampling, and stay as weights. */
+ * from importance sampling, and stay as weights, as do all those of nested samples. */
 #include "io/chains/format.h"
 #include "io/input.h"
 
@@ -22,6 +22,44 @@ read_weights (const PltChain *chain, GError **error)
 }
 
 static bool
+has_log_weights (const PltChains *chains, const PltChain *chain)
+{
+  return g_hash_table_contains (chains->source->log_weights, chain->weights);
+}
+
+/* The greatest weight of all the chains becomes 1, so that none overflows. */
+static bool
+exponentiate (PltChains *chains, GError **error)
+{
+  const PltChain *end = chains->chains + chains->n_chains;
+  double greatest = -G_MAXDOUBLE;
+
+  for (const PltChain *chain = chains->chains; chain < end; chain++)
+    if (has_log_weights (chains, chain))
+      {
+        g_autofree double *logs = read_weights (chain, error);
+
+        if (logs == NULL)
+          return false;
+        for (size_t row = 0; row < chain->n_draws; row++)
+          greatest = fmax (greatest, logs[row]);
+      }
+  for (const PltChain *chain = chains->chains; chain < end; chain++)
+    if (has_log_weights (chains, chain))
+      {
+        g_autofree double *weights = read_weights (chain, error);
+
+        if (weights == NULL)
+          return false;
+        for (size_t row = 0; row < chain->n_draws; row++)
+          weights[row] = exp (weights[row] - greatest);
+        if (!plt_strip_overwrite (chain->weights, chain->first, chain->n_draws, weights, error))
+          return false;
+      }
+  return true;
+}
+
+static bool
 look_for_fractions (const PltChains *chains, bool *has_fractions, GError **error)
 {
   for (const PltChain *chain = chains->chains; chain < chains->chains + chains->n_chains; chain++)
@@ -31,8 +69,7 @@ look_for_fractions (const PltChains *chains, bool *has_fractions, GError **error
 
         if (weights == NULL)
           return false;
-        for (size_t row = 0; row < chain->n_draws; row++)
-          *has_fractions |= weights[row] != floor (weights[row]);
+        *has_fractions |= plt_has_fractions (weights, chain->n_draws);
       }
   return true;
 }
@@ -121,9 +158,9 @@ settle_chain (PltChains *chains, PltChain *chain, bool keeps_weights, const PltR
 bool
 plt_chains_settle_weights (PltChains *chains, const PltReading *reading, GError **error)
 {
-  bool has_weights = false, keeps_weights = false;
+  bool has_weights = false, keeps_weights = chains->is_nested;
 
-  if (!look_for_fractions (chains, &keeps_weights, error))
+  if (!exponentiate (chains, error) || !look_for_fractions (chains, &keeps_weights, error))
     return false;
   for (PltChain *chain = chains->chains; chain < chains->chains + chains->n_chains; chain++)
     if (chain->weights != NULL || keeps_weights)

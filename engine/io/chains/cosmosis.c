@@ -1,0 +1,153 @@
+/* CosmoSIS's text output: the names on line 1, then comments of "key=value", of which "sampler"
+ * says what the rows are. */
+#include "io/bounds.h"
+#include "io/chains/cells.h"
+#include "io/input.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static const char *const nested_samplers[] = { "multinest", "polychord", "dynesty", "nautilus",
+                                               NULL };
+static const char *const ensemble_samplers[] = { "emcee", "zeus", "kombine", NULL };
+static const char *const particle_samplers[] = { "pmc", "poco", "pocomc", "apriori", NULL };
+static const char *const other_methods[] = { "grid",    "gridmax", "snake",  "star", "list",
+                                             "maxlike", "minuit",  "fisher", NULL };
+static const char *const log_density_names[] = { "like", "post", "old_like", "old_post", NULL };
+
+static bool
+is_cosmosis (const PltChainFile *file)
+{
+  g_autofree char *sampler = plt_find_setting (file->table, "sampler");
+  g_autofree char *n_varied = plt_find_setting (file->table, "n_varied");
+
+  /* A parameter's name is "section--name". */
+  return sampler != NULL
+         && (n_varied != NULL || strstr (file->table->comments->pdata[0], "--") != NULL
+             || strstr (file->table->columns[0].name, "--") != NULL);
+}
+
+static bool
+name_columns (PltChainFile *file, GError **error)
+{
+  PltTable *table = file->table;
+  const char *line = table->comments->pdata[0];
+  g_autofree char *stripped = g_strstrip (g_strdup (line));
+  g_auto (GStrv) names = g_regex_split_simple ("[\\s,;]+", stripped, 0, 0);
+
+  if (g_strv_length (names) != table->n_columns || strchr (line, '=') != NULL)
+    return table->has_header
+           || plt_refuse_input (error,
+                                _ ("%s: line 1 should name the %zu columns. Use the file as "
+                                   "CosmoSIS wrote it."),
+                                file->name, table->n_columns);
+  for (size_t i = 0; i < table->n_columns; i++)
+    plt_rename_column (&table->columns[i], names[i], strlen (names[i]));
+  return true;
+}
+
+static bool
+count_walkers (PltChainFile *file, GError **error)
+{
+  g_autofree char *text =
+      plt_find_setting (file->table, "walkers") ?: plt_find_setting (file->table, "nwalkers");
+  guint64 n_walkers = 0;
+
+  if (text == NULL || !g_ascii_string_to_unsigned (text, 10, 1, PLT_MAX_GROUPS, &n_walkers, NULL))
+    return plt_refuse_input (error,
+                             _ ("%s does not say how many walkers take turns in its rows. Add a "
+                                "line such as #walkers=32 below line 1."),
+                             file->name);
+  file->n_walkers = n_walkers;
+  return true;
+}
+
+/* A nested sampler may write all its samples again as it goes. "nsample" counts the last set. */
+static bool
+find_sample_count (PltChainFile *file, void *n_samples, GError **error)
+{
+  g_autoptr (GArray) comments = plt_table_list_comments (file->table);
+
+  for (size_t i = 0; i < comments->len; i++)
+    {
+      const char *text = g_array_index (comments, PltComment, i).text;
+
+      if (strncmp (text, "nsample=", strlen ("nsample=")) == 0)
+        *(size_t *) n_samples = g_ascii_strtoull (text + strlen ("nsample="), NULL, 10);
+    }
+  return true;
+}
+
+/* The importance sampler's log_weight is a factor on the weights that the rows had before. */
+static bool
+apply_old_weights (PltChainFile *file, const PltStrip *old, bool is_log, GError **error)
+{
+  PltStrip *strip = file->columns.log_weights;
+  g_autofree double *factors = plt_strip_copy (old, 0, file->n_rows, error);
+  g_autofree double *logs = factors != NULL ? plt_strip_copy (strip, 0, file->n_rows, error) : NULL;
+
+  if (logs == NULL)
+    return false;
+  for (size_t row = 0; row < file->n_rows; row++)
+    logs[row] += is_log ? factors[row] : log (factors[row]);
+
+  const size_t n_sound = plt_count_sound_weights (logs, file->n_rows, true);
+  if (n_sound < file->n_rows)
+    return plt_refuse_input (error,
+                             _ ("%s: the old weight in row %zu is negative or missing. Correct it, "
+                                "or remove the row."),
+                             file->name, n_sound + 1);
+  return plt_strip_overwrite (strip, 0, file->n_rows, logs, error);
+}
+
+static bool
+read_rows (PltChainFile *file, size_t *n_samples, GError **error)
+{
+  const PltTable *table = file->table;
+  const bool is_log = plt_table_find_column (table, "old_weight") < 0;
+  const char *old_name = is_log ? "old_log_weight" : "old_weight";
+  const bool is_reweighted = plt_table_find_column (table, old_name) >= 0
+                             && plt_table_find_column (table, "log_weight") >= 0;
+  const PltStrip *old = is_reweighted ? plt_chain_columns_reserve (&file->columns, old_name) : NULL;
+
+  file->columns.log_density_names = log_density_names;
+  return plt_chain_file_read_table (file, find_sample_count, n_samples, error)
+         && (old == NULL || apply_old_weights (file, old, is_log, error));
+}
+
+static bool
+read_cosmosis (PltChainFile *file, GError **error)
+{
+  g_autofree char *sampler = plt_find_setting (file->table, "sampler");
+  size_t n_samples = 0;
+
+  if (g_strv_contains (other_methods, sampler))
+    return plt_refuse_input (error,
+                             _ ("%s: this is the output of CosmoSIS’s “%s”, whose rows are not "
+                                "draws from the posterior. Run a sampler such as emcee."),
+                             file->name, sampler);
+  file->is_nested = g_strv_contains (nested_samplers, sampler);
+  file->is_ensemble = g_strv_contains (ensemble_samplers, sampler);
+  file->lacks_burn_in = g_strv_contains (particle_samplers, sampler);
+  if (!name_columns (file, error) || (file->is_ensemble && !count_walkers (file, error))
+      || !read_rows (file, &n_samples, error))
+    return false;
+
+  if (file->is_nested && file->headers->len == 0 && n_samples > 0 && n_samples < file->n_rows)
+    {
+      file->first_row = file->n_rows - n_samples;
+      plt_reading_notice (file->reading,
+                          _ ("%s: only the last %zu rows were read, as its “nsample” says. The "
+                             "others are from earlier in the run."),
+                          file->name, n_samples);
+    }
+  return plt_chain_file_add_table (file, error);
+}
+
+const PltChainFormat plt_cosmosis_format = {
+  .name = N_ ("CosmoSIS"),
+  .usual_burn_in = 0.25,
+  .names_weights = true,
+  .matches = is_cosmosis,
+  .read = read_cosmosis,
+};
