@@ -17,32 +17,38 @@ shown_entry (PltWindow *self)
 static void
 start_run (PltWindow *self, const PltParams *params, const char *const *paths)
 {
-  PltRunEntry *entry = plt_run_store_start (self->store, params, paths);
+  g_autoptr (GPtrArray) one = g_ptr_array_new ();
 
-  if (entry == NULL)
-    return;
-  plt_window_show_run (self, entry);
-  adw_view_stack_set_visible_child_name (plt_run_page_get_stack (self->run_page), "overview");
+  g_ptr_array_add (one, (void *) params);
+  plt_run_store_start (self->store, one, paths);
 }
 
 static void
 start (GSimpleAction *action, GVariant *parameter, void *window)
 {
-  PltFormPage *form = PLT_WINDOW (window)->form_page;
+  PltWindow *self = window;
+  PltFormPage *form = self->form_page;
   g_autoptr (GPtrArray) sweep = plt_form_page_dup_sweep (form, NULL);
 
+  /* A second press would start the same runs again. */
+  if (plt_run_store_is_starting (self->store))
+    return;
   if (sweep == NULL)
+    start_run (self, plt_form_page_get_params (form), plt_form_page_get_paths (form));
+  else
+    plt_run_store_start (self->store, sweep, plt_form_page_get_paths (form));
+}
+
+void
+plt_window_show_started (PltWindow *self, GPtrArray *entries)
+{
+  if (entries->len > 1)
     {
-      start_run (window, plt_form_page_get_params (form), plt_form_page_get_paths (form));
+      plt_window_compare (self, entries);
       return;
     }
-
-  g_autoptr (GPtrArray) entries =
-      plt_run_store_start_sweep (PLT_WINDOW (window)->store, sweep, plt_form_page_get_paths (form));
-  if (entries->len == 1)
-    plt_window_show_run (window, entries->pdata[0]);
-  else if (entries->len > 1)
-    plt_window_compare (window, entries);
+  plt_window_show_run (self, entries->pdata[0]);
+  adw_view_stack_set_visible_child_name (plt_run_page_get_stack (self->run_page), "overview");
 }
 
 static void

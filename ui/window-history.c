@@ -1,5 +1,6 @@
 /* The window's actions on the history: finding, comparing, renaming and deleting runs. */
 #include "core/comparison.h"
+#include "core/inputs.h"
 #include "history/comparison.h"
 #include "run/run-prompts.h"
 #include "window-private.h"
@@ -118,15 +119,36 @@ undo_delete (GSimpleAction *action, GVariant *parameter, void *window)
   plt_window_confirm_deletion (self);
 }
 
+/* Returns: (transfer full): a sentence on the runs that were made from the deleted, or NULL. */
+static char *
+describe_dependents (PltWindow *self)
+{
+  GListModel *entries = plt_run_store_get_entries (self->store);
+  g_autoptr (GPtrArray) records = g_ptr_array_new ();
+  g_autofree int64_t *ids = g_new (int64_t, self->deleted->len);
+
+  for (guint i = 0; i < self->deleted->len; i++)
+    ids[i] = plt_run_entry_get_record (self->deleted->pdata[i])->id;
+  for (guint i = 0; i < g_list_model_get_n_items (entries); i++)
+    {
+      g_autoptr (PltRunEntry) entry = g_list_model_get_item (entries, i);
+
+      g_ptr_array_add (records, (void *) plt_run_entry_get_record (entry));
+    }
+  return plt_inputs_describe_dependents (records, ids, self->deleted->len);
+}
+
 static void
 offer_undo (PltWindow *self)
 {
   const guint n_runs = self->deleted->len;
-  g_autofree char *text =
+  g_autofree char *deed =
       n_runs == 1
           ? g_strdup_printf (_ ("“%s” deleted"),
                              plt_run_entry_get_record (self->deleted->pdata[0])->name)
           : g_strdup_printf (ngettext ("%u run deleted", "%u runs deleted", n_runs), n_runs);
+  g_autofree char *dependents = describe_dependents (self);
+  g_autofree char *text = g_strjoin (". ", deed, dependents, NULL);
 
   self->undo_toast = plt_plain_toast_new (GTK_WIDGET (self->toasts), text);
   adw_toast_set_button_label (self->undo_toast, _ ("_Undo"));

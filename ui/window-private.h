@@ -46,6 +46,7 @@ void plt_window_show_error (PltWindow *self, const char *message);
 
 /* window-actions.c */
 void plt_window_init_actions (PltWindow *self);
+void plt_window_show_started (PltWindow *self, GPtrArray *entries);
 void plt_window_update_actions (PltWindow *self);
 
 /* window-history.c */

@@ -5,6 +5,7 @@
 #include "cli/terminal.h"
 #include "core/checksums.h"
 #include "core/comparison.h"
+#include "core/inputs.h"
 #include "store/import.h"
 
 #include <glib/gi18n.h>
@@ -15,6 +16,19 @@ plt_load_named_run (const PltOptions *options, size_t index, PltHistory *history
   int64_t id = 0;
 
   return plt_options_id (options, index, &id, error) ? plt_history_load (history, id, error) : NULL;
+}
+
+bool
+plt_tell_of_changed_inputs (const PltRecord *record, PltHistory *history)
+{
+  g_auto (GStrv) faults = plt_checksums_verify (record, NULL);
+  g_autofree char *of_source = plt_checksums_verify_source (record, history);
+
+  if (of_source != NULL)
+    plt_print_notice (of_source);
+  for (char **fault = faults; *fault != NULL; fault++)
+    plt_print_notice (*fault);
+  return of_source != NULL || faults[0] != NULL;
 }
 
 PltExit
@@ -43,9 +57,7 @@ plt_command_show (const PltOptions *options, PltHistory *history)
   if (run == NULL)
     return plt_complain (error);
 
-  g_auto (GStrv) faults = plt_checksums_verify (run->record, NULL);
-  for (char **fault = faults; *fault != NULL; fault++)
-    plt_print_notice (*fault);
+  plt_tell_of_changed_inputs (run->record, history);
   if (options->json)
     plt_print_json (plt_record_to_json (run->record));
   else
@@ -128,5 +140,13 @@ plt_command_delete (const PltOptions *options, PltHistory *history)
   for (size_t i = 0; i < n_runs; i++)
     if (!plt_options_id (options, i, &ids[i], &error))
       return plt_complain (error);
-  return plt_history_delete (history, ids, n_runs, &error) ? PLT_EXIT_DONE : plt_complain (error);
+
+  g_autoptr (GPtrArray) records = plt_history_list (history, &error);
+  if (records == NULL || !plt_history_delete (history, ids, n_runs, &error))
+    return plt_complain (error);
+
+  g_autofree char *dependents = plt_inputs_describe_dependents (records, ids, n_runs);
+  if (dependents != NULL)
+    plt_print_notice (dependents);
+  return PLT_EXIT_DONE;
 }

@@ -20,6 +20,9 @@ PltExit plt_complain (const GError *error);
 PltRun *plt_load_named_run (const PltOptions *options, size_t index, PltHistory *history,
                             GError **error);
 
+/* Prints a notice for inputs that have changed or gone since the run. Returns: whether it did. */
+bool plt_tell_of_changed_inputs (const PltRecord *record, PltHistory *history);
+
 /* Those that compute. */
 PltExit plt_command_job (const PltOptions *options, PltHistory *history);
 PltExit plt_command_rerun (const PltOptions *options, PltHistory *history);

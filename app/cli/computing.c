@@ -4,6 +4,7 @@
 #include "cli/print.h"
 #include "cli/terminal.h"
 #include "cli/watch.h"
+#include "core/inputs.h"
 #include "core/paths.h"
 #include "core/sweep.h"
 #include "error.h"
@@ -54,7 +55,8 @@ typedef struct
 {
   const PltOptions *options;
   const PltHistory *history;
-  GPtrArray *swept; /* The records of a sweep's runs, to compare at the end. */
+  GPtrArray *swept;          /* The records of a sweep's runs, to compare at the end. */
+  const PltRecord *repeated; /* The run that is being run again, to compare inputs with; or NULL. */
   PltExit status;
 } Outcome;
 
@@ -86,6 +88,20 @@ graver (PltExit a, PltExit b)
 }
 
 static void
+compare_inputs (Outcome *outcome, const PltRecord *record)
+{
+  g_autoptr (GArray) changes = plt_inputs_compare (outcome->repeated, record);
+
+  if (changes->len == 0)
+    return;
+
+  g_autofree char *since = g_strdup_printf (_ ("run %jd"), (intmax_t) outcome->repeated->id);
+  g_autofree char *sentence = plt_inputs_describe_changes (changes, since);
+  plt_print_notice (sentence);
+  outcome->repeated = NULL;
+}
+
+static void
 report (const PltRun *run, void *data)
 {
   Outcome *outcome = data;
@@ -94,6 +110,8 @@ report (const PltRun *run, void *data)
   const bool is_over = plt_status_is_over (record->status);
   g_autoptr (JsonNode) written = export_if_asked (outcome, run);
 
+  if (outcome->repeated != NULL)
+    compare_inputs (outcome, record);
   if (record->status == PLT_STATUS_FAILED)
     plt_print_line (stderr, "plateau-cli: %s", record->verdict);
   if (is_over)
@@ -136,13 +154,16 @@ list_combinations (const PltOptions *options, const PltParams *params, const cha
 }
 
 static PltExit
-compute (const PltOptions *options, PltHistory *history, PltParams *params, GStrv files)
+compute (const PltOptions *options, PltHistory *history, PltParams *params, GStrv files,
+         const PltRecord *repeated)
 {
   const char *const *paths = (const char *const *) files;
   g_autoptr (GPtrArray) swept = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_record_free);
   g_autoptr (GPtrArray) combinations = NULL;
   g_autoptr (GError) error = NULL;
-  Outcome outcome = { .options = options, .history = history, .swept = swept };
+  Outcome outcome = {
+    .options = options, .history = history, .swept = swept, .repeated = repeated
+  };
 
   if (!prepare (options, history, params, paths, &error)
       || (combinations = list_combinations (options, params, paths, &error)) == NULL
@@ -169,7 +190,7 @@ plt_command_job (const PltOptions *options, PltHistory *history)
       g_free (paths[0]);
       paths[0] = plt_path_of_run (id);
     }
-  return compute (options, history, params, paths);
+  return compute (options, history, params, paths, NULL);
 }
 
 PltExit
@@ -183,8 +204,12 @@ plt_command_rerun (const PltOptions *options, PltHistory *history)
 
   g_autoptr (PltParams) params = plt_params_copy_given (run->record->params);
   g_auto (GStrv) paths = plt_record_paths (run->record);
+  g_autoptr (PltRecord) record = g_steal_pointer (&run->record);
   g_clear_pointer (&run, plt_run_free);
-  return compute (options, history, params, paths);
+
+  /* What a folder has gained shows only once it has been read. */
+  const bool has_told = plt_tell_of_changed_inputs (record, history);
+  return compute (options, history, params, paths, has_told ? NULL : record);
 }
 
 PltExit
@@ -222,7 +247,7 @@ run_example (const PltOptions *options, PltHistory *history, const PltKind *kind
     return plt_complain (error);
   own.out = folder;
 
-  const PltExit status = compute (&own, history, params, (char *[]){ path, NULL });
+  const PltExit status = compute (&own, history, params, (char *[]){ path, NULL }, NULL);
   if (folder != NULL && status == PLT_EXIT_DONE)
     plt_print_line (stdout, _ ("Its results and figures are in %s"), folder);
   putchar ('\n');

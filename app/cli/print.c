@@ -93,6 +93,7 @@ plt_print_details (const PltRecord *record)
 {
   g_autoptr (PltGrid) grid = plt_grid_new (2);
   g_autofree char *command = plt_record_command (record);
+  g_autofree char *unlisted = plt_record_describe_unlisted (record);
 
   for (size_t i = 0; i < plt_params_count (record->params); i++)
     {
@@ -101,11 +102,12 @@ plt_print_details (const PltRecord *record)
       if (plt_params_applies (record->params, param))
         add_pair (grid, param->key, plt_params_text (record->params, param->key));
     }
-  for (size_t i = 0; i < record->inputs->len; i++)
+  for (size_t i = 0, n_listed = plt_record_count_listed (record); i < n_listed; i++)
     {
       add_pair (grid, _ ("Input"), g_array_index (record->inputs, PltInput, i).path);
       add_pair (grid, "SHA-256", g_array_index (record->inputs, PltInput, i).sha256);
     }
+  add_pair (grid, _ ("More inputs"), unlisted);
   for (size_t i = 0; i < record->notices->len; i++)
     add_pair (grid, _ ("Notice"), g_ptr_array_index (record->notices, i));
   add_pair (grid, _ ("Notes"), record->notes);

@@ -45,6 +45,7 @@ struct PltJob
   void *send_data;
   PltUpdate *gathering;
   GPtrArray *unstored; /* Updates sent but not yet in the history. */
+  bool has_backlog;    /* The first of them is the sum of those that the history failed to take. */
 
   /* On the monotonic clock; 0 until it happens. */
   int64_t started_us, loaded_us, sent_us, stored_us;
@@ -54,7 +55,7 @@ struct PltJob
   int64_t first_progress_us, first_progress_done;
 };
 
-/* Takes @record, which is already in @history. */
+/* Takes @record, which has its id from @history. */
 PltJob *plt_job_new (PltRecord *record, PltHistory *history, PltSendFunc send, void *send_data);
 void plt_job_free (PltJob *job);
 

@@ -49,6 +49,17 @@ seal_update (PltJob *job)
   return update;
 }
 
+/* Or a run with no history would hold every checkpoint that it ever made. */
+static void
+sum_up_backlog (PltJob *job)
+{
+  if (!job->has_backlog)
+    g_ptr_array_insert (job->unstored, 0, plt_update_new ());
+  for (size_t i = 1; i < job->unstored->len; i++)
+    plt_update_absorb (g_ptr_array_index (job->unstored, 0), g_ptr_array_index (job->unstored, i));
+  g_ptr_array_set_size (job->unstored, 1);
+}
+
 static bool
 store (PltJob *job, GError **error)
 {
@@ -58,6 +69,9 @@ store (PltJob *job, GError **error)
 
   if (ok)
     g_ptr_array_set_size (job->unstored, 0);
+  else
+    sum_up_backlog (job);
+  job->has_backlog = !ok;
   job->stored_us = g_get_monotonic_time ();
   return ok;
 }

@@ -5,6 +5,7 @@
 #include "core/lineage.h"
 #include "core/params-private.h"
 #include "io/input.h"
+#include "store/copies.h"
 
 #include <glib/gi18n.h>
 
@@ -154,6 +155,26 @@ plt_job_runs_beside_queue (const PltJob *job)
          || plt_job_follows_files (job);
 }
 
+static bool
+keep_copy (PltJob *job, const PltRun *run, GError **error)
+{
+  const int64_t id = plt_copies_keep (job->history, run, error);
+
+  if (id != 0)
+    plt_job_notice (job, _ ("The earlier result was kept as run %jd."), (intmax_t) id);
+  return id != 0;
+}
+
+/* Results of data that is gone could not be computed again. */
+static bool
+keep_before_revising (PltJob *job, GError **error)
+{
+  g_autoptr (PltRun) stored = plt_history_load (job->history, job->id, error);
+
+  return stored != NULL
+         && (stored->record->status != PLT_STATUS_FINISHED || keep_copy (job, stored, error));
+}
+
 /* Carrying on from other data would be silently wrong. Computing afresh from it is not. */
 static bool
 compare_inputs (PltJob *job, GError **error)
@@ -174,13 +195,15 @@ compare_inputs (PltJob *job, GError **error)
     return plt_refuse_input (error, _ ("%s Put the files back as they were, or start a new run."),
                              sentence);
   plt_job_notice (job, "%s", sentence);
-  return true;
+  return keep_before_revising (job, error);
 }
 
 static bool
 take_up_earlier_run (PltJob *job, GError **error)
 {
-  if ((job->earlier = plt_history_load (job->history, job->id, error)) == NULL)
+  if ((job->earlier = plt_history_load (job->history, job->id, error)) == NULL
+      || (job->earlier->record->status == PLT_STATUS_FINISHED
+          && !keep_copy (job, job->earlier, error)))
     return false;
   plt_lineage_begin (job->record, job->earlier->record);
   plt_job_end_trial (job, true);
@@ -208,6 +231,9 @@ read_inputs (PltJob *job, GError **error)
 static bool
 read_and_compute (PltJob *job, GError **error)
 {
+  if (job->purpose != PLT_JOB_NEW
+      && !plt_history_confirm_claim (job->history, job->id, job->cancellable, error))
+    return false;
   job->record->status = PLT_STATUS_RUNNING;
   plt_inputs_reset (job->record);
   plt_lineage_begin (job->record, job->purpose == PLT_JOB_NEW ? job->record : NULL);

@@ -55,10 +55,17 @@ void
 plt_lineage_rewind (PltRecord *record)
 {
   g_autofree char *lineage = plt_lineage_of (record);
+  g_autofree char *root = plt_lineage_root (lineage);
 
   cut_count (lineage);
   g_free (record->lineage);
-  record->lineage = g_strconcat (last_spell (lineage), ":-1", NULL);
+  record->lineage = g_strconcat (root, ":-1 ", last_spell (lineage), ":-1", NULL);
+}
+
+char *
+plt_lineage_root (const char *lineage)
+{
+  return g_strndup (lineage, strcspn (lineage, ":"));
 }
 
 bool

@@ -19,5 +19,8 @@ void plt_lineage_rewind (PltRecord *record);
 /* Returns: (transfer full): the lineage, which is never NULL. */
 char *plt_lineage_of (const PltRecord *record);
 
+/* Returns: (transfer full): the name of the first spell, which all related copies share. */
+char *plt_lineage_root (const char *lineage);
+
 /* Whether the lineage @later is @earlier, or has carried on from it. */
 bool plt_lineage_leads_to (const char *earlier, const char *later);

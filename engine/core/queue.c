@@ -15,6 +15,7 @@ struct PltQueue
   GSource *delivery;
   GHashTable *alive; /* A run's id to its Entry, until its last update is delivered. */
   bool is_lasting;
+  GThread *order_writer; /* The last that was started, or NULL. */
 
   pthread_mutex_t lock; /* Guards the rest. Not GLib's, which ThreadSanitizer cannot see. */
   pthread_cond_t changed;
@@ -201,6 +202,7 @@ plt_queue_free (PltQueue *queue)
   pthread_mutex_unlock (&queue->lock);
 
   g_thread_join (queue->engine);
+  g_clear_pointer (&queue->order_writer, g_thread_join);
   g_hash_table_unref (queue->alive);
   g_source_destroy (queue->delivery);
   g_source_unref (queue->delivery);
@@ -228,7 +230,25 @@ submit (PltQueue *queue, PltJob *job)
   pthread_mutex_unlock (&queue->lock);
 }
 
+typedef struct
+{
+  PltHistory *history;
+  GArray *ids;
+  GThread *before; /* Writes an earlier order, or is NULL. */
+} Order;
+
 /* Without this the runs would only be Interrupted by a restart, so a failure is let pass. */
+static void *
+write_order (void *data)
+{
+  g_autofree Order *order = data;
+  g_autoptr (GArray) ids = order->ids;
+
+  g_clear_pointer (&order->before, g_thread_join);
+  plt_history_set_waiting (order->history, (const int64_t *) ids->data, ids->len, NULL);
+  return NULL;
+}
+
 static void
 store_order (PltQueue *queue)
 {
@@ -238,8 +258,11 @@ store_order (PltQueue *queue)
   for (const GList *link = queue->waiting.head; link != NULL; link = link->next)
     g_array_append_val (ids, ((const PltJob *) link->data)->id);
   pthread_mutex_unlock (&queue->lock);
-  if (queue->is_lasting && ids->len > 0)
-    plt_history_set_waiting (queue->history, (const int64_t *) ids->data, ids->len, NULL);
+  if (!queue->is_lasting || ids->len == 0)
+    return;
+
+  const Order order = { queue->history, g_steal_pointer (&ids), queue->order_writer };
+  queue->order_writer = g_thread_new ("order", write_order, g_memdup2 (&order, sizeof order));
 }
 
 static void
@@ -251,9 +274,8 @@ set_filling (PltQueue *queue, bool filling)
   pthread_mutex_unlock (&queue->lock);
 }
 
-/* Returns: (transfer full): a PltRun for each of @records, which are alive in the history. */
-static GPtrArray *
-submit_records (PltQueue *queue, const GPtrArray *records)
+GPtrArray *
+plt_queue_submit (PltQueue *queue, const GPtrArray *records)
 {
   GPtrArray *runs = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_run_free);
 
@@ -270,9 +292,28 @@ submit_records (PltQueue *queue, const GPtrArray *records)
   return runs;
 }
 
+static void
+enter_or_reserve (PltHistory *history, const GPtrArray *records)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (plt_history_add (history, (PltRecord *const *) records->pdata, records->len, &error))
+    return;
+
+  g_autofree char *reason = g_utf8_make_valid (error->message, -1);
+  for (size_t i = 0; i < records->len; i++)
+    {
+      PltRecord *record = g_ptr_array_index (records, i);
+
+      plt_history_reserve (history, record, error);
+      g_ptr_array_add (record->notices,
+                       g_strdup_printf (_ ("This run began in memory only. %s"), reason));
+    }
+}
+
 GPtrArray *
-plt_queue_add_sweep (PltQueue *queue, const GPtrArray *combinations, const char *const *paths,
-                     GError **error)
+plt_queue_enter (PltHistory *history, const GPtrArray *combinations, const char *const *paths,
+                 GError **error)
 {
   g_autoptr (GPtrArray) records = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_record_free);
   g_autofree char *sweep = combinations->len > 1 ? g_uuid_string_random () : NULL;
@@ -288,9 +329,17 @@ plt_queue_add_sweep (PltQueue *queue, const GPtrArray *combinations, const char 
       if (!plt_params_check (record->params, NULL, error))
         return NULL;
     }
-  if (!plt_history_add (queue->history, (PltRecord *const *) records->pdata, records->len, error))
-    return NULL;
-  return submit_records (queue, records);
+  enter_or_reserve (history, records);
+  return g_steal_pointer (&records);
+}
+
+GPtrArray *
+plt_queue_add_sweep (PltQueue *queue, const GPtrArray *combinations, const char *const *paths,
+                     GError **error)
+{
+  g_autoptr (GPtrArray) records = plt_queue_enter (queue->history, combinations, paths, error);
+
+  return records != NULL ? plt_queue_submit (queue, records) : NULL;
 }
 
 PltRun *
@@ -304,13 +353,10 @@ plt_queue_add (PltQueue *queue, const PltParams *params, const char *const *path
   return runs != NULL ? g_ptr_array_steal_index (runs, 0) : NULL;
 }
 
-GPtrArray *
-plt_queue_restore (PltQueue *queue, GError **error)
+void
+plt_queue_make_lasting (PltQueue *queue)
 {
-  g_autoptr (GPtrArray) records = plt_history_claim_waiting (queue->history, error);
-
   queue->is_lasting = true;
-  return records != NULL ? submit_records (queue, records) : NULL;
 }
 
 static bool

@@ -28,9 +28,16 @@ PltRun *plt_queue_add (PltQueue *queue, const PltParams *params, const char *con
 GPtrArray *plt_queue_add_sweep (PltQueue *queue, const GPtrArray *combinations,
                                 const char *const *paths, GError **error);
 
-/* Makes the queue a lasting one, whose new runs stay Queued if they are still waiting when it ends,
- * and takes up those that another left. Returns: (transfer full): a PltRun for each of those. */
-GPtrArray *plt_queue_restore (PltQueue *queue, GError **error);
+/* The two halves of plt_queue_add_sweep(). The first waits for the history, and any thread may call
+ * it. Runs that the history cannot take go on in memory.
+ * Returns: (transfer full): a PltRecord for each run, and then a PltRun for each. */
+GPtrArray *plt_queue_enter (PltHistory *history, const GPtrArray *combinations,
+                            const char *const *paths, GError **error);
+GPtrArray *plt_queue_submit (PltQueue *queue, const GPtrArray *records);
+
+/* From now on, new runs stay Queued if they are still waiting when the queue ends. Another takes
+ * them up with plt_history_claim_waiting() and plt_queue_submit(). */
+void plt_queue_make_lasting (PltQueue *queue);
 
 /* Returns: how many runs wait before this one, or -1 if it is not waiting. */
 int32_t plt_queue_position (PltQueue *queue, int64_t id);

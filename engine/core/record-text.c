@@ -5,6 +5,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#define MAX_LISTED_IMPLIED_INPUTS 10
+
 static const PltChoice statuses[PLT_N_STATUSES] = {
   [PLT_STATUS_QUEUED] = { "queued", N_ ("Queued") },
   [PLT_STATUS_RUNNING] = { "running", N_ ("Running") },
@@ -63,6 +65,22 @@ plt_record_command (const PltRecord *record)
         }
     }
   return g_utf8_make_valid (command->str, -1);
+}
+
+uint32_t
+plt_record_count_listed (const PltRecord *record)
+{
+  const uint32_t most = plt_record_count_named (record) + MAX_LISTED_IMPLIED_INPUTS;
+
+  return MIN (record->inputs->len, most);
+}
+
+char *
+plt_record_describe_unlisted (const PltRecord *record)
+{
+  const uint32_t n_unlisted = record->inputs->len - plt_record_count_listed (record);
+
+  return n_unlisted > 0 ? g_strdup_printf (_ ("%u, which run.json lists"), n_unlisted) : NULL;
 }
 
 static void

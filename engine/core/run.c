@@ -83,6 +83,66 @@ plt_update_unref (PltUpdate *update)
   g_free (update);
 }
 
+static PltChange *
+find_or_add_change (PltUpdate *update, const char *name)
+{
+  for (size_t i = 0; i < update->changes->len; i++)
+    if (g_str_equal (g_array_index (update->changes, PltChange, i).name, name))
+      return &g_array_index (update->changes, PltChange, i);
+  g_array_append_vals (update->changes, &(PltChange){ .name = g_strdup (name) }, 1);
+  return &g_array_index (update->changes, PltChange, update->changes->len - 1);
+}
+
+static void
+absorb_change (PltChange *sum, const PltChange *change)
+{
+  if (change->rows == NULL)
+    {
+      g_clear_pointer (&sum->file, g_bytes_unref);
+      sum->file = g_bytes_ref (change->file);
+      return;
+    }
+  if (sum->rows == NULL || change->flags & PLT_ROWS_REPLACE)
+    {
+      plt_matrix_free (sum->rows);
+      sum->rows = plt_matrix_new_like (change->rows);
+      sum->flags = change->flags;
+    }
+  plt_matrix_append (sum->rows, change->rows);
+}
+
+void
+plt_update_absorb (PltUpdate *update, const PltUpdate *later)
+{
+  plt_record_free (update->record);
+  update->record = plt_record_copy (later->record);
+  update->starts_afresh |= later->starts_afresh;
+  if (later->starts_afresh)
+    g_array_set_size (update->changes, 0);
+  for (size_t i = 0; i < later->changes->len; i++)
+    {
+      const PltChange *change = &g_array_index (later->changes, PltChange, i);
+
+      if (!(change->flags & PLT_ROWS_UNSTORED))
+        absorb_change (find_or_add_change (update, change->name), change);
+    }
+}
+
+GArray *
+plt_run_borrow_changes (const PltRun *run)
+{
+  GArray *borrowed = g_array_new (false, false, sizeof (PltChange));
+  GHashTableIter each;
+  void *name, *value;
+
+  for (g_hash_table_iter_init (&each, run->matrices);
+       g_hash_table_iter_next (&each, &name, &value);)
+    g_array_append_vals (borrowed, &(PltChange){ .name = name, .rows = value }, 1);
+  for (g_hash_table_iter_init (&each, run->files); g_hash_table_iter_next (&each, &name, &value);)
+    g_array_append_vals (borrowed, &(PltChange){ .name = name, .file = value }, 1);
+  return borrowed;
+}
+
 static void
 apply_rows (PltRun *run, const PltChange *change)
 {

@@ -90,6 +90,11 @@ bool plt_record_can_resume (const PltRecord *record);
 /* Counts the inputs that are not implied. */
 uint32_t plt_record_count_named (const PltRecord *record);
 
+/* A folder may have thousands of files, so only the first inputs are listed for people to read.
+ * Returns: their number; and (transfer full) words for the rest, or NULL if there are none. */
+uint32_t plt_record_count_listed (const PltRecord *record);
+char *plt_record_describe_unlisted (const PltRecord *record);
+
 /* Returns: (transfer full): the paths that the user named. */
 GStrv plt_record_paths (const PltRecord *record);
 
@@ -148,5 +153,12 @@ PltUpdate *plt_update_new (void);
 PltUpdate *plt_update_ref (PltUpdate *update);
 void plt_update_unref (PltUpdate *update);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltUpdate, plt_update_unref)
+
+/* Adds copies of the changes of @later to @update, which was never sent, and drops what they
+ * replace. */
+void plt_update_absorb (PltUpdate *update, const PltUpdate *later);
+
+/* Returns: (transfer container): a PltChange for each matrix and file of the run. */
+GArray *plt_run_borrow_changes (const PltRun *run);
 
 void plt_run_apply (PltRun *run, const PltUpdate *update);

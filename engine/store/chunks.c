@@ -64,7 +64,7 @@ write_change (Writer *writer, const PltChange *change)
 
       if (writer->uncommitted_bytes >= CHUNK_BYTES)
         {
-          plt_database_script (writer->database, "COMMIT; BEGIN IMMEDIATE");
+          plt_database_take_turns (writer->database);
           writer->uncommitted_bytes = 0;
         }
       writer->uncommitted_bytes += g_bytes_get_size (piece);

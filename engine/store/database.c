@@ -4,8 +4,9 @@
 
 #include <glib/gi18n.h>
 
-/* Transactions are short, so only a frozen process makes anyone wait this long. */
-#define BUSY_TIMEOUT_MS 30000
+/* Transactions are short, so only a frozen process makes anyone wait for a minute. */
+#define MAX_TRIES 30000
+#define RETRY_US 2000
 
 void
 plt_database_fail (PltDatabase *database, const char *format, ...)
@@ -25,8 +26,18 @@ plt_database_fail (PltDatabase *database, const char *format, ...)
 void
 plt_database_fail_as_damaged (PltDatabase *database)
 {
+  database->is_refused |= database->error == NULL;
   plt_database_fail (database, _ ("this file is damaged, or is not a Plateau history. It was left "
                                   "as it is; choose another with --history."));
+}
+
+void
+plt_database_fail_as_unusable (PltDatabase *database, const char *reason)
+{
+  plt_database_fail (database,
+                     _ ("the history cannot be used (%s). Check the folder’s permissions and free "
+                        "space, or choose another with --history."),
+                     reason);
 }
 
 static void
@@ -37,32 +48,92 @@ note_status (PltDatabase *database, int32_t status)
   if (status == SQLITE_NOTADB || status == SQLITE_CORRUPT)
     plt_database_fail_as_damaged (database);
   else
-    plt_database_fail (
-        database,
-        _ ("the history cannot be used (%s). Check the folder’s permissions and free "
-           "space, or choose another with --history."),
-        sqlite3_errmsg (database->handle));
+    plt_database_fail_as_unusable (database, sqlite3_errmsg (database->handle));
+}
+
+/* SQLite's own waits grow longer, so that whoever has waited longest is the least likely next. */
+static int
+wait_and_retry (void *unused, int n_tries)
+{
+  g_usleep (RETRY_US);
+  return n_tries < MAX_TRIES;
+}
+
+static PltDatabase
+open_as (const char *path, const char *name, int32_t flags)
+{
+  PltDatabase database = { .path = path };
+
+  note_status (&database,
+               sqlite3_open_v2 (name, &database.handle, flags | SQLITE_OPEN_NOMUTEX, NULL));
+  sqlite3_busy_handler (database.handle, wait_and_retry, NULL);
+  plt_database_script (&database, "PRAGMA foreign_keys = ON");
+  return database;
 }
 
 PltDatabase
 plt_database_open (const char *path)
 {
-  PltDatabase database = { .path = path };
+  return open_as (path, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+}
 
-  note_status (&database,
-               sqlite3_open_v2 (path, &database.handle,
-                                SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
-                                NULL));
-  sqlite3_busy_timeout (database.handle, BUSY_TIMEOUT_MS);
-  plt_database_script (&database, "PRAGMA foreign_keys = ON");
-  return database;
+PltDatabase
+plt_database_open_to_read (const char *path, const char *options)
+{
+  g_autofree char *escaped = g_uri_escape_string (path, "/", false);
+  g_autofree char *uri = g_strconcat ("file://", escaped, "?", options, NULL);
+
+  return open_as (path, uri, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
+}
+
+PltDatabase
+plt_database_borrow (const PltDatabase *owner, pthread_mutex_t *lock)
+{
+  pthread_mutex_lock (lock);
+  return (PltDatabase){ .handle = owner->handle, .path = owner->path, .lender = lock };
 }
 
 void
 plt_database_close (PltDatabase *database)
 {
-  g_clear_pointer (&database->handle, sqlite3_close_v2);
   g_clear_error (&database->error);
+  if (database->lender == NULL)
+    {
+      g_clear_pointer (&database->handle, sqlite3_close_v2);
+      return;
+    }
+  if (!sqlite3_get_autocommit (database->handle))
+    plt_database_script (database, "ROLLBACK");
+  g_clear_error (&database->error);
+  pthread_mutex_unlock (database->lender);
+}
+
+void
+plt_database_copy (PltDatabase *database, PltDatabase *source)
+{
+  /* Read first, since a backup does not say which side failed. */
+  plt_database_script (source, "BEGIN; SELECT count(*) FROM sqlite_schema");
+  if (database->error != NULL)
+    return;
+  if (!plt_database_check (source, &database->error))
+    {
+      database->is_refused = source->is_refused;
+      return;
+    }
+
+  sqlite3_backup *backup = sqlite3_backup_init (database->handle, "main", source->handle, "main");
+  const int32_t status = backup != NULL ? sqlite3_backup_step (backup, -1) : SQLITE_ERROR;
+
+  sqlite3_backup_finish (backup);
+  note_status (database, status);
+}
+
+void
+plt_database_take_turns (PltDatabase *database)
+{
+  plt_database_script (database, "COMMIT");
+  g_usleep ((gulong) 2 * RETRY_US);
+  plt_database_script (database, "BEGIN IMMEDIATE");
 }
 
 bool

@@ -1,20 +1,27 @@
 #include "store/locks.h"
 
+#include "store/location.h"
+
 #include <fcntl.h>
-#include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 PltLocks
-plt_locks_open (const char *history_path)
+plt_locks_open (const char *history_path, bool to_hold)
 {
-  /* Resolved, so that every link to one history leads to the same locks. */
-  g_autofree char *resolved = realpath (history_path, NULL);
-  g_autofree char *path = g_strconcat (resolved != NULL ? resolved : history_path, "-locks", NULL);
-  PltLocks locks;
+  g_autofree char *path = plt_location_beside (history_path, "-locks");
+  PltLocks locks = PLT_NO_LOCKS;
 
-  locks.holding_fd = open (path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (to_hold)
+    locks.holding_fd = open (path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
   locks.asking_fd = open (path, O_RDONLY | O_CLOEXEC);
   return locks;
+}
+
+bool
+plt_locks_exist (const PltLocks *locks)
+{
+  return locks->asking_fd >= 0;
 }
 
 void
@@ -24,6 +31,7 @@ plt_locks_close (PltLocks *locks)
     close (locks->holding_fd);
   if (locks->asking_fd >= 0)
     close (locks->asking_fd);
+  *locks = PLT_NO_LOCKS;
 }
 
 static struct flock
@@ -61,5 +69,5 @@ plt_locks_is_held (const PltLocks *locks, int64_t id)
 {
   struct flock lock = byte_lock (F_RDLCK, id);
 
-  return fcntl (locks->asking_fd, F_OFD_GETLK, &lock) != 0 || lock.l_type != F_UNLCK;
+  return fcntl (locks->asking_fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
 }

@@ -15,8 +15,11 @@ typedef struct
   int asking_fd; /* A descriptor does not see its own locks. */
 } PltLocks;
 
-/* Where the file cannot be made, as in a read-only folder, no lock can be taken or seen. */
-PltLocks plt_locks_open (const char *history_path);
+#define PLT_NO_LOCKS ((PltLocks){ -1, -1 })
+
+/* Unless it is opened @to_hold, and can be written, no lock can be taken. */
+PltLocks plt_locks_open (const char *history_path, bool to_hold);
+bool plt_locks_exist (const PltLocks *locks);
 void plt_locks_close (PltLocks *locks);
 
 /* Waits for the lock. Returns: false, with errno set, if it cannot be had. */
@@ -26,5 +29,5 @@ bool plt_locks_take (const PltLocks *locks, int64_t id);
 bool plt_locks_try (const PltLocks *locks, int64_t id);
 void plt_locks_release (const PltLocks *locks, int64_t id);
 
-/* True also if that cannot be told. */
+/* False also on a file system without locks, where none can have been taken. */
 bool plt_locks_is_held (const PltLocks *locks, int64_t id);

@@ -3,14 +3,14 @@
 #include <math.h>
 
 void
-plt_records_insert (PltDatabase *database, PltRecord *record)
+plt_records_insert (PltDatabase *database, const PltRecord *record)
 {
-  record->id = plt_database_int (
-      database,
-      "INSERT INTO runs (sweep, uuid, kind, created_us, version, name, status)"
-      " VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
-      "tttittt", record->sweep, record->uuid, record->kind->key, record->created_us,
-      record->version, record->name, plt_status_key (record->status));
+  plt_database_run (database,
+                    "INSERT INTO runs (id, sweep, uuid, kind, created_us, version, name, status)"
+                    " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                    "itttittt", record->id, record->sweep, record->uuid, record->kind->key,
+                    record->created_us, record->version, record->name,
+                    plt_status_key (record->status));
   plt_records_update (database, record);
 }
 

@@ -4,8 +4,7 @@
 #include "core/run.h"
 #include "store/database.h"
 
-/* Sets the record's id. */
-void plt_records_insert (PltDatabase *database, PltRecord *record);
+void plt_records_insert (PltDatabase *database, const PltRecord *record);
 void plt_records_update (PltDatabase *database, const PltRecord *record);
 
 /* Returns: (transfer full): the records whose ids are in the range, newest first. */

@@ -1,6 +1,5 @@
 #include "store/schema.h"
 
-#include <gio/gio.h>
 #include <glib/gi18n.h>
 
 #define APPLICATION_ID 0x506c7475 /* "Pltu" */
@@ -80,50 +79,47 @@ read_version (PltDatabase *database)
   if (!is_empty && (owner != APPLICATION_ID || version < 1))
     plt_database_fail_as_damaged (database);
   else if (version > SCHEMA_VERSION)
-    plt_database_fail (database, _ ("a newer Plateau wrote this history. It was left as it is; "
-                                    "update Plateau, or choose another with --history."));
+    {
+      database->is_refused = true;
+      plt_database_fail (database, _ ("a newer Plateau wrote this history. It was left as it is; "
+                                      "update Plateau, or choose another with --history."));
+    }
   return version;
 }
 
-static bool
-is_on_network_disk (const char *path)
+bool
+plt_schema_is_current (PltDatabase *database)
 {
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_autoptr (GFileInfo) disk =
-      g_file_query_filesystem_info (file, G_FILE_ATTRIBUTE_FILESYSTEM_REMOTE, NULL, NULL);
-
-  return disk != NULL
-         && g_file_info_get_attribute_boolean (disk, G_FILE_ATTRIBUTE_FILESYSTEM_REMOTE);
+  plt_database_script (database, "BEGIN");
+  const int64_t version = read_version (database);
+  plt_database_script (database, "COMMIT");
+  return database->error == NULL && version == SCHEMA_VERSION;
 }
 
-static void
-migrate (PltDatabase *database)
+void
+plt_schema_migrate (PltDatabase *database)
 {
+  if (plt_schema_is_current (database))
+    return;
+
   g_autofree char *stamp =
       g_strdup_printf ("PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
                        APPLICATION_ID, (int32_t) SCHEMA_VERSION);
 
-  plt_database_script (database, "BEGIN IMMEDIATE");
+  plt_database_script (database, "PRAGMA auto_vacuum = INCREMENTAL; BEGIN IMMEDIATE");
   for (int64_t step = read_version (database); step >= 0 && step < SCHEMA_VERSION; step++)
     plt_database_script (database, migrations[step]);
   plt_database_script (database, stamp);
 }
 
+/* Plateau 0.1 kept a write-ahead log, which is unsafe across machines and holds finished runs
+ * outside the file. Leaving it folds it in. That fails while another process has the file open, and
+ * is then left to a later one. */
 void
 plt_schema_prepare (PltDatabase *database)
 {
-  plt_database_script (database, "BEGIN");
-  const int64_t version = read_version (database);
-  plt_database_script (database, "COMMIT");
-
-  if (version == 0)
-    {
-      plt_database_script (database, "PRAGMA auto_vacuum = INCREMENTAL");
-
-      /* The write-ahead log needs shared memory, which machines on a network do not have. */
-      if (!is_on_network_disk (database->path))
-        plt_database_script (database, "PRAGMA journal_mode = WAL");
-    }
-  if (version < SCHEMA_VERSION)
-    migrate (database);
+  plt_schema_is_current (database);
+  if (database->error == NULL)
+    sqlite3_exec (database->handle, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
+  plt_schema_migrate (database);
 }

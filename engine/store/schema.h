@@ -2,6 +2,11 @@
 
 #include "store/database.h"
 
-/* Sets up an empty file and migrates an older one. Fails on a foreign or newer file without
- * writing to it. */
+/* These fail on a foreign or newer file without writing to it. */
+bool plt_schema_is_current (PltDatabase *database);
+
+/* Sets up an empty file and migrates an older one. */
+void plt_schema_migrate (PltDatabase *database);
+
+/* Gives the file a rollback journal, and then migrates it. */
 void plt_schema_prepare (PltDatabase *database);

@@ -276,14 +276,7 @@ plt_parcel_unpack (GBytes *parcel)
 GBytes *
 plt_parcel_pack_run (const PltRun *run)
 {
-  g_autoptr (GArray) borrowed = g_array_new (false, false, sizeof (PltChange));
-  GHashTableIter each;
-  void *name, *value;
+  g_autoptr (GArray) borrowed = plt_run_borrow_changes (run);
 
-  for (g_hash_table_iter_init (&each, run->matrices);
-       g_hash_table_iter_next (&each, &name, &value);)
-    g_array_append_vals (borrowed, &(PltChange){ .name = name, .rows = value }, 1);
-  for (g_hash_table_iter_init (&each, run->files); g_hash_table_iter_next (&each, &name, &value);)
-    g_array_append_vals (borrowed, &(PltChange){ .name = name, .file = value }, 1);
   return plt_parcel_pack (&(PltUpdate){ .record = run->record, .changes = borrowed });
 }

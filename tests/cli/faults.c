@@ -101,9 +101,6 @@ START_TEST (a_read_only_folder_is_refused_before_any_work)
 
   g_auto (Outcome) no_results = CLI (2, ENDLESS_FIT, "--out=locked/results");
   plt_assert_contains (no_results.err, "locked is not a folder that you can write in");
-
-  g_auto (Outcome) no_history = CLI (1, ENDLESS_FIT, "--history=locked/history.db");
-  plt_assert_contains (no_history.err, "choose another with --history");
 }
 END_TEST
 

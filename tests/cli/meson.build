@@ -2,6 +2,7 @@ test_environment += {'PLATEAU_CLI': cli.full_path()}
 suites += {
   'cli': files('commands.c', 'program.c'),
   'cli-outputs': files('outputs.c', 'program.c'),
+  'cli-history': files('history.c', 'program.c'),
   'releases': files('releases.c', 'program.c'),
   'cli-faults': files('faults.c', 'program.c'),
 }

@@ -186,7 +186,7 @@ START_TEST (a_lasting_queue_comes_back_in_its_order)
   g_autoptr (Desk) desk = desk_new ();
   const char *path = plt_test_write ("in", "2");
 
-  g_ptr_array_unref (plt_queue_restore (desk->queue, NULL));
+  plt_queue_make_lasting (desk->queue);
   const PltRun *first = add (desk, path, PLT_LIST ("steps", ENDLESS));
   WAIT_UNTIL (count_rows (first) > 0);
   add (desk, path, PLT_LIST ("steps", ENDLESS));
@@ -198,7 +198,8 @@ START_TEST (a_lasting_queue_comes_back_in_its_order)
   assert_run (desk, desk->runs[3], PLT_STATUS_QUEUED, 0, 2);
 
   desk->queue = plt_queue_new (desk->history, take_update, desk);
-  g_autoptr (GPtrArray) restored = plt_queue_restore (desk->queue, NULL);
+  g_autoptr (GPtrArray) waiting = plt_history_claim_waiting (desk->history, NULL);
+  g_autoptr (GPtrArray) restored = plt_queue_submit (desk->queue, waiting);
   ck_assert_uint_eq (restored->len, 2);
   WAIT_UNTIL (count_rows (desk->runs[2]) > 0);
   assert_run (desk, desk->runs[3], PLT_STATUS_FINISHED, 5, 2);
@@ -215,7 +216,53 @@ START_TEST (a_resumed_run_carries_on)
   plt_assert_contains (error->message, "--scale cannot change");
   reopen_and_finish (desk, plt_queue_resume, run, PLT_LIST ("steps", "12", "scale", "1.0"));
   assert_run (desk, run, PLT_STATUS_FINISHED, 12, 2);
-  ck_assert_uint_eq (run->record->notices->len, 1);
+  ck_assert_uint_eq (run->record->notices->len, 2);
+  plt_assert_contains (g_ptr_array_index (run->record->notices, 1), "kept as run 2");
+}
+END_TEST
+
+static void
+assert_kept (const Desk *desk, int64_t id, size_t n_steps, double factor)
+{
+  g_autoptr (PltRun) kept = plt_history_load (desk->history, id, NULL);
+
+  assert_run (desk, kept, PLT_STATUS_FINISHED, n_steps, factor);
+  ck_assert_int_eq (plt_params_int (kept->record->params, "steps"), n_steps);
+}
+
+START_TEST (a_finished_result_outlasts_resuming)
+{
+  g_autoptr (Desk) desk = desk_new ();
+  const PltRun *run = add_and_finish (desk, plt_test_write ("in", "2"),
+                                      PLT_LIST ("steps", "5", "fail-at", _i == 0 ? "7" : "0"));
+
+  add_and_finish (desk, "run:1", PLT_LIST ("steps", "3"));
+  ck_assert (reopen (desk, plt_queue_resume, run, PLT_LIST ("steps", ENDLESS), NULL));
+  WAIT_UNTIL (count_rows (run) > 5);
+  assert_kept (desk, 3, 5, 2); /* So a kill would lose nothing either. */
+  plt_queue_stop (desk->queue, 1);
+  WAIT_UNTIL (plt_status_is_over (run->record->status));
+  assert_run (desk, run, _i == 0 ? PLT_STATUS_FAILED : PLT_STATUS_STOPPED, count_rows (run), 2);
+  assert_kept (desk, 3, 5, 2);
+
+  g_autoptr (PltRun) made = plt_history_load (desk->history, 2, NULL);
+  const PltInput *source = &g_array_index (made->record->inputs, PltInput, 0);
+  const PltRun *again = add_and_finish (desk, source->path, PLT_LIST ("steps", "3"));
+  ck_assert_str_eq (source->path, "run:3");
+  ck_assert_str_eq (g_array_index (again->record->inputs, PltInput, 0).sha256, source->sha256);
+  assert_run (desk, again, PLT_STATUS_FINISHED, 3, 10);
+}
+END_TEST
+
+START_TEST (a_revision_from_other_data_keeps_the_old_result)
+{
+  g_autoptr (Desk) desk = desk_new ();
+  const PltRun *run = add_and_finish (desk, plt_test_write ("in", "2"), PLT_LIST ("steps", "5"));
+
+  plt_test_write ("in", "7");
+  reopen_and_finish (desk, plt_queue_revise, run, PLT_LIST ("scale", "3"));
+  assert_run (desk, run, PLT_STATUS_FINISHED, 5, 21);
+  assert_kept (desk, 2, 5, 2);
 }
 END_TEST
 
@@ -313,6 +360,8 @@ plt_test_register (void)
   plt_test_add (closing_the_queue_stores_what_there_is, 1);
   plt_test_add (a_lasting_queue_comes_back_in_its_order, 1);
   plt_test_add (a_resumed_run_carries_on, 1);
+  plt_test_add (a_finished_result_outlasts_resuming, 2);
+  plt_test_add (a_revision_from_other_data_keeps_the_old_result, 1);
   plt_test_add (a_changed_input_is_not_resumed, 1);
   plt_test_add (a_revision_does_not_wait_for_the_queue, 1);
   plt_test_add (a_failed_revision_loses_nothing, 2);

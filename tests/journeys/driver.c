@@ -86,6 +86,7 @@ plt_drive_start (PltWindow *window)
 {
   plt_drive_until_drawn (window);
   plt_drive_action (window, "start");
+  plt_drive_until (!plt_run_store_is_starting (window->store));
   return plt_run_page_get_entry (window->run_page);
 }
 

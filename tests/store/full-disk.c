@@ -53,11 +53,8 @@ try_run (PltHistory *history, const char *path)
   g_autoptr (GError) error = NULL;
 
   plt_params_set (params, "steps", G_STRINGIFY (N_STEPS), NULL);
-  if ((run = plt_queue_add (queue, params, PLT_LIST (path), &error)) == NULL)
-    {
-      plt_assert_contains (error->message, "free space");
-      return false;
-    }
+  run = plt_queue_add (queue, params, PLT_LIST (path), &error);
+  plt_assert_no_error (error);
   while (!plt_status_is_over (run->record->status))
     g_main_context_iteration (NULL, true);
 
@@ -107,8 +104,37 @@ START_TEST (a_full_disk_is_reported_and_harms_nothing)
 }
 END_TEST
 
+START_TEST (a_run_that_began_in_memory_is_stored_once_there_is_room)
+{
+  g_autoptr (PltHistory) history = plt_history_open (plt_test_scratch_path ("history.db"), NULL);
+  g_autoptr (PltParams) params = plt_params_new (&counting_kind);
+  g_autoptr (PltRun) run = NULL;
+  g_autoptr (PltQueue) queue = plt_queue_new (history, take_update, &run);
+
+  plt_params_set (params, "steps", ENDLESS, NULL);
+  allow_writes (0);
+  run = plt_queue_add (queue, params, PLT_LIST (plt_test_write ("in", "2")), NULL);
+  plt_assert_contains (g_ptr_array_index (run->record->notices, 0), "in memory only");
+
+  /* Long enough for it to have failed to store some points. */
+  while (run->record->compute_seconds < 1.5)
+    g_main_context_iteration (NULL, true);
+  allow_writes (LONG_MAX);
+  plt_queue_stop (queue, run->record->id);
+  while (!plt_status_is_over (run->record->status))
+    g_main_context_iteration (NULL, true);
+
+  g_autoptr (PltRun) stored = plt_history_load (history, run->record->id, NULL);
+  const PltMatrix *got = plt_run_matrix (stored, "curve"), *want = plt_run_matrix (run, "curve");
+  ck_assert_int_eq (stored->record->status, PLT_STATUS_STOPPED);
+  ck_assert_uint_eq (got->n_rows, want->n_rows);
+  plt_assert_close ("curve", got->values, want->values, 2 * want->n_rows, 0);
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
   plt_test_add (a_full_disk_is_reported_and_harms_nothing, 1);
+  plt_test_add (a_run_that_began_in_memory_is_stored_once_there_is_room, 1);
 }

@@ -1,8 +1,8 @@
 #include "store/history.h"
 
 #include "core/counting.h"
+#include "core/lineage.h"
 #include "core/run-json.h"
-#include "store/import.h"
 #include "support/test.h"
 
 #include <glib/gstdio.h>
@@ -185,36 +185,54 @@ START_TEST (deleting_is_all_or_nothing_and_shrinks_the_file)
 END_TEST
 
 static void
-assert_import (PltHistory *home, const PltHistory *away, PltImport want)
+run_sql (const PltHistory *history, const char *sql)
 {
-  PltImport got;
+  sqlite3 *handle = NULL;
 
-  ck_assert (plt_history_import (home, plt_history_path (away), &got, NULL));
-  ck_assert_mem_eq (&got, &want, sizeof got);
+  sqlite3_open (plt_history_path (history), &handle);
+  ck_assert_int_eq (sqlite3_exec (handle, sql, NULL, NULL, NULL), SQLITE_OK);
+  sqlite3_close (handle);
 }
 
-START_TEST (importing_again_adds_only_what_is_new)
+/* As on a file system that shows a lock only to the machine that took it. */
+START_TEST (a_run_that_another_machine_stores_is_alive)
 {
-  g_autoptr (PltHistory) away = open_history ();
-  g_autoptr (PltHistory) home = plt_history_open (plt_test_scratch_path ("home.db"), NULL);
-  g_autoptr (PltRecord) own = add_record (home);
-  g_autoptr (PltRecord) record = add_record (away);
-  g_autoptr (PltRecord) still_going = add_record (away);
-  g_autoptr (PltRun) want = plt_run_new (record);
+  g_autoptr (PltHistory) history = open_history ();
+  g_autoptr (PltRecord) record = add_record (history);
+  g_autoptr (GCancellable) impatient = g_cancellable_new ();
 
-  want->record->status = PLT_STATUS_STOPPED;
-  want->record->total_seconds = 1;
-  save (away, want, (PltChange){ "curve", make_rows (5, 0, "gene"), 0, NULL });
-  assert_import (home, away, (PltImport){ .n_added = 1, .n_unfinished = 1 });
-  assert_import (home, away, (PltImport){ .n_known = 1, .n_unfinished = 1 });
-  want->record->total_seconds = 2;
-  save (away, want, (PltChange){ "curve", make_rows (3, 9, "gene"), 0, NULL });
-  assert_import (home, away, (PltImport){ .n_updated = 1, .n_unfinished = 1 });
+  g_cancellable_cancel (impatient);
+  plt_history_release (history, record->id);
+  run_sql (history, "UPDATE runs SET status = 'running', host = 'another ' || host");
+  ck_assert_int_eq (stored_status (history, record->id), PLT_STATUS_RUNNING);
+  ck_assert (!plt_history_delete (history, &record->id, 1, NULL));
+  ck_assert (!plt_history_confirm_claim (history, record->id, impatient, NULL));
 
-  g_autoptr (PltRun) got = plt_history_load (home, own->id + 1, NULL);
-  ck_assert_str_eq (got->record->uuid, record->uuid);
-  ck_assert_int_eq (got->record->status, PLT_STATUS_STOPPED);
-  assert_same_matrix (got, want, "curve");
+  run_sql (history, "UPDATE runs SET stored_us = stored_us - 60e6");
+  ck_assert_int_eq (stored_status (history, record->id), PLT_STATUS_INTERRUPTED);
+  ck_assert (plt_history_confirm_claim (history, record->id, impatient, NULL));
+}
+END_TEST
+
+START_TEST (two_processes_never_mix_their_results)
+{
+  g_autoptr (PltHistory) history = open_history ();
+  g_autoptr (PltRecord) record = add_record (history);
+  g_autoptr (PltRun) first = plt_run_new (record);
+  g_autoptr (PltUpdate) late = plt_update_new ();
+  g_autoptr (GError) error = NULL;
+
+  plt_lineage_begin (first->record, record);
+  save (history, first, (PltChange){ "curve", make_rows (2, 0, NULL), 0, NULL });
+
+  g_autoptr (PltRun) second = plt_history_load (history, record->id, NULL);
+  plt_lineage_begin (second->record, first->record);
+  save (history, second, (PltChange){ "curve", make_rows (3, 5, NULL), 0, NULL });
+
+  plt_lineage_advance (first->record);
+  late->record = plt_record_copy (first->record);
+  ck_assert (!plt_history_save (history, &late, 1, &error));
+  plt_assert_contains (error->message, "taken over");
 }
 END_TEST
 
@@ -259,6 +277,7 @@ plt_test_register (void)
   plt_test_add (a_run_is_alive_just_while_its_owner_is, 1);
   plt_test_add (the_users_notes_outlast_updates, 1);
   plt_test_add (deleting_is_all_or_nothing_and_shrinks_the_file, 1);
-  plt_test_add (importing_again_adds_only_what_is_new, 1);
+  plt_test_add (a_run_that_another_machine_stores_is_alive, 1);
+  plt_test_add (two_processes_never_mix_their_results, 1);
   plt_test_add (a_strange_file_is_left_untouched, G_N_ELEMENTS (strangers));
 }

@@ -57,16 +57,19 @@ static void
 add_provenance (PltDocument *document, const PltRecord *record)
 {
   g_autofree char *command = plt_record_command (record);
+  const uint32_t n_listed = plt_record_count_listed (record);
+  g_autofree char *unlisted = plt_record_describe_unlisted (record);
 
   plt_document_add_heading (document, _ ("Data and Provenance"));
   plt_document_add_fact (document, _ ("Contents"), record->data_description);
-  for (size_t i = 0; i < record->inputs->len; i++)
+  for (size_t i = 0; i < n_listed; i++)
     {
       const PltInput *input = &g_array_index (record->inputs, PltInput, i);
 
       plt_document_add_fact (document, _ ("Input"), input->path);
       plt_document_add_fact (document, _ ("Checksum (SHA-256)"), input->sha256);
     }
+  plt_document_add_fact (document, _ ("More inputs"), unlisted);
   plt_document_add_fact (document, _ ("Computed on"), record->device_model);
   plt_document_add_fact (document, _ ("Version of Plateau"), record->version);
   plt_document_add_fact (document, _ ("Command"), command);

@@ -1,5 +1,6 @@
 #include "history/run-entry.h"
 
+#include "core/inputs.h"
 #include "error.h"
 #include "widgets.h"
 
@@ -285,7 +286,8 @@ plt_run_entry_set_record (PltRunEntry *self, const PltRecord *record)
 {
   const bool has_moved = !plt_status_is_over (record->status)
                          || record->status != self->record->status
-                         || record->total_seconds != self->record->total_seconds;
+                         || record->total_seconds != self->record->total_seconds
+                         || plt_inputs_source (record) != plt_inputs_source (self->record);
 
   if (!has_moved && g_str_equal (record->name, self->record->name)
       && g_strcmp0 (record->notes, self->record->notes) == 0

@@ -16,6 +16,7 @@ struct _PltRunStore
   GListStore *entries;
   GHashTable *by_id; /* Every entry seen, so that one that is hidden does not come back. */
   size_t n_live;
+  size_t n_entering; /* Requests for new runs that the history has yet to answer. */
 
   int64_t edition;    /* Of the history, when it was last listed. */
   bool has_foreigner; /* Another process had a run going then. */

@@ -85,14 +85,19 @@ on_listed (void *store, void *data, void *result, const GError *error)
   g_autoptr (GPtrArray) records = result;
   const int64_t spent_ms = (g_get_monotonic_time () - listing->started_us) / 1000;
 
-  if (records != NULL)
+  /* A run that is on its way in would be taken for another process's, so this listing is not used.
+   */
+  const bool is_premature = self->n_entering > 0;
+
+  if (records != NULL && !is_premature)
     {
       drop_missing (self, records, listing->started_us);
       merge (self, records, listing->started_us);
     }
   else if (error != NULL && self->edition < 0)
     plt_run_store_report (self, error);
-  self->edition = listing->edition;
+  if (!is_premature)
+    self->edition = listing->edition;
   self->poll_source = g_timeout_add_once (
       (guint) CLAMP (spent_ms * REST_PER_WORK, POLL_INTERVAL_MS, 5 * POLL_INTERVAL_MS), on_poll_due,
       self);

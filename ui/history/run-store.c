@@ -3,7 +3,7 @@
 
 G_DEFINE_FINAL_TYPE (PltRunStore, plt_run_store, G_TYPE_OBJECT)
 
-static guint state_changed_signal, ended_signal, failed_signal;
+static guint state_changed_signal, started_signal, ended_signal, failed_signal;
 
 /* What a thread needs to work on some runs in the history. */
 typedef struct
@@ -139,46 +139,49 @@ add_live (PltRunStore *self, PltRun *run)
   return entry;
 }
 
-/* Takes @runs, which may be NULL. Returns: (transfer full): their entries. */
+/* Returns: (transfer full): the entries of @records, which are alive in the history. */
 static GPtrArray *
-add_all_live (PltRunStore *self, GPtrArray *runs)
+submit (PltRunStore *self, const GPtrArray *records)
 {
-  g_autoptr (GPtrArray) owned = runs;
+  g_autoptr (GPtrArray) runs = plt_queue_submit (self->queue, records);
   GPtrArray *entries = g_ptr_array_new_with_free_func (g_object_unref);
 
-  while (runs != NULL && runs->len > 0)
+  while (runs->len > 0)
     g_ptr_array_add (entries, g_object_ref (add_live (self, g_ptr_array_steal_index (runs, 0))));
   return entries;
 }
 
-/* Takes up the runs that were still waiting when the window last closed. */
-static void
-start_queue (PltRunStore *self)
+typedef struct
 {
-  g_autoptr (GError) error = NULL;
-
-  self->queue = plt_queue_new (self->history, on_update, self);
-  g_ptr_array_unref (add_all_live (self, plt_queue_restore (self->queue, &error)));
-  plt_run_store_report (self, error);
-}
+  const char *path;
+  GPtrArray *waiting; /* Out: the runs that were still waiting when the window last closed. */
+} Opening;
 
 static void *
-open_history (void *path, GError **error)
+open_history (void *data, GError **error)
 {
-  return plt_history_open (path, error);
+  Opening *opening = data;
+  g_autoptr (PltHistory) history = plt_history_open (opening->path, error);
+
+  if (history != NULL)
+    opening->waiting = plt_history_claim_waiting (history, error);
+  return opening->waiting != NULL ? g_steal_pointer (&history) : NULL;
 }
 
 static void
-on_opened (void *store, void *path, void *history, const GError *error)
+on_opened (void *store, void *opening, void *history, const GError *error)
 {
   PltRunStore *self = store;
+  g_autoptr (GPtrArray) waiting = ((Opening *) opening)->waiting;
 
   self->is_opening = false;
   self->history = history;
   g_clear_pointer (&self->open_error, g_free);
   if (history != NULL)
     {
-      start_queue (self);
+      self->queue = plt_queue_new (history, on_update, self);
+      plt_queue_make_lasting (self->queue);
+      g_ptr_array_unref (submit (self, waiting));
       plt_run_store_watch (self);
     }
   else
@@ -196,8 +199,10 @@ plt_run_store_open (PltRunStore *self, const char *other_path)
       g_free (self->path);
       self->path = g_strdup (other_path);
     }
+
+  const Opening opening = { .path = self->path };
   self->is_opening = true;
-  plt_in_background (self, open_history, on_opened, self->path, NULL);
+  plt_in_background (self, open_history, on_opened, g_memdup2 (&opening, sizeof opening), g_free);
 }
 
 void
@@ -257,25 +262,64 @@ plt_run_store_count_unstored (PltRunStore *self)
   return n_unstored;
 }
 
-PltRunEntry *
-plt_run_store_start (PltRunStore *self, const PltParams *params, const char *const *paths)
+typedef struct
 {
-  g_autoptr (GError) error = NULL;
-  PltRun *run = plt_queue_add (self->queue, params, paths, &error);
+  PltHistory *history;
+  GPtrArray *combinations;
+  GStrv paths;
+} NewRuns;
 
-  plt_run_store_report (self, error);
-  return run != NULL ? add_live (self, run) : NULL;
+static void
+free_new_runs (void *data)
+{
+  g_autofree NewRuns *runs = data;
+
+  g_ptr_array_unref (runs->combinations);
+  g_strfreev (runs->paths);
 }
 
-GPtrArray *
-plt_run_store_start_sweep (PltRunStore *self, const GPtrArray *combinations,
-                           const char *const *paths)
+static void *
+enter_runs (void *data, GError **error)
 {
-  g_autoptr (GError) error = NULL;
-  GPtrArray *runs = plt_queue_add_sweep (self->queue, combinations, paths, &error);
+  const NewRuns *runs = data;
 
+  return plt_queue_enter (runs->history, runs->combinations, (const char *const *) runs->paths,
+                          error);
+}
+
+static void
+on_entered (void *store, void *request, void *result, const GError *error)
+{
+  PltRunStore *self = store;
+  g_autoptr (GPtrArray) records = result;
+  g_autoptr (GPtrArray) entries =
+      records != NULL && plt_run_store_is_open (self) ? submit (self, records) : NULL;
+
+  self->n_entering--;
   plt_run_store_report (self, error);
-  return add_all_live (self, runs);
+  if (entries != NULL)
+    g_signal_emit (self, started_signal, 0, entries);
+  g_signal_emit (self, state_changed_signal, 0);
+}
+
+void
+plt_run_store_start (PltRunStore *self, const GPtrArray *combinations, const char *const *paths)
+{
+  NewRuns *runs = g_new (NewRuns, 1);
+
+  *runs =
+      (NewRuns){ self->history, g_ptr_array_new_with_free_func ((GDestroyNotify) plt_params_free),
+                 g_strdupv ((GStrv) paths) };
+  for (guint i = 0; i < combinations->len; i++)
+    g_ptr_array_add (runs->combinations, plt_params_copy (combinations->pdata[i]));
+  self->n_entering++;
+  plt_in_background (self, enter_runs, on_entered, runs, free_new_runs);
+}
+
+bool
+plt_run_store_is_starting (PltRunStore *self)
+{
+  return self->n_entering > 0;
 }
 
 void
@@ -373,6 +417,7 @@ plt_run_store_class_init (PltRunStoreClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = plt_run_store_finalize;
   state_changed_signal = plt_signal_new (klass, "state-changed");
+  started_signal = plt_signal_new_with (klass, "started", G_TYPE_PTR_ARRAY);
   ended_signal = plt_signal_new_with (klass, "ended", PLT_TYPE_RUN_ENTRY);
   failed_signal = plt_signal_new_with (klass, "failed", G_TYPE_STRING);
 }

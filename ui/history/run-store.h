@@ -1,6 +1,7 @@
 /* The history and the queue, as the main loop sees them: a list of runs that keeps itself up to
  * date, whichever process writes them. Emits "state-changed" when the history opens or fails to and
- * when a run of ours begins or ends; "ended" with such a run; and "failed" with a message. */
+ * when a run of ours begins or ends; "started" with a GPtrArray of new runs' entries; "ended" with
+ * such a run; and "failed" with a message. */
 #pragma once
 
 #include "history/run-entry.h"
@@ -38,14 +39,13 @@ size_t plt_run_store_count_live (PltRunStore *self);
 /* Counts the runs that the history failed to take, which would go with this process. */
 size_t plt_run_store_count_unstored (PltRunStore *self);
 
-/* These need the store to be open, and emit "failed" if they do.
- * Returns: (transfer none): the queued run, or NULL. */
-PltRunEntry *plt_run_store_start (PltRunStore *self, const PltParams *params,
-                                  const char *const *paths);
+/* Whether runs are on their way into the history. */
+bool plt_run_store_is_starting (PltRunStore *self);
 
-/* Returns: (transfer full): an entry for each PltParams in @combinations, or none. */
-GPtrArray *plt_run_store_start_sweep (PltRunStore *self, const GPtrArray *combinations,
-                                      const char *const *paths);
+/* These need the store to be open, and emit "failed" if they do. The first takes a PltParams for
+ * each run, and emits "started" once they are queued. */
+void plt_run_store_start (PltRunStore *self, const GPtrArray *combinations,
+                          const char *const *paths);
 void plt_run_store_resume (PltRunStore *self, PltRunEntry *entry, const PltParams *params);
 void plt_run_store_revise (PltRunStore *self, PltRunEntry *entry, const PltParams *params);
 

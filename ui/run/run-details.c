@@ -83,8 +83,10 @@ add_run (AdwPreferencesGroup *group, const PltRecord *record)
 static void
 add_inputs (AdwPreferencesGroup *group, const PltRecord *record)
 {
+  g_autofree char *unlisted = plt_record_describe_unlisted (record);
+
   add_fact (group, _ ("Contents"), record->data_description);
-  for (guint i = 0; i < record->inputs->len; i++)
+  for (guint i = 0, n_listed = plt_record_count_listed (record); i < n_listed; i++)
     {
       const PltInput *input = &g_array_index (record->inputs, PltInput, i);
       g_autofree char *path = g_filename_display_name (input->path);
@@ -94,6 +96,7 @@ add_inputs (AdwPreferencesGroup *group, const PltRecord *record)
       add_fact (group, _ ("Size"), input->sha256 != NULL ? size : NULL);
       add_fact (group, _ ("Checksum (SHA-256)"), input->sha256);
     }
+  add_fact (group, _ ("More inputs"), unlisted);
 }
 
 static void

@@ -96,7 +96,7 @@ plt_ask_to_resume (GtkWindow *parent, PltRunStore *store, PltRunEntry *entry)
       record->status == PLT_STATUS_FINISHED
           ? plt_prompt_new (parent, _ ("Run Further"),
                             _ ("Limits count from the start of the run, so raise the one that "
-                               "ended it."),
+                               "ended it. The finished result is kept as a run of its own."),
                             _ ("_Run"))
           : plt_prompt_new (parent, _ ("Resume Run"),
                             _ ("The run carries on from what it last saved."), _ ("_Resume"));

@@ -1,0 +1,38 @@
+/* What the files of PltHistory share. */
+#pragma once
+
+#include "store/database.h"
+#include "store/history.h"
+#include "store/locks.h"
+
+struct PltHistory
+{
+  char *path;
+  PltLocks locks;
+  GError *write_error; /* Why it is open only for reading, or NULL. */
+  bool is_stand_in;    /* The anchor is a private copy, which every reader borrows. */
+
+  pthread_mutex_t anchor_lock;
+  PltDatabase anchor; /* Stays open, to tell when another connection has written. */
+
+  pthread_mutex_t reserved_lock; /* Guards the rest. */
+  GHashTable *reserved;          /* The id of a run that could not be entered, to the GError. */
+  int64_t last_reserved;
+};
+
+/* Each returns a connection that is in a transaction. */
+PltDatabase plt_history_begin_reading (PltHistory *history);
+PltDatabase plt_history_begin_writing (PltHistory *history);
+
+/* Fails, with the reason, for a run that could not be entered. Its id may be another's by now. */
+bool plt_history_check_entered (PltHistory *history, int64_t id, GError **error);
+
+/* Tries again to enter such a run, and does nothing for any other. */
+bool plt_history_enter_late (PltHistory *history, PltRecord *record, GError **error);
+
+/* Marks as Interrupted those of @records that are not over and have no process. */
+void plt_history_mark_orphans (PltHistory *history, PltDatabase *database, GPtrArray *records);
+
+/* Fails if the run is alive, on this machine or another. */
+bool plt_history_check_idle (PltHistory *history, PltDatabase *database, int64_t id,
+                             GError **error);
