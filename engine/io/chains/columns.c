@@ -39,9 +39,15 @@ is_among (const char *name, const char *const *names)
 }
 
 bool
+plt_names_walker (const char *name)
+{
+  return g_ascii_strcasecmp (name, "walker") == 0;
+}
+
+bool
 plt_names_chain (const char *name)
 {
-  return is_among (name, chain_names);
+  return is_among (name, chain_names) || plt_names_walker (name);
 }
 
 static void
@@ -159,6 +165,17 @@ plt_chain_columns_keep_counter (PltChainColumns *columns, const PltCounter *coun
 }
 
 bool
+plt_starts_like_counter (const double *values, size_t n_values)
+{
+  if (n_values < PLT_COUNTER_SAMPLE || plt_has_fractions (values, PLT_COUNTER_SAMPLE))
+    return false;
+  for (size_t i = 1; i < PLT_COUNTER_SAMPLE; i++)
+    if (!(values[i] > values[i - 1] && values[i] - values[i - 1] == values[1] - values[0]))
+      return false;
+  return true;
+}
+
+bool
 plt_has_fractions (const double *values, size_t n_values)
 {
   for (size_t i = 0; i < n_values; i++)
@@ -167,14 +184,14 @@ plt_has_fractions (const double *values, size_t n_values)
   return false;
 }
 
-/* Stan's names that end in two underscores describe its sampler, as do MaCh3's time for a step and
- * the step sizes that it adapts. */
+/* Stan's names that end in two underscores describe its sampler, as do MaCh3's time for a step, its
+ * mark of a delayed rejection, and the step sizes that it adapts. */
 static bool
 is_of_sampler (const PltChainColumns *columns, const char *name)
 {
   return (g_str_has_suffix (name, "__") && role_of (columns, name) == PLT_ROLE_PARAMETER)
          || (!columns->has_free_names
-             && (g_ascii_strcasecmp (name, "stepTime") == 0
+             && (g_ascii_strcasecmp (name, "stepTime") == 0 || g_str_equal (name, "DelayedStep")
                  || g_str_has_prefix (name, "GlobalStepScale_")));
 }
 
@@ -205,7 +222,7 @@ plt_chain_columns_add (PltChainColumns *columns, const char *name, const double 
       columns->reserved_name = NULL;
       return columns->reserved;
     }
-  if (slot != NULL)
+  if (slot != NULL && *slot == NULL)
     return *slot = plt_spool_add (columns->chains->spool);
 
   /* The name is not enough: a model may have a "step" of its own. */

@@ -48,6 +48,10 @@ PltStrip *plt_chain_columns_reserve (PltChainColumns *columns, const char *name)
 /* Whether the column may be a counter if its values are whole. */
 bool plt_may_name_counter (const char *name);
 
+/* Whether a column that has no name may be one: its first values are whole, and rise evenly. */
+#define PLT_COUNTER_SAMPLE 16
+bool plt_starts_like_counter (const double *values, size_t n_values);
+
 /* Returns: (transfer none): the strip to fill. @name is as in PltCounter. */
 PltStrip *plt_chain_columns_add_counter (PltChainColumns *columns, const char *name);
 
@@ -73,3 +77,6 @@ void plt_chain_columns_label (PltChainColumns *columns, const char *name, const 
 
 /* Whether the name is that of a column that tells chains apart. */
 bool plt_names_chain (const char *name);
+
+/* Whether those chains are the walkers of an ensemble. */
+bool plt_names_walker (const char *name);

@@ -14,7 +14,7 @@
 typedef struct
 {
   bool is_whole;
-  size_t n_rises, n_falls; /* Within the chains. A tie is a fall. */
+  size_t n_rises, n_ties, n_falls; /* Within the chains. */
 } Steps;
 
 static Steps
@@ -33,7 +33,8 @@ count_steps (const PltRowOrder *order, const double *counts)
 
           steps.is_whole &= !(count > floor (count)) && !isinf (count);
           steps.n_rises += count > previous;
-          steps.n_falls += count <= previous;
+          steps.n_ties += count == previous;
+          steps.n_falls += count < previous;
           previous = isnan (count) ? previous : count;
         }
     }
@@ -44,7 +45,8 @@ static bool
 mostly_rises (Steps steps)
 {
   return steps.is_whole
-         && (double) steps.n_rises >= MIN_RISING_SHARE * (double) (steps.n_rises + steps.n_falls);
+         && (double) steps.n_rises
+                >= MIN_RISING_SHARE * (double) (steps.n_rises + steps.n_ties + steps.n_falls);
 }
 
 static int
@@ -156,7 +158,7 @@ end_chain (Cutter *cutter, PltChainSpan *chain)
 
 /* A resumed run steps back a little, to its checkpoint, and its new rows replace the old. A fall
  * into the first half of what was counted since the last fall starts another chain: that loses no
- * row, and so is the safer guess. */
+ * row, and so is the safer guess. MaCh3 resumes at the count that it ended on, which is no fall. */
 static void
 cut_span (Cutter *cutter, PltChainSpan span)
 {
@@ -168,17 +170,17 @@ cut_span (Cutter *cutter, PltChainSpan span)
       const size_t row = cutter->rows[i];
       const double count = cutter->counts[row];
 
-      if (count <= previous && (count == previous || count > (start + previous) / 2))
+      if (count < previous && count > (start + previous) / 2)
         for (; cutter->n_rows > chain.first
                && !(cutter->counts[cutter->rows[cutter->n_rows - 1]] < count);
              cutter->n_rows--)
           cutter->n_dropped++;
-      else if (count <= previous)
+      else if (count < previous)
         {
           cutter->repeated_count = isnan (cutter->repeated_count) ? count : cutter->repeated_count;
           end_chain (cutter, &chain);
         }
-      start = count <= previous || isnan (start) ? count : start;
+      start = count < previous || isnan (start) ? count : start;
       previous = isnan (count) ? previous : count;
       cutter->rows[cutter->n_rows++] = row;
     }
@@ -270,6 +272,9 @@ plt_row_order_apply_counters (PltRowOrder *order, PltChainFile *file, bool *has_
                               file->name, counter->column->name);
           continue;
         }
+      if (counter->column->name != NULL && !plt_may_name_counter (counter->column->name))
+        plt_reading_notice (file->reading, _ ("%s: “%s” counts the draws, so it is no variable."),
+                            file->name, counter->column->name);
       *has_counter |= counter->column->name != NULL;
       if (mostly_rises (steps) && steps.n_falls > most_falls)
         {

@@ -91,7 +91,7 @@ read_run (PltChainFile *file, PltHdf5 *hdf5, const char *group, PltGrid *grid, G
     plt_reading_notice (file->reading, _ ("%s: the run has taken %zu of its %zu steps."),
                         file->name, grid->n_draws, item.shape[0]);
 
-  if (!plt_grid_add_unnamed (file, *grid, item.shape[2], error)
+  if (!plt_grid_add_unnamed (file, *grid, 0, item.shape[2], error)
       || !read_in (file, *grid, item.shape[2], hdf5, group, "chain", error))
     return false;
   plt_chain_columns_add_variable (&file->columns, "log_prob");

@@ -100,6 +100,12 @@ bool plt_chain_file_add_table (PltChainFile *file, GError **error);
 /* Returns: the number of the table's rows, less a last one that may be cut, with a notice. */
 size_t plt_chain_file_count_rows (const PltChainFile *file);
 
+/* For a file that has the depths of its trees, but does not state their limit. @marks is above 0
+ * for the draws that reached it. */
+bool plt_chain_file_read_depth_limit (PltChainFile *file, const PltStrip *marks, size_t n_rows,
+                                      GError **error);
+bool plt_chain_file_guess_depth_limit (PltChainFile *file, size_t n_rows, GError **error);
+
 /* Drops the draws of weight 0, and repeats the rest if every weight is whole and the samples
  * are not nested. */
 bool plt_chains_settle_weights (PltChains *chains, const PltReading *reading, GError **error);
@@ -108,4 +114,8 @@ bool plt_chains_settle_weights (PltChains *chains, const PltReading *reading, GE
 bool plt_chain_file_blame (const PltChainFile *file, GError **error);
 
 bool plt_has_posterior_group (const char *path);
+
+/* Returns: (transfer full): the parameters to read the file's table with. */
+PltParams *plt_choose_table_params (const char *path, const PltParams *params);
+
 bool plt_is_coda_index (const char *path, const PltReading *reading);

@@ -28,11 +28,12 @@ plt_grid_require_room (const PltChainFile *file, PltGrid grid, size_t n_elements
 }
 
 bool
-plt_grid_add_unnamed (PltChainFile *file, PltGrid grid, size_t n_elements, GError **error)
+plt_grid_add_unnamed (PltChainFile *file, PltGrid grid, size_t first, size_t n_elements,
+                      GError **error)
 {
   if (!plt_grid_require_room (file, grid, n_elements, error))
     return false;
-  for (size_t i = 0; i < n_elements; i++)
+  for (size_t i = first; i < n_elements; i++)
     {
       g_autofree char *name = g_strdup_printf ("p%zu", i);
 
@@ -88,25 +89,69 @@ plt_grid_store (PltChainFile *file, PltGrid grid, PltElements elements, size_t f
   return ok;
 }
 
-bool
-plt_grid_read_dataset (PltChainFile *file, PltGrid grid, PltElements elements, PltHdf5 *hdf5,
-                       const char *path, GError **error)
+/* Returns: (transfer full): the @slab of an array of that @shape, as (chain, draw, element). */
+static double *
+put_chains_first (const double *slab, const PltHdf5Item *shape, PltGridAxes axes, size_t n_elements,
+                  GError **error)
 {
-  const size_t axis = !grid.has_draws_first;
+  const size_t n_draws = shape->shape[axes.draw];
+  const size_t n_values = shape->shape[axes.chain] * n_draws * n_elements;
+  double *array = plt_input_realloc (NULL, n_values, sizeof (double), error);
+  size_t strides[PLT_HDF5_MAX_DIMENSIONS] = { 0 };
+
+  for (size_t axis = shape->n_dimensions, stride = 1; axis-- > 0;)
+    if (axis != axes.chain && axis != axes.draw)
+      {
+        strides[axis] = stride;
+        stride *= shape->shape[axis];
+      }
+  strides[axes.draw] = n_elements;
+  strides[axes.chain] = n_draws * n_elements;
+  for (size_t i = 0; array != NULL && i < n_values; i++)
+    {
+      size_t place = 0;
+
+      for (size_t axis = shape->n_dimensions, rest = i; axis-- > 0; rest /= shape->shape[axis])
+        place += rest % shape->shape[axis] * strides[axis];
+      array[place] = slab[i];
+    }
+  return array;
+}
+
+bool
+plt_grid_read_axes (PltChainFile *file, PltGrid grid, PltGridAxes axes, PltElements elements,
+                    PltHdf5 *hdf5, const char *path, GError **error)
+{
+  const bool are_leading = MAX (axes.chain, axes.draw) == 1;
   const size_t n_values = plt_grid_piece_values (file, grid, elements.n_elements);
-  const size_t length = MIN (plt_hdf5_slab_length (hdf5, path, axis, n_values), grid.n_draws);
+  const size_t length = MIN (plt_hdf5_slab_length (hdf5, path, axes.draw, n_values), grid.n_draws);
+  PltHdf5Item shape = plt_hdf5_inspect (hdf5, path, NULL);
   g_autofree double *slab = plt_input_realloc (NULL, length * grid.n_chains * elements.n_elements,
                                                sizeof (double), error);
   bool ok = slab != NULL;
 
+  grid.has_draws_first = are_leading && axes.draw == 0;
   for (size_t first = 0; ok && first < grid.n_draws; first += length)
     {
-      const size_t n_draws = MIN (length, grid.n_draws - first);
+      const size_t n_draws = shape.shape[axes.draw] = MIN (length, grid.n_draws - first);
+      g_autofree double *ordered = NULL;
 
-      ok = plt_hdf5_read_slab (hdf5, path, axis, first, n_draws, slab, error)
-           && plt_grid_store (file, grid, elements, first, n_draws, slab, error);
+      ok = plt_hdf5_read_slab (hdf5, path, axes.draw, first, n_draws, slab, error)
+           && (are_leading
+               || (ordered = put_chains_first (slab, &shape, axes, elements.n_elements, error))
+                      != NULL)
+           && plt_grid_store (file, grid, elements, first, n_draws, ordered ?: slab, error);
     }
   return ok;
+}
+
+bool
+plt_grid_read_dataset (PltChainFile *file, PltGrid grid, PltElements elements, PltHdf5 *hdf5,
+                       const char *path, GError **error)
+{
+  const PltGridAxes axes = { grid.has_draws_first, !grid.has_draws_first };
+
+  return plt_grid_read_axes (file, grid, axes, elements, hdf5, path, error);
 }
 
 bool

@@ -24,8 +24,9 @@ PltElements plt_grid_last_elements (const PltChainFile *file, size_t n_elements)
 bool plt_grid_require_room (const PltChainFile *file, PltGrid grid, size_t n_elements,
                             GError **error);
 
-/* Adds the variables p0, p1 and so on, if there is room for them. */
-bool plt_grid_add_unnamed (PltChainFile *file, PltGrid grid, size_t n_elements, GError **error);
+/* Adds the variables p0, p1 and so on from number @first, if there is room for them. */
+bool plt_grid_add_unnamed (PltChainFile *file, PltGrid grid, size_t first, size_t n_elements,
+                           GError **error);
 
 /* Returns: how many values of the array to read at once. */
 size_t plt_grid_piece_values (const PltChainFile *file, PltGrid grid, size_t n_elements);
@@ -36,6 +37,16 @@ bool plt_grid_store (PltChainFile *file, PltGrid grid, PltElements elements, siz
 
 bool plt_grid_read_dataset (PltChainFile *file, PltGrid grid, PltElements elements, PltHdf5 *hdf5,
                             const char *path, GError **error);
+
+/* Which axes of an array are those of the chains and of the draws. The others make its elements. */
+typedef struct
+{
+  size_t chain, draw;
+} PltGridAxes;
+
+/* As plt_grid_read_dataset(), for an array whose axes come in any order. */
+bool plt_grid_read_axes (PltChainFile *file, PltGrid grid, PltGridAxes axes, PltElements elements,
+                         PltHdf5 *hdf5, const char *path, GError **error);
 
 /* Cuts the file's columns into its chains. */
 bool plt_grid_add_chains (PltChainFile *file, PltGrid grid, GError **error);

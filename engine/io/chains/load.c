@@ -43,7 +43,8 @@ bool
 plt_chains_recognise (const char *path, const PltParams *params)
 {
   g_autoptr (GPtrArray) notices = g_ptr_array_new_with_free_func (g_free);
-  const PltReading reading = { .params = params, .notices = notices };
+  g_autoptr (PltParams) chosen = plt_choose_table_params (path, params);
+  const PltReading reading = { .params = chosen, .notices = notices };
   PltChainFile file = { .reading = &reading, .path = path };
   const PltChainFormat *format = find_format (&file);
 
@@ -166,15 +167,19 @@ read_file (PltChains *chains, const PltReading *reading, size_t index, const cha
   if (binary != NULL)
     return read_as (&file, binary, error);
 
+  g_autoptr (PltParams) params = plt_choose_table_params (file.path, reading->params);
+  PltReading as_table = *reading;
+
+  as_table.params = params;
   if (plt_params_switch (reading->params, "follow"))
-    return (file.table = plt_shelf_fetch (chains->source->shelf, index, reading, error)) != NULL
+    return (file.table = plt_shelf_fetch (chains->source->shelf, index, &as_table, error)) != NULL
            && read_as (&file, find_format (&file), error);
 
   GStatBuf status = { 0 };
   g_stat (file.path, &status);
 
   g_autoptr (PltTable) table = file.table =
-      plt_table_load_piece (file.path, plt_piece_bytes (reading, status.st_size), reading, error);
+      plt_table_load_piece (file.path, plt_piece_bytes (reading, status.st_size), &as_table, error);
   return table != NULL && read_as (&file, find_format (&file), error);
 }
 

@@ -79,6 +79,7 @@ sort_columns (PltChainFile *file, const PltRootTree *tree, GArray *kept, GPtrArr
       if ((plt_may_name_counter (name) || plt_names_chain (name))
           && (values = read_block (file, tree, &i, 1, error)) == NULL)
         return false;
+      file->is_ensemble |= plt_names_walker (name);
       if (plt_names_chain (name) && file->groups == NULL
           && (file->groups = plt_group_values (name, values, tree->n_entries, error)) == NULL)
         return false;

@@ -1,9 +1,10 @@
-/* ArviZ's NetCDF, which is HDF5. Each variable of /posterior is an array of (chain, draw, ...), and
- * the arrays of one dimension beside them are coordinates. */
+/* ArviZ's NetCDF, which is HDF5. Each variable of /posterior is an array over chain, draw and
+ * perhaps more, and the arrays of one dimension beside them are coordinates. */
 #include "io/chains/grid.h"
 #include "io/input.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define POSTERIOR "/posterior"
 #define STATISTICS "/sample_stats"
@@ -26,7 +27,7 @@ typedef struct
 {
   PltChainFile *file;
   PltHdf5 *hdf5;
-  size_t n_chains, n_draws;
+  PltGrid grid;
 } Posterior;
 
 bool
@@ -37,119 +38,205 @@ plt_has_posterior_group (const char *path)
   return hdf5 != NULL && plt_hdf5_inspect (hdf5, POSTERIOR, NULL).type == PLT_HDF5_GROUP;
 }
 
-/* Returns: whether the array has a value for each chain and draw. xarray may have swapped them. */
-static bool
-find_grid (const Posterior *posterior, const PltHdf5Item *item, PltGrid *grid)
+/* A dataset, and where its chains and draws are. */
+typedef struct
 {
-  *grid =
-      (PltGrid){ posterior->n_chains, posterior->n_draws, item->shape[0] != posterior->n_chains };
-  return item->type == PLT_HDF5_NUMBERS && item->n_dimensions >= 2 && item->n_values > 0
-         && item->shape[grid->has_draws_first] == grid->n_chains
-         && item->shape[!grid->has_draws_first] == grid->n_draws;
+  char *path;
+  PltHdf5Item item;
+  PltGridAxes axes;
+  size_t n_elements; /* 0 unless it has numbers for each chain and draw. */
+} Array;
+
+static void
+clear_array (Array *array)
+{
+  g_free (array->path);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Array, clear_array)
+
+/* NetCDF numbers its dimensions, and lists the numbers with each array. Returns: the axis of the
+ * group's @dimension, or SIZE_MAX if the file does not say. */
+static size_t
+find_named_axis (PltHdf5 *hdf5, const Array *array, const char *group, const char *dimension)
+{
+  g_autofree char *scale = g_strconcat (group, "/", dimension, NULL);
+  size_t n_own = 0, n_listed = 0;
+  g_autofree double *own = plt_hdf5_read_numbers (hdf5, scale, "_Netcdf4Dimid", &n_own, NULL);
+  g_autofree double *listed =
+      plt_hdf5_read_numbers (hdf5, array->path, "_Netcdf4Coordinates", &n_listed, NULL);
+
+  for (size_t axis = 0; n_own == 1 && axis < n_listed; axis++)
+    if (listed[axis] == *own)
+      return axis;
+  return SIZE_MAX;
+}
+
+static bool
+fits_grid (const PltHdf5Item *item, PltGridAxes axes, PltGrid grid)
+{
+  return MAX (axes.chain, axes.draw) < item->n_dimensions && axes.chain != axes.draw
+         && item->shape[axes.chain] == grid.n_chains && item->shape[axes.draw] == grid.n_draws;
+}
+
+/* Returns: in how many ways the array's axes can be those of the grid, of which it keeps one. ArviZ
+ * puts them first, though xarray may have swapped them. */
+static size_t
+find_axes (const Posterior *posterior, const char *group, Array *array)
+{
+  const PltGridAxes likely[] = {
+    { find_named_axis (posterior->hdf5, array, group, "chain"),
+      find_named_axis (posterior->hdf5, array, group, "draw") },
+    { 0, 1 },
+    { 1, 0 },
+  };
+  size_t n_ways = 0;
+
+  for (size_t i = 0; i < G_N_ELEMENTS (likely); i++)
+    if (fits_grid (&array->item, array->axes = likely[i], posterior->grid))
+      return 1;
+  for (size_t chain = 0; chain < array->item.n_dimensions; chain++)
+    for (size_t draw = 0; draw < array->item.n_dimensions; draw++)
+      if (fits_grid (&array->item, (PltGridAxes){ chain, draw }, posterior->grid))
+        {
+          array->axes = (PltGridAxes){ chain, draw };
+          n_ways++;
+        }
+  return n_ways;
+}
+
+static bool
+open_array (const Posterior *posterior, const char *group, const char *name, Array *array,
+            GError **error)
+{
+  array->path = g_strconcat (group, "/", name, NULL);
+  array->item = plt_hdf5_inspect (posterior->hdf5, array->path, NULL);
+  if (array->item.type != PLT_HDF5_NUMBERS || array->item.n_values == 0)
+    return true;
+
+  const size_t n_ways = find_axes (posterior, group, array);
+  if (n_ways > 1)
+    return plt_refuse_input (error,
+                             _ ("nothing says which axes of %s are the chain and the draw. Save it "
+                                "with those two first."),
+                             array->path);
+  if (n_ways == 0)
+    return true;
+  array->n_elements = array->item.n_values / posterior->grid.n_chains / posterior->grid.n_draws;
+  return plt_grid_require_room (posterior->file, posterior->grid, array->n_elements, error);
+}
+
+static bool
+read_array (const Posterior *posterior, const Array *array, PltElements elements, GError **error)
+{
+  return plt_grid_read_axes (posterior->file, posterior->grid, array->axes, elements,
+                             posterior->hdf5, array->path, error);
 }
 
 /* Returns: (transfer full): "theta[1,0]". */
 static char *
-name_element (const char *name, const PltHdf5Item *item, size_t element)
+name_element (const char *name, const Array *array, size_t element)
 {
-  GString *text = g_string_new (item->n_dimensions > 2 ? "]" : "");
+  GString *text = g_string_new (NULL);
 
-  for (size_t axis = item->n_dimensions - 1; axis >= 2; element /= item->shape[axis--])
-    {
-      g_autofree char *index =
-          g_strdup_printf ("%c%zu", axis == 2 ? '[' : ',', element % item->shape[axis]);
+  for (size_t axis = array->item.n_dimensions; axis-- > 0;)
+    if (axis != array->axes.chain && axis != array->axes.draw)
+      {
+        g_autofree char *index =
+            g_strdup_printf ("%zu%c", element % array->item.shape[axis], text->len > 0 ? ',' : ']');
 
-      g_string_prepend (text, index);
-    }
+        g_string_prepend (text, index);
+        element /= array->item.shape[axis];
+      }
+  g_string_prepend (text, text->len > 0 ? "[" : "");
   return g_string_free (g_string_prepend (text, name), false);
 }
 
 static bool
 add_array (const Posterior *posterior, const char *name, GPtrArray *skipped, GError **error)
 {
-  g_autofree char *path = g_strconcat (POSTERIOR "/", name, NULL);
-  const PltHdf5Item item = plt_hdf5_inspect (posterior->hdf5, path, NULL);
-  const size_t n_rows = posterior->n_chains * posterior->n_draws;
-  PltGrid grid;
+  g_auto (Array) array = { 0 };
 
-  if (!find_grid (posterior, &item, &grid))
+  if (!open_array (posterior, POSTERIOR, name, &array, error))
+    return false;
+  if (array.n_elements == 0)
     {
-      if (item.n_dimensions >= 2)
+      if (array.item.n_dimensions >= 2)
         g_ptr_array_add (skipped, (void *) name);
       return true;
     }
-
-  const size_t n_elements = item.n_values / n_rows;
-  if (!plt_grid_require_room (posterior->file, grid, n_elements, error))
-    return false;
-  for (size_t i = 0; i < n_elements; i++)
+  for (size_t i = 0; i < array.n_elements; i++)
     {
-      g_autofree char *element = name_element (name, &item, i);
+      g_autofree char *element = name_element (name, &array, i);
 
       plt_chain_columns_add_variable (&posterior->file->columns, element);
     }
-  return plt_grid_read_dataset (posterior->file, grid,
-                                plt_grid_last_elements (posterior->file, n_elements),
-                                posterior->hdf5, path, error);
+  return read_array (posterior, &array, plt_grid_last_elements (posterior->file, array.n_elements),
+                     error);
 }
 
-/* *@strip stays NULL if the file has no such array. */
+/* Leaves the greatest of the @strips in the first. */
 static bool
-read_statistic (const Posterior *posterior, const char *path, PltStrip **strip, GError **error)
+take_greatest (PltStrip *const *strips, size_t n_strips, size_t n_rows, GError **error)
 {
-  const PltHdf5Item item = plt_hdf5_inspect (posterior->hdf5, path, NULL);
-  PltGrid grid;
+  g_autofree double *greatest = plt_strip_copy (strips[0], 0, n_rows, error);
 
-  if (!find_grid (posterior, &item, &grid) || item.n_dimensions > 2)
-    return true;
-  *strip = plt_spool_add (posterior->file->chains->spool);
-  return plt_grid_require_room (posterior->file, grid, 1, error)
-         && plt_grid_read_dataset (posterior->file, grid, (PltElements){ strip, 1 },
-                                   posterior->hdf5, path, error);
+  for (size_t i = 1; greatest != NULL && i < n_strips; i++)
+    {
+      g_autofree double *values = plt_strip_copy (strips[i], 0, n_rows, error);
+
+      if (values == NULL)
+        return false;
+      for (size_t row = 0; row < n_rows; row++)
+        greatest[row] = fmax (greatest[row], values[row]);
+    }
+  return greatest != NULL && plt_strip_overwrite (strips[0], 0, n_rows, greatest, error);
 }
 
+/* Reads the first of @names that the file has; *@strip stays NULL if it has none. A compound step
+ * has a value for each of its samplers, of which the greatest counts if it @is_trouble. */
 static bool
-read_first_statistic (const Posterior *posterior, const char *const *names, PltStrip **strip,
-                      GError **error)
+read_statistic (const Posterior *posterior, const char *const *names, bool is_trouble,
+                PltStrip **strip, GError **error)
 {
   for (; *names != NULL && *strip == NULL; names++)
     {
-      g_autofree char *path = g_strconcat (STATISTICS "/", *names, NULL);
+      g_auto (Array) array = { 0 };
 
-      if (!read_statistic (posterior, path, strip, error))
+      if (!open_array (posterior, STATISTICS, *names, &array, error))
         return false;
+      if (array.n_elements == 0 || (array.n_elements > 1 && !is_trouble))
+        continue;
+
+      g_autofree PltStrip **strips = g_new (PltStrip *, array.n_elements);
+      for (size_t i = 0; i < array.n_elements; i++)
+        strips[i] = plt_spool_add (posterior->file->chains->spool);
+      if (!read_array (posterior, &array, (PltElements){ strips, array.n_elements }, error)
+          || !take_greatest (strips, array.n_elements,
+                             posterior->grid.n_chains * posterior->grid.n_draws, error))
+        return false;
+      *strip = strips[0];
     }
   return true;
 }
 
 /* The limit on the depth is not saved, but PyMC and nutpie mark the draws that reached it. */
 static bool
-find_max_depth (PltChainColumns *columns, const PltStrip *marks, size_t n_rows, GError **error)
-{
-  g_autofree double *reached = plt_strip_copy (marks, 0, n_rows, error);
-  g_autofree double *depths =
-      reached != NULL ? plt_strip_copy (columns->sampler[PLT_SAMPLER_TREE_DEPTH], 0, n_rows, error)
-                      : NULL;
-
-  for (size_t i = 0; depths != NULL && i < n_rows; i++)
-    if (reached[i] != 0)
-      columns->max_tree_depth = MAX (columns->max_tree_depth, depths[i]);
-  return depths != NULL;
-}
-
-static bool
 add_statistics (const Posterior *posterior, GError **error)
 {
-  PltChainColumns *columns = &posterior->file->columns;
-  PltStrip *marks = NULL;
+  PltStrip **sampler = posterior->file->columns.sampler, *marks = NULL;
+  const size_t n_rows = posterior->grid.n_chains * posterior->grid.n_draws;
 
-  for (size_t i = 0; i < PLT_N_SAMPLER_COLUMNS; i++)
-    if (!read_first_statistic (posterior, sampler_names[i], &columns->sampler[i], error))
+  for (PltSamplerColumn i = 0; i < PLT_N_SAMPLER_COLUMNS; i++)
+    if (!read_statistic (posterior, sampler_names[i],
+                         i == PLT_SAMPLER_DIVERGENT || i == PLT_SAMPLER_TREE_DEPTH, &sampler[i],
+                         error))
       return false;
-  if (!read_first_statistic (posterior, limit_mark_names, &marks, error))
+  if (sampler[PLT_SAMPLER_TREE_DEPTH] == NULL)
+    return true;
+  if (!read_statistic (posterior, limit_mark_names, true, &marks, error))
     return false;
-  return marks == NULL || columns->sampler[PLT_SAMPLER_TREE_DEPTH] == NULL
-         || find_max_depth (columns, marks, posterior->n_chains * posterior->n_draws, error);
+  return marks != NULL ? plt_chain_file_read_depth_limit (posterior->file, marks, n_rows, error)
+                       : plt_chain_file_guess_depth_limit (posterior->file, n_rows, error);
 }
 
 /* Passing over such an array could hide a variable that has not mixed, or the divergences. */
@@ -180,9 +267,9 @@ read_posterior (Posterior *posterior, GError **error)
   if (!check_readable (posterior->hdf5, POSTERIOR, error)
       || !check_readable (posterior->hdf5, STATISTICS, error))
     return false;
-  posterior->n_chains = plt_hdf5_inspect (posterior->hdf5, POSTERIOR "/chain", NULL).n_values;
-  posterior->n_draws = plt_hdf5_inspect (posterior->hdf5, POSTERIOR "/draw", NULL).n_values;
-  if (posterior->n_chains == 0)
+  posterior->grid.n_chains = plt_hdf5_inspect (posterior->hdf5, POSTERIOR "/chain", NULL).n_values;
+  posterior->grid.n_draws = plt_hdf5_inspect (posterior->hdf5, POSTERIOR "/draw", NULL).n_values;
+  if (posterior->grid.n_chains == 0)
     return plt_refuse_input (error,
                              _ ("this HDF5 file has neither ArviZ’s “posterior” group with its "
                                 "chains, nor emcee’s “chain”. Save the draws with to_netcdf()."));
@@ -206,8 +293,7 @@ read_netcdf (PltChainFile *file, GError **error)
 
   if (hdf5 == NULL || !read_posterior (&posterior, error))
     return plt_chain_file_blame (file, error);
-  return plt_grid_add_chains (file, (PltGrid){ posterior.n_chains, posterior.n_draws, false },
-                              error);
+  return plt_grid_add_chains (file, posterior.grid, error);
 }
 
 const PltChainFormat plt_netcdf_format = {

@@ -99,6 +99,43 @@ read_elements (const Source *source, PltGrid grid, PltElements elements, GError 
   return ok;
 }
 
+/* Whether the first column of a matrix of (draw, variable) may be a counter. */
+static bool
+starts_with_counter (const PltChainFile *file, PltGrid grid, size_t n_columns)
+{
+  if (grid.n_chains > 1 || grid.n_draws < PLT_COUNTER_SAMPLE || n_columns < 2)
+    return false;
+
+  g_autoptr (PltStream) stream = plt_stream_open (file->path, 0, file->reading->cancellable, NULL);
+  g_autoptr (PltNpy) npy = stream != NULL ? plt_npy_open (stream, NULL) : NULL;
+  double values[PLT_COUNTER_SAMPLE];
+  size_t n_read = 0;
+
+  while (npy != NULL && n_read < PLT_COUNTER_SAMPLE
+         && plt_npy_read (npy, stream, &values[n_read], 1, NULL)
+         && plt_stream_skip (stream, npy->is_fortran_order ? 0 : (n_columns - 1) * npy->item_bytes,
+                             NULL))
+    n_read++;
+  return plt_starts_like_counter (values, n_read);
+}
+
+static bool
+read_columns (const Source *source, PltGrid grid, GError **error)
+{
+  PltChainFile *file = source->file;
+  const size_t n_columns = source->npy->n_values / grid.n_chains / grid.n_draws;
+  const size_t n_counters = starts_with_counter (file, grid, n_columns);
+  g_autoptr (GPtrArray) strips = g_ptr_array_new ();
+
+  if (!plt_grid_add_unnamed (file, grid, n_counters, n_columns, error))
+    return false;
+  if (n_counters > 0)
+    g_ptr_array_add (strips, plt_chain_columns_add_counter (&file->columns, "p0"));
+  g_ptr_array_extend (strips, file->columns.draws, NULL, NULL);
+  return read_elements (source, grid, (PltElements){ (PltStrip **) strips->pdata, n_columns },
+                        error);
+}
+
 static bool
 read_numpy (PltChainFile *file, GError **error)
 {
@@ -112,12 +149,12 @@ read_numpy (PltChainFile *file, GError **error)
                              file->name);
 
   const PltGrid grid = find_grid (npy, file);
-  const size_t n_variables = npy->n_values / grid.n_chains / grid.n_draws;
-  if (!plt_grid_add_unnamed (file, grid, n_variables, error)
-      || !read_elements (&(Source){ file, npy, stream }, grid,
-                         plt_grid_last_elements (file, n_variables), error))
+  if (!read_columns (&(Source){ file, npy, stream }, grid, error))
     return plt_chain_file_blame (file, error);
-  return plt_grid_add_chains (file, grid, error);
+  if (file->columns.counters->len == 0)
+    return plt_grid_add_chains (file, grid, error);
+  file->n_rows = grid.n_draws;
+  return plt_chain_file_add_rows (file, file->n_rows, error);
 }
 
 const PltChainFormat plt_npy_chain_format = {

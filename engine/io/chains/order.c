@@ -238,6 +238,10 @@ plt_chain_file_add_rows (PltChainFile *file, size_t end, GError **error)
   if (order.rows == NULL)
     return plt_chain_file_blame (file, error);
 
+  if (file->columns.sampler[PLT_SAMPLER_TREE_DEPTH] != NULL && file->columns.max_tree_depth == 0
+      && !plt_chain_file_guess_depth_limit (file, file->n_rows, error))
+    return false;
+
   g_autofree bool *is_draw = mark_draws (file, end);
   if (file->groups != NULL)
     list_groups (&order, file->groups, is_draw);

@@ -1,7 +1,25 @@
 /* The logs of BEAST and MrBayes: their first column counts the generations. */
 #include "io/chains/format.h"
+#include "io/text.h"
 
 #include <glib/gi18n.h>
+
+#define HEAD_BYTES 65536
+#define DOUBLED_TAB_IN_HEADER "^(\\[ID:.*\\R)?Gen\\t[^ \\r\\n]*\\t\\t\\S"
+
+/* For some models MrBayes doubles a tab in the header, and not in the rows. None of its names has a
+ * space, so any run of blanks can part the cells. */
+PltParams *
+plt_choose_table_params (const char *path, const PltParams *params)
+{
+  g_autofree char *head = plt_read_head (path, plt_params_text (params, "encoding"), HEAD_BYTES);
+  PltParams *chosen = plt_params_copy (params);
+
+  if (head != NULL && plt_params_is (params, "delimiter", "auto")
+      && g_regex_match_simple (DOUBLED_TAB_IN_HEADER, head, G_REGEX_RAW, 0))
+    plt_params_set (chosen, "delimiter", "space", NULL);
+  return chosen;
+}
 
 static bool
 has_column (const PltTable *table, const char *name)

@@ -77,8 +77,12 @@ add_column (PltChainFile *file, size_t index, Feed *feed)
   const size_t place = variables->len;
   g_autofree char *number =
       column->name[0] == '\0' ? g_strdup_printf ("column%zu", index + 1) : NULL;
-  PltStrip *strip = plt_chain_columns_add (&file->columns, number ?: column->name, column->numbers,
-                                           file->table->n_rows);
+  const size_t n_rows = file->table->n_rows;
+  PltStrip *strip =
+      index == 0 && number != NULL && file->table->n_columns > 1
+              && plt_starts_like_counter (column->numbers, n_rows)
+          ? plt_chain_columns_add_counter (&file->columns, number)
+          : plt_chain_columns_add (&file->columns, number ?: column->name, column->numbers, n_rows);
 
   g_array_append_val (feed->numeric, index);
   if (plt_table_column_is_text (file->table, index))
@@ -112,6 +116,7 @@ sort_columns (PltChainFile *file, Feed *feed)
     if (plt_names_chain (table->columns[i].name))
       {
         feed->chain_column = (ptrdiff_t) i;
+        file->is_ensemble |= plt_names_walker (table->columns[i].name);
         feed->has_chain_numbers = !plt_table_column_is_text (table, i);
       }
   if (may_count_by_index (table))
