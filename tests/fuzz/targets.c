@@ -16,6 +16,7 @@ typedef struct
 
 static const Way ways[] = {
   { "chains", "mcmc", "a.csv", NULL, NULL },
+  { "dead-birth", "mcmc", "a_dead-birth.txt", NULL, NULL },
   { "matrix", "nmf", "a.csv", NULL, NULL },
   { "names", "mcmc", "a.ind", "a.out", "1 0.5\n2 1.5\n3 2.5\n1 7\n2 6\n3 8\n" },
   { "names", "mcmc", "a.paramnames", "a.txt", "1 9.5 0.5 7\n2 8.5 1.5 6\n" },

@@ -8,6 +8,7 @@
 #define CODA_CHAIN "11  0.5\n12  1.5\n13  2.5\n11  7\n12  6\n13  8\n"
 #define CODA_INDEX "a 1 3\nb[1,2] 4 6\n"
 #define CODA_READ "a|b[1,2]/0.5 1.5 2.5|7 6 8"
+#define COSMOSIS(sampler) "#p--a\tpost\n#sampler=" sampler "\n"
 
 typedef struct
 {
@@ -49,6 +50,70 @@ static const Case cases[] = {
     "b.csv has the variable “z”, but a.csv" },
   { .files = { "a.csv", "x,x\n1,5\n" }, NULL, "two columns are called “x”" },
   { .files = { "a.csv", "chain,draw\n1,5\n" }, NULL, "no column holds the draws" },
+
+  { .files = { "a.csv", "weight,x\n0.5,1\n0.25,2\n" },
+    "CSV",
+    "x/1 2",
+    "“weight” was taken for the weights" },
+  { .files = { "a.csv", ".log_weight,x\n-1,1\n-inf,2\n0,3\n" }, "CSV", "x/1 3", "logarithms" },
+  { .files = { "a.csv", "log_weight,x\n-1,1\nnan,2\n" },
+    NULL,
+    "line 3, column 1 (log_weight): the logarithm" },
+  { .files = { "a.csv", "z,x\nTrue,1.5\nFALSE,2.5\ntrue,3.5\n" }, "CSV", "z|x/1 0 1|1.5 2.5 3.5" },
+  { .files = { "a.csv", "x,GlobalStepScale_osc,DelayedStep\n0.5,1.5,0\n" }, "CSV", "x/0.5" },
+
+  /* Counters. */
+  { .files = { "a.csv", "chain,state,x\n1,0,0.5\n1,0,1.5\n2,1,2.5\n2,1,3.5\n" },
+    "CSV",
+    "x|state/0.5 1.5|0 0/2.5 3.5|1 1",
+    "“state” does not count the draws" },
+  { .files = { "a.csv", "x,sample\n0.5,2\n1.5,0\n2.5,2\n3.5,1\n4.5,0\n" },
+    "CSV",
+    "x|sample/0.5 1.5 2.5 3.5 4.5|2 0 2 1 0",
+    "“sample” does not count the draws" },
+  { .files = { "a.csv", "chain,draw,x\n2,3,6\n1,2,2\n2,1,4\n1,3,3\n1,1,1\n2,2,5\n" },
+    "CSV",
+    "x/4 5 6/1 2 3",
+    "put in the order of “draw”" },
+  { .files = { "a.csv", "draw,x\n30,3\n20,2\n10,1\n" },
+    "CSV",
+    "x/1 2 3",
+    "put in the order of “draw”" },
+  { .files = { "a.csv", ".draw,.iteration,x\n1,1,1\n2,2,2\n3,3,3\n4,1,4\n5,2,5\n6,3,6\n" },
+    "CSV",
+    "x/1 2 3/4 5 6",
+    "“.iteration” starts again, so the file was read as 2 chains" },
+  { .files = { "a.csv", "step,x\n0,1\n1,2\n2,3\n1,4\n2,5\n3,6\n" },
+    "CSV",
+    "x/1 2 3/4 5 6",
+    "If one is only the warm-up or an earlier try" },
+  { .files = { "a.csv", "step,x\n1,1\n2,2\n3,3\n4,4\n5,5\n4,14\n5,15\n6,16\n" },
+    "CSV",
+    "x/1 2 3 14 15 16",
+    "Left out 2 rows that later ones replace" },
+  { .files = { "a.csv", "step,x\n0,1\n1,2\n2,3\n2,4\n3,5\n" }, "CSV", "x/1 2 3 4 5" },
+
+  /* Two runs that go on from one first run: the second does not replace the first. */
+  { .files = { "a.csv", "step,x\n1,1\n2,2\n3,3\n4,4\n5,5\n5,6\n6,7\n7,8\n5,9\n6,10\n7,11\n" },
+    "CSV",
+    "x/1 2 3 4 5 6 7 8/9 10 11",
+    "read as 2 chains" },
+  { .files = { "a.csv", "chain,draw,x\n1,1,1\n1,2,2\n1,3,3\n1,1,4\n1,2,5\n1,3,6\n" },
+    NULL,
+    "a.csv: in chain 1, “draw” starts again at 1" },
+  { .files = { "a.csv", "Iteration,Replicate_ID,x\n0,0,1.5\n1,1,2\n2,0,3\n3,1,4\n" },
+    "CSV",
+    "x/1.5 3/2 4" },
+  { .files = { "a.csv", "step,walker,x\n0,0,1.5\n0,1,2\n1,0,3\n1,1,4\n" }, "CSV", "x/1.5 3/2 4" },
+  { .files = { "a.csv", "step,x\n1,1.5\n2,2.5\nstep,x\n3,3.5\n4,4.5\n" },
+    "CSV",
+    "x/1.5 2.5 3.5 4.5" },
+  { .files = { "a.csv", "x,y\n1.5,2\n2.5,1\ny,x\n3.5,4\n4.5,3\n" },
+    NULL,
+    "line 4, column 1 (x): “y” is not" },
+  { .files = { "a.txt", "# x y\n1.5 2\n2.5 1\n# y x\n3.5 4\n" },
+    NULL,
+    "the header after row 2 differs" },
 
   /* CmdStan. */
   { .files = { "a", STAN ("") "lp__,x\n(1),5\n(2),4\n" },
@@ -95,6 +160,33 @@ static const Case cases[] = {
                "[ID: 58]\nGen\tLnL\tr(A<->C){all}\n1\t-9e+00\t0.5\n50\t-8e+00\t1.5\n100\t-7\t2\n" },
     "MrBayes",
     "LnL|r(A<->C){all}/-9 -8 -7|0.5 1.5 2" },
+
+  { .files = { "a", "[ID: 1]\nGen\tLnL\tLnPr\t\tnet_speciation\n0\t-9\t2\t0.5\n50\t-8\t1\t1.5\n" },
+    "MrBayes",
+    "LnL|LnPr|net_speciation/-9 -8|2 1|0.5 1.5" },
+  { .files = { "a", "chain,sample,likelihood\n1,1,-9\n2,1,-8\n1,2,-7\n2,2,-6\n" },
+    "BEAST log",
+    "likelihood/-9 -7/-8 -6" },
+
+  /* CosmoSIS. */
+  { .files = { "a", COSMOSIS ("metropolis") "0.5\t-1\n1.5\t-2\n" },
+    "CosmoSIS",
+    "p--a|post/0.5 1.5|-1 -2" },
+  { .files = { "a",
+               COSMOSIS ("emcee") "#walkers=2\n0.5\t-1\n1.5\t-2\n2.5\t-3\n3.5\t-4\n4.5\t-5\n" },
+    "CosmoSIS",
+    "p--a|post/0.5 2.5|-1 -3/1.5 3.5|-2 -4",
+    "which only 1 of the 2 walkers have" },
+  { .files = { "a", COSMOSIS ("zeus") "0.5\t-1\n" }, NULL, "does not say how many walkers" },
+  { .files = { "a", COSMOSIS ("grid") "0.5\t-1\n" }, NULL, "CosmoSIS’s “grid”" },
+  { .files = { "a", COSMOSIS ("metropolis") "0.5\t-1\t7\n" },
+    NULL,
+    "line 1 should name the 3 columns" },
+  { .files = { "a", "#p--a\tweight\n#sampler=multinest\n9.5\t1\n#nsample=1\n0.5\t2\n1.5\t3\n#"
+                    "nsample=2\n" },
+    "CosmoSIS",
+    "p--a/0.5 1.5",
+    "only the last 2 rows" },
 
   /* CODA. */
   { .files = { "i", CODA_INDEX, "c", CODA_CHAIN }, "CODA", CODA_READ },
@@ -151,6 +243,13 @@ static const Case cases[] = {
     "weight|m[0,0]|m[1,0]|swapped/11 12 13|1111 1211 1311|1121 1221 1321|11 12 13"
     "/21 22 23|2111 2211 2311|2121 2221 2321|21 22 23",
     "for each chain and draw: words." },
+  { .files = { "axes.nc" },
+    "ArviZ NetCDF",
+    "swapped|last[0]|last[1]|apart[0,0]|apart[0,1]|apart[1,0]|apart[1,1]"
+    "/11 12|111 121|112 122|1111 1211|1112 1212|1121 1221|1122 1222"
+    "/21 22|211 221|212 222|2111 2211|2112 2212|2121 2221|2122 2222" },
+  { .files = { "unnamed.nc" }, "ArviZ NetCDF", "d[0]/111 121 131/211 221 231" },
+  { .files = { "ambiguous.nc" }, NULL, "nothing says which axes of /posterior/d" },
   { .files = { "emcee.h5" },
     "emcee",
     "p0|p1|log_prob/111 211 311|112 212 312|-11 -21 -31"
@@ -297,6 +396,82 @@ START_TEST (takes_the_sampler_statistics_of_arviz)
 }
 END_TEST
 
+static const struct
+{
+  const char *name, *text; /* A file with no text is generated. */
+  double max_tree_depth;
+} statistics[] = {
+  { "nutpie.nc", NULL, 7 },
+  { "numpyro.nc", NULL, 10 },
+  { "a.csv",
+    "chain,x,diverging,treedepth__,mean_tree_accept\n1,0.5,False,9,0.11\n"
+    "2,1.5,False,9,0.21\n2,2.5,True,10,0.22\n",
+    10 },
+};
+
+START_TEST (takes_the_statistics_of_other_samplers)
+{
+  const char *name = statistics[_i].name, *text = statistics[_i].text;
+  g_autoptr (PltChains) chains =
+      load (text != NULL ? plt_test_write (name, text) : generated (name));
+  const PltChain *second = &chains->chains[1];
+
+  ck_assert_uint_eq (chains->n_variables, 1);
+  ck_assert_double_eq (second->max_tree_depth, statistics[_i].max_tree_depth);
+  ck_assert_double_eq (plt_test_draw (second, second->sampler[PLT_SAMPLER_TREE_DEPTH], 1),
+                       second->max_tree_depth);
+  ck_assert_double_eq (plt_test_draw (second, second->sampler[PLT_SAMPLER_DIVERGENT], 0), 0);
+  ck_assert_double_eq (plt_test_draw (second, second->sampler[PLT_SAMPLER_DIVERGENT], 1), 1);
+  ck_assert_double_eq (plt_test_draw (second, second->sampler[PLT_SAMPLER_ACCEPTANCE], 1), 0.22);
+}
+END_TEST
+
+START_TEST (assumes_no_depth_limit_that_a_tree_passes)
+{
+  g_autoptr (PltChains) chains =
+      load (plt_test_write ("a.csv", "x,treedepth__\n0.5,10\n1.5,10\n2.5,11\n"));
+
+  ck_assert_double_eq (chains->chains->max_tree_depth, 0);
+}
+END_TEST
+
+START_TEST (tells_proposals_from_parameters)
+{
+  g_autoptr (PltChains) chains =
+      load (plt_test_write ("a.csv", "x,x_Prop,LogLProp,male_Prop\n0.5,1.5,9,0.5\n"));
+  const PltRole roles[] = { PLT_ROLE_PARAMETER, PLT_ROLE_PROPOSAL, PLT_ROLE_PROPOSAL,
+                            PLT_ROLE_PARAMETER };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (roles); i++)
+    ck_assert_int_eq (chains->variables[i].role, roles[i]);
+}
+END_TEST
+
+START_TEST (cuts_an_array_where_its_counter_falls)
+{
+  g_autoptr (PltChains) chains = load (generated (_i == 0 ? "counted.npy" : "counted-fortran.npy"));
+  const PltChain *second = &chains->chains[1];
+
+  ck_assert_uint_eq (chains->n_chains, 2);
+  ck_assert_uint_eq (chains->n_variables, 1);
+  ck_assert_str_eq (chains->variables->name, "p1");
+  ck_assert_uint_eq (second->n_draws, 16);
+  ck_assert_double_eq (plt_test_draw (second, second->draws[0], 0), 16.5);
+}
+END_TEST
+
+static const char *const ensembles[] = { COSMOSIS ("emcee") "#walkers=2\n0.5\t-1\n1.5\t-2\n",
+                                         "walker,x\n0,0.5\n1,1.5\n" };
+
+START_TEST (knows_walkers_from_chains)
+{
+  g_autoptr (PltChains) chains = load (plt_test_write ("a", ensembles[_i]));
+
+  ck_assert (chains->is_ensemble);
+  ck_assert_uint_eq (chains->n_chains, 2);
+}
+END_TEST
+
 START_TEST (keeps_fractional_weights_of_a_compressed_chain)
 {
   plt_test_write ("r.paramnames", "omegabh2\t\\Omega_b h^2\t# Baryons\n");
@@ -381,6 +556,11 @@ plt_test_register (void)
   plt_test_add (sorts_and_labels_the_branches_of_mach3, 1);
   plt_test_add_with_real_data (labels_the_real_mach3_parameters, 1);
   plt_test_add (takes_the_sampler_statistics_of_arviz, 1);
+  plt_test_add (takes_the_statistics_of_other_samplers, G_N_ELEMENTS (statistics));
+  plt_test_add (assumes_no_depth_limit_that_a_tree_passes, 1);
+  plt_test_add (tells_proposals_from_parameters, 1);
+  plt_test_add (cuts_an_array_where_its_counter_falls, 2);
+  plt_test_add (knows_walkers_from_chains, G_N_ELEMENTS (ensembles));
   plt_test_add (keeps_fractional_weights_of_a_compressed_chain, 1);
   plt_test_add (turns_tex_into_text, G_N_ELEMENTS (formulas));
   plt_test_add (finds_the_numbered_set, G_N_ELEMENTS (sets));

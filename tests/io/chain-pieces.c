@@ -45,6 +45,7 @@ static void
 compare_chains (const PltChains *got, const PltChains *want, const PltTeam *ranks)
 {
   ck_assert_str_eq (got->format, want->format);
+  ck_assert (got->is_nested == want->is_nested);
   ck_assert_uint_eq (got->n_chains, want->n_chains);
   ck_assert_uint_eq (got->n_variables, want->n_variables);
   for (size_t i = 0; i < got->n_chains; i++)
@@ -88,6 +89,9 @@ static const struct
   { "", "x", { "1", "NA", "3" }, "\r\n", "" },
   { "", "x", { "1", "2", "3" }, "\r", "" },
   { "", "chain", { "b", "a", "b" }, "\n", "" },
+  { "", "state", { "1", "1", "2" }, "\n", "" },
+  { "", "diverging", { "True", "False", "False" }, "\n", "" },
+  { "", "log_weight", { "-0.5", "-inf", "900" }, "\n", "" },
   { "", "weight", { "1", "0", "2" }, "\n", "" },
   { "", "weight", { "0.5", "0", "2" }, "\n", "1,2" },
   { "", "note", { "\"a\nb\nc\nd\ne\"", "\"f\"\"\ng\"", "\"h\ni\"" }, "\n", "" },
@@ -161,7 +165,8 @@ END_TEST
 static const char *const arrays[][2] = {
   { "3x2.npy", "0.4kB" },   { "2x3.npy", "0.7kB" },  { "2x3x2.npy", "0.7kB" },
   { "3x2x2.npy", "0.7kB" }, { "arviz.nc", "0.7kB" }, { "emcee.h5", "1kB" },
-  { "mach3.root", "12kB" },
+  { "mach3.root", "12kB" }, { "axes.nc", "0.5kB" },  { "numpyro.nc", "0.7kB" },
+  { "counted.npy", "4kB" },
 };
 
 START_TEST (an_array_is_the_same_in_pieces)
@@ -194,10 +199,17 @@ START_TEST (fortran_s_order_is_undone)
 END_TEST
 
 static const char *const real_files[][2] = {
-  { "beast/primate-mtDNA.log", "600kB" },  { "cmdstan/eight_schools_warmup_1.csv", "100kB" },
-  { "coda/CODAchain1.txt", "100kB" },      { "emcee/generated_interrupted.h5", "720kB" },
-  { "getdist/planck_1.txt", "1.5MB" },     { "mrbayes/phyx.run1.p", "60kB" },
-  { "netcdf/centered_eight.nc", "230kB" }, { "root/mach3_tutorial_1.root", "1.2MB" },
+  { "beast/primate-mtDNA.log", "600kB" },
+  { "cmdstan/eight_schools_warmup_1.csv", "100kB" },
+  { "coda/CODAchain1.txt", "100kB" },
+  { "emcee/generated_interrupted.h5", "720kB" },
+  { "getdist/planck_1.txt", "1.5MB" },
+  { "mrbayes/phyx.run1.p", "60kB" },
+  { "netcdf/centered_eight.nc", "230kB" },
+  { "root/mach3_tutorial_1.root", "1.2MB" },
+  { "nested/pc_dead-birth.txt", "250kB" },
+  { "cosmosis/chain_multi_1.txt.xz", "2MB" },
+  { "cosmosis/sampler-output-demo5.txt.xz", "3MB" },
 };
 
 START_TEST (a_real_file_is_the_same_in_pieces)

@@ -10,6 +10,9 @@ suites += {
   'bounds': files('reading.c', 'bounds.c'),
   'chain-files': files('reading.c', 'chain-files.c'),
   'chain-following': files('reading.c', 'chain-following.c'),
+  'chain-merging': files('reading.c', 'root-writer.c', 'chain-merging.c'),
+  'chain-nested': files('reading.c', 'chain-nested.c'),
+  'chain-real-files': files('reading.c', 'chain-real-files.c'),
   'chain-pieces': files('reading.c', 'chain-pieces.c'),
   'writing': files('reading.c', 'writing.c'),
 }

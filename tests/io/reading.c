@@ -6,6 +6,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <locale.h>
+#include <math.h>
 #include <stdio.h>
 
 PltReading
@@ -133,6 +134,31 @@ plt_test_draw (const PltChain *chain, const PltStrip *strip, size_t draw)
 
   ck_assert (plt_strip_read (strip, chain->first + draw, 1, &value, NULL));
   return value;
+}
+
+PltTestMoments
+plt_test_moments (const PltChains *chains, const char *name)
+{
+  double total = 0, squared_weights = 0, sum = 0, squares = 0;
+  size_t i = 0;
+
+  while (i < chains->n_variables && !g_str_equal (chains->variables[i].name, name))
+    i++;
+  ck_assert_msg (i < chains->n_variables, "no variable is called %s", name);
+  for (const PltChain *chain = chains->chains; chain < chains->chains + chains->n_chains; chain++)
+    for (size_t draw = 0; draw < chain->n_draws; draw++)
+      {
+        const double value = plt_test_draw (chain, chain->draws[i], draw);
+        const double weight =
+            chain->weights != NULL ? plt_test_draw (chain, chain->weights, draw) : 1;
+
+        total += weight;
+        squared_weights += weight * weight;
+        sum += weight * value;
+        squares += weight * value * value;
+      }
+  return (PltTestMoments){ sum / total, sqrt (squares / total - pow (sum / total, 2)),
+                           total * total / squared_weights };
 }
 
 char *

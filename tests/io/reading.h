@@ -37,3 +37,11 @@ void plt_test_enter_comma_locale (void);
 
 /* One value of a strip of the chain. */
 double plt_test_draw (const PltChain *chain, const PltStrip *strip, size_t draw);
+
+typedef struct
+{
+  double mean, sd, kish_size;
+} PltTestMoments;
+
+/* Of the variable called @name, over all the draws with their weights. */
+PltTestMoments plt_test_moments (const PltChains *chains, const char *name);

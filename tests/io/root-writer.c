@@ -265,9 +265,9 @@ close_file (Out *file, Key tree)
   patch (file, BEGIN + KEY_BYTES + 26, key.seek, 4);
 }
 
-GByteArray *
-plt_test_make_root (const double *values, size_t n_columns, size_t n_entries, size_t basket_entries,
-                    size_t block_bytes)
+static GByteArray *
+make_root (const char *const *names, const double *values, size_t n_columns, size_t n_entries,
+           size_t basket_entries, size_t block_bytes)
 {
   Out *file = g_byte_array_new ();
   g_autoptr (GByteArray) directory = g_byte_array_new ();
@@ -287,7 +287,7 @@ plt_test_make_root (const double *values, size_t n_columns, size_t n_entries, si
   const size_t branches = start_array (tree, n_columns);
   for (size_t i = 0; i < n_columns; i++)
     {
-      g_autofree char *name = g_strdup_printf ("x%zu", i);
+      g_autofree char *name = names != NULL ? g_strdup (names[i]) : g_strdup_printf ("x%zu", i);
 
       put_branch (
           file, tree,
@@ -299,4 +299,18 @@ plt_test_make_root (const double *values, size_t n_columns, size_t n_entries, si
       file,
       put_record (file, (Key){ "TTree", TREE, .payload_bytes = tree->len, .cycle = 1 }, tree));
   return file;
+}
+
+GByteArray *
+plt_test_make_root (const double *values, size_t n_columns, size_t n_entries, size_t basket_entries,
+                    size_t block_bytes)
+{
+  return make_root (NULL, values, n_columns, n_entries, basket_entries, block_bytes);
+}
+
+GByteArray *
+plt_test_make_named_root (const char *const *names, const double *values, size_t n_entries)
+{
+  return make_root (names, values, g_strv_length ((GStrv) names), n_entries, 256,
+                    PLT_ROOT_MAX_BLOCK_BYTES);
 }

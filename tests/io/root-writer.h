@@ -10,3 +10,7 @@
  * over are embedded in the tree. Returns: (transfer full): the file. */
 GByteArray *plt_test_make_root (const double *values, size_t n_columns, size_t n_entries,
                                 size_t basket_entries, size_t block_bytes);
+
+/* The same, with a branch for each of @names. */
+GByteArray *plt_test_make_named_root (const char *const *names, const double *values,
+                                      size_t n_entries);

@@ -1,7 +1,7 @@
 """Writes the synthetic binary chains of tests/reference/chain-files: chain_files.py FOLDER
 
-Needs numpy, h5py, uproot, lz4, xxhash and zstandard. Every value follows from its place, so the
-tests know it. What uproot does not write (a macro, an unclosed file) is patched in.
+Needs numpy, h5py, h5netcdf, uproot, lz4, xxhash and zstandard. Every value follows from its place,
+so the tests know it. What uproot does not write (a macro, an unclosed file) is patched in.
 """
 
 import struct
@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import awkward as ak
+import h5netcdf
 import h5py
 import numpy as np
 import uproot
@@ -141,6 +142,54 @@ def write_arviz(path):
         stats["reached_max_treedepth"] = stats["tree_depth"][...] == 7
 
 
+def write_netcdf(path, sizes, **groups):
+    """A group is {variable: (dimension names, values)}."""
+    with h5netcdf.File(path, "w") as file:
+        for title, variables in groups.items():
+            group = file.create_group(title)
+            group.dimensions = sizes
+            for name, (dimensions, values) in variables.items():
+                group.create_variable(name, dimensions.split(), data=values)
+
+
+def write_axes(folder):
+    """Every axis has one length, so only its name tells it. Values spell chain, draw, a and b."""
+    posterior = {
+        "swapped": ("draw chain", digits(2, 2).T),
+        "last": ("a chain draw", digits(2, 2, 2).transpose(2, 0, 1)),
+        "apart": ("a draw b chain", digits(2, 2, 2, 2).transpose(2, 1, 3, 0)),
+    }
+    write_netcdf(folder / "axes.nc", dict.fromkeys(("a", "b", "chain", "draw"), 2), posterior=posterior)
+    for name, length in (("unnamed.nc", 1), ("ambiguous.nc", 2)):
+        with h5py.File(folder / name, "w", libver="v108") as file:
+            file["posterior/chain"], file["posterior/draw"] = np.arange(2), np.arange(3)
+            file["posterior/d"] = digits(2, 3, length).transpose(2, 0, 1)
+
+
+def write_statistics(folder):
+    """Chain 2 has its trouble in draw 2. NumPyro marks no limit; a compound step adds an axis."""
+    hit, grid = (digits(2, 3) == 22).astype("i1"), "chain draw"
+    nutpie = {"depth": 6 + hit, "maxdepth_reached": hit, "mean_tree_accept": digits(2, 3) / 100}
+    numpyro = {"tree_depth": 9 + hit, "accept_prob": digits(2, 3) / 100}
+    for name, statistics, diverging in (
+        ("nutpie.nc", nutpie, (grid, hit)),
+        ("numpyro.nc", numpyro, (grid + " step", np.stack([0 * hit, hit], 2))),
+    ):
+        write_netcdf(
+            folder / name,
+            {"chain": 2, "draw": 3, "step": 2},
+            posterior={"x": (grid, digits(2, 3))},
+            sample_stats={k: (grid, v) for k, v in statistics.items()} | {"diverging": diverging},
+        )
+
+
+def write_counted(folder):
+    """Two chains of 16 draws, one after the other, with a counter in the first column."""
+    table = np.column_stack([10 * (np.arange(32) % 16), np.arange(32) + 0.5])
+    np.save(folder / "counted.npy", table)
+    np.save(folder / "counted-fortran.npy", np.asfortranarray(table))
+
+
 def write_emcee(path, groups):
     """Two walkers, stopped after three of five steps."""
     with h5py.File(path, "w", libver="v108") as file:
@@ -164,6 +213,9 @@ def main(folder):
     write_types(folder / "types.root")
     write_mach3(folder / "mach3.root")
     write_arviz(folder / "arviz.nc")
+    write_axes(folder)
+    write_statistics(folder)
+    write_counted(folder)
     write_emcee(folder / "emcee.h5", ["mcmc"])
     write_emcee(folder / "emcee-runs.h5", ["first", "second"])
     write_emcee(folder / "empty.h5", [])

@@ -180,7 +180,7 @@ cut_span (Cutter *cutter, PltChainSpan span)
           cutter->repeated_count = isnan (cutter->repeated_count) ? count : cutter->repeated_count;
           end_chain (cutter, &chain);
         }
-      start = count < previous || isnan (start) ? count : start;
+      start = count <= previous || isnan (start) ? count : start;
       previous = isnan (count) ? previous : count;
       cutter->rows[cutter->n_rows++] = row;
     }

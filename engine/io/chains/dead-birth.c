@@ -3,15 +3,14 @@
  * its own. The weights follow from the order of births and deaths (Skilling 2006). */
 #include "io/chains/names.h"
 #include "io/chains/paramnames.h"
+#include "io/file.h"
 #include "io/input.h"
-#include "io/text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 #define MULTINEST_DEAD_EXTRAS 2 /* The prior mass, and the number of the mode. */
 #define MULTINEST_LIVE_EXTRAS 1
-#define HEAD_BYTES 4096
 
 typedef struct
 {
@@ -113,10 +112,9 @@ static bool
 read_live_points (PltChainFile *file, Run *run, size_t n_columns, GError **error)
 {
   g_autofree char *path = plt_find_live_points (file->path);
-  const char *encoding = plt_params_text (file->reading->params, "encoding");
-  g_autofree char *head = path != NULL ? plt_read_head (path, encoding, HEAD_BYTES) : NULL;
+  g_autoptr (GBytes) head = path != NULL ? plt_file_load_part (path, 0, 1, NULL, NULL) : NULL;
 
-  if (path == NULL || (head != NULL && g_strstrip (head)[0] == '\0'))
+  if (path == NULL || (head != NULL && g_bytes_get_size (head) == 0))
     return true;
 
   g_autoptr (PltTable) table = plt_table_load (path, PLT_TABLE_MAY_BE_CUT, file->reading, error);
