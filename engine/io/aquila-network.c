@@ -34,6 +34,33 @@ read_settings (double *settings, const GArray *sections, GError **error)
                                         "“original max”."));
 }
 
+/* Aquila puts commas between weights, even where the locale's decimal mark is a comma too. Spaces
+ * may stand with them or in their place. Returns: (transfer full): the numbers, as text. */
+static GStrv
+split_weights (const PltAquilaLine *line, size_t n_wanted)
+{
+  g_autofree char *text = g_strjoinv (" ", line->words);
+  g_auto (GStrv) fields = g_strsplit_set (text, ", ", -1);
+  g_autoptr (GPtrArray) pieces = g_ptr_array_new ();
+  g_autoptr (GStrvBuilder) numbers = g_strv_builder_new ();
+
+  for (char **field = fields; *field != NULL; field++)
+    if (**field != '\0')
+      g_ptr_array_add (pieces, *field);
+  if (line->n_words == n_wanted && pieces->len != n_wanted)
+    return g_strdupv (line->words);
+
+  const bool has_decimal_commas = pieces->len == 2 * n_wanted && strchr (text, '.') == NULL;
+  for (size_t i = 0; i < pieces->len; i += has_decimal_commas ? 2 : 1)
+    {
+      g_autofree char *number =
+          g_strjoin (".", pieces->pdata[i], has_decimal_commas ? pieces->pdata[i + 1] : NULL, NULL);
+
+      g_strv_builder_add (numbers, number);
+    }
+  return g_strv_builder_end (numbers);
+}
+
 static bool
 read_weights (PltMatrix *weights, const PltAquilaSection *section, GError **error)
 {
@@ -46,14 +73,16 @@ read_weights (PltMatrix *weights, const PltAquilaSection *section, GError **erro
                              (intmax_t) section->number, section->lines->len, n_units);
   for (size_t i = 0; i < n_units; i++)
     {
-      const PltAquilaLine *line = &g_array_index (section->lines, PltAquilaLine, i);
+      const PltAquilaLine *written = &g_array_index (section->lines, PltAquilaLine, i);
+      g_auto (GStrv) numbers = split_weights (written, n_units + 1);
+      const PltAquilaLine line = { written->number, numbers, g_strv_length (numbers) };
 
-      if (line->n_words != n_units + 1)
+      if (line.n_words != n_units + 1)
         return plt_refuse_input (error,
                                  _ ("line %jd has %zu values, but a neuron has %zu weights and a "
                                     "bias. Check that the file is complete."),
-                                 (intmax_t) line->number, line->n_words, n_units);
-      if (!plt_aquila_line_numbers (line, plt_matrix_add_row (weights, NULL), error))
+                                 (intmax_t) line.number, line.n_words, n_units);
+      if (!plt_aquila_line_numbers (&line, plt_matrix_add_row (weights, NULL), error))
         return false;
     }
   return true;
@@ -92,7 +121,7 @@ append_weights (GString *text, const PltMatrix *weights)
   for (size_t i = 0; i < weights->n_rows * weights->n_columns; i++)
     {
       g_string_append (text, g_ascii_formatd (number, sizeof number, "%.6f", weights->values[i]));
-      g_string_append_c (text, (i + 1) % weights->n_columns == 0 ? '\n' : ' ');
+      g_string_append_c (text, (i + 1) % weights->n_columns == 0 ? '\n' : ',');
     }
 }
 

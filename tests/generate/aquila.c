@@ -12,14 +12,14 @@
 #define TRAINING ARCHITECTURE SEQUENCE_0 "[SEQUENCE_1]\n1 2\n3 -4\n-5 -6\n0 -8\n"
 
 static const char network_text[] =
-    "[SETTINGS]\nexecution mode\t\tCPU \n\n"
+    "[SETTINGS]\nexecution mode\t\tGPU\n\n"
     "[ARCHITECTURE]\ncontrol neurons\t\t0\nlinguistic neurons\t0\nvision neurons\t\t0\n"
     "action neurons\t\t1\nfast neurons\t\t1\nslow neurons\t\t1\n\n"
     "[TRAINING]\nfinal error\t\t0.0123\nlearning rate\t\t0.005\nmomentum\t\t0\n"
     "weight range\t\t0.025\nthreshold\t\t0.0001\niterations\t\t500\nio delta-t\t\t2\n"
     "fast delta-t\t\t5\nslow delta-t\t\t70\noriginal min\t\t-20\noriginal max\t\t4\nseed\t\t\t1\n\n"
-    "[WEIGHTS]\n0.410000 -1.200000 0.000000 0.050000\n0.700000 0.300000 -0.900000 0.010000\n"
-    "0.000000 0.250000 1.100000 -0.020000\n";
+    "[WEIGHTS]\n0.410000,-1.200000,0.000000,0.050000\n0.700000,0.300000,-0.900000,0.010000\n"
+    "0.000000,0.250000,1.100000,-0.020000\n";
 
 static const char *
 write_edited (const char *name, const char *text, const char *old, const char *new)
@@ -75,10 +75,10 @@ END_TEST
 START_TEST (faults_in_a_network_file_are_named)
 {
   static const char *const faults[][3] = {
-    { " -0.900000", "", "n.txt: line 28 has 3 values" },
+    { ",-0.900000", "", "n.txt: line 28 has 3 values" },
     { "fast neurons\t\t1", "fast neurons\t\t2",
       "[WEIGHTS] has 3 lines, but [ARCHITECTURE] counts 4" },
-    { "0.000000 0.05", "0.100000 0.05", "value 3 in line 1 of [WEIGHTS]" },
+    { "0.000000,0.05", "0.100000,0.05", "value 3 in line 1 of [WEIGHTS]" },
     { "slow delta-t\t\t70\n", "", "“slow delta-t”" },
     { "max\t\t4", "max\t\t-20", "“original max”" },
     { "seed", "seed", "Give them with --data" },
@@ -103,13 +103,28 @@ START_TEST (each_format_is_told_from_the_other)
 }
 END_TEST
 
-START_TEST (a_network_file_is_written_as_it_was_read)
+START_TEST (a_network_file_is_written_as_aquila_writes_it)
 {
+  /* Each is two edits, one after the other. */
+  static const char *const edits[][4] = {
+    { ",", ",", ",", "," },  { ",", " ", " ", " " }, { ",", ", ", "0\n0", "0,\r\n0" },
+    { ",", "\t", ".", "," }, { ".", ",", ",", "," }, { ",", " ", "0.000000", "0" },
+  };
   g_autoptr (PltParams) params = plt_params_new (&plt_generate_kind);
+  g_autoptr (GString) edited = g_string_new (network_text);
   g_auto (PltAquilaNetwork) network = { 0 };
+  g_autoptr (GError) error = NULL;
 
-  ck_assert (plt_aquila_network_load (&network, plt_test_write ("n.txt", network_text),
-                                      &(PltReading){ .params = params }, NULL));
+  g_string_replace (edited, edits[_i][0], edits[_i][1], 0);
+  plt_aquila_network_load (&network,
+                           write_edited ("n.txt", edited->str, edits[_i][2], edits[_i][3]),
+                           &(PltReading){ .params = params }, &error);
+  plt_assert_no_error (error);
+  ck_assert_double_eq (plt_matrix_row (network.weights, 1)[2], -0.9);
+
+  g_autoptr (GBytes) on_cpu = plt_aquila_network_format (&network);
+  plt_assert_contains (g_bytes_get_data (on_cpu, NULL), "execution mode\t\tCPU \n");
+  network.used_gpu = true;
 
   g_autoptr (GBytes) text = plt_aquila_network_format (&network);
   ck_assert_str_eq (g_bytes_get_data (text, NULL), network_text);
@@ -240,7 +255,7 @@ plt_test_register (void)
   plt_test_add (faults_in_a_training_file_are_named, 7);
   plt_test_add (faults_in_a_network_file_are_named, 6);
   plt_test_add (each_format_is_told_from_the_other, 1);
-  plt_test_add (a_network_file_is_written_as_it_was_read, 1);
+  plt_test_add (a_network_file_is_written_as_aquila_writes_it, 6);
   plt_test_add_on_devices (an_imported_network_has_the_reference_activities, 1);
   plt_test_add (the_preset_gives_a_network_that_comes_back_the_same, 1);
   plt_test_add (a_network_that_aquila_cannot_run_is_not_exported, 5);
