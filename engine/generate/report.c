@@ -6,67 +6,69 @@
 #include "mtrnn/film.h"
 #include "mtrnn/insides.h"
 #include "mtrnn/results.h"
+#include "mtrnn/verdict.h"
 
 #include <glib/gi18n.h>
 
-typedef struct
+/* Whether one range was set for all the channels, as by Aquila's scaling and for probabilities. */
+static bool
+shares_one_range (const PltCoding *coding)
 {
-  double squares; /* Of errors as shares of the range. */
-  size_t n_values;
-} Tally;
-
-static double
-percent_error (Tally tally)
-{
-  return tally.n_values > 0 ? 100 * sqrt (tally.squares / (double) tally.n_values) : NAN;
+  for (size_t c = 1; c < coding->n_channels; c++)
+    if (coding->minima[c] != coding->minima[0] || coding->maxima[c] != coding->maxima[0])
+      return false;
+  return coding->n_channels > 1 && coding->high == 1;
 }
 
-/* Over the predicted steps that have a target, by the ranges of the network's training. */
-static Tally
-compare (const PltGeneration *generation, size_t s)
+/* Returns: (transfer full): the network's ranges, 0 for a constant channel. A shared range does not
+ * say which those are, so there the targets do. */
+static double *
+find_ranges (const PltGeneration *generation)
 {
-  const PltSequences *targets = generation->targets, *outputs = generation->outputs;
   const PltCoding *coding = &generation->network->coding;
-  const size_t n_steps =
-      targets != NULL ? MIN (plt_sequences_length (targets, s), plt_sequences_length (outputs, s))
-                      : 0;
-  Tally tally = { 0 };
+  double *ranges = plt_coding_ranges (coding);
 
-  for (size_t t = generation->network->model.delay; t < n_steps; t++)
-    for (size_t c = 0; c < coding->n_channels; c++, tally.n_values++)
-      {
-        const double range = coding->maxima[c] - coding->minima[c];
-        const double miss = plt_matrix_row (outputs->steps, outputs->starts[s] + t)[c]
-                            - plt_matrix_row (targets->steps, targets->starts[s] + t)[c];
+  if (shares_one_range (coding))
+    {
+      g_autofree double *own = plt_score_ranges (generation->targets);
 
-        tally.squares += range > 0 ? pow (miss / range, 2) : 0;
-      }
-  return tally;
+      for (size_t c = 0; c < coding->n_channels; c++)
+        ranges[c] = own[c] == 0 ? 0 : ranges[c];
+    }
+  return ranges;
 }
 
-/* Returns: the error of all the sequences. */
-static double
-report_errors (const PltGeneration *generation)
+/* Scores the predicted steps that have a target. @ranges is NULL if there are no targets. */
+static PltSummary
+report_errors (const PltGeneration *generation, const double *ranges)
 {
   static const char *const names[] = { "steps", "error", NULL };
   const PltSequences *outputs = generation->outputs;
+  PltJob *job = generation->runner.job;
   PltMatrix *scores = plt_matrix_new (PLT_N_GENERATED_COLUMNS, names, "sequence");
-  Tally all = { 0 };
-  double worst = NAN;
+  PltSummary summary = { 0 };
 
   for (size_t s = 0; s < outputs->n_sequences; s++)
     {
-      const Tally tally = compare (generation, s);
+      const PltScore score = ranges != NULL
+                                 ? plt_score_sequence (generation->targets, outputs, s,
+                                                       generation->network->model.delay, ranges)
+                                 : (PltScore){ 0 };
       double *row = plt_matrix_add_row (scores, plt_sequences_name (outputs, s));
 
       row[PLT_GENERATED_STEPS] = (double) plt_sequences_length (outputs, s);
-      row[PLT_GENERATED_ERROR] = percent_error (tally);
-      worst = fmax (worst, row[PLT_GENERATED_ERROR]);
-      all = (Tally){ all.squares + tally.squares, all.n_values + tally.n_values };
+      row[PLT_GENERATED_ERROR] = plt_score_percent (score);
+      plt_summary_add (&summary, plt_sequences_name (outputs, s), score);
     }
-  plt_job_add_rows (generation->runner.job, PLT_GENERATE_SEQUENCES, scores, PLT_ROWS_REPLACE);
-  plt_job_set_metric (generation->runner.job, "worst_sequence_error", worst);
-  return percent_error (all);
+  plt_job_add_rows (job, PLT_GENERATE_SEQUENCES, scores, PLT_ROWS_REPLACE);
+  plt_job_set_metric (job, "error", plt_score_percent (summary.total));
+  plt_job_set_metric (job, "worst_sequence_error", plt_score_percent (summary.worst));
+
+  g_autofree char *constants =
+      ranges != NULL ? plt_score_describe_constants (outputs, ranges) : NULL;
+  if (constants != NULL)
+    plt_job_notice (job, "%s", constants);
+  return summary;
 }
 
 size_t
@@ -89,33 +91,81 @@ is_finite (const PltMatrix *matrix)
   return true;
 }
 
-static void
-give_verdict (const PltGeneration *generation, double error)
+/* Returns: a sentence on what the error owes to the targets themselves, or "". */
+static const char *
+why_no_forecast (const PltGeneration *generation)
 {
-  PltJob *job = generation->runner.job;
+  const PltSetup *setup = generation->setup;
+
+  for (size_t result = 0; result < setup->states->len; result++)
+    if (g_array_index (setup->states, size_t, result) == PLT_RECOGNISED
+        && setup->network->shape.n_slow > 0)
+      return _ (" This is a reconstruction, not a forecast: a recognised state is fitted to the "
+                "whole sequence.");
+  if (!plt_setup_is_closed (setup))
+    return _ (" This is no forecast of a whole sequence: the network reads the data as it goes.");
+  if (!setup->has_own_data)
+    return _ (" This is recall, not a forecast: the states were fitted to these sequences.");
+  if (plt_params_text (plt_job_params (generation->runner.job), "state") == NULL
+      && !plt_setup_is_imported (setup) && setup->network->shape.n_slow > 0)
+    return _ (" Each state was fitted in training to the sequence of its name, so for that "
+              "sequence this is no forecast; for another, try --recognise.");
+  return "";
+}
+
+static void
+judge_errors (const PltGeneration *generation, const PltSummary *summary)
+{
+  const PltCoding *coding = &generation->network->coding;
   const PltMatrix *distances = generation->distances;
+  const double error = plt_score_percent (summary->total);
   const PltNumberText percent = plt_format_rounded (error, 2);
   const bool is_poor = error > PLT_MTRNN_POOR_ERROR;
+  g_autofree double *ranges = plt_coding_ranges (coding);
+  const char *unscored =
+      plt_score_find_unscored_change (generation->targets, coding->minima, ranges);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (distances != NULL && generation->outputs->n_sequences == 1)
+    g_string_printf (text,
+                     _ ("The state that best explains “%s” is nearest to that of “%s”, and follows "
+                        "it to %s %% of the range."),
+                     plt_matrix_label (distances, 0),
+                     distances->column_names[plt_nearest_state (distances, 0)], percent.text);
+  else
+    g_string_printf (text,
+                     is_poor ? _ ("The output strays from its targets by %s %% of the range.")
+                             : _ ("The output follows its targets to %s %% of the range."),
+                     percent.text);
+  if (generation->outputs->n_sequences > 1)
+    g_string_append_printf (text, _ (" The worst sequence is “%s”, at %s %%."), summary->worst_name,
+                            plt_format_rounded (plt_score_percent (summary->worst), 2).text);
+  g_string_append (text, why_no_forecast (generation));
+  if (summary->unscored_name != NULL)
+    g_string_append_printf (text, _ (" Sequence “%s” has no values to compare with."),
+                            summary->unscored_name);
+  if (unscored != NULL)
+    g_string_append_printf (text,
+                            _ (" Channel “%s” was not judged: it was constant in training, but "
+                               "takes other values here."),
+                            unscored);
+  plt_job_set_verdict (generation->runner.job, is_poor || unscored != NULL, "%s", text->str);
+}
+
+static void
+give_verdict (const PltGeneration *generation, const PltSummary *summary)
+{
+  PltJob *job = generation->runner.job;
   g_autofree char *description = plt_sequences_describe (generation->outputs);
 
   if (!is_finite (generation->outputs->steps))
     plt_job_set_verdict (job, true,
                          _ ("The network’s activity grows without bound: ask for fewer "
                             "steps, or train it with tanh units."));
-  else if (generation->targets == NULL)
+  else if (summary->worst_name == NULL)
     plt_job_set_verdict (job, false, _ ("The network generated %s."), description);
-  else if (distances != NULL && generation->outputs->n_sequences == 1)
-    plt_job_set_verdict (
-        job, is_poor,
-        _ ("The state that best explains “%s” is nearest to that of “%s”, and follows "
-           "it to %s %% of the range."),
-        plt_matrix_label (distances, 0), distances->column_names[plt_nearest_state (distances, 0)],
-        percent.text);
   else
-    plt_job_set_verdict (job, is_poor,
-                         is_poor ? _ ("The output strays from its targets by %s %% of the range.")
-                                 : _ ("The output follows its targets to %s %% of the range."),
-                         percent.text);
+    judge_errors (generation, summary);
 }
 
 static void
@@ -131,7 +181,7 @@ plt_generation_report (const PltGeneration *generation, GError **error)
   PltJob *job = generation->runner.job;
   const PltSequences *targets = generation->targets;
   const PltFootage footage = { generation->outputs, generation->setup->frames,
-                               targets != NULL ? targets->starts : NULL };
+                               targets != NULL ? targets->starts : NULL, NULL };
 
   if (generation->coder != NULL && !plt_footage_report (&footage, generation->coder, job, error))
     return false;
@@ -140,10 +190,10 @@ plt_generation_report (const PltGeneration *generation, GError **error)
   report_copy (job, PLT_GENERATE_DISTANCES, generation->distances);
   plt_job_set_file (job, PLT_NETWORK_FILE, plt_mtrnn_to_bytes (generation->network));
 
-  const double percent = report_errors (generation);
-  plt_job_set_metric (job, "error", percent);
+  g_autofree double *ranges = targets != NULL ? find_ranges (generation) : NULL;
+  const PltSummary summary = report_errors (generation, ranges);
   plt_job_set_metric (job, "steps", (double) plt_sequences_max_length (generation->outputs));
-  give_verdict (generation, percent);
+  give_verdict (generation, &summary);
   return true;
 }
 

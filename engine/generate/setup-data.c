@@ -2,6 +2,8 @@
 #include "core/format.h"
 #include "generate/setup.h"
 #include "io/input.h"
+#include "mtrnn/gaps.h"
+#include "mtrnn/outliers.h"
 
 #include <glib/gi18n.h>
 
@@ -84,8 +86,9 @@ find_columns (const Fitting *fitting, const PltMatrix *steps, size_t *columns, G
 }
 
 static PltSequences *
-fit_channels (const Fitting *fitting, const PltMatrix *steps, GError **error)
+fit_channels (const Fitting *fitting, const PltSequences *given, GError **error)
 {
+  const PltMatrix *steps = given->steps;
   g_autofree size_t *columns = g_new (size_t, fitting->n_channels);
 
   if (!find_columns (fitting, steps, columns, error))
@@ -102,7 +105,24 @@ fit_channels (const Fitting *fitting, const PltMatrix *steps, GError **error)
       for (size_t c = 0; c < fitting->n_channels; c++)
         values[c] = plt_matrix_row (steps, row)[columns[c]];
     }
-  return plt_sequences_new (fitted);
+
+  PltSequences *sequences = plt_sequences_new (fitted);
+  sequences->file_names = g_ptr_array_ref (given->file_names);
+  sequences->lines = g_array_ref (given->lines);
+  return sequences;
+}
+
+static void
+clean (const Fitting *fitting, PltSequences *sequences, size_t delay)
+{
+  const PltCoding *coding = fitting->coding;
+  g_autofree double *ranges = plt_coding_ranges (coding);
+
+  plt_gaps_notice (sequences, fitting->reading);
+  plt_outliers_remove (sequences, (PltOutlierSearch){ .known_ranges = ranges }, fitting->reading);
+  for (size_t s = 0; s < sequences->n_sequences; s++)
+    plt_gaps_fill_start (sequences, s, delay, plt_sequences_length (sequences, s), coding->minima,
+                         coding->maxima);
 }
 
 /* Other units, such as radians for degrees, are the usual cause. One notice is enough. */
@@ -113,12 +133,12 @@ check_ranges (const Fitting *fitting, const PltSequences *sequences)
   g_autofree double *minima = g_new (double, fitting->n_channels);
   g_autofree double *maxima = g_new (double, fitting->n_channels);
 
-  plt_sequences_find_ranges (sequences, minima, maxima);
+  plt_sequences_find_ranges (sequences, NULL, minima, maxima);
   for (size_t c = 0; c < fitting->n_channels; c++)
     {
       const double margin = RANGE_MARGIN * (coding->maxima[c] - coding->minima[c]);
 
-      if (minima[c] >= coding->minima[c] - margin && maxima[c] <= coding->maxima[c] + margin)
+      if (!(minima[c] < coding->minima[c] - margin || maxima[c] > coding->maxima[c] + margin))
         continue;
       plt_reading_notice (
           fitting->reading,
@@ -170,9 +190,10 @@ plt_setup_load_data (PltSetup *setup, const PltReading *reading, GError **error)
   g_autoptr (PltSequences) given = plt_sequences_load (
       (const char *[]){ path, NULL }, setup->network->model.delay + 1, reading, error);
 
-  setup->targets = given != NULL ? fit_channels (&fitting, given->steps, error) : NULL;
+  setup->targets = given != NULL ? fit_channels (&fitting, given, error) : NULL;
   if (setup->targets == NULL)
     return false;
+  clean (&fitting, setup->targets, setup->network->model.delay);
   check_ranges (&fitting, setup->targets);
   return frames_path == NULL || load_frames (setup, frames_path, reading, error);
 }

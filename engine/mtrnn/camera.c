@@ -232,7 +232,8 @@ train_for_team (PltJob *job, PltDevice *device, PltAutoencoder *autoencoder,
 static bool
 judge (const PltCamera *camera, PltJob *job, GError **error)
 {
-  const PltFootage footage = { camera->sequences, camera->frames, camera->sequences->starts };
+  const PltFootage footage = { camera->sequences, camera->frames, camera->sequences->starts,
+                               camera->is_held_out };
   double percent;
 
   if (!plt_footage_error (&footage, camera->coder, &percent, error))
@@ -274,6 +275,7 @@ plt_camera_learn (PltCamera *camera, PltJob *job, const PltSequences *sequences,
   g_autoptr (PltAutoencoder) autoencoder =
       device != NULL ? start_or_resume (job, trained, error) : NULL;
 
+  camera->is_held_out = is_held_out;
   if (autoencoder == NULL
       || (autoencoder->iteration < n_iterations
           && !train_for_team (job, device, autoencoder, trained, error)))
@@ -294,7 +296,7 @@ bool
 plt_camera_report (const PltCamera *camera, PltJob *job, const PltSequences *outputs,
                    GError **error)
 {
-  const PltFootage footage = { outputs, camera->frames, outputs->starts };
+  const PltFootage footage = { outputs, camera->frames, outputs->starts, camera->is_held_out };
 
   return plt_footage_report (&footage, camera->coder, job, error);
 }

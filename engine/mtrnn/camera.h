@@ -12,6 +12,7 @@ extern const PltParam plt_camera_params[];
 typedef struct
 {
   const PltFrames *frames; /* In. */
+  const bool *is_held_out;
   PltCoder *coder;
   PltSequences *sequences; /* With the codes. NULL if the job was stopped first. */
 } PltCamera;

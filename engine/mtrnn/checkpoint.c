@@ -1,5 +1,6 @@
 /* A checkpoint has the solver's parameters, their moments and the counts, all without rounding. The
- * best network so far is the run's own network, which is stored in the same update. */
+ * network kept so far is the run's own network, which is stored in the same update. */
+#include "io/input.h"
 #include "io/safetensors.h"
 #include "mtrnn/params.h"
 #include "mtrnn/trainer.h"
@@ -98,6 +99,18 @@ restore_moments (const PltTrainer *trainer, const PltSafetensors *file, const ch
          && trainer->session.ops->write (trainer->session.solver, array, values, error);
 }
 
+/* The weights fit the scale that they were trained with, which may not be today's for the data. */
+static bool
+adopt_scale (PltTrainer *trainer, GError **error)
+{
+  if (plt_coding_n_units (&trainer->kept->coding) != trainer->current->shape.n_io
+      || trainer->kept->coding.n_channels != trainer->current->coding.n_channels)
+    return plt_refuse_input (error, _ ("its network has other channels than the data."));
+  plt_coding_clear (&trainer->current->coding);
+  plt_coding_copy (&trainer->current->coding, &trainer->kept->coding);
+  return true;
+}
+
 static bool
 restore (PltTrainer *trainer, const PltSafetensors *file, GError **error)
 {
@@ -117,7 +130,7 @@ restore (PltTrainer *trainer, const PltSafetensors *file, GError **error)
       (PltStanding){ (int64_t) counts[LAST_VALIDATION], (int64_t) counts[BEST_VALIDATION],
                      counts[BEST_LOSS], counts[FIRST_LOSS], (int64_t) counts[SOUND_ITERATION] };
   trainer->kept = plt_mtrnn_from_bytes (best, error);
-  return trainer->kept != NULL
+  return trainer->kept != NULL && adopt_scale (trainer, error)
          && open_session (trainer, (PltTally){ (int64_t) counts[ITERATION], counts[LOSS_GAIN] },
                           error)
          && restore_moments (trainer, file, "means", PLT_MTRNN_MEANS, error)

@@ -19,6 +19,16 @@ plt_coding_clear (PltCoding *coding)
   g_clear_pointer (&coding->maxima, g_free);
 }
 
+double *
+plt_coding_ranges (const PltCoding *coding)
+{
+  double *ranges = g_new (double, coding->n_channels);
+
+  for (size_t c = 0; c < coding->n_channels; c++)
+    ranges[c] = coding->maxima[c] - coding->minima[c];
+  return ranges;
+}
+
 /* Centre k lies at (k - 1) / (n - 3), and a bump is as wide as the gap between two. */
 static void
 excite_population (double scaled, size_t n, double *activities)
@@ -52,7 +62,8 @@ plt_coding_encode (const PltCoding *coding, const double *values, size_t n_rows,
     {
       const size_t c = i % coding->n_channels;
       const double range = coding->maxima[c] - coding->minima[c];
-      const double share = range > 0 ? (values[i] - coding->minima[c]) / range : 0.5;
+      const double share =
+          range > 0 || isnan (values[i]) ? (values[i] - coding->minima[c]) / range : 0.5;
       const double scaled = coding->low + share * (coding->high - coding->low);
 
       if (coding->n_centres == 1)

@@ -26,7 +26,10 @@ plt_coding_n_units (const PltCoding *coding)
   return coding->n_channels * coding->n_centres;
 }
 
-/* Between @n_rows of channels and as many of activities. */
+/* Returns: (transfer full): each channel's maximum less its minimum. */
+double *plt_coding_ranges (const PltCoding *coding);
+
+/* Between @n_rows of channels and as many of activities. NaN is encoded as NaN. */
 void plt_coding_encode (const PltCoding *coding, const double *values, size_t n_rows,
                         double *activities);
 void plt_coding_decode (const PltCoding *coding, const double *activities, size_t n_rows,

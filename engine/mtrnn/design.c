@@ -3,6 +3,9 @@
 #include "io/input.h"
 #include "math/random.h"
 #include "mtrnn/aquila.h"
+#include "mtrnn/forecast.h"
+#include "mtrnn/gaps.h"
+#include "mtrnn/outliers.h"
 #include "mtrnn/params.h"
 
 #include <glib/gi18n.h>
@@ -70,6 +73,32 @@ takes_probabilities (const PltParams *settled)
   return plt_params_is (settled, "output", "softmax") && count_centres (settled) == 1;
 }
 
+bool
+plt_mtrnn_clean (PltSequences *sequences, const bool *is_held_out, const PltParams *settled,
+                 const PltReading *reading, GError **error)
+{
+  const size_t n_channels = sequences->steps->n_columns;
+  const size_t delay = (size_t) plt_params_int (settled, "delay");
+  g_autofree size_t *prefixes = plt_forecast_prefixes (settled, sequences);
+  g_autofree double *minima = g_new (double, n_channels), *maxima = g_new (double, n_channels);
+
+  plt_gaps_notice (sequences, reading);
+  if (!takes_probabilities (settled))
+    plt_outliers_remove (sequences, (PltOutlierSearch){ is_held_out, prefixes, NULL }, reading);
+  plt_sequences_find_ranges (sequences, is_held_out, minima, maxima);
+  for (size_t c = 0; c < n_channels; c++)
+    if (isnan (minima[c]))
+      return plt_refuse_input (error,
+                               _ ("Channel “%s” has no value in any sequence that is trained on. "
+                                  "Fill it in, or remove the column."),
+                               sequences->steps->column_names[c]);
+  for (size_t s = 0; s < sequences->n_sequences; s++)
+    plt_gaps_fill_start (sequences, s, delay,
+                         is_held_out[s] ? prefixes[s] : plt_sequences_length (sequences, s), minima,
+                         maxima);
+  return true;
+}
+
 /* Returns: (transfer full): the sizes of the softmax groups, which are none without a softmax. */
 static GArray *
 list_groups (const PltParams *settled, size_t n_channels)
@@ -96,11 +125,11 @@ check_group (const PltSequences *sequences, PltUnitRange group, GError **error)
     for (size_t t = 0; t < plt_sequences_length (sequences, s); t++)
       {
         const double *row = plt_matrix_row (steps, sequences->starts[s] + t);
-        double sum = 0;
+        double sum = 0; /* NaN if a value is missing. */
 
         for (size_t c = group.first; c < group.end; c++)
-          sum += row[c] >= 0 ? row[c] : NAN;
-        if (!(fabs (sum - 1) <= SUM_TOLERANCE))
+          sum += row[c] < 0 ? INFINITY : row[c];
+        if (fabs (sum - 1) > SUM_TOLERANCE)
           return plt_refuse_input (
               error,
               _ ("Sequence “%s”, step %zu: the channels from “%s” to “%s” are not probabilities "
@@ -181,7 +210,7 @@ fit_coding (const PltParams *settled, const PltSequences *sequences)
                        .high = is_signed ? reach : (1 + reach) / 2,
                        .n_centres = count_centres (settled) };
 
-  plt_sequences_find_ranges (sequences, coding.minima, coding.maxima);
+  plt_sequences_find_ranges (sequences, NULL, coding.minima, coding.maxima);
   if (takes_probabilities (settled))
     share_range (&coding, 0, 1);
   else if (is_together)
@@ -244,10 +273,9 @@ draw_states (const PltParams *settled, PltMtrnn *network)
 }
 
 PltMtrnn *
-plt_mtrnn_design (const PltParams *settled, const PltSequences *all, const PltSequences *trained,
-                  GError **error)
+plt_mtrnn_design (const PltParams *settled, const PltSequences *trained, GError **error)
 {
-  g_auto (PltCoding) coding = fit_coding (settled, all);
+  g_auto (PltCoding) coding = fit_coding (settled, trained);
   g_autoptr (GArray) groups = list_groups (settled, coding.n_channels);
   g_autofree double *feedback = read_feedback (settled, &coding, error);
   PltMtrnn design = { .shape = plt_mtrnn_read_shape (settled, trained),

@@ -46,17 +46,27 @@ screening_clear (Screening *screening)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Screening, screening_clear)
 
-static double *
-find_mean_frame (const PltFrames *frames)
+static bool
+is_scored (const PltFootage *footage, size_t sequence)
 {
-  const size_t frame_size = plt_image_n_values (frames->shape);
-  double *mean = g_new0 (double, frame_size);
+  return footage->is_held_out == NULL || !footage->is_held_out[sequence];
+}
 
-  for (size_t frame = 0; frame < frames->n_frames; frame++)
-    for (size_t i = 0; i < frame_size; i++)
-      mean[i] += frames->pixels[frame * frame_size + i];
+static double *
+find_mean_frame (const PltFootage *footage)
+{
+  const size_t frame_size = plt_image_n_values (footage->real->shape),
+               *starts = footage->real_starts;
+  double *mean = g_new0 (double, frame_size);
+  size_t n_frames = 0;
+
+  for (size_t s = 0; s < footage->sequences->n_sequences; s++)
+    for (size_t frame = starts[s]; frame < starts[s + 1] && is_scored (footage, s);
+         frame++, n_frames++)
+      for (size_t i = 0; i < frame_size; i++)
+        mean[i] += footage->real->pixels[frame * frame_size + i];
   for (size_t i = 0; i < frame_size; i++)
-    mean[i] = mean[i] / (double) frames->n_frames / UINT8_MAX;
+    mean[i] = mean[i] / (double) n_frames / UINT8_MAX;
   return mean;
 }
 
@@ -86,7 +96,7 @@ view_frame (Screening *screening, size_t sequence, size_t step, const double *pi
   const uint8_t *real = has_real ? plt_frames_nth (footage->real, starts[sequence] + step) : NULL;
   const double error = has_real ? mean_squared_error (pixels, real, n) : NAN;
 
-  if (has_real)
+  if (has_real && is_scored (footage, sequence))
     {
       screening->error += error;
       screening->mean_frame_error += mean_squared_error (screening->mean_frame, real, n);
@@ -115,7 +125,7 @@ screen (Screening *screening, const PltCoder *coder, double *percent, GError **e
   g_autofree double *pixels = g_malloc_n (PLT_CODER_BATCH * frame_size, sizeof (double));
 
   screening->frame_size = frame_size;
-  screening->mean_frame = footage->real != NULL ? find_mean_frame (footage->real) : NULL;
+  screening->mean_frame = footage->real != NULL ? find_mean_frame (footage) : NULL;
   for (size_t row = 0, sequence = 0; row < n_rows; row++)
     {
       if (row % PLT_CODER_BATCH == 0

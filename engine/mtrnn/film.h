@@ -13,6 +13,7 @@ typedef struct
 
   /* The frames of sequence s are real_starts[s] on; it may have more or fewer steps than that. */
   const size_t *real_starts;
+  const bool *is_held_out; /* Such a sequence is filmed, but counts in no error. May be NULL. */
 } PltFootage;
 
 /* Finds the squared error of the decoded frames, in % of that of the real frames' mean. It is NaN

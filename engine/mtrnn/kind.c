@@ -50,8 +50,11 @@ load (const PltReading *reading, GError **error)
   if (data->sequences == NULL || !plt_mtrnn_check_probabilities (settled, data->sequences, error))
     return NULL;
   data->is_held_out = plt_mtrnn_choose_held_out (settled, data->sequences, error);
-  return data->is_held_out != NULL && load_frames (data, reading, error) ? g_steal_pointer (&data)
-                                                                         : NULL;
+  if (data->is_held_out == NULL
+      || !plt_mtrnn_clean (data->sequences, data->is_held_out, settled, reading, error)
+      || !load_frames (data, reading, error))
+    return NULL;
+  return g_steal_pointer (&data);
 }
 
 static char *
@@ -108,11 +111,13 @@ static const PltMetric metrics[] = {
   { "loss", N_ ("Loss"), NULL, true },
   { "closed_loop_error", N_ ("Closed-loop error"), "%", true },
   { "worst_sequence_error", N_ ("Worst sequence"), "%", true },
-  { "held_out_error", N_ ("Held-out error"), "%", true },
+  { "held_out_error", N_ ("Held-out forecast error"), "%", true },
+  { "baseline_error", N_ ("Replay baseline"), "%", true },
+  { "reconstruction_error", N_ ("Held-out reconstruction error"), "%", false },
   { "frame_error", N_ ("Frame error"), "%", true },
   { "autoencoder_error", N_ ("Autoencoder’s own error"), "%", false },
-  { "validation_loss", N_ ("Best validation loss"), NULL, false },
-  { "best_iteration", N_ ("Best iteration"), NULL, false },
+  { "validation_loss", N_ ("Held-out reconstruction loss"), NULL, false },
+  { "best_iteration", N_ ("Iteration kept"), NULL, false },
   { "iterations", N_ ("Iterations"), NULL, false },
   { NULL },
 };
@@ -133,6 +138,7 @@ static const PltExample examples[] = {
 
 static const char *const result_files[] = { "loss.csv",
                                             "closed_loop.csv",
+                                            "forecast.csv",
                                             "sequences.csv",
                                             "frame_loss.csv",
                                             "frames.csv",

@@ -7,3 +7,4 @@ engine_sources += files(
   'aquila.c', 'autoencoder-file.c', 'autoencoder.c', 'camera-params.c', 'camera.c', 'coder.c',
   'components.c', 'entries.c', 'film.c', 'footprint.c', 'insides.c',
 )
+engine_sources += files('forecast.c', 'gaps.c', 'outliers.c', 'score.c', 'verdict.c')

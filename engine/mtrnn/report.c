@@ -1,12 +1,11 @@
 /* What a training run says of its network, and the files that it leaves. */
-#include "core/format.h"
 #include "io/csv-writer.h"
 #include "io/save.h"
 #include "mtrnn/aquila.h"
+#include "mtrnn/forecast.h"
 #include "mtrnn/insides.h"
 #include "mtrnn/trainer.h"
-
-#include <glib/gi18n.h>
+#include "mtrnn/verdict.h"
 
 /* A larger closed loop is stored only at the end, or its copies would queue for the history. */
 #define MAX_LIVE_VALUES (16 << 20)
@@ -23,88 +22,113 @@ plt_loss_curve_new (void)
   return plt_matrix_new (2, (const char *const[]){ "iteration", "loss", NULL }, NULL);
 }
 
-/* Returns: (transfer full): PLT_MTRNN_SEQUENCES. */
-static PltMatrix *
-score_sequences (const PltTrainer *trainer, const PltSequences *outputs)
+/* What is predicted of the held-out sequences from their prefixes. Zeroed if there are none. */
+typedef struct
 {
-  static const char *const names[] = { "steps", "held_out", "closed_loop_error", NULL };
-  const PltSequences *targets = trainer->all;
-  const size_t n_channels = targets->steps->n_columns;
-  g_autofree double *minima = g_new (double, n_channels), *ranges = g_new (double, n_channels);
-  g_autofree double *mean_squares = g_new (double, targets->n_sequences);
-  PltMatrix *scores = plt_matrix_new (PLT_N_SEQUENCE_COLUMNS, names, "sequence");
+  size_t *prefixes;
+  PltSequences *forecasts, *baselines;
+} Predictions;
 
-  plt_sequences_find_ranges (targets, minima, ranges);
-  for (size_t c = 0; c < n_channels; c++)
-    ranges[c] -= minima[c];
-  plt_sequences_compare (targets, outputs, trainer->kept->model.delay, ranges, mean_squares);
-  for (size_t s = 0; s < targets->n_sequences; s++)
+static void
+predictions_clear (Predictions *predictions)
+{
+  g_free (predictions->prefixes);
+  g_clear_pointer (&predictions->forecasts, plt_sequences_free);
+  g_clear_pointer (&predictions->baselines, plt_sequences_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Predictions, predictions_clear)
+
+/* The kept network's held-out states were fitted to the answers, so they are left behind. */
+static bool
+predict (const PltTrainer *trainer, Predictions *predictions, GError **error)
+{
+  g_autoptr (PltMtrnn) network = plt_mtrnn_new_for (trainer->kept, trainer->trained, error);
+
+  if (network == NULL)
+    return false;
+  for (size_t s = 0, k = 0; s < trainer->all->n_sequences; s++)
+    if (!trainer->is_held_out[s])
+      memcpy (plt_mtrnn_state (network, k++), plt_mtrnn_state (trainer->kept, s),
+              plt_mtrnn_n_units (network->shape) * sizeof (double));
+  predictions->prefixes = plt_forecast_prefixes (trainer->params, trainer->held_out);
+
+  const PltForecastTask task = { network, trainer->trained, trainer->held_out,
+                                 predictions->prefixes, trainer->ranges };
+  predictions->baselines = plt_forecast_baseline (&task);
+  predictions->forecasts = plt_forecast (&trainer->runner, &task, error);
+  return predictions->forecasts != NULL;
+}
+
+/* Scores held-out sequence @s into its @row of PLT_MTRNN_SEQUENCES, and into @findings. */
+static void
+score_predictions (const PltTrainer *trainer, const Predictions *predictions, size_t s, double *row,
+                   PltFindings *findings)
+{
+  const PltSequences *targets = trainer->held_out;
+  const size_t prefix = predictions->prefixes[s];
+  const PltScore forecast =
+      plt_score_sequence (targets, predictions->forecasts, s, prefix, trainer->ranges);
+  const PltScore baseline =
+      plt_score_sequence (targets, predictions->baselines, s, prefix, trainer->ranges);
+
+  row[PLT_SEQUENCE_PREFIX] = (double) prefix;
+  row[PLT_SEQUENCE_FORECAST_ERROR] = plt_score_percent (forecast);
+  row[PLT_SEQUENCE_BASELINE_ERROR] = plt_score_percent (baseline);
+  plt_summary_add (&findings->forecast, plt_sequences_name (targets, s), forecast);
+  plt_summary_add (&findings->baseline, plt_sequences_name (targets, s), baseline);
+}
+
+/* Fills the summaries of @findings. Returns: (transfer full): PLT_MTRNN_SEQUENCES. */
+static PltMatrix *
+score_sequences (const PltTrainer *trainer, const PltSequences *outputs,
+                 const Predictions *predictions, PltFindings *findings)
+{
+  const char *names[] = {
+    "steps",          "held_out", "closed_loop_error", "prefix_steps", "forecast_error",
+    "baseline_error", NULL
+  };
+  const size_t n_columns =
+      predictions->forecasts != NULL ? PLT_N_SEQUENCE_COLUMNS : PLT_SEQUENCE_PREFIX;
+  const PltSequences *targets = trainer->all;
+
+  names[n_columns] = NULL;
+
+  PltMatrix *scores = plt_matrix_new (n_columns, names, "sequence");
+  for (size_t s = 0, n_held_out = 0; s < targets->n_sequences; s++)
     {
-      double *row = plt_matrix_add_row (scores, plt_sequences_name (targets, s));
+      const char *name = plt_sequences_name (targets, s);
+      const PltScore score =
+          plt_score_sequence (targets, outputs, s, trainer->kept->model.delay, trainer->ranges);
+      double *row = plt_matrix_add_row (scores, name);
 
       row[PLT_SEQUENCE_STEPS] = (double) plt_sequences_length (targets, s);
       row[PLT_SEQUENCE_HELD_OUT] = trainer->is_held_out[s];
-      row[PLT_SEQUENCE_ERROR] = 100 * sqrt (mean_squares[s]);
+      row[PLT_SEQUENCE_ERROR] = plt_score_percent (score);
+      for (size_t column = PLT_SEQUENCE_PREFIX; column < n_columns; column++)
+        row[column] = NAN;
+      plt_summary_add (trainer->is_held_out[s] ? &findings->reconstruction : &findings->recall,
+                       name, score);
+      if (predictions->forecasts != NULL && trainer->is_held_out[s])
+        score_predictions (trainer, predictions, n_held_out++, row, findings);
     }
   return scores;
 }
 
-/* Of the trained sequences, or of those held out. The errors are NaN if there are none. */
-typedef struct
-{
-  double error, worst_error;
-  const char *worst_name;
-} Summary;
-
-static Summary
-summarise (const PltTrainer *trainer, const PltMatrix *scores, bool held_out)
-{
-  Summary summary = { NAN, NAN, NULL };
-  double squares = 0, n_steps = 0;
-
-  for (size_t s = 0; s < scores->n_rows; s++)
-    {
-      const double *row = plt_matrix_row (scores, s), error = row[PLT_SEQUENCE_ERROR];
-      const double n = row[PLT_SEQUENCE_STEPS] - (double) trainer->kept->model.delay;
-
-      if (trainer->is_held_out[s] != held_out)
-        continue;
-      squares += n * error * error;
-      n_steps += n;
-      if (summary.worst_name == NULL || error > summary.worst_error)
-        summary = (Summary){ NAN, error, plt_matrix_label (scores, s) };
-    }
-  if (n_steps > 0)
-    summary.error = sqrt (squares / n_steps);
-  return summary;
-}
-
 static void
-give_verdict (const PltTrainer *trainer, Summary trained, Summary held_out)
+set_metrics (const PltTrainer *trainer, const PltFindings *findings)
 {
-  const PltNumberText error = plt_format_rounded (trained.error, 2);
-  const PltNumberText worst = plt_format_rounded (trained.worst_error, 2);
+  PltJob *job = trainer->job;
+  const bool is_validated = trainer->standing.best_iteration > 0;
 
-  if (!isfinite (trained.error))
-    plt_job_set_verdict (trainer->job, true,
-                         _ ("In closed loop the network’s activity grows without bound: train it "
-                            "with more feedback, or with tanh units."));
-  else if (trained.worst_error > PLT_MTRNN_POOR_ERROR)
-    plt_job_set_verdict (trainer->job, true,
-                         _ ("In closed loop the network strays from “%s” by %s %% of the range, "
-                            "and by %s %% overall: try more iterations, units or feedback, or "
-                            "another learning rate."),
-                         trained.worst_name, worst.text, error.text);
-  else if (held_out.worst_name != NULL)
-    plt_job_set_verdict (trainer->job, false,
-                         _ ("In closed loop the network follows its training to %s %% of the "
-                            "range, and the held-out sequences to %s %%."),
-                         error.text, plt_format_rounded (held_out.error, 2).text);
-  else
-    plt_job_set_verdict (trainer->job, false,
-                         _ ("In closed loop the network follows its training to %s %% of the "
-                            "range; the worst sequence is “%s”, at %s %%."),
-                         error.text, trained.worst_name, worst.text);
+  plt_job_set_metric (job, "closed_loop_error", plt_score_percent (findings->recall.total));
+  plt_job_set_metric (job, "worst_sequence_error", plt_score_percent (findings->recall.worst));
+  plt_job_set_metric (job, "held_out_error", plt_score_percent (findings->forecast.total));
+  plt_job_set_metric (job, "baseline_error", plt_score_percent (findings->baseline.total));
+  plt_job_set_metric (job, "reconstruction_error",
+                      plt_score_percent (findings->reconstruction.total));
+  plt_job_set_metric (job, "validation_loss", is_validated ? trainer->standing.best_loss : NAN);
+  plt_job_set_metric (job, "best_iteration",
+                      is_validated ? (double) trainer->standing.best_iteration : NAN);
 }
 
 /* The last closed loop shows its insides too, unless they are many: `generate` has those. */
@@ -129,27 +153,25 @@ plt_trainer_report (const PltTrainer *trainer, bool is_last, GError **error)
 {
   PltJob *job = trainer->job;
   g_autoptr (PltSequences) outputs = close_loop (trainer, is_last, error);
+  g_auto (Predictions) predictions = { 0 };
 
   if (outputs == NULL
+      || (trainer->held_out->n_sequences > 0 && !predict (trainer, &predictions, error))
       || (is_last && trainer->camera != NULL
           && !plt_camera_report (trainer->camera, job, outputs, error)))
     return false;
 
-  g_autoptr (PltMatrix) scores = score_sequences (trainer, outputs);
-  const Summary trained = summarise (trainer, scores, false);
-  const Summary held_out = summarise (trainer, scores, true);
+  PltFindings findings = {
+    .unscored_channel = plt_score_find_unscored_change (
+        trainer->held_out, trainer->trained->steps->values, trainer->ranges),
+    .chose_by_held_out = plt_trainer_keeps_best (trainer),
+  };
+  g_autoptr (PltMatrix) scores = score_sequences (trainer, outputs, &predictions, &findings);
 
-  plt_job_set_metric (job, "closed_loop_error", trained.error);
-  plt_job_set_metric (job, "worst_sequence_error", trained.worst_error);
-  plt_job_set_metric (job, "held_out_error", held_out.error);
-  if (trainer->standing.best_iteration > 0)
-    {
-      plt_job_set_metric (job, "validation_loss", trainer->standing.best_loss);
-      plt_job_set_metric (job, "best_iteration", (double) trainer->standing.best_iteration);
-    }
+  set_metrics (trainer, &findings);
   if (is_last)
     {
-      give_verdict (trainer, trained, held_out);
+      plt_mtrnn_give_verdict (job, &findings);
       plt_aquila_note_obstacle (job, trainer->kept);
     }
   if (is_last || outputs->steps->n_rows * outputs->steps->n_columns <= MAX_LIVE_VALUES)
@@ -157,6 +179,9 @@ plt_trainer_report (const PltTrainer *trainer, bool is_last, GError **error)
       plt_job_add_rows (job, PLT_MTRNN_SEQUENCES, g_steal_pointer (&scores), PLT_ROWS_REPLACE);
       plt_job_add_rows (job, PLT_MTRNN_CLOSED_LOOP, g_steal_pointer (&outputs->steps),
                         PLT_ROWS_REPLACE);
+      if (predictions.forecasts != NULL)
+        plt_job_add_rows (job, PLT_MTRNN_FORECAST, g_steal_pointer (&predictions.forecasts->steps),
+                          PLT_ROWS_REPLACE);
     }
   plt_job_set_file (job, PLT_NETWORK_FILE, plt_mtrnn_to_bytes (trainer->kept));
   return true;
@@ -193,6 +218,8 @@ plt_mtrnn_write_results (const PltRun *run, const char *folder, GError **error)
          && plt_csv_write_result (plt_run_matrix (run, PLT_MTRNN_CLOSED_LOOP), folder,
                                   "closed_loop", error)
          && plt_csv_write_result (plt_run_matrix (run, PLT_MTRNN_SEQUENCES), folder, "sequences",
+                                  error)
+         && plt_csv_write_result (plt_run_matrix (run, PLT_MTRNN_FORECAST), folder, "forecast",
                                   error)
          && plt_camera_write_results (run, folder, error) && plt_aquila_export (run, folder, error)
          && plt_save_result (plt_run_file (run, PLT_NETWORK_FILE), folder, PLT_NETWORK_FILE, error);

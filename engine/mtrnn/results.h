@@ -9,6 +9,10 @@
 #define PLT_MTRNN_TARGETS "targets"
 #define PLT_MTRNN_CLOSED_LOOP "closed_loop"
 
+/* Steps of the held-out sequences alone: the prefix as given, then the forecast. In the closed loop
+ * above they have their reconstruction, from a state that was fitted to all their steps. */
+#define PLT_MTRNN_FORECAST "forecast"
+
 /* A labelled row for each sequence. */
 #define PLT_MTRNN_SEQUENCES "sequences"
 
@@ -17,8 +21,14 @@ typedef enum
   PLT_SEQUENCE_STEPS,
   PLT_SEQUENCE_HELD_OUT, /* 1 or 0. */
   PLT_SEQUENCE_ERROR,    /* The closed loop's RMSE, in % of each channel's range. */
+
+  /* Only in a run that has PLT_MTRNN_FORECAST, and NaN for a trained sequence. */
+  PLT_SEQUENCE_PREFIX, /* In steps. */
+  PLT_SEQUENCE_FORECAST_ERROR,
+  PLT_SEQUENCE_BASELINE_ERROR,
   PLT_N_SEQUENCE_COLUMNS
 } PltSequenceColumn;
 
 /* A closed loop that strays further, in %, no longer looks like its sequence. */
 #define PLT_MTRNN_POOR_ERROR 5.0
+#define PLT_MTRNN_POOR_FORECAST 10.0

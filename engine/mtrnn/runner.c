@@ -1,6 +1,7 @@
 #include "mtrnn/runner.h"
 
 #include "io/input.h"
+#include "mtrnn/score.h"
 
 /* Rough rates, for choosing a device. */
 #define CORE_FLOPS 6e10
@@ -59,14 +60,32 @@ new_activities (const PltMtrnn *network, const PltSequences *sequences, GError *
                             error);
 }
 
+/* Part of a softmax group is no distribution, so the rest of it is missing too. */
+static void
+spread_gaps (const PltMtrnn *network, double *units)
+{
+  for (size_t g = 0; g < network->model.n_groups; units += network->group_sizes[g++])
+    {
+      bool has_gap = false;
+
+      for (size_t i = 0; i < network->group_sizes[g]; i++)
+        has_gap |= isnan (units[i]);
+      for (size_t i = 0; i < network->group_sizes[g] && has_gap; i++)
+        units[i] = NAN;
+    }
+}
+
 static double *
 encode (const PltMtrnn *network, const PltSequences *sequences, GError **error)
 {
   double *activities = new_activities (network, sequences, error);
 
-  if (activities != NULL)
-    plt_coding_encode (&network->coding, sequences->steps->values, sequences->steps->n_rows,
-                       activities);
+  if (activities == NULL)
+    return NULL;
+  plt_coding_encode (&network->coding, sequences->steps->values, sequences->steps->n_rows,
+                     activities);
+  for (size_t row = 0; row < sequences->steps->n_rows; row++)
+    spread_gaps (network, activities + row * network->shape.n_io);
   return activities;
 }
 
@@ -247,7 +266,7 @@ try_candidate (const Fit *fit, const double *candidate, double *errors, GError *
   const size_t n = plt_mtrnn_n_units (network->shape), n_sequences = fit->sequences->n_sequences;
   g_autofree double *states =
       g_memdup2 (plt_mtrnn_state (network, 0), n_sequences * n * sizeof (double));
-  g_autofree double *ranges = g_new (double, network->coding.n_channels);
+  g_autofree double *ranges = plt_coding_ranges (&network->coding);
   double loss = 0;
 
   for (size_t s = 0; s < n_sequences; s++)
@@ -259,9 +278,9 @@ try_candidate (const Fit *fit, const double *candidate, double *errors, GError *
   g_autoptr (PltSequences) outputs = read_outputs (&fit->session, network, fit->sequences, error);
   if (outputs == NULL)
     return false;
-  for (size_t c = 0; c < network->coding.n_channels; c++)
-    ranges[c] = network->coding.maxima[c] - network->coding.minima[c];
-  plt_sequences_compare (fit->sequences, outputs, network->model.delay, ranges, errors);
+  for (size_t s = 0; s < n_sequences; s++)
+    errors[s] =
+        plt_score_sequence (fit->sequences, outputs, s, network->model.delay, ranges).squares;
   return true;
 }
 

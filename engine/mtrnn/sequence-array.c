@@ -33,8 +33,7 @@ refuse_value (const Stack *stack, size_t s, size_t i, GError **error)
                                                       : g_strdup_printf ("%zu", t);
 
   return plt_refuse_input (error,
-                           _ ("%s: the value at [%s] is missing or not finite. Fill it in, or "
-                              "remove the step."),
+                           _ ("%s: the value at [%s] is not finite. Correct it, or make it NaN."),
                            stack->file->name, index);
 }
 
@@ -48,7 +47,7 @@ add_sequence (const Stack *stack, size_t s, PltMatrix *steps, GError **error)
       stack->n_dimensions == 3 ? g_strdup_printf ("%s[%zu]", file->stem, s) : g_strdup (file->stem);
 
   for (size_t i = 0; i < length * stack->n_channels; i++)
-    if (!(fabs (values[i]) < PLT_MAX_CHANNEL_VALUE))
+    if (fabs (values[i]) >= PLT_MAX_CHANNEL_VALUE)
       return refuse_value (stack, s, i, error);
   for (size_t t = 0; t < length; t++)
     memcpy (plt_matrix_add_row (steps, name), values + t * stack->n_channels,

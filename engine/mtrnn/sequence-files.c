@@ -128,31 +128,44 @@ append_sequences (PltMatrix *all, const PltSequences *more, GHashTable *taken,
   return true;
 }
 
+static PltSequences *
+with_places (PltSequences *sequences, GPtrArray *file_names, GArray *lines)
+{
+  sequences->file_names = g_ptr_array_ref (file_names);
+  sequences->lines = g_array_ref (lines);
+  return sequences;
+}
+
 PltSequences *
 plt_sequences_load (const char *const *paths, size_t min_steps, const PltReading *reading,
                     GError **error)
 {
   g_autoptr (GHashTable) taken = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GPtrArray) file_names = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GArray) lines = g_array_new (false, true, sizeof (int64_t));
   g_autoptr (PltMatrix) all = NULL;
 
   for (const char *const *path = paths; *path != NULL; path++)
     {
       g_autofree char *name = g_filename_display_basename (*path);
       g_autofree char *stem = stem_of (name);
-      const PltSequenceFile file = { *path, name, stem, min_steps, reading };
+      const PltSequenceFile file = { *path, name, stem, min_steps, reading, lines };
       PltMatrix *steps = read_file (&file, error);
 
       if (steps == NULL)
         return NULL;
 
       g_autoptr (PltSequences) sequences = plt_sequences_new (steps);
+      for (size_t s = 0; s < sequences->n_sequences; s++)
+        g_ptr_array_add (file_names, g_strdup (name));
+      g_array_set_size (lines, (guint) (steps->n_rows + (all != NULL ? all->n_rows : 0)));
       if (paths[1] == NULL)
-        return g_steal_pointer (&sequences);
+        return with_places (g_steal_pointer (&sequences), file_names, lines);
       if (all == NULL)
         all = plt_matrix_new_like (steps);
       if (!append_sequences (all, sequences, taken, &file, error))
         return NULL;
     }
   g_return_val_if_fail (all != NULL, NULL);
-  return plt_sequences_new (g_steal_pointer (&all));
+  return with_places (plt_sequences_new (g_steal_pointer (&all)), file_names, lines);
 }

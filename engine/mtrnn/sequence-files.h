@@ -13,6 +13,7 @@ typedef struct
   const char *stem; /* For sequences that have no name of their own. */
   size_t min_steps;
   const PltReading *reading;
+  GArray *lines; /* A table adds the line of each step, as int64_t. */
 } PltSequenceFile;
 
 /* Each returns: (transfer full): a matrix of steps, or NULL with an error that names the file. */

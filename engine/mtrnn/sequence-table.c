@@ -169,13 +169,13 @@ why_left_out (const Reader *reader, size_t column)
 static bool
 check_channel (const PltTable *table, size_t column, GError **error)
 {
-  if (!plt_table_require_numbers (table, column, false, error))
+  if (!plt_table_require_numbers (table, column, true, error))
     return false;
   for (size_t row = 0; row < table->n_rows; row++)
-    if (!(fabs (table->columns[column].numbers[row]) < PLT_MAX_CHANNEL_VALUE))
+    if (fabs (table->columns[column].numbers[row]) >= PLT_MAX_CHANNEL_VALUE)
       return plt_table_refuse_cell (
           table, row, column, error,
-          _ ("the value is not a finite number. Correct it, or remove the row."));
+          _ ("the value is not a finite number. Correct it, or leave it empty."));
   return true;
 }
 
@@ -229,7 +229,9 @@ add_steps (const Reader *reader, const PltRowGroup *sequence, PltMatrix *steps, 
   for (size_t t = 0; t < sequence->rows->len; t++)
     {
       double *values = plt_matrix_add_row (steps, sequence->name);
+      const int64_t line = plt_table_line (table, nth (sequence->rows, t));
 
+      g_array_append_val (reader->file->lines, line);
       for (size_t c = 0; c < steps->n_columns; c++)
         values[c] = table->columns[nth (reader->channels, c)].numbers[nth (sequence->rows, t)];
     }

@@ -1,5 +1,7 @@
 #include "mtrnn/sequences.h"
 
+#include "io/input.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -12,7 +14,7 @@ plt_steps_new (const char *const *channel_names)
 PltSequences *
 plt_sequences_new (PltMatrix *steps)
 {
-  PltSequences *sequences = g_new (PltSequences, 1);
+  PltSequences *sequences = g_new0 (PltSequences, 1);
   GArray *starts = g_array_new (false, false, sizeof (size_t));
 
   for (size_t row = 0; row < steps->n_rows; row++)
@@ -30,6 +32,8 @@ plt_sequences_free (PltSequences *sequences)
 {
   plt_matrix_free (sequences->steps);
   g_free (sequences->starts);
+  g_clear_pointer (&sequences->file_names, g_ptr_array_unref);
+  g_clear_pointer (&sequences->lines, g_array_unref);
   g_free (sequences);
 }
 
@@ -76,37 +80,38 @@ plt_sequences_describe (const PltSequences *sequences)
       channels);
 }
 
-void
-plt_sequences_find_ranges (const PltSequences *sequences, double *minima, double *maxima)
+char *
+plt_sequences_place (const PltSequences *sequences, size_t s, size_t step)
 {
-  const PltMatrix *steps = sequences->steps;
+  g_autofree char *name = plt_excerpt (plt_sequences_name (sequences, s));
+  g_autofree char *within = g_strdup_printf (_ ("sequence “%s”, step %zu"), name, step + 1);
 
-  for (size_t row = 0; row < steps->n_rows; row++)
-    for (size_t c = 0; c < steps->n_columns; c++)
-      {
-        const double value = plt_matrix_row (steps, row)[c];
+  if (sequences->file_names == NULL)
+    return g_steal_pointer (&within);
 
-        minima[c] = row > 0 ? MIN (minima[c], value) : value;
-        maxima[c] = row > 0 ? MAX (maxima[c], value) : value;
-      }
+  const char *file = sequences->file_names->pdata[s];
+  const int64_t line = g_array_index (sequences->lines, int64_t, sequences->starts[s] + step);
+  return line > 0 ? g_strdup_printf (_ ("%s: line %jd (%s)"), file, (intmax_t) line, within)
+                  : g_strdup_printf ("%s: %s", file, within);
 }
 
 void
-plt_sequences_compare (const PltSequences *targets, const PltSequences *outputs, size_t n_given,
-                       const double *ranges, double *mean_squares)
+plt_sequences_find_ranges (const PltSequences *sequences, const bool *is_left_out, double *minima,
+                           double *maxima)
 {
-  const size_t n_channels = targets->steps->n_columns;
+  const size_t n_channels = sequences->steps->n_columns;
 
-  for (size_t s = 0; s < targets->n_sequences; s++)
+  for (size_t c = 0; c < n_channels; c++)
+    minima[c] = maxima[c] = NAN;
+  for (size_t s = 0; s < sequences->n_sequences; s++)
     {
-      const size_t length = plt_sequences_length (targets, s);
-      const double *wanted = plt_matrix_row (targets->steps, targets->starts[s]);
-      const double *got = plt_matrix_row (outputs->steps, outputs->starts[s]);
-      double sum = 0;
-
-      for (size_t i = n_given * n_channels; i < length * n_channels; i++)
-        if (ranges[i % n_channels] > 0)
-          sum += pow ((got[i] - wanted[i]) / ranges[i % n_channels], 2);
-      mean_squares[s] = sum / (double) ((length - n_given) * n_channels);
+      if (is_left_out != NULL && is_left_out[s])
+        continue;
+      for (size_t t = 0; t < plt_sequences_length (sequences, s); t++)
+        for (size_t c = 0; c < n_channels; c++)
+          {
+            minima[c] = fmin (minima[c], plt_sequences_step (sequences, s, t)[c]);
+            maxima[c] = fmax (maxima[c], plt_sequences_step (sequences, s, t)[c]);
+          }
     }
 }

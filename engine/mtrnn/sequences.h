@@ -1,4 +1,4 @@
-/* Named sequences of steps, in the data's own units. */
+/* Named sequences of steps, in the data's own units. A missing value is NaN. */
 #pragma once
 
 #include "core/kind.h"
@@ -8,6 +8,10 @@ typedef struct
   PltMatrix *steps; /* A named column for each channel. A row's label is its sequence's name. */
   size_t n_sequences;
   size_t *starts; /* Sequence s is rows starts[s] to starts[s + 1] - 1. */
+
+  /* From plt_sequences_load(), and otherwise NULL. */
+  GPtrArray *file_names; /* Of each sequence. */
+  GArray *lines;         /* Of each row in its file, as int64_t; 0 if the file is not a table. */
 } PltSequences;
 
 /* Returns: (transfer full): an empty matrix of steps. */
@@ -25,30 +29,38 @@ PltSequences *plt_sequences_select (const PltSequences *sequences, const bool *f
 PltSequences *plt_sequences_load (const char *const *paths, size_t min_steps,
                                   const PltReading *reading, GError **error);
 
-/* The rows of a kind's table of parameters that plt_sequences_load() reads. */
-#define PLT_SEQUENCES_PARAMS                                                                       \
-  { .key = "sequence-column",                                                                      \
-    .label = N_ ("Sequence column"),                                                               \
-    .help = N_ ("The column that says which sequence a row belongs to"),                           \
-    .type = PLT_PARAM_TEXT,                                                                        \
-    .group = PLT_GROUP_READING,                                                                    \
-    .automatic = N_ ("“sequence” or the like; without one, a file is one sequence") },             \
-  {                                                                                                \
-    .key = "keep-time", .label = N_ ("Keep the time column"),                                      \
-    .help = N_ ("Takes a column of times or step numbers for a channel like any other"),           \
-    .type = PLT_PARAM_SWITCH, .group = PLT_GROUP_READING, .initial = "false"                       \
+/* The rows of a kind's table of parameters that say how sequences are read. */
+#define PLT_SEQUENCES_PARAMS                                                                        \
+  { .key = "sequence-column",                                                                       \
+    .label = N_ ("Sequence column"),                                                                \
+    .help = N_ ("The column that says which sequence a row belongs to"),                            \
+    .type = PLT_PARAM_TEXT,                                                                         \
+    .group = PLT_GROUP_READING,                                                                     \
+    .automatic = N_ ("“sequence” or the like; without one, a file is one sequence") },              \
+      { .key = "keep-outliers",                                                                     \
+        .label = N_ ("Keep outliers"),                                                              \
+        .help = N_ ("Takes a glitch, a brief leap far beyond its channel’s range, for data, not " \
+                    "for missing"),                                                                 \
+        .type = PLT_PARAM_SWITCH,                                                                   \
+        .group = PLT_GROUP_READING,                                                                 \
+        .initial = "false" },                                                                       \
+  {                                                                                                 \
+    .key = "keep-time", .label = N_ ("Keep the time column"),                                       \
+    .help = N_ ("Takes a column of times or step numbers for a channel like any other"),            \
+    .type = PLT_PARAM_SWITCH, .group = PLT_GROUP_READING, .initial = "false"                        \
   }
 
 /* Returns: (transfer full): "7 sequences of 100 steps, 2 channels". */
 char *plt_sequences_describe (const PltSequences *sequences);
 
-/* Each fills one value for each channel. */
-void plt_sequences_find_ranges (const PltSequences *sequences, double *minima, double *maxima);
+/* Returns: (transfer full): "a.csv: line 9 (sequence “h”, step 3)", or as much of it as is known.
+ */
+char *plt_sequences_place (const PltSequences *sequences, size_t s, size_t step);
 
-/* Fills, for each sequence, the mean over its channels and its steps from @n_given on of the
- * squared error, as a share of the channel's entry in @ranges. A range of 0 adds nothing. */
-void plt_sequences_compare (const PltSequences *targets, const PltSequences *outputs,
-                            size_t n_given, const double *ranges, double *mean_squares);
+/* Fills one value of each for each channel, NaN if it has no values. Sequences that are
+ * @is_left_out, which may be NULL, do not count. */
+void plt_sequences_find_ranges (const PltSequences *sequences, const bool *is_left_out,
+                                double *minima, double *maxima);
 
 size_t plt_sequences_max_length (const PltSequences *sequences);
 
@@ -56,6 +68,12 @@ static inline size_t
 plt_sequences_length (const PltSequences *sequences, size_t s)
 {
   return sequences->starts[s + 1] - sequences->starts[s];
+}
+
+static inline double *
+plt_sequences_step (const PltSequences *sequences, size_t s, size_t step)
+{
+  return sequences->steps->values + (sequences->starts[s] + step) * sequences->steps->n_columns;
 }
 
 static inline const char *

@@ -6,6 +6,7 @@
 #include "core/format.h"
 #include "mtrnn/design.h"
 #include "mtrnn/footprint.h"
+#include "mtrnn/score.h"
 
 #include <glib/gi18n.h>
 
@@ -116,8 +117,10 @@ validate_alone (PltTrainer *trainer, GError **error)
     return network != NULL;
   add_points (trainer, PLT_MTRNN_VALIDATION, &point, 1);
   standing->last_iteration = point.iteration;
+
+  const bool has_rival = plt_trainer_keeps_best (trainer) && standing->best_iteration > 0;
   if (plt_mtrnn_is_finite (network)
-      && point.objective < (standing->best_iteration > 0 ? standing->best_loss : INFINITY))
+      && point.objective < (has_rival ? standing->best_loss : INFINITY))
     {
       standing->best_iteration = point.iteration;
       standing->best_loss = point.objective;
@@ -138,7 +141,8 @@ validate (PltTrainer *trainer, GError **error)
 static bool
 patience_has_run_out (const PltTrainer *trainer)
 {
-  const int64_t patience = plt_params_int (trainer->params, "patience");
+  const int64_t patience =
+      plt_trainer_keeps_best (trainer) ? plt_params_int (trainer->params, "patience") : 0;
 
   return patience > 0
          && trainer->standing.last_iteration - trainer->standing.best_iteration
@@ -175,6 +179,9 @@ take_snapshot (PltTrainer *trainer, bool is_last, GError **error)
     return false;
   if (!plt_mtrnn_is_finite (trainer->current))
     return refuse_divergence (trainer, error);
+  if (is_last && !plt_trainer_keeps_best (trainer)
+      && trainer->standing.best_iteration < iterations_done (trainer))
+    trainer->standing.best_iteration = 0;
   if (trainer->standing.best_iteration == 0)
     {
       g_clear_pointer (&trainer->kept, plt_mtrnn_free);
@@ -305,11 +312,15 @@ prepare (PltTrainer *trainer, GError **error)
                          1 / sqrt ((double) plt_mtrnn_n_units (shape)));
   if (!choose_device (trainer, shape, error))
     return false;
-  trainer->current = plt_mtrnn_design (trainer->params, trainer->all, trainer->trained, error);
+  trainer->current = plt_mtrnn_design (trainer->params, trainer->trained, error);
   if (trainer->current == NULL)
     return false;
   trainer->current->precision = plt_job_precision (trainer->job);
+  trainer->ranges = plt_score_ranges (trainer->trained);
 
+  g_autofree char *constants = plt_score_describe_constants (trainer->trained, trainer->ranges);
+  if (constants != NULL)
+    plt_job_notice (trainer->job, "%s", constants);
   plt_job_add_rows (trainer->job, PLT_MTRNN_TARGETS, plt_matrix_copy (trainer->all->steps),
                     PLT_ROWS_REPLACE);
   return true;
@@ -336,5 +347,6 @@ plt_mtrnn_train (PltJob *job, const PltSequences *sequences, const bool *is_held
   plt_mtrnn_session_clear (&trainer.session);
   g_clear_pointer (&trainer.current, plt_mtrnn_free);
   g_clear_pointer (&trainer.kept, plt_mtrnn_free);
+  g_free (trainer.ranges);
   return ok;
 }

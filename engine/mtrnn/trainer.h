@@ -8,7 +8,8 @@
 /* How training has gone. */
 typedef struct
 {
-  int64_t last_iteration, best_iteration; /* Of the validations; 0 before the first. */
+  int64_t last_iteration; /* Of the validations; 0 before the first. */
+  int64_t best_iteration; /* The validation whose network is kept; 0 if it is of none. */
   double best_loss;
   double first_loss;
   int64_t sound_iteration; /* The latest whose loss was not far above the first. */
@@ -24,13 +25,21 @@ typedef struct
   const bool *is_held_out;
   const PltCamera *camera;                /* Or NULL. */
   const PltSequences *trained, *held_out; /* The latter may have none. */
+  double *ranges; /* Of each channel in training: the unit of every error. */
 
   PltMtrnnSession session;
   PltMtrnn *current; /* The solver's network when it was last read. */
-  PltMtrnn *kept;    /* The result, with a state for all sequences: the best, or else the latest. */
+  PltMtrnn *kept;    /* The result, with a state for all sequences. */
   PltStanding standing;
   int64_t next_snapshot_us;
 } PltTrainer;
+
+/* Whether the result is the network of the best validation, rather than the last. */
+static inline bool
+plt_trainer_keeps_best (const PltTrainer *trainer)
+{
+  return plt_params_text (trainer->params, "patience") != NULL;
+}
 
 /* Trains with the job's parameters, which are settled. */
 bool plt_mtrnn_train (PltJob *job, const PltSequences *sequences, const bool *is_held_out,

@@ -131,8 +131,13 @@ START_TEST (held_out_frames_are_not_learned)
   g_autoptr (PltRun) usual = train (frames_path, settings);
   g_autoptr (PltRun) dark = train (plt_test_scratch_path ("dark.npy"), settings);
   assert_same_file (usual, dark, PLT_AUTOENCODER_FILE);
-  ck_assert_double_ne (plt_record_metric (usual->record, "frame_error"),
-                       plt_record_metric (dark->record, "frame_error"));
+  for (const char *const *key =
+           PLT_LIST ("loss", "closed_loop_error", "frame_error", "autoencoder_error");
+       *key != NULL; key++)
+    ck_assert_double_eq (plt_record_metric (usual->record, *key),
+                         plt_record_metric (dark->record, *key));
+  ck_assert_double_ne (plt_record_metric (usual->record, "held_out_error"),
+                       plt_record_metric (dark->record, "held_out_error"));
 }
 END_TEST
 

@@ -150,16 +150,15 @@ START_TEST (arrays_give_their_sequences)
   assert_the_sequences (&pair, "a", "b");
   plt_assert_contains (images.words, "i.npy: the array has 4 dimensions");
 
-  padded[7] = NAN;
+  padded[7] = INFINITY;
   g_auto (Loaded) holed = load (PLT_LIST (write_npy ("h.npy", "2, 3, 2", padded, 12)), NULL);
-  plt_assert_contains (holed.words, "h.npy: the value at [1, 0, 1] is missing");
+  plt_assert_contains (holed.words, "h.npy: the value at [1, 0, 1] is not finite");
 }
 END_TEST
 
 static const char *const refusals[][2] = {
   { "sequence,x,y\na,1,10\na,2\na,3,30\n", "arm.csv: line 3" },
-  { "sequence,x,y\na,1,10\na,,20\na,3,30\n", "line 3, column 2 (x): the value is missing" },
-  { "sequence,x,y\na,1,10\na,2,nan\na,3,30\n", "line 3, column 3 (y): the value is not a finite" },
+  { "sequence,x,y\na,1,10\na,2,inf\na,3,30\n", "line 3, column 3 (y): the value is not a finite" },
   { "sequence,x,y\na,1,10\na,2,2O\na,3,30\n", "line 3, column 3 (y): “2O” is not a number" },
   { "sequence,x,y\na,1,10\na,2,20\nb,3,30\n", "line 4: sequence “b” has only 1 step" },
   { "sequence,x,y\na,1,10\n,2,20\na,3,30\n", "line 3, column 1 (sequence): the sequence has no" },
@@ -206,7 +205,7 @@ design_network (const char *const *settings)
 
   plt_params_choose (settled, "weight-range", "0.5");
 
-  PltMtrnn *network = plt_mtrnn_design (settled, loaded.sequences, loaded.sequences, NULL);
+  PltMtrnn *network = plt_mtrnn_design (settled, loaded.sequences, NULL);
   network->precision = PLT_FLOAT64;
   return network;
 }

@@ -141,7 +141,9 @@ START_TEST (gpu_gives_the_same_run_as_the_cpu)
                                "fit-iterations", "4", "batch-size", "3", "coding", "population"));
   assert_closed_loop_follows_from_network (runs[1]);
   ck_assert_str_eq (runs[1]->record->device, devices[1]);
-  for (const char *const *key = PLT_LIST ("loss", "validation_loss", "held_out_error"); *key; key++)
+  for (const char *const *key =
+           PLT_LIST ("loss", "validation_loss", "held_out_error", "reconstruction_error");
+       *key; key++)
     ck_assert_double_eq_tol (metric (runs[1], *key) / metric (runs[0], *key), 1, 1e-8);
   plt_run_free (runs[0]);
   plt_run_free (runs[1]);
@@ -211,7 +213,7 @@ START_TEST (held_out_states_are_fitted)
   ck_assert_double_eq (metric (fitted, "loss"), metric (borrowed, "loss"));
   ck_assert_double_lt (metric (fitted, "validation_loss"),
                        0.8 * metric (borrowed, "validation_loss"));
-  ck_assert_double_lt (metric (fitted, "held_out_error"), 5);
+  ck_assert_double_lt (metric (fitted, "reconstruction_error"), 5);
 }
 END_TEST
 
@@ -323,8 +325,8 @@ START_TEST (resumed_run_ends_with_the_same_bits)
 {
 #define RESUMED                                                                                    \
   SMALL, "device", "cpu", "schedule", "constant", "batch-size", "2", "learn-tau", "true",          \
-      "hold-out", _i < 2 ? "0" : "0.3", "validate-every", "7", "patience", "0", "precision",       \
-      _i % 2 ? "float64" : "float32"
+      "hold-out", _i < 2 ? "0" : "0.3", "validate-every", "7", _i < 4 ? "patience" : "seed", "0",  \
+      "precision", _i % 2 ? "float64" : "float32"
   g_autoptr (PltParams) endless = plt_params_new (&plt_mtrnn_kind);
 
   for (const char *const *pair = PLT_LIST (RESUMED, "iterations", "1000000000"); *pair; pair += 2)
@@ -363,6 +365,7 @@ START_TEST (export_has_the_promised_files)
   assert_file_has ("out/loss.csv", second);
   assert_file_has ("out/closed_loop.csv", "sequence,x,y,still\nwave_0,100,0.01,7\nwave_0,");
   assert_file_has ("out/sequences.csv", "\nwave_5,25,1,");
+  assert_file_has ("out/forecast.csv", "sequence,x,y,still\nwave_5,");
   assert_file_has ("out/loss.svg", "<svg");
   assert_file_has ("out/paths.svg", "<svg");
   assert_file_has ("out/closed_loop-6-wave_5.svg", "<svg");
@@ -382,6 +385,6 @@ plt_test_register (void)
   plt_test_add (held_out_states_are_fitted, 1);
   plt_test_add (failures_say_what_to_change, G_N_ELEMENTS (failures));
   plt_test_add (conflicts_blame_a_parameter, G_N_ELEMENTS (conflicts));
-  plt_test_add (resumed_run_ends_with_the_same_bits, 4);
+  plt_test_add (resumed_run_ends_with_the_same_bits, 6);
   plt_test_add (export_has_the_promised_files, 1);
 }

@@ -79,7 +79,8 @@ static PltRecall
 outputs_of (const PltRun *run)
 {
   return (PltRecall){ plt_run_matrix (run, PLT_GENERATE_TARGETS),
-                      plt_run_matrix (run, PLT_GENERATED), loop_name (run->record->params) };
+                      plt_run_matrix (run, PLT_GENERATED), loop_name (run->record->params), NULL,
+                      NULL };
 }
 
 static PltFigure *

@@ -52,7 +52,7 @@ build_loss (const PltRun *run, size_t item)
              (PltLineSpec){ .name = _ ("Training"),
                             .diverged = g_strcmp0 (record->ending, "diverged") == 0 });
   add_curve (panel, plt_run_matrix (run, PLT_MTRNN_VALIDATION),
-             (PltLineSpec){ .name = _ ("Validation"), .colour = 1, .marked = true });
+             (PltLineSpec){ .name = _ ("Held-out reconstruction"), .colour = 1, .marked = true });
   mark_best (panel, record);
   return figure;
 }
@@ -77,34 +77,82 @@ sequence_row (const PltRun *run, size_t item)
   return plt_matrix_row (plt_run_matrix (run, PLT_MTRNN_SEQUENCES), item);
 }
 
+enum
+{
+  COLUMN_NAME,
+  COLUMN_USE,
+  COLUMN_STEPS,
+  COLUMN_ERROR,
+  COLUMN_FORECAST,
+  COLUMN_BASELINE,
+};
+
 static const PltItemColumn columns[] = {
   { N_ ("Sequence"), false },
   { N_ ("Used for"), false },
   { N_ ("Steps"), true },
   { N_ ("Closed-loop error (%)"), true },
+  { N_ ("Forecast (%)"), true },
+  { N_ ("Baseline (%)"), true },
   { NULL },
 };
+
+static bool
+has_forecasts (const PltRun *run)
+{
+  const PltMatrix *sequences = plt_run_matrix (run, PLT_MTRNN_SEQUENCES);
+
+  return sequences != NULL && sequences->n_columns == PLT_N_SEQUENCE_COLUMNS;
+}
+
+static bool
+fills_column (const PltRun *run, size_t column)
+{
+  return column < COLUMN_FORECAST || has_forecasts (run);
+}
+
+static char *
+format_error (const PltRun *run, size_t item, PltSequenceColumn column)
+{
+  const bool exists = column < plt_run_matrix (run, PLT_MTRNN_SEQUENCES)->n_columns;
+
+  return g_strdup (plt_format_rounded (exists ? sequence_row (run, item)[column] : NAN, 2).text);
+}
 
 static char *
 sequence_cell (const PltRun *run, size_t item, size_t column)
 {
   const double *row = sequence_row (run, item);
-  const PltNumberText n_steps = plt_format_exact (row[PLT_SEQUENCE_STEPS]);
-  const PltNumberText error = plt_format_rounded (row[PLT_SEQUENCE_ERROR], 2);
-  const char *const cells[] = { sequence_name (run, item),
-                                row[PLT_SEQUENCE_HELD_OUT] > 0 ? _ ("Validation") : _ ("Training"),
-                                n_steps.text, error.text };
+  const bool is_held_out = row[PLT_SEQUENCE_HELD_OUT] > 0;
 
-  return g_strdup (cells[column]);
+  switch (column)
+    {
+    case COLUMN_NAME:
+      return g_strdup (sequence_name (run, item));
+    case COLUMN_USE:
+      return g_strdup (is_held_out ? _ ("Validation") : _ ("Training"));
+    case COLUMN_STEPS:
+      return g_strdup (plt_format_exact (row[PLT_SEQUENCE_STEPS]).text);
+    case COLUMN_ERROR:
+      return g_strdup_printf (is_held_out ? _ ("%s (reconstructed)") : "%s",
+                              plt_format_rounded (row[PLT_SEQUENCE_ERROR], 2).text);
+    default:
+      return format_error (run, item,
+                           column == COLUMN_FORECAST ? PLT_SEQUENCE_FORECAST_ERROR
+                                                     : PLT_SEQUENCE_BASELINE_ERROR);
+    }
 }
 
 /* Every sequence is poor at first, which is no cause for warning. */
 static double
 sequence_concern (const PltRun *run, size_t item)
 {
-  const double error = sequence_row (run, item)[PLT_SEQUENCE_ERROR];
+  const double *row = sequence_row (run, item);
+  const bool is_forecast = row[PLT_SEQUENCE_HELD_OUT] > 0 && has_forecasts (run);
+  const double error = row[is_forecast ? PLT_SEQUENCE_FORECAST_ERROR : PLT_SEQUENCE_ERROR];
 
-  if (!plt_status_is_over (run->record->status) || error <= PLT_MTRNN_POOR_ERROR)
+  if (!plt_status_is_over (run->record->status)
+      || error <= (is_forecast ? PLT_MTRNN_POOR_FORECAST : PLT_MTRNN_POOR_ERROR))
     return 0;
   return isnan (error) ? INFINITY : error;
 }
@@ -113,7 +161,9 @@ static PltRecall
 recall_of (const PltRun *run)
 {
   return (PltRecall){ plt_run_matrix (run, PLT_MTRNN_TARGETS),
-                      plt_run_matrix (run, PLT_MTRNN_CLOSED_LOOP), _ ("Closed loop") };
+                      plt_run_matrix (run, PLT_MTRNN_CLOSED_LOOP), _ ("Closed loop"),
+                      plt_run_matrix (run, PLT_MTRNN_SEQUENCES),
+                      plt_run_matrix (run, PLT_MTRNN_FORECAST) };
 }
 
 static PltFigure *
@@ -176,6 +226,7 @@ static const PltItems items = {
   .name = sequence_name,
   .columns = columns,
   .cell = sequence_cell,
+  .fills = fills_column,
   .concern = sequence_concern,
 };
 

@@ -1,5 +1,7 @@
 #include "figures/recall.h"
 
+#include "mtrnn/results.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -11,6 +13,7 @@ typedef struct
 {
   const double *values;
   size_t n_steps, n_channels;
+  size_t first; /* The step that the values start at. */
 } Steps;
 
 static Steps
@@ -20,7 +23,7 @@ find_steps (const PltMatrix *matrix, const char *sequence)
 
   for (size_t row = 0; matrix != NULL && row < matrix->n_rows; row++)
     if (g_str_equal (plt_matrix_label (matrix, row), sequence) && steps.n_steps++ == 0)
-      steps = (Steps){ plt_matrix_row (matrix, row), 1, matrix->n_columns };
+      steps = (Steps){ plt_matrix_row (matrix, row), 1, matrix->n_columns, 0 };
   return steps;
 }
 
@@ -37,9 +40,34 @@ add_line (PltPanel *panel, PltLineSpec line, Steps steps, ptrdiff_t x_channel, s
   if (steps.n_steps == 0)
     return;
   line.n_points = steps.n_steps;
-  line.x = x_channel >= 0 ? channel (steps, (size_t) x_channel) : (PltSamples){ .step = 1 };
+  line.x = x_channel >= 0 ? channel (steps, (size_t) x_channel)
+                          : (PltSamples){ .first = (double) steps.first, .step = 1 };
   line.y = channel (steps, y_channel);
   plt_panel_add_line (panel, &line);
+}
+
+/* Returns: the row of scores of @sequence if it was held out, or else NULL. */
+static const double *
+find_held_out (PltRecall recall, const char *sequence)
+{
+  for (size_t row = 0; recall.scores != NULL && row < recall.scores->n_rows; row++)
+    if (plt_matrix_row (recall.scores, row)[PLT_SEQUENCE_HELD_OUT] > 0
+        && g_str_equal (plt_matrix_label (recall.scores, row), sequence))
+      return plt_matrix_row (recall.scores, row);
+  return NULL;
+}
+
+/* From the last step that the network read. */
+static Steps
+find_forecast (PltRecall recall, const char *sequence, const double *scores)
+{
+  const Steps all = find_steps (recall.forecasts, sequence);
+
+  if (all.n_steps == 0 || recall.scores->n_columns <= PLT_SEQUENCE_PREFIX)
+    return (Steps){ 0 };
+
+  const size_t first = MIN ((size_t) scores[PLT_SEQUENCE_PREFIX], all.n_steps) - 1;
+  return (Steps){ all.values + first * all.n_channels, all.n_steps - first, all.n_channels, first };
 }
 
 /* The output is dashed, so that the target shows through where they agree. */
@@ -48,11 +76,17 @@ add_lines (PltPanel *panel, PltRecall recall, const char *sequence, ptrdiff_t x_
            size_t y_channel)
 {
   const Steps targets = find_steps (recall.targets, sequence);
+  const double *held_out = find_held_out (recall, sequence);
+  const PltLineSpec output = { .name = held_out != NULL ? _ ("Reconstruction") : recall.output_name,
+                               .colour = held_out != NULL ? 2 : 0,
+                               .dashed = targets.n_steps > 0 };
 
   add_line (panel, (PltLineSpec){ .name = _ ("Target"), .colour = PLT_COLOUR_NEUTRAL }, targets,
             x_channel, y_channel);
-  add_line (panel, (PltLineSpec){ .name = recall.output_name, .dashed = targets.n_steps > 0 },
-            find_steps (recall.outputs, sequence), x_channel, y_channel);
+  add_line (panel, output, find_steps (recall.outputs, sequence), x_channel, y_channel);
+  if (held_out != NULL)
+    add_line (panel, (PltLineSpec){ .name = _ ("Forecast"), .colour = 3 },
+              find_forecast (recall, sequence, held_out), x_channel, y_channel);
 }
 
 static void
@@ -72,7 +106,9 @@ plt_recall_over_time (PltRecall recall, const char *sequence)
 
   const size_t n_panels = MIN (recall.outputs->n_columns, MAX_CHANNEL_PANELS);
   const PltAxisSpec time = { .title = _ ("Step"), .whole_numbers = true, .shared = true };
-  g_autofree char *title = g_strdup_printf (_ ("%s: “%s”"), recall.output_name, sequence);
+  g_autofree char *title = g_strdup_printf (
+      _ ("%s: “%s”"),
+      find_held_out (recall, sequence) != NULL ? _ ("Held out") : recall.output_name, sequence);
   PltFigure *figure = plt_figure_new (title, MIN ((n_panels - 1) / MAX_STACKED_PANELS + 1, 3));
 
   for (size_t c = 0; c < n_panels; c++)

@@ -4,12 +4,16 @@
 #include "core/matrix.h"
 #include "plot/figure.h"
 
-/* Both are matrices of steps: the same channels, and rows labelled with their sequences. */
+/* The first two are matrices of steps: the same channels, and rows labelled with their sequences.
+ */
 typedef struct
 {
   const PltMatrix *targets; /* May be NULL. A sequence may be shorter here, or absent. */
   const PltMatrix *outputs; /* NULL gives no figure. */
   const char *output_name;  /* "Closed loop" */
+
+  /* Of a training run, or NULL: PLT_MTRNN_SEQUENCES and PLT_MTRNN_FORECAST. */
+  const PltMatrix *scores, *forecasts;
 } PltRecall;
 
 /* Returns: (transfer full): a panel for each channel of @sequence, over time. */

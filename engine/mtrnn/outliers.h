@@ -1,0 +1,19 @@
+/* Finds glitches, and makes them missing values. docs/mtrnn.md has the rule. */
+#pragma once
+
+#include "mtrnn/sequences.h"
+
+/* Each of these may be NULL. */
+typedef struct
+{
+  /* For each sequence. One that is held out has no say in what an outlier is, and its first
+   * @prefixes steps are judged without the later ones. */
+  const bool *is_held_out;
+  const size_t *prefixes;
+
+  const double *known_ranges; /* For each channel, a range that it is known to cover. */
+} PltOutlierSearch;
+
+/* Gives notices that say where they were. Does nothing under --keep-outliers. */
+void plt_outliers_remove (PltSequences *sequences, PltOutlierSearch search,
+                          const PltReading *reading);

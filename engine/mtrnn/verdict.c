@@ -1,0 +1,110 @@
+#include "mtrnn/verdict.h"
+
+#include "core/format.h"
+#include "mtrnn/results.h"
+
+#include <glib/gi18n.h>
+
+void
+plt_summary_add (PltSummary *summary, const char *name, PltScore score)
+{
+  summary->total = plt_score_sum (summary->total, score);
+  if (score.n_values == 0)
+    summary->unscored_name = summary->unscored_name != NULL ? summary->unscored_name : name;
+  else if (summary->worst_name == NULL
+           || plt_score_percent (score) > plt_score_percent (summary->worst))
+    {
+      summary->worst = score;
+      summary->worst_name = name;
+    }
+}
+
+static PltNumberText
+percent (PltScore score)
+{
+  return plt_format_rounded (plt_score_percent (score), 2);
+}
+
+/* Each of the three below adds its sentences to @text, and returns whether they are a warning. */
+
+static bool
+judge_recall (const PltSummary *recall, GString *text)
+{
+  if (recall->worst_name == NULL)
+    g_string_append (
+        text, _ ("No channel changes in training, so there is nothing to judge the network by."));
+  else if (isinf (recall->total.squares))
+    g_string_append (text, _ ("In closed loop the network’s activity grows without bound: train it "
+                              "with more feedback, or with tanh units."));
+  else if (plt_score_percent (recall->worst) > PLT_MTRNN_POOR_ERROR)
+    g_string_append_printf (text,
+                            _ ("In closed loop the network strays from “%s” by %s %% of the range, "
+                               "and by %s %% overall: try more iterations, units or feedback, or "
+                               "another learning rate."),
+                            recall->worst_name, percent (recall->worst).text,
+                            percent (recall->total).text);
+  else
+    g_string_append_printf (text,
+                            _ ("In closed loop the network follows its training to %s %% of the "
+                               "range; the worst sequence is “%s”, at %s %%."),
+                            percent (recall->total).text, recall->worst_name,
+                            percent (recall->worst).text);
+  return !(plt_score_percent (recall->worst) <= PLT_MTRNN_POOR_ERROR);
+}
+
+static bool
+judge_forecast (const PltFindings *findings, GString *text)
+{
+  const PltSummary *forecast = &findings->forecast;
+  const double error = plt_score_percent (forecast->total);
+  const bool beats_baseline = error < plt_score_percent (findings->baseline.total);
+
+  if (forecast->worst_name == NULL)
+    return false;
+  g_string_append_c (text, ' ');
+  g_string_append_printf (
+      text,
+      !beats_baseline
+          ? _ ("Its forecast of the held-out sequences is off by %s %%, no better than replaying "
+               "the nearest training sequence (%s %%); the worst is “%s”, at %s %%.")
+      : error > PLT_MTRNN_POOR_FORECAST
+          ? _ ("Its forecast of the held-out sequences is poor: off by %s %%, against %s %% for "
+               "replaying the nearest training sequence; the worst is “%s”, at %s %%.")
+          : _ ("It forecasts the held-out sequences to %s %%, against %s %% for replaying the "
+               "nearest training sequence; the worst is “%s”, at %s %%."),
+      percent (forecast->total).text, percent (findings->baseline.total).text, forecast->worst_name,
+      percent (forecast->worst).text);
+  if (findings->chose_by_held_out)
+    g_string_append (text,
+                     _ (" These sequences also chose the network, which flatters the forecast."));
+  return !beats_baseline || error > PLT_MTRNN_POOR_FORECAST;
+}
+
+static bool
+name_unjudged (const PltFindings *findings, GString *text)
+{
+  const char *sequence = findings->recall.unscored_name != NULL ? findings->recall.unscored_name
+                                                                : findings->forecast.unscored_name;
+
+  if (sequence != NULL && findings->recall.worst_name != NULL)
+    g_string_append_printf (
+        text, _ (" Sequence “%s” was not judged: the values to predict are all missing."),
+        sequence);
+  if (findings->unscored_channel != NULL)
+    g_string_append_printf (text,
+                            _ (" Channel “%s” was not judged: it is constant in training, but "
+                               "takes other values in the held-out sequences."),
+                            findings->unscored_channel);
+  return sequence != NULL || findings->unscored_channel != NULL;
+}
+
+void
+plt_mtrnn_give_verdict (PltJob *job, const PltFindings *findings)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  bool has_warnings = judge_recall (&findings->recall, text);
+
+  has_warnings |= judge_forecast (findings, text);
+  has_warnings |= name_unjudged (findings, text);
+  plt_job_set_verdict (job, has_warnings, "%s", text->str);
+}

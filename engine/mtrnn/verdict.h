@@ -1,0 +1,26 @@
+/* What the errors of a trained network amount to. */
+#pragma once
+
+#include "core/job.h"
+#include "mtrnn/score.h"
+
+/* The errors of some sequences. Starts zeroed. */
+typedef struct
+{
+  PltScore total, worst;
+  const char *worst_name;    /* NULL if none was scored. */
+  const char *unscored_name; /* Of the first that had no value to score, or NULL. */
+} PltSummary;
+
+/* Keeps @name. */
+void plt_summary_add (PltSummary *summary, const char *name, PltScore score);
+
+typedef struct
+{
+  PltSummary recall;                             /* The closed loop of the trained sequences. */
+  PltSummary reconstruction, forecast, baseline; /* Of the held-out ones. */
+  const char *unscored_channel; /* One that is constant in training but not outside it, or NULL. */
+  bool chose_by_held_out;       /* The network is that of the best validation. */
+} PltFindings;
+
+void plt_mtrnn_give_verdict (PltJob *job, const PltFindings *findings);
