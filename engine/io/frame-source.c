@@ -31,13 +31,9 @@ is_picture (const char *name)
                                G_REGEX_MATCH_DEFAULT);
 }
 
-/* Numbers in names are compared by value, whether they count frames or tell the time: 9 is before
- * 10, and 1.25 is before 1.5. strverscmp() and GLib's file order have only the first. */
-static int
-compare_names (const void *a, const void *b)
+int
+plt_compare_numbered_names (const char *first, const char *second)
 {
-  const char *first = *(char *const *) a, *second = *(char *const *) b;
-
   for (size_t i = 0, n; first[i] != '\0'; i += n)
     {
       const size_t n_first = strspn (first + i, DIGITS), n_second = strspn (second + i, DIGITS);
@@ -50,6 +46,12 @@ compare_names (const void *a, const void *b)
         break;
     }
   return strcmp (first, second);
+}
+
+static int
+compare_names (const void *a, const void *b)
+{
+  return plt_compare_numbered_names (*(char *const *) a, *(char *const *) b);
 }
 
 static bool
@@ -179,6 +181,12 @@ size_t
 plt_frame_source_count (const PltFrameSource *source)
 {
   return source->n_frames;
+}
+
+const GPtrArray *
+plt_frame_source_names (const PltFrameSource *source)
+{
+  return source->names;
 }
 
 static GdkPixbuf *

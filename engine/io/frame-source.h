@@ -6,12 +6,19 @@
 
 typedef struct PltFrameSource PltFrameSource;
 
+/* Numbers in names are compared by value, whether they count frames or tell the time: 9 is before
+ * 10, and 1.25 is before 1.5. strverscmp() and GLib's file order have only the first. */
+int plt_compare_numbered_names (const char *first, const char *second);
+
 /* A folder's pictures are taken in the order of their names, with 9 before 10. */
 PltFrameSource *plt_frame_source_open (const char *path, GCancellable *cancellable, GError **error);
 void plt_frame_source_free (PltFrameSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltFrameSource, plt_frame_source_free)
 
 size_t plt_frame_source_count (const PltFrameSource *source);
+
+/* Returns: the names of a folder's pictures, in their order; NULL for a stack. */
+const GPtrArray *plt_frame_source_names (const PltFrameSource *source);
 
 /* Returns: (transfer full): the frame, without transparency; or NULL. */
 GdkPixbuf *plt_frame_source_read (const PltFrameSource *source, size_t index, GError **error);

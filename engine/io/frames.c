@@ -1,6 +1,6 @@
 #include "io/frames.h"
 
-#include "io/frame-source.h"
+#include "io/frame-pairing.h"
 #include "io/input.h"
 
 #include <glib/gi18n.h>
@@ -90,45 +90,47 @@ blame (const char *path, GError **error)
   return false;
 }
 
-/* @sequence is the name of the one that @path is for, or NULL if it is for all. */
+/* @order has the index of each frame to take, or is NULL for the first ones. */
 static bool
-check_count (size_t n_frames, size_t n_steps, const char *sequence, GError **error)
+add_frames (Load *load, const PltFrameSource *source, const size_t *order, size_t n_frames,
+            GError **error)
 {
-  if (n_frames == n_steps)
-    return true;
-  if (sequence != NULL)
-    return plt_refuse_input (error,
-                             _ ("there are %zu frames, but sequence “%s” has %zu steps. Give one "
-                                "frame for each step."),
-                             n_frames, sequence, n_steps);
-  if (n_frames == 0)
-    return plt_refuse_input (error, _ ("there are no PNG or JPEG files, and no folder or .npy file "
-                                       "is named after a sequence."));
-  return plt_refuse_input (
-      error,
-      _ ("there are %zu frames, but the data has %zu steps. Give one frame for "
-         "each step."),
-      n_frames, n_steps);
-}
-
-static bool
-add_source (Load *load, const char *path, size_t n_steps, const char *sequence, GError **error)
-{
-  GCancellable *cancellable = load->reading->cancellable;
-  g_autoptr (PltFrameSource) source = plt_frame_source_open (path, cancellable, error);
-
-  if (source == NULL || !check_count (plt_frame_source_count (source), n_steps, sequence, error))
-    return blame (path, error);
-  for (size_t i = 0; i < n_steps; i++)
+  for (size_t i = 0; i < n_frames; i++)
     {
-      g_autofree char *place = plt_frame_source_place (source, i);
+      const size_t index = order != NULL ? order[i] : i;
+      g_autofree char *place = plt_frame_source_place (source, index);
 
-      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+      if (g_cancellable_set_error_if_cancelled (load->reading->cancellable, error))
         return false;
-      if (!add_frame (load, source, i, place, error))
+      if (!add_frame (load, source, index, place, error))
         return blame (place, error);
     }
   return true;
+}
+
+static bool
+add_own_source (Load *load, const char *path, size_t sequence, GError **error)
+{
+  g_autoptr (PltFrameSource) source =
+      plt_frame_source_open (path, load->reading->cancellable, error);
+
+  if (source == NULL
+      || !plt_frames_check_count (load->timeline, sequence, plt_frame_source_count (source), error))
+    return blame (path, error);
+  return add_frames (load, source, NULL, plt_frame_source_count (source), error);
+}
+
+static bool
+add_shared_source (Load *load, const char *path, GError **error)
+{
+  g_autoptr (PltFrameSource) source =
+      plt_frame_source_open (path, load->reading->cancellable, error);
+  g_autofree size_t *order =
+      source != NULL ? plt_frames_pair (source, load->timeline, load->reading, error) : NULL;
+
+  if (order == NULL)
+    return blame (path, error);
+  return add_frames (load, source, order, load->timeline->steps->n_rows, error);
 }
 
 /* Returns: (transfer full): the folder or the stack in @folder called @name, or NULL. */
@@ -143,12 +145,6 @@ find_own_source (const char *folder, const char *name)
   return g_file_test (stack, G_FILE_TEST_EXISTS) ? g_steal_pointer (&stack) : NULL;
 }
 
-static const char *
-name_of (const PltTimeline *timeline, size_t sequence)
-{
-  return plt_matrix_label (timeline->steps, timeline->starts[sequence]);
-}
-
 static bool
 add_all (Load *load, const char *path, GError **error)
 {
@@ -158,15 +154,15 @@ add_all (Load *load, const char *path, GError **error)
 
   for (size_t s = 0; s < timeline->n_sequences; s++)
     {
-      char *source = find_own_source (path, name_of (timeline, s));
+      char *source = find_own_source (path, plt_timeline_name (timeline, s));
 
       if (source != NULL)
         g_ptr_array_add (sources, source);
       else if (unmatched == NULL)
-        unmatched = name_of (timeline, s);
+        unmatched = plt_timeline_name (timeline, s);
     }
   if (sources->len == 0)
-    return add_source (load, path, timeline->steps->n_rows, NULL, error);
+    return add_shared_source (load, path, error);
   if (unmatched != NULL)
     {
       plt_refuse_input (error,
@@ -176,8 +172,7 @@ add_all (Load *load, const char *path, GError **error)
       return blame (path, error);
     }
   for (size_t s = 0; s < timeline->n_sequences; s++)
-    if (!add_source (load, g_ptr_array_index (sources, s),
-                     timeline->starts[s + 1] - timeline->starts[s], name_of (timeline, s), error))
+    if (!add_own_source (load, g_ptr_array_index (sources, s), s, error))
       return false;
   return true;
 }

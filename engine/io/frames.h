@@ -16,11 +16,24 @@ typedef struct
 {
   const PltMatrix *steps; /* A row's label is its sequence's name. */
   size_t n_sequences;
-  const size_t *starts; /* The first step of each sequence, then the number of all steps. */
+  const size_t *starts;        /* The first step of each sequence, then the number of all steps. */
+  const GPtrArray *file_names; /* That each sequence came from. May be NULL. */
 } PltTimeline;
 
-/* @path holds the frames of all sequences in a row, or is a folder with a folder or a stack named
- * after each. Frames are shrunk to a longer side of @max_side.
+static inline const char *
+plt_timeline_name (const PltTimeline *timeline, size_t sequence)
+{
+  return plt_matrix_label (timeline->steps, timeline->starts[sequence]);
+}
+
+static inline size_t
+plt_timeline_length (const PltTimeline *timeline, size_t sequence)
+{
+  return timeline->starts[sequence + 1] - timeline->starts[sequence];
+}
+
+/* @path holds the frames of all sequences in a row, or is a folder with pictures, a folder or a
+ * stack named after each. Frames are shrunk to a longer side of @max_side.
  * Returns: (transfer full): a frame for each step, or NULL. Any thread. */
 PltFrames *plt_frames_load (const char *path, const PltTimeline *timeline, int32_t max_side,
                             const PltReading *reading, GError **error);

@@ -17,6 +17,7 @@ engine_sources += files(
 engine_dependencies += dependency('hdf5', method: 'pkg-config', include_type: 'system')
 
 engine_sources += files(
-  'aquila-network.c', 'aquila-sections.c', 'aquila-training.c', 'frame-source.c', 'frames.c',
+  'aquila-network.c', 'aquila-sections.c', 'aquila-training.c', 'frame-pairing.c',
+  'frame-source.c', 'frames.c',
 )
 engine_dependencies += dependency('gdk-pixbuf-2.0', include_type: 'system')

@@ -47,7 +47,8 @@ PltFrames *
 plt_frames_load_for (const PltSequences *sequences, const char *path, int32_t max_side,
                      const PltReading *reading, GError **error)
 {
-  const PltTimeline timeline = { sequences->steps, sequences->n_sequences, sequences->starts };
+  const PltTimeline timeline = { sequences->steps, sequences->n_sequences, sequences->starts,
+                                 sequences->file_names };
 
   if (plt_matrix_find_column (sequences->steps, "code_1") < 0)
     return plt_frames_load (path, &timeline, max_side, reading, error);

@@ -110,6 +110,81 @@ START_TEST (each_sequence_may_have_a_folder_or_a_stack)
 }
 END_TEST
 
+/* Sequences of two steps, each from a file of its own, in the order of @names. Picture t of
+ * sequence k, from 1, is called after @pattern and has the grey level 10 k + t. */
+static PltFrames *
+load_takes (const char *const *names, const char *pattern, int32_t n_takes, GError **error)
+{
+  g_autoptr (GPtrArray) notices = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) files = g_ptr_array_new ();
+  PltMatrix *steps = plt_steps_new (PLT_LIST ("x"));
+
+  for (int32_t k = 1; k <= n_takes; k++)
+    for (int32_t t = 0; t < 2; t++)
+      {
+        g_autofree char *name = g_strdup_printf (pattern, k, 9 + t);
+
+        write_picture (name, 1, 1, (uint32_t) (10 * k + t) * 0x01010100 | 0xff);
+      }
+  for (; *names != NULL; names++)
+    {
+      *plt_matrix_add_row (steps, *names) = 0;
+      *plt_matrix_add_row (steps, *names) = 0;
+      g_ptr_array_add (files, (char *) *names);
+    }
+
+  g_autoptr (PltSequences) sequences = plt_sequences_new (steps);
+  sequences->file_names = g_steal_pointer (&files);
+  return plt_frames_load_for (sequences, plt_test_scratch_path ("f"), 64,
+                              &(PltReading){ .notices = notices }, error);
+}
+
+#define SHELL_ORDER                                                                                \
+  PLT_LIST ("d_1", "d_10", "d_11", "d_2", "d_3", "d_4", "d_5", "d_6", "d_7", "d_8", "d_9")
+
+START_TEST (pictures_go_to_the_sequence_of_their_name_or_number)
+{
+  static const char *const patterns[] = { "f/d_%d_%d.png", "f/d_%d-%04d.png", "f/d_%d.%d.png",
+                                          "f/d_%d %d.5.png", "f/take%03d_frame%d.png" };
+  g_autoptr (GError) error = NULL;
+  g_autoptr (PltFrames) frames = load_takes (SHELL_ORDER, patterns[_i], 11, &error);
+
+  plt_assert_no_error (error);
+  ck_assert_mem_eq (frames->pixels, ((uint8_t[]){ 10, 11, 100, 101, 110, 111, 20, 21, 30, 31 }),
+                    10);
+}
+END_TEST
+
+START_TEST (pictures_of_other_sequences_are_left_out)
+{
+  g_autoptr (PltFrames) frames = load_takes (PLT_LIST ("d_3", "d_1"), "f/d_%d_%d.png", 11, NULL);
+
+  ck_assert_uint_eq (frames->n_frames, 4);
+  ck_assert_mem_eq (frames->pixels, ((uint8_t[]){ 30, 31, 10, 11 }), 4);
+}
+END_TEST
+
+START_TEST (a_pairing_that_would_be_a_guess_is_refused)
+{
+  const struct
+  {
+    const char *const *names;
+    const char *pattern, *message;
+  } cases[] = {
+    { PLT_LIST ("reach", "wave"), "f/take_%d_%d.png",
+      "which sequence the pictures called “take_1”" },
+    { PLT_LIST ("d_0", "d_1"), "f/take_%d_%d.png", "which sequence the pictures called “take_2”" },
+    { PLT_LIST ("d", "d_1"), "f/d_%d.%d.png", "could belong to sequence “d” or to “d_1”" },
+    { PLT_LIST ("d_1", "e"), "f/d_%d_%d.png", "0 frames, but sequence “e” has 2 steps" },
+    { PLT_LIST ("d_10", "d_9"), "f/%d%02d.png", "d_10 is given before d_9" },
+  };
+  g_autoptr (GError) error = NULL;
+
+  ck_assert_ptr_null (load_takes (cases[_i].names, cases[_i].pattern, 2, &error));
+  plt_assert_contains (error->message, cases[_i].message);
+}
+END_TEST
+
 START_TEST (every_layout_of_a_stack_gives_the_same_frames)
 {
   enum
@@ -191,6 +266,9 @@ plt_test_register (void)
 {
   plt_test_add (pictures_are_taken_in_the_order_of_their_numbers, 3);
   plt_test_add (each_sequence_may_have_a_folder_or_a_stack, 1);
+  plt_test_add (pictures_go_to_the_sequence_of_their_name_or_number, 5);
+  plt_test_add (pictures_of_other_sequences_are_left_out, 1);
+  plt_test_add (a_pairing_that_would_be_a_guess_is_refused, 5);
   plt_test_add (every_layout_of_a_stack_gives_the_same_frames, 1);
   plt_test_add (large_frames_are_averaged_down_with_a_notice, 1);
   plt_test_add (bad_pictures_are_named, 1);
