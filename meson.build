@@ -35,9 +35,10 @@ subdir('app')
 # Declared here so that they lie side by side in the build folder, where the programs look for
 # the module first.
 cuda_module = []
-if nvcc.found()
+if has_cuda
   cuda_module = shared_module('plateau-cuda', cuda_objects, 'kernels/team.c', name_prefix: '',
-    dependencies: cuda_libraries, link_language: 'cpp', install: true, install_dir: module_dir)
+    dependencies: cuda_libraries, link_language: 'cpp', install: true, install_dir: module_dir,
+    install_rpath: ':'.join(cuda_library_dirs))
 endif
 mpi_module = []
 if mpi.found()

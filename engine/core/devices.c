@@ -1,6 +1,7 @@
 #include "core/devices.h"
 
 #include "core/modules.h"
+#include "cuda/config.h"
 
 #include <glib/gi18n.h>
 
@@ -17,6 +18,12 @@ open_module (GError **error)
 {
   const PltBackend *backend = plt_module_load (MODULE_FILE, "plt_backend", error);
 
+  if (backend == NULL && PLT_NO_CUDA_REASON[0] != '\0')
+    {
+      g_clear_error (error);
+      g_set_error (error, PLT_ERROR, PLT_ERROR_DEVICE,
+                   _ ("this copy of Plateau was built without CUDA, as %s"), PLT_NO_CUDA_REASON);
+    }
   if (backend == NULL || backend->abi_version == PLT_BACKEND_ABI)
     return backend;
   plt_module_refuse (MODULE_FILE, error);

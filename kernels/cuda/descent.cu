@@ -27,9 +27,9 @@ record (PltCudaDescent *descent, size_t phase, GError **error)
     return false;
 
   const bool queued = descent->queue_iteration (descent->solver, phase, error);
-  const bool ok = plt_cuda_ok (cudaStreamEndCapture (stream, &graph), queued ? error : nullptr)
-                  && queued
-                  && plt_cuda_ok (cudaGraphInstantiate (&descent->graphs[phase], graph, 0), error);
+  const bool ok =
+      plt_cuda_ok (cudaStreamEndCapture (stream, &graph), queued ? error : nullptr) && queued
+      && plt_cuda_ok (cudaGraphInstantiateWithFlags (&descent->graphs[phase], graph, 0), error);
 
   g_clear_pointer (&graph, cudaGraphDestroy);
   return ok;

@@ -1,16 +1,42 @@
-nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
-if not nvcc.found()
+# The programs give this reason when a GPU is asked for.
+no_cuda_reason = 'the build was told to leave it out'
+has_cuda = false
+if get_option('cuda').allowed()
+  toolkit = run_command(find_program('../../tools/find-cuda.py'), get_option('gpu_architectures'),
+                        check: false)
+  has_cuda = toolkit.returncode() == 0
+  no_cuda_reason = has_cuda ? '' : toolkit.stdout().strip()
+  get_option('cuda').require(has_cuda, error_message: no_cuda_reason)
+endif
+cuda_config = configuration_data()
+cuda_config.set_quoted('PLT_NO_CUDA_REASON', no_cuda_reason.replace('\\', '/'))
+configure_file(output: 'config.h', configuration: cuda_config)
+if not has_cuda
+  message('Plateau is built without CUDA: @0@.'.format(no_cuda_reason))
   subdir_done()
 endif
 
 fs = import('fs')
-toolkit_lib = fs.parent(fs.parent(nvcc.full_path())) / 'lib64'
+toolkit_flags = []
 cuda_libraries = [glib]
-foreach name : ['cudart', 'cublas', 'cufft']
-  cuda_libraries += cc.find_library(name, dirs: fs.is_dir(toolkit_lib) ? toolkit_lib : [])
+cuda_library_dirs = []
+foreach line : toolkit.stdout().strip().split('\n')
+  key = line.split('=')[0]
+  value = line.replace(key + '=', '')
+  if key == 'nvcc'
+    nvcc = find_program(value)
+  elif key == 'flag'
+    toolkit_flags += value
+  else
+    cuda_libraries += cc.find_library(fs.stem(value).substring(3), dirs: fs.parent(value))
+    if fs.parent(value) not in cuda_library_dirs and not value.startswith('/usr/lib')
+      cuda_library_dirs += fs.parent(value)
+    endif
+  endif
 endforeach
 
 nvcc_args = [
+  toolkit_flags, '-include', meson.current_source_dir() / 'prelude.cuh',
   '-std=c++17', '-O3', '-Xcompiler=-fPIC,-fvisibility=hidden,-Wall,-Wextra,-Wno-unused-parameter',
   '-Xfatbin=-compress-all', '-DGETTEXT_PACKAGE="plateau"',
   '-I' + meson.project_source_root() / 'kernels',

@@ -2,6 +2,8 @@
 # Installs a build into a scratch folder and checks what arrives there: install.sh BUILD_FOLDER
 # shellcheck disable=SC2317 # The tests are called by name.
 set -uo pipefail
+# shellcheck source=/dev/null
+source "$(dirname "$0")/tap.bash"
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -80,21 +82,6 @@ the_manual_page_has_the_windows_flags() {
   done
 }
 
-n_tests=0 status=0
-
-# check TEST [REASON_TO_SKIP]
-check() {
-  if [[ -n ${2:-} ]]; then
-    echo "ok $((++n_tests)) - $1 # SKIP $2"
-  elif "$1" &>log; then
-    echo "ok $((++n_tests)) - $1"
-  else
-    echo "not ok $((++n_tests)) - $1"
-    sed 's/^/# /' log
-    status=1
-  fi
-}
-
 without_window=$([[ -e $1/plateau ]] || echo "the window is not built")
 check an_example_runs
 check the_command_line_loads_no_gtk_or_cuda
@@ -105,5 +92,4 @@ check the_desktop_entry_is_valid "$without_window"
 check the_appstream_data_is_valid "$without_window"
 check every_type_that_the_window_opens_is_known "$without_window"
 check the_manual_page_has_the_windows_flags "$without_window"
-echo "1..$n_tests"
-exit "$status"
+finish

@@ -10,8 +10,9 @@ __device__ __forceinline__ void
 take_turn ()
 {
 #if __CUDA_ARCH__ >= 900
-  cudaGridDependencySynchronize ();
-  cudaTriggerProgrammaticLaunchCompletion ();
+  /* CUDA 11.8 has the instructions, but declares their functions only for relocatable code. */
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+  asm volatile("griddepcontrol.launch_dependents;");
 #endif
 }
 

@@ -257,7 +257,8 @@ plt_slabs_pass (PltCudaDevice *device, const PltNetwork &net, const PltBatch &ba
   return plt_cuda_ok (cudaFuncSetAttribute (kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                             device->shared_bytes_per_block),
                       error)
-         && plt_cuda_ok (cudaLaunchCooperativeKernel (kernel, dim3 (slabs.n_slabs, slabs.n_copies),
+         && plt_cuda_ok (cudaLaunchCooperativeKernel (reinterpret_cast<const void *> (kernel),
+                                                      dim3 (slabs.n_slabs, slabs.n_copies),
                                                       SLAB_THREADS, const_cast<void **> (arguments),
                                                       shared_bytes, device->stream),
                          error);

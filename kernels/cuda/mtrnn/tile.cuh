@@ -60,10 +60,12 @@ template <int32_t Size> struct Tile
                     ? *reinterpret_cast<const Quad *> (net.parameters + unit * stride + other)
                     : Quad{};
           else
+            {
 #pragma unroll
-            for (int32_t k = 0; k < QUAD; k++)
-              weights (r, q).at[k] =
-                  unit < n && other + k < n ? net.parameters[(other + k) * stride + unit] : 0;
+              for (int32_t k = 0; k < QUAD; k++)
+                weights (r, q).at[k] =
+                    unit < n && other + k < n ? net.parameters[(other + k) * stride + unit] : 0;
+            }
         }
   }
 

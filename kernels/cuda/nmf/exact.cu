@@ -107,9 +107,11 @@ template <Sum What, int32_t Width, int32_t Used> struct Rows
         if constexpr (What == Sum::DIVERGENCE)
           add_divergences (pass, task, tile.other + q * Width, x, depth - q);
         else
+          {
 #pragma unroll
-          for (int32_t step = 0; step < STEPS; step++)
-            add_weighted (pass, task, tile.other + (q + step) * Width, x[step]);
+            for (int32_t step = 0; step < STEPS; step++)
+              add_weighted (pass, task, tile.other + (q + step) * Width, x[step]);
+          }
       }
   }
 

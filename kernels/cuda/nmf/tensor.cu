@@ -181,9 +181,11 @@ template <Sum What, int32_t Width, typename Entry = real, int32_t Used = Width> 
             weigh<What> (pass, task, x, y, depth - q - 2 * t ());
           }
         if constexpr (What == Sum::DIVERGENCE)
+          {
 #pragma unroll
-          for (int32_t r = 0; r < N; r++)
-            sum += row (task, r) < task.n_rows ? y[0][r] + y[1][r] : 0;
+            for (int32_t r = 0; r < N; r++)
+              sum += row (task, r) < task.n_rows ? y[0][r] + y[1][r] : 0;
+          }
         else
           add_weighted (pass, tile.other + q * STRIDE + first, pass.own.rank - first, FITS ? y : x);
       }
