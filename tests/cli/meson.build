@@ -3,6 +3,7 @@ suites += {
   'cli': files('commands.c', 'program.c'),
   'cli-outputs': files('outputs.c', 'program.c'),
   'cli-history': files('history.c', 'program.c'),
+  'cli-signals': files('signals.c', 'program.c'),
   'releases': files('releases.c', 'program.c'),
   'cli-faults': files('faults.c', 'program.c'),
 }
