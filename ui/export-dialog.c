@@ -1,6 +1,7 @@
 #include "export-dialog.h"
 
 #include "background.h"
+#include "core/sources.h"
 #include "file-chooser.h"
 #include "plot-view-private.h"
 #include "plot/export-private.h"
@@ -20,6 +21,7 @@ struct _PltExportDialog
   PltFigure *figure;
   PltViewState *state;
   char *stem;
+  GPtrArray *records; /* Of the runs that the figure shows. */
   PltExportFormat format;
   bool is_previewing, preview_is_stale;
 
@@ -39,6 +41,7 @@ typedef struct
   PltExportFormat format;
   double width_mm;
   char *path;
+  const GPtrArray *records;
 } Request;
 
 /* Returns: (transfer full): the text of @row, or NULL if that is still @original. */
@@ -53,8 +56,9 @@ read_title (GtkWidget *row, const char *original)
 static Request *
 new_request (PltExportDialog *self)
 {
-  const Request request = { self->figure, plt_view_state_copy_for_paper (self->state), self->format,
-                            gtk_spin_button_get_value (GTK_SPIN_BUTTON (self->width)), NULL };
+  const Request request = { self->figure, plt_view_state_copy_for_paper (self->state),
+                            self->format, gtk_spin_button_get_value (GTK_SPIN_BUTTON (self->width)),
+                            NULL,         self->records };
 
   request.state->title = read_title (self->title, self->figure->title);
   for (PltAxisId axis = 0; axis < PLT_N_AXES; axis++)
@@ -119,9 +123,13 @@ static void *
 write_file (void *data, GError **error)
 {
   const Request *request = data;
+  g_autoptr (PltSources) sources = plt_sources_new (NULL);
 
-  plt_figure_export_view (request->figure, request->state, request->format, request->width_mm,
-                          request->path, error);
+  for (size_t i = 0; i < request->records->len; i++)
+    plt_sources_add_run (sources, request->records->pdata[i]);
+  if (plt_sources_check_output (sources, request->path, error))
+    plt_figure_export_view (request->figure, request->state, request->format, request->width_mm,
+                            request->path, error);
   return NULL;
 }
 
@@ -329,6 +337,7 @@ plt_export_dialog_finalize (GObject *object)
   plt_figure_free (self->figure);
   plt_view_state_free (self->state);
   g_free (self->stem);
+  g_ptr_array_unref (self->records);
   G_OBJECT_CLASS (plt_export_dialog_parent_class)->finalize (object);
 }
 
@@ -351,7 +360,8 @@ plt_export_dialog_init (PltExportDialog *self)
 }
 
 GtkWidget *
-plt_export_dialog_new (GtkWindow *parent, PltFigure *figure, const char *stem)
+plt_export_dialog_new (GtkWindow *parent, PltFigure *figure, const GPtrArray *records,
+                       const char *stem)
 {
   PltExportDialog *self =
       g_object_new (PLT_TYPE_EXPORT_DIALOG, "title", _ ("Export Plot"), "transient-for", parent,
@@ -362,6 +372,9 @@ plt_export_dialog_new (GtkWindow *parent, PltFigure *figure, const char *stem)
 
   self->figure = figure;
   self->stem = g_strdup (stem);
+  self->records = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_record_free);
+  for (size_t i = 0; i < records->len; i++)
+    g_ptr_array_add (self->records, plt_record_copy (records->pdata[i]));
   self->error_label =
       g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "visible",
                     FALSE, "margin-start", 12, "margin-end", 12, "margin-top", 12, NULL);

@@ -24,11 +24,12 @@ announce (GtkWidget *widget, const char *path)
 }
 
 void
-plt_export_plot (PltPlotView *view, const char *stem)
+plt_export_plot (PltPlotView *view, const GPtrArray *entries, const char *stem)
 {
+  g_autoptr (GPtrArray) records = plt_run_entries_dup_records (entries);
   GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (view)));
-  GtkWidget *dialog =
-      plt_export_dialog_new (window, plt_figure_ref (plt_plot_view_get_figure (view)), stem);
+  GtkWidget *dialog = plt_export_dialog_new (
+      window, plt_figure_ref (plt_plot_view_get_figure (view)), records, stem);
 
   plt_export_dialog_follow_view (PLT_EXPORT_DIALOG (dialog), view);
   plt_connect (dialog, "exported", announce, view);

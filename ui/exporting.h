@@ -4,8 +4,8 @@
 #include "history/run-entry.h"
 #include "plot-view.h"
 
-/* @view must have a figure. @stem is the file name to offer. */
-void plt_export_plot (PltPlotView *view, const char *stem);
+/* @view must have a figure, of the runs of @entries. @stem is the file name to offer. */
+void plt_export_plot (PltPlotView *view, const GPtrArray *entries, const char *stem);
 
 /* @entry must be in memory. Its results and figures go into a new folder in @parent. */
 void plt_export_results (GtkWidget *widget, PltRunEntry *entry, const char *parent);

@@ -131,13 +131,27 @@ START_TEST (a_failed_export_leaves_the_old_file)
 {
   g_autoptr (PltFigure) figure = plt_sample_figure ("bars");
   g_autoptr (GError) error = NULL;
-  const char *path = plt_test_write ("old.png", "old");
+  const char *path = plt_test_write ("old.png", "\x89PNG old");
   g_autofree char *text = NULL;
 
   ck_assert (!plt_figure_export (figure, PLT_EXPORT_PNG, 5000, path, &error));
   plt_assert_contains (error->message, "smaller width");
   ck_assert (g_file_get_contents (path, &text, NULL, NULL));
-  ck_assert_str_eq (text, "old");
+  ck_assert_str_eq (text, "\x89PNG old");
+}
+
+START_TEST (a_figure_replaces_only_its_own_format)
+{
+  static const char database[] = "SQLite format 3";
+  g_autoptr (PltFigure) figure = plt_sample_figure ("bars");
+  g_autoptr (GError) error = NULL;
+  const char *own = plt_test_scratch_path ("own"), *other = plt_test_scratch_path ("other");
+
+  ck_assert (g_file_set_contents (other, database, sizeof database, NULL));
+  ck_assert (!plt_figure_export (figure, _i, 85, other, &error));
+  plt_assert_contains (error->message, "is not replaced");
+  for (int32_t time = 0; time < 2; time++)
+    ck_assert (plt_figure_export (figure, _i, 85, own, NULL));
 }
 
 void
@@ -151,4 +165,5 @@ plt_add_export_tests (void)
   plt_test_add (csv_names_cells_and_keeps_text_as_text, 1);
   plt_test_add (a_missing_folder_is_named, PLT_N_EXPORT_FORMATS);
   plt_test_add (a_failed_export_leaves_the_old_file, 1);
+  plt_test_add (a_figure_replaces_only_its_own_format, PLT_N_EXPORT_FORMATS);
 }

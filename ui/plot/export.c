@@ -17,26 +17,27 @@ plt_export_extension (PltExportFormat format)
 
 /* An empty file, as `mktemp` makes, holds nothing to lose. */
 static bool
-is_empty_or_begins (const char *path, const char *magic)
+is_empty_or_of_format (const char *path, PltExportFormat format)
 {
+  static const char *const magics[] = { "%PDF", "<", "\x89PNG" };
   FILE *stream = fopen (path, "rbe");
-  char start[8] = { 0 };
+  char start[64] = { 0 };
 
   if (stream == NULL)
     return false;
 
   const size_t n_bytes = fread (start, 1, sizeof start - 1, stream);
   fclose (stream);
-  return n_bytes == 0 || g_str_has_prefix (start, magic);
+  if (format == PLT_EXPORT_CSV)
+    return strlen (start) == n_bytes; /* Text has no zero byte. */
+  return n_bytes == 0 || g_str_has_prefix (start, magics[format]);
 }
 
 bool
 plt_export_check_path (const char *path, PltExportFormat format, GError **error)
 {
-  static const char *const magics[PLT_N_EXPORT_FORMATS] = { "%PDF", "<", "\x89PNG", "" };
-
   if (!g_file_test (path, G_FILE_TEST_EXISTS)
-      || (g_file_test (path, G_FILE_TEST_IS_REGULAR) && is_empty_or_begins (path, magics[format])))
+      || (g_file_test (path, G_FILE_TEST_IS_REGULAR) && is_empty_or_of_format (path, format)))
     return true;
 
   g_autofree char *name = g_filename_display_name (path);
@@ -165,7 +166,8 @@ plt_figure_export_view (const PltFigure *figure, PltViewState *state, PltExportF
                         double width_mm, const char *path, GError **error)
 {
   if (format == PLT_EXPORT_CSV)
-    return plt_figure_write_csv (figure, path, error);
+    return plt_export_check_path (path, format, error)
+           && plt_figure_write_csv (figure, path, error);
 
   g_autoptr (PltDraft) draft = plt_drawing_draft_new (path, format, error);
   if (draft == NULL)

@@ -89,7 +89,7 @@ plt_figure_card_export (PltFigureCard *self)
                                : plt_run_entry_dup_file_stem (self->entries->pdata[0]);
   g_autofree char *stem = g_strconcat (owner, "-", self->spec->key, NULL);
 
-  plt_export_plot (self->view, stem);
+  plt_export_plot (self->view, self->entries, stem);
 }
 
 /* The view leaves its top right corner free for these. */
