@@ -28,8 +28,10 @@ typedef enum
   /* What R-hat is judged with. The runs of release 0.1.0 lack these. */
   PLT_SUMMARY_DEFINED_RHAT, /* R-hat, or the bulk's alone if ties leave no folded one. */
   PLT_SUMMARY_TAU_WITHIN,   /* The ranks' autocorrelation time, were the chains to agree. */
-  PLT_SUMMARY_OUTLIER,      /* Of many chains, the index of the one farthest from the rest, */
-  PLT_SUMMARY_OUTLIER_SDS,  /* and how far, in standard deviations of a chain's mean. */
+  PLT_SUMMARY_ESS_OF_RANKS, /* The bulk ESS, or the folded ranks' if that is known and less. */
+  PLT_SUMMARY_DRIFT,   /* In sds, between the ranks of all first halves and of all second halves. */
+  PLT_SUMMARY_OUTLIER, /* Of many chains, the index of the one farthest from the rest, */
+  PLT_SUMMARY_OUTLIER_SDS, /* and how far, in standard deviations of a chain's mean. */
   PLT_N_SUMMARY_COLUMNS
 } PltSummaryColumn;
 

@@ -55,6 +55,7 @@ typedef struct
   double n_draws, length; /* In all the halves, and in one on average. */
   double within;          /* The mean of the halves' variances. */
   double between;         /* The variance of their means. */
+  double drift;           /* The mean of the second halves less that of the first. */
   PltOutlier outlier;     /* Of a ranked series. */
 
   /* NaN until they are settled. The second leaves out the variance between the halves. */
@@ -65,7 +66,7 @@ typedef struct
 static inline PltMixing
 plt_mixing_unmeasured (void)
 {
-  const PltMixing mixing = { PLT_N_SERIES, 0, 0, NAN, NAN, plt_outlier_none (), NAN, NAN };
+  const PltMixing mixing = { PLT_N_SERIES, 0, 0, NAN, NAN, NAN, plt_outlier_none (), NAN, NAN };
 
   return mixing;
 }
@@ -83,6 +84,10 @@ plt_mixing_new (const PltMoments *halves, size_t n_halves, PltSeries series)
   mixing.length = h;
   mixing.within = plt_moments_squares_within (halves, n_halves) / (m * (h - 1));
   mixing.between = means.squares / (h * (m - 1));
+  mixing.drift = 0;
+  for (size_t i = 0; i < n_halves; i += 2)
+    mixing.drift += (halves[i].count + halves[i + 1].count) / means.count
+                    * plt_moments_difference (halves[i + 1], halves[i]);
   if (plt_series_is_ranked (series))
     mixing.outlier = plt_outlier_find (halves, n_halves / 2, 2 * h);
   return mixing;
@@ -95,19 +100,23 @@ plt_mixing_rhat (const PltMixing *mixing)
   return sqrt (1 - 1 / mixing->length + mixing->between / mixing->within);
 }
 
-/* Whether more lags are needed. The folded series has no ESS, and needs its autocorrelation time
- * only to tell whether a high R-hat is chance. */
+/* In standard deviations of the series. */
+static inline double
+plt_mixing_drift (const PltMixing *mixing)
+{
+  return fabs (mixing->drift) / sqrt (mixing->within + mixing->between);
+}
+
+/* Whether the series has an ESS, and more lags are needed to find it. The folded series needs its
+ * own only to tell whether a high R-hat is chance. */
 static inline bool
 plt_mixing_wants_lags (const PltMixing *mixing)
 {
   const double spread = mixing->within + mixing->between;
-  const bool is_unsettled = mixing->series == PLT_SERIES_FOLDED
-                                ? isnan (mixing->tau_within) && mixing->within > 0
-                                      && plt_mixing_rhat (mixing) > PLT_SOUND_RHAT
-                                : isnan (mixing->ess);
 
-  return is_unsettled && 2 * mixing->length >= PLT_MIN_DRAWS_FOR_ESS && spread > 0
-         && isfinite (spread);
+  return isnan (mixing->ess) && 2 * mixing->length >= PLT_MIN_DRAWS_FOR_ESS && spread > 0
+         && isfinite (spread)
+         && (mixing->series != PLT_SERIES_FOLDED || plt_mixing_rhat (mixing) > PLT_SOUND_RHAT);
 }
 
 /* @between is the series' own, or 0. */
@@ -218,6 +227,8 @@ plt_evidence_summarise_ranks (const PltEvidence *evidence, double *summary)
   summary[PLT_SUMMARY_RHAT] = plt_evidence_rhat (evidence);
   summary[PLT_SUMMARY_DEFINED_RHAT] = fmax (summary[PLT_SUMMARY_RHAT], plt_mixing_rhat (bulk));
   summary[PLT_SUMMARY_TAU_WITHIN] = fmax (bulk->tau_within, folded->tau_within);
+  summary[PLT_SUMMARY_ESS_OF_RANKS] = fmin (bulk->ess, folded->ess);
+  summary[PLT_SUMMARY_DRIFT] = fmax (plt_mixing_drift (bulk), plt_mixing_drift (folded));
   plt_evidence_add_outlier (bulk, summary);
   plt_evidence_add_outlier (folded, summary);
 }

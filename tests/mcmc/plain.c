@@ -182,6 +182,17 @@ time_within (Halves halves)
   return (double) (halves.m * halves.h) / ess_with (halves, 0);
 }
 
+static double
+drift (Halves halves)
+{
+  const double h = (double) halves.h, within = mean_covariance (halves, 0) * h / (h - 1);
+  double sum = 0;
+
+  for (size_t row = 0; row < halves.m; row++)
+    sum += (row % 2 == 1 ? 2 : -2) * plt_plain_mean (halves.values + row * halves.h, halves.h);
+  return fabs (sum) / (double) halves.m / sqrt (within + variance_of_means (halves));
+}
+
 static void
 split (const double *x, size_t n, Halves halves)
 {
@@ -213,7 +224,8 @@ diagnose (const double *x, size_t n_chains, size_t n, double *summary)
   split (x, n, halves);
   summary[PLT_SUMMARY_MCSE] = sqrt (variance (x, n_chains * n) / ess (halves));
   normalise (halves);
-  summary[PLT_SUMMARY_ESS_BULK] = ess (halves);
+  summary[PLT_SUMMARY_ESS_BULK] = summary[PLT_SUMMARY_ESS_OF_RANKS] = ess (halves);
+  summary[PLT_SUMMARY_DRIFT] = drift (halves);
   summary[PLT_SUMMARY_TAU_WITHIN] = time_within (halves);
 
   const double bulk = rhat (halves);
@@ -223,8 +235,13 @@ diagnose (const double *x, size_t n_chains, size_t n, double *summary)
   normalise (halves);
   summary[PLT_SUMMARY_RHAT] = isnan (bulk + rhat (halves)) ? NAN : fmax (bulk, rhat (halves));
   summary[PLT_SUMMARY_DEFINED_RHAT] = fmax (bulk, rhat (halves));
+  summary[PLT_SUMMARY_DRIFT] = fmax (summary[PLT_SUMMARY_DRIFT], drift (halves));
   if (rhat (halves) > 1.01)
-    summary[PLT_SUMMARY_TAU_WITHIN] = fmax (summary[PLT_SUMMARY_TAU_WITHIN], time_within (halves));
+    {
+      summary[PLT_SUMMARY_TAU_WITHIN] =
+          fmax (summary[PLT_SUMMARY_TAU_WITHIN], time_within (halves));
+      summary[PLT_SUMMARY_ESS_OF_RANKS] = fmin (summary[PLT_SUMMARY_ESS_BULK], ess (halves));
+    }
   summary[PLT_SUMMARY_OUTLIER] = summary[PLT_SUMMARY_OUTLIER_SDS] = NAN;
 }
 
