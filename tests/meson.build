@@ -33,8 +33,9 @@ subdir('install')
 subdir('bench')
 subdir('fuzz')
 
-# These fit real data to convergence, which is slow under the sanitizers and shows them nothing new.
-whole_fits = ['mtrnn-quality', 'nmf-real-data']
+# These fit real data to convergence, or count outcomes over many runs, which is slow under the
+# sanitizers and shows them nothing new.
+whole_fits = ['mcmc-rates', 'mtrnn-quality', 'nmf-real-data']
 
 # This one fills the GPU, which would fail any suite beside it.
 run_alone = ['gpu-faults']

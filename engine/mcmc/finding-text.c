@@ -44,6 +44,7 @@ describe_problem (const double *finding)
     [PLT_PROBLEM_TRANSIENT] = N_ ("Needs more burn-in"),
     [PLT_PROBLEM_COPIED] = N_ ("Identical chains"),
     [PLT_PROBLEM_STANDSTILL] = N_ ("No sign of moving"),
+    [PLT_PROBLEM_DRIFT] = N_ ("Drifting"),
   };
   const size_t problem = (size_t) finding[PLT_FINDING_PROBLEM];
   const size_t chain = (size_t) finding[PLT_FINDING_ODD_CHAIN];

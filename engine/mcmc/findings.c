@@ -15,13 +15,21 @@
 
 /* The problems that are warnings, from the mildest to the gravest. */
 static const PltProblem warnings[] = {
-  PLT_PROBLEM_UNMEASURED,     PLT_PROBLEM_TOO_FEW_DRAWS,
-  PLT_PROBLEM_SHORT_FOR_TAU,  PLT_PROBLEM_LOW_ESS,
-  PLT_PROBLEM_HIGH_RHAT,      PLT_PROBLEM_UNEVEN_WEIGHTS,
-  PLT_PROBLEM_OUTLYING_CHAIN, PLT_PROBLEM_TRANSIENT,
-  PLT_PROBLEM_INFINITE,       PLT_PROBLEM_NAN,
-  PLT_PROBLEM_SETTLED_APART,  PLT_PROBLEM_SEVERE_RHAT,
-  PLT_PROBLEM_STUCK,          PLT_PROBLEM_COPIED,
+  PLT_PROBLEM_UNMEASURED,
+  PLT_PROBLEM_TOO_FEW_DRAWS,
+  PLT_PROBLEM_SHORT_FOR_TAU,
+  PLT_PROBLEM_LOW_ESS,
+  PLT_PROBLEM_DRIFT,
+  PLT_PROBLEM_HIGH_RHAT,
+  PLT_PROBLEM_UNEVEN_WEIGHTS,
+  PLT_PROBLEM_OUTLYING_CHAIN,
+  PLT_PROBLEM_TRANSIENT,
+  PLT_PROBLEM_INFINITE,
+  PLT_PROBLEM_NAN,
+  PLT_PROBLEM_SETTLED_APART,
+  PLT_PROBLEM_SEVERE_RHAT,
+  PLT_PROBLEM_STUCK,
+  PLT_PROBLEM_COPIED,
   PLT_PROBLEM_STANDSTILL,
 };
 
@@ -125,17 +133,24 @@ plt_study_shortfall (const PltStudy *study, size_t variable)
   return fmax (fmax (for_rhat, for_ess), tau_shortfall (study, finding));
 }
 
-/* A weighted mean's scatter is not the same in every chain, so the rows are taken unweighted. */
-static const double *
-summary_for_outlier (const PltStudy *study, size_t variable)
+const double *
+plt_study_plain_summary (const PltStudy *study, size_t variable)
 {
   return every_row_of (study, variable) ?: plt_matrix_row (study->summary, variable);
 }
 
-double
-plt_study_outlier_sds (const PltStudy *study, size_t variable)
+static bool
+has_outlying_chain (const PltStudy *study, size_t variable)
 {
-  return summary_for_outlier (study, variable)[PLT_SUMMARY_OUTLIER_SDS];
+  return plt_study_plain_summary (study, variable)[PLT_SUMMARY_OUTLIER_SDS] > MAX_OUTLIER_SDS;
+}
+
+static bool
+is_drifting (const PltStudy *study, size_t variable)
+{
+  const double *summary = plt_study_plain_summary (study, variable);
+
+  return summary[PLT_SUMMARY_DRIFT] > plt_drift_limit (study, summary, study->n_kept);
 }
 
 /* Returns: the variable's rows of PLT_MCMC_BY_CHAIN, or NULL while they are not known. */
@@ -209,8 +224,8 @@ find_disagreement (const PltStudy *study, size_t variable)
     return PLT_PROBLEM_NONE;
   if (has_every_chain_settled (study, by_chain_of (study, variable)))
     return PLT_PROBLEM_SETTLED_APART;
-  return plt_study_outlier_sds (study, variable) > MAX_OUTLIER_SDS ? PLT_PROBLEM_OUTLYING_CHAIN
-                                                                   : PLT_PROBLEM_SEVERE_RHAT;
+  return has_outlying_chain (study, variable) ? PLT_PROBLEM_OUTLYING_CHAIN
+                                              : PLT_PROBLEM_SEVERE_RHAT;
 }
 
 static PltProblem
@@ -226,7 +241,7 @@ find_mixing_problem (const PltStudy *study, size_t variable)
     return PLT_PROBLEM_INFINITE;
   if (is_biased_by_transient (study, variable))
     return PLT_PROBLEM_TRANSIENT;
-  if (plt_study_outlier_sds (study, variable) > MAX_OUTLIER_SDS)
+  if (has_outlying_chain (study, variable))
     return PLT_PROBLEM_OUTLYING_CHAIN;
   if (has_uneven_weights (study))
     return PLT_PROBLEM_UNEVEN_WEIGHTS;
@@ -236,6 +251,8 @@ find_mixing_problem (const PltStudy *study, size_t variable)
     return PLT_PROBLEM_HIGH_RHAT;
   if (has_low_ess (study, finding))
     return PLT_PROBLEM_LOW_ESS;
+  if (is_drifting (study, variable))
+    return PLT_PROBLEM_DRIFT;
   if (tau_shortfall (study, finding) > 1)
     return PLT_PROBLEM_SHORT_FOR_TAU;
   if (isnan (finding[PLT_FINDING_RHAT]) || isnan (finding[PLT_FINDING_ESS]))
@@ -282,7 +299,7 @@ find_odd_chain (const PltStudy *study, size_t variable, PltProblem problem)
       return by_chain != NULL ? find_chain_astray (study, by_chain) : 0;
     case PLT_PROBLEM_OUTLYING_CHAIN:
       return plt_draws_chain_number (
-          study->draws, (size_t) summary_for_outlier (study, variable)[PLT_SUMMARY_OUTLIER]);
+          study->draws, (size_t) plt_study_plain_summary (study, variable)[PLT_SUMMARY_OUTLIER]);
     default:
       return 0;
     }

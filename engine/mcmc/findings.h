@@ -9,5 +9,5 @@ void plt_study_judge (const PltStudy *study, size_t variable);
 /* Roughly how many times as long the chains must be for the variable to pass; 1 if it does. */
 double plt_study_shortfall (const PltStudy *study, size_t variable);
 
-/* How far the variable's most outlying chain lies from the rest, in standard errors; or NaN. */
-double plt_study_outlier_sds (const PltStudy *study, size_t variable);
+/* Returns: the variable's summary over all its rows, unweighted, as far as that is known. */
+const double *plt_study_plain_summary (const PltStudy *study, size_t variable);

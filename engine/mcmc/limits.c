@@ -8,6 +8,9 @@
 /* Half chains shorter than this many autocorrelation times give too low an estimate of it. */
 #define MIN_TAUS_IN_HALF 40
 
+/* Less, in standard deviations, is never a warning. It makes an R-hat of about 1.01. */
+#define MIN_DRIFT 0.25
+
 /* Walkers are not independent chains, so their R-hat and ESS only show gross trouble. */
 static bool
 are_independent_chains (const PltStudy *study)
@@ -41,8 +44,20 @@ upper_mean_square (double degrees, double p)
   return pow (1 - variance - plt_normal_quantile (p) * sqrt (variance), 3);
 }
 
-/* In sound chains the variance of the m halves' means is tau / h times a mean square with m - 1
- * degrees of freedom. */
+/* The variance of the mean of a half chain, were the chains sound, over that of a draw. */
+static double
+variance_of_half (const PltStudy *study, const double *summary, size_t n_draws)
+{
+  const double h = (double) n_draws / (2 * (double) study->n_chains);
+  const double tau_within = summary[PLT_SUMMARY_TAU_WITHIN];
+  const double tau_from_ess =
+      (double) n_draws / fmax (summary[PLT_SUMMARY_ESS_OF_RANKS], plt_wanted_ess (study));
+  const double tau = fmax (h >= MIN_TAUS_IN_HALF * tau_within ? tau_within : tau_from_ess, 1);
+
+  return tau / h * (1 + 2 * tau / h);
+}
+
+/* The variance of the m halves' means is a mean square with m - 1 degrees of freedom. */
 double
 plt_rhat_limit (const PltStudy *study, const double *summary, size_t n_draws)
 {
@@ -50,12 +65,20 @@ plt_rhat_limit (const PltStudy *study, const double *summary, size_t n_draws)
     return PLT_SEVERE_RHAT;
 
   const double m = 2 * (double) study->n_chains, h = (double) n_draws / m;
-  const double tau_within = summary[PLT_SUMMARY_TAU_WITHIN];
-  const double tau_from_ess =
-      (double) n_draws / fmax (summary[PLT_SUMMARY_ESS_BULK], plt_wanted_ess (study));
-  const double tau = fmax (h >= MIN_TAUS_IN_HALF * tau_within ? tau_within : tau_from_ess, 1);
   const double q = upper_mean_square (m - 1, PLT_FALSE_ALARM_RATE / (double) study->n_judged);
-  const double limit = sqrt ((h - 1) / h + q * tau / h * (1 + 2 * tau / h));
+  const double limit = sqrt ((h - 1) / h + q * variance_of_half (study, summary, n_draws));
 
   return fmin (fmax (limit, PLT_SOUND_RHAT), PLT_SEVERE_RHAT);
+}
+
+/* The chance is shared between two directions of two series, the ranks and the folded ranks. */
+double
+plt_drift_limit (const PltStudy *study, const double *summary, size_t n_draws)
+{
+  if (!are_independent_chains (study))
+    return INFINITY;
+
+  const double z = -plt_normal_quantile (PLT_FALSE_ALARM_RATE / 4 / (double) study->n_judged);
+  return fmax (z * sqrt (2 * variance_of_half (study, summary, n_draws) / (double) study->n_chains),
+               MIN_DRIFT);
 }

@@ -89,6 +89,7 @@ typedef enum
   PLT_PROBLEM_TRANSIENT,
   PLT_PROBLEM_COPIED,
   PLT_PROBLEM_STANDSTILL, /* Of the sampler itself, in one chain or in all. */
+  PLT_PROBLEM_DRIFT,      /* That all the chains share. */
   PLT_N_PROBLEMS
 } PltProblem;
 

@@ -9,6 +9,7 @@
 
 #define BATCHES_PER_CHAIN 200 /* In a chain of the mean length. */
 #define MIN_BATCHES 8         /* In a chain that is looked at. */
+#define MIN_CHAINS_TO_SHARE 3
 #define BEYOND_THE_REST 1.5
 
 /* The tail is fitted to one in so many of the second halves' scores, and to at least so many. */
@@ -106,19 +107,17 @@ take_batches (const PltStudy *study, const double *const *chains)
   return batches;
 }
 
-/* Returns: how many draws the chain's transient has, if its first batch is beyond @bound; or 0. */
+/* Returns: how many of the @n batches the transient has, if the first is beyond @bound; or 0. */
 static size_t
-count_transient_draws (const Batches *batches, size_t chain, double bound)
+count_transient_batches (const double *deviations, size_t n, double bound)
 {
-  const double *deviations = batches->deviations + batches->starts[chain];
-  const size_t n = batches->starts[chain + 1] - batches->starts[chain];
   size_t end = 1;
 
   if (n == 0 || !(fabs (deviations[0]) > bound))
     return 0;
   while (end < n / 2 && (deviations[end] > 0) == (deviations[0] > 0))
     end++;
-  return end * batches->batch_length;
+  return end;
 }
 
 /* A sound chain with a heavy tail may start on an excursion. So unless the second halves look
@@ -151,6 +150,28 @@ could_be_excursions (Batches *batches, const size_t *ends)
   return !(chance < PLT_FALSE_ALARM_RATE / (double) study->n_judged);
 }
 
+/* Fills @ends with the draws in each chain's own transient. */
+static void
+find_own_transients (Batches *batches, size_t *ends)
+{
+  const PltStudy *study = batches->study;
+  const double chance = PLT_FALSE_ALARM_RATE / (double) (study->n_judged * study->n_chains);
+  const double bound = fmax (-plt_normal_quantile (chance) * batches->late_sd,
+                             BEYOND_THE_REST * batches->late_greatest);
+  bool has_any = false;
+
+  for (size_t chain = 0; chain < study->n_chains; chain++)
+    {
+      const size_t n = batches->starts[chain + 1] - batches->starts[chain];
+
+      ends[chain] = count_transient_batches (batches->deviations + batches->starts[chain], n, bound)
+                    * batches->batch_length;
+      has_any |= ends[chain] > 0;
+    }
+  if (has_any && could_be_excursions (batches, ends))
+    memset (ends, 0, study->n_chains * sizeof *ends);
+}
+
 static PltMoments
 measure (const double *values, size_t n)
 {
@@ -159,6 +180,35 @@ measure (const double *values, size_t n)
   for (size_t i = 0; i < n; i++)
     moments.squares += plt_squared_deviation (values[i], moments);
   return moments;
+}
+
+/* Chains that start from one point share a transient, which may be too small to see in any one of
+ * them and yet bias their mean by many times its error. Returns: its draws, or 0. */
+static size_t
+find_shared_transient (const Batches *batches)
+{
+  const size_t n_chains = batches->study->n_chains;
+  g_autofree double *across = g_new (double, n_chains);
+  double means[BATCHES_PER_CHAIN], sd = batches->late_sd, late_greatest = 0;
+  size_t n = BATCHES_PER_CHAIN;
+
+  for (size_t chain = 0; chain < n_chains; chain++)
+    n = MIN (n, batches->starts[chain + 1] - batches->starts[chain]);
+  for (size_t i = 0; i < n; i++)
+    {
+      for (size_t chain = 0; chain < n_chains; chain++)
+        across[chain] = batches->deviations[batches->starts[chain] + i];
+      means[i] = mean_from (across, n_chains, 0);
+      if (i == 0) /* So that one chain on an excursion is not enough. */
+        sd = fmax (sd, plt_moments_sd (measure (across, n_chains)));
+      if (i >= n / 2)
+        late_greatest = fmax (late_greatest, fabs (means[i]));
+    }
+
+  const double z =
+      -plt_normal_quantile (PLT_FALSE_ALARM_RATE / 2 / (double) batches->study->n_judged);
+  const double bound = fmax (z * sd / sqrt ((double) n_chains), BEYOND_THE_REST * late_greatest);
+  return count_transient_batches (means, n, bound) * batches->batch_length;
 }
 
 /* Of the kept draws from each chain's @firsts on, or of all. */
@@ -191,21 +241,20 @@ plt_transient_find (const PltStudy *study, const double *const *chains)
 {
   g_auto (Batches) batches = take_batches (study, chains);
   g_autofree size_t *ends = g_new (size_t, study->n_chains);
-  const double chance = PLT_FALSE_ALARM_RATE / (double) (study->n_judged * study->n_chains);
-  const double bound = fmax (-plt_normal_quantile (chance) * batches.late_sd,
-                             BEYOND_THE_REST * batches.late_greatest);
   double end = 0;
 
   if (batches.n_late < 2 * MIN_TAIL || !(batches.late_sd > 0) || isinf (batches.late_sd))
     return (PltTransient){ 0, 0 };
+  find_own_transients (&batches, ends);
+
+  const size_t shared =
+      study->n_chains >= MIN_CHAINS_TO_SHARE ? find_shared_transient (&batches) : 0;
   for (size_t chain = 0; chain < study->n_chains; chain++)
     {
-      ends[chain] = count_transient_draws (&batches, chain, bound);
+      ends[chain] = MAX (ends[chain], shared);
       end = fmax (end, (double) ends[chain] / (double) length_of (study, chain));
     }
-  if (end == 0 || could_be_excursions (&batches, ends))
-    return (PltTransient){ 0, 0 };
-  return (PltTransient){ end, measure_effect (study, chains, ends) };
+  return (PltTransient){ end, end > 0 ? measure_effect (study, chains, ends) : 0 };
 }
 
 double

@@ -55,7 +55,9 @@ badness_if_alike (const PltStudy *study, size_t variable, const void *data)
     case PLT_PROBLEM_STUCK:
       return finding[culprits->odd_chain > 0 ? PLT_FINDING_CONCERN : PLT_FINDING_RHAT];
     case PLT_PROBLEM_OUTLYING_CHAIN:
-      return plt_study_outlier_sds (study, variable);
+      return plt_study_plain_summary (study, variable)[PLT_SUMMARY_OUTLIER_SDS];
+    case PLT_PROBLEM_DRIFT:
+      return plt_study_plain_summary (study, variable)[PLT_SUMMARY_DRIFT];
     case PLT_PROBLEM_TRANSIENT:
       return study->inspections[variable].transient.effect;
     case PLT_PROBLEM_LOW_ESS:
@@ -225,6 +227,8 @@ state_shortness (const PltStudy *study, const Culprits *culprits)
 static char *
 state_problem (const PltStudy *study, const Culprits *culprits)
 {
+  const double *summary = plt_study_plain_summary (study, culprits->worst);
+
   switch (culprits->problem)
     {
     case PLT_PROBLEM_STANDSTILL:
@@ -247,7 +251,12 @@ state_problem (const PltStudy *study, const Culprits *culprits)
       return g_strdup_printf (
           _ ("Not converged: chain %zu disagrees with the others on %s (by %s%s standard errors)"),
           culprits->odd_chain, culprits->names, culprits->prefix,
-          plt_format_rounded (plt_study_outlier_sds (study, culprits->worst), 2).text);
+          plt_format_rounded (summary[PLT_SUMMARY_OUTLIER_SDS], 2).text);
+    case PLT_PROBLEM_DRIFT:
+      return g_strdup_printf (_ ("Not converged yet: there is a drift in %s (by %s%s sd from the "
+                                 "first half to the second)"),
+                              culprits->names, culprits->prefix,
+                              plt_format_rounded (summary[PLT_SUMMARY_DRIFT], 2).text);
     default:
       return plt_problem_is_of_rhat (culprits->problem) ? state_disagreement (study, culprits)
                                                         : state_shortness (study, culprits);
@@ -275,6 +284,8 @@ advise_other_than_length (const PltStudy *study, PltProblem problem)
       return _ ("let the sampler run, or leave out what hardly changes");
     case PLT_PROBLEM_OUTLYING_CHAIN:
       return _ ("look in its trace for a slow start or another mode");
+    case PLT_PROBLEM_DRIFT:
+      return _ ("run the chains longer, and drop more of them as burn-in");
     case PLT_PROBLEM_SETTLED_APART:
       return plt_study_is_nested (study) ? _ ("look for separate modes, and use more live points")
                                          : _ ("each chain has settled, so look for separate modes, "

@@ -27,6 +27,16 @@ append_chain (GString *text, const PltMadeUp *variables, size_t n_variables, siz
     }
 }
 
+const size_t *
+plt_equal_lengths (size_t n_chains, size_t n_draws)
+{
+  static size_t lengths[1024];
+
+  for (size_t chain = 0; chain <= n_chains; chain++)
+    lengths[chain] = chain < n_chains ? n_draws : 0;
+  return lengths;
+}
+
 const char *
 plt_write_made_up (const PltMadeUp *variables, const size_t *lengths)
 {

@@ -28,6 +28,9 @@ typedef struct
 #define PLT_DRAW(name, value)                                                                      \
   static double name (size_t chain, size_t draw, double noise) { return (value); }
 
+/* Returns: lengths for @n_chains, under 1,024, of @n_draws each. They last until the next call. */
+const size_t *plt_equal_lengths (size_t n_chains, size_t n_draws);
+
 /* Returns: the path of a scratch file with a chain for each of @lengths, which end with 0. */
 const char *plt_write_made_up (const PltMadeUp *variables, const size_t *lengths);
 

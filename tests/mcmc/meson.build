@@ -1,10 +1,13 @@
 mcmc_test_sources = files('made-up.c', 'outputs.c', 'plain.c')
 suites += {
   'mcmc-figures': files('figures.c') + mcmc_test_sources,
+  'mcmc-hidden-faults': files('hidden-faults.c') + mcmc_test_sources,
   'mcmc-job': files('job.c') + mcmc_test_sources,
   'mcmc-kernels': files('kernels.c', 'plain.c'),
   'mcmc-live': files('live.c') + mcmc_test_sources,
+  'mcmc-rates': files('rates.c', 'plain.c'),
   'mcmc-reference': files('reference.c') + mcmc_test_sources,
   'mcmc-sharing': files('sharing.c') + mcmc_test_sources,
   'mcmc-verdict': files('verdict.c') + mcmc_test_sources,
+  'mcmc-weights': files('weights.c') + mcmc_test_sources,
 }

@@ -84,3 +84,19 @@ plt_assert_notice (const PltRun *run, const char *part)
     g_string_append_printf (text, "%s\n", (const char *) run->record->notices->pdata[i]);
   plt_assert_contains (text->str, part);
 }
+
+void
+plt_assert_finding (const char *variable, const char *want)
+{
+  g_autoptr (PltTable) findings = plt_test_output ("findings.csv");
+  g_autofree char *got = plt_table_cell_text (findings, plt_test_row (findings, variable), 2);
+
+  ck_assert_str_eq (got, want);
+}
+
+void
+plt_assert_verdict (const PltRun *run, bool warns, const char *part)
+{
+  plt_assert_contains (run->record->verdict, part);
+  ck_assert_msg (run->record->has_warnings == warns, "%s", run->record->verdict);
+}

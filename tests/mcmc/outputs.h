@@ -24,3 +24,9 @@ void plt_assert_within (double got, double want, double allowed, const char *row
 
 /* Fails unless one of the run's notices has @part in it. */
 void plt_assert_notice (const PltRun *run, const char *part);
+
+/* Of findings.csv. */
+void plt_assert_finding (const char *variable, const char *want);
+
+/* Fails unless the verdict has @part in it, and is a warning just if @warns. */
+void plt_assert_verdict (const PltRun *run, bool warns, const char *part);

@@ -19,15 +19,6 @@ PLT_DRAW (alternating, (draw % 2 == 0 ? 1 : -1) + 1e-3 * noise)
 PLT_DRAW (late_arrival, draw < 90 ? noise + 10 : noise)
 PLT_DRAW (rarely, draw % 100 == 99)
 
-static void
-assert_finding (const char *variable, const char *want)
-{
-  g_autoptr (PltTable) findings = plt_test_output ("findings.csv");
-  g_autofree char *got = plt_table_cell_text (findings, plt_test_row (findings, variable), 2);
-
-  ck_assert_str_eq (got, want);
-}
-
 static const struct
 {
   PltMadeUpDraw draw;
@@ -54,11 +45,11 @@ START_TEST (a_fault_is_named_and_harms_no_other_variable)
       PLT_FOUR_CHAINS, NULL);
   g_autoptr (PltTable) summary = plt_test_output ("summary.csv");
 
-  assert_finding ("odd", faults[_i].finding);
+  plt_assert_finding ("odd", faults[_i].finding);
   plt_assert_contains (run->record->verdict, faults[_i].verdict);
   ck_assert_int_eq (run->record->has_warnings, faults[_i].warns);
-  assert_finding ("a", "OK");
-  assert_finding ("b", "OK");
+  plt_assert_finding ("a", "OK");
+  plt_assert_finding ("b", "OK");
   for (size_t i = 1; i < summary->n_columns; i++)
     ck_assert_double_finite (summary->columns[i].numbers[0] + summary->columns[i].numbers[2]);
 }
@@ -167,7 +158,7 @@ START_TEST (a_one_row_chain_is_named_and_can_be_left_out)
 
   plt_assert_contains (run->record->verdict, "the shortest chain has 1 draw;");
   plt_assert_notice (run, "Chain 2 (draws.csv, chain 2) has only 1 draw.");
-  assert_finding ("a", "Too few draws");
+  plt_assert_finding ("a", "Too few draws");
 
   g_autoptr (PltRun) rest = plt_diagnose_made_up (PLT_VARIABLES (PLT_SOUND ("a")), lengths,
                                                   PLT_LIST ("skip-chains", "2"));
