@@ -15,7 +15,7 @@
 G_BEGIN_DECLS
 
 /* Raised with every change to these tables, so that a stale module is refused. */
-#define PLT_BACKEND_ABI 1
+#define PLT_BACKEND_ABI 2
 
 typedef enum
 {
