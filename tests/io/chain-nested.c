@@ -121,6 +121,27 @@ START_TEST (weighted_samples_are_recognised)
 }
 END_TEST
 
+START_TEST (weighted_samples_need_no_names)
+{
+  g_autoptr (PltChains) chains =
+      load_or_fail (write_points ("run.txt", "", "w c x\n", 0, N_DEAD + N_LIVE));
+
+  ck_assert (chains->is_nested);
+  ck_assert_double_eq_tol (plt_test_moments (chains, "p0").sd, 1, 0.1);
+}
+END_TEST
+
+START_TEST (samples_of_equal_weight_are_nested_too)
+{
+  plt_test_write ("run.paramnames", "x\n");
+
+  g_autoptr (PltChains) chains =
+      load_or_fail (plt_test_write ("run_equal_weights.txt", "1 9.5 4\n1 8.5 5\n"));
+  ck_assert (chains->is_nested);
+  ck_assert_double_eq (plt_test_moments (chains, "x").kish_size, 2);
+}
+END_TEST
+
 START_TEST (dead_and_live_points_are_weighed)
 {
   const size_t end = N_DEAD + N_LIVE;
@@ -224,6 +245,8 @@ void
 plt_test_register (void)
 {
   plt_test_add (weighted_samples_are_recognised, G_N_ELEMENTS (weighted_layouts));
+  plt_test_add (weighted_samples_need_no_names, 1);
+  plt_test_add (samples_of_equal_weight_are_nested_too, 1);
   plt_test_add (dead_and_live_points_are_weighed, 1);
   plt_test_add (the_weights_follow_the_volumes, 1);
   plt_test_add (getdist_s_properties_are_obeyed, G_N_ELEMENTS (properties));

@@ -24,10 +24,15 @@ static const struct
   const char *name;
   PltSamplerColumn column;
 } sampler_names[] = {
-  { "accept_stat__", PLT_SAMPLER_ACCEPTANCE },    { "accprob", PLT_SAMPLER_ACCEPTANCE },
-  { "mean_tree_accept", PLT_SAMPLER_ACCEPTANCE }, { "divergent__", PLT_SAMPLER_DIVERGENT },
-  { "diverging", PLT_SAMPLER_DIVERGENT },         { "numerical_error", PLT_SAMPLER_DIVERGENT },
-  { "treedepth__", PLT_SAMPLER_TREE_DEPTH },      { "energy__", PLT_SAMPLER_ENERGY },
+  { "accept_stat__", PLT_SAMPLER_ACCEPTANCE },
+  { "accprob", PLT_SAMPLER_ACCEPTANCE },
+  { "mean_tree_accept", PLT_SAMPLER_ACCEPTANCE },
+  { "divergent__", PLT_SAMPLER_DIVERGENT },
+  { "diverging", PLT_SAMPLER_DIVERGENT },
+  { "divergent", PLT_SAMPLER_DIVERGENT },
+  { "numerical_error", PLT_SAMPLER_DIVERGENT },
+  { "treedepth__", PLT_SAMPLER_TREE_DEPTH },
+  { "energy__", PLT_SAMPLER_ENERGY },
 };
 
 static bool

@@ -15,15 +15,29 @@ static const char *const other_methods[] = { "grid",    "gridmax", "snake",  "st
                                              "maxlike", "minuit",  "fisher", NULL };
 static const char *const log_density_names[] = { "like", "post", "old_like", "old_post", NULL };
 
+/* Returns: (transfer full): the names on line 1, or NULL if it has not one for each column. */
+static GStrv
+split_names (const PltTable *table)
+{
+  g_autofree char *line = g_strstrip (g_strdup (table->comments->pdata[0]));
+  g_auto (GStrv) names = g_regex_split_simple ("[\\s,;]+", line, 0, 0);
+
+  return g_strv_length (names) == table->n_columns && strchr (line, '=') == NULL
+             ? g_steal_pointer (&names)
+             : NULL;
+}
+
 static bool
 is_cosmosis (const PltChainFile *file)
 {
   g_autofree char *sampler = plt_find_setting (file->table, "sampler");
   g_autofree char *n_varied = plt_find_setting (file->table, "n_varied");
+  g_auto (GStrv) names = sampler != NULL ? split_names (file->table) : NULL;
 
   /* A parameter's name is "section--name". */
   return sampler != NULL
-         && (n_varied != NULL || strstr (file->table->comments->pdata[0], "--") != NULL
+         && (names != NULL || n_varied != NULL
+             || strstr (file->table->comments->pdata[0], "--") != NULL
              || strstr (file->table->columns[0].name, "--") != NULL);
 }
 
@@ -31,11 +45,9 @@ static bool
 name_columns (PltChainFile *file, GError **error)
 {
   PltTable *table = file->table;
-  const char *line = table->comments->pdata[0];
-  g_autofree char *stripped = g_strstrip (g_strdup (line));
-  g_auto (GStrv) names = g_regex_split_simple ("[\\s,;]+", stripped, 0, 0);
+  g_auto (GStrv) names = split_names (table);
 
-  if (g_strv_length (names) != table->n_columns || strchr (line, '=') != NULL)
+  if (names == NULL)
     return table->has_header
            || plt_refuse_input (error,
                                 _ ("%s: line 1 should name the %zu columns. Use the file as "
@@ -47,18 +59,20 @@ name_columns (PltChainFile *file, GError **error)
 }
 
 static bool
-count_walkers (PltChainFile *file, GError **error)
+count_walkers (PltChainFile *file, const char *sampler, GError **error)
 {
-  g_autofree char *text =
-      plt_find_setting (file->table, "walkers") ?: plt_find_setting (file->table, "nwalkers");
+  g_autofree char *text = plt_find_setting (file->table, "walkers");
   guint64 n_walkers = 0;
 
+  if (text == NULL && !g_strv_contains (ensemble_samplers, sampler))
+    return true;
   if (text == NULL || !g_ascii_string_to_unsigned (text, 10, 1, PLT_MAX_GROUPS, &n_walkers, NULL))
     return plt_refuse_input (error,
                              _ ("%s does not say how many walkers take turns in its rows. Add a "
                                 "line such as #walkers=32 below line 1."),
                              file->name);
   file->n_walkers = n_walkers;
+  file->is_ensemble = true;
   return true;
 }
 
@@ -127,9 +141,8 @@ read_cosmosis (PltChainFile *file, GError **error)
                                 "draws from the posterior. Run a sampler such as emcee."),
                              file->name, sampler);
   file->is_nested = g_strv_contains (nested_samplers, sampler);
-  file->is_ensemble = g_strv_contains (ensemble_samplers, sampler);
   file->lacks_burn_in = g_strv_contains (particle_samplers, sampler);
-  if (!name_columns (file, error) || (file->is_ensemble && !count_walkers (file, error))
+  if (!name_columns (file, error) || (!file->is_nested && !count_walkers (file, sampler, error))
       || !read_rows (file, &n_samples, error))
     return false;
 

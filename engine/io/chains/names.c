@@ -6,6 +6,7 @@
 #define PARAMNAMES ".paramnames"
 #define PROPERTIES ".properties.ini"
 #define DEAD_POINTS "dead-birth\\.txt" PACKED
+#define EQUAL_WEIGHTS "_equal_weights\\.txt" PACKED
 #define LIVE_POINTS "phys_live-birth\\.txt" PACKED
 
 /* What stands before the last number of a name, the number, and what follows. */
@@ -56,6 +57,12 @@ plt_names_live_points (const char *path)
 }
 
 bool
+plt_names_equal_weights (const char *path)
+{
+  return matches (path, EQUAL_WEIGHTS);
+}
+
+bool
 plt_names_companion (const char *path)
 {
   return g_str_has_suffix (path, PARAMNAMES) || g_str_has_suffix (path, PROPERTIES)
@@ -74,8 +81,8 @@ static char *
 find_by_root (const char *path, const char *suffix)
 {
   return find_beside (path, (const char *const[]){ "\\.txt" PACKED, suffix, "[._]\\d+\\.txt" PACKED,
-                                                   suffix, "_" DEAD_POINTS, suffix, DEAD_POINTS,
-                                                   suffix, NULL });
+                                                   suffix, EQUAL_WEIGHTS, suffix, "_" DEAD_POINTS,
+                                                   suffix, DEAD_POINTS, suffix, NULL });
 }
 
 char *

@@ -8,6 +8,7 @@ bool plt_names_companion (const char *path);
 
 bool plt_names_dead_points (const char *path);
 bool plt_names_live_points (const char *path);
+bool plt_names_equal_weights (const char *path); /* Those that PolyChord resamples from its run. */
 
 /* Returns: the path of the live points that go with the dead, or NULL if they are not there. */
 char *plt_find_live_points (const char *path);
