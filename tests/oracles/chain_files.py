@@ -159,7 +159,9 @@ def write_axes(folder):
         "last": ("a chain draw", digits(2, 2, 2).transpose(2, 0, 1)),
         "apart": ("a draw b chain", digits(2, 2, 2, 2).transpose(2, 1, 3, 0)),
     }
-    write_netcdf(folder / "axes.nc", dict.fromkeys(("a", "b", "chain", "draw"), 2), posterior=posterior)
+    write_netcdf(
+        folder / "axes.nc", dict.fromkeys(("a", "b", "chain", "draw"), 2), posterior=posterior
+    )
     for name, length in (("unnamed.nc", 1), ("ambiguous.nc", 2)):
         with h5py.File(folder / name, "w", libver="v108") as file:
             file["posterior/chain"], file["posterior/draw"] = np.arange(2), np.arange(3)
