@@ -137,6 +137,34 @@ def test_a_result_that_was_not_stored_is_exported(user):
     user.expect_exit()
 
 
+def test_a_run_starts_on_a_full_disk(user):
+    user.launch()
+    user.open_example("Check MCMC chains")
+    unlimited = resource.RLIM_INFINITY
+    resource.prlimit(user.process.pid, resource.RLIMIT_FSIZE, (4096, unlimited))
+    user.start()
+    user.wait_for_status("Failed")
+    user.screenshot("in-memory")
+    resource.prlimit(user.process.pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
+    assert read_csv(user.export_results() / "summary.csv")
+    assert user.stored_runs() == []
+    user.press("ctrl+q")
+    user.push("Close Anyway")
+    user.expect_exit()
+
+
+def test_the_window_answers_while_the_history_is_locked(user):
+    path = user.home / "busy.db"
+    user.launch("--history", path)
+    user.open_example("Check MCMC chains")
+    user.enabled("push button", "Start")
+    with contextlib.closing(sqlite3.connect(path)) as database:
+        database.execute("BEGIN EXCLUSIVE")
+        user.press("ctrl+Return", "ctrl+h")
+        user.wait_for_title("All Runs")
+    user.wait_for_status("Finished")
+
+
 def test_other_processes_share_the_history(user):
     start_training(user)
     user.wait_for_status("Running")

@@ -13,9 +13,10 @@ def test_a_run_goes_further(user):
     user.screenshot("resume")
     user.press("ctrl+Return")
     user.return_from("^Run Further$")
-    user.wait_for(lambda: user.stored_runs()[0]["metrics"].get("iterations") == 80, "80 iterations")
+    user.wait_for(lambda: user.stored_runs()[-1]["metrics"].get("iterations") == 80, "80 of them")
     user.wait_for_status("Finished")
-    assert len(user.stored_runs()) == 1
+    user.find("label", r"^waves.*\(earlier result\)$")
+    assert [run["metrics"]["iterations"] for run in user.stored_runs()] == [50, 80]
 
 
 def test_a_network_generates_for_longer(user):
@@ -35,6 +36,11 @@ def test_a_network_generates_for_longer(user):
     user.screenshot("generate")
     assert len(read_csv(user.export_results() / "generated.csv")) == 2 * 75
     assert [run["kind"] for run in user.stored_runs()] == ["generate", "mtrnn"]
+
+    user.click(user.find("label", "^waves"))
+    user.press("Delete")
+    user.find("label", "Run 2 was made from a deleted run")
+    user.screenshot("deleted-source")
 
 
 def test_frames_follow_the_slider(user):
