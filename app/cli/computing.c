@@ -122,7 +122,9 @@ report (const PltRun *run, void *data)
     g_ptr_array_add (outcome->swept, plt_record_copy (record));
   else if (is_over && options->json)
     plt_print_json (written != NULL ? g_steal_pointer (&written) : plt_record_to_json (record));
-  else if (!options->json && record->status != PLT_STATUS_FAILED)
+  else if (!options->json
+           && (record->status != PLT_STATUS_FAILED
+               || (record->error_code == PLT_ERROR_HISTORY && has_results (run))))
     plt_print_result (run);
   fflush (stdout);
 }

@@ -49,7 +49,8 @@ struct PltJob
 
   /* On the monotonic clock; 0 until it happens. */
   int64_t started_us, loaded_us, sent_us, stored_us;
-  clock_t sent_clock; /* The process's, on all its threads. */
+  double store_seconds; /* How long storing last took. */
+  clock_t sent_clock;   /* The process's, on all its threads. */
 
   /* The first progress in the current unit, from which the time left is judged. */
   int64_t first_progress_us, first_progress_done;

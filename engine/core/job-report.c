@@ -9,6 +9,10 @@
 #define SEND_INTERVAL_SECONDS 0.1
 #define STORE_INTERVAL_SECONDS 1.0
 
+/* Storing waits for the disk. Where that is slow it is done less often, up to a limit. */
+#define WORK_PER_STORE 20
+#define LONGEST_STORE_INTERVAL_SECONDS 10.0
+
 /* With no core to spare, every thread of a run waits while the window draws. */
 #define CROWDED_SEND_INTERVAL_SECONDS STORE_INTERVAL_SECONDS
 
@@ -63,6 +67,7 @@ sum_up_backlog (PltJob *job)
 static bool
 store (PltJob *job, GError **error)
 {
+  const int64_t before_us = g_get_monotonic_time ();
   const bool ok = job->history == NULL
                   || plt_history_save (job->history, (PltUpdate *const *) job->unstored->pdata,
                                        job->unstored->len, error);
@@ -73,7 +78,16 @@ store (PltJob *job, GError **error)
     sum_up_backlog (job);
   job->has_backlog = !ok;
   job->stored_us = g_get_monotonic_time ();
+  job->store_seconds = plt_seconds_since (before_us);
   return ok;
+}
+
+static bool
+is_store_due (const PltJob *job)
+{
+  return plt_seconds_since (job->stored_us) >= CLAMP (WORK_PER_STORE * job->store_seconds,
+                                                      STORE_INTERVAL_SECONDS,
+                                                      LONGEST_STORE_INTERVAL_SECONDS);
 }
 
 /* Returns: (transfer full): the standing results, with the progress of the trial. */
@@ -97,8 +111,7 @@ plt_job_send (PltJob *job)
 
   /* What cannot be stored now stays in line, and the last attempt reports the failure. Results
    * wait for the checksums, so that a run that is killed is never resumed without them. */
-  if (job->unstored->len > 0 && job->checksums == NULL
-      && plt_seconds_since (job->stored_us) >= STORE_INTERVAL_SECONDS)
+  if (job->unstored->len > 0 && job->checksums == NULL && is_store_due (job))
     store (job, NULL);
   job->sent_us = g_get_monotonic_time ();
   job->sent_clock = clock ();
@@ -112,10 +125,13 @@ plt_job_send_last (PltJob *job)
 
   if (!store (job, &error))
     {
-      if (job->record->verdict != NULL)
-        plt_job_notice (job, "%s", job->record->verdict);
+      const bool has_warnings = job->record->has_warnings;
+
       g_prefix_error (&error, _ ("The result is not in the history, so export it now. "));
+      if (job->record->verdict != NULL)
+        g_prefix_error (&error, "%s ", job->record->verdict);
       plt_job_fail (job, error);
+      job->record->has_warnings = has_warnings;
       plt_record_free (update->record);
       update->record = plt_record_copy (job->record);
     }

@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <glib/gi18n.h>
 
-#define SILENCE_US (30 * G_TIME_SPAN_SECOND) /* A run is stored about once a second. */
+#define SILENCE_US (30 * G_TIME_SPAN_SECOND) /* A run is stored every 1 to 10 s. */
 #define POLL_US (200 * G_TIME_SPAN_MILLISECOND)
 
 /* Call with the reserved_lock held. A deleted run's id is never given again. */

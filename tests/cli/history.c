@@ -244,6 +244,7 @@ START_TEST (a_run_goes_on_without_its_history)
 
   g_auto (Outcome) outcome = CLI (1, FIT, "--out=unstored", "--format=svg", "--history", OLD);
   plt_assert_contains (outcome.err, "choose another with --history");
+  plt_assert_contains (outcome.out, "Relative error");
   CLI_QUIETLY (0, FIT, "--out=stored", "--format=svg");
   ck_assert (g_file_get_contents (plt_test_scratch_path ("stored/W.csv"), &stored, NULL, NULL));
   ck_assert (g_file_get_contents (plt_test_scratch_path ("unstored/W.csv"), &unstored, NULL, NULL));
