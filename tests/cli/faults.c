@@ -70,6 +70,40 @@ START_TEST (a_signal_keeps_the_curve)
 }
 END_TEST
 
+START_TEST (a_copy_of_the_one_file_has_every_finished_run_after_a_kill)
+{
+  g_autoptr (PltHistory) history = open_history ();
+  g_autoptr (GFile) file = g_file_new_for_path (plt_history_path (history));
+  g_autoptr (GFile) copy = g_file_new_for_path (plt_test_scratch_path ("copy.db"));
+
+  write_counts ();
+  GSubprocess *process = cli_start (PLT_LIST (ENDLESS_FIT));
+  wait_for_points (history);
+  CLI_QUIETLY (0, BRIEF_FIT);
+
+  /* Between two of its saves, since half a save needs the journal. */
+  sqlite3 *handle = NULL;
+  sqlite3_open (plt_history_path (history), &handle);
+  sqlite3_busy_timeout (handle, INT32_MAX);
+  ck_assert_int_eq (sqlite3_exec (handle, "BEGIN IMMEDIATE", NULL, NULL, NULL), SQLITE_OK);
+  g_subprocess_force_exit (process);
+  g_auto (Outcome) killed = cli_wait (process);
+  sqlite3_close (handle);
+
+  ck_assert (g_file_copy (file, copy, G_FILE_COPY_NONE, NULL, NULL, NULL, NULL));
+  CLI_QUIETLY (0, "import", "copy.db", "--history=home.db");
+
+  g_autoptr (PltHistory) home = plt_history_open (plt_test_scratch_path ("home.db"), NULL);
+  PltStatus status = PLT_STATUS_QUEUED;
+  ck_assert_uint_gt (count_points (home, 1, &status), 0);
+  ck_assert_int_eq (status, PLT_STATUS_INTERRUPTED);
+
+  const size_t n_whole = count_points (history, 2, &status);
+  ck_assert_uint_eq (count_points (home, 2, &status), n_whole);
+  ck_assert_int_eq (status, PLT_STATUS_FINISHED);
+}
+END_TEST
+
 START_TEST (a_run_outlives_its_input_and_its_folder)
 {
   g_autoptr (PltHistory) history = open_history ();
@@ -200,6 +234,7 @@ void
 plt_test_register (void)
 {
   plt_test_add (a_signal_keeps_the_curve, 3);
+  plt_test_add (a_copy_of_the_one_file_has_every_finished_run_after_a_kill, 1);
   plt_test_add (a_run_outlives_its_input_and_its_folder, 1);
   plt_test_add (a_read_only_folder_is_refused_before_any_work, 1);
   plt_test_add (a_kill_at_any_moment_harms_no_other_run, 1);

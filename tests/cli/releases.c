@@ -1,6 +1,8 @@
 /* What each release stored opens whole. releases/record.sh adds a folder, which never changes. */
 #include "cli/program.h"
 
+#include <glib/gstdio.h>
+#include <math.h>
 #include <sqlite3.h>
 
 static const char *const releases[] = { "0.1.0" };
@@ -82,9 +84,34 @@ START_TEST (checkpoints_resume_and_networks_run)
 }
 END_TEST
 
+static double
+metric_of (const char *id, const char *key)
+{
+  g_autoptr (JsonNode) run = cli_json (PLT_LIST ("show", id, "--json"));
+  JsonObject *metrics = json_object_get_object_member (json_node_get_object (run), "metrics");
+
+  return json_object_get_null_member (metrics, key) ? NAN
+                                                    : json_object_get_double_member (metrics, key);
+}
+
+/* It was fitted to the held-out sequence, and must not pass for a forecast. */
+START_TEST (the_first_held_out_error_is_a_reconstruction_error)
+{
+  copy_release ("0.1.0");
+  if (_i == 1)
+    {
+      g_rename (plt_test_scratch_path ("history.db"), plt_test_scratch_path ("old.db"));
+      CLI_QUIETLY (0, "import", "old.db");
+    }
+  ck_assert_double_eq_tol (metric_of ("2", "reconstruction_error"), 32.8185174547704, 1e-12);
+  ck_assert (isnan (metric_of ("2", "held_out_error")));
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
   plt_test_add (every_run_exports_the_same_results, G_N_ELEMENTS (releases));
+  plt_test_add (the_first_held_out_error_is_a_reconstruction_error, 2);
   plt_test_add (checkpoints_resume_and_networks_run, G_N_ELEMENTS (releases));
 }
