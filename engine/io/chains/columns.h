@@ -23,7 +23,7 @@ typedef struct
   GArray *counters;      /* Of PltCounter. */
   double max_tree_depth;
 
-  /* A column that the format has a use of its own for; or NULL. */
+  /* A column that the format has a use of its own for. The name is NULL once it is found. */
   const char *reserved_name;
   PltStrip *reserved;
 

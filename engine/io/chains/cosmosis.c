@@ -97,6 +97,13 @@ static bool
 apply_old_weights (PltChainFile *file, const PltStrip *old, bool is_log, GError **error)
 {
   PltStrip *strip = file->columns.log_weights;
+
+  if (strip == NULL || file->columns.reserved_name != NULL)
+    return plt_refuse_input (error,
+                             _ ("%s: a column of weights holds text. Use the file as CosmoSIS "
+                                "wrote it."),
+                             file->name);
+
   g_autofree double *factors = plt_strip_copy (old, 0, file->n_rows, error);
   g_autofree double *logs = factors != NULL ? plt_strip_copy (strip, 0, file->n_rows, error) : NULL;
 
