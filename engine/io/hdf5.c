@@ -129,6 +129,16 @@ describe (hid_t type, hid_t space)
   return item;
 }
 
+/* An external link leads to another file. One that was unpacked in memory has a made-up name. */
+static void
+note_file_of (hid_t object)
+{
+  char path[PATH_MAX];
+
+  if (H5Fget_name (object, path, sizeof path) > 0 && g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    plt_inputs_note_file (path);
+}
+
 static Node
 open_node (const PltHdf5 *file, const char *name, const char *attribute)
 {
@@ -137,6 +147,8 @@ open_node (const PltHdf5 *file, const char *name, const char *attribute)
   node.id = node.is_attribute
                 ? H5Aopen_by_name (file->id, name, attribute, H5P_DEFAULT, H5P_DEFAULT)
                 : H5Oopen (file->id, name, H5P_DEFAULT);
+  if (node.id >= 0)
+    note_file_of (node.id);
   if (node.id >= 0 && H5Iget_type (node.id) == H5I_GROUP)
     node.item.type = PLT_HDF5_GROUP;
   else if (node.id >= 0)

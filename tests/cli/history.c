@@ -8,7 +8,7 @@
 #define FIT "nmf", "counts.csv", "--rank=2", "--threads=1"
 #define N_RELEASED_RUNS 9
 #define FOLDER "a ?#% folder" /* Characters that mean something in SQLite's URIs. */
-#define OLD FOLDER "/old.db"
+#define OLD "a ?#% folder/old.db"
 
 static const char *const on_full_disk[] = { "sh", "-c", "trap '' XFSZ; ulimit -f 0; exec \"$@\"",
                                             "sh", NULL };

@@ -7,6 +7,7 @@
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
 #include <glib/gstdio.h>
+#include <hdf5.h>
 
 #define MATRIX "%%MatrixMarket matrix array real general\n3 2\n1\n2\n3\n4\n5\n7\n"
 #define STEPS "x,y\n0,1\n1,0\n0.5,1\n1,0.5\n"
@@ -35,6 +36,28 @@ fit_from_start (void)
 {
   return plt_test_run (plt_kind_find ("nmf"), PLT_LIST (plt_test_write ("x.mtx", MATRIX)),
                        PLT_LIST ("rank", "1", "init-w", plt_test_write ("w.csv", "1\n2\n3\n")));
+}
+
+static PltRun *
+fit_through_link (void)
+{
+  const hid_t inner = H5Fcreate (plt_test_scratch_path ("in.h5"), 0, H5P_DEFAULT, H5P_DEFAULT);
+  const hid_t outer = H5Fcreate (plt_test_scratch_path ("out.h5"), 0, H5P_DEFAULT, H5P_DEFAULT);
+  const hid_t space = H5Screate_simple (2, (const hsize_t[]){ 2, 2 }, NULL);
+  const hid_t matrix =
+      H5Dcreate2 (inner, "X", H5T_NATIVE_DOUBLE, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+
+  H5Dwrite (matrix, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT,
+            (const double[]){ 1, 2, 3, 5 });
+  H5Lcreate_external ("in.h5", "X", outer, "X", H5P_DEFAULT, H5P_DEFAULT);
+  H5Gclose (H5Gcreate2 (outer, "obs", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+  H5Gclose (H5Gcreate2 (outer, "var", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+  H5Dclose (matrix);
+  H5Sclose (space);
+  H5Fclose (inner);
+  H5Fclose (outer);
+  return plt_test_run (plt_kind_find ("nmf"), PLT_LIST (plt_test_scratch_path ("out.h5")),
+                       PLT_LIST ("rank", "1"));
 }
 
 static PltRun *
@@ -81,6 +104,7 @@ static const struct
 } readers[] = {
   { fit_folder, { "cells/matrix.mtx", "cells/features.tsv" } },
   { fit_from_start, { "w.csv" } },
+  { fit_through_link, { "in.h5" } },
   { train_on_frames, { "film/1.png", "film/2.png", "film/3.png", "film/4.png" } },
   { check_coda, { "CODAindex.txt" } },
   { check_getdist, { "fit.paramnames" } },
