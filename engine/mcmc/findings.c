@@ -10,6 +10,10 @@
 /* Beyond this many independent chains, their number makes up for their length. */
 #define FEW_CHAINS 4
 
+/* R-hat squared exceeds 1 by about tau over the length of a half. Short chains give too low a tau,
+ * hence the margin. */
+#define MAX_WALKER_SCATTER 5
+
 /* A chain is astray if it makes nine tenths of the scatter of the chains' means. */
 #define MIN_ASTRAY_SHARE 0.9
 
@@ -210,6 +214,16 @@ is_biased_by_transient (const PltStudy *study, size_t variable)
   return inspection_of (study, variable)->transient.effect > 1 / sqrt (ess);
 }
 
+/* Walkers that are only a few autocorrelation times long differ by chance alone. */
+static bool
+are_walkers_too_short (const PltStudy *study, const double *finding)
+{
+  const double excess = pow (finding[PLT_FINDING_RHAT], 2) - 1;
+
+  return study->draws->all->is_ensemble && tau_shortfall (study, finding) > 1
+         && excess < MAX_WALKER_SCATTER * finding[PLT_FINDING_TAU] / ((double) study->shortest / 2);
+}
+
 static PltProblem
 find_disagreement (const PltStudy *study, size_t variable)
 {
@@ -220,7 +234,8 @@ find_disagreement (const PltStudy *study, size_t variable)
     return rhat > PLT_SEVERE_RHAT ? PLT_PROBLEM_SETTLED_APART : PLT_PROBLEM_NONE;
   if (isinf (rhat) || (still.chain > 0 && (rhat > PLT_SEVERE_RHAT || !still.is_by_chance)))
     return PLT_PROBLEM_STUCK;
-  if (!(rhat > PLT_SEVERE_RHAT))
+  if (!(rhat > PLT_SEVERE_RHAT)
+      || are_walkers_too_short (study, plt_study_finding (study, variable)))
     return PLT_PROBLEM_NONE;
   if (has_every_chain_settled (study, by_chain_of (study, variable)))
     return PLT_PROBLEM_SETTLED_APART;
@@ -247,6 +262,8 @@ find_mixing_problem (const PltStudy *study, size_t variable)
     return PLT_PROBLEM_UNEVEN_WEIGHTS;
   if (plt_study_is_nested (study))
     return PLT_PROBLEM_NONE;
+  if (are_walkers_too_short (study, finding))
+    return PLT_PROBLEM_SHORT_FOR_TAU;
   if (has_high_rhat (finding))
     return PLT_PROBLEM_HIGH_RHAT;
   if (has_low_ess (study, finding))

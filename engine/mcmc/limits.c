@@ -11,6 +11,9 @@
 /* Less, in standard deviations, is never a warning. It makes an R-hat of about 1.01. */
 #define MIN_DRIFT 0.25
 
+/* For each direction of each of two series, the ranks and the folded ranks. */
+#define DRIFT_CHANCE (PLT_FALSE_ALARM_RATE / 10)
+
 /* Walkers are not independent chains, so their R-hat and ESS only show gross trouble. */
 static bool
 are_independent_chains (const PltStudy *study)
@@ -71,14 +74,13 @@ plt_rhat_limit (const PltStudy *study, const double *summary, size_t n_draws)
   return fmin (fmax (limit, PLT_SOUND_RHAT), PLT_SEVERE_RHAT);
 }
 
-/* The chance is shared between two directions of two series, the ranks and the folded ranks. */
 double
 plt_drift_limit (const PltStudy *study, const double *summary, size_t n_draws)
 {
   if (!are_independent_chains (study))
     return INFINITY;
 
-  const double z = -plt_normal_quantile (PLT_FALSE_ALARM_RATE / 4 / (double) study->n_judged);
+  const double z = -plt_normal_quantile (DRIFT_CHANCE / (double) study->n_judged);
   return fmax (z * sqrt (2 * variance_of_half (study, summary, n_draws) / (double) study->n_chains),
                MIN_DRIFT);
 }

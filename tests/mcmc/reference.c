@@ -229,6 +229,9 @@ static const struct
   { { "cmdstan/mix_1.csv", "cmdstan/mix_2.csv" }, "look for separate modes", NULL },
   { { "cmdstan/eight_schools_divergent.csv" }, "7 draws diverged", "E-BFMI is only 0.26" },
   { { "emcee/generated_interrupted.h5" }, "Too short", "only indicative" },
+  { { "cosmosis/sampler-output-demo5.txt.xz" }, "under 50 autocorrelation times", NULL },
+  { { "coda/line1.out", "coda/line2.out" }, "a transient at the start biases sigma", NULL },
+  { { "getdist/planck_1.txt", "getdist/planck_2.txt" }, "(R-hat 1.14 over all draws)", NULL },
 };
 
 START_TEST (real_faults_are_named)

@@ -8,6 +8,19 @@
 
 PLT_DRAW (constant, 3)
 PLT_DRAW (astray, noise + (chain == 1))
+PLT_DRAW (positive, exp (noise / 2))
+PLT_DRAW (late, noise + (draw < 10 ? 20 : 0))
+
+static void
+compare_matrices (const PltRun *run, const PltRun *model, const char *name)
+{
+  const PltMatrix *got = plt_run_matrix (run, name), *want = plt_run_matrix (model, name);
+
+  ck_assert_uint_eq (got->n_rows, want->n_rows);
+  ck_assert_msg (
+      memcmp (got->values, want->values, want->n_rows * want->n_columns * sizeof (double)) == 0,
+      "%s differs", name);
+}
 
 /* Only the correlations add across slabs of draws, whose size a limit may change. */
 static void
@@ -23,15 +36,7 @@ compare_runs (const PltRun *run, const PltRun *model)
 
   ck_assert_str_eq (run->record->verdict, model->record->verdict);
   for (size_t i = 0; i < G_N_ELEMENTS (names); i++)
-    {
-      const PltMatrix *got = plt_run_matrix (run, names[i]);
-      const PltMatrix *want = plt_run_matrix (model, names[i]);
-
-      ck_assert_uint_eq (got->n_rows, want->n_rows);
-      ck_assert_msg (
-          memcmp (got->values, want->values, want->n_rows * want->n_columns * sizeof (double)) == 0,
-          "%s differs", names[i]);
-    }
+    compare_matrices (run, model, names[i]);
   plt_assert_close ("correlation", plt_run_matrix (run, PLT_MCMC_CORRELATION)->values,
                     correlation->values, correlation->n_rows * correlation->n_columns, 1e-14);
 }
@@ -53,6 +58,24 @@ START_TEST (a_team_gives_the_same_bits)
       paths, PLT_LIST ("device", team, "burn-in", "0.1", "skip-variables", "skipped"));
 
   compare_runs (shared, alone);
+}
+END_TEST
+
+START_TEST (a_team_judges_weighted_chains_alike)
+{
+  const char *const *paths = PLT_LIST (
+      plt_write_made_up (PLT_VARIABLES (PLT_SOUND ("a"), PLT_VARIABLE ("weight", positive),
+                                        PLT_VARIABLE ("c", astray), PLT_VARIABLE ("d", late)),
+                         PLT_LENGTHS (700, 501, 600)));
+  g_autofree char *kind = g_strndup (plt_test_device_key (), strcspn (plt_test_device_key (), ":"));
+  g_autofree char *team = g_strconcat (kind, ":0,0", NULL);
+  g_autoptr (PltRun) alone = plt_test_diagnose (paths, PLT_LIST ("device", kind));
+  g_autoptr (PltRun) shared = plt_test_diagnose (paths, PLT_LIST ("device", team));
+
+  plt_assert_finding ("d", "Needs more burn-in");
+  ck_assert_str_eq (shared->record->verdict, alone->record->verdict);
+  compare_matrices (shared, alone, PLT_MCMC_SUMMARY);
+  compare_matrices (shared, alone, PLT_MCMC_FINDINGS);
 }
 END_TEST
 
@@ -92,5 +115,6 @@ void
 plt_test_register (void)
 {
   plt_test_add_for_jobs (a_team_gives_the_same_bits, G_N_ELEMENTS (teams), false);
+  plt_test_add_for_jobs (a_team_judges_weighted_chains_alike, 1, false);
   plt_test_add (the_limit_that_a_refusal_names_is_enough, 1);
 }

@@ -158,6 +158,6 @@ plt_mcmc_burn_in (const PltRun *run, size_t unused)
           "The line marks the suggested burn-in: the least that comes within 10 % of the best.")
       : suggested > 0
           ? _ ("The line marks the suggested burn-in: a little beyond the last transient.")
-          : _ ("No chain starts with a transient, so no burn-in is suggested."));
+          : _ ("No transient was found at the start, so no burn-in is suggested."));
   return figure;
 }
