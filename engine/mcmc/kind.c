@@ -181,7 +181,10 @@ describe (const void *data)
       shortest = MIN (shortest, plt_draws_chain (draws, chain)->n_draws);
       longest = MAX (longest, plt_draws_chain (draws, chain)->n_draws);
     }
-  g_string_append_printf (text, ngettext (": %zu chain of ", ": %zu chains of ", n_chains),
+  g_string_append_printf (text,
+                          draws->all->is_nested
+                              ? ngettext (": %zu nested run of ", ": %zu nested runs of ", n_chains)
+                              : ngettext (": %zu chain of ", ": %zu chains of ", n_chains),
                           n_chains);
   if (shortest < longest)
     g_string_append_printf (text, _ ("%zu to "), shortest);
