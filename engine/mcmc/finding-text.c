@@ -1,24 +1,7 @@
 /* A stored finding in words, for the table and for findings.csv. */
-#include "core/format.h"
 #include "mcmc/results.h"
 
 #include <glib/gi18n.h>
-
-const char *
-plt_rhat_source_describe (PltRhatSource source)
-{
-  switch (source)
-    {
-    case PLT_RHAT_OF_EVERY_DRAW:
-      return _ (" over all draws");
-    case PLT_RHAT_UNWEIGHTED:
-      return _ (" without the weights");
-    case PLT_RHAT_OF_RUNS:
-      return _ (" between the runs");
-    default:
-      return "";
-    }
-}
 
 static char *
 describe_problem (const double *finding)
@@ -65,10 +48,11 @@ plt_finding_describe (const PltMatrix *findings, size_t variable)
   g_autofree char *problem = describe_problem (finding);
 
   if (findings->n_columns <= PLT_FINDING_RHAT_SOURCE
-      || finding[PLT_FINDING_RHAT_SOURCE] == PLT_RHAT_OF_SUMMARY
       || !plt_problem_is_of_rhat ((PltProblem) finding[PLT_FINDING_PROBLEM]))
     return g_steal_pointer (&problem);
-  return g_strdup_printf (
-      _ ("%s (%s%s)"), problem, plt_format_rounded (finding[PLT_FINDING_RHAT], 4).text,
-      plt_rhat_source_describe ((PltRhatSource) finding[PLT_FINDING_RHAT_SOURCE]));
+  if (finding[PLT_FINDING_RHAT_SOURCE] == PLT_RHAT_OF_EVERY_DRAW)
+    return g_strdup_printf (_ ("%s (all draws)"), problem);
+  if (finding[PLT_FINDING_RHAT_SOURCE] == PLT_RHAT_UNWEIGHTED)
+    return g_strdup_printf (_ ("%s (unweighted)"), problem);
+  return g_steal_pointer (&problem);
 }

@@ -63,9 +63,6 @@ typedef enum
   PLT_RHAT_OF_RUNS, /* Of nested sampling. */
 } PltRhatSource;
 
-/* Returns: words to follow the figure, with their leading space; none for the summary's. */
-const char *plt_rhat_source_describe (PltRhatSource source);
-
 /* The main thing to say of a variable. */
 typedef enum
 {

@@ -240,7 +240,7 @@ PltTransient
 plt_transient_find (const PltStudy *study, const double *const *chains)
 {
   g_auto (Batches) batches = take_batches (study, chains);
-  g_autofree size_t *ends = g_new (size_t, study->n_chains);
+  g_autofree size_t *ends = g_new0 (size_t, study->n_chains);
   double end = 0;
 
   if (batches.n_late < 2 * MIN_TAIL || !(batches.late_sd > 0) || isinf (batches.late_sd))

@@ -143,6 +143,23 @@ state_copies (const PltStudy *study, const Culprits *culprits)
       copies.original, copies.copy, culprits->names, copies.n_copies - 1);
 }
 
+/* Returns: words to follow the figure, with their leading space. */
+static const char *
+describe_source (PltRhatSource source)
+{
+  switch (source)
+    {
+    case PLT_RHAT_OF_EVERY_DRAW:
+      return _ (" over all draws");
+    case PLT_RHAT_UNWEIGHTED:
+      return _ (" without the weights");
+    case PLT_RHAT_OF_RUNS:
+      return _ (" between the runs");
+    default:
+      return "";
+    }
+}
+
 /* Returns: (transfer full): "1.035", or "up to 1.24 over all draws". */
 static char *
 quote_rhat (const PltStudy *study, const Culprits *culprits)
@@ -150,9 +167,9 @@ quote_rhat (const PltStudy *study, const Culprits *culprits)
   const double *finding = plt_study_finding (study, culprits->least_mixed);
   const double rhat = finding[PLT_FINDING_RHAT];
 
-  return g_strconcat (
-      culprits->prefix, plt_format_rounded (rhat, rhat > PLT_SEVERE_RHAT ? 3 : 4).text,
-      plt_rhat_source_describe ((PltRhatSource) finding[PLT_FINDING_RHAT_SOURCE]), NULL);
+  return g_strconcat (culprits->prefix,
+                      plt_format_rounded (rhat, rhat > PLT_SEVERE_RHAT ? 3 : 4).text,
+                      describe_source ((PltRhatSource) finding[PLT_FINDING_RHAT_SOURCE]), NULL);
 }
 
 static char *

@@ -109,6 +109,7 @@ START_TEST (a_short_chain_does_not_hide_a_bad_one)
   ck_assert_double_lt (plt_test_cell (summary, "x", "rhat"), 1.01);
   ck_assert_double_eq_tol (rhat, 1.08, 0.02);
   plt_assert_verdict (run, true, quoted);
+  plt_assert_finding ("x", _i == 0 ? "Needs more burn-in" : "High R-hat (all draws)");
   plt_assert_finding ("y", "OK");
 }
 END_TEST

@@ -215,7 +215,7 @@ static void
 diagnose (const double *x, size_t n_chains, size_t n, double *summary)
 {
   g_autofree double *sorted = sorted_copy (x, n_chains * n);
-  g_autofree double *values = g_new (double, n_chains *n);
+  g_autofree double *values = g_new0 (double, n_chains *n);
   const Halves halves = { values, 2 * n_chains, n / 2 };
   const double low = tail_ess (x, n, halves, quantile (sorted, n_chains * n, 0.05));
   const double high = tail_ess (x, n, halves, quantile (sorted, n_chains * n, 0.95));

@@ -52,9 +52,9 @@ write_npy_header (FILE *file, const Trials *trials)
   fprintf (file, "%-117s\n", header);
 }
 
-/* The variables take the @changes in turn. */
+/* @changes has one for each variable, or is NULL. Those without one have that of the trials. */
 static PltRun *
-diagnose (const Trials *trials, const Change *changes, size_t n_changes, uint64_t seed)
+diagnose (const Trials *trials, const Change *changes, uint64_t seed)
 {
   const size_t n = trials->n_draws, n_variables = trials->n_variables;
   const char *path = plt_test_scratch_path ("draws.npy");
@@ -67,11 +67,13 @@ diagnose (const Trials *trials, const Change *changes, size_t n_changes, uint64_
     {
       for (size_t variable = 0; variable < n_variables; variable++)
         {
+          const Change change = (changes != NULL ? changes[variable] : NULL) ?: trials->change;
+
           plt_fill_autoregression (noise, n, trials->correlation,
                                    seed << 40 | chain << 20 | variable);
           for (size_t i = 0; i < n; i++)
-            rows[i * n_variables + variable] = changes[variable % n_changes](
-                noise[i], (double) i / (double) n, chain == trials->n_chains - 1);
+            rows[i * n_variables + variable] =
+                change (noise[i], (double) i / (double) n, chain == trials->n_chains - 1);
         }
       fwrite (rows, sizeof *rows, n * n_variables, file);
     }
@@ -104,7 +106,7 @@ START_TEST (sound_chains_seldom_get_a_warning_or_a_burn_in)
 
   for (size_t i = 0; i < trials->n_runs; i++)
     {
-      g_autoptr (PltRun) run = diagnose (trials, &trials->change, 1, 1000 * (size_t) _i + i);
+      g_autoptr (PltRun) run = diagnose (trials, NULL, 1000 * (size_t) _i + i);
 
       n_warned += run->record->has_warnings;
       n_burned += plt_record_metric (run->record, "suggested_burn_in") != 0;
@@ -150,9 +152,9 @@ deal_faults (size_t n_variables)
 
 START_TEST (faults_are_found_as_often_as_they_should_be)
 {
-  const Trials trials = { 4, N_USUAL_DRAWS, sizes[_i], USUAL, NULL, 1 };
+  const Trials trials = { 4, N_USUAL_DRAWS, sizes[_i], USUAL, sound, 1 };
   g_autoptr (GArray) dealt = deal_faults (trials.n_variables);
-  g_autofree Change *changes = g_new (Change, trials.n_variables);
+  g_autofree Change *changes = g_new0 (Change, trials.n_variables);
   double n_tried[G_N_ELEMENTS (faults)] = { 0 }, n_found[G_N_ELEMENTS (faults)] = { 0 };
 
   for (size_t first = 0; first < dealt->len; first += trials.n_variables)
@@ -160,10 +162,9 @@ START_TEST (faults_are_found_as_often_as_they_should_be)
       const ptrdiff_t *fault = &g_array_index (dealt, ptrdiff_t, first);
 
       for (size_t i = 0; i < trials.n_variables; i++)
-        changes[i] = fault[i] >= 0 ? faults[fault[i]].change : sound;
+        changes[i] = fault[i] >= 0 ? faults[fault[i]].change : NULL;
 
-      g_autoptr (PltRun) run =
-          diagnose (&trials, changes, trials.n_variables, 100000 * (1 + (size_t) _i) + first);
+      g_autoptr (PltRun) run = diagnose (&trials, changes, 100000 * (1 + (size_t) _i) + first);
       for (size_t i = 0; i < trials.n_variables; i++)
         {
           const bool is_flagged =
