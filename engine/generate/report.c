@@ -5,6 +5,7 @@
 #include "io/save.h"
 #include "mtrnn/film.h"
 #include "mtrnn/insides.h"
+#include "mtrnn/movement.h"
 #include "mtrnn/results.h"
 #include "mtrnn/verdict.h"
 
@@ -124,6 +125,8 @@ judge_errors (const PltGeneration *generation, const PltSummary *summary)
   g_autofree double *ranges = plt_coding_ranges (coding);
   const char *unscored =
       plt_score_find_unscored_change (generation->targets, coding->minima, ranges);
+  g_autofree char *missed = plt_movement_judge (generation->targets, generation->outputs, NULL,
+                                                generation->network->model.delay, ranges);
   g_autoptr (GString) text = g_string_new (NULL);
 
   if (distances != NULL && generation->outputs->n_sequences == 1)
@@ -140,6 +143,8 @@ judge_errors (const PltGeneration *generation, const PltSummary *summary)
   if (generation->outputs->n_sequences > 1)
     g_string_append_printf (text, _ (" The worst sequence is “%s”, at %s %%."), summary->worst_name,
                             plt_format_rounded (plt_score_percent (summary->worst), 2).text);
+  if (missed != NULL)
+    g_string_append_printf (text, " %s", missed);
   g_string_append (text, why_no_forecast (generation));
   if (summary->unscored_name != NULL)
     g_string_append_printf (text, _ (" Sequence “%s” has no values to compare with."),
@@ -149,7 +154,8 @@ judge_errors (const PltGeneration *generation, const PltSummary *summary)
                             _ (" Channel “%s” was not judged: it was constant in training, but "
                                "takes other values here."),
                             unscored);
-  plt_job_set_verdict (generation->runner.job, is_poor || unscored != NULL, "%s", text->str);
+  plt_job_set_verdict (generation->runner.job, is_poor || missed != NULL || unscored != NULL, "%s",
+                       text->str);
 }
 
 static void

@@ -156,8 +156,8 @@ load_frames (PltSetup *setup, const char *path, const PltReading *reading, GErro
 {
   const PltImageShape shape = setup->autoencoder->design.frame;
 
-  setup->frames =
-      plt_frames_load_for (setup->targets, path, MAX (shape.height, shape.width), reading, error);
+  setup->frames = plt_frames_load_for (setup->targets, NULL, path, MAX (shape.height, shape.width),
+                                       reading, error);
   if (setup->frames == NULL || memcmp (&setup->frames->shape, &shape, sizeof shape) == 0)
     return setup->frames != NULL;
 

@@ -108,11 +108,18 @@ measure_stack (PltFrameSource *source, const PltNpy *npy, GError **error)
   return true;
 }
 
+static bool
+is_flagged (const GArray *flags, size_t i)
+{
+  return flags != NULL && i < flags->len && g_array_index (flags, bool, i);
+}
+
 /* Returns: (transfer full): values from 0 to 1, or else from 0 to 255, as bytes. */
 static GBytes *
-quantise (const double *values, size_t n, size_t frame_size, GError **error)
+quantise (const double *values, size_t n, size_t frame_size, const GArray *is_held_out,
+          GError **error)
 {
-  double largest = 0;
+  double largest = 0, largest_trained = 0;
 
   g_assert (frame_size > 0 || n == 0);
   for (size_t i = 0; i < n; i++)
@@ -126,16 +133,23 @@ quantise (const double *values, size_t n, size_t frame_size, GError **error)
           return NULL;
         }
       largest = MAX (largest, values[i]);
+      if (values[i] > largest_trained && !is_flagged (is_held_out, i / frame_size))
+        largest_trained = values[i];
     }
 
   uint8_t *bytes = g_malloc (n);
   for (size_t i = 0; i < n; i++)
-    bytes[i] = (uint8_t) lround (values[i] * (largest <= 1 ? UINT8_MAX : 1));
+    {
+      const double top = is_flagged (is_held_out, i / frame_size) ? largest : largest_trained;
+
+      bytes[i] = (uint8_t) lround (values[i] * (top <= 1 ? UINT8_MAX : 1));
+    }
   return g_bytes_new_take (bytes, n);
 }
 
 static bool
-load_stack (PltFrameSource *source, GCancellable *cancellable, GError **error)
+load_stack (PltFrameSource *source, const GArray *is_held_out, GCancellable *cancellable,
+            GError **error)
 {
   if (is_picture (source->path + strspn (source->path, ".")))
     return plt_refuse_input (error,
@@ -152,18 +166,21 @@ load_stack (PltFrameSource *source, GCancellable *cancellable, GError **error)
 
   g_autofree double *values = plt_npy_numbers (npy, error);
   if (values != NULL)
-    source->bytes = quantise (values, npy->n_values, plt_image_n_values (source->shape), error);
+    source->bytes =
+        quantise (values, npy->n_values, plt_image_n_values (source->shape), is_held_out, error);
   return source->bytes != NULL;
 }
 
 PltFrameSource *
-plt_frame_source_open (const char *path, GCancellable *cancellable, GError **error)
+plt_frame_source_open (const char *path, const GArray *is_held_out, GCancellable *cancellable,
+                       GError **error)
 {
   g_autoptr (PltFrameSource) source = g_new0 (PltFrameSource, 1);
 
   source->path = g_strdup (path);
-  if (g_file_test (path, G_FILE_TEST_IS_DIR) ? !list_pictures (source, error)
-                                             : !load_stack (source, cancellable, error))
+  if (g_file_test (path, G_FILE_TEST_IS_DIR)
+          ? !list_pictures (source, error)
+          : !load_stack (source, is_held_out, cancellable, error))
     return NULL;
   return g_steal_pointer (&source);
 }

@@ -10,8 +10,10 @@ typedef struct PltFrameSource PltFrameSource;
  * 10, and 1.25 is before 1.5. strverscmp() and GLib's file order have only the first. */
 int plt_compare_numbered_names (const char *first, const char *second);
 
-/* A folder's pictures are taken in the order of their names, with 9 before 10. */
-PltFrameSource *plt_frame_source_open (const char *path, GCancellable *cancellable, GError **error);
+/* A folder's pictures are taken in the order of their names, with 9 before 10. A frame that
+ * @is_held_out, an array of bool or NULL, has no say in the scale of the others in its stack. */
+PltFrameSource *plt_frame_source_open (const char *path, const GArray *is_held_out,
+                                       GCancellable *cancellable, GError **error);
 void plt_frame_source_free (PltFrameSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltFrameSource, plt_frame_source_free)
 

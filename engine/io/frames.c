@@ -13,6 +13,7 @@ typedef struct
   const PltTimeline *timeline;
   const PltReading *reading;
   int32_t max_side;
+  GArray *is_held_out; /* A bool for each step. */
   PltFrames *frames;
   char *first_place;
   int32_t width, height; /* Of the first frame, as it came. */
@@ -22,6 +23,7 @@ static void
 load_clear (Load *load)
 {
   g_clear_pointer (&load->frames, plt_frames_free);
+  g_array_unref (load->is_held_out);
   g_free (load->first_place);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Load, load_clear)
@@ -112,7 +114,7 @@ static bool
 add_own_source (Load *load, const char *path, size_t sequence, GError **error)
 {
   g_autoptr (PltFrameSource) source =
-      plt_frame_source_open (path, load->reading->cancellable, error);
+      plt_frame_source_open (path, NULL, load->reading->cancellable, error);
 
   if (source == NULL
       || !plt_frames_check_count (load->timeline, sequence, plt_frame_source_count (source), error))
@@ -124,7 +126,7 @@ static bool
 add_shared_source (Load *load, const char *path, GError **error)
 {
   g_autoptr (PltFrameSource) source =
-      plt_frame_source_open (path, load->reading->cancellable, error);
+      plt_frame_source_open (path, load->is_held_out, load->reading->cancellable, error);
   g_autofree size_t *order =
       source != NULL ? plt_frames_pair (source, load->timeline, load->reading, error) : NULL;
 
@@ -177,17 +179,31 @@ add_all (Load *load, const char *path, GError **error)
   return true;
 }
 
-static void
-drop_colours_if_grey (PltFrames *frames)
+static GArray *
+flag_held_out_steps (const PltTimeline *timeline)
 {
-  const size_t n_pixels = frames->n_frames * plt_image_n_pixels (frames->shape);
+  GArray *flags = g_array_new (false, true, sizeof (bool));
+
+  g_array_set_size (flags, (guint) timeline->steps->n_rows);
+  for (size_t s = 0; s < timeline->n_sequences && timeline->is_held_out != NULL; s++)
+    memset (flags->data + timeline->starts[s], timeline->is_held_out[s],
+            plt_timeline_length (timeline, s));
+  return flags;
+}
+
+static void
+drop_colours_if_grey (PltFrames *frames, const GArray *is_held_out)
+{
+  const size_t frame_pixels = plt_image_n_pixels (frames->shape);
+  const size_t n_pixels = frames->n_frames * frame_pixels;
   uint8_t *pixels = frames->pixels;
 
   for (size_t i = 0; i < n_pixels * RGB; i += RGB)
-    if (pixels[i] != pixels[i + 1] || pixels[i] != pixels[i + 2])
+    if ((pixels[i] != pixels[i + 1] || pixels[i] != pixels[i + 2])
+        && !g_array_index (is_held_out, bool, i / RGB / frame_pixels))
       return;
   for (size_t i = 0; i < n_pixels; i++)
-    pixels[i] = pixels[i * RGB];
+    pixels[i] = (uint8_t) ((pixels[i * RGB] + pixels[i * RGB + 1] + pixels[i * RGB + 2]) / RGB);
   frames->shape.channels = 1;
   frames->pixels = g_realloc (pixels, n_pixels);
 }
@@ -196,11 +212,12 @@ PltFrames *
 plt_frames_load (const char *path, const PltTimeline *timeline, int32_t max_side,
                  const PltReading *reading, GError **error)
 {
-  g_auto (Load) load = { timeline, reading, max_side, .frames = g_new0 (PltFrames, 1) };
+  g_auto (Load) load = { timeline, reading, max_side, flag_held_out_steps (timeline),
+                         .frames = g_new0 (PltFrames, 1) };
 
   if (!add_all (&load, path, error))
     return NULL;
-  drop_colours_if_grey (load.frames);
+  drop_colours_if_grey (load.frames, load.is_held_out);
   return g_steal_pointer (&load.frames);
 }
 

@@ -6,7 +6,7 @@
 
 typedef struct
 {
-  PltImageShape shape; /* One channel if every frame is grey, else red, green and blue. */
+  PltImageShape shape; /* One channel if the trained frames are grey, else red, green and blue. */
   size_t n_frames;
   uint8_t *pixels; /* Frame after frame. */
 } PltFrames;
@@ -18,6 +18,7 @@ typedef struct
   size_t n_sequences;
   const size_t *starts;        /* The first step of each sequence, then the number of all steps. */
   const GPtrArray *file_names; /* That each sequence came from. May be NULL. */
+  const bool *is_held_out; /* Such a sequence has no say in how the others are read. May be NULL. */
 } PltTimeline;
 
 static inline const char *

@@ -69,7 +69,8 @@ resume (GBytes *file, const char *checksum, GError **error)
 
   if (autoencoder == NULL || g_strcmp0 (autoencoder->frames_checksum, checksum) == 0)
     return g_steal_pointer (&autoencoder);
-  plt_refuse_input (error, _ ("The frames have changed since this run began. Start a new run."));
+  plt_refuse_input (error, _ ("The frames have changed since this run began, or now go to other "
+                              "sequences by their names. Start a new run."));
   return NULL;
 }
 

@@ -44,11 +44,11 @@ plt_count_code_channels (const char *const *names)
 }
 
 PltFrames *
-plt_frames_load_for (const PltSequences *sequences, const char *path, int32_t max_side,
-                     const PltReading *reading, GError **error)
+plt_frames_load_for (const PltSequences *sequences, const bool *is_held_out, const char *path,
+                     int32_t max_side, const PltReading *reading, GError **error)
 {
   const PltTimeline timeline = { sequences->steps, sequences->n_sequences, sequences->starts,
-                                 sequences->file_names };
+                                 sequences->file_names, is_held_out };
 
   if (plt_matrix_find_column (sequences->steps, "code_1") < 0)
     return plt_frames_load (path, &timeline, max_side, reading, error);

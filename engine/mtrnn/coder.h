@@ -32,5 +32,6 @@ bool plt_coder_decode (const PltCoder *coder, const PltMatrix *rows, size_t firs
 size_t plt_count_code_channels (const char *const *names);
 
 /* As plt_frames_load(). */
-PltFrames *plt_frames_load_for (const PltSequences *sequences, const char *path, int32_t max_side,
-                                const PltReading *reading, GError **error);
+PltFrames *plt_frames_load_for (const PltSequences *sequences, const bool *is_held_out,
+                                const char *path, int32_t max_side, const PltReading *reading,
+                                GError **error);

@@ -1,11 +1,13 @@
 #include "mtrnn/kind.h"
 
+#include "io/input.h"
 #include "mtrnn/aquila.h"
 #include "mtrnn/design.h"
 #include "mtrnn/params.h"
 #include "mtrnn/trainer.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 typedef struct
 {
@@ -33,7 +35,7 @@ load_frames (Data *data, const PltReading *reading, GError **error)
 
   if (path == NULL)
     return true;
-  data->frames = plt_frames_load_for (data->sequences, path,
+  data->frames = plt_frames_load_for (data->sequences, data->is_held_out, path,
                                       (int32_t) plt_params_int (reading->params, "frame-size"),
                                       reading, error);
   return data->frames != NULL;
@@ -93,16 +95,64 @@ record_settled_params (PltJob *job)
       plt_job_choose (job, param->key, plt_params_text (settled, param->key));
 }
 
+/* The rules for reading may have changed since a stored run began, so it goes on with the values
+ * that it stored. Returns: (transfer full): @read with those values, or NULL. */
+static PltSequences *
+recall_values (PltJob *job, const PltSequences *read, const PltMatrix *stored, GError **error)
+{
+  const size_t n_channels = read->steps->n_columns;
+  bool fits = stored->n_rows == read->steps->n_rows && stored->n_columns >= n_channels;
+
+  for (size_t c = 0; fits && c < n_channels; c++)
+    fits = g_str_equal (stored->column_names[c], read->steps->column_names[c]);
+  for (size_t row = 0; fits && row < stored->n_rows; row++)
+    fits = g_str_equal (plt_matrix_label (stored, row), plt_matrix_label (read->steps, row));
+  if (!fits)
+    {
+      plt_refuse_input (error, _ ("The data is now read as other sequences or channels than this "
+                                  "run began with. Start a new run."));
+      return NULL;
+    }
+
+  PltSequences *recalled = plt_sequences_select (read, NULL, true);
+  size_t n_changed = 0;
+  for (size_t row = 0; row < stored->n_rows; row++)
+    for (size_t c = 0; c < n_channels; c++)
+      {
+        const double old = plt_matrix_row (stored, row)[c];
+        double *value = recalled->steps->values + row * n_channels + c;
+
+        n_changed += *value != old && !(isnan (*value) && isnan (old));
+        *value = old;
+      }
+  if (n_changed > 0)
+    plt_job_notice (job,
+                    ngettext ("This run goes on with the data that it began with, glitches "
+                              "included. A new run would read %zu value differently.",
+                              "This run goes on with the data that it began with, glitches "
+                              "included. A new run would read %zu values differently.",
+                              n_changed),
+                    n_changed);
+  return recalled;
+}
+
 static bool
 run (PltJob *job, const void *pointer, GError **error)
 {
   const Data *data = pointer;
+  const PltRun *earlier = plt_job_earlier (job);
+  const PltMatrix *stored = earlier != NULL ? plt_run_matrix (earlier, PLT_MTRNN_TARGETS) : NULL;
+  g_autoptr (PltSequences) recalled =
+      stored != NULL ? recall_values (job, data->sequences, stored, error) : NULL;
+  const PltSequences *sequences = stored != NULL ? recalled : data->sequences;
   g_auto (PltCamera) camera = { .frames = data->frames };
 
+  if (sequences == NULL)
+    return false;
   record_settled_params (job);
   if (data->frames == NULL)
-    return plt_mtrnn_train (job, data->sequences, data->is_held_out, NULL, error);
-  return plt_camera_learn (&camera, job, data->sequences, data->is_held_out, error)
+    return plt_mtrnn_train (job, sequences, data->is_held_out, NULL, error);
+  return plt_camera_learn (&camera, job, sequences, data->is_held_out, error)
          && (camera.sequences == NULL
              || plt_mtrnn_train (job, camera.sequences, data->is_held_out, &camera, error));
 }

@@ -7,4 +7,7 @@ engine_sources += files(
   'aquila.c', 'autoencoder-file.c', 'autoencoder.c', 'camera-params.c', 'camera.c', 'coder.c',
   'components.c', 'entries.c', 'film.c', 'footprint.c', 'insides.c',
 )
-engine_sources += files('forecast.c', 'gaps.c', 'outliers.c', 'score.c', 'verdict.c')
+engine_sources += files(
+  'dropouts.c', 'forecast.c', 'gaps.c', 'movement.c', 'outliers.c', 'pulses.c', 'score.c',
+  'verdict.c',
+)

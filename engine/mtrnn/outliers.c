@@ -1,8 +1,11 @@
-/* A channel is searched twice. First for bursts, runs of up to 10 values that a short running
- * median would follow. Then for spikes, values far from that short median. */
+/* Once its dropouts are gone, a channel is searched twice. First for bursts, runs of up to 10
+ * values that a short running median would follow. Then for spikes, values far from that short
+ * median. */
 #include "mtrnn/outliers.h"
 
 #include "core/format.h"
+#include "mtrnn/dropouts.h"
+#include "mtrnn/pulses.h"
 #include "mtrnn/score.h"
 
 #include <glib/gi18n.h>
@@ -35,7 +38,7 @@
 #define MAX_SPIKE_SHARE 0.1
 
 #define N_QUARTILE_SAMPLES 1023
-#define MAX_NAMED_ROWS 5
+#define MAX_NAMED_GLITCHES 5
 
 /* One channel of one sequence, without its missing values. */
 typedef struct
@@ -60,13 +63,8 @@ typedef struct
   /* The rule, from the training sequences. An infinite limit finds nothing. */
   double least_range, burst_limit, spike_limit;
   Band band; /* Of the short medians. No value within it is a spike. */
+  bool moves_smoothly;
 } Screen;
-
-static bool
-is_held_out (const Screen *screen, size_t s)
-{
-  return screen->search.is_held_out != NULL && screen->search.is_held_out[s];
-}
 
 /* Takes the first @n_steps of sequence @s into the series. */
 static void
@@ -90,7 +88,7 @@ load_series (Screen *screen, size_t s, size_t n_steps)
 static bool
 load_training (Screen *screen, size_t *s)
 {
-  while (*s < screen->sequences->n_sequences && is_held_out (screen, *s))
+  while (*s < screen->sequences->n_sequences && plt_outlier_search_holds_out (screen->search, *s))
     ++*s;
   if (*s < screen->sequences->n_sequences)
     load_series (screen, *s, plt_sequences_length (screen->sequences, *s));
@@ -276,9 +274,9 @@ fit_burst_limit (Screen *screen)
         }
     }
 
-  const bool moves_smoothly = 2 * n_small_steps > n_values;
   const bool are_rare = n_bursts <= 1 || 2 * n_bursts < n_sequences;
-  screen->burst_limit = moves_smoothly || are_rare ? limit : INFINITY;
+  screen->moves_smoothly = 2 * n_small_steps > n_values;
+  screen->burst_limit = screen->moves_smoothly || are_rare ? limit : INFINITY;
 }
 
 static void
@@ -314,12 +312,6 @@ flag_steps (Screen *screen, size_t s, size_t n_steps, bool *is_outlier)
   find_spikes (screen, is_outlier);
 }
 
-typedef struct
-{
-  size_t sequence, step, channel;
-  double value;
-} Outlier;
-
 /* @full_range is that of all the sequences. */
 static void
 screen_channel (Screen *screen, double full_range, GArray *outliers)
@@ -335,27 +327,40 @@ screen_channel (Screen *screen, double full_range, GArray *outliers)
   fit_spike_limit (screen);
 
   g_autofree bool *is_outlier = g_new (bool, plt_sequences_max_length (sequences));
+  g_autoptr (GArray) leaps = g_array_new (false, false, sizeof (PltOutlier));
   for (size_t s = 0; s < sequences->n_sequences; s++)
     {
       flag_steps (screen, s, plt_sequences_length (sequences, s), is_outlier);
-      if (is_held_out (screen, s))
+      if (plt_outlier_search_holds_out (screen->search, s))
         flag_steps (screen, s, screen->search.prefixes[s], is_outlier);
       for (size_t t = 0; t < plt_sequences_length (sequences, s); t++)
         if (is_outlier[t])
           {
-            double *value = plt_sequences_step (sequences, s, t) + screen->channel;
-            const Outlier outlier = { s, t, screen->channel, *value };
+            const PltOutlier leap = { s, t, screen->channel,
+                                      plt_sequences_step (sequences, s, t)[screen->channel] };
 
-            g_array_append_val (outliers, outlier);
-            *value = NAN;
+            g_array_append_val (leaps, leap);
           }
     }
+
+  const Band band = screen->band;
+  plt_pulses_spare (
+      sequences, screen->search,
+      (PltBackground){ (band.low + band.high) / 2, band.low == band.high, screen->moves_smoothly },
+      leaps);
+  for (size_t i = 0; i < leaps->len; i++)
+    {
+      const PltOutlier *leap = &g_array_index (leaps, PltOutlier, i);
+
+      plt_sequences_step (sequences, leap->sequence, leap->step)[leap->channel] = NAN;
+    }
+  g_array_append_vals (outliers, leaps->data, leaps->len);
 }
 
 static int
 compare_rows (const void *first, const void *second)
 {
-  const Outlier *a = first, *b = second;
+  const PltOutlier *a = first, *b = second;
 
   if (a->sequence != b->sequence)
     return a->sequence < b->sequence ? -1 : 1;
@@ -365,14 +370,17 @@ compare_rows (const void *first, const void *second)
 static void
 give_notices (const PltSequences *sequences, GArray *outliers, const PltReading *reading)
 {
-  size_t n_rows = 0;
+  size_t n_rows = 0, n_named = 0;
 
   g_array_sort (outliers, compare_rows);
   for (size_t i = 0; i < outliers->len; i++)
     {
-      const Outlier *outlier = &g_array_index (outliers, Outlier, i);
+      const PltOutlier *outlier = &g_array_index (outliers, PltOutlier, i);
+      const bool follows = i > 0 && outlier[-1].sequence == outlier->sequence
+                           && outlier[-1].step + 1 >= outlier->step;
 
-      if ((i > 0 && compare_rows (outlier - 1, outlier) == 0) || n_rows++ >= MAX_NAMED_ROWS)
+      n_rows += i == 0 || compare_rows (outlier - 1, outlier) != 0;
+      if (follows || n_named++ >= MAX_NAMED_GLITCHES)
         continue;
 
       g_autofree char *place = plt_sequences_place (sequences, outlier->sequence, outlier->step);
@@ -400,10 +408,13 @@ plt_outliers_remove (PltSequences *sequences, PltOutlierSearch search, const Plt
   g_autofree double *values = g_new (double, length), *medians = g_new (double, length);
   g_autofree size_t *steps = g_new (size_t, length);
   g_autofree double *full_ranges = plt_score_ranges (sequences);
-  g_autoptr (GArray) outliers = g_array_new (false, false, sizeof (Outlier));
+  g_autoptr (GArray) outliers = g_array_new (false, false, sizeof (PltOutlier));
   Screen screen = { sequences, search, .series = { 0, values, medians, steps } };
 
   for (; screen.channel < sequences->steps->n_columns; screen.channel++)
-    screen_channel (&screen, full_ranges[screen.channel], outliers);
+    {
+      plt_dropouts_remove (sequences, search, screen.channel, outliers);
+      screen_channel (&screen, full_ranges[screen.channel], outliers);
+    }
   give_notices (sequences, outliers, reading);
 }

@@ -14,6 +14,18 @@ typedef struct
   const double *known_ranges; /* For each channel, a range that it is known to cover. */
 } PltOutlierSearch;
 
+static inline bool
+plt_outlier_search_holds_out (PltOutlierSearch search, size_t s)
+{
+  return search.is_held_out != NULL && search.is_held_out[s];
+}
+
+typedef struct
+{
+  size_t sequence, step, channel;
+  double value;
+} PltOutlier;
+
 /* Gives notices that say where they were. Does nothing under --keep-outliers. */
 void plt_outliers_remove (PltSequences *sequences, PltOutlierSearch search,
                           const PltReading *reading);

@@ -4,6 +4,7 @@
 #include "mtrnn/aquila.h"
 #include "mtrnn/forecast.h"
 #include "mtrnn/insides.h"
+#include "mtrnn/movement.h"
 #include "mtrnn/trainer.h"
 #include "mtrnn/verdict.h"
 
@@ -171,6 +172,10 @@ plt_trainer_report (const PltTrainer *trainer, bool is_last, GError **error)
   set_metrics (trainer, &findings);
   if (is_last)
     {
+      g_autofree char *missed = plt_movement_judge (trainer->all, outputs, trainer->is_held_out,
+                                                    trainer->kept->model.delay, trainer->ranges);
+
+      findings.missed_movement = missed;
       plt_mtrnn_give_verdict (job, &findings);
       plt_aquila_note_obstacle (job, trainer->kept);
     }

@@ -30,24 +30,24 @@ PltSequences *plt_sequences_load (const char *const *paths, size_t min_steps,
                                   const PltReading *reading, GError **error);
 
 /* The rows of a kind's table of parameters that say how sequences are read. */
-#define PLT_SEQUENCES_PARAMS                                                                        \
-  { .key = "sequence-column",                                                                       \
-    .label = N_ ("Sequence column"),                                                                \
-    .help = N_ ("The column that says which sequence a row belongs to"),                            \
-    .type = PLT_PARAM_TEXT,                                                                         \
-    .group = PLT_GROUP_READING,                                                                     \
-    .automatic = N_ ("“sequence” or the like; without one, a file is one sequence") },              \
-      { .key = "keep-outliers",                                                                     \
-        .label = N_ ("Keep outliers"),                                                              \
-        .help = N_ ("Takes a glitch, a brief leap far beyond its channel’s range, for data, not " \
-                    "for missing"),                                                                 \
-        .type = PLT_PARAM_SWITCH,                                                                   \
-        .group = PLT_GROUP_READING,                                                                 \
-        .initial = "false" },                                                                       \
-  {                                                                                                 \
-    .key = "keep-time", .label = N_ ("Keep the time column"),                                       \
-    .help = N_ ("Takes a column of times or step numbers for a channel like any other"),            \
-    .type = PLT_PARAM_SWITCH, .group = PLT_GROUP_READING, .initial = "false"                        \
+#define PLT_SEQUENCES_PARAMS                                                                       \
+  { .key = "sequence-column",                                                                      \
+    .label = N_ ("Sequence column"),                                                               \
+    .help = N_ ("The column that says which sequence a row belongs to"),                           \
+    .type = PLT_PARAM_TEXT,                                                                        \
+    .group = PLT_GROUP_READING,                                                                    \
+    .automatic = N_ ("“sequence” or the like; without one, a file is one sequence") },             \
+      { .key = "keep-outliers",                                                                    \
+        .label = N_ ("Keep outliers"),                                                             \
+        .help = N_ ("Takes a glitch, a leap far beyond its channel’s range, for data, not "      \
+                    "for missing"),                                                                \
+        .type = PLT_PARAM_SWITCH,                                                                  \
+        .group = PLT_GROUP_READING,                                                                \
+        .initial = "false" },                                                                      \
+  {                                                                                                \
+    .key = "keep-time", .label = N_ ("Keep the time column"),                                      \
+    .help = N_ ("Takes a column of times or step numbers for a channel like any other"),           \
+    .type = PLT_PARAM_SWITCH, .group = PLT_GROUP_READING, .initial = "false"                       \
   }
 
 /* Returns: (transfer full): "7 sequences of 100 steps, 2 channels". */

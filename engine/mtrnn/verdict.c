@@ -105,6 +105,9 @@ plt_mtrnn_give_verdict (PltJob *job, const PltFindings *findings)
   bool has_warnings = judge_recall (&findings->recall, text);
 
   has_warnings |= judge_forecast (findings, text);
+  if (findings->missed_movement != NULL)
+    g_string_append_printf (text, " %s", findings->missed_movement);
+  has_warnings |= findings->missed_movement != NULL;
   has_warnings |= name_unjudged (findings, text);
   plt_job_set_verdict (job, has_warnings, "%s", text->str);
 }

@@ -20,6 +20,7 @@ typedef struct
   PltSummary recall;                             /* The closed loop of the trained sequences. */
   PltSummary reconstruction, forecast, baseline; /* Of the held-out ones. */
   const char *unscored_channel; /* One that is constant in training but not outside it, or NULL. */
+  const char *missed_movement;  /* The warning of plt_movement_judge(), or NULL. */
   bool chose_by_held_out;       /* The network is that of the best validation. */
 } PltFindings;
 

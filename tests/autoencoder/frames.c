@@ -7,7 +7,8 @@
 
 /* Two sequences: "a" of two steps and "b" of one. */
 static PltFrames *
-load (const char *name, int32_t max_side, GPtrArray *notices, GError **error)
+load_holding_out (const char *name, const bool *is_held_out, int32_t max_side, GPtrArray *notices,
+                  GError **error)
 {
   PltMatrix *steps = plt_steps_new (PLT_LIST ("x"));
   const PltReading reading = { .notices = notices };
@@ -16,7 +17,14 @@ load (const char *name, int32_t max_side, GPtrArray *notices, GError **error)
     *plt_matrix_add_row (steps, *label) = 0;
 
   g_autoptr (PltSequences) sequences = plt_sequences_new (steps);
-  return plt_frames_load_for (sequences, plt_test_scratch_path (name), max_side, &reading, error);
+  return plt_frames_load_for (sequences, is_held_out, plt_test_scratch_path (name), max_side,
+                              &reading, error);
+}
+
+static PltFrames *
+load (const char *name, int32_t max_side, GPtrArray *notices, GError **error)
+{
+  return load_holding_out (name, NULL, max_side, notices, error);
 }
 
 static PltFrames *
@@ -135,7 +143,7 @@ load_takes (const char *const *names, const char *pattern, int32_t n_takes, GErr
 
   g_autoptr (PltSequences) sequences = plt_sequences_new (steps);
   sequences->file_names = g_steal_pointer (&files);
-  return plt_frames_load_for (sequences, plt_test_scratch_path ("f"), 64,
+  return plt_frames_load_for (sequences, NULL, plt_test_scratch_path ("f"), 64,
                               &(PltReading){ .notices = notices }, error);
 }
 
@@ -252,6 +260,19 @@ START_TEST (bad_pictures_are_named)
 }
 END_TEST
 
+START_TEST (held_out_frames_set_neither_colour_nor_scale)
+{
+  const double values[] = { 0.2, 0.2, 0.2, 1, 1, 1, 30, 60, 90 };
+
+  write_stack ("f.npy", "<f8", "3, 1, 1, 3", values, sizeof values);
+
+  g_autoptr (PltFrames) frames =
+      load_holding_out ("f.npy", (const bool[]){ false, true }, 64, NULL, NULL);
+  ck_assert_int_eq (frames->shape.channels, 1);
+  ck_assert_mem_eq (frames->pixels, ((const uint8_t[]){ 51, 255, 60 }), 3);
+}
+END_TEST
+
 START_TEST (bad_stacks_are_named)
 {
   write_stack ("flat.npy", "|u1", "3, 1", "abc", 3);
@@ -272,5 +293,6 @@ plt_test_register (void)
   plt_test_add (every_layout_of_a_stack_gives_the_same_frames, 1);
   plt_test_add (large_frames_are_averaged_down_with_a_notice, 1);
   plt_test_add (bad_pictures_are_named, 1);
+  plt_test_add (held_out_frames_set_neither_colour_nor_scale, 1);
   plt_test_add (bad_stacks_are_named, 1);
 }

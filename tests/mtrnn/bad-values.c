@@ -23,10 +23,12 @@ static const struct
   size_t sequence, channel, first, n;
   double value;
 } glitches[] = {
-  { 1, X, 30, 1, 999 },    { 1, Y, 30, 3, -15 },     { 1, X, 20, 8, 999 },  { 0, X, 0, 1, 1e30 },
-  { 0, Y, 0, 4, 999 },     { 2, X, 1, 2, 999 },      { 2, Y, 59, 1, -999 }, { 2, X, 55, 5, 999 },
-  { 1, STILL, 9, 1, 999 }, { 1, STILL, 9, 2, 0 },    { 3, X, 40, 5, 999 },  { 3, Y, 0, 1, 999 },
-  { 3, X, 16, 3, 999 },    { 3, STILL, 40, 1, 999 },
+  { 1, X, 30, 1, 999 },      { 1, Y, 30, 3, -15 },    { 1, X, 20, 8, 999 },
+  { 0, X, 0, 1, 1e30 },      { 0, Y, 0, 4, 999 },     { 2, X, 1, 2, 999 },
+  { 2, Y, 59, 1, -999 },     { 2, X, 55, 5, 999 },    { 1, STILL, 9, 1, 999 },
+  { 1, STILL, 9, 2, 0 },     { 3, X, 40, 5, 999 },    { 3, Y, 0, 1, 999 },
+  { 1, X, 9, 40, -9999 },    { 3, Y, 10, 30, 65535 }, { 2, Y, 35, 25, 999.9 },
+  { 0, STILL, 5, 30, -999 }, { 3, X, 16, 3, 999 },    { 3, STILL, 40, 1, 999 },
 };
 
 START_TEST (a_glitch_trains_as_a_gap_does)
@@ -92,20 +94,41 @@ START_TEST (dropouts_that_recur_in_a_smooth_channel_are_found)
 }
 END_TEST
 
-#define N_SIGNALS 7
+START_TEST (long_dropouts_are_found)
+{
+  const double fill = _i == 0 ? 0 : -9999;
+  const size_t n_spoilt = _i == 0 ? 2 : 4;
+  g_autoptr (PltSequences) takes = takes_new (4);
+
+  for (size_t row = 0; row < 4 * N_STEPS; row++)
+    takes->steps->values[3 * row + X] += 40;
+  for (size_t s = 0; s < n_spoilt; s++)
+    set_steps (takes, s, X, 5 * s + 3, 35, fill);
+
+  g_autoptr (PltRun) run = train_on (takes, PLT_LIST (BRIEFLY));
+  ck_assert_uint_eq (count_missing (run), 35 * n_spoilt);
+}
+END_TEST
+
+#define N_SIGNALS 12
 
 static double
 abrupt_signal (int32_t kind, size_t s, size_t t)
 {
   const double time = (double) t, noise = 1e-3 * sin (time * time);
   const double signals[N_SIGNALS] = {
-    s == 1 && t == 20,                                /* One press of a switch. */
-    t == 20 + s ? 255 : 0,                            /* A trigger in every sequence. */
-    noise + (t >= 20 && t < 26 ? 50 : 0),             /* A contact in every sequence. */
-    noise + (s == 1 && t >= 40 ? 100 : 0),            /* A gripper that closes once. */
-    s == 1 ? 50 * exp (-pow (time - 30, 2) / 16) : 0, /* One smooth bump. */
-    sin (2 * M_PI * time / 7),                        /* The running median of 7 is flat, */
-    noise + (t % 7 == 3 ? 9 : 0),                     /* and here too. */
+    s == 1 && t == 20,                                  /* One press of a switch. */
+    t == 20 + s ? 255 : 0,                              /* A trigger in every sequence. */
+    noise + (t >= 20 && t < 26 ? 50 : 0),               /* A contact in every sequence. */
+    noise + (s == 1 && t >= 40 ? 100 : 0),              /* A gripper that closes once. */
+    s == 1 ? 50 * exp (-pow (time - 30, 2) / 16) : 0,   /* One smooth bump. */
+    sin (2 * M_PI * time / 7),                          /* The running median of 7 is flat, */
+    noise + (t % 7 == 3 ? 9 : 0),                       /* and here too. */
+    noise + (t == 9 + 11 * s ? 30 + (double) s : 0),    /* An impact in every sequence, */
+    sin (time / 9) + (t / 2 == 15 + s ? 30 : 0),        /* and one on a load that moves. */
+    s % 3 == 0 && t == 9 + 9 * s ? 255 + noise : noise, /* A tap in two of them. */
+    t < 15 ? 0 : 50 + sin (time / 9),                   /* No contact, then a steady force. */
+    t >= 20 && t < 40 ? 65535 : 0,                      /* A switch at full scale. */
   };
 
   return signals[kind];
@@ -124,6 +147,39 @@ START_TEST (abrupt_signals_are_not_glitches)
 }
 END_TEST
 
+START_TEST (a_fault_in_the_same_place_is_no_pulse)
+{
+  static const struct
+  {
+    size_t channel, step;
+    double value;
+  } faults[] = { { X, 30, 500 }, { STILL, 30, 999 }, { STILL, 0, 500 } };
+  g_autoptr (PltSequences) takes = takes_new (4);
+
+  for (size_t s = 0; s < 4; s++)
+    {
+      for (size_t t = 0; t < N_STEPS; t++)
+        plt_sequences_step (takes, s, t)[STILL] += 1e-3 * sin ((double) (t * t));
+      set_steps (takes, s, faults[_i].channel, faults[_i].step, 1, faults[_i].value);
+    }
+
+  g_autoptr (PltRun) run = train_on (takes, PLT_LIST (BRIEFLY));
+  assert_notice (run, "4 in 4 rows");
+}
+END_TEST
+
+START_TEST (a_held_out_pulse_spares_no_trained_one)
+{
+  g_autoptr (PltSequences) takes = takes_new (4);
+
+  set_steps (takes, 0, STILL, 30, 2, 255);
+  set_steps (takes, 3, STILL, 30, 2, 255);
+
+  g_autoptr (PltRun) run = train_on (takes, PLT_LIST (BRIEFLY, "hold-out-names", "take3"));
+  assert_notice (run, "takes.csv: line 32 (");
+}
+END_TEST
+
 START_TEST (no_real_file_loses_a_value)
 {
   static const char *const names[] = { "g1",          "letters",         "letters_all",     "reach",
@@ -135,6 +191,7 @@ START_TEST (no_real_file_loses_a_value)
   ck_assert_uint_eq (count_missing (run), 0);
   for (size_t i = 0; i < run->record->notices->len; i++)
     ck_assert_ptr_null (strstr (run->record->notices->pdata[i], "glitch"));
+  ck_assert_ptr_null (strstr (run->record->verdict, "usual movement"));
 }
 END_TEST
 
@@ -254,6 +311,9 @@ plt_test_register (void)
   plt_test_add (a_glitch_trains_as_a_gap_does, G_N_ELEMENTS (glitches));
   plt_test_add (glitches_are_found_in_every_sequence_and_in_any_units, 3);
   plt_test_add (dropouts_that_recur_in_a_smooth_channel_are_found, 1);
+  plt_test_add (long_dropouts_are_found, 2);
+  plt_test_add (a_fault_in_the_same_place_is_no_pulse, 3);
+  plt_test_add (a_held_out_pulse_spares_no_trained_one, 1);
   plt_test_add (abrupt_signals_are_not_glitches, N_SIGNALS);
   plt_test_add_with_real_data (no_real_file_loses_a_value, 7 * 3);
   plt_test_add (a_glitch_is_placed_in_its_own_file, 1);

@@ -6,6 +6,7 @@ suites += {
   'mtrnn-training': files('plain.c', 'training.c'),
   'mtrnn-forecast': files('forecast.c') + mtrnn_takes,
   'mtrnn-bad-values': files('bad-values.c') + mtrnn_takes,
+  'mtrnn-kept-faults': files('kept-faults.c') + mtrnn_takes,
   'mtrnn-parts': files('parts.c') + mtrnn_trial,
   'mtrnn-quality': files('quality.c'),
   'mtrnn-solver': files('plain.c', 'solver.c') + mtrnn_trial,

@@ -1,0 +1,11 @@
+/* Errors are shares of a channel's range, so they flatter a network if a fault has widened that
+ * range. This judges them against what the channel usually moves. docs/mtrnn.md has the rule. */
+#pragma once
+
+#include "mtrnn/sequences.h"
+
+/* @ranges are those of the errors, which count from step @first. Sequences that are @is_left_out,
+ * which may be NULL, do not count.
+ * Returns: (transfer full): a warning if @outputs miss a movement that the range hides, or NULL. */
+char *plt_movement_judge (const PltSequences *targets, const PltSequences *outputs,
+                          const bool *is_left_out, size_t first, const double *ranges);

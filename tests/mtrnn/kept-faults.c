@@ -1,0 +1,144 @@
+/* Faults that stay in the data: they must neither flatter a network nor change a resumed run. */
+#include "core/queue.h"
+#include "mtrnn/movement.h"
+#include "mtrnn/score.h"
+#include "mtrnn/takes.h"
+
+#define N_TAKES 5
+
+static void
+rescale (PltSequences *takes, size_t s, size_t channel, double factor, double offset)
+{
+  for (size_t t = 0; t < N_STEPS; t++)
+    {
+      double *value = plt_sequences_step (takes, s, t) + channel;
+
+      *value = *value * factor + offset;
+    }
+}
+
+START_TEST (a_take_in_other_units_is_never_passed)
+{
+  g_autoptr (PltSequences) takes = takes_new (N_TAKES);
+
+  for (size_t c = 0; c < 2; c++)
+    rescale (takes, 2, c, 1000, 0);
+
+  g_autoptr (PltRun) run = train_on (takes, PLT_LIST (SMALL, "iterations", "600"));
+  ck_assert_double_lt (metric (run, "worst_sequence_error"), PLT_MTRNN_POOR_ERROR);
+  ck_assert (run->record->has_warnings);
+  plt_assert_contains (run->record->verdict, "usual movement");
+  plt_assert_contains (run->record->verdict, "in “take2”");
+  ck_assert (plt_run_write_results (run, plt_test_scratch_path ("out"), NULL));
+
+  g_autoptr (PltSequences) sound = takes_new (2);
+  g_autoptr (PltRun) generated =
+      run_well (&plt_generate_kind, plt_test_scratch_path ("out/" PLT_NETWORK_FILE),
+                PLT_LIST ("data", write_takes (sound)));
+  ck_assert_double_lt (metric (generated, "error"), PLT_MTRNN_POOR_ERROR);
+  ck_assert (generated->record->has_warnings);
+}
+END_TEST
+
+enum
+{
+  LARGER_UNITS,
+  SMALLER_UNITS,
+  LONG_LEAP,
+  N_FAULTS,
+  IDLE_IN_ANOTHER_POSE = N_FAULTS,
+  USED_BY_ONE_TASK,
+  LEAP_IN_EVERY_TAKE,
+  N_WIDENINGS
+};
+
+/* Only x is changed. */
+static PltSequences *
+widened_takes (int32_t how)
+{
+  PltSequences *takes = takes_new (N_TAKES);
+
+  for (size_t s = 0; s < N_TAKES; s++)
+    {
+      if (how == LARGER_UNITS && s == 1)
+        rescale (takes, s, 0, 57.3, 0);
+      if (how == SMALLER_UNITS)
+        rescale (takes, s, 0, s == 1 ? 0.001 : 1, s == 1 ? 0.9 : 900);
+      if (how == IDLE_IN_ANOTHER_POSE && s == 1)
+        rescale (takes, s, 0, 1, 100);
+      if (how == USED_BY_ONE_TASK && s == 1)
+        rescale (takes, s, 0, 100, -99 * plt_sequences_step (takes, s, 0)[0]);
+      for (size_t t = 20; t < 40; t++)
+        if (how == LEAP_IN_EVERY_TAKE || (how == LONG_LEAP && s == 1))
+          plt_sequences_step (takes, s, t)[0] = 417;
+    }
+  return takes;
+}
+
+START_TEST (one_wide_channel_warns_only_of_a_fault_that_hides_an_error)
+{
+  g_autoptr (PltSequences) takes = widened_takes (_i), outputs = widened_takes (_i);
+  g_autofree double *ranges = plt_score_ranges (takes);
+
+  ck_assert_ptr_null (plt_movement_judge (takes, outputs, NULL, 1, ranges));
+  for (size_t s = 0; s < N_TAKES; s++)
+    rescale (outputs, s, 0, 1, 0.02 * ranges[0]);
+
+  g_autofree char *warning = plt_movement_judge (takes, outputs, NULL, 1, ranges);
+  ck_assert_int_eq (warning != NULL, _i < N_FAULTS);
+  if (warning != NULL)
+    plt_assert_contains (warning, "in “take1”");
+}
+END_TEST
+
+static void
+apply_update (const PltUpdate *update, void *run)
+{
+  plt_run_apply (*(PltRun **) run, update);
+}
+
+static void
+wait_for (const PltRun *run, double n_iterations)
+{
+  while (
+      run->record->status != PLT_STATUS_FAILED
+      && (run->record->status != PLT_STATUS_FINISHED || metric (run, "iterations") < n_iterations))
+    g_main_context_iteration (NULL, true);
+}
+
+/* As a run of a release that knew no glitches: it kept one, and its settings do not say so. */
+START_TEST (a_run_resumes_on_the_values_that_it_began_with)
+{
+  g_autoptr (PltSequences) takes = takes_new (2);
+  g_autoptr (PltParams) params = plt_params_new (&plt_mtrnn_kind);
+  g_autoptr (PltHistory) history = plt_history_open (plt_test_scratch_path ("old.db"), NULL);
+  g_autoptr (PltRun) run = NULL;
+  g_autoptr (PltQueue) queue = plt_queue_new (history, apply_update, &run);
+
+#define KEEPING SMALL, "schedule", "constant", "keep-outliers", "true"
+  plt_sequences_step (takes, 1, 30)[0] = 999;
+  for (const char *const *pair = PLT_LIST (KEEPING, "iterations", "5"); *pair; pair += 2)
+    ck_assert (plt_params_set (params, pair[0], pair[1], NULL));
+  run = plt_queue_add (queue, params, PLT_LIST (write_takes (takes)), NULL);
+  wait_for (run, 5);
+  plt_params_set (run->record->params, "keep-outliers", "false", NULL);
+
+  g_autoptr (PltParams) longer = plt_params_copy (run->record->params);
+  plt_params_set (longer, "iterations", "10", NULL);
+  ck_assert (plt_queue_resume (queue, run->record, longer, NULL));
+  wait_for (run, 10);
+
+  g_autoptr (PltRun) whole = train_on (takes, PLT_LIST (KEEPING, "iterations", "10"));
+  assert_notice (run, "would read 1 value differently");
+  ck_assert (
+      g_bytes_equal (plt_run_file (run, PLT_NETWORK_FILE), plt_run_file (whole, PLT_NETWORK_FILE)));
+}
+END_TEST
+
+void
+plt_test_register (void)
+{
+  plt_test_add (a_take_in_other_units_is_never_passed, 1);
+  plt_test_add (one_wide_channel_warns_only_of_a_fault_that_hides_an_error, N_WIDENINGS);
+  plt_test_add (a_run_resumes_on_the_values_that_it_began_with, 1);
+}
