@@ -115,13 +115,13 @@ why_no_forecast (const PltGeneration *generation)
 }
 
 static void
-judge_errors (const PltGeneration *generation, const PltSummary *summary)
+judge_errors (const PltGeneration *generation, const PltSummary *summary, double frame_error)
 {
   const PltCoding *coding = &generation->network->coding;
   const PltMatrix *distances = generation->distances;
   const double error = plt_score_percent (summary->total);
   const PltNumberText percent = plt_format_rounded (error, 2);
-  const bool is_poor = error > PLT_MTRNN_POOR_ERROR;
+  bool is_poor = plt_score_percent (summary->worst) > PLT_MTRNN_POOR_ERROR;
   g_autofree double *ranges = plt_coding_ranges (coding);
   const char *unscored =
       plt_score_find_unscored_change (generation->targets, coding->minima, ranges);
@@ -145,6 +145,7 @@ judge_errors (const PltGeneration *generation, const PltSummary *summary)
                             plt_format_rounded (plt_score_percent (summary->worst), 2).text);
   if (missed != NULL)
     g_string_append_printf (text, " %s", missed);
+  is_poor |= plt_verdict_judge_frames (frame_error, text);
   g_string_append (text, why_no_forecast (generation));
   if (summary->unscored_name != NULL)
     g_string_append_printf (text, _ (" Sequence “%s” has no values to compare with."),
@@ -159,7 +160,7 @@ judge_errors (const PltGeneration *generation, const PltSummary *summary)
 }
 
 static void
-give_verdict (const PltGeneration *generation, const PltSummary *summary)
+give_verdict (const PltGeneration *generation, const PltSummary *summary, double frame_error)
 {
   PltJob *job = generation->runner.job;
   g_autofree char *description = plt_sequences_describe (generation->outputs);
@@ -171,7 +172,7 @@ give_verdict (const PltGeneration *generation, const PltSummary *summary)
   else if (summary->worst_name == NULL)
     plt_job_set_verdict (job, false, _ ("The network generated %s."), description);
   else
-    judge_errors (generation, summary);
+    judge_errors (generation, summary, frame_error);
 }
 
 static void
@@ -188,8 +189,10 @@ plt_generation_report (const PltGeneration *generation, GError **error)
   const PltSequences *targets = generation->targets;
   const PltFootage footage = { generation->outputs, generation->setup->frames,
                                targets != NULL ? targets->starts : NULL, NULL };
+  double frame_error = NAN;
 
-  if (generation->coder != NULL && !plt_footage_report (&footage, generation->coder, job, error))
+  if (generation->coder != NULL
+      && !plt_footage_report (&footage, generation->coder, job, &frame_error, error))
     return false;
   report_copy (job, PLT_GENERATED, generation->outputs->steps);
   report_copy (job, PLT_GENERATE_TARGETS, targets != NULL ? targets->steps : NULL);
@@ -199,7 +202,7 @@ plt_generation_report (const PltGeneration *generation, GError **error)
   g_autofree double *ranges = targets != NULL ? find_ranges (generation) : NULL;
   const PltSummary summary = report_errors (generation, ranges);
   plt_job_set_metric (job, "steps", (double) plt_sequences_max_length (generation->outputs));
-  give_verdict (generation, &summary);
+  give_verdict (generation, &summary, frame_error);
   return true;
 }
 

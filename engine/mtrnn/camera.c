@@ -8,9 +8,6 @@
 
 #define CHECKPOINT_INTERVAL_US ((int64_t) 30 * G_USEC_PER_SEC)
 
-/* Above this share of the mean frame's error, the code tells little of a frame. */
-#define POOR_PERCENT 50
-
 /* The loss is a mean over all pixels, so its gradient is small and the plain rules need large
  * rates. AdaGrad's and RMSprop's first steps are large, and would saturate the code. */
 static const double usual_rates[PLT_N_OPTIMIZERS] = {
@@ -240,7 +237,7 @@ judge (const PltCamera *camera, PltJob *job, GError **error)
   if (!plt_footage_error (&footage, camera->coder, &percent, error))
     return false;
   plt_job_set_metric (job, "autoencoder_error", percent);
-  if (percent > POOR_PERCENT)
+  if (percent > PLT_POOR_FRAME_ERROR)
     plt_job_notice (job,
                     _ ("The autoencoder’s frames are little better than the mean frame. Give it "
                        "more iterations or a longer code; if its loss is flat, a lower rate."));
@@ -295,11 +292,11 @@ plt_camera_learn (PltCamera *camera, PltJob *job, const PltSequences *sequences,
 
 bool
 plt_camera_report (const PltCamera *camera, PltJob *job, const PltSequences *outputs,
-                   GError **error)
+                   double *frame_error, GError **error)
 {
   const PltFootage footage = { outputs, camera->frames, outputs->starts, camera->is_held_out };
 
-  return plt_footage_report (&footage, camera->coder, job, error);
+  return plt_footage_report (&footage, camera->coder, job, frame_error, error);
 }
 
 void

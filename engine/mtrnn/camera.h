@@ -24,7 +24,7 @@ bool plt_camera_learn (PltCamera *camera, PltJob *job, const PltSequences *seque
 
 /* Gives the job the film of the network's @outputs. */
 bool plt_camera_report (const PltCamera *camera, PltJob *job, const PltSequences *outputs,
-                        GError **error);
+                        double *frame_error, GError **error);
 void plt_camera_clear (PltCamera *camera);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltCamera, plt_camera_clear)
 

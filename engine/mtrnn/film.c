@@ -162,7 +162,8 @@ shape_to_matrix (PltImageShape shape)
 }
 
 bool
-plt_footage_report (const PltFootage *footage, const PltCoder *coder, PltJob *job, GError **error)
+plt_footage_report (const PltFootage *footage, const PltCoder *coder, PltJob *job, double *percent,
+                    GError **error)
 {
   static const char *const columns[] = { "sequence_index", "step", "squared_error", NULL };
   const size_t n_bytes =
@@ -174,14 +175,13 @@ plt_footage_report (const PltFootage *footage, const PltCoder *coder, PltJob *jo
     .predicted = g_byte_array_new (),
     .real = g_byte_array_new (),
   };
-  double percent;
 
-  if (!screen (&screening, coder, &percent, error))
+  if (!screen (&screening, coder, percent, error))
     return false;
   if (screening.interval > 1)
     plt_job_notice (job, _ ("One predicted frame in %zu is kept. The error is that of them all."),
                     screening.interval);
-  plt_job_set_metric (job, "frame_error", percent);
+  plt_job_set_metric (job, "frame_error", *percent);
   plt_job_set_file (job, PREDICTED,
                     g_byte_array_free_to_bytes (g_steal_pointer (&screening.predicted)));
   if (footage->real != NULL)

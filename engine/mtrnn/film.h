@@ -21,9 +21,12 @@ typedef struct
 bool plt_footage_error (const PltFootage *footage, const PltCoder *coder, double *percent,
                         GError **error);
 
-/* Gives the job the film, and the error above as the metric `frame_error`. */
+/* Gives the job the film, and the error above, @percent, as the metric `frame_error`. */
 bool plt_footage_report (const PltFootage *footage, const PltCoder *coder, PltJob *job,
-                         GError **error);
+                         double *percent, GError **error);
+
+/* Above this share of the mean frame's error, in %, decoded frames tell little. */
+#define PLT_POOR_FRAME_ERROR 50
 
 /* The frames that a run has kept of one sequence. */
 typedef struct

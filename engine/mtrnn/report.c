@@ -155,16 +155,18 @@ plt_trainer_report (const PltTrainer *trainer, bool is_last, GError **error)
   PltJob *job = trainer->job;
   g_autoptr (PltSequences) outputs = close_loop (trainer, is_last, error);
   g_auto (Predictions) predictions = { 0 };
+  double frame_error = NAN;
 
   if (outputs == NULL
       || (trainer->held_out->n_sequences > 0 && !predict (trainer, &predictions, error))
       || (is_last && trainer->camera != NULL
-          && !plt_camera_report (trainer->camera, job, outputs, error)))
+          && !plt_camera_report (trainer->camera, job, outputs, &frame_error, error)))
     return false;
 
   PltFindings findings = {
     .unscored_channel = plt_score_find_unscored_change (
         trainer->held_out, trainer->trained->steps->values, trainer->ranges),
+    .frame_error = frame_error,
     .chose_by_held_out = plt_trainer_keeps_best (trainer),
   };
   g_autoptr (PltMatrix) scores = score_sequences (trainer, outputs, &predictions, &findings);

@@ -1,6 +1,7 @@
 #include "mtrnn/verdict.h"
 
 #include "core/format.h"
+#include "mtrnn/film.h"
 #include "mtrnn/results.h"
 
 #include <glib/gi18n.h>
@@ -98,6 +99,17 @@ name_unjudged (const PltFindings *findings, GString *text)
   return sequence != NULL || findings->unscored_channel != NULL;
 }
 
+bool
+plt_verdict_judge_frames (double frame_error, GString *text)
+{
+  if (!(frame_error > PLT_POOR_FRAME_ERROR))
+    return false;
+  g_string_append_printf (
+      text, _ (" Its frames are poor: their error is %s %% of that of the mean frame."),
+      plt_format_rounded (frame_error, 2).text);
+  return true;
+}
+
 void
 plt_mtrnn_give_verdict (PltJob *job, const PltFindings *findings)
 {
@@ -108,6 +120,7 @@ plt_mtrnn_give_verdict (PltJob *job, const PltFindings *findings)
   if (findings->missed_movement != NULL)
     g_string_append_printf (text, " %s", findings->missed_movement);
   has_warnings |= findings->missed_movement != NULL;
+  has_warnings |= plt_verdict_judge_frames (findings->frame_error, text);
   has_warnings |= name_unjudged (findings, text);
   plt_job_set_verdict (job, has_warnings, "%s", text->str);
 }

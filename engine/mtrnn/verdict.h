@@ -21,7 +21,11 @@ typedef struct
   PltSummary reconstruction, forecast, baseline; /* Of the held-out ones. */
   const char *unscored_channel; /* One that is constant in training but not outside it, or NULL. */
   const char *missed_movement;  /* The warning of plt_movement_judge(), or NULL. */
+  double frame_error;           /* NaN without frames. */
   bool chose_by_held_out;       /* The network is that of the best validation. */
 } PltFindings;
+
+/* Adds a sentence to @text if the decoded frames are poor. Returns: whether they are. */
+bool plt_verdict_judge_frames (double frame_error, GString *text);
 
 void plt_mtrnn_give_verdict (PltJob *job, const PltFindings *findings);

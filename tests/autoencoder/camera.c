@@ -223,6 +223,15 @@ START_TEST (shards_train_on_the_code_of_one_autoencoder)
 }
 END_TEST
 
+START_TEST (codes_that_hide_the_frames_are_never_passed)
+{
+  g_autoptr (PltRun) run = train (frames_path, PLT_LIST ("frame-iterations", "1"));
+
+  ck_assert_double_gt (plt_record_metric (run->record, "frame_error"), 50);
+  plt_assert_contains (run->record->verdict, "Its frames are poor");
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
@@ -233,6 +242,7 @@ plt_test_register (void)
   frames_path = g_strdup (plt_params_text (params, "frames"));
   plt_test_add (closed_loop_frames_beat_the_mean_frame, 1);
   plt_test_add_on_devices (every_pooling_learns, 4);
+  plt_test_add (codes_that_hide_the_frames_are_never_passed, 1);
   plt_test_add (held_out_frames_are_not_learned, 1);
   plt_test_add (a_run_stopped_among_its_frames_resumes_to_the_same_bits, 1);
   plt_test_add (a_damaged_autoencoder_is_refused, 1);

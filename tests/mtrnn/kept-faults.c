@@ -40,6 +40,24 @@ START_TEST (a_take_in_other_units_is_never_passed)
 }
 END_TEST
 
+START_TEST (one_poor_sequence_is_not_hidden_by_the_others)
+{
+  g_autoptr (PltSequences) takes = takes_new (N_TAKES);
+  g_autoptr (PltRun) run = train_on (takes, PLT_LIST (SMALL, "iterations", "600"));
+
+  ck_assert (!run->record->has_warnings);
+  ck_assert (plt_run_write_results (run, plt_test_scratch_path ("out"), NULL));
+  for (size_t t = 1; t < N_STEPS; t++)
+    plt_sequences_step (takes, 1, t)[0] += 0.3;
+
+  g_autoptr (PltRun) generated =
+      run_well (&plt_generate_kind, plt_test_scratch_path ("out/" PLT_NETWORK_FILE),
+                PLT_LIST ("data", write_takes (takes)));
+  ck_assert_double_lt (metric (generated, "error"), PLT_MTRNN_POOR_ERROR);
+  ck_assert (generated->record->has_warnings);
+}
+END_TEST
+
 enum
 {
   LARGER_UNITS,
@@ -139,6 +157,7 @@ void
 plt_test_register (void)
 {
   plt_test_add (a_take_in_other_units_is_never_passed, 1);
+  plt_test_add (one_poor_sequence_is_not_hidden_by_the_others, 1);
   plt_test_add (one_wide_channel_warns_only_of_a_fault_that_hides_an_error, N_WIDENINGS);
   plt_test_add (a_run_resumes_on_the_values_that_it_began_with, 1);
 }
