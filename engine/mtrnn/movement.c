@@ -17,6 +17,9 @@
 #define INFLATION_OF_ONE 10
 #define INFLATION_OF_ALL 4
 
+/* At this many, less evidence of a fault is needed. */
+#define GROSS_INFLATION 100
+
 /* A movement starts from the usual place if it does so within this share of the range. */
 #define START_SHARE 0.02
 
@@ -103,25 +106,71 @@ compare_spans (const void *first, const void *second)
   return (a > b) - (a < b);
 }
 
+static int
+compare_starts (const void *first, const void *second)
+{
+  const double a = ((const Track *) first)->widest.start,
+               b = ((const Track *) second)->widest.start;
+
+  return (a > b) - (a < b);
+}
+
+/* Leaves @tracks in the order of their spans. Returns: the median stretch, moved to the median
+ * start, since a sequence that moves as usual may do so in the wrong place. */
+static Stretch
+find_usual (Track *tracks, size_t n)
+{
+  qsort (tracks, n, sizeof (Track), compare_starts);
+
+  const double start = tracks[(n - 1) / 2].widest.start;
+  qsort (tracks, n, sizeof (Track), compare_spans);
+
+  Stretch usual = tracks[(n - 1) / 2].widest;
+  usual.low += start - usual.start;
+  usual.high += start - usual.start;
+  usual.start = start;
+  return usual;
+}
+
 static double
 factor_between (double a, double b)
 {
   return fmax (fabs (a / b), fabs (b / a));
 }
 
-/* Whether @track, the one that goes farthest, leaps there or seems to be in other units. A joint
- * that only one task uses does neither, nor does an idle one that rests in another pose. */
 static bool
-looks_faulty (const Track *track, const Stretch *usual, double range)
+starts_elsewhere (const Track *track, const Stretch *usual, double range)
 {
-  const Stretch *own = &track->widest;
+  return fabs (track->widest.start - usual->start) > 2 * span (usual) + START_SHARE * range;
+}
 
-  if (span (own) < range / 2 && track->high - track->low > range / 2)
+/* Whether the way that @farthest reaches @extreme is that of a fault. These are not: a gripper's
+ * leap, which most sequences make; a joint that only one task uses; an idle one in another pose. */
+static bool
+looks_faulty (const Track *tracks, size_t n, const Stretch *usual, const Track *farthest,
+              double extreme, double range)
+{
+  const Stretch *own = &farthest->widest;
+  const bool is_gross = range > GROSS_INFLATION * span (usual);
+  size_t n_covering = 0, n_at_extreme = 0, n_elsewhere = 0;
+
+  for (const Track *track = tracks; track < tracks + n; track++)
+    {
+      n_covering += track->high - track->low > range / 2;
+      n_at_extreme += track->high == extreme || track->low == extreme;
+      n_elsewhere += starts_elsewhere (track, usual, range);
+    }
+  if (n_covering > 1 && 2 * n_covering > n)
+    return is_gross && 2 * n_at_extreme > n;
+  if (span (own) < range / 2 && farthest->high - farthest->low > range / 2)
     return true;
-  return fabs (own->start - usual->start) > 2 * span (usual) + START_SHARE * range
-         && factor_between (span (own), span (usual)) > INFLATION_OF_ONE
-         && factor_between (fmax (own->high, -own->low), fmax (usual->high, -usual->low))
-                > INFLATION_OF_ALL;
+
+  const bool has_other_units =
+      factor_between (span (own), span (usual)) > INFLATION_OF_ONE
+      && factor_between (fmax (own->high, -own->low), fmax (usual->high, -usual->low))
+             > INFLATION_OF_ALL;
+  return starts_elsewhere (farthest, usual, range)
+         && (has_other_units || (is_gross && 2 * n_elsewhere <= n));
 }
 
 /* The usual movement is that of the median sequence, and the error that of it and the calmer ones.
@@ -129,13 +178,10 @@ looks_faulty (const Track *track, const Stretch *usual, double range)
 static Finding
 assess (Track *tracks, size_t n, size_t channel, double range)
 {
-  qsort (tracks, n, sizeof (Track), compare_spans);
-
+  const Stretch typical = find_usual (tracks, n), *usual = &typical;
   const Track *median = &tracks[(n - 1) / 2], *farthest = median;
-  const Stretch *usual = &median->widest;
   double extreme = usual->start;
   PltScore score = { 0 };
-  size_t n_covering = 0;
 
   if (!is_movement (usual))
     return (Finding){ 0 };
@@ -151,17 +197,13 @@ assess (Track *tracks, size_t n, size_t channel, double range)
           extreme = far;
           farthest = track;
         }
-      n_covering += track->high - track->low > range / 2;
     }
-
-  /* A leap that most sequences make, as a gripper's, is part of the task. */
-  const bool is_shared = n_covering > 1 && 2 * n_covering > n;
   return (Finding){ channel,
                     farthest->sequence,
                     extreme,
                     range / span (usual),
                     plt_score_percent (score) / span (usual),
-                    !is_shared && looks_faulty (farthest, usual, range) };
+                    looks_faulty (tracks, n, usual, farthest, extreme, range) };
 }
 
 static char *

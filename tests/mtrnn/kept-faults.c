@@ -63,6 +63,8 @@ enum
   LARGER_UNITS,
   SMALLER_UNITS,
   LONG_LEAP,
+  FAR_OFFSET,
+  STUCK_IN_EVERY_TAKE,
   N_FAULTS,
   IDLE_IN_ANOTHER_POSE = N_FAULTS,
   USED_BY_ONE_TASK,
@@ -83,11 +85,15 @@ widened_takes (int32_t how)
       if (how == SMALLER_UNITS)
         rescale (takes, s, 0, s == 1 ? 0.001 : 1, s == 1 ? 0.9 : 900);
       if (how == IDLE_IN_ANOTHER_POSE && s == 1)
-        rescale (takes, s, 0, 1, 100);
+        rescale (takes, s, 0, 1, 60);
+      if (how == FAR_OFFSET && s == 1) /* Its movement becomes the median one. */
+        rescale (takes, s, 0, 1.09, 360);
       if (how == USED_BY_ONE_TASK && s == 1)
         rescale (takes, s, 0, 100, -99 * plt_sequences_step (takes, s, 0)[0]);
       for (size_t t = 20; t < 40; t++)
-        if (how == LEAP_IN_EVERY_TAKE || (how == LONG_LEAP && s == 1))
+        if (how == LEAP_IN_EVERY_TAKE)
+          plt_sequences_step (takes, s, t)[0] = 417 + (double) s;
+        else if (how == STUCK_IN_EVERY_TAKE || (how == LONG_LEAP && s == 1))
           plt_sequences_step (takes, s, t)[0] = 417;
     }
   return takes;
@@ -104,7 +110,7 @@ START_TEST (one_wide_channel_warns_only_of_a_fault_that_hides_an_error)
 
   g_autofree char *warning = plt_movement_judge (takes, outputs, NULL, 1, ranges);
   ck_assert_int_eq (warning != NULL, _i < N_FAULTS);
-  if (warning != NULL)
+  if (warning != NULL && _i != STUCK_IN_EVERY_TAKE)
     plt_assert_contains (warning, "in “take1”");
 }
 END_TEST
