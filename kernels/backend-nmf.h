@@ -38,6 +38,14 @@ typedef struct
   PltNmfPenalty penalties[PLT_NMF_N_SIDES];
   double tolerance; /* At 0 it halts only if the numbers stop being finite. */
   bool fixes_w;     /* Only H is updated. */
+
+  /* A multiplicative step takes no positive entry below this. One that fades further cannot grow
+   * back when the fit comes to need it, and the fit then stops short of a minimum. */
+  double least_entry;
+
+  /* Each component is penalised as if the other factor's part of it had length 1. Otherwise a
+   * penalty on one factor alone is escaped by shrinking that factor and growing the other. */
+  bool penalises_at_unit_length;
 } PltNmfSettings;
 
 typedef struct

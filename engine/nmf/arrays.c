@@ -1,6 +1,7 @@
 #include "nmf/arrays.h"
 
 #include "io/input.h"
+#include "nmf/census.h"
 
 #define DROPPED SIZE_MAX
 
@@ -13,6 +14,25 @@ plt_nmf_entry_at (const PltNmfMatrix *x, size_t row, size_t column, size_t *curs
     (*cursor)++;
   return *cursor < end && plt_nmf_column_at (x, row, *cursor) == column ? plt_nmf_value (x, *cursor)
                                                                         : x->unlisted;
+}
+
+double
+plt_nmf_find_entry (const PltNmfMatrix *x, size_t row, size_t column)
+{
+  size_t first = plt_nmf_row_start (x, row), end = plt_nmf_row_start (x, row + 1);
+
+  if (x->row_starts == NULL)
+    return plt_nmf_value (x, first + column);
+  while (first < end)
+    {
+      const size_t middle = first + (end - first) / 2;
+
+      if (x->columns[middle] < column)
+        first = middle + 1;
+      else
+        end = middle;
+    }
+  return plt_nmf_entry_at (x, row, column, &first);
 }
 
 bool
@@ -144,68 +164,4 @@ plt_nmf_list_positive (PltArray *array, GError **error)
         }
   shrink_values (array);
   return true;
-}
-
-/* What adds up over rows, as doubles, and then the sum of each column. */
-enum
-{
-  N_ENTRIES,
-  N_POSITIVE,
-  N_MISSING,
-  N_EMPTY_ROWS,
-  N_COUNTS
-};
-
-static void
-count_row (const PltNmfMatrix *x, size_t row, double *counts, double *by_column)
-{
-  const size_t first = plt_nmf_row_start (x, row), end = plt_nmf_row_start (x, row + 1);
-  size_t n_positive = 0, n_missing = isnan (x->unlisted) ? x->n_columns - (end - first) : 0;
-
-  for (size_t index = first; index < end; index++)
-    {
-      const double value = plt_nmf_value (x, index);
-
-      by_column[plt_nmf_column_at (x, row, index)] += value > 0 ? value : 0;
-      n_positive += value > 0;
-      n_missing += isnan (value) != 0;
-    }
-  counts[N_ENTRIES] += (double) x->n_columns;
-  counts[N_POSITIVE] += (double) n_positive;
-  counts[N_MISSING] += (double) n_missing;
-  counts[N_EMPTY_ROWS] += n_positive == 0;
-}
-
-bool
-plt_nmf_take_census (const PltNmfMatrix *x, PltTeam *team, PltNmfCensus *census, GError **error)
-{
-  g_autofree double *counts = g_new0 (double, N_COUNTS + x->n_columns);
-
-  for (size_t i = 0; i < x->n_rows; i++)
-    count_row (x, i, counts, counts + N_COUNTS);
-
-  const bool ok = plt_team_sum (team, counts, N_COUNTS + x->n_columns, PLT_FLOAT64, error);
-
-  *census = (PltNmfCensus){
-    .n_positive = (size_t) counts[N_POSITIVE],
-    .n_zeros = (size_t) (counts[N_ENTRIES] - counts[N_MISSING] - counts[N_POSITIVE]),
-    .n_missing = (size_t) counts[N_MISSING],
-    .n_empty_rows = (size_t) counts[N_EMPTY_ROWS],
-  };
-  for (size_t j = 0; j < x->n_columns; j++)
-    {
-      census->sum += counts[N_COUNTS + j];
-      census->n_empty_columns += counts[N_COUNTS + j] == 0;
-    }
-  census->mean = census->sum / (counts[N_ENTRIES] - counts[N_MISSING]);
-  return ok;
-}
-
-PltNmfCensus
-plt_nmf_census (const PltNmfMatrix *x)
-{
-  PltNmfCensus census;
-
-  plt_nmf_take_census (x, NULL, &census, NULL);
-  return census;
 }

@@ -1,4 +1,4 @@
-/* Rearranging and surveying a matrix, dense or sparse alike. */
+/* Rearranging a matrix, dense or sparse alike. */
 #pragma once
 
 #include "io/array.h"
@@ -28,6 +28,8 @@ bool plt_nmf_join_rows (PltNmfSplit split, size_t n_own, double *rows, size_t wi
 /* Reads a row from left to right. @cursor begins at the row's start, and is moved along. */
 double plt_nmf_entry_at (const PltNmfMatrix *x, size_t row, size_t column, size_t *cursor);
 
+double plt_nmf_find_entry (const PltNmfMatrix *x, size_t row, size_t column);
+
 /* Returns: (transfer full): the @n labels at @indices. */
 GStrv plt_nmf_pick_labels (const char *const *labels, const size_t *indices, size_t n);
 
@@ -40,16 +42,3 @@ bool plt_nmf_transpose (PltArray *array, GError **error);
  * then rounds doubles @to_single. The second makes X a list of its positive entries. */
 void plt_nmf_rescale (PltArray *array, double scale, bool to_single);
 bool plt_nmf_list_positive (PltArray *array, GError **error);
-
-typedef struct
-{
-  double sum, mean; /* Of the entries that are not missing. */
-  size_t n_positive, n_zeros, n_missing;
-  size_t n_empty_rows, n_empty_columns; /* Those with no positive entry. */
-} PltNmfCensus;
-
-PltNmfCensus plt_nmf_census (const PltNmfMatrix *x);
-
-/* The same of the rows of all members together. */
-bool plt_nmf_take_census (const PltNmfMatrix *x, PltTeam *team, PltNmfCensus *census,
-                          GError **error);

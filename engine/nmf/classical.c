@@ -3,8 +3,10 @@
 #include "backend-nmf.h"
 #include "cpu/device.h"
 #include "nmf/params.h"
+#include "nmf/results.h"
 #include "nmf/start.h"
 
+#include <float.h>
 #include <glib/gi18n.h>
 
 /* Rough figures, to pick the device and the size of a batch. */
@@ -23,6 +25,10 @@
 
 /* What an entry of a factor may take, with its padding and its sums, and room to spare for X. */
 #define FACTOR_ENTRY_BYTES 128
+
+/* The least entry of multiplicative updates, against a typical one. From there it can grow back
+ * within some hundreds of iterations. */
+#define LEAST_ENTRY 1e-12
 
 static double
 count_operations (const PltNmfFit *fit)
@@ -82,39 +88,91 @@ plt_nmf_plan_classical (const PltNmfFit *fit, GError **error)
   return (size_t) CLAMP (fmin (wanted, fmin (by_time, by_memory)), 1, PLT_NMF_MAX_STARTS);
 }
 
-/* With X times @scale and each factor times its root, the divergence grows by scale^beta. The
- * penalties are made to grow alike, so that the minimum stays where it was. */
-static PltNmfPenalty
-scale_penalty (const PltParams *params, const char *l1_key, const char *l2_key, double scale)
+/* What the solver's W and H are the user's times. Their product is X's scale. */
+typedef struct
 {
-  const double beta = plt_nmf_beta (params);
+  double w, h;
+} FactorScales;
 
-  return (PltNmfPenalty){ plt_params_real (params, l1_key) * pow (scale, beta - 0.5),
-                          plt_params_real (params, l2_key) * pow (scale, beta - 1) };
+/* Returns: the power of 2 that brings the largest of @entries near @size. */
+static double
+scale_to (double size, const double *entries, size_t n)
+{
+  double largest = 0;
+
+  for (size_t i = 0; i < n; i++)
+    largest = fmax (largest, entries[i]);
+  return largest > 0 ? exp2 (round (log2 (size / largest))) : 1;
+}
+
+static double
+typical_factor_entry (const PltNmfFit *fit)
+{
+  return sqrt (fit->census.sum / (double) fit->census.n_positive * fit->scale);
+}
+
+/* Both factors are to be of the typical size, whatever the units of one that is given. */
+static FactorScales
+choose_factor_scales (const PltNmfFit *fit, const PltNmfGiven *given)
+{
+  const double size = typical_factor_entry (fit);
+  double w_scale = sqrt (fit->scale);
+
+  if (given->w != NULL)
+    w_scale = scale_to (size, given->w, fit->split.n_rows * fit->rank);
+  else if (given->h != NULL)
+    w_scale = fit->scale / scale_to (size, given->h, fit->rank * fit->x.n_columns);
+  return (FactorScales){ w_scale, fit->scale / w_scale };
+}
+
+/* With X times @scale, the divergence grows by scale^beta. A penalty on entries that have grown by
+ * @entry_scale is made to grow alike, so that the minimum stays where it was. */
+static PltNmfPenalty
+scale_penalty (PltNmfPenalty penalty, double beta, double scale, double entry_scale)
+{
+  const double growth = pow (scale, beta);
+
+  return (PltNmfPenalty){ penalty.l1 > 0 ? penalty.l1 * growth / entry_scale : 0,
+                          penalty.l2 > 0 ? penalty.l2 * growth / entry_scale / entry_scale : 0 };
 }
 
 static PltNmfSettings
-choose_settings (PltJob *job, double scale)
+choose_settings (const PltNmfFit *fit, FactorScales scales)
 {
+  PltJob *job = fit->job;
+  const double scale = fit->scale;
   const PltParams *params = plt_job_params (job);
   const bool is_hals = plt_params_is (params, "solver", "hals");
 
   plt_job_choose (job, "max-iterations", is_hals ? "50000" : "5000");
-  plt_job_choose (job, "tolerance",
-                  is_hals && plt_job_precision (job) == PLT_FLOAT32 ? "5e-7" : "1e-7");
-  return (PltNmfSettings){
+  plt_job_choose (job, "tolerance", "1e-4");
+
+  PltNmfSettings settings = {
     .method = is_hals ? PLT_NMF_HALS : PLT_NMF_MU,
     .beta = plt_nmf_beta (params),
-    .penalties = { [PLT_NMF_W] = scale_penalty (params, "l1-w", "l2-w", scale),
-                   [PLT_NMF_H] = scale_penalty (params, "l1-h", "l2-h", scale) },
     .tolerance = plt_params_real (params, "tolerance"),
+    .least_entry = is_hals ? 0 : LEAST_ENTRY * typical_factor_entry (fit),
     .fixes_w = plt_params_switch (params, "fix-w"),
   };
+  const PltNmfPenalty on_w = { plt_params_real (params, "l1-w"), plt_params_real (params, "l2-w") };
+  const PltNmfPenalty on_h = { plt_params_real (params, "l1-h"), plt_params_real (params, "l2-h") };
+  const bool is_one_sided = (on_w.l1 + on_w.l2 > 0) != (on_h.l1 + on_h.l2 > 0);
+
+  /* Under KL, L1 can make no zeros, and a length of 1 would only bend the components. */
+  settings.penalises_at_unit_length =
+      is_one_sided && !settings.fixes_w && !plt_nmf_l1_only_rescales (params);
+  if (settings.penalises_at_unit_length)
+    scales = (FactorScales){ scale, scale };
+  settings.penalties[PLT_NMF_W] = scale_penalty (on_w, settings.beta, scale, scales.w);
+  settings.penalties[PLT_NMF_H] = scale_penalty (on_h, settings.beta, scale, scales.h);
+  return settings;
 }
 
 typedef struct
 {
   PltNmfFit *fits;
+  const PltNmfGiven *given;
+  FactorScales scales;
   PltNmfProblem problem;
   const PltNmfOps *ops;
   void *solver;
@@ -128,20 +186,84 @@ multiply_all (double *values, size_t n, double factor)
 }
 
 static bool
-make_start (const PltNmfFit *fit, const PltNmfGiven *given, GError **error)
+starts_from_nndsvda (const PltNmfFit *fit)
 {
-  const PltParams *params = plt_job_params (fit->job);
+  return fit->restart == PLT_NMF_DEFAULT_START
+         || plt_params_is (plt_job_params (fit->job), "init", "nndsvda");
+}
+
+/* What takes passes over X, and so is found only when a start first needs it. */
+typedef struct
+{
+  PltNmfMeans means;
+  PltNmfSketch sketch;
+} Findings;
+
+static void
+clear_findings (Findings *findings)
+{
+  plt_nmf_means_clear (&findings->means);
+  g_free (findings->sketch.columns);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Findings, clear_findings)
+
+static bool
+start_at_random (const PltNmfBeginning *start, double beta, uint64_t seed, PltNmfSketch *sketch,
+                 GError **error)
+{
+  if (beta != 2)
+    {
+      plt_nmf_start_at_random (start, 1, seed);
+      return true;
+    }
+  if (sketch->columns == NULL && !plt_nmf_sketch (&start->data, start->rank, sketch, error))
+    return false;
+  plt_nmf_start_from_columns (start, sketch, seed);
+  return true;
+}
+
+static void
+raise_to (double *entries, size_t n, double least)
+{
+  for (size_t i = 0; i < n; i++)
+    entries[i] = fmax (entries[i], least);
+}
+
+static bool
+make_start (const Batch *batch, const PltNmfFit *fit, Findings *findings, GError **error)
+{
+  const PltNmfGiven *given = batch->given;
+  const PltNmfSettings *settings = &batch->problem.settings;
+  const bool fills_zeros = given->rank == 0 && starts_from_nndsvda (fit);
+  const bool has_unobserved = fit->census.n_unobserved_rows + fit->census.n_unobserved_columns > 0;
   const PltNmfBeginning start = { { plt_job_cpu (fit->job), fit->x, fit->split,
                                     fit->census.mean * fit->scale },
                                   fit->rank,
                                   fit->w,
                                   fit->h };
+  bool ok = true;
+
+  if ((fills_zeros || has_unobserved) && findings->means.by_row == NULL
+      && !plt_nmf_find_means (&fit->x, fit->split, &findings->means, error))
+    return false;
 
   if (given->rank > 0)
-    return plt_nmf_start_from_given (&start, given->w, given->h, sqrt (fit->scale), error);
-  if (!plt_params_is (params, "init", "random"))
-    return plt_nmf_start_from_svd (&start, plt_params_is (params, "init", "nndsvda"), error);
-  plt_nmf_start_at_random (&start, fit->seed);
+    ok = plt_nmf_start_from_given (&start, given->w, batch->scales.w, given->h, batch->scales.h,
+                                   error);
+  else if (fills_zeros || plt_params_is (plt_job_params (fit->job), "init", "nndsvd"))
+    ok = plt_nmf_start_from_svd (&start, error);
+  else
+    ok = start_at_random (&start, settings->beta, fit->seed, &findings->sketch, error);
+  if (!ok)
+    return false;
+
+  if (fills_zeros)
+    plt_nmf_start_fill_zeros (&start, &findings->means);
+  if (!settings->fixes_w)
+    raise_to (fit->w, fit->split.n_rows * fit->rank, settings->least_entry);
+  raise_to (fit->h, fit->rank * fit->x.n_columns, settings->least_entry);
+  if (has_unobserved)
+    plt_nmf_start_zero_unobserved (&start, &findings->means, settings->fixes_w);
   return true;
 }
 
@@ -151,7 +273,8 @@ own_rows_of_w (const PltNmfFit *fit)
   return fit->w + fit->split.first_row * fit->rank;
 }
 
-/* On the CPU: the factors and their sums for each start, and the columns of a sparse X. */
+/* On the CPU: the factors, their sums and their earlier copies for each start, and the columns of a
+ * sparse X. */
 static double
 estimate_solver_bytes (const PltNmfProblem *problem)
 {
@@ -159,25 +282,26 @@ estimate_solver_bytes (const PltNmfProblem *problem)
   const size_t value_bytes = plt_nmf_value_bytes (x);
   const size_t n_entries = (x->n_rows + x->n_columns) * problem->rank * problem->n_starts;
 
-  return (double) (3 * n_entries * value_bytes
+  return (double) (4 * n_entries * value_bytes
                    + (x->row_starts != NULL
                           ? plt_nmf_n_values (x) * (value_bytes + sizeof (uint32_t))
                           : 0));
 }
 
 static bool
-create_solver (Batch *batch, PltDevice *device, const PltNmfGiven *given, GError **error)
+create_solver (Batch *batch, PltDevice *device, GError **error)
 {
   const PltNmfFit *fits = batch->fits;
   PltNmfProblem problem = batch->problem;
   PltNmfStart starts[PLT_NMF_MAX_STARTS];
+  g_auto (Findings) findings = { 0 };
 
   if (!plt_nmf_fit_require_memory (fits, problem.n_starts, device, estimate_solver_bytes (&problem),
                                    error))
     return false;
   for (size_t i = 0; i < problem.n_starts; i++)
     {
-      if (!make_start (&fits[i], given, error))
+      if (!make_start (batch, &fits[i], &findings, error))
         return false;
       starts[i] = (PltNmfStart){ own_rows_of_w (&fits[i]), fits[i].h };
     }
@@ -213,9 +337,19 @@ advance_batch (void *data, PltAdvance *advances, GError **error)
   return true;
 }
 
+/* An entry that is held at the least stands for 0. */
+static void
+zero_least (double *entries, size_t n, double least)
+{
+  for (size_t i = 0; i < n; i++)
+    entries[i] = entries[i] <= least * (1 + FLT_EPSILON) ? 0 : entries[i];
+}
+
 static bool
 collect (const Batch *batch, GError **error)
 {
+  const PltNmfSettings *settings = &batch->problem.settings;
+
   for (size_t i = 0; i < batch->problem.n_starts; i++)
     {
       PltNmfFit *fit = &batch->fits[i];
@@ -226,6 +360,9 @@ collect (const Batch *batch, GError **error)
           || !plt_nmf_join_rows (fit->split, fit->x.n_rows, fit->w, fit->rank, error))
         return false;
       fit->objective = unscale_objective (batch, score.objective);
+      if (!settings->fixes_w)
+        zero_least (fit->w, fit->split.n_rows * fit->rank, settings->least_entry);
+      zero_least (fit->h, fit->rank * fit->x.n_columns, settings->least_entry);
       multiply_all (fit->h, fit->rank * fit->x.n_columns, 1 / batch->fits->scale);
     }
   return true;
@@ -238,19 +375,22 @@ plt_nmf_fit_classical (PltNmfFit *fits, size_t n_fits, const PltNmfGiven *given,
   if (device == NULL)
     return false;
 
+  const FactorScales scales = choose_factor_scales (fits, given);
   Batch batch = {
     .fits = fits,
+    .given = given,
+    .scales = scales,
     .problem = { .x = fits->x,
                  .rank = fits->rank,
                  .n_starts = n_fits,
-                 .settings = choose_settings (fits->job, fits->scale),
+                 .settings = choose_settings (fits, scales),
                  .has_missing = fits->census.n_missing > 0,
                  .products = plt_job_products (fits->job),
                  .team = fits->split.team },
     .ops = device->solvers[plt_job_precision (fits->job)]->nmf,
   };
 
-  if (!create_solver (&batch, device, given, error))
+  if (!create_solver (&batch, device, error))
     return false;
 
   const bool ok =

@@ -7,9 +7,8 @@
 
 #include <glib/gi18n.h>
 
-/* Data whose mean is outside these is rescaled. */
-#define LEAST_MEAN 1e-3
-#define GREATEST_MEAN 1e6
+/* The highest power of a typical entry that a solver takes is scaled to about 2 to this. */
+#define TYPICAL_POWER_BITS 32
 
 /* Of a shard; the Bayesian solvers need as many. */
 #define MIN_ROWS 2
@@ -130,7 +129,7 @@ static bool
 check_whole (const PltNmfData *data, const char *name, const PltParams *params, GError **error)
 {
   const size_t n_rows = plt_array_n_all_rows (data->array);
-  const size_t shorter_side = MIN (n_rows, data->x.n_columns);
+  const size_t shorter_side = plt_nmf_shorter_side (data);
   const bool is_bayesian = plt_nmf_is_bayesian (params);
   const bool decomposes = !is_bayesian && !plt_nmf_has_given_factors (params)
                           && plt_params_is_given (params, "init")
@@ -255,14 +254,17 @@ copy_corner (const PltNmfData *data)
   return corner;
 }
 
-/* The classical solvers' floor is absolute and float32's range is short, so X is multiplied by a
- * power of 4, which changes no digit of it. */
+/* The classical solvers' floor is absolute and float32's range is short, so X is brought to one
+ * size whatever its units: as far above the floor as the loss's powers allow. Returns: the factor,
+ * a power of 4, which changes no digit of X. */
 static double
-choose_scale (double mean)
+choose_scale (const PltNmfCensus *census, double beta)
 {
-  if (mean >= LEAST_MEAN && mean <= GREATEST_MEAN)
-    return 1;
-  return ldexp (1, -2 * CLAMP (ilogb (mean) / 2, -500, 500));
+  const double highest_power = fmax (2, fmax (beta, 2 - beta));
+  const double n_bits =
+      TYPICAL_POWER_BITS / highest_power - log2 (census->sum / (double) census->n_positive);
+
+  return ldexp (1, 2 * (int32_t) CLAMP (round (n_bits / 2), -500, 500));
 }
 
 static bool
@@ -270,7 +272,8 @@ suit_solver (PltNmfData *data, const PltParams *params, GError **error)
 {
   const double unlisted = data->x.unlisted;
 
-  data->scale = plt_nmf_is_bayesian (params) ? 1 : choose_scale (data->census.mean);
+  data->scale =
+      plt_nmf_is_bayesian (params) ? 1 : choose_scale (&data->census, plt_nmf_beta (params));
   plt_nmf_rescale (data->array, data->scale, plt_nmf_takes_singles (params));
   if (plt_nmf_is_bayesian (params) && !plt_nmf_list_positive (data->array, error))
     return false;

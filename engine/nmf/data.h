@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/kind.h"
-#include "nmf/arrays.h"
+#include "nmf/census.h"
 
 /* The user's own start. Either factor may be NULL; the rank is 0 if both are. */
 typedef struct
@@ -37,6 +37,12 @@ typedef struct
 PltNmfData *plt_nmf_data_load (const PltReading *reading, GError **error);
 void plt_nmf_data_free (PltNmfData *data);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltNmfData, plt_nmf_data_free)
+
+static inline size_t
+plt_nmf_shorter_side (const PltNmfData *data)
+{
+  return MIN (plt_array_n_all_rows (data->array), data->x.n_columns);
+}
 
 /* Whether the rows of X are split among @n_members. Otherwise, whole fits are dealt out to them. */
 bool plt_nmf_splits (const PltNmfData *data, const PltParams *params, int32_t n_members);

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "core/job.h"
-#include "nmf/arrays.h"
+#include "nmf/census.h"
 
 typedef enum
 {
@@ -25,7 +25,7 @@ typedef struct
   PltNmfCensus census; /* Of the whole, without the scale. It is not all zero. */
   size_t rank;
   uint64_t seed;
-  int64_t restart;       /* From 1. */
+  int64_t restart;       /* From 1, or PLT_NMF_DEFAULT_START. */
   bool is_trial;         /* It only measures held-out error, so its curve is not kept. */
   size_t n_done, n_fits; /* In the whole run, for its progress and its cost. */
 

@@ -40,14 +40,22 @@ glimpse (const void *data)
 static void
 report_census (PltJob *job, const PltNmfCensus *census)
 {
+  const size_t n_zero_rows = census->n_empty_rows - census->n_unobserved_rows;
+  const size_t n_zero_columns = census->n_empty_columns - census->n_unobserved_columns;
+
   plt_job_set_metric (job, "empty_rows", (double) census->n_empty_rows);
   plt_job_set_metric (job, "empty_columns", (double) census->n_empty_columns);
   plt_job_set_metric (job, "missing_entries", (double) census->n_missing);
-  if (census->n_empty_rows + census->n_empty_columns > 0)
+  if (census->n_unobserved_rows + census->n_unobserved_columns > 0)
+    plt_job_notice (job,
+                    _ ("%zu of the rows and %zu of the columns are missing throughout. Nothing is "
+                       "known of them, so their fitted weights are zeros."),
+                    census->n_unobserved_rows, census->n_unobserved_columns);
+  if (n_zero_rows + n_zero_columns > 0)
     plt_job_notice (job,
                     _ ("%zu of the rows and %zu of the columns have no entry above zero. They are "
                        "fitted like the rest."),
-                    census->n_empty_rows, census->n_empty_columns);
+                    n_zero_rows, n_zero_columns);
 }
 
 static bool
@@ -59,7 +67,7 @@ run (PltJob *job, const void *loaded, GError **error)
     plt_job_choose_number (job, "rank", (double) data->given.rank);
   if (data->image_width > 0)
     plt_job_choose_number (job, "image-width", (double) data->image_width);
-  plt_nmf_choose_method (job, MIN (plt_array_n_all_rows (data->array), data->x.n_columns));
+  plt_nmf_choose_method (job, plt_nmf_shorter_side (data));
   report_census (job, &data->census);
   return plt_nmf_survey (job, data, error);
 }

@@ -229,7 +229,7 @@ plt_nmf_ledger_add_restarts (PltNmfLedger *ledger, PltNmfFit *fits, size_t n_fit
 
       if (fit->is_finished)
         enter_fit (ledger, fit, fit->objective);
-      if (fit->is_finished && ledger->n_compared > 0)
+      if (fit->is_finished && ledger->n_compared > 0 && fit->restart != PLT_NMF_DEFAULT_START)
         enter_clusters (ledger, fit);
       if (!is_best_so_far (ledger, fit))
         continue;
@@ -254,16 +254,44 @@ plt_nmf_ledger_add_trial (PltNmfLedger *ledger, const PltNmfFit *fit)
     enter_fit (ledger, fit, fit->held_out_error);
 }
 
+/* An empty column belongs to no component, though every restart would label it alike.
+ * Returns: (transfer full): the places, among those compared, of the @n others. */
+static size_t *
+list_clustered (const PltNmfLedger *ledger, size_t *n)
+{
+  const PltNmfMatrix *x = &ledger->data->x;
+  size_t *places = g_new (size_t, ledger->n_compared);
+  g_auto (PltNmfMeans) means = { 0 };
+
+  if (ledger->data->census.n_empty_columns > 0)
+    plt_nmf_find_means (x, (PltNmfSplit){ .n_rows = x->n_rows }, &means, NULL);
+  *n = 0;
+  for (size_t i = 0; i < ledger->n_compared; i++)
+    if (means.by_column == NULL || means.by_column[ledger->compared[i]] > 0)
+      places[(*n)++] = i;
+  return places;
+}
+
 static void
 find_consensus (const PltNmfLedger *ledger)
 {
-  const size_t n = ledger->n_compared;
-  g_auto (PltNmfConsensus) consensus =
-      plt_nmf_consensus (ledger->clusters->values, ledger->clusters->n_rows, n);
+  const size_t n_restarts = ledger->clusters->n_rows;
+  size_t n = 0;
+  g_autofree size_t *places = list_clustered (ledger, &n);
+
+  if (n == 0)
+    return;
+
+  g_autofree double *labels = g_new (double, n_restarts *n);
+  for (size_t restart = 0; restart < n_restarts; restart++)
+    for (size_t i = 0; i < n; i++)
+      labels[restart * n + i] = plt_matrix_row (ledger->clusters, restart)[places[i]];
+
+  g_auto (PltNmfConsensus) consensus = plt_nmf_consensus (labels, n_restarts, n);
   g_autofree const char **names = g_new (const char *, n);
 
   for (size_t i = 0; i < n; i++)
-    names[i] = ledger->data->array->column_labels[ledger->compared[consensus.order[i]]];
+    names[i] = ledger->data->array->column_labels[ledger->compared[places[consensus.order[i]]]];
 
   PltMatrix *ordered = plt_matrix_new (n, names, "column");
   for (size_t i = 0; i < n; i++)

@@ -15,7 +15,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltNmfLedger, plt_nmf_ledger_free)
 /* Returns: the matrix PLT_NMF_RANKS. */
 const PltMatrix *plt_nmf_ledger_ranks (const PltNmfLedger *ledger);
 
-/* Restarts and trials are each numbered from 1. */
+/* Restarts and trials are each numbered from 1; see also PLT_NMF_DEFAULT_START. */
 bool plt_nmf_ledger_has (const PltNmfLedger *ledger, size_t rank, int64_t number, bool is_trial);
 
 /* Ranks are opened in order, and what follows is about the one that is open. */

@@ -1,5 +1,5 @@
 engine_sources += files(
-  'arrays.c', 'bayes.c', 'classical.c', 'consensus.c', 'data.c', 'dealing.c', 'factors.c', 'fit.c', 'gibbs.c',
-  'given.c', 'held-out.c', 'kind.c', 'ledger.c', 'params.c', 'residuals.c', 'results.c',
-  'source.c', 'start.c', 'survey.c', 'svd.c', 'verdict.c',
+  'arrays.c', 'bayes.c', 'census.c', 'classical.c', 'consensus.c', 'data.c', 'dealing.c',
+  'factors.c', 'fit.c', 'gibbs.c', 'given.c', 'held-out.c', 'kind.c', 'ledger.c', 'params.c', 'residuals.c', 'results.c',
+  'source.c', 'start.c', 'start-columns.c', 'survey.c', 'svd.c', 'verdict.c',
 )

@@ -115,6 +115,13 @@ plt_nmf_beta (const PltParams *params)
   return choice >= 0 ? 2 - choice : plt_params_real (params, "loss");
 }
 
+bool
+plt_nmf_l1_only_rescales (const PltParams *params)
+{
+  return is_classical (params) && plt_nmf_beta (params) == 1
+         && plt_params_real (params, "l1-w") + plt_params_real (params, "l1-h") > 0;
+}
+
 /* Whether @key is @text, or would be chosen so as @automatic. */
 static bool
 will_be (const PltParams *params, const char *key, const char *automatic, const char *text)
@@ -174,6 +181,14 @@ plt_nmf_can_split (const PltParams *params, bool has_missing)
 {
   return !plt_nmf_is_survey (params) && !has_restarts (params) && is_optimiser (params)
          && !(has_missing && will_be (params, "solver", automatic_solver (params), "hals"));
+}
+
+/* Random starts may all end in a poorer optimum than NNDSVDa's, which is the start without them. */
+bool
+plt_nmf_adds_default_start (const PltParams *params, size_t rank, size_t shorter_side)
+{
+  return makes_start (params) && !plt_params_is_given (params, "init")
+         && plt_params_is (params, "init", "random") && rank <= shorter_side;
 }
 
 void

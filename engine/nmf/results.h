@@ -16,6 +16,10 @@
 /* Credible bounds, by PltNmfBound. */
 extern const char *const plt_nmf_w_bound_names[2], *const plt_nmf_h_bound_names[2];
 
+/* Restarts are numbered from 1. The start that the run would have had without them competes under
+ * this number, and has no part in consensus. */
+#define PLT_NMF_DEFAULT_START 0
+
 enum
 {
   PLT_NMF_CURVE_RESTART,

@@ -2,8 +2,11 @@
 
 #include "math/random.h"
 
-/* NNDSVD rounds anything less to 0. */
+/* NNDSVD rounds to 0 what is less than this, times the root of X's mean. */
 #define LEAST_SVD_ENTRY 1e-6
+
+/* What NNDSVDa puts for a zero, against the entry of K equal components that fit the means. */
+#define FILLER_SHARE 0.1
 
 static void
 draw (double *entries, size_t n, PltRandom random, double size)
@@ -13,9 +16,9 @@ draw (double *entries, size_t n, PltRandom random, double size)
 }
 
 void
-plt_nmf_start_at_random (const PltNmfBeginning *start, uint64_t seed)
+plt_nmf_start_at_random (const PltNmfBeginning *start, double share, uint64_t seed)
 {
-  const double size = sqrt (start->data.mean / (double) start->rank);
+  const double size = share * sqrt (start->data.mean / (double) start->rank);
 
   draw (start->w, start->data.split.n_rows * start->rank, (PltRandom){ seed, PLT_RANDOM_NMF_W },
         size);
@@ -49,7 +52,7 @@ norm_of_part (Vector vector, double sign)
 }
 
 static void
-write_part (Vector vector, double sign, double norm, double filler)
+write_part (Vector vector, double sign, double norm, double least)
 {
   const double scale = norm > 0 ? norm / norm_of_part (vector, sign) : 0;
 
@@ -57,7 +60,7 @@ write_part (Vector vector, double sign, double norm, double filler)
     {
       const double entry = scale * part (vector.from[i * vector.from_stride], sign);
 
-      vector.to[i * vector.to_stride] = entry < LEAST_SVD_ENTRY ? filler : entry;
+      vector.to[i * vector.to_stride] = entry < least ? 0 : entry;
     }
 }
 
@@ -68,9 +71,10 @@ weigh_parts (Vector u, Vector v, double sign)
 }
 
 bool
-plt_nmf_start_from_svd (const PltNmfBeginning *start, bool fills_zeros, GError **error)
+plt_nmf_start_from_svd (const PltNmfBeginning *start, GError **error)
 {
   const size_t m = start->data.split.n_rows, n = start->data.x.n_columns;
+  const double least = LEAST_SVD_ENTRY * sqrt (start->data.mean);
   g_auto (PltNmfSvd) svd = { 0 };
 
   if (!plt_nmf_svd (&start->data, start->rank, &svd, error))
@@ -84,10 +88,24 @@ plt_nmf_start_from_svd (const PltNmfBeginning *start, bool fills_zeros, GError *
       const double sign = k == 0 ? 0 : heavier;
       const double norm = sqrt (svd.s[k] * weigh_parts (u, v, sign));
 
-      write_part (u, sign, norm, fills_zeros ? start->data.mean : 0);
-      write_part (v, sign, norm, fills_zeros ? start->data.mean : 0);
+      write_part (u, sign, norm, least);
+      write_part (v, sign, norm, least);
     }
   return true;
+}
+
+void
+plt_nmf_start_fill_zeros (const PltNmfBeginning *start, const PltNmfMeans *means)
+{
+  const size_t n = start->data.x.n_columns, rank = start->rank;
+  const double share = FILLER_SHARE / sqrt (start->data.mean * (double) rank);
+
+  for (size_t i = 0; i < start->data.split.n_rows * rank; i++)
+    if (start->w[i] == 0)
+      start->w[i] = share * means->by_row[i / rank];
+  for (size_t i = 0; i < rank * n; i++)
+    if (start->h[i] == 0)
+      start->h[i] = share * means->by_column[i % n];
 }
 
 /* Turns @product, X B, into one Frobenius multiplicative step from a factor of ones. */
@@ -133,12 +151,25 @@ derive_factor (const PltNmfBeginning *start, bool has_w, GError **error)
 }
 
 bool
-plt_nmf_start_from_given (const PltNmfBeginning *start, const double *w, const double *h,
-                          double scale, GError **error)
+plt_nmf_start_from_given (const PltNmfBeginning *start, const double *w, double w_scale,
+                          const double *h, double h_scale, GError **error)
 {
   for (size_t i = 0; w != NULL && i < start->data.split.n_rows * start->rank; i++)
-    start->w[i] = scale * w[i];
+    start->w[i] = w_scale * w[i];
   for (size_t i = 0; h != NULL && i < start->rank * start->data.x.n_columns; i++)
-    start->h[i] = scale * h[i];
+    start->h[i] = h_scale * h[i];
   return (w != NULL && h != NULL) || derive_factor (start, w != NULL, error);
+}
+
+void
+plt_nmf_start_zero_unobserved (const PltNmfBeginning *start, const PltNmfMeans *means, bool fixes_w)
+{
+  const size_t n = start->data.x.n_columns, rank = start->rank;
+
+  for (size_t i = 0; !fixes_w && i < start->data.split.n_rows * rank; i++)
+    if (isnan (means->by_row[i / rank]))
+      start->w[i] = 0;
+  for (size_t i = 0; i < rank * n; i++)
+    if (isnan (means->by_column[i % n]))
+      start->h[i] = 0;
 }

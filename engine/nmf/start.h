@@ -1,6 +1,7 @@
-/* Where the classical solvers begin. Each of these fills in W and H. */
+/* Where the classical solvers begin. Every start scales with the square root of X. */
 #pragma once
 
+#include "nmf/census.h"
 #include "nmf/svd.h"
 
 typedef struct
@@ -11,11 +12,26 @@ typedef struct
   double *h; /* rank x n_columns */
 } PltNmfBeginning;
 
-void plt_nmf_start_at_random (const PltNmfBeginning *start, uint64_t seed);
+/* Independent entries. With a @share of 1, W H is about the size of X. */
+void plt_nmf_start_at_random (const PltNmfBeginning *start, double share, uint64_t seed);
 
-/* The rank is at most X's shorter side. NNDSVDa is the one that @fills_zeros. */
-bool plt_nmf_start_from_svd (const PltNmfBeginning *start, bool fills_zeros, GError **error);
+/* Random columns of X, unlike each other, for W, and least-squares weights for H. Only this
+ * member's rows of W are right. */
+void plt_nmf_start_from_columns (const PltNmfBeginning *start, const PltNmfSketch *sketch,
+                                 uint64_t seed);
 
-/* Copies @w and @h, times @scale. One of them may be NULL, and is then made to suit the other. */
-bool plt_nmf_start_from_given (const PltNmfBeginning *start, const double *w, const double *h,
-                               double scale, GError **error);
+/* NNDSVD. The rank is at most X's shorter side. */
+bool plt_nmf_start_from_svd (const PltNmfBeginning *start, GError **error);
+
+/* Turns that into NNDSVDa: each zero becomes a small share of its row's or column's mean. */
+void plt_nmf_start_fill_zeros (const PltNmfBeginning *start, const PltNmfMeans *means);
+
+/* Copies @w and @h, each times its scale. One of them may be NULL, and is then made to suit the
+ * other. */
+bool plt_nmf_start_from_given (const PltNmfBeginning *start, const double *w, double w_scale,
+                               const double *h, double h_scale, GError **error);
+
+/* Zeroes H's columns, and W's rows unless it is held fixed, where X has nothing observed. No step
+ * moves these, so they would otherwise keep whatever the start gave them. */
+void plt_nmf_start_zero_unobserved (const PltNmfBeginning *start, const PltNmfMeans *means,
+                                    bool fixes_w);

@@ -127,8 +127,10 @@ next_task (const Survey *survey)
 static bool
 agree_on_batch (const Survey *survey, const PltNmfFit *fit, double *size, GError **error)
 {
-  const double n_each =
-      ceil ((double) plt_params_int (survey->params, "restarts") / plt_team_size (survey->dealers));
+  const int64_t n_starts =
+      plt_params_int (survey->params, "restarts")
+      + plt_nmf_adds_default_start (survey->params, fit->rank, plt_nmf_shorter_side (survey->data));
+  const double n_each = ceil ((double) n_starts / plt_team_size (survey->dealers));
 
   *size = 1;
   if (fit->is_trial || plt_nmf_is_bayesian (survey->params))
@@ -254,22 +256,29 @@ plan_trials (PltJob *job, const PltNmfData *data)
 }
 
 static void
+add_task (Survey *survey, Task task)
+{
+  survey->model.n_fits++;
+  if (!plt_nmf_ledger_has (survey->ledger, task.rank, task.number, task.is_trial))
+    g_array_append_val (survey->tasks, task);
+}
+
+static void
 list_tasks (Survey *survey)
 {
   const PltNmfRange ranks = plt_nmf_ranks (survey->params);
-  const int64_t n_restarts = plt_params_int (survey->params, "restarts");
-  const int64_t n_each = n_restarts + plan_trials (survey->job, survey->data);
+  const int64_t n_trials = plan_trials (survey->job, survey->data);
 
   survey->open_rank = ranks.first;
-  survey->model.n_fits = (ranks.last - ranks.first + 1) * n_each;
   for (size_t rank = ranks.first; rank <= ranks.last; rank++)
-    for (int64_t i = 1; i <= n_each; i++)
-      {
-        const Task task = { rank, i > n_restarts ? i - n_restarts : i, i > n_restarts };
-
-        if (!plt_nmf_ledger_has (survey->ledger, rank, task.number, task.is_trial))
-          g_array_append_val (survey->tasks, task);
-      }
+    {
+      if (plt_nmf_adds_default_start (survey->params, rank, plt_nmf_shorter_side (survey->data)))
+        add_task (survey, (Task){ rank, PLT_NMF_DEFAULT_START, false });
+      for (int64_t i = 1; i <= plt_params_int (survey->params, "restarts"); i++)
+        add_task (survey, (Task){ rank, i, false });
+      for (int64_t i = 1; i <= n_trials; i++)
+        add_task (survey, (Task){ rank, i, true });
+    }
 }
 
 /* Returns: (transfer full): what the model's X has of its own, which may be NULL. */

@@ -140,21 +140,34 @@ orthonormalise (double *columns, size_t length, size_t width, GError **error)
                           error);
 }
 
-/* Leaves an orthonormal basis Q for X's columns in @basis, and X' Q in svd->v. */
+/* Leaves an orthonormal basis Q for X's columns in @basis, and X' Q in @sketch. */
 static bool
-find_basis (const PltNmfOperand *operand, int32_t n_refinements, double *basis, PltNmfSvd *svd,
+find_basis (const PltNmfOperand *operand, int32_t n_refinements, double *basis, PltNmfSketch sketch,
             GError **error)
 {
-  for (size_t i = 0; i < operand->x.n_columns * svd->width; i++)
-    svd->v[i] = plt_random_normal ((PltRandom){ 0, PLT_RANDOM_NMF_SKETCH }, i);
+  for (size_t i = 0; i < operand->x.n_columns * sketch.width; i++)
+    sketch.columns[i] = plt_random_normal ((PltRandom){ 0, PLT_RANDOM_NMF_SKETCH }, i);
 
   for (int32_t pass = 0; pass <= n_refinements; pass++)
-    if (!orthonormalise (svd->v, operand->x.n_columns, svd->width, error)
-        || !plt_nmf_multiply (operand, svd->v, svd->width, basis, error)
-        || !orthonormalise (basis, operand->split.n_rows, svd->width, error)
-        || !plt_nmf_multiply_transposed (operand, basis, svd->width, svd->v, error))
+    if (!orthonormalise (sketch.columns, operand->x.n_columns, sketch.width, error)
+        || !plt_nmf_multiply (operand, sketch.columns, sketch.width, basis, error)
+        || !orthonormalise (basis, operand->split.n_rows, sketch.width, error)
+        || !plt_nmf_multiply_transposed (operand, basis, sketch.width, sketch.columns, error))
       return false;
   return true;
+}
+
+bool
+plt_nmf_sketch (const PltNmfOperand *operand, size_t rank, PltNmfSketch *sketch, GError **error)
+{
+  const size_t m = operand->split.n_rows, n = operand->x.n_columns;
+  const size_t width = MIN (MIN (m, n), rank + OVERSAMPLING);
+  g_autofree double *basis = g_new (double, m *width);
+  PltNmfOperand unfilled = *operand;
+
+  unfilled.mean = 0;
+  *sketch = (PltNmfSketch){ width, g_new (double, n *width) };
+  return find_basis (&unfilled, 0, basis, *sketch, error);
 }
 
 bool
@@ -171,7 +184,8 @@ plt_nmf_svd (const PltNmfOperand *operand, size_t rank, PltNmfSvd *svd, GError *
                       g_new (double, n *width) };
 
   /* Q' X = R diag(s) V', with V' written over Q' X; then U = Q R. */
-  if (!find_basis (operand, is_exact ? 0 : POWER_ITERATIONS, basis, svd, error)
+  if (!find_basis (operand, is_exact ? 0 : POWER_ITERATIONS, basis, (PltNmfSketch){ width, svd->v },
+                   error)
       || !check_lapack (LAPACKE_dgesvd (LAPACK_COL_MAJOR, 'A', 'O', side, (lapack_int) n, svd->v,
                                         side, svd->s, rotation, side, NULL, side, unused),
                         error))

@@ -33,3 +33,15 @@ typedef struct
 bool plt_nmf_svd (const PltNmfOperand *operand, size_t rank, PltNmfSvd *svd, GError **error);
 void plt_nmf_svd_clear (PltNmfSvd *svd);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltNmfSvd, plt_nmf_svd_clear)
+
+/* X's columns, projected on to a few directions that hold most of X. */
+typedef struct
+{
+  size_t width;
+  double *columns; /* n_columns x width. The caller frees it. */
+} PltNmfSketch;
+
+/* Takes two passes over X, and has room for @rank components. No seed changes it. Missing entries
+ * count as 0. */
+bool plt_nmf_sketch (const PltNmfOperand *operand, size_t rank, PltNmfSketch *sketch,
+                     GError **error);

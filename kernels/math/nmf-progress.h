@@ -1,11 +1,18 @@
-/* When an NMF solver looks at its objective, and when it halts. */
+/* When an NMF solver looks at its objective, and when it halts. Nothing here depends on the units
+ * of X or on how good the start was. */
 #pragma once
 
 #include "backend-nmf.h"
-#include "math/real.h"
+#include "math/nmf-components.h"
 
 /* A score costs up to half an iteration. */
 #define NMF_SCORE_PERIOD 10
+
+/* In one period a component of length 1 may move this many times the tolerance. */
+#define NMF_MOVEMENT_PER_TOLERANCE 10
+
+/* How many periods in a row must be within the tolerance. */
+#define NMF_CALM_PERIODS 2
 
 /* Exact steps never raise the objective, so this long without a new low is rounding at work. */
 #define NMF_STALL_ITERATIONS 200
@@ -15,8 +22,8 @@ typedef struct
 {
   int64_t iteration;
   PltHalt halt;
-  double first_violation;
-  double first_error, last_error; /* sqrt (2 divergence), at whole periods. */
+  int32_t n_calm_periods;
+  double last_objective; /* At the end of the period before. */
   PltPoint lowest;
 } NmfProgress;
 
@@ -27,46 +34,47 @@ nmf_is_scored (int64_t iteration)
   return iteration < NMF_SCORE_PERIOD || iteration % NMF_SCORE_PERIOD == 0;
 }
 
-/* Counts an iteration. For HALS, @violation is the sum over its steps. */
-PLT_FORMULA void
-nmf_note_iteration (NmfProgress *progress, const PltNmfSettings *settings, double violation)
+/* Whether the stopping rule compares the components with those of a period ago, and keeps them. */
+PLT_FORMULA bool
+nmf_is_judged (const PltNmfSettings *settings, int64_t iteration)
 {
-  if (++progress->iteration == 1)
-    progress->first_violation = violation;
-
-  if (!isfinite (violation))
-    progress->halt = PLT_HALT_NOT_FINITE;
-  else if (settings->method == PLT_NMF_HALS && settings->tolerance > 0
-           && violation <= settings->tolerance * progress->first_violation)
-    progress->halt = PLT_HALT_CONVERGED;
+  return settings->tolerance > 0 && iteration % NMF_SCORE_PERIOD == 0;
 }
 
-/* Judges the score of the iteration just counted.
+/* Whether a component's column of W or row of H moved too far for the fit to have converged. */
+PLT_FORMULA bool
+nmf_is_unsettled (const PltNmfSettings *settings, NmfMeasure in_w, NmfMeasure in_h)
+{
+  const double limit = NMF_MOVEMENT_PER_TOLERANCE * settings->tolerance;
+
+  return nmf_has_moved (in_w, limit) || nmf_has_moved (in_h, limit);
+}
+
+/* Judges the score of the iteration just counted. @any_unsettled counts only if nmf_is_judged().
  * Returns: its point on the curve. */
 PLT_FORMULA PltPoint
-nmf_note_score (NmfProgress *progress, const PltNmfSettings *settings, PltNmfScore score)
+nmf_note_score (NmfProgress *progress, const PltNmfSettings *settings, PltNmfScore score,
+                bool any_unsettled)
 {
   const PltPoint point = { progress->iteration, score.objective };
-  const double error = sqrt (2 * score.divergence);
 
   if (!isfinite (score.objective))
     progress->halt = PLT_HALT_NOT_FINITE;
-  else if (point.iteration == 0)
+  else if (nmf_is_judged (settings, point.iteration))
     {
-      progress->first_error = progress->last_error = error;
-      progress->lowest = point;
-    }
-  else if (settings->tolerance > 0 && point.iteration % NMF_SCORE_PERIOD == 0)
-    {
-      if (point.objective < progress->lowest.objective)
+      const bool is_calm =
+          point.iteration > 0 && !any_unsettled
+          && progress->last_objective - point.objective <= settings->tolerance * point.objective;
+
+      progress->n_calm_periods = is_calm ? progress->n_calm_periods + 1 : 0;
+      progress->last_objective = point.objective;
+      if (point.iteration == 0 || point.objective < progress->lowest.objective)
         progress->lowest = point;
 
-      if (settings->method == PLT_NMF_MU
-          && progress->last_error - error <= settings->tolerance * progress->first_error)
+      if (progress->n_calm_periods == NMF_CALM_PERIODS)
         progress->halt = PLT_HALT_CONVERGED;
       else if (point.iteration - progress->lowest.iteration >= NMF_STALL_ITERATIONS)
         progress->halt = PLT_HALT_STALLED;
-      progress->last_error = error;
     }
   return point;
 }

@@ -4,7 +4,8 @@
 #include "backend-nmf.h"
 #include "math/quick.h"
 
-/* The least y that is divided by. It is absolute, and the same in both precisions. */
+/* The least y that is divided by. It is absolute and the same in both precisions, so the caller
+ * scales X to lie far above it. */
 #define NMF_FLOOR ((real) 0x1p-23)
 
 /* The betas that need no pow(). Pass a constant, and the other branches compile away. */
@@ -16,12 +17,13 @@ typedef enum
   NMF_OTHER_BETA,
 } NmfLoss;
 
-/* How one factor is updated. */
+/* How a component of one factor is updated. */
 typedef struct
 {
   real l1, l2;
   real exponent; /* Of a multiplicative step; below 1 where a full step could overshoot. */
   real smallest; /* A multiplicative step rounds anything less to 0. */
+  real least;    /* Before that, it raises anything positive to this. */
 } NmfRule;
 
 PLT_FORMULA PltNmfSide
@@ -47,7 +49,8 @@ nmf_rule (const PltNmfSettings *settings, PltNmfSide side)
   const double root = beta < 1 ? 2 - beta : MAX (beta - 1, 1);
   const bool rounds = side == PLT_NMF_W ? beta < 1 : beta <= 1;
   const NmfRule rule = { (real) settings->penalties[side].l1, (real) settings->penalties[side].l2,
-                         (real) (1 / root), (real) (rounds ? 0x1p-52 : 0) };
+                         (real) (1 / root), (real) (rounds ? 0x1p-52 : 0),
+                         (real) settings->least_entry };
 
   return rule;
 }
@@ -155,8 +158,9 @@ nmf_multiplicative_step (NmfRule rule, bool is_full_step, real entry, real numer
   /* The product comes first because the quotient alone overflows as a row fades away. */
   const real next = is_full_step ? entry * numerator / divisor
                                  : entry * nmf_pow (numerator / divisor, rule.exponent);
+  const real raised = next > 0 && next < rule.least ? rule.least : next;
 
-  return next < rule.smallest ? 0 : next;
+  return raised < rule.smallest ? 0 : raised;
 }
 
 /* The Frobenius objective's derivative by an entry of the factor A. With B the other factor,
@@ -167,13 +171,6 @@ nmf_slope (NmfRule rule, real entry, real wanted, real fitted)
   return (fitted - wanted) + rule.l1 + rule.l2 * entry;
 }
 
-/* How far an entry is from being optimal: the slope, unless that leads below 0. */
-PLT_FORMULA real
-nmf_violation (real entry, real slope)
-{
-  return entry == 0 && slope > 0 ? 0 : real_abs (slope);
-}
-
 /* The entry's best value with all others held. @curvature is its diagonal entry of B'B. */
 PLT_FORMULA real
 nmf_hals_step (NmfRule rule, real entry, real slope, real curvature)
@@ -182,10 +179,4 @@ nmf_hals_step (NmfRule rule, real entry, real slope, real curvature)
   const real next = divisor == 0 ? entry : entry - slope / divisor;
 
   return next < 0 ? 0 : next;
-}
-
-PLT_FORMULA double
-nmf_penalty (PltNmfPenalty penalty, double entry)
-{
-  return (penalty.l1 + penalty.l2 / 2 * entry) * entry;
 }

@@ -25,6 +25,7 @@ typedef enum
   PLT_RANDOM_GIBBS_S = 63,
   PLT_RANDOM_NMF_HIDDEN = 16,
   PLT_RANDOM_NMF_SUBSAMPLE = 17,
+  PLT_RANDOM_NMF_COLUMNS = 18,
 } PltRandomPurpose;
 
 typedef struct

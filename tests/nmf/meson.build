@@ -1,4 +1,5 @@
 suites += {
+  'nmf-components': files('components.c', 'plain.c', 'trial.c'),
   'nmf-parts': files('jobs.c', 'parts.c', 'trial.c'),
   'nmf-reading': files('reading.c'),
   'nmf-real-data': files('jobs.c', 'real-data.c'),

@@ -10,7 +10,7 @@
 
 START_TEST (nndsvd_matches_references)
 {
-  const char *folder = _i % 2 ? "nmf/nndsvda" : "nmf/nndsvd";
+  const char *folder = "nmf/nndsvd";
   const PltTestArray *x = plt_test_array (folder, "X"), *w = plt_test_array (folder, "W"),
                      *h = plt_test_array (folder, "H");
   const PltNmfMatrix dense = { .n_rows = x->shape[0],
@@ -21,19 +21,53 @@ START_TEST (nndsvd_matches_references)
   g_autofree double *got_w = g_new (double, w->n_values), *got_h = g_new (double, h->n_values);
   g_auto (PltNmfSvd) svd = { 0 };
   const PltNmfBeginning start = { { cpu,
-                                    _i < 2 ? dense : plt_nmf_view (sparse),
+                                    _i == 0 ? dense : plt_nmf_view (sparse),
                                     { .n_rows = dense.n_rows },
                                     plt_nmf_census (&dense).mean },
                                   w->shape[1],
                                   got_w,
                                   got_h };
 
-  ck_assert (plt_nmf_start_from_svd (&start, _i % 2, NULL));
+  ck_assert (plt_nmf_start_from_svd (&start, NULL));
   plt_assert_close ("W", got_w, w->values, w->n_values, 1e-8);
   plt_assert_close ("H", got_h, h->values, h->n_values, 1e-8);
   ck_assert (plt_nmf_svd (&start.data, start.rank, &svd, NULL));
   plt_assert_close ("singular values", svd.s, plt_test_array (folder, "singular_values")->values,
                     start.rank, 1e-8);
+}
+END_TEST
+
+/* The reference has the mean of X where NNDSVD has a zero, and holds for the other entries. */
+START_TEST (nndsvda_fills_zeros_from_the_means)
+{
+  const PltTestArray *x = plt_test_array ("nmf/nndsvda", "X"),
+                     *w = plt_test_array ("nmf/nndsvda", "W"),
+                     *h = plt_test_array ("nmf/nndsvda", "H");
+  const size_t m = x->shape[0], n = x->shape[1], rank = w->shape[1];
+  const PltNmfMatrix dense = { .n_rows = m, .n_columns = n, .values = x->values };
+  const double mean = plt_nmf_census (&dense).mean, share = 0.1 / sqrt (mean * (double) rank);
+  g_autoptr (PltDevice) cpu = plt_cpu_open (plt_cpu_best_isa (), 2);
+  g_autofree double *got_w = g_new (double, w->n_values), *got_h = g_new (double, h->n_values);
+  g_autofree double *by_row = g_new0 (double, m), *by_column = g_new0 (double, n);
+  const PltNmfBeginning start = { { cpu, dense, { .n_rows = m }, mean }, rank, got_w, got_h };
+  g_auto (PltNmfMeans) means = { 0 };
+
+  ck_assert (plt_nmf_start_from_svd (&start, NULL)
+             && plt_nmf_find_means (&dense, start.data.split, &means, NULL));
+  plt_nmf_start_fill_zeros (&start, &means);
+  for (size_t i = 0; i < m * n; i++)
+    {
+      by_row[i / n] += x->values[i] / (double) n;
+      by_column[i % n] += x->values[i] / (double) m;
+    }
+  for (size_t i = 0; i < w->n_values; i++)
+    ck_assert_double_eq_tol (
+        got_w[i], fabs (w->values[i] - mean) < 1e-12 ? share * by_row[i / rank] : w->values[i],
+        1e-8);
+  for (size_t i = 0; i < h->n_values; i++)
+    ck_assert_double_eq_tol (
+        got_h[i], fabs (h->values[i] - mean) < 1e-12 ? share * by_column[i % n] : h->values[i],
+        1e-8);
 }
 END_TEST
 
@@ -175,7 +209,8 @@ END_TEST
 void
 plt_test_register (void)
 {
-  plt_test_add (nndsvd_matches_references, 4);
+  plt_test_add (nndsvd_matches_references, 2);
+  plt_test_add (nndsvda_fills_zeros_from_the_means, 1);
   plt_test_add (the_randomised_svd_finds_the_leading_triplets, 2);
   plt_test_add (consensus_matches_scipy, 1);
   plt_test_add (one_group_has_no_cophenetic_coefficient, 3);

@@ -47,7 +47,8 @@ spell_out (const PltNmfData *data)
 
       g_string_append_printf (text, "|%s:", data->array->row_labels[i]);
       for (size_t j = 0; j < data->x.n_columns; j++)
-        g_string_append_printf (text, " %g", fabs (plt_nmf_entry_at (&data->x, i, j, &cursor)));
+        g_string_append_printf (text, " %g",
+                                fabs (plt_nmf_entry_at (&data->x, i, j, &cursor)) / data->scale);
     }
   return g_string_free (text, false);
 }

@@ -53,9 +53,9 @@ START_TEST (a_restart_is_the_single_run_of_its_seed)
   const char *solver = PLT_LIST ("hals", "mu", "vb")[_i], *loss = _i == 0 ? "frobenius" : "kl";
   g_autoptr (PltMatrix) x = plant_counts (40, 25, 4);
   const char *path = write_table ("x.csv", x);
-  g_autoptr (PltRun) batch =
-      finish_on_device (path, PLT_LIST ("solver", solver, "loss", loss, "rank", "4",
-                                        "max-iterations", "30", "seed", "7", "restarts", "3"));
+  g_autoptr (PltRun) batch = finish_on_device (
+      path, PLT_LIST ("solver", solver, "loss", loss, "rank", "4", "max-iterations", "30", "seed",
+                      "7", "restarts", "3", "init", "random"));
   double best = INFINITY;
 
   for (int32_t restart = 1; restart <= 3; restart++)
@@ -107,7 +107,7 @@ START_TEST (a_survey_writes_every_rank)
   plt_assert_contains (notices, "a random 12 of the 50 columns");
   ck_assert_uint_eq (chosen (run, PLT_NMF_CONSENSUS)->n_rows, 12);
   assert_output_has ("ranks.csv", "rank,objective,cophenetic,dispersion,relative_error,");
-  assert_output_has ("objective.csv", "rank,restart,iteration,objective\n1,1,0,");
+  assert_output_has ("objective.csv", "rank,restart,iteration,objective\n1,0,0,");
   assert_output_has ("objective.csv", "\n3,4,10,");
   assert_output_has ("H_rank2.csv", "component,c1,c2,");
   assert_output_has ("W_rank1.csv", "feature,C1\nr1,");
@@ -177,7 +177,7 @@ START_TEST (a_stopped_survey_resumes_to_the_same_result)
   wait_for (&watch, PLT_STATUS_FINISHED);
 
   /* A repeated fit would be in the books twice. */
-  ck_assert_uint_eq (plt_run_matrix (run, "fits")->n_rows, 4 * (6 + 3));
+  ck_assert_uint_eq (plt_run_matrix (run, "fits")->n_rows, 4 * (1 + 6 + 3));
   ck_assert_str_eq (run->record->verdict, whole->record->verdict);
   ck_assert_double_eq (metric (run, "held_out"), metric (whole, "held_out"));
   for (size_t rank = 2; rank <= 5; rank++)

@@ -1,7 +1,7 @@
 #include "nmf/trial.h"
 
 #include "math/random.h"
-#include "nmf/arrays.h"
+#include "nmf/census.h"
 
 void
 start_trials (Trial *trials, PltDevice *device, PltPrecision precision, const PlainNmf *problems,

@@ -71,7 +71,9 @@ plt_nmf_draw_objective (const PltRun *run, size_t item)
       has_best ? rank[PLT_NMF_BEST_RESTART] : curves->values[PLT_NMF_CURVE_RESTART];
   g_autofree char *quantity = name_objective (run->record->params);
   g_autofree char *name =
-      g_strdup_printf (has_best ? _ ("Best restart (%.0f)") : _ ("Restart %.0f"), chosen);
+      chosen == PLT_NMF_DEFAULT_START
+          ? g_strdup (has_best ? _ ("Best start (NNDSVDa)") : _ ("NNDSVDa"))
+          : g_strdup_printf (has_best ? _ ("Best restart (%.0f)") : _ ("Restart %.0f"), chosen);
   PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Objective"), 1);
   PltPanel *panel = plt_figure_add_panel (
       figure, NULL,
@@ -188,7 +190,7 @@ plt_nmf_draw_consensus (const PltRun *run, size_t item)
   const PltAxisSpec axis = { .title = _ ("Column"),
                              .labels = (const char *const *) shares->column_names };
   g_autofree char *note =
-      g_strdup_printf (_ ("A random %zu of the %zu columns."), shares->n_columns, h->n_columns);
+      g_strdup_printf (_ ("Measured on %zu of the %zu columns."), shares->n_columns, h->n_columns);
   PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Consensus"), 1);
   PltPanel *panel = plt_figure_add_panel (figure, NULL, &axis, &axis);
 

@@ -18,15 +18,14 @@ typedef struct
 } Batch;
 
 static Side
-shape_side (const Solver *model, PltNmfSide which, size_t length, size_t other_length)
+shape_side (const Solver *model, size_t length, size_t other_length)
 {
   const size_t n_panels = divide_up (length, PANEL);
   const size_t most_chunks = model->route.skips_zeros ? 1 : divide_up (WANTED_PIECES, n_panels);
   const size_t n_wanted = CLAMP (other_length / MIN_CHUNK_LENGTH, 1, most_chunks);
   const size_t chunk_length = divide_up (other_length, n_wanted * TILE) * TILE;
 
-  return (Side){ .rule = nmf_rule (&model->settings, which),
-                 .length = length,
+  return (Side){ .length = length,
                  .n_panels = n_panels,
                  .stride = (n_panels | 1) * PANEL, /* Odd, or components could share a cache set. */
                  .n_chunks = divide_up (other_length, chunk_length),
@@ -92,8 +91,8 @@ make_model (PltCpuArena *arena, const PltDevice *device, const PltNmfProblem *pr
                    .route = nmf_route (problem),
                    .rank = problem->rank };
 
-  model.sides[PLT_NMF_W] = shape_side (&model, PLT_NMF_W, x->n_rows, x->n_columns);
-  model.sides[PLT_NMF_H] = shape_side (&model, PLT_NMF_H, x->n_columns, x->n_rows);
+  model.sides[PLT_NMF_W] = shape_side (&model, x->n_rows, x->n_columns);
+  model.sides[PLT_NMF_H] = shape_side (&model, x->n_columns, x->n_rows);
   (x->row_starts == NULL ? share_dense : share_sparse) (arena, &model, x);
   if (model.team != NULL)
     model.totals =
@@ -110,16 +109,20 @@ take_own_arrays (PltCpuArena *arena, Solver *solver)
   const size_t rank = solver->rank;
 
   solver->summary = plt_cpu_arena_take (arena, rank, rank, sizeof (real));
+  solver->measures = plt_cpu_arena_take (arena, PLT_NMF_N_SIDES, rank, sizeof (NmfMeasure));
   for (PltNmfSide which = 0; which < PLT_NMF_N_SIDES; which++)
     {
       Side *side = &solver->sides[which];
       const size_t n_pieces = side->n_chunks * side->n_panels;
 
       side->other = &solver->sides[nmf_other_side (which)];
+      side->rules = plt_cpu_arena_take (arena, rank, 1, sizeof (NmfRule));
       side->factor = plt_cpu_arena_take (arena, rank, side->stride, sizeof (real));
       side->summary = plt_cpu_arena_take (arena, rank, rank, sizeof (double));
       side->sums = plt_cpu_arena_take (arena, n_pieces, 1, sizeof (double));
       side->numerators = plt_cpu_arena_take (arena, n_pieces, rank * PANEL, sizeof (real));
+      if (solver->settings.tolerance > 0)
+        side->earlier = plt_cpu_arena_take (arena, rank, side->stride, sizeof (real));
       if (solver->route.sums_denominators)
         side->denominators = plt_cpu_arena_take (arena, n_pieces, rank * PANEL, sizeof (real));
       if (solver->route.skips_zeros)
@@ -134,6 +137,8 @@ copy_start (const Solver *solver, PltNmfStart start)
 
   for (size_t k = 0; k < solver->rank; k++)
     {
+      w->rules[k] = nmf_rule (&solver->settings, PLT_NMF_W);
+      h->rules[k] = nmf_rule (&solver->settings, PLT_NMF_H);
       for (size_t i = 0; i < w->length; i++)
         w->factor[k * w->stride + i] = (real) start.w[i * solver->rank + k];
       for (size_t j = 0; j < h->length; j++)

@@ -54,7 +54,6 @@ sweep_panel (const Solver *solver, const Side *side, size_t panel, int32_t threa
   const size_t longer = MAX (side->length, side->other->length);
   real *residuals = solver->residuals + thread * longer * PANEL;
   Component component = { 0 };
-  double violations[PANEL] = { 0 };
 
   find_residuals (solver, side, panel, residuals);
   for (size_t k = 0; k < solver->rank; k++)
@@ -64,23 +63,20 @@ sweep_panel (const Solver *solver, const Side *side, size_t panel, int32_t threa
       sum_component (side->other, k, residuals, &component);
       for (size_t row = 0; row < PANEL; row++)
         {
-          const real slope = nmf_slope (side->rule, entries[row], component.pull[row], 0);
+          const real slope = nmf_slope (side->rules[k], entries[row], component.pull[row], 0);
           const real next =
-              nmf_hals_step (side->rule, entries[row], slope, component.curvature[row]);
+              nmf_hals_step (side->rules[k], entries[row], slope, component.curvature[row]);
 
-          violations[row] += nmf_violation (entries[row], slope);
           component.change[row] = next - entries[row];
           component.pull[row] = component.curvature[row] = 0;
           entries[row] = next;
         }
     }
-  side->sums[panel] = plt_sum_in_order (violations, PANEL);
 }
 
-double
+void
 plt_nmf_sweep_masked (const Solver *solver, const Side *side)
 {
   plt_nmf_for_each (solver, side, sweep_panel, side->n_panels,
                     side->other->length * PANEL * solver->rank * 8);
-  return plt_sum_in_order (side->sums, side->n_panels);
 }

@@ -1,3 +1,3 @@
 cpu_variant_sources += files(
-  'batch.c', 'contract.c', 'masked.c', 'solver.c', 'sparse.c', 'tiles.c', 'update.c',
+  'batch.c', 'contract.c', 'masked.c', 'measure.c', 'solver.c', 'sparse.c', 'tiles.c', 'update.c',
 )

@@ -30,64 +30,69 @@ plt_nmf_for_each (const Solver *solver, const Side *side, SideStep step, size_t 
                run_items, &loop);
 }
 
-static double
-sum_penalties (const Solver *solver, PltNmfSide which)
+/* With @is_judged, it also measures how the components have changed. */
+static PltNmfScore
+score (const Solver *solver, bool is_judged)
 {
-  const Side *side = &solver->sides[which];
-  const PltNmfPenalty penalty = solver->settings.penalties[which];
-  double sum = 0;
+  const NmfMeasure *w = solver->measures, *h = w + solver->rank;
+  const bool has_penalties = nmf_has_penalties (&solver->settings);
+  double divergence = solver->route.skips_zeros ? plt_nmf_divergence_of_listed (solver)
+                                                : plt_nmf_divergence_of_tiles (solver);
+  double penalties = 0;
 
-  if (penalty.l1 == 0 && penalty.l2 == 0)
-    return 0;
-#pragma omp simd reduction(+ : sum)
-  for (size_t i = 0; i < solver->rank * side->stride; i++)
-    sum += nmf_penalty (penalty, side->factor[i]);
-  return sum;
-}
-
-/* Every shard has the whole of H, so only the first counts what comes of H alone. */
-static double
-counted_once (const Solver *solver, double value)
-{
-  return plt_team_member (solver->team) == 0 ? value : 0;
+  plt_team_sum (solver->team, &divergence, 1, PLT_FLOAT64, NULL);
+  if (is_judged || has_penalties)
+    plt_nmf_measure (solver, is_judged);
+  for (size_t k = 0; has_penalties && k < solver->rank; k++)
+    penalties += nmf_component_penalty (&solver->settings, w[k], h[k]);
+  return nmf_score (divergence, penalties);
 }
 
 PltNmfScore
 plt_nmf_score (const Solver *solver)
 {
-  double sums[] = {
-    solver->route.skips_zeros ? plt_nmf_divergence_of_listed (solver)
-                              : plt_nmf_divergence_of_tiles (solver),
-    sum_penalties (solver, PLT_NMF_W) + counted_once (solver, sum_penalties (solver, PLT_NMF_H)),
-  };
-
-  plt_team_sum (solver->team, sums, G_N_ELEMENTS (sums), PLT_FLOAT64, NULL);
-  return nmf_score (sums[0], sums[1]);
+  return score (solver, false);
 }
 
-/* Returns: the violation. */
-static double
-step_side (const Solver *solver, const Side *side)
+static void
+find_unit_length_rules (const Solver *solver, PltNmfSide which)
 {
+  const NmfMeasure *own = solver->measures + which * solver->rank;
+  const NmfMeasure *other = solver->measures + nmf_other_side (which) * solver->rank;
+
+  plt_nmf_measure (solver, false);
+  for (size_t k = 0; k < solver->rank; k++)
+    solver->sides[which].rules[k] =
+        nmf_unit_length_rule (&solver->settings, which, own[k], other[k]);
+}
+
+static void
+step_side (const Solver *solver, PltNmfSide which)
+{
+  const Side *side = &solver->sides[which];
+
+  if (solver->settings.penalises_at_unit_length)
+    find_unit_length_rules (solver, which);
   if (solver->route.is_masked && solver->settings.method == PLT_NMF_HALS)
-    return plt_nmf_sweep_masked (solver, side);
+    {
+      plt_nmf_sweep_masked (solver, side);
+      return;
+    }
 
   if (solver->route.skips_zeros)
     plt_nmf_contract_listed (solver, side);
   else
     plt_nmf_contract_tiles (solver, side);
-  return plt_nmf_update (solver, side);
+  plt_nmf_update (solver, side);
 }
 
 static void
 iterate (Solver *solver)
 {
-  double violation = solver->settings.fixes_w ? 0 : step_side (solver, &solver->sides[PLT_NMF_W]);
-
-  violation += counted_once (solver, step_side (solver, &solver->sides[PLT_NMF_H]));
-  if (solver->settings.method == PLT_NMF_HALS)
-    plt_team_sum (solver->team, &violation, 1, PLT_FLOAT64, NULL);
-  nmf_note_iteration (&solver->progress, &solver->settings, violation);
+  if (!solver->settings.fixes_w)
+    step_side (solver, PLT_NMF_W);
+  step_side (solver, PLT_NMF_H);
+  solver->progress.iteration++;
 }
 
 static void
@@ -95,9 +100,17 @@ add_point_if_due (Solver *solver, PltAdvance *advance)
 {
   NmfProgress *progress = &solver->progress;
 
-  if (progress->halt == PLT_HALT_NONE && nmf_is_scored (progress->iteration))
-    advance->points[advance->n_points++] =
-        nmf_note_score (progress, &solver->settings, plt_nmf_score (solver));
+  if (progress->halt != PLT_HALT_NONE || !nmf_is_scored (progress->iteration))
+    return;
+
+  const NmfMeasure *w = solver->measures, *h = w + solver->rank;
+  const PltNmfScore now = score (solver, nmf_is_judged (&solver->settings, progress->iteration));
+  bool any_unsettled = false;
+
+  for (size_t k = 0; k < solver->rank; k++)
+    any_unsettled |= nmf_is_unsettled (&solver->settings, w[k], h[k]);
+  advance->points[advance->n_points++] =
+      nmf_note_score (progress, &solver->settings, now, any_unsettled);
 }
 
 void

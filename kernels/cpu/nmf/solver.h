@@ -34,10 +34,11 @@ typedef struct Side Side;
 struct Side
 {
   const Side *other;
-  NmfRule rule;
+  NmfRule *rules; /* rank */
   size_t length, n_panels;
   size_t stride;
   real *factor;    /* rank x stride; zero beyond the length. */
+  real *earlier;   /* With a tolerance, the factor as the stopping rule last saw it. */
   real *rows;      /* Where zeros are skipped, the factor again: stride x padded (rank). */
   double *summary; /* Of this side B: B'B for beta 2, or its column sums for beta 1. */
 
@@ -53,7 +54,7 @@ struct Side
   size_t n_chunks, chunk_length;
   real *numerators;   /* n_chunks x n_panels x rank x PANEL */
   real *denominators; /* The same, if they are summed. */
-  double *sums;       /* A divergence for each piece, or a violation for each panel. */
+  double *sums;       /* A divergence for each piece. */
 };
 
 #define ALL_THREADS (-1)
@@ -67,9 +68,10 @@ typedef struct
   NmfRoute route;
   size_t rank;
   Side sides[PLT_NMF_N_SIDES];
-  real *summary;   /* The other side's, rounded. */
-  real *residuals; /* For masked HALS, and shared: threads x the longer length x PANEL. */
-  real *totals;    /* In a team: H's numerators, any denominators, and W's summary. */
+  real *summary;        /* The other side's, rounded. */
+  real *residuals;      /* For masked HALS, and shared: threads x the longer length x PANEL. */
+  real *totals;         /* In a team: H's numerators, any denominators, and W's summary. */
+  NmfMeasure *measures; /* PLT_NMF_N_SIDES x rank */
   NmfProgress progress;
 } Solver;
 
@@ -85,6 +87,7 @@ typedef struct
 #define plt_nmf_pack_tiles PLT_VARIANT (plt_nmf_pack_tiles)
 #define plt_nmf_form_tile PLT_VARIANT (plt_nmf_form_tile)
 #define plt_nmf_summarise PLT_VARIANT (plt_nmf_summarise)
+#define plt_nmf_measure PLT_VARIANT (plt_nmf_measure)
 #define plt_nmf_update PLT_VARIANT (plt_nmf_update)
 #define plt_nmf_sweep_masked PLT_VARIANT (plt_nmf_sweep_masked)
 
@@ -124,12 +127,15 @@ void plt_nmf_form_tile (const Solver *solver, const Side *side, size_t panel, si
 /* Fills in @side's summary. Returns: how many numbers it has. */
 size_t plt_nmf_summarise (const Solver *solver, const Side *side);
 
-/* Adds the chunks up and steps @side's factor.
- * Returns: the violation, or 0 for multiplicative updates. */
-double plt_nmf_update (const Solver *solver, const Side *side);
+/* Fills in the solver's measures, over all shards. @with_changes also takes each side's change from
+ * its earlier copy, and renews that. */
+void plt_nmf_measure (const Solver *solver, bool with_changes);
 
-/* The whole of a HALS step where entries are missing. Returns: the violation. */
-double plt_nmf_sweep_masked (const Solver *solver, const Side *side);
+/* Adds the chunks up and steps @side's factor. */
+void plt_nmf_update (const Solver *solver, const Side *side);
+
+/* The whole of a HALS step where entries are missing. */
+void plt_nmf_sweep_masked (const Solver *solver, const Side *side);
 
 static inline size_t
 divide_up (size_t n, size_t size)

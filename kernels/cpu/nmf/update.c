@@ -142,13 +142,12 @@ static void
 sweep_panel (const Solver *solver, const Side *side, size_t panel, int32_t thread)
 {
   const real *wanted = find_sums (solver, side, side->numerators, panel);
-  const NmfRule rule = side->rule;
   _Alignas(VECTOR_BYTES) real fitted[PANEL];
-  double violations[PANEL] = { 0 };
 
   for (size_t k = 0; k < solver->rank; k++)
     {
       real *entries = side->factor + k * side->stride + panel * PANEL;
+      const NmfRule rule = side->rules[k];
       const real curvature = solver->summary[k * solver->rank + k];
 
       multiply_panel (fitted, 1, PANEL_SET, fitted_from (solver, side, panel, k));
@@ -157,11 +156,9 @@ sweep_panel (const Solver *solver, const Side *side, size_t panel, int32_t threa
         {
           const real slope = nmf_slope (rule, entries[row], wanted[k * PANEL + row], fitted[row]);
 
-          violations[row] += nmf_violation (entries[row], slope);
           entries[row] = nmf_hals_step (rule, entries[row], slope, curvature);
         }
     }
-  side->sums[panel] = plt_sum_in_order (violations, PANEL);
 }
 
 /* Returns: the panel's denominators, which are put in @room if the pass over X left none. */
@@ -202,14 +199,14 @@ multiply_factor_panel (const Solver *solver, const Side *side, size_t panel, int
     {
       real *entries = side->factor + k * side->stride + panel * PANEL;
 
-      if (side->rule.exponent == 1)
-        multiply_entries (side->rule, true, n, entries, numerators, denominators);
+      if (side->rules[k].exponent == 1)
+        multiply_entries (side->rules[k], true, n, entries, numerators, denominators);
       else
-        multiply_entries (side->rule, false, n, entries, numerators, denominators);
+        multiply_entries (side->rules[k], false, n, entries, numerators, denominators);
     }
 }
 
-double
+void
 plt_nmf_update (const Solver *solver, const Side *side)
 {
   const size_t rank = solver->rank;
@@ -222,11 +219,7 @@ plt_nmf_update (const Solver *solver, const Side *side)
   if (is_shared (solver, side))
     sum_over_shards (solver, side, n_summarised);
 
-  if (solver->settings.method == PLT_NMF_MU)
-    {
-      plt_nmf_for_each (solver, side, multiply_factor_panel, side->n_panels, panel_work);
-      return 0;
-    }
-  plt_nmf_for_each (solver, side, sweep_panel, side->n_panels, panel_work);
-  return plt_sum_in_order (side->sums, side->n_panels);
+  plt_nmf_for_each (solver, side,
+                    solver->settings.method == PLT_NMF_MU ? multiply_factor_panel : sweep_panel,
+                    side->n_panels, panel_work);
 }

@@ -4,6 +4,7 @@
  * A row of W needs only its own row of X. So one visit to a panel steps its part of W, and then
  * adds its share to the sums for H. */
 #include "cuda/nmf/judge.cuh"
+#include "cuda/nmf/measure.cuh"
 #include "cuda/nmf/summary.cuh"
 #include "cuda/nmf/update.cuh"
 #include "cuda/team.cuh"
@@ -31,10 +32,10 @@ queue_pass (const Solver &solver, const Pass &pass, const Report *reports)
                                                                                         reports);
 }
 
-template <typename Part>
+template <typename Part, typename Total>
 void
 queue_adding (const Solver &solver, cudaStream_t stream, const Part *parts, uint32_t n_chunks,
-              size_t n_items, bool keeps_totals, real *totals)
+              size_t n_items, bool keeps_totals, Total *totals)
 {
   const dim3 grid (plt_divide_up (n_items, WARP), solver.n_starts);
   const uint32_t n_warps = MIN (plt_divide_up (n_chunks, 4), MAX_ADDING_WARPS);
@@ -83,26 +84,25 @@ queue_sums (const Solver &solver, const Pass &pass, const Side *side)
 
 /* Steps the own side of @pass by the sums that it names. */
 void
-queue_update (const Solver &solver, PltNmfSide which, const Pass &pass, size_t first_part)
+queue_update (const Solver &solver, PltNmfSide which, const Pass &pass)
 {
   const Side &side = solver.sides[which];
   const real *summary = solver.sides[nmf_other_side (which)].summary.totals;
   const size_t width = pass.own.width, size = pass.own.length * width;
-  const Parts violations = solver.violations.from (first_part);
   const ChunkedSums numerators = { pass.numerators, pass.n_chunks, size, width };
   const ChunkedSums denominators =
       solver.route.sums_denominators ? ChunkedSums{ pass.denominators, pass.n_chunks, size, width }
                                      : ChunkedSums{ summary, 1, width, 0 };
 
   if (sweeps_masked (solver))
-    launch (solver, sweep_masked_rows, side.n_blocks, pass, side.rule, solver.residuals, violations,
+    launch (solver, sweep_masked_rows, side.n_blocks, pass, side.rules, solver.residuals,
             solver.reports);
   else if (solver.settings.method == PLT_NMF_HALS)
-    launch (solver, sweep_rows, side.n_blocks, pass.own, side.rule, numerators, summary, violations,
+    launch (solver, sweep_rows, side.n_blocks, pass.own, side.rules, numerators, summary,
             solver.reports);
   else
     launch (solver, multiply_entries, plt_divide_up (size, UPDATE_THREADS * PACK), pass.own,
-            side.rule, numerators, denominators, pass.sum == Sum::PRODUCTS ? summary : nullptr,
+            side.rules, numerators, denominators, pass.sum == Sum::PRODUCTS ? summary : nullptr,
             solver.reports);
 }
 
@@ -149,7 +149,7 @@ visit_panel (const Solver &solver, size_t index)
   if (!solver.settings.fixes_w)
     {
       queue_sums (solver, w, index == 0 ? &solver.sides[PLT_NMF_H] : nullptr);
-      queue_update (solver, PLT_NMF_W, w, index * solver.sides[PLT_NMF_W].n_blocks);
+      queue_update (solver, PLT_NMF_W, w);
     }
   queue_sums (solver, h, index + 1 == solver.n_panels ? &solver.sides[PLT_NMF_W] : nullptr);
   if (solver.totals == nullptr)
@@ -161,28 +161,57 @@ visit_panel (const Solver &solver, size_t index)
                   index > 0, whole.denominators);
 }
 
-/* Replaces @parts by their totals over the shards, which go in @row of the solver's. The last
- * @n_common are the same in every shard. */
+/* Fills in the solver's measures. @with_changes also takes each side's change from its earlier
+ * copy, and renews that. */
 bool
-sum_over_shards (const Solver &solver, Parts *parts, size_t n_common, size_t row, GError **error)
+queue_measures (const Solver &solver, bool with_changes, const Report *reports, GError **error)
 {
-  double *totals = solver.score_totals + row * solver.n_starts;
+  const cudaStream_t stream = solver.device->stream;
+  const size_t n_sums = solver.width * NMF_MEASURE_SUMS;
+  const auto sums_of = [&solver] (PltNmfSide which) {
+    return reinterpret_cast<double *> (&solver.measures.at (which, 0, 0));
+  };
 
-  if (solver.team == nullptr || parts->n == 0)
+  for (const PltNmfSide which : { PLT_NMF_W, PLT_NMF_H })
+    {
+      const Side &side = solver.sides[which];
+
+      launch (solver, measure_chunks, side.n_measured_chunks, side.factor,
+              with_changes ? side.earlier : nullptr, side.measured_chunks, reports);
+      queue_adding (solver, stream, reinterpret_cast<const double *> (side.measured_chunks),
+                    side.n_measured_chunks, n_sums, false, sums_of (which));
+    }
+  if (solver.team == nullptr)
     return true;
+
+  /* Every shard has the whole of H. The first one's sums serve all, so that they halt together. */
+  const size_t n_of_side = solver.n_starts * n_sums;
   if (plt_team_member (solver.team) > 0)
-    parts->n -= n_common;
-  launch (solver, add_parts, 1, *parts, totals);
-  *parts = { totals, 1, 1 };
-  return plt_cuda_sum (solver.device, solver.team, totals, solver.n_starts, error);
+    cudaMemsetAsync (sums_of (PLT_NMF_H), 0, n_of_side * sizeof (double), stream);
+  return plt_cuda_sum (solver.device, solver.team, sums_of (PLT_NMF_W), PLT_NMF_N_SIDES * n_of_side,
+                       error);
+}
+
+/* Renews the rules of a side whose components each have their own. */
+bool
+queue_rules (const Solver &solver, PltNmfSide which, GError **error)
+{
+  NmfRule *rules = solver.sides[which].rules.each;
+
+  if (rules == nullptr)
+    return true;
+  if (!queue_measures (solver, false, solver.reports, error))
+    return false;
+  launch (solver, find_unit_length_rules, plt_divide_up (solver.width, UPDATE_THREADS),
+          solver.measures, solver.settings, which, rules);
+  return true;
 }
 
 bool
 queue_iteration (const Solver &solver, GError **error)
 {
-  const Side &w = solver.sides[PLT_NMF_W], &h = solver.sides[PLT_NMF_H];
-  Parts violations = solver.violations;
-
+  if (!queue_rules (solver, PLT_NMF_W, error))
+    return false;
   for (size_t index = 0; index < solver.n_panels; index++)
     {
       if (!bring_panel (solver, index, error))
@@ -192,11 +221,61 @@ queue_iteration (const Solver &solver, GError **error)
   if (solver.team != nullptr
       && !plt_cuda_sum (solver.device, solver.team, solver.totals, solver.n_totals, error))
     return false;
-  queue_update (solver, PLT_NMF_H, whole_pass (solver), solver.n_panels * w.n_blocks);
-  if (!sum_over_shards (solver, &violations, h.n_blocks, 0, error))
+  if (!queue_rules (solver, PLT_NMF_H, error))
     return false;
-  launch (solver, note_iteration, 1, solver.reports, solver.settings, violations);
+  queue_update (solver, PLT_NMF_H, whole_pass (solver));
+  count_iteration<<<1, solver.n_starts, 0, solver.device->stream>>> (solver.reports);
   return true;
+}
+
+/* Replaces @parts by their totals over the shards. */
+bool
+sum_over_shards (const Solver &solver, Parts *parts, GError **error)
+{
+  if (solver.team == nullptr)
+    return true;
+  launch (solver, add_parts, 1, *parts, solver.score_totals);
+  *parts = { solver.score_totals, 1, 1 };
+  return plt_cuda_sum (solver.device, solver.team, solver.score_totals, solver.n_starts, error);
+}
+
+/* A score that is not @for_curve is taken even after a halt. One that @is_judged also measures how
+ * the components have changed. */
+bool
+queue_score (const Solver &solver, bool for_curve, bool is_judged, GError **error)
+{
+  const Side &w = solver.sides[PLT_NMF_W], &h = solver.sides[PLT_NMF_H];
+  const Report *reports = for_curve ? solver.reports : nullptr;
+  Parts divergences = solver.divergences;
+
+  for (size_t index = 0; index < solver.n_panels; index++)
+    {
+      if (!bring_panel (solver, index, error))
+        return false;
+      queue_pass (solver, solver.panels[index].scoring, reports);
+    }
+  if (solver.route.skips_zeros)
+    {
+      queue_summary_parts (solver, solver.device->stream, w, reports);
+      queue_summary_parts (solver, solver.device->stream, h, reports);
+      launch (solver, sum_from_zeros, solver.n_zero_blocks, w.summary, h.summary,
+              count_summary_items (w), solver.settings.beta, divergences);
+    }
+  if (!sum_over_shards (solver, &divergences, error))
+    return false;
+  if ((is_judged || nmf_has_penalties (&solver.settings))
+      && !queue_measures (solver, is_judged, reports, error))
+    return false;
+  launch (solver, note_score, 1, solver.reports, solver.settings, divergences, solver.measures,
+          for_curve ? solver.points : nullptr);
+  return true;
+}
+
+bool
+queue_point (const Solver &solver, int64_t iteration, GError **error)
+{
+  return !nmf_is_scored (iteration)
+         || queue_score (solver, true, nmf_is_judged (&solver.settings, iteration), error);
 }
 
 /* Queues the iterations after @done, up to and including @last. */
@@ -204,8 +283,7 @@ bool
 queue_iterations (const Solver &solver, int64_t done, int64_t last, GError **error)
 {
   for (int64_t iteration = done + 1; iteration <= last; iteration++)
-    if (!queue_iteration (solver, error)
-        || (nmf_is_scored (iteration) && !queue_score (solver, true, error)))
+    if (!queue_iteration (solver, error) || !queue_point (solver, iteration, error))
       return false;
   return true;
 }
@@ -235,35 +313,9 @@ capture_period (Solver *solver, GError **error)
 } // namespace
 
 bool
-queue_score (const Solver &solver, bool for_curve, GError **error)
+queue_final_score (const Solver &solver, GError **error)
 {
-  const Side &w = solver.sides[PLT_NMF_W], &h = solver.sides[PLT_NMF_H];
-  const Report *reports = for_curve ? solver.reports : nullptr;
-  Parts divergences = solver.divergences, penalties = solver.penalties;
-
-  for (size_t index = 0; index < solver.n_panels; index++)
-    {
-      if (!bring_panel (solver, index, error))
-        return false;
-      queue_pass (solver, solver.panels[index].scoring, reports);
-    }
-  if (solver.route.skips_zeros)
-    {
-      queue_summary_parts (solver, solver.device->stream, w, reports);
-      queue_summary_parts (solver, solver.device->stream, h, reports);
-      launch (solver, sum_from_zeros, solver.n_zero_blocks, w.summary, h.summary,
-              count_summary_items (w), solver.settings.beta, divergences);
-    }
-  if (penalties.n > 0)
-    for (const PltNmfSide which : { PLT_NMF_W, PLT_NMF_H })
-      launch (solver, sum_penalties, solver.sides[which].n_blocks, solver.sides[which].factor,
-              solver.settings.penalties[which], penalties.from (which * w.n_blocks));
-  if (!sum_over_shards (solver, &divergences, 0, 0, error)
-      || !sum_over_shards (solver, &penalties, h.n_blocks, 1, error))
-    return false;
-  launch (solver, note_score, 1, solver.reports, solver.settings, divergences, penalties,
-          for_curve ? solver.points : nullptr);
-  return true;
+  return queue_score (solver, false, false, error);
 }
 
 bool
@@ -274,7 +326,7 @@ queue_up_to (Solver *solver, int64_t last, GError **error)
 
   forget_points<<<1, solver->n_starts, 0, solver->device->stream>>> (solver->reports);
 
-  bool ok = done > 0 || queue_score (*solver, true, error);
+  bool ok = done > 0 || queue_point (*solver, 0, error);
   while (ok && done < last)
     {
       const int64_t next = MIN (last, (done / NMF_SCORE_PERIOD + 1) * NMF_SCORE_PERIOD);

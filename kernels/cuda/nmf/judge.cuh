@@ -9,18 +9,6 @@ namespace variant_nmf
 namespace
 {
 
-__global__ void
-sum_penalties (const Factor factor, const PltNmfPenalty penalty, const Parts parts)
-{
-  const real *entries = factor.of (blockIdx.y);
-  double sum = 0;
-
-  for (size_t i = size_t{ blockIdx.x } * blockDim.x + threadIdx.x; i < factor.length * factor.width;
-       i += size_t{ gridDim.x } * blockDim.x)
-    sum += nmf_penalty (penalty, entries[i]);
-  parts.store (blockIdx.y, blockIdx.x, sum);
-}
-
 __device__ __forceinline__ double
 add_summary (const Summary &summary, size_t n_items, size_t item)
 {
@@ -54,23 +42,35 @@ add_parts (const Parts parts, double *totals)
     totals[blockIdx.y] = total;
 }
 
-/* Likewise. */
+/* A thread for each start. */
 __global__ void
-note_iteration (Report *reports, const PltNmfSettings settings, const Parts violations)
+count_iteration (Report *reports)
 {
-  const double violation = violations.total (blockIdx.y);
-
-  if (threadIdx.x == 0 && !has_halted (reports, blockIdx.y))
-    nmf_note_iteration (&reports[blockIdx.y].progress, &settings, violation);
+  if (!has_halted (reports, threadIdx.x))
+    reports[threadIdx.x].progress.iteration++;
 }
 
-/* Likewise. With no @points, it gives the score and leaves the run as it was. */
+/* One block for each start. With no @points, it gives the score and leaves the run as it was. */
 __global__ void
 note_score (Report *reports, const PltNmfSettings settings, const Parts divergences,
-            const Parts penalties, PltPoint *points)
+            const Measures measures, PltPoint *points)
 {
+  double penalty = 0;
+  int32_t n_unsettled = 0;
+
+  for (int32_t k = threadIdx.x; measures.totals != nullptr && k < measures.width; k += blockDim.x)
+    {
+      const NmfMeasure in_w = measures.at (PLT_NMF_W, blockIdx.y, k);
+      const NmfMeasure in_h = measures.at (PLT_NMF_H, blockIdx.y, k);
+
+      if (nmf_has_penalties (&settings))
+        penalty += nmf_component_penalty (&settings, in_w, in_h);
+      n_unsettled += nmf_is_unsettled (&settings, in_w, in_h);
+    }
+
   const double divergence = divergences.total (blockIdx.y);
-  const PltNmfScore score = nmf_score (divergence, penalties.total (blockIdx.y));
+  const PltNmfScore score = nmf_score (divergence, block_sum (penalty));
+  const bool any_unsettled = block_sum (n_unsettled) > 0;
   Report &report = reports[blockIdx.y];
 
   if (threadIdx.x != 0)
@@ -78,7 +78,7 @@ note_score (Report *reports, const PltNmfSettings settings, const Parts divergen
   report.score = score;
   if (points != nullptr && !has_halted (reports, blockIdx.y))
     points[report.n_points++ * gridDim.y + blockIdx.y] =
-        nmf_note_score (&report.progress, &settings, score);
+        nmf_note_score (&report.progress, &settings, score, any_unsettled);
 }
 
 __global__ void

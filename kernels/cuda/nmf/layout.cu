@@ -52,7 +52,7 @@ take_side (Solver *solver, PltNmfSide which, size_t length, size_t rank)
 
   side.factor = { plt_cuda_take<real> (arena, solver->n_starts * length, width), length,
                   length * width, static_cast<int32_t> (rank), width };
-  side.rule = nmf_rule (&solver->settings, which);
+  side.rules = { nmf_rule (&solver->settings, which), nullptr };
   side.n_blocks =
       MIN (plt_divide_up (length, rows_per_block), MAX_SUMMING_BLOCKS / solver->n_starts);
   side.summary = shape_summary (*solver, side.factor);
@@ -72,7 +72,7 @@ take_totals (Solver *solver)
 
   solver->n_totals = n_sums + size_t{ solver->n_starts } * summary.n_lines * h.width;
   solver->totals = plt_cuda_take<real> (&solver->arena, solver->n_totals);
-  solver->score_totals = plt_cuda_take<double> (&solver->arena, 2, solver->n_starts);
+  solver->score_totals = plt_cuda_take<double> (&solver->arena, solver->n_starts);
   summary.totals = solver->totals + n_sums;
 }
 
@@ -233,9 +233,8 @@ take_parts (Solver *solver, size_t n)
 void
 take_scores (Solver *solver)
 {
-  const Side &w = solver->sides[PLT_NMF_W], &h = solver->sides[PLT_NMF_H];
+  const Side &w = solver->sides[PLT_NMF_W];
   Panel *const end = solver->panels + solver->n_panels;
-  bool is_penalised = false;
 
   solver->n_zero_blocks =
       solver->route.skips_zeros
@@ -252,14 +251,34 @@ take_scores (Solver *solver)
   for (Panel *panel = solver->panels; panel < end; panel++)
     panel->scoring.divergences = solver->divergences.from (panel->first_score);
 
-  for (const PltNmfPenalty &penalty : solver->settings.penalties)
-    is_penalised |= penalty.l1 != 0 || penalty.l2 != 0;
-  solver->penalties = take_parts (solver, is_penalised ? w.n_blocks + h.n_blocks : 0);
-  solver->violations = take_parts (solver, solver->settings.method == PLT_NMF_HALS
-                                               ? solver->n_panels * w.n_blocks + h.n_blocks
-                                               : 0);
   solver->reports = plt_cuda_take<Report> (&solver->arena, solver->n_starts);
   solver->points = plt_cuda_take<PltPoint> (&solver->arena, MAX_POINTS, solver->n_starts);
+}
+
+void
+take_measures (Solver *solver)
+{
+  constexpr size_t ENTRIES_PER_BLOCK = 16 * UPDATE_THREADS;
+  const size_t n_starts = solver->n_starts, width = solver->width;
+  PltCudaArena *arena = &solver->arena;
+
+  solver->measures = { nullptr, solver->n_starts, solver->width };
+  if (solver->settings.tolerance == 0 && !nmf_has_penalties (&solver->settings))
+    return;
+
+  solver->measures.totals = plt_cuda_take<NmfMeasure> (arena, PLT_NMF_N_SIDES * n_starts, width);
+  for (Side &side : solver->sides)
+    {
+      side.n_measured_chunks =
+          std::min ({ plt_divide_up (side.factor.start_stride, ENTRIES_PER_BLOCK),
+                      MAX_SUMMING_BLOCKS / n_starts, MAX_SUMMARY_CHUNKS });
+      side.measured_chunks =
+          plt_cuda_take<NmfMeasure> (arena, n_starts * side.n_measured_chunks, width);
+      if (solver->settings.tolerance > 0)
+        side.earlier = plt_cuda_take<real> (arena, n_starts, side.factor.start_stride);
+      if (solver->settings.penalises_at_unit_length)
+        side.rules.each = plt_cuda_take<NmfRule> (arena, n_starts, width);
+    }
 }
 
 bool
@@ -283,6 +302,7 @@ try_layout (Solver *solver, const PltNmfProblem *problem, size_t panel_rows, GEr
   else
     take_sums (solver);
   take_scores (solver);
+  take_measures (solver);
   return plt_cuda_arena_check (&solver->arena, error);
 }
 

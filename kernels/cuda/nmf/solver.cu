@@ -70,7 +70,7 @@ score_start (void *data, size_t start, PltNmfScore *score, GError **error)
   Solver *solver = static_cast<Solver *> (data);
 
   if (!solver->has_final_scores)
-    solver->has_final_scores = queue_score (*solver, false, error) && read_reports (solver, error);
+    solver->has_final_scores = queue_final_score (*solver, error) && read_reports (solver, error);
   *score = solver->last_reports[start].score;
   return solver->has_final_scores;
 }

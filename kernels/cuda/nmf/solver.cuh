@@ -20,12 +20,42 @@ struct Summary
   real *totals;  /* n_starts x n_lines x width */
 };
 
+/* How a side's components are stepped: all by one rule, or each by its own. */
+struct Rules
+{
+  NmfRule common;
+  NmfRule *each; /* NULL, or n_starts x width. */
+
+  __device__ __forceinline__ NmfRule at (const Factor &factor, uint32_t start, uint32_t k) const
+  {
+    return each != nullptr ? each[start * factor.width + k] : common;
+  }
+};
+
+/* The components' sums over all rows of all shards. */
+struct Measures
+{
+  NmfMeasure *totals; /* PLT_NMF_N_SIDES x n_starts x width; NULL if nothing needs them. */
+  uint32_t n_starts;
+  int32_t width;
+
+  __host__ __device__ __forceinline__ NmfMeasure &at (PltNmfSide side, uint32_t start,
+                                                      int32_t k) const
+  {
+    return totals[(size_t{ n_starts } * side + start) * width + k];
+  }
+};
+
 struct Side
 {
   Factor factor;
-  NmfRule rule;
+  Rules rules;
   Summary summary;   /* It has no lines if the pass sums the denominators, or does without. */
-  uint32_t n_blocks; /* Of the kernels that leave a sum for each block. */
+  uint32_t n_blocks; /* Of HALS's sweeps. */
+
+  real *earlier; /* With a tolerance, the factor as the stopping rule last saw it. */
+  uint32_t n_measured_chunks;
+  NmfMeasure *measured_chunks; /* n_starts x n_measured_chunks x width */
 };
 
 /* Some rows of X, which are on the card together. */
@@ -60,14 +90,15 @@ struct Solver
   /* With several panels or shards, H's numerators, any denominators and then W's summary. */
   real *totals;
   size_t n_totals;
-  double *score_totals; /* 2 x n_starts, for the sums across shards. */
+  double *score_totals; /* n_starts, for the divergence across shards. */
 
   real *residuals;           /* For masked HALS: a line of X for each block. */
   uint32_t *largest_ordinal; /* For encoding X. */
 
-  /* H's parts come last, since only one shard counts them. The divergence begins with that from
-   * zeros, where those are skipped. */
-  Parts violations, penalties, divergences;
+  Measures measures;
+
+  /* They begin with the divergence from zeros, where those are skipped. */
+  Parts divergences;
   uint32_t n_zero_blocks;
 
   Report *reports;
@@ -103,7 +134,7 @@ bool encode_x (Solver *solver, GError **error);
 /* Queues the iterations up to and including @last, and the points that they add to the curves. */
 bool queue_up_to (Solver *solver, int64_t last, GError **error);
 
-/* A score that is not @for_curve is taken even after a halt, and has no say in halting. */
-bool queue_score (const Solver &solver, bool for_curve, GError **error);
+/* Scores every start, even after a halt. This has no say in halting. */
+bool queue_final_score (const Solver &solver, GError **error);
 
 } // namespace variant_nmf

@@ -69,11 +69,11 @@ constexpr uint32_t MAX_ADDING_WARPS = 32;
 
 /* A block has a warp's worth of neighbouring items, and each of its warps some of the chunks. The
  * grid is items x starts. */
-template <typename Part>
+template <typename Part, typename Total>
 __global__ void
 __launch_bounds__ (MAX_ADDING_WARPS *WARP)
     add_chunks (const Part *parts, uint32_t n_chunks, size_t n_items, bool keeps_totals,
-                real *totals)
+                Total *totals)
 {
   __shared__ Part by_thread[MAX_ADDING_WARPS * WARP];
   const size_t item = size_t{ blockIdx.x } * WARP + threadIdx.x % WARP;
@@ -88,11 +88,11 @@ __launch_bounds__ (MAX_ADDING_WARPS *WARP)
   if (threadIdx.x >= WARP || item >= n_items)
     return;
 
-  real &total = totals[blockIdx.y * n_items + item];
+  Total &total = totals[blockIdx.y * n_items + item];
 
   for (uint32_t other = WARP; other < blockDim.x; other += WARP)
     sum += by_thread[other + threadIdx.x];
-  total = static_cast<real> (keeps_totals ? total + sum : sum);
+  total = static_cast<Total> (keeps_totals ? total + sum : sum);
 }
 
 } // namespace

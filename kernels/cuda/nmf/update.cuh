@@ -53,7 +53,7 @@ multiply_row (const Factor &factor, const real *row, const real *products)
 /* A thread for each pack, and whole rows in a block. With @products, the denominators are A B'B. */
 __global__ void
 __launch_bounds__ (UPDATE_THREADS)
-    multiply_entries (const Factor factor, const NmfRule rule, const ChunkedSums numerators,
+    multiply_entries (const Factor factor, const Rules rules, const ChunkedSums numerators,
                       const ChunkedSums denominators, const real *products, const Report *reports)
 {
   const uint32_t width = factor.width, k = threadIdx.x * PACK % width;
@@ -75,7 +75,8 @@ __launch_bounds__ (UPDATE_THREADS)
 
       pack = Pack::at (entries + k);
       for (int32_t i = 0; i < PACK; i++)
-        pack[i] = nmf_multiplicative_step (rule, rule.exponent == 1, pack[i], above[i], below[i]);
+        pack[i] = nmf_multiplicative_step (rules.at (factor, blockIdx.y, k + i),
+                                           rules.common.exponent == 1, pack[i], above[i], below[i]);
     }
   __syncthreads ();
   if (has_pack)
@@ -85,13 +86,12 @@ __launch_bounds__ (UPDATE_THREADS)
 /* HALS, with a warp for each row. Component k is only ever touched by lane k % WARP, so the lanes
  * need no barrier to see the newest values. */
 __global__ void
-sweep_rows (const Factor factor, const NmfRule rule, const ChunkedSums wanted,
-            const real *__restrict__ summary, const Parts violations, const Report *reports)
+sweep_rows (const Factor factor, const Rules rules, const ChunkedSums wanted,
+            const real *__restrict__ summary, const Report *reports)
 {
   constexpr size_t WARPS = UPDATE_THREADS / WARP;
   const real *products = summary + size_t{ blockIdx.y } * factor.rank * factor.width;
   const int32_t lane = threadIdx.x % WARP;
-  double violation = 0;
 
   if (has_halted (reports, blockIdx.y))
     return;
@@ -113,14 +113,13 @@ sweep_rows (const Factor factor, const NmfRule rule, const ChunkedSums wanted,
           fitted = lanes_sum (fitted);
           if (k % WARP == lane)
             {
+              const NmfRule rule = rules.at (factor, blockIdx.y, k);
               const real slope = nmf_slope (rule, entries[k], own_wanted, fitted);
 
-              violation += nmf_violation (entries[k], slope);
               entries[k] = nmf_hals_step (rule, entries[k], slope, products[k * factor.width + k]);
             }
         }
     }
-  violations.store (blockIdx.y, blockIdx.x, violation);
 }
 
 /* Sets @residuals to a line of X less its fit. A thread only ever touches its own of them. */
@@ -146,13 +145,11 @@ find_residuals (const Pass &pass, size_t line, const real *entries, real *residu
 /* HALS where entries are missing, with a block for each row. It keeps the row's residuals up to
  * date, which are NaN where X is, in place of a B'B for every row. */
 __global__ void
-sweep_masked_rows (const Pass pass, const NmfRule rule, real *all_residuals, const Parts violations,
-                   const Report *reports)
+sweep_masked_rows (const Pass pass, const Rules rules, real *all_residuals, const Report *reports)
 {
   const real *others = pass.other.of (blockIdx.y);
   real *residuals =
       all_residuals + (size_t{ blockIdx.y } * gridDim.x + blockIdx.x) * pass.other.length;
-  double violation = 0;
 
   if (has_halted (reports, blockIdx.y))
     return;
@@ -177,18 +174,15 @@ sweep_masked_rows (const Pass pass, const NmfRule rule, real *all_residuals, con
               curvature += nmf_if_observed (residual, other[k] * other[k]);
             }
 
+          const NmfRule rule = rules.at (pass.own, blockIdx.y, k);
           const real slope = nmf_slope (rule, entry, block_sum (pull), 0);
           const real next = nmf_hals_step (rule, entry, slope, block_sum (curvature));
 
           change = next - entry;
           if (threadIdx.x == 0)
-            {
-              violation += nmf_violation (entry, slope);
-              entries[k] = next;
-            }
+            entries[k] = next;
         }
     }
-  violations.store (blockIdx.y, blockIdx.x, violation);
 }
 
 } // namespace

@@ -1,0 +1,121 @@
+#include "nmf/census.h"
+
+/* Of a row or a column. All are doubles, so that they can be summed across a team. */
+typedef struct
+{
+  double sum, n_positive, n_observed;
+} Tally;
+
+#define TALLY_SUMS (sizeof (Tally) / sizeof (double))
+
+/* Returns: (transfer full): the columns' tallies before any listed entry is counted. */
+static Tally *
+begin_columns (const PltNmfMatrix *x)
+{
+  Tally *columns = g_new (Tally, x->n_columns);
+
+  for (size_t j = 0; j < x->n_columns; j++)
+    columns[j] = (Tally){ .n_observed = isnan (x->unlisted) ? 0 : (double) x->n_rows };
+  return columns;
+}
+
+/* Adds the row's entries to @columns. Returns: its own tally. */
+static Tally
+tally_row (const PltNmfMatrix *x, size_t row, Tally *columns)
+{
+  const bool unlisted_is_observed = !isnan (x->unlisted);
+  Tally own = { .n_observed = unlisted_is_observed ? (double) x->n_columns : 0 };
+
+  for (size_t index = plt_nmf_row_start (x, row); index < plt_nmf_row_start (x, row + 1); index++)
+    {
+      const double value = plt_nmf_value (x, index), positive = value > 0 ? value : 0;
+      const int32_t n_more_observed = !isnan (value) - unlisted_is_observed;
+      Tally *column = &columns[plt_nmf_column_at (x, row, index)];
+
+      own.sum += positive;
+      own.n_positive += value > 0;
+      own.n_observed += n_more_observed;
+      column->sum += positive;
+      column->n_observed += n_more_observed;
+    }
+  return own;
+}
+
+bool
+plt_nmf_take_census (const PltNmfMatrix *x, PltTeam *team, PltNmfCensus *census, GError **error)
+{
+  g_autofree Tally *columns = begin_columns (x);
+  struct
+  {
+    double n_all, n_empty, n_unobserved, n_positive, n_observed;
+  } rows = { .n_all = (double) x->n_rows };
+
+  for (size_t i = 0; i < x->n_rows; i++)
+    {
+      const Tally row = tally_row (x, i, columns);
+
+      rows.n_empty += row.n_positive == 0;
+      rows.n_unobserved += row.n_observed == 0;
+      rows.n_positive += row.n_positive;
+      rows.n_observed += row.n_observed;
+    }
+
+  const bool ok = plt_team_sum (team, &rows, sizeof rows / sizeof (double), PLT_FLOAT64, error)
+                  && plt_team_sum (team, columns, x->n_columns * TALLY_SUMS, PLT_FLOAT64, error);
+
+  *census = (PltNmfCensus){
+    .n_positive = (size_t) rows.n_positive,
+    .n_zeros = (size_t) (rows.n_observed - rows.n_positive),
+    .n_missing = (size_t) (rows.n_all * (double) x->n_columns - rows.n_observed),
+    .n_empty_rows = (size_t) rows.n_empty,
+    .n_unobserved_rows = (size_t) rows.n_unobserved,
+  };
+  for (size_t j = 0; j < x->n_columns; j++)
+    {
+      census->sum += columns[j].sum;
+      census->n_empty_columns += columns[j].sum == 0;
+      census->n_unobserved_columns += columns[j].n_observed == 0;
+    }
+  census->mean = census->sum / rows.n_observed;
+  return ok;
+}
+
+PltNmfCensus
+plt_nmf_census (const PltNmfMatrix *x)
+{
+  PltNmfCensus census;
+
+  plt_nmf_take_census (x, NULL, &census, NULL);
+  return census;
+}
+
+static double
+mean_of (Tally tally)
+{
+  return tally.n_observed > 0 ? tally.sum / tally.n_observed : NAN;
+}
+
+bool
+plt_nmf_find_means (const PltNmfMatrix *x, PltNmfSplit split, PltNmfMeans *means, GError **error)
+{
+  g_autofree Tally *columns = begin_columns (x);
+
+  *means = (PltNmfMeans){ g_new (double, split.n_rows), g_new (double, x->n_columns) };
+  for (size_t i = 0; i < x->n_rows; i++)
+    means->by_row[split.first_row + i] = mean_of (tally_row (x, i, columns));
+
+  const bool ok =
+      plt_nmf_join_rows (split, x->n_rows, means->by_row, 1, error)
+      && plt_team_sum (split.team, columns, x->n_columns * TALLY_SUMS, PLT_FLOAT64, error);
+
+  for (size_t j = 0; j < x->n_columns; j++)
+    means->by_column[j] = mean_of (columns[j]);
+  return ok;
+}
+
+void
+plt_nmf_means_clear (PltNmfMeans *means)
+{
+  g_free (means->by_row);
+  g_free (means->by_column);
+}

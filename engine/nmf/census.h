@@ -1,0 +1,31 @@
+/* Counts and means of the entries of a matrix, dense or sparse alike. */
+#pragma once
+
+#include "nmf/arrays.h"
+
+typedef struct
+{
+  double sum, mean; /* Of the entries that are not missing. */
+  size_t n_positive, n_zeros, n_missing;
+  size_t n_empty_rows, n_empty_columns;           /* Those with no positive entry. */
+  size_t n_unobserved_rows, n_unobserved_columns; /* The empty ones that are missing throughout. */
+} PltNmfCensus;
+
+PltNmfCensus plt_nmf_census (const PltNmfMatrix *x);
+
+/* Collective: the census of the rows of all members of @team together. */
+bool plt_nmf_take_census (const PltNmfMatrix *x, PltTeam *team, PltNmfCensus *census,
+                          GError **error);
+
+/* The mean of the observed entries in each row and column; NaN if there are none. */
+typedef struct
+{
+  double *by_row; /* split.n_rows */
+  double *by_column;
+} PltNmfMeans;
+
+/* Collective: @x is this member's rows, and every member gets all the means. */
+bool plt_nmf_find_means (const PltNmfMatrix *x, PltNmfSplit split, PltNmfMeans *means,
+                         GError **error);
+void plt_nmf_means_clear (PltNmfMeans *means);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltNmfMeans, plt_nmf_means_clear)
