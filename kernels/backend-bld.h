@@ -51,8 +51,12 @@ typedef struct
   const double *start; /* S, non-zeros x rank; or NULL to draw it from the seed. */
   uint64_t seed;
 
-  /* With a team, X, alpha, S and A are this member's rows, from @first_row on. Creating, advancing
-   * and reading the posterior are then meetings. */
+  /* NULL, or W itself, n_rows x rank with columns that sum to 1. It is then known, and alpha has no
+   * say in S or the objective. */
+  const double *fixed_w;
+
+  /* With a team, X, alpha, W, S and A are this member's rows, from @first_row on. Creating,
+   * advancing and reading the posterior are then meetings. */
   PltTeam *team;
   size_t first_row;
 } PltBldProblem;

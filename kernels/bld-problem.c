@@ -79,7 +79,8 @@ plt_bld_constants (const PltBldProblem *problem)
 
   plt_team_sum (problem->team, &sums, sizeof sums / sizeof (double), PLT_FLOAT64, NULL);
 
-  const double per_component = plt_log_gamma (sums.alpha) - sums.log_gamma;
+  const double per_component =
+      problem->fixed_w != NULL ? 0 : plt_log_gamma (sums.alpha) - sums.log_gamma;
   const double per_column = prior->shape * log (prior->rate) - plt_log_gamma (prior->shape)
                             - plt_bld_log_beta (prior->beta, problem->rank, 1);
   const PltBldConstants constants = {
@@ -101,7 +102,7 @@ plt_bld_add_means (const PltBldProblem *problem, const double *a, const double *
   const size_t n_rows = problem->x.n_rows, n_columns = problem->x.n_columns, rank = problem->rank;
   const double beta_sum = sum (prior->beta, rank, 1);
 
-  for (size_t k = 0; k < rank; k++)
+  for (size_t k = 0; problem->fixed_w == NULL && k < rank; k++)
     {
       const double a_sum = sum (a + k, n_rows, rank);
 

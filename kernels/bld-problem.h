@@ -21,8 +21,8 @@ PltBldConstants plt_bld_constants (const PltBldProblem *problem);
 /* The logarithm of the multivariate beta function, of @n values that lie @step apart. */
 double plt_bld_log_beta (const double *values, size_t n, size_t step);
 
-/* Adds the posterior means given the margins @a and @b: W to @w (n_rows x rank), and H times each
- * column's intensity to @h (rank x n_columns). */
+/* Adds the posterior means given the margins @a and @b: W to @w (n_rows x rank) unless it is fixed,
+ * and H times each column's intensity to @h (rank x n_columns). */
 void plt_bld_add_means (const PltBldProblem *problem, const double *a, const double *b, double *w,
                         double *h);
 

@@ -16,6 +16,14 @@
 /* How many evaluations in a row must show a negligible gain. */
 #define PLT_BLD_CALM_EVALUATIONS 3
 
+/* With W fixed, minus is -ln W_ik, and the objective has -S_i+k times that in place of all its
+ * terms in A. A zero of W counts as a share that is too small to win any of a count. */
+PLT_FORMULA double
+plt_bld_fixed_minus (double w)
+{
+  return -log (fmax (w, 1e-100));
+}
+
 /* Losing entries decay towards 0. One that stayed denormal could not be scaled up safely. */
 PLT_FORMULA real
 plt_bld_flush (real s)

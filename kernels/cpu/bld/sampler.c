@@ -159,12 +159,16 @@ score (const PltBldSampler *sampler)
 {
   const PltBldCounts *x = &sampler->problem.x;
   const size_t rank = sampler->problem.rank;
+  const double *fixed_w = sampler->problem.fixed_w;
   double total = sampler->constants.offset;
 
   for (size_t i = 0; i < x->n_rows; i++)
     total += sampler->row_terms[i];
-  for (size_t k = 0; k < rank; k++)
+  for (size_t k = 0; fixed_w == NULL && k < rank; k++)
     total += plt_bld_log_beta (sampler->a + k, x->n_rows, rank);
+  for (size_t i = 0; fixed_w != NULL && i < x->n_rows * rank; i++)
+    total -=
+        (sampler->a[i] - sampler->problem.prior.alpha[i / rank]) * plt_bld_fixed_minus (fixed_w[i]);
   for (size_t j = 0; j < x->n_columns; j++)
     total += plt_bld_column_term (&sampler->constants, sampler->b + j * rank, rank);
   return total;
@@ -179,7 +183,8 @@ plt_bld_sampler_sweep (PltBldSampler *sampler, double *log_marginal)
 
   sampler->sweep_seed = (uint64_t) (plt_random_uniform (sweeps, sampler->n_sweeps++) * 0x1p52);
   sampler->sums_terms = log_marginal != NULL;
-  for_each (sampler, rank, x->n_rows * rank, draw_component);
+  if (sampler->problem.fixed_w == NULL)
+    for_each (sampler, rank, x->n_rows * rank, draw_component);
   for_each (sampler, x->n_columns, x->n_columns * rank, draw_column);
   for_each (sampler, x->n_rows, plt_bld_n_fibres (x) * rank, share_row);
   for_each (sampler, x->n_columns, x->n_columns * rank, collect_column);
@@ -229,6 +234,8 @@ plt_bld_sampler_new (PltDevice *cpu, const PltBldProblem *problem, GError **erro
     sampler->a[i] = 1;
   for (size_t i = 0; i < x->n_columns * problem->rank; i++)
     sampler->b[i] = 1;
+  if (problem->fixed_w != NULL)
+    memcpy (sampler->w, problem->fixed_w, x->n_rows * problem->rank * sizeof (double));
   return g_steal_pointer (&sampler);
 }
 

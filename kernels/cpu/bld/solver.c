@@ -20,13 +20,14 @@ struct PltBldSolver
 
   size_t n_row_runs, n_column_runs;
   double *alpha;
-  double *beta;       /* Zeros in all shards but the first. */
-  double *a;          /* n_rows x rank */
-  double *b;          /* n_columns x rank */
-  double *run_sums;   /* n_row_runs x rank: each run's part of A_+k. */
-  double *a_sums;     /* rank, right after B, so that one sum across shards takes both. */
-  double *psi_a_sums; /* RUN_LENGTH x rank: psi(A_+k) in each row, so that one flat loop serves. */
-  double *run_terms;  /* Each run's part of the objective, rows first. */
+  double *fixed_minus; /* With W fixed: n_rows x rank. */
+  double *beta;        /* Zeros in all shards but the first. */
+  double *a;           /* n_rows x rank */
+  double *b;           /* n_columns x rank */
+  double *run_sums;    /* n_row_runs x rank: each run's part of A_+k. */
+  double *a_sums;      /* rank, right after B, so that one sum across shards takes both. */
+  double *psi_a_sums;  /* RUN_LENGTH x rank: psi(A_+k) in each row, so that one flat loop serves. */
+  double *run_terms;   /* Each run's part of the objective, rows first. */
 };
 
 /* Rows or columns @first to @end - 1. */
@@ -126,7 +127,10 @@ tabulate_run (void *data, size_t task, int32_t thread)
   const double *a = solver->a, *b = solver->b, *psi_a_sums = solver->psi_a_sums;
   real *minus = solver->allocation.minus, *psi_b = solver->allocation.psi_b;
 
-  if (run.of_rows)
+  if (run.of_rows && solver->fixed_minus != NULL)
+    for (size_t i = first; i < end; i++)
+      minus[i] = (real) solver->fixed_minus[i];
+  else if (run.of_rows)
     {
 #pragma omp simd
       for (size_t i = first; i < end; i++)
@@ -161,7 +165,10 @@ score_run (void *data, size_t task, int32_t thread)
   const double *a = solver->a;
   double terms = 0;
 
-  if (run.of_rows)
+  if (run.of_rows && solver->fixed_minus != NULL)
+    for (size_t i = run.first * rank; i < run.end * rank; i++)
+      terms -= (a[i] - solver->alpha[i / rank]) * solver->fixed_minus[i];
+  else if (run.of_rows)
     {
 #pragma omp simd reduction(+ : terms)
       for (size_t i = run.first * rank; i < run.end * rank; i++)
@@ -184,7 +191,7 @@ score (PltBldSolver *solver)
     own += solver->allocation.bands[band].terms;
   own += plt_sum_in_order (solver->run_terms, solver->n_row_runs);
   common += plt_sum_in_order (solver->run_terms + solver->n_row_runs, solver->n_column_runs);
-  for (size_t k = 0; k < solver->allocation.rank; k++)
+  for (size_t k = 0; solver->fixed_minus == NULL && k < solver->allocation.rank; k++)
     common -= plt_log_gamma (solver->a_sums[k]);
 
   /* One shard's rounding of the common part serves all, so that they halt together. */
@@ -285,6 +292,9 @@ create_solver (PltDevice *device, const PltBldProblem *problem, GError **error)
 
   plt_bld_allocation_take (&solver->allocation, device, problem, &solver->arena);
   take_margins (solver, problem->x.n_rows, problem->x.n_columns, problem->rank);
+  if (problem->fixed_w != NULL)
+    solver->fixed_minus =
+        plt_cpu_arena_take (&solver->arena, problem->x.n_rows, problem->rank, sizeof (double));
   if (!plt_cpu_arena_check (&solver->arena, error))
     {
       free_solver (solver);
@@ -299,6 +309,8 @@ create_solver (PltDevice *device, const PltBldProblem *problem, GError **error)
   memcpy (solver->alpha, problem->prior.alpha, problem->x.n_rows * sizeof (double));
   if (plt_team_member (problem->team) == 0)
     memcpy (solver->beta, problem->prior.beta, problem->rank * sizeof (double));
+  for (size_t i = 0; problem->fixed_w != NULL && i < problem->x.n_rows * problem->rank; i++)
+    solver->fixed_minus[i] = plt_bld_fixed_minus (problem->fixed_w[i]);
   plt_bld_allocation_fill (&solver->allocation, problem);
   return solver;
 }

@@ -15,11 +15,12 @@ constexpr size_t MAX_POINTS = 256; /* In one advance. */
 struct Margins
 {
   double *alpha;
-  double *beta;   /* Zeros in all shards but the first. */
-  double *a;      /* n_rows x stride */
-  double *b;      /* n_columns x stride */
-  double *a_sums; /* Only in a team: A_+k, right after B, so that one sum takes both. */
-  double *terms;  /* One for each block of score_margins(). */
+  double *fixed_w; /* NULL, or n_rows x rank. */
+  double *beta;    /* Zeros in all shards but the first. */
+  double *a;       /* n_rows x stride */
+  double *b;       /* n_columns x stride */
+  double *a_sums;  /* Only in a team: A_+k, right after B, so that one sum takes both. */
+  double *terms;   /* One for each block of score_margins(). */
 };
 
 /* What the host reads after an advance. */
@@ -109,9 +110,16 @@ __launch_bounds__ (COMPONENT_THREADS)
       const double psi_sum = plt_digamma (whole_component (allocation, margins, k));
 
       for (size_t i = threadIdx.x; i < allocation.n_rows; i += blockDim.x)
-        allocation.minus[i * stride + k] =
-            k < allocation.rank ? (real) (psi_sum - plt_digamma (margins.a[i * stride + k]))
-                                : PLT_BLD_PADDING;
+        {
+          real &minus = allocation.minus[i * stride + k];
+
+          if (k >= allocation.rank)
+            minus = PLT_BLD_PADDING;
+          else if (margins.fixed_w != nullptr)
+            minus = (real) plt_bld_fixed_minus (margins.fixed_w[i * allocation.rank + k]);
+          else
+            minus = (real) (psi_sum - plt_digamma (margins.a[i * stride + k]));
+        }
       return;
     }
 
@@ -133,7 +141,11 @@ __launch_bounds__ (COMPONENT_THREADS)
 
   if (*halt != PLT_HALT_NONE)
     return;
-  if (blockIdx.x < allocation.rank)
+  if (blockIdx.x < allocation.rank && margins.fixed_w != nullptr)
+    for (size_t i = threadIdx.x; i < allocation.n_rows; i += blockDim.x)
+      terms -= (margins.a[i * stride + blockIdx.x] - margins.alpha[i])
+               * plt_bld_fixed_minus (margins.fixed_w[i * allocation.rank + blockIdx.x]);
+  else if (blockIdx.x < allocation.rank)
     {
       const double a_sum = whole_component (allocation, margins, blockIdx.x);
 

@@ -236,7 +236,7 @@ lay_out (Solver *solver, const PltBldProblem *problem, GError **error)
 }
 
 bool
-take_memory (Solver *solver, GError **error)
+take_memory (Solver *solver, bool fixes_w, GError **error)
 {
   PltCudaArena *arena = &solver->arena;
   Allocation &allocation = solver->allocation;
@@ -254,6 +254,8 @@ take_memory (Solver *solver, GError **error)
   allocation.column_sums = plt_cuda_take<double> (arena, tiling.n_bands * n_columns, stride);
   allocation.tile_terms = plt_cuda_take<double> (arena, n_tiles + count_score_blocks (allocation));
   solver->margins.alpha = plt_cuda_take<double> (arena, n_rows);
+  if (fixes_w)
+    solver->margins.fixed_w = plt_cuda_take<double> (arena, n_rows, allocation.rank);
   solver->margins.beta = plt_cuda_take<double> (arena, allocation.rank);
   solver->margins.a = plt_cuda_take<double> (arena, n_rows, stride);
   solver->margins.b = plt_cuda_take<double> (arena, n_columns + 1, stride);
@@ -302,6 +304,9 @@ fill (const Solver *solver, const PltBldProblem *problem, GError **error)
   if (!upload_counts (solver, problem->x, error)
       || !plt_cuda_copy (device, solver->margins.alpha, problem->prior.alpha, allocation.n_rows,
                          error)
+      || (problem->fixed_w != nullptr
+          && !plt_cuda_copy (device, solver->margins.fixed_w, problem->fixed_w,
+                             allocation.n_rows * allocation.rank, error))
       || (plt_team_member (solver->team) == 0
           && !plt_cuda_copy (device, solver->margins.beta, problem->prior.beta, allocation.rank,
                              error)))
@@ -328,7 +333,8 @@ create_solver (PltDevice *device, const PltBldProblem *problem, GError **error)
   solver->device = solver->arena.device = plt_cuda_device (device);
   solver->team = problem->team;
   if (!plt_bld_check_problem (problem, error) || !lay_out (solver, problem, error)
-      || !take_memory (solver, error) || !fill (solver, problem, error))
+      || !take_memory (solver, problem->fixed_w != nullptr, error)
+      || !fill (solver, problem, error))
     {
       free_solver (opaque);
       return nullptr;
