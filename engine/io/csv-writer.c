@@ -1,6 +1,7 @@
 #include "io/csv-writer.h"
 
 #include "core/format.h"
+#include "io/apostrophe.h"
 #include "io/save.h"
 
 struct PltCsvWriter
@@ -38,23 +39,6 @@ put_field (PltCsvWriter *writer, const char *field)
   writer->in_row = true;
 }
 
-static bool
-is_plain_number (const char *text)
-{
-  char *end = NULL;
-
-  g_ascii_strtod (text, &end);
-  return *end == '\0' && text[strspn (text, "0123456789+-.eE")] == '\0';
-}
-
-static bool
-looks_like_formula (const char *text)
-{
-  const char first = text[strspn (text, " \t\r\n")];
-
-  return first != '\0' && strchr ("=+-@", first) != NULL && !is_plain_number (text);
-}
-
 /* Other programs may split at semicolons and tabs too, and take # for a comment. */
 static bool
 needs_quotes (const char *text)
@@ -67,7 +51,7 @@ plt_csv_writer_text (PltCsvWriter *writer, const char *text)
 {
   g_autoptr (GString) field = g_string_new (text);
 
-  if (looks_like_formula (text))
+  if (plt_needs_apostrophe (text))
     g_string_prepend_c (field, '\'');
   if (needs_quotes (text))
     {

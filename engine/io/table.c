@@ -1,3 +1,4 @@
+#include "io/apostrophe.h"
 #include "io/bounds.h"
 #include "io/input.h"
 #include "io/table-private.h"
@@ -12,6 +13,12 @@ refuse_no_rows (GError **error)
 {
   return plt_refuse_input (error, _ ("there are no rows of data. Check that the file was saved "
                                      "whole, and that it is the right one."));
+}
+
+static char *
+read_label (PltCell cell)
+{
+  return plt_drop_apostrophe (plt_cell_text (cell));
 }
 
 static bool
@@ -41,7 +48,7 @@ make_columns (PltTableLoad *load, GError **error)
     {
       const bool is_named = !(i == 0 && layout->header_is_short) && plt_cells_next (&names, &cell);
 
-      table->columns[i] = (PltColumn){ .name = is_named ? plt_cell_text (cell) : g_strdup ("") };
+      table->columns[i] = (PltColumn){ .name = is_named ? read_label (cell) : g_strdup ("") };
       table->source->cell_indices[i] = i;
     }
   if (layout->header_is_short)
@@ -259,7 +266,7 @@ plt_table_cell (const PltTable *table, size_t row, size_t column)
 char *
 plt_table_cell_text (const PltTable *table, size_t row, size_t column)
 {
-  return plt_cell_text (plt_table_cell (table, row, column));
+  return read_label (plt_table_cell (table, row, column));
 }
 
 int64_t

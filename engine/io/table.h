@@ -73,7 +73,8 @@ ptrdiff_t plt_table_find_column (const PltTable *table, const char *name);
 /* Whether the column is one of words, not one of numbers with a few slips in it. */
 bool plt_table_column_is_text (const PltTable *table, size_t column);
 
-/* Returns: (transfer full): the cell as written, trimmed and unquoted. */
+/* Returns: (transfer full): the cell as written, trimmed and unquoted, and without an apostrophe
+ * that guards a formula. */
 char *plt_table_cell_text (const PltTable *table, size_t row, size_t column);
 
 /* The line of the file, from 1, on which the row starts. */
