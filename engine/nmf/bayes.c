@@ -108,6 +108,21 @@ solve (PltNmfFit *fit, const PltBldProblem *problem, GError **error)
   return ok;
 }
 
+/* Sets the fit's W to @given, with each column scaled to sum to 1. */
+static void
+hold_w (PltNmfFit *fit, const double *given)
+{
+  for (size_t k = 0; k < fit->rank; k++)
+    {
+      double sum = 0;
+
+      for (size_t i = 0; i < fit->split.n_rows; i++)
+        sum += given[i * fit->rank + k];
+      for (size_t i = 0; sum > 0 && i < fit->split.n_rows; i++)
+        fit->w[i * fit->rank + k] = given[i * fit->rank + k] / sum;
+    }
+}
+
 bool
 plt_nmf_fit_bayes (PltNmfFit *fit, const PltNmfGiven *given, GError **error)
 {
@@ -141,5 +156,10 @@ plt_nmf_fit_bayes (PltNmfFit *fit, const PltNmfGiven *given, GError **error)
 
   memset (fit->w, 0, fit->split.n_rows * fit->rank * sizeof (double));
   memset (fit->h, 0, fit->rank * fit->x.n_columns * sizeof (double));
+  if (given->w != NULL)
+    {
+      hold_w (fit, given->w);
+      problem.fixed_w = fit->w + fit->split.first_row * fit->rank;
+    }
   return samples ? plt_nmf_sample (fit, &problem, error) : solve (fit, &problem, error);
 }

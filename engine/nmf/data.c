@@ -2,6 +2,7 @@
 
 #include "core/format.h"
 #include "io/input.h"
+#include "nmf/labels.h"
 #include "nmf/params.h"
 #include "nmf/source.h"
 
@@ -182,17 +183,6 @@ find_image_width (PltNmfData *data, const char *name, const PltParams *params, G
              name, n_rows, data->image_width);
 }
 
-/* These are words, so that W.csv and H.csv read back as labelled. */
-static void
-make_up_labels (GStrv *labels, size_t n, const char *noun)
-{
-  if (*labels != NULL)
-    return;
-  *labels = g_new0 (char *, n + 1);
-  for (size_t i = 0; i < n; i++)
-    (*labels)[i] = g_strdup_printf ("%s %zu", noun, i + 1);
-}
-
 static bool
 read_x (PltNmfData *data, const PltReading *reading, GError **error)
 {
@@ -200,7 +190,7 @@ read_x (PltNmfData *data, const PltReading *reading, GError **error)
   const PltArrayWish wish = { plt_params_switch (params, "transpose") ? NULL : reading->ranks,
                               plt_nmf_takes_singles (params) };
   g_autoptr (PltNmfSource) source =
-      plt_nmf_source_load (reading->paths[0], NULL, reading, wish, error);
+      plt_nmf_source_load (reading->paths[0], (PltNmfExpectedRows){ 0 }, reading, wish, error);
 
   if (source == NULL)
     return false;
@@ -314,8 +304,10 @@ plt_nmf_data_load (const PltReading *reading, GError **error)
       || !plt_nmf_given_load (&data->given, data->array, reading, error))
     return NULL;
 
-  make_up_labels (&data->array->row_labels, plt_array_n_all_rows (data->array), "row");
-  make_up_labels (&data->array->column_labels, data->x.n_columns, "column");
+  if (data->array->row_labels == NULL)
+    data->array->row_labels = plt_nmf_make_up_labels ("row", plt_array_n_all_rows (data->array));
+  if (data->array->column_labels == NULL)
+    data->array->column_labels = plt_nmf_make_up_labels ("column", data->x.n_columns);
   if (data->array->row_heading == NULL)
     data->array->row_heading = g_strdup ("row");
   data->description = describe (data);

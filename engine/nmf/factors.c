@@ -32,19 +32,10 @@ weigh_component (const PltNmfFit *fit, size_t k)
   return sum_strided (fit->h + k * fit->x.n_columns, fit->x.n_columns, 1);
 }
 
-static bool
-has_fixed_w (const PltNmfFit *fit)
-{
-  const PltParams *params = plt_job_params (fit->job);
-
-  return plt_params_switch (params, "fix-w")
-         && plt_params_applies (params, plt_params_find (params, "fix-w"));
-}
-
 size_t
 plt_nmf_normalise (PltNmfFit *fit)
 {
-  const bool is_fixed = has_fixed_w (fit);
+  const bool is_fixed = plt_params_switch (plt_job_params (fit->job), "fix-w");
   size_t n_dead = 0;
 
   for (size_t k = 0; k < fit->rank; k++)
@@ -113,7 +104,7 @@ compare_weights (const void *a, const void *b, void *data)
 void
 plt_nmf_report_factors (const PltNmfFit *fit, const PltNmfData *data)
 {
-  const bool is_fixed = has_fixed_w (fit);
+  const bool is_fixed = plt_params_switch (plt_job_params (fit->job), "fix-w");
   g_autofree size_t *order = g_new (size_t, fit->rank);
   g_autofree double *weights = g_new (double, fit->rank);
   g_auto (GStrv) names = g_new0 (char *, fit->rank + 1);

@@ -25,7 +25,7 @@ typedef struct
   PltBldDraw latest;
   int64_t n_sweeps, stage_end, thinning;
 
-  size_t n_w, n_entries; /* Those of W, and those of W and then H. */
+  size_t n_w, n_entries; /* Those drawn of W, which may be fixed; and those and then H's. */
   size_t n_draws, max_draws;
   float *draws; /* n_entries x max_draws */
   double objective_sum;
@@ -176,11 +176,15 @@ summarise (Chain *chain)
   for (size_t i = 0; i < n_h; i++)
     fit->h[i] /= (double) chain->n_draws;
   fit->objective = chain->objective_sum / (double) chain->n_draws;
-  if (chain->n_draws >= MIN_DRAWS)
-    {
-      find_bounds (chain, 0, chain->n_w, fit->w_bounds);
-      find_bounds (chain, chain->n_w, n_h, fit->h_bounds);
-    }
+  if (chain->n_draws < MIN_DRAWS)
+    return;
+
+  find_bounds (chain, chain->n_w, n_h, fit->h_bounds);
+  if (chain->problem->fixed_w == NULL)
+    find_bounds (chain, 0, chain->n_w, fit->w_bounds);
+  else
+    for (PltNmfBound bound = 0; bound < PLT_NMF_N_BOUNDS; bound++)
+      fit->w_bounds[bound] = g_memdup2 (fit->w, fit->x.n_rows * fit->rank * sizeof (double));
 }
 
 bool
@@ -196,13 +200,14 @@ plt_nmf_sample (PltNmfFit *fit, const PltBldProblem *problem, GError **error)
     return false;
 
   const size_t n_later = (size_t) (problem->stopping.last_iteration + 1) / 2;
+  const size_t n_w = problem->fixed_w == NULL ? fit->x.n_rows * fit->rank : 0;
   g_auto (PltCpuArena) arena = { 0 };
   Chain chain = {
     .fit = fit,
     .problem = problem,
     .sampler = sampler,
-    .n_w = fit->x.n_rows * fit->rank,
-    .n_entries = (fit->x.n_rows + fit->x.n_columns) * fit->rank,
+    .n_w = n_w,
+    .n_entries = n_w + fit->x.n_columns * fit->rank,
   };
   const size_t n_affordable = DRAWS_BYTES / sizeof (float) / chain.n_entries;
 

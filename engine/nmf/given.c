@@ -3,6 +3,7 @@
 #include "backend-nmf.h"
 #include "io/input.h"
 #include "nmf/data.h"
+#include "nmf/labels.h"
 #include "nmf/params.h"
 #include "nmf/source.h"
 
@@ -14,44 +15,52 @@ is_unusable (double value)
   return !(value >= 0 && isfinite (value));
 }
 
-/* Returns: (transfer full): for each of the @wanted labels, its index in @labels. */
-static size_t *
-match_labels (GStrv labels, GStrv wanted, size_t n, const char *name, const PltReading *reading,
-              GError **error)
+/* The rows, the columns or the components that a file must have. */
+typedef struct
 {
-  const bool compares =
-      labels != NULL && wanted != NULL
-      && !g_strv_equal ((const char *const *) labels, (const char *const *) wanted);
-  g_autoptr (GHashTable) places = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autofree size_t *order = g_new (size_t, n);
-  const char *absent = NULL;
-  size_t n_found = 0;
+  GStrv labels; /* NULL if they have none. */
+  size_t n;
+  const char *noun;          /* Of the labels that Plateau makes up for them, or NULL. */
+  const char *items, *owner; /* For messages. */
+} Wanted;
 
-  for (size_t i = 0; compares && i < n; i++)
-    g_hash_table_insert (places, labels[i], &labels[i]);
-  for (size_t i = 0; i < n; i++)
+static Wanted
+want_rows (const PltArray *x)
+{
+  return (Wanted){ x->row_labels, plt_array_n_all_rows (x), "row", _ ("rows"), _ ("the data") };
+}
+
+/* Returns: (transfer full): for each of the @wanted, its index among the file's @n @labels. They go
+ * by position only if one side has no labels. */
+static size_t *
+pair_up (GStrv labels, size_t n, Wanted wanted, const char *name, const PltReading *reading,
+         GError **error)
+{
+  const PltNmfPairing pairing = { name, wanted.items, wanted.owner };
+  g_auto (GStrv) made_up = wanted.noun != NULL ? plt_nmf_make_up_labels (wanted.noun, n) : NULL;
+  const bool are_made_up =
+      labels != NULL && made_up != NULL && plt_nmf_count_shared_labels (labels, made_up) == n;
+
+  if (labels != NULL && wanted.labels != NULL)
+    return plt_nmf_match_labels (labels, wanted.labels, pairing, error);
+  if (n != wanted.n)
     {
-      char **place = compares ? g_hash_table_lookup (places, wanted[i]) : NULL;
-
-      order[i] = place != NULL ? (size_t) (place - labels) : i;
-      n_found += place != NULL;
-      if (compares && absent == NULL && place == NULL)
-        absent = wanted[i];
-      if (place != NULL)
-        g_hash_table_remove (places, wanted[i]);
-    }
-
-  if (absent != NULL && n_found > 0)
-    {
-      plt_refuse_input (error,
-                        _ ("%s has no match for the data’s “%s”. Give both the same labels."), name,
-                        absent);
+      plt_refuse_input (error, _ ("%s has %zu %s, but %s has %zu. Make them agree."), name, n,
+                        wanted.items, wanted.owner, wanted.n);
       return NULL;
     }
-  if (absent != NULL)
+  if (are_made_up)
+    return plt_nmf_match_labels (labels, made_up, pairing, error);
+  if (labels != NULL || wanted.labels != NULL)
     plt_reading_notice (
-        reading, _ ("%s shares no label with the data, so it was matched by position."), name);
-  return g_steal_pointer (&order);
+        reading,
+        _ ("The %s of %s were paired by position with those of %s, since only one has labels."),
+        wanted.items, name, wanted.owner);
+
+  size_t *order = g_new (size_t, n);
+  for (size_t i = 0; i < n; i++)
+    order[i] = i;
+  return order;
 }
 
 /* Returns: (transfer full): @array's rows in @order, dense. */
@@ -69,88 +78,115 @@ gather_rows (const PltArray *array, const size_t *order)
   return to;
 }
 
+/* Whether the file is a table that begins with @heading, as Plateau's own do. The names after that
+ * may all be numbers, which the reader would take for data. */
+static bool
+begins_with (const char *path, const char *heading, const PltReading *reading)
+{
+  g_autoptr (PltParams) params = plt_params_copy (reading->params);
+  g_autoptr (GPtrArray) notices = g_ptr_array_new_with_free_func (g_free);
+  PltReading trial = *reading;
+
+  if (heading == NULL || plt_array_recognises (path))
+    return false;
+  plt_params_set (params, "header", "yes", NULL);
+  trial.params = params;
+  trial.notices = notices;
+
+  g_autoptr (PltTable) head = plt_table_load (path, PLT_TABLE_HEAD, &trial, NULL);
+  return head != NULL && g_str_equal (head->columns[0].name, heading);
+}
+
 /* Returns: (transfer full): the file that the parameter @key names, if no entry has @flaw. */
 static PltNmfSource *
-read_file (const char *key, const char *row_heading, PltNmfFlaw flaw, const PltReading *reading,
+read_file (const char *key, PltNmfExpectedRows expected, PltNmfFlaw flaw, const PltReading *reading,
            GError **error)
 {
+  const char *path = plt_params_text (reading->params, key);
   g_autoptr (PltParams) defaults = plt_params_new (plt_params_kind (reading->params));
   PltReading plain = *reading; /* The reading parameters tell of X's file alone. */
 
   plain.params = defaults;
   plain.ranks = NULL;
-  g_autoptr (PltNmfSource) source = plt_nmf_source_load (
-      plt_params_text (reading->params, key), row_heading, &plain, (PltArrayWish){ 0 }, error);
+  if (begins_with (path, expected.heading, &plain))
+    plt_params_set (defaults, "header", "yes", NULL);
+
+  g_autoptr (PltNmfSource) source =
+      plt_nmf_source_load (path, expected, &plain, (PltArrayWish){ 0 }, error);
 
   return source != NULL && plt_nmf_source_refuse (source, flaw, error) ? g_steal_pointer (&source)
                                                                        : NULL;
 }
 
-/* Returns: (transfer full): W, or the transpose of H. */
-static PltNmfSource *
-read_factor (PltNmfSide side, const PltArray *x, const PltReading *reading, GError **error)
-{
-  static const PltNmfFlaw unusable = {
-    is_unusable, N_ ("A factor’s entries must be numbers of 0 or more, and the file has %zu that "
-                     "are not.")
-  };
-  g_autoptr (PltNmfSource) source =
-      side == PLT_NMF_W ? read_file ("init-w", x->row_heading, unusable, reading, error)
-                        : read_file ("init-h", NULL, unusable, reading, error);
+static const PltNmfFlaw unusable = {
+  is_unusable,
+  N_ ("A factor’s entries must be numbers of 0 or more, and the file has %zu that are not.")
+};
 
-  if (source == NULL || (side == PLT_NMF_H && !plt_nmf_transpose (source->array, error)))
-    return NULL;
-  return g_steal_pointer (&source);
-}
-
+/* @rank is 0 if any will do. */
 static bool
-check_shape (const PltNmfSource *source, PltNmfSide side, size_t length, size_t rank,
-             GError **error)
+check_rank (const char *name, size_t n_components, size_t rank, GError **error)
 {
-  const PltArray *factor = source->array;
-
-  if (factor->n_rows != length)
-    return plt_refuse_input (
-        error,
-        side == PLT_NMF_W ? _ ("%s has %zu rows, but the data has %zu. W needs a row for each.")
-                          : _ ("%s has %zu columns, but the data has %zu. H needs a column "
-                               "for each."),
-        source->name, factor->n_rows, length);
-  if (rank != 0 && factor->n_columns != rank)
+  if (rank != 0 && n_components != rank)
     return plt_refuse_input (error,
                              _ ("%s has %zu components, but the rank is %zu. Make them agree."),
-                             source->name, factor->n_columns, rank);
-  return factor->n_columns <= PLT_NMF_MAX_RANK
-         || plt_refuse_input (error, _ ("%s has %zu components. Keep at most %d."), source->name,
-                              factor->n_columns, PLT_NMF_MAX_RANK);
+                             name, n_components, rank);
+  return n_components <= PLT_NMF_MAX_RANK
+         || plt_refuse_input (error, _ ("%s has %zu components. Keep at most %d."), name,
+                              n_components, PLT_NMF_MAX_RANK);
 }
 
 static bool
-load_side (PltNmfGiven *given, PltNmfSide side, const PltArray *x, const PltReading *reading,
-           GError **error)
+load_w (PltNmfGiven *given, const PltArray *x, const PltReading *reading, GError **error)
 {
-  const size_t length = side == PLT_NMF_W ? plt_array_n_all_rows (x) : x->n_columns;
-  g_autoptr (PltNmfSource) source = read_factor (side, x, reading, error);
-
-  if (source == NULL || !check_shape (source, side, length, given->rank, error))
+  g_autoptr (PltNmfSource) source = read_file (
+      "init-w", (PltNmfExpectedRows){ x->row_heading, x->row_labels }, unusable, reading, error);
+  if (source == NULL)
     return false;
 
+  PltArray *w = source->array;
   g_autofree size_t *order =
-      match_labels (source->array->row_labels, side == PLT_NMF_W ? x->row_labels : x->column_labels,
-                    length, source->name, reading, error);
-  if (order == NULL)
+      pair_up (w->row_labels, w->n_rows, want_rows (x), source->name, reading, error);
+  if (order == NULL || !check_rank (source->name, w->n_columns, given->rank, error))
     return false;
 
-  g_autofree double *rows = gather_rows (source->array, order);
-  given->rank = source->array->n_columns;
-  if (side == PLT_NMF_W)
-    {
-      given->w = g_steal_pointer (&rows);
-      given->names = g_steal_pointer (&source->array->column_labels);
-      return true;
-    }
-  given->h = g_new (double, given->rank *length);
-  plt_nmf_transpose_dense (given->h, rows, length, given->rank);
+  given->rank = w->n_columns;
+  given->w = gather_rows (w, order);
+  given->names = g_steal_pointer (&w->column_labels);
+  return true;
+}
+
+static Wanted
+want_components (const PltNmfGiven *given, size_t rank)
+{
+  return (Wanted){ given->names, rank, NULL, _ ("components"), _ ("the given W") };
+}
+
+static bool
+load_h (PltNmfGiven *given, const PltArray *x, const PltReading *reading, GError **error)
+{
+  g_autoptr (PltNmfSource) source = read_file (
+      "init-h", (PltNmfExpectedRows){ "component", given->names }, unusable, reading, error);
+  if (source == NULL || !check_rank (source->name, source->array->n_rows, given->rank, error))
+    return false;
+
+  const PltArray *h = source->array;
+  const size_t n = x->n_columns;
+  const Wanted wanted = { x->column_labels, n, "column", _ ("columns"), _ ("the data") };
+  g_autofree size_t *columns =
+      pair_up (h->column_labels, h->n_columns, wanted, source->name, reading, error);
+  g_autofree size_t *components =
+      columns == NULL ? NULL
+                      : pair_up (given->w != NULL ? h->row_labels : NULL, h->n_rows,
+                                 want_components (given, h->n_rows), source->name, reading, error);
+  if (components == NULL)
+    return false;
+
+  g_autofree double *rows = gather_rows (h, components);
+  given->rank = h->n_rows;
+  given->h = g_new (double, given->rank *n);
+  for (size_t i = 0; i < given->rank * n; i++)
+    given->h[i] = rows[i / n * n + columns[i % n]];
   return true;
 }
 
@@ -160,10 +196,9 @@ is_no_weight (double value)
   return !(value > 0 && value <= G_MAXFLOAT);
 }
 
-/* Reads @n weights into @weights, if the parameter @key names a file. @rows is X if they go with
- * its rows, and otherwise NULL. */
+/* Reads a weight for each of the @wanted into @weights, if the parameter @key names a file. */
 static bool
-load_prior (double **weights, const char *key, size_t n, const PltArray *rows,
+load_prior (double **weights, const char *key, const char *heading, Wanted wanted,
             const PltReading *reading, GError **error)
 {
   static const PltNmfFlaw no_weight = {
@@ -175,26 +210,50 @@ load_prior (double **weights, const char *key, size_t n, const PltArray *rows,
     return true;
 
   g_autoptr (PltNmfSource) source =
-      read_file (key, rows != NULL ? rows->row_heading : NULL, no_weight, reading, error);
+      read_file (key, (PltNmfExpectedRows){ heading, wanted.labels }, no_weight, reading, error);
   if (source == NULL)
     return false;
 
   const PltArray *array = source->array;
   const PltNmfMatrix listed = plt_nmf_view (array);
-  if (array->n_rows != n || array->n_columns != 1 || plt_nmf_n_values (&listed) != n)
+  if (array->n_rows != wanted.n || array->n_columns != 1 || plt_nmf_n_values (&listed) != wanted.n)
     return plt_refuse_input (
-        error,
-        rows != NULL
-            ? _ ("%s is %zu × %zu. Give one column, with a weight for each of the %zu rows.")
-            : _ ("%s is %zu × %zu. Give one column, with a weight for each of the %zu "
-                 "components, or change the rank."),
-        source->name, array->n_rows, array->n_columns, n);
+        error, _ ("%s is %zu × %zu. Give one column, with a weight for each of the %zu %s."),
+        source->name, array->n_rows, array->n_columns, wanted.n, wanted.items);
 
-  g_autofree size_t *order = match_labels (
-      array->row_labels, rows != NULL ? rows->row_labels : NULL, n, source->name, reading, error);
+  /* Components that are still to be found have nothing to be paired with. */
+  const bool can_pair = wanted.noun != NULL || wanted.labels != NULL;
+  g_autofree size_t *order =
+      pair_up (can_pair ? array->row_labels : NULL, wanted.n, wanted, source->name, reading, error);
   if (order != NULL)
     *weights = gather_rows (array, order);
   return order != NULL;
+}
+
+/* No weights can explain an entry above zero in a row where W has none. */
+static bool
+check_reach (const PltNmfGiven *given, const PltArray *x, GError **error)
+{
+  const PltNmfMatrix own = plt_nmf_view (x);
+
+  for (size_t i = 0; i < own.n_rows; i++)
+    {
+      const size_t row = x->n_rows_before + i;
+      double reach = 0, total = 0;
+
+      for (size_t k = 0; k < given->rank; k++)
+        reach += given->w[row * given->rank + k];
+      for (size_t index = plt_nmf_row_start (&own, i);
+           reach == 0 && index < plt_nmf_row_start (&own, i + 1); index++)
+        total += plt_nmf_value (&own, index);
+      if (total > 0)
+        return plt_refuse_input (error,
+                                 _ ("The data has counts in row %zu, where every component of the "
+                                    "given W is 0, so the model cannot have made them. Remove that "
+                                    "row from both files, or give it a small weight."),
+                                 row + 1);
+    }
+  return true;
 }
 
 bool
@@ -203,17 +262,17 @@ plt_nmf_given_load (PltNmfGiven *given, const PltArray *x, const PltReading *rea
 {
   const PltParams *params = reading->params;
 
-  if (plt_nmf_is_bayesian (params))
-    return load_prior (&given->alpha, "prior-alpha-file", plt_array_n_all_rows (x), x, reading,
-                       error)
-           && load_prior (&given->beta, "prior-beta-file", plt_nmf_ranks (params).first, NULL,
-                          reading, error);
-  if (!plt_nmf_has_given_factors (params))
-    return true;
+  if (plt_nmf_has_given_factors (params) && plt_params_is_given (params, "rank"))
+    given->rank = plt_nmf_ranks (params).first;
+  if (plt_params_is_given (params, "init-w") && !load_w (given, x, reading, error))
+    return false;
+  if (!plt_nmf_is_bayesian (params))
+    return !plt_params_is_given (params, "init-h") || load_h (given, x, reading, error);
 
-  given->rank = plt_params_is_given (params, "rank") ? plt_nmf_ranks (params).first : 0;
-  return (!plt_params_is_given (params, "init-w")
-          || load_side (given, PLT_NMF_W, x, reading, error))
-         && (!plt_params_is_given (params, "init-h")
-             || load_side (given, PLT_NMF_H, x, reading, error));
+  const size_t rank = given->w != NULL ? given->rank : plt_nmf_ranks (params).first;
+  return (given->w == NULL || check_reach (given, x, error))
+         && load_prior (&given->alpha, "prior-alpha-file", x->row_heading, want_rows (x), reading,
+                        error)
+         && load_prior (&given->beta, "prior-beta-file", NULL, want_components (given, rank),
+                        reading, error);
 }

@@ -126,7 +126,7 @@ plt_nmf_mask_clear (PltNmfMask *mask)
 
 double
 plt_nmf_held_out_error (const PltNmfMask *mask, const double *w, const double *h, size_t rank,
-                        double beta, double scale)
+                        double beta, double scale, double unit)
 {
   double sum = 0;
 
@@ -137,7 +137,7 @@ plt_nmf_held_out_error (const PltNmfMask *mask, const double *w, const double *h
 
       for (size_t k = 0; k < rank; k++)
         y += w[entry.row * rank + k] * h[k * mask->x.n_columns + entry.column];
-      sum += nmf_divergence (nmf_loss (beta), beta, entry.value, scale * y);
+      sum += nmf_divergence (nmf_loss (beta), beta, entry.value / scale / unit, y / unit);
     }
-  return sum / pow (scale, beta) / mask->hidden->len;
+  return sum * pow (unit, beta) / mask->hidden->len;
 }

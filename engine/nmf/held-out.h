@@ -25,6 +25,8 @@ void plt_nmf_mask_clear (PltNmfMask *mask);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltNmfMask, plt_nmf_mask_clear)
 
 /* Returns: the mean divergence of W H from the hidden entries; NaN if there are none. X has been
- * multiplied by @scale, which neither W H nor the result is. */
+ * multiplied by @scale, which neither W H nor the result is. The divergence's floor is taken
+ * against
+ * @unit, a typical entry without the scale. */
 double plt_nmf_held_out_error (const PltNmfMask *mask, const double *w, const double *h,
-                               size_t rank, double beta, double scale);
+                               size_t rank, double beta, double scale, double unit);

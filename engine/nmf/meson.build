@@ -1,5 +1,7 @@
 engine_sources += files(
   'arrays.c', 'bayes.c', 'census.c', 'classical.c', 'consensus.c', 'data.c', 'dealing.c',
-  'factors.c', 'fit.c', 'gibbs.c', 'given.c', 'held-out.c', 'kind.c', 'ledger.c', 'params.c', 'residuals.c', 'results.c',
-  'source.c', 'start.c', 'start-columns.c', 'survey.c', 'svd.c', 'verdict.c',
+  'factors.c', 'fit.c', 'gibbs.c', 'given.c', 'held-out.c', 'kind.c', 'labels.c',
+  'ledger.c', 'params.c', 'residuals.c', 'results.c',
+  'source.c', 'start.c', 'start-columns.c', 'structure.c', 'survey.c',
+  'svd.c', 'verdict.c',
 )

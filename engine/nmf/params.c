@@ -72,13 +72,19 @@ is_optimiser (const PltParams *params)
 static bool
 has_given_w (const PltParams *params)
 {
-  return is_classical (params) && plt_params_is_given (params, "init-w");
+  return plt_params_is_given (params, "init-w");
+}
+
+static bool
+has_prior_on_w (const PltParams *params)
+{
+  return plt_nmf_is_bayesian (params) && !plt_params_switch (params, "fix-w");
 }
 
 static bool
 has_even_alpha (const PltParams *params)
 {
-  return plt_nmf_is_bayesian (params) && !plt_params_is_given (params, "prior-alpha-file");
+  return has_prior_on_w (params) && !plt_params_is_given (params, "prior-alpha-file");
 }
 
 static bool
@@ -211,8 +217,86 @@ typedef struct
   const char *blamed_key, *message;
 } Rule;
 
-bool
-plt_nmf_check_params (const PltParams *params, const char **blamed_key, GError **error)
+static bool
+keeps_rules (const Rule *rules, size_t n_rules, const char **blamed_key, GError **error)
+{
+  for (const Rule *rule = rules; rule < rules + n_rules; rule++)
+    if (rule->is_broken)
+      {
+        *blamed_key = rule->blamed_key;
+        g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE, _ (rule->message));
+        return false;
+      }
+  return true;
+}
+
+static bool
+is_changed (const PltParams *params, const char *key)
+{
+  const char *initial = plt_params_find (params, key)->initial;
+
+  return plt_params_is_given (params, key)
+         && (initial == NULL || plt_params_real (params, key) != g_ascii_strtod (initial, NULL));
+}
+
+/* Returns: the first of @keys, numbers or files, that is not at its default; or NULL. */
+static const char *
+find_changed (const PltParams *params, const char *const *keys)
+{
+  while (*keys != NULL && !is_changed (params, *keys))
+    keys++;
+  return *keys;
+}
+
+#define FIND_CHANGED(params, ...) find_changed (params, (const char *const[]){ __VA_ARGS__, NULL })
+
+/* A parameter that changes what is asked for is never ignored. Those that only steer the search,
+ * such as the start and the tolerance, get a notice where they do not apply. */
+static bool
+check_question (const PltParams *params, const char **blamed_key, GError **error)
+{
+  const bool is_bayesian = plt_nmf_is_bayesian (params),
+             fixes_w = plt_params_switch (params, "fix-w");
+  const char *penalty = FIND_CHANGED (params, "l1-w", "l2-w", "l1-h", "l2-h");
+  const char *prior = FIND_CHANGED (params, "prior-alpha", "prior-beta", "prior-shape",
+                                    "prior-rate", "prior-alpha-file", "prior-beta-file");
+  const char *on_w = FIND_CHANGED (params, "l1-w", "l2-w", "prior-alpha", "prior-alpha-file");
+  const Rule rules[] = {
+    { fixes_w && !has_given_w (params), "fix-w",
+      N_ ("There is no W to hold fixed. Give its file with --init-w.") },
+    { is_bayesian && has_given_w (params) && !fixes_w, "init-w",
+      N_ ("The Bayesian solvers can hold a W fixed, but cannot start from one. Add --fix-w, or "
+          "choose hals or mu.") },
+    { fixes_w && plt_params_is (params, "solver", "bld-mult"), "solver",
+      N_ ("bld-mult can diverge with W held fixed. Choose bld-mirror, which has the same "
+          "objective.") },
+    { is_bayesian && plt_params_is_given (params, "init-h"), "init-h",
+      N_ ("The Bayesian solvers cannot start from an H. Leave it out, or choose hals or mu.") },
+    { is_bayesian && plt_params_is_given (params, "loss") && plt_nmf_beta (params) != 1, "loss",
+      N_ ("The Bayesian solvers model Poisson counts, whose loss is kl. Choose that, or the solver "
+          "hals or mu.") },
+    { is_bayesian && penalty != NULL, penalty,
+      N_ ("The Bayesian solvers take priors, not penalties. Use --prior-alpha or --prior-beta, or "
+          "choose hals or mu.") },
+    { !is_bayesian && prior != NULL, prior,
+      N_ ("Only the Bayesian solvers have priors. Choose one, such as vb, or leave this out.") },
+    { fixes_w && on_w != NULL, on_w,
+      N_ ("W is held fixed, so no penalty or prior can act on it. Leave this out, or --fix-w.") },
+    { plt_params_is_given (params, "prior-alpha-file") && is_changed (params, "prior-alpha"),
+      "prior-alpha",
+      N_ ("The file of weights is the prior on W already. Give only one of the two.") },
+    { plt_params_is_given (params, "prior-beta-file") && is_changed (params, "prior-beta"),
+      "prior-beta",
+      N_ ("The file of weights is the prior on H already. Give only one of the two.") },
+    { plt_nmf_is_survey (params) && !holds_out (params) && is_changed (params, "masks"), "masks",
+      N_ ("Entries are held out only with --rank-by held-out. Add that, or leave this out.") },
+  };
+
+  return keeps_rules (rules, G_N_ELEMENTS (rules), blamed_key, error);
+}
+
+static bool
+check_method (const PltParams *params, const char **blamed_key, GError **error)
 {
   const bool by_consensus = is_ranked_by (params, "consensus");
   const Rule rules[] = {
@@ -221,14 +305,13 @@ plt_nmf_check_params (const PltParams *params, const char **blamed_key, GError *
     { makes_start (params) && plt_params_is (params, "init", "nndsvd")
           && will_be (params, "solver", automatic_solver (params), "mu"),
       "init",
-      N_ ("Multiplicative updates never move a zero, and NNDSVD starts with many. Choose "
+      N_ ("Multiplicative updates are very slow to move a zero, and NNDSVD starts with many. "
+          "Choose "
           "nndsvda.") },
     { plt_params_is (params, "solver", "bld-mult") && has_even_beta (params)
           && plt_params_real (params, "prior-beta") < 1,
       "prior-beta",
       N_ ("bld-mult diverges with a prior on H below 1. Raise it, or choose bld-mirror.") },
-    { is_classical (params) && plt_params_switch (params, "fix-w") && !has_given_w (params),
-      "fix-w", N_ ("There is no W to hold fixed. Give its file with --init-w.") },
     { plt_nmf_is_survey (params) && plt_nmf_has_given_factors (params), "rank",
       N_ ("Given factors have one rank, so they cannot start a survey of several.") },
     { by_consensus && has_fixed_start (params), "init",
@@ -255,14 +338,13 @@ plt_nmf_check_params (const PltParams *params, const char **blamed_key, GError *
       N_ ("Only the solver vb has an ELBO. Choose it, or rank in another way.") },
   };
 
-  for (size_t i = 0; i < G_N_ELEMENTS (rules); i++)
-    if (rules[i].is_broken)
-      {
-        *blamed_key = rules[i].blamed_key;
-        g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE, _ (rules[i].message));
-        return false;
-      }
-  return true;
+  return keeps_rules (rules, G_N_ELEMENTS (rules), blamed_key, error);
+}
+
+bool
+plt_nmf_check_params (const PltParams *params, const char **blamed_key, GError **error)
+{
+  return check_question (params, blamed_key, error) && check_method (params, blamed_key, error);
 }
 
 static const PltChoice solvers[] = {
@@ -358,7 +440,7 @@ const PltParam plt_nmf_params[] = {
     .applies = makes_start },
   { .key = "restarts",
     .label = N_ ("Restarts"),
-    .help = N_ ("How many random starts to fit; the best is kept"),
+    .help = N_ ("How many random starts to fit besides the default one; the best is kept"),
     .type = PLT_PARAM_INT,
     .automatic = N_ ("1, or 30 for a range of ranks"),
     .min = 1,
@@ -378,7 +460,7 @@ const PltParam plt_nmf_params[] = {
     .help = N_ ("A file with one column: a Dirichlet weight for each row"),
     .type = PLT_PARAM_FILE,
     .group = PLT_GROUP_ADVANCED,
-    .applies = plt_nmf_is_bayesian,
+    .applies = has_prior_on_w,
     .alters_objective = true },
   { .key = "prior-beta-file",
     .label = N_ ("Prior on H, by component"),
@@ -397,10 +479,11 @@ const PltParam plt_nmf_params[] = {
     .max = 1e9 },
   { .key = "tolerance",
     .label = N_ ("Tolerance"),
-    .help = N_ ("How little progress counts as converged; 0 never stops early"),
+    .help = N_ ("The share of the objective that ten iterations may still gain in a converged fit; "
+                "0 never stops early"),
     .type = PLT_PARAM_REAL,
     .group = PLT_GROUP_STOPPING,
-    .automatic = N_ ("5e-7 for HALS in float32, else 1e-7"),
+    .automatic = N_ ("1e-4 for HALS and multiplicative updates, else 1e-7"),
     .max = 1,
     .below_max = true,
     .applies = is_optimiser },
@@ -449,10 +532,9 @@ const PltParam plt_nmf_params[] = {
     .max = 100000 },
   { .key = "init-w",
     .label = N_ ("Starting W"),
-    .help = N_ ("A file of components to start from, one in each column"),
+    .help = N_ ("A file of components to start from or hold fixed, one in each column"),
     .type = PLT_PARAM_FILE,
-    .group = PLT_GROUP_ADVANCED,
-    .applies = is_classical },
+    .group = PLT_GROUP_ADVANCED },
   { .key = "fix-w",
     .label = N_ ("Hold W fixed"),
     .help = N_ ("Fit only H, to express new samples in known components"),
@@ -466,9 +548,11 @@ const PltParam plt_nmf_params[] = {
     .type = PLT_PARAM_FILE,
     .group = PLT_GROUP_ADVANCED,
     .applies = is_classical },
-  PENALTY ("l1-w", N_ ("L1 penalty on W"), N_ ("Times the sum of W; favours zeros")),
+  PENALTY ("l1-w", N_ ("L1 penalty on W"),
+           N_ ("Times the sum of W; favours zeros, except under the KL loss")),
   PENALTY ("l2-w", N_ ("L2 penalty on W"), N_ ("Times half the sum of W’s squares")),
-  PENALTY ("l1-h", N_ ("L1 penalty on H"), N_ ("Times the sum of H; favours zeros")),
+  PENALTY ("l1-h", N_ ("L1 penalty on H"),
+           N_ ("Times the sum of H; favours zeros, except under the KL loss")),
   PENALTY ("l2-h", N_ ("L2 penalty on H"), N_ ("Times half the sum of H’s squares")),
   { .key = "masks",
     .label = N_ ("Held-out masks"),

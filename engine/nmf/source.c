@@ -3,12 +3,16 @@
 #include "core/format.h"
 #include "io/input.h"
 #include "nmf/arrays.h"
+#include "nmf/labels.h"
 #include "nmf/params.h"
 
 #include <glib/gi18n.h>
 
 /* Rows copied from each column of a table in turn, so that both sides stay in the cache. */
 #define BAND_ROWS 64
+
+/* Indel classes may take four: DEL, C, 1 and 0. */
+#define MAX_EXPECTED_LABEL_COLUMNS 4
 
 void
 plt_nmf_source_free (PltNmfSource *source)
@@ -131,6 +135,27 @@ label_rows (PltArray *array, const PltTable *table, const bool *is_left_out, siz
     }
 }
 
+/* Returns: @n_labels, or the few more columns that it takes to give most of the expected labels. */
+static size_t
+count_expected_label_columns (const PltTable *table, const bool *is_left_out,
+                              PltNmfExpectedRows expected, size_t n_labels)
+{
+  const size_t end =
+      expected.labels != NULL ? MIN (MAX_EXPECTED_LABEL_COLUMNS + 1, table->n_columns) : 0;
+
+  for (size_t n = MAX (n_labels, 1); n < end; n++)
+    {
+      g_autoptr (PltArray) trial = g_new0 (PltArray, 1);
+
+      trial->n_rows = table->n_rows;
+      label_rows (trial, table, is_left_out, n);
+      if (2 * plt_nmf_count_shared_labels (trial->row_labels, expected.labels)
+          > MIN (table->n_rows, g_strv_length (expected.labels)))
+        return n;
+    }
+  return n_labels;
+}
+
 static void
 leave_out_non_numbers (const PltTable *table, size_t n_labels, bool *is_left_out,
                        const PltReading *reading)
@@ -173,7 +198,7 @@ copy_numbers (const PltNmfSource *source, GError **error)
 }
 
 static bool
-read_table (PltNmfSource *source, const char *path, const char *row_heading,
+read_table (PltNmfSource *source, const char *path, PltNmfExpectedRows expected,
             const PltReading *reading, GError **error)
 {
   const PltTable *table = source->table = plt_table_load (path, PLT_TABLE_COMPLETE, reading, error);
@@ -189,7 +214,8 @@ read_table (PltNmfSource *source, const char *path, const char *row_heading,
   if (is_left_out == NULL)
     return false;
 
-  const size_t n_labels = count_label_columns (table, row_heading, reading->params);
+  const size_t n_labels = count_expected_label_columns (
+      table, is_left_out, expected, count_label_columns (table, expected.heading, reading->params));
   PltArray *array = source->array = g_new0 (PltArray, 1);
 
   leave_out_non_numbers (table, n_labels, is_left_out, reading);
@@ -224,14 +250,14 @@ read_array (PltNmfSource *source, const char *path, const PltReading *reading, P
 }
 
 PltNmfSource *
-plt_nmf_source_load (const char *path, const char *row_heading, const PltReading *reading,
+plt_nmf_source_load (const char *path, PltNmfExpectedRows expected, const PltReading *reading,
                      PltArrayWish wish, GError **error)
 {
   g_autoptr (PltNmfSource) source = g_new0 (PltNmfSource, 1);
 
   source->name = g_filename_display_basename (path);
   if (plt_array_recognises (path) ? !read_array (source, path, reading, wish, error)
-                                  : !read_table (source, path, row_heading, reading, error))
+                                  : !read_table (source, path, expected, reading, error))
     return NULL;
   return g_steal_pointer (&source);
 }

@@ -13,8 +13,15 @@ typedef struct
   PltTable *table;      /* If the file is text, to name the line of an entry. */
 } PltNmfSource;
 
-/* A first column called @row_heading, which may be NULL, holds labels even if they are numbers. */
-PltNmfSource *plt_nmf_source_load (const char *path, const char *row_heading,
+/* What a file's rows are to be paired with. A table's leading columns are its labels, even if they
+ * hold numbers, when the first has this heading or when together they give most of these labels. */
+typedef struct
+{
+  const char *heading; /* Or NULL. */
+  GStrv labels;        /* Or NULL. */
+} PltNmfExpectedRows;
+
+PltNmfSource *plt_nmf_source_load (const char *path, PltNmfExpectedRows expected,
                                    const PltReading *reading, PltArrayWish wish, GError **error);
 void plt_nmf_source_free (PltNmfSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltNmfSource, plt_nmf_source_free)

@@ -108,8 +108,9 @@ solve_trial (const Survey *survey, PltNmfFit *fit, GError **error)
                                 "rank by consensus."));
   if (!solve (survey, fit, 1, error))
     return false;
-  fit->held_out_error = plt_nmf_held_out_error (&mask, fit->w, fit->h, fit->rank,
-                                                plt_nmf_beta (survey->params), fit->scale);
+  fit->held_out_error =
+      plt_nmf_held_out_error (&mask, fit->w, fit->h, fit->rank, plt_nmf_beta (survey->params),
+                              fit->scale, fit->census.mean);
   g_clear_pointer (&fit->w, g_free);
   g_clear_pointer (&fit->h, g_free);
   return true;
@@ -331,6 +332,6 @@ plt_nmf_survey (PltJob *job, const PltNmfData *data, GError **error)
   if (!run_rounds (&survey, error))
     return false;
   if (keeps_books (&survey))
-    plt_nmf_conclude (job, plt_nmf_ledger_ranks (ledger), !survey.is_stopped);
+    plt_nmf_conclude (job, data, plt_nmf_ledger_ranks (ledger), !survey.is_stopped);
   return true;
 }

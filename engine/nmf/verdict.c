@@ -2,6 +2,7 @@
 
 #include "core/format.h"
 #include "nmf/params.h"
+#include "nmf/structure.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -116,6 +117,20 @@ explain_rank (GString *text, const PltParams *params, const PltMatrix *ranks)
   return row < 0 || is_last;
 }
 
+/* Returns: whether no rank can be recommended, as X is noise around rank 1. */
+static bool
+explain_noise (GString *text, const PltParams *params, const PltNmfData *data, const double *chosen)
+{
+  if (plt_nmf_has_structure (&data->x, plt_params_int (params, "seed")))
+    return false;
+  g_string_append_printf (
+      text,
+      _ ("No structure was found: the matrix is no further from rank 1 than noise "
+         "would put it. Rank %zu is shown, but not recommended. "),
+      (size_t) chosen[PLT_NMF_RANK]);
+  return true;
+}
+
 static const struct
 {
   const char *key;
@@ -182,8 +197,42 @@ explain_dead (GString *text, const PltParams *params, const double *chosen)
   return true;
 }
 
+/* Returns: whether the L1 penalty cannot have done what it is for. */
+static bool
+explain_l1 (GString *text, const PltParams *params)
+{
+  if (!plt_nmf_l1_only_rescales (params))
+    return false;
+  g_string_append (text,
+                   _ (" Under the KL loss an L1 penalty only scales the weights down, and makes no "
+                      "zeros. For zeros use --loss frobenius, or fit fewer components."));
+  return true;
+}
+
+/* The default priors add a count to every entry of W, and of H.
+ * Returns: whether that is more than X has, as when it holds shares instead of counts. */
+static bool
+explain_priors (GString *text, const PltParams *params, const PltNmfData *data,
+                const double *chosen)
+{
+  const bool has_own_alpha = plt_params_is_given (params, "prior-alpha")
+                             || data->given.alpha != NULL || data->given.w != NULL;
+  const bool has_own_beta = plt_params_is_given (params, "prior-beta") || data->given.beta != NULL;
+  const size_t n_lines = MAX (has_own_alpha ? 0 : plt_array_n_all_rows (data->array),
+                              has_own_beta ? 0 : data->x.n_columns);
+
+  if (!plt_nmf_is_bayesian (params) || data->census.sum >= chosen[PLT_NMF_RANK] * (double) n_lines)
+    return false;
+  g_string_append_printf (
+      text,
+      _ (" The priors outweigh the data, whose entries are read as counts and add up to only %s. "
+         "Give the raw counts, lower the rank or the priors, or use --solver mu --loss kl."),
+      plt_format_rounded (data->census.sum, 3).text);
+  return true;
+}
+
 void
-plt_nmf_conclude (PltJob *job, const PltMatrix *ranks, bool is_complete)
+plt_nmf_conclude (PltJob *job, const PltNmfData *data, const PltMatrix *ranks, bool is_complete)
 {
   const PltParams *params = plt_job_params (job);
   const double *chosen = find_chosen (params, ranks);
@@ -201,8 +250,12 @@ plt_nmf_conclude (PltJob *job, const PltMatrix *ranks, bool is_complete)
       return;
     }
 
-  bool warns = plt_nmf_is_survey (params) && explain_rank (text, params, ranks);
+  bool warns =
+      plt_nmf_is_survey (params)
+      && (explain_noise (text, params, data, chosen) || explain_rank (text, params, ranks));
   warns |= explain_ending (text, job, chosen);
   warns |= explain_dead (text, params, chosen);
+  warns |= explain_l1 (text, params);
+  warns |= explain_priors (text, params, data, chosen);
   plt_job_set_verdict (job, warns, "%s", text->str);
 }

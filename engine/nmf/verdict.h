@@ -1,6 +1,7 @@
 /* What a run comes to: the rank to use, and how its fit ended. */
 #pragma once
 
+#include "nmf/data.h"
 #include "nmf/results.h"
 
 /* @criterion is a value of "rank-by".
@@ -11,4 +12,5 @@ ptrdiff_t plt_nmf_recommend (const PltMatrix *ranks, const char *criterion);
 void plt_nmf_set_metrics (PltJob *job, const PltMatrix *ranks);
 
 /* Sets them for good, with the ending and the verdict. */
-void plt_nmf_conclude (PltJob *job, const PltMatrix *ranks, bool is_complete);
+void plt_nmf_conclude (PltJob *job, const PltNmfData *data, const PltMatrix *ranks,
+                       bool is_complete);

@@ -26,6 +26,7 @@ typedef enum
   PLT_RANDOM_NMF_HIDDEN = 16,
   PLT_RANDOM_NMF_SUBSAMPLE = 17,
   PLT_RANDOM_NMF_COLUMNS = 18,
+  PLT_RANDOM_NMF_SIGNS = 19,
 } PltRandomPurpose;
 
 typedef struct

@@ -135,6 +135,79 @@ START_TEST (intervals_cover_planted_components)
 }
 END_TEST
 
+static PltRun *
+refit (const char *counts, const char *w, const char *solver)
+{
+  const char *device = g_str_equal (solver, "gibbs") ? "cpu" : plt_test_device_key ();
+
+  return run_nmf (counts,
+                  PLT_LIST ("solver", solver, "init-w", w, "fix-w", "true", "device", device));
+}
+
+/* The components share no row, so S is known: 4 and 6 counts. With b = 1/10, the mean of L is 10,
+ * and the shares are Beta(5, 7). The evidence is the Poisson probabilities, integrated over both.
+ */
+static void
+assert_exact_refit (const char *solver)
+{
+  g_autoptr (PltRun) run =
+      refit (plt_test_write ("counts.csv", "gene,s\nA,1\nB,3\nC,6\n"),
+             plt_test_write ("w.csv", "gene,u,v\nC,0,5\nA,1,0\nB,3,0\n"), solver);
+  const double evidence = log (0.25) + 3 * log (0.75) - lgamma (4) - lgamma (7) + lgamma (5)
+                          + lgamma (7) - lgamma (12) + log (0.1) + lgamma (11) - 11 * log (1.1);
+
+  plt_assert_close ("W", plt_nmf_result (run, "W", 2)->values, (double[]){ 0.25, 0, 0.75, 0, 0, 1 },
+                    6, 1e-12);
+  plt_assert_close ("H", plt_nmf_result (run, "H", 2)->values, (double[]){ 50.0 / 12, 70.0 / 12 },
+                    2, 1e-5);
+  ck_assert_double_eq_tol (plt_record_metric (run->record, "objective"), evidence, 1e-4);
+  ck_assert_str_eq (plt_matrix_label (plt_nmf_result (run, "H", 2), 1), "v");
+}
+
+/* The planted components overlap, so here the counts have to be shared out. */
+static void
+assert_planted_refit (const char *solver)
+{
+  g_autoptr (GString) w = g_string_new (NULL);
+  double error = 0, total = 0, n_covered = 0;
+
+  for (size_t i = 0; i < N_ROWS; i++)
+    g_string_append_printf (w, "%g,%g,%g\n", planted_w (i, 0), planted_w (i, 1), planted_w (i, 2));
+
+  g_autoptr (PltRun) run = refit (write_counts (true), plt_test_write ("w.csv", w->str), solver);
+  const PltMatrix *low = plt_nmf_result (run, "H_low", RANK),
+                  *high = plt_nmf_result (run, "H_high", RANK);
+
+  for (size_t i = 0; i < (size_t) RANK * N_COLUMNS; i++)
+    {
+      const double truth = planted_h (i / N_COLUMNS, i % N_COLUMNS);
+
+      error += fabs (plt_nmf_result (run, "H", RANK)->values[i] - truth);
+      total += truth;
+      n_covered += low != NULL && low->values[i] <= truth && truth <= high->values[i];
+    }
+  ck_assert (!run->record->has_warnings);
+  ck_assert_double_lt (error / total, 0.06);
+  if (g_str_equal (solver, "gibbs"))
+    ck_assert_double_gt (n_covered / (RANK * N_COLUMNS), 0.88);
+}
+
+START_TEST (the_optimisers_hold_w_fixed)
+{
+  const char *solver = _i ? "bld-mirror" : "vb";
+
+  assert_exact_refit (solver);
+  assert_planted_refit (solver);
+}
+END_TEST
+
+START_TEST (gibbs_sampling_holds_w_fixed)
+{
+  assert_exact_refit ("gibbs");
+  assert_planted_refit ("gibbs");
+}
+END_TEST
+
 START_TEST (short_chains_are_not_trusted)
 {
   g_autoptr (PltRun) run =
@@ -179,6 +252,10 @@ START_TEST (refuses_what_it_cannot_use)
       counts,
       PLT_LIST ("solver", "vb", "prior-alpha-file", plt_test_write ("zero.csv", "weight\n1\n0\n")),
       "above 0");
+  assert_refused (counts,
+                  PLT_LIST ("solver", "vb", "fix-w", "true", "init-w",
+                            plt_test_write ("w.csv", "gene,u\nA,1\nB,0\n")),
+                  "counts in row 2");
   assert_refused (plt_test_path ("reference/arrays/layers.h5ad.gz"), PLT_LIST ("solver", "vb"),
                   "row 1 (G1) has -1 in column 2 (AC-1)");
 }
@@ -202,6 +279,8 @@ plt_test_register (void)
   plt_test_add_on_devices (elbo_finds_the_planted_rank, 1);
   plt_test_add (intervals_match_the_exact_posterior, 1);
   plt_test_add (intervals_cover_planted_components, 1);
+  plt_test_add_on_devices (the_optimisers_hold_w_fixed, 2);
+  plt_test_add (gibbs_sampling_holds_w_fixed, 1);
   plt_test_add (short_chains_are_not_trusted, 2);
   plt_test_add (takes_every_prior, 1);
   plt_test_add (refuses_what_it_cannot_use, 1);

@@ -180,7 +180,7 @@ START_TEST (a_penalty_at_unit_length_is_minimised)
 
   start_trials (batch, plt_test_device (), PLT_FLOAT64,
                 (PlainNmf[]){ first.problem, second.problem }, 2);
-  advance_trials (batch, 2, 5000);
+  advance_trials (batch, 2, 20000);
   for (Trial *trial = batch; trial < batch + 2; trial++)
     {
       ck_assert_double_eq_tol (trial->score.objective / score_at_unit_length (trial, first.problem),

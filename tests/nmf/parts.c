@@ -1,9 +1,11 @@
 /* What surrounds the solvers: the starts, consensus, the held-out masks and the choice of rank. */
+#include "cpu/bld/variates.h"
 #include "cpu/device.h"
 #include "nmf/consensus.h"
 #include "nmf/held-out.h"
 #include "nmf/jobs.h"
 #include "nmf/start.h"
+#include "nmf/structure.h"
 #include "nmf/svd.h"
 #include "nmf/trial.h"
 #include "nmf/verdict.h"
@@ -176,6 +178,59 @@ START_TEST (a_mask_leaves_every_row_an_entry)
 }
 END_TEST
 
+typedef enum
+{
+  POISSON,
+  SPARSE_POISSON,
+  OVERDISPERSED,
+  GAUSSIAN,
+  WITH_GAPS,
+  N_NOISES
+} Noise;
+
+/* Rows and columns of very different sizes. In every other row and column, the mean is @contrast
+ * times what rank 1 would give. */
+static bool
+finds_structure (Shape shape, Noise noise, double contrast, uint64_t seed)
+{
+  const PltRandom random = { seed, PLT_RANDOM_TEST };
+  const size_t m = shape.n_rows, n = shape.n_columns;
+  g_autofree double *x = g_new (double, m *n);
+  PltStream stream = plt_stream (random, 1);
+
+  for (size_t i = 0; i < m * n; i++)
+    {
+      const double normal = plt_random_normal (random, m + n + i);
+      double mean =
+          exp (plt_random_normal (random, i / n) + plt_random_normal (random, m + i % n) / 2);
+
+      mean *=
+          (noise == SPARSE_POISSON ? 1 : 20) * (i / n % 2 == 0 && i % n % 2 == 0 ? contrast : 1);
+      mean *= noise == OVERDISPERSED ? exp (normal / 2) : 1;
+      x[i] = noise == GAUSSIAN ? fmax (mean + normal / 4, 0)
+                               : plt_draw_binomial (&stream, 1e9, mean / 1e9);
+      if (noise == WITH_GAPS && normal > 1)
+        x[i] = NAN;
+    }
+  return plt_nmf_has_structure (&(PltNmfMatrix){ .n_rows = m, .n_columns = n, .values = x }, seed);
+}
+
+/* Nine in ten noise matrices must be known for such, and a false alarm is the worse error. */
+START_TEST (structure_is_told_from_noise)
+{
+  static const Shape shapes[] = { { 60, 30, 1 }, { 200, 8, 1 }, { 12, 150, 1 } };
+  int32_t n_in_noise = 0, n_in_signal = 0;
+
+  for (uint64_t seed = 1; seed <= 21; seed++)
+    {
+      n_in_noise += finds_structure (shapes[seed % 3], _i, 1, seed);
+      n_in_signal += finds_structure (shapes[seed % 3], _i, 4, seed);
+    }
+  ck_assert_int_le (n_in_noise, 2);
+  ck_assert_int_ge (n_in_signal, 20);
+}
+END_TEST
+
 static const struct
 {
   const char *criterion;
@@ -216,5 +271,6 @@ plt_test_register (void)
   plt_test_add (one_group_has_no_cophenetic_coefficient, 3);
   plt_test_add (a_mask_hides_a_tenth_in_either_storage, 1);
   plt_test_add (a_mask_leaves_every_row_an_entry, 1);
+  plt_test_add (structure_is_told_from_noise, N_NOISES);
   plt_test_add (each_criterion_follows_its_rule, N_CASES (choices));
 }

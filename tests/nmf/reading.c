@@ -144,10 +144,15 @@ static const struct
 {
   const char *key, *contents, *rank, *reason;
 } bad_factors[] = {
-  { "init-w", "id,k\np,1\nq,2\nr,3\n", "1", "has 3 rows, but the data has 2" },
-  { "init-h", "id,a\nk,1\n", "1", "has 1 columns, but the data has 2" },
+  { "init-w", "id,k\np,1\nq,2\nr,3\n", "1", "Only f.csv has “r”." },
+  { "init-w", "1\n2\n7\n", "1", "has 3 rows, but the data has 2" },
+  { "init-w", "id,k\nv,1\nw,2\nx,3\ny,4\n", "1",
+    "has “p”, “q”. Only f.csv has “v”, “w”, “x” and 1 more." },
+  { "init-w", "id,k\nq,1\np,2\nq,3\n", "1", "several are called “q”" },
+  { "init-h", "id,c,d\nk,1,2\n", "1", "The columns of f.csv do not match" },
+  { "init-h", "id,a\nk,1\n", "1", "Only the data has “b”." },
   { "init-w", "id,k\np,1\nq,2\n", "2", "but the rank is 2" },
-  { "init-w", "id,k\np,1\nz,2\n", "1", "no match for the data’s “q”" },
+  { "init-w", "id,k\np,1\nz,2\n", "1", "Only the data has “q”. Only f.csv has “z”." },
   { "init-w", "id,k,l\np,1,1\nq,-2,1\n", "2", "line 3, column 2" },
 };
 
@@ -184,6 +189,22 @@ static const struct
   { { "solver", "bld-mult", "prior-beta", "0.05" }, "prior-beta" },
   { { "solver", "bld-mirror", "prior-beta", "0.05" }, NULL },
   { { "fix-w", "true" }, "fix-w" },
+  { { "solver", "vb", "fix-w", "true" }, "fix-w" },
+  { { "solver", "vb", "init-w", "w.csv" }, "init-w" },
+  { { "solver", "gibbs", "init-w", "w.csv", "fix-w", "true" }, NULL },
+  { { "solver", "bld-mult", "init-w", "w.csv", "fix-w", "true" }, "solver" },
+  { { "solver", "vb", "init-h", "h.csv" }, "init-h" },
+  { { "solver", "vb", "loss", "frobenius" }, "loss" },
+  { { "solver", "vb", "loss", "kl", "l1-h", "0.0" }, NULL },
+  { { "solver", "gibbs", "l1-h", "1" }, "l1-h" },
+  { { "solver", "bld-mirror", "l2-w", "1" }, "l2-w" },
+  { { "prior-alpha", "0.1" }, "prior-alpha" },
+  { { "loss", "kl", "prior-beta-file", "b.csv" }, "prior-beta-file" },
+  { { "init-w", "w.csv", "fix-w", "true", "l1-w", "1" }, "l1-w" },
+  { { "solver", "vb", "init-w", "w.csv", "fix-w", "true", "prior-alpha", "2" }, "prior-alpha" },
+  { { "solver", "vb", "prior-alpha-file", "a.csv", "prior-alpha", "2" }, "prior-alpha" },
+  { { "solver", "vb", "prior-beta-file", "b.csv", "prior-beta", "2" }, "prior-beta" },
+  { { "rank", "2:4", "masks", "3" }, "masks" },
 };
 
 START_TEST (parameters_are_checked_against_each_other)

@@ -150,6 +150,37 @@ START_TEST (empty_rows_and_columns_are_fitted_and_counted)
 }
 END_TEST
 
+/* With every start, dense and sparse. The row and the column change nothing else. */
+START_TEST (what_was_never_observed_gets_no_weight)
+{
+  const bool is_sparse = _i / N_CLASSICAL;
+  g_autoptr (PltMatrix) x = plant_counts (20, 12, 2);
+
+  for (size_t i = 0; i < x->n_rows; i++)
+    for (size_t j = 0; j < x->n_columns; j++)
+      *entry (x, i, j) = i == 5 || j == 4 ? (is_sparse ? 0 : NAN) : *entry (x, i, j) + 1;
+
+  const char *path = is_sparse ? write_market ("x.mtx", x) : write_table ("x.csv", x);
+  for (const char *const *restarts = PLT_LIST ("1", "3"); *restarts != NULL; restarts++)
+    {
+      g_autoptr (PltRun) run = finish_on_device (
+          path, PLT_LIST (METHOD (_i % N_CLASSICAL), "rank", "2", "missing", "zero", "restarts",
+                          *restarts, "init", **restarts == '1' ? "nndsvda" : "random"));
+      g_autofree char *notices = join_notices (run);
+      const PltMatrix *consensus = plt_nmf_result (run, PLT_NMF_CONSENSUS, 2);
+
+      for (size_t k = 0; k < 2; k++)
+        {
+          ck_assert_double_eq (*entry (chosen (run, PLT_NMF_FACTOR_W), 5, k), 0);
+          ck_assert_double_eq (*entry (chosen (run, PLT_NMF_FACTOR_H), k, 4), 0);
+        }
+      plt_assert_contains (notices, "1 of the rows and 1 of the columns are missing throughout");
+      ck_assert_double_lt (metric (run, "relative_error"), 0.3);
+      ck_assert_uint_eq (consensus != NULL ? consensus->n_rows : 0, **restarts == '1' ? 0 : 11);
+    }
+}
+END_TEST
+
 START_TEST (a_rank_beyond_the_matrix_stays_finite)
 {
   g_autoptr (PltMatrix) x = plant_counts (12, 4, 2);
@@ -179,6 +210,47 @@ START_TEST (a_penalty_that_kills_components_is_reported)
 }
 END_TEST
 
+static size_t
+count_zeros (const PltMatrix *matrix)
+{
+  size_t n_zeros = 0;
+
+  for (size_t i = 0; i < matrix->n_rows * matrix->n_columns; i++)
+    n_zeros += matrix->values[i] == 0;
+  return n_zeros;
+}
+
+START_TEST (l1_on_one_factor_makes_zeros_in_it)
+{
+  const char *factor = _i % 2 ? PLT_NMF_FACTOR_W : PLT_NMF_FACTOR_H;
+  g_autoptr (PltMatrix) x = plant_counts (40, 40, 3);
+  const char *path = write_table ("x.csv", x);
+  g_autoptr (PltRun) plain = finish_on_device (path, PLT_LIST (METHOD (_i / 2), "rank", "3"));
+  g_autoptr (PltRun) run = finish_on_device (
+      path, PLT_LIST (METHOD (_i / 2), "rank", "3", _i % 2 ? "l1-w" : "l1-h", "10"));
+
+  ck_assert_str_eq (run->record->ending, "converged");
+  ck_assert (!run->record->has_warnings);
+  ck_assert_uint_gt (count_zeros (chosen (run, factor)), count_zeros (chosen (plain, factor)) + 12);
+}
+END_TEST
+
+/* With W = I, each weight is X's entry less the penalty under least squares, and over 1 + it under
+ * KL. */
+START_TEST (l1_under_kl_is_warned_of)
+{
+  const char *w = plt_test_write ("w.csv", "id,u,v\np,1,0\nq,0,1\n");
+  g_autoptr (PltRun) run =
+      finish_nmf (plt_test_write ("x.csv", "id,a\np,8\nq,2\n"),
+                  PLT_LIST (METHOD (2 * _i), "init-w", w, "fix-w", "true", "l1-h", "3"));
+
+  plt_assert_close ("H", chosen (run, PLT_NMF_FACTOR_H)->values,
+                    _i ? (double[]){ 2, 0.5 } : (double[]){ 5, 0 }, 2, 1e-6);
+  ck_assert_int_eq (run->record->has_warnings, _i);
+  ck_assert_int_eq (strstr (run->record->verdict, "makes no zeros") != NULL, _i);
+}
+END_TEST
+
 static void
 multiply_matrix (PltMatrix *matrix, double factor)
 {
@@ -205,6 +277,19 @@ START_TEST (the_scale_of_x_changes_only_that_of_h)
   assert_same_matrix (chosen (scaled, PLT_NMF_FACTOR_H), chosen (plain, PLT_NMF_FACTOR_H), 1e-3);
   ck_assert_double_eq_tol (
       metric (scaled, "objective") / metric (plain, "objective") / pow (factor, beta), 1, 1e-4);
+}
+END_TEST
+
+START_TEST (shares_are_not_passed_as_counts)
+{
+  g_autoptr (PltMatrix) x = plant_counts (30, 20, 3);
+
+  multiply_matrix (x, _i ? 1e-3 : 1);
+  g_autoptr (PltRun) run =
+      finish_nmf (write_table ("x.csv", x), PLT_LIST ("solver", "vb", "rank", "3"));
+
+  ck_assert_int_eq (run->record->has_warnings, _i);
+  ck_assert_int_eq (strstr (run->record->verdict, "The priors outweigh the data") != NULL, _i);
 }
 END_TEST
 
@@ -288,6 +373,10 @@ plt_test_register (void)
   plt_test_add_on_devices (missing_entries_are_filled_in, N_CLASSICAL);
   plt_test_add_on_devices (empty_rows_and_columns_are_fitted_and_counted, N_CASES (methods));
   plt_test_add_on_devices (a_rank_beyond_the_matrix_stays_finite, 2 * N_CASES (methods));
+  plt_test_add_on_devices (what_was_never_observed_gets_no_weight, 2 * N_CLASSICAL);
+  plt_test_add_on_devices (l1_on_one_factor_makes_zeros_in_it, 4);
+  plt_test_add (l1_under_kl_is_warned_of, 2);
+  plt_test_add (shares_are_not_passed_as_counts, 2);
   plt_test_add (a_penalty_that_kills_components_is_reported, 2);
   plt_test_add_on_devices (the_scale_of_x_changes_only_that_of_h, 2 * N_CLASSICAL);
   plt_test_add (penalties_keep_their_meaning_on_tiny_data, 1);

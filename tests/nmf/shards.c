@@ -54,6 +54,7 @@ assert_same_rank (const PltRun *got, const PltRun *want, size_t rank, double tol
 
 static const char *const *const single_fits[] = {
   PLT_LIST (EXACTLY, "rank", "3", "l1-w", "0.5", "l2-h", "0.5", "tolerance", "0.01"),
+  PLT_LIST (EXACTLY, "rank", "3", "l1-h", "2", "init", "random"),
   PLT_LIST (EXACTLY, "rank", "3", "solver", "mu", "init", "random"),
   PLT_LIST (EXACTLY, "rank", "3", "loss", "kl"),
   PLT_LIST (EXACTLY, "rank", "3", "loss", "1.5", "l1-h", "1"),
@@ -88,8 +89,12 @@ START_TEST (known_components_are_refitted_in_shards)
 {
   g_autoptr (PltMatrix) x = plant_counts (100, 37, 3), w = plant_counts (100, 3, 3);
   const char *path = write_table ("x.csv", x);
-  const char *const *settings =
-      PLT_LIST (EXACTLY, "init-w", write_table ("w.csv", w), "fix-w", "true");
+
+  for (size_t i = 0; i < w->n_rows * w->n_columns; i++)
+    w->values[i]++;
+
+  const char *const *settings = PLT_LIST (EXACTLY, "init-w", write_table ("w.csv", w), "fix-w",
+                                          "true", "solver", _i ? "vb" : "hals");
   g_autoptr (PltRun) plain = finish_on_device (path, settings);
   g_autoptr (PltRun) split = finish_in_shards (path, settings);
 
@@ -146,9 +151,10 @@ START_TEST (a_matrix_larger_than_the_gpu_gives_the_same_factors)
 {
   g_autoptr (PltMatrix) x = plant_counts (1500, 200, 3);
   const char *path = _i ? write_market ("x.mtx", x) : write_table ("x.csv", x);
-  g_autoptr (PltRun) plain = finish_on_device (path, PLT_LIST (EXACTLY, "rank", "3"));
-  g_autoptr (PltRun) limited =
-      finish_on_device (path, PLT_LIST (EXACTLY, "rank", "3", "memory-limit", "1MB"));
+  g_autoptr (PltRun) plain =
+      finish_on_device (path, PLT_LIST (EXACTLY, "rank", "3", "l1-h", _i ? "0" : "2"));
+  g_autoptr (PltRun) limited = finish_on_device (
+      path, PLT_LIST (EXACTLY, "rank", "3", "l1-h", _i ? "0" : "2", "memory-limit", "1MB"));
   g_autofree char *notices = join_notices (limited);
 
   plt_assert_contains (notices, "panels");
@@ -199,7 +205,7 @@ void
 plt_test_register (void)
 {
   plt_test_add_for_jobs (a_split_fit_is_the_plain_fit, 4 * N_CASES (single_fits), false);
-  plt_test_add_for_jobs (known_components_are_refitted_in_shards, 1, false);
+  plt_test_add_for_jobs (known_components_are_refitted_in_shards, 2, false);
   plt_test_add_for_jobs (what_cannot_be_split_is_done_by_one_shard, 2, false);
   plt_test_add_for_jobs (dealt_fits_are_the_plain_fits, 1, false);
   plt_test_add_on_gpu (a_matrix_larger_than_the_gpu_gives_the_same_factors, 2);

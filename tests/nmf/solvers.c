@@ -85,7 +85,7 @@ held_out_divergence (const Trial *trial, const char *folder, const PlainNmf *pro
       g_array_append_vals (mask.hidden, &((PltNmfEntry){ i / n, i % n, truth[i] }), 1);
   return mask.hidden->len
          * plt_nmf_held_out_error (&mask, trial->w, trial->h, problem->rank, problem->settings.beta,
-                                   1);
+                                   1, 1);
 }
 
 /* Each precision, from a dense X and from a sparse one. */

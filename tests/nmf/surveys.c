@@ -74,6 +74,38 @@ START_TEST (a_restart_is_the_single_run_of_its_seed)
 }
 END_TEST
 
+/* The run without restarts is the first curve, competes, and has no part in consensus. */
+START_TEST (restarts_are_never_worse_than_none)
+{
+  const char *loss = _i % 2 ? "kl" : "frobenius";
+  g_autoptr (PltMatrix) x = plant_counts (40, 25, 4);
+  const char *path = write_table ("x.csv", x);
+  g_autoptr (PltRun) alone =
+      finish_on_device (path, PLT_LIST ("loss", loss, "rank", "4", "max-iterations", "2"));
+  g_autoptr (PltRun) run =
+      finish_on_device (path, PLT_LIST ("loss", loss, "rank", _i < 2 ? "4" : "4:26",
+                                        "max-iterations", "2", "restarts", "2"));
+  g_autoptr (PltMatrix) curves = plt_nmf_sorted_curves (run, 4);
+
+  ck_assert_double_eq_tol (
+      plt_matrix_row (curves, 2)[PLT_NMF_CURVE_OBJECTIVE] / metric (alone, "objective"), 1, 1e-5);
+  ck_assert_double_le (plt_run_matrix (run, PLT_NMF_RANKS)->values[PLT_NMF_OBJECTIVE],
+                       metric (alone, "objective") * (1 + 1e-5));
+  ck_assert_uint_eq (plt_nmf_result (run, PLT_NMF_CLUSTERS, 4)->n_rows, 2);
+}
+END_TEST
+
+START_TEST (no_rank_is_recommended_for_noise)
+{
+  g_autoptr (PltMatrix) x = plant_counts (60, 30, _i ? 3 : 1);
+  g_autoptr (PltRun) run =
+      finish_nmf (write_table ("x.csv", x), PLT_LIST ("rank", "2:4", "restarts", "3"));
+
+  ck_assert_int_eq (g_str_has_prefix (run->record->verdict, "No structure"), !_i);
+  ck_assert (_i || run->record->has_warnings);
+}
+END_TEST
+
 START_TEST (a_planted_rank_is_found)
 {
   const char *const *settings[] = {
@@ -263,6 +295,8 @@ plt_test_register (void)
 {
   plt_test_add_on_devices (a_restart_is_the_single_run_of_its_seed, 3);
   plt_test_add_on_devices (a_planted_rank_is_found, 3);
+  plt_test_add_on_devices (restarts_are_never_worse_than_none, 4);
+  plt_test_add (no_rank_is_recommended_for_noise, 2);
   plt_test_add (a_survey_writes_every_rank, 1);
   plt_test_add (a_stopped_survey_resumes_to_the_same_result, 1);
   plt_test_add (figures_carry_the_labels, 2);

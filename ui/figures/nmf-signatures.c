@@ -1,6 +1,7 @@
 /* Components over the 96 classes of single-base substitution, drawn as is the custom: six kinds of
  * substitution in fixed colours, each with its 16 pairs of neighbouring bases. */
 #include "figures/nmf.h"
+#include "nmf/labels.h"
 
 #include <glib/gi18n.h>
 
@@ -27,35 +28,27 @@ typedef struct
   char contexts[N_CLASSES][4]; /* "ACA" */
 } Classes;
 
-/* A class may be labelled "A[C>A]G", or by two columns as "C>A ACG" or "ACG C>A". */
 static bool
 find_class (Classes *classes, size_t index, GHashTable *rows)
 {
   const char *change = substitutions[index / N_CONTEXTS].name;
   const char before = bases[index / N_BASES % N_BASES], after = bases[index % N_BASES];
-  char *context = classes->contexts[index];
-  char labels[3][8];
+  g_autofree char *label = g_strdup_printf ("%c[%s]%c", before, change, after);
 
-  g_snprintf (context, sizeof classes->contexts[index], "%c%c%c", before, change[0], after);
-  g_snprintf (labels[0], sizeof labels[0], "%c[%s]%c", before, change, after);
-  g_snprintf (labels[1], sizeof labels[1], "%s %s", change, context);
-  g_snprintf (labels[2], sizeof labels[2], "%s %s", context, change);
-  for (size_t i = 0; i < G_N_ELEMENTS (labels); i++)
-    if (g_hash_table_contains (rows, labels[i]))
-      {
-        classes->rows[index] = GPOINTER_TO_SIZE (g_hash_table_lookup (rows, labels[i]));
-        return true;
-      }
-  return false;
+  g_snprintf (classes->contexts[index], sizeof classes->contexts[index], "%c%c%c", before,
+              change[0], after);
+  classes->rows[index] = GPOINTER_TO_SIZE (g_hash_table_lookup (rows, label));
+  return g_hash_table_contains (rows, label);
 }
 
 static bool
 find_classes (Classes *classes, const PltMatrix *w)
 {
-  g_autoptr (GHashTable) rows = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) rows = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
   for (size_t i = 0; i < N_CLASSES; i++)
-    g_hash_table_insert (rows, (char *) plt_matrix_label (w, i), GSIZE_TO_POINTER (i));
+    g_hash_table_insert (rows, plt_nmf_standard_label (plt_matrix_label (w, i)),
+                         GSIZE_TO_POINTER (i));
   for (size_t index = 0; index < N_CLASSES; index++)
     if (!find_class (classes, index, rows))
       return false;

@@ -1,0 +1,195 @@
+#include "nmf/labels.h"
+
+#include "core/format.h"
+#include "io/input.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_QUOTED_LABELS 3
+
+#define BASE "([ACGT])"
+#define GAP "[ _:,.-]"
+#define INDEL(kind, subtype) "(" kind ")" GAP "(" subtype ")" GAP "(\\d)\\+?" GAP "(\\d)\\+?"
+
+/* Label columns are joined by spaces, so a gap may be where two of them met. */
+static const struct
+{
+  const char *pattern, *standard;
+} spellings[] = {
+  /* A[C>A]G, C>A ACG, ACG C>A, ACG>AAG, CA A.G, and C>A ACG A[C>A]G */
+  { BASE "\\[" BASE ">" BASE "\\]" BASE, "\\U\\1[\\2>\\3]\\4" },
+  { BASE ">" BASE GAP BASE "\\1" BASE, "\\U\\3[\\1>\\2]\\4" },
+  { BASE BASE BASE GAP "\\2>" BASE, "\\U\\1[\\2>\\4]\\3" },
+  { BASE BASE BASE ">\\1" BASE "\\3", "\\U\\1[\\2>\\4]\\3" },
+  { BASE ">?" BASE GAP BASE "\\." BASE, "\\U\\3[\\1>\\2]\\4" },
+  { BASE ">" BASE " " BASE "\\1" BASE " \\3\\[\\1>\\2\\]\\4", "\\U\\3[\\1>\\2]\\4" },
+
+  /* AC>TG and AC TG */
+  { "([ACGT]{2})(?:>|" GAP ")([ACGT]{2})", "\\U\\1>\\2" },
+
+  /* 1:Del:C:0, DEL_C_1_0, INS_repeats_5+_2 and DEL_MH_2_1 */
+  { "(\\d)" GAP "(Del|Ins)" GAP "([CTRM])" GAP "(\\d)", "\\1:\\U\\2:\\3:\\4" },
+  { INDEL ("Del|Ins", "[CT]"), "\\3:\\U\\1:\\2:\\4" },
+  { INDEL ("Del|Ins", "repeats"), "\\3:\\U\\1:R:\\4" },
+  { INDEL ("Del", "MH"), "\\3:\\U\\1:M:\\4" },
+};
+
+/* Returns: (transfer none): a compiled pattern for each of the spellings. */
+static GRegex *const *
+compile_spellings (void)
+{
+  static GRegex *compiled[G_N_ELEMENTS (spellings)];
+  static gsize is_ready;
+
+  if (g_once_init_enter (&is_ready))
+    {
+      for (size_t i = 0; i < G_N_ELEMENTS (spellings); i++)
+        {
+          g_autofree char *whole = g_strconcat ("^", spellings[i].pattern, "$", NULL);
+
+          compiled[i] = g_regex_new (whole, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+        }
+      g_once_init_leave (&is_ready, true);
+    }
+  return compiled;
+}
+
+char *
+plt_nmf_standard_label (const char *label)
+{
+  GRegex *const *compiled = compile_spellings ();
+
+  for (size_t i = 0; i < G_N_ELEMENTS (spellings); i++)
+    {
+      g_autoptr (GMatchInfo) match = NULL;
+
+      if (g_regex_match (compiled[i], label, 0, &match))
+        return g_match_info_expand_references (match, spellings[i].standard, NULL);
+    }
+  return g_strdup (label);
+}
+
+GStrv
+plt_nmf_make_up_labels (const char *noun, size_t n)
+{
+  GStrv labels = g_new0 (char *, n + 1);
+
+  for (size_t i = 0; i < n; i++)
+    labels[i] = g_strdup_printf ("%s %zu", noun, i + 1);
+  return labels;
+}
+
+static GStrv
+standardise (GStrv labels)
+{
+  GStrv standard = g_new0 (char *, g_strv_length (labels) + 1);
+
+  for (size_t i = 0; labels[i] != NULL; i++)
+    standard[i] = plt_nmf_standard_label (labels[i]);
+  return standard;
+}
+
+/* Returns: (transfer full): a table from each label to its last place in @labels, which it borrows.
+ */
+static GHashTable *
+index_labels (GStrv labels)
+{
+  GHashTable *places = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (char **place = labels; *place != NULL; place++)
+    g_hash_table_insert (places, *place, place);
+  return places;
+}
+
+size_t
+plt_nmf_count_shared_labels (GStrv labels, GStrv wanted)
+{
+  g_auto (GStrv) own = standardise (labels), others = standardise (wanted);
+  g_autoptr (GHashTable) places = index_labels (own);
+  size_t n_shared = 0;
+
+  for (char **label = others; *label != NULL; label++)
+    n_shared += g_hash_table_contains (places, *label);
+  return n_shared;
+}
+
+/* Returns: (transfer full): those of @labels whose @standard spelling @others lacks, as in
+ * “a”, “b”, “c” and 4 more; or NULL if there are none. */
+static char *
+quote_absent (GStrv labels, GStrv standard, GHashTable *others)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  size_t n_absent = 0;
+
+  for (size_t i = 0; labels[i] != NULL; i++)
+    if (!g_hash_table_contains (others, standard[i]) && n_absent++ < MAX_QUOTED_LABELS)
+      {
+        g_autofree char *excerpt = plt_excerpt (labels[i]);
+
+        g_string_append_printf (text, n_absent > 1 ? _ (", “%s”") : _ ("“%s”"), excerpt);
+      }
+  if (n_absent > MAX_QUOTED_LABELS)
+    g_string_append_printf (text, _ (" and %zu more"), n_absent - MAX_QUOTED_LABELS);
+  return n_absent > 0 ? g_strdup (text->str) : NULL;
+}
+
+static void
+refuse_differences (const char *only_own, const char *only_other, PltNmfPairing pairing,
+                    GError **error)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (only_other != NULL)
+    g_string_append_printf (text, _ (" Only %s has %s."), pairing.other, only_other);
+  if (only_own != NULL)
+    g_string_append_printf (text, _ (" Only %s has %s."), pairing.file, only_own);
+  plt_refuse_input (error,
+                    _ ("The %s of %s do not match those of %s.%s Give both the same labels."),
+                    pairing.items, pairing.file, pairing.other, text->str);
+}
+
+/* Returns: the first of @labels whose @standard spelling comes again later, or NULL. */
+static const char *
+find_repeated (GStrv labels, GStrv standard, GHashTable *places)
+{
+  for (size_t i = 0; labels[i] != NULL; i++)
+    if (g_hash_table_lookup (places, standard[i]) != &standard[i])
+      return labels[i];
+  return NULL;
+}
+
+size_t *
+plt_nmf_match_labels (GStrv labels, GStrv wanted, PltNmfPairing pairing, GError **error)
+{
+  g_auto (GStrv) own = standardise (labels), others = standardise (wanted);
+  g_autoptr (GHashTable) own_places = index_labels (own), other_places = index_labels (others);
+  g_autofree char *only_own = quote_absent (labels, own, other_places);
+  g_autofree char *only_other = quote_absent (wanted, others, own_places);
+  const bool are_same = g_strv_equal ((const char *const *) own, (const char *const *) others);
+  const char *repeated = find_repeated (labels, own, own_places);
+
+  if (only_own != NULL || only_other != NULL)
+    {
+      refuse_differences (only_own, only_other, pairing, error);
+      return NULL;
+    }
+  if (repeated == NULL)
+    repeated = find_repeated (wanted, others, other_places);
+  if (repeated != NULL && !are_same)
+    {
+      g_autofree char *excerpt = plt_excerpt (repeated);
+
+      plt_refuse_input (
+          error,
+          _ ("The %s of %s cannot be paired with those of %s, since several are called "
+             "“%s”. Make the labels unique, or list them in the same order."),
+          pairing.items, pairing.file, pairing.other, excerpt);
+      return NULL;
+    }
+
+  size_t *order = g_new (size_t, g_strv_length (wanted));
+  for (size_t i = 0; wanted[i] != NULL; i++)
+    order[i] =
+        are_same ? i : (size_t) ((char **) g_hash_table_lookup (own_places, others[i]) - own);
+  return order;
+}
