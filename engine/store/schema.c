@@ -61,7 +61,11 @@ static const char *const migrations[] = {
 
   /* It was fitted to the whole held-out sequence; the key now means a forecast. */
   "UPDATE metrics SET key = 'reconstruction_error'"
-  "  WHERE key = 'held_out_error' AND run IN (SELECT id FROM runs WHERE kind = 'mtrnn');",
+  "  WHERE key = 'held_out_error' AND run IN (SELECT id FROM runs WHERE kind = 'mtrnn');"
+
+  /* These runs took every value for data, and must be resumed so. */
+  "INSERT OR IGNORE INTO parameters"
+  "  SELECT id, 'keep-outliers', 'true', 0 FROM runs WHERE kind IN ('mtrnn', 'generate');",
 };
 
 #define SCHEMA_VERSION ((int64_t) G_N_ELEMENTS (migrations))

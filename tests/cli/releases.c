@@ -108,9 +108,29 @@ START_TEST (the_first_held_out_error_is_a_reconstruction_error)
 }
 END_TEST
 
+static bool
+keeps_outliers (const char *id)
+{
+  g_autoptr (JsonNode) run = cli_json (PLT_LIST ("show", id, "--json"));
+
+  return json_object_get_boolean_member (
+      json_object_get_object_member (json_node_get_object (run), "parameters"), "keep-outliers");
+}
+
+START_TEST (a_training_from_before_the_outlier_rule_is_resumed_without_it)
+{
+  copy_release ("0.1.0");
+  move_inputs ();
+  ck_assert (keeps_outliers ("1"));
+  CLI_QUIETLY (0, "resume", "1", "--iterations=30");
+  ck_assert (keeps_outliers ("1"));
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
+  plt_test_add (a_training_from_before_the_outlier_rule_is_resumed_without_it, 1);
   plt_test_add (every_run_exports_the_same_results, G_N_ELEMENTS (releases));
   plt_test_add (the_first_held_out_error_is_a_reconstruction_error, 2);
   plt_test_add (checkpoints_resume_and_networks_run, G_N_ELEMENTS (releases));
