@@ -119,6 +119,15 @@ read_run_object (const char *folder)
              : NULL;
 }
 
+bool
+plt_result_folder_lists (const char *folder, const char *path)
+{
+  g_autoptr (JsonObject) run = read_run_object (folder);
+  g_autofree char *name = g_path_get_basename (path);
+
+  return run != NULL && json_object_has_member (json_object_get_object_member (run, "files"), name);
+}
+
 static JsonObject *
 earlier_files (const Publication *publication)
 {

@@ -23,6 +23,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltResultFolder, plt_result_folder_close)
 /* Returns: (transfer none): where to write the run's files. */
 const char *plt_result_folder_staging (const PltResultFolder *folder);
 
+/* Whether the run.json in @folder lists the file at @path, which lies in it. */
+bool plt_result_folder_lists (const char *folder, const char *path);
+
 /* Changes nothing if a new file would replace one of @sources. Any other file in the way, which may
  * be somebody's work, is moved to a new folder inside; @notice then gets a sentence, owned.
  * Returns: (transfer full): the run object with its `files`, as in run.json; or NULL. */

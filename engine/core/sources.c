@@ -1,6 +1,7 @@
 #include "core/sources.h"
 
 #include "error.h"
+#include "store/location.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -9,6 +10,7 @@ struct PltSources
 {
   GHashTable *inputs; /* A set of identities. */
   char *history;      /* Its identity, or NULL. */
+  char *history_path;
 };
 
 /* Returns: (transfer full): "DEVICE:INODE", or NULL if there is no such file. */
@@ -29,6 +31,7 @@ plt_sources_new (const char *history_path)
 
   sources->inputs = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   sources->history = identify (history_path);
+  sources->history_path = g_strdup (history_path);
   return sources;
 }
 
@@ -37,6 +40,7 @@ plt_sources_free (PltSources *sources)
 {
   g_hash_table_unref (sources->inputs);
   g_free (sources->history);
+  g_free (sources->history_path);
   g_free (sources);
 }
 
@@ -73,7 +77,9 @@ bool
 plt_sources_check_output (const PltSources *sources, const char *path, GError **error)
 {
   g_autofree char *identity = identify (path);
-  const bool is_history = identity != NULL && g_strcmp0 (identity, sources->history) == 0;
+  const bool is_history =
+      (identity != NULL && g_strcmp0 (identity, sources->history) == 0)
+      || (sources->history_path != NULL && plt_location_reserves (sources->history_path, path));
 
   if (!is_history && (identity == NULL || !g_hash_table_contains (sources->inputs, identity)))
     return true;

@@ -4,6 +4,8 @@
 #include <glib/gstdio.h>
 #include <stdlib.h>
 
+static const char *const suffixes[] = { "", "-journal", "-locks", "-wal", "-shm" };
+
 static char *
 default_folder (void)
 {
@@ -51,7 +53,6 @@ shut_out_others (const char *path)
 void
 plt_location_make_private (const char *path)
 {
-  static const char *const suffixes[] = { "", "-journal", "-locks", "-wal", "-shm" };
   g_autofree char *folder = g_path_get_dirname (path);
   g_autofree char *ours = default_folder ();
 
@@ -63,6 +64,24 @@ plt_location_make_private (const char *path)
 
       shut_out_others (file);
     }
+}
+
+bool
+plt_location_reserves (const char *path, const char *other)
+{
+  g_autofree char *folder = g_path_get_dirname (other);
+  g_autofree char *name = g_path_get_basename (other);
+  g_autofree char *real_folder = realpath (folder, NULL);
+  g_autofree char *resolved = g_build_filename (real_folder ?: folder, name, NULL);
+
+  for (size_t i = 0; i < G_N_ELEMENTS (suffixes); i++)
+    {
+      g_autofree char *file = plt_location_beside (path, suffixes[i]);
+
+      if (g_str_equal (file, resolved))
+        return true;
+    }
+  return false;
 }
 
 char *

@@ -15,6 +15,9 @@ bool plt_location_prepare (const char *path);
  * Plateau's own. */
 void plt_location_make_private (const char *path);
 
+/* Whether @other is the history's file or one that is kept beside it, even if now absent. */
+bool plt_location_reserves (const char *path, const char *other);
+
 /* Returns: (transfer full): the path of a file that is kept beside the history, such as "-locks".
  * Every link to one history gives the same. */
 char *plt_location_beside (const char *path, const char *suffix);

@@ -124,7 +124,23 @@ START_TEST (a_report_replaces_only_a_pdf)
   CLI_QUIETLY (0, "export", "1", "--report=report.pdf");
   CLI_QUIETLY (2, "export", "1", "--report=history.db");
   CLI_QUIETLY (2, "export", "1", "--report=counts.csv");
+  CLI_QUIETLY (2, "export", "1", "--report=history.db-locks");
+  CLI_QUIETLY (2, "export", "1", "--report=./history.db-journal");
   ck_assert_uint_eq (count_runs (), 1);
+}
+END_TEST
+
+START_TEST (no_report_or_comparison_takes_the_place_of_a_result)
+{
+  write_counts ();
+  CLI_QUIETLY (2, FIT, "--out=o", "--report=o/objective.pdf");
+  CLI_QUIETLY (2, FIT, "--out=o", "--report=o/W.csv");
+  ck_assert_uint_eq (count_runs (), 0);
+
+  CLI_QUIETLY (0, FIT, "--out=o");
+  CLI_QUIETLY (0, FIT, "--seed=2");
+  CLI_QUIETLY (2, "compare", "1", "2", "--out=o");
+  assert_listed ("o", PLT_LIST (NULL));
 }
 END_TEST
 
@@ -247,6 +263,7 @@ plt_test_register (void)
   plt_test_add (an_input_that_a_result_would_replace_is_refused_before_computing, 7);
   plt_test_add (inputs_and_the_history_are_known_under_any_name, 1);
   plt_test_add (a_report_replaces_only_a_pdf, 1);
+  plt_test_add (no_report_or_comparison_takes_the_place_of_a_result, 1);
   plt_test_add (a_second_run_clears_the_first_and_leaves_the_users_files, 1);
   plt_test_add (an_earlier_result_that_is_now_an_input_stays, 1);
   plt_test_add (one_result_may_be_written_in_several_formats, 1);

@@ -76,6 +76,32 @@ check_report (const char *path, const PltSources *sources, GError **error)
          && plt_export_check_path (path, PLT_EXPORT_PDF, error) && check_writable (folder, error);
 }
 
+/* Returns: (transfer full): the report's name if it lies in the folder, or else NULL. */
+static char *
+name_report_in_folder (const PltDestination *destination)
+{
+  if (destination->report == NULL || destination->folder == NULL)
+    return NULL;
+
+  g_autoptr (GFile) report = g_file_new_for_path (destination->report);
+  g_autoptr (GFile) folder = g_file_new_for_path (destination->folder);
+  return g_file_has_parent (report, folder) ? g_file_get_basename (report) : NULL;
+}
+
+static bool
+check_report_name (const PltDestination *destination, const PltKind *kind, GError **error)
+{
+  g_autofree char *name = name_report_in_folder (destination);
+
+  if (name == NULL || !names_result (name, kind, destination->format))
+    return true;
+
+  g_autofree char *shown = g_filename_display_name (destination->report);
+  g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
+               _ ("%s is the name of one of the results. Give the report another."), shown);
+  return false;
+}
+
 bool
 plt_destination_check (const PltDestination *destination, const PltRecord *record, GError **error)
 {
@@ -83,6 +109,7 @@ plt_destination_check (const PltDestination *destination, const PltRecord *recor
 
   plt_sources_add_run (sources, record);
   return (destination->folder == NULL || check_folder (destination, record->kind, sources, error))
+         && check_report_name (destination, record->kind, error)
          && (destination->report == NULL || check_report (destination->report, sources, error));
 }
 
@@ -100,12 +127,9 @@ write_report (const PltRun *run, const char *path, GError **error)
 static char *
 place_report (const PltDestination *destination, const char *staging)
 {
-  g_autoptr (GFile) report = g_file_new_for_path (destination->report);
-  g_autoptr (GFile) folder = g_file_new_for_path (destination->folder);
-  g_autofree char *name = g_file_get_basename (report);
+  g_autofree char *name = name_report_in_folder (destination);
 
-  return g_file_has_parent (report, folder) ? g_build_filename (staging, name, NULL)
-                                            : g_strdup (destination->report);
+  return name != NULL ? g_build_filename (staging, name, NULL) : g_strdup (destination->report);
 }
 
 static JsonNode *
@@ -148,6 +172,21 @@ plt_destination_write (const PltDestination *destination, const PltRun *run, cha
              : NULL;
 }
 
+/* A run's figure and the one that compares runs may have one name. */
+static bool
+check_not_of_run (const char *folder, const char *path, GError **error)
+{
+  if (!plt_result_folder_lists (folder, path))
+    return true;
+
+  g_autofree char *name = g_filename_display_name (path);
+  g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
+               _ ("%s is a figure of the run in that folder, and the comparison would replace it. "
+                  "Write to another place."),
+               name);
+  return false;
+}
+
 bool
 plt_destination_write_comparison (const PltDestination *destination, const PltRun *const *runs,
                                   size_t n_runs, GError **error)
@@ -164,7 +203,8 @@ plt_destination_write_comparison (const PltDestination *destination, const PltRu
 
       for (size_t k = 0; k < specs->len; k++)
         if (names_figure (names->pdata[i], specs->pdata[k], destination->format)
-            && !plt_sources_check_output (sources, path, error))
+            && !(plt_sources_check_output (sources, path, error)
+                 && check_not_of_run (destination->folder, path, error)))
           return false;
     }
   return plt_presenter_export_comparison (runs, n_runs, destination->folder, destination->format,
