@@ -171,6 +171,22 @@ plt_checksums_cancel (PltChecksums *checksums)
   g_cancellable_cancel (checksums->cancellable);
 }
 
+static void
+free_checksums (PltChecksums *checksums)
+{
+  plt_record_free (checksums->copy);
+  g_object_unref (checksums->cancellable);
+  g_free (checksums);
+}
+
+void
+plt_checksums_discard (PltChecksums *checksums)
+{
+  plt_checksums_cancel (checksums);
+  g_thread_join (checksums->thread);
+  free_checksums (checksums);
+}
+
 void
 plt_checksums_finish (PltChecksums *checksums, PltRecord *record)
 {
@@ -185,7 +201,5 @@ plt_checksums_finish (PltChecksums *checksums, PltRecord *record)
       input->sha256 = g_steal_pointer (&taken->sha256);
       input->n_bytes = taken->n_bytes;
     }
-  plt_record_free (checksums->copy);
-  g_object_unref (checksums->cancellable);
-  g_free (checksums);
+  free_checksums (checksums);
 }

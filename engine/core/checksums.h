@@ -20,6 +20,9 @@ PltChecksums *plt_checksums_start (const PltRecord *record, PltChecksums *earlie
 bool plt_checksums_are_ready (const PltChecksums *checksums);
 void plt_checksums_cancel (PltChecksums *checksums);
 
+/* Cancels and frees @checksums. */
+void plt_checksums_discard (PltChecksums *checksums);
+
 /* Waits, enters the checksums in @record and frees @checksums. A folder, a pipe and a file that
  * could not be read get none. */
 void plt_checksums_finish (PltChecksums *checksums, PltRecord *record);

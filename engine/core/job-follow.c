@@ -32,6 +32,19 @@ pause_between_polls (PltJob *job)
   return !plt_job_should_stop (job);
 }
 
+/* Ends the trial. The checksums are begun at once, since the files may soon grow again. */
+static void
+compute_anew (PltJob *job, GError **error)
+{
+  PltChecksums *checksums = plt_checksums_start (job->record, NULL);
+  const bool succeeded = plt_job_compute (job, error) && !job->heard_stop;
+
+  plt_checksums_discard (succeeded ? job->last_read : checksums);
+  if (succeeded)
+    job->last_read = checksums;
+  plt_job_end_trial (job, succeeded);
+}
+
 /* Returns: whether the run has to be shown anew. */
 static bool
 catch_up (PltJob *job)
@@ -42,7 +55,10 @@ catch_up (PltJob *job)
 
   plt_job_begin_trial (job);
   const bool is_news = plt_job_read (job, &changed, &error) && changed;
-  plt_job_end_trial (job, is_news && plt_job_compute (job, &error) && !job->heard_stop);
+  if (is_news)
+    compute_anew (job, &error);
+  else
+    plt_job_end_trial (job, false);
 
   /* A sampler that starts again leaves its file unusable for a moment, so following goes on. */
   if (error != NULL && !plt_job_should_stop (job))

@@ -39,13 +39,15 @@ struct PltJob
   PltDevice *device; /* One of those two, once it is chosen. */
   GThread *gpu_waker;
   PltChecksums *checksums;
+  PltChecksums *last_read; /* Of followed files, as the results have them. Entered at the end. */
 
   PltHistory *history; /* NULL on a member other than 0. */
   PltSendFunc send;    /* NULL if its reports go nowhere. */
   void *send_data;
   PltUpdate *gathering;
-  GPtrArray *unstored; /* Updates sent but not yet in the history. */
-  bool has_backlog;    /* The first of them is the sum of those that the history failed to take. */
+  GPtrArray *unstored;  /* Updates sent but not yet in the history. */
+  bool is_likely_brief; /* Its start is not worth a write of its own. */
+  bool has_backlog;     /* The first of them is the sum of those that the history failed to take. */
 
   /* On the monotonic clock; 0 until it happens. */
   int64_t started_us, loaded_us, sent_us, stored_us;

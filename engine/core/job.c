@@ -217,7 +217,12 @@ read_inputs (PltJob *job, GError **error)
   bool changed;
 
   if (plt_job_follows_files (job))
-    return plt_job_read (job, &changed, error);
+    {
+      if (!plt_job_read (job, &changed, error))
+        return false;
+      job->last_read = plt_checksums_start (job->record, NULL);
+      return true;
+    }
 
   PltChecksums *of_named = plt_checksums_start (job->record, NULL);
   const bool is_read = plt_job_read (job, &changed, error);
@@ -237,6 +242,8 @@ read_and_compute (PltJob *job, GError **error)
   job->record->status = PLT_STATUS_RUNNING;
   plt_inputs_reset (job->record);
   plt_lineage_begin (job->record, job->purpose == PLT_JOB_NEW ? job->record : NULL);
+  if (job->is_likely_brief)
+    job->stored_us = g_get_monotonic_time ();
   plt_job_send (job);
   plt_job_join_ranks (job);
   plt_job_wake_gpu (job);
@@ -277,6 +284,8 @@ plt_job_execute (PltJob *job)
   plt_job_release (job);
   if (job->checksums != NULL)
     plt_checksums_finish (g_steal_pointer (&job->checksums), job->record);
+  if (job->last_read != NULL)
+    plt_checksums_finish (g_steal_pointer (&job->last_read), job->record);
 
   if (job->standing != NULL)
     {

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <pthread.h>
 
+#define BRIEF_SECONDS 1.0
+
 struct PltQueue
 {
   PltHistory *history;
@@ -134,14 +136,31 @@ take_next_of_sweep (const PltRecord *first, void *data)
   return job;
 }
 
+/* After a brief run, the next of its sweep is first stored when it ends, or a second in. Not so in
+ * a lasting queue, where a run that crashed while stored as Queued would be started again. */
+static void
+execute_in_turn (PltQueue *queue, PltJob *job, char **brief_sweep)
+{
+  const int64_t started_us = g_get_monotonic_time ();
+  g_autofree char *sweep = g_strdup (job->record->sweep);
+
+  job->is_likely_brief =
+      !queue->is_lasting && sweep != NULL && g_strcmp0 (sweep, *brief_sweep) == 0;
+  execute (job);
+  g_free (*brief_sweep);
+  *brief_sweep = plt_seconds_since (started_us) < BRIEF_SECONDS ? g_steal_pointer (&sweep) : NULL;
+}
+
 static void *
 run_engine (void *queue)
 {
+  g_autofree char *brief_sweep = NULL;
+
   for (PltJob *job = wait_for_job (queue); job != NULL; job = wait_for_job (queue))
     if (plt_dealer_takes (job->record, job))
       plt_dealer_run (job, take_next_of_sweep, queue);
     else
-      execute (job);
+      execute_in_turn (queue, job, &brief_sweep);
   return NULL;
 }
 

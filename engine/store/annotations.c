@@ -46,13 +46,19 @@ read_annotation (PltDatabase *database, int64_t id)
   return annotation;
 }
 
-/* Commits. */
-static bool
-write_annotation (PltDatabase *database, int64_t id, Annotation annotation, GError **error)
+static void
+update_annotation (PltDatabase *database, int64_t id, Annotation annotation)
 {
   plt_database_run (
       database, "UPDATE runs SET name = ?, notes = ?, edits = ?, starred = ? WHERE id = ?", "tttii",
       annotation.name, annotation.notes, annotation.edits, (int64_t) annotation.starred, id);
+}
+
+/* Commits. */
+static bool
+write_annotation (PltDatabase *database, int64_t id, Annotation annotation, GError **error)
+{
+  update_annotation (database, id, annotation);
   plt_database_script (database, "COMMIT");
   return plt_database_check (database, error);
 }
@@ -91,13 +97,10 @@ plt_annotations_read_edits (PltHistory *history, int64_t id, GError **error)
   return plt_database_check (&database, error) ? g_steal_pointer (&annotation.edits) : NULL;
 }
 
-bool
-plt_annotations_set (PltHistory *history, const PltRecord *record, const char *edits,
-                     GError **error)
+void
+plt_annotations_set (PltDatabase *database, const PltRecord *record, const char *edits)
 {
-  g_auto (PltDatabase) database = plt_history_begin_writing (history);
-
-  return write_annotation (&database, record->id, borrow_annotation (record, edits), error);
+  update_annotation (database, record->id, borrow_annotation (record, edits));
 }
 
 /* Returns: (transfer full): @edits, and after them those of @others that they lack. */

@@ -4,7 +4,9 @@
 #include "core/lineage.h"
 #include "core/paths.h"
 #include "store/annotations.h"
+#include "store/chunks.h"
 #include "store/history-private.h"
+#include "store/records.h"
 
 #include <glib/gi18n.h>
 
@@ -16,6 +18,16 @@ plt_copies_replace (PltHistory *history, const PltRecord *record, const PltRun *
       &(PltUpdate){ .record = (PltRecord *) record, .starts_afresh = true, .changes = changes };
 
   return plt_history_save (history, &update, 1, error);
+}
+
+static bool
+annotate (PltHistory *history, const PltRecord *record, const char *edits, GError **error)
+{
+  g_auto (PltDatabase) database = plt_history_begin_writing (history);
+
+  plt_annotations_set (&database, record, edits);
+  plt_database_script (&database, "COMMIT");
+  return plt_database_check (&database, error);
 }
 
 bool
@@ -30,12 +42,32 @@ plt_copies_add (PltHistory *history, PltRecord *record, const PltRun *run, const
   if (!plt_history_add (history, &stub, 1, error))
     return false;
   record->id = stub->id;
-  if (plt_annotations_set (history, record, edits, error)
-      && plt_copies_replace (history, record, run, error))
+  if (annotate (history, record, edits, error) && plt_copies_replace (history, record, run, error))
     return true;
   plt_history_release (history, record->id);
   plt_history_delete (history, &record->id, 1, NULL);
   return false;
+}
+
+bool
+plt_copies_add_small (PltHistory *history, PltRun *const *runs, const char *const *edits,
+                      size_t n_runs, GError **error)
+{
+  g_auto (PltDatabase) database = plt_history_begin_writing (history);
+
+  for (size_t i = 0; i < n_runs; i++)
+    {
+      PltRecord *record = runs[i]->record;
+      g_autoptr (GArray) changes = plt_run_borrow_changes (runs[i]);
+      PltUpdate *update = &(PltUpdate){ .record = record, .changes = changes };
+
+      plt_history_give_ids (history, &database, &record, 1);
+      plt_records_insert (&database, record);
+      plt_annotations_set (&database, record, edits[i]);
+      plt_chunks_write (&database, &update, 1);
+    }
+  plt_database_script (&database, "COMMIT");
+  return plt_database_check (&database, error);
 }
 
 /* Plateau 0.1 took no checksum of a source run. */

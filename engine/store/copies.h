@@ -12,6 +12,11 @@ bool plt_copies_replace (PltHistory *history, const PltRecord *record, const Plt
 bool plt_copies_add (PltHistory *history, PltRecord *record, const PltRun *run, const char *edits,
                      GError **error);
 
+/* As plt_copies_add(), for runs that are over and have their own records, all in one transaction.
+ * None may be as large as a chunk. */
+bool plt_copies_add_small (PltHistory *history, PltRun *const *runs, const char *const *edits,
+                           size_t n_runs, GError **error);
+
 /* Copies the stored @run, whose results are about to be replaced, and points the runs that were
  * made from it at the copy. Returns: the copy's id, or 0. */
 int64_t plt_copies_keep (PltHistory *history, const PltRun *run, GError **error);

@@ -49,16 +49,24 @@ enter (PltHistory *history, PltDatabase *database, PltRecord *const *records, si
   return plt_database_check (database, error);
 }
 
-bool
-plt_history_add (PltHistory *history, PltRecord *const *records, size_t n_records, GError **error)
+void
+plt_history_give_ids (PltHistory *history, PltDatabase *database, PltRecord *const *records,
+                      size_t n_records)
 {
-  g_auto (PltDatabase) database = plt_history_begin_writing (history);
-  const int64_t last_id = read_last_id (&database);
+  const int64_t last_id = read_last_id (database);
 
   pthread_mutex_lock (&history->reserved_lock);
   for (size_t i = 0; i < n_records; i++)
     records[i]->id = first_free_id (history, last_id) + (int64_t) i;
   pthread_mutex_unlock (&history->reserved_lock);
+}
+
+bool
+plt_history_add (PltHistory *history, PltRecord *const *records, size_t n_records, GError **error)
+{
+  g_auto (PltDatabase) database = plt_history_begin_writing (history);
+
+  plt_history_give_ids (history, &database, records, n_records);
   return enter (history, &database, records, n_records, error);
 }
 

@@ -24,6 +24,10 @@ struct PltHistory
 PltDatabase plt_history_begin_reading (PltHistory *history);
 PltDatabase plt_history_begin_writing (PltHistory *history);
 
+/* Numbers new records, which must be inserted in this transaction. */
+void plt_history_give_ids (PltHistory *history, PltDatabase *database, PltRecord *const *records,
+                           size_t n_records);
+
 /* Fails, with the reason, for a run that could not be entered. Its id may be another's by now. */
 bool plt_history_check_entered (PltHistory *history, int64_t id, GError **error);
 

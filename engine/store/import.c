@@ -10,6 +10,17 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
+/* Each commit waits for the disk, so small runs share one. Other writers wait meanwhile. */
+#define BATCH_BYTES ((size_t) 4 << 20)
+#define BATCH_RUNS 100
+
+/* New runs that are not yet stored, and so still have the other history's ids. */
+typedef struct
+{
+  GPtrArray *runs, *edits;
+  size_t n_bytes;
+} Batch;
+
 /* A run at home. */
 typedef struct
 {
@@ -24,6 +35,7 @@ typedef struct
   GHashTable *families; /* The root of a lineage, to an array of Relative. */
   GHashTable *uuids;    /* Those in use at home. */
   GHashTable *new_ids;  /* An id in the other history, to the one at home. */
+  Batch *batch;
   PltImport *counts;
 } Importer;
 
@@ -125,10 +137,86 @@ fetch (const Importer *importer, int64_t other_id, GError **error)
   return run;
 }
 
-static bool
-add_run (const Importer *importer, PltRun *run, const char *edits, GError **error)
+static void
+note_new_id (const Importer *importer, int64_t other_id, int64_t id)
 {
+  g_hash_table_insert (importer->new_ids, g_memdup2 (&other_id, sizeof other_id),
+                       g_memdup2 (&id, sizeof id));
+}
+
+static void
+note_added (const Importer *importer, int64_t other_id, const PltRecord *record)
+{
+  note_new_id (importer, other_id, record->id);
+  note_at_home (importer, record->id, record->uuid, record);
+  importer->counts->n_added++;
+}
+
+static bool
+store_batch (const Importer *importer, GError **error)
+{
+  Batch *batch = importer->batch;
+  PltRun *const *runs = (PltRun *const *) batch->runs->pdata;
+  const size_t n_runs = batch->runs->len;
+  int64_t other_ids[BATCH_RUNS];
+
+  for (size_t i = 0; i < n_runs; i++)
+    other_ids[i] = runs[i]->record->id;
+  if (n_runs > 0
+      && !plt_copies_add_small (importer->home, runs, (const char *const *) batch->edits->pdata,
+                                n_runs, error))
+    return false;
+  for (size_t i = 0; i < n_runs; i++)
+    note_added (importer, other_ids[i], runs[i]->record);
+  g_ptr_array_set_size (batch->runs, 0);
+  g_ptr_array_set_size (batch->edits, 0);
+  batch->n_bytes = 0;
+  return true;
+}
+
+/* Whether the run's source or one of its family is in the batch. */
+static bool
+depends_on_batch (const Batch *batch, const PltRecord *record)
+{
+  g_autofree char *lineage = plt_lineage_of (record);
+  g_autofree char *root = plt_lineage_root (lineage);
+
+  for (size_t i = 0; i < batch->runs->len; i++)
+    {
+      const PltRecord *waiting = ((const PltRun *) g_ptr_array_index (batch->runs, i))->record;
+
+      if (waiting->id == plt_inputs_source (record) || g_str_has_prefix (waiting->lineage, root))
+        return true;
+    }
+  return false;
+}
+
+static size_t
+count_bytes (const PltRun *run)
+{
+  g_autoptr (GArray) changes = plt_run_borrow_changes (run);
+  size_t n_bytes = 0;
+
+  for (size_t i = 0; i < changes->len; i++)
+    {
+      const PltChange *change = &g_array_index (changes, PltChange, i);
+
+      n_bytes += change->rows != NULL
+                     ? change->rows->n_rows * change->rows->n_columns * sizeof (double)
+                     : g_bytes_get_size (change->file);
+    }
+  return n_bytes;
+}
+
+/* Takes @taken. */
+static bool
+add_run (const Importer *importer, PltRun *taken, const char *edits, GError **error)
+{
+  g_autoptr (PltRun) run = taken;
   PltRecord *record = run->record;
+  Batch *batch = importer->batch;
+  const int64_t other_id = record->id;
+  const size_t n_bytes = count_bytes (run);
 
   if (g_hash_table_contains (importer->uuids, record->uuid))
     {
@@ -136,10 +224,19 @@ add_run (const Importer *importer, PltRun *run, const char *edits, GError **erro
       record->uuid = g_uuid_string_random ();
       importer->counts->n_forks++;
     }
+  if ((batch->runs->len == BATCH_RUNS || batch->n_bytes + n_bytes > BATCH_BYTES)
+      && !store_batch (importer, error))
+    return false;
+  if (n_bytes <= BATCH_BYTES)
+    {
+      g_ptr_array_add (batch->runs, g_steal_pointer (&run));
+      g_ptr_array_add (batch->edits, g_strdup (edits));
+      batch->n_bytes += n_bytes;
+      return true;
+    }
   if (!plt_copies_add (importer->home, record, run, edits, error))
     return false;
-  note_at_home (importer, record->id, record->uuid, record);
-  importer->counts->n_added++;
+  note_added (importer, other_id, record);
   return true;
 }
 
@@ -180,8 +277,7 @@ replace_ancestor (const Importer *importer, Relative *ancestor, const PltRun *ol
   return plt_copies_replace (importer->home, run->record, run, error);
 }
 
-/* Returns: the id that the run has at home, or 0. */
-static int64_t
+static bool
 copy_run (const Importer *importer, const PltRecord *record, Relative *ancestor, const char *edits,
           GError **error)
 {
@@ -191,24 +287,24 @@ copy_run (const Importer *importer, const PltRecord *record, Relative *ancestor,
   bool changed;
 
   if (run == NULL)
-    return 0;
+    return false;
   if (old == NULL)
-    return add_run (importer, run, edits, error) ? run->record->id : 0;
+    return add_run (importer, g_steal_pointer (&run), edits, error);
+  note_new_id (importer, record->id, ancestor->id);
   return replace_ancestor (importer, ancestor, old, run, error)
-                 && plt_annotations_merge (importer->home, ancestor->id, record, edits, &changed,
-                                           error)
-             ? ancestor->id
-             : 0;
+         && plt_annotations_merge (importer->home, ancestor->id, record, edits, &changed, error);
 }
 
 static bool
-import_run (const Importer *importer, PltRecord *record, GError **error)
+import_run (const Importer *importer, const PltRecord *record, GError **error)
 {
+  if (depends_on_batch (importer->batch, record) && !store_batch (importer, error))
+    return false;
+
   const Kin kin = find_kin (importer, record);
 
   /* A partial result lives on in its descendant, but a finished one does not. */
   const Relative *known = kin.same ?: record->status != PLT_STATUS_FINISHED ? kin.descendant : NULL;
-  int64_t id = known != NULL ? known->id : 0;
   g_autofree char *edits = plt_annotations_read_edits (importer->other, record->id, error);
   bool changed;
 
@@ -218,16 +314,16 @@ import_run (const Importer *importer, PltRecord *record, GError **error)
     importer->counts->n_unfinished++;
   else if (known != NULL)
     {
-      if (!plt_annotations_merge (importer->home, id, record, edits, &changed, error))
+      if (!plt_annotations_merge (importer->home, known->id, record, edits, &changed, error))
         return false;
       importer->counts->n_updated += changed;
       importer->counts->n_known += !changed;
     }
-  else if ((id = copy_run (importer, record, kin.ancestor, edits, error)) == 0)
-    return false;
+  else
+    return copy_run (importer, record, kin.ancestor, edits, error);
 
-  if (id != 0)
-    g_hash_table_insert (importer->new_ids, &record->id, g_memdup2 (&id, sizeof id));
+  if (known != NULL)
+    note_new_id (importer, record->id, known->id);
   return true;
 }
 
@@ -249,7 +345,7 @@ import_all (const Importer *importer, const GPtrArray *theirs, GError **error)
   for (size_t i = 0; i < postponed->len; i++)
     if (!import_run (importer, g_ptr_array_index (postponed, i), error))
       return false;
-  return true;
+  return store_batch (importer, error);
 }
 
 bool
@@ -269,8 +365,11 @@ plt_history_import (PltHistory *history, const char *path, PltImport *counts, GE
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
   g_autoptr (GHashTable) uuids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GHashTable) new_ids =
-      g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, g_free);
-  const Importer importer = { history, other, families, uuids, new_ids, counts };
+      g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, g_free);
+  g_autoptr (GPtrArray) runs = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_run_free);
+  g_autoptr (GPtrArray) edits = g_ptr_array_new_with_free_func (g_free);
+  Batch batch = { runs, edits, 0 };
+  const Importer importer = { history, other, families, uuids, new_ids, &batch, counts };
 
   if (ours == NULL)
     return false;

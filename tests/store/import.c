@@ -248,9 +248,58 @@ START_TEST (no_note_name_or_star_is_lost)
 }
 END_TEST
 
+static void
+count_end (const PltUpdate *update, void *n_over)
+{
+  *(size_t *) n_over += plt_status_is_over (update->record->status);
+}
+
+/* SQLite counts them in the file's header. */
+static uint32_t
+count_commits (const char *name)
+{
+  g_autofree char *bytes = NULL;
+  uint32_t n_commits;
+
+  ck_assert (g_file_get_contents (plt_test_scratch_path (name), &bytes, NULL, NULL));
+  memcpy (&n_commits, bytes + 24, sizeof n_commits);
+  return GUINT32_FROM_BE (n_commits);
+}
+
+START_TEST (a_sweep_of_brief_runs_is_stored_and_imported_in_few_commits)
+{
+  const size_t n_runs = 110; /* More than a batch. */
+  g_autoptr (PltHistory) history = open_history ("away");
+  g_autoptr (GPtrArray) sweep = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_params_free);
+  size_t n_over = 0;
+  g_autoptr (PltQueue) queue = plt_queue_new (history, count_end, &n_over);
+
+  for (size_t i = 0; i < n_runs; i++)
+    {
+      g_autofree char *steps = g_strdup_printf ("%zu", 1 + i % 3);
+
+      g_ptr_array_add (sweep, plt_params_new (&counting_kind));
+      ck_assert (plt_params_set (sweep->pdata[i], "steps", steps, NULL));
+    }
+  g_ptr_array_unref (
+      plt_queue_add_sweep (queue, sweep, PLT_LIST (plt_test_write ("in", "2")), NULL));
+  while (n_over < n_runs)
+    g_main_context_iteration (NULL, true);
+  ck_assert_uint_lt (count_commits ("away"), 2 * n_runs);
+
+  ck_assert_uint_eq (import ("home", "away").n_added, n_runs);
+  ck_assert_uint_lt (count_commits ("home"), 10);
+
+  g_autofree char *got = list_results ("home");
+  g_autofree char *want = list_results ("away");
+  ck_assert_str_eq (got, want);
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
+  plt_test_add (a_sweep_of_brief_runs_is_stored_and_imported_in_few_commits, 1);
   plt_test_add (no_result_is_lost_or_doubled, G_N_ELEMENTS (stories));
   plt_test_add (copies_that_differ_and_have_no_lineage_are_both_kept, 1);
   plt_test_add (a_run_follows_its_source_to_its_new_id, 1);

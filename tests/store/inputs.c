@@ -235,9 +235,48 @@ START_TEST (a_changed_folder_is_other_data_but_a_start_is_not)
 }
 END_TEST
 
+static void
+apply_update (const PltUpdate *update, void *run)
+{
+  plt_run_apply (*(PltRun **) run, update);
+}
+
+START_TEST (a_followed_run_ends_with_the_checksum_of_what_it_last_read)
+{
+  g_autoptr (PltHistory) history = open_history ();
+  g_autoptr (PltParams) params = plt_params_new (plt_kind_find ("mcmc"));
+  g_autoptr (PltRun) run = NULL;
+  g_autoptr (PltQueue) queue = plt_queue_new (history, apply_update, &run);
+  g_autoptr (GString) text = g_string_new ("x\n");
+
+  ck_assert (plt_params_set (params, "follow", "true", NULL)
+             && plt_params_set (params, "burn-in", "0", NULL));
+  for (int32_t n_draws = 0; n_draws < 50 * (_i + 1);)
+    {
+      for (int32_t i = 0; i < 50; i++, n_draws++)
+        g_string_append_printf (text, "%d\n", i * i % 17);
+
+      const char *path = plt_test_write ("chain.csv", text->str);
+      if (run == NULL)
+        run = plt_queue_add (queue, params, PLT_LIST (path), NULL);
+      while (!run->record->progress.is_following
+             || plt_record_metric (run->record, "draws") != n_draws)
+        g_main_context_iteration (NULL, true);
+    }
+  plt_queue_stop (queue, 1);
+  while (!plt_status_is_over (run->record->status))
+    g_main_context_iteration (NULL, true);
+
+  g_autoptr (PltRun) stored = plt_history_load (history, 1, NULL);
+  g_autofree char *sha256 = g_compute_checksum_for_string (G_CHECKSUM_SHA256, text->str, -1);
+  ck_assert_pstr_eq (g_array_index (stored->record->inputs, PltInput, 0).sha256, sha256);
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
+  plt_test_add (a_followed_run_ends_with_the_checksum_of_what_it_last_read, 2);
   plt_test_add (what_was_read_is_stored_with_its_checksum, G_N_ELEMENTS (readers));
   plt_test_add (the_command_names_only_what_the_user_named, 1);
   plt_test_add (a_run_is_resumed_only_from_what_it_read, G_N_ELEMENTS (changes));
