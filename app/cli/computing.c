@@ -169,6 +169,7 @@ compute (const PltOptions *options, PltHistory *history, PltParams *params, GStr
 
   if (!prepare (options, history, params, paths, &error)
       || (combinations = list_combinations (options, params, paths, &error)) == NULL
+      || !plt_check_sweep_outputs (options, history, combinations, paths, &error)
       || !plt_watch_new_runs (&(PltWatcher){ history, report, &outcome }, combinations, paths,
                               &error))
     return plt_complain (error);

@@ -24,6 +24,37 @@ plt_check_outputs (const PltOptions *options, const PltHistory *history, const P
   return plt_destination_check (&destination, record, error);
 }
 
+static char *
+name_sweep_folder (const PltOptions *options, int64_t id)
+{
+  return g_strdup_printf ("%s/%jd", options->out, (intmax_t) id);
+}
+
+bool
+plt_check_sweep_outputs (const PltOptions *options, PltHistory *history,
+                         const GPtrArray *combinations, const char *const *paths, GError **error)
+{
+  if (options->out == NULL || options->sweep == NULL)
+    return true;
+
+  PltDestination destination = destination_of (options, history);
+  const int64_t first_id = plt_history_next_id (history);
+
+  for (size_t i = 0; i < combinations->len; i++)
+    {
+      g_autofree char *folder = name_sweep_folder (options, first_id + (int64_t) i);
+
+      if (!g_file_test (folder, G_FILE_TEST_EXISTS))
+        continue;
+
+      g_autoptr (PltRecord) record = plt_record_new (combinations->pdata[i], paths);
+      destination.folder = folder;
+      if (!plt_destination_check (&destination, record, error))
+        return false;
+    }
+  return true;
+}
+
 JsonNode *
 plt_write_outputs (const PltOptions *options, const PltHistory *history, const PltRun *run,
                    GError **error)
@@ -33,8 +64,8 @@ plt_write_outputs (const PltOptions *options, const PltHistory *history, const P
   g_autofree char *notice = NULL;
 
   if (options->out != NULL && options->sweep != NULL)
-    destination.folder = own_folder =
-        g_strdup_printf ("%s/%jd", options->out, (intmax_t) run->record->id);
+    own_folder = name_sweep_folder (options, run->record->id);
+  destination.folder = own_folder ?: options->out;
 
   JsonNode *object = plt_destination_write (&destination, run, &notice, error);
   if (notice != NULL)

@@ -10,6 +10,11 @@
 bool plt_check_outputs (const PltOptions *options, const PltHistory *history,
                         const PltParams *params, const char *const *paths, GError **error);
 
+/* The same for the folders that the next runs of the history would get as a sweep. */
+bool plt_check_sweep_outputs (const PltOptions *options, PltHistory *history,
+                              const GPtrArray *combinations, const char *const *paths,
+                              GError **error);
+
 /* A run of a sweep gets a folder of its own. Returns: (transfer full): the run object as in
  * run.json, or NULL on a failure. */
 JsonNode *plt_write_outputs (const PltOptions *options, const PltHistory *history,

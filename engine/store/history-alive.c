@@ -70,6 +70,16 @@ plt_history_add (PltHistory *history, PltRecord *const *records, size_t n_record
   return enter (history, &database, records, n_records, error);
 }
 
+int64_t
+plt_history_next_id (PltHistory *history)
+{
+  g_auto (PltDatabase) database = plt_history_begin_reading (history);
+  PltRecord *next = &(PltRecord){ 0 };
+
+  plt_history_give_ids (history, &database, &next, 1);
+  return next->id;
+}
+
 void
 plt_history_reserve (PltHistory *history, PltRecord *record, const GError *reason)
 {

@@ -20,6 +20,9 @@ const char *plt_history_path (const PltHistory *history);
 bool plt_history_add (PltHistory *history, PltRecord *const *records, size_t n_records,
                       GError **error);
 
+/* Returns: the id that a new run would get now. */
+int64_t plt_history_next_id (PltHistory *history);
+
 /* Gives an id to a run that could not be entered for this @reason. Each save tries again. */
 void plt_history_reserve (PltHistory *history, PltRecord *record, const GError *reason);
 

@@ -111,6 +111,15 @@ START_TEST (inputs_and_the_history_are_known_under_any_name)
 }
 END_TEST
 
+START_TEST (a_sweep_is_refused_if_a_folder_of_its_runs_holds_its_input)
+{
+  g_mkdir_with_parents (plt_test_scratch_path ("o/2"), 0700);
+  rename_counts ("o/2/W.csv");
+  CLI_QUIETLY (2, "nmf", "o/2/W.csv", "--rank=1", "--sweep=seed=1,2", "--out=o");
+  ck_assert_uint_eq (count_runs (), 0);
+}
+END_TEST
+
 START_TEST (a_report_replaces_only_a_pdf)
 {
   write_counts ();
@@ -262,6 +271,7 @@ plt_test_register (void)
 {
   plt_test_add (an_input_that_a_result_would_replace_is_refused_before_computing, 7);
   plt_test_add (inputs_and_the_history_are_known_under_any_name, 1);
+  plt_test_add (a_sweep_is_refused_if_a_folder_of_its_runs_holds_its_input, 1);
   plt_test_add (a_report_replaces_only_a_pdf, 1);
   plt_test_add (no_report_or_comparison_takes_the_place_of_a_result, 1);
   plt_test_add (a_second_run_clears_the_first_and_leaves_the_users_files, 1);
