@@ -6,6 +6,7 @@
 #include "io/input.h"
 #include "store/annotations.h"
 #include "store/copies.h"
+#include "store/history-private.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -348,8 +349,8 @@ import_all (const Importer *importer, const GPtrArray *theirs, GError **error)
   return store_batch (importer, error);
 }
 
-bool
-plt_history_import (PltHistory *history, const char *path, PltImport *counts, GError **error)
+static bool
+import_file (PltHistory *history, const char *path, PltImport *counts, GError **error)
 {
   GStatBuf file;
 
@@ -380,6 +381,16 @@ plt_history_import (PltHistory *history, const char *path, PltImport *counts, GE
       note_at_home (&importer, record->id, record->uuid, record);
     }
   return import_all (&importer, theirs, error);
+}
+
+/* Imports take turns, or two could each add the same run. */
+bool
+plt_history_import (PltHistory *history, const char *path, PltImport *counts, GError **error)
+{
+  plt_locks_take (&history->locks, PLT_IMPORT_LOCK);
+  const bool ok = import_file (history, path, counts, error);
+  plt_locks_release (&history->locks, PLT_IMPORT_LOCK);
+  return ok;
 }
 
 char *

@@ -1,6 +1,6 @@
 /* A file beside the history, of which a process locks byte n while run n is alive. The kernel drops
  * the lock however the process ends, whereas a process id may be given to another. Byte 0 is held
- * while the history is being set up. */
+ * while the history is being set up, and one beyond any id during an import. */
 #pragma once
 
 #include <glib.h>
@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #define PLT_SETUP_LOCK 0
+#define PLT_IMPORT_LOCK INT32_MAX
 
 typedef struct
 {

@@ -175,6 +175,23 @@ START_TEST (importing_takes_every_run_and_changes_nothing_there)
 }
 END_TEST
 
+START_TEST (imports_at_the_same_time_add_each_run_once)
+{
+  GSubprocess *processes[4];
+
+  set_up (0);
+  for (size_t i = 0; i < G_N_ELEMENTS (processes); i++)
+    processes[i] = cli_start (PLT_LIST ("import", OLD));
+  for (size_t i = 0; i < G_N_ELEMENTS (processes); i++)
+    {
+      g_auto (Outcome) outcome = cli_wait (processes[i]);
+
+      ck_assert_msg (outcome.status == 0, "%s", outcome.err);
+    }
+  ck_assert_uint_eq (count_finished (NULL, "history.db"), N_RELEASED_RUNS);
+}
+END_TEST
+
 START_TEST (once_opened_the_one_file_holds_every_run)
 {
   set_up (_i);
@@ -320,6 +337,7 @@ void
 plt_test_register (void)
 {
   plt_test_add (importing_takes_every_run_and_changes_nothing_there, G_N_ELEMENTS (states));
+  plt_test_add (imports_at_the_same_time_add_each_run_once, 1);
   plt_test_add (once_opened_the_one_file_holds_every_run, G_N_ELEMENTS (states));
   plt_test_add (a_read_only_history_is_read, G_N_ELEMENTS (states));
   plt_test_add (a_history_on_a_full_disk_is_read_and_not_harmed, G_N_ELEMENTS (states));
