@@ -88,6 +88,7 @@ static const PltMetric metrics[] = {
   { .key = "empty_rows", .label = N_ ("Empty rows") },
   { .key = "empty_columns", .label = N_ ("Empty columns") },
   { .key = "missing_entries", .label = N_ ("Missing entries") },
+  { .key = "has_structure", .label = N_ ("Structure beyond rank 1") },
   { NULL },
 };
 

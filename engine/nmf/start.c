@@ -94,18 +94,36 @@ plt_nmf_start_from_svd (const PltNmfBeginning *start, GError **error)
   return true;
 }
 
+static double
+length_in_h (const PltNmfBeginning *start, size_t k)
+{
+  const size_t n = start->data.x.n_columns;
+
+  return norm_of_part ((Vector){ .from = start->h + k * n, .length = n, .from_stride = 1 }, 0);
+}
+
+/* A component that is weaker than a K-th of the first gets less in proportion, or the filler would
+ * bury it. That happens where one column or a common level outweighs the rest of X. */
 void
 plt_nmf_start_fill_zeros (const PltNmfBeginning *start, const PltNmfMeans *means)
 {
   const size_t n = start->data.x.n_columns, rank = start->rank;
-  const double share = FILLER_SHARE / sqrt (start->data.mean * (double) rank);
+  const double even_length = length_in_h (start, 0) / sqrt ((double) rank);
+  g_autofree double *shares = g_new (double, rank);
 
+  for (size_t k = 0; k < rank; k++)
+    {
+      const double length = length_in_h (start, k);
+
+      shares[k] = FILLER_SHARE / sqrt (start->data.mean * (double) rank)
+                  * (length > 0 ? fmin (length / even_length, 1) : 1);
+    }
   for (size_t i = 0; i < start->data.split.n_rows * rank; i++)
     if (start->w[i] == 0)
-      start->w[i] = share * means->by_row[i / rank];
+      start->w[i] = shares[i % rank] * means->by_row[i / rank];
   for (size_t i = 0; i < rank * n; i++)
     if (start->h[i] == 0)
-      start->h[i] = share * means->by_column[i % n];
+      start->h[i] = shares[i / n] * means->by_column[i % n];
 }
 
 /* Turns @product, X B, into one Frobenius multiplicative step from a factor of ones. */

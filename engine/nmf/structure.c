@@ -1,6 +1,6 @@
-/* Parallel analysis by sign flips (Hong, Sheng and Dobriban). Structure shows as a large leading
- * singular value of the residuals from rank 1. Flipping their signs at random destroys it, but
- * keeps each entry's own variance, so no model of the noise is needed. */
+/* Parallel analysis by sign flips. Structure shows as correlations among the residuals from rank 1.
+ * Flipping their signs at random destroys those, but keeps each entry's own variance, so no model
+ * of the noise is needed. */
 #include "nmf/structure.h"
 
 #include "math/random.h"
@@ -9,11 +9,10 @@
 
 /* Of a larger X, only the rows and columns with the highest means are used. */
 #define MAX_SIDE 2000
-#define MAX_ENTRIES 250000
+#define MAX_ENTRIES 160000
 
 #define MARGIN_ROUNDS 20
 #define SCALING_ROUNDS 4
-#define POWER_ITERATIONS 30
 
 #define N_FLIPS 20
 #define MIN_DEVIATIONS                                                                             \
@@ -129,6 +128,19 @@ project (double *z, Lines own, Lines other)
                  line, step);
 }
 
+/* A heavy line draws the fit towards itself, so its residuals understate its noise. This undoes
+ * that. */
+static void
+correct_for_leverage (double *z, Lines lines)
+{
+  const double squares = cblas_ddot ((blasint) lines.n, lines.roots, 1, lines.roots, 1);
+
+  for (size_t i = 0; i < lines.n; i++)
+    cblas_dscal ((blasint) lines.length,
+                 1 / fmax (1 - lines.roots[i] * lines.roots[i] / squares, LEAST_RESIDUAL),
+                 z + i * lines.stride, (blasint) lines.step);
+}
+
 static void
 scale_to_unit_length (double *z, Lines lines)
 {
@@ -144,27 +156,24 @@ scale_to_unit_length (double *z, Lines lines)
 }
 
 /* Scales @z so that no row, column or single entry outweighs the rest.
- * Returns: its leading singular value. */
+ * Returns: the logarithm of the sum of the fourth powers of its singular values, which grows with
+ * the correlations among its rows, and equally among its columns. */
 static double
 measure (double *z, Lines rows, Lines columns)
 {
-  const blasint m = (blasint) rows.n, n = (blasint) columns.n;
-  g_autofree double *u = g_new (double, rows.n), *v = g_new (double, columns.n);
+  const bool is_wide = rows.n < columns.n;
+  const blasint side = (blasint) MIN (rows.n, columns.n), depth = (blasint) MAX (rows.n, columns.n);
+  g_autofree double *products = g_new0 (double, (size_t) side *side);
 
   for (int32_t round = 0; round < SCALING_ROUNDS; round++)
     {
       scale_to_unit_length (z, rows);
       scale_to_unit_length (z, columns);
     }
-  for (size_t j = 0; j < columns.n; j++)
-    v[j] = plt_random_normal ((PltRandom){ 0, PLT_RANDOM_NMF_SKETCH }, j);
-  for (int32_t i = 0; i < POWER_ITERATIONS; i++)
-    {
-      cblas_dgemv (CblasRowMajor, CblasNoTrans, m, n, 1 / cblas_dnrm2 (n, v, 1), z, n, v, 1, 0, u,
-                   1);
-      cblas_dgemv (CblasRowMajor, CblasTrans, m, n, 1, z, n, u, 1, 0, v, 1);
-    }
-  return sqrt (cblas_dnrm2 (n, v, 1));
+  cblas_dgemm (CblasRowMajor, is_wide ? CblasNoTrans : CblasTrans,
+               is_wide ? CblasTrans : CblasNoTrans, side, side, depth, 1, z, (blasint) columns.n, z,
+               (blasint) columns.n, 0, products, side);
+  return log (cblas_ddot (side * side, products, 1, products, 1));
 }
 
 bool
@@ -179,6 +188,13 @@ plt_nmf_has_structure (const PltNmfMatrix *x, uint64_t seed)
 
   if (take_residuals (residuals, rows, columns) < LEAST_RESIDUAL)
     return false;
+
+  memcpy (flipped, residuals, m * n * sizeof *flipped);
+
+  const double observed = measure (flipped, rows, columns);
+
+  correct_for_leverage (residuals, rows);
+  correct_for_leverage (residuals, columns);
   for (size_t flip = 0; flip < N_FLIPS; flip++)
     {
       for (size_t i = 0; i < m * n; i++)
@@ -194,5 +210,5 @@ plt_nmf_has_structure (const PltNmfMatrix *x, uint64_t seed)
 
   const double mean = sum / N_FLIPS;
   const double deviation = sqrt (fmax (squares - sum * mean, 0) / (N_FLIPS - 1));
-  return measure (residuals, rows, columns) > mean + MIN_DEVIATIONS * deviation;
+  return observed > mean + MIN_DEVIATIONS * deviation;
 }

@@ -119,16 +119,18 @@ explain_rank (GString *text, const PltParams *params, const PltMatrix *ranks)
 
 /* Returns: whether no rank can be recommended, as X is noise around rank 1. */
 static bool
-explain_noise (GString *text, const PltParams *params, const PltNmfData *data, const double *chosen)
+explain_noise (GString *text, PltJob *job, const PltNmfData *data, const double *chosen)
 {
-  if (plt_nmf_has_structure (&data->x, plt_params_int (params, "seed")))
-    return false;
-  g_string_append_printf (
-      text,
-      _ ("No structure was found: the matrix is no further from rank 1 than noise "
-         "would put it. Rank %zu is shown, but not recommended. "),
-      (size_t) chosen[PLT_NMF_RANK]);
-  return true;
+  const bool has_structure =
+      plt_nmf_has_structure (&data->x, plt_params_int (plt_job_params (job), "seed"));
+
+  plt_job_set_metric (job, "has_structure", has_structure);
+  if (!has_structure)
+    g_string_append_printf (text,
+                            _ ("There is no structure beyond rank 1 that can be told from noise. "
+                               "Rank %zu is shown, but not recommended. "),
+                            (size_t) chosen[PLT_NMF_RANK]);
+  return !has_structure;
 }
 
 static const struct
@@ -250,9 +252,8 @@ plt_nmf_conclude (PltJob *job, const PltNmfData *data, const PltMatrix *ranks, b
       return;
     }
 
-  bool warns =
-      plt_nmf_is_survey (params)
-      && (explain_noise (text, params, data, chosen) || explain_rank (text, params, ranks));
+  bool warns = plt_nmf_is_survey (params)
+               && (explain_noise (text, job, data, chosen) || explain_rank (text, params, ranks));
   warns |= explain_ending (text, job, chosen);
   warns |= explain_dead (text, params, chosen);
   warns |= explain_l1 (text, params);

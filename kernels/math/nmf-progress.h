@@ -12,7 +12,11 @@
 #define NMF_MOVEMENT_PER_TOLERANCE 10
 
 /* How many periods in a row must be within the tolerance. */
-#define NMF_CALM_PERIODS 2
+#define NMF_CALM_PERIODS 3
+
+/* A gain that is small but growing shows a fit on its way out of a saddle, unless it is under this
+ * share of the tolerance, where rounding may be what grows. */
+#define NMF_NEGLIGIBLE_GAIN 0.01
 
 /* Exact steps never raise the objective, so this long without a new low is rounding at work. */
 #define NMF_STALL_ITERATIONS 200
@@ -23,7 +27,7 @@ typedef struct
   int64_t iteration;
   PltHalt halt;
   int32_t n_calm_periods;
-  double last_objective; /* At the end of the period before. */
+  double last_objective, last_gain; /* Of the period before. */
   PltPoint lowest;
 } NmfProgress;
 
@@ -62,16 +66,18 @@ nmf_note_score (NmfProgress *progress, const PltNmfSettings *settings, PltNmfSco
     progress->halt = PLT_HALT_NOT_FINITE;
   else if (nmf_is_judged (settings, point.iteration))
     {
-      const bool is_calm =
-          point.iteration > 0 && !any_unsettled
-          && progress->last_objective - point.objective <= settings->tolerance * point.objective;
+      const double gain = progress->last_objective - point.objective;
+      const double allowed = settings->tolerance * point.objective;
+      const bool is_calm = point.iteration > 0 && !any_unsettled && gain <= allowed;
+      const bool is_growing = gain > progress->last_gain && gain > NMF_NEGLIGIBLE_GAIN * allowed;
 
       progress->n_calm_periods = is_calm ? progress->n_calm_periods + 1 : 0;
       progress->last_objective = point.objective;
+      progress->last_gain = gain;
       if (point.iteration == 0 || point.objective < progress->lowest.objective)
         progress->lowest = point;
 
-      if (progress->n_calm_periods == NMF_CALM_PERIODS)
+      if (progress->n_calm_periods >= NMF_CALM_PERIODS && !is_growing)
         progress->halt = PLT_HALT_CONVERGED;
       else if (point.iteration - progress->lowest.iteration >= NMF_STALL_ITERATIONS)
         progress->halt = PLT_HALT_STALLED;

@@ -61,20 +61,23 @@ find_stop (const PlainNmf *problem, double tolerance)
 {
   g_auto (Trial) endless = start_trial (plt_test_device (), PLT_FLOAT64, problem);
   g_autofree double *units = g_new0 (double, endless.n_w + endless.n_h);
+  double gain = 0;
 
-  for (int32_t n_calm = 0; n_calm < 2;)
+  for (int32_t n_calm = 0;;)
     {
-      const double before = endless.score.objective;
+      const double before = endless.score.objective, gain_before = gain;
 
       advance_trial (&endless, 10);
+      gain = before - endless.score.objective;
 
       const bool is_still = renew_units (&endless, problem->rank, units) <= 10 * tolerance;
-      const bool is_level = before - endless.score.objective <= tolerance * endless.score.objective;
+      const double share = gain / endless.score.objective;
 
-      n_calm = is_still && is_level ? n_calm + 1 : 0;
+      n_calm = is_still && share <= tolerance ? n_calm + 1 : 0;
+      if (n_calm >= 3 && (gain <= gain_before || share <= tolerance / 100))
+        return endless.iteration;
       ck_assert_int_lt (endless.iteration, 5000);
     }
-  return endless.iteration;
 }
 
 /* The last two take a GPU several blocks of rows, and more components than a block has threads. */
@@ -110,6 +113,25 @@ START_TEST (a_fit_stops_once_its_components_and_objective_settle)
   advance_trial (&trial, 5);
   ck_assert_int_eq (trial.halt, PLT_HALT_CONVERGED);
   ck_assert_int_eq (trial.iteration, expected);
+}
+END_TEST
+
+/* X is diagonal, and the start is almost its lesser half, a saddle which the fit leaves slowly. */
+START_TEST (a_fit_that_is_leaving_a_saddle_has_not_converged)
+{
+  static const double x[] = { 1, 0, 0, 1.02 }, near[] = { 1, 0.03 };
+  const PlainNmf problem = {
+    .x = { .n_rows = 2, .n_columns = 2, .values = x },
+    .rank = 1,
+    .w = near,
+    .h = near,
+    .settings = { .method = PLT_NMF_HALS, .beta = 2, .tolerance = 1e-2 },
+  };
+  g_auto (Trial) trial = start_trial (plt_test_device (), PLT_FLOAT64, &problem);
+
+  advance_trial (&trial, 10000);
+  ck_assert_int_eq (trial.halt, PLT_HALT_CONVERGED);
+  ck_assert_double_eq_tol (trial.score.objective, 0.5, 1e-3);
 }
 END_TEST
 
@@ -220,6 +242,7 @@ void
 plt_test_register (void)
 {
   plt_test_add_on_devices (a_fit_stops_once_its_components_and_objective_settle, N_CASES (stops));
+  plt_test_add_on_devices (a_fit_that_is_leaving_a_saddle_has_not_converged, 1);
   plt_test_add_on_devices (a_penalty_at_unit_length_is_minimised, N_CASES (one_sided));
   plt_test_add_on_devices (a_fading_entry_is_held_at_the_least, PLT_N_PRECISIONS);
 }

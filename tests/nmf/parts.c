@@ -47,7 +47,9 @@ START_TEST (nndsvda_fills_zeros_from_the_means)
                      *h = plt_test_array ("nmf/nndsvda", "H");
   const size_t m = x->shape[0], n = x->shape[1], rank = w->shape[1];
   const PltNmfMatrix dense = { .n_rows = m, .n_columns = n, .values = x->values };
-  const double mean = plt_nmf_census (&dense).mean, share = 0.1 / sqrt (mean * (double) rank);
+  const double mean = plt_nmf_census (&dense).mean;
+  const double *svd_h = plt_test_array ("nmf/nndsvd", "H")->values;
+  g_autofree double *squares = g_new0 (double, rank), *shares = g_new (double, rank);
   g_autoptr (PltDevice) cpu = plt_cpu_open (plt_cpu_best_isa (), 2);
   g_autofree double *got_w = g_new (double, w->n_values), *got_h = g_new (double, h->n_values);
   g_autofree double *by_row = g_new0 (double, m), *by_column = g_new0 (double, n);
@@ -57,6 +59,10 @@ START_TEST (nndsvda_fills_zeros_from_the_means)
   ck_assert (plt_nmf_start_from_svd (&start, NULL)
              && plt_nmf_find_means (&dense, start.data.split, &means, NULL));
   plt_nmf_start_fill_zeros (&start, &means);
+  for (size_t i = 0; i < rank * n; i++)
+    squares[i / n] += svd_h[i] * svd_h[i];
+  for (size_t k = 0; k < rank; k++)
+    shares[k] = 0.1 * sqrt (fmin (1 / (double) rank, squares[k] / squares[0]) / mean);
   for (size_t i = 0; i < m * n; i++)
     {
       by_row[i / n] += x->values[i] / (double) n;
@@ -64,12 +70,13 @@ START_TEST (nndsvda_fills_zeros_from_the_means)
     }
   for (size_t i = 0; i < w->n_values; i++)
     ck_assert_double_eq_tol (
-        got_w[i], fabs (w->values[i] - mean) < 1e-12 ? share * by_row[i / rank] : w->values[i],
+        got_w[i],
+        fabs (w->values[i] - mean) < 1e-12 ? shares[i % rank] * by_row[i / rank] : w->values[i],
         1e-8);
   for (size_t i = 0; i < h->n_values; i++)
     ck_assert_double_eq_tol (
-        got_h[i], fabs (h->values[i] - mean) < 1e-12 ? share * by_column[i % n] : h->values[i],
-        1e-8);
+        got_h[i],
+        fabs (h->values[i] - mean) < 1e-12 ? shares[i / n] * by_column[i % n] : h->values[i], 1e-8);
 }
 END_TEST
 
@@ -215,7 +222,6 @@ finds_structure (Shape shape, Noise noise, double contrast, uint64_t seed)
   return plt_nmf_has_structure (&(PltNmfMatrix){ .n_rows = m, .n_columns = n, .values = x }, seed);
 }
 
-/* Nine in ten noise matrices must be known for such, and a false alarm is the worse error. */
 START_TEST (structure_is_told_from_noise)
 {
   static const Shape shapes[] = { { 60, 30, 1 }, { 200, 8, 1 }, { 12, 150, 1 } };
@@ -226,7 +232,7 @@ START_TEST (structure_is_told_from_noise)
       n_in_noise += finds_structure (shapes[seed % 3], _i, 1, seed);
       n_in_signal += finds_structure (shapes[seed % 3], _i, 4, seed);
     }
-  ck_assert_int_le (n_in_noise, 2);
+  ck_assert_int_le (n_in_noise, 1);
   ck_assert_int_ge (n_in_signal, 20);
 }
 END_TEST

@@ -49,6 +49,90 @@ START_TEST (defaults_converge_within_one_per_cent)
 }
 END_TEST
 
+#define RNA_SEQ "data/nmf/gse60450_counts.tsv.gz"
+#define ITS_SAMPLES "label-columns", "1", "leave-out", "Length"
+
+/* Each bound is about 1 % above the lowest objective known. */
+START_TEST (rna_seq_counts_reach_their_optimum)
+{
+  g_autoptr (PltRun) run =
+      finish_nmf (plt_test_shared_path (RNA_SEQ),
+                  PLT_LIST (ITS_SAMPLES, "rank", "6", "loss", _i ? "kl" : "frobenius"));
+
+  ck_assert_double_lt (metric (run, "objective"), _i ? 7.5e5 : 1.87e10);
+  ck_assert_str_eq (run->record->ending, "converged");
+}
+END_TEST
+
+/* There is another optimum at 4.6e10, with three components on the four heaviest samples. */
+START_TEST (most_random_starts_reach_it_too)
+{
+  g_autoptr (PltRun) run =
+      finish_nmf (plt_test_shared_path (RNA_SEQ),
+                  PLT_LIST (ITS_SAMPLES, "rank", "6", "restarts", "6", "init", "random"));
+  g_autoptr (PltMatrix) curves = plt_nmf_sorted_curves (run, 6);
+  double last[6] = { 0 };
+  int32_t n_best = 0;
+
+  for (size_t i = 0; i < curves->n_rows; i++)
+    last[(size_t) plt_matrix_row (curves, i)[PLT_NMF_CURVE_RESTART] - 1] =
+        plt_matrix_row (curves, i)[PLT_NMF_CURVE_OBJECTIVE];
+  for (size_t i = 0; i < G_N_ELEMENTS (last); i++)
+    n_best += last[i] < 1.87e10;
+  ck_assert_int_ge (n_best, 4);
+}
+END_TEST
+
+/* With every column as a sample, the gene ids outweigh the counts by far. */
+START_TEST (one_huge_column_does_not_bury_the_start)
+{
+  const char *path = plt_test_shared_path (RNA_SEQ);
+  g_autoptr (PltRun) run = finish_nmf (path, PLT_LIST ("label-columns", "0"));
+  g_autoptr (PltRun) long_run = finish_nmf (
+      path, PLT_LIST ("label-columns", "0", "tolerance", "0", "max-iterations", "2500"));
+
+  ck_assert_double_lt (metric (run, "objective"), 1.01 * metric (long_run, "objective"));
+}
+END_TEST
+
+START_TEST (breast_cancers_converge_soon)
+{
+  g_autoptr (PltRun) run = finish_nmf (plt_test_shared_path ("data/nmf/breast21_sbs96.tsv"),
+                                       PLT_LIST ("rank", "4", "loss", "frobenius"));
+
+  ck_assert_double_lt (metric (run, "objective"), 95700);
+  ck_assert_double_le (metric (run, "iterations"), 2500);
+}
+END_TEST
+
+static const char *const small_files[] = { "breast21_sbs96.tsv", "sbs96_two_label_columns.csv",
+                                           "scenario8_catalogue.csv", "st_louis_con.csv",
+                                           "baton_rouge_con.csv" };
+
+/* The most is 1.1 %, in the synthetic tumours, where two of the five components have only noise to
+ * fit. */
+START_TEST (converged_means_that_a_long_run_gains_little)
+{
+  const char *path = plt_test_shared_path ("data/nmf/%s", small_files[_i]);
+  g_autoptr (PltRun) run = finish_nmf (path, PLT_LIST ("loss", "frobenius"));
+  g_autoptr (PltRun) long_run =
+      finish_nmf (path, PLT_LIST ("loss", "frobenius", "precision", "float64", "tolerance", "0",
+                                  "max-iterations", "20000"));
+
+  ck_assert_str_eq (run->record->ending, "converged");
+  ck_assert_double_lt (metric (run, "objective"), 1.015 * metric (long_run, "objective"));
+}
+END_TEST
+
+START_TEST (real_data_is_not_called_noise)
+{
+  g_autoptr (PltRun) run = finish_nmf (plt_test_shared_path ("data/nmf/%s", small_files[_i]),
+                                       PLT_LIST ("rank", "2:3", "restarts", "2"));
+
+  ck_assert_double_eq (metric (run, "has_structure"), 1);
+}
+END_TEST
+
 START_TEST (signed_expression_is_refused)
 {
   g_autoptr (PltRun) run = run_nmf (plt_test_shared_path ("data/nmf/all_aml_raw_signed.gct"), NULL);
@@ -105,6 +189,12 @@ void
 plt_test_register (void)
 {
   plt_test_add_with_real_data (defaults_converge_within_one_per_cent, 2 * N_CASES (files));
+  plt_test_add_with_real_data (rna_seq_counts_reach_their_optimum, 2);
+  plt_test_add_with_real_data (most_random_starts_reach_it_too, 1);
+  plt_test_add_with_real_data (one_huge_column_does_not_bury_the_start, 1);
+  plt_test_add_with_real_data (breast_cancers_converge_soon, 1);
+  plt_test_add_with_real_data (converged_means_that_a_long_run_gains_little, N_CASES (small_files));
+  plt_test_add_with_real_data (real_data_is_not_called_noise, N_CASES (small_files));
   plt_test_add_with_real_data (signed_expression_is_refused, 1);
   plt_test_add_with_real_data (consensus_finds_the_leukaemia_classes, 1);
 }

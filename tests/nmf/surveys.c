@@ -101,7 +101,8 @@ START_TEST (no_rank_is_recommended_for_noise)
   g_autoptr (PltRun) run =
       finish_nmf (write_table ("x.csv", x), PLT_LIST ("rank", "2:4", "restarts", "3"));
 
-  ck_assert_int_eq (g_str_has_prefix (run->record->verdict, "No structure"), !_i);
+  ck_assert_int_eq (strstr (run->record->verdict, "no structure") == NULL, _i);
+  ck_assert_double_eq (metric (run, "has_structure"), _i);
   ck_assert (_i || run->record->has_warnings);
 }
 END_TEST

@@ -48,6 +48,8 @@ fit_in_units (Form form, int32_t power, const char *const *settings)
                            (const char *const *) all);
 }
 
+/* Rounding may put off the stop by a few periods, in each of which a component moves by up to 1e-3.
+ */
 static void
 assert_same_in_all_units (Form form, double beta, const char *const *settings)
 {
@@ -61,12 +63,12 @@ assert_same_in_all_units (Form form, double beta, const char *const *settings)
       for (size_t i = 0; i < h->n_rows * h->n_columns; i++)
         h->values[i] /= pow (10, power);
       assert_same_matrix (chosen (scaled, PLT_NMF_FACTOR_W), chosen (plain, PLT_NMF_FACTOR_W),
-                          1e-3);
-      assert_same_matrix (h, chosen (plain, PLT_NMF_FACTOR_H), 1e-3);
+                          5e-3);
+      assert_same_matrix (h, chosen (plain, PLT_NMF_FACTOR_H), 5e-3);
       ck_assert_double_eq_tol (metric (scaled, "objective") / metric (plain, "objective")
                                    / pow (10, beta * power),
-                               1, 2e-4);
-      ck_assert_double_le (fabs (metric (scaled, "iterations") - metric (plain, "iterations")), 10);
+                               1, 4e-4);
+      ck_assert_double_le (fabs (metric (scaled, "iterations") - metric (plain, "iterations")), 30);
       ck_assert_str_eq (scaled->record->ending, "converged");
     }
 }

@@ -72,7 +72,7 @@ plt_nmf_draw_objective (const PltRun *run, size_t item)
   g_autofree char *quantity = name_objective (run->record->params);
   g_autofree char *name =
       chosen == PLT_NMF_DEFAULT_START
-          ? g_strdup (has_best ? _ ("Best start (NNDSVDa)") : _ ("NNDSVDa"))
+          ? g_strdup (has_best ? _ ("Best restart (default start)") : _ ("Default start"))
           : g_strdup_printf (has_best ? _ ("Best restart (%.0f)") : _ ("Restart %.0f"), chosen);
   PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Objective"), 1);
   PltPanel *panel = plt_figure_add_panel (
@@ -110,9 +110,7 @@ add_rank_panel (PltFigure *figure, const PltRun *run, PltNmfRankColumn column, c
                       .logarithmic = may_be_logarithmic && spans_decades (ranks, column) });
 
   if (!isnan (chosen))
-    plt_panel_add_span (panel, PLT_AXIS_X, chosen - 0.2, chosen + 0.2,
-                        run->record->status == PLT_STATUS_FINISHED ? _ ("Recommended")
-                                                                   : _ ("Best so far"));
+    plt_panel_add_span (panel, PLT_AXIS_X, chosen - 0.2, chosen + 0.2, plt_nmf_name_choice (run));
   return panel;
 }
 

@@ -103,6 +103,14 @@ fills_column (const PltRun *run, size_t column)
   return is_filled;
 }
 
+const char *
+plt_nmf_name_choice (const PltRun *run)
+{
+  if (run->record->status != PLT_STATUS_FINISHED)
+    return _ ("Best so far");
+  return plt_record_metric (run->record, "has_structure") == 0 ? _ ("Shown") : _ ("Recommended");
+}
+
 static char *
 write_cell (const PltRun *run, size_t item, size_t column)
 {
@@ -112,8 +120,7 @@ write_cell (const PltRun *run, size_t item, size_t column)
             .text);
   if (item != find_chosen_rank (run) || !plt_nmf_is_survey (run->record->params))
     return g_strdup ("");
-  return g_strdup (run->record->status == PLT_STATUS_FINISHED ? _ ("Recommended")
-                                                              : _ ("Best so far"));
+  return g_strdup (plt_nmf_name_choice (run));
 }
 
 static const PltItems ranks = {

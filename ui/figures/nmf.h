@@ -20,6 +20,9 @@ plt_nmf_column (const PltMatrix *matrix, size_t column)
 }
 
 /* How the fits went. */
+/* What to call the rank that a survey shows. */
+const char *plt_nmf_name_choice (const PltRun *run);
+
 PltFigure *plt_nmf_draw_objective (const PltRun *run, size_t item);
 PltFigure *plt_nmf_draw_ranks (const PltRun *run, size_t item);
 PltFigure *plt_nmf_draw_consensus (const PltRun *run, size_t item);
