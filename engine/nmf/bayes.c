@@ -9,6 +9,9 @@
 #define DEFAULT_TOLERANCE 1e-7
 #define OBJECTIVE_INTERVAL 10
 
+/* A row with no counts and no prior weight has no say in the rest, as if it were not there. */
+#define UNOBSERVED_ALPHA 1e-12
+
 typedef struct
 {
   const PltBldOps *ops;
@@ -123,9 +126,20 @@ hold_w (PltNmfFit *fit, const double *given)
     }
 }
 
-bool
-plt_nmf_fit_bayes (PltNmfFit *fit, const PltNmfGiven *given, GError **error)
+static void
+zero_unobserved (const PltNmfFit *fit, const PltNmfMeans *means)
 {
+  const size_t m = fit->split.n_rows, n = fit->x.n_columns;
+
+  plt_nmf_zero_unobserved (means, m, n, fit->rank, fit->w, fit->h);
+  for (PltNmfBound bound = 0; bound < PLT_NMF_N_BOUNDS; bound++)
+    plt_nmf_zero_unobserved (means, m, n, fit->rank, fit->w_bounds[bound], fit->h_bounds[bound]);
+}
+
+bool
+plt_nmf_fit_bayes (PltNmfFit *fit, const PltNmfData *data, GError **error)
+{
+  const PltNmfGiven *given = &data->given;
   const PltParams *params = plt_job_params (fit->job);
   const bool samples = plt_params_is (params, "solver", "gibbs");
 
@@ -134,7 +148,9 @@ plt_nmf_fit_bayes (PltNmfFit *fit, const PltNmfGiven *given, GError **error)
     plt_job_choose (fit->job, "precision", "float64");
   else
     plt_job_choose_number (fit->job, "tolerance", DEFAULT_TOLERANCE);
-  plt_job_choose_number (fit->job, "prior-rate", (double) fit->x.n_columns / fit->census.sum);
+  plt_job_choose_number (fit->job, "prior-rate",
+                         (double) (fit->x.n_columns - fit->census.n_unobserved_columns)
+                             / fit->census.sum);
 
   g_autofree double *alpha =
       list_weights (given->alpha, plt_params_real (params, "prior-alpha"), fit->split.n_rows);
@@ -161,5 +177,12 @@ plt_nmf_fit_bayes (PltNmfFit *fit, const PltNmfGiven *given, GError **error)
       hold_w (fit, given->w);
       problem.fixed_w = fit->w + fit->split.first_row * fit->rank;
     }
-  return samples ? plt_nmf_sample (fit, &problem, error) : solve (fit, &problem, error);
+  for (size_t i = 0; fit->census.n_unobserved_rows > 0 && i < fit->split.n_rows; i++)
+    if (isnan (data->means.by_row[i]))
+      alpha[i] = UNOBSERVED_ALPHA;
+  if (!(samples ? plt_nmf_sample (fit, &problem, error) : solve (fit, &problem, error)))
+    return false;
+  if (fit->census.n_missing > 0)
+    zero_unobserved (fit, &data->means);
+  return true;
 }

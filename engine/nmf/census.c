@@ -76,6 +76,9 @@ plt_nmf_take_census (const PltNmfMatrix *x, PltTeam *team, PltNmfCensus *census,
       census->n_empty_columns += columns[j].sum == 0;
       census->n_unobserved_columns += columns[j].n_observed == 0;
     }
+  census->has_scattered_missing =
+      rows.n_observed
+      < (rows.n_all - rows.n_unobserved) * (double) (x->n_columns - census->n_unobserved_columns);
   census->mean = census->sum / rows.n_observed;
   return ok;
 }
@@ -116,6 +119,18 @@ plt_nmf_find_means (const PltNmfMatrix *x, PltNmfSplit split, PltNmfMeans *means
 void
 plt_nmf_means_clear (PltNmfMeans *means)
 {
-  g_free (means->by_row);
-  g_free (means->by_column);
+  g_clear_pointer (&means->by_row, g_free);
+  g_clear_pointer (&means->by_column, g_free);
+}
+
+void
+plt_nmf_zero_unobserved (const PltNmfMeans *means, size_t n_rows, size_t n_columns, size_t rank,
+                         double *w, double *h)
+{
+  for (size_t i = 0; w != NULL && i < n_rows * rank; i++)
+    if (isnan (means->by_row[i / rank]))
+      w[i] = 0;
+  for (size_t i = 0; h != NULL && i < rank * n_columns; i++)
+    if (isnan (means->by_column[i % n_columns]))
+      h[i] = 0;
 }

@@ -9,6 +9,7 @@ typedef struct
   size_t n_positive, n_zeros, n_missing;
   size_t n_empty_rows, n_empty_columns;           /* Those with no positive entry. */
   size_t n_unobserved_rows, n_unobserved_columns; /* The empty ones that are missing throughout. */
+  bool has_scattered_missing;                     /* Some missing entry lies in none of those. */
 } PltNmfCensus;
 
 PltNmfCensus plt_nmf_census (const PltNmfMatrix *x);
@@ -29,3 +30,8 @@ bool plt_nmf_find_means (const PltNmfMatrix *x, PltNmfSplit split, PltNmfMeans *
                          GError **error);
 void plt_nmf_means_clear (PltNmfMeans *means);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltNmfMeans, plt_nmf_means_clear)
+
+/* Zeroes the rows of @w, @n_rows x @rank, and the columns of @h, @rank x @n_columns, whose mean is
+ * NaN. Either factor may be NULL. */
+void plt_nmf_zero_unobserved (const PltNmfMeans *means, size_t n_rows, size_t n_columns,
+                              size_t rank, double *w, double *h);

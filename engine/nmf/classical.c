@@ -262,8 +262,11 @@ make_start (const Batch *batch, const PltNmfFit *fit, Findings *findings, GError
   if (!settings->fixes_w)
     raise_to (fit->w, fit->split.n_rows * fit->rank, settings->least_entry);
   raise_to (fit->h, fit->rank * fit->x.n_columns, settings->least_entry);
+
+  /* No step moves these, so they would keep whatever the start gave them. */
   if (has_unobserved)
-    plt_nmf_start_zero_unobserved (&start, &findings->means, settings->fixes_w);
+    plt_nmf_zero_unobserved (&findings->means, fit->split.n_rows, fit->x.n_columns, fit->rank,
+                             settings->fixes_w ? NULL : fit->w, fit->h);
   return true;
 }
 

@@ -22,6 +22,7 @@ plt_nmf_data_free (PltNmfData *data)
   plt_array_free (data->array);
   g_free (data->description);
   plt_matrix_free (data->corner);
+  plt_nmf_means_clear (&data->means);
   g_free (data->given.w);
   g_free (data->given.h);
   g_free (data->given.alpha);
@@ -84,13 +85,23 @@ is_zero (double value)
 static bool
 is_no_count (double value)
 {
-  return value != floor (value) || value > 1e12;
+  return value > floor (value) || value > 1e12;
 }
 
 static bool
 refuses_zeros (const PltParams *params)
 {
   return !plt_nmf_is_bayesian (params) && plt_nmf_beta (params) <= 0;
+}
+
+/* The Bayesian solvers can leave out only whole rows and columns, and only those of a W that they
+ * fit. */
+static bool
+refuses_missing (const PltNmfCensus *census, const PltParams *params)
+{
+  return plt_nmf_is_bayesian (params)
+         && (census->has_scattered_missing
+             || (census->n_unobserved_rows > 0 && plt_params_switch (params, "fix-w")));
 }
 
 static bool
@@ -116,10 +127,14 @@ check_entries (const PltNmfSource *source, const PltParams *params, GError **err
     is_no_count, N_ ("Gibbs sampling takes whole numbers up to 1e12, and the file has %zu entries "
                      "that are not. Round them, or choose the solver vb.")
   };
+  const PltNmfMatrix x = plt_nmf_view (source->array);
+  PltNmfCensus census = { 0 };
 
   return plt_nmf_source_refuse (source, negative, error)
          && plt_nmf_source_refuse (source, infinite, error)
-         && (!plt_nmf_is_bayesian (params) || plt_nmf_source_refuse (source, missing, error))
+         && (!plt_nmf_is_bayesian (params)
+             || plt_nmf_take_census (&x, source->ranks, &census, error))
+         && (!census.has_scattered_missing || plt_nmf_source_refuse (source, missing, error))
          && (!plt_params_is (params, "solver", "gibbs")
              || plt_nmf_source_refuse (source, no_count, error))
          && (!refuses_zeros (params) || plt_nmf_source_refuse (source, zero, error));
@@ -147,7 +162,8 @@ check_whole (const PltNmfData *data, const char *name, const PltParams *params, 
                              _ ("%s: this loss takes no zeros, and the matrix has %zu. Choose kl, "
                                 "or ignore them with --missing zero."),
                              name, data->census.n_zeros);
-  if (is_bayesian && (data->census.n_missing > 0 || n_rows < MIN_ROWS))
+  if (refuses_missing (&data->census, params)
+      || (is_bayesian && n_rows - data->census.n_unobserved_rows < MIN_ROWS))
     return plt_refuse_input (error,
                              _ ("%s: the Bayesian solvers need at least two rows and no missing "
                                 "entries. Choose hals or mu."),
@@ -205,9 +221,14 @@ read_x (PltNmfData *data, const PltReading *reading, GError **error)
   data->x = plt_nmf_view (data->array);
   if (data->x.row_starts != NULL && find_missing_mark (params) == 0)
     data->x.unlisted = NAN;
+
+  const PltNmfSplit split = { plt_array_n_all_rows (data->array), data->array->n_rows_before,
+                              source->ranks };
   return plt_nmf_take_census (&data->x, source->ranks, &data->census, error)
          && check_whole (data, source->name, params, error)
-         && find_image_width (data, source->name, params, error);
+         && find_image_width (data, source->name, params, error)
+         && (!plt_nmf_is_bayesian (params) || data->census.n_missing == 0
+             || plt_nmf_find_means (&data->x, split, &data->means, error));
 }
 
 static char *
@@ -292,6 +313,7 @@ read_enough_of_x (PltNmfData *data, const PltReading *reading, GError **error)
       || plt_nmf_splits (data, reading->params, plt_team_size (reading->ranks)))
     return true;
   g_clear_pointer (&data->array, plt_array_free);
+  plt_nmf_means_clear (&data->means);
   return read_x (data, &alone, error);
 }
 

@@ -29,6 +29,10 @@ typedef struct
   PltNmfMatrix x;
   double scale;
 
+  /* For the Bayesian solvers, whose X cannot mark them: a mean is NaN where a row or a column is
+   * missing throughout. Both arrays are NULL if none is. */
+  PltNmfMeans means;
+
   size_t image_width; /* 0 unless the rows are pixels. */
   PltNmfGiven given;
 } PltNmfData;

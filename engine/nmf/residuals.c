@@ -88,6 +88,15 @@ add_all_fitted (Sum *sums, const double *a, size_t length, const double *b, size
     }
 }
 
+/* The Bayesian solvers' X has zeros for the rows and columns that are missing throughout. Their fit
+ * is 0 too, so only the counts are wrong. */
+static void
+uncount_unobserved (Sum *sums, const double *means, size_t n, size_t n_unobserved_across)
+{
+  for (size_t i = 0; means != NULL && i < n; i++)
+    sums[i].count = isnan (means[i]) ? 0 : sums[i].count - (double) n_unobserved_across;
+}
+
 /* Returns: the sum of all their squares. */
 static double
 report (const Residuals *all, const char *name, const Sum *sums, GStrv labels, const char *heading)
@@ -139,6 +148,8 @@ plt_nmf_report_residuals (const PltNmfFit *fit, const PltNmfData *data)
       add_all_fitted (rows, fit->w, m, h_by_column, n, rank);
       add_all_fitted (columns, h_by_column, n, fit->w, m, rank);
     }
+  uncount_unobserved (rows, data->means.by_row, m, data->census.n_unobserved_columns);
+  uncount_unobserved (columns, data->means.by_column, n, data->census.n_unobserved_rows);
 
   report (&all, PLT_NMF_COLUMN_RESIDUALS, columns, data->array->column_labels, "column");
   return sqrt (

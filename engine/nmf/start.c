@@ -178,16 +178,3 @@ plt_nmf_start_from_given (const PltNmfBeginning *start, const double *w, double 
     start->h[i] = h_scale * h[i];
   return (w != NULL && h != NULL) || derive_factor (start, w != NULL, error);
 }
-
-void
-plt_nmf_start_zero_unobserved (const PltNmfBeginning *start, const PltNmfMeans *means, bool fixes_w)
-{
-  const size_t n = start->data.x.n_columns, rank = start->rank;
-
-  for (size_t i = 0; !fixes_w && i < start->data.split.n_rows * rank; i++)
-    if (isnan (means->by_row[i / rank]))
-      start->w[i] = 0;
-  for (size_t i = 0; i < rank * n; i++)
-    if (isnan (means->by_column[i % n]))
-      start->h[i] = 0;
-}

@@ -30,8 +30,3 @@ void plt_nmf_start_fill_zeros (const PltNmfBeginning *start, const PltNmfMeans *
  * other. */
 bool plt_nmf_start_from_given (const PltNmfBeginning *start, const double *w, double w_scale,
                                const double *h, double h_scale, GError **error);
-
-/* Zeroes H's columns, and W's rows unless it is held fixed, where X has nothing observed. No step
- * moves these, so they would otherwise keep whatever the start gave them. */
-void plt_nmf_start_zero_unobserved (const PltNmfBeginning *start, const PltNmfMeans *means,
-                                    bool fixes_w);

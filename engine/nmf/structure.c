@@ -63,9 +63,11 @@ copy_heaviest (const PltNmfMatrix *x, size_t *m, size_t *n)
   g_autofree size_t *rows = list_by_mean (means.by_row, x->n_rows, m);
   g_autofree size_t *columns = list_by_mean (means.by_column, x->n_columns, n);
   const size_t shorter_side = MIN (MIN (*m, *n), (size_t) sqrt (MAX_ENTRIES));
+  const size_t longer_side = MIN (MAX_SIDE, MAX_ENTRIES / MAX (shorter_side, 1));
+  const bool is_wide = *m < *n;
 
-  *m = MIN (*m, MIN (MAX_SIDE, MAX_ENTRIES / shorter_side));
-  *n = MIN (*n, MIN (MAX_SIDE, MAX_ENTRIES / *m));
+  *m = MIN (*m, is_wide ? shorter_side : longer_side);
+  *n = MIN (*n, is_wide ? longer_side : shorter_side);
 
   double *part = g_new (double, *m **n);
   for (size_t i = 0; i < *m * *n; i++)

@@ -84,7 +84,7 @@ solve (const Survey *survey, PltNmfFit *fits, size_t n_fits, GError **error)
     if (!make_room (&fits[i], error))
       return false;
   if (plt_nmf_is_bayesian (survey->params)
-          ? !plt_nmf_fit_bayes (fits, &survey->data->given, error)
+          ? !plt_nmf_fit_bayes (fits, survey->data, error)
           : !plt_nmf_fit_classical (fits, n_fits, &survey->data->given, error))
     return false;
   for (size_t i = 0; i < n_fits; i++)

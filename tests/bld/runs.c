@@ -208,6 +208,28 @@ START_TEST (gibbs_sampling_holds_w_fixed)
 }
 END_TEST
 
+/* At rank 1 every solver gives the posterior mean. */
+START_TEST (what_was_never_observed_changes_nothing)
+{
+  const char *const *settings =
+      PLT_LIST ("solver", PLT_LIST ("vb", "bld-mirror", "bld-mult", "gibbs")[_i], "rank", "1");
+  g_autoptr (PltRun) plain =
+      run_nmf (plt_test_write ("plain.csv", "gene,s,t\nA,1,3\nB,7,0\n"), settings);
+  g_autoptr (PltRun) run = run_nmf (
+      plt_test_write ("gaps.csv", "gene,s,t,u\nA,1,3,NA\nB,7,0,NA\nC,NA,NA,NA\n"), settings);
+
+  for (const char *const *name =
+           PLT_LIST ("W", "H", PLT_NMF_ROW_RESIDUALS, PLT_NMF_COLUMN_RESIDUALS);
+       *name != NULL; name++)
+    {
+      const double *got = plt_nmf_result (run, *name, 1)->values;
+
+      plt_assert_close (*name, got, plt_nmf_result (plain, *name, 1)->values, 2, 1e-6);
+      ck_assert (strlen (*name) == 1 ? got[2] == 0 : isnan (got[2]));
+    }
+}
+END_TEST
+
 START_TEST (short_chains_are_not_trusted)
 {
   g_autoptr (PltRun) run =
@@ -281,6 +303,7 @@ plt_test_register (void)
   plt_test_add (intervals_cover_planted_components, 1);
   plt_test_add_on_devices (the_optimisers_hold_w_fixed, 2);
   plt_test_add (gibbs_sampling_holds_w_fixed, 1);
+  plt_test_add (what_was_never_observed_changes_nothing, 4);
   plt_test_add (short_chains_are_not_trusted, 2);
   plt_test_add (takes_every_prior, 1);
   plt_test_add (refuses_what_it_cannot_use, 1);

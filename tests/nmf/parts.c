@@ -49,7 +49,7 @@ START_TEST (nndsvda_fills_zeros_from_the_means)
   const PltNmfMatrix dense = { .n_rows = m, .n_columns = n, .values = x->values };
   const double mean = plt_nmf_census (&dense).mean;
   const double *svd_h = plt_test_array ("nmf/nndsvd", "H")->values;
-  g_autofree double *squares = g_new0 (double, rank), *shares = g_new (double, rank);
+  g_autofree double *squares = g_new0 (double, rank), *shares = g_new0 (double, rank);
   g_autoptr (PltDevice) cpu = plt_cpu_open (plt_cpu_best_isa (), 2);
   g_autofree double *got_w = g_new (double, w->n_values), *got_h = g_new (double, h->n_values);
   g_autofree double *by_row = g_new0 (double, m), *by_column = g_new0 (double, n);
