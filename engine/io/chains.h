@@ -52,10 +52,11 @@ typedef struct PltChainsSource PltChainsSource;
 
 typedef struct
 {
-  const char *format;           /* Static and untranslated: "CmdStan CSV". */
-  double usual_burn_in;         /* The fraction that the format's users drop. */
-  bool is_ensemble;             /* The chains are walkers, which depend on each other. */
-  bool is_nested;               /* Weighted samples in order of likelihood, not a Markov chain. */
+  const char *format;        /* Static and untranslated: "CmdStan CSV". */
+  double usual_burn_in;      /* The fraction that the format's users drop. */
+  bool is_ensemble;          /* The chains are walkers, which depend on each other. */
+  bool is_nested;            /* Weighted samples in order of likelihood, not a Markov chain. */
+  bool has_unread_variables; /* A file has some that are not plain numbers; a notice names them. */
   size_t n_variables, n_chains; /* At least 1 each. */
   PltVariable *variables;
   PltChain *chains;

@@ -28,6 +28,8 @@ describe_problem (const double *finding)
     [PLT_PROBLEM_COPIED] = N_ ("Identical chains"),
     [PLT_PROBLEM_STANDSTILL] = N_ ("No sign of moving"),
     [PLT_PROBLEM_DRIFT] = N_ ("Drifting"),
+    [PLT_PROBLEM_RESTARTS] = N_ ("Starts again part-way"),
+    [PLT_PROBLEM_STALL] = N_ ("Stuck for a while"),
   };
   const size_t problem = (size_t) finding[PLT_FINDING_PROBLEM];
   const size_t chain = (size_t) finding[PLT_FINDING_ODD_CHAIN];

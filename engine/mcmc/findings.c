@@ -19,22 +19,12 @@
 
 /* The problems that are warnings, from the mildest to the gravest. */
 static const PltProblem warnings[] = {
-  PLT_PROBLEM_UNMEASURED,
-  PLT_PROBLEM_TOO_FEW_DRAWS,
-  PLT_PROBLEM_SHORT_FOR_TAU,
-  PLT_PROBLEM_LOW_ESS,
-  PLT_PROBLEM_DRIFT,
-  PLT_PROBLEM_HIGH_RHAT,
-  PLT_PROBLEM_UNEVEN_WEIGHTS,
-  PLT_PROBLEM_OUTLYING_CHAIN,
-  PLT_PROBLEM_TRANSIENT,
-  PLT_PROBLEM_INFINITE,
-  PLT_PROBLEM_NAN,
-  PLT_PROBLEM_SETTLED_APART,
-  PLT_PROBLEM_SEVERE_RHAT,
-  PLT_PROBLEM_STUCK,
-  PLT_PROBLEM_COPIED,
-  PLT_PROBLEM_STANDSTILL,
+  PLT_PROBLEM_UNMEASURED, PLT_PROBLEM_TOO_FEW_DRAWS,  PLT_PROBLEM_SHORT_FOR_TAU,
+  PLT_PROBLEM_LOW_ESS,    PLT_PROBLEM_STALL,          PLT_PROBLEM_DRIFT,
+  PLT_PROBLEM_HIGH_RHAT,  PLT_PROBLEM_UNEVEN_WEIGHTS, PLT_PROBLEM_OUTLYING_CHAIN,
+  PLT_PROBLEM_TRANSIENT,  PLT_PROBLEM_RESTARTS,       PLT_PROBLEM_INFINITE,
+  PLT_PROBLEM_NAN,        PLT_PROBLEM_SETTLED_APART,  PLT_PROBLEM_SEVERE_RHAT,
+  PLT_PROBLEM_STUCK,      PLT_PROBLEM_COPIED,         PLT_PROBLEM_STANDSTILL,
 };
 
 /* What a step that has not been taken yet would have found in sound chains. */
@@ -205,13 +195,13 @@ has_every_chain_settled (const PltStudy *study, const double *by_chain)
   return by_chain != NULL && study->n_chains > 1;
 }
 
-/* A transient matters if it moves the mean or the sd by more than the mean's Monte Carlo error. */
+/* An @effect, in sds, matters if it is more than the mean's Monte Carlo error. */
 static bool
-is_biased_by_transient (const PltStudy *study, size_t variable)
+is_biased_by (const PltStudy *study, size_t variable, double effect)
 {
   const double ess = plt_matrix_row (study->summary, variable)[PLT_SUMMARY_ESS_BULK];
 
-  return inspection_of (study, variable)->transient.effect > 1 / sqrt (ess);
+  return effect > 1 / sqrt (ess);
 }
 
 /* Walkers that are only a few autocorrelation times long differ by chance alone. */
@@ -248,13 +238,16 @@ find_mixing_problem (const PltStudy *study, size_t variable)
 {
   const double *summary = plt_matrix_row (study->summary, variable);
   const double *finding = plt_study_finding (study, variable);
+  const PltInspection *inspection = inspection_of (study, variable);
   const PltProblem disagreement = find_disagreement (study, variable);
 
   if (disagreement != PLT_PROBLEM_NONE)
     return disagreement;
   if (isinf (summary[PLT_SUMMARY_LOWEST]) || isinf (summary[PLT_SUMMARY_HIGHEST]))
     return PLT_PROBLEM_INFINITE;
-  if (is_biased_by_transient (study, variable))
+  if (is_biased_by (study, variable, inspection->restarts.effect))
+    return PLT_PROBLEM_RESTARTS;
+  if (is_biased_by (study, variable, inspection->transient.effect))
     return PLT_PROBLEM_TRANSIENT;
   if (has_outlying_chain (study, variable))
     return PLT_PROBLEM_OUTLYING_CHAIN;
@@ -270,6 +263,9 @@ find_mixing_problem (const PltStudy *study, size_t variable)
     return PLT_PROBLEM_LOW_ESS;
   if (is_drifting (study, variable))
     return PLT_PROBLEM_DRIFT;
+  if (is_biased_by (study, variable,
+                    2 * (double) inspection->stall.length / (double) study->n_kept))
+    return PLT_PROBLEM_STALL; /* Its share is over the error of the share below the median. */
   if (tau_shortfall (study, finding) > 1)
     return PLT_PROBLEM_SHORT_FOR_TAU;
   if (isnan (finding[PLT_FINDING_RHAT]) || isnan (finding[PLT_FINDING_ESS]))

@@ -29,8 +29,11 @@ inspect_variable (void *data, size_t own, int32_t thread, GError **error)
   if (!plt_study_is_judged (study, rows->block->own[own]))
     return true;
   inspection->copies = plt_find_copies (study, chains);
-  if (!plt_study_is_nested (study))
-    inspection->transient = plt_transient_find (study, chains);
+  if (plt_study_is_nested (study))
+    return true;
+  inspection->stall = plt_find_stall (study, chains);
+  inspection->transient = plt_transient_find (study, chains);
+  inspection->restarts = plt_restarts_find (study, chains);
   return true;
 }
 

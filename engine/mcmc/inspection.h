@@ -2,12 +2,15 @@
 #pragma once
 
 #include "mcmc/repeats.h"
+#include "mcmc/restarts.h"
 #include "mcmc/transient.h"
 
 struct PltInspection
 {
   PltCopies copies;
   PltStillChain still;
+  PltStall stall;
   PltTransient transient;
+  PltRestarts restarts;
   double rhat_of_runs; /* Of nested samples from several runs, each taken whole; or NaN. */
 };

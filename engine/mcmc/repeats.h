@@ -7,7 +7,7 @@
 /* Chains by their numbers; 0 for none. */
 typedef struct
 {
-  size_t original, copy; /* The first such pair. */
+  size_t original, copy; /* The first such pair; the same if a chain repeats itself. */
   size_t n_copies;
 } PltCopies;
 
@@ -22,3 +22,11 @@ typedef struct
 /* Fills @moves with whether each chain's kept draws differ. */
 PltStillChain plt_find_still_chain (const PltStudy *study, const double *const *chains,
                                     bool *moves);
+
+/* The longest stay at one value, if it is too long for chance. */
+typedef struct
+{
+  size_t chain, length; /* The chain's number; 0 and 0 for none. */
+} PltStall;
+
+PltStall plt_find_stall (const PltStudy *study, const double *const *chains);

@@ -87,6 +87,8 @@ typedef enum
   PLT_PROBLEM_COPIED,
   PLT_PROBLEM_STANDSTILL, /* Of the sampler itself, in one chain or in all. */
   PLT_PROBLEM_DRIFT,      /* That all the chains share. */
+  PLT_PROBLEM_RESTARTS,
+  PLT_PROBLEM_STALL,
   PLT_N_PROBLEMS
 } PltProblem;
 

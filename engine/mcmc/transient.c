@@ -172,8 +172,8 @@ find_own_transients (Batches *batches, size_t *ends)
     memset (ends, 0, study->n_chains * sizeof *ends);
 }
 
-static PltMoments
-measure (const double *values, size_t n)
+PltMoments
+plt_measure_draws (const double *values, size_t n)
 {
   PltMoments moments = { (double) n, values[0], mean_from (values, n, values[0]), 0 };
 
@@ -200,7 +200,7 @@ find_shared_transient (const Batches *batches)
         across[chain] = batches->deviations[batches->starts[chain] + i];
       means[i] = mean_from (across, n_chains, 0);
       if (i == 0) /* So that one chain on an excursion is not enough. */
-        sd = fmax (sd, plt_moments_sd (measure (across, n_chains)));
+        sd = fmax (sd, plt_moments_sd (plt_measure_draws (across, n_chains)));
       if (i >= n / 2)
         late_greatest = fmax (late_greatest, fabs (means[i]));
     }
@@ -221,16 +221,14 @@ pool_from (const PltStudy *study, const double *const *chains, const size_t *fir
     {
       const size_t first = MAX (study->kept[chain].first, firsts != NULL ? firsts[chain] : 0);
 
-      parts[chain] = measure (chains[chain] + first, length_of (study, chain) - first);
+      parts[chain] = plt_measure_draws (chains[chain] + first, length_of (study, chain) - first);
     }
   return plt_moments_pool (parts, study->n_chains);
 }
 
-static double
-measure_effect (const PltStudy *study, const double *const *chains, const size_t *ends)
+double
+plt_measure_bias (PltMoments kept, PltMoments clean)
 {
-  const PltMoments kept = pool_from (study, chains, NULL), clean = pool_from (study, chains, ends);
-
   return fmax (fabs (plt_moments_difference (kept, clean)),
                fabs (plt_moments_sd (kept) - plt_moments_sd (clean)))
          / plt_moments_sd (clean);
@@ -254,7 +252,10 @@ plt_transient_find (const PltStudy *study, const double *const *chains)
       ends[chain] = MAX (ends[chain], shared);
       end = fmax (end, (double) ends[chain] / (double) length_of (study, chain));
     }
-  return (PltTransient){ end, end > 0 ? measure_effect (study, chains, ends) : 0 };
+  if (end == 0)
+    return (PltTransient){ 0, 0 };
+  return (PltTransient){ end, plt_measure_bias (pool_from (study, chains, NULL),
+                                                pool_from (study, chains, ends)) };
 }
 
 double

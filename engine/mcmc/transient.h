@@ -16,3 +16,8 @@ PltTransient plt_transient_find (const PltStudy *study, const double *const *cha
 
 /* The burn-in to suggest for transients that reach the fraction @end. */
 double plt_transient_burn_in (double end);
+
+PltMoments plt_measure_draws (const double *values, size_t n);
+
+/* How far the mean or the sd of @kept is from that of @clean, in the sds of the latter. */
+double plt_measure_bias (PltMoments kept, PltMoments clean);

@@ -60,6 +60,10 @@ badness_if_alike (const PltStudy *study, size_t variable, const void *data)
       return plt_study_plain_summary (study, variable)[PLT_SUMMARY_DRIFT];
     case PLT_PROBLEM_TRANSIENT:
       return study->inspections[variable].transient.effect;
+    case PLT_PROBLEM_RESTARTS:
+      return study->inspections[variable].restarts.effect;
+    case PLT_PROBLEM_STALL:
+      return (double) study->inspections[variable].stall.length;
     case PLT_PROBLEM_LOW_ESS:
       return -finding[PLT_FINDING_ESS];
     case PLT_PROBLEM_SHORT_FOR_TAU:
@@ -132,6 +136,9 @@ state_copies (const PltStudy *study, const Culprits *culprits)
 {
   const PltCopies copies = study->inspections[culprits->worst].copies;
 
+  if (copies.original == copies.copy)
+    return g_strdup_printf (_ ("Not independent: chain %zu repeats its own draws of %s"),
+                            copies.copy, culprits->names);
   if (copies.n_copies == 1)
     return g_strdup_printf (_ ("Not independent: chains %zu and %zu are identical in %s"),
                             copies.original, copies.copy, culprits->names);
@@ -264,6 +271,17 @@ state_problem (const PltStudy *study, const Culprits *culprits)
                               culprits->names);
     case PLT_PROBLEM_TRANSIENT:
       return state_transient (study, culprits);
+    case PLT_PROBLEM_RESTARTS:
+      return g_strdup_printf (
+          _ ("Not converged: the sampler seems to start again part-way, which biases %s (by %s%s "
+             "sd)"),
+          culprits->names, culprits->prefix,
+          plt_format_rounded (study->inspections[culprits->worst].restarts.effect, 2).text);
+    case PLT_PROBLEM_STALL:
+      return g_strdup_printf (
+          _ ("Not converged: the sampler sticks in %s (for %s%zu draws, in chain %zu)"),
+          culprits->names, culprits->prefix, study->inspections[culprits->worst].stall.length,
+          study->inspections[culprits->worst].stall.chain);
     case PLT_PROBLEM_OUTLYING_CHAIN:
       return g_strdup_printf (
           _ ("Not converged: chain %zu disagrees with the others on %s (by %s%s standard errors)"),
@@ -289,6 +307,10 @@ advise_other_than_length (const PltStudy *study, PltProblem problem)
     case PLT_PROBLEM_STANDSTILL:
     case PLT_PROBLEM_STUCK:
       return _ ("check the starting point and the step size, and sample again");
+    case PLT_PROBLEM_STALL:
+      return _ ("use a smaller step size, or reparameterise the model");
+    case PLT_PROBLEM_RESTARTS:
+      return _ ("if chains were joined, give their own files or add a column “chain”");
     case PLT_PROBLEM_COPIED:
       return _ ("leave out the copies, and give each chain a seed of its own");
     case PLT_PROBLEM_NAN:
@@ -401,6 +423,12 @@ plt_study_give_verdict (const PltStudy *study, const PltTally *tally)
                                              : _ ("The chain's halves agree, but %s; %s."),
                          (const char *) sampler_warnings->pdata[0],
                          plt_tally_sampler_advice (tally));
+  else if (study->draws->all->has_unread_variables
+           && !plt_params_is_given (plt_job_params (study->job), "variables"))
+    plt_job_set_verdict (study->job, true,
+                         _ ("Cannot be judged in full: some variables could not be read, though "
+                            "the rest show no sign of trouble; save them as plain numbers, or name "
+                            "those that matter with --variables."));
   else
     pass (study, tally);
 }

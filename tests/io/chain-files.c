@@ -310,6 +310,13 @@ prepare (const Case *test, const char **paths)
   return plt_test_reading (plt_kind_find ("mcmc"), paths, test->settings);
 }
 
+static bool
+names_unread_variables (const char *notice)
+{
+  return notice != NULL
+         && g_regex_match_simple ("not a plain number|each chain and draw", notice, 0, 0);
+}
+
 START_TEST (reads_or_refuses)
 {
   const Case *test = &cases[_i];
@@ -326,6 +333,7 @@ START_TEST (reads_or_refuses)
   plt_assert_no_error (error);
   plt_assert_notice (&reading, test->notice);
   ck_assert_str_eq (chains->format, test->format);
+  ck_assert (chains->has_unread_variables == names_unread_variables (test->notice));
 
   g_autofree char *rendered = plt_test_render_chains (chains);
   if (test->result != NULL)

@@ -57,6 +57,7 @@ END_TEST
 PLT_DRAW (all_alike, noise_of_seed (0, draw))
 PLT_DRAW (last_like_second, noise_of_seed (chain == 3 ? 1 : chain, draw))
 PLT_DRAW (merging, chain == 0 && draw < 100 ? noise : noise_of_seed (chain == 2 ? 0 : chain, draw))
+PLT_DRAW (shifted, chain == 2 ? noise_of_seed (0, draw + 130) : noise_of_seed (chain, draw))
 PLT_DRAW (coins_alike, noise_of_seed (chain == 3 ? 1 : chain, draw) > 0)
 
 static const struct
@@ -74,6 +75,7 @@ static const struct
     "chains 2 and 4 are identical in x;",
     "Chain 4 is a copy" },
   { merging, { 500, 500, 500 }, "chains 1 and 3 are identical in x;", "Chain 3 is a copy" },
+  { shifted, { 500, 500, 300 }, "chains 1 and 3 are identical in x;", "Chain 3 is a copy" },
   { coins_alike,
     { 500, 500, 500, 500 },
     "chains 2 and 4 are identical in x;",
@@ -198,6 +200,85 @@ START_TEST (the_example_s_transient_is_seen)
 }
 END_TEST
 
+PLT_DRAW (joined, noise + 20 * exp ((double) (draw % 500) / -10))
+PLT_DRAW (joined_from_anywhere,
+          noise + 20 * noise_of_seed (9, draw / 500) * exp ((double) (draw % 500) / -10))
+PLT_DRAW (joined_once, noise + (draw >= 7000 ? 40 * exp ((double) (draw - 7000) / -5) : 0))
+PLT_DRAW (joined_to_itself, noise_of_seed (0, draw % 3000))
+PLT_DRAW (stalling, draw >= 4000 && draw < 4300 ? 0.05 : noise)
+
+static const struct
+{
+  PltMadeUpDraw draw;
+  const char *verdict;
+} single_chains[] = {
+  { joined, "seems to start again part-way, which biases x (by " },
+  { joined_from_anywhere, "seems to start again part-way, which biases x (by " },
+  { joined_once, "seems to start again part-way, which biases x (by " },
+  { joined_to_itself, "chain 1 repeats its own draws of x" },
+  { stalling, "sticks in x (for 300 draws, in chain 1)" },
+};
+
+START_TEST (a_fault_within_a_chain_is_found)
+{
+  g_autoptr (PltRun) run = plt_diagnose_made_up (
+      PLT_VARIABLES (PLT_VARIABLE ("x", single_chains[_i].draw), PLT_SOUND ("y")),
+      PLT_LENGTHS (20000), PLT_LIST ("burn-in", "0.2"));
+
+  plt_assert_verdict (run, true, single_chains[_i].verdict);
+  plt_assert_finding ("y", "OK");
+}
+END_TEST
+
+/* An autoregression with Cauchy shocks, which is not reversible. */
+static double
+leaping (size_t chain, size_t draw, double noise)
+{
+  double sum = 0;
+
+  for (size_t i = draw; i < draw + 30; i++)
+    sum = 0.7 * sum + noise_of_seed (1, i) / noise_of_seed (2, i);
+  return sum;
+}
+
+PLT_DRAW (lognormal, exp (2 * noise))
+PLT_DRAW (reciprocal, 1 / noise)
+PLT_DRAW (rare_mode, noise + 30 * (noise_of_seed (3, draw) > 3))
+PLT_DRAW (mostly_at_bound, fmax (noise, 1.5))
+
+START_TEST (heavy_tails_and_ties_are_no_restarts_or_stalls)
+{
+  g_autoptr (PltRun) run = plt_diagnose_made_up (
+      PLT_VARIABLES (PLT_VARIABLE ("a", leaping), { "b", lognormal, 0.8 }, { "c", reciprocal, 0.8 },
+                     PLT_VARIABLE ("d", rare_mode), { "e", mostly_at_bound, 0.8 }),
+      PLT_LENGTHS (10000), NULL);
+
+  plt_assert_verdict (run, false, "No sign of trouble");
+}
+END_TEST
+
+PLT_DRAW (overflowing, draw % 3 == 0 ? noise : 77777)
+
+START_TEST (a_variable_that_was_not_read_keeps_a_run_from_passing)
+{
+  g_autofree char *text = NULL;
+
+  ck_assert (g_file_get_contents (
+      plt_write_made_up (PLT_VARIABLES (PLT_SOUND ("x"), PLT_VARIABLE ("y", overflowing)),
+                         PLT_FOUR_CHAINS),
+      &text, NULL, NULL));
+
+  g_autoptr (GString) damaged = g_string_new (text);
+  g_string_replace (damaged, ",77777\n", ",*****\n", 0);
+
+  const char *path = plt_test_write ("damaged.csv", damaged->str);
+  g_autoptr (PltRun) run = plt_test_diagnose (PLT_LIST (path), NULL);
+  g_autoptr (PltRun) chosen = plt_test_diagnose (PLT_LIST (path), PLT_LIST ("variables", "x"));
+  plt_assert_verdict (run, true, "some variables could not be read");
+  plt_assert_verdict (chosen, false, "No sign of trouble");
+}
+END_TEST
+
 PLT_DRAW (narrower_in_last, noise *(chain == 3 ? 0.55 : 1))
 PLT_DRAW (a_little_off, noise + 0.45 * (chain == 3))
 PLT_DRAW (far_off, noise + 3 * (chain >= 2))
@@ -244,6 +325,9 @@ plt_test_register (void)
   plt_test_add_for_jobs (a_fault_among_many_short_chains_is_found, G_N_ELEMENTS (crowds), false);
   plt_test_add_for_jobs (very_short_chains_pass_unless_they_drift, 1, false);
   plt_test_add (a_transient_that_biases_the_table_does_not_pass, 2);
+  plt_test_add (a_fault_within_a_chain_is_found, G_N_ELEMENTS (single_chains));
+  plt_test_add (heavy_tails_and_ties_are_no_restarts_or_stalls, 1);
+  plt_test_add (a_variable_that_was_not_read_keeps_a_run_from_passing, 1);
   plt_test_add (the_example_s_transient_is_seen, 1);
   plt_test_add (the_worst_figure_is_quoted, G_N_ELEMENTS (pairs));
 }

@@ -43,6 +43,7 @@ note_losses (const PltChainFile *file, const PltRootTree *tree)
                                   "were recovered, and there may have been more.",
                                   tree->n_entries),
                         file->name, tree->n_entries);
+  file->chains->has_unread_variables |= tree->skipped->len > 0;
   if (tree->skipped->len > 0)
     plt_reading_notice (file->reading, _ ("%s: left out what is not a plain number: %s."),
                         file->name, skipped);

@@ -278,6 +278,7 @@ read_posterior (Posterior *posterior, GError **error)
       return false;
 
   g_autofree char *list = plt_list_names (skipped);
+  posterior->file->chains->has_unread_variables |= skipped->len > 0;
   if (skipped->len > 0)
     plt_reading_notice (posterior->file->reading,
                         _ ("%s: left out what is not a number for each chain and draw: %s."),

@@ -125,8 +125,14 @@ sort_columns (PltChainFile *file, Feed *feed)
     if (is_stan || !plt_table_column_is_text (table, i) || plt_table_column_is_boolean (table, i))
       add_column (file, i, feed);
     else if (!plt_names_chain (table->columns[i].name))
-      g_ptr_array_add (texts, table->columns[i].name[0] != '\0' ? g_strdup (table->columns[i].name)
-                                                                : g_strdup_printf ("%zu", i + 1));
+      {
+        const PltColumn *column = &table->columns[i];
+
+        g_ptr_array_add (texts, column->name[0] != '\0' ? g_strdup (column->name)
+                                                        : g_strdup_printf ("%zu", i + 1));
+        /* Labels may be whole numbers, but fractions among the words are of a damaged variable. */
+        file->chains->has_unread_variables |= plt_has_fractions (column->numbers, table->n_rows);
+      }
 
   g_autofree char *list = plt_list_names (texts);
   if (texts->len > 0)

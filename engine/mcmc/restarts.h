@@ -1,0 +1,14 @@
+/* Chains that were joined with nothing to mark the joins show as one that jumps far out in a single
+ * step and takes many to come back. */
+#pragma once
+
+#include "mcmc/study.h"
+
+typedef struct
+{
+  size_t n_jumps;
+  double effect; /* How far the ways back move the mean or the sd, in sds of the other draws. */
+} PltRestarts;
+
+/* @chains are one variable's, with their burn-in. Any thread. */
+PltRestarts plt_restarts_find (const PltStudy *study, const double *const *chains);
