@@ -129,7 +129,7 @@ START_TEST (refuses_a_vast_picture)
   ck_assert (gdk_pixbuf_save (wide, plt_test_scratch_path ("1.png"), "png", NULL, NULL));
 
   g_autoptr (PltFrameSource) source =
-      plt_frame_source_open (plt_test_scratch_path ("."), NULL, NULL);
+      plt_frame_source_open (plt_test_scratch_path ("."), NULL, NULL, NULL);
   ck_assert_ptr_null (plt_frame_source_read (source, 0, &error));
   plt_assert_refused (error, "16385 × 1 are too large");
 }
