@@ -3,7 +3,7 @@
 /* Of a row or a column. All are doubles, so that they can be summed across a team. */
 typedef struct
 {
-  double sum, n_positive, n_observed;
+  double sum, squares, n_positive, n_observed;
 } Tally;
 
 #define TALLY_SUMS (sizeof (Tally) / sizeof (double))
@@ -33,12 +33,25 @@ tally_row (const PltNmfMatrix *x, size_t row, Tally *columns)
       Tally *column = &columns[plt_nmf_column_at (x, row, index)];
 
       own.sum += positive;
+      own.squares += positive * positive;
       own.n_positive += value > 0;
       own.n_observed += n_more_observed;
       column->sum += positive;
+      column->squares += positive * positive;
       column->n_observed += n_more_observed;
     }
   return own;
+}
+
+static void
+keep_if_heavy (PltNmfLine *heaviest, size_t index, Tally tally)
+{
+  for (size_t place = PLT_NMF_N_HEAVIEST; place-- > 0 && tally.squares > heaviest[place].squares;)
+    {
+      if (place + 1 < PLT_NMF_N_HEAVIEST)
+        heaviest[place + 1] = heaviest[place];
+      heaviest[place] = (PltNmfLine){ index, tally.sum, tally.squares };
+    }
 }
 
 bool
@@ -49,11 +62,13 @@ plt_nmf_take_census (const PltNmfMatrix *x, PltTeam *team, PltNmfCensus *census,
   {
     double n_all, n_empty, n_unobserved, n_positive, n_observed;
   } rows = { .n_all = (double) x->n_rows };
+  PltNmfLine heaviest_rows[PLT_NMF_N_HEAVIEST] = { 0 };
 
   for (size_t i = 0; i < x->n_rows; i++)
     {
       const Tally row = tally_row (x, i, columns);
 
+      keep_if_heavy (heaviest_rows, i, row);
       rows.n_empty += row.n_positive == 0;
       rows.n_unobserved += row.n_observed == 0;
       rows.n_positive += row.n_positive;
@@ -70,9 +85,12 @@ plt_nmf_take_census (const PltNmfMatrix *x, PltTeam *team, PltNmfCensus *census,
     .n_empty_rows = (size_t) rows.n_empty,
     .n_unobserved_rows = (size_t) rows.n_unobserved,
   };
+  memcpy (census->heaviest_rows, heaviest_rows, sizeof heaviest_rows);
   for (size_t j = 0; j < x->n_columns; j++)
     {
+      keep_if_heavy (census->heaviest_columns, j, columns[j]);
       census->sum += columns[j].sum;
+      census->squares += columns[j].squares;
       census->n_empty_columns += columns[j].sum == 0;
       census->n_unobserved_columns += columns[j].n_observed == 0;
     }

@@ -3,13 +3,25 @@
 
 #include "nmf/arrays.h"
 
+#define PLT_NMF_N_HEAVIEST 3
+
+/* A row or a column. */
 typedef struct
 {
-  double sum, mean; /* Of the entries that are not missing. */
+  size_t index;
+  double sum, squares;
+} PltNmfLine;
+
+typedef struct
+{
+  double sum, squares, mean; /* Of the entries that are not missing. */
   size_t n_positive, n_zeros, n_missing;
   size_t n_empty_rows, n_empty_columns;           /* Those with no positive entry. */
   size_t n_unobserved_rows, n_unobserved_columns; /* The empty ones that are missing throughout. */
   bool has_scattered_missing;                     /* Some missing entry lies in none of those. */
+
+  /* By falling sum of squares. The rows are among this member's own. */
+  PltNmfLine heaviest_rows[PLT_NMF_N_HEAVIEST], heaviest_columns[PLT_NMF_N_HEAVIEST];
 } PltNmfCensus;
 
 PltNmfCensus plt_nmf_census (const PltNmfMatrix *x);

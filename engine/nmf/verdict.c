@@ -1,6 +1,7 @@
 #include "nmf/verdict.h"
 
 #include "core/format.h"
+#include "nmf/doubts.h"
 #include "nmf/params.h"
 #include "nmf/structure.h"
 
@@ -9,6 +10,9 @@
 
 /* A cophenetic coefficient this near the best is no drop. */
 #define COPHENETIC_MARGIN 0.01
+
+/* With fewer rows or columns than this, the test for structure often misses it. */
+#define FEW_LINES 10
 
 static double
 cell (const PltMatrix *ranks, ptrdiff_t row, PltNmfRankColumn column)
@@ -88,7 +92,8 @@ plt_nmf_set_metrics (PltJob *job, const PltMatrix *ranks)
 
 /* Returns: whether the recommendation is in doubt. */
 static bool
-explain_rank (GString *text, const PltParams *params, const PltMatrix *ranks)
+explain_rank (GString *text, const PltParams *params, const PltNmfData *data,
+              const PltMatrix *ranks)
 {
   const ptrdiff_t row = find_recommended (params, ranks);
   const size_t rank = (size_t) cell (ranks, MAX (row, 0), PLT_NMF_RANK);
@@ -100,7 +105,7 @@ explain_rank (GString *text, const PltParams *params, const PltMatrix *ranks)
     g_string_append_printf (text,
                             _ ("Rank %zu is recommended: it is the highest at which the restarts "
                                "group the columns about as steadily as at any (cophenetic "
-                               "coefficient %s)."),
+                               "coefficient %s). That judges stability, not fit."),
                             rank,
                             plt_format_rounded (cell (ranks, row, PLT_NMF_COPHENETIC), 3).text);
   else if (plt_params_is (params, "rank-by", "held-out"))
@@ -111,13 +116,16 @@ explain_rank (GString *text, const PltParams *params, const PltMatrix *ranks)
   else
     g_string_append_printf (text, _ ("Rank %zu is recommended: it has the highest ELBO."), rank);
 
-  if (is_last)
+  const bool fit_disagrees = row >= 0 && plt_params_is (params, "rank-by", "consensus")
+                             && plt_nmf_doubt_rank (text, params, data, ranks, (size_t) row);
+
+  if (is_last && !fit_disagrees)
     g_string_append (text, _ (" It is the last that was tried, so a higher one may be better."));
   g_string_append_c (text, ' ');
-  return row < 0 || is_last;
+  return row < 0 || is_last || fit_disagrees;
 }
 
-/* Returns: whether no rank can be recommended, as X is noise around rank 1. */
+/* Returns: whether no rank can be recommended, as X may be noise around rank 1. */
 static bool
 explain_noise (GString *text, PltJob *job, const PltNmfData *data, const double *chosen)
 {
@@ -125,12 +133,18 @@ explain_noise (GString *text, PltJob *job, const PltNmfData *data, const double 
       plt_nmf_has_structure (&data->x, plt_params_int (plt_job_params (job), "seed"));
 
   plt_job_set_metric (job, "has_structure", has_structure);
-  if (!has_structure)
+  if (has_structure)
+    return false;
+  g_string_append (text, _ ("A test against noise found no structure beyond rank 1. "));
+  if (plt_nmf_shorter_side (data) < FEW_LINES)
     g_string_append_printf (text,
-                            _ ("There is no structure beyond rank 1 that can be told from noise. "
-                               "Rank %zu is shown, but not recommended. "),
-                            (size_t) chosen[PLT_NMF_RANK]);
-  return !has_structure;
+                            data->x.n_columns == plt_nmf_shorter_side (data)
+                                ? _ ("With only %zu columns it can miss real components. ")
+                                : _ ("With only %zu rows it can miss real components. "),
+                            plt_nmf_shorter_side (data));
+  g_string_append_printf (text, _ ("Rank %zu is shown, but not recommended. "),
+                          (size_t) chosen[PLT_NMF_RANK]);
+  return true;
 }
 
 static const struct
@@ -252,10 +266,12 @@ plt_nmf_conclude (PltJob *job, const PltNmfData *data, const PltMatrix *ranks, b
       return;
     }
 
-  bool warns = plt_nmf_is_survey (params)
-               && (explain_noise (text, job, data, chosen) || explain_rank (text, params, ranks));
+  bool warns =
+      plt_nmf_is_survey (params)
+      && (explain_noise (text, job, data, chosen) || explain_rank (text, params, data, ranks));
   warns |= explain_ending (text, job, chosen);
   warns |= explain_dead (text, params, chosen);
+  warns |= plt_nmf_doubt_balance (text, params, data);
   warns |= explain_l1 (text, params);
   warns |= explain_priors (text, params, data, chosen);
   plt_job_set_verdict (job, warns, "%s", text->str);

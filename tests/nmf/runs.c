@@ -364,9 +364,43 @@ START_TEST (a_run_says_why_it_ended)
 }
 END_TEST
 
+START_TEST (columns_that_outweigh_the_rest_are_named)
+{
+  static const struct
+  {
+    size_t n_heavy;
+    double factor;
+    const char *key, *value, *warning;
+  } cases[] = {
+    { 1, 1e5, "loss", "frobenius", "“c3” outweighs" },
+    { 1, 1e5, "loss", "kl", "“c3” outweighs" },
+    { 1, 1e5, "transpose", "true", "“c3” outweighs" },
+    { 2, 1e5, "loss", "frobenius", "“c4”" },
+    { 1, 200, "loss", "frobenius", "--leave-out" },
+    { 1, 200, "loss", "kl", NULL },
+    { 1, 5, "loss", "frobenius", NULL },
+    { 1, 1e5, "leave-out", "c3", NULL },
+  };
+  g_autoptr (PltMatrix) x = plant_counts (40, 12, 3);
+
+  for (size_t i = 0; i < x->n_rows; i++)
+    for (size_t j = 2; j < 2 + cases[_i].n_heavy; j++)
+      x->values[i * 12 + j] *= cases[_i].factor;
+
+  g_autoptr (PltRun) run =
+      finish_nmf (write_table ("x.csv", x), PLT_LIST ("rank", "3", cases[_i].key, cases[_i].value));
+
+  ck_assert_msg (run->record->has_warnings == (cases[_i].warning != NULL), "%s",
+                 run->record->verdict);
+  if (cases[_i].warning != NULL)
+    plt_assert_contains (run->record->verdict, cases[_i].warning);
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
+  plt_test_add (columns_that_outweigh_the_rest_are_named, 8);
   plt_test_add_on_devices (the_factors_are_the_fit, N_CASES (methods));
   plt_test_add_on_devices (sparse_and_dense_files_agree, 2 * N_CLASSICAL);
   plt_test_add (a_sparse_matrix_is_never_made_dense, 2);

@@ -107,6 +107,38 @@ START_TEST (no_rank_is_recommended_for_noise)
 }
 END_TEST
 
+/* Consensus often misses the rank of mixtures. The second range starts at the planted rank, so it
+ * shows no bend. */
+START_TEST (a_wrong_rank_by_consensus_warns)
+{
+  const char *range = PLT_LIST ("2:6", "3:6")[_i];
+  int32_t n_wrong = 0;
+
+  for (size_t n_columns = 20; n_columns < 32; n_columns += 2)
+    {
+      g_autoptr (PltMatrix) x = plant_counts (50, n_columns, 3);
+      g_autoptr (PltRun) run = finish_nmf (
+          write_table ("x.csv", x), PLT_LIST ("rank", range, "restarts", "3", "tolerance", "1e-3"));
+      const bool is_wrong = metric (run, "rank") != 3;
+
+      ck_assert_msg (run->record->has_warnings == is_wrong, "%s", run->record->verdict);
+      ck_assert_int_eq (strstr (run->record->verdict, "in doubt") != NULL, is_wrong);
+      n_wrong += is_wrong;
+    }
+  ck_assert_int_gt (n_wrong, 0);
+}
+END_TEST
+
+START_TEST (few_columns_are_not_declared_noise)
+{
+  g_autoptr (PltMatrix) x = plant_counts (60, 5, 1);
+  g_autoptr (PltRun) run =
+      finish_nmf (write_table ("x.csv", x), PLT_LIST ("rank", "2:3", "restarts", "2"));
+
+  plt_assert_contains (run->record->verdict, "With only 5 columns it can miss");
+}
+END_TEST
+
 START_TEST (a_planted_rank_is_found)
 {
   const char *const *settings[] = {
@@ -298,6 +330,8 @@ plt_test_register (void)
   plt_test_add_on_devices (a_planted_rank_is_found, 3);
   plt_test_add_on_devices (restarts_are_never_worse_than_none, 4);
   plt_test_add (no_rank_is_recommended_for_noise, 2);
+  plt_test_add (a_wrong_rank_by_consensus_warns, 2);
+  plt_test_add (few_columns_are_not_declared_noise, 1);
   plt_test_add (a_survey_writes_every_rank, 1);
   plt_test_add (a_stopped_survey_resumes_to_the_same_result, 1);
   plt_test_add (figures_carry_the_labels, 2);
