@@ -15,6 +15,9 @@
 /* Uneven noise gives up more to a component than even noise does. */
 #define NOISE_MARGIN 2
 
+/* A component that takes a third off the objective. */
+#define LARGE_GAIN 0.4
+
 #define DOMINANCE_RATIO 100
 
 /* Returns: the logarithm of the factor by which the rank in @row fits better than the one before.
@@ -60,11 +63,25 @@ gain_from_noise (const PltNmfData *data, double rank)
   return pow (sqrt (m) + sqrt (n), 2) / (m * n);
 }
 
+/* Returns: the last row after @row with a large gain that noise cannot explain, or 0. */
+static size_t
+find_large_gain (const PltParams *params, const PltNmfData *data, const PltMatrix *ranks,
+                 size_t row)
+{
+  for (size_t later = ranks->n_rows - 1; later > row; later--)
+    if (gain_at (params, ranks, later) > fmax (
+            LARGE_GAIN,
+            NOISE_MARGIN * gain_from_noise (data, plt_matrix_row (ranks, later - 1)[PLT_NMF_RANK])))
+      return later;
+  return 0;
+}
+
 bool
 plt_nmf_doubt_rank (GString *text, const PltParams *params, const PltNmfData *data,
                     const PltMatrix *ranks, size_t row)
 {
-  const size_t bend = find_bend (params, ranks);
+  const size_t bend = find_bend (params, ranks),
+               better = find_large_gain (params, data, ranks, row);
   const double rank = plt_matrix_row (ranks, row)[PLT_NMF_RANK];
 
   if (bend > 0 && bend != row)
@@ -72,6 +89,9 @@ plt_nmf_doubt_rank (GString *text, const PltParams *params, const PltNmfData *da
                             _ (" The choice is in doubt: the fit improves steeply up to rank %zu, "
                                "and little after it."),
                             (size_t) plt_matrix_row (ranks, bend)[PLT_NMF_RANK]);
+  else if (better > 0)
+    g_string_append_printf (text, _ (" The choice is in doubt: rank %zu fits much better."),
+                            (size_t) plt_matrix_row (ranks, better)[PLT_NMF_RANK]);
   else if (bend != row
            && gain_at (params, ranks, row) < NOISE_MARGIN * gain_from_noise (data, rank - 1))
     g_string_append (text, _ (" The choice is in doubt: its last component improves the fit little "

@@ -1,6 +1,7 @@
 /* The user's own factors and priors. Published ones seldom list their rows in the order of the
  * data, so they are matched by label. */
 #include "backend-nmf.h"
+#include "core/format.h"
 #include "io/input.h"
 #include "nmf/data.h"
 #include "nmf/labels.h"
@@ -8,6 +9,9 @@
 #include "nmf/source.h"
 
 #include <glib/gi18n.h>
+
+/* Two shorter columns may hold the same numbers by chance. */
+#define MIN_IDS 5
 
 static bool
 is_unusable (double value)
@@ -136,12 +140,46 @@ check_rank (const char *name, size_t n_components, size_t rank, GError **error)
                               n_components, PLT_NMF_MAX_RANK);
 }
 
+/* Returns: (transfer full): the array's labels, or else its first column as text. */
+static GStrv
+copy_possible_ids (const PltArray *array)
+{
+  const PltNmfMatrix view = plt_nmf_view (array);
+
+  if (array->row_labels != NULL)
+    return g_strdupv (array->row_labels);
+
+  GStrv ids = g_new0 (char *, view.n_rows + 1);
+  for (size_t i = 0; i < view.n_rows; i++)
+    ids[i] = g_strdup (plt_format_exact (plt_nmf_find_entry (&view, i, 0)).text);
+  return ids;
+}
+
+/* Numbers that label X's rows are read as a sample, which would leave the rows to go by position.
+ */
+static bool
+check_no_ids_in_data (const PltArray *x, const PltNmfSource *source, GError **error)
+{
+  if (x->row_labels != NULL || x->n_rows != source->array->n_rows || x->n_rows < MIN_IDS)
+    return true;
+
+  g_auto (GStrv) own = copy_possible_ids (x), given = copy_possible_ids (source->array);
+  if (g_strv_equal ((const char *const *) own, (const char *const *) given)
+      || !plt_nmf_labels_are_names (own) || plt_nmf_count_shared_labels (own, given) < x->n_rows)
+    return true;
+  return plt_refuse_input (
+      error,
+      _ ("The first column of the data holds the same numbers as that of %s, in another order, so "
+         "they seem to label the rows. Give --label-columns 1."),
+      source->name);
+}
+
 static bool
 load_w (PltNmfGiven *given, const PltArray *x, const PltReading *reading, GError **error)
 {
   g_autoptr (PltNmfSource) source = read_file (
       "init-w", (PltNmfExpectedRows){ x->row_heading, x->row_labels }, unusable, reading, error);
-  if (source == NULL)
+  if (source == NULL || !check_no_ids_in_data (x, source, error))
     return false;
 
   PltArray *w = source->array;

@@ -193,3 +193,13 @@ plt_nmf_match_labels (GStrv labels, GStrv wanted, PltNmfPairing pairing, GError 
         are_same ? i : (size_t) ((char **) g_hash_table_lookup (own_places, others[i]) - own);
   return order;
 }
+
+bool
+plt_nmf_labels_are_names (GStrv labels)
+{
+  g_autoptr (GHashTable) distinct = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (char **label = labels; *label != NULL; label++)
+    g_hash_table_add (distinct, *label);
+  return 2 * g_hash_table_size (distinct) > g_strv_length (labels);
+}

@@ -25,3 +25,6 @@ typedef struct
  * labels that differ in @error. Repeated labels match only if both lists are the same throughout.
  */
 size_t *plt_nmf_match_labels (GStrv labels, GStrv wanted, PltNmfPairing pairing, GError **error);
+
+/* Whether most of @labels differ from each other, as names do and classes or counts do not. */
+bool plt_nmf_labels_are_names (GStrv labels);

@@ -156,6 +156,43 @@ count_expected_label_columns (const PltTable *table, const bool *is_left_out,
   return n_labels;
 }
 
+static bool
+counts_rows (const PltTable *table, size_t column)
+{
+  const double *numbers = table->columns[column].numbers;
+
+  for (size_t row = 0; row < table->n_rows; row++)
+    if (numbers[row] != numbers[0] + (double) row)
+      return false;
+  return numbers[0] <= 1;
+}
+
+/* Labels may also stand after the numbers. The first column of names gives them, and is left out.
+ */
+static void
+label_rows_from_later_column (PltArray *array, const PltTable *table, bool *is_left_out,
+                              size_t n_labels, const PltReading *reading)
+{
+  if (n_labels > 1 || (n_labels == 1 && !(is_index (table, 0) && counts_rows (table, 0))))
+    return;
+  for (size_t column = n_labels; column < table->n_columns && array->row_labels == NULL; column++)
+    if (!is_left_out[column] && plt_table_column_is_text (table, column))
+      {
+        const char *name = table->columns[column].name;
+        g_auto (GStrv) cells = g_new0 (char *, table->n_rows + 1);
+
+        for (size_t row = 0; row < table->n_rows; row++)
+          cells[row] = plt_table_cell_text (table, row, column);
+        if (!plt_nmf_labels_are_names (cells))
+          continue;
+        array->row_labels = g_steal_pointer (&cells);
+        array->row_heading = *name != '\0' ? g_strdup (name) : NULL;
+        is_left_out[column] = true;
+        plt_reading_notice (reading, _ ("%s: column %zu holds words, and labels the rows."),
+                            table->name, column + 1);
+      }
+}
+
 static void
 leave_out_non_numbers (const PltTable *table, size_t n_labels, bool *is_left_out,
                        const PltReading *reading)
@@ -218,12 +255,15 @@ read_table (PltNmfSource *source, const char *path, PltNmfExpectedRows expected,
       table, is_left_out, expected, count_label_columns (table, expected.heading, reading->params));
   PltArray *array = source->array = g_new0 (PltArray, 1);
 
+  if (!plt_params_is_given (reading->params, "label-columns"))
+    label_rows_from_later_column (array, table, is_left_out, n_labels, reading);
   leave_out_non_numbers (table, n_labels, is_left_out, reading);
   array->n_rows = table->n_rows;
   array->n_columns = list_kept (source, is_left_out, n_labels, table->n_columns, error);
   if (array->n_columns == 0 || !copy_numbers (source, error))
     return false;
-  label_rows (array, table, is_left_out, n_labels);
+  if (array->row_labels == NULL)
+    label_rows (array, table, is_left_out, n_labels);
   if (table->has_header)
     array->column_labels = plt_nmf_pick_labels (names, source->file_columns, array->n_columns);
   return true;

@@ -72,6 +72,36 @@ START_TEST (rows_are_paired_by_what_their_labels_mean)
 }
 END_TEST
 
+static const char *const late_labels[][2] = {
+  { "id,a,b\np,10,5\nq,30,15\n", "u,id\n3,q\n1,p\n" },
+  { "a,id,b\n10,p,5\n30,q,15\n", "id,u\nq,3\np,1\n" },
+  { ",a,b,id\n0,10,5,p\n1,30,15,q\n", ",u,id\n0,3,q\n1,1,p\n" },
+};
+
+START_TEST (labels_after_the_numbers_pair_the_rows)
+{
+  g_autoptr (PltRun) run = finish_nmf (
+      plt_test_write ("x.csv", late_labels[_i][0]),
+      PLT_LIST ("init-w", plt_test_write ("w.csv", late_labels[_i][1]), "fix-w", "true"));
+
+  plt_assert_close ("W", chosen (run, PLT_NMF_FACTOR_W)->values, (double[]){ 0.25, 0.75 }, 2, 1e-7);
+}
+END_TEST
+
+START_TEST (ids_read_as_data_are_not_paired_by_position)
+{
+  const char *x = plt_test_write ("x.csv", "id,a,b\n71,1,2\n15,2,4\n38,3,6\n94,4,8\n20,0,0\n");
+  const char *w = plt_test_write ("w.csv", _i ? "id,u\n94,4\n71,1\n20,0\n15,2\n38,3\n"
+                                              : ",u\n94,4\n71,1\n20,0\n15,2\n38,3\n");
+  g_autoptr (PltRun) refused = run_nmf (x, PLT_LIST ("init-w", w, "fix-w", "true"));
+  g_autoptr (PltRun) run =
+      finish_nmf (x, PLT_LIST ("init-w", w, "fix-w", "true", "label-columns", "1"));
+
+  ck_assert_int_eq (refused->record->status, PLT_STATUS_FAILED);
+  plt_assert_close ("H", chosen (run, PLT_NMF_FACTOR_H)->values, (double[]){ 10, 20 }, 2, 1e-6);
+}
+END_TEST
+
 START_TEST (made_up_labels_put_sorted_rows_back)
 {
   const char *w = plt_test_write ("w.csv", "row,C1\nrow 2,3\nrow 1,1\n");
@@ -138,6 +168,8 @@ plt_test_register (void)
 {
   plt_test_add (a_class_has_one_standard_spelling, N_CASES (spellings));
   plt_test_add (rows_are_paired_by_what_their_labels_mean, N_CASES (pairs));
+  plt_test_add (labels_after_the_numbers_pair_the_rows, N_CASES (late_labels));
+  plt_test_add (ids_read_as_data_are_not_paired_by_position, 2);
   plt_test_add (made_up_labels_put_sorted_rows_back, 1);
   plt_test_add (a_given_h_is_paired_with_the_samples_and_with_w, 1);
   plt_test_add (written_factors_read_back_whatever_the_labels, 2 * N_CASES (awkward_tables));

@@ -1,6 +1,7 @@
 /* Restarts and ranges of ranks, and all that they write. */
 #include "core/queue.h"
 #include "figures/presenter.h"
+#include "nmf/doubts.h"
 #include "nmf/jobs.h"
 
 static char *
@@ -126,6 +127,30 @@ START_TEST (a_wrong_rank_by_consensus_warns)
       n_wrong += is_wrong;
     }
   ck_assert_int_gt (n_wrong, 0);
+}
+END_TEST
+
+/* The gains fall slowly, so there is no bend. */
+START_TEST (a_rank_that_fits_much_better_is_named)
+{
+  static const double objectives[] = { 340, 200, 95, 74 };
+  PltArray array = { .n_rows = 96 };
+  const PltNmfData data = { .array = &array, .x.n_columns = 21 };
+  g_autoptr (PltParams) params = plt_params_new (plt_kind_find ("nmf"));
+  g_autoptr (PltMatrix) ranks = plt_nmf_ranks_new ();
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (size_t i = 0; i < G_N_ELEMENTS (objectives); i++)
+    {
+      double *row = plt_matrix_add_row (ranks, "rank");
+
+      row[PLT_NMF_RANK] = 2 + (double) i;
+      row[PLT_NMF_OBJECTIVE] = objectives[i];
+      row[PLT_NMF_RELATIVE_ERROR] = 0.1;
+    }
+  ck_assert (!plt_nmf_doubt_rank (text, params, &data, ranks, 2));
+  ck_assert (plt_nmf_doubt_rank (text, params, &data, ranks, 0));
+  plt_assert_contains (text->str, "rank 4 fits much better");
 }
 END_TEST
 
@@ -331,6 +356,7 @@ plt_test_register (void)
   plt_test_add_on_devices (restarts_are_never_worse_than_none, 4);
   plt_test_add (no_rank_is_recommended_for_noise, 2);
   plt_test_add (a_wrong_rank_by_consensus_warns, 2);
+  plt_test_add (a_rank_that_fits_much_better_is_named, 1);
   plt_test_add (few_columns_are_not_declared_noise, 1);
   plt_test_add (a_survey_writes_every_rank, 1);
   plt_test_add (a_stopped_survey_resumes_to_the_same_result, 1);
