@@ -136,7 +136,7 @@ plt_nmf_doubt_balance (GString *text, const PltParams *params, const PltNmfData 
     return false;
 
   const PltNmfLine *heaviest = is_transposed ? census->heaviest_rows : census->heaviest_columns;
-  const GStrv labels = is_transposed ? data->array->row_labels : data->array->column_labels;
+  GStrv labels = is_transposed ? data->array->row_labels : data->array->column_labels;
   const size_t n_lines = is_transposed ? plt_array_n_all_rows (data->array) - census->n_empty_rows
                                        : data->x.n_columns - census->n_empty_columns;
   const size_t n_dominant = count_dominant (census, heaviest, n_lines, beta > 1);
