@@ -7,7 +7,9 @@
 #include "mcmc/limits.h"
 #include "mcmc/transient.h"
 
+/* Gains outdo losses if one is so many times the greatest loss, or if so many exceed it. */
 #define MIN_GAIN_OVER_LOSS 1.5
+#define MIN_GAINS_BEYOND_LOSSES 8
 
 /* At most one gain in so many is a restart, and as many, within bounds, give the tail's weight. */
 #define TAIL_ONE_IN 20
@@ -28,6 +30,7 @@ static bool
 gains_outdo_losses (const PltStudy *study, const double *const *chains, const double *centres)
 {
   double greatest = 0, least = 0;
+  size_t n_beyond = 0;
 
   for (const PltWindow *kept = study->kept; kept < study->kept + study->n_chains; kept++)
     for (size_t i = kept->first + 1; i < kept->first + kept->length; i++)
@@ -37,7 +40,10 @@ gains_outdo_losses (const PltStudy *study, const double *const *chains, const do
         greatest = gain > greatest ? gain : greatest;
         least = gain < least ? gain : least;
       }
-  return greatest > MIN_GAIN_OVER_LOSS * -least;
+  for (const PltWindow *kept = study->kept; kept < study->kept + study->n_chains; kept++)
+    for (size_t i = kept->first + 1; i < kept->first + kept->length; i++)
+      n_beyond += gain_at (chains[kept->chain], i, centres[kept->chain]) > -least;
+  return greatest > MIN_GAIN_OVER_LOSS * -least || n_beyond >= MIN_GAINS_BEYOND_LOSSES;
 }
 
 /* Under a Pareto tail, the spacings of the logarithms, times their ranks, are alike and
@@ -76,8 +82,8 @@ find_greatest_usual_gain (const PltStudy *study, double *gains, size_t n)
 PltRestarts
 plt_restarts_find (const PltStudy *study, const double *const *chains)
 {
-  g_autofree PltMoments *parts = g_new (PltMoments, study->n_chains);
-  g_autofree double *centres = g_new (double, study->n_chains);
+  g_autofree PltMoments *parts = g_new0 (PltMoments, study->n_chains);
+  g_autofree double *centres = g_new0 (double, study->n_chains);
   PltRestarts restarts = { 0 };
   size_t n = 0;
 

@@ -204,6 +204,7 @@ PLT_DRAW (joined, noise + 20 * exp ((double) (draw % 500) / -10))
 PLT_DRAW (joined_from_anywhere,
           noise + 20 * noise_of_seed (9, draw / 500) * exp ((double) (draw % 500) / -10))
 PLT_DRAW (joined_once, noise + (draw >= 7000 ? 40 * exp ((double) (draw - 7000) / -5) : 0))
+PLT_DRAW (joined_and_quick, noise + 30 * pow (0.25, (double) (draw % 1000)))
 PLT_DRAW (joined_to_itself, noise_of_seed (0, draw % 3000))
 PLT_DRAW (stalling, draw >= 4000 && draw < 4300 ? 0.05 : noise)
 
@@ -215,6 +216,7 @@ static const struct
   { joined, "seems to start again part-way, which biases x (by " },
   { joined_from_anywhere, "seems to start again part-way, which biases x (by " },
   { joined_once, "seems to start again part-way, which biases x (by " },
+  { joined_and_quick, "seems to start again part-way, which biases x (by " },
   { joined_to_itself, "chain 1 repeats its own draws of x" },
   { stalling, "sticks in x (for 300 draws, in chain 1)" },
 };
