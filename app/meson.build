@@ -3,7 +3,7 @@ language = static_library('language', 'language.c',
 
 cli_sources = files(
   'cli/browsing.c', 'cli/computing.c', 'cli/devices.c', 'cli/options.c', 'cli/outputs.c',
-  'cli/print.c', 'cli/ranks.c', 'cli/terminal.c', 'cli/watch.c', 'plateau-cli.c',
+  'cli/print.c', 'cli/processes.c', 'cli/terminal.c', 'cli/watch.c', 'plateau-cli.c',
 )
 
 window_sources = adwaita.found() ? [files('plateau.c'), window_resources] : []

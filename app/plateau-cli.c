@@ -1,6 +1,6 @@
 /* The command line: the same jobs and the same history as the window, with no display. */
 #include "cli/commands.h"
-#include "cli/ranks.h"
+#include "cli/processes.h"
 #include "cli/terminal.h"
 #include "error.h"
 #include "language.h"

@@ -1,5 +1,5 @@
-#include "application.h"
 #include "language.h"
+#include "window/application.h"
 
 int
 main (int argc, char **argv)

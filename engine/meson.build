@@ -8,14 +8,17 @@ engine_dependencies = [
   dependency('sqlite3', include_type: 'system'),
 ]
 
-subdir('core')
-subdir('store')
-subdir('team')
+subdir('base')
+subdir('device')
 subdir('io')
+subdir('prepare')
+subdir('run')
+subdir('store')
+subdir('job')
 subdir('mtrnn')
-subdir('generate')
 subdir('nmf')
 subdir('mcmc')
+subdir('queue')
 
 engine_dep = declare_dependency(
   link_with: static_library('engine', engine_sources,

@@ -25,32 +25,13 @@ gtk_dep = declare_dependency(
     '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2', '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
   ],
 )
-widgets_sources = files(
-  'application.c',
-  'background.c',
-  'export-dialog.c',
-  'exporting.c',
-  'file-chooser.c',
-  'help.c',
-  'layout.c',
-  'note.c',
-  'plot-view-actions.c',
-  'plot-view-pointer.c',
-  'plot-view.c',
-  'prompt.c',
-  'welcome-page.c',
-  'widgets.c',
-  'window-actions.c',
-  'window-history.c',
-  'window-open.c',
-  'window-other-history.c',
-  'window-size.c',
-  'window.c',
-  'wrap-box.c',
-)
-subdir('form')
+widgets_sources = []
+subdir('widgets')
 subdir('history')
+subdir('plot-view')
+subdir('form')
 subdir('run')
+subdir('window')
 widgets_dep = declare_dependency(
   link_with: static_library('widgets', widgets_sources, dependencies: [figures_dep, gtk_dep]),
   dependencies: [figures_dep, gtk_dep],

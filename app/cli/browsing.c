@@ -3,9 +3,9 @@
 #include "cli/outputs.h"
 #include "cli/print.h"
 #include "cli/terminal.h"
-#include "core/checksums.h"
-#include "core/comparison.h"
-#include "core/inputs.h"
+#include "run/checksums.h"
+#include "run/comparison.h"
+#include "run/inputs.h"
 #include "store/import.h"
 
 #include <glib/gi18n.h>

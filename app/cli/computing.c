@@ -1,13 +1,13 @@
 /* The commands that compute. */
+#include "base/paths.h"
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "cli/print.h"
 #include "cli/terminal.h"
 #include "cli/watch.h"
-#include "core/inputs.h"
-#include "core/paths.h"
-#include "core/sweep.h"
 #include "error.h"
+#include "run/inputs.h"
+#include "run/sweep.h"
 
 #include <glib/gi18n.h>
 

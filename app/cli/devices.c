@@ -1,4 +1,4 @@
-#include "core/devices.h"
+#include "device/devices.h"
 
 #include "cli/commands.h"
 #include "cli/print.h"

@@ -1,8 +1,8 @@
 /* A command's flags and arguments. Those of a job come from its table of parameters. */
 #pragma once
 
-#include "core/kind.h"
 #include "plot/export.h"
+#include "run/kind.h"
 
 typedef enum
 {

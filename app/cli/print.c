@@ -1,9 +1,9 @@
 #include "cli/print.h"
 
+#include "base/format.h"
 #include "cli/terminal.h"
-#include "core/comparison.h"
-#include "core/format.h"
 #include "figures/presenter.h"
+#include "run/comparison.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Runs on standard output. */
 #pragma once
 
-#include "core/run-json.h"
+#include "run/run-json.h"
 
 /* The status, the metrics, the table of items and the verdict. */
 void plt_print_result (const PltRun *run);

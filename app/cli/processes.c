@@ -1,8 +1,8 @@
-#include "cli/ranks.h"
+#include "cli/processes.h"
 
-#include "core/ranks-service.h"
-#include "core/signals.h"
-#include "team/ranks.h"
+#include "base/signals.h"
+#include "device/processes.h"
+#include "queue/process-worker.h"
 
 #include <glib/gi18n.h>
 

@@ -1,8 +1,8 @@
 #include "cli/watch.h"
 
+#include "base/signals.h"
 #include "cli/print.h"
 #include "cli/terminal.h"
-#include "core/signals.h"
 
 #define BAR_CELLS 20
 

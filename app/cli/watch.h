@@ -2,7 +2,7 @@
  * them; a second one ends the program. */
 #pragma once
 
-#include "core/queue.h"
+#include "queue/queue.h"
 
 typedef struct
 {

@@ -1,4 +1,4 @@
-#include "core/format.h"
+#include "base/format.h"
 
 #include <float.h>
 #include <glib/gi18n.h>

@@ -1,4 +1,4 @@
-#include "core/matrix.h"
+#include "base/matrix.h"
 
 #include "error.h"
 

@@ -1,6 +1,6 @@
 /* What one parameter accepts, and how a refusal is worded. */
-#include "core/format.h"
-#include "core/params-private.h"
+#include "base/format.h"
+#include "base/params-private.h"
 #include "error.h"
 
 #include <glib/gi18n.h>

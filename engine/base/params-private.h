@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backend.h"
-#include "core/params.h"
+#include "base/params.h"
 
 /* Those that every kind has, beside the table reader's. */
 extern const PltParam plt_common_params[];

@@ -1,7 +1,7 @@
-#include "core/kind.h"
-#include "core/params-private.h"
-#include "core/paths.h"
-#include "io/table.h"
+#include "base/params-private.h"
+#include "base/paths.h"
+#include "io/table/table.h"
+#include "run/kind.h"
 
 typedef struct
 {

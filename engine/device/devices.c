@@ -1,7 +1,7 @@
-#include "core/devices.h"
+#include "device/devices.h"
 
-#include "core/modules.h"
 #include "cuda/config.h"
+#include "device/modules.h"
 
 #include <glib/gi18n.h>
 

@@ -1,8 +1,8 @@
-#include "core/memory.h"
+#include "device/memory.h"
 
-#include "core/devices.h"
-#include "core/format.h"
-#include "team/ranks.h"
+#include "base/format.h"
+#include "device/devices.h"
+#include "device/processes.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "backend.h"
-#include "core/params.h"
+#include "base/params.h"
 
 /* Returns: the bytes that --memory-limit allows each shard, or INFINITY. */
 double plt_memory_limit (const PltParams *params);

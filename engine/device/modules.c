@@ -1,4 +1,4 @@
-#include "core/modules.h"
+#include "device/modules.h"
 
 #include "error.h"
 

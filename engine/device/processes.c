@@ -1,6 +1,6 @@
-#include "team/ranks.h"
+#include "device/processes.h"
 
-#include "core/modules.h"
+#include "device/modules.h"
 
 #include <glib/gi18n.h>
 

@@ -1,5 +1,5 @@
 /* The MPI module. An error inside MPI ends every rank, which is MPI's default. */
-#include "team/ranks.h"
+#include "device/processes.h"
 
 #include <mpi.h>
 #include <sched.h>

@@ -1,4 +1,4 @@
-#include "team/threads.h"
+#include "device/team-threads.h"
 
 #include <pthread.h>
 #include <sched.h>

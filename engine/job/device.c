@@ -1,9 +1,9 @@
 /* Decides where a job runs. */
-#include "core/devices.h"
-#include "core/job-private.h"
-#include "core/memory.h"
 #include "cpu/device.h"
-#include "team/ranks.h"
+#include "device/devices.h"
+#include "device/memory.h"
+#include "device/processes.h"
+#include "job/job-private.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>

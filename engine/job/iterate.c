@@ -1,5 +1,5 @@
 /* Paces a solver: calls long enough to hide their cost, and short enough for Stop to be quick. */
-#include "core/job-private.h"
+#include "job/job-private.h"
 
 #include <glib/gi18n.h>
 

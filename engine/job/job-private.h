@@ -1,8 +1,8 @@
 /* A job as the queue sees it, and as the files that implement it do. */
 #pragma once
 
-#include "core/checksums.h"
-#include "core/job.h"
+#include "job/job.h"
+#include "run/checksums.h"
 #include "store/history.h"
 
 /* Takes @update. Called on the thread that runs the job. */

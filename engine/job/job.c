@@ -1,10 +1,10 @@
 /* The life of a job: read, compute, end. */
-#include "core/format.h"
-#include "core/inputs.h"
-#include "core/job-private.h"
-#include "core/lineage.h"
-#include "core/params-private.h"
-#include "io/input.h"
+#include "base/format.h"
+#include "base/params-private.h"
+#include "io/bytes/reading.h"
+#include "job/job-private.h"
+#include "run/inputs.h"
+#include "run/lineage.h"
 #include "store/copies.h"
 
 #include <glib/gi18n.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "backend.h"
-#include "core/run.h"
+#include "run/run.h"
 #include "team.h"
 
 const PltParams *plt_job_params (const PltJob *job);

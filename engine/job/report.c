@@ -1,6 +1,6 @@
 /* Gathers what a job reports into updates, and passes them to the main loop and the history. */
-#include "core/job-private.h"
-#include "core/lineage.h"
+#include "job/job-private.h"
+#include "run/lineage.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

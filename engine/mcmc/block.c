@@ -1,6 +1,6 @@
 #include "mcmc/block.h"
 
-#include "io/input.h"
+#include "io/bytes/reading.h"
 #include "mcmc/marginals.h"
 
 static bool

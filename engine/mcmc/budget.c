@@ -1,7 +1,7 @@
 #include "mcmc/budget.h"
 
-#include "core/memory.h"
 #include "cpu/device.h"
+#include "device/memory.h"
 #include "mcmc/correlation.h"
 
 #include <glib/gi18n.h>

@@ -3,7 +3,7 @@
  */
 #include "mcmc/correlation.h"
 
-#include "io/input.h"
+#include "io/bytes/reading.h"
 
 /* A slab may be on the device, in a member's room, and on its way from other ranks. */
 #define SLAB_COPIES 3

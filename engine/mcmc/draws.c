@@ -1,7 +1,7 @@
 #include "mcmc/draws.h"
 
 #include "error.h"
-#include "io/input.h"
+#include "io/bytes/reading.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* The chains and variables that a run looks at, out of those in its files. */
 #pragma once
 
-#include "io/chains.h"
+#include "io/chains/chains.h"
 
 typedef struct
 {

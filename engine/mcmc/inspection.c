@@ -1,6 +1,6 @@
 #include "mcmc/inspection.h"
 
-#include "mcmc/sweep.h"
+#include "mcmc/pass.h"
 
 /* What the variables together say of a chain. */
 typedef struct

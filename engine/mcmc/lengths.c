@@ -1,7 +1,7 @@
 /* How the effective sample size answers to the chains' length and to their burn-in. Each takes many
  * sorts of a variable, so a large run does it only for the variables with the least ESS. */
 #include "mcmc/inspection.h"
-#include "mcmc/sweep.h"
+#include "mcmc/pass.h"
 
 #define N_LENGTHS ((size_t) 10)
 #define N_FRACTIONS 11 /* 0, 5, ... 50 %. */

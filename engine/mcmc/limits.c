@@ -1,6 +1,6 @@
 #include "mcmc/limits.h"
 
-#include "math/order.h"
+#include "shared/mcmc/order.h"
 
 #define ESS_PER_CHAIN 100
 #define MAX_WANTED_ESS 400

@@ -1,7 +1,7 @@
 /* Histograms of the variables of a block, each over a range that suits it. */
 #pragma once
 
-#include "mcmc/sweep.h"
+#include "mcmc/pass.h"
 
 /* Returns: a range that is not finite if the summary gives none. */
 PltInterval plt_histogram_range (const double *summary);

@@ -1,6 +1,6 @@
 engine_sources += files(
   'block.c', 'budget.c', 'conclusion.c', 'correlation.c', 'details.c', 'draws.c', 'finding-text.c',
   'findings.c', 'inspection.c', 'joint.c', 'kind.c', 'lengths.c', 'limits.c', 'marginals.c',
-  'regions.c', 'repeats.c', 'restarts.c', 'results.c', 'sampler.c', 'series.c', 'single-chains.c',
-  'spectrum.c', 'study.c', 'summary.c', 'sweep.c', 'tally.c', 'transient.c', 'verdict.c',
+  'pass.c', 'regions.c', 'repeats.c', 'restarts.c', 'results.c', 'sampler.c', 'series.c',
+  'single-chains.c', 'spectrum.c', 'study.c', 'summary.c', 'tally.c', 'transient.c', 'verdict.c',
 )

@@ -1,4 +1,4 @@
-#include "mcmc/sweep.h"
+#include "mcmc/pass.h"
 
 #include "mcmc/budget.h"
 

@@ -1,6 +1,6 @@
 #include "mcmc/repeats.h"
 
-#include "math/outlying-chain.h"
+#include "shared/mcmc/outlying-chain.h"
 
 /* Two stretches cannot be equal by chance if they change this often, or hold this many different
  * values that are not whole numbers. */

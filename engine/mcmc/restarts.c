@@ -3,9 +3,9 @@
  * then their leaps come in all sizes, where restarts stand apart from the other gains. */
 #include "mcmc/restarts.h"
 
-#include "math/outlying-chain.h"
 #include "mcmc/limits.h"
 #include "mcmc/transient.h"
+#include "shared/mcmc/outlying-chain.h"
 
 /* Gains outdo losses if one is so many times the greatest loss, or if so many exceed it. */
 #define MIN_GAIN_OVER_LOSS 1.5

@@ -1,7 +1,7 @@
 /* The files that --out and export write. A run that was stopped gives those that it can. */
 #include "mcmc/results.h"
 
-#include "io/csv-writer.h"
+#include "io/bytes/csv-writer.h"
 #include "mcmc/regions.h"
 
 ptrdiff_t

@@ -3,8 +3,8 @@
  */
 #pragma once
 
-#include "backend-mcmc.h"
-#include "core/run.h"
+#include "run/run.h"
+#include "shared/mcmc/ops.h"
 
 /* One row. */
 #define PLT_MCMC_PLAN "plan"

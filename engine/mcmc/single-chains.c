@@ -1,7 +1,7 @@
 /* The diagnostics that take one chain at a time: Geweke's, the spectral ESS, batched means and the
  * integrated autocorrelation time. */
+#include "mcmc/pass.h"
 #include "mcmc/series.h"
-#include "mcmc/sweep.h"
 
 #include <glib/gi18n.h>
 

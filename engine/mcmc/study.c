@@ -1,7 +1,7 @@
 #include "mcmc/study.h"
 
 #include "cpu/device.h"
-#include "io/input.h"
+#include "io/bytes/reading.h"
 #include "mcmc/budget.h"
 #include "mcmc/findings.h"
 

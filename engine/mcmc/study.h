@@ -5,7 +5,7 @@
  * shares what it finds, so that all have the same state and decide alike. */
 #pragma once
 
-#include "core/job.h"
+#include "job/job.h"
 #include "mcmc/draws.h"
 #include "mcmc/results.h"
 

@@ -2,7 +2,7 @@
  * as they are computed. */
 #include "mcmc/findings.h"
 #include "mcmc/limits.h"
-#include "mcmc/sweep.h"
+#include "mcmc/pass.h"
 
 #include <glib/gi18n.h>
 

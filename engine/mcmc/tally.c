@@ -1,6 +1,6 @@
 #include "mcmc/tally.h"
 
-#include "core/format.h"
+#include "base/format.h"
 #include "mcmc/findings.h"
 
 #include <glib/gi18n.h>

@@ -3,9 +3,9 @@
  * starts with a score that the second halves make implausible, and ends where the sign changes. */
 #include "mcmc/transient.h"
 
-#include "math/order.h"
-#include "math/outlying-chain.h"
 #include "mcmc/limits.h"
+#include "shared/mcmc/order.h"
+#include "shared/mcmc/outlying-chain.h"
 
 #define BATCHES_PER_CHAIN 200 /* In a chain of the mean length. */
 #define MIN_BATCHES 8         /* In a chain that is looked at. */

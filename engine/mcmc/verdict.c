@@ -1,7 +1,7 @@
 #include "mcmc/verdict.h"
 
-#include "core/format.h"
-#include "io/input.h"
+#include "base/format.h"
+#include "io/bytes/reading.h"
 #include "mcmc/findings.h"
 #include "mcmc/inspection.h"
 #include "mcmc/limits.h"

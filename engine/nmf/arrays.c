@@ -1,6 +1,6 @@
 #include "nmf/arrays.h"
 
-#include "io/input.h"
+#include "io/bytes/reading.h"
 #include "nmf/census.h"
 
 #define DROPPED SIZE_MAX

@@ -1,8 +1,8 @@
 /* Rearranging a matrix, dense or sparse alike. */
 #pragma once
 
-#include "io/array.h"
-#include "nmf-matrix.h"
+#include "io/matrix/array.h"
+#include "shared/nmf/matrix.h"
 #include "team.h"
 
 static inline PltNmfMatrix

@@ -1,7 +1,7 @@
 #include "nmf/bayes.h"
 
-#include "bld-problem.h"
 #include "nmf/gibbs.h"
+#include "shared/bld/problem.h"
 
 #define DEFAULT_ITERATIONS 5000
 #define TYPICAL_ITERATIONS 1000

@@ -1,4 +1,4 @@
-#include "nmf/ledger.h"
+#include "nmf/best-fits.h"
 
 #include "nmf/consensus.h"
 #include "nmf/factors.h"

@@ -1,10 +1,10 @@
 #include "nmf/classical.h"
 
-#include "backend-nmf.h"
 #include "cpu/device.h"
 #include "nmf/params.h"
 #include "nmf/results.h"
 #include "nmf/start.h"
+#include "shared/nmf/ops.h"
 
 #include <float.h>
 #include <glib/gi18n.h>

@@ -1,7 +1,7 @@
 #include "nmf/data.h"
 
-#include "core/format.h"
-#include "io/input.h"
+#include "base/format.h"
+#include "io/bytes/reading.h"
 #include "nmf/labels.h"
 #include "nmf/params.h"
 #include "nmf/source.h"

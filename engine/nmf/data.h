@@ -1,8 +1,8 @@
 /* All that an NMF run reads: X as the user wants it understood, and any factors to start from. */
 #pragma once
 
-#include "core/kind.h"
 #include "nmf/census.h"
+#include "run/kind.h"
 
 /* The user's own start. Either factor may be NULL; the rank is 0 if both are. */
 typedef struct

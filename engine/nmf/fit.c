@@ -1,6 +1,6 @@
 #include "nmf/fit.h"
 
-#include "core/memory.h"
+#include "device/memory.h"
 #include "nmf/results.h"
 
 #include <glib/gi18n.h>

@@ -6,7 +6,7 @@
  * Restarts and ranks are fits of their own. */
 #pragma once
 
-#include "core/job.h"
+#include "job/job.h"
 #include "nmf/census.h"
 
 typedef enum

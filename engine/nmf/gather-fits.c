@@ -1,6 +1,6 @@
 /* A batch travels as its length and its fits. A fit is its struct, whose pointers tell only which
  * arrays follow, and then those. All members are the same build. */
-#include "nmf/dealing.h"
+#include "nmf/gather-fits.h"
 
 #include "nmf/results.h"
 

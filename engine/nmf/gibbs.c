@@ -1,9 +1,9 @@
 /* The chain runs in stages, each as long as all before it, which are then its burn-in. */
 #include "nmf/gibbs.h"
 
-#include "bld-problem.h"
 #include "cpu/bld/sampler.h"
 #include "cpu/device.h"
+#include "shared/bld/problem.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

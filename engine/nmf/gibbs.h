@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "backend-bld.h"
 #include "nmf/fit.h"
+#include "shared/bld/ops.h"
 
 /* Sweeps on the CPU until the halves of the kept draws agree, when it halts as converged, or else
  * to the problem's last iteration. The fit's W and H start as zeros. */

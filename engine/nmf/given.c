@@ -1,12 +1,12 @@
 /* The user's own factors and priors. Published ones seldom list their rows in the order of the
  * data, so they are matched by label. */
-#include "backend-nmf.h"
-#include "core/format.h"
-#include "io/input.h"
+#include "base/format.h"
+#include "io/bytes/reading.h"
 #include "nmf/data.h"
 #include "nmf/labels.h"
 #include "nmf/params.h"
 #include "nmf/source.h"
+#include "shared/nmf/ops.h"
 
 #include <glib/gi18n.h>
 

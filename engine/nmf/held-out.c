@@ -1,8 +1,8 @@
 #include "nmf/held-out.h"
 
 #define PLT_REAL_BITS 64
-#include "math/nmf.h"
 #include "math/random.h"
+#include "shared/nmf/formulas.h"
 
 #define HIDDEN_SHARE 0.1
 

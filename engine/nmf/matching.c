@@ -1,6 +1,6 @@
 /* Rows are added one at a time. Each takes the cheapest path to a free column, found as by
  * Dijkstra; prices on the columns keep the cost of every step from going below zero. O(n³). */
-#include "figures/matching.h"
+#include "nmf/matching.h"
 
 #include <glib.h>
 #include <math.h>

@@ -1,7 +1,6 @@
 engine_sources += files(
-  'arrays.c', 'bayes.c', 'census.c', 'classical.c', 'consensus.c', 'data.c', 'dealing.c', 'doubts.c',
-  'factors.c', 'fit.c', 'gibbs.c', 'given.c', 'held-out.c', 'kind.c', 'labels.c',
-  'ledger.c', 'params.c', 'residuals.c', 'results.c',
-  'source.c', 'start.c', 'start-columns.c', 'structure.c', 'survey.c',
-  'svd.c', 'verdict.c',
+  'arrays.c', 'bayes.c', 'best-fits.c', 'census.c', 'classical.c', 'consensus.c', 'data.c',
+  'doubts.c', 'factors.c', 'fit.c', 'gather-fits.c', 'gibbs.c', 'given.c', 'held-out.c', 'kind.c',
+  'labels.c', 'matching.c', 'params.c', 'residuals.c', 'results.c', 'source.c', 'start-columns.c',
+  'start.c', 'structure.c', 'survey.c', 'svd.c', 'verdict.c',
 )

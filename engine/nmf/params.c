@@ -1,6 +1,6 @@
 #include "nmf/params.h"
 
-#include "backend-nmf.h"
+#include "shared/nmf/ops.h"
 
 #include <glib/gi18n.h>
 

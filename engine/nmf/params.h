@@ -1,7 +1,7 @@
 /* NMF's parameters, and what they come to. */
 #pragma once
 
-#include "core/job.h"
+#include "job/job.h"
 
 extern const PltParam plt_nmf_params[];
 

@@ -1,6 +1,6 @@
 #include "nmf/results.h"
 
-#include "io/csv-writer.h"
+#include "io/bytes/csv-writer.h"
 #include "nmf/params.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* What an NMF run stores, and the files that are made of it. */
 #pragma once
 
-#include "core/job.h"
+#include "job/job.h"
 
 /* Each rank has its own of these matrices. All but the first and the last two tell of the best
  * restart, with its components scaled and sorted. */

@@ -1,7 +1,7 @@
 #include "nmf/source.h"
 
-#include "core/format.h"
-#include "io/input.h"
+#include "base/format.h"
+#include "io/bytes/reading.h"
 #include "nmf/arrays.h"
 #include "nmf/labels.h"
 #include "nmf/params.h"

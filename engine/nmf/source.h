@@ -1,8 +1,8 @@
 /* A file's matrix as the file has it, less the columns that are labels or are left out. */
 #pragma once
 
-#include "io/array.h"
-#include "io/table.h"
+#include "io/matrix/array.h"
+#include "io/table/table.h"
 
 typedef struct
 {

@@ -4,13 +4,13 @@
  */
 #include "nmf/survey.h"
 
-#include "core/format.h"
-#include "io/input.h"
+#include "base/format.h"
+#include "io/bytes/reading.h"
 #include "nmf/bayes.h"
+#include "nmf/best-fits.h"
 #include "nmf/classical.h"
-#include "nmf/dealing.h"
+#include "nmf/gather-fits.h"
 #include "nmf/held-out.h"
-#include "nmf/ledger.h"
 #include "nmf/params.h"
 #include "nmf/verdict.h"
 

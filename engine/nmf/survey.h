@@ -2,7 +2,7 @@
  * survey. */
 #pragma once
 
-#include "core/job.h"
+#include "job/job.h"
 #include "nmf/data.h"
 
 bool plt_nmf_survey (PltJob *job, const PltNmfData *data, GError **error);

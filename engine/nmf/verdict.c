@@ -1,6 +1,6 @@
 #include "nmf/verdict.h"
 
-#include "core/format.h"
+#include "base/format.h"
 #include "nmf/doubts.h"
 #include "nmf/params.h"
 #include "nmf/structure.h"

@@ -1,4 +1,4 @@
-#include "mtrnn/dropouts.h"
+#include "prepare/dropouts.h"
 
 #include <math.h>
 

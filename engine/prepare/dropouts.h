@@ -1,7 +1,7 @@
 /* Finds the values that a sensor reports when it has none, however long it does so. */
 #pragma once
 
-#include "mtrnn/outliers.h"
+#include "prepare/outliers.h"
 
 /* Whether @value is a customary code for "no reading": -9999, 999.9, 65535, 1e30 and the like. */
 bool plt_is_fill_value (double value);

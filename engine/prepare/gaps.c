@@ -1,4 +1,4 @@
-#include "mtrnn/gaps.h"
+#include "prepare/gaps.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

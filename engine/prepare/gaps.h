@@ -1,7 +1,7 @@
 /* Makes sequences with missing values fit for a network. */
 #pragma once
 
-#include "mtrnn/sequences.h"
+#include "io/sequences/sequences.h"
 
 /* Says how many values are missing, and where the first is. */
 void plt_gaps_notice (const PltSequences *sequences, const PltReading *reading);

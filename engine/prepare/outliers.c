@@ -1,12 +1,12 @@
 /* Once its dropouts are gone, a channel is searched twice. First for bursts, runs of up to 10
  * values that a short running median would follow. Then for spikes, values far from that short
  * median. */
-#include "mtrnn/outliers.h"
+#include "prepare/outliers.h"
 
-#include "core/format.h"
-#include "mtrnn/dropouts.h"
-#include "mtrnn/pulses.h"
-#include "mtrnn/score.h"
+#include "base/format.h"
+#include "mtrnn/network/score.h"
+#include "prepare/dropouts.h"
+#include "prepare/pulses.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Finds glitches, and makes them missing values. docs/mtrnn.md has the rule. */
 #pragma once
 
-#include "mtrnn/sequences.h"
+#include "io/sequences/sequences.h"
 
 /* Each of these may be NULL. */
 typedef struct

@@ -1,6 +1,6 @@
-#include "mtrnn/pulses.h"
+#include "prepare/pulses.h"
 
-#include "mtrnn/dropouts.h"
+#include "prepare/dropouts.h"
 
 #include <math.h>
 

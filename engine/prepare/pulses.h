@@ -2,7 +2,7 @@
  * like it. */
 #pragma once
 
-#include "mtrnn/outliers.h"
+#include "prepare/outliers.h"
 
 /* What a channel does between its leaps. */
 typedef struct

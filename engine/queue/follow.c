@@ -1,5 +1,5 @@
 /* Keeps a run's results up to date with files that are still being written. */
-#include "core/job-private.h"
+#include "job/job-private.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

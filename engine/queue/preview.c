@@ -1,4 +1,4 @@
-#include "core/preview.h"
+#include "queue/preview.h"
 
 /* Enough for a CmdStan preamble and a header. */
 #define HEAD_BYTES 8192

@@ -1,7 +1,7 @@
 /* Reads files as a run would, on a thread beside the queue, to say what they hold. */
 #pragma once
 
-#include "core/kind.h"
+#include "run/kind.h"
 
 typedef struct
 {

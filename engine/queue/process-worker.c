@@ -1,8 +1,8 @@
-#include "core/ranks-service.h"
+#include "queue/process-worker.h"
 
-#include "core/job-private.h"
-#include "team/parcel.h"
-#include "team/ranks.h"
+#include "device/processes.h"
+#include "job/job-private.h"
+#include "queue/update-codec.h"
 
 #define POLL_US 1000
 

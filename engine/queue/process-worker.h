@@ -1,7 +1,7 @@
 /* The ranks other than 0 carry out the runs that rank 0 sends them. */
 #pragma once
 
-#include "core/run.h"
+#include "run/run.h"
 
 /* Returns once rank 0 has dismissed this rank. @stop stops the run in hand, and any later one. */
 void plt_ranks_serve (GCancellable *stop);

@@ -1,6 +1,6 @@
-#include "core/queue.h"
+#include "queue/queue.h"
 
-#include "core/dealer.h"
+#include "queue/sweep-dispatch.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,9 +1,9 @@
-#include "core/dealer.h"
+#include "queue/sweep-dispatch.h"
 
-#include "core/devices.h"
-#include "core/ranks-service.h"
-#include "team/parcel.h"
-#include "team/ranks.h"
+#include "device/devices.h"
+#include "device/processes.h"
+#include "queue/process-worker.h"
+#include "queue/update-codec.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 /* Deals the runs of a sweep out whole, one to each device or rank that is free. */
 #pragma once
 
-#include "core/job-private.h"
+#include "job/job-private.h"
 
 /* Returns: (transfer full): the next waiting job for which plt_dealer_takes(@first, job), or NULL.
  * Any thread may call it. */

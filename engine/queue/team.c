@@ -1,11 +1,11 @@
 /* Runs a job as a team. The job that the queue knows is member 0; each other member has a job of
  * its own, whose reports go nowhere. */
-#include "core/devices.h"
-#include "core/job-private.h"
-#include "core/ranks-service.h"
-#include "team/parcel.h"
-#include "team/ranks.h"
-#include "team/threads.h"
+#include "device/devices.h"
+#include "device/processes.h"
+#include "device/team-threads.h"
+#include "job/job-private.h"
+#include "queue/process-worker.h"
+#include "queue/update-codec.h"
 
 PltTeam *
 plt_job_team (const PltJob *job)

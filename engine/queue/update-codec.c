@@ -1,6 +1,6 @@
-#include "team/parcel.h"
+#include "queue/update-codec.h"
 
-#include "core/params-private.h"
+#include "base/params-private.h"
 
 /* Texts travel as arrays of optional byte strings, since a path need not be UTF-8. */
 #define TEXTS "amay"

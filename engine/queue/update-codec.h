@@ -1,7 +1,7 @@
 /* A run's updates as bytes, to pass between the ranks of one build. */
 #pragma once
 
-#include "core/run.h"
+#include "run/run.h"
 
 /* Each returns (transfer full). A refusal is not carried. */
 GBytes *plt_parcel_pack (const PltUpdate *update);

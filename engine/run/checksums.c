@@ -1,8 +1,8 @@
-#include "core/checksums.h"
+#include "run/checksums.h"
 
-#include "core/inputs.h"
-#include "core/paths.h"
-#include "io/sha256.h"
+#include "base/paths.h"
+#include "io/bytes/sha256.h"
+#include "run/inputs.h"
 #include "store/history.h"
 
 #include <glib/gi18n.h>

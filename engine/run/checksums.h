@@ -1,7 +1,7 @@
 /* Takes the checksums of a run's inputs on a thread of its own, while the run gets on. */
 #pragma once
 
-#include "core/run.h"
+#include "run/run.h"
 
 typedef struct PltChecksums PltChecksums;
 

@@ -1,9 +1,9 @@
-#include "core/devices.h"
-#include "core/kind.h"
-#include "core/memory.h"
-#include "core/params-private.h"
+#include "base/params-private.h"
+#include "device/devices.h"
+#include "device/memory.h"
+#include "device/processes.h"
 #include "error.h"
-#include "team/ranks.h"
+#include "run/kind.h"
 
 #include <glib/gi18n.h>
 

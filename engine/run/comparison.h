@@ -1,7 +1,7 @@
 /* What sets some runs apart. @records is an array of at least one PltRecord. */
 #pragma once
 
-#include "core/run.h"
+#include "run/run.h"
 
 /* Refuses runs of different kinds, which the other functions do not take. */
 bool plt_comparison_check (const GPtrArray *records, GError **error);

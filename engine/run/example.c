@@ -1,7 +1,7 @@
 /* The examples are compiled in, and unpacked as files so that a run reads them like any other. */
-#include "core/kind.h"
 #include "examples-resources.h"
-#include "io/save.h"
+#include "io/bytes/save.h"
+#include "run/kind.h"
 
 #include <glib/gi18n.h>
 

@@ -1,8 +1,8 @@
-#include "core/inputs.h"
+#include "run/inputs.h"
 
-#include "core/checksums.h"
-#include "core/paths.h"
-#include "io/input.h"
+#include "base/paths.h"
+#include "io/bytes/reading.h"
+#include "run/checksums.h"
 
 #include <glib/gi18n.h>
 

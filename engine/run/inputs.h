@@ -2,7 +2,7 @@
  * to list them. */
 #pragma once
 
-#include "core/run.h"
+#include "run/run.h"
 
 /* From the one call to the other, what this thread reads becomes an input of @record. */
 void plt_inputs_begin_noting (PltRecord *record);

@@ -1,8 +1,8 @@
-#include "core/kind.h"
+#include "run/kind.h"
 
-#include "core/inputs.h"
-#include "core/paths.h"
+#include "base/paths.h"
 #include "error.h"
+#include "run/inputs.h"
 #include "store/history.h"
 
 #include <glib/gi18n.h>

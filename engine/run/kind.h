@@ -1,8 +1,8 @@
 /* A kind of job: all that the queue, the history, the command line and the window know of it. */
 #pragma once
 
-#include "core/matrix.h"
-#include "core/params.h"
+#include "base/matrix.h"
+#include "base/params.h"
 
 #include <gio/gio.h>
 

@@ -1,5 +1,5 @@
 /* Alone in its file, so that a test can link a list of its own in its place. */
-#include "core/kind.h"
+#include "run/kind.h"
 
 #define DECLARE_KIND(name) extern const PltKind plt_##name##_kind;
 #define LIST_KIND(name) &plt_##name##_kind,

@@ -1,4 +1,4 @@
-#include "core/lineage.h"
+#include "run/lineage.h"
 
 char *
 plt_lineage_of (const PltRecord *record)

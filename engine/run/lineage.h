@@ -5,7 +5,7 @@
  * spell, named after its UUID and its times, which all of its copies share. */
 #pragma once
 
-#include "core/run.h"
+#include "run/run.h"
 
 /* Begins a spell that carries on from @earlier, or else from nothing. @earlier may be @record. */
 void plt_lineage_begin (PltRecord *record, const PltRecord *earlier);

@@ -1,6 +1,6 @@
 /* A record in words, the same in the window and on the command line. */
-#include "core/format.h"
-#include "core/run.h"
+#include "base/format.h"
+#include "run/run.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

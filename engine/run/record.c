@@ -1,5 +1,5 @@
-#include "core/paths.h"
-#include "core/run.h"
+#include "base/paths.h"
+#include "run/run.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

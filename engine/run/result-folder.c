@@ -1,10 +1,10 @@
-#include "core/result-folder.h"
+#include "run/result-folder.h"
 
-#include "core/run-json.h"
-#include "io/json.h"
-#include "io/save.h"
-#include "io/sha256.h"
-#include "io/staging.h"
+#include "io/bytes/json.h"
+#include "io/bytes/save.h"
+#include "io/bytes/sha256.h"
+#include "io/bytes/staging.h"
+#include "run/run-json.h"
 
 #include <fcntl.h>
 #include <glib/gi18n.h>

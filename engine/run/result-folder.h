@@ -5,7 +5,7 @@
  * last. So a folder with a run.json holds that run whole, and no file of another. */
 #pragma once
 
-#include "core/sources.h"
+#include "run/sources.h"
 
 #include <json-glib/json-glib.h>
 

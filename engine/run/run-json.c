@@ -1,6 +1,6 @@
-#include "core/run-json.h"
+#include "run/run-json.h"
 
-#include "core/format.h"
+#include "base/format.h"
 
 #include <math.h>
 

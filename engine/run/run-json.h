@@ -1,7 +1,7 @@
 /* The run object of run.json and of --json. Scripts rely on its keys. */
 #pragma once
 
-#include "core/run.h"
+#include "run/run.h"
 
 #include <json-glib/json-glib.h>
 

@@ -1,6 +1,6 @@
-#include "core/run.h"
+#include "run/run.h"
 
-#include "io/save.h"
+#include "io/bytes/save.h"
 
 PltRun *
 plt_run_new (const PltRecord *record)

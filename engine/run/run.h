@@ -2,7 +2,7 @@
  * a series of updates applied to it. A PltRun belongs to one thread. */
 #pragma once
 
-#include "core/kind.h"
+#include "run/kind.h"
 
 typedef enum
 {

@@ -1,4 +1,4 @@
-#include "core/sources.h"
+#include "run/sources.h"
 
 #include "error.h"
 #include "store/location.h"

@@ -2,7 +2,7 @@
  * A file is known by its device and inode, so under any name or link. */
 #pragma once
 
-#include "core/run.h"
+#include "run/run.h"
 
 typedef struct PltSources PltSources;
 

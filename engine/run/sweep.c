@@ -1,7 +1,7 @@
-#include "core/sweep.h"
+#include "run/sweep.h"
 
-#include "core/run.h"
 #include "error.h"
+#include "run/run.h"
 
 #include <glib/gi18n.h>
 

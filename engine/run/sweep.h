@@ -1,7 +1,7 @@
 /* A sweep: one run for each combination of the values listed for some parameters. */
 #pragma once
 
-#include "core/params.h"
+#include "base/params.h"
 
 #define PLT_MAX_SWEEP_RUNS 1000
 

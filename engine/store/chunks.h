@@ -1,7 +1,7 @@
 /* The matrices and files of a run in the history. Call these inside a transaction. */
 #pragma once
 
-#include "core/run.h"
+#include "run/run.h"
 #include "store/database.h"
 
 /* Writes the changes of one run's consecutive updates. It may commit and begin again on the way,

@@ -1,8 +1,8 @@
 #include "store/copies.h"
 
-#include "core/checksums.h"
-#include "core/lineage.h"
-#include "core/paths.h"
+#include "base/paths.h"
+#include "run/checksums.h"
+#include "run/lineage.h"
 #include "store/annotations.h"
 #include "store/chunks.h"
 #include "store/history-private.h"

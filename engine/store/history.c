@@ -1,6 +1,6 @@
 /* Saves, lists, loads and deletes runs. */
-#include "core/lineage.h"
 #include "error.h"
+#include "run/lineage.h"
 #include "store/chunks.h"
 #include "store/history-private.h"
 #include "store/records.h"

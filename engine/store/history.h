@@ -1,7 +1,7 @@
 /* The SQLite file that keeps every run. Several processes may share it. Any thread may call. */
 #pragma once
 
-#include "core/run.h"
+#include "run/run.h"
 
 /* Opens or creates the history at @path; NULL means $PLATEAU_HISTORY, or else the user's own. One
  * that cannot be written is open for reading, and each write fails with the reason. A foreign or

@@ -1,9 +1,9 @@
 #include "store/import.h"
 
-#include "core/inputs.h"
-#include "core/lineage.h"
-#include "core/paths.h"
-#include "io/input.h"
+#include "base/paths.h"
+#include "io/bytes/reading.h"
+#include "run/inputs.h"
+#include "run/lineage.h"
 #include "store/annotations.h"
 #include "store/copies.h"
 #include "store/history-private.h"

@@ -1,7 +1,7 @@
 /* Records in the history's tables. Call these inside a transaction. */
 #pragma once
 
-#include "core/run.h"
+#include "run/run.h"
 #include "store/database.h"
 
 void plt_records_insert (PltDatabase *database, const PltRecord *record);

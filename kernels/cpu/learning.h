@@ -1,8 +1,8 @@
 /* The activations and the update rules as vector loops over @n values. */
 #pragma once
 
-#include "math/activation.h"
-#include "math/optimizer.h"
+#include "shared/learning/activation.h"
+#include "shared/learning/optimizer.h"
 
 #define plt_activate_all PLT_VARIANT (plt_activate_all)
 #define plt_scale_by_slopes PLT_VARIANT (plt_scale_by_slopes)

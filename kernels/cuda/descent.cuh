@@ -4,7 +4,7 @@
 
 #include "cuda/device.cuh"
 #include "cuda/reduce.cuh"
-#include "math/optimizer.h"
+#include "shared/learning/optimizer.h"
 
 constexpr uint32_t DESCENT_BLOCK = 256;
 

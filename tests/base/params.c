@@ -1,6 +1,6 @@
-#include "core/counting.h"
-#include "core/format.h"
-#include "core/run-json.h"
+#include "base/format.h"
+#include "run/run-json.h"
+#include "support/counting.h"
 #include "support/test.h"
 
 #include <math.h>

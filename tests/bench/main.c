@@ -1,7 +1,7 @@
 /* plateau-bench: times the product's solvers on one device and prints the result as JSON, which
  * bench.py sets beside the peers'. */
-#include "core/devices.h"
 #include "cpu/device.h"
+#include "device/devices.h"
 #include "workload.h"
 
 #include <json-glib/json-glib.h>

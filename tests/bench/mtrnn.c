@@ -1,7 +1,7 @@
 /* One MTRNN iteration: forwards, backwards, clipping and Adam, in float32. */
 #include "bench/workload.h"
-#include "mtrnn/plain.h"
-#include "mtrnn/synthetic.h"
+#include "mtrnn/network/plain.h"
+#include "mtrnn/network/synthetic.h"
 
 #define OUTPUT_TOLERANCE 2e-5
 #define TF32_OUTPUT_TOLERANCE 1e-2

@@ -1,7 +1,7 @@
 /* From a file in the page cache to columns of float64, as an MCMC run reads it. */
-#include "io/chains.h"
-#include "io/root-writer.h"
-#include "io/save.h"
+#include "io/bytes/save.h"
+#include "io/chains/chains.h"
+#include "io/root/writer.h"
 #include "workload.h"
 
 #include <glib/gstdio.h>

@@ -1,7 +1,7 @@
 /* Bayesian NMF as plain loops in double, sharing no formula with the solvers. */
 #pragma once
 
-#include "backend-bld.h"
+#include "shared/bld/ops.h"
 
 /* Synthetic counts with an empty row and an empty column if there is room, uneven priors, and no
  * start. About @density of the cells are not 0. */

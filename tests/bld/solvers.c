@@ -1,7 +1,7 @@
 /* bld-mult, bld-mirror and vb on every back end. An even case is float32, an odd one float64. */
-#include "bld-problem.h"
 #include "bld/reference.h"
 #include "cpu/device.h"
+#include "shared/bld/problem.h"
 #include "support/test.h"
 
 #include <math.h>

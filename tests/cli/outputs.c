@@ -1,7 +1,7 @@
 /* What --out and --report may replace, and what they leave. */
 #include "cli/program.h"
-#include "io/sha256.h"
-#include "io/staging.h"
+#include "io/bytes/sha256.h"
+#include "io/bytes/staging.h"
 
 #include <glib/gstdio.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 /* Members only note what they saw, since Check's assertions belong to the test's own thread. */
-#include "team/parts.h"
-#include "team/threads.h"
+#include "device/team-threads.h"
+#include "queue/team.h"
 
 #define MAX_MEMBERS 5
 #define MAX_VALUES 1025

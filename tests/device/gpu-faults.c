@@ -1,7 +1,7 @@
 /* A GPU's bad days, brought about through its driver from within this process. */
-#include "core/brief-runs.h"
-#include "core/queue.h"
-#include "mtrnn/results.h"
+#include "mtrnn/train/results.h"
+#include "queue/queue.h"
+#include "support/brief-runs.h"
 
 #include <gmodule.h>
 

@@ -1,7 +1,7 @@
-#include "core/memory.h"
+#include "device/memory.h"
 
-#include "team/parts.h"
-#include "team/summing.h"
+#include "device/summing.h"
+#include "queue/team.h"
 
 START_TEST (a_limit_is_a_size_with_its_unit)
 {

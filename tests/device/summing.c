@@ -1,6 +1,6 @@
-#include "team/summing.h"
+#include "device/summing.h"
 
-#include "core/job.h"
+#include "job/job.h"
 
 static const PltParam params[] = {
   { .key = "steps", .type = PLT_PARAM_INT, .initial = "10", .max = 1e12, .on_resume = true },

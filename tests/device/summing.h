@@ -2,6 +2,6 @@
  * which each member takes a share. */
 #pragma once
 
-#include "core/kind.h"
+#include "run/kind.h"
 
 extern const PltKind summing_kind;

@@ -1,7 +1,7 @@
 #include "targets.h"
 
-#include "core/kind.h"
-#include "io/hdf5.h"
+#include "io/containers/hdf5.h"
+#include "run/kind.h"
 
 #include <glib/gstdio.h>
 

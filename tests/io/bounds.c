@@ -1,8 +1,8 @@
 /* Past a stated limit the refusal is quick, and a strange file within the limits costs little. Each
  * case runs under a cap on memory and on processor time, which ends the program if it is broken. */
-#include "io/bounds.h"
+#include "io/bytes/bounds.h"
 
-#include "io/frame-source.h"
+#include "io/sequences/frame-source.h"
 #include "reading.h"
 
 #include <sys/resource.h>

@@ -1,6 +1,6 @@
 #include "reading.h"
 
-#include "core/format.h"
+#include "base/format.h"
 #include "error.h"
 
 #include <archive.h>

@@ -1,8 +1,8 @@
 /* What the suites of the readers share. */
 #pragma once
 
-#include "io/chains.h"
-#include "io/table.h"
+#include "io/chains/chains.h"
+#include "io/table/table.h"
 #include "support/test.h"
 
 /* @settings is key, value, ..., NULL; or NULL. @kind may be NULL too, for the readers' parameters

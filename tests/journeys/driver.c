@@ -1,6 +1,6 @@
 #include "driver.h"
 
-#include "application.h"
+#include "window/application.h"
 
 static int64_t woken_us, longest_stall_us;
 

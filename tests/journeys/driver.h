@@ -2,7 +2,7 @@
  * outside: how long the loop is busy, and what memory is in use. */
 #pragma once
 
-#include "window-private.h"
+#include "window/window-private.h"
 
 /* Returns: (transfer none): the window, once it has been drawn. $PLATEAU_HISTORY is its history. */
 PltWindow *plt_drive_launch (void);

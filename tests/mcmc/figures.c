@@ -1,5 +1,5 @@
 /* The table and the figures, on draws that trouble other tools and at every stage of a run. */
-#include "figures/mcmc-figures.h"
+#include "figures/mcmc/figures.h"
 #include "mcmc/made-up.h"
 #include "mcmc/outputs.h"
 #include "plot/figure-private.h"

@@ -1,5 +1,5 @@
 /* Faults that the table's R-hat and ESS do not show, and sound chains that resemble them. */
-#include "core/format.h"
+#include "base/format.h"
 #include "math/random.h"
 #include "mcmc/made-up.h"
 #include "mcmc/outputs.h"

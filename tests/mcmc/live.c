@@ -1,8 +1,8 @@
 /* A run that changes after it has begun: followed, or given another burn-in. */
-#include "core/queue.h"
 #include "mcmc/made-up.h"
 #include "mcmc/outputs.h"
 #include "mcmc/results.h"
+#include "queue/queue.h"
 
 #include <glib/gstdio.h>
 

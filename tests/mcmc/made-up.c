@@ -1,6 +1,6 @@
 #include "mcmc/made-up.h"
 
-#include "core/format.h"
+#include "base/format.h"
 #include "mcmc/outputs.h"
 #include "mcmc/plain.h"
 

@@ -1,7 +1,7 @@
 /* Made-up chains, written as plain CSV. */
 #pragma once
 
-#include "core/run.h"
+#include "run/run.h"
 
 /* A draw, from its chain and place (both from 0) and a well-mixed standard normal @noise. */
 typedef double (*PltMadeUpDraw) (size_t chain, size_t draw, double noise);

@@ -1,7 +1,7 @@
 /* Runs the MCMC job, and reads the files that it writes as a user's script would. */
 #pragma once
 
-#include "io/table.h"
+#include "io/table/table.h"
 #include "support/test.h"
 
 /* Returns: (transfer full): a run that finished, with its files in the scratch folder "out". */

@@ -2,7 +2,7 @@
  * kernels. A variable's chains lie end to end. */
 #pragma once
 
-#include "backend-mcmc.h"
+#include "shared/mcmc/ops.h"
 
 double plt_plain_mean (const double *x, size_t n);
 double plt_plain_autocorrelation (const double *x, size_t n, size_t lag);

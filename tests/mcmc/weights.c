@@ -1,5 +1,5 @@
 /* The verdict on draws with fractional weights: Markov chains, and nested samples. */
-#include "figures/mcmc-figures.h"
+#include "figures/mcmc/figures.h"
 #include "math/random.h"
 #include "mcmc/made-up.h"
 #include "mcmc/outputs.h"

@@ -1,6 +1,6 @@
 #include "nmf/jobs.h"
 
-#include "io/csv-writer.h"
+#include "io/bytes/csv-writer.h"
 #include "math/random.h"
 
 static double

@@ -2,7 +2,7 @@
  * solvers. */
 #pragma once
 
-#include "backend-nmf.h"
+#include "shared/nmf/ops.h"
 
 typedef struct
 {

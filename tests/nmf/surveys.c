@@ -1,8 +1,8 @@
 /* Restarts and ranges of ranks, and all that they write. */
-#include "core/queue.h"
 #include "figures/presenter.h"
 #include "nmf/doubts.h"
 #include "nmf/jobs.h"
+#include "queue/queue.h"
 
 static char *
 read_output (const char *name)

@@ -1,7 +1,7 @@
 /* A classical solver under test, and made-up problems for it. */
 #pragma once
 
-#include "io/array.h"
+#include "io/matrix/array.h"
 #include "nmf/plain.h"
 #include "support/test.h"
 

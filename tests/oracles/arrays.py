@@ -1,7 +1,7 @@
 """Save one synthetic matrix in every binary format, with the libraries that users save them with.
 
 Usage: arrays.py tests/reference/arrays. Needs numpy, scipy, h5py, pandas and anndata.
-tests/io/arrays.c holds the same matrix and labels.
+tests/io/matrix/arrays.c holds the same matrix and labels.
 """
 
 import gzip

@@ -1,6 +1,6 @@
 /* The figures that compare runs. */
 #include "figures/comparison.h"
-#include "figures/matching.h"
+#include "nmf/matching.h"
 #include "plot/sheet.h"
 
 #define MAX_MATCHED 6

@@ -1,6 +1,6 @@
 /* Every figure of every kind of job, and its report, from short runs on data whose labels look like
  * markup and formulas. */
-#include "core/paths.h"
+#include "base/paths.h"
 #include "figures/presenter.h"
 #include "figures/report.h"
 #include "plot/document.h"

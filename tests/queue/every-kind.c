@@ -1,5 +1,5 @@
 /* Every real kind through the engine's threads, over and over, for the sanitizers to watch. */
-#include "core/brief-runs.h"
+#include "support/brief-runs.h"
 
 #define N_RUNS 204
 

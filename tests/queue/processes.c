@@ -1,6 +1,6 @@
 /* plateau-cli under the real mpirun, against the same command in one process. */
 #include "cli/program.h"
-#include "mtrnn/results.h"
+#include "mtrnn/train/results.h"
 #include "nmf/results.h"
 #include "store/history.h"
 

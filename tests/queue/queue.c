@@ -1,6 +1,6 @@
-#include "core/queue.h"
+#include "queue/queue.h"
 
-#include "core/counting.h"
+#include "support/counting.h"
 #include "support/test.h"
 
 #include <glib/gstdio.h>

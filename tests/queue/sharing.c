@@ -1,8 +1,8 @@
 /* Whole jobs as teams of threads. */
-#include "core/queue.h"
-#include "core/sweep.h"
-#include "team/parts.h"
-#include "team/summing.h"
+#include "device/summing.h"
+#include "queue/queue.h"
+#include "queue/team.h"
+#include "run/sweep.h"
 
 #define NUMBERS_BELOW "5"
 #define THEIR_SUM 10

@@ -1,4 +1,4 @@
-#include "team/parts.h"
+#include "queue/team.h"
 
 void
 plt_test_register (void)

@@ -1,8 +1,8 @@
-#include "team/parcel.h"
+#include "queue/update-codec.h"
 
-#include "core/run-json.h"
-#include "team/parts.h"
-#include "team/summing.h"
+#include "device/summing.h"
+#include "queue/team.h"
+#include "run/run-json.h"
 
 static char *
 as_json (const PltRecord *record)

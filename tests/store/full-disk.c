@@ -1,6 +1,6 @@
 /* The disk fills up at SQLite's first write, then at its second, and so on. */
-#include "core/counting.h"
-#include "core/queue.h"
+#include "queue/queue.h"
+#include "support/counting.h"
 #include "support/test.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 #include "store/history.h"
 
-#include "core/counting.h"
-#include "core/lineage.h"
-#include "core/run-json.h"
+#include "run/lineage.h"
+#include "run/run-json.h"
+#include "support/counting.h"
 #include "support/test.h"
 
 #include <glib/gstdio.h>

@@ -1,9 +1,9 @@
 /* A copy of a run replaces only its own ancestor. Each run counts in steps of 2 times its scale. */
 #include "store/import.h"
 
-#include "core/counting.h"
-#include "core/inputs.h"
-#include "core/queue.h"
+#include "queue/queue.h"
+#include "run/inputs.h"
+#include "support/counting.h"
 #include "support/test.h"
 
 #include <sqlite3.h>

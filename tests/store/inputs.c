@@ -1,8 +1,8 @@
 /* Everything that a run reads is an input with a checksum. */
-#include "core/inputs.h"
+#include "run/inputs.h"
 
-#include "core/comparison.h"
-#include "core/queue.h"
+#include "queue/queue.h"
+#include "run/comparison.h"
 #include "support/test.h"
 
 #include <gdk-pixbuf/gdk-pixbuf.h>

@@ -1,6 +1,6 @@
 suites += {
-  'history': counting_kind + files('history.c'),
-  'full-disk': counting_kind + files('full-disk.c'),
-  'import': counting_kind + files('import.c'),
+  'full-disk': files('full-disk.c', '../support/counting.c'),
+  'history': files('history.c', '../support/counting.c'),
+  'import': files('import.c', '../support/counting.c'),
   'inputs': files('inputs.c'),
 }

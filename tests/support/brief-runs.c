@@ -1,6 +1,6 @@
-#include "core/brief-runs.h"
+#include "support/brief-runs.h"
 
-#include "core/kind.h"
+#include "run/kind.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
-#include "core/counting.h"
+#include "support/counting.h"
 
-#include "core/job.h"
-#include "io/input.h"
+#include "io/bytes/reading.h"
+#include "job/job.h"
 
 typedef struct
 {

@@ -2,7 +2,7 @@
  * holds a number; it adds a row (i, i * number * scale) to "curve" for each step i. */
 #pragma once
 
-#include "core/kind.h"
+#include "run/kind.h"
 
 extern const PltKind counting_kind;
 

@@ -1,7 +1,7 @@
 #include "runner.h"
 
-#include "core/devices.h"
 #include "cpu/device.h"
+#include "device/devices.h"
 #include "test.h"
 
 #include <stdio.h>

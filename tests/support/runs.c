@@ -1,6 +1,6 @@
-#include "core/queue.h"
 #include "figures/destination.h"
-#include "io/staging.h"
+#include "io/bytes/staging.h"
+#include "queue/queue.h"
 #include "test.h"
 
 static void

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "backend.h"
-#include "core/run.h"
+#include "run/run.h"
 
 #include <check.h>
 #include <json-glib/json-glib.h>

@@ -1,6 +1,6 @@
 #include "figures/comparison.h"
 
-#include "history/run-words.h"
+#include "figures/run-words.h"
 
 #include <glib/gi18n.h>
 

@@ -1,13 +1,13 @@
 #include "figures/destination.h"
 
-#include "core/result-folder.h"
-#include "core/run-json.h"
 #include "error.h"
 #include "figures/comparison.h"
 #include "figures/presenter.h"
 #include "figures/report.h"
-#include "io/save.h"
-#include "io/staging.h"
+#include "io/bytes/save.h"
+#include "io/bytes/staging.h"
+#include "run/result-folder.h"
+#include "run/run-json.h"
 
 #include <glib/gi18n.h>
 #include <unistd.h>

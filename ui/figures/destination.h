@@ -1,8 +1,8 @@
 /* Where a run is written: a folder of results and figures, a report, or both. Any thread. */
 #pragma once
 
-#include "core/run.h"
 #include "plot/export.h"
+#include "run/run.h"
 
 #include <json-glib/json-glib.h>
 

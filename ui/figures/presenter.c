@@ -1,7 +1,7 @@
 #include "figures/presenter.h"
 
 #include "figures/comparison.h"
-#include "io/save.h"
+#include "io/bytes/save.h"
 
 /* A run may have 50,000 variables; a folder gets the figures of those of most concern. */
 #define MAX_EXPORTED_ITEMS 50

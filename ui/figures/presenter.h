@@ -2,8 +2,8 @@
  * run at any stage, from queued to finished. */
 #pragma once
 
-#include "core/run.h"
 #include "plot/export.h"
+#include "run/run.h"
 
 typedef enum
 {

@@ -1,7 +1,7 @@
 #include "figures/report.h"
 
 #include "figures/presenter.h"
-#include "history/run-words.h"
+#include "figures/run-words.h"
 #include "plot/document.h"
 
 #include <glib/gi18n.h>

@@ -1,6 +1,6 @@
-#include "history/run-words.h"
+#include "figures/run-words.h"
 
-#include "core/format.h"
+#include "base/format.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

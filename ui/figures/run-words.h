@@ -1,7 +1,7 @@
 /* How the window words the facts of a run. Each returns (transfer full) text. */
 #pragma once
 
-#include "core/run.h"
+#include "run/run.h"
 
 /* "14:02" today, "3 Mar" this year, else "3 Mar 2024". */
 char *plt_word_date (const PltRecord *record);

@@ -1,7 +1,7 @@
 /* The results of several runs against a parameter in which they differ. */
-#include "core/comparison.h"
 #include "figures/comparison.h"
-#include "history/run-words.h"
+#include "figures/run-words.h"
+#include "run/comparison.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

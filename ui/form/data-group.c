@@ -1,13 +1,13 @@
 #include "form/data-group.h"
 
-#include "core/paths.h"
-#include "core/preview.h"
-#include "file-chooser.h"
-#include "form/glimpse.h"
+#include "base/paths.h"
+#include "figures/run-words.h"
+#include "form/data-preview.h"
 #include "form/thumbnail.h"
-#include "history/run-words.h"
-#include "note.h"
-#include "widgets.h"
+#include "queue/preview.h"
+#include "widgets/file-chooser.h"
+#include "widgets/note.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

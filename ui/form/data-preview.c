@@ -1,7 +1,7 @@
-#include "form/glimpse.h"
+#include "form/data-preview.h"
 
-#include "core/format.h"
-#include "widgets.h"
+#include "base/format.h"
+#include "widgets/widgets.h"
 
 #include <math.h>
 

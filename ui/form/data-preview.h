@@ -1,7 +1,7 @@
 /* The corner of the data, as it was understood, in a table. */
 #pragma once
 
-#include "core/matrix.h"
+#include "base/matrix.h"
 
 #include <adwaita.h>
 

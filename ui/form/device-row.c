@@ -1,7 +1,7 @@
 #include "form/device-row.h"
 
-#include "background.h"
-#include "core/devices.h"
+#include "device/devices.h"
+#include "widgets/background.h"
 
 #include <glib/gi18n.h>
 

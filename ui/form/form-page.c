@@ -1,11 +1,11 @@
 #include "form/form-page.h"
 
-#include "core/sweep.h"
 #include "form/data-group.h"
 #include "form/param-editor.h"
 #include "form/sweep-rows.h"
-#include "note.h"
-#include "widgets.h"
+#include "run/sweep.h"
+#include "widgets/note.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -1,10 +1,4 @@
 widgets_sources += files(
-  'data-group.c',
-  'device-row.c',
-  'form-page.c',
-  'glimpse.c',
-  'param-editor.c',
-  'param-row.c',
-  'sweep-rows.c',
-  'thumbnail.c',
+  'data-group.c', 'data-preview.c', 'device-row.c', 'form-page.c', 'param-editor.c', 'param-row.c',
+  'sweep-rows.c', 'thumbnail.c',
 )

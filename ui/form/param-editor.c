@@ -1,7 +1,7 @@
 #include "form/param-editor.h"
 
 #include "form/device-row.h"
-#include "widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -2,7 +2,7 @@
  * of sight, and marks those that are wrong. Emits "changed" with the PltParam that was edited. */
 #pragma once
 
-#include "core/params.h"
+#include "base/params.h"
 
 #include <adwaita.h>
 

@@ -1,7 +1,7 @@
 #include "form/param-row.h"
 
-#include "file-chooser.h"
-#include "widgets.h"
+#include "widgets/file-chooser.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* The row of a form that edits one parameter. Emits "changed" at every edit by the user. */
 #pragma once
 
-#include "core/params.h"
+#include "base/params.h"
 
 #include <adwaita.h>
 

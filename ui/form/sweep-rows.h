@@ -2,7 +2,7 @@
  * "changed". */
 #pragma once
 
-#include "core/params.h"
+#include "base/params.h"
 
 #include <adwaita.h>
 

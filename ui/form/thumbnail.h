@@ -1,7 +1,7 @@
 /* The first columns of some data as tiny curves, each on a scale of its own. */
 #pragma once
 
-#include "core/matrix.h"
+#include "base/matrix.h"
 
 #include <gtk/gtk.h>
 

@@ -2,8 +2,8 @@
 
 #include "history/gradual-list.h"
 #include "history/run-columns.h"
-#include "widgets.h"
-#include "wrap-box.h"
+#include "widgets/widgets.h"
+#include "widgets/wrap-box.h"
 
 #include <glib/gi18n.h>
 

@@ -1,9 +1,9 @@
 #include "history/comparison.h"
 
-#include "core/comparison.h"
-#include "history/run-words.h"
-#include "note.h"
-#include "widgets.h"
+#include "figures/run-words.h"
+#include "run/comparison.h"
+#include "widgets/note.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -1,8 +1,8 @@
 #include "history/run-columns.h"
 
-#include "core/comparison.h"
-#include "history/run-words.h"
-#include "widgets.h"
+#include "figures/run-words.h"
+#include "run/comparison.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "history/run-entry.h"
 
-#include "core/inputs.h"
 #include "error.h"
-#include "widgets.h"
+#include "run/inputs.h"
+#include "widgets/widgets.h"
 
 #define LONGEST_STEM_BYTES 120
 

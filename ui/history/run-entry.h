@@ -3,8 +3,8 @@
  * is held but has yet to be loaded. Main thread only. */
 #pragma once
 
-#include "background.h"
-#include "core/run.h"
+#include "run/run.h"
+#include "widgets/background.h"
 
 #define PLT_TYPE_RUN_ENTRY (plt_run_entry_get_type ())
 G_DECLARE_FINAL_TYPE (PltRunEntry, plt_run_entry, PLT, RUN_ENTRY, GObject)

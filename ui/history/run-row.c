@@ -1,7 +1,7 @@
 #include "history/run-row.h"
 
-#include "history/run-words.h"
-#include "widgets.h"
+#include "figures/run-words.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

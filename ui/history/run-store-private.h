@@ -1,8 +1,8 @@
 /* What the files of PltRunStore share. */
 #pragma once
 
-#include "core/queue.h"
 #include "history/run-store.h"
+#include "queue/queue.h"
 
 struct _PltRunStore
 {

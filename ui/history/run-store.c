@@ -1,5 +1,5 @@
 #include "history/run-store-private.h"
-#include "widgets.h"
+#include "widgets/widgets.h"
 
 G_DEFINE_FINAL_TYPE (PltRunStore, plt_run_store, G_TYPE_OBJECT)
 

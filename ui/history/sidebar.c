@@ -2,7 +2,7 @@
 
 #include "history/gradual-list.h"
 #include "history/run-row.h"
-#include "widgets.h"
+#include "widgets/widgets.h"
 
 struct _PltSidebar
 {

@@ -1,9 +1,9 @@
 /* The actions of a plot, with their keys and their menu. The keys work only while the plot has the
  * focus, and a disabled action leaves its key to the window. */
-#include "plot-view-private.h"
+#include "plot-view/plot-view-private.h"
 
 #include "plot/export-private.h"
-#include "widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

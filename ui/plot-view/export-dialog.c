@@ -1,11 +1,11 @@
-#include "export-dialog.h"
+#include "plot-view/export-dialog.h"
 
-#include "background.h"
-#include "core/sources.h"
-#include "file-chooser.h"
-#include "plot-view-private.h"
+#include "plot-view/plot-view-private.h"
 #include "plot/export-private.h"
-#include "widgets.h"
+#include "run/sources.h"
+#include "widgets/background.h"
+#include "widgets/file-chooser.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

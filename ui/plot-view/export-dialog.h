@@ -1,7 +1,7 @@
 /* The window that previews a figure and saves it as PDF, SVG, PNG or CSV. */
 #pragma once
 
-#include "plot-view.h"
+#include "plot-view/plot-view.h"
 
 #include <adwaita.h>
 

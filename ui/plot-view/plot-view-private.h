@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plot-view.h"
+#include "plot-view/plot-view.h"
 #include "plot/navigate.h"
 #include "plot/readout.h"
 

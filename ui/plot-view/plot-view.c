@@ -1,6 +1,6 @@
-#include "plot-view-private.h"
+#include "plot-view/plot-view-private.h"
 
-#include "widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* What the pointer does on a plot. Plain scrolling is left to the page. */
-#include "plot-view-private.h"
+#include "plot-view/plot-view-private.h"
 
-#include "widgets.h"
+#include "widgets/widgets.h"
 
 #define HANDLE_REACH 8 /* Pixels. */
 #define LEAST_DRAG 10

@@ -1,7 +1,7 @@
 /* Writes the numbers of a figure in long form: one row for each sample or cell. */
 #include "plot/export-private.h"
 
-#include "io/csv-writer.h"
+#include "io/bytes/csv-writer.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 /* Exports with the user's changes, and what the formats share. */
 #pragma once
 
-#include "io/save.h"
+#include "io/bytes/save.h"
 #include "plot/export.h"
 #include "plot/layout.h"
 

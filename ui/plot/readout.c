@@ -1,6 +1,6 @@
 #include "plot/readout.h"
 
-#include "core/format.h"
+#include "base/format.h"
 #include "plot/draw.h"
 #include "plot/navigate.h"
 

@@ -2,9 +2,9 @@
 
 #include "form/param-editor.h"
 #include "form/param-row.h"
-#include "layout.h"
-#include "widgets.h"
-#include "wrap-box.h"
+#include "widgets/allocation.h"
+#include "widgets/widgets.h"
+#include "widgets/wrap-box.h"
 
 #include <glib/gi18n.h>
 

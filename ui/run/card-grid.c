@@ -1,6 +1,6 @@
 #include "run/card-grid.h"
 
-#include "layout.h"
+#include "widgets/allocation.h"
 
 #define GAP_PX 12
 #define NARROWEST_HALF_PX 380

@@ -1,9 +1,9 @@
-#include "exporting.h"
+#include "run/exporting.h"
 
-#include "export-dialog.h"
 #include "figures/destination.h"
-#include "io/save.h"
-#include "widgets.h"
+#include "io/bytes/save.h"
+#include "plot-view/export-dialog.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

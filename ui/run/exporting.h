@@ -2,7 +2,7 @@
 #pragma once
 
 #include "history/run-entry.h"
-#include "plot-view.h"
+#include "plot-view/plot-view.h"
 
 /* @view must have a figure, of the runs of @entries. @stem is the file name to offer. */
 void plt_export_plot (PltPlotView *view, const GPtrArray *entries, const char *stem);

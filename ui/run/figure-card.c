@@ -1,10 +1,10 @@
 #include "run/figure-card.h"
 
-#include "core/format.h"
-#include "exporting.h"
-#include "plot-view.h"
+#include "base/format.h"
+#include "plot-view/plot-view.h"
+#include "run/exporting.h"
 #include "run/figure-request.h"
-#include "widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,12 +1,12 @@
 #include "run/figure-page.h"
 
 #include "figures/comparison.h"
-#include "layout.h"
 #include "run/card-grid.h"
 #include "run/figure-card.h"
 #include "run/item-menu.h"
 #include "run/item-table.h"
-#include "widgets.h"
+#include "widgets/allocation.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* A row is an object only while a view shows it, so 50,000 items cost an array of indices. */
 #include "run/item-list.h"
 
-#include "widgets.h"
+#include "widgets/widgets.h"
 
 #define ITEM_KEY "item"
 

@@ -1,6 +1,6 @@
 #include "run/item-menu.h"
 
-#include "widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -1,9 +1,9 @@
 #include "run/run-details.h"
 
-#include "core/format.h"
-#include "core/paths.h"
-#include "history/run-words.h"
-#include "widgets.h"
+#include "base/format.h"
+#include "base/paths.h"
+#include "figures/run-words.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -3,7 +3,7 @@
 #include "run/adjust-bar.h"
 #include "run/run-details.h"
 #include "run/run-summary.h"
-#include "widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

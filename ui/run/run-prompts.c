@@ -1,8 +1,8 @@
 #include "run/run-prompts.h"
 
 #include "form/param-editor.h"
-#include "prompt.h"
-#include "widgets.h"
+#include "widgets/prompt.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -1,11 +1,11 @@
 #include "run/run-summary.h"
 
-#include "core/checksums.h"
 #include "error.h"
-#include "history/run-words.h"
-#include "note.h"
-#include "widgets.h"
-#include "wrap-box.h"
+#include "figures/run-words.h"
+#include "run/checksums.h"
+#include "widgets/note.h"
+#include "widgets/widgets.h"
+#include "widgets/wrap-box.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "layout.h"
+#include "widgets/allocation.h"
 
 static GtkWidget *
 skip_hidden (GtkWidget *child)

@@ -1,4 +1,4 @@
-#include "background.h"
+#include "widgets/background.h"
 
 typedef struct
 {

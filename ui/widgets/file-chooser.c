@@ -1,4 +1,4 @@
-#include "file-chooser.h"
+#include "widgets/file-chooser.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
-#include "note.h"
+#include "widgets/note.h"
 
-#include "widgets.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

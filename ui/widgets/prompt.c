@@ -1,7 +1,7 @@
-#include "prompt.h"
+#include "widgets/prompt.h"
 
-#include "note.h"
-#include "widgets.h"
+#include "widgets/note.h"
+#include "widgets/widgets.h"
 
 struct _PltPrompt
 {

@@ -1,6 +1,6 @@
-#include "widgets.h"
+#include "widgets/widgets.h"
 
-#include "layout.h"
+#include "widgets/allocation.h"
 
 #define WIDEST_TOAST_TEXT_PX 560
 #define TOAST_BUTTONS_PX 130

@@ -1,6 +1,6 @@
-#include "wrap-box.h"
+#include "widgets/wrap-box.h"
 
-#include "layout.h"
+#include "widgets/allocation.h"
 
 #define GAP_PX 8
 

@@ -1,10 +1,10 @@
 /* The window's actions on the form and on the run that is shown, and when each of the window's
  * actions is available. */
-#include "core/paths.h"
-#include "exporting.h"
-#include "file-chooser.h"
+#include "base/paths.h"
+#include "run/exporting.h"
 #include "run/run-prompts.h"
-#include "window-private.h"
+#include "widgets/file-chooser.h"
+#include "window/window-private.h"
 
 #include <glib/gi18n.h>
 

@@ -1,10 +1,10 @@
-#include "application.h"
+#include "window/application.h"
 
-#include "core/signals.h"
-#include "file-chooser.h"
-#include "help.h"
-#include "widgets.h"
-#include "window.h"
+#include "base/signals.h"
+#include "widgets/file-chooser.h"
+#include "widgets/widgets.h"
+#include "window/help.h"
+#include "window/window.h"
 
 #include <glib/gi18n.h>
 

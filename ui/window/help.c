@@ -1,7 +1,7 @@
-#include "help.h"
+#include "window/help.h"
 
-#include "core/kind.h"
-#include "widgets.h"
+#include "run/kind.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

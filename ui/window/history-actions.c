@@ -1,9 +1,9 @@
 /* The window's actions on the history: finding, comparing, renaming and deleting runs. */
-#include "core/comparison.h"
-#include "core/inputs.h"
 #include "history/comparison.h"
+#include "run/comparison.h"
+#include "run/inputs.h"
 #include "run/run-prompts.h"
-#include "window-private.h"
+#include "window/window-private.h"
 
 #include <glib/gi18n.h>
 

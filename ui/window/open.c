@@ -1,7 +1,7 @@
 /* The ways from data to a form: the command line, the file chooser, a drop, or an example. */
-#include "core/preview.h"
-#include "file-chooser.h"
-#include "window-private.h"
+#include "queue/preview.h"
+#include "widgets/file-chooser.h"
+#include "window/window-private.h"
 
 #include <glib/gi18n.h>
 

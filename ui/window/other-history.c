@@ -1,7 +1,7 @@
 /* Histories other than the usual one: importing one, and turning to one when ours is refused. */
-#include "file-chooser.h"
 #include "store/import.h"
-#include "window-private.h"
+#include "widgets/file-chooser.h"
+#include "window/window-private.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
 /* Remembers the window's size in a key file, since GSettings would need an installed schema. A size
  * that cannot be read or written is not worth a message. */
-#include "window-private.h"
+#include "window/window-private.h"
 
 #define GROUP "Window"
 #define LARGEST_SIDE_PX 16384

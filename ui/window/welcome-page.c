@@ -1,7 +1,7 @@
-#include "welcome-page.h"
+#include "window/welcome-page.h"
 
-#include "core/kind.h"
-#include "widgets.h"
+#include "run/kind.h"
+#include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 

@@ -5,8 +5,8 @@
 #include "history/all-runs-page.h"
 #include "history/sidebar.h"
 #include "run/run-page.h"
-#include "widgets.h"
-#include "window.h"
+#include "widgets/widgets.h"
+#include "window/window.h"
 
 struct _PltWindow
 {

@@ -1,5 +1,5 @@
-#include "welcome-page.h"
-#include "window-private.h"
+#include "window/welcome-page.h"
+#include "window/window-private.h"
 
 #include <glib/gi18n.h>
 

@@ -1,8 +1,8 @@
-#include "io/csv-writer.h"
+#include "io/bytes/csv-writer.h"
 
-#include "core/format.h"
-#include "io/apostrophe.h"
-#include "io/save.h"
+#include "base/format.h"
+#include "io/bytes/apostrophe.h"
+#include "io/bytes/save.h"
 
 struct PltCsvWriter
 {

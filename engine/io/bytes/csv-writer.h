@@ -2,7 +2,7 @@
  * formula. The file is replaced only once it is complete. */
 #pragma once
 
-#include "core/matrix.h"
+#include "base/matrix.h"
 
 typedef struct PltCsvWriter PltCsvWriter;
 

@@ -1,4 +1,4 @@
-#include "io/fast-float.h"
+#include "io/bytes/fast-float.h"
 
 #include <fast_float/fast_float.h>
 

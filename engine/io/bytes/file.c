@@ -1,8 +1,8 @@
-#include "io/file.h"
+#include "io/bytes/file.h"
 
-#include "core/inputs.h"
-#include "io/bounds.h"
-#include "io/input.h"
+#include "io/bytes/bounds.h"
+#include "io/bytes/reading.h"
+#include "run/inputs.h"
 
 #include <archive.h>
 #include <archive_entry.h>

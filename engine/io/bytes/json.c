@@ -1,6 +1,6 @@
-#include "io/json.h"
+#include "io/bytes/json.h"
 
-#include "io/bounds.h"
+#include "io/bytes/bounds.h"
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
-#include "io/number.h"
+#include "io/bytes/parse-number.h"
 
-#include "io/fast-float.h"
+#include "io/bytes/fast-float.h"
 
 #define MINUS_SIGN "\u2212"
 #define MAX_GROUPED_BYTES 64

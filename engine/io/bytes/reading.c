@@ -1,4 +1,4 @@
-#include "io/input.h"
+#include "io/bytes/reading.h"
 
 #include "error.h"
 

@@ -1,7 +1,7 @@
 /* What every stage of reading needs: a way to refuse, and memory that may be refused. */
 #pragma once
 
-#include "core/kind.h"
+#include "run/kind.h"
 
 /* Sets PLT_ERROR_INPUT. Returns: false. */
 bool plt_refuse_input (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);

@@ -1,4 +1,4 @@
-#include "io/save.h"
+#include "io/bytes/save.h"
 
 #include "error.h"
 

@@ -1,4 +1,4 @@
-#include "io/sha256.h"
+#include "io/bytes/sha256.h"
 
 #include <nettle/base16.h>
 

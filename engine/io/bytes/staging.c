@@ -1,6 +1,6 @@
-#include "io/staging.h"
+#include "io/bytes/staging.h"
 
-#include "io/save.h"
+#include "io/bytes/save.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,9 +1,9 @@
-#include "io/text.h"
+#include "io/bytes/text.h"
 
-#include "io/bounds.h"
-#include "io/file.h"
-#include "io/input.h"
-#include "io/sample.h"
+#include "io/bytes/bounds.h"
+#include "io/bytes/file.h"
+#include "io/bytes/reading.h"
+#include "io/table/sample.h"
 
 #include <glib/gi18n.h>
 

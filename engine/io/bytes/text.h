@@ -1,8 +1,8 @@
 /* From a file to its text. An error from here does not name the file. */
 #pragma once
 
-#include "core/kind.h"
-#include "io/file.h"
+#include "io/bytes/file.h"
+#include "run/kind.h"
 
 /* Valid UTF-8 with no byte-order mark. Every line ends in a line feed, and then comes a NUL. */
 typedef struct

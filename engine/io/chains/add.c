@@ -1,8 +1,8 @@
 /* Gathers the chains that the formats find. */
-#include "core/memory.h"
-#include "io/bounds.h"
+#include "device/memory.h"
+#include "io/bytes/bounds.h"
+#include "io/bytes/reading.h"
 #include "io/chains/format.h"
-#include "io/input.h"
 #include "team.h"
 
 #include <glib/gi18n.h>

@@ -1,7 +1,7 @@
-#include "io/spool.h"
+#include "io/chains/column-store.h"
 
 #include "error.h"
-#include "io/input.h"
+#include "io/bytes/reading.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* The columns of one file, sorted by what their names say they hold. */
 #pragma once
 
-#include "io/chains.h"
+#include "io/chains/chains.h"
 
 /* A column that is a counter if, over the whole file, it counts. Every rank has it. */
 typedef struct

@@ -1,6 +1,6 @@
 /* What a column that counts the draws says about the chains of a file. */
+#include "io/bytes/reading.h"
 #include "io/chains/order.h"
-#include "io/input.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,9 +1,9 @@
 /* Between the formats and the chains that they fill. */
 #pragma once
 
-#include "io/chains.h"
+#include "io/chains/chains.h"
 #include "io/chains/columns.h"
-#include "io/chains/shelf.h"
+#include "io/chains/table-cache.h"
 
 struct PltChainsSource
 {

@@ -1,7 +1,7 @@
 #include "io/chains/grid.h"
 
-#include "io/bounds.h"
-#include "io/input.h"
+#include "io/bytes/bounds.h"
+#include "io/bytes/reading.h"
 
 #include <glib/gi18n.h>
 

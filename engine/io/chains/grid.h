@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/chains/format.h"
-#include "io/hdf5.h"
+#include "io/containers/hdf5.h"
 
 typedef struct
 {

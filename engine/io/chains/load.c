@@ -1,9 +1,9 @@
 /* Reads each file by its format, and reads again when the files change. */
-#include "core/memory.h"
+#include "device/memory.h"
+#include "io/bytes/file.h"
+#include "io/bytes/reading.h"
 #include "io/chains/format.h"
 #include "io/chains/names.h"
-#include "io/file.h"
-#include "io/input.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>

@@ -1,6 +1,6 @@
 #include "io/chains/names.h"
 
-#include "io/chains.h"
+#include "io/chains/chains.h"
 
 #define PACKED "(?:\\.(?:gz|bz2|xz|zst))?$"
 #define PARAMNAMES ".paramnames"

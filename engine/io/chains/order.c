@@ -2,9 +2,9 @@
  * failing that by the other traces of files that were joined. */
 #include "io/chains/order.h"
 
-#include "io/bounds.h"
-#include "io/groups.h"
-#include "io/input.h"
+#include "io/bytes/bounds.h"
+#include "io/bytes/reading.h"
+#include "io/table/groups.h"
 
 #include <glib/gi18n.h>
 

@@ -1,9 +1,9 @@
 /* Moves the columns of a text file into the spool, a piece of its table at a time. The first piece
  * settles what each column is. */
+#include "io/bytes/reading.h"
 #include "io/chains/cells.h"
 #include "io/chains/trends.h"
-#include "io/groups.h"
-#include "io/input.h"
+#include "io/table/groups.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "io/chains/shelf.h"
+#include "io/chains/table-cache.h"
 
 #include <sys/stat.h>
 

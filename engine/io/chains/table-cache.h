@@ -2,7 +2,7 @@
  * parses only what was appended to them. */
 #pragma once
 
-#include "io/table.h"
+#include "io/table/table.h"
 
 typedef struct PltShelf PltShelf;
 

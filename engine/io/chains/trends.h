@@ -2,7 +2,7 @@
  * row by row, whereas that of a Markov chain falls as often as it rises. */
 #pragma once
 
-#include "io/table.h"
+#include "io/table/table.h"
 
 /* Of one column that holds a log density, with either sign. */
 typedef struct

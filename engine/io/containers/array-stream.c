@@ -1,6 +1,6 @@
-#include "io/numbers.h"
+#include "io/containers/array-stream.h"
 
-#include "io/input.h"
+#include "io/bytes/reading.h"
 
 #define PIECE_VALUES ((size_t) 1 << 18)
 #define HDF5_PIECE_VALUES ((size_t) 1 << 20) /* Each reading opens the dataset anew. */

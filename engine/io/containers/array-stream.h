@@ -2,8 +2,8 @@
  * so that only what is kept takes memory. No error here names the file. */
 #pragma once
 
-#include "io/hdf5.h"
-#include "io/npy.h"
+#include "io/containers/hdf5.h"
+#include "io/containers/npy.h"
 
 /* A line is all that has one index on the file's slowest axis: a value of a vector, or a row of a
  * matrix unless it lies by columns. */

@@ -1,8 +1,8 @@
-#include "io/hdf5.h"
+#include "io/containers/hdf5.h"
 
-#include "core/inputs.h"
-#include "io/file.h"
-#include "io/input.h"
+#include "io/bytes/file.h"
+#include "io/bytes/reading.h"
+#include "run/inputs.h"
 
 #include <glib/gi18n.h>
 #include <hdf5.h>

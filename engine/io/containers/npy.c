@@ -1,8 +1,8 @@
 /* A file is the magic, two bytes of version, the header's length (2 bytes in version 1, else 4),
  * the header as a Python dictionary, and the data. */
-#include "io/npy.h"
+#include "io/containers/npy.h"
 
-#include "io/input.h"
+#include "io/bytes/reading.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* NumPy's .npy files: any shape, either order, either byte order, versions 1 to 3. */
 #pragma once
 
-#include "io/file.h"
+#include "io/bytes/file.h"
 
 #define PLT_NPY_MAGIC "\x93NUMPY"
 #define PLT_NPY_MAX_DIMENSIONS 8

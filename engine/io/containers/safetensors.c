@@ -1,9 +1,9 @@
 /* A file is the length of its header in 8 bytes, the header, and the arrays one after another. All
  * numbers are little-endian. The header gives each array's "dtype", "shape" and "data_offsets". */
-#include "io/safetensors.h"
+#include "io/containers/safetensors.h"
 
-#include "io/input.h"
-#include "io/json.h"
+#include "io/bytes/json.h"
+#include "io/bytes/reading.h"
 
 #include <glib/gi18n.h>
 #include <json-glib/json-glib.h>

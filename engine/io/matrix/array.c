@@ -1,4 +1,4 @@
-#include "io/array.h"
+#include "io/matrix/array.h"
 
 void
 plt_array_free (PltArray *array)

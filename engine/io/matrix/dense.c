@@ -1,8 +1,8 @@
 /* From a file's array of two dimensions to the rows that were asked for. */
-#include "core/memory.h"
-#include "io/array-formats.h"
-#include "io/input.h"
-#include "io/sparse.h"
+#include "device/memory.h"
+#include "io/bytes/reading.h"
+#include "io/matrix/format.h"
+#include "io/matrix/sparse.h"
 
 #include <glib/gi18n.h>
 

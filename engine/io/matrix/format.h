@@ -1,8 +1,8 @@
 /* The formats behind plt_array_load(), and what they share. No error here names the file. */
 #pragma once
 
-#include "io/array.h"
-#include "io/numbers.h"
+#include "io/containers/array-stream.h"
+#include "io/matrix/array.h"
 #include "team.h"
 
 typedef struct

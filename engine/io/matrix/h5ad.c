@@ -1,8 +1,8 @@
 /* AnnData's .h5ad. The matrix X has observations for rows and variables for columns, and the
  * indices of the data frames obs and var label them. Beside it may lie layers of the same shape,
  * and raw/X with variables of its own. */
-#include "io/array-formats.h"
-#include "io/input.h"
+#include "io/bytes/reading.h"
+#include "io/matrix/format.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
-#include "io/array-formats.h"
-#include "io/file.h"
-#include "io/input.h"
+#include "io/bytes/file.h"
+#include "io/bytes/reading.h"
+#include "io/matrix/format.h"
 
 #include <glib/gi18n.h>
 

@@ -6,11 +6,11 @@
  *
  * An "array" has no count and no indices, and goes down each column in turn. A symmetric matrix
  * lists one triangle, and a skew-symmetric one leaves out the diagonal too. */
-#include "io/array-formats.h"
-#include "io/input.h"
-#include "io/number.h"
-#include "io/sparse.h"
-#include "io/text.h"
+#include "io/bytes/parse-number.h"
+#include "io/bytes/reading.h"
+#include "io/bytes/text.h"
+#include "io/matrix/format.h"
+#include "io/matrix/sparse.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* NumPy's .npz: a ZIP archive of .npy files. They are the parts of one sparse matrix if SciPy wrote
  * it, and otherwise arrays in their own right. */
-#include "io/array-formats.h"
-#include "io/input.h"
+#include "io/bytes/reading.h"
+#include "io/matrix/format.h"
 
 #include <glib/gi18n.h>
 

@@ -1,9 +1,9 @@
 /* From the arrays of one of SciPy's sparse layouts to the rows that were asked for. The arrays are
  * read side by side, a piece at a time. */
-#include "core/memory.h"
-#include "io/array-formats.h"
-#include "io/input.h"
-#include "io/sparse.h"
+#include "device/memory.h"
+#include "io/bytes/reading.h"
+#include "io/matrix/format.h"
+#include "io/matrix/sparse.h"
 
 #include <glib/gi18n.h>
 

@@ -1,8 +1,8 @@
-#include "io/sparse.h"
+#include "io/matrix/sparse.h"
 
 #include "error.h"
-#include "io/bounds.h"
-#include "io/input.h"
+#include "io/bytes/bounds.h"
+#include "io/bytes/reading.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* From the sparse layouts that files use to compressed rows. No error here names the file. */
 #pragma once
 
-#include "io/array.h"
+#include "io/matrix/array.h"
 
 /* A matrix as a list, in any order. Entries in the same place add up, as they do in SciPy. */
 typedef struct

@@ -1,7 +1,7 @@
 /* The .h5 files of 10x Genomics: features by barcodes, as compressed sparse columns. From Cell
  * Ranger 3 there is one group, "matrix"; before, there was one for each genome. */
-#include "io/array-formats.h"
-#include "io/input.h"
+#include "io/bytes/reading.h"
+#include "io/matrix/format.h"
 
 #include <glib/gi18n.h>
 

@@ -1,10 +1,10 @@
 /* The folders of 10x Genomics: matrix.mtx has features for rows and barcodes for columns, named a
  * line each in features.tsv (once genes.tsv) and barcodes.tsv. Any of them may be compressed, and
  * archives put the same prefix on all three. */
-#include "io/array-formats.h"
-#include "io/input.h"
-#include "io/split.h"
-#include "io/text.h"
+#include "io/bytes/reading.h"
+#include "io/bytes/text.h"
+#include "io/matrix/format.h"
+#include "io/table/split.h"
 
 #include <glib/gi18n.h>
 

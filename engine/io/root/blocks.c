@@ -1,6 +1,6 @@
 #include "io/root/blocks.h"
 
-#include "io/input.h"
+#include "io/bytes/reading.h"
 
 #include <glib/gi18n.h>
 #include <libdeflate.h>

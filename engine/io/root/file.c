@@ -1,8 +1,8 @@
 #include "io/root/file.h"
 
-#include "io/bounds.h"
-#include "io/file.h"
-#include "io/input.h"
+#include "io/bytes/bounds.h"
+#include "io/bytes/file.h"
+#include "io/bytes/reading.h"
 #include "io/root/blocks.h"
 
 #include <glib/gi18n.h>

@@ -1,6 +1,6 @@
 #include "io/root/key.h"
 
-#include "io/input.h"
+#include "io/bytes/reading.h"
 #include "io/root/blocks.h"
 
 #include <errno.h>

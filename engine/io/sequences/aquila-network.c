@@ -1,7 +1,7 @@
-#include "io/aquila-network.h"
+#include "io/sequences/aquila-network.h"
 
-#include "core/format.h"
-#include "io/input.h"
+#include "base/format.h"
+#include "io/bytes/reading.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

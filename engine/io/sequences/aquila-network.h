@@ -1,7 +1,7 @@
 /* Aquila's network file, as it stands. It has no initial states. */
 #pragma once
 
-#include "io/aquila-sections.h"
+#include "io/sequences/aquila-sections.h"
 
 /* The lines of [TRAINING], in order. Only the time constants and the range affect the network. */
 typedef enum

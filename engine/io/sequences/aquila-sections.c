@@ -1,8 +1,8 @@
-#include "io/aquila-sections.h"
+#include "io/sequences/aquila-sections.h"
 
-#include "io/input.h"
-#include "io/number.h"
-#include "io/text.h"
+#include "io/bytes/parse-number.h"
+#include "io/bytes/reading.h"
+#include "io/bytes/text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* What Aquila's two formats share: [SECTIONS] of lines of words, and four kinds of channel. */
 #pragma once
 
-#include "core/kind.h"
+#include "run/kind.h"
 
 typedef struct
 {

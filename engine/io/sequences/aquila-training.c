@@ -1,6 +1,6 @@
-#include "io/aquila-training.h"
+#include "io/sequences/aquila-training.h"
 
-#include "io/input.h"
+#include "io/bytes/reading.h"
 
 #include <glib/gi18n.h>
 

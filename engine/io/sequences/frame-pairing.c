@@ -1,9 +1,9 @@
 /* A picture's name is a series, separators and a number: "demo_3" and 17 in demo_3_17.png. A series
  * goes to the sequence of its name, or else of its last number. Failing both, frames go by order.
  */
-#include "io/frame-pairing.h"
+#include "io/sequences/frame-pairing.h"
 
-#include "io/input.h"
+#include "io/bytes/reading.h"
 
 #include <glib/gi18n.h>
 

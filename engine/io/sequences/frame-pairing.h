@@ -1,8 +1,8 @@
 /* Says which frame of one source belongs to which step. No error names the source. */
 #pragma once
 
-#include "io/frame-source.h"
-#include "io/frames.h"
+#include "io/sequences/frame-source.h"
+#include "io/sequences/frames.h"
 
 /* Returns: (transfer full): the index in @source of each step's frame; or NULL, also where the
  * pairing would be a guess. */

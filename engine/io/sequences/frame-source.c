@@ -1,11 +1,11 @@
-#include "io/frame-source.h"
+#include "io/sequences/frame-source.h"
 
-#include "backend-autoencoder.h"
-#include "core/format.h"
-#include "core/inputs.h"
-#include "io/bounds.h"
-#include "io/input.h"
-#include "io/npy.h"
+#include "base/format.h"
+#include "io/bytes/bounds.h"
+#include "io/bytes/reading.h"
+#include "io/containers/npy.h"
+#include "run/inputs.h"
+#include "shared/autoencoder/ops.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,7 +1,7 @@
-#include "io/frames.h"
+#include "io/sequences/frames.h"
 
-#include "io/frame-pairing.h"
-#include "io/input.h"
+#include "io/bytes/reading.h"
+#include "io/sequences/frame-pairing.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

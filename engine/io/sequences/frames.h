@@ -1,8 +1,8 @@
 /* Camera frames, from folders of PNG or JPEG files and from .npy stacks. */
 #pragma once
 
-#include "backend-autoencoder.h"
-#include "core/kind.h"
+#include "run/kind.h"
+#include "shared/autoencoder/ops.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 /* Sequences in a table: a row for each step, and perhaps a column that names its sequence. */
-#include "io/groups.h"
-#include "io/input.h"
-#include "mtrnn/sequence-files.h"
+#include "io/bytes/reading.h"
+#include "io/sequences/load.h"
+#include "io/table/groups.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

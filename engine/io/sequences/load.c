@@ -1,9 +1,9 @@
 /* Joins the sequences of several files, which must have the same channels in any order. */
-#include "mtrnn/sequence-files.h"
+#include "io/sequences/load.h"
 
-#include "io/aquila-sections.h"
-#include "io/input.h"
-#include "mtrnn/aquila.h"
+#include "io/bytes/reading.h"
+#include "io/sequences/aquila-sections.h"
+#include "mtrnn/network/aquila.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* The formats that plt_sequences_load() reads. */
 #pragma once
 
-#include "mtrnn/sequences.h"
+#include "io/sequences/sequences.h"
 
 /* Larger numbers would overflow their channel's range. */
 #define PLT_MAX_CHANNEL_VALUE 1e300

@@ -1,6 +1,6 @@
-#include "mtrnn/sequences.h"
+#include "io/sequences/sequences.h"
 
-#include "io/input.h"
+#include "io/bytes/reading.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

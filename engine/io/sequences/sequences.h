@@ -1,7 +1,7 @@
 /* Named sequences of steps, in the data's own units. A missing value is NaN. */
 #pragma once
 
-#include "core/kind.h"
+#include "run/kind.h"
 
 typedef struct
 {

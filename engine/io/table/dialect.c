@@ -1,6 +1,6 @@
 /* Tells the delimiter and the decimal mark from the content; a file's extension says nothing. */
-#include "io/input.h"
-#include "io/table-private.h"
+#include "io/bytes/reading.h"
+#include "io/table/table-private.h"
 
 #include <glib/gi18n.h>
 

@@ -1,8 +1,8 @@
 /* GenePattern's GCT: a version, the shape, a header, then rows that start with their labels.
  * Version 1.2 has two label columns. Version 1.3 has one, and its shape goes on to count further
  * columns that describe the rows, and rows that describe the columns. */
-#include "io/input.h"
-#include "io/table-private.h"
+#include "io/bytes/reading.h"
+#include "io/table/table-private.h"
 
 #include <glib/gi18n.h>
 

@@ -1,9 +1,9 @@
-#include "io/groups.h"
+#include "io/table/groups.h"
 
-#include "core/format.h"
-#include "io/bounds.h"
-#include "io/input.h"
-#include "io/table-private.h"
+#include "base/format.h"
+#include "io/bytes/bounds.h"
+#include "io/bytes/reading.h"
+#include "io/table/table-private.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* The rows of a table that share the text of one column, such as a chain's or a sequence's. */
 #pragma once
 
-#include "io/table.h"
+#include "io/table/table.h"
 
 typedef struct
 {

@@ -1,6 +1,6 @@
 /* Finds the header and the first row among the titles, notes and units that surround them. */
-#include "io/input.h"
-#include "io/table-private.h"
+#include "io/bytes/reading.h"
+#include "io/table/table-private.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 #include "error.h"
-#include "io/table.h"
+#include "io/table/table.h"
 
 #include <glib/gi18n.h>
 

@@ -1,8 +1,8 @@
 /* One quick pass lists where the rows start; then threads parse them, a block at a time. */
-#include "io/fast-float.h"
-#include "io/input.h"
-#include "io/short-number.h"
-#include "io/table-private.h"
+#include "io/bytes/fast-float.h"
+#include "io/bytes/reading.h"
+#include "io/bytes/short-number.h"
+#include "io/table/table-private.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,6 +1,6 @@
-#include "io/sample.h"
+#include "io/table/sample.h"
 
-#include "io/number.h"
+#include "io/bytes/parse-number.h"
 
 PltOutline
 plt_outline (PltRecord record, char delimiter)

@@ -1,7 +1,7 @@
 /* The first records of a text in outline, from which its delimiter and its header are judged. */
 #pragma once
 
-#include "io/split.h"
+#include "io/table/split.h"
 
 #define PLT_SAMPLE_RECORDS 64
 

@@ -1,7 +1,7 @@
-#include "io/split.h"
+#include "io/table/split.h"
 
-#include "io/number.h"
-#include "io/text.h"
+#include "io/bytes/parse-number.h"
+#include "io/bytes/text.h"
 
 #define NO_BREAK_SPACE "\u00a0"
 

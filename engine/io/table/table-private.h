@@ -1,10 +1,10 @@
 /* The stages of plt_table_load(), in order. An error from one of them does not name the file. */
 #pragma once
 
-#include "io/number.h"
-#include "io/sample.h"
-#include "io/table.h"
-#include "io/text.h"
+#include "io/bytes/parse-number.h"
+#include "io/bytes/text.h"
+#include "io/table/sample.h"
+#include "io/table/table.h"
 
 struct PltTableSource
 {

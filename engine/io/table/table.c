@@ -1,7 +1,7 @@
-#include "io/apostrophe.h"
-#include "io/bounds.h"
-#include "io/input.h"
-#include "io/table-private.h"
+#include "io/bytes/apostrophe.h"
+#include "io/bytes/bounds.h"
+#include "io/bytes/reading.h"
+#include "io/table/table-private.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

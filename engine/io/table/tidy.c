@@ -1,5 +1,5 @@
 /* What spreadsheets and data frames add around the data: spacer columns, totals and an index. */
-#include "io/table-private.h"
+#include "io/table/table-private.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 /* An autoencoder as a safetensors file. The layers follow from the design in its metadata. */
-#include "io/input.h"
-#include "mtrnn/autoencoder.h"
-#include "mtrnn/choices.h"
-#include "mtrnn/entries.h"
+#include "io/bytes/reading.h"
+#include "mtrnn/camera/autoencoder.h"
+#include "mtrnn/network/choices.h"
+#include "mtrnn/network/metadata.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,6 +1,6 @@
-#include "mtrnn/autoencoder.h"
+#include "mtrnn/camera/autoencoder.h"
 
-#include "io/input.h"
+#include "io/bytes/reading.h"
 #include "math/random.h"
 
 #include <glib/gi18n.h>

@@ -1,9 +1,9 @@
 /* A convolutional autoencoder on the host: its layers, its parameters and its file. */
 #pragma once
 
-#include "backend-autoencoder.h"
-#include "core/params.h"
-#include "io/frames.h"
+#include "base/params.h"
+#include "io/sequences/frames.h"
+#include "shared/autoencoder/ops.h"
 
 /* What a run calls the file, and what it is called beside a network's. */
 #define PLT_AUTOENCODER_FILE "autoencoder.safetensors"

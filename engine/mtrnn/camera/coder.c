@@ -1,6 +1,6 @@
-#include "mtrnn/coder.h"
+#include "mtrnn/camera/coder.h"
 
-#include "io/input.h"
+#include "io/bytes/reading.h"
 
 #include <glib/gi18n.h>
 

@@ -1,8 +1,8 @@
 /* A trained autoencoder at work on a device: frames to codes, and codes to frames. */
 #pragma once
 
-#include "mtrnn/autoencoder.h"
-#include "mtrnn/sequences.h"
+#include "io/sequences/sequences.h"
+#include "mtrnn/camera/autoencoder.h"
 
 /* The most frames that are decoded at a time. */
 #define PLT_CODER_BATCH 32

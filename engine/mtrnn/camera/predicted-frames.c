@@ -1,9 +1,9 @@
 /* A run keeps its film as a matrix with a row for each shot, and two files of bytes with a frame
  * for each row. */
-#include "mtrnn/film.h"
+#include "mtrnn/camera/predicted-frames.h"
 
-#include "io/csv-writer.h"
-#include "io/save.h"
+#include "io/bytes/csv-writer.h"
+#include "io/bytes/save.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "core/job.h"
-#include "mtrnn/coder.h"
+#include "job/job.h"
+#include "mtrnn/camera/coder.h"
 
 /* Sequences of codes, and the frames that they should decode to. */
 typedef struct

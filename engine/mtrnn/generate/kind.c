@@ -1,8 +1,8 @@
-#include "generate/kind.h"
+#include "mtrnn/generate/kind.h"
 
-#include "generate/run.h"
-#include "io/aquila-sections.h"
-#include "io/input.h"
+#include "io/bytes/reading.h"
+#include "io/sequences/aquila-sections.h"
+#include "mtrnn/generate/run.h"
 
 #include <glib/gi18n.h>
 

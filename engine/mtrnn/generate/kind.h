@@ -1,5 +1,5 @@
 #pragma once
 
-#include "core/kind.h"
+#include "run/kind.h"
 
 extern const PltKind plt_generate_kind;

@@ -1,13 +1,13 @@
 /* What a run says of its outputs, and the files that it leaves. */
-#include "core/format.h"
-#include "generate/run.h"
-#include "io/csv-writer.h"
-#include "io/save.h"
-#include "mtrnn/film.h"
-#include "mtrnn/insides.h"
-#include "mtrnn/movement.h"
-#include "mtrnn/results.h"
-#include "mtrnn/verdict.h"
+#include "base/format.h"
+#include "io/bytes/csv-writer.h"
+#include "io/bytes/save.h"
+#include "mtrnn/camera/predicted-frames.h"
+#include "mtrnn/generate/run.h"
+#include "mtrnn/network/activity.h"
+#include "mtrnn/network/movement.h"
+#include "mtrnn/train/results.h"
+#include "mtrnn/train/verdict.h"
 
 #include <glib/gi18n.h>
 

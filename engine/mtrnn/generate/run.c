@@ -1,7 +1,7 @@
-#include "generate/run.h"
+#include "mtrnn/generate/run.h"
 
-#include "core/memory.h"
-#include "mtrnn/insides.h"
+#include "device/memory.h"
+#include "mtrnn/network/activity.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

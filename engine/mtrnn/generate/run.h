@@ -1,9 +1,9 @@
 /* A run of `generate` under way, as the files that implement it share it. */
 #pragma once
 
-#include "generate/results.h"
-#include "generate/setup.h"
-#include "mtrnn/runner.h"
+#include "mtrnn/generate/results.h"
+#include "mtrnn/generate/setup.h"
+#include "mtrnn/network/runner.h"
 
 typedef struct
 {

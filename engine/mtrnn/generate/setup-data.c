@@ -1,9 +1,9 @@
 /* Reads --data and --frames, and makes sure that they are what the network takes. */
-#include "core/format.h"
-#include "generate/setup.h"
-#include "io/input.h"
-#include "mtrnn/gaps.h"
-#include "mtrnn/outliers.h"
+#include "base/format.h"
+#include "io/bytes/reading.h"
+#include "mtrnn/generate/setup.h"
+#include "prepare/gaps.h"
+#include "prepare/outliers.h"
 
 #include <glib/gi18n.h>
 

@@ -1,10 +1,10 @@
 /* Finds the network, and the autoencoder that goes with it, in a stored run or in files. */
-#include "core/run.h"
-#include "generate/setup.h"
-#include "io/aquila-sections.h"
-#include "io/file.h"
-#include "io/input.h"
-#include "mtrnn/aquila.h"
+#include "io/bytes/file.h"
+#include "io/bytes/reading.h"
+#include "io/sequences/aquila-sections.h"
+#include "mtrnn/generate/setup.h"
+#include "mtrnn/network/aquila.h"
+#include "run/run.h"
 
 #include <glib/gi18n.h>
 

@@ -1,10 +1,10 @@
 /* Decides which state each result starts from, and which channels see the data. */
-#include "generate/setup.h"
+#include "mtrnn/generate/setup.h"
 
-#include "core/run.h"
-#include "io/input.h"
-#include "mtrnn/params.h"
-#include "mtrnn/results.h"
+#include "io/bytes/reading.h"
+#include "mtrnn/train/params.h"
+#include "mtrnn/train/results.h"
+#include "run/run.h"
 
 #include <glib/gi18n.h>
 

@@ -1,8 +1,8 @@
 /* A network with all that a run of it is to start from and be compared with. */
 #pragma once
 
-#include "mtrnn/coder.h"
-#include "mtrnn/network.h"
+#include "mtrnn/camera/coder.h"
+#include "mtrnn/network/network.h"
 
 /* In place of a state's index: the state is to be found from the data. */
 #define PLT_RECOGNISED SIZE_MAX

@@ -1,5 +1,5 @@
-#include "mtrnn/insides.h"
-#include "mtrnn/components.h"
+#include "mtrnn/network/activity.h"
+#include "mtrnn/network/pca.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 /* What a run keeps of its network's inner workings: activities, their components, the weights. */
 #pragma once
 
-#include "core/job.h"
-#include "mtrnn/network.h"
+#include "job/job.h"
+#include "mtrnn/network/network.h"
 
 /* Labelled with their sequences, from step 0 on: the scaled channels with the activities of the
  * fast and slow units, and two principal components of each of those two groups. A long run keeps

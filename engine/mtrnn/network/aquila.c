@@ -1,9 +1,9 @@
-#include "mtrnn/aquila.h"
+#include "mtrnn/network/aquila.h"
 
-#include "io/aquila-network.h"
-#include "io/aquila-training.h"
-#include "io/input.h"
-#include "io/save.h"
+#include "io/bytes/reading.h"
+#include "io/bytes/save.h"
+#include "io/sequences/aquila-network.h"
+#include "io/sequences/aquila-training.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

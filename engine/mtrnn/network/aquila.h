@@ -1,9 +1,9 @@
 /* Aquila's MTRNN in Plateau's terms: the preset that trains one, and its files. */
 #pragma once
 
-#include "core/job.h"
-#include "mtrnn/network.h"
-#include "mtrnn/sequence-files.h"
+#include "io/sequences/load.h"
+#include "job/job.h"
+#include "mtrnn/network/network.h"
 
 #define PLT_AQUILA_NETWORK_FILE "aquila-network.txt"
 

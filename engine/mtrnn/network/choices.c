@@ -1,4 +1,4 @@
-#include "mtrnn/choices.h"
+#include "mtrnn/network/choices.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* The names of a network's options, in flags and in its file. Each is in the order of its enum. */
 #pragma once
 
-#include "core/params.h"
+#include "base/params.h"
 
 extern const PltChoice plt_activation_choices[];
 extern const PltChoice plt_optimizer_choices[];

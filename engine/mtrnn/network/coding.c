@@ -1,4 +1,4 @@
-#include "mtrnn/coding.h"
+#include "mtrnn/network/coding.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
-#include "mtrnn/entries.h"
+#include "mtrnn/network/metadata.h"
 
-#include "core/format.h"
-#include "io/input.h"
+#include "base/format.h"
+#include "io/bytes/reading.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 /* Numbers and choices in the metadata of a safetensors file. */
 #pragma once
 
-#include "core/params.h"
-#include "io/safetensors.h"
+#include "base/params.h"
+#include "io/containers/safetensors.h"
 
 void plt_entries_set_number (PltSafetensors *file, const char *key, double value);
 

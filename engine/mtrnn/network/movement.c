@@ -1,7 +1,7 @@
-#include "mtrnn/movement.h"
+#include "mtrnn/network/movement.h"
 
-#include "core/format.h"
-#include "mtrnn/score.h"
+#include "base/format.h"
+#include "mtrnn/network/score.h"
 
 #include <glib/gi18n.h>
 

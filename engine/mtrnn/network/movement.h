@@ -2,7 +2,7 @@
  * range. This judges them against what the channel usually moves. docs/mtrnn.md has the rule. */
 #pragma once
 
-#include "mtrnn/sequences.h"
+#include "io/sequences/sequences.h"
 
 /* @ranges are those of the errors, which count from step @first. Sequences that are @is_left_out,
  * which may be NULL, do not count.

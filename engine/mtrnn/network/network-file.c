@@ -1,9 +1,9 @@
 /* A network as a safetensors file. Reading trusts nothing, since people edit these in Python. */
-#include "io/input.h"
-#include "io/json.h"
-#include "mtrnn/choices.h"
-#include "mtrnn/entries.h"
-#include "mtrnn/network.h"
+#include "io/bytes/json.h"
+#include "io/bytes/reading.h"
+#include "mtrnn/network/choices.h"
+#include "mtrnn/network/metadata.h"
+#include "mtrnn/network/network.h"
 
 #include <glib/gi18n.h>
 

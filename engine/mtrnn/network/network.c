@@ -1,4 +1,4 @@
-#include "mtrnn/network.h"
+#include "mtrnn/network/network.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

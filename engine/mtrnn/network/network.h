@@ -1,9 +1,9 @@
 /* A network on the host: all that is needed to run it on data in its own units. */
 #pragma once
 
-#include "backend-mtrnn.h"
-#include "mtrnn/coding.h"
-#include "mtrnn/sequences.h"
+#include "io/sequences/sequences.h"
+#include "mtrnn/network/coding.h"
+#include "shared/mtrnn/ops.h"
 
 /* The name of a training run's network, among its files and its results. */
 #define PLT_NETWORK_FILE "network.safetensors"

@@ -1,4 +1,4 @@
-#include "mtrnn/components.h"
+#include "mtrnn/network/pca.h"
 
 #include <cblas.h>
 #include <lapacke.h>

@@ -1,7 +1,7 @@
 /* Principal components, for looking at many units in a plane. */
 #pragma once
 
-#include "core/matrix.h"
+#include "base/matrix.h"
 
 #define PLT_N_COMPONENTS 2
 

@@ -1,7 +1,7 @@
-#include "mtrnn/runner.h"
+#include "mtrnn/network/runner.h"
 
-#include "io/input.h"
-#include "mtrnn/score.h"
+#include "io/bytes/reading.h"
+#include "mtrnn/network/score.h"
 
 /* Rough rates, for choosing a device. */
 #define CORE_FLOPS 6e10

@@ -2,8 +2,8 @@
  * states that explain the sequences. */
 #pragma once
 
-#include "core/job.h"
-#include "mtrnn/network.h"
+#include "job/job.h"
+#include "mtrnn/network/network.h"
 
 /* The sequences, in every function here, have the network's channels in its order, and each is
  * longer than its delay. */

@@ -1,6 +1,6 @@
-#include "mtrnn/score.h"
+#include "mtrnn/network/score.h"
 
-#include "io/input.h"
+#include "io/bytes/reading.h"
 
 #include <glib/gi18n.h>
 

@@ -2,7 +2,7 @@
  * channels with a range of 0 are not scored, so they neither add to it nor dilute it. */
 #pragma once
 
-#include "mtrnn/sequences.h"
+#include "io/sequences/sequences.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
-#include "mtrnn/camera.h"
-#include "mtrnn/choices.h"
+#include "mtrnn/network/choices.h"
+#include "mtrnn/train/train-autoencoder.h"
 
 #include <glib/gi18n.h>
 

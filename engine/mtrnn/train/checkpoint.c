@@ -1,9 +1,9 @@
 /* A checkpoint has the solver's parameters, their moments and the counts, all without rounding. The
  * network kept so far is the run's own network, which is stored in the same update. */
-#include "io/input.h"
-#include "io/safetensors.h"
-#include "mtrnn/params.h"
-#include "mtrnn/trainer.h"
+#include "io/bytes/reading.h"
+#include "io/containers/safetensors.h"
+#include "mtrnn/train/params.h"
+#include "mtrnn/train/trainer.h"
 
 #include <glib/gi18n.h>
 

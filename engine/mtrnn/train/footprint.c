@@ -1,6 +1,6 @@
-#include "mtrnn/footprint.h"
+#include "mtrnn/train/footprint.h"
 
-#include "core/memory.h"
+#include "device/memory.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 /* How much memory training takes, and so how many sequences may go through the network at once. */
 #pragma once
 
-#include "mtrnn/trainer.h"
+#include "mtrnn/train/trainer.h"
 
 /* Sets the runner's group size for its device, or refuses a network of which one sequence is too
  * much. */

@@ -1,6 +1,6 @@
-#include "mtrnn/forecast.h"
+#include "mtrnn/train/forecast.h"
 
-#include "mtrnn/score.h"
+#include "mtrnn/network/score.h"
 
 /* The first guess at a state weights each trained one by its distance to this power. */
 #define DISTANCE_POWER (-3)

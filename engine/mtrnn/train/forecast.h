@@ -2,7 +2,7 @@
  * docs/mtrnn.md has the method. Nothing here reads a value after a prefix. */
 #pragma once
 
-#include "mtrnn/runner.h"
+#include "mtrnn/network/runner.h"
 
 typedef struct
 {

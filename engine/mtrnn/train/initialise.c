@@ -1,12 +1,12 @@
-#include "mtrnn/design.h"
+#include "mtrnn/train/initialise.h"
 
-#include "io/input.h"
+#include "io/bytes/reading.h"
 #include "math/random.h"
-#include "mtrnn/aquila.h"
-#include "mtrnn/forecast.h"
-#include "mtrnn/gaps.h"
-#include "mtrnn/outliers.h"
-#include "mtrnn/params.h"
+#include "mtrnn/network/aquila.h"
+#include "mtrnn/train/forecast.h"
+#include "mtrnn/train/params.h"
+#include "prepare/gaps.h"
+#include "prepare/outliers.h"
 
 #include <glib/gi18n.h>
 

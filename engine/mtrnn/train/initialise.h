@@ -1,7 +1,7 @@
 /* What a training run decides before its first iteration, from settled parameters and the data. */
 #pragma once
 
-#include "mtrnn/network.h"
+#include "mtrnn/network/network.h"
 
 /* Returns: (transfer full): for each sequence, whether it is held out; or NULL. */
 bool *plt_mtrnn_choose_held_out (const PltParams *settled, const PltSequences *sequences,

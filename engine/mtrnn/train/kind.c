@@ -1,10 +1,10 @@
-#include "mtrnn/kind.h"
+#include "mtrnn/train/kind.h"
 
-#include "io/input.h"
-#include "mtrnn/aquila.h"
-#include "mtrnn/design.h"
-#include "mtrnn/params.h"
-#include "mtrnn/trainer.h"
+#include "io/bytes/reading.h"
+#include "mtrnn/network/aquila.h"
+#include "mtrnn/train/initialise.h"
+#include "mtrnn/train/params.h"
+#include "mtrnn/train/trainer.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 /* The parameters that are lists with commas. */
-#include "mtrnn/params.h"
+#include "mtrnn/train/params.h"
 
 #include <glib/gi18n.h>
 

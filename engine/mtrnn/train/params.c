@@ -1,8 +1,8 @@
-#include "mtrnn/params.h"
+#include "mtrnn/train/params.h"
 
-#include "mtrnn/choices.h"
-#include "mtrnn/coding.h"
-#include "mtrnn/sequences.h"
+#include "io/sequences/sequences.h"
+#include "mtrnn/network/choices.h"
+#include "mtrnn/network/coding.h"
 
 #include <glib/gi18n.h>
 

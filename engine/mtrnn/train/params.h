@@ -1,8 +1,8 @@
 /* The parameters of a training run. */
 #pragma once
 
-#include "backend-mtrnn.h"
-#include "core/params.h"
+#include "base/params.h"
+#include "shared/mtrnn/ops.h"
 
 extern const PltParam plt_mtrnn_params[];
 

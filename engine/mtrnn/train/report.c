@@ -1,12 +1,12 @@
 /* What a training run says of its network, and the files that it leaves. */
-#include "io/csv-writer.h"
-#include "io/save.h"
-#include "mtrnn/aquila.h"
-#include "mtrnn/forecast.h"
-#include "mtrnn/insides.h"
-#include "mtrnn/movement.h"
-#include "mtrnn/trainer.h"
-#include "mtrnn/verdict.h"
+#include "io/bytes/csv-writer.h"
+#include "io/bytes/save.h"
+#include "mtrnn/network/activity.h"
+#include "mtrnn/network/aquila.h"
+#include "mtrnn/network/movement.h"
+#include "mtrnn/train/forecast.h"
+#include "mtrnn/train/trainer.h"
+#include "mtrnn/train/verdict.h"
 
 /* A larger closed loop is stored only at the end, or its copies would queue for the history. */
 #define MAX_LIVE_VALUES (16 << 20)

@@ -1,7 +1,7 @@
 /* What the parameters mean for the solver. */
-#include "core/format.h"
-#include "math/optimizer.h"
-#include "mtrnn/params.h"
+#include "base/format.h"
+#include "mtrnn/train/params.h"
+#include "shared/learning/optimizer.h"
 
 #include <glib/gi18n.h>
 

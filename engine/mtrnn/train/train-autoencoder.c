@@ -1,8 +1,8 @@
-#include "mtrnn/camera.h"
+#include "mtrnn/train/train-autoencoder.h"
 
-#include "io/csv-writer.h"
-#include "io/input.h"
-#include "io/save.h"
+#include "io/bytes/csv-writer.h"
+#include "io/bytes/reading.h"
+#include "io/bytes/save.h"
 
 #include <glib/gi18n.h>
 

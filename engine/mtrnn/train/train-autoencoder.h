@@ -2,7 +2,7 @@
  * then joins the other channels. */
 #pragma once
 
-#include "mtrnn/film.h"
+#include "mtrnn/camera/predicted-frames.h"
 
 /* Its columns are the iteration and the loss. */
 #define PLT_FRAME_LOSS_MATRIX "frame_loss"

@@ -1,12 +1,12 @@
 /* The training loop: iterations, validations at fixed counts, and snapshots by the clock. Only the
  * first two decide the result. In a team all hold the same network, so member 0 alone validates it
  * and takes snapshots. */
-#include "mtrnn/trainer.h"
+#include "mtrnn/train/trainer.h"
 
-#include "core/format.h"
-#include "mtrnn/design.h"
-#include "mtrnn/footprint.h"
-#include "mtrnn/score.h"
+#include "base/format.h"
+#include "mtrnn/network/score.h"
+#include "mtrnn/train/footprint.h"
+#include "mtrnn/train/initialise.h"
 
 #include <glib/gi18n.h>
 

@@ -1,9 +1,9 @@
 /* A training run under way, as the files that implement it share it. */
 #pragma once
 
-#include "mtrnn/camera.h"
-#include "mtrnn/results.h"
-#include "mtrnn/runner.h"
+#include "mtrnn/network/runner.h"
+#include "mtrnn/train/results.h"
+#include "mtrnn/train/train-autoencoder.h"
 
 /* How training has gone. */
 typedef struct

@@ -1,8 +1,8 @@
-#include "mtrnn/verdict.h"
+#include "mtrnn/train/verdict.h"
 
-#include "core/format.h"
-#include "mtrnn/film.h"
-#include "mtrnn/results.h"
+#include "base/format.h"
+#include "mtrnn/camera/predicted-frames.h"
+#include "mtrnn/train/results.h"
 
 #include <glib/gi18n.h>
 

@@ -1,8 +1,8 @@
 /* What the errors of a trained network amount to. */
 #pragma once
 
-#include "core/job.h"
-#include "mtrnn/score.h"
+#include "job/job.h"
+#include "mtrnn/network/score.h"
 
 /* The errors of some sequences. Starts zeroed. */
 typedef struct

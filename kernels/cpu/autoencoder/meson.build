@@ -1,1 +1,1 @@
-cpu_variant_sources += files('../../autoencoder/passes.c', 'lane.c', 'solver.c')
+cpu_variant_sources += files('../../shared/autoencoder/passes.c', 'operators.c', 'solver.c')

@@ -1,4 +1,4 @@
-#include "cpu/autoencoder/lane.h"
+#include "cpu/autoencoder/operators.h"
 
 #include "cpu/learning.h"
 #include "cpu/vector.h"

@@ -1,8 +1,8 @@
 /* On the CPU an operation is done at once, by the thread that asks for it. */
 #pragma once
 
-#include "autoencoder/operators.h"
 #include "cpu/device.h"
+#include "shared/autoencoder/operators.h"
 
 struct PltLane
 {

@@ -1,8 +1,8 @@
 /* An iteration is three rounds of tasks: groups of frames go forwards and backwards, each to a
  * gradient of its own; slices of the parameters add those up; and the same slices are updated. */
-#include "autoencoder/passes.h"
-#include "cpu/autoencoder/lane.h"
+#include "cpu/autoencoder/operators.h"
 #include "cpu/learning.h"
+#include "shared/autoencoder/passes.h"
 
 /* With fewer pixels, adding a group's gradient would cost as much as finding it. */
 #define MIN_GROUP_PIXELS 4096

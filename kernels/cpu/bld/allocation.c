@@ -1,7 +1,7 @@
 #include "cpu/bld/allocation.h"
 
 #include "cpu/vector.h"
-#include "math/bld.h"
+#include "shared/bld/formulas.h"
 
 #define MAX_BANDS 128
 #define MIN_BAND_ENTRIES 8192

@@ -1,6 +1,6 @@
 #include "cpu/bld/block.h"
 
-#include "math/bld.h"
+#include "shared/bld/formulas.h"
 
 /* psi(1 + s) for component @k. Its steps wait on one another, so it is done in short loops, whose
  * turns a processor can overlap. They leave memory idle, so this also asks for the next block. */

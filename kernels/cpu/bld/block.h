@@ -5,8 +5,8 @@
  * fibre never crosses lanes. */
 #pragma once
 
-#include "backend-bld.h"
 #include "math/real.h"
+#include "shared/bld/ops.h"
 
 #define BLOCK_FIBRES 16
 

@@ -1,2 +1,2 @@
 cpu_variant_sources += files('allocation.c', 'block.c', 'solver.c')
-cpu_sources += files('../../bld-problem.c', 'sampler.c', 'variates.c')
+cpu_sources += files('../../shared/bld/problem.c', 'sampler.c', 'variates.c')

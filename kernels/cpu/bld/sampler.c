@@ -2,7 +2,7 @@
 
 #include "cpu/bld/variates.h"
 #include "cpu/device.h"
-#include "math/bld.h"
+#include "shared/bld/formulas.h"
 
 /* A task has about this many entries of S, or of W or H. */
 #define TASK_ENTRIES 4096

@@ -2,7 +2,7 @@
  * and then S given those; S itself is only summed, never stored. */
 #pragma once
 
-#include "backend-bld.h"
+#include "shared/bld/ops.h"
 
 typedef struct PltBldSampler PltBldSampler;
 

@@ -1,7 +1,7 @@
 /* The Bayesian solvers on the CPU. An iteration is a pass over S, the margins A and B from its
  * sums, and the next pass's tables from those. */
 #include "cpu/bld/allocation.h"
-#include "math/bld.h"
+#include "shared/bld/formulas.h"
 
 /* The work on the margins is cut into runs of this many rows or columns. */
 #define RUN_LENGTH 256

@@ -4,7 +4,7 @@
 
 #include "cpu/mcmc/correlator.h"
 #include "cpu/mcmc/ranking.h"
-#include "math/mixing.h"
+#include "shared/mcmc/mixing.h"
 
 #define PLT_N_ESS_TRIES 5
 

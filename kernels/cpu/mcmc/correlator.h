@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cpu/mcmc/fourier.h"
-#include "math/chain-layout.h"
-#include "math/moments.h"
+#include "shared/mcmc/chain-layout.h"
+#include "shared/mcmc/moments.h"
 
 /* Up to this many lags, vector code sums directly in less time than a transform takes. */
 #define PLT_MAX_DIRECT_LAGS 128

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cpu/device.h"
-#include "math/chain-layout.h"
-#include "math/order.h"
+#include "shared/mcmc/chain-layout.h"
+#include "shared/mcmc/order.h"
 
 typedef struct
 {

@@ -6,7 +6,7 @@
  * is z + u + z u^2 / 2 + (1 + 2 z^2) u^3 / 6 + z (7 + 6 z^2) u^4 / 24. */
 #pragma once
 
-#include "math/order.h"
+#include "shared/mcmc/order.h"
 
 #include <glib.h>
 

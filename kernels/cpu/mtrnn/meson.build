@@ -1,1 +1,1 @@
-cpu_variant_sources += files('gradient.c', 'march.c', 'panels.c', 'passes.c', 'solver.c')
+cpu_variant_sources += files('gradient.c', 'time-loop.c', 'panels.c', 'passes.c', 'solver.c')

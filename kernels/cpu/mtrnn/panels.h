@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/vector.h"
-#include "math/mtrnn-network.h"
+#include "shared/mtrnn/network.h"
 
 /* Each load of a weight serves this many sequences. */
 #define SQUAD_SIZE 4

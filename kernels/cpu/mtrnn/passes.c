@@ -1,7 +1,7 @@
 #include "cpu/mtrnn/passes.h"
 
 #include "cpu/learning.h"
-#include "math/mtrnn.h"
+#include "shared/mtrnn/formulas.h"
 
 /* Multiplies the rows of @array at step @t. A member with no such step gets products that nobody
  * reads. */

@@ -3,8 +3,8 @@
 #include "cpu/device.h"
 #include "cpu/learning.h"
 #include "cpu/mtrnn/gradient.h"
-#include "cpu/mtrnn/march.h"
-#include "math/mtrnn.h"
+#include "cpu/mtrnn/time-loop.h"
+#include "shared/mtrnn/formulas.h"
 
 /* A block's product reads all the inputs, so larger networks have taller blocks. */
 #define MIN_BLOCK_ROWS 64

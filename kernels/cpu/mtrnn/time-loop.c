@@ -2,7 +2,7 @@
  * and waits for no other. Where they do not, every squad would fetch them from memory at every
  * step. The squads then keep in step as one company, and the threads share out the panels, each of
  * which is fetched once for all. Every sum has the same order either way, so the bits agree. */
-#include "cpu/mtrnn/march.h"
+#include "cpu/mtrnn/time-loop.h"
 
 /* From here on a step is long beside the two waits that sharing it costs. */
 #define MIN_SHARED_WEIGHT_BYTES ((size_t) 4 << 20)

@@ -8,8 +8,8 @@
 
 #include "cpu/device.h"
 #include "cpu/vector.h"
-#include "math/nmf-layout.h"
-#include "math/nmf-progress.h"
+#include "shared/nmf/layout.h"
+#include "shared/nmf/progress.h"
 
 /* The rows of a side that are worked on together. */
 #define PANEL_VECTORS 2

@@ -1,1 +1,1 @@
-cuda_variant_sources += ['../autoencoder/passes.c', 'autoencoder/lane.cu', 'autoencoder/solver.cu']
+cuda_variant_sources += ['../shared/autoencoder/passes.c', 'autoencoder/operators.cu', 'autoencoder/solver.cu']

@@ -1,6 +1,6 @@
 /* A thread for each value of a result. The ways back gather what a value is owed, in a fixed order,
  * where a scatter would need atomics. */
-#include "cuda/autoencoder/lane.cuh"
+#include "cuda/autoencoder/operators.cuh"
 
 namespace
 {

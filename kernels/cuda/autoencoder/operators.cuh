@@ -1,8 +1,8 @@
 /* On the GPU an operation is queued on the device's stream, and may be recorded in a graph. */
 #pragma once
 
-#include "autoencoder/operators.h"
 #include "cuda/descent.cuh"
+#include "shared/autoencoder/operators.h"
 
 struct PltLane
 {

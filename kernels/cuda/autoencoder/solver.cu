@@ -1,7 +1,7 @@
 /* An iteration draws its batch on the card, takes all of it through the layers and back, and
  * updates the parameters. */
-#include "autoencoder/passes.h"
-#include "cuda/autoencoder/lane.cuh"
+#include "cuda/autoencoder/operators.cuh"
+#include "shared/autoencoder/passes.h"
 
 namespace
 {

@@ -8,7 +8,7 @@
 
 #include "cuda/device.cuh"
 #include "cuda/reduce.cuh"
-#include "math/bld.h"
+#include "shared/bld/formulas.h"
 
 namespace
 {

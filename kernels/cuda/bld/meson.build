@@ -1,2 +1,2 @@
 cuda_variant_sources += ['bld/solver.cu']
-cuda_float64_sources += ['../bld-problem.c']
+cuda_float64_sources += ['../shared/bld/problem.c']

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "cuda/reduce.cuh"
-#include "math/bld.h"
+#include "shared/bld/formulas.h"
 
 namespace
 {

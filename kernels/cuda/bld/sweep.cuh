@@ -8,9 +8,9 @@
  * so its part of psi(B) in L1. */
 #pragma once
 
-#include "backend-nmf.h"
 #include "cuda/bld/allocation.cuh"
 #include "cuda/bld/passes.cuh"
+#include "shared/nmf/ops.h"
 
 namespace
 {

@@ -1,7 +1,7 @@
 #include "cuda/mcmc/analysis.cuh"
 
 #include "cuda/reduce.cuh"
-#include "math/mixing.h"
+#include "shared/mcmc/mixing.h"
 
 #include <utility>
 

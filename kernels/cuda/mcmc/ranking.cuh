@@ -3,8 +3,8 @@
 #pragma once
 
 #include "cuda/device.cuh"
-#include "math/chain-layout.h"
-#include "math/order.h"
+#include "shared/mcmc/chain-layout.h"
+#include "shared/mcmc/order.h"
 
 constexpr size_t PLT_CUDA_MAX_RANKED_VARIABLES = 4096;
 

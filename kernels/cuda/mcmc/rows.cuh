@@ -1,8 +1,8 @@
 /* The same spans of each variable of a block, as one list of rows. */
 #pragma once
 
-#include "math/chain-layout.h"
-#include "math/moments.h"
+#include "shared/mcmc/chain-layout.h"
+#include "shared/mcmc/moments.h"
 
 /* Every pointer is to the card's memory. */
 struct PltCudaRows

@@ -1,5 +1,5 @@
 #include "cuda/mcmc/analysis.cuh"
-#include "math/mixing.h"
+#include "shared/mcmc/mixing.h"
 
 #include <algorithm>
 #include <vector>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cuda/device.cuh"
-#include "math/mtrnn-network.h"
+#include "shared/mtrnn/network.h"
 
 struct PltPanels
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cuda/mtrnn/panels.cuh"
-#include "math/mtrnn.h"
+#include "shared/mtrnn/formulas.h"
 
 #include <cuda_fp16.h>
 

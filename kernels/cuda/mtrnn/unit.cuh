@@ -1,7 +1,7 @@
 /* One unit of one sequence, as the thread that takes it through a step sees it. */
 #pragma once
 
-#include "math/mtrnn.h"
+#include "shared/mtrnn/formulas.h"
 
 /* The usual network, whose kernels are compiled without the branches that others need. */
 static inline bool

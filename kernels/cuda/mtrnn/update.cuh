@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cuda/descent.cuh"
-#include "math/mtrnn.h"
+#include "shared/mtrnn/formulas.h"
 
 #define plt_queue_score PLT_VARIANT (plt_queue_score)
 #define plt_queue_gradient PLT_VARIANT (plt_queue_gradient)

@@ -8,8 +8,8 @@
 #include "cuda/device.cuh"
 #include "cuda/nmf/tf32.cuh"
 #include "cuda/reduce.cuh"
-#include "math/nmf-layout.h"
-#include "math/nmf-progress.h"
+#include "shared/nmf/layout.h"
+#include "shared/nmf/progress.h"
 
 #define variant_nmf PLT_VARIANT (nmf)
 

@@ -1,9 +1,9 @@
 /* An autoencoder one value at a time: where a window lies, the pools, the loss, the batches. */
 #pragma once
 
-#include "backend-autoencoder.h"
-#include "math/activation.h"
 #include "math/random.h"
+#include "shared/autoencoder/ops.h"
+#include "shared/learning/activation.h"
 
 /* How a window slides along one axis of the source. Each place is a pixel of the map. */
 typedef struct

@@ -2,7 +2,7 @@
  * in the device's memory, and overwrites its result. */
 #pragma once
 
-#include "math/autoencoder.h"
+#include "shared/autoencoder/formulas.h"
 
 /* The back end's own: where memory comes from, and where the work is queued. */
 typedef struct PltLane PltLane;

@@ -1,7 +1,7 @@
 /* Trains a convolutional autoencoder on single frames. docs/frames.md has the layers. */
 #pragma once
 
-#include "backend-learning.h"
+#include "shared/learning/settings.h"
 
 G_BEGIN_DECLS
 

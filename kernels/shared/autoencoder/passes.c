@@ -2,7 +2,7 @@
  * its product is already the next image. The transposed one is source = fold (map filters). Each is
  * the other's way back, and both have the gradient map' unfold (source), with the errors on the
  * side of the output. */
-#include "autoencoder/passes.h"
+#include "shared/autoencoder/passes.h"
 
 /* One layer at work on some images. */
 typedef struct

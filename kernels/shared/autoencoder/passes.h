@@ -1,7 +1,7 @@
 /* Takes a few images through the layers, forwards or backwards, on any back end. */
 #pragma once
 
-#include "autoencoder/operators.h"
+#include "shared/autoencoder/operators.h"
 
 #define plt_workspace_init PLT_VARIANT (plt_workspace_init)
 #define plt_workspace_forward PLT_VARIANT (plt_workspace_forward)

@@ -7,9 +7,9 @@
  * count is 0, and a fibre with zeros whose minus is PLT_BLD_PADDING: every step leaves those 0. */
 #pragma once
 
-#include "bld-problem.h"
 #include "math/gamma.h"
 #include "math/random.h"
+#include "shared/bld/problem.h"
 
 #define PLT_BLD_PADDING REAL_MAX
 

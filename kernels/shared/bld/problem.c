@@ -1,4 +1,4 @@
-#include "bld-problem.h"
+#include "shared/bld/problem.h"
 
 #include "math/gamma.h"
 

@@ -1,7 +1,7 @@
 /* What is worked out from a Bayesian problem on the host, whatever the back end. */
 #pragma once
 
-#include "backend-bld.h"
+#include "shared/bld/ops.h"
 
 G_BEGIN_DECLS
 

@@ -1,8 +1,8 @@
 /* What a unit makes of its potential. Every activation passes NaN on, so divergence is seen. */
 #pragma once
 
-#include "backend-learning.h"
 #include "math/real.h"
+#include "shared/learning/settings.h"
 
 /* A PltNonlinearity in the solver's precision. */
 typedef struct

@@ -2,8 +2,8 @@
  * iteration alone, so a checkpoint is the parameters, their two moments and the count. */
 #pragma once
 
-#include "backend-learning.h"
 #include "math/real.h"
+#include "shared/learning/settings.h"
 
 #define PLT_CLIPPING_EPSILON 1e-6
 #define PLT_FINAL_RATE_SHARE 0.01

@@ -3,7 +3,7 @@
  * have the same draws. */
 #pragma once
 
-#include "backend-mcmc.h"
+#include "shared/mcmc/ops.h"
 
 #include <string.h>
 

@@ -3,10 +3,10 @@
  * left for each variable are here, and run on the host. */
 #pragma once
 
-#include "math/chain-layout.h"
-#include "math/moments.h"
-#include "math/order.h"
-#include "math/outlying-chain.h"
+#include "shared/mcmc/chain-layout.h"
+#include "shared/mcmc/moments.h"
+#include "shared/mcmc/order.h"
+#include "shared/mcmc/outlying-chain.h"
 
 /* What the diagnostics are computed on: the half chains, with each draw replaced by... */
 typedef enum

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "backend.h"
-#include "math/bins.h"
-#include "math/moments.h"
+#include "shared/mcmc/bins.h"
+#include "shared/mcmc/moments.h"
 
 G_BEGIN_DECLS
 

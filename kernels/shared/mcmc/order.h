@@ -1,7 +1,7 @@
 /* What sorted draws give: quantiles, the highest-density interval and normal scores. */
 #pragma once
 
-#include "math/bins.h"
+#include "shared/mcmc/bins.h"
 
 #include <stddef.h>
 #include <stdint.h>

@@ -2,7 +2,7 @@
  * finds the chain whose mean lies farthest from the median chain's. Host code. */
 #pragma once
 
-#include "math/moments.h"
+#include "shared/mcmc/moments.h"
 
 #include <glib.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* One unit's step in either direction of time, and one parameter's gradient and update. */
 #pragma once
 
-#include "math/mtrnn-network.h"
-#include "math/optimizer.h"
+#include "shared/learning/optimizer.h"
+#include "shared/mtrnn/network.h"
 
 /* u[t], given u[t - 1] and W x[t - 1] + b. */
 PLT_FORMULA real

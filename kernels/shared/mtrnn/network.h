@@ -1,8 +1,8 @@
 /* The arrays of an MTRNN solver, and where each sequence lies in them. */
 #pragma once
 
-#include "backend-mtrnn.h"
-#include "math/activation.h"
+#include "shared/learning/activation.h"
+#include "shared/mtrnn/ops.h"
 
 /* u, x, y, z, q and h are as in docs/mtrnn.md. Rows of units lie @stride apart. */
 typedef struct

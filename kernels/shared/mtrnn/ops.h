@@ -1,8 +1,8 @@
 /* Trains a multiple-timescale recurrent network. docs/mtrnn.md has the model and its gradient. */
 #pragma once
 
-#include "backend-learning.h"
 #include "math/real.h"
+#include "shared/learning/settings.h"
 #include "team.h"
 
 G_BEGIN_DECLS

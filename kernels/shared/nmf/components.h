@@ -1,7 +1,7 @@
 /* What an NMF solver works out for each component: its penalty, and how far it has moved. */
 #pragma once
 
-#include "math/nmf.h"
+#include "shared/nmf/formulas.h"
 
 /* Sums over one component of one factor: a column of W or a row of H. With a for its entries, d is
  * how they changed since the stopping rule last saw them. All are doubles, so that an array of

@@ -1,8 +1,8 @@
 /* NMF, entry by entry: x is an entry of X and y the same entry of W H. */
 #pragma once
 
-#include "backend-nmf.h"
 #include "math/quick.h"
+#include "shared/nmf/ops.h"
 
 /* The least y that is divided by. It is absolute and the same in both precisions, so the caller
  * scales X to lie far above it. */

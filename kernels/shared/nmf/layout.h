@@ -1,7 +1,7 @@
 /* How an NMF solver goes through X, on any device. */
 #pragma once
 
-#include "math/nmf.h"
+#include "shared/nmf/formulas.h"
 
 typedef struct
 {

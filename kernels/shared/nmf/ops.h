@@ -3,7 +3,7 @@
 #pragma once
 
 #include "backend.h"
-#include "nmf-matrix.h"
+#include "shared/nmf/matrix.h"
 #include "team.h"
 
 /* A row of a factor has to fit the registers of one warp. */

@@ -2,8 +2,8 @@
  * of X or on how good the start was. */
 #pragma once
 
-#include "backend-nmf.h"
-#include "math/nmf-components.h"
+#include "shared/nmf/components.h"
+#include "shared/nmf/ops.h"
 
 /* A score costs up to half an iteration. */
 #define NMF_SCORE_PERIOD 10

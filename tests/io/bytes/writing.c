@@ -1,8 +1,8 @@
 /* The CSV writer, and saving that never leaves half a file. */
 #include "error.h"
-#include "io/csv-writer.h"
-#include "io/save.h"
-#include "reading.h"
+#include "io/bytes/csv-writer.h"
+#include "io/bytes/save.h"
+#include "io/reading.h"
 
 #include <math.h>
 #include <signal.h>

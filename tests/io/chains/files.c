@@ -1,7 +1,7 @@
 /* Each sampler's format, on synthetic files: text from here, the rest from
  * tests/oracles/chain_files.py. */
 #include "io/chains/tex.h"
-#include "reading.h"
+#include "io/reading.h"
 
 #define STAN(settings) "# stan_version_major = 2\n# method = sample (Default)\n" settings
 #define STAN_ROWS "lp__,accept_stat__,weight\n-1,0.5,9\n-2,0.5,8\n# Adapted\n-3,0.5,7\n-4,0.5,6\n"

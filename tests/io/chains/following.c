@@ -1,6 +1,6 @@
 /* Chains that keep up with a sampler that is still writing. */
+#include "io/reading.h"
 #include "io/root/file.h"
-#include "reading.h"
 
 #include <stdio.h>
 

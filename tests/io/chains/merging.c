@@ -1,8 +1,8 @@
 /* Chains give the same table whether they come in a file each or merged into one, and however the
  * merged file is read. */
+#include "io/reading.h"
+#include "io/root/writer.h"
 #include "mcmc/results.h"
-#include "reading.h"
-#include "root-writer.h"
 #include "team.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Nested samples are told from Markov chains, get their weights, and lose no burn-in. */
-#include "reading.h"
+#include "io/reading.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Arrays of many pieces, of which each rank keeps its own rows. */
-#include "io/array.h"
-#include "reading.h"
+#include "io/matrix/array.h"
+#include "io/reading.h"
 #include "team.h"
 
 #include <archive.h>

@@ -1,9 +1,9 @@
 /* The readers of arrays. Most files hold one synthetic matrix; tests/oracles/arrays.py saved the
  * binary ones. */
-#include "io/array.h"
-#include "io/hdf5.h"
-#include "io/npy.h"
-#include "reading.h"
+#include "io/containers/hdf5.h"
+#include "io/containers/npy.h"
+#include "io/matrix/array.h"
+#include "io/reading.h"
 #include "team.h"
 
 #include <math.h>

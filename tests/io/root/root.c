@@ -1,8 +1,8 @@
 /* The ROOT reader, on files from tests/oracles/chain_files.py and on those that ROOT itself wrote.
  */
+#include "io/reading.h"
 #include "io/root/tree.h"
-#include "reading.h"
-#include "root-writer.h"
+#include "io/root/writer.h"
 
 #include <math.h>
 

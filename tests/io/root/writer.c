@@ -1,4 +1,4 @@
-#include "root-writer.h"
+#include "io/root/writer.h"
 
 #include <libdeflate.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
-#include "io/frames.h"
+#include "io/sequences/frames.h"
 
-#include "mtrnn/coder.h"
+#include "mtrnn/camera/coder.h"
 #include "support/test.h"
 
 #include <gdk-pixbuf/gdk-pixbuf.h>

@@ -1,5 +1,5 @@
 /* A table that follows its file. */
-#include "reading.h"
+#include "io/reading.h"
 
 #define N_FIRST_ROWS 1000
 

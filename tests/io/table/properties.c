@@ -1,7 +1,7 @@
 /* Seeded random tables, written and read back. */
-#include "io/csv-writer.h"
-#include "reading.h"
-#include "styles.h"
+#include "io/bytes/csv-writer.h"
+#include "io/reading.h"
+#include "io/table/styles.h"
 
 #include <math.h>
 

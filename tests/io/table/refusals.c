@@ -1,5 +1,5 @@
 /* A file that cannot be used gets a message with the file, the line and the remedy. */
-#include "reading.h"
+#include "io/reading.h"
 
 #include <sys/stat.h>
 

@@ -1,6 +1,6 @@
 /* In each job, a file as people save it gives the result files of the clean one, byte for byte. */
-#include "reading.h"
-#include "styles.h"
+#include "io/reading.h"
+#include "io/table/styles.h"
 
 #include <locale.h>
 #include <stdio.h>

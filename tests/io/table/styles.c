@@ -1,6 +1,6 @@
-#include "styles.h"
+#include "io/table/styles.h"
 
-#include "reading.h"
+#include "io/reading.h"
 
 static void
 append_cell (GString *text, const char *clean, const PltStyle *style)

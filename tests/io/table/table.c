@@ -1,6 +1,6 @@
 /* A file as people save it gives the table of the clean one. */
-#include "io/csv-writer.h"
-#include "reading.h"
+#include "io/bytes/csv-writer.h"
+#include "io/reading.h"
 
 #include <locale.h>
 

@@ -1,13 +1,13 @@
 /* Whole runs on the example of the arm, with few iterations. */
-#include "mtrnn/camera.h"
+#include "mtrnn/train/train-autoencoder.h"
 
-#include "core/paths.h"
-#include "core/queue.h"
-#include "figures/frames.h"
-#include "generate/kind.h"
-#include "io/npy.h"
-#include "mtrnn/kind.h"
-#include "mtrnn/network.h"
+#include "base/paths.h"
+#include "figures/mtrnn/frames.h"
+#include "io/containers/npy.h"
+#include "mtrnn/generate/kind.h"
+#include "mtrnn/network/network.h"
+#include "mtrnn/train/kind.h"
+#include "queue/queue.h"
 #include "support/test.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "autoencoder/trial.h"
+#include "mtrnn/camera/trial.h"
 
 #include <math.h>
 

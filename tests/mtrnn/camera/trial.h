@@ -1,7 +1,7 @@
 /* A solver under test. Every failure of its operations fails the test. */
 #pragma once
 
-#include "backend-autoencoder.h"
+#include "shared/autoencoder/ops.h"
 #include "support/test.h"
 
 typedef struct

@@ -1,8 +1,8 @@
-#include "mtrnn/aquila.h"
+#include "mtrnn/network/aquila.h"
 
-#include "core/format.h"
-#include "generate/helpers.h"
-#include "io/aquila-network.h"
+#include "base/format.h"
+#include "io/sequences/aquila-network.h"
+#include "mtrnn/generate/helpers.h"
 
 #define CASE "mtrnn/aquila_ragged"
 

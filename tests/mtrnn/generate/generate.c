@@ -1,8 +1,8 @@
-#include "core/paths.h"
+#include "base/paths.h"
 #include "figures/presenter.h"
-#include "generate/helpers.h"
-#include "generate/run.h"
-#include "mtrnn/components.h"
+#include "mtrnn/generate/helpers.h"
+#include "mtrnn/generate/run.h"
+#include "mtrnn/network/pca.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "generate/helpers.h"
+#include "mtrnn/generate/helpers.h"
 
 PltRun *
 run_well (const PltKind *kind, const char *path, const char *const *settings)

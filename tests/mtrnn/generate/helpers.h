@@ -1,10 +1,10 @@
 #pragma once
 
-#include "generate/kind.h"
-#include "generate/results.h"
-#include "mtrnn/insides.h"
-#include "mtrnn/kind.h"
-#include "mtrnn/results.h"
+#include "mtrnn/generate/kind.h"
+#include "mtrnn/generate/results.h"
+#include "mtrnn/network/activity.h"
+#include "mtrnn/train/kind.h"
+#include "mtrnn/train/results.h"
 #include "support/test.h"
 
 /* As plt_test_run(), and fails unless the run finishes. */

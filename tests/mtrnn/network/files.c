@@ -1,7 +1,7 @@
 /* Sequences as people save them, and networks as files. */
-#include "mtrnn/design.h"
-#include "mtrnn/kind.h"
-#include "mtrnn/params.h"
+#include "mtrnn/train/initialise.h"
+#include "mtrnn/train/kind.h"
+#include "mtrnn/train/params.h"
 #include "support/test.h"
 
 typedef struct

@@ -1,8 +1,8 @@
 /* A batch cut into shards or groups trains as the whole one does. */
-#include "mtrnn/kind.h"
-#include "mtrnn/results.h"
-#include "mtrnn/trial.h"
-#include "team/threads.h"
+#include "device/team-threads.h"
+#include "mtrnn/network/trial.h"
+#include "mtrnn/train/kind.h"
+#include "mtrnn/train/results.h"
 
 #define N_ITERATIONS 6
 

@@ -1,4 +1,4 @@
-#include "mtrnn/plain.h"
+#include "mtrnn/network/plain.h"
 
 typedef struct
 {

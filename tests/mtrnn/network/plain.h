@@ -1,7 +1,7 @@
 /* The formulas of docs/mtrnn.md as plain loops in float64, sharing no code with the solvers. */
 #pragma once
 
-#include "backend-mtrnn.h"
+#include "shared/mtrnn/ops.h"
 
 /* For the sequences of one @batch: fills their @outputs, and @gradient unless it is NULL, in the
  * shapes that a solver gives them. Returns: the loss. */

@@ -1,6 +1,6 @@
 /* The solvers of every device against PyTorch's autograd and optimisers. */
-#include "mtrnn/choices.h"
-#include "mtrnn/trial.h"
+#include "mtrnn/network/choices.h"
+#include "mtrnn/network/trial.h"
 
 static const char *const cases[] = {
   "mtrnn/tanh_mse",      "mtrnn/feedback_mix", "mtrnn/aquila_ragged",

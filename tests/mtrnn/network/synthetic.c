@@ -1,4 +1,4 @@
-#include "mtrnn/synthetic.h"
+#include "mtrnn/network/synthetic.h"
 
 #include "math/random.h"
 

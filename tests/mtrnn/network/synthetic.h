@@ -1,7 +1,7 @@
 /* Made-up problems, for the tests and the benchmark. */
 #pragma once
 
-#include "backend-mtrnn.h"
+#include "shared/mtrnn/ops.h"
 
 typedef struct
 {

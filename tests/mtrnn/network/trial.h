@@ -1,7 +1,7 @@
 /* A solver whose every failure fails the test. */
 #pragma once
 
-#include "mtrnn/synthetic.h"
+#include "mtrnn/network/synthetic.h"
 #include "support/test.h"
 
 typedef struct

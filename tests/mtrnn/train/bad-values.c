@@ -1,5 +1,5 @@
 /* Glitches, gaps and constant channels, in training and in `generate`. */
-#include "mtrnn/takes.h"
+#include "mtrnn/train/takes.h"
 
 enum
 {

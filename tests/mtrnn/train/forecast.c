@@ -1,6 +1,6 @@
 /* Held-out sequences: they change nothing in training, and their forecast never sees its answer. */
 #include "math/random.h"
-#include "mtrnn/takes.h"
+#include "mtrnn/train/takes.h"
 
 #define PREFIX ((size_t) 18)
 #define N_SPOILINGS 6

@@ -1,8 +1,8 @@
 /* Faults that stay in the data: they must neither flatter a network nor change a resumed run. */
-#include "core/queue.h"
-#include "mtrnn/movement.h"
-#include "mtrnn/score.h"
-#include "mtrnn/takes.h"
+#include "mtrnn/network/movement.h"
+#include "mtrnn/network/score.h"
+#include "mtrnn/train/takes.h"
+#include "queue/queue.h"
 
 #define N_TAKES 5
 

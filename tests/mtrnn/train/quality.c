@@ -1,5 +1,5 @@
 /* With the defaults, the closed loop stays near what it learned. Errors are in % of range. */
-#include "mtrnn/kind.h"
+#include "mtrnn/train/kind.h"
 #include "support/test.h"
 
 typedef struct

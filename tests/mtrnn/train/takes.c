@@ -1,6 +1,6 @@
-#include "mtrnn/takes.h"
+#include "mtrnn/train/takes.h"
 
-#include "core/format.h"
+#include "base/format.h"
 
 PltSequences *
 takes_new (size_t n_takes)

@@ -1,8 +1,8 @@
 /* Made-up recordings of one length, for tests to spoil and to train on. */
 #pragma once
 
-#include "generate/helpers.h"
-#include "mtrnn/network.h"
+#include "mtrnn/generate/helpers.h"
+#include "mtrnn/network/network.h"
 
 #include <math.h>
 

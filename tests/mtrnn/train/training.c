@@ -1,11 +1,11 @@
 /* Whole runs, through the queue and the history. */
-#include "core/format.h"
-#include "core/queue.h"
+#include "base/format.h"
 #include "figures/presenter.h"
-#include "mtrnn/kind.h"
-#include "mtrnn/network.h"
-#include "mtrnn/plain.h"
-#include "mtrnn/results.h"
+#include "mtrnn/network/network.h"
+#include "mtrnn/network/plain.h"
+#include "mtrnn/train/kind.h"
+#include "mtrnn/train/results.h"
+#include "queue/queue.h"
 #include "support/test.h"
 
 #define SMALL "fast", "12", "slow", "4", "threads", "1"

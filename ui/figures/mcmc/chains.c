@@ -1,6 +1,6 @@
 /* One variable, chain against chain: its trace, autocorrelation, density and ranks. */
-#include "core/format.h"
-#include "figures/mcmc-figures.h"
+#include "base/format.h"
+#include "figures/mcmc/figures.h"
 
 #define MIN_NOTED_SHARE 1e-9
 

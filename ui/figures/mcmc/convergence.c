@@ -1,5 +1,5 @@
 /* Whether the chains have settled: means, effective sizes and power along their length. */
-#include "figures/mcmc-figures.h"
+#include "figures/mcmc/figures.h"
 
 static void
 add_running_mean (PltPanel *panel, const PltRun *run, size_t chain, const PltMatrix *means,

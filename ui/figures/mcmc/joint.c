@@ -1,5 +1,5 @@
 /* Variables in pairs: the correlation matrix and the corner plot. */
-#include "figures/mcmc-figures.h"
+#include "figures/mcmc/figures.h"
 #include "mcmc/regions.h"
 
 /* With fewer draws than this to a cell, a region would be specks of noise. */

@@ -1,5 +1,5 @@
 /* Many variables at a glance: their autocorrelations and their intervals. */
-#include "figures/mcmc-figures.h"
+#include "figures/mcmc/figures.h"
 
 #define MAX_CURVES 200
 #define MAX_CURVE_POINTS ((size_t) 2000)

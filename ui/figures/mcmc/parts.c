@@ -1,5 +1,5 @@
-#include "core/format.h"
-#include "figures/mcmc-figures.h"
+#include "base/format.h"
+#include "figures/mcmc/figures.h"
 
 #define NOISE_SDS 1.96
 

@@ -1,6 +1,6 @@
 /* How an MCMC run is shown: a table of its variables, and the list of its figures. */
-#include "core/format.h"
-#include "figures/mcmc-figures.h"
+#include "base/format.h"
+#include "figures/mcmc/figures.h"
 
 #define DIGITS 3
 

@@ -1,7 +1,7 @@
-#include "figures/insides.h"
+#include "figures/mtrnn/activity.h"
 
-#include "mtrnn/components.h"
-#include "mtrnn/insides.h"
+#include "mtrnn/network/activity.h"
+#include "mtrnn/network/pca.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
-#include "figures/frames.h"
+#include "figures/mtrnn/frames.h"
 
-#include "mtrnn/camera.h"
-#include "mtrnn/film.h"
+#include "mtrnn/camera/predicted-frames.h"
+#include "mtrnn/train/train-autoencoder.h"
 
 #include <glib/gi18n.h>
 

@@ -1,10 +1,10 @@
 /* The figures of a network in use. Its items are the sequences that it generated. */
-#include "core/format.h"
-#include "figures/frames.h"
-#include "figures/insides.h"
-#include "figures/recall.h"
-#include "generate/run.h"
-#include "mtrnn/results.h"
+#include "base/format.h"
+#include "figures/mtrnn/activity.h"
+#include "figures/mtrnn/frames.h"
+#include "figures/mtrnn/recall.h"
+#include "mtrnn/generate/run.h"
+#include "mtrnn/train/results.h"
 
 #include <glib/gi18n.h>
 

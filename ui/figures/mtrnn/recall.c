@@ -1,6 +1,6 @@
-#include "figures/recall.h"
+#include "figures/mtrnn/recall.h"
 
-#include "mtrnn/results.h"
+#include "mtrnn/train/results.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* A network's output against its targets, for any run that has them. */
 #pragma once
 
-#include "core/matrix.h"
+#include "base/matrix.h"
 #include "plot/figure.h"
 
 /* The first two are matrices of steps: the same channels, and rows labelled with their sequences.

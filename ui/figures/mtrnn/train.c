@@ -1,10 +1,10 @@
 /* The figures of a training run. Its items are its sequences. */
-#include "core/format.h"
-#include "figures/frames.h"
-#include "figures/insides.h"
-#include "figures/recall.h"
-#include "mtrnn/choices.h"
-#include "mtrnn/results.h"
+#include "base/format.h"
+#include "figures/mtrnn/activity.h"
+#include "figures/mtrnn/frames.h"
+#include "figures/mtrnn/recall.h"
+#include "mtrnn/network/choices.h"
+#include "mtrnn/train/results.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 /* A panel for each component: its picture, or its largest entries. */
-#include "figures/nmf.h"
+#include "figures/nmf/presenter.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Whole factors: their heat maps, and how much of each component the columns hold. */
-#include "figures/nmf.h"
+#include "figures/nmf/presenter.h"
 
 #include <glib/gi18n.h>
 

@@ -1,5 +1,5 @@
 /* How the fits went: their curves, the comparison of ranks, and what is left unexplained. */
-#include "figures/nmf.h"
+#include "figures/nmf/presenter.h"
 #include "nmf/params.h"
 
 #include <glib/gi18n.h>

@@ -1,5 +1,5 @@
 /* How certain each column's weights are, after Gibbs sampling. */
-#include "figures/nmf.h"
+#include "figures/nmf/presenter.h"
 
 #include <glib/gi18n.h>
 

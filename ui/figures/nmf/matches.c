@@ -1,7 +1,7 @@
 /* Which components of one factorisation are those of another. */
-#include "figures/matching.h"
-#include "figures/nmf.h"
-#include "history/run-words.h"
+#include "figures/nmf/presenter.h"
+#include "figures/run-words.h"
+#include "nmf/matching.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,6 +1,6 @@
-#include "figures/nmf.h"
+#include "figures/nmf/presenter.h"
 
-#include "core/format.h"
+#include "base/format.h"
 #include "nmf/params.h"
 
 #include <glib/gi18n.h>

@@ -1,6 +1,6 @@
 /* Components over the 96 classes of single-base substitution, drawn as is the custom: six kinds of
  * substitution in fixed colours, each with its 16 pairs of neighbouring bases. */
-#include "figures/nmf.h"
+#include "figures/nmf/presenter.h"
 #include "nmf/labels.h"
 
 #include <glib/gi18n.h>

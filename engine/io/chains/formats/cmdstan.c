@@ -1,6 +1,6 @@
 /* CmdStan's CSV, with the sampler's settings in comments as "key = value (Default)". */
+#include "io/bytes/reading.h"
 #include "io/chains/format.h"
-#include "io/input.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,9 +1,9 @@
 /* CODA, from BUGS and JAGS. A chain's file has lines of "iteration value", one variable after
  * another, and an index has lines of "name first last" that say where each lies. */
+#include "io/bytes/reading.h"
+#include "io/bytes/text.h"
 #include "io/chains/format.h"
 #include "io/chains/names.h"
-#include "io/input.h"
-#include "io/text.h"
 
 #include <glib/gi18n.h>
 

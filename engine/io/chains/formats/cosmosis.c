@@ -1,8 +1,8 @@
 /* CosmoSIS's text output: the names on line 1, then comments of "key=value", of which "sampler"
  * says what the rows are. */
-#include "io/bounds.h"
+#include "io/bytes/bounds.h"
+#include "io/bytes/reading.h"
 #include "io/chains/cells.h"
-#include "io/input.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,10 +1,10 @@
 /* The dead points of PolyChord and MultiNest, with the live points from the file beside them. A row
  * is the parameters, log L, and the log L above which the point was born; MultiNest adds columns of
  * its own. The weights follow from the order of births and deaths (Skilling 2006). */
+#include "io/bytes/file.h"
+#include "io/bytes/reading.h"
 #include "io/chains/names.h"
 #include "io/chains/paramnames.h"
-#include "io/file.h"
-#include "io/input.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

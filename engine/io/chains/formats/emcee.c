@@ -1,7 +1,7 @@
 /* emcee's HDF5 back end: a group with "chain" (step, walker, dimension) and "log_prob" (step,
  * walker). Both are made at full length, and the group's "iteration" counts the steps taken. */
+#include "io/bytes/reading.h"
 #include "io/chains/grid.h"
-#include "io/input.h"
 
 #include <glib/gi18n.h>
 

@@ -1,10 +1,10 @@
 /* The chains of GetDist, Cobaya and MontePython: a weight, minus the log posterior, and then the
  * parameters. Their names are in a commented header, or else in a .paramnames file. MultiNest and
  * PolyChord write nested samples in this layout too, often with no names. */
+#include "io/bytes/reading.h"
+#include "io/bytes/text.h"
 #include "io/chains/names.h"
 #include "io/chains/paramnames.h"
-#include "io/input.h"
-#include "io/text.h"
 
 #include <glib/gi18n.h>
 

@@ -1,8 +1,8 @@
 /* A ROOT tree with an entry for each step, such as MaCh3's "posteriors". */
+#include "io/bytes/reading.h"
 #include "io/chains/format.h"
-#include "io/groups.h"
-#include "io/input.h"
 #include "io/root/tree.h"
+#include "io/table/groups.h"
 
 #include <glib/gi18n.h>
 

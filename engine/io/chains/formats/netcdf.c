@@ -1,7 +1,7 @@
 /* ArviZ's NetCDF, which is HDF5. Each variable of /posterior is an array over chain, draw and
  * perhaps more, and the arrays of one dimension beside them are coordinates. */
+#include "io/bytes/reading.h"
 #include "io/chains/grid.h"
-#include "io/input.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 /* A NumPy array of draws. It does not say what its axes are, so a notice tells how they were taken.
  */
+#include "io/bytes/reading.h"
 #include "io/chains/grid.h"
-#include "io/input.h"
-#include "io/npy.h"
+#include "io/containers/npy.h"
 
 #include <glib/gi18n.h>
 

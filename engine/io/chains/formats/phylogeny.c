@@ -1,6 +1,6 @@
 /* The logs of BEAST and MrBayes: their first column counts the generations. */
+#include "io/bytes/text.h"
 #include "io/chains/format.h"
-#include "io/text.h"
 
 #include <glib/gi18n.h>
 

@@ -1,4 +1,4 @@
 suites += {
-  'generate': files('generate.c', 'helpers.c'),
   'aquila': files('aquila.c', 'helpers.c'),
+  'generate': files('generate.c', 'helpers.c'),
 }

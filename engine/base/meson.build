@@ -1,0 +1,3 @@
+engine_sources += files(
+  'format.c', 'matrix.c', 'param-check.c', 'params.c', 'paths.c', 'signals.c',
+)

@@ -1,0 +1,4 @@
+engine_sources += files('devices.c', 'memory.c', 'modules.c', 'processes.c', 'team-threads.c')
+
+mpi = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
+mpi_sources = files('team-mpi.c')

@@ -1,0 +1,4 @@
+engine_sources += files(
+  'cmdstan.c', 'coda.c', 'cosmosis.c', 'dead-birth.c', 'emcee.c', 'getdist.c', 'mach3.c',
+  'netcdf.c', 'numpy.c', 'phylogeny.c', 'plain.c',
+)

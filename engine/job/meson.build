@@ -1,0 +1,1 @@
+engine_sources += files('device.c', 'iterate.c', 'job.c', 'report.c')

@@ -1,0 +1,3 @@
+suites += {
+  'params': files('params.c', '../support/counting.c'),
+}

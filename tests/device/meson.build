@@ -1,0 +1,3 @@
+suites += {
+  'gpu-faults': files('gpu-faults.c', '../support/brief-runs.c'),
+}

@@ -1,0 +1,3 @@
+suites += {
+  'writing': files('writing.c', '../reading.c'),
+}

@@ -1,0 +1,3 @@
+suites += {
+  'root': files('root.c', 'writer.c', '../reading.c'),
+}

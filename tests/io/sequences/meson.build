@@ -1,0 +1,3 @@
+suites += {
+  'autoencoder-frames': files('frames.c'),
+}

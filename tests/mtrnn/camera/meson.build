@@ -1,0 +1,4 @@
+suites += {
+  'autoencoder-camera': files('camera.c'),
+  'autoencoder-solver': files('operators.c', 'solver.c', 'trial.c'),
+}

@@ -1,0 +1,9 @@
+suites += {
+  'every-kind': files('every-kind.c', '../support/brief-runs.c'),
+  'queue': files('queue.c', '../support/counting.c'),
+  'team': files(
+    'sharing.c', 'team.c', 'update-codec.c', '../device/collectives.c', '../device/memory.c',
+    '../device/summing.c',
+  ),
+  'team-processes': files('processes.c', '../cli/program.c'),
+}

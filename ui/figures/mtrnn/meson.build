@@ -1,0 +1,1 @@
+figures_sources += files('activity.c', 'frames.c', 'generate.c', 'recall.c', 'train.c')

@@ -1,0 +1,3 @@
+figures_sources += files(
+  'components.c', 'factors.c', 'fits.c', 'intervals.c', 'matches.c', 'presenter.c', 'signatures.c',
+)

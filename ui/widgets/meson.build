@@ -1,0 +1,3 @@
+widgets_sources += files(
+  'allocation.c', 'background.c', 'file-chooser.c', 'note.c', 'prompt.c', 'widgets.c', 'wrap-box.c',
+)
