@@ -142,7 +142,7 @@ main (int argc, char **argv)
   plt_use_language ();
   g_set_print_handler (print_as_it_is);
 
-  const PltExit status = plt_dispatch_on_rank_0 (dispatch, argv + 1);
+  const PltExit status = plt_dispatch_on_first_process (dispatch, argv + 1);
   if (fflush (stdout) == 0 && !ferror (stdout))
     return status;
   plt_print_line (stderr, _ ("plateau-cli: Standard output could not be written: %s."),

@@ -30,7 +30,7 @@ serve (void *data)
 {
   const Service *service = data;
 
-  plt_ranks_serve (service->stop);
+  plt_processes_serve (service->stop);
   g_idle_add (quit_loop, service->loop);
   return NULL;
 }
@@ -68,26 +68,26 @@ have_one_command (PltTeam *team, char **argv, GError **error)
 }
 
 PltExit
-plt_dispatch_on_rank_0 (PltExit (*dispatch) (char **argv), char **argv)
+plt_dispatch_on_first_process (PltExit (*dispatch) (char **argv), char **argv)
 {
   g_autoptr (GError) error = NULL;
   PltExit status = PLT_EXIT_DONE;
 
-  if (!plt_ranks_start (&error))
+  if (!plt_processes_start (&error))
     return plt_complain (error);
-  if (plt_ranks () == NULL)
+  if (plt_processes () == NULL)
     return dispatch (argv);
 
-  PltTeam *team = &plt_ranks ()->team;
+  PltTeam *team = &plt_processes ()->team;
   if (!have_one_command (team, argv, &error))
-    status = team->member == 0 ? plt_complain (error) : PLT_EXIT_DONE;
-  else if (team->member > 0)
+    status = team->shard == 0 ? plt_complain (error) : PLT_EXIT_DONE;
+  else if (team->shard > 0)
     serve_until_dismissed ();
   else
     {
       status = dispatch (argv);
-      plt_ranks_dismiss ();
+      plt_processes_dismiss ();
     }
-  plt_ranks ()->finish ();
+  plt_processes ()->finish ();
   return status;
 }

@@ -4,4 +4,4 @@
 #include "cli/commands.h"
 
 /* Calls @dispatch if this process is alone or is rank 0. Any other rank works for that one. */
-PltExit plt_dispatch_on_rank_0 (PltExit (*dispatch) (char **argv), char **argv);
+PltExit plt_dispatch_on_first_process (PltExit (*dispatch) (char **argv), char **argv);

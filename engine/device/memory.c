@@ -73,7 +73,7 @@ static double
 share_of_machine (void)
 {
   const double installed = (double) sysconf (_SC_PHYS_PAGES) * (double) sysconf (_SC_PAGESIZE);
-  const double n_sharing = plt_ranks () != NULL ? plt_ranks ()->n_places : 1;
+  const double n_sharing = plt_processes () != NULL ? plt_processes ()->n_places : 1;
 
   return fmin (installed, control_group_limit ()) / n_sharing;
 }

@@ -6,7 +6,7 @@
 
 #define MODULE_FILE "plateau-mpi.so"
 
-static PltRanks *ranks;
+static PltProcesses *ranks;
 
 /* Returns: how many processes Open MPI's, MPICH's or Slurm's launcher says it has started. */
 static int64_t
@@ -21,7 +21,7 @@ count_launched (void)
   return 1;
 }
 
-static PltRanks *
+static PltProcesses *
 start_module (int64_t n_launched, GError **error)
 {
   const PltMpiModule *module = plt_module_load (MODULE_FILE, "plt_mpi", error);
@@ -33,19 +33,19 @@ start_module (int64_t n_launched, GError **error)
       return NULL;
     }
 
-  PltRanks *started = module->start ();
-  if (started->team.n_members == n_launched)
+  PltProcesses *started = module->start ();
+  if (started->team.n_shards == n_launched)
     return started;
   started->finish ();
   g_set_error (error, PLT_ERROR, PLT_ERROR_DEVICE,
                _ ("MPI sees %d of them, so the launcher is not that of the MPI that Plateau was "
                   "built with"),
-               started->team.n_members);
+               started->team.n_shards);
   return NULL;
 }
 
 bool
-plt_ranks_start (GError **error)
+plt_processes_start (GError **error)
 {
   const int64_t n_launched = count_launched ();
   const char *choice = g_getenv ("PLATEAU_MPI");
@@ -61,8 +61,8 @@ plt_ranks_start (GError **error)
   return false;
 }
 
-PltRanks *
-plt_ranks (void)
+PltProcesses *
+plt_processes (void)
 {
   return ranks;
 }

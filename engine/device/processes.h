@@ -12,21 +12,21 @@ typedef struct
   /* Every rank calls this after leaving a job, which makes the team fit for the next. */
   void (*reset_alarm) (void);
 
-  /* Letters between two ranks, outside any meeting. */
+  /* Letters between two ranks, outside any collective. */
   void (*send) (int32_t to, GBytes *letter);
   GBytes *(*receive) (int32_t *from); /* NULL if none has come. */
   void (*finish) (void);
-} PltRanks;
+} PltProcesses;
 
 /* The one symbol that the module exports, as `plt_mpi`. */
 typedef struct
 {
   char version[32];
-  PltRanks *(*start) (void);
+  PltProcesses *(*start) (void);
 } PltMpiModule;
 
 /* Starts MPI if a launcher has started this process as one of several, or as $PLATEAU_MPI says. */
-bool plt_ranks_start (GError **error);
+bool plt_processes_start (GError **error);
 
 /* Returns: NULL unless MPI was started. */
-PltRanks *plt_ranks (void);
+PltProcesses *plt_processes (void);

@@ -18,7 +18,7 @@ enum
   TAG_LETTER,
 };
 
-static PltRanks ranks;
+static PltProcesses ranks;
 static GArray *alarms; /* An MPI_Request for each alarm sent in this job. */
 
 static GArray *
@@ -75,13 +75,13 @@ exchange (PltTeam *team, const PltPiece *to_each, const PltPiece *from_each)
 {
   g_autoptr (GArray) requests = requests_new ();
 
-  for (int32_t m = 0; m < team->n_members; m++)
+  for (int32_t m = 0; m < team->n_shards; m++)
     start_receiving (requests, from_each[m], m, TAG_PIECE);
 
   /* Each begins with its neighbour, so that no rank is sent everything at once. */
-  for (int32_t step = 1; step <= team->n_members; step++)
+  for (int32_t step = 1; step <= team->n_shards; step++)
     {
-      const int32_t m = (team->member + step) % team->n_members;
+      const int32_t m = (team->shard + step) % team->n_shards;
 
       start_sending (requests, to_each[m], m, TAG_PIECE);
     }
@@ -93,7 +93,7 @@ raise_alarm (PltTeam *team)
 {
   if (alarms->len > 0)
     return;
-  for (int32_t m = 0; m < team->n_members; m++)
+  for (int32_t m = 0; m < team->n_shards; m++)
     MPI_Isend (NULL, 0, MPI_BYTE, m, TAG_ALARM, MPI_COMM_WORLD, add_request (alarms));
 }
 
@@ -111,7 +111,7 @@ static void
 reset_alarm (void)
 {
   raise_alarm (&ranks.team);
-  for (int32_t m = 0; m < ranks.team.n_members; m++)
+  for (int32_t m = 0; m < ranks.team.n_shards; m++)
     MPI_Irecv (NULL, 0, MPI_BYTE, m, TAG_ALARM, MPI_COMM_WORLD, add_request (alarms));
   complete (alarms);
 }
@@ -155,13 +155,13 @@ finish (void)
   MPI_Finalize ();
 }
 
-static PltRanks *
+static PltProcesses *
 start (void)
 {
   MPI_Comm machine;
   int threading;
 
-  ranks = (PltRanks){
+  ranks = (PltProcesses){
     .team = { .exchange = exchange, .raise_alarm = raise_alarm, .hears_alarm = hears_alarm },
     .reset_alarm = reset_alarm,
     .send = send_letter,
@@ -170,8 +170,8 @@ start (void)
   };
   alarms = requests_new ();
   MPI_Init_thread (NULL, NULL, MPI_THREAD_SERIALIZED, &threading);
-  MPI_Comm_rank (MPI_COMM_WORLD, &ranks.team.member);
-  MPI_Comm_size (MPI_COMM_WORLD, &ranks.team.n_members);
+  MPI_Comm_rank (MPI_COMM_WORLD, &ranks.team.shard);
+  MPI_Comm_size (MPI_COMM_WORLD, &ranks.team.n_shards);
   MPI_Comm_split_type (MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
   MPI_Comm_rank (machine, &ranks.place);
   MPI_Comm_size (machine, &ranks.n_places);

@@ -4,15 +4,15 @@
 #include <sched.h>
 #include <stdatomic.h>
 
-/* Members mostly arrive within microseconds of each other, and being woken takes longer. */
+/* Shards mostly arrive within microseconds of each other, and being woken takes longer. */
 #define YIELDS_BEFORE_SLEEP 200
 
-typedef struct Member Member;
+typedef struct Shard Shard;
 
 typedef struct
 {
-  Member *members;
-  PltMemberFunc work;
+  Shard *shards;
+  PltShardFunc work;
   void *data;
   atomic_bool is_alarmed;
 
@@ -22,7 +22,7 @@ typedef struct
   atomic_uint round;
 } Room;
 
-struct Member
+struct Shard
 {
   PltTeam team;
   Room *room;
@@ -32,13 +32,13 @@ struct Member
 };
 
 static void
-wait_for_all (const Member *member)
+wait_for_all (const Shard *shard)
 {
-  Room *room = member->room;
+  Room *room = shard->room;
   const unsigned round = room->round;
 
   pthread_mutex_lock (&room->lock);
-  if (++room->n_arrived == member->team.n_members)
+  if (++room->n_arrived == shard->team.n_shards)
     {
       room->n_arrived = 0;
       room->round++;
@@ -58,69 +58,69 @@ wait_for_all (const Member *member)
 static void
 exchange (PltTeam *team, const PltPiece *to_each, const PltPiece *from_each)
 {
-  Member *member = (Member *) team;
+  Shard *shard = (Shard *) team;
 
-  member->offered = to_each;
-  wait_for_all (member);
-  for (int32_t m = 0; m < team->n_members; m++)
+  shard->offered = to_each;
+  wait_for_all (shard);
+  for (int32_t m = 0; m < team->n_shards; m++)
     if (from_each[m].n_bytes > 0)
-      memcpy (from_each[m].bytes, member->room->members[m].offered[team->member].bytes,
+      memcpy (from_each[m].bytes, shard->room->shards[m].offered[team->shard].bytes,
               from_each[m].n_bytes);
-  wait_for_all (member);
+  wait_for_all (shard);
 }
 
 static void
 raise_alarm (PltTeam *team)
 {
-  ((Member *) team)->room->is_alarmed = true;
+  ((Shard *) team)->room->is_alarmed = true;
 }
 
 static bool
 hears_alarm (PltTeam *team)
 {
-  return ((Member *) team)->room->is_alarmed;
+  return ((Shard *) team)->room->is_alarmed;
 }
 
 static void *
 take_part (void *data)
 {
-  Member *member = data;
+  Shard *shard = data;
   g_autoptr (GError) cause = NULL;
 
-  member->room->work (&member->team, member->room->data, &cause);
-  plt_team_leave (&member->team, cause, &member->failure);
+  shard->room->work (&shard->team, shard->room->data, &cause);
+  plt_team_leave (&shard->team, cause, &shard->failure);
   return NULL;
 }
 
 bool
-plt_team_run_threads (int32_t n_members, PltMemberFunc work, void *data, GError **error)
+plt_team_run_threads (int32_t n_shards, PltShardFunc work, void *data, GError **error)
 {
-  g_autofree Member *members = g_new (Member, n_members);
-  Room room = { .members = members,
+  g_autofree Shard *shards = g_new (Shard, n_shards);
+  Room room = { .shards = shards,
                 .work = work,
                 .data = data,
                 .lock = PTHREAD_MUTEX_INITIALIZER,
                 .all_arrived = PTHREAD_COND_INITIALIZER };
 
-  g_assert (n_members > 0);
-  for (int32_t m = 0; m < n_members; m++)
-    members[m] = (Member){ .room = &room,
-                           .team = { .member = m,
-                                     .n_members = n_members,
-                                     .is_one_process = true,
-                                     .exchange = exchange,
-                                     .raise_alarm = raise_alarm,
-                                     .hears_alarm = hears_alarm } };
-  for (int32_t m = 1; m < n_members; m++)
-    members[m].thread = g_thread_new ("shard", take_part, &members[m]);
-  take_part (&members[0]);
-  for (int32_t m = 1; m < n_members; m++)
+  g_assert (n_shards > 0);
+  for (int32_t m = 0; m < n_shards; m++)
+    shards[m] = (Shard){ .room = &room,
+                         .team = { .shard = m,
+                                   .n_shards = n_shards,
+                                   .is_one_process = true,
+                                   .exchange = exchange,
+                                   .raise_alarm = raise_alarm,
+                                   .hears_alarm = hears_alarm } };
+  for (int32_t m = 1; m < n_shards; m++)
+    shards[m].thread = g_thread_new ("shard", take_part, &shards[m]);
+  take_part (&shards[0]);
+  for (int32_t m = 1; m < n_shards; m++)
     {
-      g_thread_join (members[m].thread);
-      g_clear_error (&members[m].failure);
+      g_thread_join (shards[m].thread);
+      g_clear_error (&shards[m].failure);
     }
 
-  if (members[0].failure != NULL)
-    g_propagate_error (error, members[0].failure);
-  return members[0].failure == NULL;
+  if (shards[0].failure != NULL)
+    g_propagate_error (error, shards[0].failure);
+  return shards[0].failure == NULL;
 }

@@ -1,9 +1,9 @@
-/* A team whose members are threads of this process. */
+/* A team whose shards are threads of this process. */
 #pragma once
 
 #include "team.h"
 
-typedef bool (*PltMemberFunc) (PltTeam *team, void *data, GError **error);
+typedef bool (*PltShardFunc) (PltTeam *team, void *data, GError **error);
 
-/* Runs @work for each member, member 0 on this thread, and waits for all. Fails if any does. */
-bool plt_team_run_threads (int32_t n_members, PltMemberFunc work, void *data, GError **error);
+/* Runs @work for each shard, shard 0 on this thread, and waits for all. Fails if any does. */
+bool plt_team_run_threads (int32_t n_shards, PltShardFunc work, void *data, GError **error);

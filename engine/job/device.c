@@ -26,7 +26,7 @@ count_own_processors (const PltJob *job)
 {
   const int32_t n_allowed = omp_get_num_procs ();
   const int32_t n_shared =
-      plt_ranks () != NULL ? (int32_t) sysconf (_SC_NPROCESSORS_ONLN) : n_allowed;
+      plt_processes () != NULL ? (int32_t) sysconf (_SC_NPROCESSORS_ONLN) : n_allowed;
 
   return CLAMP (n_shared / job->n_places, 1, n_allowed);
 }
@@ -49,7 +49,7 @@ plt_job_cpu (PltJob *job)
   return job->cpu;
 }
 
-/* The members on one machine take the GPUs listed, or else all of them, in turn. */
+/* The shards on one machine take the GPUs listed, or else all of them, in turn. */
 static PltDevice *
 open_gpu (PltJob *job, GError **error)
 {
@@ -156,7 +156,7 @@ describe_model (const PltJob *job)
 {
   if (job->team == NULL)
     return g_strdup (job->device->model);
-  return g_strdup_printf ("%d × %s", job->team->n_members, job->device->model);
+  return g_strdup_printf ("%d × %s", job->team->n_shards, job->device->model);
 }
 
 static const char *

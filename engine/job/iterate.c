@@ -17,7 +17,7 @@ next_call_iterations (int64_t n_iterations, double seconds)
   return CLAMP ((int64_t) ((double) n_iterations * growth), 1, MAX_CALL_ITERATIONS);
 }
 
-/* Sets @n_iterations to the shortest call that any member wants, or to 0 for Stop. */
+/* Sets @n_iterations to the shortest call that any shard wants, or to 0 for Stop. */
 static bool
 agree_on_call (PltJob *job, const PltLoop *loop, int64_t *n_iterations, GError **error)
 {

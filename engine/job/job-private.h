@@ -27,13 +27,14 @@ struct PltJob
   void *data; /* The kind's form of the files. */
 
   /* While this is set the job works on trial: the run is shown as this record has it, nothing is
-   * stored, and results are held back until plt_job_end_trial(). So a failure loses nothing. */
-  PltRecord *standing;
+   * stored, and results are held back until plt_job_end_transaction(). So a failure loses nothing.
+   */
+  PltRecord *committed;
 
   PltTeam *team;           /* While it works with others. */
-  int32_t place, n_places; /* Among the members on this machine. */
+  int32_t place, n_places; /* Among the shards on this machine. */
   bool has_gpu_for_each;   /* Of the ranks. */
-  bool is_dealt;           /* It is a run of a sweep, which one member has to itself. */
+  bool is_dealt;           /* It is a run of a sweep, which one shard has to itself. */
 
   PltDevice *cpu, *gpu;
   PltDevice *device; /* One of those two, once it is chosen. */
@@ -41,7 +42,7 @@ struct PltJob
   PltChecksums *checksums;
   PltChecksums *last_read; /* Of followed files, as the results have them. Entered at the end. */
 
-  PltHistory *history; /* NULL on a member other than 0. */
+  PltHistory *history; /* NULL on a shard other than 0. */
   PltSendFunc send;    /* NULL if its reports go nowhere. */
   void *send_data;
   PltUpdate *gathering;
@@ -79,10 +80,10 @@ bool plt_job_compute (PltJob *job, GError **error);
 /* Calls the kind's run(), as a team if there are ranks or --device lists several. */
 bool plt_job_run_kind (PltJob *job, GError **error);
 
-/* Both do nothing without ranks. Rank 0 summons the others. Leaving replaces this member's own
+/* Both do nothing without ranks. Rank 0 summons the others. Leaving replaces this shard's own
  * @error, which may be set, by the outcome for all. */
-void plt_job_join_ranks (PltJob *job);
-void plt_job_leave_ranks (PltJob *job, GError **error);
+void plt_job_join_processes (PltJob *job);
+void plt_job_leave_processes (PltJob *job, GError **error);
 
 /* Executes a run of a sweep on the one device of this @place. */
 void plt_job_execute_alone (PltJob *job, int32_t place, int32_t n_places);
@@ -98,10 +99,10 @@ bool plt_job_follows_files (const PltJob *job);
 void plt_job_prepare_to_follow (PltJob *job);
 
 /* Unless the job is resumed, it starts from no results. */
-void plt_job_begin_trial (PltJob *job);
+void plt_job_begin_transaction (PltJob *job);
 
 /* Puts what the trial made in the place of the standing results, or else discards it. */
-void plt_job_end_trial (PltJob *job, bool succeeded);
+void plt_job_end_transaction (PltJob *job, bool succeeded);
 
 /* Sends a last update that leaves the run as it stood. Takes @refusal, which may be NULL. */
 void plt_job_withdraw (PltJob *job, GError *refusal);

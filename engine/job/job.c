@@ -119,7 +119,7 @@ plt_job_read (PltJob *job, bool *changed, GError **error)
                                .params = job->record->params,
                                .cancellable = job->cancellable,
                                .notices = notices,
-                               .ranks = job->team };
+                               .processes = job->team };
 
   job->started_us = g_get_monotonic_time ();
   job->loaded_us = 0;
@@ -184,7 +184,7 @@ compare_inputs (PltJob *job, GError **error)
   if (g_cancellable_set_error_if_cancelled (job->cancellable, error))
     return false;
 
-  g_autoptr (GArray) changes = plt_inputs_compare (job->standing, job->record);
+  g_autoptr (GArray) changes = plt_inputs_compare (job->committed, job->record);
   if (changes->len == 0)
     return true;
 
@@ -206,7 +206,7 @@ take_up_earlier_run (PltJob *job, GError **error)
           && !keep_copy (job, job->earlier, error)))
     return false;
   plt_lineage_begin (job->record, job->earlier->record);
-  plt_job_end_trial (job, true);
+  plt_job_end_transaction (job, true);
   return true;
 }
 
@@ -245,7 +245,7 @@ read_and_compute (PltJob *job, GError **error)
   if (job->is_likely_brief)
     job->stored_us = g_get_monotonic_time ();
   plt_job_send (job);
-  plt_job_join_ranks (job);
+  plt_job_join_processes (job);
   plt_job_wake_gpu (job);
 
   if (!read_inputs (job, error) || (job->purpose != PLT_JOB_NEW && !compare_inputs (job, error))
@@ -256,7 +256,7 @@ read_and_compute (PltJob *job, GError **error)
     return true;
 
   if (job->purpose == PLT_JOB_REVISE)
-    plt_job_end_trial (job, true);
+    plt_job_end_transaction (job, true);
   if (plt_job_follows_files (job))
     plt_job_follow (job);
   return true;
@@ -280,14 +280,14 @@ plt_job_execute (PltJob *job)
       && g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED) && plt_job_should_stop (job))
     g_clear_error (&error);
 
-  plt_job_leave_ranks (job, &error);
+  plt_job_leave_processes (job, &error);
   plt_job_release (job);
   if (job->checksums != NULL)
     plt_checksums_finish (g_steal_pointer (&job->checksums), job->record);
   if (job->last_read != NULL)
     plt_checksums_finish (g_steal_pointer (&job->last_read), job->record);
 
-  if (job->standing != NULL)
+  if (job->committed != NULL)
     {
       plt_job_withdraw (job, g_steal_pointer (&error));
       return;

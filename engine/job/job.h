@@ -8,8 +8,8 @@
 
 const PltParams *plt_job_params (const PltJob *job);
 
-/* Returns: the members among whom the run is shared, or NULL. Each has a job and a device of its
- * own and calls the kind's run(). Only what member 0 reports is kept. */
+/* Returns: the shards among whom the run is shared, or NULL. Each has a job and a device of its
+ * own and calls the kind's run(). Only what shard 0 reports is kept. */
 PltTeam *plt_job_team (const PltJob *job);
 
 /* The precisions tf32 and fp16 are float32 with other products, and always get a GPU. */
@@ -40,10 +40,10 @@ PltDevice *plt_job_open_device (PltJob *job, PltCost cost, GError **error);
 PltDevice *plt_job_cpu (PltJob *job);
 
 /* Whether the user asked to stop. A job that hears yes ends as Stopped, so ask only while there
- * is work left to skip. Members hear it at different times, and also when another has failed. */
+ * is work left to skip. Shards hear it at different times, and also when another has failed. */
 bool plt_job_should_stop (PltJob *job);
 
-/* The same as a meeting of the team, at which all hear one answer. */
+/* The same as a collective of the team, at which all hear one answer. */
 bool plt_job_all_stop (PltJob *job);
 
 /* Sends what has been reported if an update is due. @unit is static and marked with N_(). */
@@ -68,7 +68,7 @@ typedef struct
   bool (*advance) (void *data, PltAdvance *advance, GError **error);
   void *data;
   bool quiet;    /* Leaves the reporting of progress to advance(). */
-  PltTeam *team; /* Of a split solver, whose members make the same calls and stop together. */
+  PltTeam *team; /* Of a split solver, whose shards make the same calls and stop together. */
 
   int64_t iteration; /* In and out: how many the solver has done. */
   PltHalt halt;      /* Out. */

@@ -96,7 +96,7 @@ trial_update (const PltJob *job)
 {
   PltUpdate *update = plt_update_new ();
 
-  update->record = plt_record_copy (job->standing);
+  update->record = plt_record_copy (job->committed);
   update->record->status = job->record->status;
   update->record->progress = job->record->progress;
   return update;
@@ -107,7 +107,7 @@ plt_job_send (PltJob *job)
 {
   if (job->send == NULL)
     return;
-  job->send (job->standing != NULL ? trial_update (job) : seal_update (job), job->send_data);
+  job->send (job->committed != NULL ? trial_update (job) : seal_update (job), job->send_data);
 
   /* What cannot be stored now stays in line, and the last attempt reports the failure. Results
    * wait for the checksums, so that a run that is killed is never resumed without them. */
@@ -156,7 +156,7 @@ plt_job_withdraw (PltJob *job, GError *refusal)
 {
   PltUpdate *update = plt_update_new ();
 
-  plt_job_end_trial (job, false);
+  plt_job_end_transaction (job, false);
   update->record = plt_record_copy (job->record);
   update->refusal = refusal;
   plt_history_release (job->history, job->id);
@@ -164,11 +164,11 @@ plt_job_withdraw (PltJob *job, GError *refusal)
 }
 
 void
-plt_job_begin_trial (PltJob *job)
+plt_job_begin_transaction (PltJob *job)
 {
   PltRecord *record = job->record;
 
-  job->standing = plt_record_copy (record);
+  job->committed = plt_record_copy (record);
   g_clear_pointer (&record->ending, g_free);
   g_clear_pointer (&record->verdict, g_free);
   record->has_warnings = false;
@@ -182,15 +182,15 @@ plt_job_begin_trial (PltJob *job)
 }
 
 void
-plt_job_end_trial (PltJob *job, bool succeeded)
+plt_job_end_transaction (PltJob *job, bool succeeded)
 {
   if (succeeded)
     {
-      g_clear_pointer (&job->standing, plt_record_free);
+      g_clear_pointer (&job->committed, plt_record_free);
       return;
     }
   plt_record_free (job->record);
-  job->record = g_steal_pointer (&job->standing);
+  job->record = g_steal_pointer (&job->committed);
   plt_update_unref (job->gathering);
   job->gathering = plt_update_new ();
   job->started_us = 0;

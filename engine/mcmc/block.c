@@ -4,22 +4,22 @@
 #include "mcmc/marginals.h"
 
 static bool
-is_joint (const PltBlock *block)
+is_joint (const PltVariableBlock *block)
 {
   return block->sweep != NULL && block->sweep->needs & PLT_MCMC_JOINT;
 }
 
 static int32_t
-owner_of (const PltBlock *block, size_t variable)
+owner_of (const PltVariableBlock *block, size_t variable)
 {
   const PltStudy *study = block->study;
 
-  return is_joint (block) ? plt_team_member (study->team)
+  return is_joint (block) ? plt_team_shard (study->team)
                           : plt_draws_owner (study->draws, variable, plt_team_size (study->team));
 }
 
 bool
-plt_block_advance (PltBlock *block, const GArray *variables, size_t n_each)
+plt_block_advance (PltVariableBlock *block, const GArray *variables, size_t n_each)
 {
   const size_t *start = (const void *) variables->data;
   const size_t first = block->variables != NULL ? block->variables - start + block->n_variables : 0;
@@ -36,14 +36,14 @@ plt_block_advance (PltBlock *block, const GArray *variables, size_t n_each)
 
       if (n_dealt[owner]++ == n_each)
         break;
-      if (owner == plt_team_member (block->study->team))
+      if (owner == plt_team_shard (block->study->team))
         block->own[block->n_own++] = variable;
     }
   return true;
 }
 
 void *
-plt_block_share (const PltBlock *block, void *own, size_t n_bytes_each, GError **error)
+plt_block_share (const PltVariableBlock *block, void *own, size_t n_bytes_each, GError **error)
 {
   PltTeam *team = block->study->team;
 
@@ -58,9 +58,9 @@ plt_block_share (const PltBlock *block, void *own, size_t n_bytes_each, GError *
 
   const char *next = g_bytes_get_data (gathered, NULL);
   char *all = g_malloc_n (block->n_variables, n_bytes_each);
-  for (int32_t member = 0; member < team->n_members; member++)
+  for (int32_t shard = 0; shard < team->n_shards; shard++)
     for (size_t i = 0; i < block->n_variables; i++)
-      if (owner_of (block, block->variables[i]) == member)
+      if (owner_of (block, block->variables[i]) == shard)
         {
           memcpy (all + i * n_bytes_each, next, n_bytes_each);
           next += n_bytes_each;
@@ -68,10 +68,10 @@ plt_block_share (const PltBlock *block, void *own, size_t n_bytes_each, GError *
   return all;
 }
 
-typedef bool (*Operation) (const PltBlock *block, void *results, GError **error);
+typedef bool (*Operation) (const PltVariableBlock *block, void *results, GError **error);
 
 static void *
-operate (const PltBlock *block, Operation operation, size_t n_bytes_each, GError **error)
+operate (const PltVariableBlock *block, Operation operation, size_t n_bytes_each, GError **error)
 {
   g_autofree void *own = plt_input_realloc (NULL, MAX (block->n_own, 1), n_bytes_each, error);
 
@@ -81,46 +81,46 @@ operate (const PltBlock *block, Operation operation, size_t n_bytes_each, GError
 }
 
 static bool
-measure (const PltBlock *block, void *moments, GError **error)
+measure (const PltVariableBlock *block, void *moments, GError **error)
 {
   return block->ops->measure (block->mcmc, moments, error);
 }
 
 PltMoments *
-plt_block_measure (const PltBlock *block, GError **error)
+plt_block_measure (const PltVariableBlock *block, GError **error)
 {
   return operate (block, measure, block->sweep->n_windows * sizeof (PltMoments), error);
 }
 
 static bool
-summarise (const PltBlock *block, void *summaries, GError **error)
+summarise (const PltVariableBlock *block, void *summaries, GError **error)
 {
   return block->ops->summarise (block->mcmc, summaries, error);
 }
 
 double *
-plt_block_summarise (const PltBlock *block, GError **error)
+plt_block_summarise (const PltVariableBlock *block, GError **error)
 {
   return operate (block, summarise, PLT_N_SUMMARY_COLUMNS * sizeof (double), error);
 }
 
 static bool
-autocorrelate (const PltBlock *block, void *by_lag, GError **error)
+autocorrelate (const PltVariableBlock *block, void *by_lag, GError **error)
 {
   return block->ops->autocorrelate (block->mcmc, error)
          && block->ops->read_autocorrelations (block->mcmc, by_lag, error);
 }
 
 double *
-plt_block_autocorrelate (const PltBlock *block, GError **error)
+plt_block_autocorrelate (const PltVariableBlock *block, GError **error)
 {
-  const PltSweep *sweep = block->sweep;
+  const PltPass *sweep = block->sweep;
 
   return operate (block, autocorrelate, sweep->n_windows * sweep->n_lags * sizeof (double), error);
 }
 
 static bool
-count_values (const PltBlock *block, void *histograms, GError **error)
+count_values (const PltVariableBlock *block, void *histograms, GError **error)
 {
   g_autofree PltInterval *ranges = plt_histogram_ranges (block->study, block->own, block->n_own);
 
@@ -128,20 +128,20 @@ count_values (const PltBlock *block, void *histograms, GError **error)
 }
 
 PltMass *
-plt_block_count_values (const PltBlock *block, GError **error)
+plt_block_count_values (const PltVariableBlock *block, GError **error)
 {
   return operate (block, count_values,
                   block->sweep->n_windows * (PLT_N_BINS + 1) * sizeof (PltMass), error);
 }
 
 static bool
-count_ranks (const PltBlock *block, void *histograms, GError **error)
+count_ranks (const PltVariableBlock *block, void *histograms, GError **error)
 {
   return block->ops->count_ranks (block->mcmc, histograms, error);
 }
 
 PltMass *
-plt_block_count_ranks (const PltBlock *block, GError **error)
+plt_block_count_ranks (const PltVariableBlock *block, GError **error)
 {
   return operate (block, count_ranks,
                   block->sweep->n_windows * (PLT_N_RANK_BINS + 1) * sizeof (PltMass), error);

@@ -63,9 +63,9 @@ count_result_bytes (const PltStudy *study)
 static bool
 refuse (const PltStudy *study, double n_bytes, GError **error)
 {
-  const PltSpool *spool = study->draws->all->spool;
+  const PltColumnStore *spool = study->draws->all->store;
   const double draws =
-      (double) (plt_spool_bytes_in_memory (spool) + plt_spool_bytes_on_disk (spool));
+      (double) (plt_column_store_bytes_in_memory (spool) + plt_column_store_bytes_on_disk (spool));
 
   return plt_memory_require (plt_job_params (study->job), NULL,
                              fmin (n_bytes + draws, n_bytes / (1 - PLT_DRAWS_SHARE_OF_MEMORY)),
@@ -75,9 +75,9 @@ refuse (const PltStudy *study, double n_bytes, GError **error)
 static void
 note_scratch_file (const PltStudy *study)
 {
-  g_autofree char *folder = g_filename_display_name (plt_spool_folder ());
+  g_autofree char *folder = g_filename_display_name (plt_column_store_folder ());
 
-  if (plt_spool_bytes_on_disk (study->draws->all->spool) > 0)
+  if (plt_column_store_bytes_on_disk (study->draws->all->store) > 0)
     plt_job_notice (study->job,
                     _ ("The draws would take over half of the memory allowed, so some were kept "
                        "in a scratch file in %s."),
@@ -93,7 +93,7 @@ plt_study_budget (PltStudy *study, GError **error)
   const double every_lag = PASSING_FACTOR * sizeof (double) * count_every_lag (study);
 
   study->work_bytes = plt_memory_on_host (plt_job_params (study->job)) - results
-                      - (double) plt_spool_bytes_in_memory (study->draws->all->spool);
+                      - (double) plt_column_store_bytes_in_memory (study->draws->all->store);
   if ((study->work_bytes < least_work && !refuse (study, least_work + results, error))
       || !plt_team_least (study->team, &study->work_bytes, error))
     return false;
@@ -113,14 +113,14 @@ size_t
 plt_study_count_fitting (const PltStudy *study, size_t n_draws, size_t n_results)
 {
   const double n_threads = plt_cpu_n_threads (plt_job_cpu (study->job));
-  const double n_members = plt_team_size (study->team), draws = (double) n_draws;
+  const double n_shards = plt_team_size (study->team), draws = (double) n_draws;
   const double room = study->work_bytes / sizeof (double) - SHARED_COPIES * draws;
-  const double variable = draws + RESULT_COPIES * n_members * (double) n_results;
+  const double variable = draws + RESULT_COPIES * n_shards * (double) n_results;
   const double worker = WORKER_COPIES * draws;
   const double n_fitting =
       fmax (fmin (room / (variable + worker), n_threads), (room - n_threads * worker) / variable);
   const double n_wanted =
-      fmin ((double) study->max_fetched / draws, MAX_RESULTS / n_members / (double) n_results);
+      fmin ((double) study->max_fetched / draws, MAX_RESULTS / n_shards / (double) n_results);
 
   return (size_t) fmax (fmin (n_fitting, fmax (n_wanted, n_threads)), 1);
 }

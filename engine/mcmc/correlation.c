@@ -1,11 +1,11 @@
 /* Every variable meets every other, so here it is the draws that are taken a part at a time. The
- * kept draws, of the chains laid end to end, are cut into slabs, and the members take them in turn.
+ * kept draws, of the chains laid end to end, are cut into slabs, and the shards take them in turn.
  */
 #include "mcmc/correlation.h"
 
 #include "io/bytes/reading.h"
 
-/* A slab may be on the device, in a member's room, and on its way from other ranks. */
+/* A slab may be on the device, in a shard's room, and on its way from other ranks. */
 #define SLAB_COPIES 3
 
 typedef struct
@@ -43,12 +43,12 @@ read_row (void *data, size_t row, int32_t thread, GError **error)
 
   for (size_t chain = 0, start = 0; ok && start < slab.end; start += study->kept[chain++].length)
     {
-      const PltWindow kept = study->kept[chain];
+      const PltDrawRange kept = study->kept[chain];
       const size_t from = MAX (slab.first, start), to = MIN (slab.end, start + kept.length);
 
       if (from < to)
         ok = plt_draws_read (study->draws, plt_index_at (self->held, row),
-                             (PltWindow){ chain, kept.first + from - start, to - from },
+                             (PltDrawRange){ chain, kept.first + from - start, to - from },
                              values + from - slab.first, error);
     }
   return ok;
@@ -67,7 +67,7 @@ exchange_slabs (Correlator *self, size_t first_slab, size_t length, GError **err
 {
   PltTeam *team = self->study->team;
 
-  for (int32_t to = 0; to < team->n_members; to++)
+  for (int32_t to = 0; to < team->n_shards; to++)
     {
       const PltShare slab = nth_slab (self->study, first_slab + to, length);
       const size_t n_bytes = self->held->len * (slab.end - slab.first) * sizeof (double);
@@ -77,15 +77,15 @@ exchange_slabs (Correlator *self, size_t first_slab, size_t length, GError **err
 
       if (gathered == NULL)
         return false;
-      if (to == team->member)
+      if (to == team->shard)
         self->gathered = g_steal_pointer (&gathered);
     }
 
   const double *next = g_bytes_get_data (self->gathered, NULL);
-  self->slab = nth_slab (self->study, first_slab + team->member, length);
-  for (int32_t from = 0; next != NULL && from < team->n_members; from++)
+  self->slab = nth_slab (self->study, first_slab + team->shard, length);
+  for (int32_t from = 0; next != NULL && from < team->n_shards; from++)
     for (size_t i = 0; i < self->n_variables; i++)
-      if (plt_draws_owner (self->study->draws, self->variables[i], team->n_members) == from)
+      if (plt_draws_owner (self->study->draws, self->variables[i], team->n_shards) == from)
         {
           self->rows[i] = next;
           next += self->slab.end - self->slab.first;
@@ -97,10 +97,10 @@ static bool
 fetch_slab (Correlator *self, size_t first_slab, size_t length, GError **error)
 {
   const PltStudy *study = self->study;
-  const PltShare slab = nth_slab (study, first_slab + plt_team_member (study->team), length);
+  const PltShare slab = nth_slab (study, first_slab + plt_team_shard (study->team), length);
 
   g_clear_pointer (&self->gathered, g_bytes_unref);
-  if (plt_study_is_among_ranks (study))
+  if (plt_study_is_among_processes (study))
     return exchange_slabs (self, first_slab, length, error);
   for (size_t i = 0; i < self->n_variables; i++)
     self->rows[i] = self->room + i * (slab.end - slab.first);
@@ -146,15 +146,15 @@ static bool
 add_slabs (Correlator *self, GError **error)
 {
   PltStudy *study = self->study;
-  const size_t n_members = (size_t) plt_team_size (study->team), n = self->n_variables;
+  const size_t n_shards = (size_t) plt_team_size (study->team), n = self->n_variables;
   const double n_bytes = fmin (study->work_bytes, (double) study->device->memory_bytes);
   double n_values = fmin ((double) study->max_fetched, n_bytes / SLAB_COPIES / sizeof (double));
   bool ok = plt_team_least (study->team, &n_values, error);
-  const size_t length = CLAMP ((size_t) n_values / n, 1, (study->n_kept - 1) / n_members + 1);
+  const size_t length = CLAMP ((size_t) n_values / n, 1, (study->n_kept - 1) / n_shards + 1);
 
   self->room = ok ? plt_study_take_room (study, MAX (self->held->len, 1) * length, error) : NULL;
   ok = self->room != NULL;
-  for (size_t slab = 0; ok && slab * length < study->n_kept; slab += n_members)
+  for (size_t slab = 0; ok && slab * length < study->n_kept; slab += n_shards)
     ok = plt_study_go_on (study, error) && fetch_slab (self, slab, length, error)
          && add_slab (self, error);
   g_clear_pointer (&self->gathered, g_bytes_unref);
@@ -184,7 +184,7 @@ sum_products (PltStudy *study, const GArray *variables, double *sums, GError **e
   for (size_t i = 0; i < n; i++)
     {
       means[i] = plt_matrix_row (study->summary, self.variables[i])[PLT_SUMMARY_MEAN];
-      if (plt_draws_strip (study->draws, self.variables[i], 0) != NULL)
+      if (plt_draws_column (study->draws, self.variables[i], 0) != NULL)
         g_array_append_val (held, self.variables[i]);
     }
   return add_slabs (&self, error);

@@ -10,13 +10,13 @@
    + 2 * PLT_N_FREQUENCIES)
 
 static void
-report (const PltBlock *block, const char *name, PltMatrix *details)
+report (const PltVariableBlock *block, const char *name, PltMatrix *details)
 {
   plt_job_add_rows (block->study->job, name, details, PLT_ROWS_APPEND);
 }
 
 static bool
-report_ranks (const PltBlock *block, GError **error)
+report_ranks (const PltVariableBlock *block, GError **error)
 {
   const size_t n_chains = block->study->n_chains, n_rows = block->n_variables * n_chains;
   g_autofree PltMass *histograms = plt_block_count_ranks (block, error);
@@ -33,7 +33,7 @@ report_ranks (const PltBlock *block, GError **error)
 }
 
 static bool
-visit_chains (const PltBlock *block, void *data, GError **error)
+visit_chains (const PltVariableBlock *block, void *data, GError **error)
 {
   g_autoptr (PltMatrix) pooled = plt_details_new (PLT_MARGINAL_COLUMNS);
   g_autoptr (PltMatrix) by_chain = plt_details_new (PLT_MARGINAL_COLUMNS);
@@ -47,7 +47,7 @@ visit_chains (const PltBlock *block, void *data, GError **error)
 
 /* Reports a mean for each window: its own, or with @is_running, that of its chain up to its end. */
 static bool
-report_means (const PltBlock *block, const char *name, bool is_running, GError **error)
+report_means (const PltVariableBlock *block, const char *name, bool is_running, GError **error)
 {
   const size_t n_chains = block->study->n_chains, n_parts = block->sweep->n_windows / n_chains;
   g_autofree PltMoments *parts = plt_block_measure (block, error);
@@ -73,13 +73,13 @@ report_means (const PltBlock *block, const char *name, bool is_running, GError *
 }
 
 static bool
-visit_parts (const PltBlock *block, void *data, GError **error)
+visit_parts (const PltVariableBlock *block, void *data, GError **error)
 {
   return report_means (block, PLT_MCMC_RUNNING_MEANS, true, error);
 }
 
 static bool
-visit_batches (const PltBlock *block, void *data, GError **error)
+visit_batches (const PltVariableBlock *block, void *data, GError **error)
 {
   return report_means (block, PLT_MCMC_BATCHES, false, error);
 }
@@ -89,36 +89,36 @@ find_running_means (PltStudy *study, const GArray *variables, GError **error)
 {
   const size_t n_parts = MIN (MAX_RUNNING_MEANS, study->shortest),
                n_windows = study->n_chains * n_parts;
-  g_autofree PltWindow *windows = g_new (PltWindow, n_windows);
+  g_autofree PltDrawRange *windows = g_new (PltDrawRange, n_windows);
 
   for (size_t i = 0; i < n_windows; i++)
     {
-      const PltWindow kept = study->kept[i / n_parts];
+      const PltDrawRange kept = study->kept[i / n_parts];
       const size_t part = i % n_parts,
                    first = part > 0 ? plt_part_end (kept.length, part - 1, n_parts) : 0;
 
-      windows[i] = (PltWindow){ kept.chain, kept.first + first,
-                                plt_part_end (kept.length, part, n_parts) - first };
+      windows[i] = (PltDrawRange){ kept.chain, kept.first + first,
+                                   plt_part_end (kept.length, part, n_parts) - first };
     }
-  return plt_study_sweep (study,
-                          &(PltSweep){ .variables = variables,
-                                       .windows = windows,
-                                       .n_windows = n_windows,
-                                       .visit = visit_parts },
-                          error);
+  return plt_study_pass (study,
+                         &(PltPass){ .variables = variables,
+                                     .windows = windows,
+                                     .n_windows = n_windows,
+                                     .visit = visit_parts },
+                         error);
 }
 
 static bool
 find_batch_means (PltStudy *study, const GArray *variables, GError **error)
 {
-  g_autofree PltWindow *windows = plt_study_batches (study);
+  g_autofree PltDrawRange *windows = plt_study_batches (study);
 
-  return plt_study_sweep (study,
-                          &(PltSweep){ .variables = variables,
-                                       .windows = windows,
-                                       .n_windows = study->n_chains * PLT_N_BATCHES,
-                                       .visit = visit_batches },
-                          error);
+  return plt_study_pass (study,
+                         &(PltPass){ .variables = variables,
+                                     .windows = windows,
+                                     .n_windows = study->n_chains * PLT_N_BATCHES,
+                                     .visit = visit_batches },
+                         error);
 }
 
 static double
@@ -136,7 +136,7 @@ plt_study_details (PltStudy *study, GError **error)
 {
   const size_t limit = MAX (PLT_MAX_STORED_VALUES / (study->n_chains * VALUES_PER_CHAIN), 1);
   g_autoptr (GArray) variables = plt_study_pick (study, limit, concern_if_it_has_a_range, NULL);
-  const PltSweep histograms = {
+  const PltPass histograms = {
     .variables = variables,
     .windows = study->kept,
     .n_windows = study->n_chains,
@@ -149,7 +149,7 @@ plt_study_details (PltStudy *study, GError **error)
                     _ ("Only the %zu variables of most concern have plots beyond the trace and the "
                        "autocorrelation. Name others with --variables."),
                     limit);
-  if (!plt_study_sweep (study, &histograms, error)
+  if (!plt_study_pass (study, &histograms, error)
       || (!plt_study_is_nested (study) && !find_running_means (study, variables, error)))
     return false;
   return study->weights != NULL || study->shortest < PLT_N_BATCHES

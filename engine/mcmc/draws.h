@@ -53,35 +53,35 @@ plt_draws_variable (const PltDraws *draws, size_t variable)
 }
 
 static inline int32_t
-plt_draws_owner (const PltDraws *draws, size_t variable, int32_t n_members)
+plt_draws_owner (const PltDraws *draws, size_t variable, int32_t n_shards)
 {
-  return plt_variable_owner (plt_index_at (draws->variables, variable), n_members);
+  return plt_variable_owner (plt_index_at (draws->variables, variable), n_shards);
 }
 
 /* A stretch of one of the chains. */
 typedef struct
 {
   size_t chain, first, length;
-} PltWindow;
+} PltDrawRange;
 
 /* Returns: NULL if another MPI rank has the variable. */
-static inline const PltStrip *
-plt_draws_strip (const PltDraws *draws, size_t variable, size_t chain)
+static inline const PltStoredColumn *
+plt_draws_column (const PltDraws *draws, size_t variable, size_t chain)
 {
   return plt_draws_chain (draws, chain)->draws[plt_index_at (draws->variables, variable)];
 }
 
 /* Where the window starts in its chain's strips. */
 static inline size_t
-plt_draws_place (const PltDraws *draws, PltWindow window)
+plt_draws_place (const PltDraws *draws, PltDrawRange window)
 {
   return plt_draws_chain (draws, window.chain)->first + window.first;
 }
 
 static inline bool
-plt_draws_read (const PltDraws *draws, size_t variable, PltWindow window, double *values,
+plt_draws_read (const PltDraws *draws, size_t variable, PltDrawRange window, double *values,
                 GError **error)
 {
-  return plt_strip_read (plt_draws_strip (draws, variable, window.chain),
-                         plt_draws_place (draws, window), window.length, values, error);
+  return plt_stored_column_read (plt_draws_column (draws, variable, window.chain),
+                                 plt_draws_place (draws, window), window.length, values, error);
 }

@@ -11,7 +11,7 @@ typedef struct
 /* The rows that the members share: for each variable, an inspection and a flag for each chain. */
 typedef struct
 {
-  const PltBlock *block;
+  const PltVariableBlock *block;
   PltInspection *inspections;
   bool *moves;
 } Rows;
@@ -52,7 +52,7 @@ compare_runs (PltMoments *runs, size_t n_runs)
 }
 
 static bool
-add_rhats_of_runs (const PltBlock *block, GError **error)
+add_rhats_of_runs (const PltVariableBlock *block, GError **error)
 {
   const size_t n_runs = block->study->n_chains;
   g_autofree PltMoments *moments = plt_block_measure (block, error);
@@ -64,7 +64,7 @@ add_rhats_of_runs (const PltBlock *block, GError **error)
 }
 
 static bool
-inspect_block (const PltBlock *block, void *data, GError **error)
+inspect_block (const PltVariableBlock *block, void *data, GError **error)
 {
   const PltStudy *study = block->study;
   const size_t n_chains = study->n_chains, n_rows = MAX (block->n_own, 1);
@@ -162,18 +162,18 @@ suggest_burn_in (PltStudy *study)
 bool
 plt_study_inspect (PltStudy *study, GError **error)
 {
-  g_autofree PltWindow *whole = plt_study_burn (study, 0);
+  g_autofree PltDrawRange *whole = plt_study_burn (study, 0);
   g_autofree Movement *movements = g_new0 (Movement, study->n_chains);
-  const PltSweep sweep = { .variables = study->every_variable,
-                           .windows = whole,
-                           .n_windows = study->n_chains,
-                           .is_on_cpu = true,
-                           .ignores_weights = !plt_study_is_nested (study),
-                           .visit = inspect_block,
-                           .data = movements };
+  const PltPass sweep = { .variables = study->every_variable,
+                          .windows = whole,
+                          .n_windows = study->n_chains,
+                          .is_on_cpu = true,
+                          .ignores_weights = !plt_study_is_nested (study),
+                          .visit = inspect_block,
+                          .data = movements };
 
   study->inspections = g_new0 (PltInspection, study->n_variables);
-  if (!plt_study_sweep (study, &sweep, error))
+  if (!plt_study_pass (study, &sweep, error))
     return false;
   find_standstill (study, movements);
   suggest_burn_in (study);

@@ -8,17 +8,18 @@
 #define MAX_MARKED_DIVERGENCES 2000
 
 static bool
-add_divergences (const PltBlock *block, PltWindow kept, PltMatrix *points, GError **error)
+add_divergences (const PltVariableBlock *block, PltDrawRange kept, PltMatrix *points,
+                 GError **error)
 {
   const PltStudy *study = block->study;
-  const PltStrip *strip =
+  const PltStoredColumn *strip =
       plt_draws_chain (study->draws, kept.chain)->sampler[PLT_SAMPLER_DIVERGENT];
 
   if (strip == NULL)
     return true;
 
   g_autofree double *divergent =
-      plt_strip_copy (strip, plt_draws_place (study->draws, kept), kept.length, error);
+      plt_stored_column_copy (strip, plt_draws_place (study->draws, kept), kept.length, error);
   for (size_t draw = 0; divergent != NULL && draw < kept.length; draw++)
     if (divergent[draw] >= 1 && points->n_rows < MAX_MARKED_DIVERGENCES)
       {
@@ -31,7 +32,7 @@ add_divergences (const PltBlock *block, PltWindow kept, PltMatrix *points, GErro
 }
 
 static bool
-report_divergences (const PltBlock *block, GError **error)
+report_divergences (const PltVariableBlock *block, GError **error)
 {
   const PltStudy *study = block->study;
   g_autoptr (PltMatrix) points = plt_matrix_new (block->n_variables, NULL, NULL);
@@ -44,7 +45,7 @@ report_divergences (const PltBlock *block, GError **error)
 }
 
 static bool
-visit_corner (const PltBlock *block, void *data, GError **error)
+visit_corner (const PltVariableBlock *block, void *data, GError **error)
 {
   const size_t n_pairs = plt_n_pairs (block->n_variables);
   g_autofree PltInterval *ranges =
@@ -93,11 +94,11 @@ plt_study_jointly (PltStudy *study, GError **error)
   g_autoptr (GArray) corner = plt_study_pick (study, corner_size, corner_priority, NULL);
   g_autoptr (GArray) correlated =
       plt_study_pick (study, PLT_MAX_CORRELATED, plt_concern_if_varying, NULL);
-  const PltSweep pairs = { .variables = corner,
-                           .windows = study->kept,
-                           .n_windows = study->n_chains,
-                           .needs = PLT_MCMC_JOINT,
-                           .visit = visit_corner };
+  const PltPass pairs = { .variables = corner,
+                          .windows = study->kept,
+                          .n_windows = study->n_chains,
+                          .needs = PLT_MCMC_JOINT,
+                          .visit = visit_corner };
 
   if (correlated->len == PLT_MAX_CORRELATED && study->n_variables > PLT_MAX_CORRELATED)
     plt_job_notice (
@@ -109,5 +110,5 @@ plt_study_jointly (PltStudy *study, GError **error)
         study->job,
         _ ("There is no corner plot, as --corner names fewer than two variables that vary."));
   return (correlated->len < 2 || plt_study_correlate (study, correlated, error))
-         && (corner->len < 2 || plt_study_sweep (study, &pairs, error));
+         && (corner->len < 2 || plt_study_pass (study, &pairs, error));
 }

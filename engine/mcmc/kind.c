@@ -147,22 +147,22 @@ refresh (void *data, const PltReading *reading, bool *changed, GError **error)
 
 /* Of the first chain. */
 static PltMatrix *
-glimpse (const void *data)
+preview (const void *data)
 {
   const PltDraws *draws = data;
-  const size_t n_columns = MIN (draws->variables->len, PLT_GLIMPSE_COLUMNS);
-  const char *names[PLT_GLIMPSE_COLUMNS];
+  const size_t n_columns = MIN (draws->variables->len, PLT_PREVIEW_COLUMNS);
+  const char *names[PLT_PREVIEW_COLUMNS];
 
   for (size_t i = 0; i < n_columns; i++)
     names[i] = plt_draws_variable (draws, i)->label;
 
   PltMatrix *corner = plt_matrix_new (n_columns, names, NULL);
-  for (size_t draw = 0; draw < MIN (plt_draws_chain (draws, 0)->n_draws, PLT_GLIMPSE_ROWS); draw++)
+  for (size_t draw = 0; draw < MIN (plt_draws_chain (draws, 0)->n_draws, PLT_PREVIEW_ROWS); draw++)
     {
       double *row = plt_matrix_add_row (corner, NULL);
 
       for (size_t i = 0; i < n_columns; i++)
-        if (!plt_draws_read (draws, i, (PltWindow){ 0, draw, 1 }, &row[i], NULL))
+        if (!plt_draws_read (draws, i, (PltDrawRange){ 0, draw, 1 }, &row[i], NULL))
           row[i] = NAN;
     }
   return corner;
@@ -214,7 +214,7 @@ const PltKind plt_mcmc_kind = {
   .load = load,
   .free_data = free_data,
   .refresh = refresh,
-  .glimpse = glimpse,
+  .preview = preview,
   .describe = describe,
   .run = plt_mcmc_run,
   .write_results = plt_mcmc_write_results,

@@ -46,7 +46,7 @@ static bool
 measure_length (PltStudy *study, const GArray *variables, size_t part, PltMatrix *growth,
                 GError **error)
 {
-  g_autofree PltWindow *windows = g_memdup2 (study->kept, study->n_chains * sizeof *windows);
+  g_autofree PltDrawRange *windows = g_memdup2 (study->kept, study->n_chains * sizeof *windows);
 
   for (size_t chain = 0; chain < study->n_chains; chain++)
     windows[chain].length = plt_part_end (windows[chain].length, part, N_LENGTHS);
@@ -86,7 +86,7 @@ static bool
 try_fraction (PltStudy *study, const GArray *variables, double fraction, PltMatrix *tried,
               GError **error)
 {
-  g_autofree PltWindow *windows = plt_study_burn (study, fraction);
+  g_autofree PltDrawRange *windows = plt_study_burn (study, fraction);
   g_autofree double *summaries =
       plt_study_summarise (study, variables, windows, PLT_MCMC_ONLY_BULK, error);
   double *row = plt_matrix_add_row (tried, NULL);

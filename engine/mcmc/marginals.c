@@ -62,7 +62,7 @@ add_marginal (PltMatrix *details, size_t variable, PltInterval range, const PltM
 }
 
 bool
-plt_block_add_marginals (const PltBlock *block, PltMatrix *pooled, PltMatrix *by_chain,
+plt_block_add_marginals (const PltVariableBlock *block, PltMatrix *pooled, PltMatrix *by_chain,
                          GError **error)
 {
   const size_t n_chains = block->study->n_chains, size = PLT_N_BINS + 1;

@@ -15,5 +15,5 @@ void plt_share_out (const PltMass *histograms, size_t n_histograms, size_t n_bin
 
 /* Adds PltMarginal details: for each variable to @pooled, and for each of its chains to @by_chain
  * unless that is NULL. */
-bool plt_block_add_marginals (const PltBlock *block, PltMatrix *pooled, PltMatrix *by_chain,
+bool plt_block_add_marginals (const PltVariableBlock *block, PltMatrix *pooled, PltMatrix *by_chain,
                               GError **error);

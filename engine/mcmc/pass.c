@@ -9,13 +9,13 @@
 
 typedef struct
 {
-  PltBlock block;
+  PltVariableBlock block;
   size_t *starts; /* Of each window among a variable's draws, and then their end. */
   size_t n_draws, n_parts;
 } Pass;
 
 static PltDevice *
-device_of (const PltStudy *study, const PltSweep *sweep)
+device_of (const PltStudy *study, const PltPass *sweep)
 {
   return sweep->is_on_cpu ? plt_job_cpu (study->job) : study->device;
 }
@@ -24,7 +24,7 @@ static PltMcmc *
 create_analysis (const Pass *pass, GError **error)
 {
   const PltStudy *study = pass->block.study;
-  const PltSweep *sweep = pass->block.sweep;
+  const PltPass *sweep = pass->block.sweep;
   const size_t n_results = sweep->n_windows * (sweep->n_lags + RESULTS_PER_WINDOW);
   g_autofree size_t *lengths = g_new (size_t, sweep->n_windows);
   PltMcmcShape shape = {
@@ -50,7 +50,7 @@ static bool
 read_part (void *data, size_t task, int32_t thread, GError **error)
 {
   const Pass *pass = data;
-  const PltBlock *block = &pass->block;
+  const PltVariableBlock *block = &pass->block;
   const PltDraws *draws = block->study->draws;
   const size_t own = task / pass->n_parts, first = task % pass->n_parts * PART_DRAWS;
   const size_t end = first + PART_DRAWS, n_windows = block->sweep->n_windows;
@@ -58,14 +58,14 @@ read_part (void *data, size_t task, int32_t thread, GError **error)
 
   for (size_t i = 0; ok && i < n_windows && pass->starts[i] < end; i++)
     {
-      const PltWindow window = block->sweep->windows[i];
+      const PltDrawRange window = block->sweep->windows[i];
       const size_t from = MAX (first, pass->starts[i]), to = MIN (end, pass->starts[i + 1]);
       const size_t skipped = from - pass->starts[i];
 
       if (from < to && block->rows[own * n_windows + i] == room_of (pass, own, i)
-          && plt_draws_strip (draws, block->own[own], window.chain) != NULL)
+          && plt_draws_column (draws, block->own[own], window.chain) != NULL)
         ok = plt_draws_read (draws, block->own[own],
-                             (PltWindow){ window.chain, window.first + skipped, to - from },
+                             (PltDrawRange){ window.chain, window.first + skipped, to - from },
                              room_of (pass, own, i) + skipped, error);
     }
   return ok;
@@ -76,57 +76,58 @@ read_part (void *data, size_t task, int32_t thread, GError **error)
 static bool
 fetch_draws (Pass *pass, GError **error)
 {
-  const PltBlock *block = &pass->block;
-  const PltSweep *sweep = block->sweep;
+  const PltVariableBlock *block = &pass->block;
+  const PltPass *sweep = block->sweep;
   PltStudy *study = block->study;
-  const bool are_sent = sweep->needs & PLT_MCMC_JOINT && plt_study_is_among_ranks (study);
+  const bool are_sent = sweep->needs & PLT_MCMC_JOINT && plt_study_is_among_processes (study);
   bool ok = plt_study_take_room (study, MAX (block->n_own, 1) * pass->n_draws, error) != NULL;
 
   for (size_t row = 0; ok && row < block->n_own * sweep->n_windows; row++)
     {
       const size_t own = row / sweep->n_windows, i = row % sweep->n_windows;
-      const PltWindow window = sweep->windows[i];
-      const PltStrip *strip = plt_draws_strip (study->draws, block->own[own], window.chain);
+      const PltDrawRange window = sweep->windows[i];
+      const PltStoredColumn *strip = plt_draws_column (study->draws, block->own[own], window.chain);
       const double *in_place =
           are_sent ? NULL
-                   : plt_strip_peek (strip, plt_draws_place (study->draws, window), window.length);
+                   : plt_stored_column_peek (strip, plt_draws_place (study->draws, window),
+                                             window.length);
 
       block->rows[row] = in_place ?: room_of (pass, own, i);
     }
   ok = ok && plt_study_run (study, block->n_own * pass->n_parts, read_part, pass, error);
   for (size_t own = 0; ok && are_sent && own < block->n_own; own++)
-    ok = plt_team_broadcast (
-        study->team, plt_draws_owner (study->draws, block->own[own], study->team->n_members),
-        room_of (pass, own, 0), pass->n_draws * sizeof (double), error);
+    ok = plt_team_broadcast (study->team,
+                             plt_draws_owner (study->draws, block->own[own], study->team->n_shards),
+                             room_of (pass, own, 0), pass->n_draws * sizeof (double), error);
   return ok;
 }
 
 /* The disk reads the next block while the device works on this one. */
 static void
-prefetch_next (const PltBlock *block, size_t n_each)
+prefetch_next (const PltVariableBlock *block, size_t n_each)
 {
   const PltDraws *draws = block->study->draws;
-  const PltSweep *sweep = block->sweep;
+  const PltPass *sweep = block->sweep;
   g_autofree size_t *own = g_new (size_t, n_each);
-  PltBlock next = *block;
+  PltVariableBlock next = *block;
 
   next.own = own;
-  if (plt_spool_bytes_on_disk (draws->all->spool) > 0)
+  if (plt_column_store_bytes_on_disk (draws->all->store) > 0)
     plt_block_advance (&next, sweep->variables, n_each);
   else
     next.n_own = 0;
   for (size_t i = 0; i < next.n_own; i++)
-    for (const PltWindow *window = sweep->windows; window < sweep->windows + sweep->n_windows;
+    for (const PltDrawRange *window = sweep->windows; window < sweep->windows + sweep->n_windows;
          window++)
-      plt_strip_prefetch (plt_draws_strip (draws, own[i], window->chain),
-                          plt_draws_place (draws, *window), window->length);
+      plt_stored_column_prefetch (plt_draws_column (draws, own[i], window->chain),
+                                  plt_draws_place (draws, *window), window->length);
 }
 
 static bool
 visit_blocks (Pass *pass, GError **error)
 {
-  PltBlock *block = &pass->block;
-  const PltSweep *sweep = block->sweep;
+  PltVariableBlock *block = &pass->block;
+  const PltPass *sweep = block->sweep;
   double agreed_size = (double) block->mcmc->block_size;
   bool ok = plt_team_least (block->study->team, &agreed_size, error);
   const size_t n_each = (size_t) agreed_size;
@@ -144,7 +145,7 @@ visit_blocks (Pass *pass, GError **error)
 }
 
 bool
-plt_study_sweep (PltStudy *study, const PltSweep *sweep, GError **error)
+plt_study_pass (PltStudy *study, const PltPass *sweep, GError **error)
 {
   g_autofree size_t *starts = g_new0 (size_t, sweep->n_windows + 1);
   Pass pass = { .block = { .study = study,
@@ -168,7 +169,7 @@ plt_study_sweep (PltStudy *study, const PltSweep *sweep, GError **error)
 }
 
 static bool
-collect_summaries (const PltBlock *block, void *data, GError **error)
+collect_summaries (const PltVariableBlock *block, void *data, GError **error)
 {
   g_autofree double *found = plt_block_summarise (block, error);
   double *summaries = data;
@@ -180,17 +181,17 @@ collect_summaries (const PltBlock *block, void *data, GError **error)
 }
 
 double *
-plt_study_summarise (PltStudy *study, const GArray *variables, const PltWindow *windows,
+plt_study_summarise (PltStudy *study, const GArray *variables, const PltDrawRange *windows,
                      PltMcmcNeeds only, GError **error)
 {
   g_autofree double *summaries = g_new0 (double, study->n_variables *PLT_N_SUMMARY_COLUMNS);
-  const PltSweep sweep = { .variables = variables,
-                           .windows = windows,
-                           .n_windows = study->n_chains,
-                           .needs = PLT_MCMC_SORTED | only,
-                           .ignores_weights = true,
-                           .visit = collect_summaries,
-                           .data = summaries };
+  const PltPass sweep = { .variables = variables,
+                          .windows = windows,
+                          .n_windows = study->n_chains,
+                          .needs = PLT_MCMC_SORTED | only,
+                          .ignores_weights = true,
+                          .visit = collect_summaries,
+                          .data = summaries };
 
-  return plt_study_sweep (study, &sweep, error) ? g_steal_pointer (&summaries) : NULL;
+  return plt_study_pass (study, &sweep, error) ? g_steal_pointer (&summaries) : NULL;
 }

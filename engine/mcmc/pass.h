@@ -3,22 +3,22 @@
 
 #include "mcmc/block.h"
 
-struct PltSweep
+struct PltPass
 {
   const GArray *variables;
-  const PltWindow *windows; /* With weights, they must make up the kept draws, in order. */
+  const PltDrawRange *windows; /* With weights, they must make up the kept draws, in order. */
   size_t n_windows;
   size_t n_lags;
   PltMcmcNeeds needs;
   bool is_on_cpu; /* Whatever the run's device. */
   bool ignores_weights;
-  bool (*visit) (const PltBlock *block, void *data, GError **error);
+  bool (*visit) (const PltVariableBlock *block, void *data, GError **error);
   void *data;
 };
 
-bool plt_study_sweep (PltStudy *study, const PltSweep *sweep, GError **error);
+bool plt_study_pass (PltStudy *study, const PltPass *sweep, GError **error);
 
 /* Summarises a @window of each chain, unweighted, with the diagnostics that @only leaves.
  * Returns: (transfer full): a row for every variable, filled for @variables alone; or NULL. */
-double *plt_study_summarise (PltStudy *study, const GArray *variables, const PltWindow *windows,
+double *plt_study_summarise (PltStudy *study, const GArray *variables, const PltDrawRange *windows,
                              PltMcmcNeeds only, GError **error);

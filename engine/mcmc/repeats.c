@@ -86,7 +86,7 @@ list_endings (const PltStudy *study, const double *const *chains, Ending *ending
 {
   size_t n = 0;
 
-  for (const PltWindow *kept = study->kept; kept < study->kept + study->n_chains; kept++)
+  for (const PltDrawRange *kept = study->kept; kept < study->kept + study->n_chains; kept++)
     {
       const double *draws = chains[kept->chain] + kept->first;
       size_t end = kept->length;
@@ -111,7 +111,7 @@ find_shifted_copy (const PltStudy *study, const double *const *chains)
   g_autofree Ending *endings = g_new (Ending, study->n_chains);
   const size_t n_endings = list_endings (study, chains, endings);
 
-  for (const PltWindow *kept = study->kept; kept < study->kept + study->n_chains; kept++)
+  for (const PltDrawRange *kept = study->kept; kept < study->kept + study->n_chains; kept++)
     {
       const double *draws = chains[kept->chain] + kept->first;
       const size_t number = plt_draws_chain_number (study->draws, kept->chain);
@@ -170,10 +170,10 @@ plt_find_copies (const PltStudy *study, const double *const *chains)
 PltStillChain
 plt_find_still_chain (const PltStudy *study, const double *const *chains, bool *moves)
 {
-  const PltWindow *still = NULL;
+  const PltDrawRange *still = NULL;
   size_t n_moves = 0;
 
-  for (const PltWindow *kept = study->kept; kept < study->kept + study->n_chains; kept++)
+  for (const PltDrawRange *kept = study->kept; kept < study->kept + study->n_chains; kept++)
     {
       const size_t n = count_moves (chains[kept->chain] + kept->first, kept->length);
 
@@ -197,7 +197,7 @@ plt_find_stall (const PltStudy *study, const double *const *chains)
   double value = 0;
   size_t n_stays = 0, n_at_value = 0;
 
-  for (const PltWindow *kept = study->kept; kept < study->kept + study->n_chains; kept++)
+  for (const PltDrawRange *kept = study->kept; kept < study->kept + study->n_chains; kept++)
     {
       const double *draws = chains[kept->chain] + kept->first;
 
@@ -216,7 +216,7 @@ plt_find_stall (const PltStudy *study, const double *const *chains)
     }
   if (stall.length * n_stays < MIN_STALL_STAYS * study->n_kept || value == floor (value))
     return (PltStall){ 0 };
-  for (const PltWindow *kept = study->kept; kept < study->kept + study->n_chains; kept++)
+  for (const PltDrawRange *kept = study->kept; kept < study->kept + study->n_chains; kept++)
     for (size_t i = kept->first; i < kept->first + kept->length; i++)
       n_at_value += chains[kept->chain][i] == value;
   return n_at_value - stall.length < stall.length / MIN_STALL_STAYS ? stall : (PltStall){ 0 };

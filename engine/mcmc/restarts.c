@@ -32,7 +32,7 @@ gains_outdo_losses (const PltStudy *study, const double *const *chains, const do
   double greatest = 0, least = 0;
   size_t n_beyond = 0;
 
-  for (const PltWindow *kept = study->kept; kept < study->kept + study->n_chains; kept++)
+  for (const PltDrawRange *kept = study->kept; kept < study->kept + study->n_chains; kept++)
     for (size_t i = kept->first + 1; i < kept->first + kept->length; i++)
       {
         const double gain = gain_at (chains[kept->chain], i, centres[kept->chain]);
@@ -40,7 +40,7 @@ gains_outdo_losses (const PltStudy *study, const double *const *chains, const do
         greatest = gain > greatest ? gain : greatest;
         least = gain < least ? gain : least;
       }
-  for (const PltWindow *kept = study->kept; kept < study->kept + study->n_chains; kept++)
+  for (const PltDrawRange *kept = study->kept; kept < study->kept + study->n_chains; kept++)
     for (size_t i = kept->first + 1; i < kept->first + kept->length; i++)
       n_beyond += gain_at (chains[kept->chain], i, centres[kept->chain]) > -least;
   return greatest > MIN_GAIN_OVER_LOSS * -least || n_beyond >= MIN_GAINS_BEYOND_LOSSES;
@@ -87,7 +87,7 @@ plt_restarts_find (const PltStudy *study, const double *const *chains)
   PltRestarts restarts = { 0 };
   size_t n = 0;
 
-  for (const PltWindow *kept = study->kept; kept < study->kept + study->n_chains; kept++)
+  for (const PltDrawRange *kept = study->kept; kept < study->kept + study->n_chains; kept++)
     {
       parts[kept->chain] = plt_measure_draws (chains[kept->chain] + kept->first, kept->length);
       centres[kept->chain] = plt_moments_mean_from (parts[kept->chain], 0);
@@ -96,7 +96,7 @@ plt_restarts_find (const PltStudy *study, const double *const *chains)
     return restarts;
 
   g_autofree double *values = g_new (double, study->n_kept);
-  for (const PltWindow *kept = study->kept; kept < study->kept + study->n_chains; kept++)
+  for (const PltDrawRange *kept = study->kept; kept < study->kept + study->n_chains; kept++)
     for (size_t i = kept->first + 1; i < kept->first + kept->length; i++)
       {
         values[n] = gain_at (chains[kept->chain], i, centres[kept->chain]);
@@ -105,7 +105,7 @@ plt_restarts_find (const PltStudy *study, const double *const *chains)
 
   const double greatest_usual = find_greatest_usual_gain (study, values, n);
   n = 0;
-  for (const PltWindow *kept = study->kept; kept < study->kept + study->n_chains; kept++)
+  for (const PltDrawRange *kept = study->kept; kept < study->kept + study->n_chains; kept++)
     {
       const double *draws = chains[kept->chain], centre = centres[kept->chain];
       double away = 0; /* Has the sign of the side that the chain is coming back from. */

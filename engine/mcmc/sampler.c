@@ -65,7 +65,7 @@ describe_column (const PltChain *chain, PltSamplerColumn column, const double *v
 }
 
 static bool
-add_chain (PltStudy *study, PltWindow kept, GError **error)
+add_chain (PltStudy *study, PltDrawRange kept, GError **error)
 {
   const PltChain *chain = plt_draws_chain (study->draws, kept.chain);
   double *row = plt_matrix_add_row (study->chains, chain->origin);
@@ -78,7 +78,7 @@ add_chain (PltStudy *study, PltWindow kept, GError **error)
   for (PltSamplerColumn column = 0; column < PLT_N_SAMPLER_COLUMNS; column++)
     if (chain->sampler[column] != NULL)
       {
-        g_autofree double *values = plt_strip_copy (
+        g_autofree double *values = plt_stored_column_copy (
             chain->sampler[column], plt_draws_place (study->draws, kept), kept.length, error);
 
         if (values == NULL)

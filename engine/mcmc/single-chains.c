@@ -38,23 +38,23 @@ row_of (const Results *results, const PltStudy *study, size_t variable, size_t c
 }
 
 /* Returns: (transfer full): every chain whole, then their first tenths, then their last halves. */
-static PltWindow *
+static PltDrawRange *
 geweke_windows (const PltStudy *study)
 {
   const size_t n_chains = study->n_chains;
-  PltWindow *windows = g_new (PltWindow, N_PARTS * n_chains);
+  PltDrawRange *windows = g_new (PltDrawRange, N_PARTS * n_chains);
 
   for (size_t chain = 0; chain < n_chains; chain++)
     {
-      const PltWindow kept = study->kept[chain];
+      const PltDrawRange kept = study->kept[chain];
       const double n = (double) kept.length;
       const size_t late = (size_t) (n - 0.5 * (n - 1)) - 1;
 
       windows[WHOLE * n_chains + chain] = kept;
       windows[EARLY * n_chains + chain] =
-          (PltWindow){ chain, kept.first, (size_t) ceil (1 + 0.1 * (n - 1)) };
+          (PltDrawRange){ chain, kept.first, (size_t) ceil (1 + 0.1 * (n - 1)) };
       windows[LATE * n_chains + chain] =
-          (PltWindow){ chain, kept.first + late, kept.length - late };
+          (PltDrawRange){ chain, kept.first + late, kept.length - late };
     }
   return windows;
 }
@@ -80,7 +80,7 @@ mean_autocorrelation (const double *r, size_t n_chains, size_t stride, size_t n_
 
 /* @r starts with the rows of the variable's whole chains. */
 static void
-find_times (const PltBlock *block, size_t variable, const double *r, Results *results)
+find_times (const PltVariableBlock *block, size_t variable, const double *r, Results *results)
 {
   const PltStudy *study = block->study;
   const size_t n_lags = block->sweep->n_lags, n_common = MIN (n_lags, study->shortest);
@@ -117,7 +117,7 @@ describe_chain (const PltMoments *parts, const double *r, size_t n_chains, size_
 }
 
 static bool
-visit_parts (const PltBlock *block, void *results, GError **error)
+visit_parts (const PltVariableBlock *block, void *results, GError **error)
 {
   const PltStudy *study = block->study;
   const size_t n_windows = block->sweep->n_windows, n_lags = block->sweep->n_lags;
@@ -136,7 +136,7 @@ visit_parts (const PltBlock *block, void *results, GError **error)
 }
 
 static bool
-visit_more_lags (const PltBlock *block, void *results, GError **error)
+visit_more_lags (const PltVariableBlock *block, void *results, GError **error)
 {
   g_autofree double *r = plt_block_autocorrelate (block, error);
 
@@ -149,8 +149,8 @@ visit_more_lags (const PltBlock *block, void *results, GError **error)
 static bool
 correlate_chains (PltStudy *study, Results *results, GError **error)
 {
-  g_autofree PltWindow *windows = geweke_windows (study);
-  PltSweep sweep = {
+  g_autofree PltDrawRange *windows = geweke_windows (study);
+  PltPass sweep = {
     .variables = study->every_variable,
     .windows = windows,
     .n_windows = N_PARTS * study->n_chains,
@@ -159,7 +159,7 @@ correlate_chains (PltStudy *study, Results *results, GError **error)
     .visit = visit_parts,
     .data = results,
   };
-  bool ok = plt_study_sweep (study, &sweep, error);
+  bool ok = plt_study_pass (study, &sweep, error);
 
   sweep.n_windows = study->n_chains;
   sweep.visit = visit_more_lags;
@@ -170,13 +170,13 @@ correlate_chains (PltStudy *study, Results *results, GError **error)
       g_array_set_size (results->unsettled, 0);
       sweep.variables = unsettled;
       sweep.n_lags = MIN (sweep.n_lags * MORE_LAGS, study->longest);
-      ok = plt_study_sweep (study, &sweep, error);
+      ok = plt_study_pass (study, &sweep, error);
     }
   return ok;
 }
 
 static bool
-visit_batches (const PltBlock *block, void *results, GError **error)
+visit_batches (const PltVariableBlock *block, void *results, GError **error)
 {
   const PltStudy *study = block->study;
   g_autofree PltMoments *moments = plt_block_measure (block, error);
@@ -197,15 +197,15 @@ visit_batches (const PltBlock *block, void *results, GError **error)
 static bool
 batch_chains (PltStudy *study, Results *results, GError **error)
 {
-  g_autofree PltWindow *windows = plt_study_batches (study);
-  const PltSweep sweep = { .variables = study->every_variable,
-                           .windows = windows,
-                           .n_windows = study->n_chains * PLT_N_BATCHES,
-                           .ignores_weights = true,
-                           .visit = visit_batches,
-                           .data = results };
+  g_autofree PltDrawRange *windows = plt_study_batches (study);
+  const PltPass sweep = { .variables = study->every_variable,
+                          .windows = windows,
+                          .n_windows = study->n_chains * PLT_N_BATCHES,
+                          .ignores_weights = true,
+                          .visit = visit_batches,
+                          .data = results };
 
-  return plt_study_sweep (study, &sweep, error);
+  return plt_study_pass (study, &sweep, error);
 }
 
 /* The sum can fall to 0 or below in a chain that alternates, or has only a few draws. */

@@ -11,12 +11,12 @@
 /* One chain of a block's variables. */
 typedef struct
 {
-  PltBlock block;
-  PltWindow window;
+  PltVariableBlock block;
+  PltDrawRange window;
   PltFourier fourier;
   double **scratch; /* For each worker. */
   size_t n_workers;
-  double *rows; /* For each of the member's own variables. */
+  double *rows; /* For each of the shard's own variables. */
 } Round;
 
 /* No bin is empty: the lowest hold one frequency each, and short chains have fewer bins. */
@@ -70,7 +70,7 @@ transform_share (void *data, size_t worker, int32_t thread, GError **error)
 static bool
 transform_block (Round *round, PltMatrix *spectra, size_t first_row, GError **error)
 {
-  const PltBlock *block = &round->block;
+  const PltVariableBlock *block = &round->block;
   g_autofree double *own = round->rows = g_new (double, MAX (block->n_own, 1) * ROW_VALUES);
 
   if (!plt_study_go_on (block->study, error)
@@ -93,7 +93,7 @@ static bool
 transform_chain (Round *round, const GArray *variables, size_t n_each, PltMatrix *spectra,
                  GError **error)
 {
-  PltBlock *block = &round->block;
+  PltVariableBlock *block = &round->block;
   bool ok = true;
 
   plt_fourier_init (&round->fourier, round->window.length, round->scratch[0]);

@@ -67,33 +67,33 @@ plt_study_run (const PltStudy *study, size_t n_tasks, PltStudyTask task, void *d
   return tasks.failure == NULL;
 }
 
-PltWindow *
+PltDrawRange *
 plt_study_burn (const PltStudy *study, double fraction)
 {
-  PltWindow *windows = g_new (PltWindow, study->n_chains);
+  PltDrawRange *windows = g_new (PltDrawRange, study->n_chains);
 
   for (size_t chain = 0; chain < study->n_chains; chain++)
     {
       const size_t n_draws = plt_draws_chain (study->draws, chain)->n_draws;
       const size_t n_burned = MIN ((size_t) (fraction * (double) n_draws), n_draws - 1);
 
-      windows[chain] = (PltWindow){ chain, n_burned, n_draws - n_burned };
+      windows[chain] = (PltDrawRange){ chain, n_burned, n_draws - n_burned };
     }
   return windows;
 }
 
-PltWindow *
+PltDrawRange *
 plt_study_batches (const PltStudy *study)
 {
-  PltWindow *windows = g_new (PltWindow, study->n_chains * PLT_N_BATCHES);
+  PltDrawRange *windows = g_new (PltDrawRange, study->n_chains * PLT_N_BATCHES);
 
   for (size_t i = 0; i < study->n_chains * PLT_N_BATCHES; i++)
     {
-      const PltWindow kept = study->kept[i / PLT_N_BATCHES];
+      const PltDrawRange kept = study->kept[i / PLT_N_BATCHES];
       const size_t length = kept.length / PLT_N_BATCHES;
 
       windows[i] =
-          (PltWindow){ kept.chain, kept.first + i % PLT_N_BATCHES * length, MAX (length, 1) };
+          (PltDrawRange){ kept.chain, kept.first + i % PLT_N_BATCHES * length, MAX (length, 1) };
     }
   return windows;
 }
@@ -184,14 +184,14 @@ gather_weights (PltStudy *study, GError **error)
 
   for (size_t chain = 0, n = 0; chain < study->n_chains; n += study->kept[chain++].length)
     {
-      const PltStrip *strip = plt_draws_chain (study->draws, chain)->weights;
-      const PltWindow kept = study->kept[chain];
+      const PltStoredColumn *strip = plt_draws_chain (study->draws, chain)->weights;
+      const PltDrawRange kept = study->kept[chain];
 
       for (size_t i = 0; strip == NULL && i < kept.length; i++)
         weights[n + i] = 1;
       if (strip != NULL
-          && !plt_strip_read (strip, plt_draws_place (study->draws, kept), kept.length, weights + n,
-                              error))
+          && !plt_stored_column_read (strip, plt_draws_place (study->draws, kept), kept.length,
+                                      weights + n, error))
         return false;
     }
   for (size_t i = 0; i < study->n_kept; i++)

@@ -1,7 +1,7 @@
 /* One computation of a run's results, as a series of steps that share this state. A step that is
  * stopped fails with G_IO_ERROR_CANCELLED.
  *
- * Every member of a team takes every step. Each passes over the draws of its own variables, and
+ * Every shard of a team takes every step. Each passes over the draws of its own variables, and
  * shares what it finds, so that all have the same state and decide alike. */
 #pragma once
 
@@ -39,7 +39,7 @@ typedef struct
   GArray *every_variable;
 
   double burn_in;
-  PltWindow *kept; /* What that leaves of each chain. */
+  PltDrawRange *kept; /* What that leaves of each chain. */
   size_t n_kept, shortest, longest;
   double *weights;      /* Of those draws, as PltMcmcShape has them; or NULL. */
   double weighted_size; /* Kish's. */
@@ -85,7 +85,7 @@ bool plt_study_go_on (const PltStudy *study, GError **error);
 
 /* Whether this process has only the draws of its own variables. */
 static inline bool
-plt_study_is_among_ranks (const PltStudy *study)
+plt_study_is_among_processes (const PltStudy *study)
 {
   return study->team != NULL && !study->team->is_one_process;
 }
@@ -106,11 +106,11 @@ bool plt_study_run (const PltStudy *study, size_t n_tasks, PltStudyTask task, vo
                     GError **error);
 
 /* Returns: (transfer full): what @fraction of burn-in leaves of each chain. */
-PltWindow *plt_study_burn (const PltStudy *study, double fraction);
+PltDrawRange *plt_study_burn (const PltStudy *study, double fraction);
 
 /* Returns: (transfer full): PLT_N_BATCHES for each chain. A chain too short for that many repeats
  * its first draw. */
-PltWindow *plt_study_batches (const PltStudy *study);
+PltDrawRange *plt_study_batches (const PltStudy *study);
 
 /* Reports a copy of the rows of @matrix from @first on. From 0, they replace those reported. */
 void plt_study_report (const PltStudy *study, const char *name, const PltMatrix *matrix,

@@ -88,7 +88,7 @@ keep_extremes (const double *draws, size_t n, double pair[2])
 
 typedef struct
 {
-  const PltBlock *block;
+  const PltVariableBlock *block;
   const Thinning *thinning;
   double *points; /* A row for each chain of each of the member's own variables. */
 } Traces;
@@ -107,12 +107,13 @@ thin_trace (void *data, size_t row, int32_t thread, GError **error)
   for (size_t i = 0; i < traces->thinning->n_points; i++)
     points[i] = NAN;
   if (bucket == 1)
-    return plt_draws_read (study->draws, variable, (PltWindow){ chain, 0, n_draws }, points, error);
+    return plt_draws_read (study->draws, variable, (PltDrawRange){ chain, 0, n_draws }, points,
+                           error);
 
   g_autofree double *draws = g_new (double, MIN (stretch, n_draws));
   for (size_t first = 0; first < n_draws; first += stretch)
     {
-      const PltWindow window = { chain, first, MIN (stretch, n_draws - first) };
+      const PltDrawRange window = { chain, first, MIN (stretch, n_draws - first) };
 
       if (!plt_draws_read (study->draws, variable, window, draws, error))
         return false;
@@ -124,7 +125,7 @@ thin_trace (void *data, size_t row, int32_t thread, GError **error)
 
 /* Returns: (transfer full): a row for each chain of each of the block's variables, or NULL. */
 static PltMatrix *
-make_traces (const PltBlock *block, const Thinning *thinning, GError **error)
+make_traces (const PltVariableBlock *block, const Thinning *thinning, GError **error)
 {
   const size_t n_chains = block->study->n_chains, n_points = thinning->n_points;
   g_autofree double *own = g_new (double, MAX (block->n_own, 1) * n_chains * n_points);
@@ -145,7 +146,7 @@ make_traces (const PltBlock *block, const Thinning *thinning, GError **error)
 }
 
 static PltMatrix *
-take_lags (const PltBlock *block, const double *by_lag, size_t step, size_t n_lags)
+take_lags (const PltVariableBlock *block, const double *by_lag, size_t step, size_t n_lags)
 {
   PltMatrix *rows = plt_matrix_new (n_lags, NULL, NULL);
 
@@ -160,7 +161,8 @@ take_lags (const PltBlock *block, const double *by_lag, size_t step, size_t n_la
 }
 
 static void
-report_autocorrelations (const PltBlock *block, const double *by_lag, const Thinning *thinning)
+report_autocorrelations (const PltVariableBlock *block, const double *by_lag,
+                         const Thinning *thinning)
 {
   PltJob *job = block->study->job;
 
@@ -205,7 +207,7 @@ add_variable (PltStudy *study, size_t variable, const double *summary)
 }
 
 static bool
-summarise_block (const PltBlock *block, void *thinning, GError **error)
+summarise_block (const PltVariableBlock *block, void *thinning, GError **error)
 {
   PltStudy *study = block->study;
   g_autofree double *summaries = plt_block_summarise (block, error);
@@ -236,7 +238,7 @@ plt_study_summary (PltStudy *study, GError **error)
 {
   const bool are_weighted_chains = study->weights != NULL && !plt_study_is_nested (study);
   Thinning thinning = plan_thinning (study);
-  const PltSweep sweep = {
+  const PltPass sweep = {
     .variables = study->every_variable,
     .windows = study->kept,
     .n_windows = study->n_chains,
@@ -250,7 +252,7 @@ plt_study_summary (PltStudy *study, GError **error)
   report_plan (study, thinning);
   note_thinning (study, thinning);
   study->progress = (PltProgress){ .unit = N_ ("variable"), .total = (int64_t) study->n_variables };
-  if (!plt_study_sweep (study, &sweep, error))
+  if (!plt_study_pass (study, &sweep, error))
     return false;
 
   size_t n_judged = 0;

@@ -13,7 +13,7 @@ plt_nmf_view (const PltArray *array)
                          array->is_single };
 }
 
-/* Where a member's rows lie in X. Only X is split: every member has the whole of W and H. */
+/* Where a shard's rows lie in X. Only X is split: every shard has the whole of W and H. */
 typedef struct
 {
   size_t n_rows; /* Of the whole. */
@@ -21,7 +21,7 @@ typedef struct
   PltTeam *team; /* NULL if it has them all. */
 } PltNmfSplit;
 
-/* Completes @rows, split.n_rows x @width, of which each member has filled in its own @n_own. */
+/* Completes @rows, split.n_rows x @width, of which each shard has filled in its own @n_own. */
 bool plt_nmf_join_rows (PltNmfSplit split, size_t n_own, double *rows, size_t width,
                         GError **error);
 

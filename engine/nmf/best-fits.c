@@ -18,7 +18,7 @@ enum
   N_FIT_COLUMNS
 };
 
-struct PltNmfLedger
+struct PltNmfBestFits
 {
   PltJob *job;
   const PltParams *params;
@@ -44,7 +44,7 @@ carry_on (PltMatrix *matrix, const PltMatrix *earlier)
 }
 
 static void
-pick_compared_columns (PltNmfLedger *ledger)
+pick_compared_columns (PltNmfBestFits *ledger)
 {
   const size_t n_columns = ledger->data->x.n_columns;
 
@@ -57,11 +57,11 @@ pick_compared_columns (PltNmfLedger *ledger)
                     ledger->n_compared, n_columns);
 }
 
-PltNmfLedger *
-plt_nmf_ledger_new (PltJob *job, const PltNmfData *data)
+PltNmfBestFits *
+plt_nmf_best_fits_new (PltJob *job, const PltNmfData *data)
 {
   const PltRun *earlier = plt_job_earlier (job);
-  PltNmfLedger *ledger = g_new0 (PltNmfLedger, 1);
+  PltNmfBestFits *ledger = g_new0 (PltNmfBestFits, 1);
 
   ledger->job = job;
   ledger->params = plt_job_params (job);
@@ -76,7 +76,7 @@ plt_nmf_ledger_new (PltJob *job, const PltNmfData *data)
 }
 
 void
-plt_nmf_ledger_free (PltNmfLedger *ledger)
+plt_nmf_best_fits_free (PltNmfBestFits *ledger)
 {
   plt_matrix_free (ledger->fits);
   plt_matrix_free (ledger->ranks);
@@ -86,13 +86,13 @@ plt_nmf_ledger_free (PltNmfLedger *ledger)
 }
 
 const PltMatrix *
-plt_nmf_ledger_ranks (const PltNmfLedger *ledger)
+plt_nmf_best_fits_ranks (const PltNmfBestFits *ledger)
 {
   return ledger->ranks;
 }
 
 static const double *
-find_fit (const PltNmfLedger *ledger, size_t rank, int64_t number, bool is_trial)
+find_fit (const PltNmfBestFits *ledger, size_t rank, int64_t number, bool is_trial)
 {
   for (size_t i = ledger->fits->n_rows; i-- > 0;)
     {
@@ -106,20 +106,20 @@ find_fit (const PltNmfLedger *ledger, size_t rank, int64_t number, bool is_trial
 }
 
 bool
-plt_nmf_ledger_has (const PltNmfLedger *ledger, size_t rank, int64_t number, bool is_trial)
+plt_nmf_best_fits_has (const PltNmfBestFits *ledger, size_t rank, int64_t number, bool is_trial)
 {
   return find_fit (ledger, rank, number, is_trial) != NULL;
 }
 
 static void
-store_ranks (const PltNmfLedger *ledger)
+store_ranks (const PltNmfBestFits *ledger)
 {
   plt_job_add_rows (ledger->job, PLT_NMF_RANKS, plt_matrix_copy (ledger->ranks), PLT_ROWS_REPLACE);
 }
 
 /* A fit that was stopped begins again, and so must its curve. */
 static void
-drop_unfinished_curves (const PltNmfLedger *ledger, const PltMatrix *curves)
+drop_unfinished_curves (const PltNmfBestFits *ledger, const PltMatrix *curves)
 {
   g_autoptr (PltMatrix) kept = plt_matrix_new_like (curves);
 
@@ -127,7 +127,8 @@ drop_unfinished_curves (const PltNmfLedger *ledger, const PltMatrix *curves)
     {
       const double *point = plt_matrix_row (curves, i);
 
-      if (plt_nmf_ledger_has (ledger, ledger->rank, (int64_t) point[PLT_NMF_CURVE_RESTART], false))
+      if (plt_nmf_best_fits_has (ledger, ledger->rank, (int64_t) point[PLT_NMF_CURVE_RESTART],
+                                 false))
         memcpy (plt_matrix_add_row (kept, NULL), point, curves->n_columns * sizeof (double));
     }
   if (kept->n_rows < curves->n_rows)
@@ -136,7 +137,7 @@ drop_unfinished_curves (const PltNmfLedger *ledger, const PltMatrix *curves)
 }
 
 static void
-add_rank_row (PltNmfLedger *ledger)
+add_rank_row (PltNmfBestFits *ledger)
 {
   g_autofree char *label = g_strdup_printf ("rank %zu", ledger->rank);
   double *row = plt_matrix_add_row (ledger->ranks, label);
@@ -147,7 +148,7 @@ add_rank_row (PltNmfLedger *ledger)
 }
 
 void
-plt_nmf_ledger_open_rank (PltNmfLedger *ledger, size_t rank)
+plt_nmf_best_fits_open_rank (PltNmfBestFits *ledger, size_t rank)
 {
   const PltRun *earlier = plt_job_earlier (ledger->job);
   const PltMatrix *curves = earlier != NULL ? plt_nmf_result (earlier, PLT_NMF_CURVES, rank) : NULL;
@@ -167,7 +168,7 @@ plt_nmf_ledger_open_rank (PltNmfLedger *ledger, size_t rank)
 }
 
 static void
-enter_fit (PltNmfLedger *ledger, const PltNmfFit *fit, double score)
+enter_fit (PltNmfBestFits *ledger, const PltNmfFit *fit, double score)
 {
   PltMatrix *entry = plt_matrix_new_like (ledger->fits);
   double *row = plt_matrix_add_row (entry, NULL);
@@ -181,7 +182,7 @@ enter_fit (PltNmfLedger *ledger, const PltNmfFit *fit, double score)
 }
 
 static void
-enter_clusters (PltNmfLedger *ledger, const PltNmfFit *fit)
+enter_clusters (PltNmfBestFits *ledger, const PltNmfFit *fit)
 {
   const size_t n = fit->x.n_columns;
   PltMatrix *entry = plt_matrix_new_like (ledger->clusters);
@@ -203,7 +204,7 @@ enter_clusters (PltNmfLedger *ledger, const PltNmfFit *fit)
 
 /* A tie goes to the earlier restart, so that the order in which fits finish has no say. */
 static bool
-is_best_so_far (const PltNmfLedger *ledger, const PltNmfFit *fit)
+is_best_so_far (const PltNmfBestFits *ledger, const PltNmfFit *fit)
 {
   const double *best = ledger->row;
   const double sign = plt_nmf_is_bayesian (ledger->params) ? -1 : 1;
@@ -218,7 +219,7 @@ is_best_so_far (const PltNmfLedger *ledger, const PltNmfFit *fit)
 }
 
 void
-plt_nmf_ledger_add_restarts (PltNmfLedger *ledger, PltNmfFit *fits, size_t n_fits)
+plt_nmf_best_fits_add_restarts (PltNmfBestFits *ledger, PltNmfFit *fits, size_t n_fits)
 {
   const PltNmfFit *best = NULL;
   double *row = ledger->row;
@@ -248,7 +249,7 @@ plt_nmf_ledger_add_restarts (PltNmfLedger *ledger, PltNmfFit *fits, size_t n_fit
 }
 
 void
-plt_nmf_ledger_add_trial (PltNmfLedger *ledger, const PltNmfFit *fit)
+plt_nmf_best_fits_add_held_out (PltNmfBestFits *ledger, const PltNmfFit *fit)
 {
   if (fit->is_finished)
     enter_fit (ledger, fit, fit->held_out_error);
@@ -257,7 +258,7 @@ plt_nmf_ledger_add_trial (PltNmfLedger *ledger, const PltNmfFit *fit)
 /* An empty column belongs to no component, though every restart would label it alike.
  * Returns: (transfer full): the places, among those compared, of the @n others. */
 static size_t *
-list_clustered (const PltNmfLedger *ledger, size_t *n)
+list_clustered (const PltNmfBestFits *ledger, size_t *n)
 {
   const PltNmfMatrix *x = &ledger->data->x;
   size_t *places = g_new (size_t, ledger->n_compared);
@@ -273,7 +274,7 @@ list_clustered (const PltNmfLedger *ledger, size_t *n)
 }
 
 static void
-find_consensus (const PltNmfLedger *ledger)
+find_consensus (const PltNmfBestFits *ledger)
 {
   const size_t n_restarts = ledger->clusters->n_rows;
   size_t n = 0;
@@ -307,7 +308,7 @@ find_consensus (const PltNmfLedger *ledger)
 }
 
 static void
-average_trials (const PltNmfLedger *ledger)
+average_trials (const PltNmfBestFits *ledger)
 {
   const int64_t n = plt_params_int (ledger->params, "masks");
   double mean = 0, squares = 0;
@@ -321,11 +322,11 @@ average_trials (const PltNmfLedger *ledger)
 }
 
 void
-plt_nmf_ledger_close_rank (PltNmfLedger *ledger)
+plt_nmf_best_fits_close_rank (PltNmfBestFits *ledger)
 {
   if (ledger->n_compared > 0 && isnan (ledger->row[PLT_NMF_DISPERSION]))
     find_consensus (ledger);
-  if (plt_nmf_ledger_has (ledger, ledger->rank, 1, true))
+  if (plt_nmf_best_fits_has (ledger, ledger->rank, 1, true))
     average_trials (ledger);
   if (plt_params_is (ledger->params, "solver", "vb"))
     ledger->row[PLT_NMF_ELBO] = ledger->row[PLT_NMF_OBJECTIVE];

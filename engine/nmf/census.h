@@ -20,13 +20,13 @@ typedef struct
   size_t n_unobserved_rows, n_unobserved_columns; /* The empty ones that are missing throughout. */
   bool has_scattered_missing;                     /* Some missing entry lies in none of those. */
 
-  /* By falling sum of squares. The rows are among this member's own. */
+  /* By falling sum of squares. The rows are among this shard's own. */
   PltNmfLine heaviest_rows[PLT_NMF_N_HEAVIEST], heaviest_columns[PLT_NMF_N_HEAVIEST];
 } PltNmfCensus;
 
 PltNmfCensus plt_nmf_census (const PltNmfMatrix *x);
 
-/* Collective: the census of the rows of all members of @team together. */
+/* Collective: the census of the rows of all shards of @team together. */
 bool plt_nmf_take_census (const PltNmfMatrix *x, PltTeam *team, PltNmfCensus *census,
                           GError **error);
 
@@ -37,7 +37,7 @@ typedef struct
   double *by_column;
 } PltNmfMeans;
 
-/* Collective: @x is this member's rows, and every member gets all the means. */
+/* Collective: @x is this shard's rows, and every shard gets all the means. */
 bool plt_nmf_find_means (const PltNmfMatrix *x, PltNmfSplit split, PltNmfMeans *means,
                          GError **error);
 void plt_nmf_means_clear (PltNmfMeans *means);

@@ -133,7 +133,7 @@ check_entries (const PltNmfSource *source, const PltParams *params, GError **err
   return plt_nmf_source_refuse (source, negative, error)
          && plt_nmf_source_refuse (source, infinite, error)
          && (!plt_nmf_is_bayesian (params)
-             || plt_nmf_take_census (&x, source->ranks, &census, error))
+             || plt_nmf_take_census (&x, source->processes, &census, error))
          && (!census.has_scattered_missing || plt_nmf_source_refuse (source, missing, error))
          && (!plt_params_is (params, "solver", "gibbs")
              || plt_nmf_source_refuse (source, no_count, error))
@@ -203,7 +203,7 @@ static bool
 read_x (PltNmfData *data, const PltReading *reading, GError **error)
 {
   const PltParams *params = reading->params;
-  const PltArrayWish wish = { plt_params_switch (params, "transpose") ? NULL : reading->ranks,
+  const PltArrayWish wish = { plt_params_switch (params, "transpose") ? NULL : reading->processes,
                               plt_nmf_takes_singles (params) };
   g_autoptr (PltNmfSource) source =
       plt_nmf_source_load (reading->paths[0], (PltNmfExpectedRows){ 0 }, reading, wish, error);
@@ -223,8 +223,8 @@ read_x (PltNmfData *data, const PltReading *reading, GError **error)
     data->x.unlisted = NAN;
 
   const PltNmfSplit split = { plt_array_n_all_rows (data->array), data->array->n_rows_before,
-                              source->ranks };
-  return plt_nmf_take_census (&data->x, source->ranks, &data->census, error)
+                              source->processes };
+  return plt_nmf_take_census (&data->x, source->processes, &data->census, error)
          && check_whole (data, source->name, params, error)
          && find_image_width (data, source->name, params, error)
          && (!plt_nmf_is_bayesian (params) || data->census.n_missing == 0
@@ -251,10 +251,10 @@ copy_corner (const PltNmfData *data)
 {
   const PltNmfMatrix *x = &data->x;
   PltMatrix *corner =
-      plt_matrix_new (MIN (x->n_columns, PLT_GLIMPSE_COLUMNS),
+      plt_matrix_new (MIN (x->n_columns, PLT_PREVIEW_COLUMNS),
                       (const char *const *) data->array->column_labels, data->array->row_heading);
 
-  for (size_t i = 0; i < MIN (x->n_rows, PLT_GLIMPSE_ROWS); i++)
+  for (size_t i = 0; i < MIN (x->n_rows, PLT_PREVIEW_ROWS); i++)
     {
       double *row = plt_matrix_add_row (corner, data->array->row_labels[i]);
       size_t cursor = plt_nmf_row_start (x, i);
@@ -294,10 +294,10 @@ suit_solver (PltNmfData *data, const PltParams *params, GError **error)
 }
 
 bool
-plt_nmf_splits (const PltNmfData *data, const PltParams *params, int32_t n_members)
+plt_nmf_splits (const PltNmfData *data, const PltParams *params, int32_t n_shards)
 {
-  return n_members > 1 && plt_nmf_can_split (params, data->census.n_missing > 0)
-         && plt_array_n_all_rows (data->array) >= MIN_ROWS * (size_t) n_members;
+  return n_shards > 1 && plt_nmf_can_split (params, data->census.n_missing > 0)
+         && plt_array_n_all_rows (data->array) >= MIN_ROWS * (size_t) n_shards;
 }
 
 /* Whether a fit can be split may show only once a share has been read. */
@@ -306,11 +306,11 @@ read_enough_of_x (PltNmfData *data, const PltReading *reading, GError **error)
 {
   PltReading alone = *reading;
 
-  alone.ranks = NULL;
+  alone.processes = NULL;
   if (!read_x (data, plt_nmf_can_split (reading->params, false) ? reading : &alone, error))
     return false;
   if (data->x.n_rows == plt_array_n_all_rows (data->array)
-      || plt_nmf_splits (data, reading->params, plt_team_size (reading->ranks)))
+      || plt_nmf_splits (data, reading->params, plt_team_size (reading->processes)))
     return true;
   g_clear_pointer (&data->array, plt_array_free);
   plt_nmf_means_clear (&data->means);

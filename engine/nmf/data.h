@@ -48,8 +48,8 @@ plt_nmf_shorter_side (const PltNmfData *data)
   return MIN (plt_array_n_all_rows (data->array), data->x.n_columns);
 }
 
-/* Whether the rows of X are split among @n_members. Otherwise, whole fits are dealt out to them. */
-bool plt_nmf_splits (const PltNmfData *data, const PltParams *params, int32_t n_members);
+/* Whether the rows of X are split among @n_shards. Otherwise, whole fits are dealt out to them. */
+bool plt_nmf_splits (const PltNmfData *data, const PltParams *params, int32_t n_shards);
 
 /* Reads the files of factors or priors that apply, matching their labels to those that @x has. */
 bool plt_nmf_given_load (PltNmfGiven *given, const PltArray *x, const PltReading *reading,

@@ -100,7 +100,7 @@ advance_group (void *data, PltAdvance *whole, GError **error)
     }
   if (n_finished == group->n_fits)
     whole->halt = first->halt;
-  if (plt_team_member (plt_job_team (first->job)) == 0)
+  if (plt_team_shard (plt_job_team (first->job)) == 0)
     plt_nmf_fit_report_curve (group->fits);
   if (first->n_fits > 1)
     plt_job_progress (first->job, N_ ("fit"), (int64_t) (first->n_done + n_finished),

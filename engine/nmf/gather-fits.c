@@ -1,5 +1,5 @@
 /* A batch travels as its length and its fits. A fit is its struct, whose pointers tell only which
- * arrays follow, and then those. All members are the same build. */
+ * arrays follow, and then those. All shards are the same build. */
 #include "nmf/gather-fits.h"
 
 #include "nmf/results.h"
@@ -92,7 +92,7 @@ plt_nmf_gather_batches (PltTeam *team, const GArray *batch, const PltNmfFit *mod
 {
   g_autoptr (GString) parcel = g_string_new (NULL);
 
-  if (plt_team_member (team) > 0 && batch->len > 0)
+  if (plt_team_shard (team) > 0 && batch->len > 0)
     {
       put (parcel, &batch->len, sizeof batch->len);
       for (size_t i = 0; i < batch->len; i++)

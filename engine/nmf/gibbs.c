@@ -106,7 +106,7 @@ sweep (Chain *chain, PltAdvance *advance)
       number == 1 || n_left == 0 || number % chain->problem->stopping.interval == 0;
   double objective = NAN;
 
-  chain->latest = plt_bld_sampler_sweep (chain->sampler, is_kept || is_shown ? &objective : NULL);
+  chain->latest = plt_bld_sampler_step (chain->sampler, is_kept || is_shown ? &objective : NULL);
   if (is_kept)
     keep_draw (chain, objective);
   if (is_shown)
@@ -167,7 +167,7 @@ summarise (Chain *chain)
   const size_t n_h = chain->n_entries - chain->n_w;
 
   if (chain->n_sweeps == 0)
-    chain->latest = plt_bld_sampler_sweep (chain->sampler, &fit->objective);
+    chain->latest = plt_bld_sampler_step (chain->sampler, &fit->objective);
   if (chain->n_draws == 0)
     keep_draw (chain, fit->objective);
 

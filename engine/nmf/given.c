@@ -111,7 +111,7 @@ read_file (const char *key, PltNmfExpectedRows expected, PltNmfFlaw flaw, const 
   PltReading plain = *reading; /* The reading parameters tell of X's file alone. */
 
   plain.params = defaults;
-  plain.ranks = NULL;
+  plain.processes = NULL;
   if (begins_with (path, expected.heading, &plain))
     plt_params_set (defaults, "header", "yes", NULL);
 

@@ -32,7 +32,7 @@ describe (const void *data)
 }
 
 static PltMatrix *
-glimpse (const void *data)
+preview (const void *data)
 {
   return plt_matrix_copy (((const PltNmfData *) data)->corner);
 }
@@ -137,7 +137,7 @@ const PltKind plt_nmf_kind = {
   .recognises = recognises,
   .load = load,
   .free_data = free_data,
-  .glimpse = glimpse,
+  .preview = preview,
   .describe = describe,
   .run = run,
   .write_results = plt_nmf_write_results,

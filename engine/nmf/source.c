@@ -277,7 +277,7 @@ read_array (PltNmfSource *source, const char *path, const PltReading *reading, P
   if (array == NULL)
     return false;
   if (array->n_rows < plt_array_n_all_rows (array))
-    source->ranks = reading->ranks;
+    source->processes = reading->processes;
 
   g_autofree bool *is_left_out = find_left_out (source, (const char *const *) array->column_labels,
                                                 array->n_columns, reading->params, error);
@@ -350,7 +350,7 @@ plt_nmf_source_refuse (const PltNmfSource *source, PltNmfFlaw flaw, GError **err
       }
 
   double total = (double) count;
-  if (!plt_team_sum (source->ranks, &total, 1, PLT_FLOAT64, error))
+  if (!plt_team_sum (source->processes, &total, 1, PLT_FLOAT64, error))
     return false;
   if (count == 0)
     return true;

@@ -9,7 +9,7 @@ typedef struct
   char *name; /* Of the file, for messages. */
   PltArray *array;
   size_t *file_columns; /* Where each column of the array is in the file, from 0. */
-  PltTeam *ranks;       /* If each of them has read only some rows. */
+  PltTeam *processes;   /* If each of them has read only some rows. */
   PltTable *table;      /* If the file is text, to name the line of an entry. */
 } PltNmfSource;
 
@@ -33,6 +33,7 @@ typedef struct
   const char *message; /* Marked with N_(). Takes the number of such entries, as %zu. */
 } PltNmfFlaw;
 
-/* Refuses the first listed entry that has the flaw, by its row and column. A meeting of its ranks.
+/* Refuses the first listed entry that has the flaw, by its row and column. A collective of its
+ * ranks.
  */
 bool plt_nmf_source_refuse (const PltNmfSource *source, PltNmfFlaw flaw, GError **error);

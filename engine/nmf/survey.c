@@ -1,6 +1,6 @@
-/* The fits that are still to do stand in one list, rank by rank. In each round every member takes a
+/* The fits that are still to do stand in one list, rank by rank. In each round every shard takes a
  * batch from it, and the first enters them all in the ledger. A team that splits X acts as one
- * member.
+ * shard.
  */
 #include "nmf/survey.h"
 
@@ -28,7 +28,7 @@ typedef struct
   PltJob *job;
   const PltParams *params;
   const PltNmfData *data;
-  PltNmfLedger *ledger;
+  PltNmfBestFits *ledger;
   PltNmfFit model;
   PltTeam *dealers; /* Those among whom the fits are dealt out, or NULL. */
   GArray *tasks;
@@ -124,7 +124,7 @@ next_task (const Survey *survey)
              : NULL;
 }
 
-/* Gives how many fits like @fit go together. A meeting, since the members' devices may differ. */
+/* Gives how many fits like @fit go together. A collective, since the shards' devices may differ. */
 static bool
 agree_on_batch (const Survey *survey, const PltNmfFit *fit, double *size, GError **error)
 {
@@ -140,11 +140,11 @@ agree_on_batch (const Survey *survey, const PltNmfFit *fit, double *size, GError
   return *size > 0 && plt_team_least (survey->dealers, size, error);
 }
 
-/* Takes a round of batches off the list, and puts this member's in @batch. */
+/* Takes a round of batches off the list, and puts this shard's in @batch. */
 static bool
 deal (Survey *survey, GArray *batch, GError **error)
 {
-  for (int32_t member = 0; member < plt_team_size (survey->dealers) && next_task (survey); member++)
+  for (int32_t shard = 0; shard < plt_team_size (survey->dealers) && next_task (survey); shard++)
     {
       const PltNmfFit first = describe_fit (survey, *next_task (survey));
       double size = 0;
@@ -157,7 +157,7 @@ deal (Survey *survey, GArray *batch, GError **error)
 
           if (task == NULL || task->rank != first.rank || task->is_trial != first.is_trial)
             break;
-          if (member == plt_team_member (survey->dealers))
+          if (shard == plt_team_shard (survey->dealers))
             g_array_append_vals (batch, (PltNmfFit[]){ describe_fit (survey, *task) }, 1);
         }
     }
@@ -167,7 +167,7 @@ deal (Survey *survey, GArray *batch, GError **error)
 static bool
 keeps_books (const Survey *survey)
 {
-  return plt_team_member (survey->dealers) == 0;
+  return plt_team_shard (survey->dealers) == 0;
 }
 
 /* Closes the ranks before @rank, which may be beyond the last. After a stop they lack some fits. */
@@ -177,10 +177,10 @@ turn_to_rank (Survey *survey, size_t rank)
   while (keeps_books (survey) && survey->open_rank < rank)
     {
       if (!survey->is_stopped)
-        plt_nmf_ledger_close_rank (survey->ledger);
-      plt_nmf_set_metrics (survey->job, plt_nmf_ledger_ranks (survey->ledger));
+        plt_nmf_best_fits_close_rank (survey->ledger);
+      plt_nmf_set_metrics (survey->job, plt_nmf_best_fits_ranks (survey->ledger));
       if (++survey->open_rank <= plt_nmf_ranks (survey->params).last)
-        plt_nmf_ledger_open_rank (survey->ledger, survey->open_rank);
+        plt_nmf_best_fits_open_rank (survey->ledger, survey->open_rank);
     }
 }
 
@@ -194,9 +194,9 @@ enter_batch (Survey *survey, const GArray *batch)
     survey->is_stopped |= !fits[i].is_finished;
   plt_nmf_fit_report_curve (fits);
   if (fits->is_trial)
-    plt_nmf_ledger_add_trial (survey->ledger, fits);
+    plt_nmf_best_fits_add_held_out (survey->ledger, fits);
   else
-    plt_nmf_ledger_add_restarts (survey->ledger, fits, batch->len);
+    plt_nmf_best_fits_add_restarts (survey->ledger, fits, batch->len);
 }
 
 static bool
@@ -225,7 +225,7 @@ run_round (Survey *survey, GError **error)
 static bool
 run_rounds (Survey *survey, GError **error)
 {
-  plt_nmf_ledger_open_rank (survey->ledger, survey->open_rank);
+  plt_nmf_best_fits_open_rank (survey->ledger, survey->open_rank);
   while (next_task (survey) != NULL)
     {
       if (!survey->is_stopped)
@@ -260,7 +260,7 @@ static void
 add_task (Survey *survey, Task task)
 {
   survey->model.n_fits++;
-  if (!plt_nmf_ledger_has (survey->ledger, task.rank, task.number, task.is_trial))
+  if (!plt_nmf_best_fits_has (survey->ledger, task.rank, task.number, task.is_trial))
     g_array_append_val (survey->tasks, task);
 }
 
@@ -315,7 +315,7 @@ share_work (Survey *survey)
 bool
 plt_nmf_survey (PltJob *job, const PltNmfData *data, GError **error)
 {
-  g_autoptr (PltNmfLedger) ledger = plt_nmf_ledger_new (job, data);
+  g_autoptr (PltNmfBestFits) ledger = plt_nmf_best_fits_new (job, data);
   g_autoptr (GArray) tasks = g_array_new (false, false, sizeof (Task));
   Survey survey = {
     .job = job,
@@ -332,6 +332,6 @@ plt_nmf_survey (PltJob *job, const PltNmfData *data, GError **error)
   if (!run_rounds (&survey, error))
     return false;
   if (keeps_books (&survey))
-    plt_nmf_conclude (job, data, plt_nmf_ledger_ranks (ledger), !survey.is_stopped);
+    plt_nmf_conclude (job, data, plt_nmf_best_fits_ranks (ledger), !survey.is_stopped);
   return true;
 }

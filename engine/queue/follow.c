@@ -42,7 +42,7 @@ compute_anew (PltJob *job, GError **error)
   plt_checksums_discard (succeeded ? job->last_read : checksums);
   if (succeeded)
     job->last_read = checksums;
-  plt_job_end_trial (job, succeeded);
+  plt_job_end_transaction (job, succeeded);
 }
 
 /* Returns: whether the run has to be shown anew. */
@@ -53,12 +53,12 @@ catch_up (PltJob *job)
   const uint32_t n_notices = job->record->notices->len;
   bool changed = false;
 
-  plt_job_begin_trial (job);
+  plt_job_begin_transaction (job);
   const bool is_news = plt_job_read (job, &changed, &error) && changed;
   if (is_news)
     compute_anew (job, &error);
   else
-    plt_job_end_trial (job, false);
+    plt_job_end_transaction (job, false);
 
   /* A sampler that starts again leaves its file unusable for a moment, so following goes on. */
   if (error != NULL && !plt_job_should_stop (job))

@@ -38,7 +38,7 @@ plt_preview_free (PltPreview *preview)
     return;
   g_free (preview->description);
   g_ptr_array_unref (preview->notices);
-  plt_matrix_free (preview->glimpse);
+  plt_matrix_free (preview->first_rows);
   g_strfreev (preview->siblings);
   g_free (preview);
 }
@@ -76,7 +76,7 @@ load_preview (GTask *task, void *source, void *task_data, GCancellable *cancella
 
   PltPreview *preview = g_new (PltPreview, 1);
   *preview = (PltPreview){ kind->describe (data), g_steal_pointer (&notices),
-                           kind->glimpse != NULL ? kind->glimpse (data) : NULL,
+                           kind->preview != NULL ? kind->preview (data) : NULL,
                            siblings_left_out (kind, reading.paths) };
   kind->free_data (data);
   g_task_return_pointer (task, preview, (GDestroyNotify) plt_preview_free);

@@ -6,9 +6,9 @@
 typedef struct
 {
   char *description;
-  GPtrArray *notices; /* Sentences. */
-  PltMatrix *glimpse; /* The corner of the data, or NULL. */
-  GStrv siblings;     /* Files of the same numbered set that were not given; may be empty. */
+  GPtrArray *notices;    /* Sentences. */
+  PltMatrix *first_rows; /* The corner of the data, or NULL. */
+  GStrv siblings;        /* Files of the same numbered set that were not given; may be empty. */
 } PltPreview;
 
 void plt_preview_free (PltPreview *preview);

@@ -23,18 +23,18 @@ tell_all (const char *word)
 {
   g_autoptr (GBytes) letter = g_bytes_new_static (word, strlen (word));
 
-  for (int32_t rank = 1; rank < plt_ranks ()->team.n_members; rank++)
-    plt_ranks ()->send (rank, letter);
+  for (int32_t rank = 1; rank < plt_processes ()->team.n_shards; rank++)
+    plt_processes ()->send (rank, letter);
 }
 
 void
-plt_ranks_stop (void)
+plt_processes_stop (void)
 {
   tell_all (STOP);
 }
 
 void
-plt_ranks_dismiss (void)
+plt_processes_dismiss (void)
 {
   tell_all (DISMISS);
 }
@@ -42,13 +42,13 @@ plt_ranks_dismiss (void)
 static void
 send_parcel (int32_t rank, const PltUpdate *update)
 {
-  g_autoptr (GBytes) letter = plt_parcel_pack (update);
+  g_autoptr (GBytes) letter = plt_update_encode (update);
 
-  plt_ranks ()->send (rank, letter);
+  plt_processes ()->send (rank, letter);
 }
 
 void
-plt_ranks_order (int32_t rank, const PltRecord *record)
+plt_processes_order (int32_t rank, const PltRecord *record)
 {
   g_autoptr (PltUpdate) order = plt_update_new ();
 
@@ -57,11 +57,11 @@ plt_ranks_order (int32_t rank, const PltRecord *record)
 }
 
 GBytes *
-plt_ranks_await_letter (int32_t *from)
+plt_processes_await_message (int32_t *from)
 {
   GBytes *letter;
 
-  while ((letter = plt_ranks ()->receive (from)) == NULL)
+  while ((letter = plt_processes ()->receive (from)) == NULL)
     g_usleep (POLL_US);
   return letter;
 }
@@ -71,7 +71,7 @@ static void
 send_home (PltUpdate *update, void *stop)
 {
   int32_t from;
-  g_autoptr (GBytes) letter = plt_ranks ()->receive (&from);
+  g_autoptr (GBytes) letter = plt_processes ()->receive (&from);
 
   if (letter != NULL)
     g_cancellable_cancel (stop);
@@ -85,36 +85,36 @@ take_part (PltJob *job)
   g_autoptr (GError) error = NULL;
   bool changed;
 
-  plt_job_join_ranks (job);
+  plt_job_join_processes (job);
   if (plt_job_read (job, &changed, &error))
     plt_job_compute (job, &error);
-  plt_job_leave_ranks (job, &error);
+  plt_job_leave_processes (job, &error);
   plt_job_release (job);
 }
 
 static void
 carry_out (GBytes *parcel, GCancellable *stop)
 {
-  g_autoptr (PltUpdate) order = plt_parcel_unpack (parcel);
+  g_autoptr (PltUpdate) order = plt_update_decode (parcel);
   const bool is_dealt = order->record->status == PLT_STATUS_QUEUED;
   PltJob *job =
       plt_job_new (g_steal_pointer (&order->record), NULL, is_dealt ? send_home : NULL, stop);
 
   g_set_object (&job->cancellable, stop);
   if (is_dealt)
-    plt_job_execute_alone (job, plt_ranks ()->place, plt_ranks ()->n_places);
+    plt_job_execute_alone (job, plt_processes ()->place, plt_processes ()->n_places);
   else
     take_part (job);
   plt_job_free (job);
 }
 
 void
-plt_ranks_serve (GCancellable *stop)
+plt_processes_serve (GCancellable *stop)
 {
   for (;;)
     {
       int32_t from;
-      g_autoptr (GBytes) letter = plt_ranks_await_letter (&from);
+      g_autoptr (GBytes) letter = plt_processes_await_message (&from);
 
       if (says (letter, DISMISS))
         return;

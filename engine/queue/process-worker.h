@@ -4,11 +4,11 @@
 #include "run/run.h"
 
 /* Returns once rank 0 has dismissed this rank. @stop stops the run in hand, and any later one. */
-void plt_ranks_serve (GCancellable *stop);
+void plt_processes_serve (GCancellable *stop);
 
 /* The rest are for rank 0. A rank joins the team of a run that is Running. One that is Queued it
  * carries out alone, and answers with a parcel for each update. */
-void plt_ranks_order (int32_t rank, const PltRecord *record);
-GBytes *plt_ranks_await_letter (int32_t *from);
-void plt_ranks_stop (void);
-void plt_ranks_dismiss (void);
+void plt_processes_order (int32_t rank, const PltRecord *record);
+GBytes *plt_processes_await_message (int32_t *from);
+void plt_processes_stop (void);
+void plt_processes_dismiss (void);

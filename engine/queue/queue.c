@@ -130,8 +130,9 @@ take_next_of_sweep (const PltRecord *first, void *data)
 
   pthread_mutex_lock (&queue->lock);
   const PltJob *head = g_queue_peek_head (&queue->waiting);
-  PltJob *job =
-      head != NULL && plt_dealer_takes (first, head) ? g_queue_pop_head (&queue->waiting) : NULL;
+  PltJob *job = head != NULL && plt_sweep_can_dispatch (first, head)
+                    ? g_queue_pop_head (&queue->waiting)
+                    : NULL;
   pthread_mutex_unlock (&queue->lock);
   return job;
 }
@@ -157,8 +158,8 @@ run_engine (void *queue)
   g_autofree char *brief_sweep = NULL;
 
   for (PltJob *job = wait_for_job (queue); job != NULL; job = wait_for_job (queue))
-    if (plt_dealer_takes (job->record, job))
-      plt_dealer_run (job, take_next_of_sweep, queue);
+    if (plt_sweep_can_dispatch (job->record, job))
+      plt_sweep_dispatch (job, take_next_of_sweep, queue);
     else
       execute_in_turn (queue, job, &brief_sweep);
   return NULL;
@@ -399,7 +400,7 @@ reopen (PltQueue *queue, PltJobPurpose purpose, const PltRecord *record, const P
   /* The claim proves that no process has the run, whatever the caller last heard. */
   if (!plt_status_is_over (job->record->status))
     job->record->status = PLT_STATUS_INTERRUPTED;
-  plt_job_begin_trial (job);
+  plt_job_begin_transaction (job);
   plt_params_free (job->record->params);
   job->record->params =
       purpose == PLT_JOB_RESUME ? plt_params_copy (params) : plt_params_copy_given (params);

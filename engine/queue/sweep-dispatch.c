@@ -24,13 +24,13 @@ typedef struct
 static int32_t
 count_hands (const PltRecord *record)
 {
-  return plt_ranks () != NULL
-             ? plt_ranks ()->team.n_members
+  return plt_processes () != NULL
+             ? plt_processes ()->team.n_shards
              : plt_device_list (plt_params_text (record->params, "device")).n_entries;
 }
 
 bool
-plt_dealer_takes (const PltRecord *first, const PltJob *job)
+plt_sweep_can_dispatch (const PltRecord *first, const PltJob *job)
 {
   const PltRecord *record = job->record;
 
@@ -65,12 +65,12 @@ play_here (void *data)
 static bool
 relay_letter (Hand *hand, int32_t rank, GBytes *letter)
 {
-  g_autoptr (PltUpdate) update = plt_parcel_unpack (letter);
+  g_autoptr (PltUpdate) update = plt_update_decode (letter);
   const bool is_last = plt_status_is_over (update->record->status);
 
   plt_job_forward (hand->job, update);
   if (is_last && draw (hand))
-    plt_ranks_order (rank, hand->job->record);
+    plt_processes_order (rank, hand->job->record);
   return hand->job != NULL;
 }
 
@@ -82,26 +82,26 @@ play_on_ranks (Hand *hands, int32_t n_ranks)
   bool has_stopped = false;
 
   for (rank = 1; rank < n_ranks && hands[rank].job != NULL; rank++, n_busy++)
-    plt_ranks_order (rank, hands[rank].job->record);
+    plt_processes_order (rank, hands[rank].job->record);
   while (n_busy > 0)
     {
-      g_autoptr (GBytes) letter = plt_ranks_await_letter (&rank);
+      g_autoptr (GBytes) letter = plt_processes_await_message (&rank);
 
       n_busy -= !relay_letter (&hands[rank], rank, letter);
       if (!has_stopped && hands[rank].job != NULL && plt_job_should_stop (hands[rank].job))
         {
-          plt_ranks_stop ();
+          plt_processes_stop ();
           has_stopped = true;
         }
     }
 }
 
 void
-plt_dealer_run (PltJob *first, PltNextJobFunc next, void *data)
+plt_sweep_dispatch (PltJob *first, PltNextJobFunc next, void *data)
 {
   g_autoptr (PltRecord) record = plt_record_copy (first->record);
   const Pack pack = { record, next, data };
-  const PltRanks *ranks = plt_ranks ();
+  const PltProcesses *ranks = plt_processes ();
   const int32_t n_hands = count_hands (record), n_here = ranks != NULL ? 1 : n_hands;
   g_autofree Hand *hands = g_new (Hand, n_hands);
 

@@ -3,12 +3,12 @@
 
 #include "job/job-private.h"
 
-/* Returns: (transfer full): the next waiting job for which plt_dealer_takes(@first, job), or NULL.
- * Any thread may call it. */
+/* Returns: (transfer full): the next waiting job for which plt_sweep_can_dispatch(@first, job), or
+ * NULL. Any thread may call it. */
 typedef PltJob *(*PltNextJobFunc) (const PltRecord *first, void *data);
 
 /* Whether @job is one to deal out together with the run @first, which may be its own. */
-bool plt_dealer_takes (const PltRecord *first, const PltJob *job);
+bool plt_sweep_can_dispatch (const PltRecord *first, const PltJob *job);
 
 /* Takes @first. Executes and frees it, and every job that @next gives. */
-void plt_dealer_run (PltJob *first, PltNextJobFunc next, void *data);
+void plt_sweep_dispatch (PltJob *first, PltNextJobFunc next, void *data);

@@ -1,4 +1,4 @@
-/* Runs a job as a team. The job that the queue knows is member 0; each other member has a job of
+/* Runs a job as a team. The job that the queue knows is shard 0; each other shard has a job of
  * its own, whose reports go nowhere. */
 #include "device/devices.h"
 #include "device/processes.h"
@@ -22,7 +22,7 @@ plt_job_all_stop (PltJob *job)
   return job->heard_stop;
 }
 
-/* A member that was stopped says so in leaving, since the others may be waiting for it. */
+/* A shard that was stopped says so in leaving, since the others may be waiting for it. */
 static void
 state_reason (const PltJob *job, GError **reason)
 {
@@ -49,27 +49,27 @@ accept_outcome (PltJob *job, GError *outcome, GError **error)
 
 /* Returns: (transfer full): the job of another thread, which borrows what @lead has read. */
 static PltJob *
-lend_to_member (const PltJob *lead, int32_t member)
+lend_to_shard (const PltJob *lead, int32_t shard)
 {
   PltJob *job = plt_job_new (plt_record_copy (lead->record), NULL, NULL, NULL);
 
   g_set_object (&job->cancellable, lead->cancellable);
   job->earlier = lead->earlier;
   job->data = lead->data;
-  job->place = member;
+  job->place = shard;
   job->n_places = lead->n_places;
   return job;
 }
 
 static bool
-run_member (PltTeam *team, void *jobs, GError **error)
+run_shard (PltTeam *team, void *jobs, GError **error)
 {
-  PltJob *job = ((PltJob **) jobs)[team->member];
+  PltJob *job = ((PltJob **) jobs)[team->shard];
 
   job->team = team;
   job->record->kind->run (job, job->data, error);
   state_reason (job, error);
-  if (team->member > 0)
+  if (team->shard > 0)
     {
       job->earlier = job->data = NULL;
       plt_job_release (job);
@@ -79,15 +79,15 @@ run_member (PltTeam *team, void *jobs, GError **error)
 }
 
 static bool
-run_in_threads (PltJob *lead, int32_t n_members, GError **error)
+run_in_threads (PltJob *lead, int32_t n_shards, GError **error)
 {
-  g_autofree PltJob **jobs = g_new (PltJob *, n_members);
+  g_autofree PltJob **jobs = g_new (PltJob *, n_shards);
   GError *outcome = NULL;
 
-  lead->n_places = n_members;
-  for (int32_t member = 0; member < n_members; member++)
-    jobs[member] = member == 0 ? lead : lend_to_member (lead, member);
-  plt_team_run_threads (n_members, run_member, jobs, &outcome);
+  lead->n_places = n_shards;
+  for (int32_t shard = 0; shard < n_shards; shard++)
+    jobs[shard] = shard == 0 ? lead : lend_to_shard (lead, shard);
+  plt_team_run_threads (n_shards, run_shard, jobs, &outcome);
   return accept_outcome (lead, outcome, error);
 }
 
@@ -96,13 +96,13 @@ static bool
 share_earlier_run (PltJob *job, GError **error)
 {
   g_autoptr (GBytes) mine =
-      job->earlier != NULL ? plt_parcel_pack_run (job->earlier) : g_bytes_new (NULL, 0);
+      job->earlier != NULL ? plt_run_encode (job->earlier) : g_bytes_new (NULL, 0);
   g_autoptr (GBytes) parcel = plt_team_gather (
       job->team, PLT_TEAM_ALL, g_bytes_get_data (mine, NULL), g_bytes_get_size (mine), error);
 
   if (parcel != NULL && g_bytes_get_size (parcel) > 0 && job->earlier == NULL)
     {
-      g_autoptr (PltUpdate) whole = plt_parcel_unpack (parcel);
+      g_autoptr (PltUpdate) whole = plt_update_decode (parcel);
 
       job->earlier = plt_run_new (whole->record);
       plt_run_apply (job->earlier, whole);
@@ -141,21 +141,21 @@ plt_job_run_kind (PltJob *job, GError **error)
 }
 
 void
-plt_job_join_ranks (PltJob *job)
+plt_job_join_processes (PltJob *job)
 {
-  PltRanks *ranks = plt_ranks ();
+  PltProcesses *ranks = plt_processes ();
 
   if (ranks == NULL || job->is_dealt)
     return;
   job->team = &ranks->team;
   job->place = ranks->place;
   job->n_places = ranks->n_places;
-  for (int32_t rank = 1; ranks->team.member == 0 && rank < ranks->team.n_members; rank++)
-    plt_ranks_order (rank, job->record);
+  for (int32_t rank = 1; ranks->team.shard == 0 && rank < ranks->team.n_shards; rank++)
+    plt_processes_order (rank, job->record);
 }
 
 void
-plt_job_leave_ranks (PltJob *job, GError **error)
+plt_job_leave_processes (PltJob *job, GError **error)
 {
   g_autoptr (GError) reason = NULL;
   GError *outcome = NULL;
@@ -165,7 +165,7 @@ plt_job_leave_ranks (PltJob *job, GError **error)
   reason = g_steal_pointer (error);
   state_reason (job, &reason);
   plt_team_leave (job->team, reason, &outcome);
-  plt_ranks ()->reset_alarm ();
+  plt_processes ()->reset_alarm ();
   accept_outcome (job, outcome, error);
 }
 

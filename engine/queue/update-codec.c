@@ -238,7 +238,7 @@ unpack_record (GVariant *packed)
 }
 
 GBytes *
-plt_parcel_pack (const PltUpdate *update)
+plt_update_encode (const PltUpdate *update)
 {
   GVariantBuilder changes = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a" CHANGE));
 
@@ -253,7 +253,7 @@ plt_parcel_pack (const PltUpdate *update)
 }
 
 PltUpdate *
-plt_parcel_unpack (GBytes *parcel)
+plt_update_decode (GBytes *parcel)
 {
   g_autoptr (GVariant) packed =
       g_variant_ref_sink (g_variant_new_from_bytes (G_VARIANT_TYPE (UPDATE), parcel, true));
@@ -274,9 +274,9 @@ plt_parcel_unpack (GBytes *parcel)
 }
 
 GBytes *
-plt_parcel_pack_run (const PltRun *run)
+plt_run_encode (const PltRun *run)
 {
   g_autoptr (GArray) borrowed = plt_run_borrow_changes (run);
 
-  return plt_parcel_pack (&(PltUpdate){ .record = run->record, .changes = borrowed });
+  return plt_update_encode (&(PltUpdate){ .record = run->record, .changes = borrowed });
 }

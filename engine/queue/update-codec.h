@@ -4,8 +4,8 @@
 #include "run/run.h"
 
 /* Each returns (transfer full). A refusal is not carried. */
-GBytes *plt_parcel_pack (const PltUpdate *update);
-PltUpdate *plt_parcel_unpack (GBytes *parcel);
+GBytes *plt_update_encode (const PltUpdate *update);
+PltUpdate *plt_update_decode (GBytes *parcel);
 
 /* Returns: (transfer full): the parcel of an update that makes the whole of @run. */
-GBytes *plt_parcel_pack_run (const PltRun *run);
+GBytes *plt_run_encode (const PltRun *run);

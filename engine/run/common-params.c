@@ -60,7 +60,7 @@ check_team (const PltParams *params, const char **blamed_key, GError **error)
   const PltKind *kind = plt_params_kind (params);
   const char *device = plt_params_text (params, "device");
 
-  if (plt_ranks () == NULL && plt_device_list (device).n_entries <= 1)
+  if (plt_processes () == NULL && plt_device_list (device).n_entries <= 1)
     return true;
   if (!kind->shares_work)
     g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
@@ -69,7 +69,7 @@ check_team (const PltParams *params, const char **blamed_key, GError **error)
   else if (kind->refresh != NULL && plt_params_switch (params, "follow"))
     g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE,
                          _ ("Files can be followed only by one process on one device."));
-  else if (plt_ranks () != NULL && g_str_has_prefix (device, "cpu:"))
+  else if (plt_processes () != NULL && g_str_has_prefix (device, "cpu:"))
     g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE,
                          _ ("Each rank is a shard already. Give --device cpu."));
   else

@@ -25,7 +25,7 @@ typedef struct
 
   /* The MPI ranks, which all read at once and may each keep only a share; or NULL. The threads of
    * one process share what it has read. */
-  PltTeam *ranks;
+  PltTeam *processes;
 } PltReading;
 
 void plt_reading_notice (const PltReading *reading, const char *format, ...) G_GNUC_PRINTF (2, 3);
@@ -49,8 +49,8 @@ typedef struct
   const char *const *settings; /* Key, value, key, value, ..., NULL. Values may name files too. */
 } PltExample;
 
-#define PLT_GLIMPSE_ROWS 100
-#define PLT_GLIMPSE_COLUMNS 20
+#define PLT_PREVIEW_ROWS 100
+#define PLT_PREVIEW_COLUMNS 20
 
 struct PltKind
 {
@@ -61,7 +61,7 @@ struct PltKind
   bool always_float64;
   bool uses_tensor_cores;  /* It takes the precisions tf32 and fp16. */
   bool resumes;            /* Its run() carries on from plt_job_earlier(). */
-  bool shares_work;        /* Its run() may be one member of plt_job_team(). */
+  bool shares_work;        /* Its run() may be one shard of plt_job_team(). */
   bool beside_queue;       /* Its runs are brief, so they do not wait behind others. */
   const char *source_kind; /* The kind whose runs may stand in for its first file, or NULL. */
   const PltParam *params;
@@ -94,8 +94,8 @@ struct PltKind
    * every notice again. After a failure, @data is only freed. NULL if it cannot follow files. */
   bool (*refresh) (void *data, const PltReading *reading, bool *changed, GError **error);
 
-  /* Returns: (transfer full): the first PLT_GLIMPSE_ROWS and _COLUMNS of the data. May be NULL. */
-  PltMatrix *(*glimpse) (const void *data);
+  /* Returns: (transfer full): the first PLT_PREVIEW_ROWS and _COLUMNS of the data. May be NULL. */
+  PltMatrix *(*preview) (const void *data);
 
   /* Returns: (transfer full): what was understood: "7 sequences of 100 steps, 2 channels". */
   char *(*describe) (const void *data);

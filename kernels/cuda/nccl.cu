@@ -15,7 +15,7 @@ struct PltNccl
   ncclComm_t communicator;
 };
 
-/* What a member tells the others of itself. */
+/* What a shard tells the others of itself. */
 struct Offer
 {
   cudaUUID_t card;
@@ -55,9 +55,9 @@ nccl_ok (const PltNccl *nccl, ncclResult_t status, GError **error)
 }
 
 static bool
-all_can_join (const Offer *offers, int32_t n_members)
+all_can_join (const Offer *offers, int32_t n_shards)
 {
-  for (int32_t m = 0; m < n_members; m++)
+  for (int32_t m = 0; m < n_shards; m++)
     {
       if (!offers[m].has_library)
         return false;
@@ -85,12 +85,12 @@ plt_nccl_join (PltTeam *team, PltNccl **joined, GError **error)
   if (offers == nullptr)
     return false;
   if (!all_can_join (static_cast<const Offer *> (g_bytes_get_data (offers, nullptr)),
-                     team->n_members))
+                     team->n_shards))
     return true;
 
-  if ((team->member == 0 && !nccl_ok (nccl, nccl->get_unique_id (&id), error))
+  if ((team->shard == 0 && !nccl_ok (nccl, nccl->get_unique_id (&id), error))
       || !plt_team_broadcast (team, 0, &id, sizeof id, error)
-      || !nccl_ok (nccl, nccl->init_rank (&nccl->communicator, team->n_members, id, team->member),
+      || !nccl_ok (nccl, nccl->init_rank (&nccl->communicator, team->n_shards, id, team->shard),
                    error))
     return false;
   *joined = g_steal_pointer (&nccl);

@@ -6,7 +6,7 @@
 
 struct PltNccl;
 
-/* A meeting. Leaves @nccl NULL unless every member has the library and a card of its own. */
+/* A collective. Leaves @nccl NULL unless every shard has the library and a card of its own. */
 bool plt_nccl_join (PltTeam *team, PltNccl **nccl, GError **error);
 void plt_nccl_free (PltNccl *nccl);
 

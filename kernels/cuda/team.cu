@@ -3,7 +3,7 @@
 
 constexpr int32_t THREADS = 256;
 
-/* How this member sums. It is settled at the first sum. */
+/* How this shard sums. It is settled at the first sum. */
 struct Link
 {
   PltNccl *nccl; /* Or NULL. */
@@ -62,7 +62,7 @@ reserve_terms (Link *link, size_t n_bytes, GError **error)
 
 template <typename Item>
 __global__ static void
-add_in_order (Item *sums, const Item *terms, size_t n_values, int32_t n_members)
+add_in_order (Item *sums, const Item *terms, size_t n_values, int32_t n_shards)
 {
   const size_t i = blockIdx.x * (size_t) THREADS + threadIdx.x;
 
@@ -70,7 +70,7 @@ add_in_order (Item *sums, const Item *terms, size_t n_values, int32_t n_members)
     return;
 
   Item sum = terms[i];
-  for (int32_t m = 1; m < n_members; m++)
+  for (int32_t m = 1; m < n_shards; m++)
     sum += terms[m * n_values + i];
   sums[i] = sum;
 }
@@ -82,7 +82,7 @@ sum_by_peer_copies (PltCudaDevice *device, PltTeam *team, Link *link, Item *valu
 {
   const size_t n_bytes = n_values * sizeof (Item);
 
-  if (!reserve_terms (link, team->n_members * n_bytes, error) || !plt_cuda_finish (device, error))
+  if (!reserve_terms (link, team->n_shards * n_bytes, error) || !plt_cuda_finish (device, error))
     return false;
 
   g_autoptr (GBytes) addresses =
@@ -92,14 +92,14 @@ sum_by_peer_copies (PltCudaDevice *device, PltTeam *team, Link *link, Item *valu
 
   Item *const *peers = static_cast<Item *const *> (g_bytes_get_data (addresses, nullptr));
   Item *terms = static_cast<Item *> (link->terms);
-  for (int32_t m = 0; m < team->n_members; m++)
+  for (int32_t m = 0; m < team->n_shards; m++)
     cudaMemcpyAsync (terms + m * n_values, peers[m], n_bytes, cudaMemcpyDefault, device->stream);
 
   /* Nobody may overwrite what another is still copying. */
   if (!plt_cuda_finish (device, error) || !plt_team_wait (team, (int64_t) n_bytes, error))
     return false;
   add_in_order<<<plt_divide_up (n_values, THREADS), THREADS, 0, device->stream>>> (
-      values, terms, n_values, team->n_members);
+      values, terms, n_values, team->n_shards);
   return true;
 }
 
@@ -129,7 +129,7 @@ plt_cuda_sum (PltCudaDevice *device, PltTeam *team, Item *values, size_t n_value
   if (link == nullptr)
     return false;
 
-  /* NCCL would wait for ever for a member that has failed, so the roll is called first. */
+  /* NCCL would wait for ever for a shard that has failed, so the roll is called first. */
   if (link->nccl != nullptr)
     return plt_team_wait (team, (int64_t) (n_values * sizeof (Item)), error)
            && plt_nccl_sum (link->nccl, device, values, n_values, sizeof (Item), error);

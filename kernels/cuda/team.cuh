@@ -4,8 +4,8 @@
 #include "cuda/device.cuh"
 #include "team.h"
 
-/* As plt_team_sum(), in stream order, for float or double. It is a meeting of the hosts, so it
- * cannot be captured in a graph. Members on different cards use NCCL if they have it. */
+/* As plt_team_sum(), in stream order, for float or double. It is a collective of the hosts, so it
+ * cannot be captured in a graph. Shards on different cards use NCCL if they have it. */
 template <typename Item>
 bool plt_cuda_sum (PltCudaDevice *device, PltTeam *team, Item *values, size_t n_values,
                    GError **error);

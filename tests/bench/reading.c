@@ -67,8 +67,8 @@ is_right (const Table *table, const PltChains *chains)
     {
       double value = NAN;
 
-      plt_strip_read (chains->chains[0].draws[i / table->n_rows], i % table->n_rows, 1, &value,
-                      NULL);
+      plt_stored_column_read (chains->chains[0].draws[i / table->n_rows], i % table->n_rows, 1,
+                              &value, NULL);
       right = fabs (value - table->values[i]) <= table->tolerance * fabs (table->values[i]);
     }
   return right;

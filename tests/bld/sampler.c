@@ -100,7 +100,7 @@ START_TEST (chain_matches_enumeration)
   for (int32_t sweep = 0; sweep < N_DRAWS; sweep++)
     {
       double objective = NAN;
-      const PltBldDraw draw = plt_bld_sampler_sweep (sampler, &objective);
+      const PltBldDraw draw = plt_bld_sampler_step (sampler, &objective);
 
       for (size_t i = 0; i < G_N_ELEMENTS (a); i++)
         {
@@ -134,8 +134,8 @@ START_TEST (chain_ignores_threads_and_survives_tiny_priors)
   for (int32_t sweep = 0; sweep < 5; sweep++)
     {
       double objectives[2];
-      const PltBldDraw want = plt_bld_sampler_sweep (alone, &objectives[0]);
-      const PltBldDraw got = plt_bld_sampler_sweep (shared, &objectives[1]);
+      const PltBldDraw want = plt_bld_sampler_step (alone, &objectives[0]);
+      const PltBldDraw got = plt_bld_sampler_step (shared, &objectives[1]);
 
       plt_assert_close ("W", got.w, want.w, problem->x.n_rows * problem->rank, 0);
       plt_assert_close ("H", got.h, want.h, problem->x.n_columns * problem->rank, 0);

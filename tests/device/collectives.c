@@ -1,15 +1,15 @@
-/* Members only note what they saw, since Check's assertions belong to the test's own thread. */
+/* Shards only note what they saw, since Check's assertions belong to the test's own thread. */
 #include "device/team-threads.h"
 #include "queue/team.h"
 
-#define MAX_MEMBERS 5
+#define MAX_SHARDS 5
 #define MAX_VALUES 1025
 
 typedef struct
 {
   size_t n_values;
-  float floats[MAX_MEMBERS][MAX_VALUES];
-  double doubles[MAX_MEMBERS][MAX_VALUES];
+  float floats[MAX_SHARDS][MAX_VALUES];
+  double doubles[MAX_SHARDS][MAX_VALUES];
 } Sums;
 
 static bool
@@ -17,28 +17,28 @@ sum_both (PltTeam *team, void *data, GError **error)
 {
   Sums *sums = data;
 
-  return plt_team_sum (team, sums->floats[team->member], sums->n_values, PLT_FLOAT32, error)
-         && plt_team_sum (team, sums->doubles[team->member], sums->n_values, PLT_FLOAT64, error);
+  return plt_team_sum (team, sums->floats[team->shard], sums->n_values, PLT_FLOAT32, error)
+         && plt_team_sum (team, sums->doubles[team->shard], sums->n_values, PLT_FLOAT64, error);
 }
 
-START_TEST (all_get_the_sum_in_member_order)
+START_TEST (all_get_the_sum_in_shard_order)
 {
-  const int32_t n_members = 1 + _i % MAX_MEMBERS;
+  const int32_t n_shards = 1 + _i % MAX_SHARDS;
   g_autofree Sums *sums = g_new0 (Sums, 1);
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
   float floats[MAX_VALUES] = { 0 };
   double doubles[MAX_VALUES] = { 0 };
 
-  sums->n_values = (size_t[]){ 0, 2, MAX_VALUES }[_i / MAX_MEMBERS];
-  for (int32_t m = 0; m < n_members; m++)
+  sums->n_values = (size_t[]){ 0, 2, MAX_VALUES }[_i / MAX_SHARDS];
+  for (int32_t m = 0; m < n_shards; m++)
     for (size_t i = 0; i < sums->n_values; i++)
       {
         doubles[i] += sums->doubles[m][i] = g_rand_double_range (random, -1, 1) / 3;
         floats[i] += sums->floats[m][i] = (float) sums->doubles[m][i];
       }
 
-  ck_assert (plt_team_run_threads (n_members, sum_both, sums, NULL));
-  for (int32_t m = 0; m < n_members; m++)
+  ck_assert (plt_team_run_threads (n_shards, sum_both, sums, NULL));
+  for (int32_t m = 0; m < n_shards; m++)
     {
       ck_assert_mem_eq (sums->floats[m], floats, sizeof floats);
       ck_assert_mem_eq (sums->doubles[m], doubles, sizeof doubles);
@@ -56,18 +56,18 @@ typedef struct
 static bool
 talk (PltTeam *team, void *data, GError **error)
 {
-  Heard *heard = (Heard *) data + team->member;
-  const char *text = (const char *[]){ "ab", "", "cde" }[team->member];
+  Heard *heard = (Heard *) data + team->shard;
+  const char *text = (const char *[]){ "ab", "", "cde" }[team->shard];
 
-  heard->least = (team->member - 1) * (team->member - 1) + 5;
-  heard->word = 10 + team->member;
+  heard->least = (team->shard - 1) * (team->shard - 1) + 5;
+  heard->word = 10 + team->shard;
   heard->at_all = plt_team_gather (team, PLT_TEAM_ALL, text, strlen (text), NULL);
   heard->at_last = plt_team_gather (team, 2, text, strlen (text), NULL);
   return plt_team_least (team, &heard->least, error)
          && plt_team_broadcast (team, 1, &heard->word, sizeof heard->word, error);
 }
 
-START_TEST (members_gather_broadcast_and_find_the_least)
+START_TEST (shards_gather_broadcast_and_find_the_least)
 {
   g_autoptr (GBytes) whole = g_bytes_new ("abcde", 5), nothing = g_bytes_new (NULL, 0);
   Heard heard[3];
@@ -104,17 +104,17 @@ START_TEST (shares_cover_the_items_once)
 }
 END_TEST
 
-/* Member 0 would sum for ever, member 1 would work apart for ever, and member 2 fails. */
+/* Shard 0 would sum for ever, shard 1 would work apart for ever, and shard 2 fails. */
 static bool
 fail_or_persist (PltTeam *team, void *data, GError **error)
 {
   double value = 0;
 
-  if (team->member == 2)
+  if (team->shard == 2)
     g_set_error_literal (error, PLT_ERROR, PLT_ERROR_MEMORY, "No room.");
-  while (team->member == 1 && !team->hears_alarm (team))
+  while (team->shard == 1 && !team->hears_alarm (team))
     g_usleep (100);
-  while (team->member == 0 && plt_team_sum (team, &value, 1, PLT_FLOAT64, error))
+  while (team->shard == 0 && plt_team_sum (team, &value, 1, PLT_FLOAT64, error))
     continue;
   return *error == NULL;
 }
@@ -132,10 +132,10 @@ END_TEST
 static bool
 sum_unevenly (PltTeam *team, void *data, GError **error)
 {
-  return plt_team_sum (team, (double[2]){ 0 }, 1 + team->member, PLT_FLOAT64, error);
+  return plt_team_sum (team, (double[2]){ 0 }, 1 + team->shard, PLT_FLOAT64, error);
 }
 
-START_TEST (members_out_of_step_fail_rather_than_hang)
+START_TEST (shards_out_of_step_fail_rather_than_hang)
 {
   g_autoptr (GError) error = NULL;
 
@@ -145,11 +145,11 @@ START_TEST (members_out_of_step_fail_rather_than_hang)
 END_TEST
 
 void
-register_meetings (void)
+register_collectives (void)
 {
-  plt_test_add (all_get_the_sum_in_member_order, 3 * MAX_MEMBERS);
-  plt_test_add (members_gather_broadcast_and_find_the_least, 1);
+  plt_test_add (all_get_the_sum_in_shard_order, 3 * MAX_SHARDS);
+  plt_test_add (shards_gather_broadcast_and_find_the_least, 1);
   plt_test_add (shares_cover_the_items_once, 1);
   plt_test_add (one_failure_ends_all_with_its_cause, 1);
-  plt_test_add (members_out_of_step_fail_rather_than_hang, 1);
+  plt_test_add (shards_out_of_step_fail_rather_than_hang, 1);
 }

@@ -40,7 +40,7 @@ add_up (void *data, PltAdvance *advance, GError **error)
   PltTeam *team = plt_job_team (adder->job);
 
   if (adder->n_steps > 3
-      && plt_params_int (plt_job_params (adder->job), "breaking-member") == plt_team_member (team))
+      && plt_params_int (plt_job_params (adder->job), "breaking-member") == plt_team_shard (team))
     {
       g_set_error_literal (error, PLT_ERROR, PLT_ERROR_DEVICE, "The adder broke.");
       return false;

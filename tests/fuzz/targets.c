@@ -67,8 +67,8 @@ load (const PltKind *kind, const char *path)
     return false;
 
   g_free (kind->describe (data));
-  if (kind->glimpse != NULL)
-    plt_matrix_free (kind->glimpse (data));
+  if (kind->preview != NULL)
+    plt_matrix_free (kind->preview (data));
   kind->free_data (data);
   return true;
 }

@@ -36,7 +36,7 @@ GByteArray *plt_test_read_bytes (const char *path);
 void plt_test_enter_comma_locale (void);
 
 /* One value of a strip of the chain. */
-double plt_test_draw (const PltChain *chain, const PltStrip *strip, size_t draw);
+double plt_test_draw (const PltChain *chain, const PltStoredColumn *strip, size_t draw);
 
 typedef struct
 {

@@ -41,7 +41,7 @@ compare_runs (const PltRun *run, const PltRun *model)
                     correlation->values, correlation->n_rows * correlation->n_columns, 1e-14);
 }
 
-/* The last team has more members than there are variables. */
+/* The last team has more shards than there are variables. */
 static const char *const teams[] = { ":0,0", ":0,0,0", ":0,0,0,0,0,0" };
 
 START_TEST (a_team_gives_the_same_bits)

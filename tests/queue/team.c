@@ -3,7 +3,7 @@
 void
 plt_test_register (void)
 {
-  register_meetings ();
+  register_collectives ();
   register_memory ();
   register_parcel ();
   register_sharing ();

@@ -2,7 +2,7 @@
 
 #include "support/test.h"
 
-void register_meetings (void);
+void register_collectives (void);
 void register_memory (void);
 void register_parcel (void);
 void register_sharing (void);

@@ -24,8 +24,8 @@ START_TEST (a_run_comes_out_of_a_parcel_whole)
   g_hash_table_insert (run->files, g_strdup ("file"), g_bytes_new ("a\0b", 3));
   g_ptr_array_add (run->record->notices, g_strdup ("A notice."));
 
-  g_autoptr (GBytes) parcel = plt_parcel_pack_run (run);
-  g_autoptr (PltUpdate) update = plt_parcel_unpack (parcel);
+  g_autoptr (GBytes) parcel = plt_run_encode (run);
+  g_autoptr (PltUpdate) update = plt_update_decode (parcel);
   g_autoptr (PltRun) copy = plt_run_new (update->record);
   plt_run_apply (copy, update);
 

@@ -24,8 +24,8 @@ struct _PltDataGroup
   GtkWidget *reading;
   PltNote *outcome, *notices;
   AdwActionRow *siblings_row;
-  GtkWidget *glimpse_row;
-  PltGlimpse *glimpse;
+  GtkWidget *preview_row;
+  PltDataPreview *preview;
   GtkDrawingArea *thumbnail;
   AdwExpanderRow *options;
 
@@ -87,9 +87,9 @@ show_findings (PltDataGroup *self, const PltPreview *preview, const GError *erro
     plt_note_set (self->outcome, PLT_TONE_SUCCESS, preview != NULL ? preview->description : NULL);
   plt_note_set (self->notices, PLT_TONE_INFO, notices);
   offer_siblings (self, preview != NULL ? preview->siblings : NULL);
-  plt_glimpse_show (self->glimpse, preview != NULL ? preview->glimpse : NULL);
-  plt_show_thumbnail (self->thumbnail, preview != NULL ? preview->glimpse : NULL);
-  gtk_widget_set_visible (self->glimpse_row, preview != NULL && preview->glimpse != NULL);
+  plt_data_preview_show (self->preview, preview != NULL ? preview->first_rows : NULL);
+  plt_show_thumbnail (self->thumbnail, preview != NULL ? preview->first_rows : NULL);
+  gtk_widget_set_visible (self->preview_row, preview != NULL && preview->first_rows != NULL);
   self->is_refused = error != NULL;
   g_signal_emit (self, changed_signal, 0);
 }
@@ -275,7 +275,7 @@ plt_data_group_class_init (PltDataGroupClass *klass)
   widget_class->unroot = plt_data_group_unroot;
   changed_signal = plt_signal_new (klass, "changed");
 
-  g_type_ensure (PLT_TYPE_GLIMPSE);
+  g_type_ensure (PLT_TYPE_DATA_PREVIEW);
   g_type_ensure (PLT_TYPE_NOTE);
   gtk_widget_class_set_template_from_resource (widget_class, PLT_TEMPLATE ("data-group"));
   gtk_widget_class_bind_template_child (widget_class, PltDataGroup, files_row);
@@ -285,8 +285,8 @@ plt_data_group_class_init (PltDataGroupClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PltDataGroup, outcome);
   gtk_widget_class_bind_template_child (widget_class, PltDataGroup, notices);
   gtk_widget_class_bind_template_child (widget_class, PltDataGroup, siblings_row);
-  gtk_widget_class_bind_template_child (widget_class, PltDataGroup, glimpse_row);
-  gtk_widget_class_bind_template_child (widget_class, PltDataGroup, glimpse);
+  gtk_widget_class_bind_template_child (widget_class, PltDataGroup, preview_row);
+  gtk_widget_class_bind_template_child (widget_class, PltDataGroup, preview);
   gtk_widget_class_bind_template_child (widget_class, PltDataGroup, thumbnail);
   gtk_widget_class_bind_template_child (widget_class, PltDataGroup, options);
   gtk_widget_class_bind_template_callback (widget_class, choose_files);

@@ -11,18 +11,18 @@
 #define WIDEST_LABEL_CHARS 24
 #define COLUMN_KEY "column"
 
-struct _PltGlimpse
+struct _PltDataPreview
 {
   AdwBin parent_instance;
 
   PltMatrix *matrix;
 };
 
-G_DEFINE_FINAL_TYPE (PltGlimpse, plt_glimpse, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE (PltDataPreview, plt_data_preview, ADW_TYPE_BIN)
 
 /* The model's strings are the rows' labels. */
 static void
-bind_label (GtkListItemFactory *factory, GtkListItem *cell, PltGlimpse *self)
+bind_label (GtkListItemFactory *factory, GtkListItem *cell, PltDataPreview *self)
 {
   GtkLabel *label =
       plt_label_new (gtk_string_object_get_string (gtk_list_item_get_item (cell)), "dim-label");
@@ -36,7 +36,7 @@ bind_label (GtkListItemFactory *factory, GtkListItem *cell, PltGlimpse *self)
 }
 
 static void
-bind_number (GObject *factory, GtkListItem *cell, PltGlimpse *self)
+bind_number (GObject *factory, GtkListItem *cell, PltDataPreview *self)
 {
   const size_t column = GPOINTER_TO_SIZE (g_object_get_data (factory, COLUMN_KEY));
   const double value = plt_matrix_row (self->matrix, gtk_list_item_get_position (cell))[column];
@@ -50,7 +50,7 @@ bind_number (GObject *factory, GtkListItem *cell, PltGlimpse *self)
 }
 
 static void
-add_columns (PltGlimpse *self, GtkColumnView *view)
+add_columns (PltDataPreview *self, GtkColumnView *view)
 {
   const PltMatrix *matrix = self->matrix;
   GtkListItemFactory *labels = gtk_signal_list_item_factory_new ();
@@ -85,7 +85,7 @@ scroller_new (GtkWidget *view, size_t n_rows)
 
 /* Two thousand labels take a moment to make, so they wait until they are wanted. */
 static void
-make_table (PltGlimpse *self)
+make_table (PltDataPreview *self)
 {
   const PltMatrix *matrix = self->matrix;
 
@@ -107,7 +107,7 @@ make_table (PltGlimpse *self)
 }
 
 void
-plt_glimpse_show (PltGlimpse *self, const PltMatrix *matrix)
+plt_data_preview_show (PltDataPreview *self, const PltMatrix *matrix)
 {
   adw_bin_set_child (ADW_BIN (self), NULL);
   g_clear_pointer (&self->matrix, plt_matrix_free);
@@ -120,20 +120,20 @@ plt_glimpse_show (PltGlimpse *self, const PltMatrix *matrix)
 }
 
 static void
-plt_glimpse_finalize (GObject *object)
+plt_data_preview_finalize (GObject *object)
 {
-  plt_matrix_free (PLT_GLIMPSE (object)->matrix);
-  G_OBJECT_CLASS (plt_glimpse_parent_class)->finalize (object);
+  plt_matrix_free (PLT_DATA_PREVIEW (object)->matrix);
+  G_OBJECT_CLASS (plt_data_preview_parent_class)->finalize (object);
 }
 
 static void
-plt_glimpse_class_init (PltGlimpseClass *klass)
+plt_data_preview_class_init (PltDataPreviewClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = plt_glimpse_finalize;
+  G_OBJECT_CLASS (klass)->finalize = plt_data_preview_finalize;
 }
 
 static void
-plt_glimpse_init (PltGlimpse *self)
+plt_data_preview_init (PltDataPreview *self)
 {
   g_signal_connect (self, "map", G_CALLBACK (make_table), NULL);
 }

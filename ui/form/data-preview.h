@@ -5,8 +5,8 @@
 
 #include <adwaita.h>
 
-#define PLT_TYPE_GLIMPSE (plt_glimpse_get_type ())
-G_DECLARE_FINAL_TYPE (PltGlimpse, plt_glimpse, PLT, GLIMPSE, AdwBin)
+#define PLT_TYPE_DATA_PREVIEW (plt_data_preview_get_type ())
+G_DECLARE_FINAL_TYPE (PltDataPreview, plt_data_preview, PLT, DATA_PREVIEW, AdwBin)
 
 /* Copies @matrix, which may be NULL. */
-void plt_glimpse_show (PltGlimpse *self, const PltMatrix *matrix);
+void plt_data_preview_show (PltDataPreview *self, const PltMatrix *matrix);

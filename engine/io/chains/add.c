@@ -27,7 +27,7 @@ plt_chains_require_room (const PltChains *chains, const PltReading *reading, siz
                          size_t n_rows, GError **error)
 {
   const double column = (double) n_rows * sizeof (double), work = PLT_WORKING_COPIES * column;
-  const double all = column * (double) n_columns / plt_team_size (reading->ranks);
+  const double all = column * (double) n_columns / plt_team_size (reading->processes);
 
   if (n_columns > PLT_MAX_COLUMNS)
     return plt_refuse_input (error,
@@ -36,7 +36,7 @@ plt_chains_require_room (const PltChains *chains, const PltReading *reading, siz
                              n_columns, PLT_MAX_COLUMNS);
   if (work > plt_memory_on_host (reading->params))
     return plt_memory_require (reading->params, NULL, work + fmin (all, work), error);
-  return plt_spool_require_room (chains->spool, all, error);
+  return plt_column_store_require_room (chains->store, all, error);
 }
 
 /* MaCh3 can save what it proposed for x as x_Prop. */
@@ -81,7 +81,7 @@ refuse_variable (const char *name, const char *having, const char *lacking, GErr
 
 static bool
 match_variables (const PltChains *chains, const PltChainColumns *columns, const char *origin,
-                 PltStrip **draws, GError **error)
+                 PltStoredColumn **draws, GError **error)
 {
   g_autofree bool *is_matched = g_new0 (bool, chains->n_variables);
 
@@ -142,7 +142,7 @@ plt_chain_file_add (PltChainFile *file, const char *origin, size_t first, size_t
   if (chains->n_chains == 0)
     adopt_variables (chains, columns->variables);
 
-  g_autofree PltStrip **draws = g_new0 (PltStrip *, chains->n_variables);
+  g_autofree PltStoredColumn **draws = g_new0 (PltStoredColumn *, chains->n_variables);
   if (!match_variables (chains, columns, origin, draws, error))
     return false;
   append_chain (chains, columns,

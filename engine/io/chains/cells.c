@@ -10,7 +10,7 @@ GArray *
 plt_table_list_comments (const PltTable *table)
 {
   const PltTableSource *source = table->source;
-  const PltRecord *rows = source->rows;
+  const PltRow *rows = source->rows;
   GArray *comments = g_array_new (false, false, sizeof (PltComment));
 
   for (size_t row = 0; row <= table->n_rows; row++)
@@ -18,12 +18,12 @@ plt_table_list_comments (const PltTable *table)
       if (row > 0 && row < table->n_rows && rows[row].line == rows[row - 1].line + 1)
         continue;
 
-      PltRecord next = row > 0 ? rows[row - 1] : (PltRecord){ source->text.bytes, 1 };
+      PltRow next = row > 0 ? rows[row - 1] : (PltRow){ source->text.bytes, 1 };
       while (*next.start != '\0' && (row == table->n_rows || next.start < rows[row].start))
         {
           const char *start = next.start;
 
-          if (plt_record_advance (&next, source->delimiter) == PLT_RECORD_COMMENT)
+          if (plt_row_advance (&next, source->delimiter) == PLT_RECORD_COMMENT)
             g_array_append_vals (comments, &(PltComment){ strpbrk (start, "#[") + 1, row }, 1);
         }
     }
@@ -54,7 +54,7 @@ static bool
 resembles_header (const PltTable *table, const char *text)
 {
   const char delimiter = table->source->delimiter;
-  const PltOutline outline = plt_outline ((PltRecord){ text, 0 }, delimiter);
+  const PltOutline outline = plt_outline ((PltRow){ text, 0 }, delimiter);
 
   if (outline.n_words != table->n_columns || outline.n_used != table->n_columns)
     return false;

@@ -39,11 +39,11 @@ typedef enum
 /* Its draws are the n_draws from place @first on, in every strip. */
 typedef struct
 {
-  char *origin;          /* For messages: "output_2.csv", or "draws.csv, chain 3". */
-  size_t first, n_draws; /* At least 1 draw. */
-  PltStrip **draws;      /* For each variable; NULL if another MPI rank has it. */
-  PltStrip *sampler[PLT_N_SAMPLER_COLUMNS]; /* NULL for what the file does not have. */
-  PltStrip
+  char *origin;            /* For messages: "output_2.csv", or "draws.csv, chain 3". */
+  size_t first, n_draws;   /* At least 1 draw. */
+  PltStoredColumn **draws; /* For each variable; NULL if another MPI rank has it. */
+  PltStoredColumn *sampler[PLT_N_SAMPLER_COLUMNS]; /* NULL for what the file does not have. */
+  PltStoredColumn
       *weights; /* Positive. NULL in every chain, unless a weight is a fraction or is_nested. */
   double max_tree_depth; /* The sampler's limit, or 0 if it is not known. */
 } PltChain;
@@ -60,15 +60,15 @@ typedef struct
   size_t n_variables, n_chains; /* At least 1 each. */
   PltVariable *variables;
   PltChain *chains;
-  PltSpool *spool;         /* Of their strips. */
+  PltColumnStore *store;   /* Of their strips. */
   PltChainsSource *source; /* Private. */
 } PltChains;
 
-/* Variables are dealt to the members of a team in turn. */
+/* Variables are dealt to the shards of a team in turn. */
 static inline int32_t
-plt_variable_owner (size_t variable, int32_t n_members)
+plt_variable_owner (size_t variable, int32_t n_shards)
 {
-  return (int32_t) (variable % (size_t) n_members);
+  return (int32_t) (variable % (size_t) n_shards);
 }
 
 /* Returns: (transfer full): the chains of all the reading's files, or NULL. Any thread. */

@@ -18,13 +18,13 @@ typedef struct
   size_t offset;  /* at this byte. */
 } Extent;
 
-struct PltStrip
+struct PltStoredColumn
 {
-  const PltSpool *spool;
+  const PltColumnStore *store;
   GArray *extents; /* In order. */
 };
 
-struct PltSpool
+struct PltColumnStore
 {
   GPtrArray *strips, *blocks;
   double max_bytes_in_memory;
@@ -35,24 +35,24 @@ struct PltSpool
 static void
 free_strip (void *strip)
 {
-  g_array_unref (((PltStrip *) strip)->extents);
+  g_array_unref (((PltStoredColumn *) strip)->extents);
   g_free (strip);
 }
 
-PltSpool *
-plt_spool_new (double max_bytes_in_memory)
+PltColumnStore *
+plt_column_store_new (double max_bytes_in_memory)
 {
-  PltSpool *spool = g_new (PltSpool, 1);
+  PltColumnStore *spool = g_new (PltColumnStore, 1);
 
-  *spool = (PltSpool){ .strips = g_ptr_array_new_with_free_func (free_strip),
-                       .blocks = g_ptr_array_new_with_free_func (g_free),
-                       .max_bytes_in_memory = max_bytes_in_memory,
-                       .fd = -1 };
+  *spool = (PltColumnStore){ .strips = g_ptr_array_new_with_free_func (free_strip),
+                             .blocks = g_ptr_array_new_with_free_func (g_free),
+                             .max_bytes_in_memory = max_bytes_in_memory,
+                             .fd = -1 };
   return spool;
 }
 
 void
-plt_spool_free (PltSpool *spool)
+plt_column_store_free (PltColumnStore *spool)
 {
   g_ptr_array_unref (spool->strips);
   g_ptr_array_unref (spool->blocks);
@@ -62,19 +62,19 @@ plt_spool_free (PltSpool *spool)
 }
 
 size_t
-plt_spool_bytes_in_memory (const PltSpool *spool)
+plt_column_store_bytes_in_memory (const PltColumnStore *spool)
 {
   return spool->n_bytes_in_memory;
 }
 
 size_t
-plt_spool_bytes_on_disk (const PltSpool *spool)
+plt_column_store_bytes_on_disk (const PltColumnStore *spool)
 {
   return spool->n_bytes_on_disk;
 }
 
 const char *
-plt_spool_folder (void)
+plt_column_store_folder (void)
 {
   const char *folder = g_getenv ("TMPDIR");
 
@@ -82,16 +82,16 @@ plt_spool_folder (void)
 }
 
 bool
-plt_spool_require_room (const PltSpool *spool, double n_bytes, GError **error)
+plt_column_store_require_room (const PltColumnStore *spool, double n_bytes, GError **error)
 {
   const double n_beyond = n_bytes + (double) spool->n_bytes_in_memory - spool->max_bytes_in_memory;
   struct statvfs disk;
 
-  if (n_beyond <= 0 || statvfs (plt_spool_folder (), &disk) != 0
+  if (n_beyond <= 0 || statvfs (plt_column_store_folder (), &disk) != 0
       || n_beyond <= (double) disk.f_bavail * (double) disk.f_frsize)
     return true;
 
-  g_autofree char *folder = g_filename_display_name (plt_spool_folder ());
+  g_autofree char *folder = g_filename_display_name (plt_column_store_folder ());
   g_set_error (error, PLT_ERROR, PLT_ERROR_MEMORY,
                _ ("too large for the memory, and %s lacks the %.0f GB for a scratch file. Set "
                   "TMPDIR to a folder with room for it."),
@@ -99,12 +99,12 @@ plt_spool_require_room (const PltSpool *spool, double n_bytes, GError **error)
   return false;
 }
 
-PltStrip *
-plt_spool_add (PltSpool *spool)
+PltStoredColumn *
+plt_column_store_add (PltColumnStore *spool)
 {
-  PltStrip *strip = g_new (PltStrip, 1);
+  PltStoredColumn *strip = g_new (PltStoredColumn, 1);
 
-  *strip = (PltStrip){ spool, g_array_new (false, false, sizeof (Extent)) };
+  *strip = (PltStoredColumn){ spool, g_array_new (false, false, sizeof (Extent)) };
   g_ptr_array_add (spool->strips, strip);
   return strip;
 }
@@ -112,7 +112,7 @@ plt_spool_add (PltSpool *spool)
 static bool
 blame_disk (int code, GError **error)
 {
-  g_autofree char *folder = g_filename_display_name (plt_spool_folder ());
+  g_autofree char *folder = g_filename_display_name (plt_column_store_folder ());
 
   g_set_error (error, PLT_ERROR, PLT_ERROR_MEMORY,
                _ ("The data does not fit the memory, and its scratch file in %s failed: %s. Set "
@@ -122,12 +122,12 @@ blame_disk (int code, GError **error)
 }
 
 static bool
-ensure_file (PltSpool *spool, GError **error)
+ensure_file (PltColumnStore *spool, GError **error)
 {
   if (spool->fd >= 0)
     return true;
 
-  g_autofree char *path = g_build_filename (plt_spool_folder (), "plateau-XXXXXX", NULL);
+  g_autofree char *path = g_build_filename (plt_column_store_folder (), "plateau-XXXXXX", NULL);
   spool->fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
   return (spool->fd >= 0 && g_unlink (path) == 0) || blame_disk (errno, error);
 }
@@ -139,8 +139,8 @@ typedef enum
 } Direction;
 
 static bool
-move_bytes (const PltSpool *spool, Direction direction, size_t offset, char *bytes, size_t n_bytes,
-            GError **error)
+move_bytes (const PltColumnStore *spool, Direction direction, size_t offset, char *bytes,
+            size_t n_bytes, GError **error)
 {
   for (size_t done = 0; done < n_bytes;)
     {
@@ -158,7 +158,7 @@ move_bytes (const PltSpool *spool, Direction direction, size_t offset, char *byt
 
 /* Returns: the index of the first extent that ends after @place. */
 static size_t
-find_extent (const PltStrip *strip, size_t place)
+find_extent (const PltStoredColumn *strip, size_t place)
 {
   size_t low = 0, high = strip->extents->len;
 
@@ -176,8 +176,8 @@ find_extent (const PltStrip *strip, size_t place)
 }
 
 bool
-plt_spool_take (PltSpool *spool, PltStrip *const *strips, size_t n_strips, size_t first,
-                size_t length, double *block, GError **error)
+plt_column_store_take (PltColumnStore *spool, PltStoredColumn *const *strips, size_t n_strips,
+                       size_t first, size_t length, double *block, GError **error)
 {
   g_autofree double *owned = block;
   const size_t n_bytes = n_strips * length * sizeof (double), offset = spool->n_bytes_on_disk;
@@ -204,7 +204,7 @@ plt_spool_take (PltSpool *spool, PltStrip *const *strips, size_t n_strips, size_
 
 /* Returns: as much of the places from @first up to @end as lies side by side. */
 static Extent
-next_part (const PltStrip *strip, size_t first, size_t end)
+next_part (const PltStoredColumn *strip, size_t first, size_t end)
 {
   const size_t index = find_extent (strip, first);
 
@@ -218,8 +218,8 @@ next_part (const PltStrip *strip, size_t first, size_t end)
 }
 
 static bool
-move_values (const PltStrip *strip, Direction direction, size_t first, size_t end, double *values,
-             GError **error)
+move_values (const PltStoredColumn *strip, Direction direction, size_t first, size_t end,
+             double *values, GError **error)
 {
   for (Extent part; first < end; first += part.length, values += part.length)
     {
@@ -229,37 +229,38 @@ move_values (const PltStrip *strip, Direction direction, size_t first, size_t en
       if (part.values != NULL)
         memcpy (direction == READ ? values : part.values, direction == READ ? part.values : values,
                 n_bytes);
-      else if (!move_bytes (strip->spool, direction, part.offset, (char *) values, n_bytes, error))
+      else if (!move_bytes (strip->store, direction, part.offset, (char *) values, n_bytes, error))
         return false;
     }
   return true;
 }
 
 bool
-plt_strip_read (const PltStrip *strip, size_t first, size_t length, double *values, GError **error)
+plt_stored_column_read (const PltStoredColumn *strip, size_t first, size_t length, double *values,
+                        GError **error)
 {
   return move_values (strip, READ, first, first + length, values, error);
 }
 
 bool
-plt_strip_overwrite (PltStrip *strip, size_t first, size_t length, const double *values,
-                     GError **error)
+plt_stored_column_overwrite (PltStoredColumn *strip, size_t first, size_t length,
+                             const double *values, GError **error)
 {
   return move_values (strip, WRITE, first, first + length, (double *) values, error);
 }
 
 double *
-plt_strip_copy (const PltStrip *strip, size_t first, size_t length, GError **error)
+plt_stored_column_copy (const PltStoredColumn *strip, size_t first, size_t length, GError **error)
 {
   g_autofree double *values = plt_input_realloc (NULL, MAX (length, 1), sizeof (double), error);
 
-  return values != NULL && plt_strip_read (strip, first, length, values, error)
+  return values != NULL && plt_stored_column_read (strip, first, length, values, error)
              ? g_steal_pointer (&values)
              : NULL;
 }
 
 const double *
-plt_strip_peek (const PltStrip *strip, size_t first, size_t length)
+plt_stored_column_peek (const PltStoredColumn *strip, size_t first, size_t length)
 {
   const Extent part = next_part (strip, first, first + length);
 
@@ -267,15 +268,15 @@ plt_strip_peek (const PltStrip *strip, size_t first, size_t length)
 }
 
 void
-plt_strip_prefetch (const PltStrip *strip, size_t first, size_t length)
+plt_stored_column_prefetch (const PltStoredColumn *strip, size_t first, size_t length)
 {
   const size_t end = first + length;
 
-  for (Extent part; strip->spool->fd >= 0 && first < end; first += part.length)
+  for (Extent part; strip->store->fd >= 0 && first < end; first += part.length)
     {
       part = next_part (strip, first, end);
       if (part.values == NULL)
-        posix_fadvise (strip->spool->fd, (off_t) part.offset,
+        posix_fadvise (strip->store->fd, (off_t) part.offset,
                        (off_t) (part.length * sizeof (double)), POSIX_FADV_WILLNEED);
     }
 }

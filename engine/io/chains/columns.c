@@ -83,7 +83,7 @@ void
 plt_chain_columns_init (PltChainColumns *columns, PltChains *chains, const PltTeam *ranks)
 {
   *columns = (PltChainColumns){ .chains = chains,
-                                .ranks = ranks,
+                                .processes = ranks,
                                 .variables = plt_variables_new (),
                                 .draws = g_ptr_array_new (),
                                 .counters = g_array_new (false, false, sizeof (PltCounter)) };
@@ -119,12 +119,12 @@ is_ours (const PltChainColumns *columns, const char *name)
 
   if (columns->chains->n_chains > 0)
     place = g_hash_table_lookup (columns->chains->source->places, name);
-  return plt_variable_owner (GPOINTER_TO_SIZE (place), plt_team_size (columns->ranks))
-         == plt_team_member (columns->ranks);
+  return plt_variable_owner (GPOINTER_TO_SIZE (place), plt_team_size (columns->processes))
+         == plt_team_shard (columns->processes);
 }
 
-static PltStrip *
-append_variable (PltChainColumns *columns, const char *name, PltStrip *strip)
+static PltStoredColumn *
+append_variable (PltChainColumns *columns, const char *name, PltStoredColumn *strip)
 {
   const PltVariable variable = { g_strdup (name), g_strdup (name), role_of (columns, name) };
 
@@ -133,18 +133,19 @@ append_variable (PltChainColumns *columns, const char *name, PltStrip *strip)
   return strip;
 }
 
-PltStrip *
+PltStoredColumn *
 plt_chain_columns_add_variable (PltChainColumns *columns, const char *name)
 {
   return append_variable (columns, name,
-                          is_ours (columns, name) ? plt_spool_add (columns->chains->spool) : NULL);
+                          is_ours (columns, name) ? plt_column_store_add (columns->chains->store)
+                                                  : NULL);
 }
 
-PltStrip *
+PltStoredColumn *
 plt_chain_columns_reserve (PltChainColumns *columns, const char *name)
 {
   columns->reserved_name = name;
-  return columns->reserved = plt_spool_add (columns->chains->spool);
+  return columns->reserved = plt_column_store_add (columns->chains->store);
 }
 
 bool
@@ -153,10 +154,10 @@ plt_may_name_counter (const char *name)
   return is_among (name, counter_names);
 }
 
-PltStrip *
+PltStoredColumn *
 plt_chain_columns_add_counter (PltChainColumns *columns, const char *name)
 {
-  const PltCounter counter = { g_strdup (name), plt_spool_add (columns->chains->spool) };
+  const PltCounter counter = { g_strdup (name), plt_column_store_add (columns->chains->store) };
 
   g_array_append_val (columns->counters, counter);
   return counter.strip;
@@ -201,7 +202,7 @@ is_of_sampler (const PltChainColumns *columns, const char *name)
 }
 
 /* Returns: where the strip of a column that is no variable is kept, or NULL. */
-static PltStrip **
+static PltStoredColumn **
 find_slot (PltChainColumns *columns, const char *name)
 {
   if (columns->has_free_names && !g_str_has_suffix (name, "__"))
@@ -216,11 +217,11 @@ find_slot (PltChainColumns *columns, const char *name)
   return is_among (name, log_weight_names) ? &columns->log_weights : NULL;
 }
 
-PltStrip *
+PltStoredColumn *
 plt_chain_columns_add (PltChainColumns *columns, const char *name, const double *values,
                        size_t n_values)
 {
-  PltStrip **slot = find_slot (columns, name);
+  PltStoredColumn **slot = find_slot (columns, name);
 
   if (columns->reserved_name != NULL && g_ascii_strcasecmp (name, columns->reserved_name) == 0)
     {
@@ -228,7 +229,7 @@ plt_chain_columns_add (PltChainColumns *columns, const char *name, const double 
       return columns->reserved;
     }
   if (slot != NULL && *slot == NULL)
-    return *slot = plt_spool_add (columns->chains->spool);
+    return *slot = plt_column_store_add (columns->chains->store);
 
   /* The name is not enough: a model may have a "step" of its own. */
   if (!columns->has_free_names && plt_may_name_counter (name)
@@ -250,9 +251,11 @@ plt_count_sound_weights (const double *values, size_t n_values, bool are_logs)
 }
 
 static bool
-reorder_strip (PltStrip *strip, size_t n_rows, const size_t *order, size_t n_kept, GError **error)
+reorder_strip (PltStoredColumn *strip, size_t n_rows, const size_t *order, size_t n_kept,
+               GError **error)
 {
-  g_autofree double *before = strip != NULL ? plt_strip_copy (strip, 0, n_rows, error) : NULL;
+  g_autofree double *before =
+      strip != NULL ? plt_stored_column_copy (strip, 0, n_rows, error) : NULL;
 
   if (before == NULL)
     return strip == NULL;
@@ -260,7 +263,7 @@ reorder_strip (PltStrip *strip, size_t n_rows, const size_t *order, size_t n_kep
   g_autofree double *after = g_new (double, n_kept);
   for (size_t row = 0; row < n_kept; row++)
     after[row] = before[order[row]];
-  return plt_strip_overwrite (strip, 0, n_kept, after, error);
+  return plt_stored_column_overwrite (strip, 0, n_kept, after, error);
 }
 
 bool

@@ -7,25 +7,25 @@
 typedef struct
 {
   char *name; /* NULL for the index of a data frame, which is never a variable. */
-  PltStrip *strip;
+  PltStoredColumn *strip;
 } PltCounter;
 
 typedef struct
 {
   PltChains *chains; /* Which they are to join. */
-  const PltTeam *ranks;
+  const PltTeam *processes;
   GArray *variables; /* Of PltVariable. */
   GPtrArray *draws;  /* As in PltChain. */
-  PltStrip *sampler[PLT_N_SAMPLER_COLUMNS];
-  PltStrip *weights;     /* Finite and not negative; or NULL. */
-  PltStrip *log_weights; /* Used if there are no weights; or NULL. */
-  PltStrip *step_sizes;  /* Stan's; or NULL. */
-  GArray *counters;      /* Of PltCounter. */
+  PltStoredColumn *sampler[PLT_N_SAMPLER_COLUMNS];
+  PltStoredColumn *weights;     /* Finite and not negative; or NULL. */
+  PltStoredColumn *log_weights; /* Used if there are no weights; or NULL. */
+  PltStoredColumn *step_sizes;  /* Stan's; or NULL. */
+  GArray *counters;             /* Of PltCounter. */
   double max_tree_depth;
 
   /* A column that the format has a use of its own for. The name is NULL once it is found. */
   const char *reserved_name;
-  PltStrip *reserved;
+  PltStoredColumn *reserved;
 
   const char *const *log_density_names; /* The format's own, besides the usual; or NULL. */
 
@@ -40,10 +40,10 @@ void plt_chain_columns_clear (PltChainColumns *columns);
 GArray *plt_variables_new (void);
 
 /* Returns: (transfer none): the strip to fill, or NULL if the variable is another rank's. */
-PltStrip *plt_chain_columns_add_variable (PltChainColumns *columns, const char *name);
+PltStoredColumn *plt_chain_columns_add_variable (PltChainColumns *columns, const char *name);
 
 /* Returns: (transfer none): the strip that the column called @name will fill, on every rank. */
-PltStrip *plt_chain_columns_reserve (PltChainColumns *columns, const char *name);
+PltStoredColumn *plt_chain_columns_reserve (PltChainColumns *columns, const char *name);
 
 /* Whether the column may be a counter if its values are whole. */
 bool plt_may_name_counter (const char *name);
@@ -53,15 +53,15 @@ bool plt_may_name_counter (const char *name);
 bool plt_starts_like_counter (const double *values, size_t n_values);
 
 /* Returns: (transfer none): the strip to fill. @name is as in PltCounter. */
-PltStrip *plt_chain_columns_add_counter (PltChainColumns *columns, const char *name);
+PltStoredColumn *plt_chain_columns_add_counter (PltChainColumns *columns, const char *name);
 
 /* Makes the last variable of a column that turned out not to count. */
 void plt_chain_columns_keep_counter (PltChainColumns *columns, const PltCounter *counter);
 
 /* Takes a variable, the weights, a sampler's column, or what may be a counter by its first
  * @n_values. Returns: (transfer none): the strip to fill, or NULL. */
-PltStrip *plt_chain_columns_add (PltChainColumns *columns, const char *name, const double *values,
-                                 size_t n_values);
+PltStoredColumn *plt_chain_columns_add (PltChainColumns *columns, const char *name,
+                                        const double *values, size_t n_values);
 
 bool plt_has_fractions (const double *values, size_t n_values);
 

@@ -250,7 +250,8 @@ plt_row_order_apply_counters (PltRowOrder *order, PltChainFile *file, bool *has_
   for (size_t i = 0; i < file->columns.counters->len; i++)
     {
       const PltCounter *column = &g_array_index (file->columns.counters, PltCounter, i);
-      const Counter counter = { column, plt_strip_copy (column->strip, 0, file->n_rows, error) };
+      const Counter counter = { column,
+                                plt_stored_column_copy (column->strip, 0, file->n_rows, error) };
 
       if (counter.counts == NULL)
         return false;

@@ -10,14 +10,15 @@
 #define MIN_SHARE_AT_LIMIT 0.1
 
 bool
-plt_chain_file_read_depth_limit (PltChainFile *file, const PltStrip *marks, size_t n_rows,
+plt_chain_file_read_depth_limit (PltChainFile *file, const PltStoredColumn *marks, size_t n_rows,
                                  GError **error)
 {
   PltChainColumns *columns = &file->columns;
-  g_autofree double *reached = plt_strip_copy (marks, 0, n_rows, error);
+  g_autofree double *reached = plt_stored_column_copy (marks, 0, n_rows, error);
   g_autofree double *depths =
-      reached != NULL ? plt_strip_copy (columns->sampler[PLT_SAMPLER_TREE_DEPTH], 0, n_rows, error)
-                      : NULL;
+      reached != NULL
+          ? plt_stored_column_copy (columns->sampler[PLT_SAMPLER_TREE_DEPTH], 0, n_rows, error)
+          : NULL;
 
   for (size_t row = 0; depths != NULL && row < n_rows; row++)
     if (reached[row] > 0)
@@ -29,7 +30,7 @@ bool
 plt_chain_file_guess_depth_limit (PltChainFile *file, size_t n_rows, GError **error)
 {
   g_autofree double *depths =
-      plt_strip_copy (file->columns.sampler[PLT_SAMPLER_TREE_DEPTH], 0, n_rows, error);
+      plt_stored_column_copy (file->columns.sampler[PLT_SAMPLER_TREE_DEPTH], 0, n_rows, error);
   size_t n_at_limit = 0, n_deeper = 0;
 
   for (size_t row = 0; depths != NULL && row < n_rows; row++)

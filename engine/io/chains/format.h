@@ -9,7 +9,7 @@ struct PltChainsSource
 {
   GArray *variables, *chains; /* Behind the public arrays. */
   GHashTable *places;         /* A variable's name to its index. */
-  PltShelf *shelf;            /* The tables of files that are followed. */
+  PltTableCache *shelf;       /* The tables of files that are followed. */
   GHashTable *log_weights;    /* The strips of weights that still hold logarithms. */
   char *stamp;                /* Of the files as they were before reading. */
 };
@@ -102,8 +102,8 @@ size_t plt_chain_file_count_rows (const PltChainFile *file);
 
 /* For a file that has the depths of its trees, but does not state their limit. @marks is above 0
  * for the draws that reached it. */
-bool plt_chain_file_read_depth_limit (PltChainFile *file, const PltStrip *marks, size_t n_rows,
-                                      GError **error);
+bool plt_chain_file_read_depth_limit (PltChainFile *file, const PltStoredColumn *marks,
+                                      size_t n_rows, GError **error);
 bool plt_chain_file_guess_depth_limit (PltChainFile *file, size_t n_rows, GError **error);
 
 /* Drops the draws of weight 0, and repeats the rest if every weight is whole and the samples

@@ -12,7 +12,7 @@ plt_grid_last_elements (const PltChainFile *file, size_t n_elements)
 {
   const GPtrArray *draws = file->columns.draws;
 
-  return (PltElements){ (PltStrip **) draws->pdata + draws->len - n_elements, n_elements };
+  return (PltElements){ (PltStoredColumn **) draws->pdata + draws->len - n_elements, n_elements };
 }
 
 bool
@@ -74,7 +74,7 @@ plt_grid_store (PltChainFile *file, PltGrid grid, PltElements elements, size_t f
   const size_t chain_stride = elements.n_elements * (grid.has_draws_first ? 1 : n_draws);
   const size_t draw_stride = elements.n_elements * (grid.has_draws_first ? grid.n_chains : 1);
   g_autofree size_t *kept = g_new (size_t, elements.n_elements);
-  g_autofree PltStrip **strips = g_new (PltStrip *, elements.n_elements);
+  g_autofree PltStoredColumn **strips = g_new (PltStoredColumn *, elements.n_elements);
   size_t n_kept = 0;
   bool ok = true;
 
@@ -82,10 +82,11 @@ plt_grid_store (PltChainFile *file, PltGrid grid, PltElements elements, size_t f
     if ((strips[n_kept] = elements.strips[i]) != NULL)
       kept[n_kept++] = i;
   for (size_t chain = 0; ok && chain < grid.n_chains; chain++)
-    ok = plt_spool_take (file->chains->spool, strips, n_kept, chain * grid.n_draws + first, n_draws,
-                         transpose (file->reading, array + chain * chain_stride, draw_stride,
-                                    n_draws, kept, n_kept, error),
-                         error);
+    ok = plt_column_store_take (file->chains->store, strips, n_kept, chain * grid.n_draws + first,
+                                n_draws,
+                                transpose (file->reading, array + chain * chain_stride, draw_stride,
+                                           n_draws, kept, n_kept, error),
+                                error);
   return ok;
 }
 

@@ -14,7 +14,7 @@ typedef struct
  * NULL are passed over. */
 typedef struct
 {
-  PltStrip *const *strips;
+  PltStoredColumn *const *strips;
   size_t n_elements;
 } PltElements;
 

@@ -70,12 +70,13 @@ clear_chain (void *data)
 
 /* Takes @shelf. */
 static PltChains *
-new_chains (PltShelf *shelf, const PltReading *reading)
+new_chains (PltTableCache *shelf, const PltReading *reading)
 {
   PltChains *chains = g_new0 (PltChains, 1);
   PltChainsSource *source = chains->source = g_new (PltChainsSource, 1);
 
-  chains->spool = plt_spool_new (PLT_DRAWS_SHARE_OF_MEMORY * plt_memory_on_host (reading->params));
+  chains->store =
+      plt_column_store_new (PLT_DRAWS_SHARE_OF_MEMORY * plt_memory_on_host (reading->params));
   source->variables = plt_variables_new ();
   source->chains = g_array_new (false, false, sizeof (PltChain));
   source->places = g_hash_table_new (g_str_hash, g_str_equal);
@@ -93,8 +94,8 @@ plt_chains_free (PltChains *chains)
   g_array_unref (chains->source->chains);
   g_hash_table_unref (chains->source->places);
   g_hash_table_unref (chains->source->log_weights);
-  g_clear_pointer (&chains->source->shelf, plt_shelf_free);
-  plt_spool_free (chains->spool);
+  g_clear_pointer (&chains->source->shelf, plt_table_cache_free);
+  plt_column_store_free (chains->store);
   g_free (chains->source->stamp);
   g_free (chains->source);
   g_free (chains);
@@ -145,7 +146,7 @@ read_as (PltChainFile *file, const PltChainFormat *format, GError **error)
   g_autoptr (GArray) headers = file->headers =
       g_array_new (false, false, sizeof (PltRepeatedHeader));
 
-  plt_chain_columns_init (&file->columns, file->chains, file->reading->ranks);
+  plt_chain_columns_init (&file->columns, file->chains, file->reading->processes);
 
   const bool done =
       format->read (file, error) && describe_draws (file, format, n_chains_before, error);
@@ -172,7 +173,8 @@ read_file (PltChains *chains, const PltReading *reading, size_t index, const cha
 
   as_table.params = params;
   if (plt_params_switch (reading->params, "follow"))
-    return (file.table = plt_shelf_fetch (chains->source->shelf, index, &as_table, error)) != NULL
+    return (file.table = plt_table_cache_fetch (chains->source->shelf, index, &as_table, error))
+               != NULL
            && read_as (&file, find_format (&file), error);
 
   GStatBuf status = { 0 };
@@ -207,7 +209,7 @@ read_files (PltChains *chains, const PltReading *reading, GError **error)
 }
 
 static PltChains *
-load_chains (PltShelf *shelf, const PltReading *reading, GError **error)
+load_chains (PltTableCache *shelf, const PltReading *reading, GError **error)
 {
   g_autoptr (PltChains) chains = new_chains (shelf, reading);
   g_autofree char *name = g_filename_display_basename (reading->paths[0]);
@@ -231,7 +233,7 @@ load_chains (PltShelf *shelf, const PltReading *reading, GError **error)
 PltChains *
 plt_chains_load (const PltReading *reading, GError **error)
 {
-  return load_chains (plt_shelf_new (), reading, error);
+  return load_chains (plt_table_cache_new (), reading, error);
 }
 
 bool

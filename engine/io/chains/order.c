@@ -130,7 +130,8 @@ cut_at_headers (PltRowOrder *order, const PltChainFile *file)
 static bool
 cut_at_step_sizes (PltRowOrder *order, const PltChainFile *file, GError **error)
 {
-  g_autofree double *sizes = plt_strip_copy (file->columns.step_sizes, 0, file->n_rows, error);
+  g_autofree double *sizes =
+      plt_stored_column_copy (file->columns.step_sizes, 0, file->n_rows, error);
   g_autoptr (GArray) uncut = g_array_ref (order->spans);
 
   if (sizes == NULL)

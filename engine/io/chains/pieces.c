@@ -63,7 +63,7 @@ typedef struct
 } Feed;
 
 static void
-keep_column (Feed *feed, size_t index, PltStrip *strip)
+keep_column (Feed *feed, size_t index, PltStoredColumn *strip)
 {
   g_array_append_val (feed->kept, index);
   g_ptr_array_add (feed->strips, strip);
@@ -78,7 +78,7 @@ add_column (PltChainFile *file, size_t index, Feed *feed)
   g_autofree char *number =
       column->name[0] == '\0' ? g_strdup_printf ("column%zu", index + 1) : NULL;
   const size_t n_rows = file->table->n_rows;
-  PltStrip *strip =
+  PltStoredColumn *strip =
       index == 0 && number != NULL && file->table->n_columns > 1
               && plt_starts_like_counter (column->numbers, n_rows)
           ? plt_chain_columns_add_counter (&file->columns, number)
@@ -204,9 +204,9 @@ feed_piece (PltChainFile *file, void *data, GError **error)
       || (feed->chain_column >= 0 && !group_rows (file, feed, error))
       || (feed->also != NULL && !feed->also (file, feed->data, error)))
     return false;
-  return plt_spool_take (
-      file->chains->spool, (PltStrip **) feed->strips->pdata, feed->strips->len, file->n_rows,
-      table->n_rows,
+  return plt_column_store_take (
+      file->chains->store, (PltStoredColumn **) feed->strips->pdata, feed->strips->len,
+      file->n_rows, table->n_rows,
       plt_table_take_numbers (table, (const void *) feed->kept->data, feed->kept->len, error),
       error);
 }

@@ -9,7 +9,7 @@ typedef struct
   struct stat status; /* Just before it was read. */
 } Slot;
 
-struct PltShelf
+struct PltTableCache
 {
   GArray *slots;
 };
@@ -23,10 +23,10 @@ clear_slot (void *data)
   g_clear_pointer (&slot->notices, g_ptr_array_unref);
 }
 
-PltShelf *
-plt_shelf_new (void)
+PltTableCache *
+plt_table_cache_new (void)
 {
-  PltShelf *shelf = g_new (PltShelf, 1);
+  PltTableCache *shelf = g_new (PltTableCache, 1);
 
   shelf->slots = g_array_new (false, true, sizeof (Slot));
   g_array_set_clear_func (shelf->slots, clear_slot);
@@ -34,7 +34,7 @@ plt_shelf_new (void)
 }
 
 void
-plt_shelf_free (PltShelf *shelf)
+plt_table_cache_free (PltTableCache *shelf)
 {
   g_array_unref (shelf->slots);
   g_free (shelf);
@@ -55,7 +55,8 @@ catch_up (Slot *slot, const char *path, const struct stat *now, const PltReading
 }
 
 PltTable *
-plt_shelf_fetch (PltShelf *shelf, size_t index, const PltReading *reading, GError **error)
+plt_table_cache_fetch (PltTableCache *shelf, size_t index, const PltReading *reading,
+                       GError **error)
 {
   g_array_set_size (shelf->slots, MAX (shelf->slots->len, index + 1));
 

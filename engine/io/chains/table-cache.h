@@ -4,15 +4,15 @@
 
 #include "io/table/table.h"
 
-typedef struct PltShelf PltShelf;
+typedef struct PltTableCache PltTableCache;
 
-PltShelf *plt_shelf_new (void);
-void plt_shelf_free (PltShelf *shelf);
+PltTableCache *plt_table_cache_new (void);
+void plt_table_cache_free (PltTableCache *shelf);
 
 /* Returns: (transfer none): the table of the reading's file number @index, as that file is now; or
  * NULL. Its notices are given each time. */
-PltTable *plt_shelf_fetch (PltShelf *shelf, size_t index, const PltReading *reading,
-                           GError **error);
+PltTable *plt_table_cache_fetch (PltTableCache *shelf, size_t index, const PltReading *reading,
+                                 GError **error);
 
 /* Returns: (transfer full): a text that changes whenever one of the files does. */
 char *plt_stamp_files (const char *const *paths);

@@ -13,7 +13,7 @@ static double *
 read_weights (const PltChain *chain, GError **error)
 {
   if (chain->weights != NULL)
-    return plt_strip_copy (chain->weights, chain->first, chain->n_draws, error);
+    return plt_stored_column_copy (chain->weights, chain->first, chain->n_draws, error);
 
   double *ones = plt_input_realloc (NULL, chain->n_draws, sizeof (double), error);
   for (size_t row = 0; ones != NULL && row < chain->n_draws; row++)
@@ -53,7 +53,8 @@ exponentiate (PltChains *chains, GError **error)
           return false;
         for (size_t row = 0; row < chain->n_draws; row++)
           weights[row] = exp (weights[row] - greatest);
-        if (!plt_strip_overwrite (chain->weights, chain->first, chain->n_draws, weights, error))
+        if (!plt_stored_column_overwrite (chain->weights, chain->first, chain->n_draws, weights,
+                                          error))
           return false;
       }
   return true;
@@ -76,7 +77,7 @@ look_for_fractions (const PltChains *chains, bool *has_fractions, GError **error
 
 typedef struct
 {
-  PltSpool *spool;
+  PltColumnStore *store;
   const PltChain *chain;
   const double *weights;
   bool keeps_weights;
@@ -91,27 +92,30 @@ count_copies (const Repetition *repetition, size_t row)
 
 /* Makes *@strip a new one, with each of @rows as often as it counts. */
 static bool
-repeat_rows (const Repetition *repetition, const double *rows, PltStrip **strip, GError **error)
+repeat_rows (const Repetition *repetition, const double *rows, PltStoredColumn **strip,
+             GError **error)
 {
   double *draws = plt_input_realloc (NULL, repetition->n_draws, sizeof (double), error);
 
   for (size_t row = 0, n = 0; draws != NULL && row < repetition->chain->n_draws; row++)
     for (size_t n_left = (size_t) count_copies (repetition, row); n_left > 0; n_left--)
       draws[n++] = rows[row];
-  *strip = plt_spool_add (repetition->spool);
-  return plt_spool_take (repetition->spool, strip, 1, repetition->chain->first, repetition->n_draws,
-                         draws, error);
+  *strip = plt_column_store_add (repetition->store);
+  return plt_column_store_take (repetition->store, strip, 1, repetition->chain->first,
+                                repetition->n_draws, draws, error);
 }
 
 static bool
-repeat_strips (const Repetition *repetition, PltStrip **strips, size_t n_strips, GError **error)
+repeat_strips (const Repetition *repetition, PltStoredColumn **strips, size_t n_strips,
+               GError **error)
 {
   const PltChain *chain = repetition->chain;
 
   for (size_t i = 0; i < n_strips; i++)
     if (strips[i] != NULL)
       {
-        g_autofree double *rows = plt_strip_copy (strips[i], chain->first, chain->n_draws, error);
+        g_autofree double *rows =
+            plt_stored_column_copy (strips[i], chain->first, chain->n_draws, error);
 
         if (rows == NULL || !repeat_rows (repetition, rows, &strips[i], error))
           return false;
@@ -124,7 +128,7 @@ settle_chain (PltChains *chains, PltChain *chain, bool keeps_weights, const PltR
               GError **error)
 {
   g_autofree double *weights = read_weights (chain, error);
-  Repetition repetition = { chains->spool, chain, weights, keeps_weights, 0 };
+  Repetition repetition = { chains->store, chain, weights, keeps_weights, 0 };
   double n_copies = 0;
   bool changes = false;
 

@@ -40,8 +40,8 @@ bool plt_array_recognises (const char *path);
 /* Ways to save memory, which a format may ignore. Labels are always read whole. */
 typedef struct
 {
-  const PltTeam *ranks; /* Only this rank's share of the rows, if each would get some. */
-  bool takes_singles;   /* Floats, if they hold the file's numbers exactly. */
+  const PltTeam *processes; /* Only this rank's share of the rows, if each would get some. */
+  bool takes_singles;       /* Floats, if they hold the file's numbers exactly. */
 } PltArrayWish;
 
 /* The parameter "layer" picks among the matrices of a file that has several. Entries may be

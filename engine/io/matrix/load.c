@@ -11,7 +11,7 @@ typedef PltArray *(*Loader) (const PltArrayLoad *load, GError **error);
 PltShare
 plt_array_own_rows (const PltArrayLoad *load, size_t n_all_rows)
 {
-  const PltTeam *ranks = load->wish.ranks;
+  const PltTeam *ranks = load->wish.processes;
 
   return plt_team_share (n_all_rows >= (size_t) plt_team_size (ranks) ? ranks : NULL, n_all_rows);
 }

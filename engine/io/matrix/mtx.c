@@ -222,7 +222,7 @@ read_dense (Parser *parser, GError **error)
 }
 
 static void
-add_entry (PltEntries *entries, double row, double column, double value)
+add_entry (PltSparseEntries *entries, double row, double column, double value)
 {
   entries->rows[entries->n_entries] = (uint32_t) row - 1;
   entries->columns[entries->n_entries] = (uint32_t) column - 1;
@@ -230,7 +230,7 @@ add_entry (PltEntries *entries, double row, double column, double value)
 }
 
 static bool
-read_entries (Parser *parser, PltEntries *entries, GError **error)
+read_entries (Parser *parser, PltSparseEntries *entries, GError **error)
 {
   bool has_triangle[2] = { false, false };
 
@@ -285,7 +285,7 @@ plt_mtx_load (const PltArrayLoad *load, GError **error)
   if (parser.is_dense)
     return read_dense (&parser, error);
 
-  g_auto (PltEntries) entries = { .n_rows = parser.n_rows, .n_columns = parser.n_columns };
+  g_auto (PltSparseEntries) entries = { .n_rows = parser.n_rows, .n_columns = parser.n_columns };
 
   if (!plt_entries_reserve (&entries, count_most_entries (&parser), error)
       || !read_entries (&parser, &entries, error))

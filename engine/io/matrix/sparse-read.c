@@ -29,7 +29,7 @@ typedef struct
   double *piece;
   Side rows, columns;
   PltShare own_rows;
-  PltEntries entries;
+  PltSparseEntries entries;
   size_t capacity;
 } Assembly;
 
@@ -132,7 +132,7 @@ make_room (Assembly *assembly, size_t n_entries, GError **error)
 static bool
 take_piece (Assembly *assembly, size_t first, size_t n, GError **error)
 {
-  PltEntries *entries = &assembly->entries;
+  PltSparseEntries *entries = &assembly->entries;
 
   if (!plt_numbers_read (assembly->data, first, n, assembly->piece, error)
       || !read_side (&assembly->rows, first, n, error)

@@ -19,7 +19,7 @@ typedef struct
 } Cell;
 
 void
-plt_entries_clear (PltEntries *entries)
+plt_entries_clear (PltSparseEntries *entries)
 {
   g_clear_pointer (&entries->rows, g_free);
   g_clear_pointer (&entries->columns, g_free);
@@ -74,7 +74,7 @@ resize (void *address, size_t n_items, size_t item_bytes, GError **error)
 }
 
 bool
-plt_entries_reserve (PltEntries *entries, double n_entries, GError **error)
+plt_entries_reserve (PltSparseEntries *entries, double n_entries, GError **error)
 {
   return plt_entries_check_memory (n_entries, error)
          && resize (&entries->rows, (size_t) n_entries, sizeof (uint32_t), error)
@@ -85,7 +85,7 @@ plt_entries_reserve (PltEntries *entries, double n_entries, GError **error)
 /* A counting sort, which keeps the order within each row. A list in the order of its rows, as
  * most are, gives up its arrays instead. */
 static bool
-group_by_row (PltArray *array, PltEntries *entries, GError **error)
+group_by_row (PltArray *array, PltSparseEntries *entries, GError **error)
 {
   const size_t n = entries->n_entries;
   size_t *starts = array->row_starts = take (array->n_rows + 2, sizeof (size_t), error);
@@ -188,7 +188,7 @@ plt_check_not_hollow (size_t n_rows, size_t n_columns, size_t n_entries, GError 
 }
 
 PltArray *
-plt_entries_to_array (PltEntries *entries, GError **error)
+plt_entries_to_array (PltSparseEntries *entries, GError **error)
 {
   g_autoptr (PltArray) array = g_new0 (PltArray, 1);
 

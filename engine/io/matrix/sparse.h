@@ -9,10 +9,10 @@ typedef struct
   size_t n_rows, n_columns, n_entries;
   uint32_t *rows, *columns; /* From 0. */
   double *values;
-} PltEntries;
+} PltSparseEntries;
 
-void plt_entries_clear (PltEntries *entries);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltEntries, plt_entries_clear)
+void plt_entries_clear (PltSparseEntries *entries);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltSparseEntries, plt_entries_clear)
 
 bool plt_is_whole (double value, double min, double max);
 
@@ -26,7 +26,7 @@ bool plt_check_not_hollow (size_t n_rows, size_t n_columns, size_t n_entries, GE
 bool plt_entries_check_memory (double n_entries, GError **error);
 
 /* Gives the list room for @n_entries in all, after that check. */
-bool plt_entries_reserve (PltEntries *entries, double n_entries, GError **error);
+bool plt_entries_reserve (PltSparseEntries *entries, double n_entries, GError **error);
 
 /* Uses up the arrays of @entries. Returns: (transfer full): the matrix without labels, or NULL. */
-PltArray *plt_entries_to_array (PltEntries *entries, GError **error);
+PltArray *plt_entries_to_array (PltSparseEntries *entries, GError **error);

@@ -33,21 +33,21 @@ plt_is_gct (const PltText *text)
 }
 
 /* Returns: the next record with cells; its start is NULL if there is none. */
-static PltRecord
-take_record (PltRecord *next, char delimiter)
+static PltRow
+take_record (PltRow *next, char delimiter)
 {
   while (*next->start != '\0')
     {
-      const PltRecord record = *next;
+      const PltRow record = *next;
 
-      if (plt_record_advance (next, delimiter) == PLT_RECORD_CELLS)
+      if (plt_row_advance (next, delimiter) == PLT_RECORD_CELLS)
         return record;
     }
-  return (PltRecord){ NULL, next->line };
+  return (PltRow){ NULL, next->line };
 }
 
 static bool
-read_counts (PltRecord shape, char delimiter, size_t n_counts, uint64_t *counts)
+read_counts (PltRow shape, char delimiter, size_t n_counts, uint64_t *counts)
 {
   if (shape.start == NULL)
     return false;
@@ -67,9 +67,9 @@ bool
 plt_find_gct_layout (PltTableLoad *load, GError **error)
 {
   const PltTableSource *source = load->table->source;
-  PltLayout *layout = &load->layout;
-  PltRecord next = { strchr (source->text.bytes, '\n') + 1, 2 };
-  const PltRecord shape = take_record (&next, source->delimiter);
+  PltHeaderLayout *layout = &load->layout;
+  PltRow next = { strchr (source->text.bytes, '\n') + 1, 2 };
+  const PltRow shape = take_record (&next, source->delimiter);
   uint64_t counts[N_COUNTS] = { [ROW_NOTES] = 1 };
 
   if (!read_counts (shape, source->delimiter, minor_version (&source->text) == '2' ? 2 : N_COUNTS,

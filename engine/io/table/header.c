@@ -193,7 +193,7 @@ note_skipped (const PltTableLoad *load, size_t from, size_t to, const char *form
 {
   for (size_t i = from; i < to; i++)
     {
-      const PltRecord record = load->sample.records[i].record;
+      const PltRow record = load->sample.records[i].record;
       g_autofree char *excerpt = plt_excerpt (record.start);
 
       plt_reading_notice (load->reading, format, load->table->name, (intmax_t) record.line,
@@ -212,28 +212,28 @@ skip_units (const PltSample *sample, size_t index)
 }
 
 /* NumPy and Cobaya write the header as a comment on the line above the data. */
-static PltRecord
-find_commented_header (const PltTableLoad *load, PltRecord body)
+static PltRow
+find_commented_header (const PltTableLoad *load, PltRow body)
 {
   const char *text = load->table->source->text.bytes;
 
   if (body.start == text || plt_params_is (load->reading->params, "header", "no"))
-    return (PltRecord){ 0 };
+    return (PltRow){ 0 };
 
   const char *feed = memrchr (text, '\n', body.start - 1 - text);
   const char *line = feed != NULL ? feed + 1 : text;
   if (*line != '#')
-    return (PltRecord){ 0 };
+    return (PltRow){ 0 };
 
   const PltOutline names =
-      plt_outline ((PltRecord){ line + 1, body.line - 1 }, load->sample.delimiter);
+      plt_outline ((PltRow){ line + 1, body.line - 1 }, load->sample.delimiter);
   const bool matches = names.n_words == load->sample.width && names.n_used == names.n_words;
 
-  return matches && names.n_words > 1 ? names.record : (PltRecord){ 0 };
+  return matches && names.n_words > 1 ? names.record : (PltRow){ 0 };
 }
 
 static void
-set_header (PltLayout *layout, const PltSample *sample, const PltOutline *header)
+set_header (PltHeaderLayout *layout, const PltSample *sample, const PltOutline *header)
 {
   layout->header = header->record;
   layout->header_is_short = is_one_short (sample, header);
@@ -246,7 +246,7 @@ bool
 plt_find_layout (PltTableLoad *load, GError **error)
 {
   const PltSample *sample = &load->sample;
-  PltLayout *layout = &load->layout;
+  PltHeaderLayout *layout = &load->layout;
   size_t first = 0;
   bool is_header = false;
 

@@ -18,7 +18,7 @@ typedef struct
 } Dropped;
 
 static void
-drop (Dropped *dropped, PltRecord record)
+drop (Dropped *dropped, PltRow record)
 {
   if (dropped->count++ == 0)
     dropped->first_line = record.line;
@@ -43,10 +43,10 @@ note_dropped (const PltTableLoad *load, Dropped empty, Dropped commented)
 
 /* Returns: whether the comment could be a row, with a label such as #12. */
 static bool
-add_comment (PltTableLoad *load, PltRecord record)
+add_comment (PltTableLoad *load, PltRow record)
 {
   const char *start = strpbrk (record.start, "#[") + 1;
-  const PltOutline outline = plt_outline ((PltRecord){ start, 0 }, load->table->source->delimiter);
+  const PltOutline outline = plt_outline ((PltRow){ start, 0 }, load->table->source->delimiter);
 
   if (load->table->comments->len < KEPT_COMMENTS)
     g_ptr_array_add (load->table->comments, g_strndup (start, strchr (start, '\n') - start));
@@ -55,13 +55,13 @@ add_comment (PltTableLoad *load, PltRecord record)
 }
 
 static bool
-add_row (PltTable *table, size_t *capacity, PltRecord record, GError **error)
+add_row (PltTable *table, size_t *capacity, PltRow record, GError **error)
 {
   if (table->n_rows == *capacity)
     {
       *capacity = MAX (BLOCK_ROWS, 2 * *capacity);
 
-      PltRecord *rows = plt_input_realloc (table->source->rows, *capacity, sizeof *rows, error);
+      PltRow *rows = plt_input_realloc (table->source->rows, *capacity, sizeof *rows, error);
       if (rows == NULL)
         return false;
       table->source->rows = rows;
@@ -75,7 +75,7 @@ static void
 judge_unfinished_row (PltTableLoad *load)
 {
   PltTable *table = load->table;
-  const PltRecord last = table->source->rows[table->n_rows - 1];
+  const PltRow last = table->source->rows[table->n_rows - 1];
   const PltCell cell = plt_cell_at (last.start, table->source->delimiter, table->n_columns - 1);
   const PltOutline outline = plt_outline (last, table->source->delimiter);
   const bool is_cut = plt_cell_is_empty (cell)
@@ -94,15 +94,15 @@ bool
 plt_find_rows (PltTableLoad *load, GError **error)
 {
   PltTable *table = load->table;
-  PltRecord next = { table->source->text.bytes + load->n_known_bytes, table->source->n_lines + 1 };
+  PltRow next = { table->source->text.bytes + load->n_known_bytes, table->source->n_lines + 1 };
   Dropped empty = { 0 }, commented = { 0 };
   size_t capacity = table->n_rows;
   bool ends_with_row = false;
 
   while (*next.start != '\0')
     {
-      const PltRecord record = next;
-      const PltRecordType type = plt_record_advance (&next, table->source->delimiter);
+      const PltRow record = next;
+      const PltRecordType type = plt_row_advance (&next, table->source->delimiter);
       const bool in_body = record.line >= load->layout.body.line;
 
       ends_with_row = type == PLT_RECORD_CELLS && in_body;

@@ -3,7 +3,7 @@
 #include "io/bytes/parse-number.h"
 
 PltOutline
-plt_outline (PltRecord record, char delimiter)
+plt_outline (PltRow record, char delimiter)
 {
   PltOutline outline = { .record = record };
   PltCells cells = { record.start, delimiter, false };
@@ -100,14 +100,14 @@ find_typical_row (PltSample *sample)
 void
 plt_sample_take (PltSample *sample, const char *text, char delimiter)
 {
-  PltRecord next = { text, 1 };
+  PltRow next = { text, 1 };
 
   *sample = (PltSample){ .delimiter = delimiter };
   while (sample->n_records < PLT_SAMPLE_RECORDS && *next.start != '\0')
     {
-      const PltRecord record = next;
+      const PltRow record = next;
 
-      if (plt_record_advance (&next, delimiter) == PLT_RECORD_CELLS)
+      if (plt_row_advance (&next, delimiter) == PLT_RECORD_CELLS)
         sample->records[sample->n_records++] = plt_outline (record, delimiter);
     }
   find_usual_length (sample);

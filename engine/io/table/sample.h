@@ -7,13 +7,13 @@
 
 typedef struct
 {
-  PltRecord record;
+  PltRow record;
   size_t n_cells;
   size_t n_used; /* Up to the last cell that is not empty. */
   size_t n_numbers, n_words;
 } PltOutline;
 
-PltOutline plt_outline (PltRecord record, char delimiter);
+PltOutline plt_outline (PltRow record, char delimiter);
 
 typedef struct
 {

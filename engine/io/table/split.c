@@ -174,7 +174,7 @@ holds_nothing (const char *start, char delimiter)
 }
 
 PltRecordType
-plt_record_advance (PltRecord *record, char delimiter)
+plt_row_advance (PltRow *record, char delimiter)
 {
   const char *start = record->start;
 

@@ -39,7 +39,7 @@ typedef struct
 {
   const char *start;
   int64_t line; /* From 1. */
-} PltRecord;
+} PltRow;
 
 typedef enum
 {
@@ -51,4 +51,4 @@ typedef enum
 } PltRecordType;
 
 /* Says what @record is, and moves it on to the next. */
-PltRecordType plt_record_advance (PltRecord *record, char delimiter);
+PltRecordType plt_row_advance (PltRow *record, char delimiter);

@@ -11,7 +11,7 @@ struct PltTableSource
   PltText text;
   char delimiter;
   PltNotation notation;
-  PltRecord *rows;
+  PltRow *rows;
   size_t *cell_indices; /* For each column, its place in a record. */
   double *numbers;      /* The columns, one after another. */
   int64_t n_lines;
@@ -24,12 +24,12 @@ struct PltTableSource
 /* Where the parts of a table lie in its text. */
 typedef struct
 {
-  PltRecord header;     /* Its start is NULL if there is none. */
+  PltRow header;        /* Its start is NULL if there is none. */
   bool header_is_short; /* It has no cell for the first column, as R writes it. */
-  PltRecord body;       /* Its start is NULL if there are no rows. */
+  PltRow body;          /* Its start is NULL if there are no rows. */
   size_t n_columns, n_label_columns;
   size_t n_declared_rows; /* Or 0, if the format does not say. */
-} PltLayout;
+} PltHeaderLayout;
 
 typedef struct
 {
@@ -37,7 +37,7 @@ typedef struct
   const PltReading *reading;
   PltTableFlags flags;
   PltSample sample;
-  PltLayout layout;
+  PltHeaderLayout layout;
   size_t n_known_bytes, n_known_rows; /* Those of an earlier load that this one adds to. */
 } PltTableLoad;
 

@@ -25,7 +25,7 @@ static bool
 make_columns (PltTableLoad *load, GError **error)
 {
   PltTable *table = load->table;
-  const PltLayout *layout = &load->layout;
+  const PltHeaderLayout *layout = &load->layout;
   PltCells names = { layout->header.start, table->source->delimiter, layout->header.start == NULL };
   PltCell cell;
 

@@ -49,16 +49,16 @@ list_arrays (const PltLayerStack *stack, Array arrays[2 * PLT_MAX_LAYERS])
 static void
 set_design (PltSafetensors *file, const PltAutoencoderDesign *design)
 {
-  plt_entries_set_number (file, "height", design->frame.height);
-  plt_entries_set_number (file, "width", design->frame.width);
-  plt_entries_set_number (file, "channels", design->frame.channels);
-  plt_entries_set_number (file, "code_size", design->code_size);
-  plt_entries_set_number (file, "filters", design->n_filters);
+  plt_metadata_set_number (file, "height", design->frame.height);
+  plt_metadata_set_number (file, "width", design->frame.width);
+  plt_metadata_set_number (file, "channels", design->frame.channels);
+  plt_metadata_set_number (file, "code_size", design->code_size);
+  plt_metadata_set_number (file, "filters", design->n_filters);
   plt_safetensors_set_text (file, "pooling", plt_pooling_choices[design->pooling].key);
   plt_safetensors_set_text (file, "activation",
                             plt_activation_choices[design->nonlinearity.activation].key);
-  plt_entries_set_number (file, "alpha", design->nonlinearity.alpha);
-  plt_entries_set_number (file, "beta", design->nonlinearity.beta);
+  plt_metadata_set_number (file, "alpha", design->nonlinearity.alpha);
+  plt_metadata_set_number (file, "beta", design->nonlinearity.beta);
 }
 
 GBytes *
@@ -70,7 +70,7 @@ plt_autoencoder_to_bytes (const PltAutoencoder *autoencoder, PltPrecision precis
 
   plt_safetensors_set_text (file, "format", FORMAT);
   set_design (file, &autoencoder->design);
-  plt_entries_set_number (file, "iterations", (double) autoencoder->iteration);
+  plt_metadata_set_number (file, "iterations", (double) autoencoder->iteration);
   plt_safetensors_set_text (file, "frames_sha256", autoencoder->frames_checksum);
   for (size_t i = 0, n = list_arrays (&autoencoder->stack, arrays); i < n; i++)
     plt_safetensors_add (file, arrays[i].name, type, arrays[i].shape,
@@ -82,35 +82,35 @@ plt_autoencoder_to_bytes (const PltAutoencoder *autoencoder, PltPrecision precis
 }
 
 static int32_t
-get_size (PltEntries *entries, const char *key, size_t max)
+get_size (PltMetadata *entries, const char *key, size_t max)
 {
-  const size_t size = plt_entries_count (entries, key, 1);
+  const size_t size = plt_metadata_count (entries, key, 1);
 
-  plt_entries_demand (entries, key, size <= max);
+  plt_metadata_demand (entries, key, size <= max);
   return (int32_t) size;
 }
 
 static PltAutoencoderDesign
-get_design (PltEntries *entries)
+get_design (PltMetadata *entries)
 {
   PltAutoencoderDesign design;
 
   design.frame.height = get_size (entries, "height", PLT_MAX_FRAME_SIDE);
   design.frame.width = get_size (entries, "width", PLT_MAX_FRAME_SIDE);
   design.frame.channels = get_size (entries, "channels", 3);
-  plt_entries_demand (entries, "channels", design.frame.channels != 2);
+  plt_metadata_demand (entries, "channels", design.frame.channels != 2);
   design.code_size = get_size (entries, "code_size", PLT_MAX_CODE_SIZE);
   design.n_filters = get_size (entries, "filters", PLT_MAX_FILTERS);
-  design.pooling = plt_entries_choice (entries, "pooling", plt_pooling_choices);
+  design.pooling = plt_metadata_choice (entries, "pooling", plt_pooling_choices);
   design.nonlinearity.activation =
-      plt_entries_choice (entries, "activation", plt_activation_choices);
-  design.nonlinearity.alpha = plt_entries_number (entries, "alpha");
-  design.nonlinearity.beta = plt_entries_number (entries, "beta");
+      plt_metadata_choice (entries, "activation", plt_activation_choices);
+  design.nonlinearity.alpha = plt_metadata_number (entries, "alpha");
+  design.nonlinearity.beta = plt_metadata_number (entries, "beta");
   return design;
 }
 
 static bool
-get_arrays (PltEntries *entries, PltAutoencoder *autoencoder, GError **error)
+get_arrays (PltMetadata *entries, PltAutoencoder *autoencoder, GError **error)
 {
   const size_t n_parameters = autoencoder->n_parameters;
   const double *moments =
@@ -125,31 +125,31 @@ get_arrays (PltEntries *entries, PltAutoencoder *autoencoder, GError **error)
       if (values == NULL)
         return false;
       for (size_t k = 0; k < arrays[i].n_values; k++)
-        plt_entries_demand (entries, arrays[i].name, isfinite (values[k]));
+        plt_metadata_demand (entries, arrays[i].name, isfinite (values[k]));
       memcpy (autoencoder->parameters + arrays[i].offset, values,
               arrays[i].n_values * sizeof (double));
     }
   autoencoder->moments = g_memdup2 (moments, 2 * n_parameters * sizeof (double));
-  return plt_entries_check (entries, error);
+  return plt_metadata_check (entries, error);
 }
 
 PltAutoencoder *
 plt_autoencoder_from_bytes (GBytes *contents, GError **error)
 {
   g_autoptr (PltSafetensors) file = plt_safetensors_parse (contents, error);
-  PltEntries entries = { file, NULL };
+  PltMetadata entries = { file, NULL };
 
   if (file == NULL)
     return NULL;
-  plt_entries_demand (&entries, "format",
-                      g_strcmp0 (plt_safetensors_text (file, "format"), FORMAT) == 0);
+  plt_metadata_demand (&entries, "format",
+                       g_strcmp0 (plt_safetensors_text (file, "format"), FORMAT) == 0);
 
   const PltAutoencoderDesign design = get_design (&entries);
   g_autoptr (PltAutoencoder) autoencoder =
-      plt_entries_check (&entries, error) ? plt_autoencoder_new (&design, error) : NULL;
+      plt_metadata_check (&entries, error) ? plt_autoencoder_new (&design, error) : NULL;
   if (autoencoder == NULL)
     return NULL;
-  autoencoder->iteration = (int64_t) plt_entries_count (&entries, "iterations", 0);
+  autoencoder->iteration = (int64_t) plt_metadata_count (&entries, "iterations", 0);
   autoencoder->frames_checksum = g_strdup (plt_safetensors_text (file, "frames_sha256"));
   return get_arrays (&entries, autoencoder, error) ? g_steal_pointer (&autoencoder) : NULL;
 }

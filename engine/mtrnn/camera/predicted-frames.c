@@ -191,11 +191,11 @@ plt_footage_report (const PltFootage *footage, const PltCoder *coder, PltJob *jo
   return true;
 }
 
-PltFilm
-plt_film_of (const PltRun *run, size_t sequence)
+PltPredictedFrames
+plt_predicted_frames_of (const PltRun *run, size_t sequence)
 {
   const PltMatrix *shots = plt_run_matrix (run, SHOTS), *shape = plt_run_matrix (run, SHAPE);
-  PltFilm film = { .run = run };
+  PltPredictedFrames film = { .run = run };
 
   if (shots == NULL || shape == NULL)
     return film;
@@ -210,13 +210,13 @@ plt_film_of (const PltRun *run, size_t sequence)
 }
 
 const char *
-plt_film_name (const PltFilm *film)
+plt_predicted_frames_name (const PltPredictedFrames *film)
 {
   return plt_matrix_label (plt_run_matrix (film->run, SHOTS), film->first);
 }
 
 static const uint8_t *
-frame_in (const PltFilm *film, const char *file, size_t index)
+frame_in (const PltPredictedFrames *film, const char *file, size_t index)
 {
   const size_t frame_size = plt_image_n_values (film->shape);
 
@@ -225,7 +225,7 @@ frame_in (const PltFilm *film, const char *file, size_t index)
 }
 
 PltShot
-plt_film_shot (const PltFilm *film, size_t index)
+plt_predicted_frames_shot (const PltPredictedFrames *film, size_t index)
 {
   const double *row = plt_matrix_row (plt_run_matrix (film->run, SHOTS), film->first + index);
 
@@ -254,9 +254,9 @@ write_stack (GBytes *pixels, PltImageShape shape, const char *path, GError **err
 }
 
 bool
-plt_film_write (const PltRun *run, const char *folder, GError **error)
+plt_predicted_frames_write (const PltRun *run, const char *folder, GError **error)
 {
-  const PltFilm film = plt_film_of (run, 0);
+  const PltPredictedFrames film = plt_predicted_frames_of (run, 0);
   g_autofree char *stack_path = g_build_filename (folder, PREDICTED ".npy", NULL);
 
   return film.n_shots == 0

@@ -34,7 +34,7 @@ typedef struct
   const PltRun *run;
   PltImageShape shape;
   size_t first, n_shots;
-} PltFilm;
+} PltPredictedFrames;
 
 typedef struct
 {
@@ -44,9 +44,9 @@ typedef struct
 } PltShot;
 
 /* Has no shots if the run has no such frames. */
-PltFilm plt_film_of (const PltRun *run, size_t sequence);
-const char *plt_film_name (const PltFilm *film);
-PltShot plt_film_shot (const PltFilm *film, size_t index);
+PltPredictedFrames plt_predicted_frames_of (const PltRun *run, size_t sequence);
+const char *plt_predicted_frames_name (const PltPredictedFrames *film);
+PltShot plt_predicted_frames_shot (const PltPredictedFrames *film, size_t index);
 
 /* Writes predicted_frames.npy and frames.csv, which says what is in it, if the run has a film. */
-bool plt_film_write (const PltRun *run, const char *folder, GError **error);
+bool plt_predicted_frames_write (const PltRun *run, const char *folder, GError **error);

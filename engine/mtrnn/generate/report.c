@@ -209,8 +209,8 @@ plt_generation_report (const PltGeneration *generation, GError **error)
 bool
 plt_generate_write_results (const PltRun *run, const char *folder, GError **error)
 {
-  static const char *const tables[] = { PLT_GENERATED, PLT_GENERATE_SEQUENCES, PLT_INSIDES_ACTIVITY,
-                                        PLT_INSIDES_COMPONENTS, PLT_GENERATE_DISTANCES };
+  static const char *const tables[] = { PLT_GENERATED, PLT_GENERATE_SEQUENCES, PLT_ACTIVITY_BY_STEP,
+                                        PLT_ACTIVITY_COMPONENTS, PLT_GENERATE_DISTANCES };
 
   for (size_t i = 0; i < G_N_ELEMENTS (tables); i++)
     if (!plt_csv_write_result (plt_run_matrix (run, tables[i]), folder, tables[i], error))
@@ -219,5 +219,5 @@ plt_generate_write_results (const PltRun *run, const char *folder, GError **erro
   /* Not under the name of the trained network's file, which may lie in the same folder. */
   return plt_save_result (plt_run_file (run, PLT_NETWORK_FILE), folder, "generator.safetensors",
                           error)
-         && plt_film_write (run, folder, error);
+         && plt_predicted_frames_write (run, folder, error);
 }

@@ -256,6 +256,6 @@ plt_generate (PltJob *job, const PltSetup *setup, GError **error)
                           setup->feedback, &generation.context, error);
   if (generation.outputs == NULL)
     return false;
-  plt_report_insides (job, generation.network, generation.outputs, generation.context);
+  plt_report_activity (job, generation.network, generation.outputs, generation.context);
   return plt_generation_report (&generation, error);
 }

@@ -69,8 +69,8 @@ report_components (PltJob *job, const PltMatrix *activity, PltMtrnnShape shape)
                             scores->n_columns, shares);
   plt_principal_components (activity, first_slow, shape.n_slow, scores->values + PLT_N_COMPONENTS,
                             scores->n_columns, shares + PLT_N_COMPONENTS);
-  plt_job_add_rows (job, PLT_INSIDES_VARIANCE, variance, PLT_ROWS_REPLACE);
-  plt_job_add_rows (job, PLT_INSIDES_COMPONENTS, scores, PLT_ROWS_REPLACE);
+  plt_job_add_rows (job, PLT_ACTIVITY_VARIANCE, variance, PLT_ROWS_REPLACE);
+  plt_job_add_rows (job, PLT_ACTIVITY_COMPONENTS, scores, PLT_ROWS_REPLACE);
 }
 
 static PltMatrix *
@@ -106,17 +106,17 @@ report_weights (PltJob *job, const PltMtrnn *network)
   row[PLT_UNITS_FAST] = (double) network->shape.n_fast;
   row[PLT_UNITS_SLOW] = (double) network->shape.n_slow;
   row[PLT_UNITS_PER_CELL] = (double) side;
-  plt_job_add_rows (job, PLT_INSIDES_UNITS, units, PLT_ROWS_REPLACE);
-  plt_job_add_rows (job, PLT_INSIDES_WEIGHTS, pool_weights (network, side), PLT_ROWS_REPLACE);
+  plt_job_add_rows (job, PLT_ACTIVITY_UNITS, units, PLT_ROWS_REPLACE);
+  plt_job_add_rows (job, PLT_ACTIVITY_WEIGHTS, pool_weights (network, side), PLT_ROWS_REPLACE);
 }
 
 void
-plt_report_insides (PltJob *job, const PltMtrnn *network, const PltSequences *outputs,
-                    const PltMatrix *context)
+plt_report_activity (PltJob *job, const PltMtrnn *network, const PltSequences *outputs,
+                     const PltMatrix *context)
 {
   PltMatrix *activity = keep_activity (job, network, outputs, context);
 
   report_weights (job, network);
   report_components (job, activity, network->shape);
-  plt_job_add_rows (job, PLT_INSIDES_ACTIVITY, activity, PLT_ROWS_REPLACE);
+  plt_job_add_rows (job, PLT_ACTIVITY_BY_STEP, activity, PLT_ROWS_REPLACE);
 }

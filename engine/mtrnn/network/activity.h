@@ -7,17 +7,17 @@
 /* Labelled with their sequences, from step 0 on: the scaled channels with the activities of the
  * fast and slow units, and two principal components of each of those two groups. A long run keeps
  * only its first steps. */
-#define PLT_INSIDES_ACTIVITY "activity"
-#define PLT_INSIDES_COMPONENTS "components"
+#define PLT_ACTIVITY_BY_STEP "activity"
+#define PLT_ACTIVITY_COMPONENTS "components"
 
 /* One row, with the components' columns: the share of its group's variance that each has. */
-#define PLT_INSIDES_VARIANCE "explained_variance"
+#define PLT_ACTIVITY_VARIANCE "explained_variance"
 
 /* Row i has the weights to unit i. */
-#define PLT_INSIDES_WEIGHTS "weights"
+#define PLT_ACTIVITY_WEIGHTS "weights"
 
 /* One row. */
-#define PLT_INSIDES_UNITS "units"
+#define PLT_ACTIVITY_UNITS "units"
 
 typedef enum
 {
@@ -32,5 +32,5 @@ typedef enum
 #define PLT_MAX_ACTIVITY_VALUES (4 << 20)
 
 /* Gives the job all of the above. @outputs and @context are from plt_mtrnn_roll_out(). */
-void plt_report_insides (PltJob *job, const PltMtrnn *network, const PltSequences *outputs,
-                         const PltMatrix *context);
+void plt_report_activity (PltJob *job, const PltMtrnn *network, const PltSequences *outputs,
+                          const PltMatrix *context);

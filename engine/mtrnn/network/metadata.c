@@ -9,20 +9,20 @@
 #define MAX_COUNT 1e9
 
 void
-plt_entries_set_number (PltSafetensors *file, const char *key, double value)
+plt_metadata_set_number (PltSafetensors *file, const char *key, double value)
 {
   plt_safetensors_set_text (file, key, plt_format_exact (value).text);
 }
 
 void
-plt_entries_demand (PltEntries *entries, const char *key, bool holds)
+plt_metadata_demand (PltMetadata *entries, const char *key, bool holds)
 {
   if (!holds && entries->fault == NULL)
     entries->fault = key;
 }
 
 bool
-plt_entries_check (const PltEntries *entries, GError **error)
+plt_metadata_check (const PltMetadata *entries, GError **error)
 {
   return entries->fault == NULL
          || plt_refuse_input (error,
@@ -32,37 +32,37 @@ plt_entries_check (const PltEntries *entries, GError **error)
 }
 
 double
-plt_entries_number (PltEntries *entries, const char *key)
+plt_metadata_number (PltMetadata *entries, const char *key)
 {
   const char *text = plt_safetensors_text (entries->file, key);
   char *end = NULL;
   const double value = text != NULL ? g_ascii_strtod (text, &end) : NAN;
 
-  plt_entries_demand (entries, key, isfinite (value) && end != text && *end == '\0');
+  plt_metadata_demand (entries, key, isfinite (value) && end != text && *end == '\0');
   return value;
 }
 
 size_t
-plt_entries_as_count (PltEntries *entries, const char *key, double value, size_t min)
+plt_metadata_as_count (PltMetadata *entries, const char *key, double value, size_t min)
 {
   const bool is_count = value >= (double) min && value <= MAX_COUNT && value == floor (value);
 
-  plt_entries_demand (entries, key, is_count);
+  plt_metadata_demand (entries, key, is_count);
   return is_count ? (size_t) value : min;
 }
 
 size_t
-plt_entries_count (PltEntries *entries, const char *key, size_t min)
+plt_metadata_count (PltMetadata *entries, const char *key, size_t min)
 {
-  return plt_entries_as_count (entries, key, plt_entries_number (entries, key), min);
+  return plt_metadata_as_count (entries, key, plt_metadata_number (entries, key), min);
 }
 
 int32_t
-plt_entries_choice (PltEntries *entries, const char *key, const PltChoice *choices)
+plt_metadata_choice (PltMetadata *entries, const char *key, const PltChoice *choices)
 {
   for (int32_t i = 0; choices[i].key != NULL; i++)
     if (g_strcmp0 (plt_safetensors_text (entries->file, key), choices[i].key) == 0)
       return i;
-  plt_entries_demand (entries, key, false);
+  plt_metadata_demand (entries, key, false);
   return 0;
 }

@@ -4,22 +4,22 @@
 #include "base/params.h"
 #include "io/containers/safetensors.h"
 
-void plt_entries_set_number (PltSafetensors *file, const char *key, double value);
+void plt_metadata_set_number (PltSafetensors *file, const char *key, double value);
 
 /* Remembers the first entry that is absent or makes no sense, so that all can be read in a row. */
 typedef struct
 {
   const PltSafetensors *file;
   const char *fault;
-} PltEntries;
+} PltMetadata;
 
-void plt_entries_demand (PltEntries *entries, const char *key, bool holds);
-bool plt_entries_check (const PltEntries *entries, GError **error);
+void plt_metadata_demand (PltMetadata *entries, const char *key, bool holds);
+bool plt_metadata_check (const PltMetadata *entries, GError **error);
 
 /* After a fault, a count is @min and a choice is the first. */
-double plt_entries_number (PltEntries *entries, const char *key);
-size_t plt_entries_count (PltEntries *entries, const char *key, size_t min);
-int32_t plt_entries_choice (PltEntries *entries, const char *key, const PltChoice *choices);
+double plt_metadata_number (PltMetadata *entries, const char *key);
+size_t plt_metadata_count (PltMetadata *entries, const char *key, size_t min);
+int32_t plt_metadata_choice (PltMetadata *entries, const char *key, const PltChoice *choices);
 
-/* As plt_entries_count(), for a @value from the array called @key. */
-size_t plt_entries_as_count (PltEntries *entries, const char *key, double value, size_t min);
+/* As plt_metadata_count(), for a @value from the array called @key. */
+size_t plt_metadata_as_count (PltMetadata *entries, const char *key, double value, size_t min);

@@ -30,20 +30,20 @@ set_metadata (PltSafetensors *file, const PltMtrnn *network)
   const PltMtrnnModel *model = &network->model;
 
   plt_safetensors_set_text (file, "format", FORMAT);
-  plt_entries_set_number (file, "io", (double) network->shape.n_io);
-  plt_entries_set_number (file, "fast", (double) network->shape.n_fast);
-  plt_entries_set_number (file, "slow", (double) network->shape.n_slow);
-  plt_entries_set_number (file, "delay", (double) model->delay);
+  plt_metadata_set_number (file, "io", (double) network->shape.n_io);
+  plt_metadata_set_number (file, "fast", (double) network->shape.n_fast);
+  plt_metadata_set_number (file, "slow", (double) network->shape.n_slow);
+  plt_metadata_set_number (file, "delay", (double) model->delay);
   plt_safetensors_set_text (file, "activation",
                             plt_activation_choices[model->context.activation].key);
-  plt_entries_set_number (file, "alpha", model->context.alpha);
-  plt_entries_set_number (file, "beta", model->context.beta);
+  plt_metadata_set_number (file, "alpha", model->context.alpha);
+  plt_metadata_set_number (file, "beta", model->context.beta);
   plt_safetensors_set_text (file, "output", plt_output_choices[model->output].key);
   plt_safetensors_set_text (file, "loss", plt_mtrnn_loss_choices[model->loss].key);
   plt_safetensors_set_text (file, "init_mode", plt_init_mode_choices[model->init_mode].key);
-  plt_entries_set_number (file, "units_per_channel", (double) network->coding.n_centres);
-  plt_entries_set_number (file, "scaled_min", network->coding.low);
-  plt_entries_set_number (file, "scaled_max", network->coding.high);
+  plt_metadata_set_number (file, "units_per_channel", (double) network->coding.n_centres);
+  plt_metadata_set_number (file, "scaled_min", network->coding.low);
+  plt_metadata_set_number (file, "scaled_max", network->coding.high);
   set_names (file, "channels", network->coding.names);
   set_names (file, "sequences", network->sequence_names);
 }
@@ -131,7 +131,7 @@ plt_mtrnn_to_bytes (const PltMtrnn *network)
 }
 
 static GStrv
-get_names (PltEntries *entries, const char *key)
+get_names (PltMetadata *entries, const char *key)
 {
   const char *text = plt_safetensors_text (entries->file, key);
   g_autoptr (JsonNode) node = text != NULL ? plt_json_parse (text, strlen (text)) : NULL;
@@ -140,61 +140,61 @@ get_names (PltEntries *entries, const char *key)
   const uint32_t n = array != NULL ? json_array_get_length (array) : 0;
   GStrv names = g_new0 (char *, n + 1);
 
-  plt_entries_demand (entries, key, n > 0);
+  plt_metadata_demand (entries, key, n > 0);
   for (uint32_t i = 0; i < n; i++)
     {
       JsonNode *name = json_array_get_element (array, i);
       const bool is_text = json_node_get_value_type (name) == G_TYPE_STRING;
 
-      plt_entries_demand (entries, key, is_text);
+      plt_metadata_demand (entries, key, is_text);
       names[i] = g_utf8_make_valid (is_text ? json_node_get_string (name) : "", -1);
     }
   return names;
 }
 
 static void
-get_model (PltEntries *entries, PltMtrnnModel *model)
+get_model (PltMetadata *entries, PltMtrnnModel *model)
 {
   const PltTensor *groups = plt_safetensors_find (entries->file, "groups");
 
-  model->delay = plt_entries_count (entries, "delay", 1);
-  model->context.activation = plt_entries_choice (entries, "activation", plt_activation_choices);
-  model->context.alpha = plt_entries_number (entries, "alpha");
-  model->context.beta = plt_entries_number (entries, "beta");
-  model->output = plt_entries_choice (entries, "output", plt_output_choices);
-  model->loss = plt_entries_choice (entries, "loss", plt_mtrnn_loss_choices);
-  model->init_mode = plt_entries_choice (entries, "init_mode", plt_init_mode_choices);
+  model->delay = plt_metadata_count (entries, "delay", 1);
+  model->context.activation = plt_metadata_choice (entries, "activation", plt_activation_choices);
+  model->context.alpha = plt_metadata_number (entries, "alpha");
+  model->context.beta = plt_metadata_number (entries, "beta");
+  model->output = plt_metadata_choice (entries, "output", plt_output_choices);
+  model->loss = plt_metadata_choice (entries, "loss", plt_mtrnn_loss_choices);
+  model->init_mode = plt_metadata_choice (entries, "init_mode", plt_init_mode_choices);
   if (model->output == PLT_OUTPUT_SOFTMAX)
     model->n_groups = groups != NULL ? groups->n_values : 1;
-  plt_entries_demand (entries, "loss",
-                      model->loss != PLT_MTRNN_BCE || model->output == PLT_OUTPUT_SIGMOID);
-  plt_entries_demand (entries, "loss",
-                      model->loss != PLT_MTRNN_KL || model->output == PLT_OUTPUT_SOFTMAX);
+  plt_metadata_demand (entries, "loss",
+                       model->loss != PLT_MTRNN_BCE || model->output == PLT_OUTPUT_SIGMOID);
+  plt_metadata_demand (entries, "loss",
+                       model->loss != PLT_MTRNN_KL || model->output == PLT_OUTPUT_SOFTMAX);
 }
 
 /* @design has its names already. */
 static void
-get_design (PltEntries *entries, PltMtrnn *design)
+get_design (PltMetadata *entries, PltMtrnn *design)
 {
   PltCoding *coding = &design->coding;
 
-  design->shape.n_io = plt_entries_count (entries, "io", 1);
-  design->shape.n_fast = plt_entries_count (entries, "fast", 1);
-  design->shape.n_slow = plt_entries_count (entries, "slow", 0);
+  design->shape.n_io = plt_metadata_count (entries, "io", 1);
+  design->shape.n_fast = plt_metadata_count (entries, "fast", 1);
+  design->shape.n_slow = plt_metadata_count (entries, "slow", 0);
   design->shape.n_sequences = g_strv_length (design->sequence_names);
   get_model (entries, &design->model);
   coding->n_channels = g_strv_length (coding->names);
-  coding->n_centres = plt_entries_count (entries, "units_per_channel", 1);
-  coding->low = plt_entries_number (entries, "scaled_min");
-  coding->high = plt_entries_number (entries, "scaled_max");
-  plt_entries_demand (entries, "units_per_channel",
-                      coding->n_centres == 1 || coding->n_centres >= PLT_MIN_CENTRES);
-  plt_entries_demand (entries, "scaled_max", coding->high > coding->low);
-  plt_entries_demand (entries, "channels", plt_coding_n_units (coding) == design->shape.n_io);
+  coding->n_centres = plt_metadata_count (entries, "units_per_channel", 1);
+  coding->low = plt_metadata_number (entries, "scaled_min");
+  coding->high = plt_metadata_number (entries, "scaled_max");
+  plt_metadata_demand (entries, "units_per_channel",
+                       coding->n_centres == 1 || coding->n_centres >= PLT_MIN_CENTRES);
+  plt_metadata_demand (entries, "scaled_max", coding->high > coding->low);
+  plt_metadata_demand (entries, "channels", plt_coding_n_units (coding) == design->shape.n_io);
 }
 
 static void
-copy_arrays (PltEntries *entries, const double *const values[MAX_ARRAYS], PltMtrnn *network)
+copy_arrays (PltMetadata *entries, const double *const values[MAX_ARRAYS], PltMtrnn *network)
 {
   const PltMtrnnShape shape = network->shape;
   const size_t n = plt_mtrnn_n_units (shape), row_bytes = n * sizeof (double);
@@ -205,18 +205,18 @@ copy_arrays (PltEntries *entries, const double *const values[MAX_ARRAYS], PltMtr
   memcpy (plt_mtrnn_row (network, plt_mtrnn_tau_row (shape)), values[TIME_CONSTANTS], row_bytes);
   memcpy (plt_mtrnn_state (network, 0), values[STATES], shape.n_sequences * row_bytes);
   for (size_t s = 0; s < shape.n_sequences; s++)
-    network->lengths[s] = plt_entries_as_count (entries, "lengths", values[LENGTHS][s], 0);
+    network->lengths[s] = plt_metadata_as_count (entries, "lengths", values[LENGTHS][s], 0);
   for (size_t g = 0; g < network->model.n_groups; g++)
     {
-      network->group_sizes[g] = plt_entries_as_count (entries, "groups", values[GROUPS][g], 1);
+      network->group_sizes[g] = plt_metadata_as_count (entries, "groups", values[GROUPS][g], 1);
       n_grouped += network->group_sizes[g];
     }
-  plt_entries_demand (entries, "groups",
-                      network->model.output != PLT_OUTPUT_SOFTMAX || n_grouped == shape.n_io);
+  plt_metadata_demand (entries, "groups",
+                       network->model.output != PLT_OUTPUT_SOFTMAX || n_grouped == shape.n_io);
 }
 
 static void
-check_values (PltEntries *entries, const PltMtrnn *network)
+check_values (PltMetadata *entries, const PltMtrnn *network)
 {
   const size_t n = plt_mtrnn_n_units (network->shape);
 
@@ -224,23 +224,23 @@ check_values (PltEntries *entries, const PltMtrnn *network)
     {
       const PltUnitRange neighbours = plt_mtrnn_neighbours (network->shape, to);
 
-      plt_entries_demand (entries, "tau",
-                          plt_mtrnn_row (network, plt_mtrnn_tau_row (network->shape))[to] >= 1);
+      plt_metadata_demand (entries, "tau",
+                           plt_mtrnn_row (network, plt_mtrnn_tau_row (network->shape))[to] >= 1);
       for (size_t from = 0; from < n; from++)
         if (from < neighbours.first || from >= neighbours.end)
-          plt_entries_demand (entries, "W", plt_mtrnn_row (network, to)[from] == 0);
+          plt_metadata_demand (entries, "W", plt_mtrnn_row (network, to)[from] == 0);
     }
   for (size_t c = 0; c < network->coding.n_channels; c++)
     {
-      plt_entries_demand (entries, "channel_max",
-                          network->coding.maxima[c] >= network->coding.minima[c]);
-      plt_entries_demand (entries, "feedback",
-                          network->feedback[c] >= 0 && network->feedback[c] <= 1);
+      plt_metadata_demand (entries, "channel_max",
+                           network->coding.maxima[c] >= network->coding.minima[c]);
+      plt_metadata_demand (entries, "feedback",
+                           network->feedback[c] >= 0 && network->feedback[c] <= 1);
     }
 }
 
 static PltMtrnn *
-get_network (PltEntries *entries, PltMtrnn design, GError **error)
+get_network (PltMetadata *entries, PltMtrnn design, GError **error)
 {
   const double *values[MAX_ARRAYS] = { NULL };
   Array arrays[MAX_ARRAYS];
@@ -251,7 +251,7 @@ get_network (PltEntries *entries, PltMtrnn design, GError **error)
       if (values[i] == NULL)
         return NULL;
       for (size_t k = plt_safetensors_find (entries->file, arrays[i].name)->n_values; k-- > 0;)
-        plt_entries_demand (entries, arrays[i].name, isfinite (values[i][k]));
+        plt_metadata_demand (entries, arrays[i].name, isfinite (values[i][k]));
     }
   design.precision =
       plt_safetensors_find (entries->file, "W")->type == PLT_TENSOR_F32 ? PLT_FLOAT32 : PLT_FLOAT64;
@@ -265,7 +265,7 @@ get_network (PltEntries *entries, PltMtrnn design, GError **error)
     return NULL;
   copy_arrays (entries, values, network);
   check_values (entries, network);
-  return plt_entries_check (entries, error) ? g_steal_pointer (&network) : NULL;
+  return plt_metadata_check (entries, error) ? g_steal_pointer (&network) : NULL;
 }
 
 static bool
@@ -284,7 +284,7 @@ PltMtrnn *
 plt_mtrnn_from_bytes (GBytes *contents, GError **error)
 {
   g_autoptr (PltSafetensors) file = plt_safetensors_parse (contents, error);
-  PltEntries entries = { file, NULL };
+  PltMetadata entries = { file, NULL };
 
   if (file == NULL || !check_format (plt_safetensors_text (file, "format"), error))
     return NULL;
@@ -294,5 +294,5 @@ plt_mtrnn_from_bytes (GBytes *contents, GError **error)
   PltMtrnn design = { .coding.names = channels, .sequence_names = sequences };
 
   get_design (&entries, &design);
-  return plt_entries_check (&entries, error) ? get_network (&entries, design, error) : NULL;
+  return plt_metadata_check (&entries, error) ? get_network (&entries, design, error) : NULL;
 }

@@ -70,16 +70,16 @@ describe (const void *pointer)
 }
 
 static PltMatrix *
-glimpse (const void *data)
+preview (const void *data)
 {
   const PltMatrix *steps = ((const Data *) data)->sequences->steps;
-  const size_t n_columns = MIN (steps->n_columns, PLT_GLIMPSE_COLUMNS);
-  const char *names[PLT_GLIMPSE_COLUMNS + 1] = { NULL };
+  const size_t n_columns = MIN (steps->n_columns, PLT_PREVIEW_COLUMNS);
+  const char *names[PLT_PREVIEW_COLUMNS + 1] = { NULL };
 
   memcpy (names, steps->column_names, n_columns * sizeof (char *));
 
   PltMatrix *corner = plt_steps_new (names);
-  for (size_t row = 0; row < MIN (steps->n_rows, PLT_GLIMPSE_ROWS); row++)
+  for (size_t row = 0; row < MIN (steps->n_rows, PLT_PREVIEW_ROWS); row++)
     memcpy (plt_matrix_add_row (corner, plt_matrix_label (steps, row)), plt_matrix_row (steps, row),
             n_columns * sizeof (double));
   return corner;
@@ -215,7 +215,7 @@ const PltKind plt_mtrnn_kind = {
   .check_params = plt_mtrnn_check_params,
   .load = load,
   .free_data = free_data,
-  .glimpse = glimpse,
+  .preview = preview,
   .describe = describe,
   .run = run,
   .write_results = plt_mtrnn_write_results,

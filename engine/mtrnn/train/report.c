@@ -145,7 +145,7 @@ close_loop (const PltTrainer *trainer, bool is_last, GError **error)
   PltSequences *outputs = plt_mtrnn_roll_out (&trainer->runner, trainer->kept, trainer->all, NULL,
                                               looks_inside ? &context : NULL, error);
   if (context != NULL)
-    plt_report_insides (trainer->job, trainer->kept, outputs, context);
+    plt_report_activity (trainer->job, trainer->kept, outputs, context);
   return outputs;
 }
 

@@ -220,7 +220,7 @@ train_for_team (PltJob *job, PltDevice *device, PltAutoencoder *autoencoder,
 
   if (plt_team_size (team) > 1)
     plt_job_notice (job, _ ("The autoencoder is trained on the first device alone."));
-  return (plt_team_member (team) > 0 || train (job, device, autoencoder, frames, error))
+  return (plt_team_shard (team) > 0 || train (job, device, autoencoder, frames, error))
          && plt_team_broadcast (team, 0, &autoencoder->iteration, sizeof autoencoder->iteration,
                                 error)
          && plt_team_broadcast (team, 0, autoencoder->parameters,
@@ -313,5 +313,5 @@ plt_camera_write_results (const PltRun *run, const char *folder, GError **error)
                                PLT_FRAME_LOSS_MATRIX, error)
          && plt_save_result (plt_run_file (run, PLT_AUTOENCODER_FILE), folder, PLT_AUTOENCODER_FILE,
                              error)
-         && plt_film_write (run, folder, error);
+         && plt_predicted_frames_write (run, folder, error);
 }

@@ -1,5 +1,5 @@
 /* The training loop: iterations, validations at fixed counts, and snapshots by the clock. Only the
- * first two decide the result. In a team all hold the same network, so member 0 alone validates it
+ * first two decide the result. In a team all hold the same network, so shard 0 alone validates it
  * and takes snapshots. */
 #include "mtrnn/train/trainer.h"
 
@@ -28,7 +28,7 @@ validates (const PltTrainer *trainer)
 static bool
 leads (const PltTrainer *trainer)
 {
-  return plt_team_member (plt_job_team (trainer->job)) == 0;
+  return plt_team_shard (plt_job_team (trainer->job)) == 0;
 }
 
 static int64_t

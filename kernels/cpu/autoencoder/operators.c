@@ -4,13 +4,14 @@
 #include "cpu/vector.h"
 
 void *
-plt_lane_take (PltLane *lane, size_t n_rows, size_t n_columns, size_t item_bytes)
+plt_operator_take (PltOperators *lane, size_t n_rows, size_t n_columns, size_t item_bytes)
 {
   return plt_cpu_arena_take (&lane->arena, n_rows, n_columns, item_bytes);
 }
 
 void
-plt_lane_multiply (PltLane *lane, PltProduct product, PltBlock a, PltBlock b, PltBlock result)
+plt_operator_multiply (PltOperators *lane, PltProduct product, PltOperand a, PltOperand b,
+                       PltOperand result)
 {
   const bool turns_a = product == PLT_A_TRANSPOSED_B, turns_b = product == PLT_A_B_TRANSPOSED;
 
@@ -38,10 +39,10 @@ typedef struct
 } Overlap;
 
 PLT_FORMULA Overlap
-overlap_at (PltWindow window, int32_t y, int32_t x)
+overlap_at (PltConvolutionWindow window, int32_t y, int32_t x)
 {
-  const PltSpan rows = plt_slide_cells (window.down, y);
-  const PltSpan columns = plt_slide_cells (window.across, x);
+  const PltWindowSpan rows = plt_slide_cells (window.down, y);
+  const PltWindowSpan columns = plt_slide_cells (window.across, x);
   const int32_t top = rows.first - plt_slide_origin (window.down, y);
   const int32_t left = columns.first - plt_slide_origin (window.across, x);
 
@@ -56,8 +57,8 @@ overlap_at (PltWindow window, int32_t y, int32_t x)
 }
 
 void
-plt_lane_unfold (PltLane *lane, PltWindow window, size_t n_images, const real *sources,
-                 real *patches)
+plt_operator_unfold (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+                     const real *sources, real *patches)
 {
   const size_t patch_size = (size_t) plt_window_patch_size (window);
 
@@ -77,7 +78,8 @@ plt_lane_unfold (PltLane *lane, PltWindow window, size_t n_images, const real *s
 }
 
 void
-plt_lane_fold (PltLane *lane, PltWindow window, size_t n_images, const real *patches, real *sources)
+plt_operator_fold (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+                   const real *patches, real *sources)
 {
   memset (sources, 0, n_images * plt_window_source_size (window) * sizeof (real));
   for (size_t image = 0; image < n_images; image++, sources += plt_window_source_size (window))
@@ -94,8 +96,8 @@ plt_lane_fold (PltLane *lane, PltWindow window, size_t n_images, const real *pat
 }
 
 void
-plt_lane_pool (PltLane *lane, PltWindow window, size_t n_images, const real *sources, real *maps,
-               int32_t *winners)
+plt_operator_pool (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+                   const real *sources, real *maps, int32_t *winners)
 {
   for (size_t image = 0; image < n_images; image++, sources += plt_window_source_size (window))
     for (PltSpot place = { 0 }; place.y < window.down.n_places; place.y++)
@@ -105,8 +107,8 @@ plt_lane_pool (PltLane *lane, PltWindow window, size_t n_images, const real *sou
 }
 
 void
-plt_lane_unpool (PltLane *lane, PltWindow window, size_t n_images, const real *map_errors,
-                 const int32_t *winners, real *source_errors)
+plt_operator_unpool (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+                     const real *map_errors, const int32_t *winners, real *source_errors)
 {
   const size_t map_size = plt_window_n_places (window) * (size_t) window.channels;
 
@@ -119,8 +121,8 @@ plt_lane_unpool (PltLane *lane, PltWindow window, size_t n_images, const real *m
 }
 
 void
-plt_lane_activate (PltLane *lane, PltActivator f, const real *biases, PltBlock potentials,
-                   real *activities)
+plt_operator_activate (PltOperators *lane, PltActivator f, const real *biases,
+                       PltOperand potentials, real *activities)
 {
   for (size_t row = 0; row < potentials.n_rows; row++)
     add_to (potentials.values + row * potentials.n_columns, biases, potentials.n_columns);
@@ -128,14 +130,14 @@ plt_lane_activate (PltLane *lane, PltActivator f, const real *biases, PltBlock p
 }
 
 void
-plt_lane_scale_by_slopes (PltLane *lane, PltActivator f, const real *potentials,
-                          const real *activities, PltBlock errors)
+plt_operator_scale_by_slopes (PltOperators *lane, PltActivator f, const real *potentials,
+                              const real *activities, PltOperand errors)
 {
   plt_scale_by_slopes (f, potentials, activities, errors.values, errors.n_rows * errors.n_columns);
 }
 
 void
-plt_lane_sum_rows (PltLane *lane, PltBlock block, real *sums)
+plt_operator_sum_rows (PltOperators *lane, PltOperand block, real *sums)
 {
   memset (sums, 0, block.n_columns * sizeof (real));
   for (size_t row = 0; row < block.n_rows; row++)

@@ -4,7 +4,7 @@
 #include "cpu/device.h"
 #include "shared/autoencoder/operators.h"
 
-struct PltLane
+struct PltOperators
 {
   PltCpuArena arena;
 };

@@ -12,7 +12,7 @@
 struct PltAutoencoderSolver
 {
   const PltDevice *device;
-  PltLane lane;
+  PltOperators lane;
   PltLayerStack stack;
   PltLayerRange whole;
   PltPixelLoss loss;

@@ -282,7 +282,7 @@ sweep_band (void *data, size_t task, int32_t thread)
 }
 
 void
-plt_bld_allocation_sweep (PltBldAllocation *allocation, PltBldPass pass)
+plt_bld_allocation_pass (PltBldAllocation *allocation, PltBldPass pass)
 {
   plt_cpu_run (allocation->device, allocation->n_bands, allocation->flags, sweep_band,
                &(Sweep){ allocation, pass });

@@ -47,7 +47,7 @@ typedef struct
 
 #define plt_bld_allocation_take PLT_VARIANT (plt_bld_allocation_take)
 #define plt_bld_allocation_fill PLT_VARIANT (plt_bld_allocation_fill)
-#define plt_bld_allocation_sweep PLT_VARIANT (plt_bld_allocation_sweep)
+#define plt_bld_allocation_pass PLT_VARIANT (plt_bld_allocation_pass)
 #define plt_bld_allocation_read PLT_VARIANT (plt_bld_allocation_read)
 
 /* Takes the arrays from @arena, which must pass its check before they are filled. */
@@ -55,7 +55,7 @@ void plt_bld_allocation_take (PltBldAllocation *allocation, PltDevice *device,
                               const PltBldProblem *problem, PltCpuArena *arena);
 void plt_bld_allocation_fill (PltBldAllocation *allocation, const PltBldProblem *problem);
 
-void plt_bld_allocation_sweep (PltBldAllocation *allocation, PltBldPass pass);
+void plt_bld_allocation_pass (PltBldAllocation *allocation, PltBldPass pass);
 
 /* @s is non-zeros x rank. */
 void plt_bld_allocation_read (const PltBldAllocation *allocation, double *s);

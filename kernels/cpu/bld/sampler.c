@@ -175,11 +175,11 @@ score (const PltBldSampler *sampler)
 }
 
 PltBldDraw
-plt_bld_sampler_sweep (PltBldSampler *sampler, double *log_marginal)
+plt_bld_sampler_step (PltBldSampler *sampler, double *log_marginal)
 {
   const PltBldCounts *x = &sampler->problem.x;
   const size_t rank = sampler->problem.rank;
-  const PltRandom sweeps = { sampler->problem.seed, PLT_RANDOM_GIBBS_SWEEPS };
+  const PltRandom sweeps = { sampler->problem.seed, PLT_RANDOM_GIBBS_STEPS };
 
   sampler->sweep_seed = (uint64_t) (plt_random_uniform (sweeps, sampler->n_sweeps++) * 0x1p52);
   sampler->sums_terms = log_marginal != NULL;

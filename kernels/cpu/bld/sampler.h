@@ -22,4 +22,4 @@ void plt_bld_sampler_free (PltBldSampler *sampler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltBldSampler, plt_bld_sampler_free)
 
 /* Also gives log p(S), unless @log_marginal is NULL. */
-PltBldDraw plt_bld_sampler_sweep (PltBldSampler *sampler, double *log_marginal);
+PltBldDraw plt_bld_sampler_step (PltBldSampler *sampler, double *log_marginal);

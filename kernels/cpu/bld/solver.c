@@ -106,7 +106,7 @@ find_margins (PltBldSolver *solver, PltBldPass pass)
 {
   const size_t rank = solver->allocation.rank;
 
-  plt_bld_allocation_sweep (&solver->allocation, pass);
+  plt_bld_allocation_pass (&solver->allocation, pass);
   for_each_run (solver, sum_run);
   for (size_t k = 0; k < rank; k++)
     {
@@ -195,7 +195,7 @@ score (PltBldSolver *solver)
     common -= plt_log_gamma (solver->a_sums[k]);
 
   /* One shard's rounding of the common part serves all, so that they halt together. */
-  double objective = own + (plt_team_member (solver->team) == 0 ? common : 0);
+  double objective = own + (plt_team_shard (solver->team) == 0 ? common : 0);
   plt_team_sum (solver->team, &objective, 1, PLT_FLOAT64, NULL);
   return objective;
 }
@@ -307,7 +307,7 @@ create_solver (PltDevice *device, const PltBldProblem *problem, GError **error)
   solver->constants = plt_bld_constants (problem);
   solver->stopping = problem->stopping;
   memcpy (solver->alpha, problem->prior.alpha, problem->x.n_rows * sizeof (double));
-  if (plt_team_member (problem->team) == 0)
+  if (plt_team_shard (problem->team) == 0)
     memcpy (solver->beta, problem->prior.beta, problem->rank * sizeof (double));
   for (size_t i = 0; problem->fixed_w != NULL && i < problem->x.n_rows * problem->rank; i++)
     solver->fixed_minus[i] = plt_bld_fixed_minus (problem->fixed_w[i]);

@@ -71,7 +71,7 @@ measure_weighted (const double *values, const double *weights, size_t n)
 }
 
 PltMoments
-plt_analysis_measure_span (const Analysis *self, const double *values, PltSpan span)
+plt_analysis_measure_span (const Analysis *self, const double *values, PltRowSpan span)
 {
   const double *weights = self->layout.weights.values;
 
@@ -101,7 +101,7 @@ static void
 autocorrelate_row (const Analysis *self, Worker *worker, size_t row, void *data)
 {
   const size_t n_lags = self->acf_correlator.n_lags;
-  const PltSpan span = { 0, self->chains[row % self->n_chains].length };
+  const PltRowSpan span = { 0, self->chains[row % self->n_chains].length };
   const PltMoments centre = measure_centre (self->draws[row], span.length);
   const PltRows rows = { self->draws[row], &span, &centre, 1 };
   const double *sums = plt_correlator_sum (&self->acf_correlator, &rows, worker->scratch);

@@ -24,7 +24,7 @@ typedef struct
   PltDevice *device;
   PltCpuArena arena;
   PltChainLayout layout;
-  const PltSpan *chains;
+  const PltRowSpan *chains;
   size_t n_chains;
   Worker *workers;
   size_t n_workers;
@@ -60,7 +60,7 @@ typedef void (*PltAnalysisStep) (const Analysis *self, Worker *worker, size_t it
 void plt_analysis_for_each (PltMcmc *mcmc, size_t n_items, PltAnalysisStep step, void *data);
 
 /* @values are those of @span, which only says where their weights are. */
-PltMoments plt_analysis_measure_span (const Analysis *self, const double *values, PltSpan span);
+PltMoments plt_analysis_measure_span (const Analysis *self, const double *values, PltRowSpan span);
 
 /* Ignores any weights. */
 PltMoments plt_analysis_measure_plain (const double *values, size_t n);

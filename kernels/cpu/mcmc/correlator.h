@@ -19,7 +19,7 @@ typedef struct
 typedef struct
 {
   const double *values;
-  const PltSpan *spans;
+  const PltRowSpan *spans;
   const PltMoments *moments;
   size_t n_spans;
 } PltRows;

@@ -7,7 +7,7 @@ typedef struct
 } Tally;
 
 static void
-count_span (const Analysis *self, const double *values, PltSpan span, PltInterval range,
+count_span (const Analysis *self, const double *values, PltRowSpan span, PltInterval range,
             size_t n_bins, PltMass *restrict histogram)
 {
   memset (histogram, 0, (n_bins + 1) * sizeof *histogram);
@@ -68,7 +68,7 @@ count_pair (const Analysis *self, Worker *worker, size_t index, void *data)
   memset (histogram, 0, (PLT_N_CELLS + 1) * sizeof *histogram);
   for (size_t chain = 0; chain < self->n_chains; chain++)
     {
-      const PltSpan span = self->chains[chain];
+      const PltRowSpan span = self->chains[chain];
       const double *x = self->draws[pair.x * self->n_chains + chain];
       const double *y = self->draws[pair.y * self->n_chains + chain];
 

@@ -10,7 +10,7 @@ PltRows
 plt_analysis_measure_selection (const Analysis *self, Worker *worker, PltSelectionId id)
 {
   const PltSelection *selection = &self->layout.selections[id];
-  const PltSpan *spans = selection->spans;
+  const PltRowSpan *spans = selection->spans;
 
   for (size_t i = 0; i < selection->n_spans; i++)
     worker->moments[i] =
@@ -36,7 +36,7 @@ narrow_ranking (const Analysis *self, Worker *worker, PltSelectionId id)
 void
 plt_analysis_sort (const Analysis *self, Worker *worker, size_t variable)
 {
-  const PltSpan *chains = self->chains;
+  const PltRowSpan *chains = self->chains;
 
   for (size_t chain = 0; chain < self->n_chains; chain++)
     memcpy (worker->series + chains[chain].start, self->draws[variable * self->n_chains + chain],
@@ -48,7 +48,7 @@ plt_analysis_sort (const Analysis *self, Worker *worker, size_t variable)
 void
 plt_analysis_mark_below (const Analysis *self, Worker *worker, size_t variable, double threshold)
 {
-  const PltSpan *chains = self->chains;
+  const PltRowSpan *chains = self->chains;
 
   for (size_t chain = 0; chain < self->n_chains; chain++)
     {
@@ -63,7 +63,7 @@ plt_analysis_mark_below (const Analysis *self, Worker *worker, size_t variable, 
 
 /* The draws themselves are there already, as they come first. */
 static void
-make_series (const Analysis *self, Worker *worker, size_t variable, PltSeries series,
+make_series (const Analysis *self, Worker *worker, size_t variable, PltMixingSeries series,
              const PltQuantiles *common)
 {
   if (series == PLT_SERIES_RANKS)
@@ -98,7 +98,7 @@ plt_analysis_find_ess (const Analysis *self, Worker *worker, const PltRows *halv
 }
 
 static PltMixing
-measure_mixing (const Analysis *self, Worker *worker, PltSeries series)
+measure_mixing (const Analysis *self, Worker *worker, PltMixingSeries series)
 {
   const PltRows halves = plt_analysis_measure_selection (self, worker, PLT_SELECT_HALVES);
   PltMixing mixing = plt_mixing_new (halves.moments, halves.n_spans, series);
@@ -114,7 +114,7 @@ gather_mixing (const Analysis *self, Worker *worker, size_t variable, PltEvidenc
   narrow_ranking (self, worker, PLT_SELECT_COMMON);
   evidence->common_quantiles = plt_quantiles (plt_ranking_sorted (&worker->ranking));
   narrow_ranking (self, worker, PLT_SELECT_HALVES);
-  for (PltSeries series = 0; series < PLT_N_SERIES; series++)
+  for (PltMixingSeries series = 0; series < PLT_N_SERIES; series++)
     {
       evidence->mixing[series] = plt_mixing_unmeasured ();
       if (!plt_series_is_wanted (series, &self->layout))

@@ -25,9 +25,9 @@ score_by_weight (const Analysis *self, const PltRanking *ranking, double total, 
     }
 }
 
-/* In order of PltSeries: the draws and their ranking are there already for the first two. */
+/* In order of PltMixingSeries: the draws and their ranking are there already for the first two. */
 static void
-make_series (const Analysis *self, Worker *worker, size_t variable, PltSeries series,
+make_series (const Analysis *self, Worker *worker, size_t variable, PltMixingSeries series,
              const PltEvidence *evidence)
 {
   PltRanking *ranking = &worker->ranking;
@@ -48,7 +48,7 @@ make_series (const Analysis *self, Worker *worker, size_t variable, PltSeries se
 
 /* Each half has its weighted mean and variance, and counts by its length. */
 static PltMixing
-compare_halves (const PltSelection *halves, PltMoments *moments, PltSeries series)
+compare_halves (const PltSelection *halves, PltMoments *moments, PltMixingSeries series)
 {
   for (size_t i = 0; i < halves->n_spans; i++)
     {
@@ -61,7 +61,7 @@ compare_halves (const PltSelection *halves, PltMoments *moments, PltSeries serie
 }
 
 static PltMixing
-measure_series (const Analysis *self, Worker *worker, PltSeries series)
+measure_series (const Analysis *self, Worker *worker, PltMixingSeries series)
 {
   const PltSelection *halves = &self->layout.selections[PLT_SELECT_HALVES];
   const PltRows rows = plt_analysis_measure_selection (self, worker, PLT_SELECT_HALVES);
@@ -93,7 +93,7 @@ plt_analysis_mix_weighted (const Analysis *self, Worker *worker, size_t variable
 {
   evidence->common_moments = evidence->moments;
   evidence->common_quantiles = evidence->quantiles;
-  for (PltSeries series = 0; series < PLT_N_SERIES; series++)
+  for (PltMixingSeries series = 0; series < PLT_N_SERIES; series++)
     {
       make_series (self, worker, variable, series, evidence);
       evidence->mixing[series] = measure_series (self, worker, series);

@@ -6,7 +6,7 @@
 /* Multiplies the rows of @array at step @t. A member with no such step gets products that nobody
  * reads. */
 static void
-multiply_step (const PltSquad *squad, const real *panels, const real *array, size_t t,
+multiply_step (const PltSequenceGroup *squad, const real *panels, const real *array, size_t t,
                PltUnitRange share)
 {
   const real *rows[SQUAD_SIZE];
@@ -57,7 +57,7 @@ activate (const PltNetwork *net, const real *potentials, real *activities)
 }
 
 static void
-start_track (const PltNetwork *net, PltTrack track)
+start_track (const PltNetwork *net, PltSequenceRows track)
 {
   const size_t n_io = net->shape.n_io, row_bytes = net->stride * sizeof (real);
   const real *state = net->parameters + track.state;
@@ -78,10 +78,10 @@ start_track (const PltNetwork *net, PltTrack track)
 }
 
 static void
-step_forward (const PltSquad *squad, size_t member, size_t t)
+step_forward (const PltSequenceGroup *squad, size_t member, size_t t)
 {
   const PltNetwork *net = squad->net;
-  const PltTrack track = squad->tracks[member];
+  const PltSequenceRows track = squad->tracks[member];
   const size_t stride = net->stride, n_io = net->shape.n_io, fed = (track.data_row + t) * n_io;
   const real *products = squad->products + member * stride, *biases = plt_network_biases (net);
   const real *before = net->potentials + (track.row + t - 1) * stride;
@@ -108,7 +108,7 @@ step_forward (const PltSquad *squad, size_t member, size_t t)
 
 /* Only the cross-entropy needs the potentials. The other losses run over one unbroken stretch. */
 static double
-track_loss (const PltNetwork *net, PltTrack track)
+track_loss (const PltNetwork *net, PltSequenceRows track)
 {
   const size_t n_io = net->shape.n_io, n_values = (track.n_steps - 1) * n_io;
   const real *targets = net->data + plt_network_predicted (net, track, 1);
@@ -133,7 +133,7 @@ track_loss (const PltNetwork *net, PltTrack track)
 }
 
 double
-plt_squad_loss (const PltSquad *squad)
+plt_sequence_group_loss (const PltSequenceGroup *squad)
 {
   double loss = 0;
 
@@ -143,20 +143,20 @@ plt_squad_loss (const PltSquad *squad)
 }
 
 static void
-begin_forward (const PltSquad *squad)
+begin_forward (const PltSequenceGroup *squad)
 {
   for (size_t member = 0; member < SQUAD_SIZE && squad->tracks[member].n_steps > 0; member++)
     start_track (squad->net, squad->tracks[member]);
 }
 
 static void
-multiply_forward (const PltSquad *squad, size_t t, PltUnitRange share)
+multiply_forward (const PltSequenceGroup *squad, size_t t, PltUnitRange share)
 {
   multiply_step (squad, squad->panels->forward, squad->net->inputs, t - 1, share);
 }
 
 static void
-finish_forward (const PltSquad *squad, size_t t)
+finish_forward (const PltSequenceGroup *squad, size_t t)
 {
   for (size_t member = 0; member < SQUAD_SIZE; member++)
     if (t < squad->tracks[member].n_steps)
@@ -167,7 +167,7 @@ const PltPass plt_forward_pass = { begin_forward, multiply_forward, finish_forwa
 
 /* Turns h of the input/output units, in @terms, into their terms. */
 static void
-find_output_terms (const PltSquad *squad, PltTrack track, size_t t, real *terms)
+find_output_terms (const PltSequenceGroup *squad, PltSequenceRows track, size_t t, real *terms)
 {
   const PltNetwork *net = squad->net;
   const PltMtrnnModel model = net->model;
@@ -193,10 +193,10 @@ find_output_terms (const PltSquad *squad, PltTrack track, size_t t, real *terms)
 /* Takes the deltas from step @t + 1 to step @t. They live in the gradient of the initial state,
  * which is what they are at step 0. */
 static void
-step_deltas (const PltSquad *squad, size_t member, size_t t)
+step_deltas (const PltSequenceGroup *squad, size_t member, size_t t)
 {
   const PltNetwork *net = squad->net;
-  const PltTrack track = squad->tracks[member];
+  const PltSequenceRows track = squad->tracks[member];
   const size_t stride = net->stride, n_io = net->shape.n_io, step = (track.row + t) * stride;
   real *terms = squad->products + member * stride, *deltas = net->gradient + track.state;
 
@@ -217,10 +217,10 @@ step_deltas (const PltSquad *squad, size_t member, size_t t)
 }
 
 static void
-emit_errors (const PltSquad *squad, size_t member, size_t t)
+emit_errors (const PltSequenceGroup *squad, size_t member, size_t t)
 {
   const PltNetwork *net = squad->net;
-  const PltTrack track = squad->tracks[member];
+  const PltSequenceRows track = squad->tracks[member];
   const size_t stride = net->stride, sums = (squad->first + member) * stride;
   const real *deltas = net->gradient + track.state;
   real *errors = net->errors + (track.row + t - 1) * stride;
@@ -238,10 +238,10 @@ emit_errors (const PltSquad *squad, size_t member, size_t t)
 }
 
 static void
-clear_sums (const PltSquad *squad, size_t member)
+clear_sums (const PltSequenceGroup *squad, size_t member)
 {
   const PltNetwork *net = squad->net;
-  const PltTrack track = squad->tracks[member];
+  const PltSequenceRows track = squad->tracks[member];
   const size_t stride = net->stride, row_bytes = stride * sizeof (real);
 
   memset (net->gradient + track.state, 0, row_bytes);
@@ -251,20 +251,20 @@ clear_sums (const PltSquad *squad, size_t member)
 }
 
 static void
-begin_backward (const PltSquad *squad)
+begin_backward (const PltSequenceGroup *squad)
 {
   for (size_t member = 0; member < SQUAD_SIZE && squad->tracks[member].n_steps > 0; member++)
     clear_sums (squad, member);
 }
 
 static void
-multiply_backward (const PltSquad *squad, size_t t, PltUnitRange share)
+multiply_backward (const PltSequenceGroup *squad, size_t t, PltUnitRange share)
 {
   multiply_step (squad, squad->panels->backward, squad->net->errors, t, share);
 }
 
 static void
-finish_backward (const PltSquad *squad, size_t t)
+finish_backward (const PltSequenceGroup *squad, size_t t)
 {
   for (size_t member = 0; member < SQUAD_SIZE; member++)
     if (t < squad->tracks[member].n_steps)

@@ -9,23 +9,23 @@ typedef struct
   const PltNetwork *net;
   const PltBatch *batch;
   const PltPanels *panels;
-  const real *leak_rates;      /* 1 / tau, padded with zeros. */
-  size_t first, n_steps;       /* Its place in the batch, and the steps of its longest member. */
-  PltTrack tracks[SQUAD_SIZE]; /* A place that no member fills has no steps. */
-  real *products;              /* Scratch: SQUAD_SIZE rows. */
-} PltSquad;
+  const real *leak_rates; /* 1 / tau, padded with zeros. */
+  size_t first, n_steps;  /* Its place in the batch, and the steps of its longest member. */
+  PltSequenceRows tracks[SQUAD_SIZE]; /* A place that no member fills has no steps. */
+  real *products;                     /* Scratch: SQUAD_SIZE rows. */
+} PltSequenceGroup;
 
 /* A step multiplies every panel, in shares of any size, and then finishes. */
 typedef struct
 {
-  void (*begin) (const PltSquad *squad);
-  void (*multiply) (const PltSquad *squad, size_t t, PltUnitRange share);
-  void (*finish) (const PltSquad *squad, size_t t);
+  void (*begin) (const PltSequenceGroup *squad);
+  void (*multiply) (const PltSequenceGroup *squad, size_t t, PltUnitRange share);
+  void (*finish) (const PltSequenceGroup *squad, size_t t);
 } PltPass;
 
 #define plt_forward_pass PLT_VARIANT (plt_forward_pass)
 #define plt_backward_pass PLT_VARIANT (plt_backward_pass)
-#define plt_squad_loss PLT_VARIANT (plt_squad_loss)
+#define plt_sequence_group_loss PLT_VARIANT (plt_sequence_group_loss)
 
 /* Fills the potentials, inputs and outputs, from step 1 up. */
 extern const PltPass plt_forward_pass;
@@ -35,4 +35,4 @@ extern const PltPass plt_forward_pass;
 extern const PltPass plt_backward_pass;
 
 /* Returns: the sum of the units' losses, after the forward pass. */
-double plt_squad_loss (const PltSquad *squad);
+double plt_sequence_group_loss (const PltSequenceGroup *squad);

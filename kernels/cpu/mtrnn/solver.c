@@ -24,7 +24,7 @@ struct PltMtrnnSolver
   PltDescent descent;
 
   PltBatch batch; /* The one at hand. */
-  PltSquad *squads;
+  PltSequenceGroup *squads;
 
   size_t n_blocks, block_rows;
   double *squad_losses, *block_squares;
@@ -33,22 +33,22 @@ struct PltMtrnnSolver
 };
 
 static size_t
-count_squads (size_t n_members)
+count_squads (size_t n_shards)
 {
-  return (n_members + SQUAD_SIZE - 1) / SQUAD_SIZE;
+  return (n_shards + SQUAD_SIZE - 1) / SQUAD_SIZE;
 }
 
-static PltSquad
+static PltSequenceGroup
 form_squad (const PltMtrnnSolver *solver, size_t first)
 {
-  PltSquad squad = { .net = &solver->net,
-                     .batch = &solver->batch,
-                     .panels = &solver->panels,
-                     .leak_rates = solver->leak_rates,
-                     .first = first,
-                     .products = solver->products + first * solver->net.stride };
+  PltSequenceGroup squad = { .net = &solver->net,
+                             .batch = &solver->batch,
+                             .panels = &solver->panels,
+                             .leak_rates = solver->leak_rates,
+                             .first = first,
+                             .products = solver->products + first * solver->net.stride };
 
-  for (size_t i = 0; i < SQUAD_SIZE && first + i < solver->batch.n_members; i++)
+  for (size_t i = 0; i < SQUAD_SIZE && first + i < solver->batch.n_shards; i++)
     {
       squad.tracks[i] = plt_network_track (squad.net, squad.batch, first + i);
       squad.n_steps = MAX (squad.n_steps, squad.tracks[i].n_steps);
@@ -60,7 +60,7 @@ form_squad (const PltMtrnnSolver *solver, size_t first)
 static double
 run_batch (PltMtrnnSolver *solver, size_t index, const real *feedback, bool goes_back)
 {
-  const size_t n_squads = count_squads (solver->plan.batches[index].n_members);
+  const size_t n_squads = count_squads (solver->plan.batches[index].n_shards);
 
   solver->batch = solver->plan.batches[index];
   solver->batch.feedback = feedback;
@@ -68,7 +68,7 @@ run_batch (PltMtrnnSolver *solver, size_t index, const real *feedback, bool goes
     solver->leak_rates[i] = 1 / plt_network_time_constants (&solver->net)[i];
   for (size_t i = 0; i < n_squads; i++)
     solver->squads[i] = form_squad (solver, i * SQUAD_SIZE);
-  plt_march (solver->device, solver->squads, n_squads, goes_back, solver->squad_losses);
+  plt_time_loop (solver->device, solver->squads, n_squads, goes_back, solver->squad_losses);
   return plt_sum_in_order (solver->squad_losses, n_squads);
 }
 
@@ -292,12 +292,12 @@ take_arrays (PltMtrnnSolver *solver)
 {
   PltCpuArena *arena = &solver->arena;
   PltNetwork *net = &solver->net;
-  const size_t n_squads = count_squads (net->n_members);
+  const size_t n_squads = count_squads (net->n_shards);
 
   PLT_NETWORK_TAKE_ARRAYS (net, &solver->plan, plt_cpu_arena_take, arena);
   solver->panels.forward = plt_cpu_arena_take (arena, net->n_units, net->stride, sizeof (real));
   solver->panels.backward = plt_cpu_arena_take (arena, net->n_units, net->stride, sizeof (real));
-  solver->squads = plt_cpu_arena_take (arena, 1, n_squads, sizeof (PltSquad));
+  solver->squads = plt_cpu_arena_take (arena, 1, n_squads, sizeof (PltSequenceGroup));
   solver->squad_losses = plt_cpu_arena_take (arena, 1, n_squads, sizeof (double));
   solver->block_squares = plt_cpu_arena_take (arena, 1, solver->n_blocks, sizeof (double));
   solver->leak_rates = plt_cpu_arena_take (arena, 1, net->stride, sizeof (real));

@@ -10,7 +10,7 @@
 typedef struct
 {
   const PltDevice *device; /* Whose threads share each step; NULL for a squad on its own. */
-  const PltSquad *squads;
+  const PltSequenceGroup *squads;
   size_t n_squads;
   const PltPass *pass;
   size_t t;
@@ -82,7 +82,7 @@ march_company (void *data, size_t index, int32_t thread)
   for (size_t t = 1; t < n_steps; t++)
     take_step (&company, t);
   for (size_t i = 0; i < company.n_squads; i++)
-    march->losses[index + i] = plt_squad_loss (&company.squads[i]);
+    march->losses[index + i] = plt_sequence_group_loss (&company.squads[i]);
   if (!march->goes_back)
     return;
 
@@ -92,8 +92,8 @@ march_company (void *data, size_t index, int32_t thread)
 }
 
 void
-plt_march (const PltDevice *device, const PltSquad *squads, size_t n_squads, bool goes_back,
-           double *losses)
+plt_time_loop (const PltDevice *device, const PltSequenceGroup *squads, size_t n_squads,
+               bool goes_back, double *losses)
 {
   const size_t n_units = squads->net->n_units;
   const bool keeps_step = n_units * n_units * sizeof (real) >= MIN_SHARED_WEIGHT_BYTES;

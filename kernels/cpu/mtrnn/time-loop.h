@@ -4,8 +4,8 @@
 #include "cpu/device.h"
 #include "cpu/mtrnn/passes.h"
 
-#define plt_march PLT_VARIANT (plt_march)
+#define plt_time_loop PLT_VARIANT (plt_time_loop)
 
 /* Forwards, and then backwards if @goes_back. Fills one of @losses for each squad. */
-void plt_march (const PltDevice *device, const PltSquad *squads, size_t n_squads, bool goes_back,
-                double *losses);
+void plt_time_loop (const PltDevice *device, const PltSequenceGroup *squads, size_t n_squads,
+                    bool goes_back, double *losses);

@@ -75,7 +75,7 @@ sweep_panel (const Solver *solver, const Side *side, size_t panel, int32_t threa
 }
 
 void
-plt_nmf_sweep_masked (const Solver *solver, const Side *side)
+plt_nmf_update_masked (const Solver *solver, const Side *side)
 {
   plt_nmf_for_each (solver, side, sweep_panel, side->n_panels,
                     side->other->length * PANEL * solver->rank * 8);

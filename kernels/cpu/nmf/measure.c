@@ -53,7 +53,7 @@ plt_nmf_measure (const Solver *solver, bool with_changes)
                       NMF_MEASURE_SUMS * side->length);
 
   /* Every shard has the whole of H. The first one's sums serve all, so that they halt together. */
-  if (plt_team_member (solver->team) > 0)
+  if (plt_team_shard (solver->team) > 0)
     memset (solver->measures + rank, 0, rank * sizeof (NmfMeasure));
   plt_team_sum (solver->team, solver->measures, PLT_NMF_N_SIDES * rank * NMF_MEASURE_SUMS,
                 PLT_FLOAT64, NULL);

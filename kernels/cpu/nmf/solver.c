@@ -75,7 +75,7 @@ step_side (const Solver *solver, PltNmfSide which)
     find_unit_length_rules (solver, which);
   if (solver->route.is_masked && solver->settings.method == PLT_NMF_HALS)
     {
-      plt_nmf_sweep_masked (solver, side);
+      plt_nmf_update_masked (solver, side);
       return;
     }
 

@@ -89,9 +89,9 @@ typedef struct
 #define plt_nmf_summarise PLT_VARIANT (plt_nmf_summarise)
 #define plt_nmf_measure PLT_VARIANT (plt_nmf_measure)
 #define plt_nmf_update PLT_VARIANT (plt_nmf_update)
-#define plt_nmf_sweep_masked PLT_VARIANT (plt_nmf_sweep_masked)
+#define plt_nmf_update_masked PLT_VARIANT (plt_nmf_update_masked)
 
-/* A team's failure lasts, so the caller learns of it at the next meeting. */
+/* A team's failure lasts, so the caller learns of it at the next collective. */
 void plt_nmf_advance (Solver *solver, PltAdvance *advance);
 PltNmfScore plt_nmf_score (const Solver *solver);
 
@@ -135,7 +135,7 @@ void plt_nmf_measure (const Solver *solver, bool with_changes);
 void plt_nmf_update (const Solver *solver, const Side *side);
 
 /* The whole of a HALS step where entries are missing. */
-void plt_nmf_sweep_masked (const Solver *solver, const Side *side);
+void plt_nmf_update_masked (const Solver *solver, const Side *side);
 
 static inline size_t
 divide_up (size_t n, size_t size)

@@ -31,13 +31,13 @@ position_of (size_t i, int32_t height, int32_t width, int32_t channels)
 }
 
 __device__ Position
-in_sources (PltWindow window, size_t i)
+in_sources (PltConvolutionWindow window, size_t i)
 {
   return position_of (i, window.down.n_cells, window.across.n_cells, window.channels);
 }
 
 __global__ void
-unfold (PltWindow window, size_t n, const real *sources, real *patches)
+unfold (PltConvolutionWindow window, size_t n, const real *sources, real *patches)
 {
   for (size_t i = first_index (); i < n; i += index_step ())
     {
@@ -54,10 +54,10 @@ unfold (PltWindow window, size_t n, const real *sources, real *patches)
 }
 
 __device__ real
-sum_copies (PltWindow window, const real *patches, PltSpot cell)
+sum_copies (PltConvolutionWindow window, const real *patches, PltSpot cell)
 {
-  const PltSpan rows = plt_slide_places (window.down, cell.y);
-  const PltSpan columns = plt_slide_places (window.across, cell.x);
+  const PltWindowSpan rows = plt_slide_places (window.down, cell.y);
+  const PltWindowSpan columns = plt_slide_places (window.across, cell.x);
   real sum = 0;
 
   for (int32_t y = rows.first; y < rows.end; y++)
@@ -74,7 +74,7 @@ sum_copies (PltWindow window, const real *patches, PltSpot cell)
 }
 
 __global__ void
-fold (PltWindow window, size_t n, const real *patches, real *sources)
+fold (PltConvolutionWindow window, size_t n, const real *patches, real *sources)
 {
   const size_t per_image = plt_window_n_places (window) * plt_window_patch_size (window);
 
@@ -87,7 +87,7 @@ fold (PltWindow window, size_t n, const real *patches, real *sources)
 }
 
 __global__ void
-pool (PltWindow window, size_t n, const real *sources, real *maps, int32_t *winners)
+pool (PltConvolutionWindow window, size_t n, const real *sources, real *maps, int32_t *winners)
 {
   for (size_t i = first_index (); i < n; i += index_step ())
     {
@@ -100,7 +100,7 @@ pool (PltWindow window, size_t n, const real *sources, real *maps, int32_t *winn
 }
 
 __global__ void
-unpool (PltWindow window, size_t n, const real *map_errors, const int32_t *winners,
+unpool (PltConvolutionWindow window, size_t n, const real *map_errors, const int32_t *winners,
         real *source_errors)
 {
   for (size_t i = first_index (); i < n; i += index_step ())
@@ -114,7 +114,7 @@ unpool (PltWindow window, size_t n, const real *map_errors, const int32_t *winne
 }
 
 __global__ void
-activate (PltActivator f, const real *biases, PltBlock potentials, real *activities)
+activate (PltActivator f, const real *biases, PltOperand potentials, real *activities)
 {
   for (size_t i = first_index (); i < potentials.n_rows * potentials.n_columns; i += index_step ())
     {
@@ -132,7 +132,7 @@ scale_by_slopes (PltActivator f, size_t n, const real *potentials, const real *a
 }
 
 __global__ void
-sum_rows (PltBlock block, real *sums)
+sum_rows (PltOperand block, real *sums)
 {
   real sum = 0;
 
@@ -145,7 +145,7 @@ sum_rows (PltBlock block, real *sums)
 
 template <typename... Parameters, typename... Arguments>
 void
-launch (const PltLane *lane, size_t n_threads, void (*kernel) (Parameters...),
+launch (const PltOperators *lane, size_t n_threads, void (*kernel) (Parameters...),
         Arguments... arguments)
 {
   kernel<<<blocks_for (n_threads), DESCENT_BLOCK, 0, lane->arena.device->stream>>> (arguments...);
@@ -154,14 +154,15 @@ launch (const PltLane *lane, size_t n_threads, void (*kernel) (Parameters...),
 } // namespace
 
 void *
-plt_lane_take (PltLane *lane, size_t n_rows, size_t n_columns, size_t item_bytes)
+plt_operator_take (PltOperators *lane, size_t n_rows, size_t n_columns, size_t item_bytes)
 {
   return plt_cuda_arena_take (&lane->arena, n_rows, n_columns, item_bytes);
 }
 
 /* cuBLAS is column-major, and so is asked for the transpose of the product. */
 void
-plt_lane_multiply (PltLane *lane, PltProduct product, PltBlock a, PltBlock b, PltBlock result)
+plt_operator_multiply (PltOperators *lane, PltProduct product, PltOperand a, PltOperand b,
+                       PltOperand result)
 {
   const bool turns_a = product == PLT_A_TRANSPOSED_B, turns_b = product == PLT_A_B_TRANSPOSED;
   const real one = 1, zero = 0;
@@ -174,8 +175,8 @@ plt_lane_multiply (PltLane *lane, PltProduct product, PltBlock a, PltBlock b, Pl
 }
 
 void
-plt_lane_unfold (PltLane *lane, PltWindow window, size_t n_images, const real *sources,
-                 real *patches)
+plt_operator_unfold (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+                     const real *sources, real *patches)
 {
   const size_t n = n_images * plt_window_n_places (window) * plt_window_patch_size (window);
 
@@ -183,7 +184,8 @@ plt_lane_unfold (PltLane *lane, PltWindow window, size_t n_images, const real *s
 }
 
 void
-plt_lane_fold (PltLane *lane, PltWindow window, size_t n_images, const real *patches, real *sources)
+plt_operator_fold (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+                   const real *patches, real *sources)
 {
   const size_t n = n_images * plt_window_source_size (window);
 
@@ -191,8 +193,8 @@ plt_lane_fold (PltLane *lane, PltWindow window, size_t n_images, const real *pat
 }
 
 void
-plt_lane_pool (PltLane *lane, PltWindow window, size_t n_images, const real *sources, real *maps,
-               int32_t *winners)
+plt_operator_pool (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+                   const real *sources, real *maps, int32_t *winners)
 {
   const size_t n = n_images * plt_window_n_places (window) * window.channels;
 
@@ -200,8 +202,8 @@ plt_lane_pool (PltLane *lane, PltWindow window, size_t n_images, const real *sou
 }
 
 void
-plt_lane_unpool (PltLane *lane, PltWindow window, size_t n_images, const real *map_errors,
-                 const int32_t *winners, real *source_errors)
+plt_operator_unpool (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+                     const real *map_errors, const int32_t *winners, real *source_errors)
 {
   const size_t n = n_images * plt_window_source_size (window);
 
@@ -209,16 +211,16 @@ plt_lane_unpool (PltLane *lane, PltWindow window, size_t n_images, const real *m
 }
 
 void
-plt_lane_activate (PltLane *lane, PltActivator f, const real *biases, PltBlock potentials,
-                   real *activities)
+plt_operator_activate (PltOperators *lane, PltActivator f, const real *biases,
+                       PltOperand potentials, real *activities)
 {
   launch (lane, potentials.n_rows * potentials.n_columns, activate, f, biases, potentials,
           activities);
 }
 
 void
-plt_lane_scale_by_slopes (PltLane *lane, PltActivator f, const real *potentials,
-                          const real *activities, PltBlock errors)
+plt_operator_scale_by_slopes (PltOperators *lane, PltActivator f, const real *potentials,
+                              const real *activities, PltOperand errors)
 {
   const size_t n = errors.n_rows * errors.n_columns;
 
@@ -226,7 +228,7 @@ plt_lane_scale_by_slopes (PltLane *lane, PltActivator f, const real *potentials,
 }
 
 void
-plt_lane_sum_rows (PltLane *lane, PltBlock block, real *sums)
+plt_operator_sum_rows (PltOperators *lane, PltOperand block, real *sums)
 {
   const uint32_t n_threads = MIN (plt_divide_up (block.n_rows, WARP) * WARP, SUMMING_BLOCK);
 

@@ -4,7 +4,7 @@
 #include "cuda/descent.cuh"
 #include "shared/autoencoder/operators.h"
 
-struct PltLane
+struct PltOperators
 {
   PltCudaArena arena;
   cublasStatus_t status; /* Of the first product that failed. */

@@ -8,7 +8,7 @@ namespace
 
 struct Solver
 {
-  PltLane lane;
+  PltOperators lane;
   PltLayerStack stack;
   PltLayerRange whole;
   PltWorkspace space;

@@ -104,7 +104,7 @@ measure (const Solver *solver, bool rescales, Record *record, GError **error)
   if (!find_margins (solver, Measurement{ solver->method, rescales }, record, error))
     return false;
   launch (solver->device, score_margins, n_blocks * COMPONENT_THREADS, COMPONENT_THREADS,
-          allocation, solver->margins, solver->constants, plt_team_member (solver->team) == 0,
+          allocation, solver->margins, solver->constants, plt_team_shard (solver->team) == 0,
           &record->progress.halt);
   if (solver->team != nullptr)
     {
@@ -307,7 +307,7 @@ fill (const Solver *solver, const PltBldProblem *problem, GError **error)
       || (problem->fixed_w != nullptr
           && !plt_cuda_copy (device, solver->margins.fixed_w, problem->fixed_w,
                              allocation.n_rows * allocation.rank, error))
-      || (plt_team_member (solver->team) == 0
+      || (plt_team_shard (solver->team) == 0
           && !plt_cuda_copy (device, solver->margins.beta, problem->prior.beta, allocation.rank,
                              error)))
     return false;

@@ -17,7 +17,7 @@ struct PltCudaAnalysis
   size_t n_variables;
 
   /* On the card. */
-  PltSpan *spans[PLT_N_SELECTIONS];
+  PltRowSpan *spans[PLT_N_SELECTIONS];
   PltWeights weights;
   double *draws, *autocorrelations;
   PltMoments *moments;

@@ -9,7 +9,7 @@ struct PltCudaRows
 {
   const double *values;
   size_t n_variables, variable_stride;
-  const PltSpan *spans;
+  const PltRowSpan *spans;
   size_t n_spans;
   PltMoments *moments; /* Of each row. */
 

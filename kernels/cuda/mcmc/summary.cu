@@ -82,8 +82,8 @@ narrow_to_halves (PltCudaAnalysis *self, Evidence &evidence, GError **error)
 
 /* A row of blocks for each variable. */
 __global__ void
-mark_draws_below (const double *draws, size_t n, PltSeries series, const PltQuantiles *quantiles,
-                  double *marks)
+mark_draws_below (const double *draws, size_t n, PltMixingSeries series,
+                  const PltQuantiles *quantiles, double *marks)
 {
   const size_t at = blockIdx.y * n + item_index ();
 
@@ -92,7 +92,7 @@ mark_draws_below (const double *draws, size_t n, PltSeries series, const PltQuan
 }
 
 const double *
-make_series (const PltCudaAnalysis *self, PltSeries series)
+make_series (const PltCudaAnalysis *self, PltMixingSeries series)
 {
   const size_t n = self->n_draws;
   double *values = plt_cuda_ranking_spare (&self->ranking);
@@ -110,7 +110,7 @@ make_series (const PltCudaAnalysis *self, PltSeries series)
 }
 
 bool
-offer_first_lags (PltCudaAnalysis *self, const PltCudaRows &halves, PltSeries series,
+offer_first_lags (PltCudaAnalysis *self, const PltCudaRows &halves, PltMixingSeries series,
                   Evidence &evidence, GError **error)
 {
   const size_t n_lags = self->first_lags.n_lags;
@@ -136,7 +136,7 @@ offer_all_lags (PltCudaAnalysis *self, const PltCudaRows &halves, PltMixing *mix
 }
 
 bool
-measure_mixing (PltCudaAnalysis *self, PltSeries series, Evidence &evidence, GError **error)
+measure_mixing (PltCudaAnalysis *self, PltMixingSeries series, Evidence &evidence, GError **error)
 {
   const PltCudaRows halves =
       plt_cuda_analysis_measure (self, make_series (self, series), PLT_SELECT_HALVES);
@@ -171,8 +171,8 @@ gather_mixing (PltCudaAnalysis *self, Evidence &evidence, GError **error)
     {
       for (PltEvidence &one : evidence)
         one.mixing[series] = plt_mixing_unmeasured ();
-      if (plt_series_is_wanted (PltSeries (series), &self->layout))
-        ok = measure_mixing (self, PltSeries (series), evidence, error);
+      if (plt_series_is_wanted (PltMixingSeries (series), &self->layout))
+        ok = measure_mixing (self, PltMixingSeries (series), evidence, error);
     }
   return ok;
 }

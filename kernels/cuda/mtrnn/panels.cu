@@ -14,14 +14,14 @@
 namespace
 {
 
-constexpr uint32_t BLOCK = 256, PANEL_UNITS = 256, PANEL_MEMBERS = 64, TILE = 8;
+constexpr uint32_t BLOCK = 256, PANEL_UNITS = 256, PANEL_SHARDS = 64, TILE = 8;
 constexpr uint32_t DEPTH = 32, STAGES = 2; /* One is fetched while the other is multiplied. */
 constexpr uint32_t MAX_LAYERS = 16;
 
 struct Stage
 {
   float4 weights[DEPTH][PANEL_UNITS / 4];
-  float4 operands[PANEL_MEMBERS][DEPTH / 4 + 1]; /* The spare one shifts each row's banks. */
+  float4 operands[PANEL_SHARDS][DEPTH / 4 + 1]; /* The spare one shifts each row's banks. */
 };
 
 constexpr size_t SHARED_BYTES = STAGES * sizeof (Stage);
@@ -63,21 +63,21 @@ __device__ __forceinline__ void
 fetch_operands (Stage &stage, const PltPanelStep &step, uint32_t depth)
 {
 #pragma unroll
-  for (uint32_t i = 0; i < PANEL_MEMBERS * DEPTH / 4; i += BLOCK)
+  for (uint32_t i = 0; i < PANEL_SHARDS * DEPTH / 4; i += BLOCK)
     {
-      const uint32_t member = (i + threadIdx.x) / (DEPTH / 4), quad = threadIdx.x % (DEPTH / 4);
-      const size_t row = min (blockIdx.y * PANEL_MEMBERS + member, step.n_rows - 1);
+      const uint32_t shard = (i + threadIdx.x) / (DEPTH / 4), quad = threadIdx.x % (DEPTH / 4);
+      const size_t row = min (blockIdx.y * PANEL_SHARDS + shard, step.n_rows - 1);
 
-      __pipeline_memcpy_async (&stage.operands[member][quad],
+      __pipeline_memcpy_async (&stage.operands[shard][quad],
                                step.operands + row * step.stride
                                    + min (depth + 4 * quad, step.stride - 4),
                                sizeof (float4));
     }
 }
 
-/* A thread has quads @quad and @quad + 8 of the units, and every fourth member from @member. */
+/* A thread has quads @quad and @quad + 8 of the units, and every fourth shard from @shard. */
 __device__ __forceinline__ void
-add_stage (const Stage &stage, uint32_t quad, uint32_t member, float (&sums)[TILE][TILE])
+add_stage (const Stage &stage, uint32_t quad, uint32_t shard, float (&sums)[TILE][TILE])
 {
 #pragma unroll
   for (uint32_t q = 0; q < DEPTH / 4; q++)
@@ -86,7 +86,7 @@ add_stage (const Stage &stage, uint32_t quad, uint32_t member, float (&sums)[TIL
 
 #pragma unroll
       for (uint32_t m = 0; m < TILE; m++)
-        operands[m] = stage.operands[member + 4 * m][q];
+        operands[m] = stage.operands[shard + 4 * m][q];
 #pragma unroll
       for (uint32_t k = 0; k < 4; k++)
         {
@@ -112,8 +112,8 @@ __launch_bounds__ (BLOCK, 1) multiply (const PltPanels panels, const PltPanelSte
   /* Shared memory serves twice as many lanes at once if pairs of them read the same place. */
   const uint32_t lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
   const uint32_t quad = warp % 4 * 16 + lane / 4 % 4 * 2 + lane % 2;
-  const uint32_t member = warp / 4 * 32 + lane / 16 * 2 + lane / 2 % 2;
-  const bool has_work = blockIdx.y * PANEL_MEMBERS + warp / 4 * 32 < step.n_rows;
+  const uint32_t shard = warp / 4 * 32 + lane / 16 * 2 + lane / 2 % 2;
+  const bool has_work = blockIdx.y * PANEL_SHARDS + warp / 4 * 32 < step.n_rows;
   const uint32_t n_stages = panels.depth / DEPTH, first = n_stages * blockIdx.z / gridDim.z;
   const uint32_t end = n_stages * (blockIdx.z + 1) / gridDim.z;
   const float4 *weights = reinterpret_cast<const float4 *> (panels.weights)
@@ -141,7 +141,7 @@ __launch_bounds__ (BLOCK, 1) multiply (const PltPanels panels, const PltPanelSte
         }
       __pipeline_commit ();
       if (has_work)
-        add_stage (stages[s % STAGES], quad, member, sums);
+        add_stage (stages[s % STAGES], quad, shard, sums);
     }
   __pipeline_wait_prior (0);
 
@@ -150,7 +150,7 @@ __launch_bounds__ (BLOCK, 1) multiply (const PltPanels panels, const PltPanelSte
 #pragma unroll
     for (uint32_t u = 0; u < TILE; u += 4)
       {
-        const size_t row = blockIdx.y * PANEL_MEMBERS + member + 4 * m;
+        const size_t row = blockIdx.y * PANEL_SHARDS + shard + 4 * m;
         const uint32_t unit = blockIdx.x * PANEL_UNITS + 4 * quad + 8 * u;
 
         if (row < step.n_rows && unit < step.stride)
@@ -166,7 +166,7 @@ PltPanels
 plt_panels_take (PltCudaArena *arena, const PltNetwork &net)
 {
   const size_t n_panels = plt_divide_up (net.n_units, PANEL_UNITS);
-  const size_t n_tiles = n_panels * plt_divide_up (net.n_members, PANEL_MEMBERS);
+  const size_t n_tiles = n_panels * plt_divide_up (net.n_shards, PANEL_SHARDS);
   const size_t depth = plt_divide_up (net.n_units, WARP) * WARP;
   PltPanels panels = { nullptr, (uint32_t) n_panels, (uint32_t) depth, 1 };
 
@@ -200,7 +200,7 @@ bool
 plt_panels_step (PltCudaDevice *device, const PltPanels &panels, const PltPanelStep &step,
                  GError **error)
 {
-  const dim3 grid (panels.n_panels, plt_divide_up (step.n_rows, PANEL_MEMBERS), panels.n_layers);
+  const dim3 grid (panels.n_panels, plt_divide_up (step.n_rows, PANEL_SHARDS), panels.n_layers);
 
   return plt_cuda_ok (cudaFuncSetAttribute (multiply, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                             SHARED_BYTES),

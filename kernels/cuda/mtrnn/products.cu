@@ -78,7 +78,7 @@ plt_multiply_step (PltCudaDevice *device, const PltNetwork &net, const PltMultip
   if (multiplier.panels.weights != nullptr)
     return plt_panels_step (device, multiplier.panels,
                             { static_cast<const float *> (operands), products, (uint32_t) n_rows,
-                              (uint32_t) net.stride, net.n_members * net.stride },
+                              (uint32_t) net.stride, net.n_shards * net.stride },
                             error);
 #endif
 

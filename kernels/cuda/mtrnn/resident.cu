@@ -138,7 +138,7 @@ launch (cudaStream_t stream, const PltNetwork &net, const PltBatch &batch, PltDi
                                           Tile<Size>::SHARED_BYTES),
                     error))
     return false;
-  kernel<<<batch.n_members, Size, Tile<Size>::SHARED_BYTES, stream>>> (net, batch);
+  kernel<<<batch.n_shards, Size, Tile<Size>::SHARED_BYTES, stream>>> (net, batch);
   return true;
 }
 

@@ -21,24 +21,24 @@ prefetch (const real *place)
   asm volatile("prefetch.global.L2 [%0];" : : "l"(place));
 }
 
-/* A thread's two parts in the members from @first: the unit that it follows, and the rows that it
+/* A thread's two parts in the shards from @first: the unit that it follows, and the rows that it
  * fetches for the product. */
 template <bool Plain> struct Seat
 {
-  size_t member;
+  size_t shard;
   Unit<Plain> unit;
-  int64_t n_own_steps, n_fetched_steps, n_steps; /* The last is the longest member's. */
+  int64_t n_own_steps, n_fetched_steps, n_steps; /* The last is the longest shard's. */
   size_t fetched_row;
 
   __device__ __forceinline__ Seat (const PltNetwork &net, const PltBatch &batch, size_t first,
                                    uint32_t first_unit, uint32_t n_units)
-      : member (first + warp ()),
-        unit (net, batch, MIN (member, batch.n_members - 1), first_unit + lane (),
-              member < batch.n_members && lane () < n_units)
+      : shard (first + warp ()),
+        unit (net, batch, MIN (shard, batch.n_shards - 1), first_unit + lane (),
+              shard < batch.n_shards && lane () < n_units)
   {
     const size_t fetched = first + lane () / 4;
-    const PltTrack track =
-        fetched < batch.n_members ? plt_network_track (&net, &batch, fetched) : PltTrack{};
+    const PltSequenceRows track =
+        fetched < batch.n_shards ? plt_network_track (&net, &batch, fetched) : PltSequenceRows{};
 
     n_own_steps = unit.exists ? unit.track.n_steps : 0;
     n_steps = n_fetched_steps = track.n_steps;
@@ -130,7 +130,7 @@ go_backward (const PltNetwork &net, const Slab<Sums> &slab, const Seat<Plain> &s
       delta = has_step ? plt_unit_delta (delta, term, unit.leak_rate) : 0;
       bias_gradient += error;
     }
-  unit.finish (net, seat.member, delta, h, bias_gradient);
+  unit.finish (net, seat.shard, delta, h, bias_gradient);
 }
 
 template <PltDirection Direction, typename Sums, bool Plain>
@@ -141,8 +141,8 @@ __launch_bounds__ (SLAB_THREADS, 1)
   extern __shared__ SlabScratch shared[];
   const Slab<Sums> slab (net, slabs, Direction, shared);
 
-  for (size_t first = blockIdx.y * SLAB_MEMBERS; first < batch.n_members;
-       first += gridDim.y * SLAB_MEMBERS)
+  for (size_t first = blockIdx.y * SLAB_SHARDS; first < batch.n_shards;
+       first += gridDim.y * SLAB_SHARDS)
     {
       const Seat<Plain> seat (net, batch, first, slab.first_unit, slab.n_units);
 
@@ -209,7 +209,7 @@ plt_slabs_plan (const PltCudaDevice *device, const PltNetwork &net, const PltUni
                 PltProducts products)
 {
   const size_t n_starts = cut_slabs (net, groups).size ();
-  const size_t n_crews = plt_divide_up (net.n_members, SLAB_MEMBERS);
+  const size_t n_crews = plt_divide_up (net.n_shards, SLAB_SHARDS);
   const size_t room = device->shared_bytes_per_block - sizeof (SlabScratch);
   PltSlabs slabs = {};
 

@@ -228,7 +228,7 @@ take_arrays (Solver *solver)
       multiplier->panels =
           has_panels ? plt_panels_take (arena, *net) : PltPanels{ nullptr, 0, 0, 1 };
       solver->scratch = plt_cuda_take<real> (
-          arena, (1 + multiplier->panels.n_layers) * net->n_members, net->stride);
+          arena, (1 + multiplier->panels.n_layers) * net->n_shards, net->stride);
     }
   if (multiplier->products == PLT_PRODUCTS_FP16)
     {

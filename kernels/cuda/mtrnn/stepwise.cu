@@ -1,5 +1,5 @@
 /* A network of any size: at each step, one product for the whole batch, and then one kernel. Its
- * grid has a column of blocks for each member, which sits the step out if it has no such step.
+ * grid has a column of blocks for each shard, which sits the step out if it has no such step.
  *
  * The weights have just swept the cache, so the kernel's time is that of its trips to memory. A
  * thread therefore reads all that it needs before it writes anything. */
@@ -15,12 +15,12 @@ constexpr uint32_t BLOCK = 256;
 struct Step
 {
   PltMultiplier multiplier;
-  void *operands; /* The inputs or errors that the next product takes, a row for each member. */
+  void *operands; /* The inputs or errors that the next product takes, a row for each shard. */
   real *products;
   size_t t;
 };
 
-/* A thread's units, BLOCK apart. A member's first block has all the input/output units, so that it
+/* A thread's units, BLOCK apart. A shard's first block has all the input/output units, so that it
  * can sum a softmax's group. */
 __device__ PltUnitRange
 own_units (const PltNetwork &net)
@@ -37,11 +37,11 @@ struct Visit : Unit<false>
 {
   const PltNetwork &net;
   const Step &step;
-  size_t in_members, in_row;
+  size_t in_shards, in_row;
 
   __device__ Visit (const PltNetwork &net, const PltBatch &batch, const Step &step, size_t i)
       : Unit (net, batch, blockIdx.x, i, true), net (net), step (step),
-        in_members (blockIdx.x * net.stride + i), in_row (in_steps + step.t * net.stride)
+        in_shards (blockIdx.x * net.stride + i), in_row (in_steps + step.t * net.stride)
   {
   }
 
@@ -51,7 +51,7 @@ struct Visit : Unit<false>
 
 #pragma unroll 8
     for (uint32_t layer = 0; layer < step.multiplier.panels.n_layers; layer++)
-      sum += step.products[layer * net.n_members * net.stride + in_members];
+      sum += step.products[layer * net.n_shards * net.stride + in_shards];
     return sum;
   }
 };
@@ -71,7 +71,7 @@ struct Forward : Visit
   __device__ void feed (real input) const
   {
     net.inputs[in_row] = input;
-    step.multiplier.store (step.operands, in_members, input);
+    step.multiplier.store (step.operands, in_shards, input);
   }
 
   __device__ void conclude (real activity) const
@@ -123,7 +123,7 @@ struct Backward : Visit
     activity = past.activities[step.t * past.pitch];
     other = past.others[step.t * past.pitch];
     delta = is_last ? 0 : net.gradient[track.state + i];
-    bias_gradient = is_last ? 0 : net.bias_gradients[in_members];
+    bias_gradient = is_last ? 0 : net.bias_gradients[in_shards];
   }
 
   __device__ void conclude (real term, real h) const
@@ -135,9 +135,9 @@ struct Backward : Visit
     if (step.t == 0)
       return finish (net, blockIdx.x, next, h, bias_gradient);
     net.gradient[track.state + index] = next;
-    net.bias_gradients[in_members] = bias_gradient + error;
+    net.bias_gradients[in_shards] = bias_gradient + error;
     net.errors[in_row - net.stride] = error;
-    step.multiplier.store (step.operands, in_members, gain * error);
+    step.multiplier.store (step.operands, in_shards, gain * error);
   }
 
   /* A softmax's terms wait in the place of their products. */
@@ -150,14 +150,14 @@ struct Backward : Visit
 
     const real term = own_term (net, loss_scale, h, activity, other, step.t > 0);
     if (has_softmax && is_io)
-      step.products[in_members] = term;
+      step.products[in_shards] = term;
     else
       conclude (term, h);
   }
 
   __device__ void end_softmax () const
   {
-    const real *terms = step.products + in_members - index;
+    const real *terms = step.products + in_shards - index;
 
     conclude (terms[index] - activity * plt_group_sum (terms, net.groups[index]), 0);
   }
@@ -192,14 +192,14 @@ plt_stepwise_pass (PltCudaDevice *device, const PltNetwork &net, const PltBatch 
 {
   const bool is_forward = direction == PltDirection::forward;
   const auto kernel = is_forward ? take_step<Forward> : take_step<Backward>;
-  const dim3 grid (batch.n_members, 1 + plt_divide_up (net.n_units - net.shape.n_io, BLOCK));
-  Step step = { multiplier, scratch, scratch + net.n_members * net.stride, 0 };
+  const dim3 grid (batch.n_shards, 1 + plt_divide_up (net.n_units - net.shape.n_io, BLOCK));
+  Step step = { multiplier, scratch, scratch + net.n_shards * net.stride, 0 };
 
   plt_prepare_weights (device, net, multiplier, direction);
   for (size_t k = 0; k < batch.max_steps; k++)
     {
       if (k > 0
-          && !plt_multiply_step (device, net, multiplier, direction, step.operands, batch.n_members,
+          && !plt_multiply_step (device, net, multiplier, direction, step.operands, batch.n_shards,
                                  step.products, error))
         return false;
       step.t = is_forward ? k : batch.max_steps - 1 - k;

@@ -25,7 +25,7 @@ struct Trace
 /* A thread whose unit does not exist only keeps the others company. */
 template <bool Plain> struct Unit
 {
-  PltTrack track;
+  PltSequenceRows track;
   uint32_t index;
   bool exists, is_io;
   bool has_softmax, is_delayed;

@@ -5,7 +5,7 @@ namespace
 
 constexpr uint32_t BLOCK = DESCENT_BLOCK;
 
-/* Each member's predictions are cut into @n_pieces of BLOCK values. */
+/* Each shard's predictions are cut into @n_pieces of BLOCK values. */
 __global__ void
 score (const PltNetwork net, const PltBatch batch, size_t n_pieces, double scale,
        PltPartials losses)
@@ -13,9 +13,9 @@ score (const PltNetwork net, const PltBatch batch, size_t n_pieces, double scale
   const size_t n_io = net.shape.n_io;
   double sum = 0;
 
-  for (size_t piece = blockIdx.x; piece < batch.n_members * n_pieces; piece += gridDim.x)
+  for (size_t piece = blockIdx.x; piece < batch.n_shards * n_pieces; piece += gridDim.x)
     {
-      const PltTrack track = plt_network_track (&net, &batch, piece / n_pieces);
+      const PltSequenceRows track = plt_network_track (&net, &batch, piece / n_pieces);
       const size_t i = piece % n_pieces * BLOCK + threadIdx.x, t = 1 + i / n_io;
       const size_t predicted = plt_network_predicted (&net, track, 1) + i;
 
@@ -38,7 +38,7 @@ add_total (PltPartials losses, bool is_first, double *result)
 __global__ void
 sum_tau_terms (const PltNetwork net, const PltBatch batch)
 {
-  const PltTrack track = plt_network_track (&net, &batch, blockIdx.x);
+  const PltSequenceRows track = plt_network_track (&net, &batch, blockIdx.x);
   const size_t unit = blockIdx.y * BLOCK + threadIdx.x;
   real sum = 0;
 
@@ -133,11 +133,11 @@ void
 plt_queue_gradient (const PltCudaDescent &descent, const PltNetwork &net, const PltBatch &batch)
 {
   const cudaStream_t stream = descent.device->stream;
-  const dim3 by_member (batch.n_members, plt_divide_up (net.n_units, BLOCK));
+  const dim3 by_shard (batch.n_shards, plt_divide_up (net.n_units, BLOCK));
   const PltPartials squares = descent.squares;
 
   if (net.learned & PLT_LEARN_TIME_CONSTANTS)
-    sum_tau_terms<<<by_member, BLOCK, 0, stream>>> (net, batch);
+    sum_tau_terms<<<by_shard, BLOCK, 0, stream>>> (net, batch);
   finish_gradient<<<squares.n, BLOCK, 0, stream>>> (net, batch, descent.state, squares);
 }
 

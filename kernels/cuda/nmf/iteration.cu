@@ -186,7 +186,7 @@ queue_measures (const Solver &solver, bool with_changes, const Report *reports, 
 
   /* Every shard has the whole of H. The first one's sums serve all, so that they halt together. */
   const size_t n_of_side = solver.n_starts * n_sums;
-  if (plt_team_member (solver.team) > 0)
+  if (plt_team_shard (solver.team) > 0)
     cudaMemsetAsync (sums_of (PLT_NMF_H), 0, n_of_side * sizeof (double), stream);
   return plt_cuda_sum (solver.device, solver.team, sums_of (PLT_NMF_W), PLT_NMF_N_SIDES * n_of_side,
                        error);

@@ -16,12 +16,12 @@ typedef struct
 {
   PltSlide down, across;
   int32_t channels; /* Of the source. */
-} PltWindow;
+} PltConvolutionWindow;
 
 typedef struct
 {
   int32_t first, end;
-} PltSpan;
+} PltWindowSpan;
 
 /* One value of an image. */
 typedef struct
@@ -37,57 +37,57 @@ plt_slide_origin (PltSlide slide, int32_t place)
 }
 
 /* The cells inside the source that the window covers at @place. */
-PLT_FORMULA PltSpan
+PLT_FORMULA PltWindowSpan
 plt_slide_cells (PltSlide slide, int32_t place)
 {
   const int32_t origin = plt_slide_origin (slide, place);
-  const PltSpan cells = { MAX (origin, 0), MIN (origin + slide.size, slide.n_cells) };
+  const PltWindowSpan cells = { MAX (origin, 0), MIN (origin + slide.size, slide.n_cells) };
 
   return cells;
 }
 
 /* The places at which the window covers @cell. */
-PLT_FORMULA PltSpan
+PLT_FORMULA PltWindowSpan
 plt_slide_places (PltSlide slide, int32_t cell)
 {
   const int32_t reach = cell + slide.padding;
-  const PltSpan places = { MAX (reach - slide.size + slide.stride, 0) / slide.stride,
-                           MIN (reach / slide.stride + 1, slide.n_places) };
+  const PltWindowSpan places = { MAX (reach - slide.size + slide.stride, 0) / slide.stride,
+                                 MIN (reach / slide.stride + 1, slide.n_places) };
 
   return places;
 }
 
 /* Where a value lies in a source. */
 PLT_FORMULA int32_t
-plt_window_cell_index (PltWindow window, int32_t y, int32_t x, int32_t channel)
+plt_window_cell_index (PltConvolutionWindow window, int32_t y, int32_t x, int32_t channel)
 {
   return (y * window.across.n_cells + x) * window.channels + channel;
 }
 
 PLT_FORMULA size_t
-plt_window_source_size (PltWindow window)
+plt_window_source_size (PltConvolutionWindow window)
 {
   return (size_t) plt_window_cell_index (window, window.down.n_cells, 0, 0);
 }
 
 PLT_FORMULA size_t
-plt_window_n_places (PltWindow window)
+plt_window_n_places (PltConvolutionWindow window)
 {
   return (size_t) window.down.n_places * (size_t) window.across.n_places;
 }
 
 PLT_FORMULA int32_t
-plt_window_patch_size (PltWindow window)
+plt_window_patch_size (PltConvolutionWindow window)
 {
   return window.down.size * window.across.size * window.channels;
 }
 
 /* The cells inside the source at a place: padding is not counted. */
 PLT_FORMULA real
-plt_window_area (PltWindow window, int32_t y, int32_t x)
+plt_window_area (PltConvolutionWindow window, int32_t y, int32_t x)
 {
-  const PltSpan rows = plt_slide_cells (window.down, y);
-  const PltSpan columns = plt_slide_cells (window.across, x);
+  const PltWindowSpan rows = plt_slide_cells (window.down, y);
+  const PltWindowSpan columns = plt_slide_cells (window.across, x);
 
   return (real) ((rows.end - rows.first) * (columns.end - columns.first));
 }
@@ -95,10 +95,10 @@ plt_window_area (PltWindow window, int32_t y, int32_t x)
 /* The mean of the window at @place; or, given @winner, its largest cell, the first of equals, whose
  * index goes there. */
 PLT_FORMULA real
-plt_pool_value (PltWindow window, const real *source, PltSpot place, int32_t *winner)
+plt_pool_value (PltConvolutionWindow window, const real *source, PltSpot place, int32_t *winner)
 {
-  const PltSpan rows = plt_slide_cells (window.down, place.y);
-  const PltSpan columns = plt_slide_cells (window.across, place.x);
+  const PltWindowSpan rows = plt_slide_cells (window.down, place.y);
+  const PltWindowSpan columns = plt_slide_cells (window.across, place.x);
   int32_t best = plt_window_cell_index (window, rows.first, columns.first, place.channel);
   real sum = 0;
 
@@ -119,10 +119,11 @@ plt_pool_value (PltWindow window, const real *source, PltSpot place, int32_t *wi
 /* What comes back to one @cell of a pool's source from the errors of its map. Each cell gathers its
  * own, so that no two threads add to one. */
 PLT_FORMULA real
-plt_pool_error (PltWindow window, const real *errors, const int32_t *winners, PltSpot cell)
+plt_pool_error (PltConvolutionWindow window, const real *errors, const int32_t *winners,
+                PltSpot cell)
 {
-  const PltSpan rows = plt_slide_places (window.down, cell.y);
-  const PltSpan columns = plt_slide_places (window.across, cell.x);
+  const PltWindowSpan rows = plt_slide_places (window.down, cell.y);
+  const PltWindowSpan columns = plt_slide_places (window.across, cell.x);
   real sum = 0;
 
   for (int32_t y = rows.first; y < rows.end; y++)

@@ -5,24 +5,24 @@
 #include "shared/autoencoder/formulas.h"
 
 /* The back end's own: where memory comes from, and where the work is queued. */
-typedef struct PltLane PltLane;
+typedef struct PltOperators PltOperators;
 
-#define plt_lane_take PLT_VARIANT (plt_lane_take)
-#define plt_lane_multiply PLT_VARIANT (plt_lane_multiply)
-#define plt_lane_unfold PLT_VARIANT (plt_lane_unfold)
-#define plt_lane_fold PLT_VARIANT (plt_lane_fold)
-#define plt_lane_pool PLT_VARIANT (plt_lane_pool)
-#define plt_lane_unpool PLT_VARIANT (plt_lane_unpool)
-#define plt_lane_activate PLT_VARIANT (plt_lane_activate)
-#define plt_lane_scale_by_slopes PLT_VARIANT (plt_lane_scale_by_slopes)
-#define plt_lane_sum_rows PLT_VARIANT (plt_lane_sum_rows)
+#define plt_operator_take PLT_VARIANT (plt_operator_take)
+#define plt_operator_multiply PLT_VARIANT (plt_operator_multiply)
+#define plt_operator_unfold PLT_VARIANT (plt_operator_unfold)
+#define plt_operator_fold PLT_VARIANT (plt_operator_fold)
+#define plt_operator_pool PLT_VARIANT (plt_operator_pool)
+#define plt_operator_unpool PLT_VARIANT (plt_operator_unpool)
+#define plt_operator_activate PLT_VARIANT (plt_operator_activate)
+#define plt_operator_scale_by_slopes PLT_VARIANT (plt_operator_scale_by_slopes)
+#define plt_operator_sum_rows PLT_VARIANT (plt_operator_sum_rows)
 
 /* A packed row-major matrix. */
 typedef struct
 {
   real *values;
   size_t n_rows, n_columns;
-} PltBlock;
+} PltOperand;
 
 typedef enum
 {
@@ -32,31 +32,32 @@ typedef enum
 } PltProduct;
 
 /* As the back end's arena does. */
-void *plt_lane_take (PltLane *lane, size_t n_rows, size_t n_columns, size_t item_bytes);
+void *plt_operator_take (PltOperators *lane, size_t n_rows, size_t n_columns, size_t item_bytes);
 
-void plt_lane_multiply (PltLane *lane, PltProduct product, PltBlock a, PltBlock b, PltBlock result);
+void plt_operator_multiply (PltOperators *lane, PltProduct product, PltOperand a, PltOperand b,
+                            PltOperand result);
 
 /* im2col: a row of @patches for each place of the window, with 0 for the padding. */
-void plt_lane_unfold (PltLane *lane, PltWindow window, size_t n_images, const real *sources,
-                      real *patches);
+void plt_operator_unfold (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+                          const real *sources, real *patches);
 
 /* Its adjoint: a cell gets the sum of the entries that would be copies of it. */
-void plt_lane_fold (PltLane *lane, PltWindow window, size_t n_images, const real *patches,
-                    real *sources);
+void plt_operator_fold (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+                        const real *patches, real *sources);
 
 /* @winners is shaped like the maps, and NULL for an average pool. */
-void plt_lane_pool (PltLane *lane, PltWindow window, size_t n_images, const real *sources,
-                    real *maps, int32_t *winners);
-void plt_lane_unpool (PltLane *lane, PltWindow window, size_t n_images, const real *map_errors,
-                      const int32_t *winners, real *source_errors);
+void plt_operator_pool (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+                        const real *sources, real *maps, int32_t *winners);
+void plt_operator_unpool (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+                          const real *map_errors, const int32_t *winners, real *source_errors);
 
 /* Adds @biases to each row of @potentials first. */
-void plt_lane_activate (PltLane *lane, PltActivator f, const real *biases, PltBlock potentials,
-                        real *activities);
+void plt_operator_activate (PltOperators *lane, PltActivator f, const real *biases,
+                            PltOperand potentials, real *activities);
 
 /* Turns derivatives by the activities into derivatives by the potentials. */
-void plt_lane_scale_by_slopes (PltLane *lane, PltActivator f, const real *potentials,
-                               const real *activities, PltBlock errors);
+void plt_operator_scale_by_slopes (PltOperators *lane, PltActivator f, const real *potentials,
+                                   const real *activities, PltOperand errors);
 
 /* @sums gets the sum of each column. */
-void plt_lane_sum_rows (PltLane *lane, PltBlock block, real *sums);
+void plt_operator_sum_rows (PltOperators *lane, PltOperand block, real *sums);

@@ -7,19 +7,19 @@
 /* One layer at work on some images. */
 typedef struct
 {
-  PltLane *lane;
+  PltOperators *lane;
   const PltLayer *layer;
-  PltWindow window;
+  PltConvolutionWindow window;
   size_t n_images;
   size_t offset; /* Of its parameters. */
   real *patches;
 } Stage;
 
-static PltWindow
+static PltConvolutionWindow
 window_of (const PltLayer *layer)
 {
   const PltImageShape source = plt_layer_source (layer), map = plt_layer_map (layer);
-  const PltWindow window = {
+  const PltConvolutionWindow window = {
     { source.height, map.height, layer->window_height, layer->stride, layer->padding },
     { source.width, map.width, layer->window_width, layer->stride, layer->padding },
     source.channels,
@@ -44,37 +44,37 @@ stage_of (const PltWorkspace *space, size_t index, size_t n_images)
   return stage;
 }
 
-static PltBlock
+static PltOperand
 pixel_rows (const Stage *stage, PltImageShape shape, real *values)
 {
-  const PltBlock block = { values, stage->n_images * plt_image_n_pixels (shape),
-                           (size_t) shape.channels };
+  const PltOperand block = { values, stage->n_images * plt_image_n_pixels (shape),
+                             (size_t) shape.channels };
 
   return block;
 }
 
-static PltBlock
+static PltOperand
 map_rows (const Stage *stage, real *map)
 {
   return pixel_rows (stage, plt_layer_map (stage->layer), map);
 }
 
-static PltBlock
+static PltOperand
 patch_rows (const Stage *stage, real *source)
 {
-  const PltBlock block = { stage->patches != NULL ? stage->patches : source,
-                           stage->n_images * plt_window_n_places (stage->window),
-                           (size_t) plt_window_patch_size (stage->window) };
+  const PltOperand block = { stage->patches != NULL ? stage->patches : source,
+                             stage->n_images * plt_window_n_places (stage->window),
+                             (size_t) plt_window_patch_size (stage->window) };
 
   return block;
 }
 
 /* The layer's filters in @vector, which is the parameters or their gradient. */
-static PltBlock
+static PltOperand
 filter_rows (const Stage *stage, real *vector)
 {
-  const PltBlock block = { vector + stage->offset, (size_t) plt_layer_map (stage->layer).channels,
-                           (size_t) plt_window_patch_size (stage->window) };
+  const PltOperand block = { vector + stage->offset, (size_t) plt_layer_map (stage->layer).channels,
+                             (size_t) plt_window_patch_size (stage->window) };
 
   return block;
 }
@@ -90,26 +90,26 @@ static void
 convolve (const Stage *stage, real *parameters, real *source, real *map)
 {
   if (stage->patches != NULL)
-    plt_lane_unfold (stage->lane, stage->window, stage->n_images, source, stage->patches);
-  plt_lane_multiply (stage->lane, PLT_A_B_TRANSPOSED, patch_rows (stage, source),
-                     filter_rows (stage, parameters), map_rows (stage, map));
+    plt_operator_unfold (stage->lane, stage->window, stage->n_images, source, stage->patches);
+  plt_operator_multiply (stage->lane, PLT_A_B_TRANSPOSED, patch_rows (stage, source),
+                         filter_rows (stage, parameters), map_rows (stage, map));
 }
 
 static void
 spread (const Stage *stage, real *parameters, real *map, real *source)
 {
-  plt_lane_multiply (stage->lane, PLT_A_B, map_rows (stage, map), filter_rows (stage, parameters),
-                     patch_rows (stage, source));
+  plt_operator_multiply (stage->lane, PLT_A_B, map_rows (stage, map),
+                         filter_rows (stage, parameters), patch_rows (stage, source));
   if (stage->patches != NULL)
-    plt_lane_fold (stage->lane, stage->window, stage->n_images, stage->patches, source);
+    plt_operator_fold (stage->lane, stage->window, stage->n_images, stage->patches, source);
 }
 
 /* Needs the patches that convolve() left of @source. */
 static void
 correlate (const Stage *stage, real *map, real *source, real *gradient)
 {
-  plt_lane_multiply (stage->lane, PLT_A_TRANSPOSED_B, map_rows (stage, map),
-                     patch_rows (stage, source), filter_rows (stage, gradient));
+  plt_operator_multiply (stage->lane, PLT_A_TRANSPOSED_B, map_rows (stage, map),
+                         patch_rows (stage, source), filter_rows (stage, gradient));
 }
 
 static void
@@ -122,16 +122,17 @@ go_forward (const PltWorkspace *space, size_t index, size_t n_images)
 
   if (plt_layer_is_pool (layer))
     {
-      plt_lane_pool (stage.lane, stage.window, n_images, inputs, outputs, space->winners[index]);
+      plt_operator_pool (stage.lane, stage.window, n_images, inputs, outputs,
+                         space->winners[index]);
       return;
     }
   if (layer->kind == PLT_LAYER_CONVOLUTION)
     convolve (&stage, space->parameters, inputs, potentials);
   else
     spread (&stage, space->parameters, inputs, potentials);
-  plt_lane_activate (stage.lane, plt_activator (layer->nonlinearity),
-                     biases_in (&stage, space->parameters),
-                     pixel_rows (&stage, layer->output, potentials), outputs);
+  plt_operator_activate (stage.lane, plt_activator (layer->nonlinearity),
+                         biases_in (&stage, space->parameters),
+                         pixel_rows (&stage, layer->output, potentials), outputs);
 }
 
 void
@@ -148,19 +149,19 @@ go_backward (const PltWorkspace *space, size_t index, PltPixelLoss loss, size_t 
   const Stage stage = stage_of (space, index, n_images);
   const PltLayer *layer = stage.layer;
   const size_t n_later = space->stack->n_layers - 1 - index;
-  const PltBlock errors = pixel_rows (&stage, layer->output, space->errors[n_later % 2]);
+  const PltOperand errors = pixel_rows (&stage, layer->output, space->errors[n_later % 2]);
   real *inputs = space->activities[index], *input_errors = space->errors[1 - n_later % 2];
 
   if (plt_layer_is_pool (layer))
     {
-      plt_lane_unpool (stage.lane, stage.window, n_images, errors.values, space->winners[index],
-                       input_errors);
+      plt_operator_unpool (stage.lane, stage.window, n_images, errors.values, space->winners[index],
+                           input_errors);
       return;
     }
   if (n_later > 0 || loss != PLT_PIXEL_BCE)
-    plt_lane_scale_by_slopes (stage.lane, plt_activator (layer->nonlinearity),
-                              space->potentials[index], space->activities[index + 1], errors);
-  plt_lane_sum_rows (stage.lane, errors, biases_in (&stage, gradient));
+    plt_operator_scale_by_slopes (stage.lane, plt_activator (layer->nonlinearity),
+                                  space->potentials[index], space->activities[index + 1], errors);
+  plt_operator_sum_rows (stage.lane, errors, biases_in (&stage, gradient));
   if (layer->kind == PLT_LAYER_TRANSPOSED)
     {
       convolve (&stage, space->parameters, errors.values, input_errors);
@@ -183,14 +184,14 @@ plt_workspace_backward (const PltWorkspace *space, PltPixelLoss loss, size_t n_i
 static real *
 take_images (const PltWorkspace *space, size_t n_values)
 {
-  return (real *) plt_lane_take (space->lane, space->max_images, n_values, sizeof (real));
+  return (real *) plt_operator_take (space->lane, space->max_images, n_values, sizeof (real));
 }
 
 static void
 take_layer (PltWorkspace *space, size_t index)
 {
   const PltLayer *layer = &space->stack->layers[index];
-  const PltWindow window = window_of (layer);
+  const PltConvolutionWindow window = window_of (layer);
   const size_t n_outputs = plt_image_n_values (layer->output);
   const bool is_pointwise =
       layer->window_height * layer->window_width * layer->stride == 1 && layer->padding == 0;
@@ -198,7 +199,7 @@ take_layer (PltWorkspace *space, size_t index)
   space->activities[index + 1] = take_images (space, n_outputs);
   if (layer->kind == PLT_LAYER_MAX_POOL)
     space->winners[index] =
-        (int32_t *) plt_lane_take (space->lane, space->max_images, n_outputs, sizeof (int32_t));
+        (int32_t *) plt_operator_take (space->lane, space->max_images, n_outputs, sizeof (int32_t));
   if (plt_layer_is_pool (layer))
     return;
   space->potentials[index] = take_images (space, n_outputs);
@@ -208,7 +209,7 @@ take_layer (PltWorkspace *space, size_t index)
 }
 
 void
-plt_workspace_init (PltWorkspace *space, PltLane *lane, const PltLayerStack *stack,
+plt_workspace_init (PltWorkspace *space, PltOperators *lane, const PltLayerStack *stack,
                     real *parameters, size_t max_images)
 {
   size_t largest = 0;

@@ -10,7 +10,7 @@
 /* The arrays for up to @max_images at a time. */
 typedef struct
 {
-  PltLane *lane;
+  PltOperators *lane;
   const PltLayerStack *stack;
   real *parameters;
   size_t max_images;
@@ -56,7 +56,7 @@ plt_autoencoder_array_rows (PltAutoencoderArray array)
 }
 
 /* Takes the arrays from @lane. @stack and @parameters must outlast the workspace. */
-void plt_workspace_init (PltWorkspace *space, PltLane *lane, const PltLayerStack *stack,
+void plt_workspace_init (PltWorkspace *space, PltOperators *lane, const PltLayerStack *stack,
                          real *parameters, size_t max_images);
 
 /* From activities[layers.first] to activities[layers.end]. */

@@ -55,8 +55,8 @@ typedef struct
    * say in S or the objective. */
   const double *fixed_w;
 
-  /* With a team, X, alpha, W, S and A are this member's rows, from @first_row on. Creating,
-   * advancing and reading the posterior are then meetings. */
+  /* With a team, X, alpha, W, S and A are this shard's rows, from @first_row on. Creating,
+   * advancing and reading the posterior are then collectives. */
   PltTeam *team;
   size_t first_row;
 } PltBldProblem;

@@ -15,7 +15,7 @@ typedef struct
 /* Refuses a problem on which its method would break down. */
 bool plt_bld_check_problem (const PltBldProblem *problem, GError **error);
 
-/* A meeting of the problem's team. The next one tells of any failure. */
+/* A collective of the problem's team. The next one tells of any failure. */
 PltBldConstants plt_bld_constants (const PltBldProblem *problem);
 
 /* The logarithm of the multivariate beta function, of @n values that lie @step apart. */

@@ -18,11 +18,11 @@ typedef enum
 typedef struct
 {
   size_t start, length;
-} PltSpan;
+} PltRowSpan;
 
 typedef struct
 {
-  PltSpan *spans;
+  PltRowSpan *spans;
   size_t n_spans, n_draws, longest;
 } PltSelection;
 
@@ -37,7 +37,7 @@ typedef struct
 static inline void
 plt_selection_add (PltSelection *selection, size_t start, size_t length)
 {
-  const PltSpan span = { start, length };
+  const PltRowSpan span = { start, length };
 
   selection->spans[selection->n_spans++] = span;
   selection->n_draws += length;
@@ -66,7 +66,7 @@ plt_chain_layout_init (PltChainLayout *layout, const PltMcmcShape *shape)
   size_t shortest = SIZE_MAX, end = 0;
 
   for (size_t id = 0; id < PLT_N_SELECTIONS; id++)
-    selections[id].spans = g_new (PltSpan, 2 * shape->n_chains);
+    selections[id].spans = g_new (PltRowSpan, 2 * shape->n_chains);
   for (size_t chain = 0; chain < shape->n_chains; chain++)
     shortest = MIN (shortest, shape->lengths[chain]);
 

@@ -17,7 +17,7 @@ typedef enum
   PLT_SERIES_BELOW_Q5, /* 1 if it is at most the quantile, else 0. */
   PLT_SERIES_BELOW_Q95,
   PLT_N_SERIES
-} PltSeries;
+} PltMixingSeries;
 
 static inline bool
 plt_can_measure_mixing (const PltChainLayout *layout)
@@ -27,13 +27,13 @@ plt_can_measure_mixing (const PltChainLayout *layout)
 }
 
 static inline bool
-plt_series_is_ranked (PltSeries series)
+plt_series_is_ranked (PltMixingSeries series)
 {
   return series == PLT_SERIES_RANKS || series == PLT_SERIES_FOLDED;
 }
 
 static inline bool
-plt_series_is_wanted (PltSeries series, const PltChainLayout *layout)
+plt_series_is_wanted (PltMixingSeries series, const PltChainLayout *layout)
 {
   if (layout->needs & PLT_MCMC_ONLY_BULK)
     return series == PLT_SERIES_RANKS;
@@ -44,14 +44,14 @@ plt_series_is_wanted (PltSeries series, const PltChainLayout *layout)
 }
 
 PLT_FORMULA double
-plt_series_threshold (PltSeries series, const PltQuantiles *common)
+plt_series_threshold (PltMixingSeries series, const PltQuantiles *common)
 {
   return series == PLT_SERIES_BELOW_Q5 ? common->q5 : common->q95;
 }
 
 typedef struct
 {
-  PltSeries series;
+  PltMixingSeries series;
   double n_draws, length; /* In all the halves, and in one on average. */
   double within;          /* The mean of the halves' variances. */
   double between;         /* The variance of their means. */
@@ -73,7 +73,7 @@ plt_mixing_unmeasured (void)
 
 /* Each half counts by its length. */
 static inline PltMixing
-plt_mixing_new (const PltMoments *halves, size_t n_halves, PltSeries series)
+plt_mixing_new (const PltMoments *halves, size_t n_halves, PltMixingSeries series)
 {
   const PltMoments means = plt_moments_between (halves, n_halves);
   const double m = (double) n_halves, h = means.count / m;

@@ -116,7 +116,8 @@ plt_output_term (const PltMtrnnModel *model, real loss_scale, real target, real 
 /* Keeps h of step @t, and returns h of the step that took the output of step @t as its input. For a
  * delay above 1; at 1 they are the same. */
 PLT_FORMULA real
-plt_network_delay_return (const PltNetwork *net, PltTrack track, size_t t, size_t unit, real h)
+plt_network_delay_return (const PltNetwork *net, PltSequenceRows track, size_t t, size_t unit,
+                          real h)
 {
   const size_t taken = t + net->model.delay - 1, n_io = net->shape.n_io;
 
@@ -133,7 +134,7 @@ plt_unit_delta (real delta, real term, real leak_rate)
 
 /* The part of step @t + 1 in the derivative by a unit's time constant. */
 PLT_FORMULA real
-plt_network_tau_term (const PltNetwork *net, PltTrack track, size_t t, size_t unit)
+plt_network_tau_term (const PltNetwork *net, PltSequenceRows track, size_t t, size_t unit)
 {
   const size_t i = (track.row + t) * net->stride + unit;
 
@@ -178,12 +179,12 @@ plt_network_update_tau (const PltNetwork *net, PltUpdateRule rule, size_t unit)
 }
 
 PLT_FORMULA real
-plt_network_sum_members (const PltNetwork *net, const PltBatch *batch, const real *by_member)
+plt_network_sum_shards (const PltNetwork *net, const PltBatch *batch, const real *by_shard)
 {
   double sum = 0;
 
-  for (size_t member = 0; member < batch->n_members; member++)
-    sum += by_member[member * net->stride];
+  for (size_t shard = 0; shard < batch->n_shards; shard++)
+    sum += by_shard[shard * net->stride];
   return (real) sum;
 }
 
@@ -213,7 +214,7 @@ plt_network_finish_gradient (const PltNetwork *net, const PltBatch *batch, real 
   if (row < net->n_units)
     *gradient = is_learned ? *gradient * (1 / gain) : 0;
   else if (row <= tau_row)
-    *gradient = plt_network_sum_members (
+    *gradient = plt_network_sum_shards (
         net, batch, (row == tau_row ? net->tau_gradients : net->bias_gradients) + column);
   else if (net->n_parts > 1 && (row - tau_row - 1) % net->n_parts != batch->first)
     *gradient = 0;

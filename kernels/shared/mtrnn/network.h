@@ -16,8 +16,8 @@ typedef struct
   size_t n_parts; /* Into which shards and groups cut the batches. Part i is of batch i mod
                      n_batches. */
   size_t n_data_rows;
-  size_t n_step_rows, n_members; /* The most that a part has. */
-  bool has_gaps;                 /* Some of the data is missing. */
+  size_t n_step_rows, n_shards; /* The most that a part has. */
+  bool has_gaps;                /* Some of the data is missing. */
 
   /* n_io wide, with the rows of the data. */
   real *data;    /* z */
@@ -29,7 +29,7 @@ typedef struct
   real *errors;     /* q of the next step, so that dW = errors' inputs. */
   real *returns;    /* h of the input/output units, n_io wide, while it waits out the delay. */
 
-  /* A row for each member of that part. */
+  /* A row for each shard of that part. */
   real *bias_gradients, *tau_gradients;
 
   real *parameters, *gradient, *means, *squares;
@@ -39,38 +39,38 @@ typedef struct
   real *feedback, *trial_feedback;   /* Of training, and of an evaluation. */
 } PltNetwork;
 
-/* Sequences that go through the network together: a batch, or a part of one. Member k is sequence
+/* Sequences that go through the network together: a batch, or a part of one. Shard k is sequence
  * first + k n_parts. */
 typedef struct
 {
-  size_t first, n_members;
+  size_t first, n_shards;
   size_t n_rows, max_steps;
   double loss_scale; /* Turns the sum of the units' losses into the whole batch's loss. */
   const real *feedback;
 } PltBatch;
 
-/* One member. Its steps count from 0, the initial state. */
+/* One shard. Its steps count from 0, the initial state. */
 typedef struct
 {
   size_t n_steps;
   size_t row, data_row; /* Of step 0. */
   size_t state;         /* The offset of its initial state in the parameters. */
-} PltTrack;
+} PltSequenceRows;
 
-PLT_FORMULA PltTrack
-plt_network_track (const PltNetwork *net, const PltBatch *batch, size_t member)
+PLT_FORMULA PltSequenceRows
+plt_network_track (const PltNetwork *net, const PltBatch *batch, size_t shard)
 {
-  const size_t s = batch->first + member * net->n_parts, start = net->data_starts[s];
-  const PltTrack track = { net->data_starts[s + 1] - start + 1 - net->model.delay,
-                           net->step_starts[s], start,
-                           plt_mtrnn_state_row (net->shape, s) * net->stride };
+  const size_t s = batch->first + shard * net->n_parts, start = net->data_starts[s];
+  const PltSequenceRows track = { net->data_starts[s + 1] - start + 1 - net->model.delay,
+                                  net->step_starts[s], start,
+                                  plt_mtrnn_state_row (net->shape, s) * net->stride };
 
   return track;
 }
 
 /* The offset, in the data and the outputs, of the row that step @t predicts. */
 PLT_FORMULA size_t
-plt_network_predicted (const PltNetwork *net, PltTrack track, size_t t)
+plt_network_predicted (const PltNetwork *net, PltSequenceRows track, size_t t)
 {
   return (track.data_row + t + net->model.delay - 1) * net->shape.n_io;
 }
@@ -179,7 +179,7 @@ plt_network_plan (PltNetwork *net, const PltMtrnnProblem *problem, size_t alignm
 
       plan.step_starts[s] = batch->n_rows;
       batch->first = s % n_parts;
-      batch->n_members++;
+      batch->n_shards++;
       batch->n_rows += n_steps;
       batch->max_steps = MAX (batch->max_steps, n_steps);
       n_batch_terms[s % net->n_batches] += n_terms;
@@ -192,7 +192,7 @@ plt_network_plan (PltNetwork *net, const PltMtrnnProblem *problem, size_t alignm
   for (size_t i = 0; i < net->n_data_rows * net->shape.n_io && !net->has_gaps; i++)
     net->has_gaps = isnan (problem->data[i]);
   plan.whole_loss_scale = plt_network_loss_scale (net, n_all_terms);
-  net->n_members = plan.batches[0].n_members;
+  net->n_shards = plan.batches[0].n_shards;
   return plan;
 }
 
@@ -205,7 +205,7 @@ typedef struct
 static inline PltOwnParts
 plt_network_own_parts (const PltNetwork *net, const PltNetworkPlan *plan, size_t batch)
 {
-  const PltOwnParts parts = { batch + net->n_batches * plt_team_member (plan->team),
+  const PltOwnParts parts = { batch + net->n_batches * plt_team_shard (plan->team),
                               net->n_batches * plt_team_size (plan->team) };
 
   return parts;
@@ -233,8 +233,8 @@ plt_network_summed_loss (const PltNetwork *net)
     (net)->inputs = (real *) take (arena, (net)->n_step_rows, stride, sizeof (real));              \
     (net)->errors = (real *) take (arena, (net)->n_step_rows, learning_stride, sizeof (real));     \
     (net)->returns = (real *) take (arena, n_delayed_rows, n_io, sizeof (real));                   \
-    (net)->bias_gradients = (real *) take (arena, (net)->n_members, stride, sizeof (real));        \
-    (net)->tau_gradients = (real *) take (arena, (net)->n_members, stride, sizeof (real));         \
+    (net)->bias_gradients = (real *) take (arena, (net)->n_shards, stride, sizeof (real));         \
+    (net)->tau_gradients = (real *) take (arena, (net)->n_shards, stride, sizeof (real));          \
     (net)->parameters = (real *) take (arena, n_rows, stride, sizeof (real));                      \
     (net)->gradient = (real *) take (arena, n_rows + 1, learning_stride, sizeof (real));           \
     if ((plan)->is_cut)                                                                            \

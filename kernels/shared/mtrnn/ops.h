@@ -131,9 +131,9 @@ typedef struct
   /* Iteration k takes the sequences that equal k modulo this, which is from 1 to n_sequences. */
   size_t n_batches;
 
-  /* The members of a team take a batch's sequences in turn, and add up their gradients. Each takes
+  /* The shards of a team take a batch's sequences in turn, and add up their gradients. Each takes
    * its own through the network in this many groups, to save memory; 0 means 1. All hold the same
-   * problem and make the same advances, which are their only meetings. */
+   * problem and make the same advances, which are their only collectives. */
   PltTeam *team;
   size_t n_groups;
 

@@ -65,7 +65,7 @@ typedef struct
   bool has_missing;     /* Anywhere in the whole of X. */
   PltProducts products; /* TF32 only on a GPU in float32. It is exact where that is no faster. */
 
-  /* If not NULL, X and W are this member's rows, and each call but read_factors() is a meeting.
+  /* If not NULL, X and W are this shard's rows, and each call but read_factors() is a collective.
    * That takes one start, and rules out HALS with missing entries. */
   PltTeam *team;
 } PltNmfProblem;

@@ -178,7 +178,7 @@ compare_chains (const PltChains *got, const PltChains *want, const PltTeam *rank
 
         ck_assert_uint_eq (one->n_draws, model->n_draws);
         ck_assert ((one->draws[i] != NULL)
-                   == (plt_variable_owner (i, plt_team_size (ranks)) == plt_team_member (ranks)));
+                   == (plt_variable_owner (i, plt_team_size (ranks)) == plt_team_shard (ranks)));
         for (size_t draw = 0; one->draws[i] != NULL && draw < one->n_draws; draw++)
           if (plt_test_draw (one, one->draws[i], draw)
               != plt_test_draw (model, model->draws[i], draw))
@@ -192,7 +192,7 @@ load (const char *const *paths, const char *const *settings, PltTeam *ranks, con
   g_autoptr (GError) error = NULL;
   g_auto (PltReading) reading = plt_test_reading (plt_kind_find ("mcmc"), paths, settings);
 
-  reading.ranks = ranks;
+  reading.processes = ranks;
 
   PltChains *chains = plt_chains_load (&reading, &error);
   plt_assert_no_error (error);
@@ -205,7 +205,7 @@ START_TEST (the_chains_are_the_same_in_pieces_and_on_a_rank)
   const Layout *layout = &layouts[_i];
   g_auto (Draws) draws = make_draws (100 + (uint32_t) _i, LONG_CHAIN);
   const char *paths[G_N_ELEMENTS (draws.ends)];
-  PltTeam second_of_two = { .member = 1, .n_members = 2 };
+  PltTeam second_of_two = { .shard = 1, .n_shards = 2 };
 
   write_apart (layout, &draws, paths);
 

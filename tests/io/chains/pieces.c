@@ -14,7 +14,7 @@ load (const char *path, const char *limit, PltTeam *ranks, GError **error)
   g_auto (PltReading) reading = plt_test_reading (
       plt_kind_find ("mcmc"), paths, limit != NULL ? PLT_LIST ("memory-limit", limit) : NULL);
 
-  reading.ranks = ranks;
+  reading.processes = ranks;
   return plt_chains_load (&reading, error);
 }
 
@@ -29,15 +29,15 @@ load_or_fail (const char *path, const char *limit, PltTeam *ranks)
 }
 
 static void
-compare_strips (const PltChain *chain, const PltStrip *strip, const PltChain *model,
-                const PltStrip *wanted)
+compare_strips (const PltChain *chain, const PltStoredColumn *strip, const PltChain *model,
+                const PltStoredColumn *wanted)
 {
   ck_assert ((strip == NULL) == (wanted == NULL));
   if (strip == NULL)
     return;
 
-  g_autofree double *got = plt_strip_copy (strip, chain->first, chain->n_draws, NULL);
-  g_autofree double *want = plt_strip_copy (wanted, model->first, model->n_draws, NULL);
+  g_autofree double *got = plt_stored_column_copy (strip, chain->first, chain->n_draws, NULL);
+  g_autofree double *want = plt_stored_column_copy (wanted, model->first, model->n_draws, NULL);
   ck_assert (memcmp (got, want, chain->n_draws * sizeof *got) == 0);
 }
 
@@ -59,7 +59,7 @@ compare_chains (const PltChains *got, const PltChains *want, const PltTeam *rank
       for (size_t j = 0; j < got->n_variables; j++)
         {
           const bool is_ours =
-              plt_variable_owner (j, plt_team_size (ranks)) == plt_team_member (ranks);
+              plt_variable_owner (j, plt_team_size (ranks)) == plt_team_shard (ranks);
 
           compare_strips (chain, chain->draws[j], model, is_ours ? model->draws[j] : NULL);
         }
@@ -70,15 +70,15 @@ compare_chains (const PltChains *got, const PltChains *want, const PltTeam *rank
 static size_t
 check_file (const char *path, const char *limit)
 {
-  PltTeam second_of_three = { .member = 1, .n_members = 3 };
+  PltTeam second_of_three = { .shard = 1, .n_shards = 3 };
   g_autoptr (PltChains) whole = load_or_fail (path, NULL, NULL);
   g_autoptr (PltChains) in_pieces = load_or_fail (path, limit, NULL);
   g_autoptr (PltChains) share = load_or_fail (path, limit, &second_of_three);
 
-  ck_assert_uint_eq (plt_spool_bytes_on_disk (whole->spool), 0);
+  ck_assert_uint_eq (plt_column_store_bytes_on_disk (whole->store), 0);
   compare_chains (in_pieces, whole, NULL);
   compare_chains (share, whole, &second_of_three);
-  return plt_spool_bytes_on_disk (in_pieces->spool);
+  return plt_column_store_bytes_on_disk (in_pieces->store);
 }
 
 /* A table whose first column has @cells in turn. */

@@ -44,16 +44,16 @@ write_dense (bool by_columns)
 
 /* Takes @contents. */
 static void
-add_member (struct archive *zip, const char *name, GString *contents)
+add_shard (struct archive *zip, const char *name, GString *contents)
 {
-  struct archive_entry *member = archive_entry_new ();
+  struct archive_entry *shard = archive_entry_new ();
 
-  archive_entry_set_pathname (member, name);
-  archive_entry_set_filetype (member, AE_IFREG);
-  archive_entry_set_size (member, (la_int64_t) contents->len);
-  archive_write_header (zip, member);
+  archive_entry_set_pathname (shard, name);
+  archive_entry_set_filetype (shard, AE_IFREG);
+  archive_entry_set_size (shard, (la_int64_t) contents->len);
+  archive_write_header (zip, shard);
   archive_write_data (zip, contents->str, contents->len);
-  archive_entry_free (member);
+  archive_entry_free (shard);
   g_string_free (contents, true);
 }
 
@@ -84,12 +84,12 @@ write_sparse (bool by_columns)
   archive_write_set_format_zip (zip);
   archive_write_zip_set_compression_store (zip);
   archive_write_open_filename (zip, path);
-  add_member (zip, "data.npy", data);
-  add_member (zip, "indices.npy", indices);
-  add_member (zip, "indptr.npy", starts);
-  add_member (zip, "shape.npy", shape);
-  add_member (zip, "format.npy",
-              g_string_append (begin_npy ("|S3", false, ""), by_columns ? "csc" : "csr"));
+  add_shard (zip, "data.npy", data);
+  add_shard (zip, "indices.npy", indices);
+  add_shard (zip, "indptr.npy", starts);
+  add_shard (zip, "shape.npy", shape);
+  add_shard (zip, "format.npy",
+             g_string_append (begin_npy ("|S3", false, ""), by_columns ? "csc" : "csr"));
   archive_write_free (zip);
   return path;
 }
@@ -128,8 +128,8 @@ START_TEST (each_rank_gets_its_own_rows)
 
   for (int32_t rank = 0; rank < 3; rank++)
     {
-      const PltArrayWish wish = { &(PltTeam){ .member = rank, .n_members = 3 }, rank == 1 };
-      const PltShare rows = plt_team_share (wish.ranks, N_ROWS);
+      const PltArrayWish wish = { &(PltTeam){ .shard = rank, .n_shards = 3 }, rank == 1 };
+      const PltShare rows = plt_team_share (wish.processes, N_ROWS);
       g_autoptr (GError) error = NULL;
       g_autoptr (PltArray) array = load (path, NULL, wish, &error);
 

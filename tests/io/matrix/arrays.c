@@ -145,10 +145,10 @@ END_TEST
 
 START_TEST (a_rank_reads_its_rows_and_all_the_labels)
 {
-  wish.ranks = &(PltTeam){ .member = 1, .n_members = 2 };
+  wish.processes = &(PltTeam){ .shard = 1, .n_shards = 2 };
 
   g_autoptr (PltArray) array = load (saved (binaries[_i].name), binaries[_i].layer);
-  wish.ranks = NULL;
+  wish.processes = NULL;
   assert_values (array, 1, N_COLUMNS, matrix + (size_t) 2 * N_COLUMNS);
   ck_assert_uint_eq (array->n_rows_before, 2);
   assert_labels (array->row_labels, binaries[_i].row_labels);

@@ -200,7 +200,7 @@ START_TEST (an_imported_network_has_the_reference_activities)
   g_autoptr (PltRun) run = run_well (
       &plt_generate_kind, write_reference_network (),
       PLT_LIST ("data", write_reference_data (), "loop", "open", "device", plt_test_device_key ()));
-  const PltMatrix *got = plt_run_matrix (run, PLT_INSIDES_ACTIVITY);
+  const PltMatrix *got = plt_run_matrix (run, PLT_ACTIVITY_BY_STEP);
   const size_t n = want->shape[2];
 
   /* At step 0 the outputs are the given row, and so have no counterpart. */

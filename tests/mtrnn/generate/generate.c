@@ -125,7 +125,7 @@ run_plainly (const PltMtrnn *network, const double *state, const double *data,
 static void
 assert_activities (const PltRun *run, const double *want, size_t n_steps)
 {
-  const PltMatrix *got = plt_run_matrix (run, PLT_INSIDES_ACTIVITY);
+  const PltMatrix *got = plt_run_matrix (run, PLT_ACTIVITY_BY_STEP);
 
   ck_assert_uint_eq (got->n_rows, n_steps);
   plt_assert_close ("activity", got->values, want, n_steps * N_UNITS, 1e-9);

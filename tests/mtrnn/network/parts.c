@@ -39,12 +39,12 @@ train (PltTeam *team, void *data, GError **error)
 
   training->problem->team = team;
 
-  g_auto (PltTrial) trial =
-      plt_trial_start (plt_test_device (), training->precision, training->problem);
-  plt_trial_advance (&trial, N_ITERATIONS, training->losses);
-  training->losses[N_ITERATIONS] = plt_trial_evaluate (&trial);
-  training->gradient = plt_trial_read (&trial, PLT_MTRNN_GRADIENT);
-  training->parameters = plt_trial_read (&trial, PLT_MTRNN_PARAMETERS);
+  g_auto (PltFixture) trial =
+      plt_fixture_start (plt_test_device (), training->precision, training->problem);
+  plt_fixture_advance (&trial, N_ITERATIONS, training->losses);
+  training->losses[N_ITERATIONS] = plt_fixture_evaluate (&trial);
+  training->gradient = plt_fixture_read (&trial, PLT_MTRNN_GRADIENT);
+  training->parameters = plt_fixture_read (&trial, PLT_MTRNN_PARAMETERS);
   return true;
 }
 

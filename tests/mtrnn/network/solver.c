@@ -42,10 +42,10 @@ static const struct
 
 #define N_AWKWARD ((int32_t) G_N_ELEMENTS (awkward))
 
-static PltTrial
+static PltFixture
 start (PltPrecision precision, const PltMtrnnProblem *problem)
 {
-  return plt_trial_start (plt_test_device (), precision, problem);
+  return plt_fixture_start (plt_test_device (), precision, problem);
 }
 
 static PltMtrnnProblem *
@@ -67,20 +67,20 @@ compare_with_plain_loops (size_t index, PltArithmetic arithmetic, bool has_gaps)
   problem->learned |= PLT_LEARN_TIME_CONSTANTS;
   problem->products = arithmetic.products;
 
-  g_auto (PltTrial) trial = start (arithmetic.precision, problem);
+  g_auto (PltFixture) trial = start (arithmetic.precision, problem);
   const size_t n_outputs = trial.n_rows * problem->shape.n_io;
   g_autofree double *want_outputs = g_new (double, n_outputs);
   g_autofree double *want_gradient = g_new (double, trial.n_parameters);
   double got[3], want[2];
 
-  plt_trial_advance (&trial, 1, got);
-  got[2] = plt_trial_evaluate (&trial);
+  plt_fixture_advance (&trial, 1, got);
+  got[2] = plt_fixture_evaluate (&trial);
 
-  g_autofree double *outputs = plt_trial_read (&trial, PLT_MTRNN_OUTPUTS);
-  g_autofree double *parameters = plt_trial_read (&trial, PLT_MTRNN_PARAMETERS);
-  plt_trial_advance (&trial, 1, got);
+  g_autofree double *outputs = plt_fixture_read (&trial, PLT_MTRNN_OUTPUTS);
+  g_autofree double *parameters = plt_fixture_read (&trial, PLT_MTRNN_PARAMETERS);
+  plt_fixture_advance (&trial, 1, got);
 
-  g_autofree double *gradient = plt_trial_read (&trial, PLT_MTRNN_GRADIENT);
+  g_autofree double *gradient = plt_fixture_read (&trial, PLT_MTRNN_GRADIENT);
   PltMtrnnProblem moved = *problem;
   moved.parameters = parameters;
   want[0] = plt_plain_mtrnn (&moved, 1 % moved.n_batches, want_outputs, want_gradient);
@@ -88,7 +88,7 @@ compare_with_plain_loops (size_t index, PltArithmetic arithmetic, bool has_gaps)
   want[1] = plt_plain_mtrnn (&moved, 0, want_outputs, NULL);
   plt_assert_close ("losses", got + 1, want, 2, arithmetic.tolerance);
   plt_assert_close ("outputs", outputs, want_outputs, n_outputs, arithmetic.tolerance);
-  plt_trial_assert_close (&trial, gradient, want_gradient, arithmetic.tolerance);
+  plt_fixture_assert_close (&trial, gradient, want_gradient, arithmetic.tolerance);
 }
 
 START_TEST (awkward_networks_match_plain_loops)
@@ -136,11 +136,11 @@ START_TEST (gaps_follow_finite_differences)
 
   plt_synthetic_problem_add_gaps (problem);
 
-  g_auto (PltTrial) trial = start (PLT_FLOAT64, problem);
-  plt_trial_advance (&trial, 1, NULL);
+  g_auto (PltFixture) trial = start (PLT_FLOAT64, problem);
+  plt_fixture_advance (&trial, 1, NULL);
 
-  g_autofree double *gradient = plt_trial_read (&trial, PLT_MTRNN_GRADIENT);
-  g_autofree double *by_states = plt_trial_read (&trial, PLT_MTRNN_STATE_GRADIENT);
+  g_autofree double *gradient = plt_fixture_read (&trial, PLT_MTRNN_GRADIENT);
+  g_autofree double *by_states = plt_fixture_read (&trial, PLT_MTRNN_STATE_GRADIENT);
   const size_t n = trial.n_units, firsts[] = { n * n, trial.n_parameters - 3 };
 
   memcpy (got[0], gradient + firsts[0], sizeof got[0]);
@@ -153,8 +153,8 @@ START_TEST (gaps_follow_finite_differences)
 
           parameters[firsts[part] + i] += sign * h;
 
-          g_auto (PltTrial) shifted = start (PLT_FLOAT64, problem);
-          want[part][i] += sign * plt_trial_evaluate (&shifted) / (2 * h);
+          g_auto (PltFixture) shifted = start (PLT_FLOAT64, problem);
+          want[part][i] += sign * plt_fixture_evaluate (&shifted) / (2 * h);
           parameters[firsts[part] + i] = unshifted;
         }
   plt_assert_close ("biases", got[0], want[0], 3, 1e-6);
@@ -171,18 +171,18 @@ START_TEST (missing_rows_close_the_loop_and_cost_nothing)
   for (size_t i = 0; i < n_io; i++)
     feedback[i] = 1;
 
-  g_auto (PltTrial) closed = start (PLT_FLOAT32, problem);
-  plt_trial_evaluate (&closed);
+  g_auto (PltFixture) closed = start (PLT_FLOAT32, problem);
+  plt_fixture_evaluate (&closed);
   memset (feedback, 0, n_io * sizeof (double));
   for (size_t s = 0; s < problem->shape.n_sequences; s++)
     for (size_t i = (starts[s] + problem->model.delay) * n_io; i < starts[s + 1] * n_io; i++)
       data[i] = NAN;
 
-  g_auto (PltTrial) open = start (PLT_FLOAT32, problem);
-  ck_assert_double_eq (plt_trial_evaluate (&open), 0);
+  g_auto (PltFixture) open = start (PLT_FLOAT32, problem);
+  ck_assert_double_eq (plt_fixture_evaluate (&open), 0);
 
-  g_autofree double *got = plt_trial_read (&open, PLT_MTRNN_OUTPUTS);
-  g_autofree double *want = plt_trial_read (&closed, PLT_MTRNN_OUTPUTS);
+  g_autofree double *got = plt_fixture_read (&open, PLT_MTRNN_OUTPUTS);
+  g_autofree double *want = plt_fixture_read (&closed, PLT_MTRNN_OUTPUTS);
   plt_assert_close ("outputs", got, want, open.n_rows * n_io, 0);
 }
 END_TEST
@@ -201,10 +201,10 @@ START_TEST (time_constants_follow_finite_differences)
                                      .rate = rate,
                                      .schedule = PLT_SCHEDULE_CONSTANT };
 
-  g_auto (PltTrial) trial = start (PLT_FLOAT64, problem);
-  plt_trial_advance (&trial, 1, NULL);
+  g_auto (PltFixture) trial = start (PLT_FLOAT64, problem);
+  plt_fixture_advance (&trial, 1, NULL);
 
-  g_autofree double *after = plt_trial_read (&trial, PLT_MTRNN_PARAMETERS);
+  g_autofree double *after = plt_fixture_read (&trial, PLT_MTRNN_PARAMETERS);
   for (size_t i = 0; i < n; i++)
     {
       const double excess = tau[i] - 1;
@@ -215,8 +215,8 @@ START_TEST (time_constants_follow_finite_differences)
         {
           tau[i] = 1 + excess * exp (sign * h);
 
-          g_auto (PltTrial) shifted = start (PLT_FLOAT64, problem);
-          want[i] += sign * plt_trial_evaluate (&shifted) / (2 * h);
+          g_auto (PltFixture) shifted = start (PLT_FLOAT64, problem);
+          want[i] += sign * plt_fixture_evaluate (&shifted) / (2 * h);
         }
       tau[i] = 1 + excess;
     }
@@ -231,10 +231,10 @@ START_TEST (only_what_is_learned_moves)
 
   problem->learned = 1 << _i;
 
-  g_auto (PltTrial) trial = start (PLT_FLOAT32, problem);
-  plt_trial_advance (&trial, 2, NULL);
+  g_auto (PltFixture) trial = start (PLT_FLOAT32, problem);
+  plt_fixture_advance (&trial, 2, NULL);
 
-  g_autofree double *after = plt_trial_read (&trial, PLT_MTRNN_PARAMETERS);
+  g_autofree double *after = plt_fixture_read (&trial, PLT_MTRNN_PARAMETERS);
   for (size_t i = 0; i < trial.n_parameters; i++)
     {
       const size_t row = i / trial.n_units, tau_row = plt_mtrnn_tau_row (shape);
@@ -266,15 +266,15 @@ START_TEST (clipped_updates_follow_the_schedule)
                                      .n_iterations = G_N_ELEMENTS (shares[0]),
                                      .max_gradient_norm = 0.01 };
 
-  g_auto (PltTrial) trial = start (PLT_FLOAT64, problem);
+  g_auto (PltFixture) trial = start (PLT_FLOAT64, problem);
   for (size_t k = 0; k < G_N_ELEMENTS (shares[0]); k++)
     {
-      g_autofree double *before = plt_trial_read (&trial, PLT_MTRNN_PARAMETERS);
+      g_autofree double *before = plt_fixture_read (&trial, PLT_MTRNN_PARAMETERS);
       double squares = 0;
 
-      plt_trial_advance (&trial, 1, NULL);
+      plt_fixture_advance (&trial, 1, NULL);
 
-      g_autofree double *after = plt_trial_read (&trial, PLT_MTRNN_PARAMETERS);
+      g_autofree double *after = plt_fixture_read (&trial, PLT_MTRNN_PARAMETERS);
       for (size_t i = 0; i < trial.n_parameters; i++)
         squares += pow (after[i] - before[i], 2);
       ck_assert_double_eq_tol (sqrt (squares) / (0.5 * 0.01), shares[_i][k], 1e-4);
@@ -283,11 +283,11 @@ START_TEST (clipped_updates_follow_the_schedule)
 END_TEST
 
 static void
-assert_same_training (const PltTrial *a, const double *a_losses, const PltTrial *b,
+assert_same_training (const PltFixture *a, const double *a_losses, const PltFixture *b,
                       const double *b_losses)
 {
-  g_autofree double *a_parameters = plt_trial_read (a, PLT_MTRNN_PARAMETERS);
-  g_autofree double *b_parameters = plt_trial_read (b, PLT_MTRNN_PARAMETERS);
+  g_autofree double *a_parameters = plt_fixture_read (a, PLT_MTRNN_PARAMETERS);
+  g_autofree double *b_parameters = plt_fixture_read (b, PLT_MTRNN_PARAMETERS);
 
   ck_assert_int_eq (a->iteration, b->iteration);
   plt_assert_close ("losses", a_losses, b_losses, a->iteration, 0);
@@ -295,17 +295,17 @@ assert_same_training (const PltTrial *a, const double *a_losses, const PltTrial 
 }
 
 /* Returns: a new solver in the state of @old. It keeps @problem. */
-static PltTrial
-restart (const PltTrial *old, PltMtrnnProblem *problem)
+static PltFixture
+restart (const PltFixture *old, PltMtrnnProblem *problem)
 {
   g_free ((void *) problem->parameters);
-  problem->parameters = plt_trial_read (old, PLT_MTRNN_PARAMETERS);
+  problem->parameters = plt_fixture_read (old, PLT_MTRNN_PARAMETERS);
   problem->tally = old->ops->tally (old->solver);
 
-  PltTrial trial = start (PLT_FLOAT32, problem);
+  PltFixture trial = start (PLT_FLOAT32, problem);
   for (PltMtrnnArray array = PLT_MTRNN_MEANS; array <= PLT_MTRNN_SQUARES; array++)
     {
-      g_autofree double *values = plt_trial_read (old, array);
+      g_autofree double *values = plt_fixture_read (old, array);
 
       ck_assert (trial.ops->write (trial.solver, array, values, NULL));
     }
@@ -330,15 +330,15 @@ check_interruptions (size_t n_fast, PltProducts products)
   problem->tally.iteration = FIRST;
   problem->products = products;
 
-  g_auto (PltTrial) whole = start (PLT_FLOAT32, problem);
-  g_auto (PltTrial) cut = start (PLT_FLOAT32, problem);
-  plt_trial_advance (&whole, N_ITERATIONS, whole_losses);
-  plt_trial_advance (&cut, 1, cut_losses);
-  plt_trial_evaluate (&cut);
-  plt_trial_advance (&cut, 3, cut_losses);
+  g_auto (PltFixture) whole = start (PLT_FLOAT32, problem);
+  g_auto (PltFixture) cut = start (PLT_FLOAT32, problem);
+  plt_fixture_advance (&whole, N_ITERATIONS, whole_losses);
+  plt_fixture_advance (&cut, 1, cut_losses);
+  plt_fixture_evaluate (&cut);
+  plt_fixture_advance (&cut, 3, cut_losses);
 
-  g_auto (PltTrial) resumed = restart (&cut, problem);
-  plt_trial_advance (&resumed, N_ITERATIONS - 4, cut_losses);
+  g_auto (PltFixture) resumed = restart (&cut, problem);
+  plt_fixture_advance (&resumed, N_ITERATIONS - 4, cut_losses);
   ck_assert_int_eq (whole.iteration, FIRST + N_ITERATIONS);
   assert_same_training (&whole, whole_losses, &resumed, cut_losses);
 }
@@ -364,8 +364,8 @@ START_TEST (fp16_overflow_lowers_the_gain_and_skips_the_update)
   problem->tally.loss_gain = 0x1p30;
   problem->training.rate = 1e-3;
 
-  g_auto (PltTrial) trial = start (PLT_FLOAT32, problem);
-  plt_trial_advance (&trial, G_N_ELEMENTS (losses), losses);
+  g_auto (PltFixture) trial = start (PLT_FLOAT32, problem);
+  plt_fixture_advance (&trial, G_N_ELEMENTS (losses), losses);
   ck_assert_int_eq (trial.halt, PLT_HALT_NONE);
   ck_assert_double_eq (losses[1], losses[0]);
   ck_assert_double_lt (losses[G_N_ELEMENTS (losses) - 1], losses[0]);
@@ -380,12 +380,12 @@ START_TEST (thread_count_changes_nothing)
   g_autoptr (PltMtrnnProblem) problem = small_problem (_i < PLT_N_PRECISIONS ? 270 : 1030, 13);
   g_autoptr (PltDevice) one = plt_cpu_open (plt_cpu_best_isa (), 1);
   g_autoptr (PltDevice) five = plt_cpu_open (plt_cpu_best_isa (), 5);
-  g_auto (PltTrial) alone = plt_trial_start (one, precision, problem);
-  g_auto (PltTrial) shared = plt_trial_start (five, precision, problem);
+  g_auto (PltFixture) alone = plt_fixture_start (one, precision, problem);
+  g_auto (PltFixture) shared = plt_fixture_start (five, precision, problem);
   double alone_losses[4], shared_losses[4];
 
-  plt_trial_advance (&alone, 4, alone_losses);
-  plt_trial_advance (&shared, 4, shared_losses);
+  plt_fixture_advance (&alone, 4, alone_losses);
+  plt_fixture_advance (&shared, 4, shared_losses);
   assert_same_training (&alone, alone_losses, &shared, shared_losses);
 }
 END_TEST
@@ -396,10 +396,10 @@ START_TEST (overflow_halts_for_good)
 
   problem->training.rate = 1e39;
 
-  g_auto (PltTrial) trial = start (PLT_FLOAT32, problem);
+  g_auto (PltFixture) trial = start (PLT_FLOAT32, problem);
   for (int32_t i = 0; i < 2; i++)
     {
-      plt_trial_advance (&trial, 3, NULL);
+      plt_fixture_advance (&trial, 3, NULL);
       ck_assert_int_eq (trial.halt, PLT_HALT_NOT_FINITE);
       ck_assert_int_eq (trial.iteration, 1);
     }
@@ -409,14 +409,14 @@ END_TEST
 START_TEST (target_loss_halts_the_solver)
 {
   g_autoptr (PltMtrnnProblem) problem = small_problem (9, 2);
-  g_auto (PltTrial) unbounded = start (PLT_FLOAT32, problem);
+  g_auto (PltFixture) unbounded = start (PLT_FLOAT32, problem);
   double losses[8];
 
-  plt_trial_advance (&unbounded, 4, losses);
+  plt_fixture_advance (&unbounded, 4, losses);
   problem->training.target_loss = losses[3];
 
-  g_auto (PltTrial) trial = start (PLT_FLOAT32, problem);
-  plt_trial_advance (&trial, 8, losses);
+  g_auto (PltFixture) trial = start (PLT_FLOAT32, problem);
+  plt_fixture_advance (&trial, 8, losses);
   ck_assert_int_eq (trial.halt, PLT_HALT_CONVERGED);
   assert_same_training (&unbounded, losses, &trial, losses);
 }

@@ -7,15 +7,15 @@ const PltArithmetic plt_arithmetics[PLT_N_ARITHMETICS] = {
   { PLT_FLOAT32, PLT_PRODUCTS_FP16, 1e-2, NAN },
 };
 
-PltTrial
-plt_trial_start (PltDevice *device, PltPrecision precision, const PltMtrnnProblem *problem)
+PltFixture
+plt_fixture_start (PltDevice *device, PltPrecision precision, const PltMtrnnProblem *problem)
 {
   g_autoptr (GError) error = NULL;
-  PltTrial trial = { .ops = device->solvers[precision]->mtrnn,
-                     .problem = problem,
-                     .n_units = plt_mtrnn_n_units (problem->shape),
-                     .n_rows = problem->starts[problem->shape.n_sequences],
-                     .iteration = problem->tally.iteration };
+  PltFixture trial = { .ops = device->solvers[precision]->mtrnn,
+                       .problem = problem,
+                       .n_units = plt_mtrnn_n_units (problem->shape),
+                       .n_rows = problem->starts[problem->shape.n_sequences],
+                       .iteration = problem->tally.iteration };
 
   trial.n_parameters = plt_mtrnn_n_parameter_rows (problem->shape) * trial.n_units;
   trial.solver = trial.ops->create (device, problem, &error);
@@ -24,13 +24,13 @@ plt_trial_start (PltDevice *device, PltPrecision precision, const PltMtrnnProble
 }
 
 void
-plt_trial_clear (PltTrial *trial)
+plt_fixture_clear (PltFixture *trial)
 {
   trial->ops->free (trial->solver);
 }
 
 void
-plt_trial_advance (PltTrial *trial, int64_t n_iterations, double *losses)
+plt_fixture_advance (PltFixture *trial, int64_t n_iterations, double *losses)
 {
   g_autoptr (GError) error = NULL;
   g_autofree PltPoint *points = g_new (PltPoint, n_iterations + 1);
@@ -50,7 +50,7 @@ plt_trial_advance (PltTrial *trial, int64_t n_iterations, double *losses)
 }
 
 double
-plt_trial_evaluate (const PltTrial *trial)
+plt_fixture_evaluate (const PltFixture *trial)
 {
   g_autoptr (GError) error = NULL;
   double loss = NAN;
@@ -61,7 +61,7 @@ plt_trial_evaluate (const PltTrial *trial)
 }
 
 double *
-plt_trial_read (const PltTrial *trial, PltMtrnnArray array)
+plt_fixture_read (const PltFixture *trial, PltMtrnnArray array)
 {
   g_autoptr (GError) error = NULL;
   double *values = g_new (double, MAX (trial->n_parameters, trial->n_rows * trial->n_units));
@@ -72,8 +72,8 @@ plt_trial_read (const PltTrial *trial, PltMtrnnArray array)
 }
 
 void
-plt_trial_assert_close (const PltTrial *trial, const double *got, const double *want,
-                        double tolerance)
+plt_fixture_assert_close (const PltFixture *trial, const double *got, const double *want,
+                          double tolerance)
 {
   const size_t n = trial->n_units, biases = n * n, tau = biases + n, states = tau + n;
 

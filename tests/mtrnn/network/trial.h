@@ -12,25 +12,25 @@ typedef struct
   size_t n_units, n_parameters, n_rows;
   int64_t iteration;
   PltHalt halt;
-} PltTrial;
+} PltFixture;
 
-PltTrial plt_trial_start (PltDevice *device, PltPrecision precision,
-                          const PltMtrnnProblem *problem);
-void plt_trial_clear (PltTrial *trial);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltTrial, plt_trial_clear)
+PltFixture plt_fixture_start (PltDevice *device, PltPrecision precision,
+                              const PltMtrnnProblem *problem);
+void plt_fixture_clear (PltFixture *trial);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltFixture, plt_fixture_clear)
 
 /* Puts the loss after k updates in @losses[k], unless that is NULL. */
-void plt_trial_advance (PltTrial *trial, int64_t n_iterations, double *losses);
+void plt_fixture_advance (PltFixture *trial, int64_t n_iterations, double *losses);
 
 /* With the problem's feedback. Returns: the loss. */
-double plt_trial_evaluate (const PltTrial *trial);
+double plt_fixture_evaluate (const PltFixture *trial);
 
 /* Returns: (transfer full): the array. */
-double *plt_trial_read (const PltTrial *trial, PltMtrnnArray array);
+double *plt_fixture_read (const PltFixture *trial, PltMtrnnArray array);
 
 /* Holds each part of something shaped like the parameters to its own scale. */
-void plt_trial_assert_close (const PltTrial *trial, const double *got, const double *want,
-                             double tolerance);
+void plt_fixture_assert_close (const PltFixture *trial, const double *got, const double *want,
+                               double tolerance);
 
 /* The ways of computing that a test runs through, by index. */
 typedef struct

@@ -55,14 +55,14 @@ add_timescale (PltFigure *figure, const PltMatrix *activity, Stretch rows, Stret
 PltFigure *
 plt_activity_figure (const PltRun *run, const char *sequence)
 {
-  const PltMatrix *activity = plt_run_matrix (run, PLT_INSIDES_ACTIVITY);
+  const PltMatrix *activity = plt_run_matrix (run, PLT_ACTIVITY_BY_STEP);
   uint32_t first = 0;
 
   if (activity == NULL
       || !g_ptr_array_find_with_equal_func (activity->row_labels, sequence, g_str_equal, &first))
     return NULL;
 
-  const double *units = plt_run_matrix (run, PLT_INSIDES_UNITS)->values;
+  const double *units = plt_run_matrix (run, PLT_ACTIVITY_UNITS)->values;
   const size_t n_fast = (size_t) units[PLT_UNITS_FAST], n_slow = (size_t) units[PLT_UNITS_SLOW];
   const size_t n_channels = activity->n_columns - n_fast - n_slow;
   const Stretch rows = sequence_at (activity, first);
@@ -83,8 +83,8 @@ plt_activity_figure (const PltRun *run, const char *sequence)
 static void
 add_context (PltFigure *figure, const PltRun *run, size_t column, const char *title)
 {
-  const PltMatrix *scores = plt_run_matrix (run, PLT_INSIDES_COMPONENTS);
-  const double *shares = plt_run_matrix (run, PLT_INSIDES_VARIANCE)->values + column;
+  const PltMatrix *scores = plt_run_matrix (run, PLT_ACTIVITY_COMPONENTS);
+  const double *shares = plt_run_matrix (run, PLT_ACTIVITY_VARIANCE)->values + column;
   const bool is_crowd = count_sequences (scores) > MAX_NAMED_PATHS;
   g_autofree char *x = g_strdup_printf (_ ("Component 1 (%.0f %%)"), 100 * shares[0]);
   g_autofree char *y = g_strdup_printf (_ ("Component 2 (%.0f %%)"), 100 * shares[1]);
@@ -111,10 +111,10 @@ add_context (PltFigure *figure, const PltRun *run, size_t column, const char *ti
 PltFigure *
 plt_components_figure (const PltRun *run, size_t item)
 {
-  if (plt_run_matrix (run, PLT_INSIDES_COMPONENTS) == NULL)
+  if (plt_run_matrix (run, PLT_ACTIVITY_COMPONENTS) == NULL)
     return NULL;
 
-  const bool has_slow = plt_run_matrix (run, PLT_INSIDES_UNITS)->values[PLT_UNITS_SLOW] > 0;
+  const bool has_slow = plt_run_matrix (run, PLT_ACTIVITY_UNITS)->values[PLT_UNITS_SLOW] > 0;
   PltFigure *figure = plt_figure_new (_ ("Context on its principal components"), has_slow ? 2 : 1);
 
   add_context (figure, run, 0, _ ("Fast units"));
@@ -147,12 +147,12 @@ mark_timescales (PltPanel *panel, const double *units)
 PltFigure *
 plt_weights_figure (const PltRun *run, size_t item)
 {
-  const PltMatrix *weights = plt_run_matrix (run, PLT_INSIDES_WEIGHTS);
+  const PltMatrix *weights = plt_run_matrix (run, PLT_ACTIVITY_WEIGHTS);
 
   if (weights == NULL)
     return NULL;
 
-  const double *units = plt_run_matrix (run, PLT_INSIDES_UNITS)->values;
+  const double *units = plt_run_matrix (run, PLT_ACTIVITY_UNITS)->values;
   const bool is_pooled = units[PLT_UNITS_PER_CELL] > 1;
   g_autofree char *note =
       g_strdup_printf (_ ("A group has %.0f units, and a cell shows its strongest weight."),

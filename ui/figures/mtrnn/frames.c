@@ -57,12 +57,13 @@ add_picture (PltFigure *figure, const char *title, const char *row_title, PltIma
 }
 
 static void
-add_strip (PltFigure *figure, const PltFilm *film, size_t n_columns, bool of_real, bool titled)
+add_strip (PltFigure *figure, const PltPredictedFrames *film, size_t n_columns, bool of_real,
+           bool titled)
 {
   for (size_t column = 0; column < n_columns; column++)
     {
       const PltShot shot =
-          plt_film_shot (film, column * (film->n_shots - 1) / MAX (n_columns - 1, 1));
+          plt_predicted_frames_shot (film, column * (film->n_shots - 1) / MAX (n_columns - 1, 1));
       g_autofree char *title = g_strdup_printf (_ ("Step %jd"), (intmax_t) shot.step);
 
       add_picture (figure, titled ? title : NULL, of_real ? _ ("Real") : _ ("Predicted"),
@@ -71,41 +72,41 @@ add_strip (PltFigure *figure, const PltFilm *film, size_t n_columns, bool of_rea
 }
 
 PltFigure *
-plt_film_strip_figure (const PltRun *run, size_t sequence)
+plt_predicted_frames_row_figure (const PltRun *run, size_t sequence)
 {
-  const PltFilm film = plt_film_of (run, sequence);
+  const PltPredictedFrames film = plt_predicted_frames_of (run, sequence);
 
   if (film.n_shots == 0)
     return NULL;
 
   const size_t n_columns = MIN (film.n_shots, STRIP_SHOTS);
-  g_autofree char *title = g_strdup_printf (_ ("Frames: “%s”"), plt_film_name (&film));
+  g_autofree char *title = g_strdup_printf (_ ("Frames: “%s”"), plt_predicted_frames_name (&film));
   PltFigure *figure = plt_figure_new (title, n_columns);
 
   add_strip (figure, &film, n_columns, false, true);
-  if (plt_film_shot (&film, 0).real != NULL)
+  if (plt_predicted_frames_shot (&film, 0).real != NULL)
     add_strip (figure, &film, n_columns, true, false);
   return figure;
 }
 
 size_t
-plt_film_count_shots (const PltRun *run, size_t sequence)
+plt_predicted_frames_count_shots (const PltRun *run, size_t sequence)
 {
-  return plt_film_of (run, sequence).n_shots;
+  return plt_predicted_frames_of (run, sequence).n_shots;
 }
 
 PltFigure *
-plt_film_shot_figure (const PltRun *run, size_t sequence, size_t shot)
+plt_predicted_frames_shot_figure (const PltRun *run, size_t sequence, size_t shot)
 {
-  const PltFilm film = plt_film_of (run, sequence);
+  const PltPredictedFrames film = plt_predicted_frames_of (run, sequence);
 
   if (shot >= film.n_shots)
     return NULL;
 
-  const PltShot frames = plt_film_shot (&film, shot);
-  const bool has_real = plt_film_shot (&film, 0).real != NULL;
-  g_autofree char *title =
-      g_strdup_printf (_ ("Step %jd of “%s”"), (intmax_t) frames.step, plt_film_name (&film));
+  const PltShot frames = plt_predicted_frames_shot (&film, shot);
+  const bool has_real = plt_predicted_frames_shot (&film, 0).real != NULL;
+  g_autofree char *title = g_strdup_printf (_ ("Step %jd of “%s”"), (intmax_t) frames.step,
+                                            plt_predicted_frames_name (&film));
   PltFigure *figure = plt_figure_new (title, has_real ? 2 : 1);
 
   if (has_real)

@@ -6,14 +6,14 @@
 PltFigure *plt_frame_loss_figure (const PltRun *run, size_t item);
 
 /* Evenly spaced steps of a sequence, with the predicted frames over the real ones. */
-PltFigure *plt_film_strip_figure (const PltRun *run, size_t sequence);
+PltFigure *plt_predicted_frames_row_figure (const PltRun *run, size_t sequence);
 
-size_t plt_film_count_shots (const PltRun *run, size_t sequence);
-PltFigure *plt_film_shot_figure (const PltRun *run, size_t sequence, size_t shot);
+size_t plt_predicted_frames_count_shots (const PltRun *run, size_t sequence);
+PltFigure *plt_predicted_frames_shot_figure (const PltRun *run, size_t sequence, size_t shot);
 
-#define PLT_FILM_FIGURE_SPEC                                                                       \
+#define PLT_FRAMES_FIGURE_SPEC                                                                     \
   {                                                                                                \
     .key = "frames", .label = N_ ("Frames"), .page = PLT_PAGE_RESULTS, .per_item = true,           \
-    .build = plt_film_strip_figure, .count_steps = plt_film_count_shots,                           \
-    .build_step = plt_film_shot_figure,                                                            \
+    .build = plt_predicted_frames_row_figure, .count_steps = plt_predicted_frames_count_shots,     \
+    .build_step = plt_predicted_frames_shot_figure,                                                \
   }

@@ -113,7 +113,7 @@ static const PltFigureSpec figures[] = {
     .label = N_ ("Weights"),
     .page = PLT_PAGE_OVERVIEW,
     .build = plt_weights_figure },
-  PLT_FILM_FIGURE_SPEC,
+  PLT_FRAMES_FIGURE_SPEC,
   { .key = "output",
     .label = N_ ("Output"),
     .page = PLT_PAGE_RESULTS,

@@ -198,7 +198,7 @@ static const PltFigureSpec figures[] = {
     .page = PLT_PAGE_OVERVIEW,
     .build = plt_frame_loss_figure,
     .compared = true },
-  PLT_FILM_FIGURE_SPEC,
+  PLT_FRAMES_FIGURE_SPEC,
   { .key = "closed_loop",
     .label = N_ ("Closed loop"),
     .page = PLT_PAGE_RESULTS,

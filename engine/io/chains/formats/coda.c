@@ -135,7 +135,7 @@ cut_span (PltChainFile *file, Cutter *cutter, size_t end, GError **error)
 {
   const PltTable *table = file->table;
   const Span *span = &g_array_index (cutter->spans, Span, cutter->next);
-  PltStrip *strip = file->columns.draws->pdata[cutter->next];
+  PltStoredColumn *strip = file->columns.draws->pdata[cutter->next];
   const size_t start = file->n_rows, first_kept = span->end - cutter->n_kept;
 
   for (size_t row = MAX (span->first, start); row < end; row++)
@@ -152,8 +152,8 @@ cut_span (PltChainFile *file, Cutter *cutter, size_t end, GError **error)
 
   const size_t first = MAX (first_kept, start);
   return strip == NULL || first >= end
-         || plt_spool_take (
-             file->chains->spool, &strip, 1, first - first_kept, end - first,
+         || plt_column_store_take (
+             file->chains->store, &strip, 1, first - first_kept, end - first,
              g_memdup2 (table->columns[1].numbers + first - start, (end - first) * sizeof (double)),
              error);
 }

@@ -94,9 +94,9 @@ find_sample_count (PltChainFile *file, void *n_samples, GError **error)
 
 /* The importance sampler's log_weight is a factor on the weights that the rows had before. */
 static bool
-apply_old_weights (PltChainFile *file, const PltStrip *old, bool is_log, GError **error)
+apply_old_weights (PltChainFile *file, const PltStoredColumn *old, bool is_log, GError **error)
 {
-  PltStrip *strip = file->columns.log_weights;
+  PltStoredColumn *strip = file->columns.log_weights;
 
   if (strip == NULL || file->columns.reserved_name != NULL)
     return plt_refuse_input (error,
@@ -104,8 +104,9 @@ apply_old_weights (PltChainFile *file, const PltStrip *old, bool is_log, GError 
                                 "wrote it."),
                              file->name);
 
-  g_autofree double *factors = plt_strip_copy (old, 0, file->n_rows, error);
-  g_autofree double *logs = factors != NULL ? plt_strip_copy (strip, 0, file->n_rows, error) : NULL;
+  g_autofree double *factors = plt_stored_column_copy (old, 0, file->n_rows, error);
+  g_autofree double *logs =
+      factors != NULL ? plt_stored_column_copy (strip, 0, file->n_rows, error) : NULL;
 
   if (logs == NULL)
     return false;
@@ -118,7 +119,7 @@ apply_old_weights (PltChainFile *file, const PltStrip *old, bool is_log, GError 
                              _ ("%s: the old weight in row %zu is negative or missing. Correct it, "
                                 "or remove the row."),
                              file->name, n_sound + 1);
-  return plt_strip_overwrite (strip, 0, file->n_rows, logs, error);
+  return plt_stored_column_overwrite (strip, 0, file->n_rows, logs, error);
 }
 
 static bool
@@ -129,7 +130,8 @@ read_rows (PltChainFile *file, size_t *n_samples, GError **error)
   const char *old_name = is_log ? "old_log_weight" : "old_weight";
   const bool is_reweighted = plt_table_find_column (table, old_name) >= 0
                              && plt_table_find_column (table, "log_weight") >= 0;
-  const PltStrip *old = is_reweighted ? plt_chain_columns_reserve (&file->columns, old_name) : NULL;
+  const PltStoredColumn *old =
+      is_reweighted ? plt_chain_columns_reserve (&file->columns, old_name) : NULL;
 
   file->columns.log_density_names = log_density_names;
   return plt_chain_file_read_table (file, find_sample_count, n_samples, error)

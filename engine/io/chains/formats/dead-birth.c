@@ -72,7 +72,7 @@ take_piece (PltChainFile *file, void *data, GError **error)
   const Run *run = data;
   PltTable *table = file->table;
   g_autofree size_t *kept = g_new (size_t, run->n_parameters + 1);
-  g_autofree PltStrip **strips = g_new (PltStrip *, run->n_parameters + 1);
+  g_autofree PltStoredColumn **strips = g_new (PltStoredColumn *, run->n_parameters + 1);
   size_t n_kept = 0;
 
   for (size_t i = 0; i < run->n_parameters + 2; i++)
@@ -94,8 +94,8 @@ take_piece (PltChainFile *file, void *data, GError **error)
   for (size_t i = 0; i <= run->n_parameters; i++)
     if ((strips[n_kept] = file->columns.draws->pdata[i]) != NULL)
       kept[n_kept++] = i;
-  return plt_spool_take (file->chains->spool, strips, n_kept, file->n_rows, table->n_rows,
-                         plt_table_take_numbers (table, kept, n_kept, error), error);
+  return plt_column_store_take (file->chains->store, strips, n_kept, file->n_rows, table->n_rows,
+                                plt_table_take_numbers (table, kept, n_kept, error), error);
 }
 
 static bool
@@ -209,9 +209,9 @@ add_points (PltChainFile *file, const GArray *points, GError **error)
   if (!plt_chains_require_room (file->chains, file->reading, 0, file->n_rows, error)
       || !plt_chain_columns_reorder (columns, file->n_rows, rows, points->len, error))
     return plt_chain_file_blame (file, error);
-  columns->weights = plt_spool_add (file->chains->spool);
-  return plt_spool_take (file->chains->spool, &columns->weights, 1, 0, points->len,
-                         weigh_points ((const void *) points->data, points->len), error)
+  columns->weights = plt_column_store_add (file->chains->store);
+  return plt_column_store_take (file->chains->store, &columns->weights, 1, 0, points->len,
+                                weigh_points ((const void *) points->data, points->len), error)
          && plt_chain_file_add (file, file->name, 0, points->len, error);
 }
 

@@ -85,7 +85,8 @@ sort_columns (PltChainFile *file, const PltRootTree *tree, GArray *kept, GPtrArr
           && (file->groups = plt_group_values (name, values, tree->n_entries, error)) == NULL)
         return false;
 
-      PltStrip *strip = plt_chain_columns_add (&file->columns, name, values, tree->n_entries);
+      PltStoredColumn *strip =
+          plt_chain_columns_add (&file->columns, name, values, tree->n_entries);
       if (strip != NULL)
         {
           g_array_append_val (kept, i);
@@ -98,8 +99,9 @@ sort_columns (PltChainFile *file, const PltRootTree *tree, GArray *kept, GPtrArr
 static bool
 check_weights (const PltChainColumns *columns, size_t n_entries, GError **error)
 {
-  const PltStrip *strip = columns->weights ?: columns->log_weights;
-  g_autofree double *weights = strip != NULL ? plt_strip_copy (strip, 0, n_entries, error) : NULL;
+  const PltStoredColumn *strip = columns->weights ?: columns->log_weights;
+  g_autofree double *weights =
+      strip != NULL ? plt_stored_column_copy (strip, 0, n_entries, error) : NULL;
 
   if (weights == NULL)
     return strip == NULL;
@@ -128,8 +130,8 @@ read_columns (PltChainFile *file, const PltRootTree *tree, GError **error)
     {
       const size_t n = MIN (n_at_once, kept->len - first);
 
-      ok = plt_spool_take (
-          file->chains->spool, (PltStrip **) strips->pdata + first, n, 0, n_entries,
+      ok = plt_column_store_take (
+          file->chains->store, (PltStoredColumn **) strips->pdata + first, n, 0, n_entries,
           read_block (file, tree, &g_array_index (kept, size_t, first), n, error), error);
     }
   return ok && check_weights (&file->columns, n_entries, error);

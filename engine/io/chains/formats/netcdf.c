@@ -176,27 +176,27 @@ add_array (const Posterior *posterior, const char *name, GPtrArray *skipped, GEr
 
 /* Leaves the greatest of the @strips in the first. */
 static bool
-take_greatest (PltStrip *const *strips, size_t n_strips, size_t n_rows, GError **error)
+take_greatest (PltStoredColumn *const *strips, size_t n_strips, size_t n_rows, GError **error)
 {
-  g_autofree double *greatest = plt_strip_copy (strips[0], 0, n_rows, error);
+  g_autofree double *greatest = plt_stored_column_copy (strips[0], 0, n_rows, error);
 
   for (size_t i = 1; greatest != NULL && i < n_strips; i++)
     {
-      g_autofree double *values = plt_strip_copy (strips[i], 0, n_rows, error);
+      g_autofree double *values = plt_stored_column_copy (strips[i], 0, n_rows, error);
 
       if (values == NULL)
         return false;
       for (size_t row = 0; row < n_rows; row++)
         greatest[row] = fmax (greatest[row], values[row]);
     }
-  return greatest != NULL && plt_strip_overwrite (strips[0], 0, n_rows, greatest, error);
+  return greatest != NULL && plt_stored_column_overwrite (strips[0], 0, n_rows, greatest, error);
 }
 
 /* Reads the first of @names that the file has; *@strip stays NULL if it has none. A compound step
  * has a value for each of its samplers, of which the greatest counts if it @is_trouble. */
 static bool
 read_statistic (const Posterior *posterior, const char *const *names, bool is_trouble,
-                PltStrip **strip, GError **error)
+                PltStoredColumn **strip, GError **error)
 {
   for (; *names != NULL && *strip == NULL; names++)
     {
@@ -207,9 +207,9 @@ read_statistic (const Posterior *posterior, const char *const *names, bool is_tr
       if (array.n_elements == 0 || (array.n_elements > 1 && !is_trouble))
         continue;
 
-      g_autofree PltStrip **strips = g_new (PltStrip *, array.n_elements);
+      g_autofree PltStoredColumn **strips = g_new (PltStoredColumn *, array.n_elements);
       for (size_t i = 0; i < array.n_elements; i++)
-        strips[i] = plt_spool_add (posterior->file->chains->spool);
+        strips[i] = plt_column_store_add (posterior->file->chains->store);
       if (!read_array (posterior, &array, (PltElements){ strips, array.n_elements }, error)
           || !take_greatest (strips, array.n_elements,
                              posterior->grid.n_chains * posterior->grid.n_draws, error))
@@ -223,7 +223,7 @@ read_statistic (const Posterior *posterior, const char *const *names, bool is_tr
 static bool
 add_statistics (const Posterior *posterior, GError **error)
 {
-  PltStrip **sampler = posterior->file->columns.sampler, *marks = NULL;
+  PltStoredColumn **sampler = posterior->file->columns.sampler, *marks = NULL;
   const size_t n_rows = posterior->grid.n_chains * posterior->grid.n_draws;
 
   for (PltSamplerColumn i = 0; i < PLT_N_SAMPLER_COLUMNS; i++)

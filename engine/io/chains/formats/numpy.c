@@ -132,8 +132,8 @@ read_columns (const Source *source, PltGrid grid, GError **error)
   if (n_counters > 0)
     g_ptr_array_add (strips, plt_chain_columns_add_counter (&file->columns, "p0"));
   g_ptr_array_extend (strips, file->columns.draws, NULL, NULL);
-  return read_elements (source, grid, (PltElements){ (PltStrip **) strips->pdata, n_columns },
-                        error);
+  return read_elements (source, grid,
+                        (PltElements){ (PltStoredColumn **) strips->pdata, n_columns }, error);
 }
 
 static bool
