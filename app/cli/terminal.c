@@ -1,5 +1,7 @@
 #include "cli/terminal.h"
 
+#include "base/message.h"
+
 #include <stdint.h>
 #include <unistd.h>
 
@@ -25,7 +27,8 @@ static char *
 format_plain (const char *format, va_list arguments)
 {
   g_autofree char *raw = g_strdup_vprintf (format, arguments);
-  char *text = g_utf8_make_valid (raw, -1);
+  g_autofree char *worded = plt_message_with_flags (raw);
+  char *text = g_utf8_make_valid (worded, -1);
 
   for (char *byte = text; *byte != '\0'; byte++)
     if (g_ascii_iscntrl (*byte))

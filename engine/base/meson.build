@@ -1,3 +1,4 @@
 engine_sources += files(
-  'format.c', 'matrix.c', 'param-check.c', 'params.c', 'paths.c', 'signals.c',
+  'format.c', 'matrix.c', 'message.c',
+  'param-field.c', 'param-check.c', 'params.c', 'paths.c', 'signals.c',
 )

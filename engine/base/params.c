@@ -1,7 +1,5 @@
 #include "base/params-private.h"
 #include "base/paths.h"
-#include "io/table/table.h"
-#include "run/kind.h"
 
 typedef struct
 {
@@ -13,6 +11,7 @@ typedef struct
 struct PltParams
 {
   const PltKind *kind;
+  PltPresetFunc preset_default;
   GArray *values;
 };
 
@@ -43,7 +42,7 @@ value_of (const PltParams *params, const char *key)
   Value *value = find_value (params, key);
 
   if (value == NULL)
-    g_error ("%s has no parameter %s", params->kind->key, key);
+    g_error ("There is no parameter %s", key);
   return value;
 }
 
@@ -57,19 +56,24 @@ assign (Value *value, const char *text, bool given)
   value->given = given;
 }
 
-PltParams *
-plt_params_new (const PltKind *kind)
+static PltParams *
+new_empty (const PltKind *kind, PltPresetFunc preset_default)
 {
-  const PltParam *const tables[] = { kind->params, kind->more_params,
-                                     kind->refresh != NULL ? plt_follow_params : NULL,
-                                     plt_table_params, plt_common_params };
-  PltParams *params = g_new0 (PltParams, 1);
+  PltParams *params = g_new (PltParams, 1);
 
-  params->kind = kind;
-  params->values = g_array_new (false, false, sizeof (Value));
+  *params = (PltParams){ kind, preset_default, g_array_new (false, false, sizeof (Value)) };
   g_array_set_clear_func (params->values, clear_value);
-  for (size_t i = 0; i < G_N_ELEMENTS (tables); i++)
-    for (const PltParam *param = tables[i]; param != NULL && param->key != NULL; param++)
+  return params;
+}
+
+PltParams *
+plt_params_new_from_tables (const PltKind *kind, const PltParam *const *tables,
+                            PltPresetFunc preset_default)
+{
+  PltParams *params = new_empty (kind, preset_default);
+
+  for (const PltParam *const *table = tables; *table != NULL; table++)
+    for (const PltParam *param = *table; param->key != NULL; param++)
       g_array_append_val (params->values, (Value){ .param = param });
   return params;
 }
@@ -77,14 +81,15 @@ plt_params_new (const PltKind *kind)
 static PltParams *
 copy_values (const PltParams *params, bool chosen_too)
 {
-  PltParams *copy = plt_params_new (params->kind);
+  PltParams *copy = new_empty (params->kind, params->preset_default);
 
   for (size_t i = 0; i < params->values->len; i++)
     {
       const Value *value = nth_value (params, i);
+      const Value own = { value->param, value->given || chosen_too ? g_strdup (value->text) : NULL,
+                          value->given };
 
-      if (value->given || chosen_too)
-        assign (nth_value (copy, i), value->text, value->given);
+      g_array_append_val (copy->values, own);
     }
   return copy;
 }
@@ -184,18 +189,6 @@ plt_params_restore (PltParams *params, const char *key, const char *text, bool g
 }
 
 bool
-plt_params_check (const PltParams *params, const char **blamed_key, GError **error)
-{
-  const char *unused = NULL;
-
-  if (blamed_key == NULL)
-    blamed_key = &unused;
-  return plt_check_common_params (params, blamed_key, error)
-         && (params->kind->check_params == NULL
-             || params->kind->check_params (params, blamed_key, error));
-}
-
-bool
 plt_params_agree (const PltParams *a, const PltParams *b, const PltParam *param)
 {
   const char *first = plt_params_text (a, param->key), *second = plt_params_text (b, param->key);
@@ -218,17 +211,39 @@ plt_params_own_text (const PltParams *params, const char *key)
   return value_of (params, key)->text;
 }
 
-const char *
-plt_params_text (const PltParams *params, const char *key)
+static const char *
+text_of (const PltParams *params, const Value *value)
 {
-  const Value *value = value_of (params, key);
-
   if (value->text != NULL)
     return value->text;
 
   const char *preset =
-      params->kind->preset_default != NULL ? params->kind->preset_default (params, key) : NULL;
+      params->preset_default != NULL ? params->preset_default (params, value->param->key) : NULL;
   return preset != NULL ? preset : value->param->initial;
+}
+
+const char *
+plt_params_text (const PltParams *params, const char *key)
+{
+  return text_of (params, value_of (params, key));
+}
+
+void *
+plt_params_fill (const PltParams *params, const char *type_name, void *options)
+{
+  for (size_t i = 0; i < params->values->len; i++)
+    {
+      const Value *value = nth_value (params, i);
+      const PltParam *param = value->param;
+
+      if (g_strcmp0 (param->field.options, type_name) == 0)
+        plt_field_store (&param->field, param, text_of (params, value), options);
+      if (g_strcmp0 (param->second_field.options, type_name) == 0)
+        plt_field_store (&param->second_field, param, text_of (params, value), options);
+      if (g_strcmp0 (param->given_field.options, type_name) == 0)
+        G_STRUCT_MEMBER (bool, options, param->given_field.offset) = value->given;
+    }
+  return options;
 }
 
 bool

@@ -1,9 +1,13 @@
 /* Parameters are declared once, in tables of PltParam. The form, the flags, --help, validation and
- * the history all read those tables. A PltParams holds one run's values. */
+ * the history all read those tables. A PltParams holds one run's values as text.
+ *
+ * Code that computes does not look values up by key. A row names the fields of a struct that it
+ * fills, and PLT_OPTIONS() gives that struct. */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct PltKind PltKind;
@@ -35,6 +39,41 @@ typedef struct
   const char *label;
 } PltChoice;
 
+typedef enum
+{
+  PLT_FIELD_BOOL,
+  PLT_FIELD_INT32,
+  PLT_FIELD_UINT32, /* Also an enum. */
+  PLT_FIELD_INT64,
+  PLT_FIELD_SIZE,
+  PLT_FIELD_DOUBLE,
+  PLT_FIELD_TEXT,
+} PltFieldType;
+
+/* A field of a struct of options. What it gets depends on its type:
+ *
+ *   field         INT, REAL   CHOICE                            SWITCH   no value yet
+ *   bool                                                        on       false
+ *   signed        the number  the choice's index, or -1                  -1
+ *   enum, size_t  the number  the index, or the count of choices         0
+ *   double        the number  the number typed, or NaN                   NaN
+ *   const char *  the text, for every type, borrowed from the PltParams  NULL
+ */
+typedef struct
+{
+  const char *options; /* The name of the struct's type; NULL for no field. */
+  size_t offset;
+  PltFieldType type;
+} PltField;
+
+/* clang-format off */
+#define PLT_FIELD(Options, field)                                                                  \
+  { #Options, offsetof (Options, field),                                                           \
+    _Generic (((Options *) NULL)->field, bool: PLT_FIELD_BOOL, int32_t: PLT_FIELD_INT32,           \
+              uint32_t: PLT_FIELD_UINT32, int64_t: PLT_FIELD_INT64, size_t: PLT_FIELD_SIZE,        \
+              double: PLT_FIELD_DOUBLE, const char *: PLT_FIELD_TEXT) }
+/* clang-format on */
+
 typedef struct
 {
   const char *key; /* The flag without its dashes. NULL ends a table. */
@@ -53,10 +92,18 @@ typedef struct
   const PltChoice *choices;
   bool (*accepts) (const char *text, GError **error); /* Text; more than the choices. Or NULL. */
   bool (*applies) (const PltParams *params);          /* NULL if it always does. */
+  PltField field, second_field;                       /* Each gets the value. */
+  PltField given_field;                               /* A bool: whether the user gave the value. */
 } PltParam;
 
-/* Holds the defaults of @kind's own parameters and of those that every kind has. */
-PltParams *plt_params_new (const PltKind *kind);
+/* Returns: the default that a preset among @params gives @key, or NULL. It must not use
+ * PLT_OPTIONS(), which calls it. */
+typedef const char *(*PltPresetFunc) (const PltParams *params, const char *key);
+
+/* Holds the defaults of @tables, which ends with NULL. @kind is only handed back by
+ * plt_params_kind(). @preset_default may be NULL. A kind's own are made by plt_params_new(). */
+PltParams *plt_params_new_from_tables (const PltKind *kind, const PltParam *const *tables,
+                                       PltPresetFunc preset_default);
 PltParams *plt_params_copy (const PltParams *params);
 void plt_params_free (PltParams *params);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltParams, plt_params_free)
@@ -81,11 +128,17 @@ void plt_params_restore (PltParams *params, const char *key, const char *text, b
 /* Returns: (transfer full): the values that the user gave, for running again. */
 PltParams *plt_params_copy_given (const PltParams *params);
 
-/* Checks the values against each other. On failure, @blamed_key is the one to change. */
-bool plt_params_check (const PltParams *params, const char **blamed_key, GError **error);
-
 /* Whether @a and @b, of one kind, have the same value for @param. */
 bool plt_params_agree (const PltParams *a, const PltParams *b, const PltParam *param);
+
+/* The struct of type @Options, with the values that @params has now. A field that no row names is
+ * 0.
+ */
+#define PLT_OPTIONS(Options, params)                                                               \
+  (*(Options *) plt_params_fill (params, #Options, &(Options){ 0 }))
+
+/* For PLT_OPTIONS(). Returns: @options. */
+void *plt_params_fill (const PltParams *params, const char *type_name, void *options);
 
 /* Whether the user gave the value. */
 bool plt_params_is_given (const PltParams *params, const char *key);

@@ -1,8 +1,10 @@
-#include "base/params-private.h"
+#include "run/common-params.h"
+
 #include "device/devices.h"
 #include "device/memory.h"
 #include "device/processes.h"
 #include "error.h"
+#include "io/table/table.h"
 #include "run/kind.h"
 
 #include <glib/gi18n.h>
@@ -79,9 +81,15 @@ check_team (const PltParams *params, const char **blamed_key, GError **error)
 }
 
 bool
-plt_check_common_params (const PltParams *params, const char **blamed_key, GError **error)
+plt_params_check (const PltParams *params, const char **blamed_key, GError **error)
 {
-  return check_precision (params, blamed_key, error) && check_team (params, blamed_key, error);
+  const PltKind *kind = plt_params_kind (params);
+  const char *unused = NULL;
+
+  if (blamed_key == NULL)
+    blamed_key = &unused;
+  return check_precision (params, blamed_key, error) && check_team (params, blamed_key, error)
+         && (kind->check_params == NULL || kind->check_params (params, blamed_key, error));
 }
 
 static const PltChoice devices[] = {
@@ -99,14 +107,16 @@ static const PltChoice precisions[] = {
   { NULL },
 };
 
-const PltParam plt_common_params[] = {
+static const PltParam common_params[] = {
   { .key = "name",
+    .field = PLT_FIELD (PltCommonOptions, name),
     .label = N_ ("Name"),
     .help = N_ ("What the run is called in the history"),
     .type = PLT_PARAM_TEXT,
     .group = PLT_GROUP_ADVANCED,
     .automatic = N_ ("the file’s name") },
   { .key = "seed",
+    .field = PLT_FIELD (PltCommonOptions, seed),
     .label = N_ ("Seed"),
     .help = N_ ("Picks the random start, where there is one"),
     .type = PLT_PARAM_INT,
@@ -114,6 +124,7 @@ const PltParam plt_common_params[] = {
     .initial = "1",
     .max = UINT32_MAX },
   { .key = "device",
+    .field = PLT_FIELD (PltCommonOptions, device),
     .label = N_ ("Device"),
     .help = N_ ("Where to compute; small jobs finish sooner on the CPU"),
     .type = PLT_PARAM_CHOICE,
@@ -123,6 +134,8 @@ const PltParam plt_common_params[] = {
     .accepts = accepts_device_list,
     .on_resume = true },
   { .key = "precision",
+    .field = PLT_FIELD (PltCommonOptions, precision),
+    .second_field = PLT_FIELD (PltCommonOptions, precision_name),
     .label = N_ ("Precision"),
     .help = N_ ("The number type of the solver"),
     .type = PLT_PARAM_CHOICE,
@@ -131,6 +144,8 @@ const PltParam plt_common_params[] = {
     .choices = precisions,
     .applies = has_choice_of_precision },
   { .key = "threads",
+    .field = PLT_FIELD (PltCommonOptions, n_threads),
+    .given_field = PLT_FIELD (PltCommonOptions, gave_threads),
     .label = N_ ("Threads"),
     .help = N_ ("How many CPU threads to use; results do not depend on it"),
     .type = PLT_PARAM_INT,
@@ -140,6 +155,7 @@ const PltParam plt_common_params[] = {
     .max = 1024,
     .on_resume = true },
   { .key = "memory-limit",
+    .field = PLT_FIELD (PltCommonOptions, memory_limit),
     .label = N_ ("Memory limit"),
     .help =
         N_ ("The most memory that each device may use, such as 2GB; larger work is done in parts"),
@@ -151,8 +167,9 @@ const PltParam plt_common_params[] = {
   { NULL },
 };
 
-const PltParam plt_follow_params[] = {
+static const PltParam follow_params[] = {
   { .key = "follow",
+    .field = PLT_FIELD (PltCommonOptions, follows_files),
     .label = N_ ("Follow Files"),
     .help = N_ ("Keep the results up to date while the files grow, until stopped"),
     .type = PLT_PARAM_SWITCH,
@@ -161,3 +178,19 @@ const PltParam plt_follow_params[] = {
     .adjustable = true },
   { NULL },
 };
+
+PltParams *
+plt_params_new (const PltKind *kind)
+{
+  g_autoptr (GPtrArray) tables = g_ptr_array_new ();
+
+  for (const PltParam *const *table = kind->param_tables; *table != NULL; table++)
+    g_ptr_array_add (tables, (void *) *table);
+  if (kind->refresh != NULL)
+    g_ptr_array_add (tables, (void *) follow_params);
+  g_ptr_array_add (tables, (void *) plt_table_params);
+  g_ptr_array_add (tables, (void *) common_params);
+  g_ptr_array_add (tables, NULL);
+  return plt_params_new_from_tables (kind, (const PltParam *const *) tables->pdata,
+                                     kind->preset_default);
+}

@@ -21,31 +21,33 @@ index_by_path (const PltRecord *record)
   return places;
 }
 
-void
-plt_inputs_begin_noting (PltRecord *record)
+static void
+note_file (const char *path)
 {
-  reader = record;
-  noted_paths = index_by_path (record);
-}
+  g_autofree char *absolute = plt_absolute_path (path);
 
-void
-plt_inputs_end_noting (void)
-{
-  reader = NULL;
-  g_clear_pointer (&noted_paths, g_hash_table_unref);
-}
-
-void
-plt_inputs_note_file (const char *path)
-{
-  g_autofree char *absolute = reader != NULL ? plt_absolute_path (path) : NULL;
-
-  if (absolute == NULL || g_hash_table_contains (noted_paths, absolute))
+  if (g_hash_table_contains (noted_paths, absolute))
     return;
 
   const PltInput input = { .path = g_steal_pointer (&absolute), .is_implied = true };
   g_array_append_val (reader->inputs, input);
   g_hash_table_add (noted_paths, input.path);
+}
+
+void
+plt_inputs_begin_noting (PltRecord *record)
+{
+  reader = record;
+  noted_paths = index_by_path (record);
+  plt_watch_files_read (note_file);
+}
+
+void
+plt_inputs_end_noting (void)
+{
+  plt_watch_files_read (NULL);
+  reader = NULL;
+  g_clear_pointer (&noted_paths, g_hash_table_unref);
 }
 
 void

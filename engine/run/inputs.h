@@ -8,8 +8,6 @@
 void plt_inputs_begin_noting (PltRecord *record);
 void plt_inputs_end_noting (void);
 
-/* plt_file_open() calls this. Only a reader that hands a path to a library has to. */
-void plt_inputs_note_file (const char *path);
 void plt_inputs_note_source (const PltRun *source);
 
 /* Leaves only the paths that the user named, with no checksums, for the run to read again. */

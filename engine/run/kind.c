@@ -17,6 +17,20 @@ plt_kind_find (const char *key)
 }
 
 static void *
+take_steps (const PltKind *kind, const PltReading *reading, GError **error)
+{
+  void *data = kind->read (reading, error);
+
+  if (data == NULL)
+    return NULL;
+  if ((kind->prepare == NULL || kind->prepare (data, reading, error))
+      && (kind->check == NULL || kind->check (data, reading, error)))
+    return data;
+  kind->free_data (data);
+  return NULL;
+}
+
+static void *
 load_from_run (const PltKind *kind, PltHistory *history, PltReading reading, GError **error)
 {
   g_autoptr (PltRun) source = plt_history_load (history, plt_run_of_path (reading.paths[0]), error);
@@ -32,7 +46,7 @@ load_from_run (const PltKind *kind, PltHistory *history, PltReading reading, GEr
     }
   reading.source = source;
   plt_inputs_note_source (source);
-  return kind->load (&reading, error);
+  return take_steps (kind, &reading, error);
 }
 
 void *
@@ -48,15 +62,5 @@ plt_kind_load (const PltKind *kind, PltHistory *history, const PltReading *readi
       return NULL;
     }
   return plt_run_of_path (reading->paths[0]) != 0 ? load_from_run (kind, history, *reading, error)
-                                                  : kind->load (reading, error);
-}
-
-void
-plt_reading_notice (const PltReading *reading, const char *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_ptr_array_add (reading->notices, g_strdup_vprintf (format, arguments));
-  va_end (arguments);
+                                                  : take_steps (kind, reading, error);
 }

@@ -2,33 +2,14 @@
 #pragma once
 
 #include "base/matrix.h"
-#include "base/params.h"
-
-#include <gio/gio.h>
+#include "io/bytes/reading.h"
+#include "run/common-params.h"
 
 /* The one list of kinds. Each defines plt_NAME_kind, and plt_NAME_presenter among the figures. */
 #define PLT_FOR_EACH_KIND(X) X (mtrnn) X (generate) X (nmf) X (mcmc)
 
 typedef struct PltHistory PltHistory;
 typedef struct PltJob PltJob;
-typedef struct PltRun PltRun;
-typedef struct PltTeam PltTeam;
-
-/* What a kind needs to read its files, for a run or for a preview. Any thread. */
-typedef struct
-{
-  const char *const *paths;
-  const PltParams *params;
-  GCancellable *cancellable;
-  GPtrArray *notices;   /* Out: a sentence, owned, for each thing dropped or transformed. */
-  const PltRun *source; /* The run that the first path names, or NULL. Lasts until load() ends. */
-
-  /* The MPI ranks, which all read at once and may each keep only a share; or NULL. The threads of
-   * one process share what it has read. */
-  PltTeam *processes;
-} PltReading;
-
-void plt_reading_notice (const PltReading *reading, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 /* A number that a run reports, under `metrics` in run.json. */
 typedef struct
@@ -64,8 +45,7 @@ struct PltKind
   bool shares_work;        /* Its run() may be one shard of plt_job_team(). */
   bool beside_queue;       /* Its runs are brief, so they do not wait behind others. */
   const char *source_kind; /* The kind whose runs may stand in for its first file, or NULL. */
-  const PltParam *params;
-  const PltParam *more_params; /* Of a part with files of its own, or NULL. */
+  const PltParam *const *param_tables; /* Ends with NULL. */
   const PltMetric *metrics;
   const PltExample *examples; /* The first is the one for a newcomer. NULL if it has none. */
 
@@ -79,15 +59,20 @@ struct PltKind
   /* Returns: (transfer full): the numbered set that @path is one of, in order. May be NULL. */
   GStrv (*find_siblings) (const char *path);
 
-  /* Returns: the default that a preset among @params gives @key, or NULL. May be NULL. */
-  const char *(*preset_default) (const PltParams *params, const char *key);
+  PltPresetFunc preset_default; /* May be NULL. */
 
   /* As plt_params_check(). May be NULL. */
   bool (*check_params) (const PltParams *params, const char **blamed_key, GError **error);
 
-  /* Returns: the kind's own form of the files, or NULL if a run with these parameters could not
-   * use them. */
-  void *(*load) (const PltReading *reading, GError **error);
+  /* Loading has three steps, for a run and for a preview alike. Each fails if a run with the
+   * reading's parameters could not use the files.
+   *
+   * read() returns the files' values as they are, in the kind's own form, or NULL. prepare()
+   * changes them as the parameters ask: it selects, transposes and masks. check() refuses what the
+   * kind's mathematics cannot take. The last two may be NULL. */
+  void *(*read) (const PltReading *reading, GError **error);
+  bool (*prepare) (void *data, const PltReading *reading, GError **error);
+  bool (*check) (const void *data, const PltReading *reading, GError **error);
   void (*free_data) (void *data);
 
   /* Takes in what the files have gained since they were read. If that @changed the data, it gives
@@ -115,7 +100,8 @@ struct PltKind
 const PltKind *const *plt_kinds (void);
 const PltKind *plt_kind_find (const char *key); /* Or NULL. */
 
-/* Calls the kind's load(), if it takes that many files. A source run is taken from @history. */
+/* Reads, prepares and checks the files, if the kind takes that many files. A source run is taken
+ * from @history. */
 void *plt_kind_load (const PltKind *kind, PltHistory *history, const PltReading *reading,
                      GError **error);
 

@@ -1,6 +1,7 @@
 #include "run/run-json.h"
 
 #include "base/format.h"
+#include "base/message.h"
 
 #include <math.h>
 
@@ -81,7 +82,11 @@ notices_array (const GPtrArray *notices)
   JsonArray *array = json_array_new ();
 
   for (size_t i = 0; i < notices->len; i++)
-    json_array_add_string_element (array, g_ptr_array_index (notices, i));
+    {
+      g_autofree char *notice = plt_message_with_flags (g_ptr_array_index (notices, i));
+
+      json_array_add_string_element (array, notice);
+    }
   return array;
 }
 
@@ -103,6 +108,7 @@ plt_record_to_json (const PltRecord *record)
   g_autoptr (GDateTime) time = g_date_time_new_from_unix_utc (record->created_us / G_USEC_PER_SEC);
   g_autofree char *created = g_date_time_format_iso8601 (time);
   g_autofree char *command = plt_record_command (record);
+  g_autofree char *verdict = plt_message_with_flags (record->verdict);
 
   json_object_set_int_member (object, "id", record->id);
   set_text (object, "uuid", record->uuid);
@@ -113,7 +119,7 @@ plt_record_to_json (const PltRecord *record)
   json_object_set_boolean_member (object, "starred", record->starred);
   set_text (object, "status", plt_status_key (record->status));
   set_text (object, "ending", record->ending);
-  set_text (object, "verdict", record->verdict);
+  set_text (object, "verdict", verdict);
   json_object_set_boolean_member (object, "has_warnings", record->has_warnings);
   set_text (object, "created", created);
   set_text (object, "device", record->device);

@@ -2,6 +2,7 @@
 #include "io/bytes/save.h"
 #include "io/chains/chains.h"
 #include "io/root/writer.h"
+#include "run/kind.h"
 #include "workload.h"
 
 #include <glib/gstdio.h>

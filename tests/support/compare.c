@@ -1,3 +1,4 @@
+#include "base/message.h"
 #include "test.h"
 
 #include <math.h>
@@ -25,8 +26,10 @@ plt_assert_no_error (const GError *error)
 }
 
 void
-plt_assert_contains (const char *text, const char *part)
+plt_assert_contains (const char *message, const char *part)
 {
+  g_autofree char *text = plt_message_with_flags (message);
+
   ck_assert_ptr_nonnull (text);
   ck_assert_msg (strstr (text, part) != NULL, "\"%s\" is not in \"%.1500s\"", part, text);
 }

@@ -59,8 +59,8 @@ void plt_assert_close (const char *what, const double *got, const double *want, 
 /* Fails with the error's message, if there is one. */
 void plt_assert_no_error (const GError *error);
 
-/* Fails unless @text has @part in it. */
-void plt_assert_contains (const char *text, const char *part);
+/* Fails unless @message, with its parameters written as flags, has @part in it. */
+void plt_assert_contains (const char *message, const char *part);
 
 /* Takes a run through the queue and a scratch history, as the programs do. @settings is key, value,
  * ..., NULL. A refused file gives a failed run, whose verdict is the message. */

@@ -1,6 +1,7 @@
 #include "form/param-editor.h"
 
 #include "form/device-row.h"
+#include "run/common-params.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>

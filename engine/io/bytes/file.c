@@ -2,7 +2,6 @@
 
 #include "io/bytes/bounds.h"
 #include "io/bytes/reading.h"
-#include "run/inputs.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -42,7 +41,7 @@ plt_file_open (const char *path, size_t *n_bytes, GError **error)
     plt_refuse_input (error, _ ("this is a pipe or a device. Save the data in a file."));
   else
     {
-      plt_inputs_note_file (path);
+      plt_note_file_read (path);
       *n_bytes = status.st_size;
       return fd;
     }

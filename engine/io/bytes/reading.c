@@ -90,3 +90,28 @@ plt_reading_threads (const PltReading *reading, size_t n_bytes)
 
   return (int32_t) MAX (1, MIN (n_allowed, n_bytes / BYTES_PER_THREAD));
 }
+
+void
+plt_reading_notice (const PltReading *reading, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_ptr_array_add (reading->notices, g_strdup_vprintf (format, arguments));
+  va_end (arguments);
+}
+
+static _Thread_local void (*on_file_read) (const char *path);
+
+void
+plt_watch_files_read (void (*on_read) (const char *path))
+{
+  on_file_read = on_read;
+}
+
+void
+plt_note_file_read (const char *path)
+{
+  if (on_file_read != NULL)
+    on_file_read (path);
+}

@@ -1,7 +1,34 @@
 /* What every stage of reading needs: a way to refuse, and memory that may be refused. */
 #pragma once
 
-#include "run/kind.h"
+#include "base/params.h"
+
+#include <gio/gio.h>
+
+typedef struct PltRun PltRun;
+typedef struct PltTeam PltTeam;
+
+/* What a kind needs to read its files, for a run or for a preview. Any thread. */
+typedef struct
+{
+  const char *const *paths;
+  const PltParams *params;
+  GCancellable *cancellable;
+  GPtrArray *notices;   /* Out: a sentence, owned, for each thing dropped or transformed. */
+  const PltRun *source; /* The run that the first path names, or NULL. Lasts until load() ends. */
+
+  /* The MPI ranks, which all read at once and may each keep only a share; or NULL. The threads of
+   * one process share what it has read. */
+  PltTeam *processes;
+} PltReading;
+
+void plt_reading_notice (const PltReading *reading, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Until it is called with NULL, @on_read hears of each file that this thread reads. */
+void plt_watch_files_read (void (*on_read) (const char *path));
+
+/* plt_file_open() calls this. Only a reader that hands a path to a library has to. */
+void plt_note_file_read (const char *path);
 
 /* Sets PLT_ERROR_INPUT. Returns: false. */
 bool plt_refuse_input (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);

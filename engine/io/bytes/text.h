@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/bytes/file.h"
-#include "run/kind.h"
+#include "io/bytes/reading.h"
 
 /* Valid UTF-8 with no byte-order mark. Every line ends in a line feed, and then comes a NUL. */
 typedef struct

@@ -2,8 +2,8 @@
  * weights have become repeated draws. Burn-in is left to the analysis. */
 #pragma once
 
+#include "io/bytes/reading.h"
 #include "io/chains/column-store.h"
-#include "run/kind.h"
 
 typedef enum
 {

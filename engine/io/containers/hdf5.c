@@ -2,7 +2,6 @@
 
 #include "io/bytes/file.h"
 #include "io/bytes/reading.h"
-#include "run/inputs.h"
 
 #include <glib/gi18n.h>
 #include <hdf5.h>
@@ -77,7 +76,7 @@ plt_hdf5_open (const char *path, GCancellable *cancellable, GError **error)
 
   PltHdf5 *file = g_new0 (PltHdf5, 1);
 
-  plt_inputs_note_file (path);
+  plt_note_file_read (path);
   file->id = id;
   g_set_object (&file->cancellable, cancellable);
   return file;
@@ -136,7 +135,7 @@ note_file_of (hid_t object)
   char path[PATH_MAX];
 
   if (H5Fget_name (object, path, sizeof path) > 0 && g_file_test (path, G_FILE_TEST_IS_REGULAR))
-    plt_inputs_note_file (path);
+    plt_note_file_read (path);
 }
 
 static Node

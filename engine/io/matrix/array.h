@@ -1,7 +1,7 @@
 /* A labelled matrix as a file holds it: dense, or compressed sparse rows. */
 #pragma once
 
-#include "run/kind.h"
+#include "io/bytes/reading.h"
 
 /* Every pointer is owned, and freed with g_free() or g_strfreev(). */
 typedef struct

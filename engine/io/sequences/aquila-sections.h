@@ -1,7 +1,8 @@
 /* What Aquila's two formats share: [SECTIONS] of lines of words, and four kinds of channel. */
 #pragma once
 
-#include "run/kind.h"
+#include "base/matrix.h"
+#include "io/bytes/reading.h"
 
 typedef struct
 {

@@ -4,7 +4,6 @@
 #include "io/bytes/bounds.h"
 #include "io/bytes/reading.h"
 #include "io/containers/npy.h"
-#include "run/inputs.h"
 #include "shared/autoencoder/ops.h"
 
 #include <glib/gi18n.h>
@@ -213,7 +212,7 @@ read_picture (const PltFrameSource *source, size_t index, GError **error)
   g_autoptr (GError) reason = NULL;
   int width = 0, height = 0;
 
-  plt_inputs_note_file (path);
+  plt_note_file_read (path);
   if (gdk_pixbuf_get_file_info (path, &width, &height) != NULL
       && !check_sides (width, height, error))
     return NULL;

@@ -1,7 +1,8 @@
 /* Camera frames, from folders of PNG or JPEG files and from .npy stacks. */
 #pragma once
 
-#include "run/kind.h"
+#include "base/matrix.h"
+#include "io/bytes/reading.h"
 #include "shared/autoencoder/ops.h"
 
 typedef struct

@@ -1,7 +1,8 @@
 /* Named sequences of steps, in the data's own units. A missing value is NaN. */
 #pragma once
 
-#include "run/kind.h"
+#include "base/matrix.h"
+#include "io/bytes/reading.h"
 
 typedef struct
 {

@@ -2,7 +2,7 @@
  * It finds the cells and their numbers; what a column means is for each job to say. */
 #pragma once
 
-#include "run/kind.h"
+#include "io/bytes/reading.h"
 
 typedef struct
 {

@@ -24,7 +24,8 @@ static const PltParam params[] = {
   { .key = "layer", .type = PLT_PARAM_TEXT, .group = PLT_GROUP_READING },
   { .key = NULL },
 };
-static const PltKind kind = { .key = "arrays", .params = params };
+static const PltKind kind = { .key = "arrays",
+                              .param_tables = (const PltParam *const[]){ params, NULL } };
 
 static char notices[1000];
 static PltArrayWish wish;

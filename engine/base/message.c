@@ -1,0 +1,108 @@
+#include "base/message.h"
+
+#include "base/params-private.h"
+
+#include <glib/gi18n.h>
+
+#define OPENING "⟦--"
+#define CLOSING "⟧"
+
+typedef struct
+{
+  const char *start, *end; /* Of the brackets and what is between them. */
+  char *key, *value;       /* The value may be NULL. */
+} Mention;
+
+static void
+clear_mention (Mention *mention)
+{
+  g_clear_pointer (&mention->key, g_free);
+  g_clear_pointer (&mention->value, g_free);
+}
+
+/* Replaces @mention by the first in @text. Returns: false, leaving it clear, if there is none. */
+static bool
+find_mention (const char *text, Mention *mention)
+{
+  const char *start = strstr (text, OPENING);
+  const char *closing = start != NULL ? strstr (start, CLOSING) : NULL;
+
+  clear_mention (mention);
+  if (closing == NULL)
+    return false;
+
+  const char *key = start + strlen (OPENING);
+  const char *space = memchr (key, ' ', (size_t) (closing - key));
+
+  mention->start = start;
+  mention->end = closing + strlen (CLOSING);
+  mention->key = g_strndup (key, (size_t) ((space != NULL ? space : closing) - key));
+  mention->value = space != NULL ? g_strndup (space + 1, (size_t) (closing - space - 1)) : NULL;
+  return true;
+}
+
+static void
+append_flag (GString *text, const Mention *mention, const PltParams *unused)
+{
+  g_string_append_printf (text, "--%s", mention->key);
+  if (mention->value != NULL)
+    g_string_append_printf (text, " %s", mention->value);
+}
+
+static void
+append_label (GString *text, const Mention *mention, const PltParams *params)
+{
+  const PltParam *param = params != NULL ? plt_params_find (params, mention->key) : NULL;
+  g_autofree char *words = g_strdelimit (g_strdup (mention->key), "-", ' ');
+  const char *label = param != NULL ? _ (param->label) : words;
+  const int32_t choice =
+      param != NULL && param->choices != NULL ? plt_param_find_choice (param, mention->value) : -1;
+
+  if (mention->value == NULL)
+    g_string_append_printf (text, _ ("“%s”"), label);
+  else
+    g_string_append_printf (text, _ ("“%s: %s”"), label,
+                            choice >= 0 ? _ (param->choices[choice].label) : mention->value);
+}
+
+static char *
+word (const char *message, void (*append) (GString *, const Mention *, const PltParams *),
+      const PltParams *params)
+{
+  if (message == NULL)
+    return NULL;
+
+  GString *text = g_string_new (NULL);
+  Mention mention = { 0 };
+
+  for (; find_mention (message, &mention); message = mention.end)
+    {
+      g_string_append_len (text, message, mention.start - message);
+      append (text, &mention, params);
+    }
+  return g_string_free (g_string_append (text, message), false);
+}
+
+char *
+plt_message_with_flags (const char *message)
+{
+  return word (message, append_flag, NULL);
+}
+
+char *
+plt_message_with_labels (const char *message, const PltParams *params)
+{
+  return word (message, append_label, params);
+}
+
+const PltParam *
+plt_message_find_param (const char *message, const PltParams *params)
+{
+  const PltParam *param = NULL;
+  Mention mention = { 0 };
+
+  for (; param == NULL && find_mention (message, &mention); message = mention.end)
+    param = plt_params_find (params, mention.key);
+  clear_mention (&mention);
+  return param;
+}

@@ -1,0 +1,19 @@
+/* An error, a notice or a verdict names a parameter by its key between special brackets, alone or
+ * with a value:
+ *
+ *   "If they are data, use ⟦--header no⟧."
+ *
+ * It is passed on and stored in that form, and each front end words it when it is shown. */
+#pragma once
+
+#include "base/params.h"
+
+/* Returns: (transfer full): "If they are data, use --header no."; NULL for NULL. */
+char *plt_message_with_flags (const char *message);
+
+/* Returns: (transfer full): "If they are data, use “Header: No”."; NULL for NULL. The labels are
+ * those of @params, which may be NULL. A key that it lacks is given as plain words. */
+char *plt_message_with_labels (const char *message, const PltParams *params);
+
+/* Returns: the first parameter of @params that @message names, or NULL. */
+const PltParam *plt_message_find_param (const char *message, const PltParams *params);
