@@ -87,6 +87,21 @@ plt_job_should_stop (PltJob *job)
   return job->heard_stop;
 }
 
+PltTeam *
+plt_job_team (const PltJob *job)
+{
+  return job->team;
+}
+
+bool
+plt_job_all_stop (PltJob *job)
+{
+  double goes_on = !plt_job_should_stop (job);
+
+  job->heard_stop = !plt_team_least (job->team, &goes_on, NULL) || goes_on == 0;
+  return job->heard_stop;
+}
+
 void
 plt_job_fail (PltJob *job, const GError *error)
 {

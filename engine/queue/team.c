@@ -7,21 +7,6 @@
 #include "queue/process-worker.h"
 #include "queue/update-codec.h"
 
-PltTeam *
-plt_job_team (const PltJob *job)
-{
-  return job->team;
-}
-
-bool
-plt_job_all_stop (PltJob *job)
-{
-  double goes_on = !plt_job_should_stop (job);
-
-  job->heard_stop = !plt_team_least (job->team, &goes_on, NULL) || goes_on == 0;
-  return job->heard_stop;
-}
-
 /* A shard that was stopped says so in leaving, since the others may be waiting for it. */
 static void
 state_reason (const PltJob *job, GError **reason)
