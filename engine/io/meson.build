@@ -1,6 +1,7 @@
 subdir('bytes')
 subdir('chains')
 subdir('containers')
+subdir('formats')
 subdir('matrix')
 subdir('root')
 subdir('sequences')

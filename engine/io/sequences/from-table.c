@@ -1,6 +1,6 @@
 /* Sequences in a table: a row for each step, and perhaps a column that names its sequence. */
 #include "io/bytes/reading.h"
-#include "io/sequences/load.h"
+#include "io/sequences/format.h"
 #include "io/table/groups.h"
 
 #include <glib/gi18n.h>

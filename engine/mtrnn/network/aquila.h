@@ -1,7 +1,7 @@
 /* Aquila's MTRNN in Plateau's terms: the preset that trains one, and its files. */
 #pragma once
 
-#include "io/sequences/load.h"
+#include "io/sequences/format.h"
 #include "job/job.h"
 #include "mtrnn/network/network.h"
 

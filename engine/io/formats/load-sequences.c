@@ -1,5 +1,5 @@
 /* Joins the sequences of several files, which must have the same channels in any order. */
-#include "io/sequences/load.h"
+#include "io/sequences/format.h"
 
 #include "io/bytes/reading.h"
 #include "io/sequences/aquila-sections.h"

@@ -1,0 +1,1 @@
+engine_sources += files('load-chains.c', 'load-matrix.c', 'load-sequences.c')
