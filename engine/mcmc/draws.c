@@ -2,6 +2,7 @@
 
 #include "error.h"
 #include "io/bytes/reading.h"
+#include "io/formats/load.h"
 
 #include <glib/gi18n.h>
 

@@ -1,4 +1,5 @@
 /* Checking MCMC chains, as a kind of job. */
+#include "io/formats/load.h"
 #include "mcmc/study.h"
 
 #include <glib/gi18n.h>
@@ -61,6 +62,7 @@ static const PltParam params[] = {
   },
   {
       .key = "tree",
+      .field = PLT_FIELD (PltChainOptions, tree),
       .label = N_ ("Tree"),
       .help = N_ ("Which tree of a ROOT file, or which run of an emcee file"),
       .type = PLT_PARAM_TEXT,
@@ -69,6 +71,7 @@ static const PltParam params[] = {
   },
   {
       .key = "draw-axis",
+      .field = PLT_FIELD (PltChainOptions, draw_axis),
       .label = N_ ("Axis of the draws"),
       .help = N_ ("Which axis of a NumPy array runs over the draws"),
       .type = PLT_PARAM_CHOICE,

@@ -2,6 +2,7 @@
  * data, so they are matched by label. */
 #include "base/format.h"
 #include "io/bytes/reading.h"
+#include "io/formats/load.h"
 #include "nmf/data.h"
 #include "nmf/labels.h"
 #include "nmf/params.h"

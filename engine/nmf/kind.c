@@ -1,4 +1,5 @@
 /* Non-negative matrix factorisation as a kind of job. */
+#include "io/formats/load.h"
 #include "nmf/params.h"
 #include "nmf/results.h"
 #include "nmf/survey.h"

@@ -1,5 +1,6 @@
 #include "nmf/params.h"
 
+#include "io/matrix/options.h"
 #include "shared/nmf/ops.h"
 
 #include <glib/gi18n.h>
@@ -488,6 +489,7 @@ const PltParam plt_nmf_params[] = {
     .below_max = true,
     .applies = is_optimiser },
   { .key = "layer",
+    .field = PLT_FIELD (PltArrayOptions, layer),
     .label = N_ ("Layer"),
     .help = N_ ("Which matrix to read, from an .h5ad, .h5 or .npz file that has several"),
     .type = PLT_PARAM_TEXT,

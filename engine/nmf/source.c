@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "io/bytes/reading.h"
+#include "io/formats/load.h"
 #include "nmf/arrays.h"
 #include "nmf/labels.h"
 #include "nmf/params.h"

@@ -1,6 +1,7 @@
 /* From a file in the page cache to columns of float64, as an MCMC run reads it. */
 #include "io/bytes/save.h"
 #include "io/chains/chains.h"
+#include "io/formats/load.h"
 #include "io/root/writer.h"
 #include "run/kind.h"
 #include "workload.h"

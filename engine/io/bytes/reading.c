@@ -1,5 +1,6 @@
 #include "io/bytes/reading.h"
 
+#include "base/common-options.h"
 #include "error.h"
 
 #include <glib/gi18n.h>
@@ -84,11 +85,16 @@ plt_list_names (const GPtrArray *names)
 int32_t
 plt_reading_threads (const PltReading *reading, size_t n_bytes)
 {
-  const size_t n_allowed = plt_params_is_given (reading->params, "threads")
-                               ? plt_params_int (reading->params, "threads")
-                               : omp_get_max_threads ();
+  const PltCommonOptions options = PLT_OPTIONS (PltCommonOptions, reading->params);
+  const size_t n_allowed = options.gave_threads ? options.n_threads : omp_get_max_threads ();
 
   return (int32_t) MAX (1, MIN (n_allowed, n_bytes / BYTES_PER_THREAD));
+}
+
+const char *
+plt_reading_encoding (const PltReading *reading)
+{
+  return PLT_OPTIONS (PltTextOptions, reading->params).encoding;
 }
 
 void

@@ -22,6 +22,14 @@ typedef struct
   PltTeam *processes;
 } PltReading;
 
+typedef struct
+{
+  const char *encoding; /* As iconv names it. */
+} PltTextOptions;
+
+/* Returns: (transfer none): the encoding that the user gave for text files, or "UTF-8". */
+const char *plt_reading_encoding (const PltReading *reading);
+
 void plt_reading_notice (const PltReading *reading, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 /* Until it is called with NULL, @on_read hears of each file that this thread reads. */

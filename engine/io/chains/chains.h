@@ -4,6 +4,7 @@
 
 #include "io/bytes/reading.h"
 #include "io/chains/column-store.h"
+#include "io/chains/options.h"
 
 typedef enum
 {
@@ -71,17 +72,8 @@ plt_variable_owner (size_t variable, int32_t n_shards)
   return (int32_t) (variable % (size_t) n_shards);
 }
 
-/* Returns: (transfer full): the chains of all the reading's files, or NULL. Any thread. */
-PltChains *plt_chains_load (const PltReading *reading, GError **error);
 void plt_chains_free (PltChains *chains);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltChains, plt_chains_free)
 
-/* Whether the file is one that only samplers write. It looks at the start alone. */
-bool plt_chains_recognise (const char *path, const PltParams *params);
-
 /* Returns: (transfer full): the numbered set that @path is one of, in order; at least @path. */
 GStrv plt_chains_find_siblings (const char *path);
-
-/* As PltKind's refresh(). Once it has @changed them, any pointer into @chains may be stale. */
-bool plt_chains_refresh (PltChains *chains, const PltReading *reading, bool *changed,
-                         GError **error);

@@ -4,6 +4,7 @@
 #include "io/bytes/reading.h"
 #include "io/chains/format.h"
 #include "io/chains/names.h"
+#include "io/formats/load.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>

@@ -2,32 +2,10 @@
 #include "io/sequences/format.h"
 
 #include "io/bytes/reading.h"
+#include "io/formats/load.h"
 #include "io/sequences/aquila-sections.h"
-#include "mtrnn/network/aquila.h"
 
 #include <glib/gi18n.h>
-
-bool
-plt_sequence_check_length (const PltSequenceFile *file, const char *place, const char *name,
-                           size_t n_steps, GError **error)
-{
-  g_autofree char *excerpt = plt_excerpt (name);
-
-  return n_steps >= file->min_steps
-         || plt_refuse_input (error,
-                              ngettext ("%s: sequence “%s” has only %zu step, and needs at least "
-                                        "%zu. Remove it, or add its other steps.",
-                                        "%s: sequence “%s” has only %zu steps, and needs at least "
-                                        "%zu. Remove it, or add its other steps.",
-                                        n_steps),
-                              place, excerpt, n_steps, file->min_steps);
-}
-
-char *
-plt_channel_default_name (size_t index)
-{
-  return g_strdup_printf ("channel_%zu", index + 1);
-}
 
 static char *
 stem_of (const char *name)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/bytes/reading.h"
+#include "io/matrix/options.h"
 
 /* Every pointer is owned, and freed with g_free() or g_strfreev(). */
 typedef struct
@@ -33,19 +34,9 @@ plt_array_n_all_rows (const PltArray *array)
 void plt_array_free (PltArray *array);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltArray, plt_array_free)
 
-/* Whether plt_array_load() is the reader for @path, going by its first bytes or else its name:
- * Matrix Market, a 10x Genomics folder or .h5, .npy, .npz or AnnData. Tables are not arrays. */
-bool plt_array_recognises (const char *path);
-
 /* Ways to save memory, which a format may ignore. Labels are always read whole. */
 typedef struct
 {
   const PltTeam *processes; /* Only this rank's share of the rows, if each would get some. */
   bool takes_singles;       /* Floats, if they hold the file's numbers exactly. */
 } PltArrayWish;
-
-/* The parameter "layer" picks among the matrices of a file that has several. Entries may be
- * negative or not finite. Returns: (transfer full): an array of at least one row and one column,
- * or NULL. Any thread. */
-PltArray *plt_array_load (const char *path, const PltReading *reading, PltArrayWish wish,
-                          GError **error);

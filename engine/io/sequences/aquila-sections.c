@@ -218,3 +218,9 @@ plt_aquila_channel_names (const size_t counts[PLT_AQUILA_N_MODALITIES])
       g_ptr_array_add (names, g_strdup_printf ("%s_%zu", plt_aquila_modalities[modality], i));
   return (GStrv) g_ptr_array_free (names, false);
 }
+
+char *
+plt_aquila_sequence_name (size_t sequence)
+{
+  return g_strdup_printf ("SEQUENCE_%zu", sequence);
+}

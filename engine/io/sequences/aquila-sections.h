@@ -51,3 +51,6 @@ bool plt_aquila_line_numbers (const PltAquilaLine *line, double *values, GError 
 
 /* Returns: (transfer full): "vision_1", "action_1", "action_2" and so on. */
 GStrv plt_aquila_channel_names (const size_t counts[PLT_AQUILA_N_MODALITIES]);
+
+/* Returns: (transfer full): "SEQUENCE_0" for the first, and so on. */
+char *plt_aquila_sequence_name (size_t sequence);

@@ -17,6 +17,7 @@ typedef struct
 } PltSequenceFile;
 
 /* Each returns: (transfer full): a matrix of steps, or NULL with an error that names the file. */
+PltMatrix *plt_aquila_read_steps (const PltSequenceFile *file, GError **error);
 PltMatrix *plt_sequence_table_read (const PltSequenceFile *file, GError **error);
 PltMatrix *plt_sequence_array_read (const PltSequenceFile *file, GError **error);
 

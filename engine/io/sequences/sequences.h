@@ -3,6 +3,7 @@
 
 #include "base/matrix.h"
 #include "io/bytes/reading.h"
+#include "io/sequences/options.h"
 
 typedef struct
 {
@@ -25,31 +26,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltSequences, plt_sequences_free)
 
 /* Returns: (transfer full): those whose flag is @wanted, or all if @flags is NULL. */
 PltSequences *plt_sequences_select (const PltSequences *sequences, const bool *flags, bool wanted);
-
-/* Reads tables and .npy files, in which every sequence has at least @min_steps. Any thread. */
-PltSequences *plt_sequences_load (const char *const *paths, size_t min_steps,
-                                  const PltReading *reading, GError **error);
-
-/* The rows of a kind's table of parameters that say how sequences are read. */
-#define PLT_SEQUENCES_PARAMS                                                                       \
-  { .key = "sequence-column",                                                                      \
-    .label = N_ ("Sequence column"),                                                               \
-    .help = N_ ("The column that says which sequence a row belongs to"),                           \
-    .type = PLT_PARAM_TEXT,                                                                        \
-    .group = PLT_GROUP_READING,                                                                    \
-    .automatic = N_ ("“sequence” or the like; without one, a file is one sequence") },             \
-      { .key = "keep-outliers",                                                                    \
-        .label = N_ ("Keep outliers"),                                                             \
-        .help = N_ ("Takes a glitch, a leap far beyond its channel’s range, for data, not "      \
-                    "for missing"),                                                                \
-        .type = PLT_PARAM_SWITCH,                                                                  \
-        .group = PLT_GROUP_READING,                                                                \
-        .initial = "false" },                                                                      \
-  {                                                                                                \
-    .key = "keep-time", .label = N_ ("Keep the time column"),                                      \
-    .help = N_ ("Takes a column of times or step numbers for a channel like any other"),           \
-    .type = PLT_PARAM_SWITCH, .group = PLT_GROUP_READING, .initial = "false"                       \
-  }
 
 /* Returns: (transfer full): "7 sequences of 100 steps, 2 channels". */
 char *plt_sequences_describe (const PltSequences *sequences);

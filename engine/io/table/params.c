@@ -54,6 +54,7 @@ static const PltChoice usual_encodings[] = {
 const PltParam plt_table_params[] = {
   {
       .key = "encoding",
+      .field = PLT_FIELD (PltTextOptions, encoding),
       .label = N_ ("Encoding"),
       .help = N_ ("How the text is stored: Windows programs often use a code page"),
       .type = PLT_PARAM_CHOICE,
@@ -64,6 +65,7 @@ const PltParam plt_table_params[] = {
   },
   {
       .key = "delimiter",
+      .field = PLT_FIELD (PltTableOptions, delimiter),
       .label = N_ ("Delimiter"),
       .help = N_ ("What separates the columns"),
       .type = PLT_PARAM_CHOICE,
@@ -73,6 +75,7 @@ const PltParam plt_table_params[] = {
   },
   {
       .key = "header",
+      .field = PLT_FIELD (PltTableOptions, header),
       .label = N_ ("Header"),
       .help = N_ ("Whether the first row names the columns"),
       .type = PLT_PARAM_CHOICE,
@@ -82,6 +85,7 @@ const PltParam plt_table_params[] = {
   },
   {
       .key = "decimal",
+      .field = PLT_FIELD (PltTableOptions, decimal),
       .label = N_ ("Decimal mark"),
       .help = N_ ("What separates a number's whole part from its fraction"),
       .type = PLT_PARAM_CHOICE,

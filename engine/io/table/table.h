@@ -3,6 +3,7 @@
 #pragma once
 
 #include "io/bytes/reading.h"
+#include "io/table/options.h"
 
 typedef struct
 {
@@ -37,9 +38,6 @@ typedef enum
   PLT_TABLE_GROWS = 1 << 1,      /* An unfinished line waits for plt_table_extend(). */
   PLT_TABLE_HEAD = 1 << 2,       /* Only the first lines are read, to see what the file is. */
 } PltTableFlags;
-
-/* The parameters that steer the reader, which every kind has. */
-extern const PltParam plt_table_params[];
 
 /* Returns: (transfer full): a table of at least one row, or NULL with @error set. Any thread. */
 PltTable *plt_table_load (const char *path, PltTableFlags flags, const PltReading *reading,

@@ -1,6 +1,7 @@
 /* Reads --data and --frames, and makes sure that they are what the network takes. */
 #include "base/format.h"
 #include "io/bytes/reading.h"
+#include "io/formats/load.h"
 #include "mtrnn/generate/setup.h"
 #include "prepare/gaps.h"
 #include "prepare/outliers.h"

@@ -3,7 +3,6 @@
 #include "io/bytes/reading.h"
 #include "io/bytes/save.h"
 #include "io/sequences/aquila-network.h"
-#include "io/sequences/aquila-training.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -34,39 +33,6 @@ double
 plt_aquila_initial_activity (size_t sequence, size_t unit)
 {
   return unit < N_MARKED_UNITS ? ACTIVITY_STEP * (double) (sequence + 1) : 0;
-}
-
-static char *
-sequence_name (size_t sequence)
-{
-  return g_strdup_printf ("SEQUENCE_%zu", sequence);
-}
-
-PltMatrix *
-plt_aquila_read_steps (const PltSequenceFile *file, GError **error)
-{
-  g_autoptr (GPtrArray) sequences = plt_aquila_training_load (file->path, file->reading, error);
-
-  if (sequences == NULL)
-    {
-      g_prefix_error (error, "%s: ", file->name);
-      return NULL;
-    }
-
-  const PltMatrix *first = g_ptr_array_index (sequences, 0);
-  g_autoptr (PltMatrix) steps = plt_steps_new ((const char *const *) first->column_names);
-  for (size_t s = 0; s < sequences->len; s++)
-    {
-      const PltMatrix *rows = g_ptr_array_index (sequences, s);
-      g_autofree char *name = sequence_name (s);
-
-      if (!plt_sequence_check_length (file, file->name, name, rows->n_rows, error))
-        return NULL;
-      for (size_t t = 0; t < rows->n_rows; t++)
-        memcpy (plt_matrix_add_row (steps, name), plt_matrix_row (rows, t),
-                rows->n_columns * sizeof (double));
-    }
-  return g_steal_pointer (&steps);
 }
 
 /* 0 for input/output, 1 for fast and 2 for slow units. */
@@ -138,7 +104,7 @@ plt_aquila_import (const char *path, const PltReading *reading, GError **error)
   g_auto (PltCoding) coding = coding_of (&aquila);
   g_auto (GStrv) names = g_new0 (char *, MAX_SEQUENCES + 1);
   for (size_t s = 0; s < MAX_SEQUENCES; s++)
-    names[s] = sequence_name (s);
+    names[s] = plt_aquila_sequence_name (s);
 
   const PltMtrnn design = {
     .shape = { coding.n_channels, aquila.n_fast, aquila.n_slow, MAX_SEQUENCES },

@@ -1,7 +1,7 @@
 /* Aquila's MTRNN in Plateau's terms: the preset that trains one, and its files. */
 #pragma once
 
-#include "io/sequences/format.h"
+#include "io/sequences/sequences.h"
 #include "job/job.h"
 #include "mtrnn/network/network.h"
 
@@ -12,9 +12,6 @@ const char *plt_aquila_default (const PltParams *params, const char *key);
 
 /* Aquila's initial activity of slow unit @unit in sequence @sequence, both from 0. */
 double plt_aquila_initial_activity (size_t sequence, size_t unit);
-
-/* Returns: (transfer full): the steps of a training file, or NULL with an error that names it. */
-PltMatrix *plt_aquila_read_steps (const PltSequenceFile *file, GError **error);
 
 /* Returns: (transfer full): the network with a state for each of the sequences that Aquila allows.
  * Their lengths are 0, since the file has nothing of them. An error does not name the file. */

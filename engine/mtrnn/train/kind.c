@@ -1,6 +1,7 @@
 #include "mtrnn/train/kind.h"
 
 #include "io/bytes/reading.h"
+#include "io/formats/load.h"
 #include "mtrnn/network/aquila.h"
 #include "mtrnn/train/initialise.h"
 #include "mtrnn/train/params.h"

@@ -1,6 +1,7 @@
 /* Each sampler's format, on synthetic files: text from here, the rest from
  * tests/oracles/chain_files.py. */
 #include "io/chains/tex.h"
+#include "io/formats/load.h"
 #include "io/reading.h"
 
 #define STAN(settings) "# stan_version_major = 2\n# method = sample (Default)\n" settings

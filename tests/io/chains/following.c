@@ -1,4 +1,5 @@
 /* Chains that keep up with a sampler that is still writing. */
+#include "io/formats/load.h"
 #include "io/reading.h"
 #include "io/root/file.h"
 

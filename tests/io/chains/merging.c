@@ -1,5 +1,6 @@
 /* Chains give the same table whether they come in a file each or merged into one, and however the
  * merged file is read. */
+#include "io/formats/load.h"
 #include "io/reading.h"
 #include "io/root/writer.h"
 #include "mcmc/results.h"

@@ -1,4 +1,5 @@
 /* Nested samples are told from Markov chains, get their weights, and lose no burn-in. */
+#include "io/formats/load.h"
 #include "io/reading.h"
 
 #include <math.h>

@@ -1,5 +1,6 @@
 /* Chains that are read in pieces, into a scratch file, or a share for each rank, are the same as
  * chains that are read whole. */
+#include "io/formats/load.h"
 #include "io/reading.h"
 #include "team.h"
 

@@ -1,4 +1,5 @@
 /* What is read from other people's chains, at the defaults, is what their samplers meant. */
+#include "io/formats/load.h"
 #include "io/reading.h"
 
 #define OMEGA_M "cosmological_parameters--omega_m"

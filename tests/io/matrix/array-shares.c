@@ -1,4 +1,5 @@
 /* Arrays of many pieces, of which each rank keeps its own rows. */
+#include "io/formats/load.h"
 #include "io/matrix/array.h"
 #include "io/reading.h"
 #include "team.h"

@@ -2,6 +2,7 @@
  * binary ones. */
 #include "io/containers/hdf5.h"
 #include "io/containers/npy.h"
+#include "io/formats/load.h"
 #include "io/matrix/array.h"
 #include "io/reading.h"
 #include "team.h"
@@ -21,7 +22,10 @@
 static const double matrix[N_ROWS * N_COLUMNS] = { 1, 0, 0, 7, 0, 0, 0, 0, 0, 100, 3, 2 };
 
 static const PltParam params[] = {
-  { .key = "layer", .type = PLT_PARAM_TEXT, .group = PLT_GROUP_READING },
+  { .key = "layer",
+    .field = PLT_FIELD (PltArrayOptions, layer),
+    .type = PLT_PARAM_TEXT,
+    .group = PLT_GROUP_READING },
   { .key = NULL },
 };
 static const PltKind kind = { .key = "arrays",

@@ -1,4 +1,5 @@
 /* Sequences as people save them, and networks as files. */
+#include "io/formats/load.h"
 #include "mtrnn/train/initialise.h"
 #include "mtrnn/train/kind.h"
 #include "mtrnn/train/params.h"

@@ -1,6 +1,7 @@
-#include "io/sequences/aquila-training.h"
-
-#include "io/bytes/reading.h"
+/* Sequences in Aquila's training file: [ARCHITECTURE], then [SEQUENCE_0], [SEQUENCE_1] and so on.
+ */
+#include "io/sequences/aquila-sections.h"
+#include "io/sequences/format.h"
 
 #include <glib/gi18n.h>
 
@@ -39,8 +40,9 @@ check_all_are_read (const GArray *sections, size_t n_read, GError **error)
                               n_read);
 }
 
-GPtrArray *
-plt_aquila_training_load (const char *path, const PltReading *reading, GError **error)
+/* Returns: (transfer full): a PltMatrix of steps for each sequence, at least one; or NULL. */
+static GPtrArray *
+load_sequences (const char *path, const PltReading *reading, GError **error)
 {
   g_autoptr (GArray) sections = plt_aquila_sections_load (path, reading, error);
   g_autoptr (GPtrArray) sequences =
@@ -60,7 +62,7 @@ plt_aquila_training_load (const char *path, const PltReading *reading, GError **
   g_auto (GStrv) names = plt_aquila_channel_names (counts);
   while (true)
     {
-      g_autofree char *name = g_strdup_printf ("SEQUENCE_%u", sequences->len);
+      g_autofree char *name = plt_aquila_sequence_name (sequences->len);
       const PltAquilaSection *section = plt_aquila_section_find (sections, name);
 
       if (section == NULL)
@@ -72,4 +74,31 @@ plt_aquila_training_load (const char *path, const PltReading *reading, GError **
         return NULL;
     }
   return check_all_are_read (sections, sequences->len, error) ? g_steal_pointer (&sequences) : NULL;
+}
+
+PltMatrix *
+plt_aquila_read_steps (const PltSequenceFile *file, GError **error)
+{
+  g_autoptr (GPtrArray) sequences = load_sequences (file->path, file->reading, error);
+
+  if (sequences == NULL)
+    {
+      g_prefix_error (error, "%s: ", file->name);
+      return NULL;
+    }
+
+  const PltMatrix *first = g_ptr_array_index (sequences, 0);
+  g_autoptr (PltMatrix) steps = plt_steps_new ((const char *const *) first->column_names);
+  for (size_t s = 0; s < sequences->len; s++)
+    {
+      const PltMatrix *rows = g_ptr_array_index (sequences, s);
+      g_autofree char *name = plt_aquila_sequence_name (s);
+
+      if (!plt_sequence_check_length (file, file->name, name, rows->n_rows, error))
+        return NULL;
+      for (size_t t = 0; t < rows->n_rows; t++)
+        memcpy (plt_matrix_add_row (steps, name), plt_matrix_row (rows, t),
+                rows->n_columns * sizeof (double));
+    }
+  return g_steal_pointer (&steps);
 }
