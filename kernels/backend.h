@@ -1,5 +1,5 @@
-/* What a device offers the engine. Each family of solvers declares its table of operations in a
- * header beside this one.
+/* What a device offers the engine. Each family of solvers declares its table of operations in
+ * shared/FAMILY/ops.h.
  *
  * A solver is created from host data, which then stays on the device, and is advanced in whole
  * iterations. Arrays cross this interface as row-major doubles whatever the precision. A device
@@ -13,9 +13,6 @@
 #include <stdint.h>
 
 G_BEGIN_DECLS
-
-/* Raised with every change to these tables, so that a stale module is refused. */
-#define PLT_BACKEND_ABI 2
 
 typedef enum
 {
@@ -94,7 +91,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltDevice, plt_device_close)
 /* The one symbol that a module exports, as `plt_backend`. */
 typedef struct
 {
-  uint32_t abi_version; /* Stays first: read before anything else is trusted. */
+  uint32_t abi_version; /* PLT_BACKEND_ABI of abi.h. Stays first, as it is read before the rest. */
   bool (*count) (int32_t *n_devices, GError **error); /* Fails, with the reason, if none. */
   PltDevice *(*open) (int32_t ordinal, GError **error);
 } PltBackend;

@@ -1,9 +1,9 @@
-/* The shards that share one job: threads of this process, each with a device, or MPI ranks. All
- * run the same code on their own shard. A NULL team is one shard alone, for whom every call here
- * returns at once.
+/* The shards that share one job: threads of this process, each with a device, or MPI processes. All
+ * run the same code on their own part of the work. A NULL team is one shard alone, for whom every
+ * call here returns at once.
  *
  * The calls that take a GError are collectives: every shard makes them, in the same order and from
- * its own thread. A collective opens with a roll call, so a shard that has failed or fallen out of
+ * its own thread. A collective opens with a handshake, so a shard that has failed or fallen out of
  * step is an error for all, never a hang. After an error every later collective fails at once. */
 #pragma once
 
@@ -32,7 +32,8 @@ struct PltTeam
   /* Sends a piece to each shard, itself included, and receives one from each. */
   void (*exchange) (PltTeam *team, const PltPiece *to_each, const PltPiece *from_each);
 
-  /* Tells the shards that are working apart to give up. Neither call waits. */
+  /* A flag that one shard raises and all can read between collectives, so that they stop early.
+   * Neither call waits. */
   void (*raise_alarm) (PltTeam *team);
   bool (*hears_alarm) (PltTeam *team);
 
@@ -76,7 +77,7 @@ plt_team_share (const PltTeam *team, size_t n_items)
   return plt_share_of (plt_team_shard (team), plt_team_size (team), n_items);
 }
 
-/* Only meets. Fails unless all bring the same @subject. */
+/* A barrier. Fails unless every shard gives the same @subject. */
 bool plt_team_wait (PltTeam *team, int64_t subject, GError **error);
 
 /* Replaces each of @values by its sum over the shards, added in their order, so that all get the

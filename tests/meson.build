@@ -38,6 +38,7 @@ subdir('plot')
 subdir('cli')
 subdir('journeys')
 subdir('install')
+subdir('tools')
 subdir('bench')
 subdir('fuzz')
 

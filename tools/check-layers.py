@@ -1,5 +1,7 @@
-"""Checks that folders use each other in the order of layers.txt, and that no files call each other
-in a circle: check-layers.py [ROOT]
+"""Checks the shape of the source: check-layers.py [ROOT]
+
+Folders use each other in the order of layers.txt, no files call each other in a circle, and the
+engine's messages know nothing of the command line.
 
 It reads the sources as text, so it sees CUDA's on any machine. It relies on the layout that
 clang-format gives: a function's name starts a line where it is defined.
@@ -10,6 +12,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from pathlib import Path
 
 INCLUDE_ROOTS = ("app", "ui", "engine", "kernels")
@@ -20,6 +23,8 @@ COMMENT_OR_STRING = re.compile(r'/\*.*?\*/|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n
 INCLUDE = re.compile(r'^#\s*include "([^"]+)"', re.M)
 DEFINITION = re.compile(r"^(?!static)\w.*\n(plt_\w+) \([^;{]*\)\n\{", re.M)
 NAME = re.compile(r"\bplt_\w+")
+MESSAGE = re.compile(r'(?:_|gettext) \(((?:\s*"(?:\\.|[^"\\])*",?)+)')
+BARE_FLAG = re.compile(r"(?<![⟦\w-])--[a-z%]")
 
 Uses = dict[Path, dict[Path, str]]  # A file, to each file that it uses and how.
 
@@ -86,9 +91,16 @@ def circles(uses: Uses) -> Iterator[str]:
             return
         except CycleError as error:
             circle: list[Path] = error.args[1][::-1]
-            steps = list(zip(circle, circle[1:], strict=False))
+            steps = pairwise(circle)
             yield f"A circle: {circle[0]} " + ", which ".join(f"{uses[a][b]} {b}" for a, b in steps)
             graph[circle[0]].remove(circle[1])
+
+
+def bare_flags(texts: dict[Path, str]) -> Iterator[str]:
+    for file, text in texts.items():
+        for message in MESSAGE.findall(text) if file.parts[0] in ("engine", "kernels") else []:
+            if BARE_FLAG.search(re.sub(r'"\s*"', "", message)):
+                yield f"{file} names a flag, which the window lacks. Write it as ⟦--key⟧: {message}"
 
 
 def find_faults(root: Path) -> list[str]:
@@ -96,11 +108,11 @@ def find_faults(root: Path) -> list[str]:
     texts = read_files(root)
     if unlisted := sorted({file.parent for file in texts} - levels.keys()):
         return [f"{folder} has no place in tools/layers.txt" for folder in unlisted]
-    return [
-        fault
-        for uses in (find_includes(texts), find_calls(texts))
-        for fault in (*upward_uses(uses, levels), *circles(uses))
-    ]
+
+    faults = list(bare_flags(texts))
+    for uses in find_includes(texts), find_calls(texts):
+        faults += [*upward_uses(uses, levels), *circles(uses)]
+    return faults
 
 
 def main() -> int:

@@ -1,5 +1,6 @@
 #include "device/devices.h"
 
+#include "abi.h"
 #include "cuda/config.h"
 #include "device/modules.h"
 

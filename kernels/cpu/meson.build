@@ -41,5 +41,6 @@ kernels_dep = declare_dependency(
   link_with: static_library('kernels', cpu_sources, link_whole: cpu_variants,
     include_directories: kernels_include, dependencies: cpu_dependencies),
   include_directories: kernels_include,
+  sources: backend_abi,
   dependencies: cpu_dependencies,
 )

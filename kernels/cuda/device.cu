@@ -1,5 +1,7 @@
 #include "cuda/device.cuh"
 
+#include "abi.h"
+
 #include <glib/gi18n-lib.h>
 
 /* cuBLAS may not allocate while a graph is captured, so it is given its workspace. */

@@ -39,7 +39,7 @@ nvcc_args = [
   toolkit_flags, '-include', meson.current_source_dir() / 'prelude.cuh',
   '-std=c++17', '-O3', '-Xcompiler=-fPIC,-fvisibility=hidden,-Wall,-Wextra,-Wno-unused-parameter',
   '-Xfatbin=-compress-all', '-DGETTEXT_PACKAGE="plateau"',
-  '-I' + meson.project_source_root() / 'kernels',
+  '-I' + meson.project_source_root() / 'kernels', '-I' + meson.project_build_root() / 'kernels',
   '-isystem', glib.get_variable('includedir') / 'glib-2.0',
   '-isystem', glib.get_variable('libdir') / 'glib-2.0' / 'include',
 ]
@@ -66,6 +66,7 @@ foreach precision, precision_args : precisions
   foreach source : cuda_variant_sources + (precision == 'f64' ? cuda_float64_sources : [])
     object = '@0@-@1@.o'.format(source.underscorify(), precision)
     cuda_objects += custom_target(object, input: source, output: object, depfile: object + '.d',
+      depends: source == 'device.cu' ? backend_abi : [],
       command: [nvcc, nvcc_args, precision_args, '-DPLT_VARIANT_NAME=@0@_cuda'.format(precision),
                 '-x', 'cu', '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'])
   endforeach

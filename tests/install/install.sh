@@ -3,7 +3,7 @@
 # shellcheck disable=SC2317 # The tests are called by name.
 set -uo pipefail
 # shellcheck source=/dev/null
-source "$(dirname "$0")/tap.bash"
+source "$(dirname "$0")/../support/tap.bash"
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

@@ -3,9 +3,24 @@
 #include "io/bytes/reading.h"
 #include "job/job.h"
 
+typedef enum
+{
+  PACE_QUICK,
+  PACE_SLOW,
+} Pace;
+
+typedef struct
+{
+  int64_t n_steps;
+  double scale;
+  int64_t failing_step; /* -1 for none. */
+  Pace pace;
+} CountingOptions;
+
 typedef struct
 {
   PltJob *job;
+  CountingOptions options;
   double factor;
   int64_t n_done;
 } Counter;
@@ -13,26 +28,33 @@ typedef struct
 static bool
 is_slow (const PltParams *params)
 {
-  return plt_params_is (params, "pace", "slow");
+  return PLT_OPTIONS (CountingOptions, params).pace == PACE_SLOW;
 }
 
 static const PltChoice paces[] = { { "quick", "Quick" }, { "slow", "Slow" }, { NULL } };
 
 static const PltParam params[] = {
   { .key = "steps",
+    .field = PLT_FIELD (CountingOptions, n_steps),
     .type = PLT_PARAM_INT,
     .initial = "10",
     .min = 1,
     .max = 1e9,
     .on_resume = true },
   { .key = "scale",
+    .field = PLT_FIELD (CountingOptions, scale),
     .type = PLT_PARAM_REAL,
     .initial = "1",
     .max = 10,
     .above_min = true,
     .adjustable = true },
-  { .key = "fail-at", .type = PLT_PARAM_INT, .max = 1e9, .adjustable = true },
+  { .key = "fail-at",
+    .field = PLT_FIELD (CountingOptions, failing_step),
+    .type = PLT_PARAM_INT,
+    .max = 1e9,
+    .adjustable = true },
   { .key = "pace",
+    .field = PLT_FIELD (CountingOptions, pace),
     .type = PLT_PARAM_CHOICE,
     .initial = "quick",
     .choices = paces,
@@ -60,7 +82,7 @@ refresh (void *data, const PltReading *reading, bool *changed, GError **error)
 }
 
 static void *
-load (const PltReading *reading, GError **error)
+read_number (const PltReading *reading, GError **error)
 {
   g_autofree double *number = g_new0 (double, 1);
   bool changed;
@@ -81,7 +103,6 @@ static bool
 count (void *data, PltAdvance *advance, GError **error)
 {
   Counter *counter = data;
-  const PltParams *settings = plt_job_params (counter->job);
   PltMatrix *rows = plt_matrix_new (2, (const char *const[]){ "step", "value", NULL }, NULL);
   double *row = plt_matrix_add_row (rows, NULL);
 
@@ -91,8 +112,7 @@ count (void *data, PltAdvance *advance, GError **error)
   plt_job_set_metric (counter->job, "last", row[1]);
   plt_job_add_rows (counter->job, "curve", rows, PLT_ROWS_APPEND);
   g_usleep (200);
-  if (!plt_params_is_given (settings, "fail-at")
-      || plt_params_int (settings, "fail-at") != counter->n_done)
+  if (counter->options.failing_step != counter->n_done)
     return true;
   g_set_error_literal (error, PLT_ERROR, PLT_ERROR_DEVICE, "The counter broke.");
   return false;
@@ -103,9 +123,10 @@ run (PltJob *job, const void *data, GError **error)
 {
   const PltRun *earlier = plt_job_earlier (job);
   const PltMatrix *curve = earlier != NULL ? plt_run_matrix (earlier, "curve") : NULL;
-  Counter counter = { job, *(const double *) data * plt_params_real (plt_job_params (job), "scale"),
+  const CountingOptions options = PLT_OPTIONS (CountingOptions, plt_job_params (job));
+  Counter counter = { job, options, *(const double *) data * options.scale,
                       curve != NULL ? (int64_t) curve->n_rows : 0 };
-  PltLoop loop = { .max_iterations = plt_params_int (plt_job_params (job), "steps"),
+  PltLoop loop = { .max_iterations = options.n_steps,
                    .advance = count,
                    .data = &counter,
                    .iteration = counter.n_done };
@@ -121,7 +142,7 @@ const PltKind counting_kind = {
   .source_kind = "count",
   .param_tables = (const PltParam *const[]){ params, NULL },
   .metrics = metrics,
-  .read = load,
+  .read = read_number,
   .refresh = refresh,
   .free_data = g_free,
   .describe = describe,

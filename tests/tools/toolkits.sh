@@ -4,7 +4,7 @@
 # shellcheck disable=SC2317 # The tests are called by name.
 set -uo pipefail
 # shellcheck source=/dev/null
-source "$(dirname "$0")/tap.bash"
+source "$(dirname "$0")/../support/tap.bash"
 
 source_root=$(realpath "$(dirname "$0")/../..")
 scratch=$(realpath "$(mktemp -d)")

@@ -1,0 +1,3 @@
+foreach name : ['layers', 'toolkits']
+  test(name, find_program(name + '.sh'), suite: 'tools', protocol: 'tap', timeout: 300)
+endforeach
