@@ -1,4 +1,5 @@
 /* A long noisy curve with one spike, as the window redraws it and as it is exported. */
+#include "plot/draw.h"
 #include "plot/export.h"
 #include "plot/navigate.h"
 #include "workload.h"

@@ -2,6 +2,7 @@
  * milliseconds as JSON, for window.py. */
 #include "journeys/driver.h"
 #include "store/history.h"
+#include "window/pages.h"
 
 #include <unistd.h>
 

@@ -3,6 +3,9 @@
 from samples import ENDLESS, MATRIX
 from user import pdf_text, read_csv
 
+MARK = "^The files were refused"
+YEARS = "2001,2002,2003,2004\n1,2,3,5\n2,4,7,1\n5,1,1,2\n0,3,2,8\n"  # Names of columns, or data?
+
 
 def test_an_example_ends_as_a_pdf(user):
     user.launch()
@@ -122,12 +125,36 @@ def test_the_encoding_is_chosen_in_the_preview(user):
     path.write_text(MATRIX.replace("g1", "Müller"), encoding="cp1252")
     user.launch("--job", "nmf", path, rank=2)
     user.find("label", r"old\.csv.*UTF-8.*“Encoding”")
-    user.expand("Reading")
     user.pick(user.find("list item", "^Encoding").search("combo box")[0], 2)
     user.find("label", "^4 × 3 matrix")
     user.screenshot("reading")
     user.expand("First Rows and Columns")
     user.wait_for(lambda: "Müller" in user.table().labels(), "the label")
+
+
+def test_a_refusal_marks_the_field_that_it_names(user):
+    user.launch("--job", "nmf", user.write("years.csv", YEARS), rank=2)
+    refusal = user.find("label", r"years\.csv.*“Header: Yes”.*“Header: No”").name
+    assert "--" not in refusal, refusal
+    row = user.find("label", MARK).enclosing("list item")
+    assert row.name.startswith("Header") and len(user.application.search("label", MARK)) == 1
+    user.screenshot("marked-field")
+
+    user.pick(row.search("combo box")[0], 1)
+    user.wait_until_gone("label", MARK)
+    user.start()
+    user.wait_for_status("Finished")
+    assert user.stored_runs()[0]["parameters"]["header"] == "yes"
+
+
+def test_a_verdict_names_a_parameter_by_its_label(user):
+    user.launch("--job", "nmf", user.write("m.csv", MATRIX), rank=2, max_iterations=2)
+    user.start()
+    user.wait_for_status("Finished")
+    assert "--max-iterations" in user.stored_runs()[0]["verdict"]
+    user.find("label", "“Most iterations")
+    assert not user.sees("label", "--")
+    user.screenshot("verdict")
 
 
 def test_help_is_at_hand(user):

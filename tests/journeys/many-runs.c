@@ -1,6 +1,8 @@
 /* many-runs KIND FILE [KEY VALUE]...: makes and looks at 200 runs in one window, and prints how
  * many bytes each of the later ones has left behind. */
 #include "driver.h"
+#include "window/history-actions.h"
+#include "window/pages.h"
 
 #include <malloc.h>
 

@@ -143,6 +143,8 @@ class Widget:
         """Returns the widgets whose role matches one regular expression, and name another."""
         found = [widget for widget in self.descendants() if re.fullmatch(role, roles[widget])]
         names = read_all(found, "Accessible.Name")
+        unworded = [name for name in names if "⟦" in name]
+        assert not unworded, f"A parameter is named by its key: {unworded}"
         return [each for each, name in zip(found, names, strict=True) if re.search(pattern, name)]
 
     def enclosing(self, role):

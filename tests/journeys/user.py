@@ -57,6 +57,7 @@ class User:
         """A journey ends with the window closing in good order."""
         try:
             if self.process is not None and error is None:
+                self.wait_for(lambda: self.application.search("label"), "a last look at the text")
                 self.quit()
         finally:
             if self.process is not None:

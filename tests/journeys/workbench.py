@@ -42,7 +42,7 @@ def test_a_messy_file_is_mended_and_fitted(user):
     user.find("label", "^4 × 3 matrix")
     user.expand("First Rows and Columns")
     user.wait_for(lambda: {"<b>a&b", "1.5"} <= set(user.table().labels()), "the first rows")
-    user.screenshot("glimpse")
+    user.screenshot("data-preview")
     user.start()
     user.wait_for_status("Finished")
 

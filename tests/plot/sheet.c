@@ -1,5 +1,6 @@
 #include "plot/sheet.h"
 
+#include "plot/draw.h"
 #include "plot/export.h"
 
 PltSheet *

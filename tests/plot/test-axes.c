@@ -1,4 +1,5 @@
 /* Ranges, ticks and the layout around them. */
+#include "plot/draw.h"
 #include "plot/sheet.h"
 
 static const struct
@@ -75,12 +76,12 @@ START_TEST (any_range_gets_distinct_labels_that_do_not_touch)
   const bool logarithmic = _i == 1;
   PltAxisLayout axis = { 0 };
 
-  for (int32_t trial = 0; trial < 400; trial++)
+  for (int32_t sample = 0; sample < 400; sample++)
     {
-      const double size = pow (10, g_rand_double_range (random, -1, 1) * (trial % 2 ? 310 : 6));
-      const double low = logarithmic || trial % 3 ? size : -size;
+      const double size = pow (10, g_rand_double_range (random, -1, 1) * (sample % 2 ? 310 : 6));
+      const double low = logarithmic || sample % 3 ? size : -size;
       const double high = low + size * pow (10, g_rand_double_range (random, -17, 4));
-      const double length = trial % 5 ? 500 : 30;
+      const double length = sample % 5 ? 500 : 30;
 
       if (!isfinite (high))
         continue;

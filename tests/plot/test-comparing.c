@@ -1,5 +1,6 @@
 /* The figures that compare runs. */
 #include "figures/comparison.h"
+#include "figures/figure-files.h"
 #include "nmf/matching.h"
 #include "plot/sheet.h"
 
@@ -22,14 +23,14 @@ START_TEST (matching_finds_the_best_of_all_pairings)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (5);
 
-  for (size_t trial = 0; trial < 600; trial++)
+  for (size_t sample = 0; sample < 600; sample++)
     {
-      const size_t n = 1 + trial % MAX_MATCHED;
+      const size_t n = 1 + sample % MAX_MATCHED;
       double scores[MAX_MATCHED * MAX_MATCHED], sum = 0;
       uint32_t taken = 0;
 
       for (size_t i = 0; i < n * n; i++)
-        scores[i] = g_rand_int_range (random, 0, trial % 5 ? 1000 : 3);
+        scores[i] = g_rand_int_range (random, 0, sample % 5 ? 1000 : 3);
 
       g_autofree size_t *partners = plt_match_best (scores, n);
       for (size_t row = 0; row < n; row++)
@@ -193,8 +194,8 @@ START_TEST (fits_of_different_ranks_are_compared_and_exported)
 
   ck_assert_uint_eq (plt_figure_panel (objective, 0)->series->len, 2);
   ck_assert_uint_eq (series_of (matches, 0)->extent[PLT_AXIS_Y].n_not_finite, 1);
-  plt_presenter_export_comparison ((const PltRun *const *) runs->pdata, runs->len,
-                                   plt_test_scratch_path ("out"), PLT_EXPORT_SVG, &error);
+  plt_export_comparison_figures ((const PltRun *const *) runs->pdata, runs->len,
+                                 plt_test_scratch_path ("out"), PLT_EXPORT_SVG, &error);
   plt_assert_no_error (error);
   ck_assert (g_file_test (plt_test_scratch_path ("out/sweep.svg"), G_FILE_TEST_EXISTS));
 }

@@ -81,7 +81,7 @@ START_TEST (a_line_keeps_its_course_under_a_deep_zoom)
   ck_assert (!plt_sheet_shows (sheet, 0.5 + 3e-8, 0.5 + 6e-8, BLUE));
 }
 
-START_TEST (a_crowd_darkens_where_it_gathers)
+START_TEST (dense_lines_darken_where_they_overlap)
 {
   PltFigure *figure = plt_figure_new (NULL, 1);
   PltPanel *panel = plt_figure_add_panel (figure, NULL, NULL, NULL);
@@ -217,7 +217,7 @@ plt_add_drawing_tests (void)
   plt_test_add (gaps_break_a_line_and_a_lone_point_is_a_dot, 3);
   plt_test_add (divergence_is_marked, 1);
   plt_test_add (a_line_keeps_its_course_under_a_deep_zoom, 1);
-  plt_test_add (a_crowd_darkens_where_it_gathers, 1);
+  plt_test_add (dense_lines_darken_where_they_overlap, 1);
   plt_test_add (one_tall_bar_among_many_survives, 1);
   plt_test_add (bars_stack, 1);
   plt_test_add (cells_are_flat_and_signed_ones_diverge_from_zero, 1);

@@ -1,6 +1,7 @@
 #include "figures/comparison.h"
 
 #include "figures/run-words.h"
+#include "figures/sweep.h"
 
 #include <glib/gi18n.h>
 

@@ -10,6 +10,3 @@ GPtrArray *plt_comparison_specs (const PltKind *kind);
  * Returns: (transfer full): the figure, or NULL if the runs have nothing for it. */
 PltFigure *plt_comparison_build (const PltFigureSpec *spec, const PltRun *const *runs,
                                  size_t n_runs, size_t item);
-
-/* The runs' headline results against a parameter in which they differ. */
-PltFigure *plt_sweep_figure (const PltRun *const *runs, size_t n_runs);

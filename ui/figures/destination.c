@@ -2,6 +2,7 @@
 
 #include "error.h"
 #include "figures/comparison.h"
+#include "figures/figure-files.h"
 #include "figures/presenter.h"
 #include "figures/report.h"
 #include "io/bytes/save.h"
@@ -146,7 +147,7 @@ write_folder (const PltDestination *destination, const PltRun *run, char **notic
   g_autoptr (PltSources) sources = plt_sources_new (destination->history_path);
   g_autoptr (GError) undrawn = NULL;
 
-  if (plt_presenter_export_figures (run, staging, destination->format, &undrawn) && report != NULL)
+  if (plt_export_run_figures (run, staging, destination->format, &undrawn) && report != NULL)
     write_report (run, report, &undrawn);
   plt_sources_add_run (sources, run->record);
 
@@ -207,6 +208,6 @@ plt_destination_write_comparison (const PltDestination *destination, const PltRu
                  && check_not_of_run (destination->folder, path, error)))
           return false;
     }
-  return plt_presenter_export_comparison (runs, n_runs, destination->folder, destination->format,
-                                          error);
+  return plt_export_comparison_figures (runs, n_runs, destination->folder, destination->format,
+                                        error);
 }

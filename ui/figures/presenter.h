@@ -72,11 +72,3 @@ const PltPresenter *plt_presenter_for (const PltKind *kind);
 
 /* Returns: (transfer full): every item's index, as size_t, those of most concern first. */
 GArray *plt_presenter_order_items (const PltRun *run);
-
-/* Writes the run's figures into @folder, which must be there. Any thread. */
-bool plt_presenter_export_figures (const PltRun *run, const char *folder, PltExportFormat format,
-                                   GError **error);
-
-/* Writes the figures that compare two or more runs of one kind into @folder. Any thread. */
-bool plt_presenter_export_comparison (const PltRun *const *runs, size_t n_runs, const char *folder,
-                                      PltExportFormat format, GError **error);

@@ -1,5 +1,6 @@
 #include "figures/report.h"
 
+#include "base/message.h"
 #include "figures/presenter.h"
 #include "figures/run-words.h"
 #include "plot/document.h"
@@ -11,6 +12,15 @@
 #define MAX_TABLE_ROWS 200
 #define MAX_FIGURED_ITEMS 4
 
+/* A report gives the command too, so it names parameters by their flags. */
+static void
+add_message (PltDocument *document, PltParagraphStyle style, const char *message)
+{
+  g_autofree char *text = plt_message_with_flags (message);
+
+  plt_document_add_paragraph (document, style, text);
+}
+
 static void
 add_opening (PltDocument *document, const PltRecord *record)
 {
@@ -20,9 +30,9 @@ add_opening (PltDocument *document, const PltRecord *record)
                                            (intmax_t) record->id, date, status);
 
   plt_document_add_paragraph (document, PLT_PARAGRAPH_SMALL_PRINT, line);
-  plt_document_add_paragraph (document, PLT_PARAGRAPH_STRONG, record->verdict);
+  add_message (document, PLT_PARAGRAPH_STRONG, record->verdict);
   for (size_t i = 0; i < record->notices->len; i++)
-    plt_document_add_paragraph (document, PLT_PARAGRAPH_PLAIN, record->notices->pdata[i]);
+    add_message (document, PLT_PARAGRAPH_PLAIN, record->notices->pdata[i]);
   plt_document_add_heading (document, _ ("Notes"));
   plt_document_add_paragraph (document, PLT_PARAGRAPH_PLAIN, record->notes);
 }

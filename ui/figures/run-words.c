@@ -1,6 +1,7 @@
 #include "figures/run-words.h"
 
 #include "base/format.h"
+#include "base/message.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -102,11 +103,11 @@ plt_word_param (const PltParams *params, const PltParam *param)
   if (text == NULL || *text == '\0' || !plt_params_applies (params, param))
     return NULL;
   if (param->type == PLT_PARAM_SWITCH)
-    return g_strdup (plt_params_switch (params, param->key) ? _ ("On") : _ ("Off"));
-
-  const int32_t choice =
-      param->type == PLT_PARAM_CHOICE ? plt_params_choice (params, param->key) : -1;
-  return g_strdup (choice >= 0 ? _ (param->choices[choice].label) : text);
+    return g_strdup (g_str_equal (text, "true") ? _ ("On") : _ ("Off"));
+  for (const PltChoice *choice = param->choices; choice != NULL && choice->key != NULL; choice++)
+    if (g_str_equal (choice->key, text))
+      return g_strdup (_ (choice->label));
+  return g_strdup (text);
 }
 
 static gboolean
@@ -122,23 +123,47 @@ append_label (const GMatchInfo *match, GString *text, void *params)
   return FALSE;
 }
 
-char *
-plt_word_message (const PltParams *params, const char *text)
+/* Runs that were stored by release 0.1.0 name parameters by bare flags. */
+static char *
+word_stored (const PltRecord *record, const char *text)
 {
   if (text == NULL)
     return NULL;
 
   g_autoptr (GRegex) flags = g_regex_new ("(?<= )--[a-z][a-z0-9-]*", 0, 0, NULL);
   g_autofree char *valid = g_utf8_make_valid (text, -1);
-  return g_regex_replace_eval (flags, valid, -1, 0, 0, append_label, (void *) params, NULL);
+  g_autofree char *labelled = plt_message_with_labels (valid, record->params);
+  return g_regex_replace_eval (flags, labelled, -1, 0, 0, append_label, record->params, NULL);
 }
 
-char *
-plt_word_messages (const PltParams *params, const GPtrArray *sentences)
+static char *
+join_lines (const GPtrArray *sentences)
 {
-  g_autoptr (GString) lines = g_string_new (NULL);
+  GString *lines = g_string_new (NULL);
 
   for (guint i = 0; sentences != NULL && i < sentences->len; i++)
     g_string_append_printf (lines, "%s%s", i > 0 ? "\n" : "", (char *) sentences->pdata[i]);
-  return lines->len > 0 ? plt_word_message (params, lines->str) : NULL;
+  return g_string_free (lines, lines->len == 0);
+}
+
+char *
+plt_word_verdict (const PltRecord *record)
+{
+  return word_stored (record, record->verdict);
+}
+
+char *
+plt_word_notices (const PltRecord *record)
+{
+  g_autofree char *lines = join_lines (record->notices);
+
+  return word_stored (record, lines);
+}
+
+char *
+plt_word_messages (const GPtrArray *messages, const PltParams *params)
+{
+  g_autofree char *lines = join_lines (messages);
+
+  return plt_message_with_labels (lines, params);
 }

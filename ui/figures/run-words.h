@@ -1,4 +1,5 @@
-/* How the window words the facts of a run. Each returns (transfer full) text. */
+/* The facts of a run as text for people, in the window, in figures and in reports. Each plt_word_
+ * function returns (transfer full) plain text. */
 #pragma once
 
 #include "run/run.h"
@@ -28,12 +29,14 @@ char *plt_word_metric (const PltRecord *record, const PltMetric *metric);
  * apply. */
 char *plt_word_param (const PltParams *params, const PltParam *param);
 
-/* @text with the flags of @params, such as --delimiter, put as the form has them: “Delimiter”.
- * NULL for NULL. */
-char *plt_word_message (const PltParams *params, const char *text);
+/* The verdict, with parameters named by their labels: “Delimiter”. NULL if there is none. */
+char *plt_word_verdict (const PltRecord *record);
 
-/* The same for @sentences, each on a line. NULL if there are none. */
-char *plt_word_messages (const PltParams *params, const GPtrArray *sentences);
+/* The notices, one on each line, with parameters named by their labels. NULL if there are none. */
+char *plt_word_notices (const PltRecord *record);
+
+/* @messages, one on each line, with the labels of @params. NULL if @messages is NULL or empty. */
+char *plt_word_messages (const GPtrArray *messages, const PltParams *params);
 
 /* Returns: (transfer none): the style class that goes with plt_word_state(). */
 const char *plt_state_css_class (const PltRecord *record);

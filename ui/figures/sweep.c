@@ -1,5 +1,6 @@
-/* The results of several runs against a parameter in which they differ. */
-#include "figures/comparison.h"
+#include "figures/sweep.h"
+
+#include "figures/presenter.h"
 #include "figures/run-words.h"
 #include "run/comparison.h"
 

@@ -1,5 +1,6 @@
 #include "form/data-group.h"
 
+#include "base/message.h"
 #include "base/paths.h"
 #include "figures/run-words.h"
 #include "form/data-preview.h"
@@ -34,7 +35,7 @@ struct _PltDataGroup
   GStrv paths, siblings;
   GCancellable *loading;
   guint pause_source;
-  bool is_refused;
+  char *refusal; /* Or NULL. */
 };
 
 G_DEFINE_FINAL_TYPE (PltDataGroup, plt_data_group, ADW_TYPE_PREFERENCES_GROUP)
@@ -76,9 +77,10 @@ offer_siblings (PltDataGroup *self, GStrv siblings)
 static void
 show_findings (PltDataGroup *self, const PltPreview *preview, const GError *error)
 {
-  g_autofree char *refusal = plt_word_message (self->params, error != NULL ? error->message : NULL);
+  g_autofree char *refusal =
+      plt_message_with_labels (error != NULL ? error->message : NULL, self->params);
   g_autofree char *notices =
-      plt_word_messages (self->params, preview != NULL ? preview->notices : NULL);
+      plt_word_messages (preview != NULL ? preview->notices : NULL, self->params);
 
   gtk_widget_set_visible (self->reading, preview == NULL && error == NULL);
   if (error != NULL)
@@ -90,7 +92,8 @@ show_findings (PltDataGroup *self, const PltPreview *preview, const GError *erro
   plt_data_preview_show (self->preview, preview != NULL ? preview->first_rows : NULL);
   plt_show_thumbnail (self->thumbnail, preview != NULL ? preview->first_rows : NULL);
   gtk_widget_set_visible (self->preview_row, preview != NULL && preview->first_rows != NULL);
-  self->is_refused = error != NULL;
+  g_free (self->refusal);
+  self->refusal = error != NULL ? g_strdup (error->message) : NULL;
   g_signal_emit (self, changed_signal, 0);
 }
 
@@ -213,7 +216,7 @@ plt_data_group_follow_edit (PltDataGroup *self, const PltParams *params, const P
   keep_params (self, params);
 
   /* Any parameter may be what the files were, or are about to be, refused for. */
-  if (param->group != PLT_GROUP_READING && param->type != PLT_PARAM_FILE && !self->is_refused
+  if (param->group != PLT_GROUP_READING && param->type != PLT_PARAM_FILE && self->refusal == NULL
       && !gtk_widget_get_visible (self->reading))
     return;
   stop_loading (self);
@@ -229,7 +232,13 @@ plt_data_group_get_paths (PltDataGroup *self)
 bool
 plt_data_group_is_usable (PltDataGroup *self)
 {
-  return self->paths[0] != NULL && !self->is_refused;
+  return self->paths[0] != NULL && self->refusal == NULL;
+}
+
+const char *
+plt_data_group_get_refusal (PltDataGroup *self)
+{
+  return self->refusal;
 }
 
 AdwExpanderRow *
@@ -260,6 +269,7 @@ plt_data_group_dispose (GObject *object)
   PltDataGroup *self = PLT_DATA_GROUP (object);
 
   g_clear_object (&self->store);
+  g_clear_pointer (&self->refusal, g_free);
   g_clear_pointer (&self->siblings, g_strfreev);
   g_clear_pointer (&self->params, plt_params_free);
   g_clear_pointer (&self->paths, g_strfreev);

@@ -1,5 +1,5 @@
 /* The part of a form that names the files and says what they hold, or why they are refused. Emits
- * "changed" when plt_data_group_is_usable() may have changed. */
+ * "changed" when the files are being read anew, have been read or are refused. */
 #pragma once
 
 #include "history/run-store.h"
@@ -23,6 +23,10 @@ const char *const *plt_data_group_get_paths (PltDataGroup *self);
 
 /* Whether there are files, and nothing is known against them. */
 bool plt_data_group_is_usable (PltDataGroup *self);
+
+/* Returns: why the files are refused, with parameters named by key (see base/message.h); or NULL.
+ */
+const char *plt_data_group_get_refusal (PltDataGroup *self);
 
 /* Returns: (transfer none): the row that takes the parameters on how files are read. */
 AdwExpanderRow *plt_data_group_get_options (PltDataGroup *self);

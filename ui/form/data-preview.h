@@ -1,4 +1,4 @@
-/* The corner of the data, as it was understood, in a table. */
+/* A table of the first rows and columns of the data, as they were read. */
 #pragma once
 
 #include "base/matrix.h"

@@ -3,4 +3,4 @@
 
 #include "form/param-row.h"
 
-PltParamRow *plt_device_row_new (const PltParam *param);
+PltParamRow *plt_device_row_new (const PltParams *params, const PltParam *param);

@@ -1,5 +1,6 @@
 #include "form/form-page.h"
 
+#include "base/message.h"
 #include "form/data-group.h"
 #include "form/param-editor.h"
 #include "form/sweep-rows.h"
@@ -31,6 +32,8 @@ struct _PltFormPage
   PltDataGroup *data;
   PltParamEditor *editor;
   PltSweepRows *sweep;
+  AdwExpanderRow *expanders[PLT_N_GROUPS]; /* NULL for a group that is always open. */
+  const PltParam *marked;                  /* As last revealed; or NULL. */
   bool has_problem;
   GArray *unmade;
   guint making; /* The tick callback, or 0. */
@@ -40,15 +43,30 @@ G_DEFINE_FINAL_TYPE (PltFormPage, plt_form_page, ADW_TYPE_BIN)
 
 static guint changed_signal;
 
+/* Only when the mark moves, so that the user can fold the group again. */
+static void
+reveal_marked (PltFormPage *self)
+{
+  const PltParam *marked = plt_param_editor_get_marked (self->editor);
+
+  if (marked != NULL && marked != self->marked && self->expanders[marked->group] != NULL)
+    adw_expander_row_set_expanded (self->expanders[marked->group], TRUE);
+  self->marked = marked;
+}
+
 static void
 emit_changed (PltFormPage *self)
 {
   g_autoptr (GError) error = NULL;
   const char *problem = plt_param_editor_get_problem (self->editor);
   g_autoptr (GPtrArray) sweep = problem == NULL ? plt_form_page_dup_sweep (self, &error) : NULL;
+  g_autofree char *sweep_problem =
+      error != NULL ? plt_message_with_labels (error->message, plt_form_page_get_params (self))
+                    : NULL;
 
-  if (error != NULL)
-    problem = error->message;
+  if (sweep_problem != NULL)
+    problem = sweep_problem;
+  reveal_marked (self);
   self->has_problem = problem != NULL;
   plt_note_set (self->footer, PLT_TONE_ERROR, problem);
   if (sweep != NULL)
@@ -65,6 +83,13 @@ static void
 on_param_edited (PltFormPage *self, const PltParam *param)
 {
   plt_data_group_follow_edit (self->data, plt_form_page_get_params (self), param);
+  emit_changed (self);
+}
+
+static void
+on_data_changed (PltFormPage *self)
+{
+  plt_param_editor_set_refusal (self->editor, plt_data_group_get_refusal (self->data));
   emit_changed (self);
 }
 
@@ -154,6 +179,7 @@ fill_expander (PltFormPage *self, AdwExpanderRow *expander, PltParamGroup which)
   const PltParams *params = plt_form_page_get_params (self);
   g_autoptr (GString) given = g_string_new (NULL);
 
+  self->expanders[which] = expander;
   adw_preferences_row_set_use_markup (ADW_PREFERENCES_ROW (expander), FALSE);
   adw_preferences_row_set_title (ADW_PREFERENCES_ROW (expander), plt_param_group_label (which));
   for (size_t i = 0; i < plt_params_count (params); i++)
@@ -179,7 +205,7 @@ add_groups (PltFormPage *self)
 
   self->data = plt_data_group_new (self->store);
   gtk_box_append (self->groups, GTK_WIDGET (self->data));
-  plt_connect (self->data, "changed", emit_changed, self);
+  plt_connect (self->data, "changed", on_data_changed, self);
   fill_expander (self, plt_data_group_get_options (self->data), PLT_GROUP_READING);
   add_open_group (self, PLT_GROUP_MODEL);
   add_open_group (self, PLT_GROUP_STOPPING);
@@ -205,6 +231,7 @@ plt_form_page_fill (PltFormPage *self, const PltParams *params, const char *cons
 
   self->editor = plt_param_editor_new (params);
   plt_connect (self->editor, "changed", on_param_edited, self);
+  self->marked = NULL;
   plt_box_clear (self->groups);
   g_array_set_size (self->unmade, 0);
   add_groups (self);

@@ -1,5 +1,6 @@
 #include "form/param-editor.h"
 
+#include "base/message.h"
 #include "form/device-row.h"
 #include "run/common-params.h"
 #include "widgets/widgets.h"
@@ -14,6 +15,8 @@ struct _PltParamEditor
   GPtrArray *rows;      /* PltParamRow */
   GHashTable *refusals; /* From a row to the reason why its text is not in params. */
   char *problem;
+  const PltParam *in_conflict; /* Blamed by the check of all the values together, or NULL. */
+  const PltParam *suspect;     /* Named by a refusal of the files, or NULL. */
 };
 
 G_DEFINE_FINAL_TYPE (PltParamEditor, plt_param_editor, G_TYPE_OBJECT)
@@ -23,9 +26,12 @@ static guint changed_signal;
 static void
 note_problem (PltParamEditor *self, const PltParam *param, const char *problem)
 {
-  if (self->problem == NULL && problem != NULL)
-    self->problem = param != NULL ? g_strdup_printf (_ ("%s: %s"), _ (param->label), problem)
-                                  : g_strdup (problem);
+  if (self->problem != NULL || problem == NULL)
+    return;
+
+  g_autofree char *text = plt_message_with_labels (problem, self->params);
+  self->problem =
+      param != NULL ? g_strdup_printf (_ ("%s: %s"), _ (param->label), text) : g_strdup (text);
 }
 
 static void
@@ -35,20 +41,26 @@ check (PltParamEditor *self)
   const char *blamed_key = NULL;
 
   plt_params_check (self->params, &blamed_key, &conflict);
+  self->in_conflict =
+      conflict != NULL && blamed_key != NULL ? plt_params_find (self->params, blamed_key) : NULL;
+  if (self->in_conflict == NULL && conflict != NULL)
+    self->in_conflict = plt_message_find_param (conflict->message, self->params);
   g_clear_pointer (&self->problem, g_free);
   for (guint i = 0; i < self->rows->len; i++)
     {
       PltParamRow *row = self->rows->pdata[i];
       const PltParam *param = plt_param_row_get_param (row);
       const bool applies = plt_params_applies (self->params, param);
-      const bool is_blamed = conflict != NULL && g_strcmp0 (blamed_key, param->key) == 0;
+      const bool is_blamed = conflict != NULL && param == self->in_conflict;
       const char *problem = applies ? g_hash_table_lookup (self->refusals, row) : NULL;
 
       if (problem == NULL && is_blamed)
         problem = conflict->message;
       gtk_widget_set_visible (GTK_WIDGET (row), applies || is_blamed);
-      plt_param_row_set_problem (row, problem);
       note_problem (self, param, problem);
+      if (problem == NULL && param == self->suspect)
+        problem = _ ("The files were refused, and the reason above names this setting.");
+      plt_param_row_set_problem (row, problem);
     }
   if (conflict != NULL)
     note_problem (self, NULL, conflict->message);
@@ -80,7 +92,7 @@ on_row_changed (PltParamEditor *self, PltParamRow *row)
 
   /* A spin button writes its text again whenever it loses the focus. */
   if (!g_hash_table_remove (self->refusals, row) && text != NULL
-      && plt_params_is (self->params, param->key, text))
+      && g_strcmp0 (plt_params_text (self->params, param->key), text) == 0)
     return;
   if (!plt_params_set (self->params, param->key, text, &error))
     g_hash_table_insert (self->refusals, row, g_strdup (error->message));
@@ -92,8 +104,8 @@ on_row_changed (PltParamEditor *self, PltParamRow *row)
 GtkWidget *
 plt_param_editor_add_row (PltParamEditor *self, const PltParam *param)
 {
-  PltParamRow *row =
-      g_str_equal (param->key, "device") ? plt_device_row_new (param) : plt_param_row_new (param);
+  PltParamRow *row = g_str_equal (param->key, "device") ? plt_device_row_new (self->params, param)
+                                                        : plt_param_row_new (self->params, param);
 
   plt_param_row_set_text (row, plt_params_text (self->params, param->key));
   plt_connect (row, "changed", on_row_changed, self);
@@ -111,6 +123,22 @@ plt_param_editor_type (PltParamEditor *self, const char *key, const char *text)
         plt_param_row_set_text (self->rows->pdata[i], text);
         on_row_changed (self, self->rows->pdata[i]);
       }
+}
+
+void
+plt_param_editor_set_refusal (PltParamEditor *self, const char *message)
+{
+  self->suspect = message != NULL ? plt_message_find_param (message, self->params) : NULL;
+  check (self);
+}
+
+const PltParam *
+plt_param_editor_get_marked (PltParamEditor *self)
+{
+  if (self->in_conflict != NULL)
+    return self->in_conflict;
+  return self->suspect != NULL && plt_params_applies (self->params, self->suspect) ? self->suspect
+                                                                                   : NULL;
 }
 
 const PltParams *

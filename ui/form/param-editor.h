@@ -23,3 +23,11 @@ const PltParams *plt_param_editor_get_params (PltParamEditor *self);
 
 /* Returns: the first thing wrong, as "Rank: Give a whole number."; or NULL. */
 const char *plt_param_editor_get_problem (PltParamEditor *self);
+
+/* Marks the row of the first parameter that @message, a refusal of the files, names. NULL clears
+ * the mark. It does not count as a problem, since other files may need no change. */
+void plt_param_editor_set_refusal (PltParamEditor *self, const char *message);
+
+/* Returns: the parameter that a refusal of the values or of the files blames, whether or not it has
+ * a row yet; or NULL. */
+const PltParam *plt_param_editor_get_marked (PltParamEditor *self);

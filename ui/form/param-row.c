@@ -1,5 +1,6 @@
 #include "form/param-row.h"
 
+#include "base/message.h"
 #include "widgets/file-chooser.h"
 #include "widgets/widgets.h"
 
@@ -14,6 +15,7 @@ struct _PltParamRow
   AdwActionRow parent_instance;
 
   const PltParam *param;
+  PltParams *params; /* Only for the labels of those that the help or the problem names. */
   char *help, *problem;
   bool is_being_set;
 
@@ -130,8 +132,10 @@ plt_param_row_set_text (PltParamRow *self, const char *text)
 static void
 update_subtitle (PltParamRow *self)
 {
-  adw_action_row_set_subtitle (ADW_ACTION_ROW (self),
-                               self->problem != NULL ? self->problem : self->help);
+  g_autofree char *text =
+      plt_message_with_labels (self->problem != NULL ? self->problem : self->help, self->params);
+
+  adw_action_row_set_subtitle (ADW_ACTION_ROW (self), text);
 }
 
 void
@@ -304,11 +308,12 @@ add_editors (PltParamRow *self)
 }
 
 PltParamRow *
-plt_param_row_new (const PltParam *param)
+plt_param_row_new (const PltParams *params, const PltParam *param)
 {
   PltParamRow *self = g_object_new (PLT_TYPE_PARAM_ROW, "use-markup", FALSE, NULL);
 
   self->param = param;
+  self->params = plt_params_copy (params);
   self->help =
       param->initial == NULL && param->automatic != NULL && !has_brief_automatic (param)
           ? g_strdup_printf (_ ("%s. By default, %s"), _ (param->help), _ (param->automatic))
@@ -324,6 +329,7 @@ plt_param_row_finalize (GObject *object)
 {
   PltParamRow *self = PLT_PARAM_ROW (object);
 
+  plt_params_free (self->params);
   g_free (self->help);
   g_free (self->problem);
   g_ptr_array_unref (self->keys);

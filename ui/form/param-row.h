@@ -8,8 +8,8 @@
 #define PLT_TYPE_PARAM_ROW (plt_param_row_get_type ())
 G_DECLARE_FINAL_TYPE (PltParamRow, plt_param_row, PLT, PARAM_ROW, AdwActionRow)
 
-/* @param must outlive the row. */
-PltParamRow *plt_param_row_new (const PltParam *param);
+/* @param is one of @params, whose labels word the help and the problems that the row shows. */
+PltParamRow *plt_param_row_new (const PltParams *params, const PltParam *param);
 const PltParam *plt_param_row_get_param (PltParamRow *self);
 
 /* Returns: (transfer none): the value as it would be typed, or NULL for the default. */

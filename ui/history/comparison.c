@@ -135,7 +135,7 @@ show_table (PltComparison *self)
 {
   g_autoptr (GPtrArray) records = plt_run_entries_dup_records (self->entries);
   g_autoptr (GPtrArray) caveats = plt_comparison_caveats (records);
-  g_autofree char *warning = plt_word_messages (((PltRecord *) records->pdata[0])->params, caveats);
+  g_autofree char *warning = plt_word_messages (caveats, ((PltRecord *) records->pdata[0])->params);
   g_autoptr (GPtrArray) differences = plt_comparison_differences (records);
   Table table = { GTK_GRID (gtk_grid_new ()), records, differences, 0 };
   const bool shows_all = gtk_switch_get_active (self->shows_all);

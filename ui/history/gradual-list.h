@@ -1,5 +1,5 @@
-/* A list view makes two hundred rows at once, whether or not they are in sight, which would hold up
- * the main loop. */
+/* Fills a list view over several frames. GTK would make two hundred rows at once, whether or not
+ * they are in sight, which would hold up the main loop. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -97,10 +97,9 @@ param_text (const PltRecord *record, const Column *column)
 static double
 param_number (const PltRecord *record, const Column *column)
 {
-  const char *key = column->param->key;
+  const char *text = plt_params_text (record->params, column->param->key);
 
-  return plt_params_text (record->params, key) != NULL ? plt_params_real (record->params, key)
-                                                       : NAN;
+  return text != NULL ? g_ascii_strtod (text, NULL) : NAN;
 }
 
 static const Column name_column = { .heading = N_ ("Name"), .text = name_text };

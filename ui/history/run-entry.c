@@ -1,5 +1,6 @@
 #include "history/run-entry.h"
 
+#include "base/message.h"
 #include "error.h"
 #include "run/inputs.h"
 #include "widgets/widgets.h"
@@ -310,7 +311,8 @@ plt_run_entry_set_loaded (PltRunEntry *self, PltRun *run, const GError *error)
   if (loaded != NULL)
     replace_run (self, g_steal_pointer (&loaded));
   else
-    self->load_error = g_strdup (error->message);
+    self->load_error =
+        plt_message_with_labels (error->message, plt_run_entry_get_record (self)->params);
   settle_and_tell (self);
 }
 

@@ -1,9 +1,99 @@
-#include "history/run-store-private.h"
+#include "history/run-store.h"
+
+#include "base/message.h"
+#include "queue/queue.h"
 #include "widgets/widgets.h"
+
+#define POLL_INTERVAL_MS 1000 /* As often as another process commits its points. */
+#define REST_PER_WORK 20      /* A long history is listed less often. */
+
+struct _PltRunStore
+{
+  GObject parent_instance;
+
+  char *path;
+  PltHistory *history; /* Set once, after which any thread may use it. */
+  char *open_error;
+  bool is_opening;
+  PltQueue *queue;
+  GListStore *entries;
+  GHashTable *by_id; /* Every entry seen, so that one that is hidden does not come back. */
+  size_t n_live;
+  size_t n_entering; /* Requests for new runs that the history has yet to answer. */
+
+  int64_t edition;        /* Of the history, when it was last listed. */
+  bool is_busy_elsewhere; /* Another process had a run going then. */
+  guint poll_source;
+  GQueue unsaved; /* Entries whose annotation is yet to be written; the first is being written. */
+};
 
 G_DEFINE_FINAL_TYPE (PltRunStore, plt_run_store, G_TYPE_OBJECT)
 
 static guint state_changed_signal, started_signal, ended_signal, failed_signal;
+
+static int64_t
+entry_id (PltRunEntry *entry)
+{
+  return plt_run_entry_get_record (entry)->id;
+}
+
+/* Returns: (transfer none): the entry, which the store keeps. */
+static PltRunEntry *
+nth_entry (PltRunStore *self, guint position)
+{
+  g_autoptr (PltRunEntry) entry = g_list_model_get_item (G_LIST_MODEL (self->entries), position);
+
+  return entry;
+}
+
+/* Neighbours leave the list together, since every change of it costs its views some work, and there
+ * may be thousands. */
+void
+plt_run_store_hide (PltRunStore *self, const GPtrArray *entries)
+{
+  g_autoptr (GHashTable) unwanted = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < entries->len; i++)
+    g_hash_table_add (unwanted, entries->pdata[i]);
+  for (guint end = g_list_model_get_n_items (G_LIST_MODEL (self->entries));
+       end > 0 && g_hash_table_size (unwanted) > 0;)
+    {
+      guint start = end;
+
+      while (start > 0 && g_hash_table_remove (unwanted, nth_entry (self, start - 1)))
+        start--;
+      if (start < end)
+        g_list_store_splice (self->entries, start, end - start, NULL, 0);
+      end = MIN (start, end - 1);
+    }
+}
+
+static int
+compare_newest_first (const void *a, const void *b)
+{
+  return plt_run_entry_compare_newest_first (*(void *const *) a, *(void *const *) b, NULL);
+}
+
+void
+plt_run_store_restore (PltRunStore *self, const GPtrArray *entries)
+{
+  g_autoptr (GPtrArray) sorted = g_ptr_array_new ();
+
+  g_ptr_array_extend (sorted, (GPtrArray *) entries, NULL, NULL);
+  g_ptr_array_sort (sorted, compare_newest_first);
+  for (guint start = 0, position = 0; start < sorted->len;)
+    {
+      PltRunEntry *next = nth_entry (self, position);
+      guint end = start;
+
+      while (end < sorted->len && (next == NULL || entry_id (sorted->pdata[end]) > entry_id (next)))
+        end++;
+      if (start < end)
+        g_list_store_splice (self->entries, position, 0, sorted->pdata + start, end - start);
+      position += end - start + 1;
+      start = end;
+    }
+}
 
 /* What a thread needs to work on some runs in the history. */
 typedef struct
@@ -37,11 +127,15 @@ nth_record (const Request *request, guint index)
   return request->records->pdata[index];
 }
 
-void
-plt_run_store_report (PltRunStore *self, const GError *error)
+/* Does nothing if @error is NULL. @params, which may be NULL, are those of the run concerned. */
+static void
+report (PltRunStore *self, const GError *error, const PltParams *params)
 {
-  if (error != NULL)
-    g_signal_emit (self, failed_signal, 0, error->message);
+  if (error == NULL)
+    return;
+
+  g_autofree char *text = plt_message_with_labels (error->message, params);
+  g_signal_emit (self, failed_signal, 0, text);
 }
 
 static void *
@@ -74,7 +168,7 @@ static void save_next_annotation (PltRunStore *self);
 static void
 on_annotation_written (void *store, void *request, void *result, const GError *error)
 {
-  plt_run_store_report (store, error);
+  report (store, error, NULL);
   g_queue_pop_head (&PLT_RUN_STORE (store)->unsaved);
   save_next_annotation (store);
 }
@@ -99,14 +193,128 @@ on_annotated (PltRunStore *self, PltRunEntry *entry)
     save_next_annotation (self);
 }
 
-void
-plt_run_store_adopt (PltRunStore *self, PltRunEntry *entry)
+/* Takes @entry, and sees to its loading and saving from now on. Does not list it. */
+static void
+adopt (PltRunStore *self, PltRunEntry *entry)
 {
-  const int64_t id = plt_run_entry_id (entry);
+  const int64_t id = entry_id (entry);
 
   g_hash_table_insert (self->by_id, g_memdup2 (&id, sizeof id), entry);
   g_signal_connect_swapped (entry, "wanted", G_CALLBACK (on_wanted), self);
   g_signal_connect_swapped (entry, "annotated", G_CALLBACK (on_annotated), self);
+}
+
+typedef struct
+{
+  PltHistory *history;
+  int64_t edition; /* In and out. */
+  bool is_forced;
+  int64_t started_us;
+} Listing;
+
+/* Returns: NULL too if nothing has been written since the last time. */
+static void *
+list_records (void *data, GError **error)
+{
+  Listing *listing = data;
+  const int64_t earlier = listing->edition;
+
+  listing->edition = plt_history_edition (listing->history);
+  return listing->edition != earlier || listing->is_forced
+             ? plt_history_list (listing->history, error)
+             : NULL;
+}
+
+/* Takes the new runs out of @records, since copying thousands would hold up the window. */
+static void
+merge (PltRunStore *self, GPtrArray *records, int64_t listed_us)
+{
+  g_autoptr (GPtrArray) added = g_ptr_array_new ();
+
+  self->is_busy_elsewhere = false;
+  for (guint i = 0; i < records->len; i++)
+    {
+      const PltRecord *record = records->pdata[i];
+      PltRunEntry *entry = plt_run_store_find (self, record->id);
+
+      if (entry == NULL)
+        {
+          entry = plt_run_entry_new (g_steal_pointer (&records->pdata[i]));
+          adopt (self, entry);
+          g_ptr_array_add (added, entry);
+        }
+      else if (plt_run_entry_is_older_than (entry, listed_us) && g_queue_is_empty (&self->unsaved))
+        plt_run_entry_set_record (entry, record);
+      self->is_busy_elsewhere |= !plt_run_entry_is_over (entry) && !plt_run_entry_is_live (entry);
+    }
+  plt_run_store_restore (self, added);
+}
+
+/* Drops the runs that another process has deleted. */
+static void
+drop_missing (PltRunStore *self, const GPtrArray *records, int64_t listed_us)
+{
+  g_autoptr (GHashTable) present = g_hash_table_new (g_int64_hash, g_int64_equal);
+  g_autoptr (GPtrArray) missing = g_ptr_array_new ();
+
+  for (guint i = 0; i < records->len; i++)
+    g_hash_table_add (present, &((PltRecord *) records->pdata[i])->id);
+  for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (self->entries)); i++)
+    {
+      g_autoptr (PltRunEntry) entry = g_list_model_get_item (G_LIST_MODEL (self->entries), i);
+
+      if (plt_run_entry_is_older_than (entry, listed_us)
+          && !g_hash_table_contains (present, &plt_run_entry_get_record (entry)->id))
+        g_ptr_array_add (missing, entry);
+    }
+  plt_run_store_hide (self, missing);
+}
+
+static void poll_history (PltRunStore *self);
+
+static void
+on_poll_due (void *store)
+{
+  PLT_RUN_STORE (store)->poll_source = 0;
+  poll_history (store);
+}
+
+static void
+on_listed (void *store, void *data, void *result, const GError *error)
+{
+  PltRunStore *self = store;
+  const Listing *listing = data;
+  g_autoptr (GPtrArray) records = result;
+  const int64_t spent_ms = (g_get_monotonic_time () - listing->started_us) / 1000;
+
+  /* A run that is on its way in would be taken for another process's, so this listing is not used.
+   */
+  const bool is_premature = self->n_entering > 0;
+
+  if (records != NULL && !is_premature)
+    {
+      drop_missing (self, records, listing->started_us);
+      merge (self, records, listing->started_us);
+    }
+  else if (error != NULL && self->edition < 0)
+    report (self, error, NULL);
+  if (!is_premature)
+    self->edition = listing->edition;
+  self->poll_source = g_timeout_add_once (
+      (guint) CLAMP (spent_ms * REST_PER_WORK, POLL_INTERVAL_MS, 5 * POLL_INTERVAL_MS), on_poll_due,
+      self);
+}
+
+/* Keeps the list of runs in step with the history, to which other processes write too. */
+static void
+poll_history (PltRunStore *self)
+{
+  Listing *listing = g_new (Listing, 1);
+
+  /* A process that dies writes nothing, and only a listing finds its run interrupted. */
+  *listing =
+      (Listing){ self->history, self->edition, self->is_busy_elsewhere, g_get_monotonic_time () };
+  plt_in_background (self, list_records, on_listed, listing, g_free);
 }
 
 static void
@@ -117,7 +325,7 @@ on_update (const PltUpdate *update, void *store)
   const bool was_live = plt_run_entry_is_live (entry);
 
   plt_run_entry_apply (entry, update);
-  plt_run_store_report (self, update->refusal);
+  report (self, update->refusal, update->record->params);
   if (plt_run_entry_is_live (entry) == was_live)
     return;
   self->n_live = was_live ? self->n_live - 1 : self->n_live + 1;
@@ -132,7 +340,7 @@ add_live (PltRunStore *self, PltRun *run)
 {
   PltRunEntry *entry = plt_run_entry_new_live (run);
 
-  plt_run_store_adopt (self, entry);
+  adopt (self, entry);
   g_list_store_insert_sorted (self->entries, entry, plt_run_entry_compare_newest_first, NULL);
   self->n_live++;
   g_signal_emit (self, state_changed_signal, 0);
@@ -182,10 +390,10 @@ on_opened (void *store, void *opening, void *history, const GError *error)
       self->queue = plt_queue_new (history, on_update, self);
       plt_queue_make_lasting (self->queue);
       g_ptr_array_unref (submit (self, waiting));
-      plt_run_store_watch (self);
+      poll_history (self);
     }
   else
-    self->open_error = g_strdup (error->message);
+    self->open_error = plt_message_with_labels (error->message, NULL);
   g_signal_emit (self, state_changed_signal, 0);
 }
 
@@ -296,7 +504,7 @@ on_entered (void *store, void *request, void *result, const GError *error)
       records != NULL && plt_run_store_is_open (self) ? submit (self, records) : NULL;
 
   self->n_entering--;
-  plt_run_store_report (self, error);
+  report (self, error, ((const NewRuns *) request)->combinations->pdata[0]);
   if (entries != NULL)
     g_signal_emit (self, started_signal, 0, entries);
   g_signal_emit (self, state_changed_signal, 0);
@@ -328,7 +536,7 @@ plt_run_store_resume (PltRunStore *self, PltRunEntry *entry, const PltParams *pa
   g_autoptr (GError) error = NULL;
 
   plt_queue_resume (self->queue, plt_run_entry_get_record (entry), params, &error);
-  plt_run_store_report (self, error);
+  report (self, error, params);
 }
 
 void
@@ -337,25 +545,25 @@ plt_run_store_revise (PltRunStore *self, PltRunEntry *entry, const PltParams *pa
   g_autoptr (GError) error = NULL;
 
   plt_queue_revise (self->queue, plt_run_entry_get_record (entry), params, &error);
-  plt_run_store_report (self, error);
+  report (self, error, params);
 }
 
 void
 plt_run_store_stop (PltRunStore *self, PltRunEntry *entry)
 {
-  plt_queue_stop (self->queue, plt_run_entry_id (entry));
+  plt_queue_stop (self->queue, entry_id (entry));
 }
 
 int32_t
 plt_run_store_count_ahead (PltRunStore *self, PltRunEntry *entry)
 {
-  return plt_queue_position (self->queue, plt_run_entry_id (entry));
+  return plt_queue_position (self->queue, entry_id (entry));
 }
 
 void
 plt_run_store_put_first (PltRunStore *self, PltRunEntry *entry)
 {
-  plt_queue_move (self->queue, plt_run_entry_id (entry), 0);
+  plt_queue_move (self->queue, entry_id (entry), 0);
 }
 
 static void *
@@ -379,7 +587,7 @@ on_deleted (void *store, void *data, void *result, const GError *error)
   for (guint i = 0; error != NULL && i < request->records->len; i++)
     g_ptr_array_add (kept, plt_run_store_find (store, nth_record (request, i)->id));
   plt_run_store_restore (store, kept);
-  plt_run_store_report (store, error);
+  report (store, error, NULL);
 }
 
 void

@@ -1,7 +1,7 @@
 /* The history and the queue, as the main loop sees them: a list of runs that keeps itself up to
  * date, whichever process writes them. Emits "state-changed" when the history opens or fails to and
  * when a run of ours begins or ends; "started" with a GPtrArray of new runs' entries; "ended" with
- * such a run; and "failed" with a message. */
+ * such a run; and "failed" with a message for the user. */
 #pragma once
 
 #include "history/run-entry.h"
@@ -42,8 +42,8 @@ size_t plt_run_store_count_unstored (PltRunStore *self);
 /* Whether runs are on their way into the history. */
 bool plt_run_store_is_starting (PltRunStore *self);
 
-/* These need the store to be open, and emit "failed" if they do. The first takes a PltParams for
- * each run, and emits "started" once they are queued. */
+/* Starting, resuming and revising need the store to be open, and emit "failed" on an error.
+ * @combinations holds a PltParams for each new run; "started" is emitted once they are queued. */
 void plt_run_store_start (PltRunStore *self, const GPtrArray *combinations,
                           const char *const *paths);
 void plt_run_store_resume (PltRunStore *self, PltRunEntry *entry, const PltParams *params);

@@ -1,7 +1,8 @@
-/* The actions of a plot, with their keys and their menu. The keys work only while the plot has the
- * focus, and a disabled action leaves its key to the window. */
+#include "plot-view/actions.h"
+
 #include "plot-view/plot-view-private.h"
 
+#include "plot-view/state.h"
 #include "plot/export-private.h"
 #include "widgets/widgets.h"
 
@@ -248,47 +249,6 @@ plt_plot_view_init_actions (PltPlotView *self)
       add_key (controller, (char[]){ (char) ('1' + i), '\0' }, action);
     }
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (controller));
-}
-
-/* @state may be NULL. */
-static void
-update_action (PltPlotView *self, const char *name, bool is_enabled, GVariant *state)
-{
-  GSimpleAction *action =
-      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), name));
-
-  g_simple_action_set_enabled (action, is_enabled);
-  if (state != NULL)
-    g_simple_action_set_state (action, state);
-}
-
-static void
-update_logarithmic (PltPlotView *self, const char *name, PltAxisId axis)
-{
-  const PltPanel *first = NULL;
-
-  for (size_t i = 0; self->figure != NULL && first == NULL && i < self->figure->panels->len; i++)
-    if (plt_panel_can_be_logarithmic (plt_figure_panel (self->figure, i), axis))
-      first = plt_figure_panel (self->figure, i);
-  update_action (self, name, first != NULL,
-                 g_variant_new_boolean (
-                     first != NULL && plt_view_state_is_logarithmic (self->state, first, axis)));
-}
-
-void
-plt_plot_view_update_actions (PltPlotView *self)
-{
-  const bool is_zoomed = plt_view_state_is_zoomed (self->state);
-  const bool can_smooth = self->figure != NULL && plt_figure_can_be_smoothed (self->figure);
-
-  update_action (self, "reset-zoom", is_zoomed, NULL);
-  update_action (self, "pan", is_zoomed, NULL);
-  update_action (self, "copy", self->figure != NULL, NULL);
-  update_action (self, "smooth-more", can_smooth, NULL);
-  update_action (self, "smooth", can_smooth,
-                 g_variant_new_int32 ((int32_t) self->state->smoothing));
-  update_logarithmic (self, "log-x", PLT_AXIS_X);
-  update_logarithmic (self, "log-y", PLT_AXIS_Y);
 }
 
 static void

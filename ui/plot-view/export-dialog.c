@@ -1,5 +1,6 @@
 #include "plot-view/export-dialog.h"
 
+#include "base/message.h"
 #include "plot-view/plot-view-private.h"
 #include "plot/export-private.h"
 #include "run/sources.h"
@@ -147,7 +148,9 @@ on_written (void *dialog, void *data, void *result, const GError *error)
       gtk_window_destroy (GTK_WINDOW (self));
       return;
     }
-  gtk_label_set_text (GTK_LABEL (self->error_label), error->message);
+
+  g_autofree char *text = plt_message_with_labels (error->message, NULL);
+  gtk_label_set_text (GTK_LABEL (self->error_label), text);
   gtk_widget_set_visible (self->error_label, TRUE);
   gtk_widget_grab_focus (self->export_button);
 }

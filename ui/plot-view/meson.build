@@ -1,1 +1,1 @@
-widgets_sources += files('actions.c', 'export-dialog.c', 'plot-view.c', 'pointer.c')
+widgets_sources += files('actions.c', 'export-dialog.c', 'plot-view.c', 'pointer.c', 'state.c')

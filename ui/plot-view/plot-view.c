@@ -1,95 +1,18 @@
 #include "plot-view/plot-view-private.h"
 
+#include "plot-view/actions.h"
+#include "plot-view/pointer.h"
+#include "plot-view/state.h"
+#include "plot/draw.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
-#define TEXT_SCALE 0.86 /* Of the interface font. */
 #define LEAST_WIDTH 240
 #define USUAL_WIDTH 560
 #define LEAST_HEIGHT 60
 
 G_DEFINE_FINAL_TYPE (PltPlotView, plt_plot_view, GTK_TYPE_WIDGET)
-
-static guint span_dragged_signal;
-
-static void
-destroy_image (void *image)
-{
-  cairo_surface_destroy (image);
-}
-
-GdkTexture *
-plt_texture_new_for_image (cairo_surface_t *image)
-{
-  const int height = cairo_image_surface_get_height (image);
-  const size_t stride = (size_t) cairo_image_surface_get_stride (image);
-
-  g_autoptr (GBytes) bytes = g_bytes_new_with_free_func (
-      cairo_image_surface_get_data (image), stride * (size_t) height, destroy_image, image);
-  if (cairo_surface_status (image) != CAIRO_STATUS_SUCCESS)
-    return NULL;
-  return gdk_memory_texture_new (cairo_image_surface_get_width (image), height, GDK_MEMORY_DEFAULT,
-                                 bytes, stride);
-}
-
-static PltCanvas *
-get_canvas (PltPlotView *self)
-{
-  if (self->canvas != NULL)
-    return self->canvas;
-
-  AdwStyleManager *style = adw_style_manager_get_default ();
-  PangoContext *context = gtk_widget_get_pango_context (GTK_WIDGET (self));
-  const PangoFontDescription *font = pango_context_get_font_description (context);
-  const double dpi = pango_cairo_context_get_resolution (context);
-  double size = pango_units_to_double (pango_font_description_get_size (font));
-
-  if (!pango_font_description_get_size_is_absolute (font))
-    size *= (dpi > 0 ? dpi : 96) / 72;
-  self->canvas = plt_canvas_new_for_screen (
-      plt_theme_get (adw_style_manager_get_dark (style),
-                     adw_style_manager_get_high_contrast (style)),
-      pango_font_description_get_family (font), round (TEXT_SCALE * size),
-      gtk_widget_get_scale_factor (GTK_WIDGET (self)));
-  return self->canvas;
-}
-
-const PltLayout *
-plt_plot_view_get_layout (PltPlotView *self)
-{
-  const int width = gtk_widget_get_width (GTK_WIDGET (self));
-  const int height = gtk_widget_get_height (GTK_WIDGET (self));
-
-  if (self->layout == NULL && self->figure != NULL && width > 0 && height > 0)
-    self->layout = plt_layout_new (self->figure, self->state, get_canvas (self), width, height);
-  return self->layout;
-}
-
-const PltFrame *
-plt_plot_view_get_active_frame (PltPlotView *self)
-{
-  const PltLayout *layout = plt_plot_view_get_layout (self);
-
-  if (layout == NULL || layout->n_frames == 0)
-    return NULL;
-  return &layout->frames[self->active_frame % layout->n_frames];
-}
-
-static void
-drop_drawing (PltPlotView *self)
-{
-  g_clear_pointer (&self->layout, plt_layout_free);
-  g_clear_object (&self->texture);
-}
-
-void
-plt_plot_view_refresh (PltPlotView *self)
-{
-  drop_drawing (self);
-  plt_plot_view_update_actions (self);
-  gtk_widget_queue_draw (GTK_WIDGET (self));
-}
 
 static void
 start_afresh (PltPlotView *self)
@@ -130,7 +53,8 @@ paint_texture (PltPlotView *self)
   const PltLayout *layout = plt_plot_view_get_layout (self);
 
   if (self->texture == NULL && layout != NULL)
-    self->texture = plt_texture_new_for_image (plt_layout_paint (layout, get_canvas (self)));
+    self->texture =
+        plt_texture_new_for_image (plt_layout_paint (layout, plt_plot_view_get_canvas (self)));
 }
 
 static gboolean
@@ -167,7 +91,7 @@ plt_plot_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   const PltFrame *frame = plt_plot_view_get_active_frame (self);
   const bool shows_drag =
       frame != NULL && (self->drag == PLT_DRAG_ZOOM || self->drag == PLT_DRAG_SPAN);
-  PltCanvas *canvas = get_canvas (self);
+  PltCanvas *canvas = plt_plot_view_get_canvas (self);
 
   paint_texture (self);
   if (self->texture != NULL)
@@ -191,7 +115,7 @@ height_for_width (PltPlotView *self, int width)
   if (self->measured_width != width)
     {
       g_autoptr (PltLayout) layout =
-          plt_layout_new (self->figure, self->state, get_canvas (self), width, 0);
+          plt_layout_new (self->figure, self->state, plt_plot_view_get_canvas (self), width, 0);
 
       self->measured_width = width;
       self->measured_height = MAX ((int) layout->height, LEAST_HEIGHT);
@@ -225,7 +149,7 @@ plt_plot_view_size_allocate (GtkWidget *widget, int width, int height, int basel
   PltPlotView *self = PLT_PLOT_VIEW (widget);
 
   if (self->layout != NULL && (self->layout->width != width || self->layout->height != height))
-    drop_drawing (self);
+    plt_plot_view_drop_drawing (self);
   if (self->context_menu != NULL)
     gtk_popover_present (GTK_POPOVER (self->context_menu));
 }
@@ -252,7 +176,7 @@ plt_plot_view_finalize (GObject *object)
 {
   PltPlotView *self = PLT_PLOT_VIEW (object);
 
-  drop_drawing (self);
+  plt_plot_view_drop_drawing (self);
   g_clear_pointer (&self->canvas, plt_canvas_free);
   plt_figure_free (self->figure);
   plt_view_state_free (self->state);
@@ -275,8 +199,8 @@ plt_plot_view_class_init (PltPlotViewClass *klass)
   gtk_widget_class_set_css_name (widget_class, "plot");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
 
-  span_dragged_signal = g_signal_new ("span-dragged", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST,
-                                      0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_DOUBLE);
+  g_signal_new ("span-dragged", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 1, G_TYPE_DOUBLE);
 }
 
 static void
@@ -300,13 +224,6 @@ plt_plot_view_new (void)
 }
 
 void
-plt_plot_view_describe (PltPlotView *self, const char *description)
-{
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                  description, -1);
-}
-
-void
 plt_plot_view_set_figure (PltPlotView *self, PltFigure *figure, bool is_live)
 {
   g_autoptr (PltFigure) previous = self->figure;
@@ -325,10 +242,4 @@ PltFigure *
 plt_plot_view_get_figure (PltPlotView *self)
 {
   return self->figure;
-}
-
-void
-plt_plot_view_move_span (PltPlotView *self, double share)
-{
-  g_signal_emit (self, span_dragged_signal, 0, CLAMP (share, 0, 1));
 }

@@ -20,6 +20,3 @@ void plt_plot_view_set_figure (PltPlotView *self, PltFigure *figure, bool is_liv
 
 /* Returns: (transfer none): the figure, or NULL. */
 PltFigure *plt_plot_view_get_figure (PltPlotView *self);
-
-/* Makes a button that opens the view's context menu. */
-GtkWidget *plt_plot_view_new_menu_button (PltPlotView *self);

@@ -1,6 +1,9 @@
-/* What the pointer does on a plot. Plain scrolling is left to the page. */
+#include "plot-view/pointer.h"
+
 #include "plot-view/plot-view-private.h"
 
+#include "plot-view/actions.h"
+#include "plot-view/state.h"
 #include "widgets/widgets.h"
 
 #define HANDLE_REACH 8 /* Pixels. */

@@ -1,4 +1,5 @@
-/* Decides which values an axis shows. */
+/* Decides which values an axis shows, from its panel's data, the axes linked with it and the zoom.
+ */
 #pragma once
 
 #include "plot/scale.h"
@@ -8,9 +9,9 @@
 PltScale plt_axis_scale (const PltFigure *figure, const PltViewState *state, size_t index,
                          PltAxisId axis);
 
-/* The same, had that axis not been zoomed. */
+/* Returns: the scale that plt_axis_scale() would give if the axis were not zoomed. */
 PltScale plt_axis_whole_scale (const PltFigure *figure, const PltViewState *state, size_t index,
                                PltAxisId axis);
 
-/* Widens @range by a hair if that gains a tick: 1 to 1000, or 0 to 999, become 0 to 1000. */
+/* Widens @range slightly if that gains a tick: 1 to 1000, or 0 to 999, become 0 to 1000. */
 PltRange plt_reach_round_ends (PltRange range);

@@ -1,6 +1,8 @@
 #include "plot/document.h"
 
+#include "plot/draw.h"
 #include "plot/export-private.h"
+#include "plot/text.h"
 
 #include <cairo-pdf.h>
 

@@ -8,7 +8,7 @@ typedef struct PltDocument PltDocument;
 /* @title heads the first page and foots every one. */
 PltDocument *plt_document_new (const char *path, const char *title, GError **error);
 
-/* Without a finish, leaves the old file as it was. */
+/* Unless plt_document_finish() has succeeded, the file at the path stays as it was. */
 void plt_document_free (PltDocument *document);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltDocument, plt_document_free)
 
@@ -22,8 +22,10 @@ typedef enum
   PLT_PARAGRAPH_STRONG,
 } PltParagraphStyle;
 
-/* These two add nothing for a NULL @text. */
+/* Adds nothing if @text is NULL. */
 void plt_document_add_paragraph (PltDocument *document, PltParagraphStyle kind, const char *text);
+
+/* Adds @text with @name beside it, or nothing if @text is NULL. */
 void plt_document_add_fact (PltDocument *document, const char *name, const char *text);
 
 typedef struct

@@ -1,9 +1,12 @@
-/* The order in which the data of a panel is drawn. */
-#include "plot/draw.h"
+#include "plot/draw-layers.h"
 
-/* Lines are a crowd when there are this many and they have this many samples between them. */
-#define CROWD_LINES 16
-#define CROWD_SAMPLES 6000
+#include "plot/draw-line.h"
+#include "plot/draw-regions.h"
+#include "plot/draw-shapes.h"
+
+/* Lines count as dense when there are this many and they have this many samples between them. */
+#define DENSE_LINES 16
+#define DENSE_SAMPLES 6000
 
 static void
 draw_regions (PltCanvas *canvas, const PltFrame *frame, const PltViewState *state)
@@ -25,11 +28,11 @@ is_plain_line (const PltSeries *series, bool faint)
          && !series->diverged;
 }
 
-/* Takes the faint lines, or the others, out of @waiting and draws them, if they are a crowd. */
+/* Takes the faint lines, or the others, out of @waiting and draws them, if they are dense. */
 static void
-draw_any_crowd (PltCanvas *canvas, const PltFrame *frame, GPtrArray *waiting, bool faint)
+draw_if_dense (PltCanvas *canvas, const PltFrame *frame, GPtrArray *waiting, bool faint)
 {
-  GQueue crowd = G_QUEUE_INIT;
+  GQueue dense = G_QUEUE_INIT;
   size_t n_lines = 0, n_samples = 0;
 
   for (size_t i = 0; i < waiting->len; i++)
@@ -38,12 +41,12 @@ draw_any_crowd (PltCanvas *canvas, const PltFrame *frame, GPtrArray *waiting, bo
         n_lines++;
         n_samples += ((const PltSeries *) waiting->pdata[i])->n_points;
       }
-  if (n_lines < CROWD_LINES || n_samples < CROWD_SAMPLES)
+  if (n_lines < DENSE_LINES || n_samples < DENSE_SAMPLES)
     return;
   for (size_t i = 0; i < waiting->len; i++)
     if (waiting->pdata[i] != NULL && is_plain_line (waiting->pdata[i], faint))
-      g_queue_push_tail (&crowd, g_steal_pointer (&waiting->pdata[i]));
-  plt_draw_crowd (canvas, frame, &crowd);
+      g_queue_push_tail (&dense, g_steal_pointer (&waiting->pdata[i]));
+  plt_draw_dense_lines (canvas, frame, &dense);
 }
 
 static void
@@ -78,8 +81,8 @@ plt_draw_layers (PltCanvas *canvas, const PltFrame *frame, PltViewState *state)
   plt_canvas_add_box (canvas, frame->box);
   cairo_clip (canvas->cr);
   draw_regions (canvas, frame, state);
-  draw_any_crowd (canvas, frame, waiting, true);
-  draw_any_crowd (canvas, frame, waiting, false);
+  draw_if_dense (canvas, frame, waiting, true);
+  draw_if_dense (canvas, frame, waiting, false);
   for (size_t i = 0; i < waiting->len; i++)
     if (waiting->pdata[i] != NULL)
       draw_series (canvas, frame, state, waiting->pdata[i]);

@@ -1,7 +1,7 @@
-/* Draws a line in a time that depends on the width of the frame, not on the number of samples.
- * Samples that share a column of pixels are reduced to their least and greatest, so a spike always
- * survives. */
-#include "plot/draw.h"
+#include "plot/draw-line.h"
+
+#include "plot/draw-looks.h"
+#include "plot/draw-shapes.h"
 #include "plot/ink.h"
 
 #define LONGEST_STROKE 400 /* In segments; cairo is quadratic in those that cross. */
@@ -312,7 +312,7 @@ draw_one_colour (PltCanvas *canvas, const PltFrame *frame, GQueue *lines, double
 }
 
 void
-plt_draw_crowd (PltCanvas *canvas, const PltFrame *frame, GQueue *lines)
+plt_draw_dense_lines (PltCanvas *canvas, const PltFrame *frame, GQueue *lines)
 {
   const double opacity = CLAMP (1.2 / sqrt (lines->length), 0.05, FAINT_OPACITY);
 

@@ -1,5 +1,4 @@
-/* Pens, markers, and their samples in a legend. */
-#include "plot/draw.h"
+#include "plot/draw-looks.h"
 
 #define LINE_WIDTH 0.135 /* In ems. */
 
@@ -90,4 +89,12 @@ plt_draw_swatch (PltCanvas *canvas, PltLook look, PltBox box)
       plt_add_marker (canvas, look.colour, centre, PLT_MARKER_RADIUS * canvas->em);
       cairo_fill (canvas->cr);
     }
+}
+
+PltLook
+plt_region_look (const PltRegions *regions, size_t level)
+{
+  const double outwards = (double) level / (double) MAX (regions->n_levels - 1, 1);
+
+  return (PltLook){ PLT_SHAPE_AREA, regions->colour, .opacity = 0.75 * pow (0.2, outwards) };
 }

@@ -1,6 +1,4 @@
-/* Draws heat maps and pictures at the resolution of the output, because viewers blur an image that
- * they have to enlarge. A pixel that covers several cells shows their mean. */
-#include "plot/draw.h"
+#include "plot/draw-map.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-/* Draws where a density is at least some level, by marching squares between the centres of its
- * bins. The pieces form one path, so no seams show between them. */
-#include "plot/draw.h"
+#include "plot/draw-regions.h"
+
+#include "plot/draw-looks.h"
 
 #define N_CORNERS 4
 
@@ -19,14 +19,6 @@ typedef struct
   const PltRegions *regions;
   double level;
 } Contour;
-
-PltLook
-plt_region_look (const PltRegions *regions, size_t level)
-{
-  const double outwards = (double) level / (double) MAX (regions->n_levels - 1, 1);
-
-  return (PltLook){ PLT_SHAPE_AREA, regions->colour, .opacity = 0.75 * pow (0.2, outwards) };
-}
 
 /* Zero around the grid, so that every contour closes. */
 static double

@@ -1,5 +1,6 @@
-/* Draws markers, bars, histograms, intervals and bands. */
-#include "plot/draw.h"
+#include "plot/draw-shapes.h"
+
+#include "plot/draw-looks.h"
 #include "plot/ink.h"
 
 #define NARROW_BAR 8

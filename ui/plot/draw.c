@@ -1,5 +1,8 @@
-/* Draws a figure that has been laid out: its text, axes and marks, and each layer in turn. */
 #include "plot/draw.h"
+
+#include "plot/draw-layers.h"
+#include "plot/draw-looks.h"
+#include "plot/draw-map.h"
 
 #include <glib/gi18n.h>
 
@@ -164,7 +167,7 @@ draw_heading (PltCanvas *canvas, const PltFrame *frame, const PltMark *heading)
 {
   const double em = canvas->em, inset = plt_canvas_snap (canvas, 0.1 * em);
   const PltBox box = find_mark_box (canvas, frame, heading);
-  const double top = plt_canvas_snap (canvas, box.top - PLT_STRIP_HEIGHT * em);
+  const double top = plt_canvas_snap (canvas, box.top - PLT_HEADING_BAND_HEIGHT * em);
 
   if (box.right - box.left < 3 * inset)
     return;

@@ -1,11 +1,13 @@
-/* Exports with the user's changes, and what the formats share. */
+/* Exports a figure as a view state shows it, and the steps that plots and documents share in
+ * writing a file. */
 #pragma once
 
 #include "io/bytes/save.h"
 #include "plot/export.h"
 #include "plot/layout.h"
 
-/* As plt_figure_export(). CSV holds every sample whatever @state says. */
+/* Writes @figure with the zoom, axes and titles of @state, replacing @path whole or not at all. CSV
+ * holds every sample whatever @state says. */
 bool plt_figure_export_view (const PltFigure *figure, PltViewState *state, PltExportFormat format,
                              double width_mm, const char *path, GError **error);
 
@@ -16,7 +18,8 @@ bool plt_figure_write_csv (const PltFigure *figure, const char *path, GError **e
 cairo_surface_t *plt_figure_paint (const PltFigure *figure, PltViewState *state, double width_mm,
                                    double resolution);
 
-/* As plt_draft_new(), once it is sure that text can be drawn and that @path may be replaced. */
+/* Returns: (transfer full): a draft of @path; or NULL if there is no font to draw text with, or if
+ * @path holds a file of another format. */
 PltDraft *plt_drawing_draft_new (const char *path, PltExportFormat format, GError **error);
 
 /* Returns: (transfer full): a PDF surface that writes to @draft. @title may be NULL. */

@@ -1,6 +1,7 @@
 #include "plot/export-private.h"
 
 #include "error.h"
+#include "plot/draw.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>

@@ -1,5 +1,5 @@
-/* The inside of a figure, for what draws, describes and exports it. Text is valid UTF-8, and NULL
- * rather than empty. */
+/* The fields of a figure and its panels, for the code that draws, describes and exports them. Text
+ * is valid UTF-8, and NULL rather than empty. */
 #pragma once
 
 #include "plot/series.h"
@@ -123,11 +123,8 @@ plt_regions_centre (const PltRegions *regions, PltAxisId axis, double index)
 /* Adds a copy of @model. */
 void plt_panel_add_series (PltPanel *panel, const PltSeries *model);
 
-/* Whether the two are one axis, or shared axes of one title. */
+/* Whether @axis and @other are one axis, or shared axes of one title. */
 bool plt_axis_is_linked (const PltAxis *axis, const PltAxis *other);
 
 /* Returns: the name of @position, or NULL if it has none. */
 const char *plt_axis_label (const PltAxis *axis, double position);
-
-/* Returns: (transfer full): @text as a figure keeps it. */
-char *plt_copy_text (const char *text);

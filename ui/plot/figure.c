@@ -1,11 +1,5 @@
 #include "plot/figure-private.h"
-
-/* Labels come from users' files, and Pango takes nothing but UTF-8. */
-char *
-plt_copy_text (const char *text)
-{
-  return text != NULL && *text != '\0' ? g_utf8_make_valid (text, -1) : NULL;
-}
+#include "plot/text.h"
 
 static void
 init_axis (PltAxis *axis, const PltAxisSpec *spec)

@@ -12,7 +12,7 @@ typedef struct PltPanel PltPanel;
 /* Panels fill a grid of @n_columns from the top left. Series of one name share a legend entry. */
 PltFigure *plt_figure_new (const char *title, size_t n_columns);
 
-/* A finished figure never changes, so threads may share it. Each reference is freed. */
+/* A finished figure never changes, so threads may share it. Free each reference. */
 PltFigure *plt_figure_ref (PltFigure *figure);
 void plt_figure_free (PltFigure *figure);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltFigure, plt_figure_free)
@@ -68,7 +68,7 @@ typedef struct
   int32_t colour; /* An index into the palette, which goes on with dashes when colours run out. */
   bool dashed;
   bool marked;   /* A marker at each point, for a few measurements. */
-  bool faint;    /* Thin and translucent, for one line of a crowd. */
+  bool faint;    /* Thin and translucent, for one of many lines. */
   bool diverged; /* A cross at the last finite point. */
 } PltLineSpec;
 
@@ -125,7 +125,7 @@ typedef struct
 /* A stroke for each interval. Add points for their centres. */
 void plt_panel_add_intervals (PltPanel *panel, const PltIntervalsSpec *spec);
 
-/* Names the positions from @first to @last of the x axis, over a coloured strip above the panel. */
+/* Names the positions from @first to @last of the x axis, over a coloured band above the panel. */
 void plt_panel_add_heading (PltPanel *panel, double first, double last, const char *name,
                             int32_t colour);
 
@@ -179,6 +179,7 @@ void plt_panel_add_regions (PltPanel *panel, const PltRegionsSpec *spec);
  * first are called @name; the others are dashed and called "@name: their name". */
 void plt_figure_overlay (PltFigure *into, const PltFigure *from, const char *name, int32_t colour);
 
-/* The same, with x scaled so that the first line ends at @x_end, and titled @x_title. */
+/* Adds what plt_figure_overlay() adds, with x scaled so that the first line of @from ends at
+ * @x_end, and with @x_title as the title of the x axis. */
 void plt_figure_overlay_stretched (PltFigure *into, const PltFigure *from, const char *name,
                                    int32_t colour, const char *x_title, double x_end);

@@ -1,6 +1,7 @@
-/* Draws very many strokes of one colour as an image. A stroke costs the columns of pixels that it
- * crosses, however long it is and however many others it meets, where cairo's cost grows with both.
- * Each column notes only where its cover begins and ends, and one running sum fills them in. */
+/* Rasterises very many strokes of one colour into an image. For each column of pixels that a stroke
+ * crosses, it records the rows where coverage begins and ends; one prefix sum down each column then
+ * fills them in. So a stroke costs its width in columns, where cairo's cost grows with its length
+ * and with the number of strokes that it crosses. */
 #pragma once
 
 #include "plot/canvas.h"

@@ -1,5 +1,6 @@
 /* Adds layers to a panel. */
 #include "plot/figure-private.h"
+#include "plot/text.h"
 
 #include <string.h>
 

@@ -1,5 +1,6 @@
 /* The text around the frames, shown once where neighbours share it, and the room that it takes. */
 #include "plot/layout-private.h"
+#include "plot/text.h"
 
 #include <string.h>
 
@@ -189,7 +190,7 @@ make_room_for_frame (const PltPanelGrid *grid, PltFrame *frame)
 
   for (size_t i = 0; i < frame->panel->marks->len; i++)
     if (plt_panel_mark (frame->panel, i)->kind == PLT_MARK_HEADING)
-      frame->heading_height = PLT_STRIP_HEIGHT * canvas->em + canvas->line_height;
+      frame->heading_height = PLT_HEADING_BAND_HEIGHT * canvas->em + canvas->line_height;
 
   widen (&row->before,
          frame->heading_height

@@ -3,7 +3,7 @@
 
 #include "plot/layout.h"
 
-/* A row or a column. */
+/* A row or a column of the grid. */
 typedef struct
 {
   double before, after; /* The margins on either side of its frames. */
@@ -25,5 +25,5 @@ typedef struct
 /* Chooses ticks and captions for the frames as they stand, and the margins that those need. */
 void plt_panel_grid_find_margins (PltPanelGrid *grid);
 
-/* Once the frames have their final places. */
+/* Places the caption of an axis of @frame. The frames must have their final places. */
 void plt_panel_grid_place_caption (const PltPanelGrid *grid, PltFrame *frame, PltAxisId id);

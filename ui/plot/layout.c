@@ -1,6 +1,7 @@
 #include "plot/layout.h"
 
 #include "plot/axis-range.h"
+#include "plot/text.h"
 
 #include <glib/gi18n.h>
 

@@ -1,4 +1,5 @@
-/* Where everything in a figure goes on a page of some size. Margins come from measured text. */
+/* Where everything in a figure goes on a page of some size. Margins come from measured text. A
+ * frame is a panel with its place on the page: the box that holds its data, and its two axes. */
 #pragma once
 
 #include "plot/legend.h"
@@ -10,7 +11,7 @@
 #define PLT_CAPTION_GAP 0.4
 #define PLT_BAR_GAP 0.9
 #define PLT_BAR_WIDTH 0.9
-#define PLT_STRIP_HEIGHT 0.65 /* Of a heading, with the space under it. */
+#define PLT_HEADING_BAND_HEIGHT 0.65 /* Of a heading, with the space under it. */
 
 #define PLT_TITLE_STYLE(width)                                                                     \
   ((PltTextStyle){ .scale = 1.125, .bold = true, .max_width = (width), .max_lines = 3 })
@@ -73,16 +74,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltLayout, plt_layout_free)
  * Returns: the height that they take. */
 double plt_layout_place_frames (PltLayout *layout, PltCanvas *canvas, PltBox area);
 
-/* Draws on canvas->cr, without a background. */
-void plt_layout_draw (const PltLayout *layout, PltCanvas *canvas);
-
-/* Draws on the whole of @surface; with a background, unless @canvas is a screen. */
-void plt_layout_cover (const PltLayout *layout, PltCanvas *canvas, cairo_surface_t *surface);
-
-/* Returns: (transfer full): an image covered at the resolution of @canvas; in error if too large.
- */
-cairo_surface_t *plt_layout_paint (const PltLayout *layout, PltCanvas *canvas);
-
 /* The place of a sample that is @at on @at_axis and @value on the other. */
 static inline PltXY
 plt_frame_point (const PltFrame *frame, PltAxisId at_axis, double at, double value)
@@ -107,4 +98,14 @@ plt_frame_sample (const PltFrame *frame, const PltSeries *series, size_t i)
 {
   return plt_frame_point (frame, series->at_axis, plt_sample (&series->at, i) + series->shift,
                           plt_series_end (series, i));
+}
+
+/* Returns: @point, moved to just outside the frame if it is further away, since cairo's
+ * coordinates are 24-bit numbers. Keeps horizontal and vertical edges true. */
+static inline PltXY
+plt_frame_confine (const PltFrame *frame, PltXY point)
+{
+  const PltBox near = plt_box_grow (frame->box, 1e4);
+
+  return (PltXY){ CLAMP (point.x, near.left, near.right), CLAMP (point.y, near.top, near.bottom) };
 }

@@ -1,6 +1,6 @@
 #include "plot/legend.h"
 
-#include "plot/draw.h"
+#include "plot/draw-looks.h"
 
 #include <glib/gi18n.h>
 

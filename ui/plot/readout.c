@@ -1,7 +1,7 @@
 #include "plot/readout.h"
 
 #include "base/format.h"
-#include "plot/draw.h"
+#include "plot/draw-looks.h"
 #include "plot/navigate.h"
 
 #include <glib/gi18n.h>

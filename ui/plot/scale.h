@@ -28,7 +28,7 @@ plt_scale_share (const PltScale *scale, double position)
 }
 
 /* Returns: the values from @from to @to, which are shares of the scale and may lie beyond 0 and 1;
- * or its present range, if ticks could not tell those apart. */
+ * or its present range, if ticks could not tell the two ends apart. */
 PltRange plt_scale_part (const PltScale *scale, double from, double to);
 
 /* Returns: @extent, widened if it is empty, a single value or too narrow for doubles to divide. */

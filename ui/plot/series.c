@@ -1,6 +1,7 @@
 #include "plot/series.h"
 
 #include "plot/figure-private.h"
+#include "plot/text.h"
 
 /* A column of pixels costs its whole blocks and two broken ones; this balances the two for ten
  * million samples. */

@@ -1,5 +1,6 @@
-/* A sequence of samples with one look, and what is known of it in advance so that drawing need not
- * visit every sample. Never changed once surveyed. */
+/* A series is a sequence of samples that are drawn with one look: a line, or a set of points, bars
+ * or intervals. It keeps the range of each block of samples, so that drawing need not visit every
+ * one. It never changes once it is made, so threads may share it. */
 #pragma once
 
 #include "plot/figure.h"
@@ -100,5 +101,5 @@ PltSeries *plt_series_smooth (const PltSeries *series, size_t window);
 /* Returns: the first sample of an ordered series at or after @position; n_points if none is. */
 size_t plt_series_find (const PltSeries *series, double position);
 
-/* Of the values from @first up to @end. */
+/* Returns: the extent of the values of samples @first to @end - 1. */
 PltExtent plt_series_extent (const PltSeries *series, size_t first, size_t end);

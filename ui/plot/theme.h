@@ -18,16 +18,17 @@ typedef struct
 
 const PltTheme *plt_theme_get (bool dark, bool high_contrast);
 
-/* Of a line, a marker or a tint. Indices beyond the palette repeat it. */
+/* Returns: the colour of a line, a marker or a tint. Indices beyond the palette repeat it. */
 uint32_t plt_theme_colour (const PltTheme *theme, int32_t colour);
 
-/* Of a solid bar, which has no dashes to tell a repeated colour by, and so takes another shade. */
+/* Returns: the colour of a solid bar. A bar has no dashes to tell a repeated colour by, so indices
+ * beyond the palette take another shade. */
 uint32_t plt_theme_bar_colour (const PltTheme *theme, int32_t colour);
 
 /* How many times the palette has run out before @colour. */
 int32_t plt_palette_round (int32_t colour);
 
-/* @share of the way from @from to @to. */
+/* Returns: the colour @share of the way from @from to @to. */
 uint32_t plt_mix_colours (uint32_t from, uint32_t to, double share);
 
 /* Returns: the ends of the colour scale for values in @extent: symmetric if any is negative. */

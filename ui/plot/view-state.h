@@ -38,7 +38,7 @@ void plt_view_state_set_zoom (PltViewState *state, const PltFigure *figure, size
 bool plt_view_state_is_zoomed (const PltViewState *state);
 void plt_view_state_reset_zoom (PltViewState *state);
 
-/* Names, maps and paths have no logarithmic form. */
+/* False for an axis of names, and for a panel that has a map or keeps its aspect. */
 bool plt_panel_can_be_logarithmic (const PltPanel *panel, PltAxisId axis);
 bool plt_view_state_is_logarithmic (const PltViewState *state, const PltPanel *panel,
                                     PltAxisId axis);

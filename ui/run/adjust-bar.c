@@ -1,5 +1,6 @@
 #include "run/adjust-bar.h"
 
+#include "base/message.h"
 #include "form/param-editor.h"
 #include "form/param-row.h"
 #include "widgets/allocation.h"
@@ -68,9 +69,11 @@ compact_row_new (PltAdjustBar *self, const PltParam *param)
 {
   GtkWidget *list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
   GtkWidget *row = plt_param_editor_add_row (self->editor, param);
+  g_autofree char *help =
+      plt_message_with_labels (_ (param->help), plt_param_editor_get_params (self->editor));
 
   plt_param_row_set_help (PLT_PARAM_ROW (row), "");
-  gtk_widget_set_tooltip_text (row, _ (param->help));
+  gtk_widget_set_tooltip_text (row, help);
   gtk_list_box_append (GTK_LIST_BOX (list), row);
   gtk_widget_set_css_classes (list, (const char *[]){ "boxed-list", "compact", NULL });
   g_object_bind_property (row, "visible", list, "visible", G_BINDING_SYNC_CREATE);

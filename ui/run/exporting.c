@@ -1,5 +1,6 @@
 #include "run/exporting.h"
 
+#include "base/message.h"
 #include "figures/destination.h"
 #include "io/bytes/save.h"
 #include "plot-view/export-dialog.h"
@@ -62,6 +63,20 @@ write_results (void *data, GError **error)
              : NULL;
 }
 
+/* On the terminal, if the window has closed meanwhile. */
+static void
+report_failure (GtkWidget *widget, const PltRecord *record, const GError *error)
+{
+  const bool is_shown = gtk_widget_get_mapped (widget);
+  g_autofree char *text = is_shown ? plt_message_with_labels (error->message, record->params)
+                                   : plt_message_with_flags (error->message);
+
+  if (is_shown)
+    plt_show_error (widget, text);
+  else
+    g_printerr ("%s\n", text);
+}
+
 static void
 on_written (void *widget, void *data, void *result, const GError *error)
 {
@@ -70,10 +85,8 @@ on_written (void *widget, void *data, void *result, const GError *error)
 
   if (path != NULL)
     announce (widget, path);
-  else if (gtk_widget_get_mapped (widget))
-    plt_show_error (widget, error->message);
   else
-    g_printerr ("%s\n", error->message);
+    report_failure (widget, request->run->record, error);
   plt_run_entry_thaw (request->entry);
   g_free (request->path);
 }

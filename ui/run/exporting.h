@@ -1,4 +1,5 @@
-/* Exporting on the user's behalf: each asks where, and says in a toast how it went. */
+/* Exports a plot, a run's results or its report in the background, and says in a toast how it went.
+ */
 #pragma once
 
 #include "history/run-entry.h"

@@ -1,6 +1,7 @@
 #include "run/figure-card.h"
 
 #include "base/format.h"
+#include "plot-view/actions.h"
 #include "plot-view/plot-view.h"
 #include "run/exporting.h"
 #include "run/figure-request.h"

@@ -1,5 +1,5 @@
-/* The figures of one page of a run, under the means to pick the item that they show. Only figures
- * that are in sight are kept up to date, one at a time. */
+/* The figures of one page of a run, under the list or table that picks the item that they show.
+ * Only figures that are in sight are kept up to date, one at a time. */
 #pragma once
 
 #include "run/item-list.h"

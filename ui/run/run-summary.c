@@ -60,7 +60,7 @@ show_metrics (PltRunSummary *self, const PltRecord *record)
 static void
 show_verdict (PltRunSummary *self, const PltRecord *record)
 {
-  g_autofree char *verdict = plt_word_message (record->params, record->verdict);
+  g_autofree char *verdict = plt_word_verdict (record);
 
   if (record->status == PLT_STATUS_FAILED)
     plt_note_set (self->verdict, PLT_TONE_ERROR, verdict);
@@ -133,7 +133,7 @@ static void
 show_entry (PltRunSummary *self, PltRunEntry *entry)
 {
   const PltRecord *record = plt_run_entry_get_record (entry);
-  g_autofree char *notices = plt_word_messages (record->params, record->notices);
+  g_autofree char *notices = plt_word_notices (record);
 
   show_metrics (self, record);
   show_verdict (self, record);

@@ -1,10 +1,10 @@
-/* For widgets that place their own children. */
+/* Measuring and walking children, for widgets that place their own. */
 #pragma once
 
 #include <gtk/gtk.h>
 #include <stdbool.h>
 
-/* These walk the children that take up room, and end with NULL. */
+/* Returns: the first, or the next, child that takes up room; NULL after the last. */
 GtkWidget *plt_first_shown (GtkWidget *parent);
 GtkWidget *plt_next_shown (GtkWidget *child);
 

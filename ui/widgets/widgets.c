@@ -1,5 +1,6 @@
 #include "widgets/widgets.h"
 
+#include "base/message.h"
 #include "widgets/allocation.h"
 
 #define WIDEST_TOAST_TEXT_PX 560
@@ -166,7 +167,8 @@ plt_show_toast (GtkWidget *widget, const char *text)
 void
 plt_show_error (GtkWidget *widget, const char *message)
 {
-  AdwToast *toast = plt_plain_toast_new (widget, message);
+  g_autofree char *text = plt_message_with_labels (message, NULL);
+  AdwToast *toast = plt_plain_toast_new (widget, text);
 
   adw_toast_set_timeout (toast, 0);
   adw_toast_set_priority (toast, ADW_TOAST_PRIORITY_HIGH);
@@ -194,4 +196,24 @@ plt_set_accessible_label (gpointer accessible, const char *label)
 {
   gtk_accessible_update_property (GTK_ACCESSIBLE (accessible), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
                                   -1);
+}
+
+static void
+destroy_image (void *image)
+{
+  cairo_surface_destroy (image);
+}
+
+GdkTexture *
+plt_texture_new_for_image (cairo_surface_t *image)
+{
+  const int height = cairo_image_surface_get_height (image);
+  const size_t stride = (size_t) cairo_image_surface_get_stride (image);
+
+  g_autoptr (GBytes) bytes = g_bytes_new_with_free_func (
+      cairo_image_surface_get_data (image), stride * (size_t) height, destroy_image, image);
+  if (cairo_surface_status (image) != CAIRO_STATUS_SUCCESS)
+    return NULL;
+  return gdk_memory_texture_new (cairo_image_surface_get_width (image), height, GDK_MEMORY_DEFAULT,
+                                 bytes, stride);
 }

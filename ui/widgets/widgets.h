@@ -1,4 +1,4 @@
-/* Small things that several widgets need. */
+/* Helpers for signals, labels, rows and toasts. Text that they take is plain, never markup. */
 #pragma once
 
 #include <adwaita.h>
@@ -43,9 +43,13 @@ AdwToast *plt_plain_toast_new (GtkWidget *widget, const char *text);
 /* Shows @text in the toast overlay around @widget, if it is still in one. */
 void plt_show_toast (GtkWidget *widget, const char *text);
 
-/* As plt_show_toast(), but the toast stays until it is dismissed. */
+/* Shows @message in the toast overlay around @widget until it is dismissed. A parameter that it
+ * still names by key appears as plain words, so a caller that has the parameters words it first. */
 void plt_show_error (GtkWidget *widget, const char *message);
 
 void plt_box_clear (GtkBox *box);
 void plt_set_css_class (GtkWidget *widget, const char *name, bool is_set);
 void plt_set_accessible_label (gpointer accessible, const char *label);
+
+/* Takes @image. Returns: (transfer full): a texture of its pixels, or NULL if it is in error. */
+GdkTexture *plt_texture_new_for_image (cairo_surface_t *image);

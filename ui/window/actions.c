@@ -1,9 +1,11 @@
-/* The window's actions on the form and on the run that is shown, and when each of the window's
- * actions is available. */
+#include "window/actions.h"
+
 #include "base/paths.h"
 #include "run/exporting.h"
 #include "run/run-prompts.h"
 #include "widgets/file-chooser.h"
+#include "window/history-actions.h"
+#include "window/pages.h"
 #include "window/window-private.h"
 
 #include <glib/gi18n.h>
@@ -198,41 +200,4 @@ plt_window_init_actions (PltWindow *self)
   };
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
-}
-
-static void
-enable (PltWindow *self, const char *name, bool is_enabled)
-{
-  GAction *action = g_action_map_lookup_action (G_ACTION_MAP (self), name);
-
-  g_simple_action_set_enabled (G_SIMPLE_ACTION (action), is_enabled);
-}
-
-void
-plt_window_update_actions (PltWindow *self)
-{
-  g_autoptr (GPtrArray) chosen = plt_window_dup_chosen (self);
-  PltRunEntry *entry = shown_entry (self);
-  const bool has_run = entry != NULL;
-  const bool is_loaded = has_run && plt_run_entry_get_run (entry) != NULL;
-  const bool is_over = has_run && plt_run_entry_is_over (entry);
-
-  enable (self, "start",
-          plt_window_is_showing (self, self->form_page) && plt_run_store_is_open (self->store)
-              && plt_form_page_can_start (self->form_page));
-  enable (self, "stop", has_run && plt_run_entry_is_live (entry));
-  enable (self, "run-next", has_run && plt_run_store_count_ahead (self->store, entry) > 0);
-  enable (self, "resume", is_loaded && plt_record_can_resume (plt_run_entry_get_record (entry)));
-  enable (self, "run-on-cpu", is_over);
-  enable (self, "use-run", is_over);
-  enable (self, "show-page", has_run);
-  enable (self, "export-plot", is_loaded || plt_window_is_showing (self, self->comparison_bin));
-  enable (self, "export-results", is_loaded);
-  enable (self, "save-report", is_loaded);
-  enable (self, "run-again", chosen->len == 1);
-  enable (self, "rename", chosen->len == 1);
-  enable (self, "compare", chosen->len > 1);
-  enable (self, "delete", chosen->len > 0 && plt_run_entries_are_over (chosen));
-  enable (self, "import-history", plt_run_store_is_open (self->store));
-  enable (self, "undo-delete", self->deleted != NULL);
 }

@@ -1,9 +1,11 @@
 #include "window/application.h"
 
 #include "base/signals.h"
+#include "figures/run-words.h"
 #include "widgets/file-chooser.h"
 #include "widgets/widgets.h"
 #include "window/help.h"
+#include "window/open.h"
 #include "window/window.h"
 
 #include <glib/gi18n.h>
@@ -137,7 +139,8 @@ announce_end (GApplication *application, PltRunEntry *entry)
   g_autofree char *title =
       g_strdup_printf (_ ("%s: %s"), plt_status_label (record->status), record->name);
   g_autoptr (GNotification) notification = g_notification_new (title);
-  g_notification_set_body (notification, record->verdict);
+  g_autofree char *verdict = plt_word_verdict (record);
+  g_notification_set_body (notification, verdict);
   g_application_send_notification (application, record->uuid, notification);
 }
 

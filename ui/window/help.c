@@ -1,5 +1,6 @@
 #include "window/help.h"
 
+#include "base/message.h"
 #include "run/kind.h"
 #include "widgets/widgets.h"
 
@@ -76,8 +77,9 @@ add_parameters (AdwPreferencesGroup *group, const PltKind *kind)
       g_autofree char *title = g_strdup_printf (_ ("%s (--%s)"), _ (param->label), param->key);
       g_autofree char *text = g_strdup_printf (_ ("%s. By default, %s"), _ (param->help),
                                                param->initial != NULL ? param->initial : usual);
+      g_autofree char *worded = plt_message_with_labels (text, params);
 
-      adw_preferences_group_add (group, GTK_WIDGET (plt_plain_row_new (title, text)));
+      adw_preferences_group_add (group, GTK_WIDGET (plt_plain_row_new (title, worded)));
     }
 }
 

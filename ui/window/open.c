@@ -1,6 +1,9 @@
-/* The ways from data to a form: the command line, the file chooser, a drop, or an example. */
+#include "window/open.h"
+
+#include "base/message.h"
 #include "queue/preview.h"
 #include "widgets/file-chooser.h"
+#include "window/pages.h"
 #include "window/window-private.h"
 
 #include <glib/gi18n.h>
@@ -21,9 +24,11 @@ apply_setting (PltWindow *self, PltParams *params, const char *setting)
   else
     return;
 
-  g_autofree char *message = g_strdup_printf (_ ("“--set %s” was left out: %s"), setting, reason);
-  g_printerr ("%s\n", message);
-  plt_window_show_error (self, message);
+  g_autofree char *flagged = plt_message_with_flags (reason);
+  g_autofree char *labelled = plt_message_with_labels (reason, params);
+  g_autofree char *text = g_strdup_printf (_ ("“%s” was left out: %s"), setting, labelled);
+  g_printerr (_ ("“--set %s” was left out: %s\n"), setting, flagged);
+  plt_window_show_error (self, text);
 }
 
 static void

@@ -1,5 +1,5 @@
-/* Remembers the window's size in a key file, since GSettings would need an installed schema. A size
- * that cannot be read or written is not worth a message. */
+#include "window/size.h"
+
 #include "window/window-private.h"
 
 #define GROUP "Window"

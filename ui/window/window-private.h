@@ -1,4 +1,4 @@
-/* What the files of PltWindow share. */
+/* The fields of PltWindow, for the files of this folder and for the tests that drive it. */
 #pragma once
 
 #include "form/form-page.h"
@@ -34,39 +34,3 @@ struct _PltWindow
   GPtrArray *deleted; /* Entries that are hidden until their toast goes; or NULL. */
   AdwToast *undo_toast;
 };
-
-/* window.c */
-bool plt_window_is_showing (PltWindow *self, gpointer page);
-void plt_window_show_page (PltWindow *self, gpointer page);
-void plt_window_show_form (PltWindow *self, const PltParams *params, const char *const *paths);
-void plt_window_show_run (PltWindow *self, PltRunEntry *entry);
-void plt_window_reveal_content (PltWindow *self);
-void plt_window_show_toast (PltWindow *self, const char *text);
-void plt_window_show_error (PltWindow *self, const char *message);
-
-/* window-actions.c */
-void plt_window_init_actions (PltWindow *self);
-void plt_window_show_started (PltWindow *self, GPtrArray *entries);
-void plt_window_update_actions (PltWindow *self);
-
-/* window-history.c */
-void plt_window_init_history_actions (PltWindow *self);
-
-/* Returns: (transfer full): the run that is shown, or those selected in the table of all runs. */
-GPtrArray *plt_window_dup_chosen (PltWindow *self);
-
-/* Takes two or more runs of one kind. */
-void plt_window_compare (PltWindow *self, GPtrArray *entries);
-
-/* Gives up the chance to undo. */
-void plt_window_confirm_deletion (PltWindow *self);
-
-/* window-open.c */
-void plt_window_init_opening (PltWindow *self);
-
-/* window-other-history.c */
-void plt_window_init_other_history_actions (PltWindow *self);
-
-/* window-size.c */
-void plt_window_restore_size (PltWindow *self);
-void plt_window_save_size (PltWindow *self);

@@ -1,3 +1,8 @@
+#include "window/actions.h"
+#include "window/history-actions.h"
+#include "window/open.h"
+#include "window/pages.h"
+#include "window/size.h"
 #include "window/welcome-page.h"
 #include "window/window-private.h"
 
@@ -6,127 +11,6 @@
 #define FOLD_BELOW_PX 760
 
 G_DEFINE_FINAL_TYPE (PltWindow, plt_window, ADW_TYPE_APPLICATION_WINDOW)
-
-bool
-plt_window_is_showing (PltWindow *self, gpointer page)
-{
-  return gtk_stack_get_visible_child (self->pages) == page;
-}
-
-static void
-update_switcher_bar (PltWindow *self)
-{
-  adw_view_switcher_bar_set_reveal (self->switcher_bar,
-                                    plt_window_is_showing (self, self->run_page)
-                                        && adw_view_switcher_title_get_title_visible (self->title));
-}
-
-static gboolean
-on_frame_after_squeeze (GtkWidget *window, GdkFrameClock *clock, void *data)
-{
-  update_switcher_bar (PLT_WINDOW (window));
-  return G_SOURCE_REMOVE;
-}
-
-/* This comes in the middle of a layout, which has given the bar no room. */
-static void
-on_title_squeezed (GtkWidget *window)
-{
-  gtk_widget_add_tick_callback (window, on_frame_after_squeeze, NULL, NULL);
-}
-
-static const char *
-page_title (PltWindow *self)
-{
-  PltRunEntry *entry = plt_run_page_get_entry (self->run_page);
-
-  if (entry != NULL)
-    return plt_run_entry_get_record (entry)->name;
-  return gtk_stack_page_get_title (
-      gtk_stack_get_page (self->pages, gtk_stack_get_visible_child (self->pages)));
-}
-
-static void
-update_header (PltWindow *self)
-{
-  PltRunEntry *entry = plt_run_page_get_entry (self->run_page);
-
-  if (g_strcmp0 (page_title (self), gtk_window_get_title (GTK_WINDOW (self))) != 0)
-    gtk_window_set_title (GTK_WINDOW (self), page_title (self));
-  adw_view_switcher_title_set_title (self->title, page_title (self));
-  adw_view_switcher_title_set_view_switcher_enabled (self->title, entry != NULL);
-  gtk_widget_set_visible (self->start_button, plt_window_is_showing (self, self->form_page));
-  gtk_widget_set_visible (self->stop_button, entry != NULL && plt_run_entry_is_live (entry));
-  gtk_widget_set_visible (self->export_button, entry != NULL);
-  gtk_widget_set_visible (self->run_menu_button, entry != NULL);
-  update_switcher_bar (self);
-  plt_window_update_actions (self);
-}
-
-/* A screen reader would find the other pages too, unless they are hidden. */
-static void
-raise_page (PltWindow *self, GtkWidget *page)
-{
-  gtk_widget_show (page);
-  gtk_stack_set_visible_child (self->pages, page);
-  for (GtkWidget *other = gtk_widget_get_first_child (GTK_WIDGET (self->pages)); other != NULL;
-       other = gtk_widget_get_next_sibling (other))
-    gtk_widget_set_visible (other, other == page);
-}
-
-/* @entry is the run to show, if @page is the run page. */
-static void
-change_page (PltWindow *self, gpointer page, PltRunEntry *entry)
-{
-  const bool has_history = plt_run_store_get_open_error (self->store) == NULL;
-
-  g_cancellable_cancel (self->guessing);
-  g_signal_group_set_target (self->entry_signals, entry);
-  plt_run_page_set_entry (self->run_page, entry);
-  adw_bin_set_child (self->comparison_bin, NULL);
-  plt_sidebar_select (self->sidebar, entry);
-  raise_page (self, has_history ? page : self->history_error_page);
-  update_header (self);
-}
-
-void
-plt_window_reveal_content (PltWindow *self)
-{
-  adw_leaflet_set_visible_child (self->leaflet, self->content);
-}
-
-void
-plt_window_show_page (PltWindow *self, gpointer page)
-{
-  change_page (self, page, NULL);
-}
-
-void
-plt_window_show_form (PltWindow *self, const PltParams *params, const char *const *paths)
-{
-  plt_form_page_fill (self->form_page, params, paths);
-  plt_window_show_page (self, self->form_page);
-  plt_window_reveal_content (self);
-  gtk_widget_grab_focus (self->start_button);
-}
-
-void
-plt_window_show_run (PltWindow *self, PltRunEntry *entry)
-{
-  change_page (self, self->run_page, entry);
-}
-
-void
-plt_window_show_toast (PltWindow *self, const char *text)
-{
-  plt_show_toast (GTK_WIDGET (self->toasts), text);
-}
-
-void
-plt_window_show_error (PltWindow *self, const char *message)
-{
-  plt_show_error (GTK_WIDGET (self->toasts), message);
-}
 
 static void
 explain_history_error (PltWindow *self, const char *reason)
@@ -271,14 +155,9 @@ static void
 plt_window_init (PltWindow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  adw_view_switcher_title_set_stack (self->title, plt_run_page_get_stack (self->run_page));
-  adw_view_switcher_bar_set_stack (self->switcher_bar, plt_run_page_get_stack (self->run_page));
-  plt_connect (self->title, "notify::title-visible", on_title_squeezed, self);
-  self->entry_signals = g_signal_group_new (PLT_TYPE_RUN_ENTRY);
-  g_signal_group_connect_swapped (self->entry_signals, "changed", G_CALLBACK (update_header), self);
+  plt_window_init_pages (self);
   plt_window_init_actions (self);
   plt_window_init_history_actions (self);
-  plt_window_init_other_history_actions (self);
   plt_window_init_opening (self);
   plt_window_restore_size (self);
 }

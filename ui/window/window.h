@@ -10,8 +10,3 @@ G_DECLARE_FINAL_TYPE (PltWindow, plt_window, PLT, WINDOW, AdwApplicationWindow)
 
 /* @store must outlive the window. */
 PltWindow *plt_window_new (GtkApplication *application, PltRunStore *store);
-
-/* Shows the form for @paths. With no @kind, the files' first lines suggest one. @settings holds
- * KEY=VALUE strings, and may be NULL. */
-void plt_window_open (PltWindow *self, const char *const *paths, const PltKind *kind,
-                      const char *const *settings);

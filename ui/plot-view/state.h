@@ -1,0 +1,30 @@
+/* What a plot view derives from its figure and its view state: the canvas, the layout and which
+ * actions are enabled. The widget, the pointer and the actions call this file, and it calls none of
+ * them. */
+#pragma once
+
+#include "plot-view/plot-view.h"
+#include "plot/layout.h"
+
+/* Returns: (transfer none): the canvas for the present font, style and scale. */
+PltCanvas *plt_plot_view_get_canvas (PltPlotView *self);
+
+/* Returns: the layout for the present size, or NULL if there is nothing to show. */
+const PltLayout *plt_plot_view_get_layout (PltPlotView *self);
+
+/* Returns: the frame that the keys and the menu act on, or NULL if there are no frames. */
+const PltFrame *plt_plot_view_get_active_frame (PltPlotView *self);
+
+/* Frees the layout and the texture, which are made again when they are needed. */
+void plt_plot_view_drop_drawing (PltPlotView *self);
+
+void plt_plot_view_update_actions (PltPlotView *self);
+
+/* Redraws the view and updates its actions. Call it after every change to the view state. */
+void plt_plot_view_refresh (PltPlotView *self);
+
+/* Sets what a screen reader says of the view. */
+void plt_plot_view_describe (PltPlotView *self, const char *description);
+
+/* Emits "span-dragged" with @share, clamped to 0 to 1. */
+void plt_plot_view_move_span (PltPlotView *self, double share);

@@ -1,0 +1,183 @@
+#include "window/pages.h"
+
+#include "window/window-private.h"
+
+bool
+plt_window_is_showing (PltWindow *self, gpointer page)
+{
+  return gtk_stack_get_visible_child (self->pages) == page;
+}
+
+GPtrArray *
+plt_window_dup_chosen (PltWindow *self)
+{
+  if (plt_window_is_showing (self, self->all_runs_page))
+    return plt_all_runs_page_dup_selected (self->all_runs_page);
+
+  GPtrArray *entries = g_ptr_array_new_with_free_func (g_object_unref);
+  if (plt_window_is_showing (self, self->run_page))
+    g_ptr_array_add (entries, g_object_ref (plt_run_page_get_entry (self->run_page)));
+  return entries;
+}
+
+static void
+enable (PltWindow *self, const char *name, bool is_enabled)
+{
+  GAction *action = g_action_map_lookup_action (G_ACTION_MAP (self), name);
+
+  g_simple_action_set_enabled (G_SIMPLE_ACTION (action), is_enabled);
+}
+
+void
+plt_window_update_actions (PltWindow *self)
+{
+  g_autoptr (GPtrArray) chosen = plt_window_dup_chosen (self);
+  PltRunEntry *entry = plt_run_page_get_entry (self->run_page);
+  const bool has_run = entry != NULL;
+  const bool is_loaded = has_run && plt_run_entry_get_run (entry) != NULL;
+  const bool is_over = has_run && plt_run_entry_is_over (entry);
+
+  enable (self, "start",
+          plt_window_is_showing (self, self->form_page) && plt_run_store_is_open (self->store)
+              && plt_form_page_can_start (self->form_page));
+  enable (self, "stop", has_run && plt_run_entry_is_live (entry));
+  enable (self, "run-next", has_run && plt_run_store_count_ahead (self->store, entry) > 0);
+  enable (self, "resume", is_loaded && plt_record_can_resume (plt_run_entry_get_record (entry)));
+  enable (self, "run-on-cpu", is_over);
+  enable (self, "use-run", is_over);
+  enable (self, "show-page", has_run);
+  enable (self, "export-plot", is_loaded || plt_window_is_showing (self, self->comparison_bin));
+  enable (self, "export-results", is_loaded);
+  enable (self, "save-report", is_loaded);
+  enable (self, "run-again", chosen->len == 1);
+  enable (self, "rename", chosen->len == 1);
+  enable (self, "compare", chosen->len > 1);
+  enable (self, "delete", chosen->len > 0 && plt_run_entries_are_over (chosen));
+  enable (self, "import-history", plt_run_store_is_open (self->store));
+  enable (self, "undo-delete", self->deleted != NULL);
+}
+
+static void
+update_switcher_bar (PltWindow *self)
+{
+  adw_view_switcher_bar_set_reveal (self->switcher_bar,
+                                    plt_window_is_showing (self, self->run_page)
+                                        && adw_view_switcher_title_get_title_visible (self->title));
+}
+
+static gboolean
+on_frame_after_squeeze (GtkWidget *window, GdkFrameClock *clock, void *data)
+{
+  update_switcher_bar (PLT_WINDOW (window));
+  return G_SOURCE_REMOVE;
+}
+
+/* This comes in the middle of a layout, which has given the bar no room. */
+static void
+on_title_squeezed (GtkWidget *window)
+{
+  gtk_widget_add_tick_callback (window, on_frame_after_squeeze, NULL, NULL);
+}
+
+static const char *
+page_title (PltWindow *self)
+{
+  PltRunEntry *entry = plt_run_page_get_entry (self->run_page);
+
+  if (entry != NULL)
+    return plt_run_entry_get_record (entry)->name;
+  return gtk_stack_page_get_title (
+      gtk_stack_get_page (self->pages, gtk_stack_get_visible_child (self->pages)));
+}
+
+static void
+update_header (PltWindow *self)
+{
+  PltRunEntry *entry = plt_run_page_get_entry (self->run_page);
+
+  if (g_strcmp0 (page_title (self), gtk_window_get_title (GTK_WINDOW (self))) != 0)
+    gtk_window_set_title (GTK_WINDOW (self), page_title (self));
+  adw_view_switcher_title_set_title (self->title, page_title (self));
+  adw_view_switcher_title_set_view_switcher_enabled (self->title, entry != NULL);
+  gtk_widget_set_visible (self->start_button, plt_window_is_showing (self, self->form_page));
+  gtk_widget_set_visible (self->stop_button, entry != NULL && plt_run_entry_is_live (entry));
+  gtk_widget_set_visible (self->export_button, entry != NULL);
+  gtk_widget_set_visible (self->run_menu_button, entry != NULL);
+  update_switcher_bar (self);
+  plt_window_update_actions (self);
+}
+
+/* A screen reader would find the other pages too, unless they are hidden. */
+static void
+raise_page (PltWindow *self, GtkWidget *page)
+{
+  gtk_widget_show (page);
+  gtk_stack_set_visible_child (self->pages, page);
+  for (GtkWidget *other = gtk_widget_get_first_child (GTK_WIDGET (self->pages)); other != NULL;
+       other = gtk_widget_get_next_sibling (other))
+    gtk_widget_set_visible (other, other == page);
+}
+
+/* @entry is the run to show, if @page is the run page. */
+static void
+change_page (PltWindow *self, gpointer page, PltRunEntry *entry)
+{
+  const bool has_history = plt_run_store_get_open_error (self->store) == NULL;
+
+  g_cancellable_cancel (self->guessing);
+  g_signal_group_set_target (self->entry_signals, entry);
+  plt_run_page_set_entry (self->run_page, entry);
+  adw_bin_set_child (self->comparison_bin, NULL);
+  plt_sidebar_select (self->sidebar, entry);
+  raise_page (self, has_history ? page : self->history_error_page);
+  update_header (self);
+}
+
+void
+plt_window_reveal_content (PltWindow *self)
+{
+  adw_leaflet_set_visible_child (self->leaflet, self->content);
+}
+
+void
+plt_window_show_page (PltWindow *self, gpointer page)
+{
+  change_page (self, page, NULL);
+}
+
+void
+plt_window_show_form (PltWindow *self, const PltParams *params, const char *const *paths)
+{
+  plt_form_page_fill (self->form_page, params, paths);
+  plt_window_show_page (self, self->form_page);
+  plt_window_reveal_content (self);
+  gtk_widget_grab_focus (self->start_button);
+}
+
+void
+plt_window_show_run (PltWindow *self, PltRunEntry *entry)
+{
+  change_page (self, self->run_page, entry);
+}
+
+void
+plt_window_show_toast (PltWindow *self, const char *text)
+{
+  plt_show_toast (GTK_WIDGET (self->toasts), text);
+}
+
+void
+plt_window_show_error (PltWindow *self, const char *message)
+{
+  plt_show_error (GTK_WIDGET (self->toasts), message);
+}
+
+void
+plt_window_init_pages (PltWindow *self)
+{
+  adw_view_switcher_title_set_stack (self->title, plt_run_page_get_stack (self->run_page));
+  adw_view_switcher_bar_set_stack (self->switcher_bar, plt_run_page_get_stack (self->run_page));
+  plt_connect (self->title, "notify::title-visible", on_title_squeezed, self);
+  self->entry_signals = g_signal_group_new (PLT_TYPE_RUN_ENTRY);
+  g_signal_group_connect_swapped (self->entry_signals, "changed", G_CALLBACK (update_header), self);
+}

@@ -1,0 +1,26 @@
+/* Which page the window shows, and what follows from that: its title, the buttons of its header bar
+ * and which of its actions are enabled. The actions call this file, and it calls none of them. */
+#pragma once
+
+#include "window/window.h"
+
+void plt_window_init_pages (PltWindow *self);
+
+/* @page is one of the pages in window-private.h. While there is no history, the page that says why
+ * is shown in place of any other. */
+bool plt_window_is_showing (PltWindow *self, gpointer page);
+void plt_window_show_page (PltWindow *self, gpointer page);
+void plt_window_show_form (PltWindow *self, const PltParams *params, const char *const *paths);
+void plt_window_show_run (PltWindow *self, PltRunEntry *entry);
+
+/* In a narrow window, puts the page in front of the sidebar. */
+void plt_window_reveal_content (PltWindow *self);
+
+void plt_window_show_toast (PltWindow *self, const char *text);
+void plt_window_show_error (PltWindow *self, const char *message);
+
+/* Returns: (transfer full): the run that is shown, or those selected in the table of all runs. */
+GPtrArray *plt_window_dup_chosen (PltWindow *self);
+
+/* Enables each of the window's actions that suits the page and the chosen runs. */
+void plt_window_update_actions (PltWindow *self);
