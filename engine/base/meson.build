@@ -1,4 +1,4 @@
 engine_sources += files(
-  'format.c', 'matrix.c', 'message.c',
-  'param-field.c', 'param-check.c', 'params.c', 'paths.c', 'signals.c',
+  'format.c', 'history-location.c', 'matrix.c', 'message.c', 'param-check.c', 'param-field.c',
+  'params.c', 'paths.c', 'signals.c',
 )

@@ -1,7 +1,7 @@
 #include "run/sources.h"
 
+#include "base/history-location.h"
 #include "error.h"
-#include "store/location.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>

@@ -1,9 +1,9 @@
 /* Opens a history for writing if it can be written, and else for reading. Every later call makes a
  * connection of its own, so threads share the file just as processes do. */
+#include "base/history-location.h"
 #include "store/history-private.h"
-#include "store/location.h"
 #include "store/schema.h"
-#include "store/stand-in.h"
+#include "store/snapshot.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>

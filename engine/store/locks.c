@@ -1,6 +1,6 @@
 #include "store/locks.h"
 
-#include "store/location.h"
+#include "base/history-location.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

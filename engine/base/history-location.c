@@ -1,4 +1,4 @@
-#include "store/location.h"
+#include "base/history-location.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>

@@ -1,6 +1,6 @@
-#include "store/stand-in.h"
+#include "store/snapshot.h"
 
-#include "store/location.h"
+#include "base/history-location.h"
 #include "store/schema.h"
 
 #include <gio/gio.h>
