@@ -1,5 +1,7 @@
 #include "base/format.h"
 
+#include "base/shortest.h"
+
 #include <float.h>
 #include <glib/gi18n.h>
 #include <math.h>
@@ -26,12 +28,9 @@ convert (double value, int32_t precision, char conversion)
   return number;
 }
 
-PltNumberText
-plt_format_exact (double value)
+static PltNumberText
+search_for_digits (double value)
 {
-  if (!isfinite (value))
-    return literal (isnan (value) ? "nan" : value > 0 ? "inf" : "-inf");
-
   for (int32_t digits = DBL_DIG; digits < DBL_DECIMAL_DIG; digits++)
     {
       const PltNumberText number = convert (value, digits, 'g');
@@ -40,6 +39,24 @@ plt_format_exact (double value)
         return number;
     }
   return convert (value, DBL_DECIMAL_DIG, 'g');
+}
+
+PltNumberText
+plt_format_exact (double value)
+{
+  const double size = fabs (value);
+  int exponent;
+
+  if (!isfinite (value))
+    return literal (isnan (value) ? "nan" : value > 0 ? "inf" : "-inf");
+  if (size == 0 || (size >= 1e-4 && size < 1e15))
+    return plt_format_shortest (value, false);
+
+  /* Only for these can %g differ from the shortest text: it gives a subnormal number or a power of
+   * two more digits, and between 1e15 and 1e17 its notation depends on the digits. */
+  if (size < DBL_MIN || frexp (size, &exponent) == 0.5 || (size >= 1e15 && size < 1e17))
+    return search_for_digits (value);
+  return plt_format_shortest (value, true);
 }
 
 PltNumberText

@@ -10,7 +10,8 @@ typedef struct
   char text[48];
 } PltNumberText;
 
-/* For files: the fewest digits that read back as @value; or "nan", "inf", "-inf". */
+/* For files: the first of %.15g, %.16g and %.17g that reads back as @value; or "nan", "inf",
+ * "-inf". Stored runs must always export the same text. */
 PltNumberText plt_format_exact (double value);
 
 /* For people: @digits significant digits, whole numbers in full, a true minus, a dash for NaN. */

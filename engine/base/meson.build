@@ -1,4 +1,4 @@
 engine_sources += files(
   'format.c', 'history-location.c', 'matrix.c', 'message.c', 'param-check.c', 'param-field.c',
-  'params.c', 'paths.c', 'signals.c',
+  'params.c', 'paths.c', 'shortest.cpp', 'signals.c',
 )
