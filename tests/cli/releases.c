@@ -72,18 +72,6 @@ move_inputs (void)
   sqlite3_close (handle);
 }
 
-START_TEST (checkpoints_resume_and_networks_run)
-{
-  copy_release (releases[_i]);
-  move_inputs ();
-  CLI_QUIETLY (0, "resume", "1", "--iterations=30");
-  CLI_QUIETLY (0, "resume", "2", "--iterations=30");
-  CLI_QUIETLY (0, "resume", "3");
-  CLI_QUIETLY (0, "generate", "1", "--steps=5");
-  CLI_QUIETLY (0, "generate", "network.safetensors", "--steps=5");
-}
-END_TEST
-
 static double
 metric_of (const char *id, const char *key)
 {
@@ -93,6 +81,110 @@ metric_of (const char *id, const char *key)
   return json_object_get_null_member (metrics, key) ? NAN
                                                     : json_object_get_double_member (metrics, key);
 }
+
+/* The expected values are what the release's own program gave. The tolerance allows for float32
+ * on another instruction set. */
+static void
+assert_as_released (const char *what, double got, double want)
+{
+  plt_assert_close (what, &got, &want, 1, 2e-5);
+}
+
+static void
+assert_metric (const char *id, const char *key, double want)
+{
+  assert_as_released (key, metric_of (id, key), want);
+}
+
+/* Returns: (transfer full): the lines of a file that the run @id exports. */
+static GStrv
+export_lines (const char *id, const char *name)
+{
+  g_autofree char *path = g_build_filename (id, name, NULL);
+  g_autofree char *text = NULL;
+
+  CLI_QUIETLY (0, "export", id, "--out", id);
+  ck_assert (g_file_get_contents (plt_test_scratch_path (path), &text, NULL, NULL));
+  return g_strsplit (g_strchomp (text), "\n", -1);
+}
+
+static double
+number_in (const char *line, uint32_t column)
+{
+  g_auto (GStrv) cells = g_strsplit (line, ",", -1);
+
+  ck_assert_uint_gt (g_strv_length (cells), column);
+  return g_ascii_strtod (cells[column], NULL);
+}
+
+START_TEST (a_training_keeps_its_curve_and_goes_on_from_its_checkpoint)
+{
+  copy_release ("0.1.0");
+  move_inputs ();
+
+  g_auto (GStrv) before = export_lines ("1", "loss.csv");
+  CLI_QUIETLY (0, "resume", "1", "--iterations=30");
+  g_auto (GStrv) after = export_lines ("1", "loss.csv");
+
+  ck_assert_uint_eq (g_strv_length (before), 1 + 20);
+  ck_assert_uint_eq (g_strv_length (after), 1 + 30);
+  for (int32_t iteration = 1; iteration <= 20; iteration++)
+    ck_assert_str_eq (after[iteration], before[iteration]);
+  for (int32_t iteration = 21; iteration <= 30; iteration++)
+    ck_assert (number_in (after[iteration], 0) == iteration);
+
+  /* The first new loss rests on the stored weights, and the next on the optimiser's state too. */
+  assert_as_released ("loss 21", number_in (after[21], 1), 0.2117199642896346);
+  assert_as_released ("loss 22", number_in (after[22], 1), 0.20896476104016157);
+  assert_metric ("1", "iterations", 30);
+  assert_metric ("1", "loss", 0.20011428070825565);
+  assert_metric ("1", "closed_loop_error", 28.050852294239316);
+}
+END_TEST
+
+START_TEST (a_training_with_frames_and_validation_resumes)
+{
+  copy_release ("0.1.0");
+  move_inputs ();
+  CLI_QUIETLY (0, "resume", "2", "--iterations=30");
+  assert_metric ("2", "iterations", 30);
+  assert_metric ("2", "best_iteration", 30);
+  assert_metric ("2", "loss", 0.24029353106754767);
+  assert_metric ("2", "validation_loss", 0.2684449488623007);
+}
+END_TEST
+
+START_TEST (a_rank_survey_resumes_with_its_fits)
+{
+  copy_release ("0.1.0");
+  move_inputs ();
+
+  g_auto (GStrv) before = export_lines ("3", "W.csv");
+  CLI_QUIETLY (0, "resume", "3");
+  g_auto (GStrv) after = export_lines ("3", "W.csv");
+
+  ck_assert (g_strv_equal ((const char *const *) after, (const char *const *) before));
+  assert_metric ("3", "rank", 3);
+  assert_metric ("3", "iterations", 50);
+  assert_metric ("3", "objective", 39.71025717758897);
+}
+END_TEST
+
+/* The release's history has nine runs. */
+START_TEST (stored_networks_generate_what_they_did)
+{
+  copy_release ("0.1.0");
+  move_inputs ();
+  CLI_QUIETLY (0, "generate", "1", "--steps=5");
+  assert_metric ("10", "error", 29.560657879370357);
+
+  CLI_QUIETLY (0, "generate", "network.safetensors", "--steps=5");
+  g_auto (GStrv) lines = export_lines ("11", "generated.csv");
+  ck_assert_uint_eq (g_strv_length (lines), 1 + 3 * 5);
+  assert_as_released ("x", number_in (lines[5], 1), 0.2468820826523006);
+  assert_as_released ("y", number_in (lines[5], 2), 0.2641756425276398);
+}
+END_TEST
 
 /* It was fitted to the held-out sequence, and must not pass for a forecast. */
 START_TEST (the_first_held_out_error_is_a_reconstruction_error)
@@ -133,5 +225,8 @@ plt_test_register (void)
   plt_test_add (a_training_from_before_the_outlier_rule_is_resumed_without_it, 1);
   plt_test_add (every_run_exports_the_same_results, G_N_ELEMENTS (releases));
   plt_test_add (the_first_held_out_error_is_a_reconstruction_error, 2);
-  plt_test_add (checkpoints_resume_and_networks_run, G_N_ELEMENTS (releases));
+  plt_test_add (a_training_keeps_its_curve_and_goes_on_from_its_checkpoint, 1);
+  plt_test_add (a_training_with_frames_and_validation_resumes, 1);
+  plt_test_add (a_rank_survey_resumes_with_its_fits, 1);
+  plt_test_add (stored_networks_generate_what_they_did, 1);
 }
