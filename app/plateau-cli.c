@@ -2,7 +2,6 @@
 #include "cli/commands.h"
 #include "cli/processes.h"
 #include "cli/terminal.h"
-#include "error.h"
 #include "language.h"
 
 #include <errno.h>
@@ -77,16 +76,6 @@ print_usage (FILE *stream, const GArray *commands)
       fprintf (stream, "  %-9s%-14s%s\n", syntax->name, syntax->arguments, _ (syntax->summary));
     }
   fprintf (stream, "\n%s\n", _ ("“plateau-cli COMMAND --help” lists a command’s options."));
-}
-
-PltExit
-plt_complain (const GError *error)
-{
-  plt_print_line (stderr, "plateau-cli: %s", error->message);
-  return g_error_matches (error, PLT_ERROR, PLT_ERROR_USAGE)
-                 || g_error_matches (error, PLT_ERROR, PLT_ERROR_INPUT)
-             ? PLT_EXIT_REFUSED
-             : PLT_EXIT_FAILED;
 }
 
 static PltExit

@@ -22,7 +22,9 @@ bool
 plt_tell_of_changed_inputs (const PltRecord *record, PltHistory *history)
 {
   g_auto (GStrv) faults = plt_checksums_verify (record, NULL);
-  g_autofree char *of_source = plt_checksums_verify_source (record, history);
+  const int64_t source_id = plt_inputs_source (record);
+  g_autoptr (PltRun) source = source_id != 0 ? plt_history_load (history, source_id, NULL) : NULL;
+  g_autofree char *of_source = plt_inputs_verify_source (record, source);
 
   if (of_source != NULL)
     plt_print_notice (of_source);

@@ -1,20 +1,9 @@
 /* The commands of plateau-cli. Scripts rely on their names, flags and exit statuses. */
 #pragma once
 
+#include "cli/exit-status.h"
 #include "cli/options.h"
 #include "store/history.h"
-
-typedef enum
-{
-  PLT_EXIT_DONE = 0,
-  PLT_EXIT_FAILED = 1,
-  PLT_EXIT_REFUSED = 2,  /* Wrong usage, or an input that cannot be used. */
-  PLT_EXIT_WARNINGS = 3, /* With --strict. */
-  PLT_EXIT_STOPPED = 130,
-} PltExit;
-
-/* Prints the error. Returns: the status that it calls for. */
-PltExit plt_complain (const GError *error);
 
 /* Returns: (transfer full): the run whose id is the argument at @index. */
 PltRun *plt_load_named_run (const PltOptions *options, size_t index, PltHistory *history,
@@ -23,13 +12,13 @@ PltRun *plt_load_named_run (const PltOptions *options, size_t index, PltHistory 
 /* Prints a notice for inputs that have changed or gone since the run. Returns: whether it did. */
 bool plt_tell_of_changed_inputs (const PltRecord *record, PltHistory *history);
 
-/* Those that compute. */
+/* The commands that compute. */
 PltExit plt_command_job (const PltOptions *options, PltHistory *history);
 PltExit plt_command_rerun (const PltOptions *options, PltHistory *history);
 PltExit plt_command_resume (const PltOptions *options, PltHistory *history);
 PltExit plt_command_examples (const PltOptions *options, PltHistory *history);
 
-/* Those that work on the history. */
+/* The commands that work on the history. */
 PltExit plt_command_runs (const PltOptions *options, PltHistory *history);
 PltExit plt_command_show (const PltOptions *options, PltHistory *history);
 PltExit plt_command_compare (const PltOptions *options, PltHistory *history);

@@ -113,7 +113,7 @@ report (const PltRun *run, void *data)
   if (outcome->repeated != NULL)
     compare_inputs (outcome, record);
   if (record->status == PLT_STATUS_FAILED)
-    plt_print_line (stderr, "plateau-cli: %s", record->verdict);
+    plt_print_message (stderr, "plateau-cli: %s", record->verdict);
   if (is_over)
     outcome->status =
         graver (outcome->status, written != NULL ? exit_status (options, run) : PLT_EXIT_FAILED);

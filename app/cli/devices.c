@@ -17,7 +17,7 @@ open_devices (void)
 
   g_ptr_array_add (devices, plt_cpu_open (plt_cpu_best_isa (), 0));
   if (!plt_cuda_count (&n_gpus, &error))
-    plt_print_line (stderr, "%s", error->message);
+    plt_print_message (stderr, "%s", error->message);
   for (int32_t i = 0; i < n_gpus; i++)
     {
       g_autoptr (GError) reason = NULL;
@@ -26,7 +26,7 @@ open_devices (void)
       if (gpu != NULL)
         g_ptr_array_add (devices, gpu);
       else
-        plt_print_line (stderr, "cuda:%d: %s", i, reason->message);
+        plt_print_message (stderr, "cuda:%d: %s", i, reason->message);
     }
   return devices;
 }
@@ -36,7 +36,7 @@ plt_command_devices (const PltOptions *options, PltHistory *history)
 {
   g_autoptr (GPtrArray) devices = open_devices ();
   g_autoptr (JsonArray) array = json_array_new ();
-  g_autoptr (PltGrid) grid = plt_grid_new (3);
+  g_autoptr (PltTextTable) table = plt_text_table_new (3);
 
   for (size_t i = 0; i < devices->len; i++)
     {
@@ -48,13 +48,13 @@ plt_command_devices (const PltOptions *options, PltHistory *history)
       json_object_set_string_member (object, "model", device->model);
       json_object_set_int_member (object, "memory_bytes", (int64_t) device->memory_bytes);
       json_array_add_object_element (array, object);
-      plt_grid_add (grid, PLT_ALIGN_LEFT, "%s", device->id);
-      plt_grid_add (grid, PLT_ALIGN_LEFT, "%s", device->model);
-      plt_grid_add (grid, PLT_ALIGN_RIGHT, "%s", memory);
+      plt_text_table_add (table, PLT_ALIGN_LEFT, "%s", device->id);
+      plt_text_table_add (table, PLT_ALIGN_LEFT, "%s", device->model);
+      plt_text_table_add (table, PLT_ALIGN_RIGHT, "%s", memory);
     }
   if (options->json)
     plt_print_json (json_node_init_array (json_node_alloc (), array));
   else
-    plt_grid_print (grid);
+    plt_text_table_print (table);
   return PLT_EXIT_DONE;
 }

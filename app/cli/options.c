@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "base/message.h"
 #include "error.h"
 
 #include <glib/gi18n.h>
@@ -55,7 +56,7 @@ take_format (const char *flag, const char *value, void *data, GError **error)
 static char *
 describe_param (const PltParam *param)
 {
-  GString *text = g_string_new (_ (param->help));
+  g_autoptr (GString) text = g_string_new (_ (param->help));
 
   for (const PltChoice *choice = param->choices; choice != NULL && choice->key != NULL; choice++)
     g_string_append_printf (text, "%s%s", choice == param->choices ? ": " : ", ", choice->key);
@@ -63,7 +64,7 @@ describe_param (const PltParam *param)
     g_string_append_printf (text, " [%s]", param->initial);
   else if (param->automatic != NULL)
     g_string_append_printf (text, " [%s]", _ (param->automatic));
-  return g_string_free (text, false);
+  return plt_message_with_flags (text->str);
 }
 
 static void

@@ -6,11 +6,11 @@
 
 #include <json-glib/json-glib.h>
 
-/* Asked before computing, so that nobody waits an hour to hear it. */
+/* Refuses outputs that could not be written. Call it before computing, which may take hours. */
 bool plt_check_outputs (const PltOptions *options, const PltHistory *history,
                         const PltParams *params, const char *const *paths, GError **error);
 
-/* The same for the folders that the next runs of the history would get as a sweep. */
+/* Refuses the folders that the history's next runs would get as a sweep, if they cannot be used. */
 bool plt_check_sweep_outputs (const PltOptions *options, PltHistory *history,
                               const GPtrArray *combinations, const char *const *paths,
                               GError **error);

@@ -1,6 +1,7 @@
 #include "cli/print.h"
 
 #include "base/format.h"
+#include "base/message.h"
 #include "cli/terminal.h"
 #include "figures/presenter.h"
 #include "run/comparison.h"
@@ -14,7 +15,7 @@
 static void
 print_metrics (const PltRecord *record)
 {
-  g_autoptr (PltGrid) grid = plt_grid_new (2);
+  g_autoptr (PltTextTable) table = plt_text_table_new (2);
 
   for (size_t i = 0; i < record->metrics->len; i++)
     {
@@ -23,11 +24,12 @@ print_metrics (const PltRecord *record)
 
       if (isnan (value))
         continue;
-      plt_grid_add (grid, PLT_ALIGN_LEFT, "  %s", _ (metric->label));
-      plt_grid_add (grid, PLT_ALIGN_LEFT, "%s %s", plt_format_rounded (value, METRIC_DIGITS).text,
-                    metric->unit != NULL ? metric->unit : "");
+      plt_text_table_add (table, PLT_ALIGN_LEFT, "  %s", _ (metric->label));
+      plt_text_table_add (table, PLT_ALIGN_LEFT, "%s %s",
+                          plt_format_rounded (value, METRIC_DIGITS).text,
+                          metric->unit != NULL ? metric->unit : "");
     }
-  plt_grid_print (grid);
+  plt_text_table_print (table);
 }
 
 static void
@@ -41,7 +43,7 @@ print_items (const PltRun *run, const PltItems *items)
   if (order->len == 0 || n_columns == 0)
     return;
 
-  g_autoptr (PltGrid) grid = plt_grid_new (n_columns);
+  g_autoptr (PltTextTable) table = plt_text_table_new (n_columns);
   for (size_t row = 0; row <= MIN (order->len, MAX_PRINTED_ITEMS); row++)
     for (size_t column = 0; column < n_columns; column++)
       {
@@ -49,11 +51,11 @@ print_items (const PltRun *run, const PltItems *items)
             row == 0 ? g_strdup (_ (items->columns[column].heading))
                      : items->cell (run, g_array_index (order, size_t, row - 1), column);
 
-        plt_grid_add (grid, items->columns[column].is_number ? PLT_ALIGN_RIGHT : PLT_ALIGN_LEFT,
-                      "%s", text);
+        plt_text_table_add (
+            table, items->columns[column].is_number ? PLT_ALIGN_RIGHT : PLT_ALIGN_LEFT, "%s", text);
       }
   putchar ('\n');
-  plt_grid_print (grid);
+  plt_text_table_print (table);
   if (order->len > MAX_PRINTED_ITEMS)
     plt_print_line (stdout, _ ("… and %u more, which --out writes."),
                     order->len - MAX_PRINTED_ITEMS);
@@ -75,23 +77,23 @@ plt_print_result (const PltRun *run)
   if (record->verdict != NULL)
     {
       putchar ('\n');
-      plt_print_line (stdout, "%s", record->verdict);
+      plt_print_message (stdout, "%s", record->verdict);
     }
 }
 
 static void
-add_pair (PltGrid *grid, const char *name, const char *value)
+add_pair (PltTextTable *table, const char *name, const char *value)
 {
   if (value == NULL || *value == '\0')
     return;
-  plt_grid_add (grid, PLT_ALIGN_LEFT, "  %s", name);
-  plt_grid_add (grid, PLT_ALIGN_LEFT, "%s", value);
+  plt_text_table_add (table, PLT_ALIGN_LEFT, "  %s", name);
+  plt_text_table_add (table, PLT_ALIGN_LEFT, "%s", value);
 }
 
 void
 plt_print_details (const PltRecord *record)
 {
-  g_autoptr (PltGrid) grid = plt_grid_new (2);
+  g_autoptr (PltTextTable) table = plt_text_table_new (2);
   g_autofree char *command = plt_record_command (record);
   g_autofree char *unlisted = plt_record_describe_unlisted (record);
 
@@ -100,22 +102,26 @@ plt_print_details (const PltRecord *record)
       const PltParam *param = plt_params_nth (record->params, i);
 
       if (plt_params_applies (record->params, param))
-        add_pair (grid, param->key, plt_params_text (record->params, param->key));
+        add_pair (table, param->key, plt_params_text (record->params, param->key));
     }
   for (size_t i = 0, n_listed = plt_record_count_listed (record); i < n_listed; i++)
     {
-      add_pair (grid, _ ("Input"), g_array_index (record->inputs, PltInput, i).path);
-      add_pair (grid, "SHA-256", g_array_index (record->inputs, PltInput, i).sha256);
+      add_pair (table, _ ("Input"), g_array_index (record->inputs, PltInput, i).path);
+      add_pair (table, "SHA-256", g_array_index (record->inputs, PltInput, i).sha256);
     }
-  add_pair (grid, _ ("More inputs"), unlisted);
+  add_pair (table, _ ("More inputs"), unlisted);
   for (size_t i = 0; i < record->notices->len; i++)
-    add_pair (grid, _ ("Notice"), g_ptr_array_index (record->notices, i));
-  add_pair (grid, _ ("Notes"), record->notes);
-  add_pair (grid, _ ("Computed on"), record->device_model);
-  add_pair (grid, _ ("Version"), record->version);
-  add_pair (grid, _ ("Command"), command);
+    {
+      g_autofree char *notice = plt_message_with_flags (g_ptr_array_index (record->notices, i));
+
+      add_pair (table, _ ("Notice"), notice);
+    }
+  add_pair (table, _ ("Notes"), record->notes);
+  add_pair (table, _ ("Computed on"), record->device_model);
+  add_pair (table, _ ("Version"), record->version);
+  add_pair (table, _ ("Command"), command);
   putchar ('\n');
-  plt_grid_print (grid);
+  plt_text_table_print (table);
 }
 
 void
@@ -123,11 +129,11 @@ plt_print_records (const GPtrArray *records)
 {
   const char *const headings[] = { _ ("Started"), _ ("Kind"), _ ("Status"), _ ("Time"),
                                    _ ("Name") };
-  g_autoptr (PltGrid) grid = plt_grid_new (1 + G_N_ELEMENTS (headings));
+  g_autoptr (PltTextTable) table = plt_text_table_new (1 + G_N_ELEMENTS (headings));
 
-  plt_grid_add (grid, PLT_ALIGN_RIGHT, "%s", _ ("Id"));
+  plt_text_table_add (table, PLT_ALIGN_RIGHT, "%s", _ ("Id"));
   for (size_t i = 0; i < G_N_ELEMENTS (headings); i++)
-    plt_grid_add (grid, PLT_ALIGN_LEFT, "%s", headings[i]);
+    plt_text_table_add (table, PLT_ALIGN_LEFT, "%s", headings[i]);
 
   for (size_t i = 0; i < records->len; i++)
     {
@@ -136,34 +142,36 @@ plt_print_records (const GPtrArray *records)
           g_date_time_new_from_unix_local (record->created_us / G_USEC_PER_SEC);
       g_autofree char *started = g_date_time_format (time, "%F %R");
 
-      plt_grid_add (grid, PLT_ALIGN_RIGHT, "%jd", (intmax_t) record->id);
-      plt_grid_add (grid, PLT_ALIGN_LEFT, "%s", started);
-      plt_grid_add (grid, PLT_ALIGN_LEFT, "%s", record->kind->key);
-      plt_grid_add (grid, PLT_ALIGN_LEFT, "%s%s", plt_status_label (record->status),
-                    record->has_warnings ? _ (", with warnings") : "");
-      plt_grid_add (grid, PLT_ALIGN_LEFT, "%s", plt_format_duration (record->total_seconds).text);
-      plt_grid_add (grid, PLT_ALIGN_LEFT, "%s", record->name);
+      plt_text_table_add (table, PLT_ALIGN_RIGHT, "%jd", (intmax_t) record->id);
+      plt_text_table_add (table, PLT_ALIGN_LEFT, "%s", started);
+      plt_text_table_add (table, PLT_ALIGN_LEFT, "%s", record->kind->key);
+      plt_text_table_add (table, PLT_ALIGN_LEFT, "%s%s", plt_status_label (record->status),
+                          record->has_warnings ? _ (", with warnings") : "");
+      plt_text_table_add (table, PLT_ALIGN_LEFT, "%s",
+                          plt_format_duration (record->total_seconds).text);
+      plt_text_table_add (table, PLT_ALIGN_LEFT, "%s", record->name);
     }
-  plt_grid_print (grid);
+  plt_text_table_print (table);
 }
 
 static void
-add_compared_run (PltGrid *grid, const PltRecord *record, const GPtrArray *differences)
+add_compared_run (PltTextTable *table, const PltRecord *record, const GPtrArray *differences)
 {
-  plt_grid_add (grid, PLT_ALIGN_RIGHT, "%jd", (intmax_t) record->id);
+  plt_text_table_add (table, PLT_ALIGN_RIGHT, "%jd", (intmax_t) record->id);
   for (size_t i = 0; i < differences->len; i++)
     {
       const char *value = plt_comparison_value (record, g_ptr_array_index (differences, i));
 
-      plt_grid_add (grid, PLT_ALIGN_RIGHT, "%s", value != NULL ? value : "–");
+      plt_text_table_add (table, PLT_ALIGN_RIGHT, "%s", value != NULL ? value : "–");
     }
   for (size_t i = 0; i < record->metrics->len; i++)
     if (record->kind->metrics[i].headline)
-      plt_grid_add (
-          grid, PLT_ALIGN_RIGHT, "%s",
+      plt_text_table_add (
+          table, PLT_ALIGN_RIGHT, "%s",
           plt_format_rounded (g_array_index (record->metrics, double, i), METRIC_DIGITS).text);
-  plt_grid_add (grid, PLT_ALIGN_RIGHT, "%s", plt_format_duration (record->total_seconds).text);
-  plt_grid_add (grid, PLT_ALIGN_LEFT, "%s", plt_status_label (record->status));
+  plt_text_table_add (table, PLT_ALIGN_RIGHT, "%s",
+                      plt_format_duration (record->total_seconds).text);
+  plt_text_table_add (table, PLT_ALIGN_LEFT, "%s", plt_status_label (record->status));
 }
 
 void
@@ -191,19 +199,20 @@ plt_print_comparison (const GPtrArray *records, bool as_json)
       g_ptr_array_add (headings, _ (metric->label));
   g_ptr_array_add (headings, _ ("Time"));
 
-  g_autoptr (PltGrid) grid = plt_grid_new (headings->len + 1);
+  g_autoptr (PltTextTable) table = plt_text_table_new (headings->len + 1);
   for (size_t i = 0; i < headings->len; i++)
-    plt_grid_add (grid, PLT_ALIGN_RIGHT, "%s", (const char *) g_ptr_array_index (headings, i));
-  plt_grid_add (grid, PLT_ALIGN_LEFT, "%s", _ ("Status"));
+    plt_text_table_add (table, PLT_ALIGN_RIGHT, "%s",
+                        (const char *) g_ptr_array_index (headings, i));
+  plt_text_table_add (table, PLT_ALIGN_LEFT, "%s", _ ("Status"));
   for (size_t i = 0; i < records->len; i++)
-    add_compared_run (grid, g_ptr_array_index (records, i), differences);
-  plt_grid_print (grid);
+    add_compared_run (table, g_ptr_array_index (records, i), differences);
+  plt_text_table_print (table);
 }
 
 void
 plt_print_notice (const char *sentence)
 {
-  plt_print_line (stderr, _ ("Notice: %s"), sentence);
+  plt_print_message (stderr, _ ("Notice: %s"), sentence);
 }
 
 void

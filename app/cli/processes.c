@@ -2,6 +2,7 @@
 
 #include "base/signals.h"
 #include "device/processes.h"
+#include "queue/process-messages.h"
 #include "queue/process-worker.h"
 
 #include <glib/gi18n.h>
@@ -35,7 +36,7 @@ serve (void *data)
   return NULL;
 }
 
-/* A launcher passes a signal on to every rank, and one that died of it would take the rest along
+/* A launcher passes a signal on to every process, and one that died of it would take the rest along
  * before the result was stored. */
 static void
 serve_until_dismissed (void)

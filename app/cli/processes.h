@@ -1,7 +1,7 @@
 /* plateau-cli under an MPI launcher. */
 #pragma once
 
-#include "cli/commands.h"
+#include "cli/exit-status.h"
 
-/* Calls @dispatch if this process is alone or is rank 0. Any other rank works for that one. */
+/* Calls @dispatch without MPI, and in process 0. Any other process works for process 0. */
 PltExit plt_dispatch_on_first_process (PltExit (*dispatch) (char **argv), char **argv);

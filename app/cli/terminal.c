@@ -16,7 +16,7 @@ typedef struct
   PltAlign align;
 } Cell;
 
-struct PltGrid
+struct PltTextTable
 {
   size_t n_columns;
   size_t *widths;
@@ -27,8 +27,7 @@ static char *
 format_plain (const char *format, va_list arguments)
 {
   g_autofree char *raw = g_strdup_vprintf (format, arguments);
-  g_autofree char *worded = plt_message_with_flags (raw);
-  char *text = g_utf8_make_valid (worded, -1);
+  char *text = g_utf8_make_valid (raw, -1);
 
   for (char *byte = text; *byte != '\0'; byte++)
     if (g_ascii_iscntrl (*byte))
@@ -45,6 +44,19 @@ plt_print_line (FILE *stream, const char *format, ...)
   g_autofree char *text = format_plain (format, arguments);
   va_end (arguments);
   fprintf (stream, "%s\n", text);
+}
+
+void
+plt_print_message (FILE *stream, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *message = format_plain (format, arguments);
+  va_end (arguments);
+
+  g_autofree char *worded = plt_message_with_flags (message);
+  fprintf (stream, "%s\n", worded);
 }
 
 void
@@ -75,29 +87,29 @@ clear_cell (void *cell)
   g_free (((Cell *) cell)->text);
 }
 
-PltGrid *
-plt_grid_new (size_t n_columns)
+PltTextTable *
+plt_text_table_new (size_t n_columns)
 {
-  PltGrid *grid = g_new (PltGrid, 1);
+  PltTextTable *table = g_new (PltTextTable, 1);
 
-  *grid =
-      (PltGrid){ n_columns, g_new0 (size_t, n_columns), g_array_new (false, false, sizeof (Cell)) };
-  g_array_set_clear_func (grid->cells, clear_cell);
-  return grid;
+  *table = (PltTextTable){ n_columns, g_new0 (size_t, n_columns),
+                           g_array_new (false, false, sizeof (Cell)) };
+  g_array_set_clear_func (table->cells, clear_cell);
+  return table;
 }
 
 void
-plt_grid_free (PltGrid *grid)
+plt_text_table_free (PltTextTable *table)
 {
-  g_free (grid->widths);
-  g_array_unref (grid->cells);
-  g_free (grid);
+  g_free (table->widths);
+  g_array_unref (table->cells);
+  g_free (table);
 }
 
 void
-plt_grid_add (PltGrid *grid, PltAlign align, const char *format, ...)
+plt_text_table_add (PltTextTable *table, PltAlign align, const char *format, ...)
 {
-  size_t *column_width = &grid->widths[grid->cells->len % grid->n_columns];
+  size_t *column_width = &table->widths[table->cells->len % table->n_columns];
   va_list arguments;
 
   va_start (arguments, format);
@@ -106,22 +118,22 @@ plt_grid_add (PltGrid *grid, PltAlign align, const char *format, ...)
 
   cell.width = display_width (cell.text);
   *column_width = MAX (*column_width, cell.width);
-  g_array_append_val (grid->cells, cell);
+  g_array_append_val (table->cells, cell);
 }
 
 void
-plt_grid_print (const PltGrid *grid)
+plt_text_table_print (const PltTextTable *table)
 {
   g_autoptr (GString) line = g_string_new (NULL);
 
-  for (size_t i = 0; i < grid->cells->len; i++)
+  for (size_t i = 0; i < table->cells->len; i++)
     {
-      const Cell *cell = &g_array_index (grid->cells, Cell, i);
-      const int32_t slack = (int32_t) (grid->widths[i % grid->n_columns] - cell->width);
+      const Cell *cell = &g_array_index (table->cells, Cell, i);
+      const int32_t slack = (int32_t) (table->widths[i % table->n_columns] - cell->width);
       const int32_t before = cell->align == PLT_ALIGN_RIGHT ? slack : 0;
 
       g_string_append_printf (line, "%*s%s%*s  ", before, "", cell->text, slack - before, "");
-      if ((i + 1) % grid->n_columns == 0)
+      if ((i + 1) % table->n_columns == 0)
         {
           puts (g_strchomp (line->str));
           g_string_truncate (line, 0);

@@ -7,11 +7,14 @@
 
 void plt_print_line (FILE *stream, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
+/* Prints a line with an error, a notice or a verdict, whose parameters it writes as flags. */
+void plt_print_message (FILE *stream, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
 /* Rewrites the last line of standard error, if that is a terminal. NULL clears it. */
 void plt_show_status (const char *text);
 
 /* Cells that are printed in aligned columns. */
-typedef struct PltGrid PltGrid;
+typedef struct PltTextTable PltTextTable;
 
 typedef enum
 {
@@ -19,10 +22,11 @@ typedef enum
   PLT_ALIGN_RIGHT,
 } PltAlign;
 
-PltGrid *plt_grid_new (size_t n_columns);
-void plt_grid_free (PltGrid *grid);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltGrid, plt_grid_free)
+PltTextTable *plt_text_table_new (size_t n_columns);
+void plt_text_table_free (PltTextTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltTextTable, plt_text_table_free)
 
 /* Fills the next cell, row by row. */
-void plt_grid_add (PltGrid *grid, PltAlign align, const char *format, ...) G_GNUC_PRINTF (3, 4);
-void plt_grid_print (const PltGrid *grid);
+void plt_text_table_add (PltTextTable *table, PltAlign align, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
+void plt_text_table_print (const PltTextTable *table);

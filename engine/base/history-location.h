@@ -4,7 +4,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* Returns: (transfer full): an absolute path for @path, as plt_history_open() explains. */
+/* Returns: (transfer full): an absolute path for @path, or if that is NULL for $PLATEAU_HISTORY or
+ * else the user's own history. */
 char *plt_location_choose (const char *path);
 
 /* Makes the folder and an empty file, if they are absent, for their owner alone.

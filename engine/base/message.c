@@ -6,6 +6,13 @@
 
 #define OPENING "⟦--"
 #define CLOSING "⟧"
+#define KEY_CHARACTERS G_CSET_a_2_z G_CSET_DIGITS "-"
+
+/* The flags that are no parameters, and the controls that do their work in the window. */
+static const PltChoice controls[] = {
+  { "history", N_ ("New History") },
+  { "out", N_ ("Export All Results") },
+};
 
 typedef struct
 {
@@ -20,11 +27,25 @@ clear_mention (Mention *mention)
   g_clear_pointer (&mention->value, g_free);
 }
 
+/* A message may quote a user's text, in which a bracket must not swallow what follows. */
+static const char *
+find_opening (const char *text)
+{
+  for (; (text = strstr (text, OPENING)) != NULL; text += strlen (OPENING))
+    {
+      const char *key = text + strlen (OPENING), *end = key + strspn (key, KEY_CHARACTERS);
+
+      if (end > key && (*end == ' ' || g_str_has_prefix (end, CLOSING)))
+        return text;
+    }
+  return NULL;
+}
+
 /* Replaces @mention by the first in @text. Returns: false, leaving it clear, if there is none. */
 static bool
 find_mention (const char *text, Mention *mention)
 {
-  const char *start = strstr (text, OPENING);
+  const char *start = find_opening (text);
   const char *closing = start != NULL ? strstr (start, CLOSING) : NULL;
 
   clear_mention (mention);
@@ -49,12 +70,25 @@ append_flag (GString *text, const Mention *mention, const PltParams *unused)
     g_string_append_printf (text, " %s", mention->value);
 }
 
+/* Returns: (transfer full): the window's name for a flag that is not one of the parameters. */
+static char *
+name_other_flag (const char *key)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS (controls); i++)
+    if (g_str_equal (controls[i].key, key))
+      return g_strdup (_ (controls[i].label));
+
+  char *words = g_strdelimit (g_strdup (key), "-", ' ');
+  words[0] = g_ascii_toupper (words[0]);
+  return words;
+}
+
 static void
 append_label (GString *text, const Mention *mention, const PltParams *params)
 {
   const PltParam *param = params != NULL ? plt_params_find (params, mention->key) : NULL;
-  g_autofree char *words = g_strdelimit (g_strdup (mention->key), "-", ' ');
-  const char *label = param != NULL ? _ (param->label) : words;
+  g_autofree char *label =
+      param != NULL ? g_strdup (_ (param->label)) : name_other_flag (mention->key);
   const int32_t choice =
       param != NULL && param->choices != NULL ? plt_param_find_choice (param, mention->value) : -1;
 

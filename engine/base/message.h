@@ -12,7 +12,8 @@
 char *plt_message_with_flags (const char *message);
 
 /* Returns: (transfer full): "If they are data, use “Header: No”."; NULL for NULL. The labels are
- * those of @params, which may be NULL. A key that it lacks is given as plain words. */
+ * those of @params, which may be NULL. ⟦--history⟧ and ⟦--out⟧ give the names of the window's
+ * controls, and any other key is given as plain words. */
 char *plt_message_with_labels (const char *message, const PltParams *params);
 
 /* Returns: the first parameter of @params that @message names, or NULL. */

@@ -1,3 +1,4 @@
+/* What the files that implement PltParams share, and what encoding one needs. */
 #pragma once
 
 #include "base/params.h"

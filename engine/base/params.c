@@ -195,7 +195,7 @@ plt_params_agree (const PltParams *a, const PltParams *b, const PltParam *param)
 
   if (first != NULL && second != NULL
       && (param->type == PLT_PARAM_INT || param->type == PLT_PARAM_REAL))
-    return plt_params_real (a, param->key) == plt_params_real (b, param->key);
+    return g_ascii_strtod (first, NULL) == g_ascii_strtod (second, NULL);
   return g_strcmp0 (first, second) == 0;
 }
 

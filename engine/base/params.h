@@ -131,9 +131,8 @@ PltParams *plt_params_copy_given (const PltParams *params);
 /* Whether @a and @b, of one kind, have the same value for @param. */
 bool plt_params_agree (const PltParams *a, const PltParams *b, const PltParam *param);
 
-/* The struct of type @Options, with the values that @params has now. A field that no row names is
- * 0.
- */
+/* The struct of type @Options, with the values that @params has now.
+ * A field that no row names is 0. */
 #define PLT_OPTIONS(Options, params)                                                               \
   (*(Options *) plt_params_fill (params, #Options, &(Options){ 0 }))
 

@@ -1,5 +1,6 @@
 #include "device/memory.h"
 
+#include "base/common-options.h"
 #include "base/format.h"
 #include "device/devices.h"
 #include "device/processes.h"
@@ -39,7 +40,7 @@ plt_accepts_memory_size (const char *text, GError **error)
 double
 plt_memory_limit (const PltParams *params)
 {
-  const char *text = plt_params_text (params, "memory-limit");
+  const char *text = PLT_OPTIONS (PltCommonOptions, params).memory_limit;
 
   return text != NULL ? parse_size (text) : INFINITY;
 }
@@ -109,7 +110,7 @@ plt_memory_require (const PltParams *params, const PltDevice *device, double n_b
   g_autofree char *needed = format_size (n_bytes, ceil), *had = format_size (available, round);
   const char *format;
   if (available >= floor (plt_memory_limit (params)))
-    format = _ ("This run needs %s of memory, and --memory-limit allows %s. Raise the limit.");
+    format = _ ("This run needs %s of memory, and ⟦--memory-limit⟧ allows %s. Raise the limit.");
   else if (is_host)
     format = _ ("This run needs %s of memory, and the machine has %s for it. Use less data, a "
                 "smaller model or more machines.");
@@ -124,7 +125,7 @@ may_use_gpu (const PltParams *params)
 {
   int32_t n_gpus = 0;
 
-  return !g_str_has_prefix (plt_params_text (params, "device"), "cpu")
+  return !g_str_has_prefix (PLT_OPTIONS (PltCommonOptions, params).device, "cpu")
          && plt_cuda_count (&n_gpus, NULL);
 }
 

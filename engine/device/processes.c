@@ -6,7 +6,7 @@
 
 #define MODULE_FILE "plateau-mpi.so"
 
-static PltProcesses *ranks;
+static PltProcesses *processes;
 
 /* Returns: how many processes Open MPI's, MPICH's or Slurm's launcher says it has started. */
 static int64_t
@@ -52,7 +52,7 @@ plt_processes_start (GError **error)
   const bool is_wanted = choice != NULL ? !g_str_equal (choice, "0") : n_launched > 1;
   g_autoptr (GError) reason = NULL;
 
-  if (!is_wanted || (ranks = start_module (n_launched, &reason)) != NULL)
+  if (!is_wanted || (processes = start_module (n_launched, &reason)) != NULL)
     return true;
   g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
                _ ("The %jd ranks cannot work together: %s. Set PLATEAU_MPI=0 for each to run by "
@@ -64,5 +64,5 @@ plt_processes_start (GError **error)
 PltProcesses *
 plt_processes (void)
 {
-  return ranks;
+  return processes;
 }

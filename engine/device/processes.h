@@ -1,4 +1,4 @@
-/* The MPI ranks of which this process is one. MPI is a module, loaded only under a launcher, so
+/* The MPI processes of which this process is one. MPI is a module, loaded only under a launcher, so
  * other runs neither need it nor wait for it. One thread at a time may use it. */
 #pragma once
 
@@ -7,13 +7,13 @@
 typedef struct
 {
   PltTeam team;
-  int32_t place, n_places; /* Among the ranks of this machine. */
+  int32_t place, n_places; /* Among the processes of this machine. */
 
-  /* Every rank calls this after leaving a job, which makes the team fit for the next. */
+  /* Every process calls this after leaving a job, which makes the team fit for the next. */
   void (*reset_alarm) (void);
 
-  /* Letters between two ranks, outside any collective. */
-  void (*send) (int32_t to, GBytes *letter);
+  /* Messages between two processes, outside any collective. */
+  void (*send) (int32_t to, GBytes *message);
   GBytes *(*receive) (int32_t *from); /* NULL if none has come. */
   void (*finish) (void);
 } PltProcesses;

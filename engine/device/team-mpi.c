@@ -1,4 +1,4 @@
-/* The MPI module. An error inside MPI ends every rank, which is MPI's default. */
+/* The MPI module. An error inside MPI ends every process, which is MPI's default. */
 #include "device/processes.h"
 
 #include <mpi.h>
@@ -7,7 +7,7 @@
 /* MPI counts in ints. */
 #define MAX_MESSAGE_BYTES ((size_t) 1 << 30)
 
-/* A rank that has waited this long is not in a solver's loop, and can spare its processor. */
+/* A process that has waited this long is not in a solver's loop, and can spare its processor. */
 #define EAGER_WAIT_US 20000
 #define NAP_US 100
 
@@ -15,10 +15,10 @@ enum
 {
   TAG_PIECE,
   TAG_ALARM,
-  TAG_LETTER,
+  TAG_MESSAGE,
 };
 
-static PltProcesses ranks;
+static PltProcesses processes;
 static GArray *alarms; /* An MPI_Request for each alarm sent in this job. */
 
 static GArray *
@@ -78,7 +78,7 @@ exchange (PltTeam *team, const PltPiece *to_each, const PltPiece *from_each)
   for (int32_t m = 0; m < team->n_shards; m++)
     start_receiving (requests, from_each[m], m, TAG_PIECE);
 
-  /* Each begins with its neighbour, so that no rank is sent everything at once. */
+  /* Each begins with its neighbour, so that no process is sent everything at once. */
   for (int32_t step = 1; step <= team->n_shards; step++)
     {
       const int32_t m = (team->shard + step) % team->n_shards;
@@ -106,44 +106,44 @@ hears_alarm (PltTeam *team)
   return has_come;
 }
 
-/* With exactly one alarm from each rank in each job, none is left over for the next. */
+/* With exactly one alarm from each process in each job, none is left over for the next. */
 static void
 reset_alarm (void)
 {
-  raise_alarm (&ranks.team);
-  for (int32_t m = 0; m < ranks.team.n_shards; m++)
+  raise_alarm (&processes.team);
+  for (int32_t m = 0; m < processes.team.n_shards; m++)
     MPI_Irecv (NULL, 0, MPI_BYTE, m, TAG_ALARM, MPI_COMM_WORLD, add_request (alarms));
   complete (alarms);
 }
 
 static void
-send_letter (int32_t to, GBytes *letter)
+send_message (int32_t to, GBytes *message)
 {
   g_autoptr (GArray) requests = requests_new ();
-  PltPiece contents = { (void *) g_bytes_get_data (letter, NULL), g_bytes_get_size (letter) };
+  PltPiece contents = { (void *) g_bytes_get_data (message, NULL), g_bytes_get_size (message) };
 
-  start_sending (requests, (PltPiece){ &contents.n_bytes, sizeof (size_t) }, to, TAG_LETTER);
-  start_sending (requests, contents, to, TAG_LETTER);
+  start_sending (requests, (PltPiece){ &contents.n_bytes, sizeof (size_t) }, to, TAG_MESSAGE);
+  start_sending (requests, contents, to, TAG_MESSAGE);
   complete (requests);
 }
 
 static GBytes *
-receive_letter (int32_t *from)
+receive_message (int32_t *from)
 {
   MPI_Status status;
   PltPiece contents;
   int has_come = false;
 
-  MPI_Iprobe (MPI_ANY_SOURCE, TAG_LETTER, MPI_COMM_WORLD, &has_come, &status);
+  MPI_Iprobe (MPI_ANY_SOURCE, TAG_MESSAGE, MPI_COMM_WORLD, &has_come, &status);
   if (!has_come)
     return NULL;
 
   g_autoptr (GArray) requests = requests_new ();
   *from = status.MPI_SOURCE;
-  MPI_Recv (&contents.n_bytes, sizeof (size_t), MPI_BYTE, *from, TAG_LETTER, MPI_COMM_WORLD,
+  MPI_Recv (&contents.n_bytes, sizeof (size_t), MPI_BYTE, *from, TAG_MESSAGE, MPI_COMM_WORLD,
             MPI_STATUS_IGNORE);
   contents.bytes = g_malloc (contents.n_bytes);
-  start_receiving (requests, contents, *from, TAG_LETTER);
+  start_receiving (requests, contents, *from, TAG_MESSAGE);
   complete (requests);
   return g_bytes_new_take (contents.bytes, contents.n_bytes);
 }
@@ -161,22 +161,22 @@ start (void)
   MPI_Comm machine;
   int threading;
 
-  ranks = (PltProcesses){
+  processes = (PltProcesses){
     .team = { .exchange = exchange, .raise_alarm = raise_alarm, .hears_alarm = hears_alarm },
     .reset_alarm = reset_alarm,
-    .send = send_letter,
-    .receive = receive_letter,
+    .send = send_message,
+    .receive = receive_message,
     .finish = finish,
   };
   alarms = requests_new ();
   MPI_Init_thread (NULL, NULL, MPI_THREAD_SERIALIZED, &threading);
-  MPI_Comm_rank (MPI_COMM_WORLD, &ranks.team.shard);
-  MPI_Comm_size (MPI_COMM_WORLD, &ranks.team.n_shards);
+  MPI_Comm_rank (MPI_COMM_WORLD, &processes.team.shard);
+  MPI_Comm_size (MPI_COMM_WORLD, &processes.team.n_shards);
   MPI_Comm_split_type (MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-  MPI_Comm_rank (machine, &ranks.place);
-  MPI_Comm_size (machine, &ranks.n_places);
+  MPI_Comm_rank (machine, &processes.place);
+  MPI_Comm_size (machine, &processes.n_places);
   MPI_Comm_free (&machine);
-  return &ranks;
+  return &processes;
 }
 
 const PltMpiModule plt_mpi = { PLT_VERSION, start };

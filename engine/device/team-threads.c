@@ -20,12 +20,12 @@ typedef struct
   pthread_cond_t all_arrived;
   int32_t n_arrived;
   atomic_uint round;
-} Room;
+} Group;
 
 struct Shard
 {
   PltTeam team;
-  Room *room;
+  Group *group;
   GThread *thread;
   const PltPiece *offered; /* During an exchange. */
   GError *failure;
@@ -34,25 +34,25 @@ struct Shard
 static void
 wait_for_all (const Shard *shard)
 {
-  Room *room = shard->room;
-  const unsigned round = room->round;
+  Group *group = shard->group;
+  const unsigned round = group->round;
 
-  pthread_mutex_lock (&room->lock);
-  if (++room->n_arrived == shard->team.n_shards)
+  pthread_mutex_lock (&group->lock);
+  if (++group->n_arrived == shard->team.n_shards)
     {
-      room->n_arrived = 0;
-      room->round++;
-      pthread_cond_broadcast (&room->all_arrived);
+      group->n_arrived = 0;
+      group->round++;
+      pthread_cond_broadcast (&group->all_arrived);
     }
-  pthread_mutex_unlock (&room->lock);
+  pthread_mutex_unlock (&group->lock);
 
-  for (int32_t i = 0; i < YIELDS_BEFORE_SLEEP && room->round == round; i++)
+  for (int32_t i = 0; i < YIELDS_BEFORE_SLEEP && group->round == round; i++)
     sched_yield ();
 
-  pthread_mutex_lock (&room->lock);
-  while (room->round == round)
-    pthread_cond_wait (&room->all_arrived, &room->lock);
-  pthread_mutex_unlock (&room->lock);
+  pthread_mutex_lock (&group->lock);
+  while (group->round == round)
+    pthread_cond_wait (&group->all_arrived, &group->lock);
+  pthread_mutex_unlock (&group->lock);
 }
 
 static void
@@ -64,7 +64,7 @@ exchange (PltTeam *team, const PltPiece *to_each, const PltPiece *from_each)
   wait_for_all (shard);
   for (int32_t m = 0; m < team->n_shards; m++)
     if (from_each[m].n_bytes > 0)
-      memcpy (from_each[m].bytes, shard->room->shards[m].offered[team->shard].bytes,
+      memcpy (from_each[m].bytes, shard->group->shards[m].offered[team->shard].bytes,
               from_each[m].n_bytes);
   wait_for_all (shard);
 }
@@ -72,13 +72,13 @@ exchange (PltTeam *team, const PltPiece *to_each, const PltPiece *from_each)
 static void
 raise_alarm (PltTeam *team)
 {
-  ((Shard *) team)->room->is_alarmed = true;
+  ((Shard *) team)->group->is_alarmed = true;
 }
 
 static bool
 hears_alarm (PltTeam *team)
 {
-  return ((Shard *) team)->room->is_alarmed;
+  return ((Shard *) team)->group->is_alarmed;
 }
 
 static void *
@@ -87,7 +87,7 @@ take_part (void *data)
   Shard *shard = data;
   g_autoptr (GError) cause = NULL;
 
-  shard->room->work (&shard->team, shard->room->data, &cause);
+  shard->group->work (&shard->team, shard->group->data, &cause);
   plt_team_leave (&shard->team, cause, &shard->failure);
   return NULL;
 }
@@ -96,15 +96,15 @@ bool
 plt_team_run_threads (int32_t n_shards, PltShardFunc work, void *data, GError **error)
 {
   g_autofree Shard *shards = g_new (Shard, n_shards);
-  Room room = { .shards = shards,
-                .work = work,
-                .data = data,
-                .lock = PTHREAD_MUTEX_INITIALIZER,
-                .all_arrived = PTHREAD_COND_INITIALIZER };
+  Group group = { .shards = shards,
+                  .work = work,
+                  .data = data,
+                  .lock = PTHREAD_MUTEX_INITIALIZER,
+                  .all_arrived = PTHREAD_COND_INITIALIZER };
 
   g_assert (n_shards > 0);
   for (int32_t m = 0; m < n_shards; m++)
-    shards[m] = (Shard){ .room = &room,
+    shards[m] = (Shard){ .group = &group,
                          .team = { .shard = m,
                                    .n_shards = n_shards,
                                    .is_one_process = true,

@@ -38,11 +38,11 @@ plt_job_cpu (PltJob *job)
 
   if (job->cpu == NULL)
     {
-      const bool given = plt_params_is_given (params, "threads");
+      const PltCommonOptions options = plt_job_common_options (job);
 
       job->cpu =
-          plt_cpu_open (plt_cpu_best_isa (), given ? (int32_t) plt_params_int (params, "threads")
-                                                   : count_own_processors (job));
+          plt_cpu_open (plt_cpu_best_isa (),
+                        options.gave_threads ? options.n_threads : count_own_processors (job));
       job->cpu->memory_bytes = (uint64_t) plt_memory_on_host (params);
       plt_job_choose_number (job, "threads", plt_cpu_n_threads (job->cpu));
     }
@@ -54,7 +54,7 @@ static PltDevice *
 open_gpu (PltJob *job, GError **error)
 {
   const PltParams *params = job->record->params;
-  const PltDeviceList list = plt_device_list (plt_params_text (params, "device"));
+  const PltDeviceList list = plt_device_list (plt_job_common_options (job).device);
   int32_t n_gpus = 0;
 
   if (!plt_cuda_count (&n_gpus, error))
@@ -92,9 +92,9 @@ wake_gpu (void *ordinal)
 void
 plt_job_wake_gpu (PltJob *job)
 {
-  const char *wanted = plt_params_text (job->record->params, "device");
+  const char *wanted = plt_job_common_options (job).device;
 
-  if (job->team == NULL && !job->is_dealt && !g_str_has_prefix (wanted, "cpu")
+  if (job->team == NULL && !job->is_dispatched && !g_str_has_prefix (wanted, "cpu")
       && count_input_bytes (job->record) >= LARGE_INPUT_BYTES)
     job->gpu_waker =
         g_thread_new ("wake GPU", wake_gpu, GINT_TO_POINTER (plt_device_list (wanted).ordinals[0]));
@@ -131,14 +131,14 @@ open_tensor_cores (PltJob *job, GError **error)
 {
   if (open_gpu (job, error) == NULL)
     g_prefix_error (error, _ ("The CPU has no %s products, so choose float32 or float64. "),
-                    plt_params_text (job->record->params, "precision"));
+                    plt_job_common_options (job).precision_name);
   return job->gpu;
 }
 
 static PltDevice *
 open_wanted (PltJob *job, PltCost cost, GError **error)
 {
-  const char *wanted = plt_params_text (job->record->params, "device");
+  const char *wanted = plt_job_common_options (job).device;
 
   if (!g_str_equal (wanted, "auto"))
     return g_str_has_prefix (wanted, "cpu") ? plt_job_cpu (job) : open_gpu (job, error);
@@ -164,7 +164,7 @@ name_device (const PltJob *job)
 {
   const bool is_list = job->team != NULL && job->team->is_one_process && job->device == job->gpu;
 
-  return is_list ? plt_params_text (job->record->params, "device") : job->device->id;
+  return is_list ? plt_job_common_options (job).device : job->device->id;
 }
 
 PltDevice *

@@ -1,4 +1,5 @@
-/* A job as the queue sees it, and as the files that implement it do. */
+/* A job's state, for engine/job and for engine/queue, which drives it. Kinds see only job.h. A job
+ * belongs to the thread that executes it. */
 #pragma once
 
 #include "job/job.h"
@@ -26,15 +27,14 @@ struct PltJob
   PltRun *earlier;
   void *data; /* The kind's form of the files. */
 
-  /* While this is set the job works on trial: the run is shown as this record has it, nothing is
-   * stored, and results are held back until plt_job_end_transaction(). So a failure loses nothing.
-   */
+  /* Set during a transaction: the run is shown as this record has it, nothing is stored, and new
+   * results are held back until plt_job_end_transaction(). So a failure loses nothing. */
   PltRecord *committed;
 
   PltTeam *team;           /* While it works with others. */
   int32_t place, n_places; /* Among the shards on this machine. */
-  bool has_gpu_for_each;   /* Of the ranks. */
-  bool is_dealt;           /* It is a run of a sweep, which one shard has to itself. */
+  bool has_gpu_for_each;   /* Every MPI process can have its own. */
+  bool is_dispatched;      /* It is a run of a sweep, which one shard has to itself. */
 
   PltDevice *cpu, *gpu;
   PltDevice *device; /* One of those two, once it is chosen. */
@@ -63,45 +63,16 @@ struct PltJob
 PltJob *plt_job_new (PltRecord *record, PltHistory *history, PltSendFunc send, void *send_data);
 void plt_job_free (PltJob *job);
 
-bool plt_job_runs_beside_queue (const PltJob *job);
-
-/* Reads, computes and stores. A job that was cancelled beforehand just ends as Stopped. */
-void plt_job_execute (PltJob *job);
-
 /* Starts CUDA on another thread, if the job may want it and has large files to read meanwhile. */
 void plt_job_wake_gpu (PltJob *job);
-
-/* Reads the files, or what they have gained if they were read before. */
-bool plt_job_read (PltJob *job, bool *changed, GError **error);
-
-/* Computes from what was read. */
-bool plt_job_compute (PltJob *job, GError **error);
-
-/* Calls the kind's run(), as a team if there are ranks or --device lists several. */
-bool plt_job_run_kind (PltJob *job, GError **error);
-
-/* Both do nothing without ranks. Rank 0 summons the others. Leaving replaces this shard's own
- * @error, which may be set, by the outcome for all. */
-void plt_job_join_processes (PltJob *job);
-void plt_job_leave_processes (PltJob *job, GError **error);
-
-/* Executes a run of a sweep on the one device of this @place. */
-void plt_job_execute_alone (PltJob *job, int32_t place, int32_t n_places);
 
 /* Frees the data and closes the devices. */
 void plt_job_release (PltJob *job);
 
-/* Computes again whenever the files change, until it is stopped. */
-void plt_job_follow (PltJob *job);
-bool plt_job_follows_files (const PltJob *job);
-
-/* Call on the thread that will stop @job, before the one that executes it is started. */
-void plt_job_prepare_to_follow (PltJob *job);
-
-/* Unless the job is resumed, it starts from no results. */
+/* Holds back what the job reports from now on. Unless it is resumed, it starts from no results. */
 void plt_job_begin_transaction (PltJob *job);
 
-/* Puts what the trial made in the place of the standing results, or else discards it. */
+/* Replaces the committed results by the new ones if it @succeeded, or else discards the new. */
 void plt_job_end_transaction (PltJob *job, bool succeeded);
 
 /* Sends a last update that leaves the run as it stood. Takes @refusal, which may be NULL. */
@@ -113,7 +84,7 @@ void plt_job_send (PltJob *job);
 /* Stores everything, and sends the last update. */
 void plt_job_send_last (PltJob *job);
 
-/* Sends and stores, as its own, what another rank has made of the run. */
+/* Sends and stores, as its own, what another process has made of the run. */
 void plt_job_forward (PltJob *job, PltUpdate *update);
 
 /* Marks the run as failed. */
@@ -123,4 +94,10 @@ static inline double
 plt_seconds_since (int64_t monotonic_us)
 {
   return (double) (g_get_monotonic_time () - monotonic_us) / G_USEC_PER_SEC;
+}
+
+static inline PltCommonOptions
+plt_job_common_options (const PltJob *job)
+{
+  return PLT_OPTIONS (PltCommonOptions, job->record->params);
 }

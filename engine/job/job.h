@@ -1,5 +1,6 @@
 /* A run in progress, as its kind's code sees it: parameters and a device in, results out. What is
- * reported here is gathered into at most ten updates a second. Engine thread only. */
+ * reported here is gathered into at most ten updates a second. Call only from the
+ * thread that calls the kind's run(). */
 #pragma once
 
 #include "backend.h"
@@ -43,7 +44,7 @@ PltDevice *plt_job_cpu (PltJob *job);
  * is work left to skip. Shards hear it at different times, and also when another has failed. */
 bool plt_job_should_stop (PltJob *job);
 
-/* The same as a collective of the team, at which all hear one answer. */
+/* Collective: every shard must call it. True on all if any was asked to stop or has failed. */
 bool plt_job_all_stop (PltJob *job);
 
 /* Sends what has been reported if an update is due. @unit is static and marked with N_(). */

@@ -90,9 +90,9 @@ is_store_due (const PltJob *job)
                                                       LONGEST_STORE_INTERVAL_SECONDS);
 }
 
-/* Returns: (transfer full): the standing results, with the progress of the trial. */
+/* Returns: (transfer full): the committed results, with the progress of the transaction. */
 static PltUpdate *
-trial_update (const PltJob *job)
+progress_update (const PltJob *job)
 {
   PltUpdate *update = plt_update_new ();
 
@@ -107,7 +107,7 @@ plt_job_send (PltJob *job)
 {
   if (job->send == NULL)
     return;
-  job->send (job->committed != NULL ? trial_update (job) : seal_update (job), job->send_data);
+  job->send (job->committed != NULL ? progress_update (job) : seal_update (job), job->send_data);
 
   /* What cannot be stored now stays in line, and the last attempt reports the failure. Results
    * wait for the checksums, so that a run that is killed is never resumed without them. */
@@ -303,4 +303,12 @@ plt_job_set_verdict (PltJob *job, bool has_warnings, const char *format, ...)
   job->record->verdict = valid_sentence (format, arguments);
   job->record->has_warnings = has_warnings;
   va_end (arguments);
+}
+
+void
+plt_job_fail (PltJob *job, const GError *error)
+{
+  job->record->status = PLT_STATUS_FAILED;
+  job->record->error_code = error->domain == PLT_ERROR ? error->code : PLT_ERROR_INPUT;
+  plt_job_set_verdict (job, false, "%s", error->message);
 }

@@ -1,5 +1,6 @@
-/* Keeps a run's results up to date with files that are still being written. */
-#include "job/job-private.h"
+#include "queue/follow.h"
+
+#include "queue/compute.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -9,7 +10,7 @@
 bool
 plt_job_follows_files (const PltJob *job)
 {
-  return job->record->kind->refresh != NULL && plt_params_switch (job->record->params, "follow");
+  return plt_job_common_options (job).follows_files;
 }
 
 /* GLib guards the descriptor with a lock that ThreadSanitizer cannot see. Held from here until the
@@ -32,7 +33,7 @@ pause_between_polls (PltJob *job)
   return !plt_job_should_stop (job);
 }
 
-/* Ends the trial. The checksums are begun at once, since the files may soon grow again. */
+/* Ends the transaction. The checksums are begun at once, since the files may soon grow again. */
 static void
 compute_anew (PltJob *job, GError **error)
 {
@@ -54,8 +55,8 @@ catch_up (PltJob *job)
   bool changed = false;
 
   plt_job_begin_transaction (job);
-  const bool is_news = plt_job_read (job, &changed, &error) && changed;
-  if (is_news)
+  const bool files_grew = plt_job_read (job, &changed, &error) && changed;
+  if (files_grew)
     compute_anew (job, &error);
   else
     plt_job_end_transaction (job, false);
@@ -64,7 +65,7 @@ catch_up (PltJob *job)
   if (error != NULL && !plt_job_should_stop (job))
     plt_job_notice (job, _ ("These results are of the files as they were before. %s"),
                     error->message);
-  return is_news || job->record->notices->len != n_notices;
+  return files_grew || job->record->notices->len != n_notices;
 }
 
 static void

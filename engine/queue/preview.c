@@ -1,5 +1,7 @@
 #include "queue/preview.h"
 
+#include "queue/load.h"
+
 /* Enough for a CmdStan preamble and a header. */
 #define HEAD_BYTES 8192
 
@@ -66,7 +68,7 @@ load_preview (GTask *task, void *source, void *task_data, GCancellable *cancella
                                .cancellable = cancellable,
                                .notices = notices };
   GError *error = NULL;
-  void *data = plt_kind_load (kind, request->history, &reading, &error);
+  void *data = plt_load_data (kind, request->history, &reading, &error);
 
   if (data == NULL)
     {

@@ -1,5 +1,7 @@
 #include "queue/queue.h"
 
+#include "queue/execute.h"
+#include "queue/follow.h"
 #include "queue/sweep-dispatch.h"
 
 #include <glib/gi18n.h>
@@ -23,7 +25,7 @@ struct PltQueue
   pthread_cond_t changed;
   GQueue waiting; /* PltJob */
   GQueue outbox;  /* PltUpdate */
-  bool filling;   /* A sweep is coming in, and is dealt out only once it is all there. */
+  bool filling;   /* A sweep is coming in, and is dispatched only once it is all there. */
   bool closing;
 };
 
@@ -428,7 +430,7 @@ plt_queue_resume (PltQueue *queue, const PltRecord *record, const PltParams *par
       if (param->on_resume || plt_params_agree (params, record->params, param))
         continue;
       g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
-                   _ ("--%s cannot change in the middle of a run. Run it again instead."),
+                   _ ("⟦--%s⟧ cannot change in the middle of a run. Run it again instead."),
                    param->key);
       return false;
     }

@@ -23,8 +23,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltQueue, plt_queue_free)
 PltRun *plt_queue_add (PltQueue *queue, const PltParams *params, const char *const *paths,
                        GError **error);
 
-/* The same for each PltParams of a sweep, all or none. Returns: (transfer full): a PltRun for each.
- */
+/* Checks, enters and queues a run for each PltParams of a sweep, all or none.
+ * Returns: (transfer full): a PltRun for each. */
 GPtrArray *plt_queue_add_sweep (PltQueue *queue, const GPtrArray *combinations,
                                 const char *const *paths, GError **error);
 

@@ -2,7 +2,8 @@
 
 #include "device/devices.h"
 #include "device/processes.h"
-#include "queue/process-worker.h"
+#include "queue/execute.h"
+#include "queue/process-messages.h"
 #include "queue/update-codec.h"
 
 typedef struct
@@ -10,23 +11,28 @@ typedef struct
   PltRecord *first;
   PltNextJobFunc next;
   void *data;
-} Pack;
+} Sweep;
 
-/* A device of this process, or another rank. */
+/* A device of this process, or another process. */
 typedef struct
 {
-  const Pack *pack;
-  PltJob *job; /* The one in hand, or NULL. */
+  const Sweep *sweep;
+  PltJob *job; /* Its current one, or NULL. */
   int32_t place, n_places;
   GThread *thread;
-} Hand;
+} Worker;
+
+static const char *
+device_of (const PltRecord *record)
+{
+  return PLT_OPTIONS (PltCommonOptions, record->params).device;
+}
 
 static int32_t
-count_hands (const PltRecord *record)
+count_workers (const PltRecord *record)
 {
-  return plt_processes () != NULL
-             ? plt_processes ()->team.n_shards
-             : plt_device_list (plt_params_text (record->params, "device")).n_entries;
+  return plt_processes () != NULL ? plt_processes ()->team.n_shards
+                                  : plt_device_list (device_of (record)).n_entries;
 }
 
 bool
@@ -34,61 +40,62 @@ plt_sweep_can_dispatch (const PltRecord *first, const PltJob *job)
 {
   const PltRecord *record = job->record;
 
-  return job->purpose == PLT_JOB_NEW && first->sweep != NULL && count_hands (first) > 1
+  return job->purpose == PLT_JOB_NEW && first->sweep != NULL && count_workers (first) > 1
          && g_strcmp0 (record->sweep, first->sweep) == 0
-         && plt_params_is (record->params, "device", plt_params_text (first->params, "device"));
+         && g_str_equal (device_of (record), device_of (first));
 }
 
 static bool
-draw (Hand *hand)
+take_next_job (Worker *worker)
 {
-  if (hand->job != NULL)
-    plt_job_free (hand->job);
-  hand->job = hand->pack->next (hand->pack->first, hand->pack->data);
-  return hand->job != NULL;
+  if (worker->job != NULL)
+    plt_job_free (worker->job);
+  worker->job = worker->sweep->next (worker->sweep->first, worker->sweep->data);
+  return worker->job != NULL;
 }
 
 static void *
-play_here (void *data)
+work_here (void *data)
 {
-  Hand *hand = data;
+  Worker *worker = data;
 
-  while (hand->job != NULL)
+  while (worker->job != NULL)
     {
-      plt_job_execute_alone (hand->job, hand->place, hand->n_places);
-      draw (hand);
+      plt_job_execute_alone (worker->job, worker->place, worker->n_places);
+      take_next_job (worker);
     }
   return NULL;
 }
 
-/* Returns: whether the rank has a run in hand after it. */
+/* Returns: whether the process still has a run afterwards. */
 static bool
-relay_letter (Hand *hand, int32_t rank, GBytes *letter)
+relay_update (Worker *worker, int32_t process, GBytes *message)
 {
-  g_autoptr (PltUpdate) update = plt_update_decode (letter);
+  g_autoptr (PltUpdate) update = plt_update_decode (message);
   const bool is_last = plt_status_is_over (update->record->status);
 
-  plt_job_forward (hand->job, update);
-  if (is_last && draw (hand))
-    plt_processes_order (rank, hand->job->record);
-  return hand->job != NULL;
+  plt_job_forward (worker->job, update);
+  if (is_last && take_next_job (worker))
+    plt_processes_order (process, worker->job->record);
+  return worker->job != NULL;
 }
 
-/* Another rank's job stays here, to pass that rank's updates on as its own. */
+/* Another process's job stays here, to pass that process's updates on as its own. */
 static void
-play_on_ranks (Hand *hands, int32_t n_ranks)
+work_on_processes (Worker *workers, int32_t n_processes)
 {
-  int32_t n_busy = 0, rank;
+  int32_t n_busy = 0, process;
   bool has_stopped = false;
 
-  for (rank = 1; rank < n_ranks && hands[rank].job != NULL; rank++, n_busy++)
-    plt_processes_order (rank, hands[rank].job->record);
+  for (process = 1; process < n_processes && workers[process].job != NULL; process++, n_busy++)
+    plt_processes_order (process, workers[process].job->record);
   while (n_busy > 0)
     {
-      g_autoptr (GBytes) letter = plt_processes_await_message (&rank);
+      g_autoptr (GBytes) message = plt_processes_await_message (&process);
 
-      n_busy -= !relay_letter (&hands[rank], rank, letter);
-      if (!has_stopped && hands[rank].job != NULL && plt_job_should_stop (hands[rank].job))
+      n_busy -= !relay_update (&workers[process], process, message);
+      if (!has_stopped && workers[process].job != NULL
+          && plt_job_should_stop (workers[process].job))
         {
           plt_processes_stop ();
           has_stopped = true;
@@ -100,20 +107,20 @@ void
 plt_sweep_dispatch (PltJob *first, PltNextJobFunc next, void *data)
 {
   g_autoptr (PltRecord) record = plt_record_copy (first->record);
-  const Pack pack = { record, next, data };
-  const PltProcesses *ranks = plt_processes ();
-  const int32_t n_hands = count_hands (record), n_here = ranks != NULL ? 1 : n_hands;
-  g_autofree Hand *hands = g_new (Hand, n_hands);
+  const Sweep sweep = { record, next, data };
+  const PltProcesses *processes = plt_processes ();
+  const int32_t n_workers = count_workers (record), n_here = processes != NULL ? 1 : n_workers;
+  g_autofree Worker *workers = g_new (Worker, n_workers);
 
-  for (int32_t i = 0; i < n_hands; i++)
-    hands[i] = (Hand){ .pack = &pack,
-                       .job = i == 0 ? first : next (record, data),
-                       .place = i,
-                       .n_places = ranks != NULL ? ranks->n_places : n_hands };
+  for (int32_t i = 0; i < n_workers; i++)
+    workers[i] = (Worker){ .sweep = &sweep,
+                           .job = i == 0 ? first : next (record, data),
+                           .place = i,
+                           .n_places = processes != NULL ? processes->n_places : n_workers };
   for (int32_t i = 0; i < n_here; i++)
-    hands[i].thread = g_thread_new ("shard", play_here, &hands[i]);
-  if (ranks != NULL)
-    play_on_ranks (hands, n_hands);
+    workers[i].thread = g_thread_new ("shard", work_here, &workers[i]);
+  if (processes != NULL)
+    work_on_processes (workers, n_workers);
   for (int32_t i = 0; i < n_here; i++)
-    g_thread_join (hands[i].thread);
+    g_thread_join (workers[i].thread);
 }

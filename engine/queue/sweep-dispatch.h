@@ -1,4 +1,4 @@
-/* Deals the runs of a sweep out whole, one to each device or rank that is free. */
+/* Dispatches the runs of a sweep whole, one to each device or MPI process that is free. */
 #pragma once
 
 #include "job/job-private.h"
@@ -7,7 +7,7 @@
  * NULL. Any thread may call it. */
 typedef PltJob *(*PltNextJobFunc) (const PltRecord *first, void *data);
 
-/* Whether @job is one to deal out together with the run @first, which may be its own. */
+/* Whether @job is one to dispatch together with the run @first, which may be its own. */
 bool plt_sweep_can_dispatch (const PltRecord *first, const PltJob *job);
 
 /* Takes @first. Executes and frees it, and every job that @next gives. */

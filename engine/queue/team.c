@@ -1,10 +1,9 @@
-/* Runs a job as a team. The job that the queue knows is shard 0; each other shard has a job of
- * its own, whose reports go nowhere. */
+#include "queue/team.h"
+
 #include "device/devices.h"
 #include "device/processes.h"
 #include "device/team-threads.h"
-#include "job/job-private.h"
-#include "queue/process-worker.h"
+#include "queue/process-messages.h"
 #include "queue/update-codec.h"
 
 /* A shard that was stopped says so in leaving, since the others may be waiting for it. */
@@ -76,32 +75,33 @@ run_in_threads (PltJob *lead, int32_t n_shards, GError **error)
   return accept_outcome (lead, outcome, error);
 }
 
-/* Only rank 0 has the history. */
+/* Only process 0 has the history. */
 static bool
 share_earlier_run (PltJob *job, GError **error)
 {
   g_autoptr (GBytes) mine =
       job->earlier != NULL ? plt_run_encode (job->earlier) : g_bytes_new (NULL, 0);
-  g_autoptr (GBytes) parcel = plt_team_gather (
+  g_autoptr (GBytes) encoded = plt_team_gather (
       job->team, PLT_TEAM_ALL, g_bytes_get_data (mine, NULL), g_bytes_get_size (mine), error);
 
-  if (parcel != NULL && g_bytes_get_size (parcel) > 0 && job->earlier == NULL)
+  if (encoded != NULL && g_bytes_get_size (encoded) > 0 && job->earlier == NULL)
     {
-      g_autoptr (PltUpdate) whole = plt_update_decode (parcel);
+      g_autoptr (PltUpdate) whole = plt_update_decode (encoded);
 
       job->earlier = plt_run_new (whole->record);
       plt_run_apply (job->earlier, whole);
     }
-  return parcel != NULL;
+  return encoded != NULL;
 }
 
-/* Left to choose, the ranks use GPUs only if each can have its own, so that all choose alike. */
+/* Left to choose, the processes use GPUs only if each can have its own, so that all choose alike.
+ */
 static bool
 agree_on_gpus (PltJob *job, GError **error)
 {
   int32_t n_gpus = 0;
 
-  if (!plt_params_is (job->record->params, "device", "auto"))
+  if (!g_str_equal (plt_job_common_options (job).device, "auto"))
     return true;
 
   double has_gpu = plt_cuda_count (&n_gpus, NULL) && n_gpus >= job->n_places;
@@ -114,13 +114,12 @@ agree_on_gpus (PltJob *job, GError **error)
 bool
 plt_job_run_kind (PltJob *job, GError **error)
 {
-  const int32_t n_shards =
-      plt_device_list (plt_params_text (job->record->params, "device")).n_entries;
+  const int32_t n_shards = plt_device_list (plt_job_common_options (job).device).n_entries;
 
   if (job->team != NULL)
     return share_earlier_run (job, error) && agree_on_gpus (job, error)
            && job->record->kind->run (job, job->data, error);
-  if (n_shards > 1 && !job->is_dealt)
+  if (n_shards > 1 && !job->is_dispatched)
     return run_in_threads (job, n_shards, error);
   return job->record->kind->run (job, job->data, error);
 }
@@ -128,15 +127,16 @@ plt_job_run_kind (PltJob *job, GError **error)
 void
 plt_job_join_processes (PltJob *job)
 {
-  PltProcesses *ranks = plt_processes ();
+  PltProcesses *processes = plt_processes ();
 
-  if (ranks == NULL || job->is_dealt)
+  if (processes == NULL || job->is_dispatched)
     return;
-  job->team = &ranks->team;
-  job->place = ranks->place;
-  job->n_places = ranks->n_places;
-  for (int32_t rank = 1; ranks->team.shard == 0 && rank < ranks->team.n_shards; rank++)
-    plt_processes_order (rank, job->record);
+  job->team = &processes->team;
+  job->place = processes->place;
+  job->n_places = processes->n_places;
+  for (int32_t process = 1; processes->team.shard == 0 && process < processes->team.n_shards;
+       process++)
+    plt_processes_order (process, job->record);
 }
 
 void
@@ -152,13 +152,4 @@ plt_job_leave_processes (PltJob *job, GError **error)
   plt_team_leave (job->team, reason, &outcome);
   plt_processes ()->reset_alarm ();
   accept_outcome (job, outcome, error);
-}
-
-void
-plt_job_execute_alone (PltJob *job, int32_t place, int32_t n_places)
-{
-  job->is_dealt = true;
-  job->place = place;
-  job->n_places = n_places;
-  plt_job_execute (job);
 }

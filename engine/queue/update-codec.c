@@ -253,10 +253,10 @@ plt_update_encode (const PltUpdate *update)
 }
 
 PltUpdate *
-plt_update_decode (GBytes *parcel)
+plt_update_decode (GBytes *encoded)
 {
   g_autoptr (GVariant) packed =
-      g_variant_ref_sink (g_variant_new_from_bytes (G_VARIANT_TYPE (UPDATE), parcel, true));
+      g_variant_ref_sink (g_variant_new_from_bytes (G_VARIANT_TYPE (UPDATE), encoded, true));
   g_autoptr (GVariant) record = NULL, changes = NULL;
   PltUpdate *update = plt_update_new ();
   gboolean starts_afresh;

@@ -2,8 +2,6 @@
 
 #include "base/paths.h"
 #include "io/bytes/sha256.h"
-#include "run/inputs.h"
-#include "store/history.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -93,25 +91,6 @@ plt_checksums_verify (const PltRecord *record, GCancellable *cancellable)
       g_strv_builder_add (sentences, sentence);
     }
   return g_strv_builder_end (sentences);
-}
-
-char *
-plt_checksums_verify_source (const PltRecord *record, PltHistory *history)
-{
-  const int64_t id = plt_inputs_source (record);
-  const char *expected = id != 0 ? g_array_index (record->inputs, PltInput, 0).sha256 : NULL;
-  int64_t n_bytes;
-
-  if (expected == NULL)
-    return NULL;
-
-  g_autoptr (PltRun) source = plt_history_load (history, id, NULL);
-  g_autofree char *sha256 = source != NULL ? plt_checksum_of_run (source, &n_bytes) : NULL;
-  if (g_strcmp0 (sha256, expected) == 0)
-    return NULL;
-  return g_strdup_printf (source != NULL ? _ ("Its source, run %jd, has changed since this run.")
-                                         : _ ("Its source, run %jd, is no longer in the history."),
-                          (intmax_t) id);
 }
 
 static void

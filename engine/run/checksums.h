@@ -9,9 +9,6 @@ typedef struct PltChecksums PltChecksums;
  * since the run. It may read the files, so keep it off the main loop. */
 GStrv plt_checksums_verify (const PltRecord *record, GCancellable *cancellable);
 
-/* Returns: (transfer full): such a sentence on the run that @record was made from, or NULL. */
-char *plt_checksums_verify_source (const PltRecord *record, PltHistory *history);
-
 /* Returns: (transfer full): the SHA-256 of the run's matrices and files, which have @n_bytes. */
 char *plt_checksum_of_run (const PltRun *run, int64_t *n_bytes);
 

@@ -28,28 +28,31 @@ has_choice_of_precision (const PltParams *params)
 PltProducts
 plt_params_products (const PltParams *params)
 {
+  const PltAskedPrecision asked = PLT_OPTIONS (PltCommonOptions, params).precision;
+
   if (!has_choice_of_precision (params))
     return PLT_PRODUCTS_EXACT;
-  if (plt_params_is (params, "precision", "tf32"))
+  if (asked == PLT_ASKS_TF32)
     return PLT_PRODUCTS_TF32;
-  return plt_params_is (params, "precision", "fp16") ? PLT_PRODUCTS_FP16 : PLT_PRODUCTS_EXACT;
+  return asked == PLT_ASKS_FP16 ? PLT_PRODUCTS_FP16 : PLT_PRODUCTS_EXACT;
 }
 
 static bool
 check_precision (const PltParams *params, const char **blamed_key, GError **error)
 {
   const PltKind *kind = plt_params_kind (params);
-  const char *precision = plt_params_text (params, "precision");
+  const PltCommonOptions options = PLT_OPTIONS (PltCommonOptions, params);
 
   if (plt_params_products (params) == PLT_PRODUCTS_EXACT)
     return true;
   if (!kind->uses_tensor_cores)
     g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
                  _ ("%s has no %s products. Choose float32 or float64."), _ (kind->label),
-                 precision);
-  else if (g_str_has_prefix (plt_params_text (params, "device"), "cpu"))
+                 options.precision_name);
+  else if (g_str_has_prefix (options.device, "cpu"))
     g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
-                 _ ("The CPU has no %s products. Choose float32 or float64, or a GPU."), precision);
+                 _ ("The CPU has no %s products. Choose float32 or float64, or a GPU."),
+                 options.precision_name);
   else
     return true;
   *blamed_key = "precision";
@@ -60,20 +63,20 @@ static bool
 check_team (const PltParams *params, const char **blamed_key, GError **error)
 {
   const PltKind *kind = plt_params_kind (params);
-  const char *device = plt_params_text (params, "device");
+  const PltCommonOptions options = PLT_OPTIONS (PltCommonOptions, params);
 
-  if (plt_processes () == NULL && plt_device_list (device).n_entries <= 1)
+  if (plt_processes () == NULL && plt_device_list (options.device).n_entries <= 1)
     return true;
   if (!kind->shares_work)
     g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
                  _ ("%s cannot be shared out. Run it as one process on one device."),
                  _ (kind->label));
-  else if (kind->refresh != NULL && plt_params_switch (params, "follow"))
+  else if (options.follows_files)
     g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE,
                          _ ("Files can be followed only by one process on one device."));
-  else if (plt_processes () != NULL && g_str_has_prefix (device, "cpu:"))
+  else if (plt_processes () != NULL && g_str_has_prefix (options.device, "cpu:"))
     g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE,
-                         _ ("Each rank is a shard already. Give --device cpu."));
+                         _ ("Each rank is a shard already. Give ⟦--device cpu⟧."));
   else
     return true;
   *blamed_key = "device";

@@ -80,7 +80,8 @@ is_setting (const PltRecord *record, const PltInput *input)
     {
       const PltParam *param = plt_params_nth (record->params, i);
 
-      if (param->type == PLT_PARAM_FILE && plt_params_is (record->params, param->key, input->path))
+      if (param->type == PLT_PARAM_FILE
+          && g_strcmp0 (plt_params_text (record->params, param->key), input->path) == 0)
         return true;
     }
   return false;

@@ -145,6 +145,24 @@ plt_inputs_source (const PltRecord *record)
 }
 
 char *
+plt_inputs_verify_source (const PltRecord *record, const PltRun *source)
+{
+  const int64_t id = plt_inputs_source (record);
+  const char *expected = id != 0 ? g_array_index (record->inputs, PltInput, 0).sha256 : NULL;
+  int64_t n_bytes;
+
+  if (expected == NULL)
+    return NULL;
+
+  g_autofree char *sha256 = source != NULL ? plt_checksum_of_run (source, &n_bytes) : NULL;
+  if (g_strcmp0 (sha256, expected) == 0)
+    return NULL;
+  return g_strdup_printf (source != NULL ? _ ("Its source, run %jd, has changed since this run.")
+                                         : _ ("Its source, run %jd, is no longer in the history."),
+                          (intmax_t) id);
+}
+
+char *
 plt_inputs_describe_dependents (const GPtrArray *records, const int64_t *ids, size_t n_ids)
 {
   g_autoptr (GHashTable) chosen = g_hash_table_new (g_int64_hash, g_int64_equal);

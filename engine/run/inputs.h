@@ -8,6 +8,7 @@
 void plt_inputs_begin_noting (PltRecord *record);
 void plt_inputs_end_noting (void);
 
+/* Gives the first input the checksum of @source. Does nothing unless this thread is noting. */
 void plt_inputs_note_source (const PltRun *source);
 
 /* Leaves only the paths that the user named, with no checksums, for the run to read again. */
@@ -35,6 +36,10 @@ char *plt_inputs_describe_changes (const GArray *changes, const char *since);
 
 /* Returns: the id of the run that @record was made from, or 0. */
 int64_t plt_inputs_source (const PltRecord *record);
+
+/* @source is the run that @record was made from as it is now, or NULL if it is gone.
+ * Returns: (transfer full): a sentence if it has changed or gone since, or else NULL. */
+char *plt_inputs_verify_source (const PltRecord *record, const PltRun *source);
 
 /* Returns: (transfer full): a sentence that names those of @records that were made from the runs
  * with these @ids and are not among them; or NULL if there are none. */

@@ -40,11 +40,12 @@ struct PltKind
   const char *action; /* "Factorise a matrix" */
   bool takes_many_files;
   bool always_float64;
-  bool uses_tensor_cores;  /* It takes the precisions tf32 and fp16. */
-  bool resumes;            /* Its run() carries on from plt_job_earlier(). */
-  bool shares_work;        /* Its run() may be one shard of plt_job_team(). */
-  bool beside_queue;       /* Its runs are brief, so they do not wait behind others. */
-  const char *source_kind; /* The kind whose runs may stand in for its first file, or NULL. */
+  bool uses_tensor_cores; /* It takes the precisions tf32 and fp16. */
+  bool resumes;           /* Its run() carries on from plt_job_earlier(). */
+  bool shares_work;       /* Its run() may be one shard of plt_job_team(). */
+  bool beside_queue;      /* Its runs are brief, so they do not wait behind others. */
+  const char
+      *source_kind; /* The kind whose runs may be given in place of its first file, or NULL. */
   const PltParam *const *param_tables; /* Ends with NULL. */
   const PltMetric *metrics;
   const PltExample *examples; /* The first is the one for a newcomer. NULL if it has none. */
@@ -61,7 +62,7 @@ struct PltKind
 
   PltPresetFunc preset_default; /* May be NULL. */
 
-  /* As plt_params_check(). May be NULL. */
+  /* Checks the values against each other, and blames the one to change. May be NULL. */
   bool (*check_params) (const PltParams *params, const char **blamed_key, GError **error);
 
   /* Loading has three steps, for a run and for a preview alike. Each fails if a run with the
@@ -100,10 +101,9 @@ struct PltKind
 const PltKind *const *plt_kinds (void);
 const PltKind *plt_kind_find (const char *key); /* Or NULL. */
 
-/* Reads, prepares and checks the files, if the kind takes that many files. A source run is taken
- * from @history. */
-void *plt_kind_load (const PltKind *kind, PltHistory *history, const PltReading *reading,
-                     GError **error);
+/* Reads, prepares and checks the files, if the kind takes that many.
+ * Returns: (transfer full): the data, for the kind's free_data(); or NULL. */
+void *plt_kind_load (const PltKind *kind, const PltReading *reading, GError **error);
 
 /* Writes the example's files under the user's data folder, if they are not there yet.
  * Returns: (transfer full): the path of its data. */

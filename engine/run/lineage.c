@@ -32,7 +32,7 @@ cut_count (char *lineage)
 }
 
 static const char *
-last_spell (const char *lineage)
+last_segment (const char *lineage)
 {
   const char *space = strrchr (lineage, ' ');
 
@@ -59,7 +59,7 @@ plt_lineage_rewind (PltRecord *record)
 
   cut_count (lineage);
   g_free (record->lineage);
-  record->lineage = g_strconcat (root, ":-1 ", last_spell (lineage), ":-1", NULL);
+  record->lineage = g_strconcat (root, ":-1 ", last_segment (lineage), ":-1", NULL);
 }
 
 char *
@@ -71,12 +71,12 @@ plt_lineage_root (const char *lineage)
 bool
 plt_lineage_leads_to (const char *earlier, const char *later)
 {
-  g_autofree char *name = g_strdup (last_spell (earlier));
+  g_autofree char *name = g_strdup (last_segment (earlier));
   const int64_t n_updates = cut_count (name);
-  g_auto (GStrv) spells = g_strsplit (later, " ", -1);
+  g_auto (GStrv) segments = g_strsplit (later, " ", -1);
 
-  for (char **spell = spells; *spell != NULL; spell++)
-    if (cut_count (*spell) >= n_updates && g_str_equal (*spell, name))
+  for (char **segment = segments; *segment != NULL; segment++)
+    if (cut_count (*segment) >= n_updates && g_str_equal (*segment, name))
       return true;
   return false;
 }

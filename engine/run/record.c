@@ -1,5 +1,6 @@
+#include "run/record.h"
+
 #include "base/paths.h"
-#include "run/run.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -47,7 +48,7 @@ PltRecord *
 plt_record_new (const PltParams *params, const char *const *paths)
 {
   PltRecord *record = plt_record_new_blank (plt_params_kind (params));
-  const char *name = plt_params_text (params, "name");
+  const char *name = PLT_OPTIONS (PltCommonOptions, params).name;
 
   plt_params_free (record->params);
   record->params = plt_params_copy_given (params);

@@ -39,9 +39,9 @@ parameters_object (const PltParams *params)
       if (!plt_params_applies (params, param))
         continue;
       if (text != NULL && (param->type == PLT_PARAM_INT || param->type == PLT_PARAM_REAL))
-        set_number (object, param->key, plt_params_real (params, param->key));
+        set_number (object, param->key, g_ascii_strtod (text, NULL));
       else if (param->type == PLT_PARAM_SWITCH)
-        json_object_set_boolean_member (object, param->key, plt_params_switch (params, param->key));
+        json_object_set_boolean_member (object, param->key, g_strcmp0 (text, "true") == 0);
       else
         set_text (object, param->key, text);
     }

@@ -46,8 +46,8 @@ multiply (const GPtrArray *combinations, const char *key, const char *list, GErr
     for (char **value = values; *value != NULL; value++)
       {
         PltParams *params = plt_params_copy (g_ptr_array_index (combinations, i));
-        g_autofree char *name = g_strdup_printf ("%s, %s %s", plt_params_text (params, "name"), key,
-                                                 g_strstrip (*value));
+        g_autofree char *name = g_strdup_printf (
+            "%s, %s %s", PLT_OPTIONS (PltCommonOptions, params).name, key, g_strstrip (*value));
 
         g_ptr_array_add (product, params);
         if (!plt_params_set (params, key, *value, error)
@@ -83,8 +83,8 @@ plt_sweep_expand (const PltParams *base, const char *const *axes, const char *co
   for (size_t i = 0; i < combinations->len; i++)
     if (!plt_params_check (g_ptr_array_index (combinations, i), NULL, error))
       {
-        g_prefix_error (error,
-                        "%s: ", plt_params_text (g_ptr_array_index (combinations, i), "name"));
+        g_prefix_error (error, "%s: ",
+                        PLT_OPTIONS (PltCommonOptions, g_ptr_array_index (combinations, i)).name);
         return NULL;
       }
   return g_steal_pointer (&combinations);

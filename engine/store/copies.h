@@ -12,7 +12,7 @@ bool plt_copies_replace (PltHistory *history, const PltRecord *record, const Plt
 bool plt_copies_add (PltHistory *history, PltRecord *record, const PltRun *run, const char *edits,
                      GError **error);
 
-/* As plt_copies_add(), for runs that are over and have their own records, all in one transaction.
+/* Stores as new runs, in one transaction, @runs that are over and have their own records.
  * None may be as large as a chunk. */
 bool plt_copies_add_small (PltHistory *history, PltRun *const *runs, const char *const *edits,
                            size_t n_runs, GError **error);

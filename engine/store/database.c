@@ -28,7 +28,7 @@ plt_database_fail_as_damaged (PltDatabase *database)
 {
   database->is_refused |= database->error == NULL;
   plt_database_fail (database, _ ("this file is damaged, or is not a Plateau history. It was left "
-                                  "as it is; choose another with --history."));
+                                  "as it is; choose another with ⟦--history⟧."));
 }
 
 void
@@ -36,7 +36,7 @@ plt_database_fail_as_unusable (PltDatabase *database, const char *reason)
 {
   plt_database_fail (database,
                      _ ("the history cannot be used (%s). Check the folder’s permissions and free "
-                        "space, or choose another with --history."),
+                        "space, or choose another with ⟦--history⟧."),
                      reason);
 }
 

@@ -39,7 +39,7 @@ enter (PltHistory *history, PltDatabase *database, PltRecord *const *records, si
         plt_database_fail (
             database,
             _ ("the file that tells which runs are alive cannot be locked (%s). Choose a "
-               "history in a writable folder on a local disk with --history."),
+               "history in a writable folder on a local disk with ⟦--history⟧."),
             g_strerror (errno));
     }
   plt_database_script (database, "COMMIT");

@@ -16,12 +16,12 @@ history_new (const char *path)
   *history = (PltHistory){
     .path = plt_location_choose (path),
     .locks = PLT_NO_LOCKS,
-    .anchor_lock = PTHREAD_MUTEX_INITIALIZER,
+    .connection_lock = PTHREAD_MUTEX_INITIALIZER,
     .reserved_lock = PTHREAD_MUTEX_INITIALIZER,
     .reserved =
         g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, (GDestroyNotify) g_error_free),
   };
-  history->anchor.path = history->path;
+  history->connection.path = history->path;
   return history;
 }
 
@@ -30,31 +30,31 @@ open_to_write (PltHistory *history)
 {
   if (!plt_location_prepare (history->path))
     {
-      plt_database_fail_as_unusable (&history->anchor, g_strerror (errno));
+      plt_database_fail_as_unusable (&history->connection, g_strerror (errno));
       return;
     }
-  history->anchor = plt_database_open (history->path);
-  if (history->anchor.error != NULL)
+  history->connection = plt_database_open (history->path);
+  if (history->connection.error != NULL)
     return;
   history->locks = plt_locks_open (history->path, true);
 
   /* SQLite does not wait its turn to change the journal mode. */
   plt_locks_take (&history->locks, PLT_SETUP_LOCK);
-  plt_schema_prepare (&history->anchor);
+  plt_schema_prepare (&history->connection);
   plt_locks_release (&history->locks, PLT_SETUP_LOCK);
 }
 
-/* The anchor's error becomes the answer to every write. */
+/* The connection's error becomes the answer to every write. */
 static void
 open_to_read (PltHistory *history)
 {
-  history->write_error = g_steal_pointer (&history->anchor.error);
-  plt_database_close (&history->anchor);
+  history->write_error = g_steal_pointer (&history->connection.error);
+  plt_database_close (&history->connection);
   plt_locks_close (&history->locks);
   history->locks = plt_locks_open (history->path, false);
-  history->is_stand_in = !plt_stand_in_is_needless (history->path);
-  history->anchor = history->is_stand_in ? plt_stand_in_open (history->path)
-                                         : plt_database_open_to_read (history->path, "");
+  history->is_snapshot = !plt_snapshot_is_needless (history->path);
+  history->connection = history->is_snapshot ? plt_snapshot_open (history->path)
+                                             : plt_database_open_to_read (history->path, "");
 }
 
 /* In a folder that may not be entered, a history could pass for an absent one. */
@@ -70,10 +70,10 @@ plt_history_open (const char *path, GError **error)
   g_autoptr (PltHistory) history = history_new (path);
 
   open_to_write (history);
-  if (history->anchor.error != NULL && !history->anchor.is_refused
+  if (history->connection.error != NULL && !history->connection.is_refused
       && is_readable_or_absent (history->path))
     open_to_read (history);
-  if (!plt_database_check (&history->anchor, error))
+  if (!plt_database_check (&history->connection, error))
     return NULL;
   plt_location_make_private (history->path);
   return g_steal_pointer (&history);
@@ -84,15 +84,15 @@ plt_history_open_to_read (const char *path, GError **error)
 {
   g_autoptr (PltHistory) history = history_new (path);
 
-  plt_database_fail (&history->anchor, _ ("this history is open only for reading."));
+  plt_database_fail (&history->connection, _ ("this history is open only for reading."));
   open_to_read (history);
-  return plt_database_check (&history->anchor, error) ? g_steal_pointer (&history) : NULL;
+  return plt_database_check (&history->connection, error) ? g_steal_pointer (&history) : NULL;
 }
 
 void
 plt_history_close (PltHistory *history)
 {
-  plt_database_close (&history->anchor);
+  plt_database_close (&history->connection);
   plt_locks_close (&history->locks);
   g_clear_error (&history->write_error);
   g_hash_table_unref (history->reserved);
@@ -110,7 +110,7 @@ PltDatabase
 plt_history_begin_reading (PltHistory *history)
 {
   PltDatabase database =
-      history->is_stand_in           ? plt_database_borrow (&history->anchor, &history->anchor_lock)
+      history->is_snapshot ? plt_database_borrow (&history->connection, &history->connection_lock)
       : history->write_error != NULL ? plt_database_open_to_read (history->path, "")
                                      : plt_database_open (history->path);
 
@@ -135,7 +135,8 @@ plt_history_begin_writing (PltHistory *history)
 int64_t
 plt_history_edition (PltHistory *history)
 {
-  g_auto (PltDatabase) anchor = plt_database_borrow (&history->anchor, &history->anchor_lock);
+  g_auto (PltDatabase) connection =
+      plt_database_borrow (&history->connection, &history->connection_lock);
 
-  return plt_database_int (&anchor, "PRAGMA data_version", "");
+  return plt_database_int (&connection, "PRAGMA data_version", "");
 }

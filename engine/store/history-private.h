@@ -1,4 +1,5 @@
-/* What the files of PltHistory share. */
+/* The state of a PltHistory, for the files that implement it. Each call makes a connection of its
+ * own, so threads share only what the two locks guard. */
 #pragma once
 
 #include "store/database.h"
@@ -10,10 +11,10 @@ struct PltHistory
   char *path;
   PltLocks locks;
   GError *write_error; /* Why it is open only for reading, or NULL. */
-  bool is_stand_in;    /* The anchor is a private copy, which every reader borrows. */
+  bool is_snapshot;    /* The connection is a private copy, which every reader borrows. */
 
-  pthread_mutex_t anchor_lock;
-  PltDatabase anchor; /* Stays open, to tell when another connection has written. */
+  pthread_mutex_t connection_lock;
+  PltDatabase connection; /* Stays open, to tell when another connection has written. */
 
   pthread_mutex_t reserved_lock; /* Guards the rest. */
   GHashTable *reserved;          /* The id of a run that could not be entered, to the GError. */
@@ -31,7 +32,7 @@ void plt_history_give_ids (PltHistory *history, PltDatabase *database, PltRecord
 /* Fails, with the reason, for a run that could not be entered. Its id may be another's by now. */
 bool plt_history_check_entered (PltHistory *history, int64_t id, GError **error);
 
-/* Tries again to enter such a run, and does nothing for any other. */
+/* Tries again to enter a run that could not be entered, and does nothing for any other. */
 bool plt_history_enter_late (PltHistory *history, PltRecord *record, GError **error);
 
 /* Marks as Interrupted those of @records that are not over and have no process. */

@@ -30,7 +30,8 @@ void plt_history_reserve (PltHistory *history, PltRecord *record, const GError *
 bool plt_history_set_waiting (PltHistory *history, const int64_t *ids, size_t n_ids,
                               GError **error);
 
-/* Returns: (transfer full): a PltRecord for each such run that had no process and is now ours. */
+/* Returns: (transfer full): a PltRecord for each waiting run that had no process. They are now
+ * this process's. */
 GPtrArray *plt_history_claim_waiting (PltHistory *history, GError **error);
 
 /* Makes a run that is over alive again, until it is next saved as over or is released. It does

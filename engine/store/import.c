@@ -22,7 +22,7 @@ typedef struct
   size_t n_bytes;
 } Batch;
 
-/* A run at home. */
+/* A run of the importing history. */
 typedef struct
 {
   int64_t id;
@@ -34,13 +34,13 @@ typedef struct
 {
   PltHistory *home, *other;
   GHashTable *families; /* The root of a lineage, to an array of Relative. */
-  GHashTable *uuids;    /* Those in use at home. */
-  GHashTable *new_ids;  /* An id in the other history, to the one at home. */
+  GHashTable *uuids;    /* In use in the importing history. */
+  GHashTable *new_ids;  /* An id in the other history, to the one in this. */
   Batch *batch;
   PltImport *counts;
 } Importer;
 
-/* What the history at home has of a run. Any may be NULL. */
+/* What the importing history has of a run. Any may be NULL. */
 typedef struct
 {
   Relative *same, *descendant, *ancestor;
@@ -110,7 +110,7 @@ find_kin (const Importer *importer, const PltRecord *record)
   return kin;
 }
 
-/* Returns: (transfer full): the run, with a record that is true at home but for its id. */
+/* Returns: (transfer full): the run, with a record that is true here but for its id. */
 static PltRun *
 fetch (const Importer *importer, int64_t other_id, GError **error)
 {

@@ -1,4 +1,4 @@
-/* Brings home the runs of another history, such as a cluster's. Any thread. */
+/* Imports the runs of another history, such as a cluster's. Any thread. */
 #pragma once
 
 #include "store/history.h"

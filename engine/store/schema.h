@@ -1,3 +1,4 @@
+/* The history's tables, and the migrations from each older format. */
 #pragma once
 
 #include "store/database.h"

@@ -27,7 +27,7 @@ uses_log (const char *path)
 }
 
 bool
-plt_stand_in_is_needless (const char *path)
+plt_snapshot_is_needless (const char *path)
 {
   if (uses_log (path))
     return false;
@@ -107,7 +107,7 @@ copy_through_scratch (PltDatabase *copy)
 }
 
 PltDatabase
-plt_stand_in_open (const char *path)
+plt_snapshot_open (const char *path)
 {
   PltDatabase copy = open_empty (path);
 

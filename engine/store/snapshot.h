@@ -4,8 +4,8 @@
 #include "store/database.h"
 
 /* Whether the file can be read as it is: it needs no migration, and no log or journal played. */
-bool plt_stand_in_is_needless (const char *path);
+bool plt_snapshot_is_needless (const char *path);
 
 /* Returns: a private copy of the history in today's schema, which is empty if there is no file.
  * @path is borrowed. */
-PltDatabase plt_stand_in_open (const char *path);
+PltDatabase plt_snapshot_open (const char *path);

@@ -1,3 +1,5 @@
 suites += {
+  'format': files('format.c'),
+  'options': files('options.c'),
   'params': files('params.c', '../support/counting.c'),
 }

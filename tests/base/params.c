@@ -1,9 +1,6 @@
-#include "base/format.h"
 #include "run/run-json.h"
 #include "support/counting.h"
 #include "support/test.h"
-
-#include <math.h>
 
 static const struct
 {
@@ -48,11 +45,11 @@ START_TEST (a_chosen_value_yields_to_a_given_one_and_is_not_repeated)
   plt_params_set (params, "steps", "3", NULL);
   plt_params_choose (params, "steps", "4");
   plt_params_choose (params, "fail-at", "5");
-  ck_assert_int_eq (plt_params_int (params, "steps"), 3);
-  ck_assert_int_eq (plt_params_int (params, "fail-at"), 5);
+  ck_assert_str_eq (plt_params_text (params, "steps"), "3");
+  ck_assert_str_eq (plt_params_text (params, "fail-at"), "5");
 
   g_autoptr (PltParams) again = plt_params_copy_given (params);
-  ck_assert_int_eq (plt_params_int (again, "steps"), 3);
+  ck_assert_str_eq (plt_params_text (again, "steps"), "3");
   ck_assert_ptr_null (plt_params_text (again, "fail-at"));
 }
 END_TEST
@@ -101,44 +98,6 @@ START_TEST (the_run_object_is_valid_json_with_typed_values)
 }
 END_TEST
 
-START_TEST (exact_numbers_read_back)
-{
-  g_autoptr (GRand) random = g_rand_new_with_seed (1);
-
-  ck_assert (g_str_equal (plt_format_exact (0.1).text, "0.1"));
-  for (int32_t i = 0; i < 10000; i++)
-    {
-      const double value =
-          ldexp (g_rand_double_range (random, -1, 1), g_rand_int_range (random, -1070, 1023));
-
-      ck_assert (g_ascii_strtod (plt_format_exact (value).text, NULL) == value);
-    }
-}
-END_TEST
-
-START_TEST (rounded_numbers_read_well)
-{
-  const struct
-  {
-    PltNumberText got;
-    const char *want;
-  } cases[] = {
-    { plt_format_rounded (-0.041237, 3), "−0.0412" },
-    { plt_format_rounded (9.996, 3), "10.0" },
-    { plt_format_rounded (123456, 3), "123456" },
-    { plt_format_rounded (1.5e-7, 2), "1.5e−7" },
-    { plt_format_rounded (-0.0, 3), "0" },
-    { plt_format_rounded (NAN, 3), "–" },
-    { plt_format_duration (0.314), "0.31 s" },
-    { plt_format_duration (59.7), "1 min 0 s" },
-    { plt_format_duration (7800), "2 h 10 min" },
-  };
-
-  for (size_t i = 0; i < G_N_ELEMENTS (cases); i++)
-    ck_assert_str_eq (cases[i].got.text, cases[i].want);
-}
-END_TEST
-
 void
 plt_test_register (void)
 {
@@ -146,6 +105,4 @@ plt_test_register (void)
   plt_test_add (a_chosen_value_yields_to_a_given_one_and_is_not_repeated, 1);
   plt_test_add (the_command_survives_a_shell, 1);
   plt_test_add (the_run_object_is_valid_json_with_typed_values, 1);
-  plt_test_add (exact_numbers_read_back, 1);
-  plt_test_add (rounded_numbers_read_well, 1);
 }

@@ -220,9 +220,26 @@ START_TEST (the_cpu_is_always_a_device)
 }
 END_TEST
 
+START_TEST (messages_name_flags_and_a_name_stays_as_typed)
+{
+  write_counts ();
+
+  g_auto (Outcome) run = CLI (0, "nmf", "counts.csv", "--rank=1", "--solver=hals", "--prior-rate=1",
+                              "--name=⟦--rank⟧");
+  g_auto (Outcome) shown = CLI (0, "show", "1");
+  g_auto (Outcome) listed = CLI (0, "runs");
+
+  ck_assert_ptr_nonnull (strstr (run.err, " --prior-rate has no effect"));
+  ck_assert_ptr_nonnull (strstr (shown.out, " --prior-rate has no effect"));
+  ck_assert_ptr_nonnull (strstr (run.out, "⟦--rank⟧"));
+  ck_assert_ptr_nonnull (strstr (listed.out, "⟦--rank⟧"));
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
+  plt_test_add (messages_name_flags_and_a_name_stays_as_typed, 1);
   plt_test_add (a_job_writes_its_files_and_its_run_object, 1);
   plt_test_add (a_run_is_exported_whole_when_its_input_is_gone, 1);
   plt_test_add (a_rerun_repeats_all_but_what_is_changed, 1);

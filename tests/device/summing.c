@@ -2,9 +2,25 @@
 
 #include "job/job.h"
 
+typedef struct
+{
+  int64_t n_steps;
+  int32_t breaking_shard;
+} Options;
+
 static const PltParam params[] = {
-  { .key = "steps", .type = PLT_PARAM_INT, .initial = "10", .max = 1e12, .on_resume = true },
-  { .key = "breaking-member", .type = PLT_PARAM_INT, .initial = "-1", .min = -1, .max = 99 },
+  { .key = "steps",
+    .field = PLT_FIELD (Options, n_steps),
+    .type = PLT_PARAM_INT,
+    .initial = "10",
+    .max = 1e12,
+    .on_resume = true },
+  { .key = "breaking-shard",
+    .field = PLT_FIELD (Options, breaking_shard),
+    .type = PLT_PARAM_INT,
+    .initial = "-1",
+    .min = -1,
+    .max = 99 },
   { NULL },
 };
 
@@ -40,7 +56,7 @@ add_up (void *data, PltAdvance *advance, GError **error)
   PltTeam *team = plt_job_team (adder->job);
 
   if (adder->n_steps > 3
-      && plt_params_int (plt_job_params (adder->job), "breaking-member") == plt_team_shard (team))
+      && PLT_OPTIONS (Options, plt_job_params (adder->job)).breaking_shard == plt_team_shard (team))
     {
       g_set_error_literal (error, PLT_ERROR, PLT_ERROR_DEVICE, "The adder broke.");
       return false;
@@ -68,7 +84,7 @@ run (PltJob *job, const void *text, GError **error)
   Adder adder = { job, plt_team_share (plt_job_team (job), g_ascii_strtoull (text, NULL, 10)),
                   earlier != NULL ? (int64_t) plt_record_metric (earlier->record, "steps") : 0,
                   earlier != NULL ? plt_record_metric (earlier->record, "total") : 0 };
-  PltLoop loop = { .max_iterations = plt_params_int (plt_job_params (job), "steps"),
+  PltLoop loop = { .max_iterations = PLT_OPTIONS (Options, plt_job_params (job)).n_steps,
                    .advance = add_up,
                    .data = &adder,
                    .team = plt_job_team (job),

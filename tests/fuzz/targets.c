@@ -58,8 +58,7 @@ load (const PltKind *kind, const char *path)
 
   plt_params_set (params, "threads", "1", NULL);
 
-  void *data =
-      plt_kind_load (kind, NULL, &(PltReading){ paths, params, .notices = notices }, &error);
+  void *data = plt_kind_load (kind, &(PltReading){ paths, params, .notices = notices }, &error);
   g_assert_true ((data == NULL) == (error != NULL));
   g_assert_true (data != NULL || g_utf8_validate (error->message, -1, NULL));
   for (size_t i = 0; i < notices->len; i++)

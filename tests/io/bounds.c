@@ -75,7 +75,7 @@ check_refused (const char *kind_key, const char *path, const char *refusal)
 
   set_caps ();
 
-  const void *data = plt_kind_load (kind, NULL, &reading, &error);
+  const void *data = plt_kind_load (kind, &reading, &error);
   lift_caps ();
   ck_assert_ptr_null (data);
   plt_assert_contains (error->message, refusal);

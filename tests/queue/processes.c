@@ -12,17 +12,17 @@
 #define TRAINING "mtrnn", EXAMPLE ("strokes.csv"), "--precision=float64", "--schedule=constant"
 
 static GSubprocess *
-start_ranks (int32_t n_ranks, const char *const *arguments)
+start_processes (int32_t n_processes, const char *const *arguments)
 {
-  g_autofree char *count = g_strdup_printf ("%d", n_ranks);
+  g_autofree char *count = g_strdup_printf ("%d", n_processes);
 
   return cli_start_through (PLT_LIST ("mpirun", "--timeout", "240", "-n", count), arguments);
 }
 
 static Outcome
-expect_of_ranks (int32_t status, int32_t n_ranks, const char *const *arguments)
+expect_of_processes (int32_t status, int32_t n_processes, const char *const *arguments)
 {
-  const Outcome outcome = cli_wait (start_ranks (n_ranks, arguments));
+  const Outcome outcome = cli_wait (start_processes (n_processes, arguments));
 
   ck_assert_msg (outcome.status == status, "status %d: %.1000s", outcome.status, outcome.err);
   return outcome;
@@ -102,42 +102,43 @@ count_occurrences (const char *text, const char *part)
 }
 
 static void
-assert_ranks_agree (const char *const *command)
+assert_processes_agree (const char *const *command)
 {
   g_auto (Outcome) plain = cli_expect (0, command);
 
-  for (int32_t n_ranks = 1; n_ranks <= 3; n_ranks++)
+  for (int32_t n_processes = 1; n_processes <= 3; n_processes++)
     {
-      g_auto (Outcome) shared = expect_of_ranks (0, n_ranks, command);
-      g_autoptr (PltRun) run = load_run (1 + n_ranks), extra = load_run (2 + n_ranks);
+      g_auto (Outcome) shared = expect_of_processes (0, n_processes, command);
+      g_autoptr (PltRun) run = load_run (1 + n_processes), extra = load_run (2 + n_processes);
 
-      assert_same_run (1 + n_ranks, 1, 1e-10);
-      ck_assert (n_ranks == 1
-                 || g_str_has_prefix (run->record->device_model, n_ranks == 2 ? "2 × " : "3 × "));
+      assert_same_run (1 + n_processes, 1, 1e-10);
+      ck_assert (
+          n_processes == 1
+          || g_str_has_prefix (run->record->device_model, n_processes == 2 ? "2 × " : "3 × "));
       ck_assert_uint_eq (count_occurrences (shared.out, "Finished"), 1);
       ck_assert_ptr_null (extra);
     }
 }
 
-/* Five sequences are left to train on, which neither two nor three ranks share evenly. */
-START_TEST (ranks_train_as_one_process_does)
+/* Five sequences are left to train on, which neither two nor three processes share evenly. */
+START_TEST (processes_train_as_one_process_does)
 {
-  assert_ranks_agree (PLT_LIST (TRAINING, "--iterations=20", "--hold-out=0.17",
-                                "--validate-every=8", "--fit-iterations=3"));
+  assert_processes_agree (PLT_LIST (TRAINING, "--iterations=20", "--hold-out=0.17",
+                                    "--validate-every=8", "--fit-iterations=3"));
 }
 END_TEST
 
-START_TEST (there_may_be_more_ranks_than_sequences)
+START_TEST (there_may_be_more_processes_than_sequences)
 {
   plt_test_write ("two.csv", "sequence,x\na,0\na,1\na,3\na,2\nb,3\nb,1\nb,0\n");
-  assert_ranks_agree (PLT_LIST ("mtrnn", "two.csv", "--precision=float64", "--iterations=20"));
+  assert_processes_agree (PLT_LIST ("mtrnn", "two.csv", "--precision=float64", "--iterations=20"));
 }
 END_TEST
 
 #define N_ROWS 23
 #define N_COLUMNS 9
 
-/* An array, of which each rank reads only its own rows. */
+/* An array, of which each process reads only its own rows. */
 static void
 write_counts_npy (double last_entry)
 {
@@ -155,16 +156,17 @@ write_counts_npy (double last_entry)
   ck_assert (g_file_set_contents (plt_test_scratch_path ("x.npy"), file->str, file->len, NULL));
 }
 
-/* Split fits, and then fits that are dealt out. */
-START_TEST (ranks_factorise_as_one_process_does)
+/* Split fits, and then fits that are dispatched. */
+START_TEST (processes_factorise_as_one_process_does)
 {
   static const char *const flags[][2] = { { "--solver=hals", "--init=nndsvda" },
                                           { "--solver=bld-mirror", "--seed=2" },
                                           { "--loss=kl", "--restarts=4" } };
 
   write_counts_npy (1);
-  assert_ranks_agree (PLT_LIST ("nmf", "x.npy", "--rank=3", "--precision=float64", "--tolerance=0",
-                                "--max-iterations=20", flags[_i][0], flags[_i][1]));
+  assert_processes_agree (PLT_LIST ("nmf", "x.npy", "--rank=3", "--precision=float64",
+                                    "--tolerance=0", "--max-iterations=20", flags[_i][0],
+                                    flags[_i][1]));
 }
 END_TEST
 
@@ -172,23 +174,23 @@ START_TEST (a_flaw_in_the_last_share_is_named_by_its_row_in_the_file)
 {
   write_counts_npy (-4);
 
-  g_auto (Outcome) refused = expect_of_ranks (2, 3, PLT_LIST ("nmf", "x.npy", "--restarts=1"));
+  g_auto (Outcome) refused = expect_of_processes (2, 3, PLT_LIST ("nmf", "x.npy", "--restarts=1"));
   plt_assert_contains (refused.err, "Rank 2: x.npy: row 23 has -4 in column 9");
 }
 END_TEST
 
-START_TEST (ranks_check_chains_as_one_process_does)
+START_TEST (processes_check_chains_as_one_process_does)
 {
-  assert_ranks_agree (PLT_LIST ("mcmc", EXAMPLE ("chains.csv"), "--burn-in=0.2"));
+  assert_processes_agree (PLT_LIST ("mcmc", EXAMPLE ("chains.csv"), "--burn-in=0.2"));
 }
 END_TEST
 
-START_TEST (ranks_give_the_bits_of_as_many_threads)
+START_TEST (processes_give_the_bits_of_as_many_threads)
 {
   CLI_QUIETLY (0, "mtrnn", EXAMPLE ("strokes.csv"), "--iterations=50", "--device=cpu:0,0,0");
 
   g_auto (Outcome) outcome =
-      expect_of_ranks (0, 3, PLT_LIST ("mtrnn", EXAMPLE ("strokes.csv"), "--iterations=50"));
+      expect_of_processes (0, 3, PLT_LIST ("mtrnn", EXAMPLE ("strokes.csv"), "--iterations=50"));
   assert_same_run (2, 1, 0);
 }
 END_TEST
@@ -197,16 +199,16 @@ START_TEST (a_sweep_is_dealt_out_whole)
 {
   const char *const *sweep = PLT_LIST (TRAINING, "--iterations=20", "--sweep=seed=1,2,3,4,5");
   g_auto (Outcome) plain = cli_expect (0, sweep);
-  g_auto (Outcome) dealt = expect_of_ranks (0, 3, sweep);
+  g_auto (Outcome) dispatched = expect_of_processes (0, 3, sweep);
 
   for (int64_t id = 1; id <= 5; id++)
     assert_same_run (5 + id, id, 0);
 }
 END_TEST
 
-/* The launcher starts its children in the order of their ranks. */
+/* The launcher starts its children in the order of their MPI ranks. */
 static pid_t
-find_rank (GSubprocess *launcher, uint32_t rank)
+find_process (GSubprocess *launcher, uint32_t process)
 {
   const char *pid = g_subprocess_get_identifier (launcher);
   g_autofree char *path = g_strdup_printf ("/proc/%s/task/%s/children", pid, pid), *text = NULL;
@@ -214,8 +216,8 @@ find_rank (GSubprocess *launcher, uint32_t rank)
   ck_assert (g_file_get_contents (path, &text, NULL, NULL));
 
   g_auto (GStrv) children = g_strsplit (g_strstrip (text), " ", -1);
-  ck_assert_uint_gt (g_strv_length (children), rank);
-  return (pid_t) g_ascii_strtoll (children[rank], NULL, 10);
+  ck_assert_uint_gt (g_strv_length (children), process);
+  return (pid_t) g_ascii_strtoll (children[process], NULL, 10);
 }
 
 static void
@@ -231,7 +233,7 @@ await_checkpoint (int64_t id)
     }
 }
 
-/* The launcher may end before a rank that it killed has let go of the run. */
+/* The launcher may end before a process that it killed has let go of the run. */
 static PltRun *
 await_end (int64_t id)
 {
@@ -247,13 +249,14 @@ await_end (int64_t id)
 /* So small a rate keeps rounding from growing over the many iterations before the signal. */
 #define GENTLY "--optimizer=sgd", "--learning-rate=0.001"
 
-START_TEST (a_rank_that_is_stopped_or_killed_leaves_the_run_resumable)
+START_TEST (a_process_that_is_stopped_or_killed_leaves_the_run_resumable)
 {
   const bool is_killed = _i == 0;
-  GSubprocess *launcher = start_ranks (3, PLT_LIST (TRAINING, GENTLY, "--iterations=100000000"));
+  GSubprocess *launcher =
+      start_processes (3, PLT_LIST (TRAINING, GENTLY, "--iterations=100000000"));
 
   await_checkpoint (1);
-  kill (find_rank (launcher, 2), is_killed ? SIGKILL : SIGTERM);
+  kill (find_process (launcher, 2), is_killed ? SIGKILL : SIGTERM);
 
   g_auto (Outcome) ended = cli_wait (launcher);
   g_autoptr (PltRun) run = await_end (1);
@@ -262,19 +265,19 @@ START_TEST (a_rank_that_is_stopped_or_killed_leaves_the_run_resumable)
 
   g_autofree char *iterations =
       g_strdup_printf ("--iterations=%zu", plt_run_matrix (run, PLT_MTRNN_LOSS)->n_rows + 10);
-  g_auto (Outcome) resumed = expect_of_ranks (0, 2, PLT_LIST ("resume", "1", iterations));
+  g_auto (Outcome) resumed = expect_of_processes (0, 2, PLT_LIST ("resume", "1", iterations));
   CLI_QUIETLY (0, TRAINING, GENTLY, iterations);
   assert_same_run (1, 2, 1e-10);
 }
 END_TEST
 
-START_TEST (stopping_rank_0_stops_a_dealt_sweep)
+START_TEST (stopping_process_0_stops_a_dispatched_sweep)
 {
-  GSubprocess *launcher =
-      start_ranks (2, PLT_LIST (TRAINING, GENTLY, "--iterations=100000000", "--sweep=seed=1,2,3"));
+  GSubprocess *launcher = start_processes (
+      2, PLT_LIST (TRAINING, GENTLY, "--iterations=100000000", "--sweep=seed=1,2,3"));
 
   await_checkpoint (2);
-  kill (find_rank (launcher, 0), SIGTERM);
+  kill (find_process (launcher, 0), SIGTERM);
 
   g_auto (Outcome) ended = cli_wait (launcher);
   ck_assert_int_eq (ended.status, 130);
@@ -290,17 +293,17 @@ END_TEST
 
 START_TEST (a_refusal_is_said_once)
 {
-  g_auto (Outcome) no_file = expect_of_ranks (2, 3, PLT_LIST ("mtrnn", "absent.csv"));
+  g_auto (Outcome) no_file = expect_of_processes (2, 3, PLT_LIST ("mtrnn", "absent.csv"));
   ck_assert_uint_eq (count_occurrences (no_file.err, "plateau-cli:"), 1);
   plt_assert_contains (no_file.err, "absent.csv");
 
-  g_auto (Outcome) unshared = expect_of_ranks (2, 2, PLT_LIST ("generate", "1"));
+  g_auto (Outcome) unshared = expect_of_processes (2, 2, PLT_LIST ("generate", "1"));
   plt_assert_contains (unshared.err, "cannot be shared out");
 }
 END_TEST
 
-/* /proc/self/cwd is another folder for each rank, as a path on a local disk is on a cluster. */
-START_TEST (one_rank_that_fails_ends_all_with_the_cause)
+/* /proc/self/cwd is another folder for each process, as a path on a local disk is on a cluster. */
+START_TEST (one_process_that_fails_ends_all_with_the_cause)
 {
   const char *const command[] = { "mtrnn", "/proc/self/cwd/local.csv", NULL };
 
@@ -318,7 +321,7 @@ START_TEST (one_rank_that_fails_ends_all_with_the_cause)
 }
 END_TEST
 
-START_TEST (ranks_with_different_commands_are_refused)
+START_TEST (processes_with_different_commands_are_refused)
 {
   const char *const *two_programs =
       PLT_LIST ("mpirun", "-n", "1", g_getenv ("PLATEAU_CLI"), "devices", ":", "-n", "1");
@@ -348,16 +351,16 @@ plt_test_register (void)
   g_setenv ("OMPI_MCA_pml", "ob1", true); /* Looking for faster networks takes a second. */
   g_setenv ("LSAN_OPTIONS", "detect_leaks=0", true); /* Open MPI leaks. */
 
-  plt_test_add_unless (ranks_train_as_one_process_does, 1, lack);
-  plt_test_add_unless (there_may_be_more_ranks_than_sequences, 1, lack);
-  plt_test_add_unless (ranks_factorise_as_one_process_does, 3, lack);
+  plt_test_add_unless (processes_train_as_one_process_does, 1, lack);
+  plt_test_add_unless (there_may_be_more_processes_than_sequences, 1, lack);
+  plt_test_add_unless (processes_factorise_as_one_process_does, 3, lack);
   plt_test_add_unless (a_flaw_in_the_last_share_is_named_by_its_row_in_the_file, 1, lack);
-  plt_test_add_unless (ranks_check_chains_as_one_process_does, 1, lack);
-  plt_test_add_unless (ranks_give_the_bits_of_as_many_threads, 1, lack);
+  plt_test_add_unless (processes_check_chains_as_one_process_does, 1, lack);
+  plt_test_add_unless (processes_give_the_bits_of_as_many_threads, 1, lack);
   plt_test_add_unless (a_sweep_is_dealt_out_whole, 1, lack);
-  plt_test_add_unless (a_rank_that_is_stopped_or_killed_leaves_the_run_resumable, 2, lack);
-  plt_test_add_unless (stopping_rank_0_stops_a_dealt_sweep, 1, lack);
+  plt_test_add_unless (a_process_that_is_stopped_or_killed_leaves_the_run_resumable, 2, lack);
+  plt_test_add_unless (stopping_process_0_stops_a_dispatched_sweep, 1, lack);
   plt_test_add_unless (a_refusal_is_said_once, 1, lack);
-  plt_test_add_unless (one_rank_that_fails_ends_all_with_the_cause, 1, lack);
-  plt_test_add_unless (ranks_with_different_commands_are_refused, 1, lack);
+  plt_test_add_unless (one_process_that_fails_ends_all_with_the_cause, 1, lack);
+  plt_test_add_unless (processes_with_different_commands_are_refused, 1, lack);
 }

@@ -227,7 +227,8 @@ assert_kept (const Desk *desk, int64_t id, size_t n_steps, double factor)
   g_autoptr (PltRun) kept = plt_history_load (desk->history, id, NULL);
 
   assert_run (desk, kept, PLT_STATUS_FINISHED, n_steps, factor);
-  ck_assert_int_eq (plt_params_int (kept->record->params, "steps"), n_steps);
+  ck_assert_int_eq (g_ascii_strtoll (plt_params_text (kept->record->params, "steps"), NULL, 10),
+                    n_steps);
 }
 
 START_TEST (a_finished_result_outlasts_resuming)
@@ -275,7 +276,7 @@ START_TEST (a_changed_input_is_not_resumed)
   reopen_and_finish (desk, plt_queue_resume, run, PLT_LIST ("steps", "12"));
   plt_assert_contains (desk->refusal->message, "has changed since the run began");
   assert_run (desk, run, PLT_STATUS_FINISHED, 5, 2);
-  ck_assert_int_eq (plt_params_int (run->record->params, "steps"), 5);
+  ck_assert_str_eq (plt_params_text (run->record->params, "steps"), "5");
 }
 END_TEST
 

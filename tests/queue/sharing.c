@@ -28,7 +28,7 @@ END_TEST
 START_TEST (a_failed_shard_fails_the_run_with_its_cause)
 {
   g_autoptr (PltRun) run = run_with (
-      PLT_LIST ("device", "cpu:0,0,0", "steps", "1e12", "breaking-member", _i == 0 ? "0" : "2"));
+      PLT_LIST ("device", "cpu:0,0,0", "steps", "1e12", "breaking-shard", _i == 0 ? "0" : "2"));
 
   ck_assert_int_eq (run->record->status, PLT_STATUS_FAILED);
   ck_assert_str_eq (run->record->verdict,

@@ -5,6 +5,6 @@ plt_test_register (void)
 {
   register_collectives ();
   register_memory ();
-  register_parcel ();
+  register_update_codec ();
   register_sharing ();
 }

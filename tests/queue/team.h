@@ -4,5 +4,5 @@
 
 void register_collectives (void);
 void register_memory (void);
-void register_parcel (void);
+void register_update_codec (void);
 void register_sharing (void);

@@ -12,7 +12,7 @@ as_json (const PltRecord *record)
   return plt_json_to_text (node);
 }
 
-START_TEST (a_run_comes_out_of_a_parcel_whole)
+START_TEST (an_encoded_run_is_decoded_whole)
 {
   g_autoptr (PltRun) run = plt_test_run (&summing_kind, PLT_LIST (plt_test_write ("caf\xe9", "5")),
                                          PLT_LIST ("seed", "7"));
@@ -24,8 +24,8 @@ START_TEST (a_run_comes_out_of_a_parcel_whole)
   g_hash_table_insert (run->files, g_strdup ("file"), g_bytes_new ("a\0b", 3));
   g_ptr_array_add (run->record->notices, g_strdup ("A notice."));
 
-  g_autoptr (GBytes) parcel = plt_run_encode (run);
-  g_autoptr (PltUpdate) update = plt_update_decode (parcel);
+  g_autoptr (GBytes) encoded = plt_run_encode (run);
+  g_autoptr (PltUpdate) update = plt_update_decode (encoded);
   g_autoptr (PltRun) copy = plt_run_new (update->record);
   plt_run_apply (copy, update);
 
@@ -43,7 +43,7 @@ START_TEST (a_run_comes_out_of_a_parcel_whole)
 END_TEST
 
 void
-register_parcel (void)
+register_update_codec (void)
 {
-  plt_test_add (a_run_comes_out_of_a_parcel_whole, 1);
+  plt_test_add (an_encoded_run_is_decoded_whole, 1);
 }

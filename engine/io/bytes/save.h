@@ -1,4 +1,9 @@
-/* Writing files so that a failure or a crash leaves the old one as it was. */
+/* Writing files so that a failure or a crash leaves the old one as it was.
+ *
+ * g_file_replace() cannot do this. It writes a new file under its final name, so a full disk leaves
+ * part of a result that looks whole. It overwrites a linked file in place, which loses the old
+ * contents on a failure; and if told to replace the link instead, it makes a private file readable
+ * by all. */
 #pragma once
 
 #include <glib.h>
@@ -23,7 +28,8 @@ bool plt_move_file (const char *from, const char *to, GError **error);
 /* Replaces the file at @path whole or not at all. */
 bool plt_save_file (const char *path, const void *contents, size_t n_bytes, GError **error);
 
-/* The same as @name in @folder. NULL @contents, which a partial run lacks, write nothing. */
+/* Replaces the file @name in @folder whole or not at all. NULL @contents, which a partial run
+ * lacks, write nothing. */
 bool plt_save_result (GBytes *contents, const char *folder, const char *name, GError **error);
 
 /* Makes the folder and its parents, if need be. */
