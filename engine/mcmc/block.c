@@ -1,7 +1,8 @@
 #include "mcmc/block.h"
 
 #include "io/bytes/reading.h"
-#include "mcmc/marginals.h"
+#include "mcmc/bin-range.h"
+#include "mcmc/pass.h"
 
 static bool
 is_joint (const PltVariableBlock *block)

@@ -1,4 +1,5 @@
-/* What a run reports once its variables are judged: metrics, notices and the verdict. */
+#include "mcmc/conclusion.h"
+
 #include "mcmc/verdict.h"
 
 #include <glib/gi18n.h>

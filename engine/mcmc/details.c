@@ -1,4 +1,5 @@
-/* What the plots of one variable show beyond its trace and its autocorrelation. */
+#include "mcmc/details.h"
+
 #include "mcmc/marginals.h"
 #include "mcmc/spectrum.h"
 

@@ -14,3 +14,6 @@ struct PltInspection
   PltRestarts restarts;
   double rhat_of_runs; /* Of nested samples from several runs, each taken whole; or NaN. */
 };
+
+/* Fills study->inspections, study->standstill and study->suggested_burn_in. */
+bool plt_study_inspect (PltStudy *study, GError **error);

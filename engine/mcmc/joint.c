@@ -1,4 +1,5 @@
-/* Variables taken together: their correlations, and the histograms of a corner plot. */
+#include "mcmc/joint.h"
+
 #include "mcmc/correlation.h"
 #include "mcmc/marginals.h"
 

@@ -1,6 +1,8 @@
 /* Checking MCMC chains, as a kind of job. */
 #include "io/formats/load.h"
-#include "mcmc/study.h"
+#include "mcmc/draws.h"
+#include "mcmc/results.h"
+#include "mcmc/run.h"
 
 #include <glib/gi18n.h>
 

@@ -1,5 +1,5 @@
-/* How the effective sample size answers to the chains' length and to their burn-in. Each takes many
- * sorts of a variable, so a large run does it only for the variables with the least ESS. */
+#include "mcmc/lengths.h"
+
 #include "mcmc/inspection.h"
 #include "mcmc/pass.h"
 

@@ -1,4 +1,5 @@
-/* What each chain says of itself: its length, and the sampler's own columns after the burn-in. */
+#include "mcmc/sampler.h"
+
 #include "mcmc/study.h"
 
 static double

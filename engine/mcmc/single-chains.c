@@ -1,5 +1,5 @@
-/* The diagnostics that take one chain at a time: Geweke's, the spectral ESS, batched means and the
- * integrated autocorrelation time. */
+#include "mcmc/single-chains.h"
+
 #include "mcmc/pass.h"
 #include "mcmc/series.h"
 

@@ -66,20 +66,6 @@ typedef struct
   double suggested_burn_in;
 } PltStudy;
 
-bool plt_mcmc_run (PltJob *job, const void *data, GError **error);
-
-/* The steps, in order. */
-bool plt_study_sampler (PltStudy *study, GError **error);
-bool plt_study_summary (PltStudy *study, GError **error);
-bool plt_study_every_row (PltStudy *study, GError **error);
-bool plt_study_inspect (PltStudy *study, GError **error);
-bool plt_study_single_chains (PltStudy *study, GError **error);
-void plt_study_conclude (const PltStudy *study);
-bool plt_study_details (PltStudy *study, GError **error);
-bool plt_study_jointly (PltStudy *study, GError **error);
-bool plt_study_growth (PltStudy *study, GError **error);
-bool plt_study_burn_in (PltStudy *study, GError **error);
-
 /* Reports progress, and fails if the user asked to stop. */
 bool plt_study_go_on (const PltStudy *study, GError **error);
 

@@ -1,5 +1,5 @@
-/* The first pass: each variable's row of the table, its traces and its autocorrelations, reported
- * as they are computed. */
+#include "mcmc/summary.h"
+
 #include "mcmc/findings.h"
 #include "mcmc/limits.h"
 #include "mcmc/pass.h"

@@ -43,16 +43,9 @@ typedef struct
 #define plt_analysis_for_each PLT_VARIANT (plt_analysis_for_each)
 #define plt_analysis_measure_span PLT_VARIANT (plt_analysis_measure_span)
 #define plt_analysis_measure_plain PLT_VARIANT (plt_analysis_measure_plain)
-#define plt_analysis_measure_selection PLT_VARIANT (plt_analysis_measure_selection)
-#define plt_analysis_mark_below PLT_VARIANT (plt_analysis_mark_below)
-#define plt_analysis_find_ess PLT_VARIANT (plt_analysis_find_ess)
-#define plt_analysis_mix_weighted PLT_VARIANT (plt_analysis_mix_weighted)
-#define plt_analysis_sort PLT_VARIANT (plt_analysis_sort)
-#define plt_analysis_summarise PLT_VARIANT (plt_analysis_summarise)
-#define plt_analysis_count_values PLT_VARIANT (plt_analysis_count_values)
-#define plt_analysis_count_ranks PLT_VARIANT (plt_analysis_count_ranks)
-#define plt_analysis_count_pairs PLT_VARIANT (plt_analysis_count_pairs)
-#define plt_analysis_sum_products PLT_VARIANT (plt_analysis_sum_products)
+#define plt_analysis_measure PLT_VARIANT (plt_analysis_measure)
+#define plt_analysis_autocorrelate PLT_VARIANT (plt_analysis_autocorrelate)
+#define plt_analysis_read_autocorrelations PLT_VARIANT (plt_analysis_read_autocorrelations)
 
 typedef void (*PltAnalysisStep) (const Analysis *self, Worker *worker, size_t item, void *data);
 
@@ -65,28 +58,7 @@ PltMoments plt_analysis_measure_span (const Analysis *self, const double *values
 /* Ignores any weights. */
 PltMoments plt_analysis_measure_plain (const double *values, size_t n);
 
-/* Returns: those spans of the worker's series, with their moments in the worker's own. */
-PltRows plt_analysis_measure_selection (const Analysis *self, Worker *worker, PltSelectionId id);
-
-/* Makes the worker's series 1 where the variable is at most @threshold, and 0 elsewhere. */
-void plt_analysis_mark_below (const Analysis *self, Worker *worker, size_t variable,
-                              double threshold);
-
-/* Offers @mixing ever more lags of @halves, until it wants no more. */
-void plt_analysis_find_ess (const Analysis *self, Worker *worker, const PltRows *halves,
-                            PltMixing *mixing);
-
-/* Fills in the mixing of weighted draws. The worker has them sorted, and @evidence has the rest. */
-void plt_analysis_mix_weighted (const Analysis *self, Worker *worker, size_t variable,
-                                PltEvidence *evidence);
-
-/* Lays the variable's chains end to end in the worker's series, and ranks them. */
-void plt_analysis_sort (const Analysis *self, Worker *worker, size_t variable);
-
-bool plt_analysis_summarise (PltMcmc *mcmc, double *summaries, GError **error);
-bool plt_analysis_count_values (PltMcmc *mcmc, const PltInterval *ranges, PltMass *histograms,
-                                GError **error);
-bool plt_analysis_count_ranks (PltMcmc *mcmc, PltMass *histograms, GError **error);
-bool plt_analysis_count_pairs (PltMcmc *mcmc, const PltInterval *ranges, PltMass *histograms,
-                               GError **error);
-bool plt_analysis_sum_products (PltMcmc *mcmc, const double *means, double *sums, GError **error);
+/* Operations of PltMcmcOps. */
+bool plt_analysis_measure (PltMcmc *mcmc, PltMoments *moments, GError **error);
+bool plt_analysis_autocorrelate (PltMcmc *mcmc, GError **error);
+bool plt_analysis_read_autocorrelations (PltMcmc *mcmc, double *by_lag, GError **error);

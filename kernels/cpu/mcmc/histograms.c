@@ -1,4 +1,6 @@
-#include "cpu/mcmc/analysis.h"
+#include "cpu/mcmc/histograms.h"
+
+#include "cpu/mcmc/series.h"
 
 typedef struct
 {

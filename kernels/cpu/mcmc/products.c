@@ -1,7 +1,7 @@
 /* The draws are cut into slabs, which are dealt to a fixed number of piles. Each pile has its own
  * sums and the piles are added in order, so the bits do not depend on the thread count, which only
  * sets how many piles are in memory at once. */
-#include "cpu/mcmc/analysis.h"
+#include "cpu/mcmc/products.h"
 
 #include <cblas.h>
 

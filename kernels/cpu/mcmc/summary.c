@@ -1,22 +1,12 @@
-#include "cpu/mcmc/analysis.h"
-#include "cpu/mcmc/score-table.h"
+#include "cpu/mcmc/summary.h"
 
-#define HOPELESS_CORRELATION 0.01
+#include "cpu/mcmc/score-table.h"
+#include "cpu/mcmc/series.h"
+#include "cpu/mcmc/weighted.h"
+
 #define SCORES_PER_TASK 4096
 
 static const size_t ess_lags[PLT_N_ESS_TRIES] = { 32, PLT_MAX_DIRECT_LAGS, 1024, 16384, SIZE_MAX };
-
-PltRows
-plt_analysis_measure_selection (const Analysis *self, Worker *worker, PltSelectionId id)
-{
-  const PltSelection *selection = &self->layout.selections[id];
-  const PltRowSpan *spans = selection->spans;
-
-  for (size_t i = 0; i < selection->n_spans; i++)
-    worker->moments[i] =
-        plt_analysis_measure_span (self, worker->series + spans[i].start, spans[i]);
-  return (PltRows){ worker->series, spans, worker->moments, selection->n_spans };
-}
 
 static PltMoments
 pool_selection (const Analysis *self, Worker *worker, PltSelectionId id)
@@ -33,34 +23,6 @@ narrow_ranking (const Analysis *self, Worker *worker, PltSelectionId id)
     plt_ranking_narrow (&worker->ranking, self->innermost, id);
 }
 
-void
-plt_analysis_sort (const Analysis *self, Worker *worker, size_t variable)
-{
-  const PltRowSpan *chains = self->chains;
-
-  for (size_t chain = 0; chain < self->n_chains; chain++)
-    memcpy (worker->series + chains[chain].start, self->draws[variable * self->n_chains + chain],
-            chains[chain].length * sizeof (double));
-  plt_ranking_sort (&worker->ranking, worker->series,
-                    self->layout.selections[PLT_SELECT_ALL].n_draws);
-}
-
-void
-plt_analysis_mark_below (const Analysis *self, Worker *worker, size_t variable, double threshold)
-{
-  const PltRowSpan *chains = self->chains;
-
-  for (size_t chain = 0; chain < self->n_chains; chain++)
-    {
-      const double *draws = self->draws[variable * self->n_chains + chain];
-      double *marks = worker->series + chains[chain].start;
-
-#pragma omp simd
-      for (size_t i = 0; i < chains[chain].length; i++)
-        marks[i] = draws[i] <= threshold ? 1 : 0;
-    }
-}
-
 /* The draws themselves are there already, as they come first. */
 static void
 make_series (const Analysis *self, Worker *worker, size_t variable, PltMixingSeries series,
@@ -72,29 +34,6 @@ make_series (const Analysis *self, Worker *worker, size_t variable, PltMixingSer
     plt_ranking_score_folded (&worker->ranking, common->median, self->score_table, worker->series);
   else if (series != PLT_SERIES_DRAWS)
     plt_analysis_mark_below (self, worker, variable, plt_series_threshold (series, common));
-}
-
-/* A try is skipped if the decay so far says that its lags would not be enough. */
-void
-plt_analysis_find_ess (const Analysis *self, Worker *worker, const PltRows *halves,
-                       PltMixing *mixing)
-{
-  double decay = 0; /* For each lag. */
-
-  for (size_t i = 0; i < PLT_N_ESS_TRIES && plt_mixing_wants_lags (mixing); i++)
-    {
-      const PltCorrelator *correlator = &self->ess_correlators[i];
-      const size_t last = correlator->n_lags - 1;
-
-      if ((double) correlator->n_lags < mixing->length
-          && pow (decay, (double) last) > HOPELESS_CORRELATION)
-        continue;
-
-      const double *sums = plt_correlator_sum (correlator, halves, worker->scratch);
-      plt_mixing_offer_lags (mixing, sums, correlator->n_lags);
-      decay = pow (fmax (plt_mixing_correlation (mixing, mixing->between, sums, last), 0),
-                   1 / (double) last);
-    }
 }
 
 static PltMixing

@@ -1,6 +1,6 @@
-/* R-hat and ESS of a Markov chain whose draws have weights. The error of a weighted mean is the
- * plain mean of u = w (x - mean), so the autocorrelation that matters is that of u. */
-#include "cpu/mcmc/analysis.h"
+#include "cpu/mcmc/weighted.h"
+
+#include "cpu/mcmc/series.h"
 
 /* The normal quantile of the weight below a draw, with half that of its ties. */
 static void

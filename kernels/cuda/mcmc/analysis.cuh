@@ -71,14 +71,10 @@ struct ScratchArena : PltCudaArena
 };
 
 /* Launches the work that fills the moments of the rows. */
-PltCudaRows plt_cuda_analysis_measure (const PltCudaAnalysis *self, const double *values,
-                                       PltSelectionId id);
+PltCudaRows plt_cuda_analysis_measure_selection (const PltCudaAnalysis *self, const double *values,
+                                                 PltSelectionId id);
 
-bool plt_cuda_analysis_summarise (PltMcmc *mcmc, double *summaries, GError **error);
-bool plt_cuda_analysis_count_values (PltMcmc *mcmc, const PltInterval *ranges, PltMass *histograms,
-                                     GError **error);
-bool plt_cuda_analysis_count_ranks (PltMcmc *mcmc, PltMass *histograms, GError **error);
-bool plt_cuda_analysis_count_pairs (PltMcmc *mcmc, const PltInterval *ranges, PltMass *histograms,
-                                    GError **error);
-bool plt_cuda_analysis_sum_products (PltMcmc *mcmc, const double *means, double *sums,
-                                     GError **error);
+/* Operations of PltMcmcOps. */
+bool plt_cuda_analysis_measure (PltMcmc *mcmc, PltMoments *moments, GError **error);
+bool plt_cuda_analysis_autocorrelate (PltMcmc *mcmc, GError **error);
+bool plt_cuda_analysis_read_autocorrelations (PltMcmc *mcmc, double *by_lag, GError **error);

@@ -1,6 +1,6 @@
 /* Blocks count in shared memory and then add to the result. The atomics are on integers, so their
  * order does not matter. */
-#include "cuda/mcmc/analysis.cuh"
+#include "cuda/mcmc/histograms.cuh"
 
 #include <vector>
 

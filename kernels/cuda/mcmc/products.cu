@@ -1,5 +1,5 @@
 /* The draws are centred a slab at a time, and cuBLAS adds each slab's products to the sums. */
-#include "cuda/mcmc/analysis.cuh"
+#include "cuda/mcmc/products.cuh"
 
 namespace
 {

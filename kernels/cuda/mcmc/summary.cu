@@ -1,4 +1,5 @@
-#include "cuda/mcmc/analysis.cuh"
+#include "cuda/mcmc/summary.cuh"
+
 #include "shared/mcmc/mixing.h"
 
 #include <algorithm>
@@ -46,7 +47,7 @@ bool
 pool_selection (const PltCudaAnalysis *self, PltSelectionId id, PltMoments PltEvidence::*field,
                 Evidence &evidence, GError **error)
 {
-  const PltCudaRows rows = plt_cuda_analysis_measure (self, self->draws, id);
+  const PltCudaRows rows = plt_cuda_analysis_measure_selection (self, self->draws, id);
 
   return collect (self, rows.moments, rows.n_spans, evidence, error,
                   [=] (PltEvidence &one, const PltMoments *parts) {
@@ -139,7 +140,7 @@ bool
 measure_mixing (PltCudaAnalysis *self, PltMixingSeries series, Evidence &evidence, GError **error)
 {
   const PltCudaRows halves =
-      plt_cuda_analysis_measure (self, make_series (self, series), PLT_SELECT_HALVES);
+      plt_cuda_analysis_measure_selection (self, make_series (self, series), PLT_SELECT_HALVES);
   bool ok = collect (self, halves.moments, halves.n_spans, evidence, error,
                      [=] (PltEvidence &one, const PltMoments *moments) {
                        one.mixing[series] = plt_mixing_new (moments, halves.n_spans, series);

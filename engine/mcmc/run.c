@@ -1,0 +1,182 @@
+#include "mcmc/run.h"
+
+#include "io/bytes/reading.h"
+#include "mcmc/budget.h"
+#include "mcmc/conclusion.h"
+#include "mcmc/details.h"
+#include "mcmc/findings.h"
+#include "mcmc/inspection.h"
+#include "mcmc/joint.h"
+#include "mcmc/lengths.h"
+#include "mcmc/sampler.h"
+#include "mcmc/single-chains.h"
+#include "mcmc/summary.h"
+
+#include <glib/gi18n.h>
+
+/* Unless the user says, autocorrelations go to a tenth of the longest chain, within these. */
+#define MIN_DEFAULT_LAG 100
+#define MAX_DEFAULT_LAG 25000
+
+/* For a whole run, for each draw of each variable. */
+#define CPU_SECONDS_PER_VALUE 450e-9
+#define GPU_SECONDS_PER_VALUE 30e-9
+#define GPU_SET_UP_SECONDS 0.3
+
+/* Scales the weights so that they add up to Kish's effective size, (sum w)^2 / sum w^2. Nested
+ * samples that come without weights get equal ones. */
+static bool
+gather_weights (PltStudy *study, GError **error)
+{
+  double *weights = study->weights = g_new0 (double, study->n_kept);
+  double greatest = 0, sum = 0, squares = 0;
+
+  for (size_t chain = 0, n = 0; chain < study->n_chains; n += study->kept[chain++].length)
+    {
+      const PltStoredColumn *strip = plt_draws_chain (study->draws, chain)->weights;
+      const PltDrawRange kept = study->kept[chain];
+
+      for (size_t i = 0; strip == NULL && i < kept.length; i++)
+        weights[n + i] = 1;
+      if (strip != NULL
+          && !plt_stored_column_read (strip, plt_draws_place (study->draws, kept), kept.length,
+                                      weights + n, error))
+        return false;
+    }
+  for (size_t i = 0; i < study->n_kept; i++)
+    greatest = fmax (greatest, weights[i]);
+  for (size_t i = 0; i < study->n_kept; i++)
+    {
+      weights[i] /= greatest;
+      sum += weights[i];
+      squares += weights[i] * weights[i];
+    }
+  for (size_t i = 0; i < study->n_kept; i++)
+    weights[i] = fmax (weights[i] * (sum / squares), DBL_MIN);
+  study->weighted_size = sum * sum / squares;
+  return true;
+}
+
+static void
+apply_burn_in (PltStudy *study)
+{
+  plt_job_choose_number (study->job, "burn-in", study->draws->all->usual_burn_in);
+  study->burn_in = plt_params_real (plt_job_params (study->job), "burn-in");
+  study->kept = plt_study_burn (study, study->burn_in);
+  study->shortest = SIZE_MAX;
+  for (size_t chain = 0; chain < study->n_chains; chain++)
+    {
+      study->n_kept += study->kept[chain].length;
+      study->shortest = MIN (study->shortest, study->kept[chain].length);
+      study->longest = MAX (study->longest, study->kept[chain].length);
+    }
+}
+
+static void
+set_up (PltStudy *study, PltJob *job, const PltDraws *draws)
+{
+  *study = (PltStudy){
+    .job = job,
+    .team = plt_job_team (job),
+    .draws = draws,
+    .n_variables = draws->variables->len,
+    .n_chains = draws->chains->len,
+    .every_variable = plt_indices_new (),
+    .chains = plt_matrix_new (PLT_N_CHAIN_COLUMNS, NULL, "origin"),
+    .summary = plt_matrix_new (PLT_N_SUMMARY_COLUMNS, NULL, "variable"),
+    .findings = plt_matrix_new (PLT_N_FINDING_COLUMNS, NULL, "label"),
+    .n_judged = draws->variables->len,
+    .suggested_burn_in = NAN,
+  };
+  for (size_t variable = 0; variable < study->n_variables; variable++)
+    g_array_append_val (study->every_variable, variable);
+
+  apply_burn_in (study);
+  plt_job_choose_number (job, "lags",
+                         (double) CLAMP (study->longest / 10, MIN_DEFAULT_LAG, MAX_DEFAULT_LAG));
+  study->max_lag = MIN ((size_t) plt_params_int (plt_job_params (job), "lags"), study->longest - 1);
+}
+
+static void
+clear_study (PltStudy *study)
+{
+  g_array_unref (study->every_variable);
+  g_free (study->kept);
+  g_free (study->weights);
+  g_free (study->fetched);
+  g_free (study->every_row);
+  g_free (study->inspections);
+  g_clear_pointer (&study->by_chain, plt_matrix_free);
+  plt_matrix_free (study->chains);
+  plt_matrix_free (study->summary);
+  plt_matrix_free (study->findings);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltStudy, clear_study)
+
+static PltCost
+estimate_cost (const PltStudy *study)
+{
+  const double n_values =
+      (double) study->n_variables * (double) study->n_kept / plt_team_size (study->team);
+
+  return (PltCost){ .one_core_seconds = n_values * CPU_SECONDS_PER_VALUE,
+                    .max_threads = (int64_t) study->n_variables,
+                    .gpu_seconds = GPU_SET_UP_SECONDS + n_values * GPU_SECONDS_PER_VALUE };
+}
+
+static bool
+judge (PltStudy *study, GError **error)
+{
+  if (!plt_study_every_row (study, error) || !plt_study_inspect (study, error)
+      || (!plt_study_is_nested (study) && !plt_study_single_chains (study, error)))
+    return false;
+  for (size_t variable = 0; variable < study->n_variables; variable++)
+    plt_study_judge (study, variable);
+  plt_study_report (study, PLT_MCMC_FINDINGS, study->findings, 0);
+  plt_study_conclude (study);
+  return true;
+}
+
+/* The table and the verdict come first, so that they are there to read while the rest is made. */
+static bool
+take_steps (PltStudy *study, GError **error)
+{
+  static bool (*const later_steps[]) (PltStudy * study, GError * *error) = {
+    judge, plt_study_details, plt_study_jointly, plt_study_growth, plt_study_burn_in,
+  };
+
+  const bool is_weighted =
+      plt_draws_chain (study->draws, 0)->weights != NULL || plt_study_is_nested (study);
+
+  if ((is_weighted && !gather_weights (study, error)) || !plt_study_sampler (study, error)
+      || !plt_study_summary (study, error))
+    return false;
+  study->progress =
+      (PltProgress){ .unit = N_ ("further check"), .total = G_N_ELEMENTS (later_steps) };
+  for (; study->progress.done < study->progress.total; study->progress.done++)
+    if (!later_steps[study->progress.done](study, error))
+      return false;
+  return true;
+}
+
+bool
+plt_mcmc_run (PltJob *job, const void *data, GError **error)
+{
+  g_auto (PltStudy) study;
+  g_autoptr (GError) failure = NULL;
+
+  set_up (&study, job, data);
+  if (plt_study_is_nested (&study) && study.burn_in > 0)
+    return plt_refuse_input (
+        error, _ ("These are nested samples, in order of likelihood, so a burn-in would cut off "
+                  "the tails of the posterior. Leave out --burn-in, or set it to 0."));
+  if (!plt_study_budget (&study, error))
+    return false;
+  study.device = plt_job_open_device (job, estimate_cost (&study), error);
+  if (study.device == NULL)
+    return false;
+  if (take_steps (&study, &failure) || g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return true;
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return false;
+}
