@@ -98,8 +98,8 @@ plt_study_budget (PltStudy *study, GError **error)
       || !plt_team_least (study->team, &study->work_bytes, error))
     return false;
 
-  study->keeps_every_lag = plt_params_is_given (plt_job_params (study->job), "lags")
-                           && 2 * every_lag <= study->work_bytes - least_work;
+  study->keeps_every_lag =
+      study->options.gave_max_lag && 2 * every_lag <= study->work_bytes - least_work;
   if (study->keeps_every_lag && count_every_lag (study) > PLT_MAX_STORED_VALUES)
     study->work_bytes -= every_lag;
   study->max_fetched =

@@ -50,9 +50,9 @@ note_lengths (const PltStudy *study)
       if (n < PLT_MIN_DRAWS_FOR_ESS)
         plt_job_notice (study->job,
                         ngettext ("Chain %zu (%s) has only %zu draw. Leave it out with "
-                                  "--skip-chains %zu to judge the rest.",
+                                  "⟦--skip-chains %zu⟧ to judge the rest.",
                                   "Chain %zu (%s) has only %zu draws. Leave it out with "
-                                  "--skip-chains %zu to judge the rest.",
+                                  "⟦--skip-chains %zu⟧ to judge the rest.",
                                   n),
                         number, plt_matrix_label (study->chains, chain), n, number);
     }

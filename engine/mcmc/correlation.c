@@ -199,7 +199,7 @@ plt_study_correlate (PltStudy *study, const GArray *variables, GError **error)
   if (!sum_products (study, variables, sums, error))
     return false;
 
-  PltMatrix *correlation = plt_details_new (n);
+  PltMatrix *correlation = plt_mcmc_table_new (PLT_MCMC_CORRELATION, n);
   for (size_t i = 0; i < n; i++)
     {
       double *row = plt_details_add (correlation, plt_index_at (variables, i));

@@ -7,7 +7,7 @@
 
 #define MAX_RUNNING_MEANS ((size_t) 100)
 #define VALUES_PER_CHAIN                                                                           \
-  (2 * PLT_MARGINAL_COLUMNS + PLT_N_RANK_BINS + MAX_RUNNING_MEANS + PLT_N_BATCHES                  \
+  (2 * (2 + PLT_N_BINS) + PLT_N_RANK_BINS + MAX_RUNNING_MEANS + PLT_N_BATCHES                      \
    + 2 * PLT_N_FREQUENCIES)
 
 static void
@@ -25,7 +25,7 @@ report_ranks (const PltVariableBlock *block, GError **error)
   if (histograms == NULL)
     return false;
 
-  PltMatrix *ranks = plt_details_new (PLT_N_RANK_BINS);
+  PltMatrix *ranks = plt_mcmc_table_new (PLT_MCMC_RANKS, PLT_N_RANK_BINS);
   for (size_t row = 0; row < n_rows; row++)
     plt_share_out (histograms + row * (PLT_N_RANK_BINS + 1), 1, PLT_N_RANK_BINS,
                    plt_details_add (ranks, block->variables[row / n_chains]));
@@ -36,8 +36,8 @@ report_ranks (const PltVariableBlock *block, GError **error)
 static bool
 visit_chains (const PltVariableBlock *block, void *data, GError **error)
 {
-  g_autoptr (PltMatrix) pooled = plt_details_new (PLT_MARGINAL_COLUMNS);
-  g_autoptr (PltMatrix) by_chain = plt_details_new (PLT_MARGINAL_COLUMNS);
+  g_autoptr (PltMatrix) pooled = plt_mcmc_table_new (PLT_MCMC_POOLED, PLT_N_BINS);
+  g_autoptr (PltMatrix) by_chain = plt_mcmc_table_new (PLT_MCMC_DENSITIES, PLT_N_BINS);
 
   if (!plt_block_add_marginals (block, pooled, by_chain, error))
     return false;
@@ -56,7 +56,7 @@ report_means (const PltVariableBlock *block, const char *name, bool is_running, 
   if (parts == NULL)
     return false;
 
-  PltMatrix *details = plt_details_new (n_parts);
+  PltMatrix *details = plt_mcmc_table_new (name, n_parts);
   for (size_t row = 0; row < block->n_variables * n_chains; row++)
     {
       double *means = plt_details_add (details, block->variables[row / n_chains]);
@@ -148,7 +148,7 @@ plt_study_details (PltStudy *study, GError **error)
   if (variables->len == limit && study->n_variables > limit)
     plt_job_notice (study->job,
                     _ ("Only the %zu variables of most concern have plots beyond the trace and the "
-                       "autocorrelation. Name others with --variables."),
+                       "autocorrelation. Name others with ⟦--variables⟧."),
                     limit);
   if (!plt_study_pass (study, &histograms, error)
       || (!plt_study_is_nested (study) && !find_running_means (study, variables, error)))

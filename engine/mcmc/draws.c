@@ -53,17 +53,17 @@ plt_accepts_chain_numbers (const char *text, GError **error)
 }
 
 static bool
-choose_chains (PltDraws *draws, const PltParams *params, GError **error)
+choose_chains (PltDraws *draws, const PltMcmcOptions *options, GError **error)
 {
   const size_t n_chains = draws->all->n_chains;
-  g_auto (GStrv) items = split_list (plt_params_text (params, "skip-chains"));
+  g_auto (GStrv) items = split_list (options->skipped_chains);
   g_autofree bool *is_skipped = g_new0 (bool, n_chains);
   guint64 first, last;
 
   for (char **item = items; *item != NULL && parse_range (*item, &first, &last); item++)
     {
       if (last > n_chains)
-        return plt_refuse_input (error, _ ("--skip-chains names chain %zu, but the last is %zu."),
+        return plt_refuse_input (error, _ ("⟦--skip-chains⟧ names chain %zu, but the last is %zu."),
                                  (size_t) last, n_chains);
       memset (is_skipped + first - 1, true, last - first + 1);
     }
@@ -71,7 +71,7 @@ choose_chains (PltDraws *draws, const PltParams *params, GError **error)
     if (!is_skipped[chain])
       g_array_append_val (draws->chains, chain);
   return draws->chains->len > 0
-         || plt_refuse_input (error, _ ("--skip-chains leaves no chain. Keep at least one."));
+         || plt_refuse_input (error, _ ("⟦--skip-chains⟧ leaves no chain. Keep at least one."));
 }
 
 /* An array's name stands for all its elements. */
@@ -84,13 +84,12 @@ matches (const char *pattern, const PltVariable *variable)
              && variable->label[strlen (pattern)] == '[');
 }
 
-/* Returns: (transfer full): for each variable, whether the parameter names it, or @if_empty; or
- * NULL. */
+/* Returns: (transfer full): for each variable, whether @list names it, or @if_empty; or NULL. @key
+ * is the list's parameter, for the error. */
 static bool *
-find_named (const PltChains *all, const PltParams *params, const char *key, bool if_empty,
-            GError **error)
+find_named (const PltChains *all, const char *key, const char *list, bool if_empty, GError **error)
 {
-  g_auto (GStrv) patterns = split_list (plt_params_text (params, key));
+  g_auto (GStrv) patterns = split_list (list);
   g_autofree bool *is_named = g_new (bool, all->n_variables);
 
   memset (is_named, patterns[0] == NULL && if_empty, all->n_variables);
@@ -105,7 +104,7 @@ find_named (const PltChains *all, const PltParams *params, const char *key, bool
         {
           plt_refuse_input (
               error,
-              _ ("--%s: no variable is called “%s”. Check its spelling, or use * for any text."),
+              _ ("⟦--%s⟧: no variable is called “%s”. Check its spelling, or use * for any text."),
               key, *pattern);
           return NULL;
         }
@@ -114,11 +113,14 @@ find_named (const PltChains *all, const PltParams *params, const char *key, bool
 }
 
 static bool
-choose_variables (PltDraws *draws, const PltParams *params, GError **error)
+choose_variables (PltDraws *draws, const PltMcmcOptions *options, GError **error)
 {
-  g_autofree bool *is_wanted = find_named (draws->all, params, "variables", true, error);
+  g_autofree bool *is_wanted =
+      find_named (draws->all, "variables", options->variables, true, error);
   g_autofree bool *is_skipped =
-      is_wanted != NULL ? find_named (draws->all, params, "skip-variables", false, error) : NULL;
+      is_wanted != NULL
+          ? find_named (draws->all, "skip-variables", options->skipped_variables, false, error)
+          : NULL;
 
   if (is_skipped == NULL)
     return false;
@@ -126,13 +128,14 @@ choose_variables (PltDraws *draws, const PltParams *params, GError **error)
     if (is_wanted[variable] && !is_skipped[variable])
       g_array_append_val (draws->variables, variable);
   return draws->variables->len > 0
-         || plt_refuse_input (error, _ ("--skip-variables leaves no variable. Keep at least one."));
+         || plt_refuse_input (error,
+                              _ ("⟦--skip-variables⟧ leaves no variable. Keep at least one."));
 }
 
 static bool
-choose_corner (PltDraws *draws, const PltParams *params, GError **error)
+choose_corner (PltDraws *draws, const PltMcmcOptions *options, GError **error)
 {
-  g_autofree bool *is_named = find_named (draws->all, params, "corner", false, error);
+  g_autofree bool *is_named = find_named (draws->all, "corner", options->corner, false, error);
 
   if (is_named == NULL)
     return false;
@@ -140,18 +143,20 @@ choose_corner (PltDraws *draws, const PltParams *params, GError **error)
     if (is_named[plt_index_at (draws->variables, variable)])
       g_array_append_val (draws->corner, variable);
   return draws->corner->len <= PLT_MAX_CORNER_VARIABLES
-         || plt_refuse_input (error, _ ("--corner names %u variables. Name at most %d."),
+         || plt_refuse_input (error, _ ("⟦--corner⟧ names %u variables. Name at most %d."),
                               draws->corner->len, PLT_MAX_CORNER_VARIABLES);
 }
 
-static bool
-choose (PltDraws *draws, const PltParams *params, GError **error)
+bool
+plt_draws_select (PltDraws *draws, const PltParams *params, GError **error)
 {
+  const PltMcmcOptions options = PLT_OPTIONS (PltMcmcOptions, params);
+
   g_array_set_size (draws->chains, 0);
   g_array_set_size (draws->variables, 0);
   g_array_set_size (draws->corner, 0);
-  return choose_chains (draws, params, error) && choose_variables (draws, params, error)
-         && choose_corner (draws, params, error);
+  return choose_chains (draws, &options, error) && choose_variables (draws, &options, error)
+         && choose_corner (draws, &options, error);
 }
 
 /* Chains say most when they are compared. */
@@ -171,7 +176,7 @@ offer_siblings (const PltChains *all, const PltReading *reading)
 }
 
 PltDraws *
-plt_draws_load (const PltReading *reading, GError **error)
+plt_draws_open (const PltReading *reading, GError **error)
 {
   PltChains *all = plt_chains_load (reading, error);
 
@@ -180,9 +185,9 @@ plt_draws_load (const PltReading *reading, GError **error)
 
   offer_siblings (all, reading);
 
-  g_autoptr (PltDraws) draws = g_new (PltDraws, 1);
+  PltDraws *draws = g_new (PltDraws, 1);
   *draws = (PltDraws){ all, plt_indices_new (), plt_indices_new (), plt_indices_new () };
-  return choose (draws, reading->params, error) ? g_steal_pointer (&draws) : NULL;
+  return draws;
 }
 
 void
@@ -199,5 +204,5 @@ bool
 plt_draws_refresh (PltDraws *draws, const PltReading *reading, bool *changed, GError **error)
 {
   return plt_chains_refresh (draws->all, reading, changed, error)
-         && (!*changed || choose (draws, reading->params, error));
+         && (!*changed || plt_draws_select (draws, reading->params, error));
 }

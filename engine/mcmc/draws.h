@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/chains/chains.h"
+#include "mcmc/options.h"
 
 typedef struct
 {
@@ -12,10 +13,15 @@ typedef struct
 
 #define PLT_MAX_CORNER_VARIABLES 8
 
-PltDraws *plt_draws_load (const PltReading *reading, GError **error);
+/* Reads the files. No chain or variable is selected yet. */
+PltDraws *plt_draws_open (const PltReading *reading, GError **error);
 void plt_draws_free (PltDraws *draws);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltDraws, plt_draws_free)
 
+/* Selects the chains, the variables and the corner's variables that @params ask for. */
+bool plt_draws_select (PltDraws *draws, const PltParams *params, GError **error);
+
+/* Takes in what the files have gained, and selects again if that @changed them. */
 bool plt_draws_refresh (PltDraws *draws, const PltReading *reading, bool *changed, GError **error);
 
 /* Takes "2" and "1,3-5". */

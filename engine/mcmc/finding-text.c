@@ -1,10 +1,9 @@
-/* A stored finding in words, for the table and for findings.csv. */
-#include "mcmc/results.h"
+#include "mcmc/finding-text.h"
 
 #include <glib/gi18n.h>
 
 static char *
-describe_problem (const double *finding)
+describe_problem (size_t problem, size_t chain)
 {
   static const char *const descriptions[PLT_N_PROBLEMS] = {
     [PLT_PROBLEM_NONE] = N_ ("OK"),
@@ -31,8 +30,6 @@ describe_problem (const double *finding)
     [PLT_PROBLEM_RESTARTS] = N_ ("Starts again part-way"),
     [PLT_PROBLEM_STALL] = N_ ("Stuck for a while"),
   };
-  const size_t problem = (size_t) finding[PLT_FINDING_PROBLEM];
-  const size_t chain = (size_t) finding[PLT_FINDING_ODD_CHAIN];
 
   if (chain == 0)
     return g_strdup (problem < PLT_N_PROBLEMS ? _ (descriptions[problem]) : "");
@@ -44,17 +41,16 @@ describe_problem (const double *finding)
 
 /* A warning that rests on another R-hat than the table's says so. */
 char *
-plt_finding_describe (const PltMatrix *findings, size_t variable)
+plt_finding_describe (const PltRun *run, size_t variable)
 {
-  const double *finding = plt_matrix_row (findings, variable);
-  g_autofree char *problem = describe_problem (finding);
+  const PltProblem problem = (PltProblem) plt_mcmc_finding (run, variable, PLT_FINDING_PROBLEM);
+  const double source = plt_mcmc_finding (run, variable, PLT_FINDING_RHAT_SOURCE);
+  g_autofree char *text =
+      describe_problem (problem, (size_t) plt_mcmc_finding (run, variable, PLT_FINDING_ODD_CHAIN));
 
-  if (findings->n_columns <= PLT_FINDING_RHAT_SOURCE
-      || !plt_problem_is_of_rhat ((PltProblem) finding[PLT_FINDING_PROBLEM]))
-    return g_steal_pointer (&problem);
-  if (finding[PLT_FINDING_RHAT_SOURCE] == PLT_RHAT_OF_EVERY_DRAW)
-    return g_strdup_printf (_ ("%s (all draws)"), problem);
-  if (finding[PLT_FINDING_RHAT_SOURCE] == PLT_RHAT_UNWEIGHTED)
-    return g_strdup_printf (_ ("%s (unweighted)"), problem);
-  return g_steal_pointer (&problem);
+  if (plt_problem_is_of_rhat (problem) && source == PLT_RHAT_OF_EVERY_DRAW)
+    return g_strdup_printf (_ ("%s (all draws)"), text);
+  if (plt_problem_is_of_rhat (problem) && source == PLT_RHAT_UNWEIGHTED)
+    return g_strdup_printf (_ ("%s (unweighted)"), text);
+  return g_steal_pointer (&text);
 }

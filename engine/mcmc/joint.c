@@ -36,7 +36,7 @@ static bool
 report_divergences (const PltVariableBlock *block, GError **error)
 {
   const PltStudy *study = block->study;
-  g_autoptr (PltMatrix) points = plt_matrix_new (block->n_variables, NULL, NULL);
+  g_autoptr (PltMatrix) points = plt_mcmc_table_new (PLT_MCMC_DIVERGENCES, block->n_variables);
 
   for (size_t chain = 0; chain < study->n_chains; chain++)
     if (!add_divergences (block, study->kept[chain], points, error))
@@ -52,13 +52,13 @@ visit_corner (const PltVariableBlock *block, void *data, GError **error)
   g_autofree PltInterval *ranges =
       plt_histogram_ranges (block->study, block->variables, block->n_variables);
   g_autofree PltMass *histograms = g_new (PltMass, n_pairs * (PLT_N_CELLS + 1));
-  g_autoptr (PltMatrix) marginals = plt_details_new (PLT_MARGINAL_COLUMNS);
+  g_autoptr (PltMatrix) marginals = plt_mcmc_table_new (PLT_MCMC_CORNER, PLT_N_BINS);
 
   if (!block->ops->count_pairs (block->mcmc, ranges, histograms, error)
       || !plt_block_add_marginals (block, marginals, NULL, error))
     return false;
 
-  PltMatrix *pairs = plt_matrix_new (PLT_N_CELLS, NULL, NULL);
+  PltMatrix *pairs = plt_mcmc_table_new (PLT_MCMC_PAIRS, PLT_N_CELLS);
   for (size_t pair = 0; pair < n_pairs; pair++)
     plt_share_out (histograms + pair * (PLT_N_CELLS + 1), 1, PLT_N_CELLS,
                    plt_matrix_add_row (pairs, NULL));
@@ -102,14 +102,14 @@ plt_study_jointly (PltStudy *study, GError **error)
                           .visit = visit_corner };
 
   if (correlated->len == PLT_MAX_CORRELATED && study->n_variables > PLT_MAX_CORRELATED)
+    plt_job_notice (study->job,
+                    _ ("Correlations are of the %zu variables of most concern. Name others with "
+                       "⟦--variables⟧."),
+                    PLT_MAX_CORRELATED);
+  if (study->options.gave_corner && corner->len < 2)
     plt_job_notice (
         study->job,
-        _ ("Correlations are of the %zu variables of most concern. Name others with --variables."),
-        PLT_MAX_CORRELATED);
-  if (plt_params_is_given (plt_job_params (study->job), "corner") && corner->len < 2)
-    plt_job_notice (
-        study->job,
-        _ ("There is no corner plot, as --corner names fewer than two variables that vary."));
+        _ ("There is no corner plot, as ⟦--corner⟧ names fewer than two variables that vary."));
   return (correlated->len < 2 || plt_study_correlate (study, correlated, error))
          && (corner->len < 2 || plt_study_pass (study, &pairs, error));
 }

@@ -1,7 +1,7 @@
 /* Checking MCMC chains, as a kind of job. */
 #include "io/formats/load.h"
 #include "mcmc/draws.h"
-#include "mcmc/results.h"
+#include "mcmc/result-files.h"
 #include "mcmc/run.h"
 
 #include <glib/gi18n.h>
@@ -16,6 +16,7 @@ static const PltChoice draw_axes[] = {
 static const PltParam params[] = {
   {
       .key = "burn-in",
+      .field = PLT_FIELD (PltMcmcOptions, burn_in),
       .label = N_ ("Burn-in"),
       .help = N_ ("The fraction to drop from the start of each chain; nested samples have none"),
       .type = PLT_PARAM_REAL,
@@ -26,6 +27,8 @@ static const PltParam params[] = {
   },
   {
       .key = "lags",
+      .field = PLT_FIELD (PltMcmcOptions, max_lag),
+      .given_field = PLT_FIELD (PltMcmcOptions, gave_max_lag),
       .label = N_ ("Lags"),
       .help = N_ ("The greatest lag of the autocorrelations"),
       .type = PLT_PARAM_INT,
@@ -36,6 +39,7 @@ static const PltParam params[] = {
   },
   {
       .key = "skip-chains",
+      .field = PLT_FIELD (PltMcmcOptions, skipped_chains),
       .label = N_ ("Chains to leave out"),
       .help = N_ ("The numbers of chains to leave out, such as 2 or 1,3-5"),
       .type = PLT_PARAM_TEXT,
@@ -46,6 +50,8 @@ static const PltParam params[] = {
   },
   {
       .key = "variables",
+      .field = PLT_FIELD (PltMcmcOptions, variables),
+      .given_field = PLT_FIELD (PltMcmcOptions, gave_variables),
       .label = N_ ("Variables"),
       .help = N_ ("The only variables to check, between commas; * stands for any text"),
       .type = PLT_PARAM_TEXT,
@@ -55,6 +61,7 @@ static const PltParam params[] = {
   },
   {
       .key = "skip-variables",
+      .field = PLT_FIELD (PltMcmcOptions, skipped_variables),
       .label = N_ ("Variables to leave out"),
       .help = N_ ("Variables to leave out, between commas; * stands for any text"),
       .type = PLT_PARAM_TEXT,
@@ -83,6 +90,8 @@ static const PltParam params[] = {
   },
   {
       .key = "corner",
+      .field = PLT_FIELD (PltMcmcOptions, corner),
+      .given_field = PLT_FIELD (PltMcmcOptions, gave_corner),
       .label = N_ ("Corner plot"),
       .help = N_ ("Up to eight variables for the corner plot, between commas"),
       .type = PLT_PARAM_TEXT,
@@ -133,9 +142,15 @@ recognises (const char *path)
 }
 
 static void *
-load (const PltReading *reading, GError **error)
+read_draws (const PltReading *reading, GError **error)
 {
-  return plt_draws_load (reading, error);
+  return plt_draws_open (reading, error);
+}
+
+static bool
+prepare (void *data, const PltReading *reading, GError **error)
+{
+  return plt_draws_select (data, reading->params, error);
 }
 
 static void
@@ -216,7 +231,8 @@ const PltKind plt_mcmc_kind = {
   .clues = clues,
   .recognises = recognises,
   .find_siblings = plt_chains_find_siblings,
-  .read = load,
+  .read = read_draws,
+  .prepare = prepare,
   .free_data = free_data,
   .refresh = refresh,
   .preview = preview,

@@ -72,7 +72,7 @@ plt_study_growth (PltStudy *study, GError **error)
     return true;
 
   g_autoptr (GArray) variables = pick_variables (study, want_of_ess);
-  g_autoptr (PltMatrix) growth = plt_details_new (3 * N_LENGTHS);
+  g_autoptr (PltMatrix) growth = plt_mcmc_table_new (PLT_MCMC_GROWTH, N_LENGTHS);
   for (size_t i = 0; i < variables->len; i++)
     plt_details_add (growth, plt_index_at (variables, i));
   for (size_t part = 0; part < N_LENGTHS; part++)
@@ -105,7 +105,7 @@ plt_study_burn_in (PltStudy *study, GError **error)
     return true;
 
   g_autoptr (GArray) variables = pick_variables (study, transient_or_want_of_ess);
-  g_autoptr (PltMatrix) tried = plt_matrix_new (2, NULL, NULL);
+  g_autoptr (PltMatrix) tried = plt_mcmc_table_new (PLT_MCMC_BURN_IN, 0);
   for (int32_t i = 0; i < N_FRACTIONS; i++)
     if (!try_fraction (study, variables, i / 20.0, tried, error))
       return false;

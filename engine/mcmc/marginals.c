@@ -21,10 +21,11 @@ static void
 add_marginal (PltMatrix *details, size_t variable, PltInterval range, const PltMass *histograms,
               size_t n_histograms)
 {
-  PltMarginal *marginal = (PltMarginal *) plt_details_add (details, variable);
+  double *values = plt_details_add (details, variable);
 
-  marginal->range = range;
-  plt_share_out (histograms, n_histograms, PLT_N_BINS, marginal->shares);
+  values[0] = range.low;
+  values[1] = range.high;
+  plt_share_out (histograms, n_histograms, PLT_N_BINS, values + 2);
 }
 
 bool

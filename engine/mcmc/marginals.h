@@ -7,7 +7,7 @@
 /* Fills @n_bins @shares from the sum of @n_histograms that follow each other. */
 void plt_share_out (const PltMass *histograms, size_t n_histograms, size_t n_bins, double *shares);
 
-/* Adds PltMarginal details: for each variable to @pooled, and for each of its chains to @by_chain
+/* Adds rows of marginals: for each variable to @pooled, and for each of its chains to @by_chain
  * unless that is NULL. */
 bool plt_block_add_marginals (const PltVariableBlock *block, PltMatrix *pooled, PltMatrix *by_chain,
                               GError **error);

@@ -43,24 +43,30 @@ plt_region_outline (const double *shares, size_t n_bins, double mass)
 }
 
 static double
-bin_edge (PltInterval range, size_t bin)
+bin_edge (PltInterval range, size_t bin, size_t n_bins)
 {
-  return range.low + (range.high - range.low) * ((double) bin / PLT_N_BINS);
+  return range.low + (range.high - range.low) * ((double) bin / (double) n_bins);
 }
 
 GArray *
-plt_region_pieces (const PltMarginal *marginal, double mass)
+plt_region_pieces (PltMarginal marginal, double mass)
 {
-  const double level = plt_region_level (marginal->shares, PLT_N_BINS, mass);
+  const size_t n_bins = marginal.shares.length;
+  g_autofree double *shares = g_new (double, MAX (n_bins, 1));
+
+  for (size_t bin = 0; bin < n_bins; bin++)
+    shares[bin] = plt_stored_at (marginal.shares, bin);
+
+  const double level = plt_region_level (shares, n_bins, mass);
   GArray *pieces = g_array_new (false, false, sizeof (PltInterval));
 
-  for (size_t first = 0, end = 0; first < PLT_N_BINS; first = ++end)
+  for (size_t first = 0, end = 0; first < n_bins; first = ++end)
     {
-      while (end < PLT_N_BINS && marginal->shares[end] >= level)
+      while (end < n_bins && shares[end] >= level)
         end++;
 
-      const PltInterval piece = { bin_edge (marginal->range, first),
-                                  bin_edge (marginal->range, end) };
+      const PltInterval piece = { bin_edge (marginal.range, first, n_bins),
+                                  bin_edge (marginal.range, end, n_bins) };
       if (end > first)
         g_array_append_val (pieces, piece);
     }

@@ -16,4 +16,4 @@ double plt_region_level (const double *shares, size_t n_bins, double mass);
 double plt_region_outline (const double *shares, size_t n_bins, double mass);
 
 /* Returns: (transfer full): a PltInterval for each unbroken piece of the region. */
-GArray *plt_region_pieces (const PltMarginal *marginal, double mass);
+GArray *plt_region_pieces (PltMarginal marginal, double mass);

@@ -1,240 +1,236 @@
-/* The files that --out and export write. A run that was stopped gives those that it can. */
 #include "mcmc/results.h"
 
-#include "io/bytes/csv-writer.h"
-#include "mcmc/regions.h"
+#define VARIABLE "variable"
+#define LOW "low"
+#define HIGH "high"
+
+static const char *const plan_columns[PLT_N_PLAN_COLUMNS + 1] = {
+  [PLT_PLAN_BUCKET] = "bucket",
+  [PLT_PLAN_LAG_STEP] = "lag_step",
+  [PLT_PLAN_MAX_LAG] = "max_lag",
+  [PLT_PLAN_ENSEMBLE] = "ensemble",
+  [PLT_PLAN_REQUIRED_ESS] = "required_ess",
+  [PLT_PLAN_NESTED] = "nested",
+};
+
+static const char *const chain_columns[PLT_N_CHAIN_COLUMNS + 1] = {
+  [PLT_CHAIN_NUMBER] = "number",
+  [PLT_CHAIN_DIVERGENT] = "divergent",
+  [PLT_CHAIN_DEEPEST_TREE] = "deepest_tree",
+  [PLT_CHAIN_EBFMI] = "ebfmi",
+  [PLT_CHAIN_AT_MAX_DEPTH] = "at_max_depth",
+  [PLT_CHAIN_ACCEPTANCE] = "acceptance",
+  [PLT_CHAIN_BURNED] = "burned",
+  [PLT_CHAIN_KEPT] = "kept",
+};
+
+static const char *const summary_columns[PLT_N_SUMMARY_COLUMNS + 1] = {
+  [PLT_SUMMARY_MEAN] = "mean",
+  [PLT_SUMMARY_SD] = "sd",
+  [PLT_SUMMARY_Q5] = "q5",
+  [PLT_SUMMARY_MEDIAN] = "median",
+  [PLT_SUMMARY_Q95] = "q95",
+  [PLT_SUMMARY_HDI_LOW] = "hdi_low",
+  [PLT_SUMMARY_HDI_HIGH] = "hdi_high",
+  [PLT_SUMMARY_MCSE] = "mcse",
+  [PLT_SUMMARY_ESS_BULK] = "ess_bulk",
+  [PLT_SUMMARY_ESS_TAIL] = "ess_tail",
+  [PLT_SUMMARY_RHAT] = "rhat",
+  [PLT_SUMMARY_LOWEST] = "lowest",
+  [PLT_SUMMARY_HIGHEST] = "highest",
+  [PLT_SUMMARY_DEFINED_RHAT] = "defined_rhat",
+  [PLT_SUMMARY_TAU_WITHIN] = "tau_within",
+  [PLT_SUMMARY_ESS_OF_RANKS] = "ess_of_ranks",
+  [PLT_SUMMARY_DRIFT] = "drift",
+  [PLT_SUMMARY_OUTLIER] = "outlier",
+  [PLT_SUMMARY_OUTLIER_SDS] = "outlier_sds",
+};
+
+static const char *const finding_columns[PLT_N_FINDING_COLUMNS + 1] = {
+  [PLT_FINDING_PROBLEM] = "problem",
+  [PLT_FINDING_CONCERN] = "concern",
+  [PLT_FINDING_TAU] = "tau",
+  [PLT_FINDING_ODD_CHAIN] = "odd_chain",
+  [PLT_FINDING_IS_PARAMETER] = "is_parameter",
+  [PLT_FINDING_RHAT] = "rhat",
+  [PLT_FINDING_RHAT_LIMIT] = "rhat_limit",
+  [PLT_FINDING_RHAT_SOURCE] = "rhat_source",
+  [PLT_FINDING_ESS] = "ess",
+};
+
+static const char *const by_chain_columns[PLT_N_BY_CHAIN_COLUMNS + 1] = {
+  [PLT_BY_CHAIN_MEAN] = "mean",         [PLT_BY_CHAIN_SD] = "sd",
+  [PLT_BY_CHAIN_GEWEKE_Z] = "geweke_z", [PLT_BY_CHAIN_BATCH_MCSE] = "batch_mcse",
+  [PLT_BY_CHAIN_BATCH_C] = "batch_c",   [PLT_BY_CHAIN_ESS_SPECTRAL] = "ess_spectral",
+  [PLT_BY_CHAIN_TAU] = "tau",
+};
+
+#define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+typedef struct
+{
+  const char *name;
+  const char *const *columns; /* These come first. Ends with NULL, or is NULL. */
+  const char *const *arrays;  /* Ends with NULL, or is NULL. */
+  const char *label_heading;
+} Table;
+
+static const Table tables[] = {
+  { PLT_MCMC_PLAN, .columns = plan_columns },
+  { PLT_MCMC_CHAINS, .columns = chain_columns, .label_heading = "origin" },
+  { PLT_MCMC_SUMMARY, .columns = summary_columns, .label_heading = "variable" },
+  { PLT_MCMC_FINDINGS, .columns = finding_columns, .label_heading = "label" },
+  { PLT_MCMC_BY_CHAIN, .columns = by_chain_columns },
+  { PLT_MCMC_DENSITIES, NAMES (VARIABLE, LOW, HIGH), .arrays = NAMES (PLT_COLUMN_SHARE) },
+  { PLT_MCMC_POOLED, NAMES (VARIABLE, LOW, HIGH), .arrays = NAMES (PLT_COLUMN_SHARE) },
+  { PLT_MCMC_CORNER, NAMES (VARIABLE, LOW, HIGH), .arrays = NAMES (PLT_COLUMN_SHARE) },
+  { PLT_MCMC_RANKS, NAMES (VARIABLE), .arrays = NAMES (PLT_COLUMN_SHARE) },
+  { PLT_MCMC_RUNNING_MEANS, NAMES (VARIABLE), .arrays = NAMES (PLT_COLUMN_MEAN) },
+  { PLT_MCMC_BATCHES, NAMES (VARIABLE), .arrays = NAMES (PLT_COLUMN_MEAN) },
+  { PLT_MCMC_SPECTRA, NAMES (VARIABLE), .arrays = NAMES (PLT_COLUMN_FREQUENCY, PLT_COLUMN_POWER) },
+  { PLT_MCMC_GROWTH, NAMES (VARIABLE),
+    .arrays = NAMES (PLT_COLUMN_DRAWS, PLT_COLUMN_ESS_BULK, PLT_COLUMN_ESS_TAIL) },
+  { PLT_MCMC_CORRELATION, NAMES (VARIABLE), .arrays = NAMES (PLT_COLUMN_R) },
+  { PLT_MCMC_PAIRS, .arrays = NAMES (PLT_COLUMN_SHARE) },
+  { PLT_MCMC_DIVERGENCES, .arrays = NAMES (PLT_COLUMN_VALUE) },
+  { PLT_MCMC_BURN_IN, .columns = NAMES (PLT_COLUMN_FRACTION, PLT_COLUMN_ESS_BULK) },
+};
+
+static void
+add_names (GPtrArray *all, const char *const *names)
+{
+  for (; names != NULL && *names != NULL; names++)
+    g_ptr_array_add (all, (void *) *names);
+}
+
+PltMatrix *
+plt_mcmc_table_new (const char *name, size_t array_length)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+
+  for (const Table *table = tables; table < tables + G_N_ELEMENTS (tables); table++)
+    if (g_str_equal (table->name, name))
+      {
+        add_names (names, table->columns);
+        for (size_t i = 0; i < array_length; i++)
+          add_names (names, table->arrays);
+        return plt_matrix_new (names->len, (const char *const *) names->pdata,
+                               table->label_heading);
+      }
+  g_return_val_if_reached (NULL);
+}
+
+double *
+plt_details_add (PltMatrix *details, size_t variable)
+{
+  double *row = plt_matrix_add_row (details, NULL);
+
+  row[0] = (double) variable;
+  for (size_t i = 1; i < details->n_columns; i++)
+    row[i] = NAN;
+  return row + 1;
+}
+
+/* In a run of this version the name is at @column itself, which saves the search. */
+static double
+read_cell (const PltRun *run, const char *table_name, size_t row, const char *const *names,
+           size_t column)
+{
+  const PltMatrix *table = plt_run_matrix (run, table_name);
+
+  if (table->column_names != NULL && column < table->n_columns
+      && g_str_equal (table->column_names[column], names[column]))
+    return plt_matrix_row (table, row)[column];
+  return plt_stored_at (plt_stored_down (table, names[column]), row);
+}
+
+double
+plt_mcmc_plan (const PltRun *run, PltPlanColumn column)
+{
+  return read_cell (run, PLT_MCMC_PLAN, 0, plan_columns, column);
+}
+
+double
+plt_mcmc_chain (const PltRun *run, size_t chain, PltChainColumn column)
+{
+  return read_cell (run, PLT_MCMC_CHAINS, chain, chain_columns, column);
+}
+
+double
+plt_mcmc_summary (const PltRun *run, size_t variable, PltSummaryColumn column)
+{
+  return read_cell (run, PLT_MCMC_SUMMARY, variable, summary_columns, column);
+}
+
+double
+plt_mcmc_finding (const PltRun *run, size_t variable, PltFindingColumn column)
+{
+  return read_cell (run, PLT_MCMC_FINDINGS, variable, finding_columns, column);
+}
+
+double
+plt_mcmc_by_chain (const PltRun *run, size_t row, PltByChainColumn column)
+{
+  return read_cell (run, PLT_MCMC_BY_CHAIN, row, by_chain_columns, column);
+}
+
+bool
+plt_mcmc_findings_have (const PltRun *run, PltFindingColumn column)
+{
+  return plt_matrix_find_column (plt_run_matrix (run, PLT_MCMC_FINDINGS), finding_columns[column])
+         >= 0;
+}
+
+PltStoredArray
+plt_stored_along (const PltMatrix *table, size_t row, const char *name)
+{
+  const ptrdiff_t first = plt_matrix_find_column (table, name);
+
+  if (first < 0)
+    return (PltStoredArray){ 0 };
+
+  PltStoredArray array = { plt_matrix_row (table, row) + first, 1, 1 };
+  for (size_t offset = 1; (size_t) first + offset < table->n_columns; offset++)
+    if (g_str_equal (table->column_names[(size_t) first + offset], name) && array.length++ == 1)
+      array.stride = offset;
+  return array;
+}
+
+PltStoredArray
+plt_stored_down (const PltMatrix *table, const char *name)
+{
+  const ptrdiff_t column = plt_matrix_find_column (table, name);
+
+  if (column < 0 || table->n_rows == 0)
+    return (PltStoredArray){ 0 };
+  return (PltStoredArray){ table->values + column, table->n_rows, table->n_columns };
+}
+
+PltMarginal
+plt_detail_marginal (const PltMatrix *details, size_t row)
+{
+  return (PltMarginal){
+    .range = { plt_stored_at (plt_stored_down (details, LOW), row),
+               plt_stored_at (plt_stored_down (details, HIGH), row) },
+    .shares = plt_stored_along (details, row, PLT_COLUMN_SHARE),
+  };
+}
+
+size_t
+plt_detail_variable (const PltMatrix *details, size_t row)
+{
+  return (size_t) plt_stored_at (plt_stored_down (details, VARIABLE), row);
+}
 
 ptrdiff_t
 plt_detail_find (const PltMatrix *details, size_t variable)
 {
-  for (size_t row = 0; details != NULL && row < details->n_rows; row++)
-    if (plt_detail_variable (details, row) == variable)
+  if (details == NULL)
+    return -1;
+
+  const PltStoredArray variables = plt_stored_down (details, VARIABLE);
+  for (size_t row = 0; row < variables.length; row++)
+    if (plt_stored_at (variables, row) == (double) variable)
       return (ptrdiff_t) row;
   return -1;
-}
-
-typedef struct
-{
-  const PltRun *run;
-  const PltMatrix *summary, *chains;
-  const PltMatrix *own; /* The matrix that the file is made of. */
-  PltCsvWriter *csv;
-} Output;
-
-static void
-write_texts (const Output *out, const char *const *texts)
-{
-  for (; *texts != NULL; texts++)
-    plt_csv_writer_text (out->csv, *texts);
-}
-
-static void
-write_header (const Output *out, const char *const *first, const char *const *then)
-{
-  write_texts (out, first);
-  if (then != NULL)
-    write_texts (out, then);
-  plt_csv_writer_end_row (out->csv);
-}
-
-#define TEXTS(...) ((const char *const[]){ __VA_ARGS__, NULL })
-
-static void
-write_name (const Output *out, size_t variable)
-{
-  plt_csv_writer_text (out->csv, plt_matrix_label (out->summary, variable));
-}
-
-static void
-write_chain_number (const Output *out, size_t chain)
-{
-  plt_csv_writer_number (out->csv, plt_matrix_row (out->chains, chain)[PLT_CHAIN_NUMBER]);
-}
-
-static void
-end_with_numbers (const Output *out, const double *numbers, size_t n)
-{
-  for (size_t i = 0; i < n; i++)
-    plt_csv_writer_number (out->csv, numbers[i]);
-  plt_csv_writer_end_row (out->csv);
-}
-
-static void
-write_summary (const Output *out)
-{
-  write_header (out,
-                TEXTS ("variable", "mean", "sd", "q5", "median", "q95", "hdi_low", "hdi_high",
-                       "mcse_mean", "ess_bulk", "ess_tail", "rhat"),
-                NULL);
-  for (size_t variable = 0; variable < out->summary->n_rows; variable++)
-    {
-      write_name (out, variable);
-      end_with_numbers (out, plt_matrix_row (out->summary, variable), PLT_SUMMARY_RHAT + 1);
-    }
-}
-
-static void
-write_findings (const Output *out)
-{
-  const bool has_limits = out->own->n_columns > PLT_FINDING_RHAT_LIMIT;
-
-  write_header (out, TEXTS ("variable", "label", "finding", "warning", "tau_sokal"),
-                has_limits ? TEXTS ("rhat_judged", "rhat_limit") : NULL);
-  for (size_t variable = 0; variable < out->own->n_rows; variable++)
-    {
-      const double *finding = plt_matrix_row (out->own, variable);
-      g_autofree char *description = plt_finding_describe (out->own, variable);
-
-      write_name (out, variable);
-      write_texts (out, TEXTS (plt_matrix_label (out->own, variable), description));
-      plt_csv_writer_number (out->csv, finding[PLT_FINDING_CONCERN] > 0);
-      plt_csv_writer_number (out->csv, finding[PLT_FINDING_TAU]);
-      end_with_numbers (out, finding + PLT_FINDING_RHAT, has_limits ? 2 : 0);
-    }
-}
-
-static void
-write_acf (const Output *out)
-{
-  const PltMatrix *whole = plt_run_matrix (out->run, PLT_MCMC_WHOLE_ACF);
-  const PltMatrix *acf = whole != NULL ? whole : out->own;
-  const double step =
-      whole != NULL ? 1 : plt_run_matrix (out->run, PLT_MCMC_PLAN)->values[PLT_PLAN_LAG_STEP];
-  const size_t n_chains = out->chains->n_rows, n_variables = acf->n_rows / n_chains;
-
-  write_texts (out, TEXTS ("chain", "lag"));
-  for (size_t variable = 0; variable < n_variables; variable++)
-    write_name (out, variable);
-  plt_csv_writer_end_row (out->csv);
-
-  for (size_t chain = 0; chain < n_chains; chain++)
-    for (size_t i = 0; i < acf->n_columns
-                       && (double) i * step < plt_matrix_row (out->chains, chain)[PLT_CHAIN_KEPT];
-         i++)
-      {
-        write_chain_number (out, chain);
-        plt_csv_writer_number (out->csv, (double) i * step);
-        for (size_t variable = 0; variable < n_variables; variable++)
-          plt_csv_writer_number (out->csv, plt_matrix_row (acf, variable * n_chains + chain)[i]);
-        plt_csv_writer_end_row (out->csv);
-      }
-}
-
-static void
-write_sampler (const Output *out)
-{
-  write_header (out,
-                TEXTS ("chain", "divergent", "max_treedepth_seen", "ebfmi", "at_max_treedepth",
-                       "acceptance", "draws_burned", "draws_kept", "origin"),
-                NULL);
-  for (size_t chain = 0; chain < out->chains->n_rows; chain++)
-    {
-      for (size_t column = 0; column < PLT_N_CHAIN_COLUMNS; column++)
-        plt_csv_writer_number (out->csv, plt_matrix_row (out->chains, chain)[column]);
-      plt_csv_writer_text (out->csv, plt_matrix_label (out->chains, chain));
-      plt_csv_writer_end_row (out->csv);
-    }
-}
-
-static void
-write_by_chain (const Output *out)
-{
-  write_header (out,
-                TEXTS ("variable", "chain", "mean", "sd", "geweke_z", "batch_mcse", "batch_c",
-                       "ess_spectral", "tau_sokal"),
-                NULL);
-  for (size_t row = 0; row < out->own->n_rows; row++)
-    {
-      write_name (out, row / out->chains->n_rows);
-      write_chain_number (out, row % out->chains->n_rows);
-      end_with_numbers (out, plt_matrix_row (out->own, row), PLT_N_BY_CHAIN_COLUMNS);
-    }
-}
-
-static void
-write_batches (const Output *out)
-{
-  write_header (out, TEXTS ("variable", "chain", "batch", "mean"), NULL);
-  for (size_t row = 0; row < out->own->n_rows; row++)
-    for (size_t batch = 0; batch < PLT_N_BATCHES; batch++)
-      {
-        write_name (out, plt_detail_variable (out->own, row));
-        write_chain_number (out, row % out->chains->n_rows);
-        plt_csv_writer_number (out->csv, (double) batch + 1);
-        end_with_numbers (out, plt_detail_values (out->own, row) + batch, 1);
-      }
-}
-
-static void
-write_correlation (const Output *out)
-{
-  plt_csv_writer_text (out->csv, "variable");
-  for (size_t row = 0; row < out->own->n_rows; row++)
-    write_name (out, plt_detail_variable (out->own, row));
-  plt_csv_writer_end_row (out->csv);
-  for (size_t row = 0; row < out->own->n_rows; row++)
-    {
-      write_name (out, plt_detail_variable (out->own, row));
-      end_with_numbers (out, plt_detail_values (out->own, row), out->own->n_rows);
-    }
-}
-
-static void
-write_regions (const Output *out)
-{
-  write_header (out, TEXTS ("variable", "mass", "low", "high"), NULL);
-  for (size_t row = 0; row < out->own->n_rows; row++)
-    for (size_t i = 0; i < PLT_N_REGIONS; i++)
-      {
-        g_autoptr (GArray) pieces =
-            plt_region_pieces (plt_detail_marginal (out->own, row), plt_region_masses[i]);
-
-        for (size_t j = 0; j < pieces->len; j++)
-          {
-            const PltInterval piece = g_array_index (pieces, PltInterval, j);
-
-            write_name (out, plt_detail_variable (out->own, row));
-            end_with_numbers (out, (const double[]){ plt_region_masses[i], piece.low, piece.high },
-                              3);
-          }
-      }
-}
-
-static const struct
-{
-  const char *name, *matrix;
-  void (*write) (const Output *out);
-} files[] = {
-  { "summary.csv", PLT_MCMC_SUMMARY, write_summary },
-  { "acf.csv", PLT_MCMC_ACF, write_acf },
-  { "findings.csv", PLT_MCMC_FINDINGS, write_findings },
-  { "sampler.csv", PLT_MCMC_CHAINS, write_sampler },
-  { "by_chain.csv", PLT_MCMC_BY_CHAIN, write_by_chain },
-  { "batches.csv", PLT_MCMC_BATCHES, write_batches },
-  { "correlation.csv", PLT_MCMC_CORRELATION, write_correlation },
-  { "regions.csv", PLT_MCMC_POOLED, write_regions },
-};
-
-bool
-plt_mcmc_write_results (const PltRun *run, const char *folder, GError **error)
-{
-  Output out = { .run = run,
-                 .summary = plt_run_matrix (run, PLT_MCMC_SUMMARY),
-                 .chains = plt_run_matrix (run, PLT_MCMC_CHAINS) };
-
-  for (size_t i = 0; i < G_N_ELEMENTS (files); i++)
-    {
-      out.own = plt_run_matrix (run, files[i].matrix);
-      if (out.own == NULL)
-        continue;
-
-      g_autofree char *path = g_build_filename (folder, files[i].name, NULL);
-      g_autoptr (PltCsvWriter) csv = out.csv = plt_csv_writer_new (path, error);
-      if (csv == NULL)
-        return false;
-      files[i].write (&out);
-      if (!plt_csv_writer_finish (csv, error))
-        return false;
-    }
-  return true;
 }

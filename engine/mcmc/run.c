@@ -60,9 +60,7 @@ gather_weights (PltStudy *study, GError **error)
 static void
 apply_burn_in (PltStudy *study)
 {
-  plt_job_choose_number (study->job, "burn-in", study->draws->all->usual_burn_in);
-  study->burn_in = plt_params_real (plt_job_params (study->job), "burn-in");
-  study->kept = plt_study_burn (study, study->burn_in);
+  study->kept = plt_study_burn (study, study->options.burn_in);
   study->shortest = SIZE_MAX;
   for (size_t chain = 0; chain < study->n_chains; chain++)
     {
@@ -75,16 +73,18 @@ apply_burn_in (PltStudy *study)
 static void
 set_up (PltStudy *study, PltJob *job, const PltDraws *draws)
 {
+  plt_job_choose_number (job, "burn-in", draws->all->usual_burn_in);
   *study = (PltStudy){
+    .options = PLT_OPTIONS (PltMcmcOptions, plt_job_params (job)),
     .job = job,
     .team = plt_job_team (job),
     .draws = draws,
     .n_variables = draws->variables->len,
     .n_chains = draws->chains->len,
     .every_variable = plt_indices_new (),
-    .chains = plt_matrix_new (PLT_N_CHAIN_COLUMNS, NULL, "origin"),
-    .summary = plt_matrix_new (PLT_N_SUMMARY_COLUMNS, NULL, "variable"),
-    .findings = plt_matrix_new (PLT_N_FINDING_COLUMNS, NULL, "label"),
+    .chains = plt_mcmc_table_new (PLT_MCMC_CHAINS, 0),
+    .summary = plt_mcmc_table_new (PLT_MCMC_SUMMARY, 0),
+    .findings = plt_mcmc_table_new (PLT_MCMC_FINDINGS, 0),
     .n_judged = draws->variables->len,
     .suggested_burn_in = NAN,
   };
@@ -92,9 +92,11 @@ set_up (PltStudy *study, PltJob *job, const PltDraws *draws)
     g_array_append_val (study->every_variable, variable);
 
   apply_burn_in (study);
-  plt_job_choose_number (job, "lags",
-                         (double) CLAMP (study->longest / 10, MIN_DEFAULT_LAG, MAX_DEFAULT_LAG));
-  study->max_lag = MIN ((size_t) plt_params_int (plt_job_params (job), "lags"), study->longest - 1);
+
+  const size_t usual_lag = CLAMP (study->longest / 10, MIN_DEFAULT_LAG, MAX_DEFAULT_LAG);
+  const size_t wanted_lag = study->options.gave_max_lag ? study->options.max_lag : usual_lag;
+  plt_job_choose_number (job, "lags", (double) usual_lag);
+  study->max_lag = MIN (wanted_lag, study->longest - 1);
 }
 
 static void
@@ -166,10 +168,10 @@ plt_mcmc_run (PltJob *job, const void *data, GError **error)
   g_autoptr (GError) failure = NULL;
 
   set_up (&study, job, data);
-  if (plt_study_is_nested (&study) && study.burn_in > 0)
+  if (plt_study_is_nested (&study) && study.options.burn_in > 0)
     return plt_refuse_input (
         error, _ ("These are nested samples, in order of likelihood, so a burn-in would cut off "
-                  "the tails of the posterior. Leave out --burn-in, or set it to 0."));
+                  "the tails of the posterior. Leave out ⟦--burn-in⟧, or set it to 0."));
   if (!plt_study_budget (&study, error))
     return false;
   study.device = plt_job_open_device (job, estimate_cost (&study), error);

@@ -256,7 +256,7 @@ bool
 plt_study_single_chains (PltStudy *study, GError **error)
 {
   const size_t n_rows = study->n_variables * study->n_chains;
-  g_autoptr (PltMatrix) by_chain = plt_matrix_new (PLT_N_BY_CHAIN_COLUMNS, NULL, NULL);
+  g_autoptr (PltMatrix) by_chain = plt_mcmc_table_new (PLT_MCMC_BY_CHAIN, 0);
   g_autoptr (GArray) unsettled = plt_indices_new ();
   Results results = { by_chain, unsettled };
 

@@ -115,7 +115,7 @@ plt_study_spectra (PltStudy *study, const GArray *variables, GError **error)
   g_auto (PltCpuArena) arena = { 0 };
   g_autofree double **scratch = g_new0 (double *, n_workers);
   g_autofree size_t *own = g_new (size_t, n_each);
-  g_autoptr (PltMatrix) spectra = plt_details_new (ROW_VALUES);
+  g_autoptr (PltMatrix) spectra = plt_mcmc_table_new (PLT_MCMC_SPECTRA, PLT_N_FREQUENCIES);
   Round round = { .block = { .study = study, .own = own },
                   .scratch = scratch,
                   .n_workers = n_workers };

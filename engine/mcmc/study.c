@@ -98,23 +98,6 @@ plt_study_report (const PltStudy *study, const char *name, const PltMatrix *matr
   plt_job_add_rows (study->job, name, rows, first == 0 ? PLT_ROWS_REPLACE : PLT_ROWS_APPEND);
 }
 
-PltMatrix *
-plt_details_new (size_t n_values)
-{
-  return plt_matrix_new (1 + n_values, NULL, NULL);
-}
-
-double *
-plt_details_add (PltMatrix *details, size_t variable)
-{
-  double *row = plt_matrix_add_row (details, NULL);
-
-  row[0] = (double) variable;
-  for (size_t i = 1; i < details->n_columns; i++)
-    row[i] = NAN;
-  return row + 1;
-}
-
 static int
 compare_priorities (const void *a, const void *b, void *data)
 {

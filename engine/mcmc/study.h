@@ -35,11 +35,11 @@ typedef struct
   PltTeam *team;
   PltDevice *device;
   const PltDraws *draws;
+  PltMcmcOptions options;
   size_t n_variables, n_chains;
   GArray *every_variable;
 
-  double burn_in;
-  PltDrawRange *kept; /* What that leaves of each chain. */
+  PltDrawRange *kept; /* What the burn-in leaves of each chain. */
   size_t n_kept, shortest, longest;
   double *weights;      /* Of those draws, as PltMcmcShape has them; or NULL. */
   double weighted_size; /* Kish's. */
@@ -139,9 +139,3 @@ GArray *plt_study_pick (const PltStudy *study, size_t limit, PltPriority priorit
 
 /* The concern of a variable that varies. */
 double plt_concern_if_varying (const PltStudy *study, size_t variable, const void *data);
-
-/* Makes a matrix of details, whose rows have @n_values after their variable. */
-PltMatrix *plt_details_new (size_t n_values);
-
-/* Returns: the new row's values, all NaN. */
-double *plt_details_add (PltMatrix *details, size_t variable);

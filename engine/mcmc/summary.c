@@ -39,7 +39,7 @@ plan_thinning (const PltStudy *study)
 static void
 report_plan (const PltStudy *study, Thinning thinning)
 {
-  PltMatrix *plan = plt_matrix_new (PLT_N_PLAN_COLUMNS, NULL, NULL);
+  PltMatrix *plan = plt_mcmc_table_new (PLT_MCMC_PLAN, 0);
   double *row = plt_matrix_add_row (plan, NULL);
 
   row[PLT_PLAN_BUCKET] = (double) thinning.bucket;
@@ -63,11 +63,10 @@ note_thinning (const PltStudy *study, Thinning thinning)
     plt_job_notice (
         study->job,
         study->keeps_every_lag
-            ? _ ("The history keeps one lag in %zu of the autocorrelations. Only --out has them "
+            ? _ ("The history keeps one lag in %zu of the autocorrelations. Only ⟦--out⟧ has them "
                  "all.")
-            : _ (
-                "One lag in %zu of the autocorrelations is kept. With --lags, and memory to spare, "
-                "--out has them all."),
+            : _ ("One lag in %zu of the autocorrelations is kept. With ⟦--lags⟧, and memory to "
+                 "spare, ⟦--out⟧ has them all."),
         thinning.lag_step);
 }
 

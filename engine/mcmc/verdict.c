@@ -342,7 +342,7 @@ advise (const PltStudy *study, PltProblem problem, const PltTally *tally)
 {
   const char *other = advise_other_than_length (study, problem);
   const PltNumberText more = plt_format_rounded (tally->more_draws, 2);
-  const bool wants_burn_in = study->suggested_burn_in > study->burn_in;
+  const bool wants_burn_in = study->suggested_burn_in > study->options.burn_in;
 
   if (other != NULL)
     return g_strdup (other);
@@ -423,12 +423,11 @@ plt_study_give_verdict (const PltStudy *study, const PltTally *tally)
                                              : _ ("The chain's halves agree, but %s; %s."),
                          (const char *) sampler_warnings->pdata[0],
                          plt_tally_sampler_advice (tally));
-  else if (study->draws->all->has_unread_variables
-           && !plt_params_is_given (plt_job_params (study->job), "variables"))
+  else if (study->draws->all->has_unread_variables && !study->options.gave_variables)
     plt_job_set_verdict (study->job, true,
                          _ ("Cannot be judged in full: some variables could not be read, though "
                             "the rest show no sign of trouble; save them as plain numbers, or name "
-                            "those that matter with --variables."));
+                            "those that matter with ⟦--variables⟧."));
   else
     pass (study, tally);
 }

@@ -4,6 +4,38 @@
 
 #define APPLICATION_ID 0x506c7475 /* "Pltu" */
 
+/* SQL for @text, @n times over. */
+#define REPEAT(text, n) "replace(hex(zeroblob(" n ")), '00', '" text "')"
+
+/* Gives MCMC tables of format 1 the names of the columns that they had then. Each name is followed
+ * by a space, which becomes the NUL of chunks.c. It ends in a WHERE clause that may be added to. */
+/* clang-format off */
+#define NAME_MCMC_COLUMNS \
+  "UPDATE chunks SET column_names = CAST(replace(CASE name"                                        \
+  "  WHEN 'plan' THEN 'bucket lag_step max_lag ensemble required_ess '"                            \
+  "  WHEN 'chains' THEN"                                                                           \
+  "    'number divergent deepest_tree ebfmi at_max_depth acceptance burned kept '"                 \
+  "  WHEN 'summary' THEN"                                                                          \
+  "    'mean sd q5 median q95 hdi_low hdi_high mcse ess_bulk ess_tail rhat lowest highest '"       \
+  "  WHEN 'findings' THEN 'problem concern tau odd_chain is_parameter '"                           \
+  "  WHEN 'by-chain' THEN 'mean sd geweke_z batch_mcse batch_c ess_spectral tau '"                 \
+  "  WHEN 'densities' THEN 'variable low high ' || " REPEAT ("share ", "70")                       \
+  "  WHEN 'pooled' THEN 'variable low high ' || " REPEAT ("share ", "70")                          \
+  "  WHEN 'corner' THEN 'variable low high ' || " REPEAT ("share ", "70")                          \
+  "  WHEN 'ranks' THEN 'variable ' || " REPEAT ("share ", "20")                                    \
+  "  WHEN 'running-means' THEN 'variable ' || " REPEAT ("mean ", "n_columns - 1")                  \
+  "  WHEN 'batches' THEN 'variable ' || " REPEAT ("mean ", "20")                                   \
+  "  WHEN 'spectra' THEN 'variable ' || " REPEAT ("frequency power ", "30")                        \
+  "  WHEN 'ess-growth' THEN 'variable ' || " REPEAT ("draws ess_bulk ess_tail ", "10")             \
+  "  WHEN 'correlation' THEN 'variable ' || " REPEAT ("r ", "n_columns - 1")                       \
+  "  WHEN 'pairs' THEN " REPEAT ("share ", "4900")                                                 \
+  "  WHEN 'divergences' THEN " REPEAT ("value ", "n_columns")                                      \
+  "  WHEN 'burn-in' THEN 'fraction ess_bulk '"                                                     \
+  "  END, ' ', char(0)) AS BLOB)"                                                                  \
+  "  WHERE n_columns IS NOT NULL AND name NOT IN ('traces', 'acf')"                                \
+  "  AND (SELECT kind FROM runs WHERE runs.id = chunks.run) = 'mcmc'"
+/* clang-format on */
+
 /* Step n takes a file from version n to n + 1. A released step never changes; add another. */
 static const char *const migrations[] = {
   "CREATE TABLE runs ("
@@ -65,7 +97,14 @@ static const char *const migrations[] = {
 
   /* These runs took every value for data, and must be resumed so. */
   "INSERT OR IGNORE INTO parameters"
-  "  SELECT id, 'keep-outliers', 'true', 0 FROM runs WHERE kind IN ('mtrnn', 'generate');",
+  "  SELECT id, 'keep-outliers', 'true', 0 FROM runs WHERE kind IN ('mtrnn', 'generate');"
+
+  /* The trigger is for a run that Plateau 0.1 has going meanwhile. */
+  /* clang-format off */
+  NAME_MCMC_COLUMNS ";"
+  "CREATE TRIGGER name_format_1_columns AFTER INSERT ON chunks WHEN new.column_names IS NULL"
+  "  BEGIN " NAME_MCMC_COLUMNS " AND id = new.id; END;",
+  /* clang-format on */
 };
 
 #define SCHEMA_VERSION ((int64_t) G_N_ELEMENTS (migrations))

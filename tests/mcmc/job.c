@@ -145,7 +145,7 @@ START_TEST (fractional_weights_are_used_throughout)
       ON_DEVICE);
   g_autoptr (PltTable) summary = plt_test_output ("summary.csv");
   g_autoptr (PltTable) correlation = plt_test_output ("correlation.csv");
-  const PltMarginal *x = plt_detail_marginal (plt_run_matrix (run, PLT_MCMC_POOLED), 0);
+  const PltMarginal x = plt_detail_marginal (plt_run_matrix (run, PLT_MCMC_POOLED), 0);
 
   /* The weights add up to 4 and their squares to 6.5; the weighted squares of x and y about their
    * means are 5.4375 and 14.4375, and their products 8.0625. */
@@ -158,8 +158,8 @@ START_TEST (fractional_weights_are_used_throughout)
   ck_assert_double_nan (plt_test_cell (summary, "x", "rhat"));
   ck_assert_double_eq_tol (plt_test_cell (correlation, "x", "y"), 8.0625 / sqrt (5.4375 * 14.4375),
                            1e-14);
-  ck_assert_double_eq_tol (x->shares[0], 0.125, 1e-14);
-  ck_assert_double_eq_tol (x->shares[PLT_N_BINS - 1], 0.5, 1e-14);
+  ck_assert_double_eq_tol (plt_stored_at (x.shares, 0), 0.125, 1e-14);
+  ck_assert_double_eq_tol (plt_stored_at (x.shares, PLT_N_BINS - 1), 0.5, 1e-14);
   ck_assert_ptr_null (plt_run_matrix (run, PLT_MCMC_ACF));
   plt_assert_notice (run, "The weights are fractions");
 }
@@ -185,7 +185,8 @@ START_TEST (the_spectrum_averages_a_direct_transform)
   g_autoptr (PltRun) run =
       plt_diagnose_made_up (PLT_VARIABLES ({ "x", NULL, 0.8 }), PLT_LENGTHS (n), NULL);
   g_autoptr (PltTable) draws = plt_test_table (plt_test_scratch_path ("draws.csv"));
-  const double *pair = plt_detail_values (plt_run_matrix (run, PLT_MCMC_SPECTRA), 0);
+  const double *pair =
+      plt_stored_along (plt_run_matrix (run, PLT_MCMC_SPECTRA), 0, PLT_COLUMN_FREQUENCY).values;
 
   for (size_t first = 1, last; first <= n / 2; first = last + 1, pair += 2)
     {
@@ -208,11 +209,15 @@ START_TEST (running_figures_match_those_of_shorter_chains)
   const double *summary = plt_run_matrix (start, PLT_MCMC_SUMMARY)->values;
   const double want[] = { 600, summary[PLT_SUMMARY_ESS_BULK], summary[PLT_SUMMARY_ESS_TAIL] };
 
-  plt_assert_close ("growth", plt_detail_values (plt_run_matrix (whole, PLT_MCMC_GROWTH), 0) + 6,
-                    want, 3, 1e-12);
-  plt_assert_close ("running mean",
-                    plt_detail_values (plt_run_matrix (whole, PLT_MCMC_RUNNING_MEANS), 1) + 29,
-                    plt_matrix_row (plt_run_matrix (start, PLT_MCMC_BY_CHAIN), 1), 1, 1e-12);
+  plt_assert_close (
+      "growth",
+      plt_stored_along (plt_run_matrix (whole, PLT_MCMC_GROWTH), 0, PLT_COLUMN_DRAWS).values + 6,
+      want, 3, 1e-12);
+  plt_assert_close (
+      "running mean",
+      plt_stored_along (plt_run_matrix (whole, PLT_MCMC_RUNNING_MEANS), 1, PLT_COLUMN_MEAN).values
+          + 29,
+      plt_matrix_row (plt_run_matrix (start, PLT_MCMC_BY_CHAIN), 1), 1, 1e-12);
 }
 END_TEST
 

@@ -48,10 +48,10 @@ START_TEST (equal_weights_change_no_diagnostic)
       PLT_VARIABLES (x, PLT_VARIABLE ("weight", nearly_one)), PLT_FOUR_CHAINS, NULL);
 
   for (size_t column = PLT_SUMMARY_MCSE; column < PLT_SUMMARY_RHAT; column++)
-    plt_assert_close ("diagnostic", plt_mcmc_summary (weighted, 0) + column,
-                      plt_mcmc_summary (plain, 0) + column, 1, 0.02);
-  ck_assert_double_eq_tol (plt_mcmc_summary (weighted, 0)[PLT_SUMMARY_RHAT],
-                           plt_mcmc_summary (plain, 0)[PLT_SUMMARY_RHAT], 1e-4);
+    plt_assert_close ("diagnostic", &(double){ plt_mcmc_summary (weighted, 0, column) },
+                      &(double){ plt_mcmc_summary (plain, 0, column) }, 1, 0.02);
+  ck_assert_double_eq_tol (plt_mcmc_summary (weighted, 0, PLT_SUMMARY_RHAT),
+                           plt_mcmc_summary (plain, 0, PLT_SUMMARY_RHAT), 1e-4);
 }
 END_TEST
 
@@ -67,8 +67,8 @@ START_TEST (the_error_allows_for_weights_and_autocorrelation)
 
   g_autoptr (PltRun) run = plt_diagnose_made_up (variables, PLT_LENGTHS (800, 700, 900, 600), NULL);
   for (size_t i = 0; i < N_REPLICAS; i++)
-    squares += pow (plt_mcmc_summary (run, i)[PLT_SUMMARY_MEAN]
-                        / plt_mcmc_summary (run, i)[PLT_SUMMARY_MCSE],
+    squares += pow (plt_mcmc_summary (run, i, PLT_SUMMARY_MEAN)
+                        / plt_mcmc_summary (run, i, PLT_SUMMARY_MCSE),
                     2);
   ck_assert_double_eq_tol (sqrt (squares / N_REPLICAS), 1, 0.25);
   plt_assert_verdict (run, false, "No sign of trouble");

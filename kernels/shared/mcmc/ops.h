@@ -8,7 +8,7 @@
 
 G_BEGIN_DECLS
 
-/* The columns of a summary. */
+/* The columns of a summary. engine/mcmc/results.c has the names that they are stored under. */
 typedef enum
 {
   PLT_SUMMARY_MEAN,

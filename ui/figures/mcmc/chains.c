@@ -8,14 +8,15 @@ static void
 add_trace (PltPanel *panel, const PltRun *run, size_t variable, size_t chain)
 {
   const PltMatrix *traces = plt_run_matrix (run, PLT_MCMC_TRACES);
-  const double bucket = plt_mcmc_plan (run, PLT_PLAN_BUCKET),
-               *lengths = plt_mcmc_chain (run, chain);
-  const double n_draws = lengths[PLT_CHAIN_BURNED] + lengths[PLT_CHAIN_KEPT];
+  const double bucket = plt_mcmc_plan (run, PLT_PLAN_BUCKET);
+  const double n_draws =
+      plt_mcmc_chain (run, chain, PLT_CHAIN_BURNED) + plt_mcmc_chain (run, chain, PLT_CHAIN_KEPT);
+  const double n_points = bucket > 1 ? 2 * ceil (n_draws / bucket) : n_draws;
 
   plt_mcmc_add_chain (
       panel, run, chain,
       (PltLineSpec){
-          .n_points = (size_t) (bucket > 1 ? 2 * ceil (n_draws / bucket) : n_draws),
+          .n_points = (size_t) fmin (n_points, (double) traces->n_columns),
           .x = { .first = 1, .step = bucket > 1 ? bucket / 2 : 1 },
           .y = { .values = plt_matrix_row (traces, variable * plt_mcmc_n_chains (run) + chain),
                  .stride = 1 },
@@ -38,7 +39,7 @@ plt_mcmc_trace (const PltRun *run, size_t variable)
   for (size_t chain = 0; chain < plt_mcmc_n_chains (run); chain++)
     {
       add_trace (panel, run, variable, chain);
-      n_burned = fmax (n_burned, plt_mcmc_chain (run, chain)[PLT_CHAIN_BURNED]);
+      n_burned = fmax (n_burned, plt_mcmc_chain (run, chain, PLT_CHAIN_BURNED));
     }
   plt_panel_add_draggable_span (panel, 0, n_burned, n_burned > 0 ? _ ("Burn-in") : NULL);
   if (bucket > 1)
@@ -74,12 +75,12 @@ plt_mcmc_autocorrelation (const PltRun *run, size_t variable)
 }
 
 static void
-note_what_is_outside (PltFigure *figure, const PltMarginal *marginal)
+note_what_is_outside (PltFigure *figure, PltMarginal marginal)
 {
   double outside = 1;
 
-  for (size_t bin = 0; bin < PLT_N_BINS; bin++)
-    outside -= marginal->shares[bin];
+  for (size_t bin = 0; bin < marginal.shares.length; bin++)
+    outside -= plt_stored_at (marginal.shares, bin);
   if (outside > MIN_NOTED_SHARE)
     plt_mcmc_set_note (figure, _ ("%s %% of the draws lie further out."),
                        plt_format_rounded (100 * outside, 2).text);
@@ -96,8 +97,9 @@ plt_mcmc_density (const PltRun *run, size_t variable)
     return NULL;
 
   const size_t n_chains = plt_mcmc_n_chains (run);
-  const double *summary = plt_mcmc_summary (run, variable),
-               n_draws = plt_mcmc_kept_lengths (run).high;
+  const PltInterval hdi = { plt_mcmc_summary (run, variable, PLT_SUMMARY_HDI_LOW),
+                            plt_mcmc_summary (run, variable, PLT_SUMMARY_HDI_HIGH) };
+  const double n_draws = plt_mcmc_kept_lengths (run).high;
   PltFigure *figure = plt_mcmc_figure_new (run, variable, _ ("Density of %s"), 1);
   PltPanel *panel =
       plt_figure_add_panel (figure, NULL, &(PltAxisSpec){ .title = plt_mcmc_label (run, variable) },
@@ -116,9 +118,8 @@ plt_mcmc_density (const PltRun *run, size_t variable)
             panel, plt_detail_marginal (by_chain, (size_t) row * n_chains + chain), n_draws,
             (PltHistogramSpec){ .name = name, .colour = plt_mcmc_chain_colour (run, chain) });
       }
-  if (summary[PLT_SUMMARY_HDI_LOW] < summary[PLT_SUMMARY_HDI_HIGH])
-    plt_panel_add_span (panel, PLT_AXIS_X, summary[PLT_SUMMARY_HDI_LOW],
-                        summary[PLT_SUMMARY_HDI_HIGH], _ ("90 % HDI"));
+  if (hdi.low < hdi.high)
+    plt_panel_add_span (panel, PLT_AXIS_X, hdi.low, hdi.high, _ ("90 % HDI"));
   note_what_is_outside (figure, plt_detail_marginal (pooled, (size_t) row));
   return figure;
 }
@@ -141,20 +142,26 @@ plt_mcmc_posterior (const PltRun *run, size_t variable)
   return figure;
 }
 
-/* Returns: (transfer full): the variable's rows, as multiples of an even share. */
+/* Returns: (transfer full): n_chains x n_bins, the variable's rows as multiples of an even share.
+ */
 static double *
-relative_ranks (const PltMatrix *ranks, size_t first_row, size_t n_chains)
+relative_ranks (const PltMatrix *ranks, size_t first_row, size_t n_chains, size_t n_bins)
 {
-  double *relative = g_new (double, n_chains *PLT_N_RANK_BINS);
+  double *relative = g_new (double, n_chains *n_bins);
 
-  for (size_t i = 0; i < n_chains * PLT_N_RANK_BINS; i++)
-    relative[i] = PLT_N_RANK_BINS
-                  * plt_detail_values (ranks, first_row + i / PLT_N_RANK_BINS)[i % PLT_N_RANK_BINS];
+  for (size_t chain = 0; chain < n_chains; chain++)
+    {
+      const PltStoredArray shares = plt_stored_along (ranks, first_row + chain, PLT_COLUMN_SHARE);
+
+      for (size_t bin = 0; bin < n_bins; bin++)
+        relative[chain * n_bins + bin] = (double) n_bins * plt_stored_at (shares, bin);
+    }
   return relative;
 }
 
 static void
-add_rank_panel (PltFigure *figure, const PltRun *run, size_t chain, const double *relative)
+add_rank_panel (PltFigure *figure, const PltRun *run, size_t chain, const double *relative,
+                size_t n_bins)
 {
   g_autofree char *name = plt_mcmc_chain_name (run, chain);
   PltPanel *panel =
@@ -163,7 +170,7 @@ add_rank_panel (PltFigure *figure, const PltRun *run, size_t chain, const double
 
   plt_panel_add_histogram (panel,
                            &(PltHistogramSpec){ .name = name,
-                                                .n_bins = PLT_N_RANK_BINS,
+                                                .n_bins = n_bins,
                                                 .high = 100,
                                                 .height = { .values = relative, .stride = 1 },
                                                 .colour = plt_mcmc_chain_colour (run, chain) });
@@ -171,17 +178,17 @@ add_rank_panel (PltFigure *figure, const PltRun *run, size_t chain, const double
 }
 
 static void
-add_rank_map (PltFigure *figure, const PltRun *run, const double *relative)
+add_rank_map (PltFigure *figure, const PltRun *run, const double *relative, size_t n_bins)
 {
   const size_t n_chains = plt_mcmc_n_chains (run);
   g_auto (GStrv) numbers = g_new0 (char *, n_chains + 1);
-  g_auto (GStrv) percentages = g_new0 (char *, PLT_N_RANK_BINS + 1);
+  g_auto (GStrv) percentages = g_new0 (char *, n_bins + 1);
 
   for (size_t chain = 0; chain < n_chains; chain++)
     numbers[chain] =
-        g_strdup (plt_format_exact (plt_mcmc_chain (run, chain)[PLT_CHAIN_NUMBER]).text);
-  for (size_t bin = 0; bin < PLT_N_RANK_BINS; bin++)
-    percentages[bin] = g_strdup_printf ("%zu", 100 * (bin + 1) / PLT_N_RANK_BINS);
+        g_strdup (plt_format_exact (plt_mcmc_chain (run, chain, PLT_CHAIN_NUMBER)).text);
+  for (size_t bin = 0; bin < n_bins; bin++)
+    percentages[bin] = g_strdup_printf ("%zu", 100 * (bin + 1) / n_bins);
 
   PltPanel *panel = plt_figure_add_panel (
       figure, NULL,
@@ -189,7 +196,7 @@ add_rank_map (PltFigure *figure, const PltRun *run, const double *relative)
       &(PltAxisSpec){ .title = _ ("Chain"), .labels = (const char *const *) numbers });
   plt_panel_add_heat_map (panel, &(PltHeatMapSpec){ .name = _ ("Relative frequency"),
                                                     .n_rows = n_chains,
-                                                    .n_columns = PLT_N_RANK_BINS,
+                                                    .n_columns = n_bins,
                                                     .values = relative });
 }
 
@@ -206,14 +213,15 @@ plt_mcmc_ranks (const PltRun *run, size_t variable)
 
   const bool is_crowd = n_chains > PLT_MAX_NAMED_CHAINS;
   const size_t n_columns = is_crowd ? 1 : n_chains <= 3 ? n_chains : (n_chains + 1) / 2;
-  g_autofree double *relative = relative_ranks (ranks, (size_t) row, n_chains);
+  const size_t n_bins = plt_stored_along (ranks, (size_t) row, PLT_COLUMN_SHARE).length;
+  g_autofree double *relative = relative_ranks (ranks, (size_t) row, n_chains, n_bins);
   PltFigure *figure = plt_mcmc_figure_new (run, variable, _ ("Ranks of %s"), n_columns);
 
   if (is_crowd)
-    add_rank_map (figure, run, relative);
+    add_rank_map (figure, run, relative, n_bins);
   else
     for (size_t chain = 0; chain < n_chains; chain++)
-      add_rank_panel (figure, run, chain, relative + chain * PLT_N_RANK_BINS);
+      add_rank_panel (figure, run, chain, relative + chain * n_bins, n_bins);
   plt_figure_set_note (
       figure,
       _ ("Ranks are among the draws of all chains. Chains that have mixed are level at 1."));

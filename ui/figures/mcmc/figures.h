@@ -31,10 +31,7 @@ size_t plt_mcmc_n_variables (const PltRun *run);
 
 /* These need the run to have a variable. */
 size_t plt_mcmc_n_chains (const PltRun *run);
-const double *plt_mcmc_chain (const PltRun *run, size_t chain);
-const double *plt_mcmc_summary (const PltRun *run, size_t variable);
 const char *plt_mcmc_label (const PltRun *run, size_t variable);
-double plt_mcmc_plan (const PltRun *run, size_t column); /* NaN if the run is too old to have it. */
 PltInterval plt_mcmc_kept_lengths (const PltRun *run);
 
 /* Returns: (transfer full): "Chain 3", or NULL for one of a crowd. */
@@ -55,9 +52,17 @@ void plt_mcmc_set_note (PltFigure *figure, const char *format, ...) G_GNUC_PRINT
 /* A panel with the zero line, the noise band and a note on the lags. */
 PltPanel *plt_mcmc_add_lag_panel (PltFigure *figure, const PltRun *run);
 
-/* Returns: how many neighbouring bins to show as one, so that there are at most @n_bins. */
-size_t plt_mcmc_bins_to_merge (double n_bins);
+/* A view of @array for a plot. */
+static inline PltSamples
+plt_mcmc_samples (PltStoredArray array)
+{
+  return (PltSamples){ .values = array.values, .stride = array.stride };
+}
+
+/* Returns: how many neighbouring bins to show as one, so that @n_stored become about @n_wanted or
+ * fewer. It divides @n_stored. */
+size_t plt_mcmc_bins_to_merge (size_t n_stored, double n_wanted);
 
 /* Adds the density of @marginal, whose histogram is of @n_draws. @looks gives name and colour. */
-void plt_mcmc_add_marginal (PltPanel *panel, const PltMarginal *marginal, double n_draws,
+void plt_mcmc_add_marginal (PltPanel *panel, PltMarginal marginal, double n_draws,
                             PltHistogramSpec looks);

@@ -20,8 +20,11 @@ plt_mcmc_correlation (const PltRun *run, size_t unused)
   g_autofree double *values = g_new (double, n *n);
   for (size_t row = 0; row < n; row++)
     {
+      const PltStoredArray r = plt_stored_along (correlation, row, PLT_COLUMN_R);
+
       labels[row] = plt_mcmc_label (run, plt_detail_variable (correlation, row));
-      memcpy (values + row * n, plt_detail_values (correlation, row), n * sizeof *values);
+      for (size_t i = 0; i < n; i++)
+        values[row * n + i] = plt_stored_at (r, i);
     }
 
   const PltAxisSpec axis = { .labels = labels };
@@ -43,13 +46,14 @@ typedef struct
   const PltMatrix *marginals;
   PltFigure *figure;
   double n_draws;
-  size_t n_merged; /* Bins along each axis of a cell. */
+  size_t n_stored; /* Bins along each axis of a pair's histogram. */
+  size_t n_merged; /* How many of those are shown as one. */
 } Corner;
 
 static PltAxisSpec
 axis_of (const Corner *corner, size_t place)
 {
-  const PltInterval range = plt_detail_marginal (corner->marginals, place)->range;
+  const PltInterval range = plt_detail_marginal (corner->marginals, place).range;
   const double margin = AXIS_MARGIN * (range.high - range.low);
 
   return (PltAxisSpec){ .title = plt_mcmc_label (corner->run,
@@ -61,18 +65,18 @@ axis_of (const Corner *corner, size_t place)
 static void
 add_regions (PltPanel *panel, const Corner *corner, PltPair pair)
 {
-  const double *cells =
-      plt_matrix_row (plt_run_matrix (corner->run, PLT_MCMC_PAIRS), plt_n_pairs (pair.y) + pair.x);
-  const PltInterval x = plt_detail_marginal (corner->marginals, pair.x)->range;
-  const PltInterval y = plt_detail_marginal (corner->marginals, pair.y)->range;
+  const PltStoredArray cells = plt_stored_along (plt_run_matrix (corner->run, PLT_MCMC_PAIRS),
+                                                 plt_n_pairs (pair.y) + pair.x, PLT_COLUMN_SHARE);
+  const PltInterval x = plt_detail_marginal (corner->marginals, pair.x).range;
+  const PltInterval y = plt_detail_marginal (corner->marginals, pair.y).range;
   const char *const names[PLT_N_REGIONS] = { _ ("68 %"), _ ("90 %"), _ ("99 %") };
-  const size_t n_bins = PLT_N_BINS / corner->n_merged;
+  const size_t n_stored = corner->n_stored, n_bins = n_stored / corner->n_merged;
   g_autofree double *shares = g_new0 (double, n_bins *n_bins);
   double levels[PLT_N_REGIONS];
 
-  for (size_t i = 0; i < PLT_N_CELLS; i++)
-    shares[i / PLT_N_BINS / corner->n_merged * n_bins + i % PLT_N_BINS / corner->n_merged] +=
-        cells[i];
+  for (size_t i = 0; i < n_stored * n_stored; i++)
+    shares[i / n_stored / corner->n_merged * n_bins + i % n_stored / corner->n_merged] +=
+        plt_stored_at (cells, i);
   for (size_t i = 0; i < PLT_N_REGIONS; i++)
     levels[i] = plt_region_outline (shares, n_bins * n_bins, plt_region_masses[i]);
   plt_panel_add_regions (panel, &(PltRegionsSpec){ .n_rows = n_bins,
@@ -93,16 +97,20 @@ add_pair (const Corner *corner, PltPair pair)
   PltPanel *panel = plt_figure_add_panel (corner->figure, NULL, &x, &y);
 
   add_regions (panel, corner, pair);
-  if (divergences != NULL && divergences->n_rows > 0)
-    plt_panel_add_points (
-        panel,
-        &(PltLineSpec){
-            .name = _ ("Divergences"),
-            .n_points = divergences->n_rows,
-            .x = { .values = divergences->values + pair.x, .stride = divergences->n_columns },
-            .y = { .values = divergences->values + pair.y, .stride = divergences->n_columns },
-            .colour = PLT_COLOUR_ALERT,
-        });
+  if (divergences == NULL || divergences->n_rows == 0)
+    return;
+
+  const PltStoredArray first = plt_stored_along (divergences, 0, PLT_COLUMN_VALUE);
+  if (pair.y < first.length)
+    plt_panel_add_points (panel, &(PltLineSpec){
+                                     .name = _ ("Divergences"),
+                                     .n_points = divergences->n_rows,
+                                     .x = { .values = first.values + pair.x * first.stride,
+                                            .stride = divergences->n_columns },
+                                     .y = { .values = first.values + pair.y * first.stride,
+                                            .stride = divergences->n_columns },
+                                     .colour = PLT_COLOUR_ALERT,
+                                 });
 }
 
 static void
@@ -126,7 +134,11 @@ plt_mcmc_corner (const PltRun *run, size_t unused)
     return NULL;
 
   const size_t n = corner.marginals->n_rows;
-  corner.n_merged = plt_mcmc_bins_to_merge (sqrt (corner.n_draws / DRAWS_PER_CELL));
+  const PltStoredArray cells =
+      plt_stored_along (plt_run_matrix (run, PLT_MCMC_PAIRS), 0, PLT_COLUMN_SHARE);
+  corner.n_stored = (size_t) sqrt ((double) cells.length);
+  corner.n_merged =
+      plt_mcmc_bins_to_merge (corner.n_stored, sqrt (corner.n_draws / DRAWS_PER_CELL));
   corner.figure = plt_figure_new (_ ("Credible regions"), n);
   for (size_t y = 0; y < n; y++)
     {
@@ -137,6 +149,6 @@ plt_mcmc_corner (const PltRun *run, size_t unused)
         plt_figure_skip_cell (corner.figure);
     }
   plt_mcmc_set_note (corner.figure, _ ("The regions are from histograms of %zu bins an axis."),
-                     PLT_N_BINS / corner.n_merged);
+                     corner.n_stored / corner.n_merged);
   return corner.figure;
 }

@@ -56,7 +56,7 @@ list_varying (const PltRun *run)
   guint n_kept = 0;
 
   for (size_t i = 0; i < order->len; i++)
-    if (plt_mcmc_summary (run, g_array_index (order, size_t, i))[PLT_SUMMARY_SD] > 0)
+    if (plt_mcmc_summary (run, g_array_index (order, size_t, i), PLT_SUMMARY_SD) > 0)
       g_array_index (order, size_t, n_kept++) = g_array_index (order, size_t, i);
   return g_array_set_size (order, n_kept);
 }
@@ -91,12 +91,11 @@ plt_mcmc_all_autocorrelations (const PltRun *run, size_t unused)
 static GArray *
 list_parameters (const PltRun *run)
 {
-  const PltMatrix *findings = plt_run_matrix (run, PLT_MCMC_FINDINGS);
   GArray *parameters = g_array_new (false, false, sizeof (size_t));
 
-  for (size_t variable = 0; findings != NULL && variable < findings->n_rows; variable++)
-    if (plt_matrix_row (findings, variable)[PLT_FINDING_IS_PARAMETER] != 0
-        && plt_matrix_row (findings, variable)[PLT_FINDING_PROBLEM] != PLT_PROBLEM_CONSTANT)
+  for (size_t variable = 0; variable < plt_mcmc_n_variables (run); variable++)
+    if (plt_mcmc_finding (run, variable, PLT_FINDING_IS_PARAMETER) != 0
+        && plt_mcmc_finding (run, variable, PLT_FINDING_PROBLEM) != PLT_PROBLEM_CONSTANT)
       g_array_append_val (parameters, variable);
   return parameters;
 }
@@ -114,7 +113,6 @@ static void
 add_intervals (PltPanel *panel, const PltRun *run, const size_t *variables, size_t n,
                bool with_warning)
 {
-  const PltMatrix *findings = plt_run_matrix (run, PLT_MCMC_FINDINGS);
   const char *name = with_warning ? _ ("With a warning") : _ ("Without a warning");
   const int32_t colour = with_warning ? PLT_COLOUR_ALERT : 0;
   double places[INTERVALS_PER_PAGE], lows[INTERVALS_PER_PAGE], medians[INTERVALS_PER_PAGE],
@@ -122,14 +120,12 @@ add_intervals (PltPanel *panel, const PltRun *run, const size_t *variables, size
   size_t n_points = 0;
 
   for (size_t i = 0; i < n; i++)
-    if ((plt_matrix_row (findings, variables[i])[PLT_FINDING_CONCERN] > 0) == with_warning)
+    if ((plt_mcmc_finding (run, variables[i], PLT_FINDING_CONCERN) > 0) == with_warning)
       {
-        const double *summary = plt_mcmc_summary (run, variables[i]);
-
         places[n_points] = (double) i;
-        lows[n_points] = summary[PLT_SUMMARY_HDI_LOW];
-        medians[n_points] = summary[PLT_SUMMARY_MEDIAN];
-        highs[n_points++] = summary[PLT_SUMMARY_HDI_HIGH];
+        lows[n_points] = plt_mcmc_summary (run, variables[i], PLT_SUMMARY_HDI_LOW);
+        medians[n_points] = plt_mcmc_summary (run, variables[i], PLT_SUMMARY_MEDIAN);
+        highs[n_points++] = plt_mcmc_summary (run, variables[i], PLT_SUMMARY_HDI_HIGH);
       }
   if (n_points == 0)
     return;

@@ -2,6 +2,7 @@
 #include "figures/mcmc/figures.h"
 
 #define NOISE_SDS 1.96
+#define MAX_MERGED_BINS 7
 
 size_t
 plt_mcmc_n_variables (const PltRun *run)
@@ -17,30 +18,10 @@ plt_mcmc_n_chains (const PltRun *run)
   return plt_run_matrix (run, PLT_MCMC_CHAINS)->n_rows;
 }
 
-const double *
-plt_mcmc_chain (const PltRun *run, size_t chain)
-{
-  return plt_matrix_row (plt_run_matrix (run, PLT_MCMC_CHAINS), chain);
-}
-
-const double *
-plt_mcmc_summary (const PltRun *run, size_t variable)
-{
-  return plt_matrix_row (plt_run_matrix (run, PLT_MCMC_SUMMARY), variable);
-}
-
 const char *
 plt_mcmc_label (const PltRun *run, size_t variable)
 {
   return plt_matrix_label (plt_run_matrix (run, PLT_MCMC_FINDINGS), variable);
-}
-
-double
-plt_mcmc_plan (const PltRun *run, size_t column)
-{
-  const PltMatrix *plan = plt_run_matrix (run, PLT_MCMC_PLAN);
-
-  return column < plan->n_columns ? plan->values[column] : NAN;
 }
 
 PltInterval
@@ -50,8 +31,8 @@ plt_mcmc_kept_lengths (const PltRun *run)
 
   for (size_t chain = 0; chain < plt_mcmc_n_chains (run); chain++)
     {
-      lengths.low = fmin (lengths.low, plt_mcmc_chain (run, chain)[PLT_CHAIN_KEPT]);
-      lengths.high = fmax (lengths.high, plt_mcmc_chain (run, chain)[PLT_CHAIN_KEPT]);
+      lengths.low = fmin (lengths.low, plt_mcmc_chain (run, chain, PLT_CHAIN_KEPT));
+      lengths.high = fmax (lengths.high, plt_mcmc_chain (run, chain, PLT_CHAIN_KEPT));
     }
   return lengths;
 }
@@ -62,10 +43,10 @@ plt_mcmc_chain_name (const PltRun *run, size_t chain)
   if (plt_mcmc_n_chains (run) > PLT_MAX_NAMED_CHAINS)
     return NULL;
   if (plt_mcmc_plan (run, PLT_PLAN_NESTED) == 1)
-    return g_strdup_printf (_ ("Run %zu"), (size_t) plt_mcmc_chain (run, chain)[PLT_CHAIN_NUMBER]);
+    return g_strdup_printf (_ ("Run %zu"), (size_t) plt_mcmc_chain (run, chain, PLT_CHAIN_NUMBER));
   return g_strdup_printf (plt_mcmc_plan (run, PLT_PLAN_ENSEMBLE) != 0 ? _ ("Walker %zu")
                                                                       : _ ("Chain %zu"),
-                          (size_t) plt_mcmc_chain (run, chain)[PLT_CHAIN_NUMBER]);
+                          (size_t) plt_mcmc_chain (run, chain, PLT_CHAIN_NUMBER));
 }
 
 int32_t
@@ -73,7 +54,7 @@ plt_mcmc_chain_colour (const PltRun *run, size_t chain)
 {
   if (plt_mcmc_n_chains (run) > PLT_MAX_NAMED_CHAINS)
     return 0;
-  return (int32_t) plt_mcmc_chain (run, chain)[PLT_CHAIN_NUMBER] - 1;
+  return (int32_t) plt_mcmc_chain (run, chain, PLT_CHAIN_NUMBER) - 1;
 }
 
 void
@@ -126,30 +107,31 @@ plt_mcmc_add_lag_panel (PltFigure *figure, const PltRun *run)
 }
 
 size_t
-plt_mcmc_bins_to_merge (double n_bins)
+plt_mcmc_bins_to_merge (size_t n_stored, double n_wanted)
 {
-  static const size_t divisors[] = { 1, 2, 5 };
+  size_t n_merged = 1;
 
-  for (size_t i = 0; i < G_N_ELEMENTS (divisors); i++)
-    if ((double) PLT_N_BINS <= n_bins * (double) divisors[i])
-      return divisors[i];
-  return 7;
+  for (size_t n = 2; n <= MAX_MERGED_BINS && (double) n_stored > n_wanted * (double) n_merged; n++)
+    if (n_stored % n == 0)
+      n_merged = n;
+  return n_merged;
 }
 
 void
-plt_mcmc_add_marginal (PltPanel *panel, const PltMarginal *marginal, double n_draws,
+plt_mcmc_add_marginal (PltPanel *panel, PltMarginal marginal, double n_draws,
                        PltHistogramSpec looks)
 {
-  const size_t n_merged = plt_mcmc_bins_to_merge (1.5 * sqrt (n_draws));
+  const size_t n_bins = marginal.shares.length;
+  const size_t n_merged = plt_mcmc_bins_to_merge (n_bins, 1.5 * sqrt (n_draws));
   const double width =
-      (marginal->range.high - marginal->range.low) / PLT_N_BINS * (double) n_merged;
-  double density[PLT_N_BINS] = { 0 };
+      (marginal.range.high - marginal.range.low) / (double) n_bins * (double) n_merged;
+  g_autofree double *density = g_new0 (double, n_bins);
 
-  for (size_t bin = 0; bin < PLT_N_BINS; bin++)
-    density[bin / n_merged] += marginal->shares[bin] / width;
-  looks.n_bins = PLT_N_BINS / n_merged;
-  looks.low = marginal->range.low;
-  looks.high = marginal->range.high;
+  for (size_t bin = 0; bin < n_bins; bin++)
+    density[bin / n_merged] += plt_stored_at (marginal.shares, bin) / width;
+  looks.n_bins = n_bins / n_merged;
+  looks.low = marginal.range.low;
+  looks.high = marginal.range.high;
   looks.height = (PltSamples){ .values = density, .stride = 1 };
   plt_panel_add_histogram (panel, &looks);
 }

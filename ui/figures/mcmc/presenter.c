@@ -1,6 +1,7 @@
 /* How an MCMC run is shown: a table of its variables, and the list of its figures. */
 #include "base/format.h"
 #include "figures/mcmc/figures.h"
+#include "mcmc/finding-text.h"
 
 #define DIGITS 3
 
@@ -27,21 +28,16 @@ static const PltItemColumn columns[N_COLUMNS + 1] = {
   [RHAT] = { N_ ("R-hat"), true },        [TAU] = { N_ ("τ"), true },
 };
 
-static const double *
-finding_of (const PltRun *run, size_t variable)
-{
-  return plt_matrix_row (plt_run_matrix (run, PLT_MCMC_FINDINGS), variable);
-}
-
 /* With enough digits to resolve the spread, however far from 0 the draws lie. */
 static PltNumberText
-format_location (const double *summary, PltSummaryColumn column)
+format_location (const PltRun *run, size_t variable, PltSummaryColumn column)
 {
-  const double more =
-      floor (log10 (fabs (summary[column]))) - floor (log10 (summary[PLT_SUMMARY_SD]));
+  const double value = plt_mcmc_summary (run, variable, column);
+  const double more = floor (log10 (fabs (value)))
+                      - floor (log10 (plt_mcmc_summary (run, variable, PLT_SUMMARY_SD)));
 
   return plt_format_rounded (
-      summary[column],
+      value,
       DIGITS
           + (isfinite (more) ? (int32_t) CLAMP (more, 1 - DIGITS, DBL_DECIMAL_DIG - DIGITS) : 0));
 }
@@ -60,41 +56,46 @@ format_rhat (double rhat)
 static char *
 cell (const PltRun *run, size_t variable, size_t column)
 {
-  const double *summary = plt_mcmc_summary (run, variable);
-
   switch (column)
     {
     case NAME:
       return g_strdup (plt_mcmc_label (run, variable));
     case FINDING:
-      return plt_finding_describe (plt_run_matrix (run, PLT_MCMC_FINDINGS), variable);
+      return plt_finding_describe (run, variable);
     case MEAN:
-      return g_strdup (format_location (summary, PLT_SUMMARY_MEAN).text);
+      return g_strdup (format_location (run, variable, PLT_SUMMARY_MEAN).text);
     case SD:
-      return g_strdup (plt_format_rounded (summary[PLT_SUMMARY_SD], DIGITS).text);
+      return g_strdup (
+          plt_format_rounded (plt_mcmc_summary (run, variable, PLT_SUMMARY_SD), DIGITS).text);
     case HDI:
-      if (isnan (summary[PLT_SUMMARY_HDI_LOW]))
+      if (isnan (plt_mcmc_summary (run, variable, PLT_SUMMARY_HDI_LOW)))
         return g_strdup (plt_format_rounded (NAN, DIGITS).text);
-      return g_strdup_printf (_ ("%s to %s"), format_location (summary, PLT_SUMMARY_HDI_LOW).text,
-                              format_location (summary, PLT_SUMMARY_HDI_HIGH).text);
+      return g_strdup_printf (_ ("%s to %s"),
+                              format_location (run, variable, PLT_SUMMARY_HDI_LOW).text,
+                              format_location (run, variable, PLT_SUMMARY_HDI_HIGH).text);
     case MCSE:
-      return g_strdup (plt_format_rounded (summary[PLT_SUMMARY_MCSE], DIGITS - 1).text);
+      return g_strdup (
+          plt_format_rounded (plt_mcmc_summary (run, variable, PLT_SUMMARY_MCSE), DIGITS - 1).text);
     case ESS_BULK:
-      return g_strdup (plt_format_rounded (floor (summary[PLT_SUMMARY_ESS_BULK]), DIGITS).text);
+      return g_strdup (plt_format_rounded (
+                           floor (plt_mcmc_summary (run, variable, PLT_SUMMARY_ESS_BULK)), DIGITS)
+                           .text);
     case ESS_TAIL:
-      return g_strdup (plt_format_rounded (floor (summary[PLT_SUMMARY_ESS_TAIL]), DIGITS).text);
+      return g_strdup (plt_format_rounded (
+                           floor (plt_mcmc_summary (run, variable, PLT_SUMMARY_ESS_TAIL)), DIGITS)
+                           .text);
     case RHAT:
-      return g_strdup (format_rhat (summary[PLT_SUMMARY_RHAT]).text);
+      return g_strdup (format_rhat (plt_mcmc_summary (run, variable, PLT_SUMMARY_RHAT)).text);
     default:
       return g_strdup (
-          plt_format_rounded (finding_of (run, variable)[PLT_FINDING_TAU], DIGITS).text);
+          plt_format_rounded (plt_mcmc_finding (run, variable, PLT_FINDING_TAU), DIGITS).text);
     }
 }
 
 static double
 concern (const PltRun *run, size_t variable)
 {
-  return finding_of (run, variable)[PLT_FINDING_CONCERN];
+  return plt_mcmc_finding (run, variable, PLT_FINDING_CONCERN);
 }
 
 static const PltItems variables = {

@@ -1,0 +1,150 @@
+/* Stored tables are read by the names of their columns, whichever version wrote them. */
+#include "figures/mcmc/figures.h"
+#include "mcmc/made-up.h"
+#include "mcmc/outputs.h"
+#include "plot/figure-private.h"
+
+PLT_DRAW (tenth, draw % 10 == 0)
+
+static PltRun *
+diagnose (const char *const *settings)
+{
+  return plt_diagnose_made_up (
+      PLT_VARIABLES (PLT_SOUND ("x"), PLT_SOUND ("y"), PLT_VARIABLE ("divergent__", tenth)),
+      PLT_LENGTHS (200, 200), settings);
+}
+
+static void
+append_file (GString *all, const char *path)
+{
+  g_autofree char *text = NULL;
+
+  ck_assert (g_file_get_contents (path, &text, NULL, NULL));
+  g_string_append (all, text);
+}
+
+/* Returns: (transfer full): every result file, cell of the table and figure, as one text. */
+static char *
+show_everything (const PltRun *run)
+{
+  const PltPresenter *presenter = plt_presenter_for (run->record->kind);
+  GString *all = g_string_new (NULL);
+
+  ck_assert (plt_run_write_results (run, plt_test_scratch_path ("."), NULL));
+  for (const char *const *name = run->record->kind->result_files; *name != NULL; name++)
+    append_file (all, plt_test_scratch_path (*name));
+  for (size_t column = 0; presenter->items->columns[column].label != NULL; column++)
+    {
+      g_autofree char *cell = presenter->items->cell (run, 1, column);
+
+      g_string_append (all, cell);
+    }
+  for (const PltFigureSpec *spec = presenter->figures; spec->key != NULL; spec++)
+    {
+      g_autoptr (PltFigure) figure = spec->build (run, 1);
+
+      ck_assert (plt_figure_export (figure, PLT_EXPORT_SVG, PLT_TWO_COLUMNS_MM,
+                                    plt_test_scratch_path ("figure.svg"), NULL));
+      append_file (all, plt_test_scratch_path ("figure.svg"));
+    }
+  return g_string_free (all, false);
+}
+
+static int
+compare_names (const void *a, const void *b, void *names)
+{
+  return strcmp (((char **) names)[*(const size_t *) a], ((char **) names)[*(const size_t *) b]);
+}
+
+/* Returns: (transfer full): @table with its columns in the order of their names, each after a new
+ * one. */
+static PltMatrix *
+rearrange (const PltMatrix *table)
+{
+  const size_t n = table->n_columns;
+  g_autoptr (GArray) order = g_array_new (false, false, sizeof (size_t));
+  g_autofree const char **names = g_new (const char *, 2 * n);
+
+  for (size_t i = 0; i < n; i++)
+    g_array_append_val (order, i);
+  g_array_sort_with_data (order, compare_names, table->column_names); /* Stable. */
+  for (size_t i = 0; i < 2 * n; i++)
+    names[i] = i % 2 == 0 ? "new" : table->column_names[g_array_index (order, size_t, i / 2)];
+
+  PltMatrix *other = plt_matrix_new (2 * n, names, table->label_heading);
+  for (size_t row = 0; row < table->n_rows; row++)
+    {
+      double *values = plt_matrix_add_row (
+          other, table->row_labels != NULL ? plt_matrix_label (table, row) : NULL);
+
+      for (size_t i = 0; i < 2 * n; i++)
+        values[i] =
+            i % 2 == 0 ? -7 : plt_matrix_row (table, row)[g_array_index (order, size_t, i / 2)];
+    }
+  return other;
+}
+
+START_TEST (added_and_reordered_columns_change_nothing)
+{
+  g_autoptr (PltRun) run = diagnose (NULL);
+  g_autofree char *before = show_everything (run);
+  GHashTableIter each;
+  void *name, *table;
+
+  for (g_hash_table_iter_init (&each, run->matrices);
+       g_hash_table_iter_next (&each, &name, &table);)
+    if (!g_str_equal (name, PLT_MCMC_TRACES) && !g_str_equal (name, PLT_MCMC_ACF))
+      g_hash_table_iter_replace (&each, rearrange (table));
+
+  g_autofree char *after = show_everything (run);
+  ck_assert (g_str_equal (before, after));
+}
+END_TEST
+
+START_TEST (a_missing_column_reads_as_nan)
+{
+  g_autoptr (PltRun) run = diagnose (NULL);
+  PltMatrix *summary = plt_matrix_new (1, PLT_LIST ("rhat"), "variable");
+
+  *plt_matrix_add_row (summary, "x") = 1.5;
+  g_hash_table_insert (run->matrices, g_strdup (PLT_MCMC_SUMMARY), summary);
+  ck_assert_double_eq (plt_mcmc_summary (run, 0, PLT_SUMMARY_RHAT), 1.5);
+  ck_assert_double_nan (plt_mcmc_summary (run, 0, PLT_SUMMARY_MEAN));
+}
+END_TEST
+
+START_TEST (a_histogram_has_the_bins_that_were_stored)
+{
+  g_autoptr (PltRun) run = diagnose (NULL);
+  PltMatrix *pooled = plt_mcmc_table_new (PLT_MCMC_POOLED, 4);
+  const double range_and_shares[] = { 0, 8, 0, 0.75, 0.25, 0 };
+
+  memcpy (plt_details_add (pooled, 0), range_and_shares, sizeof range_and_shares);
+  g_hash_table_insert (run->matrices, g_strdup (PLT_MCMC_POOLED), pooled);
+  ck_assert (plt_run_write_results (run, plt_test_scratch_path ("out"), NULL));
+
+  g_autoptr (PltTable) regions = plt_test_output ("regions.csv");
+  g_autoptr (PltFigure) figure = plt_mcmc_posterior (run, 0);
+  const PltSeries *density = plt_panel_series (plt_figure_panel (figure, 0), 0);
+  plt_assert_close ("ends", plt_test_column (regions, "high"), (const double[]){ 4, 6, 6 }, 3, 0);
+  ck_assert_uint_eq (density->n_points, 4);
+  ck_assert_double_eq (plt_sample (&density->value, 1), 0.375);
+}
+END_TEST
+
+START_TEST (a_whole_number_may_be_typed_as_a_real)
+{
+  g_autoptr (PltRun) run = diagnose (PLT_LIST ("lags", "7.0"));
+
+  ck_assert_double_eq (plt_mcmc_plan (run, PLT_PLAN_MAX_LAG), 7);
+}
+END_TEST
+
+void
+plt_test_register (void)
+{
+  plt_test_add (added_and_reordered_columns_change_nothing, 1);
+  plt_test_add (a_missing_column_reads_as_nan, 1);
+  plt_test_add (a_histogram_has_the_bins_that_were_stored, 1);
+  plt_test_add (a_whole_number_may_be_typed_as_a_real, 1);
+}
