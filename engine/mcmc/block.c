@@ -7,7 +7,7 @@
 static bool
 is_joint (const PltVariableBlock *block)
 {
-  return block->sweep != NULL && block->sweep->needs & PLT_MCMC_JOINT;
+  return block->pass != NULL && block->pass->needs & PLT_MCMC_JOINT;
 }
 
 static int32_t
@@ -24,7 +24,7 @@ plt_block_advance (PltVariableBlock *block, const GArray *variables, size_t n_ea
 {
   const size_t *start = (const void *) variables->data;
   const size_t first = block->variables != NULL ? block->variables - start + block->n_variables : 0;
-  g_autofree size_t *n_dealt = g_new0 (size_t, plt_team_size (block->study->team));
+  g_autofree size_t *n_taken = g_new0 (size_t, plt_team_size (block->study->team));
 
   block->n_variables = block->n_own = 0;
   if (first == variables->len)
@@ -35,7 +35,7 @@ plt_block_advance (PltVariableBlock *block, const GArray *variables, size_t n_ea
       const size_t variable = block->variables[block->n_variables];
       const int32_t owner = owner_of (block, variable);
 
-      if (n_dealt[owner]++ == n_each)
+      if (n_taken[owner]++ == n_each)
         break;
       if (owner == plt_team_shard (block->study->team))
         block->own[block->n_own++] = variable;
@@ -90,7 +90,7 @@ measure (const PltVariableBlock *block, void *moments, GError **error)
 PltMoments *
 plt_block_measure (const PltVariableBlock *block, GError **error)
 {
-  return operate (block, measure, block->sweep->n_windows * sizeof (PltMoments), error);
+  return operate (block, measure, block->pass->n_windows * sizeof (PltMoments), error);
 }
 
 static bool
@@ -115,9 +115,9 @@ autocorrelate (const PltVariableBlock *block, void *by_lag, GError **error)
 double *
 plt_block_autocorrelate (const PltVariableBlock *block, GError **error)
 {
-  const PltPass *sweep = block->sweep;
+  const PltPass *pass = block->pass;
 
-  return operate (block, autocorrelate, sweep->n_windows * sweep->n_lags * sizeof (double), error);
+  return operate (block, autocorrelate, pass->n_windows * pass->n_lags * sizeof (double), error);
 }
 
 static bool
@@ -131,8 +131,8 @@ count_values (const PltVariableBlock *block, void *histograms, GError **error)
 PltMass *
 plt_block_count_values (const PltVariableBlock *block, GError **error)
 {
-  return operate (block, count_values,
-                  block->sweep->n_windows * (PLT_N_BINS + 1) * sizeof (PltMass), error);
+  return operate (block, count_values, block->pass->n_windows * (PLT_N_BINS + 1) * sizeof (PltMass),
+                  error);
 }
 
 static bool
@@ -145,5 +145,5 @@ PltMass *
 plt_block_count_ranks (const PltVariableBlock *block, GError **error)
 {
   return operate (block, count_ranks,
-                  block->sweep->n_windows * (PLT_N_RANK_BINS + 1) * sizeof (PltMass), error);
+                  block->pass->n_windows * (PLT_N_RANK_BINS + 1) * sizeof (PltMass), error);
 }

@@ -1,4 +1,5 @@
-/* Some variables of a sweep, of which each shard of the team has its own at hand. */
+/* A block: the variables of a pass that are on the devices at one time. Each shard of the team
+ * loads only its own, and the results of all are then shared. */
 #pragma once
 
 #include "mcmc/study.h"
@@ -8,17 +9,17 @@ typedef struct PltPass PltPass;
 typedef struct
 {
   PltStudy *study;
-  const PltPass *sweep;
+  const PltPass *pass;
   const size_t *variables;
   size_t n_variables;
 
-  /* This shard's variables among them; in a joint sweep, all. */
+  /* This shard's variables among them; in a joint pass, all. */
   size_t *own;
   size_t n_own;
 
-  const double **rows; /* Their draws in each window, */
+  const double **rows; /* n_own x n_windows: the first draw of each. */
   const PltMcmcOps *ops;
-  PltMcmc *mcmc; /* and the analysis that has those loaded. */
+  PltMcmc *mcmc; /* The analysis that has the rows loaded. */
 } PltVariableBlock;
 
 /* Moves on to the next of @variables: as many as give no shard more than @n_each. @block->own has
@@ -26,13 +27,14 @@ typedef struct
 bool plt_block_advance (PltVariableBlock *block, const GArray *variables, size_t n_each);
 
 /* Takes @own, which has @n_bytes_each for each of this shard's variables, or is NULL after a
- * failure. A collective. Returns: (transfer full): the same for all the block's variables, or NULL.
+ * failure. Collective: every shard must call it.
+ * Returns: (transfer full): @n_bytes_each for each of the block's variables, or NULL.
  */
 void *plt_block_share (const PltVariableBlock *block, void *own, size_t n_bytes_each,
                        GError **error);
 
-/* Each is a collective, and returns (transfer full) what the operation of its name fills for all
- * the block's variables, or NULL. */
+/* Collective. Each runs the operation of its name in PltMcmcOps.
+ * Returns: (transfer full): that operation's results for all the block's variables, or NULL. */
 PltMoments *plt_block_measure (const PltVariableBlock *block, GError **error);
 double *plt_block_summarise (const PltVariableBlock *block, GError **error);
 double *plt_block_autocorrelate (const PltVariableBlock *block, GError **error);

@@ -63,9 +63,9 @@ count_result_bytes (const PltStudy *study)
 static bool
 refuse (const PltStudy *study, double n_bytes, GError **error)
 {
-  const PltColumnStore *spool = study->draws->all->store;
+  const PltColumnStore *store = study->draws->all->store;
   const double draws =
-      (double) (plt_column_store_bytes_in_memory (spool) + plt_column_store_bytes_on_disk (spool));
+      (double) (plt_column_store_bytes_in_memory (store) + plt_column_store_bytes_on_disk (store));
 
   return plt_memory_require (plt_job_params (study->job), NULL,
                              fmin (n_bytes + draws, n_bytes / (1 - PLT_DRAWS_SHARE_OF_MEMORY)),

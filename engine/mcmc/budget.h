@@ -1,4 +1,4 @@
-/* How a run's memory is shared between the draws, the results and the work. */
+/* Divides a run's memory between the draws, the stored results and the working arrays. */
 #pragma once
 
 #include "mcmc/study.h"

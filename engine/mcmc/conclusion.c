@@ -5,24 +5,24 @@
 #include <glib/gi18n.h>
 
 static void
-set_metrics (const PltStudy *study, const PltTally *tally)
+set_metrics (const PltStudy *study, const PltRunTotals *totals)
 {
   const struct
   {
     const char *key;
     double value;
   } metrics[] = {
-    { "max_rhat", tally->max_rhat },
-    { "min_ess_bulk", tally->min_ess_bulk },
-    { "min_ess_tail", tally->min_ess_tail },
-    { "max_tau", tally->max_tau },
-    { "flagged", (double) tally->n_flagged },
-    { "more_draws", tally->more_draws },
+    { "max_rhat", totals->max_rhat },
+    { "min_ess_bulk", totals->min_ess_bulk },
+    { "min_ess_tail", totals->min_ess_tail },
+    { "max_tau", totals->max_tau },
+    { "flagged", (double) totals->n_flagged },
+    { "more_draws", totals->more_draws },
     { "suggested_burn_in", study->suggested_burn_in },
-    { "divergent", tally->n_divergent },
-    { "at_max_treedepth", tally->n_at_max_depth },
-    { "min_ebfmi", tally->min_ebfmi },
-    { "acceptance", tally->acceptance },
+    { "divergent", totals->n_divergent },
+    { "at_max_treedepth", totals->n_at_max_depth },
+    { "min_ebfmi", totals->min_ebfmi },
+    { "acceptance", totals->acceptance },
     { "variables", (double) study->n_variables },
     { "chains", (double) study->n_chains },
     { "draws", (double) study->n_kept },
@@ -74,38 +74,38 @@ note_kind_of_draws (const PltStudy *study)
 }
 
 static void
-note_variables (const PltStudy *study, const PltTally *tally)
+note_variables (const PltStudy *study, const PltRunTotals *totals)
 {
-  if (tally->n_constant > 0)
+  if (totals->n_constant > 0)
     plt_job_notice (
         study->job,
         ngettext (
             "%zu variable never changes. It is fixed or stuck, and is left out of the verdict.",
             "%zu variables never change. They are fixed or stuck, and are left out of the verdict.",
-            tally->n_constant),
-        tally->n_constant);
-  if (tally->n_high_by_chance > 0 && !study->draws->all->is_ensemble)
+            totals->n_constant),
+        totals->n_constant);
+  if (totals->n_high_by_chance > 0 && !study->draws->all->is_ensemble)
     plt_job_notice (study->job,
                     ngettext ("%zu variable has an R-hat above 1.01, but no higher than chance "
                               "gives in a run of this size. findings.csv has the limit.",
                               "%zu variables have an R-hat above 1.01, but no higher than chance "
                               "gives in a run of this size. findings.csv has the limits.",
-                              tally->n_high_by_chance),
-                    tally->n_high_by_chance);
+                              totals->n_high_by_chance),
+                    totals->n_high_by_chance);
 }
 
 void
 plt_study_conclude (const PltStudy *study)
 {
-  const PltTally tally = plt_tally_take (study);
-  g_autoptr (GPtrArray) sampler_warnings = plt_tally_list_sampler_warnings (&tally);
+  const PltRunTotals totals = plt_totals_find (study);
+  g_autoptr (GPtrArray) sampler_warnings = plt_totals_list_sampler_warnings (&totals);
 
-  set_metrics (study, &tally);
+  set_metrics (study, &totals);
   note_lengths (study);
-  note_variables (study, &tally);
+  note_variables (study, &totals);
   note_kind_of_draws (study);
   for (size_t i = 0; i < sampler_warnings->len; i++)
     plt_job_notice (study->job, _ ("The sampler had trouble: %s."),
                     (const char *) sampler_warnings->pdata[i]);
-  plt_study_give_verdict (study, &tally);
+  plt_study_give_verdict (study, &totals);
 }

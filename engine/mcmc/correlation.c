@@ -5,7 +5,7 @@
 
 #include "io/bytes/reading.h"
 
-/* A slab may be on the device, in a shard's room, and on its way from other ranks. */
+/* A slab may be on the device, in a shard's buffer, and on its way from other processes. */
 #define SLAB_COPIES 3
 
 typedef struct
@@ -18,7 +18,7 @@ typedef struct
   PltShare slab;
   double *room;        /* For its draws of the variables that this process has, */
   GArray *held;        /* which are these. */
-  GBytes *gathered;    /* Among ranks, for those of all. */
+  GBytes *gathered;    /* Among processes, for those of all. */
   const double **rows; /* Its draws of each variable. */
 
   const PltMcmcOps *ops;
@@ -61,7 +61,8 @@ read_slab (Correlator *self, PltShare slab, GError **error)
   return plt_study_run (self->study, self->held->len, read_row, self, error);
 }
 
-/* Every rank sends each its rows of that one's slab, and they arrive in the order of the ranks. */
+/* Each process has some variables' rows, and sends every other process their part of its slab. The
+ * rows arrive in the order of the processes. */
 static bool
 exchange_slabs (Correlator *self, size_t first_slab, size_t length, GError **error)
 {
@@ -152,10 +153,11 @@ add_slabs (Correlator *self, GError **error)
   bool ok = plt_team_least (study->team, &n_values, error);
   const size_t length = CLAMP ((size_t) n_values / n, 1, (study->n_kept - 1) / n_shards + 1);
 
-  self->room = ok ? plt_study_take_room (study, MAX (self->held->len, 1) * length, error) : NULL;
+  self->room =
+      ok ? plt_study_reserve_buffer (study, MAX (self->held->len, 1) * length, error) : NULL;
   ok = self->room != NULL;
   for (size_t slab = 0; ok && slab * length < study->n_kept; slab += n_shards)
-    ok = plt_study_go_on (study, error) && fetch_slab (self, slab, length, error)
+    ok = plt_study_check_stop (study, error) && fetch_slab (self, slab, length, error)
          && add_slab (self, error);
   g_clear_pointer (&self->gathered, g_bytes_unref);
   g_clear_pointer (&self->mcmc, self->ops->free);

@@ -1,3 +1,5 @@
+/* The correlation matrix, n x n, of up to PLT_MAX_CORRELATED variables over all their kept draws.
+ */
 #pragma once
 
 #include "mcmc/study.h"

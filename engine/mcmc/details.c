@@ -27,8 +27,8 @@ report_ranks (const PltVariableBlock *block, GError **error)
 
   PltMatrix *ranks = plt_mcmc_table_new (PLT_MCMC_RANKS, PLT_N_RANK_BINS);
   for (size_t row = 0; row < n_rows; row++)
-    plt_share_out (histograms + row * (PLT_N_RANK_BINS + 1), 1, PLT_N_RANK_BINS,
-                   plt_details_add (ranks, block->variables[row / n_chains]));
+    plt_histogram_shares (histograms + row * (PLT_N_RANK_BINS + 1), 1, PLT_N_RANK_BINS,
+                          plt_details_add (ranks, block->variables[row / n_chains]));
   report (block, PLT_MCMC_RANKS, ranks);
   return true;
 }
@@ -43,14 +43,14 @@ visit_chains (const PltVariableBlock *block, void *data, GError **error)
     return false;
   report (block, PLT_MCMC_POOLED, g_steal_pointer (&pooled));
   report (block, PLT_MCMC_DENSITIES, g_steal_pointer (&by_chain));
-  return !(block->sweep->needs & PLT_MCMC_SORTED) || report_ranks (block, error);
+  return !(block->pass->needs & PLT_MCMC_SORTED) || report_ranks (block, error);
 }
 
 /* Reports a mean for each window: its own, or with @is_running, that of its chain up to its end. */
 static bool
 report_means (const PltVariableBlock *block, const char *name, bool is_running, GError **error)
 {
-  const size_t n_chains = block->study->n_chains, n_parts = block->sweep->n_windows / n_chains;
+  const size_t n_chains = block->study->n_chains, n_parts = block->pass->n_windows / n_chains;
   g_autofree PltMoments *parts = plt_block_measure (block, error);
 
   if (parts == NULL)

@@ -1,4 +1,5 @@
-/* The chains and variables that a run looks at, out of those in its files. */
+/* An MCMC run's data: the chains of its files, and which chains and variables it is to check.
+ * The functions below number chains and variables among those selected, from 0. */
 #pragma once
 
 #include "io/chains/chains.h"
@@ -70,14 +71,14 @@ typedef struct
   size_t chain, first, length;
 } PltDrawRange;
 
-/* Returns: NULL if another MPI rank has the variable. */
+/* Returns: NULL if another process has the variable. */
 static inline const PltStoredColumn *
 plt_draws_column (const PltDraws *draws, size_t variable, size_t chain)
 {
   return plt_draws_chain (draws, chain)->draws[plt_index_at (draws->variables, variable)];
 }
 
-/* Where the window starts in its chain's strips. */
+/* Where the window starts in its chain's columns. */
 static inline size_t
 plt_draws_place (const PltDraws *draws, PltDrawRange window)
 {

@@ -1,4 +1,5 @@
-/* The rules that a variable is judged by. */
+/* A finding is the main thing to say of one variable: a PltProblem, and a concern that orders the
+ * variables from worst to best. The rules that decide it are here. */
 #pragma once
 
 #include "mcmc/study.h"

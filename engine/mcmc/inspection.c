@@ -8,7 +8,7 @@ typedef struct
   bool parameter_moves, density_moves;
 } Movement;
 
-/* The rows that the members share: for each variable, an inspection and a flag for each chain. */
+/* The rows that the shards share: for each variable, an inspection and a flag for each chain. */
 typedef struct
 {
   const PltVariableBlock *block;
@@ -164,16 +164,16 @@ plt_study_inspect (PltStudy *study, GError **error)
 {
   g_autofree PltDrawRange *whole = plt_study_burn (study, 0);
   g_autofree Movement *movements = g_new0 (Movement, study->n_chains);
-  const PltPass sweep = { .variables = study->every_variable,
-                          .windows = whole,
-                          .n_windows = study->n_chains,
-                          .is_on_cpu = true,
-                          .ignores_weights = !plt_study_is_nested (study),
-                          .visit = inspect_block,
-                          .data = movements };
+  const PltPass pass = { .variables = study->every_variable,
+                         .windows = whole,
+                         .n_windows = study->n_chains,
+                         .is_on_cpu = true,
+                         .ignores_weights = !plt_study_is_nested (study),
+                         .visit = inspect_block,
+                         .data = movements };
 
   study->inspections = g_new0 (PltInspection, study->n_variables);
-  if (!plt_study_pass (study, &sweep, error))
+  if (!plt_study_pass (study, &pass, error))
     return false;
   find_standstill (study, movements);
   suggest_burn_in (study);

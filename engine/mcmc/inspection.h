@@ -1,4 +1,5 @@
-/* What one pass over each variable's whole chains finds that R-hat and ESS can miss. */
+/* Looks through each variable's whole chains, burn-in included, for faults that R-hat and ESS can
+ * miss: copies, stuck chains, transients and restarts. */
 #pragma once
 
 #include "mcmc/repeats.h"

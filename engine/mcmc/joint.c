@@ -13,14 +13,14 @@ add_divergences (const PltVariableBlock *block, PltDrawRange kept, PltMatrix *po
                  GError **error)
 {
   const PltStudy *study = block->study;
-  const PltStoredColumn *strip =
+  const PltStoredColumn *column =
       plt_draws_chain (study->draws, kept.chain)->sampler[PLT_SAMPLER_DIVERGENT];
 
-  if (strip == NULL)
+  if (column == NULL)
     return true;
 
   g_autofree double *divergent =
-      plt_stored_column_copy (strip, plt_draws_place (study->draws, kept), kept.length, error);
+      plt_stored_column_copy (column, plt_draws_place (study->draws, kept), kept.length, error);
   for (size_t draw = 0; divergent != NULL && draw < kept.length; draw++)
     if (divergent[draw] >= 1 && points->n_rows < MAX_MARKED_DIVERGENCES)
       {
@@ -60,15 +60,15 @@ visit_corner (const PltVariableBlock *block, void *data, GError **error)
 
   PltMatrix *pairs = plt_mcmc_table_new (PLT_MCMC_PAIRS, PLT_N_CELLS);
   for (size_t pair = 0; pair < n_pairs; pair++)
-    plt_share_out (histograms + pair * (PLT_N_CELLS + 1), 1, PLT_N_CELLS,
-                   plt_matrix_add_row (pairs, NULL));
+    plt_histogram_shares (histograms + pair * (PLT_N_CELLS + 1), 1, PLT_N_CELLS,
+                          plt_matrix_add_row (pairs, NULL));
   plt_job_add_rows (block->study->job, PLT_MCMC_PAIRS, pairs, PLT_ROWS_REPLACE);
   plt_job_add_rows (block->study->job, PLT_MCMC_CORNER, g_steal_pointer (&marginals),
                     PLT_ROWS_REPLACE);
   return report_divergences (block, error);
 }
 
-/* Those that the user named, or else parameters. */
+/* The variables that the user named for the corner plot, or else the parameters. */
 static double
 corner_priority (const PltStudy *study, size_t variable, const void *data)
 {

@@ -1,5 +1,6 @@
-/* How the effective sample size answers to the chains' length and to their burn-in. Each takes many
- * sorts of a variable, so a large run does it only for the variables with the least ESS. */
+/* The effective sample size as a function of the chains' length and of their burn-in. Each point
+ * takes a sort of the variable, so a large run does this only for the variables with the least ESS.
+ */
 #pragma once
 
 #include "mcmc/study.h"

@@ -23,5 +23,6 @@ double plt_required_ess (const PltStudy *study);
  */
 double plt_rhat_limit (const PltStudy *study, const double *summary, size_t n_draws);
 
-/* The same for PLT_SUMMARY_DRIFT. */
+/* The PLT_SUMMARY_DRIFT above which a variable gets a warning. @summary's diagnostics are of
+ * @n_draws in all. */
 double plt_drift_limit (const PltStudy *study, const double *summary, size_t n_draws);

@@ -1,7 +1,7 @@
 #include "mcmc/marginals.h"
 
 void
-plt_share_out (const PltMass *histograms, size_t n_histograms, size_t n_bins, double *shares)
+plt_histogram_shares (const PltMass *histograms, size_t n_histograms, size_t n_bins, double *shares)
 {
   PltMass total = 0;
 
@@ -25,7 +25,7 @@ add_marginal (PltMatrix *details, size_t variable, PltInterval range, const PltM
 
   values[0] = range.low;
   values[1] = range.high;
-  plt_share_out (histograms, n_histograms, PLT_N_BINS, values + 2);
+  plt_histogram_shares (histograms, n_histograms, PLT_N_BINS, values + 2);
 }
 
 bool

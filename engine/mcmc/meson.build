@@ -3,5 +3,5 @@ engine_sources += files(
   'findings.c', 'inspection.c', 'joint.c', 'kind.c', 'lengths.c', 'limits.c', 'marginals.c',
   'pass.c', 'regions.c', 'repeats.c', 'restarts.c', 'result-files.c', 'results.c',
   'run.c', 'sampler.c', 'series.c',
-  'single-chains.c', 'spectrum.c', 'study.c', 'summary.c', 'tally.c', 'transient.c', 'verdict.c',
+  'single-chains.c', 'spectrum.c', 'study.c', 'summary.c', 'totals.c', 'transient.c', 'verdict.c',
 )

@@ -1,4 +1,5 @@
-/* A pass of the device over some windows of some variables, a block of variables at a time. */
+/* A pass reads n_windows windows of each of some variables, and hands them to the device a block
+ * of variables at a time. A window is a stretch of draws of one chain. */
 #pragma once
 
 #include "mcmc/block.h"
@@ -16,7 +17,8 @@ struct PltPass
   void *data;
 };
 
-bool plt_study_pass (PltStudy *study, const PltPass *sweep, GError **error);
+/* Loads each block in turn and calls @pass->visit on it. Collective: every shard must call it. */
+bool plt_study_pass (PltStudy *study, const PltPass *pass, GError **error);
 
 /* Summarises a @window of each chain, unweighted, with the diagnostics that @only leaves.
  * Returns: (transfer full): a row for every variable, filled for @variables alone; or NULL. */

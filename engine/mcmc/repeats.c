@@ -166,7 +166,7 @@ plt_find_copies (const PltStudy *study, const double *const *chains)
   return copies.n_copies > 0 ? copies : find_shifted_copy (study, chains);
 }
 
-/* A rare value takes two moves, there and back, so every second step counts as a trial. */
+/* A rare value takes two moves, there and back, so every second step counts as a chance to move. */
 PltStillChain
 plt_find_still_chain (const PltStudy *study, const double *const *chains, bool *moves)
 {

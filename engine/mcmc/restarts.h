@@ -1,5 +1,5 @@
-/* Chains that were joined with nothing to mark the joins show as one that jumps far out in a single
- * step and takes many to come back. */
+/* Finds chains that were joined end to end with nothing to mark the joins. They show as one chain
+ * that jumps far out in a single step and takes many steps to come back. */
 #pragma once
 
 #include "mcmc/study.h"

@@ -105,8 +105,8 @@ plt_problem_is_of_rhat (PltProblem problem)
          || problem == PLT_PROBLEM_SEVERE_RHAT;
 }
 
-/* These have a row for each chain of each variable. In the first three, a row is one array, by
- * draw or by lag and padded with NaN, so the columns are only numbered. */
+/* A row for each chain of each variable. In the traces and the autocorrelations, a row is one
+ * array, by draw or by lag and padded with NaN, so the columns are only numbered. */
 #define PLT_MCMC_TRACES "traces" /* With the burn-in. */
 #define PLT_MCMC_ACF "acf"
 #define PLT_MCMC_WHOLE_ACF "whole-acf" /* In a live run whose stored lags are thinned. */
@@ -175,7 +175,8 @@ PltMatrix *plt_mcmc_table_new (const char *name, size_t array_length);
  * Returns: the row's other values, all NaN. */
 double *plt_details_add (PltMatrix *details, size_t variable);
 
-/* Each reads one number from a table that the run must have. It is NaN if the column is missing. */
+/* Each of the next five reads one number from a table that the run must have. It is NaN if the
+ * column is missing. */
 double plt_mcmc_plan (const PltRun *run, PltPlanColumn column);
 double plt_mcmc_chain (const PltRun *run, size_t chain, PltChainColumn column);
 double plt_mcmc_summary (const PltRun *run, size_t variable, PltSummaryColumn column);

@@ -14,7 +14,7 @@
 
 #include <glib/gi18n.h>
 
-/* Unless the user says, autocorrelations go to a tenth of the longest chain, within these. */
+/* By default, autocorrelations go to a tenth of the longest chain, within these. */
 #define MIN_DEFAULT_LAG 100
 #define MAX_DEFAULT_LAG 25000
 
@@ -33,13 +33,13 @@ gather_weights (PltStudy *study, GError **error)
 
   for (size_t chain = 0, n = 0; chain < study->n_chains; n += study->kept[chain++].length)
     {
-      const PltStoredColumn *strip = plt_draws_chain (study->draws, chain)->weights;
+      const PltStoredColumn *column = plt_draws_chain (study->draws, chain)->weights;
       const PltDrawRange kept = study->kept[chain];
 
-      for (size_t i = 0; strip == NULL && i < kept.length; i++)
+      for (size_t i = 0; column == NULL && i < kept.length; i++)
         weights[n + i] = 1;
-      if (strip != NULL
-          && !plt_stored_column_read (strip, plt_draws_place (study->draws, kept), kept.length,
+      if (column != NULL
+          && !plt_stored_column_read (column, plt_draws_place (study->draws, kept), kept.length,
                                       weights + n, error))
         return false;
     }

@@ -83,7 +83,7 @@ static void
 find_times (const PltVariableBlock *block, size_t variable, const double *r, Results *results)
 {
   const PltStudy *study = block->study;
-  const size_t n_lags = block->sweep->n_lags, n_common = MIN (n_lags, study->shortest);
+  const size_t n_lags = block->pass->n_lags, n_common = MIN (n_lags, study->shortest);
   g_autofree double *mean = mean_autocorrelation (r, study->n_chains, n_lags, n_common);
   bool is_settled =
       plt_integrated_time (mean, n_common, &plt_study_finding (study, variable)[PLT_FINDING_TAU])
@@ -120,7 +120,7 @@ static bool
 visit_parts (const PltVariableBlock *block, void *results, GError **error)
 {
   const PltStudy *study = block->study;
-  const size_t n_windows = block->sweep->n_windows, n_lags = block->sweep->n_lags;
+  const size_t n_windows = block->pass->n_windows, n_lags = block->pass->n_lags;
   g_autofree PltMoments *moments = plt_block_measure (block, error);
   g_autofree double *r = moments != NULL ? plt_block_autocorrelate (block, error) : NULL;
 
@@ -141,7 +141,7 @@ visit_more_lags (const PltVariableBlock *block, void *results, GError **error)
   g_autofree double *r = plt_block_autocorrelate (block, error);
 
   for (size_t i = 0; r != NULL && i < block->n_variables; i++)
-    find_times (block, block->variables[i], r + i * block->sweep->n_windows * block->sweep->n_lags,
+    find_times (block, block->variables[i], r + i * block->pass->n_windows * block->pass->n_lags,
                 results);
   return r != NULL;
 }
@@ -150,7 +150,7 @@ static bool
 correlate_chains (PltStudy *study, Results *results, GError **error)
 {
   g_autofree PltDrawRange *windows = geweke_windows (study);
-  PltPass sweep = {
+  PltPass pass = {
     .variables = study->every_variable,
     .windows = windows,
     .n_windows = N_PARTS * study->n_chains,
@@ -159,18 +159,18 @@ correlate_chains (PltStudy *study, Results *results, GError **error)
     .visit = visit_parts,
     .data = results,
   };
-  bool ok = plt_study_pass (study, &sweep, error);
+  bool ok = plt_study_pass (study, &pass, error);
 
-  sweep.n_windows = study->n_chains;
-  sweep.visit = visit_more_lags;
-  while (ok && results->unsettled->len > 0 && sweep.n_lags < study->longest)
+  pass.n_windows = study->n_chains;
+  pass.visit = visit_more_lags;
+  while (ok && results->unsettled->len > 0 && pass.n_lags < study->longest)
     {
       g_autoptr (GArray) unsettled = g_array_copy (results->unsettled);
 
       g_array_set_size (results->unsettled, 0);
-      sweep.variables = unsettled;
-      sweep.n_lags = MIN (sweep.n_lags * MORE_LAGS, study->longest);
-      ok = plt_study_pass (study, &sweep, error);
+      pass.variables = unsettled;
+      pass.n_lags = MIN (pass.n_lags * MORE_LAGS, study->longest);
+      ok = plt_study_pass (study, &pass, error);
     }
   return ok;
 }
@@ -198,14 +198,14 @@ static bool
 batch_chains (PltStudy *study, Results *results, GError **error)
 {
   g_autofree PltDrawRange *windows = plt_study_batches (study);
-  const PltPass sweep = { .variables = study->every_variable,
-                          .windows = windows,
-                          .n_windows = study->n_chains * PLT_N_BATCHES,
-                          .ignores_weights = true,
-                          .visit = visit_batches,
-                          .data = results };
+  const PltPass pass = { .variables = study->every_variable,
+                         .windows = windows,
+                         .n_windows = study->n_chains * PLT_N_BATCHES,
+                         .ignores_weights = true,
+                         .visit = visit_batches,
+                         .data = results };
 
-  return plt_study_pass (study, &sweep, error);
+  return plt_study_pass (study, &pass, error);
 }
 
 /* The sum can fall to 0 or below in a chain that alternates, or has only a few draws. */

@@ -73,7 +73,7 @@ transform_block (Round *round, PltMatrix *spectra, size_t first_row, GError **er
   const PltVariableBlock *block = &round->block;
   g_autofree double *own = round->rows = g_new (double, MAX (block->n_own, 1) * ROW_VALUES);
 
-  if (!plt_study_go_on (block->study, error)
+  if (!plt_study_check_stop (block->study, error)
       || !plt_study_run (block->study, round->n_workers, transform_share, round, error))
     return false;
 

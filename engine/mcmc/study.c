@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 
 bool
-plt_study_go_on (const PltStudy *study, GError **error)
+plt_study_check_stop (const PltStudy *study, GError **error)
 {
   plt_job_progress (study->job, study->progress.unit, study->progress.done, study->progress.total);
   if (!plt_job_all_stop (study->job))
@@ -16,7 +16,7 @@ plt_study_go_on (const PltStudy *study, GError **error)
 }
 
 double *
-plt_study_take_room (PltStudy *study, size_t n_values, GError **error)
+plt_study_reserve_buffer (PltStudy *study, size_t n_values, GError **error)
 {
   if (n_values > study->fetched_size)
     {
@@ -108,7 +108,7 @@ compare_priorities (const void *a, const void *b, void *data)
 }
 
 GArray *
-plt_study_rank (const PltStudy *study, size_t limit, PltPriority priority, const void *data)
+plt_study_prioritise (const PltStudy *study, size_t limit, PltPriority priority, const void *data)
 {
   g_autofree double *priorities = g_new (double, study->n_variables);
   GArray *variables = plt_indices_new ();
@@ -132,7 +132,7 @@ compare_indices (const void *a, const void *b)
 GArray *
 plt_study_pick (const PltStudy *study, size_t limit, PltPriority priority, const void *data)
 {
-  GArray *variables = plt_study_rank (study, limit, priority, data);
+  GArray *variables = plt_study_prioritise (study, limit, priority, data);
 
   g_array_sort (variables, compare_indices);
   return variables;

@@ -1,8 +1,8 @@
-/* One computation of a run's results, as a series of steps that share this state. A step that is
- * stopped fails with G_IO_ERROR_CANCELLED.
+/* A study is the state of one computation of a run's results, which the steps in run.c fill in
+ * turn. A step that is stopped fails with G_IO_ERROR_CANCELLED.
  *
- * Every shard of a team takes every step. Each passes over the draws of its own variables, and
- * shares what it finds, so that all have the same state and decide alike. */
+ * Every shard of a team takes every step. Each reads the draws of its own variables and shares what
+ * it finds, so that all have the same state and decide alike. */
 #pragma once
 
 #include "job/job.h"
@@ -45,12 +45,12 @@ typedef struct
   double weighted_size; /* Kish's. */
   size_t max_lag;
 
-  /* As budget.h plans them. */
+  /* Set by plt_study_budget(). */
   double work_bytes;
   size_t max_fetched; /* Values that a block should not exceed. */
   bool keeps_every_lag;
 
-  double *fetched; /* For draws that are not side by side in memory; kept from sweep to sweep. */
+  double *fetched; /* For draws that are not side by side in memory; kept from pass to pass. */
   size_t fetched_size;
 
   PltProgress progress;
@@ -67,7 +67,7 @@ typedef struct
 } PltStudy;
 
 /* Reports progress, and fails if the user asked to stop. */
-bool plt_study_go_on (const PltStudy *study, GError **error);
+bool plt_study_check_stop (const PltStudy *study, GError **error);
 
 /* Whether this process has only the draws of its own variables. */
 static inline bool
@@ -83,11 +83,11 @@ plt_study_is_nested (const PltStudy *study)
 }
 
 /* Returns: (transfer none): study->fetched with room for @n_values, or NULL. */
-double *plt_study_take_room (PltStudy *study, size_t n_values, GError **error);
+double *plt_study_reserve_buffer (PltStudy *study, size_t n_values, GError **error);
 
 typedef bool (*PltStudyTask) (void *data, size_t task, int32_t thread, GError **error);
 
-/* As plt_cpu_run(), for tasks that may fail. */
+/* Runs @n_tasks on the CPU's threads. If any fails, @error is that of the first to do so. */
 bool plt_study_run (const PltStudy *study, size_t n_tasks, PltStudyTask task, void *data,
                     GError **error);
 
@@ -130,10 +130,11 @@ plt_study_is_judged (const PltStudy *study, size_t variable)
 typedef double (*PltPriority) (const PltStudy *study, size_t variable, const void *data);
 
 /* Returns: (transfer full): up to @limit variables, those of highest priority first. */
-GArray *plt_study_rank (const PltStudy *study, size_t limit, PltPriority priority,
-                        const void *data);
+GArray *plt_study_prioritise (const PltStudy *study, size_t limit, PltPriority priority,
+                              const void *data);
 
-/* The same, in the order of the files. */
+/* Returns: (transfer full): the @limit or fewer variables of highest priority, in the order of the
+ * files. */
 GArray *plt_study_pick (const PltStudy *study, size_t limit, PltPriority priority,
                         const void *data);
 

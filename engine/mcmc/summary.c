@@ -70,7 +70,7 @@ note_thinning (const PltStudy *study, Thinning thinning)
         thinning.lag_step);
 }
 
-/* Keeps the extremes in the order they came, so that a thinned trace covers the same ink. */
+/* Keeps the extremes in the order they came, so that a thinned trace looks like the whole one. */
 static void
 keep_extremes (const double *draws, size_t n, double pair[2])
 {
@@ -89,7 +89,7 @@ typedef struct
 {
   const PltVariableBlock *block;
   const Thinning *thinning;
-  double *points; /* A row for each chain of each of the member's own variables. */
+  double *points; /* A row for each chain of each of the shard's own variables. */
 } Traces;
 
 static bool
@@ -154,7 +154,7 @@ take_lags (const PltVariableBlock *block, const double *by_lag, size_t step, siz
       double *taken = plt_matrix_add_row (rows, NULL);
 
       for (size_t i = 0; i < n_lags; i++)
-        taken[i] = by_lag[row * block->sweep->n_lags + i * step];
+        taken[i] = by_lag[row * block->pass->n_lags + i * step];
     }
   return rows;
 }
@@ -169,7 +169,7 @@ report_autocorrelations (const PltVariableBlock *block, const double *by_lag,
                     take_lags (block, by_lag, thinning->lag_step, thinning->n_lags),
                     PLT_ROWS_APPEND);
   if (thinning->lag_step > 1 && block->study->keeps_every_lag)
-    plt_job_add_rows (job, PLT_MCMC_WHOLE_ACF, take_lags (block, by_lag, 1, block->sweep->n_lags),
+    plt_job_add_rows (job, PLT_MCMC_WHOLE_ACF, take_lags (block, by_lag, 1, block->pass->n_lags),
                       PLT_ROWS_UNSTORED);
 }
 
@@ -237,7 +237,7 @@ plt_study_summary (PltStudy *study, GError **error)
 {
   const bool are_weighted_chains = study->weights != NULL && !plt_study_is_nested (study);
   Thinning thinning = plan_thinning (study);
-  const PltPass sweep = {
+  const PltPass pass = {
     .variables = study->every_variable,
     .windows = study->kept,
     .n_windows = study->n_chains,
@@ -251,7 +251,7 @@ plt_study_summary (PltStudy *study, GError **error)
   report_plan (study, thinning);
   note_thinning (study, thinning);
   study->progress = (PltProgress){ .unit = N_ ("variable"), .total = (int64_t) study->n_variables };
-  if (!plt_study_pass (study, &sweep, error))
+  if (!plt_study_pass (study, &pass, error))
     return false;
 
   size_t n_judged = 0;

@@ -95,11 +95,11 @@ join_names (const PltStudy *study, const GArray *variables)
 static Culprits
 find_culprits (const PltStudy *study)
 {
-  g_autoptr (GArray) gravest = plt_study_rank (study, 1, concern_of, NULL);
+  g_autoptr (GArray) gravest = plt_study_prioritise (study, 1, concern_of, NULL);
   const double *finding = plt_study_finding (study, plt_index_at (gravest, 0));
   Culprits culprits = { .problem = (PltProblem) finding[PLT_FINDING_PROBLEM],
                         .odd_chain = (size_t) finding[PLT_FINDING_ODD_CHAIN] };
-  g_autoptr (GArray) alike = plt_study_rank (study, SIZE_MAX, badness_if_alike, &culprits);
+  g_autoptr (GArray) alike = plt_study_prioritise (study, SIZE_MAX, badness_if_alike, &culprits);
 
   culprits.worst = culprits.least_mixed = plt_index_at (alike, 0);
   for (size_t i = 1; i < alike->len; i++)
@@ -338,23 +338,23 @@ advise_other_than_length (const PltStudy *study, PltProblem problem)
 }
 
 static char *
-advise (const PltStudy *study, PltProblem problem, const PltTally *tally)
+advise (const PltStudy *study, PltProblem problem, const PltRunTotals *totals)
 {
   const char *other = advise_other_than_length (study, problem);
-  const PltNumberText more = plt_format_rounded (tally->more_draws, 2);
+  const PltNumberText more = plt_format_rounded (totals->more_draws, 2);
   const bool wants_burn_in = study->suggested_burn_in > study->options.burn_in;
 
   if (other != NULL)
     return g_strdup (other);
   if (problem == PLT_PROBLEM_TRANSIENT)
     return g_strdup_printf (_ ("try a burn-in of %.0f %%"), 100 * study->suggested_burn_in);
-  if (isnan (tally->more_draws))
+  if (isnan (totals->more_draws))
     return g_strdup (advise_other_than_length (study, PLT_PROBLEM_STUCK));
   if (wants_burn_in)
     return g_strdup_printf (_ ("try a burn-in of %.0f %%, or else run about %s more draws a chain"),
                             100 * study->suggested_burn_in, more.text);
-  if (tally->n_divergent > 0)
-    return g_strdup (plt_tally_sampler_advice (tally));
+  if (totals->n_divergent > 0)
+    return g_strdup (plt_totals_sampler_advice (totals));
   if (problem == PLT_PROBLEM_SEVERE_RHAT)
     return g_strdup_printf (
         _ ("look for drift in the traces, and run roughly %s more draws a chain"), more.text);
@@ -366,11 +366,12 @@ advise (const PltStudy *study, PltProblem problem, const PltTally *tally)
 }
 
 static void
-warn_of_variables (const PltStudy *study, const PltTally *tally, const GPtrArray *sampler_warnings)
+warn_of_variables (const PltStudy *study, const PltRunTotals *totals,
+                   const GPtrArray *sampler_warnings)
 {
   g_auto (Culprits) culprits = find_culprits (study);
   g_autofree char *problem = state_problem (study, &culprits);
-  g_autofree char *advice = advise (study, culprits.problem, tally);
+  g_autofree char *advice = advise (study, culprits.problem, totals);
 
   if (sampler_warnings->len > 0)
     plt_job_set_verdict (study->job, true, _ ("%s, and %s; %s."), problem,
@@ -381,15 +382,15 @@ warn_of_variables (const PltStudy *study, const PltTally *tally, const GPtrArray
 
 /* A pass says how many variables it covers, unless that is all that the files have. */
 static void
-pass (const PltStudy *study, const PltTally *tally)
+pass (const PltStudy *study, const PltRunTotals *totals)
 {
   const size_t n_in_files = study->draws->all->n_variables;
-  const PltNumberText ess = plt_format_exact (floor (tally->min_ess));
+  const PltNumberText ess = plt_format_exact (floor (totals->min_ess));
   g_autofree char *scope =
-      tally->n_judged < n_in_files ? g_strdup_printf (
+      totals->n_judged < n_in_files ? g_strdup_printf (
           _ (" That covers %zu of the %zu variables; the rest are constant or left out."),
-          tally->n_judged, n_in_files)
-                                   : g_strdup ("");
+          totals->n_judged, n_in_files)
+                                    : g_strdup ("");
 
   if (plt_study_is_nested (study))
     plt_job_set_verdict (
@@ -400,21 +401,21 @@ pass (const PltStudy *study, const PltTally *tally)
     plt_job_set_verdict (study->job, false,
                          _ ("No sign of trouble: R-hat is at most %s and every effective sample "
                             "size is at least %s.%s"),
-                         plt_format_rounded (tally->max_rhat, 4).text, ess.text, scope);
+                         plt_format_rounded (totals->max_rhat, 4).text, ess.text, scope);
 }
 
 void
-plt_study_give_verdict (const PltStudy *study, const PltTally *tally)
+plt_study_give_verdict (const PltStudy *study, const PltRunTotals *totals)
 {
-  g_autoptr (GPtrArray) sampler_warnings = plt_tally_list_sampler_warnings (tally);
+  g_autoptr (GPtrArray) sampler_warnings = plt_totals_list_sampler_warnings (totals);
 
-  if (tally->n_flagged > 0)
-    warn_of_variables (study, tally, sampler_warnings);
-  else if (tally->are_parameters_constant)
+  if (totals->n_flagged > 0)
+    warn_of_variables (study, totals, sampler_warnings);
+  else if (totals->are_parameters_constant)
     plt_job_set_verdict (study->job, true,
                          _ ("Nothing to judge: no parameter ever changes; either they are all "
                             "fixed or the sampler never moved."));
-  else if (tally->n_judged == 0)
+  else if (totals->n_judged == 0)
     plt_job_set_verdict (study->job, true,
                          _ ("Nothing to judge: there is no parameter among the variables."));
   else if (sampler_warnings->len > 0)
@@ -422,12 +423,12 @@ plt_study_give_verdict (const PltStudy *study, const PltTally *tally)
                          study->n_chains > 1 ? _ ("The chains agree, but %s; %s.")
                                              : _ ("The chain's halves agree, but %s; %s."),
                          (const char *) sampler_warnings->pdata[0],
-                         plt_tally_sampler_advice (tally));
+                         plt_totals_sampler_advice (totals));
   else if (study->draws->all->has_unread_variables && !study->options.gave_variables)
     plt_job_set_verdict (study->job, true,
                          _ ("Cannot be judged in full: some variables could not be read, though "
                             "the rest show no sign of trouble; save them as plain numbers, or name "
                             "those that matter with ⟦--variables⟧."));
   else
-    pass (study, tally);
+    pass (study, totals);
 }

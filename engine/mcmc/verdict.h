@@ -1,6 +1,6 @@
-/* The run in a sentence: what is wrong, in which variables, and what to do about it. */
+/* The verdict: one sentence on what is wrong with a run, in which variables, and what to do. */
 #pragma once
 
-#include "mcmc/tally.h"
+#include "mcmc/totals.h"
 
-void plt_study_give_verdict (const PltStudy *study, const PltTally *tally);
+void plt_study_give_verdict (const PltStudy *study, const PltRunTotals *totals);

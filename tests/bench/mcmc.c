@@ -28,13 +28,13 @@ typedef struct
   const double **rows;
   size_t n_loaded; /* Variables on the device. */
   double *summaries;
-} Sweep;
+} Workload;
 
 /* Draws stay on a device that takes them as one block; other devices load each in its turn. */
 static bool
-sweep (void *data, GError **error)
+run_pass (void *data, GError **error)
 {
-  Sweep *self = data;
+  Workload *self = data;
   const Setting *setting = &self->setting;
   bool ok = true;
 
@@ -66,7 +66,7 @@ fail (GError **error)
 
 /* Each check is of the last variable. */
 static bool
-check_autocorrelations (const Sweep *self, GError **error)
+check_autocorrelations (const Workload *self, GError **error)
 {
   const Setting *setting = &self->setting;
   const size_t n_rows = self->n_loaded * setting->n_chains, n_lags = setting->n_lags;
@@ -84,7 +84,7 @@ check_autocorrelations (const Sweep *self, GError **error)
 }
 
 static bool
-check_summary (const Sweep *self, GError **error)
+check_summary (const Workload *self, GError **error)
 {
   const size_t last = self->setting.n_variables - 1, n_chains = self->setting.n_chains;
   double want[PLT_N_SUMMARY_COLUMNS];
@@ -118,11 +118,11 @@ measure (const PltBench *bench, Setting setting, double *milliseconds, GError **
   g_autofree double *series = g_new (double, n_values);
   g_autofree const double **rows = g_new (const double *, setting.n_variables *setting.n_chains);
   g_autofree double *summaries = g_new (double, setting.n_variables *PLT_N_SUMMARY_COLUMNS);
-  Sweep self = { .setting = setting,
-                 .lengths = lengths,
-                 .ops = bench->device->solvers[PLT_FLOAT64]->mcmc,
-                 .rows = rows,
-                 .summaries = summaries };
+  Workload self = { .setting = setting,
+                    .lengths = lengths,
+                    .ops = bench->device->solvers[PLT_FLOAT64]->mcmc,
+                    .rows = rows,
+                    .summaries = summaries };
 
   plt_fill_autoregression (series, n_values, CORRELATION, 0);
   for (size_t row = 0; row < setting.n_variables * setting.n_chains; row++)
@@ -131,7 +131,7 @@ measure (const PltBench *bench, Setting setting, double *milliseconds, GError **
   if (self.mcmc == NULL)
     return false;
 
-  const bool ok = plt_bench_time (sweep, &self, milliseconds, error)
+  const bool ok = plt_bench_time (run_pass, &self, milliseconds, error)
                   && (setting.n_lags > 0 ? check_autocorrelations : check_summary) (&self, error);
 
   self.ops->free (self.mcmc);

@@ -77,18 +77,18 @@ START_TEST (odd_draws_get_sensible_figures)
 }
 END_TEST
 
-START_TEST (short_chains_crowds_and_weights_are_drawn)
+START_TEST (short_chains_many_chains_and_weights_are_drawn)
 {
   const PltMadeUp *pair = PLT_VARIABLES (PLT_SOUND ("x"), PLT_SOUND ("y"));
   g_autoptr (PltRun) one_draw = plt_diagnose_made_up (pair, PLT_LENGTHS (1), NULL);
-  g_autoptr (PltRun) crowd =
+  g_autoptr (PltRun) many =
       plt_diagnose_made_up (pair, PLT_LENGTHS (30, 30, 30, 30, 30, 30, 30, 30, 30), NULL);
   g_autoptr (PltRun) weighted = plt_diagnose_made_up (
       PLT_VARIABLES (PLT_SOUND ("x"), PLT_SOUND ("y"), PLT_VARIABLE ("weight", positive)),
       PLT_LENGTHS (50, 40), NULL);
 
   ck_assert_uint_eq (draw_figures (one_draw, 0), 5);
-  ck_assert_uint_eq (draw_figures (crowd, 0), N_FIGURES);
+  ck_assert_uint_eq (draw_figures (many, 0), N_FIGURES);
   ck_assert_uint_eq (draw_figures (weighted, 0), 6);
 }
 END_TEST
@@ -169,7 +169,7 @@ void
 plt_test_register (void)
 {
   plt_test_add (odd_draws_get_sensible_figures, G_N_ELEMENTS (oddities));
-  plt_test_add (short_chains_crowds_and_weights_are_drawn, 1);
+  plt_test_add (short_chains_many_chains_and_weights_are_drawn, 1);
   plt_test_add (a_run_can_be_shown_at_any_stage, 1);
   plt_test_add (the_trace_shades_the_burn_in_and_the_corner_marks_divergences, 1);
   plt_test_add (the_table_has_the_worst_first_and_digits_that_resolve_the_spread, 1);

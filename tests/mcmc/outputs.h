@@ -7,7 +7,7 @@
 /* Returns: (transfer full): a run that finished, with its files in the scratch folder "out". */
 PltRun *plt_test_diagnose (const char *const *paths, const char *const *settings);
 
-/* These return (transfer full). */
+/* Returns: (transfer full): the CSV at @path, or the result file called @name. */
 PltTable *plt_test_table (const char *path);
 PltTable *plt_test_output (const char *name);
 

@@ -1,6 +1,6 @@
 /* How often the verdict warns of sound chains, and of chains with a fault, on seeded
  * autoregressions. Each variable is judged by limits that depend on how many there are, and on
- * nothing else about the others, so one run gives as many trials of detection as it has variables.
+ * nothing else about the others, so one run gives as many tests of detection as it has variables.
  */
 #include "mcmc/plain.h"
 #include "mcmc/results.h"
@@ -38,42 +38,42 @@ typedef struct
   double correlation;
   Change change;
   size_t n_runs;
-} Trials;
+} Scenario;
 
 static void
-write_npy_header (FILE *file, const Trials *trials)
+write_npy_header (FILE *file, const Scenario *scenario)
 {
   static const char magic[] = { '\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, 118, 0 };
   g_autofree char *header =
       g_strdup_printf ("{'descr': '<f8', 'fortran_order': False, 'shape': (%zu, %zu, %zu), }",
-                       trials->n_chains, trials->n_draws, trials->n_variables);
+                       scenario->n_chains, scenario->n_draws, scenario->n_variables);
 
   fwrite (magic, 1, sizeof magic, file);
   fprintf (file, "%-117s\n", header);
 }
 
-/* @changes has one for each variable, or is NULL. Those without one have that of the trials. */
+/* @changes has one for each variable, or is NULL. Those without one have the scenario's. */
 static PltRun *
-diagnose (const Trials *trials, const Change *changes, uint64_t seed)
+diagnose (const Scenario *scenario, const Change *changes, uint64_t seed)
 {
-  const size_t n = trials->n_draws, n_variables = trials->n_variables;
+  const size_t n = scenario->n_draws, n_variables = scenario->n_variables;
   const char *path = plt_test_scratch_path ("draws.npy");
   g_autofree double *rows = g_new (double, n *n_variables);
   g_autofree double *noise = g_new (double, n);
   FILE *file = fopen (path, "wb");
 
-  write_npy_header (file, trials);
-  for (size_t chain = 0; chain < trials->n_chains; chain++)
+  write_npy_header (file, scenario);
+  for (size_t chain = 0; chain < scenario->n_chains; chain++)
     {
       for (size_t variable = 0; variable < n_variables; variable++)
         {
-          const Change change = (changes != NULL ? changes[variable] : NULL) ?: trials->change;
+          const Change change = (changes != NULL ? changes[variable] : NULL) ?: scenario->change;
 
-          plt_fill_autoregression (noise, n, trials->correlation,
+          plt_fill_autoregression (noise, n, scenario->correlation,
                                    seed << 40 | chain << 20 | variable);
           for (size_t i = 0; i < n; i++)
             rows[i * n_variables + variable] =
-                change (noise[i], (double) i / (double) n, chain == trials->n_chains - 1);
+                change (noise[i], (double) i / (double) n, chain == scenario->n_chains - 1);
         }
       fwrite (rows, sizeof *rows, n * n_variables, file);
     }
@@ -85,7 +85,7 @@ diagnose (const Trials *trials, const Change *changes, uint64_t seed)
   return run;
 }
 
-static const Trials sound_trials[] = {
+static const Scenario sound_scenarios[] = {
   { 4, N_USUAL_DRAWS, 1, USUAL, sound, 200 },
   { 4, N_USUAL_DRAWS, 20, USUAL, sound, 70 },
   { 4, N_USUAL_DRAWS, 500, USUAL, sound, 2 },
@@ -101,19 +101,19 @@ static const Trials sound_trials[] = {
 
 START_TEST (sound_chains_seldom_get_a_warning_or_a_burn_in)
 {
-  const Trials *trials = &sound_trials[_i];
+  const Scenario *scenario = &sound_scenarios[_i];
   double n_warned = 0, n_burned = 0;
 
-  for (size_t i = 0; i < trials->n_runs; i++)
+  for (size_t i = 0; i < scenario->n_runs; i++)
     {
-      g_autoptr (PltRun) run = diagnose (trials, NULL, 1000 * (size_t) _i + i);
+      g_autoptr (PltRun) run = diagnose (scenario, NULL, 1000 * (size_t) _i + i);
 
       n_warned += run->record->has_warnings;
       n_burned += plt_record_metric (run->record, "suggested_burn_in") != 0;
     }
-  printf ("# %g warnings and %g burn-ins in %zu runs\n", n_warned, n_burned, trials->n_runs);
-  ck_assert_double_lt (n_warned / (double) trials->n_runs, MAX_FALSE_ALARMS);
-  ck_assert_double_lt (n_burned / (double) trials->n_runs, MAX_FALSE_ALARMS);
+  printf ("# %g warnings and %g burn-ins in %zu runs\n", n_warned, n_burned, scenario->n_runs);
+  ck_assert_double_lt (n_warned / (double) scenario->n_runs, MAX_FALSE_ALARMS);
+  ck_assert_double_lt (n_burned / (double) scenario->n_runs, MAX_FALSE_ALARMS);
 }
 END_TEST
 
@@ -137,35 +137,35 @@ static const struct
 
 /* Returns: (transfer full): the fault of each of the variables of all runs, or -1 for none. */
 static GArray *
-deal_faults (size_t n_variables)
+assign_faults (size_t n_variables)
 {
-  GArray *dealt = g_array_new (false, false, sizeof (ptrdiff_t));
-  const size_t scale = n_variables == 1 ? 1 : 3; /* A trial that takes a whole run is slow. */
+  GArray *assigned = g_array_new (false, false, sizeof (ptrdiff_t));
+  const size_t scale = n_variables == 1 ? 1 : 3; /* A test that takes a whole run is slow. */
 
   for (ptrdiff_t fault = 0; fault < (ptrdiff_t) G_N_ELEMENTS (faults); fault++)
     for (size_t i = 0; i < faults[fault].n_trials * scale / 2; i++)
-      g_array_append_val (dealt, fault);
-  while (dealt->len % n_variables != 0)
-    g_array_append_val (dealt, (ptrdiff_t){ -1 });
-  return dealt;
+      g_array_append_val (assigned, fault);
+  while (assigned->len % n_variables != 0)
+    g_array_append_val (assigned, (ptrdiff_t){ -1 });
+  return assigned;
 }
 
 START_TEST (faults_are_found_as_often_as_they_should_be)
 {
-  const Trials trials = { 4, N_USUAL_DRAWS, sizes[_i], USUAL, sound, 1 };
-  g_autoptr (GArray) dealt = deal_faults (trials.n_variables);
-  g_autofree Change *changes = g_new0 (Change, trials.n_variables);
+  const Scenario scenario = { 4, N_USUAL_DRAWS, sizes[_i], USUAL, sound, 1 };
+  g_autoptr (GArray) assigned = assign_faults (scenario.n_variables);
+  g_autofree Change *changes = g_new0 (Change, scenario.n_variables);
   double n_tried[G_N_ELEMENTS (faults)] = { 0 }, n_found[G_N_ELEMENTS (faults)] = { 0 };
 
-  for (size_t first = 0; first < dealt->len; first += trials.n_variables)
+  for (size_t first = 0; first < assigned->len; first += scenario.n_variables)
     {
-      const ptrdiff_t *fault = &g_array_index (dealt, ptrdiff_t, first);
+      const ptrdiff_t *fault = &g_array_index (assigned, ptrdiff_t, first);
 
-      for (size_t i = 0; i < trials.n_variables; i++)
+      for (size_t i = 0; i < scenario.n_variables; i++)
         changes[i] = fault[i] >= 0 ? faults[fault[i]].change : NULL;
 
-      g_autoptr (PltRun) run = diagnose (&trials, changes, 100000 * (1 + (size_t) _i) + first);
-      for (size_t i = 0; i < trials.n_variables; i++)
+      g_autoptr (PltRun) run = diagnose (&scenario, changes, 100000 * (1 + (size_t) _i) + first);
+      for (size_t i = 0; i < scenario.n_variables; i++)
         {
           const bool is_flagged =
               plt_matrix_row (plt_run_matrix (run, PLT_MCMC_FINDINGS), i)[PLT_FINDING_CONCERN] > 0;
@@ -190,6 +190,6 @@ END_TEST
 void
 plt_test_register (void)
 {
-  plt_test_add (sound_chains_seldom_get_a_warning_or_a_burn_in, G_N_ELEMENTS (sound_trials));
+  plt_test_add (sound_chains_seldom_get_a_warning_or_a_burn_in, G_N_ELEMENTS (sound_scenarios));
   plt_test_add (faults_are_found_as_often_as_they_should_be, G_N_ELEMENTS (sizes));
 }

@@ -1,4 +1,7 @@
-/* Each worker takes whole variables, so that a variable stays in one core's cache from its sort to
+/* The state of an analysis on the CPU, which borrows a block of n_variables x n_chains rows of
+ * draws, and the moments and autocorrelations of those rows.
+ *
+ * Each worker takes whole variables, so that a variable stays in one core's cache from its sort to
  * its last diagnostic, and no sum crosses threads. */
 #pragma once
 

@@ -1,4 +1,7 @@
-/* A row is cut into segments at least as long as the lags, so a draw meets only those of its own
+/* Computes sums[n_lags]: for each lag k, the sum of d[i] d[i + k] over one or more rows, where d is
+ * a row's deviations from its mean.
+ *
+ * A row is cut into segments at least as long as the lags, so a draw meets only those of its own
  * segment and the next. With X[j] the transform of segment j, padded with zeros to twice its
  * length, the sums are the inverse transform of
  *

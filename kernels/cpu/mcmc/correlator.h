@@ -1,4 +1,6 @@
-/* Sums of lagged products of deviations: the unscaled autocovariance. */
+/* The unscaled autocovariance on the CPU. Gives
+ * sums[n_lags]: for each lag k, the sum of d[i] d[i + k] over one or more rows, where d is a
+ * row's deviations from its mean. */
 #pragma once
 
 #include "cpu/mcmc/fourier.h"

@@ -1,4 +1,6 @@
-/* A draw's position and the leading bits of its key share one word, which halves what a radix sort
+/* Sorts draws[n] into keys[n] and positions[n], with a radix sort.
+ *
+ * A draw's position and the leading bits of its key share one word, which halves what a radix sort
  * moves. Those bits tell most draws apart; the runs that agree in them are then sorted alone. */
 #include "cpu/mcmc/ranking.h"
 

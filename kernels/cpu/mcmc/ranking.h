@@ -1,4 +1,5 @@
-/* One variable's draws in order. A single sort serves quantiles, the interval and both ranks. */
+/* One variable's n draws, sorted. One sort gives the quantiles, the highest-density interval, the
+ * ranks and the folded ranks (those of the distances from the median). */
 #pragma once
 
 #include "cpu/device.h"

@@ -1,5 +1,5 @@
-/* The table of normal scores, on which long chains would spend a quarter of their time if each
- * entry were solved for.
+/* Fills the table of normal scores: the standard normal quantile z for each rank among n draws.
+ * Solving for each entry would take a quarter of the time of a long chain.
  *
  * Away from the tail, neighbouring scores are so close that four terms of Taylor's series about one
  * give the next few to the last digit. With u the step in probability over the density at z, that

@@ -1,3 +1,5 @@
+/* Moments and autocorrelations of rows of draws. One block reduces one row: a chain, or half of
+ * one, of one variable. */
 #include "cuda/mcmc/analysis.cuh"
 
 #include "cuda/reduce.cuh"

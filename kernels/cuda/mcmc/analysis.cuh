@@ -1,4 +1,7 @@
-/* Each step runs on all the variables of a block at once. Only a few numbers for each row, and the
+/* The state of an analysis on a GPU, which holds a block of draws[n_variables x n_draws] with each
+ * variable's chains end to end.
+ *
+ * Each step runs on all the variables of a block at once. Only a few numbers for each row, and the
  * lag sums, come back to the host. */
 #pragma once
 

@@ -1,4 +1,7 @@
-/* Library transforms would write the padded rows to memory and cross them several times. The fused
+/* Computes sums[n_lags]: for each lag k, the sum of d[i] d[i + k] over one or more rows, where d is
+ * a row's deviations from its mean.
+ *
+ * Library transforms would write the padded rows to memory and cross them several times. The fused
  * kernel reads the draws from memory once and writes only the result.
  *
  * A row is cut into segments of P pieces of 4096 draws, at least as long as the lags, and padded
@@ -85,7 +88,7 @@ add_power (Points &sum, Points &before, const Points &x, double sign)
     }
 }
 
-/* A block for each residue of each sum. */
+/* One block computes partial_sums[4096] for one residue of one sum, from that sum's rows. */
 __global__ void
 __launch_bounds__ (FFT_THREADS, 1) correlate_segments (Segments job, double2 *partial_sums)
 {

@@ -1,6 +1,6 @@
-/* A transform of 4096 points that lives in the registers of one block: 256 threads with 16 points
- * each, in three passes of radix 16. Between passes the points cross shared memory, real parts
- * first, which keeps the block within the 48 KB that every card gives. */
+/* A complex Fourier transform of 4096 points that lives in the registers of one block: 256 threads
+ * with 16 points each, in three passes of radix 16. Between passes the points cross shared memory,
+ * real parts first, which keeps the block within the 48 KB that every card gives. */
 #pragma once
 
 #include <stdint.h>

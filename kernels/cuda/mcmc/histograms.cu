@@ -1,4 +1,7 @@
-/* Blocks count in shared memory and then add to the result. The atomics are on integers, so their
+/* Counts rows of draws into histograms[n_histograms x (n_bins + 1)]. The grid has one x for each
+ * histogram, and its y splits that histogram's draws.
+ *
+ * Blocks count in shared memory and then add to the result. The atomics are on integers, so their
  * order does not matter. */
 #include "cuda/mcmc/histograms.cuh"
 

@@ -1,4 +1,5 @@
-/* The draws are centred a slab at a time, and cuBLAS adds each slab's products to the sums. */
+/* S[n_variables x n_variables] = X X', for the centred and weighted draws X[n_variables x n_draws].
+ * A kernel centres a slab of up to MAX_SLAB_DRAWS columns, and cuBLAS adds its products to S. */
 #include "cuda/mcmc/products.cuh"
 
 namespace

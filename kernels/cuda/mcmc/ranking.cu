@@ -1,4 +1,6 @@
-/* All of a block's draws are sorted together by value, and then, stably, by variable. Unlike a
+/* Sorts draws[n_variables x n] into keys and tags of that shape, each row in rising order.
+ *
+ * All of a block's draws are sorted together by value, and then, stably, by variable. Unlike a
  * segmented sort, that fills the card whether the variables are few and long or many and short. */
 #include "cuda/mcmc/ranking.cuh"
 
@@ -156,7 +158,7 @@ count_leading (size_t n, Test test)
   return low;
 }
 
-/* The same, where the answer is usually 0. */
+/* Returns: how many of 0 to @n - 1 pass @test before the first fails; quick when none does. */
 template <typename Test>
 __device__ __forceinline__ size_t
 count_ties (size_t n, Test test)

@@ -1,5 +1,6 @@
-/* The draws of a block's variables in order. A single sort serves quantiles, intervals and both
- * ranks. Every pointer is to the card's memory, and the functions only launch their work. */
+/* A block's draws[n_variables x n], with each variable's sorted. One sort gives the quantiles, the
+ * highest-density interval, the ranks and the folded ranks. Every pointer is to the card's memory,
+ * and the functions only launch their work. */
 #pragma once
 
 #include "cuda/device.cuh"

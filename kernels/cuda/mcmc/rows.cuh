@@ -1,4 +1,5 @@
-/* The same spans of each variable of a block, as one list of rows. */
+/* A view of values[n_variables x variable_stride] as n_variables x n_spans rows: row
+ * v n_spans + s is span s of variable v. */
 #pragma once
 
 #include "shared/mcmc/chain-layout.h"

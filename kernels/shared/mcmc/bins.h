@@ -1,4 +1,5 @@
-/* Histograms of draws. Each has one more bin at its end, for the draws outside its range. */
+/* Histograms of draws. One of n_bins equal bins is n_bins + 1 integer masses, the last of which
+ * counts the draws outside its range. */
 #pragma once
 
 #include "math/real.h"

@@ -52,11 +52,11 @@ plt_series_threshold (PltMixingSeries series, const PltQuantiles *common)
 typedef struct
 {
   PltMixingSeries series;
-  double n_draws, length; /* In all the halves, and in one on average. */
-  double within;          /* The mean of the halves' variances. */
-  double between;         /* The variance of their means. */
-  double drift;           /* The mean of the second halves less that of the first. */
-  PltOutlier outlier;     /* Of a ranked series. */
+  double n_draws, length;   /* In all the halves, and in one on average. */
+  double within;            /* The mean of the halves' variances. */
+  double between;           /* The variance of their means. */
+  double drift;             /* The mean of the second halves less that of the first. */
+  PltOutlyingChain outlier; /* Of a ranked series. */
 
   /* NaN until they are settled. The second leaves out the variance between the halves. */
   double ess, tau_within;

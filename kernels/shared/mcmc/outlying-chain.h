@@ -18,12 +18,12 @@ typedef struct
   double chain;    /* From 0. NaN if there are too few chains, or most have the same mean. */
   double distance; /* Of its mean from the median of all. */
   double scatter;  /* The standard deviation of the chains' means, from their MAD. */
-} PltOutlier;
+} PltOutlyingChain;
 
-static inline PltOutlier
+static inline PltOutlyingChain
 plt_outlier_none (void)
 {
-  const PltOutlier outlier = { NAN, NAN, NAN };
+  const PltOutlyingChain outlier = { NAN, NAN, NAN };
 
   return outlier;
 }
@@ -43,10 +43,10 @@ plt_median_in_place (double *values, size_t n)
 }
 
 /* @halves has two entries for each chain, with finite means. */
-static inline PltOutlier
+static inline PltOutlyingChain
 plt_outlier_find (const PltMoments *halves, size_t n_chains, double mean_length)
 {
-  PltOutlier outlier = { 0, 0, 0 };
+  PltOutlyingChain outlier = { 0, 0, 0 };
 
   if (n_chains < PLT_MIN_CHAINS_FOR_OUTLIER)
     return plt_outlier_none ();

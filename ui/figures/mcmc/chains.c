@@ -211,13 +211,13 @@ plt_mcmc_ranks (const PltRun *run, size_t variable)
   if (n_chains < 2)
     return NULL;
 
-  const bool is_crowd = n_chains > PLT_MAX_NAMED_CHAINS;
-  const size_t n_columns = is_crowd ? 1 : n_chains <= 3 ? n_chains : (n_chains + 1) / 2;
+  const bool has_many_chains = n_chains > PLT_MAX_NAMED_CHAINS;
+  const size_t n_columns = has_many_chains ? 1 : n_chains <= 3 ? n_chains : (n_chains + 1) / 2;
   const size_t n_bins = plt_stored_along (ranks, (size_t) row, PLT_COLUMN_SHARE).length;
   g_autofree double *relative = relative_ranks (ranks, (size_t) row, n_chains, n_bins);
   PltFigure *figure = plt_mcmc_figure_new (run, variable, _ ("Ranks of %s"), n_columns);
 
-  if (is_crowd)
+  if (has_many_chains)
     add_rank_map (figure, run, relative, n_bins);
   else
     for (size_t chain = 0; chain < n_chains; chain++)

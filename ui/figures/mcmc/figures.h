@@ -1,4 +1,5 @@
-/* The figures of an MCMC run, and what they share. */
+/* The figures of an MCMC run, and the parts that they share. Each builder returns (transfer full) a
+ * figure, or NULL if the run has no tables for it yet. */
 #pragma once
 
 #include "figures/presenter.h"
@@ -23,18 +24,18 @@ PltFigure *plt_mcmc_intervals (const PltRun *run, size_t unused);
 size_t plt_mcmc_count_interval_pages (const PltRun *run, size_t unused);
 PltFigure *plt_mcmc_interval_page (const PltRun *run, size_t unused, size_t page);
 
-/* More chains than this are drawn as a crowd, with no legend. */
+/* More chains than this are drawn alike, in one faint colour and with no legend. */
 #define PLT_MAX_NAMED_CHAINS 8
 
-/* Of those that have been computed. */
+/* Counts the variables that have been summarised so far. */
 size_t plt_mcmc_n_variables (const PltRun *run);
 
-/* These need the run to have a variable. */
+/* The functions below need a run with at least one variable summarised. */
 size_t plt_mcmc_n_chains (const PltRun *run);
 const char *plt_mcmc_label (const PltRun *run, size_t variable);
 PltInterval plt_mcmc_kept_lengths (const PltRun *run);
 
-/* Returns: (transfer full): "Chain 3", or NULL for one of a crowd. */
+/* Returns: (transfer full): "Chain 3", or NULL if there are too many chains to name. */
 char *plt_mcmc_chain_name (const PltRun *run, size_t chain);
 
 /* A chain keeps its colour when others are left out. */

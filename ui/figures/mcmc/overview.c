@@ -77,7 +77,7 @@ plt_mcmc_all_autocorrelations (const PltRun *run, size_t unused)
   PltPanel *panel = plt_mcmc_add_lag_panel (figure, run);
   const size_t n_curves = MIN (order->len, MAX_CURVES);
 
-  /* The crowd goes first, to lie behind. */
+  /* The unnamed curves go first, to lie behind. */
   for (size_t i = 0; i < n_curves; i++)
     {
       const size_t place = (i + MIN (n_curves, N_NAMED_CURVES)) % n_curves;

@@ -1,4 +1,5 @@
-/* The extremes over the variables that are judged, and the totals over the chains. */
+/* The figures of a whole run: the extremes over the variables that are judged, and the totals over
+ * the chains. */
 #pragma once
 
 #include "mcmc/study.h"
@@ -13,12 +14,12 @@ typedef struct
   size_t n_judged, n_flagged, n_constant;
   size_t n_high_by_chance; /* Variables with an R-hat above PLT_SOUND_RHAT and within its limit. */
   bool are_parameters_constant; /* All of them, and there is one. */
-} PltTally;
+} PltRunTotals;
 
-PltTally plt_tally_take (const PltStudy *study);
+PltRunTotals plt_totals_find (const PltStudy *study);
 
 /* Returns: (transfer full): the sampler's own warnings as clauses, the gravest first. */
-GPtrArray *plt_tally_list_sampler_warnings (const PltTally *tally);
+GPtrArray *plt_totals_list_sampler_warnings (const PltRunTotals *totals);
 
-/* What to do about the gravest of them. */
-const char *plt_tally_sampler_advice (const PltTally *tally);
+/* What to do about the gravest of the sampler's warnings. */
+const char *plt_totals_sampler_advice (const PltRunTotals *totals);

@@ -1,4 +1,4 @@
-#include "mcmc/tally.h"
+#include "mcmc/totals.h"
 
 #include "base/format.h"
 #include "mcmc/findings.h"
@@ -14,24 +14,24 @@ add_known (double sum, double term)
 }
 
 static void
-add_variable (const PltStudy *study, size_t variable, PltTally *tally)
+add_variable (const PltStudy *study, size_t variable, PltRunTotals *totals)
 {
   const double *summary = plt_matrix_row (study->summary, variable);
   const double *finding = plt_study_finding (study, variable);
 
-  tally->n_constant += finding[PLT_FINDING_PROBLEM] == PLT_PROBLEM_CONSTANT;
-  tally->n_flagged += finding[PLT_FINDING_CONCERN] > 0;
+  totals->n_constant += finding[PLT_FINDING_PROBLEM] == PLT_PROBLEM_CONSTANT;
+  totals->n_flagged += finding[PLT_FINDING_CONCERN] > 0;
   if (finding[PLT_FINDING_CONCERN] < 0)
     return;
-  tally->n_judged++;
-  tally->n_high_by_chance +=
+  totals->n_judged++;
+  totals->n_high_by_chance +=
       finding[PLT_FINDING_CONCERN] == 0 && finding[PLT_FINDING_RHAT] > PLT_SOUND_RHAT;
-  tally->max_rhat =
-      fmax (tally->max_rhat, fmax (summary[PLT_SUMMARY_RHAT], finding[PLT_FINDING_RHAT]));
-  tally->min_ess_bulk = fmin (tally->min_ess_bulk, summary[PLT_SUMMARY_ESS_BULK]);
-  tally->min_ess_tail = fmin (tally->min_ess_tail, summary[PLT_SUMMARY_ESS_TAIL]);
-  tally->min_ess = fmin (tally->min_ess, finding[PLT_FINDING_ESS]);
-  tally->max_tau = fmax (tally->max_tau, finding[PLT_FINDING_TAU]);
+  totals->max_rhat =
+      fmax (totals->max_rhat, fmax (summary[PLT_SUMMARY_RHAT], finding[PLT_FINDING_RHAT]));
+  totals->min_ess_bulk = fmin (totals->min_ess_bulk, summary[PLT_SUMMARY_ESS_BULK]);
+  totals->min_ess_tail = fmin (totals->min_ess_tail, summary[PLT_SUMMARY_ESS_TAIL]);
+  totals->min_ess = fmin (totals->min_ess, finding[PLT_FINDING_ESS]);
+  totals->max_tau = fmax (totals->max_tau, finding[PLT_FINDING_TAU]);
 }
 
 static bool
@@ -75,64 +75,64 @@ count_more_draws (const PltStudy *study)
   return ceil (n / unit) * unit;
 }
 
-PltTally
-plt_tally_take (const PltStudy *study)
+PltRunTotals
+plt_totals_find (const PltStudy *study)
 {
-  PltTally tally = { .max_rhat = NAN,
-                     .min_ess_bulk = NAN,
-                     .min_ess_tail = NAN,
-                     .max_tau = NAN,
-                     .min_ess = NAN,
-                     .more_draws = count_more_draws (study),
-                     .n_divergent = NAN,
-                     .n_at_max_depth = NAN,
-                     .min_ebfmi = NAN,
-                     .acceptance = NAN,
-                     .are_parameters_constant = are_parameters_constant (study) };
+  PltRunTotals totals = { .max_rhat = NAN,
+                          .min_ess_bulk = NAN,
+                          .min_ess_tail = NAN,
+                          .max_tau = NAN,
+                          .min_ess = NAN,
+                          .more_draws = count_more_draws (study),
+                          .n_divergent = NAN,
+                          .n_at_max_depth = NAN,
+                          .min_ebfmi = NAN,
+                          .acceptance = NAN,
+                          .are_parameters_constant = are_parameters_constant (study) };
   double n_with_acceptance = 0;
 
   for (size_t variable = 0; variable < study->n_variables; variable++)
-    add_variable (study, variable, &tally);
+    add_variable (study, variable, &totals);
   for (size_t i = 0; i < study->n_chains; i++)
     {
       const double *chain = plt_matrix_row (study->chains, i);
 
-      tally.n_divergent = add_known (tally.n_divergent, chain[PLT_CHAIN_DIVERGENT]);
-      tally.n_at_max_depth = add_known (tally.n_at_max_depth, chain[PLT_CHAIN_AT_MAX_DEPTH]);
-      tally.min_ebfmi = fmin (tally.min_ebfmi, chain[PLT_CHAIN_EBFMI]);
-      tally.acceptance =
-          add_known (tally.acceptance, chain[PLT_CHAIN_ACCEPTANCE] * chain[PLT_CHAIN_KEPT]);
+      totals.n_divergent = add_known (totals.n_divergent, chain[PLT_CHAIN_DIVERGENT]);
+      totals.n_at_max_depth = add_known (totals.n_at_max_depth, chain[PLT_CHAIN_AT_MAX_DEPTH]);
+      totals.min_ebfmi = fmin (totals.min_ebfmi, chain[PLT_CHAIN_EBFMI]);
+      totals.acceptance =
+          add_known (totals.acceptance, chain[PLT_CHAIN_ACCEPTANCE] * chain[PLT_CHAIN_KEPT]);
       n_with_acceptance += isnan (chain[PLT_CHAIN_ACCEPTANCE]) ? 0 : chain[PLT_CHAIN_KEPT];
     }
-  tally.acceptance /= n_with_acceptance;
-  return tally;
+  totals.acceptance /= n_with_acceptance;
+  return totals;
 }
 
 GPtrArray *
-plt_tally_list_sampler_warnings (const PltTally *tally)
+plt_totals_list_sampler_warnings (const PltRunTotals *totals)
 {
   GPtrArray *clauses = g_ptr_array_new_with_free_func (g_free);
 
-  if (tally->n_divergent > 0)
+  if (totals->n_divergent > 0)
     g_ptr_array_add (clauses, g_strdup_printf (ngettext ("%zu draw diverged", "%zu draws diverged",
-                                                         (size_t) tally->n_divergent),
-                                               (size_t) tally->n_divergent));
-  if (tally->min_ebfmi < MIN_EBFMI)
+                                                         (size_t) totals->n_divergent),
+                                               (size_t) totals->n_divergent));
+  if (totals->min_ebfmi < MIN_EBFMI)
     g_ptr_array_add (clauses, g_strdup_printf (_ ("E-BFMI is only %s"),
-                                               plt_format_rounded (tally->min_ebfmi, 2).text));
-  if (tally->n_at_max_depth > 0)
+                                               plt_format_rounded (totals->min_ebfmi, 2).text));
+  if (totals->n_at_max_depth > 0)
     g_ptr_array_add (clauses, g_strdup_printf (ngettext ("%zu draw hit the tree depth limit",
                                                          "%zu draws hit the tree depth limit",
-                                                         (size_t) tally->n_at_max_depth),
-                                               (size_t) tally->n_at_max_depth));
+                                                         (size_t) totals->n_at_max_depth),
+                                               (size_t) totals->n_at_max_depth));
   return clauses;
 }
 
 const char *
-plt_tally_sampler_advice (const PltTally *tally)
+plt_totals_sampler_advice (const PltRunTotals *totals)
 {
-  if (tally->n_divergent > 0)
+  if (totals->n_divergent > 0)
     return _ ("raise the target acceptance or reparameterise the model");
-  return tally->min_ebfmi < MIN_EBFMI ? _ ("reparameterise the model")
-                                      : _ ("raise the maximum tree depth");
+  return totals->min_ebfmi < MIN_EBFMI ? _ ("reparameterise the model")
+                                       : _ ("raise the maximum tree depth");
 }
