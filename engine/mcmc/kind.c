@@ -5,6 +5,7 @@
 #include "mcmc/run.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 static const PltChoice draw_axes[] = {
   { "auto", N_ ("Automatic") },

@@ -3,6 +3,9 @@
 #include "mcmc/made-up.h"
 #include "mcmc/outputs.h"
 #include "plot/figure-private.h"
+#include "store/history.h"
+
+#include <sqlite3.h>
 
 PLT_DRAW (tenth, draw % 10 == 0)
 
@@ -28,12 +31,14 @@ static char *
 show_everything (const PltRun *run)
 {
   const PltPresenter *presenter = plt_presenter_for (run->record->kind);
-  GString *all = g_string_new (NULL);
+  g_autoptr (GString) all = g_string_new (NULL);
+  /* cairo numbers these through the whole process. */
+  g_autoptr (GRegex) ids = g_regex_new ("(surface|image|source)-?[0-9]+", 0, 0, NULL);
 
   ck_assert (plt_run_write_results (run, plt_test_scratch_path ("."), NULL));
   for (const char *const *name = run->record->kind->result_files; *name != NULL; name++)
     append_file (all, plt_test_scratch_path (*name));
-  for (size_t column = 0; presenter->items->columns[column].label != NULL; column++)
+  for (size_t column = 0; presenter->items->columns[column].heading != NULL; column++)
     {
       g_autofree char *cell = presenter->items->cell (run, 1, column);
 
@@ -47,7 +52,13 @@ show_everything (const PltRun *run)
                                     plt_test_scratch_path ("figure.svg"), NULL));
       append_file (all, plt_test_scratch_path ("figure.svg"));
     }
-  return g_string_free (all, false);
+  return g_regex_replace_literal (ids, all->str, -1, 0, "", 0, NULL);
+}
+
+static bool
+has_named_columns (const char *table)
+{
+  return !g_str_equal (table, PLT_MCMC_TRACES) && !g_str_equal (table, PLT_MCMC_ACF);
 }
 
 static int
@@ -93,11 +104,15 @@ START_TEST (added_and_reordered_columns_change_nothing)
 
   for (g_hash_table_iter_init (&each, run->matrices);
        g_hash_table_iter_next (&each, &name, &table);)
-    if (!g_str_equal (name, PLT_MCMC_TRACES) && !g_str_equal (name, PLT_MCMC_ACF))
+    if (has_named_columns (name))
       g_hash_table_iter_replace (&each, rearrange (table));
 
   g_autofree char *after = show_everything (run);
-  ck_assert (g_str_equal (before, after));
+  size_t n_same = 0;
+  while (before[n_same] != '\0' && before[n_same] == after[n_same])
+    n_same++;
+  ck_assert_msg (before[n_same] == after[n_same], "%.80s\nbecame\n%.80s", before + n_same,
+                 after + n_same);
 }
 END_TEST
 
@@ -132,6 +147,51 @@ START_TEST (a_histogram_has_the_bins_that_were_stored)
 }
 END_TEST
 
+#define FIRST_RELEASE_RUN 9
+
+/* Stores the run's tables again without names, as Plateau 0.1 does for a run that it has going. */
+static void
+store_as_first_release (const char *path)
+{
+  sqlite3 *handle = NULL;
+  const char *sql = "CREATE TEMP TABLE again AS SELECT * FROM chunks WHERE run = " G_STRINGIFY (
+      FIRST_RELEASE_RUN) ";"
+                         "UPDATE again SET column_names = NULL;"
+                         "DELETE FROM chunks WHERE id IN (SELECT id FROM again);"
+                         "INSERT INTO chunks SELECT * FROM again";
+
+  sqlite3_open (path, &handle);
+  ck_assert_int_eq (sqlite3_exec (handle, sql, NULL, NULL, NULL), SQLITE_OK);
+  sqlite3_close (handle);
+}
+
+START_TEST (every_table_of_the_first_release_gets_names)
+{
+  const char *path = plt_test_scratch_path ("old.db");
+  g_autoptr (GFile) from = g_file_new_for_path (plt_test_path ("cli/releases/0.1.0/history.db"));
+  g_autoptr (GFile) to = g_file_new_for_path (path);
+
+  ck_assert (g_file_copy (from, to, G_FILE_COPY_TARGET_DEFAULT_PERMS, NULL, NULL, NULL, NULL));
+
+  g_autoptr (PltHistory) history = plt_history_open (path, NULL);
+  if (_i == 1)
+    store_as_first_release (path);
+
+  g_autoptr (PltRun) run = plt_history_load (history, FIRST_RELEASE_RUN, NULL);
+  GHashTableIter each;
+  void *name, *table;
+
+  ck_assert_uint_ge (g_hash_table_size (run->matrices), 18);
+  for (g_hash_table_iter_init (&each, run->matrices);
+       g_hash_table_iter_next (&each, &name, &table);)
+    ck_assert_msg ((((PltMatrix *) table)->column_names != NULL) == has_named_columns (name), "%s",
+                   (char *) name);
+  ck_assert_double_nan (plt_mcmc_plan (run, PLT_PLAN_NESTED));
+  ck_assert_uint_eq (plt_detail_marginal (plt_run_matrix (run, PLT_MCMC_POOLED), 0).shares.length,
+                     70);
+}
+END_TEST
+
 START_TEST (a_whole_number_may_be_typed_as_a_real)
 {
   g_autoptr (PltRun) run = diagnose (PLT_LIST ("lags", "7.0"));
@@ -146,5 +206,6 @@ plt_test_register (void)
   plt_test_add (added_and_reordered_columns_change_nothing, 1);
   plt_test_add (a_missing_column_reads_as_nan, 1);
   plt_test_add (a_histogram_has_the_bins_that_were_stored, 1);
+  plt_test_add (every_table_of_the_first_release_gets_names, 2);
   plt_test_add (a_whole_number_may_be_typed_as_a_real, 1);
 }
