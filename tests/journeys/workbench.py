@@ -23,7 +23,7 @@ def numbers(rows):
     return [[float(cell) for cell in list(row.values())[1:]] for row in rows]
 
 
-def test_a_messy_file_is_mended_and_fitted(user):
+def test_a_messy_file_is_fixed_and_fitted(user):
     text = "gene\ta\tb\tc\nα\t1.5\t2\t3\n<b>a&b\t2\t{}\t7\ng3\t5\t1\t1\ng4\t0.5\t3\t2\n"
     data = [[1.5, 2, 3], [2, 4, 7], [5, 1, 1], [0.5, 3, 2]]
     use_decimal_commas(user)

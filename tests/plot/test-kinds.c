@@ -1,8 +1,10 @@
 /* Every figure of every kind of job, and its report, from short runs on data whose labels look like
  * markup and formulas. */
+#include "base/message.h"
 #include "base/paths.h"
 #include "figures/presenter.h"
 #include "figures/report.h"
+#include "figures/run-words.h"
 #include "plot/document.h"
 #include "plot/sheet.h"
 
@@ -142,8 +144,9 @@ START_TEST (every_figure_and_the_report_keep_text_as_text)
     {
       const PltRun *run = runs->pdata[i];
       g_autofree char *report = read_report (run);
+      g_autofree char *verdict = plt_message_with_flags (run->record->verdict);
 
-      plt_assert_pdf_has (report, run->record->verdict);
+      plt_assert_pdf_has (report, verdict);
       plt_assert_pdf_has (report, g_array_index (run->record->inputs, PltInput, 0).sha256);
       plt_assert_pdf_has (report, "Parameters");
       g_string_append (reports, report);
@@ -170,10 +173,33 @@ START_TEST (a_run_without_results_still_has_a_report)
   g_autoptr (PltRun) run =
       plt_test_run (plt_kinds ()[_i], PLT_LIST (plt_test_write ("empty.csv", "")), NULL);
   g_autofree char *report = read_report (run);
+  g_autofree char *verdict = plt_message_with_flags (run->record->verdict);
 
   plt_assert_pdf_has (report, "Failed");
-  plt_assert_pdf_has (report, run->record->verdict);
+  plt_assert_pdf_has (report, verdict);
   ck_assert_ptr_null (strstr (report, "Figures"));
+}
+
+/* The second is how release 0.1.0 stored it. */
+static const char *const verdicts[] = { "Raise ⟦--max-iterations⟧ for --odd.csv.",
+                                        "Raise --max-iterations for --odd.csv." };
+
+START_TEST (the_window_gives_labels_and_the_report_flags)
+{
+  g_autoptr (PltRun) run =
+      plt_test_run (plt_kind_find ("nmf"), PLT_LIST (plt_test_write ("empty.csv", "")), NULL);
+
+  g_free (run->record->verdict);
+  run->record->verdict = g_strdup (verdicts[_i]);
+  g_ptr_array_add (run->record->notices, g_strdup ("Try ⟦--header no⟧."));
+
+  g_autofree char *verdict = plt_word_verdict (run->record);
+  g_autofree char *notices = plt_word_notices (run->record);
+  g_autofree char *report = read_report (run);
+  ck_assert_str_eq (verdict, "Raise “Most iterations” for --odd.csv.");
+  ck_assert_str_eq (notices, "Try “Header: No”.");
+  plt_assert_pdf_has (report, "Raise --max-iterations for --odd.csv.");
+  plt_assert_pdf_has (report, "Try --header no.");
 }
 
 START_TEST (a_long_table_repeats_its_header_and_loses_no_row)
@@ -208,5 +234,6 @@ plt_add_kind_tests (void)
     n_kinds++;
   plt_test_add (every_figure_and_the_report_keep_text_as_text, n_kinds);
   plt_test_add (a_run_without_results_still_has_a_report, n_kinds);
+  plt_test_add (the_window_gives_labels_and_the_report_flags, G_N_ELEMENTS (verdicts));
   plt_test_add (a_long_table_repeats_its_header_and_loses_no_row, 1);
 }
