@@ -1,7 +1,7 @@
 /* The gradient of W: the sum over all steps of errors times inputs. */
 #pragma once
 
-#include "cpu/mtrnn/panels.h"
+#include "cpu/mtrnn/packed-weights.h"
 
 /* Rows whose sums are formed together, each in PANEL_VECTORS registers: half of all there are. */
 #define GRADIENT_TILE_ROWS ((size_t) (VECTOR_BYTES == 64 ? 8 : 4))

@@ -1,1 +1,3 @@
-cpu_variant_sources += files('gradient.c', 'time-loop.c', 'panels.c', 'passes.c', 'solver.c')
+cpu_variant_sources += files(
+  'gradient.c', 'packed-weights.c', 'passes.c', 'solver.c', 'time-loop.c',
+)

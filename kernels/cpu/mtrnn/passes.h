@@ -1,7 +1,7 @@
 /* Takes a few sequences at a time through one step of the network, forwards or backwards. */
 #pragma once
 
-#include "cpu/mtrnn/panels.h"
+#include "cpu/mtrnn/packed-weights.h"
 
 /* The members of a batch that are run together. */
 typedef struct

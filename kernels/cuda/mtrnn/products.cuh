@@ -1,7 +1,7 @@
 /* The network's matrix products, in its own precision or on the tensor cores. */
 #pragma once
 
-#include "cuda/mtrnn/panels.cuh"
+#include "cuda/mtrnn/split-k.cuh"
 #include "shared/mtrnn/formulas.h"
 
 #include <cuda_fp16.h>

@@ -1,4 +1,4 @@
 suites += {
   'autoencoder-camera': files('camera.c'),
-  'autoencoder-solver': files('operators.c', 'solver.c', 'trial.c'),
+  'autoencoder-solver': files('operators.c', 'solver.c', 'fixture.c'),
 }

@@ -1,7 +1,7 @@
 /* Each operator against PyTorch, through the solver's own interface. The operator sits between two
  * linear layers, in a network whose frame is one white pixel. The first layer's weights are x, so
  * their gradient is dx. The last one's are dy, with a bias that makes the loss's slope known. */
-#include "mtrnn/camera/trial.h"
+#include "mtrnn/camera/fixture.h"
 
 #define FOLDER "mtrnn/operators"
 

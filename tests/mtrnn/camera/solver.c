@@ -1,6 +1,6 @@
 #include "cpu/device.h"
 #include "math/random.h"
-#include "mtrnn/camera/trial.h"
+#include "mtrnn/camera/fixture.h"
 
 #define N_FRAMES 7
 #define CODE_SIZE 3

@@ -1,8 +1,8 @@
 suites += {
   'mtrnn-files': files('files.c'),
-  'mtrnn-parts': files('parts.c', 'synthetic.c', 'trial.c'),
-  'mtrnn-reference': files('reference.c', 'synthetic.c', 'trial.c'),
-  'mtrnn-solver': files('plain.c', 'solver.c', 'synthetic.c', 'trial.c'),
+  'mtrnn-parts': files('parts.c', 'synthetic.c', 'fixture.c'),
+  'mtrnn-reference': files('reference.c', 'synthetic.c', 'fixture.c'),
+  'mtrnn-solver': files('plain.c', 'solver.c', 'synthetic.c', 'fixture.c'),
 }
 
 test('mtrnn-pytorch', find_program('pytorch_example.py'), args: [cli], protocol: 'tap',

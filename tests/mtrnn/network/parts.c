@@ -1,6 +1,6 @@
 /* A batch cut into shards or groups trains as the whole one does. */
 #include "device/team-threads.h"
-#include "mtrnn/network/trial.h"
+#include "mtrnn/network/fixture.h"
 #include "mtrnn/train/kind.h"
 #include "mtrnn/train/results.h"
 

@@ -1,6 +1,6 @@
 /* The solvers of every device against PyTorch's autograd and optimisers. */
 #include "mtrnn/network/choices.h"
-#include "mtrnn/network/trial.h"
+#include "mtrnn/network/fixture.h"
 
 static const char *const cases[] = {
   "mtrnn/tanh_mse",      "mtrnn/feedback_mix", "mtrnn/aquila_ragged",

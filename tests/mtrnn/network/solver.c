@@ -1,7 +1,7 @@
 /* The solvers of every device, against plain loops and against themselves. */
 #include "cpu/device.h"
 #include "mtrnn/network/plain.h"
-#include "mtrnn/network/trial.h"
+#include "mtrnn/network/fixture.h"
 
 #define SIGMOIDS .context.activation = PLT_ACTIVATION_SIGMOID, .output = PLT_OUTPUT_SIGMOID
 #define SOFTMAX(n) .output = PLT_OUTPUT_SOFTMAX, .n_groups = (n)

@@ -1,4 +1,4 @@
-#include "mtrnn/network/trial.h"
+#include "mtrnn/network/fixture.h"
 
 const PltArithmetic plt_arithmetics[PLT_N_ARITHMETICS] = {
   { PLT_FLOAT32, PLT_PRODUCTS_EXACT, 2e-5, 2e-4 },

@@ -1,4 +1,4 @@
-#include "mtrnn/camera/trial.h"
+#include "mtrnn/camera/fixture.h"
 
 #include <math.h>
 

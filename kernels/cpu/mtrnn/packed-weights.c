@@ -1,4 +1,4 @@
-#include "cpu/mtrnn/panels.h"
+#include "cpu/mtrnn/packed-weights.h"
 
 #include "cpu/learning.h"
 

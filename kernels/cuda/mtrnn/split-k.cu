@@ -4,7 +4,7 @@
  * A block has a panel of 256 units for 64 sequences, a warp 64 x 32 and a thread 8 x 8. Each pass
  * first copies the weights panel by panel, padded with zeros, so that a block reads one unbroken
  * stretch in either direction of time. */
-#include "cuda/mtrnn/panels.cuh"
+#include "cuda/mtrnn/split-k.cuh"
 
 #include "cuda/mtrnn/overlap.cuh"
 #include "cuda/reduce.cuh"
