@@ -1,7 +1,8 @@
-/* Finds the values that a sensor reports when it has none, however long it does so. */
+/* Finds dropouts: runs of any length in which a sensor reports a placeholder, such as -9999, for
+ * no reading. */
 #pragma once
 
-#include "prepare/outliers.h"
+#include "prepare/outlier-search.h"
 
 /* Whether @value is a customary code for "no reading": -9999, 999.9, 65535, 1e30 and the like. */
 bool plt_is_fill_value (double value);

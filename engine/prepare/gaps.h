@@ -1,4 +1,4 @@
-/* Makes sequences with missing values fit for a network. */
+/* Missing values in sequences: reports them, and fills those in a sequence's first steps. */
 #pragma once
 
 #include "io/sequences/sequences.h"

@@ -1,1 +1,1 @@
-engine_sources += files('dropouts.c', 'gaps.c', 'outliers.c', 'pulses.c')
+engine_sources += files('dropouts.c', 'gaps.c', 'outliers.c', 'pulses.c', 'ranges.c')

@@ -4,9 +4,10 @@
 #include "prepare/outliers.h"
 
 #include "base/format.h"
-#include "mtrnn/network/score.h"
+#include "io/sequences/options.h"
 #include "prepare/dropouts.h"
 #include "prepare/pulses.h"
+#include "prepare/ranges.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -391,9 +392,9 @@ give_notices (const PltSequences *sequences, GArray *outliers, const PltReading 
   if (n_rows > 0)
     plt_reading_notice (reading,
                         ngettext ("Glitches became missing values: %u in %zu row. If they are "
-                                  "real, give --keep-outliers.",
+                                  "real, give ⟦--keep-outliers⟧.",
                                   "Glitches became missing values: %u in %zu rows. If they are "
-                                  "real, give --keep-outliers.",
+                                  "real, give ⟦--keep-outliers⟧.",
                                   n_rows),
                         outliers->len, n_rows);
 }
@@ -401,13 +402,13 @@ give_notices (const PltSequences *sequences, GArray *outliers, const PltReading 
 void
 plt_outliers_remove (PltSequences *sequences, PltOutlierSearch search, const PltReading *reading)
 {
-  if (plt_params_switch (reading->params, "keep-outliers"))
+  if (PLT_OPTIONS (PltSequenceOptions, reading->params).keeps_outliers)
     return;
 
   const size_t length = plt_sequences_max_length (sequences);
   g_autofree double *values = g_new (double, length), *medians = g_new (double, length);
   g_autofree size_t *steps = g_new (size_t, length);
-  g_autofree double *full_ranges = plt_score_ranges (sequences);
+  g_autofree double *full_ranges = plt_channel_ranges (sequences);
   g_autoptr (GArray) outliers = g_array_new (false, false, sizeof (PltOutlier));
   Screen screen = { sequences, search, .series = { 0, values, medians, steps } };
 

@@ -1,31 +1,8 @@
-/* Finds glitches, and makes them missing values. docs/mtrnn.md has the rule. */
+/* Finds glitches in sequences, and makes them missing values. docs/mtrnn.md has the rule. */
 #pragma once
 
-#include "io/sequences/sequences.h"
+#include "prepare/outlier-search.h"
 
-/* Each of these may be NULL. */
-typedef struct
-{
-  /* For each sequence. One that is held out has no say in what an outlier is, and its first
-   * @prefixes steps are judged without the later ones. */
-  const bool *is_held_out;
-  const size_t *prefixes;
-
-  const double *known_ranges; /* For each channel, a range that it is known to cover. */
-} PltOutlierSearch;
-
-static inline bool
-plt_outlier_search_holds_out (PltOutlierSearch search, size_t s)
-{
-  return search.is_held_out != NULL && search.is_held_out[s];
-}
-
-typedef struct
-{
-  size_t sequence, step, channel;
-  double value;
-} PltOutlier;
-
-/* Gives notices that say where they were. Does nothing under --keep-outliers. */
+/* Gives notices that say where they were. Does nothing if the reading's options keep outliers. */
 void plt_outliers_remove (PltSequences *sequences, PltOutlierSearch search,
                           const PltReading *reading);

@@ -2,7 +2,7 @@
  * like it. */
 #pragma once
 
-#include "prepare/outliers.h"
+#include "prepare/outlier-search.h"
 
 /* What a channel does between its leaps. */
 typedef struct

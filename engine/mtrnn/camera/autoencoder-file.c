@@ -82,74 +82,74 @@ plt_autoencoder_to_bytes (const PltAutoencoder *autoencoder, PltPrecision precis
 }
 
 static int32_t
-get_size (PltMetadata *entries, const char *key, size_t max)
+get_size (PltMetadata *metadata, const char *key, size_t max)
 {
-  const size_t size = plt_metadata_count (entries, key, 1);
+  const size_t size = plt_metadata_count (metadata, key, 1);
 
-  plt_metadata_demand (entries, key, size <= max);
+  plt_metadata_demand (metadata, key, size <= max);
   return (int32_t) size;
 }
 
 static PltAutoencoderDesign
-get_design (PltMetadata *entries)
+get_design (PltMetadata *metadata)
 {
   PltAutoencoderDesign design;
 
-  design.frame.height = get_size (entries, "height", PLT_MAX_FRAME_SIDE);
-  design.frame.width = get_size (entries, "width", PLT_MAX_FRAME_SIDE);
-  design.frame.channels = get_size (entries, "channels", 3);
-  plt_metadata_demand (entries, "channels", design.frame.channels != 2);
-  design.code_size = get_size (entries, "code_size", PLT_MAX_CODE_SIZE);
-  design.n_filters = get_size (entries, "filters", PLT_MAX_FILTERS);
-  design.pooling = plt_metadata_choice (entries, "pooling", plt_pooling_choices);
+  design.frame.height = get_size (metadata, "height", PLT_MAX_FRAME_SIDE);
+  design.frame.width = get_size (metadata, "width", PLT_MAX_FRAME_SIDE);
+  design.frame.channels = get_size (metadata, "channels", 3);
+  plt_metadata_demand (metadata, "channels", design.frame.channels != 2);
+  design.code_size = get_size (metadata, "code_size", PLT_MAX_CODE_SIZE);
+  design.n_filters = get_size (metadata, "filters", PLT_MAX_FILTERS);
+  design.pooling = plt_metadata_choice (metadata, "pooling", plt_pooling_choices);
   design.nonlinearity.activation =
-      plt_metadata_choice (entries, "activation", plt_activation_choices);
-  design.nonlinearity.alpha = plt_metadata_number (entries, "alpha");
-  design.nonlinearity.beta = plt_metadata_number (entries, "beta");
+      plt_metadata_choice (metadata, "activation", plt_activation_choices);
+  design.nonlinearity.alpha = plt_metadata_number (metadata, "alpha");
+  design.nonlinearity.beta = plt_metadata_number (metadata, "beta");
   return design;
 }
 
 static bool
-get_arrays (PltMetadata *entries, PltAutoencoder *autoencoder, GError **error)
+get_arrays (PltMetadata *metadata, PltAutoencoder *autoencoder, GError **error)
 {
   const size_t n_parameters = autoencoder->n_parameters;
   const double *moments =
-      plt_safetensors_require (entries->file, "moments", PLT_TENSOR_SHAPE (2, n_parameters), NULL);
+      plt_safetensors_require (metadata->file, "moments", PLT_TENSOR_SHAPE (2, n_parameters), NULL);
   Array arrays[2 * PLT_MAX_LAYERS];
 
   for (size_t i = 0, n = list_arrays (&autoencoder->stack, arrays); i < n; i++)
     {
       const double *values =
-          plt_safetensors_require (entries->file, arrays[i].name, arrays[i].shape, error);
+          plt_safetensors_require (metadata->file, arrays[i].name, arrays[i].shape, error);
 
       if (values == NULL)
         return false;
       for (size_t k = 0; k < arrays[i].n_values; k++)
-        plt_metadata_demand (entries, arrays[i].name, isfinite (values[k]));
+        plt_metadata_demand (metadata, arrays[i].name, isfinite (values[k]));
       memcpy (autoencoder->parameters + arrays[i].offset, values,
               arrays[i].n_values * sizeof (double));
     }
   autoencoder->moments = g_memdup2 (moments, 2 * n_parameters * sizeof (double));
-  return plt_metadata_check (entries, error);
+  return plt_metadata_check (metadata, error);
 }
 
 PltAutoencoder *
 plt_autoencoder_from_bytes (GBytes *contents, GError **error)
 {
   g_autoptr (PltSafetensors) file = plt_safetensors_parse (contents, error);
-  PltMetadata entries = { file, NULL };
+  PltMetadata metadata = { file, NULL };
 
   if (file == NULL)
     return NULL;
-  plt_metadata_demand (&entries, "format",
+  plt_metadata_demand (&metadata, "format",
                        g_strcmp0 (plt_safetensors_text (file, "format"), FORMAT) == 0);
 
-  const PltAutoencoderDesign design = get_design (&entries);
+  const PltAutoencoderDesign design = get_design (&metadata);
   g_autoptr (PltAutoencoder) autoencoder =
-      plt_metadata_check (&entries, error) ? plt_autoencoder_new (&design, error) : NULL;
+      plt_metadata_check (&metadata, error) ? plt_autoencoder_new (&design, error) : NULL;
   if (autoencoder == NULL)
     return NULL;
-  autoencoder->iteration = (int64_t) plt_metadata_count (&entries, "iterations", 0);
+  autoencoder->iteration = (int64_t) plt_metadata_count (&metadata, "iterations", 0);
   autoencoder->frames_checksum = g_strdup (plt_safetensors_text (file, "frames_sha256"));
-  return get_arrays (&entries, autoencoder, error) ? g_steal_pointer (&autoencoder) : NULL;
+  return get_arrays (&metadata, autoencoder, error) ? g_steal_pointer (&autoencoder) : NULL;
 }

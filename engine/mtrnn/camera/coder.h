@@ -1,4 +1,5 @@
-/* A trained autoencoder at work on a device: frames to codes, and codes to frames. */
+/* Applies a trained autoencoder on a device: encodes frames as code channels, and decodes those
+ * into frames. */
 #pragma once
 
 #include "io/sequences/sequences.h"

@@ -9,13 +9,13 @@
 static bool
 has_data (const PltParams *params)
 {
-  return plt_params_text (params, "data") != NULL;
+  return PLT_OPTIONS (PltGenerateOptions, params).data_path != NULL;
 }
 
 static bool
 blends (const PltParams *params)
 {
-  return plt_params_text (params, "blend-with") != NULL;
+  return PLT_OPTIONS (PltGenerateOptions, params).blend_with != NULL;
 }
 
 static const PltChoice loops[] = {
@@ -30,13 +30,15 @@ static const PltParam parameters[] = {
     .help = N_ ("A file of sequences to start from, to read in open loop, or to recognise"),
     .type = PLT_PARAM_FILE,
     .group = PLT_GROUP_READING,
-    .automatic = N_ ("those of the training") },
+    .automatic = N_ ("those of the training"),
+    .field = PLT_FIELD (PltGenerateOptions, data_path) },
   { .key = "frames",
     .label = N_ ("Camera frames"),
     .help = N_ ("The frames of those sequences, for a network that was trained with frames"),
     .type = PLT_PARAM_FILE,
     .group = PLT_GROUP_READING,
-    .applies = has_data },
+    .applies = has_data,
+    .field = PLT_FIELD (PltGenerateOptions, frames_path) },
   PLT_SEQUENCES_PARAMS,
   { .key = "state",
     .label = N_ ("Initial state"),
@@ -44,13 +46,15 @@ static const PltParam parameters[] = {
     .type = PLT_PARAM_TEXT,
     .group = PLT_GROUP_MODEL,
     .automatic = N_ ("each sequence’s own; a new one is recognised"),
-    .adjustable = true },
+    .adjustable = true,
+    .field = PLT_FIELD (PltGenerateOptions, state) },
   { .key = "blend-with",
     .label = N_ ("Blend with"),
     .help = N_ ("The name of a second state to move towards"),
     .type = PLT_PARAM_TEXT,
     .group = PLT_GROUP_MODEL,
-    .adjustable = true },
+    .adjustable = true,
+    .field = PLT_FIELD (PltGenerateOptions, blend_with) },
   { .key = "blend",
     .label = N_ ("Blend"),
     .help = N_ ("The share of the second state; beyond 0 and 1 it extrapolates"),
@@ -60,7 +64,8 @@ static const PltParam parameters[] = {
     .min = -1,
     .max = 2,
     .adjustable = true,
-    .applies = blends },
+    .applies = blends,
+    .field = PLT_FIELD (PltGenerateOptions, blend) },
   { .key = "recognise",
     .label = N_ ("Recognise"),
     .help = N_ ("Finds the initial state that best explains each sequence, whatever its name"),
@@ -68,7 +73,8 @@ static const PltParam parameters[] = {
     .group = PLT_GROUP_MODEL,
     .initial = "false",
     .adjustable = true,
-    .applies = has_data },
+    .applies = has_data,
+    .field = PLT_FIELD (PltGenerateOptions, recognises) },
   { .key = "loop",
     .label = N_ ("Loop"),
     .help =
@@ -78,13 +84,16 @@ static const PltParam parameters[] = {
     .initial = "closed",
     .choices = loops,
     .max = 1,
-    .adjustable = true },
+    .adjustable = true,
+    .field = PLT_FIELD (PltGenerateOptions, feed),
+    .second_field = PLT_FIELD (PltGenerateOptions, output_share) },
   { .key = "open-channels",
     .label = N_ ("Open channels"),
     .help = N_ ("Channels that take the data whatever the loop, such as x,y or code_*"),
     .type = PLT_PARAM_TEXT,
     .group = PLT_GROUP_MODEL,
-    .adjustable = true },
+    .adjustable = true,
+    .field = PLT_FIELD (PltGenerateOptions, open_channels) },
   { .key = "steps",
     .label = N_ ("Steps"),
     .help = N_ ("How long each result is, with the first steps that it is given"),
@@ -93,7 +102,8 @@ static const PltParam parameters[] = {
     .automatic = N_ ("as long as its sequence"),
     .min = 2,
     .max = 1e7,
-    .adjustable = true },
+    .adjustable = true,
+    .field = PLT_FIELD (PltGenerateOptions, n_steps) },
   { .key = "fit-iterations",
     .label = N_ ("Recognition iterations"),
     .help = N_ ("How many steps of descent look for a sequence’s state"),
@@ -102,20 +112,21 @@ static const PltParam parameters[] = {
     .initial = "300",
     .min = 1,
     .max = 1e6,
-    .applies = has_data },
+    .applies = has_data,
+    .field = PLT_FIELD (PltGenerateOptions, n_fit_iterations) },
   { NULL },
 };
 
 static bool
 check_params (const PltParams *params, const char **blamed_key, GError **error)
 {
-  const bool is_recognising = plt_params_switch (params, "recognise");
+  const PltGenerateOptions options = PLT_OPTIONS (PltGenerateOptions, params);
   const char *message = NULL;
 
-  *blamed_key = is_recognising ? "recognise" : "frames";
-  if (!has_data (params) && (is_recognising || plt_params_text (params, "frames") != NULL))
-    message = _ ("This needs a file of sequences. Give one with --data.");
-  else if (is_recognising && plt_params_text (params, "state") != NULL)
+  *blamed_key = options.recognises ? "recognise" : "frames";
+  if (options.data_path == NULL && (options.recognises || options.frames_path != NULL))
+    message = _ ("This needs a file of sequences. Give one with ⟦--data⟧.");
+  else if (options.recognises && options.state != NULL)
     message = _ ("Name a state or have it recognised, not both.");
   if (message != NULL)
     g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE, message);
@@ -130,9 +141,21 @@ recognises (const char *path)
 }
 
 static void *
-load (const PltReading *reading, GError **error)
+read_files (const PltReading *reading, GError **error)
 {
-  return plt_setup_load (reading, error);
+  return plt_setup_read (reading, error);
+}
+
+static bool
+prepare (void *setup, const PltReading *reading, GError **error)
+{
+  return plt_setup_prepare (setup, reading, error);
+}
+
+static bool
+check (const void *setup, const PltReading *reading, GError **error)
+{
+  return plt_setup_check (setup, reading, error);
 }
 
 static void
@@ -187,7 +210,9 @@ const PltKind plt_generate_kind = {
   .metrics = metrics,
   .recognises = recognises,
   .check_params = check_params,
-  .read = load,
+  .read = read_files,
+  .prepare = prepare,
+  .check = check,
   .free_data = free_data,
   .describe = describe,
   .run = run,

@@ -1,3 +1,4 @@
+/* The kind `generate`: runs a trained network, from a stored run or from its file. */
 #pragma once
 
 #include "run/kind.h"

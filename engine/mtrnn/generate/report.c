@@ -8,6 +8,7 @@
 #include "mtrnn/network/movement.h"
 #include "mtrnn/train/results.h"
 #include "mtrnn/train/verdict.h"
+#include "prepare/ranges.h"
 
 #include <glib/gi18n.h>
 
@@ -31,7 +32,7 @@ find_ranges (const PltGeneration *generation)
 
   if (shares_one_range (coding))
     {
-      g_autofree double *own = plt_score_ranges (generation->targets);
+      g_autofree double *own = plt_channel_ranges (generation->targets);
 
       for (size_t c = 0; c < coding->n_channels; c++)
         ranges[c] = own[c] == 0 ? 0 : ranges[c];
@@ -107,10 +108,10 @@ why_no_forecast (const PltGeneration *generation)
     return _ (" This is no forecast of a whole sequence: the network reads the data as it goes.");
   if (!setup->has_own_data)
     return _ (" This is recall, not a forecast: the states were fitted to these sequences.");
-  if (plt_params_text (plt_job_params (generation->runner.job), "state") == NULL
-      && !plt_setup_is_imported (setup) && setup->network->shape.n_slow > 0)
+  if (generation->options.state == NULL && !plt_setup_is_imported (setup)
+      && setup->network->shape.n_slow > 0)
     return _ (" Each state was fitted in training to the sequence of its name, so for that "
-              "sequence this is no forecast; for another, try --recognise.");
+              "sequence this is no forecast; for another, try ⟦--recognise⟧.");
   return "";
 }
 
@@ -187,12 +188,12 @@ plt_generation_report (const PltGeneration *generation, GError **error)
 {
   PltJob *job = generation->runner.job;
   const PltSequences *targets = generation->targets;
-  const PltFootage footage = { generation->outputs, generation->setup->frames,
-                               targets != NULL ? targets->starts : NULL, NULL };
+  const PltCodedFrames coded = { generation->outputs, generation->setup->frames,
+                                 targets != NULL ? targets->starts : NULL, NULL };
   double frame_error = NAN;
 
   if (generation->coder != NULL
-      && !plt_footage_report (&footage, generation->coder, job, &frame_error, error))
+      && !plt_coded_frames_report (&coded, generation->coder, job, &frame_error, error))
     return false;
   report_copy (job, PLT_GENERATED, generation->outputs->steps);
   report_copy (job, PLT_GENERATE_TARGETS, targets != NULL ? targets->steps : NULL);

@@ -1,4 +1,5 @@
-/* What a run of `generate` stores, besides what mtrnn/insides.h and mtrnn/film.h give it. */
+/* The names and shapes of the matrices that a run of `generate` stores. It also stores those of
+ * mtrnn/network/activity.h and mtrnn/camera/predicted-frames.h. */
 #pragma once
 
 /* Matrices of steps, as in PltSequences. The targets may be absent, or of other lengths. */

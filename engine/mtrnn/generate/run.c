@@ -54,13 +54,11 @@ natural_length (const PltSetup *setup, size_t result)
 static size_t
 result_length (const PltGeneration *generation, size_t result)
 {
-  const PltParams *params = plt_job_params (generation->runner.job);
+  const size_t wanted = generation->options.n_steps;
   const size_t natural = natural_length (generation->setup, result);
 
-  if (plt_params_text (params, "steps") == NULL)
+  if (wanted == 0)
     return natural;
-
-  const size_t wanted = (size_t) plt_params_int (params, "steps");
   return plt_setup_is_closed (generation->setup) ? wanted : MIN (wanted, natural);
 }
 
@@ -116,14 +114,12 @@ static bool
 lay_out_inputs (PltGeneration *generation, GError **error)
 {
   const PltSetup *setup = generation->setup;
-  const PltParams *params = plt_job_params (generation->runner.job);
   g_autoptr (PltMatrix) steps = plt_steps_new ((const char *const *) setup->network->coding.names);
   size_t n_rows = 0;
 
   for (size_t result = 0; result < setup->states->len; result++)
     n_rows += result_length (generation, result);
-  if (plt_params_text (params, "steps") != NULL
-      && n_rows < setup->states->len * (size_t) plt_params_int (params, "steps"))
+  if (n_rows < setup->states->len * generation->options.n_steps)
     plt_job_notice (generation->runner.job,
                     _ ("A loop that is not closed ends where its data does."));
   if (!require_memory (generation, n_rows, error) || !plt_matrix_reserve (steps, n_rows, error))
@@ -173,9 +169,8 @@ recognise (PltGeneration *generation, PltMtrnn **fitted, GError **error)
     return true;
 
   g_autoptr (PltSequences) unknown = plt_sequences_select (generation->targets, is_unknown, true);
-  *fitted =
-      plt_mtrnn_fit_states (&generation->runner, setup->network, unknown,
-                            plt_params_int (plt_job_params (job), "fit-iterations"), &loss, error);
+  *fitted = plt_mtrnn_fit_states (&generation->runner, setup->network, unknown,
+                                  generation->options.n_fit_iterations, &loss, error);
   if (*fitted == NULL)
     return false;
   plt_job_set_metric (job, "recognition_loss", loss);
@@ -216,7 +211,7 @@ open_device (PltGeneration *generation, GError **error)
 {
   const PltSetup *setup = generation->setup;
   PltJob *job = generation->runner.job;
-  const double n_iterations = plt_params_real (plt_job_params (job), "fit-iterations");
+  const double n_iterations = (double) generation->options.n_fit_iterations;
   const PltCost cost = setup->has_own_data
                            ? plt_mtrnn_cost (setup->network->shape, setup->targets, n_iterations)
                            : (PltCost){ .max_threads = 1 };
@@ -246,7 +241,11 @@ encode_frames (PltGeneration *generation, GError **error)
 bool
 plt_generate (PltJob *job, const PltSetup *setup, GError **error)
 {
-  g_auto (PltGeneration) generation = { setup, { .job = job }, .targets = setup->targets };
+  g_auto (PltGeneration) generation = { .setup = setup,
+                                        .runner.job = job,
+                                        .options =
+                                            PLT_OPTIONS (PltGenerateOptions, plt_job_params (job)),
+                                        .targets = setup->targets };
 
   if (!open_device (&generation, error) || !encode_frames (&generation, error)
       || !lay_out_inputs (&generation, error) || !set_states (&generation, error))

@@ -1,4 +1,4 @@
-/* A run of `generate` under way, as the files that implement it share it. */
+/* The state of a run of `generate`. run.c computes it, and report.c scores and stores it. */
 #pragma once
 
 #include "mtrnn/generate/results.h"
@@ -9,6 +9,7 @@ typedef struct
 {
   const PltSetup *setup;
   PltRunner runner;
+  PltGenerateOptions options;
   PltCoder *coder;             /* Or NULL. */
   PltSequences *encoded;       /* The targets with their frames' codes, or NULL. */
   const PltSequences *targets; /* With all the network's channels, or NULL. */

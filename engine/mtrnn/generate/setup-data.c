@@ -40,7 +40,7 @@ refuse_channels (const Fitting *fitting, const PltMatrix *steps, const char *mis
   if (g_str_equal (missing, "code_1"))
     return plt_refuse_input (error,
                              _ ("The network was trained with camera frames. Give those of %s "
-                                "with --frames."),
+                                "with ⟦--frames⟧."),
                              fitting->file_name);
   return plt_refuse_input (
       error,
@@ -173,25 +173,31 @@ load_frames (PltSetup *setup, const char *path, const PltReading *reading, GErro
 }
 
 bool
-plt_setup_load_data (PltSetup *setup, const PltReading *reading, GError **error)
+plt_setup_read_data (PltSetup *setup, const PltGenerateOptions *options, const PltReading *reading,
+                     GError **error)
 {
-  const char *path = plt_params_text (reading->params, "data");
-  const char *frames_path = plt_params_text (reading->params, "frames");
-  const PltCoding *coding = &setup->network->coding;
-
-  if (frames_path != NULL && setup->autoencoder == NULL)
+  if (options->frames_path != NULL && setup->autoencoder == NULL)
     return plt_refuse_input (error,
-                             _ ("The network has no autoencoder for frames. Leave --frames out, "
+                             _ ("The network has no autoencoder for frames. Leave ⟦--frames⟧ out, "
                                 "or put the %s of its training beside it."),
                              PLT_AUTOENCODER_FILE);
+  setup->targets = plt_sequences_load ((const char *[]){ options->data_path, NULL },
+                                       setup->network->model.delay + 1, reading, error);
+  return setup->targets != NULL;
+}
 
+bool
+plt_setup_prepare_data (PltSetup *setup, const PltGenerateOptions *options,
+                        const PltReading *reading, GError **error)
+{
+  const char *frames_path = options->frames_path;
+  const PltCoding *coding = &setup->network->coding;
   const size_t code_size = frames_path != NULL ? (size_t) setup->autoencoder->design.code_size : 0;
-  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *name = g_filename_display_basename (options->data_path);
   const Fitting fitting = { reading, name, coding, coding->n_channels - code_size };
-  g_autoptr (PltSequences) given = plt_sequences_load (
-      (const char *[]){ path, NULL }, setup->network->model.delay + 1, reading, error);
+  g_autoptr (PltSequences) given = g_steal_pointer (&setup->targets);
 
-  setup->targets = given != NULL ? fit_channels (&fitting, given, error) : NULL;
+  setup->targets = fit_channels (&fitting, given, error);
   if (setup->targets == NULL)
     return false;
   clean (&fitting, setup->targets, setup->network->model.delay);

@@ -83,7 +83,7 @@ take_from_files (PltSetup *setup, const PltReading *reading, GError **error)
 }
 
 bool
-plt_setup_load_network (PltSetup *setup, const PltReading *reading, GError **error)
+plt_setup_read_network (PltSetup *setup, const PltReading *reading, GError **error)
 {
   return reading->source != NULL ? take_from_run (setup, reading->source, error)
                                  : take_from_files (setup, reading, error);

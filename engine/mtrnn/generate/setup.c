@@ -2,7 +2,7 @@
 #include "mtrnn/generate/setup.h"
 
 #include "io/bytes/reading.h"
-#include "mtrnn/train/params.h"
+#include "mtrnn/train/param-lists.h"
 #include "mtrnn/train/results.h"
 #include "run/run.h"
 
@@ -26,17 +26,17 @@ state_named (const PltMtrnn *network, const char *name)
 }
 
 static bool
-find_state (const PltMtrnn *network, const PltParams *params, const char *key, size_t *state,
+find_state (const PltMtrnn *network, const char *key, const char *name, size_t *state,
             GError **error)
 {
-  const char *name = plt_params_text (params, key);
+
   g_autofree char *names = g_strjoinv (", ", network->sequence_names);
   g_autofree char *excerpt = plt_excerpt (names);
 
   *state = state_named (network, name);
   if (*state == PLT_RECOGNISED)
     g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
-                 _ ("--%s: the network has no state “%s”. Give one of %s."), key, name, excerpt);
+                 _ ("⟦--%s⟧: the network has no state “%s”. Give one of %s."), key, name, excerpt);
   return *state != PLT_RECOGNISED;
 }
 
@@ -50,16 +50,16 @@ own_state (const PltSetup *setup, size_t sequence)
 }
 
 static bool
-give_data_states (PltSetup *setup, const PltParams *params, GError **error)
+give_data_states (PltSetup *setup, const PltGenerateOptions *options, GError **error)
 {
-  const bool is_named = plt_params_text (params, "state") != NULL;
+  const bool is_named = options->state != NULL;
   size_t state = PLT_RECOGNISED;
 
-  if (is_named && !find_state (setup->network, params, "state", &state, error))
+  if (is_named && !find_state (setup->network, "state", options->state, &state, error))
     return false;
   for (size_t s = 0; s < setup->targets->n_sequences; s++)
     {
-      if (!is_named && !plt_params_switch (params, "recognise"))
+      if (!is_named && !options->recognises)
         state = own_state (setup, s);
       g_array_append_val (setup->states, state);
     }
@@ -77,19 +77,20 @@ select_training (const PltRun *source, const bool *is_chosen)
 }
 
 static bool
-choose_trained_states (PltSetup *setup, const PltReading *reading, GError **error)
+choose_trained_states (PltSetup *setup, const PltGenerateOptions *options, const PltRun *source,
+                       GError **error)
 {
   const PltMtrnn *network = setup->network;
   g_autofree bool *is_chosen = g_new0 (bool, network->shape.n_sequences);
-  const bool is_named = plt_params_text (reading->params, "state") != NULL;
+  const bool is_named = options->state != NULL;
   size_t named = 0;
 
   if (plt_setup_is_imported (setup))
     return refuse_usage (
         _ ("An Aquila network’s file does not say how its sequences start. Give them "
-           "with --data."),
+           "with ⟦--data⟧."),
         error);
-  if (is_named && !find_state (network, reading->params, "state", &named, error))
+  if (is_named && !find_state (network, "state", options->state, &named, error))
     return false;
   for (size_t s = 0; s < network->shape.n_sequences; s++)
     {
@@ -97,74 +98,83 @@ choose_trained_states (PltSetup *setup, const PltReading *reading, GError **erro
       if (is_chosen[s])
         g_array_append_val (setup->states, s);
     }
-  if (reading->source != NULL && setup->blend == 0)
-    setup->targets = select_training (reading->source, is_chosen);
+  if (source != NULL && setup->blend == 0)
+    setup->targets = select_training (source, is_chosen);
   return true;
 }
 
 static bool
-choose_blend (PltSetup *setup, const PltParams *params, GError **error)
+choose_blend (PltSetup *setup, const PltGenerateOptions *options, GError **error)
 {
-  if (plt_params_text (params, "blend-with") == NULL)
+  if (options->blend_with == NULL)
     return true;
-  setup->blend = plt_params_real (params, "blend");
-  return find_state (setup->network, params, "blend-with", &setup->partner, error);
+  setup->blend = options->blend;
+  return find_state (setup->network, "blend-with", options->blend_with, &setup->partner, error);
 }
 
 static bool
-choose_feedback (PltSetup *setup, const PltParams *params, GError **error)
+choose_feedback (PltSetup *setup, const PltGenerateOptions *options, GError **error)
 {
   const PltCoding *coding = &setup->network->coding;
-  const char *list = plt_params_text (params, "open-channels");
-  const double share = plt_params_choice (params, "loop") < 0
-                           ? plt_params_real (params, "loop")
-                           : plt_params_is (params, "loop", "closed");
+  const char *list = options->open_channels;
+  const double share =
+      options->feed == PLT_FEED_MIXTURE ? options->output_share : options->feed == PLT_FEED_OUTPUT;
   g_autofree bool *is_open = g_new0 (bool, coding->n_channels);
 
   if (list != NULL && !plt_names_match (list, (const char *const *) coding->names, is_open, error))
     {
-      g_prefix_error (error, "--open-channels: ");
+      g_prefix_error (error, "⟦--open-channels⟧: ");
       return false;
     }
   setup->feedback = g_new (double, coding->n_channels);
   for (size_t c = 0; c < coding->n_channels; c++)
     setup->feedback[c] = is_open[c] ? 0 : share;
-  return setup->targets != NULL || plt_setup_is_closed (setup)
-         || refuse_usage (
-             _ ("A loop that is not closed needs sequences to read. Give them with --data."),
-             error);
-}
-
-static bool
-check_steps (const PltSetup *setup, const PltParams *params, GError **error)
-{
-  const size_t delay = setup->network->model.delay;
-
-  if (plt_params_text (params, "steps") == NULL
-      || (size_t) plt_params_int (params, "steps") > delay)
-    return true;
-  g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
-               _ ("--steps: this network is given its first %zu steps. Ask for more."), delay);
-  return false;
+  return true;
 }
 
 PltSetup *
-plt_setup_load (const PltReading *reading, GError **error)
+plt_setup_read (const PltReading *reading, GError **error)
 {
-  const PltParams *params = reading->params;
+  const PltGenerateOptions options = PLT_OPTIONS (PltGenerateOptions, reading->params);
   g_autoptr (PltSetup) setup = g_new0 (PltSetup, 1);
 
   setup->states = g_array_new (false, false, sizeof (size_t));
-  setup->has_own_data = plt_params_text (params, "data") != NULL;
-  if (!plt_setup_load_network (setup, reading, error) || !choose_blend (setup, params, error))
+  setup->has_own_data = options.data_path != NULL;
+  if (!plt_setup_read_network (setup, reading, error)
+      || (setup->has_own_data && !plt_setup_read_data (setup, &options, reading, error)))
     return NULL;
+  return g_steal_pointer (&setup);
+}
 
-  const bool has_states = setup->has_own_data ? plt_setup_load_data (setup, reading, error)
-                                                    && give_data_states (setup, params, error)
-                                              : choose_trained_states (setup, reading, error);
-  return has_states && choose_feedback (setup, params, error) && check_steps (setup, params, error)
-             ? g_steal_pointer (&setup)
-             : NULL;
+bool
+plt_setup_prepare (PltSetup *setup, const PltReading *reading, GError **error)
+{
+  const PltGenerateOptions options = PLT_OPTIONS (PltGenerateOptions, reading->params);
+
+  if (!choose_blend (setup, &options, error))
+    return false;
+
+  const bool has_states = setup->has_own_data
+                              ? plt_setup_prepare_data (setup, &options, reading, error)
+                                    && give_data_states (setup, &options, error)
+                              : choose_trained_states (setup, &options, reading->source, error);
+  return has_states && choose_feedback (setup, &options, error);
+}
+
+bool
+plt_setup_check (const PltSetup *setup, const PltReading *reading, GError **error)
+{
+  const size_t n_steps = PLT_OPTIONS (PltGenerateOptions, reading->params).n_steps;
+  const size_t delay = setup->network->model.delay;
+
+  if (setup->targets == NULL && !plt_setup_is_closed (setup))
+    return refuse_usage (
+        _ ("A loop that is not closed needs sequences to read. Give them with ⟦--data⟧."), error);
+  if (n_steps == 0 || n_steps > delay)
+    return true;
+  g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
+               _ ("⟦--steps⟧: this network is given its first %zu steps. Ask for more."), delay);
+  return false;
 }
 
 void

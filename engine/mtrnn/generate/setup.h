@@ -1,7 +1,9 @@
-/* A network with all that a run of it is to start from and be compared with. */
+/* The loaded input of `generate`: a network, the initial state of each result, the feedback of
+ * each channel, and any sequences to read or to compare with. */
 #pragma once
 
 #include "mtrnn/camera/coder.h"
+#include "mtrnn/generate/options.h"
 #include "mtrnn/network/network.h"
 
 /* In place of a state's index: the state is to be found from the data. */
@@ -24,7 +26,10 @@ typedef struct
   double *feedback; /* Of each channel. */
 } PltSetup;
 
-PltSetup *plt_setup_load (const PltReading *reading, GError **error);
+/* As PltKind's read(), prepare() and check(). */
+PltSetup *plt_setup_read (const PltReading *reading, GError **error);
+bool plt_setup_prepare (PltSetup *setup, const PltReading *reading, GError **error);
+bool plt_setup_check (const PltSetup *setup, const PltReading *reading, GError **error);
 void plt_setup_free (PltSetup *setup);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltSetup, plt_setup_free)
 
@@ -38,6 +43,14 @@ plt_setup_is_imported (const PltSetup *setup)
   return setup->network->lengths[0] == 0;
 }
 
-/* The two steps of loading that have files of their own. */
-bool plt_setup_load_network (PltSetup *setup, const PltReading *reading, GError **error);
-bool plt_setup_load_data (PltSetup *setup, const PltReading *reading, GError **error);
+/* Sets the network and its autoencoder, from the source run or from the first file. */
+bool plt_setup_read_network (PltSetup *setup, const PltReading *reading, GError **error);
+
+/* Sets the targets to the sequences of the data file, as they are. */
+bool plt_setup_read_data (PltSetup *setup, const PltGenerateOptions *options,
+                          const PltReading *reading, GError **error);
+
+/* Gives the targets the network's channels, in its order, makes their glitches missing, and loads
+ * their frames at the autoencoder's size. */
+bool plt_setup_prepare_data (PltSetup *setup, const PltGenerateOptions *options,
+                             const PltReading *reading, GError **error);

@@ -1,4 +1,5 @@
-/* What a run keeps of its network's inner workings: activities, their components, the weights. */
+/* What a run stores of its network's units, for the figures: their activities at each step, the
+ * principal components of those, and the weights. */
 #pragma once
 
 #include "job/job.h"
@@ -16,7 +17,7 @@
 /* Row i has the weights to unit i. */
 #define PLT_ACTIVITY_WEIGHTS "weights"
 
-/* One row. */
+/* One row, with the columns of PltUnitColumn. */
 #define PLT_ACTIVITY_UNITS "units"
 
 typedef enum
@@ -31,6 +32,6 @@ typedef enum
 /* The most activities that a run keeps, of 8 bytes each. */
 #define PLT_MAX_ACTIVITY_VALUES (4 << 20)
 
-/* Gives the job all of the above. @outputs and @context are from plt_mtrnn_roll_out(). */
+/* Gives the job every PLT_ACTIVITY_ matrix. @outputs and @context are from plt_mtrnn_roll_out(). */
 void plt_report_activity (PltJob *job, const PltMtrnn *network, const PltSequences *outputs,
                           const PltMatrix *context);

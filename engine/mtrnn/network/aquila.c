@@ -1,5 +1,6 @@
 #include "mtrnn/network/aquila.h"
 
+#include "base/common-options.h"
 #include "io/bytes/reading.h"
 #include "io/bytes/save.h"
 #include "io/sequences/aquila-network.h"
@@ -25,7 +26,7 @@ plt_aquila_default (const PltParams *params, const char *key)
 {
   for (size_t i = 0; i < G_N_ELEMENTS (preset); i++)
     if (g_str_equal (preset[i][0], key))
-      return plt_params_is (params, "preset", "aquila") ? preset[i][1] : NULL;
+      return g_str_equal (plt_params_text (params, "preset"), "aquila") ? preset[i][1] : NULL;
   return NULL;
 }
 
@@ -180,7 +181,7 @@ plt_aquila_note_obstacle (PltJob *job, const PltMtrnn *network)
 {
   const char *obstacle = find_obstacle (network);
 
-  if (obstacle != NULL && plt_params_is (plt_job_params (job), "preset", "aquila"))
+  if (obstacle != NULL)
     plt_job_notice (job, _ ("The network cannot be saved in Aquila’s format: %s."), obstacle);
 }
 
@@ -201,15 +202,15 @@ count_modalities (const PltCoding *coding, size_t counts[PLT_AQUILA_N_MODALITIES
 static void
 describe_training (double *settings, const PltRecord *record)
 {
-  const PltParams *params = record->params;
+  const PltAquilaOptions options = PLT_OPTIONS (PltAquilaOptions, record->params);
 
   settings[PLT_AQUILA_FINAL_ERROR] = plt_record_metric (record, "loss");
-  settings[PLT_AQUILA_LEARNING_RATE] = plt_params_real (params, "learning-rate");
-  settings[PLT_AQUILA_MOMENTUM] = plt_params_real (params, "momentum");
-  settings[PLT_AQUILA_WEIGHT_RANGE] = plt_params_real (params, "weight-range");
-  settings[PLT_AQUILA_THRESHOLD] = plt_params_real (params, "target-loss");
+  settings[PLT_AQUILA_LEARNING_RATE] = options.learning_rate;
+  settings[PLT_AQUILA_MOMENTUM] = options.momentum;
+  settings[PLT_AQUILA_WEIGHT_RANGE] = options.weight_range;
+  settings[PLT_AQUILA_THRESHOLD] = options.target_loss;
   settings[PLT_AQUILA_ITERATIONS] = plt_record_metric (record, "iterations");
-  settings[PLT_AQUILA_SEED] = plt_params_real (params, "seed");
+  settings[PLT_AQUILA_SEED] = (double) PLT_OPTIONS (PltCommonOptions, record->params).seed;
 }
 
 static GBytes *

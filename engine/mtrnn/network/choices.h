@@ -1,4 +1,5 @@
-/* The names of a network's options, in flags and in its file. Each is in the order of its enum. */
+/* The names of a network's options, as used in parameters and in its file. Each list is in the
+ * order of its enum. */
 #pragma once
 
 #include "base/params.h"

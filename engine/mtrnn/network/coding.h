@@ -1,4 +1,5 @@
-/* How channels, in the data's own units, become the activities of input/output units. */
+/* Converts between channels, in the data's own units, and the activities of input/output units:
+ * one scaled unit for each channel, or a population of units that share a softmax. */
 #pragma once
 
 #include <glib.h>

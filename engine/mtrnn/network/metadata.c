@@ -15,54 +15,54 @@ plt_metadata_set_number (PltSafetensors *file, const char *key, double value)
 }
 
 void
-plt_metadata_demand (PltMetadata *entries, const char *key, bool holds)
+plt_metadata_demand (PltMetadata *metadata, const char *key, bool holds)
 {
-  if (!holds && entries->fault == NULL)
-    entries->fault = key;
+  if (!holds && metadata->fault == NULL)
+    metadata->fault = key;
 }
 
 bool
-plt_metadata_check (const PltMetadata *entries, GError **error)
+plt_metadata_check (const PltMetadata *metadata, GError **error)
 {
-  return entries->fault == NULL
+  return metadata->fault == NULL
          || plt_refuse_input (error,
                               _ ("its entry “%s” is missing, out of range or at odds with the "
                                  "others. Correct it, or export the network again."),
-                              entries->fault);
+                              metadata->fault);
 }
 
 double
-plt_metadata_number (PltMetadata *entries, const char *key)
+plt_metadata_number (PltMetadata *metadata, const char *key)
 {
-  const char *text = plt_safetensors_text (entries->file, key);
+  const char *text = plt_safetensors_text (metadata->file, key);
   char *end = NULL;
   const double value = text != NULL ? g_ascii_strtod (text, &end) : NAN;
 
-  plt_metadata_demand (entries, key, isfinite (value) && end != text && *end == '\0');
+  plt_metadata_demand (metadata, key, isfinite (value) && end != text && *end == '\0');
   return value;
 }
 
 size_t
-plt_metadata_as_count (PltMetadata *entries, const char *key, double value, size_t min)
+plt_metadata_as_count (PltMetadata *metadata, const char *key, double value, size_t min)
 {
   const bool is_count = value >= (double) min && value <= MAX_COUNT && value == floor (value);
 
-  plt_metadata_demand (entries, key, is_count);
+  plt_metadata_demand (metadata, key, is_count);
   return is_count ? (size_t) value : min;
 }
 
 size_t
-plt_metadata_count (PltMetadata *entries, const char *key, size_t min)
+plt_metadata_count (PltMetadata *metadata, const char *key, size_t min)
 {
-  return plt_metadata_as_count (entries, key, plt_metadata_number (entries, key), min);
+  return plt_metadata_as_count (metadata, key, plt_metadata_number (metadata, key), min);
 }
 
 int32_t
-plt_metadata_choice (PltMetadata *entries, const char *key, const PltChoice *choices)
+plt_metadata_choice (PltMetadata *metadata, const char *key, const PltChoice *choices)
 {
   for (int32_t i = 0; choices[i].key != NULL; i++)
-    if (g_strcmp0 (plt_safetensors_text (entries->file, key), choices[i].key) == 0)
+    if (g_strcmp0 (plt_safetensors_text (metadata->file, key), choices[i].key) == 0)
       return i;
-  plt_metadata_demand (entries, key, false);
+  plt_metadata_demand (metadata, key, false);
   return 0;
 }

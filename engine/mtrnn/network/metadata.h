@@ -1,4 +1,5 @@
-/* Numbers and choices in the metadata of a safetensors file. */
+/* Writes numbers into the text metadata of a safetensors file, and reads numbers and choices
+ * back with their checks. */
 #pragma once
 
 #include "base/params.h"
@@ -13,13 +14,13 @@ typedef struct
   const char *fault;
 } PltMetadata;
 
-void plt_metadata_demand (PltMetadata *entries, const char *key, bool holds);
-bool plt_metadata_check (const PltMetadata *entries, GError **error);
+void plt_metadata_demand (PltMetadata *metadata, const char *key, bool holds);
+bool plt_metadata_check (const PltMetadata *metadata, GError **error);
 
 /* After a fault, a count is @min and a choice is the first. */
-double plt_metadata_number (PltMetadata *entries, const char *key);
-size_t plt_metadata_count (PltMetadata *entries, const char *key, size_t min);
-int32_t plt_metadata_choice (PltMetadata *entries, const char *key, const PltChoice *choices);
+double plt_metadata_number (PltMetadata *metadata, const char *key);
+size_t plt_metadata_count (PltMetadata *metadata, const char *key, size_t min);
+int32_t plt_metadata_choice (PltMetadata *metadata, const char *key, const PltChoice *choices);
 
 /* As plt_metadata_count(), for a @value from the array called @key. */
-size_t plt_metadata_as_count (PltMetadata *entries, const char *key, double value, size_t min);
+size_t plt_metadata_as_count (PltMetadata *metadata, const char *key, double value, size_t min);

@@ -1,5 +1,6 @@
-/* Errors are shares of a channel's range, so they flatter a network if a fault has widened that
- * range. This judges them against what the channel usually moves. docs/mtrnn.md has the rule. */
+/* Checks a network's error against how far each channel usually moves. Errors are shares of a
+ * channel's range, so they look too small if a fault in the data has widened that range.
+ * docs/mtrnn.md has the rule. */
 #pragma once
 
 #include "io/sequences/sequences.h"

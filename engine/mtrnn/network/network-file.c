@@ -131,70 +131,70 @@ plt_mtrnn_to_bytes (const PltMtrnn *network)
 }
 
 static GStrv
-get_names (PltMetadata *entries, const char *key)
+get_names (PltMetadata *metadata, const char *key)
 {
-  const char *text = plt_safetensors_text (entries->file, key);
+  const char *text = plt_safetensors_text (metadata->file, key);
   g_autoptr (JsonNode) node = text != NULL ? plt_json_parse (text, strlen (text)) : NULL;
   JsonArray *array =
       node != NULL && JSON_NODE_HOLDS_ARRAY (node) ? json_node_get_array (node) : NULL;
   const uint32_t n = array != NULL ? json_array_get_length (array) : 0;
   GStrv names = g_new0 (char *, n + 1);
 
-  plt_metadata_demand (entries, key, n > 0);
+  plt_metadata_demand (metadata, key, n > 0);
   for (uint32_t i = 0; i < n; i++)
     {
       JsonNode *name = json_array_get_element (array, i);
       const bool is_text = json_node_get_value_type (name) == G_TYPE_STRING;
 
-      plt_metadata_demand (entries, key, is_text);
+      plt_metadata_demand (metadata, key, is_text);
       names[i] = g_utf8_make_valid (is_text ? json_node_get_string (name) : "", -1);
     }
   return names;
 }
 
 static void
-get_model (PltMetadata *entries, PltMtrnnModel *model)
+get_model (PltMetadata *metadata, PltMtrnnModel *model)
 {
-  const PltTensor *groups = plt_safetensors_find (entries->file, "groups");
+  const PltTensor *groups = plt_safetensors_find (metadata->file, "groups");
 
-  model->delay = plt_metadata_count (entries, "delay", 1);
-  model->context.activation = plt_metadata_choice (entries, "activation", plt_activation_choices);
-  model->context.alpha = plt_metadata_number (entries, "alpha");
-  model->context.beta = plt_metadata_number (entries, "beta");
-  model->output = plt_metadata_choice (entries, "output", plt_output_choices);
-  model->loss = plt_metadata_choice (entries, "loss", plt_mtrnn_loss_choices);
-  model->init_mode = plt_metadata_choice (entries, "init_mode", plt_init_mode_choices);
+  model->delay = plt_metadata_count (metadata, "delay", 1);
+  model->context.activation = plt_metadata_choice (metadata, "activation", plt_activation_choices);
+  model->context.alpha = plt_metadata_number (metadata, "alpha");
+  model->context.beta = plt_metadata_number (metadata, "beta");
+  model->output = plt_metadata_choice (metadata, "output", plt_output_choices);
+  model->loss = plt_metadata_choice (metadata, "loss", plt_mtrnn_loss_choices);
+  model->init_mode = plt_metadata_choice (metadata, "init_mode", plt_init_mode_choices);
   if (model->output == PLT_OUTPUT_SOFTMAX)
     model->n_groups = groups != NULL ? groups->n_values : 1;
-  plt_metadata_demand (entries, "loss",
+  plt_metadata_demand (metadata, "loss",
                        model->loss != PLT_MTRNN_BCE || model->output == PLT_OUTPUT_SIGMOID);
-  plt_metadata_demand (entries, "loss",
+  plt_metadata_demand (metadata, "loss",
                        model->loss != PLT_MTRNN_KL || model->output == PLT_OUTPUT_SOFTMAX);
 }
 
 /* @design has its names already. */
 static void
-get_design (PltMetadata *entries, PltMtrnn *design)
+get_design (PltMetadata *metadata, PltMtrnn *design)
 {
   PltCoding *coding = &design->coding;
 
-  design->shape.n_io = plt_metadata_count (entries, "io", 1);
-  design->shape.n_fast = plt_metadata_count (entries, "fast", 1);
-  design->shape.n_slow = plt_metadata_count (entries, "slow", 0);
+  design->shape.n_io = plt_metadata_count (metadata, "io", 1);
+  design->shape.n_fast = plt_metadata_count (metadata, "fast", 1);
+  design->shape.n_slow = plt_metadata_count (metadata, "slow", 0);
   design->shape.n_sequences = g_strv_length (design->sequence_names);
-  get_model (entries, &design->model);
+  get_model (metadata, &design->model);
   coding->n_channels = g_strv_length (coding->names);
-  coding->n_centres = plt_metadata_count (entries, "units_per_channel", 1);
-  coding->low = plt_metadata_number (entries, "scaled_min");
-  coding->high = plt_metadata_number (entries, "scaled_max");
-  plt_metadata_demand (entries, "units_per_channel",
+  coding->n_centres = plt_metadata_count (metadata, "units_per_channel", 1);
+  coding->low = plt_metadata_number (metadata, "scaled_min");
+  coding->high = plt_metadata_number (metadata, "scaled_max");
+  plt_metadata_demand (metadata, "units_per_channel",
                        coding->n_centres == 1 || coding->n_centres >= PLT_MIN_CENTRES);
-  plt_metadata_demand (entries, "scaled_max", coding->high > coding->low);
-  plt_metadata_demand (entries, "channels", plt_coding_n_units (coding) == design->shape.n_io);
+  plt_metadata_demand (metadata, "scaled_max", coding->high > coding->low);
+  plt_metadata_demand (metadata, "channels", plt_coding_n_units (coding) == design->shape.n_io);
 }
 
 static void
-copy_arrays (PltMetadata *entries, const double *const values[MAX_ARRAYS], PltMtrnn *network)
+copy_arrays (PltMetadata *metadata, const double *const values[MAX_ARRAYS], PltMtrnn *network)
 {
   const PltMtrnnShape shape = network->shape;
   const size_t n = plt_mtrnn_n_units (shape), row_bytes = n * sizeof (double);
@@ -205,18 +205,18 @@ copy_arrays (PltMetadata *entries, const double *const values[MAX_ARRAYS], PltMt
   memcpy (plt_mtrnn_row (network, plt_mtrnn_tau_row (shape)), values[TIME_CONSTANTS], row_bytes);
   memcpy (plt_mtrnn_state (network, 0), values[STATES], shape.n_sequences * row_bytes);
   for (size_t s = 0; s < shape.n_sequences; s++)
-    network->lengths[s] = plt_metadata_as_count (entries, "lengths", values[LENGTHS][s], 0);
+    network->lengths[s] = plt_metadata_as_count (metadata, "lengths", values[LENGTHS][s], 0);
   for (size_t g = 0; g < network->model.n_groups; g++)
     {
-      network->group_sizes[g] = plt_metadata_as_count (entries, "groups", values[GROUPS][g], 1);
+      network->group_sizes[g] = plt_metadata_as_count (metadata, "groups", values[GROUPS][g], 1);
       n_grouped += network->group_sizes[g];
     }
-  plt_metadata_demand (entries, "groups",
+  plt_metadata_demand (metadata, "groups",
                        network->model.output != PLT_OUTPUT_SOFTMAX || n_grouped == shape.n_io);
 }
 
 static void
-check_values (PltMetadata *entries, const PltMtrnn *network)
+check_values (PltMetadata *metadata, const PltMtrnn *network)
 {
   const size_t n = plt_mtrnn_n_units (network->shape);
 
@@ -224,37 +224,38 @@ check_values (PltMetadata *entries, const PltMtrnn *network)
     {
       const PltUnitRange neighbours = plt_mtrnn_neighbours (network->shape, to);
 
-      plt_metadata_demand (entries, "tau",
+      plt_metadata_demand (metadata, "tau",
                            plt_mtrnn_row (network, plt_mtrnn_tau_row (network->shape))[to] >= 1);
       for (size_t from = 0; from < n; from++)
         if (from < neighbours.first || from >= neighbours.end)
-          plt_metadata_demand (entries, "W", plt_mtrnn_row (network, to)[from] == 0);
+          plt_metadata_demand (metadata, "W", plt_mtrnn_row (network, to)[from] == 0);
     }
   for (size_t c = 0; c < network->coding.n_channels; c++)
     {
-      plt_metadata_demand (entries, "channel_max",
+      plt_metadata_demand (metadata, "channel_max",
                            network->coding.maxima[c] >= network->coding.minima[c]);
-      plt_metadata_demand (entries, "feedback",
+      plt_metadata_demand (metadata, "feedback",
                            network->feedback[c] >= 0 && network->feedback[c] <= 1);
     }
 }
 
 static PltMtrnn *
-get_network (PltMetadata *entries, PltMtrnn design, GError **error)
+get_network (PltMetadata *metadata, PltMtrnn design, GError **error)
 {
   const double *values[MAX_ARRAYS] = { NULL };
   Array arrays[MAX_ARRAYS];
 
   for (size_t i = 0, n = list_arrays (&design, arrays); i < n; i++)
     {
-      values[i] = plt_safetensors_require (entries->file, arrays[i].name, arrays[i].shape, error);
+      values[i] = plt_safetensors_require (metadata->file, arrays[i].name, arrays[i].shape, error);
       if (values[i] == NULL)
         return NULL;
-      for (size_t k = plt_safetensors_find (entries->file, arrays[i].name)->n_values; k-- > 0;)
-        plt_metadata_demand (entries, arrays[i].name, isfinite (values[i][k]));
+      for (size_t k = plt_safetensors_find (metadata->file, arrays[i].name)->n_values; k-- > 0;)
+        plt_metadata_demand (metadata, arrays[i].name, isfinite (values[i][k]));
     }
-  design.precision =
-      plt_safetensors_find (entries->file, "W")->type == PLT_TENSOR_F32 ? PLT_FLOAT32 : PLT_FLOAT64;
+  design.precision = plt_safetensors_find (metadata->file, "W")->type == PLT_TENSOR_F32
+                         ? PLT_FLOAT32
+                         : PLT_FLOAT64;
   design.coding.minima = (double *) values[MINIMA];
   design.coding.maxima = (double *) values[MAXIMA];
   design.feedback = (double *) values[FEEDBACK];
@@ -263,9 +264,9 @@ get_network (PltMetadata *entries, PltMtrnn design, GError **error)
   g_autoptr (PltMtrnn) network = plt_mtrnn_new (&design, error);
   if (network == NULL)
     return NULL;
-  copy_arrays (entries, values, network);
-  check_values (entries, network);
-  return plt_metadata_check (entries, error) ? g_steal_pointer (&network) : NULL;
+  copy_arrays (metadata, values, network);
+  check_values (metadata, network);
+  return plt_metadata_check (metadata, error) ? g_steal_pointer (&network) : NULL;
 }
 
 static bool
@@ -284,15 +285,15 @@ PltMtrnn *
 plt_mtrnn_from_bytes (GBytes *contents, GError **error)
 {
   g_autoptr (PltSafetensors) file = plt_safetensors_parse (contents, error);
-  PltMetadata entries = { file, NULL };
+  PltMetadata metadata = { file, NULL };
 
   if (file == NULL || !check_format (plt_safetensors_text (file, "format"), error))
     return NULL;
 
-  g_auto (GStrv) channels = get_names (&entries, "channels");
-  g_auto (GStrv) sequences = get_names (&entries, "sequences");
+  g_auto (GStrv) channels = get_names (&metadata, "channels");
+  g_auto (GStrv) sequences = get_names (&metadata, "sequences");
   PltMtrnn design = { .coding.names = channels, .sequence_names = sequences };
 
-  get_design (&entries, &design);
-  return plt_metadata_check (&entries, error) ? get_network (&entries, design, error) : NULL;
+  get_design (&metadata, &design);
+  return plt_metadata_check (&metadata, error) ? get_network (&metadata, design, error) : NULL;
 }

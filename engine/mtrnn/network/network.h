@@ -1,4 +1,5 @@
-/* A network on the host: all that is needed to run it on data in its own units. */
+/* An MTRNN on the host: its parameters, its coding and its initial states. That is all that is
+ * needed to run it on data in the data's own units. */
 #pragma once
 
 #include "io/sequences/sequences.h"
@@ -16,7 +17,7 @@ typedef struct
   PltCoding coding;
   PltPrecision precision; /* Of its training, and so of its file. */
   double *feedback;       /* Of each channel, in training. */
-  double *parameters;     /* As backend-mtrnn.h lays them out. */
+  double *parameters;     /* As shared/mtrnn/ops.h lays them out. */
 
   /* For each initial state, the sequence that it starts. */
   GStrv sequence_names;
@@ -55,6 +56,6 @@ plt_mtrnn_n_parameters (const PltMtrnn *network)
 
 bool plt_mtrnn_is_finite (const PltMtrnn *network);
 
-/* The safetensors file that docs/mtrnn.md describes. No error here names the file. */
+/* The safetensors file that docs/network-file.md describes. No error here names the file. */
 GBytes *plt_mtrnn_to_bytes (const PltMtrnn *network);
 PltMtrnn *plt_mtrnn_from_bytes (GBytes *contents, GError **error);

@@ -1,4 +1,5 @@
-/* Principal components, for looking at many units in a plane. */
+/* Principal component analysis: projects [steps x units] onto the two directions of most
+ * variance. */
 #pragma once
 
 #include "base/matrix.h"

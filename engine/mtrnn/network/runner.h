@@ -1,5 +1,5 @@
-/* Puts a network and its sequences on a device: to train it, to run it, or to find the initial
- * states that explain the sequences. */
+/* Hands a network and its sequences to a device's solver: to train the network, to run it, or to
+ * fit the initial states that explain the sequences. */
 #pragma once
 
 #include "job/job.h"

@@ -30,19 +30,6 @@ plt_score_sequence (const PltSequences *targets, const PltSequences *outputs, si
   return score;
 }
 
-double *
-plt_score_ranges (const PltSequences *sequences)
-{
-  const size_t n_channels = sequences->steps->n_columns;
-  g_autofree double *minima = g_new (double, n_channels);
-  double *ranges = g_new (double, n_channels);
-
-  plt_sequences_find_ranges (sequences, NULL, minima, ranges);
-  for (size_t c = 0; c < n_channels; c++)
-    ranges[c] -= minima[c];
-  return ranges;
-}
-
 char *
 plt_score_describe_constants (const PltSequences *sequences, const double *ranges)
 {

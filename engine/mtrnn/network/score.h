@@ -33,9 +33,6 @@ plt_score_percent (PltScore score)
   return score.n_values > 0 ? 100 * sqrt (score.squares / (double) score.n_values) : NAN;
 }
 
-/* Returns: (transfer full): the maximum less the minimum of each channel. */
-double *plt_score_ranges (const PltSequences *sequences);
-
 /* Returns: (transfer full): a notice of the channels of @sequences whose range is 0, or NULL. */
 char *plt_score_describe_constants (const PltSequences *sequences, const double *ranges);
 

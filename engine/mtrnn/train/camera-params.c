@@ -1,12 +1,14 @@
+/* The parameters of the autoencoder that a run with camera frames trains first. */
 #include "mtrnn/network/choices.h"
-#include "mtrnn/train/train-autoencoder.h"
+#include "mtrnn/train/options.h"
+#include "mtrnn/train/params.h"
 
 #include <glib/gi18n.h>
 
 static bool
 has_frames (const PltParams *params)
 {
-  return plt_params_text (params, "frames") != NULL;
+  return PLT_OPTIONS (PltMtrnnOptions, params).camera.frames_path != NULL;
 }
 
 static const PltChoice losses[] = {
@@ -20,7 +22,8 @@ const PltParam plt_camera_params[] = {
     .label = N_ ("Camera frames"),
     .help = N_ ("A folder of PNG or JPEG files, or an .npy stack, with a frame for each step"),
     .type = PLT_PARAM_FILE,
-    .group = PLT_GROUP_READING },
+    .group = PLT_GROUP_READING,
+    .field = PLT_FIELD (PltMtrnnOptions, camera.frames_path) },
   { .key = "frame-size",
     .label = N_ ("Frame size"),
     .help = N_ ("Larger frames are shrunk to this many pixels on their longer side"),
@@ -29,7 +32,8 @@ const PltParam plt_camera_params[] = {
     .initial = "64",
     .min = 2,
     .max = PLT_MAX_FRAME_SIDE,
-    .applies = has_frames },
+    .applies = has_frames,
+    .field = PLT_FIELD (PltMtrnnOptions, camera.max_side) },
   { .key = "code-size",
     .label = N_ ("Code size"),
     .help = N_ ("How many channels stand for a frame"),
@@ -38,7 +42,8 @@ const PltParam plt_camera_params[] = {
     .initial = "10",
     .min = 1,
     .max = PLT_MAX_CODE_SIZE,
-    .applies = has_frames },
+    .applies = has_frames,
+    .field = PLT_FIELD (PltMtrnnOptions, camera.code_size) },
   { .key = "frame-iterations",
     .label = N_ ("Autoencoder iterations"),
     .help = N_ ("How many batches of frames the autoencoder learns from"),
@@ -47,7 +52,8 @@ const PltParam plt_camera_params[] = {
     .initial = "2000",
     .min = 1,
     .max = 1e8,
-    .applies = has_frames },
+    .applies = has_frames,
+    .field = PLT_FIELD (PltMtrnnOptions, camera.n_iterations) },
   { .key = "frame-filters",
     .label = N_ ("Autoencoder filters"),
     .help = N_ ("Of the first convolution; deeper ones have up to four times as many"),
@@ -56,7 +62,8 @@ const PltParam plt_camera_params[] = {
     .initial = "16",
     .min = 1,
     .max = PLT_MAX_FILTERS,
-    .applies = has_frames },
+    .applies = has_frames,
+    .field = PLT_FIELD (PltMtrnnOptions, camera.n_filters) },
   { .key = "frame-pooling",
     .label = N_ ("Autoencoder pooling"),
     .help = N_ ("How the encoder makes a frame smaller"),
@@ -64,7 +71,8 @@ const PltParam plt_camera_params[] = {
     .group = PLT_GROUP_ADVANCED,
     .initial = "strided",
     .choices = plt_pooling_choices,
-    .applies = has_frames },
+    .applies = has_frames,
+    .field = PLT_FIELD (PltMtrnnOptions, camera.pooling) },
   { .key = "frame-activation",
     .label = N_ ("Autoencoder activation"),
     .help = N_ ("Of the hidden layers"),
@@ -72,7 +80,8 @@ const PltParam plt_camera_params[] = {
     .group = PLT_GROUP_ADVANCED,
     .initial = "elu",
     .choices = plt_activation_choices,
-    .applies = has_frames },
+    .applies = has_frames,
+    .field = PLT_FIELD (PltMtrnnOptions, camera.activation) },
   { .key = "frame-loss",
     .label = N_ ("Autoencoder loss"),
     .help = N_ ("How a decoded pixel is compared with the real one"),
@@ -80,7 +89,8 @@ const PltParam plt_camera_params[] = {
     .group = PLT_GROUP_ADVANCED,
     .initial = "mse",
     .choices = losses,
-    .applies = has_frames },
+    .applies = has_frames,
+    .field = PLT_FIELD (PltMtrnnOptions, camera.loss) },
   { .key = "frame-optimizer",
     .label = N_ ("Autoencoder optimiser"),
     .help = N_ ("The rule that moves its weights"),
@@ -88,7 +98,8 @@ const PltParam plt_camera_params[] = {
     .group = PLT_GROUP_ADVANCED,
     .initial = "adam",
     .choices = plt_optimizer_choices,
-    .applies = has_frames },
+    .applies = has_frames,
+    .field = PLT_FIELD (PltMtrnnOptions, camera.optimizer) },
   { .key = "frame-learning-rate",
     .label = N_ ("Autoencoder learning rate"),
     .help = N_ ("At the start; it falls to a hundredth along a cosine"),
@@ -97,7 +108,8 @@ const PltParam plt_camera_params[] = {
     .automatic = N_ ("0.002 for Adam; others have their own"),
     .max = 1e6,
     .above_min = true,
-    .applies = has_frames },
+    .applies = has_frames,
+    .field = PLT_FIELD (PltMtrnnOptions, camera.rate) },
   { .key = "frame-batch",
     .label = N_ ("Frames in a batch"),
     .help = N_ ("How many frames the autoencoder sees in one iteration"),
@@ -106,6 +118,7 @@ const PltParam plt_camera_params[] = {
     .initial = "16",
     .min = 1,
     .max = 1024,
-    .applies = has_frames },
+    .applies = has_frames,
+    .field = PLT_FIELD (PltMtrnnOptions, camera.batch_size) },
   { NULL },
 };

@@ -2,7 +2,7 @@
  * network kept so far is the run's own network, which is stored in the same update. */
 #include "io/bytes/reading.h"
 #include "io/containers/safetensors.h"
-#include "mtrnn/train/params.h"
+#include "mtrnn/train/options.h"
 #include "mtrnn/train/trainer.h"
 
 #include <glib/gi18n.h>
@@ -34,15 +34,15 @@ plt_trainer_save_checkpoint (const PltTrainer *trainer, GError **error)
   const PltMtrnnSession *session = &trainer->session;
   const PltMtrnn *network = trainer->current;
   const PltTensorType type = network->precision == PLT_FLOAT32 ? PLT_TENSOR_F32 : PLT_TENSOR_F64;
-  const PltTally tally = session->ops->tally (session->solver);
+  const PltTrainingCounts tally = session->ops->tally (session->solver);
   const double counts[N_COUNTS] = {
     [ITERATION] = (double) tally.iteration,
     [LOSS_GAIN] = tally.loss_gain,
-    [LAST_VALIDATION] = (double) trainer->standing.last_iteration,
-    [BEST_VALIDATION] = (double) trainer->standing.best_iteration,
-    [BEST_LOSS] = trainer->standing.best_loss,
-    [FIRST_LOSS] = trainer->standing.first_loss,
-    [SOUND_ITERATION] = (double) trainer->standing.sound_iteration,
+    [LAST_VALIDATION] = (double) trainer->progress.last_iteration,
+    [BEST_VALIDATION] = (double) trainer->progress.best_iteration,
+    [BEST_LOSS] = trainer->progress.best_loss,
+    [FIRST_LOSS] = trainer->progress.first_loss,
+    [SOUND_ITERATION] = (double) trainer->progress.sound_iteration,
   };
   g_autofree double *means = g_new (double, plt_mtrnn_n_parameters (network));
   g_autofree double *squares = g_new (double, plt_mtrnn_n_parameters (network));
@@ -60,9 +60,9 @@ plt_trainer_save_checkpoint (const PltTrainer *trainer, GError **error)
 }
 
 static bool
-open_session (PltTrainer *trainer, PltTally tally, GError **error)
+open_session (PltTrainer *trainer, PltTrainingCounts tally, GError **error)
 {
-  PltMtrnnProblem learning = plt_mtrnn_read_learning (trainer->params);
+  PltMtrnnProblem learning = plt_mtrnn_learning (&trainer->options);
 
   learning.tally = tally;
   learning.team = plt_job_team (trainer->job);
@@ -126,13 +126,14 @@ restore (PltTrainer *trainer, const PltSafetensors *file, GError **error)
     return false;
   memcpy (trainer->current->parameters, parameters,
           plt_mtrnn_n_parameters (trainer->current) * sizeof (double));
-  trainer->standing =
-      (PltStanding){ (int64_t) counts[LAST_VALIDATION], (int64_t) counts[BEST_VALIDATION],
-                     counts[BEST_LOSS], counts[FIRST_LOSS], (int64_t) counts[SOUND_ITERATION] };
+  trainer->progress =
+      (PltTrainingProgress){ (int64_t) counts[LAST_VALIDATION], (int64_t) counts[BEST_VALIDATION],
+                             counts[BEST_LOSS], counts[FIRST_LOSS],
+                             (int64_t) counts[SOUND_ITERATION] };
   trainer->kept = plt_mtrnn_from_bytes (best, error);
   return trainer->kept != NULL && adopt_scale (trainer, error)
-         && open_session (trainer, (PltTally){ (int64_t) counts[ITERATION], counts[LOSS_GAIN] },
-                          error)
+         && open_session (
+             trainer, (PltTrainingCounts){ (int64_t) counts[ITERATION], counts[LOSS_GAIN] }, error)
          && restore_moments (trainer, file, "means", PLT_MTRNN_MEANS, error)
          && restore_moments (trainer, file, "squares", PLT_MTRNN_SQUARES, error);
 }
@@ -155,13 +156,13 @@ plt_trainer_start (PltTrainer *trainer, GError **error)
   GBytes *checkpoint = earlier != NULL ? plt_run_file (earlier, CHECKPOINT_FILE) : NULL;
 
   if (checkpoint != NULL ? !resume (trainer, checkpoint, error)
-                         : !open_session (trainer, (PltTally){ 0 }, error))
+                         : !open_session (trainer, (PltTrainingCounts){ 0 }, error))
     return false;
   if (earlier != NULL)
     {
       cut_curve (trainer, PLT_MTRNN_LOSS,
                  trainer->session.ops->tally (trainer->session.solver).iteration);
-      cut_curve (trainer, PLT_MTRNN_VALIDATION, trainer->standing.last_iteration);
+      cut_curve (trainer, PLT_MTRNN_VALIDATION, trainer->progress.last_iteration);
     }
   return true;
 }

@@ -47,7 +47,8 @@ plt_trainer_fit_memory (PltTrainer *trainer, PltMtrnnShape shape, GError **error
   const double n_fitting =
       (MEMORY_SHARE * (double) device->memory_bytes - fixed_bytes) / sequence_bytes;
 
-  if (!plt_memory_require (trainer->params, device, fixed_bytes + sequence_bytes, error))
+  if (!plt_memory_require (plt_job_params (trainer->job), device, fixed_bytes + sequence_bytes,
+                           error))
     return false;
 
   PltRunner *runner = &trainer->runner;

@@ -1,4 +1,5 @@
-/* How much memory training takes, and so how many sequences may go through the network at once. */
+/* Estimates the memory that training takes, and from that how many sequences may go through the
+ * network at once. */
 #pragma once
 
 #include "mtrnn/train/trainer.h"

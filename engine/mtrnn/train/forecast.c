@@ -18,10 +18,10 @@
 #define ROUNDING_SLACK 1e-9
 
 size_t *
-plt_forecast_prefixes (const PltParams *settled, const PltSequences *sequences)
+plt_forecast_prefixes (const PltMtrnnOptions *options, const PltSequences *sequences)
 {
-  const size_t delay = (size_t) plt_params_int (settled, "delay");
-  const double share = plt_params_real (settled, "prefix");
+  const size_t delay = options->model.delay;
+  const double share = options->prefix_share;
   size_t *prefixes = g_new (size_t, sequences->n_sequences);
 
   for (size_t s = 0; s < sequences->n_sequences; s++)

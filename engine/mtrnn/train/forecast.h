@@ -3,6 +3,7 @@
 #pragma once
 
 #include "mtrnn/network/runner.h"
+#include "mtrnn/train/options.h"
 
 typedef struct
 {
@@ -14,12 +15,12 @@ typedef struct
 
 /* Returns: (transfer full): for each sequence, the steps in its prefix. They are at least the
  * delay, and fewer than it has. */
-size_t *plt_forecast_prefixes (const PltParams *settled, const PltSequences *sequences);
+size_t *plt_forecast_prefixes (const PltMtrnnOptions *options, const PltSequences *sequences);
 
-/* Each returns: (transfer full): the held-out sequences, with predictions after their prefixes. */
-
-/* By the network. NULL on failure. */
+/* Returns: (transfer full): the held-out sequences, with the network's predictions after their
+ * prefixes; or NULL. */
 PltSequences *plt_forecast (const PltRunner *runner, const PltForecastTask *task, GError **error);
 
-/* By replaying the training sequence that is nearest over the prefix. */
+/* Returns: (transfer full): the held-out sequences, each continued after its prefix by the training
+ * sequence that is nearest over that prefix. */
 PltSequences *plt_forecast_baseline (const PltForecastTask *task);

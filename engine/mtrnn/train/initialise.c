@@ -4,7 +4,7 @@
 #include "math/random.h"
 #include "mtrnn/network/aquila.h"
 #include "mtrnn/train/forecast.h"
-#include "mtrnn/train/params.h"
+#include "mtrnn/train/param-lists.h"
 #include "prepare/gaps.h"
 #include "prepare/outliers.h"
 
@@ -16,9 +16,9 @@
 #define SUM_TOLERANCE 0.01
 
 static PltRandom
-random_for (const PltParams *settled, PltRandomPurpose purpose)
+random_for (const PltMtrnnOptions *options, PltRandomPurpose purpose)
 {
-  return (PltRandom){ (uint64_t) plt_params_int (settled, "seed"), purpose };
+  return (PltRandom){ options->seed, purpose };
 }
 
 /* Each sequence is taken with the chance that leaves exactly @n_wanted in the end. */
@@ -33,22 +33,23 @@ pick_at_random (PltRandom random, size_t n_wanted, bool *flags, size_t n)
 }
 
 bool *
-plt_mtrnn_choose_held_out (const PltParams *settled, const PltSequences *sequences, GError **error)
+plt_mtrnn_choose_held_out (const PltMtrnnOptions *options, const PltSequences *sequences,
+                           GError **error)
 {
   const size_t n = sequences->n_sequences;
-  const char *wanted = plt_params_text (settled, "hold-out-names");
-  const double share = plt_params_real (settled, "hold-out");
+  const char *wanted = options->held_out_names;
+  const double share = options->held_out_share;
   g_autofree const char **names = g_new0 (const char *, n + 1);
   g_autofree bool *flags = g_new0 (bool, n);
 
   for (size_t s = 0; s < n; s++)
     names[s] = plt_sequences_name (sequences, s);
   if (share > 0)
-    pick_at_random (random_for (settled, PLT_RANDOM_MTRNN_HELD_OUT),
+    pick_at_random (random_for (options, PLT_RANDOM_MTRNN_HELD_OUT),
                     (size_t) fmax (round (share * (double) n), 1), flags, n);
   if (wanted != NULL && !plt_names_match (wanted, names, flags, error))
     {
-      g_prefix_error (error, "--hold-out-names: ");
+      g_prefix_error (error, "⟦--hold-out-names⟧: ");
       return NULL;
     }
   if (memchr (flags, false, n) != NULL)
@@ -60,31 +61,42 @@ plt_mtrnn_choose_held_out (const PltParams *settled, const PltSequences *sequenc
 }
 
 static size_t
-count_centres (const PltParams *settled)
+count_centres (const PltMtrnnOptions *options)
 {
-  return plt_params_is (settled, "coding", "population")
-             ? (size_t) plt_params_int (settled, "centres")
-             : 1;
+  return options->coding == PLT_CODING_POPULATION ? options->n_centres : 1;
 }
 
 static bool
-takes_probabilities (const PltParams *settled)
+takes_probabilities (const PltMtrnnOptions *options)
 {
-  return plt_params_is (settled, "output", "softmax") && count_centres (settled) == 1;
+  return options->model.output == PLT_OUTPUT_SOFTMAX && count_centres (options) == 1;
 }
 
-bool
-plt_mtrnn_clean (PltSequences *sequences, const bool *is_held_out, const PltParams *settled,
-                 const PltReading *reading, GError **error)
+void
+plt_mtrnn_clean (PltSequences *sequences, const bool *is_held_out, const PltMtrnnOptions *options,
+                 const PltReading *reading)
 {
   const size_t n_channels = sequences->steps->n_columns;
-  const size_t delay = (size_t) plt_params_int (settled, "delay");
-  g_autofree size_t *prefixes = plt_forecast_prefixes (settled, sequences);
+  const size_t delay = options->model.delay;
+  g_autofree size_t *prefixes = plt_forecast_prefixes (options, sequences);
   g_autofree double *minima = g_new (double, n_channels), *maxima = g_new (double, n_channels);
 
   plt_gaps_notice (sequences, reading);
-  if (!takes_probabilities (settled))
+  if (!takes_probabilities (options))
     plt_outliers_remove (sequences, (PltOutlierSearch){ is_held_out, prefixes, NULL }, reading);
+  plt_sequences_find_ranges (sequences, is_held_out, minima, maxima);
+  for (size_t s = 0; s < sequences->n_sequences; s++)
+    plt_gaps_fill_start (sequences, s, delay,
+                         is_held_out[s] ? prefixes[s] : plt_sequences_length (sequences, s), minima,
+                         maxima);
+}
+
+bool
+plt_mtrnn_check_channels (const PltSequences *sequences, const bool *is_held_out, GError **error)
+{
+  const size_t n_channels = sequences->steps->n_columns;
+  g_autofree double *minima = g_new (double, n_channels), *maxima = g_new (double, n_channels);
+
   plt_sequences_find_ranges (sequences, is_held_out, minima, maxima);
   for (size_t c = 0; c < n_channels; c++)
     if (isnan (minima[c]))
@@ -92,24 +104,20 @@ plt_mtrnn_clean (PltSequences *sequences, const bool *is_held_out, const PltPara
                                _ ("Channel “%s” has no value in any sequence that is trained on. "
                                   "Fill it in, or remove the column."),
                                sequences->steps->column_names[c]);
-  for (size_t s = 0; s < sequences->n_sequences; s++)
-    plt_gaps_fill_start (sequences, s, delay,
-                         is_held_out[s] ? prefixes[s] : plt_sequences_length (sequences, s), minima,
-                         maxima);
   return true;
 }
 
 /* Returns: (transfer full): the sizes of the softmax groups, which are none without a softmax. */
 static GArray *
-list_groups (const PltParams *settled, size_t n_channels)
+list_groups (const PltMtrnnOptions *options, size_t n_channels)
 {
-  const size_t n_centres = count_centres (settled);
+  const size_t n_centres = count_centres (options);
 
-  if (takes_probabilities (settled) && plt_params_is_given (settled, "groups"))
-    return plt_sizes_parse (plt_params_text (settled, "groups"), NULL);
+  if (takes_probabilities (options) && options->groups != NULL)
+    return plt_sizes_parse (options->groups, NULL);
 
   GArray *sizes = g_array_new (false, false, sizeof (size_t));
-  if (takes_probabilities (settled))
+  if (takes_probabilities (options))
     g_array_append_val (sizes, n_channels);
   for (size_t c = 0; c < n_channels && n_centres > 1; c++)
     g_array_append_val (sizes, n_centres);
@@ -133,7 +141,7 @@ check_group (const PltSequences *sequences, PltUnitRange group, GError **error)
           return plt_refuse_input (
               error,
               _ ("Sequence “%s”, step %zu: the channels from “%s” to “%s” are not probabilities "
-                 "that add up to 1. Correct --groups, or use --coding population."),
+                 "that add up to 1. Correct ⟦--groups⟧, or use ⟦--coding population⟧."),
               plt_sequences_name (sequences, s), t + 1, steps->column_names[group.first],
               steps->column_names[group.end - 1]);
       }
@@ -141,14 +149,14 @@ check_group (const PltSequences *sequences, PltUnitRange group, GError **error)
 }
 
 bool
-plt_mtrnn_check_probabilities (const PltParams *settled, const PltSequences *sequences,
+plt_mtrnn_check_probabilities (const PltMtrnnOptions *options, const PltSequences *sequences,
                                GError **error)
 {
   const size_t n_channels = sequences->steps->n_columns;
-  g_autoptr (GArray) sizes = list_groups (settled, n_channels);
+  g_autoptr (GArray) sizes = list_groups (options, n_channels);
   PltUnitRange group = { 0, 0 };
 
-  if (!takes_probabilities (settled))
+  if (!takes_probabilities (options))
     return true;
   for (size_t g = 0; g < sizes->len; g++)
     {
@@ -159,16 +167,15 @@ plt_mtrnn_check_probabilities (const PltParams *settled, const PltSequences *seq
   return group.end == n_channels
          || plt_refuse_input (error,
                               _ ("The groups hold %zu channels, but the data has %zu. Correct "
-                                 "--groups."),
+                                 "⟦--groups⟧."),
                               group.end, n_channels);
 }
 
 PltMtrnnShape
-plt_mtrnn_read_shape (const PltParams *settled, const PltSequences *sequences)
+plt_mtrnn_shape_for (const PltMtrnnOptions *options, const PltSequences *sequences)
 {
-  return (PltMtrnnShape){ sequences->steps->n_columns * count_centres (settled),
-                          (size_t) plt_params_int (settled, "fast"),
-                          (size_t) plt_params_int (settled, "slow"), sequences->n_sequences };
+  return (PltMtrnnShape){ sequences->steps->n_columns * count_centres (options), options->n_fast,
+                          options->n_slow, sequences->n_sequences };
 }
 
 static void
@@ -196,22 +203,22 @@ scale_together (PltCoding *coding)
 }
 
 static PltCoding
-fit_coding (const PltParams *settled, const PltSequences *sequences)
+fit_coding (const PltMtrnnOptions *options, const PltSequences *sequences)
 {
   const size_t n = sequences->steps->n_columns;
-  const bool is_together = plt_params_is (settled, "scaling", "aquila");
-  const double reach = is_together || plt_params_is (settled, "output", "softmax") ? 1 : USED_RANGE;
-  const bool is_signed = plt_params_is (settled, "output", "tanh");
+  const bool is_together = options->scaling == PLT_SCALING_AQUILA;
+  const double reach = is_together || options->model.output == PLT_OUTPUT_SOFTMAX ? 1 : USED_RANGE;
+  const bool is_signed = options->model.output == PLT_OUTPUT_TANH;
   PltCoding coding = { .n_channels = n,
                        .names = g_strdupv (sequences->steps->column_names),
                        .minima = g_new (double, n),
                        .maxima = g_new (double, n),
                        .low = is_signed ? -reach : 1 - (1 + reach) / 2,
                        .high = is_signed ? reach : (1 + reach) / 2,
-                       .n_centres = count_centres (settled) };
+                       .n_centres = count_centres (options) };
 
   plt_sequences_find_ranges (sequences, NULL, coding.minima, coding.maxima);
-  if (takes_probabilities (settled))
+  if (takes_probabilities (options))
     share_range (&coding, 0, 1);
   else if (is_together)
     scale_together (&coding);
@@ -219,46 +226,46 @@ fit_coding (const PltParams *settled, const PltSequences *sequences)
 }
 
 static double *
-read_feedback (const PltParams *settled, const PltCoding *coding, GError **error)
+read_feedback (const PltMtrnnOptions *options, const PltCoding *coding, GError **error)
 {
-  const char *list = plt_params_text (settled, "channel-feedback");
+  const char *list = options->channel_feedback;
   g_autofree double *feedback = g_new (double, coding->n_channels);
 
   for (size_t c = 0; c < coding->n_channels; c++)
-    feedback[c] = plt_params_real (settled, "feedback");
+    feedback[c] = options->feedback;
   if (list == NULL
       || plt_feedback_parse (list, (const char *const *) coding->names, feedback, error))
     return g_steal_pointer (&feedback);
-  g_prefix_error (error, "--channel-feedback: ");
+  g_prefix_error (error, "⟦--channel-feedback⟧: ");
   return NULL;
 }
 
 static void
-draw_weights (const PltParams *settled, PltMtrnn *network)
+draw_weights (const PltMtrnnOptions *options, PltMtrnn *network)
 {
   const PltMtrnnShape shape = network->shape;
-  const PltRandom random = random_for (settled, PLT_RANDOM_MTRNN_WEIGHTS);
-  const double range = plt_params_real (settled, "weight-range");
+  const PltRandom random = random_for (options, PLT_RANDOM_MTRNN_WEIGHTS);
+  const double range = options->weight_range;
   const size_t n = plt_mtrnn_n_units (shape);
 
   for (size_t to = 0; to < n; to++)
     {
       const PltUnitRange from = plt_mtrnn_neighbours (shape, to);
-      const char *tau = to < shape.n_io                  ? "tau-io"
-                        : to < shape.n_io + shape.n_fast ? "tau-fast"
-                                                         : "tau-slow";
+      const double tau = to < shape.n_io                  ? options->tau_io
+                         : to < shape.n_io + shape.n_fast ? options->tau_fast
+                                                          : options->tau_slow;
 
       for (size_t i = to * n + from.first; i < to * n + from.end; i++)
         network->parameters[i] = range * (2 * plt_random_uniform (random, i) - 1);
-      plt_mtrnn_row (network, plt_mtrnn_tau_row (shape))[to] = plt_params_real (settled, tau);
+      plt_mtrnn_row (network, plt_mtrnn_tau_row (shape))[to] = tau;
     }
 }
 
 static void
-draw_states (const PltParams *settled, PltMtrnn *network)
+draw_states (const PltMtrnnOptions *options, PltMtrnn *network)
 {
   const PltMtrnnShape shape = network->shape;
-  const PltRandom random = random_for (settled, PLT_RANDOM_MTRNN_STATES);
+  const PltRandom random = random_for (options, PLT_RANDOM_MTRNN_STATES);
 
   for (size_t s = 0; s < shape.n_sequences; s++)
     {
@@ -273,13 +280,13 @@ draw_states (const PltParams *settled, PltMtrnn *network)
 }
 
 PltMtrnn *
-plt_mtrnn_design (const PltParams *settled, const PltSequences *trained, GError **error)
+plt_mtrnn_design (const PltMtrnnOptions *options, const PltSequences *trained, GError **error)
 {
-  g_auto (PltCoding) coding = fit_coding (settled, trained);
-  g_autoptr (GArray) groups = list_groups (settled, coding.n_channels);
-  g_autofree double *feedback = read_feedback (settled, &coding, error);
-  PltMtrnn design = { .shape = plt_mtrnn_read_shape (settled, trained),
-                      .model = plt_mtrnn_read_model (settled),
+  g_auto (PltCoding) coding = fit_coding (options, trained);
+  g_autoptr (GArray) groups = list_groups (options, coding.n_channels);
+  g_autofree double *feedback = read_feedback (options, &coding, error);
+  PltMtrnn design = { .shape = plt_mtrnn_shape_for (options, trained),
+                      .model = options->model,
                       .group_sizes = (size_t *) groups->data,
                       .coding = coding,
                       .feedback = feedback };
@@ -289,7 +296,7 @@ plt_mtrnn_design (const PltParams *settled, const PltSequences *trained, GError 
   PltMtrnn *network = feedback != NULL ? plt_mtrnn_new_for (&design, trained, error) : NULL;
   if (network == NULL)
     return NULL;
-  draw_weights (settled, network);
-  draw_states (settled, network);
+  draw_weights (options, network);
+  draw_states (options, network);
   return network;
 }

@@ -8,7 +8,6 @@
 #include "mtrnn/train/trainer.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 typedef struct
 {
@@ -29,35 +28,49 @@ free_data (void *pointer)
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Data, free_data)
 
-static bool
-load_frames (Data *data, const PltReading *reading, GError **error)
+static void *
+read_files (const PltReading *reading, GError **error)
 {
-  const char *path = plt_params_text (reading->params, "frames");
+  const size_t delay = PLT_OPTIONS (PltMtrnnOptions, reading->params).model.delay;
+  g_autoptr (Data) data = g_new0 (Data, 1);
 
-  if (path == NULL)
+  data->sequences = plt_sequences_load (reading->paths, delay + 1, reading, error);
+  return data->sequences != NULL ? g_steal_pointer (&data) : NULL;
+}
+
+/* Frames are loaded only now, since how they are converted depends on which are held out. */
+static bool
+load_frames (Data *data, const PltCameraOptions *options, const PltReading *reading, GError **error)
+{
+  if (options->frames_path == NULL)
     return true;
-  data->frames = plt_frames_load_for (data->sequences, data->is_held_out, path,
-                                      (int32_t) plt_params_int (reading->params, "frame-size"),
-                                      reading, error);
+  data->frames = plt_frames_load_for (data->sequences, data->is_held_out, options->frames_path,
+                                      options->max_side, reading, error);
   return data->frames != NULL;
 }
 
-static void *
-load (const PltReading *reading, GError **error)
+/* Probabilities are checked first, because the values that fill gaps need not add up to 1. */
+static bool
+prepare (void *pointer, const PltReading *reading, GError **error)
 {
-  g_autoptr (PltParams) settled = plt_mtrnn_settle (reading->params);
-  g_autoptr (Data) data = g_new0 (Data, 1);
+  const PltMtrnnOptions options = plt_mtrnn_options (reading->params);
+  Data *data = pointer;
 
-  data->sequences = plt_sequences_load (
-      reading->paths, (size_t) plt_params_int (settled, "delay") + 1, reading, error);
-  if (data->sequences == NULL || !plt_mtrnn_check_probabilities (settled, data->sequences, error))
-    return NULL;
-  data->is_held_out = plt_mtrnn_choose_held_out (settled, data->sequences, error);
-  if (data->is_held_out == NULL
-      || !plt_mtrnn_clean (data->sequences, data->is_held_out, settled, reading, error)
-      || !load_frames (data, reading, error))
-    return NULL;
-  return g_steal_pointer (&data);
+  if (!plt_mtrnn_check_probabilities (&options, data->sequences, error))
+    return false;
+  data->is_held_out = plt_mtrnn_choose_held_out (&options, data->sequences, error);
+  if (data->is_held_out == NULL)
+    return false;
+  plt_mtrnn_clean (data->sequences, data->is_held_out, &options, reading);
+  return load_frames (data, &options.camera, reading, error);
+}
+
+static bool
+check (const void *pointer, const PltReading *reading, GError **error)
+{
+  const Data *data = pointer;
+
+  return plt_mtrnn_check_channels (data->sequences, data->is_held_out, error);
 }
 
 static char *
@@ -86,76 +99,41 @@ preview (const void *data)
   return corner;
 }
 
-static void
-record_settled_params (PltJob *job)
+/* The rules for reading may have changed since a stored run began. */
+static bool
+check_resumable (const PltRun *earlier, const PltMatrix *steps, GError **error)
 {
-  g_autoptr (PltParams) settled = plt_mtrnn_settle (plt_job_params (job));
+  const PltMatrix *stored = earlier != NULL ? plt_run_matrix (earlier, PLT_MTRNN_TARGETS) : NULL;
 
-  for (const PltParam *param = plt_mtrnn_params; param->key != NULL; param++)
-    if (!plt_params_agree (settled, plt_job_params (job), param))
-      plt_job_choose (job, param->key, plt_params_text (settled, param->key));
-}
+  if (stored == NULL)
+    return true;
 
-/* The rules for reading may have changed since a stored run began, so it goes on with the values
- * that it stored. Returns: (transfer full): @read with those values, or NULL. */
-static PltSequences *
-recall_values (PltJob *job, const PltSequences *read, const PltMatrix *stored, GError **error)
-{
-  const size_t n_channels = read->steps->n_columns;
-  bool fits = stored->n_rows == read->steps->n_rows && stored->n_columns >= n_channels;
-
-  for (size_t c = 0; fits && c < n_channels; c++)
-    fits = g_str_equal (stored->column_names[c], read->steps->column_names[c]);
+  bool fits = stored->n_rows == steps->n_rows && stored->n_columns >= steps->n_columns;
+  for (size_t c = 0; fits && c < steps->n_columns; c++)
+    fits = g_str_equal (stored->column_names[c], steps->column_names[c]);
   for (size_t row = 0; fits && row < stored->n_rows; row++)
-    fits = g_str_equal (plt_matrix_label (stored, row), plt_matrix_label (read->steps, row));
-  if (!fits)
-    {
-      plt_refuse_input (error, _ ("The data is now read as other sequences or channels than this "
-                                  "run began with. Start a new run."));
-      return NULL;
-    }
-
-  PltSequences *recalled = plt_sequences_select (read, NULL, true);
-  size_t n_changed = 0;
-  for (size_t row = 0; row < stored->n_rows; row++)
-    for (size_t c = 0; c < n_channels; c++)
-      {
-        const double old = plt_matrix_row (stored, row)[c];
-        double *value = recalled->steps->values + row * n_channels + c;
-
-        n_changed += *value != old && !(isnan (*value) && isnan (old));
-        *value = old;
-      }
-  if (n_changed > 0)
-    plt_job_notice (job,
-                    ngettext ("This run goes on with the data that it began with, glitches "
-                              "included. A new run would read %zu value differently.",
-                              "This run goes on with the data that it began with, glitches "
-                              "included. A new run would read %zu values differently.",
-                              n_changed),
-                    n_changed);
-  return recalled;
+    fits = g_str_equal (plt_matrix_label (stored, row), plt_matrix_label (steps, row));
+  return fits
+         || plt_refuse_input (error, _ ("The data is now read as other sequences or channels than "
+                                        "this run began with. Start a new run."));
 }
 
 static bool
 run (PltJob *job, const void *pointer, GError **error)
 {
   const Data *data = pointer;
-  const PltRun *earlier = plt_job_earlier (job);
-  const PltMatrix *stored = earlier != NULL ? plt_run_matrix (earlier, PLT_MTRNN_TARGETS) : NULL;
-  g_autoptr (PltSequences) recalled =
-      stored != NULL ? recall_values (job, data->sequences, stored, error) : NULL;
-  const PltSequences *sequences = stored != NULL ? recalled : data->sequences;
+  const PltMtrnnOptions options = plt_mtrnn_options (plt_job_params (job));
   g_auto (PltCamera) camera = { .frames = data->frames };
 
-  if (sequences == NULL)
+  if (!check_resumable (plt_job_earlier (job), data->sequences->steps, error))
     return false;
-  record_settled_params (job);
+  plt_mtrnn_record_choices (job);
   if (data->frames == NULL)
-    return plt_mtrnn_train (job, sequences, data->is_held_out, NULL, error);
-  return plt_camera_learn (&camera, job, sequences, data->is_held_out, error)
+    return plt_mtrnn_train (job, &options, data->sequences, data->is_held_out, NULL, error);
+  return plt_camera_learn (&camera, job, &options, data->sequences, data->is_held_out, error)
          && (camera.sequences == NULL
-             || plt_mtrnn_train (job, camera.sequences, data->is_held_out, &camera, error));
+             || plt_mtrnn_train (job, &options, camera.sequences, data->is_held_out, &camera,
+                                 error));
 }
 
 static const PltMetric metrics[] = {
@@ -213,7 +191,9 @@ const PltKind plt_mtrnn_kind = {
   .clues = (const char *const[]){ "sequence", "sequence_0", NULL },
   .preset_default = plt_aquila_default,
   .check_params = plt_mtrnn_check_params,
-  .read = load,
+  .read = read_files,
+  .prepare = prepare,
+  .check = check,
   .free_data = free_data,
   .preview = preview,
   .describe = describe,

@@ -1,3 +1,4 @@
+/* The kind `mtrnn`: trains a network on sequences, with or without camera frames. */
 #pragma once
 
 #include "run/kind.h"

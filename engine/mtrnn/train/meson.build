@@ -1,5 +1,5 @@
 engine_sources += files(
   'camera-params.c', 'checkpoint.c', 'footprint.c', 'forecast.c', 'initialise.c', 'kind.c',
-  'param-lists.c', 'params.c', 'report.c', 'settings.c', 'train-autoencoder.c', 'trainer.c',
+  'options.c', 'param-lists.c', 'params.c', 'report.c', 'train-autoencoder.c', 'trainer.c',
   'verdict.c',
 )

@@ -1,7 +1,10 @@
-/* The parameters that are lists with commas. */
-#include "mtrnn/train/params.h"
+#include "mtrnn/train/param-lists.h"
+
+#include "error.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
+#include <stdint.h>
 
 static GStrv
 split (const char *text)

@@ -1,8 +1,11 @@
 #include "mtrnn/train/params.h"
 
 #include "io/sequences/sequences.h"
+#include "mtrnn/network/aquila.h"
 #include "mtrnn/network/choices.h"
 #include "mtrnn/network/coding.h"
+#include "mtrnn/train/options.h"
+#include "mtrnn/train/param-lists.h"
 
 #include <glib/gi18n.h>
 
@@ -12,14 +15,16 @@
 static bool
 has_populations (const PltParams *params)
 {
-  return plt_params_is (params, "coding", "population");
+  return PLT_OPTIONS (PltMtrnnOptions, params).coding == PLT_CODING_POPULATION;
 }
 
 static bool
 takes_probabilities (const PltParams *params)
 {
-  return !has_populations (params)
-         && (plt_params_is (params, "output", "softmax") || plt_params_is (params, "loss", "kl"));
+  const PltMtrnnOptions options = PLT_OPTIONS (PltMtrnnOptions, params);
+
+  return options.coding == PLT_CODING_DIRECT
+         && (options.asked_output == PLT_OUTPUT_SOFTMAX || options.asked_loss == PLT_MTRNN_KL);
 }
 
 static bool
@@ -31,47 +36,56 @@ is_scaled (const PltParams *params)
 static bool
 validates (const PltParams *params)
 {
-  return plt_params_real (params, "hold-out") > 0 || plt_params_is_given (params, "hold-out-names");
+  const PltMtrnnOptions options = PLT_OPTIONS (PltMtrnnOptions, params);
+
+  return options.held_out_share > 0 || options.held_out_names != NULL;
 }
 
 static bool
 has_beta (const PltParams *params)
 {
-  return plt_params_is (params, "activation", "hard-sigmoid")
-         || plt_params_is (params, "activation", "hard-swish");
+  const PltActivation activation = PLT_OPTIONS (PltMtrnnOptions, params).model.context.activation;
+
+  return activation == PLT_ACTIVATION_HARD_SIGMOID || activation == PLT_ACTIVATION_HARD_SWISH;
 }
 
 static bool
 has_alpha (const PltParams *params)
 {
-  return has_beta (params) || plt_params_is (params, "activation", "leaky-relu")
-         || plt_params_is (params, "activation", "elu");
+  const PltActivation activation = PLT_OPTIONS (PltMtrnnOptions, params).model.context.activation;
+
+  return has_beta (params) || activation == PLT_ACTIVATION_LEAKY_RELU
+         || activation == PLT_ACTIVATION_ELU;
 }
 
 static bool
 is_nadam (const PltParams *params)
 {
-  return plt_params_is (params, "optimizer", "nadam");
+  return PLT_OPTIONS (PltMtrnnOptions, params).training.optimizer == PLT_OPTIMIZER_NADAM;
 }
 
 static bool
 has_momentum (const PltParams *params)
 {
-  return is_nadam (params) || plt_params_is (params, "optimizer", "adam")
-         || plt_params_is (params, "optimizer", "momentum");
+  const PltOptimizer optimizer = PLT_OPTIONS (PltMtrnnOptions, params).training.optimizer;
+
+  return optimizer == PLT_OPTIMIZER_NADAM || optimizer == PLT_OPTIMIZER_ADAM
+         || optimizer == PLT_OPTIMIZER_MOMENTUM;
 }
 
 static bool
 has_epsilon (const PltParams *params)
 {
-  return !plt_params_is (params, "optimizer", "sgd")
-         && !plt_params_is (params, "optimizer", "momentum");
+  const PltOptimizer optimizer = PLT_OPTIONS (PltMtrnnOptions, params).training.optimizer;
+
+  return optimizer != PLT_OPTIMIZER_SGD && optimizer != PLT_OPTIMIZER_MOMENTUM;
 }
 
 static bool
 has_square_decay (const PltParams *params)
 {
-  return has_epsilon (params) && !plt_params_is (params, "optimizer", "adagrad");
+  return has_epsilon (params)
+         && PLT_OPTIONS (PltMtrnnOptions, params).training.optimizer != PLT_OPTIMIZER_ADAGRAD;
 }
 
 static bool
@@ -107,7 +121,8 @@ const PltParam plt_mtrnn_params[] = {
     .type = PLT_PARAM_CHOICE,
     .group = PLT_GROUP_MODEL,
     .initial = "plateau",
-    .choices = presets },
+    .choices = presets,
+    .field = PLT_FIELD (PltMtrnnOptions, preset) },
   { .key = "fast",
     .label = N_ ("Fast units"),
     .help = N_ ("Context units that shape the movement from step to step"),
@@ -115,14 +130,16 @@ const PltParam plt_mtrnn_params[] = {
     .group = PLT_GROUP_MODEL,
     .initial = "60",
     .min = 1,
-    .max = MAX_UNITS },
+    .max = MAX_UNITS,
+    .field = PLT_FIELD (PltMtrnnOptions, n_fast) },
   { .key = "slow",
     .label = N_ ("Slow units"),
     .help = N_ ("Context units that hold which sequence this is, and how far it has come"),
     .type = PLT_PARAM_INT,
     .group = PLT_GROUP_MODEL,
     .initial = "20",
-    .max = MAX_UNITS },
+    .max = MAX_UNITS,
+    .field = PLT_FIELD (PltMtrnnOptions, n_slow) },
   { .key = "tau-io",
     .label = N_ ("Input/output timescale"),
     .help = N_ ("The time constant of the input/output units, in steps"),
@@ -130,7 +147,8 @@ const PltParam plt_mtrnn_params[] = {
     .group = PLT_GROUP_MODEL,
     .initial = "2",
     .min = 1,
-    .max = MAX_TAU },
+    .max = MAX_TAU,
+    .field = PLT_FIELD (PltMtrnnOptions, tau_io) },
   { .key = "tau-fast",
     .label = N_ ("Fast timescale"),
     .help = N_ ("The time constant of the fast units, in steps"),
@@ -138,7 +156,8 @@ const PltParam plt_mtrnn_params[] = {
     .group = PLT_GROUP_MODEL,
     .initial = "5",
     .min = 1,
-    .max = MAX_TAU },
+    .max = MAX_TAU,
+    .field = PLT_FIELD (PltMtrnnOptions, tau_fast) },
   { .key = "tau-slow",
     .label = N_ ("Slow timescale"),
     .help = N_ ("The time constant of the slow units, in steps"),
@@ -146,7 +165,8 @@ const PltParam plt_mtrnn_params[] = {
     .group = PLT_GROUP_MODEL,
     .initial = "70",
     .min = 1,
-    .max = MAX_TAU },
+    .max = MAX_TAU,
+    .field = PLT_FIELD (PltMtrnnOptions, tau_slow) },
   { .key = "feedback",
     .label = N_ ("Feedback"),
     .help = N_ ("The share of its own output in the network’s next input; 0 is teacher forcing"),
@@ -154,7 +174,8 @@ const PltParam plt_mtrnn_params[] = {
     .group = PLT_GROUP_MODEL,
     .initial = "0.9",
     .max = 1,
-    .alters_objective = true },
+    .alters_objective = true,
+    .field = PLT_FIELD (PltMtrnnOptions, feedback) },
   { .key = "coding",
     .label = N_ ("Coding"),
     .help = N_ ("One unit for each channel, or a population, which is slower but more exact"),
@@ -162,7 +183,8 @@ const PltParam plt_mtrnn_params[] = {
     .group = PLT_GROUP_MODEL,
     .initial = "direct",
     .choices = codings,
-    .alters_objective = true },
+    .alters_objective = true,
+    .field = PLT_FIELD (PltMtrnnOptions, coding) },
   { .key = "centres",
     .label = N_ ("Units in a population"),
     .help = N_ ("How many units code each channel in population coding"),
@@ -172,14 +194,16 @@ const PltParam plt_mtrnn_params[] = {
     .min = PLT_MIN_CENTRES,
     .max = 1000,
     .applies = has_populations,
-    .alters_objective = true },
+    .alters_objective = true,
+    .field = PLT_FIELD (PltMtrnnOptions, n_centres) },
   { .key = "optimizer",
     .label = N_ ("Optimiser"),
     .help = N_ ("How the gradient moves the weights"),
     .type = PLT_PARAM_CHOICE,
     .group = PLT_GROUP_MODEL,
     .initial = "adam",
-    .choices = plt_optimizer_choices },
+    .choices = plt_optimizer_choices,
+    .field = PLT_FIELD (PltMtrnnOptions, training.optimizer) },
   { .key = "learning-rate",
     .label = N_ ("Learning rate"),
     .help = N_ ("The size of the optimiser’s steps, before the schedule lowers it"),
@@ -188,7 +212,9 @@ const PltParam plt_mtrnn_params[] = {
     .automatic = N_ ("0.01 for Adam; it follows the optimiser, and falls beyond 200 units"),
     .above_min = true,
     .max = 1e6,
-    .on_resume = true },
+    .on_resume = true,
+    .field = PLT_FIELD (PltMtrnnOptions, training.rate),
+    .second_field = PLT_FIELD (PltAquilaOptions, learning_rate) },
   { .key = "iterations",
     .label = N_ ("Iterations"),
     .help = N_ ("How many times the weights are updated"),
@@ -197,7 +223,8 @@ const PltParam plt_mtrnn_params[] = {
     .initial = "2000",
     .min = 1,
     .max = 1e9,
-    .on_resume = true },
+    .on_resume = true,
+    .field = PLT_FIELD (PltMtrnnOptions, training.n_iterations) },
   { .key = "target-loss",
     .label = N_ ("Target loss"),
     .help = N_ ("Stops once the loss is this low; 0 never does"),
@@ -205,7 +232,9 @@ const PltParam plt_mtrnn_params[] = {
     .group = PLT_GROUP_STOPPING,
     .initial = "0",
     .max = DBL_MAX,
-    .on_resume = true },
+    .on_resume = true,
+    .field = PLT_FIELD (PltMtrnnOptions, training.target_loss),
+    .second_field = PLT_FIELD (PltAquilaOptions, target_loss) },
   { .key = "hold-out",
     .label = N_ ("Held-out share"),
     .help = N_ ("The share of the sequences, picked at random, that only validate the network"),
@@ -213,13 +242,15 @@ const PltParam plt_mtrnn_params[] = {
     .group = PLT_GROUP_STOPPING,
     .initial = "0",
     .max = 1,
-    .below_max = true },
+    .below_max = true,
+    .field = PLT_FIELD (PltMtrnnOptions, held_out_share) },
   { .key = "hold-out-names",
     .label = N_ ("Held-out sequences"),
     .help = N_ ("The names of sequences that only validate the network, such as h_8,*_7"),
     .type = PLT_PARAM_TEXT,
     .group = PLT_GROUP_STOPPING,
-    .automatic = N_ ("none") },
+    .automatic = N_ ("none"),
+    .field = PLT_FIELD (PltMtrnnOptions, held_out_names) },
   { .key = "prefix",
     .label = N_ ("Forecast prefix"),
     .help =
@@ -229,7 +260,8 @@ const PltParam plt_mtrnn_params[] = {
     .initial = "0.3",
     .max = 1,
     .below_max = true,
-    .applies = validates },
+    .applies = validates,
+    .field = PLT_FIELD (PltMtrnnOptions, prefix_share) },
   { .key = "validate-every",
     .label = N_ ("Validation interval"),
     .help = N_ ("Iterations from one validation to the next"),
@@ -238,7 +270,8 @@ const PltParam plt_mtrnn_params[] = {
     .initial = "100",
     .min = 1,
     .max = 1e9,
-    .applies = validates },
+    .applies = validates,
+    .field = PLT_FIELD (PltMtrnnOptions, validation_interval) },
   { .key = "patience",
     .label = N_ ("Patience"),
     .help = N_ ("Keeps the network of the best validation, and stops after this many without a "
@@ -248,7 +281,8 @@ const PltParam plt_mtrnn_params[] = {
     .automatic = N_ ("none: the last network is kept"),
     .max = 1e9,
     .on_resume = true,
-    .applies = validates },
+    .applies = validates,
+    .field = PLT_FIELD (PltMtrnnOptions, patience) },
   PLT_SEQUENCES_PARAMS,
   { .key = "activation",
     .label = N_ ("Activation"),
@@ -256,7 +290,8 @@ const PltParam plt_mtrnn_params[] = {
     .type = PLT_PARAM_CHOICE,
     .group = PLT_GROUP_ADVANCED,
     .initial = "tanh",
-    .choices = plt_activation_choices },
+    .choices = plt_activation_choices,
+    .field = PLT_FIELD (PltMtrnnOptions, model.context.activation) },
   { .key = "alpha",
     .label = N_ ("Activation α"),
     .help = N_ ("The slope of leaky ReLU and of the hard functions; the depth of ELU"),
@@ -265,7 +300,8 @@ const PltParam plt_mtrnn_params[] = {
     .automatic = N_ ("0.01 for leaky ReLU, 1 for ELU, else 0.2"),
     .above_min = true,
     .max = 100,
-    .applies = has_alpha },
+    .applies = has_alpha,
+    .field = PLT_FIELD (PltMtrnnOptions, model.context.alpha) },
   { .key = "beta",
     .label = N_ ("Activation β"),
     .help = N_ ("The offset of the hard sigmoid and hard swish"),
@@ -273,7 +309,8 @@ const PltParam plt_mtrnn_params[] = {
     .group = PLT_GROUP_ADVANCED,
     .initial = "0.5",
     .max = 1,
-    .applies = has_beta },
+    .applies = has_beta,
+    .field = PLT_FIELD (PltMtrnnOptions, model.context.beta) },
   { .key = "output",
     .label = N_ ("Output"),
     .help = N_ ("The function of the input/output units"),
@@ -281,7 +318,9 @@ const PltParam plt_mtrnn_params[] = {
     .group = PLT_GROUP_ADVANCED,
     .automatic = N_ ("tanh, unless the coding or the loss needs another"),
     .choices = plt_output_choices,
-    .alters_objective = true },
+    .alters_objective = true,
+    .field = PLT_FIELD (PltMtrnnOptions, model.output),
+    .second_field = PLT_FIELD (PltMtrnnOptions, asked_output) },
   { .key = "groups",
     .label = N_ ("Softmax groups"),
     .help = N_ ("For channels that are probabilities, how many form each group, such as 5,9,7"),
@@ -289,7 +328,8 @@ const PltParam plt_mtrnn_params[] = {
     .group = PLT_GROUP_ADVANCED,
     .automatic = N_ ("all channels in one"),
     .accepts = accepts_sizes,
-    .applies = takes_probabilities },
+    .applies = takes_probabilities,
+    .field = PLT_FIELD (PltMtrnnOptions, groups) },
   { .key = "loss",
     .label = N_ ("Loss"),
     .help = N_ ("What training makes small"),
@@ -297,7 +337,9 @@ const PltParam plt_mtrnn_params[] = {
     .group = PLT_GROUP_ADVANCED,
     .automatic = N_ ("Kullback–Leibler for a softmax, else the mean squared error"),
     .choices = plt_mtrnn_loss_choices,
-    .alters_objective = true },
+    .alters_objective = true,
+    .field = PLT_FIELD (PltMtrnnOptions, model.loss),
+    .second_field = PLT_FIELD (PltMtrnnOptions, asked_loss) },
   { .key = "scaling",
     .label = N_ ("Scaling"),
     .help = N_ ("Whether channels are scaled apart, or together to the outputs’ whole range"),
@@ -306,7 +348,8 @@ const PltParam plt_mtrnn_params[] = {
     .initial = "channel",
     .choices = scalings,
     .applies = is_scaled,
-    .alters_objective = true },
+    .alters_objective = true,
+    .field = PLT_FIELD (PltMtrnnOptions, scaling) },
   { .key = "delay",
     .label = N_ ("Delay"),
     .help = N_ ("How many steps ahead the network predicts"),
@@ -315,7 +358,8 @@ const PltParam plt_mtrnn_params[] = {
     .initial = "1",
     .min = 1,
     .max = 1e6,
-    .alters_objective = true },
+    .alters_objective = true,
+    .field = PLT_FIELD (PltMtrnnOptions, model.delay) },
   { .key = "channel-feedback",
     .label = N_ ("Feedback by channel"),
     .help = N_ ("Channels with a feedback of their own, such as x=1,code*=0"),
@@ -323,26 +367,30 @@ const PltParam plt_mtrnn_params[] = {
     .group = PLT_GROUP_ADVANCED,
     .automatic = N_ ("none"),
     .accepts = plt_feedback_accepts,
-    .alters_objective = true },
+    .alters_objective = true,
+    .field = PLT_FIELD (PltMtrnnOptions, channel_feedback) },
   { .key = "init-mode",
     .label = N_ ("Initial states hold"),
     .help = N_ ("Whether a sequence starts from potentials or from activities"),
     .type = PLT_PARAM_CHOICE,
     .group = PLT_GROUP_ADVANCED,
     .initial = "potential",
-    .choices = plt_init_mode_choices },
+    .choices = plt_init_mode_choices,
+    .field = PLT_FIELD (PltMtrnnOptions, model.init_mode) },
   { .key = "fixed-states",
     .label = N_ ("Fix the initial states"),
     .help = N_ ("Leaves each sequence’s initial state as it starts"),
     .type = PLT_PARAM_SWITCH,
     .group = PLT_GROUP_ADVANCED,
-    .initial = "false" },
+    .initial = "false",
+    .field = PLT_FIELD (PltMtrnnOptions, fixes_states) },
   { .key = "learn-tau",
     .label = N_ ("Learn the timescales"),
     .help = N_ ("Trains each unit’s time constant, unless it starts at 1"),
     .type = PLT_PARAM_SWITCH,
     .group = PLT_GROUP_ADVANCED,
-    .initial = "false" },
+    .initial = "false",
+    .field = PLT_FIELD (PltMtrnnOptions, learns_tau) },
   { .key = "weight-range",
     .label = N_ ("Weight range"),
     .help = N_ ("The random weights start between this and its negative"),
@@ -350,7 +398,9 @@ const PltParam plt_mtrnn_params[] = {
     .group = PLT_GROUP_ADVANCED,
     .automatic = N_ ("1 over the root of the number of units"),
     .above_min = true,
-    .max = 1000 },
+    .max = 1000,
+    .field = PLT_FIELD (PltMtrnnOptions, weight_range),
+    .second_field = PLT_FIELD (PltAquilaOptions, weight_range) },
   { .key = "batch-size",
     .label = N_ ("Batch size"),
     .help = N_ ("The most sequences in one iteration"),
@@ -358,7 +408,8 @@ const PltParam plt_mtrnn_params[] = {
     .group = PLT_GROUP_ADVANCED,
     .automatic = N_ ("all"),
     .min = 1,
-    .max = 1e9 },
+    .max = 1e9,
+    .field = PLT_FIELD (PltMtrnnOptions, batch_size) },
   { .key = "schedule",
     .label = N_ ("Rate schedule"),
     .help = N_ ("How the learning rate falls to a hundredth over the iterations"),
@@ -366,7 +417,8 @@ const PltParam plt_mtrnn_params[] = {
     .group = PLT_GROUP_ADVANCED,
     .initial = "cosine",
     .choices = plt_schedule_choices,
-    .on_resume = true },
+    .on_resume = true,
+    .field = PLT_FIELD (PltMtrnnOptions, training.schedule) },
   { .key = "clip",
     .label = N_ ("Gradient limit"),
     .help = N_ ("The longest gradient norm; a longer one is scaled down, and 0 sets no limit"),
@@ -374,7 +426,8 @@ const PltParam plt_mtrnn_params[] = {
     .group = PLT_GROUP_ADVANCED,
     .automatic = N_ ("0.1; 1 for SGD, momentum and AdaDelta"),
     .max = DBL_MAX,
-    .on_resume = true },
+    .on_resume = true,
+    .field = PLT_FIELD (PltMtrnnOptions, training.max_gradient_norm) },
   { .key = "momentum",
     .label = N_ ("Momentum"),
     .help = N_ ("The decay of the gradient’s running mean; Adam’s β₁"),
@@ -383,7 +436,9 @@ const PltParam plt_mtrnn_params[] = {
     .initial = "0.9",
     .max = 1,
     .below_max = true,
-    .applies = has_momentum },
+    .applies = has_momentum,
+    .field = PLT_FIELD (PltMtrnnOptions, training.momentum),
+    .second_field = PLT_FIELD (PltAquilaOptions, momentum) },
   { .key = "square-decay",
     .label = N_ ("Decay of squares"),
     .help = N_ ("The decay of the gradient’s mean square: Adam’s β₂, RMSprop’s α, AdaDelta’s ρ"),
@@ -393,7 +448,8 @@ const PltParam plt_mtrnn_params[] = {
     .above_min = true,
     .max = 1,
     .below_max = true,
-    .applies = has_square_decay },
+    .applies = has_square_decay,
+    .field = PLT_FIELD (PltMtrnnOptions, training.square_decay) },
   { .key = "epsilon",
     .label = N_ ("Epsilon"),
     .help = N_ ("Keeps the optimiser’s divisor from 0"),
@@ -402,7 +458,8 @@ const PltParam plt_mtrnn_params[] = {
     .automatic = N_ ("1e-8; 1e-10 for AdaGrad, 1e-6 for AdaDelta"),
     .min = 1e-30,
     .max = 1,
-    .applies = has_epsilon },
+    .applies = has_epsilon,
+    .field = PLT_FIELD (PltMtrnnOptions, training.epsilon) },
   { .key = "momentum-decay",
     .label = N_ ("Momentum decay"),
     .help = N_ ("How fast NAdam’s momentum rises: its ψ"),
@@ -411,7 +468,8 @@ const PltParam plt_mtrnn_params[] = {
     .initial = "0.004",
     .above_min = true,
     .max = 1,
-    .applies = is_nadam },
+    .applies = is_nadam,
+    .field = PLT_FIELD (PltMtrnnOptions, training.momentum_decay) },
   { .key = "fit-iterations",
     .label = N_ ("Fitting iterations"),
     .help = N_ ("How long each validation fits an initial state to each whole held-out sequence"),
@@ -419,6 +477,7 @@ const PltParam plt_mtrnn_params[] = {
     .group = PLT_GROUP_ADVANCED,
     .initial = "100",
     .max = 1e6,
-    .applies = validates },
+    .applies = validates,
+    .field = PLT_FIELD (PltMtrnnOptions, n_fit_iterations) },
   { NULL },
 };

@@ -14,7 +14,7 @@
 /* The principal components of more would keep a stopped run waiting. */
 #define MAX_INSPECTED_UNITS 1024
 
-/* Looking inside a sequence takes about the memory of training this many. */
+/* Keeping a sequence's activity takes about the memory of training this many. */
 #define INSPECTION_COST 2
 
 PltMatrix *
@@ -51,7 +51,7 @@ predict (const PltTrainer *trainer, Predictions *predictions, GError **error)
     if (!trainer->is_held_out[s])
       memcpy (plt_mtrnn_state (network, k++), plt_mtrnn_state (trainer->kept, s),
               plt_mtrnn_n_units (network->shape) * sizeof (double));
-  predictions->prefixes = plt_forecast_prefixes (trainer->params, trainer->held_out);
+  predictions->prefixes = plt_forecast_prefixes (&trainer->options, trainer->held_out);
 
   const PltForecastTask task = { network, trainer->trained, trainer->held_out,
                                  predictions->prefixes, trainer->ranges };
@@ -119,7 +119,7 @@ static void
 set_metrics (const PltTrainer *trainer, const PltFindings *findings)
 {
   PltJob *job = trainer->job;
-  const bool is_validated = trainer->standing.best_iteration > 0;
+  const bool is_validated = trainer->progress.best_iteration > 0;
 
   plt_job_set_metric (job, "closed_loop_error", plt_score_percent (findings->recall.total));
   plt_job_set_metric (job, "worst_sequence_error", plt_score_percent (findings->recall.worst));
@@ -127,23 +127,24 @@ set_metrics (const PltTrainer *trainer, const PltFindings *findings)
   plt_job_set_metric (job, "baseline_error", plt_score_percent (findings->baseline.total));
   plt_job_set_metric (job, "reconstruction_error",
                       plt_score_percent (findings->reconstruction.total));
-  plt_job_set_metric (job, "validation_loss", is_validated ? trainer->standing.best_loss : NAN);
+  plt_job_set_metric (job, "validation_loss", is_validated ? trainer->progress.best_loss : NAN);
   plt_job_set_metric (job, "best_iteration",
-                      is_validated ? (double) trainer->standing.best_iteration : NAN);
+                      is_validated ? (double) trainer->progress.best_iteration : NAN);
 }
 
-/* The last closed loop shows its insides too, unless they are many: `generate` has those. */
+/* The last closed loop reports the units' activity too, unless it is large; `generate` always does.
+ */
 static PltSequences *
 close_loop (const PltTrainer *trainer, bool is_last, GError **error)
 {
   const size_t n_units = plt_mtrnn_n_units (trainer->kept->shape);
-  const bool looks_inside =
+  const bool keeps_activity =
       is_last && n_units <= MAX_INSPECTED_UNITS
       && n_units * trainer->all->steps->n_rows <= PLT_MAX_ACTIVITY_VALUES
       && INSPECTION_COST * trainer->all->n_sequences <= trainer->runner.group_size;
   g_autoptr (PltMatrix) context = NULL;
   PltSequences *outputs = plt_mtrnn_roll_out (&trainer->runner, trainer->kept, trainer->all, NULL,
-                                              looks_inside ? &context : NULL, error);
+                                              keeps_activity ? &context : NULL, error);
   if (context != NULL)
     plt_report_activity (trainer->job, trainer->kept, outputs, context);
   return outputs;
@@ -179,7 +180,8 @@ plt_trainer_report (const PltTrainer *trainer, bool is_last, GError **error)
 
       findings.missed_movement = missed;
       plt_mtrnn_give_verdict (job, &findings);
-      plt_aquila_note_obstacle (job, trainer->kept);
+      if (trainer->options.preset == PLT_PRESET_AQUILA)
+        plt_aquila_note_obstacle (job, trainer->kept);
     }
   if (is_last || outputs->steps->n_rows * outputs->steps->n_columns <= MAX_LIVE_VALUES)
     {

@@ -1,4 +1,5 @@
-/* What a training run stores, for its figures and its files. */
+/* The names and shapes of the matrices that a training run stores, for its figures and its
+ * files. */
 #pragma once
 
 /* Two columns each: the iteration and the loss. */
@@ -9,8 +10,9 @@
 #define PLT_MTRNN_TARGETS "targets"
 #define PLT_MTRNN_CLOSED_LOOP "closed_loop"
 
-/* Steps of the held-out sequences alone: the prefix as given, then the forecast. In the closed loop
- * above they have their reconstruction, from a state that was fitted to all their steps. */
+/* Steps of the held-out sequences alone: the prefix as given, then the forecast. In
+ * PLT_MTRNN_CLOSED_LOOP they have their reconstruction, from a state that was fitted to all their
+ * steps. */
 #define PLT_MTRNN_FORECAST "forecast"
 
 /* A labelled row for each sequence. */

@@ -5,6 +5,7 @@
 #include "io/bytes/save.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #define CHECKPOINT_INTERVAL_US ((int64_t) 30 * G_USEC_PER_SEC)
 
@@ -35,24 +36,24 @@ phase_clear (Phase *phase)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Phase, phase_clear)
 
 static PltAutoencoderDesign
-design_for (const PltParams *params, PltImageShape frame)
+design_for (const PltCameraOptions *options, PltImageShape frame)
 {
   return (PltAutoencoderDesign){
     .frame = frame,
-    .code_size = (int32_t) plt_params_int (params, "code-size"),
-    .n_filters = (int32_t) plt_params_int (params, "frame-filters"),
-    .pooling = plt_params_choice (params, "frame-pooling"),
-    .nonlinearity = plt_usual_nonlinearity (plt_params_choice (params, "frame-activation")),
+    .code_size = options->code_size,
+    .n_filters = options->n_filters,
+    .pooling = options->pooling,
+    .nonlinearity = plt_usual_nonlinearity (options->activation),
   };
 }
 
 /* The recurrent network that follows takes little time beside this. */
 static PltCost
-cost_of (const PltParams *params, const PltFrames *frames)
+cost_of (const PltCameraOptions *options, const PltFrames *frames)
 {
-  const PltAutoencoderDesign design = design_for (params, frames->shape);
-  const int64_t batch_size = plt_params_int (params, "frame-batch");
-  const double n_iterations = (double) plt_params_int (params, "frame-iterations");
+  const PltAutoencoderDesign design = design_for (options, frames->shape);
+  const int64_t batch_size = (int64_t) options->batch_size;
+  const double n_iterations = (double) options->n_iterations;
   const double flops =
       6 * plt_autoencoder_design_cost (&design) * (double) batch_size * n_iterations;
 
@@ -72,9 +73,9 @@ resume (GBytes *file, const char *checksum, GError **error)
 }
 
 static PltAutoencoder *
-start_or_resume (PltJob *job, const PltFrames *frames, GError **error)
+start_or_resume (PltJob *job, const PltMtrnnOptions *options, const PltFrames *frames,
+                 GError **error)
 {
-  const PltParams *params = plt_job_params (job);
   const PltRun *earlier = plt_job_earlier (job);
   GBytes *file = earlier != NULL ? plt_run_file (earlier, PLT_AUTOENCODER_FILE) : NULL;
   g_autofree char *checksum = g_compute_checksum_for_data (
@@ -83,11 +84,11 @@ start_or_resume (PltJob *job, const PltFrames *frames, GError **error)
   if (file != NULL)
     return resume (file, checksum, error);
 
-  const PltAutoencoderDesign design = design_for (params, frames->shape);
+  const PltAutoencoderDesign design = design_for (&options->camera, frames->shape);
   PltAutoencoder *autoencoder = plt_autoencoder_new (&design, error);
   if (autoencoder != NULL)
     {
-      plt_autoencoder_randomise (autoencoder, frames, (uint64_t) plt_params_int (params, "seed"));
+      plt_autoencoder_randomise (autoencoder, frames, options->seed);
       autoencoder->frames_checksum = g_steal_pointer (&checksum);
     }
   return autoencoder;
@@ -158,12 +159,13 @@ advance_phase (void *data, PltAdvance *advance, GError **error)
 }
 
 static PltAutoencoderProblem
-problem_for (PltJob *job, const PltAutoencoder *autoencoder, const PltFrames *frames)
+problem_for (PltJob *job, const PltMtrnnOptions *options, const PltAutoencoder *autoencoder,
+             const PltFrames *frames)
 {
-  const PltParams *params = plt_job_params (job);
-  const PltOptimizer optimizer = plt_params_choice (params, "frame-optimizer");
+  const PltCameraOptions *camera = &options->camera;
+  const double rate = isnan (camera->rate) ? usual_rates[camera->optimizer] : camera->rate;
 
-  plt_job_choose_number (job, "frame-learning-rate", usual_rates[optimizer]);
+  plt_job_choose_number (job, "frame-learning-rate", rate);
   return (PltAutoencoderProblem){
     .stack = &autoencoder->stack,
     .parameters = autoencoder->parameters,
@@ -171,23 +173,23 @@ problem_for (PltJob *job, const PltAutoencoder *autoencoder, const PltFrames *fr
     .iteration = autoencoder->iteration,
     .frames = frames->pixels,
     .n_frames = frames->n_frames,
-    .batch_size = MIN ((size_t) plt_params_int (params, "frame-batch"), frames->n_frames),
-    .seed = (uint64_t) plt_params_int (params, "seed"),
-    .loss = plt_params_choice (params, "frame-loss"),
-    .training = { .optimizer = optimizer,
+    .batch_size = MIN (camera->batch_size, frames->n_frames),
+    .seed = options->seed,
+    .loss = camera->loss,
+    .training = { .optimizer = camera->optimizer,
                   .momentum = 0.9,
-                  .rate = plt_params_real (params, "frame-learning-rate"),
+                  .rate = rate,
                   .schedule = PLT_SCHEDULE_COSINE,
-                  .n_iterations = plt_params_int (params, "frame-iterations"),
+                  .n_iterations = camera->n_iterations,
                   .max_gradient_norm = 1 },
   };
 }
 
 static bool
-train (PltJob *job, PltDevice *device, PltAutoencoder *autoencoder, const PltFrames *frames,
-       GError **error)
+train (PltJob *job, const PltMtrnnOptions *options, PltDevice *device, PltAutoencoder *autoencoder,
+       const PltFrames *frames, GError **error)
 {
-  const PltAutoencoderProblem problem = problem_for (job, autoencoder, frames);
+  const PltAutoencoderProblem problem = problem_for (job, options, autoencoder, frames);
   const PltAutoencoderOps *ops = device->solvers[plt_job_precision (job)]->autoencoder;
   g_auto (Phase) phase = { job,
                            autoencoder,
@@ -213,14 +215,14 @@ train (PltJob *job, PltDevice *device, PltAutoencoder *autoencoder, const PltFra
 }
 
 static bool
-train_for_team (PltJob *job, PltDevice *device, PltAutoencoder *autoencoder,
-                const PltFrames *frames, GError **error)
+train_for_team (PltJob *job, const PltMtrnnOptions *options, PltDevice *device,
+                PltAutoencoder *autoencoder, const PltFrames *frames, GError **error)
 {
   PltTeam *team = plt_job_team (job);
 
   if (plt_team_size (team) > 1)
     plt_job_notice (job, _ ("The autoencoder is trained on the first device alone."));
-  return (plt_team_shard (team) > 0 || train (job, device, autoencoder, frames, error))
+  return (plt_team_shard (team) > 0 || train (job, options, device, autoencoder, frames, error))
          && plt_team_broadcast (team, 0, &autoencoder->iteration, sizeof autoencoder->iteration,
                                 error)
          && plt_team_broadcast (team, 0, autoencoder->parameters,
@@ -230,11 +232,11 @@ train_for_team (PltJob *job, PltDevice *device, PltAutoencoder *autoencoder,
 static bool
 judge (const PltCamera *camera, PltJob *job, GError **error)
 {
-  const PltFootage footage = { camera->sequences, camera->frames, camera->sequences->starts,
-                               camera->is_held_out };
+  const PltCodedFrames coded = { camera->sequences, camera->frames, camera->sequences->starts,
+                                 camera->is_held_out };
   double percent;
 
-  if (!plt_footage_error (&footage, camera->coder, &percent, error))
+  if (!plt_coded_frames_error (&coded, camera->coder, &percent, error))
     return false;
   plt_job_set_metric (job, "autoencoder_error", percent);
   if (percent > PLT_POOR_FRAME_ERROR)
@@ -263,20 +265,19 @@ select_trained (const PltFrames *frames, const PltSequences *sequences, const bo
 }
 
 bool
-plt_camera_learn (PltCamera *camera, PltJob *job, const PltSequences *sequences,
-                  const bool *is_held_out, GError **error)
+plt_camera_learn (PltCamera *camera, PltJob *job, const PltMtrnnOptions *options,
+                  const PltSequences *sequences, const bool *is_held_out, GError **error)
 {
-  const int64_t n_iterations = plt_params_int (plt_job_params (job), "frame-iterations");
-  PltDevice *device =
-      plt_job_open_device (job, cost_of (plt_job_params (job), camera->frames), error);
+  const int64_t n_iterations = options->camera.n_iterations;
+  PltDevice *device = plt_job_open_device (job, cost_of (&options->camera, camera->frames), error);
   g_autoptr (PltFrames) trained = select_trained (camera->frames, sequences, is_held_out);
   g_autoptr (PltAutoencoder) autoencoder =
-      device != NULL ? start_or_resume (job, trained, error) : NULL;
+      device != NULL ? start_or_resume (job, options, trained, error) : NULL;
 
   camera->is_held_out = is_held_out;
   if (autoencoder == NULL
       || (autoencoder->iteration < n_iterations
-          && !train_for_team (job, device, autoencoder, trained, error)))
+          && !train_for_team (job, options, device, autoencoder, trained, error)))
     return false;
   if (autoencoder->iteration < n_iterations)
     {
@@ -294,9 +295,9 @@ bool
 plt_camera_report (const PltCamera *camera, PltJob *job, const PltSequences *outputs,
                    double *frame_error, GError **error)
 {
-  const PltFootage footage = { outputs, camera->frames, outputs->starts, camera->is_held_out };
+  const PltCodedFrames coded = { outputs, camera->frames, outputs->starts, camera->is_held_out };
 
-  return plt_footage_report (&footage, camera->coder, job, frame_error, error);
+  return plt_coded_frames_report (&coded, camera->coder, job, frame_error, error);
 }
 
 void

@@ -7,6 +7,7 @@
 #include "mtrnn/network/score.h"
 #include "mtrnn/train/footprint.h"
 #include "mtrnn/train/initialise.h"
+#include "prepare/ranges.h"
 
 #include <glib/gi18n.h>
 
@@ -69,7 +70,7 @@ complete_network (const PltTrainer *trainer, double *loss, GError **error)
     {
       g_autoptr (PltMtrnn) fitted =
           plt_mtrnn_fit_states (&trainer->runner, trainer->current, trainer->held_out,
-                                plt_params_int (trainer->params, "fit-iterations"), loss, error);
+                                trainer->options.n_fit_iterations, loss, error);
 
       if (fitted == NULL)
         return NULL;
@@ -98,17 +99,17 @@ validation_is_due (const PltTrainer *trainer, PltHalt halt)
 {
   const int64_t done = iterations_done (trainer);
 
-  return validates (trainer) && done > trainer->standing.last_iteration
+  return validates (trainer) && done > trainer->progress.last_iteration
          && halt != PLT_HALT_NOT_FINITE
-         && (done % plt_params_int (trainer->params, "validate-every") == 0
-             || done >= plt_params_int (trainer->params, "iterations") || halt != PLT_HALT_NONE);
+         && (done % trainer->options.validation_interval == 0
+             || done >= trainer->options.training.n_iterations || halt != PLT_HALT_NONE);
 }
 
 /* One that Stop cut short does not count, and is made again when the run is resumed. */
 static bool
 validate_alone (PltTrainer *trainer, GError **error)
 {
-  PltStanding *standing = &trainer->standing;
+  PltTrainingProgress *progress = &trainer->progress;
   PltPoint point = { iterations_done (trainer), NAN };
   g_autoptr (PltMtrnn) network =
       read_current (trainer, error) ? complete_network (trainer, &point.objective, error) : NULL;
@@ -116,14 +117,14 @@ validate_alone (PltTrainer *trainer, GError **error)
   if (network == NULL || plt_job_should_stop (trainer->job))
     return network != NULL;
   add_points (trainer, PLT_MTRNN_VALIDATION, &point, 1);
-  standing->last_iteration = point.iteration;
+  progress->last_iteration = point.iteration;
 
-  const bool has_rival = plt_trainer_keeps_best (trainer) && standing->best_iteration > 0;
+  const bool has_rival = plt_trainer_keeps_best (trainer) && progress->best_iteration > 0;
   if (plt_mtrnn_is_finite (network)
-      && point.objective < (has_rival ? standing->best_loss : INFINITY))
+      && point.objective < (has_rival ? progress->best_loss : INFINITY))
     {
-      standing->best_iteration = point.iteration;
-      standing->best_loss = point.objective;
+      progress->best_iteration = point.iteration;
+      progress->best_loss = point.objective;
       g_clear_pointer (&trainer->kept, plt_mtrnn_free);
       trainer->kept = g_steal_pointer (&network);
     }
@@ -134,35 +135,35 @@ static bool
 validate (PltTrainer *trainer, GError **error)
 {
   return (!leads (trainer) || validate_alone (trainer, error))
-         && plt_team_broadcast (plt_job_team (trainer->job), 0, &trainer->standing,
-                                sizeof trainer->standing, error);
+         && plt_team_broadcast (plt_job_team (trainer->job), 0, &trainer->progress,
+                                sizeof trainer->progress, error);
 }
 
 static bool
 patience_has_run_out (const PltTrainer *trainer)
 {
-  const int64_t patience =
-      plt_trainer_keeps_best (trainer) ? plt_params_int (trainer->params, "patience") : 0;
+  const int64_t patience = trainer->options.patience;
 
   return patience > 0
-         && trainer->standing.last_iteration - trainer->standing.best_iteration
-                >= patience * plt_params_int (trainer->params, "validate-every");
+         && trainer->progress.last_iteration - trainer->progress.best_iteration
+                >= patience * trainer->options.validation_interval;
 }
 
 static bool
 refuse_divergence (const PltTrainer *trainer, GError **error)
 {
-  const PltParams *params = trainer->params;
-  const bool is_bounded = plt_params_is (params, "activation", "tanh")
-                          || g_str_has_suffix (plt_params_text (params, "activation"), "sigmoid");
+  const PltTraining *training = &trainer->options.training;
+  const PltActivation activation = trainer->options.model.context.activation;
+  const bool is_bounded = activation == PLT_ACTIVATION_TANH || activation == PLT_ACTIVATION_SIGMOID
+                          || activation == PLT_ACTIVATION_HARD_SIGMOID;
 
   plt_job_set_ending (trainer->job, "diverged");
   g_set_error (error, PLT_ERROR, PLT_ERROR_DIVERGED,
-               _ ("Training diverged at iteration %jd. Try a --learning-rate below %s.%s%s"),
-               (intmax_t) trainer->standing.sound_iteration + 1,
-               plt_format_rounded (plt_params_real (params, "learning-rate"), 3).text,
-               plt_params_real (params, "clip") > 0 ? "" : _ (" Limit the gradient with --clip 1."),
-               is_bounded ? "" : _ (" Units with --activation tanh cannot grow without bound."));
+               _ ("Training diverged at iteration %jd. Try a ⟦--learning-rate⟧ below %s.%s%s"),
+               (intmax_t) trainer->progress.sound_iteration + 1,
+               plt_format_rounded (training->rate, 3).text,
+               training->max_gradient_norm > 0 ? "" : _ (" Limit the gradient with ⟦--clip 1⟧."),
+               is_bounded ? "" : _ (" Units with ⟦--activation tanh⟧ cannot grow without bound."));
   return false;
 }
 
@@ -180,9 +181,9 @@ take_snapshot (PltTrainer *trainer, bool is_last, GError **error)
   if (!plt_mtrnn_is_finite (trainer->current))
     return refuse_divergence (trainer, error);
   if (is_last && !plt_trainer_keeps_best (trainer)
-      && trainer->standing.best_iteration < iterations_done (trainer))
-    trainer->standing.best_iteration = 0;
-  if (trainer->standing.best_iteration == 0)
+      && trainer->progress.best_iteration < iterations_done (trainer))
+    trainer->progress.best_iteration = 0;
+  if (trainer->progress.best_iteration == 0)
     {
       g_clear_pointer (&trainer->kept, plt_mtrnn_free);
       trainer->kept = complete_network (trainer, &unused, error);
@@ -201,7 +202,7 @@ take_snapshot (PltTrainer *trainer, bool is_last, GError **error)
 static void
 take_points (PltTrainer *trainer, PltAdvance *advance)
 {
-  PltStanding *standing = &trainer->standing;
+  PltTrainingProgress *progress = &trainer->progress;
 
   for (size_t i = 0; i < advance->n_points; i++)
     {
@@ -209,10 +210,10 @@ take_points (PltTrainer *trainer, PltAdvance *advance)
 
       point->iteration++;
       if (point->iteration == 1)
-        standing->first_loss = point->objective;
-      if (point->objective <= DIVERGED_LOSS_RATIO * fabs (standing->first_loss))
-        standing->sound_iteration = point->iteration;
-      if (point->iteration - standing->sound_iteration >= DIVERGED_ITERATIONS)
+        progress->first_loss = point->objective;
+      if (point->objective <= DIVERGED_LOSS_RATIO * fabs (progress->first_loss))
+        progress->sound_iteration = point->iteration;
+      if (point->iteration - progress->sound_iteration >= DIVERGED_ITERATIONS)
         {
           advance->halt = PLT_HALT_NOT_FINITE;
           advance->iteration = point->iteration;
@@ -229,7 +230,7 @@ static bool
 advance_training (void *data, PltAdvance *advance, GError **error)
 {
   PltTrainer *trainer = data;
-  const int64_t interval = plt_params_int (trainer->params, "validate-every");
+  const int64_t interval = trainer->options.validation_interval;
 
   if (validates (trainer))
     advance->max_iterations =
@@ -246,7 +247,7 @@ advance_training (void *data, PltAdvance *advance, GError **error)
     }
 
   /* A checkpoint from before the loss leapt is the one worth keeping. */
-  return advance->halt != PLT_HALT_NONE || trainer->standing.sound_iteration < advance->iteration
+  return advance->halt != PLT_HALT_NONE || trainer->progress.sound_iteration < advance->iteration
          || g_get_monotonic_time () < trainer->next_snapshot_us
          || take_snapshot (trainer, false, error);
 }
@@ -254,7 +255,7 @@ advance_training (void *data, PltAdvance *advance, GError **error)
 static bool
 run_loop (PltTrainer *trainer, GError **error)
 {
-  PltLoop loop = { .max_iterations = plt_params_int (trainer->params, "iterations"),
+  PltLoop loop = { .max_iterations = trainer->options.training.n_iterations,
                    .advance = advance_training,
                    .data = trainer,
                    .team = plt_job_team (trainer->job),
@@ -269,7 +270,7 @@ run_loop (PltTrainer *trainer, GError **error)
     }
   else if (loop.iteration >= loop.max_iterations)
     plt_job_notice (trainer->job,
-                    _ ("It has had its %jd iterations. Raise --iterations to train it further."),
+                    _ ("It has had its %jd iterations. Raise ⟦--iterations⟧ to train it further."),
                     (intmax_t) loop.iteration);
 
   trainer->next_snapshot_us = g_get_monotonic_time () + SNAPSHOT_INTERVAL_US / 2;
@@ -285,38 +286,40 @@ run_loop (PltTrainer *trainer, GError **error)
 static bool
 choose_device (PltTrainer *trainer, PltMtrnnShape shape, GError **error)
 {
-  const PltParams *params = trainer->params;
-  const bool is_sized = plt_params_text (params, "batch-size") != NULL;
-  const double share =
-      is_sized ? fmin (plt_params_real (params, "batch-size") / (double) shape.n_sequences, 1) : 1;
+  const PltMtrnnOptions *options = &trainer->options;
+  const size_t batch_size = options->batch_size > 0 ? options->batch_size : shape.n_sequences;
+  const double share = fmin ((double) batch_size / (double) shape.n_sequences, 1);
 
   trainer->runner.device = plt_job_open_device (
       trainer->job,
-      plt_mtrnn_cost (shape, trainer->trained, share * plt_params_real (params, "iterations")),
+      plt_mtrnn_cost (shape, trainer->trained, share * (double) options->training.n_iterations),
       error);
   if (trainer->runner.device == NULL)
     return false;
 
-  if (!is_sized)
-    plt_job_choose_number (trainer->job, "batch-size", (double) shape.n_sequences);
-  trainer->runner.batch_size = (size_t) plt_params_int (params, "batch-size");
+  if (options->batch_size == 0)
+    plt_job_choose_number (trainer->job, "batch-size", (double) batch_size);
+  trainer->runner.batch_size = batch_size;
   return plt_trainer_fit_memory (trainer, shape, error);
 }
 
 static bool
 prepare (PltTrainer *trainer, GError **error)
 {
-  const PltMtrnnShape shape = plt_mtrnn_read_shape (trainer->params, trainer->trained);
+  const PltMtrnnShape shape = plt_mtrnn_shape_for (&trainer->options, trainer->trained);
 
-  plt_job_choose_number (trainer->job, "weight-range",
-                         1 / sqrt ((double) plt_mtrnn_n_units (shape)));
+  if (isnan (trainer->options.weight_range))
+    {
+      trainer->options.weight_range = 1 / sqrt ((double) plt_mtrnn_n_units (shape));
+      plt_job_choose_number (trainer->job, "weight-range", trainer->options.weight_range);
+    }
   if (!choose_device (trainer, shape, error))
     return false;
-  trainer->current = plt_mtrnn_design (trainer->params, trainer->trained, error);
+  trainer->current = plt_mtrnn_design (&trainer->options, trainer->trained, error);
   if (trainer->current == NULL)
     return false;
   trainer->current->precision = plt_job_precision (trainer->job);
-  trainer->ranges = plt_score_ranges (trainer->trained);
+  trainer->ranges = plt_channel_ranges (trainer->trained);
 
   g_autofree char *constants = plt_score_describe_constants (trainer->trained, trainer->ranges);
   if (constants != NULL)
@@ -327,14 +330,14 @@ prepare (PltTrainer *trainer, GError **error)
 }
 
 bool
-plt_mtrnn_train (PltJob *job, const PltSequences *sequences, const bool *is_held_out,
-                 const PltCamera *camera, GError **error)
+plt_mtrnn_train (PltJob *job, const PltMtrnnOptions *options, const PltSequences *sequences,
+                 const bool *is_held_out, const PltCamera *camera, GError **error)
 {
   g_autoptr (PltSequences) held_out = plt_sequences_select (sequences, is_held_out, true);
   g_autoptr (PltSequences) trained =
       held_out->n_sequences > 0 ? plt_sequences_select (sequences, is_held_out, false) : NULL;
   PltTrainer trainer = { .job = job,
-                         .params = plt_job_params (job),
+                         .options = *options,
                          .runner.job = job,
                          .all = sequences,
                          .is_held_out = is_held_out,

@@ -1,11 +1,12 @@
-/* A training run under way, as the files that implement it share it. */
+/* The state of a training run. trainer.c has the loop, checkpoint.c starts, saves and resumes
+ * it, and report.c scores the network. */
 #pragma once
 
 #include "mtrnn/network/runner.h"
 #include "mtrnn/train/results.h"
 #include "mtrnn/train/train-autoencoder.h"
 
-/* How training has gone. */
+/* What validation, early stopping and the test for divergence remember. A checkpoint has it. */
 typedef struct
 {
   int64_t last_iteration; /* Of the validations; 0 before the first. */
@@ -13,12 +14,12 @@ typedef struct
   double best_loss;
   double first_loss;
   int64_t sound_iteration; /* The latest whose loss was not far above the first. */
-} PltStanding;
+} PltTrainingProgress;
 
 typedef struct
 {
   PltJob *job;
-  const PltParams *params; /* Settled. */
+  PltMtrnnOptions options;
   PltRunner runner;
 
   const PltSequences *all;
@@ -30,7 +31,7 @@ typedef struct
   PltMtrnnSession session;
   PltMtrnn *current; /* The solver's network when it was last read. */
   PltMtrnn *kept;    /* The result, with a state for all sequences. */
-  PltStanding standing;
+  PltTrainingProgress progress;
   int64_t next_snapshot_us;
 } PltTrainer;
 
@@ -38,12 +39,12 @@ typedef struct
 static inline bool
 plt_trainer_keeps_best (const PltTrainer *trainer)
 {
-  return plt_params_text (trainer->params, "patience") != NULL;
+  return trainer->options.patience >= 0;
 }
 
-/* Trains with the job's parameters, which are settled. */
-bool plt_mtrnn_train (PltJob *job, const PltSequences *sequences, const bool *is_held_out,
-                      const PltCamera *camera, GError **error);
+/* Trains on the @sequences that are not held out, and reports through @job. @camera may be NULL. */
+bool plt_mtrnn_train (PltJob *job, const PltMtrnnOptions *options, const PltSequences *sequences,
+                      const bool *is_held_out, const PltCamera *camera, GError **error);
 
 /* Opens the session, at the checkpoint of a resumed run. */
 bool plt_trainer_start (PltTrainer *trainer, GError **error);

@@ -26,7 +26,8 @@ percent (PltScore score)
   return plt_format_rounded (plt_score_percent (score), 2);
 }
 
-/* Each of the three below adds its sentences to @text, and returns whether they are a warning. */
+/* judge_recall(), judge_forecast() and name_unjudged() add their sentences to @text, and return
+ * whether they are a warning. */
 
 static bool
 judge_recall (const PltSummary *recall, GString *text)

@@ -1,4 +1,4 @@
-/* What the errors of a trained network amount to. */
+/* Sums up a trained network's errors over its sequences, and words the run's verdict. */
 #pragma once
 
 #include "job/job.h"

@@ -4,13 +4,13 @@
 #include "cpu/vector.h"
 
 void *
-plt_operator_take (PltOperators *lane, size_t n_rows, size_t n_columns, size_t item_bytes)
+plt_operator_take (PltOperators *operators, size_t n_rows, size_t n_columns, size_t item_bytes)
 {
-  return plt_cpu_arena_take (&lane->arena, n_rows, n_columns, item_bytes);
+  return plt_cpu_arena_take (&operators->arena, n_rows, n_columns, item_bytes);
 }
 
 void
-plt_operator_multiply (PltOperators *lane, PltProduct product, PltOperand a, PltOperand b,
+plt_operator_multiply (PltOperators *operators, PltProduct product, PltOperand a, PltOperand b,
                        PltOperand result)
 {
   const bool turns_a = product == PLT_A_TRANSPOSED_B, turns_b = product == PLT_A_B_TRANSPOSED;
@@ -57,7 +57,7 @@ overlap_at (PltConvolutionWindow window, int32_t y, int32_t x)
 }
 
 void
-plt_operator_unfold (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+plt_operator_unfold (PltOperators *operators, PltConvolutionWindow window, size_t n_images,
                      const real *sources, real *patches)
 {
   const size_t patch_size = (size_t) plt_window_patch_size (window);
@@ -78,7 +78,7 @@ plt_operator_unfold (PltOperators *lane, PltConvolutionWindow window, size_t n_i
 }
 
 void
-plt_operator_fold (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+plt_operator_fold (PltOperators *operators, PltConvolutionWindow window, size_t n_images,
                    const real *patches, real *sources)
 {
   memset (sources, 0, n_images * plt_window_source_size (window) * sizeof (real));
@@ -96,7 +96,7 @@ plt_operator_fold (PltOperators *lane, PltConvolutionWindow window, size_t n_ima
 }
 
 void
-plt_operator_pool (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+plt_operator_pool (PltOperators *operators, PltConvolutionWindow window, size_t n_images,
                    const real *sources, real *maps, int32_t *winners)
 {
   for (size_t image = 0; image < n_images; image++, sources += plt_window_source_size (window))
@@ -107,7 +107,7 @@ plt_operator_pool (PltOperators *lane, PltConvolutionWindow window, size_t n_ima
 }
 
 void
-plt_operator_unpool (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+plt_operator_unpool (PltOperators *operators, PltConvolutionWindow window, size_t n_images,
                      const real *map_errors, const int32_t *winners, real *source_errors)
 {
   const size_t map_size = plt_window_n_places (window) * (size_t) window.channels;
@@ -121,7 +121,7 @@ plt_operator_unpool (PltOperators *lane, PltConvolutionWindow window, size_t n_i
 }
 
 void
-plt_operator_activate (PltOperators *lane, PltActivator f, const real *biases,
+plt_operator_activate (PltOperators *operators, PltActivator f, const real *biases,
                        PltOperand potentials, real *activities)
 {
   for (size_t row = 0; row < potentials.n_rows; row++)
@@ -130,14 +130,14 @@ plt_operator_activate (PltOperators *lane, PltActivator f, const real *biases,
 }
 
 void
-plt_operator_scale_by_slopes (PltOperators *lane, PltActivator f, const real *potentials,
+plt_operator_scale_by_slopes (PltOperators *operators, PltActivator f, const real *potentials,
                               const real *activities, PltOperand errors)
 {
   plt_scale_by_slopes (f, potentials, activities, errors.values, errors.n_rows * errors.n_columns);
 }
 
 void
-plt_operator_sum_rows (PltOperators *lane, PltOperand block, real *sums)
+plt_operator_sum_rows (PltOperators *operators, PltOperand block, real *sums)
 {
   memset (sums, 0, block.n_columns * sizeof (real));
   for (size_t row = 0; row < block.n_rows; row++)

@@ -1,4 +1,5 @@
-/* On the CPU an operation is done at once, by the thread that asks for it. */
+/* The state of the autoencoder's operators on the CPU. Each is done at once, by the calling
+ * thread. */
 #pragma once
 
 #include "cpu/device.h"

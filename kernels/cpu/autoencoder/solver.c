@@ -12,7 +12,7 @@
 struct PltAutoencoderSolver
 {
   const PltDevice *device;
-  PltOperators lane;
+  PltOperators operators;
   PltLayerStack stack;
   PltLayerRange whole;
   PltPixelLoss loss;
@@ -42,9 +42,9 @@ load_group (const PltAutoencoderSolver *solver, size_t first, size_t n_images, r
 {
   const size_t n_values = solver->whole.n_inputs;
 
-  for (size_t member = first; member < first + n_images; member++, inputs += n_values)
+  for (size_t slot = first; slot < first + n_images; slot++, inputs += n_values)
     {
-      const size_t frame = plt_sampler_frame (solver->sampler, solver->descent.iteration, member);
+      const size_t frame = plt_sampler_frame (solver->sampler, solver->descent.iteration, slot);
 
       for (size_t i = 0; i < n_values; i++)
         inputs[i] = plt_pixel_value (solver->frames[frame * n_values + i]);
@@ -224,7 +224,7 @@ read_array (PltAutoencoderSolver *solver, PltAutoencoderArray array, double *val
 static void
 free_solver (PltAutoencoderSolver *solver)
 {
-  plt_cpu_arena_clear (&solver->lane.arena);
+  plt_cpu_arena_clear (&solver->operators.arena);
   g_free (solver->spaces);
   g_free (solver);
 }
@@ -244,7 +244,7 @@ cut_into_tasks (PltAutoencoderSolver *solver)
 static bool
 take_arrays (PltAutoencoderSolver *solver, GError **error)
 {
-  PltCpuArena *arena = &solver->lane.arena;
+  PltCpuArena *arena = &solver->operators.arena;
   const size_t n = solver->n_parameters;
   const int32_t n_threads = plt_cpu_n_threads (solver->device);
 
@@ -254,7 +254,7 @@ take_arrays (PltAutoencoderSolver *solver, GError **error)
   solver->slice_squares = plt_cpu_arena_take (arena, 1, solver->n_slices, sizeof (double));
   solver->spaces = g_new (PltWorkspace, n_threads);
   for (int32_t thread = 0; thread < n_threads; thread++)
-    plt_workspace_init (&solver->spaces[thread], &solver->lane, &solver->stack, solver->state,
+    plt_workspace_init (&solver->spaces[thread], &solver->operators, &solver->stack, solver->state,
                         solver->group_size);
   return plt_cpu_arena_check (arena, error);
 }

@@ -1,8 +1,11 @@
-/* This is not left to BLAS, which falls back to SSE on a processor newer than itself, and cannot
- * skip the units that are not connected.
+/* dW[N x N] = Q'[N x R] X[R x N], in register tiles of GRADIENT_TILE_ROWS x SLAB_UNITS.
  *
- * A stretch of steps is copied so that each tile reads two unbroken runs: the errors of a band of
- * rows, which stay in L2, and the inputs of one panel, which stay in L1. */
+ * STRETCH_STEPS rows of Q and X are copied at a time, so that a tile reads two contiguous
+ * arrays: the errors of BAND_ROWS units, which stay in L2, and the inputs of one slab, which
+ * stay in L1.
+ *
+ * BLAS is not used: it falls back to SSE on a processor newer than itself, and cannot skip the
+ * units that are not connected. */
 #include "cpu/mtrnn/gradient.h"
 
 #define STRETCH_STEPS 128
@@ -12,7 +15,7 @@
 typedef struct
 {
   size_t first, n_steps;
-  _Alignas(VECTOR_BYTES) vector inputs[STRETCH_STEPS][PANEL_VECTORS];
+  _Alignas(VECTOR_BYTES) vector inputs[STRETCH_STEPS][SLAB_VECTORS];
   real errors[BAND_TILES][STRETCH_STEPS][GRADIENT_TILE_ROWS];
 } Stretch;
 
@@ -20,15 +23,15 @@ static void
 add_tile (const PltNetwork *net, const Stretch *stretch, size_t tile, PltUnitRange rows,
           size_t column)
 {
-  vector sums[GRADIENT_TILE_ROWS][PANEL_VECTORS] = { 0 };
+  vector sums[GRADIENT_TILE_ROWS][SLAB_VECTORS] = { 0 };
 
   for (size_t t = 0; t < stretch->n_steps; t++)
     for (size_t r = 0; r < GRADIENT_TILE_ROWS; r++)
-      for (size_t v = 0; v < PANEL_VECTORS; v++)
+      for (size_t v = 0; v < SLAB_VECTORS; v++)
         sums[r][v] += stretch->errors[tile][t][r] * stretch->inputs[t][v];
 
   for (size_t r = 0; r < GRADIENT_TILE_ROWS; r++)
-    for (size_t v = 0; v < PANEL_VECTORS && rows.first + r < rows.end; v++)
+    for (size_t v = 0; v < SLAB_VECTORS && rows.first + r < rows.end; v++)
       ((vector *) (net->gradient + (rows.first + r) * net->stride + column))[v] += sums[r][v];
 }
 
@@ -44,9 +47,9 @@ add_stretch (const PltNetwork *net, Stretch *stretch, PltUnitRange band)
       memcpy (stretch->errors[tile][t], errors + t * net->stride + tile * GRADIENT_TILE_ROWS,
               sizeof stretch->errors[0][0]);
 
-  for (size_t column = 0; column < net->n_units; column += PANEL_UNITS)
+  for (size_t column = 0; column < net->n_units; column += SLAB_UNITS)
     {
-      const PltUnitRange neighbours = plt_panel_neighbours (net, column);
+      const PltUnitRange neighbours = plt_slab_neighbours (net, column);
 
       for (size_t t = 0; t < stretch->n_steps; t++)
         memcpy (stretch->inputs[t], inputs + t * net->stride + column, sizeof stretch->inputs[0]);

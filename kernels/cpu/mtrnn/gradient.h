@@ -1,9 +1,10 @@
-/* The gradient of W: the sum over all steps of errors times inputs. */
+/* The gradient of the weights on the CPU: dW[N x N] = Q'[N x R] X[R x N], for the errors Q and
+ * the inputs X of all R steps of a batch. */
 #pragma once
 
 #include "cpu/mtrnn/packed-weights.h"
 
-/* Rows whose sums are formed together, each in PANEL_VECTORS registers: half of all there are. */
+/* Rows whose sums are formed together, each in SLAB_VECTORS registers: half of all there are. */
 #define GRADIENT_TILE_ROWS ((size_t) (VECTOR_BYTES == 64 ? 8 : 4))
 
 #define plt_sum_weight_gradient PLT_VARIANT (plt_sum_weight_gradient)

@@ -1,26 +1,27 @@
-/* Takes a few sequences at a time through one step of the network, forwards or backwards. */
+/* One time step, forwards or backwards, for a sequence group: up to GROUP_SIZE sequences of a
+ * batch that share each load of a weight. time-loop.h calls these steps in order. */
 #pragma once
 
 #include "cpu/mtrnn/packed-weights.h"
 
-/* The members of a batch that are run together. */
+/* Consecutive slots of a batch, which are run together. */
 typedef struct
 {
   const PltNetwork *net;
   const PltBatch *batch;
-  const PltPanels *panels;
+  const PltPackedWeights *packed;
   const real *leak_rates; /* 1 / tau, padded with zeros. */
-  size_t first, n_steps;  /* Its place in the batch, and the steps of its longest member. */
-  PltSequenceRows tracks[SQUAD_SIZE]; /* A place that no member fills has no steps. */
-  real *products;                     /* Scratch: SQUAD_SIZE rows. */
+  size_t first, n_steps;  /* Its place in the batch, and the steps of its longest sequence. */
+  PltSequenceRows sequences[GROUP_SIZE]; /* An unused entry has no steps. */
+  real *products;                        /* Scratch: GROUP_SIZE rows. */
 } PltSequenceGroup;
 
-/* A step multiplies every panel, in shares of any size, and then finishes. */
+/* A step multiplies every slab, in shares of any size, and then finishes. */
 typedef struct
 {
-  void (*begin) (const PltSequenceGroup *squad);
-  void (*multiply) (const PltSequenceGroup *squad, size_t t, PltUnitRange share);
-  void (*finish) (const PltSequenceGroup *squad, size_t t);
+  void (*begin) (const PltSequenceGroup *group);
+  void (*multiply) (const PltSequenceGroup *group, size_t t, PltUnitRange share);
+  void (*finish) (const PltSequenceGroup *group, size_t t);
 } PltPass;
 
 #define plt_forward_pass PLT_VARIANT (plt_forward_pass)
@@ -30,9 +31,9 @@ typedef struct
 /* Fills the potentials, inputs and outputs, from step 1 up. */
 extern const PltPass plt_forward_pass;
 
-/* Fills the errors, and the members' gradients of biases, time constants and initial states, down
+/* Fills the errors, and the sequences' gradients of biases, time constants and initial states, down
  * to step 0. */
 extern const PltPass plt_backward_pass;
 
 /* Returns: the sum of the units' losses, after the forward pass. */
-double plt_sequence_group_loss (const PltSequenceGroup *squad);
+double plt_sequence_group_loss (const PltSequenceGroup *group);

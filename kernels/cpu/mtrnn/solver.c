@@ -1,5 +1,6 @@
-/* An iteration is three rounds of tasks: squads of sequences go forwards and backwards, blocks of
- * parameter rows get their gradient, and the same blocks are updated. */
+/* PltMtrnnOps on the CPU. An iteration is three rounds of tasks: sequence groups go forwards and
+ * backwards through time, blocks of parameter rows get their gradient, and those blocks are
+ * updated. */
 #include "cpu/device.h"
 #include "cpu/learning.h"
 #include "cpu/mtrnn/gradient.h"
@@ -19,57 +20,57 @@ struct PltMtrnnSolver
   PltCpuArena arena;
   PltNetwork net;
   PltNetworkPlan plan;
-  PltPanels panels;
+  PltPackedWeights packed;
   PltTraining training;
   PltDescent descent;
 
   PltBatch batch; /* The one at hand. */
-  PltSequenceGroup *squads;
+  PltSequenceGroup *groups;
 
   size_t n_blocks, block_rows;
-  double *squad_losses, *block_squares;
+  double *group_losses, *block_squares;
   real *leak_rates;
-  real *products; /* SQUAD_SIZE rows for each squad. */
+  real *products; /* GROUP_SIZE rows for each group. */
 };
 
 static size_t
-count_squads (size_t n_shards)
+count_groups (size_t n_sequences)
 {
-  return (n_shards + SQUAD_SIZE - 1) / SQUAD_SIZE;
+  return (n_sequences + GROUP_SIZE - 1) / GROUP_SIZE;
 }
 
 static PltSequenceGroup
-form_squad (const PltMtrnnSolver *solver, size_t first)
+form_group (const PltMtrnnSolver *solver, size_t first)
 {
-  PltSequenceGroup squad = { .net = &solver->net,
+  PltSequenceGroup group = { .net = &solver->net,
                              .batch = &solver->batch,
-                             .panels = &solver->panels,
+                             .packed = &solver->packed,
                              .leak_rates = solver->leak_rates,
                              .first = first,
                              .products = solver->products + first * solver->net.stride };
 
-  for (size_t i = 0; i < SQUAD_SIZE && first + i < solver->batch.n_shards; i++)
+  for (size_t i = 0; i < GROUP_SIZE && first + i < solver->batch.n_sequences; i++)
     {
-      squad.tracks[i] = plt_network_track (squad.net, squad.batch, first + i);
-      squad.n_steps = MAX (squad.n_steps, squad.tracks[i].n_steps);
+      group.sequences[i] = plt_network_sequence_rows (group.net, group.batch, first + i);
+      group.n_steps = MAX (group.n_steps, group.sequences[i].n_steps);
     }
-  return squad;
+  return group;
 }
 
 /* Returns: the sum of the units' losses. */
 static double
 run_batch (PltMtrnnSolver *solver, size_t index, const real *feedback, bool goes_back)
 {
-  const size_t n_squads = count_squads (solver->plan.batches[index].n_shards);
+  const size_t n_groups = count_groups (solver->plan.batches[index].n_sequences);
 
   solver->batch = solver->plan.batches[index];
   solver->batch.feedback = feedback;
   for (size_t i = 0; i < solver->net.n_units; i++)
     solver->leak_rates[i] = 1 / plt_network_time_constants (&solver->net)[i];
-  for (size_t i = 0; i < n_squads; i++)
-    solver->squads[i] = form_squad (solver, i * SQUAD_SIZE);
-  plt_time_loop (solver->device, solver->squads, n_squads, goes_back, solver->squad_losses);
-  return plt_sum_in_order (solver->squad_losses, n_squads);
+  for (size_t i = 0; i < n_groups; i++)
+    solver->groups[i] = form_group (solver, i * GROUP_SIZE);
+  plt_time_loop (solver->device, solver->groups, n_groups, goes_back, solver->group_losses);
+  return plt_sum_in_order (solver->group_losses, n_groups);
 }
 
 static PltUnitRange
@@ -128,7 +129,7 @@ update_block (void *data, size_t block, int32_t thread)
                                net->means + i, net->squares + i, columns.end - columns.first);
     }
   if (net->learned & PLT_LEARN_WEIGHTS)
-    plt_panels_pack (&solver->panels, net, weight_rows (solver, block));
+    plt_pack_weights (&solver->packed, net, weight_rows (solver, block));
 }
 
 /* For tasks that touch each parameter once. */
@@ -245,9 +246,9 @@ evaluate (PltMtrnnSolver *solver, const double *feedback, double *loss, GError *
   const PltNetwork *net = &solver->net;
   double sum = 0;
 
-  copy_in (net->trial_feedback, feedback, net->shape.n_io);
+  copy_in (net->evaluation_feedback, feedback, net->shape.n_io);
   for (size_t i = 0; i < net->n_parts; i++)
-    sum += run_batch (solver, i, net->trial_feedback, false);
+    sum += run_batch (solver, i, net->evaluation_feedback, false);
   *loss = sum * solver->plan.whole_loss_scale;
   return true;
 }
@@ -273,10 +274,10 @@ write_array (PltMtrnnSolver *solver, PltMtrnnArray array, const double *values, 
   return true;
 }
 
-static PltTally
+static PltTrainingCounts
 read_tally (PltMtrnnSolver *solver)
 {
-  return (PltTally){ .iteration = solver->descent.iteration };
+  return (PltTrainingCounts){ .iteration = solver->descent.iteration };
 }
 
 static void
@@ -292,16 +293,16 @@ take_arrays (PltMtrnnSolver *solver)
 {
   PltCpuArena *arena = &solver->arena;
   PltNetwork *net = &solver->net;
-  const size_t n_squads = count_squads (net->n_shards);
+  const size_t n_groups = count_groups (net->n_slots);
 
   PLT_NETWORK_TAKE_ARRAYS (net, &solver->plan, plt_cpu_arena_take, arena);
-  solver->panels.forward = plt_cpu_arena_take (arena, net->n_units, net->stride, sizeof (real));
-  solver->panels.backward = plt_cpu_arena_take (arena, net->n_units, net->stride, sizeof (real));
-  solver->squads = plt_cpu_arena_take (arena, 1, n_squads, sizeof (PltSequenceGroup));
-  solver->squad_losses = plt_cpu_arena_take (arena, 1, n_squads, sizeof (double));
+  solver->packed.forward = plt_cpu_arena_take (arena, net->n_units, net->stride, sizeof (real));
+  solver->packed.backward = plt_cpu_arena_take (arena, net->n_units, net->stride, sizeof (real));
+  solver->groups = plt_cpu_arena_take (arena, 1, n_groups, sizeof (PltSequenceGroup));
+  solver->group_losses = plt_cpu_arena_take (arena, 1, n_groups, sizeof (double));
   solver->block_squares = plt_cpu_arena_take (arena, 1, solver->n_blocks, sizeof (double));
   solver->leak_rates = plt_cpu_arena_take (arena, 1, net->stride, sizeof (real));
-  solver->products = plt_cpu_arena_take (arena, n_squads * SQUAD_SIZE, net->stride, sizeof (real));
+  solver->products = plt_cpu_arena_take (arena, n_groups * GROUP_SIZE, net->stride, sizeof (real));
 }
 
 static void
@@ -317,7 +318,7 @@ copy_problem (PltMtrnnSolver *solver, const PltMtrnnProblem *problem)
   copy_in (net->data, problem->data, net->n_data_rows * n_io);
   write_array (solver, PLT_MTRNN_OUTPUTS, problem->data, NULL);
   write_array (solver, PLT_MTRNN_PARAMETERS, problem->parameters, NULL);
-  plt_panels_pack (&solver->panels, net, (PltUnitRange){ 0, net->n_units });
+  plt_pack_weights (&solver->packed, net, (PltUnitRange){ 0, net->n_units });
 }
 
 static PltMtrnnSolver *
@@ -330,7 +331,7 @@ create (PltDevice *device, const PltMtrnnProblem *problem, GError **error)
   const size_t n_wanted = MIN ((n_units + MIN_BLOCK_ROWS - 1) / MIN_BLOCK_ROWS, MAX_BLOCKS);
 
   solver->device = device;
-  solver->plan = plt_network_plan (&solver->net, problem, PANEL_UNITS);
+  solver->plan = plt_network_plan (&solver->net, problem, SLAB_UNITS);
   solver->training = problem->training;
   solver->descent.iteration = problem->tally.iteration;
   solver->block_rows = ((n_units - 1) / (n_wanted * GRADIENT_TILE_ROWS) + 1) * GRADIENT_TILE_ROWS;

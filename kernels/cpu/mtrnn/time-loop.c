@@ -1,105 +1,112 @@
-/* Where the weights stay in the cache, each thread takes a squad from the first step to the last
- * and waits for no other. Where they do not, every squad would fetch them from memory at every
- * step. The squads then keep in step as one company, and the threads share out the panels, each of
- * which is fetched once for all. Every sum has the same order either way, so the bits agree. */
+/* The work is divided in one of two ways, by the size of W[N x N].
+ *
+ * If W stays in the cache, a task is one sequence group, from its first step to its last, and
+ * waits for no other.
+ *
+ * If it does not, every group would fetch W from memory at every step. So all groups advance in
+ * lockstep, and a task is one slab of one step, which is fetched once for all groups.
+ *
+ * Every sum has the same order either way, so the bits agree. */
 #include "cpu/mtrnn/time-loop.h"
 
 /* From here on a step is long beside the two waits that sharing it costs. */
 #define MIN_SHARED_WEIGHT_BYTES ((size_t) 4 << 20)
 
+/* Sequence groups that take each step together. */
 typedef struct
 {
-  const PltDevice *device; /* Whose threads share each step; NULL for a squad on its own. */
-  const PltSequenceGroup *squads;
-  size_t n_squads;
+  const PltDevice *device; /* Whose threads share each step; NULL for a group on its own. */
+  const PltSequenceGroup *groups;
+  size_t n_groups;
   const PltPass *pass;
   size_t t;
-} Company;
+} Lockstep;
 
 typedef struct
 {
-  Company company; /* The first, and the pattern of the others. */
+  Lockstep lockstep; /* That of task 0; task i starts i groups later. */
   bool goes_back;
   double *losses;
-} March;
+} TimeLoop;
 
 static void
-multiply_panel (void *data, size_t panel, int32_t thread)
+multiply_slab (void *data, size_t slab, int32_t thread)
 {
-  const Company *company = data;
-  const PltUnitRange share = { panel * PANEL_UNITS, (panel + 1) * PANEL_UNITS };
+  const Lockstep *lockstep = data;
+  const PltUnitRange share = { slab * SLAB_UNITS, (slab + 1) * SLAB_UNITS };
 
-  for (size_t i = 0; i < company->n_squads; i++)
-    if (company->t < company->squads[i].n_steps)
-      company->pass->multiply (&company->squads[i], company->t, share);
+  for (size_t i = 0; i < lockstep->n_groups; i++)
+    if (lockstep->t < lockstep->groups[i].n_steps)
+      lockstep->pass->multiply (&lockstep->groups[i], lockstep->t, share);
 }
 
 static void
-finish_squad (void *data, size_t squad, int32_t thread)
+finish_group (void *data, size_t group, int32_t thread)
 {
-  const Company *company = data;
+  const Lockstep *lockstep = data;
 
-  company->pass->finish (&company->squads[squad], company->t);
+  lockstep->pass->finish (&lockstep->groups[group], lockstep->t);
 }
 
 static void
-take_step (Company *company, size_t t)
+take_step (Lockstep *lockstep, size_t t)
 {
-  const size_t stride = company->squads->net->stride;
+  const size_t stride = lockstep->groups->net->stride;
 
-  if (company->device == NULL)
+  if (lockstep->device == NULL)
     {
-      company->pass->multiply (company->squads, t, (PltUnitRange){ 0, stride });
-      company->pass->finish (company->squads, t);
+      lockstep->pass->multiply (lockstep->groups, t, (PltUnitRange){ 0, stride });
+      lockstep->pass->finish (lockstep->groups, t);
       return;
     }
-  company->t = t;
-  plt_cpu_run (company->device, stride / PANEL_UNITS, PLT_CPU_FLUSH_DENORMALS, multiply_panel,
-               company);
-  plt_cpu_run (company->device, company->n_squads, PLT_CPU_FLUSH_DENORMALS, finish_squad, company);
+  lockstep->t = t;
+  plt_cpu_run (lockstep->device, stride / SLAB_UNITS, PLT_CPU_FLUSH_DENORMALS, multiply_slab,
+               lockstep);
+  plt_cpu_run (lockstep->device, lockstep->n_groups, PLT_CPU_FLUSH_DENORMALS, finish_group,
+               lockstep);
 }
 
 static void
-begin_pass (Company *company, const PltPass *pass)
+begin_pass (Lockstep *lockstep, const PltPass *pass)
 {
-  company->pass = pass;
-  for (size_t i = 0; i < company->n_squads; i++)
-    pass->begin (&company->squads[i]);
+  lockstep->pass = pass;
+  for (size_t i = 0; i < lockstep->n_groups; i++)
+    pass->begin (&lockstep->groups[i]);
 }
 
 static void
-march_company (void *data, size_t index, int32_t thread)
+run_time_loop (void *data, size_t index, int32_t thread)
 {
-  const March *march = data;
-  Company company = march->company;
+  const TimeLoop *loop = data;
+  Lockstep lockstep = loop->lockstep;
   size_t n_steps = 0;
 
-  company.squads += index;
-  for (size_t i = 0; i < company.n_squads; i++)
-    n_steps = MAX (n_steps, company.squads[i].n_steps);
+  lockstep.groups += index;
+  for (size_t i = 0; i < lockstep.n_groups; i++)
+    n_steps = MAX (n_steps, lockstep.groups[i].n_steps);
 
-  begin_pass (&company, &plt_forward_pass);
+  begin_pass (&lockstep, &plt_forward_pass);
   for (size_t t = 1; t < n_steps; t++)
-    take_step (&company, t);
-  for (size_t i = 0; i < company.n_squads; i++)
-    march->losses[index + i] = plt_sequence_group_loss (&company.squads[i]);
-  if (!march->goes_back)
+    take_step (&lockstep, t);
+  for (size_t i = 0; i < lockstep.n_groups; i++)
+    loop->losses[index + i] = plt_sequence_group_loss (&lockstep.groups[i]);
+  if (!loop->goes_back)
     return;
 
-  begin_pass (&company, &plt_backward_pass);
+  begin_pass (&lockstep, &plt_backward_pass);
   for (size_t t = n_steps; t-- > 0;)
-    take_step (&company, t);
+    take_step (&lockstep, t);
 }
 
 void
-plt_time_loop (const PltDevice *device, const PltSequenceGroup *squads, size_t n_squads,
+plt_time_loop (const PltDevice *device, const PltSequenceGroup *groups, size_t n_groups,
                bool goes_back, double *losses)
 {
-  const size_t n_units = squads->net->n_units;
+  const size_t n_units = groups->net->n_units;
   const bool keeps_step = n_units * n_units * sizeof (real) >= MIN_SHARED_WEIGHT_BYTES;
-  March march = { .company = { keeps_step ? device : NULL, squads, keeps_step ? n_squads : 1 },
-                  .goes_back = goes_back,
-                  .losses = losses };
+  TimeLoop loop = { .lockstep = { keeps_step ? device : NULL, groups, keeps_step ? n_groups : 1 },
+                    .goes_back = goes_back,
+                    .losses = losses };
 
-  plt_cpu_run (device, keeps_step ? 1 : n_squads, PLT_CPU_FLUSH_DENORMALS, march_company, &march);
+  plt_cpu_run (device, keeps_step ? 1 : n_groups, PLT_CPU_FLUSH_DENORMALS, run_time_loop, &loop);
 }

@@ -1,5 +1,5 @@
-/* A thread for each value of a result. The ways back gather what a value is owed, in a fixed order,
- * where a scatter would need atomics. */
+/* shared/autoencoder/operators.h on a GPU, with a thread for each value of a result. A backward
+ * operator gathers each value's terms in a fixed order, where a scatter would need atomics. */
 #include "cuda/autoencoder/operators.cuh"
 
 namespace
@@ -145,92 +145,93 @@ sum_rows (PltOperand block, real *sums)
 
 template <typename... Parameters, typename... Arguments>
 void
-launch (const PltOperators *lane, size_t n_threads, void (*kernel) (Parameters...),
+launch (const PltOperators *operators, size_t n_threads, void (*kernel) (Parameters...),
         Arguments... arguments)
 {
-  kernel<<<blocks_for (n_threads), DESCENT_BLOCK, 0, lane->arena.device->stream>>> (arguments...);
+  kernel<<<blocks_for (n_threads), DESCENT_BLOCK, 0, operators->arena.device->stream>>> (
+      arguments...);
 }
 
 } // namespace
 
 void *
-plt_operator_take (PltOperators *lane, size_t n_rows, size_t n_columns, size_t item_bytes)
+plt_operator_take (PltOperators *operators, size_t n_rows, size_t n_columns, size_t item_bytes)
 {
-  return plt_cuda_arena_take (&lane->arena, n_rows, n_columns, item_bytes);
+  return plt_cuda_arena_take (&operators->arena, n_rows, n_columns, item_bytes);
 }
 
 /* cuBLAS is column-major, and so is asked for the transpose of the product. */
 void
-plt_operator_multiply (PltOperators *lane, PltProduct product, PltOperand a, PltOperand b,
+plt_operator_multiply (PltOperators *operators, PltProduct product, PltOperand a, PltOperand b,
                        PltOperand result)
 {
   const bool turns_a = product == PLT_A_TRANSPOSED_B, turns_b = product == PLT_A_B_TRANSPOSED;
   const real one = 1, zero = 0;
 
-  if (lane->status == CUBLAS_STATUS_SUCCESS)
-    lane->status = gemm (lane->arena.device->blas, turns_b ? CUBLAS_OP_T : CUBLAS_OP_N,
-                         turns_a ? CUBLAS_OP_T : CUBLAS_OP_N, result.n_columns, result.n_rows,
-                         turns_a ? a.n_rows : a.n_columns, &one, b.values, b.n_columns, a.values,
-                         a.n_columns, &zero, result.values, result.n_columns);
+  if (operators->status == CUBLAS_STATUS_SUCCESS)
+    operators->status = gemm (operators->arena.device->blas, turns_b ? CUBLAS_OP_T : CUBLAS_OP_N,
+                              turns_a ? CUBLAS_OP_T : CUBLAS_OP_N, result.n_columns, result.n_rows,
+                              turns_a ? a.n_rows : a.n_columns, &one, b.values, b.n_columns,
+                              a.values, a.n_columns, &zero, result.values, result.n_columns);
 }
 
 void
-plt_operator_unfold (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+plt_operator_unfold (PltOperators *operators, PltConvolutionWindow window, size_t n_images,
                      const real *sources, real *patches)
 {
   const size_t n = n_images * plt_window_n_places (window) * plt_window_patch_size (window);
 
-  launch (lane, n, unfold, window, n, sources, patches);
+  launch (operators, n, unfold, window, n, sources, patches);
 }
 
 void
-plt_operator_fold (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+plt_operator_fold (PltOperators *operators, PltConvolutionWindow window, size_t n_images,
                    const real *patches, real *sources)
 {
   const size_t n = n_images * plt_window_source_size (window);
 
-  launch (lane, n, fold, window, n, patches, sources);
+  launch (operators, n, fold, window, n, patches, sources);
 }
 
 void
-plt_operator_pool (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+plt_operator_pool (PltOperators *operators, PltConvolutionWindow window, size_t n_images,
                    const real *sources, real *maps, int32_t *winners)
 {
   const size_t n = n_images * plt_window_n_places (window) * window.channels;
 
-  launch (lane, n, pool, window, n, sources, maps, winners);
+  launch (operators, n, pool, window, n, sources, maps, winners);
 }
 
 void
-plt_operator_unpool (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+plt_operator_unpool (PltOperators *operators, PltConvolutionWindow window, size_t n_images,
                      const real *map_errors, const int32_t *winners, real *source_errors)
 {
   const size_t n = n_images * plt_window_source_size (window);
 
-  launch (lane, n, unpool, window, n, map_errors, winners, source_errors);
+  launch (operators, n, unpool, window, n, map_errors, winners, source_errors);
 }
 
 void
-plt_operator_activate (PltOperators *lane, PltActivator f, const real *biases,
+plt_operator_activate (PltOperators *operators, PltActivator f, const real *biases,
                        PltOperand potentials, real *activities)
 {
-  launch (lane, potentials.n_rows * potentials.n_columns, activate, f, biases, potentials,
+  launch (operators, potentials.n_rows * potentials.n_columns, activate, f, biases, potentials,
           activities);
 }
 
 void
-plt_operator_scale_by_slopes (PltOperators *lane, PltActivator f, const real *potentials,
+plt_operator_scale_by_slopes (PltOperators *operators, PltActivator f, const real *potentials,
                               const real *activities, PltOperand errors)
 {
   const size_t n = errors.n_rows * errors.n_columns;
 
-  launch (lane, n, scale_by_slopes, f, n, potentials, activities, errors.values);
+  launch (operators, n, scale_by_slopes, f, n, potentials, activities, errors.values);
 }
 
 void
-plt_operator_sum_rows (PltOperators *lane, PltOperand block, real *sums)
+plt_operator_sum_rows (PltOperators *operators, PltOperand block, real *sums)
 {
   const uint32_t n_threads = MIN (plt_divide_up (block.n_rows, WARP) * WARP, SUMMING_BLOCK);
 
-  sum_rows<<<block.n_columns, n_threads, 0, lane->arena.device->stream>>> (block, sums);
+  sum_rows<<<block.n_columns, n_threads, 0, operators->arena.device->stream>>> (block, sums);
 }

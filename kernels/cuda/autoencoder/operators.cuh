@@ -1,4 +1,5 @@
-/* On the GPU an operation is queued on the device's stream, and may be recorded in a graph. */
+/* The state of the autoencoder's operators on a GPU. Each is queued on the device's stream, and
+ * may be recorded in a CUDA graph. */
 #pragma once
 
 #include "cuda/descent.cuh"

@@ -8,7 +8,7 @@ namespace
 
 struct Solver
 {
-  PltOperators lane;
+  PltOperators operators;
   PltLayerStack stack;
   PltLayerRange whole;
   PltWorkspace space;
@@ -20,7 +20,7 @@ struct Solver
   PltCudaDescent descent;
 };
 
-/* A row of blocks for each member of the batch. */
+/* A row of blocks for each slot of the batch. */
 __global__ void
 load_batch (PltSampler sampler, const PltDescent *descent, const uint8_t *frames, size_t n_values,
             real *inputs)
@@ -102,7 +102,7 @@ queue_iteration (void *data, size_t phase, GError **error)
   sum_squares<<<descent.squares.n, DESCENT_BLOCK, 0, stream>>> (gradient, n, descent.squares);
   plt_cuda_descent_decide (&descent);
   update<<<blocks_for (n), DESCENT_BLOCK, 0, stream>>> (descent.state, solver->state, n);
-  return plt_cuda_ok (solver->lane.status, error);
+  return plt_cuda_ok (solver->operators.status, error);
 }
 
 bool
@@ -128,7 +128,7 @@ apply (PltAutoencoderSolver *handle, PltAutoencoderHalf half, const double *inpu
                             inputs + first * layers.n_inputs, n, layers.n_inputs, error))
         return false;
       plt_workspace_forward (&space, layers, n);
-      if (!plt_cuda_ok (solver->lane.status, error)
+      if (!plt_cuda_ok (solver->operators.status, error)
           || !plt_cuda_download (device, outputs + first * layers.n_outputs,
                                  space.activities[layers.end], layers.n_outputs, n,
                                  layers.n_outputs, error))
@@ -153,19 +153,20 @@ free_solver (PltAutoencoderSolver *handle)
   Solver *solver = unwrap (handle);
 
   plt_cuda_descent_clear (&solver->descent);
-  plt_cuda_arena_clear (&solver->lane.arena);
+  plt_cuda_arena_clear (&solver->operators.arena);
   g_free (solver);
 }
 
 bool
 take_arrays (Solver *solver, int64_t iteration, GError **error)
 {
-  PltCudaArena *arena = &solver->lane.arena;
+  PltCudaArena *arena = &solver->operators.arena;
   const size_t batch_size = solver->sampler.batch_size, n_values = solver->whole.n_inputs;
 
   solver->frames = plt_cuda_take<uint8_t> (arena, solver->sampler.n_frames, n_values);
   solver->state = plt_cuda_take<real> (arena, PLT_N_STATE_ROWS, solver->n_parameters);
-  plt_workspace_init (&solver->space, &solver->lane, &solver->stack, solver->state, batch_size);
+  plt_workspace_init (&solver->space, &solver->operators, &solver->stack, solver->state,
+                      batch_size);
   solver->descent.losses = take_partials (arena, blocks_for (batch_size * n_values));
   solver->descent.squares = take_partials (arena, blocks_for (solver->n_parameters));
   return plt_cuda_descent_start (&solver->descent, solver, arena, iteration, error);
@@ -195,7 +196,7 @@ create (PltDevice *device, const PltAutoencoderProblem *problem, GError **error)
   PltAutoencoderSolver *handle = reinterpret_cast<PltAutoencoderSolver *> (solver);
   const PltLayerStack *stack = problem->stack;
 
-  solver->lane.arena.device = plt_cuda_device (device);
+  solver->operators.arena.device = plt_cuda_device (device);
   solver->stack = *stack;
   solver->whole = plt_layer_range (stack, 0, stack->n_layers);
   solver->loss = problem->loss;

@@ -1,5 +1,5 @@
-/* Lets a kernel start while the one before it ends, on cards from sm_90. A step of a large network
- * is two short kernels, so the gaps between them count. */
+/* Programmatic dependent launch, on cards from sm_90: a kernel may start while the one before it
+ * ends. A step of a large network is two short kernels, so the gaps between them count. */
 #pragma once
 
 #include "cuda/device.cuh"
@@ -7,7 +7,7 @@
 /* Waits until the kernels before are done, and lets the next one start. Until then a kernel may
  * read only what was complete when the one before it made this call. */
 __device__ __forceinline__ void
-take_turn ()
+wait_for_prior_kernel ()
 {
 #if __CUDA_ARCH__ >= 900
   /* CUDA 11.8 has the instructions, but declares their functions only for relocatable code. */
@@ -16,7 +16,7 @@ take_turn ()
 #endif
 }
 
-/* For a @kernel that calls take_turn(). */
+/* For a @kernel that calls wait_for_prior_kernel(). */
 template <typename... Parameters>
 static inline bool
 launch_early (PltCudaDevice *device, void (*kernel) (Parameters...), dim3 grid, uint32_t n_threads,

@@ -1,6 +1,8 @@
-/* Three ways of taking a batch through the network. All queue their work on the device's stream.
- * Going forwards fills the potentials, inputs and outputs; going backwards fills the errors, the
- * bias gradients and the gradients of the initial states. */
+/* The three time loops on a GPU: resident for a small network, slabs for a medium-sized one, and
+ * stepwise for any. Each takes one batch through all its steps, queued on the device's stream.
+ *
+ * A forward pass fills the potentials, inputs and outputs of PltNetwork. A backward pass fills
+ * the errors, the bias gradients and the gradients of the initial states. */
 #pragma once
 
 #include "cuda/mtrnn/products.cuh"
@@ -24,13 +26,14 @@ bool plt_resident_pass (PltCudaDevice *device, const PltNetwork &net, const PltB
 /* One kernel, with the weights spread over the card in slabs of units. */
 struct PltSlabs
 {
-  uint32_t n_slabs;          /* 0 if the network cannot be cut so. */
-  uint32_t n_copies;         /* Of the weights. */
-  uint32_t n_rounds;         /* How often a copy goes through time for one batch. */
-  uint32_t n_strips, n_near; /* Of a slab's weights; the near ones are in shared memory. */
-  bool uses_tensor_cores;    /* In TF32, which has FP16's digits and needs no loss gain. */
-  uint32_t *starts;          /* The first unit of each slab, and then their end. */
-  void *far_weights;
+  uint32_t n_slabs;         /* 0 if the network cannot be cut so. */
+  uint32_t n_copies;        /* Of the weights. */
+  uint32_t n_rounds;        /* How often a copy goes through time for one batch. */
+  uint32_t n_chunks;        /* Of a slab's weights. */
+  uint32_t n_shared_chunks; /* The first so many are in shared memory. */
+  bool uses_tensor_cores;   /* In TF32, which has FP16's digits and needs no loss gain. */
+  uint32_t *starts;         /* The first unit of each slab, and then their end. */
+  void *global_weights;     /* The other chunks. */
 };
 
 /* @groups are the plan's, on the host. */
@@ -43,7 +46,7 @@ bool plt_slabs_pass (PltCudaDevice *device, const PltNetwork &net, const PltBatc
                      PltDirection direction, const PltSlabs &slabs, GError **error);
 
 /* A product and a kernel for each step, for any network. @scratch has a row of units for each
- * member, and as many again for each layer of the product. */
+ * slot, and as many again for each split of the product. */
 bool plt_stepwise_pass (PltCudaDevice *device, const PltNetwork &net, const PltBatch &batch,
                         PltDirection direction, const PltMultiplier &multiplier, real *scratch,
                         GError **error);

@@ -1,3 +1,4 @@
+/* Hands each product to cuBLAS or to split-k.cu, and makes the rounded copies that FP16 needs. */
 #include "cuda/mtrnn/products.cuh"
 
 namespace
@@ -62,8 +63,8 @@ void
 plt_prepare_weights (PltCudaDevice *device, const PltNetwork &net, const PltMultiplier &multiplier,
                      PltDirection direction)
 {
-  if (multiplier.panels.weights != nullptr)
-    plt_panels_fill (device, multiplier.panels, net, direction == PltDirection::forward);
+  if (multiplier.split_k.weights != nullptr)
+    plt_split_k_fill (device, multiplier.split_k, net, direction == PltDirection::forward);
   if (multiplier.weights != nullptr && direction == PltDirection::forward)
     round_values (device, net.parameters, nullptr, multiplier.weights, net.n_units * net.stride);
 }
@@ -75,11 +76,11 @@ plt_multiply_step (PltCudaDevice *device, const PltNetwork &net, const PltMultip
                    GError **error)
 {
 #if PLT_REAL_BITS == 32
-  if (multiplier.panels.weights != nullptr)
-    return plt_panels_step (device, multiplier.panels,
-                            { static_cast<const float *> (operands), products, (uint32_t) n_rows,
-                              (uint32_t) net.stride, net.n_shards * net.stride },
-                            error);
+  if (multiplier.split_k.weights != nullptr)
+    return plt_split_k_step (device, multiplier.split_k,
+                             { static_cast<const float *> (operands), products, (uint32_t) n_rows,
+                               (uint32_t) net.stride, net.n_slots * net.stride },
+                             error);
 #endif
 
   const Factor weights = { choose (net.parameters, multiplier.weights),

@@ -1,4 +1,6 @@
-/* The network's matrix products, in its own precision or on the tensor cores. */
+/* The MTRNN's matrix products on a GPU: Y[B x N] = X[B x N] W'[N x N] for one step of B
+ * sequences, and dW[N x N] = Q'[N x R] X[R x N] over all R steps. They are exact in the solver's
+ * precision, or use the tensor cores. */
 #pragma once
 
 #include "cuda/mtrnn/split-k.cuh"
@@ -13,7 +15,7 @@ struct PltMultiplier
   PltProducts products;
   __half *weights, *inputs, *errors; /* NULL without FP16. */
   const double *loss_gain;
-  PltPanels panels; /* Without weights if cuBLAS takes the steps. */
+  PltSplitK split_k; /* Without weights if cuBLAS takes the steps. */
 
   __device__ real gain () const { return products == PLT_PRODUCTS_FP16 ? *loss_gain : 1; }
 
@@ -41,8 +43,8 @@ enum class PltDirection
 void plt_prepare_weights (PltCudaDevice *device, const PltNetwork &net,
                           const PltMultiplier &multiplier, PltDirection direction);
 
-/* W, or backwards its transpose, times each of @n_rows. The @products come in the panels'
- * layers, each with a row for every member of the network. */
+/* W, or backwards its transpose, times each of @n_rows. The @products come as the
+ * split_k.n_splits partial products, each with a row for every slot of the network. */
 bool plt_multiply_step (PltCudaDevice *device, const PltNetwork &net,
                         const PltMultiplier &multiplier, PltDirection direction,
                         const void *operands, size_t n_rows, real *products, GError **error);

@@ -1,8 +1,11 @@
-/* The time loop of a small network inside one kernel: a block for each sequence, a thread for each
- * unit, and the weights in registers. What counts is the latency of one step.
+/* The time loop of a small network in one kernel, with W[N x N] resident in each block's
+ * registers (tile.cuh). Its speed is set by the latency of one step.
  *
- * The input has two buffers, so a step needs one barrier, and a softmax one more. What a step needs
- * from global memory is fetched STAGE steps at a time. */
+ *   block   one sequence, from its first step to its last
+ *   thread  one unit
+ *
+ * The input x[N] is double-buffered, so a step needs one barrier, and a softmax one more. What a
+ * step needs from global memory is fetched STAGE steps at a time. */
 #include "cuda/mtrnn/tile.cuh"
 #include "cuda/mtrnn/unit.cuh"
 
@@ -22,7 +25,7 @@ __launch_bounds__ (Size, 1) run_forward (const PltNetwork net, const PltBatch ba
   __shared__ real targets[STAGE][Size]; /* A thread touches only its own column. */
   __shared__ real exchange[Size];
   const Unit<Plain> unit (net, batch, blockIdx.x, threadIdx.x, threadIdx.x < net.n_units);
-  const int64_t n_io = net.shape.n_io, length = unit.track.n_steps;
+  const int64_t n_io = net.shape.n_io, length = unit.sequence.n_steps;
   const int64_t lag = (net.model.delay - 1) * n_io;
   const real bias = unit.bias (net), *data = unit.data (net);
   real potential, input;
@@ -80,12 +83,12 @@ __launch_bounds__ (Size, 1) run_backward (const PltNetwork net, const PltBatch b
   const Unit<Plain> unit (net, batch, blockIdx.x, threadIdx.x, threadIdx.x < net.n_units);
   const real loss_scale = batch.loss_scale;
   const Trace trace = unit.trace (net);
-  real *errors = net.errors + unit.in_steps + (unit.track.n_steps - 1) * net.stride;
+  real *errors = net.errors + unit.in_steps + (unit.sequence.n_steps - 1) * net.stride;
   real delta = 0, bias_gradient = 0, h = 0;
   Tile<Size> tile;
 
   tile.template load<PltDirection::backward> (net);
-  for (int64_t last = unit.track.n_steps - 1; last >= 0; last -= STAGE)
+  for (int64_t last = unit.sequence.n_steps - 1; last >= 0; last -= STAGE)
     {
       const int32_t n_steps = MIN (last + 1, STAGE);
       const int32_t first_step = MIN (last, STAGE); /* The k of step 0, if it is in this stage. */
@@ -107,7 +110,7 @@ __launch_bounds__ (Size, 1) run_backward (const PltNetwork net, const PltBatch b
 
           h = tile.multiply (error, buffers[k % 2]);
           if (unit.is_delayed)
-            h = plt_network_delay_return (&net, unit.track, last - k, threadIdx.x, h);
+            h = plt_network_delay_return (&net, unit.sequence, last - k, threadIdx.x, h);
 
           const real term = unit.own_term (net, loss_scale, h, activity, other, k != first_step);
           delta = plt_unit_delta (delta, unit.couple (term, activity, exchange), unit.leak_rate);
@@ -138,7 +141,7 @@ launch (cudaStream_t stream, const PltNetwork &net, const PltBatch &batch, PltDi
                                           Tile<Size>::SHARED_BYTES),
                     error))
     return false;
-  kernel<<<batch.n_shards, Size, Tile<Size>::SHARED_BYTES, stream>>> (net, batch);
+  kernel<<<batch.n_sequences, Size, Tile<Size>::SHARED_BYTES, stream>>> (net, batch);
   return true;
 }
 

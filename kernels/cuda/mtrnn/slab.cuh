@@ -1,12 +1,13 @@
-/* The weights to 32 units, times the rows of 8 sequences that other blocks are still writing.
+/* One block computes Y[8 x 32] = X[8 x N] W'[N x 32]: one time step of 8 sequences, for a slab
+ * of 32 units. Other blocks are still writing X, so it is polled until no entry is PENDING.
  *
- * The depth is cut into strips of 128 bytes, which are dealt to the 8 warps. So a block reads each
- * operand once, straight from L2. A strip's weights are 8 packs of 16 bytes for each lane, stored
- * in the order of their use: in shared memory while it lasts, and then in global memory.
+ * The depth N is cut into chunks of 128 bytes, which the 8 warps take in turn. So a block reads
+ * each operand once, straight from L2. A chunk's weights are 8 packs of 16 bytes for each lane,
+ * stored in the order of their use: in shared memory as far as they fit, and the rest in global
+ * memory.
  *
- * There is no barrier between blocks. Rows start with every bit set, which no published value has,
- * and a warp reads a strip again until none of it is so. That costs one trip to L2, where a barrier
- * and then a load cost three. */
+ * There is no barrier between blocks. Rows of X start as PENDING, with every bit set, which no
+ * published value has. Polling costs one trip to L2, where a barrier and then a load cost three. */
 #pragma once
 
 #include "cuda/mtrnn/passes.cuh"
@@ -15,10 +16,10 @@
 namespace
 {
 
-constexpr int32_t SLAB_UNITS = WARP, SLAB_MEMBERS = 8;
-constexpr int32_t SLAB_WARPS = SLAB_MEMBERS, SLAB_THREADS = SLAB_WARPS * WARP;
-constexpr int32_t PACK = 16 / sizeof (real), STRIP_PACKS = 8, STRIP_COLUMNS = STRIP_PACKS * PACK;
-constexpr int32_t STRIPS_IN_FLIGHT = 4;
+constexpr int32_t SLAB_UNITS = WARP, SLAB_SEQUENCES = 8;
+constexpr int32_t SLAB_WARPS = SLAB_SEQUENCES, SLAB_THREADS = SLAB_WARPS * WARP;
+constexpr int32_t PACK = 16 / sizeof (real), CHUNK_PACKS = 8, CHUNK_COLUMNS = CHUNK_PACKS * PACK;
+constexpr int32_t CHUNKS_IN_FLIGHT = 4;
 
 using Bits = std::conditional_t<sizeof (real) == 4, uint32_t, uint64_t>;
 constexpr Bits PENDING = ~Bits (0);
@@ -29,15 +30,15 @@ union alignas (16) Pack
   Bits bits[PACK];
 };
 
-using StripWeights = Pack[STRIP_PACKS][WARP];
+using ChunkWeights = Pack[CHUNK_PACKS][WARP];
 
-/* Lane l fetches a quarter of the strip of member l / 4. */
+/* Lane l fetches a quarter of the chunk of slot l / 4. */
 using Operands = Pack[2];
 
 struct SlabScratch
 {
-  Pack staged[SLAB_WARPS][SLAB_MEMBERS][STRIP_PACKS];
-  real by_warp[SLAB_WARPS][SLAB_MEMBERS][SLAB_UNITS];
+  Pack staged[SLAB_WARPS][SLAB_SEQUENCES][CHUNK_PACKS];
+  real by_warp[SLAB_WARPS][SLAB_SEQUENCES][SLAB_UNITS];
   real by_thread[SLAB_THREADS]; /* For a softmax. */
 };
 
@@ -84,27 +85,27 @@ struct Cell
   uint32_t unit, column;
 };
 
-/* Sums in the solver's own precision. A lane takes one pack of the strip for 8 units and all 8
- * members: the largest tile that fits, since shared memory is barely fast enough to feed it. Its
- * sum m is for member m ^ (lane / 4), so that the lanes add up with no choice of register. */
+/* Sums in the solver's own precision. A lane takes one pack of the chunk for 8 units and all 8
+ * slots: the largest tile that fits, since shared memory is barely fast enough to feed it. Its
+ * sum m is for slot m ^ (lane / 4), so that the lanes add up with no choice of register. */
 struct ExactSums
 {
-  real sums[SLAB_MEMBERS][STRIP_PACKS] = {};
+  real sums[SLAB_SEQUENCES][CHUNK_PACKS] = {};
 
   static __device__ __forceinline__ Cell cell (int32_t pack, int32_t element)
   {
-    return { lane () % 4 * STRIP_PACKS + pack, lane () / 4 * PACK + element };
+    return { lane () % 4 * CHUNK_PACKS + pack, lane () / 4 * PACK + element };
   }
 
-  /* Neighbouring members start in different halves, and so are staged in different banks. */
+  /* Neighbouring slots start in different halves, and so are staged in different banks. */
   static __device__ __forceinline__ uint32_t fetched (int32_t half)
   {
-    return lane () % STRIP_PACKS ^ 4 * half;
+    return lane () % CHUNK_PACKS ^ 4 * half;
   }
 
   static __device__ __forceinline__ real round (real value) { return value; }
 
-  __device__ __forceinline__ void add (const Pack (&weights)[STRIP_PACKS], const Operands &operands,
+  __device__ __forceinline__ void add (const Pack (&weights)[CHUNK_PACKS], const Operands &operands,
                                        SlabScratch &scratch)
   {
     const uint32_t own = lane () / 4;
@@ -115,33 +116,33 @@ struct ExactSums
     staged[own][fetched (1)] = operands[1];
     __syncwarp ();
 #pragma unroll
-    for (int32_t m = 0; m < SLAB_MEMBERS; m++)
+    for (int32_t m = 0; m < SLAB_SEQUENCES; m++)
       {
         const Pack values = staged[m ^ own][own];
 
 #pragma unroll
         for (int32_t k = 0; k < PACK; k++)
 #pragma unroll
-          for (int32_t u = 0; u < STRIP_PACKS; u++)
+          for (int32_t u = 0; u < CHUNK_PACKS; u++)
             sums[m][u] += weights[u].at[k] * values.at[k];
       }
   }
 
-  template <int32_t Distance = SLAB_MEMBERS / 2> __device__ __forceinline__ void gather ()
+  template <int32_t Distance = SLAB_SEQUENCES / 2> __device__ __forceinline__ void gather ()
   {
 #pragma unroll
     for (int32_t m = 0; m < Distance; m++)
 #pragma unroll
-      for (int32_t u = 0; u < STRIP_PACKS; u++)
+      for (int32_t u = 0; u < CHUNK_PACKS; u++)
         sums[m][u] += __shfl_xor_sync (WHOLE_WARP, sums[m + Distance][u], 4 * Distance);
     if constexpr (Distance > 1)
       gather<Distance / 2> ();
   }
 
-  __device__ __forceinline__ void store (real (&totals)[SLAB_MEMBERS][SLAB_UNITS]) const
+  __device__ __forceinline__ void store (real (&totals)[SLAB_SEQUENCES][SLAB_UNITS]) const
   {
 #pragma unroll
-    for (int32_t u = 0; u < STRIP_PACKS; u++)
+    for (int32_t u = 0; u < CHUNK_PACKS; u++)
       totals[lane () / 4][cell (u, 0).unit] = sums[0][u];
   }
 };
@@ -170,12 +171,12 @@ struct TensorSums
     return isfinite (value) ? __uint_as_float (__float_as_uint (value) + (1 << 12)) : value;
   }
 
-  __device__ __forceinline__ void add (const Pack (&weights)[STRIP_PACKS], const Operands &operands,
+  __device__ __forceinline__ void add (const Pack (&weights)[CHUNK_PACKS], const Operands &operands,
                                        SlabScratch &)
   {
 #if __CUDA_ARCH__ >= 800
 #pragma unroll
-    for (int32_t pack = 0; pack < STRIP_PACKS; pack++)
+    for (int32_t pack = 0; pack < CHUNK_PACKS; pack++)
       {
         const Bits *a = weights[pack].bits;
         const float *b = operands[pack / 4].at + (pack & 2);
@@ -194,7 +195,7 @@ struct TensorSums
 
   __device__ __forceinline__ void gather () {}
 
-  __device__ __forceinline__ void store (real (&totals)[SLAB_MEMBERS][SLAB_UNITS]) const
+  __device__ __forceinline__ void store (real (&totals)[SLAB_SEQUENCES][SLAB_UNITS]) const
   {
 #pragma unroll
     for (int32_t i = 0; i < 8; i++)
@@ -208,53 +209,55 @@ using TensorSums = ExactSums;
 template <typename Sums> struct Slab
 {
   SlabScratch &scratch;
-  StripWeights *near, *far;
-  uint32_t n_strips, n_near;
+  ChunkWeights *in_shared, *in_global;
+  uint32_t n_chunks, n_shared_chunks;
   uint32_t first_unit, n_units;
 
   /* A thread stores only the weights that it will read itself, so no barrier follows. */
   __device__ __forceinline__ Slab (const PltNetwork &net, const PltSlabs &slabs,
                                    PltDirection direction, SlabScratch *shared)
-      : scratch (*shared), near (reinterpret_cast<StripWeights *> (shared + 1)),
-        far (static_cast<StripWeights *> (slabs.far_weights)
-             + (size_t) (blockIdx.y * gridDim.x + blockIdx.x) * (slabs.n_strips - slabs.n_near)),
-        n_strips (slabs.n_strips), n_near (slabs.n_near), first_unit (slabs.starts[blockIdx.x]),
-        n_units (slabs.starts[blockIdx.x + 1] - first_unit)
+      : scratch (*shared), in_shared (reinterpret_cast<ChunkWeights *> (shared + 1)),
+        in_global (static_cast<ChunkWeights *> (slabs.global_weights)
+                   + (size_t) (blockIdx.y * gridDim.x + blockIdx.x)
+                         * (slabs.n_chunks - slabs.n_shared_chunks)),
+        n_chunks (slabs.n_chunks), n_shared_chunks (slabs.n_shared_chunks),
+        first_unit (slabs.starts[blockIdx.x]), n_units (slabs.starts[blockIdx.x + 1] - first_unit)
   {
     const size_t unit_pitch = direction == PltDirection::forward ? net.stride : 1;
     const size_t column_pitch = direction == PltDirection::forward ? 1 : net.stride;
 
-    for (uint32_t strip = warp (); strip < n_strips; strip += SLAB_WARPS)
+    for (uint32_t chunk = warp (); chunk < n_chunks; chunk += SLAB_WARPS)
       {
-        StripWeights &stored = strip < n_near ? near[strip] : far[strip - n_near];
-        Pack weights[STRIP_PACKS];
+        ChunkWeights &stored =
+            chunk < n_shared_chunks ? in_shared[chunk] : in_global[chunk - n_shared_chunks];
+        Pack weights[CHUNK_PACKS];
 
 #pragma unroll
-        for (int32_t i = 0; i < STRIP_PACKS * PACK; i++)
+        for (int32_t i = 0; i < CHUNK_PACKS * PACK; i++)
           {
             const Cell cell = Sums::cell (i / PACK, i % PACK);
-            const uint32_t column = strip * STRIP_COLUMNS + cell.column;
+            const uint32_t column = chunk * CHUNK_COLUMNS + cell.column;
             const size_t place = (first_unit + cell.unit) * unit_pitch + column * column_pitch;
 
             weights[i / PACK].at[i % PACK] =
                 cell.unit < n_units && column < net.n_units ? net.parameters[place] : 0;
           }
 #pragma unroll
-        for (int32_t i = 0; i < STRIP_PACKS * PACK; i++)
+        for (int32_t i = 0; i < CHUNK_PACKS * PACK; i++)
           weights[i / PACK].at[i % PACK] = Sums::round (weights[i / PACK].at[i % PACK]);
 #pragma unroll
-        for (int32_t pack = 0; pack < STRIP_PACKS; pack++)
+        for (int32_t pack = 0; pack < CHUNK_PACKS; pack++)
           stored[pack][lane ()] = weights[pack];
       }
   }
 
   static __device__ __forceinline__ void fetch (Operands &operands, const real *row, uint32_t width,
-                                                uint32_t strip)
+                                                uint32_t chunk)
   {
 #pragma unroll
     for (int32_t half = 0; half < 2; half++)
       {
-        const uint32_t column = strip * STRIP_COLUMNS + Sums::fetched (half) * PACK;
+        const uint32_t column = chunk * CHUNK_COLUMNS + Sums::fetched (half) * PACK;
 
         operands[half] = column < width ? peek (row + column) : Pack{};
       }
@@ -270,45 +273,45 @@ template <typename Sums> struct Slab
     return __any_sync (WHOLE_WARP, highest == PENDING);
   }
 
-  __device__ __forceinline__ void read_weights (Pack (&weights)[STRIP_PACKS], uint32_t strip) const
+  __device__ __forceinline__ void read_weights (Pack (&weights)[CHUNK_PACKS], uint32_t chunk) const
   {
-    if (strip < n_near)
+    if (chunk < n_shared_chunks)
 #pragma unroll
-      for (int32_t pack = 0; pack < STRIP_PACKS; pack++)
-        weights[pack] = near[strip][pack][lane ()];
+      for (int32_t pack = 0; pack < CHUNK_PACKS; pack++)
+        weights[pack] = in_shared[chunk][pack][lane ()];
     else
 #pragma unroll
-      for (int32_t pack = 0; pack < STRIP_PACKS; pack++)
-        weights[pack] = far[strip - n_near][pack][lane ()];
+      for (int32_t pack = 0; pack < CHUNK_PACKS; pack++)
+        weights[pack] = in_global[chunk - n_shared_chunks][pack][lane ()];
   }
 
-  /* @row is that of member lane / 4, whose @width is 0 if it has none.
-   * Returns: the product for unit `lane` of member `warp`. */
+  /* @row is that of slot lane / 4, whose @width is 0 if it has none.
+   * Returns: the product for unit `lane` of slot `warp`. */
   __device__ __forceinline__ real multiply (const real *row, uint32_t width) const
   {
     Sums sums;
     real total = 0;
 
-    for (uint32_t first = warp (); first < n_strips; first += STRIPS_IN_FLIGHT * SLAB_WARPS)
+    for (uint32_t first = warp (); first < n_chunks; first += CHUNKS_IN_FLIGHT * SLAB_WARPS)
       {
-        Operands operands[STRIPS_IN_FLIGHT];
+        Operands operands[CHUNKS_IN_FLIGHT];
 
         fetch (operands[0], row, width, first);
 #pragma unroll
-        for (int32_t i = 0; i < STRIPS_IN_FLIGHT; i++)
+        for (int32_t i = 0; i < CHUNKS_IN_FLIGHT; i++)
           {
-            const uint32_t strip = first + i * SLAB_WARPS;
-            Pack weights[STRIP_PACKS];
+            const uint32_t chunk = first + i * SLAB_WARPS;
+            Pack weights[CHUNK_PACKS];
 
-            if (strip >= n_strips)
+            if (chunk >= n_chunks)
               break;
-            read_weights (weights, strip);
+            read_weights (weights, chunk);
             while (is_pending (operands[i]))
-              fetch (operands[i], row, width, strip);
+              fetch (operands[i], row, width, chunk);
 
-              /* The blocks keep step, so one strip's arrival makes the others worth asking for. */
+              /* The blocks keep step, so one chunk's arrival makes the others worth asking for. */
 #pragma unroll
-            for (int32_t later = 1; later < STRIPS_IN_FLIGHT && i == 0; later++)
+            for (int32_t later = 1; later < CHUNKS_IN_FLIGHT && i == 0; later++)
               fetch (operands[later], row, width, first + later * SLAB_WARPS);
             sums.add (weights, operands[i], scratch);
           }

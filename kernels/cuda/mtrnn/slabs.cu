@@ -1,7 +1,12 @@
-/* The time loop of a middling network inside one kernel. The units are cut into slabs of 32, and a
- * row of the grid has a block for each: a whole copy of the weights, which takes 8 sequences at a
- * time from start to end. There are as many rows as fit the card, since a block that serves fewer
- * sequences reads less at each step. A warp has a sequence, and a lane a unit. */
+/* The time loop of a medium-sized network in one cooperative kernel.
+ *
+ *   grid   n_slabs x n_copies; a row of blocks holds one whole copy of W[N x N]
+ *   block  a slab of 32 units, for 8 sequences at a time, from their first step to their last
+ *   warp   one sequence
+ *   lane   one unit
+ *
+ * There are as many copies as fit the card, since a block that serves fewer sequences reads less
+ * at each step. slab.cuh has the product. */
 #include "cuda/mtrnn/slab.cuh"
 #include "cuda/mtrnn/unit.cuh"
 
@@ -21,28 +26,29 @@ prefetch (const real *place)
   asm volatile("prefetch.global.L2 [%0];" : : "l"(place));
 }
 
-/* A thread's two parts in the shards from @first: the unit that it follows, and the rows that it
- * fetches for the product. */
-template <bool Plain> struct Seat
+/* What a thread does for the 8 sequences from slot @first: it updates one unit of sequence `warp`,
+ * and fetches operands of sequence lane / 4 for the product. */
+template <bool Plain> struct ThreadRole
 {
-  size_t shard;
+  size_t slot;
   Unit<Plain> unit;
-  int64_t n_own_steps, n_fetched_steps, n_steps; /* The last is the longest shard's. */
+  int64_t n_own_steps, n_fetched_steps, n_steps; /* The last is the longest sequence's. */
   size_t fetched_row;
 
-  __device__ __forceinline__ Seat (const PltNetwork &net, const PltBatch &batch, size_t first,
-                                   uint32_t first_unit, uint32_t n_units)
-      : shard (first + warp ()),
-        unit (net, batch, MIN (shard, batch.n_shards - 1), first_unit + lane (),
-              shard < batch.n_shards && lane () < n_units)
+  __device__ __forceinline__ ThreadRole (const PltNetwork &net, const PltBatch &batch, size_t first,
+                                         uint32_t first_unit, uint32_t n_units)
+      : slot (first + warp ()),
+        unit (net, batch, MIN (slot, batch.n_sequences - 1), first_unit + lane (),
+              slot < batch.n_sequences && lane () < n_units)
   {
     const size_t fetched = first + lane () / 4;
-    const PltSequenceRows track =
-        fetched < batch.n_shards ? plt_network_track (&net, &batch, fetched) : PltSequenceRows{};
+    const PltSequenceRows sequence = fetched < batch.n_sequences
+                                         ? plt_network_sequence_rows (&net, &batch, fetched)
+                                         : PltSequenceRows{};
 
-    n_own_steps = unit.exists ? unit.track.n_steps : 0;
-    n_steps = n_fetched_steps = track.n_steps;
-    fetched_row = track.row;
+    n_own_steps = unit.exists ? unit.sequence.n_steps : 0;
+    n_steps = n_fetched_steps = sequence.n_steps;
+    fetched_row = sequence.row;
     for (int32_t distance = 4; distance < WARP; distance *= 2)
       n_steps = max (n_steps, __shfl_xor_sync (WHOLE_WARP, n_steps, distance));
   }
@@ -58,9 +64,9 @@ template <bool Plain> struct Seat
 
 template <typename Sums, bool Plain>
 __device__ __forceinline__ void
-go_forward (const PltNetwork &net, const Slab<Sums> &slab, const Seat<Plain> &seat)
+go_forward (const PltNetwork &net, const Slab<Sums> &slab, const ThreadRole<Plain> &role)
 {
-  const Unit<Plain> &unit = seat.unit;
+  const Unit<Plain> &unit = role.unit;
   const int64_t n_io = net.shape.n_io, lag = (net.model.delay - 1) * n_io;
   const real bias = unit.bias (net);
   real potential, input;
@@ -69,22 +75,22 @@ go_forward (const PltNetwork &net, const Slab<Sums> &slab, const Seat<Plain> &se
   for (int64_t t = 0;; t++)
     {
       const size_t in_steps = unit.in_steps + t * net.stride;
-      const bool predicts = unit.is_io && t + 1 < seat.n_own_steps;
+      const bool predicts = unit.is_io && t + 1 < role.n_own_steps;
       real *output = net.outputs + unit.in_predictions + (t + 1) * n_io;
 
-      if (t < seat.n_own_steps)
+      if (t < role.n_own_steps)
         {
           publish (net.inputs + in_steps, input);
           net.potentials[in_steps] = potential;
         }
-      if (t + 1 == seat.n_steps)
+      if (t + 1 == role.n_steps)
         break;
-      if (t + LOOKAHEAD < seat.n_own_steps)
+      if (t + LOOKAHEAD < role.n_own_steps)
         prefetch (net.inputs + in_steps + LOOKAHEAD * net.stride);
 
       const real target = predicts ? unit.data (net)[(t + 1) * n_io] : 0;
       const real delayed = predicts && unit.is_delayed ? output[-lag] : 0;
-      const real drive = seat.multiply (net, slab, net.inputs, t) + bias;
+      const real drive = role.multiply (net, slab, net.inputs, t) + bias;
 
       potential = plt_unit_potential (potential, drive, unit.leak_rate);
       const real activity = unit.activate (potential, slab.scratch.by_thread);
@@ -96,16 +102,16 @@ go_forward (const PltNetwork &net, const Slab<Sums> &slab, const Seat<Plain> &se
 
 template <typename Sums, bool Plain>
 __device__ __forceinline__ void
-go_backward (const PltNetwork &net, const Slab<Sums> &slab, const Seat<Plain> &seat,
+go_backward (const PltNetwork &net, const Slab<Sums> &slab, const ThreadRole<Plain> &role,
              real loss_scale)
 {
-  const Unit<Plain> &unit = seat.unit;
+  const Unit<Plain> &unit = role.unit;
   const Trace trace = unit.trace (net);
   real delta = 0, bias_gradient = 0, h = 0;
 
-  for (int64_t t = seat.n_steps - 1; t >= 0; t--)
+  for (int64_t t = role.n_steps - 1; t >= 0; t--)
     {
-      const bool has_step = t < seat.n_own_steps;
+      const bool has_step = t < role.n_own_steps;
       const real error = delta * unit.leak_rate;
       real *place = net.errors + unit.in_steps + t * net.stride;
 
@@ -121,16 +127,16 @@ go_backward (const PltNetwork &net, const Slab<Sums> &slab, const Seat<Plain> &s
       const real activity = has_step ? trace.activities[t * trace.pitch] : 0;
       const real other = has_step ? trace.others[t * trace.pitch] : 0;
 
-      h = seat.multiply (net, slab, net.errors, t);
+      h = role.multiply (net, slab, net.errors, t);
       if (has_step && unit.is_delayed)
-        h = plt_network_delay_return (&net, unit.track, t, unit.index, h);
+        h = plt_network_delay_return (&net, unit.sequence, t, unit.index, h);
 
       const real term = unit.couple (unit.own_term (net, loss_scale, h, activity, other, t > 0),
                                      activity, slab.scratch.by_thread);
       delta = has_step ? plt_unit_delta (delta, term, unit.leak_rate) : 0;
       bias_gradient += error;
     }
-  unit.finish (net, seat.shard, delta, h, bias_gradient);
+  unit.finish (net, role.slot, delta, h, bias_gradient);
 }
 
 template <PltDirection Direction, typename Sums, bool Plain>
@@ -141,15 +147,15 @@ __launch_bounds__ (SLAB_THREADS, 1)
   extern __shared__ SlabScratch shared[];
   const Slab<Sums> slab (net, slabs, Direction, shared);
 
-  for (size_t first = blockIdx.y * SLAB_SHARDS; first < batch.n_shards;
-       first += gridDim.y * SLAB_SHARDS)
+  for (size_t first = blockIdx.y * SLAB_SEQUENCES; first < batch.n_sequences;
+       first += gridDim.y * SLAB_SEQUENCES)
     {
-      const Seat<Plain> seat (net, batch, first, slab.first_unit, slab.n_units);
+      const ThreadRole<Plain> role (net, batch, first, slab.first_unit, slab.n_units);
 
       if constexpr (Direction == PltDirection::forward)
-        go_forward (net, slab, seat);
+        go_forward (net, slab, role);
       else
-        go_backward (net, slab, seat, batch.loss_scale);
+        go_backward (net, slab, role, batch.loss_scale);
     }
 }
 
@@ -209,17 +215,17 @@ plt_slabs_plan (const PltCudaDevice *device, const PltNetwork &net, const PltUni
                 PltProducts products)
 {
   const size_t n_starts = cut_slabs (net, groups).size ();
-  const size_t n_crews = plt_divide_up (net.n_shards, SLAB_SHARDS);
+  const size_t n_groups = plt_divide_up (net.n_slots, SLAB_SEQUENCES);
   const size_t room = device->shared_bytes_per_block - sizeof (SlabScratch);
   PltSlabs slabs = {};
 
   if (n_starts == 0 || n_starts - 1 > (size_t) device->n_multiprocessors)
     return slabs;
   slabs.n_slabs = n_starts - 1;
-  slabs.n_rounds = plt_divide_up (n_crews, device->n_multiprocessors / slabs.n_slabs);
-  slabs.n_copies = plt_divide_up (n_crews, slabs.n_rounds);
-  slabs.n_strips = plt_divide_up (net.n_units, STRIP_COLUMNS);
-  slabs.n_near = MIN (slabs.n_strips, room / sizeof (StripWeights));
+  slabs.n_rounds = plt_divide_up (n_groups, device->n_multiprocessors / slabs.n_slabs);
+  slabs.n_copies = plt_divide_up (n_groups, slabs.n_rounds);
+  slabs.n_chunks = plt_divide_up (net.n_units, CHUNK_COLUMNS);
+  slabs.n_shared_chunks = MIN (slabs.n_chunks, room / sizeof (ChunkWeights));
   slabs.uses_tensor_cores =
       products != PLT_PRODUCTS_EXACT && device->capability >= FIRST_TENSOR_CAPABILITY;
   return slabs;
@@ -229,8 +235,9 @@ void
 plt_slabs_take_arrays (PltSlabs *slabs, PltCudaArena *arena)
 {
   slabs->starts = plt_cuda_take<uint32_t> (arena, slabs->n_slabs + 1);
-  slabs->far_weights = plt_cuda_arena_take (arena, slabs->n_copies * slabs->n_slabs,
-                                            slabs->n_strips - slabs->n_near, sizeof (StripWeights));
+  slabs->global_weights =
+      plt_cuda_arena_take (arena, slabs->n_copies * slabs->n_slabs,
+                           slabs->n_chunks - slabs->n_shared_chunks, sizeof (ChunkWeights));
 }
 
 bool
@@ -249,7 +256,7 @@ plt_slabs_pass (PltCudaDevice *device, const PltNetwork &net, const PltBatch &ba
   const bool is_forward = direction == PltDirection::forward;
   const Kernel kernel = is_forward ? choose_kernel<PltDirection::forward> (net, slabs)
                                    : choose_kernel<PltDirection::backward> (net, slabs);
-  const size_t shared_bytes = sizeof (SlabScratch) + slabs.n_near * sizeof (StripWeights);
+  const size_t shared_bytes = sizeof (SlabScratch) + slabs.n_shared_chunks * sizeof (ChunkWeights);
   const void *arguments[] = { &net, &batch, &slabs };
 
   mark_pending<<<batch.n_rows, 128, 0, device->stream>>> (is_forward ? net.inputs : net.errors,

@@ -1,5 +1,5 @@
-/* An iteration is the two passes, one product for the gradient of W, and a few small kernels. It is
- * recorded as a graph, once for each batch. */
+/* PltMtrnnOps on a GPU. An iteration is the forward and the backward pass, one product for the
+ * gradient of W, and a few small kernels. It is recorded as a CUDA graph, once for each batch. */
 #include "cuda/mtrnn/passes.cuh"
 #include "cuda/mtrnn/update.cuh"
 #include "cuda/team.cuh"
@@ -143,11 +143,11 @@ evaluate (PltMtrnnSolver *handle, const double *feedback, double *loss, GError *
   Solver *solver = unwrap (handle);
   const PltNetwork &net = solver->net;
 
-  if (!upload_rows (solver, net.trial_feedback, feedback, 1, error))
+  if (!upload_rows (solver, net.evaluation_feedback, feedback, 1, error))
     return false;
   for (size_t i = 0; i < net.n_parts; i++)
     {
-      const PltBatch batch = batch_with (solver, i, net.trial_feedback);
+      const PltBatch batch = batch_with (solver, i, net.evaluation_feedback);
 
       if (!queue_pass (solver, batch, PltDirection::forward, error))
         return false;
@@ -177,7 +177,7 @@ write_array (PltMtrnnSolver *handle, PltMtrnnArray array, const double *values, 
                           view.n_columns, error);
 }
 
-PltTally
+PltTrainingCounts
 read_tally (PltMtrnnSolver *handle)
 {
   const PltDescent &known = unwrap (handle)->descent.known;
@@ -223,12 +223,12 @@ take_arrays (Solver *solver)
     plt_slabs_take_arrays (&solver->slabs, arena);
   if (solver->route == Route::stepwise)
     {
-      const bool has_panels = PLT_REAL_BITS == 32 && multiplier->products == PLT_PRODUCTS_EXACT;
+      const bool uses_split_k = PLT_REAL_BITS == 32 && multiplier->products == PLT_PRODUCTS_EXACT;
 
-      multiplier->panels =
-          has_panels ? plt_panels_take (arena, *net) : PltPanels{ nullptr, 0, 0, 1 };
+      multiplier->split_k =
+          uses_split_k ? plt_split_k_take (arena, *net) : PltSplitK{ nullptr, 0, 0, 1 };
       solver->scratch = plt_cuda_take<real> (
-          arena, (1 + multiplier->panels.n_layers) * net->n_shards, net->stride);
+          arena, (1 + multiplier->split_k.n_splits) * net->n_slots, net->stride);
     }
   if (multiplier->products == PLT_PRODUCTS_FP16)
     {

@@ -1,32 +1,33 @@
-/* The product of a step in exact float32, which cuBLAS is slow at for so few rows. */
+/* One time step's product Y[B x N] = X[B x N] W'[N x N] in exact float32, as a sum of partial
+ * products. cuBLAS is slow at this when the batch B is small beside N. */
 #pragma once
 
 #include "cuda/device.cuh"
 #include "shared/mtrnn/network.h"
 
-struct PltPanels
+struct PltSplitK
 {
   float *weights; /* NULL if the card has too little shared memory. */
-  uint32_t n_panels, depth;
-  uint32_t n_layers; /* The product is their sum. */
+  uint32_t n_slabs, depth;
+  uint32_t n_splits; /* Of the depth. The product is the sum of as many partial products. */
 };
 
-struct PltPanelStep
+struct PltSplitKStep
 {
   const float *operands;
   float *products;
   uint32_t n_rows, stride;
-  size_t layer_size;
+  size_t split_size;
 };
 
-#define plt_panels_take PLT_VARIANT (plt_panels_take)
-#define plt_panels_fill PLT_VARIANT (plt_panels_fill)
-#define plt_panels_step PLT_VARIANT (plt_panels_step)
+#define plt_split_k_take PLT_VARIANT (plt_split_k_take)
+#define plt_split_k_fill PLT_VARIANT (plt_split_k_fill)
+#define plt_split_k_step PLT_VARIANT (plt_split_k_step)
 
-PltPanels plt_panels_take (PltCudaArena *arena, const PltNetwork &net);
+PltSplitK plt_split_k_take (PltCudaArena *arena, const PltNetwork &net);
 
 /* Copies W for the backward pass, or its transpose for the forward one. */
-void plt_panels_fill (PltCudaDevice *device, const PltPanels &panels, const PltNetwork &net,
-                      bool transposes);
-bool plt_panels_step (PltCudaDevice *device, const PltPanels &panels, const PltPanelStep &step,
-                      GError **error);
+void plt_split_k_fill (PltCudaDevice *device, const PltSplitK &split_k, const PltNetwork &net,
+                       bool transposes);
+bool plt_split_k_step (PltCudaDevice *device, const PltSplitK &split_k, const PltSplitKStep &step,
+                       GError **error);

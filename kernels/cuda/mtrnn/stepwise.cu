@@ -1,7 +1,8 @@
-/* A network of any size: at each step, one product for the whole batch, and then one kernel. Its
- * grid has a column of blocks for each shard, which sits the step out if it has no such step.
+/* The time loop for a network of any size. Each step is one product [B x N] [N x N] for the B
+ * sequences of the batch, and then one kernel that updates the B x N units. blockIdx.x is the
+ * sequence's slot; its blocks do nothing once the sequence has ended.
  *
- * The weights have just swept the cache, so the kernel's time is that of its trips to memory. A
+ * The weights have just filled the cache, so the kernel's time is that of its trips to memory. A
  * thread therefore reads all that it needs before it writes anything. */
 #include "cuda/mtrnn/overlap.cuh"
 #include "cuda/mtrnn/passes.cuh"
@@ -15,12 +16,12 @@ constexpr uint32_t BLOCK = 256;
 struct Step
 {
   PltMultiplier multiplier;
-  void *operands; /* The inputs or errors that the next product takes, a row for each shard. */
+  void *operands; /* The inputs or errors that the next product takes, a row for each slot. */
   real *products;
   size_t t;
 };
 
-/* A thread's units, BLOCK apart. A shard's first block has all the input/output units, so that it
+/* A thread's units, BLOCK apart. A slot's first block has all the input/output units, so that it
  * can sum a softmax's group. */
 __device__ PltUnitRange
 own_units (const PltNetwork &net)
@@ -37,11 +38,11 @@ struct Visit : Unit<false>
 {
   const PltNetwork &net;
   const Step &step;
-  size_t in_shards, in_row;
+  size_t in_slots, in_row;
 
   __device__ Visit (const PltNetwork &net, const PltBatch &batch, const Step &step, size_t i)
       : Unit (net, batch, blockIdx.x, i, true), net (net), step (step),
-        in_shards (blockIdx.x * net.stride + i), in_row (in_steps + step.t * net.stride)
+        in_slots (blockIdx.x * net.stride + i), in_row (in_steps + step.t * net.stride)
   {
   }
 
@@ -50,8 +51,8 @@ struct Visit : Unit<false>
     real sum = 0;
 
 #pragma unroll 8
-    for (uint32_t layer = 0; layer < step.multiplier.panels.n_layers; layer++)
-      sum += step.products[layer * net.n_shards * net.stride + in_shards];
+    for (uint32_t split = 0; split < step.multiplier.split_k.n_splits; split++)
+      sum += step.products[split * net.n_slots * net.stride + in_slots];
     return sum;
   }
 };
@@ -71,7 +72,7 @@ struct Forward : Visit
   __device__ void feed (real input) const
   {
     net.inputs[in_row] = input;
-    step.multiplier.store (step.operands, in_shards, input);
+    step.multiplier.store (step.operands, in_slots, input);
   }
 
   __device__ void conclude (real activity) const
@@ -115,15 +116,15 @@ struct Backward : Visit
   real loss_scale, gain, activity, other, delta, bias_gradient;
 
   __device__ Backward (const PltNetwork &net, const PltBatch &batch, const Step &step, size_t i)
-      : Visit (net, batch, step, i), is_last (step.t + 1 == track.n_steps),
+      : Visit (net, batch, step, i), is_last (step.t + 1 == sequence.n_steps),
         loss_scale (batch.loss_scale), gain (step.multiplier.gain ())
   {
     const Trace past = trace (net);
 
     activity = past.activities[step.t * past.pitch];
     other = past.others[step.t * past.pitch];
-    delta = is_last ? 0 : net.gradient[track.state + i];
-    bias_gradient = is_last ? 0 : net.bias_gradients[in_shards];
+    delta = is_last ? 0 : net.gradient[sequence.state + i];
+    bias_gradient = is_last ? 0 : net.bias_gradients[in_slots];
   }
 
   __device__ void conclude (real term, real h) const
@@ -134,10 +135,10 @@ struct Backward : Visit
       net.errors[in_row] = 0;
     if (step.t == 0)
       return finish (net, blockIdx.x, next, h, bias_gradient);
-    net.gradient[track.state + index] = next;
-    net.bias_gradients[in_shards] = bias_gradient + error;
+    net.gradient[sequence.state + index] = next;
+    net.bias_gradients[in_slots] = bias_gradient + error;
     net.errors[in_row - net.stride] = error;
-    step.multiplier.store (step.operands, in_shards, gain * error);
+    step.multiplier.store (step.operands, in_slots, gain * error);
   }
 
   /* A softmax's terms wait in the place of their products. */
@@ -146,18 +147,18 @@ struct Backward : Visit
     real h = is_last ? 0 : product () / gain;
 
     if (is_delayed)
-      h = plt_network_delay_return (&net, track, step.t, index, h);
+      h = plt_network_delay_return (&net, sequence, step.t, index, h);
 
     const real term = own_term (net, loss_scale, h, activity, other, step.t > 0);
     if (has_softmax && is_io)
-      step.products[in_shards] = term;
+      step.products[in_slots] = term;
     else
       conclude (term, h);
   }
 
   __device__ void end_softmax () const
   {
-    const real *terms = step.products + in_shards - index;
+    const real *terms = step.products + in_slots - index;
 
     conclude (terms[index] - activity * plt_group_sum (terms, net.groups[index]), 0);
   }
@@ -169,9 +170,9 @@ take_step (const __grid_constant__ PltNetwork net, const PltBatch batch,
            const __grid_constant__ Step step)
 {
   const PltUnitRange units = own_units (net);
-  const size_t n_steps = plt_network_track (&net, &batch, blockIdx.x).n_steps;
+  const size_t n_steps = plt_network_sequence_rows (&net, &batch, blockIdx.x).n_steps;
 
-  take_turn ();
+  wait_for_prior_kernel ();
   if (step.t >= n_steps)
     return;
   for (size_t i = units.first; i < units.end; i += BLOCK)
@@ -192,15 +193,15 @@ plt_stepwise_pass (PltCudaDevice *device, const PltNetwork &net, const PltBatch 
 {
   const bool is_forward = direction == PltDirection::forward;
   const auto kernel = is_forward ? take_step<Forward> : take_step<Backward>;
-  const dim3 grid (batch.n_shards, 1 + plt_divide_up (net.n_units - net.shape.n_io, BLOCK));
-  Step step = { multiplier, scratch, scratch + net.n_shards * net.stride, 0 };
+  const dim3 grid (batch.n_sequences, 1 + plt_divide_up (net.n_units - net.shape.n_io, BLOCK));
+  Step step = { multiplier, scratch, scratch + net.n_slots * net.stride, 0 };
 
   plt_prepare_weights (device, net, multiplier, direction);
   for (size_t k = 0; k < batch.max_steps; k++)
     {
       if (k > 0
-          && !plt_multiply_step (device, net, multiplier, direction, step.operands, batch.n_shards,
-                                 step.products, error))
+          && !plt_multiply_step (device, net, multiplier, direction, step.operands,
+                                 batch.n_sequences, step.products, error))
         return false;
       step.t = is_forward ? k : batch.max_steps - 1 - k;
       if (!launch_early (device, kernel, grid, BLOCK, 0, error, net, batch, step))

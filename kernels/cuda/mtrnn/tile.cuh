@@ -1,8 +1,8 @@
-/* A small matrix in the registers of a block that has a thread for each row.
+/* y[S] = W[S x S] x[S] in one block of S threads, with W in registers as far as it fits.
  *
- * A thread that held its own unit's row would read the whole input from shared memory at every
- * step. Instead four neighbouring threads share four rows, each holding a quarter of the columns,
- * and swap their partial sums with three independent shuffles. */
+ * A thread that held its own unit's row would read all of x from shared memory at every step.
+ * Instead four neighbouring threads share four rows: each holds a tile of 4 x S/4 weights, and
+ * they swap their partial sums with three independent shuffles. */
 #pragma once
 
 #include "cuda/mtrnn/passes.cuh"

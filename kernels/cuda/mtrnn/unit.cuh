@@ -1,4 +1,5 @@
-/* One unit of one sequence, as the thread that takes it through a step sees it. */
+/* The constants and array offsets of one unit of one sequence, and the parts of its forward and
+ * backward step that the three time loops share. A thread holds one Unit. */
 #pragma once
 
 #include "shared/mtrnn/formulas.h"
@@ -22,10 +23,10 @@ struct Trace
   int64_t pitch;
 };
 
-/* A thread whose unit does not exist only keeps the others company. */
+/* A thread whose unit does not exist still takes part in barriers and shuffles. */
 template <bool Plain> struct Unit
 {
-  PltSequenceRows track;
+  PltSequenceRows sequence;
   uint32_t index;
   bool exists, is_io;
   bool has_softmax, is_delayed;
@@ -35,16 +36,16 @@ template <bool Plain> struct Unit
   real leak_rate;
   real feedback; /* 1 on fast and slow units, whose input is their own activity. */
 
-  __device__ __forceinline__ Unit (const PltNetwork &net, const PltBatch &batch, size_t member,
+  __device__ __forceinline__ Unit (const PltNetwork &net, const PltBatch &batch, size_t slot,
                                    uint32_t index, bool exists)
       : index (index), exists (exists)
   {
-    track = plt_network_track (&net, &batch, member);
+    sequence = plt_network_sequence_rows (&net, &batch, slot);
     is_io = exists && index < net.shape.n_io;
     has_softmax = !Plain && net.model.output == PLT_OUTPUT_SOFTMAX;
     is_delayed = !Plain && is_io && net.model.delay > 1;
-    in_steps = track.row * net.stride + index;
-    in_predictions = plt_network_predicted (&net, track, 0) + index;
+    in_steps = sequence.row * net.stride + index;
+    in_predictions = plt_network_predicted (&net, sequence, 0) + index;
     f = Plain || is_io ? plt_output_activator (net.model.output) : net.context;
     group = has_softmax && is_io ? net.groups[index] : PltUnitRange{};
     group = { group.first + threadIdx.x - index, group.end + threadIdx.x - index };
@@ -60,13 +61,13 @@ template <bool Plain> struct Unit
   /* Its column of the data, from step 0. */
   __device__ __forceinline__ const real *data (const PltNetwork &net) const
   {
-    return net.data + track.data_row * net.shape.n_io + index;
+    return net.data + sequence.data_row * net.shape.n_io + index;
   }
 
   __device__ __forceinline__ void start (const PltNetwork &net, real &potential, real &input) const
   {
     const bool is_potential = net.model.init_mode == PLT_INIT_POTENTIAL;
-    const real state = exists ? net.parameters[track.state + index] : 0;
+    const real state = exists ? net.parameters[sequence.state + index] : 0;
 
     potential = is_potential ? state : 0;
     input = is_io ? *data (net) : is_potential ? plt_activate (f, state) : state;
@@ -115,15 +116,15 @@ template <bool Plain> struct Unit
   }
 
   /* Stores what the backward pass ends with. @h is that of step 0. */
-  __device__ __forceinline__ void finish (const PltNetwork &net, size_t member, real delta, real h,
+  __device__ __forceinline__ void finish (const PltNetwork &net, size_t slot, real delta, real h,
                                           real bias_gradient) const
   {
     if (net.model.init_mode == PLT_INIT_ACTIVITY)
       delta = is_io ? 0 : h;
     if (exists)
       {
-        net.gradient[track.state + index] = delta;
-        net.bias_gradients[member * net.stride + index] = bias_gradient;
+        net.gradient[sequence.state + index] = delta;
+        net.bias_gradients[slot * net.stride + index] = bias_gradient;
       }
   }
 };

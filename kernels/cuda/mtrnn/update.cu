@@ -1,3 +1,5 @@
+/* Elementwise kernels over the outputs [steps x n_io] and the parameters [rows x N]. Their sums
+ * are left as one partial sum for each block, to be added in a fixed order. */
 #include "cuda/mtrnn/update.cuh"
 
 namespace
@@ -5,7 +7,7 @@ namespace
 
 constexpr uint32_t BLOCK = DESCENT_BLOCK;
 
-/* Each shard's predictions are cut into @n_pieces of BLOCK values. */
+/* Each slot's predictions are cut into @n_pieces of BLOCK values. */
 __global__ void
 score (const PltNetwork net, const PltBatch batch, size_t n_pieces, double scale,
        PltPartials losses)
@@ -13,15 +15,15 @@ score (const PltNetwork net, const PltBatch batch, size_t n_pieces, double scale
   const size_t n_io = net.shape.n_io;
   double sum = 0;
 
-  for (size_t piece = blockIdx.x; piece < batch.n_shards * n_pieces; piece += gridDim.x)
+  for (size_t piece = blockIdx.x; piece < batch.n_sequences * n_pieces; piece += gridDim.x)
     {
-      const PltSequenceRows track = plt_network_track (&net, &batch, piece / n_pieces);
+      const PltSequenceRows sequence = plt_network_sequence_rows (&net, &batch, piece / n_pieces);
       const size_t i = piece % n_pieces * BLOCK + threadIdx.x, t = 1 + i / n_io;
-      const size_t predicted = plt_network_predicted (&net, track, 1) + i;
+      const size_t predicted = plt_network_predicted (&net, sequence, 1) + i;
 
-      if (t < track.n_steps)
+      if (t < sequence.n_steps)
         sum += plt_unit_loss (net.model.loss, net.data[predicted], net.outputs[predicted],
-                              net.potentials[(track.row + t) * net.stride + i % n_io]);
+                              net.potentials[(sequence.row + t) * net.stride + i % n_io]);
     }
   leave_partial (sum * scale, losses);
 }
@@ -38,15 +40,15 @@ add_total (PltPartials losses, bool is_first, double *result)
 __global__ void
 sum_tau_terms (const PltNetwork net, const PltBatch batch)
 {
-  const PltSequenceRows track = plt_network_track (&net, &batch, blockIdx.x);
+  const PltSequenceRows sequence = plt_network_sequence_rows (&net, &batch, blockIdx.x);
   const size_t unit = blockIdx.y * BLOCK + threadIdx.x;
   real sum = 0;
 
   if (unit >= net.n_units)
     return;
 #pragma unroll 8
-  for (size_t t = 0; t < track.n_steps - 1; t++)
-    sum += plt_network_tau_term (&net, track, t, unit);
+  for (size_t t = 0; t < sequence.n_steps - 1; t++)
+    sum += plt_network_tau_term (&net, sequence, t, unit);
   net.tau_gradients[blockIdx.x * net.stride + unit] = sum;
 }
 
@@ -133,11 +135,11 @@ void
 plt_queue_gradient (const PltCudaDescent &descent, const PltNetwork &net, const PltBatch &batch)
 {
   const cudaStream_t stream = descent.device->stream;
-  const dim3 by_shard (batch.n_shards, plt_divide_up (net.n_units, BLOCK));
+  const dim3 by_slot (batch.n_sequences, plt_divide_up (net.n_units, BLOCK));
   const PltPartials squares = descent.squares;
 
   if (net.learned & PLT_LEARN_TIME_CONSTANTS)
-    sum_tau_terms<<<by_shard, BLOCK, 0, stream>>> (net, batch);
+    sum_tau_terms<<<by_slot, BLOCK, 0, stream>>> (net, batch);
   finish_gradient<<<squares.n, BLOCK, 0, stream>>> (net, batch, descent.state, squares);
 }
 

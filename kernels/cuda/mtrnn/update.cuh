@@ -1,4 +1,5 @@
-/* What follows the passes: the loss, the rest of the gradient, and the update. */
+/* The kernels of an iteration that follow the time loop: the loss, the gradient's rows other
+ * than W, and the optimiser's update. Each call queues them on the device's stream. */
 #pragma once
 
 #include "cuda/descent.cuh"

@@ -1,4 +1,5 @@
-/* An autoencoder one value at a time: where a window lies, the pools, the loss, the batches. */
+/* The autoencoder's scalar formulas, compiled for both the CPU and the GPU: the indices of a
+ * convolution window, pooling, the loss of a pixel, and the draw of a batch's frames. */
 #pragma once
 
 #include "math/random.h"
@@ -166,15 +167,15 @@ typedef struct
   uint64_t seed;
 } PltSampler;
 
-/* Each member of a batch is drawn from its own stretch of the frames, so every batch spans the
+/* Each slot of a batch is drawn from its own stretch of the frames, so every batch spans the
  * whole recording, and one of all the frames has each of them once. */
 R123_CUDA_DEVICE static inline size_t
-plt_sampler_frame (PltSampler sampler, int64_t iteration, size_t member)
+plt_sampler_frame (PltSampler sampler, int64_t iteration, size_t slot)
 {
   const PltRandom random = { sampler.seed, PLT_RANDOM_AUTOENCODER_BATCHES };
   const double share =
-      plt_random_uniform (random, (uint64_t) iteration * sampler.batch_size + member);
+      plt_random_uniform (random, (uint64_t) iteration * sampler.batch_size + slot);
 
-  return (member * sampler.n_frames + (size_t) (share * (double) sampler.n_frames))
+  return (slot * sampler.n_frames + (size_t) (share * (double) sampler.n_frames))
          / sampler.batch_size;
 }

@@ -32,32 +32,33 @@ typedef enum
 } PltProduct;
 
 /* As the back end's arena does. */
-void *plt_operator_take (PltOperators *lane, size_t n_rows, size_t n_columns, size_t item_bytes);
+void *plt_operator_take (PltOperators *operators, size_t n_rows, size_t n_columns,
+                         size_t item_bytes);
 
-void plt_operator_multiply (PltOperators *lane, PltProduct product, PltOperand a, PltOperand b,
+void plt_operator_multiply (PltOperators *operators, PltProduct product, PltOperand a, PltOperand b,
                             PltOperand result);
 
 /* im2col: a row of @patches for each place of the window, with 0 for the padding. */
-void plt_operator_unfold (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+void plt_operator_unfold (PltOperators *operators, PltConvolutionWindow window, size_t n_images,
                           const real *sources, real *patches);
 
 /* Its adjoint: a cell gets the sum of the entries that would be copies of it. */
-void plt_operator_fold (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+void plt_operator_fold (PltOperators *operators, PltConvolutionWindow window, size_t n_images,
                         const real *patches, real *sources);
 
 /* @winners is shaped like the maps, and NULL for an average pool. */
-void plt_operator_pool (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+void plt_operator_pool (PltOperators *operators, PltConvolutionWindow window, size_t n_images,
                         const real *sources, real *maps, int32_t *winners);
-void plt_operator_unpool (PltOperators *lane, PltConvolutionWindow window, size_t n_images,
+void plt_operator_unpool (PltOperators *operators, PltConvolutionWindow window, size_t n_images,
                           const real *map_errors, const int32_t *winners, real *source_errors);
 
 /* Adds @biases to each row of @potentials first. */
-void plt_operator_activate (PltOperators *lane, PltActivator f, const real *biases,
+void plt_operator_activate (PltOperators *operators, PltActivator f, const real *biases,
                             PltOperand potentials, real *activities);
 
 /* Turns derivatives by the activities into derivatives by the potentials. */
-void plt_operator_scale_by_slopes (PltOperators *lane, PltActivator f, const real *potentials,
+void plt_operator_scale_by_slopes (PltOperators *operators, PltActivator f, const real *potentials,
                                    const real *activities, PltOperand errors);
 
 /* @sums gets the sum of each column. */
-void plt_operator_sum_rows (PltOperators *lane, PltOperand block, real *sums);
+void plt_operator_sum_rows (PltOperators *operators, PltOperand block, real *sums);

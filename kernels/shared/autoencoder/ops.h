@@ -1,4 +1,5 @@
-/* Trains a convolutional autoencoder on single frames. docs/frames.md has the layers. */
+/* The operations that a back end supplies to train and apply a convolutional autoencoder on
+ * single frames, and the problem that they take. docs/frames.md has the layers. */
 #pragma once
 
 #include "shared/learning/settings.h"

@@ -1,13 +1,18 @@
-/* With pixels as rows and channels as columns, a convolution is map = unfold (source) filters', and
- * its product is already the next image. The transposed one is source = fold (map filters). Each is
- * the other's way back, and both have the gradient map' unfold (source), with the errors on the
- * side of the output. */
+/* Images are matrices with a row for each pixel and a column for each channel. For P pixels of
+ * the map, K values in a window and F filters:
+ *
+ *   convolution             map[P x F] = unfold (source)[P x K] filters'[K x F]
+ *   transposed convolution  source = fold (map[P x F] filters[F x K])
+ *   gradient of either      d filters[F x K] = map'[F x P] unfold (source)[P x K]
+ *
+ * unfold is im2col, and fold is its adjoint. Each convolution is the other's backward pass. In
+ * the gradient, the layer's output is replaced by its errors. */
 #include "shared/autoencoder/passes.h"
 
 /* One layer at work on some images. */
 typedef struct
 {
-  PltOperators *lane;
+  PltOperators *operators;
   const PltLayer *layer;
   PltConvolutionWindow window;
   size_t n_images;
@@ -33,7 +38,7 @@ stage_of (const PltWorkspace *space, size_t index, size_t n_images)
 {
   const PltLayer *layer = &space->stack->layers[index];
   const Stage stage = {
-    space->lane,
+    space->operators,
     layer,
     window_of (layer),
     n_images,
@@ -90,25 +95,25 @@ static void
 convolve (const Stage *stage, real *parameters, real *source, real *map)
 {
   if (stage->patches != NULL)
-    plt_operator_unfold (stage->lane, stage->window, stage->n_images, source, stage->patches);
-  plt_operator_multiply (stage->lane, PLT_A_B_TRANSPOSED, patch_rows (stage, source),
+    plt_operator_unfold (stage->operators, stage->window, stage->n_images, source, stage->patches);
+  plt_operator_multiply (stage->operators, PLT_A_B_TRANSPOSED, patch_rows (stage, source),
                          filter_rows (stage, parameters), map_rows (stage, map));
 }
 
 static void
 spread (const Stage *stage, real *parameters, real *map, real *source)
 {
-  plt_operator_multiply (stage->lane, PLT_A_B, map_rows (stage, map),
+  plt_operator_multiply (stage->operators, PLT_A_B, map_rows (stage, map),
                          filter_rows (stage, parameters), patch_rows (stage, source));
   if (stage->patches != NULL)
-    plt_operator_fold (stage->lane, stage->window, stage->n_images, stage->patches, source);
+    plt_operator_fold (stage->operators, stage->window, stage->n_images, stage->patches, source);
 }
 
 /* Needs the patches that convolve() left of @source. */
 static void
 correlate (const Stage *stage, real *map, real *source, real *gradient)
 {
-  plt_operator_multiply (stage->lane, PLT_A_TRANSPOSED_B, map_rows (stage, map),
+  plt_operator_multiply (stage->operators, PLT_A_TRANSPOSED_B, map_rows (stage, map),
                          patch_rows (stage, source), filter_rows (stage, gradient));
 }
 
@@ -122,7 +127,7 @@ go_forward (const PltWorkspace *space, size_t index, size_t n_images)
 
   if (plt_layer_is_pool (layer))
     {
-      plt_operator_pool (stage.lane, stage.window, n_images, inputs, outputs,
+      plt_operator_pool (stage.operators, stage.window, n_images, inputs, outputs,
                          space->winners[index]);
       return;
     }
@@ -130,7 +135,7 @@ go_forward (const PltWorkspace *space, size_t index, size_t n_images)
     convolve (&stage, space->parameters, inputs, potentials);
   else
     spread (&stage, space->parameters, inputs, potentials);
-  plt_operator_activate (stage.lane, plt_activator (layer->nonlinearity),
+  plt_operator_activate (stage.operators, plt_activator (layer->nonlinearity),
                          biases_in (&stage, space->parameters),
                          pixel_rows (&stage, layer->output, potentials), outputs);
 }
@@ -154,14 +159,14 @@ go_backward (const PltWorkspace *space, size_t index, PltPixelLoss loss, size_t 
 
   if (plt_layer_is_pool (layer))
     {
-      plt_operator_unpool (stage.lane, stage.window, n_images, errors.values, space->winners[index],
-                           input_errors);
+      plt_operator_unpool (stage.operators, stage.window, n_images, errors.values,
+                           space->winners[index], input_errors);
       return;
     }
   if (n_later > 0 || loss != PLT_PIXEL_BCE)
-    plt_operator_scale_by_slopes (stage.lane, plt_activator (layer->nonlinearity),
+    plt_operator_scale_by_slopes (stage.operators, plt_activator (layer->nonlinearity),
                                   space->potentials[index], space->activities[index + 1], errors);
-  plt_operator_sum_rows (stage.lane, errors, biases_in (&stage, gradient));
+  plt_operator_sum_rows (stage.operators, errors, biases_in (&stage, gradient));
   if (layer->kind == PLT_LAYER_TRANSPOSED)
     {
       convolve (&stage, space->parameters, errors.values, input_errors);
@@ -184,7 +189,7 @@ plt_workspace_backward (const PltWorkspace *space, PltPixelLoss loss, size_t n_i
 static real *
 take_images (const PltWorkspace *space, size_t n_values)
 {
-  return (real *) plt_operator_take (space->lane, space->max_images, n_values, sizeof (real));
+  return (real *) plt_operator_take (space->operators, space->max_images, n_values, sizeof (real));
 }
 
 static void
@@ -198,8 +203,8 @@ take_layer (PltWorkspace *space, size_t index)
 
   space->activities[index + 1] = take_images (space, n_outputs);
   if (layer->kind == PLT_LAYER_MAX_POOL)
-    space->winners[index] =
-        (int32_t *) plt_operator_take (space->lane, space->max_images, n_outputs, sizeof (int32_t));
+    space->winners[index] = (int32_t *) plt_operator_take (space->operators, space->max_images,
+                                                           n_outputs, sizeof (int32_t));
   if (plt_layer_is_pool (layer))
     return;
   space->potentials[index] = take_images (space, n_outputs);
@@ -209,13 +214,13 @@ take_layer (PltWorkspace *space, size_t index)
 }
 
 void
-plt_workspace_init (PltWorkspace *space, PltOperators *lane, const PltLayerStack *stack,
+plt_workspace_init (PltWorkspace *space, PltOperators *operators, const PltLayerStack *stack,
                     real *parameters, size_t max_images)
 {
   size_t largest = 0;
 
   memset (space, 0, sizeof *space);
-  space->lane = lane;
+  space->operators = operators;
   space->stack = stack;
   space->parameters = parameters;
   space->max_images = max_images;

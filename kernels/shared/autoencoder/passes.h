@@ -1,4 +1,5 @@
-/* Takes a few images through the layers, forwards or backwards, on any back end. */
+/* The autoencoder's forward and backward passes over a batch of images, written once for every
+ * back end in terms of operators.h. */
 #pragma once
 
 #include "shared/autoencoder/operators.h"
@@ -10,7 +11,7 @@
 /* The arrays for up to @max_images at a time. */
 typedef struct
 {
-  PltOperators *lane;
+  PltOperators *operators;
   const PltLayerStack *stack;
   real *parameters;
   size_t max_images;
@@ -55,8 +56,8 @@ plt_autoencoder_array_rows (PltAutoencoderArray array)
   return array == PLT_AUTOENCODER_MOMENTS ? 2 : 1;
 }
 
-/* Takes the arrays from @lane. @stack and @parameters must outlast the workspace. */
-void plt_workspace_init (PltWorkspace *space, PltOperators *lane, const PltLayerStack *stack,
+/* Takes the arrays from @operators. @stack and @parameters must outlast the workspace. */
+void plt_workspace_init (PltWorkspace *space, PltOperators *operators, const PltLayerStack *stack,
                          real *parameters, size_t max_images);
 
 /* From activities[layers.first] to activities[layers.end]. */

@@ -1,4 +1,5 @@
-/* What a unit makes of its potential. Every activation passes NaN on, so divergence is seen. */
+/* Activation functions and their derivatives, for both the CPU and the GPU. Every one passes NaN
+ * on, so that divergence is seen. */
 #pragma once
 
 #include "math/real.h"

@@ -1,4 +1,5 @@
-/* What every solver that trains a neural network is told about its units and its descent. */
+/* The settings that the MTRNN and the autoencoder share: activation functions, optimisers and
+ * learning-rate schedules. */
 #pragma once
 
 #include "backend.h"

@@ -1,4 +1,6 @@
-/* One unit's step in either direction of time, and one parameter's gradient and update. */
+/* The MTRNN's scalar formulas, compiled for both the CPU and the GPU: one unit's step forwards
+ * or backwards in time, and one parameter's gradient and update. docs/mtrnn-model.md defines the
+ * symbols. */
 #pragma once
 
 #include "shared/learning/optimizer.h"
@@ -116,13 +118,13 @@ plt_output_term (const PltMtrnnModel *model, real loss_scale, real target, real 
 /* Keeps h of step @t, and returns h of the step that took the output of step @t as its input. For a
  * delay above 1; at 1 they are the same. */
 PLT_FORMULA real
-plt_network_delay_return (const PltNetwork *net, PltSequenceRows track, size_t t, size_t unit,
+plt_network_delay_return (const PltNetwork *net, PltSequenceRows sequence, size_t t, size_t unit,
                           real h)
 {
   const size_t taken = t + net->model.delay - 1, n_io = net->shape.n_io;
 
-  net->returns[(track.row + t) * n_io + unit] = h;
-  return taken < track.n_steps ? net->returns[(track.row + taken) * n_io + unit] : 0;
+  net->returns[(sequence.row + t) * n_io + unit] = h;
+  return taken < sequence.n_steps ? net->returns[(sequence.row + taken) * n_io + unit] : 0;
 }
 
 /* The loss's derivative by u[t], given that by u[t + 1]. */
@@ -134,9 +136,9 @@ plt_unit_delta (real delta, real term, real leak_rate)
 
 /* The part of step @t + 1 in the derivative by a unit's time constant. */
 PLT_FORMULA real
-plt_network_tau_term (const PltNetwork *net, PltSequenceRows track, size_t t, size_t unit)
+plt_network_tau_term (const PltNetwork *net, PltSequenceRows sequence, size_t t, size_t unit)
 {
-  const size_t i = (track.row + t) * net->stride + unit;
+  const size_t i = (sequence.row + t) * net->stride + unit;
 
   return net->errors[i] * (net->potentials[i] - net->potentials[i + net->stride]);
 }
@@ -179,12 +181,12 @@ plt_network_update_tau (const PltNetwork *net, PltUpdateRule rule, size_t unit)
 }
 
 PLT_FORMULA real
-plt_network_sum_shards (const PltNetwork *net, const PltBatch *batch, const real *by_shard)
+plt_network_sum_slots (const PltNetwork *net, const PltBatch *batch, const real *by_slot)
 {
   double sum = 0;
 
-  for (size_t shard = 0; shard < batch->n_shards; shard++)
-    sum += by_shard[shard * net->stride];
+  for (size_t slot = 0; slot < batch->n_sequences; slot++)
+    sum += by_slot[slot * net->stride];
   return (real) sum;
 }
 
@@ -214,7 +216,7 @@ plt_network_finish_gradient (const PltNetwork *net, const PltBatch *batch, real 
   if (row < net->n_units)
     *gradient = is_learned ? *gradient * (1 / gain) : 0;
   else if (row <= tau_row)
-    *gradient = plt_network_sum_shards (
+    *gradient = plt_network_sum_slots (
         net, batch, (row == tau_row ? net->tau_gradients : net->bias_gradients) + column);
   else if (net->n_parts > 1 && (row - tau_row - 1) % net->n_parts != batch->first)
     *gradient = 0;

@@ -1,10 +1,12 @@
-/* The arrays of an MTRNN solver, and where each sequence lies in them. */
+/* The arrays of an MTRNN solver, for both back ends: their shapes, how batches are cut into
+ * parts, and which rows each sequence has. N is the number of units. A slot is a sequence's
+ * place in the part that is being computed. */
 #pragma once
 
 #include "shared/learning/activation.h"
 #include "shared/mtrnn/ops.h"
 
-/* u, x, y, z, q and h are as in docs/mtrnn.md. Rows of units lie @stride apart. */
+/* u, x, y, z, q and h are as in docs/mtrnn-model.md. Rows of units lie @stride apart. */
 typedef struct
 {
   PltMtrnnShape shape;
@@ -16,8 +18,8 @@ typedef struct
   size_t n_parts; /* Into which shards and groups cut the batches. Part i is of batch i mod
                      n_batches. */
   size_t n_data_rows;
-  size_t n_step_rows, n_shards; /* The most that a part has. */
-  bool has_gaps;                /* Some of the data is missing. */
+  size_t n_step_rows, n_slots; /* The most steps and sequences that a part has. */
+  bool has_gaps;               /* Some of the data is missing. */
 
   /* n_io wide, with the rows of the data. */
   real *data;    /* z */
@@ -29,27 +31,27 @@ typedef struct
   real *errors;     /* q of the next step, so that dW = errors' inputs. */
   real *returns;    /* h of the input/output units, n_io wide, while it waits out the delay. */
 
-  /* A row for each shard of that part. */
+  /* A row for each slot of that part. */
   real *bias_gradients, *tau_gradients;
 
   real *parameters, *gradient, *means, *squares;
   real *sums; /* Of the parts' gradients, and then of their losses. NULL if batches are whole. */
-  size_t *data_starts, *step_starts; /* Of each sequence. */
-  PltUnitRange *groups;              /* For each softmax unit, its group. */
-  real *feedback, *trial_feedback;   /* Of training, and of an evaluation. */
+  size_t *data_starts, *step_starts;    /* Of each sequence. */
+  PltUnitRange *groups;                 /* For each softmax unit, its group. */
+  real *feedback, *evaluation_feedback; /* Of training, and of an evaluation. */
 } PltNetwork;
 
-/* Sequences that go through the network together: a batch, or a part of one. Shard k is sequence
- * first + k n_parts. */
+/* Sequences that go through the network together: a batch, or a part of one. Its slot k holds
+ * sequence first + k n_parts. */
 typedef struct
 {
-  size_t first, n_shards;
+  size_t first, n_sequences;
   size_t n_rows, max_steps;
   double loss_scale; /* Turns the sum of the units' losses into the whole batch's loss. */
   const real *feedback;
 } PltBatch;
 
-/* One shard. Its steps count from 0, the initial state. */
+/* Where one sequence lies in the arrays. Its steps count from 0, the initial state. */
 typedef struct
 {
   size_t n_steps;
@@ -58,21 +60,21 @@ typedef struct
 } PltSequenceRows;
 
 PLT_FORMULA PltSequenceRows
-plt_network_track (const PltNetwork *net, const PltBatch *batch, size_t shard)
+plt_network_sequence_rows (const PltNetwork *net, const PltBatch *batch, size_t slot)
 {
-  const size_t s = batch->first + shard * net->n_parts, start = net->data_starts[s];
-  const PltSequenceRows track = { net->data_starts[s + 1] - start + 1 - net->model.delay,
-                                  net->step_starts[s], start,
-                                  plt_mtrnn_state_row (net->shape, s) * net->stride };
+  const size_t s = batch->first + slot * net->n_parts, start = net->data_starts[s];
+  const PltSequenceRows sequence = { net->data_starts[s + 1] - start + 1 - net->model.delay,
+                                     net->step_starts[s], start,
+                                     plt_mtrnn_state_row (net->shape, s) * net->stride };
 
-  return track;
+  return sequence;
 }
 
 /* The offset, in the data and the outputs, of the row that step @t predicts. */
 PLT_FORMULA size_t
-plt_network_predicted (const PltNetwork *net, PltSequenceRows track, size_t t)
+plt_network_predicted (const PltNetwork *net, PltSequenceRows sequence, size_t t)
 {
-  return (track.data_row + t + net->model.delay - 1) * net->shape.n_io;
+  return (sequence.data_row + t + net->model.delay - 1) * net->shape.n_io;
 }
 
 PLT_FORMULA const real *
@@ -179,7 +181,7 @@ plt_network_plan (PltNetwork *net, const PltMtrnnProblem *problem, size_t alignm
 
       plan.step_starts[s] = batch->n_rows;
       batch->first = s % n_parts;
-      batch->n_shards++;
+      batch->n_sequences++;
       batch->n_rows += n_steps;
       batch->max_steps = MAX (batch->max_steps, n_steps);
       n_batch_terms[s % net->n_batches] += n_terms;
@@ -192,7 +194,7 @@ plt_network_plan (PltNetwork *net, const PltMtrnnProblem *problem, size_t alignm
   for (size_t i = 0; i < net->n_data_rows * net->shape.n_io && !net->has_gaps; i++)
     net->has_gaps = isnan (problem->data[i]);
   plan.whole_loss_scale = plt_network_loss_scale (net, n_all_terms);
-  net->n_shards = plan.batches[0].n_shards;
+  net->n_slots = plan.batches[0].n_sequences;
   return plan;
 }
 
@@ -233,8 +235,8 @@ plt_network_summed_loss (const PltNetwork *net)
     (net)->inputs = (real *) take (arena, (net)->n_step_rows, stride, sizeof (real));              \
     (net)->errors = (real *) take (arena, (net)->n_step_rows, learning_stride, sizeof (real));     \
     (net)->returns = (real *) take (arena, n_delayed_rows, n_io, sizeof (real));                   \
-    (net)->bias_gradients = (real *) take (arena, (net)->n_shards, stride, sizeof (real));         \
-    (net)->tau_gradients = (real *) take (arena, (net)->n_shards, stride, sizeof (real));          \
+    (net)->bias_gradients = (real *) take (arena, (net)->n_slots, stride, sizeof (real));          \
+    (net)->tau_gradients = (real *) take (arena, (net)->n_slots, stride, sizeof (real));           \
     (net)->parameters = (real *) take (arena, n_rows, stride, sizeof (real));                      \
     (net)->gradient = (real *) take (arena, n_rows + 1, learning_stride, sizeof (real));           \
     if ((plan)->is_cut)                                                                            \
@@ -247,7 +249,7 @@ plt_network_summed_loss (const PltNetwork *net)
     (net)->step_starts = (size_t *) take (arena, 1, n_sequences, sizeof (size_t));                 \
     (net)->groups = (PltUnitRange *) take (arena, 1, n_io, sizeof (PltUnitRange));                 \
     (net)->feedback = (real *) take (arena, 1, n_io, sizeof (real));                               \
-    (net)->trial_feedback = (real *) take (arena, 1, n_io, sizeof (real));                         \
+    (net)->evaluation_feedback = (real *) take (arena, 1, n_io, sizeof (real));                    \
   }                                                                                                \
   G_STMT_END
 

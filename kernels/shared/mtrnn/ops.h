@@ -1,4 +1,5 @@
-/* Trains a multiple-timescale recurrent network. docs/mtrnn.md has the model and its gradient. */
+/* The operations that a back end supplies for a multiple-timescale recurrent network (MTRNN),
+ * and the problem that they take. docs/mtrnn-model.md has the model and its gradient. */
 #pragma once
 
 #include "math/real.h"
@@ -109,7 +110,7 @@ typedef struct
 {
   int64_t iteration;
   double loss_gain; /* What errors are multiplied by to fit FP16; 0 without it. */
-} PltTally;
+} PltTrainingCounts;
 
 /* The solver copies all of it. */
 typedef struct
@@ -139,8 +140,8 @@ typedef struct
 
   uint32_t learned; /* PltLearned */
   PltTraining training;
-  PltTally tally;       /* To carry on from; zeroed for a new run. */
-  PltProducts products; /* Other than exact only on a GPU in float32. */
+  PltTrainingCounts tally; /* To carry on from; zeroed for a new run. */
+  PltProducts products;    /* Other than exact only on a GPU in float32. */
 } PltMtrnnProblem;
 
 typedef enum
@@ -181,7 +182,7 @@ struct PltMtrnnOps
 
   /* For the states and the two moments. */
   bool (*write) (PltMtrnnSolver *solver, PltMtrnnArray array, const double *values, GError **error);
-  PltTally (*tally) (PltMtrnnSolver *solver);
+  PltTrainingCounts (*tally) (PltMtrnnSolver *solver);
   void (*free) (PltMtrnnSolver *solver);
 };
 

@@ -64,12 +64,12 @@ check_generation (const char *network, double frame_error)
                     PLT_LIST ("data", angles_path, "frames", frames_path, "steps", "60"));
   g_autoptr (PltRun) blind =
       plt_test_run (&plt_generate_kind, PLT_LIST (network), PLT_LIST ("data", angles_path));
-  const PltPredictedFrames film = plt_predicted_frames_of (longer, 3);
+  const PltPredictedFrames stored = plt_predicted_frames_of (longer, 3);
 
   ck_assert_double_eq_tol (plt_record_metric (again->record, "frame_error"), frame_error, 1e-3);
-  ck_assert_uint_eq (film.n_shots, 60);
-  ck_assert_ptr_nonnull (plt_predicted_frames_shot (&film, 49).real);
-  ck_assert_ptr_null (plt_predicted_frames_shot (&film, 50).real);
+  ck_assert_uint_eq (stored.n_pairs, 60);
+  ck_assert_ptr_nonnull (plt_predicted_frames_pair (&stored, 49).real);
+  ck_assert_ptr_null (plt_predicted_frames_pair (&stored, 50).real);
   plt_assert_contains (blind->record->verdict, "with --frames");
 }
 
@@ -89,11 +89,11 @@ START_TEST (closed_loop_frames_beat_the_mean_frame)
   check_generation (plt_test_scratch_path ("out/network.safetensors"), percent);
 
   g_autoptr (PltFigure) curve = plt_frame_loss_figure (run, 0);
-  g_autoptr (PltFigure) strip = plt_predicted_frames_row_figure (run, 3);
-  g_autoptr (PltFigure) shot =
-      plt_predicted_frames_shot_figure (run, 3, plt_predicted_frames_count_shots (run, 3) - 1);
-  ck_assert (curve != NULL && strip != NULL && shot != NULL);
-  ck_assert_ptr_null (plt_predicted_frames_shot_figure (run, 3, 50));
+  g_autoptr (PltFigure) row = plt_predicted_frames_row_figure (run, 3);
+  g_autoptr (PltFigure) pair =
+      plt_predicted_frames_pair_figure (run, 3, plt_predicted_frames_count_pairs (run, 3) - 1);
+  ck_assert (curve != NULL && row != NULL && pair != NULL);
+  ck_assert_ptr_null (plt_predicted_frames_pair_figure (run, 3, 50));
 }
 END_TEST
 
@@ -240,7 +240,7 @@ plt_test_register (void)
 
   g_autoptr (PltParams) params = plt_example_params (&plt_mtrnn_kind, arm);
   angles_path = plt_example_unpack (&plt_mtrnn_kind, arm, NULL);
-  frames_path = g_strdup (plt_params_text (params, "frames"));
+  frames_path = g_strdup (PLT_OPTIONS (PltMtrnnOptions, params).camera.frames_path);
   plt_test_add (closed_loop_frames_beat_the_mean_frame, 1);
   plt_test_add_on_devices (every_pooling_learns, 4);
   plt_test_add (codes_that_hide_the_frames_are_never_passed, 1);

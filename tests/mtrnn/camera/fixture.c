@@ -2,32 +2,32 @@
 
 #include <math.h>
 
-Trial
-trial_start (PltDevice *device, PltPrecision precision, const PltAutoencoderProblem *problem)
+Fixture
+fixture_start (PltDevice *device, PltPrecision precision, const PltAutoencoderProblem *problem)
 {
   g_autoptr (GError) error = NULL;
   const PltAutoencoderOps *ops = device->solvers[precision]->autoencoder;
-  const Trial trial = { ops, ops->create (device, problem, &error),
-                        plt_layer_stack_offset (problem->stack, problem->stack->n_layers) };
+  const Fixture fixture = { ops, ops->create (device, problem, &error),
+                            plt_layer_stack_offset (problem->stack, problem->stack->n_layers) };
 
   plt_assert_no_error (error);
-  return trial;
+  return fixture;
 }
 
 void
-trial_clear (Trial *trial)
+fixture_clear (Fixture *fixture)
 {
-  trial->ops->free (trial->solver);
+  fixture->ops->free (fixture->solver);
 }
 
 double
-trial_advance (const Trial *trial, int64_t n_iterations)
+fixture_advance (const Fixture *fixture, int64_t n_iterations)
 {
   g_autoptr (GError) error = NULL;
   g_autofree PltPoint *points = g_new (PltPoint, n_iterations + 1);
   PltAdvance call = { .max_iterations = n_iterations, .points = points };
 
-  trial->ops->advance (trial->solver, &call, &error);
+  fixture->ops->advance (fixture->solver, &call, &error);
   plt_assert_no_error (error);
   if (call.halt != PLT_HALT_NONE)
     return NAN;
@@ -37,23 +37,23 @@ trial_advance (const Trial *trial, int64_t n_iterations)
 }
 
 double *
-trial_read (const Trial *trial, PltAutoencoderArray array)
+fixture_read (const Fixture *fixture, PltAutoencoderArray array)
 {
   g_autoptr (GError) error = NULL;
-  double *values = g_new (double, 2 * trial->n_parameters);
+  double *values = g_new (double, 2 * fixture->n_parameters);
 
-  trial->ops->read (trial->solver, array, values, &error);
+  fixture->ops->read (fixture->solver, array, values, &error);
   plt_assert_no_error (error);
   return values;
 }
 
 void
-trial_apply (const Trial *trial, PltAutoencoderHalf half, const double *inputs, size_t n_images,
-             double *outputs)
+fixture_apply (const Fixture *fixture, PltAutoencoderHalf half, const double *inputs,
+               size_t n_images, double *outputs)
 {
   g_autoptr (GError) error = NULL;
 
-  trial->ops->apply (trial->solver, half, inputs, n_images, outputs, &error);
+  fixture->ops->apply (fixture->solver, half, inputs, n_images, outputs, &error);
   plt_assert_no_error (error);
 }
 

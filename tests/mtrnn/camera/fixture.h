@@ -9,19 +9,20 @@ typedef struct
   const PltAutoencoderOps *ops;
   PltAutoencoderSolver *solver;
   size_t n_parameters;
-} Trial;
+} Fixture;
 
-Trial trial_start (PltDevice *device, PltPrecision precision, const PltAutoencoderProblem *problem);
-void trial_clear (Trial *trial);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Trial, trial_clear)
+Fixture fixture_start (PltDevice *device, PltPrecision precision,
+                       const PltAutoencoderProblem *problem);
+void fixture_clear (Fixture *fixture);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Fixture, fixture_clear)
 
 /* Returns: the loss of the last iteration, or NaN if the solver halted. */
-double trial_advance (const Trial *trial, int64_t n_iterations);
+double fixture_advance (const Fixture *fixture, int64_t n_iterations);
 
 /* Returns: (transfer full): the array. */
-double *trial_read (const Trial *trial, PltAutoencoderArray array);
-void trial_apply (const Trial *trial, PltAutoencoderHalf half, const double *inputs,
-                  size_t n_images, double *outputs);
+double *fixture_read (const Fixture *fixture, PltAutoencoderArray array);
+void fixture_apply (const Fixture *fixture, PltAutoencoderHalf half, const double *inputs,
+                    size_t n_images, double *outputs);
 
 PltLayer dense_layer (size_t n_inputs, size_t n_outputs, PltNonlinearity nonlinearity);
 

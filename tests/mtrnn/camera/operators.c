@@ -86,11 +86,11 @@ probe_image (Probe *probe, size_t image)
   put (parameters + last, probe->dy + image * n_y, n_y);
   parameters[last + n_y] = 1 + RESIDUAL;
 
-  g_auto (Trial) trial = trial_start (plt_test_device (), probe->precision, &problem);
-  trial_apply (&trial, PLT_ENCODER, (double[]){ 1 }, 1, y);
-  trial_advance (&trial, 1);
+  g_auto (Fixture) fixture = fixture_start (plt_test_device (), probe->precision, &problem);
+  fixture_apply (&fixture, PLT_ENCODER, (double[]){ 1 }, 1, y);
+  fixture_advance (&fixture, 1);
 
-  g_autofree double *gradient = trial_read (&trial, PLT_AUTOENCODER_GRADIENT);
+  g_autofree double *gradient = fixture_read (&fixture, PLT_AUTOENCODER_GRADIENT);
   for (size_t i = 0; i < n_y; i++)
     slope += 2 * parameters[last + i] * y[i];
   for (size_t i = 0; i < n_x; i++)

@@ -83,7 +83,7 @@ model_new (int32_t height, int32_t width, PltActivation activation, PltPixelLoss
 
 /* The loss of all the frames, by its definition, from what the two halves give. */
 static double
-plain_loss (const Model *model, const Trial *trial)
+plain_loss (const Model *model, const Fixture *fixture)
 {
   const size_t n = N_FRAMES * model->frame_size;
   g_autofree double *z = g_new (double, n), *y = g_new (double, n);
@@ -92,8 +92,8 @@ plain_loss (const Model *model, const Trial *trial)
 
   for (size_t i = 0; i < n; i++)
     z[i] = model->frames[i] / 255.0;
-  trial_apply (trial, PLT_ENCODER, z, N_FRAMES, codes);
-  trial_apply (trial, PLT_DECODER, codes, N_FRAMES, y);
+  fixture_apply (fixture, PLT_ENCODER, z, N_FRAMES, codes);
+  fixture_apply (fixture, PLT_DECODER, codes, N_FRAMES, y);
   for (size_t i = 0; i < n; i++)
     sum += model->problem.loss == PLT_PIXEL_MSE ? (y[i] - z[i]) * (y[i] - z[i])
                                                 : -z[i] * log (y[i]) - (1 - z[i]) * log (1 - y[i]);
@@ -112,8 +112,8 @@ loss_after_step (const Model *model, size_t first, size_t end, const double *sig
     moved[i] += step * signs[i];
 
   g_autoptr (PltDevice) cpu = plt_cpu_open (PLT_ISA_BASELINE, 1);
-  g_auto (Trial) trial = trial_start (cpu, PLT_FLOAT64, &problem);
-  return plain_loss (model, &trial);
+  g_auto (Fixture) fixture = fixture_start (cpu, PLT_FLOAT64, &problem);
+  return plain_loss (model, &fixture);
 }
 
 static void
@@ -143,12 +143,12 @@ check_slope (const Model *model, const double *gradient, size_t first, size_t en
 START_TEST (gradient_matches_finite_differences)
 {
   g_autoptr (Model) model = model_new (11, 9, _i / 2, _i % 2);
-  g_auto (Trial) trial = trial_start (plt_test_device (), PLT_FLOAT64, &model->problem);
-  const double loss = plain_loss (model, &trial);
+  g_auto (Fixture) fixture = fixture_start (plt_test_device (), PLT_FLOAT64, &model->problem);
+  const double loss = plain_loss (model, &fixture);
 
-  ck_assert_double_eq_tol (trial_advance (&trial, 1), loss, 1e-12);
+  ck_assert_double_eq_tol (fixture_advance (&fixture, 1), loss, 1e-12);
 
-  g_autofree double *gradient = trial_read (&trial, PLT_AUTOENCODER_GRADIENT);
+  g_autofree double *gradient = fixture_read (&fixture, PLT_AUTOENCODER_GRADIENT);
   for (size_t i = 0; i < model->stack.n_layers; i++)
     if (!plt_layer_is_pool (&model->stack.layers[i]))
       {
@@ -164,10 +164,10 @@ END_TEST
 static double *
 parameters_after (PltDevice *device, PltPrecision precision, const Model *model, int64_t n)
 {
-  g_auto (Trial) trial = trial_start (device, precision, &model->problem);
+  g_auto (Fixture) fixture = fixture_start (device, precision, &model->problem);
 
-  ck_assert (isfinite (trial_advance (&trial, n)));
-  return trial_read (&trial, PLT_AUTOENCODER_PARAMETERS);
+  ck_assert (isfinite (fixture_advance (&fixture, n)));
+  return fixture_read (&fixture, PLT_AUTOENCODER_PARAMETERS);
 }
 
 /* Frames large enough for several groups on the CPU, the last one short. */
@@ -175,15 +175,15 @@ START_TEST (single_precision_has_the_same_gradient)
 {
   g_autoptr (Model) model = model_new (47, 41, PLT_ACTIVATION_TANH, _i);
   g_autoptr (PltDevice) cpu = plt_cpu_open (PLT_ISA_BASELINE, 1);
-  g_auto (Trial) exact = trial_start (cpu, PLT_FLOAT64, &model->problem);
-  g_auto (Trial) trial = trial_start (plt_test_device (), PLT_FLOAT32, &model->problem);
+  g_auto (Fixture) exact = fixture_start (cpu, PLT_FLOAT64, &model->problem);
+  g_auto (Fixture) fixture = fixture_start (plt_test_device (), PLT_FLOAT32, &model->problem);
   const double loss = plain_loss (model, &exact);
 
-  ck_assert_double_eq_tol (trial_advance (&exact, 1), loss, 1e-12);
-  ck_assert_double_eq_tol (trial_advance (&trial, 1), loss, 2e-5 * loss);
+  ck_assert_double_eq_tol (fixture_advance (&exact, 1), loss, 1e-12);
+  ck_assert_double_eq_tol (fixture_advance (&fixture, 1), loss, 2e-5 * loss);
 
-  g_autofree double *want = trial_read (&exact, PLT_AUTOENCODER_GRADIENT);
-  g_autofree double *got = trial_read (&trial, PLT_AUTOENCODER_GRADIENT);
+  g_autofree double *want = fixture_read (&exact, PLT_AUTOENCODER_GRADIENT);
+  g_autofree double *got = fixture_read (&fixture, PLT_AUTOENCODER_GRADIENT);
   plt_assert_close ("gradient", got, want, model->n_parameters, 2e-5);
 }
 END_TEST
@@ -197,12 +197,12 @@ START_TEST (every_optimizer_descends_as_on_the_cpu)
   model->problem.training.max_gradient_norm = 0.01;
   model->problem.batch_size = 3;
 
-  g_auto (Trial) trial = trial_start (plt_test_device (), PLT_FLOAT64, &model->problem);
-  const double first_loss = plain_loss (model, &trial);
-  trial_advance (&trial, 8);
-  ck_assert_double_lt (plain_loss (model, &trial), first_loss);
+  g_auto (Fixture) fixture = fixture_start (plt_test_device (), PLT_FLOAT64, &model->problem);
+  const double first_loss = plain_loss (model, &fixture);
+  fixture_advance (&fixture, 8);
+  ck_assert_double_lt (plain_loss (model, &fixture), first_loss);
 
-  g_autofree double *got = trial_read (&trial, PLT_AUTOENCODER_PARAMETERS);
+  g_autofree double *got = fixture_read (&fixture, PLT_AUTOENCODER_PARAMETERS);
   g_autofree double *want = parameters_after (cpu, PLT_FLOAT64, model, 8);
   plt_assert_close ("parameters", got, want, model->n_parameters, 1e-10);
 }
@@ -216,13 +216,13 @@ START_TEST (a_checkpoint_goes_on_to_the_same_bits)
   model->problem.batch_size = 3;
 
   g_autofree double *want = parameters_after (plt_test_device (), _i, model, 9);
-  g_auto (Trial) trial = trial_start (plt_test_device (), _i, &model->problem);
-  trial_advance (&trial, 1);
-  plain_loss (model, &trial);
-  trial_advance (&trial, 3);
+  g_auto (Fixture) fixture = fixture_start (plt_test_device (), _i, &model->problem);
+  fixture_advance (&fixture, 1);
+  plain_loss (model, &fixture);
+  fixture_advance (&fixture, 3);
 
-  g_autofree double *parameters = trial_read (&trial, PLT_AUTOENCODER_PARAMETERS);
-  g_autofree double *moments = trial_read (&trial, PLT_AUTOENCODER_MOMENTS);
+  g_autofree double *parameters = fixture_read (&fixture, PLT_AUTOENCODER_PARAMETERS);
+  g_autofree double *moments = fixture_read (&fixture, PLT_AUTOENCODER_MOMENTS);
   model->problem.parameters = parameters;
   model->problem.moments = moments;
   model->problem.iteration = 4;
@@ -251,10 +251,10 @@ START_TEST (overflow_halts_before_the_update)
   for (size_t i = 0; i < model->n_parameters; i++)
     model->parameters[i] *= 1e100;
 
-  g_auto (Trial) trial = trial_start (plt_test_device (), PLT_FLOAT64, &model->problem);
-  ck_assert (isnan (trial_advance (&trial, 3)));
+  g_auto (Fixture) fixture = fixture_start (plt_test_device (), PLT_FLOAT64, &model->problem);
+  ck_assert (isnan (fixture_advance (&fixture, 3)));
 
-  g_autofree double *got = trial_read (&trial, PLT_AUTOENCODER_PARAMETERS);
+  g_autofree double *got = fixture_read (&fixture, PLT_AUTOENCODER_PARAMETERS);
   plt_assert_close ("parameters", got, model->parameters, model->n_parameters, 0);
 }
 END_TEST

@@ -183,6 +183,19 @@ START_TEST (a_blend_starts_between_two_states_and_goes_on_for_any_length)
 }
 END_TEST
 
+START_TEST (a_number_means_the_same_however_it_is_written)
+{
+  g_auto (Trained) plain = train (PLT_LIST ("iterations", "10", "delay", "2"));
+  g_auto (Trained) spelt = train (PLT_LIST ("iterations", "1e1", "delay", "2.0"));
+  g_autoptr (PltRun) want = generate (plain.source, PLT_LIST ("steps", "30", "loop", "closed"));
+  g_autoptr (PltRun) got = generate (spelt.source, PLT_LIST ("steps", "30.0", "loop", "1.0"));
+
+  ck_assert_double_eq (plt_record_metric (got->record, "steps"), 30);
+  assert_matrices_close (plt_run_matrix (got, PLT_GENERATED), plt_run_matrix (want, PLT_GENERATED),
+                         0);
+}
+END_TEST
+
 START_TEST (new_sequences_are_recognised)
 {
   g_auto (Trained) trained = train (USUAL);
@@ -299,6 +312,7 @@ plt_test_register (void)
   plt_test_add (a_run_and_its_file_repeat_the_closed_loop_of_the_training, 3);
   plt_test_add_on_devices (every_loop_follows_the_equations, 1);
   plt_test_add (a_blend_starts_between_two_states_and_goes_on_for_any_length, 1);
+  plt_test_add (a_number_means_the_same_however_it_is_written, 1);
   plt_test_add (new_sequences_are_recognised, 1);
   plt_test_add (channels_are_found_by_name, 1);
   plt_test_add (what_does_not_fit_is_named, 1);

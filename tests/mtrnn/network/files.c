@@ -2,7 +2,7 @@
 #include "io/formats/load.h"
 #include "mtrnn/train/initialise.h"
 #include "mtrnn/train/kind.h"
-#include "mtrnn/train/params.h"
+#include "mtrnn/train/options.h"
 #include "support/test.h"
 
 typedef struct
@@ -71,7 +71,7 @@ static const struct
   { "sequence,x,y\na,1,10\nb,5,50\na,2,20\nb,4,40\na,3,30\n", "a", "b", "again on line 4" },
   { "task,x,y\na,1,10\na,2,20\na,3,30\nb,5,50\nb,4,40\n", "a", "b", "column “task” was taken" },
   { "a,1,10\na,2,20\na,3,30\nb,5,50\nb,4,40\n", "a", "b", "column 1 was taken" },
-  { "trial,Time (s),x,y\n1,0,1,10\n1,.1,2,20\n1,.2,3,30\n2,0,5,50\n2,.1,4,40\n", "1", "2",
+  { "fixture,Time (s),x,y\n1,0,1,10\n1,.1,2,20\n1,.2,3,30\n2,0,5,50\n2,.1,4,40\n", "1", "2",
     "“Time (s)” is the time" },
   { "sequence,t,y\na,1,10\na,2,20\na,3,30\nb,5,50\nb,4,40\n", "a", "b", "" },
   { ",sequence,x,y\n0,a,1,10\n1,a,2,20\n2,a,3,30\n3,b,5,50\n4,b,4,40\n", "a", "b", "left out" },
@@ -202,11 +202,11 @@ design_network (const char *const *settings)
       PLT_LIST (plt_test_write ("arm.csv", "sequence,\"θ \"\"1\"\"\",y\nä,1,10\nä,2,20\nä,3,30\n")),
       NULL);
   g_autoptr (PltParams) params = new_params (settings);
-  g_autoptr (PltParams) settled = plt_mtrnn_settle (params);
+  PltMtrnnOptions options = plt_mtrnn_options (params);
 
-  plt_params_choose (settled, "weight-range", "0.5");
+  options.weight_range = 0.5;
 
-  PltMtrnn *network = plt_mtrnn_design (settled, loaded.sequences, NULL);
+  PltMtrnn *network = plt_mtrnn_design (&options, loaded.sequences, NULL);
   network->precision = PLT_FLOAT64;
   return network;
 }

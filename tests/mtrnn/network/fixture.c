@@ -11,74 +11,74 @@ PltFixture
 plt_fixture_start (PltDevice *device, PltPrecision precision, const PltMtrnnProblem *problem)
 {
   g_autoptr (GError) error = NULL;
-  PltFixture trial = { .ops = device->solvers[precision]->mtrnn,
-                       .problem = problem,
-                       .n_units = plt_mtrnn_n_units (problem->shape),
-                       .n_rows = problem->starts[problem->shape.n_sequences],
-                       .iteration = problem->tally.iteration };
+  PltFixture fixture = { .ops = device->solvers[precision]->mtrnn,
+                         .problem = problem,
+                         .n_units = plt_mtrnn_n_units (problem->shape),
+                         .n_rows = problem->starts[problem->shape.n_sequences],
+                         .iteration = problem->tally.iteration };
 
-  trial.n_parameters = plt_mtrnn_n_parameter_rows (problem->shape) * trial.n_units;
-  trial.solver = trial.ops->create (device, problem, &error);
+  fixture.n_parameters = plt_mtrnn_n_parameter_rows (problem->shape) * fixture.n_units;
+  fixture.solver = fixture.ops->create (device, problem, &error);
   plt_assert_no_error (error);
-  return trial;
+  return fixture;
 }
 
 void
-plt_fixture_clear (PltFixture *trial)
+plt_fixture_clear (PltFixture *fixture)
 {
-  trial->ops->free (trial->solver);
+  fixture->ops->free (fixture->solver);
 }
 
 void
-plt_fixture_advance (PltFixture *trial, int64_t n_iterations, double *losses)
+plt_fixture_advance (PltFixture *fixture, int64_t n_iterations, double *losses)
 {
   g_autoptr (GError) error = NULL;
   g_autofree PltPoint *points = g_new (PltPoint, n_iterations + 1);
   PltAdvance call = { .max_iterations = n_iterations, .points = points };
 
-  trial->ops->advance (trial->solver, &call, &error);
+  fixture->ops->advance (fixture->solver, &call, &error);
   plt_assert_no_error (error);
   for (size_t i = 0; i < call.n_points; i++)
     {
       if (losses != NULL)
-        losses[trial->iteration] = points[i].objective;
-      ck_assert_int_eq (points[i].iteration, trial->iteration);
-      trial->iteration++;
+        losses[fixture->iteration] = points[i].objective;
+      ck_assert_int_eq (points[i].iteration, fixture->iteration);
+      fixture->iteration++;
     }
-  ck_assert_int_eq (call.iteration, trial->iteration);
-  trial->halt = call.halt;
+  ck_assert_int_eq (call.iteration, fixture->iteration);
+  fixture->halt = call.halt;
 }
 
 double
-plt_fixture_evaluate (const PltFixture *trial)
+plt_fixture_evaluate (const PltFixture *fixture)
 {
   g_autoptr (GError) error = NULL;
   double loss = NAN;
 
-  trial->ops->evaluate (trial->solver, trial->problem->feedback, &loss, &error);
+  fixture->ops->evaluate (fixture->solver, fixture->problem->feedback, &loss, &error);
   plt_assert_no_error (error);
   return loss;
 }
 
 double *
-plt_fixture_read (const PltFixture *trial, PltMtrnnArray array)
+plt_fixture_read (const PltFixture *fixture, PltMtrnnArray array)
 {
   g_autoptr (GError) error = NULL;
-  double *values = g_new (double, MAX (trial->n_parameters, trial->n_rows * trial->n_units));
+  double *values = g_new (double, MAX (fixture->n_parameters, fixture->n_rows * fixture->n_units));
 
-  trial->ops->read (trial->solver, array, values, &error);
+  fixture->ops->read (fixture->solver, array, values, &error);
   plt_assert_no_error (error);
   return values;
 }
 
 void
-plt_fixture_assert_close (const PltFixture *trial, const double *got, const double *want,
+plt_fixture_assert_close (const PltFixture *fixture, const double *got, const double *want,
                           double tolerance)
 {
-  const size_t n = trial->n_units, biases = n * n, tau = biases + n, states = tau + n;
+  const size_t n = fixture->n_units, biases = n * n, tau = biases + n, states = tau + n;
 
   plt_assert_close ("W", got, want, biases, tolerance);
   plt_assert_close ("b", got + biases, want + biases, n, tolerance);
   plt_assert_close ("tau", got + tau, want + tau, n, tolerance);
-  plt_assert_close ("init", got + states, want + states, trial->n_parameters - states, tolerance);
+  plt_assert_close ("init", got + states, want + states, fixture->n_parameters - states, tolerance);
 }

@@ -16,20 +16,20 @@ typedef struct
 
 PltFixture plt_fixture_start (PltDevice *device, PltPrecision precision,
                               const PltMtrnnProblem *problem);
-void plt_fixture_clear (PltFixture *trial);
+void plt_fixture_clear (PltFixture *fixture);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltFixture, plt_fixture_clear)
 
 /* Puts the loss after k updates in @losses[k], unless that is NULL. */
-void plt_fixture_advance (PltFixture *trial, int64_t n_iterations, double *losses);
+void plt_fixture_advance (PltFixture *fixture, int64_t n_iterations, double *losses);
 
 /* With the problem's feedback. Returns: the loss. */
-double plt_fixture_evaluate (const PltFixture *trial);
+double plt_fixture_evaluate (const PltFixture *fixture);
 
 /* Returns: (transfer full): the array. */
-double *plt_fixture_read (const PltFixture *trial, PltMtrnnArray array);
+double *plt_fixture_read (const PltFixture *fixture, PltMtrnnArray array);
 
 /* Holds each part of something shaped like the parameters to its own scale. */
-void plt_fixture_assert_close (const PltFixture *trial, const double *got, const double *want,
+void plt_fixture_assert_close (const PltFixture *fixture, const double *got, const double *want,
                                double tolerance);
 
 /* The ways of computing that a test runs through, by index. */

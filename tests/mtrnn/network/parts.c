@@ -39,12 +39,12 @@ train (PltTeam *team, void *data, GError **error)
 
   training->problem->team = team;
 
-  g_auto (PltFixture) trial =
+  g_auto (PltFixture) fixture =
       plt_fixture_start (plt_test_device (), training->precision, training->problem);
-  plt_fixture_advance (&trial, N_ITERATIONS, training->losses);
-  training->losses[N_ITERATIONS] = plt_fixture_evaluate (&trial);
-  training->gradient = plt_fixture_read (&trial, PLT_MTRNN_GRADIENT);
-  training->parameters = plt_fixture_read (&trial, PLT_MTRNN_PARAMETERS);
+  plt_fixture_advance (&fixture, N_ITERATIONS, training->losses);
+  training->losses[N_ITERATIONS] = plt_fixture_evaluate (&fixture);
+  training->gradient = plt_fixture_read (&fixture, PLT_MTRNN_GRADIENT);
+  training->parameters = plt_fixture_read (&fixture, PLT_MTRNN_PARAMETERS);
   return true;
 }
 

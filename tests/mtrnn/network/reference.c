@@ -96,33 +96,33 @@ load_case (const char *folder)
 }
 
 static void
-assert_outputs (const PltFixture *trial, const PltTestArray *activity, double tolerance)
+assert_outputs (const PltFixture *fixture, const PltTestArray *activity, double tolerance)
 {
-  const PltMtrnnProblem *problem = trial->problem;
+  const PltMtrnnProblem *problem = fixture->problem;
   const size_t n_io = problem->shape.n_io, delay = problem->model.delay;
-  g_autofree double *got = plt_fixture_read (trial, PLT_MTRNN_OUTPUTS);
-  g_autofree double *want = g_memdup2 (problem->data, trial->n_rows * n_io * sizeof (double));
+  g_autofree double *got = plt_fixture_read (fixture, PLT_MTRNN_OUTPUTS);
+  g_autofree double *want = g_memdup2 (problem->data, fixture->n_rows * n_io * sizeof (double));
 
   for (size_t s = 0; s < problem->shape.n_sequences; s++)
     for (size_t t = 1, row = problem->starts[s] + delay; row < problem->starts[s + 1]; t++, row++)
-      memcpy (want + row * n_io, activity->values + (s * activity->shape[1] + t) * trial->n_units,
+      memcpy (want + row * n_io, activity->values + (s * activity->shape[1] + t) * fixture->n_units,
               n_io * sizeof (double));
-  plt_assert_close ("outputs", got, want, trial->n_rows * n_io, tolerance);
+  plt_assert_close ("outputs", got, want, fixture->n_rows * n_io, tolerance);
 }
 
 static void
-assert_steps (const PltFixture *trial, PltMtrnnArray array, const PltTestArray *reference,
+assert_steps (const PltFixture *fixture, PltMtrnnArray array, const PltTestArray *reference,
               size_t first_unit, double tolerance)
 {
-  const PltMtrnnProblem *problem = trial->problem;
+  const PltMtrnnProblem *problem = fixture->problem;
   const size_t n_fewer = problem->model.delay - 1;
-  const size_t n_steps = trial->n_rows - problem->shape.n_sequences * n_fewer;
-  g_autofree double *got = plt_fixture_read (trial, array);
+  const size_t n_steps = fixture->n_rows - problem->shape.n_sequences * n_fewer;
+  g_autofree double *got = plt_fixture_read (fixture, array);
   g_autofree double *want = join_steps (reference, problem->starts, n_fewer,
-                                        (PltUnitRange){ first_unit, trial->n_units });
+                                        (PltUnitRange){ first_unit, fixture->n_units });
 
   plt_assert_close (array == PLT_MTRNN_CONTEXT ? "context" : "potentials", got, want,
-                    n_steps * (trial->n_units - first_unit), tolerance);
+                    n_steps * (fixture->n_units - first_unit), tolerance);
 }
 
 static void
@@ -135,17 +135,18 @@ check_passes (const char *folder, PltArithmetic arithmetic)
   problem->learned |= PLT_LEARN_TIME_CONSTANTS;
   problem->products = arithmetic.products;
 
-  g_auto (PltFixture) trial = plt_fixture_start (plt_test_device (), arithmetic.precision, problem);
-  const double loss = plt_fixture_evaluate (&trial);
+  g_auto (PltFixture) fixture =
+      plt_fixture_start (plt_test_device (), arithmetic.precision, problem);
+  const double loss = plt_fixture_evaluate (&fixture);
   plt_assert_close ("loss", &loss, plt_test_array (folder, "loss")->values, 1, tolerance);
-  assert_outputs (&trial, plt_test_array (folder, "activity"), tolerance);
-  assert_steps (&trial, PLT_MTRNN_CONTEXT, plt_test_array (folder, "activity"), problem->shape.n_io,
-                tolerance);
-  assert_steps (&trial, PLT_MTRNN_POTENTIALS, plt_test_array (folder, "potential"), 0, tolerance);
+  assert_outputs (&fixture, plt_test_array (folder, "activity"), tolerance);
+  assert_steps (&fixture, PLT_MTRNN_CONTEXT, plt_test_array (folder, "activity"),
+                problem->shape.n_io, tolerance);
+  assert_steps (&fixture, PLT_MTRNN_POTENTIALS, plt_test_array (folder, "potential"), 0, tolerance);
 
-  plt_fixture_advance (&trial, 1, NULL);
-  g_autofree double *got = plt_fixture_read (&trial, PLT_MTRNN_GRADIENT);
-  plt_fixture_assert_close (&trial, got, want, tolerance);
+  plt_fixture_advance (&fixture, 1, NULL);
+  g_autofree double *got = plt_fixture_read (&fixture, PLT_MTRNN_GRADIENT);
+  plt_fixture_assert_close (&fixture, got, want, tolerance);
 }
 
 START_TEST (passes_match_the_reference)
@@ -175,15 +176,16 @@ check_optimizer (const char *folder, PltArithmetic arithmetic, PltOptimizer opti
   problem->training.optimizer = optimizer;
   problem->training.rate = json_object_get_double_member (settings, "lr");
 
-  g_auto (PltFixture) trial = plt_fixture_start (plt_test_device (), arithmetic.precision, problem);
-  plt_fixture_advance (&trial, N_UPDATES, losses);
-  losses[N_UPDATES] = plt_fixture_evaluate (&trial);
+  g_auto (PltFixture) fixture =
+      plt_fixture_start (plt_test_device (), arithmetic.precision, problem);
+  plt_fixture_advance (&fixture, N_UPDATES, losses);
+  losses[N_UPDATES] = plt_fixture_evaluate (&fixture);
 
-  g_autofree double *got = plt_fixture_read (&trial, PLT_MTRNN_PARAMETERS);
+  g_autofree double *got = plt_fixture_read (&fixture, PLT_MTRNN_PARAMETERS);
   g_autofree double *want = join_parameters (folder, prefix, "tau");
   plt_assert_close (loss_name, losses, plt_test_array (folder, loss_name)->values, N_UPDATES + 1,
                     arithmetic.tolerance_after_updates);
-  plt_fixture_assert_close (&trial, got, want, arithmetic.tolerance_after_updates);
+  plt_fixture_assert_close (&fixture, got, want, arithmetic.tolerance_after_updates);
 }
 
 START_TEST (optimizers_match_the_reference)
@@ -236,11 +238,12 @@ START_TEST (activations_match_the_reference)
     parameters[plt_mtrnn_bias_row (shape) * (n + 1)] -= y[i] * dy[i];
   ((double *) problem->data)[1] = -1;
 
-  g_auto (PltFixture) trial = plt_fixture_start (plt_test_device (), arithmetic.precision, problem);
-  plt_fixture_advance (&trial, 1, NULL);
+  g_auto (PltFixture) fixture =
+      plt_fixture_start (plt_test_device (), arithmetic.precision, problem);
+  plt_fixture_advance (&fixture, 1, NULL);
 
-  g_autofree double *context = plt_fixture_read (&trial, PLT_MTRNN_CONTEXT);
-  g_autofree double *gradient = plt_fixture_read (&trial, PLT_MTRNN_GRADIENT);
+  g_autofree double *context = plt_fixture_read (&fixture, PLT_MTRNN_CONTEXT);
+  g_autofree double *gradient = plt_fixture_read (&fixture, PLT_MTRNN_GRADIENT);
   plt_assert_close ("y", context, y, n, arithmetic.tolerance);
   plt_assert_close ("dx", gradient + state, operator_array (name, "dx")->values, n,
                     arithmetic.tolerance);
@@ -263,11 +266,12 @@ START_TEST (softmax_matches_the_reference)
   for (size_t i = 0; i < n; i++)
     ((double *) problem->data)[n + i] = y[i] - operator_array ("softmax", "dy")->values[i];
 
-  g_auto (PltFixture) trial = plt_fixture_start (plt_test_device (), arithmetic.precision, problem);
-  plt_fixture_advance (&trial, 1, NULL);
+  g_auto (PltFixture) fixture =
+      plt_fixture_start (plt_test_device (), arithmetic.precision, problem);
+  plt_fixture_advance (&fixture, 1, NULL);
 
-  g_autofree double *outputs = plt_fixture_read (&trial, PLT_MTRNN_OUTPUTS);
-  g_autofree double *gradient = plt_fixture_read (&trial, PLT_MTRNN_GRADIENT);
+  g_autofree double *outputs = plt_fixture_read (&fixture, PLT_MTRNN_OUTPUTS);
+  g_autofree double *gradient = plt_fixture_read (&fixture, PLT_MTRNN_GRADIENT);
   plt_assert_close ("y", outputs + n, y, n, arithmetic.tolerance);
   plt_assert_close ("dx", gradient + biases, operator_array ("softmax", "dx")->values, n,
                     arithmetic.tolerance);

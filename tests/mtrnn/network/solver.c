@@ -1,7 +1,7 @@
 /* The solvers of every device, against plain loops and against themselves. */
 #include "cpu/device.h"
-#include "mtrnn/network/plain.h"
 #include "mtrnn/network/fixture.h"
+#include "mtrnn/network/plain.h"
 
 #define SIGMOIDS .context.activation = PLT_ACTIVATION_SIGMOID, .output = PLT_OUTPUT_SIGMOID
 #define SOFTMAX(n) .output = PLT_OUTPUT_SOFTMAX, .n_groups = (n)
@@ -67,20 +67,20 @@ compare_with_plain_loops (size_t index, PltArithmetic arithmetic, bool has_gaps)
   problem->learned |= PLT_LEARN_TIME_CONSTANTS;
   problem->products = arithmetic.products;
 
-  g_auto (PltFixture) trial = start (arithmetic.precision, problem);
-  const size_t n_outputs = trial.n_rows * problem->shape.n_io;
+  g_auto (PltFixture) fixture = start (arithmetic.precision, problem);
+  const size_t n_outputs = fixture.n_rows * problem->shape.n_io;
   g_autofree double *want_outputs = g_new (double, n_outputs);
-  g_autofree double *want_gradient = g_new (double, trial.n_parameters);
+  g_autofree double *want_gradient = g_new (double, fixture.n_parameters);
   double got[3], want[2];
 
-  plt_fixture_advance (&trial, 1, got);
-  got[2] = plt_fixture_evaluate (&trial);
+  plt_fixture_advance (&fixture, 1, got);
+  got[2] = plt_fixture_evaluate (&fixture);
 
-  g_autofree double *outputs = plt_fixture_read (&trial, PLT_MTRNN_OUTPUTS);
-  g_autofree double *parameters = plt_fixture_read (&trial, PLT_MTRNN_PARAMETERS);
-  plt_fixture_advance (&trial, 1, got);
+  g_autofree double *outputs = plt_fixture_read (&fixture, PLT_MTRNN_OUTPUTS);
+  g_autofree double *parameters = plt_fixture_read (&fixture, PLT_MTRNN_PARAMETERS);
+  plt_fixture_advance (&fixture, 1, got);
 
-  g_autofree double *gradient = plt_fixture_read (&trial, PLT_MTRNN_GRADIENT);
+  g_autofree double *gradient = plt_fixture_read (&fixture, PLT_MTRNN_GRADIENT);
   PltMtrnnProblem moved = *problem;
   moved.parameters = parameters;
   want[0] = plt_plain_mtrnn (&moved, 1 % moved.n_batches, want_outputs, want_gradient);
@@ -88,7 +88,7 @@ compare_with_plain_loops (size_t index, PltArithmetic arithmetic, bool has_gaps)
   want[1] = plt_plain_mtrnn (&moved, 0, want_outputs, NULL);
   plt_assert_close ("losses", got + 1, want, 2, arithmetic.tolerance);
   plt_assert_close ("outputs", outputs, want_outputs, n_outputs, arithmetic.tolerance);
-  plt_fixture_assert_close (&trial, gradient, want_gradient, arithmetic.tolerance);
+  plt_fixture_assert_close (&fixture, gradient, want_gradient, arithmetic.tolerance);
 }
 
 START_TEST (awkward_networks_match_plain_loops)
@@ -136,12 +136,12 @@ START_TEST (gaps_follow_finite_differences)
 
   plt_synthetic_problem_add_gaps (problem);
 
-  g_auto (PltFixture) trial = start (PLT_FLOAT64, problem);
-  plt_fixture_advance (&trial, 1, NULL);
+  g_auto (PltFixture) fixture = start (PLT_FLOAT64, problem);
+  plt_fixture_advance (&fixture, 1, NULL);
 
-  g_autofree double *gradient = plt_fixture_read (&trial, PLT_MTRNN_GRADIENT);
-  g_autofree double *by_states = plt_fixture_read (&trial, PLT_MTRNN_STATE_GRADIENT);
-  const size_t n = trial.n_units, firsts[] = { n * n, trial.n_parameters - 3 };
+  g_autofree double *gradient = plt_fixture_read (&fixture, PLT_MTRNN_GRADIENT);
+  g_autofree double *by_states = plt_fixture_read (&fixture, PLT_MTRNN_STATE_GRADIENT);
+  const size_t n = fixture.n_units, firsts[] = { n * n, fixture.n_parameters - 3 };
 
   memcpy (got[0], gradient + firsts[0], sizeof got[0]);
   memcpy (got[1], by_states + problem->shape.n_sequences * n - 3, sizeof got[1]);
@@ -201,10 +201,10 @@ START_TEST (time_constants_follow_finite_differences)
                                      .rate = rate,
                                      .schedule = PLT_SCHEDULE_CONSTANT };
 
-  g_auto (PltFixture) trial = start (PLT_FLOAT64, problem);
-  plt_fixture_advance (&trial, 1, NULL);
+  g_auto (PltFixture) fixture = start (PLT_FLOAT64, problem);
+  plt_fixture_advance (&fixture, 1, NULL);
 
-  g_autofree double *after = plt_fixture_read (&trial, PLT_MTRNN_PARAMETERS);
+  g_autofree double *after = plt_fixture_read (&fixture, PLT_MTRNN_PARAMETERS);
   for (size_t i = 0; i < n; i++)
     {
       const double excess = tau[i] - 1;
@@ -231,14 +231,14 @@ START_TEST (only_what_is_learned_moves)
 
   problem->learned = 1 << _i;
 
-  g_auto (PltFixture) trial = start (PLT_FLOAT32, problem);
-  plt_fixture_advance (&trial, 2, NULL);
+  g_auto (PltFixture) fixture = start (PLT_FLOAT32, problem);
+  plt_fixture_advance (&fixture, 2, NULL);
 
-  g_autofree double *after = plt_fixture_read (&trial, PLT_MTRNN_PARAMETERS);
-  for (size_t i = 0; i < trial.n_parameters; i++)
+  g_autofree double *after = plt_fixture_read (&fixture, PLT_MTRNN_PARAMETERS);
+  for (size_t i = 0; i < fixture.n_parameters; i++)
     {
-      const size_t row = i / trial.n_units, tau_row = plt_mtrnn_tau_row (shape);
-      const bool is_slow = i % trial.n_units >= shape.n_io + shape.n_fast;
+      const size_t row = i / fixture.n_units, tau_row = plt_mtrnn_tau_row (shape);
+      const bool is_slow = i % fixture.n_units >= shape.n_io + shape.n_fast;
       const bool should_move = problem->learned == PLT_LEARN_WEIGHTS
                                    ? row < tau_row && problem->parameters[i] != 0
                                : problem->learned == PLT_LEARN_STATES ? row > tau_row && is_slow
@@ -266,16 +266,16 @@ START_TEST (clipped_updates_follow_the_schedule)
                                      .n_iterations = G_N_ELEMENTS (shares[0]),
                                      .max_gradient_norm = 0.01 };
 
-  g_auto (PltFixture) trial = start (PLT_FLOAT64, problem);
+  g_auto (PltFixture) fixture = start (PLT_FLOAT64, problem);
   for (size_t k = 0; k < G_N_ELEMENTS (shares[0]); k++)
     {
-      g_autofree double *before = plt_fixture_read (&trial, PLT_MTRNN_PARAMETERS);
+      g_autofree double *before = plt_fixture_read (&fixture, PLT_MTRNN_PARAMETERS);
       double squares = 0;
 
-      plt_fixture_advance (&trial, 1, NULL);
+      plt_fixture_advance (&fixture, 1, NULL);
 
-      g_autofree double *after = plt_fixture_read (&trial, PLT_MTRNN_PARAMETERS);
-      for (size_t i = 0; i < trial.n_parameters; i++)
+      g_autofree double *after = plt_fixture_read (&fixture, PLT_MTRNN_PARAMETERS);
+      for (size_t i = 0; i < fixture.n_parameters; i++)
         squares += pow (after[i] - before[i], 2);
       ck_assert_double_eq_tol (sqrt (squares) / (0.5 * 0.01), shares[_i][k], 1e-4);
     }
@@ -302,14 +302,14 @@ restart (const PltFixture *old, PltMtrnnProblem *problem)
   problem->parameters = plt_fixture_read (old, PLT_MTRNN_PARAMETERS);
   problem->tally = old->ops->tally (old->solver);
 
-  PltFixture trial = start (PLT_FLOAT32, problem);
+  PltFixture fixture = start (PLT_FLOAT32, problem);
   for (PltMtrnnArray array = PLT_MTRNN_MEANS; array <= PLT_MTRNN_SQUARES; array++)
     {
       g_autofree double *values = plt_fixture_read (old, array);
 
-      ck_assert (trial.ops->write (trial.solver, array, values, NULL));
+      ck_assert (fixture.ops->write (fixture.solver, array, values, NULL));
     }
-  return trial;
+  return fixture;
 }
 
 /* Starts just short of the end of a GPU's ring of losses. */
@@ -364,12 +364,12 @@ START_TEST (fp16_overflow_lowers_the_gain_and_skips_the_update)
   problem->tally.loss_gain = 0x1p30;
   problem->training.rate = 1e-3;
 
-  g_auto (PltFixture) trial = start (PLT_FLOAT32, problem);
-  plt_fixture_advance (&trial, G_N_ELEMENTS (losses), losses);
-  ck_assert_int_eq (trial.halt, PLT_HALT_NONE);
+  g_auto (PltFixture) fixture = start (PLT_FLOAT32, problem);
+  plt_fixture_advance (&fixture, G_N_ELEMENTS (losses), losses);
+  ck_assert_int_eq (fixture.halt, PLT_HALT_NONE);
   ck_assert_double_eq (losses[1], losses[0]);
   ck_assert_double_lt (losses[G_N_ELEMENTS (losses) - 1], losses[0]);
-  ck_assert_double_lt (trial.ops->tally (trial.solver).loss_gain, 0x1p25);
+  ck_assert_double_lt (fixture.ops->tally (fixture.solver).loss_gain, 0x1p25);
 }
 END_TEST
 
@@ -396,12 +396,12 @@ START_TEST (overflow_halts_for_good)
 
   problem->training.rate = 1e39;
 
-  g_auto (PltFixture) trial = start (PLT_FLOAT32, problem);
+  g_auto (PltFixture) fixture = start (PLT_FLOAT32, problem);
   for (int32_t i = 0; i < 2; i++)
     {
-      plt_fixture_advance (&trial, 3, NULL);
-      ck_assert_int_eq (trial.halt, PLT_HALT_NOT_FINITE);
-      ck_assert_int_eq (trial.iteration, 1);
+      plt_fixture_advance (&fixture, 3, NULL);
+      ck_assert_int_eq (fixture.halt, PLT_HALT_NOT_FINITE);
+      ck_assert_int_eq (fixture.iteration, 1);
     }
 }
 END_TEST
@@ -415,10 +415,10 @@ START_TEST (target_loss_halts_the_solver)
   plt_fixture_advance (&unbounded, 4, losses);
   problem->training.target_loss = losses[3];
 
-  g_auto (PltFixture) trial = start (PLT_FLOAT32, problem);
-  plt_fixture_advance (&trial, 8, losses);
-  ck_assert_int_eq (trial.halt, PLT_HALT_CONVERGED);
-  assert_same_training (&unbounded, losses, &trial, losses);
+  g_auto (PltFixture) fixture = start (PLT_FLOAT32, problem);
+  plt_fixture_advance (&fixture, 8, losses);
+  ck_assert_int_eq (fixture.halt, PLT_HALT_CONVERGED);
+  assert_same_training (&unbounded, losses, &fixture, losses);
 }
 END_TEST
 

@@ -2,6 +2,7 @@
 #include "mtrnn/network/movement.h"
 #include "mtrnn/network/score.h"
 #include "mtrnn/train/takes.h"
+#include "prepare/ranges.h"
 #include "queue/queue.h"
 
 #define N_TAKES 5
@@ -102,7 +103,7 @@ widened_takes (int32_t how)
 START_TEST (one_wide_channel_warns_only_of_a_fault_that_hides_an_error)
 {
   g_autoptr (PltSequences) takes = widened_takes (_i), outputs = widened_takes (_i);
-  g_autofree double *ranges = plt_score_ranges (takes);
+  g_autofree double *ranges = plt_channel_ranges (takes);
 
   ck_assert_ptr_null (plt_movement_judge (takes, outputs, NULL, 1, ranges));
   for (size_t s = 0; s < N_TAKES; s++)
@@ -130,7 +131,7 @@ wait_for (const PltRun *run, double n_iterations)
     g_main_context_iteration (NULL, true);
 }
 
-/* As a run of a release that knew no glitches: it kept one, and its settings do not say so. */
+/* As a run of a release that knew no glitches, whose upgraded settings keep outliers. */
 START_TEST (a_run_resumes_on_the_values_that_it_began_with)
 {
   g_autoptr (PltSequences) takes = takes_new (2);
@@ -145,7 +146,6 @@ START_TEST (a_run_resumes_on_the_values_that_it_began_with)
     ck_assert (plt_params_set (params, pair[0], pair[1], NULL));
   run = plt_queue_add (queue, params, PLT_LIST (write_takes (takes)), NULL);
   wait_for (run, 5);
-  plt_params_set (run->record->params, "keep-outliers", "false", NULL);
 
   g_autoptr (PltParams) longer = plt_params_copy (run->record->params);
   plt_params_set (longer, "iterations", "10", NULL);
@@ -153,7 +153,7 @@ START_TEST (a_run_resumes_on_the_values_that_it_began_with)
   wait_for (run, 10);
 
   g_autoptr (PltRun) whole = train_on (takes, PLT_LIST (KEEPING, "iterations", "10"));
-  assert_notice (run, "would read 1 value differently");
+
   ck_assert (
       g_bytes_equal (plt_run_file (run, PLT_NETWORK_FILE), plt_run_file (whole, PLT_NETWORK_FILE)));
 }

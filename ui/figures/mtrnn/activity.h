@@ -1,4 +1,5 @@
-/* The inner workings of a network that has been run. Each gives NULL until the run has them. */
+/* The figures of a network's units: their activities, principal components and weights. Each
+ * function returns NULL until the run has stored its data. */
 #pragma once
 
 #include "figures/presenter.h"

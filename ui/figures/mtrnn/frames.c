@@ -5,7 +5,7 @@
 
 #include <glib/gi18n.h>
 
-#define STRIP_SHOTS 6
+#define MAX_ROW_FRAMES 6
 
 PltFigure *
 plt_frame_loss_figure (const PltRun *run, size_t item)
@@ -15,7 +15,8 @@ plt_frame_loss_figure (const PltRun *run, size_t item)
   if (losses == NULL)
     return NULL;
 
-  const bool is_mse = plt_params_is (run->record->params, "frame-loss", "mse");
+  const bool is_mse =
+      PLT_OPTIONS (PltMtrnnOptions, run->record->params).camera.loss == PLT_PIXEL_MSE;
   const PltAxisSpec x = { .title = _ ("Iteration"), .whole_numbers = true };
   const PltAxisSpec y = { .title = is_mse ? _ ("Mean squared error") : _ ("Cross-entropy"),
                           .logarithmic = is_mse };
@@ -57,60 +58,61 @@ add_picture (PltFigure *figure, const char *title, const char *row_title, PltIma
 }
 
 static void
-add_strip (PltFigure *figure, const PltPredictedFrames *film, size_t n_columns, bool of_real,
-           bool titled)
+add_row (PltFigure *figure, const PltPredictedFrames *stored, size_t n_columns, bool of_real,
+         bool titled)
 {
   for (size_t column = 0; column < n_columns; column++)
     {
-      const PltShot shot =
-          plt_predicted_frames_shot (film, column * (film->n_shots - 1) / MAX (n_columns - 1, 1));
-      g_autofree char *title = g_strdup_printf (_ ("Step %jd"), (intmax_t) shot.step);
+      const PltFramePair pair = plt_predicted_frames_pair (stored, column * (stored->n_pairs - 1)
+                                                                       / MAX (n_columns - 1, 1));
+      g_autofree char *title = g_strdup_printf (_ ("Step %jd"), (intmax_t) pair.step);
 
       add_picture (figure, titled ? title : NULL, of_real ? _ ("Real") : _ ("Predicted"),
-                   film->shape, of_real ? shot.real : shot.predicted);
+                   stored->shape, of_real ? pair.real : pair.predicted);
     }
 }
 
 PltFigure *
 plt_predicted_frames_row_figure (const PltRun *run, size_t sequence)
 {
-  const PltPredictedFrames film = plt_predicted_frames_of (run, sequence);
+  const PltPredictedFrames stored = plt_predicted_frames_of (run, sequence);
 
-  if (film.n_shots == 0)
+  if (stored.n_pairs == 0)
     return NULL;
 
-  const size_t n_columns = MIN (film.n_shots, STRIP_SHOTS);
-  g_autofree char *title = g_strdup_printf (_ ("Frames: “%s”"), plt_predicted_frames_name (&film));
+  const size_t n_columns = MIN (stored.n_pairs, MAX_ROW_FRAMES);
+  g_autofree char *title =
+      g_strdup_printf (_ ("Frames: “%s”"), plt_predicted_frames_name (&stored));
   PltFigure *figure = plt_figure_new (title, n_columns);
 
-  add_strip (figure, &film, n_columns, false, true);
-  if (plt_predicted_frames_shot (&film, 0).real != NULL)
-    add_strip (figure, &film, n_columns, true, false);
+  add_row (figure, &stored, n_columns, false, true);
+  if (plt_predicted_frames_pair (&stored, 0).real != NULL)
+    add_row (figure, &stored, n_columns, true, false);
   return figure;
 }
 
 size_t
-plt_predicted_frames_count_shots (const PltRun *run, size_t sequence)
+plt_predicted_frames_count_pairs (const PltRun *run, size_t sequence)
 {
-  return plt_predicted_frames_of (run, sequence).n_shots;
+  return plt_predicted_frames_of (run, sequence).n_pairs;
 }
 
 PltFigure *
-plt_predicted_frames_shot_figure (const PltRun *run, size_t sequence, size_t shot)
+plt_predicted_frames_pair_figure (const PltRun *run, size_t sequence, size_t pair)
 {
-  const PltPredictedFrames film = plt_predicted_frames_of (run, sequence);
+  const PltPredictedFrames stored = plt_predicted_frames_of (run, sequence);
 
-  if (shot >= film.n_shots)
+  if (pair >= stored.n_pairs)
     return NULL;
 
-  const PltShot frames = plt_predicted_frames_shot (&film, shot);
-  const bool has_real = plt_predicted_frames_shot (&film, 0).real != NULL;
+  const PltFramePair frames = plt_predicted_frames_pair (&stored, pair);
+  const bool has_real = plt_predicted_frames_pair (&stored, 0).real != NULL;
   g_autofree char *title = g_strdup_printf (_ ("Step %jd of “%s”"), (intmax_t) frames.step,
-                                            plt_predicted_frames_name (&film));
+                                            plt_predicted_frames_name (&stored));
   PltFigure *figure = plt_figure_new (title, has_real ? 2 : 1);
 
   if (has_real)
-    add_picture (figure, _ ("Real"), NULL, film.shape, frames.real);
-  add_picture (figure, _ ("Predicted"), NULL, film.shape, frames.predicted);
+    add_picture (figure, _ ("Real"), NULL, stored.shape, frames.real);
+  add_picture (figure, _ ("Predicted"), NULL, stored.shape, frames.predicted);
   return figure;
 }

@@ -8,12 +8,12 @@ PltFigure *plt_frame_loss_figure (const PltRun *run, size_t item);
 /* Evenly spaced steps of a sequence, with the predicted frames over the real ones. */
 PltFigure *plt_predicted_frames_row_figure (const PltRun *run, size_t sequence);
 
-size_t plt_predicted_frames_count_shots (const PltRun *run, size_t sequence);
-PltFigure *plt_predicted_frames_shot_figure (const PltRun *run, size_t sequence, size_t shot);
+size_t plt_predicted_frames_count_pairs (const PltRun *run, size_t sequence);
+PltFigure *plt_predicted_frames_pair_figure (const PltRun *run, size_t sequence, size_t pair);
 
 #define PLT_FRAMES_FIGURE_SPEC                                                                     \
   {                                                                                                \
     .key = "frames", .label = N_ ("Frames"), .page = PLT_PAGE_RESULTS, .per_item = true,           \
-    .build = plt_predicted_frames_row_figure, .count_steps = plt_predicted_frames_count_shots,     \
-    .build_step = plt_predicted_frames_shot_figure,                                                \
+    .build = plt_predicted_frames_row_figure, .count_steps = plt_predicted_frames_count_pairs,     \
+    .build_step = plt_predicted_frames_pair_figure,                                                \
   }

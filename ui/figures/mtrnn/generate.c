@@ -68,9 +68,11 @@ result_concern (const PltRun *run, size_t item)
 static const char *
 loop_name (const PltParams *params)
 {
-  if (plt_params_is (params, "loop", "open"))
+  const PltGenerateOptions options = PLT_OPTIONS (PltGenerateOptions, params);
+
+  if (options.feed == PLT_FEED_DATA)
     return _ ("Open loop");
-  if (plt_params_is (params, "loop", "closed") && plt_params_text (params, "open-channels") == NULL)
+  if (options.feed == PLT_FEED_OUTPUT && options.open_channels == NULL)
     return _ ("Closed loop");
   return _ ("Mixed loop");
 }

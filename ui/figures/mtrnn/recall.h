@@ -1,4 +1,4 @@
-/* A network's output against its targets, for any run that has them. */
+/* The figures of a network's output against its targets, for both training and `generate`. */
 #pragma once
 
 #include "base/matrix.h"

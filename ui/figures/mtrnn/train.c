@@ -4,6 +4,7 @@
 #include "figures/mtrnn/frames.h"
 #include "figures/mtrnn/recall.h"
 #include "mtrnn/network/choices.h"
+#include "mtrnn/train/options.h"
 #include "mtrnn/train/results.h"
 
 #include <glib/gi18n.h>
@@ -42,7 +43,7 @@ build_loss (const PltRun *run, size_t item)
   if (loss == NULL || loss->n_rows == 0)
     return NULL;
 
-  const PltChoice *measure = &plt_mtrnn_loss_choices[plt_params_choice (record->params, "loss")];
+  const PltChoice *measure = &plt_mtrnn_loss_choices[plt_mtrnn_options (record->params).model.loss];
   PltFigure *figure = plt_figure_new (_ ("Loss"), 1);
   PltPanel *panel = plt_figure_add_panel (
       figure, NULL, &(PltAxisSpec){ .title = _ ("Iteration"), .whole_numbers = true },
