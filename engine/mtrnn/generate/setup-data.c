@@ -1,4 +1,4 @@
-/* Reads --data and --frames, and makes sure that they are what the network takes. */
+/* Reads the sequences and frames that are given, and fits them to the network's channels. */
 #include "base/format.h"
 #include "io/bytes/reading.h"
 #include "io/formats/load.h"

@@ -71,7 +71,7 @@ static const struct
   { "sequence,x,y\na,1,10\nb,5,50\na,2,20\nb,4,40\na,3,30\n", "a", "b", "again on line 4" },
   { "task,x,y\na,1,10\na,2,20\na,3,30\nb,5,50\nb,4,40\n", "a", "b", "column “task” was taken" },
   { "a,1,10\na,2,20\na,3,30\nb,5,50\nb,4,40\n", "a", "b", "column 1 was taken" },
-  { "fixture,Time (s),x,y\n1,0,1,10\n1,.1,2,20\n1,.2,3,30\n2,0,5,50\n2,.1,4,40\n", "1", "2",
+  { "trial,Time (s),x,y\n1,0,1,10\n1,.1,2,20\n1,.2,3,30\n2,0,5,50\n2,.1,4,40\n", "1", "2",
     "“Time (s)” is the time" },
   { "sequence,t,y\na,1,10\na,2,20\na,3,30\nb,5,50\nb,4,40\n", "a", "b", "" },
   { ",sequence,x,y\n0,a,1,10\n1,a,2,20\n2,a,3,30\n3,b,5,50\n4,b,4,40\n", "a", "b", "left out" },
