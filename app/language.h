@@ -1,3 +1,4 @@
+/* The locale and the translations, for both programs. */
 #pragma once
 
 /* Takes up the user's locale, and the translation for it if one is installed. Call it first. */

@@ -224,13 +224,13 @@ START_TEST (messages_name_flags_and_a_name_stays_as_typed)
 {
   write_counts ();
 
-  g_auto (Outcome) run = CLI (0, "nmf", "counts.csv", "--rank=1", "--solver=hals", "--prior-rate=1",
-                              "--name=⟦--rank⟧");
+  g_auto (Outcome) run =
+      CLI (0, "nmf", "counts.csv", "--rank=1", "--rank-by=consensus", "--name=⟦--rank⟧");
   g_auto (Outcome) shown = CLI (0, "show", "1");
   g_auto (Outcome) listed = CLI (0, "runs");
 
-  ck_assert_ptr_nonnull (strstr (run.err, " --prior-rate has no effect"));
-  ck_assert_ptr_nonnull (strstr (shown.out, " --prior-rate has no effect"));
+  ck_assert_ptr_nonnull (strstr (run.err, " --rank-by has no effect"));
+  ck_assert_ptr_nonnull (strstr (shown.out, " --rank-by has no effect"));
   ck_assert_ptr_nonnull (strstr (run.out, "⟦--rank⟧"));
   ck_assert_ptr_nonnull (strstr (listed.out, "⟦--rank⟧"));
 }

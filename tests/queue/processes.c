@@ -195,7 +195,7 @@ START_TEST (processes_give_the_bits_of_as_many_threads)
 }
 END_TEST
 
-START_TEST (a_sweep_is_dealt_out_whole)
+START_TEST (a_sweep_is_dispatched_whole)
 {
   const char *const *sweep = PLT_LIST (TRAINING, "--iterations=20", "--sweep=seed=1,2,3,4,5");
   g_auto (Outcome) plain = cli_expect (0, sweep);
@@ -357,7 +357,7 @@ plt_test_register (void)
   plt_test_add_unless (a_flaw_in_the_last_share_is_named_by_its_row_in_the_file, 1, lack);
   plt_test_add_unless (processes_check_chains_as_one_process_does, 1, lack);
   plt_test_add_unless (processes_give_the_bits_of_as_many_threads, 1, lack);
-  plt_test_add_unless (a_sweep_is_dealt_out_whole, 1, lack);
+  plt_test_add_unless (a_sweep_is_dispatched_whole, 1, lack);
   plt_test_add_unless (a_process_that_is_stopped_or_killed_leaves_the_run_resumable, 2, lack);
   plt_test_add_unless (stopping_process_0_stops_a_dispatched_sweep, 1, lack);
   plt_test_add_unless (a_refusal_is_said_once, 1, lack);

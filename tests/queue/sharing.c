@@ -86,7 +86,7 @@ apply_to_its_run (const PltUpdate *update, void *runs)
 }
 
 /* The first run never ends, so the others finish only if another device takes them. */
-START_TEST (a_sweep_is_dealt_to_whichever_device_is_free)
+START_TEST (a_sweep_is_dispatched_to_whichever_device_is_free)
 {
   const char *const *paths = PLT_LIST (plt_test_write ("in", NUMBERS_BELOW));
   g_autoptr (PltHistory) history = plt_history_open (plt_test_scratch_path ("history.db"), NULL);
@@ -128,6 +128,6 @@ register_sharing (void)
   plt_test_add (any_number_of_shards_gives_the_plain_result, 3);
   plt_test_add (a_failed_shard_fails_the_run_with_its_cause, 2);
   plt_test_add (a_stopped_team_resumes_as_a_team_of_another_size, 1);
-  plt_test_add (a_sweep_is_dealt_to_whichever_device_is_free, 1);
+  plt_test_add (a_sweep_is_dispatched_to_whichever_device_is_free, 1);
   plt_test_add (malformed_lists_of_devices_are_refused, 1);
 }

@@ -1,3 +1,4 @@
+/* The parts of the team suite. Each adds its tests. */
 #pragma once
 
 #include "support/test.h"
