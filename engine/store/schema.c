@@ -125,7 +125,7 @@ read_version (PltDatabase *database)
     {
       database->is_refused = true;
       plt_database_fail (database, _ ("a newer Plateau wrote this history. It was left as it is; "
-                                      "update Plateau, or choose another with --history."));
+                                      "update Plateau, or choose another with ⟦--history⟧."));
     }
   return version;
 }
