@@ -137,9 +137,7 @@ static const char *const clues[] = { "chain", "draw", "lp__", "stan_version_majo
 static bool
 recognises (const char *path)
 {
-  g_autoptr (PltParams) defaults = plt_params_new (plt_kind_find ("mcmc"));
-
-  return plt_chains_recognise (path, defaults);
+  return plt_file_suggests (path, PLT_YIELDS_CHAINS);
 }
 
 static void *

@@ -6,12 +6,10 @@
 
 #include <glib/gi18n.h>
 
-/* The other jobs read folders and .npy files too. */
 static bool
 recognises (const char *path)
 {
-  return !g_file_test (path, G_FILE_TEST_IS_DIR) && strstr (path, ".npy") == NULL
-         && plt_array_recognises (path);
+  return plt_file_suggests (path, PLT_YIELDS_MATRIX);
 }
 
 static void *

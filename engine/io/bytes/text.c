@@ -3,14 +3,12 @@
 #include "io/bytes/bounds.h"
 #include "io/bytes/file.h"
 #include "io/bytes/reading.h"
-#include "io/table/sample.h"
 
 #include <glib/gi18n.h>
 
 #define SPARE_BYTES 2 /* For the last line feed and the NUL. */
 #define SEAM_BYTES 4096
 #define STRETCH_BYTES 4096
-#define MIN_PIECE_ROWS (2 * PLT_SAMPLE_RECORDS)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 void
@@ -92,7 +90,7 @@ refuse_encoding (const PltText *text, const char *bad_byte, const char *encoding
   return plt_refuse_input (
       error,
       _ ("line %jd is not valid %s text. Name the file’s encoding with "
-         "--encoding (such as Windows-1252 or UTF-16), or save it as CSV UTF-8."),
+         "⟦--encoding⟧ (such as Windows-1252 or UTF-16), or save it as CSV UTF-8."),
       line_at (text, bad_byte), encoding);
 }
 
@@ -289,9 +287,10 @@ has_enough_rows (const PltText *text)
   int32_t n_rows = 0;
 
   for (const char *line = text->bytes, *feed;
-       n_rows < MIN_PIECE_ROWS && (feed = memchr (line, '\n', end - line)) != NULL; line = feed + 1)
+       n_rows < PLT_MIN_PIECE_LINES && (feed = memchr (line, '\n', end - line)) != NULL;
+       line = feed + 1)
     n_rows += *line != '#';
-  return n_rows == MIN_PIECE_ROWS;
+  return n_rows == PLT_MIN_PIECE_LINES;
 }
 
 /* A quoted cell may span lines. A quote that stays open for half of the piece is a stray one. */
@@ -384,8 +383,7 @@ plt_read_lines (const char *path, const PltReading *reading, GError **error)
   g_auto (PltText) text = { 0 };
   g_autofree char *name = g_filename_display_basename (path);
 
-  if (plt_text_load (&text, path, plt_params_text (reading->params, "encoding"),
-                     reading->cancellable, error))
+  if (plt_text_load (&text, path, plt_reading_encoding (reading), reading->cancellable, error))
     return g_strsplit (text.bytes, "\n", -1);
   g_prefix_error (error, "%s: ", name);
   return NULL;

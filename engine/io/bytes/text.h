@@ -4,6 +4,9 @@
 #include "io/bytes/file.h"
 #include "io/bytes/reading.h"
 
+/* A piece of a text has at least this many lines, unless it is the last. */
+#define PLT_MIN_PIECE_LINES 128
+
 /* Valid UTF-8 with no byte-order mark. Every line ends in a line feed, and then comes a NUL. */
 typedef struct
 {

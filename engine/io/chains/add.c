@@ -2,7 +2,7 @@
 #include "device/memory.h"
 #include "io/bytes/bounds.h"
 #include "io/bytes/reading.h"
-#include "io/chains/format.h"
+#include "io/chains/reader.h"
 #include "team.h"
 
 #include <glib/gi18n.h>

@@ -2,7 +2,7 @@
  * and the headers of files that were joined. Each function looks at the piece at hand. */
 #pragma once
 
-#include "io/chains/format.h"
+#include "io/chains/reader.h"
 
 typedef struct
 {

@@ -1,6 +1,6 @@
 #include "io/chains/columns.h"
 
-#include "io/chains/format.h"
+#include "io/chains/reader.h"
 #include "team.h"
 
 #include <math.h>

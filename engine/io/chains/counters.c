@@ -222,7 +222,7 @@ cut_at_falls (PltRowOrder *order, const PltChainFile *file, const Counter *count
     plt_reading_notice (file->reading,
                         _ ("%s: “%s” starts again, so the file was read as %u chains. If one is "
                            "only the warm-up or an earlier try of the next, leave it out with "
-                           "--skip-chains."),
+                           "⟦--skip-chains⟧."),
                         file->name, name_of (counter), order->spans->len);
   return true;
 }

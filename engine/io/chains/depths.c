@@ -1,5 +1,5 @@
 /* The limit on the depth of NUTS's trees, where a file does not state it. */
-#include "io/chains/format.h"
+#include "io/chains/reader.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

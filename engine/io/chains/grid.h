@@ -1,7 +1,7 @@
 /* Draws that a binary file holds as arrays, for several chains of one length. */
 #pragma once
 
-#include "io/chains/format.h"
+#include "io/chains/reader.h"
 #include "io/containers/hdf5.h"
 
 typedef struct

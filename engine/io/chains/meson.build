@@ -1,5 +1,5 @@
 engine_sources += files(
-  'add.c', 'cells.c', 'column-store.c', 'columns.c', 'counters.c', 'depths.c', 'grid.c',
+  'add.c', 'cells.c', 'chains.c', 'column-store.c', 'columns.c', 'counters.c', 'depths.c', 'grid.c',
   'names.c', 'order.c', 'paramnames.c', 'pieces.c', 'table-cache.c', 'tex.c', 'trends.c',
   'weights.c',
 )

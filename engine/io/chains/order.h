@@ -1,7 +1,7 @@
 /* Which rows of a file belong to which chain, and in what order. */
 #pragma once
 
-#include "io/chains/format.h"
+#include "io/chains/reader.h"
 
 /* One chain: the @length entries of PltRowOrder.rows from @first on. */
 typedef struct

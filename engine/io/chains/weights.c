@@ -1,7 +1,7 @@
 /* A row of whole weight w stands for w draws: a sampler stayed there for w steps. Fractions come
  * from importance sampling, and stay as weights, as do all those of nested samples. */
 #include "io/bytes/reading.h"
-#include "io/chains/format.h"
+#include "io/chains/reader.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

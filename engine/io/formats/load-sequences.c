@@ -1,9 +1,8 @@
 /* Joins the sequences of several files, which must have the same channels in any order. */
-#include "io/sequences/format.h"
+#include "io/sequences/reader.h"
 
 #include "io/bytes/reading.h"
 #include "io/formats/load.h"
-#include "io/sequences/aquila-sections.h"
 
 #include <glib/gi18n.h>
 
@@ -13,16 +12,6 @@ stem_of (const char *name)
   const char *dot = strrchr (name, '.');
 
   return dot != NULL && dot != name ? g_strndup (name, dot - name) : g_strdup (name);
-}
-
-static PltMatrix *
-read_file (const PltSequenceFile *file, GError **error)
-{
-  if (g_ascii_strcasecmp (file->name + strlen (file->stem), ".npy") == 0)
-    return plt_sequence_array_read (file, error);
-  if (plt_aquila_recognises (file->path, file->reading))
-    return plt_aquila_read_steps (file, error);
-  return plt_sequence_table_read (file, error);
 }
 
 /* Returns: (transfer full): for each channel of @all, its column in @steps; or NULL. */
@@ -122,13 +111,15 @@ plt_sequences_load (const char *const *paths, size_t min_steps, const PltReading
   g_autoptr (GPtrArray) file_names = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GArray) lines = g_array_new (false, true, sizeof (int64_t));
   g_autoptr (PltMatrix) all = NULL;
+  const PltSequenceOptions options = PLT_OPTIONS (PltSequenceOptions, reading->params);
 
   for (const char *const *path = paths; *path != NULL; path++)
     {
       g_autofree char *name = g_filename_display_basename (*path);
       g_autofree char *stem = stem_of (name);
-      const PltSequenceFile file = { *path, name, stem, min_steps, reading, lines };
-      PltMatrix *steps = read_file (&file, error);
+      const PltSequenceFile file = { *path, name, stem, min_steps, reading, lines, options };
+      const PltFormat *format = plt_format_find (*path, PLT_YIELDS_SEQUENCES, reading, NULL);
+      PltMatrix *steps = format->read_sequences (&file, error);
 
       if (steps == NULL)
         return NULL;

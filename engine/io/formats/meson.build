@@ -1,1 +1,3 @@
-engine_sources += files('load-chains.c', 'load-matrix.c', 'load-sequences.c')
+engine_sources += files(
+  'general.c', 'load-chains.c', 'load-matrix.c', 'load-sequences.c', 'table.c',
+)

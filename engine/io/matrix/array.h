@@ -5,7 +5,7 @@
 #include "io/matrix/options.h"
 
 /* Every pointer is owned, and freed with g_free() or g_strfreev(). */
-typedef struct
+typedef struct PltArray
 {
   size_t n_rows, n_columns;
   union /* Row by row. */

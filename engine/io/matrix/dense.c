@@ -1,7 +1,7 @@
 /* From a file's array of two dimensions to the rows that were asked for. */
 #include "device/memory.h"
 #include "io/bytes/reading.h"
-#include "io/matrix/format.h"
+#include "io/matrix/reader.h"
 #include "io/matrix/sparse.h"
 
 #include <glib/gi18n.h>

@@ -2,7 +2,7 @@
  * indices of the data frames obs and var label them. Beside it may lie layers of the same shape,
  * and raw/X with variables of its own. */
 #include "io/bytes/reading.h"
-#include "io/matrix/format.h"
+#include "io/matrix/reader.h"
 
 #include <glib/gi18n.h>
 
@@ -81,8 +81,8 @@ read_index (const PltArrayLoad *load, Group frame, size_t n_labels, GStrv *label
   return *labels != NULL;
 }
 
-PltArray *
-plt_h5ad_read (const PltArrayLoad *load, PltHdf5 *file, GError **error)
+static PltArray *
+read_h5ad (const PltArrayLoad *load, PltHdf5 *file, GError **error)
 {
   g_auto (GStrv) layers = list_layers (file);
   const char *layer = plt_choose_layer (load, (const char *const *) layers, "X", error);
@@ -106,9 +106,25 @@ plt_h5ad_read (const PltArrayLoad *load, PltHdf5 *file, GError **error)
     {
       g_autofree char *others = g_strjoinv (", ", layers + 1);
 
-      plt_reading_notice (load->reading, _ ("%s: X was read; --layer can choose instead: %s."),
+      plt_reading_notice (load->reading, _ ("%s: X was read; ⟦--layer⟧ can choose instead: %s."),
                           load->name, others);
     }
   array->row_heading = g_strdup ("observation");
   return g_steal_pointer (&array);
 }
+
+static bool
+has_observations (PltHdf5 *file)
+{
+  return plt_hdf5_inspect (file, "obs", NULL).type != PLT_HDF5_ABSENT;
+}
+
+const PltFormat plt_h5ad_format = {
+  .name = N_ ("AnnData"),
+  .yields = PLT_YIELDS_MATRIX,
+  .options = { "layer" },
+  .start = "^" PLT_HDF5_MAGIC,
+  .extensions = "h5|h5ad",
+  .matches_hdf5 = has_observations,
+  .read_hdf5_matrix = read_h5ad,
+};

@@ -1,4 +1,4 @@
 engine_sources += files(
-  'array.c', 'dense.c', 'format.c', 'h5ad.c', 'mtx.c', 'npz.c', 'sparse-read.c', 'sparse.c',
+  'array.c', 'dense.c', 'reader.c', 'h5ad.c', 'mtx.c', 'npz.c', 'sparse-read.c', 'sparse.c',
   'tenx-h5.c', 'tenx.c',
 )

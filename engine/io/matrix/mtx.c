@@ -9,7 +9,7 @@
 #include "io/bytes/parse-number.h"
 #include "io/bytes/reading.h"
 #include "io/bytes/text.h"
-#include "io/matrix/format.h"
+#include "io/matrix/reader.h"
 #include "io/matrix/sparse.h"
 
 #include <glib/gi18n.h>
@@ -268,7 +268,7 @@ PltArray *
 plt_mtx_load (const PltArrayLoad *load, GError **error)
 {
   const PltReading *reading = load->reading;
-  const char *encoding = plt_params_text (reading->params, "encoding");
+  const char *encoding = plt_reading_encoding (reading);
   g_auto (PltText) text = { 0 };
 
   if (!check_memory (load->path, encoding, error)

@@ -1,7 +1,7 @@
 /* NumPy's .npz: a ZIP archive of .npy files. They are the parts of one sparse matrix if SciPy wrote
  * it, and otherwise arrays in their own right. */
 #include "io/bytes/reading.h"
-#include "io/matrix/format.h"
+#include "io/matrix/reader.h"
 
 #include <glib/gi18n.h>
 
@@ -76,8 +76,8 @@ read_sparse (const PltArrayLoad *load, GError **error)
   return plt_sparse_read (load, &file, error);
 }
 
-PltArray *
-plt_npz_load (const PltArrayLoad *load, GError **error)
+static PltArray *
+read_npz (const PltArrayLoad *load, GError **error)
 {
   g_auto (GStrv) arrays = list_arrays (load, error);
   const char *const *names = (const char *const *) arrays;
@@ -92,3 +92,12 @@ plt_npz_load (const PltArrayLoad *load, GError **error)
 
   return numbers != NULL ? plt_dense_read (load, numbers, error) : NULL;
 }
+
+const PltFormat plt_npz_format = {
+  .name = N_ ("NumPy archive"),
+  .yields = PLT_YIELDS_MATRIX,
+  .options = { "layer" },
+  .start = "(?i)^PK\3\4.{26}[^/]+\\.npy",
+  .extensions = "npz",
+  .read_matrix = read_npz,
+};

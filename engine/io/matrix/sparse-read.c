@@ -2,7 +2,7 @@
  * read side by side, a piece at a time. */
 #include "device/memory.h"
 #include "io/bytes/reading.h"
-#include "io/matrix/format.h"
+#include "io/matrix/reader.h"
 #include "io/matrix/sparse.h"
 
 #include <glib/gi18n.h>

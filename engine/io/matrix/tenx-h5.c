@@ -1,7 +1,7 @@
 /* The .h5 files of 10x Genomics: features by barcodes, as compressed sparse columns. From Cell
  * Ranger 3 there is one group, "matrix"; before, there was one for each genome. */
 #include "io/bytes/reading.h"
-#include "io/matrix/format.h"
+#include "io/matrix/reader.h"
 
 #include <glib/gi18n.h>
 
@@ -59,8 +59,8 @@ read_genome (const PltArrayLoad *load, Genome genome, GError **error)
   return g_steal_pointer (&array);
 }
 
-PltArray *
-plt_tenx_h5_read (const PltArrayLoad *load, PltHdf5 *file, GError **error)
+static PltArray *
+read_tenx_h5 (const PltArrayLoad *load, PltHdf5 *file, GError **error)
 {
   g_auto (GStrv) genomes = list_genomes (file);
 
@@ -76,3 +76,13 @@ plt_tenx_h5_read (const PltArrayLoad *load, PltHdf5 *file, GError **error)
 
   return name != NULL ? read_genome (load, (Genome){ file, name }, error) : NULL;
 }
+
+/* It takes any HDF5 file, so that the reader can say what the file lacks. */
+const PltFormat plt_tenx_h5_format = {
+  .name = N_ ("10x Genomics HDF5"),
+  .yields = PLT_YIELDS_MATRIX,
+  .options = { "layer" },
+  .start = "^" PLT_HDF5_MAGIC,
+  .extensions = "h5|h5ad",
+  .read_hdf5_matrix = read_tenx_h5,
+};

@@ -3,7 +3,7 @@
  * archives put the same prefix on all three. */
 #include "io/bytes/reading.h"
 #include "io/bytes/text.h"
-#include "io/matrix/format.h"
+#include "io/matrix/reader.h"
 #include "io/table/split.h"
 
 #include <glib/gi18n.h>
@@ -137,8 +137,7 @@ read_labels (const PltReading *reading, const char *path, size_t n_labels, Label
 
   if (path == NULL)
     return true;
-  if (plt_text_load (&text, path, plt_params_text (reading->params, "encoding"),
-                     reading->cancellable, error))
+  if (plt_text_load (&text, path, plt_reading_encoding (reading), reading->cancellable, error))
     {
       split_labels (&text, labels);
       if (g_strv_length (labels->first) == n_labels)
@@ -175,8 +174,9 @@ add_labels (const PltReading *reading, const char *prefix, PltArray *array, GErr
   return true;
 }
 
-PltArray *
-plt_tenx_load (const PltArrayLoad *load, GError **error)
+/* Takes a folder or a Matrix Market file, and adds the labels that lie beside the matrix. */
+static PltArray *
+read_with_labels (const PltArrayLoad *load, GError **error)
 {
   const bool is_folder = g_file_test (load->path, G_FILE_TEST_IS_DIR);
   g_autofree char *path = is_folder ? find_matrix (load->path, error) : g_strdup (load->path);
@@ -195,3 +195,25 @@ plt_tenx_load (const PltArrayLoad *load, GError **error)
     return NULL;
   return g_steal_pointer (&array);
 }
+
+static bool
+names_folder (const char *path, const PltReading *reading)
+{
+  return g_file_test (path, G_FILE_TEST_IS_DIR);
+}
+
+const PltFormat plt_tenx_folder_format = {
+  .name = N_ ("10x Genomics folder"),
+  .yields = PLT_YIELDS_MATRIX,
+  .is_general = true,
+  .matches_file = names_folder,
+  .read_matrix = read_with_labels,
+};
+
+const PltFormat plt_mtx_format = {
+  .name = N_ ("Matrix Market"),
+  .yields = PLT_YIELDS_MATRIX,
+  .start = "(?i)^(\xef\xbb\xbf)?\\s*%+ *MatrixMarket",
+  .extensions = "mtx",
+  .read_matrix = read_with_labels,
+};

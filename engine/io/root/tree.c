@@ -62,7 +62,7 @@ plt_root_find_tree (const PltRootFile *file, const char *name, const char *usual
   else if (names->len == 0)
     plt_refuse_input (error, _ ("the ROOT file has no tree. Choose the sampler’s own output."));
   else
-    plt_refuse_input (error, _ ("there is no tree called “%s”. Choose one with --tree: %s."),
+    plt_refuse_input (error, _ ("there is no tree called “%s”. Choose one with ⟦--tree⟧: %s."),
                       name ?: usual_name, list);
   return NULL;
 }

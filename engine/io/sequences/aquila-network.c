@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "io/bytes/reading.h"
+#include "io/format.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -152,3 +153,15 @@ plt_aquila_network_clear (PltAquilaNetwork *network)
 {
   g_clear_pointer (&network->weights, plt_matrix_free);
 }
+
+static bool
+has_settings (const char *path, const PltReading *reading)
+{
+  return plt_aquila_has_section (path, plt_reading_encoding (reading), "SETTINGS");
+}
+
+const PltFormat plt_aquila_network_file_format = {
+  .name = N_ ("Aquila network"),
+  .yields = PLT_YIELDS_NETWORK,
+  .matches_file = has_settings,
+};

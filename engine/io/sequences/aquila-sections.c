@@ -57,8 +57,7 @@ plt_aquila_has_section (const char *path, const char *encoding, const char *name
 bool
 plt_aquila_recognises (const char *path, const PltReading *reading)
 {
-  return plt_aquila_has_section (path, plt_params_text (reading->params, "encoding"),
-                                 "ARCHITECTURE");
+  return plt_aquila_has_section (path, plt_reading_encoding (reading), "ARCHITECTURE");
 }
 
 static bool
@@ -98,8 +97,7 @@ plt_aquila_sections_load (const char *path, const PltReading *reading, GError **
   g_auto (PltText) text = { 0 };
 
   g_array_set_clear_func (sections, clear_section);
-  if (!plt_text_load (&text, path, plt_params_text (reading->params, "encoding"),
-                      reading->cancellable, error))
+  if (!plt_text_load (&text, path, plt_reading_encoding (reading), reading->cancellable, error))
     return NULL;
 
   char *cursor = text.bytes, *line;

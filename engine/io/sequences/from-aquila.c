@@ -1,7 +1,7 @@
 /* Sequences in Aquila's training file: [ARCHITECTURE], then [SEQUENCE_0], [SEQUENCE_1] and so on.
  */
 #include "io/sequences/aquila-sections.h"
-#include "io/sequences/format.h"
+#include "io/sequences/reader.h"
 
 #include <glib/gi18n.h>
 
@@ -76,8 +76,8 @@ load_sequences (const char *path, const PltReading *reading, GError **error)
   return check_all_are_read (sections, sequences->len, error) ? g_steal_pointer (&sequences) : NULL;
 }
 
-PltMatrix *
-plt_aquila_read_steps (const PltSequenceFile *file, GError **error)
+static PltMatrix *
+read_training_file (const PltSequenceFile *file, GError **error)
 {
   g_autoptr (GPtrArray) sequences = load_sequences (file->path, file->reading, error);
 
@@ -102,3 +102,10 @@ plt_aquila_read_steps (const PltSequenceFile *file, GError **error)
     }
   return g_steal_pointer (&steps);
 }
+
+const PltFormat plt_aquila_training_format = {
+  .name = N_ ("Aquila training file"),
+  .yields = PLT_YIELDS_SEQUENCES,
+  .matches_file = plt_aquila_recognises,
+  .read_sequences = read_training_file,
+};

@@ -1,7 +1,7 @@
 /* Sequences in an .npy file: steps, steps x channels, or sequences x steps x channels. */
 #include "io/bytes/reading.h"
 #include "io/containers/npy.h"
-#include "io/sequences/format.h"
+#include "io/sequences/reader.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

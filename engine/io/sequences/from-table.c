@@ -1,6 +1,6 @@
 /* Sequences in a table: a row for each step, and perhaps a column that names its sequence. */
 #include "io/bytes/reading.h"
-#include "io/sequences/format.h"
+#include "io/sequences/reader.h"
 #include "io/table/groups.h"
 
 #include <glib/gi18n.h>
@@ -73,14 +73,14 @@ static bool
 find_naming_column (Reader *reader, GError **error)
 {
   const PltTable *table = reader->table;
-  const char *wanted = plt_params_text (reader->file->reading->params, "sequence-column");
+  const char *wanted = reader->file->options.sequence_column;
 
   reader->naming_column =
       wanted != NULL ? plt_table_find_column (table, wanted) : guess_naming_column (table);
   if (wanted != NULL)
     return reader->naming_column >= 0
            || plt_refuse_input (error,
-                                _ ("%s: there is no column “%s”. Correct --sequence-column."),
+                                _ ("%s: there is no column “%s”. Correct ⟦--sequence-column⟧."),
                                 table->name, wanted);
   if (reader->naming_column >= 0
       && reader->naming_column != plt_table_find_column (table, sequence_headings[0]))
@@ -139,8 +139,7 @@ is_time (const Reader *reader, size_t column)
 {
   const double *numbers = reader->table->columns[column].numbers;
 
-  if (plt_params_switch (reader->file->reading->params, "keep-time")
-      || !has_time_heading (reader->table, column))
+  if (reader->file->options.keeps_time || !has_time_heading (reader->table, column))
     return false;
   for (size_t s = 0; s < reader->sequences->len; s++)
     {

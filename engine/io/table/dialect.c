@@ -9,10 +9,11 @@
 /* In order of preference: the less likely a character is in text, the earlier. */
 static const struct
 {
-  const char *key;
+  PltDelimiterChoice choice;
   char character;
 } delimiters[] = {
-  { "tab", '\t' }, { "semicolon", ';' }, { "comma", ',' }, { "bar", '|' }, { "space", ' ' },
+  { PLT_DELIMITER_TAB, '\t' }, { PLT_DELIMITER_SEMICOLON, ';' }, { PLT_DELIMITER_COMMA, ',' },
+  { PLT_DELIMITER_BAR, '|' },  { PLT_DELIMITER_SPACE, ' ' },
 };
 
 static bool
@@ -86,19 +87,18 @@ static bool
 detect_delimiter (PltTableLoad *load, GError **error)
 {
   const PltText *text = &load->table->source->text;
-  const PltParams *params = load->reading->params;
   PltSample *sample = &load->sample;
 
   take_best_sample (sample, text);
   if (!may_be_one_column (sample))
     return true;
-  if (plt_params_is (params, "decimal", "comma"))
+  if (load->options.decimal == PLT_DECIMAL_COMMA)
     plt_sample_take (sample, text->bytes, ';');
   else if (sample->records[0].n_cells == 1 && sample->width == 2
-           && plt_params_is (params, "decimal", "auto"))
+           && load->options.decimal == PLT_DECIMAL_AUTO)
     return plt_refuse_input (error,
                              _ ("line %jd may hold two numbers, or one with a decimal comma. Say "
-                                "which with --delimiter comma or --decimal comma."),
+                                "which with ⟦--delimiter comma⟧ or ⟦--decimal comma⟧."),
                              (intmax_t) sample->records[sample->first_typical].record.line);
   return true;
 }
@@ -109,7 +109,7 @@ plt_choose_delimiter (PltTableLoad *load, GError **error)
   PltTableSource *source = load->table->source;
 
   for (size_t i = 0; i < G_N_ELEMENTS (delimiters); i++)
-    if (plt_params_is (load->reading->params, "delimiter", delimiters[i].key))
+    if (load->options.delimiter == delimiters[i].choice)
       plt_sample_take (&load->sample, source->text.bytes, delimiters[i].character);
   if (load->sample.delimiter == '\0' && !detect_delimiter (load, error))
     return false;
@@ -224,7 +224,7 @@ follow_custom (PltTableLoad *load, const Votes *votes, GError **error)
   g_autofree char *text = plt_cell_text (votes->doubtful);
   return plt_refuse_input (error,
                            _ ("line %jd: “%s” may have a decimal mark or a thousands separator. "
-                              "Name the decimal mark with --decimal point or --decimal comma."),
+                              "Name the decimal mark with ⟦--decimal point⟧ or ⟦--decimal comma⟧."),
                            (intmax_t) source->rows[votes->doubtful_row].line, text);
 }
 
@@ -232,10 +232,9 @@ bool
 plt_choose_notation (PltTableLoad *load, GError **error)
 {
   PltTableSource *source = load->table->source;
-  const PltParams *params = load->reading->params;
 
-  source->notation = (PltNotation){ plt_params_is (params, "decimal", "comma") ? ',' : '.', true };
-  if (!plt_params_is (params, "decimal", "auto") || !may_have_decimal_commas (load))
+  source->notation = (PltNotation){ load->options.decimal == PLT_DECIMAL_COMMA ? ',' : '.', true };
+  if (load->options.decimal != PLT_DECIMAL_AUTO || !may_have_decimal_commas (load))
     return true;
 
   const Votes votes = count_votes (load, load->table->n_rows);

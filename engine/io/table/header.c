@@ -156,17 +156,17 @@ judge_first_row (const PltTableLoad *load, size_t index, bool *is_header, GError
   if (!*is_header && (numbering || bare_corner || count_names (sample, row) > 0))
     return plt_refuse_input (error,
                              _ ("line %jd may be the names of the columns or the first row of "
-                                "data. Say which with --header yes or --header no."),
+                                "data. Say which with ⟦--header yes⟧ or ⟦--header no⟧."),
                              line);
   if (*is_header)
     plt_reading_notice (load->reading,
                         _ ("%s: the numbers on line %jd were taken for the names of the columns. "
-                           "If they are data, use --header no."),
+                           "If they are data, use ⟦--header no⟧."),
                         load->table->name, line);
   else if (row->n_words > 0)
     plt_reading_notice (load->reading,
                         _ ("%s: line %jd was taken for data. If it names the columns, use "
-                           "--header yes."),
+                           "⟦--header yes⟧."),
                         load->table->name, line);
   return true;
 }
@@ -176,13 +176,12 @@ static bool
 find_first (const PltTableLoad *load, size_t *first, bool *is_header, GError **error)
 {
   const PltSample *sample = &load->sample;
-  const PltParams *params = load->reading->params;
 
-  *is_header = !plt_params_is (params, "header", "no");
+  *is_header = load->options.header != PLT_HEADER_NO;
 
   const size_t names = *is_header ? find_names (sample) : NONE;
   *first = names != NONE ? names : skip_titles (sample);
-  if (names != NONE || !plt_params_is (params, "header", "auto")
+  if (names != NONE || load->options.header != PLT_HEADER_AUTO
       || sample->first_typical == sample->n_records)
     return true;
   return judge_first_row (load, *first, is_header, error);
@@ -217,7 +216,7 @@ find_commented_header (const PltTableLoad *load, PltRow body)
 {
   const char *text = load->table->source->text.bytes;
 
-  if (body.start == text || plt_params_is (load->reading->params, "header", "no"))
+  if (body.start == text || load->options.header == PLT_HEADER_NO)
     return (PltRow){ 0 };
 
   const char *feed = memrchr (text, '\n', body.start - 1 - text);

@@ -222,9 +222,9 @@ refuse_ragged (const PltTable *table, size_t row, GError **error)
                 "line %jd has %zu cells, but %s has %zu. %s", n_cells),
       (intmax_t) outline.record.line, n_cells,
       table->has_header ? _ ("the header") : _ ("a usual row"), table->n_columns,
-      is_short ? _ ("Complete or remove the line, or name the delimiter with --delimiter.")
+      is_short ? _ ("Complete or remove the line, or name the delimiter with ⟦--delimiter⟧.")
                : _ ("Put quotes around a cell that has the delimiter in it, or name the delimiter "
-                    "with --delimiter."));
+                    "with ⟦--delimiter⟧."));
 }
 
 static bool

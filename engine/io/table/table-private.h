@@ -35,6 +35,7 @@ typedef struct
 {
   PltTable *table;
   const PltReading *reading;
+  PltTableOptions options; /* Only for the first load, which settles what they steer. */
   PltTableFlags flags;
   PltSample sample;
   PltHeaderLayout layout;
@@ -60,3 +61,6 @@ bool plt_parse_rows (PltTableLoad *load, GError **error);
 void plt_tidy_table (PltTableLoad *load);
 
 PltCell plt_table_cell (const PltTable *table, size_t row, size_t column);
+
+/* Returns: (transfer full): the text of @cell, without an apostrophe that guards a formula. */
+char *plt_cell_label (PltCell cell);

@@ -1,6 +1,7 @@
 #include "mtrnn/generate/kind.h"
 
 #include "io/bytes/reading.h"
+#include "io/formats/table.h"
 #include "io/sequences/aquila-sections.h"
 #include "mtrnn/generate/run.h"
 
@@ -136,8 +137,7 @@ check_params (const PltParams *params, const char **blamed_key, GError **error)
 static bool
 recognises (const char *path)
 {
-  return g_str_has_suffix (path, ".safetensors")
-         || plt_aquila_has_section (path, "UTF-8", "SETTINGS");
+  return plt_file_suggests (path, PLT_YIELDS_NETWORK);
 }
 
 static void *

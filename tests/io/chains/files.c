@@ -343,7 +343,7 @@ START_TEST (reads_or_refuses)
   /* A table or an array could as well be a matrix. */
   const bool is_general = g_strv_contains (PLT_LIST ("CSV", "NumPy array"), test->format);
   const char *last = paths[g_strv_length ((GStrv) paths) - 1];
-  ck_assert (plt_chains_recognise (last, reading.params) != is_general);
+  ck_assert (plt_file_suggests (last, PLT_YIELDS_CHAINS) != is_general);
 }
 END_TEST
 

@@ -1,6 +1,6 @@
 /* CmdStan's CSV, with the sampler's settings in comments as "key = value (Default)". */
 #include "io/bytes/reading.h"
-#include "io/chains/format.h"
+#include "io/chains/reader.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -83,8 +83,9 @@ read_cmdstan (PltChainFile *file, GError **error)
   return plt_chain_file_add_table (file, error);
 }
 
-const PltChainFormat plt_cmdstan_format = {
+const PltFormat plt_cmdstan_format = {
   .name = N_ ("CmdStan CSV"),
-  .matches = is_cmdstan,
-  .read = read_cmdstan,
+  .yields = PLT_YIELDS_CHAINS,
+  .matches_table = is_cmdstan,
+  .read_chains = read_cmdstan,
 };

@@ -2,8 +2,8 @@
  * another, and an index has lines of "name first last" that say where each lies. */
 #include "io/bytes/reading.h"
 #include "io/bytes/text.h"
-#include "io/chains/format.h"
 #include "io/chains/names.h"
+#include "io/chains/reader.h"
 
 #include <glib/gi18n.h>
 
@@ -73,11 +73,10 @@ read_index (const char *path, const PltReading *reading, GError **error)
 
 /* The first line spares reading every chain twice. The rest tells an index from a header such as
  * "x,1,2". */
-bool
-plt_is_coda_index (const char *path, const PltReading *reading)
+static bool
+is_index (const char *path, const PltReading *reading)
 {
-  g_autofree char *head =
-      plt_read_head (path, plt_params_text (reading->params, "encoding"), HEAD_BYTES);
+  g_autofree char *head = plt_read_head (path, plt_reading_encoding (reading), HEAD_BYTES);
 
   if (head == NULL || !g_regex_match_simple (FIRST_SPAN, head, G_REGEX_RAW, G_REGEX_MATCH_DEFAULT))
     return false;
@@ -220,6 +219,16 @@ read_coda (PltChainFile *file, GError **error)
   return spans != NULL && add_spans (file, spans, error);
 }
 
-const PltChainFormat plt_coda_format = { .name = N_ ("CODA"),
-                                         .matches = is_coda,
-                                         .read = read_coda };
+const PltFormat plt_coda_format = {
+  .name = N_ ("CODA"),
+  .yields = PLT_YIELDS_CHAINS,
+  .matches_table = is_coda,
+  .read_chains = read_coda,
+};
+
+const PltFormat plt_coda_index_format = {
+  .name = N_ ("CODA"),
+  .yields = PLT_YIELDS_CHAINS,
+  .matches_file = is_index,
+  .is_index = true,
+};

@@ -166,10 +166,11 @@ read_cosmosis (PltChainFile *file, GError **error)
   return plt_chain_file_add_table (file, error);
 }
 
-const PltChainFormat plt_cosmosis_format = {
+const PltFormat plt_cosmosis_format = {
   .name = N_ ("CosmoSIS"),
+  .yields = PLT_YIELDS_CHAINS,
   .usual_burn_in = 0.25,
   .names_weights = true,
-  .matches = is_cosmosis,
-  .read = read_cosmosis,
+  .matches_table = is_cosmosis,
+  .read_chains = read_cosmosis,
 };

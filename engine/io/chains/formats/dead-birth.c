@@ -235,9 +235,10 @@ read_dead_birth (PltChainFile *file, GError **error)
                          : plt_chain_file_add (file, file->name, 0, 0, error);
 }
 
-const PltChainFormat plt_dead_birth_format = {
+const PltFormat plt_dead_birth_format = {
   .name = N_ ("Nested sampling run"),
+  .yields = PLT_YIELDS_CHAINS,
   .names_weights = true,
-  .matches = is_dead_birth,
-  .read = read_dead_birth,
+  .matches_table = is_dead_birth,
+  .read_chains = read_dead_birth,
 };

@@ -51,25 +51,23 @@ list_runs (PltHdf5 *hdf5)
 }
 
 static bool
-is_emcee (const PltChainFile *file)
+is_emcee (PltHdf5 *hdf5)
 {
-  g_autoptr (PltHdf5) hdf5 = plt_hdf5_open (file->path, NULL, NULL);
-  g_autoptr (GPtrArray) runs = hdf5 != NULL ? list_runs (hdf5) : NULL;
+  g_autoptr (GPtrArray) runs = list_runs (hdf5);
 
   return runs != NULL && runs->len > 0;
 }
 
 static char *
-choose_run (PltHdf5 *hdf5, const PltParams *params, GError **error)
+choose_run (PltHdf5 *hdf5, const char *wanted, GError **error)
 {
   g_autoptr (GPtrArray) runs = list_runs (hdf5);
   g_autofree char *list = plt_list_names (runs);
-  const char *name =
-      plt_params_text (params, "tree") ?: (runs->len == 1 ? runs->pdata[0] : USUAL_GROUP);
+  const char *name = wanted ?: (runs->len == 1 ? runs->pdata[0] : USUAL_GROUP);
 
   if (is_run (hdf5, name))
     return g_strdup (name);
-  plt_refuse_input (error, _ ("there is no run called “%s”. Choose one with --tree: %s."), name,
+  plt_refuse_input (error, _ ("there is no run called “%s”. Choose one with ⟦--tree⟧: %s."), name,
                     list);
   return NULL;
 }
@@ -102,7 +100,7 @@ static bool
 read_emcee (PltChainFile *file, GError **error)
 {
   g_autoptr (PltHdf5) hdf5 = plt_hdf5_open (file->path, file->reading->cancellable, error);
-  g_autofree char *group = hdf5 != NULL ? choose_run (hdf5, file->reading->params, error) : NULL;
+  g_autofree char *group = hdf5 != NULL ? choose_run (hdf5, file->options.tree, error) : NULL;
   PltGrid grid = { 0 };
 
   if (group == NULL || !read_run (file, hdf5, group, &grid, error))
@@ -110,12 +108,13 @@ read_emcee (PltChainFile *file, GError **error)
   return plt_grid_add_chains (file, grid, error);
 }
 
-const PltChainFormat plt_emcee_format = {
+const PltFormat plt_emcee_format = {
   .name = N_ ("emcee"),
+  .yields = PLT_YIELDS_CHAINS,
   .usual_burn_in = 0.25,
   .is_ensemble = true,
-  .magic = PLT_HDF5_MAGIC,
-  .magic_bytes = sizeof PLT_HDF5_MAGIC - 1,
-  .matches = is_emcee,
-  .read = read_emcee,
+  .start = "^" PLT_HDF5_MAGIC,
+  .options = { "tree" },
+  .matches_hdf5 = is_emcee,
+  .read_chains = read_emcee,
 };

@@ -120,10 +120,11 @@ read_getdist (PltChainFile *file, GError **error)
   return plt_chain_file_add_table (file, error);
 }
 
-const PltChainFormat plt_getdist_format = {
+const PltFormat plt_getdist_format = {
   .name = N_ ("GetDist"),
+  .yields = PLT_YIELDS_CHAINS,
   .usual_burn_in = 0.3,
   .names_weights = true,
-  .matches = is_getdist,
-  .read = read_getdist,
+  .matches_table = is_getdist,
+  .read_chains = read_getdist,
 };

@@ -1,6 +1,6 @@
 /* A ROOT tree with an entry for each step, such as MaCh3's "posteriors". */
 #include "io/bytes/reading.h"
-#include "io/chains/format.h"
+#include "io/chains/reader.h"
 #include "io/root/tree.h"
 #include "io/table/groups.h"
 
@@ -138,10 +138,9 @@ read_columns (PltChainFile *file, const PltRootTree *tree, GError **error)
 }
 
 static PltRootTree *
-open_tree (const PltRootFile *root, const PltParams *params, GError **error)
+open_tree (const PltRootFile *root, const char *wanted, GError **error)
 {
-  const PltRootKey *key =
-      plt_root_find_tree (root, plt_params_text (params, "tree"), USUAL_TREE, error);
+  const PltRootKey *key = plt_root_find_tree (root, wanted, USUAL_TREE, error);
 
   return key != NULL ? plt_root_tree_open (root, key, error) : NULL;
 }
@@ -150,8 +149,7 @@ static bool
 read_root (PltChainFile *file, GError **error)
 {
   g_autoptr (PltRootFile) root = plt_root_file_open (file->path, file->reading->cancellable, error);
-  g_autoptr (PltRootTree) tree =
-      root != NULL ? open_tree (root, file->reading->params, error) : NULL;
+  g_autoptr (PltRootTree) tree = root != NULL ? open_tree (root, file->options.tree, error) : NULL;
 
   if (tree == NULL || !read_columns (file, tree, error))
     return plt_chain_file_blame (file, error);
@@ -161,10 +159,11 @@ read_root (PltChainFile *file, GError **error)
   return plt_chain_file_add_rows (file, file->n_rows, error);
 }
 
-const PltChainFormat plt_root_chain_format = {
+const PltFormat plt_root_format = {
   .name = N_ ("ROOT"),
+  .yields = PLT_YIELDS_CHAINS,
   .usual_burn_in = 0.2,
-  .magic = PLT_ROOT_MAGIC,
-  .magic_bytes = sizeof PLT_ROOT_MAGIC - 1,
-  .read = read_root,
+  .options = { "tree" },
+  .start = "^root\\x00",
+  .read_chains = read_root,
 };

@@ -30,14 +30,6 @@ typedef struct
   PltGrid grid;
 } Posterior;
 
-bool
-plt_has_posterior_group (const char *path)
-{
-  g_autoptr (PltHdf5) hdf5 = plt_hdf5_open (path, NULL, NULL);
-
-  return hdf5 != NULL && plt_hdf5_inspect (hdf5, POSTERIOR, NULL).type == PLT_HDF5_GROUP;
-}
-
 /* A dataset, and where its chains and draws are. */
 typedef struct
 {
@@ -297,9 +289,25 @@ read_netcdf (PltChainFile *file, GError **error)
   return plt_grid_add_chains (file, posterior.grid, error);
 }
 
-const PltChainFormat plt_netcdf_format = {
+static bool
+has_posterior (PltHdf5 *hdf5)
+{
+  return plt_hdf5_inspect (hdf5, POSTERIOR, NULL).type == PLT_HDF5_GROUP;
+}
+
+const PltFormat plt_netcdf_format = {
   .name = N_ ("ArviZ NetCDF"),
-  .magic = PLT_HDF5_MAGIC,
-  .magic_bytes = sizeof PLT_HDF5_MAGIC - 1,
-  .read = read_netcdf,
+  .yields = PLT_YIELDS_CHAINS,
+  .start = "^" PLT_HDF5_MAGIC,
+  .matches_hdf5 = has_posterior,
+  .read_chains = read_netcdf,
+};
+
+/* Any HDF5 file that is given as chains, so that the reader can say what it lacks. */
+const PltFormat plt_hdf5_chains_format = {
+  .name = N_ ("ArviZ NetCDF"),
+  .yields = PLT_YIELDS_CHAINS,
+  .is_general = true,
+  .start = "^" PLT_HDF5_MAGIC,
+  .read_chains = read_netcdf,
 };

@@ -1,5 +1,6 @@
 /* A NumPy array of draws. It does not say what its axes are, so a notice tells how they were taken.
  */
+#include "io/chains/formats/numpy.h"
 #include "io/bytes/reading.h"
 #include "io/chains/grid.h"
 #include "io/containers/npy.h"
@@ -10,10 +11,10 @@
 
 /* There are more draws than chains; but there may be more variables than draws. */
 static bool
-has_draws_first (const PltNpy *npy, const PltParams *params)
+has_draws_first (const PltNpy *npy, PltDrawAxis axis)
 {
-  if (!plt_params_is (params, "draw-axis", "auto"))
-    return plt_params_is (params, "draw-axis", "0");
+  if (axis != PLT_DRAW_AXIS_AUTO)
+    return axis == PLT_DRAW_AXIS_FIRST;
   return npy->shape[0] >= npy->shape[1]
          || (npy->n_dimensions == 2 && npy->shape[0] > MAX_LIKELY_CHAINS);
 }
@@ -21,20 +22,18 @@ has_draws_first (const PltNpy *npy, const PltParams *params)
 static PltGrid
 find_grid (const PltNpy *npy, const PltChainFile *file)
 {
-  const PltParams *params = file->reading->params;
-
   if (npy->n_dimensions < 2)
     return (PltGrid){ 1, npy->n_values, true };
 
-  const bool draws_first = has_draws_first (npy, params);
+  const bool draws_first = has_draws_first (npy, file->options.draw_axis);
   const bool is_matrix = npy->n_dimensions == 2;
   const char *const axes[2][2] = { { _ ("chain, draw, variable"), _ ("draw, chain, variable") },
                                    { _ ("chain, draw"), _ ("draw, variable") } };
 
-  if (plt_params_is (params, "draw-axis", "auto"))
+  if (file->options.draw_axis == PLT_DRAW_AXIS_AUTO)
     plt_reading_notice (
         file->reading,
-        _ ("%s: the axes were taken for (%s). If they are (%s), use --draw-axis %d."), file->name,
+        _ ("%s: the axes were taken for (%s). If they are (%s), use ⟦--draw-axis %d⟧."), file->name,
         axes[is_matrix][draws_first], axes[is_matrix][!draws_first], draws_first);
   return (PltGrid){ is_matrix && draws_first ? 1 : npy->shape[draws_first],
                     npy->shape[!draws_first], draws_first };
@@ -136,8 +135,8 @@ read_columns (const Source *source, PltGrid grid, GError **error)
                         (PltElements){ (PltStoredColumn **) strips->pdata, n_columns }, error);
 }
 
-static bool
-read_numpy (PltChainFile *file, GError **error)
+bool
+plt_npy_read_chains (PltChainFile *file, GError **error)
 {
   g_autoptr (PltStream) stream = plt_stream_open (file->path, 0, file->reading->cancellable, error);
   g_autoptr (PltNpy) npy = stream != NULL ? plt_npy_open (stream, error) : NULL;
@@ -156,10 +155,3 @@ read_numpy (PltChainFile *file, GError **error)
   file->n_rows = grid.n_draws;
   return plt_chain_file_add_rows (file, file->n_rows, error);
 }
-
-const PltChainFormat plt_npy_chain_format = {
-  .name = N_ ("NumPy array"),
-  .magic = PLT_NPY_MAGIC,
-  .magic_bytes = sizeof PLT_NPY_MAGIC - 1,
-  .read = read_numpy,
-};

@@ -1,6 +1,6 @@
 /* The logs of BEAST and MrBayes: their first column counts the generations. */
 #include "io/bytes/text.h"
-#include "io/chains/format.h"
+#include "io/chains/reader.h"
 
 #include <glib/gi18n.h>
 
@@ -9,16 +9,15 @@
 
 /* For some models MrBayes doubles a tab in the header, and not in the rows. None of its names has a
  * space, so any run of blanks can part the cells. */
-PltParams *
-plt_choose_table_params (const char *path, const PltParams *params)
+static void
+allow_doubled_tab (const char *path, PltParams *params)
 {
-  g_autofree char *head = plt_read_head (path, plt_params_text (params, "encoding"), HEAD_BYTES);
-  PltParams *chosen = plt_params_copy (params);
+  g_autofree char *head =
+      plt_read_head (path, PLT_OPTIONS (PltTextOptions, params).encoding, HEAD_BYTES);
 
-  if (head != NULL && plt_params_is (params, "delimiter", "auto")
+  if (head != NULL && PLT_OPTIONS (PltTableOptions, params).delimiter == PLT_DELIMITER_AUTO
       && g_regex_match_simple (DOUBLED_TAB_IN_HEADER, head, G_REGEX_RAW, 0))
-    plt_params_set (chosen, "delimiter", "space", NULL);
-  return chosen;
+    plt_params_set (params, "delimiter", "space", NULL);
 }
 
 static bool
@@ -53,16 +52,19 @@ read_log (PltChainFile *file, GError **error)
          && plt_chain_file_add_table (file, error);
 }
 
-const PltChainFormat plt_beast_format = {
+const PltFormat plt_beast_format = {
   .name = N_ ("BEAST log"),
+  .yields = PLT_YIELDS_CHAINS,
   .usual_burn_in = 0.1,
-  .matches = is_beast,
-  .read = read_log,
+  .matches_table = is_beast,
+  .read_chains = read_log,
 };
 
-const PltChainFormat plt_mrbayes_format = {
+const PltFormat plt_mrbayes_format = {
   .name = N_ ("MrBayes"),
+  .yields = PLT_YIELDS_CHAINS,
   .usual_burn_in = 0.25,
-  .matches = is_mrbayes,
-  .read = read_log,
+  .matches_table = is_mrbayes,
+  .adjust_table_params = allow_doubled_tab,
+  .read_chains = read_log,
 };

@@ -1,4 +1,4 @@
-#include "io/matrix/format.h"
+#include "io/matrix/reader.h"
 
 #include <glib/gi18n.h>
 
@@ -22,10 +22,11 @@ plt_choose_layer (const PltArrayLoad *load, const char *const *layers, const cha
   else if (wanted != NULL && g_strv_contains (layers, wanted))
     return wanted;
   else if (load->layer != NULL)
-    plt_refuse_input (error, _ ("it has no matrix called “%s”. Give --layer one of these: %s."),
+    plt_refuse_input (error, _ ("it has no matrix called “%s”. Give ⟦--layer⟧ one of these: %s."),
                       load->layer, list);
   else if (layers[1] != NULL)
-    plt_refuse_input (error, _ ("it holds several matrices. Give --layer one of these: %s."), list);
+    plt_refuse_input (error, _ ("it holds several matrices. Give ⟦--layer⟧ one of these: %s."),
+                      list);
   else
     return layers[0];
   return NULL;

@@ -1,12 +1,13 @@
-/* The formats that plt_sequences_load() reads. */
+/* What the readers of sequences share. Each turns one file into a matrix of steps. */
 #pragma once
 
+#include "io/format.h"
 #include "io/sequences/sequences.h"
 
 /* Larger numbers would overflow their channel's range. */
 #define PLT_MAX_CHANNEL_VALUE 1e300
 
-typedef struct
+struct PltSequenceFile
 {
   const char *path;
   const char *name; /* For messages. */
@@ -14,10 +15,10 @@ typedef struct
   size_t min_steps;
   const PltReading *reading;
   GArray *lines; /* A table adds the line of each step, as int64_t. */
-} PltSequenceFile;
+  PltSequenceOptions options;
+};
 
 /* Each returns: (transfer full): a matrix of steps, or NULL with an error that names the file. */
-PltMatrix *plt_aquila_read_steps (const PltSequenceFile *file, GError **error);
 PltMatrix *plt_sequence_table_read (const PltSequenceFile *file, GError **error);
 PltMatrix *plt_sequence_array_read (const PltSequenceFile *file, GError **error);
 

@@ -1,26 +1,21 @@
-/* The formats behind plt_array_load(), and what they share. No error here names the file. */
+/* What the readers of matrices share. No error here names the file. */
 #pragma once
 
 #include "io/containers/array-stream.h"
+#include "io/format.h"
 #include "io/matrix/array.h"
 #include "team.h"
 
-typedef struct
+struct PltArrayLoad
 {
   const char *path;
   const char *name;  /* For notices. */
   const char *layer; /* Or NULL. */
   const PltReading *reading;
   PltArrayWish wish;
-} PltArrayLoad;
+};
 
 PltArray *plt_mtx_load (const PltArrayLoad *load, GError **error);
-PltArray *plt_npz_load (const PltArrayLoad *load, GError **error);
-PltArray *plt_h5ad_read (const PltArrayLoad *load, PltHdf5 *file, GError **error);
-
-/* Takes a folder or a Matrix Market file, and adds the labels that lie beside the matrix. */
-PltArray *plt_tenx_load (const PltArrayLoad *load, GError **error);
-PltArray *plt_tenx_h5_read (const PltArrayLoad *load, PltHdf5 *file, GError **error);
 
 /* The rows are labelled with symbols. Where several share one, this adds each one's identifier, as
  * in "TBCE (ENSG00000284770)". */

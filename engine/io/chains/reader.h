@@ -1,9 +1,11 @@
-/* Between the formats and the chains that they fill. */
+/* What the readers of chains share. A reader sorts the columns of one file into a PltChainFile,
+ * and then cuts its rows into chains, which are added to those of the files before. */
 #pragma once
 
 #include "io/chains/chains.h"
 #include "io/chains/columns.h"
 #include "io/chains/table-cache.h"
+#include "io/format.h"
 
 struct PltChainsSource
 {
@@ -14,6 +16,9 @@ struct PltChainsSource
   char *stamp;                /* Of the files as they were before reading. */
 };
 
+/* Takes @shelf. Returns: (transfer full): chains with no draws yet. */
+PltChains *plt_chains_new (PltTableCache *shelf, const PltReading *reading);
+
 /* The header of another file, which was joined to the first. */
 typedef struct
 {
@@ -22,15 +27,16 @@ typedef struct
 } PltRepeatedHeader;
 
 /* One file on its way into the chains. */
-typedef struct
+struct PltChainFile
 {
   PltChains *chains;
   const PltReading *reading;
   const char *path;
-  const char *name;        /* For messages. */
-  PltTable *table;         /* The piece at hand; NULL if the file is not text. */
-  size_t n_rows;           /* Of the pieces that have been read. */
-  const char *coda_index;  /* The path of the index that was given with it, or NULL. */
+  const char *name;       /* For messages. */
+  PltTable *table;        /* The piece at hand; NULL if the file is not text. */
+  size_t n_rows;          /* Of the pieces that have been read. */
+  const char *coda_index; /* The path of the index that was given with it, or NULL. */
+  PltChainOptions options;
   PltChainColumns columns; /* Empty at first. */
 
   /* What its format finds out about the rows, for plt_chain_file_add_rows(). */
@@ -42,26 +48,7 @@ typedef struct
 
   /* And about the draws. */
   bool is_ensemble, is_nested, lacks_burn_in;
-} PltChainFile;
-
-typedef struct
-{
-  const char *name; /* Untranslated. */
-  double usual_burn_in;
-  bool is_ensemble;
-  bool names_weights; /* A column called "weight" cannot be a variable. */
-  const char *magic;  /* The first bytes of a binary format; NULL for text. */
-  size_t magic_bytes;
-
-  /* May be NULL. Only the file's path, reading and table are set. */
-  bool (*matches) (const PltChainFile *file);
-  bool (*read) (PltChainFile *file, GError **error);
-} PltChainFormat;
-
-extern const PltChainFormat plt_beast_format, plt_cmdstan_format, plt_coda_format,
-    plt_cosmosis_format, plt_dead_birth_format, plt_emcee_format, plt_getdist_format,
-    plt_mrbayes_format, plt_netcdf_format, plt_npy_chain_format, plt_plain_chain_format,
-    plt_root_chain_format;
+};
 
 /* Returns: (transfer full): the first word of the value in the first comment of the form
  * "key = value", or NULL. */
@@ -112,10 +99,3 @@ bool plt_chains_settle_weights (PltChains *chains, const PltReading *reading, GE
 
 /* Puts the file's name before an error that lacks it. Returns: false. */
 bool plt_chain_file_blame (const PltChainFile *file, GError **error);
-
-bool plt_has_posterior_group (const char *path);
-
-/* Returns: (transfer full): the parameters to read the file's table with. */
-PltParams *plt_choose_table_params (const char *path, const PltParams *params);
-
-bool plt_is_coda_index (const char *path, const PltReading *reading);

@@ -1,4 +1,4 @@
-#include "io/sequences/format.h"
+#include "io/sequences/reader.h"
 
 #include <glib/gi18n.h>
 

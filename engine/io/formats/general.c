@@ -1,0 +1,50 @@
+/* The formats of general containers, whose readers lie in several folders. */
+#include "io/chains/formats/numpy.h"
+#include "io/chains/formats/plain.h"
+#include "io/matrix/reader.h"
+#include "io/sequences/reader.h"
+
+#include <glib/gi18n.h>
+
+static PltArray *
+read_npy_matrix (const PltArrayLoad *load, GError **error)
+{
+  g_autoptr (PltNumbers) numbers = plt_numbers_of_npy (
+      plt_stream_open (load->path, 0, load->reading->cancellable, error), error);
+
+  return numbers != NULL ? plt_dense_read (load, numbers, error) : NULL;
+}
+
+const PltFormat plt_npy_format = {
+  .name = N_ ("NumPy array"),
+  .yields = PLT_YIELDS_MATRIX | PLT_YIELDS_CHAINS | PLT_YIELDS_SEQUENCES,
+  .is_general = true,
+  .options = { "draw-axis" },
+  .start = "^" PLT_NPY_MAGIC,
+  .extensions = "npy",
+  .read_matrix = read_npy_matrix,
+  .read_chains = plt_npy_read_chains,
+  .read_sequences = plt_sequence_array_read,
+};
+
+/* It has no reader of a matrix, since the job says which of a table's columns are labels. */
+const PltFormat plt_table_format = {
+  .name = N_ ("CSV"),
+  .yields = PLT_YIELDS_MATRIX | PLT_YIELDS_CHAINS | PLT_YIELDS_SEQUENCES,
+  .is_general = true,
+  .options = { "sequence-column", "keep-time" },
+  .read_chains = plt_table_read_chains,
+  .read_sequences = plt_sequence_table_read,
+};
+
+static bool
+names_safetensors (const char *path, const PltReading *reading)
+{
+  return g_str_has_suffix (path, ".safetensors");
+}
+
+const PltFormat plt_safetensors_format = {
+  .name = N_ ("Safetensors"),
+  .yields = PLT_YIELDS_NETWORK,
+  .matches_file = names_safetensors,
+};
