@@ -128,11 +128,11 @@ plt_test_read_bytes (const char *path)
 }
 
 double
-plt_test_draw (const PltChain *chain, const PltStoredColumn *strip, size_t draw)
+plt_test_draw (const PltChain *chain, const PltStoredColumn *stored, size_t draw)
 {
   double value = 0;
 
-  ck_assert (plt_stored_column_read (strip, chain->first + draw, 1, &value, NULL));
+  ck_assert (plt_stored_column_read (stored, chain->first + draw, 1, &value, NULL));
   return value;
 }
 

@@ -35,8 +35,8 @@ GByteArray *plt_test_read_bytes (const char *path);
 /* Until setlocale (LC_NUMERIC, "C"). */
 void plt_test_enter_comma_locale (void);
 
-/* One value of a strip of the chain. */
-double plt_test_draw (const PltChain *chain, const PltStoredColumn *strip, size_t draw);
+/* One value of a stored column of the chain. */
+double plt_test_draw (const PltChain *chain, const PltStoredColumn *stored, size_t draw);
 
 typedef struct
 {

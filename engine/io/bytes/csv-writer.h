@@ -21,6 +21,7 @@ bool plt_csv_writer_finish (PltCsvWriter *writer, GError **error);
 /* Writes a header and the rows, each led by its label if it has one. */
 bool plt_csv_write_matrix (const PltMatrix *matrix, const char *path, GError **error);
 
-/* The same as @stem.csv in @folder. A NULL @matrix, which a partial run lacks, writes nothing. */
+/* Writes @matrix to @stem.csv in @folder. A NULL @matrix, which a partial run lacks, writes
+ * nothing. */
 bool plt_csv_write_result (const PltMatrix *matrix, const char *folder, const char *stem,
                            GError **error);

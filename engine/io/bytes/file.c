@@ -226,7 +226,7 @@ plt_stream_read (PltStream *stream, void *bytes, size_t n_bytes, GError **error)
 }
 
 bool
-plt_stream_is_swelling (const PltStream *stream)
+plt_stream_exceeds_ratio (const PltStream *stream)
 {
   return !stream->is_direct
          && (int64_t) (stream->n_read / PLT_MAX_UNPACKING_RATIO)

@@ -1,4 +1,5 @@
-/* From a path to its bytes. An error from here does not name the file. */
+/* Reads the bytes of a file, whole or as a stream, and decompresses them if need be. An error from
+ * here does not name the file. */
 #pragma once
 
 #include <gio/gio.h>
@@ -11,19 +12,22 @@ int plt_file_open (const char *path, size_t *n_bytes, GError **error);
 /* Returns: (transfer full): the contents, decompressed if they are gzip, bzip2, xz or zstd. */
 GBytes *plt_file_load (const char *path, GCancellable *cancellable, GError **error);
 
-/* The same, for what follows the first @offset bytes of the file, and no more than @max_bytes. */
+/* As plt_file_load(), for what follows the first @offset bytes of the file, and no more than
+ * @max_bytes. */
 GBytes *plt_file_load_part (const char *path, size_t offset, size_t max_bytes,
                             GCancellable *cancellable, GError **error);
 
-/* Those contents a part at a time, for a file that may not fit the memory. */
+/* A file's decompressed contents, read a part at a time, for a file that may not fit the memory. */
 typedef struct PltStream PltStream;
 
 /* Returns: (transfer full): a stream that starts at @offset in the file, or NULL. */
 PltStream *plt_stream_open (const char *path, size_t offset, GCancellable *cancellable,
                             GError **error);
 
-/* The same for one of the members that a ZIP archive lists. */
+/* Returns: (transfer full): the names of the files in a ZIP archive, or NULL. */
 GStrv plt_zip_list (const char *path, GError **error);
+
+/* Returns: (transfer full): a stream of the file called @name in a ZIP archive, or NULL. */
 PltStream *plt_zip_open_member (const char *path, const char *name, GCancellable *cancellable,
                                 GError **error);
 
@@ -39,5 +43,5 @@ bool plt_stream_skip (PltStream *stream, size_t n_bytes, GError **error);
 /* Returns: how many bytes there are still to read, or SIZE_MAX if they are compressed. */
 size_t plt_stream_count_rest (const PltStream *stream);
 
-/* Whether it has so far unpacked at a ratio that is refused if it lasts. */
-bool plt_stream_is_swelling (const PltStream *stream);
+/* Whether the stream has so far unpacked at more than PLT_MAX_UNPACKING_RATIO. */
+bool plt_stream_exceeds_ratio (const PltStream *stream);

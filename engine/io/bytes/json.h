@@ -1,3 +1,4 @@
+/* Parses JSON from a user's file, with a bound on its nesting. */
 #pragma once
 
 #include <json-glib/json-glib.h>

@@ -13,7 +13,7 @@ typedef struct
 /* Whether all the text from @start to @end is one number. */
 bool plt_parse_number (const char *start, const char *end, PltNotation notation, double *value);
 
-/* The same, while the notation is unknown. */
+/* Whether the text from @start to @end is one number in any notation. */
 bool plt_parse_any_number (const char *start, const char *end, double *value);
 
 /* Whether the text is empty, or NA or one of its like. */

@@ -1,4 +1,5 @@
-/* What every stage of reading needs: a way to refuse, and memory that may be refused. */
+/* What every reader shares: the request that it serves (paths, parameters, notices), how it
+ * refuses bad input, and how it allocates a size that a file states. */
 #pragma once
 
 #include "base/params.h"
@@ -15,10 +16,10 @@ typedef struct
   const PltParams *params;
   GCancellable *cancellable;
   GPtrArray *notices;   /* Out: a sentence, owned, for each thing dropped or transformed. */
-  const PltRun *source; /* The run that the first path names, or NULL. Lasts until load() ends. */
+  const PltRun *source; /* The run that the first path names, or NULL. Lasts while it loads. */
 
-  /* The MPI ranks, which all read at once and may each keep only a share; or NULL. The threads of
-   * one process share what it has read. */
+  /* The MPI processes, which all read at once and may each keep only a share; or NULL. The threads
+   * of one process share what it has read. */
   PltTeam *processes;
 } PltReading;
 

@@ -1,3 +1,4 @@
+/* SHA-256 checksums, by which a run records its input files. */
 #pragma once
 
 #include <gio/gio.h>

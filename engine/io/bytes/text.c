@@ -312,7 +312,8 @@ whole_records_in (const PltText *text)
   return is_open && record > text->bytes + length / 2 ? (size_t) (record - text->bytes) : length;
 }
 
-/* A file that swells is read on to its refusal, before any of it is parsed. */
+/* A file that unpacks at too high a ratio is read on until it is refused, before any of it is
+ * parsed. */
 static bool
 read_piece (PltText *text, size_t n_bytes, GError **error)
 {
@@ -332,7 +333,7 @@ read_piece (PltText *text, size_t n_bytes, GError **error)
         g_clear_pointer (&text->stream, plt_stream_close);
     }
   while (text->stream != NULL
-         && (!has_enough_rows (text) || plt_stream_is_swelling (text->stream)));
+         && (!has_enough_rows (text) || plt_stream_exceeds_ratio (text->stream)));
 
   const size_t length = text->stream != NULL ? whole_records_in (text) : text->length;
   g_string_append_len (text->carried, text->bytes + length, (ssize_t) (text->length - length));

@@ -1,4 +1,5 @@
-/* From a file to its text. An error from here does not name the file. */
+/* Reads a file as UTF-8 text: whole, as it grows, or in pieces of whole lines. An error from here
+ * does not name the file, unless its function says so. */
 #pragma once
 
 #include "io/bytes/file.h"
@@ -28,7 +29,7 @@ typedef struct
 bool plt_text_load (PltText *text, const char *path, const char *encoding,
                     GCancellable *cancellable, GError **error);
 
-/* The same, for the finished lines among the first @max_bytes. */
+/* As plt_text_load(), for the finished lines among the first @max_bytes. */
 bool plt_text_load_lines (PltText *text, const char *path, const char *encoding, size_t max_bytes,
                           GCancellable *cancellable, GError **error);
 

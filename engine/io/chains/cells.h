@@ -19,5 +19,5 @@ bool plt_chain_file_find_headers (PltChainFile *file, GError **error);
 /* Whether the column has words, and they are True and False in any letter case. */
 bool plt_table_column_is_boolean (const PltTable *table, size_t column);
 
-/* Gives those words the numbers 1 and 0. */
+/* Gives the column's True and False the numbers 1 and 0. */
 void plt_table_convert_booleans (PltTable *table, size_t column);

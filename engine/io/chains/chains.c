@@ -11,7 +11,7 @@ clear_chain (void *data)
 }
 
 PltChains *
-plt_chains_new (PltTableCache *shelf, const PltReading *reading)
+plt_chains_new (PltTableCache *cache, const PltReading *reading)
 {
   PltChains *chains = g_new0 (PltChains, 1);
   PltChainsSource *source = chains->source = g_new (PltChainsSource, 1);
@@ -22,7 +22,7 @@ plt_chains_new (PltTableCache *shelf, const PltReading *reading)
   source->chains = g_array_new (false, false, sizeof (PltChain));
   source->places = g_hash_table_new (g_str_hash, g_str_equal);
   source->log_weights = g_hash_table_new (NULL, NULL);
-  source->shelf = shelf;
+  source->cache = cache;
   source->stamp = plt_stamp_files (reading->paths);
   g_array_set_clear_func (source->chains, clear_chain);
   return chains;
@@ -35,7 +35,7 @@ plt_chains_free (PltChains *chains)
   g_array_unref (chains->source->chains);
   g_hash_table_unref (chains->source->places);
   g_hash_table_unref (chains->source->log_weights);
-  g_clear_pointer (&chains->source->shelf, plt_table_cache_free);
+  g_clear_pointer (&chains->source->cache, plt_table_cache_free);
   plt_column_store_free (chains->store);
   g_free (chains->source->stamp);
   g_free (chains->source);

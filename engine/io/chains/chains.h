@@ -37,12 +37,12 @@ typedef enum
 /* The analysis of a variable takes up to this many times its draws. */
 #define PLT_WORKING_COPIES 14
 
-/* Its draws are the n_draws from place @first on, in every strip. */
+/* One chain: the @n_draws values from index @first on, in each of its columns. */
 typedef struct
 {
   char *origin;            /* For messages: "output_2.csv", or "draws.csv, chain 3". */
   size_t first, n_draws;   /* At least 1 draw. */
-  PltStoredColumn **draws; /* For each variable; NULL if another MPI rank has it. */
+  PltStoredColumn **draws; /* For each variable; NULL if another MPI process has it. */
   PltStoredColumn *sampler[PLT_N_SAMPLER_COLUMNS]; /* NULL for what the file does not have. */
   PltStoredColumn
       *weights; /* Positive. NULL in every chain, unless a weight is a fraction or is_nested. */
@@ -61,11 +61,11 @@ typedef struct
   size_t n_variables, n_chains; /* At least 1 each. */
   PltVariable *variables;
   PltChain *chains;
-  PltColumnStore *store;   /* Of their strips. */
+  PltColumnStore *store;   /* Holds every column. */
   PltChainsSource *source; /* Private. */
 } PltChains;
 
-/* Variables are dealt to the shards of a team in turn. */
+/* Variables are assigned to the shards of a team in turn. */
 static inline int32_t
 plt_variable_owner (size_t variable, int32_t n_shards)
 {

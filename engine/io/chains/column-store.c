@@ -10,7 +10,7 @@
 #include <math.h>
 #include <sys/statvfs.h>
 
-/* A stretch of a strip that lies side by side. */
+/* A contiguous part of a column. */
 typedef struct
 {
   size_t first, length;
@@ -26,51 +26,51 @@ struct PltStoredColumn
 
 struct PltColumnStore
 {
-  GPtrArray *strips, *blocks;
+  GPtrArray *columns, *blocks;
   double max_bytes_in_memory;
   size_t n_bytes_in_memory, n_bytes_on_disk;
   int fd; /* -1 until it is needed. */
 };
 
 static void
-free_strip (void *strip)
+free_column (void *column)
 {
-  g_array_unref (((PltStoredColumn *) strip)->extents);
-  g_free (strip);
+  g_array_unref (((PltStoredColumn *) column)->extents);
+  g_free (column);
 }
 
 PltColumnStore *
 plt_column_store_new (double max_bytes_in_memory)
 {
-  PltColumnStore *spool = g_new (PltColumnStore, 1);
+  PltColumnStore *store = g_new (PltColumnStore, 1);
 
-  *spool = (PltColumnStore){ .strips = g_ptr_array_new_with_free_func (free_strip),
+  *store = (PltColumnStore){ .columns = g_ptr_array_new_with_free_func (free_column),
                              .blocks = g_ptr_array_new_with_free_func (g_free),
                              .max_bytes_in_memory = max_bytes_in_memory,
                              .fd = -1 };
-  return spool;
+  return store;
 }
 
 void
-plt_column_store_free (PltColumnStore *spool)
+plt_column_store_free (PltColumnStore *store)
 {
-  g_ptr_array_unref (spool->strips);
-  g_ptr_array_unref (spool->blocks);
-  if (spool->fd >= 0)
-    close (spool->fd);
-  g_free (spool);
+  g_ptr_array_unref (store->columns);
+  g_ptr_array_unref (store->blocks);
+  if (store->fd >= 0)
+    close (store->fd);
+  g_free (store);
 }
 
 size_t
-plt_column_store_bytes_in_memory (const PltColumnStore *spool)
+plt_column_store_bytes_in_memory (const PltColumnStore *store)
 {
-  return spool->n_bytes_in_memory;
+  return store->n_bytes_in_memory;
 }
 
 size_t
-plt_column_store_bytes_on_disk (const PltColumnStore *spool)
+plt_column_store_bytes_on_disk (const PltColumnStore *store)
 {
-  return spool->n_bytes_on_disk;
+  return store->n_bytes_on_disk;
 }
 
 const char *
@@ -82,9 +82,9 @@ plt_column_store_folder (void)
 }
 
 bool
-plt_column_store_require_room (const PltColumnStore *spool, double n_bytes, GError **error)
+plt_column_store_require_room (const PltColumnStore *store, double n_bytes, GError **error)
 {
-  const double n_beyond = n_bytes + (double) spool->n_bytes_in_memory - spool->max_bytes_in_memory;
+  const double n_beyond = n_bytes + (double) store->n_bytes_in_memory - store->max_bytes_in_memory;
   struct statvfs disk;
 
   if (n_beyond <= 0 || statvfs (plt_column_store_folder (), &disk) != 0
@@ -100,13 +100,13 @@ plt_column_store_require_room (const PltColumnStore *spool, double n_bytes, GErr
 }
 
 PltStoredColumn *
-plt_column_store_add (PltColumnStore *spool)
+plt_column_store_add (PltColumnStore *store)
 {
-  PltStoredColumn *strip = g_new (PltStoredColumn, 1);
+  PltStoredColumn *column = g_new (PltStoredColumn, 1);
 
-  *strip = (PltStoredColumn){ spool, g_array_new (false, false, sizeof (Extent)) };
-  g_ptr_array_add (spool->strips, strip);
-  return strip;
+  *column = (PltStoredColumn){ store, g_array_new (false, false, sizeof (Extent)) };
+  g_ptr_array_add (store->columns, column);
+  return column;
 }
 
 static bool
@@ -122,14 +122,14 @@ blame_disk (int code, GError **error)
 }
 
 static bool
-ensure_file (PltColumnStore *spool, GError **error)
+ensure_file (PltColumnStore *store, GError **error)
 {
-  if (spool->fd >= 0)
+  if (store->fd >= 0)
     return true;
 
   g_autofree char *path = g_build_filename (plt_column_store_folder (), "plateau-XXXXXX", NULL);
-  spool->fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
-  return (spool->fd >= 0 && g_unlink (path) == 0) || blame_disk (errno, error);
+  store->fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  return (store->fd >= 0 && g_unlink (path) == 0) || blame_disk (errno, error);
 }
 
 typedef enum
@@ -139,15 +139,15 @@ typedef enum
 } Direction;
 
 static bool
-move_bytes (const PltColumnStore *spool, Direction direction, size_t offset, char *bytes,
+move_bytes (const PltColumnStore *store, Direction direction, size_t offset, char *bytes,
             size_t n_bytes, GError **error)
 {
   for (size_t done = 0; done < n_bytes;)
     {
       const off_t at = (off_t) (offset + done);
       const ssize_t n_moved = direction == READ
-                                  ? pread (spool->fd, bytes + done, n_bytes - done, at)
-                                  : pwrite (spool->fd, bytes + done, n_bytes - done, at);
+                                  ? pread (store->fd, bytes + done, n_bytes - done, at)
+                                  : pwrite (store->fd, bytes + done, n_bytes - done, at);
 
       if (n_moved == 0 || (n_moved < 0 && errno != EINTR))
         return blame_disk (n_moved == 0 ? EIO : errno, error);
@@ -158,14 +158,14 @@ move_bytes (const PltColumnStore *spool, Direction direction, size_t offset, cha
 
 /* Returns: the index of the first extent that ends after @place. */
 static size_t
-find_extent (const PltStoredColumn *strip, size_t place)
+find_extent (const PltStoredColumn *column, size_t place)
 {
-  size_t low = 0, high = strip->extents->len;
+  size_t low = 0, high = column->extents->len;
 
   while (low < high)
     {
       const size_t middle = low + (high - low) / 2;
-      const Extent *extent = &g_array_index (strip->extents, Extent, middle);
+      const Extent *extent = &g_array_index (column->extents, Extent, middle);
 
       if (extent->first + extent->length <= place)
         low = middle + 1;
@@ -176,41 +176,41 @@ find_extent (const PltStoredColumn *strip, size_t place)
 }
 
 bool
-plt_column_store_take (PltColumnStore *spool, PltStoredColumn *const *strips, size_t n_strips,
+plt_column_store_take (PltColumnStore *store, PltStoredColumn *const *columns, size_t n_columns,
                        size_t first, size_t length, double *block, GError **error)
 {
   g_autofree double *owned = block;
-  const size_t n_bytes = n_strips * length * sizeof (double), offset = spool->n_bytes_on_disk;
-  const bool fits = (double) (spool->n_bytes_in_memory + n_bytes) <= spool->max_bytes_in_memory;
+  const size_t n_bytes = n_columns * length * sizeof (double), offset = store->n_bytes_on_disk;
+  const bool fits = (double) (store->n_bytes_in_memory + n_bytes) <= store->max_bytes_in_memory;
 
   if (block == NULL || n_bytes == 0)
     return block != NULL;
   if (fits)
-    g_ptr_array_add (spool->blocks, g_steal_pointer (&owned));
-  else if (!ensure_file (spool, error)
-           || !move_bytes (spool, WRITE, offset, (char *) block, n_bytes, error))
+    g_ptr_array_add (store->blocks, g_steal_pointer (&owned));
+  else if (!ensure_file (store, error)
+           || !move_bytes (store, WRITE, offset, (char *) block, n_bytes, error))
     return false;
-  *(fits ? &spool->n_bytes_in_memory : &spool->n_bytes_on_disk) += n_bytes;
+  *(fits ? &store->n_bytes_in_memory : &store->n_bytes_on_disk) += n_bytes;
 
-  for (size_t i = 0; i < n_strips; i++)
+  for (size_t i = 0; i < n_columns; i++)
     {
       const Extent extent = { first, length, fits ? block + i * length : NULL,
                               offset + i * length * sizeof (double) };
 
-      g_array_insert_val (strips[i]->extents, find_extent (strips[i], first), extent);
+      g_array_insert_val (columns[i]->extents, find_extent (columns[i], first), extent);
     }
   return true;
 }
 
 /* Returns: as much of the places from @first up to @end as lies side by side. */
 static Extent
-next_part (const PltStoredColumn *strip, size_t first, size_t end)
+next_part (const PltStoredColumn *column, size_t first, size_t end)
 {
-  const size_t index = find_extent (strip, first);
+  const size_t index = find_extent (column, first);
 
-  g_assert (index < strip->extents->len);
+  g_assert (index < column->extents->len);
 
-  const Extent *extent = &g_array_index (strip->extents, Extent, index);
+  const Extent *extent = &g_array_index (column->extents, Extent, index);
   const size_t skipped = first - extent->first;
   return (Extent){ first, MIN (extent->length - skipped, end - first),
                    extent->values != NULL ? extent->values + skipped : NULL,
@@ -218,65 +218,65 @@ next_part (const PltStoredColumn *strip, size_t first, size_t end)
 }
 
 static bool
-move_values (const PltStoredColumn *strip, Direction direction, size_t first, size_t end,
+move_values (const PltStoredColumn *column, Direction direction, size_t first, size_t end,
              double *values, GError **error)
 {
   for (Extent part; first < end; first += part.length, values += part.length)
     {
-      part = next_part (strip, first, end);
+      part = next_part (column, first, end);
 
       const size_t n_bytes = part.length * sizeof (double);
       if (part.values != NULL)
         memcpy (direction == READ ? values : part.values, direction == READ ? part.values : values,
                 n_bytes);
-      else if (!move_bytes (strip->store, direction, part.offset, (char *) values, n_bytes, error))
+      else if (!move_bytes (column->store, direction, part.offset, (char *) values, n_bytes, error))
         return false;
     }
   return true;
 }
 
 bool
-plt_stored_column_read (const PltStoredColumn *strip, size_t first, size_t length, double *values,
+plt_stored_column_read (const PltStoredColumn *column, size_t first, size_t length, double *values,
                         GError **error)
 {
-  return move_values (strip, READ, first, first + length, values, error);
+  return move_values (column, READ, first, first + length, values, error);
 }
 
 bool
-plt_stored_column_overwrite (PltStoredColumn *strip, size_t first, size_t length,
+plt_stored_column_overwrite (PltStoredColumn *column, size_t first, size_t length,
                              const double *values, GError **error)
 {
-  return move_values (strip, WRITE, first, first + length, (double *) values, error);
+  return move_values (column, WRITE, first, first + length, (double *) values, error);
 }
 
 double *
-plt_stored_column_copy (const PltStoredColumn *strip, size_t first, size_t length, GError **error)
+plt_stored_column_copy (const PltStoredColumn *column, size_t first, size_t length, GError **error)
 {
   g_autofree double *values = plt_input_realloc (NULL, MAX (length, 1), sizeof (double), error);
 
-  return values != NULL && plt_stored_column_read (strip, first, length, values, error)
+  return values != NULL && plt_stored_column_read (column, first, length, values, error)
              ? g_steal_pointer (&values)
              : NULL;
 }
 
 const double *
-plt_stored_column_peek (const PltStoredColumn *strip, size_t first, size_t length)
+plt_stored_column_peek (const PltStoredColumn *column, size_t first, size_t length)
 {
-  const Extent part = next_part (strip, first, first + length);
+  const Extent part = next_part (column, first, first + length);
 
   return part.length == length ? part.values : NULL;
 }
 
 void
-plt_stored_column_prefetch (const PltStoredColumn *strip, size_t first, size_t length)
+plt_stored_column_prefetch (const PltStoredColumn *column, size_t first, size_t length)
 {
   const size_t end = first + length;
 
-  for (Extent part; strip->store->fd >= 0 && first < end; first += part.length)
+  for (Extent part; column->store->fd >= 0 && first < end; first += part.length)
     {
-      part = next_part (strip, first, end);
+      part = next_part (column, first, end);
       if (part.values == NULL)
-        posix_fadvise (strip->store->fd, (off_t) part.offset,
+        posix_fadvise (column->store->fd, (off_t) part.offset,
                        (off_t) (part.length * sizeof (double)), POSIX_FADV_WILLNEED);
     }
 }

@@ -80,10 +80,10 @@ clear_counter (void *counter)
 }
 
 void
-plt_chain_columns_init (PltChainColumns *columns, PltChains *chains, const PltTeam *ranks)
+plt_chain_columns_init (PltChainColumns *columns, PltChains *chains, const PltTeam *processes)
 {
   *columns = (PltChainColumns){ .chains = chains,
-                                .processes = ranks,
+                                .processes = processes,
                                 .variables = plt_variables_new (),
                                 .draws = g_ptr_array_new (),
                                 .counters = g_array_new (false, false, sizeof (PltCounter)) };
@@ -124,13 +124,13 @@ is_ours (const PltChainColumns *columns, const char *name)
 }
 
 static PltStoredColumn *
-append_variable (PltChainColumns *columns, const char *name, PltStoredColumn *strip)
+append_variable (PltChainColumns *columns, const char *name, PltStoredColumn *stored)
 {
   const PltVariable variable = { g_strdup (name), g_strdup (name), role_of (columns, name) };
 
   g_array_append_val (columns->variables, variable);
-  g_ptr_array_add (columns->draws, strip);
-  return strip;
+  g_ptr_array_add (columns->draws, stored);
+  return stored;
 }
 
 PltStoredColumn *
@@ -160,14 +160,14 @@ plt_chain_columns_add_counter (PltChainColumns *columns, const char *name)
   const PltCounter counter = { g_strdup (name), plt_column_store_add (columns->chains->store) };
 
   g_array_append_val (columns->counters, counter);
-  return counter.strip;
+  return counter.stored;
 }
 
 void
 plt_chain_columns_keep_counter (PltChainColumns *columns, const PltCounter *counter)
 {
   append_variable (columns, counter->name,
-                   is_ours (columns, counter->name) ? counter->strip : NULL);
+                   is_ours (columns, counter->name) ? counter->stored : NULL);
 }
 
 bool
@@ -201,7 +201,7 @@ is_of_sampler (const PltChainColumns *columns, const char *name)
                  || g_str_has_prefix (name, "GlobalStepScale_")));
 }
 
-/* Returns: where the strip of a column that is no variable is kept, or NULL. */
+/* Returns: where the stored column of a column that is no variable is kept, or NULL. */
 static PltStoredColumn **
 find_slot (PltChainColumns *columns, const char *name)
 {
@@ -251,31 +251,31 @@ plt_count_sound_weights (const double *values, size_t n_values, bool are_logs)
 }
 
 static bool
-reorder_strip (PltStoredColumn *strip, size_t n_rows, const size_t *order, size_t n_kept,
-               GError **error)
+reorder_column (PltStoredColumn *stored, size_t n_rows, const size_t *order, size_t n_kept,
+                GError **error)
 {
   g_autofree double *before =
-      strip != NULL ? plt_stored_column_copy (strip, 0, n_rows, error) : NULL;
+      stored != NULL ? plt_stored_column_copy (stored, 0, n_rows, error) : NULL;
 
   if (before == NULL)
-    return strip == NULL;
+    return stored == NULL;
 
   g_autofree double *after = g_new (double, n_kept);
   for (size_t row = 0; row < n_kept; row++)
     after[row] = before[order[row]];
-  return plt_stored_column_overwrite (strip, 0, n_kept, after, error);
+  return plt_stored_column_overwrite (stored, 0, n_kept, after, error);
 }
 
 bool
 plt_chain_columns_reorder (PltChainColumns *columns, size_t n_rows, const size_t *order,
                            size_t n_kept, GError **error)
 {
-  bool ok = reorder_strip (columns->weights ?: columns->log_weights, n_rows, order, n_kept, error);
+  bool ok = reorder_column (columns->weights ?: columns->log_weights, n_rows, order, n_kept, error);
 
   for (size_t i = 0; ok && i < PLT_N_SAMPLER_COLUMNS; i++)
-    ok = reorder_strip (columns->sampler[i], n_rows, order, n_kept, error);
+    ok = reorder_column (columns->sampler[i], n_rows, order, n_kept, error);
   for (size_t i = 0; ok && i < columns->draws->len; i++)
-    ok = reorder_strip (columns->draws->pdata[i], n_rows, order, n_kept, error);
+    ok = reorder_column (columns->draws->pdata[i], n_rows, order, n_kept, error);
   return ok;
 }
 

@@ -3,11 +3,11 @@
 
 #include "io/chains/chains.h"
 
-/* A column that is a counter if, over the whole file, it counts. Every rank has it. */
+/* A column that is a counter if, over the whole file, it counts. Every process has it. */
 typedef struct
 {
   char *name; /* NULL for the index of a data frame, which is never a variable. */
-  PltStoredColumn *strip;
+  PltStoredColumn *stored;
 } PltCounter;
 
 typedef struct
@@ -33,33 +33,36 @@ typedef struct
   bool has_free_names;
 } PltChainColumns;
 
-void plt_chain_columns_init (PltChainColumns *columns, PltChains *chains, const PltTeam *ranks);
+void plt_chain_columns_init (PltChainColumns *columns, PltChains *chains, const PltTeam *processes);
 void plt_chain_columns_clear (PltChainColumns *columns);
 
 /* Returns: an empty array of PltVariable, which frees their names. */
 GArray *plt_variables_new (void);
 
-/* Returns: (transfer none): the strip to fill, or NULL if the variable is another rank's. */
+/* Returns: (transfer none): the stored column to fill, or NULL if the variable is another
+ * process's. */
 PltStoredColumn *plt_chain_columns_add_variable (PltChainColumns *columns, const char *name);
 
-/* Returns: (transfer none): the strip that the column called @name will fill, on every rank. */
+/* Returns: (transfer none): the stored column that the column called @name will fill, on every
+ * process. */
 PltStoredColumn *plt_chain_columns_reserve (PltChainColumns *columns, const char *name);
 
 /* Whether the column may be a counter if its values are whole. */
 bool plt_may_name_counter (const char *name);
 
-/* Whether a column that has no name may be one: its first values are whole, and rise evenly. */
+/* Whether a column that has no name may be a counter: its first values are whole, and rise evenly.
+ */
 #define PLT_COUNTER_SAMPLE 16
 bool plt_starts_like_counter (const double *values, size_t n_values);
 
-/* Returns: (transfer none): the strip to fill. @name is as in PltCounter. */
+/* Returns: (transfer none): the stored column to fill. @name is as in PltCounter. */
 PltStoredColumn *plt_chain_columns_add_counter (PltChainColumns *columns, const char *name);
 
 /* Makes the last variable of a column that turned out not to count. */
 void plt_chain_columns_keep_counter (PltChainColumns *columns, const PltCounter *counter);
 
 /* Takes a variable, the weights, a sampler's column, or what may be a counter by its first
- * @n_values. Returns: (transfer none): the strip to fill, or NULL. */
+ * @n_values. Returns: (transfer none): the stored column to fill, or NULL. */
 PltStoredColumn *plt_chain_columns_add (PltChainColumns *columns, const char *name,
                                         const double *values, size_t n_values);
 
@@ -78,5 +81,5 @@ void plt_chain_columns_label (PltChainColumns *columns, const char *name, const 
 /* Whether the name is that of a column that tells chains apart. */
 bool plt_names_chain (const char *name);
 
-/* Whether those chains are the walkers of an ensemble. */
+/* Whether the name is that of a column that tells apart the walkers of an ensemble. */
 bool plt_names_walker (const char *name);

@@ -15,12 +15,12 @@ typedef struct
 {
   bool is_whole;
   size_t n_rises, n_ties, n_falls; /* Within the chains. */
-} Steps;
+} CounterSteps;
 
-static Steps
+static CounterSteps
 count_steps (const PltRowOrder *order, const double *counts)
 {
-  Steps steps = { .is_whole = true };
+  CounterSteps steps = { .is_whole = true };
 
   for (size_t chain = 0; chain < order->spans->len; chain++)
     {
@@ -42,7 +42,7 @@ count_steps (const PltRowOrder *order, const double *counts)
 }
 
 static bool
-mostly_rises (Steps steps)
+mostly_rises (CounterSteps steps)
 {
   return steps.is_whole
          && (double) steps.n_rises
@@ -115,7 +115,7 @@ sort_rows (PltRowOrder *order, const PltChainFile *file, const GArray *counters)
 {
   for (size_t i = 0; i < counters->len; i++)
     {
-      const Steps steps = count_steps (order, g_array_index (counters, Counter, i).counts);
+      const CounterSteps steps = count_steps (order, g_array_index (counters, Counter, i).counts);
 
       if (mostly_rises (steps) && (file->groups == NULL || steps.n_falls == 0))
         return;
@@ -146,10 +146,10 @@ typedef struct
   GArray *spans;
   size_t n_rows, n_dropped;
   double repeated_count; /* The first at which a chain started again. */
-} Cutter;
+} ChainCutter;
 
 static void
-end_chain (Cutter *cutter, PltChainSpan *chain)
+end_chain (ChainCutter *cutter, PltChainSpan *chain)
 {
   chain->length = cutter->n_rows - chain->first;
   g_array_append_val (cutter->spans, *chain);
@@ -160,7 +160,7 @@ end_chain (Cutter *cutter, PltChainSpan *chain)
  * into the first half of what was counted since the last fall starts another chain: that loses no
  * row, and so is the safer guess. MaCh3 resumes at the count that it ended on, which is no fall. */
 static void
-cut_span (Cutter *cutter, PltChainSpan span)
+cut_span (ChainCutter *cutter, PltChainSpan span)
 {
   PltChainSpan chain = { span.name, cutter->n_rows, 0 };
   double start = NAN, previous = NAN;
@@ -191,7 +191,7 @@ static bool
 cut_at_falls (PltRowOrder *order, const PltChainFile *file, const Counter *counter, GError **error)
 {
   g_autoptr (GArray) before = order->spans;
-  Cutter cutter = { order->rows, counter->counts, .repeated_count = NAN };
+  ChainCutter cutter = { order->rows, counter->counts, .repeated_count = NAN };
 
   order->spans = cutter.spans = g_array_new (false, false, sizeof (PltChainSpan));
   for (size_t chain = 0; chain < before->len; chain++)
@@ -229,7 +229,8 @@ cut_at_falls (PltRowOrder *order, const PltChainFile *file, const Counter *count
 
 /* A second counter may be out of the order of the first. */
 static bool
-is_counter (const PltRowOrder *order, const PltChainFile *file, const Counter *counter, Steps steps)
+is_counter (const PltRowOrder *order, const PltChainFile *file, const Counter *counter,
+            CounterSteps steps)
 {
   if (g_hash_table_contains (file->chains->source->places, name_of (counter)) || !steps.is_whole)
     return false;
@@ -251,7 +252,7 @@ plt_row_order_apply_counters (PltRowOrder *order, PltChainFile *file, bool *has_
     {
       const PltCounter *column = &g_array_index (file->columns.counters, PltCounter, i);
       const Counter counter = { column,
-                                plt_stored_column_copy (column->strip, 0, file->n_rows, error) };
+                                plt_stored_column_copy (column->stored, 0, file->n_rows, error) };
 
       if (counter.counts == NULL)
         return false;
@@ -262,7 +263,7 @@ plt_row_order_apply_counters (PltRowOrder *order, PltChainFile *file, bool *has_
   for (size_t i = 0; i < counters->len; i++)
     {
       const Counter *counter = &g_array_index (counters, Counter, i);
-      const Steps steps = count_steps (order, counter->counts);
+      const CounterSteps steps = count_steps (order, counter->counts);
 
       if (counter->column->name != NULL && !is_counter (order, file, counter, steps))
         {

@@ -74,16 +74,16 @@ plt_grid_store (PltChainFile *file, PltGrid grid, PltElements elements, size_t f
   const size_t chain_stride = elements.n_elements * (grid.has_draws_first ? 1 : n_draws);
   const size_t draw_stride = elements.n_elements * (grid.has_draws_first ? grid.n_chains : 1);
   g_autofree size_t *kept = g_new (size_t, elements.n_elements);
-  g_autofree PltStoredColumn **strips = g_new (PltStoredColumn *, elements.n_elements);
+  g_autofree PltStoredColumn **stored_columns = g_new (PltStoredColumn *, elements.n_elements);
   size_t n_kept = 0;
   bool ok = true;
 
   for (size_t i = 0; i < elements.n_elements; i++)
-    if ((strips[n_kept] = elements.strips[i]) != NULL)
+    if ((stored_columns[n_kept] = elements.stored_columns[i]) != NULL)
       kept[n_kept++] = i;
   for (size_t chain = 0; ok && chain < grid.n_chains; chain++)
-    ok = plt_column_store_take (file->chains->store, strips, n_kept, chain * grid.n_draws + first,
-                                n_draws,
+    ok = plt_column_store_take (file->chains->store, stored_columns, n_kept,
+                                chain * grid.n_draws + first, n_draws,
                                 transpose (file->reading, array + chain * chain_stride, draw_stride,
                                            n_draws, kept, n_kept, error),
                                 error);

@@ -1,4 +1,5 @@
-/* Draws that a binary file holds as arrays, for several chains of one length. */
+/* Reads draws that a binary file holds as arrays of chains x draws x elements, with the axes in any
+ * order. The grid is the first two: every chain has the same number of draws. */
 #pragma once
 
 #include "io/chains/reader.h"
@@ -10,15 +11,16 @@ typedef struct
   bool has_draws_first; /* An array is (draw, chain, element), not (chain, draw, element). */
 } PltGrid;
 
-/* The strips of an array's elements, in each of which the chains follow one another. Those that are
- * NULL are passed over. */
+/* The stored columns of an array's elements, in each of which the chains follow one another. Those
+ * that are NULL are passed over. */
 typedef struct
 {
-  PltStoredColumn *const *strips;
+  PltStoredColumn *const *stored_columns;
   size_t n_elements;
 } PltElements;
 
-/* Returns: the strips of the last @n_elements variables of the file, until another is added. */
+/* Returns: the stored columns of the last @n_elements variables of the file, until another is
+ * added. */
 PltElements plt_grid_last_elements (const PltChainFile *file, size_t n_elements);
 
 bool plt_grid_require_room (const PltChainFile *file, PltGrid grid, size_t n_elements,

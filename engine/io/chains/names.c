@@ -114,7 +114,7 @@ find_coda_chain (const char *index_path)
 
 /* The members of a set differ only in their numbers, so a shorter one comes first. */
 static int
-compare_members (const void *a, const void *b)
+compare_numbered (const void *a, const void *b)
 {
   const char *first = *(char *const *) a, *second = *(char *const *) b;
 
@@ -148,7 +148,7 @@ plt_chains_find_siblings (const char *path)
       if (g_strcmp0 (other_shape, shape) == 0 && !g_str_equal (other, name))
         g_ptr_array_add (set, g_build_filename (folder, other, NULL));
     }
-  g_ptr_array_sort (set, compare_members);
+  g_ptr_array_sort (set, compare_numbered);
   if (chain != NULL)
     g_ptr_array_insert (set, 0, g_strdup (path));
   return (GStrv) g_ptr_array_free (set, false);

@@ -1,4 +1,5 @@
-/* What the name of a chain's file says about the files beside it. Paths are (transfer full). */
+/* Finds the files that belong with a file of chains, by the samplers' naming conventions. Every
+ * path that is returned is (transfer full). */
 #pragma once
 
 #include <stdbool.h>

@@ -1,4 +1,5 @@
-/* Which rows of a file belong to which chain, and in what order. */
+/* Works out which rows of a file belong to which chain, and in what order, from the file's counter
+ * columns (iteration, step, draw). */
 #pragma once
 
 #include "io/chains/reader.h"

@@ -1,5 +1,5 @@
-/* Moves the columns of a text file into the spool, a piece of its table at a time. The first piece
- * settles what each column is. */
+/* Moves the columns of a text file into the column store, a piece of its table at a time. The first
+ * piece settles what each column is. */
 #include "io/bytes/reading.h"
 #include "io/chains/cells.h"
 #include "io/chains/trends.h"
@@ -51,8 +51,8 @@ plt_chain_file_visit (PltChainFile *file, PltPieceFunc visit, void *data, GError
 
 typedef struct
 {
-  GArray *numeric, *kept; /* Of size_t: the table's columns of numbers, and those with strips. */
-  GPtrArray *strips;
+  GArray *numeric, *kept; /* Of size_t: the table's columns of numbers, and those kept. */
+  GPtrArray *stored_columns;
   GArray *booleans;       /* Of size_t: the columns of True and False. */
   GArray *trends;         /* Of PltTrend. */
   ptrdiff_t chain_column; /* Or -1. */
@@ -60,17 +60,17 @@ typedef struct
   size_t n_missing;
   PltPieceFunc also;
   void *data;
-} Feed;
+} PieceReader;
 
 static void
-keep_column (Feed *feed, size_t index, PltStoredColumn *strip)
+keep_column (PieceReader *reader, size_t index, PltStoredColumn *stored)
 {
-  g_array_append_val (feed->kept, index);
-  g_ptr_array_add (feed->strips, strip);
+  g_array_append_val (reader->kept, index);
+  g_ptr_array_add (reader->stored_columns, stored);
 }
 
 static void
-add_column (PltChainFile *file, size_t index, Feed *feed)
+add_column (PltChainFile *file, size_t index, PieceReader *reader)
 {
   const PltColumn *column = &file->table->columns[index];
   const GArray *variables = file->columns.variables;
@@ -78,20 +78,20 @@ add_column (PltChainFile *file, size_t index, Feed *feed)
   g_autofree char *number =
       column->name[0] == '\0' ? g_strdup_printf ("column%zu", index + 1) : NULL;
   const size_t n_rows = file->table->n_rows;
-  PltStoredColumn *strip =
+  PltStoredColumn *stored =
       index == 0 && number != NULL && file->table->n_columns > 1
               && plt_starts_like_counter (column->numbers, n_rows)
           ? plt_chain_columns_add_counter (&file->columns, number)
           : plt_chain_columns_add (&file->columns, number ?: column->name, column->numbers, n_rows);
 
-  g_array_append_val (feed->numeric, index);
+  g_array_append_val (reader->numeric, index);
   if (plt_table_column_is_text (file->table, index))
-    g_array_append_val (feed->booleans, index);
-  if (strip != NULL)
-    keep_column (feed, index, strip);
+    g_array_append_val (reader->booleans, index);
+  if (stored != NULL)
+    keep_column (reader, index, stored);
   if (variables->len > place
       && g_array_index (variables, PltVariable, place).role == PLT_ROLE_LOG_DENSITY)
-    g_array_append_vals (feed->trends, &(PltTrend){ .column = index, .previous = NAN }, 1);
+    g_array_append_vals (reader->trends, &(PltTrend){ .column = index, .previous = NAN }, 1);
 }
 
 /* The index of data frames that were joined starts again with each. */
@@ -106,7 +106,7 @@ may_count_by_index (const PltTable *table)
 
 /* Stan writes no text, so there a column of it is damage, and is refused as such. */
 static void
-sort_columns (PltChainFile *file, Feed *feed)
+sort_columns (PltChainFile *file, PieceReader *reader)
 {
   const PltTable *table = file->table;
   const bool is_stan = file->columns.has_free_names;
@@ -115,15 +115,15 @@ sort_columns (PltChainFile *file, Feed *feed)
   for (size_t i = table->n_columns; !is_stan && i-- > 0;)
     if (plt_names_chain (table->columns[i].name))
       {
-        feed->chain_column = (ptrdiff_t) i;
+        reader->chain_column = (ptrdiff_t) i;
         file->is_ensemble |= plt_names_walker (table->columns[i].name);
-        feed->has_chain_numbers = !plt_table_column_is_text (table, i);
+        reader->has_chain_numbers = !plt_table_column_is_text (table, i);
       }
   if (may_count_by_index (table))
-    keep_column (feed, 0, plt_chain_columns_add_counter (&file->columns, NULL));
+    keep_column (reader, 0, plt_chain_columns_add_counter (&file->columns, NULL));
   for (size_t i = table->n_label_columns; i < table->n_columns; i++)
     if (is_stan || !plt_table_column_is_text (table, i) || plt_table_column_is_boolean (table, i))
-      add_column (file, i, feed);
+      add_column (file, i, reader);
     else if (!plt_names_chain (table->columns[i].name))
       {
         const PltColumn *column = &table->columns[i];
@@ -143,19 +143,20 @@ sort_columns (PltChainFile *file, Feed *feed)
 }
 
 static bool
-check_weights (const PltChainFile *file, Feed *feed, GError **error)
+check_weights (const PltChainFile *file, PieceReader *reader, GError **error)
 {
   const PltTable *table = file->table;
   const bool are_logs = file->columns.weights == NULL;
   unsigned place = 0;
 
-  if (!g_ptr_array_find (feed->strips, file->columns.weights ?: file->columns.log_weights, &place))
+  if (!g_ptr_array_find (reader->stored_columns, file->columns.weights ?: file->columns.log_weights,
+                         &place))
     return true;
 
-  const size_t column = g_array_index (feed->kept, size_t, place);
+  const size_t column = g_array_index (reader->kept, size_t, place);
   const double *weights = table->columns[column].numbers;
   const size_t row = plt_count_sound_weights (weights, table->n_rows, are_logs);
-  feed->has_fractional_weights |= plt_has_fractions (weights, table->n_rows);
+  reader->has_fractional_weights |= plt_has_fractions (weights, table->n_rows);
   return row == table->n_rows
          || plt_table_refuse_cell (table, row, column, error, "%s",
                                    are_logs
@@ -166,12 +167,12 @@ check_weights (const PltChainFile *file, Feed *feed, GError **error)
 }
 
 static bool
-group_rows (PltChainFile *file, const Feed *feed, GError **error)
+group_rows (PltChainFile *file, const PieceReader *reader, GError **error)
 {
   const PltTable *table = file->table;
-  const size_t column = (size_t) feed->chain_column;
+  const size_t column = (size_t) reader->chain_column;
 
-  if (feed->has_chain_numbers && !plt_table_require_numbers (table, column, false, error))
+  if (reader->has_chain_numbers && !plt_table_require_numbers (table, column, false, error))
     return false;
   if (file->groups == NULL)
     return (file->groups = plt_table_group_rows (table, column, error)) != NULL;
@@ -181,41 +182,42 @@ group_rows (PltChainFile *file, const Feed *feed, GError **error)
 static bool
 feed_piece (PltChainFile *file, void *data, GError **error)
 {
-  Feed *feed = data;
+  PieceReader *reader = data;
   PltTable *table = file->table;
 
   if (!plt_chain_file_find_headers (file, error))
     return false;
   if (file->n_rows == 0)
-    sort_columns (file, feed);
-  for (size_t i = 0; i < feed->booleans->len; i++)
-    plt_table_convert_booleans (table, g_array_index (feed->booleans, size_t, i));
-  for (size_t i = 0; i < feed->numeric->len; i++)
+    sort_columns (file, reader);
+  for (size_t i = 0; i < reader->booleans->len; i++)
+    plt_table_convert_booleans (table, g_array_index (reader->booleans, size_t, i));
+  for (size_t i = 0; i < reader->numeric->len; i++)
     {
-      const size_t column = g_array_index (feed->numeric, size_t, i);
+      const size_t column = g_array_index (reader->numeric, size_t, i);
 
       if (!plt_table_require_numbers (table, column, true, error))
         return false;
-      feed->n_missing += table->columns[column].n_missing;
+      reader->n_missing += table->columns[column].n_missing;
     }
-  for (size_t i = 0; i < feed->trends->len; i++)
-    plt_trend_extend (&g_array_index (feed->trends, PltTrend, i), table, file->n_rows);
-  if (!check_weights (file, feed, error)
-      || (feed->chain_column >= 0 && !group_rows (file, feed, error))
-      || (feed->also != NULL && !feed->also (file, feed->data, error)))
+  for (size_t i = 0; i < reader->trends->len; i++)
+    plt_trend_extend (&g_array_index (reader->trends, PltTrend, i), table, file->n_rows);
+  if (!check_weights (file, reader, error)
+      || (reader->chain_column >= 0 && !group_rows (file, reader, error))
+      || (reader->also != NULL && !reader->also (file, reader->data, error)))
     return false;
   return plt_column_store_take (
-      file->chains->store, (PltStoredColumn **) feed->strips->pdata, feed->strips->len,
-      file->n_rows, table->n_rows,
-      plt_table_take_numbers (table, (const void *) feed->kept->data, feed->kept->len, error),
+      file->chains->store, (PltStoredColumn **) reader->stored_columns->pdata,
+      reader->stored_columns->len, file->n_rows, table->n_rows,
+      plt_table_take_numbers (table, (const void *) reader->kept->data, reader->kept->len, error),
       error);
 }
 
 static void
-recognise_nested (PltChainFile *file, const Feed *feed)
+recognise_nested (PltChainFile *file, const PieceReader *reader)
 {
-  for (size_t i = 0; i < feed->trends->len && feed->has_fractional_weights && !file->is_nested; i++)
-    if (plt_trend_is_nested (&g_array_index (feed->trends, PltTrend, i), file->n_rows))
+  for (size_t i = 0; i < reader->trends->len && reader->has_fractional_weights && !file->is_nested;
+       i++)
+    if (plt_trend_is_nested (&g_array_index (reader->trends, PltTrend, i), file->n_rows))
       {
         file->is_nested = true;
         plt_reading_notice (file->reading,
@@ -230,20 +232,21 @@ plt_chain_file_read_table (PltChainFile *file, PltPieceFunc also, void *data, GE
 {
   g_autoptr (GArray) numeric = g_array_new (false, false, sizeof (size_t));
   g_autoptr (GArray) kept = g_array_new (false, false, sizeof (size_t));
-  g_autoptr (GPtrArray) strips = g_ptr_array_new ();
+  g_autoptr (GPtrArray) stored_columns = g_ptr_array_new ();
   g_autoptr (GArray) booleans = g_array_new (false, false, sizeof (size_t));
   g_autoptr (GArray) trends = g_array_new (false, false, sizeof (PltTrend));
-  Feed feed = { numeric,      kept,        strips, booleans, trends, .chain_column = -1,
-                .also = also, .data = data };
+  PieceReader reader = { numeric,      kept,        stored_columns,
+                         booleans,     trends,      .chain_column = -1,
+                         .also = also, .data = data };
 
-  if (!plt_chain_file_visit (file, feed_piece, &feed, error))
+  if (!plt_chain_file_visit (file, feed_piece, &reader, error))
     return false;
-  recognise_nested (file, &feed);
-  if (feed.n_missing > 0)
+  recognise_nested (file, &reader);
+  if (reader.n_missing > 0)
     plt_reading_notice (file->reading,
                         ngettext ("%s: %zu missing value counts as NaN.",
-                                  "%s: %zu missing values count as NaN.", feed.n_missing),
-                        file->name, feed.n_missing);
+                                  "%s: %zu missing values count as NaN.", reader.n_missing),
+                        file->name, reader.n_missing);
   return true;
 }
 

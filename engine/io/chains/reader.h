@@ -11,13 +11,13 @@ struct PltChainsSource
 {
   GArray *variables, *chains; /* Behind the public arrays. */
   GHashTable *places;         /* A variable's name to its index. */
-  PltTableCache *shelf;       /* The tables of files that are followed. */
-  GHashTable *log_weights;    /* The strips of weights that still hold logarithms. */
+  PltTableCache *cache;       /* The tables of files that are followed. */
+  GHashTable *log_weights;    /* The stored columns of weights that still hold logarithms. */
   char *stamp;                /* Of the files as they were before reading. */
 };
 
-/* Takes @shelf. Returns: (transfer full): chains with no draws yet. */
-PltChains *plt_chains_new (PltTableCache *shelf, const PltReading *reading);
+/* Takes @cache. Returns: (transfer full): chains with no draws yet. */
+PltChains *plt_chains_new (PltTableCache *cache, const PltReading *reading);
 
 /* The header of another file, which was joined to the first. */
 typedef struct
@@ -81,7 +81,7 @@ bool plt_chain_file_add (PltChainFile *file, const char *origin, size_t first, s
 /* Makes chains of the file's rows before @end, as many as its columns and headers show. */
 bool plt_chain_file_add_rows (PltChainFile *file, size_t end, GError **error);
 
-/* The same for all the table's rows, less a last one that may be cut short. */
+/* Makes chains of all the table's rows, less a last one that may be cut short. */
 bool plt_chain_file_add_table (PltChainFile *file, GError **error);
 
 /* Returns: the number of the table's rows, less a last one that may be cut, with a notice. */

@@ -26,18 +26,18 @@ clear_slot (void *data)
 PltTableCache *
 plt_table_cache_new (void)
 {
-  PltTableCache *shelf = g_new (PltTableCache, 1);
+  PltTableCache *cache = g_new (PltTableCache, 1);
 
-  shelf->slots = g_array_new (false, true, sizeof (Slot));
-  g_array_set_clear_func (shelf->slots, clear_slot);
-  return shelf;
+  cache->slots = g_array_new (false, true, sizeof (Slot));
+  g_array_set_clear_func (cache->slots, clear_slot);
+  return cache;
 }
 
 void
-plt_table_cache_free (PltTableCache *shelf)
+plt_table_cache_free (PltTableCache *cache)
 {
-  g_array_unref (shelf->slots);
-  g_free (shelf);
+  g_array_unref (cache->slots);
+  g_free (cache);
 }
 
 /* Returns: whether the slot's table could be brought up to date. */
@@ -55,13 +55,13 @@ catch_up (Slot *slot, const char *path, const struct stat *now, const PltReading
 }
 
 PltTable *
-plt_table_cache_fetch (PltTableCache *shelf, size_t index, const PltReading *reading,
+plt_table_cache_fetch (PltTableCache *cache, size_t index, const PltReading *reading,
                        GError **error)
 {
-  g_array_set_size (shelf->slots, MAX (shelf->slots->len, index + 1));
+  g_array_set_size (cache->slots, MAX (cache->slots->len, index + 1));
 
   const char *path = reading->paths[index];
-  Slot *slot = &g_array_index (shelf->slots, Slot, index);
+  Slot *slot = &g_array_index (cache->slots, Slot, index);
   PltReading own = *reading;
   struct stat now = { 0 };
 

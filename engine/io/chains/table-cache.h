@@ -7,11 +7,11 @@
 typedef struct PltTableCache PltTableCache;
 
 PltTableCache *plt_table_cache_new (void);
-void plt_table_cache_free (PltTableCache *shelf);
+void plt_table_cache_free (PltTableCache *cache);
 
 /* Returns: (transfer none): the table of the reading's file number @index, as that file is now; or
  * NULL. Its notices are given each time. */
-PltTable *plt_table_cache_fetch (PltTableCache *shelf, size_t index, const PltReading *reading,
+PltTable *plt_table_cache_fetch (PltTableCache *cache, size_t index, const PltReading *reading,
                                  GError **error);
 
 /* Returns: (transfer full): a text that changes whenever one of the files does. */

@@ -90,9 +90,9 @@ count_copies (const Repetition *repetition, size_t row)
   return repetition->keeps_weights ? repetition->weights[row] > 0 : repetition->weights[row];
 }
 
-/* Makes *@strip a new one, with each of @rows as often as it counts. */
+/* Makes *@stored a new one, with each of @rows as often as it counts. */
 static bool
-repeat_rows (const Repetition *repetition, const double *rows, PltStoredColumn **strip,
+repeat_rows (const Repetition *repetition, const double *rows, PltStoredColumn **stored,
              GError **error)
 {
   double *draws = plt_input_realloc (NULL, repetition->n_draws, sizeof (double), error);
@@ -100,24 +100,24 @@ repeat_rows (const Repetition *repetition, const double *rows, PltStoredColumn *
   for (size_t row = 0, n = 0; draws != NULL && row < repetition->chain->n_draws; row++)
     for (size_t n_left = (size_t) count_copies (repetition, row); n_left > 0; n_left--)
       draws[n++] = rows[row];
-  *strip = plt_column_store_add (repetition->store);
-  return plt_column_store_take (repetition->store, strip, 1, repetition->chain->first,
+  *stored = plt_column_store_add (repetition->store);
+  return plt_column_store_take (repetition->store, stored, 1, repetition->chain->first,
                                 repetition->n_draws, draws, error);
 }
 
 static bool
-repeat_strips (const Repetition *repetition, PltStoredColumn **strips, size_t n_strips,
-               GError **error)
+repeat_columns (const Repetition *repetition, PltStoredColumn **stored_columns, size_t n_stored,
+                GError **error)
 {
   const PltChain *chain = repetition->chain;
 
-  for (size_t i = 0; i < n_strips; i++)
-    if (strips[i] != NULL)
+  for (size_t i = 0; i < n_stored; i++)
+    if (stored_columns[i] != NULL)
       {
         g_autofree double *rows =
-            plt_stored_column_copy (strips[i], chain->first, chain->n_draws, error);
+            plt_stored_column_copy (stored_columns[i], chain->first, chain->n_draws, error);
 
-        if (rows == NULL || !repeat_rows (repetition, rows, &strips[i], error))
+        if (rows == NULL || !repeat_rows (repetition, rows, &stored_columns[i], error))
           return false;
       }
   return true;
@@ -147,8 +147,8 @@ settle_chain (PltChains *chains, PltChain *chain, bool keeps_weights, const PltR
   chain->weights = NULL;
   if (changes
       && !(plt_chains_require_room (chains, reading, chains->n_variables, repetition.n_draws, error)
-           && repeat_strips (&repetition, chain->draws, chains->n_variables, error)
-           && repeat_strips (&repetition, chain->sampler, PLT_N_SAMPLER_COLUMNS, error)))
+           && repeat_columns (&repetition, chain->draws, chains->n_variables, error)
+           && repeat_columns (&repetition, chain->sampler, PLT_N_SAMPLER_COLUMNS, error)))
     {
       g_prefix_error (error, "%s: ", chain->origin);
       return false;

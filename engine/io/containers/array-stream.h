@@ -22,8 +22,7 @@ typedef struct
   char *name;
 } PltNumbers;
 
-/* Each returns: (transfer full): the array, or NULL. The first takes @stream, and passes a NULL on.
- */
+/* Each returns: (transfer full): the array, or NULL. @stream is taken, and may be NULL. */
 PltNumbers *plt_numbers_of_npy (PltStream *stream, GError **error);
 PltNumbers *plt_numbers_of_hdf5 (PltHdf5 *file, const char *name, GError **error);
 

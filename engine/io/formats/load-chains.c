@@ -84,7 +84,7 @@ read_file (PltChains *chains, const PltReading *reading, size_t index, const Plt
 
   as_table.params = params;
   if (PLT_OPTIONS (PltCommonOptions, reading->params).follows_files)
-    return (file.table = plt_table_cache_fetch (chains->source->shelf, index, &as_table, error))
+    return (file.table = plt_table_cache_fetch (chains->source->cache, index, &as_table, error))
                != NULL
            && read_as (&file, plt_format_find_for_table (&file), error);
 
@@ -123,9 +123,9 @@ read_files (PltChains *chains, const PltReading *reading, GError **error)
 }
 
 static PltChains *
-load_chains (PltTableCache *shelf, const PltReading *reading, GError **error)
+load_chains (PltTableCache *cache, const PltReading *reading, GError **error)
 {
-  g_autoptr (PltChains) chains = plt_chains_new (shelf, reading);
+  g_autoptr (PltChains) chains = plt_chains_new (cache, reading);
   g_autofree char *name = g_filename_display_basename (reading->paths[0]);
 
   if (!read_files (chains, reading, error))
@@ -160,7 +160,7 @@ plt_chains_refresh (PltChains *chains, const PltReading *reading, bool *changed,
     return true;
 
   g_autoptr (PltChains) other =
-      load_chains (g_steal_pointer (&chains->source->shelf), reading, error);
+      load_chains (g_steal_pointer (&chains->source->cache), reading, error);
   if (other == NULL)
     return false;
 

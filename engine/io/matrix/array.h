@@ -22,7 +22,7 @@ typedef struct PltArray
 
   /* Only on request. */
   bool is_single;
-  size_t n_rows_before, n_rows_after; /* Of the file, which other ranks have read instead. */
+  size_t n_rows_before, n_rows_after; /* Of the file, which other processes have read instead. */
 } PltArray;
 
 static inline size_t
@@ -37,6 +37,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltArray, plt_array_free)
 /* Ways to save memory, which a format may ignore. Labels are always read whole. */
 typedef struct
 {
-  const PltTeam *processes; /* Only this rank's share of the rows, if each would get some. */
+  const PltTeam *processes; /* Only this process's share of the rows, if each would get some. */
   bool takes_singles;       /* Floats, if they hold the file's numbers exactly. */
 } PltArrayWish;

@@ -10,7 +10,7 @@ typedef struct
 {
   PltHdf5 *file;
   const char *name;
-} Group;
+} LayerGroup;
 
 static bool
 has (PltHdf5 *file, const char *name, const char *attribute)
@@ -33,7 +33,7 @@ list_layers (PltHdf5 *file)
 }
 
 static PltArray *
-read_dense (const PltArrayLoad *load, Group group, GError **error)
+read_dense (const PltArrayLoad *load, LayerGroup group, GError **error)
 {
   g_autoptr (PltNumbers) numbers = plt_numbers_of_hdf5 (group.file, group.name, error);
 
@@ -42,7 +42,7 @@ read_dense (const PltArrayLoad *load, Group group, GError **error)
 
 /* Before version 0.7, AnnData's attributes had names that begin with h5sparse. */
 static PltArray *
-read_matrix (const PltArrayLoad *load, Group group, GError **error)
+read_matrix (const PltArrayLoad *load, LayerGroup group, GError **error)
 {
   if (plt_hdf5_inspect (group.file, group.name, NULL).type != PLT_HDF5_GROUP)
     return read_dense (load, group, error);
@@ -62,7 +62,8 @@ read_matrix (const PltArrayLoad *load, Group group, GError **error)
 
 /* An index is strings, or a group with them as its values if some might be missing. */
 static bool
-read_index (const PltArrayLoad *load, Group frame, size_t n_labels, GStrv *labels, GError **error)
+read_index (const PltArrayLoad *load, LayerGroup frame, size_t n_labels, GStrv *labels,
+            GError **error)
 {
   g_autofree char *index = plt_hdf5_find_text (frame.file, frame.name, "_index");
   g_autofree char *plain = g_strjoin ("/", frame.name, index, NULL);
@@ -93,12 +94,12 @@ read_h5ad (const PltArrayLoad *load, PltHdf5 *file, GError **error)
   const bool is_raw = g_str_equal (layer, "raw") && has (file, "raw/X", NULL);
   g_autofree char *among_layers = g_strconcat ("layers/", layer, NULL);
   const char *name = is_raw ? "raw/X" : g_str_equal (layer, "X") ? "X" : among_layers;
-  g_autoptr (PltArray) array = read_matrix (load, (Group){ file, name }, error);
+  g_autoptr (PltArray) array = read_matrix (load, (LayerGroup){ file, name }, error);
 
   if (array == NULL
-      || !read_index (load, (Group){ file, "obs" }, plt_array_n_all_rows (array),
+      || !read_index (load, (LayerGroup){ file, "obs" }, plt_array_n_all_rows (array),
                       &array->row_labels, error)
-      || !read_index (load, (Group){ file, is_raw ? "raw/var" : "var" }, array->n_columns,
+      || !read_index (load, (LayerGroup){ file, is_raw ? "raw/var" : "var" }, array->n_columns,
                       &array->column_labels, error))
     return NULL;
 

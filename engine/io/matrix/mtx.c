@@ -31,10 +31,10 @@ typedef struct
   size_t n_rows, n_columns;
   double n_promised;
   size_t n_found;
-} Parser;
+} MtxParser;
 
 static void
-end_line (Parser *parser)
+end_line (MtxParser *parser)
 {
   parser->at = strchr (parser->at, '\n') + 1;
   parser->line++;
@@ -43,7 +43,7 @@ end_line (Parser *parser)
 /* Moves to the first word of a line that starts with none of @skipped. Returns: false at the end.
  */
 static bool
-find_line (Parser *parser, const char *skipped)
+find_line (MtxParser *parser, const char *skipped)
 {
   for (; *(parser->at += strspn (parser->at, BLANKS)) != '\0'; end_line (parser))
     if (strchr (skipped, *parser->at) == NULL)
@@ -53,7 +53,7 @@ find_line (Parser *parser, const char *skipped)
 
 /* Returns: whether the line is @n numbers, which it then leaves behind. */
 static bool
-read_numbers (Parser *parser, double *numbers, size_t n)
+read_numbers (MtxParser *parser, double *numbers, size_t n)
 {
   const char *at = parser->at;
 
@@ -72,7 +72,7 @@ read_numbers (Parser *parser, double *numbers, size_t n)
 }
 
 static bool
-refuse_line (const Parser *parser, const char *expected, GError **error)
+refuse_line (const MtxParser *parser, const char *expected, GError **error)
 {
   g_autofree char *excerpt = plt_excerpt (parser->at);
 
@@ -81,7 +81,7 @@ refuse_line (const Parser *parser, const char *expected, GError **error)
 }
 
 static bool
-read_banner (Parser *parser, GError **error)
+read_banner (MtxParser *parser, GError **error)
 {
   find_line (parser, "\n");
 
@@ -102,13 +102,13 @@ read_banner (Parser *parser, GError **error)
 }
 
 static bool
-read_sizes (Parser *parser, GError **error)
+read_sizes (MtxParser *parser, GError **error)
 {
   double sizes[3] = { 0 };
 
   find_line (parser, "%\n");
 
-  const Parser before = *parser;
+  const MtxParser before = *parser;
 
   if (!read_numbers (parser, sizes, parser->is_dense ? 2 : 3)
       || !plt_is_whole (sizes[2], 0, 0x1p53))
@@ -130,7 +130,7 @@ read_sizes (Parser *parser, GError **error)
 }
 
 static double
-count_most_entries (const Parser *parser)
+count_most_entries (const MtxParser *parser)
 {
   return parser->n_promised * (parser->mirror != 0 ? 2 : 1);
 }
@@ -145,14 +145,14 @@ check_memory (const char *path, const char *encoding, GError **error)
   if (!plt_text_load_lines (&start, path, encoding, PEEK_BYTES, NULL, NULL))
     return true;
 
-  Parser parser = { .at = start.bytes };
+  MtxParser parser = { .at = start.bytes };
 
   return !read_banner (&parser, NULL) || !read_sizes (&parser, NULL) || parser.is_dense
          || plt_entries_check_memory (count_most_entries (&parser), error);
 }
 
 static bool
-refuse_count (const Parser *parser, GError **error)
+refuse_count (const MtxParser *parser, GError **error)
 {
   return plt_refuse_input (error,
                            (double) parser->n_found < parser->n_promised
@@ -164,7 +164,7 @@ refuse_count (const Parser *parser, GError **error)
 }
 
 static bool
-read_entry (Parser *parser, double *numbers, GError **error)
+read_entry (MtxParser *parser, double *numbers, GError **error)
 {
   const size_t n_numbers = parser->is_dense ? 1 : parser->is_pattern ? 2 : 3;
 
@@ -188,7 +188,7 @@ read_entry (Parser *parser, double *numbers, GError **error)
 }
 
 static bool
-check_end (Parser *parser, GError **error)
+check_end (MtxParser *parser, GError **error)
 {
   for (; find_line (parser, "%\n"); end_line (parser))
     parser->n_found++;
@@ -196,7 +196,7 @@ check_end (Parser *parser, GError **error)
 }
 
 static PltArray *
-read_dense (Parser *parser, GError **error)
+read_dense (MtxParser *parser, GError **error)
 {
   const size_t n_rows = parser->n_rows, n_columns = parser->n_columns;
   g_autoptr (PltArray) array = g_new0 (PltArray, 1);
@@ -230,7 +230,7 @@ add_entry (PltSparseEntries *entries, double row, double column, double value)
 }
 
 static bool
-read_entries (Parser *parser, PltSparseEntries *entries, GError **error)
+read_entries (MtxParser *parser, PltSparseEntries *entries, GError **error)
 {
   bool has_triangle[2] = { false, false };
 
@@ -275,10 +275,10 @@ plt_mtx_load (const PltArrayLoad *load, GError **error)
       || !plt_text_load (&text, load->path, encoding, reading->cancellable, error))
     return NULL;
 
-  Parser parser = { .at = text.bytes,
-                    .line = 1,
-                    .cancellable = reading->cancellable,
-                    .ends_in_mid_line = text.ends_in_mid_line };
+  MtxParser parser = { .at = text.bytes,
+                       .line = 1,
+                       .cancellable = reading->cancellable,
+                       .ends_in_mid_line = text.ends_in_mid_line };
 
   if (!read_banner (&parser, error) || !read_sizes (&parser, error))
     return NULL;
@@ -293,7 +293,7 @@ plt_mtx_load (const PltArrayLoad *load, GError **error)
   plt_text_clear (&text);
 
   PltArray *array =
-      plt_check_not_hollow (entries.n_rows, entries.n_columns, entries.n_entries, error)
+      plt_check_not_mostly_empty (entries.n_rows, entries.n_columns, entries.n_entries, error)
           ? plt_entries_to_array (&entries, error)
           : NULL;
   const size_t n_repeats = array != NULL ? entries.n_entries - array->row_starts[array->n_rows] : 0;

@@ -5,9 +5,10 @@
 PltShare
 plt_array_own_rows (const PltArrayLoad *load, size_t n_all_rows)
 {
-  const PltTeam *ranks = load->wish.processes;
+  const PltTeam *processes = load->wish.processes;
 
-  return plt_team_share (n_all_rows >= (size_t) plt_team_size (ranks) ? ranks : NULL, n_all_rows);
+  return plt_team_share (n_all_rows >= (size_t) plt_team_size (processes) ? processes : NULL,
+                         n_all_rows);
 }
 
 const char *

@@ -21,13 +21,14 @@ PltArray *plt_mtx_load (const PltArrayLoad *load, GError **error);
  * in "TBCE (ENSG00000284770)". */
 void plt_tenx_name_features (PltArray *array, const char *const *identifiers);
 
+/* Returns: the rows that this process keeps: all, unless there are enough for each to have some. */
 PltShare plt_array_own_rows (const PltArrayLoad *load, size_t n_all_rows);
 
 /* SciPy's layouts, whose parts AnnData and 10x Genomics name as it does. */
 typedef enum
 {
   PLT_SPARSE_CSR, /* "data", "indices", "indptr" */
-  PLT_SPARSE_CSC, /* The same. */
+  PLT_SPARSE_CSC, /* "data", "indices", "indptr" */
   PLT_SPARSE_COO, /* "data", "row", "col" */
 } PltSparseLayout;
 

@@ -20,21 +20,21 @@ typedef struct
   double *starts;
   size_t cursor;
   double *piece;
-} Side;
+} IndexedAxis;
 
 typedef struct
 {
   const PltSparseFile *file;
   PltNumbers *data;
   double *piece;
-  Side rows, columns;
+  IndexedAxis rows, columns;
   PltShare own_rows;
   PltSparseEntries entries;
   size_t capacity;
 } Assembly;
 
 static void
-clear_side (Side *side)
+clear_side (IndexedAxis *side)
 {
   g_clear_pointer (&side->list, plt_numbers_free);
   g_free (side->starts);
@@ -73,7 +73,7 @@ open_vector (const PltSparseFile *file, const char *name, GError **error)
 }
 
 static bool
-read_starts (Side *side, size_t n_entries, GError **error)
+read_starts (IndexedAxis *side, size_t n_entries, GError **error)
 {
   g_autoptr (PltNumbers) list = g_steal_pointer (&side->list);
 
@@ -89,11 +89,14 @@ read_starts (Side *side, size_t n_entries, GError **error)
 }
 
 static bool
-open_side (const Assembly *assembly, Side *side, const char *name, size_t limit, GError **error)
+open_side (const Assembly *assembly, IndexedAxis *side, const char *name, size_t limit,
+           GError **error)
 {
   const size_t n_entries = assembly->data->n_values;
 
-  *side = (Side){ .name = name, .limit = limit, .list = open_vector (assembly->file, name, error) };
+  *side = (IndexedAxis){ .name = name,
+                         .limit = limit,
+                         .list = open_vector (assembly->file, name, error) };
   if (side->list == NULL || (side->piece = plt_numbers_new_piece (assembly->data, error)) == NULL)
     return false;
   if (g_str_equal (name, "indptr"))
@@ -102,7 +105,7 @@ open_side (const Assembly *assembly, Side *side, const char *name, size_t limit,
 }
 
 static bool
-read_side (Side *side, size_t first, size_t n, GError **error)
+read_side (IndexedAxis *side, size_t first, size_t n, GError **error)
 {
   if (side->starts != NULL)
     {
@@ -202,7 +205,7 @@ plt_sparse_read (const PltArrayLoad *load, const PltSparseFile *file, GError **e
   };
 
   if (assembly.data == NULL
-      || !plt_check_not_hollow (n_rows, n_columns, assembly.data->n_values, error)
+      || !plt_check_not_mostly_empty (n_rows, n_columns, assembly.data->n_values, error)
       || (assembly.piece = plt_numbers_new_piece (assembly.data, error)) == NULL
       || !open_side (&assembly, &assembly.rows, names[0], n_rows, error)
       || !open_side (&assembly, &assembly.columns, names[1], n_columns, error)
@@ -222,12 +225,12 @@ typedef struct
 {
   PltHdf5 *file;
   const char *name;
-} Group;
+} PartsGroup;
 
 static PltNumbers *
 open_dataset (const void *source, const char *part, GError **error)
 {
-  const Group *group = source;
+  const PartsGroup *group = source;
   g_autofree char *name = g_strjoin ("/", group->name, part, NULL);
 
   return plt_numbers_of_hdf5 (group->file, name, error);
@@ -237,7 +240,8 @@ PltArray *
 plt_sparse_read_hdf5 (const PltArrayLoad *load, PltHdf5 *file, const char *group,
                       PltSparseLayout layout, const char *shape_attribute, GError **error)
 {
-  PltSparseFile parts = { layout, .open_part = open_dataset, .source = &(Group){ file, group } };
+  PltSparseFile parts = { layout, .open_part = open_dataset,
+                          .source = &(PartsGroup){ file, group } };
   g_autofree char *shape_name =
       g_strjoin ("/", group, shape_attribute == NULL ? "shape" : NULL, NULL);
   g_autofree double *shape =

@@ -16,7 +16,7 @@ typedef struct
 {
   uint32_t column;
   double value;
-} Cell;
+} RowEntry;
 
 void
 plt_entries_clear (PltSparseEntries *entries)
@@ -129,7 +129,7 @@ group_by_row (PltArray *array, PltSparseEntries *entries, GError **error)
 static int
 compare_cells (const void *a, const void *b)
 {
-  const Cell *first = a, *second = b;
+  const RowEntry *first = a, *second = b;
 
   return (first->column > second->column) - (first->column < second->column);
 }
@@ -144,10 +144,10 @@ sort_row (uint32_t *columns, double *values, size_t n)
   if (n_sorted >= n)
     return;
 
-  g_autofree Cell *cells = g_new (Cell, n);
+  g_autofree RowEntry *cells = g_new (RowEntry, n);
 
   for (size_t i = 0; i < n; i++)
-    cells[i] = (Cell){ columns[i], values[i] };
+    cells[i] = (RowEntry){ columns[i], values[i] };
   qsort (cells, n, sizeof *cells, compare_cells);
   for (size_t i = 0; i < n; i++)
     {
@@ -178,7 +178,7 @@ merge_repeats (PltArray *array)
 }
 
 bool
-plt_check_not_hollow (size_t n_rows, size_t n_columns, size_t n_entries, GError **error)
+plt_check_not_mostly_empty (size_t n_rows, size_t n_columns, size_t n_entries, GError **error)
 {
   return MAX (n_rows, n_columns) <= MAX (n_entries, PLT_MAX_HOLLOW_SIDE)
          || plt_refuse_input (error,

@@ -1,4 +1,5 @@
-/* From the sparse layouts that files use to compressed rows. No error here names the file. */
+/* Turns a list of (row, column, value) entries into compressed sparse rows. No error here names the
+ * file. */
 #pragma once
 
 #include "io/matrix/array.h"
@@ -20,7 +21,7 @@ bool plt_is_whole (double value, double min, double max);
 bool plt_check_shape (double n_rows, double n_columns, GError **error);
 
 /* Each row and column costs memory, however few bytes it took to declare them. */
-bool plt_check_not_hollow (size_t n_rows, size_t n_columns, size_t n_entries, GError **error);
+bool plt_check_not_mostly_empty (size_t n_rows, size_t n_columns, size_t n_entries, GError **error);
 
 /* Refuses a list that could not be read in this machine's memory. */
 bool plt_entries_check_memory (double n_entries, GError **error);

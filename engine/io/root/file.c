@@ -16,7 +16,7 @@ typedef struct
 {
   PltRootFile *file;
   GHashTable *directories; /* From where each lies to its path. */
-} Survey;
+} KeySearch;
 
 static bool
 is_directory (const PltRootKey *key)
@@ -27,7 +27,7 @@ is_directory (const PltRootKey *key)
 
 /* Takes the contents of @key. */
 static void
-add_key (Survey *survey, PltRootKey *key)
+add_key (KeySearch *survey, PltRootKey *key)
 {
   const char *folder =
       g_hash_table_lookup (survey->directories, GSIZE_TO_POINTER (key->parent_seek));
@@ -70,7 +70,7 @@ find_list (int fd, int64_t seek)
 }
 
 static bool
-read_list (Survey *survey, int64_t seek)
+read_list (KeySearch *survey, int64_t seek)
 {
   const int fd = survey->file->fd;
   g_auto (PltRootKey) list_key = { 0 };
@@ -94,7 +94,7 @@ read_list (Survey *survey, int64_t seek)
 }
 
 static bool
-read_lists (Survey *survey, int64_t top_list)
+read_lists (KeySearch *survey, int64_t top_list)
 {
   const GArray *keys = survey->file->keys;
   bool whole = read_list (survey, top_list);
@@ -113,7 +113,7 @@ read_lists (Survey *survey, int64_t top_list)
 
 /* Returns: the length of the record or the gap at @seek; 0 if there is neither. */
 static int64_t
-visit_record (Survey *survey, int64_t seek)
+visit_record (KeySearch *survey, int64_t seek)
 {
   const PltRootFile *file = survey->file;
   g_auto (PltRootKey) key = { 0 };
@@ -130,7 +130,7 @@ visit_record (Survey *survey, int64_t seek)
 }
 
 static bool
-survey_file (Survey *survey, GCancellable *cancellable, GError **error)
+survey_file (KeySearch *survey, GCancellable *cancellable, GError **error)
 {
   PltRootFile *file = survey->file;
   uint8_t bytes[HEADER_BYTES];
@@ -182,8 +182,9 @@ plt_root_file_open (const char *path, GCancellable *cancellable, GError **error)
   g_autoptr (GHashTable) directories = g_hash_table_new (NULL, NULL);
 
   *file = (PltRootFile){ fd, size, new_key_array (), false, new_key_array () };
-  return survey_file (&(Survey){ file, directories }, cancellable, error) ? g_steal_pointer (&file)
-                                                                          : NULL;
+  return survey_file (&(KeySearch){ file, directories }, cancellable, error)
+             ? g_steal_pointer (&file)
+             : NULL;
 }
 
 void

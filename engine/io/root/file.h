@@ -1,4 +1,4 @@
-/* The table of contents of a ROOT file. An error from this folder does not name the file. */
+/* Opens a ROOT file and lists its keys. An error from this folder does not name the file. */
 #pragma once
 
 #include "io/root/key.h"

@@ -9,7 +9,7 @@ typedef struct
   const PltRootBranch *branch;
   const PltRootBasket *basket;
   double *const *columns; /* Those of the branch. */
-} Task;
+} BasketTask;
 
 static inline double
 number_at (const uint8_t *bytes, PltRootNumberType type, size_t width)
@@ -31,7 +31,7 @@ number_at (const uint8_t *bytes, PltRootNumberType type, size_t width)
 }
 
 static inline void
-convert_of_width (const Task *task, const uint8_t *bytes, size_t n_entries, size_t width)
+convert_of_width (const BasketTask *task, const uint8_t *bytes, size_t n_entries, size_t width)
 {
   const PltRootBranch *branch = task->branch;
   const size_t first = task->basket->first_entry;
@@ -49,7 +49,7 @@ convert_of_width (const Task *task, const uint8_t *bytes, size_t n_entries, size
 
 /* A constant width turns each load into one instruction. */
 static void
-convert (const Task *task, const uint8_t *bytes, size_t n_entries)
+convert (const BasketTask *task, const uint8_t *bytes, size_t n_entries)
 {
   if (task->branch->width == 8)
     convert_of_width (task, bytes, n_entries, 8);
@@ -61,7 +61,7 @@ convert (const Task *task, const uint8_t *bytes, size_t n_entries)
 
 /* Returns: the basket's values, which last as long as @record's contents; or NULL. */
 static const uint8_t *
-fetch (const Task *task, int fd, PltRootRecord *record, GError **error)
+fetch (const BasketTask *task, int fd, PltRootRecord *record, GError **error)
 {
   const PltRootBasket *basket = task->basket;
   const PltRootKey *key = &record->key;
@@ -89,7 +89,7 @@ is_wanted (const PltRootBranch *branch, double *const *columns)
 static GArray *
 list_tasks (const PltRootTree *tree, double *const *columns)
 {
-  GArray *tasks = g_array_new (false, false, sizeof (Task));
+  GArray *tasks = g_array_new (false, false, sizeof (BasketTask));
 
   for (size_t i = 0; i < tree->branches->len; i++)
     {
@@ -98,7 +98,8 @@ list_tasks (const PltRootTree *tree, double *const *columns)
 
       for (size_t j = 0; j < n_baskets; j++)
         {
-          const Task task = { branch, &g_array_index (branch->baskets, PltRootBasket, j), columns };
+          const BasketTask task = { branch, &g_array_index (branch->baskets, PltRootBasket, j),
+                                    columns };
 
           if ((size_t) task.basket->first_entry < tree->n_entries)
             g_array_append_val (tasks, task);
@@ -109,7 +110,7 @@ list_tasks (const PltRootTree *tree, double *const *columns)
 }
 
 static bool
-run_task (const PltRootTree *tree, const Task *task, PltRootRecord *record, GError **error)
+run_task (const PltRootTree *tree, const BasketTask *task, PltRootRecord *record, GError **error)
 {
   const uint8_t *bytes = fetch (task, tree->file->fd, record, error);
 
@@ -120,7 +121,7 @@ run_task (const PltRootTree *tree, const Task *task, PltRootRecord *record, GErr
 
 /* Reads the basket again, for its error. */
 static bool
-refuse_task (const PltRootTree *tree, const Task *task, GError **error)
+refuse_task (const PltRootTree *tree, const BasketTask *task, GError **error)
 {
   g_auto (PltRootRecord) record = { 0 };
 
@@ -145,11 +146,11 @@ plt_root_tree_read (const PltRootTree *tree, double *const *columns, int32_t n_t
 #pragma omp for schedule(guided)
     for (size_t i = 0; i < tasks->len; i++)
       if (i < first_failed && !g_cancellable_is_cancelled (cancellable)
-          && !run_task (tree, &g_array_index (tasks, Task, i), &record, NULL))
+          && !run_task (tree, &g_array_index (tasks, BasketTask, i), &record, NULL))
         first_failed = i;
   }
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return false;
   return first_failed == tasks->len
-         || refuse_task (tree, &g_array_index (tasks, Task, first_failed), error);
+         || refuse_task (tree, &g_array_index (tasks, BasketTask, first_failed), error);
 }

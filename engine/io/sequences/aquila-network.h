@@ -1,4 +1,4 @@
-/* Aquila's network file, as it stands. It has no initial states. */
+/* Reads and writes Aquila's network file, in Aquila's own terms. The file has no initial states. */
 #pragma once
 
 #include "io/sequences/aquila-sections.h"

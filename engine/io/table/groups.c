@@ -40,7 +40,7 @@ ensure_group (GPtrArray *groups, GHashTable *by_name, const char *name)
   return group;
 }
 
-/* By the text and not the number, since 1.1 and 1.10 may be two trials. */
+/* By the text and not the number, since 1.1 and 1.10 may be two experiments. */
 static bool
 is_like_previous (const PltTable *table, size_t row, size_t column)
 {

@@ -20,7 +20,7 @@ GPtrArray *plt_table_group_all (const PltTable *table, const char *name);
 bool plt_table_group_more_rows (const PltTable *table, size_t column, size_t first_row,
                                 GPtrArray *groups, GError **error);
 
-/* The same as plt_table_group_rows(), for a column called @name that has only numbers. */
+/* As plt_table_group_rows(), for a column called @name that has only numbers. */
 GPtrArray *plt_group_values (const char *name, const double *values, size_t n_values,
                              GError **error);
 

@@ -125,7 +125,7 @@ plt_find_rows (PltTableLoad *load, GError **error)
 typedef struct
 {
   size_t n_missing, n_words;
-} Tally;
+} CellCounts;
 
 static inline bool
 ends_cell (const char *at, char delimiter)
@@ -160,7 +160,7 @@ take_plain_number (const PltTableSource *source, PltCells *cells, double *value)
 
 /* Returns: whether the row has a cell for each column, and nothing more. */
 static bool
-parse_row (const PltTable *table, size_t row, Tally *tallies)
+parse_row (const PltTable *table, size_t row, CellCounts *tallies)
 {
   const PltTableSource *source = table->source;
   PltCells cells = { source->rows[row].start, source->delimiter, false };
@@ -190,7 +190,7 @@ parse_row (const PltTable *table, size_t row, Tally *tallies)
 
 /* Returns: the first ragged row, or the number of rows. */
 static size_t
-parse_in_parallel (const PltTableLoad *load, int32_t n_threads, Tally *all_tallies)
+parse_in_parallel (const PltTableLoad *load, int32_t n_threads, CellCounts *all_tallies)
 {
   const PltTable *table = load->table;
   size_t ragged = table->n_rows;
@@ -198,7 +198,7 @@ parse_in_parallel (const PltTableLoad *load, int32_t n_threads, Tally *all_talli
 #pragma omp parallel for num_threads(n_threads) schedule(guided) reduction(min : ragged)
   for (size_t first = load->n_known_rows; first < table->n_rows; first += BLOCK_ROWS)
     {
-      Tally *tallies = all_tallies + omp_get_thread_num () * table->n_columns;
+      CellCounts *tallies = all_tallies + omp_get_thread_num () * table->n_columns;
 
       if (g_cancellable_is_cancelled (load->reading->cancellable))
         continue;
@@ -253,11 +253,11 @@ plt_parse_rows (PltTableLoad *load, GError **error)
   if (!lengthen_columns (load, error))
     return false;
 
-  g_autofree Tally *tallies =
-      plt_input_realloc (NULL, n_threads, table->n_columns * sizeof (Tally), error);
+  g_autofree CellCounts *tallies =
+      plt_input_realloc (NULL, n_threads, table->n_columns * sizeof (CellCounts), error);
   if (tallies == NULL)
     return false;
-  memset (tallies, 0, n_threads * table->n_columns * sizeof (Tally));
+  memset (tallies, 0, n_threads * table->n_columns * sizeof (CellCounts));
 
   const size_t ragged = parse_in_parallel (load, n_threads, tallies);
   if (g_cancellable_set_error_if_cancelled (load->reading->cancellable, error))

@@ -1,4 +1,5 @@
-/* The stages of plt_table_load(), in order. An error from one of them does not name the file. */
+/* The stages that load.c takes a table through, in order. An error from a stage does not name the
+ * file. */
 #pragma once
 
 #include "io/bytes/parse-number.h"

@@ -168,7 +168,7 @@ START_TEST (the_table_is_the_same_merged_or_apart)
 END_TEST
 
 static void
-compare_chains (const PltChains *got, const PltChains *want, const PltTeam *ranks)
+compare_chains (const PltChains *got, const PltChains *want, const PltTeam *processes)
 {
   ck_assert_uint_eq (got->n_chains, want->n_chains);
   ck_assert_double_eq (got->usual_burn_in, want->usual_burn_in);
@@ -178,8 +178,9 @@ compare_chains (const PltChains *got, const PltChains *want, const PltTeam *rank
         const PltChain *one = &got->chains[chain], *model = &want->chains[chain];
 
         ck_assert_uint_eq (one->n_draws, model->n_draws);
-        ck_assert ((one->draws[i] != NULL)
-                   == (plt_variable_owner (i, plt_team_size (ranks)) == plt_team_shard (ranks)));
+        ck_assert (
+            (one->draws[i] != NULL)
+            == (plt_variable_owner (i, plt_team_size (processes)) == plt_team_shard (processes)));
         for (size_t draw = 0; one->draws[i] != NULL && draw < one->n_draws; draw++)
           if (plt_test_draw (one, one->draws[i], draw)
               != plt_test_draw (model, model->draws[i], draw))
@@ -188,12 +189,12 @@ compare_chains (const PltChains *got, const PltChains *want, const PltTeam *rank
 }
 
 static PltChains *
-load (const char *const *paths, const char *const *settings, PltTeam *ranks, const char *notice)
+load (const char *const *paths, const char *const *settings, PltTeam *processes, const char *notice)
 {
   g_autoptr (GError) error = NULL;
   g_auto (PltReading) reading = plt_test_reading (plt_kind_find ("mcmc"), paths, settings);
 
-  reading.processes = ranks;
+  reading.processes = processes;
 
   PltChains *chains = plt_chains_load (&reading, &error);
   plt_assert_no_error (error);
@@ -201,7 +202,7 @@ load (const char *const *paths, const char *const *settings, PltTeam *ranks, con
   return chains;
 }
 
-START_TEST (the_chains_are_the_same_in_pieces_and_on_a_rank)
+START_TEST (the_chains_are_the_same_in_pieces_and_in_one_process_of_many)
 {
   const Layout *layout = &layouts[_i];
   g_auto (Draws) draws = make_draws (100 + (uint32_t) _i, LONG_CHAIN);
@@ -282,7 +283,8 @@ void
 plt_test_register (void)
 {
   plt_test_add (the_table_is_the_same_merged_or_apart, N_SEEDS * G_N_ELEMENTS (layouts));
-  plt_test_add (the_chains_are_the_same_in_pieces_and_on_a_rank, G_N_ELEMENTS (layouts));
+  plt_test_add (the_chains_are_the_same_in_pieces_and_in_one_process_of_many,
+                G_N_ELEMENTS (layouts));
   plt_test_add (a_followed_file_gains_a_chain, G_N_ELEMENTS (layouts) - 1);
   plt_test_add (a_tree_is_cut_and_sorted_by_its_chain_branch, 1);
   plt_test_add (a_late_fraction_makes_a_variable, 1);

@@ -1,4 +1,4 @@
-/* Chains that are read in pieces, into a scratch file, or a share for each rank, are the same as
+/* Chains that are read in pieces, into a scratch file, or a share for each process, are the same as
  * chains that are read whole. */
 #include "io/formats/load.h"
 #include "io/reading.h"
@@ -9,41 +9,41 @@
 #define SMALL_LIMIT "340kB" /* Pieces of 10 kB, and room for 21,000 values. */
 
 static PltChains *
-load (const char *path, const char *limit, PltTeam *ranks, GError **error)
+load (const char *path, const char *limit, PltTeam *processes, GError **error)
 {
   const char *const *paths = PLT_LIST (path);
   g_auto (PltReading) reading = plt_test_reading (
       plt_kind_find ("mcmc"), paths, limit != NULL ? PLT_LIST ("memory-limit", limit) : NULL);
 
-  reading.processes = ranks;
+  reading.processes = processes;
   return plt_chains_load (&reading, error);
 }
 
 static PltChains *
-load_or_fail (const char *path, const char *limit, PltTeam *ranks)
+load_or_fail (const char *path, const char *limit, PltTeam *processes)
 {
   g_autoptr (GError) error = NULL;
-  PltChains *chains = load (path, limit, ranks, &error);
+  PltChains *chains = load (path, limit, processes, &error);
 
   plt_assert_no_error (error);
   return chains;
 }
 
 static void
-compare_strips (const PltChain *chain, const PltStoredColumn *strip, const PltChain *model,
-                const PltStoredColumn *wanted)
+compare_columns (const PltChain *chain, const PltStoredColumn *stored, const PltChain *model,
+                 const PltStoredColumn *wanted)
 {
-  ck_assert ((strip == NULL) == (wanted == NULL));
-  if (strip == NULL)
+  ck_assert ((stored == NULL) == (wanted == NULL));
+  if (stored == NULL)
     return;
 
-  g_autofree double *got = plt_stored_column_copy (strip, chain->first, chain->n_draws, NULL);
+  g_autofree double *got = plt_stored_column_copy (stored, chain->first, chain->n_draws, NULL);
   g_autofree double *want = plt_stored_column_copy (wanted, model->first, model->n_draws, NULL);
   ck_assert (memcmp (got, want, chain->n_draws * sizeof *got) == 0);
 }
 
 static void
-compare_chains (const PltChains *got, const PltChains *want, const PltTeam *ranks)
+compare_chains (const PltChains *got, const PltChains *want, const PltTeam *processes)
 {
   ck_assert_str_eq (got->format, want->format);
   ck_assert (got->is_nested == want->is_nested);
@@ -54,15 +54,15 @@ compare_chains (const PltChains *got, const PltChains *want, const PltTeam *rank
       const PltChain *chain = &got->chains[i], *model = &want->chains[i];
 
       ck_assert_uint_eq (chain->n_draws, model->n_draws);
-      compare_strips (chain, chain->weights, model, model->weights);
+      compare_columns (chain, chain->weights, model, model->weights);
       for (size_t j = 0; j < PLT_N_SAMPLER_COLUMNS; j++)
-        compare_strips (chain, chain->sampler[j], model, model->sampler[j]);
+        compare_columns (chain, chain->sampler[j], model, model->sampler[j]);
       for (size_t j = 0; j < got->n_variables; j++)
         {
           const bool is_ours =
-              plt_variable_owner (j, plt_team_size (ranks)) == plt_team_shard (ranks);
+              plt_variable_owner (j, plt_team_size (processes)) == plt_team_shard (processes);
 
-          compare_strips (chain, chain->draws[j], model, is_ours ? model->draws[j] : NULL);
+          compare_columns (chain, chain->draws[j], model, is_ours ? model->draws[j] : NULL);
         }
     }
 }

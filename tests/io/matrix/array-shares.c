@@ -1,4 +1,4 @@
-/* Arrays of many pieces, of which each rank keeps its own rows. */
+/* Arrays of many pieces, of which each process keeps its own rows. */
 #include "io/formats/load.h"
 #include "io/matrix/array.h"
 #include "io/reading.h"
@@ -127,9 +127,9 @@ START_TEST (each_rank_gets_its_own_rows)
   const bool is_dense = _i < 2;
   const char *path = (is_dense ? write_dense : write_sparse) (_i % 2);
 
-  for (int32_t rank = 0; rank < 3; rank++)
+  for (int32_t process = 0; process < 3; process++)
     {
-      const PltArrayWish wish = { &(PltTeam){ .shard = rank, .n_shards = 3 }, rank == 1 };
+      const PltArrayWish wish = { &(PltTeam){ .shard = process, .n_shards = 3 }, process == 1 };
       const PltShare rows = plt_team_share (wish.processes, N_ROWS);
       g_autoptr (GError) error = NULL;
       g_autoptr (PltArray) array = load (path, NULL, wish, &error);

@@ -112,7 +112,7 @@ typedef struct
   size_t n_kept;     /* The last draws of each span. */
   size_t next;       /* The first span that is not done. */
   double last_count; /* In the row before. */
-} Cutter;
+} VariableCutter;
 
 static bool
 check_length (const PltChainFile *file, const GArray *spans, GError **error)
@@ -130,11 +130,11 @@ check_length (const PltChainFile *file, const GArray *spans, GError **error)
 /* Takes the part of the next span that the piece has, up to row @end of the file. With the index of
  * another run, the variables would be cut at the wrong lines. */
 static bool
-cut_span (PltChainFile *file, Cutter *cutter, size_t end, GError **error)
+cut_span (PltChainFile *file, VariableCutter *cutter, size_t end, GError **error)
 {
   const PltTable *table = file->table;
   const Span *span = &g_array_index (cutter->spans, Span, cutter->next);
-  PltStoredColumn *strip = file->columns.draws->pdata[cutter->next];
+  PltStoredColumn *stored = file->columns.draws->pdata[cutter->next];
   const size_t start = file->n_rows, first_kept = span->end - cutter->n_kept;
 
   for (size_t row = MAX (span->first, start); row < end; row++)
@@ -150,9 +150,9 @@ cut_span (PltChainFile *file, Cutter *cutter, size_t end, GError **error)
     }
 
   const size_t first = MAX (first_kept, start);
-  return strip == NULL || first >= end
+  return stored == NULL || first >= end
          || plt_column_store_take (
-             file->chains->store, &strip, 1, first - first_kept, end - first,
+             file->chains->store, &stored, 1, first - first_kept, end - first,
              g_memdup2 (table->columns[1].numbers + first - start, (end - first) * sizeof (double)),
              error);
 }
@@ -160,7 +160,7 @@ cut_span (PltChainFile *file, Cutter *cutter, size_t end, GError **error)
 static bool
 cut_piece (PltChainFile *file, void *data, GError **error)
 {
-  Cutter *cutter = data;
+  VariableCutter *cutter = data;
   const size_t end = file->n_rows + file->table->n_rows;
 
   if (!check_length (file, cutter->spans, error))
@@ -191,8 +191,8 @@ add_spans (PltChainFile *file, const GArray *spans, GError **error)
       longest = MAX (longest, span->end - span->first);
       plt_chain_columns_add_variable (&file->columns, span->name);
     }
-  if (!plt_chain_file_visit (file, cut_piece, &(Cutter){ .spans = spans, .n_kept = shortest },
-                             error))
+  if (!plt_chain_file_visit (file, cut_piece,
+                             &(VariableCutter){ .spans = spans, .n_kept = shortest }, error))
     return false;
   if (shortest < longest)
     plt_reading_notice (file->reading,

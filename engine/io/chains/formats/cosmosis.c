@@ -96,9 +96,9 @@ find_sample_count (PltChainFile *file, void *n_samples, GError **error)
 static bool
 apply_old_weights (PltChainFile *file, const PltStoredColumn *old, bool is_log, GError **error)
 {
-  PltStoredColumn *strip = file->columns.log_weights;
+  PltStoredColumn *stored = file->columns.log_weights;
 
-  if (strip == NULL || file->columns.reserved_name != NULL)
+  if (stored == NULL || file->columns.reserved_name != NULL)
     return plt_refuse_input (error,
                              _ ("%s: a column of weights holds text. Use the file as CosmoSIS "
                                 "wrote it."),
@@ -106,7 +106,7 @@ apply_old_weights (PltChainFile *file, const PltStoredColumn *old, bool is_log, 
 
   g_autofree double *factors = plt_stored_column_copy (old, 0, file->n_rows, error);
   g_autofree double *logs =
-      factors != NULL ? plt_stored_column_copy (strip, 0, file->n_rows, error) : NULL;
+      factors != NULL ? plt_stored_column_copy (stored, 0, file->n_rows, error) : NULL;
 
   if (logs == NULL)
     return false;
@@ -119,7 +119,7 @@ apply_old_weights (PltChainFile *file, const PltStoredColumn *old, bool is_log, 
                              _ ("%s: the old weight in row %zu is negative or missing. Correct it, "
                                 "or remove the row."),
                              file->name, n_sound + 1);
-  return plt_stored_column_overwrite (strip, 0, file->n_rows, logs, error);
+  return plt_stored_column_overwrite (stored, 0, file->n_rows, logs, error);
 }
 
 static bool

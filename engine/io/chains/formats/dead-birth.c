@@ -22,7 +22,7 @@ typedef struct
 {
   size_t n_parameters;
   GArray *points;
-} Run;
+} NestedRun;
 
 static bool
 is_dead_birth (const PltChainFile *file)
@@ -69,10 +69,10 @@ add_variables (PltChainFile *file, size_t n_parameters, GError **error)
 static bool
 take_piece (PltChainFile *file, void *data, GError **error)
 {
-  const Run *run = data;
+  const NestedRun *run = data;
   PltTable *table = file->table;
   g_autofree size_t *kept = g_new (size_t, run->n_parameters + 1);
-  g_autofree PltStoredColumn **strips = g_new (PltStoredColumn *, run->n_parameters + 1);
+  g_autofree PltStoredColumn **stored_columns = g_new (PltStoredColumn *, run->n_parameters + 1);
   size_t n_kept = 0;
 
   for (size_t i = 0; i < run->n_parameters + 2; i++)
@@ -92,14 +92,15 @@ take_piece (PltChainFile *file, void *data, GError **error)
         g_array_append_val (run->points, point);
     }
   for (size_t i = 0; i <= run->n_parameters; i++)
-    if ((strips[n_kept] = file->columns.draws->pdata[i]) != NULL)
+    if ((stored_columns[n_kept] = file->columns.draws->pdata[i]) != NULL)
       kept[n_kept++] = i;
-  return plt_column_store_take (file->chains->store, strips, n_kept, file->n_rows, table->n_rows,
-                                plt_table_take_numbers (table, kept, n_kept, error), error);
+  return plt_column_store_take (file->chains->store, stored_columns, n_kept, file->n_rows,
+                                table->n_rows, plt_table_take_numbers (table, kept, n_kept, error),
+                                error);
 }
 
 static bool
-read_points (PltChainFile *file, Run *run, GError **error)
+read_points (PltChainFile *file, NestedRun *run, GError **error)
 {
   if (!plt_chain_file_visit (file, take_piece, run, error))
     return false;
@@ -109,7 +110,7 @@ read_points (PltChainFile *file, Run *run, GError **error)
 
 /* A run that has ended may have moved its live points to the dead, and left their file empty. */
 static bool
-read_live_points (PltChainFile *file, Run *run, size_t n_columns, GError **error)
+read_live_points (PltChainFile *file, NestedRun *run, size_t n_columns, GError **error)
 {
   g_autofree char *path = plt_find_live_points (file->path);
   g_autoptr (GBytes) head = path != NULL ? plt_file_load_part (path, 0, 1, NULL, NULL) : NULL;
@@ -220,7 +221,7 @@ read_dead_birth (PltChainFile *file, GError **error)
 {
   const bool has_extras = is_multinest (file->table);
   g_autoptr (GArray) points = g_array_new (false, false, sizeof (Point));
-  Run run = { file->table->n_columns - 2 - (has_extras ? MULTINEST_DEAD_EXTRAS : 0), points };
+  NestedRun run = { file->table->n_columns - 2 - (has_extras ? MULTINEST_DEAD_EXTRAS : 0), points };
 
   file->is_nested = true;
   if (!add_variables (file, run.n_parameters, error) || !read_points (file, &run, error))

@@ -67,9 +67,9 @@ read_block (const PltChainFile *file, const PltRootTree *tree, const size_t *ind
              : NULL;
 }
 
-/* Lists the columns that have strips, and those. */
+/* Lists the tree's columns that are kept, and where each is stored. */
 static bool
-sort_columns (PltChainFile *file, const PltRootTree *tree, GArray *kept, GPtrArray *strips,
+sort_columns (PltChainFile *file, const PltRootTree *tree, GArray *kept, GPtrArray *stored_columns,
               GError **error)
 {
   for (size_t i = 0; i < tree->columns->len; i++)
@@ -85,12 +85,12 @@ sort_columns (PltChainFile *file, const PltRootTree *tree, GArray *kept, GPtrArr
           && (file->groups = plt_group_values (name, values, tree->n_entries, error)) == NULL)
         return false;
 
-      PltStoredColumn *strip =
+      PltStoredColumn *stored =
           plt_chain_columns_add (&file->columns, name, values, tree->n_entries);
-      if (strip != NULL)
+      if (stored != NULL)
         {
           g_array_append_val (kept, i);
-          g_ptr_array_add (strips, strip);
+          g_ptr_array_add (stored_columns, stored);
         }
     }
   return true;
@@ -99,12 +99,12 @@ sort_columns (PltChainFile *file, const PltRootTree *tree, GArray *kept, GPtrArr
 static bool
 check_weights (const PltChainColumns *columns, size_t n_entries, GError **error)
 {
-  const PltStoredColumn *strip = columns->weights ?: columns->log_weights;
+  const PltStoredColumn *stored = columns->weights ?: columns->log_weights;
   g_autofree double *weights =
-      strip != NULL ? plt_stored_column_copy (strip, 0, n_entries, error) : NULL;
+      stored != NULL ? plt_stored_column_copy (stored, 0, n_entries, error) : NULL;
 
   if (weights == NULL)
-    return strip == NULL;
+    return stored == NULL;
 
   const bool are_logs = columns->weights == NULL;
   const size_t entry = plt_count_sound_weights (weights, n_entries, are_logs);
@@ -121,17 +121,17 @@ read_columns (PltChainFile *file, const PltRootTree *tree, GError **error)
   const size_t n_entries = tree->n_entries, piece_bytes = plt_piece_bytes (file->reading, SIZE_MAX);
   const size_t n_at_once = MAX (piece_bytes / sizeof (double) / MAX (n_entries, 1), 1);
   g_autoptr (GArray) kept = g_array_new (false, false, sizeof (size_t));
-  g_autoptr (GPtrArray) strips = g_ptr_array_new ();
+  g_autoptr (GPtrArray) stored_columns = g_ptr_array_new ();
   bool ok =
       plt_chains_require_room (file->chains, file->reading, tree->columns->len, n_entries, error)
-      && sort_columns (file, tree, kept, strips, error);
+      && sort_columns (file, tree, kept, stored_columns, error);
 
   for (size_t first = 0; ok && first < kept->len; first += n_at_once)
     {
       const size_t n = MIN (n_at_once, kept->len - first);
 
       ok = plt_column_store_take (
-          file->chains->store, (PltStoredColumn **) strips->pdata + first, n, 0, n_entries,
+          file->chains->store, (PltStoredColumn **) stored_columns->pdata + first, n, 0, n_entries,
           read_block (file, tree, &g_array_index (kept, size_t, first), n, error), error);
     }
   return ok && check_weights (&file->columns, n_entries, error);

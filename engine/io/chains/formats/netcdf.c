@@ -37,19 +37,19 @@ typedef struct
   PltHdf5Item item;
   PltGridAxes axes;
   size_t n_elements; /* 0 unless it has numbers for each chain and draw. */
-} Array;
+} DrawArray;
 
 static void
-clear_array (Array *array)
+clear_array (DrawArray *array)
 {
   g_free (array->path);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Array, clear_array)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (DrawArray, clear_array)
 
 /* NetCDF numbers its dimensions, and lists the numbers with each array. Returns: the axis of the
  * group's @dimension, or SIZE_MAX if the file does not say. */
 static size_t
-find_named_axis (PltHdf5 *hdf5, const Array *array, const char *group, const char *dimension)
+find_named_axis (PltHdf5 *hdf5, const DrawArray *array, const char *group, const char *dimension)
 {
   g_autofree char *scale = g_strconcat (group, "/", dimension, NULL);
   size_t n_own = 0, n_listed = 0;
@@ -73,7 +73,7 @@ fits_grid (const PltHdf5Item *item, PltGridAxes axes, PltGrid grid)
 /* Returns: in how many ways the array's axes can be those of the grid, of which it keeps one. ArviZ
  * puts them first, though xarray may have swapped them. */
 static size_t
-find_axes (const Posterior *posterior, const char *group, Array *array)
+find_axes (const Posterior *posterior, const char *group, DrawArray *array)
 {
   const PltGridAxes likely[] = {
     { find_named_axis (posterior->hdf5, array, group, "chain"),
@@ -97,7 +97,7 @@ find_axes (const Posterior *posterior, const char *group, Array *array)
 }
 
 static bool
-open_array (const Posterior *posterior, const char *group, const char *name, Array *array,
+open_array (const Posterior *posterior, const char *group, const char *name, DrawArray *array,
             GError **error)
 {
   array->path = g_strconcat (group, "/", name, NULL);
@@ -118,7 +118,8 @@ open_array (const Posterior *posterior, const char *group, const char *name, Arr
 }
 
 static bool
-read_array (const Posterior *posterior, const Array *array, PltElements elements, GError **error)
+read_array (const Posterior *posterior, const DrawArray *array, PltElements elements,
+            GError **error)
 {
   return plt_grid_read_axes (posterior->file, posterior->grid, array->axes, elements,
                              posterior->hdf5, array->path, error);
@@ -126,7 +127,7 @@ read_array (const Posterior *posterior, const Array *array, PltElements elements
 
 /* Returns: (transfer full): "theta[1,0]". */
 static char *
-name_element (const char *name, const Array *array, size_t element)
+name_element (const char *name, const DrawArray *array, size_t element)
 {
   GString *text = g_string_new (NULL);
 
@@ -146,7 +147,7 @@ name_element (const char *name, const Array *array, size_t element)
 static bool
 add_array (const Posterior *posterior, const char *name, GPtrArray *skipped, GError **error)
 {
-  g_auto (Array) array = { 0 };
+  g_auto (DrawArray) array = { 0 };
 
   if (!open_array (posterior, POSTERIOR, name, &array, error))
     return false;
@@ -166,47 +167,49 @@ add_array (const Posterior *posterior, const char *name, GPtrArray *skipped, GEr
                      error);
 }
 
-/* Leaves the greatest of the @strips in the first. */
+/* Leaves the greatest of the @stored_columns in the first. */
 static bool
-take_greatest (PltStoredColumn *const *strips, size_t n_strips, size_t n_rows, GError **error)
+take_greatest (PltStoredColumn *const *stored_columns, size_t n_stored, size_t n_rows,
+               GError **error)
 {
-  g_autofree double *greatest = plt_stored_column_copy (strips[0], 0, n_rows, error);
+  g_autofree double *greatest = plt_stored_column_copy (stored_columns[0], 0, n_rows, error);
 
-  for (size_t i = 1; greatest != NULL && i < n_strips; i++)
+  for (size_t i = 1; greatest != NULL && i < n_stored; i++)
     {
-      g_autofree double *values = plt_stored_column_copy (strips[i], 0, n_rows, error);
+      g_autofree double *values = plt_stored_column_copy (stored_columns[i], 0, n_rows, error);
 
       if (values == NULL)
         return false;
       for (size_t row = 0; row < n_rows; row++)
         greatest[row] = fmax (greatest[row], values[row]);
     }
-  return greatest != NULL && plt_stored_column_overwrite (strips[0], 0, n_rows, greatest, error);
+  return greatest != NULL
+         && plt_stored_column_overwrite (stored_columns[0], 0, n_rows, greatest, error);
 }
 
-/* Reads the first of @names that the file has; *@strip stays NULL if it has none. A compound step
+/* Reads the first of @names that the file has; *@stored stays NULL if it has none. A compound step
  * has a value for each of its samplers, of which the greatest counts if it @is_trouble. */
 static bool
 read_statistic (const Posterior *posterior, const char *const *names, bool is_trouble,
-                PltStoredColumn **strip, GError **error)
+                PltStoredColumn **stored, GError **error)
 {
-  for (; *names != NULL && *strip == NULL; names++)
+  for (; *names != NULL && *stored == NULL; names++)
     {
-      g_auto (Array) array = { 0 };
+      g_auto (DrawArray) array = { 0 };
 
       if (!open_array (posterior, STATISTICS, *names, &array, error))
         return false;
       if (array.n_elements == 0 || (array.n_elements > 1 && !is_trouble))
         continue;
 
-      g_autofree PltStoredColumn **strips = g_new (PltStoredColumn *, array.n_elements);
+      g_autofree PltStoredColumn **stored_columns = g_new (PltStoredColumn *, array.n_elements);
       for (size_t i = 0; i < array.n_elements; i++)
-        strips[i] = plt_column_store_add (posterior->file->chains->store);
-      if (!read_array (posterior, &array, (PltElements){ strips, array.n_elements }, error)
-          || !take_greatest (strips, array.n_elements,
+        stored_columns[i] = plt_column_store_add (posterior->file->chains->store);
+      if (!read_array (posterior, &array, (PltElements){ stored_columns, array.n_elements }, error)
+          || !take_greatest (stored_columns, array.n_elements,
                              posterior->grid.n_chains * posterior->grid.n_draws, error))
         return false;
-      *strip = strips[0];
+      *stored = stored_columns[0];
     }
   return true;
 }

@@ -92,9 +92,9 @@ read_elements (const Source *source, PltGrid grid, PltElements elements, GError 
     return read_array (source, grid, elements, error);
   grid.has_draws_first = !grid.has_draws_first;
   for (size_t i = 0; ok && i < elements.n_elements; i++)
-    ok = read_array (source, grid,
-                     (PltElements){ &elements.strips[nth_stored_element (source->npy, i)], 1 },
-                     error);
+    ok = read_array (
+        source, grid,
+        (PltElements){ &elements.stored_columns[nth_stored_element (source->npy, i)], 1 }, error);
   return ok;
 }
 
@@ -124,15 +124,15 @@ read_columns (const Source *source, PltGrid grid, GError **error)
   PltChainFile *file = source->file;
   const size_t n_columns = source->npy->n_values / grid.n_chains / grid.n_draws;
   const size_t n_counters = starts_with_counter (file, grid, n_columns);
-  g_autoptr (GPtrArray) strips = g_ptr_array_new ();
+  g_autoptr (GPtrArray) stored_columns = g_ptr_array_new ();
 
   if (!plt_grid_add_unnamed (file, grid, n_counters, n_columns, error))
     return false;
   if (n_counters > 0)
-    g_ptr_array_add (strips, plt_chain_columns_add_counter (&file->columns, "p0"));
-  g_ptr_array_extend (strips, file->columns.draws, NULL, NULL);
-  return read_elements (source, grid,
-                        (PltElements){ (PltStoredColumn **) strips->pdata, n_columns }, error);
+    g_ptr_array_add (stored_columns, plt_chain_columns_add_counter (&file->columns, "p0"));
+  g_ptr_array_extend (stored_columns, file->columns.draws, NULL, NULL);
+  return read_elements (
+      source, grid, (PltElements){ (PltStoredColumn **) stored_columns->pdata, n_columns }, error);
 }
 
 bool
