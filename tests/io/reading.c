@@ -12,7 +12,8 @@
 PltReading
 plt_test_reading (const PltKind *kind, const char *const *paths, const char *const *settings)
 {
-  static const PltKind bare_kind = { .key = "bare" };
+  static const PltParam *const no_tables[] = { NULL };
+  static const PltKind bare_kind = { .key = "bare", .param_tables = no_tables };
   PltParams *params = plt_params_new (kind ?: &bare_kind);
 
   for (const char *const *pair = settings; pair != NULL && *pair != NULL; pair += 2)
