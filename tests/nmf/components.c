@@ -1,6 +1,6 @@
 /* What the solvers work out for each component, on every device: the stopping rule, penalties at
  * unit length, and the least entry of multiplicative updates. */
-#include "nmf/trial.h"
+#include "nmf/fixture.h"
 
 #define N_CASES(table) ((int32_t) G_N_ELEMENTS (table))
 

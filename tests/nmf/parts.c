@@ -7,7 +7,7 @@
 #include "nmf/start.h"
 #include "nmf/structure.h"
 #include "nmf/svd.h"
-#include "nmf/trial.h"
+#include "nmf/fixture.h"
 #include "nmf/verdict.h"
 
 START_TEST (nndsvd_matches_references)

@@ -3,7 +3,7 @@
 #include "cpu/device.h"
 #include "nmf/arrays.h"
 #include "nmf/held-out.h"
-#include "nmf/trial.h"
+#include "nmf/fixture.h"
 
 #define N_CASES(table) ((int32_t) G_N_ELEMENTS (table))
 

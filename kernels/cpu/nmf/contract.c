@@ -1,6 +1,6 @@
 /* The passes over every entry of X. A tile of W H is formed, turned into weights and contracted
  * with the other side while it is in the first-level cache; the whole of it never exists. */
-#include "cpu/nmf/panel.h"
+#include "cpu/nmf/band-product.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Steps a factor, once its sums over X are known. */
-#include "cpu/nmf/panel.h"
+#include "cpu/nmf/band-product.h"
 
 /* Products are added in the solver's precision over this many rows, and then in doubles. */
 #define SUMMARY_RUN (16 * LANES)

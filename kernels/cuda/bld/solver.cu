@@ -1,7 +1,7 @@
 /* The Bayesian solvers on a GPU. An iteration is three launches: a pass over S, the margins from
  * its sums, and the next pass's tables. Once a run halts, the kernels still queued do nothing. */
 #include "cuda/bld/margins.cuh"
-#include "cuda/bld/sweep.cuh"
+#include "cuda/bld/pass-kernel.cuh"
 #include "cuda/team.cuh"
 
 namespace

@@ -1,4 +1,4 @@
-#include "nmf/trial.h"
+#include "nmf/fixture.h"
 
 #include "math/random.h"
 #include "nmf/census.h"
