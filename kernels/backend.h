@@ -77,6 +77,7 @@ struct PltDevice
   char id[16];     /* "cpu", "cuda:0" */
   char model[256]; /* "NVIDIA H100 80GB HBM3" */
   uint64_t memory_bytes;
+  bool has_tf32; /* Whether the code that it runs can multiply in TF32. */
   const PltSolvers *solvers[PLT_N_PRECISIONS];
   void (*close) (PltDevice *device);
 };

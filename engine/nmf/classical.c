@@ -311,13 +311,13 @@ create_solver (Batch *batch, PltDevice *device, GError **error)
 
   problem.starts = starts;
   batch->solver = batch->ops->create (device, &problem, error);
-  if (batch->solver != NULL && fits->n_done == 0 && batch->ops->count_panels != NULL
-      && batch->ops->count_panels (batch->solver) > 1)
+  if (batch->solver != NULL && fits->n_done == 0 && batch->ops->count_bands != NULL
+      && batch->ops->count_bands (batch->solver) > 1)
     plt_job_notice (
         fits->job,
         _ ("The matrix does not fit the GPU, so it passes through in %zu panels at every "
            "iteration, which is much slower."),
-        batch->ops->count_panels (batch->solver));
+        batch->ops->count_bands (batch->solver));
   return batch->solver != NULL;
 }
 

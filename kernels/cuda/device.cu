@@ -256,6 +256,7 @@ open_device (int32_t ordinal, GError **error)
   g_snprintf (device->id, sizeof device->id, "cuda:%d", ordinal);
   g_strlcpy (device->model, card.name, sizeof device->model);
   device->memory_bytes = card.totalGlobalMem;
+  device->has_tf32 = open->cuda.capability >= 80;
   device->solvers[PLT_FLOAT32] = &plt_solvers_f32_cuda;
   device->solvers[PLT_FLOAT64] = &plt_solvers_f64_cuda;
   device->close = close_device;

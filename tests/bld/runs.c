@@ -25,7 +25,7 @@ planted_h (size_t k, size_t j)
 static const char *
 write_counts (bool is_sparse)
 {
-  const double n_trials = 1e9; /* So many make a binomial a Poisson. */
+  const double n_draws = 1e9; /* So many make a binomial a Poisson. */
   PltStream stream = plt_stream ((PltRandom){ 1, PLT_RANDOM_TEST }, 0);
   g_autoptr (GString) text = g_string_new (NULL);
 
@@ -42,7 +42,7 @@ write_counts (bool is_sparse)
         if (is_sparse)
           g_string_append_printf (text, "%zu %zu ", i + 1, j + 1);
         g_string_append_printf (text, "%.0f%c",
-                                plt_draw_binomial (&stream, n_trials, mean / n_trials),
+                                plt_draw_binomial (&stream, n_draws, mean / n_draws),
                                 is_sparse || j + 1 == N_COLUMNS ? '\n' : ',');
       }
   return plt_test_write (is_sparse ? "counts.mtx" : "counts.csv", text->str);

@@ -97,7 +97,7 @@ START_TEST (chain_matches_enumeration)
   g_autoptr (PltBldSampler) sampler = plt_bld_sampler_new (cpu, problem, NULL);
   double a[6] = { 0 }, b[6] = { 0 }, want_a[6], want_b[6], highest = -INFINITY, share_at_best = 0;
 
-  for (int32_t sweep = 0; sweep < N_DRAWS; sweep++)
+  for (int32_t step = 0; step < N_DRAWS; step++)
     {
       double objective = NAN;
       const PltBldDraw draw = plt_bld_sampler_step (sampler, &objective);
@@ -131,7 +131,7 @@ START_TEST (chain_ignores_threads_and_survives_tiny_priors)
   g_autoptr (PltBldSampler) alone = plt_bld_sampler_new (one, problem, NULL);
   g_autoptr (PltBldSampler) shared = plt_bld_sampler_new (three, problem, NULL);
 
-  for (int32_t sweep = 0; sweep < 5; sweep++)
+  for (int32_t step = 0; step < 5; step++)
     {
       double objectives[2];
       const PltBldDraw want = plt_bld_sampler_step (alone, &objectives[0]);

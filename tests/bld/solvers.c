@@ -28,68 +28,68 @@ typedef struct
   double *s;
   double trace[MAX_ITERATIONS + 1];
   PltBldPosterior posterior;
-} Trial;
+} Fixture;
 
 static void
-trial_free (Trial *trial)
+fixture_free (Fixture *fixture)
 {
-  trial->ops->free (trial->solver);
-  g_free (trial->s);
-  g_free (trial->posterior.a);
-  g_free (trial->posterior.b);
-  g_free (trial);
+  fixture->ops->free (fixture->solver);
+  g_free (fixture->s);
+  g_free (fixture->posterior.a);
+  g_free (fixture->posterior.b);
+  g_free (fixture);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Trial, trial_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Fixture, fixture_free)
 
 static void
-read_state (Trial *trial)
+read_state (Fixture *fixture)
 {
   g_autoptr (GError) error = NULL;
 
-  if (trial->ops->read_posterior (trial->solver, &trial->posterior, &error))
-    trial->ops->read_allocation (trial->solver, trial->s, &error);
+  if (fixture->ops->read_posterior (fixture->solver, &fixture->posterior, &error))
+    fixture->ops->read_allocation (fixture->solver, fixture->s, &error);
   plt_assert_no_error (error);
 }
 
-static Trial *
-trial_new (PltDevice *device, PltPrecision precision, const PltBldProblem *problem)
+static Fixture *
+fixture_new (PltDevice *device, PltPrecision precision, const PltBldProblem *problem)
 {
   g_autoptr (GError) error = NULL;
-  Trial *trial = g_new0 (Trial, 1);
+  Fixture *fixture = g_new0 (Fixture, 1);
 
-  trial->ops = device->solvers[precision]->bld;
-  trial->solver = trial->ops->create (device, problem, &error);
+  fixture->ops = device->solvers[precision]->bld;
+  fixture->solver = fixture->ops->create (device, problem, &error);
   plt_assert_no_error (error);
-  trial->n_entries = plt_bld_n_fibres (&problem->x) * problem->rank;
-  trial->s = g_new (double, trial->n_entries);
-  trial->posterior.a = g_new (double, problem->x.n_rows * problem->rank);
-  trial->posterior.b = g_new (double, problem->x.n_columns * problem->rank);
-  read_state (trial);
-  return trial;
+  fixture->n_entries = plt_bld_n_fibres (&problem->x) * problem->rank;
+  fixture->s = g_new (double, fixture->n_entries);
+  fixture->posterior.a = g_new (double, problem->x.n_rows * problem->rank);
+  fixture->posterior.b = g_new (double, problem->x.n_columns * problem->rank);
+  read_state (fixture);
+  return fixture;
 }
 
 static void
-run_until (Trial *trial, int64_t iteration)
+run_until (Fixture *fixture, int64_t iteration)
 {
   do
     {
       g_autoptr (GError) error = NULL;
       PltPoint points[MAX_ITERATIONS + 1];
-      PltAdvance advance = { .max_iterations = iteration - trial->iteration, .points = points };
+      PltAdvance advance = { .max_iterations = iteration - fixture->iteration, .points = points };
 
-      trial->ops->advance (trial->solver, &advance, &error);
+      fixture->ops->advance (fixture->solver, &advance, &error);
       plt_assert_no_error (error);
       for (size_t i = 0; i < advance.n_points; i++)
-        trial->trace[trial->n_points++] = points[i].objective;
-      trial->iteration = advance.iteration;
-      trial->halt = advance.halt;
+        fixture->trace[fixture->n_points++] = points[i].objective;
+      fixture->iteration = advance.iteration;
+      fixture->halt = advance.halt;
     }
-  while (trial->iteration < iteration && trial->halt == PLT_HALT_NONE);
-  read_state (trial);
+  while (fixture->iteration < iteration && fixture->halt == PLT_HALT_NONE);
+  read_state (fixture);
 }
 
 static void
-assert_same_bits (const Trial *first, const Trial *second)
+assert_same_bits (const Fixture *first, const Fixture *second)
 {
   ck_assert_int_eq (first->iteration, second->iteration);
   ck_assert_uint_eq (first->n_points, second->n_points);
@@ -153,15 +153,15 @@ START_TEST (matches_reference)
   problem->method = references[_i / 2].method;
   problem->start = s_0;
 
-  g_autoptr (Trial) trial = trial_new (plt_test_device (), _i % 2, problem);
+  g_autoptr (Fixture) fixture = fixture_new (plt_test_device (), _i % 2, problem);
 
-  run_until (trial, 1);
-  plt_assert_close ("S_1", trial->s, s_1, trial->n_entries, tolerances[_i % 2].step_1);
-  run_until (trial, 50);
-  plt_assert_close ("S_50", trial->s, s_50, trial->n_entries, tolerances[_i % 2].step_50);
-  ck_assert_uint_eq (trial->n_points, trace->n_values);
-  for (size_t i = 0; i < trial->n_points; i++)
-    plt_assert_close ("trace", &trial->trace[i], &trace->values[i], 1, tolerances[_i % 2].scalar);
+  run_until (fixture, 1);
+  plt_assert_close ("S_1", fixture->s, s_1, fixture->n_entries, tolerances[_i % 2].step_1);
+  run_until (fixture, 50);
+  plt_assert_close ("S_50", fixture->s, s_50, fixture->n_entries, tolerances[_i % 2].step_50);
+  ck_assert_uint_eq (fixture->n_points, trace->n_values);
+  for (size_t i = 0; i < fixture->n_points; i++)
+    plt_assert_close ("trace", &fixture->trace[i], &trace->values[i], 1, tolerances[_i % 2].scalar);
 }
 END_TEST
 
@@ -206,7 +206,7 @@ START_TEST (gamma_matches_reference)
 END_TEST
 
 /* Between them these have every width of a GPU's lane group, a rank too long for its registers,
- * strips too wide for its shared memory, and several bands and runs on the CPU. */
+ * column bands too wide for its shared memory, and several bands and runs on the CPU. */
 static const struct
 {
   size_t n_rows, n_columns, rank;
@@ -218,7 +218,7 @@ static const struct
 };
 
 static void
-assert_posterior (const Trial *trial, const PltBldProblem *problem, double *s,
+assert_posterior (const Fixture *fixture, const PltBldProblem *problem, double *s,
                   PltPrecision precision)
 {
   const size_t rank = problem->rank, n_a = problem->x.n_rows * rank;
@@ -239,9 +239,9 @@ assert_posterior (const Trial *trial, const PltBldProblem *problem, double *s,
   const double objective = plt_plain_bld_objective (problem, s);
 
   plt_plain_bld_margins (problem, s, a, b);
-  plt_assert_close ("A", trial->posterior.a, a, n_a, tolerances[precision].step_1);
-  plt_assert_close ("B", trial->posterior.b, b, n_b, tolerances[precision].step_1);
-  plt_assert_close ("rescaled objective", &trial->posterior.objective, &objective, 1,
+  plt_assert_close ("A", fixture->posterior.a, a, n_a, tolerances[precision].step_1);
+  plt_assert_close ("B", fixture->posterior.b, b, n_b, tolerances[precision].step_1);
+  plt_assert_close ("rescaled objective", &fixture->posterior.objective, &objective, 1,
                     tolerances[precision].scalar);
 }
 
@@ -254,20 +254,20 @@ START_TEST (matches_plain_loops)
   problem->method = _i / 2 % N_METHODS;
   problem->stopping.last_iteration = 2;
 
-  g_autoptr (Trial) trial = trial_new (plt_test_device (), _i % 2, problem);
-  g_autofree double *s = g_memdup2 (trial->s, trial->n_entries * sizeof (double));
+  g_autoptr (Fixture) fixture = fixture_new (plt_test_device (), _i % 2, problem);
+  g_autofree double *s = g_memdup2 (fixture->s, fixture->n_entries * sizeof (double));
   double trace[2] = { plt_plain_bld_objective (problem, s) };
 
   for (int64_t iteration = 1; iteration <= 2; iteration++)
     {
       plt_plain_bld_step (problem, s, problem->x.n_rows);
-      run_until (trial, iteration);
-      plt_assert_close ("S", trial->s, s, trial->n_entries, tolerances[_i % 2].step_1);
+      run_until (fixture, iteration);
+      plt_assert_close ("S", fixture->s, s, fixture->n_entries, tolerances[_i % 2].step_1);
     }
   trace[1] = plt_plain_bld_objective (problem, s);
-  ck_assert_uint_eq (trial->n_points, 2);
-  plt_assert_close ("trace", trial->trace, trace, 2, tolerances[_i % 2].scalar);
-  assert_posterior (trial, problem, s, _i % 2);
+  ck_assert_uint_eq (fixture->n_points, 2);
+  plt_assert_close ("trace", fixture->trace, trace, 2, tolerances[_i % 2].scalar);
+  assert_posterior (fixture, problem, s, _i % 2);
 }
 END_TEST
 
@@ -275,13 +275,13 @@ START_TEST (start_depends_on_the_seed_alone)
 {
   g_autoptr (PltBldProblem) problem = plt_bld_synthetic_new (70, 45, 5, 0.5);
   g_autoptr (PltDevice) cpu = plt_cpu_open (PLT_ISA_BASELINE, 1);
-  g_autoptr (Trial) want = trial_new (cpu, PLT_FLOAT64, problem);
-  g_autoptr (Trial) got = trial_new (plt_test_device (), _i, problem);
+  g_autoptr (Fixture) want = fixture_new (cpu, PLT_FLOAT64, problem);
+  g_autoptr (Fixture) got = fixture_new (plt_test_device (), _i, problem);
 
   plt_assert_close ("S", got->s, want->s, got->n_entries, tolerances[_i].step_1);
   problem->seed++;
 
-  g_autoptr (Trial) other = trial_new (plt_test_device (), _i, problem);
+  g_autoptr (Fixture) other = fixture_new (plt_test_device (), _i, problem);
 
   ck_assert_double_ne (other->s[0], got->s[0]);
 }
@@ -293,8 +293,8 @@ START_TEST (advances_leave_no_trace)
 
   problem->method = _i / 2;
 
-  g_autoptr (Trial) whole = trial_new (plt_test_device (), _i % 2, problem);
-  g_autoptr (Trial) cut = trial_new (plt_test_device (), _i % 2, problem);
+  g_autoptr (Fixture) whole = fixture_new (plt_test_device (), _i % 2, problem);
+  g_autoptr (Fixture) cut = fixture_new (plt_test_device (), _i % 2, problem);
 
   run_until (whole, 21);
   for (int64_t iteration = 1, step = 2; iteration <= 21; iteration += step++)
@@ -311,8 +311,8 @@ START_TEST (threads_leave_no_trace)
 
   problem->method = _i / 2;
 
-  g_autoptr (Trial) alone = trial_new (one, _i % 2, problem);
-  g_autoptr (Trial) shared = trial_new (three, _i % 2, problem);
+  g_autoptr (Fixture) alone = fixture_new (one, _i % 2, problem);
+  g_autoptr (Fixture) shared = fixture_new (three, _i % 2, problem);
 
   run_until (alone, 10);
   run_until (shared, 10);
@@ -327,22 +327,23 @@ START_TEST (climbs_and_then_stays_halted)
   problem->method = _i / 2;
   problem->stopping.tolerance = 1e-4;
 
-  g_autoptr (Trial) trial = trial_new (plt_test_device (), _i % 2, problem);
+  g_autoptr (Fixture) fixture = fixture_new (plt_test_device (), _i % 2, problem);
 
-  while (trial->halt == PLT_HALT_NONE && trial->iteration < MAX_ITERATIONS)
-    run_until (trial, trial->iteration + 25);
-  ck_assert_int_eq (trial->halt, PLT_HALT_CONVERGED);
-  ck_assert_int_eq (trial->iteration, 10 * (trial->n_points - 1));
-  for (size_t i = 1; i < trial->n_points; i++)
-    ck_assert_double_ge (trial->trace[i], trial->trace[i - 1] - 1e-6 * fabs (trial->trace[i]));
+  while (fixture->halt == PLT_HALT_NONE && fixture->iteration < MAX_ITERATIONS)
+    run_until (fixture, fixture->iteration + 25);
+  ck_assert_int_eq (fixture->halt, PLT_HALT_CONVERGED);
+  ck_assert_int_eq (fixture->iteration, 10 * (fixture->n_points - 1));
+  for (size_t i = 1; i < fixture->n_points; i++)
+    ck_assert_double_ge (fixture->trace[i],
+                         fixture->trace[i - 1] - 1e-6 * fabs (fixture->trace[i]));
 
   problem->stopping.tolerance = 0;
 
-  g_autoptr (Trial) unhalted = trial_new (plt_test_device (), _i % 2, problem);
+  g_autoptr (Fixture) unhalted = fixture_new (plt_test_device (), _i % 2, problem);
 
-  run_until (unhalted, trial->iteration);
-  run_until (trial, trial->iteration + 15);
-  assert_same_bits (trial, unhalted);
+  run_until (unhalted, fixture->iteration);
+  run_until (fixture, fixture->iteration + 15);
+  assert_same_bits (fixture, unhalted);
 }
 END_TEST
 
@@ -359,13 +360,13 @@ START_TEST (extremes_stay_finite)
   for (size_t k = 0; k < problem->rank; k++)
     ((double *) problem->prior.beta)[k] = problem->method == PLT_BLD_MULT ? 1 : 1e-4;
 
-  g_autoptr (Trial) trial = trial_new (plt_test_device (), _i % 2, problem);
+  g_autoptr (Fixture) fixture = fixture_new (plt_test_device (), _i % 2, problem);
 
-  run_until (trial, 100);
-  ck_assert_int_eq (trial->halt, PLT_HALT_NONE);
-  for (size_t i = 0; i < trial->n_entries; i++)
-    ck_assert (trial->s[i] >= 0 && isfinite (trial->s[i]));
-  assert_posterior (trial, problem, trial->s, _i % 2);
+  run_until (fixture, 100);
+  ck_assert_int_eq (fixture->halt, PLT_HALT_NONE);
+  for (size_t i = 0; i < fixture->n_entries; i++)
+    ck_assert (fixture->s[i] >= 0 && isfinite (fixture->s[i]));
+  assert_posterior (fixture, problem, fixture->s, _i % 2);
 }
 END_TEST
 
@@ -376,11 +377,11 @@ START_TEST (elbo_bounds_the_evidence)
 
   problem->method = PLT_BLD_VB;
 
-  g_autoptr (Trial) trial = trial_new (plt_test_device (), _i, problem);
+  g_autoptr (Fixture) fixture = fixture_new (plt_test_device (), _i, problem);
 
-  run_until (trial, 20);
-  ck_assert_double_lt (trial->trace[20], json_object_get_double_member (exact, "log_evidence"));
-  ck_assert_double_gt (trial->trace[20],
+  run_until (fixture, 20);
+  ck_assert_double_lt (fixture->trace[20], json_object_get_double_member (exact, "log_evidence"));
+  ck_assert_double_gt (fixture->trace[20],
                        json_object_get_double_member (exact, "best_log_marginal"));
 }
 END_TEST

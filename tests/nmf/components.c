@@ -12,12 +12,12 @@ typedef struct
 } Component;
 
 static Component
-component_of (const Trial *trial, PltNmfSide side, size_t rank, size_t k)
+component_of (const Fixture *fixture, PltNmfSide side, size_t rank, size_t k)
 {
-  const size_t n_columns = trial->n_h / rank;
+  const size_t n_columns = fixture->n_h / rank;
 
-  return side == PLT_NMF_W ? (Component){ trial->w + k, trial->n_w / rank, rank }
-                           : (Component){ trial->h + k * n_columns, n_columns, 1 };
+  return side == PLT_NMF_W ? (Component){ fixture->w + k, fixture->n_w / rank, rank }
+                           : (Component){ fixture->h + k * n_columns, n_columns, 1 };
 }
 
 static double
@@ -32,13 +32,13 @@ sum_of_powers (Component component, double power)
 
 /* Replaces @units by all components at length 1. Returns: the furthest that one has moved. */
 static double
-renew_units (const Trial *trial, size_t rank, double *units)
+renew_units (const Fixture *fixture, size_t rank, double *units)
 {
   double furthest = 0;
 
   for (size_t index = 0; index < PLT_NMF_N_SIDES * rank; index++)
     {
-      const Component component = component_of (trial, index / rank, rank, index % rank);
+      const Component component = component_of (fixture, index / rank, rank, index % rank);
       const double length = sqrt (sum_of_powers (component, 2));
       double squares = 0;
 
@@ -59,7 +59,7 @@ renew_units (const Trial *trial, size_t rank, double *units)
 static int64_t
 find_stop (const PlainNmf *problem, double tolerance)
 {
-  g_auto (Trial) endless = start_trial (plt_test_device (), PLT_FLOAT64, problem);
+  g_auto (Fixture) endless = start_fixture (plt_test_device (), PLT_FLOAT64, problem);
   g_autofree double *units = g_new0 (double, endless.n_w + endless.n_h);
   double gain = 0;
 
@@ -67,7 +67,7 @@ find_stop (const PlainNmf *problem, double tolerance)
     {
       const double before = endless.score.objective, gain_before = gain;
 
-      advance_trial (&endless, 10);
+      advance_fixture (&endless, 10);
       gain = before - endless.score.objective;
 
       const bool is_still = renew_units (&endless, problem->rank, units) <= 10 * tolerance;
@@ -104,15 +104,15 @@ static const struct
 START_TEST (a_fit_stops_once_its_components_and_objective_settle)
 {
   g_auto (Sample) sample = draw_sample (stops[_i].shape, stops[_i].storage, stops[_i].settings, 0);
-  g_auto (Trial) trial = start_trial (plt_test_device (), PLT_FLOAT64, &sample.problem);
+  g_auto (Fixture) fixture = start_fixture (plt_test_device (), PLT_FLOAT64, &sample.problem);
 
   sample.problem.settings.tolerance = 0;
 
   const int64_t expected = find_stop (&sample.problem, stops[_i].settings.tolerance);
-  advance_trial (&trial, expected + 25);
-  advance_trial (&trial, 5);
-  ck_assert_int_eq (trial.halt, PLT_HALT_CONVERGED);
-  ck_assert_int_eq (trial.iteration, expected);
+  advance_fixture (&fixture, expected + 25);
+  advance_fixture (&fixture, 5);
+  ck_assert_int_eq (fixture.halt, PLT_HALT_CONVERGED);
+  ck_assert_int_eq (fixture.iteration, expected);
 }
 END_TEST
 
@@ -127,29 +127,29 @@ START_TEST (a_fit_that_is_leaving_a_saddle_has_not_converged)
     .h = near,
     .settings = { .method = PLT_NMF_HALS, .beta = 2, .tolerance = 1e-2 },
   };
-  g_auto (Trial) trial = start_trial (plt_test_device (), PLT_FLOAT64, &problem);
+  g_auto (Fixture) fixture = start_fixture (plt_test_device (), PLT_FLOAT64, &problem);
 
-  advance_trial (&trial, 10000);
-  ck_assert_int_eq (trial.halt, PLT_HALT_CONVERGED);
-  ck_assert_double_eq_tol (trial.score.objective, 0.5, 1e-3);
+  advance_fixture (&fixture, 10000);
+  ck_assert_int_eq (fixture.halt, PLT_HALT_CONVERGED);
+  ck_assert_double_eq_tol (fixture.score.objective, 0.5, 1e-3);
 }
 END_TEST
 
 /* The objective with each component penalised as if the other factor's part had length 1. */
 static double
-score_at_unit_length (const Trial *trial, PlainNmf problem)
+score_at_unit_length (const Fixture *fixture, PlainNmf problem)
 {
-  problem.w = trial->w;
-  problem.h = trial->h;
+  problem.w = fixture->w;
+  problem.h = fixture->h;
 
   double objective = plain_nmf_score (&problem).divergence;
   for (size_t index = 0; index < PLT_NMF_N_SIDES * problem.rank; index++)
     {
       const PltNmfSide side = index / problem.rank;
       const PltNmfPenalty penalty = problem.settings.penalties[side];
-      const Component own = component_of (trial, side, problem.rank, index % problem.rank);
-      const double other_length =
-          sqrt (sum_of_powers (component_of (trial, !side, problem.rank, index % problem.rank), 2));
+      const Component own = component_of (fixture, side, problem.rank, index % problem.rank);
+      const double other_length = sqrt (
+          sum_of_powers (component_of (fixture, !side, problem.rank, index % problem.rank), 2));
 
       objective += penalty.l1 * other_length * sum_of_powers (own, 1)
                    + penalty.l2 / 2 * pow (other_length, 2) * sum_of_powers (own, 2);
@@ -159,18 +159,18 @@ score_at_unit_length (const Trial *trial, PlainNmf problem)
 
 /* At a minimum, no entry gains by a small step either way. */
 static void
-assert_stationary (Trial *trial, const PlainNmf *problem)
+assert_stationary (Fixture *fixture, const PlainNmf *problem)
 {
-  const double step = 1e-4, lowest = score_at_unit_length (trial, *problem);
+  const double step = 1e-4, lowest = score_at_unit_length (fixture, *problem);
 
-  for (size_t i = 0; i < trial->n_w + trial->n_h; i++)
+  for (size_t i = 0; i < fixture->n_w + fixture->n_h; i++)
     for (int32_t sign = -1; sign <= 1; sign += 2)
       {
-        double *entry = i < trial->n_w ? &trial->w[i] : &trial->h[i - trial->n_w];
+        double *entry = i < fixture->n_w ? &fixture->w[i] : &fixture->h[i - fixture->n_w];
         const double value = *entry;
 
         *entry = fmax (value + sign * step, 0);
-        ck_assert_double_gt (score_at_unit_length (trial, *problem) - lowest, -1e-3 * step);
+        ck_assert_double_gt (score_at_unit_length (fixture, *problem) - lowest, -1e-3 * step);
         *entry = value;
       }
 }
@@ -192,7 +192,7 @@ START_TEST (a_penalty_at_unit_length_is_minimised)
 {
   const Shape shape = { 14, 11, 3 };
   PltNmfSettings settings = one_sided[_i].settings;
-  Trial batch[2];
+  Fixture batch[2];
 
   settings.penalises_at_unit_length = true;
   settings.tolerance = 1e-10;
@@ -200,20 +200,20 @@ START_TEST (a_penalty_at_unit_length_is_minimised)
   g_auto (Sample) first = draw_sample (shape, one_sided[_i].storage, settings, 0),
                   second = draw_sample (shape, one_sided[_i].storage, settings, 1);
 
-  start_trials (batch, plt_test_device (), PLT_FLOAT64,
-                (PlainNmf[]){ first.problem, second.problem }, 2);
-  advance_trials (batch, 2, 20000);
-  for (Trial *trial = batch; trial < batch + 2; trial++)
+  start_fixtures (batch, plt_test_device (), PLT_FLOAT64,
+                  (PlainNmf[]){ first.problem, second.problem }, 2);
+  advance_fixtures (batch, 2, 20000);
+  for (Fixture *fixture = batch; fixture < batch + 2; fixture++)
     {
-      ck_assert_double_eq_tol (trial->score.objective / score_at_unit_length (trial, first.problem),
-                               1, 1e-12);
-      for (size_t i = 1; i < trial->points->len; i++)
-        ck_assert_double_le (nth_point (trial, i).objective,
-                             nth_point (trial, i - 1).objective * (1 + 1e-12));
-      assert_stationary (trial, &first.problem);
+      ck_assert_double_eq_tol (
+          fixture->score.objective / score_at_unit_length (fixture, first.problem), 1, 1e-12);
+      for (size_t i = 1; i < fixture->points->len; i++)
+        ck_assert_double_le (nth_point (fixture, i).objective,
+                             nth_point (fixture, i - 1).objective * (1 + 1e-12));
+      assert_stationary (fixture, &first.problem);
     }
-  clear_trial (&batch[1]);
-  clear_trial (&batch[0]);
+  clear_fixture (&batch[1]);
+  clear_fixture (&batch[0]);
 }
 END_TEST
 
@@ -229,12 +229,12 @@ START_TEST (a_fading_entry_is_held_at_the_least)
     .h = h,
     .settings = { .method = PLT_NMF_MU, .beta = 1, .fixes_w = true, .least_entry = 0x1p-20 },
   };
-  g_auto (Trial) trial = start_trial (plt_test_device (), _i, &problem);
+  g_auto (Fixture) fixture = start_fixture (plt_test_device (), _i, &problem);
 
-  advance_trial (&trial, 200);
-  ck_assert_double_eq_tol (trial.h[0], 5 / 1.5, 1e-5);
-  ck_assert_double_eq (trial.h[2], 0x1p-20);
-  ck_assert_double_eq (trial.h[1] + trial.h[3], 0);
+  advance_fixture (&fixture, 200);
+  ck_assert_double_eq_tol (fixture.h[0], 5 / 1.5, 1e-5);
+  ck_assert_double_eq (fixture.h[2], 0x1p-20);
+  ck_assert_double_eq (fixture.h[1] + fixture.h[3], 0);
 }
 END_TEST
 

@@ -4,8 +4,8 @@
 #include "nmf/census.h"
 
 void
-start_trials (Trial *trials, PltDevice *device, PltPrecision precision, const PlainNmf *problems,
-              size_t n)
+start_fixtures (Fixture *fixtures, PltDevice *device, PltPrecision precision,
+                const PlainNmf *problems, size_t n)
 {
   g_autoptr (GError) error = NULL;
   g_autofree PltNmfStart *starts = g_new (PltNmfStart, n);
@@ -21,26 +21,26 @@ start_trials (Trial *trials, PltDevice *device, PltPrecision precision, const Pl
   for (size_t i = 0; i < n; i++)
     {
       starts[i] = (PltNmfStart){ problems[i].w, problems[i].h };
-      trials[i] = (Trial){ .ops = device->solvers[precision]->nmf,
-                           .n_w = n_w,
-                           .n_h = n_h,
-                           .w = g_new (double, n_w),
-                           .h = g_new (double, n_h),
-                           .points = g_array_new (false, false, sizeof (PltPoint)) };
+      fixtures[i] = (Fixture){ .ops = device->solvers[precision]->nmf,
+                               .n_w = n_w,
+                               .n_h = n_h,
+                               .w = g_new (double, n_w),
+                               .h = g_new (double, n_h),
+                               .points = g_array_new (false, false, sizeof (PltPoint)) };
     }
   if (precision == PLT_FLOAT32)
     {
-      batch.x.values = trials->singles = g_new (float, plt_nmf_n_values (&batch.x));
+      batch.x.values = fixtures->singles = g_new (float, plt_nmf_n_values (&batch.x));
       batch.x.is_single = true;
       for (size_t i = 0; i < plt_nmf_n_values (&batch.x); i++)
-        trials->singles[i] = (float) plt_nmf_value (&problems->x, i);
+        fixtures->singles[i] = (float) plt_nmf_value (&problems->x, i);
     }
-  trials->solver = trials->ops->create (device, &batch, &error);
+  fixtures->solver = fixtures->ops->create (device, &batch, &error);
   plt_assert_no_error (error);
 }
 
 void
-advance_trials (Trial *trials, size_t n, int64_t n_iterations)
+advance_fixtures (Fixture *fixtures, size_t n, int64_t n_iterations)
 {
   g_autoptr (GError) error = NULL;
   g_autofree PltPoint *points = g_new (PltPoint, n * (n_iterations + 1));
@@ -49,56 +49,56 @@ advance_trials (Trial *trials, size_t n, int64_t n_iterations)
   for (size_t i = 0; i < n; i++)
     advances[i] =
         (PltAdvance){ .max_iterations = n_iterations, .points = points + i * (n_iterations + 1) };
-  trials->ops->advance (trials->solver, advances, &error);
+  fixtures->ops->advance (fixtures->solver, advances, &error);
   plt_assert_no_error (error);
   for (size_t i = 0; i < n; i++)
     {
-      Trial *trial = &trials[i];
+      Fixture *fixture = &fixtures[i];
 
-      if (trial->ops->score (trials->solver, i, &trial->score, &error))
-        trial->ops->read_factors (trials->solver, i, trial->w, trial->h, &error);
+      if (fixture->ops->score (fixtures->solver, i, &fixture->score, &error))
+        fixture->ops->read_factors (fixtures->solver, i, fixture->w, fixture->h, &error);
       plt_assert_no_error (error);
-      g_array_append_vals (trial->points, advances[i].points, advances[i].n_points);
-      trial->iteration = advances[i].iteration;
-      trial->halt = advances[i].halt;
+      g_array_append_vals (fixture->points, advances[i].points, advances[i].n_points);
+      fixture->iteration = advances[i].iteration;
+      fixture->halt = advances[i].halt;
     }
 }
 
-Trial
-start_trial (PltDevice *device, PltPrecision precision, const PlainNmf *problem)
+Fixture
+start_fixture (PltDevice *device, PltPrecision precision, const PlainNmf *problem)
 {
-  Trial trial;
+  Fixture fixture;
 
-  start_trials (&trial, device, precision, problem, 1);
-  return trial;
+  start_fixtures (&fixture, device, precision, problem, 1);
+  return fixture;
 }
 
 void
-advance_trial (Trial *trial, int64_t n_iterations)
+advance_fixture (Fixture *fixture, int64_t n_iterations)
 {
-  advance_trials (trial, 1, n_iterations);
+  advance_fixtures (fixture, 1, n_iterations);
 }
 
 void
-clear_trial (Trial *trial)
+clear_fixture (Fixture *fixture)
 {
-  if (trial->solver != NULL)
-    trial->ops->free (trial->solver);
-  g_array_unref (trial->points);
-  g_free (trial->singles);
-  g_free (trial->w);
-  g_free (trial->h);
+  if (fixture->solver != NULL)
+    fixture->ops->free (fixture->solver);
+  g_array_unref (fixture->points);
+  g_free (fixture->singles);
+  g_free (fixture->w);
+  g_free (fixture->h);
 }
 
 PltPoint
-nth_point (const Trial *trial, size_t index)
+nth_point (const Fixture *fixture, size_t index)
 {
-  ck_assert_uint_lt (index, trial->points->len);
-  return g_array_index (trial->points, PltPoint, index);
+  ck_assert_uint_lt (index, fixture->points->len);
+  return g_array_index (fixture->points, PltPoint, index);
 }
 
 void
-assert_same_bits (const Trial *got, const Trial *want)
+assert_same_bits (const Fixture *got, const Fixture *want)
 {
   ck_assert_int_eq (got->iteration, want->iteration);
   ck_assert_int_eq (got->halt, want->halt);

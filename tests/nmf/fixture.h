@@ -17,20 +17,21 @@ typedef struct
   GArray *points;
   int64_t iteration;
   PltHalt halt;
-} Trial;
+} Fixture;
 
-/* The @problems differ only in their factors, and share one solver, which the first trial owns. */
-void start_trials (Trial *trials, PltDevice *device, PltPrecision precision,
-                   const PlainNmf *problems, size_t n);
-void advance_trials (Trial *trials, size_t n, int64_t n_iterations);
+/* The @problems differ only in their factors, and share one solver, which the first fixture owns.
+ */
+void start_fixtures (Fixture *fixtures, PltDevice *device, PltPrecision precision,
+                     const PlainNmf *problems, size_t n);
+void advance_fixtures (Fixture *fixtures, size_t n, int64_t n_iterations);
 
-Trial start_trial (PltDevice *device, PltPrecision precision, const PlainNmf *problem);
-void advance_trial (Trial *trial, int64_t n_iterations);
-void clear_trial (Trial *trial);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Trial, clear_trial)
+Fixture start_fixture (PltDevice *device, PltPrecision precision, const PlainNmf *problem);
+void advance_fixture (Fixture *fixture, int64_t n_iterations);
+void clear_fixture (Fixture *fixture);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Fixture, clear_fixture)
 
-PltPoint nth_point (const Trial *trial, size_t index);
-void assert_same_bits (const Trial *got, const Trial *want);
+PltPoint nth_point (const Fixture *fixture, size_t index);
+void assert_same_bits (const Fixture *got, const Fixture *want);
 
 typedef struct
 {

@@ -2,8 +2,8 @@
  * plain loops at sizes that reach every kernel. */
 #include "cpu/device.h"
 #include "nmf/arrays.h"
-#include "nmf/held-out.h"
 #include "nmf/fixture.h"
+#include "nmf/held-out.h"
 
 #define N_CASES(table) ((int32_t) G_N_ELEMENTS (table))
 
@@ -51,7 +51,7 @@ reference_tolerance (const char *folder, PltPrecision precision, const char *key
 }
 
 static void
-assert_reference_step (const Trial *trial, const char *folder, PltPrecision precision,
+assert_reference_step (const Fixture *fixture, const char *folder, PltPrecision precision,
                        const char *step)
 {
   g_autofree char *w = g_strconcat ("W_", step, NULL), *h = g_strconcat ("H_", step, NULL);
@@ -62,18 +62,18 @@ assert_reference_step (const Trial *trial, const char *folder, PltPrecision prec
   const bool is_masked = !json_object_has_member (plt_test_case (folder), "objective");
   const double objective =
       is_masked ? divergence : member_of (plt_test_case (folder), "objective", step);
-  const PltPoint last = nth_point (trial, trial->points->len - 1);
+  const PltPoint last = nth_point (fixture, fixture->points->len - 1);
 
-  plt_assert_close (w, trial->w, plt_test_array (folder, w)->values, trial->n_w, tolerance);
-  plt_assert_close (h, trial->h, plt_test_array (folder, h)->values, trial->n_h, tolerance);
-  plt_assert_close ("divergence", &trial->score.divergence, &divergence, 1, scalar_tolerance);
+  plt_assert_close (w, fixture->w, plt_test_array (folder, w)->values, fixture->n_w, tolerance);
+  plt_assert_close (h, fixture->h, plt_test_array (folder, h)->values, fixture->n_h, tolerance);
+  plt_assert_close ("divergence", &fixture->score.divergence, &divergence, 1, scalar_tolerance);
   plt_assert_close ("objective", &last.objective, &objective, 1, scalar_tolerance);
-  ck_assert_int_eq (last.iteration, trial->iteration);
-  ck_assert_double_eq (last.objective, trial->score.objective);
+  ck_assert_int_eq (last.iteration, fixture->iteration);
+  ck_assert_double_eq (last.objective, fixture->score.objective);
 }
 
 static double
-held_out_divergence (const Trial *trial, const char *folder, const PlainNmf *problem)
+held_out_divergence (const Fixture *fixture, const char *folder, const PlainNmf *problem)
 {
   const double *truth = plt_test_array (folder, "X_held_out")->values;
   const size_t n = problem->x.n_columns;
@@ -84,8 +84,8 @@ held_out_divergence (const Trial *trial, const char *folder, const PlainNmf *pro
     if (!isnan (truth[i]))
       g_array_append_vals (mask.hidden, &((PltNmfEntry){ i / n, i % n, truth[i] }), 1);
   return mask.hidden->len
-         * plt_nmf_held_out_error (&mask, trial->w, trial->h, problem->rank, problem->settings.beta,
-                                   1, 1);
+         * plt_nmf_held_out_error (&mask, fixture->w, fixture->h, problem->rank,
+                                   problem->settings.beta, 1, 1);
 }
 
 /* Each precision, from a dense X and from a sparse one. */
@@ -103,18 +103,18 @@ assert_reference (const char *folder, int32_t form)
 
   if (form >= PLT_N_PRECISIONS)
     problem.x = plt_nmf_view (sparse);
-  g_auto (Trial) trial = start_trial (plt_test_device (), precision, &problem);
+  g_auto (Fixture) fixture = start_fixture (plt_test_device (), precision, &problem);
 
-  advance_trial (&trial, 1);
-  assert_reference_step (&trial, folder, precision, "1");
-  ck_assert_double_eq_tol (nth_point (&trial, 0).objective
+  advance_fixture (&fixture, 1);
+  assert_reference_step (&fixture, folder, precision, "1");
+  ck_assert_double_eq_tol (nth_point (&fixture, 0).objective
                                / member_of (facts, is_masked ? "divergence" : "objective", "0"),
                            1, tolerance);
-  advance_trial (&trial, 49);
-  assert_reference_step (&trial, folder, precision, "50");
-  ck_assert_uint_eq (trial.points->len, 15);
+  advance_fixture (&fixture, 49);
+  assert_reference_step (&fixture, folder, precision, "50");
+  ck_assert_uint_eq (fixture.points->len, 15);
   if (is_masked)
-    ck_assert_double_eq_tol (held_out_divergence (&trial, folder, &problem)
+    ck_assert_double_eq_tol (held_out_divergence (&fixture, folder, &problem)
                                  / member_of (facts, "held_out_divergence", "50"),
                              1, tolerance);
 }
@@ -134,11 +134,11 @@ START_TEST (converges_to_what_scikit_learn_does)
   PlainNmf problem = reference_problem (references[_i]);
 
   problem.settings.tolerance = 1e-4;
-  g_auto (Trial) trial = start_trial (plt_test_device (), PLT_FLOAT64, &problem);
+  g_auto (Fixture) fixture = start_fixture (plt_test_device (), PLT_FLOAT64, &problem);
 
-  advance_trial (&trial, 5000);
-  ck_assert_int_eq (trial.halt, PLT_HALT_CONVERGED);
-  ck_assert_double_le (trial.score.divergence, 1.002 * divergence);
+  advance_fixture (&fixture, 5000);
+  ck_assert_int_eq (fixture.halt, PLT_HALT_CONVERGED);
+  ck_assert_double_le (fixture.score.divergence, 1.002 * divergence);
 }
 END_TEST
 
@@ -172,13 +172,13 @@ assert_plain_iteration (Shape shape, Storage storage, PltNmfSettings settings)
 
   for (PltPrecision precision = 0; precision < PLT_N_PRECISIONS; precision++)
     {
-      g_auto (Trial) trial = start_trial (plt_test_device (), precision, &start.problem);
+      g_auto (Fixture) fixture = start_fixture (plt_test_device (), precision, &start.problem);
 
-      advance_trial (&trial, 1);
-      const double got[] = { nth_point (&trial, 0).objective, nth_point (&trial, 1).objective };
+      advance_fixture (&fixture, 1);
+      const double got[] = { nth_point (&fixture, 0).objective, nth_point (&fixture, 1).objective };
 
-      plt_assert_close ("W", trial.w, want.w, trial.n_w, tolerances[precision]);
-      plt_assert_close ("H", trial.h, want.h, trial.n_h, tolerances[precision]);
+      plt_assert_close ("W", fixture.w, want.w, fixture.n_w, tolerances[precision]);
+      plt_assert_close ("H", fixture.h, want.h, fixture.n_h, tolerances[precision]);
       plt_assert_close ("objectives", got, objectives, 2, tolerances[precision]);
     }
 }
@@ -212,6 +212,82 @@ START_TEST (masked_sizes_match_plain_loops)
 }
 END_TEST
 
+#define MAX_TF32_RANK 256
+
+/* Whether a step that is asked for TF32 products must use them. Visits to a sparse X's listed
+ * entries and HALS with missing entries multiply no matrices. */
+static bool
+must_use_tf32 (size_t rank, Storage storage, PltNmfSettings settings)
+{
+  const bool skips_zeros = storage == SPARSE && (settings.beta == 1 || settings.beta == 2);
+  const bool is_masked_hals = storage >= DENSE_WITH_GAPS && settings.method == PLT_NMF_HALS;
+
+  return plt_test_device ()->has_tf32 && rank <= MAX_TF32_RANK && !skips_zeros && !is_masked_hals;
+}
+
+/* Fails unless a step uses TF32 products just where it must, which nearness to the plain loops
+ * cannot show. W H starts as 1 throughout, and X is 1 + 2^-12, which TF32 rounds to 1. So each row
+ * of W sums to 1 after a step in TF32, and to X's value after one in float32. */
+static void
+assert_choice_of_products (size_t rank, Storage storage, PltNmfSettings route, size_t n_starts)
+{
+  enum
+  {
+    N_ROWS = 19,
+    N_COLUMNS = 21,
+    MAX_STARTS = 2
+  };
+  const double entry = 1 + 0x1p-12, want = must_use_tf32 (rank, storage, route) ? 1 : entry;
+  double x[N_ROWS * N_COLUMNS];
+  g_autofree double *w = g_new0 (double, N_ROWS *rank), *h = g_new (double, N_COLUMNS *rank);
+  PlainNmf problem = { .x = { .n_rows = N_ROWS, .n_columns = N_COLUMNS, .values = x },
+                       .rank = rank,
+                       .w = w,
+                       .h = h,
+                       .settings = { .method = route.method, .beta = route.beta },
+                       .products = PLT_PRODUCTS_TF32 };
+  Fixture batch[MAX_STARTS];
+
+  for (size_t i = 0; i < G_N_ELEMENTS (x); i++)
+    x[i] = i == 0 && storage >= DENSE_WITH_GAPS ? NAN : entry;
+  for (size_t i = 0; i < N_ROWS; i++)
+    w[i * rank + rank - 1] = 1;
+  for (size_t i = 0; i < N_COLUMNS * rank; i++)
+    h[i] = 1;
+
+  const double unlisted = storage == SPARSE_ALL_GAPS ? NAN : 0;
+  g_autoptr (PltArray) listed = list_entries (&problem.x, unlisted);
+  if (storage != DENSE && storage != DENSE_WITH_GAPS)
+    {
+      problem.x = plt_nmf_view (listed);
+      problem.x.unlisted = unlisted;
+    }
+
+  start_fixtures (batch, plt_test_device (), PLT_FLOAT32,
+                  (PlainNmf[MAX_STARTS]){ problem, problem }, n_starts);
+  advance_fixtures (batch, n_starts, 1);
+  for (size_t start = n_starts; start-- > 0; clear_fixture (&batch[start]))
+    for (size_t i = 0; i < N_ROWS; i++)
+      {
+        double sum = 0;
+
+        for (size_t k = 0; k < rank; k++)
+          sum += batch[start].w[i * rank + k];
+        ck_assert_double_eq_tol (sum, want, 0x1p-15);
+      }
+}
+
+static const size_t tf32_ranks[] = { 1, 33, 100, MAX_TF32_RANK, MAX_TF32_RANK + 1 };
+
+START_TEST (tf32_is_used_just_where_it_must_be)
+{
+  if (g_strcmp0 (g_getenv ("PLATEAU_CUDA_PLAIN"), "1") == 0)
+    ck_assert (!plt_test_device ()->has_tf32);
+  assert_choice_of_products (tf32_ranks[_i / N_ROUTES / N_STORAGES], _i / N_ROUTES % N_STORAGES,
+                             nth_route (_i % N_ROUTES), 1);
+}
+END_TEST
+
 /* TF32 keeps 11 bits of a factor. HALS subtracts sums that are nearly equal, and so loses more. */
 START_TEST (tf32_steps_are_near_plain_loops)
 {
@@ -223,14 +299,15 @@ START_TEST (tf32_steps_are_near_plain_loops)
                   want = draw_sample (shape, storage, settings, 0);
   const double first = plain_nmf_score (&start.problem).objective;
 
+  assert_choice_of_products (shape.rank, storage, settings, 1);
   start.problem.products = PLT_PRODUCTS_TF32;
-  g_auto (Trial) trial = start_trial (plt_test_device (), PLT_FLOAT32, &start.problem);
+  g_auto (Fixture) fixture = start_fixture (plt_test_device (), PLT_FLOAT32, &start.problem);
 
-  advance_trial (&trial, 1);
+  advance_fixture (&fixture, 1);
   plain_nmf_iterate (&want.problem, want.w, want.h);
-  plt_assert_close ("W", trial.w, want.w, trial.n_w, tolerance);
-  plt_assert_close ("H", trial.h, want.h, trial.n_h, tolerance);
-  ck_assert_double_eq_tol (nth_point (&trial, 0).objective / first, 1, tolerance);
+  plt_assert_close ("W", fixture.w, want.w, fixture.n_w, tolerance);
+  plt_assert_close ("H", fixture.h, want.h, fixture.n_h, tolerance);
+  ck_assert_double_eq_tol (nth_point (&fixture, 0).objective / first, 1, tolerance);
 }
 END_TEST
 
@@ -243,31 +320,31 @@ spread_rows (PltArray *x, int32_t top)
         x->values[i] == 0 ? -0.0 : ldexp (x->values[i], top - 5 * (int32_t) (i / x->n_columns % 9));
 }
 
-static Trial
+static Fixture
 start_within (uint64_t room_bytes, PltPrecision precision, const PlainNmf *problem)
 {
   PltDevice *device = plt_test_device ();
   const uint64_t memory_bytes = device->memory_bytes;
 
   device->memory_bytes = room_bytes;
-  const Trial trial = start_trial (device, precision, problem);
+  const Fixture fixture = start_fixture (device, precision, problem);
   device->memory_bytes = memory_bytes;
-  return trial;
+  return fixture;
 }
 
-/* Returns: a trial with room for all of a dense X on the card, and less than a quarter more. */
-static Trial
+/* Returns: a fixture with room for all of a dense X on the card, and less than a quarter more. */
+static Fixture
 start_in_least_room (const PlainNmf *problem)
 {
   const uint64_t x_bytes = plt_nmf_n_values (&problem->x) * sizeof (float);
 
   for (uint64_t room = x_bytes;; room += x_bytes / 4)
     {
-      Trial trial = start_within (room, PLT_FLOAT32, problem);
+      Fixture fixture = start_within (room, PLT_FLOAT32, problem);
 
-      if (trial.ops->count_panels (trial.solver) == 1)
-        return trial;
-      clear_trial (&trial);
+      if (fixture.ops->count_bands (fixture.solver) == 1)
+        return fixture;
+      clear_fixture (&fixture);
     }
 }
 
@@ -279,13 +356,14 @@ START_TEST (tf32_is_the_same_from_codes_as_from_x)
   const Shape shape = { 2001, 1030, _i % 2 == 0 ? 5 : 40 };
   g_auto (Sample) sample = draw_sample (shape, DENSE, nth_route (1), 0);
 
+  assert_choice_of_products (shape.rank, DENSE, nth_route (1), 1);
   spread_rows (sample.x, top_exponents[_i / 2]);
   sample.problem.products = PLT_PRODUCTS_TF32;
-  g_auto (Trial) roomy = start_trial (plt_test_device (), PLT_FLOAT32, &sample.problem);
-  g_auto (Trial) tight = start_in_least_room (&sample.problem);
+  g_auto (Fixture) roomy = start_fixture (plt_test_device (), PLT_FLOAT32, &sample.problem);
+  g_auto (Fixture) tight = start_in_least_room (&sample.problem);
 
-  advance_trial (&roomy, 2);
-  advance_trial (&tight, 2);
+  advance_fixture (&roomy, 2);
+  advance_fixture (&tight, 2);
   assert_same_bits (&roomy, &tight);
 }
 END_TEST
@@ -301,12 +379,12 @@ START_TEST (tf32_codes_span_64_powers_of_two)
                              .h = ones,
                              .settings = nth_route (1),
                              .products = PLT_PRODUCTS_TF32 };
-  g_auto (Trial) trial = start_trial (plt_test_device (), PLT_FLOAT32, &problem);
+  g_auto (Fixture) fixture = start_fixture (plt_test_device (), PLT_FLOAT32, &problem);
 
-  advance_trial (&trial, 1);
+  const double *want = must_use_tf32 (problem.rank, DENSE, problem.settings) ? decoded : column;
 
-  const bool has_tensor_cores = trial.w[0] != column[0];
-  plt_assert_close ("W", trial.w, has_tensor_cores ? decoded : column, trial.n_w, 0);
+  advance_fixture (&fixture, 1);
+  plt_assert_close ("W", fixture.w, want, fixture.n_w, 0);
 }
 END_TEST
 
@@ -315,21 +393,22 @@ START_TEST (tf32_starts_share_the_codes)
   const Shape shape = { 19, 8201, 3 };
   g_auto (Sample) first = draw_sample (shape, DENSE, nth_route (1), 0),
                   second = draw_sample (shape, DENSE, nth_route (1), 1);
-  Trial batch[2];
+  Fixture batch[2];
 
+  assert_choice_of_products (shape.rank, DENSE, nth_route (1), 2);
   first.problem.products = PLT_PRODUCTS_TF32;
-  start_trials (batch, plt_test_device (), PLT_FLOAT32,
-                (PlainNmf[]){ first.problem, second.problem }, 2);
-  advance_trials (batch, 2, 1);
+  start_fixtures (batch, plt_test_device (), PLT_FLOAT32,
+                  (PlainNmf[]){ first.problem, second.problem }, 2);
+  advance_fixtures (batch, 2, 1);
   plain_nmf_iterate (&second.problem, second.w, second.h);
   plt_assert_close ("W", batch[1].w, second.w, batch[1].n_w, 3e-3);
   plt_assert_close ("H", batch[1].h, second.h, batch[1].n_h, 3e-3);
-  clear_trial (&batch[1]);
-  clear_trial (&batch[0]);
+  clear_fixture (&batch[1]);
+  clear_fixture (&batch[0]);
 }
 END_TEST
 
-/* A GPU then takes X in panels, and the CPU reads it where it lies. */
+/* A GPU then takes X in bands, and the CPU reads it where it lies. */
 START_TEST (little_memory_changes_no_result)
 {
   const Storage storage = _i / N_ROUTES % (DENSE_WITH_GAPS + 1);
@@ -338,14 +417,14 @@ START_TEST (little_memory_changes_no_result)
       storage == DENSE_WITH_GAPS ? methods[1 + _i % N_ROUTES] : nth_route (_i % N_ROUTES);
   const double tolerance = precision == PLT_FLOAT32 ? 1e-3 : 1e-9;
   g_auto (Sample) sample = draw_sample ((Shape){ 1501, 203, 5 }, storage, settings, 0);
-  g_auto (Trial) roomy = start_trial (plt_test_device (), precision, &sample.problem);
+  g_auto (Fixture) roomy = start_fixture (plt_test_device (), precision, &sample.problem);
 
-  g_auto (Trial) tight = start_within (1000000, precision, &sample.problem);
+  g_auto (Fixture) tight = start_within (1000000, precision, &sample.problem);
 
-  advance_trial (&roomy, 3);
-  advance_trial (&tight, 3);
-  if (tight.ops->count_panels != NULL)
-    ck_assert_uint_gt (tight.ops->count_panels (tight.solver), 1);
+  advance_fixture (&roomy, 3);
+  advance_fixture (&tight, 3);
+  if (tight.ops->count_bands != NULL)
+    ck_assert_uint_gt (tight.ops->count_bands (tight.solver), 1);
   else
     assert_same_bits (&tight, &roomy);
   plt_assert_close ("W", tight.w, roomy.w, roomy.n_w, tolerance);
@@ -354,17 +433,17 @@ START_TEST (little_memory_changes_no_result)
 }
 END_TEST
 
-/* Panels take turns in two rooms, so here the last and the first have the same one. */
-START_TEST (an_odd_number_of_panels_changes_no_result)
+/* Bands take turns in two rooms, so here the last and the first have the same one. */
+START_TEST (an_odd_number_of_bands_changes_no_result)
 {
   g_auto (Sample) sample = draw_sample ((Shape){ 1025, 4000, 2 }, DENSE, nth_route (2), 0);
-  g_auto (Trial) roomy = start_trial (plt_test_device (), PLT_FLOAT32, &sample.problem);
+  g_auto (Fixture) roomy = start_fixture (plt_test_device (), PLT_FLOAT32, &sample.problem);
 
-  g_auto (Trial) tight = start_within (1400000, PLT_FLOAT32, &sample.problem);
+  g_auto (Fixture) tight = start_within (1400000, PLT_FLOAT32, &sample.problem);
 
-  advance_trial (&roomy, 3);
-  advance_trial (&tight, 3);
-  ck_assert_uint_eq (tight.ops->count_panels (tight.solver), 61);
+  advance_fixture (&roomy, 3);
+  advance_fixture (&tight, 3);
+  ck_assert_uint_eq (tight.ops->count_bands (tight.solver), 61);
   plt_assert_close ("W", tight.w, roomy.w, roomy.n_w, 1e-4);
   plt_assert_close ("H", tight.h, roomy.h, roomy.n_h, 1e-4);
 }
@@ -390,7 +469,7 @@ START_TEST (batch_agrees_with_single_starts)
   PltNmfSettings settings = nth_route (_i % N_ROUTES);
   Sample samples[N_STARTS];
   PlainNmf problems[N_STARTS];
-  Trial batch[N_STARTS];
+  Fixture batch[N_STARTS];
 
   settings.tolerance = settings.method == PLT_NMF_HALS ? 0.03 : 0.02;
   for (size_t i = 0; i < N_STARTS; i++)
@@ -398,14 +477,14 @@ START_TEST (batch_agrees_with_single_starts)
       samples[i] = draw_sample ((Shape){ 300, 21, 5 }, _i / N_ROUTES, settings, i);
       problems[i] = samples[i].problem;
     }
-  start_trials (batch, plt_test_device (), PLT_FLOAT64, problems, N_STARTS);
-  advance_trials (batch, N_STARTS, 7);
-  advance_trials (batch, N_STARTS, N_ITERATIONS - 7);
+  start_fixtures (batch, plt_test_device (), PLT_FLOAT64, problems, N_STARTS);
+  advance_fixtures (batch, N_STARTS, 7);
+  advance_fixtures (batch, N_STARTS, N_ITERATIONS - 7);
   for (size_t i = 0; i < N_STARTS; i++)
     {
-      g_auto (Trial) alone = start_trial (plt_test_device (), PLT_FLOAT64, &problems[i]);
+      g_auto (Fixture) alone = start_fixture (plt_test_device (), PLT_FLOAT64, &problems[i]);
 
-      advance_trial (&alone, N_ITERATIONS);
+      advance_fixture (&alone, N_ITERATIONS);
       ck_assert_int_eq (batch[i].iteration, alone.iteration);
       ck_assert_int_eq (batch[i].halt, alone.halt);
       ck_assert_uint_eq (batch[i].points->len, alone.points->len);
@@ -414,7 +493,7 @@ START_TEST (batch_agrees_with_single_starts)
             nth_point (&batch[i], point).objective / nth_point (&alone, point).objective, 1, 1e-10);
       plt_assert_close ("W", batch[i].w, alone.w, alone.n_w, 1e-9);
       plt_assert_close ("H", batch[i].h, alone.h, alone.n_h, 1e-9);
-      clear_trial (&batch[i]);
+      clear_fixture (&batch[i]);
       clear_sample (&samples[i]);
     }
 }
@@ -437,12 +516,12 @@ END_TEST
 START_TEST (cutting_a_run_changes_no_bit)
 {
   g_auto (Sample) sample = draw_sample ((Shape){ 45, 70, 5 }, DENSE, methods[_i], 0);
-  g_auto (Trial) whole = start_trial (plt_test_device (), PLT_FLOAT32, &sample.problem);
-  g_auto (Trial) cut = start_trial (plt_test_device (), PLT_FLOAT32, &sample.problem);
+  g_auto (Fixture) whole = start_fixture (plt_test_device (), PLT_FLOAT32, &sample.problem);
+  g_auto (Fixture) cut = start_fixture (plt_test_device (), PLT_FLOAT32, &sample.problem);
 
-  advance_trial (&whole, 45);
+  advance_fixture (&whole, 45);
   for (int64_t n = 1; n <= 9; n++)
-    advance_trial (&cut, n);
+    advance_fixture (&cut, n);
   assert_same_bits (&cut, &whole);
 }
 END_TEST
@@ -453,11 +532,11 @@ START_TEST (thread_count_changes_no_bit)
       draw_sample ((Shape){ 2000, 90, 30 }, _i / N_ROUTES, nth_route (_i % N_ROUTES), 0);
   g_autoptr (PltDevice) one = plt_cpu_open (plt_cpu_best_isa (), 1);
   g_autoptr (PltDevice) three = plt_cpu_open (plt_cpu_best_isa (), 3);
-  g_auto (Trial) serial = start_trial (one, PLT_FLOAT32, &sample.problem);
-  g_auto (Trial) threaded = start_trial (three, PLT_FLOAT32, &sample.problem);
+  g_auto (Fixture) serial = start_fixture (one, PLT_FLOAT32, &sample.problem);
+  g_auto (Fixture) threaded = start_fixture (three, PLT_FLOAT32, &sample.problem);
 
-  advance_trial (&serial, 3);
-  advance_trial (&threaded, 3);
+  advance_fixture (&serial, 3);
+  advance_fixture (&threaded, 3);
   assert_same_bits (&threaded, &serial);
 }
 END_TEST
@@ -488,14 +567,14 @@ draw_any_sample (uint32_t seed, int32_t longest_side)
 START_TEST (no_step_raises_the_objective)
 {
   g_auto (Sample) sample = draw_any_sample (_i, 60);
-  g_auto (Trial) trial = start_trial (plt_test_device (), PLT_FLOAT64, &sample.problem);
+  g_auto (Fixture) fixture = start_fixture (plt_test_device (), PLT_FLOAT64, &sample.problem);
 
-  advance_trial (&trial, 40);
-  ck_assert_uint_eq (trial.points->len, 14);
-  for (size_t i = 1; i < trial.points->len; i++)
-    ck_assert_double_le (nth_point (&trial, i).objective,
-                         nth_point (&trial, i - 1).objective
-                             + 1e-12 * nth_point (&trial, 0).objective);
+  advance_fixture (&fixture, 40);
+  ck_assert_uint_eq (fixture.points->len, 14);
+  for (size_t i = 1; i < fixture.points->len; i++)
+    ck_assert_double_le (nth_point (&fixture, i).objective,
+                         nth_point (&fixture, i - 1).objective
+                             + 1e-12 * nth_point (&fixture, 0).objective);
 }
 END_TEST
 
@@ -504,11 +583,11 @@ START_TEST (any_thread_count_gives_the_same_bits)
   g_auto (Sample) sample = draw_any_sample (_i, 800);
   g_autoptr (PltDevice) one = plt_cpu_open (plt_cpu_best_isa (), 1);
   g_autoptr (PltDevice) several = plt_cpu_open (plt_cpu_best_isa (), 2 + _i % 6);
-  g_auto (Trial) serial = start_trial (one, _i % PLT_N_PRECISIONS, &sample.problem);
-  g_auto (Trial) threaded = start_trial (several, _i % PLT_N_PRECISIONS, &sample.problem);
+  g_auto (Fixture) serial = start_fixture (one, _i % PLT_N_PRECISIONS, &sample.problem);
+  g_auto (Fixture) threaded = start_fixture (several, _i % PLT_N_PRECISIONS, &sample.problem);
 
-  advance_trial (&serial, 2);
-  advance_trial (&threaded, 2);
+  advance_fixture (&serial, 2);
+  advance_fixture (&threaded, 2);
   assert_same_bits (&threaded, &serial);
 }
 END_TEST
@@ -516,18 +595,18 @@ END_TEST
 START_TEST (stalls_only_with_a_tolerance)
 {
   PlainNmf problem = reference_problem ("nmf/hals");
-  g_auto (Trial) endless = start_trial (plt_test_device (), PLT_FLOAT32, &problem);
+  g_auto (Fixture) endless = start_fixture (plt_test_device (), PLT_FLOAT32, &problem);
 
   problem.settings.tolerance = 1e-30;
-  g_auto (Trial) demanding = start_trial (plt_test_device (), PLT_FLOAT32, &problem);
+  g_auto (Fixture) demanding = start_fixture (plt_test_device (), PLT_FLOAT32, &problem);
 
   while (demanding.halt == PLT_HALT_NONE && demanding.iteration < 5000)
-    advance_trial (&demanding, 100);
+    advance_fixture (&demanding, 100);
   ck_assert_int_eq (demanding.halt, PLT_HALT_STALLED);
   ck_assert_double_le (demanding.score.divergence,
                        member_of (plt_test_case ("nmf/hals"), "stop", "divergence") * (1 + 1e-6));
 
-  advance_trial (&endless, demanding.iteration + 10);
+  advance_fixture (&endless, demanding.iteration + 10);
   ck_assert_int_eq (endless.halt, PLT_HALT_NONE);
 }
 END_TEST
@@ -537,11 +616,11 @@ START_TEST (overflow_halts)
   g_auto (Sample) sample = draw_sample ((Shape){ 9, 8, 2 }, DENSE, methods[_i], 0);
 
   sample.x->values[3] = 1e39;
-  g_auto (Trial) trial = start_trial (plt_test_device (), PLT_FLOAT32, &sample.problem);
+  g_auto (Fixture) fixture = start_fixture (plt_test_device (), PLT_FLOAT32, &sample.problem);
 
-  advance_trial (&trial, 20);
-  ck_assert_int_eq (trial.halt, PLT_HALT_NOT_FINITE);
-  ck_assert_int_eq (trial.iteration, 0);
+  advance_fixture (&fixture, 20);
+  ck_assert_int_eq (fixture.halt, PLT_HALT_NOT_FINITE);
+  ck_assert_int_eq (fixture.iteration, 0);
 }
 END_TEST
 
@@ -554,13 +633,15 @@ plt_test_register (void)
   plt_test_add_on_devices (awkward_sizes_match_plain_loops, N_CASES (shapes) * N_CASES (methods));
   plt_test_add_on_devices (sparse_sizes_match_plain_loops, N_CASES (shapes) * N_ROUTES);
   plt_test_add_on_devices (masked_sizes_match_plain_loops, N_CASES (shapes) * N_ROUTES);
+  plt_test_add_on_devices (tf32_is_used_just_where_it_must_be,
+                           N_CASES (tf32_ranks) * N_STORAGES * N_ROUTES);
   plt_test_add_on_gpu (tf32_steps_are_near_plain_loops, 2 * N_CASES (shapes) * N_ROUTES);
   plt_test_add_on_gpu (tf32_is_the_same_from_codes_as_from_x, 2 * N_CASES (top_exponents));
   plt_test_add_on_gpu (tf32_codes_span_64_powers_of_two, 1);
   plt_test_add_on_gpu (tf32_starts_share_the_codes, 1);
   plt_test_add_on_devices (little_memory_changes_no_result,
                            PLT_N_PRECISIONS * (DENSE_WITH_GAPS + 1) * N_ROUTES);
-  plt_test_add_on_gpu (an_odd_number_of_panels_changes_no_result, 1);
+  plt_test_add_on_gpu (an_odd_number_of_bands_changes_no_result, 1);
   plt_test_add_on_devices (fixed_w_stays, (DENSE_WITH_GAPS + 1) * N_ROUTES);
   plt_test_add_on_devices (batch_agrees_with_single_starts, (DENSE_WITH_GAPS + 1) * N_ROUTES);
   plt_test_add_on_devices (long_matrices_match_plain_loops, (DENSE_WITH_GAPS + 1) * N_ROUTES);

@@ -19,7 +19,7 @@ typedef struct
 {
   PltBldAllocation *allocation;
   PltBldPass pass;
-} Sweep;
+} PassWork;
 
 static size_t
 count_blocks (size_t n_fibres)
@@ -78,9 +78,9 @@ plt_bld_allocation_take (PltBldAllocation *allocation, PltDevice *device,
     .stride = stride,
     .x = problem->x,
   };
-  allocation->s = plt_cpu_arena_take (arena, n_blocks, rank, sizeof (Lanes));
+  allocation->s = plt_cpu_arena_take (arena, n_blocks, rank, sizeof (BlockRow));
   allocation->bands = plt_cpu_arena_take (arena, n_bands, 1, sizeof (PltBldBand));
-  allocation->scratch = plt_cpu_arena_take (arena, 2 * n_threads, stride, sizeof (Lanes));
+  allocation->scratch = plt_cpu_arena_take (arena, 2 * n_threads, stride, sizeof (BlockRow));
   allocation->minus = plt_cpu_arena_take (arena, n_rows * rank + LANES, 1, sizeof (real));
   allocation->psi_b = plt_cpu_arena_take (arena, n_columns * rank + LANES, 1, sizeof (real));
   allocation->row_sums = plt_cpu_arena_take (arena, n_rows, stride, sizeof (double));
@@ -137,7 +137,7 @@ plt_bld_allocation_fill (PltBldAllocation *allocation, const PltBldProblem *prob
  */
 typedef struct
 {
-  Lanes counts;
+  BlockRow counts;
   uint32_t rows[BLOCK_FIBRES], columns[BLOCK_FIBRES];
 } Places;
 
@@ -171,7 +171,7 @@ find_places (Places *places, const PltBldCounts *x, size_t first, size_t n)
 
 /* Copies each fibre's row of @table into its lane, a square of vectors at a time. */
 static void
-gather (Lanes *restrict lanes, const real *restrict table, const uint32_t *indices, size_t rank)
+gather (BlockRow *restrict lanes, const real *restrict table, const uint32_t *indices, size_t rank)
 {
   for (size_t first = 0; first < BLOCK_FIBRES; first += LANES)
     for (size_t k = 0; k < rank; k += LANES)
@@ -190,7 +190,8 @@ gather (Lanes *restrict lanes, const real *restrict table, const uint32_t *indic
 
 /* The same for rows, which are mostly all one. */
 static void
-gather_rows (Lanes *restrict lanes, const real *restrict table, const uint32_t *rows, size_t rank)
+gather_rows (BlockRow *restrict lanes, const real *restrict table, const uint32_t *rows,
+             size_t rank)
 {
   if (rows[0] != rows[BLOCK_FIBRES - 1])
     {
@@ -210,7 +211,7 @@ typedef double Sums
 /* Adds the components from @k on of a vector's worth of fibres to the sums of their rows and
  * columns. */
 PLT_FORMULA void
-scatter_square (const PltBldAllocation *allocation, double *column_sums, Lanes *s,
+scatter_square (const PltBldAllocation *allocation, double *column_sums, BlockRow *s,
                 const Places *places, size_t first, size_t k)
 {
   const size_t stride = allocation->stride;
@@ -238,13 +239,13 @@ scatter_square (const PltBldAllocation *allocation, double *column_sums, Lanes *
 }
 
 static void
-sweep_band (void *data, size_t task, int32_t thread)
+pass_over_band (void *data, size_t task, int32_t thread)
 {
-  const Sweep *sweep = data;
-  const PltBldAllocation *allocation = sweep->allocation;
+  const PassWork *work = data;
+  const PltBldAllocation *allocation = work->allocation;
   const size_t rank = allocation->rank, stride = allocation->stride;
   PltBldBand *band = &allocation->bands[task];
-  Lanes *scratch = allocation->scratch + (size_t) thread * 2 * stride;
+  BlockRow *scratch = allocation->scratch + (size_t) thread * 2 * stride;
   double *column_sums = allocation->column_sums + task * allocation->n_columns * stride;
   Places places = { .rows[BLOCK_FIBRES - 1] = (uint32_t) band->first_row };
   double terms = 0;
@@ -261,19 +262,19 @@ sweep_band (void *data, size_t task, int32_t thread)
 
       find_places (&places, &allocation->x, band->first_fibre + done,
                    MIN (band->n_fibres - done, BLOCK_FIBRES));
-      if (sweep->pass.steps)
+      if (work->pass.steps)
         {
           gather_rows (block.minus, allocation->minus, places.rows, rank);
           gather (block.psi_b, allocation->psi_b, places.columns, rank);
-          plt_bld_block_step (&block, sweep->pass.method);
+          plt_bld_block_step (&block, work->pass.method);
         }
-      if (sweep->pass.rescales)
+      if (work->pass.rescales)
         {
           plt_bld_block_rescale (&block, scratch);
           block.s = scratch;
         }
-      if (sweep->pass.sums_terms)
-        terms += plt_bld_block_terms (&block, sweep->pass.method);
+      if (work->pass.sums_terms)
+        terms += plt_bld_block_terms (&block, work->pass.method);
       for (size_t first = 0; first < BLOCK_FIBRES; first += LANES)
         for (size_t k = 0; k < rank; k += LANES)
           scatter_square (allocation, column_sums, block.s, &places, first, k);
@@ -284,8 +285,8 @@ sweep_band (void *data, size_t task, int32_t thread)
 void
 plt_bld_allocation_pass (PltBldAllocation *allocation, PltBldPass pass)
 {
-  plt_cpu_run (allocation->device, allocation->n_bands, allocation->flags, sweep_band,
-               &(Sweep){ allocation, pass });
+  plt_cpu_run (allocation->device, allocation->n_bands, allocation->flags, pass_over_band,
+               &(PassWork){ allocation, pass });
 }
 
 void

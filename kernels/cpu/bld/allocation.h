@@ -1,4 +1,5 @@
-/* S on the CPU, and the one pass over it that steps each fibre and sums the result.
+/* S [non-zeros x rank] on the CPU, and the one pass over it, which steps each fibre (a row of S)
+ * and sums the fibres by row and by column of X.
  *
  * The rows are cut into bands of about equal work, a task each. A row belongs to one band, but
  * every band has its own sums for the columns, which the solver adds in order. */
@@ -24,8 +25,8 @@ typedef struct
   PltBldBand *bands;
 
   PltBldCounts x;
-  Lanes *s;       /* n_blocks x rank */
-  Lanes *scratch; /* n_threads x 2 x stride */
+  BlockRow *s;       /* n_blocks x rank */
+  BlockRow *scratch; /* n_threads x 2 x stride */
 
   /* In, for a pass that steps. Each has a vector of slack at its end. */
   real *minus; /* n_rows x rank */

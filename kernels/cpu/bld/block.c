@@ -5,7 +5,7 @@
 /* psi(1 + s) for component @k. Its steps wait on one another, so it is done in short loops, whose
  * turns a processor can overlap. They leave memory idle, so this also asks for the next block. */
 PLT_FORMULA void
-find_digammas (const PltBldBlock *block, size_t k, Lanes psi)
+find_digammas (const PltBldBlock *block, size_t k, BlockRow psi)
 {
   const real *s = block->s[k];
 
@@ -13,7 +13,7 @@ find_digammas (const PltBldBlock *block, size_t k, Lanes psi)
     __builtin_prefetch (&block->s[block->rank + k][f], 1);
 
 #if PLT_REAL_BITS == 64
-  Lanes z, t, exponent, v, u, square, inverse;
+  BlockRow z, t, exponent, v, u, square, inverse;
 
 #pragma omp simd
   for (size_t f = 0; f < BLOCK_FIBRES; f++)
@@ -42,13 +42,13 @@ find_digammas (const PltBldBlock *block, size_t k, Lanes psi)
 static void
 step_mult (const PltBldBlock *block)
 {
-  Lanes total = { 0 }, plus_sum = { 0 }, minus_sum = { 0 };
-  Lanes *s = block->s, *plus = block->psi_b, *minus = block->minus;
+  BlockRow total = { 0 }, plus_sum = { 0 }, minus_sum = { 0 };
+  BlockRow *s = block->s, *plus = block->psi_b, *minus = block->minus;
   const real *counts = block->counts;
 
   for (size_t k = 0; k < block->rank; k++)
     {
-      Lanes psi;
+      BlockRow psi;
 
       find_digammas (block, k, psi);
 #pragma omp simd
@@ -61,7 +61,7 @@ step_mult (const PltBldBlock *block)
         }
     }
 
-  Lanes scale;
+  BlockRow scale;
 
 #pragma omp simd
   for (size_t f = 0; f < BLOCK_FIBRES; f++)
@@ -80,10 +80,10 @@ step_mult (const PltBldBlock *block)
 
 /* Multiplies each entry by the exponential of its gradient, and rescales. */
 static void
-follow_gradient (const PltBldBlock *block, Lanes *gradient)
+follow_gradient (const PltBldBlock *block, BlockRow *gradient)
 {
-  Lanes largest;
-  Lanes *s = block->s;
+  BlockRow largest;
+  BlockRow *s = block->s;
 
   memcpy (largest, gradient[0], sizeof largest);
   for (size_t k = 1; k < block->rank; k++)
@@ -102,11 +102,11 @@ follow_gradient (const PltBldBlock *block, Lanes *gradient)
 static void
 step_mirror (const PltBldBlock *block)
 {
-  Lanes *s = block->s, *gradient = block->psi_b, *minus = block->minus;
+  BlockRow *s = block->s, *gradient = block->psi_b, *minus = block->minus;
 
   for (size_t k = 0; k < block->rank; k++)
     {
-      Lanes psi;
+      BlockRow psi;
 
       find_digammas (block, k, psi);
 #pragma omp simd
@@ -119,7 +119,7 @@ step_mirror (const PltBldBlock *block)
 static void
 step_vb (const PltBldBlock *block)
 {
-  Lanes *s = block->s, *gradient = block->psi_b, *minus = block->minus;
+  BlockRow *s = block->s, *gradient = block->psi_b, *minus = block->minus;
 
   for (size_t k = 0; k < block->rank; k++)
 #pragma omp simd
@@ -149,10 +149,10 @@ plt_bld_block_step (const PltBldBlock *block, PltBldMethod method)
 }
 
 void
-plt_bld_block_rescale (const PltBldBlock *block, Lanes *rescaled)
+plt_bld_block_rescale (const PltBldBlock *block, BlockRow *rescaled)
 {
-  Lanes total = { 0 }, inverse_total;
-  Lanes *s = block->s;
+  BlockRow total = { 0 }, inverse_total;
+  BlockRow *s = block->s;
   const real *counts = block->counts;
 
   for (size_t k = 0; k < block->rank; k++)
@@ -177,7 +177,7 @@ PLT_FORMULA double
 sum_terms (const PltBldBlock *block, bool is_vb)
 {
   double by_fibre[BLOCK_FIBRES] = { 0 }, total = 0;
-  Lanes *s = block->s;
+  BlockRow *s = block->s;
 
   for (size_t k = 0; k < block->rank; k++)
 #pragma omp simd

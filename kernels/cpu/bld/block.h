@@ -2,7 +2,7 @@
  *
  * A block holds consecutive non-zeros, from one row or several, as rank x BLOCK_FIBRES entries.
  * Vectors then run across fibres: they are full at any rank and any sparsity, and a sum over a
- * fibre never crosses lanes. */
+ * fibre never adds up the items of one vector. */
 #pragma once
 
 #include "math/real.h"
@@ -10,15 +10,15 @@
 
 #define BLOCK_FIBRES 16
 
-typedef real Lanes[BLOCK_FIBRES];
+typedef real BlockRow[BLOCK_FIBRES];
 
 /* Each array is rank long. */
 typedef struct
 {
   size_t rank;
   const real *counts; /* BLOCK_FIBRES of them. */
-  Lanes *s;
-  Lanes *psi_b, *minus; /* From the tables. A step may overwrite them. */
+  BlockRow *s;
+  BlockRow *psi_b, *minus; /* From the tables. A step may overwrite them. */
 } PltBldBlock;
 
 #define plt_bld_block_step PLT_VARIANT (plt_bld_block_step)
@@ -28,7 +28,7 @@ typedef struct
 void plt_bld_block_step (const PltBldBlock *block, PltBldMethod method);
 
 /* Writes the block to @rescaled, which may be itself, with each fibre scaled to its count. */
-void plt_bld_block_rescale (const PltBldBlock *block, Lanes *rescaled);
+void plt_bld_block_rescale (const PltBldBlock *block, BlockRow *rescaled);
 
 /* The entries' own part of the objective. */
 double plt_bld_block_terms (const PltBldBlock *block, PltBldMethod method);

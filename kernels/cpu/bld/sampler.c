@@ -13,7 +13,7 @@ struct PltBldSampler
   PltDevice *cpu;
   PltBldProblem problem;
   PltBldConstants constants;
-  uint64_t n_sweeps, sweep_seed;
+  uint64_t n_steps, step_seed;
   bool sums_terms;
 
   double *w, *h, *intensities, *a, *b;
@@ -58,7 +58,7 @@ for_each (PltBldSampler *sampler, size_t n_items, size_t n_entries, Step step)
 static PltStream
 open_stream (const PltBldSampler *sampler, PltRandomPurpose purpose, size_t item)
 {
-  return plt_stream ((PltRandom){ sampler->sweep_seed, purpose }, (uint32_t) item);
+  return plt_stream ((PltRandom){ sampler->step_seed, purpose }, (uint32_t) item);
 }
 
 /* Both arrays have their @n items @step apart. */
@@ -179,9 +179,9 @@ plt_bld_sampler_step (PltBldSampler *sampler, double *log_marginal)
 {
   const PltBldCounts *x = &sampler->problem.x;
   const size_t rank = sampler->problem.rank;
-  const PltRandom sweeps = { sampler->problem.seed, PLT_RANDOM_GIBBS_STEPS };
+  const PltRandom steps = { sampler->problem.seed, PLT_RANDOM_GIBBS_STEPS };
 
-  sampler->sweep_seed = (uint64_t) (plt_random_uniform (sweeps, sampler->n_sweeps++) * 0x1p52);
+  sampler->step_seed = (uint64_t) (plt_random_uniform (steps, sampler->n_steps++) * 0x1p52);
   sampler->sums_terms = log_marginal != NULL;
   if (sampler->problem.fixed_w == NULL)
     for_each (sampler, rank, x->n_rows * rank, draw_component);

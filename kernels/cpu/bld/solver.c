@@ -1,5 +1,5 @@
-/* The Bayesian solvers on the CPU. An iteration is a pass over S, the margins A and B from its
- * sums, and the next pass's tables from those. */
+/* The Bayesian solvers on the CPU. An iteration makes a pass over S, finds the margins A and B
+ * from its sums, and computes the next pass's tables from the margins. */
 #include "cpu/bld/allocation.h"
 #include "shared/bld/formulas.h"
 

@@ -1,14 +1,16 @@
-/* The one matrix product of NMF on the CPU: rows of a panel times scalars. */
+/* The one matrix product of NMF on the CPU:
+ *
+ *   outputs [n_outputs x BAND] = scalars [n_outputs x depth] rows [depth x BAND] */
 #pragma once
 
-#include "cpu/nmf/solver.h"
+#include "cpu/nmf/tiles.h"
 
-/* With PANEL_VECTORS, eight sums in flight: enough for two multiply-add units. */
+/* With BAND_VECTORS, eight sums in flight: enough for two multiply-add units. */
 #define OUTPUTS_AT_ONCE 4
 
 #define CACHE_LINE_ITEMS (64 / sizeof (real))
 
-/* Output o is the sum over d < depth of panel row d times scalar (o, d). */
+/* Output o is the sum over d < depth of band row d times scalar (o, d). */
 typedef struct
 {
   size_t depth;
@@ -17,33 +19,33 @@ typedef struct
   const real *scalars;
   size_t output_stride, depth_stride;
   Lookahead ahead;
-} PanelProduct;
+} BandProduct;
 
 typedef enum
 {
-  PANEL_SET,
-  PANEL_ADD,
-} PanelMode;
+  BAND_SET,
+  BAND_ADD,
+} BandMode;
 
 PLT_FORMULA void
-multiply_few (real *outputs, size_t first, size_t n, PanelMode mode, PanelProduct product)
+multiply_few (real *outputs, size_t first, size_t n, BandMode mode, BandProduct product)
 {
   const real *scalars = product.scalars + first * product.output_stride;
-  vector *to = (vector *) (outputs + first * PANEL);
-  vector sums[OUTPUTS_AT_ONCE][PANEL_VECTORS] = { 0 };
+  vector *to = (vector *) (outputs + first * BAND);
+  vector sums[OUTPUTS_AT_ONCE][BAND_VECTORS] = { 0 };
 
   for (size_t d = 0; d < product.depth; d++)
     {
       const vector *row = (const vector *) (product.rows + d * product.row_stride);
 
       for (size_t o = 0; o < n; o++)
-        for (size_t v = 0; v < PANEL_VECTORS; v++)
+        for (size_t v = 0; v < BAND_VECTORS; v++)
           sums[o][v] += row[v] * scalars[o * product.output_stride + d * product.depth_stride];
     }
 
   for (size_t o = 0; o < n; o++)
-    for (size_t v = 0; v < PANEL_VECTORS; v++, to++)
-      if (mode == PANEL_ADD)
+    for (size_t v = 0; v < BAND_VECTORS; v++, to++)
+      if (mode == BAND_ADD)
         *to += sums[o][v];
       else
         *to = sums[o][v];
@@ -53,13 +55,13 @@ PLT_FORMULA void
 ask_for_runs (Lookahead *ahead, size_t n)
 {
   for (n = MIN (n, ahead->n_runs); n > 0; n--, ahead->n_runs--, ahead->first += ahead->stride)
-    for (size_t i = 0; i < PANEL; i += CACHE_LINE_ITEMS)
+    for (size_t i = 0; i < BAND; i += CACHE_LINE_ITEMS)
       __builtin_prefetch (ahead->first + i, 0, 2);
 }
 
-/* @outputs is @n_outputs x PANEL. The counts are constants so that the sums stay in registers. */
+/* @outputs is @n_outputs x BAND. The counts are constants so that the sums stay in registers. */
 PLT_FORMULA void
-multiply_panel (real *outputs, size_t n_outputs, PanelMode mode, PanelProduct product)
+multiply_band (real *outputs, size_t n_outputs, BandMode mode, BandProduct product)
 {
   const size_t runs_at_once = divide_up (product.ahead.n_runs * OUTPUTS_AT_ONCE, n_outputs);
   size_t first = 0;

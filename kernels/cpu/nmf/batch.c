@@ -1,5 +1,7 @@
-/* A solver for each start, around one X. */
+/* The CPU's table of NMF operations. A batch has a solver for each start, and all of them read
+ * one X. */
 #include "cpu/nmf/solver.h"
+#include "cpu/nmf/tiles.h"
 
 /* A side is cut into about this many pieces, if that leaves its chunks long enough. */
 #define WANTED_PIECES 64
@@ -20,14 +22,14 @@ typedef struct
 static Side
 shape_side (const Solver *model, size_t length, size_t other_length)
 {
-  const size_t n_panels = divide_up (length, PANEL);
-  const size_t most_chunks = model->route.skips_zeros ? 1 : divide_up (WANTED_PIECES, n_panels);
+  const size_t n_bands = divide_up (length, BAND);
+  const size_t most_chunks = model->route.skips_zeros ? 1 : divide_up (WANTED_PIECES, n_bands);
   const size_t n_wanted = CLAMP (other_length / MIN_CHUNK_LENGTH, 1, most_chunks);
   const size_t chunk_length = divide_up (other_length, n_wanted * TILE) * TILE;
 
   return (Side){ .length = length,
-                 .n_panels = n_panels,
-                 .stride = (n_panels | 1) * PANEL, /* Odd, or components could share a cache set. */
+                 .n_bands = n_bands,
+                 .stride = (n_bands | 1) * BAND, /* Odd, or components could share a cache set. */
                  .n_chunks = divide_up (other_length, chunk_length),
                  .chunk_length = chunk_length };
 }
@@ -43,8 +45,8 @@ share_dense (PltCpuArena *arena, Solver *model, const PltNmfMatrix *x)
   w->other_stride = h->own_stride = 1;
   if (x_bytes > MIN (MAX_PACKED_BYTES, model->device->memory_bytes / 8))
     return;
-  w->packed = plt_cpu_arena_take (arena, w->n_panels * PANEL, h->length, sizeof (real));
-  h->packed = plt_cpu_arena_take (arena, h->n_panels * PANEL, w->length, sizeof (real));
+  w->packed = plt_cpu_arena_take (arena, w->n_bands * BAND, h->length, sizeof (real));
+  h->packed = plt_cpu_arena_take (arena, h->n_bands * BAND, w->length, sizeof (real));
 }
 
 /* The rows of @x are the side's lines. */
@@ -98,7 +100,7 @@ make_model (PltCpuArena *arena, const PltDevice *device, const PltNmfProblem *pr
     model.totals =
         plt_cpu_arena_take (arena, 2 * x->n_columns + model.rank, model.rank, sizeof (real));
   if (model.route.is_masked && model.settings.method == PLT_NMF_HALS)
-    model.residuals = plt_cpu_arena_take (arena, plt_cpu_n_threads (device) * PANEL,
+    model.residuals = plt_cpu_arena_take (arena, plt_cpu_n_threads (device) * BAND,
                                           MAX (x->n_rows, x->n_columns), sizeof (real));
   return model;
 }
@@ -113,18 +115,18 @@ take_own_arrays (PltCpuArena *arena, Solver *solver)
   for (PltNmfSide which = 0; which < PLT_NMF_N_SIDES; which++)
     {
       Side *side = &solver->sides[which];
-      const size_t n_pieces = side->n_chunks * side->n_panels;
+      const size_t n_pieces = side->n_chunks * side->n_bands;
 
       side->other = &solver->sides[nmf_other_side (which)];
       side->rules = plt_cpu_arena_take (arena, rank, 1, sizeof (NmfRule));
       side->factor = plt_cpu_arena_take (arena, rank, side->stride, sizeof (real));
       side->summary = plt_cpu_arena_take (arena, rank, rank, sizeof (double));
       side->sums = plt_cpu_arena_take (arena, n_pieces, 1, sizeof (double));
-      side->numerators = plt_cpu_arena_take (arena, n_pieces, rank * PANEL, sizeof (real));
+      side->numerators = plt_cpu_arena_take (arena, n_pieces, rank * BAND, sizeof (real));
       if (solver->settings.tolerance > 0)
         side->earlier = plt_cpu_arena_take (arena, rank, side->stride, sizeof (real));
       if (solver->route.sums_denominators)
-        side->denominators = plt_cpu_arena_take (arena, n_pieces, rank * PANEL, sizeof (real));
+        side->denominators = plt_cpu_arena_take (arena, n_pieces, rank * BAND, sizeof (real));
       if (solver->route.skips_zeros)
         side->rows = plt_cpu_arena_take (arena, side->stride, padded (rank), sizeof (real));
     }

@@ -1,5 +1,4 @@
-/* Sums over each component of both factors, for the penalties and the stopping rule. */
-#include "cpu/nmf/solver.h"
+#include "cpu/nmf/measure.h"
 
 static NmfMeasure *
 measures_of (const Solver *solver, const Side *side)
@@ -14,7 +13,7 @@ measure_size (const Solver *solver, const Side *side, size_t k, int32_t thread)
   double sum = 0, squares = 0;
 
 #pragma omp simd reduction(+ : sum, squares)
-  for (size_t i = 0; i < side->n_panels * PANEL; i++)
+  for (size_t i = 0; i < side->n_bands * BAND; i++)
     {
       sum += entries[i];
       squares += (double) entries[i] * entries[i];
@@ -31,7 +30,7 @@ measure_size_and_change (const Solver *solver, const Side *side, size_t k, int32
 
   measure_size (solver, side, k, thread);
 #pragma omp simd reduction(+ : squares, along)
-  for (size_t i = 0; i < side->n_panels * PANEL; i++)
+  for (size_t i = 0; i < side->n_bands * BAND; i++)
     {
       const double change = (double) entries[i] - earlier[i];
 

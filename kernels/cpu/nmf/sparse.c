@@ -2,7 +2,9 @@
  * row of the other side, so here a vector holds neighbouring components of one row. Entries are
  * taken a vector's worth at a time, which lets their dot products be added up, and divided,
  * together. */
-#include "cpu/nmf/solver.h"
+#include "cpu/nmf/sparse.h"
+
+#include "cpu/nmf/update.h"
 
 #define MAX_VECTORS (PLT_NMF_MAX_RANK / LANES)
 
@@ -104,26 +106,26 @@ contract_line (const Solver *solver, const Side *side, size_t n_vectors, size_t 
 
 /* The usual widths are given as constants, so that their loops unroll. */
 static void
-contract_panel (const Solver *solver, const Side *side, size_t panel, int32_t thread)
+contract_band (const Solver *solver, const Side *side, size_t band, int32_t thread)
 {
   const size_t n_vectors = padded (solver->rank) / LANES;
-  real *numerators = side->numerators + panel * solver->rank * PANEL;
+  real *numerators = side->numerators + band * solver->rank * BAND;
   vector sums[MAX_VECTORS] = { 0 };
 
-  for (size_t row = 0; row < rows_in_panel (side, panel); row++)
+  for (size_t row = 0; row < rows_in_band (side, band); row++)
     {
       if (n_vectors == 1)
-        contract_line (solver, side, 1, panel * PANEL + row, sums);
+        contract_line (solver, side, 1, band * BAND + row, sums);
       else if (n_vectors == 2)
-        contract_line (solver, side, 2, panel * PANEL + row, sums);
+        contract_line (solver, side, 2, band * BAND + row, sums);
       else if (n_vectors == 3)
-        contract_line (solver, side, 3, panel * PANEL + row, sums);
+        contract_line (solver, side, 3, band * BAND + row, sums);
       else if (n_vectors == 4)
-        contract_line (solver, side, 4, panel * PANEL + row, sums);
+        contract_line (solver, side, 4, band * BAND + row, sums);
       else
-        contract_line (solver, side, n_vectors, panel * PANEL + row, sums);
+        contract_line (solver, side, n_vectors, band * BAND + row, sums);
       for (size_t k = 0; k < solver->rank; k++)
-        numerators[k * PANEL + row] = ((const real *) sums)[k];
+        numerators[k * BAND + row] = ((const real *) sums)[k];
     }
 }
 
@@ -136,13 +138,13 @@ add_divergences (NmfLoss loss, const Entries *entries, double *by_lane)
 }
 
 static void
-score_panel (const Solver *solver, const Side *side, size_t panel, int32_t thread)
+score_band (const Solver *solver, const Side *side, size_t band, int32_t thread)
 {
   const size_t n_vectors = padded (solver->rank) / LANES;
   double by_lane[LANES] = { 0 };
   Entries entries;
 
-  for (size_t line = panel * PANEL; line < panel * PANEL + rows_in_panel (side, panel); line++)
+  for (size_t line = band * BAND; line < band * BAND + rows_in_band (side, band); line++)
     for (size_t first = side->lines.starts[line]; first < side->lines.starts[line + 1];
          first += LANES)
       {
@@ -153,15 +155,15 @@ score_panel (const Solver *solver, const Side *side, size_t panel, int32_t threa
         else
           add_divergences (NMF_KULLBACK_LEIBLER, &entries, by_lane);
       }
-  side->sums[panel] = plt_sum_in_order (by_lane, LANES);
+  side->sums[band] = plt_sum_in_order (by_lane, LANES);
 }
 
 static void
-copy_to_rows (const Solver *solver, const Side *side, size_t panel, int32_t thread)
+copy_to_rows (const Solver *solver, const Side *side, size_t band, int32_t thread)
 {
   const size_t width = padded (solver->rank);
 
-  for (size_t i = panel * PANEL; i < (panel + 1) * PANEL; i += LANES)
+  for (size_t i = band * BAND; i < (band + 1) * BAND; i += LANES)
     for (size_t first = 0; first < width; first += LANES)
       {
         vector square[LANES];
@@ -179,22 +181,22 @@ copy_to_rows (const Solver *solver, const Side *side, size_t panel, int32_t thre
 }
 
 static void
-for_each_panel (const Solver *solver, const Side *side, SideStep step, bool reads_own_rows)
+for_each_band (const Solver *solver, const Side *side, SideStep step, bool reads_own_rows)
 {
-  const size_t panel_entries = divide_up (side->lines.starts[side->length] + 1, side->n_panels);
+  const size_t band_entries = divide_up (side->lines.starts[side->length] + 1, side->n_bands);
 
-  plt_nmf_for_each (solver, side->other, copy_to_rows, side->other->n_panels,
-                    8 * PANEL * solver->rank);
+  plt_nmf_for_each (solver, side->other, copy_to_rows, side->other->n_bands,
+                    8 * BAND * solver->rank);
   if (reads_own_rows)
-    plt_nmf_for_each (solver, side, copy_to_rows, side->n_panels, 8 * PANEL * solver->rank);
-  plt_nmf_for_each (solver, side, step, side->n_panels,
-                    panel_entries * (4 * padded (solver->rank) + 16));
+    plt_nmf_for_each (solver, side, copy_to_rows, side->n_bands, 8 * BAND * solver->rank);
+  plt_nmf_for_each (solver, side, step, side->n_bands,
+                    band_entries * (4 * padded (solver->rank) + 16));
 }
 
 void
 plt_nmf_contract_listed (const Solver *solver, const Side *side)
 {
-  for_each_panel (solver, side, contract_panel, solver->route.loss == NMF_KULLBACK_LEIBLER);
+  for_each_band (solver, side, contract_band, solver->route.loss == NMF_KULLBACK_LEIBLER);
 }
 
 /* The divergence from a matrix of zeros needs only the two sides' summaries. */
@@ -208,6 +210,6 @@ plt_nmf_divergence_of_listed (const Solver *solver)
   plt_nmf_summarise (solver, h);
   for (size_t i = 0; i < n; i++)
     from_zeros += w->summary[i] * h->summary[i];
-  for_each_panel (solver, w, score_panel, true);
-  return from_zeros / solver->settings.beta + plt_sum_in_order (w->sums, w->n_panels);
+  for_each_band (solver, w, score_band, true);
+  return from_zeros / solver->settings.beta + plt_sum_in_order (w->sums, w->n_bands);
 }

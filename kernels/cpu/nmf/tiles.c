@@ -1,12 +1,12 @@
 /* Tiles of X, with the side's own index running fastest. A large X is read where it lies, and each
  * tile is put together on the way. For a small one, that is done once and the tiles are kept. */
-#include "cpu/nmf/solver.h"
+#include "cpu/nmf/tiles.h"
 
 /* From whole rows of X, a square of vectors at a time. */
 static void
 transpose_tile (const real *corner, size_t stride, real *room)
 {
-  for (size_t row = 0; row < PANEL; row += LANES)
+  for (size_t row = 0; row < BAND; row += LANES)
     for (size_t q = 0; q < TILE; q += LANES)
       {
         vector square[LANES];
@@ -17,7 +17,7 @@ transpose_tile (const real *corner, size_t stride, real *room)
         transpose_vectors (square);
 #pragma GCC unroll 16
         for (size_t i = 0; i < LANES; i++)
-          *(vector *) (room + (q + i) * PANEL + row) = square[i];
+          *(vector *) (room + (q + i) * BAND + row) = square[i];
       }
 }
 
@@ -25,35 +25,35 @@ static void
 copy_tile (const real *corner, size_t stride, real *room)
 {
   for (size_t q = 0; q < TILE; q++)
-    memcpy (room + q * PANEL, corner + q * stride, PANEL * sizeof (real));
+    memcpy (room + q * BAND, corner + q * stride, BAND * sizeof (real));
 }
 
 static const real *
-find_corner (const Side *side, size_t panel, size_t first)
+find_corner (const Side *side, size_t band, size_t first)
 {
-  return side->x + panel * PANEL * side->own_stride + first * side->other_stride;
+  return side->x + band * BAND * side->own_stride + first * side->other_stride;
 }
 
 static void
-assemble_tile (const Side *side, size_t panel, size_t first, size_t n, real *room)
+assemble_tile (const Side *side, size_t band, size_t first, size_t n, real *room)
 {
-  const size_t n_rows = rows_in_panel (side, panel);
+  const size_t n_rows = rows_in_band (side, band);
 
-  if (n_rows < PANEL)
-    memset (room, 0, n * PANEL * sizeof (real));
+  if (n_rows < BAND)
+    memset (room, 0, n * BAND * sizeof (real));
   if (side->lines.starts != NULL)
     {
       for (size_t row = 0; row < n_rows; row++)
-        nmf_unpack_line (side->lines, panel * PANEL + row, first, n, room + row, PANEL);
+        nmf_unpack_line (side->lines, band * BAND + row, first, n, room + row, BAND);
       return;
     }
 
-  const real *corner = find_corner (side, panel, first);
+  const real *corner = find_corner (side, band, first);
 
-  if (n_rows < PANEL || n < TILE)
+  if (n_rows < BAND || n < TILE)
     for (size_t q = 0; q < n; q++)
       for (size_t row = 0; row < n_rows; row++)
-        room[q * PANEL + row] = corner[row * side->own_stride + q * side->other_stride];
+        room[q * BAND + row] = corner[row * side->own_stride + q * side->other_stride];
   else if (side->own_stride == 1)
     copy_tile (corner, side->other_stride, room);
   else
@@ -61,44 +61,44 @@ assemble_tile (const Side *side, size_t panel, size_t first, size_t n, real *roo
 }
 
 static real *
-packed_tile (const Side *side, size_t panel, size_t first)
+packed_tile (const Side *side, size_t band, size_t first)
 {
-  return side->packed + (panel * side->other->length + first) * PANEL;
+  return side->packed + (band * side->other->length + first) * BAND;
 }
 
 const real *
-plt_nmf_tile_of_x (const Side *side, size_t panel, size_t first, size_t n, real *room)
+plt_nmf_tile_of_x (const Side *side, size_t band, size_t first, size_t n, real *room)
 {
   if (side->packed != NULL)
-    return packed_tile (side, panel, first);
-  assemble_tile (side, panel, first, n, room);
+    return packed_tile (side, band, first);
+  assemble_tile (side, band, first, n, room);
   return room;
 }
 
 Lookahead
-plt_nmf_next_tile (const Side *side, size_t panel, size_t first)
+plt_nmf_next_tile (const Side *side, size_t band, size_t first)
 {
   const size_t next = first + TILE;
 
   if (side->x == NULL || next >= side->other->length)
     return (Lookahead){ 0 };
   if (side->packed != NULL)
-    return (Lookahead){ packed_tile (side, panel, next), TILE, PANEL };
+    return (Lookahead){ packed_tile (side, band, next), TILE, BAND };
   if (side->own_stride == 1)
-    return (Lookahead){ find_corner (side, panel, next), TILE, side->other_stride };
-  return (Lookahead){ find_corner (side, panel, next), PANEL, side->own_stride };
+    return (Lookahead){ find_corner (side, band, next), TILE, side->other_stride };
+  return (Lookahead){ find_corner (side, band, next), BAND, side->own_stride };
 }
 
 static void
-pack_panel (const Solver *solver, const Side *side, size_t panel, int32_t thread)
+pack_band (const Solver *solver, const Side *side, size_t band, int32_t thread)
 {
   for (size_t first = 0; first < side->other->length; first += TILE)
-    assemble_tile (side, panel, first, MIN (TILE, side->other->length - first),
-                   packed_tile (side, panel, first));
+    assemble_tile (side, band, first, MIN (TILE, side->other->length - first),
+                   packed_tile (side, band, first));
 }
 
 void
 plt_nmf_pack_tiles (const Solver *solver, const Side *side)
 {
-  plt_nmf_for_each (solver, side, pack_panel, side->n_panels, 8 * PANEL * side->other->length);
+  plt_nmf_for_each (solver, side, pack_band, side->n_bands, 8 * BAND * side->other->length);
 }

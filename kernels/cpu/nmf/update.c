@@ -1,4 +1,5 @@
-/* Steps a factor, once its sums over X are known. */
+#include "cpu/nmf/update.h"
+
 #include "cpu/nmf/band-product.h"
 
 /* Products are added in the solver's precision over this many rows, and then in doubles. */
@@ -9,7 +10,7 @@
 static void
 summarise_products (const Solver *solver, const Side *side, size_t group, int32_t thread)
 {
-  const size_t rank = solver->rank, length = side->n_panels * PANEL;
+  const size_t rank = solver->rank, length = side->n_bands * BAND;
   size_t k[OUTPUTS_AT_ONCE];
 
   for (size_t o = 0; o < OUTPUTS_AT_ONCE; o++)
@@ -43,7 +44,7 @@ summarise_sum (const Solver *solver, const Side *side, size_t k, int32_t thread)
   double sum = 0;
 
 #pragma omp simd reduction(+ : sum)
-  for (size_t i = 0; i < side->n_panels * PANEL; i++)
+  for (size_t i = 0; i < side->n_bands * BAND; i++)
     sum += component[i];
   side->summary[k] = sum;
 }
@@ -63,17 +64,17 @@ plt_nmf_summarise (const Solver *solver, const Side *side)
   return rank * rank;
 }
 
-/* Returns: the panel's sums over all chunks, rank x PANEL, left in the first chunk's place. */
+/* Returns: the band's sums over all chunks, rank x BAND, left in the first chunk's place. */
 static const real *
-add_chunks (const Solver *solver, const Side *side, real *sums, size_t panel)
+add_chunks (const Solver *solver, const Side *side, real *sums, size_t band)
 {
-  const size_t n = solver->rank * PANEL;
-  real *total = sums + panel * n;
+  const size_t n = solver->rank * BAND;
+  real *total = sums + band * n;
 
   for (size_t chunk = 1; chunk < side->n_chunks; chunk++)
 #pragma omp simd
     for (size_t i = 0; i < n; i++)
-      total[i] += total[chunk * side->n_panels * n + i];
+      total[i] += total[chunk * side->n_bands * n + i];
   return total;
 }
 
@@ -84,28 +85,28 @@ is_shared (const Solver *solver, const Side *side)
 }
 
 static const real *
-find_sums (const Solver *solver, const Side *side, real *sums, size_t panel)
+find_sums (const Solver *solver, const Side *side, real *sums, size_t band)
 {
-  return is_shared (solver, side) ? sums + panel * solver->rank * PANEL
-                                  : add_chunks (solver, side, sums, panel);
+  return is_shared (solver, side) ? sums + band * solver->rank * BAND
+                                  : add_chunks (solver, side, sums, band);
 }
 
 /* Copies @side's sums to the solver's totals, or back, a whole component after another: the width
- * of a panel may differ between machines. Returns: the end of those totals. */
+ * of a band may differ between machines. Returns: the end of those totals. */
 static real *
 trade_sums (const Solver *solver, const Side *side, real *sums, real *totals, bool is_outward)
 {
-  for (size_t panel = 0; sums != NULL && panel < side->n_panels; panel++)
+  for (size_t band = 0; sums != NULL && band < side->n_bands; band++)
     {
       if (is_outward)
-        add_chunks (solver, side, sums, panel);
+        add_chunks (solver, side, sums, band);
       for (size_t k = 0; k < solver->rank; k++)
         {
-          real *own = sums + (panel * solver->rank + k) * PANEL;
-          real *common = totals + k * side->length + panel * PANEL;
+          real *own = sums + (band * solver->rank + k) * BAND;
+          real *common = totals + k * side->length + band * BAND;
 
           memcpy (is_outward ? common : own, is_outward ? own : common,
-                  rows_in_panel (side, panel) * sizeof (real));
+                  rows_in_band (side, band) * sizeof (real));
         }
     }
   return sums != NULL ? totals + solver->rank * side->length : totals;
@@ -126,54 +127,54 @@ sum_over_shards (const Solver *solver, const Side *side, size_t n_summarised)
   memcpy (solver->summary, summary, n_summarised * sizeof (real));
 }
 
-/* A panel of A B'B, from component @k on. */
-static PanelProduct
-fitted_from (const Solver *solver, const Side *side, size_t panel, size_t k)
+/* A band of A B'B, from component @k on. */
+static BandProduct
+fitted_from (const Solver *solver, const Side *side, size_t band, size_t k)
 {
-  return (PanelProduct){ .depth = solver->rank,
-                         .rows = side->factor + panel * PANEL,
-                         .row_stride = side->stride,
-                         .scalars = solver->summary + k * solver->rank,
-                         .output_stride = solver->rank,
-                         .depth_stride = 1 };
+  return (BandProduct){ .depth = solver->rank,
+                        .rows = side->factor + band * BAND,
+                        .row_stride = side->stride,
+                        .scalars = solver->summary + k * solver->rank,
+                        .output_stride = solver->rank,
+                        .depth_stride = 1 };
 }
 
 static void
-sweep_panel (const Solver *solver, const Side *side, size_t panel, int32_t thread)
+hals_step_band (const Solver *solver, const Side *side, size_t band, int32_t thread)
 {
-  const real *wanted = find_sums (solver, side, side->numerators, panel);
-  _Alignas(VECTOR_BYTES) real fitted[PANEL];
+  const real *wanted = find_sums (solver, side, side->numerators, band);
+  _Alignas(VECTOR_BYTES) real fitted[BAND];
 
   for (size_t k = 0; k < solver->rank; k++)
     {
-      real *entries = side->factor + k * side->stride + panel * PANEL;
+      real *entries = side->factor + k * side->stride + band * BAND;
       const NmfRule rule = side->rules[k];
       const real curvature = solver->summary[k * solver->rank + k];
 
-      multiply_panel (fitted, 1, PANEL_SET, fitted_from (solver, side, panel, k));
+      multiply_band (fitted, 1, BAND_SET, fitted_from (solver, side, band, k));
 #pragma omp simd
-      for (size_t row = 0; row < PANEL; row++)
+      for (size_t row = 0; row < BAND; row++)
         {
-          const real slope = nmf_slope (rule, entries[row], wanted[k * PANEL + row], fitted[row]);
+          const real slope = nmf_slope (rule, entries[row], wanted[k * BAND + row], fitted[row]);
 
           entries[row] = nmf_hals_step (rule, entries[row], slope, curvature);
         }
     }
 }
 
-/* Returns: the panel's denominators, which are put in @room if the pass over X left none. */
+/* Returns: the band's denominators, which are put in @room if the pass over X left none. */
 static const real *
-find_denominators (const Solver *solver, const Side *side, size_t panel, real *room)
+find_denominators (const Solver *solver, const Side *side, size_t band, real *room)
 {
   if (side->denominators != NULL)
-    return find_sums (solver, side, side->denominators, panel);
+    return find_sums (solver, side, side->denominators, band);
 
   if (solver->route.loss == NMF_FROBENIUS)
-    multiply_panel (room, solver->rank, PANEL_SET, fitted_from (solver, side, panel, 0));
+    multiply_band (room, solver->rank, BAND_SET, fitted_from (solver, side, band, 0));
   else
     for (size_t k = 0; k < solver->rank; k++)
-      for (size_t row = 0; row < PANEL; row++)
-        room[k * PANEL + row] = solver->summary[k];
+      for (size_t row = 0; row < BAND; row++)
+        room[k * BAND + row] = solver->summary[k];
   return room;
 }
 
@@ -188,16 +189,16 @@ multiply_entries (NmfRule rule, bool is_full_step, size_t n, real *entries, cons
 }
 
 static void
-multiply_factor_panel (const Solver *solver, const Side *side, size_t panel, int32_t thread)
+multiply_factor_band (const Solver *solver, const Side *side, size_t band, int32_t thread)
 {
-  _Alignas(VECTOR_BYTES) real room[PLT_NMF_MAX_RANK * PANEL];
-  const real *numerators = find_sums (solver, side, side->numerators, panel);
-  const real *denominators = find_denominators (solver, side, panel, room);
-  const size_t n = rows_in_panel (side, panel);
+  _Alignas(VECTOR_BYTES) real room[PLT_NMF_MAX_RANK * BAND];
+  const real *numerators = find_sums (solver, side, side->numerators, band);
+  const real *denominators = find_denominators (solver, side, band, room);
+  const size_t n = rows_in_band (side, band);
 
-  for (size_t k = 0; k < solver->rank; k++, numerators += PANEL, denominators += PANEL)
+  for (size_t k = 0; k < solver->rank; k++, numerators += BAND, denominators += BAND)
     {
-      real *entries = side->factor + k * side->stride + panel * PANEL;
+      real *entries = side->factor + k * side->stride + band * BAND;
 
       if (side->rules[k].exponent == 1)
         multiply_entries (side->rules[k], true, n, entries, numerators, denominators);
@@ -210,7 +211,7 @@ void
 plt_nmf_update (const Solver *solver, const Side *side)
 {
   const size_t rank = solver->rank;
-  const size_t panel_work = PANEL * rank * (rank + side->n_chunks + 16);
+  const size_t band_work = BAND * rank * (rank + side->n_chunks + 16);
   const size_t n_summarised =
       side->denominators == NULL ? plt_nmf_summarise (solver, side->other) : 0;
 
@@ -220,6 +221,6 @@ plt_nmf_update (const Solver *solver, const Side *side)
     sum_over_shards (solver, side, n_summarised);
 
   plt_nmf_for_each (solver, side,
-                    solver->settings.method == PLT_NMF_MU ? multiply_factor_panel : sweep_panel,
-                    side->n_panels, panel_work);
+                    solver->settings.method == PLT_NMF_MU ? multiply_factor_band : hals_step_band,
+                    side->n_bands, band_work);
 }

@@ -1,5 +1,5 @@
-/* The small kernels after a pass: the margins A and B from the tiles' sums, and from those the
- * next pass's tables or the objective. */
+/* The small kernels after a pass. They add up the tiles' sums into the margins A [n_rows x rank]
+ * and B [n_columns x rank], and from those compute the next pass's tables or the objective. */
 #pragma once
 
 #include "cuda/bld/allocation.cuh"
@@ -42,7 +42,7 @@ sum_margins (Allocation allocation, Margins margins, uint32_t n_row_blocks, cons
   const uint32_t lane = threadIdx.x % WARP, slice = threadIdx.x / WARP;
   const size_t item = (size_t) (blockIdx.x - (of_rows ? 0 : n_row_blocks)) * WARP + lane;
   const size_t n_items = (of_rows ? allocation.n_rows : allocation.n_columns) * allocation.stride;
-  const size_t n_parts = of_rows ? allocation.tiling.n_strips : allocation.tiling.n_bands;
+  const size_t n_parts = of_rows ? allocation.tiling.n_column_bands : allocation.tiling.n_row_bands;
   const Sum *parts = static_cast<Sum *> (of_rows ? allocation.row_sums : allocation.column_sums);
   double total = 0;
 

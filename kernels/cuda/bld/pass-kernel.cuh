@@ -1,11 +1,12 @@
-/* The pass over S, which reads and writes each entry once and is bound by that traffic.
+/* The pass over S [non-zeros x stride]. It steps each fibre in place, and sums the fibres by row
+ * and by column of X. Each entry is read and written once, and that traffic sets the pace.
  *
  * A warp walks down its tile a segment at a time. A group of 1 to 32 lanes holds a fibre, a pack
  * to each lane (or more, beyond rank 128), so the warp takes 32 to 1 neighbouring fibres in one
  * coalesced access, and loads the next ones before it works on these. A row's sums stay in
- * registers. The columns' sums are in shared memory if the strip is narrow enough, and no two
- * groups meet there, since the columns of a segment differ. The warps of a block share a strip, and
- * so its part of psi(B) in L1. */
+ * registers. The columns' sums are in shared memory if the column band is narrow enough, and no
+ * two groups collide there, since the columns of a segment differ. The warps of a block share a
+ * column band, and so its part of psi(B) in L1. */
 #pragma once
 
 #include "cuda/bld/allocation.cuh"
@@ -15,14 +16,14 @@
 namespace
 {
 
-constexpr int32_t SWEEP_WARPS = 4;
-constexpr int32_t SWEEP_THREADS = SWEEP_WARPS * WARP;
-constexpr int32_t SWEEP_BLOCKS = PLT_REAL_BITS == 32 ? 8 : 4; /* Caps the registers. */
-constexpr size_t SHARED_SUMS = 1024;                          /* For each warp. */
+constexpr int32_t PASS_WARPS = 4;
+constexpr int32_t PASS_THREADS = PASS_WARPS * WARP;
+constexpr int32_t PASS_BLOCKS = PLT_REAL_BITS == 32 ? 8 : 4; /* Caps the registers. */
+constexpr size_t SHARED_SUMS = 1024;                         /* For each warp. */
 
 struct Tile
 {
-  size_t index, band, strip;
+  size_t index, row_band, column_band;
   size_t first_row, end_row, first_column, n_columns;
 
   __device__ explicit Tile (const Allocation &allocation)
@@ -30,24 +31,24 @@ struct Tile
     const Tiling &tiling = allocation.tiling;
 
     index = thread_index () / WARP;
-    band = index % tiling.n_bands;
-    strip = index / tiling.n_bands;
-    first_row = band * tiling.band_rows;
+    row_band = index % tiling.n_row_bands;
+    column_band = index / tiling.n_row_bands;
+    first_row = row_band * tiling.band_rows;
     end_row = min (first_row + tiling.band_rows, allocation.n_rows);
-    first_column = strip * tiling.strip_columns;
-    n_columns = min (tiling.strip_columns, allocation.n_columns - first_column);
+    first_column = column_band * tiling.band_columns;
+    n_columns = min (tiling.band_columns, allocation.n_columns - first_column);
   }
 
   template <typename Sum> __device__ Sum *row_sums (const Allocation &allocation, size_t row) const
   {
     return static_cast<Sum *> (allocation.row_sums)
-           + (strip * allocation.n_rows + row) * allocation.stride;
+           + (column_band * allocation.n_rows + row) * allocation.stride;
   }
 
   template <typename Sum> __device__ Sum *column_sums (const Allocation &allocation) const
   {
     return static_cast<Sum *> (allocation.column_sums)
-           + (band * allocation.n_columns + first_column) * allocation.stride;
+           + (row_band * allocation.n_columns + first_column) * allocation.stride;
   }
 };
 
@@ -64,7 +65,8 @@ find_segment (const Allocation &allocation, const Tile &tile, size_t row)
   if (row >= tile.end_row)
     return { 0, 0 };
 
-  const size_t *starts = allocation.segment_starts + row * allocation.tiling.n_strips + tile.strip;
+  const size_t *starts =
+      allocation.segment_starts + row * allocation.tiling.n_column_bands + tile.column_band;
 
   return { starts[0], (int32_t) (starts[1] - starts[0]) };
 }
@@ -177,8 +179,8 @@ load_fibre (const Allocation &allocation, Place<Width, Packs> place, Segment seg
 /* Returns: the lane's part of the objective. */
 template <typename Pass, int32_t Width, int32_t Packs>
 __device__ __forceinline__ double
-sweep_rows (const Allocation &allocation, const Tile &tile, Pass pass,
-            typename Pass::Sum *column_sums)
+pass_over_rows (const Allocation &allocation, const Tile &tile, Pass pass,
+                typename Pass::Sum *column_sums)
 {
   using Sum = typename Pass::Sum;
   constexpr int32_t N_GROUPS = WARP / Width;
@@ -230,12 +232,12 @@ sweep_rows (const Allocation &allocation, const Tile &tile, Pass pass,
 
 template <typename Pass, int32_t Width, int32_t Packs>
 __global__ void
-__launch_bounds__ (SWEEP_THREADS, SWEEP_BLOCKS / Packs)
-    sweep (Allocation allocation, Pass pass, const PltHalt *halt)
+__launch_bounds__ (PASS_THREADS, PASS_BLOCKS / Packs)
+    pass_over_tiles (Allocation allocation, Pass pass, const PltHalt *halt)
 {
   using Sum = typename Pass::Sum;
   constexpr size_t N_SHARED = Pass::STEPS ? SHARED_SUMS : PACK;
-  __shared__ Pack<Sum> shared_sums[SWEEP_WARPS][N_SHARED / PACK];
+  __shared__ Pack<Sum> shared_sums[PASS_WARPS][N_SHARED / PACK];
   const Tile tile (allocation);
 
   if (*halt != PLT_HALT_NONE || tile.index >= allocation.tiling.n_tiles ())
@@ -250,7 +252,7 @@ __launch_bounds__ (SWEEP_THREADS, SWEEP_BLOCKS / Packs)
     pack_at (sums + i) = {};
   __syncwarp ();
 
-  const double terms = sweep_rows<Pass, Width, Packs> (allocation, tile, pass, sums);
+  const double terms = pass_over_rows<Pass, Width, Packs> (allocation, tile, pass, sums);
 
   if (!Pass::STEPS)
     {
@@ -275,16 +277,16 @@ group_width (size_t stride)
   return width;
 }
 
-template <typename Pass> using SweepKernel = void (*) (Allocation, Pass, const PltHalt *);
+template <typename Pass> using PassKernel = void (*) (Allocation, Pass, const PltHalt *);
 
 template <typename Pass, int32_t Packs = 1>
-SweepKernel<Pass>
-choose_sweep (size_t stride)
+PassKernel<Pass>
+choose_pass_kernel (size_t stride)
 {
   if constexpr (Packs * PACK < PLT_NMF_MAX_RANK)
     if (stride > Packs * PACK)
-      return choose_sweep<Pass, 2 * Packs> (stride);
-  return sweep<Pass, MIN (Packs, WARP), MAX (Packs / WARP, 1)>;
+      return choose_pass_kernel<Pass, 2 * Packs> (stride);
+  return pass_over_tiles<Pass, MIN (Packs, WARP), MAX (Packs / WARP, 1)>;
 }
 
 } /* namespace */

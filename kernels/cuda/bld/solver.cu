@@ -59,8 +59,8 @@ find_margins (const Solver *solver, Pass pass, const Record *record, GError **er
   const size_t n_row_blocks = plt_divide_up (allocation.n_rows * allocation.stride, WARP);
   const size_t n_column_blocks = plt_divide_up (allocation.n_columns * allocation.stride, WARP);
 
-  launch (solver->device, choose_sweep<Pass> (allocation.stride),
-          allocation.tiling.n_tiles () * WARP, SWEEP_THREADS, allocation, pass,
+  launch (solver->device, choose_pass_kernel<Pass> (allocation.stride),
+          allocation.tiling.n_tiles () * WARP, PASS_THREADS, allocation, pass,
           &record->progress.halt);
   launch (solver->device, sum_margins<typename Pass::Sum>,
           (n_row_blocks + n_column_blocks) * MARGIN_THREADS, MARGIN_THREADS, allocation,
@@ -217,12 +217,12 @@ lay_out (Solver *solver, const PltBldProblem *problem, GError **error)
   int n_blocks = 0;
 
   if (!plt_cuda_ok (cudaOccupancyMaxActiveBlocksPerMultiprocessor (
-                        &n_blocks, choose_sweep<MultStep> (stride), SWEEP_THREADS, 0),
+                        &n_blocks, choose_pass_kernel<MultStep> (stride), PASS_THREADS, 0),
                     error))
     return false;
 
   const size_t n_warps =
-      (size_t) solver->device->n_multiprocessors * MIN (n_blocks, SWEEP_BLOCKS) * SWEEP_WARPS;
+      (size_t) solver->device->n_multiprocessors * MIN (n_blocks, PASS_BLOCKS) * PASS_WARPS;
   const size_t grain = WARP / group_width (stride);
 
   allocation.n_rows = problem->x.n_rows;
@@ -247,11 +247,11 @@ take_memory (Solver *solver, bool fixes_w, GError **error)
   allocation.s = plt_cuda_take<real> (arena, allocation.n_fibres, stride);
   allocation.columns = plt_cuda_take<uint32_t> (arena, allocation.n_fibres);
   allocation.counts = plt_cuda_take<real> (arena, allocation.n_fibres);
-  allocation.segment_starts = plt_cuda_take<size_t> (arena, n_rows * tiling.n_strips + 1);
+  allocation.segment_starts = plt_cuda_take<size_t> (arena, n_rows * tiling.n_column_bands + 1);
   allocation.minus = plt_cuda_take<real> (arena, n_rows, stride);
   allocation.psi_b = plt_cuda_take<real> (arena, n_columns, stride);
-  allocation.row_sums = plt_cuda_take<double> (arena, tiling.n_strips * n_rows, stride);
-  allocation.column_sums = plt_cuda_take<double> (arena, tiling.n_bands * n_columns, stride);
+  allocation.row_sums = plt_cuda_take<double> (arena, tiling.n_column_bands * n_rows, stride);
+  allocation.column_sums = plt_cuda_take<double> (arena, tiling.n_row_bands * n_columns, stride);
   allocation.tile_terms = plt_cuda_take<double> (arena, n_tiles + count_score_blocks (allocation));
   solver->margins.alpha = plt_cuda_take<double> (arena, n_rows);
   if (fixes_w)
@@ -299,7 +299,7 @@ fill (const Solver *solver, const PltBldProblem *problem, GError **error)
 {
   PltCudaDevice *device = solver->device;
   const Allocation &allocation = solver->allocation;
-  const size_t n_segments = allocation.n_rows * allocation.tiling.n_strips;
+  const size_t n_segments = allocation.n_rows * allocation.tiling.n_column_bands;
 
   if (!upload_counts (solver, problem->x, error)
       || !plt_cuda_copy (device, solver->margins.alpha, problem->prior.alpha, allocation.n_rows,

@@ -34,7 +34,7 @@ bool
 encode_x (Solver *solver, GError **error)
 {
   PltCudaDevice *device = solver->device;
-  Pass &w = solver->panels->passes[PLT_NMF_W], &h = solver->panels->passes[PLT_NMF_H];
+  Pass &w = solver->bands->passes[PLT_NMF_W], &h = solver->bands->passes[PLT_NMF_H];
   const size_t n_entries = w.own.length * w.own_stride;
   const uint32_t n_blocks = BLOCKS_PER_MULTIPROCESSOR * device->n_multiprocessors;
   uint32_t largest = 0;

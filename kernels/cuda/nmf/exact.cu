@@ -1,4 +1,6 @@
-/* The arithmetic of a pass over tiles, in multiply-adds of the solver's own precision.
+/* The arithmetic of a pass over tiles, in multiply-adds of the solver's own precision. For each
+ * row b [width] of the other side, a thread computes Y [2] = A [2 x width] b, turns X and Y into
+ * weights [2], and adds weights b' to its sums [2 x width].
  *
  * A thread keeps two rows and their sums. A row of the other side is read once, as a broadcast, and
  * used four times: to form two entries of W H and, once they are divided into X, to add to both

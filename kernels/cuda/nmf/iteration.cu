@@ -1,7 +1,7 @@
-/* What an iteration launches. The card counts iterations and halts each start by itself, so the
- * host queues a whole advance, as graphs of one scoring period each.
+/* Launches the kernels of an iteration. The card counts iterations and halts each start by
+ * itself, so the host queues a whole advance, as CUDA graphs of one scoring period each.
  *
- * A row of W needs only its own row of X. So one visit to a panel steps its part of W, and then
+ * A row of W needs only its own row of X. So one visit to a band steps its part of W, and then
  * adds its share to the sums for H. */
 #include "cuda/nmf/judge.cuh"
 #include "cuda/nmf/measure.cuh"
@@ -76,7 +76,7 @@ queue_sums (const Solver &solver, const Pass &pass, const Side *side)
                     count_summary_items (*side), false, side->summary.totals);
       cudaEventRecord (solver.join, solver.aside);
     }
-  if (!sweeps_masked (solver))
+  if (!is_masked_hals (solver))
     queue_pass (solver, pass, solver.reports);
   if (summarises)
     cudaStreamWaitEvent (solver.device->stream, solver.join);
@@ -94,11 +94,11 @@ queue_update (const Solver &solver, PltNmfSide which, const Pass &pass)
       solver.route.sums_denominators ? ChunkedSums{ pass.denominators, pass.n_chunks, size, width }
                                      : ChunkedSums{ summary, 1, width, 0 };
 
-  if (sweeps_masked (solver))
-    launch (solver, sweep_masked_rows, side.n_blocks, pass, side.rules, solver.residuals,
+  if (is_masked_hals (solver))
+    launch (solver, hals_step_masked_rows, side.n_blocks, pass, side.rules, solver.residuals,
             solver.reports);
   else if (solver.settings.method == PLT_NMF_HALS)
-    launch (solver, sweep_rows, side.n_blocks, pass.own, side.rules, numerators, summary,
+    launch (solver, hals_step_rows, side.n_blocks, pass.own, side.rules, numerators, summary,
             solver.reports);
   else
     launch (solver, multiply_entries, plt_divide_up (size, UPDATE_THREADS * PACK), pass.own,
@@ -106,11 +106,11 @@ queue_update (const Solver &solver, PltNmfSide which, const Pass &pass)
             solver.reports);
 }
 
-/* Returns: H's pass, as if it had been over all panels of all shards and in one chunk. */
+/* Returns: H's pass, as if it had been over all bands of all shards and in one chunk. */
 Pass
 whole_pass (const Solver &solver)
 {
-  Pass pass = solver.panels->passes[PLT_NMF_H];
+  Pass pass = solver.bands->passes[PLT_NMF_H];
 
   if (solver.totals != nullptr)
     {
@@ -121,29 +121,28 @@ whole_pass (const Solver &solver)
   return pass;
 }
 
-/* The copy waits for the work that was queued before the previous panel was brought, which is the
- * last to use its room. But of an odd number of panels, the last and the first share a room. */
+/* The copy waits for the work that was queued before the previous band was brought, which is the
+ * last to use its room. But of an odd number of bands, the last and the first share a room. */
 bool
-bring_panel (const Solver &solver, size_t index, GError **error)
+bring_band (const Solver &solver, size_t index, GError **error)
 {
   const cudaStream_t stream = solver.device->stream;
 
-  if (solver.n_panels == 1)
+  if (solver.n_bands == 1)
     return true;
-  if (index == 0 && solver.n_panels % 2 == 1)
+  if (index == 0 && solver.n_bands % 2 == 1)
     cudaEventRecord (solver.vacated, stream);
   cudaStreamWaitEvent (solver.bus, solver.vacated);
   cudaEventRecord (solver.vacated, stream);
-  return queue_panel (solver.panels[index], solver.bus, error)
+  return queue_band (solver.bands[index], solver.bus, error)
          && plt_cuda_ok (cudaEventRecord (solver.arrived, solver.bus), error)
          && plt_cuda_ok (cudaStreamWaitEvent (stream, solver.arrived), error);
 }
 
 void
-visit_panel (const Solver &solver, size_t index)
+visit_band (const Solver &solver, size_t index)
 {
-  const Pass &w = solver.panels[index].passes[PLT_NMF_W],
-             &h = solver.panels[index].passes[PLT_NMF_H];
+  const Pass &w = solver.bands[index].passes[PLT_NMF_W], &h = solver.bands[index].passes[PLT_NMF_H];
   const Pass whole = whole_pass (solver);
 
   if (!solver.settings.fixes_w)
@@ -151,7 +150,7 @@ visit_panel (const Solver &solver, size_t index)
       queue_sums (solver, w, index == 0 ? &solver.sides[PLT_NMF_H] : nullptr);
       queue_update (solver, PLT_NMF_W, w);
     }
-  queue_sums (solver, h, index + 1 == solver.n_panels ? &solver.sides[PLT_NMF_W] : nullptr);
+  queue_sums (solver, h, index + 1 == solver.n_bands ? &solver.sides[PLT_NMF_W] : nullptr);
   if (solver.totals == nullptr)
     return;
   queue_adding (solver, solver.device->stream, h.numerators, h.n_chunks, h.own.start_stride,
@@ -212,11 +211,11 @@ queue_iteration (const Solver &solver, GError **error)
 {
   if (!queue_rules (solver, PLT_NMF_W, error))
     return false;
-  for (size_t index = 0; index < solver.n_panels; index++)
+  for (size_t index = 0; index < solver.n_bands; index++)
     {
-      if (!bring_panel (solver, index, error))
+      if (!bring_band (solver, index, error))
         return false;
-      visit_panel (solver, index);
+      visit_band (solver, index);
     }
   if (solver.team != nullptr
       && !plt_cuda_sum (solver.device, solver.team, solver.totals, solver.n_totals, error))
@@ -248,11 +247,11 @@ queue_score (const Solver &solver, bool for_curve, bool is_judged, GError **erro
   const Report *reports = for_curve ? solver.reports : nullptr;
   Parts divergences = solver.divergences;
 
-  for (size_t index = 0; index < solver.n_panels; index++)
+  for (size_t index = 0; index < solver.n_bands; index++)
     {
-      if (!bring_panel (solver, index, error))
+      if (!bring_band (solver, index, error))
         return false;
-      queue_pass (solver, solver.panels[index].scoring, reports);
+      queue_pass (solver, solver.bands[index].scoring, reports);
     }
   if (solver.route.skips_zeros)
     {

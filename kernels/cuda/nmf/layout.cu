@@ -1,4 +1,5 @@
-/* Decides what lies where on the card, and how each pass is cut. */
+/* Allocates a solver's arrays on the card, cuts X into bands, and plans each pass's grid and
+ * chunks. */
 #include "cuda/nmf/solver.cuh"
 
 #include <algorithm>
@@ -12,8 +13,8 @@ namespace
 constexpr size_t MAX_SUMMING_BLOCKS = 1024;
 constexpr size_t MAX_SUMMARY_CHUNKS = 256;
 
-/* A panel of fewer rows would take less room than the sums for H. */
-constexpr size_t MIN_PANEL_ROWS = 16;
+/* A band of fewer rows would take less room than the sums for H. */
+constexpr size_t MIN_BAND_ROWS = 16;
 
 template <typename Item>
 Item *
@@ -36,7 +37,7 @@ shape_summary (const Solver &solver, const Factor &factor)
   const size_t n_chunks =
       plt_divide_up (factor.length * MIN (n_packs, UPDATE_THREADS), PACKS_PER_BLOCK);
 
-  if (solver.route.sums_denominators || sweeps_masked (solver))
+  if (solver.route.sums_denominators || is_masked_hals (solver))
     return {};
   return { n_lines, static_cast<uint32_t> (MIN (n_chunks, MIN (to_fill_card, MAX_SUMMARY_CHUNKS))),
            nullptr, nullptr };
@@ -47,7 +48,7 @@ take_side (Solver *solver, PltNmfSide which, size_t length, size_t rank)
 {
   PltCudaArena *arena = &solver->arena;
   const int32_t width = solver->width;
-  const size_t rows_per_block = sweeps_masked (*solver) ? 1 : UPDATE_THREADS / WARP;
+  const size_t rows_per_block = is_masked_hals (*solver) ? 1 : UPDATE_THREADS / WARP;
   Side &side = solver->sides[which];
 
   side.factor = { plt_cuda_take<real> (arena, solver->n_starts * length, width), length,
@@ -89,12 +90,12 @@ choose_row_stride (size_t n_columns)
   return plt_divide_up (n_columns, alignment) * alignment;
 }
 
-/* Gives @passes room for any one panel of X. */
+/* Gives @passes room for any one band of X. */
 void
 take_room_for_x (Solver *solver, const PltNmfMatrix &x, Pass *passes)
 {
   const size_t stride = choose_row_stride (x.n_columns);
-  const size_t n_lines[] = { solver->panels->by_side[PLT_NMF_W].n_rows, x.n_columns };
+  const size_t n_lines[] = { solver->bands->by_side[PLT_NMF_W].n_rows, x.n_columns };
   PltCudaArena *arena = &solver->arena;
   Pass &w = passes[PLT_NMF_W], &h = passes[PLT_NMF_H];
   size_t n_values = 0;
@@ -111,8 +112,8 @@ take_room_for_x (Solver *solver, const PltNmfMatrix &x, Pass *passes)
         }
       return;
     }
-  for (size_t index = 0; index < solver->n_panels; index++)
-    n_values = MAX (n_values, plt_nmf_n_values (&solver->panels[index].by_side[PLT_NMF_W]));
+  for (size_t index = 0; index < solver->n_bands; index++)
+    n_values = MAX (n_values, plt_nmf_n_values (&solver->bands[index].by_side[PLT_NMF_W]));
   for (const PltNmfSide which : { PLT_NMF_W, PLT_NMF_H })
     passes[which].lines = { plt_cuda_take<size_t> (arena, n_lines[which] + 1),
                             plt_cuda_take<uint32_t> (arena, n_values),
@@ -154,10 +155,9 @@ choose_sum (const NmfRoute &route)
 }
 
 bool
-plan_panel (const Solver &solver, Panel *panel, const Pass *models, size_t first_row,
-            GError **error)
+plan_band (const Solver &solver, Band *band, const Pass *models, size_t first_row, GError **error)
 {
-  const PltNmfMatrix &x = panel->by_side[PLT_NMF_W];
+  const PltNmfMatrix &x = band->by_side[PLT_NMF_W];
   const PltNmfSide longer = x.n_rows >= x.n_columns ? PLT_NMF_W : PLT_NMF_H;
   Factor factors[] = { solver.sides[PLT_NMF_W].factor, solver.sides[PLT_NMF_H].factor };
 
@@ -165,7 +165,7 @@ plan_panel (const Solver &solver, Panel *panel, const Pass *models, size_t first
   factors[PLT_NMF_W].length = x.n_rows;
   for (const PltNmfSide which : { PLT_NMF_W, PLT_NMF_H })
     {
-      Pass &pass = panel->passes[which] = models[which];
+      Pass &pass = band->passes[which] = models[which];
 
       pass.sum = choose_sum (solver.route);
       pass.loss = solver.route.loss;
@@ -173,31 +173,31 @@ plan_panel (const Solver &solver, Panel *panel, const Pass *models, size_t first
       pass.n_starts = solver.n_starts;
       pass.own = factors[which];
       pass.other = factors[nmf_other_side (which)];
-      if (!sweeps_masked (solver) && !plan_pass (solver, x, which, &pass, error))
+      if (!is_masked_hals (solver) && !plan_pass (solver, x, which, &pass, error))
         return false;
     }
-  panel->scoring = panel->passes[longer];
-  panel->scoring.sum = Sum::DIVERGENCE;
-  return plan_pass (solver, x, longer, &panel->scoring, error);
+  band->scoring = band->passes[longer];
+  band->scoring.sum = Sum::DIVERGENCE;
+  return plan_pass (solver, x, longer, &band->scoring, error);
 }
 
 bool
-cut_panels (Solver *solver, const PltNmfMatrix &x, size_t panel_rows, GError **error)
+cut_bands (Solver *solver, const PltNmfMatrix &x, size_t band_rows, GError **error)
 {
   Pass models[2][PLT_NMF_N_SIDES] = {};
 
-  solver->panels = take_on_host<Panel> (solver, solver->n_panels);
-  for (size_t index = 0, first = 0; index < solver->n_panels; index++, first += panel_rows)
+  solver->bands = take_on_host<Band> (solver, solver->n_bands);
+  for (size_t index = 0, first = 0; index < solver->n_bands; index++, first += band_rows)
     {
-      const size_t n_rows = MIN (panel_rows, x.n_rows - first);
+      const size_t n_rows = MIN (band_rows, x.n_rows - first);
 
-      solver->panels[index].by_side[PLT_NMF_W] =
+      solver->bands[index].by_side[PLT_NMF_W] =
           plt_nmf_some_rows (&x, first, n_rows, take_on_host<size_t> (solver, n_rows + 1));
     }
-  for (size_t room = 0; room < MIN (solver->n_panels, 2); room++)
+  for (size_t room = 0; room < MIN (solver->n_bands, 2); room++)
     take_room_for_x (solver, x, models[room]);
-  for (size_t index = 0; index < solver->n_panels; index++)
-    if (!plan_panel (*solver, &solver->panels[index], models[index % 2], index * panel_rows, error))
+  for (size_t index = 0; index < solver->n_bands; index++)
+    if (!plan_band (*solver, &solver->bands[index], models[index % 2], index * band_rows, error))
       return false;
   return true;
 }
@@ -207,17 +207,17 @@ void
 take_sums (Solver *solver)
 {
   const size_t width = solver->sides[PLT_NMF_W].factor.width;
-  Panel *const end = solver->panels + solver->n_panels;
+  Band *const end = solver->bands + solver->n_bands;
   size_t n_rows = 0;
 
-  for (const Panel *panel = solver->panels; panel < end; panel++)
-    for (const Pass &pass : panel->passes)
+  for (const Band *band = solver->bands; band < end; band++)
+    for (const Pass &pass : band->passes)
       n_rows = MAX (n_rows, pass.own.length * pass.n_chunks * pass.n_starts);
 
   real *sums =
       plt_cuda_take<real> (&solver->arena, n_rows * (1 + solver->route.sums_denominators), width);
-  for (Panel *panel = solver->panels; panel < end; panel++)
-    for (Pass &pass : panel->passes)
+  for (Band *band = solver->bands; band < end; band++)
+    for (Pass &pass : band->passes)
       {
         pass.numerators = sums;
         pass.denominators = sums + n_rows * width;
@@ -234,7 +234,7 @@ void
 take_scores (Solver *solver)
 {
   const Side &w = solver->sides[PLT_NMF_W];
-  Panel *const end = solver->panels + solver->n_panels;
+  Band *const end = solver->bands + solver->n_bands;
 
   solver->n_zero_blocks =
       solver->route.skips_zeros
@@ -242,14 +242,14 @@ take_scores (Solver *solver)
           : 0;
 
   size_t n_scores = solver->n_zero_blocks;
-  for (Panel *panel = solver->panels; panel < end; panel++)
+  for (Band *band = solver->bands; band < end; band++)
     {
-      panel->first_score = n_scores;
-      n_scores += size_t{ panel->scoring.n_chunks } * panel->scoring.n_row_blocks;
+      band->first_score = n_scores;
+      n_scores += size_t{ band->scoring.n_chunks } * band->scoring.n_row_blocks;
     }
   solver->divergences = take_parts (solver, n_scores);
-  for (Panel *panel = solver->panels; panel < end; panel++)
-    panel->scoring.divergences = solver->divergences.from (panel->first_score);
+  for (Band *band = solver->bands; band < end; band++)
+    band->scoring.divergences = solver->divergences.from (band->first_score);
 
   solver->reports = plt_cuda_take<Report> (&solver->arena, solver->n_starts);
   solver->points = plt_cuda_take<PltPoint> (&solver->arena, MAX_POINTS, solver->n_starts);
@@ -282,21 +282,21 @@ take_measures (Solver *solver)
 }
 
 bool
-try_layout (Solver *solver, const PltNmfProblem *problem, size_t panel_rows, GError **error)
+try_layout (Solver *solver, const PltNmfProblem *problem, size_t band_rows, GError **error)
 {
   const PltNmfMatrix &x = problem->x;
   const Side &w = solver->sides[PLT_NMF_W], &h = solver->sides[PLT_NMF_H];
 
   clear_layout (solver);
   solver->host_arrays = g_ptr_array_new_with_free_func (g_free);
-  solver->n_panels = plt_divide_up (x.n_rows, panel_rows);
+  solver->n_bands = plt_divide_up (x.n_rows, band_rows);
   take_side (solver, PLT_NMF_W, x.n_rows, problem->rank);
   take_side (solver, PLT_NMF_H, x.n_columns, problem->rank);
-  if (solver->n_panels > 1 || solver->team != nullptr)
+  if (solver->n_bands > 1 || solver->team != nullptr)
     take_totals (solver);
-  if (!cut_panels (solver, x, panel_rows, error))
+  if (!cut_bands (solver, x, band_rows, error))
     return false;
-  if (sweeps_masked (*solver))
+  if (is_masked_hals (*solver))
     solver->residuals = plt_cuda_take<real> (&solver->arena, solver->n_starts,
                                              MAX (w.n_blocks * x.n_columns, h.n_blocks * x.n_rows));
   else
@@ -320,9 +320,9 @@ send_x (Solver *solver, const PltNmfMatrix &x, GError **error)
 {
   const size_t first_transposed = solver->host_arrays->len;
 
-  for (size_t index = 0; x.row_starts != nullptr && index < solver->n_panels; index++)
+  for (size_t index = 0; x.row_starts != nullptr && index < solver->n_bands; index++)
     {
-      PltNmfMatrix *by_side = solver->panels[index].by_side;
+      PltNmfMatrix *by_side = solver->bands[index].by_side;
       const size_t n_values = plt_nmf_n_values (&by_side[PLT_NMF_W]);
 
       by_side[PLT_NMF_H] =
@@ -330,9 +330,9 @@ send_x (Solver *solver, const PltNmfMatrix &x, GError **error)
                                     take_on_host<size_t> (solver, x.n_columns + 1),
                                     take_on_host<uint32_t> (solver, n_values));
     }
-  if (solver->n_panels == 1)
+  if (solver->n_bands == 1)
     {
-      const bool ok = queue_panel (*solver->panels, solver->device->stream, error)
+      const bool ok = queue_band (*solver->bands, solver->device->stream, error)
                       && plt_cuda_finish (solver->device, error);
 
       g_ptr_array_set_size (solver->host_arrays, first_transposed);
@@ -351,10 +351,10 @@ send_x (Solver *solver, const PltNmfMatrix &x, GError **error)
 } // namespace
 
 bool
-queue_panel (const Panel &panel, cudaStream_t stream, GError **error)
+queue_band (const Band &band, cudaStream_t stream, GError **error)
 {
-  const PltNmfMatrix &x = panel.by_side[PLT_NMF_W];
-  const Pass &w = panel.passes[PLT_NMF_W];
+  const PltNmfMatrix &x = band.by_side[PLT_NMF_W];
+  const Pass &w = band.passes[PLT_NMF_W];
   const size_t row_bytes = x.n_columns * sizeof (real), n_values = plt_nmf_n_values (&x);
 
   if (x.row_starts == nullptr)
@@ -364,8 +364,8 @@ queue_panel (const Panel &panel, cudaStream_t stream, GError **error)
                         error);
   for (const PltNmfSide which : { PLT_NMF_W, PLT_NMF_H })
     {
-      const PltNmfMatrix &from = panel.by_side[which];
-      const NmfLines &to = panel.passes[which].lines;
+      const PltNmfMatrix &from = band.by_side[which];
+      const NmfLines &to = band.passes[which].lines;
 
       if (!queue_copy (stream, to.starts, from.row_starts, from.n_rows + 1, error)
           || !queue_copy (stream, to.places, from.columns, n_values, error)
@@ -388,23 +388,23 @@ lay_out (Solver *solver, const PltNmfProblem *problem, GError **error)
     solver->width *= 2;
   solver->uses_tensor_cores = suits_tensor_cores && solver->device->capability >= 80;
 
-  /* The codes take half as much room again as X, and are not worth a second panel. */
+  /* The codes take half as much room again as X, and are not worth a second band. */
   solver->encodes_x = solver->uses_tensor_cores && solver->width <= MAX_CODED_WIDTH
                       && solver->route.loss == NMF_FROBENIUS && !solver->route.is_masked;
   if (solver->encodes_x && try_layout (solver, problem, problem->x.n_rows, nullptr))
     return send_x (solver, problem->x, error);
   solver->encodes_x = false;
 
-  for (size_t panel_rows = problem->x.n_rows;; panel_rows = plt_divide_up (panel_rows, 2))
+  for (size_t band_rows = problem->x.n_rows;; band_rows = plt_divide_up (band_rows, 2))
     {
       GError *failure = nullptr;
 
-      if (try_layout (solver, problem, panel_rows, &failure))
+      if (try_layout (solver, problem, band_rows, &failure))
         return send_x (solver, problem->x, error);
 
       /* Masked HALS goes down whole columns of X. */
-      if (!g_error_matches (failure, PLT_ERROR, PLT_ERROR_MEMORY) || sweeps_masked (*solver)
-          || panel_rows < 2 * MIN_PANEL_ROWS)
+      if (!g_error_matches (failure, PLT_ERROR, PLT_ERROR_MEMORY) || is_masked_hals (*solver)
+          || band_rows < 2 * MIN_BAND_ROWS)
         {
           g_propagate_error (error, failure);
           return false;

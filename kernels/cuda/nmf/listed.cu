@@ -1,6 +1,10 @@
-/* The passes over the listed entries of a sparse X, for beta 1 and 2. A warp takes a chunk of one
- * line. Each entry fetches a whole row of the other side, which sets the pace, so a group of lanes
- * reads that row in one go and the warp's groups take neighbouring entries. */
+/* The passes over the listed entries of a sparse X, for beta 1 and 2. A warp takes a chunk of
+ * one line (a row or a column of X), and computes
+ *
+ *   sums [1 x width] = weights [1 x entries] B [entries x width]
+ *
+ * where B is the other side's rows at those entries. Fetching them sets the pace, so a group of
+ * lanes reads one row at once, and the warp's groups take neighbouring entries. */
 #include "cuda/nmf/slice.cuh"
 
 namespace variant_nmf

@@ -1,5 +1,5 @@
-/* The kernels that sum over each component of a factor, for the penalties and the stopping rule.
- * The grid's second dimension is the start. */
+/* The kernels that reduce a factor [length x width] to an NmfMeasure for each component, for the
+ * penalties and the stopping rule. The grid's second dimension is the start. */
 #pragma once
 
 #include "cuda/nmf/solver.cuh"
@@ -10,7 +10,7 @@ namespace
 {
 
 /* A block measures one chunk of the factor's rows into @parts, n_starts x n_chunks x width. A
- * thread has one component, and the rows are dealt out among the threads that have the same.
+ * thread has one component, and the rows are shared out among the threads that have the same.
  * @earlier is shaped like the factor; unless it is NULL, the change from it is measured and it is
  * overwritten. */
 __global__ void

@@ -1,8 +1,13 @@
-/* The passes over X. W H is never written to memory.
+/* The passes over X on a GPU. With A [length x width] the side to update and B the other, a pass
+ * sums
  *
- * W and H' are both "sides": length x width, where the width is the rank padded with zeros. One
- * kernel serves either, summing over the other. Every array but X has a part for each start, one
- * after another. */
+ *   numerators [length x width] = weights [length x other length] B [other length x width]
+ *
+ * and likewise any denominators, or else the divergence. A weight depends on one entry of X and
+ * of W H, which is never written to memory.
+ *
+ * W and H' are both "sides", and one kernel serves either. The width is the rank padded with
+ * zeros. Every array but X has a part for each start, one after another. */
 #pragma once
 
 #include "cuda/device.cuh"

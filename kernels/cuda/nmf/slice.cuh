@@ -1,4 +1,5 @@
-/* A row of a factor in the registers of a group of lanes. */
+/* One row of a factor, [Width], in the registers of a group of lanes, each of which holds a
+ * slice. */
 #pragma once
 
 #include "cuda/nmf/pass.cuh"

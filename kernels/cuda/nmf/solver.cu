@@ -1,4 +1,5 @@
-/* Puts a problem on the card, and reads back what becomes of it. */
+/* The GPU's table of NMF operations: copies a problem to the card, advances it and reads it
+ * back. */
 #include "cuda/nmf/solver.cuh"
 
 #include <array>
@@ -109,9 +110,9 @@ upload_starts (const Solver &solver, const PltNmfStart *starts, GError **error)
 }
 
 size_t
-count_panels (void *data)
+count_bands (void *data)
 {
-  return static_cast<Solver *> (data)->n_panels;
+  return static_cast<Solver *> (data)->n_bands;
 }
 
 std::array<cudaEvent_t *, 4>
@@ -171,5 +172,5 @@ create (PltDevice *device, const PltNmfProblem *problem, GError **error)
 
 extern "C" const PltNmfOps PLT_VARIANT (plt_nmf_ops) = {
   variant_nmf::create,       variant_nmf::advance_solver, variant_nmf::score_start,
-  variant_nmf::read_factors, variant_nmf::count_panels,   variant_nmf::free_solver
+  variant_nmf::read_factors, variant_nmf::count_bands,    variant_nmf::free_solver
 };

@@ -1,4 +1,5 @@
-/* Classical NMF on a GPU, for a batch of starts. */
+/* The state of classical NMF on a GPU, for a batch of starts that share X. X is cut into bands
+ * of consecutive rows if the card cannot hold all of it. */
 #pragma once
 
 #include "cuda/nmf/pass.cuh"
@@ -51,7 +52,7 @@ struct Side
   Factor factor;
   Rules rules;
   Summary summary;   /* It has no lines if the pass sums the denominators, or does without. */
-  uint32_t n_blocks; /* Of HALS's sweeps. */
+  uint32_t n_blocks; /* Of the HALS step. */
 
   real *earlier; /* With a tolerance, the factor as the stopping rule last saw it. */
   uint32_t n_measured_chunks;
@@ -59,7 +60,7 @@ struct Side
 };
 
 /* Some rows of X, which are on the card together. */
-struct Panel
+struct Band
 {
   PltNmfMatrix by_side[PLT_NMF_N_SIDES]; /* On the host. If it is sparse, H's is the transpose. */
   Pass passes[PLT_NMF_N_SIDES], scoring;
@@ -78,16 +79,16 @@ struct Solver
   uint32_t n_starts;
   Side sides[PLT_NMF_N_SIDES];
 
-  /* A single panel stays on the card. Several take turns in two rooms, so X crosses once in an
-   * iteration, and a panel crosses while the one before it is worked on. */
-  Panel *panels;
-  size_t n_panels;
+  /* A single band stays on the card. Several take turns in two buffers, so X crosses once in an
+   * iteration, and a band crosses while the one before it is worked on. */
+  Band *bands;
+  size_t n_bands;
   cudaStream_t bus;
   cudaEvent_t vacated, arrived;
   GPtrArray *host_arrays;
   const void *pinned;
 
-  /* With several panels or shards, H's numerators, any denominators and then W's summary. */
+  /* With several bands or shards, H's numerators, any denominators and then W's summary. */
   real *totals;
   size_t n_totals;
   double *score_totals; /* n_starts, for the divergence across shards. */
@@ -116,19 +117,19 @@ struct Solver
 };
 
 inline bool
-sweeps_masked (const Solver &solver)
+is_masked_hals (const Solver &solver)
 {
   return solver.route.is_masked && solver.settings.method == PLT_NMF_HALS;
 }
 
-/* Plans the passes and takes all memory, with X in as few panels as will fit. */
+/* Plans the passes and takes all memory, with X in as few bands as will fit. */
 bool lay_out (Solver *solver, const PltNmfProblem *problem, GError **error);
 void clear_layout (Solver *solver);
 
-/* Queues a panel's copy to the card. */
-bool queue_panel (const Panel &panel, cudaStream_t stream, GError **error);
+/* Queues a band's copy to the card. */
+bool queue_band (const Band &band, cudaStream_t stream, GError **error);
 
-/* Fills in the codes of a single panel, which is on the card. */
+/* Fills in the codes of a single band, which is on the card. */
 bool encode_x (Solver *solver, GError **error);
 
 /* Queues the iterations up to and including @last, and the points that they add to the curves. */

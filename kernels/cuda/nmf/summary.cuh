@@ -1,4 +1,5 @@
-/* The kernels that sum over a whole side, or over chunks. */
+/* The kernels that sum over a whole side B [length x width], or add up chunks of sums. A side's
+ * summary is B'B [width x width] for beta 2, and its column sums [1 x width] for beta 1. */
 #pragma once
 
 #include "cuda/nmf/solver.cuh"
@@ -8,7 +9,7 @@ namespace variant_nmf
 namespace
 {
 
-/* A thread has a pack of one line of the summary. Where those are few, the block's rows are dealt
+/* A thread has a pack of one line of the summary. Where those are few, the block's rows are shared
  * out among several such teams. The grid is items x chunks x starts. */
 __global__ void
 __launch_bounds__ (UPDATE_THREADS) summarise_chunks (const Factor factor, const Summary summary,

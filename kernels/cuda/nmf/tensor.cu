@@ -1,9 +1,12 @@
 /* The arithmetic of a pass over tiles, in TF32 products on the tensor cores.
  *
- * A warp has 16 to 64 rows, and takes 8 of the other side at a step. One product forms that part of
- * W H, and a second adds the weighted rows to the sums. The first's result feeds the second where
- * it lies, with no shuffle: a sum does not care about the order of its terms, so each index is
- * dealt to the lanes as suits the loads. Lane 4g + t has
+ * A warp has R = 16 to 64 rows A of its own side, and takes 8 rows B of the other side at a step:
+ *
+ *   Y [R x 8] = A [R x width] B' [width x 8]           that part of W H
+ *   sums [R x width] += weights [R x 8] B [8 x width]  with weights from X and Y
+ *
+ * The first product's result feeds the second where it lies, with no shuffle: the order of a sum's
+ * terms is free, so each index is assigned to the lanes as suits the loads. Lane 4g + t has
  *
  *   of the own side and its sums:  the rows of group g, components 8t to 8t + 7 of each 32
  *   of X and W H:                  the rows of group g, at the other side's rows 2t and 2t + 1
@@ -24,7 +27,7 @@ namespace variant_nmf
 namespace
 {
 
-constexpr int32_t STRIP = 32; /* Components. */
+constexpr int32_t SUBSLAB = 32; /* The components that four lanes hold of a row, eight each. */
 
 /* The most components for which registers hold both a row and its sums. Of a wider row, each layer
  * sums a half. */
@@ -66,20 +69,20 @@ template <Sum What, int32_t Width, typename Entry = real, int32_t Used = Width> 
   static constexpr bool FITS = What != Sum::PRODUCTS;
 
   /* Codes leave room for twice the rows, which then share the work on the other side. */
-  static constexpr bool IS_TALL = Width == STRIP && sizeof (Entry) < sizeof (real);
+  static constexpr bool IS_TALL = Width == SUBSLAB && sizeof (Entry) < sizeof (real);
   static constexpr int32_t N = IS_TALL ? 8 : (Width <= (FITS ? 64 : 128) ? 4 : 2);
   static constexpr int32_t SLAB = FITS && Used > MAX_HELD ? Used / 2 : Used;
   static constexpr int32_t N_SLABS = What == Sum::DIVERGENCE ? 1 : Used / SLAB;
-  static constexpr int32_t MIN_BLOCKS = Width == STRIP && !is_plain (What) ? 4 : 2;
+  static constexpr int32_t MIN_BLOCKS = Width == SUBSLAB && !is_plain (What) ? 4 : 2;
   static constexpr uint32_t SHARED_BYTES_ON_ANY_CARD = 99 << 10;
   static constexpr int32_t STRIDE = Width + PACK;
 
   /* Where memory sets the pace, it does best with long lines and few blocks. */
   static constexpr int32_t DEPTH =
-      Width == STRIP && is_plain (What) && !IS_TALL ? 64 : (Width <= 64 ? 32 : 16);
+      Width == SUBSLAB && is_plain (What) && !IS_TALL ? 64 : (Width <= 64 ? 32 : 16);
   using Tile = variant_nmf::Tile<8 * N, DEPTH, Width, STRIDE, Entry>;
 
-  Pack own[N][Used / STRIP][2], sums[N][SLAB / STRIP][2];
+  Pack own[N][Used / SUBSLAB][2], sums[N][SLAB / SUBSLAB][2];
   double divergence;
 
   static __device__ __forceinline__ int32_t g () { return threadIdx.x % WARP / 4; }
@@ -102,29 +105,29 @@ template <Sum What, int32_t Width, typename Entry = real, int32_t Used = Width> 
     for (int32_t r = 0; r < N; r++)
       if (FITS && row (task, r) < task.n_rows)
 #pragma unroll
-        for (int32_t i = 0; i < 2 * Used / STRIP; i++)
+        for (int32_t i = 0; i < 2 * Used / SUBSLAB; i++)
           own[r][i / 2][i % 2] =
               read_rounded (pass.own.of (task.start) + (task.first_row + row (task, r)) * Width
-                            + i / 2 * STRIP + 8 * t () + i % 2 * PACK);
+                            + i / 2 * SUBSLAB + 8 * t () + i % 2 * PACK);
   }
 
   __device__ __forceinline__ void fit (const real *others, int32_t rank, real (&y)[2][N])
   {
 #pragma unroll
-    for (int32_t strip = 0; strip < Used / STRIP; strip++)
-      if (2 * strip * STRIP <= Width || strip * STRIP < rank)
+    for (int32_t subslab = 0; subslab < Used / SUBSLAB; subslab++)
+      if (2 * subslab * SUBSLAB <= Width || subslab * SUBSLAB < rank)
 #pragma unroll
         for (int32_t half = 0; half < 2; half++)
           {
             Pack other =
-                read_rounded (others + g () * STRIDE + strip * STRIP + 8 * t () + half * PACK);
+                read_rounded (others + g () * STRIDE + subslab * SUBSLAB + 8 * t () + half * PACK);
 
 #pragma unroll
             for (int32_t k = 0; k < PACK; k += 2)
 #pragma unroll
               for (int32_t r = 0; r < N; r += 2)
                 {
-                  Pack &upper = own[r][strip][half], &lower = own[r + 1][strip][half];
+                  Pack &upper = own[r][subslab][half], &lower = own[r + 1][subslab][half];
 
                   multiply_add (y[0][r], y[1][r], y[0][r + 1], y[1][r + 1],
                                 { upper[k], upper[k + 1], lower[k], lower[k + 1] }, other[k],
@@ -145,18 +148,18 @@ template <Sum What, int32_t Width, typename Entry = real, int32_t Used = Width> 
       else
         weights[i / N][i % N] = round_to_tf32 (given[i / N][i % N]);
 #pragma unroll
-    for (int32_t strip = 0; strip < SLAB / STRIP; strip++)
-      if (strip == 0 || strip * STRIP < n_components)
+    for (int32_t subslab = 0; subslab < SLAB / SUBSLAB; subslab++)
+      if (subslab == 0 || subslab * SUBSLAB < n_components)
         {
-          const real *from = others + 2 * t () * STRIDE + strip * STRIP + PACK * g ();
+          const real *from = others + 2 * t () * STRIDE + subslab * SUBSLAB + PACK * g ();
           Pack first = read_rounded (from), second = read_rounded (from + STRIDE);
 
 #pragma unroll
           for (int32_t k = 0; k < PACK; k++)
 #pragma unroll
             for (int32_t r = 0; r < N; r += 2)
-              multiply_add (sums[r][strip][0][k], sums[r][strip][1][k], sums[r + 1][strip][0][k],
-                            sums[r + 1][strip][1][k],
+              multiply_add (sums[r][subslab][0][k], sums[r][subslab][1][k],
+                            sums[r + 1][subslab][0][k], sums[r + 1][subslab][1][k],
                             { weights[0][r], weights[1][r], weights[0][r + 1], weights[1][r + 1] },
                             first[k], second[k]);
         }
@@ -198,9 +201,9 @@ template <Sum What, int32_t Width, typename Entry = real, int32_t Used = Width> 
     for (int32_t r = 0; r < N; r++)
       if (row (task, r) < task.n_rows)
 #pragma unroll
-        for (int32_t i = 0; i < 2 * SLAB / STRIP; i++)
+        for (int32_t i = 0; i < 2 * SLAB / SUBSLAB; i++)
           Pack::at (find_sums<What> (pass, task, row (task, r)) + first_summed (task)
-                    + i / 2 * STRIP + 8 * t () + i % 2 * PACK) = sums[r][i / 2][i % 2];
+                    + i / 2 * SUBSLAB + 8 * t () + i % 2 * PACK) = sums[r][i / 2][i % 2];
   }
 };
 

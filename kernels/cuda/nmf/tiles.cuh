@@ -1,4 +1,6 @@
-/* The passes over every entry of X: all but their arithmetic.
+/* The loops and copies of a pass over every entry of X; exact.cu and tensor.cu supply the
+ * arithmetic. A tile is a warp's rows of X against DEPTH rows of the other side, which come with
+ * it as [DEPTH x width].
  *
  * A warp keeps some rows of its own side, and their sums, in registers for a whole chunk. X and the
  * other side pass by in shared memory, a tile at a time, fetched one step ahead in 16-byte copies
@@ -133,7 +135,8 @@ struct Tile
       fetch_lines<Depth, Rows> (corner, pass.other_stride, depth, task.n_rows);
   }
 
-  /* Each of a warp's groups of lanes has @N rows, dealt so that its loads are wide either way. */
+  /* Each of a warp's groups of lanes has @N rows, assigned so that its loads are wide either way.
+   */
   template <int32_t N>
   static __device__ __forceinline__ int32_t row_of (const Task &task, int32_t group, int32_t r)
   {

@@ -1,4 +1,6 @@
-/* The kernels that step a factor. The grid's second dimension is the start. */
+/* The kernels that step a factor [length x width] in place, by multiplicative updates or HALS,
+ * from a pass's sums and the other side's summary. Masked HALS reads X itself. The grid's second
+ * dimension is the start. */
 #pragma once
 
 #include "cuda/nmf/solver.cuh"
@@ -86,8 +88,8 @@ __launch_bounds__ (UPDATE_THREADS)
 /* HALS, with a warp for each row. Component k is only ever touched by lane k % WARP, so the lanes
  * need no barrier to see the newest values. */
 __global__ void
-sweep_rows (const Factor factor, const Rules rules, const ChunkedSums wanted,
-            const real *__restrict__ summary, const Report *reports)
+hals_step_rows (const Factor factor, const Rules rules, const ChunkedSums wanted,
+                const real *__restrict__ summary, const Report *reports)
 {
   constexpr size_t WARPS = UPDATE_THREADS / WARP;
   const real *products = summary + size_t{ blockIdx.y } * factor.rank * factor.width;
@@ -145,7 +147,8 @@ find_residuals (const Pass &pass, size_t line, const real *entries, real *residu
 /* HALS where entries are missing, with a block for each row. It keeps the row's residuals up to
  * date, which are NaN where X is, in place of a B'B for every row. */
 __global__ void
-sweep_masked_rows (const Pass pass, const Rules rules, real *all_residuals, const Report *reports)
+hals_step_masked_rows (const Pass pass, const Rules rules, real *all_residuals,
+                       const Report *reports)
 {
   const real *others = pass.other.of (blockIdx.y);
   real *residuals =

@@ -22,14 +22,14 @@ typedef struct
   const size_t *row_starts; /* n_rows + 1; the last is the number of non-zeros. */
   const uint32_t *columns;  /* Rising within each row. */
   const double *values;     /* Positive. */
-  const float *singles;     /* The same in their place, for a solver in float32. */
+  const float *singles;     /* In place of @values, for a solver in float32. */
 } PltBldCounts;
 
 /* All positive. */
 typedef struct
 {
   const double *alpha; /* n_rows: the Dirichlet prior on each column of W. */
-  const double *beta;  /* rank: that on each column of H. */
+  const double *beta;  /* rank: the Dirichlet prior on each column of H. */
   double shape, rate;  /* The gamma prior on each column's intensity. */
 } PltBldPrior;
 

@@ -1,4 +1,5 @@
-/* What is worked out from a Bayesian problem on the host, whatever the back end. */
+/* The host's part of a Bayesian problem, for both back ends: its checks, the objective's
+ * constants and the posterior means. */
 #pragma once
 
 #include "shared/bld/ops.h"
@@ -15,7 +16,7 @@ typedef struct
 /* Refuses a problem on which its method would break down. */
 bool plt_bld_check_problem (const PltBldProblem *problem, GError **error);
 
-/* A collective of the problem's team. The next one tells of any failure. */
+/* Collective over the problem's team. A failure is reported by the next collective. */
 PltBldConstants plt_bld_constants (const PltBldProblem *problem);
 
 /* The logarithm of the multivariate beta function, of @n values that lie @step apart. */

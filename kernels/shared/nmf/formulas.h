@@ -132,7 +132,7 @@ nmf_numerator_weight (NmfLoss loss, real beta, real x, real y)
   return x * nmf_pow (beta < 2 ? floored : y, beta - 2);
 }
 
-/* y^(beta - 1): likewise for the denominator. */
+/* y^(beta - 1): times the other factor, it sums to a multiplicative step's denominator. */
 PLT_FORMULA real
 nmf_denominator_weight (NmfLoss loss, real beta, real y)
 {

@@ -1,4 +1,5 @@
-/* How an NMF solver goes through X, on any device. */
+/* Which entries of X an NMF solver visits and which sums it needs (its route), and how it reads
+ * a sparse X. Both back ends use this. */
 #pragma once
 
 #include "shared/nmf/formulas.h"
@@ -15,7 +16,7 @@ typedef struct
   bool sums_denominators;
 } NmfRoute;
 
-/* Whether it keeps to what backend-nmf.h asks. */
+/* Whether @problem keeps to the limits in ops.h. */
 static inline bool
 nmf_is_sound (const PltNmfProblem *problem)
 {

@@ -80,7 +80,7 @@ plt_nmf_some_rows (const PltNmfMatrix *x, size_t first, size_t n_rows, size_t *r
   return some;
 }
 
-/* @values is x->n_columns x x->n_rows. */
+/* Transposes dense @x into @values, which is x->n_columns x x->n_rows. */
 static inline void
 plt_nmf_transpose_values (const PltNmfMatrix *x, void *values)
 {
@@ -92,7 +92,7 @@ plt_nmf_transpose_values (const PltNmfMatrix *x, void *values)
         plt_nmf_set_value (x, values, j * x->n_rows + i, plt_nmf_value (x, i * x->n_columns + j));
 }
 
-/* The same for a factor. */
+/* Transposes @from, @n_rows x @n_columns, into @to. */
 static inline void
 plt_nmf_transpose_dense (double *to, const double *from, size_t n_rows, size_t n_columns)
 {

@@ -85,12 +85,13 @@ struct PltNmfOps
    * and then at every tenth. */
   bool (*advance) (void *solver, PltAdvance *advances, GError **error);
 
-  /* These tell of the factors as they stand, and leave the run as it was. */
+  /* Neither changes the solver. @w is x.n_rows x rank, and @h is rank x x.n_columns. */
   bool (*score) (void *solver, size_t start, PltNmfScore *score, GError **error);
   bool (*read_factors) (void *solver, size_t start, double *w, double *h, GError **error);
 
-  /* How many turns X takes to pass through the device's memory. NULL if the device is the host. */
-  size_t (*count_panels) (void *solver);
+  /* In how many bands of rows X passes through the device's memory; 1 if it stays there. NULL if
+   * the device is the host. */
+  size_t (*count_bands) (void *solver);
 
   void (*free) (void *solver);
 };

@@ -1,5 +1,5 @@
-/* When an NMF solver looks at its objective, and when it halts. Nothing here depends on the units
- * of X or on how good the start was. */
+/* The stopping rule of classical NMF: when a solver scores its factors, and when it halts.
+ * Nothing here depends on the units of X or on how good the start was. */
 #pragma once
 
 #include "shared/nmf/components.h"
