@@ -1,7 +1,6 @@
 #include "nmf/arrays.h"
 
 #include "io/bytes/reading.h"
-#include "nmf/census.h"
 
 #define DROPPED SIZE_MAX
 
@@ -141,6 +140,17 @@ plt_nmf_rescale (PltArray *array, double scale, bool to_single)
   shrink_values (array);
 }
 
+static size_t
+count_positive (const PltNmfMatrix *x)
+{
+  const size_t n_values = plt_nmf_n_values (x);
+  size_t count = 0;
+
+  for (size_t index = 0; index < n_values; index++)
+    count += plt_nmf_value (x, index) > 0;
+  return count;
+}
+
 bool
 plt_nmf_list_positive (PltArray *array, GError **error)
 {
@@ -150,8 +160,8 @@ plt_nmf_list_positive (PltArray *array, GError **error)
   if (x.row_starts == NULL)
     {
       array->row_starts = g_new0 (size_t, x.n_rows + 1);
-      array->columns = plt_input_realloc (NULL, MAX (plt_nmf_census (&x).n_positive, 1),
-                                          sizeof (uint32_t), error);
+      array->columns =
+          plt_input_realloc (NULL, MAX (count_positive (&x), 1), sizeof (uint32_t), error);
       if (array->columns == NULL)
         return false;
     }

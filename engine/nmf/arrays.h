@@ -1,4 +1,4 @@
-/* Rearranging a matrix, dense or sparse alike. */
+/* Reads, selects from, transposes and rescales X, whether it is dense or sparse. */
 #pragma once
 
 #include "io/matrix/array.h"
@@ -21,7 +21,8 @@ typedef struct
   PltTeam *team; /* NULL if it has them all. */
 } PltNmfSplit;
 
-/* Completes @rows, split.n_rows x @width, of which each shard has filled in its own @n_own. */
+/* Collective: completes @rows, split.n_rows x @width, of which each shard has filled in its own
+ * @n_own. */
 bool plt_nmf_join_rows (PltNmfSplit split, size_t n_own, double *rows, size_t width,
                         GError **error);
 
@@ -38,7 +39,9 @@ void plt_nmf_keep_columns (PltArray *array, const size_t *kept, size_t n_kept);
 
 bool plt_nmf_transpose (PltArray *array, GError **error);
 
-/* These work in place, since X may fill most of the memory. The first multiplies by @scale, and
- * then rounds doubles @to_single. The second makes X a list of its positive entries. */
+/* Multiplies by @scale, and then rounds doubles @to_single. It works in place, since X may fill
+ * most of the memory. */
 void plt_nmf_rescale (PltArray *array, double scale, bool to_single);
+
+/* Makes @array sparse, with its positive entries alone, in place. */
 bool plt_nmf_list_positive (PltArray *array, GError **error);

@@ -3,10 +3,7 @@
 #include "nmf/gibbs.h"
 #include "shared/bld/problem.h"
 
-#define DEFAULT_ITERATIONS 5000
 #define TYPICAL_ITERATIONS 1000
-#define DEFAULT_SWEEPS 64000
-#define DEFAULT_TOLERANCE 1e-7
 #define OBJECTIVE_INTERVAL 10
 
 /* A row with no counts and no prior weight has no say in the rest, as if it were not there. */
@@ -19,11 +16,11 @@ typedef struct
 } Solving;
 
 static PltBldMethod
-find_method (const PltParams *params)
+find_method (const PltNmfOptions *options)
 {
-  if (plt_params_is (params, "solver", "bld-mult"))
+  if (options->solver == PLT_NMF_SOLVER_BLD_MULT)
     return PLT_BLD_MULT;
-  return plt_params_is (params, "solver", "vb") ? PLT_BLD_VB : PLT_BLD_MIRROR;
+  return options->solver == PLT_NMF_SOLVER_VB ? PLT_BLD_VB : PLT_BLD_MIRROR;
 }
 
 /* Returns: (transfer full): a copy of the @n @given weights, or else @value as often. */
@@ -140,31 +137,17 @@ bool
 plt_nmf_fit_bayes (PltNmfFit *fit, const PltNmfData *data, GError **error)
 {
   const PltNmfGiven *given = &data->given;
-  const PltParams *params = plt_job_params (fit->job);
-  const bool samples = plt_params_is (params, "solver", "gibbs");
-
-  plt_job_choose_number (fit->job, "max-iterations", samples ? DEFAULT_SWEEPS : DEFAULT_ITERATIONS);
-  if (samples)
-    plt_job_choose (fit->job, "precision", "float64");
-  else
-    plt_job_choose_number (fit->job, "tolerance", DEFAULT_TOLERANCE);
-  plt_job_choose_number (fit->job, "prior-rate",
-                         (double) (fit->x.n_columns - fit->census.n_unobserved_columns)
-                             / fit->census.sum);
-
-  g_autofree double *alpha =
-      list_weights (given->alpha, plt_params_real (params, "prior-alpha"), fit->split.n_rows);
-  g_autofree double *beta =
-      list_weights (given->beta, plt_params_real (params, "prior-beta"), fit->rank);
+  const PltNmfOptions *options = fit->options;
+  const bool samples = options->solver == PLT_NMF_SOLVER_GIBBS;
+  g_autofree double *alpha = list_weights (given->alpha, options->prior_alpha, fit->split.n_rows);
+  g_autofree double *beta = list_weights (given->beta, options->prior_beta, fit->rank);
   PltBldProblem problem = {
-    .method = find_method (params),
+    .method = find_method (options),
     .x = { fit->x.n_rows, fit->x.n_columns, fit->x.row_starts, fit->x.columns,
            fit->x.is_single ? NULL : fit->x.values, fit->x.is_single ? fit->x.values : NULL },
     .rank = fit->rank,
-    .prior = { alpha + fit->split.first_row, beta, plt_params_real (params, "prior-shape"),
-               plt_params_real (params, "prior-rate") },
-    .stopping = { OBJECTIVE_INTERVAL, plt_params_int (params, "max-iterations"),
-                  samples ? 0 : plt_params_real (params, "tolerance") },
+    .prior = { alpha + fit->split.first_row, beta, options->prior_shape, options->prior_rate },
+    .stopping = { OBJECTIVE_INTERVAL, options->max_iterations, samples ? 0 : options->tolerance },
     .seed = fit->seed,
     .team = fit->split.team,
     .first_row = fit->split.first_row,

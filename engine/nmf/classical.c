@@ -1,9 +1,8 @@
 #include "nmf/classical.h"
 
 #include "cpu/device.h"
-#include "nmf/params.h"
 #include "nmf/results.h"
-#include "nmf/start.h"
+#include "nmf/start-columns.h"
 #include "shared/nmf/ops.h"
 
 #include <float.h>
@@ -33,8 +32,8 @@
 static double
 count_operations (const PltNmfFit *fit)
 {
-  const double beta = plt_nmf_beta (plt_job_params (fit->job));
-  const bool skips_zeros = fit->x.row_starts != NULL && fit->x.unlisted == 0 && !fit->is_trial
+  const double beta = fit->options->beta;
+  const bool skips_zeros = fit->x.row_starts != NULL && fit->x.unlisted == 0 && !fit->holds_out
                            && (beta == 1 || beta == 2);
   const double n_entries = skips_zeros ? SPARSE_ENTRY_COST * (double) plt_nmf_n_values (&fit->x)
                                        : (double) fit->x.n_rows * (double) fit->x.n_columns;
@@ -43,22 +42,22 @@ count_operations (const PltNmfFit *fit)
 }
 
 static double
-guess_iterations (const PltParams *params)
+guess_iterations (const PltNmfOptions *options)
 {
   const double typical =
-      plt_params_is (params, "solver", "hals") ? TYPICAL_HALS_ITERATIONS : TYPICAL_MU_ITERATIONS;
+      options->solver == PLT_NMF_SOLVER_HALS ? TYPICAL_HALS_ITERATIONS : TYPICAL_MU_ITERATIONS;
 
-  if (!plt_params_is_given (params, "max-iterations"))
+  if (!options->gave_max_iterations)
     return typical;
 
-  const double limit = plt_params_real (params, "max-iterations");
-  return plt_params_is (params, "tolerance", "0") ? limit : fmin (limit, typical);
+  const double limit = (double) options->max_iterations;
+  return options->tolerance == 0 ? limit : fmin (limit, typical);
 }
 
 static PltDevice *
 open_device (const PltNmfFit *fit, GError **error)
 {
-  const double n_iterations = guess_iterations (plt_job_params (fit->job));
+  const double n_iterations = guess_iterations (fit->options);
   const double operations = count_operations (fit) * (double) fit->n_fits;
   const PltCost cost = {
     .one_core_seconds = n_iterations * operations / CORE_OPERATIONS_PER_SECOND,
@@ -139,28 +138,24 @@ scale_penalty (PltNmfPenalty penalty, double beta, double scale, double entry_sc
 static PltNmfSettings
 choose_settings (const PltNmfFit *fit, FactorScales scales)
 {
-  PltJob *job = fit->job;
   const double scale = fit->scale;
-  const PltParams *params = plt_job_params (job);
-  const bool is_hals = plt_params_is (params, "solver", "hals");
-
-  plt_job_choose (job, "max-iterations", is_hals ? "50000" : "5000");
-  plt_job_choose (job, "tolerance", "1e-4");
+  const PltNmfOptions *options = fit->options;
+  const bool is_hals = options->solver == PLT_NMF_SOLVER_HALS;
 
   PltNmfSettings settings = {
     .method = is_hals ? PLT_NMF_HALS : PLT_NMF_MU,
-    .beta = plt_nmf_beta (params),
-    .tolerance = plt_params_real (params, "tolerance"),
+    .beta = options->beta,
+    .tolerance = options->tolerance,
     .least_entry = is_hals ? 0 : LEAST_ENTRY * typical_factor_entry (fit),
-    .fixes_w = plt_params_switch (params, "fix-w"),
+    .fixes_w = options->fixes_w,
   };
-  const PltNmfPenalty on_w = { plt_params_real (params, "l1-w"), plt_params_real (params, "l2-w") };
-  const PltNmfPenalty on_h = { plt_params_real (params, "l1-h"), plt_params_real (params, "l2-h") };
+  const PltNmfPenalty on_w = { options->l1_w, options->l2_w };
+  const PltNmfPenalty on_h = { options->l1_h, options->l2_h };
   const bool is_one_sided = (on_w.l1 + on_w.l2 > 0) != (on_h.l1 + on_h.l2 > 0);
 
   /* Under KL, L1 can make no zeros, and a length of 1 would only bend the components. */
   settings.penalises_at_unit_length =
-      is_one_sided && !settings.fixes_w && !plt_nmf_l1_only_rescales (params);
+      is_one_sided && !settings.fixes_w && !plt_nmf_l1_only_rescales (options);
   if (settings.penalises_at_unit_length)
     scales = (FactorScales){ scale, scale };
   settings.penalties[PLT_NMF_W] = scale_penalty (on_w, settings.beta, scale, scales.w);
@@ -188,8 +183,7 @@ multiply_all (double *values, size_t n, double factor)
 static bool
 starts_from_nndsvda (const PltNmfFit *fit)
 {
-  return fit->restart == PLT_NMF_DEFAULT_START
-         || plt_params_is (plt_job_params (fit->job), "init", "nndsvda");
+  return fit->restart == PLT_NMF_DEFAULT_START || fit->options->init == PLT_NMF_INIT_NNDSVDA;
 }
 
 /* What takes passes over X, and so is found only when a start first needs it. */
@@ -250,7 +244,7 @@ make_start (const Batch *batch, const PltNmfFit *fit, Findings *findings, GError
   if (given->rank > 0)
     ok = plt_nmf_start_from_given (&start, given->w, batch->scales.w, given->h, batch->scales.h,
                                    error);
-  else if (fills_zeros || plt_params_is (plt_job_params (fit->job), "init", "nndsvd"))
+  else if (fills_zeros || fit->options->init == PLT_NMF_INIT_NNDSVD)
     ok = plt_nmf_start_from_svd (&start, error);
   else
     ok = start_at_random (&start, settings->beta, fit->seed, &findings->sketch, error);

@@ -1,4 +1,4 @@
-/* The family of HALS and multiplicative updates. */
+/* Fits by HALS or multiplicative updates: opens the device, makes the starts and iterates. */
 #pragma once
 
 #include "nmf/data.h"

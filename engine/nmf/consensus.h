@@ -1,4 +1,4 @@
-/* How steadily restarts put the columns of X into the same groups. */
+/* Consensus clustering: how often the restarts put two columns of X in the same component. */
 #pragma once
 
 #include <glib.h>

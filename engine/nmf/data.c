@@ -3,7 +3,6 @@
 #include "base/format.h"
 #include "io/bytes/reading.h"
 #include "nmf/labels.h"
-#include "nmf/params.h"
 #include "nmf/source.h"
 
 #include <glib/gi18n.h>
@@ -23,31 +22,28 @@ plt_nmf_data_free (PltNmfData *data)
   g_free (data->description);
   plt_matrix_free (data->corner);
   plt_nmf_means_clear (&data->means);
-  g_free (data->given.w);
-  g_free (data->given.h);
-  g_free (data->given.alpha);
-  g_free (data->given.beta);
-  g_strfreev (data->given.names);
+  plt_nmf_given_clear (&data->given);
+  plt_nmf_source_free (data->source);
+  g_free (data->name);
   g_free (data);
 }
 
 /* Returns: the number that marks a missing entry, or NaN if none does. */
 static double
-find_missing_mark (const PltParams *params)
+find_missing_mark (const PltNmfOptions *options)
 {
-  if (plt_params_is (params, "missing", "zero"))
-    return 0;
-  return plt_params_choice (params, "missing") < 0 ? plt_params_real (params, "missing") : NAN;
+  return options->missing == PLT_NMF_MISSING_ZERO ? 0 : options->missing_number;
 }
 
 static void
-mark_missing (PltArray *array, const PltParams *params)
+mark_missing (PltArray *array, const PltNmfOptions *options)
 {
   const PltNmfMatrix x = plt_nmf_view (array);
   const size_t n_values = plt_nmf_n_values (&x);
-  const double mark = x.is_single ? (float) find_missing_mark (params) : find_missing_mark (params);
-  const double least = plt_params_is (params, "missing", "negative") ? 0 : -INFINITY;
-  const double blank = plt_params_is (params, "missing", "none") ? 0 : NAN;
+  const double mark =
+      x.is_single ? (float) find_missing_mark (options) : find_missing_mark (options);
+  const double least = options->missing == PLT_NMF_MISSING_NEGATIVE ? 0 : -INFINITY;
+  const double blank = options->missing == PLT_NMF_MISSING_NONE ? 0 : NAN;
 
   for (size_t i = 0; i < n_values; i++)
     {
@@ -89,27 +85,26 @@ is_no_count (double value)
 }
 
 static bool
-refuses_zeros (const PltParams *params)
+refuses_zeros (const PltNmfOptions *options)
 {
-  return !plt_nmf_is_bayesian (params) && plt_nmf_beta (params) <= 0;
+  return !plt_nmf_is_bayesian (options) && options->beta <= 0;
 }
 
 /* The Bayesian solvers can leave out only whole rows and columns, and only those of a W that they
  * fit. */
 static bool
-refuses_missing (const PltNmfCensus *census, const PltParams *params)
+refuses_missing (const PltNmfCensus *census, const PltNmfOptions *options)
 {
-  return plt_nmf_is_bayesian (params)
-         && (census->has_scattered_missing
-             || (census->n_unobserved_rows > 0 && plt_params_switch (params, "fix-w")));
+  return plt_nmf_is_bayesian (options)
+         && (census->has_scattered_missing || (census->n_unobserved_rows > 0 && options->fixes_w));
 }
 
 static bool
-check_entries (const PltNmfSource *source, const PltParams *params, GError **error)
+check_entries (const PltNmfSource *source, const PltNmfOptions *options, GError **error)
 {
   static const PltNmfFlaw negative = {
     is_negative, N_ ("NMF takes no negative entries, and the file has %zu. Correct them, or ignore "
-                     "them with --missing negative.")
+                     "them with ⟦--missing negative⟧.")
   };
   static const PltNmfFlaw infinite = {
     is_infinite, N_ ("NMF takes no infinite entries, and the file has %zu. Correct them, or leave "
@@ -117,11 +112,11 @@ check_entries (const PltNmfSource *source, const PltParams *params, GError **err
   };
   static const PltNmfFlaw missing = {
     is_missing, N_ ("The Bayesian solvers take no missing entries, and the file has %zu. Choose "
-                    "hals or mu, or count blanks as zeros with --missing none.")
+                    "hals or mu, or count blanks as zeros with ⟦--missing none⟧.")
   };
   static const PltNmfFlaw zero = {
     is_zero, N_ ("This loss takes no zeros, and the file has %zu. Choose kl, or ignore them with "
-                 "--missing zero.")
+                 "⟦--missing zero⟧.")
   };
   static const PltNmfFlaw no_count = {
     is_no_count, N_ ("Gibbs sampling takes whole numbers up to 1e12, and the file has %zu entries "
@@ -132,24 +127,22 @@ check_entries (const PltNmfSource *source, const PltParams *params, GError **err
 
   return plt_nmf_source_refuse (source, negative, error)
          && plt_nmf_source_refuse (source, infinite, error)
-         && (!plt_nmf_is_bayesian (params)
+         && (!plt_nmf_is_bayesian (options)
              || plt_nmf_take_census (&x, source->processes, &census, error))
          && (!census.has_scattered_missing || plt_nmf_source_refuse (source, missing, error))
-         && (!plt_params_is (params, "solver", "gibbs")
+         && (options->solver != PLT_NMF_SOLVER_GIBBS
              || plt_nmf_source_refuse (source, no_count, error))
-         && (!refuses_zeros (params) || plt_nmf_source_refuse (source, zero, error));
+         && (!refuses_zeros (options) || plt_nmf_source_refuse (source, zero, error));
 }
 
-/* What no single listed entry is to blame for. */
 static bool
-check_whole (const PltNmfData *data, const char *name, const PltParams *params, GError **error)
+check_whole (const PltNmfData *data, const PltNmfOptions *options, GError **error)
 {
+  const char *name = data->name;
   const size_t n_rows = plt_array_n_all_rows (data->array);
   const size_t shorter_side = plt_nmf_shorter_side (data);
-  const bool is_bayesian = plt_nmf_is_bayesian (params);
-  const bool decomposes = !is_bayesian && !plt_nmf_has_given_factors (params)
-                          && plt_params_is_given (params, "init")
-                          && !plt_params_is (params, "init", "random");
+  const bool is_bayesian = plt_nmf_is_bayesian (options);
+  const bool decomposes = plt_nmf_makes_start (options) && plt_nmf_has_fixed_start (options);
 
   if (data->census.n_positive == 0)
     return plt_refuse_input (
@@ -157,77 +150,88 @@ check_whole (const PltNmfData *data, const char *name, const PltParams *params, 
   if (isinf (data->census.sum))
     return plt_refuse_input (error, _ ("%s: the entries are too large to add up. Scale them down."),
                              name);
-  if (refuses_zeros (params) && data->census.n_zeros > 0)
+  if (refuses_zeros (options) && data->census.n_zeros > 0)
     return plt_refuse_input (error,
                              _ ("%s: this loss takes no zeros, and the matrix has %zu. Choose kl, "
-                                "or ignore them with --missing zero."),
+                                "or ignore them with ⟦--missing zero⟧."),
                              name, data->census.n_zeros);
-  if (refuses_missing (&data->census, params)
+  if (refuses_missing (&data->census, options)
       || (is_bayesian && n_rows - data->census.n_unobserved_rows < MIN_ROWS))
     return plt_refuse_input (error,
                              _ ("%s: the Bayesian solvers need at least two rows and no missing "
                                 "entries. Choose hals or mu."),
                              name);
-  if (decomposes && plt_nmf_ranks (params).last > shorter_side)
+  if (decomposes && options->ranks.last > shorter_side)
     return plt_refuse_input (
         error,
         _ ("%s is %zu × %zu, so NNDSVD can start at most %zu components. Lower "
-           "the rank, or use --init random."),
+           "the rank, or use ⟦--init random⟧."),
         name, n_rows, data->x.n_columns, shorter_side);
   return true;
 }
 
 static bool
-find_image_width (PltNmfData *data, const char *name, const PltParams *params, GError **error)
+find_image_width (PltNmfData *data, const char *name, const PltNmfOptions *options, GError **error)
 {
   const size_t n_rows = plt_array_n_all_rows (data->array), side = (size_t) sqrt ((double) n_rows);
   char *const *labels = data->array->row_labels;
 
-  if (!plt_params_is_given (params, "image-width"))
+  if (!options->gave_image_width)
     {
       if (side * side == n_rows && labels != NULL
           && g_ascii_strncasecmp (labels[0], "pixel", strlen ("pixel")) == 0)
         data->image_width = side;
       return true;
     }
-  data->image_width = plt_params_int (params, "image-width");
+  data->image_width = options->image_width;
   return n_rows % data->image_width == 0
          || plt_refuse_input (
              error,
              _ ("%s: %zu rows do not make images %zu pixels wide. Change "
-                "--image-width, or use --transpose if the pixels are the columns."),
+                "⟦--image-width⟧, or use ⟦--transpose⟧ if the pixels are the columns."),
              name, n_rows, data->image_width);
 }
 
 static bool
-read_x (PltNmfData *data, const PltReading *reading, GError **error)
+read_x (PltNmfData *data, PltTeam *processes, const PltNmfOptions *options,
+        const PltReading *reading, GError **error)
 {
-  const PltParams *params = reading->params;
-  const PltArrayWish wish = { plt_params_switch (params, "transpose") ? NULL : reading->processes,
-                              plt_nmf_takes_singles (params) };
-  g_autoptr (PltNmfSource) source =
-      plt_nmf_source_load (reading->paths[0], (PltNmfExpectedRows){ 0 }, reading, wish, error);
+  const PltArrayWish wish = { options->transposes ? NULL : processes,
+                              plt_nmf_takes_singles (options) };
+  PltReading shared = *reading;
 
-  if (source == NULL)
+  shared.processes = processes;
+  data->source = plt_nmf_source_read (reading->paths[0], &shared, wish, error);
+  return data->source != NULL;
+}
+
+/* Turns the source into X: selects its columns, marks what is missing, and transposes. */
+static bool
+prepare_x (PltNmfData *data, const PltNmfOptions *options, const PltReading *reading,
+           GError **error)
+{
+  g_autoptr (PltNmfSource) source = g_steal_pointer (&data->source);
+
+  if (!plt_nmf_source_select (source, (PltNmfExpectedRows){ 0 }, reading, error))
     return false;
-  mark_missing (source->array, params);
-  if (!check_entries (source, params, error))
+  mark_missing (source->array, options);
+  if (!check_entries (source, options, error))
     return false;
 
   g_clear_pointer (&source->table, plt_table_free);
   data->array = g_steal_pointer (&source->array);
-  if (plt_params_switch (params, "transpose") && !plt_nmf_transpose (data->array, error))
+  if (options->transposes && !plt_nmf_transpose (data->array, error))
     return false;
   data->x = plt_nmf_view (data->array);
-  if (data->x.row_starts != NULL && find_missing_mark (params) == 0)
+  if (data->x.row_starts != NULL && find_missing_mark (options) == 0)
     data->x.unlisted = NAN;
 
   const PltNmfSplit split = { plt_array_n_all_rows (data->array), data->array->n_rows_before,
                               source->processes };
   return plt_nmf_take_census (&data->x, source->processes, &data->census, error)
-         && check_whole (data, source->name, params, error)
-         && find_image_width (data, source->name, params, error)
-         && (!plt_nmf_is_bayesian (params) || data->census.n_missing == 0
+
+         && find_image_width (data, source->name, options, error)
+         && (!plt_nmf_is_bayesian (options) || data->census.n_missing == 0
              || plt_nmf_find_means (&data->x, split, &data->means, error));
 }
 
@@ -279,52 +283,64 @@ choose_scale (const PltNmfCensus *census, double beta)
 }
 
 static bool
-suit_solver (PltNmfData *data, const PltParams *params, GError **error)
+suit_solver (PltNmfData *data, const PltNmfOptions *options, GError **error)
 {
   const double unlisted = data->x.unlisted;
 
-  data->scale =
-      plt_nmf_is_bayesian (params) ? 1 : choose_scale (&data->census, plt_nmf_beta (params));
-  plt_nmf_rescale (data->array, data->scale, plt_nmf_takes_singles (params));
-  if (plt_nmf_is_bayesian (params) && !plt_nmf_list_positive (data->array, error))
+  data->scale = plt_nmf_is_bayesian (options) || data->census.n_positive == 0
+                    ? 1
+                    : choose_scale (&data->census, options->beta);
+  plt_nmf_rescale (data->array, data->scale, plt_nmf_takes_singles (options));
+  if (plt_nmf_is_bayesian (options) && !plt_nmf_list_positive (data->array, error))
     return false;
   data->x = plt_nmf_view (data->array);
-  data->x.unlisted = plt_nmf_is_bayesian (params) ? 0 : unlisted;
+  data->x.unlisted = plt_nmf_is_bayesian (options) ? 0 : unlisted;
   return true;
 }
 
 bool
-plt_nmf_splits (const PltNmfData *data, const PltParams *params, int32_t n_shards)
+plt_nmf_splits (const PltNmfData *data, const PltNmfOptions *options, int32_t n_shards)
 {
-  return n_shards > 1 && plt_nmf_can_split (params, data->census.n_missing > 0)
+  return n_shards > 1 && plt_nmf_can_split (options, data->census.n_missing > 0)
          && plt_array_n_all_rows (data->array) >= MIN_ROWS * (size_t) n_shards;
 }
 
-/* Whether a fit can be split may show only once a share has been read. */
-static bool
-read_enough_of_x (PltNmfData *data, const PltReading *reading, GError **error)
+PltNmfData *
+plt_nmf_data_read (const PltReading *reading, GError **error)
 {
-  PltReading alone = *reading;
+  const PltNmfOptions options = plt_nmf_options (reading->params);
+  PltTeam *processes = plt_nmf_can_split (&options, false) ? reading->processes : NULL;
+  g_autoptr (PltNmfData) data = g_new0 (PltNmfData, 1);
 
-  alone.processes = NULL;
-  if (!read_x (data, plt_nmf_can_split (reading->params, false) ? reading : &alone, error))
+  if (!read_x (data, processes, &options, reading, error))
+    return NULL;
+  data->name = g_strdup (data->source->name);
+  return g_steal_pointer (&data);
+}
+
+/* That a fit cannot be split may show only once a share is prepared. The whole is then read. */
+static bool
+prepare_enough_of_x (PltNmfData *data, const PltNmfOptions *options, const PltReading *reading,
+                     GError **error)
+{
+  if (!prepare_x (data, options, reading, error))
     return false;
   if (data->x.n_rows == plt_array_n_all_rows (data->array)
-      || plt_nmf_splits (data, reading->params, plt_team_size (reading->processes)))
+      || plt_nmf_splits (data, options, plt_team_size (reading->processes)))
     return true;
   g_clear_pointer (&data->array, plt_array_free);
   plt_nmf_means_clear (&data->means);
-  return read_x (data, &alone, error);
+  return read_x (data, NULL, options, reading, error) && prepare_x (data, options, reading, error);
 }
 
-PltNmfData *
-plt_nmf_data_load (const PltReading *reading, GError **error)
+bool
+plt_nmf_data_prepare (PltNmfData *data, const PltReading *reading, GError **error)
 {
-  g_autoptr (PltNmfData) data = g_new0 (PltNmfData, 1);
+  const PltNmfOptions options = plt_nmf_options (reading->params);
 
-  if (!read_enough_of_x (data, reading, error)
-      || !plt_nmf_given_load (&data->given, data->array, reading, error))
-    return NULL;
+  if (!prepare_enough_of_x (data, &options, reading, error)
+      || !plt_nmf_given_load (&data->given, data->array, &options, reading, error))
+    return false;
 
   if (data->array->row_labels == NULL)
     data->array->row_labels = plt_nmf_make_up_labels ("row", plt_array_n_all_rows (data->array));
@@ -334,5 +350,13 @@ plt_nmf_data_load (const PltReading *reading, GError **error)
     data->array->row_heading = g_strdup ("row");
   data->description = describe (data);
   data->corner = copy_corner (data);
-  return suit_solver (data, reading->params, error) ? g_steal_pointer (&data) : NULL;
+  return suit_solver (data, &options, error);
+}
+
+bool
+plt_nmf_data_check (const PltNmfData *data, const PltReading *reading, GError **error)
+{
+  const PltNmfOptions options = plt_nmf_options (reading->params);
+
+  return check_whole (data, &options, error);
 }

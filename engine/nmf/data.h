@@ -2,30 +2,22 @@
 #pragma once
 
 #include "nmf/census.h"
+#include "nmf/given.h"
+#include "nmf/source.h"
 #include "run/kind.h"
 
-/* The user's own start. Either factor may be NULL; the rank is 0 if both are. */
 typedef struct
 {
-  size_t rank;
-  double *w;   /* n_rows x rank */
-  double *h;   /* rank x n_columns */
-  GStrv names; /* Of W's columns, or NULL. */
+  PltNmfSource *source; /* All that there is until the data is prepared; then NULL. */
 
-  /* The Bayesian solvers' Dirichlet weights. Each is NULL if they are all the same. */
-  double *alpha; /* n_rows */
-  double *beta;  /* rank */
-} PltNmfGiven;
-
-typedef struct
-{
+  char *name;          /* Of the file, for messages. */
   PltArray *array;     /* With labels and a heading, made up where the file has none. */
   PltNmfCensus census; /* Of the whole of X, as the file has it. */
   char *description;
   PltMatrix *corner;
 
   /* In the solver's precision. For the Bayesian ones it lists the positive entries, and for the
-   * others it is multiplied by the scale. An MPI rank may have only some of the rows. */
+   * others it is multiplied by the scale. An MPI process may have only some of the rows. */
   PltNmfMatrix x;
   double scale;
 
@@ -37,8 +29,12 @@ typedef struct
   PltNmfGiven given;
 } PltNmfData;
 
-/* Returns: (transfer full): data that the parameters can be run on, or NULL. */
-PltNmfData *plt_nmf_data_load (const PltReading *reading, GError **error);
+/* The steps of plt_kind_load(), in order. Preparing refuses single entries, which it can still name
+ * by their place in the file; checking refuses the matrix as a whole. */
+PltNmfData *plt_nmf_data_read (const PltReading *reading, GError **error);
+bool plt_nmf_data_prepare (PltNmfData *data, const PltReading *reading, GError **error);
+bool plt_nmf_data_check (const PltNmfData *data, const PltReading *reading, GError **error);
+
 void plt_nmf_data_free (PltNmfData *data);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltNmfData, plt_nmf_data_free)
 
@@ -48,9 +44,5 @@ plt_nmf_shorter_side (const PltNmfData *data)
   return MIN (plt_array_n_all_rows (data->array), data->x.n_columns);
 }
 
-/* Whether the rows of X are split among @n_shards. Otherwise, whole fits are dealt out to them. */
-bool plt_nmf_splits (const PltNmfData *data, const PltParams *params, int32_t n_shards);
-
-/* Reads the files of factors or priors that apply, matching their labels to those that @x has. */
-bool plt_nmf_given_load (PltNmfGiven *given, const PltArray *x, const PltReading *reading,
-                         GError **error);
+/* Whether the rows of X are split among @n_shards. Otherwise, each gets whole fits. */
+bool plt_nmf_splits (const PltNmfData *data, const PltNmfOptions *options, int32_t n_shards);

@@ -1,7 +1,5 @@
 #include "nmf/doubts.h"
 
-#include "nmf/params.h"
-
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -23,26 +21,26 @@
 /* Returns: the logarithm of the factor by which the rank in @row fits better than the one before.
  */
 static double
-gain_at (const PltParams *params, const PltMatrix *ranks, size_t row)
+gain_at (const PltNmfOptions *options, const PltMatrix *ranks, size_t row)
 {
   const double *before = plt_matrix_row (ranks, row - 1), *own = plt_matrix_row (ranks, row);
 
   if (before[PLT_NMF_RELATIVE_ERROR] < EXACT_FIT)
     return 0;
-  return plt_nmf_is_bayesian (params)
+  return plt_nmf_is_bayesian (options)
              ? 2 * log (before[PLT_NMF_RELATIVE_ERROR] / own[PLT_NMF_RELATIVE_ERROR])
              : log (before[PLT_NMF_OBJECTIVE] / own[PLT_NMF_OBJECTIVE]);
 }
 
 /* Returns: the row of the last bend, or 0 if there is none. */
 static size_t
-find_bend (const PltParams *params, const PltMatrix *ranks)
+find_bend (const PltNmfOptions *options, const PltMatrix *ranks)
 {
   double later_gain = 0;
 
   for (size_t row = ranks->n_rows - 1; row > 0; row--)
     {
-      const double gain = gain_at (params, ranks, row);
+      const double gain = gain_at (options, ranks, row);
 
       if (row + 1 < ranks->n_rows && gain > fmax (LEAST_BEND_GAIN, BEND_RATIO * later_gain))
         return row;
@@ -65,11 +63,11 @@ gain_from_noise (const PltNmfData *data, double rank)
 
 /* Returns: the last row after @row with a large gain that noise cannot explain, or 0. */
 static size_t
-find_large_gain (const PltParams *params, const PltNmfData *data, const PltMatrix *ranks,
+find_large_gain (const PltNmfOptions *options, const PltNmfData *data, const PltMatrix *ranks,
                  size_t row)
 {
   for (size_t later = ranks->n_rows - 1; later > row; later--)
-    if (gain_at (params, ranks, later) > fmax (
+    if (gain_at (options, ranks, later) > fmax (
             LARGE_GAIN,
             NOISE_MARGIN * gain_from_noise (data, plt_matrix_row (ranks, later - 1)[PLT_NMF_RANK])))
       return later;
@@ -77,11 +75,11 @@ find_large_gain (const PltParams *params, const PltNmfData *data, const PltMatri
 }
 
 bool
-plt_nmf_doubt_rank (GString *text, const PltParams *params, const PltNmfData *data,
+plt_nmf_doubt_rank (GString *text, const PltNmfOptions *options, const PltNmfData *data,
                     const PltMatrix *ranks, size_t row)
 {
-  const size_t bend = find_bend (params, ranks),
-               better = find_large_gain (params, data, ranks, row);
+  const size_t bend = find_bend (options, ranks),
+               better = find_large_gain (options, data, ranks, row);
   const double rank = plt_matrix_row (ranks, row)[PLT_NMF_RANK];
 
   if (bend > 0 && bend != row)
@@ -93,12 +91,12 @@ plt_nmf_doubt_rank (GString *text, const PltParams *params, const PltNmfData *da
     g_string_append_printf (text, _ (" The choice is in doubt: rank %zu fits much better."),
                             (size_t) plt_matrix_row (ranks, better)[PLT_NMF_RANK]);
   else if (bend != row
-           && gain_at (params, ranks, row) < NOISE_MARGIN * gain_from_noise (data, rank - 1))
+           && gain_at (options, ranks, row) < NOISE_MARGIN * gain_from_noise (data, rank - 1))
     g_string_append (text, _ (" The choice is in doubt: its last component improves the fit little "
                               "more than it would on noise."));
   else
     return false;
-  g_string_append (text, _ (" Compare with --rank-by held-out."));
+  g_string_append (text, _ (" Compare with ⟦--rank-by held-out⟧."));
   return true;
 }
 
@@ -125,14 +123,14 @@ count_dominant (const PltNmfCensus *census, const PltNmfLine *heaviest, size_t n
 }
 
 bool
-plt_nmf_doubt_balance (GString *text, const PltParams *params, const PltNmfData *data)
+plt_nmf_doubt_balance (GString *text, const PltNmfOptions *options, const PltNmfData *data)
 {
   const PltNmfCensus *census = &data->census;
-  const bool is_transposed = plt_params_switch (params, "transpose");
-  const double beta = plt_nmf_is_bayesian (params) ? 1 : plt_nmf_beta (params);
+  const bool is_transposed = options->transposes;
+  const double beta = plt_nmf_is_bayesian (options) ? 1 : options->beta;
 
   /* A loss grows as the entries to the power beta. A fixed W fits each column of X on its own. */
-  if (beta <= 0 || (plt_params_switch (params, "fix-w") && !is_transposed))
+  if (beta <= 0 || (options->fixes_w && !is_transposed))
     return false;
 
   const PltNmfLine *heaviest = is_transposed ? census->heaviest_rows : census->heaviest_columns;
@@ -151,10 +149,10 @@ plt_nmf_doubt_balance (GString *text, const PltParams *params, const PltNmfData 
       g_dngettext (GETTEXT_PACKAGE,
                    " The column %s outweighs all the others together more than %d times, so the "
                    "fit and its relative error say little about them. If it is an id or a total, "
-                   "drop it with --leave-out; if it is data, scale it down.",
+                   "drop it with ⟦--leave-out⟧; if it is data, scale it down.",
                    " The columns %s each outweigh all the others together more than %d times, so "
                    "the fit and its relative error say little about those. If they are ids or "
-                   "positions, drop them with --leave-out; if they are data, scale them down.",
+                   "positions, drop them with ⟦--leave-out⟧; if they are data, scale them down.",
                    n_dominant),
       names->str, DOMINANCE_RATIO);
   return true;

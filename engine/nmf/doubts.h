@@ -6,8 +6,8 @@
 #include "nmf/results.h"
 
 /* Whether the objectives in @ranks speak against the rank in @row. */
-bool plt_nmf_doubt_rank (GString *text, const PltParams *params, const PltNmfData *data,
+bool plt_nmf_doubt_rank (GString *text, const PltNmfOptions *options, const PltNmfData *data,
                          const PltMatrix *ranks, size_t row);
 
 /* Whether a few columns of the file outweigh the rest, as ids and positions do. */
-bool plt_nmf_doubt_balance (GString *text, const PltParams *params, const PltNmfData *data);
+bool plt_nmf_doubt_balance (GString *text, const PltNmfOptions *options, const PltNmfData *data);

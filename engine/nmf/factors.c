@@ -35,7 +35,7 @@ weigh_component (const PltNmfFit *fit, size_t k)
 size_t
 plt_nmf_normalise (PltNmfFit *fit)
 {
-  const bool is_fixed = plt_params_switch (plt_job_params (fit->job), "fix-w");
+  const bool is_fixed = fit->options->fixes_w;
   size_t n_dead = 0;
 
   for (size_t k = 0; k < fit->rank; k++)
@@ -104,7 +104,7 @@ compare_weights (const void *a, const void *b, void *data)
 void
 plt_nmf_report_factors (const PltNmfFit *fit, const PltNmfData *data)
 {
-  const bool is_fixed = plt_params_switch (plt_job_params (fit->job), "fix-w");
+  const bool is_fixed = fit->options->fixes_w;
   g_autofree size_t *order = g_new (size_t, fit->rank);
   g_autofree double *weights = g_new (double, fit->rank);
   g_auto (GStrv) names = g_new0 (char *, fit->rank + 1);

@@ -1,4 +1,4 @@
-/* Turns a fit into what is shown: components scaled, sorted and labelled, and their residuals. */
+/* Turns a fit into what is shown: components scaled, sorted and labelled. */
 #pragma once
 
 #include "nmf/data.h"
@@ -12,8 +12,3 @@ size_t plt_nmf_normalise (PltNmfFit *fit);
 /* Reports the factors of a normalised fit as its rank's result, the heaviest component first. A
  * fixed W keeps its order and its names. */
 void plt_nmf_report_factors (const PltNmfFit *fit, const PltNmfData *data);
-
-/* Reports the root mean square of X - W H in each row and column.
- * Returns: the norm of X - W H over that of X. Missing entries have no part in any of this. A split
- * fit's members meet here, and the next meeting tells of any failure. */
-double plt_nmf_report_residuals (const PltNmfFit *fit, const PltNmfData *data);

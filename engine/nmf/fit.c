@@ -37,11 +37,11 @@ plt_nmf_fit_require_memory (const PltNmfFit *fit, size_t n_fits, const PltDevice
   const double factor_bytes =
       (double) ((fit->split.n_rows + fit->x.n_columns) * fit->rank * sizeof (double));
 
-  /* A trial has a masked copy of X, and the results are another copy of the factors. */
+  /* A held-out fit has a masked copy of X, and the results are another copy of the factors. */
   return !g_str_equal (device->id, "cpu")
          || plt_memory_require (plt_job_params (fit->job), NULL,
-                                x_bytes * (1 + fit->is_trial) + factor_bytes * (double) (n_fits + 1)
-                                    + solver_bytes,
+                                x_bytes * (1 + fit->holds_out)
+                                    + factor_bytes * (double) (n_fits + 1) + solver_bytes,
                                 error);
 }
 
@@ -67,7 +67,7 @@ plt_nmf_fit_report_curve (PltNmfFit *fit)
 {
   g_autoptr (PltMatrix) curve = g_steal_pointer (&fit->curve);
 
-  if (!fit->is_trial && curve != NULL && curve->n_rows > 0)
+  if (!fit->holds_out && curve != NULL && curve->n_rows > 0)
     plt_nmf_add_result (fit->job, PLT_NMF_CURVES, fit->rank, g_steal_pointer (&curve),
                         PLT_ROWS_APPEND);
 }
@@ -113,8 +113,7 @@ plt_nmf_fits_iterate (PltNmfFit *fits, size_t n_fits,
                       bool (*advance) (void *solver, PltAdvance *advances, GError **error),
                       void *solver, GError **error)
 {
-  Group group = { fits, n_fits, advance, solver,
-                  plt_params_int (plt_job_params (fits->job), "max-iterations") };
+  Group group = { fits, n_fits, advance, solver, fits->options->max_iterations };
   PltLoop loop = { .max_iterations = group.max_iterations,
                    .advance = advance_group,
                    .data = &group,

@@ -1,13 +1,12 @@
 /* One fit of X by W H: the contract between an NMF run and a family of solvers.
  *
- * The run loads X, provides the arrays, and afterwards scales, sorts, labels and judges the
- * factors. The family chooses its automatic parameters (among them "max-iterations" and
- * "tolerance"), opens the device, iterates through plt_nmf_fit_iterate() and fills in W and H.
- * Restarts and ranks are fits of their own. */
+ * The run loads X, chooses the automatic parameters and provides the arrays. The family opens
+ * the device, iterates through plt_nmf_fit_iterate() and fills in W and H. The run then scales,
+ * sorts, labels and judges the factors. Each restart at each rank is a fit of its own. */
 #pragma once
 
 #include "job/job.h"
-#include "nmf/census.h"
+#include "nmf/options.h"
 
 typedef enum
 {
@@ -19,14 +18,15 @@ typedef enum
 typedef struct
 {
   PltJob *job;
-  PltNmfMatrix x; /* This member's rows of X, times the scale. */
+  const PltNmfOptions *options;
+  PltNmfMatrix x; /* This shard's rows of X, times the scale. */
   PltNmfSplit split;
   double scale;
   PltNmfCensus census; /* Of the whole, without the scale. It is not all zero. */
   size_t rank;
   uint64_t seed;
   int64_t restart;       /* From 1, or PLT_NMF_DEFAULT_START. */
-  bool is_trial;         /* It only measures held-out error, so its curve is not kept. */
+  bool holds_out;        /* It only measures held-out error, so its curve is not kept. */
   size_t n_done, n_fits; /* In the whole run, for its progress and its cost. */
 
   /* Out, from the family, also when stopped. Any scaling will do, so long as W H is the fit. */
@@ -44,7 +44,7 @@ typedef struct
   double objective; /* The last one reported; the family may correct it. Restarts compete on it. */
   PltMatrix *curve; /* Points not yet reported, of all that were advanced with this one. */
 
-  double held_out_error; /* Of a trial. */
+  double held_out_error; /* Of a held-out fit. */
 } PltNmfFit;
 
 void plt_nmf_fit_clear (PltNmfFit *fit);
@@ -61,7 +61,8 @@ bool plt_nmf_fit_iterate (PltNmfFit *fit,
                           bool (*advance) (void *solver, PltAdvance *advance, GError **error),
                           void *solver, GError **error);
 
-/* The same for @n_fits that one solver advances together. @advance gets a PltAdvance for each. */
+/* As plt_nmf_fit_iterate(), for @n_fits that one solver advances together. @advance gets a
+ * PltAdvance for each. */
 bool plt_nmf_fits_iterate (PltNmfFit *fits, size_t n_fits,
                            bool (*advance) (void *solver, PltAdvance *advances, GError **error),
                            void *solver, GError **error);

@@ -33,9 +33,9 @@ find_array (PltNmfFit *fit, size_t index)
 }
 
 static void
-put (GString *parcel, const void *bytes, size_t n_bytes)
+put (GString *message, const void *bytes, size_t n_bytes)
 {
-  g_string_append_len (parcel, bytes, (gssize) n_bytes);
+  g_string_append_len (message, bytes, (gssize) n_bytes);
 }
 
 static void
@@ -46,21 +46,21 @@ take (const char **cursor, void *bytes, size_t n_bytes)
 }
 
 static void
-pack_fit (GString *parcel, PltNmfFit fit)
+pack_fit (GString *message, PltNmfFit fit)
 {
   const size_t n_points = fit.curve != NULL ? fit.curve->n_rows : 0;
 
-  put (parcel, &fit, sizeof fit);
+  put (message, &fit, sizeof fit);
   for (size_t i = 0; i < N_ARRAYS; i++)
     {
       const Array array = find_array (&fit, i);
 
       if (*array.values != NULL)
-        put (parcel, *array.values, array.n_bytes);
+        put (message, *array.values, array.n_bytes);
     }
-  put (parcel, &n_points, sizeof n_points);
+  put (message, &n_points, sizeof n_points);
   if (n_points > 0)
-    put (parcel, fit.curve->values, n_points * PLT_NMF_N_CURVE_COLUMNS * sizeof (double));
+    put (message, fit.curve->values, n_points * PLT_NMF_N_CURVE_COLUMNS * sizeof (double));
 }
 
 static PltNmfFit
@@ -71,6 +71,7 @@ unpack_fit (const char **cursor, const PltNmfFit *model)
 
   take (cursor, &fit, sizeof fit);
   fit.job = model->job;
+  fit.options = model->options;
   fit.x = model->x;
   for (size_t i = 0; i < N_ARRAYS; i++)
     {
@@ -90,16 +91,16 @@ bool
 plt_nmf_gather_batches (PltTeam *team, const GArray *batch, const PltNmfFit *model,
                         GPtrArray *batches, GError **error)
 {
-  g_autoptr (GString) parcel = g_string_new (NULL);
+  g_autoptr (GString) message = g_string_new (NULL);
 
   if (plt_team_shard (team) > 0 && batch->len > 0)
     {
-      put (parcel, &batch->len, sizeof batch->len);
+      put (message, &batch->len, sizeof batch->len);
       for (size_t i = 0; i < batch->len; i++)
-        pack_fit (parcel, g_array_index (batch, PltNmfFit, i));
+        pack_fit (message, g_array_index (batch, PltNmfFit, i));
     }
 
-  g_autoptr (GBytes) all = plt_team_gather (team, 0, parcel->str, parcel->len, error);
+  g_autoptr (GBytes) all = plt_team_gather (team, 0, message->str, message->len, error);
   if (all == NULL)
     return false;
 

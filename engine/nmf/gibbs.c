@@ -11,7 +11,7 @@
 
 #define MIN_DRAWS 40 /* Fewer leave none beyond each end of an interval. */
 #define MAX_DRAWS 500
-#define MIN_SWEEPS 2000 /* Before the first look at the draws, unless the limit is lower. */
+#define MIN_STEPS 2000 /* Before the first look at the draws, unless the limit is lower. */
 #define DRAWS_BYTES ((size_t) 1 << 30) /* Large factors get fewer draws, so as to fit in this. */
 #define TAIL 0.025                     /* Beyond each end of an interval. */
 #define MAX_RHAT 1.05
@@ -23,7 +23,7 @@ typedef struct
   const PltBldProblem *problem;
   PltBldSampler *sampler;
   PltBldDraw latest;
-  int64_t n_sweeps, stage_end, thinning;
+  int64_t n_steps, stage_end, thinning;
 
   size_t n_w, n_entries; /* Those drawn of W, which may be fixed; and those and then H's. */
   size_t n_draws, max_draws;
@@ -81,7 +81,7 @@ find_unmixed_share (const Chain *chain)
 static void
 begin_stage (Chain *chain)
 {
-  const int64_t earliest = MAX (chain->n_sweeps + 1, MIN_SWEEPS);
+  const int64_t earliest = MAX (chain->n_steps + 1, MIN_STEPS);
 
   chain->stage_end = chain->problem->stopping.last_iteration;
   while (chain->stage_end / 2 >= earliest)
@@ -94,12 +94,12 @@ begin_stage (Chain *chain)
 }
 
 static void
-sweep (Chain *chain, PltAdvance *advance)
+take_step (Chain *chain, PltAdvance *advance)
 {
-  if (chain->n_sweeps == chain->stage_end)
+  if (chain->n_steps == chain->stage_end)
     begin_stage (chain);
 
-  const int64_t number = ++chain->n_sweeps, n_left = chain->stage_end - number;
+  const int64_t number = ++chain->n_steps, n_left = chain->stage_end - number;
   const bool is_kept =
       n_left % chain->thinning == 0 && n_left / chain->thinning < (int64_t) chain->max_draws;
   const bool is_shown =
@@ -123,8 +123,8 @@ advance_chain (void *data, PltAdvance *advance, GError **error)
   advance->n_points = 0;
   advance->halt = PLT_HALT_NONE;
   for (int64_t i = 0; i < advance->max_iterations && advance->halt == PLT_HALT_NONE; i++)
-    sweep (chain, advance);
-  advance->iteration = chain->n_sweeps;
+    take_step (chain, advance);
+  advance->iteration = chain->n_steps;
   return true;
 }
 
@@ -166,7 +166,7 @@ summarise (Chain *chain)
   PltNmfFit *fit = chain->fit;
   const size_t n_h = chain->n_entries - chain->n_w;
 
-  if (chain->n_sweeps == 0)
+  if (chain->n_steps == 0)
     chain->latest = plt_bld_sampler_step (chain->sampler, &fit->objective);
   if (chain->n_draws == 0)
     keep_draw (chain, fit->objective);

@@ -1,12 +1,11 @@
-/* The user's own factors and priors. Published ones seldom list their rows in the order of the
- * data, so they are matched by label. */
+#include "nmf/given.h"
+
 #include "base/format.h"
 #include "io/bytes/reading.h"
 #include "io/formats/load.h"
-#include "nmf/data.h"
 #include "nmf/labels.h"
-#include "nmf/params.h"
 #include "nmf/source.h"
+#include "run/kind.h"
 #include "shared/nmf/ops.h"
 
 #include <glib/gi18n.h>
@@ -90,24 +89,23 @@ begins_with (const char *path, const char *heading, const PltReading *reading)
 {
   g_autoptr (PltParams) params = plt_params_copy (reading->params);
   g_autoptr (GPtrArray) notices = g_ptr_array_new_with_free_func (g_free);
-  PltReading trial = *reading;
+  PltReading probe = *reading;
 
   if (heading == NULL || plt_array_recognises (path))
     return false;
   plt_params_set (params, "header", "yes", NULL);
-  trial.params = params;
-  trial.notices = notices;
+  probe.params = params;
+  probe.notices = notices;
 
-  g_autoptr (PltTable) head = plt_table_load (path, PLT_TABLE_HEAD, &trial, NULL);
+  g_autoptr (PltTable) head = plt_table_load (path, PLT_TABLE_HEAD, &probe, NULL);
   return head != NULL && g_str_equal (head->columns[0].name, heading);
 }
 
-/* Returns: (transfer full): the file that the parameter @key names, if no entry has @flaw. */
+/* Returns: (transfer full): the file at @path, if no entry has @flaw. */
 static PltNmfSource *
-read_file (const char *key, PltNmfExpectedRows expected, PltNmfFlaw flaw, const PltReading *reading,
-           GError **error)
+read_file (const char *path, PltNmfExpectedRows expected, PltNmfFlaw flaw,
+           const PltReading *reading, GError **error)
 {
-  const char *path = plt_params_text (reading->params, key);
   g_autoptr (PltParams) defaults = plt_params_new (plt_params_kind (reading->params));
   PltReading plain = *reading; /* The reading parameters tell of X's file alone. */
 
@@ -116,11 +114,12 @@ read_file (const char *key, PltNmfExpectedRows expected, PltNmfFlaw flaw, const 
   if (begins_with (path, expected.heading, &plain))
     plt_params_set (defaults, "header", "yes", NULL);
 
-  g_autoptr (PltNmfSource) source =
-      plt_nmf_source_load (path, expected, &plain, (PltArrayWish){ 0 }, error);
+  g_autoptr (PltNmfSource) source = plt_nmf_source_read (path, &plain, (PltArrayWish){ 0 }, error);
 
-  return source != NULL && plt_nmf_source_refuse (source, flaw, error) ? g_steal_pointer (&source)
-                                                                       : NULL;
+  return source != NULL && plt_nmf_source_select (source, expected, &plain, error)
+                 && plt_nmf_source_refuse (source, flaw, error)
+             ? g_steal_pointer (&source)
+             : NULL;
 }
 
 static const PltNmfFlaw unusable = {
@@ -171,15 +170,16 @@ check_no_ids_in_data (const PltArray *x, const PltNmfSource *source, GError **er
   return plt_refuse_input (
       error,
       _ ("The first column of the data holds the same numbers as that of %s, in another order, so "
-         "they seem to label the rows. Give --label-columns 1."),
+         "they seem to label the rows. Give ⟦--label-columns 1⟧."),
       source->name);
 }
 
 static bool
-load_w (PltNmfGiven *given, const PltArray *x, const PltReading *reading, GError **error)
+load_w (PltNmfGiven *given, const char *path, const PltArray *x, const PltReading *reading,
+        GError **error)
 {
   g_autoptr (PltNmfSource) source = read_file (
-      "init-w", (PltNmfExpectedRows){ x->row_heading, x->row_labels }, unusable, reading, error);
+      path, (PltNmfExpectedRows){ x->row_heading, x->row_labels }, unusable, reading, error);
   if (source == NULL || !check_no_ids_in_data (x, source, error))
     return false;
 
@@ -202,10 +202,11 @@ want_components (const PltNmfGiven *given, size_t rank)
 }
 
 static bool
-load_h (PltNmfGiven *given, const PltArray *x, const PltReading *reading, GError **error)
+load_h (PltNmfGiven *given, const char *path, const PltArray *x, const PltReading *reading,
+        GError **error)
 {
-  g_autoptr (PltNmfSource) source = read_file (
-      "init-h", (PltNmfExpectedRows){ "component", given->names }, unusable, reading, error);
+  g_autoptr (PltNmfSource) source =
+      read_file (path, (PltNmfExpectedRows){ "component", given->names }, unusable, reading, error);
   if (source == NULL || !check_rank (source->name, source->array->n_rows, given->rank, error))
     return false;
 
@@ -235,9 +236,9 @@ is_no_weight (double value)
   return !(value > 0 && value <= G_MAXFLOAT);
 }
 
-/* Reads a weight for each of the @wanted into @weights, if the parameter @key names a file. */
+/* Reads a weight for each of the @wanted into @weights, unless @path is NULL. */
 static bool
-load_prior (double **weights, const char *key, const char *heading, Wanted wanted,
+load_prior (double **weights, const char *path, const char *heading, Wanted wanted,
             const PltReading *reading, GError **error)
 {
   static const PltNmfFlaw no_weight = {
@@ -245,11 +246,11 @@ load_prior (double **weights, const char *key, const char *heading, Wanted wante
     N_ ("A prior’s weights must be numbers above 0, and the file has %zu that are not.")
   };
 
-  if (!plt_params_is_given (reading->params, key))
+  if (path == NULL)
     return true;
 
   g_autoptr (PltNmfSource) source =
-      read_file (key, (PltNmfExpectedRows){ heading, wanted.labels }, no_weight, reading, error);
+      read_file (path, (PltNmfExpectedRows){ heading, wanted.labels }, no_weight, reading, error);
   if (source == NULL)
     return false;
 
@@ -296,22 +297,30 @@ check_reach (const PltNmfGiven *given, const PltArray *x, GError **error)
 }
 
 bool
-plt_nmf_given_load (PltNmfGiven *given, const PltArray *x, const PltReading *reading,
-                    GError **error)
+plt_nmf_given_load (PltNmfGiven *given, const PltArray *x, const PltNmfOptions *options,
+                    const PltReading *reading, GError **error)
 {
-  const PltParams *params = reading->params;
-
-  if (plt_nmf_has_given_factors (params) && plt_params_is_given (params, "rank"))
-    given->rank = plt_nmf_ranks (params).first;
-  if (plt_params_is_given (params, "init-w") && !load_w (given, x, reading, error))
+  if (plt_nmf_has_given_factors (options) && options->gave_rank)
+    given->rank = options->ranks.first;
+  if (options->w_path != NULL && !load_w (given, options->w_path, x, reading, error))
     return false;
-  if (!plt_nmf_is_bayesian (params))
-    return !plt_params_is_given (params, "init-h") || load_h (given, x, reading, error);
+  if (!plt_nmf_is_bayesian (options))
+    return options->h_path == NULL || load_h (given, options->h_path, x, reading, error);
 
-  const size_t rank = given->w != NULL ? given->rank : plt_nmf_ranks (params).first;
+  const size_t rank = given->w != NULL ? given->rank : options->ranks.first;
   return (given->w == NULL || check_reach (given, x, error))
-         && load_prior (&given->alpha, "prior-alpha-file", x->row_heading, want_rows (x), reading,
-                        error)
-         && load_prior (&given->beta, "prior-beta-file", NULL, want_components (given, rank),
+         && load_prior (&given->alpha, options->prior_alpha_path, x->row_heading, want_rows (x),
+                        reading, error)
+         && load_prior (&given->beta, options->prior_beta_path, NULL, want_components (given, rank),
                         reading, error);
+}
+
+void
+plt_nmf_given_clear (PltNmfGiven *given)
+{
+  g_free (given->w);
+  g_free (given->h);
+  g_free (given->alpha);
+  g_free (given->beta);
+  g_strfreev (given->names);
 }

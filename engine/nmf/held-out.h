@@ -16,17 +16,17 @@ typedef struct
   PltArray *storage;
 } PltNmfMask;
 
-/* A tenth, unless a sparse X would have to list far more hidden zeros than it has entries. */
+/* Returns: 0.1, unless a sparse X would have to list far more hidden zeros than it has entries. */
 double plt_nmf_hidden_share (const PltNmfMatrix *x);
 
-/* Hides that share of the entries, zeros too, but never the last that a row or a column has. */
+/* Hides plt_nmf_hidden_share() of the entries, zeros too, but never the last that a row or a column
+ * has. */
 PltNmfMask plt_nmf_mask (const PltNmfMatrix *x, uint64_t seed);
 void plt_nmf_mask_clear (PltNmfMask *mask);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltNmfMask, plt_nmf_mask_clear)
 
 /* Returns: the mean divergence of W H from the hidden entries; NaN if there are none. X has been
  * multiplied by @scale, which neither W H nor the result is. The divergence's floor is taken
- * against
- * @unit, a typical entry without the scale. */
+ * against @unit, a typical entry without the scale. */
 double plt_nmf_held_out_error (const PltNmfMask *mask, const double *w, const double *h,
                                size_t rank, double beta, double scale, double unit);

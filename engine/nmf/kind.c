@@ -13,9 +13,21 @@ recognises (const char *path)
 }
 
 static void *
-load (const PltReading *reading, GError **error)
+read_data (const PltReading *reading, GError **error)
 {
-  return plt_nmf_data_load (reading, error);
+  return plt_nmf_data_read (reading, error);
+}
+
+static bool
+prepare (void *data, const PltReading *reading, GError **error)
+{
+  return plt_nmf_data_prepare (data, reading, error);
+}
+
+static bool
+check (const void *data, const PltReading *reading, GError **error)
+{
+  return plt_nmf_data_check (data, reading, error);
 }
 
 static void
@@ -66,9 +78,12 @@ run (PltJob *job, const void *loaded, GError **error)
     plt_job_choose_number (job, "rank", (double) data->given.rank);
   if (data->image_width > 0)
     plt_job_choose_number (job, "image-width", (double) data->image_width);
-  plt_nmf_choose_method (job, plt_nmf_shorter_side (data));
+
+  const PltNmfOptions options = plt_nmf_choose_options (job, plt_array_n_all_rows (data->array),
+                                                        data->x.n_columns, &data->census);
+
   report_census (job, &data->census);
-  return plt_nmf_survey (job, data, error);
+  return plt_nmf_survey (job, &options, data, error);
 }
 
 /* Those before the counts of X are the chosen rank's row of PLT_NMF_RANKS. */
@@ -134,7 +149,9 @@ const PltKind plt_nmf_kind = {
   .examples = examples,
   .check_params = plt_nmf_check_params,
   .recognises = recognises,
-  .read = load,
+  .read = read_data,
+  .prepare = prepare,
+  .check = check,
   .free_data = free_data,
   .preview = preview,
   .describe = describe,

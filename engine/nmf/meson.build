@@ -1,6 +1,6 @@
 engine_sources += files(
   'arrays.c', 'bayes.c', 'best-fits.c', 'census.c', 'classical.c', 'consensus.c', 'data.c',
   'doubts.c', 'factors.c', 'fit.c', 'gather-fits.c', 'gibbs.c', 'given.c', 'held-out.c', 'kind.c',
-  'labels.c', 'matching.c', 'params.c', 'residuals.c', 'results.c', 'source.c', 'start-columns.c',
-  'start.c', 'structure.c', 'survey.c', 'svd.c', 'verdict.c',
+  'labels.c', 'matching.c', 'options.c', 'params.c', 'residuals.c', 'results.c', 'source.c',
+  'start-columns.c', 'start.c', 'structure.c', 'survey.c', 'svd.c', 'verdict.c',
 )

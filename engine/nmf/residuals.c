@@ -1,7 +1,8 @@
 /* The zeros of a sparse X are never visited. Their residuals are what is left of the squares of a
  * whole row or column of W H, a' (B'B) a, once those at the listed entries are taken away. */
+#include "nmf/residuals.h"
+
 #include "cpu/device.h"
-#include "nmf/factors.h"
 #include "nmf/results.h"
 
 #include <cblas.h>

@@ -1,7 +1,7 @@
 #include "nmf/results.h"
 
 #include "io/bytes/csv-writer.h"
-#include "nmf/params.h"
+#include "nmf/options.h"
 
 #include <math.h>
 
@@ -168,10 +168,10 @@ plt_nmf_write_results (const PltRun *run, const char *folder, GError **error)
 {
   const PltMatrix *ranks = plt_run_matrix (run, PLT_NMF_RANKS);
   const double chosen = plt_record_metric (run->record, "rank");
+  const PltNmfOptions options = plt_nmf_options (run->record->params);
 
   return ranks == NULL
          || (write_objective (run, ranks, folder, error)
              && (isnan (chosen) || write_rank (run, (size_t) chosen, folder, "", error))
-             && (!plt_nmf_is_survey (run->record->params)
-                 || write_survey (run, ranks, folder, error)));
+             && (!plt_nmf_is_survey (&options) || write_survey (run, ranks, folder, error)));
 }

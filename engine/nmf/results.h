@@ -9,7 +9,7 @@
 #define PLT_NMF_FACTOR_W "W"                        /* A row for each row of X. */
 #define PLT_NMF_FACTOR_H "H"                        /* A row for each component. */
 #define PLT_NMF_ROW_RESIDUALS "row-residuals"       /* Root mean squares, in one column. */
-#define PLT_NMF_COLUMN_RESIDUALS "column-residuals" /* Likewise. */
+#define PLT_NMF_COLUMN_RESIDUALS "column-residuals" /* Root mean squares, in one column. */
 #define PLT_NMF_CLUSTERS "clusters"   /* For each finished restart, each column's component. */
 #define PLT_NMF_CONSENSUS "consensus" /* In the order of its clustering. */
 
@@ -31,7 +31,7 @@ enum
 /* The run's one matrix of this name has a row for each rank begun, labelled as “rank 4”. */
 #define PLT_NMF_RANKS "ranks"
 
-/* Its columns. NaN is what has not been computed. */
+/* The columns of PLT_NMF_RANKS. NaN is what has not been computed. */
 typedef enum
 {
   PLT_NMF_RANK,
@@ -50,7 +50,7 @@ typedef enum
   PLT_NMF_N_RANK_COLUMNS
 } PltNmfRankColumn;
 
-/* Returns: (transfer full): that matrix, with no rows. */
+/* Returns: (transfer full): the matrix PLT_NMF_RANKS, with no rows. */
 PltMatrix *plt_nmf_ranks_new (void);
 
 /* Returns: the run's matrix of @name at @rank, or NULL. */

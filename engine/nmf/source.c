@@ -5,7 +5,7 @@
 #include "io/formats/load.h"
 #include "nmf/arrays.h"
 #include "nmf/labels.h"
-#include "nmf/params.h"
+#include "nmf/options.h"
 
 #include <glib/gi18n.h>
 
@@ -44,12 +44,12 @@ mark_item (const char *item, const char *const *names, size_t n_columns, bool *i
   return true;
 }
 
-/* Returns: (transfer full): for each of the file's columns, whether --leave-out names it. */
+/* Returns: (transfer full): for each of the file's columns, whether the user leaves it out. */
 static bool *
 find_left_out (const PltNmfSource *source, const char *const *names, size_t n_columns,
-               const PltParams *params, GError **error)
+               const PltNmfOptions *options, GError **error)
 {
-  const char *list = plt_params_text (params, "leave-out");
+  const char *list = options->left_out;
   g_auto (GStrv) items = g_strsplit (list != NULL ? list : "", ",", -1);
   g_autofree bool *is_left_out = g_new0 (bool, n_columns);
 
@@ -86,12 +86,12 @@ list_kept (PltNmfSource *source, const bool *is_left_out, size_t first, size_t n
 }
 
 static size_t
-count_label_columns (const PltTable *table, const char *row_heading, const PltParams *params)
+count_label_columns (const PltTable *table, const char *row_heading, const PltNmfOptions *options)
 {
   size_t n = MAX (table->n_label_columns, g_strcmp0 (table->columns[0].name, row_heading) == 0);
 
-  if (plt_params_is_given (params, "label-columns"))
-    return MIN ((size_t) plt_params_int (params, "label-columns"), table->n_columns);
+  if (options->n_label_columns >= 0)
+    return MIN ((size_t) options->n_label_columns, table->n_columns);
   while (n < table->n_columns && plt_table_column_is_text (table, n))
     n++;
   return n;
@@ -146,11 +146,11 @@ count_expected_label_columns (const PltTable *table, const bool *is_left_out,
 
   for (size_t n = MAX (n_labels, 1); n < end; n++)
     {
-      g_autoptr (PltArray) trial = g_new0 (PltArray, 1);
+      g_autoptr (PltArray) candidate = g_new0 (PltArray, 1);
 
-      trial->n_rows = table->n_rows;
-      label_rows (trial, table, is_left_out, n);
-      if (2 * plt_nmf_count_shared_labels (trial->row_labels, expected.labels)
+      candidate->n_rows = table->n_rows;
+      label_rows (candidate, table, is_left_out, n);
+      if (2 * plt_nmf_count_shared_labels (candidate->row_labels, expected.labels)
           > MIN (table->n_rows, g_strv_length (expected.labels)))
         return n;
     }
@@ -236,27 +236,23 @@ copy_numbers (const PltNmfSource *source, GError **error)
 }
 
 static bool
-read_table (PltNmfSource *source, const char *path, PltNmfExpectedRows expected,
-            const PltReading *reading, GError **error)
+select_from_table (PltNmfSource *source, PltNmfExpectedRows expected, const PltNmfOptions *options,
+                   const PltReading *reading, GError **error)
 {
-  const PltTable *table = source->table = plt_table_load (path, PLT_TABLE_COMPLETE, reading, error);
-  if (table == NULL)
-    return false;
-
+  const PltTable *table = source->table;
   g_autofree const char **names = g_new (const char *, table->n_columns);
   for (size_t column = 0; column < table->n_columns; column++)
     names[column] = table->columns[column].name;
 
-  g_autofree bool *is_left_out =
-      find_left_out (source, names, table->n_columns, reading->params, error);
+  g_autofree bool *is_left_out = find_left_out (source, names, table->n_columns, options, error);
   if (is_left_out == NULL)
     return false;
 
   const size_t n_labels = count_expected_label_columns (
-      table, is_left_out, expected, count_label_columns (table, expected.heading, reading->params));
+      table, is_left_out, expected, count_label_columns (table, expected.heading, options));
   PltArray *array = source->array = g_new0 (PltArray, 1);
 
-  if (!plt_params_is_given (reading->params, "label-columns"))
+  if (options->n_label_columns < 0)
     label_rows_from_later_column (array, table, is_left_out, n_labels, reading);
   leave_out_non_numbers (table, n_labels, is_left_out, reading);
   array->n_rows = table->n_rows;
@@ -271,17 +267,11 @@ read_table (PltNmfSource *source, const char *path, PltNmfExpectedRows expected,
 }
 
 static bool
-read_array (PltNmfSource *source, const char *path, const PltReading *reading, PltArrayWish wish,
-            GError **error)
+select_from_array (PltNmfSource *source, const PltNmfOptions *options, GError **error)
 {
-  PltArray *array = source->array = plt_array_load (path, reading, wish, error);
-  if (array == NULL)
-    return false;
-  if (array->n_rows < plt_array_n_all_rows (array))
-    source->processes = reading->processes;
-
+  PltArray *array = source->array;
   g_autofree bool *is_left_out = find_left_out (source, (const char *const *) array->column_labels,
-                                                array->n_columns, reading->params, error);
+                                                array->n_columns, options, error);
   const size_t n_kept =
       is_left_out != NULL ? list_kept (source, is_left_out, 0, array->n_columns, error) : 0;
 
@@ -291,16 +281,28 @@ read_array (PltNmfSource *source, const char *path, const PltReading *reading, P
 }
 
 PltNmfSource *
-plt_nmf_source_load (const char *path, PltNmfExpectedRows expected, const PltReading *reading,
-                     PltArrayWish wish, GError **error)
+plt_nmf_source_read (const char *path, const PltReading *reading, PltArrayWish wish, GError **error)
 {
   g_autoptr (PltNmfSource) source = g_new0 (PltNmfSource, 1);
 
   source->name = g_filename_display_basename (path);
-  if (plt_array_recognises (path) ? !read_array (source, path, reading, wish, error)
-                                  : !read_table (source, path, expected, reading, error))
-    return NULL;
-  return g_steal_pointer (&source);
+  if (plt_array_recognises (path))
+    source->array = plt_array_load (path, reading, wish, error);
+  else
+    source->table = plt_table_load (path, PLT_TABLE_COMPLETE, reading, error);
+  if (source->array != NULL && source->array->n_rows < plt_array_n_all_rows (source->array))
+    source->processes = reading->processes;
+  return source->array != NULL || source->table != NULL ? g_steal_pointer (&source) : NULL;
+}
+
+bool
+plt_nmf_source_select (PltNmfSource *source, PltNmfExpectedRows expected, const PltReading *reading,
+                       GError **error)
+{
+  const PltNmfOptions options = plt_nmf_options (reading->params);
+
+  return source->table != NULL ? select_from_table (source, expected, &options, reading, error)
+                               : select_from_array (source, &options, error);
 }
 
 /* "row 3 (TP53)", or without the brackets if there are no labels. */

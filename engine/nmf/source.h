@@ -1,4 +1,4 @@
-/* A file's matrix as the file has it, less the columns that are labels or are left out. */
+/* Reads a file's matrix and selects its columns, and remembers where each entry was in the file. */
 #pragma once
 
 #include "io/matrix/array.h"
@@ -21,8 +21,14 @@ typedef struct
   GStrv labels;        /* Or NULL. */
 } PltNmfExpectedRows;
 
-PltNmfSource *plt_nmf_source_load (const char *path, PltNmfExpectedRows expected,
-                                   const PltReading *reading, PltArrayWish wish, GError **error);
+/* Returns: (transfer full): the file as it is, in the source's table or else its array; or NULL. */
+PltNmfSource *plt_nmf_source_read (const char *path, const PltReading *reading, PltArrayWish wish,
+                                   GError **error);
+
+/* Makes the source's array the columns of numbers that the reading's parameters keep, labelled. */
+bool plt_nmf_source_select (PltNmfSource *source, PltNmfExpectedRows expected,
+                            const PltReading *reading, GError **error);
+
 void plt_nmf_source_free (PltNmfSource *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltNmfSource, plt_nmf_source_free)
 
@@ -33,7 +39,6 @@ typedef struct
   const char *message; /* Marked with N_(). Takes the number of such entries, as %zu. */
 } PltNmfFlaw;
 
-/* Refuses the first listed entry that has the flaw, by its row and column. A collective of its
- * ranks.
- */
+/* Refuses the first listed entry that has the flaw, by its row and column. Collective over the
+ * source's processes. */
 bool plt_nmf_source_refuse (const PltNmfSource *source, PltNmfFlaw flaw, GError **error);

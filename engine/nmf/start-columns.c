@@ -3,9 +3,10 @@
  * later step can take one back. Here each component begins as a column of X, drawn in proportion to
  * the square of what those before it leave unexplained (Deshpande and Vempala's adaptive sampling).
  */
+#include "nmf/start-columns.h"
+
 #include "cpu/device.h"
 #include "math/random.h"
-#include "nmf/start.h"
 
 #include <cblas.h>
 
@@ -15,7 +16,7 @@
 /* Of X's squares: what is left when only rounding is unexplained. */
 #define LEAST_UNEXPLAINED 1e-12
 
-#define WEIGHT_SWEEPS 10
+#define WEIGHT_ROUNDS 10
 #define COLUMNS_PER_TASK 256
 
 static double
@@ -95,7 +96,7 @@ weigh_columns (void *data, size_t task, int32_t thread)
   for (size_t j = task * COLUMNS_PER_TASK; j < MIN ((task + 1) * COLUMNS_PER_TASK, n); j++)
     {
       memset (weights, 0, n_drawn * sizeof *weights);
-      for (size_t step = 0; step < WEIGHT_SWEEPS * n_drawn; step++)
+      for (size_t step = 0; step < WEIGHT_ROUNDS * n_drawn; step++)
         {
           const size_t k = step % n_drawn;
           const double *own = weighing->products + weighing->drawn[k] * n_drawn;
@@ -124,7 +125,7 @@ add_weights (const PltNmfBeginning *start, const PltNmfSketch *sketch, const siz
                weigh_columns, &(Weighing){ start, drawn, n_drawn, products });
 }
 
-/* Adds the drawn columns to this member's rows of W. */
+/* Adds the drawn columns to this shard's rows of W. */
 static void
 add_columns (const PltNmfBeginning *start, const size_t *drawn, size_t n_drawn)
 {

@@ -1,4 +1,4 @@
-/* Where the classical solvers begin. Every start scales with the square root of X. */
+/* Starting factors for the classical solvers. Every start scales with the square root of X. */
 #pragma once
 
 #include "nmf/census.h"
@@ -15,15 +15,11 @@ typedef struct
 /* Independent entries. With a @share of 1, W H is about the size of X. */
 void plt_nmf_start_at_random (const PltNmfBeginning *start, double share, uint64_t seed);
 
-/* Random columns of X, unlike each other, for W, and least-squares weights for H. Only this
- * member's rows of W are right. */
-void plt_nmf_start_from_columns (const PltNmfBeginning *start, const PltNmfSketch *sketch,
-                                 uint64_t seed);
-
 /* NNDSVD. The rank is at most X's shorter side. */
 bool plt_nmf_start_from_svd (const PltNmfBeginning *start, GError **error);
 
-/* Turns that into NNDSVDa: each zero becomes a small share of its row's or column's mean. */
+/* Turns an NNDSVD start into NNDSVDa: each zero becomes a small share of its row's or column's
+ * mean. */
 void plt_nmf_start_fill_zeros (const PltNmfBeginning *start, const PltNmfMeans *means);
 
 /* Copies @w and @h, each times its scale. One of them may be NULL, and is then made to suit the

@@ -1,7 +1,5 @@
-/* The fits that are still to do stand in one list, rank by rank. In each round every shard takes a
- * batch from it, and the first enters them all in the ledger. A team that splits X acts as one
- * shard.
- */
+/* The fits that are still to do are in one list, rank by rank. In each round every shard takes a
+ * batch from it, and shard 0 records them all. A team that splits X acts as one shard. */
 #include "nmf/survey.h"
 
 #include "base/format.h"
@@ -11,7 +9,6 @@
 #include "nmf/classical.h"
 #include "nmf/gather-fits.h"
 #include "nmf/held-out.h"
-#include "nmf/params.h"
 #include "nmf/verdict.h"
 
 #include <glib/gi18n.h>
@@ -20,34 +17,34 @@ typedef struct
 {
   size_t rank;
   int64_t number;
-  bool is_trial;
+  bool holds_out;
 } Task;
 
 typedef struct
 {
   PltJob *job;
-  const PltParams *params;
+  const PltNmfOptions *options;
   const PltNmfData *data;
-  PltNmfBestFits *ledger;
+  PltNmfBestFits *best_fits;
   PltNmfFit model;
-  PltTeam *dealers; /* Those among whom the fits are dealt out, or NULL. */
+  PltTeam *fit_team; /* The shards that each get whole fits, or NULL. */
   GArray *tasks;
   size_t n_taken;
   size_t open_rank;
   bool is_stopped;
 } Survey;
 
-/* Restart r is the run that seed + r - 1 gives alone. A trial's number picks its mask, which is
- * therefore the same at every rank. */
+/* Restart r is the run that seed + r - 1 gives alone. A held-out fit's number picks its mask, which
+ * is therefore the same at every rank. */
 static PltNmfFit
 describe_fit (const Survey *survey, Task task)
 {
   PltNmfFit fit = survey->model;
 
   fit.rank = task.rank;
-  fit.seed = plt_params_int (survey->params, "seed") + task.number - 1;
+  fit.seed = survey->options->common.seed + task.number - 1;
   fit.restart = task.number;
-  fit.is_trial = task.is_trial;
+  fit.holds_out = task.holds_out;
   fit.n_done = fit.n_fits - survey->tasks->len + survey->n_taken;
   return fit;
 }
@@ -70,7 +67,7 @@ check_finite (const PltNmfFit *fit, GError **error)
       error, PLT_ERROR, PLT_ERROR_DIVERGED,
       plt_job_precision (fit->job) == PLT_FLOAT32
           ? _ ("The numbers stopped being finite at iteration %jd of rank %zu. Use "
-               "--precision float64.")
+               "⟦--precision float64⟧.")
           : _ ("The numbers stopped being finite at iteration %jd of rank %zu. Try another "
                "solver or loss."),
       (intmax_t) fit->n_iterations, fit->rank);
@@ -83,7 +80,7 @@ solve (const Survey *survey, PltNmfFit *fits, size_t n_fits, GError **error)
   for (size_t i = 0; i < n_fits; i++)
     if (!make_room (&fits[i], error))
       return false;
-  if (plt_nmf_is_bayesian (survey->params)
+  if (plt_nmf_is_bayesian (survey->options)
           ? !plt_nmf_fit_bayes (fits, survey->data, error)
           : !plt_nmf_fit_classical (fits, n_fits, &survey->data->given, error))
     return false;
@@ -94,7 +91,7 @@ solve (const Survey *survey, PltNmfFit *fits, size_t n_fits, GError **error)
 }
 
 static bool
-solve_trial (const Survey *survey, PltNmfFit *fit, GError **error)
+solve_held_out (const Survey *survey, PltNmfFit *fit, GError **error)
 {
   g_auto (PltNmfMask) mask = plt_nmf_mask (&fit->x, fit->seed);
 
@@ -108,9 +105,8 @@ solve_trial (const Survey *survey, PltNmfFit *fit, GError **error)
                                 "rank by consensus."));
   if (!solve (survey, fit, 1, error))
     return false;
-  fit->held_out_error =
-      plt_nmf_held_out_error (&mask, fit->w, fit->h, fit->rank, plt_nmf_beta (survey->params),
-                              fit->scale, fit->census.mean);
+  fit->held_out_error = plt_nmf_held_out_error (
+      &mask, fit->w, fit->h, fit->rank, survey->options->beta, fit->scale, fit->census.mean);
   g_clear_pointer (&fit->w, g_free);
   g_clear_pointer (&fit->h, g_free);
   return true;
@@ -128,23 +124,23 @@ next_task (const Survey *survey)
 static bool
 agree_on_batch (const Survey *survey, const PltNmfFit *fit, double *size, GError **error)
 {
-  const int64_t n_starts =
-      plt_params_int (survey->params, "restarts")
-      + plt_nmf_adds_default_start (survey->params, fit->rank, plt_nmf_shorter_side (survey->data));
-  const double n_each = ceil ((double) n_starts / plt_team_size (survey->dealers));
+  const int64_t n_starts = survey->options->n_restarts
+                           + plt_nmf_adds_default_start (survey->options, fit->rank,
+                                                         plt_nmf_shorter_side (survey->data));
+  const double n_each = ceil ((double) n_starts / plt_team_size (survey->fit_team));
 
   *size = 1;
-  if (fit->is_trial || plt_nmf_is_bayesian (survey->params))
+  if (fit->holds_out || plt_nmf_is_bayesian (survey->options))
     return true;
   *size = fmin ((double) plt_nmf_plan_classical (fit, error), n_each);
-  return *size > 0 && plt_team_least (survey->dealers, size, error);
+  return *size > 0 && plt_team_least (survey->fit_team, size, error);
 }
 
 /* Takes a round of batches off the list, and puts this shard's in @batch. */
 static bool
-deal (Survey *survey, GArray *batch, GError **error)
+dispatch (Survey *survey, GArray *batch, GError **error)
 {
-  for (int32_t shard = 0; shard < plt_team_size (survey->dealers) && next_task (survey); shard++)
+  for (int32_t shard = 0; shard < plt_team_size (survey->fit_team) && next_task (survey); shard++)
     {
       const PltNmfFit first = describe_fit (survey, *next_task (survey));
       double size = 0;
@@ -155,9 +151,9 @@ deal (Survey *survey, GArray *batch, GError **error)
         {
           const Task *task = next_task (survey);
 
-          if (task == NULL || task->rank != first.rank || task->is_trial != first.is_trial)
+          if (task == NULL || task->rank != first.rank || task->holds_out != first.holds_out)
             break;
-          if (shard == plt_team_shard (survey->dealers))
+          if (shard == plt_team_shard (survey->fit_team))
             g_array_append_vals (batch, (PltNmfFit[]){ describe_fit (survey, *task) }, 1);
         }
     }
@@ -165,22 +161,23 @@ deal (Survey *survey, GArray *batch, GError **error)
 }
 
 static bool
-keeps_books (const Survey *survey)
+records_fits (const Survey *survey)
 {
-  return plt_team_shard (survey->dealers) == 0;
+  return plt_team_shard (survey->fit_team) == 0;
 }
 
 /* Closes the ranks before @rank, which may be beyond the last. After a stop they lack some fits. */
 static void
 turn_to_rank (Survey *survey, size_t rank)
 {
-  while (keeps_books (survey) && survey->open_rank < rank)
+  while (records_fits (survey) && survey->open_rank < rank)
     {
       if (!survey->is_stopped)
-        plt_nmf_best_fits_close_rank (survey->ledger);
-      plt_nmf_set_metrics (survey->job, plt_nmf_best_fits_ranks (survey->ledger));
-      if (++survey->open_rank <= plt_nmf_ranks (survey->params).last)
-        plt_nmf_best_fits_open_rank (survey->ledger, survey->open_rank);
+        plt_nmf_best_fits_close_rank (survey->best_fits);
+      plt_nmf_set_metrics (survey->job, survey->options,
+                           plt_nmf_best_fits_ranks (survey->best_fits));
+      if (++survey->open_rank <= survey->options->ranks.last)
+        plt_nmf_best_fits_open_rank (survey->best_fits, survey->open_rank);
     }
 }
 
@@ -193,10 +190,10 @@ enter_batch (Survey *survey, const GArray *batch)
   for (size_t i = 0; i < batch->len; i++)
     survey->is_stopped |= !fits[i].is_finished;
   plt_nmf_fit_report_curve (fits);
-  if (fits->is_trial)
-    plt_nmf_best_fits_add_held_out (survey->ledger, fits);
+  if (fits->holds_out)
+    plt_nmf_best_fits_add_held_out (survey->best_fits, fits);
   else
-    plt_nmf_best_fits_add_restarts (survey->ledger, fits, batch->len);
+    plt_nmf_best_fits_add_restarts (survey->best_fits, fits, batch->len);
 }
 
 static bool
@@ -206,17 +203,17 @@ run_round (Survey *survey, GError **error)
   GArray *batch = plt_nmf_batch_new ();
 
   g_ptr_array_add (batches, batch);
-  if (!deal (survey, batch, error))
+  if (!dispatch (survey, batch, error))
     return false;
 
   PltNmfFit *fits = (PltNmfFit *) batch->data;
   if (batch->len > 0
-      && !(fits->is_trial ? solve_trial (survey, fits, error)
-                          : solve (survey, fits, batch->len, error)))
+      && !(fits->holds_out ? solve_held_out (survey, fits, error)
+                           : solve (survey, fits, batch->len, error)))
     return false;
-  if (!plt_nmf_gather_batches (survey->dealers, batch, &survey->model, batches, error))
+  if (!plt_nmf_gather_batches (survey->fit_team, batch, &survey->model, batches, error))
     return false;
-  for (size_t i = 0; keeps_books (survey) && i < batches->len; i++)
+  for (size_t i = 0; records_fits (survey) && i < batches->len; i++)
     enter_batch (survey, batches->pdata[i]);
   return true;
 }
@@ -225,7 +222,7 @@ run_round (Survey *survey, GError **error)
 static bool
 run_rounds (Survey *survey, GError **error)
 {
-  plt_nmf_best_fits_open_rank (survey->ledger, survey->open_rank);
+  plt_nmf_best_fits_open_rank (survey->best_fits, survey->open_rank);
   while (next_task (survey) != NULL)
     {
       if (!survey->is_stopped)
@@ -239,45 +236,43 @@ run_rounds (Survey *survey, GError **error)
         return false;
     }
   if (!survey->is_stopped)
-    turn_to_rank (survey, plt_nmf_ranks (survey->params).last + 1);
+    turn_to_rank (survey, survey->options->ranks.last + 1);
   return true;
 }
 
 static int64_t
-plan_trials (PltJob *job, const PltNmfData *data)
+plan_masks (PltJob *job, const PltNmfOptions *options, const PltNmfData *data)
 {
-  const PltParams *params = plt_job_params (job);
-
-  if (!plt_nmf_is_survey (params) || !plt_params_is (params, "rank-by", "held-out"))
+  if (!plt_nmf_is_ranked_by (options, PLT_NMF_BY_HELD_OUT))
     return 0;
-  plt_job_notice (job, _ ("Each of the %s held-out masks hides %s %% of the entries."),
-                  plt_params_text (params, "masks"),
+  plt_job_notice (job, _ ("Each of the %jd held-out masks hides %s %% of the entries."),
+                  (intmax_t) options->n_masks,
                   plt_format_rounded (100 * plt_nmf_hidden_share (&data->x), 2).text);
-  return plt_params_int (params, "masks");
+  return options->n_masks;
 }
 
 static void
 add_task (Survey *survey, Task task)
 {
   survey->model.n_fits++;
-  if (!plt_nmf_best_fits_has (survey->ledger, task.rank, task.number, task.is_trial))
+  if (!plt_nmf_best_fits_has (survey->best_fits, task.rank, task.number, task.holds_out))
     g_array_append_val (survey->tasks, task);
 }
 
 static void
 list_tasks (Survey *survey)
 {
-  const PltNmfRange ranks = plt_nmf_ranks (survey->params);
-  const int64_t n_trials = plan_trials (survey->job, survey->data);
+  const PltNmfRange ranks = survey->options->ranks;
+  const int64_t n_masks = plan_masks (survey->job, survey->options, survey->data);
 
   survey->open_rank = ranks.first;
   for (size_t rank = ranks.first; rank <= ranks.last; rank++)
     {
-      if (plt_nmf_adds_default_start (survey->params, rank, plt_nmf_shorter_side (survey->data)))
+      if (plt_nmf_adds_default_start (survey->options, rank, plt_nmf_shorter_side (survey->data)))
         add_task (survey, (Task){ rank, PLT_NMF_DEFAULT_START, false });
-      for (int64_t i = 1; i <= plt_params_int (survey->params, "restarts"); i++)
+      for (int64_t i = 1; i <= survey->options->n_restarts; i++)
         add_task (survey, (Task){ rank, i, false });
-      for (int64_t i = 1; i <= n_trials; i++)
+      for (int64_t i = 1; i <= n_masks; i++)
         add_task (survey, (Task){ rank, i, true });
     }
 }
@@ -291,9 +286,9 @@ share_work (Survey *survey)
   PltNmfFit *model = &survey->model;
 
   model->split = (PltNmfSplit){ plt_array_n_all_rows (array), array->n_rows_before, team };
-  if (!plt_nmf_splits (survey->data, survey->params, plt_team_size (team)))
+  if (!plt_nmf_splits (survey->data, survey->options, plt_team_size (team)))
     {
-      survey->dealers = g_steal_pointer (&model->split.team);
+      survey->fit_team = g_steal_pointer (&model->split.team);
       if (plt_team_size (team) > 1 && model->n_fits == 1)
         plt_job_notice (
             survey->job,
@@ -313,16 +308,20 @@ share_work (Survey *survey)
 }
 
 bool
-plt_nmf_survey (PltJob *job, const PltNmfData *data, GError **error)
+plt_nmf_survey (PltJob *job, const PltNmfOptions *options, const PltNmfData *data, GError **error)
 {
-  g_autoptr (PltNmfBestFits) ledger = plt_nmf_best_fits_new (job, data);
+  g_autoptr (PltNmfBestFits) best_fits = plt_nmf_best_fits_new (job, options, data);
   g_autoptr (GArray) tasks = g_array_new (false, false, sizeof (Task));
   Survey survey = {
     .job = job,
-    .params = plt_job_params (job),
+    .options = options,
     .data = data,
-    .ledger = ledger,
-    .model = { .job = job, .x = data->x, .scale = data->scale, .census = data->census },
+    .best_fits = best_fits,
+    .model = { .job = job,
+               .options = options,
+               .x = data->x,
+               .scale = data->scale,
+               .census = data->census },
     .tasks = tasks,
   };
 
@@ -331,7 +330,7 @@ plt_nmf_survey (PltJob *job, const PltNmfData *data, GError **error)
   g_autofree size_t *row_starts = share_work (&survey);
   if (!run_rounds (&survey, error))
     return false;
-  if (keeps_books (&survey))
-    plt_nmf_conclude (job, data, plt_nmf_best_fits_ranks (ledger), !survey.is_stopped);
+  if (records_fits (&survey))
+    plt_nmf_conclude (job, options, data, plt_nmf_best_fits_ranks (best_fits), !survey.is_stopped);
   return true;
 }

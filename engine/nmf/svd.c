@@ -124,7 +124,7 @@ check_lapack (lapack_int status, GError **error)
 {
   if (status != 0)
     g_set_error_literal (error, PLT_ERROR, PLT_ERROR_DIVERGED,
-                         _ ("The decomposition for the NNDSVD start failed. Use --init random."));
+                         _ ("The decomposition for the NNDSVD start failed. Use ⟦--init random⟧."));
   return status == 0;
 }
 

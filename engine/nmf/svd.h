@@ -1,5 +1,5 @@
-/* Products with X and its leading singular triplets, on the CPU and in double precision. Each is a
- * meeting of those among whom X is split, and gives the whole result to all. */
+/* Products with X and its leading singular triplets, on the CPU and in double precision. Where X
+ * is split among shards, each function is a collective that gives the whole result to all. */
 #pragma once
 
 #include "nmf/arrays.h"

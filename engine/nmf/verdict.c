@@ -2,7 +2,6 @@
 
 #include "base/format.h"
 #include "nmf/doubts.h"
-#include "nmf/params.h"
 #include "nmf/structure.h"
 
 #include <glib/gi18n.h>
@@ -58,33 +57,32 @@ recommend_by_held_out (const PltMatrix *ranks)
 }
 
 ptrdiff_t
-plt_nmf_recommend (const PltMatrix *ranks, const char *criterion)
+plt_nmf_recommend (const PltMatrix *ranks, PltNmfCriterion criterion)
 {
-  if (g_str_equal (criterion, "consensus"))
+  if (criterion == PLT_NMF_BY_CONSENSUS)
     return recommend_by_consensus (ranks);
-  if (g_str_equal (criterion, "held-out"))
+  if (criterion == PLT_NMF_BY_HELD_OUT)
     return recommend_by_held_out (ranks);
   return find_best (ranks, PLT_NMF_ELBO, 1);
 }
 
 static ptrdiff_t
-find_recommended (const PltParams *params, const PltMatrix *ranks)
+find_recommended (const PltNmfOptions *options, const PltMatrix *ranks)
 {
-  return plt_nmf_is_survey (params) ? plt_nmf_recommend (ranks, plt_params_text (params, "rank-by"))
-                                    : -1;
+  return plt_nmf_is_survey (options) ? plt_nmf_recommend (ranks, options->criterion) : -1;
 }
 
 /* Returns: the row whose factors are the run's result. */
 static const double *
-find_chosen (const PltParams *params, const PltMatrix *ranks)
+find_chosen (const PltNmfOptions *options, const PltMatrix *ranks)
 {
-  return plt_matrix_row (ranks, MAX (find_recommended (params, ranks), 0));
+  return plt_matrix_row (ranks, MAX (find_recommended (options, ranks), 0));
 }
 
 void
-plt_nmf_set_metrics (PltJob *job, const PltMatrix *ranks)
+plt_nmf_set_metrics (PltJob *job, const PltNmfOptions *options, const PltMatrix *ranks)
 {
-  const double *chosen = find_chosen (plt_job_params (job), ranks);
+  const double *chosen = find_chosen (options, ranks);
 
   for (PltNmfRankColumn column = 0; column < PLT_NMF_N_EXPORTED_COLUMNS; column++)
     plt_job_set_metric (job, ranks->column_names[column], chosen[column]);
@@ -92,23 +90,23 @@ plt_nmf_set_metrics (PltJob *job, const PltMatrix *ranks)
 
 /* Returns: whether the recommendation is in doubt. */
 static bool
-explain_rank (GString *text, const PltParams *params, const PltNmfData *data,
+explain_rank (GString *text, const PltNmfOptions *options, const PltNmfData *data,
               const PltMatrix *ranks)
 {
-  const ptrdiff_t row = find_recommended (params, ranks);
+  const ptrdiff_t row = find_recommended (options, ranks);
   const size_t rank = (size_t) cell (ranks, MAX (row, 0), PLT_NMF_RANK);
   const bool is_last = row + 1 == (ptrdiff_t) ranks->n_rows;
 
   if (row < 0)
     g_string_append_printf (text, _ ("Nothing tells the ranks apart, so rank %zu is shown."), rank);
-  else if (plt_params_is (params, "rank-by", "consensus"))
+  else if (options->criterion == PLT_NMF_BY_CONSENSUS)
     g_string_append_printf (text,
                             _ ("Rank %zu is recommended: it is the highest at which the restarts "
                                "group the columns about as steadily as at any (cophenetic "
                                "coefficient %s). That judges stability, not fit."),
                             rank,
                             plt_format_rounded (cell (ranks, row, PLT_NMF_COPHENETIC), 3).text);
-  else if (plt_params_is (params, "rank-by", "held-out"))
+  else if (options->criterion == PLT_NMF_BY_HELD_OUT)
     g_string_append_printf (text,
                             _ ("Rank %zu is recommended: it is the lowest whose held-out error is "
                                "within one standard error of the best."),
@@ -116,8 +114,8 @@ explain_rank (GString *text, const PltParams *params, const PltNmfData *data,
   else
     g_string_append_printf (text, _ ("Rank %zu is recommended: it has the highest ELBO."), rank);
 
-  const bool fit_disagrees = row >= 0 && plt_params_is (params, "rank-by", "consensus")
-                             && plt_nmf_doubt_rank (text, params, data, ranks, (size_t) row);
+  const bool fit_disagrees = row >= 0 && options->criterion == PLT_NMF_BY_CONSENSUS
+                             && plt_nmf_doubt_rank (text, options, data, ranks, (size_t) row);
 
   if (is_last && !fit_disagrees)
     g_string_append (text, _ (" It is the last that was tried, so a higher one may be better."));
@@ -127,10 +125,10 @@ explain_rank (GString *text, const PltParams *params, const PltNmfData *data,
 
 /* Returns: whether no rank can be recommended, as X may be noise around rank 1. */
 static bool
-explain_noise (GString *text, PltJob *job, const PltNmfData *data, const double *chosen)
+explain_noise (GString *text, PltJob *job, const PltNmfOptions *options, const PltNmfData *data,
+               const double *chosen)
 {
-  const bool has_structure =
-      plt_nmf_has_structure (&data->x, plt_params_int (plt_job_params (job), "seed"));
+  const bool has_structure = plt_nmf_has_structure (&data->x, options->common.seed);
 
   plt_job_set_metric (job, "has_structure", has_structure);
   if (has_structure)
@@ -153,7 +151,7 @@ static const struct
   const char *sentence; /* Takes the iterations. */
 } endings[] = {
   [PLT_HALT_NONE] = { "iteration-limit", N_ ("The fit had not converged at the limit of %s "
-                                             "iterations; raise --max-iterations.") },
+                                             "iterations; raise ⟦--max-iterations⟧.") },
   [PLT_HALT_CONVERGED] = { "converged", N_ ("The fit converged at iteration %s.") },
   [PLT_HALT_STALLED] = { "stalled", N_ ("The fit converged as far as the precision allows, at "
                                         "iteration %s.") },
@@ -169,22 +167,20 @@ explain_mixing (GString *text, const double *chosen)
                           has_mixed
                               ? _ ("The chain mixed within %s sweeps.")
                               : _ ("The chain had not mixed after %s sweeps, so any intervals "
-                                   "are unreliable; raise --max-iterations or lower the rank."),
+                                   "are unreliable; raise ⟦--max-iterations⟧ or lower the rank."),
                           plt_format_exact (chosen[PLT_NMF_ITERATIONS]).text);
   return !has_mixed;
 }
 
 /* Returns: whether it should have converged and did not. */
 static bool
-explain_ending (GString *text, PltJob *job, const double *chosen)
+explain_ending (GString *text, PltJob *job, const PltNmfOptions *options, const double *chosen)
 {
-  const PltParams *params = plt_job_params (job);
   const PltHalt halt = (PltHalt) chosen[PLT_NMF_HALT];
-  const bool may_stop_early =
-      plt_params_text (params, "tolerance") != NULL && plt_params_real (params, "tolerance") > 0;
+  const bool may_stop_early = options->tolerance > 0;
 
   plt_job_set_ending (job, endings[halt].key);
-  if (plt_params_is (params, "solver", "gibbs"))
+  if (options->solver == PLT_NMF_SOLVER_GIBBS)
     return explain_mixing (text, chosen);
   g_string_append_printf (text,
                           halt == PLT_HALT_NONE && !may_stop_early
@@ -196,11 +192,11 @@ explain_ending (GString *text, PltJob *job, const double *chosen)
 
 /* Returns: whether there are any. Known components may well be absent from new samples. */
 static bool
-explain_dead (GString *text, const PltParams *params, const double *chosen)
+explain_dead (GString *text, const PltNmfOptions *options, const double *chosen)
 {
   const size_t n_dead = (size_t) chosen[PLT_NMF_DEAD_COMPONENTS];
 
-  if (n_dead == 0 || plt_params_switch (params, "fix-w"))
+  if (n_dead == 0 || options->fixes_w)
     return false;
   g_string_append_printf (text,
                           g_dngettext (GETTEXT_PACKAGE,
@@ -215,64 +211,64 @@ explain_dead (GString *text, const PltParams *params, const double *chosen)
 
 /* Returns: whether the L1 penalty cannot have done what it is for. */
 static bool
-explain_l1 (GString *text, const PltParams *params)
+explain_l1 (GString *text, const PltNmfOptions *options)
 {
-  if (!plt_nmf_l1_only_rescales (params))
+  if (!plt_nmf_l1_only_rescales (options))
     return false;
   g_string_append (text,
                    _ (" Under the KL loss an L1 penalty only scales the weights down, and makes no "
-                      "zeros. For zeros use --loss frobenius, or fit fewer components."));
+                      "zeros. For zeros use ⟦--loss frobenius⟧, or fit fewer components."));
   return true;
 }
 
 /* The default priors add a count to every entry of W, and of H.
  * Returns: whether that is more than X has, as when it holds shares instead of counts. */
 static bool
-explain_priors (GString *text, const PltParams *params, const PltNmfData *data,
+explain_priors (GString *text, const PltNmfOptions *options, const PltNmfData *data,
                 const double *chosen)
 {
-  const bool has_own_alpha = plt_params_is_given (params, "prior-alpha")
-                             || data->given.alpha != NULL || data->given.w != NULL;
-  const bool has_own_beta = plt_params_is_given (params, "prior-beta") || data->given.beta != NULL;
+  const bool has_own_alpha =
+      options->gave_prior_alpha || data->given.alpha != NULL || data->given.w != NULL;
+  const bool has_own_beta = options->gave_prior_beta || data->given.beta != NULL;
   const size_t n_lines = MAX (has_own_alpha ? 0 : plt_array_n_all_rows (data->array),
                               has_own_beta ? 0 : data->x.n_columns);
 
-  if (!plt_nmf_is_bayesian (params) || data->census.sum >= chosen[PLT_NMF_RANK] * (double) n_lines)
+  if (!plt_nmf_is_bayesian (options) || data->census.sum >= chosen[PLT_NMF_RANK] * (double) n_lines)
     return false;
   g_string_append_printf (
       text,
       _ (" The priors outweigh the data, whose entries are read as counts and add up to only %s. "
-         "Give the raw counts, lower the rank or the priors, or use --solver mu --loss kl."),
+         "Give the raw counts, lower the rank or the priors, or use ⟦--solver mu⟧ ⟦--loss kl⟧."),
       plt_format_rounded (data->census.sum, 3).text);
   return true;
 }
 
 void
-plt_nmf_conclude (PltJob *job, const PltNmfData *data, const PltMatrix *ranks, bool is_complete)
+plt_nmf_conclude (PltJob *job, const PltNmfOptions *options, const PltNmfData *data,
+                  const PltMatrix *ranks, bool is_complete)
 {
-  const PltParams *params = plt_job_params (job);
-  const double *chosen = find_chosen (params, ranks);
+  const double *chosen = find_chosen (options, ranks);
   g_autoptr (GString) text = g_string_new (NULL);
 
-  plt_nmf_set_metrics (job, ranks);
+  plt_nmf_set_metrics (job, options, ranks);
   if (!is_complete)
     {
       plt_job_set_verdict (
           job, false,
-          plt_nmf_is_survey (params) || plt_params_int (params, "restarts") > 1
+          plt_nmf_is_survey (options) || options->n_restarts > 1
               ? _ ("Stopped early, so this is the best so far. Resuming repeats no "
                    "finished fit.")
               : _ ("Stopped before the fit had converged."));
       return;
     }
 
-  bool warns =
-      plt_nmf_is_survey (params)
-      && (explain_noise (text, job, data, chosen) || explain_rank (text, params, data, ranks));
-  warns |= explain_ending (text, job, chosen);
-  warns |= explain_dead (text, params, chosen);
-  warns |= plt_nmf_doubt_balance (text, params, data);
-  warns |= explain_l1 (text, params);
-  warns |= explain_priors (text, params, data, chosen);
+  bool warns = plt_nmf_is_survey (options)
+               && (explain_noise (text, job, options, data, chosen)
+                   || explain_rank (text, options, data, ranks));
+  warns |= explain_ending (text, job, options, chosen);
+  warns |= explain_dead (text, options, chosen);
+  warns |= plt_nmf_doubt_balance (text, options, data);
+  warns |= explain_l1 (text, options);
+  warns |= explain_priors (text, options, data, chosen);
   plt_job_set_verdict (job, warns, "%s", text->str);
 }

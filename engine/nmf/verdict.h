@@ -1,16 +1,15 @@
-/* What a run comes to: the rank to use, and how its fit ended. */
+/* Recommends a rank, and writes a run's metrics and verdict. */
 #pragma once
 
 #include "nmf/data.h"
 #include "nmf/results.h"
 
-/* @criterion is a value of "rank-by".
- * Returns: the index of the recommended row of @ranks, or -1 while there is nothing to go by. */
-ptrdiff_t plt_nmf_recommend (const PltMatrix *ranks, const char *criterion);
+/* Returns: the index of the recommended row of @ranks, or -1 while there is nothing to go by. */
+ptrdiff_t plt_nmf_recommend (const PltMatrix *ranks, PltNmfCriterion criterion);
 
 /* Sets the metrics from the best rank so far. */
-void plt_nmf_set_metrics (PltJob *job, const PltMatrix *ranks);
+void plt_nmf_set_metrics (PltJob *job, const PltNmfOptions *options, const PltMatrix *ranks);
 
-/* Sets them for good, with the ending and the verdict. */
-void plt_nmf_conclude (PltJob *job, const PltNmfData *data, const PltMatrix *ranks,
-                       bool is_complete);
+/* Sets the final metrics, the ending and the verdict. @is_complete is false after a stop. */
+void plt_nmf_conclude (PltJob *job, const PltNmfOptions *options, const PltNmfData *data,
+                       const PltMatrix *ranks, bool is_complete);

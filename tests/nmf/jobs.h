@@ -1,6 +1,7 @@
 /* Whole NMF runs on made-up files. */
 #pragma once
 
+#include "nmf/options.h"
 #include "nmf/results.h"
 #include "support/test.h"
 

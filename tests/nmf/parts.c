@@ -2,12 +2,12 @@
 #include "cpu/bld/variates.h"
 #include "cpu/device.h"
 #include "nmf/consensus.h"
+#include "nmf/fixture.h"
 #include "nmf/held-out.h"
 #include "nmf/jobs.h"
 #include "nmf/start.h"
 #include "nmf/structure.h"
 #include "nmf/svd.h"
-#include "nmf/fixture.h"
 #include "nmf/verdict.h"
 
 START_TEST (nndsvd_matches_references)
@@ -239,17 +239,17 @@ END_TEST
 
 static const struct
 {
-  const char *criterion;
+  PltNmfCriterion criterion;
   PltNmfRankColumn column;
   double values[4];
   ptrdiff_t recommended;
 } choices[] = {
-  { "consensus", PLT_NMF_COPHENETIC, { 1, 1, 0.995, 0.96 }, 2 },
-  { "consensus", PLT_NMF_COPHENETIC, { NAN, 0.9, 0.99, NAN }, 2 },
-  { "consensus", PLT_NMF_COPHENETIC, { NAN, NAN, NAN, NAN }, -1 },
-  { "held-out", PLT_NMF_HELD_OUT, { 9, 5.4, 5, 6 }, 1 },
-  { "held-out", PLT_NMF_HELD_OUT, { 9, 5.6, 5, NAN }, 2 },
-  { "elbo", PLT_NMF_ELBO, { -9, -5, -6, -7 }, 1 },
+  { PLT_NMF_BY_CONSENSUS, PLT_NMF_COPHENETIC, { 1, 1, 0.995, 0.96 }, 2 },
+  { PLT_NMF_BY_CONSENSUS, PLT_NMF_COPHENETIC, { NAN, 0.9, 0.99, NAN }, 2 },
+  { PLT_NMF_BY_CONSENSUS, PLT_NMF_COPHENETIC, { NAN, NAN, NAN, NAN }, -1 },
+  { PLT_NMF_BY_HELD_OUT, PLT_NMF_HELD_OUT, { 9, 5.4, 5, 6 }, 1 },
+  { PLT_NMF_BY_HELD_OUT, PLT_NMF_HELD_OUT, { 9, 5.6, 5, NAN }, 2 },
+  { PLT_NMF_BY_ELBO, PLT_NMF_ELBO, { -9, -5, -6, -7 }, 1 },
 };
 
 START_TEST (each_criterion_follows_its_rule)

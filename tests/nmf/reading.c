@@ -26,7 +26,8 @@ load (const Input *input, GError **error)
   g_autoptr (PltParams) params = make_params (input->settings);
   g_autoptr (GPtrArray) notices = g_ptr_array_new_with_free_func (g_free);
 
-  return plt_nmf_data_load (
+  return plt_kind_load (
+      plt_params_kind (params),
       &(PltReading){ .paths = PLT_LIST (plt_test_write (input->name, input->contents)),
                      .params = params,
                      .notices = notices },
@@ -228,9 +229,25 @@ START_TEST (a_rank_is_a_number_or_a_range)
 }
 END_TEST
 
+START_TEST (a_number_is_the_same_however_it_is_written)
+{
+  g_autoptr (PltParams) params =
+      make_params (PLT_LIST ("restarts", "1.0", "loss", "1.0", "rank", "2:3"));
+  const PltNmfOptions options = plt_nmf_options (params);
+  const char *blamed = NULL;
+
+  ck_assert_int_eq (options.n_restarts, 1);
+  ck_assert_double_eq (options.beta, 1);
+  ck_assert_int_eq (options.solver, PLT_NMF_SOLVER_MU);
+  ck_assert (!plt_params_check (params, &blamed, NULL));
+  ck_assert_str_eq (blamed, "restarts");
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
+  plt_test_add (a_number_is_the_same_however_it_is_written, 1);
   plt_test_add (layouts_give_their_matrices, N_CASES (layouts));
   plt_test_add (refusals_name_the_place_and_the_remedy, N_CASES (refusals));
   plt_test_add (factors_that_do_not_fit_are_refused, N_CASES (bad_factors));

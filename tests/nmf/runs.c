@@ -193,7 +193,8 @@ START_TEST (a_rank_beyond_the_matrix_stays_finite)
   if (metric (run, "relative_error") > 1e-5) /* An exact fit's residuals are rounding alone. */
     assert_residuals (run, x);
   if (_i / 2 < N_CLASSICAL)
-    ck_assert_str_eq (plt_params_text (run->record->params, "init"), _i % 2 ? "random" : "nndsvda");
+    ck_assert_int_eq (plt_nmf_options (run->record->params).init,
+                      _i % 2 ? PLT_NMF_INIT_RANDOM : PLT_NMF_INIT_NNDSVDA);
 }
 END_TEST
 

@@ -124,26 +124,26 @@ static const char *const *const surveys[] = {
 };
 
 static void
-assert_dealt_survey (const char *const *settings)
+assert_dispatched_survey (const char *const *settings)
 {
   g_autoptr (PltMatrix) x = plant_counts (40, 25, 3);
   const char *path = write_table ("x.csv", x);
   g_autoptr (PltRun) plain = finish_on_device (path, settings);
-  g_autoptr (PltRun) dealt = finish_in_shards (path, settings);
+  g_autoptr (PltRun) dispatched = finish_in_shards (path, settings);
 
-  ck_assert_str_eq (dealt->record->verdict, plain->record->verdict);
-  assert_same_matrix (plt_run_matrix (dealt, "fits"), plt_run_matrix (plain, "fits"), 1e-9);
+  ck_assert_str_eq (dispatched->record->verdict, plain->record->verdict);
+  assert_same_matrix (plt_run_matrix (dispatched, "fits"), plt_run_matrix (plain, "fits"), 1e-9);
   for (size_t rank = 2; rank <= 5; rank++)
-    assert_same_rank (dealt, plain, rank, 1e-9);
+    assert_same_rank (dispatched, plain, rank, 1e-9);
 }
 
-START_TEST (dealt_fits_are_the_plain_fits)
+START_TEST (dispatched_fits_are_the_plain_fits)
 {
   const bool is_cpu = g_str_equal (plt_test_device_key (), "cpu");
 
   /* The last is for the CPU alone. */
   for (int32_t i = 0; i < N_CASES (surveys) - !is_cpu; i++)
-    assert_dealt_survey (surveys[i]);
+    assert_dispatched_survey (surveys[i]);
 }
 END_TEST
 
@@ -207,7 +207,7 @@ plt_test_register (void)
   plt_test_add_for_jobs (a_split_fit_is_the_plain_fit, 4 * N_CASES (single_fits), false);
   plt_test_add_for_jobs (known_components_are_refitted_in_shards, 2, false);
   plt_test_add_for_jobs (what_cannot_be_split_is_done_by_one_shard, 2, false);
-  plt_test_add_for_jobs (dealt_fits_are_the_plain_fits, 1, false);
+  plt_test_add_for_jobs (dispatched_fits_are_the_plain_fits, 1, false);
   plt_test_add_on_gpu (a_matrix_larger_than_the_gpu_gives_the_same_factors, 2);
   plt_test_add_on_devices (a_file_that_wakes_the_gpu_gives_the_same_factors, 1);
   plt_test_add (what_cannot_fit_is_refused_with_the_figure, 2);

@@ -137,6 +137,7 @@ START_TEST (a_rank_that_fits_much_better_is_named)
   PltArray array = { .n_rows = 96 };
   const PltNmfData data = { .array = &array, .x.n_columns = 21 };
   g_autoptr (PltParams) params = plt_params_new (plt_kind_find ("nmf"));
+  const PltNmfOptions options = plt_nmf_options (params);
   g_autoptr (PltMatrix) ranks = plt_nmf_ranks_new ();
   g_autoptr (GString) text = g_string_new (NULL);
 
@@ -148,8 +149,8 @@ START_TEST (a_rank_that_fits_much_better_is_named)
       row[PLT_NMF_OBJECTIVE] = objectives[i];
       row[PLT_NMF_RELATIVE_ERROR] = 0.1;
     }
-  ck_assert (!plt_nmf_doubt_rank (text, params, &data, ranks, 2));
-  ck_assert (plt_nmf_doubt_rank (text, params, &data, ranks, 0));
+  ck_assert (!plt_nmf_doubt_rank (text, &options, &data, ranks, 2));
+  ck_assert (plt_nmf_doubt_rank (text, &options, &data, ranks, 0));
   plt_assert_contains (text->str, "rank 4 fits much better");
 }
 END_TEST
@@ -266,7 +267,7 @@ START_TEST (a_stopped_survey_resumes_to_the_same_result)
   ck_assert (plt_queue_resume (queue, run->record, run->record->params, NULL));
   wait_for (&watch, PLT_STATUS_FINISHED);
 
-  /* A repeated fit would be in the books twice. */
+  /* A repeated fit would be recorded twice. */
   ck_assert_uint_eq (plt_run_matrix (run, "fits")->n_rows, 4 * (1 + 6 + 3));
   ck_assert_str_eq (run->record->verdict, whole->record->verdict);
   ck_assert_double_eq (metric (run, "held_out"), metric (whole, "held_out"));
@@ -343,7 +344,7 @@ START_TEST (the_example_finds_its_parts)
 
   ck_assert_double_gt (metric (short_of_one, "objective") / metric (run, "objective"), 1.1);
   ck_assert_double_lt (metric (run, "objective") / metric (one_too_many, "objective"), 1.05);
-  ck_assert_int_eq (plt_params_int (run->record->params, "image-width"), 24);
+  ck_assert_int_eq ((int64_t) plt_nmf_options (run->record->params).image_width, 24);
   assert_figure_has (run, "images", "C12");
 }
 END_TEST

@@ -1,5 +1,6 @@
-/* A panel for each component: its picture, or its largest entries. */
-#include "figures/nmf/presenter.h"
+#include "figures/nmf/components.h"
+
+#include "figures/nmf/items.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -13,10 +14,10 @@ PltFigure *
 plt_nmf_draw_images (const PltRun *run, size_t item)
 {
   const PltMatrix *w = plt_nmf_item_result (run, item, PLT_NMF_FACTOR_W);
-  if (w == NULL || plt_params_text (run->record->params, "image-width") == NULL)
+  const size_t width = plt_nmf_options (run->record->params).image_width;
+  if (w == NULL || width == 0)
     return NULL;
 
-  const size_t width = plt_params_int (run->record->params, "image-width");
   const size_t n_lines = (size_t) ceil (sqrt ((double) MIN (w->n_columns, MAX_IMAGES) / 2));
   const size_t across = (MIN (w->n_columns, MAX_IMAGES) + n_lines - 1) / n_lines;
   g_autofree double *pixels = g_new (double, w->n_rows);

@@ -1,5 +1,6 @@
-/* Whole factors: their heat maps, and how much of each component the columns hold. */
-#include "figures/nmf/presenter.h"
+#include "figures/nmf/factors.h"
+
+#include "figures/nmf/items.h"
 
 #include <glib/gi18n.h>
 

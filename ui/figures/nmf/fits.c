@@ -1,26 +1,24 @@
-/* How the fits went: their curves, the comparison of ranks, and what is left unexplained. */
-#include "figures/nmf/presenter.h"
-#include "nmf/params.h"
+#include "figures/nmf/fits.h"
+
+#include "figures/nmf/items.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 static char *
-name_objective (const PltParams *params)
+name_objective (const PltRun *run)
 {
   static const char *const losses[] = { N_ ("Half the squared error"),
                                         N_ ("Kullback–Leibler divergence"),
                                         N_ ("Itakura–Saito divergence") };
-  const int32_t loss = plt_params_choice (params, "loss");
-  const bool is_penalised = plt_params_real (params, "l1-w") + plt_params_real (params, "l2-w")
-                                + plt_params_real (params, "l1-h")
-                                + plt_params_real (params, "l2-h")
-                            > 0;
+  const PltNmfOptions options = plt_nmf_options (run->record->params);
+  const bool is_penalised = options.l1_w + options.l2_w + options.l1_h + options.l2_h > 0;
 
-  if (plt_nmf_is_bayesian (params))
-    return g_strdup (plt_params_is (params, "solver", "vb") ? _ ("ELBO") : _ ("log p(S)"));
+  if (plt_nmf_is_bayesian (&options))
+    return g_strdup (options.solver == PLT_NMF_SOLVER_VB ? _ ("ELBO") : _ ("log p(S)"));
   return g_strdup_printf (is_penalised ? _ ("%s, plus penalties") : "%s",
-                          loss >= 0 ? _ (losses[loss]) : _ ("Beta divergence"));
+                          options.loss != PLT_NMF_LOSS_NUMBER ? _ (losses[options.loss])
+                                                              : _ ("Beta divergence"));
 }
 
 static bool
@@ -69,24 +67,23 @@ plt_nmf_draw_objective (const PltRun *run, size_t item)
   const bool has_best = !isnan (rank[PLT_NMF_BEST_RESTART]);
   const double chosen =
       has_best ? rank[PLT_NMF_BEST_RESTART] : curves->values[PLT_NMF_CURVE_RESTART];
-  g_autofree char *quantity = name_objective (run->record->params);
+  g_autofree char *quantity = name_objective (run);
   g_autofree char *name =
       chosen == PLT_NMF_DEFAULT_START
           ? g_strdup (has_best ? _ ("Best restart (default start)") : _ ("Default start"))
           : g_strdup_printf (has_best ? _ ("Best restart (%.0f)") : _ ("Restart %.0f"), chosen);
+  const PltNmfOptions options = plt_nmf_options (run->record->params);
   PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Objective"), 1);
   PltPanel *panel = plt_figure_add_panel (
       figure, NULL,
       &(PltAxisSpec){ .title = _ ("Iteration"),
                       .whole_numbers = true,
-                      .logarithmic = !plt_params_is (run->record->params, "solver", "gibbs") },
+                      .logarithmic = options.solver != PLT_NMF_SOLVER_GIBBS },
       &(PltAxisSpec){ .title = quantity,
                       .logarithmic = spans_decades (curves, PLT_NMF_CURVE_OBJECTIVE) });
 
   add_curves (panel, curves, chosen, false,
-              (PltLineSpec){ .name = plt_params_is (run->record->params, "restarts", "1")
-                                         ? _ ("Objective")
-                                         : name });
+              (PltLineSpec){ .name = options.n_restarts == 1 ? _ ("Objective") : name });
   add_curves (
       panel, curves, chosen, true,
       (PltLineSpec){ .name = _ ("Other restarts"), .colour = PLT_COLOUR_NEUTRAL, .faint = true });
@@ -98,7 +95,7 @@ add_rank_panel (PltFigure *figure, const PltRun *run, PltNmfRankColumn column, c
                 bool may_be_logarithmic)
 {
   const PltMatrix *ranks = plt_run_matrix (run, PLT_NMF_RANKS);
-  const PltNmfRange range = plt_nmf_ranks (run->record->params);
+  const PltNmfRange range = plt_nmf_options (run->record->params).ranks;
   const double chosen = plt_record_metric (run->record, "rank");
   const PltAxisSpec x = { .title = _ ("Rank"),
                           .whole_numbers = true,
@@ -151,14 +148,14 @@ add_held_out (PltPanel *panel, const PltMatrix *ranks, int32_t colour)
 PltFigure *
 plt_nmf_draw_ranks (const PltRun *run, size_t item)
 {
-  const PltParams *params = run->record->params;
+  const PltNmfOptions options = plt_nmf_options (run->record->params);
   const PltMatrix *ranks = plt_run_matrix (run, PLT_NMF_RANKS);
-  if (ranks == NULL || !plt_nmf_is_survey (params))
+  if (ranks == NULL || !plt_nmf_is_survey (&options))
     return NULL;
 
-  const bool holds_out = plt_params_is (params, "rank-by", "held-out");
-  const bool has_consensus = !plt_params_is (params, "restarts", "1");
-  g_autofree char *quantity = name_objective (params);
+  const bool holds_out = options.criterion == PLT_NMF_BY_HELD_OUT;
+  const bool has_consensus = options.n_restarts > 1;
+  g_autofree char *quantity = name_objective (run);
   PltFigure *figure = plt_figure_new (_ ("Choice of rank"), 1 + holds_out + has_consensus);
 
   if (holds_out)

@@ -1,5 +1,6 @@
-/* How certain each column's weights are, after Gibbs sampling. */
-#include "figures/nmf/presenter.h"
+#include "figures/nmf/intervals.h"
+
+#include "figures/nmf/items.h"
 
 #include <glib/gi18n.h>
 

@@ -1,5 +1,6 @@
-/* Which components of one factorisation are those of another. */
-#include "figures/nmf/presenter.h"
+#include "figures/nmf/matches.h"
+
+#include "figures/nmf/items.h"
 #include "figures/run-words.h"
 #include "nmf/matching.h"
 

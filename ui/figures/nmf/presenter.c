@@ -1,24 +1,15 @@
-#include "figures/nmf/presenter.h"
-
+/* Lists the figures of an NMF run, and the table of its ranks. */
 #include "base/format.h"
-#include "nmf/params.h"
+#include "figures/nmf/components.h"
+#include "figures/nmf/factors.h"
+#include "figures/nmf/fits.h"
+#include "figures/nmf/intervals.h"
+#include "figures/nmf/items.h"
+#include "figures/nmf/matches.h"
+#include "figures/nmf/signatures.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
-
-static size_t
-count_ranks (const PltRun *run)
-{
-  const PltMatrix *ranks = plt_run_matrix (run, PLT_NMF_RANKS);
-
-  return ranks != NULL ? ranks->n_rows : 0;
-}
-
-static const double *
-rank_row (const PltRun *run, size_t item)
-{
-  return plt_matrix_row (plt_run_matrix (run, PLT_NMF_RANKS), item);
-}
 
 static const char *
 name_rank (const PltRun *run, size_t item)
@@ -26,49 +17,11 @@ name_rank (const PltRun *run, size_t item)
   return plt_matrix_label (plt_run_matrix (run, PLT_NMF_RANKS), item);
 }
 
-const PltMatrix *
-plt_nmf_item_result (const PltRun *run, size_t item, const char *name)
-{
-  return item < count_ranks (run)
-             ? plt_nmf_result (run, name, (size_t) rank_row (run, item)[PLT_NMF_RANK])
-             : NULL;
-}
-
-PltFigure *
-plt_nmf_figure_new (const PltRun *run, size_t item, const char *title, size_t n_columns)
-{
-  g_autofree char *ranked =
-      g_strdup_printf (_ ("%s, rank %.0f"), title, rank_row (run, item)[PLT_NMF_RANK]);
-
-  return plt_figure_new (plt_nmf_is_survey (run->record->params) ? ranked : title, n_columns);
-}
-
-const char **
-plt_nmf_list_labels (const PltMatrix *matrix)
-{
-  const char **labels = g_new0 (const char *, matrix->n_rows + 1);
-
-  for (size_t i = 0; i < matrix->n_rows; i++)
-    labels[i] = plt_matrix_label (matrix, i);
-  return labels;
-}
-
-size_t
-plt_nmf_limit_panels (PltFigure *figure, const PltMatrix *w, size_t most)
-{
-  g_autofree char *note =
-      g_strdup_printf (_ ("The first %zu of %zu components."), most, w->n_columns);
-
-  if (w->n_columns > most)
-    plt_figure_set_note (figure, note);
-  return MIN (w->n_columns, most);
-}
-
 static size_t
 find_chosen_rank (const PltRun *run)
 {
-  for (size_t item = 0; item < count_ranks (run); item++)
-    if (rank_row (run, item)[PLT_NMF_RANK] == plt_record_metric (run->record, "rank"))
+  for (size_t item = 0; item < plt_nmf_count_items (run); item++)
+    if (plt_nmf_item_row (run, item)[PLT_NMF_RANK] == plt_record_metric (run->record, "rank"))
       return item;
   return 0;
 }
@@ -98,34 +51,26 @@ fills_column (const PltRun *run, size_t column)
 {
   bool is_filled = column >= G_N_ELEMENTS (numbers);
 
-  for (size_t item = 0; item < count_ranks (run) && !is_filled; item++)
-    is_filled = !isnan (rank_row (run, item)[numbers[column].column]);
+  for (size_t item = 0; item < plt_nmf_count_items (run) && !is_filled; item++)
+    is_filled = !isnan (plt_nmf_item_row (run, item)[numbers[column].column]);
   return is_filled;
-}
-
-const char *
-plt_nmf_name_choice (const PltRun *run)
-{
-  if (run->record->status != PLT_STATUS_FINISHED)
-    return _ ("Best so far");
-  return plt_record_metric (run->record, "has_structure") == 0 ? _ ("Shown") : _ ("Recommended");
 }
 
 static char *
 write_cell (const PltRun *run, size_t item, size_t column)
 {
   if (column < G_N_ELEMENTS (numbers))
-    return g_strdup (
-        plt_format_rounded (rank_row (run, item)[numbers[column].column], numbers[column].digits)
-            .text);
-  if (item != find_chosen_rank (run) || !plt_nmf_is_survey (run->record->params))
+    return g_strdup (plt_format_rounded (plt_nmf_item_row (run, item)[numbers[column].column],
+                                         numbers[column].digits)
+                         .text);
+  if (item != find_chosen_rank (run) || !plt_nmf_run_is_survey (run))
     return g_strdup ("");
   return g_strdup (plt_nmf_name_choice (run));
 }
 
 static const PltItems ranks = {
   .label = N_ ("Rank"),
-  .count = count_ranks,
+  .count = plt_nmf_count_items,
   .name = name_rank,
   .columns = headings,
   .cell = write_cell,

@@ -1,6 +1,8 @@
 /* Components over the 96 classes of single-base substitution, drawn as is the custom: six kinds of
  * substitution in fixed colours, each with its 16 pairs of neighbouring bases. */
-#include "figures/nmf/presenter.h"
+#include "figures/nmf/signatures.h"
+
+#include "figures/nmf/items.h"
 #include "nmf/labels.h"
 
 #include <glib/gi18n.h>

@@ -1,0 +1,151 @@
+#include "nmf/options.h"
+
+#define SURVEY_RESTARTS 30
+
+#define BAYES_ITERATIONS 5000
+#define BAYES_TOLERANCE 1e-7
+#define GIBBS_ITERATIONS 64000
+
+bool
+plt_nmf_parse_range (const char *text, PltNmfRange *range)
+{
+  g_auto (GStrv) ends = g_strsplit (text, ":", 2);
+  uint64_t first = 0, last = 0;
+
+  if (ends[0] == NULL
+      || !g_ascii_string_to_unsigned (g_strstrip (ends[0]), 10, 1, UINT32_MAX, &first, NULL)
+      || !g_ascii_string_to_unsigned (ends[1] != NULL ? g_strstrip (ends[1]) : ends[0], 10, first,
+                                      UINT32_MAX, &last, NULL))
+    return false;
+  *range = (PltNmfRange){ first, last };
+  return true;
+}
+
+bool
+plt_nmf_is_survey (const PltNmfOptions *options)
+{
+  return options->ranks.first < options->ranks.last;
+}
+
+bool
+plt_nmf_is_ranked_by (const PltNmfOptions *options, PltNmfCriterion criterion)
+{
+  return plt_nmf_is_survey (options) && options->criterion == criterion;
+}
+
+bool
+plt_nmf_is_bayesian (const PltNmfOptions *options)
+{
+  return options->solver != PLT_NMF_SOLVER_HALS && options->solver != PLT_NMF_SOLVER_MU;
+}
+
+bool
+plt_nmf_has_given_factors (const PltNmfOptions *options)
+{
+  return options->w_path != NULL || (!plt_nmf_is_bayesian (options) && options->h_path != NULL);
+}
+
+bool
+plt_nmf_makes_start (const PltNmfOptions *options)
+{
+  return !plt_nmf_is_bayesian (options) && !plt_nmf_has_given_factors (options);
+}
+
+bool
+plt_nmf_has_fixed_start (const PltNmfOptions *options)
+{
+  return plt_nmf_has_given_factors (options)
+         || (plt_nmf_makes_start (options) && options->gave_init
+             && options->init != PLT_NMF_INIT_RANDOM);
+}
+
+bool
+plt_nmf_takes_singles (const PltNmfOptions *options)
+{
+  return options->solver != PLT_NMF_SOLVER_GIBBS && options->common.precision != PLT_ASKS_FLOAT64;
+}
+
+/* HALS with missing entries goes down whole columns of X, once for each component. */
+bool
+plt_nmf_can_split (const PltNmfOptions *options, bool has_missing)
+{
+  return !plt_nmf_is_survey (options) && options->n_restarts == 1
+         && options->solver != PLT_NMF_SOLVER_GIBBS
+         && !(has_missing && options->solver == PLT_NMF_SOLVER_HALS);
+}
+
+bool
+plt_nmf_l1_only_rescales (const PltNmfOptions *options)
+{
+  return !plt_nmf_is_bayesian (options) && options->beta == 1 && options->l1_w + options->l1_h > 0;
+}
+
+/* Random starts may all end in a poorer optimum than NNDSVDa's, which is the start without them. */
+bool
+plt_nmf_adds_default_start (const PltNmfOptions *options, size_t rank, size_t shorter_side)
+{
+  return plt_nmf_makes_start (options) && !options->gave_init
+         && options->init == PLT_NMF_INIT_RANDOM && rank <= shorter_side;
+}
+
+PltNmfOptions
+plt_nmf_options (const PltParams *params)
+{
+  static const double betas[] = {
+    [PLT_NMF_LOSS_FROBENIUS] = 2, [PLT_NMF_LOSS_KL] = 1, [PLT_NMF_LOSS_IS] = 0
+  };
+  PltNmfOptions options = PLT_OPTIONS (PltNmfOptions, params);
+
+  options.common = PLT_OPTIONS (PltCommonOptions, params);
+  plt_nmf_parse_range (options.rank_text, &options.ranks);
+  if (options.loss != PLT_NMF_LOSS_NUMBER)
+    options.beta = betas[options.loss];
+  if (!options.gave_solver)
+    options.solver = options.beta == 2 ? PLT_NMF_SOLVER_HALS : PLT_NMF_SOLVER_MU;
+  if (!options.gave_criterion)
+    options.criterion =
+        options.solver == PLT_NMF_SOLVER_VB ? PLT_NMF_BY_ELBO : PLT_NMF_BY_CONSENSUS;
+  if (!options.gave_restarts)
+    options.n_restarts =
+        plt_nmf_is_survey (&options) && !plt_nmf_has_fixed_start (&options) ? SURVEY_RESTARTS : 1;
+  return options;
+}
+
+static void
+choose_stopping (PltJob *job, const PltNmfOptions *options)
+{
+  if (options->solver == PLT_NMF_SOLVER_GIBBS)
+    plt_job_choose_number (job, "max-iterations", GIBBS_ITERATIONS);
+  else if (plt_nmf_is_bayesian (options))
+    {
+      plt_job_choose_number (job, "max-iterations", BAYES_ITERATIONS);
+      plt_job_choose_number (job, "tolerance", BAYES_TOLERANCE);
+    }
+  else
+    {
+      plt_job_choose (job, "max-iterations",
+                      options->solver == PLT_NMF_SOLVER_HALS ? "50000" : "5000");
+      plt_job_choose (job, "tolerance", "1e-4");
+    }
+}
+
+PltNmfOptions
+plt_nmf_choose_options (PltJob *job, size_t n_rows, size_t n_columns, const PltNmfCensus *census)
+{
+  const PltNmfOptions asked = plt_nmf_options (plt_job_params (job));
+  const bool can_decompose = asked.ranks.last <= MIN (n_rows, n_columns);
+
+  plt_job_choose (job, "solver", asked.solver == PLT_NMF_SOLVER_HALS ? "hals" : "mu");
+  plt_job_choose_number (job, "restarts", (double) asked.n_restarts);
+  if (plt_nmf_makes_start (&asked))
+    plt_job_choose (job, "init", can_decompose && asked.n_restarts == 1 ? "nndsvda" : "random");
+  if (plt_nmf_is_survey (&asked))
+    plt_job_choose (job, "rank-by", asked.criterion == PLT_NMF_BY_ELBO ? "elbo" : "consensus");
+  choose_stopping (job, &asked);
+  if (asked.solver == PLT_NMF_SOLVER_GIBBS)
+    plt_job_choose (job, "precision", "float64");
+  if (plt_nmf_is_bayesian (&asked))
+    plt_job_choose_number (job, "prior-rate",
+                           (double) (n_columns - census->n_unobserved_columns) / census->sum);
+  return plt_nmf_options (plt_job_params (job));
+}
