@@ -1,10 +1,14 @@
-/* A batch travels as its length and its fits. A fit is its struct, whose pointers tell only which
- * arrays follow, and then those. All shards are the same build. */
+/* A batch travels as the size of a GVariant and then its bytes. It has what tells each fit apart
+ * and what the solver gave. The receiver takes the rest from its own model. */
 #include "nmf/gather-fits.h"
 
 #include "nmf/results.h"
 
 #define N_ARRAYS (2 + 2 * PLT_NMF_N_BOUNDS)
+
+/* The last two are the arrays, each empty if the fit lacks it, and the points of the curve. */
+#define FIT "(ttxbtxubddaadad)"
+#define FIT_FORMAT "(ttxbtxubdd@aad@ad)"
 
 typedef struct
 {
@@ -32,59 +36,106 @@ find_array (PltNmfFit *fit, size_t index)
   return (Array){ (index % 2 == 0 ? fit->w_bounds : fit->h_bounds) + index / 2 - 1, n_bytes };
 }
 
-static void
-put (GString *message, const void *bytes, size_t n_bytes)
+static GVariant *
+pack_doubles (const double *values, size_t n_values)
 {
-  g_string_append_len (message, bytes, (gssize) n_bytes);
+  return g_variant_new_fixed_array (G_VARIANT_TYPE_DOUBLE, values, values != NULL ? n_values : 0,
+                                    sizeof (double));
 }
 
-static void
-take (const char **cursor, void *bytes, size_t n_bytes)
+static GVariant *
+pack_fit (PltNmfFit *fit)
 {
-  memcpy (bytes, *cursor, n_bytes);
-  *cursor += n_bytes;
-}
+  GVariant *arrays[N_ARRAYS];
+  GVariant *curve = fit->curve != NULL ? pack_doubles (fit->curve->values,
+                                                       fit->curve->n_rows * PLT_NMF_N_CURVE_COLUMNS)
+                                       : pack_doubles (NULL, 0);
 
-static void
-pack_fit (GString *message, PltNmfFit fit)
-{
-  const size_t n_points = fit.curve != NULL ? fit.curve->n_rows : 0;
-
-  put (message, &fit, sizeof fit);
   for (size_t i = 0; i < N_ARRAYS; i++)
     {
-      const Array array = find_array (&fit, i);
+      const Array array = find_array (fit, i);
 
-      if (*array.values != NULL)
-        put (message, *array.values, array.n_bytes);
+      arrays[i] = pack_doubles (*array.values, array.n_bytes / sizeof (double));
     }
-  put (message, &n_points, sizeof n_points);
-  if (n_points > 0)
-    put (message, fit.curve->values, n_points * PLT_NMF_N_CURVE_COLUMNS * sizeof (double));
+  return g_variant_new (FIT_FORMAT, (uint64_t) fit->rank, fit->seed, fit->restart, fit->holds_out,
+                        (uint64_t) fit->n_done, fit->n_iterations, (uint32_t) fit->halt,
+                        fit->is_finished, fit->objective, fit->held_out_error,
+                        g_variant_new_array (NULL, arrays, N_ARRAYS), curve);
+}
+
+static PltMatrix *
+unpack_curve (GVariant *packed)
+{
+  PltMatrix *curve = plt_matrix_new (PLT_NMF_N_CURVE_COLUMNS, NULL, NULL);
+  size_t n_values;
+  const double *values = g_variant_get_fixed_array (packed, &n_values, sizeof (double));
+
+  for (size_t i = 0; i < n_values; i += PLT_NMF_N_CURVE_COLUMNS)
+    memcpy (plt_matrix_add_row (curve, NULL), values + i,
+            PLT_NMF_N_CURVE_COLUMNS * sizeof (double));
+  return curve;
 }
 
 static PltNmfFit
-unpack_fit (const char **cursor, const PltNmfFit *model)
+unpack_fit (GVariant *batch, size_t index, const PltNmfFit *model)
 {
-  PltNmfFit fit;
-  size_t n_points;
+  g_autoptr (GVariant) arrays = NULL, curve = NULL;
+  PltNmfFit fit = *model;
+  uint64_t rank, n_done;
+  uint32_t halt;
+  gboolean holds_out, is_finished;
 
-  take (cursor, &fit, sizeof fit);
-  fit.job = model->job;
-  fit.options = model->options;
-  fit.x = model->x;
+  g_variant_get_child (batch, index, FIT_FORMAT, &rank, &fit.seed, &fit.restart, &holds_out,
+                       &n_done, &fit.n_iterations, &halt, &is_finished, &fit.objective,
+                       &fit.held_out_error, &arrays, &curve);
+  fit.rank = rank;
+  fit.holds_out = holds_out;
+  fit.n_done = n_done;
+  fit.halt = halt;
+  fit.is_finished = is_finished;
+  fit.curve = unpack_curve (curve);
   for (size_t i = 0; i < N_ARRAYS; i++)
     {
-      const Array array = find_array (&fit, i);
+      g_autoptr (GVariant) array = g_variant_get_child_value (arrays, i);
 
-      if (*array.values != NULL)
-        take (cursor, *array.values = g_malloc (array.n_bytes), array.n_bytes);
+      *find_array (&fit, i).values =
+          g_memdup2 (g_variant_get_data (array), g_variant_get_size (array));
     }
-  take (cursor, &n_points, sizeof n_points);
-  fit.curve = plt_matrix_new (PLT_NMF_N_CURVE_COLUMNS, NULL, NULL);
-  for (size_t i = 0; i < n_points; i++)
-    take (cursor, plt_matrix_add_row (fit.curve, NULL), PLT_NMF_N_CURVE_COLUMNS * sizeof (double));
   return fit;
+}
+
+static void
+append_batch (GString *message, const GArray *batch)
+{
+  GVariantBuilder fits = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a" FIT));
+
+  for (size_t i = 0; i < batch->len; i++)
+    g_variant_builder_add_value (&fits, pack_fit (&g_array_index (batch, PltNmfFit, i)));
+
+  g_autoptr (GVariant) packed = g_variant_ref_sink (g_variant_builder_end (&fits));
+  const uint64_t n_bytes = g_variant_get_size (packed);
+
+  g_string_append_len (message, (const char *) &n_bytes, sizeof n_bytes);
+  g_string_append_len (message, g_variant_get_data (packed), (gssize) n_bytes);
+}
+
+/* Returns: (transfer full): the batch at @offset, which it moves on to the next. */
+static GArray *
+take_batch (GBytes *messages, size_t *offset, const PltNmfFit *model)
+{
+  GArray *batch = plt_nmf_batch_new ();
+  uint64_t n_bytes;
+
+  memcpy (&n_bytes, (const char *) g_bytes_get_data (messages, NULL) + *offset, sizeof n_bytes);
+
+  g_autoptr (GBytes) bytes = g_bytes_new_from_bytes (messages, *offset + sizeof n_bytes, n_bytes);
+  g_autoptr (GVariant) packed =
+      g_variant_ref_sink (g_variant_new_from_bytes (G_VARIANT_TYPE ("a" FIT), bytes, true));
+
+  for (size_t i = 0; i < g_variant_n_children (packed); i++)
+    g_array_append_vals (batch, (PltNmfFit[]){ unpack_fit (packed, i, model) }, 1);
+  *offset += sizeof n_bytes + n_bytes;
+  return batch;
 }
 
 bool
@@ -94,28 +145,12 @@ plt_nmf_gather_batches (PltTeam *team, const GArray *batch, const PltNmfFit *mod
   g_autoptr (GString) message = g_string_new (NULL);
 
   if (plt_team_shard (team) > 0 && batch->len > 0)
-    {
-      put (message, &batch->len, sizeof batch->len);
-      for (size_t i = 0; i < batch->len; i++)
-        pack_fit (message, g_array_index (batch, PltNmfFit, i));
-    }
+    append_batch (message, batch);
 
   g_autoptr (GBytes) all = plt_team_gather (team, 0, message->str, message->len, error);
   if (all == NULL)
     return false;
-
-  size_t n_bytes = 0;
-  const char *first = g_bytes_get_data (all, &n_bytes);
-
-  for (const char *cursor = first; (size_t) (cursor - first) < n_bytes;)
-    {
-      GArray *fits = plt_nmf_batch_new ();
-      guint n_fits;
-
-      take (&cursor, &n_fits, sizeof n_fits);
-      while (fits->len < n_fits)
-        g_array_append_vals (fits, (PltNmfFit[]){ unpack_fit (&cursor, model) }, 1);
-      g_ptr_array_add (batches, fits);
-    }
+  for (size_t offset = 0; offset < g_bytes_get_size (all);)
+    g_ptr_array_add (batches, take_batch (all, &offset, model));
   return true;
 }
