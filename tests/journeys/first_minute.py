@@ -138,6 +138,8 @@ def test_a_refusal_marks_the_field_that_it_names(user):
     assert "--" not in refusal, refusal
     row = user.find("label", MARK).enclosing("list item")
     assert row.name.startswith("Header") and len(user.application.search("label", MARK)) == 1
+    height = user.find("frame").box[3]
+    user.wait_for(lambda: 0 < row.box[1] < height - row.box[3] / 2, "the row to be in sight")
     user.screenshot("marked-field")
 
     user.pick(row.search("combo box")[0], 1)

@@ -34,6 +34,7 @@ struct _PltFormPage
   PltSweepRows *sweep;
   AdwExpanderRow *expanders[PLT_N_GROUPS]; /* NULL for a group that is always open. */
   const PltParam *marked;                  /* As last revealed; or NULL. */
+  bool is_scroll_due;                      /* To the marked row, once the rows have been made. */
   bool has_problem;
   GArray *unmade;
   guint making; /* The tick callback, or 0. */
@@ -43,15 +44,37 @@ G_DEFINE_FINAL_TYPE (PltFormPage, plt_form_page, ADW_TYPE_BIN)
 
 static guint changed_signal;
 
-/* Only when the mark moves, so that the user can fold the group again. */
-static void
-reveal_marked (PltFormPage *self)
+/* Once for each parameter, so that the user can fold the group again.
+ * Returns: whether it opened a group. */
+static bool
+open_marked_group (PltFormPage *self)
 {
   const PltParam *marked = plt_param_editor_get_marked (self->editor);
 
-  if (marked != NULL && marked != self->marked && self->expanders[marked->group] != NULL)
-    adw_expander_row_set_expanded (self->expanders[marked->group], TRUE);
+  if (marked == NULL || marked == self->marked)
+    return false;
   self->marked = marked;
+
+  AdwExpanderRow *expander = self->expanders[marked->group];
+  if (expander == NULL || adw_expander_row_get_expanded (expander))
+    return false;
+  adw_expander_row_set_expanded (expander, TRUE);
+  return true;
+}
+
+/* As little as brings the row into sight, so that the refusal above it stays there if it can. */
+static void
+scroll_to_marked (PltFormPage *self)
+{
+  GtkWidget *row = plt_param_editor_find_row (self->editor, self->marked);
+  GtkAdjustment *position = gtk_scrolled_window_get_vadjustment (self->scroller);
+  graphene_rect_t bounds;
+
+  if (row == NULL || !gtk_widget_compute_bounds (row, GTK_WIDGET (self->scroller), &bounds))
+    return;
+
+  const double top = gtk_adjustment_get_value (position) + (double) bounds.origin.y;
+  gtk_adjustment_clamp_page (position, top, top + (double) bounds.size.height);
 }
 
 static void
@@ -66,7 +89,7 @@ emit_changed (PltFormPage *self)
 
   if (sweep_problem != NULL)
     problem = sweep_problem;
-  reveal_marked (self);
+  open_marked_group (self);
   self->has_problem = problem != NULL;
   plt_note_set (self->footer, PLT_TONE_ERROR, problem);
   if (sweep != NULL)
@@ -90,6 +113,7 @@ static void
 on_data_changed (PltFormPage *self)
 {
   plt_param_editor_set_refusal (self->editor, plt_data_group_get_refusal (self->data));
+  self->is_scroll_due |= open_marked_group (self);
   emit_changed (self);
 }
 
@@ -122,6 +146,9 @@ make_some_rows (GtkWidget *page, GdkFrameClock *clock, void *data)
   if (n_made > 0)
     return G_SOURCE_CONTINUE;
   self->making = 0;
+  if (self->is_scroll_due)
+    scroll_to_marked (self);
+  self->is_scroll_due = false;
   emit_changed (self);
   return G_SOURCE_REMOVE;
 }
@@ -232,6 +259,7 @@ plt_form_page_fill (PltFormPage *self, const PltParams *params, const char *cons
   self->editor = plt_param_editor_new (params);
   plt_connect (self->editor, "changed", on_param_edited, self);
   self->marked = NULL;
+  self->is_scroll_due = false;
   plt_box_clear (self->groups);
   g_array_set_size (self->unmade, 0);
   add_groups (self);

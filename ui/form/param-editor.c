@@ -114,6 +114,15 @@ plt_param_editor_add_row (PltParamEditor *self, const PltParam *param)
   return GTK_WIDGET (row);
 }
 
+GtkWidget *
+plt_param_editor_find_row (PltParamEditor *self, const PltParam *param)
+{
+  for (guint i = 0; i < self->rows->len; i++)
+    if (plt_param_row_get_param (self->rows->pdata[i]) == param)
+      return self->rows->pdata[i];
+  return NULL;
+}
+
 void
 plt_param_editor_type (PltParamEditor *self, const char *key, const char *text)
 {

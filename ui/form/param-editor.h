@@ -15,6 +15,9 @@ PltParamEditor *plt_param_editor_new (const PltParams *params);
 /* Returns: (transfer floating): a row for the caller to place. */
 GtkWidget *plt_param_editor_add_row (PltParamEditor *self, const PltParam *param);
 
+/* Returns: (transfer none): the row of @param, or NULL if none has been added. */
+GtkWidget *plt_param_editor_find_row (PltParamEditor *self, const PltParam *param);
+
 /* Does what the user would do by typing @text into the row. */
 void plt_param_editor_type (PltParamEditor *self, const char *key, const char *text);
 
