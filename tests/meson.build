@@ -15,7 +15,7 @@ test_environment = {
 }
 
 # Each folder adds its Check suites here: a name, and the sources of its program.
-suites = {}
+suites = {'closeness': files('support/closeness.c')}
 subdir('base')
 subdir('device')
 subdir('io')

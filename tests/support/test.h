@@ -52,9 +52,23 @@ typedef struct
 const PltTestArray *plt_test_array (const char *folder, const char *name);
 JsonObject *plt_test_case (const char *folder);
 
-/* Fails unless max|got - want| <= tolerance * max|want|. NaN fails. */
+/* Fails unless every entry is within both of these bounds. NaN and infinity fail on either side.
+ *
+ *   tolerance * max|want|
+ *   sqrt (tolerance) * max (|want|, the lower quartile of the |want| that are not 0)
+ *
+ * The second holds small entries to half as many digits. Its floor allows for sums that cancel. */
 void plt_assert_close (const char *what, const double *got, const double *want, size_t n,
                        double tolerance);
+
+/* As plt_assert_close(), but the second bound is at least @noise, below which the entries are known
+ * to be rounding or underflow. */
+void plt_assert_close_above (const char *what, const double *got, const double *want, size_t n,
+                             double tolerance, double noise);
+
+/* Returns: how many leading entries plt_assert_close_above() accepts. */
+size_t plt_count_close (const double *got, const double *want, size_t n, double tolerance,
+                        double noise);
 
 /* Fails with the error's message, if there is one. */
 void plt_assert_no_error (const GError *error);
