@@ -245,36 +245,3 @@ plt_params_fill (const PltParams *params, const char *type_name, void *options)
     }
   return options;
 }
-
-bool
-plt_params_is (const PltParams *params, const char *key, const char *text)
-{
-  return g_strcmp0 (plt_params_text (params, key), text) == 0;
-}
-
-int64_t
-plt_params_int (const PltParams *params, const char *key)
-{
-  return (int64_t) plt_params_real (params, key);
-}
-
-double
-plt_params_real (const PltParams *params, const char *key)
-{
-  const char *text = plt_params_text (params, key);
-
-  g_assert (text != NULL);
-  return g_ascii_strtod (text, NULL);
-}
-
-bool
-plt_params_switch (const PltParams *params, const char *key)
-{
-  return plt_params_is (params, key, "true");
-}
-
-int32_t
-plt_params_choice (const PltParams *params, const char *key)
-{
-  return plt_param_find_choice (value_of (params, key)->param, plt_params_text (params, key));
-}

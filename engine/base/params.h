@@ -144,14 +144,3 @@ bool plt_params_is_given (const PltParams *params, const char *key);
 
 /* The value given, else the one chosen, else the default; NULL while the job has yet to choose. */
 const char *plt_params_text (const PltParams *params, const char *key);
-
-/* Whether the text is @text. */
-bool plt_params_is (const PltParams *params, const char *key, const char *text);
-
-/* These need a value to be there. */
-int64_t plt_params_int (const PltParams *params, const char *key);
-double plt_params_real (const PltParams *params, const char *key);
-bool plt_params_switch (const PltParams *params, const char *key);
-
-/* Returns: the index among the choices, or -1 for a number or no value. */
-int32_t plt_params_choice (const PltParams *params, const char *key);

@@ -18,6 +18,8 @@ enum
   N_FIT_COLUMNS
 };
 
+static const char *const fit_columns[N_FIT_COLUMNS] = { "rank", "number", "holds_out", "score" };
+
 struct PltNmfBestFits
 {
   PltJob *job;
@@ -65,7 +67,7 @@ plt_nmf_best_fits_new (PltJob *job, const PltNmfOptions *options, const PltNmfDa
   best_fits->job = job;
   best_fits->options = options;
   best_fits->data = data;
-  best_fits->fits = carry_on (plt_matrix_new (N_FIT_COLUMNS, NULL, NULL),
+  best_fits->fits = carry_on (plt_matrix_new (N_FIT_COLUMNS, fit_columns, NULL),
                               earlier != NULL ? plt_run_matrix (earlier, FITS) : NULL);
   best_fits->ranks = carry_on (plt_nmf_ranks_new (),
                                earlier != NULL ? plt_run_matrix (earlier, PLT_NMF_RANKS) : NULL);

@@ -91,7 +91,7 @@ advance_group (void *data, PltAdvance *whole, GError **error)
     return false;
 
   if (*curves == NULL)
-    *curves = plt_matrix_new (PLT_NMF_N_CURVE_COLUMNS, NULL, NULL);
+    *curves = plt_nmf_curve_new ();
   for (size_t i = 0; i < group->n_fits; i++)
     {
       note_advance (&group->fits[i], &advances[i], group->max_iterations, *curves);

@@ -66,7 +66,7 @@ pack_fit (PltNmfFit *fit)
 static PltMatrix *
 unpack_curve (GVariant *packed)
 {
-  PltMatrix *curve = plt_matrix_new (PLT_NMF_N_CURVE_COLUMNS, NULL, NULL);
+  PltMatrix *curve = plt_nmf_curve_new ();
   size_t n_values;
   const double *values = g_variant_get_fixed_array (packed, &n_values, sizeof (double));
 

@@ -51,6 +51,14 @@ plt_nmf_add_result (PltJob *job, const char *name, size_t rank, PltMatrix *rows,
   plt_job_add_rows (job, stored, rows, flags);
 }
 
+PltMatrix *
+plt_nmf_curve_new (void)
+{
+  static const char *const names[PLT_NMF_N_CURVE_COLUMNS] = { "restart", "iteration", "objective" };
+
+  return plt_matrix_new (PLT_NMF_N_CURVE_COLUMNS, names, NULL);
+}
+
 static int
 compare_restarts (const void *a, const void *b, void *data)
 {

@@ -28,6 +28,9 @@ enum
   PLT_NMF_N_CURVE_COLUMNS
 };
 
+/* Returns: (transfer full): an empty matrix with the columns of PLT_NMF_CURVES. */
+PltMatrix *plt_nmf_curve_new (void);
+
 /* The run's one matrix of this name has a row for each rank begun, labelled as “rank 4”. */
 #define PLT_NMF_RANKS "ranks"
 

@@ -99,6 +99,12 @@ static const char *const migrations[] = {
   "INSERT OR IGNORE INTO parameters"
   "  SELECT id, 'keep-outliers', 'true', 0 FROM runs WHERE kind IN ('mtrnn', 'generate');"
 
+  "UPDATE chunks SET column_names = CAST(replace("
+  "  iif(name = 'fits', 'rank number holds_out score ', 'restart iteration objective '),"
+  "  ' ', char(0)) AS BLOB)"
+  "  WHERE (name = 'fits' OR name GLOB 'curves/*')"
+  "  AND run IN (SELECT id FROM runs WHERE kind = 'nmf');"
+
   /* The trigger is for a run that Plateau 0.1 has going meanwhile. */
   /* clang-format off */
   NAME_MCMC_COLUMNS ";"

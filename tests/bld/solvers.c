@@ -158,7 +158,10 @@ START_TEST (matches_reference)
   run_until (fixture, 1);
   plt_assert_close ("S_1", fixture->s, s_1, fixture->n_entries, tolerances[_i % 2].step_1);
   run_until (fixture, 50);
-  plt_assert_close ("S_50", fixture->s, s_50, fixture->n_entries, tolerances[_i % 2].step_50);
+
+  /* Shares that die out fall below the range of float32. */
+  plt_assert_close_above ("S_50", fixture->s, s_50, fixture->n_entries, tolerances[_i % 2].step_50,
+                          _i % 2 == PLT_FLOAT32 ? 1e-20 : 0);
   ck_assert_uint_eq (fixture->n_points, trace->n_values);
   for (size_t i = 0; i < fixture->n_points; i++)
     plt_assert_close ("trace", &fixture->trace[i], &trace->values[i], 1, tolerances[_i % 2].scalar);

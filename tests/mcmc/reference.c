@@ -187,7 +187,7 @@ START_TEST (mach3_s_tutorial_chains_have_not_converged)
   plt_assert_contains (run->record->verdict, "Not converged: ");
   plt_assert_contains (run->record->verdict, "more draws a chain");
   plt_assert_notice (run, "4 variables never change");
-  ck_assert_double_eq (plt_params_real (run->record->params, "burn-in"), 0.2);
+  ck_assert_str_eq (plt_params_text (run->record->params, "burn-in"), "0.2");
   ck_assert_double_eq (plt_test_cell (findings, "LogL", "warning"), 1);
   ck_assert_double_eq (plt_test_cell (findings, "LogL_sample_0", "warning"), 0);
 }

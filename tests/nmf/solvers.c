@@ -179,7 +179,12 @@ assert_plain_iteration (Shape shape, Storage storage, PltNmfSettings settings)
 
       plt_assert_close ("W", fixture.w, want.w, fixture.n_w, tolerances[precision]);
       plt_assert_close ("H", fixture.h, want.h, fixture.n_h, tolerances[precision]);
-      plt_assert_close ("objectives", got, objectives, 2, tolerances[precision]);
+
+      /* One step fits a single row or column exactly, which leaves an objective of rounding alone.
+       */
+      const double rounding = tolerances[precision] * objectives[0];
+      plt_assert_close_above ("objectives", got, objectives, 2, tolerances[precision],
+                              objectives[1] < rounding ? rounding : 0);
     }
 }
 
