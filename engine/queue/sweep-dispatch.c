@@ -118,7 +118,7 @@ plt_sweep_dispatch (PltJob *first, PltNextJobFunc next, void *data)
                            .place = i,
                            .n_places = processes != NULL ? processes->n_places : n_workers };
   for (int32_t i = 0; i < n_here; i++)
-    workers[i].thread = g_thread_new ("shard", work_here, &workers[i]);
+    workers[i].thread = g_thread_new ("sweep", work_here, &workers[i]);
   if (processes != NULL)
     work_on_processes (workers, n_workers);
   for (int32_t i = 0; i < n_here; i++)

@@ -81,7 +81,7 @@ static const char *const migrations[] = {
   /* No column is added to a table whose rows Plateau 0.1 writes by position, so that a run that it
    * has going meanwhile is still stored. */
   "ALTER TABLE runs ADD COLUMN has_all_inputs INTEGER;"
-  "ALTER TABLE runs ADD COLUMN lineage TEXT;"      /* Explained in core/lineage.h. */
+  "ALTER TABLE runs ADD COLUMN lineage TEXT;"      /* Explained in run/lineage.h. */
   "ALTER TABLE runs ADD COLUMN edits TEXT;"        /* Explained in annotations.c. */
   "ALTER TABLE runs ADD COLUMN host TEXT;"         /* That last stored the run, */
   "ALTER TABLE runs ADD COLUMN stored_us INTEGER;" /* and when. */

@@ -26,7 +26,7 @@ static const char *
 write_counts (bool is_sparse)
 {
   const double n_draws = 1e9; /* So many make a binomial a Poisson. */
-  PltStream stream = plt_stream ((PltRandom){ 1, PLT_RANDOM_TEST }, 0);
+  PltRandomStream stream = plt_stream ((PltRandom){ 1, PLT_RANDOM_TEST }, 0);
   g_autoptr (GString) text = g_string_new (NULL);
 
   if (is_sparse)

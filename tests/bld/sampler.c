@@ -9,7 +9,7 @@
 
 #define N_DRAWS 100000
 
-static PltStream
+static PltRandomStream
 test_stream (int32_t number)
 {
   return plt_stream ((PltRandom){ 1, PLT_RANDOM_TEST }, (uint32_t) number);
@@ -24,7 +24,7 @@ static const struct
 START_TEST (binomial_has_the_right_masses)
 {
   const double count = binomials[_i].count, p = binomials[_i].probability;
-  PltStream stream = test_stream (_i);
+  PltRandomStream stream = test_stream (_i);
   double seen[401] = { 0 };
 
   for (int32_t i = 0; i < N_DRAWS; i++)
@@ -43,7 +43,7 @@ END_TEST
 START_TEST (gamma_has_the_right_moments)
 {
   const double shape = ((const double[]){ 1e-3, 0.4, 1, 7.5, 1e6 })[_i];
-  PltStream stream = test_stream (_i);
+  PltRandomStream stream = test_stream (_i);
   double mean = 0, variance = 0;
 
   for (int32_t i = 0; i < N_DRAWS; i++)
@@ -62,7 +62,7 @@ START_TEST (multinomial_follows_its_weights)
 {
   const double count = ((const double[]){ 1, 16, 17, 40, 1e6 })[_i];
   const double weights[] = { 0, 0.1, 0.25, 0, 0.65, 0 };
-  PltStream stream = test_stream (_i);
+  PltRandomStream stream = test_stream (_i);
   double totals[G_N_ELEMENTS (weights)] = { 0 }, total = 0;
 
   for (int32_t i = 0; i < N_DRAWS; i++)

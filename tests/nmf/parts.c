@@ -203,7 +203,7 @@ finds_structure (Shape shape, Noise noise, double contrast, uint64_t seed)
   const PltRandom random = { seed, PLT_RANDOM_TEST };
   const size_t m = shape.n_rows, n = shape.n_columns;
   g_autofree double *x = g_new (double, m *n);
-  PltStream stream = plt_stream (random, 1);
+  PltRandomStream stream = plt_stream (random, 1);
 
   for (size_t i = 0; i < m * n; i++)
     {

@@ -55,7 +55,7 @@ for_each (PltBldSampler *sampler, size_t n_items, size_t n_entries, Step step)
                run_task, &(Loop){ sampler, step, n_items, task_items });
 }
 
-static PltStream
+static PltRandomStream
 open_stream (const PltBldSampler *sampler, PltRandomPurpose purpose, size_t item)
 {
   return plt_stream ((PltRandom){ sampler->step_seed, purpose }, (uint32_t) item);
@@ -63,7 +63,8 @@ open_stream (const PltBldSampler *sampler, PltRandomPurpose purpose, size_t item
 
 /* Both arrays have their @n items @step apart. */
 static void
-draw_dirichlet (PltStream *stream, const double *shapes, size_t n, size_t step, double *shares)
+draw_dirichlet (PltRandomStream *stream, const double *shapes, size_t n, size_t step,
+                double *shares)
 {
   double largest = -INFINITY, total = 0;
 
@@ -84,7 +85,7 @@ draw_dirichlet (PltStream *stream, const double *shapes, size_t n, size_t step, 
 static void
 draw_component (PltBldSampler *sampler, size_t k, int32_t thread)
 {
-  PltStream stream = open_stream (sampler, PLT_RANDOM_GIBBS_W, k);
+  PltRandomStream stream = open_stream (sampler, PLT_RANDOM_GIBBS_W, k);
 
   draw_dirichlet (&stream, sampler->a + k, sampler->problem.x.n_rows, sampler->problem.rank,
                   sampler->w + k);
@@ -95,7 +96,7 @@ draw_column (PltBldSampler *sampler, size_t j, int32_t thread)
 {
   const size_t rank = sampler->problem.rank;
   const PltBldPrior *prior = &sampler->problem.prior;
-  PltStream stream = open_stream (sampler, PLT_RANDOM_GIBBS_H, j);
+  PltRandomStream stream = open_stream (sampler, PLT_RANDOM_GIBBS_H, j);
 
   draw_dirichlet (&stream, sampler->b + j * rank, rank, 1, sampler->h + j * rank);
   sampler->intensities[j] =
@@ -111,7 +112,7 @@ share_row (PltBldSampler *sampler, size_t i, int32_t thread)
   double *weights = sampler->scratch + (size_t) thread * sampler->scratch_stride;
   double *s = weights + rank, *row_sums = s + rank;
   double *column_sums = sampler->column_sums + (size_t) thread * x->n_columns * rank;
-  PltStream stream = open_stream (sampler, PLT_RANDOM_GIBBS_S, i);
+  PltRandomStream stream = open_stream (sampler, PLT_RANDOM_GIBBS_S, i);
   double terms = 0;
 
   memset (row_sums, 0, rank * sizeof *row_sums);

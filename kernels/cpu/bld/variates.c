@@ -10,7 +10,7 @@
 #define MAX_TOKENS 16
 
 static double
-draw_uniform (PltStream *stream)
+draw_uniform (PltRandomStream *stream)
 {
   stream->has_spare = !stream->has_spare;
   if (!stream->has_spare)
@@ -21,7 +21,7 @@ draw_uniform (PltStream *stream)
 
 /* Marsaglia and Tsang's method: the cube of a shifted normal variate, accepted or rejected. */
 double
-plt_draw_log_gamma (PltStream *stream, double shape)
+plt_draw_log_gamma (PltRandomStream *stream, double shape)
 {
   const double d = (shape < 1 ? shape + 1 : shape) - 1.0 / 3, c = 1 / sqrt (9 * d);
   const double lowering = shape < 1 ? log (draw_uniform (stream)) / shape : 0;
@@ -42,7 +42,7 @@ plt_draw_log_gamma (PltStream *stream, double shape)
 }
 
 static double
-invert_binomial (PltStream *stream, double count, double probability)
+invert_binomial (PltRandomStream *stream, double count, double probability)
 {
   const double odds = probability / (1 - probability);
   double mass = exp (count * log1p (-probability)), left = draw_uniform (stream), k = 0;
@@ -64,7 +64,7 @@ log_factorials (double k, double count)
 
 /* Hörmann's transformed rejection with a squeeze (BTRS). */
 static double
-reject_binomial (PltStream *stream, double count, double probability)
+reject_binomial (PltRandomStream *stream, double count, double probability)
 {
   const double spread = sqrt (count * probability * (1 - probability));
   const double b = 1.15 + 2.53 * spread, a = -0.0873 + 0.0248 * b + 0.01 * probability;
@@ -90,7 +90,7 @@ reject_binomial (PltStream *stream, double count, double probability)
 }
 
 double
-plt_draw_binomial (PltStream *stream, double count, double probability)
+plt_draw_binomial (PltRandomStream *stream, double count, double probability)
 {
   const double smaller = fmin (probability, 1 - probability);
   const double k = count * smaller < MIN_REJECTION_MEAN ? invert_binomial (stream, count, smaller)
@@ -100,7 +100,8 @@ plt_draw_binomial (PltStream *stream, double count, double probability)
 }
 
 void
-plt_draw_multinomial (PltStream *stream, double count, double *weights, size_t n, double *shares)
+plt_draw_multinomial (PltRandomStream *stream, double count, double *weights, size_t n,
+                      double *shares)
 {
   double *totals = weights;
 

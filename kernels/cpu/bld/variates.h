@@ -13,20 +13,20 @@ typedef struct
   uint64_t index;
   PltUniformPair pair;
   bool has_spare;
-} PltStream;
+} PltRandomStream;
 
-static inline PltStream
+static inline PltRandomStream
 plt_stream (PltRandom random, uint32_t number)
 {
-  return (PltStream){ .random = random, .index = (uint64_t) number << 32 };
+  return (PltRandomStream){ .random = random, .index = (uint64_t) number << 32 };
 }
 
 /* The logarithm of a gamma variate of rate 1, which itself would underflow at a small @shape. */
-double plt_draw_log_gamma (PltStream *stream, double shape);
+double plt_draw_log_gamma (PltRandomStream *stream, double shape);
 
 /* Counts are whole numbers. */
-double plt_draw_binomial (PltStream *stream, double count, double probability);
+double plt_draw_binomial (PltRandomStream *stream, double count, double probability);
 
 /* Shares out @count in proportion to the @n @weights, which it overwrites. */
-void plt_draw_multinomial (PltStream *stream, double count, double *weights, size_t n,
+void plt_draw_multinomial (PltRandomStream *stream, double count, double *weights, size_t n,
                            double *shares);

@@ -166,7 +166,7 @@ finish_forward (const PltSequenceGroup *group, size_t t)
       step_forward (group, slot, t);
 }
 
-const PltPass plt_forward_pass = { begin_forward, multiply_forward, finish_forward };
+const PltTimePass plt_forward_pass = { begin_forward, multiply_forward, finish_forward };
 
 /* Turns h of the input/output units, in @terms, into their terms. */
 static void
@@ -278,4 +278,4 @@ finish_backward (const PltSequenceGroup *group, size_t t)
       }
 }
 
-const PltPass plt_backward_pass = { begin_backward, multiply_backward, finish_backward };
+const PltTimePass plt_backward_pass = { begin_backward, multiply_backward, finish_backward };

@@ -22,18 +22,18 @@ typedef struct
   void (*begin) (const PltSequenceGroup *group);
   void (*multiply) (const PltSequenceGroup *group, size_t t, PltUnitRange share);
   void (*finish) (const PltSequenceGroup *group, size_t t);
-} PltPass;
+} PltTimePass;
 
 #define plt_forward_pass PLT_VARIANT (plt_forward_pass)
 #define plt_backward_pass PLT_VARIANT (plt_backward_pass)
 #define plt_sequence_group_loss PLT_VARIANT (plt_sequence_group_loss)
 
 /* Fills the potentials, inputs and outputs, from step 1 up. */
-extern const PltPass plt_forward_pass;
+extern const PltTimePass plt_forward_pass;
 
 /* Fills the errors, and the sequences' gradients of biases, time constants and initial states, down
  * to step 0. */
-extern const PltPass plt_backward_pass;
+extern const PltTimePass plt_backward_pass;
 
 /* Returns: the sum of the units' losses, after the forward pass. */
 double plt_sequence_group_loss (const PltSequenceGroup *group);

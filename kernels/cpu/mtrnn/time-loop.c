@@ -18,7 +18,7 @@ typedef struct
   const PltDevice *device; /* Whose threads share each step; NULL for a group on its own. */
   const PltSequenceGroup *groups;
   size_t n_groups;
-  const PltPass *pass;
+  const PltTimePass *pass;
   size_t t;
 } Lockstep;
 
@@ -67,7 +67,7 @@ take_step (Lockstep *lockstep, size_t t)
 }
 
 static void
-begin_pass (Lockstep *lockstep, const PltPass *pass)
+begin_pass (Lockstep *lockstep, const PltTimePass *pass)
 {
   lockstep->pass = pass;
   for (size_t i = 0; i < lockstep->n_groups; i++)
