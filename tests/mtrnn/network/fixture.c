@@ -71,14 +71,26 @@ plt_fixture_read (const PltFixture *fixture, PltMtrnnArray array)
   return values;
 }
 
+static void
+assert_part_close (const char *what, const double *got, const double *want, size_t n,
+                   double tolerance, double cancellation)
+{
+  double largest = 0;
+
+  for (size_t i = 0; i < n; i++)
+    largest = MAX (largest, ABS (want[i]));
+  plt_assert_close_above (what, got, want, n, tolerance, cancellation * largest);
+}
+
 void
 plt_fixture_assert_close (const PltFixture *fixture, const double *got, const double *want,
-                          double tolerance)
+                          double tolerance, double cancellation)
 {
   const size_t n = fixture->n_units, biases = n * n, tau = biases + n, states = tau + n;
 
-  plt_assert_close ("W", got, want, biases, tolerance);
-  plt_assert_close ("b", got + biases, want + biases, n, tolerance);
-  plt_assert_close ("tau", got + tau, want + tau, n, tolerance);
-  plt_assert_close ("init", got + states, want + states, fixture->n_parameters - states, tolerance);
+  assert_part_close ("W", got, want, biases, tolerance, cancellation);
+  assert_part_close ("b", got + biases, want + biases, n, tolerance, cancellation);
+  assert_part_close ("tau", got + tau, want + tau, n, tolerance, cancellation);
+  assert_part_close ("init", got + states, want + states, fixture->n_parameters - states, tolerance,
+                     cancellation);
 }

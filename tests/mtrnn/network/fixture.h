@@ -28,9 +28,10 @@ double plt_fixture_evaluate (const PltFixture *fixture);
 /* Returns: (transfer full): the array. */
 double *plt_fixture_read (const PltFixture *fixture, PltMtrnnArray array);
 
-/* Holds each part of something shaped like the parameters to its own scale. */
+/* Holds each part of something shaped like the parameters to its own scale. Sums that cancel may be
+ * off by @cancellation of their part's largest entry. */
 void plt_fixture_assert_close (const PltFixture *fixture, const double *got, const double *want,
-                               double tolerance);
+                               double tolerance, double cancellation);
 
 /* The ways of computing that a test runs through, by index. */
 typedef struct

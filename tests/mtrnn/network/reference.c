@@ -146,7 +146,7 @@ check_passes (const char *folder, PltArithmetic arithmetic)
 
   plt_fixture_advance (&fixture, 1, NULL);
   g_autofree double *got = plt_fixture_read (&fixture, PLT_MTRNN_GRADIENT);
-  plt_fixture_assert_close (&fixture, got, want, tolerance);
+  plt_fixture_assert_close (&fixture, got, want, tolerance, 0);
 }
 
 START_TEST (passes_match_the_reference)
@@ -185,7 +185,7 @@ check_optimizer (const char *folder, PltArithmetic arithmetic, PltOptimizer opti
   g_autofree double *want = join_parameters (folder, prefix, "tau");
   plt_assert_close (loss_name, losses, plt_test_array (folder, loss_name)->values, N_UPDATES + 1,
                     arithmetic.tolerance_after_updates);
-  plt_fixture_assert_close (&fixture, got, want, arithmetic.tolerance_after_updates);
+  plt_fixture_assert_close (&fixture, got, want, arithmetic.tolerance_after_updates, 0);
 }
 
 START_TEST (optimizers_match_the_reference)

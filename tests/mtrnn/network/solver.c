@@ -88,7 +88,10 @@ compare_with_plain_loops (size_t index, PltArithmetic arithmetic, bool has_gaps)
   want[1] = plt_plain_mtrnn (&moved, 0, want_outputs, NULL);
   plt_assert_close ("losses", got + 1, want, 2, arithmetic.tolerance);
   plt_assert_close ("outputs", outputs, want_outputs, n_outputs, arithmetic.tolerance);
-  plt_fixture_assert_close (&fixture, gradient, want_gradient, arithmetic.tolerance);
+
+  /* Tensor cores round each of a product's two factors to 11 bits, in both passes. */
+  plt_fixture_assert_close (&fixture, gradient, want_gradient, arithmetic.tolerance,
+                            arithmetic.products == PLT_PRODUCTS_EXACT ? 0 : 0x1p-9);
 }
 
 START_TEST (awkward_networks_match_plain_loops)
