@@ -83,8 +83,6 @@ typedef struct
   bool gave_max_iterations;
 
   bool transposes;
-  const char *left_out;    /* As typed, or NULL. */
-  int64_t n_label_columns; /* -1 to find them. */
   PltNmfMissing missing;
   double missing_number; /* NaN unless one was typed. */
   size_t image_width;    /* 0 if the rows are not known to be pixels. */

@@ -1,6 +1,7 @@
 #include "nmf/params.h"
 
 #include "io/matrix/options.h"
+#include "io/roles/options.h"
 #include "nmf/options.h"
 #include "run/kind.h"
 #include "shared/nmf/ops.h"
@@ -433,21 +434,7 @@ const PltParam plt_nmf_params[] = {
     .group = PLT_GROUP_READING,
     .initial = "false",
     .field = FIELD (transposes) },
-  { .key = "leave-out",
-    .label = N_ ("Leave out"),
-    .help = N_ ("Columns of the file to skip, by name or number: class, 3, 10:12"),
-    .type = PLT_PARAM_TEXT,
-    .group = PLT_GROUP_READING,
-    .automatic = N_ ("columns of words"),
-    .field = FIELD (left_out) },
-  { .key = "label-columns",
-    .label = N_ ("Label columns"),
-    .help = N_ ("How many columns at the left of a table name the rows"),
-    .type = PLT_PARAM_INT,
-    .group = PLT_GROUP_READING,
-    .automatic = N_ ("those that hold words"),
-    .max = 100,
-    .field = FIELD (n_label_columns) },
+  PLT_FEATURE_COLUMN_PARAMS,
   { .key = "missing",
     .label = N_ ("Missing entries"),
     .help = N_ ("What marks an entry that the fit is to ignore"),

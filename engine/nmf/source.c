@@ -3,9 +3,9 @@
 #include "base/format.h"
 #include "io/bytes/reading.h"
 #include "io/formats/load.h"
+#include "io/roles/report.h"
 #include "nmf/arrays.h"
 #include "nmf/labels.h"
-#include "nmf/options.h"
 
 #include <glib/gi18n.h>
 
@@ -27,42 +27,23 @@ plt_nmf_source_free (PltNmfSource *source)
   g_free (source);
 }
 
-/* A name comes before a number, since columns may be named 2019 and 2020. */
-static bool
-mark_item (const char *item, const char *const *names, size_t n_columns, bool *is_left_out)
-{
-  PltNmfRange range;
-  bool is_name = false;
-
-  for (size_t column = 0; names != NULL && column < n_columns; column++)
-    if (g_str_equal (names[column], item))
-      is_name = is_left_out[column] = true;
-  if (is_name || !plt_nmf_parse_range (item, &range) || range.last > n_columns)
-    return is_name;
-  for (size_t number = range.first; number <= range.last; number++)
-    is_left_out[number - 1] = true;
-  return true;
-}
-
 /* Returns: (transfer full): for each of the file's columns, whether the user leaves it out. */
 static bool *
 find_left_out (const PltNmfSource *source, const char *const *names, size_t n_columns,
-               const PltNmfOptions *options, GError **error)
+               const PltColumnOptions *options, GError **error)
 {
-  const char *list = options->left_out;
-  g_auto (GStrv) items = g_strsplit (list != NULL ? list : "", ",", -1);
   g_autofree bool *is_left_out = g_new0 (bool, n_columns);
+  g_autofree char *unknown =
+      plt_column_list_mark (options->left_out, (PltColumnNames){ names, n_columns }, is_left_out);
 
-  for (char **item = items; *item != NULL; item++)
-    if (*g_strstrip (*item) != '\0' && !mark_item (*item, names, n_columns, is_left_out))
-      {
-        plt_refuse_input (
-            error,
-            _ ("%s has no column “%s” to leave out. Give a name from its header, or a "
-               "number from 1 to %zu."),
-            source->name, *item, n_columns);
-        return NULL;
-      }
+  if (unknown != NULL)
+    {
+      plt_refuse_input (error,
+                        _ ("%s has no column “%s” to leave out. Give a name from its header, or a "
+                           "number from 1 to %zu."),
+                        source->name, unknown, n_columns);
+      return NULL;
+    }
   return g_steal_pointer (&is_left_out);
 }
 
@@ -86,12 +67,13 @@ list_kept (PltNmfSource *source, const bool *is_left_out, size_t first, size_t n
 }
 
 static size_t
-count_label_columns (const PltTable *table, const char *row_heading, const PltNmfOptions *options)
+count_label_columns (const PltTable *table, const char *row_heading,
+                     const PltColumnOptions *options)
 {
   size_t n = MAX (table->n_label_columns, g_strcmp0 (table->columns[0].name, row_heading) == 0);
 
-  if (options->n_label_columns >= 0)
-    return MIN ((size_t) options->n_label_columns, table->n_columns);
+  if (options->labels != NULL)
+    return MIN (g_ascii_strtoull (options->labels, NULL, 10), table->n_columns);
   while (n < table->n_columns && plt_table_column_is_text (table, n))
     n++;
   return n;
@@ -236,8 +218,8 @@ copy_numbers (const PltNmfSource *source, GError **error)
 }
 
 static bool
-select_from_table (PltNmfSource *source, PltNmfExpectedRows expected, const PltNmfOptions *options,
-                   const PltReading *reading, GError **error)
+select_from_table (PltNmfSource *source, PltNmfExpectedRows expected,
+                   const PltColumnOptions *options, const PltReading *reading, GError **error)
 {
   const PltTable *table = source->table;
   g_autofree const char **names = g_new (const char *, table->n_columns);
@@ -245,14 +227,18 @@ select_from_table (PltNmfSource *source, PltNmfExpectedRows expected, const PltN
     names[column] = table->columns[column].name;
 
   g_autofree bool *is_left_out = find_left_out (source, names, table->n_columns, options, error);
-  if (is_left_out == NULL)
+  const PltColumnViews views = plt_table_views (table);
+  g_autoptr (PltColumnRoles) roles =
+      is_left_out != NULL ? plt_column_roles_decide (&views, (PltRoleRequest){ 0 }, reading, error)
+                          : NULL;
+  if (roles == NULL)
     return false;
 
   const size_t n_labels = count_expected_label_columns (
       table, is_left_out, expected, count_label_columns (table, expected.heading, options));
   PltArray *array = source->array = g_new0 (PltArray, 1);
 
-  if (options->n_label_columns < 0)
+  if (options->labels == NULL)
     label_rows_from_later_column (array, table, is_left_out, n_labels, reading);
   leave_out_non_numbers (table, n_labels, is_left_out, reading);
   array->n_rows = table->n_rows;
@@ -267,7 +253,7 @@ select_from_table (PltNmfSource *source, PltNmfExpectedRows expected, const PltN
 }
 
 static bool
-select_from_array (PltNmfSource *source, const PltNmfOptions *options, GError **error)
+select_from_array (PltNmfSource *source, const PltColumnOptions *options, GError **error)
 {
   PltArray *array = source->array;
   g_autofree bool *is_left_out = find_left_out (source, (const char *const *) array->column_labels,
@@ -299,7 +285,7 @@ bool
 plt_nmf_source_select (PltNmfSource *source, PltNmfExpectedRows expected, const PltReading *reading,
                        GError **error)
 {
-  const PltNmfOptions options = plt_nmf_options (reading->params);
+  const PltColumnOptions options = PLT_OPTIONS (PltColumnOptions, reading->params);
 
   return source->table != NULL ? select_from_table (source, expected, &options, reading, error)
                                : select_from_array (source, &options, error);

@@ -4,6 +4,7 @@
 #include "device/memory.h"
 #include "device/processes.h"
 #include "error.h"
+#include "io/roles/options.h"
 #include "io/table/table.h"
 #include "run/kind.h"
 
@@ -191,6 +192,7 @@ plt_params_new (const PltKind *kind)
     g_ptr_array_add (tables, (void *) *table);
   if (kind->refresh != NULL)
     g_ptr_array_add (tables, (void *) follow_params);
+  g_ptr_array_add (tables, (void *) plt_column_params);
   g_ptr_array_add (tables, (void *) plt_table_params);
   g_ptr_array_add (tables, (void *) common_params);
   g_ptr_array_add (tables, NULL);

@@ -1,5 +1,5 @@
 engine_sources += files(
-  'csv-writer.c', 'fast-float.cpp', 'file.c', 'json.c', 'parse-number.c', 'reading.c', 'save.c',
+  'csv-writer.c', 'fast-float.cpp', 'file.c', 'json.c', 'name-words.c', 'parse-number.c', 'reading.c', 'save.c',
   'sha256.c', 'staging.c', 'text.c',
 )
 engine_dependencies += dependency('libarchive', include_type: 'system')

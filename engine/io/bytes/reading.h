@@ -6,6 +6,7 @@
 
 #include <gio/gio.h>
 
+typedef struct PltColumnReport PltColumnReport;
 typedef struct PltRun PltRun;
 typedef struct PltTeam PltTeam;
 
@@ -21,6 +22,8 @@ typedef struct
   /* The MPI processes, which all read at once and may each keep only a share; or NULL. The threads
    * of one process share what it has read. */
   PltTeam *processes;
+
+  PltColumnReport *columns; /* Out, or NULL: the roles of the first table's columns. */
 } PltReading;
 
 typedef struct

@@ -1,0 +1,3 @@
+engine_sources += files(
+  'column-list.c', 'decide.c', 'options.c', 'report.c', 'roles.c', 'settings.c',
+)

@@ -1,0 +1,93 @@
+#include "io/roles/report.h"
+
+PltColumnReport *
+plt_column_report_new (bool wants_cells)
+{
+  PltColumnReport *report = g_new0 (PltColumnReport, 1);
+
+  report->wants_cells = wants_cells;
+  return report;
+}
+
+void
+plt_column_question_free (PltColumnQuestion *question)
+{
+  g_free (question->text);
+  for (size_t i = 0; i < G_N_ELEMENTS (question->answers); i++)
+    g_free (question->answers[i].value);
+  g_free (question);
+}
+
+void
+plt_column_report_free (PltColumnReport *report)
+{
+  if (report == NULL)
+    return;
+  for (size_t column = 0; column < report->n_columns; column++)
+    {
+      g_strfreev (report->columns[column].cells);
+      g_free (report->columns[column].samples);
+    }
+  g_clear_pointer (&report->question, plt_column_question_free);
+  g_free (report->columns);
+  g_strfreev (report->names);
+  g_free (report->file_name);
+  g_free (report);
+}
+
+PltColumnNames
+plt_column_report_names (const PltColumnReport *report)
+{
+  return (PltColumnNames){ (const char *const *) report->names, report->n_columns };
+}
+
+static void
+add_details (PltReportedColumn *reported, const PltColumnViews *views, size_t column)
+{
+  const PltColumn *cells = &views->columns[column];
+  const size_t n_cells = MIN (views->n_rows, PLT_REPORT_ROWS);
+
+  reported->cells = g_new0 (char *, n_cells + 1);
+  for (size_t row = 0; row < n_cells; row++)
+    reported->cells[row] = plt_column_views_text (views, row, column);
+  if (cells->numbers == NULL || cells->n_words + cells->n_missing == views->n_rows)
+    return;
+  reported->n_samples = MIN (views->n_rows, PLT_REPORT_SAMPLES);
+  reported->samples = g_new (float, reported->n_samples);
+  for (size_t i = 0; i < reported->n_samples; i++)
+    reported->samples[i] = (float) cells->numbers[i * views->n_rows / reported->n_samples];
+}
+
+bool
+plt_column_report_fill (PltColumnReport *report, const PltColumnViews *views,
+                        const PltColumnRoles *roles)
+{
+  size_t n_later_details = 0;
+
+  if (report == NULL || report->names != NULL)
+    return false;
+  report->file_name = g_strdup (views->name);
+  report->n_rows = views->n_rows;
+  report->n_columns = views->n_columns;
+  report->names = g_new0 (char *, views->n_columns + 1);
+  report->columns = g_new0 (PltReportedColumn, views->n_columns);
+  for (size_t column = 0; column < views->n_columns; column++)
+    {
+      report->names[column] = g_strdup (views->columns[column].name);
+      report->columns[column].verdict = roles->columns[column];
+      if (report->wants_cells
+          && (column < PLT_REPORT_DETAILED_COLUMNS
+              || (roles->columns[column].role != PLT_COLUMN_DATA
+                  && n_later_details++ < PLT_REPORT_DETAILED_COLUMNS)))
+        add_details (&report->columns[column], views, column);
+    }
+  return true;
+}
+
+void
+plt_column_report_amend (PltColumnReport *report, const char *name, PltColumnVerdict verdict)
+{
+  for (size_t column = 0; report != NULL && column < report->n_columns; column++)
+    if (g_str_equal (report->names[column], name))
+      report->columns[column].verdict = verdict;
+}

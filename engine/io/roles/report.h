@@ -1,0 +1,64 @@
+/* What was made of the columns of a reading's first table, for run.json and the data page. Point
+ * PltReading's `columns` at a new report. It stays empty if the files are not table-like. */
+#pragma once
+
+#include "io/roles/column-list.h"
+#include "io/roles/roles.h"
+
+#define PLT_REPORT_ROWS 100
+#define PLT_REPORT_SAMPLES 64
+
+/* Past this column only those that are not data have cells and samples, and only as many again. */
+#define PLT_REPORT_DETAILED_COLUMNS 1000
+
+typedef struct
+{
+  PltColumnVerdict verdict;
+  GStrv cells; /* The first PLT_REPORT_ROWS as written, or NULL. */
+
+  /* From evenly spaced rows, NaN where there is no number; or NULL, as for a column of words. */
+  float *samples;
+  size_t n_samples;
+} PltReportedColumn;
+
+/* One way to read a column. plt_column_role_give() with its role chooses it. */
+typedef struct
+{
+  PltColumnRole role;
+  const char *reading; /* Static and translated: "it numbers the sequences". */
+  const char *key;     /* The parameter that chooses it, */
+  char *value;         /* and all that it is then set to. */
+} PltColumnAnswer;
+
+typedef struct
+{
+  size_t column;
+  char *text; /* A sentence that names the column and says why it is in doubt. */
+  PltColumnAnswer answers[2];
+} PltColumnQuestion;
+
+struct PltColumnReport
+{
+  bool wants_cells;
+  char *file_name;
+  size_t n_rows, n_columns; /* The rows that were seen, which may be only the first. */
+  GStrv names;
+  PltReportedColumn *columns;
+  PltColumnQuestion *question; /* The one on which loading stopped, or NULL. */
+};
+
+/* Without @wants_cells it gets only names and roles. */
+PltColumnReport *plt_column_report_new (bool wants_cells);
+void plt_column_report_free (PltColumnReport *report);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltColumnReport, plt_column_report_free)
+
+PltColumnNames plt_column_report_names (const PltColumnReport *report);
+
+/* Does nothing if @report is NULL or filled already. Returns: whether it filled it. */
+bool plt_column_report_fill (PltColumnReport *report, const PltColumnViews *views,
+                             const PltColumnRoles *roles);
+
+/* For a reader that learns better from rows that came later. @report may be NULL. */
+void plt_column_report_amend (PltColumnReport *report, const char *name, PltColumnVerdict verdict);
+
+void plt_column_question_free (PltColumnQuestion *question);
