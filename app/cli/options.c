@@ -60,6 +60,8 @@ describe_param (const PltParam *param)
 
   for (const PltChoice *choice = param->choices; choice != NULL && choice->key != NULL; choice++)
     g_string_append_printf (text, "%s%s", choice == param->choices ? ": " : ", ", choice->key);
+  if (param->repeats)
+    g_string_append (text, _ ("; may be given again"));
   if (param->type != PLT_PARAM_SWITCH && param->initial != NULL && *param->initial != '\0')
     g_string_append_printf (text, " [%s]", param->initial);
   else if (param->automatic != NULL)
@@ -75,7 +77,7 @@ add_param (const Parser *parser, GOptionGroup *group, const PltParam *param, boo
     [PLT_PARAM_TEXT] = "TEXT", [PLT_PARAM_FILE] = "FILE",
   };
   const bool is_switch = param->type == PLT_PARAM_SWITCH;
-  const bool is_on = is_switch && g_strcmp0 (param->initial, "true") == 0;
+  const bool may_be_on = is_switch && g_strcmp0 (param->initial, "false") != 0;
   const char *help = keep_text (parser, describe_param (param));
 
   /* As a file name, a value is left as it was typed whatever the locale. */
@@ -88,10 +90,10 @@ add_param (const Parser *parser, GOptionGroup *group, const PltParam *param, boo
   if (is_switch)
     entries[1] = (GOptionEntry){
       .long_name = keep_text (parser, g_strconcat (NEGATION, param->key, NULL)),
-      .flags = flags | (hidden || !is_on ? G_OPTION_FLAG_HIDDEN : 0),
+      .flags = flags | (hidden || !may_be_on ? G_OPTION_FLAG_HIDDEN : 0),
       .arg = G_OPTION_ARG_CALLBACK,
       .arg_data = (void *) take_negation,
-      .description = _ ("Switch that off; it is on unless told"),
+      .description = _ ("Switch that off"),
     };
   g_option_group_add_entries (group, entries);
 }
@@ -220,6 +222,8 @@ plt_options_clear (PltOptions *options)
 bool
 plt_options_apply (const PltOptions *options, PltParams *params, GError **error)
 {
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+
   for (size_t i = 0; i < options->settings->len; i += 2)
     {
       const char *key = g_ptr_array_index (options->settings, i);
@@ -232,7 +236,14 @@ plt_options_apply (const PltOptions *options, PltParams *params, GError **error)
                        plt_params_kind (params)->key);
           return false;
         }
-      if (!plt_params_set (params, key, value, error))
+
+      /* The first of a repeated flag replaces what a stored run had, and the others add to it. */
+      const bool adds =
+          !g_hash_table_add (seen, (void *) key) && plt_params_find (params, key)->repeats;
+      g_autofree char *text =
+          adds ? g_strjoin ("\n", plt_params_text (params, key) ?: "", value, NULL)
+               : g_strdup (value);
+      if (!plt_params_set (params, key, text, error))
         {
           g_prefix_error (error, "--%s %s: ", key, value);
           return false;

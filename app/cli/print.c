@@ -100,9 +100,11 @@ plt_print_details (const PltRecord *record)
   for (size_t i = 0; i < plt_params_count (record->params); i++)
     {
       const PltParam *param = plt_params_nth (record->params, i);
+      g_autofree char *text =
+          plt_param_on_one_line (param, plt_params_text (record->params, param->key));
 
       if (plt_params_applies (record->params, param))
-        add_pair (table, param->key, plt_params_text (record->params, param->key));
+        add_pair (table, param->key, text);
     }
   for (size_t i = 0, n_listed = plt_record_count_listed (record); i < n_listed; i++)
     {
@@ -160,7 +162,8 @@ add_compared_run (PltTextTable *table, const PltRecord *record, const GPtrArray 
   plt_text_table_add (table, PLT_ALIGN_RIGHT, "%jd", (intmax_t) record->id);
   for (size_t i = 0; i < differences->len; i++)
     {
-      const char *value = plt_comparison_value (record, g_ptr_array_index (differences, i));
+      const PltParam *param = g_ptr_array_index (differences, i);
+      g_autofree char *value = plt_param_on_one_line (param, plt_comparison_value (record, param));
 
       plt_text_table_add (table, PLT_ALIGN_RIGHT, "%s", value != NULL ? value : "–");
     }

@@ -147,10 +147,42 @@ plt_params_applies (const PltParams *params, const PltParam *param)
   return param->applies == NULL || param->applies (params);
 }
 
+/* A semicolon ends an item as a line does, except in a name between backquotes. */
+static char *
+put_items_on_lines (const char *text)
+{
+  g_autoptr (GString) lines = g_string_new (NULL);
+
+  while (*text != '\0')
+    {
+      size_t length = 0;
+
+      for (bool is_quoted = false; strchr (is_quoted ? "\n" : "\n;", text[length]) == NULL;
+           length++)
+        is_quoted ^= text[length] == '`';
+
+      g_autofree char *item = g_strstrip (g_strndup (text, length));
+      if (*item != '\0')
+        g_string_append_printf (lines, lines->len > 0 ? "\n%s" : "%s", item);
+      text += length + (text[length] != '\0');
+    }
+  return lines->len > 0 ? g_strdup (lines->str) : NULL;
+}
+
+char *
+plt_param_on_one_line (const PltParam *param, const char *text)
+{
+  g_auto (GStrv) items = param->repeats && text != NULL ? g_strsplit (text, "\n", -1) : NULL;
+
+  return items != NULL ? g_strjoinv ("; ", items) : g_strdup (text);
+}
+
 /* Returns: (transfer full): @text as it is kept; NULL stands for the default. */
 static char *
 tidy_typed_text (const PltParam *param, const char *text)
 {
+  if (text != NULL && param->repeats)
+    return put_items_on_lines (text);
   if (text == NULL || param->type == PLT_PARAM_TEXT)
     return g_strdup (text);
   if (param->type == PLT_PARAM_FILE)

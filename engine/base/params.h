@@ -89,6 +89,7 @@ typedef struct
   bool on_resume;        /* May be changed when a run is resumed. */
   bool adjustable;       /* May be changed afterwards, which computes the run again in place. */
   bool alters_objective; /* Runs that differ in it have curves that cannot be compared. */
+  bool repeats;          /* Text whose flag may be given again. Its value has a line for each. */
   const PltChoice *choices;
   bool (*accepts) (const char *text, GError **error); /* Text; more than the choices. Or NULL. */
   bool (*applies) (const PltParams *params);          /* NULL if it always does. */
@@ -118,6 +119,9 @@ const char *plt_param_group_label (PltParamGroup group);
 /* Takes what a user typed, or NULL to go back to the default. A refusal says what is allowed,
  * without naming the parameter, and changes nothing. */
 bool plt_params_set (PltParams *params, const char *key, const char *text, GError **error);
+
+/* Returns: (transfer full): @text, a value of @param or NULL, as it can be typed on one line. */
+char *plt_param_on_one_line (const PltParam *param, const char *text);
 
 /* Records the value that a run used where the user gave none. */
 void plt_params_choose (PltParams *params, const char *key, const char *text);

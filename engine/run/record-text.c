@@ -38,6 +38,19 @@ append_shell_word (GString *command, const char *word)
   g_string_append (command, *word != '\0' && word[strspn (word, plain)] == '\0' ? word : quoted);
 }
 
+static void
+append_flags (GString *command, const PltParam *param, const char *text)
+{
+  g_auto (GStrv) values =
+      param->repeats ? g_strsplit (text, "\n", -1) : g_strdupv ((char *[]){ (char *) text, NULL });
+
+  for (GStrv value = values; *value != NULL; value++)
+    {
+      g_string_append_printf (command, " --%s", param->key);
+      append_shell_word (command, *value);
+    }
+}
+
 char *
 plt_record_command (const PltRecord *record)
 {
@@ -59,10 +72,7 @@ plt_record_command (const PltRecord *record)
         g_string_append_printf (command, " --%s%s", g_str_equal (text, "true") ? "" : "no-",
                                 param->key);
       else
-        {
-          g_string_append_printf (command, " --%s", param->key);
-          append_shell_word (command, text);
-        }
+        append_flags (command, param, text);
     }
   return g_utf8_make_valid (command->str, -1);
 }

@@ -26,6 +26,17 @@ set_number (JsonObject *object, const char *key, double value)
     json_object_set_double_member (object, key, value);
 }
 
+static JsonArray *
+lines_array (const char *text)
+{
+  JsonArray *array = json_array_new ();
+  g_auto (GStrv) lines = g_strsplit (text ?: "", "\n", -1);
+
+  for (GStrv line = lines; *line != NULL; line++)
+    json_array_add_string_element (array, *line);
+  return array;
+}
+
 static JsonObject *
 parameters_object (const PltParams *params)
 {
@@ -42,6 +53,8 @@ parameters_object (const PltParams *params)
         set_number (object, param->key, g_ascii_strtod (text, NULL));
       else if (param->type == PLT_PARAM_SWITCH)
         json_object_set_boolean_member (object, param->key, g_strcmp0 (text, "true") == 0);
+      else if (param->repeats)
+        json_object_set_array_member (object, param->key, lines_array (text));
       else
         set_text (object, param->key, text);
     }

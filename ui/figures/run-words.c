@@ -107,7 +107,7 @@ plt_word_param (const PltParams *params, const PltParam *param)
   for (const PltChoice *choice = param->choices; choice != NULL && choice->key != NULL; choice++)
     if (g_str_equal (choice->key, text))
       return g_strdup (_ (choice->label));
-  return g_strdup (text);
+  return plt_param_on_one_line (param, text);
 }
 
 static gboolean

@@ -94,10 +94,12 @@ plt_param_row_add_choice (PltParamRow *self, const char *key, const char *label)
 static void
 set_entry_text (PltParamRow *self, const char *text)
 {
+  g_autofree char *line = plt_param_on_one_line (self->param, text);
+
   if (GTK_IS_SPIN_BUTTON (self->entry) && text != NULL)
     gtk_spin_button_set_value (GTK_SPIN_BUTTON (self->entry), g_ascii_strtod (text, NULL));
   else
-    gtk_editable_set_text (self->entry, text != NULL ? text : "");
+    gtk_editable_set_text (self->entry, line ?: "");
 }
 
 static void
@@ -216,6 +218,9 @@ add_spin_button (PltParamRow *self)
 static void
 add_menu (PltParamRow *self)
 {
+  static const PltChoice on_and_off[] = { { "true", N_ ("On") },
+                                          { "false", N_ ("Off") },
+                                          { NULL } };
   const PltParam *param = self->param;
 
   self->menu = add_editor (self, gtk_drop_down_new_from_strings ((const char *[]){ NULL }),
@@ -223,7 +228,7 @@ add_menu (PltParamRow *self)
   plt_shorten_drop_down (self->menu);
   if (param->initial == NULL)
     plt_param_row_add_choice (self, NULL, _ ("Automatic"));
-  for (const PltChoice *choice = param->choices; choice->key != NULL; choice++)
+  for (const PltChoice *choice = param->choices ?: on_and_off; choice->key != NULL; choice++)
     plt_param_row_add_choice (self, choice->key, _ (choice->label));
   if (param->min < param->max)
     {
@@ -293,9 +298,9 @@ add_editors (PltParamRow *self)
   const PltParam *param = self->param;
   const char *placeholder = name_default (param);
 
-  if (param->type == PLT_PARAM_SWITCH)
+  if (param->type == PLT_PARAM_SWITCH && param->initial != NULL)
     self->toggle = add_editor (self, gtk_switch_new (), "notify::active");
-  else if (param->type == PLT_PARAM_CHOICE)
+  else if (param->type == PLT_PARAM_CHOICE || param->type == PLT_PARAM_SWITCH)
     add_menu (self);
   else if (param->type == PLT_PARAM_INT && param->initial != NULL && param->accepts == NULL)
     add_spin_button (self);
