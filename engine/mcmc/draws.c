@@ -186,7 +186,7 @@ plt_draws_open (const PltReading *reading, GError **error)
   offer_siblings (all, reading);
 
   PltDraws *draws = g_new (PltDraws, 1);
-  *draws = (PltDraws){ all, plt_indices_new (), plt_indices_new (), plt_indices_new () };
+  *draws = (PltDraws){ all, plt_indices_new (), plt_indices_new (), .corner = plt_indices_new () };
   return draws;
 }
 
@@ -197,12 +197,17 @@ plt_draws_free (PltDraws *draws)
   g_array_unref (draws->chains);
   g_array_unref (draws->variables);
   g_array_unref (draws->corner);
+  g_clear_pointer (&draws->cut, g_array_unref);
   g_free (draws);
 }
 
-bool
-plt_draws_refresh (PltDraws *draws, const PltReading *reading, bool *changed, GError **error)
+PltDrawRange
+plt_draws_burn (const PltDraws *draws, size_t chain, double fraction)
 {
-  return plt_chains_refresh (draws->all, reading, changed, error)
-         && (!*changed || plt_draws_select (draws, reading->params, error));
+  const size_t n_whole = draws->all->chains[plt_index_at (draws->chains, chain)].n_draws;
+  size_t n_burned = MIN ((size_t) (fraction * (double) n_whole), n_whole - 1);
+
+  if (draws->cut != NULL)
+    n_burned = plt_cut_chain_count_before (plt_draws_cut_chain (draws, chain), n_burned);
+  return (PltDrawRange){ chain, n_burned, plt_draws_chain (draws, chain)->n_draws - n_burned };
 }

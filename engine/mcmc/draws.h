@@ -2,14 +2,19 @@
  * The functions below number chains and variables among those selected, from 0. */
 #pragma once
 
-#include "io/chains/chains.h"
 #include "mcmc/options.h"
+#include "prepare/derive-draws.h"
 
 typedef struct
 {
   PltChains *all;
   GArray *chains, *variables; /* Indices into all of them, as size_t, in order. */
   GArray *corner;             /* Indices into those variables; empty if the run is to pick them. */
+
+  /* With --where, a PltCutChain for each of all the chains, which the functions below then give in
+   * their place; else NULL. */
+  GArray *cut;
+  size_t first_emptied_chain; /* The number of one that the cut left nothing of, or 0. */
 } PltDraws;
 
 #define PLT_MAX_CORNER_VARIABLES 8
@@ -21,9 +26,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltDraws, plt_draws_free)
 
 /* Selects the chains, the variables and the corner's variables that @params ask for. */
 bool plt_draws_select (PltDraws *draws, const PltParams *params, GError **error);
-
-/* Takes in what the files have gained, and selects again if that @changed them. */
-bool plt_draws_refresh (PltDraws *draws, const PltReading *reading, bool *changed, GError **error);
 
 /* Takes "2" and "1,3-5". */
 bool plt_accepts_chain_numbers (const char *text, GError **error);
@@ -40,9 +42,27 @@ plt_index_at (const GArray *indices, size_t place)
   return g_array_index (indices, size_t, place);
 }
 
+/* Returns: a view of the same chains and variables, with all their draws. */
+static inline PltDraws
+plt_draws_uncut (const PltDraws *draws)
+{
+  PltDraws whole = *draws;
+
+  whole.cut = NULL;
+  return whole;
+}
+
+static inline const PltCutChain *
+plt_draws_cut_chain (const PltDraws *draws, size_t chain)
+{
+  return &g_array_index (draws->cut, PltCutChain, plt_index_at (draws->chains, chain));
+}
+
 static inline const PltChain *
 plt_draws_chain (const PltDraws *draws, size_t chain)
 {
+  if (draws->cut != NULL)
+    return &plt_draws_cut_chain (draws, chain)->chain;
   return &draws->all->chains[plt_index_at (draws->chains, chain)];
 }
 
@@ -70,6 +90,10 @@ typedef struct
 {
   size_t chain, first, length;
 } PltDrawRange;
+
+/* Returns: what is left of @chain without the first @fraction of its uncut draws. That is at least
+ * one draw, unless there is a cut. */
+PltDrawRange plt_draws_burn (const PltDraws *draws, size_t chain, double fraction);
 
 /* Returns: NULL if another process has the variable. */
 static inline const PltStoredColumn *

@@ -1,5 +1,6 @@
 #include "mcmc/inspection.h"
 
+#include "mcmc/cut.h"
 #include "mcmc/pass.h"
 
 /* What the variables together say of a chain. */
@@ -156,7 +157,7 @@ suggest_burn_in (PltStudy *study)
   for (size_t variable = 0; variable < study->n_variables; variable++)
     end = fmax (end, study->inspections[variable].transient.end);
   if (end > 0 || (!plt_study_is_nested (study) && study->shortest >= PLT_N_BATCHES))
-    study->suggested_burn_in = plt_transient_burn_in (end);
+    study->suggested_burn_in = plt_transient_burn_in (plt_draws_uncut_fraction (study->draws, end));
 }
 
 bool

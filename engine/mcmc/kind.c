@@ -1,8 +1,9 @@
 /* Checking MCMC chains, as a kind of job. */
 #include "io/formats/load.h"
-#include "mcmc/draws.h"
+#include "mcmc/cut.h"
 #include "mcmc/result-files.h"
 #include "mcmc/run.h"
+#include "prepare/row-rules.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -149,7 +150,12 @@ read_draws (const PltReading *reading, GError **error)
 static bool
 prepare (void *data, const PltReading *reading, GError **error)
 {
-  return plt_draws_select (data, reading->params, error);
+  PltDraws *draws = data;
+
+  g_clear_pointer (&draws->cut, g_array_unref);
+  return plt_chains_apply_rules (draws->all, reading, &draws->cut, error)
+         && plt_draws_select (draws, reading->params, error)
+         && plt_draws_settle_cut (draws, reading, error);
 }
 
 static void
@@ -161,7 +167,8 @@ free_data (void *data)
 static bool
 refresh (void *data, const PltReading *reading, bool *changed, GError **error)
 {
-  return plt_draws_refresh (data, reading, changed, error);
+  return plt_chains_refresh (((PltDraws *) data)->all, reading, changed, error)
+         && (!*changed || prepare (data, reading, error));
 }
 
 /* Of the first chain. */
@@ -224,7 +231,7 @@ const PltKind plt_mcmc_kind = {
   .takes_many_files = true,
   .always_float64 = true,
   .shares_work = true,
-  .param_tables = (const PltParam *const[]){ params, NULL },
+  .param_tables = (const PltParam *const[]){ params, plt_row_rule_params, NULL },
   .metrics = metrics,
   .examples = examples,
   .clues = clues,

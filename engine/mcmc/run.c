@@ -3,6 +3,7 @@
 #include "io/bytes/reading.h"
 #include "mcmc/budget.h"
 #include "mcmc/conclusion.h"
+#include "mcmc/cut.h"
 #include "mcmc/details.h"
 #include "mcmc/findings.h"
 #include "mcmc/inspection.h"
@@ -108,6 +109,7 @@ clear_study (PltStudy *study)
   g_free (study->fetched);
   g_free (study->every_row);
   g_free (study->inspections);
+  g_free (study->doubt_of_cut);
   g_clear_pointer (&study->by_chain, plt_matrix_free);
   plt_matrix_free (study->chains);
   plt_matrix_free (study->summary);
@@ -129,7 +131,8 @@ estimate_cost (const PltStudy *study)
 static bool
 judge (PltStudy *study, GError **error)
 {
-  if (!plt_study_every_row (study, error) || !plt_study_inspect (study, error)
+  if (!plt_study_every_row (study, error) || !plt_study_judge_cut (study, error)
+      || !plt_study_inspect (study, error)
       || (!plt_study_is_nested (study) && !plt_study_single_chains (study, error)))
     return false;
   for (size_t variable = 0; variable < study->n_variables; variable++)

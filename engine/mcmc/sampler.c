@@ -65,10 +65,13 @@ describe_column (const PltChain *chain, PltSamplerColumn column, const double *v
     }
 }
 
+/* The sampler is judged on the draws that --where drops too. */
 static bool
 add_chain (PltStudy *study, PltDrawRange kept, GError **error)
 {
-  const PltChain *chain = plt_draws_chain (study->draws, kept.chain);
+  const PltDraws whole = plt_draws_uncut (study->draws);
+  const PltDrawRange sampled = plt_draws_burn (&whole, kept.chain, study->options.burn_in);
+  const PltChain *chain = plt_draws_chain (&whole, kept.chain);
   double *row = plt_matrix_add_row (study->chains, chain->origin);
 
   for (size_t i = 0; i < PLT_N_CHAIN_COLUMNS; i++)
@@ -80,11 +83,11 @@ add_chain (PltStudy *study, PltDrawRange kept, GError **error)
     if (chain->sampler[column] != NULL)
       {
         g_autofree double *values = plt_stored_column_copy (
-            chain->sampler[column], plt_draws_place (study->draws, kept), kept.length, error);
+            chain->sampler[column], plt_draws_place (&whole, sampled), sampled.length, error);
 
         if (values == NULL)
           return false;
-        describe_column (chain, column, values, kept.length, row);
+        describe_column (chain, column, values, sampled.length, row);
       }
   return true;
 }

@@ -63,10 +63,9 @@ plt_study_burn (const PltStudy *study, double fraction)
 
   for (size_t chain = 0; chain < study->n_chains; chain++)
     {
-      const size_t n_draws = plt_draws_chain (study->draws, chain)->n_draws;
-      const size_t n_burned = MIN ((size_t) (fraction * (double) n_draws), n_draws - 1);
-
-      windows[chain] = (PltDrawRange){ chain, n_burned, n_draws - n_burned };
+      windows[chain] = plt_draws_burn (study->draws, chain, fraction);
+      if (windows[chain].length == 0) /* A cut may leave nothing of a longer burn-in. */
+        windows[chain] = (PltDrawRange){ chain, windows[chain].first - 1, 1 };
     }
   return windows;
 }

@@ -64,6 +64,7 @@ typedef struct
   PltMatrix *by_chain;        /* As results.h says; of the rows unweighted. */
   PltStandstill standstill;
   double suggested_burn_in;
+  char *doubt_of_cut; /* A clause on what --where would otherwise hide. */
 } PltStudy;
 
 /* Reports progress, and fails if the user asked to stop. */

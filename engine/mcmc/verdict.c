@@ -424,6 +424,11 @@ plt_study_give_verdict (const PltStudy *study, const PltRunTotals *totals)
                                              : _ ("The chain's halves agree, but %s; %s."),
                          (const char *) sampler_warnings->pdata[0],
                          plt_totals_sampler_advice (totals));
+  else if (study->doubt_of_cut != NULL)
+    plt_job_set_verdict (study->job, true,
+                         _ ("Not converged: the draws that were kept show no trouble, but %s; "
+                            "check the chains without ⟦--where⟧."),
+                         study->doubt_of_cut);
   else if (study->draws->all->has_unread_variables && !study->options.gave_variables)
     plt_job_set_verdict (study->job, true,
                          _ ("Cannot be judged in full: some variables could not be read, though "
