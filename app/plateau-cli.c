@@ -22,7 +22,7 @@ static const Command other_commands[] = {
   { { "show", "ID", N_ ("Show a run’s result and settings"), BROWSING, 1, 1, NULL },
     plt_command_show },
   { { "compare", "ID ID...", N_ ("Show how runs differ, and their results side by side"),
-      BROWSING | PLT_TAKES_OUT, 2, SIZE_MAX, NULL },
+      BROWSING | PLT_TAKES_OUT | PLT_TAKES_COMPARISONS, 2, SIZE_MAX, NULL },
     plt_command_compare },
   { { "rerun", "ID", N_ ("Run again; any flag of the run’s job changes that setting"),
       COMPUTING | PLT_TAKES_SWEEP, 1, 1, NULL },

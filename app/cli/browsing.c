@@ -1,5 +1,6 @@
 /* The commands that work on the history. */
 #include "cli/commands.h"
+#include "cli/figure-flag.h"
 #include "cli/outputs.h"
 #include "cli/print.h"
 #include "cli/terminal.h"
@@ -92,7 +93,9 @@ plt_command_compare (const PltOptions *options, PltHistory *history)
       g_hash_table_remove_all (run->matrices);
       g_hash_table_remove_all (run->files);
     }
-  if (!plt_comparison_check (records, &error))
+  if (!plt_comparison_check (records, &error)
+      || !plt_check_figure_flag (options, ((const PltRecord *) records->pdata[0])->kind, true,
+                                 &error))
     return plt_complain (error);
   plt_print_comparison (records, options->json);
   return plt_write_comparison (options, history, runs, &error) ? PLT_EXIT_DONE
@@ -126,9 +129,8 @@ plt_command_export (const PltOptions *options, PltHistory *history)
     }
 
   g_autoptr (PltRun) run = plt_load_named_run (options, 0, history, &error);
-  g_autoptr (JsonNode) written =
-      run != NULL ? plt_write_outputs (options, history, run, &error) : NULL;
-  return written != NULL ? PLT_EXIT_DONE : plt_complain (error);
+  const bool is_written = run != NULL && plt_export_stored_run (options, history, run, &error);
+  return is_written ? PLT_EXIT_DONE : plt_complain (error);
 }
 
 /* All the ids are looked up first, so that a slip in one deletes nothing. */

@@ -1,6 +1,7 @@
 /* The commands that compute. */
 #include "base/paths.h"
 #include "cli/commands.h"
+#include "cli/figure-flag.h"
 #include "cli/outputs.h"
 #include "cli/print.h"
 #include "cli/terminal.h"
@@ -16,6 +17,8 @@ prepare (const PltOptions *options, const PltHistory *history, PltParams *params
          const char *const *paths, GError **error)
 {
   return plt_options_apply (options, params, error)
+         && (options->spans_kinds
+             || plt_check_figure_flag (options, plt_params_kind (params), false, error))
          && plt_check_outputs (options, history, params, paths, error);
 }
 
@@ -58,16 +61,19 @@ typedef struct
   GPtrArray *swept;          /* The records of a sweep's runs, to compare at the end. */
   const PltRecord *repeated; /* The run that is being run again, to compare inputs with; or NULL. */
   PltExit status;
+  bool has_told_of_figures; /* Once serves a whole sweep. */
 } Outcome;
 
 /* A run that made nothing leaves the folder, and the results that it may hold, alone.
  * Returns: (transfer full): the run object, or NULL if it could not be written. */
 static JsonNode *
-export_if_asked (const Outcome *outcome, const PltRun *run)
+export_if_asked (Outcome *outcome, const PltRun *run)
 {
+  const PltOptions *options = outcome->options;
+  bool was_stopped = false;
   g_autoptr (GError) error = NULL;
   JsonNode *object = has_results (run)
-                         ? plt_write_outputs (outcome->options, outcome->history, run, &error)
+                         ? plt_write_outputs (options, outcome->history, run, &was_stopped, &error)
                          : plt_record_to_json (run->record);
 
   if (object == NULL)
@@ -75,6 +81,15 @@ export_if_asked (const Outcome *outcome, const PltRun *run)
       plt_complain (error);
       plt_print_line (stderr, _ ("To try again: plateau-cli export %jd --out DIR"),
                       (intmax_t) run->record->id);
+    }
+  else if (!plt_status_is_over (run->record->status) || !has_results (run))
+    return object;
+  else if (was_stopped)
+    outcome->status = PLT_EXIT_STOPPED;
+  else if (!outcome->has_told_of_figures)
+    {
+      plt_tell_of_other_figures (options, run, false);
+      outcome->has_told_of_figures = true;
     }
   return object;
 }
@@ -249,6 +264,7 @@ run_example (const PltOptions *options, PltHistory *history, const PltKind *kind
   if (path == NULL)
     return plt_complain (error);
   own.out = folder;
+  own.spans_kinds = options->arguments[0] == NULL;
 
   const PltExit status = compute (&own, history, params, (char *[]){ path, NULL }, NULL);
   if (folder != NULL && status == PLT_EXIT_DONE)
@@ -278,7 +294,10 @@ plt_command_examples (const PltOptions *options, PltHistory *history)
 {
   const char *wanted = options->arguments[0];
   PltExit status = PLT_EXIT_DONE;
+  g_autoptr (GError) error = NULL;
 
+  if (wanted == NULL && !plt_check_figure_flag (options, NULL, false, &error))
+    return plt_complain (error);
   for (const PltKind *const *kind = plt_kinds (); *kind != NULL; kind++)
     for (const PltExample *example = (*kind)->examples; example != NULL && example->key != NULL;
          example++)

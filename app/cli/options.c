@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "base/message.h"
+#include "cli/figure-flag.h"
 #include "error.h"
 
 #include <glib/gi18n.h>
@@ -51,6 +52,18 @@ take_format (const char *flag, const char *value, void *data, GError **error)
       return true;
   g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE, _ ("--format %s: Give pdf, svg or png."), value);
   return false;
+}
+
+static gboolean
+take_figures (const char *flag, const char *value, void *data, GError **error)
+{
+  PltOptions *options = data;
+
+  g_strfreev (options->figures);
+  options->figures = g_strsplit (value, ",", -1);
+  for (char **key = options->figures; *key != NULL; key++)
+    g_strstrip (*key);
+  return true;
 }
 
 static char *
@@ -127,6 +140,9 @@ add_flags (const Parser *parser, const PltSyntax *syntax)
     { PLT_TAKES_OUT,
       { "format", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, (void *) take_format,
         _ ("The figures’ format: pdf, svg, png [pdf]"), "NAME" } },
+    { PLT_TAKES_OUT,
+      { "figures", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, (void *) take_figures,
+        keep_text (parser, plt_describe_figure_flag (syntax)), "KEY,..." } },
     { PLT_TAKES_REPORT,
       { "report", 0, 0, G_OPTION_ARG_FILENAME, &options->report,
         _ ("Write the whole run as one PDF"), "FILE" } },
@@ -214,6 +230,7 @@ plt_options_clear (PltOptions *options)
   g_strfreev (options->arguments);
   g_clear_pointer (&options->settings, g_ptr_array_unref);
   g_strfreev (options->sweep);
+  g_strfreev (options->figures);
   g_free (options->history);
   g_free (options->out);
   g_free (options->report);

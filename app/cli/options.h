@@ -8,10 +8,11 @@ typedef enum
 {
   PLT_TAKES_HISTORY = 1 << 0,
   PLT_TAKES_JSON = 1 << 1,
-  PLT_TAKES_OUT = 1 << 2,      /* With --format. */
+  PLT_TAKES_OUT = 1 << 2,      /* With --format and --figures. */
   PLT_TAKES_SETTINGS = 1 << 3, /* With --strict. */
   PLT_TAKES_SWEEP = 1 << 4,
   PLT_TAKES_REPORT = 1 << 5,
+  PLT_TAKES_COMPARISONS = 1 << 6, /* Its --figures are those that compare runs. */
 } PltTakes;
 
 typedef struct
@@ -33,6 +34,8 @@ typedef struct
   char *history;
   char *out, *report;
   PltExportFormat format;
+  GStrv figures;    /* The words of --figures; or NULL. */
+  bool spans_kinds; /* The command runs several, so a figure need not be of each. */
   gboolean json, strict;
 } PltOptions;
 

@@ -16,11 +16,13 @@ struct PltResultFolder
   char *path;
   PltStaging *staging;
   int lock;
+  PltWriting writing;
 };
 
 typedef struct
 {
   const char *path, *staging;
+  PltWriting writing;
   const PltSources *sources;
   JsonObject *files;   /* The new run's: a name to its checksum. */
   JsonObject *earlier; /* The run object that the folder holds, or NULL. */
@@ -30,13 +32,14 @@ typedef struct
 } Publication;
 
 PltResultFolder *
-plt_result_folder_open (const char *path, GError **error)
+plt_result_folder_open (const char *path, PltWriting writing, GError **error)
 {
   if (!plt_make_folder (path, error))
     return NULL;
 
   g_autoptr (PltResultFolder) folder = g_new0 (PltResultFolder, 1);
   folder->path = g_strdup (path);
+  folder->writing = writing;
 
   /* Processes that write to one folder take turns, where its file system has locks. */
   folder->lock = g_open (path, O_RDONLY | O_CLOEXEC, 0);
@@ -80,18 +83,29 @@ has_checksum (const char *folder, const char *name, JsonObject *files)
   return sha256 != NULL && g_str_equal (sha256, json_node_get_string (listed));
 }
 
-/* Returns: (transfer full): each file's checksum, in the order of their names. */
+/* Readies the staged files for their move. Returns: (transfer full): each one's checksum, in the
+ * order of their names. */
 static JsonObject *
-list_files (const char *folder)
+prepare_files (const PltResultFolder *folder)
 {
-  g_autoptr (GPtrArray) names = plt_list_folder (folder);
+  const char *staging = plt_staging_path (folder->staging);
+  g_autoptr (GPtrArray) names = plt_list_folder (staging);
+  g_autofree char **checksums = g_new (char *, names->len);
   JsonObject *files = json_object_new ();
 
+#pragma omp parallel for num_threads(folder->writing.n_threads) schedule(dynamic)
   for (size_t i = 0; i < names->len; i++)
     {
-      g_autofree char *sha256 = checksum_in (folder, names->pdata[i]);
+      g_autofree char *from = g_build_filename (staging, names->pdata[i], NULL);
+      g_autofree char *to = g_build_filename (folder->path, names->pdata[i], NULL);
 
-      json_object_set_string_member (files, names->pdata[i], sha256);
+      checksums[i] = plt_file_sha256 (from, NULL, NULL);
+      plt_prepare_move (from, to);
+    }
+  for (size_t i = 0; i < names->len; i++)
+    {
+      json_object_set_string_member (files, names->pdata[i], checksums[i]);
+      g_free (checksums[i]);
     }
   return files;
 }
@@ -136,13 +150,22 @@ earlier_files (const Publication *publication)
              : NULL;
 }
 
-/* Any further computing changes a run's seconds. */
 static bool
-is_same_result (JsonObject *a, JsonObject *b)
+have_same_member (JsonObject *a, JsonObject *b, const char *key)
 {
-  return json_node_equal (json_object_get_member (a, "uuid"), json_object_get_member (b, "uuid"))
-         && json_node_equal (json_object_get_member (a, "seconds"),
-                             json_object_get_member (b, "seconds"));
+  return json_object_has_member (a, key) && json_object_has_member (b, key)
+         && json_node_equal (json_object_get_member (a, key), json_object_get_member (b, key));
+}
+
+/* Any further computing changes a run's total seconds. */
+static bool
+is_same_result (JsonObject *earlier, JsonObject *run)
+{
+  JsonNode *seconds = json_object_get_member (earlier, "seconds");
+
+  return have_same_member (earlier, run, "uuid") && JSON_NODE_HOLDS_OBJECT (seconds)
+         && have_same_member (json_node_get_object (seconds),
+                              json_object_get_object_member (run, "seconds"), "total");
 }
 
 static bool
@@ -195,7 +218,7 @@ move_in (Publication *publication, const char *name, GError **error)
                          && !has_checksum (publication->path, name, earlier_files (publication))
                          && !has_checksum (publication->path, name, publication->files);
 
-  return (!is_in_way || set_aside (publication, name, error)) && plt_move_file (from, to, error);
+  return (!is_in_way || set_aside (publication, name, error)) && plt_finish_move (from, to, error);
 }
 
 /* The folder's own entries are gone through, since a run.json could list any path. Those of the
@@ -249,6 +272,8 @@ publish (Publication *publication, JsonNode *run, GError **error)
   g_autofree char *path = g_build_filename (publication->path, PLT_RUN_FILE, NULL);
   json_object_set_object_member (json_node_get_object (run), "files",
                                  json_object_ref (publication->files));
+  if (publication->writing.clock != NULL)
+    plt_json_set_write_seconds (run, g_timer_elapsed (publication->writing.clock, NULL));
 
   g_autofree char *text = plt_json_to_text (run);
   return plt_save_file (path, text, strlen (text), error);
@@ -273,10 +298,11 @@ plt_result_folder_publish (PltResultFolder *folder, const PltRecord *record,
                            const PltSources *sources, char **notice, GError **error)
 {
   g_autoptr (JsonNode) run = plt_record_to_json (record);
-  g_autoptr (JsonObject) files = list_files (plt_staging_path (folder->staging));
+  g_autoptr (JsonObject) files = prepare_files (folder);
   g_autoptr (JsonObject) earlier = read_run_object (folder->path);
   Publication publication = { .path = folder->path,
                               .staging = plt_staging_path (folder->staging),
+                              .writing = folder->writing,
                               .sources = sources,
                               .files = files,
                               .earlier = earlier };

@@ -13,8 +13,14 @@
 
 typedef struct PltResultFolder PltResultFolder;
 
+typedef struct
+{
+  int32_t n_threads;
+  GTimer *clock; /* Borrowed; gives `write` among run.json's seconds. NULL leaves that null. */
+} PltWriting;
+
 /* Makes the folder if need be. */
-PltResultFolder *plt_result_folder_open (const char *path, GError **error);
+PltResultFolder *plt_result_folder_open (const char *path, PltWriting writing, GError **error);
 
 /* Discards what was not published. */
 void plt_result_folder_close (PltResultFolder *folder);

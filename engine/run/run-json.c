@@ -111,7 +111,15 @@ seconds_object (const PltRecord *record)
   set_number (object, "read", record->read_seconds);
   set_number (object, "compute", record->compute_seconds);
   set_number (object, "total", record->total_seconds);
+  json_object_set_null_member (object, "write");
   return object;
+}
+
+void
+plt_json_set_write_seconds (JsonNode *run, double seconds)
+{
+  set_number (json_object_get_object_member (json_node_get_object (run), "seconds"), "write",
+              seconds);
 }
 
 JsonNode *

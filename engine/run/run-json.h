@@ -7,5 +7,8 @@
 
 JsonNode *plt_record_to_json (const PltRecord *record);
 
+/* The history does not keep how long the writing took, so a run object starts with null for it. */
+void plt_json_set_write_seconds (JsonNode *run, double seconds);
+
 /* Returns: (transfer full): @node, indented, with a final line end. */
 char *plt_json_to_text (JsonNode *node);

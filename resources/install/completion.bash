@@ -4,7 +4,7 @@
 
 # _plateau_cli_words PROGRAM COMMAND CURRENT FLAG: prints what may be typed next.
 _plateau_cli_words() {
-  local program=$1 command=$2 current=$3 flag=$4 help
+  local program=$1 command=$2 current=$3 flag=$4 help key
   if [[ -z $command ]]; then
     "$program" --help | sed -n 's/^  \([a-z]*\) .*/\1/p'
     return
@@ -13,6 +13,10 @@ _plateau_cli_words() {
   help=$("$program" "$command" --help 2>/dev/null)
   if [[ $current == -* ]]; then
     sed -n 's/^  \(--[a-z0-9-]*\).*/\1/p' <<<"$help"
+  elif [[ $flag == --figures ]]; then
+    # Only the last key of a list is completed.
+    sed -n 's/^  --figures=.*: \(.*\) \[.*/\1/p' <<<"$help" | tr -s ', ' '\n' |
+      while read -r key; do echo "${current%"${current##*,}"}$key"; done
   elif [[ $flag == --+([a-z0-9-]) && $help == *"  $flag="* ]]; then
     sed -n "s/^  $flag=NAME .*: \([a-z0-9, -]*\)\( \[.*\)\{0,1\}\$/\1/p" <<<"$help" | tr -d ,
   elif [[ $help == *"] ID"* ]]; then

@@ -22,6 +22,18 @@ assert_same_file (const char *a, const char *b)
   ck_assert_msg (g_str_equal (first, second), "%s and %s differ", a, b);
 }
 
+/* Only the command that computed a run times its writing. */
+static void
+assert_same_run_file (const char *live, const char *exported)
+{
+  g_autoptr (GRegex) timing = g_regex_new ("(?<=\"write\" : )[0-9][-+.e0-9]*", 0, 0, NULL);
+  g_autofree char *timed = read_scratch (live);
+  g_autofree char *first = g_regex_replace_literal (timing, timed, -1, 0, "null", 0, NULL);
+  g_autofree char *second = read_scratch (exported);
+
+  ck_assert_msg (g_str_equal (first, second), "%s and %s differ", live, exported);
+}
+
 static void
 assert_begins (const char *name, const char *start)
 {
@@ -55,6 +67,7 @@ START_TEST (a_job_writes_its_files_and_its_run_object)
   ck_assert_str_eq (json_object_get_string_member (run, "status"), "finished");
   ck_assert_int_eq (json_object_get_int_member (member (run, "metrics"), "rank"), 2);
   ck_assert_double_gt (json_object_get_double_member (member (run, "seconds"), "total"), 0);
+  ck_assert_double_gt (json_object_get_double_member (member (run, "seconds"), "write"), 0);
   assert_begins ("a/b/objective.csv", "rank,restart,iteration,objective\n");
   assert_begins ("a/b/objective.pdf", "%PDF");
 }
@@ -73,7 +86,9 @@ START_TEST (a_run_is_exported_whole_when_its_input_is_gone)
   assert_same_file ("live/objective.csv", "stored/objective.csv");
   assert_begins ("stored/objective.svg", "<?xml");
   CLI_QUIETLY (0, "export", "1", "--out", "again");
-  assert_same_file ("live/run.json", "again/run.json");
+  assert_same_run_file ("live/run.json", "again/run.json");
+  CLI_QUIETLY (0, "export", "1", "--out", "third");
+  assert_same_file ("again/run.json", "third/run.json");
 
   g_auto (Outcome) shown = CLI (0, "show", "1");
   plt_assert_contains (shown.err, "counts.csv has been moved or deleted");
@@ -164,7 +179,7 @@ START_TEST (a_refused_file_leaves_old_results_alone)
 
   g_auto (Outcome) outcome = CLI (2, "nmf", "counts.csv", "--rank=2", "--out=results");
   plt_assert_contains (outcome.err, "line 3");
-  assert_same_file ("results/run.json", "copy/run.json");
+  assert_same_run_file ("results/run.json", "copy/run.json");
 }
 END_TEST
 
@@ -176,7 +191,7 @@ START_TEST (a_run_that_cannot_start_leaves_old_results_alone)
   CLI_QUIETLY (1, "nmf", "counts.csv", "--rank=2", "--out=results", "--device=cuda:99");
   CLI_QUIETLY (2, "nmf", plt_test_path ("../resources/examples/faces.csv"), "--out=results",
                "--memory-limit=10kB");
-  assert_same_file ("results/run.json", "copy/run.json");
+  assert_same_run_file ("results/run.json", "copy/run.json");
   assert_same_file ("results/objective.csv", "copy/objective.csv");
 }
 END_TEST

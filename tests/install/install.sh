@@ -51,6 +51,8 @@ commands_flags_choices_and_runs_are_completed() {
     completes 'adam adagrad adadelta' mtrnn --optimizer ada &&
     completes 'pdf svg png' export --format = &&
     completes svg export --format = s &&
+    completes 'none' nmf --figures n &&
+    completes 'trace,corner' mcmc --figures trace,corn &&
     completes 1 show '' &&
     completes '' export 1 --out '' &&
     completes '' nmf --json ''

@@ -1,6 +1,6 @@
 /* The figures that compare runs. */
 #include "figures/comparison.h"
-#include "figures/figure-files.h"
+#include "figures/destination.h"
 #include "nmf/matching.h"
 #include "plot/sheet.h"
 
@@ -194,8 +194,9 @@ START_TEST (fits_of_different_ranks_are_compared_and_exported)
 
   ck_assert_uint_eq (plt_figure_panel (objective, 0)->series->len, 2);
   ck_assert_uint_eq (series_of (matches, 0)->extent[PLT_AXIS_Y].n_not_finite, 1);
-  plt_export_comparison_figures ((const PltRun *const *) runs->pdata, runs->len,
-                                 plt_test_scratch_path ("out"), PLT_EXPORT_SVG, &error);
+  plt_destination_write_comparison (
+      &(PltDestination){ .folder = plt_test_scratch_path ("out"), .format = PLT_EXPORT_SVG },
+      (const PltRun *const *) runs->pdata, runs->len, &error);
   plt_assert_no_error (error);
   ck_assert (g_file_test (plt_test_scratch_path ("out/sweep.svg"), G_FILE_TEST_EXISTS));
 }

@@ -2,7 +2,6 @@
 
 #include "error.h"
 #include "figures/comparison.h"
-#include "figures/figure-files.h"
 #include "figures/presenter.h"
 #include "figures/report.h"
 #include "io/bytes/save.h"
@@ -11,7 +10,11 @@
 #include "run/run-json.h"
 
 #include <glib/gi18n.h>
+#include <omp.h>
 #include <unistd.h>
+
+/* Each thread loads its own fonts, and a usual run has some forty files. */
+#define MAX_THREADS 32
 
 /* A folder that is not there yet will be made, so its nearest parent is asked. */
 static bool
@@ -133,22 +136,55 @@ place_report (const PltDestination *destination, const char *staging)
   return name != NULL ? g_build_filename (staging, name, NULL) : g_strdup (destination->report);
 }
 
+/* A stored run may come from a larger machine. */
+static int32_t
+count_threads (const PltRun *run)
+{
+  const PltCommonOptions options = PLT_OPTIONS (PltCommonOptions, run->record->params);
+  const int32_t n_allowed = options.gave_threads ? options.n_threads : omp_get_max_threads ();
+
+  return MIN (MIN (n_allowed, omp_get_num_procs ()), MAX_THREADS);
+}
+
+/* Fails if the tables do. A failure of the figures or the report goes to @undrawn. */
+static bool
+write_files (const PltDestination *destination, const PltRun *run, const char *staging,
+             GError **undrawn, GError **error)
+{
+  g_autofree char *report =
+      destination->report != NULL ? place_report (destination, staging) : NULL;
+  g_autoptr (PltFigureFiles) figures =
+      plt_figure_files_new (&run, 1, &destination->figures, staging, destination->format);
+  bool has_tables = false;
+
+  /* Threads that find no figure left take the CSV writer's tasks at the closing barrier. */
+#pragma omp parallel num_threads(count_threads(run))
+  {
+#pragma omp single nowait
+    has_tables = plt_run_write_results (run, staging, error);
+#pragma omp single nowait
+    if (report != NULL)
+      write_report (run, report, undrawn);
+    plt_figure_files_write (figures);
+  }
+  if (*undrawn == NULL)
+    plt_figure_files_finish (figures, undrawn);
+  return has_tables;
+}
+
 static JsonNode *
 write_folder (const PltDestination *destination, const PltRun *run, char **notice, GError **error)
 {
-  g_autoptr (PltResultFolder) folder = plt_result_folder_open (destination->folder, error);
-  const char *staging = folder != NULL ? plt_result_folder_staging (folder) : NULL;
-
-  if (folder == NULL || !plt_run_write_results (run, staging, error))
-    return NULL;
-
-  g_autofree char *report =
-      destination->report != NULL ? place_report (destination, staging) : NULL;
-  g_autoptr (PltSources) sources = plt_sources_new (destination->history_path);
+  g_autoptr (GTimer) clock = destination->is_timed ? g_timer_new () : NULL;
+  g_autoptr (PltResultFolder) folder = plt_result_folder_open (
+      destination->folder, (PltWriting){ count_threads (run), clock }, error);
   g_autoptr (GError) undrawn = NULL;
 
-  if (plt_export_run_figures (run, staging, destination->format, &undrawn) && report != NULL)
-    write_report (run, report, &undrawn);
+  if (folder == NULL
+      || !write_files (destination, run, plt_result_folder_staging (folder), &undrawn, error))
+    return NULL;
+
+  g_autoptr (PltSources) sources = plt_sources_new (destination->history_path);
   plt_sources_add_run (sources, run->record);
 
   g_autoptr (JsonNode) object =
@@ -208,6 +244,12 @@ plt_destination_write_comparison (const PltDestination *destination, const PltRu
                  && check_not_of_run (destination->folder, path, error)))
           return false;
     }
-  return plt_export_comparison_figures (runs, n_runs, destination->folder, destination->format,
-                                        error);
+  if (!plt_make_folder (destination->folder, error))
+    return false;
+
+  g_autoptr (PltFigureFiles) figures = plt_figure_files_new (
+      runs, n_runs, &destination->figures, destination->folder, destination->format);
+#pragma omp parallel num_threads(count_threads(runs[0]))
+  plt_figure_files_write (figures);
+  return plt_figure_files_finish (figures, error);
 }

@@ -1,8 +1,7 @@
 /* Where a run is written: a folder of results and figures, a report, or both. Any thread. */
 #pragma once
 
-#include "plot/export.h"
-#include "run/run.h"
+#include "figures/figure-files.h"
 
 #include <json-glib/json-glib.h>
 
@@ -12,6 +11,8 @@ typedef struct
   PltExportFormat format;
   const char *report;       /* Or NULL. */
   const char *history_path; /* Or NULL. */
+  PltFigureChoice figures;
+  bool is_timed; /* run.json says how long the writing took, and so differs every time. */
 } PltDestination;
 
 /* Refuses, before a run is computed, a place that cannot be written or where a file would replace

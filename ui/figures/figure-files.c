@@ -1,11 +1,102 @@
 #include "figures/figure-files.h"
 
 #include "figures/comparison.h"
-#include "io/bytes/save.h"
 
-/* A run may have 50,000 variables; a folder gets the figures of those of most concern. */
-#define MAX_EXPORTED_ITEMS 50
+#include <stdatomic.h>
+
 #define MAX_ITEM_NAME_BYTES 60
+
+typedef struct
+{
+  const PltFigureSpec *spec;
+  size_t item;
+  GError *error;
+} File;
+
+struct PltFigureFiles
+{
+  const PltRun *const *runs;
+  size_t n_runs;
+  const PltFigureChoice *choice;
+  const char *folder;
+  PltExportFormat format;
+  GArray *list;       /* Of File. Each belongs to the thread that took its index. */
+  atomic_size_t next; /* Moved to the end by a failure or a stop. */
+};
+
+/* Returns: (transfer container): a PltFigureSpec for each figure. */
+static GPtrArray *
+list_specs (const PltKind *kind, bool of_comparison)
+{
+  if (of_comparison)
+    return plt_comparison_specs (kind);
+
+  GPtrArray *specs = g_ptr_array_new ();
+  for (const PltFigureSpec *spec = plt_presenter_for (kind)->figures; spec->key != NULL; spec++)
+    g_ptr_array_add (specs, (void *) spec);
+  return specs;
+}
+
+void
+plt_add_figure_keys (GPtrArray *keys, const PltKind *kind, bool of_comparison)
+{
+  g_autoptr (GPtrArray) specs = list_specs (kind, of_comparison);
+
+  for (size_t i = 0; i < specs->len; i++)
+    {
+      const char *key = ((const PltFigureSpec *) specs->pdata[i])->key;
+
+      if (!g_ptr_array_find_with_equal_func (keys, key, g_str_equal, NULL))
+        g_ptr_array_add (keys, (void *) key);
+    }
+}
+
+static void
+add_files (PltFigureFiles *files, const GPtrArray *specs, bool per_item, size_t item)
+{
+  const char *const *keys = files->choice->keys;
+
+  /* The costliest figures tend to be listed last, and should be begun first. */
+  for (size_t i = specs->len; i-- > 0;)
+    {
+      const File file = { .spec = specs->pdata[i], .item = item };
+
+      if (file.spec->per_item == per_item
+          && (keys == NULL || g_strv_contains (keys, file.spec->key)))
+        g_array_append_val (files->list, file);
+    }
+}
+
+static void
+clear_file (void *file)
+{
+  g_clear_error (&((File *) file)->error);
+}
+
+PltFigureFiles *
+plt_figure_files_new (const PltRun *const *runs, size_t n_runs, const PltFigureChoice *choice,
+                      const char *folder, PltExportFormat format)
+{
+  g_autoptr (GPtrArray) specs = list_specs (runs[0]->record->kind, n_runs > 1);
+  g_autoptr (GArray) order = plt_presenter_prioritise_items (runs[0]);
+  PltFigureFiles *files = g_new (PltFigureFiles, 1);
+
+  *files = (PltFigureFiles){ runs,   n_runs, choice,
+                             folder, format, g_array_new (false, false, sizeof (File)),
+                             0 };
+  g_array_set_clear_func (files->list, clear_file);
+  add_files (files, specs, false, 0);
+  for (size_t i = 0; i < MIN (order->len, choice->max_items ?: SIZE_MAX); i++)
+    add_files (files, specs, true, g_array_index (order, size_t, i));
+  return files;
+}
+
+void
+plt_figure_files_free (PltFigureFiles *files)
+{
+  g_array_unref (files->list);
+  g_free (files);
+}
 
 /* "trace-3-theta_1": the number keeps apart names that differ only in punctuation. */
 static char *
@@ -21,49 +112,47 @@ item_stem (const PltRun *run, const PltFigureSpec *spec, size_t item)
   return g_strdup_printf ("%s-%zu-%.*s", spec->key, item + 1, MAX_ITEM_NAME_BYTES, ascii);
 }
 
-/* Of one run, or of several compared. */
 static bool
-export_figures (const PltRun *const *runs, size_t n_runs, const PltFigureSpec *spec,
-                const char *folder, PltExportFormat format, GError **error)
+write_file (const PltFigureFiles *files, File *file)
 {
-  g_autoptr (GArray) order = spec->per_item ? plt_presenter_order_items (runs[0]) : NULL;
-  const size_t n_figures = order != NULL ? MIN (order->len, MAX_EXPORTED_ITEMS) : 1;
+  const PltRun *run = files->runs[0];
+  g_autoptr (PltFigure) figure =
+      files->n_runs > 1 ? plt_comparison_build (file->spec, files->runs, files->n_runs, file->item)
+                        : file->spec->build (run, file->item);
+  g_autofree char *stem = item_stem (run, file->spec, file->item);
+  g_autofree char *path =
+      g_strdup_printf ("%s/%s.%s", files->folder, stem, plt_export_extension (files->format));
 
-  for (size_t i = 0; i < n_figures; i++)
+  return figure == NULL
+         || plt_figure_export (figure, files->format, PLT_TWO_COLUMNS_MM, path, &file->error);
+}
+
+void
+plt_figure_files_write (PltFigureFiles *files)
+{
+  const PltFigureChoice *choice = files->choice;
+
+  for (size_t i = files->next++; i < files->list->len; i = files->next++)
     {
-      const size_t item = order != NULL ? g_array_index (order, size_t, i) : 0;
-      g_autoptr (PltFigure) figure = n_runs > 1 ? plt_comparison_build (spec, runs, n_runs, item)
-                                                : spec->build (runs[0], item);
-      g_autofree char *stem = item_stem (runs[0], spec, item);
-      g_autofree char *path =
-          g_strdup_printf ("%s/%s.%s", folder, stem, plt_export_extension (format));
+      const bool stops = choice->should_stop != NULL && choice->should_stop (choice->stop_data);
 
-      if (figure != NULL && !plt_figure_export (figure, format, PLT_TWO_COLUMNS_MM, path, error))
-        return false;
+      if (stops || !write_file (files, &g_array_index (files->list, File, i)))
+        files->next = files->list->len;
+    }
+}
+
+bool
+plt_figure_files_finish (PltFigureFiles *files, GError **error)
+{
+  for (size_t i = 0; i < files->list->len; i++)
+    {
+      File *file = &g_array_index (files->list, File, i);
+
+      if (file->error != NULL)
+        {
+          g_propagate_error (error, g_steal_pointer (&file->error));
+          return false;
+        }
     }
   return true;
-}
-
-bool
-plt_export_run_figures (const PltRun *run, const char *folder, PltExportFormat format,
-                        GError **error)
-{
-  bool ok = true;
-
-  for (const PltFigureSpec *spec = plt_presenter_for (run->record->kind)->figures;
-       ok && spec->key != NULL; spec++)
-    ok = export_figures (&run, 1, spec, folder, format, error);
-  return ok;
-}
-
-bool
-plt_export_comparison_figures (const PltRun *const *runs, size_t n_runs, const char *folder,
-                               PltExportFormat format, GError **error)
-{
-  g_autoptr (GPtrArray) specs = plt_comparison_specs (runs[0]->record->kind);
-  bool ok = plt_make_folder (folder, error);
-
-  for (size_t i = 0; ok && i < specs->len; i++)
-    ok = export_figures (runs, n_runs, specs->pdata[i], folder, format, error);
-  return ok;
 }

@@ -1,5 +1,7 @@
 #include "figures/presenter.h"
 
+#include <glib/gi18n.h>
+
 #define DECLARE_PRESENTER(name) extern const PltPresenter plt_##name##_presenter;
 #define LIST_PRESENTER(name) &plt_##name##_presenter,
 
@@ -17,27 +19,59 @@ plt_presenter_for (const PltKind *kind)
 }
 
 static int
-compare_concern (const void *a, const void *b, void *data)
+compare_scores (const void *a, const void *b, void *data)
 {
-  const double *concerns = data;
-  const double first = concerns[*(const size_t *) a], second = concerns[*(const size_t *) b];
+  const double *scores = data;
+  const double first = scores[*(const size_t *) a], second = scores[*(const size_t *) b];
 
   return (first < second) - (first > second);
+}
+
+/* Puts the highest @score first, and keeps the order of ties. @score may be NULL. */
+static void
+sort_items (GArray *order, const PltRun *run, double (*score) (const PltRun *run, size_t item))
+{
+  g_autofree double *scores = g_new (double, order->len);
+
+  for (size_t i = 0; i < order->len; i++)
+    scores[i] = score != NULL ? score (run, i) : 0;
+  g_array_sort_with_data (order, compare_scores, scores);
+}
+
+static GArray *
+order_items (const PltRun *run, bool by_priority)
+{
+  const PltItems *items = plt_presenter_for (run->record->kind)->items;
+  GArray *order = g_array_new (false, false, sizeof (size_t));
+
+  if (items == NULL)
+    return order;
+  for (size_t i = 0, n_items = items->count (run); i < n_items; i++)
+    g_array_append_val (order, i);
+  if (by_priority)
+    sort_items (order, run, items->priority);
+  sort_items (order, run, items->concern);
+  return order;
 }
 
 GArray *
 plt_presenter_order_items (const PltRun *run)
 {
-  const PltItems *items = plt_presenter_for (run->record->kind)->items;
-  const size_t n_items = items != NULL ? items->count (run) : 0;
-  GArray *order = g_array_new (false, false, sizeof (size_t));
-  g_autofree double *concerns = g_new (double, n_items);
+  return order_items (run, false);
+}
 
-  for (size_t i = 0; i < n_items; i++)
-    {
-      g_array_append_val (order, i);
-      concerns[i] = items->concern != NULL ? items->concern (run, i) : 0;
-    }
-  g_array_sort_with_data (order, compare_concern, concerns); /* Stable. */
-  return order;
+GArray *
+plt_presenter_prioritise_items (const PltRun *run)
+{
+  return order_items (run, true);
+}
+
+char *
+plt_presenter_name_chosen (const PltRun *run, size_t n_chosen)
+{
+  const PltItems *items = plt_presenter_for (run->record->kind)->items;
+
+  return items != NULL && items->count (run) > n_chosen
+             ? g_strdup_printf (_ (items->chosen_format), n_chosen, items->count (run))
+             : NULL;
 }

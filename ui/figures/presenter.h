@@ -5,6 +5,9 @@
 #include "plot/export.h"
 #include "run/run.h"
 
+/* How many items have their figures in a report and, by default, in a folder of results. */
+#define PLT_FIGURED_ITEMS 5
+
 typedef enum
 {
   PLT_PAGE_OVERVIEW,
@@ -57,6 +60,12 @@ typedef struct
   /* Above 0 for an item to warn of. The table lists the highest first. May be NULL. */
   double (*concern) (const PltRun *run, size_t item);
 
+  /* Among items of equal concern, those with the highest get their figures written. May be NULL. */
+  double (*priority) (const PltRun *run, size_t item);
+
+  /* Names the items that are so chosen, given their number and that of all. Untranslated. */
+  const char *chosen_format; /* "the %zu worst-fitted of %zu sequences" */
+
   /* The item to show first, in place of that of most concern. May be NULL. */
   size_t (*preferred) (const PltRun *run);
 } PltItems;
@@ -72,3 +81,11 @@ const PltPresenter *plt_presenter_for (const PltKind *kind);
 
 /* Returns: (transfer full): every item's index, as size_t, those of most concern first. */
 GArray *plt_presenter_order_items (const PltRun *run);
+
+/* Returns: (transfer full): every item's index, as size_t, by concern and then by priority. The
+ * first few get their figures written. */
+GArray *plt_presenter_prioritise_items (const PltRun *run);
+
+/* Returns: (transfer full): words for the first @n_chosen of the prioritised items, such as "the 5
+ * worst-fitted of 26 sequences"; or NULL if the run has no more than that. */
+char *plt_presenter_name_chosen (const PltRun *run, size_t n_chosen);

@@ -10,7 +10,6 @@
 
 /* A report is for reading; the exported results have the rest. */
 #define MAX_TABLE_ROWS 200
-#define MAX_FIGURED_ITEMS 4
 
 /* A report gives the command too, so it names parameters by their flags. */
 static void
@@ -136,10 +135,11 @@ add_figures (PltDocument *document, const PltRun *run, bool per_item, size_t ite
 }
 
 static void
-add_item_figures (PltDocument *document, const PltRun *run, const PltItems *items,
-                  const GArray *order)
+add_item_figures (PltDocument *document, const PltRun *run, const PltItems *items)
 {
-  const size_t n_shown = MIN (order->len, MAX_FIGURED_ITEMS);
+  g_autoptr (GArray) order = plt_presenter_prioritise_items (run);
+  const size_t n_shown = MIN (order->len, PLT_FIGURED_ITEMS);
+  g_autofree char *chosen = plt_presenter_name_chosen (run, n_shown);
 
   for (size_t i = 0; i < n_shown; i++)
     {
@@ -150,7 +150,11 @@ add_item_figures (PltDocument *document, const PltRun *run, const PltItems *item
       plt_document_add_heading (document, heading);
       add_figures (document, run, true, item);
     }
-  add_omission (document, n_shown, order->len);
+  if (chosen == NULL)
+    return;
+
+  g_autofree char *text = g_strdup_printf (_ ("Showing %s."), chosen);
+  plt_document_add_paragraph (document, PLT_PARAGRAPH_SMALL_PRINT, text);
 }
 
 bool
@@ -171,6 +175,6 @@ plt_report_write (const PltRun *run, const char *path, GError **error)
   plt_document_add_heading (document, _ ("Figures"));
   add_figures (document, run, false, 0);
   if (items != NULL)
-    add_item_figures (document, run, items, order);
+    add_item_figures (document, run, items);
   return plt_document_finish (document, error);
 }

@@ -8,6 +8,9 @@
 
 #include <glib/gi18n.h>
 
+/* The window does not ask which figures to write, and nobody waits for them. */
+#define MAX_ITEMS 50
+
 typedef struct
 {
   PltRunEntry *entry;
@@ -40,7 +43,9 @@ plt_export_plot (PltPlotView *view, const GPtrArray *entries, const char *stem)
 static bool
 write_to (const Request *request, const char *folder, const char *report, GError **error)
 {
-  const PltDestination destination = { folder, PLT_EXPORT_PDF, report, NULL };
+  const PltDestination destination = {
+    .folder = folder, .format = PLT_EXPORT_PDF, .report = report, .figures.max_items = MAX_ITEMS
+  };
   g_autofree char *notice = NULL;
   g_autoptr (JsonNode) written = plt_destination_write (&destination, request->run, &notice, error);
 

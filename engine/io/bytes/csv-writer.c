@@ -4,11 +4,87 @@
 #include "io/bytes/apostrophe.h"
 #include "io/bytes/save.h"
 
+/* A block is about a millisecond of formatting. */
+#define BLOCK_NUMBERS 8192
+#define BLOCK_BYTES (256 << 10)
+#define MAX_BLOCKS 64
+#define NUMBER_PLACE '\0'
+
+/* Consecutive fields. Finding a number's digits is most of the work, so it is put off. */
+typedef struct
+{
+  GString *text; /* Until it is formatted, it has NUMBER_PLACE for each of the numbers. */
+  size_t n_numbers;
+  double numbers[BLOCK_NUMBERS];
+} Block;
+
 struct PltCsvWriter
 {
   PltDraft *draft;
   bool in_row;
+  Block *open;               /* Takes the next field. */
+  Block *closed[MAX_BLOCKS]; /* Each belongs to its task until the tasks have been waited for. */
+  size_t n_closed;
 };
+
+static Block *
+block_new (void)
+{
+  Block *block = g_new (Block, 1);
+
+  block->text = g_string_new (NULL);
+  block->n_numbers = 0;
+  return block;
+}
+
+static void
+block_free (Block *block)
+{
+  g_string_free (block->text, true);
+  g_free (block);
+}
+
+static void
+format_block (Block *block)
+{
+  g_autoptr (GString) pattern = block->text;
+  const double *value = block->numbers;
+
+  block->text = g_string_sized_new (pattern->len + block->n_numbers * sizeof (PltNumberText));
+
+  char *end = block->text->str;
+  for (size_t i = 0; i < pattern->len; i++)
+    if (pattern->str[i] == NUMBER_PLACE)
+      end = stpcpy (end, plt_format_exact (*value++).text);
+    else
+      *end++ = pattern->str[i];
+  g_string_set_size (block->text, (size_t) (end - block->text->str));
+}
+
+static void
+write_closed_blocks (PltCsvWriter *writer)
+{
+#pragma omp taskwait
+  for (size_t i = 0; i < writer->n_closed; i++)
+    {
+      plt_draft_write (writer->draft, writer->closed[i]->text->str, writer->closed[i]->text->len);
+      block_free (writer->closed[i]);
+    }
+  writer->n_closed = 0;
+}
+
+static void
+close_block (PltCsvWriter *writer)
+{
+  Block *block = writer->closed[writer->n_closed++] = writer->open;
+
+#pragma omp task firstprivate(block)
+  format_block (block);
+
+  writer->open = block_new ();
+  if (writer->n_closed == MAX_BLOCKS)
+    write_closed_blocks (writer);
+}
 
 PltCsvWriter *
 plt_csv_writer_new (const char *path, GError **error)
@@ -20,23 +96,29 @@ plt_csv_writer_new (const char *path, GError **error)
 
   PltCsvWriter *writer = g_new0 (PltCsvWriter, 1);
   writer->draft = draft;
+  writer->open = block_new ();
   return writer;
 }
 
 void
 plt_csv_writer_free (PltCsvWriter *writer)
 {
+  write_closed_blocks (writer);
+  block_free (writer->open);
   plt_draft_free (writer->draft);
   g_free (writer);
 }
 
-static void
-put_field (PltCsvWriter *writer, const char *field)
+/* Returns: the block to add the field to. */
+static Block *
+begin_field (PltCsvWriter *writer)
 {
+  if (writer->open->n_numbers == BLOCK_NUMBERS || writer->open->text->len >= BLOCK_BYTES)
+    close_block (writer);
   if (writer->in_row)
-    plt_draft_write (writer->draft, ",", 1);
-  plt_draft_write (writer->draft, field, strlen (field));
+    g_string_append_c (writer->open->text, ',');
   writer->in_row = true;
+  return writer->open;
 }
 
 /* Other programs may split at semicolons and tabs too, and take # for a comment. */
@@ -59,25 +141,30 @@ plt_csv_writer_text (PltCsvWriter *writer, const char *text)
       g_string_prepend_c (field, '"');
       g_string_append_c (field, '"');
     }
-  put_field (writer, field->str);
+  g_string_append (begin_field (writer)->text, field->str);
 }
 
 void
 plt_csv_writer_number (PltCsvWriter *writer, double value)
 {
-  put_field (writer, plt_format_exact (value).text);
+  Block *block = begin_field (writer);
+
+  block->numbers[block->n_numbers++] = value;
+  g_string_append_c (block->text, NUMBER_PLACE);
 }
 
 void
 plt_csv_writer_end_row (PltCsvWriter *writer)
 {
-  plt_draft_write (writer->draft, "\n", 1);
+  g_string_append_c (writer->open->text, '\n');
   writer->in_row = false;
 }
 
 bool
 plt_csv_writer_finish (PltCsvWriter *writer, GError **error)
 {
+  close_block (writer);
+  write_closed_blocks (writer);
   return plt_draft_commit (writer->draft, error);
 }
 

@@ -1,5 +1,8 @@
 /* Writes CSV: UTF-8, commas, numbers that round-trip, and text that no spreadsheet takes for a
- * formula. The file is replaced only once it is complete. */
+ * formula. The file is replaced only once it is complete.
+ *
+ * A writer belongs to one thread. It formats numbers in OpenMP tasks, so inside a parallel region
+ * the team's idle threads help. The bytes are the same either way. */
 #pragma once
 
 #include "base/matrix.h"

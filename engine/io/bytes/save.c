@@ -47,8 +47,8 @@ plt_unused_path (const char *wanted)
   return path;
 }
 
-bool
-plt_move_file (const char *from, const char *to, GError **error)
+void
+plt_prepare_move (const char *from, const char *to)
 {
   GStatBuf old;
 
@@ -60,7 +60,19 @@ plt_move_file (const char *from, const char *to, GError **error)
       g_fsync (fd); /* Or a crash could cost both the old contents and the new. */
       close (fd);
     }
+}
+
+bool
+plt_finish_move (const char *from, const char *to, GError **error)
+{
   return g_rename (from, to) == 0 || plt_refuse_output (to, g_strerror (errno), error);
+}
+
+bool
+plt_move_file (const char *from, const char *to, GError **error)
+{
+  plt_prepare_move (from, to);
+  return plt_finish_move (from, to, error);
 }
 
 static bool

@@ -25,6 +25,11 @@ char *plt_unused_path (const char *wanted);
 /* Renames a file within one file system. It is no more readable than a file that it replaces. */
 bool plt_move_file (const char *from, const char *to, GError **error);
 
+/* The two steps of plt_move_file(). The first waits for the disk if @to exists, so many files are
+ * best prepared at once. */
+void plt_prepare_move (const char *from, const char *to);
+bool plt_finish_move (const char *from, const char *to, GError **error);
+
 /* Replaces the file at @path whole or not at all. */
 bool plt_save_file (const char *path, const void *contents, size_t n_bytes, GError **error);
 

@@ -98,6 +98,18 @@ concern (const PltRun *run, size_t variable)
   return plt_mcmc_finding (run, variable, PLT_FINDING_CONCERN);
 }
 
+/* The fewest effective draws first. A very wide run keeps the data of most figures for some
+ * variables only, and the others come last. */
+static double
+priority (const PltRun *run, size_t variable)
+{
+  const double ess = fmin (plt_mcmc_summary (run, variable, PLT_SUMMARY_ESS_BULK),
+                           plt_mcmc_summary (run, variable, PLT_SUMMARY_ESS_TAIL));
+  const bool has_details = plt_detail_find (plt_run_matrix (run, PLT_MCMC_POOLED), variable) >= 0;
+
+  return isnan (ess) || !has_details ? -INFINITY : -ess;
+}
+
 static const PltItems variables = {
   .label = N_ ("Variable"),
   .count = plt_mcmc_n_variables,
@@ -105,6 +117,8 @@ static const PltItems variables = {
   .columns = columns,
   .cell = cell,
   .concern = concern,
+  .priority = priority,
+  .chosen_format = N_ ("the %zu worst-diagnosed of %zu variables"),
 };
 
 static const PltFigureSpec figures[] = {

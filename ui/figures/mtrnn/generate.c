@@ -65,6 +65,12 @@ result_concern (const PltRun *run, size_t item)
   return error > PLT_MTRNN_POOR_ERROR ? error : 0;
 }
 
+static double
+result_priority (const PltRun *run, size_t item)
+{
+  return fmax (result_value (run, item, PLT_GENERATED_ERROR), 0);
+}
+
 static const char *
 loop_name (const PltParams *params)
 {
@@ -136,6 +142,8 @@ static const PltItems items = {
   .columns = columns,
   .cell = result_cell,
   .concern = result_concern,
+  .priority = result_priority,
+  .chosen_format = N_ ("the %zu of %zu sequences that are of most concern"),
 };
 
 const PltPresenter plt_generate_presenter = { .figures = figures, .items = &items };

@@ -158,6 +158,12 @@ sequence_concern (const PltRun *run, size_t item)
   return isnan (error) ? INFINITY : error;
 }
 
+static double
+sequence_priority (const PltRun *run, size_t item)
+{
+  return fmax (sequence_row (run, item)[PLT_SEQUENCE_ERROR], 0);
+}
+
 static PltRecall
 recall_of (const PltRun *run)
 {
@@ -229,6 +235,8 @@ static const PltItems items = {
   .cell = sequence_cell,
   .fills = fills_column,
   .concern = sequence_concern,
+  .priority = sequence_priority,
+  .chosen_format = N_ ("the %zu worst-fitted of %zu sequences"),
 };
 
 static const PltFigureSpec comparisons[] = {

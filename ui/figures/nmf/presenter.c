@@ -26,6 +26,14 @@ find_chosen_rank (const PltRun *run)
   return 0;
 }
 
+/* The chosen rank is judged against its neighbours. */
+static double
+closeness_to_chosen (const PltRun *run, size_t item)
+{
+  return -fabs (plt_nmf_item_row (run, item)[PLT_NMF_RANK]
+                - plt_nmf_item_row (run, find_chosen_rank (run))[PLT_NMF_RANK]);
+}
+
 static const PltItemColumn headings[] = {
   { N_ ("Rank"), true },
   { N_ ("Objective"), true },
@@ -75,6 +83,8 @@ static const PltItems ranks = {
   .columns = headings,
   .cell = write_cell,
   .fills = fills_column,
+  .priority = closeness_to_chosen,
+  .chosen_format = N_ ("the %zu of %zu ranks that are nearest to the chosen one"),
   .preferred = find_chosen_rank,
 };
 
