@@ -5,9 +5,32 @@
 
 #include <glib/gi18n.h>
 
-/* Returns: (transfer full): "“time”", or "2" for a column with no name. */
-static char *
-mention (const PltDecision *decision, size_t column)
+void
+plt_decision_settle_quietly (PltDecision *decision, size_t column, PltColumnRole role,
+                             const char *reason)
+{
+  decision->roles->columns[column] = (PltColumnVerdict){ role, reason, false };
+}
+
+void
+plt_decision_settle (PltDecision *decision, size_t column, PltColumnRole role, const char *reason)
+{
+  plt_decision_settle_quietly (decision, column, role, reason);
+  decision->facts[column].is_noted = true;
+}
+
+bool
+plt_decision_has_other_data (const PltDecision *decision, size_t column)
+{
+  for (size_t other = decision->views->n_columns; other-- > 0;)
+    if (other != column && decision->roles->columns[other].role == PLT_COLUMN_DATA
+        && !decision->facts[other].is_words)
+      return true;
+  return false;
+}
+
+char *
+plt_decision_mention (const PltDecision *decision, size_t column)
 {
   g_autofree char *name = plt_excerpt (decision->names.names[column]);
 
@@ -35,31 +58,42 @@ plt_decision_ask (PltDecision *decision, size_t column, const char *evidence, Pl
   if (decision->question != NULL)
     return;
 
-  g_autofree char *name = mention (decision, column);
+  g_autofree char *name = plt_decision_mention (decision, column);
   decision->question = g_new (PltColumnQuestion, 1);
   *decision->question = (PltColumnQuestion){
     column,
     g_strdup_printf (_ ("Column %s %s."), name, evidence),
     { make_answer (decision, column, role, reading),
-      make_answer (decision, column, PLT_COLUMN_DATA, _ ("it is data")) },
+      decision->facts[column].is_words
+          ? make_answer (decision, column, PLT_COLUMN_LEFT_OUT, _ ("it only describes the rows"))
+          : make_answer (decision, column, PLT_COLUMN_DATA, _ ("it is data")) },
   };
+}
+
+/* Returns: (transfer full): @value as it would be typed in a shell. */
+static char *
+quote (const char *value)
+{
+  const char *plain = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_.,:%-";
+
+  return value[strspn (value, plain)] == '\0' ? g_strdup (value) : g_shell_quote (value);
 }
 
 static bool
 refuse_with_question (const PltDecision *decision, GError **error)
 {
   const PltColumnAnswer *answers = decision->question->answers;
+  g_autofree char *first = quote (answers[0].value), *second = quote (answers[1].value);
 
   return plt_refuse_input (error, _ ("%s: %s If %s, use ⟦--%s %s⟧. If %s, use ⟦--%s %s⟧."),
                            decision->views->name, decision->question->text, answers[0].reading,
-                           answers[0].key, answers[0].value, answers[1].reading, answers[1].key,
-                           answers[1].value);
+                           answers[0].key, first, answers[1].reading, answers[1].key, second);
 }
 
 /* One parameter's list. */
 typedef struct
 {
-  const char *list, *key;
+  const char *list;
   PltColumnRole role;
   ptrdiff_t *only_column; /* Gets the column, if the list may have only one; or NULL. */
 } Setting;
@@ -69,7 +103,7 @@ follow_setting (PltDecision *decision, Setting setting, GError **error)
 {
   const PltColumnNames names = decision->names;
   const char *file = decision->views->name;
-  const char *key = setting.key ?: plt_column_role_param (decision->params, setting.role);
+  const char *key = plt_column_role_param (decision->params, setting.role);
   const bool may_lack = decision->request.may_lack_listed
                         && (setting.role == PLT_COLUMN_DATA || setting.role == PLT_COLUMN_LEFT_OUT);
   g_autofree bool *is_listed = g_new0 (bool, names.n_columns);
@@ -103,13 +137,12 @@ follow_user (PltDecision *decision, GError **error)
   const PltColumnOptions *options = &decision->options;
   PltColumnRoles *roles = decision->roles;
   const Setting settings[] = {
-    { options->labels, NULL, PLT_COLUMN_LABEL, NULL },
-    { options->left_out, NULL, PLT_COLUMN_LEFT_OUT, NULL },
-    { options->task, "task-column", PLT_COLUMN_GROUP, &roles->task },
-    { options->groups, NULL, PLT_COLUMN_GROUP, NULL },
-    { options->order, NULL, PLT_COLUMN_ORDER, &roles->order },
-    { options->weight, NULL, PLT_COLUMN_WEIGHT, &roles->weight },
-    { options->kept, NULL, PLT_COLUMN_DATA, NULL },
+    { options->labels, PLT_COLUMN_LABEL, NULL },
+    { options->left_out, PLT_COLUMN_LEFT_OUT, NULL },
+    { options->groups, PLT_COLUMN_GROUP, NULL },
+    { options->order, PLT_COLUMN_ORDER, &roles->order },
+    { options->weight, PLT_COLUMN_WEIGHT, &roles->weight },
+    { options->kept, PLT_COLUMN_DATA, NULL },
   };
 
   for (size_t i = 0; i < G_N_ELEMENTS (settings); i++)
@@ -138,22 +171,141 @@ follow_format (PltDecision *decision)
       decision->roles->columns[column] = known[column];
 }
 
+static bool
+is_true_or_false (const PltColumnViews *views, size_t column)
+{
+  const double *numbers = views->columns[column].numbers;
+
+  if (numbers == NULL || views->n_rows == 0 || (numbers[0] != 0 && numbers[0] != 1))
+    return false;
+
+  g_autofree char *text = plt_column_views_text (views, 0, column);
+  return g_ascii_isalpha (*text);
+}
+
 static void
-guess (PltDecision *decision)
+gather_facts (PltDecision *decision)
 {
   const PltColumnViews *views = decision->views;
+  const bool is_plain = decision->options.roles == PLT_ROLES_PLAIN;
 
   for (size_t column = 0; column < views->n_columns; column++)
     {
-      const PltColumn *cells = &views->columns[column];
+      PltColumnFacts *facts = &decision->facts[column];
+
+      if (plt_decision_is_open (decision, column) || column < views->n_label_columns)
+        facts->hints = plt_name_hints (views->columns[column].name, decision->request.rows);
+      facts->is_words = plt_column_holds_words (decision, column)
+                        || (is_plain && is_true_or_false (views, column));
+      if (views->columns[column].numbers == NULL && plt_decision_is_open (decision, column))
+        plt_decision_settle_quietly (decision, column, PLT_COLUMN_DATA, _ ("numbers"));
+    }
+}
+
+/* A data frame's index may be its time or its groups, so with a name it is judged as any column. */
+static void
+settle_index (PltDecision *decision, bool even_if_named)
+{
+  const bool has_steps = decision->request.rows == PLT_ROWS_ARE_STEPS;
+
+  if (decision->options.labels != NULL && g_ascii_isdigit (*decision->options.labels))
+    return;
+  for (size_t column = 0; column < decision->views->n_label_columns; column++)
+    {
+      const PltNameHints hints = decision->facts[column].hints;
 
       if (!plt_decision_is_open (decision, column))
         continue;
-      if (column < views->n_label_columns)
-        plt_decision_settle (decision, column, PLT_COLUMN_LABEL, _ ("the table’s index"));
-      else if (2 * cells->n_words > views->n_rows - cells->n_missing)
-        plt_decision_settle (decision, column, PLT_COLUMN_ANNOTATION, _ ("words"));
+      if (column > 0 && (hints & PLT_NAMED_DESCRIPTION))
+        plt_decision_settle_quietly (decision, column, PLT_COLUMN_ANNOTATION, _ ("descriptions"));
+      else if (even_if_named || hints == 0)
+        (has_steps ? plt_decision_settle : plt_decision_settle_quietly) (
+            decision, column, PLT_COLUMN_LABEL, _ ("the table’s index"));
     }
+}
+
+static void
+settle_by_name (PltDecision *decision)
+{
+  const size_t n_rows = decision->views->n_rows;
+  bool may_weigh = decision->options.weight == NULL;
+
+  for (size_t column = 0; column < decision->views->n_columns; column++)
+    may_weigh &= decision->roles->columns[column].role != PLT_COLUMN_WEIGHT;
+  for (size_t column = 0; column < decision->views->n_columns; column++)
+    {
+      const double *values = plt_decision_open_numbers (decision, column);
+      const PltNameHints hints =
+          plt_decision_is_open (decision, column) ? decision->facts[column].hints : 0;
+
+      if (hints & PLT_NAMED_MESSAGE_HEADER)
+        plt_decision_settle (decision, column, PLT_COLUMN_LEFT_OUT, _ ("a message’s header"));
+      else if (may_weigh && values != NULL
+               && ((hints & PLT_NAMED_LOG_WEIGHT)
+                   || ((hints & PLT_NAMED_WEIGHT)
+                       && plt_values_lie_within (values, n_rows, 0, DBL_MAX)))
+               && plt_decision_has_other_data (decision, column))
+        {
+          plt_decision_settle (decision, column, PLT_COLUMN_WEIGHT, _ ("its name"));
+          may_weigh = false;
+        }
+    }
+}
+
+static void
+guess_for_features (PltDecision *decision)
+{
+  settle_index (decision, true);
+  if (decision->options.roles == PLT_ROLES_AUTO)
+    {
+      plt_find_labels_and_annotations (decision);
+      plt_find_totals (decision);
+    }
+  plt_choose_labels (decision);
+}
+
+static void
+guess_for_steps_or_draws (PltDecision *decision)
+{
+  decision->groups = plt_partition_new_whole (decision->views->n_rows);
+  if (decision->options.roles == PLT_ROLES_AUTO)
+    {
+      settle_index (decision, false);
+      settle_by_name (decision);
+      plt_find_named_groups (decision);
+      plt_find_named_order (decision);
+      plt_find_groups_by_order (decision);
+      plt_find_unnamed_counters (decision);
+      plt_find_groups_by_order (decision);
+      plt_find_groups_by_blocks (decision);
+      plt_find_ids_and_classes (decision);
+      settle_index (decision, true);
+      plt_find_totals (decision);
+    }
+  else
+    {
+      settle_index (decision, true);
+      for (size_t column = 0; column < decision->views->n_columns; column++)
+        if (plt_decision_is_open (decision, column) && decision->options.groups == NULL
+            && g_ascii_strcasecmp (decision->names.names[column],
+                                   decision->request.rows == PLT_ROWS_ARE_STEPS ? "sequence"
+                                                                                : "chain")
+                   == 0)
+          plt_decision_settle_quietly (decision, column, PLT_COLUMN_GROUP, _ ("its name"));
+    }
+  g_clear_pointer (&decision->groups, plt_partition_free);
+}
+
+/* The time is best for steps, and a named counter for draws. */
+static int32_t
+rate_order (const PltDecision *decision, size_t column)
+{
+  const bool has_steps = decision->request.rows == PLT_ROWS_ARE_STEPS;
+  const PltNameHints hints = plt_name_hints (decision->names.names[column], decision->request.rows);
+
+  if (hints & PLT_NAMED_COUNTER)
+    return 2;
+  return hints & (PLT_NAMED_TIME | PLT_NAMED_LIKE_TIME) ? (has_steps ? 3 : 1) : 0;
 }
 
 static void
@@ -166,9 +318,13 @@ finish (PltDecision *decision)
     {
       const PltColumnRole role = roles->columns[column].role;
 
-      if (plt_decision_is_open (decision, column))
-        plt_decision_settle (decision, column, PLT_COLUMN_DATA, numbers);
-      else if (role == PLT_COLUMN_ORDER && roles->order < 0 && decision->options.order == NULL)
+      if (plt_decision_is_open (decision, column) && decision->facts[column].is_words)
+        plt_decision_settle (decision, column, PLT_COLUMN_ANNOTATION, _ ("words"));
+      else if (plt_decision_is_open (decision, column))
+        plt_decision_settle_quietly (decision, column, PLT_COLUMN_DATA, numbers);
+      else if (role == PLT_COLUMN_ORDER && decision->options.order == NULL
+               && (roles->order < 0
+                   || rate_order (decision, column) > rate_order (decision, (size_t) roles->order)))
         roles->order = (ptrdiff_t) column;
       else if (role == PLT_COLUMN_WEIGHT && roles->weight < 0)
         roles->weight = (ptrdiff_t) column;
@@ -188,25 +344,31 @@ plt_column_roles_decide (const PltColumnViews *views, PltRoleRequest request,
 {
   g_autofree const char **names = g_new (const char *, views->n_columns);
   g_autoptr (PltColumnRoles) roles = g_new (PltColumnRoles, 1);
+  g_autofree PltColumnFacts *facts = g_new0 (PltColumnFacts, views->n_columns);
   PltDecision decision = { .views = views,
                            .request = request,
                            .options = PLT_OPTIONS (PltColumnOptions, reading->params),
                            .names = { names, views->n_columns },
                            .params = reading->params,
-                           .roles = roles };
+                           .roles = roles,
+                           .facts = facts };
 
-  *roles = (PltColumnRoles){
-    views->n_columns, g_new0 (PltColumnVerdict, views->n_columns), -1, -1, -1, false
-  };
+  *roles = (PltColumnRoles){ views->n_columns, g_new0 (PltColumnVerdict, views->n_columns), -1, -1,
+                             false };
   for (size_t column = 0; column < views->n_columns; column++)
     names[column] = views->columns[column].name;
 
   bool ok = follow_user (&decision, error);
   follow_format (&decision);
-  guess (&decision);
+  gather_facts (&decision);
+  if (views->n_rows > 0)
+    (request.rows == PLT_ROWS_ARE_FEATURES ? guess_for_features
+                                           : guess_for_steps_or_draws) (&decision);
   finish (&decision);
   if (ok && decision.question != NULL)
     ok = refuse_with_question (&decision, error);
+  if (ok)
+    plt_decision_give_notices (&decision, reading);
   if (plt_column_report_fill (reading->columns, views, roles))
     reading->columns->question = g_steal_pointer (&decision.question);
   g_clear_pointer (&decision.question, plt_column_question_free);

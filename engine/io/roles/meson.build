@@ -1,3 +1,4 @@
 engine_sources += files(
-  'column-list.c', 'decide.c', 'options.c', 'report.c', 'roles.c', 'settings.c',
+  'column-list.c', 'decide.c', 'features.c', 'groups.c', 'labels.c', 'names.c', 'notices.c', 'options.c',
+  'order.c', 'report.c', 'roles.c', 'settings.c', 'totals.c', 'values.c', 'words.c',
 )

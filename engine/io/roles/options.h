@@ -4,6 +4,13 @@
 
 #include "base/params.h"
 
+/* In the order of the parameter's choices. */
+typedef enum
+{
+  PLT_ROLES_AUTO,
+  PLT_ROLES_PLAIN, /* The table is taken as it stands, and every column of numbers is data. */
+} PltRolesChoice;
+
 /* Each text is a list as column-list.h has it, or NULL to decide from the file. */
 typedef struct
 {
@@ -12,7 +19,7 @@ typedef struct
   const char *groups; /* This and the next two may be "none". */
   const char *order;
   const char *weight;
-  const char *task; /* A group of whole sequences. */
+  PltRolesChoice roles;
   bool keeps_order; /* No column is taken for the time or a counter. */
 } PltColumnOptions;
 

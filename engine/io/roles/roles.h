@@ -9,7 +9,7 @@ typedef enum
 {
   PLT_COLUMN_DATA,
   PLT_COLUMN_LABEL,      /* Names its row. */
-  PLT_COLUMN_GROUP,      /* Says which chain, sequence or task a row belongs to. */
+  PLT_COLUMN_GROUP,      /* Says which chain or sequence a row belongs to. */
   PLT_COLUMN_ORDER,      /* The time or a counter: rises within a group, and may start again. */
   PLT_COLUMN_WEIGHT,     /* Of a draw. */
   PLT_COLUMN_ANNOTATION, /* Describes its row, and is not used. */
@@ -80,7 +80,6 @@ typedef struct
    */
   ptrdiff_t order; /* The best of the PLT_COLUMN_ORDER columns, or the one that the user named. */
   ptrdiff_t weight;
-  ptrdiff_t task;
   bool weights_are_logs;
 } PltColumnRoles;
 
