@@ -27,6 +27,10 @@ typedef struct
   uint32_t yields;  /* Of PltYield. */
   bool is_general;  /* Such a file may be meant for any job, so it suggests none. */
 
+  /* plt_table_load() reads it. It has no reader of a matrix, since the job says which of a table's
+   * columns are labels. */
+  bool is_table;
+
   /* The keys of the parameters that steer its readers, besides those of plt_table_params. */
   const char *options[PLT_FORMAT_MAX_OPTIONS];
 

@@ -2,6 +2,7 @@
 
 #include "cpu/device.h"
 #include "device/memory.h"
+#include "io/bytes/scratch.h"
 #include "mcmc/correlation.h"
 
 #include <glib/gi18n.h>
@@ -75,7 +76,7 @@ refuse (const PltStudy *study, double n_bytes, GError **error)
 static void
 note_scratch_file (const PltStudy *study)
 {
-  g_autofree char *folder = g_filename_display_name (plt_column_store_folder ());
+  g_autofree char *folder = g_filename_display_name (plt_scratch_folder ());
 
   if (plt_column_store_bytes_on_disk (study->draws->all->store) > 0)
     plt_job_notice (study->job,

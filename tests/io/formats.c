@@ -59,8 +59,8 @@ START_TEST (every_format_has_its_readers_and_options)
   for (const PltFormat *const *row = plt_formats (); *row != NULL; row++)
     {
       const PltFormat *format = *row;
-      const bool reads_matrix = format->read_matrix != NULL || format->read_hdf5_matrix != NULL
-                                || format == &plt_table_format;
+      const bool reads_matrix =
+          format->read_matrix != NULL || format->read_hdf5_matrix != NULL || format->is_table;
       const bool reads_chains = format->read_chains != NULL || format->is_index;
       const uint32_t read = (reads_matrix ? PLT_YIELDS_MATRIX : 0)
                             | (reads_chains ? PLT_YIELDS_CHAINS : 0)

@@ -2,13 +2,14 @@
 
 #include "error.h"
 #include "io/bytes/reading.h"
+#include "io/bytes/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 #include <math.h>
 #include <sys/statvfs.h>
+#include <unistd.h>
 
 /* A contiguous part of a column. */
 typedef struct
@@ -73,25 +74,17 @@ plt_column_store_bytes_on_disk (const PltColumnStore *store)
   return store->n_bytes_on_disk;
 }
 
-const char *
-plt_column_store_folder (void)
-{
-  const char *folder = g_getenv ("TMPDIR");
-
-  return folder != NULL && folder[0] != '\0' ? folder : "/var/tmp";
-}
-
 bool
 plt_column_store_require_room (const PltColumnStore *store, double n_bytes, GError **error)
 {
   const double n_beyond = n_bytes + (double) store->n_bytes_in_memory - store->max_bytes_in_memory;
   struct statvfs disk;
 
-  if (n_beyond <= 0 || statvfs (plt_column_store_folder (), &disk) != 0
+  if (n_beyond <= 0 || statvfs (plt_scratch_folder (), &disk) != 0
       || n_beyond <= (double) disk.f_bavail * (double) disk.f_frsize)
     return true;
 
-  g_autofree char *folder = g_filename_display_name (plt_column_store_folder ());
+  g_autofree char *folder = g_filename_display_name (plt_scratch_folder ());
   g_set_error (error, PLT_ERROR, PLT_ERROR_MEMORY,
                _ ("too large for the memory, and %s lacks the %.0f GB for a scratch file. Set "
                   "TMPDIR to a folder with room for it."),
@@ -112,7 +105,7 @@ plt_column_store_add (PltColumnStore *store)
 static bool
 blame_disk (int code, GError **error)
 {
-  g_autofree char *folder = g_filename_display_name (plt_column_store_folder ());
+  g_autofree char *folder = g_filename_display_name (plt_scratch_folder ());
 
   g_set_error (error, PLT_ERROR, PLT_ERROR_MEMORY,
                _ ("The data does not fit the memory, and its scratch file in %s failed: %s. Set "
@@ -127,9 +120,8 @@ ensure_file (PltColumnStore *store, GError **error)
   if (store->fd >= 0)
     return true;
 
-  g_autofree char *path = g_build_filename (plt_column_store_folder (), "plateau-XXXXXX", NULL);
-  store->fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
-  return (store->fd >= 0 && g_unlink (path) == 0) || blame_disk (errno, error);
+  store->fd = plt_scratch_open ();
+  return store->fd >= 0 || blame_disk (errno, error);
 }
 
 typedef enum

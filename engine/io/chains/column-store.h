@@ -16,9 +16,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltColumnStore, plt_column_store_free)
 size_t plt_column_store_bytes_in_memory (const PltColumnStore *store);
 size_t plt_column_store_bytes_on_disk (const PltColumnStore *store);
 
-/* $TMPDIR, or else /var/tmp, since /tmp is often memory itself. */
-const char *plt_column_store_folder (void);
-
 /* Refuses @n_bytes more if they would fit neither the allowance nor the disk. */
 bool plt_column_store_require_room (const PltColumnStore *store, double n_bytes, GError **error);
 

@@ -27,11 +27,11 @@ const PltFormat plt_npy_format = {
   .read_sequences = plt_sequence_array_read,
 };
 
-/* It has no reader of a matrix, since the job says which of a table's columns are labels. */
 const PltFormat plt_table_format = {
   .name = N_ ("CSV"),
   .yields = PLT_YIELDS_MATRIX | PLT_YIELDS_CHAINS | PLT_YIELDS_SEQUENCES,
   .is_general = true,
+  .is_table = true,
   .options = { "sequence-column", "keep-time" },
   .read_chains = plt_table_read_chains,
   .read_sequences = plt_sequence_table_read,

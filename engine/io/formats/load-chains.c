@@ -64,6 +64,15 @@ read_as (PltChainFile *file, const PltFormat *format, GError **error)
   return done;
 }
 
+/* Returns: the format of the sampler that wrote the table, or else @of_file. */
+static const PltFormat *
+find_sampler (const PltChainFile *file, const PltFormat *of_file)
+{
+  const PltFormat *format = plt_format_find_for_table (file);
+
+  return format != &plt_table_format ? format : of_file;
+}
+
 static bool
 read_file (PltChains *chains, const PltReading *reading, size_t index, const PltFormat *format,
            const char *coda_index, GError **error)
@@ -76,7 +85,7 @@ read_file (PltChains *chains, const PltReading *reading, size_t index, const Plt
                         .coda_index = coda_index,
                         .options = PLT_OPTIONS (PltChainOptions, reading->params) };
 
-  if (format != &plt_table_format)
+  if (!format->is_table)
     return read_as (&file, format, error);
 
   g_autoptr (PltParams) params = plt_format_table_params (file.path, reading->params);
@@ -86,14 +95,14 @@ read_file (PltChains *chains, const PltReading *reading, size_t index, const Plt
   if (PLT_OPTIONS (PltCommonOptions, reading->params).follows_files)
     return (file.table = plt_table_cache_fetch (chains->source->cache, index, &as_table, error))
                != NULL
-           && read_as (&file, plt_format_find_for_table (&file), error);
+           && read_as (&file, find_sampler (&file, format), error);
 
   GStatBuf status = { 0 };
   g_stat (file.path, &status);
 
   g_autoptr (PltTable) table = file.table =
       plt_table_load_piece (file.path, plt_piece_bytes (reading, status.st_size), &as_table, error);
-  return table != NULL && read_as (&file, plt_format_find_for_table (&file), error);
+  return table != NULL && read_as (&file, find_sampler (&file, format), error);
 }
 
 /* A CODA index serves the files after it; the first serves those before it too. */

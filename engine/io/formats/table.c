@@ -9,6 +9,7 @@
  * matches wins, so a format comes before any whose tests it would pass too. */
 /* clang-format off */
 #define FOR_EACH_FORMAT(X) \
+  X (workbook) \
   X (tenx_folder) \
   X (mtx) \
   X (npy) \
@@ -205,7 +206,7 @@ plt_array_recognises (const char *path)
   const PltReading reading = { .params = defaults };
   g_auto (Probe) probe = { .path = path, .reading = &reading, .has_tried_hdf5 = true };
 
-  return find_format (&probe, PLT_YIELDS_MATRIX) != &plt_table_format;
+  return !find_format (&probe, PLT_YIELDS_MATRIX)->is_table;
 }
 
 static bool
@@ -227,7 +228,7 @@ plt_file_suggests (const char *path, PltYield yield)
   const PltReading reading = { .params = defaults, .notices = notices };
   const PltFormat *format = plt_format_find (path, yield, &reading, NULL);
 
-  if (format == &plt_table_format && yield == PLT_YIELDS_CHAINS)
+  if (format->is_table && format->is_general && yield == PLT_YIELDS_CHAINS)
     return is_samplers_table (path, &reading);
   return !format->is_general;
 }

@@ -1,6 +1,7 @@
 /* Takes a file through the stages of table-private.h: whole, piece by piece, or as it grows. */
 #include "io/bytes/bounds.h"
 #include "io/table/table-private.h"
+#include "io/workbook/book.h"
 
 #include <glib/gi18n.h>
 
@@ -74,6 +75,8 @@ read_text (PltTableLoad *load, const char *path, GError **error)
   const char *encoding = plt_reading_encoding (load->reading);
   GCancellable *cancellable = load->reading->cancellable;
 
+  if (plt_is_workbook (path))
+    return plt_load_sheet_text (load, path, error);
   if (load->table->source->piece_bytes > 0)
     return plt_text_load_piece (text, path, encoding, load->table->source->piece_bytes, cancellable,
                                 error);
@@ -82,6 +85,15 @@ read_text (PltTableLoad *load, const char *path, GError **error)
                                 load->flags & PLT_TABLE_HEAD ? HEAD_BYTES : SIZE_MAX, cancellable,
                                 error);
   return plt_text_load (text, path, encoding, cancellable, error);
+}
+
+static bool
+choose_notation (PltTableLoad *load, GError **error)
+{
+  if (!load->has_only_points)
+    return plt_choose_notation (load, error);
+  load->table->source->notation = (PltNotation){ '.', false };
+  return true;
 }
 
 static bool
@@ -101,7 +113,7 @@ read_table (PltTableLoad *load, const char *path, GError **error)
 
   return (plt_is_gct (text) ? plt_find_gct_layout (load, error) : plt_find_layout (load, error))
          && make_columns (load, error) && plt_find_rows (load, error)
-         && check_row_count (load, error) && plt_choose_notation (load, error)
+         && check_row_count (load, error) && choose_notation (load, error)
          && plt_parse_rows (load, error);
 }
 
@@ -138,8 +150,8 @@ load_table (const char *path, PltTableFlags flags, size_t piece_bytes, const Plt
       g_ptr_array_set_size (reading->notices, (int) n_notices);
       return load_table (path, flags, 0, reading, error);
     }
-  table->source->is_settled = table->source->grows && n_rows >= PLT_SAMPLE_RECORDS
-                              && table->n_rows == n_rows
+  table->source->is_settled = table->source->grows && table->source->origin == NULL
+                              && n_rows >= PLT_SAMPLE_RECORDS && table->n_rows == n_rows
                               && table->n_columns == load.layout.n_columns;
   return g_steal_pointer (&table);
 }
@@ -156,6 +168,21 @@ plt_table_load_piece (const char *path, size_t n_bytes, const PltReading *readin
   return load_table (path, PLT_TABLE_MAY_BE_CUT, n_bytes, reading, error);
 }
 
+static bool
+read_next_piece (PltTableLoad *load, GError **error)
+{
+  PltTableSource *source = load->table->source;
+  const PltTableOrigin *origin = source->origin;
+
+  if (!(origin != NULL
+            ? origin->next_piece (load, error)
+            : plt_text_next_piece (&source->text, source->piece_bytes, source->n_lines, error)))
+    return false;
+  if (origin != NULL && origin->cell != NULL)
+    return true;
+  return plt_find_rows (load, error) && (load->table->n_rows == 0 || plt_parse_rows (load, error));
+}
+
 bool
 plt_table_next_piece (PltTable *table, const PltReading *reading, GError **error)
 {
@@ -169,8 +196,7 @@ plt_table_next_piece (PltTable *table, const PltReading *reading, GError **error
   table->n_rows = 0;
   for (size_t i = 0; i < table->n_columns; i++)
     table->columns[i] = (PltColumn){ .name = table->columns[i].name };
-  if (plt_text_next_piece (&source->text, source->piece_bytes, source->n_lines, error)
-      && plt_find_rows (&load, error) && (table->n_rows == 0 || plt_parse_rows (&load, error)))
+  if (read_next_piece (&load, error))
     return true;
   g_prefix_error (error, "%s: ", table->name);
   return false;

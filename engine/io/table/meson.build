@@ -1,4 +1,4 @@
 engine_sources += files(
-  'dialect.c', 'gct.c', 'groups.c', 'header.c', 'load.c', 'params.c', 'rows.c', 'sample.c',
-  'split.c', 'table.c', 'tidy.c',
+  'dialect.c', 'from-workbook.c', 'gct.c', 'groups.c', 'header.c', 'load.c', 'params.c', 'rows.c',
+  'sample.c', 'split.c', 'table.c', 'tidy.c',
 )

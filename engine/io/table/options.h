@@ -34,6 +34,7 @@ typedef struct
   PltDelimiterChoice delimiter;
   PltHeaderChoice header;
   PltDecimalChoice decimal;
+  const char *sheet; /* A name or a number; or NULL. */
 } PltTableOptions;
 
 extern const PltParam plt_table_params[];

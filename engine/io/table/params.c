@@ -53,6 +53,15 @@ static const PltChoice usual_encodings[] = {
 
 const PltParam plt_table_params[] = {
   {
+      .key = "sheet",
+      .field = PLT_FIELD (PltTableOptions, sheet),
+      .label = N_ ("Sheet"),
+      .help = N_ ("Which sheet of a workbook to read: its name, or its number from 1"),
+      .type = PLT_PARAM_TEXT,
+      .group = PLT_GROUP_READING,
+      .automatic = N_ ("the only one with numbers"),
+  },
+  {
       .key = "encoding",
       .field = PLT_FIELD (PltTextOptions, encoding),
       .label = N_ ("Encoding"),

@@ -7,8 +7,28 @@
 #include "io/table/sample.h"
 #include "io/table/table.h"
 
+typedef struct PltTableLoad PltTableLoad;
+
+/* What a file that is not text does in its own way. A @place is one of cell_indices. */
+typedef struct
+{
+  bool (*has_more) (const PltTable *table);
+
+  /* Replaces the text; or, if there is a cell(), the rows and the numbers. */
+  bool (*next_piece) (PltTableLoad *load, GError **error);
+
+  /* NULL if the cells are in the text. Otherwise the text and every record are empty. */
+  PltCell (*cell) (const PltTable *table, size_t row, size_t place);
+
+  /* Returns: (transfer full): such as "Sheet1!C12". */
+  char *(*name_cell) (const PltTable *table, size_t row, size_t place);
+  GDestroyNotify free_state;
+} PltTableOrigin;
+
 struct PltTableSource
 {
+  const PltTableOrigin *origin; /* NULL for a text file. */
+  void *state;                  /* The origin's own. */
   PltText text;
   char delimiter;
   PltNotation notation;
@@ -32,7 +52,7 @@ typedef struct
   size_t n_declared_rows; /* Or 0, if the format does not say. */
 } PltHeaderLayout;
 
-typedef struct
+struct PltTableLoad
 {
   PltTable *table;
   const PltReading *reading;
@@ -41,7 +61,12 @@ typedef struct
   PltSample sample;
   PltHeaderLayout layout;
   size_t n_known_bytes, n_known_rows; /* Those of an earlier load that this one adds to. */
-} PltTableLoad;
+  bool has_only_points; /* The decimal mark is known to be a point, and nothing is known of commas.
+                         */
+};
+
+/* Chooses the sheet of the workbook at @path, and sets the origin and the first piece of text. */
+bool plt_load_sheet_text (PltTableLoad *load, const char *path, GError **error);
 
 /* Sets the delimiter, and takes the sample with it. */
 bool plt_choose_delimiter (PltTableLoad *load, GError **error);

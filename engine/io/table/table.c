@@ -15,7 +15,9 @@ plt_cell_label (PltCell cell)
 bool
 plt_table_has_more (const PltTable *table)
 {
-  return table->source->text.stream != NULL;
+  const PltTableSource *source = table->source;
+
+  return source->origin != NULL ? source->origin->has_more (table) : source->text.stream != NULL;
 }
 
 double *
@@ -40,6 +42,8 @@ plt_table_free (PltTable *table)
 {
   for (size_t i = 0; i < table->n_columns; i++)
     g_free (table->columns[i].name);
+  if (table->source->origin != NULL)
+    table->source->origin->free_state (table->source->state);
   plt_text_clear (&table->source->text);
   g_free (table->source->rows);
   g_free (table->source->cell_indices);
@@ -73,6 +77,8 @@ plt_table_cell (const PltTable *table, size_t row, size_t column)
 {
   const PltTableSource *source = table->source;
 
+  if (source->origin != NULL && source->origin->cell != NULL)
+    return source->origin->cell (table, row, source->cell_indices[column]);
   return plt_cell_at (source->rows[row].start, source->delimiter, source->cell_indices[column]);
 }
 
@@ -128,12 +134,23 @@ plt_table_require_numbers (const PltTable *table, size_t column, bool may_be_mis
   return true;
 }
 
+char *
+plt_table_name_cell (const PltTable *table, size_t row, size_t column)
+{
+  const PltTableSource *source = table->source;
+  const size_t place = source->cell_indices[column];
+
+  if (source->origin != NULL)
+    return source->origin->name_cell (table, row, place);
+  return g_strdup_printf (_ ("line %jd, column %zu"), (intmax_t) plt_table_line (table, row),
+                          place + 1);
+}
+
 bool
 plt_table_refuse_cell (const PltTable *table, size_t row, size_t column, GError **error,
                        const char *format, ...)
 {
-  const intmax_t line = plt_table_line (table, row);
-  const size_t place = table->source->cell_indices[column] + 1;
+  g_autofree char *place = plt_table_name_cell (table, row, column);
   g_autofree char *name = plt_excerpt (table->columns[column].name);
   va_list arguments;
 
@@ -142,8 +159,6 @@ plt_table_refuse_cell (const PltTable *table, size_t row, size_t column, GError 
   va_end (arguments);
 
   if (name[0] == '\0')
-    return plt_refuse_input (error, _ ("%s: line %jd, column %zu: %s"), table->name, line, place,
-                             message);
-  return plt_refuse_input (error, _ ("%s: line %jd, column %zu (%s): %s"), table->name, line, place,
-                           name, message);
+    return plt_refuse_input (error, "%s: %s: %s", table->name, place, message);
+  return plt_refuse_input (error, "%s: %s (%s): %s", table->name, place, name, message);
 }

@@ -1,4 +1,5 @@
-/* The one reader of delimited text: CSV, TSV, GCT and CmdStan's CSV, as people really save them.
+/* The one reader of tables, as people really save them: delimited text (CSV, TSV, GCT, CmdStan's
+ * CSV), workbooks, and Parquet and Feather files. Each is known by its content.
  * It finds the cells and their numbers; what a column means is for each job to say. */
 #pragma once
 
@@ -45,6 +46,10 @@ PltTable *plt_table_load (const char *path, PltTableFlags flags, const PltReadin
 void plt_table_free (PltTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltTable, plt_table_free)
 
+/* Returns: (transfer full): the names that the parameter "sheet" may have; or NULL if the file is
+ * no sound workbook. It reads no cells. Any thread. */
+GStrv plt_table_list_sheets (const char *path);
+
 /* Adds the rows that the file of a PLT_TABLE_GROWS table has gained, parsing only those. Pointers
  * into the columns go stale. Returns: false if the table must instead be freed and loaded again. */
 bool plt_table_extend (PltTable *table, const char *path, const PltReading *reading);
@@ -75,8 +80,13 @@ bool plt_table_column_is_text (const PltTable *table, size_t column);
  * that guards a formula. */
 char *plt_table_cell_text (const PltTable *table, size_t row, size_t column);
 
-/* The line of the file, from 1, on which the row starts. */
+/* The line of the file on which the row starts, or the row's number in a file with no lines.
+ * From 1.
+ */
 int64_t plt_table_line (const PltTable *table, size_t row);
+
+/* Returns: (transfer full): "line 12, column 3", "Sheet1!C12" or "row 12, column 3". */
+char *plt_table_name_cell (const PltTable *table, size_t row, size_t column);
 
 /* Refuses the column's first word, and its first missing cell unless @may_be_missing. */
 bool plt_table_require_numbers (const PltTable *table, size_t column, bool may_be_missing,

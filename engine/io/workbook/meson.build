@@ -1,0 +1,1 @@
+engine_sources += files('book.c', 'cells.c', 'dates.c', 'extent.c', 'sheet-text.c', 'xml.c')
