@@ -146,6 +146,15 @@ count_threads (const PltRun *run)
   return MIN (MIN (n_allowed, omp_get_num_procs ()), MAX_THREADS);
 }
 
+void
+plt_destination_load_fonts (const PltRun *run)
+{
+  /* The first thread reads fontconfig's files, while the others would spin. */
+  plt_export_load_fonts ();
+#pragma omp parallel num_threads(count_threads(run))
+  plt_export_load_fonts ();
+}
+
 /* Fails if the tables do. A failure of the figures or the report goes to @undrawn. */
 static bool
 write_files (const PltDestination *destination, const PltRun *run, const char *staging,

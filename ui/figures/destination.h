@@ -20,6 +20,10 @@ typedef struct
 bool plt_destination_check (const PltDestination *destination, const PltRecord *record,
                             GError **error);
 
+/* Loads the fonts on the threads with which the calling thread will write @run. Call it while the
+ * run computes. */
+void plt_destination_load_fonts (const PltRun *run);
+
 /* Writes all that it can: the tables do not depend on the figures or the report. @notice may get a
  * sentence, owned. Returns: (transfer full): the run object as in run.json, or NULL on a failure.
  */

@@ -3,6 +3,7 @@
 #include "plot/draw-looks.h"
 #include "plot/draw-shapes.h"
 #include "plot/ink.h"
+#include "plot/polyline.h"
 
 #define LONGEST_STROKE 400 /* In segments; cairo is quadratic in those that cross. */
 #define SCRIBBLE_TURNS 70
@@ -27,10 +28,18 @@ typedef struct
   PltBox bounds;
   PltInk *ink; /* Takes the segments in place of cairo; or NULL. */
   PltXY position;
-  size_t n_points;   /* Since the last gap. */
-  size_t n_segments; /* Since the last stroke. */
-  bool is_down;      /* The path ends at @position. */
+  size_t n_points;                   /* Since the last gap. */
+  size_t n_segments;                 /* Since the last stroke. */
+  PltXY pending[LONGEST_STROKE + 1]; /* Joined up to @position, and not yet in the path. */
+  size_t n_pending;
 } Pen;
+
+static void
+add_pending (Pen *pen)
+{
+  plt_add_polyline (pen->canvas, pen->pending, pen->n_pending);
+  pen->n_pending = 0;
+}
 
 /* Narrows @shares to the part of a segment that lies between two edges (Liang and Barsky). */
 static void
@@ -59,7 +68,7 @@ add_segment (Pen *pen, PltXY to)
   clip_between (&shares, from.y, to.y, pen->bounds.top, pen->bounds.bottom);
   if (plt_range_is_empty (shares))
     {
-      pen->is_down = false;
+      add_pending (pen);
       return;
     }
 
@@ -70,15 +79,15 @@ add_segment (Pen *pen, PltXY to)
       plt_ink_add (pen->ink, start, end);
       return;
     }
-  if (!pen->is_down)
-    cairo_move_to (cr, start.x, start.y);
-  cairo_line_to (cr, end.x, end.y);
-  pen->is_down = shares.high == 1;
-  if (++pen->n_segments == LONGEST_STROKE)
+  if (pen->n_pending == 0)
+    pen->pending[pen->n_pending++] = start;
+  pen->pending[pen->n_pending++] = end;
+  if (++pen->n_segments == LONGEST_STROKE || shares.high < 1)
+    add_pending (pen);
+  if (pen->n_segments == LONGEST_STROKE)
     {
       cairo_stroke (cr);
       pen->n_segments = 0;
-      pen->is_down = false;
     }
 }
 
@@ -100,6 +109,7 @@ lift (Pen *pen)
 {
   cairo_t *cr = pen->canvas->cr;
 
+  add_pending (pen);
   if (pen->n_points == 1 && plt_box_holds (pen->bounds, pen->position))
     {
       cairo_stroke (cr);
@@ -108,7 +118,6 @@ lift (Pen *pen)
       cairo_fill (cr);
     }
   pen->n_points = 0;
-  pen->is_down = false;
 }
 
 static void
@@ -148,12 +157,13 @@ add_column (GArray *columns, const PltFrame *frame, const PltSeries *series, siz
   return has_last;
 }
 
-/* Returns: (transfer full): the columns of an ordered line, with one sample beyond each side. */
+/* Returns: (transfer full): the columns of an ordered line, @resolution of them in a unit of
+ * length, with one sample beyond each side. */
 static GArray *
-reduce_to_columns (const PltCanvas *canvas, const PltFrame *frame, const PltSeries *series)
+reduce_to_columns (const PltFrame *frame, const PltSeries *series, double resolution)
 {
   const PltScale *x = &frame->axes[PLT_AXIS_X].scale;
-  const size_t n_pixels = (size_t) ceil (plt_scale_length (x) * canvas->resolution);
+  const size_t n_pixels = (size_t) ceil (plt_scale_length (x) * resolution);
   GArray *columns = g_array_new (false, false, sizeof (Column));
   size_t first = plt_series_find (series, x->range.low);
   bool is_joined = first > 0 && add_column (columns, frame, series, first - 1, first, true);
@@ -161,7 +171,7 @@ reduce_to_columns (const PltCanvas *canvas, const PltFrame *frame, const PltSeri
   for (size_t pixel = 1; pixel <= n_pixels && first < series->n_points; pixel++)
     {
       const double edge = pixel < n_pixels
-                              ? plt_scale_value (x, x->start + (double) pixel / canvas->resolution)
+                              ? plt_scale_value (x, x->start + (double) pixel / resolution)
                               : nextafter (x->range.high, INFINITY);
       if (plt_sample (&series->at, first) >= edge)
         continue;
@@ -215,7 +225,7 @@ stroke_columns (Pen *pen, const GArray *columns)
 static GArray *
 reduce_if_ordered (const PltCanvas *canvas, const PltFrame *frame, const PltSeries *series)
 {
-  return series->is_ordered ? reduce_to_columns (canvas, frame, series) : NULL;
+  return series->is_ordered ? reduce_to_columns (frame, series, canvas->resolution) : NULL;
 }
 
 /* @columns and @ink may be NULL. */
@@ -276,6 +286,13 @@ plt_draw_line (PltCanvas *canvas, const PltFrame *frame, const PltSeries *series
   plt_use_pen (canvas, look, opacity);
   if (scribbles)
     cairo_set_line_width (canvas->cr, thin);
+
+  /* Strokes that are closer than their width cover each other. */
+  if (scribbles && columns != NULL && !canvas->has_pixels)
+    {
+      g_array_unref (columns);
+      columns = reduce_to_columns (frame, series, fmin (1 / thin, canvas->resolution));
+    }
   trace (canvas, frame, series, columns, ink);
   if (ink != NULL)
     plt_ink_paint (ink, canvas, plt_theme_colour (canvas->theme, look.colour), opacity, false);

@@ -5,6 +5,10 @@
 #define N_SHADES 256
 #define OPAQUE 0xff000000u
 #define LARGEST_IMAGE 8192
+
+/* Some viewers smooth an image that asks them not to. With this many pixels that hardly shows. */
+#define ENOUGH_PDF_PIXELS 400
+
 #define VALUE_SCALE 0.9
 
 /* The cells under one row or column of pixels. */
@@ -20,10 +24,20 @@ typedef struct
   uint32_t shades[N_SHADES];
 } Painter;
 
+/* A PDF scales its images, so whole cells need only a few pixels each. */
 static int32_t
-count_pixels (const PltCanvas *canvas, double length)
+count_pixels (const PltCanvas *canvas, const PltScale *scale, double length)
 {
-  return (int32_t) CLAMP (round (length * canvas->resolution), 1, LARGEST_IMAGE);
+  const double n_printed = CLAMP (round (length * canvas->resolution), 1, LARGEST_IMAGE);
+  const double n_cells = plt_range_length (scale->range);
+  const bool has_whole_cells =
+      n_cells == rint (n_cells) && fabs (fmod (scale->range.low, 1)) == 0.5;
+  const bool is_pdf =
+      cairo_surface_get_type (cairo_get_target (canvas->cr)) == CAIRO_SURFACE_TYPE_PDF;
+
+  return (int32_t) (is_pdf && has_whole_cells && n_cells >= 1
+                        ? fmin (n_printed, n_cells * ceil (ENOUGH_PDF_PIXELS / n_cells))
+                        : n_printed);
 }
 
 /* Returns: (transfer full): for each pixel, the cells whose centres it holds, or else the cell that
@@ -130,8 +144,10 @@ void
 plt_draw_map (PltCanvas *canvas, const PltFrame *frame)
 {
   const PltHeatMap *map = &frame->panel->map;
-  const int32_t width = count_pixels (canvas, frame->box.right - frame->box.left);
-  const int32_t height = count_pixels (canvas, frame->box.bottom - frame->box.top);
+  const int32_t width =
+      count_pixels (canvas, &frame->axes[PLT_AXIS_X].scale, frame->box.right - frame->box.left);
+  const int32_t height =
+      count_pixels (canvas, &frame->axes[PLT_AXIS_Y].scale, frame->box.bottom - frame->box.top);
   g_autofree Cells *columns =
       find_cells (&frame->axes[PLT_AXIS_X].scale, width, map->grid.n_columns);
   g_autofree Cells *rows = find_cells (&frame->axes[PLT_AXIS_Y].scale, height, map->grid.n_rows);

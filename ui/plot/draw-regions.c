@@ -1,144 +1,136 @@
+/* Marching squares. A square has the centres of four bins as its corners, and side i runs from
+ * corner i to the next. Each contour is followed from square to square until it closes. */
 #include "plot/draw-regions.h"
 
 #include "plot/draw-looks.h"
+#include "plot/polyline.h"
 
-#define N_CORNERS 4
+#define N_SIDES 4
 
-/* The part of a square that is inside the region, in units of bins. */
 typedef struct
 {
-  PltXY points[2 * N_CORNERS];
-  bool is_on_contour[2 * N_CORNERS];
-  size_t n_points, n_inside;
-} Piece;
+  int64_t x, y;
+} Bin;
 
 typedef struct
 {
   PltCanvas *canvas;
   const PltFrame *frame;
   const PltRegions *regions;
-  double level;
-} Contour;
+  int64_t n_columns; /* Of the two grids below, which have a border of one bin. */
+  double *excess;    /* Of the density over the level. The border closes every contour. */
+  uint8_t *followed; /* For each square, a bit for each side that a contour has left from. */
+} Contours;
 
-/* Zero around the grid, so that every contour closes. */
+static const Bin corners[N_SIDES] = { { 0, 0 }, { 1, 0 }, { 1, 1 }, { 0, 1 } };
+static const Bin neighbours[N_SIDES] = { { 0, -1 }, { 1, 0 }, { 0, 1 }, { -1, 0 } };
+
+/* Returns: (transfer full): the grid of Contours.excess. */
+static double *
+find_excess (const PltRaster *grid, double level)
+{
+  const size_t n_columns = grid->n_columns + 2, n_bins = n_columns * (grid->n_rows + 2);
+  double *excess = g_new (double, n_bins);
+
+  for (size_t i = 0; i < n_bins; i++)
+    excess[i] = -level;
+  for (size_t row = 0; row < grid->n_rows; row++)
+    for (size_t column = 0; column < grid->n_columns; column++)
+      {
+        const double density = grid->values[row * grid->n_columns + column];
+
+        excess[(row + 1) * n_columns + column + 1] += isfinite (density) ? density : 0;
+      }
+  return excess;
+}
+
 static double
-density_at (const PltRaster *grid, PltXY bin)
+excess_at (const Contours *contours, Bin square, size_t corner)
 {
-  if (bin.x < 0 || bin.y < 0 || bin.x >= (double) grid->n_columns || bin.y >= (double) grid->n_rows)
-    return 0;
+  const Bin offset = corners[corner % N_SIDES];
 
-  const double density = grid->values[(size_t) bin.y * grid->n_columns + (size_t) bin.x];
-  return isfinite (density) ? density : 0;
+  return contours->excess[(square.y + offset.y) * contours->n_columns + square.x + offset.x];
 }
 
-static Piece
-cut_square (const Contour *contour, double x, double y)
+/* Whether the side runs out of the region, at a place that no contour has passed yet. */
+static bool
+is_open_exit (const Contours *contours, Bin square, size_t side)
 {
-  const PltXY corners[N_CORNERS] = { { x, y }, { x + 1, y }, { x + 1, y + 1 }, { x, y + 1 } };
-  Piece piece = { 0 };
+  return excess_at (contours, square, side) >= 0 && excess_at (contours, square, side + 1) < 0
+         && !(contours->followed[square.y * contours->n_columns + square.x] & 1 << side);
+}
 
-  for (size_t i = 0; i < N_CORNERS; i++)
+/* Returns: where the side meets the level, on the page. */
+static PltXY
+find_crossing (const Contours *contours, Bin square, size_t side)
+{
+  const double here = excess_at (contours, square, side);
+  const double share = here / (here - excess_at (contours, square, side + 1));
+  const Bin from = corners[side], to = corners[(side + 1) % N_SIDES];
+  const PltXY bin = { (double) (square.x + from.x - 1) + share * (double) (to.x - from.x),
+                      (double) (square.y + from.y - 1) + share * (double) (to.y - from.y) };
+  const double x = plt_regions_centre (contours->regions, PLT_AXIS_X, bin.x);
+  const double y = plt_regions_centre (contours->regions, PLT_AXIS_Y, bin.y);
+
+  return plt_frame_confine (contours->frame, plt_frame_point (contours->frame, PLT_AXIS_X, x, y));
+}
+
+/* All contours keep the region on one hand, so a hole winds the other way and is not filled. */
+static void
+add_contour (const Contours *contours, Bin square, size_t side)
+{
+  g_autoptr (GArray) points = g_array_new (false, false, sizeof (PltXY));
+
+  while (is_open_exit (contours, square, side))
     {
-      const PltXY from = corners[i], to = corners[(i + 1) % N_CORNERS];
-      const double here = density_at (&contour->regions->grid, from) - contour->level;
-      const double there = density_at (&contour->regions->grid, to) - contour->level;
+      const PltXY point = find_crossing (contours, square, side);
 
-      if (here >= 0)
-        {
-          piece.points[piece.n_points++] = from;
-          piece.n_inside++;
-        }
-      if ((here >= 0) != (there >= 0))
-        {
-          const double share = here / (here - there);
+      g_array_append_val (points, point);
+      contours->followed[square.y * contours->n_columns + square.x] |= (uint8_t) (1 << side);
 
-          piece.is_on_contour[piece.n_points] = true;
-          piece.points[piece.n_points++] =
-              (PltXY){ from.x + share * (to.x - from.x), from.y + share * (to.y - from.y) };
-        }
+      /* The next side that runs back in is an exit of the square beyond it. */
+      do
+        side = (side + 1) % N_SIDES;
+      while (excess_at (contours, square, side + 1) < 0);
+      square = (Bin){ square.x + neighbours[side].x, square.y + neighbours[side].y };
+      side = (side + 2) % N_SIDES;
     }
-  return piece;
+  plt_add_polyline (contours->canvas, (const PltXY *) points->data, points->len);
+  cairo_close_path (contours->canvas->cr);
 }
 
 static void
-add_polyline (const Contour *contour, const PltXY *bins, size_t n_points)
+add_contours (PltCanvas *canvas, const PltFrame *frame, const PltRegions *regions, double level)
 {
-  cairo_new_sub_path (contour->canvas->cr);
-  for (size_t i = 0; i < n_points; i++)
-    {
-      const double x = plt_regions_centre (contour->regions, PLT_AXIS_X, bins[i].x);
-      const double y = plt_regions_centre (contour->regions, PLT_AXIS_Y, bins[i].y);
-      const PltXY point =
-          plt_frame_confine (contour->frame, plt_frame_point (contour->frame, PLT_AXIS_X, x, y));
+  const int64_t n_columns = (int64_t) regions->grid.n_columns + 2;
+  const int64_t n_rows = (int64_t) regions->grid.n_rows + 2;
+  g_autofree double *excess = find_excess (&regions->grid, level);
+  g_autofree uint8_t *followed = g_malloc0_n ((size_t) n_rows, (size_t) n_columns);
+  const Contours contours = { canvas, frame, regions, n_columns, excess, followed };
 
-      cairo_line_to (contour->canvas->cr, point.x, point.y);
-    }
-}
-
-/* Whole squares that follow one another become one rectangle. */
-static void
-add_area_of_row (const Contour *contour, double y)
-{
-  double run = 0;
-
-  for (int64_t column = -1; column < (int64_t) contour->regions->grid.n_columns; column++)
-    {
-      const double x = (double) column;
-      const Piece piece = cut_square (contour, x, y);
-
-      if (piece.n_inside == N_CORNERS)
-        {
-          run++;
-          continue;
-        }
-      if (run > 0)
-        add_polyline (contour,
-                      (PltXY[]){ { x - run, y }, { x, y }, { x, y + 1 }, { x - run, y + 1 } },
-                      N_CORNERS);
-      run = 0;
-      add_polyline (contour, piece.points, piece.n_points);
-    }
-}
-
-static void
-add_outline_of_row (const Contour *contour, double y)
-{
-  for (int64_t column = -1; column < (int64_t) contour->regions->grid.n_columns; column++)
-    {
-      const Piece piece = cut_square (contour, (double) column, y);
-
-      for (size_t i = 0; i < piece.n_points; i++)
-        {
-          const size_t next = (i + 1) % piece.n_points;
-
-          if (piece.is_on_contour[i] && piece.is_on_contour[next])
-            add_polyline (contour, (PltXY[]){ piece.points[i], piece.points[next] }, 2);
-        }
-    }
+  /* Every contour leaves from some square's first side. */
+  for (Bin square = { 0, 0 }; square.y + 1 < n_rows; square.y++)
+    for (square.x = 0; square.x + 1 < n_columns; square.x++)
+      if (is_open_exit (&contours, square, 0))
+        add_contour (&contours, square, 0);
 }
 
 void
 plt_draw_region (PltCanvas *canvas, const PltFrame *frame, const PltRegions *regions, size_t level)
 {
-  const Contour contour = { canvas, frame, regions, regions->levels[level] };
-  const int64_t n_rows = (int64_t) regions->grid.n_rows;
   const uint32_t colour = plt_theme_colour (canvas->theme, regions->colour);
   const double opacity = plt_region_look (regions, level).opacity;
 
-  if (!(contour.level > 0))
+  if (!(regions->levels[level] > 0))
     return;
+  add_contours (canvas, frame, regions, regions->levels[level]);
 
   /* Opaque, to match the legend over the outer regions, unless another density must show too. */
-  for (int64_t row = -1; row < n_rows; row++)
-    add_area_of_row (&contour, (double) row);
   if (frame->panel->regions->len > 1)
     plt_canvas_set_colour (canvas, colour, opacity / 2);
   else
     plt_canvas_set_colour (canvas, plt_mix_colours (canvas->theme->background, colour, opacity), 1);
-  cairo_fill (canvas->cr);
-
-  for (int64_t row = -1; row < n_rows; row++)
-    add_outline_of_row (&contour, (double) row);
+  cairo_fill_preserve (canvas->cr);
   plt_use_pen (canvas, (PltLook){ .colour = regions->colour, .faint = true }, 1);
   cairo_stroke (canvas->cr);
 }

@@ -13,6 +13,9 @@ bool plt_figure_export_view (const PltFigure *figure, PltViewState *state, PltEx
 
 bool plt_figure_write_csv (const PltFigure *figure, const char *path, GError **error);
 
+/* Writes an opaque @image, which is not in error, as a PNG of the resolution of print. */
+void plt_write_png (cairo_surface_t *image, PltDraft *draft);
+
 /* Returns: (transfer full): the figure on white, @width_mm wide on paper, with @resolution pixels
  * to a point. The surface is in error if it is too large. */
 cairo_surface_t *plt_figure_paint (const PltFigure *figure, PltViewState *state, double width_mm,

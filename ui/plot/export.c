@@ -5,7 +5,6 @@
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
-#include <gdk-pixbuf/gdk-pixbuf.h>
 #include <glib/gi18n.h>
 
 const char *
@@ -110,37 +109,6 @@ plt_figure_paint (const PltFigure *figure, PltViewState *state, double width_mm,
   return plt_layout_paint (layout, canvas);
 }
 
-static gboolean
-write_png_bytes (const char *bytes, gsize n_bytes, GError **error, void *draft)
-{
-  plt_draft_write (draft, bytes, n_bytes);
-  return true;
-}
-
-/* Cairo's own writer leaves out the resolution, from which a journal takes the physical size. */
-static bool
-write_png (cairo_surface_t *image, PltDraft *draft, GError **error)
-{
-  const int width = cairo_image_surface_get_width (image);
-  const int height = cairo_image_surface_get_height (image);
-  const uint32_t *pixels = (const uint32_t *) cairo_image_surface_get_data (image);
-  uint8_t *rgb = cairo_image_surface_get_data (image);
-
-  /* In place: three bytes never overtake the four that they come from. */
-  for (size_t i = 0; i < (size_t) width * (size_t) height; i++)
-    {
-      const uint32_t pixel = pixels[i];
-
-      for (size_t channel = 0; channel < 3; channel++)
-        rgb[3 * i + channel] = (uint8_t) (pixel >> (16 - 8 * channel));
-    }
-
-  g_autoptr (GdkPixbuf) pixbuf = gdk_pixbuf_new_from_data (rgb, GDK_COLORSPACE_RGB, false, 8, width,
-                                                           height, 3 * width, NULL, NULL);
-  return gdk_pixbuf_save_to_callback (pixbuf, write_png_bytes, draft, "png", error, "x-dpi", "300",
-                                      "y-dpi", "300", NULL);
-}
-
 static cairo_status_t
 append_to_text (void *text, const unsigned char *bytes, unsigned int n_bytes)
 {
@@ -215,12 +183,19 @@ plt_figure_export_view (const PltFigure *figure, PltViewState *state, PltExportF
                                error);
 
   cairo_surface_t *image = plt_figure_paint (figure, state, width_mm, PLT_PRINT_RESOLUTION);
-  if (cairo_surface_status (image) == CAIRO_STATUS_SUCCESS && !write_png (image, draft, error))
-    {
-      cairo_surface_destroy (image);
-      return false;
-    }
+  if (cairo_surface_status (image) == CAIRO_STATUS_SUCCESS)
+    plt_write_png (image, draft);
   return plt_surface_commit (image, draft, path, error);
+}
+
+void
+plt_export_load_fonts (void)
+{
+  if (!plt_canvas_require_font (NULL))
+    return;
+
+  g_autoptr (PltCanvas) canvas = plt_canvas_new_for_paper ();
+  plt_canvas_measure (canvas, "0", PLT_TITLE_STYLE (0));
 }
 
 bool

@@ -22,6 +22,9 @@ const char *plt_export_extension (PltExportFormat format);
  * "--report *.csv", could name any file. */
 bool plt_export_check_path (const char *path, PltExportFormat format, GError **error);
 
+/* Spares the calling thread's first figure the search for its fonts. */
+void plt_export_load_fonts (void);
+
 /* The height follows from the width and the panels. Replaces @path whole or not at all. Any
  * thread. */
 bool plt_figure_export (const PltFigure *figure, PltExportFormat format, double width_mm,
