@@ -7,6 +7,7 @@
 #include "cli/terminal.h"
 #include "cli/watch.h"
 #include "error.h"
+#include "figures/destination.h"
 #include "run/inputs.h"
 #include "run/sweep.h"
 
@@ -60,6 +61,7 @@ typedef struct
   const PltHistory *history;
   GPtrArray *swept;          /* The records of a sweep's runs, to compare at the end. */
   const PltRecord *repeated; /* The run that is being run again, to compare inputs with; or NULL. */
+  GHashTable *written_ahead; /* A run's UUID to its run object, or to NULL if the writing failed. */
   PltExit status;
   bool has_told_of_figures; /* Once serves a whole sweep. */
 } Outcome;
@@ -94,6 +96,39 @@ export_if_asked (Outcome *outcome, const PltRun *run)
   return object;
 }
 
+static void
+load_fonts (const PltRun *run, void *data)
+{
+  const Outcome *outcome = data;
+
+  if (plt_asks_for_figures (outcome->options))
+    plt_destination_load_fonts (run);
+}
+
+/* The history waits for the disk meanwhile. */
+static void
+export_ahead (const PltRun *run, void *data)
+{
+  Outcome *outcome = data;
+
+  g_hash_table_insert (outcome->written_ahead, g_strdup (run->record->uuid),
+                       export_if_asked (outcome, run));
+}
+
+/* A run that the history could not take has failed since, and is written again to say so.
+ * Returns: (transfer full): the run object, or NULL if it could not be written. */
+static JsonNode *
+export_unless_done (Outcome *outcome, const PltRun *run)
+{
+  g_autofree char *uuid = NULL;
+  g_autoptr (JsonNode) object = NULL;
+  const bool is_done = g_hash_table_steal_extended (outcome->written_ahead, run->record->uuid,
+                                                    (void **) &uuid, (void **) &object);
+
+  return is_done && run->record->status == PLT_STATUS_FINISHED ? g_steal_pointer (&object)
+                                                               : export_if_asked (outcome, run);
+}
+
 static PltExit
 graver (PltExit a, PltExit b)
 {
@@ -123,7 +158,7 @@ report (const PltRun *run, void *data)
   const PltOptions *options = outcome->options;
   const PltRecord *record = run->record;
   const bool is_over = plt_status_is_over (record->status);
-  g_autoptr (JsonNode) written = export_if_asked (outcome, run);
+  g_autoptr (JsonNode) written = export_unless_done (outcome, run);
 
   if (outcome->repeated != NULL)
     compare_inputs (outcome, record);
@@ -142,6 +177,16 @@ report (const PltRun *run, void *data)
                || (record->error_code == PLT_ERROR_HISTORY && has_results (run))))
     plt_print_result (run);
   fflush (stdout);
+}
+
+static PltWatcher
+watcher_for (PltHistory *history, Outcome *outcome)
+{
+  return (PltWatcher){ .history = history,
+                       .on_queued = load_fonts,
+                       .on_complete = export_ahead,
+                       .on_results = report,
+                       .data = outcome };
 }
 
 static int
@@ -178,15 +223,14 @@ compute (const PltOptions *options, PltHistory *history, PltParams *params, GStr
   g_autoptr (GPtrArray) swept = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_record_free);
   g_autoptr (GPtrArray) combinations = NULL;
   g_autoptr (GError) error = NULL;
-  Outcome outcome = {
-    .options = options, .history = history, .swept = swept, .repeated = repeated
-  };
+  g_autoptr (GHashTable) written_ahead = g_hash_table_new (g_str_hash, g_str_equal);
+  Outcome outcome = { options, history, swept, repeated, .written_ahead = written_ahead };
+  const PltWatcher watcher = watcher_for (history, &outcome);
 
   if (!prepare (options, history, params, paths, &error)
       || (combinations = list_combinations (options, params, paths, &error)) == NULL
       || !plt_check_sweep_outputs (options, history, combinations, paths, &error)
-      || !plt_watch_new_runs (&(PltWatcher){ history, report, &outcome }, combinations, paths,
-                              &error))
+      || !plt_watch_new_runs (&watcher, combinations, paths, &error))
     return plt_complain (error);
 
   g_ptr_array_sort (swept, compare_ids);
@@ -241,11 +285,12 @@ plt_command_resume (const PltOptions *options, PltHistory *history)
 
   g_autoptr (PltParams) params = plt_params_copy (run->record->params);
   g_auto (GStrv) paths = plt_record_paths (run->record);
-  Outcome outcome = { .options = options, .history = history };
+  g_autoptr (GHashTable) written_ahead = g_hash_table_new (g_str_hash, g_str_equal);
+  Outcome outcome = { options, history, .written_ahead = written_ahead };
+  const PltWatcher watcher = watcher_for (history, &outcome);
 
   if (!prepare (options, history, params, (const char *const *) paths, &error)
-      || !plt_watch_resumed_run (&(PltWatcher){ history, report, &outcome }, g_steal_pointer (&run),
-                                 params, &error))
+      || !plt_watch_resumed_run (&watcher, g_steal_pointer (&run), params, &error))
     return plt_complain (error);
   return outcome.status;
 }

@@ -59,6 +59,13 @@ plt_check_figure_flag (const PltOptions *options, const PltKind *kind, bool of_c
   return false;
 }
 
+bool
+plt_asks_for_figures (const PltOptions *options)
+{
+  return options->report != NULL
+         || (options->out != NULL && (options->figures == NULL || !is_only (options, "none")));
+}
+
 PltFigureChoice
 plt_choose_figures (const PltOptions *options)
 {

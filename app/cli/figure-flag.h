@@ -11,6 +11,9 @@ char *plt_describe_figure_flag (const PltSyntax *syntax);
 bool plt_check_figure_flag (const PltOptions *options, const PltKind *kind, bool of_comparison,
                             GError **error);
 
+/* Whether the command will draw anything, in --out or in a report. */
+bool plt_asks_for_figures (const PltOptions *options);
+
 /* The choice borrows from @options. */
 PltFigureChoice plt_choose_figures (const PltOptions *options);
 

@@ -39,6 +39,13 @@ find_run (const Watch *watch, int64_t id)
 }
 
 static void
+pass_on_complete_run (const Watch *watch, PltRun *run)
+{
+  run->record->status = PLT_STATUS_FINISHED;
+  watch->watcher->on_complete (run, watch->watcher->data);
+}
+
+static void
 take_update (const PltUpdate *update, void *data)
 {
   Watch *watch = data;
@@ -55,12 +62,14 @@ take_update (const PltUpdate *update, void *data)
 
   if (update->refusal != NULL)
     watch->refusal = g_error_copy (update->refusal);
+  else if (update->is_complete)
+    pass_on_complete_run (watch, run);
   else if (is_over || record->progress.is_following)
     watch->watcher->on_results (run, watch->watcher->data);
 
   if (is_over)
     g_ptr_array_remove_index (watch->runs, index);
-  else
+  else if (!update->is_complete)
     show_progress (record);
 }
 
@@ -79,6 +88,7 @@ static void
 begin (Watch *watch)
 {
   watch->queue = plt_queue_new (watch->watcher->history, take_update, watch);
+  plt_queue_send_results_ahead (watch->queue);
   watch->told_notices = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   plt_signals_watch (stop_runs, watch);
 }
@@ -86,6 +96,8 @@ begin (Watch *watch)
 static bool
 finish (Watch *watch, GError **error)
 {
+  if (watch->refusal == NULL)
+    watch->watcher->on_queued (watch->runs->pdata[0], watch->watcher->data);
   while (watch->refusal == NULL && watch->runs->len > 0)
     g_main_context_iteration (NULL, true);
   plt_queue_free (watch->queue);

@@ -8,6 +8,12 @@ typedef struct
 {
   PltHistory *history;
 
+  /* Called once, with the first run, while it computes. */
+  void (*on_queued) (const PltRun *run, void *data);
+
+  /* Called with a finished run while the history stores it. on_results() follows. */
+  void (*on_complete) (const PltRun *run, void *data);
+
   /* Called when a run is over, and each time that one which follows its files is up to date. */
   void (*on_results) (const PltRun *run, void *data);
   void *data;

@@ -46,9 +46,10 @@ struct PltJob
   PltSendFunc send;    /* NULL if its reports go nowhere. */
   void *send_data;
   PltUpdate *gathering;
-  GPtrArray *unstored;  /* Updates sent but not yet in the history. */
-  bool is_likely_brief; /* Its start is not worth a write of its own. */
-  bool has_backlog;     /* The first of them is the sum of those that the history failed to take. */
+  GPtrArray *unstored;      /* Updates sent but not yet in the history. */
+  bool sends_results_ahead; /* Of storing them, so that the receiver can use the time. */
+  bool is_likely_brief;     /* Its start is not worth a write of its own. */
+  bool has_backlog; /* The first of them is the sum of those that the history failed to take. */
 
   /* On the monotonic clock; 0 until it happens. */
   int64_t started_us, loaded_us, sent_us, stored_us;

@@ -117,12 +117,35 @@ plt_job_send (PltJob *job)
   job->sent_clock = clock ();
 }
 
+/* Takes @last, and sends its changes while the run still counts as running. Returns: (transfer
+ * full): the update that is left to end the run with. */
+static PltUpdate *
+send_results_ahead (PltJob *job, PltUpdate *last)
+{
+  PltUpdate *ahead = plt_update_new ();
+  PltUpdate *rest = plt_update_new ();
+
+  ahead->record = plt_record_copy (last->record);
+  ahead->record->status = PLT_STATUS_RUNNING;
+  ahead->starts_afresh = last->starts_afresh;
+  ahead->is_complete = true;
+  g_array_unref (ahead->changes);
+  ahead->changes = g_array_ref (last->changes);
+  job->send (ahead, job->send_data);
+
+  rest->record = plt_record_copy (last->record);
+  plt_update_unref (last);
+  return rest;
+}
+
 void
 plt_job_send_last (PltJob *job)
 {
   PltUpdate *update = seal_update (job);
   g_autoptr (GError) error = NULL;
 
+  if (job->sends_results_ahead && job->record->status == PLT_STATUS_FINISHED)
+    update = send_results_ahead (job, update);
   if (!store (job, &error))
     {
       const bool has_warnings = job->record->has_warnings;

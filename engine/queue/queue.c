@@ -19,6 +19,7 @@ struct PltQueue
   GSource *delivery;
   GHashTable *alive; /* A run's id to its Entry, until its last update is delivered. */
   bool is_lasting;
+  bool sends_results_ahead;
   GThread *order_writer; /* The last that was started, or NULL. */
 
   pthread_mutex_t lock; /* Guards the rest. Not GLib's, which ThreadSanitizer cannot see. */
@@ -239,6 +240,7 @@ submit (PltQueue *queue, PltJob *job)
   Entry *entry = g_new (Entry, 1);
 
   *entry = (Entry){ .id = job->id, .cancellable = g_object_ref (job->cancellable) };
+  job->sends_results_ahead = queue->sends_results_ahead;
   g_hash_table_replace (queue->alive, &entry->id, entry);
   if (plt_job_runs_beside_queue (job))
     {
@@ -379,6 +381,12 @@ void
 plt_queue_make_lasting (PltQueue *queue)
 {
   queue->is_lasting = true;
+}
+
+void
+plt_queue_send_results_ahead (PltQueue *queue)
+{
+  queue->sends_results_ahead = true;
 }
 
 static bool

@@ -39,6 +39,10 @@ GPtrArray *plt_queue_submit (PltQueue *queue, const GPtrArray *records);
  * them up with plt_history_claim_waiting() and plt_queue_submit(). */
 void plt_queue_make_lasting (PltQueue *queue);
 
+/* Runs that are queued from now on send their whole results before they store them, in an update
+ * that `is_complete`. */
+void plt_queue_send_results_ahead (PltQueue *queue);
+
 /* Returns: how many runs wait before this one, or -1 if it is not waiting. */
 int32_t plt_queue_position (PltQueue *queue, int64_t id);
 

@@ -43,9 +43,11 @@ typedef struct
 {
   PltRecord *record;
   bool starts_afresh; /* The run's matrices and files are dropped before the changes. */
-  GArray *changes;    /* PltChange, in order. */
-  GError *refusal;    /* Why resuming or revising failed and left the run as it was; or NULL. */
-  int n_references;   /* Counted here, where ThreadSanitizer can see it, rather than by GLib. */
+  bool
+      is_complete; /* Only storing is left: the run will be Finished as it is, unless that fails. */
+  GArray *changes; /* PltChange, in order. */
+  GError *refusal; /* Why resuming or revising failed and left the run as it was; or NULL. */
+  int n_references; /* Counted here, where ThreadSanitizer can see it, rather than by GLib. */
 } PltUpdate;
 
 /* Makes an update with no record and no changes, for its sender to fill. */

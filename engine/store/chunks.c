@@ -10,6 +10,10 @@
 
 #define CHUNK_BYTES ((size_t) 8 << 20)
 
+/* Each commit waits for the disk four times. With one more chunk, this still fits SQLite's cache.
+ */
+#define TRANSACTION_BYTES (5 * CHUNK_BYTES)
+
 G_STATIC_ASSERT (G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 typedef struct
@@ -62,7 +66,7 @@ write_change (Writer *writer, const PltChange *change)
       g_autoptr (GBytes) piece =
           g_bytes_new_from_bytes (whole, offset, MIN (CHUNK_BYTES, size - offset));
 
-      if (writer->uncommitted_bytes >= CHUNK_BYTES)
+      if (writer->uncommitted_bytes >= TRANSACTION_BYTES)
         {
           plt_database_take_turns (writer->database);
           writer->uncommitted_bytes = 0;

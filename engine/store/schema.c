@@ -155,7 +155,9 @@ plt_schema_migrate (PltDatabase *database)
       g_strdup_printf ("PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
                        APPLICATION_ID, (int32_t) SCHEMA_VERSION);
 
-  plt_database_script (database, "PRAGMA auto_vacuum = INCREMENTAL; BEGIN IMMEDIATE");
+  /* Both take effect only in a new file. Results are large, and each page is a system call. */
+  plt_database_script (database, "PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL;"
+                                 "BEGIN IMMEDIATE");
   for (int64_t step = read_version (database); step >= 0 && step < SCHEMA_VERSION; step++)
     plt_database_script (database, migrations[step]);
   plt_database_script (database, stamp);
