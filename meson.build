@@ -46,6 +46,12 @@ if mpi.found()
     include_directories: [kernels_include, engine_include], dependencies: [glib, mpi],
     install: true, install_dir: module_dir)
 endif
+arrow_module = []
+if arrow.found()
+  arrow_module = shared_module('plateau-arrow', arrow_sources, name_prefix: '',
+    include_directories: engine_include, dependencies: arrow, override_options: 'cpp_std=c++20',
+    install: true, install_dir: module_dir, kwargs: arrow_rpaths)
+endif
 cli = executable('plateau-cli', cli_sources, include_directories: 'app', dependencies: figures_dep,
   link_with: language, install: true)
 if window_sources.length() > 0

@@ -18,7 +18,9 @@ test_environment = {
 suites = {'closeness': files('support/closeness.c')}
 subdir('base')
 subdir('device')
+subdir('io/workbook')
 subdir('io')
+subdir('io/arrow')
 subdir('io/bytes')
 subdir('io/chains')
 subdir('io/matrix')
@@ -52,5 +54,6 @@ run_alone = ['gpu-faults']
 foreach name, sources : suites
   test(name, executable('test-' + name, sources, dependencies: test_support),
        suite: name in whole_fits ? 'quality' : 'unit', protocol: 'tap', env: test_environment,
-       depends: [cli, cuda_module, mpi_module], is_parallel: name not in run_alone, timeout: 900)
+       depends: [cli, arrow_module, cuda_module, mpi_module], is_parallel: name not in run_alone,
+       timeout: 900)
 endforeach

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Makes Debian packages of a built Meson folder whose prefix is /usr: package.sh FOLDER
-# Each module gets one of its own, so that the rest needs neither NVIDIA's libraries nor MPI.
+# Each module gets one of its own, so that the rest needs no CUDA, MPI or Apache Arrow.
 set -euo pipefail
 umask 022
 
@@ -19,7 +19,7 @@ linked_packages() {
     sed -n 's/^shlibs:Depends=//p'
 }
 
-# pack NAME DEPENDENCIES SUMMARY DESCRIPTION
+# pack NAME DEPENDENCIES SUMMARY DESCRIPTION [RECOMMENDED]
 pack() {
   local linked
   linked=$(linked_packages "$1")
@@ -32,7 +32,8 @@ Maintainer: $maintainer
 Installed-Size: $(du -sk "$1/usr" | cut -f1)
 Depends: $linked, $2
 Section: science
-Priority: optional
+Priority: optional${5:+
+Recommends: $5}
 Description: $3
  $4
 END
@@ -47,6 +48,8 @@ pack_module() {
   [[ -n $module ]] || return 0
   mkdir -p "plateau-$1/${module%/*}"
   mv "plateau/$module" "plateau-$1/$module"
+  local own_libraries=${module%/*}/$1
+  [[ ! -d plateau/$own_libraries ]] || mv "plateau/$own_libraries" "plateau-$1/$own_libraries"
   find plateau -type d -empty -delete
   pack "plateau-$1" "plateau (= $version)$2" "$3" "$4"
 }
@@ -55,6 +58,7 @@ meson install -C "$folder" --quiet --no-rebuild --strip --destdir "$stage/platea
 cd "$stage"
 mkdir debian && touch debian/control # dpkg-shlibdeps insists on one.
 
+pack_module arrow "" "Parquet and Feather module for Plateau" "Reads them with Apache Arrow."
 pack_module cuda "" "CUDA module for Plateau" "Lets Plateau compute on NVIDIA GPUs."
 pack_module mpi ", mpi-default-bin" "MPI module for Plateau" "Lets Plateau share a run among ranks."
 
@@ -62,4 +66,4 @@ pack_module mpi ", mpi-default-bin" "MPI module for Plateau" "Lets Plateau share
 unlinked="libopenblas0-openmp, shared-mime-info, fonts-dejavu-core"
 [[ ! -e plateau/usr/bin/plateau ]] || unlinked+=", adwaita-icon-theme, librsvg2-common"
 pack plateau "$unlinked" "workbench for MTRNNs, NMF and MCMC diagnostics" \
-  "Trains recurrent networks, factorises matrices and checks MCMC chains."
+  "Trains recurrent networks, factorises matrices and checks MCMC chains." plateau-arrow

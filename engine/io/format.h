@@ -27,6 +27,8 @@ typedef struct
   uint32_t yields;  /* Of PltYield. */
   bool is_general;  /* Such a file may be meant for any job, so it suggests none. */
 
+  uint32_t suggests; /* Of PltYield: what a general format suggests all the same. */
+
   /* plt_table_load() reads it. It has no reader of a matrix, since the job says which of a table's
    * columns are labels. */
   bool is_table;

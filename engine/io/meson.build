@@ -1,3 +1,4 @@
+subdir('arrow')
 subdir('bytes')
 subdir('chains')
 subdir('containers')

@@ -6,11 +6,14 @@ bench = executable('plateau-bench',
   files('nmf.c', '../nmf/plain.c'),
   files('plot.c'),
   files('reading.c', '../io/root/writer.c'),
-  include_directories: '..', dependencies: figures_dep)
+  workbook_writer, arrow.found() ? files('../io/arrow/writer.cpp') : [],
+  c_args: arrow.found() ? '-DPLT_HAS_ARROW' : [], override_options: 'cpp_std=c++20',
+  include_directories: '..', dependencies: [figures_dep, arrow],
+  build_rpath: arrow_rpaths.get('build_rpath', ''))
 
 test('bench', find_program('bench.py'),
      args: ['--program', bench, '--cli', cli, '--toy', '--no-peers', 'solvers', 'jobs', 'sweep'],
-     suite: 'unit', env: test_environment, depends: cuda_module, timeout: 300)
+     suite: 'unit', env: test_environment, depends: [arrow_module, cuda_module], timeout: 300)
 
 if window_sources.length() > 0
   bench_window = executable('plateau-bench-window', 'window.c', include_directories: '..',

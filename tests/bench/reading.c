@@ -1,8 +1,10 @@
 /* From a file in the page cache to columns of float64, as an MCMC run reads it. */
+#include "io/arrow/writer.h"
 #include "io/bytes/save.h"
 #include "io/chains/chains.h"
 #include "io/formats/load.h"
 #include "io/root/writer.h"
+#include "io/workbook/writer.h"
 #include "run/kind.h"
 #include "workload.h"
 
@@ -16,7 +18,7 @@
 
 typedef struct
 {
-  size_t n_rows;
+  size_t n_rows, n_columns;
   double *values;   /* Column after column. */
   double tolerance; /* Relative: what the format keeps of a value. */
   const char *path;
@@ -40,14 +42,14 @@ make_csv (const Table *table)
   GString *text = g_string_new (NULL);
   char number[G_ASCII_DTOSTR_BUF_SIZE];
 
-  for (size_t i = 0; i < N_COLUMNS; i++)
-    g_string_append_printf (text, "x%zu%c", i, i + 1 < N_COLUMNS ? ',' : '\n');
+  for (size_t i = 0; i < table->n_columns; i++)
+    g_string_append_printf (text, "x%zu%c", i, i + 1 < table->n_columns ? ',' : '\n');
   for (size_t row = 0; row < table->n_rows; row++)
-    for (size_t i = 0; i < N_COLUMNS; i++)
+    for (size_t i = 0; i < table->n_columns; i++)
       {
         g_string_append (text, g_ascii_formatd (number, sizeof number, "%.6g",
                                                 table->values[i * table->n_rows + row]));
-        g_string_append_c (text, i + 1 < N_COLUMNS ? ',' : '\n');
+        g_string_append_c (text, i + 1 < table->n_columns ? ',' : '\n');
       }
   return g_bytes_unref_to_array (g_string_free_to_bytes (text));
 }
@@ -55,17 +57,18 @@ make_csv (const Table *table)
 static GByteArray *
 make_root (const Table *table)
 {
-  return plt_test_make_root (table->values, N_COLUMNS, table->n_rows, table->n_rows / N_BASKETS,
-                             PLT_ROOT_MAX_BLOCK_BYTES);
+  return plt_test_make_root (table->values, table->n_columns, table->n_rows,
+                             table->n_rows / N_BASKETS, PLT_ROOT_MAX_BLOCK_BYTES);
 }
 
 /* A sample of the values is compared, so that checking costs next to nothing. */
 static bool
 is_right (const Table *table, const PltChains *chains)
 {
-  bool right = chains->n_variables == N_COLUMNS && chains->chains[0].n_draws == table->n_rows;
+  bool right =
+      chains->n_variables == table->n_columns && chains->chains[0].n_draws == table->n_rows;
 
-  for (size_t i = 0; right && i < N_COLUMNS * table->n_rows; i += 997)
+  for (size_t i = 0; right && i < table->n_columns * table->n_rows; i += 997)
     {
       double value = NAN;
 
@@ -93,7 +96,7 @@ read_table (void *data, GError **error)
 }
 
 static bool
-measure (const PltBench *bench, GByteArray *(*make_file) (const Table *table), double tolerance,
+measure (const PltBench *bench, GByteArray *(*make_file) (const Table *table), Table table,
          double *milliseconds, GError **error)
 {
   g_autofree char *folder = g_dir_make_tmp ("plateau-bench-XXXXXX", error);
@@ -101,11 +104,14 @@ measure (const PltBench *bench, GByteArray *(*make_file) (const Table *table), d
   if (folder == NULL)
     return false;
 
-  const size_t n_rows = bench->toy ? N_TOY_ROWS : N_ROWS;
-  g_autofree double *values = draw_normals (N_COLUMNS * n_rows);
+  table.n_rows = bench->toy ? N_TOY_ROWS : table.n_rows;
+
+  g_autofree double *values = table.values = draw_normals (table.n_columns * table.n_rows);
   g_autofree char *path = g_build_filename (folder, "table", NULL);
-  Table table = { n_rows, values, tolerance, path };
   g_autoptr (GByteArray) contents = make_file (&table);
+
+  table.path = path;
+
   const bool ok = plt_save_file (path, contents->data, contents->len, error)
                   && plt_bench_time (read_table, &table, milliseconds, error);
 
@@ -117,17 +123,72 @@ measure (const PltBench *bench, GByteArray *(*make_file) (const Table *table), d
 static bool
 measure_csv (const PltBench *bench, double *milliseconds, GError **error)
 {
-  return measure (bench, make_csv, 5e-6, milliseconds, error);
+  return measure (bench, make_csv, (Table){ N_ROWS, N_COLUMNS, .tolerance = 5e-6 }, milliseconds,
+                  error);
 }
 
 static bool
 measure_root (const PltBench *bench, double *milliseconds, GError **error)
 {
-  return measure (bench, make_root, 0, milliseconds, error);
+  return measure (bench, make_root, (Table){ N_ROWS, N_COLUMNS, .tolerance = 0 }, milliseconds,
+                  error);
+}
+
+#ifdef PLT_HAS_ARROW
+static GByteArray *
+make_parquet (const Table *table)
+{
+  return plt_test_make_parquet (table->values, table->n_columns, table->n_rows);
+}
+
+static bool
+measure_parquet (const PltBench *bench, double *milliseconds, GError **error)
+{
+  return measure (bench, make_parquet, (Table){ N_ROWS, N_COLUMNS, .tolerance = 0 }, milliseconds,
+                  error);
+}
+#endif
+
+/* The cells are as XlsxWriter and openpyxl write them. */
+static GByteArray *
+make_workbook (const Table *table)
+{
+  g_autoptr (GString) xml = g_string_new ("<worksheet><sheetData>");
+  char number[G_ASCII_DTOSTR_BUF_SIZE];
+
+  for (size_t row = 0; row <= table->n_rows; row++)
+    {
+      g_string_append_printf (xml, "<row r=\"%zu\">", row + 1);
+      for (size_t i = 0; i < table->n_columns; i++)
+        {
+          g_string_append_printf (xml, "<c r=\"%s%c%zu\"", i < 26 ? "" : "A", (int) ('A' + i % 26),
+                                  row + 1);
+          if (row == 0)
+            g_string_append_printf (xml, " t=\"inlineStr\"><is><t>x%zu</t></is></c>", i);
+          else
+            g_string_append_printf (xml, "><v>%s</v></c>",
+                                    g_ascii_formatd (number, sizeof number, "%.16g",
+                                                     table->values[i * table->n_rows + row - 1]));
+        }
+      g_string_append (xml, "</row>");
+    }
+  g_string_append (xml, "</sheetData></worksheet>");
+  return plt_test_make_workbook ((const char *[PLT_TEST_N_PARTS]){ xml->str }, true);
+}
+
+static bool
+measure_workbook (const PltBench *bench, double *milliseconds, GError **error)
+{
+  return measure (bench, make_workbook, (Table){ N_ROWS / 2, N_COLUMNS / 2, .tolerance = 1e-15 },
+                  milliseconds, error);
 }
 
 const PltWorkload plt_reading_workloads[] = {
   { "R1", "Reading a CSV of 200,000 by 100, six digits a number", measure_csv },
   { "R2", "Reading that table from a zlib ROOT file, 50 baskets a branch", measure_root },
+#ifdef PLT_HAS_ARROW
+  { "R3", "Reading that table from Parquet, as pandas writes it", measure_parquet },
+#endif
+  { "R4", "Reading a workbook of 100,000 by 50", measure_workbook },
   { 0 },
 };

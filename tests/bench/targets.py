@@ -1,6 +1,10 @@
 """The solvers' rows: which device each is timed on, what it must reach, and its floor."""
 
+import os
+from pathlib import Path
 from typing import NamedTuple
+
+HAS_ARROW = Path(os.getenv("PLATEAU_MODULE_DIR", "build"), "plateau-arrow.so").exists()
 
 
 class Floor(NamedTuple):
@@ -67,5 +71,7 @@ BY_DEVICE = {
         Target("C3", 10),
         Target("R1", 1),
         Target("R2", 1.5),
+        *([Target("R3", 1)] if HAS_ARROW else []),
+        Target("R4", 1),
     ],
 }

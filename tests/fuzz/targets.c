@@ -1,6 +1,7 @@
 #include "targets.h"
 
 #include "io/containers/hdf5.h"
+#include "io/workbook/writer.h"
 #include "run/kind.h"
 
 #include <glib/gstdio.h>
@@ -26,6 +27,8 @@ static const Way ways[] = {
   { "root", "mcmc", "a.root", NULL, NULL },
   { "sequences", "mtrnn", "a.csv", NULL, NULL },
   { "sequences", "mtrnn", "a.npy", NULL, NULL },
+  { "workbook", "mcmc", "a.xlsx", NULL, NULL },
+  { "workbook", "nmf", "a.xlsx", NULL, NULL },
 };
 
 bool
@@ -88,10 +91,34 @@ try_way (const Way *way, const char *folder, const void *bytes, size_t n_bytes)
   return is_read;
 }
 
+/* No mutation could keep a ZIP archive's checksums right. So bytes that are no archive are taken
+ * for the XML of a workbook's parts, with form feeds between. */
+static GByteArray *
+pack_workbook (const void *bytes, size_t n_bytes)
+{
+  g_autofree char *text = g_strndup (n_bytes > 0 ? bytes : "", n_bytes);
+  g_auto (GStrv) given = g_strsplit (text, "\f", PLT_TEST_N_PARTS);
+  const char *parts[PLT_TEST_N_PARTS] = { NULL };
+
+  if (g_str_has_prefix (text, "PK") || g_str_has_prefix (text, "\xd0"))
+    return NULL;
+  for (size_t i = 0; given[i] != NULL; i++)
+    parts[i] = given[i][0] != '\0' ? given[i] : NULL;
+  return plt_test_make_workbook (parts, false);
+}
+
 bool
 plt_fuzz_try (const char *target, const char *folder, const void *bytes, size_t n_bytes)
 {
+  g_autoptr (GByteArray) packed =
+      g_str_equal (target, "workbook") ? pack_workbook (bytes, n_bytes) : NULL;
   bool is_read = false;
+
+  if (packed != NULL)
+    {
+      bytes = packed->data;
+      n_bytes = packed->len;
+    }
 
   /* That parser is the HDF5 library's. */
   if (n_bytes >= strlen (PLT_HDF5_MAGIC)

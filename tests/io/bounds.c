@@ -4,6 +4,7 @@
 
 #include "io/sequences/frame-source.h"
 #include "reading.h"
+#include "workbook/writer.h"
 
 #include <sys/resource.h>
 
@@ -135,9 +136,111 @@ START_TEST (refuses_a_vast_picture)
 }
 END_TEST
 
+static const struct
+{
+  size_t part;
+  const char *start, *repeated;
+  size_t n_repeats;
+  const char *end, *refusal;
+} workbooks[] = {
+  { PLT_TEST_SHEET, "<a>", "<row/>", 6 * MIB, "</a>", "unpacks to over 200 times" },
+  { PLT_TEST_STRINGS, "<a>", "<si/>", 7 * MIB, "</a>", "unpacks to over 200 times" },
+  { PLT_TEST_STRINGS, "<si><t>", "a", 2 * MIB, "</t></si>", "a text of over 1 MiB" },
+  { PLT_TEST_STRINGS, "<si>", "<t>abcd</t>", MIB / 2, "</si>", "a text of over 1 MiB" },
+  { PLT_TEST_SHEET, "", "<a>", MIB, "", "the workbook is damaged" },
+  { PLT_TEST_SHEET, "<a>", "<row><c t='s'><v>0</v></c></row>", 10000, "</a>", "unpacks to over" },
+  { PLT_TEST_SHEET, "<a><row><c t='s'><v>0</v></c><c><v>1</v></c></row>",
+    "<row><c/><c><v>1</v></c></row>", 10000, "<mergeCell ref='A1:A1048576'/></a>",
+    "unpacks to over" },
+  { PLT_TEST_SHEET, "<row><c r='A4000000000'/></row>", "", 0, "", "outside the 1048576 rows" },
+  { PLT_TEST_SHEET, "<row>", "<c/>", 16385, "</row>", "and 16384 columns" },
+  { PLT_TEST_SHEET, "<a><dimension ref='A1:XFD1048576'/></a>", "", 0, "", "is empty" },
+};
+
+START_TEST (refuses_a_workbook_within_the_caps)
+{
+  g_autofree char *word = g_strnfill (32000, 'a');
+  g_autofree char *strings = g_strdup_printf ("<si count='4000000000'><t>%s</t></si>", word);
+  const char *parts[PLT_TEST_N_PARTS] = { [PLT_TEST_STRINGS] = strings };
+  g_autoptr (GString) xml = g_string_new (workbooks[_i].start);
+
+  for (size_t i = 0; i < workbooks[_i].n_repeats; i++)
+    g_string_append (xml, workbooks[_i].repeated);
+  parts[workbooks[_i].part] = g_string_append (xml, workbooks[_i].end)->str;
+
+  g_autoptr (GByteArray) file = plt_test_make_workbook (parts, true);
+  check_refused ("nmf", plt_test_write_bytes ("a", file->data, file->len), workbooks[_i].refusal);
+}
+END_TEST
+
+START_TEST (refuses_a_sheet_that_is_nearly_all_gaps)
+{
+  g_autoptr (GString) xml = g_string_new ("<a>");
+
+  for (int32_t i = 0; i < 2 * 16384; i++)
+    g_string_append (xml, i % 16384 == 0 ? "<row/><c><v>1</v></c>" : "<c><v>1</v></c>");
+  for (int32_t i = 0; i < 100000; i++)
+    g_string_append (xml, "<row><c><v>1</v></c></row>");
+  for (int32_t i = 0; i < 16384; i++)
+    g_string_append (xml, i == 0 ? "<row/><c><v>1</v></c>" : "<c><v>1</v></c>");
+
+  g_autoptr (GByteArray) file = plt_test_make_workbook (
+      (const char *[PLT_TEST_N_PARTS]){ g_string_append (xml, "</a>")->str }, true);
+  check_refused ("nmf", plt_test_write_bytes ("a", file->data, file->len), "scattered over 100003");
+}
+END_TEST
+
+/* The header of a compound file, and the first sector of its directory. */
+START_TEST (refuses_an_encrypted_workbook)
+{
+  char bytes[1024] = "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
+
+  bytes[30] = 9;
+  for (size_t i = 0; i < strlen ("EncryptedPackage"); i++)
+    bytes[512 + 128 + 2 * i] = "EncryptedPackage"[i];
+  check_refused ("nmf", plt_test_write_bytes ("a", bytes, sizeof bytes), "workbook is encrypted");
+}
+END_TEST
+
+static void
+check_cut_file_refused (const char *name)
+{
+  g_autoptr (GByteArray) whole =
+      plt_test_read_bytes (plt_test_path ("reference/typed-tables/same/%s", name));
+
+  for (size_t length = 64; length < whole->len; length += 97)
+    check_refused ("mcmc", plt_test_write_bytes ("a", whole->data, length), "damaged or cut short");
+}
+
+START_TEST (refuses_a_cut_workbook)
+{
+  check_cut_file_refused (_i == 0 ? "openpyxl.xlsx" : "libreoffice.xlsx");
+}
+END_TEST
+
+START_TEST (refuses_a_cut_file_of_columns)
+{
+  check_cut_file_refused (_i == 0 ? "pandas.parquet" : "pandas.feather");
+}
+END_TEST
+
+START_TEST (refuses_columns_that_unpack_too_far)
+{
+  const char *name = PLT_LIST ("bomb.parquet", "bomb-text.parquet", "bomb-text.feather")[_i];
+
+  check_refused ("mcmc", plt_test_path ("reference/typed-tables/%s", name), "unpacks to over 2000");
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
+  plt_test_add (refuses_a_workbook_within_the_caps, G_N_ELEMENTS (workbooks));
+  plt_test_add (refuses_a_sheet_that_is_nearly_all_gaps, 1);
+  plt_test_add (refuses_an_encrypted_workbook, 1);
+  plt_test_add (refuses_a_cut_workbook, 2);
+  plt_test_add_unless (refuses_a_cut_file_of_columns, 2, plt_test_lack_of_arrow ());
+  plt_test_add_unless (refuses_columns_that_unpack_too_far, 3, plt_test_lack_of_arrow ());
   plt_test_add (refuses_within_the_caps, G_N_ELEMENTS (files));
   plt_test_add (refuses_a_chain_for_every_row, 1);
   plt_test_add (refuses_a_deeply_nested_network_header, 1);

@@ -1,4 +1,4 @@
 suites += {
-  'bounds': files('bounds.c', 'reading.c'),
+  'bounds': files('bounds.c', 'reading.c') + workbook_writer,
   'formats': files('formats.c', 'reading.c'),
 }

@@ -118,6 +118,15 @@ plt_test_write_packed (const char *name, const char *filter, const char *text)
   return path;
 }
 
+const char *
+plt_test_lack_of_arrow (void)
+{
+  g_autofree char *module =
+      g_build_filename (g_getenv ("PLATEAU_MODULE_DIR") ?: ".", "plateau-arrow.so", NULL);
+
+  return g_file_test (module, G_FILE_TEST_EXISTS) ? NULL : "built without Apache Arrow";
+}
+
 GByteArray *
 plt_test_read_bytes (const char *path)
 {

@@ -32,6 +32,9 @@ const char *plt_test_write_packed (const char *name, const char *filter, const c
 /* Returns: (transfer full): the contents. */
 GByteArray *plt_test_read_bytes (const char *path);
 
+/* Returns: why the tests of Parquet and Feather must be skipped, or NULL. */
+const char *plt_test_lack_of_arrow (void);
+
 /* Until setlocale (LC_NUMERIC, "C"). */
 void plt_test_enter_comma_locale (void);
 

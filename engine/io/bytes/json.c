@@ -39,3 +39,11 @@ plt_json_parse (const char *text, size_t length)
              ? json_parser_steal_root (parser)
              : NULL;
 }
+
+JsonNode *
+plt_json_member (JsonNode *node, const char *name)
+{
+  return node != NULL && JSON_NODE_HOLDS_OBJECT (node)
+             ? json_object_get_member (json_node_get_object (node), name)
+             : NULL;
+}

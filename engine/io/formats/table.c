@@ -10,6 +10,9 @@
 /* clang-format off */
 #define FOR_EACH_FORMAT(X) \
   X (workbook) \
+  X (lerobot) \
+  X (parquet) \
+  X (feather) \
   X (tenx_folder) \
   X (mtx) \
   X (npy) \
@@ -230,5 +233,5 @@ plt_file_suggests (const char *path, PltYield yield)
 
   if (format->is_table && format->is_general && yield == PLT_YIELDS_CHAINS)
     return is_samplers_table (path, &reading);
-  return !format->is_general;
+  return !format->is_general || (format->suggests & yield);
 }

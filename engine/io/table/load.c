@@ -1,4 +1,5 @@
 /* Takes a file through the stages of table-private.h: whole, piece by piece, or as it grows. */
+#include "io/arrow/rows.h"
 #include "io/bytes/bounds.h"
 #include "io/table/table-private.h"
 #include "io/workbook/book.h"
@@ -101,6 +102,8 @@ read_table (PltTableLoad *load, const char *path, GError **error)
 {
   PltText *text = &load->table->source->text;
 
+  if (plt_arrow_recognises (path))
+    return plt_load_arrow (load, path, error) && check_row_count (load, error);
   if (!read_text (load, path, error))
     return false;
   if (text->bytes[strspn (text->bytes, " \t\n")] == '\0')

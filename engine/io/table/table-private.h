@@ -68,6 +68,10 @@ struct PltTableLoad
 /* Chooses the sheet of the workbook at @path, and sets the origin and the first piece of text. */
 bool plt_load_sheet_text (PltTableLoad *load, const char *path, GError **error);
 
+/* Sets the origin, the columns and the first piece of rows, for a file that plt_arrow_recognises().
+ * Of the stages below, only the tidying is then left. */
+bool plt_load_arrow (PltTableLoad *load, const char *path, GError **error);
+
 /* Sets the delimiter, and takes the sample with it. */
 bool plt_choose_delimiter (PltTableLoad *load, GError **error);
 

@@ -177,6 +177,12 @@ static const char *const result_files[] = { "loss.csv",
                                             "network.safetensors",
                                             NULL };
 
+static bool
+recognises (const char *path)
+{
+  return plt_file_suggests (path, PLT_YIELDS_SEQUENCES);
+}
+
 const PltKind plt_mtrnn_kind = {
   .key = "mtrnn",
   .label = N_ ("MTRNN"),
@@ -189,6 +195,7 @@ const PltKind plt_mtrnn_kind = {
   .metrics = metrics,
   .examples = examples,
   .clues = (const char *const[]){ "sequence", "sequence_0", NULL },
+  .recognises = recognises,
   .preset_default = plt_aquila_default,
   .check_params = plt_mtrnn_check_params,
   .read = read_files,

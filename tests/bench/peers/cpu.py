@@ -9,16 +9,18 @@ from pathlib import Path
 import arviz
 import jax
 import numpy as np
+import pandas as pd
 import pyarrow.csv
 import scipy.signal
 import scipy.sparse
 import sklearn.decomposition
 import uproot
+import xlsxwriter
 
 from . import Work, median_milliseconds, mtrnn
 
 VERSIONS = {
-    module.__name__: module.__version__ for module in (arviz, jax, pyarrow, sklearn, uproot)
+    module.__name__: module.__version__ for module in (arviz, jax, pd, pyarrow, sklearn, uproot)
 }
 RANK = 16
 N_BASKETS = 50
@@ -102,6 +104,22 @@ def r2_uproot(toy):
     return Work(reading)
 
 
+def r3_pandas(toy):
+    reading = Reading("table.parquet", pd.read_parquet)
+    pd.DataFrame(make_columns(toy)).to_parquet(reading.path)
+    return Work(reading)
+
+
+def r4_pandas(toy):
+    values = np.random.default_rng(1).normal(size=(200 if toy else 100_000, 50))
+    reading = Reading("table.xlsx", partial(pd.read_excel, engine="calamine"))
+    with xlsxwriter.Workbook(reading.path, {"constant_memory": True}) as book:
+        sheet = book.add_worksheet()
+        for index, row in enumerate([[f"x{i}" for i in range(50)], *values.tolist()]):
+            sheet.write_row(index, 0, row)
+    return Work(reading)
+
+
 def mtrnn_peers(sizes, n_iterations):
     defaults = {"activate": jax.numpy.tanh, "feedback": 0.9}
     scan = partial(mtrnn.jax_scan, sizes, unroll=1, n_iterations=n_iterations, **defaults)
@@ -122,4 +140,6 @@ BY_WORKLOAD = {
     "C3": {"ArviZ": c3_arviz},
     "R1": {"pyarrow": r1_pyarrow},
     "R2": {"uproot": r2_uproot},
+    "R3": {"pandas": r3_pandas},
+    "R4": {"pandas, calamine": r4_pandas},
 }

@@ -1,0 +1,1 @@
+suites += {'arrow': files('arrow.c', '../reading.c')}
