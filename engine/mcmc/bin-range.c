@@ -1,11 +1,14 @@
 #include "mcmc/bin-range.h"
 
+#include "mcmc/bounds.h"
+
 /* Long tails are cut this many times the width of the central 90 % beyond it, or one wild draw
  * would put all the others in one bin. */
 #define MAX_TAIL_WIDTHS 2
 
 #define MIN_RELATIVE_WIDTH (4 * PLT_N_BINS * DBL_EPSILON)
 #define CONSTANT_RELATIVE_WIDTH 0.2
+#define MAX_GAP_TO_BOUND 0.05 /* Of the range's width. */
 
 PltInterval
 plt_histogram_range (const double *summary)
@@ -24,12 +27,24 @@ plt_histogram_range (const double *summary)
   return (PltInterval){ range.low - margin, range.high + margin };
 }
 
+/* A range never crosses a bound, and ends on one that it nearly reaches. */
+static PltInterval
+fit_to_bounds (PltInterval range, PltBounds bounds)
+{
+  const double reach = MAX_GAP_TO_BOUND * (range.high - range.low);
+  const PltInterval fitted = { range.low - reach <= bounds.lower ? bounds.lower : range.low,
+                               range.high + reach >= bounds.upper ? bounds.upper : range.high };
+
+  return isfinite (reach) && fitted.high - fitted.low > reach ? fitted : range;
+}
+
 PltInterval *
 plt_histogram_ranges (const PltStudy *study, const size_t *variables, size_t n_variables)
 {
   PltInterval *ranges = g_new (PltInterval, n_variables);
 
   for (size_t i = 0; i < n_variables; i++)
-    ranges[i] = plt_histogram_range (plt_matrix_row (study->summary, variables[i]));
+    ranges[i] = fit_to_bounds (plt_histogram_range (plt_matrix_row (study->summary, variables[i])),
+                               plt_study_bounds (study, variables[i]));
   return ranges;
 }

@@ -1,4 +1,5 @@
 /* Checking MCMC chains, as a kind of job. */
+#include "io/bytes/bounds.h"
 #include "io/formats/load.h"
 #include "mcmc/cut.h"
 #include "mcmc/result-files.h"
@@ -89,6 +90,17 @@ static const PltParam params[] = {
       .group = PLT_GROUP_READING,
       .initial = "auto",
       .choices = draw_axes,
+  },
+  {
+      .key = "walkers",
+      .field = PLT_FIELD (PltChainOptions, n_walkers),
+      .label = N_ ("Walkers"),
+      .help = N_ ("How many walkers take turns in the rows of a table or a flat array"),
+      .type = PLT_PARAM_INT,
+      .group = PLT_GROUP_READING,
+      .automatic = N_ ("as the file shows"),
+      .min = 1,
+      .max = PLT_MAX_GROUPS,
   },
   {
       .key = "corner",
@@ -220,9 +232,10 @@ describe (const void *data)
   return g_string_free (text, false);
 }
 
-static const char *const result_files[] = { "summary.csv",     "acf.csv",      "findings.csv",
-                                            "sampler.csv",     "by_chain.csv", "batches.csv",
-                                            "correlation.csv", "regions.csv",  NULL };
+static const char *const result_files[] = {
+  "summary.csv", "acf.csv",         "findings.csv", "sampler.csv", "by_chain.csv",
+  "batches.csv", "correlation.csv", "regions.csv",  "bounds.csv",  NULL
+};
 
 const PltKind plt_mcmc_kind = {
   .key = "mcmc",

@@ -5,3 +5,4 @@ engine_sources += files(
   'run.c', 'sampler.c', 'series.c',
   'single-chains.c', 'spectrum.c', 'study.c', 'summary.c', 'totals.c', 'transient.c', 'verdict.c',
 )
+engine_sources += files('bounds.c')

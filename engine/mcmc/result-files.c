@@ -249,6 +249,22 @@ write_regions (const Output *out)
       }
 }
 
+static void
+write_bounds (const Output *out)
+{
+  const char *const *columns =
+      TEXTS (PLT_COLUMN_LOWER, PLT_COLUMN_UPPER, PLT_COLUMN_PERIODIC, PLT_COLUMN_DERIVED);
+
+  write_header (out, TEXTS ("variable"), columns);
+  for (size_t row = 0; row < out->own->n_rows; row++)
+    {
+      write_name (out, plt_detail_variable (out->own, row));
+      for (const char *const *column = columns; *column != NULL; column++)
+        plt_csv_writer_number (out->csv, plt_stored_at (plt_stored_down (out->own, *column), row));
+      plt_csv_writer_end_row (out->csv);
+    }
+}
+
 static const struct
 {
   const char *name, *matrix;
@@ -262,6 +278,7 @@ static const struct
   { "batches.csv", PLT_MCMC_BATCHES, write_batches },
   { "correlation.csv", PLT_MCMC_CORRELATION, write_correlation },
   { "regions.csv", PLT_MCMC_POOLED, write_regions },
+  { "bounds.csv", PLT_MCMC_BOUNDS, write_bounds },
 };
 
 bool

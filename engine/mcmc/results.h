@@ -137,6 +137,10 @@ typedef enum
 #define PLT_MCMC_CORRELATION "correlation" /* R with the variable of each row. */
 #define PLT_MCMC_CORNER "corner"           /* The marginal of all the chains. */
 
+/* A row for each variable that the files give bounds or call derived: its LOWER and UPPER bounds,
+ * which may be infinite, and whether it is PERIODIC and DERIVED. Absent if there is none. */
+#define PLT_MCMC_BOUNDS "bounds"
+
 /* A row for each plt_nth_pair() of the corner's variables: SHARE in each cell of a square grid. */
 #define PLT_MCMC_PAIRS "pairs"
 
@@ -157,6 +161,10 @@ typedef enum
 #define PLT_COLUMN_R "r"
 #define PLT_COLUMN_VALUE "value"
 #define PLT_COLUMN_FRACTION "fraction"
+#define PLT_COLUMN_LOWER "lower"
+#define PLT_COLUMN_UPPER "upper"
+#define PLT_COLUMN_PERIODIC "periodic"
+#define PLT_COLUMN_DERIVED "derived"
 
 #define PLT_N_BATCHES ((size_t) 20)
 

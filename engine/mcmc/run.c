@@ -1,6 +1,7 @@
 #include "mcmc/run.h"
 
 #include "io/bytes/reading.h"
+#include "mcmc/bounds.h"
 #include "mcmc/budget.h"
 #include "mcmc/conclusion.h"
 #include "mcmc/cut.h"
@@ -138,6 +139,7 @@ judge (PltStudy *study, GError **error)
   for (size_t variable = 0; variable < study->n_variables; variable++)
     plt_study_judge (study, variable);
   plt_study_report (study, PLT_MCMC_FINDINGS, study->findings, 0);
+  plt_study_report_bounds (study);
   plt_study_conclude (study);
   return true;
 }

@@ -9,7 +9,8 @@
 #define PLT_MAX_GROUPS 1000000
 #define PLT_MAX_HOLLOW_SIDE 20000000 /* A longer side of a sparse matrix needs as many entries. */
 #define PLT_MAX_PICTURE_SIDE 16384
-#define PLT_MAX_NESTING 64 /* Of JSON and XML. */
+#define PLT_MAX_NESTING 64      /* Of JSON, XML and YAML. */
+#define PLT_MAX_COMPANION_MIB 8 /* A file of settings beside a chain. */
 
 /* A compressed file may unpack to this size, or else to this many times its own. gzip cannot reach
  * that ratio at all. */

@@ -57,11 +57,12 @@ adopt_variables (PltChains *chains, const GArray *variables)
 
   for (size_t i = 0; i < variables->len; i++)
     {
-      const PltVariable *variable = &g_array_index (variables, PltVariable, i);
-      const PltVariable copy = { g_strdup (variable->name), g_strdup (variable->label),
-                                 is_proposal (source, variable->name) ? PLT_ROLE_PROPOSAL
-                                                                      : variable->role };
+      PltVariable copy = g_array_index (variables, PltVariable, i);
 
+      copy.name = g_strdup (copy.name);
+      copy.label = g_strdup (copy.label);
+      if (is_proposal (source, copy.name))
+        copy.role = PLT_ROLE_PROPOSAL;
       g_array_append_val (source->variables, copy);
       g_hash_table_insert (source->places, copy.name, GSIZE_TO_POINTER (i));
     }
@@ -99,7 +100,8 @@ match_variables (const PltChains *chains, const PltChainColumns *columns, const 
           return plt_refuse_input (error, _ ("%s: two columns are called “%s”. Rename one."),
                                    origin, excerpt);
         }
-      draws[GPOINTER_TO_SIZE (place)] = columns->draws->pdata[i];
+      if (plt_chain_columns_own (columns, GPOINTER_TO_SIZE (place)))
+        draws[GPOINTER_TO_SIZE (place)] = columns->draws->pdata[i];
       is_matched[GPOINTER_TO_SIZE (place)] = true;
     }
   for (size_t i = 0; i < chains->n_variables; i++)

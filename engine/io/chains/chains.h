@@ -13,11 +13,30 @@ typedef enum
   PLT_ROLE_PROPOSAL,    /* Describes proposals, accepted or not, so no verdict rests on it. */
 } PltRole;
 
+/* The values that a variable can take. Either end may be infinite. */
+typedef struct
+{
+  double lower, upper;
+} PltBounds;
+
+/* Bounds that are zeroed state nothing. */
+static inline bool
+plt_bounds_are_stated (PltBounds bounds)
+{
+  return bounds.lower < bounds.upper
+         && (bounds.lower >= -G_MAXDOUBLE || bounds.upper <= G_MAXDOUBLE);
+}
+
 typedef struct
 {
   char *name;  /* As in the file: "eta.1.2". */
   char *label; /* For people: "eta[1,2]". */
   PltRole role;
+
+  /* As the files beside the chains state them. */
+  PltBounds bounds;
+  bool is_periodic; /* Its bounds are one and the same point. */
+  bool is_derived;  /* Computed from the parameters that were sampled. */
 } PltVariable;
 
 /* What a sampler says about each of its draws. */

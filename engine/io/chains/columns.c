@@ -111,6 +111,13 @@ role_of (const PltChainColumns *columns, const char *name)
   return PLT_ROLE_PARAMETER;
 }
 
+bool
+plt_chain_columns_own (const PltChainColumns *columns, size_t place)
+{
+  return plt_variable_owner (place, plt_team_size (columns->processes))
+         == plt_team_shard (columns->processes);
+}
+
 /* The first file that has draws sets the order of the variables. */
 static bool
 is_ours (const PltChainColumns *columns, const char *name)
@@ -119,14 +126,15 @@ is_ours (const PltChainColumns *columns, const char *name)
 
   if (columns->chains->n_chains > 0)
     place = g_hash_table_lookup (columns->chains->source->places, name);
-  return plt_variable_owner (GPOINTER_TO_SIZE (place), plt_team_size (columns->processes))
-         == plt_team_shard (columns->processes);
+  return columns->variables->len < columns->n_common
+         || plt_chain_columns_own (columns, GPOINTER_TO_SIZE (place));
 }
 
 static PltStoredColumn *
 append_variable (PltChainColumns *columns, const char *name, PltStoredColumn *stored)
 {
-  const PltVariable variable = { g_strdup (name), g_strdup (name), role_of (columns, name) };
+  const PltVariable variable = { g_strdup (name), g_strdup (name),
+                                 .role = role_of (columns, name) };
 
   g_array_append_val (columns->variables, variable);
   g_ptr_array_add (columns->draws, stored);
@@ -280,16 +288,31 @@ plt_chain_columns_reorder (PltChainColumns *columns, size_t n_rows, const size_t
 }
 
 void
-plt_chain_columns_label (PltChainColumns *columns, const char *name, const char *label)
+plt_chain_columns_describe (PltChainColumns *columns, const GArray *descriptions)
 {
-  for (size_t i = 0; i < columns->variables->len && label[0] != '\0'; i++)
+  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (size_t i = 0; descriptions->len > 0 && i < columns->variables->len; i++)
     {
       PltVariable *variable = &g_array_index (columns->variables, PltVariable, i);
 
-      if (g_str_equal (variable->name, name))
+      g_hash_table_insert (by_name, variable->name, variable);
+    }
+  for (size_t i = 0; i < descriptions->len; i++)
+    {
+      const PltVariable *stated = &g_array_index (descriptions, PltVariable, i);
+      PltVariable *variable = g_hash_table_lookup (by_name, stated->name);
+
+      if (variable == NULL)
+        continue;
+      if (stated->label != NULL && stated->label[0] != '\0')
         {
           g_free (variable->label);
-          variable->label = g_strdup (label);
+          variable->label = g_strdup (stated->label);
         }
+      if (plt_bounds_are_stated (stated->bounds))
+        variable->bounds = stated->bounds;
+      variable->is_periodic |= stated->is_periodic;
+      variable->is_derived |= stated->is_derived;
     }
 }

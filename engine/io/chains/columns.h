@@ -10,6 +10,8 @@ typedef struct
   PltStoredColumn *stored;
 } PltCounter;
 
+#define PLT_N_COMMON_VARIABLES 3
+
 typedef struct
 {
   PltChains *chains; /* Which they are to join. */
@@ -22,6 +24,10 @@ typedef struct
   PltStoredColumn *step_sizes;  /* Stan's; or NULL. */
   GArray *counters;             /* Of PltCounter. */
   double max_tree_depth;
+
+  /* Every process stores this many of the first variables, so that all find the same walkers in
+   * them: 0 or PLT_N_COMMON_VARIABLES. */
+  size_t n_common;
 
   /* A column that the format has a use of its own for. The name is NULL once it is found. */
   const char *reserved_name;
@@ -75,8 +81,12 @@ size_t plt_count_sound_weights (const double *values, size_t n_values, bool are_
 bool plt_chain_columns_reorder (PltChainColumns *columns, size_t n_rows, const size_t *order,
                                 size_t n_kept, GError **error);
 
-/* Gives the variable called @name, if there is one, a label. */
-void plt_chain_columns_label (PltChainColumns *columns, const char *name, const char *label);
+/* Gives each variable what the PltVariable of its name in @descriptions states: a label that is not
+ * empty, bounds, and whether it is periodic or derived. */
+void plt_chain_columns_describe (PltChainColumns *columns, const GArray *descriptions);
+
+/* Whether this process analyses the variable at @place among those of the chains. */
+bool plt_chain_columns_own (const PltChainColumns *columns, size_t place);
 
 /* Whether the name is that of a column that tells chains apart. */
 bool plt_names_chain (const char *name);

@@ -159,7 +159,7 @@ bool
 plt_grid_add_chains (PltChainFile *file, PltGrid grid, GError **error)
 {
   if (grid.n_chains <= 1 || grid.n_draws == 0)
-    return plt_chain_file_add (file, file->name, 0, grid.n_chains * grid.n_draws, error);
+    return plt_chain_file_add_flat (file, grid.n_chains * grid.n_draws, error);
 
   for (size_t chain = 0; chain < grid.n_chains; chain++)
     {

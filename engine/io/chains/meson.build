@@ -3,4 +3,5 @@ engine_sources += files(
   'names.c', 'order.c', 'paramnames.c', 'pieces.c', 'table-cache.c', 'tex.c', 'trends.c',
   'weights.c',
 )
+engine_sources += files('cobaya.c', 'companions.c', 'walkers.c')
 subdir('formats')

@@ -5,6 +5,8 @@
 #define PACKED "(?:\\.(?:gz|bz2|xz|zst))?$"
 #define PARAMNAMES ".paramnames"
 #define PROPERTIES ".properties.ini"
+#define RANGES ".ranges"
+#define COBAYA_FILES "\\.(?:yaml|covmat|progress|checkpoint|locked|dill_pickle)$"
 #define DEAD_POINTS "dead-birth\\.txt" PACKED
 #define EQUAL_WEIGHTS "_equal_weights\\.txt" PACKED
 #define LIVE_POINTS "phys_live-birth\\.txt" PACKED
@@ -66,6 +68,7 @@ bool
 plt_names_companion (const char *path)
 {
   return g_str_has_suffix (path, PARAMNAMES) || g_str_has_suffix (path, PROPERTIES)
+         || g_str_has_suffix (path, RANGES) || matches (path, COBAYA_FILES)
          || plt_names_live_points (path);
 }
 
@@ -95,6 +98,21 @@ char *
 plt_find_properties (const char *path)
 {
   return find_by_root (path, PROPERTIES);
+}
+
+char *
+plt_find_ranges (const char *path)
+{
+  return find_by_root (path, RANGES);
+}
+
+/* A run whose root is a folder has 1.txt and updated.yaml. Cobaya 1 wrote root.full.yaml. */
+char *
+plt_find_cobaya_settings (const char *path)
+{
+  return find_by_root (path, ".updated.yaml") ?: find_by_root (path, ".full.yaml")
+         ?: find_beside (path, (const char *const[]){ "(^|/)\\d+\\.txt" PACKED, "\\1updated.yaml", NULL })
+         ?: find_by_root (path, ".input.yaml");
 }
 
 /* JAGS and OpenBUGS write CODAchain1.txt and CODAindex.txt; the older BUGS, x.out and x.ind. */

@@ -20,5 +20,11 @@ char *plt_find_paramnames (const char *path);
 /* Returns: the path of its .properties.ini, or NULL if it is not there. */
 char *plt_find_properties (const char *path);
 
+/* Returns: the path of a chain's .ranges, or NULL if it is not there. */
+char *plt_find_ranges (const char *path);
+
+/* Returns: the path of the YAML that Cobaya saved with a chain, or NULL if it is not there. */
+char *plt_find_cobaya_settings (const char *path);
+
 /* Returns: the path of the index of a CODA chain, or NULL if it is not there. */
 char *plt_find_coda_index (const char *path);

@@ -15,4 +15,5 @@ typedef struct
 {
   const char *tree;      /* A ROOT tree or an emcee group; NULL for the only or the usual one. */
   PltDrawAxis draw_axis; /* Of a NumPy array. */
+  size_t n_walkers;      /* That share the rows of a flat file; 0 to go by the file. */
 } PltChainOptions;

@@ -4,6 +4,7 @@
 
 #include "io/bytes/bounds.h"
 #include "io/bytes/reading.h"
+#include "io/chains/walkers.h"
 #include "io/table/groups.h"
 
 #include <glib/gi18n.h>
@@ -74,7 +75,9 @@ list_walkers (PltRowOrder *order, const PltChainFile *file, const bool *is_draw)
   for (size_t row = 0, n_listed = 0; n_listed < n_steps * n_walkers; row++)
     if (is_draw[row])
       {
-        order->rows[n_listed % n_walkers * n_steps + n_listed / n_walkers] = row;
+        const size_t in_turns = n_listed % n_walkers * n_steps + n_listed / n_walkers;
+
+        order->rows[file->has_stacked_walkers ? n_listed : in_turns] = row;
         n_listed++;
       }
   for (size_t walker = 0; walker < n_walkers && n_steps > 0; walker++)
@@ -228,8 +231,8 @@ add_chains (PltChainFile *file, const PltRowOrder *order, GError **error)
   return true;
 }
 
-bool
-plt_chain_file_add_rows (PltChainFile *file, size_t end, GError **error)
+static bool
+add_in_order (PltChainFile *file, size_t end, GError **error)
 {
   g_auto (PltRowOrder) order = {
     plt_input_realloc (NULL, MAX (file->n_rows, 1), sizeof (size_t), error),
@@ -251,4 +254,20 @@ plt_chain_file_add_rows (PltChainFile *file, size_t end, GError **error)
   if (order.spans->len == 0)
     return plt_chain_file_add (file, file->name, 0, 0, error);
   return cut_into_chains (&order, file, error) && add_chains (file, &order, error);
+}
+
+bool
+plt_chain_file_add_rows (PltChainFile *file, size_t end, GError **error)
+{
+  return (file->groups != NULL || plt_chain_file_find_walkers (file, end, error))
+         && add_in_order (file, end, error);
+}
+
+bool
+plt_chain_file_add_flat (PltChainFile *file, size_t n_rows, GError **error)
+{
+  file->n_rows = n_rows;
+  return plt_chain_file_find_walkers (file, n_rows, error)
+         && (file->n_walkers > 1 ? add_in_order (file, n_rows, error)
+                                 : plt_chain_file_add (file, file->name, 0, n_rows, error));
 }

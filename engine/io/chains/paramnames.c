@@ -18,7 +18,8 @@ plt_read_paramnames (const char *path, const PltReading *reading, GError **error
         continue;
 
       const PltVariable variable = { .name = g_strndup (name, strcspn (name, "* \t")),
-                                     .label = plt_tex_to_text (name + strcspn (name, " \t")) };
+                                     .label = plt_tex_to_text (name + strcspn (name, " \t")),
+                                     .is_derived = name[strcspn (name, "* \t")] == '*' };
       g_array_append_val (variables, variable);
     }
   return variables;

@@ -40,11 +40,12 @@ struct PltChainFile
   PltChainColumns columns; /* Empty at first. */
 
   /* What its format finds out about the rows, for plt_chain_file_add_rows(). */
-  GPtrArray *groups; /* Of PltRowGroup, from the chain column; or NULL. */
-  GArray *headers;   /* Of PltRepeatedHeader, rising. */
-  size_t n_walkers;  /* That take turns in the rows; or 0. */
-  size_t first_row;  /* Those before it are no draws. */
-  size_t n_warmup;   /* Rows at the start of each chain. */
+  GPtrArray *groups;        /* Of PltRowGroup, from the chain column; or NULL. */
+  GArray *headers;          /* Of PltRepeatedHeader, rising. */
+  size_t n_walkers;         /* That take turns in the rows; or 0. */
+  bool has_stacked_walkers; /* They come one after another instead. */
+  size_t first_row;         /* Those before it are no draws. */
+  size_t n_warmup;          /* Rows at the start of each chain. */
 
   /* And about the draws. */
   bool is_ensemble, is_nested, lacks_burn_in;
@@ -80,6 +81,9 @@ bool plt_chain_file_add (PltChainFile *file, const char *origin, size_t first, s
 
 /* Makes chains of the file's rows before @end, as many as its columns and headers show. */
 bool plt_chain_file_add_rows (PltChainFile *file, size_t end, GError **error);
+
+/* Makes chains of the @n_rows of an array that has no axis of chains: one, or one a walker. */
+bool plt_chain_file_add_flat (PltChainFile *file, size_t n_rows, GError **error);
 
 /* Makes chains of all the table's rows, less a last one that may be cut short. */
 bool plt_chain_file_add_table (PltChainFile *file, GError **error);

@@ -190,6 +190,33 @@ plt_hdf5_list (PltHdf5 *file, const char *name)
   return g_strv_builder_end (names);
 }
 
+size_t
+plt_hdf5_address (PltHdf5 *file, const char *name)
+{
+  g_autoptr (GRecMutexLocker) locker = enter_library ();
+  hobj_ref_t address = 0;
+
+  return H5Rcreate (&address, file->id, name, H5R_OBJECT, H5I_INVALID_HID) >= 0 ? address : 0;
+}
+
+void
+plt_hdf5_find_scales (PltHdf5 *file, const char *name, size_t addresses[PLT_HDF5_MAX_DIMENSIONS])
+{
+  g_autoptr (GRecMutexLocker) locker = enter_library ();
+  g_auto (Node) node = open_node (file, name, "DIMENSION_LIST");
+  g_auto (Handle) type = H5Tvlen_create (H5T_STD_REF_OBJ);
+  hvl_t lists[PLT_HDF5_MAX_DIMENSIONS] = { 0 };
+  const bool is_read = node.item.n_values > 0 && node.item.n_values <= PLT_HDF5_MAX_DIMENSIONS
+                       && H5Aread (node.id, type, lists) >= 0;
+
+  for (size_t axis = 0; axis < PLT_HDF5_MAX_DIMENSIONS; axis++)
+    {
+      addresses[axis] = is_read && lists[axis].len > 0 ? *(hobj_ref_t *) lists[axis].p : 0;
+      if (is_read)
+        H5free_memory (lists[axis].p);
+    }
+}
+
 static bool
 require_type (const Node *node, PltHdf5Type type, const char *name, const char *attribute,
               GError **error)

@@ -41,6 +41,14 @@ PltHdf5Item plt_hdf5_inspect (PltHdf5 *file, const char *name, const char *attri
  * the order of their making if the file records that, and otherwise sorted. */
 GStrv plt_hdf5_list (PltHdf5 *file, const char *name);
 
+/* Returns: a number that tells the group or dataset from all others; 0 if it is absent. */
+size_t plt_hdf5_address (PltHdf5 *file, const char *name);
+
+/* Fills in the address of the dimension scale on each axis of a dataset, and 0 where it has none.
+ */
+void plt_hdf5_find_scales (PltHdf5 *file, const char *name,
+                           size_t addresses[PLT_HDF5_MAX_DIMENSIONS]);
+
 bool plt_hdf5_require_numbers (PltHdf5 *file, const char *name, GError **error);
 
 /* Returns: (transfer full): all the values, the last index fastest; or NULL. @n_values may be

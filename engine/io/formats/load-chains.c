@@ -46,6 +46,25 @@ note_weights (const PltChainFile *file)
                         file->name);
 }
 
+/* A file that tells its chains apart in its own way must agree with --walkers. */
+static bool
+check_walkers (PltChainFile *file, size_t n_chains, GError **error)
+{
+  const size_t n_walkers = PLT_OPTIONS (PltChainOptions, file->reading->params).n_walkers;
+
+  if (n_walkers <= 1 || n_chains == 0 || file->n_walkers > 0)
+    return true;
+  file->is_ensemble = true;
+  return n_chains == n_walkers
+         || plt_refuse_input (error,
+                              ngettext ("%s shows that it has %zu chain, not %zu. Leave out "
+                                        "⟦--walkers⟧.",
+                                        "%s shows that it has %zu chains, not %zu. Leave out "
+                                        "⟦--walkers⟧.",
+                                        n_chains),
+                              file->name, n_chains, n_walkers);
+}
+
 static bool
 read_as (PltChainFile *file, const PltFormat *format, GError **error)
 {
@@ -54,9 +73,12 @@ read_as (PltChainFile *file, const PltFormat *format, GError **error)
       g_array_new (false, false, sizeof (PltRepeatedHeader));
 
   plt_chain_columns_init (&file->columns, file->chains, file->reading->processes);
+  if (format->is_general || file->options.n_walkers > 1)
+    file->columns.n_common = PLT_N_COMMON_VARIABLES;
 
-  const bool done =
-      format->read_chains (file, error) && describe_draws (file, format, n_chains_before, error);
+  const bool done = format->read_chains (file, error)
+                    && check_walkers (file, file->chains->n_chains - n_chains_before, error)
+                    && describe_draws (file, format, n_chains_before, error);
   if (done && !format->names_weights)
     note_weights (file);
   plt_chain_columns_clear (&file->columns);

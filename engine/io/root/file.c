@@ -213,6 +213,22 @@ plt_root_file_find (const PltRootFile *file, const char *name)
   return best;
 }
 
+GPtrArray *
+plt_root_file_list_macros (const PltRootFile *file)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  GPtrArray *names = g_ptr_array_new ();
+
+  for (size_t i = 0; i < file->keys->len; i++)
+    {
+      const PltRootKey *key = &g_array_index (file->keys, PltRootKey, i);
+
+      if (g_str_equal (key->class_name, "TMacro") && g_hash_table_add (seen, key->name))
+        g_ptr_array_add (names, key->name);
+    }
+  return names;
+}
+
 static void
 read_macro_lines (PltRootCursor *cursor, GString *text)
 {

@@ -25,5 +25,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltRootFile, plt_root_file_free)
 /* Returns: the key called @name, of the highest cycle unless it ends in one (";1"); or NULL. */
 const PltRootKey *plt_root_file_find (const PltRootFile *file, const char *name);
 
+/* Returns: (transfer container): the name of each TMacro, once whatever its cycles. */
+GPtrArray *plt_root_file_list_macros (const PltRootFile *file);
+
 /* Returns: (transfer full): the text of the TMacro called @name, as far as it can be read. */
 char *plt_root_file_read_macro (const PltRootFile *file, const char *name);

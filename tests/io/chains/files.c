@@ -360,7 +360,11 @@ load (const char *path)
 
 START_TEST (sorts_and_labels_the_branches_of_mach3)
 {
-  const PltVariable expected[] = {
+  const struct
+  {
+    const char *name, *label;
+    PltRole role;
+  } expected[] = {
     { "param_0", "Norm_A", PLT_ROLE_PARAMETER },
     { "param_1", "Norm B", PLT_ROLE_PARAMETER },
     { "delta_cp", "delta_cp", PLT_ROLE_PARAMETER },

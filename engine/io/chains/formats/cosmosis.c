@@ -64,12 +64,14 @@ count_walkers (PltChainFile *file, const char *sampler, GError **error)
   g_autofree char *text = plt_find_setting (file->table, "walkers");
   guint64 n_walkers = 0;
 
+  if (file->options.n_walkers > 0)
+    return true;
   if (text == NULL && !g_strv_contains (ensemble_samplers, sampler))
     return true;
   if (text == NULL || !g_ascii_string_to_unsigned (text, 10, 1, PLT_MAX_GROUPS, &n_walkers, NULL))
     return plt_refuse_input (error,
-                             _ ("%s does not say how many walkers take turns in its rows. Add a "
-                                "line such as #walkers=32 below line 1."),
+                             _ ("%s does not say how many walkers take turns in its rows. Give "
+                                "their number with ⟦--walkers⟧."),
                              file->name);
   file->n_walkers = n_walkers;
   file->is_ensemble = true;

@@ -3,6 +3,7 @@
  * its own. The weights follow from the order of births and deaths (Skilling 2006). */
 #include "io/bytes/file.h"
 #include "io/bytes/reading.h"
+#include "io/chains/companions.h"
 #include "io/chains/names.h"
 #include "io/chains/paramnames.h"
 
@@ -45,8 +46,9 @@ add_variables (PltChainFile *file, size_t n_parameters, GError **error)
   g_autofree char *path = plt_find_paramnames (file->path);
   g_autoptr (GArray) names = path != NULL ? plt_read_paramnames (path, file->reading, error) : NULL;
   g_autofree char *list_name = path != NULL ? g_filename_display_basename (path) : NULL;
+  g_auto (PltCompanions) companions = { 0 };
 
-  if (path != NULL && names == NULL)
+  if ((path != NULL && names == NULL) || !plt_companions_read (&companions, file, error))
     return false;
   if (names != NULL && names->len != n_parameters)
     return plt_refuse_input (error,
@@ -56,12 +58,13 @@ add_variables (PltChainFile *file, size_t n_parameters, GError **error)
   for (size_t i = 0; i < n_parameters; i++)
     {
       g_autofree char *number = g_strdup_printf ("p%zu", i);
-      const PltVariable variable = names != NULL ? g_array_index (names, PltVariable, i)
-                                                 : (PltVariable){ .name = number, .label = number };
 
-      plt_chain_columns_add_variable (&file->columns, variable.name);
-      plt_chain_columns_label (&file->columns, variable.name, variable.label);
+      plt_chain_columns_add_variable (
+          &file->columns, names != NULL ? g_array_index (names, PltVariable, i).name : number);
     }
+  plt_chain_columns_describe (&file->columns, companions.variables);
+  if (names != NULL)
+    plt_chain_columns_describe (&file->columns, names);
   plt_chain_columns_add_variable (&file->columns, "logL");
   return true;
 }

@@ -1,5 +1,6 @@
 /* A ROOT tree with an entry for each step, such as MaCh3's "posteriors". */
 #include "io/bytes/reading.h"
+#include "io/chains/formats/mach3-labels.h"
 #include "io/chains/reader.h"
 #include "io/root/tree.h"
 #include "io/table/groups.h"
@@ -7,28 +8,6 @@
 #include <glib/gi18n.h>
 
 #define USUAL_TREE "posteriors"
-#define MODEL_MACRO "CovarianceFolder/Config_xsec_cov"
-#define FANCY_NAME "^[ -]*FancyName: *(?|\"(.*?)\"|'(.*?)'|(.*?) *(?: #.*)?$)"
-
-/* The model's YAML lists the parameters in the order of their branches. */
-static void
-label_parameters (PltChainColumns *columns, const PltRootFile *root)
-{
-  g_autofree char *yaml = plt_root_file_read_macro (root, MODEL_MACRO);
-  g_autoptr (GRegex) regex = g_regex_new (FANCY_NAME, G_REGEX_MULTILINE, 0, NULL);
-  g_autoptr (GMatchInfo) match = NULL;
-
-  g_regex_match (regex, yaml, 0, &match);
-  for (size_t i = 0; g_match_info_matches (match); i++, g_match_info_next (match, NULL))
-    {
-      g_autofree char *label = g_match_info_fetch (match, 1);
-      g_autofree char *old_name = g_strdup_printf ("xsec_%zu", i);
-      g_autofree char *new_name = g_strdup_printf ("param_%zu", i);
-
-      plt_chain_columns_label (columns, old_name, label);
-      plt_chain_columns_label (columns, new_name, label);
-    }
-}
 
 static void
 note_losses (const PltChainFile *file, const PltRootTree *tree)
@@ -154,7 +133,7 @@ read_root (PltChainFile *file, GError **error)
   if (tree == NULL || !read_columns (file, tree, error))
     return plt_chain_file_blame (file, error);
   note_losses (file, tree);
-  label_parameters (&file->columns, root);
+  plt_mach3_label_parameters (&file->columns, tree);
   file->n_rows = tree->n_entries;
   return plt_chain_file_add_rows (file, file->n_rows, error);
 }

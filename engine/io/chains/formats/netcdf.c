@@ -1,6 +1,7 @@
 /* ArviZ's NetCDF, which is HDF5. Each variable of /posterior is an array over chain, draw and
- * perhaps more, and the arrays of one dimension beside them are coordinates. */
+ * perhaps more. xarray saves a posterior alone at the root of its file. */
 #include "io/bytes/reading.h"
+#include "io/chains/formats/netcdf-dimensions.h"
 #include "io/chains/grid.h"
 
 #include <glib/gi18n.h>
@@ -28,6 +29,8 @@ typedef struct
   PltChainFile *file;
   PltHdf5 *hdf5;
   PltGrid grid;
+  const char *group;      /* Of the draws; "" for the root. */
+  GHashTable *dimensions; /* Of the group that is being read. */
 } Posterior;
 
 /* A dataset, and where its chains and draws are. */
@@ -36,6 +39,8 @@ typedef struct
   char *path;
   PltHdf5Item item;
   PltGridAxes axes;
+  PltDimension *dimensions[PLT_HDF5_MAX_DIMENSIONS]; /* NULL where the file names none. */
+  bool has_named_axes;
   size_t n_elements; /* 0 unless it has numbers for each chain and draw. */
 } DrawArray;
 
@@ -46,21 +51,26 @@ clear_array (DrawArray *array)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (DrawArray, clear_array)
 
-/* NetCDF numbers its dimensions, and lists the numbers with each array. Returns: the axis of the
- * group's @dimension, or SIZE_MAX if the file does not say. */
+/* Returns: the array's axis whose dimension passes @is_wanted, or SIZE_MAX. */
 static size_t
-find_named_axis (PltHdf5 *hdf5, const DrawArray *array, const char *group, const char *dimension)
+find_named_axis (const DrawArray *array, bool (*is_wanted) (const char *name))
 {
-  g_autofree char *scale = g_strconcat (group, "/", dimension, NULL);
-  size_t n_own = 0, n_listed = 0;
-  g_autofree double *own = plt_hdf5_read_numbers (hdf5, scale, "_Netcdf4Dimid", &n_own, NULL);
-  g_autofree double *listed =
-      plt_hdf5_read_numbers (hdf5, array->path, "_Netcdf4Coordinates", &n_listed, NULL);
-
-  for (size_t axis = 0; n_own == 1 && axis < n_listed; axis++)
-    if (listed[axis] == *own)
+  for (size_t axis = 0; axis < array->item.n_dimensions; axis++)
+    if (array->dimensions[axis] != NULL && is_wanted (array->dimensions[axis]->name))
       return axis;
   return SIZE_MAX;
+}
+
+static bool
+names_chain_axis (const char *name)
+{
+  return g_str_equal (name, "chain");
+}
+
+static bool
+names_draw_axis (const char *name)
+{
+  return g_str_equal (name, "draw");
 }
 
 static bool
@@ -70,19 +80,20 @@ fits_grid (const PltHdf5Item *item, PltGridAxes axes, PltGrid grid)
          && item->shape[axes.chain] == grid.n_chains && item->shape[axes.draw] == grid.n_draws;
 }
 
-/* Returns: in how many ways the array's axes can be those of the grid, of which it keeps one. ArviZ
- * puts them first, though xarray may have swapped them. */
+/* Returns: in how many ways the array's axes can be those of the grid, of which it keeps one. Where
+ * they have no names, ArviZ's place for them, the first two, is the likeliest. */
 static size_t
-find_axes (const Posterior *posterior, const char *group, DrawArray *array)
+find_axes (const Posterior *posterior, DrawArray *array)
 {
-  const PltGridAxes likely[] = {
-    { find_named_axis (posterior->hdf5, array, group, "chain"),
-      find_named_axis (posterior->hdf5, array, group, "draw") },
-    { 0, 1 },
-    { 1, 0 },
-  };
+  const PltGridAxes likely[] = { { 0, 1 }, { 1, 0 } };
   size_t n_ways = 0;
 
+  if (array->has_named_axes)
+    {
+      array->axes = (PltGridAxes){ find_named_axis (array, names_chain_axis),
+                                   find_named_axis (array, names_draw_axis) };
+      return fits_grid (&array->item, array->axes, posterior->grid);
+    }
   for (size_t i = 0; i < G_N_ELEMENTS (likely); i++)
     if (fits_grid (&array->item, array->axes = likely[i], posterior->grid))
       return 1;
@@ -102,10 +113,12 @@ open_array (const Posterior *posterior, const char *group, const char *name, Dra
 {
   array->path = g_strconcat (group, "/", name, NULL);
   array->item = plt_hdf5_inspect (posterior->hdf5, array->path, NULL);
+  array->has_named_axes = plt_dimensions_of_array (posterior->dimensions, posterior->hdf5,
+                                                   array->path, array->dimensions);
   if (array->item.type != PLT_HDF5_NUMBERS || array->item.n_values == 0)
     return true;
 
-  const size_t n_ways = find_axes (posterior, group, array);
+  const size_t n_ways = find_axes (posterior, array);
   if (n_ways > 1)
     return plt_refuse_input (error,
                              _ ("nothing says which axes of %s are the chain and the draw. Save it "
@@ -125,23 +138,99 @@ read_array (const Posterior *posterior, const DrawArray *array, PltElements elem
                              posterior->hdf5, array->path, error);
 }
 
-/* Returns: (transfer full): "theta[1,0]". */
+/* Returns: (transfer full): "theta[2020,0]", or @for_people "theta[2020,Choate]". */
 static char *
-name_element (const char *name, const DrawArray *array, size_t element)
+name_element (const char *name, const DrawArray *array, size_t element, bool for_people)
 {
   GString *text = g_string_new (NULL);
 
   for (size_t axis = array->item.n_dimensions; axis-- > 0;)
     if (axis != array->axes.chain && axis != array->axes.draw)
       {
-        g_autofree char *index =
-            g_strdup_printf ("%zu%c", element % array->item.shape[axis], text->len > 0 ? ',' : ']');
+        const PltDimension *dimension = array->dimensions[axis];
+        const size_t length = array->item.shape[axis], place = element % length;
+        const GStrv coordinate = dimension == NULL || dimension->length != length ? NULL
+                                 : for_people ? dimension->labels ?: dimension->indices
+                                              : dimension->indices;
+        g_autofree char *number = coordinate == NULL ? g_strdup_printf ("%zu", place) : NULL;
 
-        g_string_prepend (text, index);
-        element /= array->item.shape[axis];
+        g_string_prepend_c (text, text->len > 0 ? ',' : ']');
+        g_string_prepend (text, number ?: coordinate[place]);
+        element /= length;
       }
   g_string_prepend (text, text->len > 0 ? "[" : "");
   return g_string_free (g_string_prepend (text, name), false);
+}
+
+static void
+add_elements (const Posterior *posterior, const char *name, const DrawArray *array)
+{
+  PltChainColumns *columns = &posterior->file->columns;
+
+  for (size_t axis = 0; axis < array->item.n_dimensions; axis++)
+    if (axis != array->axes.chain && axis != array->axes.draw && array->dimensions[axis] != NULL
+        && array->dimensions[axis]->length == array->item.shape[axis])
+      plt_dimension_read_coordinate (array->dimensions[axis], posterior->hdf5);
+  for (size_t i = 0; i < array->n_elements; i++)
+    {
+      g_autofree char *element = name_element (name, array, i, false);
+
+      plt_chain_columns_add_variable (columns, element);
+
+      PltVariable *added =
+          &g_array_index (columns->variables, PltVariable, columns->variables->len - 1);
+      g_free (added->label);
+      added->label = name_element (name, array, i, true);
+    }
+}
+
+static double
+read_attribute (const Posterior *posterior, const DrawArray *array, const char *name,
+                double otherwise)
+{
+  size_t n_values = 0;
+  g_autofree double *values =
+      plt_hdf5_read_numbers (posterior->hdf5, array->path, name, &n_values, NULL);
+
+  return n_values == 1 ? values[0] : otherwise;
+}
+
+/* NetCDF may pack fractions into integers, and mark a missing value by a number. */
+static bool
+unpack_elements (const Posterior *posterior, const DrawArray *array, PltElements elements,
+                 GError **error)
+{
+  const size_t n_rows = posterior->grid.n_chains * posterior->grid.n_draws;
+  const double missing = read_attribute (posterior, array, "_FillValue", NAN);
+  const double scale = read_attribute (posterior, array, "scale_factor", 1);
+  const double offset = read_attribute (posterior, array, "add_offset", 0);
+
+  if (isnan (missing) && scale == 1 && offset == 0)
+    return true;
+  for (size_t i = 0; i < elements.n_elements; i++)
+    if (elements.stored_columns[i] != NULL)
+      {
+        g_autofree double *values =
+            plt_stored_column_copy (elements.stored_columns[i], 0, n_rows, error);
+
+        for (size_t row = 0; values != NULL && row < n_rows; row++)
+          values[row] = values[row] == missing ? NAN : values[row] * scale + offset;
+        if (values == NULL
+            || !plt_stored_column_overwrite (elements.stored_columns[i], 0, n_rows, values, error))
+          return false;
+      }
+  return true;
+}
+
+/* Coordinates do not run over the draws. */
+static bool
+may_hold_draws (const Posterior *posterior, const DrawArray *array)
+{
+  if (array->has_named_axes)
+    return array->item.n_dimensions >= 2 && find_named_axis (array, names_draw_axis) != SIZE_MAX;
+  return array->item.n_dimensions >= 2
+         && !g_hash_table_contains (posterior->dimensions, GSIZE_TO_POINTER (plt_hdf5_address (
+                                                               posterior->hdf5, array->path)));
 }
 
 static bool
@@ -149,22 +238,19 @@ add_array (const Posterior *posterior, const char *name, GPtrArray *skipped, GEr
 {
   g_auto (DrawArray) array = { 0 };
 
-  if (!open_array (posterior, POSTERIOR, name, &array, error))
+  if (!open_array (posterior, posterior->group, name, &array, error))
     return false;
   if (array.n_elements == 0)
     {
-      if (array.item.n_dimensions >= 2)
+      if (may_hold_draws (posterior, &array))
         g_ptr_array_add (skipped, (void *) name);
       return true;
     }
-  for (size_t i = 0; i < array.n_elements; i++)
-    {
-      g_autofree char *element = name_element (name, &array, i);
+  add_elements (posterior, name, &array);
 
-      plt_chain_columns_add_variable (&posterior->file->columns, element);
-    }
-  return read_array (posterior, &array, plt_grid_last_elements (posterior->file, array.n_elements),
-                     error);
+  const PltElements elements = plt_grid_last_elements (posterior->file, array.n_elements);
+  return read_array (posterior, &array, elements, error)
+         && unpack_elements (posterior, &array, elements, error);
 }
 
 /* Leaves the greatest of the @stored_columns in the first. */
@@ -238,7 +324,7 @@ add_statistics (const Posterior *posterior, GError **error)
 static bool
 check_readable (PltHdf5 *hdf5, const char *group, GError **error)
 {
-  g_auto (GStrv) names = plt_hdf5_list (hdf5, group);
+  g_auto (GStrv) names = plt_hdf5_list (hdf5, group[0] != '\0' ? group : "/");
 
   for (char **name = names; *name != NULL; name++)
     {
@@ -253,17 +339,32 @@ check_readable (PltHdf5 *hdf5, const char *group, GError **error)
   return true;
 }
 
+/* A group inherits the dimensions of the root. */
+static size_t
+measure_dimension (const Posterior *posterior, const char *name)
+{
+  g_autofree char *own = g_strconcat (posterior->group, "/", name, NULL);
+  const PltHdf5Item item = plt_hdf5_inspect (posterior->hdf5, own, NULL);
+
+  return item.type != PLT_HDF5_ABSENT ? item.n_values
+                                      : plt_hdf5_inspect (posterior->hdf5, name, NULL).n_values;
+}
+
 static bool
 read_posterior (Posterior *posterior, GError **error)
 {
-  g_auto (GStrv) names = plt_hdf5_list (posterior->hdf5, POSTERIOR);
+  const char *group = posterior->group;
+  g_auto (GStrv) names = plt_hdf5_list (posterior->hdf5, group[0] != '\0' ? group : "/");
   g_autoptr (GPtrArray) skipped = g_ptr_array_new ();
+  g_autoptr (GHashTable) dimensions = plt_dimensions_list (posterior->hdf5, group);
+  g_autoptr (GHashTable) of_statistics = plt_dimensions_list (posterior->hdf5, STATISTICS);
 
-  if (!check_readable (posterior->hdf5, POSTERIOR, error)
+  if (!check_readable (posterior->hdf5, group, error)
       || !check_readable (posterior->hdf5, STATISTICS, error))
     return false;
-  posterior->grid.n_chains = plt_hdf5_inspect (posterior->hdf5, POSTERIOR "/chain", NULL).n_values;
-  posterior->grid.n_draws = plt_hdf5_inspect (posterior->hdf5, POSTERIOR "/draw", NULL).n_values;
+  posterior->dimensions = dimensions;
+  posterior->grid.n_chains = measure_dimension (posterior, "chain");
+  posterior->grid.n_draws = measure_dimension (posterior, "draw");
   if (posterior->grid.n_chains == 0)
     return plt_refuse_input (error,
                              _ ("this HDF5 file has neither ArviZ’s “posterior” group with its "
@@ -278,14 +379,23 @@ read_posterior (Posterior *posterior, GError **error)
     plt_reading_notice (posterior->file->reading,
                         _ ("%s: left out what is not a number for each chain and draw: %s."),
                         posterior->file->name, list);
+  posterior->dimensions = of_statistics;
   return add_statistics (posterior, error);
+}
+
+static bool
+has_posterior_group (PltHdf5 *hdf5)
+{
+  return plt_hdf5_inspect (hdf5, POSTERIOR, NULL).type == PLT_HDF5_GROUP;
 }
 
 static bool
 read_netcdf (PltChainFile *file, GError **error)
 {
   g_autoptr (PltHdf5) hdf5 = plt_hdf5_open (file->path, file->reading->cancellable, error);
-  Posterior posterior = { .file = file, .hdf5 = hdf5 };
+  Posterior posterior = { .file = file,
+                          .hdf5 = hdf5,
+                          .group = hdf5 != NULL && has_posterior_group (hdf5) ? POSTERIOR : "" };
 
   if (hdf5 == NULL || !read_posterior (&posterior, error))
     return plt_chain_file_blame (file, error);
@@ -295,7 +405,9 @@ read_netcdf (PltChainFile *file, GError **error)
 static bool
 has_posterior (PltHdf5 *hdf5)
 {
-  return plt_hdf5_inspect (hdf5, POSTERIOR, NULL).type == PLT_HDF5_GROUP;
+  return has_posterior_group (hdf5)
+         || (plt_hdf5_inspect (hdf5, "/chain", NULL).n_dimensions == 1
+             && plt_hdf5_inspect (hdf5, "/draw", NULL).n_dimensions == 1);
 }
 
 const PltFormat plt_netcdf_format = {
