@@ -7,7 +7,7 @@
 static bool
 is_joint (const PltVariableBlock *block)
 {
-  return block->pass != NULL && block->pass->needs & PLT_MCMC_JOINT;
+  return block->pass->needs & PLT_MCMC_JOINT;
 }
 
 static int32_t
@@ -109,7 +109,8 @@ static bool
 autocorrelate (const PltVariableBlock *block, void *by_lag, GError **error)
 {
   return block->ops->autocorrelate (block->mcmc, error)
-         && block->ops->read_autocorrelations (block->mcmc, by_lag, error);
+         && block->ops->read_autocorrelations (block->mcmc, MAX (block->pass->lag_step, 1), by_lag,
+                                               error);
 }
 
 double *
@@ -117,7 +118,33 @@ plt_block_autocorrelate (const PltVariableBlock *block, GError **error)
 {
   const PltPass *pass = block->pass;
 
-  return operate (block, autocorrelate, pass->n_windows * pass->n_lags * sizeof (double), error);
+  return operate (block, autocorrelate,
+                  pass->n_windows * plt_pass_count_lags (pass) * sizeof (double), error);
+}
+
+static bool
+sum_powers (const PltVariableBlock *block, void *powers, GError **error)
+{
+  return block->ops->sum_powers (block->mcmc, powers, error);
+}
+
+double *
+plt_block_sum_powers (const PltVariableBlock *block, GError **error)
+{
+  return operate (block, sum_powers, block->pass->n_windows * PLT_N_FREQUENCIES * sizeof (double),
+                  error);
+}
+
+static bool
+read_rank_edges (const PltVariableBlock *block, void *edges, GError **error)
+{
+  return block->ops->read_rank_edges (block->mcmc, edges, error);
+}
+
+PltRankEdges *
+plt_block_read_rank_edges (const PltVariableBlock *block, GError **error)
+{
+  return operate (block, read_rank_edges, sizeof (PltRankEdges), error);
 }
 
 static bool
@@ -138,7 +165,11 @@ plt_block_count_values (const PltVariableBlock *block, GError **error)
 static bool
 count_ranks (const PltVariableBlock *block, void *histograms, GError **error)
 {
-  return block->ops->count_ranks (block->mcmc, histograms, error);
+  g_autofree PltRankEdges *edges = g_new (PltRankEdges, block->n_own);
+
+  for (size_t i = 0; i < block->n_own; i++)
+    edges[i] = block->study->rank_edges[block->own[i]];
+  return block->ops->count_ranks (block->mcmc, edges, histograms, error);
 }
 
 PltMass *
@@ -146,4 +177,15 @@ plt_block_count_ranks (const PltVariableBlock *block, GError **error)
 {
   return operate (block, count_ranks,
                   block->pass->n_windows * (PLT_N_RANK_BINS + 1) * sizeof (PltMass), error);
+}
+
+PltEffectiveSizes *
+plt_block_measure_stretches (const PltVariableBlock *block, const PltRowSpan *stretches,
+                             PltMcmcNeeds only, GError **error)
+{
+  g_autofree PltEffectiveSizes *own = g_new (PltEffectiveSizes, MAX (block->n_own, 1));
+
+  if (block->n_own > 0 && !block->ops->measure_stretches (block->mcmc, stretches, only, own, error))
+    return NULL;
+  return plt_block_share (block, g_steal_pointer (&own), sizeof *own, error);
 }

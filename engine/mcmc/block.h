@@ -17,7 +17,7 @@ typedef struct
   size_t *own;
   size_t n_own;
 
-  const double **rows; /* n_own x n_windows: the first draw of each. */
+  const double **rows; /* n_own x n_windows: the first draw of each, maybe on a GPU. */
   const PltMcmcOps *ops;
   PltMcmc *mcmc; /* The analysis that has the rows loaded. */
 } PltVariableBlock;
@@ -38,5 +38,10 @@ void *plt_block_share (const PltVariableBlock *block, void *own, size_t n_bytes_
 PltMoments *plt_block_measure (const PltVariableBlock *block, GError **error);
 double *plt_block_summarise (const PltVariableBlock *block, GError **error);
 double *plt_block_autocorrelate (const PltVariableBlock *block, GError **error);
+double *plt_block_sum_powers (const PltVariableBlock *block, GError **error);
+PltRankEdges *plt_block_read_rank_edges (const PltVariableBlock *block, GError **error);
 PltMass *plt_block_count_values (const PltVariableBlock *block, GError **error);
 PltMass *plt_block_count_ranks (const PltVariableBlock *block, GError **error);
+PltEffectiveSizes *plt_block_measure_stretches (const PltVariableBlock *block,
+                                                const PltRowSpan *stretches, PltMcmcNeeds only,
+                                                GError **error);

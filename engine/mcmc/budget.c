@@ -28,16 +28,6 @@
 /* Results lie twice in memory for a while, on their way to the history. */
 #define PASSING_FACTOR 1.5
 
-static size_t
-count_all_draws (const PltStudy *study)
-{
-  size_t n_draws = 0;
-
-  for (size_t chain = 0; chain < study->n_chains; chain++)
-    n_draws += plt_draws_chain (study->draws, chain)->n_draws;
-  return n_draws;
-}
-
 static double
 count_every_lag (const PltStudy *study)
 {
@@ -48,7 +38,7 @@ static double
 count_result_bytes (const PltStudy *study)
 {
   const double n_rows = (double) (study->n_variables * study->n_chains);
-  const double n_traced = (double) study->n_variables * (double) count_all_draws (study);
+  const double n_traced = (double) study->n_variables * (double) plt_study_count_all_draws (study);
   const double n_stored = fmin (n_traced, PLT_MAX_STORED_VALUES)
                           + fmin (count_every_lag (study), PLT_MAX_STORED_VALUES)
                           + fmin (n_rows * DETAIL_VALUES, PLT_MAX_STORED_VALUES);
@@ -88,7 +78,7 @@ note_scratch_file (const PltStudy *study)
 bool
 plt_study_budget (PltStudy *study, GError **error)
 {
-  const size_t n_draws = count_all_draws (study);
+  const size_t n_draws = plt_study_count_all_draws (study);
   const double least_work = PLT_WORKING_COPIES * sizeof (double) * (double) n_draws;
   const double results = count_result_bytes (study);
   const double every_lag = PASSING_FACTOR * sizeof (double) * count_every_lag (study);
@@ -111,12 +101,12 @@ plt_study_budget (PltStudy *study, GError **error)
 }
 
 size_t
-plt_study_count_fitting (const PltStudy *study, size_t n_draws, size_t n_results)
+plt_study_count_fitting (const PltStudy *study, size_t n_draws, size_t n_copies, size_t n_results)
 {
   const double n_threads = plt_cpu_n_threads (plt_job_cpu (study->job));
   const double n_shards = plt_team_size (study->team), draws = (double) n_draws;
   const double room = study->work_bytes / sizeof (double) - SHARED_COPIES * draws;
-  const double variable = draws + RESULT_COPIES * n_shards * (double) n_results;
+  const double variable = (double) n_copies * draws + RESULT_COPIES * n_shards * (double) n_results;
   const double worker = WORKER_COPIES * draws;
   const double n_fitting =
       fmax (fmin (room / (variable + worker), n_threads), (room - n_threads * worker) / variable);

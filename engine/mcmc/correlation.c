@@ -1,9 +1,10 @@
 /* Every variable meets every other, so here it is the draws that are taken a part at a time. The
  * kept draws, of the chains laid end to end, are cut into slabs, and the shards take them in turn.
- */
+ * Draws that are all on one GPU need no slabs. */
 #include "mcmc/correlation.h"
 
 #include "io/bytes/reading.h"
+#include "mcmc/pass.h"
 
 /* A slab may be on the device, in a shard's buffer, and on its way from other processes. */
 #define SLAB_COPIES 3
@@ -164,6 +165,14 @@ add_slabs (Correlator *self, GError **error)
   return ok && plt_team_sum (study->team, self->sums, n * n, PLT_FLOAT64, error);
 }
 
+static bool
+sum_resident_products (const PltVariableBlock *block, void *data, GError **error)
+{
+  const Correlator *self = data;
+
+  return block->ops->sum_products (block->mcmc, self->means, self->sums, error);
+}
+
 /* Fills the lower triangle of @sums, which start at 0. */
 static bool
 sum_products (PltStudy *study, const GArray *variables, double *sums, GError **error)
@@ -182,6 +191,12 @@ sum_products (PltStudy *study, const GArray *variables, double *sums, GError **e
                       .held = held,
                       .rows = rows,
                       .ops = study->device->solvers[PLT_FLOAT64]->mcmc };
+  const PltPass at_once = { .variables = variables,
+                            .windows = study->kept,
+                            .n_windows = study->n_chains,
+                            .needs = PLT_MCMC_JOINT,
+                            .visit = sum_resident_products,
+                            .data = &self };
 
   for (size_t i = 0; i < n; i++)
     {
@@ -189,7 +204,8 @@ sum_products (PltStudy *study, const GArray *variables, double *sums, GError **e
       if (plt_draws_column (study->draws, self.variables[i], 0) != NULL)
         g_array_append_val (held, self.variables[i]);
     }
-  return add_slabs (&self, error);
+  return plt_pass_is_resident (study, &at_once) ? plt_study_pass (study, &at_once, error)
+                                                : add_slabs (&self, error);
 }
 
 bool

@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "mcmc/budget.h"
 #include "mcmc/limits.h"
-#include "mcmc/pass.h"
+#include "mcmc/summary.h"
 
 #include <glib/gi18n.h>
 
@@ -117,6 +117,7 @@ plt_study_judge_cut (PltStudy *study, GError **error)
   PltStudy whole = *study;
 
   whole.draws = &draws;
+  whole.residence = NULL;
   whole.fetched = NULL;
   whole.fetched_size = whole.n_kept = 0;
   g_autofree PltDrawRange *kept = whole.kept = plt_study_burn (&whole, study->options.burn_in);
@@ -124,9 +125,7 @@ plt_study_judge_cut (PltStudy *study, GError **error)
     whole.n_kept += kept[chain].length;
 
   g_autofree double *summaries =
-      plt_study_budget (&whole, error) ? plt_study_summarise (
-          &whole, whole.every_variable, kept, PLT_MCMC_EVERY_DRAW | PLT_MCMC_ONLY_RHAT, error)
-                                       : NULL;
+      plt_study_budget (&whole, error) ? plt_study_summarise_every_draw (&whole, error) : NULL;
   g_free (whole.fetched);
   if (summaries != NULL)
     study->doubt_of_cut = describe_disagreement (&whole, summaries);

@@ -43,7 +43,7 @@ visit_chains (const PltVariableBlock *block, void *data, GError **error)
     return false;
   report (block, PLT_MCMC_POOLED, g_steal_pointer (&pooled));
   report (block, PLT_MCMC_DENSITIES, g_steal_pointer (&by_chain));
-  return !(block->pass->needs & PLT_MCMC_SORTED) || report_ranks (block, error);
+  return block->study->weights != NULL || report_ranks (block, error);
 }
 
 /* Reports a mean for each window: its own, or with @is_running, that of its chain up to its end. */
@@ -141,7 +141,6 @@ plt_study_details (PltStudy *study, GError **error)
     .variables = variables,
     .windows = study->kept,
     .n_windows = study->n_chains,
-    .needs = study->weights == NULL ? PLT_MCMC_SORTED : PLT_MCMC_PLAIN,
     .visit = visit_chains,
   };
 

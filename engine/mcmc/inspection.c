@@ -169,6 +169,7 @@ plt_study_inspect (PltStudy *study, GError **error)
                          .windows = whole,
                          .n_windows = study->n_chains,
                          .is_on_cpu = true,
+                         .reads_rows = true,
                          .ignores_weights = !plt_study_is_nested (study),
                          .visit = inspect_block,
                          .data = movements };

@@ -33,6 +33,15 @@ add_divergences (const PltVariableBlock *block, PltDrawRange kept, PltMatrix *po
 }
 
 static bool
+marks_divergences (const PltStudy *study)
+{
+  for (size_t chain = 0; chain < study->n_chains; chain++)
+    if (plt_draws_chain (study->draws, chain)->sampler[PLT_SAMPLER_DIVERGENT] != NULL)
+      return true;
+  return false;
+}
+
+static bool
 report_divergences (const PltVariableBlock *block, GError **error)
 {
   const PltStudy *study = block->study;
@@ -99,6 +108,7 @@ plt_study_jointly (PltStudy *study, GError **error)
                           .windows = study->kept,
                           .n_windows = study->n_chains,
                           .needs = PLT_MCMC_JOINT,
+                          .reads_rows = marks_divergences (study),
                           .visit = visit_corner };
 
   if (correlated->len == PLT_MAX_CORRELATED && study->n_variables > PLT_MAX_CORRELATED)

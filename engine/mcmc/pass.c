@@ -1,8 +1,9 @@
 #include "mcmc/pass.h"
 
 #include "mcmc/budget.h"
+#include "mcmc/residence.h"
 
-#define RESULTS_PER_WINDOW 8
+#define RESULTS_PER_WINDOW PLT_N_FREQUENCIES
 
 /* Long windows are read in parts, so that all threads share even one. */
 #define PART_DRAWS ((size_t) 1 << 18)
@@ -12,6 +13,7 @@ typedef struct
   PltVariableBlock block;
   size_t *starts; /* Of each window among a variable's draws, and then their end. */
   size_t n_draws, n_parts;
+  bool is_resident;
 } PassState;
 
 static PltDevice *
@@ -20,21 +22,41 @@ device_of (const PltStudy *study, const PltPass *pass)
   return pass->is_on_cpu ? plt_job_cpu (study->job) : study->device;
 }
 
+/* In a joint pass each shard loads every variable, but it keeps only its own. */
+bool
+plt_pass_is_resident (const PltStudy *study, const PltPass *pass)
+{
+  return study->residence != NULL && !pass->is_on_cpu && !pass->reads_rows
+         && (study->team == NULL || !(pass->needs & PLT_MCMC_JOINT));
+}
+
+/* Of resident draws, the host has only the results. */
+static size_t
+count_fitting (const PassState *state)
+{
+  const PltPass *pass = state->block.pass;
+  const size_t n_lags = state->is_resident ? plt_pass_count_lags (pass) : pass->n_lags;
+
+  return plt_study_count_fitting (state->block.study, state->is_resident ? 0 : state->n_draws,
+                                  pass->needs & PLT_MCMC_SCANNED ? 2 : 1,
+                                  pass->n_windows * (n_lags + RESULTS_PER_WINDOW));
+}
+
 static PltMcmc *
 create_analysis (const PassState *state, GError **error)
 {
   const PltStudy *study = state->block.study;
   const PltPass *pass = state->block.pass;
-  const size_t n_results = pass->n_windows * (pass->n_lags + RESULTS_PER_WINDOW);
   g_autofree size_t *lengths = g_new (size_t, pass->n_windows);
   PltMcmcShape shape = {
     pass->variables->len, pass->n_windows, lengths,
     pass->n_lags,         pass->needs,     pass->ignores_weights ? NULL : study->weights
   };
 
+  if (state->is_resident)
+    shape.needs |= PLT_MCMC_RESIDENT;
   if (!(pass->needs & PLT_MCMC_JOINT))
-    shape.n_variables =
-        MIN (plt_study_count_fitting (study, state->n_draws, n_results), shape.n_variables);
+    shape.n_variables = MIN (count_fitting (state), shape.n_variables);
   for (size_t i = 0; i < pass->n_windows; i++)
     lengths[i] = pass->windows[i].length;
   return state->block.ops->create (device_of (study, pass), &shape, error);
@@ -103,6 +125,16 @@ fetch_draws (PassState *state, GError **error)
   return ok;
 }
 
+static void
+find_resident_draws (const PltVariableBlock *block)
+{
+  const size_t n_windows = block->pass->n_windows;
+
+  for (size_t row = 0; row < block->n_own * n_windows; row++)
+    block->rows[row] = plt_residence_find (block->study->residence, block->own[row / n_windows],
+                                           block->pass->windows[row % n_windows]);
+}
+
 /* The disk reads the next block while the device works on this one. */
 static void
 prefetch_next (const PltVariableBlock *block, size_t n_each)
@@ -137,8 +169,14 @@ visit_blocks (PassState *state, GError **error)
 
   while (ok && plt_block_advance (block, pass->variables, n_each))
     {
-      ok = plt_study_check_stop (block->study, error) && fetch_draws (state, error);
-      prefetch_next (block, n_each);
+      ok = plt_study_check_stop (block->study, error);
+      if (state->is_resident)
+        find_resident_draws (block);
+      else
+        {
+          ok = ok && fetch_draws (state, error);
+          prefetch_next (block, n_each);
+        }
       ok = ok && (block->n_own == 0 || block->ops->load (block->mcmc, rows, block->n_own, error))
            && pass->visit (block, pass->data, error);
     }
@@ -152,7 +190,8 @@ plt_study_pass (PltStudy *study, const PltPass *pass, GError **error)
   PassState state = { .block = { .study = study,
                                  .pass = pass,
                                  .ops = device_of (study, pass)->solvers[PLT_FLOAT64]->mcmc },
-                      .starts = starts };
+                      .starts = starts,
+                      .is_resident = plt_pass_is_resident (study, pass) };
 
   if (pass->variables->len == 0)
     return true;
@@ -167,32 +206,4 @@ plt_study_pass (PltStudy *study, const PltPass *pass, GError **error)
   const bool ok = visit_blocks (&state, error);
   state.block.ops->free (state.block.mcmc);
   return ok;
-}
-
-static bool
-collect_summaries (const PltVariableBlock *block, void *data, GError **error)
-{
-  g_autofree double *found = plt_block_summarise (block, error);
-  double *summaries = data;
-
-  for (size_t i = 0; found != NULL && i < block->n_variables; i++)
-    memcpy (summaries + block->variables[i] * PLT_N_SUMMARY_COLUMNS,
-            found + i * PLT_N_SUMMARY_COLUMNS, PLT_N_SUMMARY_COLUMNS * sizeof *found);
-  return found != NULL;
-}
-
-double *
-plt_study_summarise (PltStudy *study, const GArray *variables, const PltDrawRange *windows,
-                     PltMcmcNeeds only, GError **error)
-{
-  g_autofree double *summaries = g_new0 (double, study->n_variables *PLT_N_SUMMARY_COLUMNS);
-  const PltPass pass = { .variables = variables,
-                         .windows = windows,
-                         .n_windows = study->n_chains,
-                         .needs = PLT_MCMC_SORTED | only,
-                         .ignores_weights = true,
-                         .visit = collect_summaries,
-                         .data = summaries };
-
-  return plt_study_pass (study, &pass, error) ? g_steal_pointer (&summaries) : NULL;
 }

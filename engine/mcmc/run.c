@@ -10,6 +10,7 @@
 #include "mcmc/inspection.h"
 #include "mcmc/joint.h"
 #include "mcmc/lengths.h"
+#include "mcmc/residence.h"
 #include "mcmc/sampler.h"
 #include "mcmc/single-chains.h"
 #include "mcmc/summary.h"
@@ -30,6 +31,9 @@
 static bool
 gather_weights (PltStudy *study, GError **error)
 {
+  if (plt_draws_chain (study->draws, 0)->weights == NULL && !plt_study_is_nested (study))
+    return true;
+
   double *weights = study->weights = g_new0 (double, study->n_kept);
   double greatest = 0, sum = 0, squares = 0;
 
@@ -108,6 +112,8 @@ clear_study (PltStudy *study)
   g_free (study->kept);
   g_free (study->weights);
   g_free (study->fetched);
+  g_clear_pointer (&study->residence, plt_residence_free);
+  g_free (study->rank_edges);
   g_free (study->every_row);
   g_free (study->inspections);
   g_free (study->doubt_of_cut);
@@ -132,10 +138,6 @@ estimate_cost (const PltStudy *study)
 static bool
 judge (PltStudy *study, GError **error)
 {
-  if (!plt_study_every_row (study, error) || !plt_study_judge_cut (study, error)
-      || !plt_study_inspect (study, error)
-      || (!plt_study_is_nested (study) && !plt_study_single_chains (study, error)))
-    return false;
   for (size_t variable = 0; variable < study->n_variables; variable++)
     plt_study_judge (study, variable);
   plt_study_report (study, PLT_MCMC_FINDINGS, study->findings, 0);
@@ -144,24 +146,53 @@ judge (PltStudy *study, GError **error)
   return true;
 }
 
+typedef struct
+{
+  const char *name;
+  bool (*take) (PltStudy *study, GError **error);
+} Step;
+
+/* G_MESSAGES_DEBUG=all shows where a run's time goes. */
+static bool
+take_step (PltStudy *study, Step step, GError **error)
+{
+  const int64_t start = g_get_monotonic_time ();
+  const bool ok = step.take (study, error);
+
+  g_debug ("MCMC's %s took %.3f s", step.name,
+           (double) (g_get_monotonic_time () - start) / G_USEC_PER_SEC);
+  return ok;
+}
+
 /* The table and the verdict come first, so that they are there to read while the rest is made. */
 static bool
 take_steps (PltStudy *study, GError **error)
 {
-  static bool (*const later_steps[]) (PltStudy * study, GError * *error) = {
-    judge, plt_study_details, plt_study_jointly, plt_study_growth, plt_study_burn_in,
+  static const Step first_steps[] = {
+    { "weights", gather_weights },
+    { "sampler", plt_study_sampler },
+    { "upload", plt_study_upload },
+    { "summary", plt_study_summary },
+  };
+  static const Step later_steps[] = {
+    { "second summary", plt_study_every_row },
+    { "cut", plt_study_judge_cut },
+    { "inspection", plt_study_inspect },
+    { "single chains", plt_study_single_chains },
+    { "verdict", judge },
+    { "details", plt_study_details },
+    { "joint plots", plt_study_jointly },
+    { "scans", plt_study_lengths },
   };
 
-  const bool is_weighted =
-      plt_draws_chain (study->draws, 0)->weights != NULL || plt_study_is_nested (study);
-
-  if ((is_weighted && !gather_weights (study, error)) || !plt_study_sampler (study, error)
-      || !plt_study_summary (study, error))
-    return false;
+  study->progress = (PltProgress){ .unit = N_ ("variable"), .total = (int64_t) study->n_variables };
+  for (size_t i = 0; i < G_N_ELEMENTS (first_steps); i++)
+    if (!take_step (study, first_steps[i], error))
+      return false;
   study->progress =
       (PltProgress){ .unit = N_ ("further check"), .total = G_N_ELEMENTS (later_steps) };
   for (; study->progress.done < study->progress.total; study->progress.done++)
-    if (!later_steps[study->progress.done](study, error))
+    if (!take_step (study, later_steps[study->progress.done], error))
       return false;
   return true;
 }

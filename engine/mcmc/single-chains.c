@@ -255,6 +255,9 @@ hint_at_drift (const PltStudy *study, const PltMatrix *by_chain)
 bool
 plt_study_single_chains (PltStudy *study, GError **error)
 {
+  if (plt_study_is_nested (study))
+    return true;
+
   const size_t n_rows = study->n_variables * study->n_chains;
   g_autoptr (PltMatrix) by_chain = plt_mcmc_table_new (PLT_MCMC_BY_CHAIN, 0);
   g_autoptr (GArray) unsettled = plt_indices_new ();

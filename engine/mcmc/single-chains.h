@@ -4,5 +4,5 @@
 
 #include "mcmc/study.h"
 
-/* Fills study->by_chain and each finding's autocorrelation time. */
+/* Fills study->by_chain and each finding's autocorrelation time. Nested samples have neither. */
 bool plt_study_single_chains (PltStudy *study, GError **error);

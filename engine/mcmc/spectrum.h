@@ -3,6 +3,4 @@
 
 #include "mcmc/study.h"
 
-#define PLT_N_FREQUENCIES ((size_t) 30)
-
 bool plt_study_spectra (PltStudy *study, const GArray *variables, GError **error);

@@ -15,6 +15,16 @@ plt_study_check_stop (const PltStudy *study, GError **error)
   return false;
 }
 
+size_t
+plt_study_count_all_draws (const PltStudy *study)
+{
+  size_t n_draws = 0;
+
+  for (size_t chain = 0; chain < study->n_chains; chain++)
+    n_draws += plt_draws_chain (study->draws, chain)->n_draws;
+  return n_draws;
+}
+
 double *
 plt_study_reserve_buffer (PltStudy *study, size_t n_values, GError **error)
 {

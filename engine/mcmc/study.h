@@ -13,6 +13,7 @@
 #define PLT_MAX_STORED_VALUES ((size_t) 4 * 1000 * 1000)
 
 typedef struct PltInspection PltInspection;
+typedef struct PltResidence PltResidence;
 
 /* What shows that the sampler of a chain never moved. */
 typedef enum
@@ -52,6 +53,7 @@ typedef struct
 
   double *fetched; /* For draws that are not side by side in memory; kept from pass to pass. */
   size_t fetched_size;
+  PltResidence *residence; /* NULL unless the draws stay on a GPU. */
 
   PltProgress progress;
   PltMatrix *chains, *summary, *findings; /* As results.h says, and as far as they are known. */
@@ -62,6 +64,7 @@ typedef struct
       *every_row; /* With weights or unequal lengths, a second summary of all rows, unweighted. */
   PltInspection *inspections; /* Of each variable. */
   PltMatrix *by_chain;        /* As results.h says; of the rows unweighted. */
+  PltRankEdges *rank_edges;   /* Of each variable. */
   PltStandstill standstill;
   double suggested_burn_in;
   char *doubt_of_cut; /* A clause on what --where would otherwise hide. */
@@ -69,6 +72,9 @@ typedef struct
 
 /* Reports progress, and fails if the user asked to stop. */
 bool plt_study_check_stop (const PltStudy *study, GError **error);
+
+/* Of one variable, with the burn-in. */
+size_t plt_study_count_all_draws (const PltStudy *study);
 
 /* Whether this process has only the draws of its own variables. */
 static inline bool

@@ -154,7 +154,7 @@ take_lags (const PltVariableBlock *block, const double *by_lag, size_t step, siz
       double *taken = plt_matrix_add_row (rows, NULL);
 
       for (size_t i = 0; i < n_lags; i++)
-        taken[i] = by_lag[row * block->pass->n_lags + i * step];
+        taken[i] = by_lag[row * plt_pass_count_lags (block->pass) + i * step];
     }
   return rows;
 }
@@ -165,9 +165,10 @@ report_autocorrelations (const PltVariableBlock *block, const double *by_lag,
 {
   PltJob *job = block->study->job;
 
-  plt_job_add_rows (job, PLT_MCMC_ACF,
-                    take_lags (block, by_lag, thinning->lag_step, thinning->n_lags),
-                    PLT_ROWS_APPEND);
+  plt_job_add_rows (
+      job, PLT_MCMC_ACF,
+      take_lags (block, by_lag, thinning->lag_step / block->pass->lag_step, thinning->n_lags),
+      PLT_ROWS_APPEND);
   if (thinning->lag_step > 1 && block->study->keeps_every_lag)
     plt_job_add_rows (job, PLT_MCMC_WHOLE_ACF, take_lags (block, by_lag, 1, block->pass->n_lags),
                       PLT_ROWS_UNSTORED);
@@ -206,6 +207,16 @@ add_variable (PltStudy *study, size_t variable, const double *summary)
 }
 
 static bool
+keep_rank_edges (const PltVariableBlock *block, GError **error)
+{
+  g_autofree PltRankEdges *edges = plt_block_read_rank_edges (block, error);
+
+  for (size_t i = 0; edges != NULL && i < block->n_variables; i++)
+    block->study->rank_edges[block->variables[i]] = edges[i];
+  return edges != NULL;
+}
+
+static bool
 summarise_block (const PltVariableBlock *block, void *thinning, GError **error)
 {
   PltStudy *study = block->study;
@@ -218,7 +229,7 @@ summarise_block (const PltVariableBlock *block, void *thinning, GError **error)
     {
       g_autofree double *by_lag = plt_block_autocorrelate (block, error);
 
-      if (by_lag == NULL)
+      if (by_lag == NULL || !keep_rank_edges (block, error))
         return false;
       report_autocorrelations (block, by_lag, thinning);
     }
@@ -242,6 +253,7 @@ plt_study_summary (PltStudy *study, GError **error)
     .windows = study->kept,
     .n_windows = study->n_chains,
     .n_lags = study->weights == NULL ? study->max_lag + 1 : 0,
+    .lag_step = study->keeps_every_lag ? 1 : thinning.lag_step,
     .needs = PLT_MCMC_SORTED | (are_weighted_chains ? PLT_MCMC_EVERY_DRAW : 0),
     .is_on_cpu = are_weighted_chains,
     .visit = summarise_block,
@@ -250,7 +262,7 @@ plt_study_summary (PltStudy *study, GError **error)
 
   report_plan (study, thinning);
   note_thinning (study, thinning);
-  study->progress = (PltProgress){ .unit = N_ ("variable"), .total = (int64_t) study->n_variables };
+  study->rank_edges = g_new (PltRankEdges, study->n_variables);
   if (!plt_study_pass (study, &pass, error))
     return false;
 
@@ -262,6 +274,33 @@ plt_study_summary (PltStudy *study, GError **error)
   return true;
 }
 
+static bool
+collect_summaries (const PltVariableBlock *block, void *data, GError **error)
+{
+  g_autofree double *found = plt_block_summarise (block, error);
+  double *summaries = data;
+
+  for (size_t i = 0; found != NULL && i < block->n_variables; i++)
+    memcpy (summaries + block->variables[i] * PLT_N_SUMMARY_COLUMNS,
+            found + i * PLT_N_SUMMARY_COLUMNS, PLT_N_SUMMARY_COLUMNS * sizeof *found);
+  return found != NULL;
+}
+
+double *
+plt_study_summarise_every_draw (PltStudy *study, GError **error)
+{
+  g_autofree double *summaries = g_new0 (double, study->n_variables *PLT_N_SUMMARY_COLUMNS);
+  const PltPass pass = { .variables = study->every_variable,
+                         .windows = study->kept,
+                         .n_windows = study->n_chains,
+                         .needs = PLT_MCMC_SORTED | PLT_MCMC_EVERY_DRAW | PLT_MCMC_ONLY_RHAT,
+                         .ignores_weights = true,
+                         .visit = collect_summaries,
+                         .data = summaries };
+
+  return plt_study_pass (study, &pass, error) ? g_steal_pointer (&summaries) : NULL;
+}
+
 /* The summary's R-hat misses what lies before the shortest chain's length, and what narrow weights
  * hide. */
 bool
@@ -269,7 +308,6 @@ plt_study_every_row (PltStudy *study, GError **error)
 {
   if (plt_study_is_nested (study) || (study->weights == NULL && study->shortest == study->longest))
     return true;
-  study->every_row = plt_study_summarise (study, study->every_variable, study->kept,
-                                          PLT_MCMC_EVERY_DRAW | PLT_MCMC_ONLY_RHAT, error);
+  study->every_row = plt_study_summarise_every_draw (study, error);
   return study->every_row != NULL;
 }

@@ -17,6 +17,7 @@ typedef struct
 {
   size_t n_variables, n_chains, length;
   size_t n_lags; /* 0 for the summary. */
+  PltMcmcNeeds needs;
 } Setting;
 
 typedef struct
@@ -73,7 +74,7 @@ check_autocorrelations (const Workload *self, GError **error)
   const double *last_row = self->rows[setting->n_variables * setting->n_chains - 1];
   g_autofree double *got = g_new (double, n_rows *n_lags);
 
-  if (!self->ops->read_autocorrelations (self->mcmc, got, error))
+  if (!self->ops->read_autocorrelations (self->mcmc, 1, got, error))
     return false;
   for (size_t lag = n_lags - 1; lag > 0; lag /= 3)
     if (!(fabs (got[(n_rows - 1) * n_lags + lag]
@@ -103,18 +104,14 @@ static bool
 measure (const PltBench *bench, Setting setting, double *milliseconds, GError **error)
 {
   if (bench->toy)
-    setting = (Setting){ 4, setting.n_chains, 1000, MIN (setting.n_lags, 26) };
+    setting = (Setting){ 4, setting.n_chains, 1000, MIN (setting.n_lags, 26), setting.needs };
 
   const size_t n_draws = setting.n_chains * setting.length, stride = MIN (n_draws, MAX_STRIDE);
   const size_t n_values = (setting.n_variables - 1) * stride + n_draws;
   const size_t lengths[MAX_CHAINS] = { setting.length, setting.length, setting.length,
                                        setting.length };
-  const PltMcmcShape shape = { setting.n_variables,
-                               setting.n_chains,
-                               lengths,
-                               setting.n_lags,
-                               setting.n_lags > 0 ? PLT_MCMC_PLAIN : PLT_MCMC_SORTED,
-                               NULL };
+  const PltMcmcShape shape = { setting.n_variables, setting.n_chains, lengths,
+                               setting.n_lags,      setting.needs,    NULL };
   g_autofree double *series = g_new (double, n_values);
   g_autofree const double **rows = g_new (const double *, setting.n_variables *setting.n_chains);
   g_autofree double *summaries = g_new (double, setting.n_variables *PLT_N_SUMMARY_COLUMNS);
@@ -141,32 +138,41 @@ measure (const PltBench *bench, Setting setting, double *milliseconds, GError **
 static bool
 measure_c1 (const PltBench *bench, double *milliseconds, GError **error)
 {
-  return measure (bench, (Setting){ 200, 1, 1000000, 25001 }, milliseconds, error);
+  return measure (bench, (Setting){ 200, 1, 1000000, 25001, PLT_MCMC_PLAIN }, milliseconds, error);
+}
+
+static bool
+measure_c1x (const PltBench *bench, double *milliseconds, GError **error)
+{
+  return measure (bench, (Setting){ 200, 1, 1000000, 25001, PLT_MCMC_LIBRARY_FFT }, milliseconds,
+                  error);
 }
 
 static bool
 measure_c2 (const PltBench *bench, double *milliseconds, GError **error)
 {
-  return measure (bench, (Setting){ 200, 4, 250000, 0 }, milliseconds, error);
+  return measure (bench, (Setting){ 200, 4, 250000, 0, PLT_MCMC_SORTED }, milliseconds, error);
 }
 
 static bool
 measure_c3 (const PltBench *bench, double *milliseconds, GError **error)
 {
-  return measure (bench, (Setting){ 100, 4, 10000, 0 }, milliseconds, error);
+  return measure (bench, (Setting){ 100, 4, 10000, 0, PLT_MCMC_SORTED }, milliseconds, error);
 }
 
 static bool
 measure_sized (const PltBench *bench, double *milliseconds, GError **error)
 {
   const Setting setting = { bench->sizes[0], MAX_CHAINS, bench->sizes[1],
-                            MIN (bench->sizes[2], bench->sizes[1]) };
+                            MIN (bench->sizes[2], bench->sizes[1]),
+                            bench->sizes[2] > 0 ? PLT_MCMC_PLAIN : PLT_MCMC_SORTED };
 
   return measure (bench, setting, milliseconds, error);
 }
 
 const PltWorkload plt_mcmc_workloads[] = {
   { "C1", "Autocorrelation to lag 25,000: 200 variables x 1,000,000 draws", measure_c1 },
+  { "C1x", "C1 through cuFFT; the CPU uses FFTW for both", measure_c1x },
   { "C2", "Summary table: 200 variables x 4 chains x 250,000 draws", measure_c2 },
   { "C3", "Summary table: 100 variables x 4 chains x 10,000 draws", measure_c3 },
   { "summary:VARIABLES,LENGTH", "Summary table of 4 chains", measure_sized },

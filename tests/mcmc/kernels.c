@@ -124,6 +124,7 @@ static const Size summary_sizes[] = {
   { 3, { 1025, 300, 777, 301 }, 0, 0.9 },
   { 300, { 20, 20 }, 0, 0.3 },
   { 2, { 9001 }, 0, 0.995 },
+  { 3, { 1280, 1281 }, 0, 0.96 },
 };
 
 START_TEST (summary_matches_plain_loops)
@@ -204,11 +205,18 @@ START_TEST (unmixed_chain_uses_every_lag)
 END_TEST
 
 static const Size acf_sizes[] = {
-  { 3, { 1, 2, 33 }, 1, 0.5 },          { 3, { 33, 1025 }, 128, 0.5 },
-  { 4, { 40, 1025, 2049 }, 129, -0.5 }, { 1, { 100 }, 5000, 0.5 }, /* More lags than draws. */
-  { 3, { 4096, 8193 }, 4096, 0.99 },    { 2, { 30001, 9000 }, 4097, 0.99 },
-  { 1, { 90001 }, 25001, 0.999 },       { 1, { 70001, 500 }, 65537, 0.999 },
-  { 700, { 9, 8, 7 }, 5, 0 },           { 3, { 200001, 70000 }, 3, 0.5 }, /* Several uploads. */
+  { 3, { 1, 2, 33 }, 1, 0.5 },
+  { 3, { 33, 1025 }, 128, 0.5 },
+  { 4, { 40, 1025, 2049 }, 129, -0.5 },
+  { 1, { 100 }, 5000, 0.5 }, /* More lags than draws. */
+  { 3, { 4096, 8193 }, 4096, 0.99 },
+  { 2, { 30001, 9000 }, 4097, 0.99 },
+  { 1, { 90001 }, 25001, 0.999 },
+  { 1, { 70001, 500 }, 65537, 0.999 },
+  { 700, { 9, 8, 7 }, 5, 0 },
+  { 3, { 200001, 70000 }, 3, 0.5 },             /* Several uploads. */
+  { 1, { 600001, 9000, 300000 }, 4096, 0.999 }, /* Several shares of a sum. */
+  { 1, { 540000 }, 8000, 0.999 },
 };
 
 static void
@@ -234,11 +242,194 @@ START_TEST (transforms_agree_with_direct_sums)
 
   load_block (&block, plt_test_device ());
   if (block.ops->autocorrelate (block.mcmc, &error))
-    block.ops->read_autocorrelations (block.mcmc, got, &error);
+    block.ops->read_autocorrelations (block.mcmc, 1, got, &error);
   plt_assert_no_error (error);
   for (size_t row = 0; row < n_rows; row++)
     assert_autocorrelations (got + row * shape->n_lags, block.rows[row],
                              shape->lengths[row % shape->n_chains], shape->n_lags, row);
+}
+END_TEST
+
+START_TEST (thinned_lags_are_those_of_the_library_transform)
+{
+  static const Size size = { 3, { 700, 90 }, 101, 0.9 };
+  g_auto (Block) block = make_block (&size, PLT_MCMC_LIBRARY_FFT);
+  double got[3 * 2][15];
+  g_autoptr (GError) error = NULL;
+
+  load_block (&block, plt_test_device ());
+  if (block.ops->autocorrelate (block.mcmc, &error))
+    block.ops->read_autocorrelations (block.mcmc, 7, got[0], &error);
+  plt_assert_no_error (error);
+  for (size_t row = 0; row < G_N_ELEMENTS (got); row++)
+    for (size_t i = 0; i < G_N_ELEMENTS (got[0]); i++)
+      if (7 * i < size.lengths[row % 2])
+        ck_assert_double_eq_tol (
+            got[row][i], plt_plain_autocorrelation (block.rows[row], size.lengths[row % 2], 7 * i),
+            ACF_TOLERANCE);
+      else
+        ck_assert_double_nan (got[row][i]);
+}
+END_TEST
+
+static const Size spectrum_sizes[] = {
+  { 3, { 20, 20 }, 0, 0.5 },
+  { 100, { 33, 33, 33 }, 0, -0.5 }, /* Several batches. */
+  { 3, { 1009 }, 0, 0.9 },          /* A prime. */
+};
+
+static double
+plain_power (const double *x, size_t n, size_t frequency)
+{
+  const double mean = plt_plain_mean (x, n);
+  double real_part = 0, imaginary_part = 0;
+
+  for (size_t i = 0; i < n; i++)
+    {
+      real_part += (x[i] - mean) * cos (2 * M_PI * (double) (i * frequency % n) / (double) n);
+      imaginary_part += (x[i] - mean) * sin (2 * M_PI * (double) (i * frequency % n) / (double) n);
+    }
+  return real_part * real_part + imaginary_part * imaginary_part;
+}
+
+/* The first variable is so large that it would swamp any other that shared its transform. */
+START_TEST (powers_match_plain_loops)
+{
+  const size_t n = spectrum_sizes[_i].lengths[0];
+  const PltFrequencyBins bins = plt_frequency_bins (n);
+  g_auto (Block) block = make_block (&spectrum_sizes[_i], PLT_MCMC_PLAIN);
+  const size_t n_rows = block.shape.n_variables * block.shape.n_chains;
+  g_autofree double *got = g_new (double, n_rows *PLT_N_FREQUENCIES);
+  g_autoptr (GError) error = NULL;
+
+  for (size_t i = 0; i < block.n_draws; i++)
+    block.values[i] *= 1e30;
+  load_block (&block, plt_test_device ());
+  block.ops->sum_powers (block.mcmc, got, &error);
+  plt_assert_no_error (error);
+  ck_assert_uint_eq (bins.edges[0], 1);
+  ck_assert_uint_eq (bins.edges[PLT_N_FREQUENCIES], n / 2 + 1);
+  for (size_t row = 0; row < n_rows; row++)
+    {
+      double want[PLT_N_FREQUENCIES] = { 0 };
+
+      for (size_t bin = 0; bin < PLT_N_FREQUENCIES; bin++)
+        for (size_t j = bins.edges[bin]; j < bins.edges[bin + 1]; j++)
+          want[bin] += plain_power (block.rows[row], n, j);
+      plt_assert_close ("powers", got + row * PLT_N_FREQUENCIES, want, PLT_N_FREQUENCIES, 1e-10);
+    }
+}
+END_TEST
+
+static const Size scanned_size = { 4, { 1500, 1101, 1301 }, 0, 0.8 };
+static const PltRowSpan stretches[][3] = {
+  { { 0, 700 }, { 0, 700 }, { 0, 700 } },
+  { { 100, 1400 }, { 50, 777 }, { 301, 1000 } },
+  { { 1480, 20 }, { 7, 13 }, { 0, 14 } },
+  { { 0, 1500 }, { 0, 1101 }, { 0, 1301 } },
+};
+
+static PltEffectiveSizes
+plain_sizes (const Block *block, size_t variable, const PltRowSpan *spans)
+{
+  g_autofree double *x = g_new (double, block->n_draws);
+  double summary[PLT_N_SUMMARY_COLUMNS];
+  size_t lengths[MAX_CHAINS], n = 0;
+
+  for (size_t chain = 0; chain < block->shape.n_chains; n += lengths[chain++])
+    {
+      lengths[chain] = spans[chain].length;
+      memcpy (x + n, variable_of (block, variable) + block->starts[chain] + spans[chain].start,
+              lengths[chain] * sizeof *x);
+    }
+  plt_plain_summary (x, lengths, block->shape.n_chains, summary);
+  return (PltEffectiveSizes){ summary[PLT_SUMMARY_ESS_BULK], summary[PLT_SUMMARY_ESS_TAIL] };
+}
+
+static void
+assert_size (double got, double want)
+{
+  if (isnan (want))
+    ck_assert_double_nan (got);
+  else
+    ck_assert_double_eq_tol (got, want, 1e-8 * want);
+}
+
+/* The last variable has a NaN, which spoils only the stretches that hold it. */
+START_TEST (stretches_match_plain_loops)
+{
+  const PltMcmcNeeds only = _i == 0 ? PLT_MCMC_ONLY_ESS : PLT_MCMC_ONLY_BULK;
+  g_auto (Block) block = make_block (&scanned_size, PLT_MCMC_SORTED | PLT_MCMC_SCANNED);
+  g_autoptr (GError) error = NULL;
+  PltEffectiveSizes got[4];
+
+  variable_of (&block, 3)[99] = NAN;
+  load_block (&block, plt_test_device ());
+  for (size_t trial = 0; trial < G_N_ELEMENTS (stretches); trial++)
+    {
+      block.ops->measure_stretches (block.mcmc, stretches[trial], only, got, &error);
+      plt_assert_no_error (error);
+      for (size_t i = 0; i < G_N_ELEMENTS (got); i++)
+        {
+          const PltEffectiveSizes want = i == 3 && stretches[trial][0].start == 0
+                                             ? (PltEffectiveSizes){ NAN, NAN }
+                                             : plain_sizes (&block, i, stretches[trial]);
+
+          assert_size (got[i].bulk, want.bulk);
+          assert_size (got[i].tail, only == PLT_MCMC_ONLY_ESS ? want.tail : NAN);
+        }
+    }
+
+  /* Other draws need another sort. */
+  if (block.ops->load (block.mcmc, block.rows + 3, 1, &error))
+    block.ops->measure_stretches (block.mcmc, stretches[1], only, got, &error);
+  plt_assert_no_error (error);
+  assert_size (got[0].bulk, plain_sizes (&block, 1, stretches[1]).bulk);
+}
+END_TEST
+
+/* Returns: (transfer full): the block's draws on the device, or NULL if it keeps none. */
+static PltResidentDraws *
+make_resident (Block *block, PltDevice *device)
+{
+  const PltMcmcOps *ops = device->solvers[PLT_FLOAT64]->mcmc;
+  const size_t n = block->shape.n_variables * block->n_draws, stage_size = 9999;
+
+  if (ops->reserve_draws == NULL)
+    return NULL;
+
+  PltResidentDraws *resident = ops->reserve_draws (device, n, stage_size, NULL);
+  ck_assert_ptr_nonnull (resident);
+  for (size_t first = 0; first < n; first += stage_size)
+    {
+      memcpy (resident->stage, block->values + first,
+              MIN (stage_size, n - first) * sizeof (double));
+      ck_assert (ops->send_draws (resident, MIN (stage_size, n - first), NULL));
+    }
+  for (size_t row = 0; row < block->shape.n_variables * block->shape.n_chains; row++)
+    block->rows[row] = resident->values + (block->rows[row] - block->values);
+  block->shape.needs |= PLT_MCMC_RESIDENT;
+  return resident;
+}
+
+/* The first is long enough for several shares of a sum, one of which starts within a half. */
+START_TEST (long_resident_draws_match_plain_loops)
+{
+  static const Size sizes[] = { { 1, { 180001, 180001, 180001 }, 0, 0.5 },
+                                { 3, { 40000, 300, 777 }, 0, 0.5 } };
+  g_auto (Block) block = make_block (&sizes[_i], PLT_MCMC_SORTED);
+  PltResidentDraws *resident = make_resident (&block, plt_test_device ());
+  double want[PLT_N_SUMMARY_COLUMNS];
+
+  load_block (&block, plt_test_device ());
+
+  g_autofree double *got = summarise (&block);
+  for (size_t i = 0; i < block.shape.n_variables; i++)
+    {
+      plt_plain_summary (variable_of (&block, i), block.shape.lengths, block.shape.n_chains, want);
+      assert_summary (got + i * PLT_N_SUMMARY_COLUMNS, want, PLT_N_SUMMARY_COLUMNS, i);
+    }
+  g_clear_pointer (&resident, block.ops->free_draws);
 }
 END_TEST
 
@@ -421,12 +612,19 @@ END_TEST
 
 START_TEST (ranks_are_counted)
 {
-  g_auto (Block) block = load_joint_block (false);
+  static const Size few_draws = { 4, { 5, 1, 7 }, 0, 0.5 }; /* Fewer than there are bins. */
+  g_auto (Block) block = make_block (_i == 0 ? &joint_size : &few_draws, PLT_MCMC_SORTED);
+  PltRankEdges edges[4];
   const PltInterval all_ranks = { 0.5, (double) block.n_draws + 0.5 };
   PltMass got[4 * 3][PLT_N_RANK_BINS + 1];
   g_autoptr (GError) error = NULL;
 
-  block.ops->count_ranks (block.mcmc, got[0], &error);
+  for (size_t i = 0; i < block.n_draws; i++) /* Ties fill several bins at the top. */
+    variable_of (&block, 3)[i] = fmin (variable_of (&block, 3)[i], 0);
+  load_block (&block, plt_test_device ());
+  g_free (summarise (&block));
+  if (block.ops->read_rank_edges (block.mcmc, edges, &error))
+    block.ops->count_ranks (block.mcmc, edges, got[0], &error);
   plt_assert_no_error (error);
   for (size_t variable = 0; variable < 4; variable++)
     {
@@ -436,7 +634,7 @@ START_TEST (ranks_are_counted)
         {
           double want[PLT_N_RANK_BINS + 1] = { 0 };
 
-          for (size_t i = 0; i < joint_size.lengths[chain]; i++)
+          for (size_t i = 0; i < block.shape.lengths[chain]; i++)
             want[plain_bin (ranks[block.starts[chain] + i], all_ranks, PLT_N_RANK_BINS)]++;
           assert_histogram (&block, got[variable * 3 + chain], want, PLT_N_RANK_BINS + 1);
         }
@@ -493,6 +691,29 @@ START_TEST (products_are_summed)
 }
 END_TEST
 
+START_TEST (products_of_many_variables_are_summed)
+{
+  static const Size size = { 70, { 1500, 601 }, 0, 0.5 };
+  g_auto (Block) block = make_block (&size, PLT_MCMC_JOINT);
+  double means[70], got[70][70];
+
+  for (size_t i = 0; i < size.n_variables; i++)
+    means[i] = variable_of (&block, i)[0] + 10;
+  load_block (&block, plt_test_device ());
+  ck_assert (block.ops->sum_products (block.mcmc, means, got[0], NULL));
+  for (size_t y = 0; y < size.n_variables; y++)
+    {
+      double want[70] = { 0 };
+
+      for (size_t x = 0; x <= y; x++)
+        for (size_t i = 0; i < block.n_draws; i++)
+          want[x] +=
+              (variable_of (&block, x)[i] - means[x]) * (variable_of (&block, y)[i] - means[y]);
+      plt_assert_close ("products", got[y], want, y + 1, 1e-12);
+    }
+}
+END_TEST
+
 START_TEST (threads_do_not_change_the_bits)
 {
   static const Size size = { 5, { 5000, 4000 }, 0, 0.9 };
@@ -539,9 +760,14 @@ plt_test_register (void)
   plt_test_add_on_devices (weights_enter_the_summary, 1);
   plt_test_add_on_devices (chains_are_measured_apart, 2);
   plt_test_add_on_devices (values_are_counted, 2);
-  plt_test_add_on_devices (ranks_are_counted, 1);
+  plt_test_add_on_devices (ranks_are_counted, 2);
   plt_test_add_on_devices (pairs_are_counted, 2);
   plt_test_add_on_devices (products_are_summed, 2);
+  plt_test_add_on_devices (products_of_many_variables_are_summed, 1);
+  plt_test_add_on_devices (thinned_lags_are_those_of_the_library_transform, 1);
+  plt_test_add_on_devices (powers_match_plain_loops, G_N_ELEMENTS (spectrum_sizes));
+  plt_test_add_on_devices (stretches_match_plain_loops, 2);
+  plt_test_add_on_devices (long_resident_draws_match_plain_loops, 2);
   plt_test_add (scores_from_the_series_match_solved_ones, G_N_ELEMENTS (table_sizes));
   plt_test_add (threads_do_not_change_the_bits, 1);
 }

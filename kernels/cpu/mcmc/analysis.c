@@ -1,5 +1,9 @@
 #include "cpu/mcmc/analysis.h"
 
+#include "cpu/vector.h"
+
+#define SUMS_AT_ONCE ((size_t) 4) /* Enough to keep the adders busy. */
+
 typedef struct
 {
   const Analysis *analysis;
@@ -27,28 +31,48 @@ plt_analysis_for_each (PltMcmc *mcmc, size_t n_items, PltAnalysisStep step, void
   plt_cpu_run (self->device, self->n_workers, PLT_CPU_EXACT, do_share, &round);
 }
 
+/* The sum of the deviations from @centre, or of their squares. */
+PLT_FORMULA double
+sum_deviations (const double *values, size_t n, PltMoments centre, bool are_squared)
+{
+  vector partial[SUMS_AT_ONCE] = { 0 };
+  double sum = 0;
+  size_t i = 0;
+
+  for (; i + SUMS_AT_ONCE * LANES <= n; i += SUMS_AT_ONCE * LANES)
+    for (size_t j = 0; j < SUMS_AT_ONCE; j++)
+      {
+        const vector deviation =
+            (*(const vector *) (values + i + j * LANES) - centre.origin) - centre.offset;
+
+        if (are_squared)
+          partial[j] += deviation * deviation;
+        else
+          partial[j] += deviation;
+      }
+  for (; i < n; i++)
+    sum +=
+        are_squared ? plt_squared_deviation (values[i], centre) : plt_deviation (values[i], centre);
+  for (size_t j = 1; j < SUMS_AT_ONCE; j++)
+    partial[0] += partial[j];
+  return sum + vector_sum (partial[0]);
+}
+
 static PltMoments
 measure_centre (const double *values, size_t n)
 {
-  const double origin = plt_moments_origin (values[0]);
-  double sum = 0;
+  PltMoments moments = { .count = (double) n, .origin = plt_moments_origin (values[0]) };
 
-#pragma omp simd reduction(+ : sum)
-  for (size_t i = 0; i < n; i++)
-    sum += values[i] - origin;
-  return (PltMoments){ .count = (double) n, .origin = origin, .offset = sum / (double) n };
+  moments.offset = sum_deviations (values, n, moments, false) / (double) n;
+  return moments;
 }
 
 PltMoments
 plt_analysis_measure_plain (const double *values, size_t n)
 {
   PltMoments moments = measure_centre (values, n);
-  double squares = 0;
 
-#pragma omp simd reduction(+ : squares)
-  for (size_t i = 0; i < n; i++)
-    squares += plt_squared_deviation (values[i], moments);
-  moments.squares = squares;
+  moments.squares = sum_deviations (values, n, moments, true);
   return moments;
 }
 
@@ -102,7 +126,7 @@ autocorrelate_row (const Analysis *self, Worker *worker, size_t row, void *data)
   const PltRowSpan span = { 0, self->chains[row % self->n_chains].length };
   const PltMoments centre = measure_centre (self->draws[row], span.length);
   const PltRows rows = { self->draws[row], &span, &centre, 1 };
-  const double *sums = plt_correlator_sum (&self->acf_correlator, &rows, worker->scratch);
+  const double *sums = plt_correlator_sum (&self->acf_correlator, &rows, 0, worker->scratch);
 
   for (size_t lag = 0; lag < n_lags; lag++)
     self->autocorrelations[row * n_lags + lag] =
@@ -119,11 +143,13 @@ plt_analysis_autocorrelate (PltMcmc *mcmc, GError **error)
 }
 
 bool
-plt_analysis_read_autocorrelations (PltMcmc *mcmc, double *by_lag, GError **error)
+plt_analysis_read_autocorrelations (PltMcmc *mcmc, size_t step, double *by_lag, GError **error)
 {
   const Analysis *self = (Analysis *) mcmc;
+  const size_t n_lags = self->acf_correlator.n_lags;
 
-  memcpy (by_lag, self->autocorrelations,
-          self->n_variables * self->n_chains * self->acf_correlator.n_lags * sizeof *by_lag);
+  for (size_t row = 0; row < self->n_variables * self->n_chains; row++)
+    for (size_t lag = 0; lag < n_lags; lag += step)
+      *by_lag++ = self->autocorrelations[row * n_lags + lag];
   return true;
 }

@@ -9,11 +9,12 @@
 #include "cpu/mcmc/ranking.h"
 #include "shared/mcmc/mixing.h"
 
-#define PLT_N_ESS_TRIES 5
+#define PLT_N_ESS_TRIES 7
 
 typedef struct
 {
-  double *scratch; /* For the correlators. */
+  double *scratch;   /* For the correlators. */
+  double *transform; /* Of a chain, once a spectrum is asked for. */
 
   /* In a sorted analysis. */
   double *series; /* The chains end to end, and then each series in their place. */
@@ -33,11 +34,17 @@ typedef struct
   size_t n_workers;
   PltCorrelator acf_correlator;
   double *autocorrelations;
+  PltFourier chain_fourier;
 
   /* In a sorted analysis. An ESS is tried with ever more lags until its sum ends. */
   uint8_t *innermost;
   double *score_table;
   PltCorrelator ess_correlators[PLT_N_ESS_TRIES];
+  PltRankEdges *rank_edges;
+
+  /* In a scanned analysis. */
+  uint64_t *order; /* A row for each variable, as stretches.c has it. */
+  bool has_order;  /* Of the draws that are loaded. */
 
   const double *const *draws;
   size_t n_variables;
@@ -64,4 +71,5 @@ PltMoments plt_analysis_measure_plain (const double *values, size_t n);
 /* Operations of PltMcmcOps. */
 bool plt_analysis_measure (PltMcmc *mcmc, PltMoments *moments, GError **error);
 bool plt_analysis_autocorrelate (PltMcmc *mcmc, GError **error);
-bool plt_analysis_read_autocorrelations (PltMcmc *mcmc, double *by_lag, GError **error);
+bool plt_analysis_read_autocorrelations (PltMcmc *mcmc, size_t step, double *by_lag,
+                                         GError **error);

@@ -19,6 +19,8 @@
 #define SHIFTS_AT_ONCE 2
 #define VECTORS_AT_ONCE 4
 
+G_STATIC_ASSERT (PLT_DIRECT_LAGS_AT_ONCE % (VECTORS_AT_ONCE * LANES) == 0);
+
 /* The least of 4, 5, 6 or 8 times a power of two that will do: FFTW is quick at those. */
 static size_t
 segment_length (size_t n_lags)
@@ -50,7 +52,7 @@ plt_correlator_init (PltCorrelator *correlator, size_t n_lags, double *scratch)
 {
   correlator->n_lags = n_lags;
   if (n_lags > PLT_MAX_DIRECT_LAGS)
-    plt_fourier_init (&correlator->fourier, 2 * segment_length (n_lags), scratch);
+    plt_fourier_init (&correlator->fourier, 2 * segment_length (n_lags), true, scratch);
 }
 
 /* Fills @size doubles with up to @limit deviations of a row from @first on, and then zeros. */
@@ -88,12 +90,12 @@ add_products (const double *earlier, const double *later, size_t n, size_t shift
 
 /* A stretch of a row, between two vectors of zeros, meets the same with what follows it. */
 static void
-sum_directly (size_t n_lags, const PltRows *rows, double *sums)
+sum_directly (size_t n_known, size_t n_lags, const PltRows *rows, double *sums)
 {
   const size_t stretch = 2 * MIN_SEGMENT;
   double *earlier = sums + PLT_MAX_DIRECT_LAGS + LANES, *later = earlier + stretch + LANES;
 
-  memset (sums, 0, (earlier - sums) * sizeof *sums);
+  memset (sums + n_known, 0, (earlier - sums - n_known) * sizeof *sums);
   for (size_t row = 0; row < rows->n_spans; row++)
     for (size_t first = 0; first < rows->spans[row].length; first += stretch)
       {
@@ -101,7 +103,7 @@ sum_directly (size_t n_lags, const PltRows *rows, double *sums)
 
         load_deviations (rows, row, first, stretch, earlier, n);
         load_deviations (rows, row, first, n + PLT_MAX_DIRECT_LAGS, later, n + PLT_MAX_DIRECT_LAGS);
-        for (size_t lag = 0; lag < n_lags; lag += VECTORS_AT_ONCE * LANES)
+        for (size_t lag = n_known; lag < n_lags; lag += VECTORS_AT_ONCE * LANES)
           for (size_t shift = 0; shift < LANES; shift += SHIFTS_AT_ONCE)
             add_products (earlier, later, n, shift, lag, sums);
       }
@@ -153,10 +155,11 @@ sum_by_transforms (const PltCorrelator *correlator, const PltRows *rows, double 
 }
 
 const double *
-plt_correlator_sum (const PltCorrelator *correlator, const PltRows *rows, double *scratch)
+plt_correlator_sum (const PltCorrelator *correlator, const PltRows *rows, size_t n_known,
+                    double *scratch)
 {
   if (correlator->n_lags <= PLT_MAX_DIRECT_LAGS)
-    sum_directly (correlator->n_lags, rows, scratch);
+    sum_directly (n_known, correlator->n_lags, rows, scratch);
   else
     sum_by_transforms (correlator, rows, scratch);
   return scratch;

@@ -9,6 +9,7 @@
 
 /* Up to this many lags, vector code sums directly in less time than a transform takes. */
 #define PLT_MAX_DIRECT_LAGS 128
+#define PLT_DIRECT_LAGS_AT_ONCE ((size_t) 32)
 
 /* Threads may share one, each with a scratch array of its own. */
 typedef struct
@@ -41,6 +42,7 @@ plt_correlator_clear (PltCorrelator *correlator)
   plt_fourier_clear (&correlator->fourier);
 }
 
-/* Returns: for each lag, the sum over all @rows. It lies in @scratch. */
+/* Returns: for each lag, the sum over all @rows. It lies in @scratch, which has the sums
+ * of the first @n_known lags already, a multiple of PLT_DIRECT_LAGS_AT_ONCE. */
 const double *plt_correlator_sum (const PltCorrelator *correlator, const PltRows *rows,
-                                  double *scratch);
+                                  size_t n_known, double *scratch);

@@ -6,7 +6,7 @@
 G_LOCK_DEFINE_STATIC (planner);
 
 void
-plt_fourier_init (PltFourier *fourier, size_t length, double *array)
+plt_fourier_init (PltFourier *fourier, size_t length, bool has_inverse, double *array)
 {
   const fftw_iodim64 dimension = { .n = (ptrdiff_t) length, .is = 1, .os = 1 };
   fftw_complex *spectrum = (fftw_complex *) array;
@@ -15,8 +15,9 @@ plt_fourier_init (PltFourier *fourier, size_t length, double *array)
   G_LOCK (planner);
   fourier->forward =
       fftw_plan_guru64_dft_r2c (1, &dimension, 0, NULL, array, spectrum, FFTW_ESTIMATE);
-  fourier->inverse =
-      fftw_plan_guru64_dft_c2r (1, &dimension, 0, NULL, spectrum, array, FFTW_ESTIMATE);
+  if (has_inverse)
+    fourier->inverse =
+        fftw_plan_guru64_dft_c2r (1, &dimension, 0, NULL, spectrum, array, FFTW_ESTIMATE);
   G_UNLOCK (planner);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <fftw3.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Both work in place, on any array of length + 2 doubles that is aligned to a cache line. */
@@ -11,7 +12,7 @@ typedef struct
 } PltFourier;
 
 /* @array is such an array, and is left untouched. */
-void plt_fourier_init (PltFourier *fourier, size_t length, double *array);
+void plt_fourier_init (PltFourier *fourier, size_t length, bool has_inverse, double *array);
 void plt_fourier_clear (PltFourier *fourier);
 
 static inline void

@@ -1,6 +1,6 @@
 #include "cpu/mcmc/histograms.h"
 
-#include "cpu/mcmc/series.h"
+#define CACHED_DRAWS ((size_t) 2048)
 
 typedef struct
 {
@@ -9,23 +9,18 @@ typedef struct
 } Tally;
 
 static void
-count_span (const Analysis *self, const double *values, PltRowSpan span, PltInterval range,
-            size_t n_bins, PltMass *restrict histogram)
-{
-  memset (histogram, 0, (n_bins + 1) * sizeof *histogram);
-  for (size_t i = 0; i < span.length; i++)
-    histogram[plt_bin (values[i], range, n_bins)] +=
-        plt_mass (self->layout.weights, span.start + i);
-}
-
-static void
 count_row (const Analysis *self, Worker *worker, size_t row, void *data)
 {
   const Tally *tally = data;
+  const PltRowSpan span = self->chains[row % self->n_chains];
+  const PltInterval range = tally->ranges[row / self->n_chains];
+  const PltWeights weights = self->layout.weights;
+  const double *values = self->draws[row];
+  PltMass *restrict histogram = tally->histograms + row * (PLT_N_BINS + 1);
 
-  count_span (self, self->draws[row], self->chains[row % self->n_chains],
-              tally->ranges[row / self->n_chains], PLT_N_BINS,
-              tally->histograms + row * (PLT_N_BINS + 1));
+  memset (histogram, 0, (PLT_N_BINS + 1) * sizeof *histogram);
+  for (size_t i = 0; i < span.length; i++)
+    histogram[plt_bin (values[i], range, PLT_N_BINS)] += plt_mass (weights, span.start + i);
 }
 
 bool
@@ -39,23 +34,44 @@ plt_analysis_count_values (PltMcmc *mcmc, const PltInterval *ranges, PltMass *hi
   return true;
 }
 
-static void
-count_variable_ranks (const Analysis *self, Worker *worker, size_t variable, void *data)
+typedef struct
 {
-  PltMass *histograms = data;
+  const PltRankEdges *edges;
+  PltMass *histograms;
+} RankTally;
 
-  plt_analysis_sort (self, worker, variable);
-  plt_ranking_score (&worker->ranking, NULL, worker->series);
-  for (size_t chain = 0; chain < self->n_chains; chain++)
-    count_span (self, worker->series + self->chains[chain].start, self->chains[chain],
-                (PltInterval){ 0, 1 }, PLT_N_RANK_BINS,
-                histograms + (variable * self->n_chains + chain) * (PLT_N_RANK_BINS + 1));
+/* Comparing every draw with every edge takes vector code less time than a search would. */
+static void
+count_row_ranks (const Analysis *self, Worker *worker, size_t row, void *data)
+{
+  const RankTally *tally = data;
+  const double *edges = tally->edges[row / self->n_chains].least, *values = self->draws[row];
+  const size_t length = self->chains[row % self->n_chains].length;
+  PltMass reaching[PLT_N_RANK_BINS + 2] = { length }; /* Each bin or a higher one. */
+
+  for (size_t first = 0; first < length; first += CACHED_DRAWS)
+    for (size_t bin = 1; bin < PLT_N_RANK_BINS; bin++)
+      {
+        const size_t end = MIN (first + CACHED_DRAWS, length);
+        PltMass n = 0;
+
+#pragma omp simd reduction(+ : n)
+        for (size_t i = first; i < end; i++)
+          n += values[i] >= edges[bin - 1] ? 1 : 0;
+        reaching[bin] += n;
+      }
+  for (size_t bin = 0; bin <= PLT_N_RANK_BINS; bin++)
+    tally->histograms[row * (PLT_N_RANK_BINS + 1) + bin] = reaching[bin] - reaching[bin + 1];
 }
 
 bool
-plt_analysis_count_ranks (PltMcmc *mcmc, PltMass *histograms, GError **error)
+plt_analysis_count_ranks (PltMcmc *mcmc, const PltRankEdges *edges, PltMass *histograms,
+                          GError **error)
 {
-  plt_analysis_for_each (mcmc, ((Analysis *) mcmc)->n_variables, count_variable_ranks, histograms);
+  const Analysis *self = (Analysis *) mcmc;
+
+  plt_analysis_for_each (mcmc, self->n_variables * self->n_chains, count_row_ranks,
+                         &(RankTally){ edges, histograms });
   return true;
 }
 

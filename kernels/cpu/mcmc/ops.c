@@ -1,6 +1,8 @@
 /* The CPU's table of MCMC operations, and the making and freeing of an analysis. */
 #include "cpu/mcmc/histograms.h"
 #include "cpu/mcmc/products.h"
+#include "cpu/mcmc/spectrum.h"
+#include "cpu/mcmc/stretches.h"
 #include "cpu/mcmc/summary.h"
 
 #define VALUES_PER_WORKER (1 << 21) /* In a block: about a tenth of a second. */
@@ -14,6 +16,7 @@ load (PltMcmc *mcmc, const double *const *draws, size_t n_variables, GError **er
 
   self->draws = draws;
   self->n_variables = n_variables;
+  self->has_order = false;
   return true;
 }
 
@@ -22,6 +25,7 @@ free_analysis (PltMcmc *mcmc)
 {
   Analysis *self = (Analysis *) mcmc;
 
+  plt_fourier_clear (&self->chain_fourier);
   plt_correlator_clear (&self->acf_correlator);
   for (size_t i = 0; i < PLT_N_ESS_TRIES; i++)
     plt_correlator_clear (&self->ess_correlators[i]);
@@ -45,6 +49,9 @@ take_arrays (Analysis *self, const PltMcmcShape *shape, GError **error)
   self->score_table = plt_cpu_arena_take (arena, n_sorted, 1, sizeof (double));
   self->autocorrelations = plt_cpu_arena_take (arena, self->base.block_size * self->n_chains,
                                                shape->n_lags, sizeof (double));
+  self->rank_edges = plt_cpu_arena_take (arena, self->base.block_size, 1, sizeof (PltRankEdges));
+  if (shape->needs & PLT_MCMC_SCANNED)
+    self->order = plt_cpu_arena_take (arena, self->base.block_size, n_sorted, sizeof (uint64_t));
   self->workers = g_new0 (Worker, self->n_workers);
   for (Worker *worker = self->workers; worker < self->workers + self->n_workers; worker++)
     {
@@ -94,9 +101,12 @@ const PltMcmcOps PLT_VARIANT (plt_mcmc_ops) = {
   .measure = plt_analysis_measure,
   .autocorrelate = plt_analysis_autocorrelate,
   .read_autocorrelations = plt_analysis_read_autocorrelations,
+  .sum_powers = plt_analysis_sum_powers,
   .count_values = plt_analysis_count_values,
   .summarise = plt_analysis_summarise,
+  .read_rank_edges = plt_analysis_read_rank_edges,
   .count_ranks = plt_analysis_count_ranks,
+  .measure_stretches = plt_analysis_measure_stretches,
   .count_pairs = plt_analysis_count_pairs,
   .sum_products = plt_analysis_sum_products,
 };

@@ -199,6 +199,7 @@ score_sorted (Pairs sorted, size_t n, const double *table, double *scores)
         end++;
 
       const double score = plt_rank_score (table, n, first, end - first);
+      __builtin_prefetch (scores + sorted.positions[MIN (end + PLT_PREFETCH_DISTANCE, n - 1)], 1);
       for (size_t i = first; i < end; i++)
         scores[sorted.positions[i]] = score;
     }

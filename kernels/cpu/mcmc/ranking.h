@@ -6,6 +6,9 @@
 #include "shared/mcmc/chain-layout.h"
 #include "shared/mcmc/order.h"
 
+/* Sorted draws lie all over the memory, so the place of one is fetched this many ahead. */
+#define PLT_PREFETCH_DISTANCE ((size_t) 32)
+
 typedef struct
 {
   size_t n;

@@ -4,6 +4,12 @@
 
 #include "cpu/mcmc/analysis.h"
 
+/* An ESS is not tried with lags that would end at a correlation above this. */
+#define PLT_HOPELESS_CORRELATION 0.01
+
+#define plt_analysis_measure_mixing PLT_VARIANT (plt_analysis_measure_mixing)
+#define plt_analysis_fill_scores PLT_VARIANT (plt_analysis_fill_scores)
+#define plt_analysis_ensure_correlators PLT_VARIANT (plt_analysis_ensure_correlators)
 #define plt_analysis_measure_selection PLT_VARIANT (plt_analysis_measure_selection)
 #define plt_analysis_mark_below PLT_VARIANT (plt_analysis_mark_below)
 #define plt_analysis_find_ess PLT_VARIANT (plt_analysis_find_ess)
@@ -13,9 +19,45 @@
  * worker->moments. */
 PltRows plt_analysis_measure_selection (const Analysis *self, Worker *worker, PltSelectionId id);
 
-/* Makes the worker's series 1 where the variable is at most @threshold, and 0 elsewhere. */
+/* Makes the halves of the worker's series 1 where the variable is at most @threshold, and 0
+ * elsewhere. */
 void plt_analysis_mark_below (const Analysis *self, Worker *worker, size_t variable,
                               double threshold);
+
+/* Returns: the variable's draws in span @half of the halves. */
+static inline const double *
+plt_analysis_half (const Analysis *self, size_t variable, size_t half)
+{
+  return self->draws[variable * self->n_chains + half / 2]
+         + (self->layout.selections[PLT_SELECT_HALVES].spans[half].start
+            - self->chains[half / 2].start);
+}
+
+/* Fills the table for the scores of @n ranks. */
+void plt_analysis_fill_scores (const Analysis *self, size_t n);
+
+/* Those for an ESS, unless they are ready. */
+void plt_analysis_ensure_correlators (Analysis *self);
+
+/* As plt_mixing_offer_lags(). Returns: the factor by which the correlation has fallen at each lag.
+ */
+static inline double
+plt_offer_lags (PltMixing *mixing, const double *sums, size_t n_lags)
+{
+  plt_mixing_offer_lags (mixing, sums, n_lags);
+  return pow (fmax (plt_mixing_correlation (mixing, mixing->between, sums, n_lags - 1), 0),
+              1 / (double) (n_lags - 1));
+}
+
+static inline bool
+plt_lags_may_suffice (double decay, size_t n_lags)
+{
+  return !(pow (decay, (double) (n_lags - 1)) > PLT_HOPELESS_CORRELATION);
+}
+
+/* Of the halves of the worker's series. */
+PltMixing plt_analysis_measure_mixing (const Analysis *self, Worker *worker,
+                                       PltMixingSeries series);
 
 /* Offers @mixing ever more lags of @halves, until it wants no more. */
 void plt_analysis_find_ess (const Analysis *self, Worker *worker, const PltRows *halves,

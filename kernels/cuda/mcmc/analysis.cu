@@ -80,6 +80,29 @@ __launch_bounds__ (MAX_ROW_THREADS) normalise_sums (PltCudaRows rows, size_t n_l
     own[lag] = plt_autocorrelation (own[lag], sum_of_squares, lag, length);
 }
 
+/* Fills read[n_rows x n_read] with every @step-th of by_lag[n_rows x n_lags]. */
+__global__ void
+thin_lags (const double *by_lag, size_t n_rows, size_t n_lags, size_t step, size_t n_read,
+           double *read)
+{
+  const size_t i = item_index ();
+
+  if (i < n_rows * n_read)
+    read[i] = by_lag[i / n_read * n_lags + i % n_read * step];
+}
+
+}
+
+bool
+plt_cuda_upload_spans (PltCudaDevice *device, PltCudaSpans spans, const PltChainLayout *layout,
+                       GError **error)
+{
+  bool ok = true;
+
+  for (size_t id = 0; ok && id < PLT_N_SELECTIONS; id++)
+    ok = plt_cuda_copy (device, spans.of[id], layout->selections[id].spans,
+                        layout->selections[id].n_spans, error);
+  return ok;
 }
 
 PltCudaRows
@@ -115,7 +138,7 @@ plt_cuda_analysis_autocorrelate (PltMcmc *mcmc, GError **error)
 
   measure_rows<<<chains.count (), row_threads (self->layout.selections[PLT_SELECT_ALL].longest), 0,
                  self->device->stream>>> (chains, false);
-  if (!plt_cuda_correlator_sum (&self->acf, chains, 1, self->autocorrelations, error))
+  if (!plt_cuda_correlator_sum (&self->acf, chains, self->autocorrelations, error))
     return false;
   normalise_sums<<<chains.count (), row_threads (self->acf.n_lags), 0, self->device->stream>>> (
       chains, self->acf.n_lags, self->autocorrelations);
@@ -123,11 +146,20 @@ plt_cuda_analysis_autocorrelate (PltMcmc *mcmc, GError **error)
 }
 
 bool
-plt_cuda_analysis_read_autocorrelations (PltMcmc *mcmc, double *by_lag, GError **error)
+plt_cuda_analysis_read_autocorrelations (PltMcmc *mcmc, size_t step, double *by_lag, GError **error)
 {
   const PltCudaAnalysis *self = analysis_of (mcmc);
   const size_t n_rows = self->n_variables * self->layout.selections[PLT_SELECT_ALL].n_spans;
+  const size_t n_read = plt_n_lags_read (self->acf.n_lags, step), n_values = n_rows * n_read;
 
-  return plt_cuda_copy (self->device, by_lag, self->autocorrelations, n_rows * self->acf.n_lags,
-                        error);
+  if (step == 1)
+    return plt_cuda_copy (self->device, by_lag, self->autocorrelations, n_values, error);
+
+  ScratchArena arena (self->device);
+  double *read = plt_cuda_take<double> (&arena, n_values);
+  if (!plt_cuda_arena_check (&arena, error))
+    return false;
+  thin_lags<<<plt_divide_up (n_values, ITEM_THREADS), ITEM_THREADS, 0, self->device->stream>>> (
+      self->autocorrelations, n_rows, self->acf.n_lags, step, n_read, read);
+  return plt_cuda_copy (self->device, by_lag, read, n_values, error);
 }

@@ -7,6 +7,14 @@
 
 #include "cuda/mcmc/correlator.cuh"
 #include "cuda/mcmc/ranking.cuh"
+#include "cuda/mcmc/transform.cuh"
+
+/* Pinned memory for two stages of @size values. */
+struct PltCudaStages
+{
+  double *both;
+  size_t size;
+};
 
 struct PltCudaAnalysis
 {
@@ -15,24 +23,30 @@ struct PltCudaAnalysis
   PltCudaArena arena;
   PltChainLayout layout;
   size_t n_draws; /* Of a variable. */
-  double *staged; /* Two stages of this size, pinned. */
-  size_t staged_size;
+  PltCudaStages stages;
   size_t n_variables;
 
   /* On the card. */
-  PltRowSpan *spans[PLT_N_SELECTIONS];
+  PltCudaSpans spans;
+  const double **sources; /* Of each row of resident draws. */
   PltWeights weights;
   double *draws, *autocorrelations;
   PltMoments *moments;
   PltCudaCorrelator acf;
+  PltCudaTransform transform; /* For spectra. */
 
   /* In a sorted analysis. An ESS is tried with the first lags of all variables, and then with all
    * the lags of those that need more. */
   double *lag_sums;
   PltQuantiles *quantiles;
   PltInterval *intervals;
+  PltRankEdges *rank_edges;
   PltCudaRanking ranking;
   PltCudaCorrelator first_lags, all_lags;
+
+  /* In a scanned analysis. */
+  PltCudaSpans stretch_spans;
+  bool has_order; /* The ranking keeps that of the draws which are loaded. */
 };
 
 static inline PltCudaAnalysis *
@@ -48,9 +62,19 @@ select_rows (const PltCudaAnalysis *self, const double *values, PltSelectionId i
   return { values,
            self->n_variables,
            self->n_draws,
-           self->spans[id],
+           self->spans.of[id],
            self->layout.selections[id].n_spans,
            self->moments };
+}
+
+/* An x for each of @n_rows, and a y for each part of one, so that long rows fill the card. */
+static inline dim3
+row_parts_grid (const PltCudaAnalysis *self, size_t n_rows)
+{
+  constexpr size_t DRAWS_PER_PART = 1 << 15, MAX_PARTS = 256;
+  const size_t longest = self->layout.selections[PLT_SELECT_ALL].longest;
+
+  return dim3 (n_rows, MIN (plt_divide_up (longest, DRAWS_PER_PART), MAX_PARTS));
 }
 
 /* Returns: a copy of the host's @items on the card, or NULL. */
@@ -73,6 +97,10 @@ struct ScratchArena : PltCudaArena
   ~ScratchArena () { plt_cuda_arena_clear (this); }
 };
 
+/* Fills @spans with those of @layout. */
+bool plt_cuda_upload_spans (PltCudaDevice *device, PltCudaSpans spans, const PltChainLayout *layout,
+                            GError **error);
+
 /* Launches the work that fills the moments of the rows. */
 PltCudaRows plt_cuda_analysis_measure_selection (const PltCudaAnalysis *self, const double *values,
                                                  PltSelectionId id);
@@ -80,4 +108,5 @@ PltCudaRows plt_cuda_analysis_measure_selection (const PltCudaAnalysis *self, co
 /* Operations of PltMcmcOps. */
 bool plt_cuda_analysis_measure (PltMcmc *mcmc, PltMoments *moments, GError **error);
 bool plt_cuda_analysis_autocorrelate (PltMcmc *mcmc, GError **error);
-bool plt_cuda_analysis_read_autocorrelations (PltMcmc *mcmc, double *by_lag, GError **error);
+bool plt_cuda_analysis_read_autocorrelations (PltMcmc *mcmc, size_t step, double *by_lag,
+                                              GError **error);

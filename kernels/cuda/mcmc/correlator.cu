@@ -14,7 +14,10 @@
  *   side and share its draws in the L2 cache.
  * - A shift by one segment is a factor of -i (-1)^r.
  *
- * Every block reads the whole row, so the cost grows with P. Beyond MAX_PIECES, cuFFT does the
+ * The segments of a long sum are dealt out in shares, each with blocks of its own, so that a few
+ * long chains fill the card too.
+ *
+ * Every block reads its whole share, so the cost grows with P. Beyond MAX_PIECES, cuFFT does the
  * rows whole. */
 #include "cuda/mcmc/correlator.cuh"
 
@@ -26,13 +29,18 @@ namespace
 constexpr size_t MAX_PIECES = 16;
 constexpr size_t MAX_BLOCKS = 2048; /* In a launch; each writes 64 KB. */
 
+/* A share costs up to two transforms more than its segments. */
+constexpr size_t SEGMENTS_PER_SHARE = 64, MAX_SHARES = 64;
+
+static_assert (MAX_SHARES * MAX_PIECES <= MAX_BLOCKS);
 static_assert (PLT_CUDA_CHEAP_LAGS == FFT_POINTS);
 
 struct Segments
 {
   PltCudaRows rows;
   size_t rows_per_sum, first_sum;
-  int32_t n_pieces;
+  int32_t n_pieces, n_shares;
+  int32_t per_row, per_share; /* Segments, counting every row as long as the longest. */
 };
 
 /* Point i of thread t is the sum over pieces p of draw t + 256 (16 p + i), rotated. The rest of
@@ -75,27 +83,37 @@ prefetch_piece (const double *draws, size_t n_draws, size_t first)
     asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global (draws + at)));
 }
 
-/* Adds the conjugate of |x|^2 - i sign conj (before) x, so that a forward transform inverts it. */
+/* Adds the conjugate of |x|^2 - i conj (before) x, so that a forward transform inverts it. */
 __device__ __forceinline__ void
-add_power (Points &sum, Points &before, const Points &x, double sign)
+add_power (Points &sum, const Points &before, const Points &x)
 {
 #pragma unroll
   for (int32_t i = 0; i < RADIX; i++)
     {
       sum[i].x += x[i].x * (x[i].x - before[i].y) + x[i].y * (x[i].y + before[i].x);
       sum[i].y += before[i].x * x[i].x + before[i].y * x[i].y;
-      before[i] = { sign * x[i].x, sign * x[i].y };
     }
 }
 
-/* One block computes partial_sums[4096] for one residue of one sum, from that sum's rows. */
+__device__ __forceinline__ void
+keep_signed (Points &before, const Points &x, double sign)
+{
+#pragma unroll
+  for (int32_t i = 0; i < RADIX; i++)
+    before[i] = { sign * x[i].x, sign * x[i].y };
+}
+
+/* One block computes partial_sums[4096] for one residue of one share of one sum. */
 __global__ void
 __launch_bounds__ (FFT_THREADS, 1) correlate_segments (Segments job, double2 *partial_sums)
 {
   __shared__ FftShared shared;
   __shared__ double2 piece_rotations[MAX_PIECES * RADIX], thread_rotations[FFT_THREADS];
   const int32_t residue = blockIdx.x % job.n_pieces, segment = job.n_pieces * FFT_POINTS;
-  const size_t first_row = (job.first_sum + blockIdx.x / job.n_pieces) * job.rows_per_sum;
+  const uint32_t share = blockIdx.x / job.n_pieces;
+  const size_t first_row = (job.first_sum + share / job.n_shares) * job.rows_per_sum;
+  const int32_t first = share % job.n_shares * job.per_share;
+  const int32_t end = MIN (first + job.per_share, (int32_t) job.rows_per_sum * job.per_row);
   const double turns = (residue + 0.5) * threadIdx.x / (2 * segment);
   Points sum = {};
 
@@ -105,18 +123,27 @@ __launch_bounds__ (FFT_THREADS, 1) correlate_segments (Segments job, double2 *pa
   fft_prepare (shared);
   __syncthreads ();
 
-  for (size_t row = first_row; row < first_row + job.rows_per_sum; row++)
+  for (int32_t nth = first / job.per_row; nth * job.per_row < end; nth++)
     {
-      const PltMoments moments = job.rows.moments[row];
-      const double *draws = job.rows.first (row);
+      /* A share that starts within a row transforms the segment before its first as well, but only
+       * for the cross power. */
+      bool is_before_share = first > nth * job.per_row;
+      const int64_t start =
+          is_before_share ? (int64_t) (first - nth * job.per_row - 1) * segment : 0;
+      const int64_t length = job.rows.length (first_row + nth);
+      const PltMoments moments = job.rows.moments[first_row + nth];
+      const double *draws = job.rows.first (first_row + nth) + start;
+      int64_t n_left = MIN (length, (int64_t) (end - nth * job.per_row) * segment) - start;
       Points before = {}, x;
 
-      for (int64_t n_left = job.rows.length (row); n_left > 0; n_left -= segment, draws += segment)
+      for (; n_left > 0; n_left -= segment, draws += segment, is_before_share = false)
         {
           prefetch_piece (draws, n_left, segment + residue * FFT_POINTS);
           fold_segment (x, draws, MIN (n_left, segment), moments, piece_rotations);
           fft (x, threadIdx.x, thread_rotations[threadIdx.x], shared);
-          add_power (sum, before, x, residue % 2 == 0 ? 1 : -1);
+          if (!is_before_share)
+            add_power (sum, before, x);
+          keep_signed (before, x, residue % 2 == 0 ? 1 : -1);
         }
     }
 
@@ -128,29 +155,32 @@ __launch_bounds__ (FFT_THREADS, 1) correlate_segments (Segments job, double2 *pa
 
 /* Finishes the inverse. A thread for each lag, and a row of blocks for each sum. */
 __global__ void
-add_residues (const double2 *partial_sums, int32_t n_pieces, size_t n_lags, double *sums)
+add_residues (const double2 *partial_sums, int32_t n_pieces, int32_t n_shares, size_t n_lags,
+              double *sums)
 {
   const size_t lag = item_index (), segment = n_pieces * FFT_POINTS;
 
   if (lag >= n_lags)
     return;
 
-  const double2 *partial = partial_sums + blockIdx.y * segment + lag % FFT_POINTS;
+  const double2 *partial = partial_sums + blockIdx.y * n_shares * segment + lag % FFT_POINTS;
   double2 rotation = clockwise (0.25 * lag / segment);
   const double2 step = rotation * rotation;
   double sum = 0;
 
   for (int32_t residue = 0; residue < n_pieces; residue++, rotation = rotation * step)
-    sum += (partial[residue * FFT_POINTS] * rotation).x;
+    for (int32_t share = 0; share < n_shares; share++)
+      sum += (partial[share * segment + residue * FFT_POINTS] * rotation).x;
   sums[blockIdx.y * n_lags + lag] = sum / segment;
 }
 
 void
-sum_fused (const PltCudaCorrelator *self, const PltCudaRows &rows, size_t rows_per_sum,
-           double *sums)
+sum_fused (const PltCudaCorrelator *self, const PltCudaRows &rows, double *sums)
 {
-  const size_t n_sums = rows.count () / rows_per_sum;
-  const int32_t n_pieces = plt_divide_up (self->n_lags, FFT_POINTS);
+  const size_t n_sums = rows.count () / self->rows_per_sum;
+  const int32_t n_pieces = plt_divide_up (self->n_lags, FFT_POINTS), n_shares = self->n_shares;
+  const int32_t per_row = self->segments_per_row;
+  const int32_t per_share = plt_divide_up (self->rows_per_sum * per_row, n_shares);
   cudaStream_t stream = self->device->stream;
 
   for (size_t first = 0; first < n_sums; first += self->sums_at_once)
@@ -158,10 +188,11 @@ sum_fused (const PltCudaCorrelator *self, const PltCudaRows &rows, size_t rows_p
       const size_t n = MIN (self->sums_at_once, n_sums - first);
       const dim3 lag_grid (plt_divide_up (self->n_lags, ITEM_THREADS), n);
 
-      correlate_segments<<<n * n_pieces, FFT_THREADS, 0, stream>>> (
-          { rows, rows_per_sum, first, n_pieces }, self->partial_sums);
+      correlate_segments<<<n * n_shares * n_pieces, FFT_THREADS, 0, stream>>> (
+          { rows, self->rows_per_sum, first, n_pieces, n_shares, per_row, per_share },
+          self->partial_sums);
       add_residues<<<lag_grid, ITEM_THREADS, 0, stream>>> (
-          self->partial_sums, n_pieces, self->n_lags, sums + first * self->n_lags);
+          self->partial_sums, n_pieces, n_shares, self->n_lags, sums + first * self->n_lags);
     }
 }
 
@@ -189,52 +220,22 @@ add_whole_power (const double2 *spectrum, size_t length, bool is_first, double2 
 }
 
 bool
-make_plan (const PltCudaCorrelator *self, cufftHandle plan, cufftType type, GError **error)
-{
-  long long length = self->transform_length;
-  size_t n_work_bytes;
-
-  return plt_cuda_ok (cufftMakePlanMany64 (plan, 1, &length, nullptr, 1, 0, nullptr, 1, 0, type, 1,
-                                           &n_work_bytes),
-                      error)
-         && plt_cuda_ok (cufftSetStream (plan, self->device->stream), error);
-}
-
-bool
-ensure_plans (PltCudaCorrelator *self, GError **error)
-{
-  if (self->is_planned)
-    return true;
-  if (!plt_cuda_ok (cufftCreate (&self->forward), error))
-    return false;
-  if (!plt_cuda_ok (cufftCreate (&self->inverse), error))
-    {
-      cufftDestroy (self->forward);
-      return false;
-    }
-
-  self->is_planned = true;
-  return make_plan (self, self->forward, CUFFT_D2Z, error)
-         && make_plan (self, self->inverse, CUFFT_Z2D, error);
-}
-
-bool
 sum_whole_rows (const PltCudaCorrelator *self, const PltCudaRows &rows, size_t first_row,
-                size_t n_rows, double *sums, GError **error)
+                double *sums, GError **error)
 {
   const size_t length = self->transform_length, n_blocks = plt_divide_up (length, ITEM_THREADS);
   double *padded = reinterpret_cast<double *> (self->spectrum);
   cudaStream_t stream = self->device->stream;
 
-  for (size_t i = 0; i < n_rows; i++)
+  for (size_t i = 0; i < self->rows_per_sum; i++)
     {
       pad_deviations<<<n_blocks, ITEM_THREADS, 0, stream>>> (rows, first_row + i, padded, length);
-      if (!plt_cuda_ok (cufftExecD2Z (self->forward, padded, self->spectrum), error))
+      if (!plt_cuda_ok (cufftExecD2Z (self->forward.plan, padded, self->spectrum), error))
         return false;
       add_whole_power<<<n_blocks / 2 + 1, ITEM_THREADS, 0, stream>>> (self->spectrum, length,
                                                                       i == 0, self->power);
     }
-  return plt_cuda_ok (cufftExecZ2D (self->inverse, self->power, padded), error)
+  return plt_cuda_ok (cufftExecZ2D (self->inverse.plan, self->power, padded), error)
          && plt_cuda_ok (cudaMemcpyAsync (sums, padded, self->n_lags * sizeof *sums,
                                           cudaMemcpyDeviceToDevice, stream),
                          error);
@@ -243,22 +244,27 @@ sum_whole_rows (const PltCudaCorrelator *self, const PltCudaRows &rows, size_t f
 }
 
 void
-plt_cuda_correlator_init (PltCudaCorrelator *self, PltCudaArena *arena, size_t n_lags,
-                          size_t longest, size_t max_sums)
+plt_cuda_correlator_init (PltCudaCorrelator *self, PltCudaArena *arena,
+                          PltCudaCorrelatorShape shape)
 {
-  const size_t n_pieces = MAX (plt_divide_up (n_lags, FFT_POINTS), 1);
+  const size_t n_pieces = MAX (plt_divide_up (shape.n_lags, FFT_POINTS), 1);
 
   self->device = arena->device;
-  self->n_lags = n_lags;
-  if (n_pieces <= MAX_PIECES)
+  self->n_lags = shape.n_lags;
+  self->rows_per_sum = shape.rows_per_sum;
+  if (n_pieces <= MAX_PIECES && !shape.uses_library)
     {
-      self->sums_at_once = MIN (max_sums, MAX_BLOCKS / n_pieces);
-      self->partial_sums =
-          plt_cuda_take<double2> (arena, self->sums_at_once * n_pieces, FFT_POINTS);
+      self->segments_per_row = MAX (plt_divide_up (shape.longest, n_pieces * FFT_POINTS), 1);
+      self->n_shares =
+          MIN (plt_divide_up (shape.rows_per_sum * self->segments_per_row, SEGMENTS_PER_SHARE),
+               MAX_SHARES);
+      self->sums_at_once = MIN (shape.max_sums, MAX_BLOCKS / (self->n_shares * n_pieces));
+      self->partial_sums = plt_cuda_take<double2> (
+          arena, self->sums_at_once * self->n_shares * n_pieces, FFT_POINTS);
     }
   else
     {
-      self->transform_length = (size_t) 1 << g_bit_storage (longest + n_lags - 1);
+      self->transform_length = (size_t) 1 << g_bit_storage (shape.longest + shape.n_lags - 1);
       self->spectrum = plt_cuda_take<double2> (arena, self->transform_length / 2 + 1);
       self->power = plt_cuda_take<double2> (arena, self->transform_length / 2 + 1);
     }
@@ -267,26 +273,27 @@ plt_cuda_correlator_init (PltCudaCorrelator *self, PltCudaArena *arena, size_t n
 void
 plt_cuda_correlator_clear (PltCudaCorrelator *self)
 {
-  if (self->is_planned)
-    {
-      cufftDestroy (self->forward);
-      cufftDestroy (self->inverse);
-    }
+  plt_cuda_transform_clear (&self->forward);
+  plt_cuda_transform_clear (&self->inverse);
   *self = {};
 }
 
 bool
-plt_cuda_correlator_sum (PltCudaCorrelator *self, const PltCudaRows &rows, size_t rows_per_sum,
-                         double *sums, GError **error)
+plt_cuda_correlator_sum (PltCudaCorrelator *self, const PltCudaRows &rows, double *sums,
+                         GError **error)
 {
-  if (self->transform_length == 0)
+  const size_t length = self->transform_length;
+
+  if (length == 0)
     {
-      sum_fused (self, rows, rows_per_sum, sums);
+      sum_fused (self, rows, sums);
       return true;
     }
 
-  bool ok = ensure_plans (self, error);
-  for (size_t row = 0; ok && row < rows.count (); row += rows_per_sum, sums += self->n_lags)
-    ok = sum_whole_rows (self, rows, row, rows_per_sum, sums, error);
+  bool ok =
+      plt_cuda_transform_ensure (&self->forward, self->device, CUFFT_D2Z, length, 1, error)
+      && plt_cuda_transform_ensure (&self->inverse, self->device, CUFFT_Z2D, length, 1, error);
+  for (size_t row = 0; ok && row < rows.count (); row += self->rows_per_sum, sums += self->n_lags)
+    ok = sum_whole_rows (self, rows, row, sums, error);
   return ok;
 }

@@ -3,8 +3,8 @@
  * row's deviations from its mean. */
 #pragma once
 
-#include "cuda/device.cuh"
 #include "cuda/mcmc/rows.cuh"
+#include "cuda/mcmc/transform.cuh"
 
 /* Fewer lags than this take no less time. */
 constexpr size_t PLT_CUDA_CHEAP_LAGS = 4096;
@@ -13,24 +13,30 @@ constexpr size_t PLT_CUDA_CHEAP_LAGS = 4096;
 struct PltCudaCorrelator
 {
   PltCudaDevice *device;
-  size_t n_lags;
+  size_t n_lags, rows_per_sum;
 
   /* For lags that the fused kernel takes. */
   double2 *partial_sums;
-  size_t sums_at_once;
+  size_t sums_at_once, segments_per_row, n_shares;
 
-  /* For more. Planning is slow and often not needed, so it waits for the first use. */
+  /* For more. */
   size_t transform_length;
   double2 *spectrum, *power;
-  cufftHandle forward, inverse;
-  bool is_planned;
+  PltCudaTransform forward, inverse;
 };
 
-/* For up to @max_sums sums in a call, of rows no longer than @longest. */
-void plt_cuda_correlator_init (PltCudaCorrelator *correlator, PltCudaArena *arena, size_t n_lags,
-                               size_t longest, size_t max_sums);
+struct PltCudaCorrelatorShape
+{
+  size_t n_lags;
+  size_t longest, rows_per_sum;
+  size_t max_sums;   /* In a call. */
+  bool uses_library; /* However few the lags. */
+};
+
+void plt_cuda_correlator_init (PltCudaCorrelator *correlator, PltCudaArena *arena,
+                               PltCudaCorrelatorShape shape);
 void plt_cuda_correlator_clear (PltCudaCorrelator *correlator);
 
-/* Launches the work that fills @sums, with n_lags of them for each @rows_per_sum rows. */
-bool plt_cuda_correlator_sum (PltCudaCorrelator *correlator, const PltCudaRows &rows,
-                              size_t rows_per_sum, double *sums, GError **error);
+/* Launches the work that fills @sums, with n_lags of them for each rows_per_sum rows. */
+bool plt_cuda_correlator_sum (PltCudaCorrelator *correlator, const PltCudaRows &rows, double *sums,
+                              GError **error);

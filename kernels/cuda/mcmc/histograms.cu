@@ -5,13 +5,8 @@
  * order does not matter. */
 #include "cuda/mcmc/histograms.cuh"
 
-#include <vector>
-
 namespace
 {
-
-constexpr size_t DRAWS_PER_BLOCK = 1 << 15;
-constexpr size_t MAX_BLOCKS_PER_HISTOGRAM = 256;
 
 using AtomicMass = unsigned long long;
 
@@ -28,21 +23,40 @@ tally (size_t n, PltWeights weights, size_t start, size_t n_bins, PltMass *histo
     bins[bin] = 0;
   __syncthreads ();
   for (size_t i = blockIdx.y * ITEM_THREADS + threadIdx.x; i < n; i += gridDim.y * ITEM_THREADS)
-    atomicAdd (&bins[bin_of (i)], AtomicMass (plt_mass (weights, start + i)));
+    if (weights.values != nullptr)
+      atomicAdd (&bins[bin_of (i)], AtomicMass (plt_mass (weights, start + i)));
+    else /* A block's counts fit the low half, and shared memory adds 32 bits far more quickly. */
+      atomicAdd (reinterpret_cast<uint32_t *> (&bins[bin_of (i)]), 1u);
   __syncthreads ();
   for (size_t bin = threadIdx.x; bin <= n_bins; bin += ITEM_THREADS)
     atomicAdd (&histogram[bin], bins[bin]);
 }
 
 __global__ void
-tally_rows (PltCudaRows rows, PltWeights weights, const PltInterval *ranges, size_t n_bins,
-            PltMass *histograms)
+tally_rows (PltCudaRows rows, PltWeights weights, const PltInterval *ranges, PltMass *histograms)
 {
   const double *values = rows.first (blockIdx.x);
   const PltInterval range = ranges[blockIdx.x / rows.n_spans];
 
-  tally (rows.length (blockIdx.x), weights, rows.start (blockIdx.x), n_bins, histograms,
-         [=] (size_t i) { return plt_bin (values[i], range, n_bins); });
+  tally (rows.length (blockIdx.x), weights, rows.start (blockIdx.x), PLT_N_BINS, histograms,
+         [=] (size_t i) { return plt_bin (values[i], range, PLT_N_BINS); });
+}
+
+__global__ void
+tally_ranks (PltCudaRows rows, const PltRankEdges *all_edges, PltMass *histograms)
+{
+  const double *values = rows.first (blockIdx.x);
+  const PltRankEdges edges = all_edges[blockIdx.x / rows.n_spans];
+
+  tally (rows.length (blockIdx.x), PltWeights{}, 0, PLT_N_RANK_BINS, histograms, [&] (size_t i) {
+    const double value = values[i];
+    uint32_t bin = 0;
+
+#pragma unroll
+    for (size_t edge = 0; edge < PLT_N_RANK_BINS - 1; edge++)
+      bin += value >= edges.least[edge];
+    return bin;
+  });
 }
 
 __global__ void
@@ -57,37 +71,23 @@ tally_pairs (const double *draws, size_t n, PltWeights weights, const PltInterva
          [=] (size_t i) { return plt_cell (x[i], x_range, y[i], y_range); });
 }
 
-/* Gives @launch its grid, its shared memory, the ranges on the card, and empty histograms there. */
-template <typename Launch>
+/* Gives @launch its grid, its shared memory, each variable's @bounds on the card, and empty
+ * histograms there. */
+template <typename Bounds, typename Launch>
 bool
-count (const PltCudaAnalysis *self, const PltInterval *ranges, size_t n_histograms, size_t n_bins,
+count (const PltCudaAnalysis *self, const Bounds *bounds, size_t n_histograms, size_t n_bins,
        PltMass *histograms, GError **error, Launch launch)
 {
-  const size_t longest = self->layout.selections[PLT_SELECT_ALL].longest;
-  const dim3 grid (n_histograms,
-                   MIN (plt_divide_up (longest, DRAWS_PER_BLOCK), MAX_BLOCKS_PER_HISTOGRAM));
+  const dim3 grid = row_parts_grid (self, n_histograms);
   ScratchArena arena (self->device);
   PltMass *counted = plt_cuda_take<PltMass> (&arena, n_histograms, n_bins + 1);
-  const PltInterval *card_ranges = take_copy (&arena, ranges, self->n_variables, error);
+  const Bounds *card_bounds = take_copy (&arena, bounds, self->n_variables, error);
 
-  if (card_ranges == nullptr)
+  if (card_bounds == nullptr)
     return false;
   if (n_histograms > 0)
-    launch (grid, (n_bins + 1) * sizeof (PltMass), card_ranges, counted);
+    launch (grid, (n_bins + 1) * sizeof (PltMass), card_bounds, counted);
   return plt_cuda_copy (self->device, histograms, counted, n_histograms * (n_bins + 1), error);
-}
-
-bool
-count_rows (const PltCudaAnalysis *self, const double *values, const PltInterval *ranges,
-            size_t n_bins, PltMass *histograms, GError **error)
-{
-  const PltCudaRows rows = select_rows (self, values, PLT_SELECT_ALL);
-
-  return count (self, ranges, rows.count (), n_bins, histograms, error,
-                [=] (dim3 grid, size_t n_bytes, const PltInterval *card_ranges, PltMass *counted) {
-                  tally_rows<<<grid, ITEM_THREADS, n_bytes, self->device->stream>>> (
-                      rows, self->weights, card_ranges, n_bins, counted);
-                });
 }
 
 }
@@ -97,22 +97,27 @@ plt_cuda_analysis_count_values (PltMcmc *mcmc, const PltInterval *ranges, PltMas
                                 GError **error)
 {
   const PltCudaAnalysis *self = analysis_of (mcmc);
+  const PltCudaRows rows = select_rows (self, self->draws, PLT_SELECT_ALL);
 
-  return count_rows (self, self->draws, ranges, PLT_N_BINS, histograms, error);
+  return count (self, ranges, rows.count (), PLT_N_BINS, histograms, error,
+                [=] (dim3 grid, size_t n_bytes, const PltInterval *card_ranges, PltMass *counted) {
+                  tally_rows<<<grid, ITEM_THREADS, n_bytes, self->device->stream>>> (
+                      rows, self->weights, card_ranges, counted);
+                });
 }
 
 bool
-plt_cuda_analysis_count_ranks (PltMcmc *mcmc, PltMass *histograms, GError **error)
+plt_cuda_analysis_count_ranks (PltMcmc *mcmc, const PltRankEdges *edges, PltMass *histograms,
+                               GError **error)
 {
-  PltCudaAnalysis *self = analysis_of (mcmc);
-  const std::vector<PltInterval> ranges (self->n_variables, { 0, 1 });
+  const PltCudaAnalysis *self = analysis_of (mcmc);
+  const PltCudaRows rows = select_rows (self, self->draws, PLT_SELECT_ALL);
 
-  if (!plt_cuda_ranking_sort (&self->ranking, self->draws, self->n_variables, error))
-    return false;
-
-  double *scores = plt_cuda_ranking_spare (&self->ranking);
-  plt_cuda_ranking_score (&self->ranking, nullptr, scores);
-  return count_rows (self, scores, ranges.data (), PLT_N_RANK_BINS, histograms, error);
+  return count (self, edges, rows.count (), PLT_N_RANK_BINS, histograms, error,
+                [=] (dim3 grid, size_t n_bytes, const PltRankEdges *card_edges, PltMass *counted) {
+                  tally_ranks<<<grid, ITEM_THREADS, n_bytes, self->device->stream>>> (
+                      rows, card_edges, counted);
+                });
 }
 
 bool

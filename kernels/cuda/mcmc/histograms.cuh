@@ -5,6 +5,7 @@
 
 bool plt_cuda_analysis_count_values (PltMcmc *mcmc, const PltInterval *ranges, PltMass *histograms,
                                      GError **error);
-bool plt_cuda_analysis_count_ranks (PltMcmc *mcmc, PltMass *histograms, GError **error);
+bool plt_cuda_analysis_count_ranks (PltMcmc *mcmc, const PltRankEdges *edges, PltMass *histograms,
+                                    GError **error);
 bool plt_cuda_analysis_count_pairs (PltMcmc *mcmc, const PltInterval *ranges, PltMass *histograms,
                                     GError **error);

@@ -1,61 +1,19 @@
-/* CUDA's table of MCMC operations, and the making, loading and freeing of an analysis. */
+/* CUDA's table of MCMC operations, and the making and freeing of an analysis. */
 #include "cuda/mcmc/histograms.cuh"
+#include "cuda/mcmc/loading.cuh"
 #include "cuda/mcmc/products.cuh"
+#include "cuda/mcmc/spectrum.cuh"
 #include "cuda/mcmc/summary.cuh"
 
-#include <utility>
+#include <initializer_list>
 
 namespace
 {
 
-/* A block is at most this many values, about 0.2 s to upload, and half of the card's memory. */
+/* A block is at most this many values, about 0.2 s to upload, and half of the card's memory, or a
+ * quarter beside resident draws. */
 constexpr size_t MAX_BLOCK_VALUES = 1 << 28;
-constexpr size_t SORTED_COPIES = 5;
-
-/* Chains are gathered in pinned memory, so that short ones do not cost a copy each. The host fills
- * one stage while the other crosses to the card. */
-constexpr size_t MAX_STAGED_VALUES = 1 << 18;
-
-/* Returns once the stage before has crossed, so that it may be filled again. */
-bool
-send_stage (const PltCudaAnalysis *self, double *to, const double *stage, size_t n, GError **error)
-{
-  cudaStream_t stream = self->device->stream;
-
-  return plt_cuda_ok (cudaStreamSynchronize (stream), error)
-         && plt_cuda_ok (
-             cudaMemcpyAsync (to, stage, n * sizeof *to, cudaMemcpyHostToDevice, stream), error);
-}
-
-bool
-load (PltMcmc *mcmc, const double *const *draws, size_t n_variables, GError **error)
-{
-  g_return_val_if_fail (n_variables <= mcmc->block_size, false);
-
-  PltCudaAnalysis *self = analysis_of (mcmc);
-  const PltSelection *chains = &self->layout.selections[PLT_SELECT_ALL];
-  double *to = self->draws, *stage = self->staged, *other = stage + self->staged_size;
-  size_t n_staged = 0;
-
-  self->n_variables = n_variables;
-  for (size_t row = 0; row < n_variables * chains->n_spans; row++)
-    for (size_t done = 0, length = chains->spans[row % chains->n_spans].length; done < length;)
-      {
-        const size_t n = MIN (length - done, self->staged_size - n_staged);
-
-        memcpy (stage + n_staged, draws[row] + done, n * sizeof (double));
-        done += n;
-        n_staged += n;
-        if (n_staged < self->staged_size)
-          continue;
-        if (!send_stage (self, to, stage, n_staged, error))
-          return false;
-        std::swap (stage, other);
-        to += n_staged;
-        n_staged = 0;
-      }
-  return plt_cuda_copy (self->device, to, stage, n_staged, error);
-}
+constexpr size_t SORTED_COPIES = 5, SCANNED_COPIES = 7;
 
 void
 free_analysis (PltMcmc *mcmc)
@@ -64,7 +22,8 @@ free_analysis (PltMcmc *mcmc)
 
   for (PltCudaCorrelator *correlator : { &self->acf, &self->first_lags, &self->all_lags })
     plt_cuda_correlator_clear (correlator);
-  g_clear_pointer (&self->staged, cudaFreeHost);
+  plt_cuda_transform_clear (&self->transform);
+  g_clear_pointer (&self->stages.both, cudaFreeHost);
   plt_cuda_arena_clear (&self->arena);
   plt_chain_layout_clear (&self->layout);
   g_free (self);
@@ -73,10 +32,12 @@ free_analysis (PltMcmc *mcmc)
 size_t
 choose_block_size (const PltCudaAnalysis *self, const PltMcmcShape *shape)
 {
-  const size_t bytes_per_value =
-      (shape->needs & PLT_MCMC_SORTED ? SORTED_COPIES : 1) * sizeof (double);
-  const size_t max_values =
-      MIN (MAX_BLOCK_VALUES, self->device->base.memory_bytes / 2 / bytes_per_value);
+  const size_t n_copies = shape->needs & PLT_MCMC_SCANNED  ? SCANNED_COPIES
+                          : shape->needs & PLT_MCMC_SORTED ? SORTED_COPIES
+                                                           : 1;
+  const size_t n_bytes =
+      self->device->base.memory_bytes / (shape->needs & PLT_MCMC_RESIDENT ? 4 : 2);
+  const size_t max_values = MIN (MAX_BLOCK_VALUES, n_bytes / n_copies / sizeof (double));
   const size_t n_fitting = max_values / plt_chain_layout_n_values (&self->layout, shape);
 
   if (shape->needs & PLT_MCMC_JOINT)
@@ -84,18 +45,35 @@ choose_block_size (const PltCudaAnalysis *self, const PltMcmcShape *shape)
   return CLAMP (n_fitting, 1, MIN (shape->n_variables, PLT_CUDA_MAX_RANKED_VARIABLES));
 }
 
+/* One array holds the spans of all the selections, none of which has more than the halves. */
+PltCudaSpans
+take_spans (PltCudaAnalysis *self)
+{
+  const size_t n_each = self->layout.selections[PLT_SELECT_HALVES].n_spans;
+  PltRowSpan *all = plt_cuda_take<PltRowSpan> (&self->arena, PLT_N_SELECTIONS, n_each);
+  PltCudaSpans spans = {};
+
+  for (size_t id = 0; all != nullptr && id < PLT_N_SELECTIONS; id++)
+    spans.of[id] = all + id * n_each;
+  return spans;
+}
+
 bool
 prepare_sorting (PltCudaAnalysis *self, GError **error)
 {
   const size_t n = self->base.block_size, half = self->layout.selections[PLT_SELECT_HALVES].longest;
+  const size_t n_halves = self->layout.selections[PLT_SELECT_HALVES].n_spans;
   const size_t n_first_lags = MIN (half, PLT_CUDA_CHEAP_LAGS);
   PltCudaArena *arena = &self->arena;
 
   self->lag_sums = plt_cuda_take<double> (arena, MAX (n * n_first_lags, half));
   self->quantiles = plt_cuda_take<PltQuantiles> (arena, n);
   self->intervals = plt_cuda_take<PltInterval> (arena, n);
-  plt_cuda_correlator_init (&self->first_lags, arena, n_first_lags, half, n);
-  plt_cuda_correlator_init (&self->all_lags, arena, half, half, 1);
+  self->rank_edges = plt_cuda_take<PltRankEdges> (arena, n);
+  if (self->layout.needs & PLT_MCMC_SCANNED)
+    self->stretch_spans = take_spans (self);
+  plt_cuda_correlator_init (&self->first_lags, arena, { n_first_lags, half, n_halves, n, false });
+  plt_cuda_correlator_init (&self->all_lags, arena, { half, half, n_halves, 1, false });
   return plt_cuda_ranking_init (&self->ranking, arena, &self->layout, n, error);
 }
 
@@ -112,25 +90,19 @@ take_arrays (PltCudaAnalysis *self, size_t n_lags, GError **error)
   if (n_lags > 0)
     {
       self->autocorrelations = plt_cuda_take<double> (arena, n * all->n_spans, n_lags);
-      plt_cuda_correlator_init (&self->acf, arena, n_lags, all->longest, n * all->n_spans);
+      plt_cuda_correlator_init (&self->acf, arena,
+                                { n_lags, all->longest, 1, n * all->n_spans,
+                                  (self->layout.needs & PLT_MCMC_LIBRARY_FFT) != 0 });
     }
-  self->staged_size = MIN (n * all->n_draws, MAX_STAGED_VALUES);
-  return plt_cuda_arena_check (arena, error)
-         && plt_cuda_ok (cudaMallocHost (&self->staged, 2 * self->staged_size * sizeof (double)),
-                         error);
+  self->spans = take_spans (self);
+  return plt_cuda_arena_check (arena, error) && plt_cuda_analysis_prepare_loading (self, error);
 }
 
 bool
 upload_layout (PltCudaAnalysis *self, GError **error)
 {
-  for (size_t id = 0; id < PLT_N_SELECTIONS; id++)
-    {
-      const PltSelection *selection = &self->layout.selections[id];
-
-      self->spans[id] = take_copy (&self->arena, selection->spans, selection->n_spans, error);
-      if (self->spans[id] == nullptr)
-        return false;
-    }
+  if (!plt_cuda_upload_spans (self->device, self->spans, &self->layout, error))
+    return false;
 
   self->weights = self->layout.weights;
   if (self->weights.values == nullptr)
@@ -158,15 +130,21 @@ create (PltDevice *device, const PltMcmcShape *shape, GError **error)
 }
 
 extern "C" const PltMcmcOps PLT_VARIANT (plt_mcmc_ops) = {
+  .reserve_draws = plt_cuda_draws_reserve,
+  .free_draws = plt_cuda_draws_free,
+  .send_draws = plt_cuda_draws_send,
   .create = create,
   .free = free_analysis,
-  .load = load,
+  .load = plt_cuda_analysis_load,
   .measure = plt_cuda_analysis_measure,
   .autocorrelate = plt_cuda_analysis_autocorrelate,
   .read_autocorrelations = plt_cuda_analysis_read_autocorrelations,
+  .sum_powers = plt_cuda_analysis_sum_powers,
   .count_values = plt_cuda_analysis_count_values,
   .summarise = plt_cuda_analysis_summarise,
+  .read_rank_edges = plt_cuda_analysis_read_rank_edges,
   .count_ranks = plt_cuda_analysis_count_ranks,
+  .measure_stretches = plt_cuda_analysis_measure_stretches,
   .count_pairs = plt_cuda_analysis_count_pairs,
   .sum_products = plt_cuda_analysis_sum_products,
 };

@@ -1,22 +1,93 @@
 /* S[n_variables x n_variables] = X X', for the centred and weighted draws X[n_variables x n_draws].
- * A kernel centres a slab of up to MAX_SLAB_DRAWS columns, and cuBLAS adds its products to S. */
+ *
+ * One block computes a tile of 32 x 32 on or below the diagonal, over one share of the columns, and
+ * the shares are then added in order. cuBLAS would take longer to start than this takes to run. */
 #include "cuda/mcmc/products.cuh"
 
 namespace
 {
 
-constexpr size_t MAX_SLAB_DRAWS = 1 << 15;
+constexpr uint32_t TILE = 32;
+constexpr uint32_t HALF_TILE = TILE / 2; /* A thread has 2 x 2 sums, this far apart. */
+constexpr size_t MIN_SHARE_DRAWS = 1024, MAX_BLOCKS = 2048;
 
-/* A row of blocks for each variable. */
+static_assert (HALF_TILE * HALF_TILE == ITEM_THREADS);
+
+struct Columns
+{
+  const double *draws, *means, *weights;
+  size_t n_variables, n_draws;
+};
+
+using Tile = double[TILE][TILE + 1];
+
+/* Fills @tile with X from row @top and column @first on, and with zeros beyond its edges. */
+__device__ __forceinline__ void
+load_tile (Tile &tile, const Columns &x, size_t top, size_t first)
+{
+  const uint32_t column = threadIdx.x % TILE;
+  const size_t draw = first + column;
+
+#pragma unroll
+  for (uint32_t i = 0; i < TILE; i += ITEM_THREADS / TILE)
+    {
+      const uint32_t row = i + threadIdx.x / TILE;
+      const size_t variable = top + row;
+
+      tile[row][column] = variable < x.n_variables && draw < x.n_draws
+                              ? plt_weighted_deviation (x.draws[variable * x.n_draws + draw],
+                                                        x.means[variable], x.weights, draw)
+                              : 0;
+    }
+}
+
+/* The grid's x and y are the tile's column and row, and its z the share, which takes every
+ * gridDim.z-th 32 columns of X. Fills that tile of partial_sums[n_shares x n x n]. */
 __global__ void
-centre_slab (const double *draws, size_t n_draws, size_t first, size_t length, const double *means,
-             const double *weights, double *slab)
+__launch_bounds__ (ITEM_THREADS) multiply_tiles (Columns x, double *partial_sums)
+{
+  __shared__ Tile rows, columns;
+  const uint32_t row = threadIdx.x / HALF_TILE, column = threadIdx.x % HALF_TILE;
+  const size_t n = x.n_variables;
+  double sums[2][2] = {};
+
+  if (blockIdx.x > blockIdx.y)
+    return;
+  for (size_t first = blockIdx.z * TILE; first < x.n_draws; first += gridDim.z * TILE)
+    {
+      load_tile (rows, x, blockIdx.y * TILE, first);
+      load_tile (columns, x, blockIdx.x * TILE, first);
+      __syncthreads ();
+#pragma unroll
+      for (uint32_t k = 0; k < TILE; k++)
+        for (uint32_t i = 0; i < 2; i++)
+          for (uint32_t j = 0; j < 2; j++)
+            sums[i][j] += rows[row + i * HALF_TILE][k] * columns[column + j * HALF_TILE][k];
+      __syncthreads ();
+    }
+  for (uint32_t i = 0; i < 2; i++)
+    for (uint32_t j = 0; j < 2; j++)
+      {
+        const size_t down = blockIdx.y * TILE + row + i * HALF_TILE;
+        const size_t across = blockIdx.x * TILE + column + j * HALF_TILE;
+
+        if (down < n && across < n)
+          partial_sums[(blockIdx.z * n + down) * n + across] = sums[i][j];
+      }
+}
+
+/* Adds the other shares to the first. A thread for each of its @size sums. */
+__global__ void
+add_shares (double *partial_sums, size_t n_shares, size_t size)
 {
   const size_t i = item_index ();
+  double sum = 0;
 
-  if (i < length)
-    slab[blockIdx.y * length + i] = plt_weighted_deviation (draws[blockIdx.y * n_draws + first + i],
-                                                            means[blockIdx.y], weights, first + i);
+  if (i >= size)
+    return;
+  for (size_t share = 0; share < n_shares; share++)
+    sum += partial_sums[share * size + i];
+  partial_sums[i] = sum;
 }
 
 }
@@ -25,27 +96,19 @@ bool
 plt_cuda_analysis_sum_products (PltMcmc *mcmc, const double *means, double *sums, GError **error)
 {
   const PltCudaAnalysis *self = analysis_of (mcmc);
-  const size_t n = self->n_variables;
-  const double one = 1;
+  const size_t n = self->n_variables, side = plt_divide_up (n, TILE);
+  const size_t n_shares =
+      MIN (plt_divide_up (self->n_draws, MIN_SHARE_DRAWS), plt_divide_up (MAX_BLOCKS, side * side));
+  cudaStream_t stream = self->device->stream;
   ScratchArena arena (self->device);
-  double *slab = plt_cuda_take<double> (&arena, n, MIN (self->n_draws, MAX_SLAB_DRAWS));
-  double *card_sums = plt_cuda_take<double> (&arena, n, n);
+  double *partial_sums = plt_cuda_take<double> (&arena, n_shares * n, n);
   const double *card_means = take_copy (&arena, means, n, error);
-  cublasHandle_t blas = card_means != nullptr ? plt_cuda_blas (self->device, error) : nullptr;
 
-  if (blas == nullptr)
+  if (card_means == nullptr)
     return false;
-  for (size_t first = 0; first < self->n_draws; first += MAX_SLAB_DRAWS)
-    {
-      const size_t length = MIN (MAX_SLAB_DRAWS, self->n_draws - first);
-
-      centre_slab<<<dim3 (plt_divide_up (length, ITEM_THREADS), n), ITEM_THREADS, 0,
-                    self->device->stream>>> (self->draws, self->n_draws, first, length, card_means,
-                                             self->weights.values, slab);
-      if (!plt_cuda_ok (cublasDgemm (blas, CUBLAS_OP_T, CUBLAS_OP_N, n, n, length, &one, slab,
-                                     length, slab, length, &one, card_sums, n),
-                        error))
-        return false;
-    }
-  return plt_cuda_copy (self->device, sums, card_sums, n * n, error);
+  multiply_tiles<<<dim3 (side, side, n_shares), ITEM_THREADS, 0, stream>>> (
+      { self->draws, card_means, self->weights.values, n, self->n_draws }, partial_sums);
+  add_shares<<<plt_divide_up (n * n, ITEM_THREADS), ITEM_THREADS, 0, stream>>> (partial_sums,
+                                                                                n_shares, n * n);
+  return plt_cuda_copy (self->device, sums, partial_sums, n * n, error);
 }

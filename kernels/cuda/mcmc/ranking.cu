@@ -4,8 +4,6 @@
  * segmented sort, that fills the card whether the variables are few and long or many and short. */
 #include "cuda/mcmc/ranking.cuh"
 
-#include "cuda/mcmc/rows.cuh"
-
 #include <cub/block/block_reduce.cuh>
 #include <cub/block/block_scan.cuh>
 #include <cub/device/device_radix_sort.cuh>
@@ -27,12 +25,6 @@ draw_grid (const PltCudaRanking *self)
   return dim3 (plt_divide_up (self->n, ITEM_THREADS), self->n_variables);
 }
 
-size_t
-count_all_draws (const PltCudaRanking *self)
-{
-  return self->layout->selections[PLT_SELECT_ALL].n_draws;
-}
-
 __global__ void
 fill_score_table (double *table, size_t n)
 {
@@ -40,17 +32,42 @@ fill_score_table (double *table, size_t n)
     table[item_index ()] = plt_score_table_entry (item_index (), n);
 }
 
+/* A row of blocks for each variable. */
+__device__ __forceinline__ uint64_t
+make_tag (size_t position, const PltCudaSpans &spans, size_t n_chains)
+{
+  const size_t chain = plt_span_find (spans.of[PLT_SELECT_ALL], n_chains, position);
+  const PltRowSpan *halves = spans.of[PLT_SELECT_HALVES] + 2 * chain;
+
+  /* Each selection lies within the one before. */
+  const int32_t n_within = plt_span_has (spans.of[PLT_SELECT_ALL][chain], position)
+                           + plt_span_has (spans.of[PLT_SELECT_COMMON][chain], position)
+                           + plt_span_has (halves[0], position)
+                           + plt_span_has (halves[1], position);
+  return ~uint64_t (0) << (OUTSIDE_BIT + n_within) | uint64_t (blockIdx.y) << VARIABLE_BIT
+         | position;
+}
+
 __global__ void
-tag_draws (PltCudaRanking ranking, const double *draws)
+tag_draws (PltCudaRanking ranking, const double *draws, PltCudaSpans spans, size_t n_chains)
 {
   const size_t position = item_index (), at = blockIdx.y * ranking.n + position;
 
   if (position >= ranking.n)
     return;
-
-  const uint64_t outside = ~uint64_t (0) << (OUTSIDE_BIT + ranking.innermost[position] + 1);
   ranking.keys[at] = plt_order_key (draws[at]);
-  ranking.tags[at] = outside | uint64_t (blockIdx.y) << VARIABLE_BIT | position;
+  ranking.tags[at] = make_tag (position, spans, n_chains);
+}
+
+__global__ void
+tag_kept_order (PltCudaRanking ranking, PltCudaSpans spans, size_t n_chains)
+{
+  const size_t at = blockIdx.y * ranking.n + item_index ();
+
+  if (item_index () >= ranking.n)
+    return;
+  ranking.keys[at] = ranking.kept_keys[at];
+  ranking.tags[at] = make_tag (ranking.kept_tags[at] & POSITION_MASK, spans, n_chains);
 }
 
 enum class SortBy
@@ -108,6 +125,14 @@ find_quantiles (PltCudaRanking ranking, PltQuantiles *quantiles)
     quantiles[variable] = plt_quantiles (ranking.sorted (variable));
 }
 
+/* A block for each variable, and a thread for each edge. */
+__global__ void
+find_rank_edges (PltCudaRanking ranking, PltRankEdges *edges)
+{
+  edges[blockIdx.x].least[threadIdx.x] =
+      plt_rank_edge (ranking.sorted (blockIdx.x), threadIdx.x + 1);
+}
+
 struct Candidate
 {
   double width;
@@ -132,6 +157,7 @@ find_hdi (PltCudaRanking ranking, PltInterval *intervals)
   const size_t n_candidates = plt_hdi_n_candidates (sorted);
   Candidate best = { INFINITY, 0 };
 
+#pragma unroll 8
   for (size_t i = threadIdx.x; i < n_candidates; i += ITEM_THREADS)
     best = FirstNarrowest () (best, { plt_hdi_width (sorted, i), i });
   best = Reduce (shared).Reduce (best, FirstNarrowest ());
@@ -167,16 +193,16 @@ count_ties (size_t n, Test test)
 }
 
 __device__ __forceinline__ void
-write_score (const PltCudaRanking &ranking, const double *table, size_t n_below, size_t n_tied,
-             double *scores, size_t stride)
+write_score (const PltCudaRanking &ranking, size_t n_below, size_t n_tied, double *scores)
 {
   const size_t position = ranking.tags[blockIdx.y * ranking.n + item_index ()] & POSITION_MASK;
 
-  scores[blockIdx.y * stride + position] = plt_rank_score (table, ranking.n, n_below, n_tied);
+  scores[blockIdx.y * ranking.n_draws + position] =
+      plt_rank_score (ranking.score_table, ranking.n, n_below, n_tied);
 }
 
 __global__ void
-score_ranks (PltCudaRanking ranking, const double *table, double *scores, size_t stride)
+score_ranks (PltCudaRanking ranking, double *scores)
 {
   const uint64_t *sorted = ranking.keys + blockIdx.y * ranking.n;
   const size_t i = item_index ();
@@ -189,15 +215,14 @@ score_ranks (PltCudaRanking ranking, const double *table, double *scores, size_t
   const size_t after =
       count_ties (ranking.n - 1 - i, [=] (size_t j) { return sorted[i + 1 + j] == key; });
 
-  write_score (ranking, table, i - before, before + 1 + after, scores, stride);
+  write_score (ranking, i - before, before + 1 + after, scores);
 }
 
 /* The draws nearer the median than this one, and those as near, are runs of the sorted draws, so
  * searches from this draw towards the other end find them without a second sort. Whatever NaNs do
  * to the searches, the counts stay within the row. */
 __global__ void
-score_folded_ranks (PltCudaRanking ranking, const PltQuantiles *quantiles, double *scores,
-                    size_t stride)
+score_folded_ranks (PltCudaRanking ranking, const PltQuantiles *quantiles, double *scores)
 {
   const size_t i = item_index ();
 
@@ -222,17 +247,7 @@ score_folded_ranks (PltCudaRanking ranking, const PltQuantiles *quantiles, doubl
   const size_t opposite_ties = count_ties (
       n_inner - n_passed, [=] (size_t j) { return offset (n_passed + j) == -distance; });
 
-  write_score (ranking, ranking.score_table, n_nearer, outer_ties + 1 + inner_ties + opposite_ties,
-               scores, stride);
-}
-
-bool
-upload_innermost (PltCudaRanking *self, GError **error)
-{
-  g_autofree uint8_t *innermost = g_new (uint8_t, self->n);
-
-  plt_chain_layout_classify (self->layout, innermost);
-  return plt_cuda_copy (self->device, self->innermost, innermost, self->n, error);
+  write_score (ranking, n_nearer, outer_ties + 1 + inner_ties + opposite_ties, scores);
 }
 
 }
@@ -244,41 +259,68 @@ plt_cuda_ranking_init (PltCudaRanking *self, PltCudaArena *arena, const PltChain
   const size_t n_scores = layout->selections[PLT_SELECT_HALVES].n_draws;
 
   self->device = arena->device;
-  self->layout = layout;
   self->n_variables = max_variables;
-  self->n = count_all_draws (self);
+  self->n = self->n_draws = layout->selections[PLT_SELECT_ALL].n_draws;
   for (uint64_t **array : { &self->keys, &self->tags, &self->spare_keys, &self->spare_tags })
     *array = plt_cuda_take<uint64_t> (arena, max_variables, self->n);
-  self->innermost = plt_cuda_take<uint8_t> (arena, self->n);
+  if (layout->needs & PLT_MCMC_SCANNED)
+    for (uint64_t **array : { &self->kept_keys, &self->kept_tags })
+      *array = plt_cuda_take<uint64_t> (arena, max_variables, self->n);
   self->score_table = plt_cuda_take<double> (arena, n_scores);
   if (!plt_cuda_arena_check (arena, error) || !sort_bits (self, SortBy::KEYS, 0, 64, error))
     return false;
 
   self->sort_workspace = plt_cuda_take<char> (arena, self->sort_workspace_bytes);
-  fill_score_table<<<n_scores / ITEM_THREADS + 1, ITEM_THREADS, 0, self->device->stream>>> (
-      self->score_table, n_scores);
-  return plt_cuda_arena_check (arena, error) && upload_innermost (self, error);
+  if (!plt_cuda_arena_check (arena, error))
+    return false;
+  plt_cuda_ranking_fill_scores (self, n_scores);
+  return true;
+}
+
+void
+plt_cuda_ranking_fill_scores (const PltCudaRanking *self, size_t n)
+{
+  fill_score_table<<<n / ITEM_THREADS + 1, ITEM_THREADS, 0, self->device->stream>>> (
+      self->score_table, n);
 }
 
 bool
 plt_cuda_ranking_sort (PltCudaRanking *self, const double *draws, size_t n_variables,
-                       GError **error)
+                       PltCudaSpans spans, size_t n_chains, GError **error)
 {
   self->n_variables = n_variables;
-  self->n = count_all_draws (self);
+  self->n = self->n_draws;
   self->masses = nullptr;
-  tag_draws<<<draw_grid (self), ITEM_THREADS, 0, self->device->stream>>> (*self, draws);
+  tag_draws<<<draw_grid (self), ITEM_THREADS, 0, self->device->stream>>> (*self, draws, spans,
+                                                                          n_chains);
   return sort_bits (self, SortBy::KEYS, 0, 64, error)
          && (n_variables == 1
              || sort_bits (self, SortBy::TAGS, VARIABLE_BIT, g_bit_storage (n_variables - 1),
                            error));
 }
 
+bool
+plt_cuda_ranking_keep (const PltCudaRanking *self, GError **error)
+{
+  const size_t n = self->n_variables * self->n;
+
+  return plt_cuda_copy (self->device, self->kept_keys, self->keys, n, error)
+         && plt_cuda_copy (self->device, self->kept_tags, self->tags, n, error);
+}
+
+void
+plt_cuda_ranking_restore (PltCudaRanking *self, PltCudaSpans spans, size_t n_chains)
+{
+  self->n = self->n_draws;
+  tag_kept_order<<<draw_grid (self), ITEM_THREADS, 0, self->device->stream>>> (*self, spans,
+                                                                               n_chains);
+}
+
 /* A stable sort on one bit moves the draws that are outside past the end of the last row. */
 bool
-plt_cuda_ranking_narrow (PltCudaRanking *self, PltSelectionId selection, GError **error)
+plt_cuda_ranking_narrow (PltCudaRanking *self, PltSelectionId selection, size_t n_kept,
+                         GError **error)
 {
-  const size_t n_kept = self->layout->selections[selection].n_draws;
   const bool ok =
       n_kept == self->n || sort_bits (self, SortBy::TAGS, OUTSIDE_BIT + selection, 1, error);
 
@@ -307,16 +349,22 @@ plt_cuda_ranking_hdi (const PltCudaRanking *self, PltInterval *intervals)
 }
 
 void
-plt_cuda_ranking_score (const PltCudaRanking *self, const double *table, double *scores)
+plt_cuda_ranking_edges (const PltCudaRanking *self, PltRankEdges *edges)
 {
-  score_ranks<<<draw_grid (self), ITEM_THREADS, 0, self->device->stream>>> (*self, table, scores,
-                                                                            count_all_draws (self));
+  find_rank_edges<<<self->n_variables, PLT_N_RANK_BINS - 1, 0, self->device->stream>>> (*self,
+                                                                                        edges);
+}
+
+void
+plt_cuda_ranking_score (const PltCudaRanking *self, double *scores)
+{
+  score_ranks<<<draw_grid (self), ITEM_THREADS, 0, self->device->stream>>> (*self, scores);
 }
 
 void
 plt_cuda_ranking_score_folded (const PltCudaRanking *self, const PltQuantiles *quantiles,
                                double *scores)
 {
-  score_folded_ranks<<<draw_grid (self), ITEM_THREADS, 0, self->device->stream>>> (
-      *self, quantiles, scores, count_all_draws (self));
+  score_folded_ranks<<<draw_grid (self), ITEM_THREADS, 0, self->device->stream>>> (*self, quantiles,
+                                                                                   scores);
 }

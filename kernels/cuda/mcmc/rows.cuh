@@ -18,10 +18,12 @@ struct PltCudaRows
 
   __device__ size_t start (size_t row) const { return spans[row % n_spans].start; }
 
-  __device__ const double *first (size_t row) const
+  __device__ size_t offset (size_t row) const
   {
-    return values + row / n_spans * variable_stride + start (row);
+    return row / n_spans * variable_stride + start (row);
   }
+
+  __device__ const double *first (size_t row) const { return values + offset (row); }
 
   __device__ size_t length (size_t row) const { return spans[row % n_spans].length; }
 };
@@ -34,3 +36,9 @@ item_index ()
 {
   return (size_t) blockIdx.x * ITEM_THREADS + threadIdx.x;
 }
+
+/* The spans of each selection, on the card. */
+struct PltCudaSpans
+{
+  PltRowSpan *of[PLT_N_SELECTIONS];
+};

@@ -3,6 +3,7 @@
 #include "shared/mcmc/mixing.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 namespace
@@ -55,18 +56,46 @@ pool_selection (const PltCudaAnalysis *self, PltSelectionId id, PltMoments PltEv
                   });
 }
 
+size_t
+count_chains (const PltCudaAnalysis *self)
+{
+  return self->layout.selections[PLT_SELECT_ALL].n_spans;
+}
+
+bool
+sort_draws (PltCudaAnalysis *self, GError **error)
+{
+  return plt_cuda_ranking_sort (&self->ranking, self->draws, self->n_variables, self->spans,
+                                count_chains (self), error);
+}
+
+bool
+narrow (PltCudaAnalysis *self, PltSelectionId id, GError **error)
+{
+  return plt_cuda_ranking_narrow (&self->ranking, id, self->layout.selections[id].n_draws, error);
+}
+
+/* Of the draws that the ranking has now. They stay on the card too. */
+bool
+find_quantiles (const PltCudaAnalysis *self, PltQuantiles PltEvidence::*field, Evidence &evidence,
+                GError **error)
+{
+  plt_cuda_ranking_quantiles (&self->ranking, self->quantiles);
+  return collect_field (self, self->quantiles, field, evidence, error);
+}
+
 bool
 order_draws (PltCudaAnalysis *self, Evidence &evidence, GError **error)
 {
   PltCudaRanking *ranking = &self->ranking;
 
-  if (!plt_cuda_ranking_sort (ranking, self->draws, self->n_variables, error))
+  if (!sort_draws (self, error))
     return false;
   if (self->weights.values != nullptr)
     plt_cuda_ranking_weigh (ranking, self->weights);
-  plt_cuda_ranking_quantiles (ranking, self->quantiles);
+  plt_cuda_ranking_edges (ranking, self->rank_edges);
   plt_cuda_ranking_hdi (ranking, self->intervals);
-  return collect_field (self, self->quantiles, &PltEvidence::quantiles, evidence, error)
+  return find_quantiles (self, &PltEvidence::quantiles, evidence, error)
          && collect_field (self, self->intervals, &PltEvidence::hdi, evidence, error);
 }
 
@@ -74,11 +103,9 @@ order_draws (PltCudaAnalysis *self, Evidence &evidence, GError **error)
 bool
 narrow_to_halves (PltCudaAnalysis *self, Evidence &evidence, GError **error)
 {
-  if (!plt_cuda_ranking_narrow (&self->ranking, PLT_SELECT_COMMON, error))
-    return false;
-  plt_cuda_ranking_quantiles (&self->ranking, self->quantiles);
-  return collect_field (self, self->quantiles, &PltEvidence::common_quantiles, evidence, error)
-         && plt_cuda_ranking_narrow (&self->ranking, PLT_SELECT_HALVES, error);
+  return narrow (self, PLT_SELECT_COMMON, error)
+         && find_quantiles (self, &PltEvidence::common_quantiles, evidence, error)
+         && narrow (self, PLT_SELECT_HALVES, error);
 }
 
 /* A row of blocks for each variable. */
@@ -101,7 +128,7 @@ make_series (const PltCudaAnalysis *self, PltMixingSeries series)
   if (series == PLT_SERIES_DRAWS)
     return self->draws;
   if (series == PLT_SERIES_RANKS)
-    plt_cuda_ranking_score (&self->ranking, self->ranking.score_table, values);
+    plt_cuda_ranking_score (&self->ranking, values);
   else if (series == PLT_SERIES_FOLDED)
     plt_cuda_ranking_score_folded (&self->ranking, self->quantiles, values);
   else
@@ -116,7 +143,7 @@ offer_first_lags (PltCudaAnalysis *self, const PltCudaRows &halves, PltMixingSer
 {
   const size_t n_lags = self->first_lags.n_lags;
 
-  return plt_cuda_correlator_sum (&self->first_lags, halves, halves.n_spans, self->lag_sums, error)
+  return plt_cuda_correlator_sum (&self->first_lags, halves, self->lag_sums, error)
          && collect (self, self->lag_sums, n_lags, evidence, error,
                      [=] (PltEvidence &one, const double *sums) {
                        if (plt_mixing_wants_lags (&one.mixing[series]))
@@ -129,7 +156,7 @@ offer_all_lags (PltCudaAnalysis *self, const PltCudaRows &halves, PltMixing *mix
 {
   std::vector<double> sums (self->all_lags.n_lags);
 
-  if (!plt_cuda_correlator_sum (&self->all_lags, halves, halves.n_spans, self->lag_sums, error)
+  if (!plt_cuda_correlator_sum (&self->all_lags, halves, self->lag_sums, error)
       || !plt_cuda_copy (self->device, sums.data (), self->lag_sums, sums.size (), error))
     return false;
   plt_mixing_offer_lags (mixing, sums.data (), sums.size ());
@@ -165,8 +192,10 @@ measure_mixing (PltCudaAnalysis *self, PltMixingSeries series, Evidence &evidenc
 bool
 gather_mixing (PltCudaAnalysis *self, Evidence &evidence, GError **error)
 {
-  bool ok = pool_selection (self, PLT_SELECT_COMMON, &PltEvidence::common_moments, evidence, error)
-            && narrow_to_halves (self, evidence, error);
+  bool ok = narrow_to_halves (self, evidence, error)
+            && (!plt_series_is_wanted (PLT_SERIES_DRAWS, &self->layout)
+                || pool_selection (self, PLT_SELECT_COMMON, &PltEvidence::common_moments, evidence,
+                                   error));
 
   for (int32_t series = 0; ok && series < PLT_N_SERIES; series++)
     {
@@ -176,6 +205,21 @@ gather_mixing (PltCudaAnalysis *self, Evidence &evidence, GError **error)
         ok = measure_mixing (self, PltMixingSeries (series), evidence, error);
     }
   return ok;
+}
+
+/* The analysis has the stretches' layout and spans meanwhile. */
+bool
+gather_stretches (PltCudaAnalysis *self, Evidence &evidence, GError **error)
+{
+  if (!plt_can_measure_mixing (&self->layout))
+    return true;
+  if (!plt_cuda_upload_spans (self->device, self->spans, &self->layout, error))
+    return false;
+  plt_cuda_ranking_restore (&self->ranking, self->spans, count_chains (self));
+  plt_cuda_ranking_fill_scores (&self->ranking, self->layout.selections[PLT_SELECT_HALVES].n_draws);
+  return narrow (self, PLT_SELECT_ALL, error)
+         && find_quantiles (self, &PltEvidence::quantiles, evidence, error)
+         && gather_mixing (self, evidence, error);
 }
 
 }
@@ -197,4 +241,38 @@ plt_cuda_analysis_summarise (PltMcmc *mcmc, double *summaries, GError **error)
     plt_evidence_summarise (&evidence[variable], &self->layout,
                             summaries + variable * PLT_N_SUMMARY_COLUMNS);
   return true;
+}
+
+bool
+plt_cuda_analysis_read_rank_edges (PltMcmc *mcmc, PltRankEdges *edges, GError **error)
+{
+  const PltCudaAnalysis *self = analysis_of (mcmc);
+
+  return plt_cuda_copy (self->device, edges, self->rank_edges, self->n_variables, error);
+}
+
+bool
+plt_cuda_analysis_measure_stretches (PltMcmc *mcmc, const PltRowSpan *stretches, PltMcmcNeeds only,
+                                     PltEffectiveSizes *sizes, GError **error)
+{
+  PltCudaAnalysis *self = analysis_of (mcmc);
+  Evidence evidence (self->n_variables);
+  PltChainLayout layout = {};
+
+  if (!self->has_order
+      && !(sort_draws (self, error) && plt_cuda_ranking_keep (&self->ranking, error)))
+    return false;
+  self->has_order = true;
+
+  plt_chain_layout_init_within (&layout, &self->layout, stretches, only);
+  std::swap (self->layout, layout);
+  std::swap (self->spans, self->stretch_spans);
+  const bool ok = gather_stretches (self, evidence, error);
+  std::swap (self->layout, layout);
+  std::swap (self->spans, self->stretch_spans);
+
+  for (size_t variable = 0; ok && variable < self->n_variables; variable++)
+    sizes[variable] = plt_evidence_effective_sizes (&evidence[variable], &layout);
+  plt_chain_layout_clear (&layout);
+  return ok;
 }

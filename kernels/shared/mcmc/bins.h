@@ -43,6 +43,13 @@ plt_bin (double value, PltInterval range, size_t n_bins)
   return place == (double) n_bins ? n_bins - 1 : n_bins;
 }
 
+/* Ranks rise with the draws, so a draw's bin of ranks is the number of these that it reaches. Each
+ * is the least draw in its bin or a higher one, or NaN if there is none. */
+typedef struct
+{
+  double least[PLT_N_RANK_BINS - 1];
+} PltRankEdges;
+
 /* Cells go row by row, a row being one bin of y. */
 PLT_FORMULA size_t
 plt_cell (double x, PltInterval x_range, double y, PltInterval y_range)

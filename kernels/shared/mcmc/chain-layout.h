@@ -17,11 +17,6 @@ typedef enum
 
 typedef struct
 {
-  size_t start, length;
-} PltRowSpan;
-
-typedef struct
-{
   PltRowSpan *spans;
   size_t n_spans, n_draws, longest;
 } PltSelection;
@@ -44,6 +39,23 @@ plt_selection_add (PltSelection *selection, size_t start, size_t length)
   selection->longest = MAX (selection->longest, length);
 }
 
+PLT_FORMULA bool
+plt_span_has (PltRowSpan span, size_t position)
+{
+  return position - span.start < span.length;
+}
+
+/* Returns: the last of @spans that starts at or before @position, or else the first. */
+PLT_FORMULA size_t
+plt_span_find (const PltRowSpan *spans, size_t n_spans, size_t position)
+{
+  size_t first = 0;
+
+  for (; n_spans > 1; n_spans -= n_spans / 2)
+    first += spans[first + n_spans / 2].start <= position ? n_spans / 2 : 0;
+  return first;
+}
+
 static inline PltWeights
 plt_weights_new (const double *values, size_t n)
 {
@@ -58,33 +70,67 @@ plt_weights_new (const double *values, size_t n)
   return weights;
 }
 
-/* @layout starts zeroed. */
+/* Selects from @chains, which rise and do not overlap. */
 static inline void
-plt_chain_layout_init (PltChainLayout *layout, const PltMcmcShape *shape)
+plt_chain_layout_select (PltChainLayout *layout, const PltRowSpan *chains, size_t n_chains)
 {
   PltSelection *selections = layout->selections;
-  size_t shortest = SIZE_MAX, end = 0;
 
+  layout->shortest = SIZE_MAX;
   for (size_t id = 0; id < PLT_N_SELECTIONS; id++)
-    selections[id].spans = g_new (PltRowSpan, 2 * shape->n_chains);
-  for (size_t chain = 0; chain < shape->n_chains; chain++)
-    shortest = MIN (shortest, shape->lengths[chain]);
+    selections[id].spans = g_new (PltRowSpan, 2 * n_chains);
+  for (size_t chain = 0; chain < n_chains; chain++)
+    layout->shortest = MIN (layout->shortest, chains[chain].length);
 
-  for (size_t chain = 0; chain < shape->n_chains; chain++)
+  for (size_t chain = 0; chain < n_chains; chain++)
     {
-      const bool is_whole = shape->needs & PLT_MCMC_EVERY_DRAW;
-      const size_t common = is_whole ? shape->lengths[chain] : shortest;
+      const bool is_whole = layout->needs & PLT_MCMC_EVERY_DRAW;
+      const size_t end = chains[chain].start + chains[chain].length;
+      const size_t common = is_whole ? chains[chain].length : layout->shortest;
       const size_t first_half = common / 2, last_half = is_whole ? common - first_half : first_half;
 
-      plt_selection_add (&selections[PLT_SELECT_ALL], end, shape->lengths[chain]);
-      end += shape->lengths[chain];
+      plt_selection_add (&selections[PLT_SELECT_ALL], chains[chain].start, chains[chain].length);
       plt_selection_add (&selections[PLT_SELECT_COMMON], end - common, common);
       plt_selection_add (&selections[PLT_SELECT_HALVES], end - common, first_half);
       plt_selection_add (&selections[PLT_SELECT_HALVES], end - last_half, last_half);
     }
-  layout->shortest = shortest;
+}
+
+/* @layout starts zeroed. */
+static inline void
+plt_chain_layout_init (PltChainLayout *layout, const PltMcmcShape *shape)
+{
+  PltRowSpan *chains = g_new (PltRowSpan, shape->n_chains);
+  size_t end = 0;
+
+  for (size_t chain = 0; chain < shape->n_chains; end += shape->lengths[chain++])
+    {
+      chains[chain].start = end;
+      chains[chain].length = shape->lengths[chain];
+    }
   layout->needs = shape->needs;
   layout->weights = plt_weights_new (shape->weights, end);
+  plt_chain_layout_select (layout, chains, shape->n_chains);
+  g_free (chains);
+}
+
+/* Makes @layout, which starts zeroed, that of one of @stretches from each chain of @whole. The
+ * draws keep their places. */
+static inline void
+plt_chain_layout_init_within (PltChainLayout *layout, const PltChainLayout *whole,
+                              const PltRowSpan *stretches, PltMcmcNeeds only)
+{
+  const PltSelection *all = &whole->selections[PLT_SELECT_ALL];
+  PltRowSpan *chains = g_new (PltRowSpan, all->n_spans);
+
+  for (size_t chain = 0; chain < all->n_spans; chain++)
+    {
+      chains[chain] = stretches[chain];
+      chains[chain].start += all->spans[chain].start;
+    }
+  layout->needs = only;
+  plt_chain_layout_select (layout, chains, all->n_spans);
+  g_free (chains);
 }
 
 static inline void
@@ -92,6 +138,13 @@ plt_chain_layout_clear (PltChainLayout *layout)
 {
   for (size_t id = 0; id < PLT_N_SELECTIONS; id++)
     g_clear_pointer (&layout->selections[id].spans, g_free);
+}
+
+static inline bool
+plt_chain_layout_is_all_common (const PltChainLayout *layout)
+{
+  return layout->selections[PLT_SELECT_COMMON].n_draws
+         == layout->selections[PLT_SELECT_ALL].n_draws;
 }
 
 /* What one variable brings to a block: its draws and its autocorrelations. */

@@ -267,6 +267,18 @@ plt_evidence_summarise (const PltEvidence *evidence, const PltChainLayout *layou
     }
 }
 
+/* Of @evidence it needs only the mixing, and the least and the greatest draw. */
+static inline PltEffectiveSizes
+plt_evidence_effective_sizes (const PltEvidence *evidence, const PltChainLayout *layout)
+{
+  double summary[PLT_N_SUMMARY_COLUMNS];
+
+  plt_evidence_summarise (evidence, layout, summary);
+
+  const PltEffectiveSizes sizes = { summary[PLT_SUMMARY_ESS_BULK], summary[PLT_SUMMARY_ESS_TAIL] };
+  return sizes;
+}
+
 /* Box and Jenkins's estimate, for a chain of @length draws. */
 PLT_FORMULA double
 plt_autocorrelation (double lag_sum, double sum_of_squares, size_t lag, size_t length)

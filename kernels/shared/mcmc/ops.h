@@ -5,6 +5,7 @@
 #include "backend.h"
 #include "shared/mcmc/bins.h"
 #include "shared/mcmc/moments.h"
+#include "shared/mcmc/spectrum.h"
 
 G_BEGIN_DECLS
 
@@ -57,6 +58,10 @@ typedef enum
   /* The diagnostics halve each chain at its own middle, and do not cut all to the shortest. With
    * weights, only the CPU can do this. */
   PLT_MCMC_EVERY_DRAW = 1 << 5,
+
+  PLT_MCMC_SCANNED = 1 << 6,     /* With PLT_MCMC_SORTED: for stretches, instead of summaries. */
+  PLT_MCMC_RESIDENT = 1 << 7,    /* The draws to load are in a PltResidentDraws, not on the host. */
+  PLT_MCMC_LIBRARY_FFT = 1 << 8, /* Autocorrelations through cuFFT, for the benchmark to compare. */
 } PltMcmcNeeds;
 
 /* A chain here is any stretch of draws: a sampler's chain, a part of one, or a batch. */
@@ -80,8 +85,35 @@ typedef struct
   size_t block_size; /* The most variables that it takes at once: a fraction of a second's work. */
 } PltMcmc;
 
+typedef struct
+{
+  size_t start, length;
+} PltRowSpan;
+
+typedef struct
+{
+  double bulk, tail;
+} PltEffectiveSizes;
+
+/* Draws that stay on a device with a memory of its own, so that each is uploaded once however many
+ * analyses load it. The back end puts this first in a struct of its own. */
+typedef struct
+{
+  const double *values; /* In the device's memory, in the order that they were sent. */
+  double *stage;        /* On the host: where to put the next values to send. Any thread. */
+} PltResidentDraws;
+
 struct PltMcmcOps
 {
+  /* These three are NULL on a device that works in the host's memory. A stage has room for
+   * @stage_size values. */
+  PltResidentDraws *(*reserve_draws) (PltDevice *device, size_t n_values, size_t stage_size,
+                                      GError **error);
+  void (*free_draws) (PltResidentDraws *resident);
+
+  /* Starts to upload the first @n_values of the stage, and sets another stage to fill meanwhile. */
+  bool (*send_draws) (PltResidentDraws *resident, size_t n_values, GError **error);
+
   PltMcmc *(*create) (PltDevice *device, const PltMcmcShape *shape, GError **error);
   void (*free) (PltMcmc *mcmc);
 
@@ -95,9 +127,14 @@ struct PltMcmcOps
   /* Leaves its result on the device. */
   bool (*autocorrelate) (PltMcmc *mcmc, GError **error);
 
-  /* Fills @by_lag, n_variables x n_chains x n_lags. NaN stands for a lag beyond the chain's end,
-   * and for all of a chain that is constant or not finite. */
-  bool (*read_autocorrelations) (PltMcmc *mcmc, double *by_lag, GError **error);
+  /* Fills @by_lag, n_variables x n_chains x plt_n_lags_read(), with lags 0, @step, 2 @step and so
+   * on. NaN stands for a lag beyond the chain's end, and for all of a chain that is constant or not
+   * finite. */
+  bool (*read_autocorrelations) (PltMcmc *mcmc, size_t step, double *by_lag, GError **error);
+
+  /* For chains of one length. Fills @powers, n_variables x n_chains x PLT_N_FREQUENCIES, with the
+   * sums of the squared moduli of each chain's transform over its plt_frequency_bins(). */
+  bool (*sum_powers) (PltMcmc *mcmc, double *powers, GError **error);
 
   /* Fills @histograms, n_variables x n_chains x (PLT_N_BINS + 1), over each variable's range. */
   bool (*count_values) (PltMcmc *mcmc, const PltInterval *ranges, PltMass *histograms,
@@ -106,9 +143,19 @@ struct PltMcmcOps
   /* Sorted. Fills @summaries, n_variables x PLT_N_SUMMARY_COLUMNS. */
   bool (*summarise) (PltMcmc *mcmc, double *summaries, GError **error);
 
-  /* Sorted. Fills @histograms, n_variables x n_chains x (PLT_N_RANK_BINS + 1), with each chain's
-   * ranks among all the draws. */
-  bool (*count_ranks) (PltMcmc *mcmc, PltMass *histograms, GError **error);
+  /* After summarise(), whose sort finds them. Fills @edges, one for each variable. */
+  bool (*read_rank_edges) (PltMcmc *mcmc, PltRankEdges *edges, GError **error);
+
+  /* Fills @histograms, n_variables x n_chains x (PLT_N_RANK_BINS + 1), with each chain's ranks
+   * among all the draws, which have those @edges. */
+  bool (*count_ranks) (PltMcmc *mcmc, const PltRankEdges *edges, PltMass *histograms,
+                       GError **error);
+
+  /* Scanned, and without weights. Fills @sizes, one for each variable, with what a summary of one
+   * of @stretches from each chain would have. Each starts so many draws into its chain. @only is
+   * PLT_MCMC_ONLY_ESS or PLT_MCMC_ONLY_BULK. All the calls on a block share one sort. */
+  bool (*measure_stretches) (PltMcmc *mcmc, const PltRowSpan *stretches, PltMcmcNeeds only,
+                             PltEffectiveSizes *sizes, GError **error);
 
   /* Joint. Fills @histograms, plt_n_pairs() x (PLT_N_CELLS + 1). */
   bool (*count_pairs) (PltMcmc *mcmc, const PltInterval *ranges, PltMass *histograms,
@@ -118,5 +165,11 @@ struct PltMcmcOps
    * products of deviations from @means. */
   bool (*sum_products) (PltMcmc *mcmc, const double *means, double *sums, GError **error);
 };
+
+static inline size_t
+plt_n_lags_read (size_t n_lags, size_t step)
+{
+  return (n_lags + step - 1) / step;
+}
 
 G_END_DECLS

@@ -3,12 +3,15 @@
 
 #include "shared/mcmc/bins.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
 #define PLT_SIGN_BIT ((uint64_t) 1 << 63)
 #define PLT_HDI_MASS 0.9
+#define PLT_LOW_TAIL 0.05
+#define PLT_HIGH_TAIL 0.95
 
 /* An integer that sorts as @value does, for radix sorts. NaNs go to one end or the other. */
 PLT_FORMULA uint64_t
@@ -62,28 +65,43 @@ plt_sorted_share (PltSorted sorted, double probability)
   return (PltMass) (probability * (double) sorted.masses[sorted.n - 1]);
 }
 
+/* A quantile lies a @fraction of the way from one of the sorted draws to the next. */
+typedef struct
+{
+  size_t index;
+  double fraction;
+} PltQuantilePlace;
+
 /* Hyndman and Fan's type 7. One ulp can move tied draws across a quantile and change the tail ESS,
- * so volatile keeps the products from being fused into the sums. */
-PLT_FORMULA double
-plt_interpolated_quantile (const uint64_t *keys, size_t n, double probability)
+ * so volatile, here and below, keeps the products from being fused into the sums. */
+PLT_FORMULA PltQuantilePlace
+plt_quantile_place (size_t n, double probability)
 {
   const volatile double position = (double) (n - 1) * probability;
-  const size_t i = (size_t) position;
-  const double fraction = position - (double) i;
+  const PltQuantilePlace place = { (size_t) position, position - floor (position) };
 
-  if (fraction == 0 || keys[i] == keys[i + 1])
-    return plt_order_value (keys[i]);
+  return place;
+}
 
-  const volatile double lower = (1 - fraction) * plt_order_value (keys[i]);
-  const volatile double upper = fraction * plt_order_value (keys[i + 1]);
+/* @keys are the draw at a quantile's place and, unless its @fraction is 0, the next. */
+PLT_FORMULA double
+plt_interpolate_keys (const uint64_t *keys, double fraction)
+{
+  if (fraction == 0 || keys[0] == keys[1])
+    return plt_order_value (keys[0]);
+
+  const volatile double lower = (1 - fraction) * plt_order_value (keys[0]);
+  const volatile double upper = fraction * plt_order_value (keys[1]);
   return lower + upper;
 }
 
 PLT_FORMULA double
 plt_quantile (PltSorted sorted, double probability)
 {
+  const PltQuantilePlace place = plt_quantile_place (sorted.n, probability);
+
   if (sorted.masses == NULL)
-    return plt_interpolated_quantile (sorted.keys, sorted.n, probability);
+    return plt_interpolate_keys (sorted.keys + place.index, place.fraction);
   return plt_order_value (
       sorted.keys[plt_sorted_reach (sorted, plt_sorted_share (sorted, probability))]);
 }
@@ -98,9 +116,9 @@ plt_quantiles (PltSorted sorted)
 {
   const PltQuantiles quantiles = {
     plt_order_value (sorted.keys[0]),
-    plt_quantile (sorted, 0.05),
+    plt_quantile (sorted, PLT_LOW_TAIL),
     plt_quantile (sorted, 0.5),
-    plt_quantile (sorted, 0.95),
+    plt_quantile (sorted, PLT_HIGH_TAIL),
     plt_order_value (sorted.keys[sorted.n - 1]),
   };
 
@@ -171,16 +189,58 @@ plt_score_table_entry (size_t entry, size_t n)
   return plt_normal_quantile ((rank - 0.375) / ((double) n + 0.25));
 }
 
-/* The score of each of @n_tied equal draws that have @n_below draws below them: normal, or with no
- * @table uniform between 0 and 1. */
+/* The normal score of each of @n_tied equal draws that have @n_below draws below them. */
 PLT_FORMULA double
 plt_rank_score (const double *table, size_t n, size_t n_below, size_t n_tied)
 {
   const size_t entry = 2 * n_below + n_tied - 1;
 
-  if (table == NULL)
-    return (double) (entry + 1) / (double) (2 * n);
   return entry < n ? table[entry] : -table[2 * n - 2 - entry];
+}
+
+/* The bin of ranks of each of @n_tied equal draws that have @n_below draws below them. */
+PLT_FORMULA size_t
+plt_rank_bin (size_t n, size_t n_below, size_t n_tied)
+{
+  const PltInterval shares = { 0, 1 };
+
+  return plt_bin ((double) (2 * n_below + n_tied) / (double) (2 * n), shares, PLT_N_RANK_BINS);
+}
+
+/* Returns: how many draws are below @key, or with @counts_ties at most @key. */
+PLT_FORMULA size_t
+plt_sorted_count_below (PltSorted sorted, uint64_t key, bool counts_ties)
+{
+  size_t low = 0, high = sorted.n;
+
+  while (low < high)
+    {
+      const size_t middle = low + (high - low) / 2;
+
+      if (sorted.keys[middle] < key || (counts_ties && sorted.keys[middle] == key))
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+/* The least draw whose rank is in @bin or above, or NaN. It is the first that would be so without
+ * ties, unless its ties pull it below; then it is the next after them. */
+PLT_FORMULA double
+plt_rank_edge (PltSorted sorted, size_t bin)
+{
+  size_t place = sorted.n * bin / PLT_N_RANK_BINS;
+
+  while (place < sorted.n && plt_rank_bin (sorted.n, place, 1) < bin)
+    place++;
+  if (place == sorted.n)
+    return NAN;
+
+  const size_t first = plt_sorted_count_below (sorted, sorted.keys[place], false);
+  const size_t end = plt_sorted_count_below (sorted, sorted.keys[place], true);
+  place = plt_rank_bin (sorted.n, first, end - first) >= bin ? first : end;
+  return place < sorted.n ? plt_order_value (sorted.keys[place]) : NAN;
 }
 
 /* The ranks of these show chains that differ in spread. */
