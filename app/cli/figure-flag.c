@@ -83,7 +83,8 @@ plt_tell_of_other_figures (const PltOptions *options, const PltRun *run, bool of
 {
   g_autofree char *chosen = plt_presenter_name_chosen (run, PLT_FIGURED_ITEMS);
 
-  if (options->out == NULL || options->figures != NULL || chosen == NULL)
+  if (options->out == NULL || options->figures != NULL || chosen == NULL
+      || !plt_has_item_figures (run->record->kind, of_comparison))
     return;
 
   g_autofree char *remedy =

@@ -123,21 +123,11 @@ read_and_compute (PltJob *job, GError **error)
   return true;
 }
 
-void
-plt_job_execute (PltJob *job)
+/* Takes @failure, which may be NULL. */
+static void
+report_end (PltJob *job, GError *failure)
 {
-  g_autoptr (GError) error = NULL;
-
-  if (!plt_job_should_stop (job) && !read_and_compute (job, &error)
-      && g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED) && plt_job_should_stop (job))
-    g_clear_error (&error);
-
-  plt_job_leave_processes (job, &error);
-  plt_job_release (job);
-  if (job->checksums != NULL)
-    plt_checksums_finish (g_steal_pointer (&job->checksums), job->record);
-  if (job->last_read != NULL)
-    plt_checksums_finish (g_steal_pointer (&job->last_read), job->record);
+  g_autoptr (GError) error = failure;
 
   if (job->committed != NULL)
     {
@@ -151,6 +141,29 @@ plt_job_execute (PltJob *job)
   if (job->record->status == PLT_STATUS_STOPPED)
     plt_job_set_ending (job, "stopped");
   plt_job_send_last (job);
+}
+
+void
+plt_job_execute (PltJob *job)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!plt_job_should_stop (job) && !read_and_compute (job, &error)
+      && g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED) && plt_job_should_stop (job))
+    g_clear_error (&error);
+
+  plt_job_leave_processes (job, &error);
+
+  /* Freeing gigabytes takes a while, in which the receiver can already write the results. */
+  if (!job->sends_results_ahead)
+    plt_job_release (job);
+  if (job->checksums != NULL)
+    plt_checksums_finish (g_steal_pointer (&job->checksums), job->record);
+  if (job->last_read != NULL)
+    plt_checksums_finish (g_steal_pointer (&job->last_read), job->record);
+
+  report_end (job, g_steal_pointer (&error));
+  plt_job_release (job);
 }
 
 void

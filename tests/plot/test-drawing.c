@@ -1,4 +1,5 @@
 /* What ends up in the pixels. */
+#include "plot/polyline.h"
 #include "plot/sheet.h"
 
 #define BLUE 0x0072b2
@@ -191,6 +192,50 @@ START_TEST (a_region_ends_where_the_density_meets_its_level)
   ck_assert_uint_ne (plt_sheet_pixel (sheet, 0, 2), 0);
 }
 
+START_TEST (a_region_keeps_its_hole_and_the_island_in_it)
+{
+  PltFigure *figure = plt_figure_new (NULL, 1);
+  double rings[21][21];
+
+  for (int32_t row = 0; row < 21; row++)
+    for (int32_t column = 0; column < 21; column++)
+      rings[row][column] = 1 + cos (G_PI / 4 * hypot (row - 10, column - 10));
+  plt_panel_add_regions (
+      plt_figure_add_panel (figure, NULL, NULL, NULL),
+      &(PltRegionsSpec){
+          21, 21, rings[0], { -10.5, 10.5 }, { -10.5, 10.5 }, 1, (double[]){ 1 }, NULL, 0 });
+
+  g_autoptr (PltSheet) sheet = plt_sheet_new (figure, 600);
+  ck_assert_uint_ne (plt_sheet_pixel (sheet, 0.5, 0.5), 0);
+  for (int32_t angle = 0; angle < 12; angle++)
+    {
+      ck_assert_uint_eq (plt_sheet_pixel (sheet, 4 * cos (angle), 4 * sin (angle)), 0);
+      ck_assert_uint_ne (plt_sheet_pixel (sheet, 8 * cos (angle), 8 * sin (angle)), 0);
+    }
+}
+
+/* The spike goes out and comes back along one line, and the bump is a third of a pixel. */
+START_TEST (paper_loses_only_the_points_that_cannot_be_seen)
+{
+  const PltXY points[] = { { 0, 0 }, { 1, 0.03125 },  { 2, 0 }, { 2, 9 },
+                           { 2, 4 }, { 3, 4.078125 }, { 4, 4 } };
+  const size_t kept[] = { 0, 2, 3, 4, 5, 6 };
+  g_autoptr (PltCanvas) canvas = plt_canvas_new_for_paper ();
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_A8, 10, 10);
+
+  canvas->cr = cairo_create (surface);
+  plt_add_polyline (canvas, points, G_N_ELEMENTS (points));
+
+  cairo_path_t *path = cairo_copy_path (canvas->cr);
+  ck_assert_int_eq (path->num_data, 2 * G_N_ELEMENTS (kept));
+  for (size_t i = 0; i < G_N_ELEMENTS (kept); i++)
+    ck_assert (path->data[2 * i + 1].point.x == points[kept[i]].x
+               && path->data[2 * i + 1].point.y == points[kept[i]].y);
+  cairo_path_destroy (path);
+  cairo_destroy (canvas->cr);
+  cairo_surface_destroy (surface);
+}
+
 START_TEST (overlaid_runs_are_named_and_coloured_apart)
 {
   g_autoptr (PltFigure) run = plt_sample_figure ("losses");
@@ -223,5 +268,7 @@ plt_add_drawing_tests (void)
   plt_test_add (cells_are_flat_and_signed_ones_diverge_from_zero, 1);
   plt_test_add (cells_that_share_a_pixel_show_their_mean, 1);
   plt_test_add (a_region_ends_where_the_density_meets_its_level, 1);
+  plt_test_add (a_region_keeps_its_hole_and_the_island_in_it, 1);
+  plt_test_add (paper_loses_only_the_points_that_cannot_be_seen, 1);
   plt_test_add (overlaid_runs_are_named_and_coloured_apart, 1);
 }

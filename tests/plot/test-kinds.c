@@ -2,6 +2,8 @@
  * markup and formulas. */
 #include "base/message.h"
 #include "base/paths.h"
+#include "figures/nmf/factors.h"
+#include "figures/nmf/items.h"
 #include "figures/presenter.h"
 #include "figures/report.h"
 #include "figures/run-words.h"
@@ -168,6 +170,43 @@ START_TEST (every_figure_and_the_report_keep_text_as_text)
   ck_assert (!g_regex_match_simple ("(^|,)\"?[=+@]|'-[0-9]", csv->str, G_REGEX_MULTILINE, 0));
 }
 
+/* Ranks 2 to 8 of a matrix of 250 rows. */
+static PltRun *
+run_survey (void)
+{
+  g_autoptr (GString) text = g_string_new ("a,b,c,d,e,f,g,h\n");
+
+  for (int32_t i = 0; i < 250 * 8; i++)
+    g_string_append_printf (text, "%f%c", 1.5 + sin (i * i), i % 8 == 7 ? '\n' : ',');
+  return plt_test_run (
+      plt_kind_find ("nmf"), PLT_LIST (plt_test_write ("tall.csv", text->str)),
+      PLT_LIST ("rank", "2:8", "restarts", "2", "max-iterations", "3", "device", "cpu"));
+}
+
+START_TEST (the_ranks_nearest_to_the_chosen_one_come_first)
+{
+  g_autoptr (PltRun) run = run_survey ();
+
+  plt_record_set_metric (run->record, "rank", 7);
+
+  g_autoptr (GArray) order = plt_presenter_prioritise_items (run);
+  const size_t ranks[] = { 7, 6, 8, 5, 4, 3, 2 };
+  for (size_t i = 0; i < G_N_ELEMENTS (ranks); i++)
+    ck_assert_uint_eq (2 + g_array_index (order, size_t, i), ranks[i]);
+}
+
+START_TEST (a_long_factor_is_coloured_up_to_its_99th_percentile)
+{
+  g_autoptr (PltRun) run = run_survey ();
+  g_autoptr (PltFigure) figure = plt_nmf_draw_w (run, 2);
+  const PltMatrix *w = plt_nmf_item_result (run, 2, PLT_NMF_FACTOR_W);
+  size_t n_below = 0;
+
+  for (size_t i = 0; i < 250 * 4; i++)
+    n_below += w->values[i] < plt_figure_panel (figure, 0)->map.extent.high;
+  ck_assert_uint_eq (n_below, 990);
+}
+
 START_TEST (a_run_without_results_still_has_a_report)
 {
   g_autoptr (PltRun) run =
@@ -233,6 +272,8 @@ plt_add_kind_tests (void)
   while (plt_kinds ()[n_kinds] != NULL)
     n_kinds++;
   plt_test_add (every_figure_and_the_report_keep_text_as_text, n_kinds);
+  plt_test_add (the_ranks_nearest_to_the_chosen_one_come_first, 1);
+  plt_test_add (a_long_factor_is_coloured_up_to_its_99th_percentile, 1);
   plt_test_add (a_run_without_results_still_has_a_report, n_kinds);
   plt_test_add (the_window_gives_labels_and_the_report_flags, G_N_ELEMENTS (verdicts));
   plt_test_add (a_long_table_repeats_its_header_and_loses_no_row, 1);

@@ -51,6 +51,17 @@ plt_add_figure_keys (GPtrArray *keys, const PltKind *kind, bool of_comparison)
     }
 }
 
+bool
+plt_has_item_figures (const PltKind *kind, bool of_comparison)
+{
+  g_autoptr (GPtrArray) specs = list_specs (kind, of_comparison);
+
+  for (size_t i = 0; i < specs->len; i++)
+    if (((const PltFigureSpec *) specs->pdata[i])->per_item)
+      return true;
+  return false;
+}
+
 static void
 add_files (PltFigureFiles *files, const GPtrArray *specs, bool per_item, size_t item)
 {

@@ -18,6 +18,9 @@ typedef struct
 /* Adds to @keys, which borrows them, those that it lacks of a kind's figures or comparisons. */
 void plt_add_figure_keys (GPtrArray *keys, const PltKind *kind, bool of_comparison);
 
+/* Whether any of a kind's figures, or of its comparisons, exists for each item. */
+bool plt_has_item_figures (const PltKind *kind, bool of_comparison);
+
 /* The files still to write, which several threads may share out. */
 typedef struct PltFigureFiles PltFigureFiles;
 

@@ -72,12 +72,15 @@ add_bar (PltCanvas *canvas, PltXY from, PltXY to, PltAxisId at_axis)
                                         snaps_y ? plt_canvas_snap (canvas, to.y) : to.y });
 }
 
-/* Returns: the end of the run of samples from @first that lie within a pixel of it. */
+/* Returns: the end of the run of samples from @first that lie within a pixel of it or, for a
+ * stack in vectors, within a hairline. */
 static size_t
 end_of_pixel (const PltCanvas *canvas, const PltFrame *frame, const PltSeries *series, size_t first)
 {
   const PltScale *scale = &frame->axes[series->at_axis].scale;
-  const double onwards = copysign (1 / canvas->resolution, scale->end - scale->start);
+  const double reach =
+      series->stacked && !canvas->has_pixels ? canvas->hairline : 1 / canvas->resolution;
+  const double onwards = copysign (reach, scale->end - scale->start);
   const double edge = plt_scale_value (
       scale, plt_scale_position (scale, plt_sample (&series->at, first)) + onwards);
   const size_t end = series->is_ordered ? plt_series_find (series, edge) : 0;
@@ -115,7 +118,7 @@ draw_bars (PltCanvas *canvas, const PltFrame *frame, const PltSeries *series)
       end = end_of_pixel (canvas, frame, series, first);
 
       const PltRange ends = merge_samples (frame, series, first, end);
-      if (!isnan (ends.low))
+      if (!isnan (ends.low) && ends.low != ends.high)
         add_bar (canvas, place (frame, series, first, -0.5, ends.low),
                  place (frame, series, end - 1, 0.5, ends.high), series->at_axis);
     }
@@ -157,7 +160,6 @@ draw_intervals (PltCanvas *canvas, const PltFrame *frame, const PltSeries *serie
   cairo_stroke (canvas->cr);
 }
 
-/* Closes a stretch of band along @bases, which it empties. */
 void
 plt_draw_shapes (PltCanvas *canvas, const PltFrame *frame, const PltSeries *series)
 {

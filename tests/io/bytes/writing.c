@@ -63,6 +63,36 @@ START_TEST (writes_a_labelled_matrix)
 }
 END_TEST
 
+/* Longer than all the blocks that the writer holds at once. */
+START_TEST (a_long_table_keeps_its_order_on_any_threads)
+{
+  const char *path = plt_test_scratch_path ("a.csv");
+  g_autoptr (PltMatrix) matrix = plt_matrix_new (7, NULL, "row");
+  g_autoptr (GString) expected = g_string_new ("row,1,2,3,4,5,6,7\n");
+  bool is_written = false;
+
+  for (size_t i = 0; i < 80000; i++)
+    {
+      double *row = plt_matrix_add_row (matrix, i % 2 == 0 ? "even" : "odd");
+
+      g_string_append (expected, i % 2 == 0 ? "even" : "odd");
+      for (size_t j = 0; j < 7; j++)
+        {
+          row[j] = (double) (7 * i + j) + 0.25;
+          g_string_append_printf (expected, ",%zu.25", 7 * i + j);
+        }
+      g_string_append_c (expected, '\n');
+    }
+#pragma omp parallel num_threads(1 + 3 * _i)
+#pragma omp single
+  is_written = plt_csv_write_matrix (matrix, path, NULL);
+
+  g_autofree char *text = NULL;
+  ck_assert (is_written && g_file_get_contents (path, &text, NULL, NULL));
+  ck_assert (g_str_equal (text, expected->str));
+}
+END_TEST
+
 START_TEST (replaces_a_file_only_when_complete)
 {
   const char *path = plt_test_write ("a", "old");
@@ -122,6 +152,7 @@ plt_test_register (void)
 {
   plt_test_add (text_stays_text, G_N_ELEMENTS (fields));
   plt_test_add (writes_a_labelled_matrix, 1);
+  plt_test_add (a_long_table_keeps_its_order_on_any_threads, 2);
   plt_test_add (replaces_a_file_only_when_complete, 1);
   plt_test_add (a_full_disk_leaves_the_old_file, 1);
   plt_test_add (names_a_place_that_cannot_be_written, 3);

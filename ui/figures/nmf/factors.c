@@ -3,6 +3,7 @@
 #include "figures/nmf/items.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 /* Up to this many lines can be found by their labels, and so keep the file's order. */
 #define MAX_UNGROUPED_BARS 40
@@ -97,14 +98,37 @@ compare_numbers (const void *a, const void *b)
   return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
 }
 
+/* The leading bits of doubles that are not negative rise with their values. */
+static uint16_t
+leading_bits (double value)
+{
+  const double size = fabs (value);
+  uint64_t bits;
+
+  memcpy (&bits, &size, sizeof bits);
+  return (uint16_t) (bits >> 48);
+}
+
+/* A factor may have millions of entries, so only those that begin like the quantile are sorted. */
 static double
 find_brightest (const PltMatrix *factor)
 {
   const size_t n = factor->n_rows * factor->n_columns;
-  g_autofree double *sorted = g_memdup2 (factor->values, n * sizeof (double));
+  g_autofree size_t *counts = g_new0 (size_t, UINT16_MAX + 1);
+  size_t place = (size_t) (BRIGHTEST_QUANTILE * (double) n);
+  uint16_t bits = 0;
 
-  qsort (sorted, n, sizeof (double), compare_numbers);
-  return sorted[(size_t) (BRIGHTEST_QUANTILE * (double) n)];
+  for (size_t i = 0; i < n; i++)
+    counts[leading_bits (factor->values[i])]++;
+  while (place >= counts[bits])
+    place -= counts[bits++];
+
+  g_autofree double *near = g_new (double, counts[bits]);
+  for (size_t i = 0, n_near = 0; i < n; i++)
+    if (leading_bits (factor->values[i]) == bits)
+      near[n_near++] = factor->values[i];
+  qsort (near, counts[bits], sizeof (double), compare_numbers);
+  return near[place];
 }
 
 static void
