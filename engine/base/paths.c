@@ -28,3 +28,9 @@ plt_run_of_path (const char *path)
     g_ascii_string_to_signed (path + strlen (RUN_PREFIX), 10, 1, INT64_MAX, &id, NULL);
   return id;
 }
+
+char *
+plt_examples_folder (void)
+{
+  return g_build_filename (g_get_user_data_dir (), "plateau", "examples", NULL);
+}

@@ -7,5 +7,8 @@
 char *plt_absolute_path (const char *path);
 char *plt_path_of_run (int64_t id);
 
+/* Returns: (transfer full): the folder under which the examples are unpacked. */
+char *plt_examples_folder (void);
+
 /* Returns: the id of the run that @path names, or 0 if it names a file. */
 int64_t plt_run_of_path (const char *path);

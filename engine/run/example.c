@@ -1,4 +1,5 @@
 /* The examples are compiled in, and unpacked as files so that a run reads them like any other. */
+#include "base/paths.h"
 #include "examples-resources.h"
 #include "io/bytes/save.h"
 #include "run/kind.h"
@@ -24,9 +25,10 @@ path_of (const char *file)
 {
   g_autoptr (GBytes) contents = contents_of (file);
   g_autofree char *edition = g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, contents);
+  g_autofree char *examples = plt_examples_folder ();
 
   edition[EDITION_DIGITS] = '\0';
-  return g_build_filename (g_get_user_data_dir (), "plateau", "examples", edition, file, NULL);
+  return g_build_filename (examples, edition, file, NULL);
 }
 
 static bool

@@ -272,6 +272,22 @@ plt_form_page_fill (PltFormPage *self, const PltParams *params, const char *cons
   gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
 }
 
+PltParams *
+plt_params_read_alike (const PltKind *kind, const PltParams *earlier)
+{
+  PltParams *params = plt_params_new (kind);
+
+  for (size_t i = 0; i < plt_params_count (params); i++)
+    {
+      const PltParam *param = plt_params_nth (params, i);
+
+      if (param->group == PLT_GROUP_READING && plt_params_find (earlier, param->key) == param
+          && plt_params_is_given (earlier, param->key))
+        plt_params_set (params, param->key, plt_params_text (earlier, param->key), NULL);
+    }
+  return params;
+}
+
 /* The files stay, and so does what the user has said on how to read them. */
 static void
 on_kind_picked (PltFormPage *self)
@@ -281,17 +297,8 @@ on_kind_picked (PltFormPage *self)
   if (self->editor == NULL || kind == plt_params_kind (plt_form_page_get_params (self)))
     return;
 
-  const PltParams *earlier = plt_form_page_get_params (self);
-  g_autoptr (PltParams) params = plt_params_new (kind);
+  g_autoptr (PltParams) params = plt_params_read_alike (kind, plt_form_page_get_params (self));
   g_auto (GStrv) paths = g_strdupv ((GStrv) plt_form_page_get_paths (self));
-  for (size_t i = 0; i < plt_params_count (params); i++)
-    {
-      const PltParam *param = plt_params_nth (params, i);
-
-      if (param->group == PLT_GROUP_READING && plt_params_find (earlier, param->key) == param
-          && plt_params_is_given (earlier, param->key))
-        plt_params_set (params, param->key, plt_params_text (earlier, param->key), NULL);
-    }
   plt_form_page_fill (self, params, (const char *const *) paths);
 }
 

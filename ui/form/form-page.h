@@ -8,6 +8,10 @@
 #define PLT_TYPE_FORM_PAGE (plt_form_page_get_type ())
 G_DECLARE_FINAL_TYPE (PltFormPage, plt_form_page, PLT, FORM_PAGE, AdwBin)
 
+/* Returns: (transfer full): the defaults of @kind, but for what @earlier was given on how to read
+ * files. */
+PltParams *plt_params_read_alike (const PltKind *kind, const PltParams *earlier);
+
 /* @store must outlive the page. */
 void plt_form_page_set_store (PltFormPage *self, PltRunStore *store);
 void plt_form_page_fill (PltFormPage *self, const PltParams *params, const char *const *paths);

@@ -80,6 +80,12 @@ plt_choose_data_files (GtkWidget *widget, PltChosenFunc on_chosen)
 }
 
 void
+plt_choose_data_folder (GtkWidget *widget, PltChosenFunc on_chosen)
+{
+  plt_choose_folder (widget, _ ("Open Folder"), on_chosen);
+}
+
+void
 plt_choose_file (GtkWidget *widget, const char *title, PltChosenFunc on_chosen)
 {
   ask (new_chooser (widget, title, GTK_FILE_CHOOSER_ACTION_OPEN, _ ("_Open")), widget, on_chosen);

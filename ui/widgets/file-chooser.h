@@ -7,6 +7,7 @@
 typedef void (*PltChosenFunc) (GtkWidget *widget, const char *const *paths);
 
 void plt_choose_data_files (GtkWidget *widget, PltChosenFunc on_chosen);
+void plt_choose_data_folder (GtkWidget *widget, PltChosenFunc on_chosen);
 void plt_choose_file (GtkWidget *widget, const char *title, PltChosenFunc on_chosen);
 void plt_choose_folder (GtkWidget *widget, const char *title, PltChosenFunc on_chosen);
 

@@ -1,3 +1,4 @@
 widgets_sources += files(
-  'allocation.c', 'background.c', 'file-chooser.c', 'note.c', 'prompt.c', 'widgets.c', 'wrap-box.c',
+  'allocation.c', 'background.c', 'file-chooser.c', 'file-names.c', 'note.c', 'prompt.c',
+  'widgets.c', 'wrap-box.c',
 )

@@ -128,6 +128,21 @@ plt_plain_row_new (const char *title, const char *subtitle)
   return row;
 }
 
+AdwActionRow *
+plt_link_row_new (const char *title, const char *subtitle, const char *tooltip, const char *action,
+                  GVariant *target)
+{
+  AdwActionRow *row = plt_plain_row_new (title, subtitle);
+  GtkWidget *button = plt_icon_button_new ("go-next-symbolic", tooltip);
+
+  gtk_actionable_set_action_target_value (GTK_ACTIONABLE (button), target);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), action);
+  gtk_widget_set_focusable (button, FALSE);
+  adw_action_row_add_suffix (row, button);
+  adw_action_row_set_activatable_widget (row, button);
+  return row;
+}
+
 /* A toast would make room for one line only. */
 AdwToast *
 plt_plain_toast_new (GtkWidget *widget, const char *text)

@@ -37,6 +37,10 @@ GtkColumnViewColumn *plt_append_column (GtkColumnView *view, const char *heading
 /* Makes a row whose title and subtitle are plain text; libadwaita takes them as markup. */
 AdwActionRow *plt_plain_row_new (const char *title, const char *subtitle);
 
+/* Makes such a row that activates @action with @target, which may be NULL or floating. */
+AdwActionRow *plt_link_row_new (const char *title, const char *subtitle, const char *tooltip,
+                                const char *action, GVariant *target);
+
 /* Makes a toast of plain text that wraps to fit the overlay around @widget. */
 AdwToast *plt_plain_toast_new (GtkWidget *widget, const char *text);
 

@@ -35,6 +35,7 @@ start (GSimpleAction *action, GVariant *parameter, void *window)
   /* A second press would start the same runs again. */
   if (plt_run_store_is_starting (self->store))
     return;
+  self->has_draft = false;
   if (sweep == NULL)
     start_run (self, plt_form_page_get_params (form), plt_form_page_get_paths (form));
   else
@@ -161,6 +162,12 @@ new_run (GSimpleAction *action, GVariant *parameter, void *window)
 }
 
 static void
+show_draft (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  plt_window_show_draft (window);
+}
+
+static void
 show_page (GSimpleAction *action, GVariant *name, void *window)
 {
   adw_view_stack_set_visible_child_name (plt_run_page_get_stack (PLT_WINDOW (window)->run_page),
@@ -184,6 +191,7 @@ plt_window_init_actions (PltWindow *self)
 {
   static const GActionEntry actions[] = {
     { .name = "new", .activate = new_run },
+    { .name = "show-draft", .activate = show_draft },
     { .name = "start", .activate = start },
     { .name = "stop", .activate = stop },
     { .name = "run-next", .activate = run_next },

@@ -96,6 +96,27 @@ choose_files (GSimpleAction *action, GVariant *parameter, void *window)
   plt_choose_data_files (window, open_paths);
 }
 
+static void
+choose_folder (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  plt_choose_data_folder (window, open_paths);
+}
+
+/* The files are understood as they were in that run, and all else starts afresh. */
+static void
+open_recent (GSimpleAction *action, GVariant *run_id, void *window)
+{
+  PltRunEntry *entry = plt_run_store_find (PLT_WINDOW (window)->store, g_variant_get_int64 (run_id));
+
+  if (entry == NULL)
+    return;
+
+  const PltRecord *record = plt_run_entry_get_record (entry);
+  g_autoptr (PltParams) params = plt_params_read_alike (record->kind, record->params);
+  g_auto (GStrv) paths = plt_record_paths (record);
+  plt_window_show_form (window, params, (const char *const *) paths);
+}
+
 typedef struct
 {
   const PltKind *kind;
@@ -146,6 +167,8 @@ plt_window_init_opening (PltWindow *self)
 {
   static const GActionEntry actions[] = {
     { .name = "open", .activate = choose_files },
+    { .name = "open-folder", .activate = choose_folder },
+    { .name = "open-recent", .activate = open_recent, .parameter_type = "x" },
     { .name = "open-example", .activate = open_example, .parameter_type = "(ss)" },
   };
   GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);

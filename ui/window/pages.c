@@ -40,6 +40,7 @@ plt_window_update_actions (PltWindow *self)
   enable (self, "start",
           plt_window_is_showing (self, self->form_page) && plt_run_store_is_open (self->store)
               && plt_form_page_can_start (self->form_page));
+  enable (self, "show-draft", self->has_draft);
   enable (self, "stop", has_run && plt_run_entry_is_live (entry));
   enable (self, "run-next", has_run && plt_run_store_count_ahead (self->store, entry) > 0);
   enable (self, "resume", is_loaded && plt_record_can_resume (plt_run_entry_get_record (entry)));
@@ -99,6 +100,7 @@ update_header (PltWindow *self)
     gtk_window_set_title (GTK_WINDOW (self), page_title (self));
   adw_view_switcher_title_set_title (self->title, page_title (self));
   adw_view_switcher_title_set_view_switcher_enabled (self->title, entry != NULL);
+  plt_set_css_class (self->draft_button, "current", plt_window_is_showing (self, self->form_page));
   gtk_widget_set_visible (self->start_button, plt_window_is_showing (self, self->form_page));
   gtk_widget_set_visible (self->stop_button, entry != NULL && plt_run_entry_is_live (entry));
   gtk_widget_set_visible (self->export_button, entry != NULL);
@@ -124,6 +126,7 @@ change_page (PltWindow *self, gpointer page, PltRunEntry *entry)
 {
   const bool has_history = plt_run_store_get_open_error (self->store) == NULL;
 
+  self->has_draft |= page == self->form_page;
   g_cancellable_cancel (self->guessing);
   g_signal_group_set_target (self->entry_signals, entry);
   plt_run_page_set_entry (self->run_page, entry);
@@ -146,12 +149,18 @@ plt_window_show_page (PltWindow *self, gpointer page)
 }
 
 void
-plt_window_show_form (PltWindow *self, const PltParams *params, const char *const *paths)
+plt_window_show_draft (PltWindow *self)
 {
-  plt_form_page_fill (self->form_page, params, paths);
   plt_window_show_page (self, self->form_page);
   plt_window_reveal_content (self);
   gtk_widget_grab_focus (self->start_button);
+}
+
+void
+plt_window_show_form (PltWindow *self, const PltParams *params, const char *const *paths)
+{
+  plt_form_page_fill (self->form_page, params, paths);
+  plt_window_show_draft (self);
 }
 
 void

@@ -13,6 +13,9 @@ void plt_window_show_page (PltWindow *self, gpointer page);
 void plt_window_show_form (PltWindow *self, const PltParams *params, const char *const *paths);
 void plt_window_show_run (PltWindow *self, PltRunEntry *entry);
 
+/* Shows the form as it was left. It must have been filled. */
+void plt_window_show_draft (PltWindow *self);
+
 /* In a narrow window, puts the page in front of the sidebar. */
 void plt_window_reveal_content (PltWindow *self);
 

@@ -6,6 +6,7 @@
 #include "history/sidebar.h"
 #include "run/run-page.h"
 #include "widgets/widgets.h"
+#include "window/welcome-page.h"
 #include "window/window.h"
 
 struct _PltWindow
@@ -18,9 +19,9 @@ struct _PltWindow
   GtkWidget *content;
   AdwViewSwitcherTitle *title;
   AdwViewSwitcherBar *switcher_bar;
-  GtkWidget *start_button, *stop_button, *export_button, *run_menu_button;
+  GtkWidget *draft_button, *start_button, *stop_button, *export_button, *run_menu_button;
   GtkStack *pages;
-  GtkWidget *welcome_page;
+  PltWelcomePage *welcome_page;
   PltFormPage *form_page;
   PltRunPage *run_page;
   PltAllRunsPage *all_runs_page;
@@ -31,6 +32,7 @@ struct _PltWindow
   GSignalGroup *entry_signals; /* Of the run that is shown. */
   GCancellable *guessing;      /* Of the job that opened files are meant for. */
   GStrv opened_paths, opened_settings;
+  bool has_draft;     /* The form holds a run that has not been started. */
   GPtrArray *deleted; /* Entries that are hidden until their toast goes; or NULL. */
   AdwToast *undo_toast;
 };

@@ -3,7 +3,6 @@
 #include "window/open.h"
 #include "window/pages.h"
 #include "window/size.h"
-#include "window/welcome-page.h"
 #include "window/window-private.h"
 
 #include <glib/gi18n.h>
@@ -136,6 +135,7 @@ plt_window_class_init (PltWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PltWindow, content);
   gtk_widget_class_bind_template_child (widget_class, PltWindow, title);
   gtk_widget_class_bind_template_child (widget_class, PltWindow, switcher_bar);
+  gtk_widget_class_bind_template_child (widget_class, PltWindow, draft_button);
   gtk_widget_class_bind_template_child (widget_class, PltWindow, start_button);
   gtk_widget_class_bind_template_child (widget_class, PltWindow, stop_button);
   gtk_widget_class_bind_template_child (widget_class, PltWindow, export_button);
@@ -171,6 +171,7 @@ plt_window_new (GtkApplication *application, PltRunStore *store)
   plt_connect (store, "state-changed", on_store_state_changed, self);
   plt_connect (store, "started", plt_window_show_started, self);
   plt_connect (store, "failed", plt_window_show_error, self);
+  plt_welcome_page_set_store (self->welcome_page, store);
   plt_form_page_set_store (self->form_page, store);
   plt_run_page_set_store (self->run_page, store);
   plt_all_runs_page_set_entries (self->all_runs_page, plt_run_store_get_entries (store));
