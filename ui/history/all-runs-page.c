@@ -1,7 +1,7 @@
 #include "history/all-runs-page.h"
 
-#include "history/gradual-list.h"
 #include "history/run-columns.h"
+#include "widgets/gradual-list.h"
 #include "widgets/widgets.h"
 #include "widgets/wrap-box.h"
 

@@ -1,7 +1,7 @@
 #include "history/sidebar.h"
 
-#include "history/gradual-list.h"
 #include "history/run-row.h"
+#include "widgets/gradual-list.h"
 #include "widgets/widgets.h"
 
 struct _PltSidebar

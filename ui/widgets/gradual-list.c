@@ -1,4 +1,4 @@
-#include "history/gradual-list.h"
+#include "widgets/gradual-list.h"
 
 #define ROWS_PER_FRAME 10
 #define ROWS_THAT_GTK_MAKES 210
