@@ -1,15 +1,18 @@
 #include "queue/preview.h"
 
+#include "base/format.h"
+#include "base/message.h"
+#include "queue/guess-kind.h"
 #include "queue/load.h"
 
-/* Enough for a CmdStan preamble and a header. */
-#define HEAD_BYTES 8192
+#include <glib/gi18n.h>
 
 typedef struct
 {
   PltHistory *history;
   PltParams *params;
   GStrv paths;
+  size_t first_detailed;
 } Request;
 
 static void
@@ -40,7 +43,9 @@ plt_preview_free (PltPreview *preview)
     return;
   g_free (preview->description);
   g_ptr_array_unref (preview->notices);
-  plt_matrix_free (preview->first_rows);
+  g_ptr_array_unref (preview->parts);
+  g_free (preview->refusal);
+  plt_column_report_free (preview->columns);
   g_strfreev (preview->siblings);
   g_free (preview);
 }
@@ -58,99 +63,160 @@ siblings_left_out (const PltKind *kind, const char *const *paths)
 }
 
 static void
+report_labels (PltColumnReport *report, const PltMatrix *corner)
+{
+  report->names[0] = g_strdup (corner->label_heading);
+  report->columns[0].verdict.role = PLT_COLUMN_LABEL;
+  report->columns[0].cells = g_new0 (char *, corner->n_rows + 1);
+  for (size_t row = 0; row < corner->n_rows; row++)
+    report->columns[0].cells[row] = g_strdup (plt_matrix_label (corner, row));
+}
+
+static void
+report_numbers (PltReportedColumn *reported, const PltMatrix *corner, size_t column)
+{
+  reported->cells = g_new0 (char *, corner->n_rows + 1);
+  reported->samples = g_new (float, corner->n_rows);
+  reported->n_samples = corner->n_rows;
+  for (size_t row = 0; row < corner->n_rows; row++)
+    {
+      const double value = plt_matrix_row (corner, row)[column];
+
+      reported->cells[row] = g_strdup (plt_format_exact (value).text);
+      reported->samples[row] = (float) value;
+    }
+}
+
+/* Fills the empty @report, so that data that is no table can be shown like one. */
+static void
+report_corner (PltColumnReport *report, const PltMatrix *corner)
+{
+  const size_t n_labels = corner->label_heading != NULL;
+
+  report->n_rows = corner->n_rows;
+  report->n_columns = n_labels + corner->n_columns;
+  report->names = g_new0 (char *, report->n_columns + 1);
+  report->columns = g_new0 (PltReportedColumn, report->n_columns);
+  if (n_labels > 0)
+    report_labels (report, corner);
+  for (size_t i = 0; i < corner->n_columns; i++)
+    {
+      report->names[n_labels + i] = corner->column_names != NULL
+                                        ? g_strdup (corner->column_names[i])
+                                        : g_strdup_printf ("%zu", i + 1);
+      report_numbers (&report->columns[n_labels + i], corner, i);
+    }
+}
+
+static void
+describe_data (PltPreview *preview, const PltKind *kind, const void *data)
+{
+  g_autoptr (PltMatrix) corner =
+      !preview->has_roles && kind->preview != NULL ? kind->preview (data) : NULL;
+
+  preview->description = kind->describe (data);
+  if (corner != NULL)
+    report_corner (preview->columns, corner);
+}
+
+static PltAsking
+find_question (const PltPreview *preview, const PltParams *params)
+{
+  const PltParam *blamed = plt_message_find_param (preview->refusal, params);
+  const PltParts *parts = blamed != NULL ? plt_parts_find (preview->parts, blamed->key) : NULL;
+
+  if (preview->columns->question != NULL)
+    return PLT_ASKS_FOR_ROLE;
+  return parts != NULL && parts->names[1] != NULL && !plt_params_is_given (params, blamed->key)
+             ? PLT_ASKS_FOR_PART
+             : PLT_ASKS_NOTHING;
+}
+
+static void
 load_preview (GTask *task, void *source, void *task_data, GCancellable *cancellable)
 {
   const Request *request = task_data;
+  const char *const *paths = (const char *const *) request->paths;
   const PltKind *kind = plt_params_kind (request->params);
-  g_autoptr (GPtrArray) notices = g_ptr_array_new_with_free_func (g_free);
-  const PltReading reading = { .paths = (const char *const *) request->paths,
+  PltPreview *preview = g_new (PltPreview, 1);
+  g_autoptr (GError) error = NULL;
+
+  *preview = (PltPreview){ .notices = g_ptr_array_new_with_free_func (g_free),
+                           .parts = plt_parts_list_new (),
+                           .siblings = siblings_left_out (kind, paths),
+                           .has_many_files = paths[1] != NULL,
+                           .columns = plt_column_report_new (true) };
+  preview->columns->first_detailed = request->first_detailed;
+
+  const PltReading reading = { .paths = paths,
                                .params = request->params,
                                .cancellable = cancellable,
-                               .notices = notices };
-  GError *error = NULL;
+                               .notices = preview->notices,
+                               .columns = preview->columns };
+  plt_collect_parts (preview->parts);
   void *data = plt_load_data (kind, request->history, &reading, &error);
-
-  if (data == NULL)
+  plt_collect_parts (NULL);
+  preview->has_roles = preview->columns->n_columns > 0;
+  if (data != NULL)
     {
-      g_task_return_error (task, error);
-      return;
+      describe_data (preview, kind, data);
+      kind->free_data (data);
     }
-
-  PltPreview *preview = g_new (PltPreview, 1);
-  *preview = (PltPreview){ kind->describe (data), g_steal_pointer (&notices),
-                           kind->preview != NULL ? kind->preview (data) : NULL,
-                           siblings_left_out (kind, reading.paths) };
-  kind->free_data (data);
+  else
+    {
+      preview->refusal = g_strdup (error->message);
+      preview->asking = find_question (preview, request->params);
+    }
   g_task_return_pointer (task, preview, (GDestroyNotify) plt_preview_free);
 }
 
 void
 plt_preview_load_async (PltHistory *history, const PltParams *params, const char *const *paths,
-                        GCancellable *cancellable, GAsyncReadyCallback callback, void *data)
+                        size_t first_detailed, GCancellable *cancellable,
+                        GAsyncReadyCallback callback, void *data)
 {
-  start_task (load_preview,
-              (Request){ history, plt_params_copy (params), g_strdupv ((GStrv) paths) },
-              cancellable, callback, data);
+  start_task (
+      load_preview,
+      (Request){ history, plt_params_copy (params), g_strdupv ((GStrv) paths), first_detailed },
+      cancellable, callback, data);
 }
 
 PltPreview *
-plt_preview_load_finish (GAsyncResult *result, GError **error)
+plt_preview_load_finish (GAsyncResult *result)
 {
-  return g_task_propagate_pointer (G_TASK (result), error);
+  return g_task_propagate_pointer (G_TASK (result), NULL);
 }
 
-/* Returns: (transfer full): the words at the start of the file, in lower case; none if it cannot be
- * read, which the preview will explain. */
-static GStrv
-first_words (const char *path, GCancellable *cancellable)
+char *
+plt_preview_summarise (const PltPreview *preview)
 {
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_autoptr (GFileInputStream) stream = g_file_read (file, cancellable, NULL);
-  char head[HEAD_BYTES + 1] = "";
+  const PltColumnReport *report = preview->columns;
+  size_t n_data = 0;
 
-  if (stream != NULL)
-    g_input_stream_read_all (G_INPUT_STREAM (stream), head, HEAD_BYTES, NULL, cancellable, NULL);
+  if (!preview->has_roles)
+    return g_strdup (_ ("The first rows and columns"));
+  for (size_t i = 0; i < report->n_columns; i++)
+    n_data += report->columns[i].verdict.role == PLT_COLUMN_DATA;
 
-  g_autofree char *lower = g_ascii_strdown (head, -1);
-  return g_strsplit (g_strcanon (lower, G_CSET_a_2_z G_CSET_DIGITS "_", ' '), " ", -1);
-}
-
-static int32_t
-score_kind (const PltKind *kind, const char *const *paths, const char *const *words)
-{
-  int32_t score = kind->clues == NULL ? 1 : 0;
-
-  if (paths[1] != NULL && !kind->takes_many_files)
-    return -1;
-  if (kind->recognises != NULL && kind->recognises (paths[0]))
-    return INT32_MAX;
-  if (kind->source_kind != NULL)
-    return -1;
-  for (const char *const *clue = kind->clues; clue != NULL && *clue != NULL; clue++)
-    score += g_strv_contains (words, *clue) ? 2 : 0;
-  return score;
+  GString *text = g_string_new (preview->has_many_files ? _ ("First file: ") : NULL);
+  if (!report->has_more_rows)
+    g_string_append_printf (text, ngettext ("%'zu row; ", "%'zu rows; ", report->n_rows),
+                            report->n_rows);
+  g_string_append_printf (text, ngettext ("%'zu column", "%'zu columns", report->n_columns),
+                          report->n_columns);
+  if (report->question == NULL)
+    g_string_append_printf (text, ngettext (" → %'zu data column", " → %'zu data columns", n_data),
+                            n_data);
+  return g_string_free (text, false);
 }
 
 static void
 guess_kind (GTask *task, void *source, void *task_data, GCancellable *cancellable)
 {
   const Request *request = task_data;
-  g_auto (GStrv) words = first_words (request->paths[0], cancellable);
-  const PltKind *best = NULL;
-  int32_t best_score = -1;
+  const PltKind *kind = plt_guess_kind ((const char *const *) request->paths, cancellable);
 
-  for (const PltKind *const *kind = plt_kinds (); *kind != NULL; kind++)
-    {
-      const int32_t score =
-          score_kind (*kind, (const char *const *) request->paths, (const char *const *) words);
-
-      if (score >= best_score)
-        {
-          best = *kind;
-          best_score = score;
-        }
-    }
-  g_task_return_pointer (task, (void *) best, NULL);
+  g_task_return_pointer (task, (void *) kind, NULL);
 }
 
 void

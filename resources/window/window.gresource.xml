@@ -3,7 +3,7 @@
   <gresource prefix="/org/plateau/Plateau">
     <file>all-runs-page.ui</file>
     <file>comparison.ui</file>
-    <file>data-group.ui</file>
+    <file>data-pane.ui</file>
     <file>figure-page.ui</file>
     <file>form-page.ui</file>
     <file>gtk/help-overlay.ui</file>

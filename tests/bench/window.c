@@ -10,6 +10,7 @@
 #define START_TIME_FIELD 20 /* Of /proc/self/stat, from the space after the program's name. */
 #define READING_SECONDS 0.5
 #define WATCHED_SECONDS 2
+#define WIDE_TABLE_ROWS 100
 
 static void
 print_time (const char *key, double milliseconds)
@@ -180,6 +181,57 @@ play_history (const char *size)
   plt_drive_quit (window);
 }
 
+static char *
+write_wide_table (int64_t n_columns)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  char *path = g_build_filename (g_get_user_data_dir (), "wide.csv", NULL);
+
+  for (int32_t row = 0; row <= WIDE_TABLE_ROWS; row++)
+    for (int64_t i = 0; i < n_columns; i++)
+      g_string_append_printf (text, row == 0 ? "cell_%jd%c" : "%jd%c",
+                              (intmax_t) (row == 0 ? i : g_rand_int_range (random, 0, 1000)),
+                              i + 1 < n_columns ? ',' : '\n');
+  if (!g_file_set_contents (path, text->str, (gssize) text->len, NULL))
+    g_error ("%s cannot be written", path);
+  return path;
+}
+
+static void
+settle_data_page (PltWindow *window, const char *step)
+{
+  plt_drive_for (READING_SECONDS);
+  plt_drive_until (!plt_data_source_is_reading (plt_form_page_get_source (window->form_page)));
+  plt_drive_for (READING_SECONDS);
+  print_stall ("wide table", step);
+}
+
+static void
+play_wide_table (const char *size)
+{
+  const int64_t n_columns = g_ascii_strtoll (size, NULL, 10);
+  g_autofree char *path = write_wide_table (n_columns),
+                  *last = g_strdup_printf ("cell_%jd", (intmax_t) n_columns - 1);
+  g_autoptr (PltParams) params = plt_params_new (plt_kind_find ("nmf"));
+  PltWindow *window = plt_drive_launch ();
+
+  plt_window_show_form (window, params, (const char *const[]){ path, NULL });
+  settle_data_page (window, "opening");
+  plt_drive_action (window, "search");
+  settle_data_page (window, "listing the columns");
+
+  GtkWidget *search = gtk_root_get_focus (GTK_ROOT (window));
+  gtk_editable_set_text (GTK_EDITABLE (search), last);
+  settle_data_page (window, "searching");
+  g_signal_emit_by_name (search, "activate");
+  settle_data_page (window, "going to the last column");
+  plt_data_source_give_role (plt_form_page_get_source (window->form_page), (size_t) n_columns - 1,
+                             PLT_COLUMN_LEFT_OUT);
+  settle_data_page (window, "changing a role");
+  plt_drive_quit (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -190,6 +242,7 @@ main (int argc, char **argv)
   } scenes[] = {
     { "first-draw", play_first_draw }, { "tour", play_tour },    { "stop", play_stop },
     { "training", play_training },     { "copy-run", copy_run }, { "history", play_history },
+    { "wide-table", play_wide_table },
   };
 
   for (size_t i = 0; argc == 3 && i < G_N_ELEMENTS (scenes); i++)

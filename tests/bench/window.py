@@ -73,6 +73,7 @@ class Window:
 
     def longest_stalls(self):
         self.play("tour")
+        self.play("wide-table", self.size(50_000))
         for key, time in self.stalls.items():
             yield make_row("W5", time, 50, "ms", f"The main loop's longest {key}")
 

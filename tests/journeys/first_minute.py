@@ -128,8 +128,7 @@ def test_the_encoding_is_chosen_in_the_preview(user):
     user.pick(user.find("list item", "^Encoding").search("combo box")[0], 2)
     user.find("label", "^4 × 3 matrix")
     user.screenshot("reading")
-    user.expand("First Rows and Columns")
-    user.wait_for(lambda: "Müller" in user.table().labels(), "the label")
+    user.find("label", "^Müller\ng2\n")
 
 
 def test_a_refusal_marks_the_field_that_it_names(user):

@@ -11,8 +11,8 @@ many_runs = executable('many-runs', 'many-runs.c', dependencies: driver_dep)
 journey_python = find_program('/usr/bin/python3', 'python3')
 
 journeys = [
-  'first_minute', 'workbench', 'exploring', 'networks', 'sampler', 'bad_days', 'long_day',
-  'real_data',
+  'first_minute', 'data_page', 'workbench', 'exploring', 'networks', 'sampler', 'bad_days',
+  'long_day', 'real_data',
 ]
 foreach name : journeys
   test(name.replace('_', '-'), journey_python,

@@ -1,11 +1,14 @@
 #include "form/form-page.h"
 
 #include "base/message.h"
-#include "form/data-group.h"
+#include "form/data-pane.h"
+#include "form/name-button.h"
 #include "form/param-editor.h"
+#include "form/param-row.h"
 #include "form/sweep-rows.h"
 #include "run/sweep.h"
 #include "widgets/note.h"
+#include "widgets/two-panes.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
@@ -23,13 +26,14 @@ struct _PltFormPage
 {
   AdwBin parent_instance;
 
+  GtkScrolledWindow *page_scroller; /* Moves both panes while they are stacked. */
+  PltDataPane *data_pane;
   GtkScrolledWindow *scroller;
   AdwComboRow *kind_row;
   GtkBox *groups; /* Made afresh for each kind. */
   PltNote *footer;
 
-  PltRunStore *store;
-  PltDataGroup *data;
+  PltDataSource *source;
   PltParamEditor *editor;
   PltSweepRows *sweep;
   AdwExpanderRow *expanders[PLT_N_GROUPS]; /* NULL for a group that is always open. */
@@ -62,19 +66,58 @@ open_marked_group (PltFormPage *self)
   return true;
 }
 
-/* As little as brings the row into sight, so that the refusal above it stays there if it can. */
+/* As little as brings the row into sight, so that a refusal above it stays there if it can. */
 static void
-scroll_to_marked (PltFormPage *self)
+scroll_to_marked (PltFormPage *self, GtkScrolledWindow *scroller)
 {
   GtkWidget *row = plt_param_editor_find_row (self->editor, self->marked);
-  GtkAdjustment *position = gtk_scrolled_window_get_vadjustment (self->scroller);
+  GtkAdjustment *position = gtk_scrolled_window_get_vadjustment (scroller);
   graphene_rect_t bounds;
 
-  if (row == NULL || !gtk_widget_compute_bounds (row, GTK_WIDGET (self->scroller), &bounds))
+  if (row == NULL || !gtk_widget_compute_bounds (row, GTK_WIDGET (scroller), &bounds))
     return;
 
   const double top = gtk_adjustment_get_value (position) + (double) bounds.origin.y;
   gtk_adjustment_clamp_page (position, top, top + (double) bounds.size.height);
+}
+
+static bool
+is_scrollable (GtkScrolledWindow *scroller)
+{
+  GtkAdjustment *position = gtk_scrolled_window_get_vadjustment (scroller);
+
+  return gtk_adjustment_get_upper (position) > gtk_adjustment_get_page_size (position);
+}
+
+/* While it is closed, an expander names what has been given, so that nothing in it comes as a
+ * surprise. */
+static void
+summarise_expanders (PltFormPage *self)
+{
+  const PltParams *params = plt_form_page_get_params (self);
+
+  for (PltParamGroup group = 0; group < PLT_N_GROUPS; group++)
+    {
+      AdwExpanderRow *expander = self->expanders[group];
+      g_autoptr (GString) given = g_string_new (NULL);
+
+      if (expander == NULL)
+        continue;
+      for (size_t i = 0; i < plt_params_count (params); i++)
+        {
+          const PltParam *param = plt_params_nth (params, i);
+
+          if (param->group != group || !plt_params_is_given (params, param->key))
+            continue;
+
+          g_autofree char *text =
+              plt_param_on_one_line (param, plt_params_text (params, param->key));
+          g_string_append_printf (given, _ ("%s%s: %s"), given->len > 0 ? " · " : "",
+                                  _ (param->label), text);
+        }
+      adw_expander_row_set_subtitle (expander,
+                                     adw_expander_row_get_expanded (expander) ? "" : given->str);
+    }
 }
 
 static void
@@ -105,14 +148,26 @@ emit_changed (PltFormPage *self)
 static void
 on_param_edited (PltFormPage *self, const PltParam *param)
 {
-  plt_data_group_follow_edit (self->data, plt_form_page_get_params (self), param);
+  plt_data_source_follow_edit (self->source, plt_form_page_get_params (self), param);
+  summarise_expanders (self);
   emit_changed (self);
 }
 
 static void
+on_proposed (PltFormPage *self, const PltParams *params)
+{
+  plt_param_editor_adopt (self->editor, params);
+}
+
+/* A question has its own buttons, so it marks no row. */
+static void
 on_data_changed (PltFormPage *self)
 {
-  plt_param_editor_set_refusal (self->editor, plt_data_group_get_refusal (self->data));
+  const PltPreview *preview = plt_data_source_get_preview (self->source);
+
+  plt_param_editor_set_refusal (self->editor, preview != NULL && preview->asking == PLT_ASKS_NOTHING
+                                                  ? preview->refusal
+                                                  : NULL);
   self->is_scroll_due |= open_marked_group (self);
   emit_changed (self);
 }
@@ -136,6 +191,9 @@ make_some_rows (GtkWidget *page, GdkFrameClock *clock, void *data)
         }
 
       GtkWidget *row = plt_param_editor_add_row (self->editor, next.param);
+      if (next.param->type == PLT_PARAM_TEXT && next.param->group == PLT_GROUP_READING)
+        plt_param_row_add_button (PLT_PARAM_ROW (row),
+                                  plt_name_button_new (self->source, next.param, false));
       if (expander != NULL)
         adw_expander_row_add_row (expander, row);
       else
@@ -147,7 +205,7 @@ make_some_rows (GtkWidget *page, GdkFrameClock *clock, void *data)
     return G_SOURCE_CONTINUE;
   self->making = 0;
   if (self->is_scroll_due)
-    scroll_to_marked (self);
+    scroll_to_marked (self, is_scrollable (self->scroller) ? self->scroller : self->page_scroller);
   self->is_scroll_due = false;
   emit_changed (self);
   return G_SOURCE_REMOVE;
@@ -194,60 +252,49 @@ add_open_group (PltFormPage *self, PltParamGroup which)
 }
 
 static void
-clear_subtitle (AdwExpanderRow *expander)
-{
-  adw_expander_row_set_subtitle (expander, "");
-}
-
-/* Until it is opened, it names what has been given, so that nothing in it comes as a surprise. */
-static void
-fill_expander (PltFormPage *self, AdwExpanderRow *expander, PltParamGroup which)
+add_expander (PltFormPage *self, AdwPreferencesGroup *group, PltParamGroup which)
 {
   const PltParams *params = plt_form_page_get_params (self);
-  g_autoptr (GString) given = g_string_new (NULL);
+  AdwExpanderRow *expander = g_object_new (ADW_TYPE_EXPANDER_ROW, "use-markup", FALSE, "title",
+                                           plt_param_group_label (which), NULL);
 
   self->expanders[which] = expander;
-  adw_preferences_row_set_use_markup (ADW_PREFERENCES_ROW (expander), FALSE);
-  adw_preferences_row_set_title (ADW_PREFERENCES_ROW (expander), plt_param_group_label (which));
+  adw_preferences_group_add (group, GTK_WIDGET (expander));
   for (size_t i = 0; i < plt_params_count (params); i++)
-    {
-      const PltParam *param = plt_params_nth (params, i);
-
-      if (param->group != which)
-        continue;
-      plan_row (self, param, expander);
-      if (plt_params_is_given (params, param->key))
-        g_string_append_printf (given, _ ("%s%s: %s"), given->len > 0 ? " · " : "",
-                                _ (param->label), plt_params_text (params, param->key));
-    }
-  adw_expander_row_set_subtitle (expander, given->str);
-  g_signal_connect (expander, "notify::expanded", G_CALLBACK (clear_subtitle), NULL);
+    if (plt_params_nth (params, i)->group == which)
+      plan_row (self, plt_params_nth (params, i), expander);
+  plt_connect (expander, "notify::expanded", summarise_expanders, self);
   plt_connect (expander, "notify::expanded", start_making_rows, self);
 }
 
 static void
 add_groups (PltFormPage *self)
 {
-  GtkWidget *advanced = adw_expander_row_new ();
-
-  self->data = plt_data_group_new (self->store);
-  gtk_box_append (self->groups, GTK_WIDGET (self->data));
-  plt_connect (self->data, "changed", on_data_changed, self);
-  fill_expander (self, plt_data_group_get_options (self->data), PLT_GROUP_READING);
+  add_expander (self, add_group (self, ""), PLT_GROUP_READING);
   add_open_group (self, PLT_GROUP_MODEL);
   add_open_group (self, PLT_GROUP_STOPPING);
+
   AdwPreferencesGroup *last = add_group (self, "");
+  add_expander (self, last, PLT_GROUP_ADVANCED);
   self->sweep = plt_sweep_rows_new (plt_form_page_get_params (self));
   plt_connect (self->sweep, "changed", emit_changed, self);
-  adw_preferences_group_add (last, advanced);
   adw_preferences_group_add (last, GTK_WIDGET (self->sweep));
-  fill_expander (self, ADW_EXPANDER_ROW (advanced), PLT_GROUP_ADVANCED);
+  summarise_expanders (self);
 }
 
 void
 plt_form_page_set_store (PltFormPage *self, PltRunStore *store)
 {
-  self->store = store;
+  self->source = plt_data_source_new (store);
+  plt_data_pane_set_source (self->data_pane, self->source);
+  plt_connect (self->source, "changed", on_data_changed, self);
+  plt_connect (self->source, "proposed", on_proposed, self);
+}
+
+PltDataSource *
+plt_form_page_get_source (PltFormPage *self)
+{
+  return self->source;
 }
 
 void
@@ -264,12 +311,13 @@ plt_form_page_fill (PltFormPage *self, const PltParams *params, const char *cons
   g_array_set_size (self->unmade, 0);
   add_groups (self);
   start_making_rows (self);
-  plt_data_group_show (self->data, params, paths);
+  plt_data_source_open (self->source, params, paths);
 
   while (plt_kinds ()[position] != plt_params_kind (params))
     position++;
   adw_combo_row_set_selected (self->kind_row, position);
   gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
+  gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->page_scroller), 0);
 }
 
 PltParams *
@@ -303,9 +351,15 @@ on_kind_picked (PltFormPage *self)
 }
 
 bool
+plt_form_page_find_column (PltFormPage *self)
+{
+  return plt_data_pane_find_column (self->data_pane);
+}
+
+bool
 plt_form_page_can_start (PltFormPage *self)
 {
-  return !self->has_problem && plt_data_group_is_usable (self->data);
+  return !self->has_problem && plt_data_source_is_usable (self->source);
 }
 
 const PltParams *
@@ -317,7 +371,7 @@ plt_form_page_get_params (PltFormPage *self)
 const char *const *
 plt_form_page_get_paths (PltFormPage *self)
 {
-  return plt_data_group_get_paths (self->data);
+  return plt_data_source_get_paths (self->source);
 }
 
 GPtrArray *
@@ -332,11 +386,19 @@ plt_form_page_dup_sweep (PltFormPage *self, GError **error)
 }
 
 static void
+plt_form_page_unroot (GtkWidget *widget)
+{
+  plt_data_source_stop (PLT_FORM_PAGE (widget)->source);
+  GTK_WIDGET_CLASS (plt_form_page_parent_class)->unroot (widget);
+}
+
+static void
 plt_form_page_dispose (GObject *object)
 {
   g_clear_object (&PLT_FORM_PAGE (object)->editor);
   g_clear_pointer (&PLT_FORM_PAGE (object)->unmade, g_array_unref);
   G_OBJECT_CLASS (plt_form_page_parent_class)->dispose (object);
+  g_clear_object (&PLT_FORM_PAGE (object)->source);
 }
 
 static void
@@ -345,10 +407,15 @@ plt_form_page_class_init (PltFormPageClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = plt_form_page_dispose;
+  widget_class->unroot = plt_form_page_unroot;
   changed_signal = plt_signal_new (klass, "changed");
 
+  g_type_ensure (PLT_TYPE_DATA_PANE);
   g_type_ensure (PLT_TYPE_NOTE);
+  g_type_ensure (PLT_TYPE_TWO_PANES);
   gtk_widget_class_set_template_from_resource (widget_class, PLT_TEMPLATE ("form-page"));
+  gtk_widget_class_bind_template_child (widget_class, PltFormPage, page_scroller);
+  gtk_widget_class_bind_template_child (widget_class, PltFormPage, data_pane);
   gtk_widget_class_bind_template_child (widget_class, PltFormPage, scroller);
   gtk_widget_class_bind_template_child (widget_class, PltFormPage, kind_row);
   gtk_widget_class_bind_template_child (widget_class, PltFormPage, groups);

@@ -1,7 +1,8 @@
-/* The form for a new run, generated from its kind's parameters. Emits "changed". */
+/* The data page: a new run's data, beside a form that is generated from its kind's parameters.
+ * Emits "changed". */
 #pragma once
 
-#include "history/run-store.h"
+#include "form/data-source.h"
 
 #include <adwaita.h>
 
@@ -12,11 +13,16 @@ G_DECLARE_FINAL_TYPE (PltFormPage, plt_form_page, PLT, FORM_PAGE, AdwBin)
  * files. */
 PltParams *plt_params_read_alike (const PltKind *kind, const PltParams *earlier);
 
-/* @store must outlive the page. */
+/* Call it once. */
 void plt_form_page_set_store (PltFormPage *self, PltRunStore *store);
 void plt_form_page_fill (PltFormPage *self, const PltParams *params, const char *const *paths);
 
+PltDataSource *plt_form_page_get_source (PltFormPage *self);
+
 /* The rest need the form to have been filled. */
+
+/* Opens the list of the data's columns. Returns: false if there are none. */
+bool plt_form_page_find_column (PltFormPage *self);
 
 /* Whether every row is valid and the files have not been refused. */
 bool plt_form_page_can_start (PltFormPage *self);

@@ -1,4 +1,5 @@
 widgets_sources += files(
-  'data-group.c', 'data-preview.c', 'device-row.c', 'form-page.c', 'param-editor.c', 'param-row.c',
-  'sweep-rows.c', 'thumbnail.c',
+  'column-view.c', 'data-pane.c', 'data-source.c', 'data-table.c', 'device-row.c', 'form-page.c',
+  'name-button.c', 'param-editor.c', 'param-row.c', 'question-card.c', 'role-button.c',
+  'sparkline.c', 'sweep-rows.c',
 )

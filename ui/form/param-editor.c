@@ -17,6 +17,7 @@ struct _PltParamEditor
   char *problem;
   const PltParam *in_conflict; /* Blamed by the check of all the values together, or NULL. */
   const PltParam *suspect;     /* Named by a refusal of the files, or NULL. */
+  char *files_refusal;
 };
 
 G_DEFINE_FINAL_TYPE (PltParamEditor, plt_param_editor, G_TYPE_OBJECT)
@@ -32,6 +33,15 @@ note_problem (PltParamEditor *self, const PltParam *param, const char *problem)
   g_autofree char *text = plt_message_with_labels (problem, self->params);
   self->problem =
       param != NULL ? g_strdup_printf (_ ("%s: %s"), _ (param->label), text) : g_strdup (text);
+}
+
+/* A mistake in what was typed is shown where it can be put right. */
+static const char *
+explain_suspect (PltParamEditor *self)
+{
+  if (self->suspect->type == PLT_PARAM_TEXT && plt_params_is_given (self->params, self->suspect->key))
+    return self->files_refusal;
+  return _ ("The files were refused, and the reason names this setting.");
 }
 
 static void
@@ -59,7 +69,7 @@ check (PltParamEditor *self)
       gtk_widget_set_visible (GTK_WIDGET (row), applies || is_blamed);
       note_problem (self, param, problem);
       if (problem == NULL && param == self->suspect)
-        problem = _ ("The files were refused, and the reason above names this setting.");
+        problem = explain_suspect (self);
       plt_param_row_set_problem (row, problem);
     }
   if (conflict != NULL)
@@ -135,8 +145,31 @@ plt_param_editor_type (PltParamEditor *self, const char *key, const char *text)
 }
 
 void
+plt_param_editor_adopt (PltParamEditor *self, const PltParams *params)
+{
+  for (size_t i = 0; i < plt_params_count (params); i++)
+    {
+      const PltParam *param = plt_params_nth (params, i);
+      const char *text = plt_params_text (params, param->key);
+      GtkWidget *row = plt_param_editor_find_row (self, param);
+
+      if (g_strcmp0 (text, plt_params_text (self->params, param->key)) == 0)
+        continue;
+      plt_params_set (self->params, param->key,
+                      plt_params_is_given (params, param->key) ? text : NULL, NULL);
+      if (row != NULL)
+        plt_param_row_set_text (PLT_PARAM_ROW (row), text);
+      g_hash_table_remove (self->refusals, row);
+      check (self);
+      g_signal_emit (self, changed_signal, 0, param);
+    }
+}
+
+void
 plt_param_editor_set_refusal (PltParamEditor *self, const char *message)
 {
+  g_free (self->files_refusal);
+  self->files_refusal = g_strdup (message);
   self->suspect = message != NULL ? plt_message_find_param (message, self->params) : NULL;
   check (self);
 }
@@ -181,6 +214,7 @@ plt_param_editor_finalize (GObject *object)
   g_ptr_array_unref (self->rows);
   g_hash_table_unref (self->refusals);
   g_free (self->problem);
+  g_free (self->files_refusal);
   G_OBJECT_CLASS (plt_param_editor_parent_class)->finalize (object);
 }
 

@@ -23,7 +23,8 @@ struct _PltParamRow
   GtkEditable *entry;
   GtkSwitch *toggle;
   GtkDropDown *menu;
-  GPtrArray *keys; /* Of the menu's items. NULL is automatic, and "" leaves it to the entry. */
+  GPtrArray *keys;    /* Of the menu's items. NULL is automatic, and "" leaves it to the entry. */
+  GtkBox *entry_line; /* Under the title; NULL if the editor is beside it. */
 };
 
 G_DEFINE_FINAL_TYPE (PltParamRow, plt_param_row, ADW_TYPE_ACTION_ROW)
@@ -189,6 +190,28 @@ add_entry (PltParamRow *self, int32_t width_chars, const char *placeholder)
   self->entry = add_editor (self, entry, "changed");
 }
 
+/* Names and expressions need the row's whole width, so their entry goes under the title. */
+static void
+add_wide_entry (PltParamRow *self, const char *placeholder)
+{
+  g_autoptr (GtkWidget) header =
+      g_object_ref (gtk_list_box_row_get_child (GTK_LIST_BOX_ROW (self)));
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+
+  self->entry =
+      g_object_new (GTK_TYPE_ENTRY, "placeholder-text", placeholder, "hexpand", TRUE, NULL);
+  self->entry_line = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6));
+  gtk_box_append (self->entry_line, GTK_WIDGET (self->entry));
+  gtk_widget_add_css_class (GTK_WIDGET (self->entry_line), "entry-line");
+  plt_set_css_class (GTK_WIDGET (self->entry), "monospace", self->param->repeats);
+  gtk_list_box_row_set_child (GTK_LIST_BOX_ROW (self), box);
+  gtk_box_append (GTK_BOX (box), header);
+  gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->entry_line));
+  gtk_widget_add_css_class (GTK_WIDGET (self), "two-lines");
+  adw_action_row_set_activatable_widget (ADW_ACTION_ROW (self), GTK_WIDGET (self->entry));
+  plt_connect (self->entry, "changed", on_edited, self);
+}
+
 /* Or scrolling down a form would change every number that passed under the pointer. */
 static void
 ignore_scrolling (GtkWidget *widget)
@@ -236,6 +259,15 @@ add_menu (PltParamRow *self)
       add_entry (self, SPIN_WIDTH_CHARS, NULL);
       plt_set_accessible_label (self->entry, _ (param->label));
     }
+}
+
+void
+plt_param_row_add_button (PltParamRow *self, GtkWidget *button)
+{
+  if (self->entry_line != NULL)
+    gtk_box_append (self->entry_line, button);
+  else
+    adw_action_row_add_suffix (ADW_ACTION_ROW (self), button);
 }
 
 static void
@@ -306,6 +338,8 @@ add_editors (PltParamRow *self)
     add_spin_button (self);
   else if (param->type == PLT_PARAM_INT || param->type == PLT_PARAM_REAL)
     add_entry (self, NUMBER_WIDTH_CHARS, placeholder);
+  else if (param->type == PLT_PARAM_TEXT && param->group == PLT_GROUP_READING && !param->adjustable)
+    add_wide_entry (self, placeholder);
   else
     add_entry (self, TEXT_WIDTH_CHARS, placeholder);
   if (param->type == PLT_PARAM_FILE)

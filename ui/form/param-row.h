@@ -22,5 +22,8 @@ void plt_param_row_set_problem (PltParamRow *self, const char *problem);
 /* Replaces the line under the title. */
 void plt_param_row_set_help (PltParamRow *self, const char *help);
 
+/* Puts @button after the row's entry. */
+void plt_param_row_add_button (PltParamRow *self, GtkWidget *button);
+
 /* Offers one more choice, unless it is there already. */
 void plt_param_row_add_choice (PltParamRow *self, const char *key, const char *label);

@@ -3,6 +3,8 @@
 #include "base/message.h"
 #include "widgets/allocation.h"
 
+#include <glib/gi18n.h>
+
 #define WIDEST_TOAST_TEXT_PX 560
 #define TOAST_BUTTONS_PX 130
 #define CHARACTER_PX 7
@@ -59,6 +61,24 @@ plt_icon_button_new (const char *icon_name, const char *label)
 
   plt_label_icon_button (button, label);
   return button;
+}
+
+void
+plt_label_menu_button (GtkMenuButton *menu, const char *label, const char *description)
+{
+  GtkAccessible *button = GTK_ACCESSIBLE (gtk_widget_get_first_child (GTK_WIDGET (menu)));
+
+  gtk_accessible_reset_relation (button, GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+  gtk_accessible_reset_relation (button, GTK_ACCESSIBLE_RELATION_DESCRIBED_BY);
+  gtk_accessible_update_property (button, GTK_ACCESSIBLE_PROPERTY_LABEL, label,
+                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, description ?: "", -1);
+}
+
+char *
+plt_name_column (const char *name, size_t column)
+{
+  return *name != '\0' ? g_strdelimit (g_utf8_make_valid (name, -1), "\r\n", ' ')
+                       : g_strdup_printf (_ ("Column %zu"), column + 1);
 }
 
 static void

@@ -22,6 +22,12 @@ GtkLabel *plt_wrapping_label_new (const char *text, const char *css_class);
 GtkWidget *plt_icon_button_new (const char *icon_name, const char *label);
 void plt_label_icon_button (GtkWidget *button, const char *label);
 
+/* Names the part of @menu that takes the focus, for a screen reader. @description may be NULL. */
+void plt_label_menu_button (GtkMenuButton *menu, const char *label, const char *description);
+
+/* Returns: (transfer full): @name as one line of valid text, or "Column 3" if it is empty. */
+char *plt_name_column (const char *name, size_t column);
+
 /* Lets the button of @menu, whose items are GtkStringObject, shorten its text where room is short.
  */
 void plt_shorten_drop_down (GtkDropDown *menu);

@@ -24,12 +24,15 @@ show_all_runs (GSimpleAction *action, GVariant *parameter, void *window)
   plt_all_runs_page_focus_search (self->all_runs_page);
 }
 
-/* A run's own table comes before the history. */
+/* The page's own table comes before the history. */
 static void
 search (GSimpleAction *action, GVariant *parameter, void *window)
 {
-  PltFigurePage *page = plt_run_page_get_figures (PLT_WINDOW (window)->run_page);
+  PltWindow *self = window;
+  PltFigurePage *page = plt_run_page_get_figures (self->run_page);
 
+  if (plt_window_is_showing (self, self->form_page) && plt_form_page_find_column (self->form_page))
+    return;
   if (page == NULL || !plt_figure_page_focus_search (page))
     show_all_runs (action, parameter, window);
 }

@@ -1,5 +1,7 @@
 #include "io/matrix/reader.h"
 
+#include "io/bytes/parts.h"
+
 #include <glib/gi18n.h>
 
 PltShare
@@ -18,6 +20,7 @@ plt_choose_layer (const PltArrayLoad *load, const char *const *layers, const cha
   const char *wanted = load->layer ?: usual;
   g_autofree char *list = g_strjoinv (", ", (GStrv) layers);
 
+  plt_note_parts ("layer", layers, g_strv_length ((GStrv) layers), wanted);
   if (layers[0] == NULL)
     plt_refuse_input (error, _ ("there is no matrix in it. Check that this is the right file."));
   else if (wanted != NULL && g_strv_contains (layers, wanted))

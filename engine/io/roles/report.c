@@ -68,6 +68,7 @@ plt_column_report_fill (PltColumnReport *report, const PltColumnViews *views,
     return false;
   report->file_name = g_strdup (views->name);
   report->n_rows = views->n_rows;
+  report->has_more_rows = views->has_more_rows;
   report->n_columns = views->n_columns;
   report->names = g_new0 (char *, views->n_columns + 1);
   report->columns = g_new0 (PltReportedColumn, views->n_columns);
@@ -76,7 +77,8 @@ plt_column_report_fill (PltColumnReport *report, const PltColumnViews *views,
       report->names[column] = g_strdup (views->columns[column].name);
       report->columns[column].verdict = roles->columns[column];
       if (report->wants_cells
-          && (column < PLT_REPORT_DETAILED_COLUMNS
+          && ((column >= report->first_detailed
+               && column - report->first_detailed < PLT_REPORT_DETAILED_COLUMNS)
               || (roles->columns[column].role != PLT_COLUMN_DATA
                   && n_later_details++ < PLT_REPORT_DETAILED_COLUMNS)))
         add_details (&report->columns[column], views, column);

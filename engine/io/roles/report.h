@@ -8,7 +8,7 @@
 #define PLT_REPORT_ROWS 100
 #define PLT_REPORT_SAMPLES 64
 
-/* Past this column only those that are not data have cells and samples, and only as many again. */
+/* So many columns have cells and samples, and as many again of the others that are not data. */
 #define PLT_REPORT_DETAILED_COLUMNS 1000
 
 typedef struct
@@ -40,8 +40,10 @@ typedef struct
 struct PltColumnReport
 {
   bool wants_cells;
+  size_t first_detailed; /* In: where the columns with cells and samples begin. */
   char *file_name;
   size_t n_rows, n_columns; /* The rows that were seen, which may be only the first. */
+  bool has_more_rows;
   GStrv names;
   PltReportedColumn *columns;
   PltColumnQuestion *question; /* The one on which loading stopped, or NULL. */

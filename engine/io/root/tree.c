@@ -1,6 +1,7 @@
 #include "io/root/tree.h"
 
 #include "io/bytes/bounds.h"
+#include "io/bytes/parts.h"
 #include "io/bytes/reading.h"
 #include "io/root/blocks.h"
 
@@ -52,6 +53,7 @@ plt_root_find_tree (const PltRootFile *file, const char *name, const char *usual
   const char *default_name = names->len == 1 ? names->pdata[0] : usual_name;
   const PltRootKey *key = plt_root_file_find (file, name ?: default_name);
 
+  plt_note_parts ("tree", (const char *const *) names->pdata, names->len, name ?: default_name);
   if (is_tree (key))
     return key;
 

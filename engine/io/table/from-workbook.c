@@ -1,5 +1,6 @@
 /* Chooses a workbook's sheet, and gives the table its text. */
 #include "device/memory.h"
+#include "io/bytes/parts.h"
 #include "io/table/table-private.h"
 #include "io/workbook/sheet-text.h"
 
@@ -185,6 +186,10 @@ plt_load_sheet_text (PltTableLoad *load, const char *path, GError **error)
 
   const PltSheet *sheet =
       wanted != NULL ? find_sheet (book, wanted, error) : guess_sheet (book, error);
+  g_autoptr (GPtrArray) names = list_names (book);
+  plt_note_parts ("sheet", (const char *const *) names->pdata, names->len,
+                  sheet != NULL ? sheet->name : NULL);
+
   const PltSheetWish wish = {
     .decimal_mark = load->options.decimal == PLT_DECIMAL_COMMA ? ',' : '.',
     .max_rows = load->flags & PLT_TABLE_HEAD ? HEAD_ROWS : PLT_SHEET_MAX_ROWS,

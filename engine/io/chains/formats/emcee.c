@@ -1,5 +1,6 @@
 /* emcee's HDF5 back end: a group with "chain" (step, walker, dimension) and "log_prob" (step,
  * walker). Both are made at full length, and the group's "iteration" counts the steps taken. */
+#include "io/bytes/parts.h"
 #include "io/bytes/reading.h"
 #include "io/chains/grid.h"
 
@@ -65,6 +66,7 @@ choose_run (PltHdf5 *hdf5, const char *wanted, GError **error)
   g_autofree char *list = plt_list_names (runs);
   const char *name = wanted ?: (runs->len == 1 ? runs->pdata[0] : USUAL_GROUP);
 
+  plt_note_parts ("tree", (const char *const *) runs->pdata, runs->len, name);
   if (is_run (hdf5, name))
     return g_strdup (name);
   plt_refuse_input (error, _ ("there is no run called “%s”. Choose one with ⟦--tree⟧: %s."), name,

@@ -1,0 +1,74 @@
+#include "form/sparkline.h"
+
+#include "base/format.h"
+#include "widgets/widgets.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define MARGIN_PX 2
+#define LINE_WIDTH_PX 1.25
+#define DIGITS 4
+
+typedef struct
+{
+  double low, high; /* Of the finite values; low > high if there are none. */
+  size_t n_values;
+  float values[];
+} Sparkline;
+
+static void
+draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
+{
+  const Sparkline *line = data;
+  const double step = (double) (width - 2 * MARGIN_PX) / (double) MAX (line->n_values - 1, 1);
+  GdkRGBA colour;
+
+  gtk_style_context_get_color (gtk_widget_get_style_context (GTK_WIDGET (area)), &colour);
+  gdk_cairo_set_source_rgba (cr, &colour);
+  cairo_set_line_width (cr, LINE_WIDTH_PX);
+  cairo_set_line_join (cr, CAIRO_LINE_JOIN_BEVEL);
+  cairo_set_line_cap (cr, CAIRO_LINE_CAP_ROUND);
+  for (size_t i = 0; i < line->n_values; i++)
+    {
+      const double value = (double) line->values[i];
+      const double depth =
+          line->high > line->low ? (line->high - value) / (line->high - line->low) : 0.5;
+      const double x = MARGIN_PX + step * (double) i;
+      const double y = MARGIN_PX + depth * (height - 2 * MARGIN_PX);
+
+      if (!isfinite (value))
+        {
+          cairo_new_sub_path (cr);
+          continue;
+        }
+
+      /* A value between two gaps is then a dot. */
+      if (!cairo_has_current_point (cr))
+        cairo_move_to (cr, x, y);
+      cairo_line_to (cr, x, y);
+    }
+  cairo_stroke (cr);
+}
+
+void
+plt_show_sparkline (GtkDrawingArea *area, const float *values, size_t n_values)
+{
+  Sparkline *line = g_malloc (sizeof *line + n_values * sizeof *values);
+
+  *line = (Sparkline){ INFINITY, -INFINITY, n_values };
+  for (size_t i = 0; i < n_values; i++)
+    {
+      line->values[i] = values[i];
+      if (!isfinite (values[i]))
+        continue;
+      line->low = fmin (line->low, (double) values[i]);
+      line->high = fmax (line->high, (double) values[i]);
+    }
+
+  g_autofree char *label = g_strdup_printf (_ ("A sample of the values, from %s to %s"),
+                                            plt_format_rounded (line->low, DIGITS).text,
+                                            plt_format_rounded (line->high, DIGITS).text);
+  plt_set_accessible_label (area, line->low <= line->high ? label : _ ("No values to plot"));
+  gtk_drawing_area_set_draw_func (area, draw, line, g_free);
+}

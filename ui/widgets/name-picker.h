@@ -1,0 +1,13 @@
+/* A popover with a list of names to search and pick from. Emits "picked" with the name's index, as
+ * a guint, once it has closed. */
+#pragma once
+
+#include <gtk/gtk.h>
+#include <stdbool.h>
+
+#define PLT_TYPE_NAME_PICKER (plt_name_picker_get_type ())
+G_DECLARE_FINAL_TYPE (PltNamePicker, plt_name_picker, PLT, NAME_PICKER, GtkPopover)
+
+/* Copies @names, and @is_ticked, which has a value for each or is NULL. An empty name is shown as
+ * a column's number. */
+GtkWidget *plt_name_picker_new (const char *const *names, const bool *is_ticked);
