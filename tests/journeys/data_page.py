@@ -186,6 +186,6 @@ def test_a_recent_file_is_read_as_it_was(user):
     assert recent.box[1] < user.find("list item", "^Train an MTRNN").box[1]
     assert not user.sees("label", "^MTRNN · [/~]")
     user.screenshot("recent")
-    user.push(r"^m\.csv")
+    user.push(r"m\.csv")
     role_of(user, "c", "Left out")
     user.find("label", "^4 × 2 matrix")

@@ -11,8 +11,9 @@ static const struct
   const char *title, *text;
 } topics[] = {
   { N_ ("Open your data"),
-    N_ ("Drop files on the window, or press Ctrl+O. The form proposes a job and says what it has "
-        "understood. If that is wrong, correct it under Reading.") },
+    N_ ("Drop files or a folder on the window, or press Ctrl+O. The data page proposes a job and "
+        "shows each column’s role. If one is wrong, pick another from its menu. Encodings, headers "
+        "and the like are under Reading.") },
   { N_ ("Start, stop and carry on"),
     N_ ("Runs take turns in one queue. Stop keeps the result so far, and Resume carries on from "
         "it. Run Next, in a waiting run’s menu, moves it to the front.") },
