@@ -152,6 +152,31 @@ struct Cell
   }
 };
 
+template <typename ArrayType>
+void
+copy_as (Elements elements, double *numbers, size_t stride)
+{
+  const auto *values = as<ArrayType> (elements.array).raw_values () + elements.first;
+
+  for (int64_t i = 0; i < elements.length; i++)
+    numbers[i * stride] = values[i];
+}
+
+/* The common case. Returns: false if the elements must be taken one by one. */
+bool
+copy_reals (Elements elements, double *numbers, size_t stride)
+{
+  const Type::type id = elements.array.type_id ();
+
+  if ((id != Type::DOUBLE && id != Type::FLOAT) || elements.array.null_count () > 0)
+    return false;
+  if (id == Type::DOUBLE)
+    copy_as<arrow::DoubleArray> (elements, numbers, stride);
+  else
+    copy_as<arrow::FloatArray> (elements, numbers, stride);
+  return true;
+}
+
 void
 write_nulls (const PltArrowCells &cells, size_t first, size_t end, size_t row)
 {
@@ -287,9 +312,10 @@ PltArrowShape::write_value (const arrow::Array &array, int64_t index, const PltA
 
       if (n_elements > length)
         throw PltArrowRefusal{ PLT_ARROW_LONG_LIST, "", row };
-      for (size_t i = 0; i < n_elements; i++)
-        children[0].write_value (elements.array, elements.first + int64_t (i), cells,
-                                 column + i * step, row);
+      if (!copy_reals (elements, cells.numbers + column * cells.stride + row, cells.stride))
+        for (size_t i = 0; i < n_elements; i++)
+          children[0].write_value (elements.array, elements.first + int64_t (i), cells,
+                                   column + i * step, row);
       write_nulls (cells, column + n_elements * step, column + width, row);
     }
 }
@@ -297,13 +323,7 @@ PltArrowShape::write_value (const arrow::Array &array, int64_t index, const PltA
 void
 PltArrowShape::write (const arrow::Array &array, const PltArrowCells &cells, size_t first_row) const
 {
-  double *numbers = cells.numbers + first_row;
-
-  if (array.type_id () == Type::DOUBLE && array.null_count () == 0)
-    std::copy_n (as<arrow::DoubleArray> (array).raw_values (), array.length (), numbers);
-  else if (array.type_id () == Type::FLOAT && array.null_count () == 0)
-    std::copy_n (as<arrow::FloatArray> (array).raw_values (), array.length (), numbers);
-  else
+  if (!copy_reals ({ array, 0, array.length () }, cells.numbers + first_row, 1))
     for (int64_t index = 0; index < array.length (); index++)
       write_value (array, index, cells, 0, first_row + index);
 }

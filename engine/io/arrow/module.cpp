@@ -1,5 +1,4 @@
-/* A Parquet file is decoded one column of one row group at a time, so Arrow holds only a few pages.
- */
+/* A file is decoded one column of one row group at a time, so that Arrow holds little of it. */
 #include "io/arrow/flatten.h"
 
 #include "io/bytes/bounds.h"
@@ -24,10 +23,12 @@ struct PltArrowFile
     std::vector<const char *> suffix_pointers = {};
   };
 
-  arrow::CappedMemoryPool pool;
+  mutable arrow::CappedMemoryPool pool;
   std::unique_ptr<parquet::arrow::FileReader> parquet = nullptr;
+  std::shared_ptr<arrow::io::RandomAccessFile> input = nullptr;
   std::shared_ptr<arrow::ipc::RecordBatchFileReader> feather = nullptr;
   std::shared_ptr<arrow::RecordBatch> batch = nullptr; /* Feather's current group. */
+  bool reads_fields_apart = false;                     /* Then the batch has only the first. */
   int group = -1;
 
   std::shared_ptr<arrow::Schema> schema = nullptr;
@@ -42,6 +43,10 @@ namespace
 
 constexpr int64_t BATCH_ROWS = 4096;
 constexpr int64_t BUFFER_BYTES = 1 << 16;
+
+/* To read one field of a Feather file, all of its schema must be read again. */
+constexpr int MAX_FIELDS_APART = 1024;
+constexpr int64_t MIN_BATCH_BYTES_APART = 1 << 20;
 
 void
 check (const arrow::Status &status)
@@ -105,6 +110,27 @@ list_leaves (const parquet::arrow::SchemaField &field, std::vector<int> &leaves)
     list_leaves (child, leaves);
 }
 
+/* With no @fields, it reads all. */
+std::shared_ptr<arrow::ipc::RecordBatchFileReader>
+open_batches (const PltArrowFile &file, std::vector<int> fields)
+{
+  arrow::ipc::IpcReadOptions options;
+
+  options.memory_pool = &file.pool;
+  options.use_threads = false;
+  options.included_fields = std::move (fields);
+  return unwrap (arrow::ipc::RecordBatchFileReader::Open (file.input, options));
+}
+
+std::shared_ptr<arrow::RecordBatch>
+read_batch (arrow::ipc::RecordBatchFileReader &batches, int group)
+{
+  auto batch = unwrap (batches.ReadRecordBatch (group));
+
+  check (batch->ValidateFull ());
+  return batch;
+}
+
 /* Calls @visit with the field's values in the current group, a few at a time, while it returns
  * true.
  */
@@ -114,7 +140,10 @@ visit_arrays (const PltArrowFile &file, size_t field,
 {
   if (file.feather != nullptr)
     {
-      visit (*file.batch->column (int (field)));
+      if (file.reads_fields_apart && field > 0)
+        visit (*read_batch (*open_batches (file, { int (field) }), file.group)->column (0));
+      else
+        visit (*file.batch->column (int (field)));
       return;
     }
 
@@ -141,8 +170,7 @@ enter (PltArrowFile &file, size_t group)
   if (file.feather != nullptr && file.group != int (group))
     {
       file.batch = nullptr;
-      file.batch = unwrap (file.feather->ReadRecordBatch (int (group)));
-      check (file.batch->ValidateFull ());
+      file.batch = read_batch (*file.feather, int (group));
     }
   file.group = int (group);
   if (file.feather != nullptr)
@@ -151,7 +179,7 @@ enter (PltArrowFile &file, size_t group)
 }
 
 void
-open_parquet (PltArrowFile &file, const std::shared_ptr<arrow::io::RandomAccessFile> &input)
+open_parquet (PltArrowFile &file)
 {
   parquet::ReaderProperties reading (&file.pool);
   parquet::ArrowReaderProperties converting;
@@ -162,7 +190,7 @@ open_parquet (PltArrowFile &file, const std::shared_ptr<arrow::io::RandomAccessF
   reading.set_page_checksum_verification (true);
   converting.set_pre_buffer (false);
   converting.set_batch_size (BATCH_ROWS);
-  check (builder.Open (input, reading));
+  check (builder.Open (file.input, reading));
   file.parquet = unwrap (builder.memory_pool (&file.pool)->properties (converting)->Build ());
   check (file.parquet->GetSchema (&file.schema));
   file.contents.n_groups = file.parquet->num_row_groups ();
@@ -172,16 +200,18 @@ open_parquet (PltArrowFile &file, const std::shared_ptr<arrow::io::RandomAccessF
 }
 
 void
-open_feather (PltArrowFile &file, const std::shared_ptr<arrow::io::RandomAccessFile> &input)
+open_feather (PltArrowFile &file)
 {
-  arrow::ipc::IpcReadOptions options;
-
-  options.memory_pool = &file.pool;
-  options.use_threads = false;
-  file.feather = unwrap (arrow::ipc::RecordBatchFileReader::Open (input, options));
+  file.feather = open_batches (file, {});
   file.schema = file.feather->schema ();
   file.contents.n_groups = file.feather->num_record_batches ();
   file.contents.n_rows = unwrap (file.feather->CountRows ());
+  file.reads_fields_apart = file.schema->num_fields () > 1
+                            && file.schema->num_fields () <= MAX_FIELDS_APART
+                            && unwrap (file.input->GetSize ()) / MIN_BATCH_BYTES_APART
+                                   >= file.feather->num_record_batches ();
+  if (file.reads_fields_apart)
+    file.feather = open_batches (file, { 0 });
 }
 
 /* The first lists that have elements settle how many columns a field gets. */
@@ -242,9 +272,9 @@ open_file (int fd, bool is_parquet, size_t max_bytes, PltArrowFailure *failure)
       new PltArrowFile{ { arrow::system_memory_pool (), int64_t (max_bytes) } });
   const bool is_open = attempt (failure, [&] {
     /* Not with the file's own pool, which a buffer on one of Arrow's threads may outlive. */
-    const auto input = unwrap (arrow::io::ReadableFile::Open (fd, arrow::system_memory_pool ()));
+    file->input = unwrap (arrow::io::ReadableFile::Open (fd, arrow::system_memory_pool ()));
 
-    (is_parquet ? open_parquet : open_feather) (*file, input);
+    (is_parquet ? open_parquet : open_feather) (*file);
     if (file->contents.n_rows > max_bytes / sizeof (double))
       throw PltArrowRefusal{ PLT_ARROW_TOO_LARGE, "" };
     describe (*file);

@@ -147,11 +147,8 @@ next_piece (PltTableLoad *load, GError **error)
 
   if (!plt_sheet_text_next (source->state, source->piece_bytes ?: SIZE_MAX, &source->text, error))
     return false;
-
-  g_autofree char *notes =
-      has_more (load->table) ? NULL : plt_sheet_text_describe_notes (source->state);
-  if (notes != NULL)
-    plt_reading_notice (load->reading, _ ("%s: left out %s."), load->table->name, notes);
+  if (!has_more (load->table))
+    plt_sheet_text_note_omissions (source->state, load->table->name, load->reading);
   return true;
 }
 

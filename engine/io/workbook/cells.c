@@ -36,6 +36,7 @@ typedef struct
   Storage storage;
   PltCellDisplay display;
   PltRichText value;
+  GString *formula;
 } SheetReader;
 
 char *
@@ -158,7 +159,10 @@ start_in_sheet (PltXmlReader *xml, const char *name, PltXmlAttributes attributes
       reader->has_value = true;
     }
   else if (reader->is_in_cell && letter == 'f')
-    reader->is_formula = true;
+    {
+      xml->text = g_string_truncate (reader->formula, 0);
+      reader->is_formula = true;
+    }
   else if (reader->is_in_cell)
     plt_rich_text_start (&reader->value, xml, name);
   else if (g_str_equal (name, "row"))
@@ -182,8 +186,10 @@ has_only_digits_and_signs (const GString *text)
 static bool
 may_have_spare_digits (const GString *text)
 {
-  return text->len > DBL_DIG + 1
-         && (strstr (text->str, "000000") != NULL || strstr (text->str, "999999") != NULL);
+  const char *end = memchr (text->str, 'E', text->len) ?: text->str + text->len;
+
+  return end - text->str > DBL_DIG + 1
+         && (memcmp (end - 7, "00000", 5) == 0 || memcmp (end - 7, "99999", 5) == 0);
 }
 
 static PltCellType
@@ -239,12 +245,35 @@ spell_cell (const SheetReader *reader, PltSheetCell *cell)
   return true;
 }
 
+/* Whether the formula is one function of cells above it in its own column, such as AVERAGE(B2:B20),
+ * STDEV.S(B$2:B$20) or SUBTOTAL(109,B2:B20). */
+static bool
+sums_up_column (GString *formula, PltCellPlace place)
+{
+  PltCellRange range;
+
+  g_string_replace (formula, "$", "", 0);
+
+  const char *colon = strchr (formula->str, ':'), *start = colon;
+  while (start != NULL && start > formula->str && g_ascii_isalnum (start[-1]))
+    start--;
+  if (start == NULL || start == formula->str || strchr ("(,", start[-1]) == NULL
+      || scan_place (start, &range.first) != colon)
+    return false;
+
+  const char *end = scan_place (colon + 1, &range.last);
+  return end != NULL && end[strspn (end, "),.0123456789")] == '\0'
+         && strpbrk (formula->str, "+-*/") == NULL && range.first.column == place.column
+         && range.last.column == place.column && range.last.row < place.row;
+}
+
 static void
 end_cell (SheetReader *reader, GError **error)
 {
   const PltCellPlace place = reader->place, earliest = reader->earliest;
   PltSheetCell cell = { .place = place, .type = PLT_CELL_TEXT, .is_formula = reader->is_formula };
 
+  cell.sums_up_column = cell.is_formula && sums_up_column (reader->formula, place);
   reader->is_in_cell = false;
   reader->xml.text = NULL;
   reader->earliest = reader->next;
@@ -270,14 +299,15 @@ bool
 plt_sheet_visit (PltWorkbook *book, const PltSheet *sheet, PltCellFunc visit, void *data,
                  GArray *merged, GError **error)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GString) text = g_string_new (NULL), formula = g_string_new (NULL);
   SheetReader reader = { .xml = { .start = start_in_sheet, .end = end_in_sheet },
                          .book = book,
                          .sheet = sheet,
                          .visit = visit,
                          .data = data,
                          .merged = merged,
-                         .value.text = text };
+                         .value.text = text,
+                         .formula = formula };
 
   return plt_xml_read (&book->package, sheet->part, &reader.xml, error);
 }

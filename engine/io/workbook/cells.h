@@ -26,6 +26,7 @@ typedef struct
   const char *text; /* Trimmed, and with no control characters. */
   size_t length;
   bool is_formula;
+  bool sums_up_column; /* The formula is such as the mean of cells above it. */
 } PltSheetCell;
 
 typedef struct

@@ -32,6 +32,7 @@ struct PltSheetText
   size_t n_spooled_bytes, n_bytes_left; /* The second is what merged cells may yet add. */
   bool has_fractions;
   uint32_t n_rows, n_columns, n_used_rows;
+  uint32_t n_summaries, first_summary; /* Rows of means and the like, which are not spooled. */
   PltExtent extent;
   GArray *merged; /* Of PltCellRange, in the order of their first cells. */
 
@@ -55,7 +56,8 @@ typedef struct
   /* The row that is open. */
   GString *line;
   uint32_t n_tabs, n_cells_in_row;
-  bool has_number;
+  bool has_number, has_constant, has_word, has_summary;
+  bool follows_summary, follows_typed_row;
 
   PltCellPlace first_formula;
   bool has_calculated; /* Some formula's result is not 0. */
@@ -81,6 +83,27 @@ refuse_uncalculated (const PltSheetText *lines, PltCellPlace place, GError **err
                            cell);
 }
 
+/* Such a row has no number but from formulas. One of them sums up its column; or the row has a
+ * label and follows such a row under typed data, as a standard error follows the deviation. */
+static void
+drop_summary (Spooler *spooler)
+{
+  PltSheetText *lines = spooler->lines;
+
+  spooler->follows_summary =
+      spooler->has_number && !spooler->has_constant
+      && (spooler->has_summary
+          || (spooler->follows_summary && spooler->has_word && spooler->follows_typed_row));
+  if (!spooler->follows_summary)
+    {
+      spooler->follows_typed_row = spooler->has_constant;
+      return;
+    }
+  if (lines->n_summaries++ == 0)
+    lines->first_summary = lines->n_rows;
+  g_string_truncate (spooler->line, 0);
+}
+
 /* Ends the open row, and any empty ones before @next_row. */
 static bool
 end_row (Spooler *spooler, uint32_t next_row, GError **error)
@@ -90,6 +113,7 @@ end_row (Spooler *spooler, uint32_t next_row, GError **error)
 
   for (uint32_t column = 0; spooler->has_number && column <= spooler->n_tabs; column++)
     spooler->uses[column].meets_numbers |= spooler->uses[column].last_row == lines->n_rows;
+  drop_summary (spooler);
   lines->n_used_rows += spooler->n_cells_in_row > 0;
   for (; lines->n_rows < next_row; lines->n_rows++)
     g_string_append_c (line, '\n');
@@ -98,7 +122,7 @@ end_row (Spooler *spooler, uint32_t next_row, GError **error)
     return blame_scratch (error);
   g_string_truncate (line, 0);
   spooler->n_tabs = spooler->n_cells_in_row = 0;
-  spooler->has_number = false;
+  spooler->has_number = spooler->has_constant = spooler->has_word = spooler->has_summary = false;
   return true;
 }
 
@@ -159,7 +183,11 @@ spool_cell (const PltSheetCell *cell, void *data, GError **error)
       use->first_number_row = use->first_number_row ?: place.row;
       use->last_number_row = place.row;
       spooler->has_number = true;
+      spooler->has_constant |= !cell->is_formula;
     }
+  else
+    spooler->has_word = true;
+  spooler->has_summary |= cell->sums_up_column;
   if (cell->is_formula && spooler->first_formula.row == 0)
     spooler->first_formula = place;
   spooler->has_calculated |= cell->is_formula && !g_str_equal (cell->text, "0");
@@ -453,13 +481,22 @@ plt_sheet_text_name_cell (const PltSheetText *lines, int64_t line, size_t index)
   return plt_sheet_name_cell (lines->name, (PltCellPlace){ (uint32_t) line, column });
 }
 
-char *
-plt_sheet_text_describe_notes (const PltSheetText *lines)
+void
+plt_sheet_text_note_omissions (const PltSheetText *lines, const char *name,
+                               const PltReading *reading)
 {
-  if (lines->n_notes == 0)
-    return NULL;
-  if (lines->n_notes == 1)
-    return g_strdup_printf (_ ("%s, which stands apart from the table"), lines->first_note);
-  return g_strdup_printf (_ ("%zu cells that stand apart from the table, the first of them %s"),
-                          lines->n_notes, lines->first_note);
+  if (lines->n_summaries > 0)
+    plt_reading_notice (
+        reading,
+        ngettext ("%s: left out %u row of formulas that sum up the rows above, row %u.",
+                  "%s: left out %u rows of formulas that sum up the rows above, from row %u.",
+                  lines->n_summaries),
+        name, lines->n_summaries, lines->first_summary);
+  if (lines->n_notes > 0)
+    plt_reading_notice (
+        reading,
+        ngettext ("%s: left out %zu cell that stands apart from the table: %s.",
+                  "%s: left out %zu cells that stand apart from the table, the first of them %s.",
+                  lines->n_notes),
+        name, lines->n_notes, lines->first_note);
 }

@@ -30,6 +30,6 @@ bool plt_sheet_text_has_fractions (const PltSheetText *lines);
 /* Returns: (transfer full): such as "Sheet1!C12", for the cell at @index of the line. */
 char *plt_sheet_text_name_cell (const PltSheetText *lines, int64_t line, size_t index);
 
-/* Returns: (transfer full): the end of a sentence on the notes around the table that the lines so
- * far have left out; or NULL if there were none. */
-char *plt_sheet_text_describe_notes (const PltSheetText *lines);
+/* Adds notices, about the file called @name, of the cells that the lines so far have left out. */
+void plt_sheet_text_note_omissions (const PltSheetText *lines, const char *name,
+                                    const PltReading *reading);

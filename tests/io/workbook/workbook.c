@@ -8,6 +8,7 @@
 #define ROW(cells) "<row>" cells "</row>"
 #define N(value) "<c><v>" #value "</v></c>"
 #define T(text) "<c t='inlineStr'><is><t>" text "</t></is></c>"
+#define F(formula, value) "<c><f>" formula "</f><v>" #value "</v></c>"
 #define GAP "<c/>"
 #define HEADER ROW (T ("a") T ("b"))
 #define BODY ROW (N (1.5) N (7)) ROW (N (3) N (2))
@@ -90,7 +91,7 @@ static const struct
     "||/nm|400.1|500.5/p|7|2/q|3|9", "was taken for data" },
   { MERGED (ROW (T ("Results")) HEADER BODY, MERGE ("A1:B1")), "a|b/1.5|7/3|2", "as a title" },
   { SHEET (ROW (T ("Results")) ROW (GAP T ("a") T ("b")) ROW (GAP N (1.5) N (7))),
-    "a|b/1.5|7", "Data!A1, “Results”, which stands apart" },
+    "a|b/1.5|7", "stands apart from the table: Data!A1, “Results”" },
   { SHEET (HEADER BODY ROW (T ("Source: us")) ROW (T ("Checked") T ("twice"))),
     "a|b/1.5|7/3|2", "3 cells that stand apart from the table, the first of them Data!A4" },
   { SHEET (HEADER ROW (N (4) N (1) GAP T ("mean") N (2.5)) BODY ROW (N (2) N (5))),
@@ -99,6 +100,11 @@ static const struct
     "a|b/4|1/2|5", NULL },
   { SHEET (HEADER ROW (T ("p") N (7)) ROW (T ("q") N (2)) ROW (T ("Total") N (9))),
     "a|b/p|7/q|2", "the totals" },
+  { SHEET (HEADER ROW (T ("p") N (7)) ROW (T ("q") N (2)) ROW (T ("Mean") F ("AVERAGE(B$2:B3)", 4.5))
+           ROW (T ("Half") F ("B4/2", 2.25)) ROW (T ("r") N (1))),
+    "a|b/p|7/q|2/r|1", "2 rows of formulas that sum up the rows above, from row 4" },
+  { SHEET (HEADER BODY ROW (F ("AVERAGE(A2:A3)+1", 3.25) F ("SUM(A2:A4)", 7.75))),
+    "a|b/1.5|7/3|2/3.25|7.75", NULL },
   { MERGED (ROW (T ("id") T ("left") GAP) ROW (T ("p") N (7) N (1)), MERGE ("B1:C1")),
     "id|left|left/p|7|1", NULL },
 };
