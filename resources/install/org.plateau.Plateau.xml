@@ -27,6 +27,14 @@
     <sub-class-of type="application/zip"/>
     <glob pattern="*.npz"/>
   </mime-type>
+  <mime-type type="application/vnd.apache.parquet">
+    <comment>Parquet table</comment>
+    <glob pattern="*.parquet"/>
+  </mime-type>
+  <mime-type type="application/vnd.apache.arrow.file">
+    <comment>Feather table</comment>
+    <glob pattern="*.feather"/>
+  </mime-type>
   <mime-type type="application/x-root">
     <comment>ROOT file</comment>
     <glob pattern="*.root"/>

@@ -1,1 +1,3 @@
-engine_sources += files('book.c', 'cells.c', 'dates.c', 'extent.c', 'sheet-text.c', 'xml.c')
+engine_sources += files(
+  'book.c', 'cells.c', 'dates.c', 'extent.c', 'sheet-text.c', 'spool.c', 'xml.c',
+)

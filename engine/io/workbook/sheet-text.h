@@ -3,16 +3,9 @@
 #pragma once
 
 #include "io/bytes/text.h"
-#include "io/workbook/cells.h"
+#include "io/workbook/spool.h"
 
 typedef struct PltSheetText PltSheetText;
-
-typedef struct
-{
-  char decimal_mark;  /* For the cells that are stored as numbers. */
-  uint32_t max_rows;  /* Of those that are not empty. */
-  bool spares_memory; /* The lines wait in a scratch file. */
-} PltSheetWish;
 
 /* Returns: (transfer full): the lines, which need the workbook no more; or NULL. */
 PltSheetText *plt_sheet_text_new (PltWorkbook *book, const PltSheet *sheet, PltSheetWish wish,
