@@ -55,5 +55,5 @@ plt_study_report_bounds (const PltStudy *study)
                        "Check that the files beside the chains are of the same run."),
                     list);
   if (table->n_rows > 0)
-    plt_study_report (study, PLT_MCMC_BOUNDS, table, 0);
+    plt_job_add_rows (study->job, PLT_MCMC_BOUNDS, g_steal_pointer (&table), PLT_ROWS_REPLACE);
 }
