@@ -1,5 +1,6 @@
 #include "nmf/arrays.h"
 
+#include "cpu/nmf/transpose.h"
 #include "io/bytes/reading.h"
 
 #define DROPPED SIZE_MAX
@@ -86,7 +87,7 @@ plt_nmf_keep_columns (PltArray *array, const size_t *kept, size_t n_kept)
 }
 
 bool
-plt_nmf_transpose (PltArray *array, GError **error)
+plt_nmf_transpose (const PltDevice *cpu, PltArray *array, GError **error)
 {
   const PltNmfMatrix x = plt_nmf_view (array);
   const size_t n_values = MAX (plt_nmf_n_values (&x), 1);
@@ -102,76 +103,11 @@ plt_nmf_transpose (PltArray *array, GError **error)
                        .row_labels = g_steal_pointer (&old->column_labels),
                        .column_labels = g_steal_pointer (&old->row_labels),
                        .is_single = x.is_single };
-  if (x.row_starts == NULL)
+  if (x.row_starts != NULL)
     {
-      plt_nmf_transpose_values (&x, values);
-      return true;
+      array->row_starts = g_new (size_t, array->n_rows + 1);
+      array->columns = g_new (uint32_t, n_values);
     }
-  array->row_starts = g_new (size_t, array->n_rows + 1);
-  array->columns = g_new (uint32_t, n_values);
-  plt_nmf_transpose_sparse (&x, values, array->row_starts, array->columns);
-  return true;
-}
-
-static void
-shrink_values (PltArray *array)
-{
-  const PltNmfMatrix x = plt_nmf_view (array);
-
-  array->values =
-      g_realloc_n (array->values, MAX (plt_nmf_n_values (&x), 1), plt_nmf_value_bytes (&x));
-}
-
-void
-plt_nmf_rescale (PltArray *array, double scale, bool to_single)
-{
-  const PltNmfMatrix x = plt_nmf_view (array);
-  const size_t n_values = plt_nmf_n_values (&x);
-
-  for (size_t i = 0; scale != 1 && i < n_values; i++)
-    plt_nmf_set_value (&x, array->values, i, scale * plt_nmf_value (&x, i));
-  if (x.is_single || !to_single)
-    return;
-
-  /* Through memcpy(), which alone may put one type where another is still to be read. */
-  for (size_t i = 0; i < n_values; i++)
-    memcpy (array->singles + i, &(float){ (float) array->values[i] }, sizeof (float));
-  array->is_single = true;
-  shrink_values (array);
-}
-
-static size_t
-count_positive (const PltNmfMatrix *x)
-{
-  const size_t n_values = plt_nmf_n_values (x);
-  size_t count = 0;
-
-  for (size_t index = 0; index < n_values; index++)
-    count += plt_nmf_value (x, index) > 0;
-  return count;
-}
-
-bool
-plt_nmf_list_positive (PltArray *array, GError **error)
-{
-  const PltNmfMatrix x = plt_nmf_view (array);
-  size_t from = 0, to = 0;
-
-  if (x.row_starts == NULL)
-    {
-      array->row_starts = g_new0 (size_t, x.n_rows + 1);
-      array->columns =
-          plt_input_realloc (NULL, MAX (count_positive (&x), 1), sizeof (uint32_t), error);
-      if (array->columns == NULL)
-        return false;
-    }
-  for (size_t i = 0; i < x.n_rows; array->row_starts[++i] = to)
-    for (; from < plt_nmf_row_start (&x, i + 1); from++)
-      if (plt_nmf_value (&x, from) > 0)
-        {
-          array->columns[to] = (uint32_t) plt_nmf_column_at (&x, i, from);
-          plt_nmf_set_value (&x, array->values, to++, plt_nmf_value (&x, from));
-        }
-  shrink_values (array);
+  plt_nmf_transpose_on_threads (cpu, &x, values, array->row_starts, array->columns);
   return true;
 }

@@ -1,4 +1,4 @@
-/* Reads, selects from, transposes and rescales X, whether it is dense or sparse. */
+/* Reads, selects from and transposes X, whether it is dense or sparse. */
 #pragma once
 
 #include "io/matrix/array.h"
@@ -37,11 +37,4 @@ GStrv plt_nmf_pick_labels (const char *const *labels, const size_t *indices, siz
 /* Keeps the @n_kept columns in @kept, which rises. */
 void plt_nmf_keep_columns (PltArray *array, const size_t *kept, size_t n_kept);
 
-bool plt_nmf_transpose (PltArray *array, GError **error);
-
-/* Multiplies by @scale, and then rounds doubles @to_single. It works in place, since X may fill
- * most of the memory. */
-void plt_nmf_rescale (PltArray *array, double scale, bool to_single);
-
-/* Makes @array sparse, with its positive entries alone, in place. */
-bool plt_nmf_list_positive (PltArray *array, GError **error);
+bool plt_nmf_transpose (const PltDevice *cpu, PltArray *array, GError **error);

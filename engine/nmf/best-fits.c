@@ -267,7 +267,8 @@ list_clustered (const PltNmfBestFits *best_fits, size_t *n)
   g_auto (PltNmfMeans) means = { 0 };
 
   if (best_fits->data->census.n_empty_columns > 0)
-    plt_nmf_find_means (x, (PltNmfSplit){ .n_rows = x->n_rows }, &means, NULL);
+    plt_nmf_find_means (plt_job_cpu (best_fits->job), x, (PltNmfSplit){ .n_rows = x->n_rows },
+                        &means, NULL);
   *n = 0;
   for (size_t i = 0; i < best_fits->n_compared; i++)
     if (means.by_column == NULL || means.by_column[best_fits->compared[i]] > 0)

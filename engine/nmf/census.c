@@ -1,5 +1,7 @@
 #include "nmf/census.h"
 
+#include "nmf/blocks.h"
+
 /* Of a row or a column. All are doubles, so that they can be summed across a team. */
 typedef struct
 {
@@ -8,39 +10,72 @@ typedef struct
 
 #define TALLY_SUMS (sizeof (Tally) / sizeof (double))
 
-/* Returns: (transfer full): the columns' tallies before any listed entry is counted. */
-static Tally *
-begin_columns (const PltNmfMatrix *x)
+typedef struct
 {
-  Tally *columns = g_new (Tally, x->n_columns);
+  const PltNmfMatrix *x;
+  Tally *rows;
+  Tally *columns; /* n_blocks x n_columns, of which the first has the totals in the end. */
+} Tallies;
 
-  for (size_t j = 0; j < x->n_columns; j++)
-    columns[j] = (Tally){ .n_observed = isnan (x->unlisted) ? 0 : (double) x->n_rows };
-  return columns;
+static void
+clear_tallies (Tallies *tallies)
+{
+  g_free (tallies->rows);
+  g_free (tallies->columns);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Tallies, clear_tallies)
+
+/* Adds the row's listed entries to @columns. Returns: its own tally. */
+static Tally
+tally_row (const PltNmfMatrix x, size_t row, Tally *restrict columns)
+{
+  const bool unlisted_is_observed = !isnan (x.unlisted);
+  const size_t end = plt_nmf_row_start (&x, row + 1);
+  Tally own = { .n_observed = unlisted_is_observed ? (double) x.n_columns : 0 };
+  size_t n_positive = 0;
+
+  for (size_t index = plt_nmf_row_start (&x, row); index < end; index++)
+    {
+      const double value = plt_nmf_value (&x, index);
+      Tally *column = &columns[plt_nmf_column_at (&x, row, index)];
+
+      if (isnan (value) == unlisted_is_observed)
+        {
+          own.n_observed += unlisted_is_observed ? -1 : 1;
+          column->n_observed += unlisted_is_observed ? -1 : 1;
+        }
+      if (!(value >= 0))
+        continue;
+      n_positive += value > 0;
+      own.sum += value;
+      own.squares += value * value;
+      column->sum += value;
+      column->squares += value * value;
+    }
+  own.n_positive = (double) n_positive;
+  return own;
 }
 
-/* Adds the row's entries to @columns. Returns: its own tally. */
-static Tally
-tally_row (const PltNmfMatrix *x, size_t row, Tally *columns)
+static void
+tally_block (void *data, size_t block, PltShare rows)
 {
-  const bool unlisted_is_observed = !isnan (x->unlisted);
-  Tally own = { .n_observed = unlisted_is_observed ? (double) x->n_columns : 0 };
+  const Tallies *tallies = data;
 
-  for (size_t index = plt_nmf_row_start (x, row); index < plt_nmf_row_start (x, row + 1); index++)
-    {
-      const double value = plt_nmf_value (x, index), positive = value > 0 ? value : 0;
-      const int32_t n_more_observed = !isnan (value) - unlisted_is_observed;
-      Tally *column = &columns[plt_nmf_column_at (x, row, index)];
+  for (size_t i = rows.first; i < rows.end; i++)
+    tallies->rows[i] = tally_row (*tallies->x, i, tallies->columns + block * tallies->x->n_columns);
+}
 
-      own.sum += positive;
-      own.squares += positive * positive;
-      own.n_positive += value > 0;
-      own.n_observed += n_more_observed;
-      column->sum += positive;
-      column->squares += positive * positive;
-      column->n_observed += n_more_observed;
-    }
-  return own;
+static Tallies
+tally_all (const PltDevice *cpu, const PltNmfMatrix *x)
+{
+  const size_t n_sums = x->n_columns * TALLY_SUMS, n_blocks = plt_nmf_count_blocks (x, n_sums);
+  Tallies tallies = { x, g_new (Tally, x->n_rows), g_new0 (Tally, n_blocks * x->n_columns) };
+
+  for (size_t j = 0; !isnan (x->unlisted) && j < x->n_columns; j++)
+    tallies.columns[j].n_observed = (double) x->n_rows;
+  plt_nmf_for_blocks (cpu, x->n_rows, n_blocks, tally_block, &tallies);
+  plt_nmf_add_blocks ((double *) tallies.columns, n_blocks, n_sums);
+  return tallies;
 }
 
 static void
@@ -55,9 +90,11 @@ keep_if_heavy (PltNmfLine *heaviest, size_t index, Tally tally)
 }
 
 bool
-plt_nmf_take_census (const PltNmfMatrix *x, PltTeam *team, PltNmfCensus *census, GError **error)
+plt_nmf_take_census (const PltDevice *cpu, const PltNmfMatrix *x, PltTeam *team,
+                     PltNmfCensus *census, GError **error)
 {
-  g_autofree Tally *columns = begin_columns (x);
+  g_auto (Tallies) tallies = tally_all (cpu, x);
+  Tally *columns = tallies.columns;
   struct
   {
     double n_all, n_empty, n_unobserved, n_positive, n_observed;
@@ -66,7 +103,7 @@ plt_nmf_take_census (const PltNmfMatrix *x, PltTeam *team, PltNmfCensus *census,
 
   for (size_t i = 0; i < x->n_rows; i++)
     {
-      const Tally row = tally_row (x, i, columns);
+      const Tally row = tallies.rows[i];
 
       keep_if_heavy (heaviest_rows, i, row);
       rows.n_empty += row.n_positive == 0;
@@ -106,7 +143,7 @@ plt_nmf_census (const PltNmfMatrix *x)
 {
   PltNmfCensus census;
 
-  plt_nmf_take_census (x, NULL, &census, NULL);
+  plt_nmf_take_census (NULL, x, NULL, &census, NULL);
   return census;
 }
 
@@ -117,13 +154,15 @@ mean_of (Tally tally)
 }
 
 bool
-plt_nmf_find_means (const PltNmfMatrix *x, PltNmfSplit split, PltNmfMeans *means, GError **error)
+plt_nmf_find_means (const PltDevice *cpu, const PltNmfMatrix *x, PltNmfSplit split,
+                    PltNmfMeans *means, GError **error)
 {
-  g_autofree Tally *columns = begin_columns (x);
+  g_auto (Tallies) tallies = tally_all (cpu, x);
+  Tally *columns = tallies.columns;
 
   *means = (PltNmfMeans){ g_new (double, split.n_rows), g_new (double, x->n_columns) };
   for (size_t i = 0; i < x->n_rows; i++)
-    means->by_row[split.first_row + i] = mean_of (tally_row (x, i, columns));
+    means->by_row[split.first_row + i] = mean_of (tallies.rows[i]);
 
   const bool ok =
       plt_nmf_join_rows (split, x->n_rows, means->by_row, 1, error)

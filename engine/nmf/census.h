@@ -1,4 +1,5 @@
-/* Counts and means of the entries of a matrix, dense or sparse alike. */
+/* Counts and means of the entries of a matrix, dense or sparse alike. They are taken on the
+ * threads of @cpu, or on the caller's if that is NULL. */
 #pragma once
 
 #include "nmf/arrays.h"
@@ -27,8 +28,8 @@ typedef struct
 PltNmfCensus plt_nmf_census (const PltNmfMatrix *x);
 
 /* Collective: the census of the rows of all shards of @team together. */
-bool plt_nmf_take_census (const PltNmfMatrix *x, PltTeam *team, PltNmfCensus *census,
-                          GError **error);
+bool plt_nmf_take_census (const PltDevice *cpu, const PltNmfMatrix *x, PltTeam *team,
+                          PltNmfCensus *census, GError **error);
 
 /* The mean of the observed entries in each row and column; NaN if there are none. */
 typedef struct
@@ -38,8 +39,8 @@ typedef struct
 } PltNmfMeans;
 
 /* Collective: @x is this shard's rows, and every shard gets all the means. */
-bool plt_nmf_find_means (const PltNmfMatrix *x, PltNmfSplit split, PltNmfMeans *means,
-                         GError **error);
+bool plt_nmf_find_means (const PltDevice *cpu, const PltNmfMatrix *x, PltNmfSplit split,
+                         PltNmfMeans *means, GError **error);
 void plt_nmf_means_clear (PltNmfMeans *means);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltNmfMeans, plt_nmf_means_clear)
 

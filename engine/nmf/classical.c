@@ -148,6 +148,7 @@ choose_settings (const PltNmfFit *fit, FactorScales scales)
     .tolerance = options->tolerance,
     .least_entry = is_hals ? 0 : LEAST_ENTRY * typical_factor_entry (fit),
     .fixes_w = options->fixes_w,
+    .extrapolates = options->extrapolation == PLT_NMF_EXTRAPOLATES,
   };
   const PltNmfPenalty on_w = { options->l1_w, options->l2_w };
   const PltNmfPenalty on_h = { options->l1_h, options->l2_h };
@@ -220,7 +221,7 @@ static void
 raise_to (double *entries, size_t n, double least)
 {
   for (size_t i = 0; i < n; i++)
-    entries[i] = fmax (entries[i], least);
+    entries[i] = entries[i] > least ? entries[i] : least;
 }
 
 static bool
@@ -231,14 +232,15 @@ make_start (const Batch *batch, const PltNmfFit *fit, Findings *findings, GError
   const bool fills_zeros = given->rank == 0 && starts_from_nndsvda (fit);
   const bool has_unobserved = fit->census.n_unobserved_rows + fit->census.n_unobserved_columns > 0;
   const PltNmfBeginning start = { { plt_job_cpu (fit->job), fit->x, fit->split,
-                                    fit->census.mean * fit->scale },
+                                    fit->census.mean * fit->scale,
+                                    batch->problem.has_missing ? NULL : fit->resident },
                                   fit->rank,
                                   fit->w,
                                   fit->h };
   bool ok = true;
 
   if ((fills_zeros || has_unobserved) && findings->means.by_row == NULL
-      && !plt_nmf_find_means (&fit->x, fit->split, &findings->means, error))
+      && !plt_nmf_find_means (start.data.cpu, &fit->x, fit->split, &findings->means, error))
     return false;
 
   if (given->rank > 0)
@@ -279,10 +281,30 @@ estimate_solver_bytes (const PltNmfProblem *problem)
   const size_t value_bytes = plt_nmf_value_bytes (x);
   const size_t n_entries = (x->n_rows + x->n_columns) * problem->rank * problem->n_starts;
 
-  return (double) (4 * n_entries * value_bytes
+  return (double) ((4 + problem->settings.extrapolates) * n_entries * value_bytes
                    + (x->row_starts != NULL
                           ? plt_nmf_n_values (x) * (value_bytes + sizeof (uint32_t))
                           : 0));
+}
+
+/* If the solver has no room beside the resident X, it is left to bring X in by parts. */
+static void *
+create_where_it_fits (const Batch *batch, PltDevice *device, PltNmfProblem problem, GError **error)
+{
+  PltNmfResident *resident = batch->fits->resident;
+  GError *failure = NULL;
+
+  problem.resident = resident->x;
+  if (problem.resident != NULL)
+    {
+      void *solver = batch->ops->create (device, &problem, &failure);
+
+      if (solver != NULL || !plt_nmf_lacks_only_room (failure, error))
+        return solver;
+      plt_nmf_resident_clear (resident);
+      problem.resident = NULL;
+    }
+  return batch->ops->create (device, &problem, error);
 }
 
 static bool
@@ -294,7 +316,8 @@ create_solver (Batch *batch, PltDevice *device, GError **error)
   g_auto (Findings) findings = { 0 };
 
   if (!plt_nmf_fit_require_memory (fits, problem.n_starts, device, estimate_solver_bytes (&problem),
-                                   error))
+                                   error)
+      || !plt_nmf_resident_place (fits->resident, device, batch->ops, &fits->x, error))
     return false;
   for (size_t i = 0; i < problem.n_starts; i++)
     {
@@ -304,7 +327,7 @@ create_solver (Batch *batch, PltDevice *device, GError **error)
     }
 
   problem.starts = starts;
-  batch->solver = batch->ops->create (device, &problem, error);
+  batch->solver = create_where_it_fits (batch, device, problem, error);
   if (batch->solver != NULL && fits->n_done == 0 && batch->ops->count_bands != NULL
       && batch->ops->count_bands (batch->solver) > 1)
     plt_job_notice (

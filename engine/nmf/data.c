@@ -1,7 +1,9 @@
 #include "nmf/data.h"
 
 #include "base/format.h"
+#include "cpu/device.h"
 #include "io/bytes/reading.h"
+#include "nmf/entries.h"
 #include "nmf/labels.h"
 #include "nmf/source.h"
 
@@ -12,6 +14,12 @@
 
 /* Of a shard; the Bayesian solvers need as many. */
 #define MIN_ROWS 2
+
+/* With no more than this share of non-zeros, a dense X is quicker to fit as a sparse one. A small
+ * one has too little to gain. */
+#define MAX_SPARSE_SHARE_FROBENIUS 0.15
+#define MAX_SPARSE_SHARE_KL 0.25
+#define MIN_ENTRIES_TO_LIST 20000
 
 void
 plt_nmf_data_free (PltNmfData *data)
@@ -36,22 +44,12 @@ find_missing_mark (const PltNmfOptions *options)
 }
 
 static void
-mark_missing (PltArray *array, const PltNmfOptions *options)
+mark_missing (const PltDevice *cpu, PltArray *array, const PltNmfOptions *options)
 {
-  const PltNmfMatrix x = plt_nmf_view (array);
-  const size_t n_values = plt_nmf_n_values (&x);
-  const double mark =
-      x.is_single ? (float) find_missing_mark (options) : find_missing_mark (options);
-  const double least = options->missing == PLT_NMF_MISSING_NEGATIVE ? 0 : -INFINITY;
-  const double blank = options->missing == PLT_NMF_MISSING_NONE ? 0 : NAN;
-
-  for (size_t i = 0; i < n_values; i++)
-    {
-      const double value = plt_nmf_value (&x, i);
-
-      if (isnan (value) || value == mark || value < least)
-        plt_nmf_set_value (&x, array->values, i, blank);
-    }
+  if (options->missing != PLT_NMF_MISSING_BLANK)
+    plt_nmf_mark_entries (cpu, array, find_missing_mark (options),
+                          options->missing == PLT_NMF_MISSING_NEGATIVE ? 0 : -INFINITY,
+                          options->missing == PLT_NMF_MISSING_NONE ? 0 : NAN);
 }
 
 static bool
@@ -100,7 +98,8 @@ refuses_missing (const PltNmfCensus *census, const PltNmfOptions *options)
 }
 
 static bool
-check_entries (const PltNmfSource *source, const PltNmfOptions *options, GError **error)
+check_entries (const PltDevice *cpu, const PltNmfSource *source, PltNmfEntryCounts counts,
+               const PltNmfOptions *options, GError **error)
 {
   static const PltNmfFlaw negative = {
     is_negative, N_ ("NMF takes no negative entries, and the file has %zu. Correct them, or ignore "
@@ -125,14 +124,16 @@ check_entries (const PltNmfSource *source, const PltNmfOptions *options, GError 
   const PltNmfMatrix x = plt_nmf_view (source->array);
   PltNmfCensus census = { 0 };
 
-  return plt_nmf_source_refuse (source, negative, error)
-         && plt_nmf_source_refuse (source, infinite, error)
-         && (!plt_nmf_is_bayesian (options)
-             || plt_nmf_take_census (&x, source->processes, &census, error))
+  return (counts.n_refused == 0
+          || (plt_nmf_source_refuse (source, negative, error)
+              && plt_nmf_source_refuse (source, infinite, error)))
+         && (!plt_nmf_is_bayesian (options) || counts.n_missing == 0
+             || plt_nmf_take_census (cpu, &x, source->processes, &census, error))
          && (!census.has_scattered_missing || plt_nmf_source_refuse (source, missing, error))
          && (options->solver != PLT_NMF_SOLVER_GIBBS
              || plt_nmf_source_refuse (source, no_count, error))
-         && (!refuses_zeros (options) || plt_nmf_source_refuse (source, zero, error));
+         && (!refuses_zeros (options) || counts.n_zeros == 0
+             || plt_nmf_source_refuse (source, zero, error));
 }
 
 static bool
@@ -205,34 +206,53 @@ read_x (PltNmfData *data, PltTeam *processes, const PltNmfOptions *options,
   return data->source != NULL;
 }
 
+/* Whether the classical solvers would be quicker on a list of the non-zeros. They skip zeros only
+ * for two losses, with no entry missing or held out, and not on the tensor cores. */
+static bool
+gains_by_listing (PltNmfEntryCounts counts, const PltNmfOptions *options)
+{
+  const double max_share = options->beta == 2 ? MAX_SPARSE_SHARE_FROBENIUS : MAX_SPARSE_SHARE_KL;
+  const bool skips_zeros = (options->beta == 1 || options->beta == 2) && counts.n_missing == 0
+                           && !plt_nmf_is_ranked_by (options, PLT_NMF_BY_HELD_OUT)
+                           && options->common.precision != PLT_ASKS_TF32;
+
+  return !plt_nmf_is_bayesian (options) && skips_zeros && counts.n_all >= MIN_ENTRIES_TO_LIST
+         && counts.n_all - counts.n_zeros <= max_share * counts.n_all;
+}
+
 /* Turns the source into X: selects its columns, marks what is missing, and transposes. */
 static bool
-prepare_x (PltNmfData *data, const PltNmfOptions *options, const PltReading *reading,
-           GError **error)
+prepare_x (const PltDevice *cpu, PltNmfData *data, const PltNmfOptions *options,
+           const PltReading *reading, GError **error)
 {
   g_autoptr (PltNmfSource) source = g_steal_pointer (&data->source);
+  PltNmfEntryCounts counts;
 
   if (!plt_nmf_source_select (source, (PltNmfExpectedRows){ 0 }, reading, error))
     return false;
-  mark_missing (source->array, options);
-  if (!check_entries (source, options, error))
+  mark_missing (cpu, source->array, options);
+  if (!plt_nmf_count_entries (cpu, source->array, source->processes, &counts, error)
+      || !check_entries (cpu, source, counts, options, error))
     return false;
 
   g_clear_pointer (&source->table, plt_table_free);
   data->array = g_steal_pointer (&source->array);
-  if (options->transposes && !plt_nmf_transpose (data->array, error))
+  data->is_sparse_in_file = data->array->row_starts != NULL;
+  if (!data->is_sparse_in_file && gains_by_listing (counts, options)
+      && !plt_nmf_list_positive (cpu, data->array, error))
+    return false;
+  if (options->transposes && !plt_nmf_transpose (cpu, data->array, error))
     return false;
   data->x = plt_nmf_view (data->array);
-  if (data->x.row_starts != NULL && find_missing_mark (options) == 0)
+  if (data->is_sparse_in_file && find_missing_mark (options) == 0)
     data->x.unlisted = NAN;
 
   const PltNmfSplit split = { plt_array_n_all_rows (data->array), data->array->n_rows_before,
                               source->processes };
-  return plt_nmf_take_census (&data->x, source->processes, &data->census, error)
-
+  return plt_nmf_take_census (cpu, &data->x, source->processes, &data->census, error)
          && find_image_width (data, source->name, options, error)
          && (!plt_nmf_is_bayesian (options) || data->census.n_missing == 0
-             || plt_nmf_find_means (&data->x, split, &data->means, error));
+             || plt_nmf_find_means (cpu, &data->x, split, &data->means, error));
 }
 
 static char *
@@ -241,8 +261,8 @@ describe (const PltNmfData *data)
   GString *text = g_string_new (NULL);
 
   g_string_printf (text,
-                   data->x.row_starts != NULL ? _ ("%zu × %zu sparse matrix, %zu non-zeros, sum %s")
-                                              : _ ("%zu × %zu matrix, %zu non-zeros, sum %s"),
+                   data->is_sparse_in_file ? _ ("%zu × %zu sparse matrix, %zu non-zeros, sum %s")
+                                           : _ ("%zu × %zu matrix, %zu non-zeros, sum %s"),
                    plt_array_n_all_rows (data->array), data->x.n_columns, data->census.n_positive,
                    plt_format_rounded (data->census.sum, 6).text);
   if (data->census.n_missing > 0)
@@ -283,15 +303,15 @@ choose_scale (const PltNmfCensus *census, double beta)
 }
 
 static bool
-suit_solver (PltNmfData *data, const PltNmfOptions *options, GError **error)
+suit_solver (const PltDevice *cpu, PltNmfData *data, const PltNmfOptions *options, GError **error)
 {
   const double unlisted = data->x.unlisted;
 
   data->scale = plt_nmf_is_bayesian (options) || data->census.n_positive == 0
                     ? 1
                     : choose_scale (&data->census, options->beta);
-  plt_nmf_rescale (data->array, data->scale, plt_nmf_takes_singles (options));
-  if (plt_nmf_is_bayesian (options) && !plt_nmf_list_positive (data->array, error))
+  plt_nmf_rescale (cpu, data->array, data->scale, plt_nmf_takes_singles (options));
+  if (plt_nmf_is_bayesian (options) && !plt_nmf_list_positive (cpu, data->array, error))
     return false;
   data->x = plt_nmf_view (data->array);
   data->x.unlisted = plt_nmf_is_bayesian (options) ? 0 : unlisted;
@@ -320,25 +340,28 @@ plt_nmf_data_read (const PltReading *reading, GError **error)
 
 /* That a fit cannot be split may show only once a share is prepared. The whole is then read. */
 static bool
-prepare_enough_of_x (PltNmfData *data, const PltNmfOptions *options, const PltReading *reading,
-                     GError **error)
+prepare_enough_of_x (const PltDevice *cpu, PltNmfData *data, const PltNmfOptions *options,
+                     const PltReading *reading, GError **error)
 {
-  if (!prepare_x (data, options, reading, error))
+  if (!prepare_x (cpu, data, options, reading, error))
     return false;
   if (data->x.n_rows == plt_array_n_all_rows (data->array)
       || plt_nmf_splits (data, options, plt_team_size (reading->processes)))
     return true;
   g_clear_pointer (&data->array, plt_array_free);
   plt_nmf_means_clear (&data->means);
-  return read_x (data, NULL, options, reading, error) && prepare_x (data, options, reading, error);
+  return read_x (data, NULL, options, reading, error)
+         && prepare_x (cpu, data, options, reading, error);
 }
 
 bool
 plt_nmf_data_prepare (PltNmfData *data, const PltReading *reading, GError **error)
 {
   const PltNmfOptions options = plt_nmf_options (reading->params);
+  g_autoptr (PltDevice) cpu =
+      plt_cpu_open (plt_cpu_best_isa (), plt_reading_threads (reading, SIZE_MAX));
 
-  if (!prepare_enough_of_x (data, &options, reading, error)
+  if (!prepare_enough_of_x (cpu, data, &options, reading, error)
       || !plt_nmf_given_load (&data->given, data->array, &options, reading, error))
     return false;
 
@@ -350,7 +373,7 @@ plt_nmf_data_prepare (PltNmfData *data, const PltReading *reading, GError **erro
     data->array->row_heading = g_strdup ("row");
   data->description = describe (data);
   data->corner = copy_corner (data);
-  return suit_solver (data, &options, error);
+  return suit_solver (cpu, data, &options, error);
 }
 
 bool

@@ -10,9 +10,10 @@ typedef struct
 {
   PltNmfSource *source; /* All that there is until the data is prepared; then NULL. */
 
-  char *name;          /* Of the file, for messages. */
-  PltArray *array;     /* With labels and a heading, made up where the file has none. */
-  PltNmfCensus census; /* Of the whole of X, as the file has it. */
+  char *name;             /* Of the file, for messages. */
+  PltArray *array;        /* With labels and a heading, made up where the file has none. */
+  PltNmfCensus census;    /* Of the whole of X, as the file has it. */
+  bool is_sparse_in_file; /* A dense file's X is made sparse too where that is quicker. */
   char *description;
   PltMatrix *corner;
 

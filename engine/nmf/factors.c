@@ -1,55 +1,53 @@
 #include "nmf/factors.h"
 
+#include "cpu/device.h"
 #include "nmf/results.h"
 
 /* A component that carries less of the fit than this is dead: multiplicative steps shrink an entry
  * for ever without reaching 0. */
 #define LEAST_SHARE 1e-12
 
-static double
-sum_strided (const double *values, size_t n, size_t stride)
-{
-  double sum = 0;
-
-  for (size_t i = 0; i < n; i++)
-    sum += values[i * stride];
-  return sum;
-}
-
+/* Multiplies each column of @w and each row of @h by its own scale. Either may be NULL. */
 static void
-scale_component (const PltNmfFit *fit, double *w, double *h, size_t k, double w_scale,
-                 double h_scale)
+scale_components (const PltNmfFit *fit, double *w, double *h, const double *w_scales,
+                  const double *h_scales)
 {
   for (size_t i = 0; w != NULL && i < fit->split.n_rows; i++)
-    w[i * fit->rank + k] *= w_scale;
-  for (size_t j = 0; h != NULL && j < fit->x.n_columns; j++)
-    h[k * fit->x.n_columns + j] *= h_scale;
+    for (size_t k = 0; k < fit->rank; k++)
+      w[i * fit->rank + k] *= w_scales[k];
+  for (size_t k = 0; h != NULL && k < fit->rank; k++)
+    for (size_t j = 0; j < fit->x.n_columns; j++)
+      h[k * fit->x.n_columns + j] *= h_scales[k];
 }
 
 static double
 weigh_component (const PltNmfFit *fit, size_t k)
 {
-  return sum_strided (fit->h + k * fit->x.n_columns, fit->x.n_columns, 1);
+  return plt_sum_in_order (fit->h + k * fit->x.n_columns, fit->x.n_columns);
 }
 
 size_t
 plt_nmf_normalise (PltNmfFit *fit)
 {
   const bool is_fixed = fit->options->fixes_w;
+  g_autofree double *sums = g_new0 (double, fit->rank);
+  g_autofree double *w_scales = g_new0 (double, fit->rank), *h_scales = g_new0 (double, fit->rank);
   size_t n_dead = 0;
 
+  for (size_t i = 0; i < fit->split.n_rows; i++)
+    for (size_t k = 0; k < fit->rank; k++)
+      sums[k] += fit->w[i * fit->rank + k];
   for (size_t k = 0; k < fit->rank; k++)
     {
-      const double sum = sum_strided (fit->w + k, fit->split.n_rows, fit->rank);
-      const bool is_dead = sum * weigh_component (fit, k) <= LEAST_SHARE * fit->census.sum;
-      const double w_scale = !is_dead || (is_fixed && sum > 0) ? 1 / sum : 0;
-      const double h_scale = is_dead ? 0 : sum;
+      const bool is_dead = sums[k] * weigh_component (fit, k) <= LEAST_SHARE * fit->census.sum;
 
-      scale_component (fit, fit->w, fit->h, k, w_scale, h_scale);
-      for (PltNmfBound bound = 0; bound < PLT_NMF_N_BOUNDS; bound++)
-        scale_component (fit, fit->w_bounds[bound], fit->h_bounds[bound], k, w_scale, h_scale);
+      w_scales[k] = !is_dead || (is_fixed && sums[k] > 0) ? 1 / sums[k] : 0;
+      h_scales[k] = is_dead ? 0 : sums[k];
       n_dead += is_dead;
     }
+  scale_components (fit, fit->w, fit->h, w_scales, h_scales);
+  for (PltNmfBound bound = 0; bound < PLT_NMF_N_BOUNDS; bound++)
+    scale_components (fit, fit->w_bounds[bound], fit->h_bounds[bound], w_scales, h_scales);
   return n_dead;
 }
 

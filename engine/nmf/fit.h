@@ -7,6 +7,7 @@
 
 #include "job/job.h"
 #include "nmf/options.h"
+#include "nmf/resident.h"
 
 typedef enum
 {
@@ -19,7 +20,8 @@ typedef struct
 {
   PltJob *job;
   const PltNmfOptions *options;
-  PltNmfMatrix x; /* This shard's rows of X, times the scale. */
+  PltNmfMatrix x;           /* This shard's rows of X, times the scale. */
+  PltNmfResident *resident; /* Of that X, for all the fits that have it. */
   PltNmfSplit split;
   double scale;
   PltNmfCensus census; /* Of the whole, without the scale. It is not all zero. */

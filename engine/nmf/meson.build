@@ -4,3 +4,4 @@ engine_sources += files(
   'labels.c', 'matching.c', 'options.c', 'params.c', 'residuals.c', 'results.c', 'source.c',
   'start-columns.c', 'start.c', 'structure.c', 'survey.c', 'svd.c', 'verdict.c',
 )
+engine_sources += files('basis.c', 'blocks.c', 'entries.c', 'products.c', 'resident.c')

@@ -136,6 +136,11 @@ plt_nmf_choose_options (PltJob *job, size_t n_rows, size_t n_columns, const PltN
   const bool can_decompose = asked.ranks.last <= MIN (n_rows, n_columns);
 
   plt_job_choose (job, "solver", asked.solver == PLT_NMF_SOLVER_HALS ? "hals" : "mu");
+
+  /* A resumed run goes on with the steps that it began with. */
+  if (!plt_nmf_is_bayesian (&asked)
+      && plt_params_text (plt_job_params (job), "extrapolate") == NULL)
+    plt_job_choose (job, "extrapolate", asked.gave_solver ? "no" : "yes");
   plt_job_choose_number (job, "restarts", (double) asked.n_restarts);
   if (plt_nmf_makes_start (&asked))
     plt_job_choose (job, "init", can_decompose && asked.n_restarts == 1 ? "nndsvda" : "random");

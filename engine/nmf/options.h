@@ -18,6 +18,12 @@ typedef enum
 
 typedef enum
 {
+  PLT_NMF_EXTRAPOLATES,
+  PLT_NMF_PLAIN_STEPS,
+} PltNmfExtrapolation;
+
+typedef enum
+{
   PLT_NMF_LOSS_FROBENIUS,
   PLT_NMF_LOSS_KL,
   PLT_NMF_LOSS_IS,
@@ -62,6 +68,7 @@ typedef struct
   PltNmfRange ranks;
   PltNmfCriterion criterion;
   PltNmfSolverChoice solver;
+  PltNmfExtrapolation extrapolation;
   PltNmfLossChoice loss;
   double beta; /* Of the classical solvers' loss. */
   PltNmfInit init;
@@ -90,8 +97,8 @@ typedef struct
 } PltNmfOptions;
 
 /* Use this rather than PLT_OPTIONS(). It also fills in the common options, the ranks and beta, and
- * the solver, criterion and restarts that a job would choose. The start, the stopping rule and the
- * prior's rate have their values only after plt_nmf_choose_options(). */
+ * the solver, criterion and restarts that a job would choose. The start, the extrapolation, the
+ * stopping rule and the prior's rate have their values only after plt_nmf_choose_options(). */
 PltNmfOptions plt_nmf_options (const PltParams *params);
 
 /* Records with @job every automatic parameter's value, for an X of @n_rows x @n_columns that has

@@ -267,6 +267,12 @@ static const PltChoice solvers[] = {
   { NULL },
 };
 
+static const PltChoice extrapolations[] = {
+  { "yes", N_ ("Yes") },
+  { "no", N_ ("No") },
+  { NULL },
+};
+
 /* Beta 2, 1 and 0. */
 static const PltChoice losses[] = {
   { "frobenius", N_ ("Frobenius") },
@@ -484,6 +490,15 @@ const PltParam plt_nmf_params[] = {
   PENALTY ("l1-h", l1_h, N_ ("L1 penalty on H"),
            N_ ("Times the sum of H; favours zeros, except under the KL loss")),
   PENALTY ("l2-h", l2_h, N_ ("L2 penalty on H"), N_ ("Times half the sum of H’s squares")),
+  { .key = "extrapolate",
+    .label = N_ ("Extrapolate"),
+    .help = N_ ("Whether each step goes on beyond the textbook’s, which saves most iterations"),
+    .type = PLT_PARAM_CHOICE,
+    .group = PLT_GROUP_ADVANCED,
+    .automatic = N_ ("yes, unless a solver is chosen"),
+    .choices = extrapolations,
+    .applies = is_classical,
+    .field = FIELD (extrapolation) },
   { .key = "masks",
     .label = N_ ("Held-out masks"),
     .help = N_ ("How many times to hide entries and fit the rest, at each rank"),

@@ -2,28 +2,30 @@
  * whole row or column of W H, a' (B'B) a, once those at the listed entries are taken away. */
 #include "nmf/residuals.h"
 
-#include "cpu/device.h"
+#include "nmf/blocks.h"
+#include "nmf/products.h"
 #include "nmf/results.h"
 
 #include <cblas.h>
 
-/* Each block of rows has its own sums for the columns. */
-#define MAX_BLOCKS 16
-#define MIN_BLOCK_VALUES 100000
+/* A dense X meets W H a tile at a time. */
+#define TILE_ROWS ((size_t) 64)
+#define TILE_COLUMNS ((size_t) 256)
 
 typedef struct
 {
   double squares, count;
 } Sum;
 
+#define N_SUMS (sizeof (Sum) / sizeof (double))
+
 typedef struct
 {
   const PltNmfFit *fit;
   const double *h_by_column; /* n_columns x rank, scaled as X is. */
   bool has_unlisted_zeros;
-  size_t n_blocks;
   Sum *rows, *columns; /* n_rows; n_blocks x n_columns */
-  double x_squares[MAX_BLOCKS];
+  double x_squares[PLT_NMF_MAX_BLOCKS];
 } Residuals;
 
 static double
@@ -44,49 +46,105 @@ add_to (Sum *sum, Sum part)
   sum->count += part.count;
 }
 
+static Sum
+square_residual (double value, double fitted)
+{
+  return isnan (value) ? (Sum){ 0, 0 } : (Sum){ (value - fitted) * (value - fitted), 1 };
+}
+
 static void
-add_listed (void *data, size_t block, int32_t thread)
+add_listed (const Residuals *all, size_t block, PltShare share)
+{
+  const PltNmfMatrix x = all->fit->x;
+  const size_t rank = all->fit->rank, first_row = all->fit->split.first_row;
+  Sum *columns = all->columns + block * x.n_columns;
+
+  for (size_t i = share.first; i < share.end; i++)
+    {
+      const double *w = all->fit->w + (first_row + i) * rank;
+      Sum row = { 0 };
+
+      for (size_t index = x.row_starts[i]; index < x.row_starts[i + 1]; index++)
+        {
+          const double y = dot (w, all->h_by_column + x.columns[index] * rank, rank);
+          Sum part = square_residual (plt_nmf_value (&x, index), y);
+
+          if (all->has_unlisted_zeros)
+            add_to (&part, (Sum){ -y * y, -1 });
+          add_to (&row, part);
+          add_to (&columns[x.columns[index]], part);
+        }
+      all->rows[first_row + i] = row;
+    }
+}
+
+/* Adds the @n entries from @index on, whose fits are @fitted, to @columns. Returns: their sum. */
+static Sum
+add_run (const PltNmfMatrix x, size_t index, size_t n, const double *fitted, Sum *restrict columns)
+{
+  Sum run = { 0 };
+
+  for (size_t j = 0; j < n; j++)
+    {
+      const Sum part = square_residual (plt_nmf_value (&x, index + j), fitted[j]);
+
+      add_to (&run, part);
+      add_to (&columns[j], part);
+    }
+  return run;
+}
+
+static void
+add_tiles (const Residuals *all, size_t block, PltShare share)
+{
+  const PltNmfMatrix x = all->fit->x;
+  const size_t first_row = all->fit->split.first_row;
+  const blasint rank = (blasint) all->fit->rank;
+  g_autofree double *fitted = g_new (double, TILE_ROWS *TILE_COLUMNS);
+
+  for (size_t i = share.first; i < share.end; i += TILE_ROWS)
+    for (size_t j = 0; j < x.n_columns; j += TILE_COLUMNS)
+      {
+        const size_t m = MIN (TILE_ROWS, share.end - i), n = MIN (TILE_COLUMNS, x.n_columns - j);
+
+        cblas_dgemm (CblasRowMajor, CblasNoTrans, CblasTrans, (blasint) m, (blasint) n, rank, 1,
+                     all->fit->w + (first_row + i) * rank, rank, all->h_by_column + j * rank, rank,
+                     0, fitted, (blasint) n);
+        for (size_t row = 0; row < m; row++)
+          add_to (&all->rows[first_row + i + row],
+                  add_run (x, (i + row) * x.n_columns + j, n, fitted + row * n,
+                           all->columns + block * x.n_columns + j));
+      }
+}
+
+static void
+add_block (void *data, size_t block, PltShare share)
 {
   Residuals *all = data;
-  const PltNmfMatrix *x = &all->fit->x;
-  const size_t rank = all->fit->rank, end = (block + 1) * x->n_rows / all->n_blocks;
+  const PltNmfMatrix x = all->fit->x;
+  const size_t end = plt_nmf_row_start (&x, share.end);
   double x_squares = 0;
-  const double *w = all->fit->w + all->fit->split.first_row * rank;
-  Sum *rows = all->rows + all->fit->split.first_row;
 
-  for (size_t i = block * x->n_rows / all->n_blocks; i < end; i++)
-    for (size_t index = plt_nmf_row_start (x, i); index < plt_nmf_row_start (x, i + 1); index++)
-      {
-        const size_t j = plt_nmf_column_at (x, i, index);
-        const double value = plt_nmf_value (x, index);
-        const double y = dot (w + i * rank, all->h_by_column + j * rank, rank);
-        Sum part = isnan (value) ? (Sum){ 0, 0 } : (Sum){ (value - y) * (value - y), 1 };
-
-        if (all->has_unlisted_zeros)
-          add_to (&part, (Sum){ -y * y, -1 });
-        add_to (&rows[i], part);
-        add_to (&all->columns[block * x->n_columns + j], part);
-        x_squares += isnan (value) ? 0 : value * value;
-      }
+  (x.row_starts != NULL ? add_listed : add_tiles) (all, block, share);
+  for (size_t index = plt_nmf_row_start (&x, share.first); index < end; index++)
+    x_squares += square_residual (plt_nmf_value (&x, index), 0).squares;
   all->x_squares[block] = x_squares;
 }
 
 /* Adds whole rows of A B', as if X were all zeros. */
 static void
-add_all_fitted (Sum *sums, const double *a, size_t length, const double *b, size_t b_length,
-                size_t rank)
+add_all_fitted (Sum *sums, const PltNmfOperand *a, const PltNmfOperand *b)
 {
-  const blasint side = (blasint) rank;
+  const size_t rank = a->x.n_columns;
   g_autofree double *products = g_new (double, rank *rank);
+  g_autofree double *weighed = g_new (double, a->x.n_rows *rank);
 
-  cblas_dgemm (CblasRowMajor, CblasTrans, CblasNoTrans, side, side, (blasint) b_length, 1, b, side,
-               b, side, 0, products, side);
-  for (size_t i = 0; i < length; i++)
-    {
-      for (size_t k = 0; k < rank; k++)
-        sums[i].squares += a[i * rank + k] * dot (products + k * rank, a + i * rank, rank);
-      sums[i].count += (double) b_length;
-    }
+  plt_nmf_multiply_transposed (b, b->x.values, rank, products, NULL);
+  plt_nmf_multiply (a, products, rank, weighed, NULL);
+  for (size_t i = 0; i < a->x.n_rows; i++)
+    add_to (&sums[i],
+            (Sum){ dot ((const double *) a->x.values + i * rank, weighed + i * rank, rank),
+                   (double) b->x.n_rows });
 }
 
 /* The Bayesian solvers' X has zeros for the rows and columns that are missing throughout. Their fit
@@ -121,39 +179,39 @@ double
 plt_nmf_report_residuals (const PltNmfFit *fit, const PltNmfData *data)
 {
   const size_t m = fit->split.n_rows, n = fit->x.n_columns, rank = fit->rank;
-  const size_t n_blocks = CLAMP (plt_nmf_n_values (&fit->x) / MIN_BLOCK_VALUES, 1, MAX_BLOCKS);
+  const size_t n_blocks = plt_nmf_count_blocks (&fit->x, n * N_SUMS);
+  const PltDevice *cpu = plt_job_cpu (fit->job);
   g_autofree double *h_by_column = g_new0 (double, n *rank);
   g_autofree Sum *rows = g_new0 (Sum, m), *columns = g_new0 (Sum, n_blocks * n);
   Residuals all = { .fit = fit,
                     .h_by_column = h_by_column,
                     .has_unlisted_zeros = fit->x.row_starts != NULL && fit->x.unlisted == 0,
-                    .n_blocks = n_blocks,
                     .rows = rows,
                     .columns = columns };
 
   plt_nmf_transpose_dense (h_by_column, fit->h, rank, n);
   for (size_t i = 0; i < n * rank; i++)
     h_by_column[i] *= fit->scale;
-  plt_cpu_run (plt_job_cpu (fit->job), n_blocks, PLT_CPU_EXACT, add_listed, &all);
-  for (size_t block = 1; block < n_blocks; block++)
-    {
-      all.x_squares[0] += all.x_squares[block];
-      for (size_t j = 0; j < n; j++)
-        add_to (&columns[j], columns[block * n + j]);
-    }
-  plt_team_sum (fit->split.team, rows, m * sizeof (Sum) / sizeof (double), PLT_FLOAT64, NULL);
-  plt_team_sum (fit->split.team, columns, n * sizeof (Sum) / sizeof (double), PLT_FLOAT64, NULL);
+  plt_nmf_for_blocks (cpu, fit->x.n_rows, n_blocks, add_block, &all);
+  plt_nmf_add_blocks ((double *) columns, n_blocks, n * N_SUMS);
+  plt_nmf_add_blocks (all.x_squares, n_blocks, 1);
   plt_team_sum (fit->split.team, all.x_squares, 1, PLT_FLOAT64, NULL);
+  plt_team_sum (fit->split.team, rows, m * N_SUMS, PLT_FLOAT64, NULL);
+  plt_team_sum (fit->split.team, columns, n * N_SUMS, PLT_FLOAT64, NULL);
   if (all.has_unlisted_zeros)
     {
-      add_all_fitted (rows, fit->w, m, h_by_column, n, rank);
-      add_all_fitted (columns, h_by_column, n, fit->w, m, rank);
+      const PltNmfOperand w = plt_nmf_dense_operand (cpu, fit->w, m, rank);
+      const PltNmfOperand h = plt_nmf_dense_operand (cpu, h_by_column, n, rank);
+
+      add_all_fitted (rows, &w, &h);
+      add_all_fitted (columns, &h, &w);
     }
   uncount_unobserved (rows, data->means.by_row, m, data->census.n_unobserved_columns);
   uncount_unobserved (columns, data->means.by_column, n, data->census.n_unobserved_rows);
 
   report (&all, PLT_NMF_COLUMN_RESIDUALS, columns, data->array->column_labels, "column");
-  return sqrt (
-      report (&all, PLT_NMF_ROW_RESIDUALS, rows, data->array->row_labels, data->array->row_heading)
-      / all.x_squares[0]);
+
+  const double squares =
+      report (&all, PLT_NMF_ROW_RESIDUALS, rows, data->array->row_labels, data->array->row_heading);
+  return sqrt (squares / all.x_squares[0]);
 }

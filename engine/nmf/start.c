@@ -1,6 +1,9 @@
 #include "nmf/start.h"
 
 #include "math/random.h"
+#include "nmf/blocks.h"
+
+#include <cblas.h>
 
 /* NNDSVD rounds to 0 what is less than this, times the root of X's mean. */
 #define LEAST_SVD_ENTRY 1e-6
@@ -8,11 +11,28 @@
 /* What NNDSVDa puts for a zero, against the entry of K equal components that fit the means. */
 #define FILLER_SHARE 0.1
 
-static void
-draw (double *entries, size_t n, PltRandom random, double size)
+#define DRAWS_PER_TASK ((size_t) 1 << 12)
+
+typedef struct
 {
-  for (size_t i = 0; i < n; i++)
-    entries[i] = size * fabs (plt_random_normal (random, i));
+  double *entries;
+  PltRandom random;
+  double size;
+} Drawing;
+
+static void
+draw_share (void *data, size_t block, PltShare share)
+{
+  const Drawing *drawing = data;
+
+  for (size_t i = share.first; i < share.end; i++)
+    drawing->entries[i] = drawing->size * fabs (plt_random_normal (drawing->random, i));
+}
+
+static void
+draw (const PltDevice *cpu, size_t n, Drawing drawing)
+{
+  plt_nmf_for_blocks (cpu, n, 1 + n / DRAWS_PER_TASK, draw_share, &drawing);
 }
 
 void
@@ -20,77 +40,100 @@ plt_nmf_start_at_random (const PltNmfBeginning *start, double share, uint64_t se
 {
   const double size = share * sqrt (start->data.mean / (double) start->rank);
 
-  draw (start->w, start->data.split.n_rows * start->rank, (PltRandom){ seed, PLT_RANDOM_NMF_W },
-        size);
-  draw (start->h, start->rank * start->data.x.n_columns, (PltRandom){ seed, PLT_RANDOM_NMF_H },
-        size);
+  draw (start->data.cpu, start->data.split.n_rows * start->rank,
+        (Drawing){ start->w, { seed, PLT_RANDOM_NMF_W }, size });
+  draw (start->data.cpu, start->rank * start->data.x.n_columns,
+        (Drawing){ start->h, { seed, PLT_RANDOM_NMF_H }, size });
 }
 
-/* A singular vector, and its place in a factor. */
+/* The leading singular vectors of one side. */
 typedef struct
 {
-  const double *from;
-  double *to;
-  size_t length, from_stride, to_stride;
-} Vector;
-
-/* The positive part of @sign times @value; or for a @sign of 0, its size. */
-static double
-part (double value, double sign)
-{
-  return sign == 0 ? fabs (value) : fmax (sign * value, 0);
-}
-
-static double
-norm_of_part (Vector vector, double sign)
-{
-  double sum = 0;
-
-  for (size_t i = 0; i < vector.length; i++)
-    sum += pow (part (vector.from[i * vector.from_stride], sign), 2);
-  return sqrt (sum);
-}
+  const double *entries; /* length x width */
+  size_t length, width, rank;
+  double *squares; /* 2 x rank: of each vector's positive part, and then of its negative part. */
+} Vectors;
 
 static void
-write_part (Vector vector, double sign, double norm, double least)
+measure_parts (const Vectors *vectors)
 {
-  const double scale = norm > 0 ? norm / norm_of_part (vector, sign) : 0;
+  double *restrict squares = vectors->squares;
+  const size_t rank = vectors->rank;
 
-  for (size_t i = 0; i < vector.length; i++)
-    {
-      const double entry = scale * part (vector.from[i * vector.from_stride], sign);
+  for (size_t i = 0; i < vectors->length; i++)
+#pragma omp simd
+    for (size_t k = 0; k < rank; k++)
+      {
+        const double entry = vectors->entries[i * vectors->width + k];
+        const double positive = entry > 0 ? entry : 0, negative = entry - positive;
 
-      vector.to[i * vector.to_stride] = entry < least ? 0 : entry;
-    }
+        squares[k] += positive * positive;
+        squares[rank + k] += negative * negative;
+      }
+}
+
+/* Of the positive part of @sign times vector @k; or for a @sign of 0, of all of it. */
+static double
+norm_of_part (const Vectors *vectors, size_t k, double sign)
+{
+  return sqrt ((sign >= 0 ? vectors->squares[k] : 0)
+               + (sign <= 0 ? vectors->squares[vectors->rank + k] : 0));
 }
 
 static double
-weigh_parts (Vector u, Vector v, double sign)
+weigh_parts (const Vectors *u, const Vectors *v, size_t k, double sign)
 {
-  return norm_of_part (u, sign) * norm_of_part (v, sign);
+  return norm_of_part (u, k, sign) * norm_of_part (v, k, sign);
+}
+
+/* Sets @factor, length x rank, to the parts that @signs choose, scaled to @norms. */
+static void
+write_parts (const Vectors *vectors, const double *signs, const double *norms, double least,
+             double *factor)
+{
+  const size_t rank = vectors->rank;
+  g_autofree double *scales = g_new (double, rank);
+
+  for (size_t k = 0; k < rank; k++)
+    scales[k] = norms[k] > 0 ? norms[k] / norm_of_part (vectors, k, signs[k]) : 0;
+  for (size_t i = 0; i < vectors->length; i++)
+#pragma omp simd
+    for (size_t k = 0; k < rank; k++)
+      {
+        const double value = vectors->entries[i * vectors->width + k];
+        const double entry = scales[k] * (signs[k] == 0 ? fabs (value) : signs[k] * value);
+
+        factor[i * rank + k] = entry < least ? 0 : entry;
+      }
 }
 
 bool
 plt_nmf_start_from_svd (const PltNmfBeginning *start, GError **error)
 {
-  const size_t m = start->data.split.n_rows, n = start->data.x.n_columns;
+  const size_t m = start->data.split.n_rows, n = start->data.x.n_columns, rank = start->rank;
   const double least = LEAST_SVD_ENTRY * sqrt (start->data.mean);
   g_auto (PltNmfSvd) svd = { 0 };
 
-  if (!plt_nmf_svd (&start->data, start->rank, &svd, error))
+  if (!plt_nmf_svd (&start->data, rank, &svd, error))
     return false;
 
-  for (size_t k = 0; k < start->rank; k++)
-    {
-      const Vector u = { svd.u + k, start->w + k, m, svd.width, start->rank };
-      const Vector v = { svd.v + k, start->h + k * n, n, svd.width, 1 };
-      const double heavier = weigh_parts (u, v, 1) > weigh_parts (u, v, -1) ? 1 : -1;
-      const double sign = k == 0 ? 0 : heavier;
-      const double norm = sqrt (svd.s[k] * weigh_parts (u, v, sign));
+  g_autofree double *squares = g_new0 (double, 4 * rank), *h_by_column = g_new (double, n *rank);
+  g_autofree double *signs = g_new0 (double, rank), *norms = g_new0 (double, rank);
+  const Vectors u = { svd.u, m, svd.width, rank, squares };
+  const Vectors v = { svd.v, n, svd.width, rank, squares + 2 * rank };
 
-      write_part (u, sign, norm, least);
-      write_part (v, sign, norm, least);
+  measure_parts (&u);
+  measure_parts (&v);
+  for (size_t k = 0; k < rank; k++)
+    {
+      const double heavier = weigh_parts (&u, &v, k, 1) > weigh_parts (&u, &v, k, -1) ? 1 : -1;
+
+      signs[k] = k == 0 ? 0 : heavier;
+      norms[k] = sqrt (svd.s[k] * weigh_parts (&u, &v, k, signs[k]));
     }
+  write_parts (&u, signs, norms, least, start->w);
+  write_parts (&v, signs, norms, least, h_by_column);
+  plt_nmf_transpose_dense (start->h, h_by_column, n, rank);
   return true;
 }
 
@@ -99,7 +142,13 @@ length_in_h (const PltNmfBeginning *start, size_t k)
 {
   const size_t n = start->data.x.n_columns;
 
-  return norm_of_part ((Vector){ .from = start->h + k * n, .length = n, .from_stride = 1 }, 0);
+  return cblas_dnrm2 ((blasint) n, start->h + k * n, 1);
+}
+
+static void
+fill_zero (double *entry, double filler)
+{
+  *entry = *entry == 0 ? filler : *entry;
 }
 
 /* A component that is weaker than a K-th of the first gets less in proportion, or the filler would
@@ -118,12 +167,12 @@ plt_nmf_start_fill_zeros (const PltNmfBeginning *start, const PltNmfMeans *means
       shares[k] = FILLER_SHARE / sqrt (start->data.mean * (double) rank)
                   * (length > 0 ? fmin (length / even_length, 1) : 1);
     }
-  for (size_t i = 0; i < start->data.split.n_rows * rank; i++)
-    if (start->w[i] == 0)
-      start->w[i] = shares[i % rank] * means->by_row[i / rank];
-  for (size_t i = 0; i < rank * n; i++)
-    if (start->h[i] == 0)
-      start->h[i] = shares[i / n] * means->by_column[i % n];
+  for (size_t i = 0; i < start->data.split.n_rows; i++)
+    for (size_t k = 0; k < rank; k++)
+      fill_zero (&start->w[i * rank + k], shares[k] * means->by_row[i]);
+  for (size_t k = 0; k < rank; k++)
+    for (size_t j = 0; j < n; j++)
+      fill_zero (&start->h[k * n + j], shares[k] * means->by_column[j]);
 }
 
 /* Turns @product, X B, into one Frobenius multiplicative step from a factor of ones. */

@@ -4,6 +4,7 @@
 #include "nmf/structure.h"
 
 #include "math/random.h"
+#include "nmf/blocks.h"
 
 #include <cblas.h>
 
@@ -54,11 +55,11 @@ list_by_mean (double *means, size_t n, size_t *n_listed)
 
 /* Returns: (transfer full): a dense part of @x, @m x @n. */
 static double *
-copy_heaviest (const PltNmfMatrix *x, size_t *m, size_t *n)
+copy_heaviest (const PltDevice *cpu, const PltNmfMatrix *x, size_t *m, size_t *n)
 {
   g_auto (PltNmfMeans) means = { 0 };
 
-  plt_nmf_find_means (x, (PltNmfSplit){ .n_rows = x->n_rows }, &means, NULL);
+  plt_nmf_find_means (cpu, x, (PltNmfSplit){ .n_rows = x->n_rows }, &means, NULL);
 
   g_autofree size_t *rows = list_by_mean (means.by_row, x->n_rows, m);
   g_autofree size_t *columns = list_by_mean (means.by_column, x->n_columns, n);
@@ -178,36 +179,52 @@ measure (double *z, Lines rows, Lines columns)
   return log (cblas_ddot (side * side, products, 1, products, 1));
 }
 
-bool
-plt_nmf_has_structure (const PltNmfMatrix *x, uint64_t seed)
+typedef struct
 {
-  const PltRandom signs = { seed, PLT_RANDOM_NMF_SIGNS };
+  const double *residuals;
+  Lines rows, columns;
+  PltRandom signs;
+  double measures[N_FLIPS];
+} Flips;
+
+static void
+measure_flip (void *data, size_t flip, PltShare share)
+{
+  Flips *flips = data;
+  const size_t n = flips->rows.n * flips->columns.n;
+  g_autofree double *flipped = g_new (double, n);
+
+  for (size_t i = 0; i < n; i++)
+    flipped[i] = plt_random_uniform (flips->signs, flip * n + i) < 0.5 ? -flips->residuals[i]
+                                                                       : flips->residuals[i];
+  project (flipped, flips->rows, flips->columns);
+  project (flipped, flips->columns, flips->rows);
+  flips->measures[flip] = measure (flipped, flips->rows, flips->columns);
+}
+
+bool
+plt_nmf_has_structure (const PltDevice *cpu, const PltNmfMatrix *x, uint64_t seed)
+{
   size_t m = 0, n = 0;
-  g_autofree double *residuals = copy_heaviest (x, &m, &n);
-  g_autofree double *roots = g_new (double, m + n), *flipped = g_new (double, m *n);
+  g_autofree double *residuals = copy_heaviest (cpu, x, &m, &n);
+  g_autofree double *roots = g_new (double, m + n);
   const Lines rows = { m, n, n, 1, roots }, columns = { n, m, 1, n, roots + m };
+  Flips flips = { residuals, rows, columns, .signs = { seed, PLT_RANDOM_NMF_SIGNS } };
   double sum = 0, squares = 0;
 
   if (take_residuals (residuals, rows, columns) < LEAST_RESIDUAL)
     return false;
 
-  memcpy (flipped, residuals, m * n * sizeof *flipped);
-
-  const double observed = measure (flipped, rows, columns);
+  g_autofree double *unflipped = g_memdup2 (residuals, m * n * sizeof *residuals);
+  const double observed = measure (unflipped, rows, columns);
 
   correct_for_leverage (residuals, rows);
   correct_for_leverage (residuals, columns);
+  plt_nmf_for_blocks (cpu, N_FLIPS, N_FLIPS, measure_flip, &flips);
   for (size_t flip = 0; flip < N_FLIPS; flip++)
     {
-      for (size_t i = 0; i < m * n; i++)
-        flipped[i] =
-            plt_random_uniform (signs, flip * m * n + i) < 0.5 ? -residuals[i] : residuals[i];
-      project (flipped, rows, columns);
-      project (flipped, columns, rows);
-
-      const double value = measure (flipped, rows, columns);
-      sum += value;
-      squares += value * value;
+      sum += flips.measures[flip];
+      squares += flips.measures[flip] * flips.measures[flip];
     }
 
   const double mean = sum / N_FLIPS;

@@ -6,4 +6,4 @@
 
 /* @x is the whole matrix. Returns: false if it is no further from rank 1 than noise would put it.
  */
-bool plt_nmf_has_structure (const PltNmfMatrix *x, uint64_t seed);
+bool plt_nmf_has_structure (const PltDevice *cpu, const PltNmfMatrix *x, uint64_t seed);

@@ -94,9 +94,15 @@ static bool
 solve_held_out (const Survey *survey, PltNmfFit *fit, GError **error)
 {
   g_auto (PltNmfMask) mask = plt_nmf_mask (&fit->x, fit->seed);
+  g_auto (PltNmfResident) resident = { 0 };
+
+  /* The device may have room for only one X. */
+  plt_nmf_resident_clear (survey->model.resident);
+  *survey->model.resident = resident;
 
   fit->x = mask.x;
-  fit->census = plt_nmf_census (&mask.x);
+  fit->resident = &resident;
+  plt_nmf_take_census (plt_job_cpu (survey->job), &mask.x, NULL, &fit->census, NULL);
   fit->census.sum /= fit->scale;
   fit->census.mean /= fit->scale;
   if (mask.hidden->len == 0 || fit->census.n_positive == 0)
@@ -312,6 +318,7 @@ plt_nmf_survey (PltJob *job, const PltNmfOptions *options, const PltNmfData *dat
 {
   g_autoptr (PltNmfBestFits) best_fits = plt_nmf_best_fits_new (job, options, data);
   g_autoptr (GArray) tasks = g_array_new (false, false, sizeof (Task));
+  g_auto (PltNmfResident) resident = { 0 };
   Survey survey = {
     .job = job,
     .options = options,
@@ -320,6 +327,7 @@ plt_nmf_survey (PltJob *job, const PltNmfOptions *options, const PltNmfData *dat
     .model = { .job = job,
                .options = options,
                .x = data->x,
+               .resident = &resident,
                .scale = data->scale,
                .census = data->census },
     .tasks = tasks,

@@ -1,24 +1,8 @@
-/* Products with X and its leading singular triplets, on the CPU and in double precision. Where X
- * is split among shards, each function is a collective that gives the whole result to all. */
+/* The leading singular triplets of X. Where X is split among shards, each function is a collective
+ * that gives the whole result to all. */
 #pragma once
 
-#include "nmf/arrays.h"
-
-typedef struct
-{
-  const PltDevice *cpu;
-  PltNmfMatrix x;
-  PltNmfSplit split;
-  double mean; /* Stands in for the missing entries that are listed. The others count as 0. */
-} PltNmfOperand;
-
-/* Sets @product, n_rows x @width, to X @b. */
-bool plt_nmf_multiply (const PltNmfOperand *operand, const double *b, size_t width, double *product,
-                       GError **error);
-
-/* Sets @product, n_columns x @width, to X' @b. */
-bool plt_nmf_multiply_transposed (const PltNmfOperand *operand, const double *b, size_t width,
-                                  double *product, GError **error);
+#include "nmf/products.h"
 
 /* X is near U diag(s) V'. */
 typedef struct

@@ -128,7 +128,8 @@ static bool
 explain_noise (GString *text, PltJob *job, const PltNmfOptions *options, const PltNmfData *data,
                const double *chosen)
 {
-  const bool has_structure = plt_nmf_has_structure (&data->x, options->common.seed);
+  const bool has_structure =
+      plt_nmf_has_structure (plt_job_cpu (job), &data->x, options->common.seed);
 
   plt_job_set_metric (job, "has_structure", has_structure);
   if (has_structure)

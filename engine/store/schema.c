@@ -99,6 +99,11 @@ static const char *const migrations[] = {
   "INSERT OR IGNORE INTO parameters"
   "  SELECT id, 'keep-outliers', 'true', 0 FROM runs WHERE kind IN ('mtrnn', 'generate');"
 
+  /* These runs took the textbook's steps. */
+  "INSERT OR IGNORE INTO parameters"
+  "  SELECT run, 'extrapolate', 'no', 0 FROM parameters JOIN runs ON runs.id = run"
+  "  WHERE kind = 'nmf' AND key = 'solver' AND value IN ('hals', 'mu');"
+
   "UPDATE chunks SET column_names = CAST(replace("
   "  iif(name = 'fits', 'rank number holds_out score ', 'restart iteration objective '),"
   "  ' ', char(0)) AS BLOB)"

@@ -15,7 +15,8 @@ start_fixtures (Fixture *fixtures, PltDevice *device, PltPrecision precision,
                           .n_starts = n,
                           .settings = problems->settings,
                           .has_missing = plt_nmf_census (&problems->x).n_missing > 0,
-                          .products = problems->products };
+                          .products = problems->products,
+                          .resident = problems->resident };
   const size_t n_w = batch.x.n_rows * batch.rank, n_h = batch.rank * batch.x.n_columns;
 
   for (size_t i = 0; i < n; i++)
@@ -166,7 +167,7 @@ draw_sample (Shape shape, Storage storage, PltNmfSettings settings, uint64_t see
   sample.x = storage == DENSE || storage == DENSE_WITH_GAPS ? g_steal_pointer (&dense)
                                                             : list_entries (&whole, unlisted);
   sample.problem = (PlainNmf){ plt_nmf_view (sample.x), shape.rank, sample.w, sample.h, settings,
-                               PLT_PRODUCTS_EXACT };
+                               PLT_PRODUCTS_EXACT,      NULL };
   sample.problem.x.unlisted = unlisted;
   return sample;
 }

@@ -25,7 +25,8 @@ START_TEST (nndsvd_matches_references)
   const PltNmfBeginning start = { { cpu,
                                     _i == 0 ? dense : plt_nmf_view (sparse),
                                     { .n_rows = dense.n_rows },
-                                    plt_nmf_census (&dense).mean },
+                                    plt_nmf_census (&dense).mean,
+                                    NULL },
                                   w->shape[1],
                                   got_w,
                                   got_h };
@@ -53,11 +54,11 @@ START_TEST (nndsvda_fills_zeros_from_the_means)
   g_autoptr (PltDevice) cpu = plt_cpu_open (plt_cpu_best_isa (), 2);
   g_autofree double *got_w = g_new (double, w->n_values), *got_h = g_new (double, h->n_values);
   g_autofree double *by_row = g_new0 (double, m), *by_column = g_new0 (double, n);
-  const PltNmfBeginning start = { { cpu, dense, { .n_rows = m }, mean }, rank, got_w, got_h };
+  const PltNmfBeginning start = { { cpu, dense, { .n_rows = m }, mean, NULL }, rank, got_w, got_h };
   g_auto (PltNmfMeans) means = { 0 };
 
   ck_assert (plt_nmf_start_from_svd (&start, NULL)
-             && plt_nmf_find_means (&dense, start.data.split, &means, NULL));
+             && plt_nmf_find_means (cpu, &dense, start.data.split, &means, NULL));
   plt_nmf_start_fill_zeros (&start, &means);
   for (size_t i = 0; i < rank * n; i++)
     squares[i / n] += svd_h[i] * svd_h[i];
@@ -219,7 +220,8 @@ finds_structure (Shape shape, Noise noise, double contrast, uint64_t seed)
       if (noise == WITH_GAPS && normal > 1)
         x[i] = NAN;
     }
-  return plt_nmf_has_structure (&(PltNmfMatrix){ .n_rows = m, .n_columns = n, .values = x }, seed);
+  return plt_nmf_has_structure (NULL, &(PltNmfMatrix){ .n_rows = m, .n_columns = n, .values = x },
+                                seed);
 }
 
 START_TEST (structure_is_told_from_noise)

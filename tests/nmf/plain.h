@@ -11,6 +11,7 @@ typedef struct
   const double *w, *h;
   PltNmfSettings settings;
   PltProducts products; /* For the solver under test. */
+  const void *resident; /* For the solver under test, or NULL. */
 } PlainNmf;
 
 PltNmfScore plain_nmf_score (const PlainNmf *problem);

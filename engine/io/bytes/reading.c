@@ -86,7 +86,7 @@ int32_t
 plt_reading_threads (const PltReading *reading, size_t n_bytes)
 {
   const PltCommonOptions options = PLT_OPTIONS (PltCommonOptions, reading->params);
-  const size_t n_allowed = options.gave_threads ? options.n_threads : omp_get_max_threads ();
+  const size_t n_allowed = options.gave_threads ? options.n_threads : omp_get_num_procs ();
 
   return (int32_t) MAX (1, MIN (n_allowed, n_bytes / BYTES_PER_THREAD));
 }

@@ -1,89 +1,22 @@
 /* The CPU's table of NMF operations. A batch has a solver for each start, and all of them read
  * one X. */
+#include "cpu/nmf/resident.h"
 #include "cpu/nmf/solver.h"
-#include "cpu/nmf/tiles.h"
-
-/* A side is cut into about this many pieces, if that leaves its chunks long enough. */
-#define WANTED_PIECES 64
-#define MIN_CHUNK_LENGTH 512
-
-/* Up to this, a dense X is worth two copies laid out for the passes. */
-#define MAX_PACKED_BYTES ((size_t) 1 << 26)
 
 typedef struct
 {
   PltCpuArena arena;
+  void *own_x;           /* A resident X, unless the problem has one. */
   size_t iteration_work; /* Of one start, roughly. */
   PltAdvance *advances;  /* While it is advanced. */
   size_t n_starts;
   Solver solvers[];
 } Batch;
 
-static Side
-shape_side (const Solver *model, size_t length, size_t other_length)
-{
-  const size_t n_bands = divide_up (length, BAND);
-  const size_t most_chunks = model->route.skips_zeros ? 1 : divide_up (WANTED_PIECES, n_bands);
-  const size_t n_wanted = CLAMP (other_length / MIN_CHUNK_LENGTH, 1, most_chunks);
-  const size_t chunk_length = divide_up (other_length, n_wanted * TILE) * TILE;
-
-  return (Side){ .length = length,
-                 .n_bands = n_bands,
-                 .stride = (n_bands | 1) * BAND, /* Odd, or components could share a cache set. */
-                 .n_chunks = divide_up (other_length, chunk_length),
-                 .chunk_length = chunk_length };
-}
-
-static void
-share_dense (PltCpuArena *arena, Solver *model, const PltNmfMatrix *x)
-{
-  Side *w = &model->sides[PLT_NMF_W], *h = &model->sides[PLT_NMF_H];
-  const size_t x_bytes = plt_nmf_n_values (x) * sizeof (real);
-
-  w->x = h->x = x->values;
-  w->own_stride = h->other_stride = x->n_columns;
-  w->other_stride = h->own_stride = 1;
-  if (x_bytes > MIN (MAX_PACKED_BYTES, model->device->memory_bytes / 8))
-    return;
-  w->packed = plt_cpu_arena_take (arena, w->n_bands * BAND, h->length, sizeof (real));
-  h->packed = plt_cpu_arena_take (arena, h->n_bands * BAND, w->length, sizeof (real));
-}
-
-/* The rows of @x are the side's lines. */
-static void
-share_lines (Side *side, const PltNmfMatrix *x, Tail *tail)
-{
-  const size_t n_values = plt_nmf_n_values (x);
-
-  side->lines = (NmfLines){ x->row_starts, x->columns, x->values, (real) x->unlisted };
-  side->tail = tail;
-  tail->first = n_values - MIN (n_values, LANES);
-  for (size_t i = tail->first; i < n_values; i++)
-    {
-      tail->values[i - tail->first] = side->lines.values[i];
-      tail->places[i - tail->first] = side->lines.places[i];
-    }
-}
-
-static void
-share_sparse (PltCpuArena *arena, Solver *model, const PltNmfMatrix *x)
-{
-  size_t *starts = plt_cpu_arena_take (arena, x->n_columns + 1, 1, sizeof *starts);
-  uint32_t *places = plt_cpu_arena_take (arena, plt_nmf_n_values (x), 1, sizeof *places);
-  real *values = plt_cpu_arena_take (arena, plt_nmf_n_values (x), 1, sizeof *values);
-  Tail *tails = plt_cpu_arena_take (arena, PLT_NMF_N_SIDES, 1, sizeof *tails);
-
-  if (arena->failed)
-    return;
-
-  const PltNmfMatrix transposed = plt_nmf_transpose_sparse (x, values, starts, places);
-  share_lines (&model->sides[PLT_NMF_W], x, &tails[PLT_NMF_W]);
-  share_lines (&model->sides[PLT_NMF_H], &transposed, &tails[PLT_NMF_H]);
-}
-
 /* Returns: a solver with all that the starts share. */
 static Solver
-make_model (PltCpuArena *arena, const PltDevice *device, const PltNmfProblem *problem)
+make_model (PltCpuArena *arena, const PltDevice *device, const PltNmfProblem *problem,
+            const void *resident)
 {
   const PltNmfMatrix *x = &problem->x;
   Solver model = { .device = device,
@@ -93,9 +26,8 @@ make_model (PltCpuArena *arena, const PltDevice *device, const PltNmfProblem *pr
                    .route = nmf_route (problem),
                    .rank = problem->rank };
 
-  model.sides[PLT_NMF_W] = shape_side (&model, x->n_rows, x->n_columns);
-  model.sides[PLT_NMF_H] = shape_side (&model, x->n_columns, x->n_rows);
-  (x->row_starts == NULL ? share_dense : share_sparse) (arena, &model, x);
+  for (PltNmfSide which = 0; which < PLT_NMF_N_SIDES; which++)
+    model.sides[which] = plt_nmf_shape_side (resident, which, model.route.skips_zeros);
   if (model.team != NULL)
     model.totals =
         plt_cpu_arena_take (arena, 2 * x->n_columns + model.rank, model.rank, sizeof (real));
@@ -123,8 +55,10 @@ take_own_arrays (PltCpuArena *arena, Solver *solver)
       side->summary = plt_cpu_arena_take (arena, rank, rank, sizeof (double));
       side->sums = plt_cpu_arena_take (arena, n_pieces, 1, sizeof (double));
       side->numerators = plt_cpu_arena_take (arena, n_pieces, rank * BAND, sizeof (real));
-      if (solver->settings.tolerance > 0)
+      if (nmf_keeps_factors (&solver->settings))
         side->earlier = plt_cpu_arena_take (arena, rank, side->stride, sizeof (real));
+      if (solver->settings.extrapolates)
+        side->stepped = plt_cpu_arena_take (arena, rank, side->stride, sizeof (real));
       if (solver->route.sums_denominators)
         side->denominators = plt_cpu_arena_take (arena, n_pieces, rank * BAND, sizeof (real));
       if (solver->route.skips_zeros)
@@ -154,6 +88,7 @@ free_batch (void *data)
   Batch *batch = data;
 
   plt_cpu_arena_clear (&batch->arena);
+  g_clear_pointer (&batch->own_x, plt_nmf_free_resident);
   g_free (batch);
 }
 
@@ -162,9 +97,14 @@ create (PltDevice *device, const PltNmfProblem *problem, GError **error)
 {
   g_return_val_if_fail (nmf_is_sound (problem), NULL);
 
-  Batch *batch = g_malloc0 (sizeof (Batch) + problem->n_starts * sizeof (Solver));
-  const Solver model = make_model (&batch->arena, device, problem);
+  void *own_x = NULL;
+  if (problem->resident == NULL && (own_x = plt_nmf_place (device, &problem->x, error)) == NULL)
+    return NULL;
 
+  Batch *batch = g_malloc0 (sizeof (Batch) + problem->n_starts * sizeof (Solver));
+  const Solver model = make_model (&batch->arena, device, problem, own_x ?: problem->resident);
+
+  batch->own_x = own_x;
   batch->iteration_work = plt_nmf_n_values (&problem->x) * problem->rank;
   batch->n_starts = problem->n_starts;
   for (size_t start = 0; start < batch->n_starts; start++)
@@ -179,9 +119,6 @@ create (PltDevice *device, const PltNmfProblem *problem, GError **error)
     }
   for (size_t start = 0; start < batch->n_starts; start++)
     copy_start (&batch->solvers[start], problem->starts[start]);
-  for (PltNmfSide which = 0; which < PLT_NMF_N_SIDES; which++)
-    if (model.sides[which].packed != NULL)
-      plt_nmf_pack_tiles (batch->solvers, &batch->solvers->sides[which]);
   return batch;
 }
 
@@ -249,4 +186,7 @@ const PltNmfOps PLT_VARIANT (plt_nmf_ops) = {
   .score = score_start,
   .read_factors = read_factors,
   .free = free_batch,
+  .place = plt_nmf_place,
+  .multiply = plt_nmf_multiply_resident,
+  .free_resident = plt_nmf_free_resident,
 };

@@ -25,7 +25,7 @@ static void
 measure_size_and_change (const Solver *solver, const Side *side, size_t k, int32_t thread)
 {
   const real *entries = side->factor + k * side->stride;
-  real *earlier = side->earlier + k * side->stride;
+  const real *earlier = side->earlier + k * side->stride;
   double squares = 0, along = 0;
 
   measure_size (solver, side, k, thread);
@@ -36,7 +36,6 @@ measure_size_and_change (const Solver *solver, const Side *side, size_t k, int32
 
       squares += change * change;
       along += change * entries[i];
-      earlier[i] = entries[i];
     }
   measures_of (solver, side)[k].change_squares = squares;
   measures_of (solver, side)[k].change_along = along;

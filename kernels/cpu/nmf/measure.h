@@ -6,5 +6,5 @@
 #define plt_nmf_measure PLT_VARIANT (plt_nmf_measure)
 
 /* Collective: fills in the solver's measures, over all shards. @with_changes also takes each side's
- * change from its earlier copy, and renews that copy. */
+ * change from its earlier copy. */
 void plt_nmf_measure (const Solver *solver, bool with_changes);

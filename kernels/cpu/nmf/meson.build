@@ -1,4 +1,5 @@
+cpu_sources += files('transpose.c')
 cpu_variant_sources += files(
-  'batch.c', 'contract.c', 'masked.c', 'measure.c', 'side.c', 'solver.c', 'sparse.c', 'tiles.c',
-  'update.c',
+  'batch.c', 'contract.c', 'extrapolate.c', 'masked.c', 'measure.c', 'resident.c', 'side.c',
+  'solver.c', 'sparse.c', 'tiles.c', 'update.c',
 )

@@ -38,7 +38,8 @@ struct Side
   size_t length, n_bands;
   size_t stride;
   real *factor;    /* rank x stride; zero beyond the length. */
-  real *earlier;   /* With a tolerance, the factor as the stopping rule last saw it. */
+  real *earlier;   /* If nmf_keeps_factors(), the factor at the end of the last period. */
+  real *stepped;   /* If it extrapolates, the factor as the last iteration but one left it. */
   real *rows;      /* Where zeros are skipped, the factor again: stride x padded (rank). */
   double *summary; /* Of this side B: B'B for beta 2, or its column sums for beta 1. */
 

@@ -1,6 +1,7 @@
 #include "cpu/nmf/solver.h"
 
 #include "cpu/nmf/contract.h"
+#include "cpu/nmf/extrapolate.h"
 #include "cpu/nmf/masked.h"
 #include "cpu/nmf/measure.h"
 #include "cpu/nmf/sparse.h"
@@ -65,8 +66,12 @@ step_side (const Solver *solver, PltNmfSide which)
 static void
 iterate (Solver *solver)
 {
+  plt_nmf_extrapolate (solver, &solver->sides[PLT_NMF_H]);
   if (!solver->settings.fixes_w)
-    step_side (solver, PLT_NMF_W);
+    {
+      plt_nmf_extrapolate (solver, &solver->sides[PLT_NMF_W]);
+      step_side (solver, PLT_NMF_W);
+    }
   step_side (solver, PLT_NMF_H);
   solver->progress.iteration++;
 }
@@ -84,9 +89,11 @@ add_point_if_due (Solver *solver, PltAdvance *advance)
   bool any_unsettled = false;
 
   for (size_t k = 0; k < solver->rank; k++)
-    any_unsettled |= nmf_is_unsettled (&solver->settings, w[k], h[k]);
+    any_unsettled |= nmf_is_unsettled (progress, &solver->settings, w[k], h[k]);
   advance->points[advance->n_points++] =
       nmf_note_score (progress, &solver->settings, now, any_unsettled);
+  if (nmf_keeps_factors (&solver->settings) && nmf_ends_period (progress->iteration))
+    plt_nmf_close_period (solver);
 }
 
 void

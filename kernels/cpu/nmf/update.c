@@ -78,6 +78,16 @@ add_chunks (const Solver *solver, const Side *side, real *sums, size_t band)
   return total;
 }
 
+void
+plt_nmf_read_numerators (const Solver *solver, const Side *side, size_t band, double *rows)
+{
+  const real *sums = add_chunks (solver, side, side->numerators, band);
+
+  for (size_t row = 0; row < rows_in_band (side, band); row++)
+    for (size_t k = 0; k < solver->rank; k++)
+      rows[row * solver->rank + k] = sums[k * BAND + row];
+}
+
 static bool
 is_shared (const Solver *solver, const Side *side)
 {
@@ -140,9 +150,8 @@ fitted_from (const Solver *solver, const Side *side, size_t band, size_t k)
 }
 
 static void
-hals_step_band (const Solver *solver, const Side *side, size_t band, int32_t thread)
+sweep_band (const Solver *solver, const Side *side, size_t band, const real *wanted)
 {
-  const real *wanted = find_sums (solver, side, side->numerators, band);
   _Alignas(VECTOR_BYTES) real fitted[BAND];
 
   for (size_t k = 0; k < solver->rank; k++)
@@ -160,6 +169,15 @@ hals_step_band (const Solver *solver, const Side *side, size_t band, int32_t thr
           entries[row] = nmf_hals_step (rule, entries[row], slope, curvature);
         }
     }
+}
+
+static void
+hals_step_band (const Solver *solver, const Side *side, size_t band, int32_t thread)
+{
+  const real *wanted = find_sums (solver, side, side->numerators, band);
+
+  for (int32_t sweep = 0; sweep < nmf_count_sweeps (&solver->progress.extrapolation); sweep++)
+    sweep_band (solver, side, band, wanted);
 }
 
 /* Returns: the band's denominators, which are put in @room if the pass over X left none. */

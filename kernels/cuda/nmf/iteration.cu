@@ -3,6 +3,7 @@
  *
  * A row of W needs only its own row of X. So one visit to a band steps its part of W, and then
  * adds its share to the sums for H. */
+#include "cuda/nmf/extrapolate.cuh"
 #include "cuda/nmf/judge.cuh"
 #include "cuda/nmf/measure.cuh"
 #include "cuda/nmf/summary.cuh"
@@ -82,6 +83,12 @@ queue_sums (const Solver &solver, const Pass &pass, const Side *side)
     cudaStreamWaitEvent (solver.device->stream, solver.join);
 }
 
+size_t
+count_blocks_of_packs (const Factor &factor)
+{
+  return plt_divide_up (factor.length * factor.width, UPDATE_THREADS * PACK);
+}
+
 /* Steps the own side of @pass by the sums that it names. */
 void
 queue_update (const Solver &solver, PltNmfSide which, const Pass &pass)
@@ -101,9 +108,17 @@ queue_update (const Solver &solver, PltNmfSide which, const Pass &pass)
     launch (solver, hals_step_rows, side.n_blocks, pass.own, side.rules, numerators, summary,
             solver.reports);
   else
-    launch (solver, multiply_entries, plt_divide_up (size, UPDATE_THREADS * PACK), pass.own,
-            side.rules, numerators, denominators, pass.sum == Sum::PRODUCTS ? summary : nullptr,
+    launch (solver, multiply_entries, count_blocks_of_packs (pass.own), pass.own, side.rules,
+            numerators, denominators, pass.sum == Sum::PRODUCTS ? summary : nullptr,
             solver.reports);
+}
+
+void
+queue_extrapolation (const Solver &solver, const Side &side)
+{
+  if (solver.settings.extrapolates)
+    launch (solver, extrapolate_entries, count_blocks_of_packs (side.factor), side.factor,
+            side.stepped, solver.settings.method, side.rules.common.least, solver.reports);
 }
 
 /* Returns: H's pass, as if it had been over all bands of all shards and in one chunk. */
@@ -161,7 +176,7 @@ visit_band (const Solver &solver, size_t index)
 }
 
 /* Fills in the solver's measures. @with_changes also takes each side's change from its earlier
- * copy, and renews that. */
+ * copy. */
 bool
 queue_measures (const Solver &solver, bool with_changes, const Report *reports, GError **error)
 {
@@ -209,6 +224,9 @@ queue_rules (const Solver &solver, PltNmfSide which, GError **error)
 bool
 queue_iteration (const Solver &solver, GError **error)
 {
+  if (!solver.settings.fixes_w)
+    queue_extrapolation (solver, solver.sides[PLT_NMF_W]);
+  queue_extrapolation (solver, solver.sides[PLT_NMF_H]);
   if (!queue_rules (solver, PLT_NMF_W, error))
     return false;
   for (size_t index = 0; index < solver.n_bands; index++)
@@ -273,8 +291,14 @@ queue_score (const Solver &solver, bool for_curve, bool is_judged, GError **erro
 bool
 queue_point (const Solver &solver, int64_t iteration, GError **error)
 {
-  return !nmf_is_scored (iteration)
-         || queue_score (solver, true, nmf_is_judged (&solver.settings, iteration), error);
+  if (nmf_is_scored (iteration)
+      && !queue_score (solver, true, nmf_is_judged (&solver.settings, iteration), error))
+    return false;
+  if (nmf_keeps_factors (&solver.settings) && nmf_ends_period (iteration))
+    for (const Side &side : solver.sides)
+      launch (solver, close_period, count_blocks_of_packs (side.factor), side.factor, side.earlier,
+              side.stepped, solver.reports);
+  return true;
 }
 
 /* Queues the iterations after @done, up to and including @last. */

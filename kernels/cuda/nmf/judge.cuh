@@ -65,7 +65,7 @@ note_score (Report *reports, const PltNmfSettings settings, const Parts divergen
 
       if (nmf_has_penalties (&settings))
         penalty += nmf_component_penalty (&settings, in_w, in_h);
-      n_unsettled += nmf_is_unsettled (&settings, in_w, in_h);
+      n_unsettled += nmf_is_unsettled (&reports[blockIdx.y].progress, &settings, in_w, in_h);
     }
 
   const double divergence = divergences.total (blockIdx.y);

@@ -53,6 +53,10 @@ take_side (Solver *solver, PltNmfSide which, size_t length, size_t rank)
 
   side.factor = { plt_cuda_take<real> (arena, solver->n_starts * length, width), length,
                   length * width, static_cast<int32_t> (rank), width };
+  if (nmf_keeps_factors (&solver->settings))
+    side.earlier = plt_cuda_take<real> (arena, solver->n_starts * length, width);
+  if (solver->settings.extrapolates)
+    side.stepped = plt_cuda_take<real> (arena, solver->n_starts * length, width);
   side.rules = { nmf_rule (&solver->settings, which), nullptr };
   side.n_blocks =
       MIN (plt_divide_up (length, rows_per_block), MAX_SUMMING_BLOCKS / solver->n_starts);
@@ -77,63 +81,25 @@ take_totals (Solver *solver)
   summary.totals = solver->totals + n_sums;
 }
 
-/* Rows start on a sector of memory, and so those of the codes on a pack. Long ones can spare the
- * padding to start on a rounder address, from which they stream a few percent faster. */
-size_t
-choose_row_stride (size_t n_columns)
-{
-  constexpr size_t SECTOR = 32 / sizeof (real), MAX_ALIGNMENT = 128, ENTRIES_PER_PADDING = 32;
-  size_t alignment = SECTOR;
-
-  while (alignment < MAX_ALIGNMENT && 2 * alignment * ENTRIES_PER_PADDING <= n_columns)
-    alignment *= 2;
-  return plt_divide_up (n_columns, alignment) * alignment;
-}
-
-/* Gives @passes room for any one band of X. */
+/* Gives @passes room for any one band of X, or the resident X. */
 void
 take_room_for_x (Solver *solver, const PltNmfMatrix &x, Pass *passes)
 {
-  const size_t stride = choose_row_stride (x.n_columns);
-  const size_t n_lines[] = { solver->bands->by_side[PLT_NMF_W].n_rows, x.n_columns };
-  PltCudaArena *arena = &solver->arena;
+  const size_t n_rows = solver->bands->by_side[PLT_NMF_W].n_rows;
   Pass &w = passes[PLT_NMF_W], &h = passes[PLT_NMF_H];
   size_t n_values = 0;
 
-  if (x.row_starts == nullptr)
-    {
-      w.x = h.x = plt_cuda_take<real> (arena, n_lines[PLT_NMF_W], stride);
-      w.own_stride = h.other_stride = stride;
-      w.other_stride = h.own_stride = 1;
-      if (solver->encodes_x)
-        {
-          w.codes = h.codes = plt_cuda_take<uint16_t> (arena, n_lines[PLT_NMF_W], stride);
-          solver->largest_ordinal = plt_cuda_take<uint32_t> (arena, 1);
-        }
-      return;
-    }
   for (size_t index = 0; index < solver->n_bands; index++)
     n_values = MAX (n_values, plt_nmf_n_values (&solver->bands[index].by_side[PLT_NMF_W]));
-  for (const PltNmfSide which : { PLT_NMF_W, PLT_NMF_H })
-    passes[which].lines = { plt_cuda_take<size_t> (arena, n_lines[which] + 1),
-                            plt_cuda_take<uint32_t> (arena, n_values),
-                            plt_cuda_take<real> (arena, n_values), static_cast<real> (x.unlisted) };
-}
-
-/* Of a sparse @x: a row for W, and a column for H. */
-size_t
-find_longest_line (const PltNmfMatrix &x, PltNmfSide which)
-{
-  g_autofree size_t *by_column = g_new0 (size_t, x.n_columns);
-  size_t longest = 0;
-
-  if (which == PLT_NMF_W)
-    for (size_t i = 0; i < x.n_rows; i++)
-      longest = std::max (longest, x.row_starts[i + 1] - x.row_starts[i]);
+  if (solver->resident != nullptr)
+    std::copy_n (solver->resident->passes, PLT_NMF_N_SIDES, passes);
   else
-    for (const uint32_t *j = x.columns; j < x.columns + plt_nmf_n_values (&x); j++)
-      longest = std::max (longest, ++by_column[*j]);
-  return longest;
+    take_x (&solver->arena, x, n_rows, n_values, passes);
+  if (solver->encodes_x)
+    {
+      w.codes = h.codes = plt_cuda_take<uint16_t> (&solver->arena, n_rows, w.own_stride);
+      solver->largest_ordinal = plt_cuda_take<uint32_t> (&solver->arena, 1);
+    }
 }
 
 bool
@@ -142,7 +108,9 @@ plan_pass (const Solver &solver, const PltNmfMatrix &x, PltNmfSide which, Pass *
 {
   if (!solver.route.skips_zeros)
     return (solver.uses_tensor_cores ? plan_tensor : plan_exact) (solver.device, pass, error);
-  plan_listed (solver.device, pass, plt_nmf_n_values (&x), find_longest_line (x, which));
+  plan_listed (solver.device, pass, plt_nmf_n_values (&x),
+               solver.resident != nullptr ? solver.resident->longest_lines[which]
+                                          : find_longest_line (x, which));
   return true;
 }
 
@@ -274,8 +242,6 @@ take_measures (Solver *solver)
                       MAX_SUMMING_BLOCKS / n_starts, MAX_SUMMARY_CHUNKS });
       side.measured_chunks =
           plt_cuda_take<NmfMeasure> (arena, n_starts * side.n_measured_chunks, width);
-      if (solver->settings.tolerance > 0)
-        side.earlier = plt_cuda_take<real> (arena, n_starts, side.factor.start_stride);
       if (solver->settings.penalises_at_unit_length)
         side.rules.each = plt_cuda_take<NmfRule> (arena, n_starts, width);
     }
@@ -288,6 +254,8 @@ try_layout (Solver *solver, const PltNmfProblem *problem, size_t band_rows, GErr
   const Side &w = solver->sides[PLT_NMF_W], &h = solver->sides[PLT_NMF_H];
 
   clear_layout (solver);
+  if (solver->resident != nullptr)
+    solver->arena.n_bytes = solver->resident->arena.n_bytes;
   solver->host_arrays = g_ptr_array_new_with_free_func (g_free);
   solver->n_bands = plt_divide_up (x.n_rows, band_rows);
   take_side (solver, PLT_NMF_W, x.n_rows, problem->rank);
@@ -306,20 +274,13 @@ try_layout (Solver *solver, const PltNmfProblem *problem, size_t band_rows, GErr
   return plt_cuda_arena_check (&solver->arena, error);
 }
 
-template <typename Item>
-bool
-queue_copy (cudaStream_t stream, const Item *to, const void *from, size_t n, GError **error)
-{
-  return plt_cuda_ok (cudaMemcpyAsync (const_cast<Item *> (to), from, n * sizeof (Item),
-                                       cudaMemcpyHostToDevice, stream),
-                      error);
-}
-
 bool
 send_x (Solver *solver, const PltNmfMatrix &x, GError **error)
 {
   const size_t first_transposed = solver->host_arrays->len;
 
+  if (solver->resident != nullptr)
+    return !solver->encodes_x || encode_x (solver, error);
   for (size_t index = 0; x.row_starts != nullptr && index < solver->n_bands; index++)
     {
       PltNmfMatrix *by_side = solver->bands[index].by_side;
@@ -354,25 +315,10 @@ bool
 queue_band (const Band &band, cudaStream_t stream, GError **error)
 {
   const PltNmfMatrix &x = band.by_side[PLT_NMF_W];
-  const Pass &w = band.passes[PLT_NMF_W];
-  const size_t row_bytes = x.n_columns * sizeof (real), n_values = plt_nmf_n_values (&x);
 
-  if (x.row_starts == nullptr)
-    return plt_cuda_ok (cudaMemcpy2DAsync (const_cast<real *> (w.x), w.own_stride * sizeof (real),
-                                           x.values, row_bytes, row_bytes, x.n_rows,
-                                           cudaMemcpyHostToDevice, stream),
-                        error);
-  for (const PltNmfSide which : { PLT_NMF_W, PLT_NMF_H })
-    {
-      const PltNmfMatrix &from = band.by_side[which];
-      const NmfLines &to = band.passes[which].lines;
-
-      if (!queue_copy (stream, to.starts, from.row_starts, from.n_rows + 1, error)
-          || !queue_copy (stream, to.places, from.columns, n_values, error)
-          || !queue_copy (stream, to.values, from.values, n_values, error))
-        return false;
-    }
-  return true;
+  return queue_rows (x, band.passes[PLT_NMF_W], stream, error)
+         && (x.row_starts == nullptr
+             || queue_rows (band.by_side[PLT_NMF_H], band.passes[PLT_NMF_H], stream, error));
 }
 
 bool
@@ -383,9 +329,7 @@ lay_out (Solver *solver, const PltNmfProblem *problem, GError **error)
                                   && problem->rank <= MAX_TENSOR_WIDTH;
 
   /* Shards agree on the width, whatever their cards. */
-  solver->width = suits_tensor_cores ? MIN_TENSOR_WIDTH : MIN_WIDTH;
-  while (static_cast<size_t> (solver->width) < problem->rank)
-    solver->width *= 2;
+  solver->width = pad_width (problem->rank, suits_tensor_cores ? MIN_TENSOR_WIDTH : MIN_WIDTH);
   solver->uses_tensor_cores = suits_tensor_cores && solver->device->capability >= 80;
 
   /* The codes take half as much room again as X, and are not worth a second band. */
@@ -404,7 +348,7 @@ lay_out (Solver *solver, const PltNmfProblem *problem, GError **error)
 
       /* Masked HALS goes down whole columns of X. */
       if (!g_error_matches (failure, PLT_ERROR, PLT_ERROR_MEMORY) || is_masked_hals (*solver)
-          || band_rows < 2 * MIN_BAND_ROWS)
+          || solver->resident != nullptr || band_rows < 2 * MIN_BAND_ROWS)
         {
           g_propagate_error (error, failure);
           return false;

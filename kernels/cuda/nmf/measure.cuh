@@ -11,11 +11,10 @@ namespace
 
 /* A block measures one chunk of the factor's rows into @parts, n_starts x n_chunks x width. A
  * thread has one component, and the rows are shared out among the threads that have the same.
- * @earlier is shaped like the factor; unless it is NULL, the change from it is measured and it is
- * overwritten. */
+ * @earlier is shaped like the factor; unless it is NULL, the change from it is measured. */
 __global__ void
-__launch_bounds__ (UPDATE_THREADS)
-    measure_chunks (const Factor factor, real *earlier, NmfMeasure *parts, const Report *reports)
+__launch_bounds__ (UPDATE_THREADS) measure_chunks (const Factor factor, const real *earlier,
+                                                   NmfMeasure *parts, const Report *reports)
 {
   __shared__ NmfMeasure by_thread[UPDATE_THREADS];
   const uint32_t width = factor.width, across = width < UPDATE_THREADS ? width : UPDATE_THREADS;
@@ -44,7 +43,6 @@ __launch_bounds__ (UPDATE_THREADS)
 
           own.change_squares += change * change;
           own.change_along += change * entry;
-          earlier[index] = static_cast<real> (entry);
         }
       __syncthreads (); /* The round before may still be reading. */
       by_thread[threadIdx.x] = own;

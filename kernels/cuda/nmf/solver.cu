@@ -157,6 +157,7 @@ create (PltDevice *device, const PltNmfProblem *problem, GError **error)
 
   solver->device = solver->arena.device = plt_cuda_device (device);
   solver->team = problem->team;
+  solver->resident = static_cast<const Resident *> (problem->resident);
   solver->settings = problem->settings;
   solver->route = nmf_route (problem);
   solver->n_starts = problem->n_starts;
@@ -172,5 +173,6 @@ create (PltDevice *device, const PltNmfProblem *problem, GError **error)
 
 extern "C" const PltNmfOps PLT_VARIANT (plt_nmf_ops) = {
   variant_nmf::create,       variant_nmf::advance_solver, variant_nmf::score_start,
-  variant_nmf::read_factors, variant_nmf::count_bands,    variant_nmf::free_solver
+  variant_nmf::read_factors, variant_nmf::count_bands,    variant_nmf::free_solver,
+  variant_nmf::place,        variant_nmf::multiply,       variant_nmf::free_resident
 };

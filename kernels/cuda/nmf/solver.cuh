@@ -2,7 +2,7 @@
  * of consecutive rows if the card cannot hold all of it. */
 #pragma once
 
-#include "cuda/nmf/pass.cuh"
+#include "cuda/nmf/resident.cuh"
 
 namespace variant_nmf
 {
@@ -54,7 +54,8 @@ struct Side
   Summary summary;   /* It has no lines if the pass sums the denominators, or does without. */
   uint32_t n_blocks; /* Of the HALS step. */
 
-  real *earlier; /* With a tolerance, the factor as the stopping rule last saw it. */
+  real *earlier; /* If nmf_keeps_factors(), the factor at the end of the last period. */
+  real *stepped; /* If it extrapolates, the factor as the last iteration but one left it. */
   uint32_t n_measured_chunks;
   NmfMeasure *measured_chunks; /* n_starts x n_measured_chunks x width */
 };
@@ -78,6 +79,8 @@ struct Solver
   bool uses_tensor_cores, encodes_x;
   uint32_t n_starts;
   Side sides[PLT_NMF_N_SIDES];
+
+  const Resident *resident; /* If not NULL, it is the single band. */
 
   /* A single band stays on the card. Several take turns in two buffers, so X crosses once in an
    * iteration, and a band crosses while the one before it is worked on. */

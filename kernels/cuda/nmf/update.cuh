@@ -98,13 +98,16 @@ hals_step_rows (const Factor factor, const Rules rules, const ChunkedSums wanted
   if (has_halted (reports, blockIdx.y))
     return;
 
+  const int32_t n_sweeps = nmf_count_sweeps (&reports[blockIdx.y].progress.extrapolation);
+
   for (size_t row = blockIdx.x * WARPS + threadIdx.x / WARP; row < factor.length;
        row += gridDim.x * WARPS)
     {
       real *entries = factor.of (blockIdx.y) + row * factor.width;
       real own_wanted = 0;
 
-      for (int32_t k = 0; k < factor.rank; k++)
+      for (int32_t step = 0, k = 0; step < n_sweeps * factor.rank;
+           step++, k = k + 1 < factor.rank ? k + 1 : 0)
         {
           real fitted = 0;
 

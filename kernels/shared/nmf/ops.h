@@ -46,6 +46,9 @@ typedef struct
   /* Each component is penalised as if the other factor's part of it had length 1. Otherwise a
    * penalty on one factor alone is escaped by shrinking that factor and growing the other. */
   bool penalises_at_unit_length;
+
+  /* Each step goes on beyond the textbook's, as extrapolation.h describes. */
+  bool extrapolates;
 } PltNmfSettings;
 
 typedef struct
@@ -68,6 +71,9 @@ typedef struct
   /* If not NULL, X and W are this shard's rows, and each call but read_factors() is a collective.
    * That takes one start, and rules out HALS with missing entries. */
   PltTeam *team;
+
+  /* X from place(), which then serves in place of a copy of the solver's own; or NULL. */
+  const void *resident;
 } PltNmfProblem;
 
 typedef struct
@@ -78,7 +84,7 @@ typedef struct
 
 struct PltNmfOps
 {
-  /* Returns: a solver, which X must outlast; or NULL. */
+  /* Returns: a solver, which X must outlast; or NULL. Without a resident X it needs less memory. */
   void *(*create) (PltDevice *device, const PltNmfProblem *problem, GError **error);
 
   /* Takes an advance for each start, all of one length. Gives the objective at iterations 0 to 10
@@ -94,4 +100,16 @@ struct PltNmfOps
   size_t (*count_bands) (void *solver);
 
   void (*free) (void *solver);
+
+  /* Lays out all of @x on the device, once for any number of products and solvers. @x is in the
+   * solver's precision, and must outlast the result, as that must outlast its solvers.
+   * Returns: the resident X; or NULL, with PLT_ERROR_MEMORY if there is no room for it. */
+  void *(*place) (PltDevice *device, const PltNmfMatrix *x, GError **error);
+
+  /* Sets @product to X @b if @side is PLT_NMF_W, and else to X' @b. Both have @width columns, at
+   * most PLT_NMF_MAX_RANK. No entry of X may be missing. */
+  bool (*multiply) (const void *resident, PltNmfSide side, const double *b, size_t width,
+                    double *product, GError **error);
+
+  void (*free_resident) (void *resident);
 };

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "shared/nmf/components.h"
+#include "shared/nmf/extrapolation.h"
 #include "shared/nmf/ops.h"
 
 /* A score costs up to half an iteration. */
@@ -11,6 +12,11 @@
 /* In one period a component of length 1 may move this many times the tolerance. */
 #define NMF_MOVEMENT_PER_TOLERANCE 10
 
+/* With a weight w, extrapolated steps go about 1 / (1 - w) times as far as plain ones, and so may
+ * a component that has settled. Only this share of w counts, or a fit could stop on a plateau that
+ * plain steps would have crossed. */
+#define NMF_MOVEMENT_DISCOUNT 0.8
+
 /* How many periods in a row must be within the tolerance. */
 #define NMF_CALM_PERIODS 3
 
@@ -18,7 +24,8 @@
  * share of the tolerance, where rounding may be what grows. */
 #define NMF_NEGLIGIBLE_GAIN 0.01
 
-/* Exact steps never raise the objective, so this long without a new low is rounding at work. */
+/* Exact plain steps never raise the objective, so this long without a new low is rounding at work.
+ */
 #define NMF_STALL_ITERATIONS 200
 
 /* Starts zeroed. */
@@ -29,42 +36,67 @@ typedef struct
   int32_t n_calm_periods;
   double last_objective, last_gain; /* Of the period before. */
   PltPoint lowest;
+  NmfExtrapolation extrapolation;
 } NmfProgress;
+
+PLT_FORMULA bool
+nmf_ends_period (int64_t iteration)
+{
+  return iteration % NMF_SCORE_PERIOD == 0;
+}
 
 /* The first iterations do most of the work, so the curve has each of them. */
 PLT_FORMULA bool
 nmf_is_scored (int64_t iteration)
 {
-  return iteration < NMF_SCORE_PERIOD || iteration % NMF_SCORE_PERIOD == 0;
+  return iteration < NMF_SCORE_PERIOD || nmf_ends_period (iteration);
 }
 
-/* Whether the stopping rule compares the components with those of a period ago, and keeps them. */
+/* Whether a solver keeps a copy of its factors from the end of one period to that of the next. */
+PLT_FORMULA bool
+nmf_keeps_factors (const PltNmfSettings *settings)
+{
+  return settings->tolerance > 0 || settings->extrapolates;
+}
+
+/* Whether the stopping rule compares the components with those that were kept a period ago. */
 PLT_FORMULA bool
 nmf_is_judged (const PltNmfSettings *settings, int64_t iteration)
 {
-  return settings->tolerance > 0 && iteration % NMF_SCORE_PERIOD == 0;
+  return settings->tolerance > 0 && nmf_ends_period (iteration);
 }
 
 /* Whether a component's column of W or row of H moved too far for the fit to have converged. */
 PLT_FORMULA bool
-nmf_is_unsettled (const PltNmfSettings *settings, NmfMeasure in_w, NmfMeasure in_h)
+nmf_is_unsettled (const NmfProgress *progress, const PltNmfSettings *settings, NmfMeasure in_w,
+                  NmfMeasure in_h)
 {
-  const double limit = NMF_MOVEMENT_PER_TOLERANCE * settings->tolerance;
+  const double limit =
+      NMF_MOVEMENT_PER_TOLERANCE * settings->tolerance
+      / (1 - NMF_MOVEMENT_DISCOUNT * nmf_extrapolation_weight (&progress->extrapolation));
 
   return nmf_has_moved (in_w, limit) || nmf_has_moved (in_h, limit);
 }
 
 /* Judges the score of the iteration just counted. @any_unsettled counts only if nmf_is_judged().
- * Returns: its point on the curve. */
+ * Returns: its point on the curve, which for a period that is undone is that of the kept factors.
+ */
 PLT_FORMULA PltPoint
 nmf_note_score (NmfProgress *progress, const PltNmfSettings *settings, PltNmfScore score,
                 bool any_unsettled)
 {
-  const PltPoint point = { progress->iteration, score.objective };
+  NmfExtrapolation *extrapolation = &progress->extrapolation;
 
-  if (!isfinite (score.objective))
+  if (settings->extrapolates && nmf_ends_period (progress->iteration))
+    nmf_review_period (extrapolation, progress->iteration, score.objective, settings->tolerance);
+
+  const PltPoint point = { progress->iteration, extrapolation->is_undone
+                                                    ? extrapolation->kept_objective
+                                                    : score.objective };
+
+  if (!isfinite (point.objective))
     progress->halt = PLT_HALT_NOT_FINITE;
-  else if (nmf_is_judged (settings, point.iteration))
+  else if (nmf_is_judged (settings, point.iteration) && !extrapolation->is_undone)
     {
       const double gain = progress->last_objective - point.objective;
       const double allowed = settings->tolerance * point.objective;
