@@ -62,6 +62,32 @@ START_TEST (pictures_have_their_physical_size)
   ck_assert_mem_eq (gdk_pixbuf_read_pixels (png), "\xff\xff\xff", 3);
 }
 
+START_TEST (an_svg_defines_every_image_that_it_uses)
+{
+  const double cells[] = { 1, 2, 3, 4 };
+  const char *path = plt_test_scratch_path ("maps.svg");
+  g_autoptr (PltFigure) figure = plt_figure_new (NULL, 2);
+  g_autofree char *text = NULL;
+
+  for (size_t i = 0; i < 2; i++)
+    plt_panel_add_heat_map (
+        plt_figure_add_panel (figure, NULL, NULL, NULL),
+        &(PltHeatMapSpec){ .n_rows = 1, .n_columns = 2, .values = cells + 2 * i });
+  ck_assert (plt_figure_export (figure, PLT_EXPORT_SVG, PLT_ONE_COLUMN_MM, path, NULL));
+  ck_assert (g_file_get_contents (path, &text, NULL, NULL));
+
+  g_auto (GStrv) uses = g_strsplit (text, "href=\"#", -1);
+  size_t n_images = 0;
+  for (char **use = uses + 1; *use != NULL; use++)
+    {
+      g_autofree char *id = g_strdup_printf ("id=\"%.*s\"", (int) strcspn (*use, "\""), *use);
+
+      ck_assert_msg (strstr (text, id) != NULL, "no %s", id);
+      n_images += !g_str_has_prefix (*use, "glyph");
+    }
+  ck_assert_uint_ge (n_images, 2);
+}
+
 START_TEST (an_export_follows_the_view_and_edited_titles)
 {
   g_autoptr (PltFigure) figure = plt_sample_figure ("losses");
@@ -160,6 +186,7 @@ plt_add_export_tests (void)
   plt_test_add (every_layer_exports_real_text, 2 * PLT_N_SAMPLE_FIGURES);
   plt_test_add (cells_show_their_values, 1);
   plt_test_add (pictures_have_their_physical_size, 1);
+  plt_test_add (an_svg_defines_every_image_that_it_uses, 1);
   plt_test_add (an_export_follows_the_view_and_edited_titles, 1);
   plt_test_add (csv_holds_every_sample_exactly, 1);
   plt_test_add (csv_names_cells_and_keeps_text_as_text, 1);

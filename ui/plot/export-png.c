@@ -30,7 +30,7 @@ encode (png_struct *png, png_info *info, cairo_surface_t *image)
                 PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
                 PNG_FILTER_TYPE_DEFAULT);
   png_set_pHYs (png, info, per_metre, per_metre, PNG_RESOLUTION_METER);
-  png_set_filter (png, PNG_FILTER_TYPE_DEFAULT, PNG_FILTER_NONE);
+  png_set_filter (png, PNG_FILTER_TYPE_DEFAULT, PNG_FILTER_UP);
   png_set_compression_level (png, COMPRESSION_LEVEL);
   png_write_info (png, info);
 

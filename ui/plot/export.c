@@ -142,7 +142,7 @@ draw_svg (const PltLayout *layout, PltCanvas *canvas, PltDraft *draft)
   cairo_surface_finish (surface);
 
   g_autoptr (GRegex) ids =
-      g_regex_new ("([\"#](?:surface|image|source-))\\d+", G_REGEX_RAW, 0, NULL);
+      g_regex_new ("(?<=[\"#])(surface|image|source-)\\d+", G_REGEX_RAW, 0, NULL);
   g_autoptr (GHashTable) numbers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autofree char *text =
       g_regex_replace_eval (ids, raw->str, (gssize) raw->len, 0, 0, renumber_id, numbers, NULL);

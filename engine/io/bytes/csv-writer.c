@@ -30,10 +30,9 @@ struct PltCsvWriter
 static Block *
 block_new (void)
 {
-  Block *block = g_new (Block, 1);
+  Block *block = g_new0 (Block, 1);
 
   block->text = g_string_new (NULL);
-  block->n_numbers = 0;
   return block;
 }
 
