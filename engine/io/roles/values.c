@@ -125,7 +125,8 @@ plt_partition_new (const PltColumnViews *views, size_t column, const PltPartitio
 
       g_autofree char *key = make_key (views, row, column, outer);
       if (!g_hash_table_lookup_extended (seen, key, NULL, &part))
-        g_hash_table_insert (seen, g_steal_pointer (&key), part);
+        g_hash_table_insert (seen, g_steal_pointer (&key),
+                             part = GUINT_TO_POINTER (g_hash_table_size (seen)));
       parts[row] = GPOINTER_TO_UINT (part);
       partition->n_runs += row > 0 && parts[row] != parts[row - 1];
     }
