@@ -22,8 +22,8 @@ linked_packages() {
 # pack NAME DEPENDENCIES SUMMARY DESCRIPTION [RECOMMENDED]
 pack() {
   local linked
+  mkdir "$1/DEBIAN" # By which dpkg-shlibdeps finds the libraries that the package brings.
   linked=$(linked_packages "$1")
-  mkdir "$1/DEBIAN"
   cat >"$1/DEBIAN/control" <<END
 Package: $1
 Version: $version
