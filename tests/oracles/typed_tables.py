@@ -38,7 +38,9 @@ def write_same(folder):
     same = folder / "same"
     same.mkdir(exist_ok=True)
     frame.to_excel(same / "openpyxl.xlsx", engine="openpyxl", index=False)
-    frame.to_excel(same / "xlsxwriter.xlsx", engine="xlsxwriter", index=False, startrow=2, startcol=1)
+    frame.to_excel(
+        same / "xlsxwriter.xlsx", engine="xlsxwriter", index=False, startrow=2, startcol=1
+    )
     save_with_libreoffice(same / "openpyxl.xlsx", same / "libreoffice.xlsx")
     frame.set_index("name").to_parquet(same / "pandas.parquet")
     frame.to_feather(same / "pandas.feather", chunksize=10)
@@ -113,6 +115,8 @@ def write_types(folder):
     levels = pd.MultiIndex.from_tuples([("a", 7), ("b", 9)], names=["g", None])
     frame.set_axis(levels).to_parquet(folder / "multi-index.parquet")
     frame.set_axis(pd.RangeIndex(400, 410, 5, name="nm")).to_parquet(folder / "range.parquet")
+    headings = pd.MultiIndex.from_product([["a"], ["x", "y z"]])
+    pd.DataFrame([[0.5, 1.5]], columns=headings).to_parquet(folder / "two-headings.parquet")
 
 
 def write_large(folder):

@@ -85,13 +85,31 @@ place_range (PltArrowLayout *layout, JsonNode *range, size_t n_rows)
   add_name (layout, name ?: "", "", "");
 }
 
+/* pandas writes a heading of several levels as "('a', 'x')". They are joined, as in text. */
+static void
+join_levels (PltArrowLayout *layout, JsonNode *metadata)
+{
+  JsonNode *levels = plt_json_member (metadata, "column_indexes");
+
+  if (levels == NULL || !JSON_NODE_HOLDS_ARRAY (levels)
+      || json_array_get_length (json_node_get_array (levels)) < 2)
+    return;
+
+  g_autoptr (GRegex) marks = g_regex_new ("^\\('?|'?, '?|'?\\)$", 0, 0, NULL);
+  for (size_t i = layout->n_label_columns; i < layout->names->len; i++)
+    {
+      g_autofree char *name = layout->names->pdata[i];
+
+      layout->names->pdata[i] =
+          g_strstrip (g_regex_replace_literal (marks, name, -1, 0, " ", 0, NULL));
+    }
+}
+
 /* pandas writes its index last, and names it in the metadata. */
 static void
 place_index (PltArrowLayout *layout, const PltArrowContents *contents, const PltLeRobot *set,
-             bool *is_placed)
+             JsonNode *metadata, bool *is_placed)
 {
-  const char *text = contents->pandas_metadata;
-  g_autoptr (JsonNode) metadata = text[0] != '\0' ? plt_json_parse (text, strlen (text)) : NULL;
   JsonNode *levels = plt_json_member (metadata, "index_columns");
   g_autoptr (GList) list = levels != NULL && JSON_NODE_HOLDS_ARRAY (levels)
                                ? json_array_get_elements (json_node_get_array (levels))
@@ -120,12 +138,14 @@ plt_arrow_lay_out (const PltArrowContents *contents, const PltLeRobot *set)
                             .names = g_ptr_array_new_with_free_func (g_free),
                             .left_out = g_ptr_array_new_with_free_func (g_free) };
   g_autofree bool *is_placed = g_new0 (bool, contents->n_fields);
+  const char *text = set->paths == NULL ? contents->pandas_metadata : "";
+  g_autoptr (JsonNode) metadata = text[0] != '\0' ? plt_json_parse (text, strlen (text)) : NULL;
 
-  if (set->paths == NULL)
-    place_index (&layout, contents, set, is_placed);
+  place_index (&layout, contents, set, metadata, is_placed);
   for (size_t i = 0; i < contents->n_fields; i++)
     if (!is_placed[i])
       place_field (&layout, contents, i, set);
+  join_levels (&layout, metadata);
   return layout;
 }
 

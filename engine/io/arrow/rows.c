@@ -236,12 +236,11 @@ read_in_group (const PltArrowRows *rows, size_t n_rows, Part part, const PltRead
   const PltArrowBlock *block = part.block;
   const PltPlacedField *fields = (const void *) rows->layout.fields->data;
   const size_t n_fields = rows->layout.fields->len;
-  const int32_t n_threads =
-      plt_reading_threads (reading, n_rows * block->n_columns * sizeof (double));
   PltArrowFailure first_failure = { 0 };
   size_t first_failed = n_fields;
 
-#pragma omp parallel for num_threads(n_threads) schedule(dynamic) firstprivate(part)
+#pragma omp parallel for schedule(dynamic) firstprivate(part)                                      \
+    num_threads(plt_reading_threads(reading, n_rows * block->n_columns * sizeof(double)))
   for (size_t i = 0; i < n_fields; i++)
     {
       const size_t column = part.first_column = fields[i].first_column;

@@ -89,10 +89,12 @@ START_TEST (the_index_of_pandas_labels_the_rows)
 {
   g_auto (PltReading) reading = plt_test_reading (NULL, NULL, NULL);
   g_autoptr (PltTable) levels = load (reference ("multi-index.parquet"), &reading);
+  g_autoptr (PltTable) headed = load (reference ("two-headings.parquet"), &reading);
   g_autoptr (PltTable) range = load (reference ("range.parquet"), &reading);
 
   check_cells (levels, "g:a|b / :7|9 / x:0.5|1.5");
   ck_assert_uint_eq (levels->n_label_columns, 2);
+  check_cells (headed, "a x:0.5 / a y z:1.5");
   check_cells (range, "nm:400|405 / x:0.5|1.5");
   ck_assert_uint_eq (range->n_label_columns, 1);
 }
@@ -158,9 +160,9 @@ START_TEST (a_lerobot_folder_opens_as_its_episodes)
   ck_assert_uint_eq (sequences->n_sequences, 3);
   ck_assert (g_strv_equal ((const char *const *) sequences->steps->column_names,
                            PLT_LIST ("observation.state.hip", "observation.state.knee", "action")));
-  for (size_t row = 0; row < 12; row++)
-    ck_assert_double_eq (plt_matrix_row (sequences->steps, row)[0],
-                         (row / 4 * 2 + row % 4 % 3) * 0.5);
+  for (size_t s = 0; s < 3; s++)
+    for (size_t t = 0; t < 4; t++)
+      ck_assert_double_eq (plt_matrix_row (sequences->steps, 4 * s + t)[0], s + 0.5 * (t % 3));
   ck_assert (plt_kind_find ("mtrnn")->recognises (path));
   ck_assert (!plt_kind_find ("nmf")->recognises (path)
              && !plt_kind_find ("mcmc")->recognises (path));
