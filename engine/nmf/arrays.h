@@ -1,17 +1,8 @@
-/* Reads, selects from and transposes X, whether it is dense or sparse. */
+/* Reads and selects from X, whether it is dense or sparse. */
 #pragma once
 
-#include "io/matrix/array.h"
-#include "shared/nmf/matrix.h"
+#include "io/matrix/view.h"
 #include "team.h"
-
-static inline PltNmfMatrix
-plt_nmf_view (const PltArray *array)
-{
-  return (PltNmfMatrix){ array->n_rows,     array->n_columns, array->values,
-                         array->row_starts, array->columns,   0,
-                         array->is_single };
-}
 
 /* Where a shard's rows lie in X. Only X is split: every shard has the whole of W and H. */
 typedef struct
@@ -36,5 +27,3 @@ GStrv plt_nmf_pick_labels (const char *const *labels, const size_t *indices, siz
 
 /* Keeps the @n_kept columns in @kept, which rises. */
 void plt_nmf_keep_columns (PltArray *array, const size_t *kept, size_t n_kept);
-
-bool plt_nmf_transpose (const PltDevice *cpu, PltArray *array, GError **error);

@@ -241,7 +241,7 @@ prepare_x (const PltDevice *cpu, PltNmfData *data, const PltNmfOptions *options,
   if (!data->is_sparse_in_file && gains_by_listing (counts, options)
       && !plt_nmf_list_positive (cpu, data->array, error))
     return false;
-  if (options->transposes && !plt_nmf_transpose (cpu, data->array, error))
+  if (options->transposes && !plt_array_transpose (cpu, data->array, error))
     return false;
   data->x = plt_nmf_view (data->array);
   if (data->is_sparse_in_file && find_missing_mark (options) == 0)

@@ -225,6 +225,17 @@ plt_stream_read (PltStream *stream, void *bytes, size_t n_bytes, GError **error)
   return (ptrdiff_t) length;
 }
 
+int
+plt_stream_locate (const PltStream *stream, size_t *offset)
+{
+  const bool is_plain = stream->archive != NULL
+                        && archive_format (stream->archive) == ARCHIVE_FORMAT_RAW
+                        && archive_filter_code (stream->archive, 0) == ARCHIVE_FILTER_NONE;
+
+  *offset = stream->offset + stream->n_read;
+  return is_plain ? stream->fd : -1;
+}
+
 bool
 plt_stream_exceeds_ratio (const PltStream *stream)
 {

@@ -43,5 +43,9 @@ bool plt_stream_skip (PltStream *stream, size_t n_bytes, GError **error);
 /* Returns: how many bytes there are still to read, or SIZE_MAX if they are compressed. */
 size_t plt_stream_count_rest (const PltStream *stream);
 
+/* Returns: the stream's descriptor, in which its next byte is at @offset, so that several threads
+ * may read it; or -1 if it has to be unpacked. */
+int plt_stream_locate (const PltStream *stream, size_t *offset);
+
 /* Whether the stream has so far unpacked at more than PLT_MAX_UNPACKING_RATIO. */
 bool plt_stream_exceeds_ratio (const PltStream *stream);

@@ -4,6 +4,7 @@
 
 #define PIECE_VALUES ((size_t) 1 << 18)
 #define HDF5_PIECE_VALUES ((size_t) 1 << 20) /* Each reading opens the dataset anew. */
+#define VALUES_PER_LOOK ((size_t) 1 << 26)   /* At the cancellable, while threads read. */
 
 static PltNumbers *
 numbers_new (size_t n_dimensions, size_t n_values, size_t n_lines)
@@ -34,6 +35,7 @@ plt_numbers_of_npy (PltStream *stream, GError **error)
   numbers->fits_floats = npy->item_bytes <= (npy->kind == 'f' ? sizeof (float) : sizeof (int16_t));
   numbers->stream = g_steal_pointer (&taken);
   numbers->npy = npy;
+  numbers->gives_indices = true;
   return numbers;
 }
 
@@ -49,6 +51,7 @@ plt_numbers_of_hdf5 (PltHdf5 *file, const char *name, GError **error)
   if (item.n_dimensions > 0)
     numbers->piece_lines = plt_hdf5_slab_length (file, name, 0, HDF5_PIECE_VALUES);
   numbers->fits_floats = item.fits_floats;
+  numbers->gives_indices = item.is_whole;
   numbers->file = file;
   numbers->name = g_strdup (name);
   return numbers;
@@ -64,7 +67,8 @@ plt_numbers_free (PltNumbers *numbers)
 }
 
 static bool
-read_npy (PltNumbers *numbers, size_t first, size_t n_lines, double *values, GError **error)
+read_npy (PltNumbers *numbers, size_t first, size_t n_lines, PltNumberType type, void *values,
+          int32_t n_threads, GError **error)
 {
   const size_t line_bytes = numbers->line_length * numbers->npy->item_bytes;
   const size_t n_skipped = first - numbers->next_line;
@@ -73,8 +77,8 @@ read_npy (PltNumbers *numbers, size_t first, size_t n_lines, double *values, GEr
 
   /* A checksum is tested only by trying to read past the end. */
   return plt_stream_skip (numbers->stream, n_skipped * line_bytes, error)
-         && plt_npy_read (numbers->npy, numbers->stream, values, n_lines * numbers->line_length,
-                          error)
+         && plt_npy_read_as (numbers->npy, numbers->stream, type, values,
+                             n_lines * numbers->line_length, n_threads, error)
          && (numbers->next_line < numbers->n_lines || plt_stream_skip (numbers->stream, 1, error));
 }
 
@@ -84,8 +88,33 @@ plt_numbers_read (PltNumbers *numbers, size_t first, size_t n_lines, double *val
   if (n_lines * numbers->line_length == 0)
     return true;
   return numbers->npy != NULL
-             ? read_npy (numbers, first, n_lines, values, error)
+             ? read_npy (numbers, first, n_lines, PLT_AS_DOUBLES, values, 1, error)
              : plt_hdf5_read_slab (numbers->file, numbers->name, 0, first, n_lines, values, error);
+}
+
+bool
+plt_numbers_read_as (PltNumbers *numbers, size_t first, size_t n_lines, PltNumberType type,
+                     void *values, const PltReading *reading, GError **error)
+{
+  const size_t line_bytes = numbers->line_length * plt_number_bytes (type);
+  const size_t step = numbers->npy != NULL
+                          ? MAX (VALUES_PER_LOOK / MAX (numbers->line_length, 1), 1)
+                          : numbers->piece_lines;
+  bool ok = true;
+
+  for (size_t done = 0; ok && line_bytes > 0 && done < n_lines; done += step)
+    {
+      const size_t n = MIN (step, n_lines - done);
+      void *piece = (char *) values + done * line_bytes;
+
+      if (g_cancellable_set_error_if_cancelled (reading->cancellable, error))
+        return false;
+      ok = numbers->npy != NULL ? read_npy (numbers, first + done, n, type, piece,
+                                            plt_reading_threads (reading, n * line_bytes), error)
+                                : plt_hdf5_read_lines (numbers->file, numbers->name, first + done,
+                                                       n, type, piece, error);
+    }
+  return ok;
 }
 
 double *

@@ -2,6 +2,7 @@
  * so that only what is kept takes memory. No error here names the file. */
 #pragma once
 
+#include "io/bytes/reading.h"
 #include "io/containers/hdf5.h"
 #include "io/containers/npy.h"
 
@@ -13,7 +14,8 @@ typedef struct
   size_t n_lines, line_length;
   size_t piece_lines; /* How many are best read at once; at least 1. */
   bool is_by_columns;
-  bool fits_floats; /* Every value is exactly a float. */
+  bool fits_floats;   /* Every value is exactly a float. */
+  bool gives_indices; /* It can be read as PLT_AS_INDICES. */
 
   PltStream *stream;
   PltNpy *npy;
@@ -32,6 +34,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltNumbers, plt_numbers_free)
 /* @first is not before the end of the last reading. */
 bool plt_numbers_read (PltNumbers *numbers, size_t first, size_t n_lines, double *values,
                        GError **error);
+
+/* As plt_numbers_read(), for any number of lines, into @values of any @type, and on the threads of
+ * @reading where the file allows. */
+bool plt_numbers_read_as (PltNumbers *numbers, size_t first, size_t n_lines, PltNumberType type,
+                          void *values, const PltReading *reading, GError **error);
 
 /* Returns: (transfer full): room for one piece, or NULL. */
 double *plt_numbers_new_piece (const PltNumbers *numbers, GError **error);

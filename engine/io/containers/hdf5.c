@@ -124,6 +124,7 @@ describe (hid_t type, hid_t space)
     item.type = PLT_HDF5_NUMBERS;
   else if (class == H5T_STRING)
     item.type = PLT_HDF5_TEXTS;
+  item.is_whole = class == H5T_INTEGER;
   item.fits_floats = H5Tget_size (type) <= (class == H5T_FLOAT ? sizeof (float) : sizeof (int16_t));
   return item;
 }
@@ -278,7 +279,7 @@ slab_length (const Node *node, size_t axis, size_t n_values)
 
 static bool
 read_slab (const PltHdf5 *file, const Node *node, size_t axis, size_t first, size_t length,
-           double *values, const char *name, GError **error)
+           hid_t type, void *values, const char *name, GError **error)
 {
   hsize_t start[H5S_MAX_RANK] = { 0 }, count[H5S_MAX_RANK];
 
@@ -290,7 +291,7 @@ read_slab (const PltHdf5 *file, const Node *node, size_t axis, size_t first, siz
   if (g_cancellable_set_error_if_cancelled (file->cancellable, error))
     return false;
   return (H5Sselect_hyperslab (node->space, H5S_SELECT_SET, start, NULL, count, NULL) >= 0
-          && H5Dread (node->id, H5T_NATIVE_DOUBLE, slab, node->space, H5P_DEFAULT, values) >= 0)
+          && H5Dread (node->id, type, slab, node->space, H5P_DEFAULT, values) >= 0)
          || refuse_unreadable (name, error);
 }
 
@@ -302,8 +303,8 @@ read_slabs (const PltHdf5 *file, const Node *node, double *values, const char *n
   bool ok = true;
 
   for (size_t first = 0; ok && first < n_rows; first += length)
-    ok = read_slab (file, node, 0, first, MIN (length, n_rows - first), values + first * row_values,
-                    name, error);
+    ok = read_slab (file, node, 0, first, MIN (length, n_rows - first), H5T_NATIVE_DOUBLE,
+                    values + first * row_values, name, error);
   return ok;
 }
 
@@ -324,7 +325,22 @@ plt_hdf5_read_slab (PltHdf5 *file, const char *name, size_t axis, size_t first, 
   g_auto (Node) node = open_node (file, name, NULL);
 
   return require_type (&node, PLT_HDF5_NUMBERS, name, NULL, error)
-         && read_slab (file, &node, axis, first, length, values, name, error);
+         && read_slab (file, &node, axis, first, length, H5T_NATIVE_DOUBLE, values, name, error);
+}
+
+/* The library clips an index that is too large, and a negative one is large without its sign. */
+bool
+plt_hdf5_read_lines (PltHdf5 *file, const char *name, size_t first, size_t length,
+                     PltNumberType type, void *values, GError **error)
+{
+  g_autoptr (GRecMutexLocker) locker = enter_library ();
+  g_auto (Node) node = open_node (file, name, NULL);
+  const hid_t types[] = { [PLT_AS_DOUBLES] = H5T_NATIVE_DOUBLE,
+                          [PLT_AS_FLOATS] = H5T_NATIVE_FLOAT,
+                          [PLT_AS_INDICES] = H5T_NATIVE_INT32 };
+
+  return require_type (&node, PLT_HDF5_NUMBERS, name, NULL, error)
+         && read_slab (file, &node, 0, first, length, types[type], values, name, error);
 }
 
 double *

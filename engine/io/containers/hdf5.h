@@ -4,6 +4,8 @@
  * attributes, or NULL for the thing itself. No error here names the file. Any thread. */
 #pragma once
 
+#include "io/containers/number-type.h"
+
 #include <gio/gio.h>
 #include <stdbool.h>
 
@@ -27,6 +29,7 @@ typedef struct
   size_t n_dimensions, shape[PLT_HDF5_MAX_DIMENSIONS]; /* A scalar has no dimensions. */
   size_t n_values;
   bool fits_floats; /* Every number of its type is exactly a float. */
+  bool is_whole;    /* Its type is an integer. */
 } PltHdf5Item;
 
 /* Takes no lock on the file, so that a program that is writing it can go on. The file may be
@@ -64,6 +67,11 @@ size_t plt_hdf5_slab_length (PltHdf5 *file, const char *name, size_t axis, size_
  */
 bool plt_hdf5_read_slab (PltHdf5 *file, const char *name, size_t axis, size_t first, size_t length,
                          double *values, GError **error);
+
+/* Fills @values with @length places of the first axis from @first on, as @type. Only a dataset that
+ * is_whole can give indices. */
+bool plt_hdf5_read_lines (PltHdf5 *file, const char *name, size_t first, size_t length,
+                          PltNumberType type, void *values, GError **error);
 
 /* Returns: (transfer full): all the strings, as valid UTF-8; or NULL. */
 GStrv plt_hdf5_read_texts (PltHdf5 *file, const char *name, const char *attribute, GError **error);

@@ -7,12 +7,15 @@
 #include <glib/gi18n.h>
 #include <math.h>
 #include <stdint.h>
+#include <unistd.h>
 
 #define VERSION_OFFSET 6
 #define LENGTH_OFFSET 8
 #define LEAD_BYTES 12 /* Up to the end of the longer length. */
 #define MAX_HEADER_BYTES ((size_t) 1 << 20)
 #define CHARACTER_BYTES 4
+#define RUN_VALUES                                                                                 \
+  ((size_t) 1 << 14) /* Few enough to stay in the cache until they are converted. */
 
 static bool
 refuse_header (GError **error)
@@ -236,13 +239,17 @@ plt_npy_numbers (const PltNpy *npy, GError **error)
 }
 
 static bool
+refuse_cut_short (GError **error)
+{
+  return plt_refuse_input (error, _ ("the file was cut short: copy or save it again."));
+}
+
+static bool
 read_exactly (PltStream *stream, void *bytes, size_t n_bytes, GError **error)
 {
   const ptrdiff_t n_read = plt_stream_read (stream, bytes, n_bytes, error);
 
-  return n_read >= 0
-         && ((size_t) n_read == n_bytes
-             || plt_refuse_input (error, _ ("the file was cut short: copy or save it again.")));
+  return n_read >= 0 && ((size_t) n_read == n_bytes || refuse_cut_short (error));
 }
 
 static bool
@@ -270,22 +277,117 @@ plt_npy_open (PltStream *stream, GError **error)
   return read_header (npy, stream, error) ? g_steal_pointer (&npy) : NULL;
 }
 
+static bool
+is_in_own_order (const PltNpy *npy)
+{
+  return npy->is_big_endian == (G_BYTE_ORDER == G_BIG_ENDIAN);
+}
+
+/* Whether the file's bytes are those of @type already. A negative index is then a large one. */
+static bool
+is_native (const PltNpy *npy, PltNumberType type)
+{
+  return is_in_own_order (npy) && npy->item_bytes == plt_number_bytes (type)
+         && (npy->kind == 'f') == (type != PLT_AS_INDICES);
+}
+
+static inline __attribute__ ((always_inline)) void
+convert_as (char kind, size_t item_bytes, bool is_own_order, const PltNpy *npy,
+            const uint8_t *items, size_t n, PltNumberType type, void *values)
+{
+  for (size_t i = 0; i < n; i++, items += item_bytes)
+    {
+      uint64_t bits = 0;
+
+      if (is_own_order && G_BYTE_ORDER == G_LITTLE_ENDIAN)
+        memcpy (&bits, items, item_bytes);
+      else
+        bits = read_unsigned (items, item_bytes, npy->is_big_endian);
+
+      const double value = decode (bits, kind, item_bytes);
+      const uint32_t index = value >= 0 && value < INT32_MAX ? (uint32_t) value : INT32_MAX;
+
+      if (type == PLT_AS_DOUBLES)
+        ((double *) values)[i] = value;
+      else if (type == PLT_AS_FLOATS)
+        ((float *) values)[i] = (float) value;
+      else
+        ((uint32_t *) values)[i] = index == value ? index : INT32_MAX;
+    }
+}
+
+/* The usual types are given as constants, so that each has a loop of its own. */
+static void
+convert (const PltNpy *npy, const uint8_t *items, size_t n, PltNumberType type, void *values)
+{
+  const size_t item_bytes = is_in_own_order (npy) ? npy->item_bytes : 0;
+
+  if (npy->kind == 'f' && item_bytes == sizeof (float))
+    convert_as ('f', sizeof (float), true, npy, items, n, type, values);
+  else if (npy->kind == 'i' && item_bytes == sizeof (int32_t))
+    convert_as ('i', sizeof (int32_t), true, npy, items, n, type, values);
+  else if (npy->kind == 'i' && item_bytes == sizeof (int64_t))
+    convert_as ('i', sizeof (int64_t), true, npy, items, n, type, values);
+  else
+    convert_as (npy->kind, npy->item_bytes, false, npy, items, n, type, values);
+}
+
+/* Where a run of values comes from: the @stream in turn, or else @fd from @offset on. */
+typedef struct
+{
+  const PltNpy *npy;
+  PltStream *stream;
+  int fd;
+  size_t offset;
+} Source;
+
+/* Reads the @n values from @first on, which are at most RUN_VALUES. */
+static bool
+read_run (Source source, size_t first, size_t n, PltNumberType type, void *all_values,
+          GError **error)
+{
+  const size_t item_bytes = source.npy->item_bytes, n_bytes = n * item_bytes;
+  void *values = (char *) all_values + first * plt_number_bytes (type);
+  uint64_t room[RUN_VALUES];
+  void *items = is_native (source.npy, type) ? values : room;
+  const bool is_read = source.fd < 0 ? read_exactly (source.stream, items, n_bytes, error)
+                                     : pread (source.fd, items, n_bytes,
+                                              (off_t) (source.offset + first * item_bytes))
+                                           == (ssize_t) n_bytes;
+
+  if (is_read && items == room)
+    convert (source.npy, items, n, type, values);
+  return is_read;
+}
+
+bool
+plt_npy_read_as (const PltNpy *npy, PltStream *stream, PltNumberType type, void *values,
+                 size_t n_values, int32_t n_threads, GError **error)
+{
+  Source source = { .npy = npy, .stream = stream };
+  bool ok = true;
+
+  source.fd = n_threads > 1 ? plt_stream_locate (stream, &source.offset) : -1;
+  if (source.fd < 0)
+    {
+      for (size_t first = 0; ok && first < n_values; first += RUN_VALUES)
+        ok = read_run (source, first, MIN (RUN_VALUES, n_values - first), type, values, error);
+      return ok;
+    }
+
+#pragma omp parallel for num_threads(n_threads) reduction(&& : ok)
+  for (size_t first = 0; first < n_values; first += RUN_VALUES)
+    ok = ok && read_run (source, first, MIN (RUN_VALUES, n_values - first), type, values, NULL);
+  return (ok || refuse_cut_short (error))
+         && plt_stream_skip (stream, n_values * npy->item_bytes, error);
+}
+
 bool
 plt_npy_read (const PltNpy *npy, PltStream *stream, double *values, size_t n_values, GError **error)
 {
-  const size_t item_bytes = npy->item_bytes;
-  const bool is_native = npy->kind == 'f' && item_bytes == sizeof (double)
-                         && npy->is_big_endian == (G_BYTE_ORDER == G_BIG_ENDIAN);
-
-  if (!read_exactly (stream, values, n_values * item_bytes, error))
-    return false;
-
-  /* From the end, so that each widens over those that are done. */
-  for (size_t i = is_native ? 0 : n_values; i-- > 0;)
-    values[i] = decode (
-        read_unsigned ((const uint8_t *) values + i * item_bytes, item_bytes, npy->is_big_endian),
-        npy->kind, item_bytes);
-  return true;
+  if (is_native (npy, PLT_AS_DOUBLES))
+    return read_exactly (stream, values, n_values * npy->item_bytes, error);
+  return plt_npy_read_as (npy, stream, PLT_AS_DOUBLES, values, n_values, 1, error);
 }
 
 bool

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/bytes/file.h"
+#include "io/containers/number-type.h"
 
 #define PLT_NPY_MAGIC "\x93NUMPY"
 #define PLT_NPY_MAX_DIMENSIONS 8
@@ -33,6 +34,10 @@ PltNpy *plt_npy_open (PltStream *stream, GError **error);
 /* Fills @values with the next @n_values, in the order of the file. */
 bool plt_npy_read (const PltNpy *npy, PltStream *stream, double *values, size_t n_values,
                    GError **error);
+
+/* As plt_npy_read(), into @values of any @type. A file that is not packed is read on @n_threads. */
+bool plt_npy_read_as (const PltNpy *npy, PltStream *stream, PltNumberType type, void *values,
+                      size_t n_values, int32_t n_threads, GError **error);
 
 /* Whether the array is the one string @text, which is ASCII. */
 bool plt_npy_is_text (const PltNpy *npy, const char *text);

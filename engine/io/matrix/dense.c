@@ -6,50 +6,56 @@
 
 #include <glib/gi18n.h>
 
-static inline void
-put (PltArray *array, size_t index, double value)
-{
-  if (array->is_single)
-    array->singles[index] = (float) value;
-  else
-    array->values[index] = value;
-}
+/* Of a file that lies by columns: enough at once to write whole cache lines of each row. */
+#define MIN_PIECE_COLUMNS 32
 
 static void
-put_rows (PltArray *array, size_t first, size_t n_rows, const double *piece)
-{
-  const size_t start = (first - array->n_rows_before) * array->n_columns;
-
-  for (size_t i = 0; i < n_rows * array->n_columns; i++)
-    put (array, start + i, piece[i]);
-}
-
-static void
-put_columns (PltArray *array, size_t first, size_t n_columns, const double *piece)
+put_columns (PltArray *array, size_t first, size_t n_columns, const double *piece,
+             int32_t n_threads)
 {
   const size_t height = plt_array_n_all_rows (array);
 
+#pragma omp parallel for num_threads(n_threads)
   for (size_t i = 0; i < array->n_rows; i++)
     for (size_t j = 0; j < n_columns; j++)
-      put (array, i * array->n_columns + first + j, piece[j * height + array->n_rows_before + i]);
+      {
+        const double value = piece[j * height + array->n_rows_before + i];
+
+        if (array->is_single)
+          array->singles[i * array->n_columns + first + j] = (float) value;
+        else
+          array->values[i * array->n_columns + first + j] = value;
+      }
 }
 
 static bool
-fill (PltArray *array, PltNumbers *numbers, GError **error)
+fill_by_columns (PltArray *array, PltNumbers *numbers, const PltReading *reading, GError **error)
 {
-  const size_t start = numbers->is_by_columns ? 0 : array->n_rows_before;
-  const size_t end = start + (numbers->is_by_columns ? array->n_columns : array->n_rows);
-  g_autofree double *piece = plt_numbers_new_piece (numbers, error);
+  /* But a piece is only a small part of a narrow matrix. */
+  const size_t wanted = MAX (numbers->piece_lines, MIN (MIN_PIECE_COLUMNS, array->n_columns / 16));
+  const size_t step = MIN (wanted, array->n_columns), piece_values = step * numbers->line_length;
+  const int32_t n_threads = plt_reading_threads (reading, piece_values * sizeof (double));
+  g_autofree double *piece = plt_input_realloc (NULL, piece_values, sizeof (double), error);
 
-  for (size_t first = start; piece != NULL && first < end; first += numbers->piece_lines)
+  for (size_t first = 0; piece != NULL && first < array->n_columns; first += step)
     {
-      const size_t n_lines = MIN (numbers->piece_lines, end - first);
+      const size_t n = MIN (step, array->n_columns - first);
 
-      if (!plt_numbers_read (numbers, first, n_lines, piece, error))
+      if (!plt_numbers_read_as (numbers, first, n, PLT_AS_DOUBLES, piece, reading, error))
         return false;
-      (numbers->is_by_columns ? put_columns : put_rows) (array, first, n_lines, piece);
+      put_columns (array, first, n, piece, n_threads);
     }
   return piece != NULL;
+}
+
+static bool
+fill (PltArray *array, PltNumbers *numbers, const PltReading *reading, GError **error)
+{
+  if (numbers->is_by_columns)
+    return fill_by_columns (array, numbers, reading, error);
+  return plt_numbers_read_as (numbers, array->n_rows_before, array->n_rows,
+                              array->is_single ? PLT_AS_FLOATS : PLT_AS_DOUBLES, array->values,
+                              reading, error);
 }
 
 PltArray *
@@ -83,5 +89,7 @@ plt_dense_read (const PltArrayLoad *load, PltNumbers *numbers, GError **error)
                                      (double) n_values * (double) value_bytes, error))
     return NULL;
   array->values = plt_input_realloc (NULL, n_values, value_bytes, error);
-  return array->values != NULL && fill (array, numbers, error) ? g_steal_pointer (&array) : NULL;
+  return array->values != NULL && fill (array, numbers, load->reading, error)
+             ? g_steal_pointer (&array)
+             : NULL;
 }

@@ -6,6 +6,7 @@
  *
  * An "array" has no count and no indices, and goes down each column in turn. A symmetric matrix
  * lists one triangle, and a skew-symmetric one leaves out the diagonal too. */
+#include "io/bytes/fast-float.h"
 #include "io/bytes/parse-number.h"
 #include "io/bytes/reading.h"
 #include "io/bytes/text.h"
@@ -17,7 +18,8 @@
 
 #define BLANKS " \t"
 #define PEEK_BYTES ((size_t) 1 << 16)
-#define LINES_PER_LOOK 65536 /* At the cancellable. */
+#define LINES_PER_LOOK 65536           /* At the cancellable. */
+#define PIECE_BYTES ((size_t) 1 << 20) /* Of the lines that a thread takes at once. */
 
 typedef struct
 {
@@ -264,6 +266,62 @@ read_entries (MtxParser *parser, PltSparseEntries *entries, GError **error)
   return check_end (parser, error);
 }
 
+/* Reads a number from 1 to @limit and the blank after it. Returns: what follows, or NULL. */
+static const char *
+scan_index (const char *at, size_t limit, uint32_t *index)
+{
+  uint64_t number = 0;
+
+  for (; *at >= '0' && *at <= '9' && number <= limit; at++)
+    number = 10 * number + (uint64_t) (*at - '0');
+  *index = (uint32_t) number - 1;
+  return number >= 1 && number <= limit && (*at == ' ' || *at == '\t') ? at + 1 : NULL;
+}
+
+/* Fills @entries from @index on. Returns: whether each line is just a row, a column and a number.
+ */
+static bool
+scan_lines (const char *at, const char *end, const PltSparseEntries *entries, size_t index)
+{
+  for (; at < end; at++, index++)
+    if ((at = scan_index (at, entries->n_rows, &entries->rows[index])) == NULL
+        || (at = scan_index (at, entries->n_columns, &entries->columns[index])) == NULL
+        || (at = plt_scan_double (at, end, '.', &entries->values[index])) == NULL || *at != '\n')
+      return false;
+  return true;
+}
+
+/* Reads the lines up to @end on @n_threads, if all are as programs write those of a general matrix.
+ * Returns: whether they are. Any others are left to read_entries(), which can name a fault. */
+static bool
+scan_entries (const MtxParser *parser, const char *end, PltSparseEntries *entries,
+              int32_t n_threads)
+{
+  const size_t n_pieces = (size_t) (end - parser->at) / PIECE_BYTES + 1;
+  g_autofree const char **cuts = g_new (const char *, n_pieces + 1);
+  g_autofree size_t *firsts = g_new0 (size_t, n_pieces + 1);
+  bool ok = parser->mirror == 0 && !parser->is_pattern;
+
+  cuts[0] = parser->at;
+  for (size_t i = 1; i <= n_pieces; i++)
+    cuts[i] =
+        i < n_pieces ? strchr (MAX (parser->at + i * PIECE_BYTES, cuts[i - 1]) - 1, '\n') + 1 : end;
+#pragma omp parallel for num_threads(n_threads)
+  for (size_t i = 0; i < n_pieces; i++)
+    firsts[i + 1] = (size_t) plt_count_lines (cuts[i], cuts[i + 1]);
+  for (size_t i = 0; i < n_pieces; i++)
+    firsts[i + 1] += firsts[i];
+  if (!ok || (double) firsts[n_pieces] != parser->n_promised)
+    return false;
+
+#pragma omp parallel for num_threads(n_threads) schedule(dynamic) reduction(&& : ok)
+  for (size_t i = 0; i < n_pieces; i++)
+    ok = ok && !g_cancellable_is_cancelled (parser->cancellable)
+         && scan_lines (cuts[i], cuts[i + 1], entries, firsts[i]);
+  entries->n_entries = ok ? firsts[n_pieces] : 0;
+  return ok;
+}
+
 PltArray *
 plt_mtx_load (const PltArrayLoad *load, GError **error)
 {
@@ -286,15 +344,17 @@ plt_mtx_load (const PltArrayLoad *load, GError **error)
     return read_dense (&parser, error);
 
   g_auto (PltSparseEntries) entries = { .n_rows = parser.n_rows, .n_columns = parser.n_columns };
+  const int32_t n_threads = plt_reading_threads (reading, text.length);
 
   if (!plt_entries_reserve (&entries, count_most_entries (&parser), error)
-      || !read_entries (&parser, &entries, error))
+      || !(scan_entries (&parser, text.bytes + text.length, &entries, n_threads)
+           || read_entries (&parser, &entries, error)))
     return NULL;
   plt_text_clear (&text);
 
   PltArray *array =
       plt_check_not_mostly_empty (entries.n_rows, entries.n_columns, entries.n_entries, error)
-          ? plt_entries_to_array (&entries, error)
+          ? plt_entries_to_array (&entries, n_threads, error)
           : NULL;
   const size_t n_repeats = array != NULL ? entries.n_entries - array->row_starts[array->n_rows] : 0;
 

@@ -1,9 +1,12 @@
-/* From the arrays of one of SciPy's sparse layouts to the rows that were asked for. The arrays are
- * read side by side, a piece at a time. */
+/* From the arrays of one of SciPy's sparse layouts to the rows that were asked for. Compressed rows
+ * are read straight into place, and compressed columns are transposed. A list of entries, or a
+ * share of the rows of compressed columns, is sifted a piece at a time. */
+#include "cpu/device.h"
 #include "device/memory.h"
 #include "io/bytes/reading.h"
 #include "io/matrix/reader.h"
 #include "io/matrix/sparse.h"
+#include "io/matrix/view.h"
 
 #include <glib/gi18n.h>
 
@@ -177,6 +180,128 @@ take_entries (Assembly *assembly, const PltParams *params, GError **error)
   return true;
 }
 
+/* One of the two long arrays of a compressed layout, and where it goes. */
+typedef struct
+{
+  PltNumbers *numbers;
+  size_t first, n;
+  PltNumberType type;
+  void *values;
+  const PltReading *reading;
+  GError *error;
+} PartReading;
+
+static void *
+read_part (void *data)
+{
+  PartReading *part = data;
+
+  plt_numbers_read_as (part->numbers, part->first, part->n, part->type, part->values, part->reading,
+                       &part->error);
+  return NULL;
+}
+
+/* A member of an archive can only be read in order, but the two can be read side by side. */
+static bool
+read_parts (PartReading *values, PartReading *indices, int32_t n_threads, GError **error)
+{
+  GThread *helper = n_threads > 1 ? g_thread_new ("read indices", read_part, indices) : NULL;
+
+  read_part (values);
+  if (helper != NULL)
+    g_thread_join (helper);
+  else if (values->error == NULL)
+    read_part (indices);
+
+  GError *first = values->error ?: g_steal_pointer (&indices->error);
+  g_clear_error (&indices->error);
+  if (first != NULL)
+    g_propagate_error (error, first);
+  return first == NULL;
+}
+
+static bool
+are_below (const uint32_t *indices, size_t n, size_t limit, int32_t n_threads)
+{
+  uint32_t largest = 0;
+
+#pragma omp parallel for simd num_threads(n_threads) reduction(max : largest)
+  for (size_t i = 0; i < n; i++)
+    largest = MAX (largest, indices[i]);
+  return largest < limit;
+}
+
+/* Returns: (transfer full): the @share of the @lines, which have starts, as the rows of a matrix
+ * whose columns are those @across; or NULL. */
+static PltArray *
+read_compressed (const Assembly *assembly, const IndexedAxis *lines, const IndexedAxis *across,
+                 PltShare share, const PltArrayLoad *load, GError **error)
+{
+  const size_t first = (size_t) lines->starts[share.first];
+  const size_t n = (size_t) lines->starts[share.end] - first;
+  const bool is_single = load->wish.takes_singles && assembly->data->fits_floats;
+  const PltNumberType type = is_single ? PLT_AS_FLOATS : PLT_AS_DOUBLES;
+  const size_t n_bytes = n * (plt_number_bytes (type) + sizeof (uint32_t));
+  const int32_t n_threads = plt_reading_threads (load->reading, n_bytes);
+  g_autoptr (PltArray) array = g_new (PltArray, 1);
+
+  *array = (PltArray){ .n_rows = share.end - share.first,
+                       .n_columns = across->limit,
+                       .row_starts = g_new (size_t, share.end - share.first + 1),
+                       .is_single = is_single };
+  for (size_t i = 0; i <= array->n_rows; i++)
+    array->row_starts[i] = (size_t) lines->starts[share.first + i] - first;
+  if (!plt_entries_check_memory ((double) n, error)
+      || !plt_memory_require_for_input (load->reading->params, (double) n_bytes, error)
+      || (array->values = plt_input_realloc (NULL, MAX (n, 1), plt_number_bytes (type), error))
+             == NULL
+      || (array->columns = plt_input_realloc (NULL, MAX (n, 1), sizeof (uint32_t), error)) == NULL)
+    return NULL;
+
+  PartReading values = { assembly->data, first, n, type, array->values, load->reading, NULL };
+  PartReading indices = { across->list,   first,         n,   PLT_AS_INDICES,
+                          array->columns, load->reading, NULL };
+  const bool ok = read_parts (&values, &indices, n_threads, error)
+                  && (are_below (array->columns, n, across->limit, n_threads)
+                      || refuse_part (across->name, error));
+
+  return ok ? g_steal_pointer (&array) : NULL;
+}
+
+/* Takes @array, which may be NULL. Returns: (transfer full): its transpose, or NULL. */
+static PltArray *
+transpose (PltArray *array, int32_t n_threads, GError **error)
+{
+  g_autoptr (PltArray) taken = array;
+  g_autoptr (PltDevice) cpu = plt_cpu_open (plt_cpu_best_isa (), n_threads);
+
+  return array != NULL && plt_array_transpose (cpu, array, error) ? g_steal_pointer (&taken) : NULL;
+}
+
+static PltArray *
+assemble (Assembly *assembly, const PltArrayLoad *load, GError **error)
+{
+  const IndexedAxis *rows = &assembly->rows, *columns = &assembly->columns;
+  const PltShare own = assembly->own_rows;
+  const int32_t n_threads =
+      plt_reading_threads (load->reading, assembly->data->n_values * KEPT_ENTRY_BYTES);
+  g_autoptr (PltArray) array = NULL;
+
+  if (rows->starts != NULL && columns->list->gives_indices)
+    array = read_compressed (assembly, rows, columns, own, load, error);
+  else if (columns->starts != NULL && rows->list->gives_indices
+           && own.end - own.first == rows->limit)
+    array = transpose (
+        read_compressed (assembly, columns, rows, (PltShare){ 0, columns->limit }, load, error),
+        n_threads, error);
+  else
+    return take_entries (assembly, load->reading->params, error)
+               ? plt_entries_to_array (&assembly->entries, n_threads, error)
+               : NULL;
+  return array != NULL && plt_sparse_tidy_rows (array, n_threads, error) ? g_steal_pointer (&array)
+                                                                         : NULL;
+}
+
 PltArray *
 plt_sparse_read (const PltArrayLoad *load, const PltSparseFile *file, GError **error)
 {
@@ -208,11 +333,10 @@ plt_sparse_read (const PltArrayLoad *load, const PltSparseFile *file, GError **e
       || !plt_check_not_mostly_empty (n_rows, n_columns, assembly.data->n_values, error)
       || (assembly.piece = plt_numbers_new_piece (assembly.data, error)) == NULL
       || !open_side (&assembly, &assembly.rows, names[0], n_rows, error)
-      || !open_side (&assembly, &assembly.columns, names[1], n_columns, error)
-      || !take_entries (&assembly, load->reading->params, error))
+      || !open_side (&assembly, &assembly.columns, names[1], n_columns, error))
     return NULL;
 
-  PltArray *array = plt_entries_to_array (&assembly.entries, error);
+  PltArray *array = assemble (&assembly, load, error);
   if (array != NULL)
     {
       array->n_rows_before = rows.first;

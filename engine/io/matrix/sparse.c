@@ -134,47 +134,84 @@ compare_cells (const void *a, const void *b)
   return (first->column > second->column) - (first->column < second->column);
 }
 
-static void
-sort_row (uint32_t *columns, double *values, size_t n)
+static double
+value_at (const PltArray *array, size_t index)
 {
-  size_t n_sorted = 1;
+  return array->is_single ? array->singles[index] : array->values[index];
+}
 
-  while (n_sorted < n && columns[n_sorted - 1] <= columns[n_sorted])
-    n_sorted++;
-  if (n_sorted >= n)
-    return;
+static bool
+rises (const uint32_t *columns, size_t n)
+{
+  uint32_t n_falls = 0;
+
+#pragma omp simd reduction(+ : n_falls)
+  for (size_t i = 1; i < n; i++)
+    n_falls += columns[i - 1] >= columns[i];
+  return n_falls == 0;
+}
+
+/* Returns: whether the row has no column twice. */
+static bool
+sort_row (PltArray *array, size_t row)
+{
+  const size_t first = array->row_starts[row], n = array->row_starts[row + 1] - first;
+  uint32_t *columns = array->columns + first;
+
+  if (rises (columns, n))
+    return true;
 
   g_autofree RowEntry *cells = g_new (RowEntry, n);
 
   for (size_t i = 0; i < n; i++)
-    cells[i] = (RowEntry){ columns[i], values[i] };
+    cells[i] = (RowEntry){ columns[i], value_at (array, first + i) };
   qsort (cells, n, sizeof *cells, compare_cells);
   for (size_t i = 0; i < n; i++)
     {
       columns[i] = cells[i].column;
-      values[i] = cells[i].value;
+      if (array->is_single)
+        array->singles[first + i] = (float) cells[i].value;
+      else
+        array->values[first + i] = cells[i].value;
     }
+  return rises (columns, n);
 }
 
-static void
-merge_repeats (PltArray *array)
+/* The sums need not be floats, so the values become doubles. */
+static bool
+merge_repeats (PltArray *array, GError **error)
 {
+  double *sums = array->is_single ? take (array->row_starts[array->n_rows], sizeof (double), error)
+                                  : array->values;
   size_t n_kept = 0;
 
+  if (sums == NULL)
+    return false;
   for (size_t row = 0, i = 0; row < array->n_rows; array->row_starts[++row] = n_kept)
-    {
-      const size_t end = array->row_starts[row + 1];
+    for (; i < array->row_starts[row + 1]; i++)
+      if (n_kept > array->row_starts[row] && array->columns[n_kept - 1] == array->columns[i])
+        sums[n_kept - 1] += value_at (array, i);
+      else
+        {
+          array->columns[n_kept] = array->columns[i];
+          sums[n_kept++] = value_at (array, i);
+        }
+  if (array->is_single)
+    g_free (array->singles);
+  array->values = sums;
+  array->is_single = false;
+  return true;
+}
 
-      sort_row (array->columns + i, array->values + i, end - i);
-      for (; i < end; i++)
-        if (n_kept > array->row_starts[row] && array->columns[n_kept - 1] == array->columns[i])
-          array->values[n_kept - 1] += array->values[i];
-        else
-          {
-            array->columns[n_kept] = array->columns[i];
-            array->values[n_kept++] = array->values[i];
-          }
-    }
+bool
+plt_sparse_tidy_rows (PltArray *array, int32_t n_threads, GError **error)
+{
+  bool has_repeats = false;
+
+#pragma omp parallel for num_threads(n_threads) schedule(dynamic, 256) reduction(|| : has_repeats)
+  for (size_t row = 0; row < array->n_rows; row++)
+    has_repeats = !sort_row (array, row) || has_repeats;
+  return !has_repeats || merge_repeats (array, error);
 }
 
 bool
@@ -188,7 +225,7 @@ plt_check_not_mostly_empty (size_t n_rows, size_t n_columns, size_t n_entries, G
 }
 
 PltArray *
-plt_entries_to_array (PltSparseEntries *entries, GError **error)
+plt_entries_to_array (PltSparseEntries *entries, int32_t n_threads, GError **error)
 {
   g_autoptr (PltArray) array = g_new0 (PltArray, 1);
 
@@ -197,6 +234,5 @@ plt_entries_to_array (PltSparseEntries *entries, GError **error)
   if (!group_by_row (array, entries, error))
     return NULL;
   plt_entries_clear (entries);
-  merge_repeats (array);
-  return g_steal_pointer (&array);
+  return plt_sparse_tidy_rows (array, n_threads, error) ? g_steal_pointer (&array) : NULL;
 }

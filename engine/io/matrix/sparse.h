@@ -29,5 +29,8 @@ bool plt_entries_check_memory (double n_entries, GError **error);
 /* Gives the list room for @n_entries in all, after that check. */
 bool plt_entries_reserve (PltSparseEntries *entries, double n_entries, GError **error);
 
+/* Puts each row of sparse @array in the order of its columns, and adds up entries in one place. */
+bool plt_sparse_tidy_rows (PltArray *array, int32_t n_threads, GError **error);
+
 /* Uses up the arrays of @entries. Returns: (transfer full): the matrix without labels, or NULL. */
-PltArray *plt_entries_to_array (PltSparseEntries *entries, GError **error);
+PltArray *plt_entries_to_array (PltSparseEntries *entries, int32_t n_threads, GError **error);

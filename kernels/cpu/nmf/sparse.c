@@ -7,7 +7,27 @@
 #include "cpu/nmf/update.h"
 
 #define MAX_VECTORS (PLT_NMF_MAX_RANK / LANES)
+#define RUN_VECTORS ((size_t) 8)
 
+#if VECTOR_BYTES == 32 && LANES == 8
+/* AVX2 is slow to shuffle across the halves of a vector, so that is left to the last round. */
+PLT_FORMULA vector
+add_pairs (vector a, vector b)
+{
+  return __builtin_shufflevector (a, b, 0, 2, 8, 10, 4, 6, 12, 14)
+         + __builtin_shufflevector (a, b, 1, 3, 9, 11, 5, 7, 13, 15);
+}
+
+PLT_FORMULA vector
+sum_each (vector terms[LANES])
+{
+  const vector low = add_pairs (add_pairs (terms[0], terms[1]), add_pairs (terms[2], terms[3]));
+  const vector high = add_pairs (add_pairs (terms[4], terms[5]), add_pairs (terms[6], terms[7]));
+
+  return __builtin_shufflevector (low, high, 0, 1, 2, 3, 12, 13, 14, 15)
+         + __builtin_shufflevector (low, high, 4, 5, 6, 7, 8, 9, 10, 11);
+}
+#else
 /* Returns: in lane i, the sum of the lanes of terms[i]. */
 PLT_FORMULA vector
 sum_each (vector terms[LANES])
@@ -20,6 +40,7 @@ sum_each (vector terms[LANES])
                  + __builtin_shufflevector (terms[2 * i], terms[2 * i + 1], EVERY_OTHER (1));
   return terms[0];
 }
+#endif
 
 /* A vector's worth of a line's entries. Beyond the line's end, x is 0. */
 typedef struct
@@ -80,28 +101,58 @@ weigh_others (const Entries *entries, size_t v)
   return even + odd;
 }
 
+/* Under KL an entry is fitted, divided and summed, each of which waits long for the one before. So
+ * each is done for a run of entries before the next begins, and the waits overlap. */
 PLT_FORMULA void
-contract_line (const Solver *solver, const Side *side, size_t n_vectors, size_t line, vector *sums)
+add_quotients (const Side *side, size_t n_vectors, size_t line, vector *sums)
+{
+  const size_t end = side->lines.starts[line + 1];
+  const vector *own = (const vector *) side->rows + line * n_vectors;
+  Entries run[RUN_VECTORS];
+
+  for (size_t first = side->lines.starts[line]; first < end; first += RUN_VECTORS * LANES)
+    {
+      const size_t n = MIN (divide_up (end - first, LANES), RUN_VECTORS);
+
+      for (size_t i = 0; i < n; i++)
+        {
+          fetch_entries (&run[i], side, n_vectors, first + i * LANES, end);
+          fit_entries (&run[i], own, n_vectors);
+        }
+      for (size_t i = 0; i < n; i++)
+#pragma omp simd
+        for (size_t lane = 0; lane < LANES; lane++)
+          run[i].x[lane] =
+              nmf_numerator_weight (NMF_KULLBACK_LEIBLER, 1, run[i].x[lane], run[i].y[lane]);
+      for (size_t i = 0; i < n; i++)
+        for (size_t v = 0; v < n_vectors; v++)
+          sums[v] += weigh_others (&run[i], v);
+    }
+}
+
+PLT_FORMULA void
+add_products (const Side *side, size_t n_vectors, size_t line, vector *sums)
 {
   const size_t end = side->lines.starts[line + 1];
   Entries entries;
 
-  for (size_t v = 0; v < n_vectors; v++)
-    sums[v] = (vector){ 0 };
   for (size_t first = side->lines.starts[line]; first < end; first += LANES)
     {
       fetch_entries (&entries, side, n_vectors, first, end);
-      if (solver->route.loss == NMF_KULLBACK_LEIBLER)
-        {
-          fit_entries (&entries, (const vector *) side->rows + line * n_vectors, n_vectors);
-#pragma omp simd
-          for (size_t lane = 0; lane < LANES; lane++)
-            entries.x[lane] =
-                nmf_numerator_weight (NMF_KULLBACK_LEIBLER, 1, entries.x[lane], entries.y[lane]);
-        }
       for (size_t v = 0; v < n_vectors; v++)
         sums[v] += weigh_others (&entries, v);
     }
+}
+
+PLT_FORMULA void
+contract_line (const Solver *solver, const Side *side, size_t n_vectors, size_t line, vector *sums)
+{
+  for (size_t v = 0; v < n_vectors; v++)
+    sums[v] = (vector){ 0 };
+  if (solver->route.loss == NMF_KULLBACK_LEIBLER)
+    add_quotients (side, n_vectors, line, sums);
+  else
+    add_products (side, n_vectors, line, sums);
 }
 
 /* The usual widths are given as constants, so that their loops unroll. */
@@ -137,10 +188,9 @@ add_divergences (NmfLoss loss, const Entries *entries, double *by_lane)
     by_lane[lane] += nmf_divergence_above_zero (loss, entries->x[lane], entries->y[lane]);
 }
 
-static void
-score_band (const Solver *solver, const Side *side, size_t band, int32_t thread)
+PLT_FORMULA double
+score_lines (const Solver *solver, const Side *side, size_t n_vectors, size_t band)
 {
-  const size_t n_vectors = padded (solver->rank) / LANES;
   double by_lane[LANES] = { 0 };
   Entries entries;
 
@@ -155,7 +205,17 @@ score_band (const Solver *solver, const Side *side, size_t band, int32_t thread)
         else
           add_divergences (NMF_KULLBACK_LEIBLER, &entries, by_lane);
       }
-  side->sums[band] = plt_sum_in_order (by_lane, LANES);
+  return plt_sum_in_order (by_lane, LANES);
+}
+
+static void
+score_band (const Solver *solver, const Side *side, size_t band, int32_t thread)
+{
+  const size_t n_vectors = padded (solver->rank) / LANES;
+
+  side->sums[band] = n_vectors == 1   ? score_lines (solver, side, 1, band)
+                     : n_vectors == 2 ? score_lines (solver, side, 2, band)
+                                      : score_lines (solver, side, n_vectors, band);
 }
 
 static void

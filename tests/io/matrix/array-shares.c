@@ -1,6 +1,6 @@
 /* Arrays of many pieces, of which each process keeps its own rows. */
 #include "io/formats/load.h"
-#include "io/matrix/array.h"
+#include "io/matrix/sparse.h"
 #include "io/reading.h"
 #include "team.h"
 
@@ -138,9 +138,61 @@ START_TEST (each_rank_gets_its_own_rows)
       ck_assert_uint_eq (array->n_rows_before, rows.first);
       ck_assert_uint_eq (array->n_rows_after, N_ROWS - rows.end);
       ck_assert_uint_eq (plt_array_n_all_rows (array), N_ROWS);
-      ck_assert (array->is_single == (is_dense && wish.takes_singles));
+      ck_assert (array->is_single == (wish.takes_singles && _i != 3));
       ck_assert_uint_eq (count_wrong_entries (array), 0);
     }
+}
+END_TEST
+
+static const char *
+write_market (bool has_comment)
+{
+  g_autoptr (GString) text =
+      g_string_new ("%%MatrixMarket matrix coordinate real general\n1001 900 600600\n");
+
+  for (size_t j = 0; j < N_COLUMNS; j++)
+    for (size_t i = 0; i < N_ROWS; i++)
+      if (entry (i, j) != 0)
+        g_string_append_printf (text, "%zu %zu %zu%s\n", i + 1, j + 1, (size_t) entry (i, j),
+                                has_comment && i == 500 && j == 700 ? " % late" : "");
+  return plt_test_write ("x.mtx", text->str);
+}
+
+START_TEST (several_threads_read_the_same_matrix)
+{
+  const char *(*const writers[]) (bool) = { write_dense, write_sparse, write_market };
+  const char *path = writers[_i / 2](_i % 2);
+
+  for (int32_t takes_singles = 0; takes_singles <= 1; takes_singles++)
+    {
+      g_autoptr (GError) error = NULL;
+      g_autoptr (PltArray) array =
+          load (path, PLT_LIST ("threads", "3"), (PltArrayWish){ NULL, takes_singles }, &error);
+
+      plt_assert_no_error (error);
+      ck_assert_uint_eq (array->n_rows, N_ROWS);
+      ck_assert (array->is_single == (takes_singles && writers[_i / 2] != write_market));
+      ck_assert_uint_eq (count_wrong_entries (array), 0);
+    }
+}
+END_TEST
+
+/* 2^24 + 1 is no float. */
+START_TEST (floats_in_one_place_add_up_as_doubles)
+{
+  g_autoptr (PltArray) array = g_new (PltArray, 1);
+
+  *array = (PltArray){ .n_rows = 2,
+                       .n_columns = 4,
+                       .singles = g_memdup2 ((float[]){ 1, 5, 0x1p24f, 7, 6 }, 5 * sizeof (float)),
+                       .row_starts = g_memdup2 ((size_t[]){ 0, 3, 5 }, 3 * sizeof (size_t)),
+                       .columns = g_memdup2 ((uint32_t[]){ 3, 0, 3, 2, 1 }, 5 * sizeof (uint32_t)),
+                       .is_single = true };
+  ck_assert (plt_sparse_tidy_rows (array, 2, NULL) && !array->is_single);
+  ck_assert_uint_eq (array->row_starts[1], 2);
+  ck_assert_uint_eq (array->row_starts[2], 4);
+  ck_assert_mem_eq (array->columns, ((uint32_t[]){ 0, 3, 1, 2 }), 4 * sizeof (uint32_t));
+  plt_assert_close ("values", array->values, (double[]){ 5, 0x1p24 + 1, 6, 7 }, 4, 0);
 }
 END_TEST
 
@@ -171,6 +223,8 @@ void
 plt_test_register (void)
 {
   plt_test_add (each_rank_gets_its_own_rows, 4);
+  plt_test_add (several_threads_read_the_same_matrix, 6);
+  plt_test_add (floats_in_one_place_add_up_as_doubles, 1);
   plt_test_add (a_changed_byte_fails_the_checksum, 1);
   plt_test_add (a_matrix_over_the_limit_is_refused_unread, 2);
 }
