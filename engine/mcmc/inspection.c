@@ -17,24 +17,41 @@ typedef struct
   bool *moves;
 } Rows;
 
+/* Each is a pass over a variable's draws, and a task of its own. */
+typedef enum
+{
+  CHECK_REPEATS,
+  CHECK_TRANSIENT,
+  CHECK_RESTARTS,
+  N_CHECKS
+} Check;
+
 static bool
-inspect_variable (void *data, size_t own, int32_t thread, GError **error)
+check_variable (void *data, size_t task, int32_t thread, GError **error)
 {
   const Rows *rows = data;
   const PltStudy *study = rows->block->study;
+  const size_t own = task / N_CHECKS, variable = rows->block->own[own];
+  const Check check = task % N_CHECKS;
   const double *const *chains = rows->block->rows + own * study->n_chains;
+  const bool is_judged = plt_study_is_judged (study, variable);
   PltInspection *inspection = &rows->inspections[own];
 
-  inspection->rhat_of_runs = NAN;
-  inspection->still = plt_find_still_chain (study, chains, rows->moves + own * study->n_chains);
-  if (!plt_study_is_judged (study, rows->block->own[own]))
+  if (check == CHECK_REPEATS)
+    {
+      inspection->rhat_of_runs = NAN;
+      inspection->still = plt_find_still_chain (study, chains, rows->moves + own * study->n_chains);
+      if (is_judged)
+        inspection->copies = plt_find_copies (study, chains);
+    }
+  if (!is_judged || plt_study_is_nested (study))
     return true;
-  inspection->copies = plt_find_copies (study, chains);
-  if (plt_study_is_nested (study))
-    return true;
-  inspection->stall = plt_find_stall (study, chains);
-  inspection->transient = plt_transient_find (study, chains);
-  inspection->restarts = plt_restarts_find (study, chains);
+  if (check == CHECK_REPEATS)
+    inspection->stall = plt_find_stall (study, chains);
+  else if (check == CHECK_TRANSIENT)
+    inspection->transient = plt_transient_find (study, chains);
+  else
+    inspection->restarts = plt_restarts_find (study, variable, chains);
   return true;
 }
 
@@ -73,8 +90,8 @@ inspect_block (const PltVariableBlock *block, void *data, GError **error)
   g_autofree bool *moves = g_new (bool, n_rows *n_chains);
   Movement *movements = data;
 
-  if (!plt_study_run (study, block->n_own, inspect_variable, &(Rows){ block, inspections, moves },
-                      error))
+  if (!plt_study_run (study, block->n_own * N_CHECKS, check_variable,
+                      &(Rows){ block, inspections, moves }, error))
     return false;
   inspections = plt_block_share (block, inspections, sizeof *inspections, error);
   if (inspections == NULL)

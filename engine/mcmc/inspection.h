@@ -16,5 +16,6 @@ struct PltInspection
   double rhat_of_runs; /* Of nested samples from several runs, each taken whole; or NaN. */
 };
 
-/* Fills study->inspections, study->standstill and study->suggested_burn_in. */
+/* Fills study->inspections, study->standstill and study->suggested_burn_in. Needs study->by_chain,
+ * unless the samples are nested. */
 bool plt_study_inspect (PltStudy *study, GError **error);

@@ -3,6 +3,7 @@ engine_sources += files(
   'findings.c', 'inspection.c', 'joint.c', 'kind.c', 'lengths.c', 'limits.c', 'marginals.c',
   'pass.c', 'regions.c', 'repeats.c', 'residence.c', 'restarts.c', 'result-files.c', 'results.c',
   'run.c', 'sampler.c', 'series.c',
-  'single-chains.c', 'spectrum.c', 'study.c', 'summary.c', 'totals.c', 'transient.c', 'verdict.c',
+  'single-chains.c', 'spectrum.c', 'study.c', 'summary.c', 'totals.c', 'traces.c',
+  'transient.c', 'verdict.c',
 )
 engine_sources += files('bounds.c')

@@ -15,13 +15,27 @@
 /* A stall is this many times as long as the mean stay at one value. */
 #define MIN_STALL_STAYS 100
 
+/* Of a table that rules out most draws before a search among the chains' last values. */
+#define FILTER_BITS 13
+
+/* Stops at @limit. */
 static size_t
-count_moves (const double *draws, size_t n)
+count_moves (const double *draws, size_t n, size_t limit)
 {
   size_t n_moves = 0;
 
-  for (size_t i = 1; i < n; i++)
+  for (size_t i = 1; i < n && n_moves < limit; i++)
     n_moves += draws[i] != draws[i - 1];
+  return n_moves;
+}
+
+static size_t
+count_kept_moves (const PltStudy *study, const double *const *chains)
+{
+  size_t n_moves = 0;
+
+  for (const PltDrawRange *kept = study->kept; kept < study->kept + study->n_chains; kept++)
+    n_moves += count_moves (chains[kept->chain] + kept->first, kept->length, SIZE_MAX);
   return n_moves;
 }
 
@@ -52,7 +66,7 @@ has_telling_fractions (Stretch stretch)
 static bool
 has_telling_moves (Stretch stretch)
 {
-  return count_moves (stretch.draws, stretch.length) >= TELLING_MOVES;
+  return count_moves (stretch.draws, stretch.length, TELLING_MOVES) == TELLING_MOVES;
 }
 
 static int
@@ -104,19 +118,41 @@ list_endings (const PltStudy *study, const double *const *chains, Ending *ending
   return n;
 }
 
+/* Fibonacci hashing. */
+static size_t
+hash_draw (const double *draw)
+{
+  uint64_t bits;
+
+  memcpy (&bits, draw, sizeof bits);
+  return bits * UINT64_C (0x9e3779b97f4a7c15) >> (64 - FILTER_BITS);
+}
+
+/* Returns: the first draw from @first on whose hash is in @filter, or else @n. */
+static size_t
+pass_filter (const bool *filter, const double *draws, size_t first, size_t n)
+{
+  while (first < n && !filter[hash_draw (draws + first)])
+    first++;
+  return first;
+}
+
 /* Looks for the end of each chain at every other place, as when a file was cut or joined twice. */
 static PltCopies
 find_shifted_copy (const PltStudy *study, const double *const *chains)
 {
   g_autofree Ending *endings = g_new (Ending, study->n_chains);
   const size_t n_endings = list_endings (study, chains, endings);
+  bool filter[1 << FILTER_BITS] = { false };
 
+  for (size_t i = 0; i < n_endings; i++)
+    filter[hash_draw (&endings[i].last)] = true;
   for (const PltDrawRange *kept = study->kept; kept < study->kept + study->n_chains; kept++)
     {
       const double *draws = chains[kept->chain] + kept->first;
       const size_t number = plt_draws_chain_number (study->draws, kept->chain);
 
-      for (size_t i = 1; i < kept->length; i++)
+      for (size_t i = 1; (i = pass_filter (filter, draws, i, kept->length)) < kept->length; i++)
         {
           const Ending *ending =
               draws[i] != draws[i - 1]
@@ -171,22 +207,42 @@ PltStillChain
 plt_find_still_chain (const PltStudy *study, const double *const *chains, bool *moves)
 {
   const PltDrawRange *still = NULL;
-  size_t n_moves = 0;
 
   for (const PltDrawRange *kept = study->kept; kept < study->kept + study->n_chains; kept++)
     {
-      const size_t n = count_moves (chains[kept->chain] + kept->first, kept->length);
-
-      n_moves += n;
-      moves[kept->chain] = n > 0;
-      still = still == NULL && n == 0 ? kept : still;
+      moves[kept->chain] = count_moves (chains[kept->chain] + kept->first, kept->length, 1) > 0;
+      still = still == NULL && !moves[kept->chain] ? kept : still;
     }
   if (still == NULL)
     return (PltStillChain){ 0 };
 
-  const double rate = (double) n_moves / (double) (study->n_kept - study->n_chains);
+  const double rate =
+      (double) count_kept_moves (study, chains) / (double) (study->n_kept - study->n_chains);
   return (PltStillChain){ plt_draws_chain_number (study->draws, still->chain),
                           !(pow (1 - rate, (double) (still->length - 1) / 2) < NEGLIGIBLE_CHANCE) };
+}
+
+/* Returns: the first of the longest stays, if that has MIN_STALL_STAYS draws or more; or else a
+ * shorter one. Such a stay has two draws a step apart among those that are looked at. */
+static PltRowSpan
+find_long_stay (const double *draws, size_t n)
+{
+  const size_t step = MIN_STALL_STAYS / 2;
+  PltRowSpan longest = { 0, 0 };
+
+  for (size_t i = 0, end = 0; i + step < n; i += step)
+    if (i >= end && draws[i] == draws[i + step])
+      {
+        size_t start = i;
+
+        while (start > 0 && draws[start - 1] == draws[i])
+          start--;
+        for (end = i + 1; end < n && draws[end] == draws[i];)
+          end++;
+        if (end - start > longest.length)
+          longest = (PltRowSpan){ start, end - start };
+      }
+  return longest;
 }
 
 /* A variable may rest at a value of its own, such as 0, but then comes to it often. */
@@ -195,26 +251,24 @@ plt_find_stall (const PltStudy *study, const double *const *chains)
 {
   PltStall stall = { 0 };
   double value = 0;
-  size_t n_stays = 0, n_at_value = 0;
+  size_t n_at_value = 0;
 
   for (const PltDrawRange *kept = study->kept; kept < study->kept + study->n_chains; kept++)
     {
       const double *draws = chains[kept->chain] + kept->first;
+      const PltRowSpan stay = find_long_stay (draws, kept->length);
 
-      for (size_t start = 0, end = 1; end <= kept->length; end++)
-        if (end == kept->length || draws[end] != draws[start])
-          {
-            if (end - start > stall.length)
-              {
-                stall =
-                    (PltStall){ plt_draws_chain_number (study->draws, kept->chain), end - start };
-                value = draws[start];
-              }
-            start = end;
-            n_stays++;
-          }
+      if (stay.length > stall.length)
+        {
+          stall = (PltStall){ plt_draws_chain_number (study->draws, kept->chain), stay.length };
+          value = draws[stay.start];
+        }
     }
-  if (stall.length * n_stays < MIN_STALL_STAYS * study->n_kept || value == floor (value))
+  if (stall.length < MIN_STALL_STAYS || value == floor (value))
+    return (PltStall){ 0 };
+
+  const size_t n_stays = count_kept_moves (study, chains) + study->n_chains;
+  if (stall.length * n_stays < MIN_STALL_STAYS * study->n_kept)
     return (PltStall){ 0 };
   for (const PltDrawRange *kept = study->kept; kept < study->kept + study->n_chains; kept++)
     for (size_t i = kept->first; i < kept->first + kept->length; i++)

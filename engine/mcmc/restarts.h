@@ -10,5 +10,5 @@ typedef struct
   double effect; /* How far the ways back move the mean or the sd, in sds of the other draws. */
 } PltRestarts;
 
-/* @chains are one variable's, with their burn-in. Any thread. */
-PltRestarts plt_restarts_find (const PltStudy *study, const double *const *chains);
+/* @chains are the variable's, with their burn-in. Needs study->by_chain. Any thread. */
+PltRestarts plt_restarts_find (const PltStudy *study, size_t variable, const double *const *chains);

@@ -177,8 +177,8 @@ take_steps (PltStudy *study, GError **error)
   static const Step later_steps[] = {
     { "second summary", plt_study_every_row },
     { "cut", plt_study_judge_cut },
-    { "inspection", plt_study_inspect },
     { "single chains", plt_study_single_chains },
+    { "inspection", plt_study_inspect },
     { "verdict", judge },
     { "details", plt_study_details },
     { "joint plots", plt_study_jointly },

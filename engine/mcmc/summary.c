@@ -3,10 +3,9 @@
 #include "mcmc/findings.h"
 #include "mcmc/limits.h"
 #include "mcmc/pass.h"
+#include "mcmc/traces.h"
 
 #include <glib/gi18n.h>
-
-#define DRAWS_AT_ONCE ((size_t) 1 << 15)
 
 /* How the rows are thinned to fit the history. */
 typedef struct
@@ -68,80 +67,6 @@ note_thinning (const PltStudy *study, Thinning thinning)
             : _ ("One lag in %zu of the autocorrelations is kept. With ⟦--lags⟧, and memory to "
                  "spare, ⟦--out⟧ has them all."),
         thinning.lag_step);
-}
-
-/* Keeps the extremes in the order they came, so that a thinned trace looks like the whole one. */
-static void
-keep_extremes (const double *draws, size_t n, double pair[2])
-{
-  size_t least = 0, greatest = 0;
-
-  for (size_t i = 1; i < n; i++)
-    {
-      least = draws[i] < draws[least] || isnan (draws[least]) ? i : least;
-      greatest = draws[i] > draws[greatest] || isnan (draws[greatest]) ? i : greatest;
-    }
-  pair[0] = draws[MIN (least, greatest)];
-  pair[1] = draws[MAX (least, greatest)];
-}
-
-typedef struct
-{
-  const PltVariableBlock *block;
-  const Thinning *thinning;
-  double *points; /* A row for each chain of each of the shard's own variables. */
-} Traces;
-
-static bool
-thin_trace (void *data, size_t row, int32_t thread, GError **error)
-{
-  const Traces *traces = data;
-  const PltStudy *study = traces->block->study;
-  const size_t variable = traces->block->own[row / study->n_chains], chain = row % study->n_chains;
-  const size_t n_draws = plt_draws_chain (study->draws, chain)->n_draws;
-  const size_t bucket = traces->thinning->bucket,
-               stretch = divide_up (DRAWS_AT_ONCE, bucket) * bucket;
-  double *points = traces->points + row * traces->thinning->n_points;
-
-  for (size_t i = 0; i < traces->thinning->n_points; i++)
-    points[i] = NAN;
-  if (bucket == 1)
-    return plt_draws_read (study->draws, variable, (PltDrawRange){ chain, 0, n_draws }, points,
-                           error);
-
-  g_autofree double *draws = g_new (double, MIN (stretch, n_draws));
-  for (size_t first = 0; first < n_draws; first += stretch)
-    {
-      const PltDrawRange window = { chain, first, MIN (stretch, n_draws - first) };
-
-      if (!plt_draws_read (study->draws, variable, window, draws, error))
-        return false;
-      for (size_t i = 0; i < window.length; i += bucket, points += 2)
-        keep_extremes (draws + i, MIN (bucket, window.length - i), points);
-    }
-  return true;
-}
-
-/* Returns: (transfer full): a row for each chain of each of the block's variables, or NULL. */
-static PltMatrix *
-make_traces (const PltVariableBlock *block, const Thinning *thinning, GError **error)
-{
-  const size_t n_chains = block->study->n_chains, n_points = thinning->n_points;
-  g_autofree double *own = g_new (double, MAX (block->n_own, 1) * n_chains * n_points);
-
-  if (!plt_study_run (block->study, block->n_own * n_chains, thin_trace,
-                      &(Traces){ block, thinning, own }, error))
-    return NULL;
-
-  double *points =
-      plt_block_share (block, g_steal_pointer (&own), n_chains * n_points * sizeof (double), error);
-  if (points == NULL)
-    return NULL;
-
-  PltMatrix *traces = plt_matrix_new (n_points, NULL, NULL);
-  traces->values = points;
-  traces->n_rows = traces->row_capacity = block->n_variables * n_chains;
-  return traces;
 }
 
 static PltMatrix *
@@ -217,11 +142,14 @@ keep_rank_edges (const PltVariableBlock *block, GError **error)
 }
 
 static bool
-summarise_block (const PltVariableBlock *block, void *thinning, GError **error)
+summarise_block (const PltVariableBlock *block, void *data, GError **error)
 {
+  const Thinning *thinning = data;
   PltStudy *study = block->study;
   g_autofree double *summaries = plt_block_summarise (block, error);
-  g_autoptr (PltMatrix) traces = summaries != NULL ? make_traces (block, thinning, error) : NULL;
+  g_autoptr (PltMatrix) traces =
+      summaries != NULL ? plt_block_trace (block, thinning->bucket, thinning->n_points, error)
+                        : NULL;
 
   if (traces == NULL)
     return false;

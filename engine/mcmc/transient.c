@@ -54,6 +54,7 @@ mean_from (const double *values, size_t n, double origin)
 {
   double sum = 0;
 
+#pragma omp simd simdlen(8) reduction(+ : sum)
   for (size_t i = 0; i < n; i++)
     sum += values[i] - origin;
   return sum / (double) n;
