@@ -144,7 +144,8 @@ are_same_variables (const GArray *a, const GArray *b)
 bool
 plt_study_lengths (PltStudy *study, GError **error)
 {
-  if (study->weights != NULL || study->shortest < PLT_N_BATCHES)
+  if (study->weights != NULL || study->shortest < PLT_N_BATCHES
+      || plt_study_count_all_draws (study) > PLT_MAX_SCANNED_DRAWS)
     return true;
 
   g_autoptr (GArray) grown = pick_variables (study, want_of_ess);

@@ -5,6 +5,7 @@
 
 #include "mcmc/study.h"
 
-/* Reports PLT_MCMC_GROWTH and PLT_MCMC_BURN_IN, unless the chains have weights or are very short.
+/* Reports PLT_MCMC_GROWTH and PLT_MCMC_BURN_IN, unless the chains have weights, are very short, or
+ * have more than PLT_MAX_SCANNED_DRAWS.
  */
 bool plt_study_lengths (PltStudy *study, GError **error);

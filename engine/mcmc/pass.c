@@ -5,6 +5,9 @@
 
 #define RESULTS_PER_WINDOW PLT_N_FREQUENCIES
 
+/* The draws, and what keeps their order. */
+#define SCANNED_COPIES 3
+
 /* Long windows are read in parts, so that all threads share even one. */
 #define PART_DRAWS ((size_t) 1 << 18)
 
@@ -38,7 +41,7 @@ count_fitting (const PassState *state)
   const size_t n_lags = state->is_resident ? plt_pass_count_lags (pass) : pass->n_lags;
 
   return plt_study_count_fitting (state->block.study, state->is_resident ? 0 : state->n_draws,
-                                  pass->needs & PLT_MCMC_SCANNED ? 2 : 1,
+                                  pass->needs & PLT_MCMC_SCANNED ? SCANNED_COPIES : 1,
                                   pass->n_windows * (n_lags + RESULTS_PER_WINDOW));
 }
 

@@ -184,6 +184,40 @@ START_TEST (draws_of_very_different_scales_are_ranked)
 }
 END_TEST
 
+static double
+reshape_draw (double x, size_t i, int32_t kind)
+{
+  if (kind == 0)
+    return exp (8 * x); /* Nearly all in one cell. */
+  if (kind == 1)
+    return i % 1000 == 1 ? x : 5; /* No range for cells. */
+  return i % 9999 == 1 ? copysign (INFINITY, x) : round (300 * x) * 1e-300;
+}
+
+/* So many draws are dealt into buckets before they are sorted. The bulk ESS takes every rank. */
+START_TEST (many_awkward_draws_are_ranked)
+{
+  const size_t n = 140000;
+  const Size size = { 1, { n / 2, n / 2 }, 0, 0 };
+  g_auto (Block) block = make_block (&size, PLT_MCMC_SORTED);
+
+  for (size_t i = 0; i < n; i++)
+    block.values[i] = reshape_draw (block.values[i], i, _i);
+
+  g_autofree double *finite = g_new (double, n);
+  for (size_t i = 0; i < n; i++)
+    finite[i] = CLAMP (block.values[i], -1e300, 1e300);
+
+  g_autofree double *ranks = plt_plain_ranks (finite, n);
+  double want[PLT_N_SUMMARY_COLUMNS];
+  plt_plain_summary (ranks, size.lengths, 2, want);
+  load_block (&block, plt_test_device ());
+
+  g_autofree double *got = summarise (&block);
+  ck_assert_double_eq_tol (got[PLT_SUMMARY_ESS_BULK] / want[PLT_SUMMARY_ESS_BULK], 1, 1e-10);
+}
+END_TEST
+
 /* Halves that differ keep every pair of lags positive, so the sum for the ESS runs to their end,
  * past the lags that are tried first. The plain loops take too long to run more than once. */
 START_TEST (unmixed_chain_uses_every_lag)
@@ -738,13 +772,18 @@ static const size_t table_sizes[] = { 1, 1025, 4099, 300001 };
 START_TEST (scores_from_the_series_match_solved_ones)
 {
   const size_t n = table_sizes[_i];
-  g_autofree double *got = g_new (double, n), *want = g_new (double, n);
+  const size_t n_ranks = 2 * n - 1; /* They go in halves. */
+  g_autofree double *got = g_new (double, n_ranks), *want = g_new (double, n_ranks);
+  g_autofree PltScoreAnchor *table = g_new (PltScoreAnchor, plt_score_table_size (n));
 
-  plt_score_table_fill (got, n / 3, n, n);
-  plt_score_table_fill (got, 0, n / 3, n);
-  for (size_t i = 0; i < n; i++)
-    want[i] = plt_score_table_entry (i, n);
-  plt_assert_close ("scores", got, want, n, 1e-15);
+  for (size_t i = 0; i < n_ranks; i++)
+    {
+      got[i] = 1 + 0.5 * (double) i;
+      want[i] = i < n ? plt_score_table_entry (i, n) : -want[n_ranks - 1 - i];
+    }
+  plt_score_table_fill (table, n);
+  plt_score_ranks (table, n, got, n_ranks);
+  plt_assert_close ("scores", got, want, n_ranks, 1e-15);
 }
 END_TEST
 
@@ -754,6 +793,7 @@ plt_test_register (void)
   plt_test_add_on_devices (rhat_of_every_draw_matches_plain_loops, G_N_ELEMENTS (summary_sizes));
   plt_test_add_on_devices (summary_matches_plain_loops, G_N_ELEMENTS (summary_sizes));
   plt_test_add_on_devices (draws_of_very_different_scales_are_ranked, 1);
+  plt_test_add_on_devices (many_awkward_draws_are_ranked, 3);
   plt_test_add_on_devices (unmixed_chain_uses_every_lag, 1);
   plt_test_add_on_devices (transforms_agree_with_direct_sums, G_N_ELEMENTS (acf_sizes));
   plt_test_add_on_devices (summary_is_the_same_in_any_block, 1);

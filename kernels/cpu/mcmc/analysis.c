@@ -67,13 +67,29 @@ measure_centre (const double *values, size_t n)
   return moments;
 }
 
+/* Each part's squares are taken about its own mean, so that the values leave the memory once. */
 PltMoments
 plt_analysis_measure_plain (const double *values, size_t n)
 {
-  PltMoments moments = measure_centre (values, n);
+  PltMoments whole = { .origin = plt_moments_origin (values[0]) };
+  double sum = 0;
 
-  moments.squares = sum_deviations (values, n, moments, true);
-  return moments;
+  for (size_t first = 0; first < n; first += PLT_CACHED_DRAWS)
+    {
+      const size_t length = MIN (PLT_CACHED_DRAWS, n - first);
+      PltMoments part = { .count = (double) length, .origin = whole.origin };
+      const double part_sum = sum_deviations (values + first, length, part, false);
+
+      part.offset = part_sum / part.count;
+
+      const double shift = part.offset - whole.offset;
+      whole.squares += sum_deviations (values + first, length, part, true)
+                       + whole.count * part.count / (whole.count + part.count) * shift * shift;
+      sum += part_sum;
+      whole.count += part.count;
+      whole.offset = sum / whole.count;
+    }
+  return whole;
 }
 
 static PltMoments

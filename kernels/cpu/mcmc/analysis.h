@@ -6,10 +6,13 @@
 #pragma once
 
 #include "cpu/mcmc/correlator.h"
-#include "cpu/mcmc/ranking.h"
+#include "cpu/mcmc/subset.h"
 #include "shared/mcmc/mixing.h"
 
 #define PLT_N_ESS_TRIES 7
+
+/* Work that takes several passes takes them over this many draws at a time. */
+#define PLT_CACHED_DRAWS ((size_t) 2048)
 
 typedef struct
 {
@@ -38,13 +41,15 @@ typedef struct
 
   /* In a sorted analysis. An ESS is tried with ever more lags until its sum ends. */
   uint8_t *innermost;
-  double *score_table;
+  PltScoreAnchor *score_table;
   PltCorrelator ess_correlators[PLT_N_ESS_TRIES];
+  bool is_ready_for_mixing;
   PltRankEdges *rank_edges;
 
   /* In a scanned analysis. */
-  uint64_t *order; /* A row for each variable, as stretches.c has it. */
-  bool has_order;  /* Of the draws that are loaded. */
+  PltSubset *subsets;       /* For each variable, */
+  PltRowSpan *subset_spans; /* with these draws of each chain. */
+  bool has_subsets;         /* Of the draws that are loaded. */
 
   const double *const *draws;
   size_t n_variables;

@@ -16,7 +16,7 @@ load (PltMcmc *mcmc, const double *const *draws, size_t n_variables, GError **er
 
   self->draws = draws;
   self->n_variables = n_variables;
-  self->has_order = false;
+  self->has_subsets = false;
   return true;
 }
 
@@ -46,12 +46,17 @@ take_arrays (Analysis *self, const PltMcmcShape *shape, GError **error)
   PltCpuArena *arena = &self->arena;
 
   self->innermost = plt_cpu_arena_take (arena, n_sorted, 1, sizeof (uint8_t));
-  self->score_table = plt_cpu_arena_take (arena, n_sorted, 1, sizeof (double));
+  self->score_table =
+      plt_cpu_arena_take (arena, plt_score_table_size (n_sorted), 1, sizeof (PltScoreAnchor));
   self->autocorrelations = plt_cpu_arena_take (arena, self->base.block_size * self->n_chains,
                                                shape->n_lags, sizeof (double));
   self->rank_edges = plt_cpu_arena_take (arena, self->base.block_size, 1, sizeof (PltRankEdges));
   if (shape->needs & PLT_MCMC_SCANNED)
-    self->order = plt_cpu_arena_take (arena, self->base.block_size, n_sorted, sizeof (uint64_t));
+    {
+      self->subsets = plt_cpu_arena_take (arena, self->base.block_size, 1, sizeof (PltSubset));
+      self->subset_spans = plt_cpu_arena_take (arena, self->n_chains, 1, sizeof (PltRowSpan));
+      plt_subset_init (self->subsets, self->base.block_size, arena, n_sorted);
+    }
   self->workers = g_new0 (Worker, self->n_workers);
   for (Worker *worker = self->workers; worker < self->workers + self->n_workers; worker++)
     {

@@ -1,20 +1,6 @@
-/* Sorts draws[n] into keys[n] and positions[n], with a radix sort.
- *
- * A draw's position and the leading bits of its key share one word, which halves what a radix sort
- * moves. Those bits tell most draws apart; the runs that agree in them are then sorted alone. */
 #include "cpu/mcmc/ranking.h"
 
-#define N_DIGITS 3
-#define NARROW_DIGIT_BITS 8
-#define WIDE_DIGIT_BITS 11
-#define MIN_FOR_WIDE_DIGITS 4096
-#define MAX_INSERTED 48 /* Keys that an insertion sort does in less time than the radix sort. */
-
-typedef struct
-{
-  uint64_t *keys;
-  size_t *positions;
-} Pairs;
+#include "cpu/mcmc/sort.h"
 
 void
 plt_ranking_init (PltRanking *ranking, PltCpuArena *arena, size_t max_draws)
@@ -25,118 +11,13 @@ plt_ranking_init (PltRanking *ranking, PltCpuArena *arena, size_t max_draws)
   ranking->spare_positions = plt_cpu_arena_take (arena, max_draws, 1, sizeof (size_t));
 }
 
-static Pairs
-pairs_from (Pairs pairs, size_t first)
-{
-  return (Pairs){ pairs.keys + first, pairs.positions + first };
-}
-
-static void
-sort_by_insertion (Pairs pairs, size_t n)
-{
-  for (size_t i = 1; i < n; i++)
-    {
-      const uint64_t key = pairs.keys[i];
-      const size_t position = pairs.positions[i];
-      size_t to = i;
-
-      for (; to > 0 && pairs.keys[to - 1] > key; to--)
-        {
-          pairs.keys[to] = pairs.keys[to - 1];
-          pairs.positions[to] = pairs.positions[to - 1];
-        }
-      pairs.keys[to] = key;
-      pairs.positions[to] = position;
-    }
-}
-
-/* @counts of each digit become the places where they go. */
-static void
-distribute (const uint64_t *from, uint64_t *to, size_t n, uint32_t bit, size_t n_digits,
-            size_t *restrict counts)
-{
-  for (size_t digit = 0, start = 0; digit < n_digits; digit++)
-    {
-      const size_t count = counts[digit];
-
-      counts[digit] = start;
-      start += count;
-    }
-  for (size_t i = 0; i < n; i++)
-    to[counts[from[i] >> bit & (n_digits - 1)]++] = from[i];
-}
-
-/* Replaces the positions by words, in order of the leading bits of the keys' excess over @least. */
-static void
-sort_words (Pairs pairs, uint64_t *spare, size_t n, uint64_t least, uint64_t span,
-            uint32_t position_bits)
-{
-  const uint32_t digit_bits = MIN (n < MIN_FOR_WIDE_DIGITS ? NARROW_DIGIT_BITS : WIDE_DIGIT_BITS,
-                                   (64 - position_bits) / N_DIGITS);
-  const uint32_t n_dropped =
-      MAX (g_bit_storage (span), N_DIGITS * digit_bits) - N_DIGITS * digit_bits;
-  const size_t n_digits = (size_t) 1 << digit_bits;
-  uint64_t *const stages[N_DIGITS + 1] = { spare, pairs.keys, spare, pairs.positions };
-  size_t counts[N_DIGITS << WIDE_DIGIT_BITS];
-
-  memset (counts, 0, N_DIGITS * n_digits * sizeof *counts);
-  for (size_t i = 0; i < n; i++)
-    {
-      const uint64_t lead = (pairs.keys[i] - least) >> n_dropped;
-
-      spare[i] = lead << position_bits | pairs.positions[i];
-      for (uint32_t d = 0; d < N_DIGITS; d++)
-        counts[d * n_digits + (lead >> d * digit_bits & (n_digits - 1))]++;
-    }
-  for (uint32_t d = 0; d < N_DIGITS; d++)
-    distribute (stages[d], stages[d + 1], n, position_bits + d * digit_bits, n_digits,
-                counts + d * n_digits);
-}
-
-/* A run within it has a span some 24 bits shorter, so this goes at most a few calls deep. */
-static void
-sort_pairs (Pairs pairs, uint64_t *spare, size_t n, const double *draws, uint32_t position_bits)
-{
-  const uint64_t position_mask = ((uint64_t) 1 << position_bits) - 1;
-  uint64_t least = UINT64_MAX, greatest = 0;
-
-  for (size_t i = 0; i < n; i++)
-    {
-      least = MIN (least, pairs.keys[i]);
-      greatest = MAX (greatest, pairs.keys[i]);
-    }
-  if (least == greatest)
-    return;
-
-  sort_words (pairs, spare, n, least, greatest - least, position_bits);
-  for (size_t i = 0; i < n; i++)
-    pairs.keys[i] = plt_order_key (draws[pairs.positions[i] & position_mask]);
-  for (size_t first = 0, end = 0; first < n; first = end)
-    {
-      const uint64_t lead = pairs.positions[first] >> position_bits;
-
-      for (; end < n && pairs.positions[end] >> position_bits == lead; end++)
-        pairs.positions[end] &= position_mask;
-      if (end - first > MAX_INSERTED)
-        sort_pairs (pairs_from (pairs, first), spare, end - first, draws, position_bits);
-      else
-        sort_by_insertion (pairs_from (pairs, first), end - first);
-    }
-}
-
 void
 plt_ranking_sort (PltRanking *ranking, const double *draws, size_t n)
 {
-  const Pairs pairs = { ranking->keys, ranking->positions };
-
   ranking->n = n;
   ranking->masses = NULL;
-  for (size_t i = 0; i < n; i++)
-    {
-      pairs.keys[i] = plt_order_key (draws[i]);
-      pairs.positions[i] = i;
-    }
-  sort_pairs (pairs, ranking->spare_keys, n, draws, g_bit_storage (n));
+  plt_sort_draws (draws, n, (PltSortPairs){ ranking->keys, ranking->positions },
+                  (PltSortPairs){ ranking->spare_keys, ranking->spare_positions });
 }
 
 void
@@ -190,32 +71,51 @@ plt_ranking_hdi (const PltRanking *ranking)
   return plt_hdi_candidate (sorted, best);
 }
 
+/* Fills @ranks for the sorted draws from @first up to @end. @ties are the places of the last run of
+ * equal keys that was met. */
 static void
-score_sorted (Pairs sorted, size_t n, const double *table, double *scores)
+rank_sorted (const uint64_t *keys, size_t n, size_t first, size_t end, PltRowSpan *ties,
+             double *ranks)
 {
-  for (size_t first = 0, end = 1; first < n; first = end++)
+  for (size_t i = first; i < end; i++)
     {
-      while (end < n && sorted.keys[end] == sorted.keys[first])
-        end++;
+      if (i == ties->start + ties->length)
+        for (*ties = (PltRowSpan){ i, 1 };
+             i + ties->length < n && keys[i + ties->length] == keys[i];)
+          ties->length++;
+      ranks[i - first] = (double) (int64_t) (2 * ties->start + ties->length + 1) / 2;
+    }
+}
 
-      const double score = plt_rank_score (table, n, first, end - first);
-      __builtin_prefetch (scores + sorted.positions[MIN (end + PLT_PREFETCH_DISTANCE, n - 1)], 1);
+static void
+score_sorted (PltSortPairs sorted, size_t n, const PltScoreAnchor *table, double *scores)
+{
+  double values[PLT_SCORES_AT_ONCE];
+  PltRowSpan ties = { 0, 0 };
+
+  for (size_t first = 0; first < n; first += PLT_SCORES_AT_ONCE)
+    {
+      const size_t end = MIN (first + PLT_SCORES_AT_ONCE, n);
+
+      rank_sorted (sorted.keys, n, first, end, &ties, values);
+      plt_score_ranks (table, n, values, end - first);
       for (size_t i = first; i < end; i++)
-        scores[sorted.positions[i]] = score;
+        scores[sorted.positions[i]] = values[i - first];
     }
 }
 
 void
-plt_ranking_score (const PltRanking *ranking, const double *table, double *scores)
+plt_ranking_score (const PltRanking *ranking, const PltScoreAnchor *table, double *scores)
 {
-  score_sorted ((Pairs){ ranking->keys, ranking->positions }, ranking->n, table, scores);
+  score_sorted ((PltSortPairs){ ranking->keys, ranking->positions }, ranking->n, table, scores);
 }
 
 /* The farthest draw left is always at one end or the other, so folding is a merge, not a sort. */
 void
-plt_ranking_score_folded (PltRanking *ranking, double median, const double *table, double *scores)
+plt_ranking_score_folded (PltRanking *ranking, double median, const PltScoreAnchor *table,
+                          double *scores)
 {
-  const Pairs folded = { ranking->spare_keys, ranking->spare_positions };
+  const PltSortPairs folded = { ranking->spare_keys, ranking->spare_positions };
   double *distances = scores; /* Which are not written until the end. */
   size_t low = 0;
 

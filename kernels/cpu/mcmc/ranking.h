@@ -3,11 +3,8 @@
 #pragma once
 
 #include "cpu/device.h"
+#include "cpu/mcmc/score-table.h"
 #include "shared/mcmc/chain-layout.h"
-#include "shared/mcmc/order.h"
-
-/* Sorted draws lie all over the memory, so the place of one is fetched this many ahead. */
-#define PLT_PREFETCH_DISTANCE ((size_t) 32)
 
 typedef struct
 {
@@ -43,7 +40,7 @@ plt_ranking_sorted (const PltRanking *ranking)
 
 PltInterval plt_ranking_hdi (const PltRanking *ranking);
 
-/* Each writes the plt_rank_score() of every draw at its position in @scores. */
-void plt_ranking_score (const PltRanking *ranking, const double *table, double *scores);
-void plt_ranking_score_folded (PltRanking *ranking, double median, const double *table,
+/* Each writes the normal score of every draw at its position in @scores. */
+void plt_ranking_score (const PltRanking *ranking, const PltScoreAnchor *table, double *scores);
+void plt_ranking_score_folded (PltRanking *ranking, double median, const PltScoreAnchor *table,
                                double *scores);

@@ -1,9 +1,5 @@
 #include "cpu/mcmc/series.h"
 
-#include "cpu/mcmc/score-table.h"
-
-#define SCORES_PER_TASK 16384
-
 static const size_t ess_lags[PLT_N_ESS_TRIES] = {
   PLT_DIRECT_LAGS_AT_ONCE,
   2 * PLT_DIRECT_LAGS_AT_ONCE,
@@ -14,37 +10,20 @@ static const size_t ess_lags[PLT_N_ESS_TRIES] = {
   SIZE_MAX,
 };
 
-typedef struct
-{
-  double *table;
-  size_t n;
-} Scores;
-
-static void
-fill_scores (void *data, size_t task, int32_t thread)
-{
-  const Scores *scores = data;
-
-  plt_score_table_fill (scores->table, task * SCORES_PER_TASK,
-                        MIN (scores->n, (task + 1) * SCORES_PER_TASK), scores->n);
-}
-
 void
-plt_analysis_fill_scores (const Analysis *self, size_t n)
+plt_analysis_prepare_mixing (Analysis *self)
 {
-  plt_cpu_run (self->device, n / SCORES_PER_TASK + 1, PLT_CPU_EXACT, fill_scores,
-               &(Scores){ self->score_table, n });
-}
+  const PltSelection *halves = &self->layout.selections[PLT_SELECT_HALVES];
 
-void
-plt_analysis_ensure_correlators (Analysis *self)
-{
-  const size_t longest = self->layout.selections[PLT_SELECT_HALVES].longest;
-
+  if (self->is_ready_for_mixing)
+    return;
+  self->is_ready_for_mixing = true;
+  if (!(self->layout.needs & PLT_MCMC_SCANNED))
+    plt_chain_layout_classify (&self->layout, self->innermost);
+  plt_score_table_fill (self->score_table, halves->n_draws);
   for (size_t i = 0; i < PLT_N_ESS_TRIES; i++)
-    if (self->ess_correlators[i].n_lags == 0)
-      plt_correlator_init (&self->ess_correlators[i], MIN (ess_lags[i], longest),
-                           self->workers->scratch);
+    plt_correlator_init (&self->ess_correlators[i], MIN (ess_lags[i], halves->longest),
+                         self->workers->scratch);
 }
 
 PltRows

@@ -8,8 +8,7 @@
 #define PLT_HOPELESS_CORRELATION 0.01
 
 #define plt_analysis_measure_mixing PLT_VARIANT (plt_analysis_measure_mixing)
-#define plt_analysis_fill_scores PLT_VARIANT (plt_analysis_fill_scores)
-#define plt_analysis_ensure_correlators PLT_VARIANT (plt_analysis_ensure_correlators)
+#define plt_analysis_prepare_mixing PLT_VARIANT (plt_analysis_prepare_mixing)
 #define plt_analysis_measure_selection PLT_VARIANT (plt_analysis_measure_selection)
 #define plt_analysis_mark_below PLT_VARIANT (plt_analysis_mark_below)
 #define plt_analysis_find_ess PLT_VARIANT (plt_analysis_find_ess)
@@ -33,11 +32,8 @@ plt_analysis_half (const Analysis *self, size_t variable, size_t half)
             - self->chains[half / 2].start);
 }
 
-/* Fills the table for the scores of @n ranks. */
-void plt_analysis_fill_scores (const Analysis *self, size_t n);
-
-/* Those for an ESS, unless they are ready. */
-void plt_analysis_ensure_correlators (Analysis *self);
+/* Makes the tables and plans of a sorted analysis, unless they are ready. */
+void plt_analysis_prepare_mixing (Analysis *self);
 
 /* As plt_mixing_offer_lags(). Returns: the factor by which the correlation has fallen at each lag.
  */

@@ -76,12 +76,8 @@ plt_analysis_summarise (PltMcmc *mcmc, double *summaries, GError **error)
 {
   Analysis *self = (Analysis *) mcmc;
 
-  if (plt_can_measure_mixing (&self->layout) && self->ess_correlators[0].n_lags == 0)
-    {
-      plt_chain_layout_classify (&self->layout, self->innermost);
-      plt_analysis_fill_scores (self, self->layout.selections[PLT_SELECT_HALVES].n_draws);
-      plt_analysis_ensure_correlators (self);
-    }
+  if (plt_can_measure_mixing (&self->layout))
+    plt_analysis_prepare_mixing (self);
   plt_analysis_for_each (mcmc, self->n_variables, summarise_variable, summaries);
   return true;
 }

@@ -67,8 +67,9 @@ tally_pairs (const double *draws, size_t n, PltWeights weights, const PltInterva
   const double *x = draws + pair.x * n, *y = draws + pair.y * n;
   const PltInterval x_range = ranges[pair.x], y_range = ranges[pair.y];
 
-  tally (n, weights, 0, PLT_N_CELLS, histograms,
-         [=] (size_t i) { return plt_cell (x[i], x_range, y[i], y_range); });
+  tally (n, weights, 0, PLT_N_CELLS, histograms, [=] (size_t i) {
+    return plt_cell (plt_bin (x[i], x_range, PLT_N_BINS), plt_bin (y[i], y_range, PLT_N_BINS));
+  });
 }
 
 /* Gives @launch its grid, its shared memory, each variable's @bounds on the card, and empty

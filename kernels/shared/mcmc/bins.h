@@ -33,14 +33,14 @@ plt_mass (PltWeights weights, size_t draw)
   return weights.values != NULL ? (PltMass) (weights.values[draw] * weights.to_mass) : 1;
 }
 
-PLT_FORMULA size_t
+/* The range's high end is in the last bin. */
+PLT_FORMULA int32_t
 plt_bin (double value, PltInterval range, size_t n_bins)
 {
-  const double place = (value - range.low) / (range.high - range.low) * (double) n_bins;
+  const double end = (double) n_bins, place = (value - range.low) / (range.high - range.low) * end;
+  const double within = place < end ? place : end - 1;
 
-  if (place >= 0 && place < (double) n_bins)
-    return (size_t) (int32_t) place;
-  return place == (double) n_bins ? n_bins - 1 : n_bins;
+  return (int32_t) ((place >= 0) & (place <= end) ? within : end);
 }
 
 /* Ranks rise with the draws, so a draw's bin of ranks is the number of these that it reaches. Each
@@ -52,10 +52,8 @@ typedef struct
 
 /* Cells go row by row, a row being one bin of y. */
 PLT_FORMULA size_t
-plt_cell (double x, PltInterval x_range, double y, PltInterval y_range)
+plt_cell (size_t column, size_t row)
 {
-  const size_t column = plt_bin (x, x_range, PLT_N_BINS), row = plt_bin (y, y_range, PLT_N_BINS);
-
   return column < PLT_N_BINS && row < PLT_N_BINS ? row * PLT_N_BINS + column : PLT_N_CELLS;
 }
 

@@ -64,6 +64,9 @@ typedef enum
   PLT_MCMC_LIBRARY_FFT = 1 << 8, /* Autocorrelations through cuFFT, for the benchmark to compare. */
 } PltMcmcNeeds;
 
+/* The most draws that a variable of a scanned analysis may have. */
+#define PLT_MAX_SCANNED_DRAWS ((size_t) UINT32_MAX)
+
 /* A chain here is any stretch of draws: a sampler's chain, a part of one, or a batch. */
 typedef struct
 {

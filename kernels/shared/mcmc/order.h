@@ -179,8 +179,8 @@ plt_normal_quantile (double p)
   return z;
 }
 
-/* Ties take their mean rank, so ranks among @n draws go in halves. All variables share a table of
- * the @n scores up to the middle rank; the rest are their mirror image. */
+/* Ties take their mean rank, so ranks among @n draws go in halves. On a GPU all variables share a
+ * table of the @n scores up to the middle rank; the rest are their mirror image. */
 PLT_FORMULA double
 plt_score_table_entry (size_t entry, size_t n)
 {
