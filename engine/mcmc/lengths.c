@@ -38,10 +38,16 @@ transient_or_want_of_ess (const PltStudy *study, size_t variable, const void *da
   return end > 0 ? end : want_of_ess (study, variable, data);
 }
 
+size_t
+plt_study_count_scanned (const PltStudy *study)
+{
+  return MIN (MAX (MAX_VALUES / study->n_kept, MIN_VARIABLES), study->n_variables);
+}
+
 static GArray *
 pick_variables (const PltStudy *study, PltPriority priority)
 {
-  return plt_study_pick (study, MAX (MAX_VALUES / study->n_kept, MIN_VARIABLES), priority, NULL);
+  return plt_study_pick (study, plt_study_count_scanned (study), priority, NULL);
 }
 
 /* Returns: (transfer full): for each of the block's variables, the sizes of a window of each chain;

@@ -5,6 +5,9 @@
 
 #include "mcmc/study.h"
 
+/* The most variables that either of the two takes. */
+size_t plt_study_count_scanned (const PltStudy *study);
+
 /* Reports PLT_MCMC_GROWTH and PLT_MCMC_BURN_IN, unless the chains have weights, are very short, or
  * have more than PLT_MAX_SCANNED_DRAWS.
  */

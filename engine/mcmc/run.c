@@ -21,10 +21,10 @@
 #define MIN_DEFAULT_LAG 100
 #define MAX_DEFAULT_LAG 25000
 
-/* For a whole run, for each draw of each variable. */
-#define CPU_SECONDS_PER_VALUE 450e-9
-#define GPU_SECONDS_PER_VALUE 30e-9
-#define GPU_SET_UP_SECONDS 0.3
+/* For each draw of each variable, and again for each of those that are scanned. */
+#define CPU_SECONDS_PER_VALUE 110e-9
+#define GPU_SECONDS_PER_VALUE 3e-9
+#define GPU_SET_UP_SECONDS 0.2
 
 /* Scales the weights so that they add up to Kish's effective size, (sum w)^2 / sum w^2. Nested
  * samples that come without weights get equal ones. */
@@ -127,8 +127,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltStudy, clear_study)
 static PltCost
 estimate_cost (const PltStudy *study)
 {
-  const double n_values =
-      (double) study->n_variables * (double) study->n_kept / plt_team_size (study->team);
+  const size_t n_passed = study->n_variables + plt_study_count_scanned (study);
+  const double n_values = (double) n_passed * (double) study->n_kept / plt_team_size (study->team);
 
   return (PltCost){ .one_core_seconds = n_values * CPU_SECONDS_PER_VALUE,
                     .max_threads = (int64_t) study->n_variables,

@@ -779,7 +779,7 @@ START_TEST (scores_from_the_series_match_solved_ones)
   for (size_t i = 0; i < n_ranks; i++)
     {
       got[i] = 1 + 0.5 * (double) i;
-      want[i] = i < n ? plt_score_table_entry (i, n) : -want[n_ranks - 1 - i];
+      want[i] = i < n - 1 ? plt_score_table_entry (i, n) : i == n - 1 ? 0 : -want[n_ranks - 1 - i];
     }
   plt_score_table_fill (table, n);
   plt_score_ranks (table, n, got, n_ranks);

@@ -167,13 +167,19 @@ find_extent (const PltStoredColumn *column, size_t place)
   return low;
 }
 
+static bool
+fits_memory (const PltColumnStore *store, size_t n_bytes)
+{
+  return (double) (store->n_bytes_in_memory + n_bytes) <= store->max_bytes_in_memory;
+}
+
 bool
 plt_column_store_take (PltColumnStore *store, PltStoredColumn *const *columns, size_t n_columns,
                        size_t first, size_t length, double *block, GError **error)
 {
   g_autofree double *owned = block;
   const size_t n_bytes = n_columns * length * sizeof (double), offset = store->n_bytes_on_disk;
-  const bool fits = (double) (store->n_bytes_in_memory + n_bytes) <= store->max_bytes_in_memory;
+  const bool fits = fits_memory (store, n_bytes);
 
   if (block == NULL || n_bytes == 0)
     return block != NULL;
@@ -192,6 +198,19 @@ plt_column_store_take (PltColumnStore *store, PltStoredColumn *const *columns, s
       g_array_insert_val (columns[i]->extents, find_extent (columns[i], first), extent);
     }
   return true;
+}
+
+double *
+plt_column_store_reserve (PltColumnStore *store, PltStoredColumn *const *columns, size_t n_columns,
+                          size_t length)
+{
+  const size_t n_values = n_columns * length;
+  double *block = n_values > 0 && fits_memory (store, n_values * sizeof (double))
+                      ? plt_input_realloc (NULL, n_values, sizeof (double), NULL)
+                      : NULL;
+
+  plt_column_store_take (store, columns, n_columns, 0, length, block, NULL);
+  return block;
 }
 
 /* Returns: as much of the places from @first up to @end as lies side by side. */

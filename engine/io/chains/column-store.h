@@ -28,6 +28,12 @@ bool plt_column_store_take (PltColumnStore *store, PltStoredColumn *const *colum
                             size_t n_columns, size_t first, size_t length, double *block,
                             GError **error);
 
+/* Gives @columns, which are empty, @length places each in one block of memory.
+ * Returns: (transfer none): the block, for the caller to fill with each column in turn; or NULL if
+ * it would not fit the allowance. */
+double *plt_column_store_reserve (PltColumnStore *store, PltStoredColumn *const *columns,
+                                  size_t n_columns, size_t length);
+
 /* Every index from @first to @first + @length - 1 must have a value, here and below. */
 bool plt_stored_column_read (const PltStoredColumn *column, size_t first, size_t length,
                              double *values, GError **error);

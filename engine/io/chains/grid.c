@@ -50,43 +50,101 @@ plt_grid_piece_values (const PltChainFile *file, PltGrid grid, size_t n_elements
   return MAX (plt_piece_bytes (file->reading, n_bytes) / sizeof (double), 1);
 }
 
-/* Returns: (transfer full): the @kept elements of rows that are @stride apart, as columns. */
-static double *
-transpose (const PltReading *reading, const double *rows, size_t stride, size_t n_rows,
-           const size_t *kept, size_t n_kept, GError **error)
+PltGridTarget
+plt_grid_target_new (PltChainFile *file, PltGrid grid, PltElements elements)
 {
-  double *columns = plt_input_realloc (NULL, MAX (n_kept, 1), n_rows * sizeof (double), error);
+  PltGridTarget target = { .file = file,
+                           .grid = grid,
+                           .n_elements = elements.n_elements,
+                           .kept = g_new (size_t, elements.n_elements),
+                           .columns = g_new (PltStoredColumn *, elements.n_elements) };
 
-  if (columns == NULL)
-    return NULL;
-#pragma omp parallel for num_threads(plt_reading_threads(reading, n_kept *n_rows * sizeof *rows))
-  for (size_t first = 0; first < n_rows; first += TILE_DRAWS)
-    for (size_t i = 0; i < n_kept; i++)
-      for (size_t row = first; row < MIN (first + TILE_DRAWS, n_rows); row++)
-        columns[i * n_rows + row] = rows[row * stride + kept[i]];
-  return columns;
+  for (size_t i = 0; i < elements.n_elements; i++)
+    if ((target.columns[target.n_kept] = elements.stored_columns[i]) != NULL)
+      target.kept[target.n_kept++] = i;
+  target.block = plt_column_store_reserve (file->chains->store, target.columns, target.n_kept,
+                                           grid.n_chains * grid.n_draws);
+  return target;
+}
+
+void
+plt_grid_target_clear (PltGridTarget *target)
+{
+  g_free (target->kept);
+  g_free (target->columns);
+}
+
+/* One chain's draws in a part of the grid, and where they go. */
+typedef struct
+{
+  const double *rows;
+  double *columns;
+  size_t n_draws, row_stride, column_stride;
+} Transposition;
+
+/* They go to the block, if there is one. */
+static Transposition
+find_chain (const PltGridTarget *target, size_t chain, size_t first, size_t n_draws,
+            const double *array)
+{
+  const PltGrid grid = target->grid;
+
+  return (Transposition){
+    .rows = array + chain * target->n_elements * (grid.has_draws_first ? 1 : n_draws),
+    .columns = target->block != NULL ? target->block + chain * grid.n_draws + first : NULL,
+    .n_draws = n_draws,
+    .row_stride = target->n_elements * (grid.has_draws_first ? grid.n_chains : 1),
+    .column_stride = target->block != NULL ? grid.n_chains * grid.n_draws : n_draws,
+  };
+}
+
+static void
+transpose_tile (const PltGridTarget *target, Transposition chain, size_t first)
+{
+  for (size_t i = 0; i < target->n_kept; i++)
+    {
+      const double *restrict from = chain.rows + target->kept[i];
+      double *restrict to = chain.columns + i * chain.column_stride;
+
+      for (size_t draw = first; draw < MIN (first + TILE_DRAWS, chain.n_draws); draw++)
+        to[draw] = from[draw * chain.row_stride];
+    }
+}
+
+void
+plt_grid_store_in_block (const PltGridTarget *target, size_t first, size_t n_draws,
+                         const double *array)
+{
+  for (size_t chain = 0; chain < target->grid.n_chains; chain++)
+    for (size_t tile = 0; tile < n_draws; tile += TILE_DRAWS)
+      transpose_tile (target, find_chain (target, chain, first, n_draws, array), tile);
 }
 
 bool
-plt_grid_store (PltChainFile *file, PltGrid grid, PltElements elements, size_t first,
-                size_t n_draws, const double *array, GError **error)
+plt_grid_store (const PltGridTarget *target, size_t first, size_t n_draws, const double *array,
+                GError **error)
 {
-  const size_t chain_stride = elements.n_elements * (grid.has_draws_first ? 1 : n_draws);
-  const size_t draw_stride = elements.n_elements * (grid.has_draws_first ? grid.n_chains : 1);
-  g_autofree size_t *kept = g_new (size_t, elements.n_elements);
-  g_autofree PltStoredColumn **stored_columns = g_new (PltStoredColumn *, elements.n_elements);
-  size_t n_kept = 0;
+  const PltChainFile *file = target->file;
+  const size_t n_values = target->n_kept * n_draws;
+  const int32_t n_threads = plt_reading_threads (file->reading, n_values * sizeof *array);
   bool ok = true;
 
-  for (size_t i = 0; i < elements.n_elements; i++)
-    if ((stored_columns[n_kept] = elements.stored_columns[i]) != NULL)
-      kept[n_kept++] = i;
-  for (size_t chain = 0; ok && chain < grid.n_chains; chain++)
-    ok = plt_column_store_take (file->chains->store, stored_columns, n_kept,
-                                chain * grid.n_draws + first, n_draws,
-                                transpose (file->reading, array + chain * chain_stride, draw_stride,
-                                           n_draws, kept, n_kept, error),
-                                error);
+  for (size_t chain = 0; ok && n_values > 0 && chain < target->grid.n_chains; chain++)
+    {
+      Transposition part = find_chain (target, chain, first, n_draws, array);
+
+      if (target->block == NULL)
+        part.columns = plt_input_realloc (NULL, n_values, sizeof *array, error);
+      if (part.columns == NULL)
+        return false;
+#pragma omp parallel for num_threads(n_threads)
+      for (size_t tile = 0; tile < n_draws; tile += TILE_DRAWS)
+        transpose_tile (target, part, tile);
+      ok = target->block != NULL
+           || plt_column_store_take (file->chains->store, target->columns, target->n_kept,
+                                     chain * target->grid.n_draws + first, n_draws, part.columns,
+                                     error);
+    }
   return ok;
 }
 
@@ -132,6 +190,8 @@ plt_grid_read_axes (PltChainFile *file, PltGrid grid, PltGridAxes axes, PltEleme
   bool ok = slab != NULL;
 
   grid.has_draws_first = are_leading && axes.draw == 0;
+
+  g_auto (PltGridTarget) target = plt_grid_target_new (file, grid, elements);
   for (size_t first = 0; ok && first < grid.n_draws; first += length)
     {
       const size_t n_draws = shape.shape[axes.draw] = MIN (length, grid.n_draws - first);
@@ -141,7 +201,7 @@ plt_grid_read_axes (PltChainFile *file, PltGrid grid, PltGridAxes axes, PltEleme
            && (are_leading
                || (ordered = put_chains_first (slab, &shape, axes, elements.n_elements, error))
                       != NULL)
-           && plt_grid_store (file, grid, elements, first, n_draws, ordered ?: slab, error);
+           && plt_grid_store (&target, first, n_draws, ordered ?: slab, error);
     }
   return ok;
 }

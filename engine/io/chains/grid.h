@@ -33,9 +33,31 @@ bool plt_grid_add_unnamed (PltChainFile *file, PltGrid grid, size_t first, size_
 /* Returns: how many values of the array to read at once. */
 size_t plt_grid_piece_values (const PltChainFile *file, PltGrid grid, size_t n_elements);
 
+/* An array on its way into the stored columns of its elements. */
+typedef struct
+{
+  PltChainFile *file;
+  PltGrid grid;
+  size_t n_elements;
+  size_t n_kept, *kept;      /* The elements that have a column, */
+  PltStoredColumn **columns; /* and those columns. */
+
+  /* If the memory allows, the columns are whole in this, one after the other, and an analysis need
+   * not copy them. Otherwise it is NULL, and they are stored part by part. */
+  double *block;
+} PltGridTarget;
+
+PltGridTarget plt_grid_target_new (PltChainFile *file, PltGrid grid, PltElements elements);
+void plt_grid_target_clear (PltGridTarget *target);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltGridTarget, plt_grid_target_clear)
+
 /* @array is the part of the grid that has @n_draws of every chain, from draw @first on. */
-bool plt_grid_store (PltChainFile *file, PltGrid grid, PltElements elements, size_t first,
-                     size_t n_draws, const double *array, GError **error);
+bool plt_grid_store (const PltGridTarget *target, size_t first, size_t n_draws, const double *array,
+                     GError **error);
+
+/* As plt_grid_store(), on the calling thread alone, for a target that has a block. Any thread. */
+void plt_grid_store_in_block (const PltGridTarget *target, size_t first, size_t n_draws,
+                              const double *array);
 
 bool plt_grid_read_dataset (PltChainFile *file, PltGrid grid, PltElements elements, PltHdf5 *hdf5,
                             const char *path, GError **error);

@@ -199,6 +199,57 @@ START_TEST (fortran_s_order_is_undone)
 }
 END_TEST
 
+static const struct
+{
+  bool has_draws_first, is_fortran_order;
+  const char *threads;
+} large_arrays[] = {
+  { false, false, "3" }, { true, false, "2" }, { false, true, "2" }, { true, true, "1" }
+};
+
+/* Large enough for threads to share. Each value is its own index in the file. */
+START_TEST (threads_share_a_large_array)
+{
+  const size_t n_chains = 3, n_draws = 90001, n_elements = 2;
+  const bool draws_first = large_arrays[_i].has_draws_first;
+  const bool is_fortran = large_arrays[_i].is_fortran_order;
+  const size_t n_first = draws_first ? n_draws : n_chains, n_second = n_chains + n_draws - n_first;
+  g_autoptr (GString) file = g_string_new_len ("\x93NUMPY\1\0\x76\0", 10);
+  g_autofree char *header =
+      g_strdup_printf ("{'descr': '<u4', 'fortran_order': %s, 'shape': (%zu, %zu, %zu)}",
+                       is_fortran ? "True" : "False", n_first, n_second, n_elements);
+
+  g_string_append_printf (file, "%-118s", header);
+  for (uint32_t i = 0; i < n_chains * n_draws * n_elements; i++)
+    g_string_append_len (file, (const char *) &(uint32_t){ GUINT32_TO_LE (i) }, sizeof i);
+
+  const char *const *paths = PLT_LIST (plt_test_write_bytes ("a.npy", file->str, file->len));
+  g_auto (PltReading) reading = plt_test_reading (plt_kind_find ("mcmc"), paths,
+                                                  PLT_LIST ("threads", large_arrays[_i].threads));
+  g_autoptr (PltChains) chains = plt_chains_load (&reading, NULL);
+  size_t n_wrong = 0;
+
+  ck_assert_ptr_nonnull (chains);
+  for (size_t row = 0; row < n_chains * n_elements; row++)
+    {
+      const size_t number = row / n_elements, element = row % n_elements;
+      const PltChain *chain = &chains->chains[number];
+      const double *draws = plt_stored_column_peek (chain->draws[element], chain->first, n_draws);
+
+      ck_assert_ptr_nonnull (draws);
+      for (size_t draw = 0; draw < n_draws; draw++)
+        {
+          const size_t i = draws_first ? draw : number, j = draws_first ? number : draw;
+
+          n_wrong += draws[draw]
+                     != (double) (is_fortran ? i + n_first * (j + n_second * element)
+                                             : (i * n_second + j) * n_elements + element);
+        }
+    }
+  ck_assert_uint_eq (n_wrong, 0);
+}
+END_TEST
+
 static const char *const real_files[][2] = {
   { "beast/primate-mtDNA.log", "600kB" },
   { "cmdstan/eight_schools_warmup_1.csv", "100kB" },
@@ -227,5 +278,6 @@ plt_test_register (void)
   plt_test_add (a_scratch_file_that_fails_is_named, 1);
   plt_test_add (an_array_is_the_same_in_pieces, G_N_ELEMENTS (arrays));
   plt_test_add (fortran_s_order_is_undone, 1);
+  plt_test_add (threads_share_a_large_array, G_N_ELEMENTS (large_arrays));
   plt_test_add_with_real_data (a_real_file_is_the_same_in_pieces, G_N_ELEMENTS (real_files));
 }

@@ -2,7 +2,7 @@
  */
 #include "io/chains/formats/numpy.h"
 #include "io/bytes/reading.h"
-#include "io/chains/grid.h"
+#include "io/chains/npy-grid.h"
 #include "io/containers/npy.h"
 
 #include <glib/gi18n.h>
@@ -46,31 +46,6 @@ typedef struct
   PltStream *stream;
 } Source;
 
-/* Reads the file's next values, which are an array of @grid in C order. */
-static bool
-read_array (const Source *source, PltGrid grid, PltElements elements, GError **error)
-{
-  const size_t n_values = plt_grid_piece_values (source->file, grid, elements.n_elements);
-
-  /* Chains that follow one another may as well be one. */
-  if (!grid.has_draws_first)
-    grid = (PltGrid){ 1, grid.n_chains * grid.n_draws, true };
-
-  const size_t width = grid.n_chains * elements.n_elements;
-  const size_t length = CLAMP (n_values / width, 1, grid.n_draws);
-  g_autofree double *piece = plt_input_realloc (NULL, length * width, sizeof (double), error);
-  bool ok = piece != NULL;
-
-  for (size_t first = 0; ok && first < grid.n_draws; first += length)
-    {
-      const size_t n_draws = MIN (length, grid.n_draws - first);
-
-      ok = plt_npy_read (source->npy, source->stream, piece, n_draws * width, error)
-           && plt_grid_store (source->file, grid, elements, first, n_draws, piece, error);
-    }
-  return ok;
-}
-
 /* In Fortran's order the axes are reversed: the elements come one by one, the first of their
  * indices running fastest. A matrix has its elements in order. */
 static size_t
@@ -89,12 +64,13 @@ read_elements (const Source *source, PltGrid grid, PltElements elements, GError 
   bool ok = true;
 
   if (!source->npy->is_fortran_order)
-    return read_array (source, grid, elements, error);
+    return plt_grid_read_npy (source->file, grid, elements, source->npy, source->stream, error);
   grid.has_draws_first = !grid.has_draws_first;
   for (size_t i = 0; ok && i < elements.n_elements; i++)
-    ok = read_array (
-        source, grid,
-        (PltElements){ &elements.stored_columns[nth_stored_element (source->npy, i)], 1 }, error);
+    ok = plt_grid_read_npy (
+        source->file, grid,
+        (PltElements){ &elements.stored_columns[nth_stored_element (source->npy, i)], 1 },
+        source->npy, source->stream, error);
   return ok;
 }
 

@@ -1,0 +1,107 @@
+#include "io/chains/npy-grid.h"
+
+#include "io/bytes/reading.h"
+
+/* A thread's piece stays in the cache from its reading to its transposing, unless it would then
+ * have too few draws to fill the cache lines of a column. */
+#define CACHED_VALUES ((size_t) 1 << 15)
+#define MIN_CACHED_DRAWS ((size_t) 64)
+
+#define MIN_SHARED_VALUES ((size_t) 1 << 18) /* Fewer do not repay opening the file again. */
+
+/* The target's grid has its draws first, so any run of them lies side by side in the file. */
+typedef struct
+{
+  const PltGridTarget *target;
+  const PltNpy *npy;
+  size_t width;       /* The values of a draw. */
+  size_t piece_draws; /* How many to read at once. */
+} Reader;
+
+/* Reads the draws from @first up to @end, which come next in @stream. */
+static bool
+read_draws (const Reader *self, PltStream *stream, size_t first, size_t end, bool is_one_of_many,
+            GError **error)
+{
+  g_autofree double *piece =
+      plt_input_realloc (NULL, self->piece_draws * self->width, sizeof (double), error);
+  bool ok = piece != NULL;
+
+  for (; ok && first < end; first += self->piece_draws)
+    {
+      const size_t n_draws = MIN (self->piece_draws, end - first);
+
+      ok = plt_npy_read (self->npy, stream, piece, n_draws * self->width, error);
+      if (ok && is_one_of_many)
+        plt_grid_store_in_block (self->target, first, n_draws, piece);
+      else
+        ok = ok && plt_grid_store (self->target, first, n_draws, piece, error);
+    }
+  return ok;
+}
+
+/* Returns: where @stream is in the file, or SIZE_MAX if that is compressed or is not the array
+ * itself. */
+static size_t
+find_offset (const PltChainFile *file, const PltStream *stream)
+{
+  g_autoptr (PltStream) whole = plt_stream_open (file->path, 0, NULL, NULL);
+  const size_t n_bytes = whole != NULL ? plt_stream_count_rest (whole) : SIZE_MAX;
+  g_autoptr (PltNpy) npy = n_bytes != SIZE_MAX ? plt_npy_open (whole, NULL) : NULL;
+
+  return npy != NULL ? n_bytes - plt_stream_count_rest (stream) : SIZE_MAX;
+}
+
+/* Each thread opens the file for itself, and reads a share of the draws that start at @offset. */
+static bool
+read_shares (const Reader *self, size_t offset, int32_t n_threads, GError **error)
+{
+  const PltChainFile *file = self->target->file;
+  const size_t n_draws = self->target->grid.n_draws, n_shares = (size_t) n_threads;
+  GError *first_failure = NULL;
+
+#pragma omp parallel for num_threads(n_threads)
+  for (size_t share = 0; share < n_shares; share++)
+    {
+      const size_t first = n_draws * share / n_shares, end = n_draws * (share + 1) / n_shares;
+      GError *failure = NULL;
+      g_autoptr (PltStream) stream =
+          plt_stream_open (file->path, 0, file->reading->cancellable, &failure);
+      const bool ok = stream != NULL
+                      && plt_stream_skip (
+                          stream, offset + first * self->width * self->npy->item_bytes, &failure)
+                      && read_draws (self, stream, first, end, true, &failure);
+
+      if (!ok && !g_atomic_pointer_compare_and_exchange (&first_failure, NULL, failure))
+        g_error_free (failure);
+    }
+  if (first_failure != NULL)
+    g_propagate_error (error, first_failure);
+  return first_failure == NULL;
+}
+
+bool
+plt_grid_read_npy (PltChainFile *file, PltGrid grid, PltElements elements, const PltNpy *npy,
+                   PltStream *stream, GError **error)
+{
+  /* Chains that follow one another may as well be one. */
+  if (!grid.has_draws_first)
+    grid = (PltGrid){ 1, grid.n_chains * grid.n_draws, true };
+
+  const size_t width = grid.n_chains * elements.n_elements, n_values = width * grid.n_draws;
+  const size_t n_allowed = plt_grid_piece_values (file, grid, elements.n_elements) / width;
+  g_auto (PltGridTarget) target = plt_grid_target_new (file, grid, elements);
+  Reader self = { &target, npy, width, CLAMP (n_allowed, 1, grid.n_draws) };
+  const size_t offset =
+      target.block != NULL && n_values > MIN_SHARED_VALUES ? find_offset (file, stream) : SIZE_MAX;
+
+  if (offset == SIZE_MAX)
+    return read_draws (&self, stream, 0, grid.n_draws, false, error);
+
+  const size_t n_threads = MIN (
+      (size_t) plt_reading_threads (file->reading, n_values * sizeof (double)), self.piece_draws);
+  self.piece_draws =
+      MIN (self.piece_draws / n_threads, MAX (CACHED_VALUES / width, MIN_CACHED_DRAWS));
+  return read_shares (&self, offset, (int32_t) n_threads, error)
+         && plt_stream_skip (stream, n_values * npy->item_bytes, error);
+}
