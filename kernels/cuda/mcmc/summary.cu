@@ -151,15 +151,26 @@ offer_first_lags (PltCudaAnalysis *self, const PltCudaRows &halves, PltMixingSer
                      });
 }
 
+/* Most sums end long before the halves do, so the lags are fetched in ever longer parts. */
 bool
 offer_all_lags (PltCudaAnalysis *self, const PltCudaRows &halves, PltMixing *mixing, GError **error)
 {
-  std::vector<double> sums (self->all_lags.n_lags);
+  constexpr size_t GROWTH = 8;
+  const size_t n_lags = self->layout.selections[PLT_SELECT_HALVES].longest;
+  std::vector<double> sums;
 
-  if (!plt_cuda_correlator_sum (&self->all_lags, halves, self->lag_sums, error)
-      || !plt_cuda_copy (self->device, sums.data (), self->lag_sums, sums.size (), error))
+  if (!plt_cuda_correlator_sum (&self->all_lags, halves, self->lag_sums, error))
     return false;
-  plt_mixing_offer_lags (mixing, sums.data (), sums.size ());
+  while (sums.size () < n_lags && plt_mixing_wants_lags (mixing))
+    {
+      const size_t first = sums.size ();
+
+      sums.resize (MIN (GROWTH * MAX (first, PLT_CUDA_CHEAP_LAGS), n_lags));
+      if (!plt_cuda_copy (self->device, &sums[first], self->lag_sums + first, sums.size () - first,
+                          error))
+        return false;
+      plt_mixing_offer_lags (mixing, sums.data (), sums.size ());
+    }
   return true;
 }
 
@@ -190,12 +201,21 @@ measure_mixing (PltCudaAnalysis *self, PltMixingSeries series, Evidence &evidenc
 }
 
 bool
+measure_common_draws (const PltCudaAnalysis *self, Evidence &evidence, GError **error)
+{
+  if (!plt_chain_layout_is_all_common (&self->layout))
+    return pool_selection (self, PLT_SELECT_COMMON, &PltEvidence::common_moments, evidence, error);
+  for (PltEvidence &one : evidence)
+    one.common_moments = one.moments;
+  return true;
+}
+
+bool
 gather_mixing (PltCudaAnalysis *self, Evidence &evidence, GError **error)
 {
   bool ok = narrow_to_halves (self, evidence, error)
             && (!plt_series_is_wanted (PLT_SERIES_DRAWS, &self->layout)
-                || pool_selection (self, PLT_SELECT_COMMON, &PltEvidence::common_moments, evidence,
-                                   error));
+                || measure_common_draws (self, evidence, error));
 
   for (int32_t series = 0; ok && series < PLT_N_SERIES; series++)
     {
