@@ -253,6 +253,8 @@ open_device (int32_t ordinal, GError **error)
       open->cuda.shared_bytes_per_block = MIN (card.sharedMemPerBlockOptin, PLAIN_SHARED_BYTES);
       open->cuda.capability = PLAIN_CAPABILITY;
     }
+  open->cuda.has_fast_tf32 =
+      open->cuda.capability >= 80 && (card.major == 8 ? card.minor == 0 : card.major <= 10);
   g_snprintf (device->id, sizeof device->id, "cuda:%d", ordinal);
   g_strlcpy (device->model, card.name, sizeof device->model);
   device->memory_bytes = card.totalGlobalMem;

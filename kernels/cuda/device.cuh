@@ -14,7 +14,8 @@ struct PltCudaDevice
   PltDevice base;
   cudaStream_t stream; /* Every launch and copy goes here. */
   int32_t n_multiprocessors;
-  int32_t capability;            /* Of the code that the card runs: 75 for sm_75. */
+  int32_t capability; /* Of the code that the card runs: 75 for sm_75. */
+  bool has_fast_tf32; /* At least three times its float32 rate, as data centres' cards have. */
   size_t shared_bytes_per_block; /* The most that a kernel may opt in to. */
   cublasHandle_t blas;           /* Made on first use, by plt_cuda_blas(). */
 };

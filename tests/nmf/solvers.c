@@ -373,6 +373,37 @@ START_TEST (tf32_is_the_same_from_codes_as_from_x)
 }
 END_TEST
 
+static const size_t wide_ranks[] = { 17, 64, 100, 256 };
+
+/* A GPU may work these on its tensor cores, and read counts as codes. One entry with a fraction is
+ * too rare to be met by a sample of X. Rounding it, or any factor, to TF32 would err by 2e-4. */
+START_TEST (float32_steps_keep_all_their_bits)
+{
+  const Shape shape = { 2001, 1030, wide_ranks[_i / 4] };
+  const bool has_fraction = _i % 2 == 1;
+  const PltNmfSettings settings = { .method = PLT_NMF_MU, .beta = 1 + _i / 2 % 2 };
+  g_auto (Sample) sample = draw_sample (shape, DENSE, settings, 0);
+
+  for (size_t i = 0; i < shape.n_rows * shape.n_columns; i++)
+    sample.x->values[i] = i < shape.n_columns ? 0 : ceil (100 * sample.x->values[i]);
+  sample.x->values[1] = has_fraction ? 65536 + 15.5 : 100;
+  g_auto (Fixture) roomy = start_fixture (plt_test_device (), PLT_FLOAT32, &sample.problem);
+
+  advance_fixture (&roomy, 1);
+  if (shape.rank == wide_ranks[0] && settings.beta == 2)
+    {
+      g_auto (Fixture) without_codes = start_in_least_room (&sample.problem);
+
+      advance_fixture (&without_codes, 1);
+      assert_same_bits (&roomy, &without_codes);
+    }
+  plain_nmf_iterate (&sample.problem, sample.w, sample.h);
+  plt_assert_close ("W's first row", roomy.w, sample.w, shape.rank, 2e-6);
+  plt_assert_close ("W", roomy.w, sample.w, roomy.n_w, 2e-6);
+  plt_assert_close ("H", roomy.h, sample.h, roomy.n_h, 2e-6);
+}
+END_TEST
+
 /* From factors of ones, a step sets W to the one column of X, as the products saw it. */
 START_TEST (tf32_codes_span_64_powers_of_two)
 {
@@ -390,6 +421,41 @@ START_TEST (tf32_codes_span_64_powers_of_two)
 
   advance_fixture (&fixture, 1);
   plt_assert_close ("W", fixture.w, want, fixture.n_w, 0);
+}
+END_TEST
+
+/* The long sides fill a card without chunks, so that their pass takes the step itself. */
+static const Shape batch_shapes[] = { { 97, 203, 1 },  { 30, 13001, 3 }, { 13001, 17, 10 },
+                                      { 190, 33, 13 }, { 5, 13001, 16 }, { 1, 1, 8 } };
+
+START_TEST (batches_of_kl_starts_match_plain_loops)
+{
+  enum
+  {
+    N_STARTS = 17
+  };
+  const PltNmfSettings settings = { .method = PLT_NMF_MU,
+                                    .beta = 1,
+                                    .penalties = { { 0.5, 0.25 }, { 0.1, 2 } } };
+  Sample samples[N_STARTS];
+  PlainNmf problems[N_STARTS];
+  Fixture batch[N_STARTS];
+
+  for (size_t i = 0; i < N_STARTS; i++)
+    {
+      samples[i] = draw_sample (batch_shapes[_i], DENSE, settings, i);
+      problems[i] = samples[i].problem;
+    }
+  start_fixtures (batch, plt_test_device (), PLT_FLOAT32, problems, N_STARTS);
+  advance_fixtures (batch, N_STARTS, 1);
+  for (size_t i = N_STARTS; i-- > 0;)
+    {
+      plain_nmf_iterate (&problems[i], samples[i].w, samples[i].h);
+      plt_assert_close ("W", batch[i].w, samples[i].w, batch[i].n_w, 1e-5);
+      plt_assert_close ("H", batch[i].h, samples[i].h, batch[i].n_h, 1e-5);
+      clear_fixture (&batch[i]);
+      clear_sample (&samples[i]);
+    }
 }
 END_TEST
 
@@ -642,6 +708,8 @@ plt_test_register (void)
                            N_CASES (tf32_ranks) * N_STORAGES * N_ROUTES);
   plt_test_add_on_gpu (tf32_steps_are_near_plain_loops, 2 * N_CASES (shapes) * N_ROUTES);
   plt_test_add_on_gpu (tf32_is_the_same_from_codes_as_from_x, 2 * N_CASES (top_exponents));
+  plt_test_add_on_gpu (float32_steps_keep_all_their_bits, 4 * N_CASES (wide_ranks));
+  plt_test_add_on_devices (batches_of_kl_starts_match_plain_loops, N_CASES (batch_shapes));
   plt_test_add_on_gpu (tf32_codes_span_64_powers_of_two, 1);
   plt_test_add_on_gpu (tf32_starts_share_the_codes, 1);
   plt_test_add_on_devices (little_memory_changes_no_result,

@@ -66,7 +66,7 @@ queue_summary_parts (const Solver &solver, cudaStream_t stream, const Side &side
 void
 queue_sums (const Solver &solver, const Pass &pass, const Side *side)
 {
-  const bool summarises = side != nullptr && side->summary.n_lines > 0;
+  const bool summarises = side != nullptr && side->summary.n_lines > 0 && !pass.takes_step;
 
   if (summarises)
     {
@@ -101,6 +101,8 @@ queue_update (const Solver &solver, PltNmfSide which, const Pass &pass)
       solver.route.sums_denominators ? ChunkedSums{ pass.denominators, pass.n_chunks, size, width }
                                      : ChunkedSums{ summary, 1, width, 0 };
 
+  if (pass.takes_step)
+    return;
   if (is_masked_hals (solver))
     launch (solver, hals_step_masked_rows, side.n_blocks, pass, side.rules, solver.residuals,
             solver.reports);

@@ -99,6 +99,7 @@ take_room_for_x (Solver *solver, const PltNmfMatrix &x, Pass *passes)
     {
       w.codes = h.codes = plt_cuda_take<uint16_t> (&solver->arena, n_rows, w.own_stride);
       solver->largest_ordinal = plt_cuda_take<uint32_t> (&solver->arena, 1);
+      solver->loses_bits = plt_cuda_take<uint32_t> (&solver->arena, 1);
     }
 }
 
@@ -107,7 +108,7 @@ plan_pass (const Solver &solver, const PltNmfMatrix &x, PltNmfSide which, Pass *
            GError **error)
 {
   if (!solver.route.skips_zeros)
-    return (solver.uses_tensor_cores ? plan_tensor : plan_exact) (solver.device, pass, error);
+    return solver.plan_tiles (solver.device, pass, error);
   plan_listed (solver.device, pass, plt_nmf_n_values (&x),
                solver.resident != nullptr ? solver.resident->longest_lines[which]
                                           : find_longest_line (x, which));
@@ -139,6 +140,9 @@ plan_band (const Solver &solver, Band *band, const Pass *models, size_t first_ro
       pass.loss = solver.route.loss;
       pass.beta = static_cast<real> (solver.settings.beta);
       pass.n_starts = solver.n_starts;
+      pass.suits_codes = solver.suits_codes;
+      pass.rule = solver.sides[which].rules.common;
+      pass.may_take_step = solver.totals == nullptr && !solver.settings.penalises_at_unit_length;
       pass.own = factors[which];
       pass.other = factors[nmf_other_side (which)];
       if (!is_masked_hals (solver) && !plan_pass (solver, x, which, &pass, error))
@@ -324,17 +328,10 @@ queue_band (const Band &band, cudaStream_t stream, GError **error)
 bool
 lay_out (Solver *solver, const PltNmfProblem *problem, GError **error)
 {
-  const bool suits_tensor_cores = problem->products == PLT_PRODUCTS_TF32
-                                  && !solver->route.skips_zeros
-                                  && problem->rank <= MAX_TENSOR_WIDTH;
-
-  /* Shards agree on the width, whatever their cards. */
-  solver->width = pad_width (problem->rank, suits_tensor_cores ? MIN_TENSOR_WIDTH : MIN_WIDTH);
-  solver->uses_tensor_cores = suits_tensor_cores && solver->device->capability >= 80;
+  choose_arithmetic (solver, problem);
 
   /* The codes take half as much room again as X, and are not worth a second band. */
-  solver->encodes_x = solver->uses_tensor_cores && solver->width <= MAX_CODED_WIDTH
-                      && solver->route.loss == NMF_FROBENIUS && !solver->route.is_masked;
+  solver->encodes_x = solver->suits_codes;
   if (solver->encodes_x && try_layout (solver, problem, problem->x.n_rows, nullptr))
     return send_x (solver, problem->x, error);
   solver->encodes_x = false;

@@ -11,7 +11,7 @@
 #pragma once
 
 #include "cuda/device.cuh"
-#include "cuda/nmf/tf32.cuh"
+#include "cuda/nmf/codes.cuh"
 #include "cuda/reduce.cuh"
 #include "shared/nmf/layout.h"
 #include "shared/nmf/progress.h"
@@ -27,6 +27,9 @@ constexpr int32_t MIN_TENSOR_WIDTH = 32, MAX_TENSOR_WIDTH = 256;
 
 /* Up to here, products on the tensor cores wait for X, and so gain by reading its codes. */
 constexpr int32_t MAX_CODED_WIDTH = 64;
+
+/* Of the kernels in which starts share their tiles of X. */
+constexpr int32_t MAX_BATCH_RANK = 2 * MIN_WIDTH;
 
 /* The widest load. */
 constexpr int32_t PACK_BYTES = 16, PACK = PACK_BYTES / sizeof (real);
@@ -126,8 +129,14 @@ struct Pass
   NmfLines lines;
 
   /* If there are codes, they lie as a dense X does, and plain products read them in its place. */
+  bool suits_codes; /* Whether or not the card has room for them. */
   uint16_t *codes;
   Tf32Coding coding;
+
+  /* Whether the sums are all that a multiplicative step by @rule needs; and, from the plan, whether
+   * the kernel takes that step in place of giving them out. */
+  bool may_take_step, takes_step;
+  NmfRule rule;
 
   /* From the plan. The sum over the other side is cut into chunks, so as to fill the card. A sum
    * that registers cannot hold is cut into layers. */
@@ -149,10 +158,13 @@ struct Pass
 
 constexpr int32_t PASS_WARPS = 4, PASS_THREADS = PASS_WARPS * WARP;
 
-/* A pass goes over every entry in tiles, with exact products or on the tensor cores; or over the
- * entries that the host's sparse @x lists, whose rows are the own side. */
+/* A pass goes over every entry in tiles, with plain multiply-adds, or on the tensor cores in TF32
+ * or, in parts, to the accuracy of float32; or over the entries that the host's sparse @x lists,
+ * whose rows are the own side. */
 bool plan_exact (const PltCudaDevice *device, Pass *pass, GError **error);
+bool plan_batch (const PltCudaDevice *device, Pass *pass, GError **error);
 bool plan_tensor (const PltCudaDevice *device, Pass *pass, GError **error);
+bool plan_tensor_in_parts (const PltCudaDevice *device, Pass *pass, GError **error);
 void plan_listed (const PltCudaDevice *device, Pass *pass, size_t n_values, size_t longest_line);
 
 } // namespace variant_nmf

@@ -76,7 +76,8 @@ struct Solver
   PltNmfSettings settings;
   NmfRoute route;
   int32_t width;
-  bool uses_tensor_cores, encodes_x;
+  bool (*plan_tiles) (const PltCudaDevice *device, Pass *pass, GError **error);
+  bool suits_codes, encodes_x; /* It does if the card has room too. */
   uint32_t n_starts;
   Side sides[PLT_NMF_N_SIDES];
 
@@ -96,8 +97,8 @@ struct Solver
   size_t n_totals;
   double *score_totals; /* n_starts, for the divergence across shards. */
 
-  real *residuals;           /* For masked HALS: a line of X for each block. */
-  uint32_t *largest_ordinal; /* For encoding X. */
+  real *residuals;                        /* For masked HALS: a line of X for each block. */
+  uint32_t *largest_ordinal, *loses_bits; /* For encoding X. */
 
   Measures measures;
 
@@ -132,7 +133,11 @@ void clear_layout (Solver *solver);
 /* Queues a band's copy to the card. */
 bool queue_band (const Band &band, cudaStream_t stream, GError **error);
 
-/* Fills in the codes of a single band, which is on the card. */
+/* Sets the width, the kernels for tiles, and whether codes suit X. */
+void choose_arithmetic (Solver *solver, const PltNmfProblem *problem);
+
+/* Fills in the codes of a single band, which is on the card. If they would lose what its products
+ * keep, its passes read X after all. */
 bool encode_x (Solver *solver, GError **error);
 
 /* Queues the iterations up to and including @last, and the points that they add to the curves. */

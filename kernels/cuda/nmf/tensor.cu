@@ -1,4 +1,4 @@
-/* The arithmetic of a pass over tiles, in TF32 products on the tensor cores.
+/* The arithmetic of a pass over tiles, on the tensor cores.
  *
  * A warp has R = 16 to 64 rows A of its own side, and takes 8 rows B of the other side at a step:
  *
@@ -33,47 +33,21 @@ constexpr int32_t SUBSLAB = 32; /* The components that four lanes hold of a row,
  * sums a half. */
 constexpr int32_t MAX_HELD = 192;
 
-__device__ __forceinline__ Pack
-read_rounded (const float *from)
-{
-  Pack pack = Pack::at (from);
-
-#pragma unroll
-  for (float &item : pack.items)
-    item = round_to_tf32 (item);
-  return pack;
-}
-
-/* Adds the product of 16 x 8 and 8 x 8. Of the first and of the result, a lane has two items in
- * each of two rows: an upper and a lower. */
-__device__ __forceinline__ void
-multiply_add (float &upper0, float &upper1, float &lower0, float &lower1, const float (&left)[4],
-              float right0, float right1)
-{
-#if __CUDA_ARCH__ >= 800
-  asm("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0, %1, %2, %3}, {%4, %6, %5, %7}, "
-      "{%8, %9}, {%0, %1, %2, %3};"
-      : "+f"(upper0), "+f"(upper1), "+f"(lower0), "+f"(lower1)
-      : "r"(__float_as_uint (left[0])), "r"(__float_as_uint (left[1])),
-        "r"(__float_as_uint (left[2])), "r"(__float_as_uint (left[3])),
-        "r"(__float_as_uint (right0)), "r"(__float_as_uint (right1)));
-#else
-  __trap ();
-#endif
-}
-
-/* Only the first @Used of the @Width components are worked on. */
-template <Sum What, int32_t Width, typename Entry = real, int32_t Used = Width> struct Rows
+/* Only the first @Used of the @Width components are worked on. Products @InParts are as accurate as
+ * float32's own. */
+template <Sum What, bool InParts, int32_t Width, typename Entry = real, int32_t Used = Width>
+struct Rows
 {
   static constexpr Sum WHAT = What;
   static constexpr bool FITS = What != Sum::PRODUCTS;
 
   /* Codes leave room for twice the rows, which then share the work on the other side. */
   static constexpr bool IS_TALL = Width == SUBSLAB && sizeof (Entry) < sizeof (real);
-  static constexpr int32_t N = IS_TALL ? 8 : (Width <= (FITS ? 64 : 128) ? 4 : 2);
+  static constexpr int32_t N = IS_TALL ? 8 : (Width <= (FITS ? (InParts ? 32 : 64) : 128) ? 4 : 2);
   static constexpr int32_t SLAB = FITS && Used > MAX_HELD ? Used / 2 : Used;
   static constexpr int32_t N_SLABS = What == Sum::DIVERGENCE ? 1 : Used / SLAB;
-  static constexpr int32_t MIN_BLOCKS = Width == SUBSLAB && !is_plain (What) ? 4 : 2;
+  static constexpr int32_t MIN_BLOCKS =
+      Width == SUBSLAB && !is_plain (What) ? (InParts ? 3 : 4) : 2;
   static constexpr uint32_t SHARED_BYTES_ON_ANY_CARD = 99 << 10;
   static constexpr int32_t STRIDE = Width + PACK;
 
@@ -99,6 +73,31 @@ template <Sum What, int32_t Width, typename Entry = real, int32_t Used = Width> 
     return N_SLABS == 1 ? 0 : task.layer / count_kinds (What) * SLAB;
   }
 
+  static __device__ __forceinline__ real to_operand (real value)
+  {
+    return InParts ? value : round_to_tf32 (value);
+  }
+
+  static __device__ __forceinline__ Pack read_operands (const real *from)
+  {
+    Pack pack = Pack::at (from);
+
+#pragma unroll
+    for (real &item : pack.items)
+      item = to_operand (item);
+    return pack;
+  }
+
+  static __device__ __forceinline__ void add_product (real &upper0, real &upper1, real &lower0,
+                                                      real &lower1, const real (&left)[4],
+                                                      real right0, real right1)
+  {
+    if constexpr (InParts)
+      multiply_add_in_parts<Tile::IS_CODED> (upper0, upper1, lower0, lower1, left, right0, right1);
+    else
+      multiply_add (upper0, upper1, lower0, lower1, left, right0, right1);
+  }
+
   __device__ __forceinline__ void load (const Pass &pass, const Task &task)
   {
 #pragma unroll
@@ -107,8 +106,8 @@ template <Sum What, int32_t Width, typename Entry = real, int32_t Used = Width> 
 #pragma unroll
         for (int32_t i = 0; i < 2 * Used / SUBSLAB; i++)
           own[r][i / 2][i % 2] =
-              read_rounded (pass.own.of (task.start) + (task.first_row + row (task, r)) * Width
-                            + i / 2 * SUBSLAB + 8 * t () + i % 2 * PACK);
+              read_operands (pass.own.of (task.start) + (task.first_row + row (task, r)) * Width
+                             + i / 2 * SUBSLAB + 8 * t () + i % 2 * PACK);
   }
 
   __device__ __forceinline__ void fit (const real *others, int32_t rank, real (&y)[2][N])
@@ -120,7 +119,7 @@ template <Sum What, int32_t Width, typename Entry = real, int32_t Used = Width> 
         for (int32_t half = 0; half < 2; half++)
           {
             Pack other =
-                read_rounded (others + g () * STRIDE + subslab * SUBSLAB + 8 * t () + half * PACK);
+                read_operands (others + g () * STRIDE + subslab * SUBSLAB + 8 * t () + half * PACK);
 
 #pragma unroll
             for (int32_t k = 0; k < PACK; k += 2)
@@ -129,9 +128,14 @@ template <Sum What, int32_t Width, typename Entry = real, int32_t Used = Width> 
                 {
                   Pack &upper = own[r][subslab][half], &lower = own[r + 1][subslab][half];
 
-                  multiply_add (y[0][r], y[1][r], y[0][r + 1], y[1][r + 1],
-                                { upper[k], upper[k + 1], lower[k], lower[k + 1] }, other[k],
-                                other[k + 1]);
+                  /* Registers cannot keep the tails of wide rows, so each step finds them anew. */
+                  if constexpr (InParts && Width > 2 * SUBSLAB)
+                    asm volatile(""
+                                 : "+f"(upper[k]), "+f"(upper[k + 1]), "+f"(lower[k]),
+                                   "+f"(lower[k + 1]));
+                  add_product (y[0][r], y[1][r], y[0][r + 1], y[1][r + 1],
+                               { upper[k], upper[k + 1], lower[k], lower[k + 1] }, other[k],
+                               other[k + 1]);
                 }
           }
   }
@@ -146,22 +150,22 @@ template <Sum What, int32_t Width, typename Entry = real, int32_t Used = Width> 
       if constexpr (Tile::IS_CODED)
         weights[i / N][i % N] = pass.coding.decode (given[i / N][i % N]);
       else
-        weights[i / N][i % N] = round_to_tf32 (given[i / N][i % N]);
+        weights[i / N][i % N] = to_operand (given[i / N][i % N]);
 #pragma unroll
     for (int32_t subslab = 0; subslab < SLAB / SUBSLAB; subslab++)
       if (subslab == 0 || subslab * SUBSLAB < n_components)
         {
           const real *from = others + 2 * t () * STRIDE + subslab * SUBSLAB + PACK * g ();
-          Pack first = read_rounded (from), second = read_rounded (from + STRIDE);
+          Pack first = read_operands (from), second = read_operands (from + STRIDE);
 
 #pragma unroll
           for (int32_t k = 0; k < PACK; k++)
 #pragma unroll
             for (int32_t r = 0; r < N; r += 2)
-              multiply_add (sums[r][subslab][0][k], sums[r][subslab][1][k],
-                            sums[r + 1][subslab][0][k], sums[r + 1][subslab][1][k],
-                            { weights[0][r], weights[1][r], weights[0][r + 1], weights[1][r + 1] },
-                            first[k], second[k]);
+              add_product (sums[r][subslab][0][k], sums[r][subslab][1][k],
+                           sums[r + 1][subslab][0][k], sums[r + 1][subslab][1][k],
+                           { weights[0][r], weights[1][r], weights[0][r + 1], weights[1][r + 1] },
+                           first[k], second[k]);
         }
   }
 
@@ -207,23 +211,25 @@ template <Sum What, int32_t Width, typename Entry = real, int32_t Used = Width> 
   }
 };
 
-template <Sum What, int32_t Width = MIN_TENSOR_WIDTH>
+template <Sum What, bool InParts, int32_t Width = MIN_TENSOR_WIDTH>
 bool
 plan_width (const PltCudaDevice *device, Pass *pass, GError **error)
 {
+  using Usual = Rows<What, InParts, Width>;
+
   if constexpr (Width < MAX_TENSOR_WIDTH)
     if (pass->own.width > Width)
-      return plan_width<What, 2 * Width> (device, pass, error);
+      return plan_width<What, InParts, 2 * Width> (device, pass, error);
   if constexpr (What == Sum::KL_NUMERATORS && Width > MAX_HELD)
     if (pass->own.rank <= MAX_HELD)
-      return plan_tiles<Rows<What, Width, real, MAX_HELD>> (device, pass, error);
+      return plan_tiles<Rows<What, InParts, Width, real, MAX_HELD>> (device, pass, error);
 
   /* The same chunks with no codes as with them, so that the card's free memory changes no bit. */
   if constexpr (What == Sum::PRODUCTS && Width <= MAX_CODED_WIDTH)
-    return plan_tiles<Rows<What, Width, uint16_t>> (device, pass, error)
-           && (pass->codes != nullptr || assign_kernel<Rows<What, Width>> (pass, error));
-  else
-    return plan_tiles<Rows<What, Width>> (device, pass, error);
+    if (pass->suits_codes)
+      return plan_tiles<Rows<What, InParts, Width, uint16_t>> (device, pass, error)
+             && (pass->codes != nullptr || assign_kernel<Usual> (pass, error));
+  return plan_tiles<Usual> (device, pass, error);
 }
 
 } // namespace
@@ -233,7 +239,23 @@ bool
 plan_tensor (const PltCudaDevice *device, Pass *pass, GError **error)
 {
 #if PLT_REAL_BITS == 32
-  return for_sum (pass->sum, [&] (auto sum) { return plan_width<sum ()> (device, pass, error); });
+  return for_sum (pass->sum,
+                  [&] (auto sum) { return plan_width<sum (), false> (device, pass, error); });
+#else
+  return plan_exact (device, pass, error);
+#endif
+}
+
+bool
+plan_tensor_in_parts (const PltCudaDevice *device, Pass *pass, GError **error)
+{
+#if PLT_REAL_BITS == 32
+  return for_sum (pass->sum, [&] (auto sum) {
+    if constexpr (sum () == Sum::NUMERATORS_AND_DENOMINATORS)
+      return plan_exact (device, pass, error);
+    else
+      return plan_width<sum (), true> (device, pass, error);
+  });
 #else
   return plan_exact (device, pass, error);
 #endif
