@@ -223,10 +223,12 @@ take_arrays (Solver *solver)
     plt_slabs_take_arrays (&solver->slabs, arena);
   if (solver->route == Route::stepwise)
     {
-      const bool uses_split_k = PLT_REAL_BITS == 32 && multiplier->products == PLT_PRODUCTS_EXACT;
+      const bool uses_split_k = PLT_REAL_BITS == 32 && multiplier->products != PLT_PRODUCTS_FP16;
+      const bool is_tf32 =
+          multiplier->products == PLT_PRODUCTS_TF32 && arena->device->capability >= 80;
 
-      multiplier->split_k =
-          uses_split_k ? plt_split_k_take (arena, *net) : PltSplitK{ nullptr, 0, 0, 1 };
+      multiplier->split_k = uses_split_k ? plt_split_k_take (arena, *net, is_tf32)
+                                         : PltSplitK{ nullptr, 0, 0, 1, false };
       solver->scratch = plt_cuda_take<real> (
           arena, (1 + multiplier->split_k.n_splits) * net->n_slots, net->stride);
     }

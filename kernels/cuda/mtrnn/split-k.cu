@@ -1,10 +1,9 @@
-/* Y[B x N] = X[B x N] W'[N x N] in float32, or X W backwards: one time step of B sequences. B is
- * small beside the depth N, so the depth is split among blocks (split-K) until they fill the
+/* Y[B x N] = X[B x N] W'[N x N] in float32 or TF32, or X W backwards: one time step of B sequences.
+ * B is small beside the depth N, so the depth is split among blocks (split-K) until they fill the
  * card. Each split stores a partial Y, and the kernel that follows adds them up.
  *
  *   block   256 units x 64 sequences, over one split of the depth
  *   warp    64 x 32
- *   thread  8 x 8
  *
  * Each pass first packs W into slabs of 256 units, padded with zeros, so that a block reads
  * contiguous memory in either direction of time. */
@@ -12,34 +11,188 @@
 
 #include "cuda/mtrnn/overlap.cuh"
 #include "cuda/reduce.cuh"
+#include "cuda/tensor-cores.cuh"
 
+#include <cuda_fp16.h>
 #include <cuda_pipeline.h>
 
 namespace
 {
 
-constexpr uint32_t BLOCK = 256, BLOCK_UNITS = 256, BLOCK_SEQUENCES = 64, TILE = 8;
-constexpr uint32_t DEPTH = 32, STAGES = 2; /* One is fetched while the other is multiplied. */
+constexpr uint32_t BLOCK = 256, BLOCK_UNITS = 256, BLOCK_SEQUENCES = 64, WARP_SEQUENCES = 32;
+constexpr uint32_t DEPTH = 32; /* Of a stage. Some are fetched while another is multiplied. */
 constexpr uint32_t MAX_SPLITS = 16;
 
-struct Stage
+template <typename Weight> struct Stage
 {
-  float4 weights[DEPTH][BLOCK_UNITS / 4];
+  static constexpr uint32_t N_QUADS = DEPTH * BLOCK_UNITS * sizeof (Weight) / sizeof (float4);
+
+  float4 weights[N_QUADS];
   float4 operands[BLOCK_SEQUENCES][DEPTH / 4 + 1]; /* The spare one shifts each row's banks. */
 };
 
-constexpr size_t SHARED_BYTES = STAGES * sizeof (Stage);
+__device__ __forceinline__ void
+store_sums (const PltSplitKStep &step, uint32_t slot, uint32_t quad, float4 sums)
+{
+  const size_t row = blockIdx.y * BLOCK_SEQUENCES + slot;
+  const uint32_t unit = blockIdx.x * BLOCK_UNITS + 4 * quad;
 
-/* A block takes a square, through shared memory so that it can be transposed. Neighbouring units
- * change places, which puts a weight and its sum in different banks of registers. */
+  if (row < step.n_rows && unit < step.stride)
+    *reinterpret_cast<float4 *> (step.products + blockIdx.z * step.split_size + row * step.stride
+                                 + unit) = sums;
+}
+
+/* Sums by multiply-adds. A thread has 8 x 8: two quads of units, 8 apart, and every fourth slot. A
+ * stage's weights lie as [DEPTH x units]. */
+struct ExactSums
+{
+  using Weight = float;
+  static constexpr uint32_t N_STAGES = 2, N_CACHED_STAGES = 0, TILE = 8;
+
+  float sums[TILE][TILE];
+
+  /* Neighbouring units change places, which puts a weight and its sum in different banks of
+   * registers. */
+  static __device__ __forceinline__ uint32_t place (uint32_t unit, uint32_t depth)
+  {
+    return depth * BLOCK_UNITS + (unit ^ 1);
+  }
+
+  /* Shared memory serves twice as many lanes at once if pairs of them read the same place. */
+  static __device__ __forceinline__ uint32_t quad ()
+  {
+    return threadIdx.x / WARP % 4 * 16 + threadIdx.x / 4 % 4 * 2 + threadIdx.x % 2;
+  }
+
+  static __device__ __forceinline__ uint32_t slot ()
+  {
+    return threadIdx.x / WARP / 4 * WARP_SEQUENCES + threadIdx.x / 16 % 2 * 2 + threadIdx.x / 2 % 2;
+  }
+
+  __device__ __forceinline__ void add (const Stage<Weight> &stage)
+  {
+#pragma unroll
+    for (uint32_t q = 0; q < DEPTH / 4; q++)
+      {
+        float4 operands[TILE];
+
+#pragma unroll
+        for (uint32_t m = 0; m < TILE; m++)
+          operands[m] = stage.operands[slot () + 4 * m][q];
+#pragma unroll
+        for (uint32_t k = 0; k < 4; k++)
+          {
+            const float4 *line = stage.weights + (4 * q + k) * BLOCK_UNITS / 4 + quad ();
+            const float4 a = line[0], b = line[8];
+            const float weights[TILE] = { a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w };
+
+#pragma unroll
+            for (uint32_t m = 0; m < TILE; m++)
+#pragma unroll
+              for (uint32_t u = 0; u < TILE; u++)
+                sums[m][u] += (&operands[m].x)[k] * weights[u ^ 1];
+          }
+      }
+  }
+
+  __device__ __forceinline__ void store (const PltSplitKStep &step) const
+  {
+#pragma unroll
+    for (uint32_t m = 0; m < TILE; m++)
+#pragma unroll
+      for (uint32_t u = 0; u < TILE; u += 4)
+        store_sums (step, slot () + 4 * m, quad () + 2 * u,
+                    { sums[m][u], sums[m][u + 1], sums[m][u + 2], sums[m][u + 3] });
+  }
+};
+
+/* Sums in TF32. Reading the weights sets the pace, so they are kept in FP16, which has the same 11
+ * significant bits from 2^-14 to 65,504, and lie as [units x DEPTH]. Lane 4g + t has
+ *
+ *   of X and Y:       every eighth slot from g
+ *   of X and W:       depths 8t to 8t + 7
+ *   of Y:             quad t of each 16 units */
+struct Tf32Sums
+{
+  using Weight = __half;
+  static constexpr uint32_t N_STAGES = 3, N_CACHED_STAGES = 10, N_SLOTS = 4, N_PAIRS = 8;
+
+  float2 sums[N_SLOTS][N_PAIRS];
+
+  static __device__ __forceinline__ uint32_t place (uint32_t unit, uint32_t depth)
+  {
+    return unit * DEPTH + depth;
+  }
+
+  static __device__ __forceinline__ uint32_t g () { return threadIdx.x % WARP / 4; }
+
+  static __device__ __forceinline__ uint32_t t () { return threadIdx.x % 4; }
+
+  static __device__ __forceinline__ uint32_t first_unit () { return threadIdx.x / WARP % 4 * 64; }
+
+  static __device__ __forceinline__ uint32_t slot (uint32_t m)
+  {
+    return threadIdx.x / WARP / 4 * WARP_SEQUENCES + 8 * m + g ();
+  }
+
+  __device__ __forceinline__ void add (const Stage<Weight> &stage)
+  {
+    float x[N_SLOTS][8];
+
+#pragma unroll
+    for (uint32_t m = 0; m < N_SLOTS; m++)
+#pragma unroll
+      for (uint32_t half = 0; half < 2; half++)
+        {
+          const float4 four = stage.operands[slot (m)][2 * t () + half];
+
+#pragma unroll
+          for (uint32_t k = 0; k < 4; k++)
+            x[m][4 * half + k] = round_to_tf32 ((&four.x)[k]);
+        }
+#pragma unroll
+    for (uint32_t p = 0; p < N_PAIRS; p++)
+      {
+        const uint32_t unit = first_unit () + p / 2 * 16 + g () / 2 * 4 + p % 2 * 2 + g () % 2;
+        const float4 eight = stage.weights[unit * 4 + t ()];
+
+#pragma unroll
+        for (uint32_t k = 0; k < 8; k += 2)
+          {
+            const float2 w = __half22float2 (reinterpret_cast<const __half2 *> (&eight)[k / 2]);
+
+#pragma unroll
+            for (uint32_t m = 0; m < N_SLOTS; m += 2)
+              multiply_add (sums[m][p].x, sums[m][p].y, sums[m + 1][p].x, sums[m + 1][p].y,
+                            { x[m][k], x[m][k + 1], x[m + 1][k], x[m + 1][k + 1] }, w.x, w.y);
+          }
+      }
+  }
+
+  __device__ __forceinline__ void store (const PltSplitKStep &step) const
+  {
+#pragma unroll
+    for (uint32_t m = 0; m < N_SLOTS; m++)
+#pragma unroll
+      for (uint32_t p = 0; p < N_PAIRS; p += 2)
+        store_sums (step, slot (m), first_unit () / 4 + 2 * p + t (),
+                    { sums[m][p].x, sums[m][p].y, sums[m][p + 1].x, sums[m][p + 1].y });
+  }
+};
+
+template <typename Sums>
+constexpr size_t SHARED_BYTES = Sums::N_STAGES * sizeof (Stage<typename Sums::Weight>);
+
+/* A block takes a square, through shared memory so that it can be transposed. */
+template <typename Sums>
 __global__ void
 pack (const PltNetwork net, const PltSplitK split_k, bool transposes)
 {
   __shared__ float square[WARP][WARP + 1];
   const uint32_t unit = blockIdx.x * WARP, depth = blockIdx.y * WARP, x = threadIdx.x;
-  float *packed = split_k.weights
-                  + ((size_t) unit / BLOCK_UNITS * split_k.depth + depth) * BLOCK_UNITS
-                  + unit % BLOCK_UNITS;
+  const bool units_run_fastest = Sums::place (0, 1) > 1;
+  auto *stage = static_cast<typename Sums::Weight *> (split_k.weights)
+                + ((size_t) unit / BLOCK_UNITS * split_k.depth + depth) * BLOCK_UNITS;
 
   for (uint32_t y = threadIdx.y; y < WARP; y += blockDim.y)
     {
@@ -50,21 +203,37 @@ pack (const PltNetwork net, const PltSplitK split_k, bool transposes)
     }
   __syncthreads ();
   for (uint32_t y = threadIdx.y; y < WARP; y += blockDim.y)
-    packed[y * BLOCK_UNITS + (x ^ 1)] = transposes ? square[x][y] : square[y][x];
+    {
+      const uint32_t u = units_run_fastest ? x : y, d = units_run_fastest ? y : x;
+
+      stage[Sums::place (unit % BLOCK_UNITS + u, d)] = transposes ? square[u][d] : square[d][u];
+    }
 }
 
+template <typename Weight>
 __device__ __forceinline__ void
-fetch_weights (Stage &stage, const float4 *weights)
+fetch_weights (Stage<Weight> &stage, const float4 *weights)
 {
 #pragma unroll
-  for (uint32_t i = 0; i < DEPTH * BLOCK_UNITS / 4; i += BLOCK)
-    __pipeline_memcpy_async (&stage.weights[0][0] + i + threadIdx.x, weights + i + threadIdx.x,
+  for (uint32_t i = 0; i < Stage<Weight>::N_QUADS; i += BLOCK)
+    __pipeline_memcpy_async (stage.weights + i + threadIdx.x, weights + i + threadIdx.x,
                              sizeof (float4));
 }
 
-/* Places past the last row or column repeat it. The weights there are 0, or the sums unused. */
+/* Brings weights into the L2 cache while the kernel before still runs. */
 __device__ __forceinline__ void
-fetch_operands (Stage &stage, const PltSplitKStep &step, uint32_t depth)
+prefetch (const float4 *weights, uint32_t n_quads)
+{
+  constexpr uint32_t LINE_QUADS = 8;
+
+  for (uint32_t i = threadIdx.x * LINE_QUADS; i < n_quads; i += BLOCK * LINE_QUADS)
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(weights + i));
+}
+
+/* Places past the last row or column repeat it. The weights there are 0, or the sums unused. */
+template <typename Weight>
+__device__ __forceinline__ void
+fetch_operands (Stage<Weight> &stage, const PltSplitKStep &step, uint32_t depth)
 {
 #pragma unroll
   for (uint32_t i = 0; i < BLOCK_SEQUENCES * DEPTH / 4; i += BLOCK)
@@ -79,53 +248,27 @@ fetch_operands (Stage &stage, const PltSplitKStep &step, uint32_t depth)
     }
 }
 
-/* A thread has quads @quad and @quad + 8 of the units, and every fourth slot from @slot. */
-__device__ __forceinline__ void
-add_stage (const Stage &stage, uint32_t quad, uint32_t slot, float (&sums)[TILE][TILE])
-{
-#pragma unroll
-  for (uint32_t q = 0; q < DEPTH / 4; q++)
-    {
-      float4 operands[TILE];
-
-#pragma unroll
-      for (uint32_t m = 0; m < TILE; m++)
-        operands[m] = stage.operands[slot + 4 * m][q];
-#pragma unroll
-      for (uint32_t k = 0; k < 4; k++)
-        {
-          const float4 a = stage.weights[4 * q + k][quad], b = stage.weights[4 * q + k][quad + 8];
-          const float weights[TILE] = { a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w };
-
-#pragma unroll
-          for (uint32_t m = 0; m < TILE; m++)
-#pragma unroll
-            for (uint32_t u = 0; u < TILE; u++)
-              sums[m][u] += (&operands[m].x)[k] * weights[u ^ 1];
-        }
-    }
-}
-
+template <typename Sums>
 __global__ void
 __launch_bounds__ (BLOCK, 1) multiply (const PltSplitK split_k, const PltSplitKStep step)
 {
+  using OwnStage = Stage<typename Sums::Weight>;
+  constexpr uint32_t STAGES = Sums::N_STAGES, STAGE_QUADS = OwnStage::N_QUADS;
   extern __shared__ float4 shared[];
-  Stage *stages = reinterpret_cast<Stage *> (shared);
-  constexpr uint32_t STAGE_QUADS = DEPTH * BLOCK_UNITS / 4;
-
-  /* Shared memory serves twice as many lanes at once if pairs of them read the same place. */
-  const uint32_t lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
-  const uint32_t quad = warp % 4 * 16 + lane / 4 % 4 * 2 + lane % 2;
-  const uint32_t slot = warp / 4 * 32 + lane / 16 * 2 + lane / 2 % 2;
-  const bool has_work = blockIdx.y * BLOCK_SEQUENCES + warp / 4 * 32 < step.n_rows;
+  OwnStage *stages = reinterpret_cast<OwnStage *> (shared);
+  const bool has_work =
+      blockIdx.y * BLOCK_SEQUENCES + threadIdx.x / WARP / 4 * WARP_SEQUENCES < step.n_rows;
   const uint32_t n_stages = split_k.depth / DEPTH, first = n_stages * blockIdx.z / gridDim.z;
   const uint32_t end = n_stages * (blockIdx.z + 1) / gridDim.z;
-  const float4 *weights = reinterpret_cast<const float4 *> (split_k.weights)
-                          + (size_t) blockIdx.x * n_stages * STAGE_QUADS;
-  float sums[TILE][TILE] = {};
+  const float4 *weights =
+      static_cast<const float4 *> (split_k.weights) + (size_t) blockIdx.x * n_stages * STAGE_QUADS;
+  Sums sums = {};
 
   for (uint32_t s = first; s < min (first + STAGES - 1, end); s++)
     fetch_weights (stages[s % STAGES], weights + s * STAGE_QUADS);
+  if constexpr (Sums::N_CACHED_STAGES > 0)
+    prefetch (weights + first * STAGE_QUADS,
+              min (end - first, Sums::N_CACHED_STAGES) * STAGE_QUADS);
   wait_for_prior_kernel ();
   for (uint32_t s = first; s < first + STAGES - 1; s++)
     {
@@ -145,36 +288,29 @@ __launch_bounds__ (BLOCK, 1) multiply (const PltSplitK split_k, const PltSplitKS
         }
       __pipeline_commit ();
       if (has_work)
-        add_stage (stages[s % STAGES], quad, slot, sums);
+        sums.add (stages[s % STAGES]);
     }
   __pipeline_wait_prior (0);
+  sums.store (step);
+}
 
-#pragma unroll
-  for (uint32_t m = 0; m < TILE; m++)
-#pragma unroll
-    for (uint32_t u = 0; u < TILE; u += 4)
-      {
-        const size_t row = blockIdx.y * BLOCK_SEQUENCES + slot + 4 * m;
-        const uint32_t unit = blockIdx.x * BLOCK_UNITS + 4 * quad + 8 * u;
-
-        if (row < step.n_rows && unit < step.stride)
-          *reinterpret_cast<float4 *> (
-              step.products + blockIdx.z * step.split_size + row * step.stride
-              + unit) = { sums[m][u], sums[m][u + 1], sums[m][u + 2], sums[m][u + 3] };
-      }
+size_t
+count_shared_bytes (const PltSplitK &split_k)
+{
+  return split_k.is_tf32 ? SHARED_BYTES<Tf32Sums> : SHARED_BYTES<ExactSums>;
 }
 
 } // namespace
 
 PltSplitK
-plt_split_k_take (PltCudaArena *arena, const PltNetwork &net)
+plt_split_k_take (PltCudaArena *arena, const PltNetwork &net, bool is_tf32)
 {
   const size_t n_slabs = plt_divide_up (net.n_units, BLOCK_UNITS);
   const size_t n_tiles = n_slabs * plt_divide_up (net.n_slots, BLOCK_SEQUENCES);
   const size_t depth = plt_divide_up (net.n_units, WARP) * WARP;
-  PltSplitK split_k = { nullptr, (uint32_t) n_slabs, (uint32_t) depth, 1 };
+  PltSplitK split_k = { nullptr, (uint32_t) n_slabs, (uint32_t) depth, 1, is_tf32 };
 
-  if (arena->device->shared_bytes_per_block < SHARED_BYTES)
+  if (arena->device->shared_bytes_per_block < count_shared_bytes (split_k))
     return split_k;
 
   /* Filling the stages and storing a split take about as long as this much depth. */
@@ -187,7 +323,8 @@ plt_split_k_take (PltCudaArena *arena, const PltNetwork &net)
   for (uint32_t n_splits = 2; n_splits <= MIN (MAX_SPLITS, depth / WARP); n_splits++)
     if (cost (n_splits) < cost (split_k.n_splits))
       split_k.n_splits = n_splits;
-  split_k.weights = plt_cuda_take<float> (arena, n_slabs * BLOCK_UNITS, depth);
+  split_k.weights = plt_cuda_arena_take (arena, n_slabs * BLOCK_UNITS, depth,
+                                         is_tf32 ? sizeof (__half) : sizeof (float));
   return split_k;
 }
 
@@ -196,8 +333,9 @@ plt_split_k_fill (PltCudaDevice *device, const PltSplitK &split_k, const PltNetw
                   bool transposes)
 {
   const dim3 grid (split_k.n_slabs * BLOCK_UNITS / WARP, split_k.depth / WARP);
+  const auto kernel = split_k.is_tf32 ? pack<Tf32Sums> : pack<ExactSums>;
 
-  pack<<<grid, dim3 (WARP, BLOCK / WARP), 0, device->stream>>> (net, split_k, transposes);
+  kernel<<<grid, dim3 (WARP, BLOCK / WARP), 0, device->stream>>> (net, split_k, transposes);
 }
 
 bool
@@ -205,9 +343,14 @@ plt_split_k_step (PltCudaDevice *device, const PltSplitK &split_k, const PltSpli
                   GError **error)
 {
   const dim3 grid (split_k.n_slabs, plt_divide_up (step.n_rows, BLOCK_SEQUENCES), split_k.n_splits);
+  const auto kernel = split_k.is_tf32 ? multiply<Tf32Sums> : multiply<ExactSums>;
 
-  return plt_cuda_ok (cudaFuncSetAttribute (multiply, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                            SHARED_BYTES),
-                      error)
-         && launch_early (device, multiply, grid, BLOCK, SHARED_BYTES, error, split_k, step);
+  /* Blocks that start early could otherwise pair up on the multiprocessors that are free first. */
+  const size_t n_bytes =
+      MAX (count_shared_bytes (split_k), device->shared_bytes_per_block / 2 + 1024);
+
+  return plt_cuda_ok (
+             cudaFuncSetAttribute (kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, n_bytes),
+             error)
+         && launch_early (device, kernel, grid, BLOCK, n_bytes, error, split_k, step);
 }
