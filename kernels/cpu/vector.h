@@ -43,41 +43,66 @@ vector_sum (vector v)
   return sum;
 }
 
-/* For __builtin_shufflevector(): every other lane of two vectors. */
+/* For __builtin_shufflevector(): PLACE (lane, ...) for each lane. */
+#define LANES_2(PLACE, from, ...) PLACE (from, __VA_ARGS__), PLACE ((from) + 1, __VA_ARGS__)
+#define LANES_4(PLACE, from, ...)                                                                  \
+  LANES_2 (PLACE, from, __VA_ARGS__), LANES_2 (PLACE, (from) + 2, __VA_ARGS__)
+#define LANES_8(PLACE, from, ...)                                                                  \
+  LANES_4 (PLACE, from, __VA_ARGS__), LANES_4 (PLACE, (from) + 4, __VA_ARGS__)
+#define LANES_16(PLACE, from, ...)                                                                 \
+  LANES_8 (PLACE, from, __VA_ARGS__), LANES_8 (PLACE, (from) + 8, __VA_ARGS__)
 #if LANES == 2
-#define EVERY_OTHER(first) first, (first) + 2
+#define EACH_LANE LANES_2
 #elif LANES == 4
-#define EVERY_OTHER(first) first, (first) + 2, (first) + 4, (first) + 6
+#define EACH_LANE LANES_4
 #elif LANES == 8
-#define EVERY_OTHER(first)                                                                         \
-  first, (first) + 2, (first) + 4, (first) + 6, (first) + 8, (first) + 10, (first) + 12,           \
-      (first) + 14
+#define EACH_LANE LANES_8
 #else
-#define EVERY_OTHER(first)                                                                         \
-  first, (first) + 2, (first) + 4, (first) + 6, (first) + 8, (first) + 10, (first) + 12,           \
-      (first) + 14, (first) + 16, (first) + 18, (first) + 20, (first) + 22, (first) + 24,          \
-      (first) + 26, (first) + 28, (first) + 30
+#define EACH_LANE LANES_16
 #endif
 
-/* Each round parts the even lanes from the odd ones, which moves one bit of an item's place from
- * its lane to its vector. */
+/* Within each @span of lanes: the even or @odd runs of @run lanes of one vector, then the other's.
+ */
+#define EVERY_OTHER(a, b, span, run, odd)                                                          \
+  __builtin_shufflevector (a, b, EACH_LANE (EVERY_OTHER_PLACE, 0, span, run, odd))
+#define EVERY_OTHER_PLACE(lane, span, run, odd)                                                    \
+  ((lane) / (span) * (span) + (2 * ((lane) % (span)) >= (span)) * LANES                            \
+   + (2 * ((lane) % (span) / (run)) + (odd)) * (run) % (span) + (lane) % (run))
+
+/* Transposes among the span / run @vectors that lie @run apart. Each round parts the even runs from
+ * the odd ones, which moves one bit of an item's place from its lane to its vector. */
+#define TRANSPOSE_RUNS(vectors, span, run)                                                         \
+  _Pragma ("GCC unroll 2") for (size_t round = (run); round < (span); round *= 2)                  \
+  {                                                                                                \
+    const size_t half = (span) / (run) / 2;                                                        \
+    vector parted[(span) / (run)];                                                                 \
+                                                                                                   \
+    _Pragma ("GCC unroll 2") for (size_t i = 0; i < half; i++)                                     \
+    {                                                                                              \
+      const vector a = (vectors)[2 * i * (run)], b = (vectors)[(2 * i + 1) * (run)];               \
+                                                                                                   \
+      parted[i] = EVERY_OTHER (a, b, span, run, 0);                                                \
+      parted[half + i] = EVERY_OTHER (a, b, span, run, 1);                                         \
+    }                                                                                              \
+    _Pragma ("GCC unroll 4") for (size_t i = 0; i < 2 * half; i++) (vectors)[i * (run)] =          \
+        parted[i];                                                                                 \
+  }
+
+/* First within each 16 bytes, and then whole 16 bytes: either shuffle is one instruction. */
 PLT_FORMULA void
 transpose_vectors (vector square[LANES])
 {
-#pragma GCC unroll 4
-  for (size_t round = 1; round < LANES; round *= 2)
-    {
-      vector parted[LANES];
+  enum
+  {
+    PART = 128 / PLT_REAL_BITS
+  };
 
-#pragma GCC unroll 8
-      for (size_t i = 0; i < LANES / 2; i++)
-        {
-          parted[i] = __builtin_shufflevector (square[2 * i], square[2 * i + 1], EVERY_OTHER (0));
-          parted[LANES / 2 + i] =
-              __builtin_shufflevector (square[2 * i], square[2 * i + 1], EVERY_OTHER (1));
-        }
-#pragma GCC unroll 16
-      for (size_t i = 0; i < LANES; i++)
-        square[i] = parted[i];
-    }
+#pragma GCC unroll 4
+  for (size_t first = 0; first < LANES; first += PART)
+    TRANSPOSE_RUNS (square + first, PART, 1)
+#if VECTOR_BYTES > 16
+#pragma GCC unroll 4
+  for (size_t first = 0; first < PART; first++)
+    TRANSPOSE_RUNS (square + first, LANES, PART)
+#endif
 }

@@ -1,4 +1,4 @@
-/* With A the side and B the other, a task computes for one band and one chunk
+/* With A the side and B the other, a task computes for each of its bands in one chunk
  *
  *   numerators [rank x BAND] = B' [rank x chunk] weights [chunk x BAND]
  *
@@ -11,34 +11,85 @@
 
 #include <string.h>
 
+/* Where a band is a few columns of X, a task takes up to this many side by side, so that it reads
+ * long runs of memory. They share nothing, so their number changes no bit. */
+#define MAX_BANDS_ABREAST 16
+
 typedef struct
 {
+  size_t first_piece, n_bands;
   size_t band;
   size_t first, end; /* Rows of the other side. */
-} Piece;
+} Task;
 
-static Piece
-find_piece (const Side *side, size_t index)
+static size_t
+count_bands_abreast (const Side *side)
 {
-  const size_t first = index / side->n_bands * side->chunk_length;
+  const size_t most = side->n_bands * side->n_chunks / 16;
 
-  return (Piece){ .band = index % side->n_bands,
-                  .first = first,
-                  .end = MIN (first + side->chunk_length, side->other->length) };
+  return side->own_stride == 1 && side->packed == NULL ? CLAMP (most, 1, MAX_BANDS_ABREAST) : 1;
+}
+
+static size_t
+count_tasks_in_chunk (const Side *side)
+{
+  return divide_up (side->n_bands, count_bands_abreast (side));
+}
+
+static Task
+find_task (const Side *side, size_t index)
+{
+  const size_t n_tasks = count_tasks_in_chunk (side), chunk = index / n_tasks;
+  const size_t band = side->n_bands * (index % n_tasks) / n_tasks;
+  const size_t first = chunk * side->chunk_length;
+
+  return (Task){ .first_piece = chunk * side->n_bands + band,
+                 .n_bands = side->n_bands * (index % n_tasks + 1) / n_tasks - band,
+                 .band = band,
+                 .first = first,
+                 .end = MIN (first + side->chunk_length, side->other->length) };
+}
+
+/* Returns: the tile that a task takes after that of its band @i at @first. */
+static Lookahead
+look_ahead (const Side *side, Task task, size_t i, size_t first)
+{
+  return i + 1 < task.n_bands ? plt_nmf_locate_tile (side, task.band + i + 1, first)
+                              : plt_nmf_locate_tile (side, task.band, first + TILE);
+}
+
+static BandProduct
+describe_fit (const Solver *solver, const Side *side, size_t band, size_t first, Lookahead ahead)
+{
+  return (BandProduct){ .depth = solver->rank,
+                        .rows = side->factor + band * BAND,
+                        .row_stride = side->stride,
+                        .scalars = side->other->factor + first,
+                        .output_stride = 1,
+                        .depth_stride = side->other->stride,
+                        .ahead = ahead };
+}
+
+static __attribute__ ((noinline)) void
+form_tile (BandProduct fit, size_t n, real *y)
+{
+  multiply_band (y, n, BAND_SET, fit);
+}
+
+static __attribute__ ((noinline)) void
+form_kl_weights (BandProduct fit, size_t n, const real *x, real *weights)
+{
+  fit.x = x;
+  multiply_band (weights, n, BAND_WEIGH, fit);
 }
 
 void
 plt_nmf_form_tile (const Solver *solver, const Side *side, size_t band, size_t first, size_t n,
                    real *y)
 {
-  multiply_band (y, n, BAND_SET,
-                 (BandProduct){ .depth = solver->rank,
-                                .rows = side->factor + band * BAND,
-                                .row_stride = side->stride,
-                                .scalars = side->other->factor + first,
-                                .output_stride = 1,
-                                .depth_stride = side->other->stride,
-                                .ahead = plt_nmf_next_tile (side, band, first) });
+  const Lookahead ahead = plt_nmf_locate_tile (side, band, first + TILE);
+
+  form_tile (describe_fit (solver, side, band, first, ahead), n, y);
 }
 
 static void
@@ -72,11 +123,7 @@ weigh (const Solver *solver, size_t n, const real *x, real *y, real *for_denomin
 {
   const real beta = (real) solver->settings.beta;
 
-  if (!solver->route.sums_denominators)
-#pragma omp simd
-    for (size_t i = 0; i < n * BAND; i++)
-      y[i] = nmf_numerator_weight (NMF_KULLBACK_LEIBLER, beta, x[i], y[i]);
-  else if (solver->route.loss == NMF_FROBENIUS)
+  if (solver->route.loss == NMF_FROBENIUS)
     weigh_as (NMF_FROBENIUS, beta, n, x, y, for_denominator);
   else if (solver->route.loss == NMF_KULLBACK_LEIBLER)
     weigh_as (NMF_KULLBACK_LEIBLER, beta, n, x, y, for_denominator);
@@ -86,39 +133,43 @@ weigh (const Solver *solver, size_t n, const real *x, real *y, real *for_denomin
     weigh_as (NMF_OTHER_BETA, beta, n, x, y, for_denominator);
 }
 
-static real *
-clear_sums (const Solver *solver, real *sums, size_t piece)
+static void
+add_tile (const Solver *solver, const Side *side, Task task, size_t i, size_t first)
 {
-  const size_t n = solver->rank * BAND;
+  const size_t n = MIN (TILE, task.end - first), band = task.band + i;
+  const size_t place = (task.first_piece + i) * solver->rank * BAND;
+  const Lookahead ahead = look_ahead (side, task, i, first), nothing = { 0 };
+  _Alignas(VECTOR_BYTES) real room[TILE * BAND], y[TILE * BAND], for_denominator[TILE * BAND];
+  const real *x = plt_nmf_tile_of_x (side, band, first, n, room);
 
-  return memset (sums + piece * n, 0, n * sizeof (real));
+  if (side->denominators != NULL)
+    {
+      form_tile (describe_fit (solver, side, band, first, ahead), n, y);
+      weigh (solver, n, x, y, for_denominator);
+      contract_tile (solver, side, first, n, y, side->numerators + place, nothing);
+      contract_tile (solver, side, first, n, for_denominator, side->denominators + place, nothing);
+    }
+  else if (solver->route.loss == NMF_FROBENIUS)
+    contract_tile (solver, side, first, n, x, side->numerators + place, ahead);
+  else
+    {
+      form_kl_weights (describe_fit (solver, side, band, first, nothing), n, x, y);
+      contract_tile (solver, side, first, n, y, side->numerators + place, ahead);
+    }
 }
 
 static void
-contract_piece (const Solver *solver, const Side *side, size_t index, int32_t thread)
+contract_task (const Solver *solver, const Side *side, size_t index, int32_t thread)
 {
-  const Piece piece = find_piece (side, index);
-  real *numerators = clear_sums (solver, side->numerators, index);
-  real *denominators = side->denominators ? clear_sums (solver, side->denominators, index) : NULL;
-  _Alignas(VECTOR_BYTES) real room[TILE * BAND], y[TILE * BAND], for_denominator[TILE * BAND];
+  const Task task = find_task (side, index);
+  const size_t piece_size = solver->rank * BAND, place = task.first_piece * piece_size;
 
-  for (size_t first = piece.first; first < piece.end; first += TILE)
-    {
-      const size_t n = MIN (TILE, piece.end - first);
-      const real *x = plt_nmf_tile_of_x (side, piece.band, first, n, room);
-
-      if (solver->route.loss == NMF_FROBENIUS && denominators == NULL)
-        {
-          contract_tile (solver, side, first, n, x, numerators,
-                         plt_nmf_next_tile (side, piece.band, first));
-          continue;
-        }
-      plt_nmf_form_tile (solver, side, piece.band, first, n, y);
-      weigh (solver, n, x, y, for_denominator);
-      contract_tile (solver, side, first, n, y, numerators, (Lookahead){ 0 });
-      if (denominators != NULL)
-        contract_tile (solver, side, first, n, for_denominator, denominators, (Lookahead){ 0 });
-    }
+  memset (side->numerators + place, 0, task.n_bands * piece_size * sizeof (real));
+  if (side->denominators != NULL)
+    memset (side->denominators + place, 0, task.n_bands * piece_size * sizeof (real));
+  for (size_t first = task.first; first < task.end; first += TILE)
+    for (size_t i = 0; i < task.n_bands; i++)
+      add_tile (solver, side, task, i, first);
 }
 
 /* Adds a tile's divergences to @by_row. */
@@ -133,46 +184,54 @@ score_as (NmfLoss loss, real beta, size_t n, const real *x, const real *y, doubl
 }
 
 static void
-score_piece (const Solver *solver, const Side *side, size_t index, int32_t thread)
+score_tile (const Solver *solver, const Side *side, Task task, size_t i, size_t first,
+            double *by_row)
 {
-  const Piece piece = find_piece (side, index);
+  const size_t n = MIN (TILE, task.end - first), band = task.band + i;
   const real beta = (real) solver->settings.beta;
   _Alignas(VECTOR_BYTES) real room[TILE * BAND], y[TILE * BAND];
-  double by_row[BAND] = { 0 };
+  const real *x = plt_nmf_tile_of_x (side, band, first, n, room);
 
-  for (size_t first = piece.first; first < piece.end; first += TILE)
-    {
-      const size_t n = MIN (TILE, piece.end - first);
-      const real *x = plt_nmf_tile_of_x (side, piece.band, first, n, room);
-
-      plt_nmf_form_tile (solver, side, piece.band, first, n, y);
-      if (solver->route.loss == NMF_FROBENIUS)
-        score_as (NMF_FROBENIUS, beta, n, x, y, by_row);
-      else if (solver->route.loss == NMF_KULLBACK_LEIBLER)
-        score_as (NMF_KULLBACK_LEIBLER, beta, n, x, y, by_row);
-      else if (solver->route.loss == NMF_ITAKURA_SAITO)
-        score_as (NMF_ITAKURA_SAITO, beta, n, x, y, by_row);
-      else
-        score_as (NMF_OTHER_BETA, beta, n, x, y, by_row);
-    }
-  side->sums[index] = plt_sum_in_order (by_row, rows_in_band (side, piece.band));
+  form_tile (describe_fit (solver, side, band, first, look_ahead (side, task, i, first)), n, y);
+  if (solver->route.loss == NMF_FROBENIUS)
+    score_as (NMF_FROBENIUS, beta, n, x, y, by_row);
+  else if (solver->route.loss == NMF_KULLBACK_LEIBLER)
+    score_as (NMF_KULLBACK_LEIBLER, beta, n, x, y, by_row);
+  else if (solver->route.loss == NMF_ITAKURA_SAITO)
+    score_as (NMF_ITAKURA_SAITO, beta, n, x, y, by_row);
+  else
+    score_as (NMF_OTHER_BETA, beta, n, x, y, by_row);
 }
 
 static void
-for_each_piece (const Solver *solver, const Side *side, SideStep step)
+score_task (const Solver *solver, const Side *side, size_t index, int32_t thread)
+{
+  const Task task = find_task (side, index);
+  double by_row[MAX_BANDS_ABREAST][BAND] = { 0 };
+
+  for (size_t first = task.first; first < task.end; first += TILE)
+    for (size_t i = 0; i < task.n_bands; i++)
+      score_tile (solver, side, task, i, first, by_row[i]);
+  for (size_t i = 0; i < task.n_bands; i++)
+    side->sums[task.first_piece + i] =
+        plt_sum_in_order (by_row[i], rows_in_band (side, task.band + i));
+}
+
+static void
+for_each_task (const Solver *solver, const Side *side, SideStep step)
 {
   /* What an entry costs besides its products, in multiply-adds: reading it, or dividing too. */
   const size_t entry_work =
       solver->route.loss == NMF_FROBENIUS ? solver->rank + 4 : 2 * solver->rank + 16;
 
-  plt_nmf_for_each (solver, side, step, side->n_chunks * side->n_bands,
-                    side->chunk_length * BAND * entry_work);
+  plt_nmf_for_each (solver, side, step, side->n_chunks * count_tasks_in_chunk (side),
+                    count_bands_abreast (side) * side->chunk_length * BAND * entry_work);
 }
 
 void
 plt_nmf_contract_tiles (const Solver *solver, const Side *side)
 {
-  for_each_piece (solver, side, contract_piece);
+  for_each_task (solver, side, contract_task);
 }
 
 double
@@ -181,6 +240,6 @@ plt_nmf_divergence_of_tiles (const Solver *solver)
   const Side *w = &solver->sides[PLT_NMF_W];
   const Side *longer = w->length >= w->other->length ? w : w->other; /* It has less padding. */
 
-  for_each_piece (solver, longer, score_piece);
+  for_each_task (solver, longer, score_task);
   return plt_sum_in_order (longer->sums, longer->n_chunks * longer->n_bands);
 }

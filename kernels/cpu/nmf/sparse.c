@@ -36,8 +36,8 @@ sum_each (vector terms[LANES])
   for (size_t n = LANES / 2; n > 0; n /= 2)
 #pragma GCC unroll 8
     for (size_t i = 0; i < n; i++)
-      terms[i] = __builtin_shufflevector (terms[2 * i], terms[2 * i + 1], EVERY_OTHER (0))
-                 + __builtin_shufflevector (terms[2 * i], terms[2 * i + 1], EVERY_OTHER (1));
+      terms[i] = EVERY_OTHER (terms[2 * i], terms[2 * i + 1], LANES, 1, 0)
+                 + EVERY_OTHER (terms[2 * i], terms[2 * i + 1], LANES, 1, 1);
   return terms[0];
 }
 #endif

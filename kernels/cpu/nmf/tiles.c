@@ -76,17 +76,15 @@ plt_nmf_tile_of_x (const Side *side, size_t band, size_t first, size_t n, real *
 }
 
 Lookahead
-plt_nmf_next_tile (const Side *side, size_t band, size_t first)
+plt_nmf_locate_tile (const Side *side, size_t band, size_t first)
 {
-  const size_t next = first + TILE;
-
-  if (side->x == NULL || next >= side->other->length)
+  if (side->x == NULL || first >= side->other->length)
     return (Lookahead){ 0 };
   if (side->packed != NULL)
-    return (Lookahead){ packed_tile (side, band, next), TILE, BAND };
+    return (Lookahead){ packed_tile (side, band, first), TILE, BAND };
   if (side->own_stride == 1)
-    return (Lookahead){ find_corner (side, band, next), TILE, side->other_stride };
-  return (Lookahead){ find_corner (side, band, next), BAND, side->own_stride };
+    return (Lookahead){ find_corner (side, band, first), TILE, side->other_stride };
+  return (Lookahead){ find_corner (side, band, first), BAND, side->own_stride };
 }
 
 static void

@@ -5,7 +5,7 @@
 #include "cpu/nmf/side.h"
 
 #define plt_nmf_tile_of_x PLT_VARIANT (plt_nmf_tile_of_x)
-#define plt_nmf_next_tile PLT_VARIANT (plt_nmf_next_tile)
+#define plt_nmf_locate_tile PLT_VARIANT (plt_nmf_locate_tile)
 #define plt_nmf_pack_tiles PLT_VARIANT (plt_nmf_pack_tiles)
 
 /* Memory to prefetch. The products ask for it a little at a time as they go, since a burst of
@@ -20,8 +20,8 @@ typedef struct
  * @room, [TILE x BAND]. */
 const real *plt_nmf_tile_of_x (const Side *side, size_t band, size_t first, size_t n, real *room);
 
-/* Returns: what to prefetch while the tile of @band at @first is worked on. */
-Lookahead plt_nmf_next_tile (const Side *side, size_t band, size_t first);
+/* Returns: what to prefetch for the tile of @band at @first, which may be past the end. */
+Lookahead plt_nmf_locate_tile (const Side *side, size_t band, size_t first);
 
 /* Fills side->packed with all of @side's tiles. */
 void plt_nmf_pack_tiles (const Solver *solver, const Side *side);
