@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import auto
+import command_targets
 import jobs
 import ranks
 import solvers
@@ -14,8 +15,8 @@ import sweep
 import window
 from program import run_for_report
 
-PARTS = ["solvers", "jobs", "sweep", "auto", "ranks", "long-chain", "window"]
-USUAL_PARTS = ["solvers", "jobs"]
+PARTS = ["commands", "solvers", "jobs", "sweep", "auto", "ranks", "long-chain", "window"]
+USUAL_PARTS = ["jobs", "commands", "solvers"]
 
 
 def parse_options():
@@ -26,6 +27,8 @@ def parse_options():
     parser.add_argument("--toy", action="store_true", help="use tiny sizes, which measure nothing")
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write every figure here")
     parser.add_argument("--no-peers", action="store_true", help="time Plateau alone")
+    parser.add_argument("--repeats", type=int, default=3, help="of each whole command")
+    parser.add_argument("--inputs", type=Path, metavar="DIR", help="keep the commands' inputs here")
     parser.add_argument(
         "names",
         nargs="*",
@@ -45,7 +48,8 @@ def find_devices(options):
 def measure(options):
     devices = find_devices(options)
     names = options.names or USUAL_PARTS
-    keys = [name for name in names if name not in PARTS]
+    keys = [name for name in names if name not in {*PARTS, *command_targets.KEYS}]
+    command_keys = [name for name in names if name in command_targets.KEYS]
 
     if "jobs" in names and "cpu" in devices:
         yield jobs.measure(options)
@@ -61,6 +65,11 @@ def measure(options):
         print("There is no choice of device to check without a GPU.\n")
     elif "auto" in names:
         yield auto.measure(options)
+    if command_keys or "commands" in names:
+        import commands  # Only this part needs NumPy.
+
+        for device in devices:
+            yield commands.measure(options, device, command_keys)
     if keys:
         yield solvers.measure(options, devices[0], keys)
     for device in devices:

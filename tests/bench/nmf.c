@@ -56,9 +56,10 @@ typedef struct
 {
   size_t n_rows, n_columns, rank, n_starts;
   size_t spacing; /* A sparse row has one entry in each stretch of this many columns; 0 if dense. */
+  bool has_fractions;
 } Sizes;
 
-/* Counts with a mean of about 8, like the peers'. */
+/* Counts with a mean of about 8, like the peers'; or such numbers with fractions. */
 static PltArray *
 draw_counts (Sizes sizes)
 {
@@ -71,7 +72,11 @@ draw_counts (Sizes sizes)
                    .singles = g_new (float, n),
                    .is_single = true };
   for (size_t i = 0; i < n; i++)
-    x->singles[i] = (float) floor (1 + 15 * noise[i % N_NOISE_VALUES]);
+    {
+      const double value = 1 + 15 * noise[i % N_NOISE_VALUES];
+
+      x->singles[i] = (float) (sizes.has_fractions ? value : floor (value));
+    }
   if (sizes.spacing == 0)
     return x;
 
@@ -178,9 +183,9 @@ measure (const PltBench *bench, Sizes sizes, PltNmfMethod method, double beta, d
   return ok;
 }
 
-static const Sizes n1 = { 20000, 10000, 32, 1, 0 }, n2 = { 100000, 20000, 32, 1, 50 },
-                   n3 = { 96, 2780, 10, 100, 0 }, n4 = { 5000, 2000, 16, 1, 0 },
-                   n5 = { 20000, 5000, 16, 1, 50 };
+static const Sizes n1 = { 20000, 10000, 32, 1, 0, false }, n1r = { 20000, 10000, 32, 1, 0, true },
+                   n2 = { 100000, 20000, 32, 1, 50, false }, n3 = { 96, 2780, 10, 100, 0, false },
+                   n4 = { 5000, 2000, 16, 1, 0, false }, n5 = { 20000, 5000, 16, 1, 50, false };
 
 #define DEFINE_MEASURE(name, sizes, method, beta)                                                  \
   static bool name (const PltBench *bench, double *milliseconds, GError **error)                   \
@@ -189,6 +194,8 @@ static const Sizes n1 = { 20000, 10000, 32, 1, 0 }, n2 = { 100000, 20000, 32, 1,
   }
 
 DEFINE_MEASURE (measure_n1f, n1, PLT_NMF_MU, 2)
+DEFINE_MEASURE (measure_n1r, n1r, PLT_NMF_MU, 2)
+DEFINE_MEASURE (measure_n1h, n1, PLT_NMF_HALS, 2)
 DEFINE_MEASURE (measure_n1k, n1, PLT_NMF_MU, 1)
 DEFINE_MEASURE (measure_n2, n2, PLT_NMF_MU, 1)
 DEFINE_MEASURE (measure_n3, n3, PLT_NMF_MU, 1)
@@ -201,7 +208,7 @@ DEFINE_MEASURE (measure_n5k, n5, PLT_NMF_MU, 1)
 static Sizes
 given_sizes (const PltBench *bench)
 {
-  return (Sizes){ bench->sizes[0], bench->sizes[1], bench->sizes[2], 1, bench->sizes[3] };
+  return (Sizes){ bench->sizes[0], bench->sizes[1], bench->sizes[2], 1, bench->sizes[3], false };
 }
 
 DEFINE_MEASURE (measure_hals, given_sizes (bench), PLT_NMF_HALS, 2)
@@ -209,6 +216,8 @@ DEFINE_MEASURE (measure_kl, given_sizes (bench), PLT_NMF_MU, 1)
 
 const PltWorkload plt_nmf_workloads[] = {
   { "N1f", "NMF iteration, MU, Frobenius: 20,000 x 10,000, rank 32", measure_n1f },
+  { "N1r", "N1f on numbers with fractions, which have no 16-bit copy", measure_n1r },
+  { "N1h", "NMF iteration, HALS: 20,000 x 10,000, rank 32", measure_n1h },
   { "N1k", "NMF iteration, MU, Kullback-Leibler: 20,000 x 10,000, rank 32", measure_n1k },
   { "N2", "NMF iteration, MU, Kullback-Leibler: 100,000 x 20,000 at 2 %, rank 32", measure_n2 },
   { "N3", "NMF iteration, MU, Kullback-Leibler: 100 restarts of 96 x 2,780, rank 10", measure_n3 },

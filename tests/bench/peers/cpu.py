@@ -23,6 +23,7 @@ VERSIONS = {
     module.__name__: module.__version__ for module in (arviz, jax, pd, pyarrow, sklearn, uproot)
 }
 RANK = 16
+BAND_ROWS = 64
 N_BASKETS = 50
 
 
@@ -53,6 +54,28 @@ def nmf_sklearn(make_x, solver, loss, n_iterations, toy):
     settings = {"solver": solver, "beta_loss": loss, "max_iter": n_iterations, "tol": 0}
     fit = partial(sklearn.decomposition.non_negative_factorization, init="custom", **settings)
     return Work(lambda: fit(x, w.copy(), h.copy(), RANK), n_iterations)
+
+
+def n4k_numpy(toy):
+    """A band of rows at a time, which stays in the cache for the steps of both factors."""
+    x, random = dense_counts(toy), np.random.default_rng(2)
+    w = random.random((x.shape[0], RANK), np.float32)
+    h = random.random((RANK, x.shape[1]), np.float32)
+    room = np.empty((BAND_ROWS, x.shape[1]), np.float32)
+
+    def divide_by_fit(band, rows):
+        fit = np.matmul(rows, h, out=room[: len(rows)])
+        return np.divide(band, fit, out=fit)
+
+    def iterate():
+        numerators, totals = np.zeros_like(h), h.sum(axis=1)
+        for first in range(0, len(x), BAND_ROWS):
+            band, rows = x[first : first + BAND_ROWS], w[first : first + BAND_ROWS]
+            rows *= divide_by_fit(band, rows) @ h.T / totals
+            numerators += rows.T @ divide_by_fit(band, rows)
+        np.multiply(h, numerators / w.sum(axis=0)[:, None], out=h)
+
+    return Work(lambda: [iterate() for _ in range(10)], 10)
 
 
 def c3_arviz(toy):
@@ -134,7 +157,7 @@ BY_WORKLOAD = {
     "M0": mtrnn_peers(mtrnn.M0, 100),
     "M1d": mtrnn_peers(mtrnn.M1, 20),
     "N4h": nmf_peers(dense_counts, "cd", "frobenius", 40),
-    "N4k": nmf_peers(dense_counts, "mu", "kullback-leibler", 10),
+    "N4k": nmf_peers(dense_counts, "mu", "kullback-leibler", 10) | {"NumPy, in bands": n4k_numpy},
     "N5h": nmf_peers(sparse_counts, "cd", "frobenius", 20),
     "N5k": nmf_peers(sparse_counts, "mu", "kullback-leibler", 10),
     "C3": {"ArviZ": c3_arviz},

@@ -94,16 +94,52 @@ def step_frobenius(x, w, h):
 
 
 def step_kl(x, w, h):
-    w = w * ((x / (w @ h + GUARD)) @ h.mT) / h.sum(dim=-1)[..., None, :]
-    return w, h * (w.mT @ (x / (w @ h + GUARD))) / w.sum(dim=-2)[..., None]
+    w = w * ((x / (w @ h + GUARD)) @ h.mT) / h.sum(-1)[..., None, :]
+    return w, h * (w.mT @ (x / (w @ h + GUARD))) / w.sum(-2)[..., None]
 
 
-def nmf_torch(step, sizes, toy, restarts=()):
+def step_hals(x, w, h):
+    def sweep(factor, wanted, products):
+        """The factor's components are its rows."""
+        for k in range(len(factor)):
+            change = (wanted[k] - products[k] @ factor) / (products[k, k] + GUARD)
+            factor[k] = (factor[k] + change).clamp_min(0)
+
+    sweep(w.mT, h @ x.mT, h @ h.mT)
+    sweep(h, w.mT @ x, w.mT @ w)
+    return w, h
+
+
+def make_nmf(sizes, toy, restarts):
     n_rows, n_columns, rank = (60, 40, 4) if toy else sizes
     x = torch.poisson(torch.full((n_rows, n_columns), 8.0, device="cuda"))
     w = torch.rand(*restarts, n_rows, rank, device="cuda")
     h = torch.rand(*restarts, rank, n_columns, device="cuda")
-    return Work(lambda: step(x, w, h))
+    return x, w, h
+
+
+def nmf_torch(step, sizes, toy, restarts=()):
+    return Work(CudaGraph(partial(step, *make_nmf(sizes, toy, restarts))))
+
+
+def nmf_compiled(step, sizes, toy, restarts=()):
+    return nmf_torch(torch.compile(step), sizes, toy, restarts)
+
+
+def nmf_jax(step, sizes, toy, restarts=()):
+    arrays = [jax.numpy.asarray(array.cpu().numpy()) for array in make_nmf(sizes, toy, restarts)]
+    return Work(partial(jax.jit(step), *arrays))
+
+
+def hals_jax(x, w, h):
+    def sweep(factor, wanted, products):
+        for k in range(len(factor)):
+            change = (wanted[k] - products[k] @ factor) / (products[k, k] + GUARD)
+            factor = factor.at[k].set(jax.numpy.maximum(factor[k] + change, 0))
+        return factor
+
+    w = sweep(w.mT, h @ x.mT, h @ h.mT).mT
+    return w, sweep(h, w.mT @ x, w.mT @ w)
 
 
 def n2_torch(toy):
@@ -172,16 +208,26 @@ def mtrnn_peers(sizes):
     }
 
 
+def nmf_peers(step, sizes, restarts=()):
+    ways = {"PyTorch, CUDA graph": nmf_torch, "torch.compile": nmf_compiled, "jax.jit": nmf_jax}
+    return {name: partial(way, step, sizes, restarts=restarts) for name, way in ways.items()}
+
+
 N1 = (20_000, 10_000, 32)
 
 BY_WORKLOAD = {
     "M1": mtrnn_peers(mtrnn.M1),
     "M2": mtrnn_peers(mtrnn.M2),
     "M3": mtrnn_peers(mtrnn.M3),
-    "N1f": {"PyTorch": partial(nmf_torch, step_frobenius, N1)},
-    "N1k": {"PyTorch": partial(nmf_torch, step_kl, N1)},
+    "N1f": nmf_peers(step_frobenius, N1),
+    "N1r": nmf_peers(step_frobenius, N1),
+    "N1h": {
+        "PyTorch, CUDA graph": partial(nmf_torch, step_hals, N1),
+        "jax.jit": partial(nmf_jax, hals_jax, N1),
+    },
+    "N1k": nmf_peers(step_kl, N1),
     "N2": {"PyTorch, cuSPARSE": n2_torch},
-    "N3": {"PyTorch, batched": partial(nmf_torch, step_kl, (96, 2780, 10), restarts=(100,))},
+    "N3": nmf_peers(step_kl, (96, 2780, 10), restarts=(100,)),
     "B1": {"torch.compile": b1_torch},
     "C1": {"PyTorch, FFT": c1_torch},
     "C2": {"PyTorch, two sorts": c2_torch},
