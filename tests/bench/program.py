@@ -9,9 +9,9 @@ import time
 from typing import NamedTuple
 
 
-def run_for_report(command):
+def run_for_report(command, environment=None):
     try:
-        process = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
+        process = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False, env=environment)
     except OSError as error:
         sys.exit(f"Cannot run {command[0]}: {error.strerror}.")
     try:
@@ -20,10 +20,10 @@ def run_for_report(command):
         sys.exit(f"{command[0]} ended with status {process.returncode} and no report.")
 
 
-def time_workloads(options, device, keys, *flags):
+def time_workloads(options, device, keys, *flags, environment=None):
     """Return the device's model, and what plateau-bench says of each key."""
     toy = ["--toy"] if options.toy else []
-    report = run_for_report([options.program, "--device", device, *toy, *flags, *keys])
+    report = run_for_report([options.program, "--device", device, *toy, *flags, *keys], environment)
     return report["model"], {workload["key"]: workload for workload in report["workloads"]}
 
 

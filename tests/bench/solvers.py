@@ -1,6 +1,7 @@
 """Times the solvers and readers beside their peers."""
 
 import importlib
+import os
 import sys
 import time
 import traceback
@@ -9,6 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from program import time_workloads
 from table import Column, Table, judge
 from targets import BY_DEVICE, Target
+
+PLAIN = "/plain"  # The path for older cards, on which cuBLAS takes a large MTRNN's steps.
 
 COLUMNS = [
     Column("", "key"),
@@ -33,9 +36,15 @@ def time_plateau(options, device, targets):
     results = {}
     for n_threads in sorted({target.n_threads for target in targets}, reverse=True):
         alike = [target for target in targets if target.n_threads == n_threads]
-        keys = {key: None for target in alike for key in (target.key, target.baseline) if key}
-        model, found = time_workloads(options, device, keys, f"--threads={n_threads}")
+        wanted = (key for target in alike for key in (target.workload or target.key, target.baseline))
+        keys = [key for key in dict.fromkeys(wanted) if key]
+        tuned = [key for key in keys if not key.endswith(PLAIN)]
+        model, found = time_workloads(options, device, tuned, f"--threads={n_threads}")
         results |= found
+        for key in set(keys) - set(tuned):
+            plain = os.environ | {"PLATEAU_CUDA_PLAIN": "1"}
+            _, found = time_workloads(options, device, [key.removesuffix(PLAIN)], environment=plain)
+            results[key] = found.popitem()[1]
     return model, results
 
 
@@ -93,7 +102,7 @@ def measure(options, device, keys=()):
     rates = peers.rates() if peers and not options.toy else None
     rows = []
     for target in targets:
-        row = results[target.key] | {"peers": {}}
+        row = results[target.workload or target.key] | {"key": target.key, "peers": {}}
         if "milliseconds" in results.get(target.baseline, ()):
             row["peers"][f"our {target.baseline}"] = results[target.baseline]["milliseconds"]
         if peers:

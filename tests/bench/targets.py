@@ -20,6 +20,7 @@ class Target(NamedTuple):
     reach: float | None = None  # The least ratio that is acceptable.
     floor: Floor = Floor()
     baseline: str | None = None  # Another of our workloads, which stands in for a peer.
+    workload: str | None = None  # What is timed, if the key is not its own.
     n_threads: int = 0  # 0 for all.
 
 
@@ -61,6 +62,8 @@ BY_DEVICE = {
         Target("N3", 4.5, nmf(96 * 2780, 100 * 10, n_products=4)),
         Target("B1", 3, Floor(bytes_moved=2 * 4 * 2000 * 2000 * 32)),
         Target("C1", 1.5, Floor(bytes_moved=8 * 200e6)),
+        Target("F1", 1, workload="C1", baseline="C1x"),
+        Target("F2", 1, workload="M3", baseline="M3/plain"),
         Target("C2", 0.6, Floor(bytes_moved=8 * 200e6)),
     ],
     "cpu": [
