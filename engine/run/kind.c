@@ -27,11 +27,10 @@ plt_kind_load (const PltKind *kind, const PltReading *reading, GError **error)
     }
 
   void *data = kind->read (reading, error);
-  if (data == NULL)
-    return NULL;
-  if ((kind->prepare == NULL || kind->prepare (data, reading, error))
-      && (kind->check == NULL || kind->check (data, reading, error)))
-    return data;
-  kind->free_data (data);
-  return NULL;
+  if (data != NULL
+      && !((kind->prepare == NULL || kind->prepare (data, reading, error))
+           && (kind->check == NULL || kind->check (data, reading, error))))
+    g_clear_pointer (&data, kind->free_data);
+  plt_reading_join_notices (reading);
+  return data;
 }

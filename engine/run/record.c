@@ -78,9 +78,9 @@ plt_record_copy (const PltRecord *record)
 {
   PltRecord *copy = g_memdup2 (record, sizeof *record);
   char **const texts[] = {
-    &copy->uuid,   &copy->name,         &copy->notes,  &copy->sweep,   &copy->version,
-    &copy->device, &copy->device_model, &copy->ending, &copy->verdict, &copy->data_description,
-    &copy->lineage
+    &copy->uuid,    &copy->name,         &copy->notes,  &copy->sweep,   &copy->version,
+    &copy->device,  &copy->device_model, &copy->ending, &copy->verdict, &copy->data_description,
+    &copy->lineage, &copy->columns
   };
 
   for (size_t i = 0; i < G_N_ELEMENTS (texts); i++)
@@ -110,6 +110,7 @@ plt_record_free (PltRecord *record)
   g_free (record->notes);
   g_free (record->sweep);
   g_free (record->lineage);
+  g_free (record->columns);
   g_free (record->version);
   g_free (record->device);
   g_free (record->device_model);

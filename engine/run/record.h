@@ -60,6 +60,7 @@ typedef struct
   char *device;       /* "cpu" or "cuda:0"; NULL until one is chosen. */
   char *device_model;
   char *data_description;
+  char *columns;      /* As plt_columns_to_json() gives them, or NULL. */
   GArray *metrics;    /* A double for each of the kind's metrics; NaN if it has no value. */
   GPtrArray *notices; /* Sentences. */
   char *ending;       /* Why it ended, as a key for scripts, such as "converged"; or NULL. */

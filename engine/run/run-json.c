@@ -103,6 +103,30 @@ notices_array (const GPtrArray *notices)
   return array;
 }
 
+char *
+plt_columns_to_json (const PltColumnReport *report)
+{
+  g_autoptr (JsonArray) array = json_array_new ();
+
+  for (size_t column = 0; column < report->n_columns; column++)
+    {
+      const PltColumnVerdict verdict = report->columns[column].verdict;
+
+      if (verdict.role == PLT_COLUMN_DATA)
+        continue;
+
+      JsonObject *object = json_object_new ();
+      set_text (object, "name", report->names[column]);
+      set_number (object, "number", (double) column + 1);
+      set_text (object, "role", plt_column_role_key (verdict.role));
+      set_text (object, "reason", verdict.reason);
+      json_array_add_object_element (array, object);
+    }
+
+  g_autoptr (JsonNode) node = json_node_init_array (json_node_alloc (), array);
+  return json_to_string (node, false);
+}
+
 static JsonObject *
 seconds_object (const PltRecord *record)
 {
@@ -148,6 +172,9 @@ plt_record_to_json (const PltRecord *record)
   set_text (object, "version", record->version);
   set_text (object, "command", command);
   set_text (object, "data", record->data_description);
+  json_object_set_member (object, "columns",
+                          json_from_string (record->columns ?: "[]", NULL)
+                              ?: json_node_new (JSON_NODE_NULL));
   json_object_set_object_member (object, "parameters", parameters_object (record->params));
   json_object_set_array_member (object, "inputs", inputs_array (record->inputs));
   json_object_set_object_member (object, "metrics", metrics_object (record));

@@ -85,12 +85,12 @@ plt_records_update (PltDatabase *database, const PltRecord *record)
       "UPDATE runs SET status = ?, device = ?, device_model = ?, data_description = ?,"
       " ending = ?, verdict = ?, has_warnings = ?, error_code = ?, read_seconds = ?,"
       " compute_seconds = ?, total_seconds = ?, has_all_inputs = ?, lineage = ?, host = ?,"
-      " stored_us = ? WHERE id = ?",
-      "ttttttiidddittii", plt_status_key (record->status), record->device, record->device_model,
+      " stored_us = ?, columns = ? WHERE id = ?",
+      "ttttttiidddittiti", plt_status_key (record->status), record->device, record->device_model,
       record->data_description, record->ending, record->verdict, (int64_t) record->has_warnings,
       (int64_t) record->error_code, record->read_seconds, record->compute_seconds,
       record->total_seconds, (int64_t) record->has_all_inputs, record->lineage, g_get_host_name (),
-      g_get_real_time (), record->id);
+      g_get_real_time (), record->columns, record->id);
   write_parameters (database, record);
   write_inputs (database, record);
 
@@ -138,7 +138,8 @@ record_from_row (const PltKind *kind, sqlite3_stmt *row)
   record->compute_seconds = sqlite3_column_double (row, column++);
   record->total_seconds = sqlite3_column_double (row, column++);
   record->has_all_inputs = sqlite3_column_int (row, column++) != 0;
-  record->lineage = g_strdup (plt_column_text (row, column));
+  record->lineage = g_strdup (plt_column_text (row, column++));
+  record->columns = g_strdup (plt_column_text (row, column));
   return record;
 }
 
@@ -195,7 +196,7 @@ plt_records_read (PltDatabase *database, int64_t first_id, int64_t last_id)
       database,
       "SELECT kind, id, uuid, sweep, created_us, version, name, notes, starred, status, device,"
       " device_model, data_description, ending, verdict, has_warnings, error_code, read_seconds,"
-      " compute_seconds, total_seconds, has_all_inputs, lineage FROM runs"
+      " compute_seconds, total_seconds, has_all_inputs, lineage, columns FROM runs"
       " WHERE id BETWEEN ? AND ? ORDER BY id DESC",
       "ii", first_id, last_id);
 

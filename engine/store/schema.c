@@ -34,6 +34,17 @@
   "  END, ' ', char(0)) AS BLOB)"                                                                  \
   "  WHERE n_columns IS NOT NULL AND name NOT IN ('traces', 'acf')"                                \
   "  AND (SELECT kind FROM runs WHERE runs.id = chunks.run) = 'mcmc'"
+
+/* Sets the parameter @key to the columns of which a notice of Plateau 0.1 says @words. A long name
+ * was cut short there. */
+#define LIST_NOTED_COLUMNS(key, words) \
+  "INSERT OR IGNORE INTO parameters"                                                               \
+  "  SELECT run, '" key "', group_concat(DISTINCT replace(trim(substr(text, start,"                \
+  "    instr(text, '" words "') - start), '“”'), '…', '*')), 0"                                    \
+  "  FROM (SELECT run, text, instr(text, ': column ') + 9 AS start FROM notices"                   \
+  "    WHERE instr(text, '" words "') > 0"                                                         \
+  "    AND run IN (SELECT id FROM runs WHERE kind IN ('mtrnn', 'generate')))"                      \
+  "  GROUP BY run;"
 /* clang-format on */
 
 /* Step n takes a file from version n to n + 1. A released step never changes; add another. */
@@ -83,6 +94,7 @@ static const char *const migrations[] = {
   "ALTER TABLE runs ADD COLUMN has_all_inputs INTEGER;"
   "ALTER TABLE runs ADD COLUMN lineage TEXT;"      /* Explained in run/lineage.h. */
   "ALTER TABLE runs ADD COLUMN edits TEXT;"        /* Explained in annotations.c. */
+  "ALTER TABLE runs ADD COLUMN columns TEXT;"      /* JSON, as in run.json. */
   "ALTER TABLE runs ADD COLUMN host TEXT;"         /* That last stored the run, */
   "ALTER TABLE runs ADD COLUMN stored_us INTEGER;" /* and when. */
 
@@ -103,6 +115,14 @@ static const char *const migrations[] = {
   "INSERT OR IGNORE INTO parameters"
   "  SELECT run, 'extrapolate', 'no', 0 FROM parameters JOIN runs ON runs.id = run"
   "  WHERE kind = 'nmf' AND key = 'solver' AND value IN ('hals', 'mu');"
+
+  /* They must also be resumed on the columns that they had, which their notices name. */
+  /* clang-format off */
+  "INSERT OR IGNORE INTO parameters"
+  "  SELECT id, 'roles', 'plain', 0 FROM runs WHERE kind IN ('mtrnn', 'generate', 'nmf');"
+  LIST_NOTED_COLUMNS ("sequence-column", " was taken for the names of the sequences.")
+  LIST_NOTED_COLUMNS ("leave-out", " is the time, and was left out.")
+  /* clang-format on */
 
   "UPDATE chunks SET column_names = CAST(replace("
   "  iif(name = 'fits', 'rank number holds_out score ', 'restart iteration objective '),"

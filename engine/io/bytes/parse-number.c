@@ -64,15 +64,41 @@ parse_grouped (const char *start, const char *end, PltNotation notation, double 
   return parse_plain (plain, mempcpy (out, at, end - at), notation, value);
 }
 
-bool
-plt_parse_number (const char *start, const char *end, PltNotation notation, double *value)
+/* Fortran marks the exponent of a double with D. Without a point or a sign, 2D5 is a name. */
+static bool
+parse_fortran (const char *start, const char *end, PltNotation notation, double *value)
+{
+  char plain[MAX_GROUPED_BYTES];
+  const size_t length = end - start;
+
+  if (length >= sizeof plain || !(g_ascii_isdigit (*start) || *start == notation.decimal_mark))
+    return false;
+  *(char *) mempcpy (plain, start, length) = '\0';
+
+  char *mark = strpbrk (plain, "Dd");
+  if (mark == NULL || (mark[1] != '+' && mark[1] != '-' && strchr (plain, '.') == NULL))
+    return false;
+  *mark = 'e';
+  return parse_plain (plain, plain + length, notation, value);
+}
+
+static bool
+is_word (const char *start, const char *end, const char *word)
+{
+  return strlen (word) == (size_t) (end - start)
+         && g_ascii_strncasecmp (start, word, end - start) == 0;
+}
+
+static bool
+parse_digits (const char *start, const char *end, PltNotation notation, double *value)
 {
   const size_t minus = match (start, end, "-") + match (start, end, MINUS_SIGN);
   const char *digits = start + minus + match (start, end, "+");
 
   if (digits == end || *digits == '-'
       || !(parse_plain (digits, end, notation, value)
-           || parse_grouped (digits, end, notation, value)))
+           || parse_grouped (digits, end, notation, value)
+           || parse_fortran (digits, end, notation, value)))
     return false;
   if (minus > 0)
     *value = -*value;
@@ -80,20 +106,28 @@ plt_parse_number (const char *start, const char *end, PltNotation notation, doub
 }
 
 bool
+plt_parse_number (const char *start, const char *end, PltNotation notation, double *value)
+{
+  if (!is_word (start, end, "true") && !is_word (start, end, "false"))
+    return parse_digits (start, end, notation, value);
+  *value = is_word (start, end, "true");
+  return true;
+}
+
+bool
 plt_parse_any_number (const char *start, const char *end, double *value)
 {
-  return plt_parse_number (start, end, (PltNotation){ '.', true }, value)
-         || plt_parse_number (start, end, (PltNotation){ ',', true }, value);
+  return parse_digits (start, end, (PltNotation){ '.', true }, value)
+         || parse_digits (start, end, (PltNotation){ ',', true }, value);
 }
 
 bool
 plt_means_missing (const char *start, const char *end)
 {
   static const char *const markers[] = { "", "NA", "N/A", "#N/A", "<NA>", "NULL", "None" };
-  const size_t length = end - start;
 
   for (size_t i = 0; i < G_N_ELEMENTS (markers); i++)
-    if (strlen (markers[i]) == length && g_ascii_strncasecmp (start, markers[i], length) == 0)
+    if (is_word (start, end, markers[i]))
       return true;
   return false;
 }

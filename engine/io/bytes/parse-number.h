@@ -10,10 +10,10 @@ typedef struct
   bool marks_thousands; /* With the other of the two. Spaces and apostrophes always may. */
 } PltNotation;
 
-/* Whether all the text from @start to @end is one number. */
+/* Whether all the text from @start to @end is one number. True and False are 1 and 0. */
 bool plt_parse_number (const char *start, const char *end, PltNotation notation, double *value);
 
-/* Whether the text from @start to @end is one number in any notation. */
+/* Whether the text from @start to @end is one number, in digits and in any notation. */
 bool plt_parse_any_number (const char *start, const char *end, double *value);
 
 /* Whether the text is empty, or NA or one of its like. */

@@ -107,6 +107,89 @@ plt_reading_notice (const PltReading *reading, const char *format, ...)
   va_end (arguments);
 }
 
+/* Notices that start with a file's name, and differ after it in their digits at most. */
+typedef struct
+{
+  const char *first;
+  size_t n_notices;
+  bool are_same;
+} LikeNotices;
+
+/* Returns: (transfer none): those that @notice is one of, or NULL if it is not about a file. */
+static LikeNotices *
+find_like (GHashTable *by_wording, GHashTable *file_names, const char *notice)
+{
+  const char *rest = strstr (notice, ": ");
+  g_autofree char *file = rest != NULL ? g_strndup (notice, rest - notice) : NULL;
+
+  if (file == NULL || !g_hash_table_contains (file_names, file))
+    return NULL;
+
+  g_autofree char *wording = g_strdup (rest);
+  char *out = wording;
+  for (const char *c = rest; *c != '\0'; c++)
+    if (!g_ascii_isdigit (*c))
+      *out++ = *c;
+  *out = '\0';
+
+  LikeNotices *like = g_hash_table_lookup (by_wording, wording);
+  if (like == NULL)
+    {
+      like = g_memdup2 (&(LikeNotices){ notice, 0, true }, sizeof *like);
+      g_hash_table_insert (by_wording, g_steal_pointer (&wording), like);
+    }
+  return like;
+}
+
+static char *
+word_joined (const LikeNotices *like)
+{
+  const char *rest = strstr (like->first, ": ");
+  const size_t n_more = like->n_notices - 1;
+
+  if (!like->are_same)
+    return g_strdup_printf (_ ("%s There are %zu more notices like this one."), like->first,
+                            n_more);
+  return g_strdup_printf (
+      ngettext ("%.*s and %zu other file%s", "%.*s and %zu other files%s", n_more),
+      (int) (rest - like->first), like->first, n_more, rest);
+}
+
+void
+plt_reading_join_notices (const PltReading *reading)
+{
+  GPtrArray *notices = reading->notices;
+
+  if (reading->paths[0] == NULL || reading->paths[1] == NULL || notices == NULL)
+    return;
+
+  g_autoptr (GHashTable) file_names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) by_wording =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  g_autoptr (GPtrArray) before = g_ptr_array_new_with_free_func (g_free);
+  g_autofree LikeNotices **likes = g_new (LikeNotices *, notices->len);
+
+  for (const char *const *path = reading->paths; *path != NULL; path++)
+    g_hash_table_add (file_names, g_filename_display_basename (*path));
+  for (size_t i = 0; i < notices->len; i++)
+    {
+      char *notice = g_steal_pointer (&notices->pdata[i]);
+
+      g_ptr_array_add (before, notice);
+      likes[i] = find_like (by_wording, file_names, notice);
+      if (likes[i] == NULL)
+        continue;
+      likes[i]->n_notices++;
+      likes[i]->are_same &= g_str_equal (strstr (notice, ": "), strstr (likes[i]->first, ": "));
+    }
+  g_ptr_array_set_size (notices, 0);
+  for (size_t i = 0; i < before->len; i++)
+    if (likes[i] == NULL || likes[i]->n_notices <= (likes[i]->are_same ? 1 : LISTED_NAMES))
+      g_ptr_array_add (notices, g_strdup (before->pdata[i]));
+    else if (likes[i]->first == before->pdata[i])
+      g_ptr_array_add (notices, word_joined (likes[i]));
+}
+
 static _Thread_local void (*on_file_read) (const char *path);
 
 void

@@ -36,6 +36,9 @@ const char *plt_reading_encoding (const PltReading *reading);
 
 void plt_reading_notice (const PltReading *reading, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
+/* Makes one of the notices that say the same of several files. */
+void plt_reading_join_notices (const PltReading *reading);
+
 /* Until it is called with NULL, @on_read hears of each file that this thread reads. */
 void plt_watch_files_read (void (*on_read) (const char *path));
 

@@ -1,5 +1,7 @@
 #include "io/roles/options.h"
 
+#include "io/table/options.h"
+
 #include <glib/gi18n.h>
 
 static const PltChoice role_choices[] = {
@@ -17,6 +19,7 @@ const PltParam plt_column_params[] = {
                     N_ ("annotations and totals")),
   { .key = "roles",
     .field = PLT_FIELD (PltColumnOptions, roles),
+    .second_field = PLT_FIELD (PltTableOptions, is_plain),
     .label = N_ ("Column roles"),
     .help = N_ ("Whether to look for ids, counters, totals and annotations among the numbers"),
     .type = PLT_PARAM_CHOICE,

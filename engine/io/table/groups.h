@@ -13,6 +13,10 @@ typedef struct
  * if there are more than PLT_MAX_GROUPS. */
 GPtrArray *plt_table_group_rows (const PltTable *table, size_t column, GError **error);
 
+/* Returns: (transfer full): @groups split further by @column, and named by both; or NULL. */
+GPtrArray *plt_table_split_groups (const PltTable *table, const GPtrArray *groups, size_t column,
+                                   GError **error);
+
 /* Returns: (transfer full): one group of every row. */
 GPtrArray *plt_table_group_all (const PltTable *table, const char *name);
 

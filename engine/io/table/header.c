@@ -187,17 +187,34 @@ find_first (const PltTableLoad *load, size_t *first, bool *is_header, GError **e
   return judge_first_row (load, *first, is_header, error);
 }
 
-static void
-note_skipped (const PltTableLoad *load, size_t from, size_t to, const char *format)
+void
+plt_note_skipped_line (const PltTableLoad *load, PltRow record)
 {
-  for (size_t i = from; i < to; i++)
-    {
-      const PltRow record = load->sample.records[i].record;
-      g_autofree char *excerpt = plt_excerpt (record.start);
+  const bool is_below_header =
+      load->layout.header.start != NULL && record.line > load->layout.header.line;
+  g_autofree char *excerpt = plt_excerpt (record.start);
 
-      plt_reading_notice (load->reading, format, load->table->name, (intmax_t) record.line,
-                          excerpt);
+  plt_reading_notice (load->reading,
+                      is_below_header ? _ ("%s: left out line %jd, “%s”, as a second header.")
+                                      : _ ("%s: left out line %jd, “%s”, as a title."),
+                      load->table->name, (intmax_t) record.line, excerpt);
+}
+
+/* Returns: the first of the rows just above the @header that span the columns as it does. */
+static size_t
+find_top_of_header (const PltSample *sample, size_t header)
+{
+  while (header > 0 && sample->delimiter != ' ')
+    {
+      const PltOutline *row = &sample->records[header - 1];
+
+      if (row->n_words + row->n_numbers < 2 || 2 * row->n_used < sample->width
+          || row->n_used > sample->width || (row->n_numbers > 0 && row->n_used < sample->width)
+          || row->record.line + 1 != row[1].record.line)
+        break;
+      header--;
     }
+  return header;
 }
 
 static size_t
@@ -252,10 +269,17 @@ plt_find_layout (PltTableLoad *load, GError **error)
   if (!find_first (load, &first, &is_header, error))
     return false;
 
-  const size_t body = is_header ? skip_units (sample, first + 1) : first;
-  note_skipped (load, 0, first, _ ("%s: left out line %jd, “%s”, as a title."));
-  note_skipped (load, first + 1, body, _ ("%s: left out line %jd, “%s”, as a second header."));
+  const size_t top = is_header ? find_top_of_header (sample, first) : first;
+  size_t body = is_header ? skip_units (sample, first + 1) : first;
 
+  if (is_header && !load->options.is_plain && fits (sample, &sample->records[first])
+      && !is_one_short (sample, &sample->records[first]))
+    body = plt_skip_header_rows (sample, first, body);
+  for (size_t i = 0; i < top; i++)
+    plt_note_skipped_line (load, sample->records[i].record);
+
+  layout->first_header_row = top;
+  layout->n_header_rows = body - top;
   layout->n_columns = sample->width;
   if (body < sample->n_records)
     layout->body = sample->records[body].record;

@@ -1,5 +1,4 @@
 engine_sources += files(
-  'dialect.c', 'from-arrow.c', 'from-workbook.c',
-  'gct.c', 'groups.c', 'header.c', 'load.c', 'params.c', 'rows.c',
-  'sample.c', 'split.c', 'table.c', 'tidy.c',
+  'dialect.c', 'from-arrow.c', 'from-workbook.c', 'gct.c', 'groups.c', 'header.c', 'header-rows.c',
+  'load.c', 'params.c', 'rows.c', 'sample.c', 'split.c', 'spread.c', 'table.c', 'tidy.c',
 )

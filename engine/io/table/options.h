@@ -34,6 +34,7 @@ typedef struct
   PltDelimiterChoice delimiter;
   PltHeaderChoice header;
   PltDecimalChoice decimal;
+  uint32_t is_plain; /* Not 0 if a header of several rows is to stay as it is. */
   const char *sheet; /* A name or a number; or NULL. */
 } PltTableOptions;
 

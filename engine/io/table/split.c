@@ -50,6 +50,66 @@ trim (const char *start, const char *end, bool quoted)
   return (PltCell){ start, end, quoted };
 }
 
+static size_t
+count_delimiters (const char *start, const char *end, char delimiter)
+{
+  size_t n = 0;
+
+  for (; start < end; start++)
+    n += *start == delimiter;
+  return n;
+}
+
+typedef struct
+{
+  size_t n_cells, n_numbers;
+} BareCells;
+
+static BareCells
+count_bare_cells (const char *start, const char *end, char delimiter)
+{
+  BareCells counts = { 0 };
+  double unused = 0;
+
+  for (const char *at = start; at <= end; at++)
+    if (at == end || ends_cell (*at, delimiter))
+      {
+        const PltCell cell = trim (start, at, false);
+
+        counts.n_cells += !plt_cell_is_empty (cell);
+        counts.n_numbers += plt_parse_any_number (cell.start, cell.end, &unused);
+        start = at + 1;
+      }
+  return counts;
+}
+
+/* Whether what lies between two quotes on different lines is rows of the table, not the text of a
+ * cell: it has numbers, and either its lines are as long as the next row or they are little else.
+ */
+static bool
+spans_rows (const char *open, const char *close, char delimiter)
+{
+  const char *first_end = memchr (open, '\n', close - open);
+
+  if (first_end == NULL)
+    return false;
+
+  const char *second_end = memchr (first_end + 1, '\n', close - first_end - 1);
+  const BareCells cells = count_bare_cells (open + 1, second_end ?: close, delimiter);
+  const char *last_start = memrchr (open, '\n', close - open), *last_end = strchr (close, '\n');
+  const size_t n_in_last = count_delimiters (last_start, last_end, delimiter);
+
+  if (cells.n_numbers == 0 || n_in_last == 0)
+    return false;
+  if (second_end != NULL && cells.n_numbers > 2 && 2 * cells.n_numbers > cells.n_cells)
+    return true;
+  return count_delimiters (open, first_end, delimiter)
+             == count_delimiters (close, last_end, delimiter)
+         && (last_end[1] == '\0'
+             || n_in_last
+                    == count_delimiters (last_end + 1, strchr (last_end + 1, '\n'), delimiter));
+}
+
 /* Returns: the end of the cell, or NULL if the quote at @start is only a stray character. */
 static const char *
 scan_quoted (const char *start, char delimiter, PltCell *cell)
@@ -63,7 +123,7 @@ scan_quoted (const char *start, char delimiter, PltCell *cell)
 
   const char *end = delimiter == ' ' ? close + 1 : skip_padding (close + 1, delimiter);
   *cell = trim (start + 1, close, true);
-  return ends_cell (*end, delimiter) ? end : NULL;
+  return ends_cell (*end, delimiter) && !spans_rows (start, close, delimiter) ? end : NULL;
 }
 
 static const char *

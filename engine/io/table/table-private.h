@@ -49,7 +49,8 @@ typedef struct
   bool header_is_short; /* It has no cell for the first column, as R writes it. */
   PltRow body;          /* Its start is NULL if there are no rows. */
   size_t n_columns, n_label_columns;
-  size_t n_declared_rows; /* Or 0, if the format does not say. */
+  size_t n_declared_rows;                 /* Or 0, if the format does not say. */
+  size_t first_header_row, n_header_rows; /* Records of the sample that may head the columns. */
 } PltHeaderLayout;
 
 struct PltTableLoad
@@ -78,6 +79,17 @@ bool plt_choose_delimiter (PltTableLoad *load, GError **error);
 bool plt_is_gct (const PltText *text);
 bool plt_find_gct_layout (PltTableLoad *load, GError **error);
 bool plt_find_layout (PltTableLoad *load, GError **error);
+
+/* Returns: the sample's first record of data, which is @body unless rows of numbers or pandas' name
+ * of its index carry on the @header. */
+size_t plt_skip_header_rows (const PltSample *sample, size_t header, size_t body);
+
+/* For a line before the first row of data. */
+void plt_note_skipped_line (const PltTableLoad *load, PltRow record);
+
+/* Once the table has its columns, renames them if one row of the header does not tell them apart.
+ */
+void plt_join_header_rows (PltTableLoad *load);
 
 /* Lists the new rows and comments. */
 bool plt_find_rows (PltTableLoad *load, GError **error);

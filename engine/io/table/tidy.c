@@ -118,6 +118,7 @@ void
 plt_tidy_table (PltTableLoad *load)
 {
   drop_spacers (load);
+  plt_join_header_rows (load);
   if (load->layout.n_declared_rows == 0 && !plt_table_has_more (load->table)
       && ends_with_totals (load->table))
     drop_totals (load);
