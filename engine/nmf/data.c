@@ -228,7 +228,7 @@ prepare_x (const PltDevice *cpu, PltNmfData *data, const PltNmfOptions *options,
   g_autoptr (PltNmfSource) source = g_steal_pointer (&data->source);
   PltNmfEntryCounts counts;
 
-  if (!plt_nmf_source_select (source, (PltNmfExpectedRows){ 0 }, reading, error))
+  if (!plt_nmf_source_select (source, NULL, reading, error))
     return false;
   mark_missing (cpu, source->array, options);
   if (!plt_nmf_count_entries (cpu, source->array, source->processes, &counts, error)

@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "io/bytes/reading.h"
 #include "io/formats/load.h"
+#include "io/roles/options.h"
 #include "nmf/labels.h"
 #include "nmf/source.h"
 #include "run/kind.h"
@@ -111,12 +112,18 @@ read_file (const char *path, PltNmfExpectedRows expected, PltNmfFlaw flaw,
 
   plain.params = defaults;
   plain.processes = NULL;
+  plain.columns = NULL;
+
+  /* The columns of H are X's own, whatever they are called. */
+  if (g_strcmp0 (expected.heading, "component") == 0
+      || PLT_OPTIONS (PltColumnOptions, reading->params).roles == PLT_ROLES_PLAIN)
+    plt_params_set (defaults, "roles", "plain", NULL);
   if (begins_with (path, expected.heading, &plain))
     plt_params_set (defaults, "header", "yes", NULL);
 
   g_autoptr (PltNmfSource) source = plt_nmf_source_read (path, &plain, (PltArrayWish){ 0 }, error);
 
-  return source != NULL && plt_nmf_source_select (source, expected, &plain, error)
+  return source != NULL && plt_nmf_source_select (source, &expected, &plain, error)
                  && plt_nmf_source_refuse (source, flaw, error)
              ? g_steal_pointer (&source)
              : NULL;

@@ -3,9 +3,12 @@
 #include "base/format.h"
 #include "io/bytes/reading.h"
 #include "io/formats/load.h"
+#include "io/roles/long-table.h"
+#include "io/roles/names.h"
 #include "io/roles/report.h"
 #include "nmf/arrays.h"
 #include "nmf/labels.h"
+#include "nmf/summary-rows.h"
 
 #include <glib/gi18n.h>
 
@@ -23,84 +26,44 @@ plt_nmf_source_free (PltNmfSource *source)
   g_free (source->name);
   plt_array_free (source->array);
   g_free (source->file_columns);
+  g_free (source->file_rows);
   g_clear_pointer (&source->table, plt_table_free);
   g_free (source);
 }
 
-/* Returns: (transfer full): for each of the file's columns, whether the user leaves it out. */
-static bool *
-find_left_out (const PltNmfSource *source, const char *const *names, size_t n_columns,
-               const PltColumnOptions *options, GError **error)
-{
-  g_autofree bool *is_left_out = g_new0 (bool, n_columns);
-  g_autofree char *unknown =
-      plt_column_list_mark (options->left_out, (PltColumnNames){ names, n_columns }, is_left_out);
-
-  if (unknown != NULL)
-    {
-      plt_refuse_input (error,
-                        _ ("%s has no column “%s” to leave out. Give a name from its header, or a "
-                           "number from 1 to %zu."),
-                        source->name, unknown, n_columns);
-      return NULL;
-    }
-  return g_steal_pointer (&is_left_out);
-}
-
-/* Returns: how many columns from @first on are kept, which are listed in the source. */
+/* Returns: how many columns are data, which are listed in the source. */
 static size_t
-list_kept (PltNmfSource *source, const bool *is_left_out, size_t first, size_t n_columns,
-           GError **error)
+list_data (PltNmfSource *source, const PltColumnRoles *roles, GError **error)
 {
-  size_t n_kept = 0;
+  GArray *columns = plt_column_roles_list (roles, PLT_COLUMN_DATA);
+  const size_t n_columns = columns->len;
 
-  source->file_columns = g_new (size_t, n_columns);
-  for (size_t column = first; column < n_columns; column++)
-    if (!is_left_out[column])
-      source->file_columns[n_kept++] = column;
-  if (n_kept == 0)
+  source->file_columns = (size_t *) g_array_free (columns, false);
+  if (n_columns == 0)
     plt_refuse_input (error,
                       _ ("%s has no columns of numbers besides its labels and those left out. NMF "
                          "needs a matrix of numbers."),
                       source->name);
-  return n_kept;
-}
-
-static size_t
-count_label_columns (const PltTable *table, const char *row_heading,
-                     const PltColumnOptions *options)
-{
-  size_t n = MAX (table->n_label_columns, g_strcmp0 (table->columns[0].name, row_heading) == 0);
-
-  if (options->labels != NULL)
-    return MIN (g_ascii_strtoull (options->labels, NULL, 10), table->n_columns);
-  while (n < table->n_columns && plt_table_column_is_text (table, n))
-    n++;
-  return n;
-}
-
-/* The row numbers that pandas and R write before the columns. */
-static bool
-is_index (const PltTable *table, size_t column)
-{
-  const char *name = table->columns[column].name;
-
-  return (*name == '\0' || g_str_has_prefix (name, "Unnamed: ")) && column < table->n_label_columns
-         && !plt_table_column_is_text (table, column);
+  return n_columns;
 }
 
 /* Several label columns make one label, such as "C>A ACA". GCT's descriptions are no part of it,
  * nor is an index before true labels. */
 static void
-label_rows (PltArray *array, const PltTable *table, const bool *is_left_out, size_t n_labels)
+label_rows (PltArray *array, const PltTable *table, const PltColumnRoles *roles)
 {
-  for (size_t column = 0; column < n_labels; column++)
+  g_autoptr (GArray) labels = plt_column_roles_list (roles, PLT_COLUMN_LABEL);
+
+  for (size_t i = 0; i < labels->len; i++)
     {
+      const size_t column = g_array_index (labels, size_t, i);
       const char *name = table->columns[column].name;
       const bool is_first = array->row_labels == NULL;
+      const bool is_index = column < table->n_label_columns && table->columns[column].n_words == 0
+                            && (*name == '\0' || g_str_has_prefix (name, "Unnamed: "));
 
-      if (is_left_out[column] || (!is_first && g_ascii_strcasecmp (name, "description") == 0)
-          || (column + 1 < n_labels && is_index (table, column)))
+      if ((!is_first && g_ascii_strcasecmp (name, "description") == 0)
+          || (i + 1 < labels->len && is_index))
         continue;
       if (is_first)
         {
@@ -118,79 +81,47 @@ label_rows (PltArray *array, const PltTable *table, const bool *is_left_out, siz
     }
 }
 
-/* Returns: @n_labels, or the few more columns that it takes to give most of the expected labels. */
+/* Returns: the fewest columns at the left that give most of the expected labels, or that have the
+ * expected heading; or 0. */
 static size_t
-count_expected_label_columns (const PltTable *table, const bool *is_left_out,
-                              PltNmfExpectedRows expected, size_t n_labels)
+count_expected_label_columns (const PltTable *table, PltNmfExpectedRows expected)
 {
+  PltColumnVerdict verdicts[MAX_EXPECTED_LABEL_COLUMNS];
   const size_t end =
       expected.labels != NULL ? MIN (MAX_EXPECTED_LABEL_COLUMNS + 1, table->n_columns) : 0;
 
-  for (size_t n = MAX (n_labels, 1); n < end; n++)
+  for (size_t n = 1; n < end; n++)
     {
       g_autoptr (PltArray) candidate = g_new0 (PltArray, 1);
 
+      verdicts[n - 1].role = PLT_COLUMN_LABEL;
       candidate->n_rows = table->n_rows;
-      label_rows (candidate, table, is_left_out, n);
+      label_rows (candidate, table, &(PltColumnRoles){ .n_columns = n, .columns = verdicts });
       if (2 * plt_nmf_count_shared_labels (candidate->row_labels, expected.labels)
           > MIN (table->n_rows, g_strv_length (expected.labels)))
         return n;
     }
-  return n_labels;
+  return g_strcmp0 (table->columns[0].name, expected.heading) == 0;
 }
 
-static bool
-counts_rows (const PltTable *table, size_t column)
-{
-  const double *numbers = table->columns[column].numbers;
-
-  for (size_t row = 0; row < table->n_rows; row++)
-    if (numbers[row] != numbers[0] + (double) row)
-      return false;
-  return numbers[0] <= 1;
-}
-
-/* Labels may also stand after the numbers. The first column of names gives them, and is left out.
+/* A component may look like anything, so in a factor only a name can make numbers something else.
  */
-static void
-label_rows_from_later_column (PltArray *array, const PltTable *table, bool *is_left_out,
-                              size_t n_labels, const PltReading *reading)
+static PltColumnRoles *
+decide_for_factor (const PltTable *table, PltNmfExpectedRows expected, const PltReading *reading,
+                   GError **error)
 {
-  if (n_labels > 1 || (n_labels == 1 && !(is_index (table, 0) && counts_rows (table, 0))))
-    return;
-  for (size_t column = n_labels; column < table->n_columns && array->row_labels == NULL; column++)
-    if (!is_left_out[column] && plt_table_column_is_text (table, column))
-      {
-        const char *name = table->columns[column].name;
-        g_auto (GStrv) cells = g_new0 (char *, table->n_rows + 1);
+  const PltColumnViews views = plt_table_views (table);
+  const size_t n_labels = count_expected_label_columns (table, expected);
+  g_autofree PltColumnVerdict *known = g_new0 (PltColumnVerdict, table->n_columns);
 
-        for (size_t row = 0; row < table->n_rows; row++)
-          cells[row] = plt_table_cell_text (table, row, column);
-        if (!plt_nmf_labels_are_names (cells))
-          continue;
-        array->row_labels = g_steal_pointer (&cells);
-        array->row_heading = *name != '\0' ? g_strdup (name) : NULL;
-        is_left_out[column] = true;
-        plt_reading_notice (reading, _ ("%s: column %zu holds words, and labels the rows."),
-                            table->name, column + 1);
-      }
-}
-
-static void
-leave_out_non_numbers (const PltTable *table, size_t n_labels, bool *is_left_out,
-                       const PltReading *reading)
-{
-  for (size_t column = n_labels; column < table->n_columns; column++)
-    if (!is_left_out[column] && plt_table_column_is_text (table, column))
-      {
-        const char *name = table->columns[column].name;
-
-        is_left_out[column] = true;
-        plt_reading_notice (reading,
-                            *name != '\0' ? _ ("%s: left out column %zu (%s), which holds words.")
-                                          : _ ("%s: left out column %zu%s, which holds words."),
-                            table->name, column + 1, name);
-      }
+  for (size_t column = table->n_label_columns; column < table->n_columns; column++)
+    if (column < n_labels)
+      known[column] = (PltColumnVerdict){ PLT_COLUMN_LABEL, _ ("the data’s labels"), true };
+    else if (table->columns[column].n_words == 0
+             && plt_name_hints (table->columns[column].name, PLT_ROWS_ARE_FEATURES) == 0)
+      known[column] = (PltColumnVerdict){ PLT_COLUMN_DATA, _ ("numbers"), false };
+  return plt_column_roles_decide (
+      &views, (PltRoleRequest){ .rows = PLT_ROWS_ARE_FEATURES, .known = known }, reading, error);
 }
 
 static bool
@@ -217,50 +148,65 @@ copy_numbers (const PltNmfSource *source, GError **error)
   return true;
 }
 
-static bool
-select_from_table (PltNmfSource *source, PltNmfExpectedRows expected,
-                   const PltColumnOptions *options, const PltReading *reading, GError **error)
+static PltColumnRoles *
+decide_for_x (PltNmfSource *source, const PltReading *reading, GError **error)
 {
-  const PltTable *table = source->table;
-  g_autofree const char **names = g_new (const char *, table->n_columns);
-  for (size_t column = 0; column < table->n_columns; column++)
-    names[column] = table->columns[column].name;
+  if (!plt_table_spread_if_long (&source->table, PLT_ROWS_ARE_FEATURES, reading, error))
+    return NULL;
 
-  g_autofree bool *is_left_out = find_left_out (source, names, table->n_columns, options, error);
-  const PltColumnViews views = plt_table_views (table);
-  g_autoptr (PltColumnRoles) roles =
-      is_left_out != NULL ? plt_column_roles_decide (&views, (PltRoleRequest){ 0 }, reading, error)
-                          : NULL;
-  if (roles == NULL)
-    return false;
-
-  const size_t n_labels = count_expected_label_columns (
-      table, is_left_out, expected, count_label_columns (table, expected.heading, options));
-  PltArray *array = source->array = g_new0 (PltArray, 1);
-
-  if (options->labels == NULL)
-    label_rows_from_later_column (array, table, is_left_out, n_labels, reading);
-  leave_out_non_numbers (table, n_labels, is_left_out, reading);
-  array->n_rows = table->n_rows;
-  array->n_columns = list_kept (source, is_left_out, n_labels, table->n_columns, error);
-  if (array->n_columns == 0 || !copy_numbers (source, error))
-    return false;
-  if (array->row_labels == NULL)
-    label_rows (array, table, is_left_out, n_labels);
-  if (table->has_header)
-    array->column_labels = plt_nmf_pick_labels (names, source->file_columns, array->n_columns);
-  return true;
+  const PltColumnViews views = plt_table_views (source->table);
+  return plt_column_roles_decide (&views, (PltRoleRequest){ .rows = PLT_ROWS_ARE_FEATURES },
+                                  reading, error);
 }
 
 static bool
-select_from_array (PltNmfSource *source, const PltColumnOptions *options, GError **error)
+select_from_table (PltNmfSource *source, const PltNmfExpectedRows *expected,
+                   const PltReading *reading, GError **error)
+{
+  g_autoptr (PltColumnRoles) roles =
+      expected != NULL ? decide_for_factor (source->table, *expected, reading, error)
+                       : decide_for_x (source, reading, error);
+  if (roles == NULL)
+    return false;
+
+  const PltTable *table = source->table;
+  PltArray *array = source->array = g_new0 (PltArray, 1);
+  array->n_rows = table->n_rows;
+  array->n_columns = list_data (source, roles, error);
+  if (array->n_columns == 0 || !copy_numbers (source, error))
+    return false;
+  label_rows (array, table, roles);
+  if (table->has_header)
+    array->column_labels = g_new0 (char *, array->n_columns + 1);
+  for (size_t j = 0; table->has_header && j < array->n_columns; j++)
+    array->column_labels[j] = g_strdup (table->columns[source->file_columns[j]].name);
+  if (PLT_OPTIONS (PltColumnOptions, reading->params).roles == PLT_ROLES_AUTO)
+    source->file_rows = plt_nmf_drop_summary_rows (array, source->name, reading);
+  return true;
+}
+
+/* An array has only numbers, so only the user leaves a column out. */
+static bool
+select_from_array (PltNmfSource *source, const PltReading *reading, GError **error)
 {
   PltArray *array = source->array;
-  g_autofree bool *is_left_out = find_left_out (source, (const char *const *) array->column_labels,
-                                                array->n_columns, options, error);
-  const size_t n_kept =
-      is_left_out != NULL ? list_kept (source, is_left_out, 0, array->n_columns, error) : 0;
+  const PltColumnOptions options = PLT_OPTIONS (PltColumnOptions, reading->params);
 
+  if (options.left_out == NULL && options.kept == NULL)
+    return true;
+
+  g_autofree PltColumn *columns = g_new0 (PltColumn, array->n_columns);
+  const PltColumnViews views = { source->name, .n_columns = array->n_columns, .columns = columns };
+  PltReading own = *reading;
+
+  for (size_t j = 0; j < array->n_columns; j++)
+    columns[j].name = array->column_labels != NULL ? array->column_labels[j] : (char *) "";
+  if (own.columns != NULL && own.columns->wants_cells)
+    own.columns = NULL;
+
+  g_autoptr (PltColumnRoles) roles = plt_column_roles_decide (
+      &views, (PltRoleRequest){ .rows = PLT_ROWS_ARE_FEATURES }, &own, error);
+  const size_t n_kept = roles != NULL ? list_data (source, roles, error) : 0;
   if (n_kept > 0 && n_kept < array->n_columns)
     plt_nmf_keep_columns (array, source->file_columns, n_kept);
   return n_kept > 0;
@@ -282,13 +228,11 @@ plt_nmf_source_read (const char *path, const PltReading *reading, PltArrayWish w
 }
 
 bool
-plt_nmf_source_select (PltNmfSource *source, PltNmfExpectedRows expected, const PltReading *reading,
-                       GError **error)
+plt_nmf_source_select (PltNmfSource *source, const PltNmfExpectedRows *expected,
+                       const PltReading *reading, GError **error)
 {
-  const PltColumnOptions options = PLT_OPTIONS (PltColumnOptions, reading->params);
-
-  return source->table != NULL ? select_from_table (source, expected, &options, reading, error)
-                               : select_from_array (source, &options, error);
+  return source->table != NULL ? select_from_table (source, expected, reading, error)
+                               : select_from_array (source, reading, error);
 }
 
 /* "row 3 (TP53)", or without the brackets if there are no labels. */
@@ -312,14 +256,15 @@ refuse_entry (const PltNmfSource *source, size_t index, const char *reason, GErr
     i++;
 
   const size_t j = plt_nmf_column_at (&x, i, index);
+  const size_t file_row = source->file_rows != NULL ? source->file_rows[i] : i;
+  const size_t file_column = source->file_columns != NULL ? source->file_columns[j] : j;
   const PltNumberText value = plt_format_exact (plt_nmf_value (&x, index));
-  g_autofree char *row = name_place (_ ("row %zu"), array->n_rows_before + i + 1, array->row_labels,
-                                     array->n_rows_before + i);
-  g_autofree char *column =
-      name_place (_ ("column %zu"), source->file_columns[j] + 1, array->column_labels, j);
+  g_autofree char *row = name_place (_ ("row %zu"), array->n_rows_before + file_row + 1,
+                                     array->row_labels, array->n_rows_before + i);
+  g_autofree char *column = name_place (_ ("column %zu"), file_column + 1, array->column_labels, j);
 
   if (source->table != NULL)
-    return plt_table_refuse_cell (source->table, i, source->file_columns[j], error,
+    return plt_table_refuse_cell (source->table, file_row, file_column, error,
                                   _ ("%s has %s here. %s"), row, value.text, reason);
   return plt_refuse_input (error, _ ("%s: %s has %s in %s. %s"), source->name, row, value.text,
                            column, reason);

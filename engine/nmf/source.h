@@ -8,7 +8,8 @@ typedef struct
 {
   char *name; /* Of the file, for messages. */
   PltArray *array;
-  size_t *file_columns; /* Where each column of the array is in the file, from 0. */
+  size_t *file_columns; /* Where each column of the array is in the file, from 0; or NULL. */
+  size_t *file_rows;    /* Likewise. */
   PltTeam *processes;   /* If each of them has read only some rows. */
   PltTable *table;      /* If the file is text, to name the line of an entry. */
 } PltNmfSource;
@@ -25,8 +26,8 @@ typedef struct
 PltNmfSource *plt_nmf_source_read (const char *path, const PltReading *reading, PltArrayWish wish,
                                    GError **error);
 
-/* Makes the source's array the columns of numbers that the reading's parameters keep, labelled. */
-bool plt_nmf_source_select (PltNmfSource *source, PltNmfExpectedRows expected,
+/* Makes the source's array the file's data, labelled. @expected is for a factor, and NULL for X. */
+bool plt_nmf_source_select (PltNmfSource *source, const PltNmfExpectedRows *expected,
                             const PltReading *reading, GError **error);
 
 void plt_nmf_source_free (PltNmfSource *source);

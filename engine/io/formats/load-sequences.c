@@ -3,8 +3,11 @@
 
 #include "io/bytes/reading.h"
 #include "io/formats/load.h"
+#include "io/roles/roles.h"
+#include "io/sequences/timing.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 static char *
 stem_of (const char *name)
@@ -49,41 +52,104 @@ match_channels (const PltMatrix *all, const PltMatrix *steps, const PltSequenceF
   return g_steal_pointer (&columns);
 }
 
-/* Returns: (transfer none): @name, numbered if @taken has it already. */
-static const char *
-take_name (GHashTable *taken, const char *name)
+/* Returns: (transfer full): for each path, the folders that tell it from the other paths, if
+ * another file has its name; else NULL. */
+static GPtrArray *
+find_telling_folders (const char *const *paths)
 {
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) shared = g_hash_table_new (g_str_hash, g_str_equal);
+  GPtrArray *folders = g_ptr_array_new_with_free_func (g_free);
+  size_t n_leading = strlen (paths[0]), n_trailing = n_leading;
+
+  for (const char *const *path = paths; *path != NULL; path++)
+    {
+      char *base = strrchr (*path, '/') ?: (char *) *path;
+      const char *end = *path + strlen (*path), *first_end = paths[0] + strlen (paths[0]);
+      size_t n = 0;
+
+      if (!g_hash_table_add (seen, base))
+        g_hash_table_add (shared, base);
+      while (n < n_leading && (*path)[n] == paths[0][n])
+        n++;
+      n_leading = n;
+      for (n = 0; n < n_trailing && end - n > *path && *(end - n - 1) == *(first_end - n - 1);)
+        n++;
+      n_trailing = n;
+    }
+  while (n_leading > 0 && paths[0][n_leading - 1] != '/')
+    n_leading--;
+  for (const char *const *path = paths; *path != NULL; path++)
+    {
+      const char *base = strrchr (*path, '/') ?: *path, *start = *path + n_leading;
+      const char *end = strchr (*path + strlen (*path) - n_trailing, '/') ?: base;
+      g_autofree char *folder = g_hash_table_contains (shared, base) && end > start
+                                    ? g_strndup (start, end - start)
+                                    : NULL;
+
+      g_ptr_array_add (folders, folder != NULL ? g_filename_display_name (folder) : NULL);
+    }
+  return folders;
+}
+
+typedef struct
+{
+  const PltReading *reading;
+  size_t min_steps;
+  PltMatrix *all;
+  GHashTable *taken; /* From each name to the last number that was put after it. */
+  GHashTable *known_roles;
+  GPtrArray *file_names;
+  GArray *lines, *times;
+  bool has_renamed;
+} Joiner;
+
+static void
+clear_joiner (Joiner *joiner)
+{
+  g_clear_pointer (&joiner->all, plt_matrix_free);
+  g_hash_table_unref (joiner->taken);
+  g_hash_table_unref (joiner->known_roles);
+  g_ptr_array_unref (joiner->file_names);
+  g_array_unref (joiner->lines);
+  g_array_unref (joiner->times);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Joiner, clear_joiner)
+
+/* Returns: (transfer full): @name, numbered if it is taken already. */
+static char *
+take_name (Joiner *joiner, const char *name, const char *file_name)
+{
+  size_t number = GPOINTER_TO_SIZE (g_hash_table_lookup (joiner->taken, name));
   char *unique = g_strdup (name);
 
-  for (size_t number = 2; g_hash_table_contains (taken, unique); number++)
+  while (g_hash_table_contains (joiner->taken, unique))
     {
       g_free (unique);
-      unique = g_strdup_printf ("%s (%zu)", name, number);
+      unique = g_strdup_printf ("%s (%zu)", name, ++number);
     }
-  g_hash_table_add (taken, unique);
+  g_hash_table_insert (joiner->taken, g_strdup (name), GSIZE_TO_POINTER (number));
+  g_hash_table_insert (joiner->taken, g_strdup (unique), GSIZE_TO_POINTER (1));
+  if (number > 0 && !joiner->has_renamed)
+    plt_reading_notice (joiner->reading,
+                        _ ("%s: sequences whose names were taken are numbered, as in “%s”."),
+                        file_name, unique);
+  joiner->has_renamed |= number > 0;
   return unique;
 }
 
 static bool
-append_sequences (PltMatrix *all, const PltSequences *more, GHashTable *taken,
-                  const PltSequenceFile *file, GError **error)
+append_sequences (Joiner *joiner, const PltSequences *more, const PltSequenceFile *file,
+                  GError **error)
 {
+  PltMatrix *all = joiner->all;
   g_autofree size_t *columns = match_channels (all, more->steps, file, error);
-  bool has_renamed = false;
 
-  if (columns == NULL)
-    return false;
-  for (size_t s = 0; s < more->n_sequences; s++)
+  for (size_t s = 0; columns != NULL && s < more->n_sequences; s++)
     {
-      const char *name = take_name (taken, plt_sequences_name (more, s));
+      g_autofree char *name = take_name (joiner, plt_sequences_name (more, s), file->name);
 
-      if (!has_renamed && !g_str_equal (name, plt_sequences_name (more, s)))
-        {
-          plt_reading_notice (file->reading,
-                              _ ("%s: sequences whose names were taken are numbered, as in “%s”."),
-                              file->name, name);
-          has_renamed = true;
-        }
       for (size_t row = more->starts[s]; row < more->starts[s + 1]; row++)
         {
           double *values = plt_matrix_add_row (all, name);
@@ -92,49 +158,101 @@ append_sequences (PltMatrix *all, const PltSequences *more, GHashTable *taken,
             values[c] = plt_matrix_row (more->steps, row)[columns[c]];
         }
     }
+  return columns != NULL;
+}
+
+/* @folder, unless it is NULL, names the file's sequences in place of its stem. */
+static bool
+add_file (Joiner *joiner, const char *path, const char *folder, bool is_only, GError **error)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *stem = folder != NULL ? g_strdup (folder) : stem_of (name);
+  const PltSequenceFile file = { .path = path,
+                                 .name = name,
+                                 .stem = stem,
+                                 .min_steps = joiner->min_steps,
+                                 .reading = joiner->reading,
+                                 .lines = joiner->lines,
+                                 .times = joiner->times,
+                                 .known_roles = joiner->known_roles,
+                                 .is_first = joiner->all == NULL };
+  const PltFormat *format = plt_format_find (path, PLT_YIELDS_SEQUENCES, joiner->reading, NULL);
+  PltMatrix *steps = format->read_sequences (&file, error);
+
+  if (steps == NULL)
+    return false;
+
+  g_autoptr (PltSequences) sequences = plt_sequences_new (steps);
+  for (size_t s = 0; s < sequences->n_sequences; s++)
+    g_ptr_array_add (joiner->file_names,
+                     folder != NULL ? g_strconcat (folder, "/", name, NULL) : g_strdup (name));
+  if (joiner->all == NULL)
+    joiner->all = is_only ? g_steal_pointer (&sequences->steps) : plt_matrix_new_like (steps);
+  if (!is_only && !append_sequences (joiner, sequences, &file, error))
+    return false;
+
+  const double no_time = NAN;
+  g_array_set_size (joiner->lines, (guint) joiner->all->n_rows);
+  while (joiner->times->len < joiner->all->n_rows)
+    g_array_append_val (joiner->times, no_time);
   return true;
 }
 
 static PltSequences *
-with_places (PltSequences *sequences, GPtrArray *file_names, GArray *lines)
+finish (Joiner *joiner, GError **error)
 {
-  sequences->file_names = g_ptr_array_ref (file_names);
-  sequences->lines = g_array_ref (lines);
-  return sequences;
+  const double interval = PLT_OPTIONS (PltSequenceOptions, joiner->reading->params).interval;
+  g_autoptr (PltSequences) sequences = plt_sequences_new (g_steal_pointer (&joiner->all));
+
+  sequences->file_names = g_ptr_array_ref (joiner->file_names);
+  sequences->lines = g_array_ref (joiner->lines);
+  sequences->times = g_array_ref (joiner->times);
+  if (interval > 0)
+    return plt_sequences_resample (sequences, interval, joiner->min_steps, joiner->reading, error)
+               ? g_steal_pointer (&sequences)
+               : NULL;
+  sequences->timing_warning = plt_sequences_doubt_timing (sequences);
+  if (sequences->timing_warning != NULL)
+    plt_reading_notice (joiner->reading, "%s", sequences->timing_warning);
+  return g_steal_pointer (&sequences);
+}
+
+PltSequences *
+plt_sequences_load_channels (const char *const *paths, const char *const *channels,
+                             size_t min_steps, const PltReading *reading, GError **error)
+{
+  g_auto (Joiner) joiner = {
+    .reading = reading,
+    .min_steps = min_steps,
+    .taken = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+    .known_roles = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
+    .file_names = g_ptr_array_new_with_free_func (g_free),
+    .lines = g_array_new (false, true, sizeof (int64_t)),
+    .times = g_array_new (false, false, sizeof (double)),
+  };
+  const PltColumnVerdict channel = { PLT_COLUMN_DATA, _ ("a channel of the network"), false };
+  const bool is_plain = PLT_OPTIONS (PltColumnOptions, reading->params).roles == PLT_ROLES_PLAIN;
+  g_autoptr (GPtrArray) folders = find_telling_folders (paths);
+
+  for (; channels != NULL && *channels != NULL; channels++)
+    g_hash_table_insert (joiner.known_roles, g_strdup (*channels),
+                         g_memdup2 (&channel, sizeof channel));
+  for (size_t i = 0; paths[i] != NULL; i++)
+    {
+      const char *folder = is_plain ? NULL : folders->pdata[i];
+
+      if (add_file (&joiner, paths[i], folder, paths[1] == NULL, error))
+        continue;
+      if (folder != NULL)
+        g_prefix_error (error, "%s/", folder);
+      return NULL;
+    }
+  return finish (&joiner, error);
 }
 
 PltSequences *
 plt_sequences_load (const char *const *paths, size_t min_steps, const PltReading *reading,
                     GError **error)
 {
-  g_autoptr (GHashTable) taken = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (GPtrArray) file_names = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GArray) lines = g_array_new (false, true, sizeof (int64_t));
-  g_autoptr (PltMatrix) all = NULL;
-  const PltSequenceOptions options = PLT_OPTIONS (PltSequenceOptions, reading->params);
-
-  for (const char *const *path = paths; *path != NULL; path++)
-    {
-      g_autofree char *name = g_filename_display_basename (*path);
-      g_autofree char *stem = stem_of (name);
-      const PltSequenceFile file = { *path, name, stem, min_steps, reading, lines, options };
-      const PltFormat *format = plt_format_find (*path, PLT_YIELDS_SEQUENCES, reading, NULL);
-      PltMatrix *steps = format->read_sequences (&file, error);
-
-      if (steps == NULL)
-        return NULL;
-
-      g_autoptr (PltSequences) sequences = plt_sequences_new (steps);
-      for (size_t s = 0; s < sequences->n_sequences; s++)
-        g_ptr_array_add (file_names, g_strdup (name));
-      g_array_set_size (lines, (guint) (steps->n_rows + (all != NULL ? all->n_rows : 0)));
-      if (paths[1] == NULL)
-        return with_places (g_steal_pointer (&sequences), file_names, lines);
-      if (all == NULL)
-        all = plt_matrix_new_like (steps);
-      if (!append_sequences (all, sequences, taken, &file, error))
-        return NULL;
-    }
-  g_return_val_if_fail (all != NULL, NULL);
-  return with_places (plt_sequences_new (g_steal_pointer (&all)), file_names, lines);
+  return plt_sequences_load_channels (paths, NULL, min_steps, reading, error);
 }

@@ -23,3 +23,8 @@ bool plt_chains_refresh (PltChains *chains, const PltReading *reading, bool *cha
  * thread. */
 PltSequences *plt_sequences_load (const char *const *paths, size_t min_steps,
                                   const PltReading *reading, GError **error);
+
+/* As plt_sequences_load(). A column named in @channels is one, whatever it looks like. */
+PltSequences *plt_sequences_load_channels (const char *const *paths, const char *const *channels,
+                                           size_t min_steps, const PltReading *reading,
+                                           GError **error);

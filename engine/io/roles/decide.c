@@ -193,7 +193,7 @@ gather_facts (PltDecision *decision)
     {
       PltColumnFacts *facts = &decision->facts[column];
 
-      if (plt_decision_is_open (decision, column) || column < views->n_label_columns)
+      if (views->columns[column].numbers != NULL)
         facts->hints = plt_name_hints (views->columns[column].name, decision->request.rows);
       facts->is_words = plt_column_holds_words (decision, column)
                         || (is_plain && is_true_or_false (views, column));

@@ -85,8 +85,9 @@ take_leading (Labels *labels)
       judge_leading_words (labels, column);
     else if (decision->roles->columns[column].role == PLT_COLUMN_DATA)
       break;
-    else if (column < decision->views->n_label_columns && is_guessed_label (decision, column)
-             && !is_index (decision, column))
+    else if (decision->roles->columns[column].role == PLT_COLUMN_LABEL
+             && (decision->roles->columns[column].is_given
+                 || (column < decision->views->n_label_columns && !is_index (decision, column))))
       add_label (labels, column);
   return column;
 }
@@ -98,7 +99,8 @@ take_later_words (Labels *labels, size_t first)
   PltDecision *decision = labels->decision;
 
   for (size_t column = 0; column < first; column++)
-    if (is_guessed_label (decision, column) && !counts_rows (decision, column))
+    if (decision->roles->columns[column].role == PLT_COLUMN_LABEL
+        && !(is_guessed_label (decision, column) && counts_rows (decision, column)))
       return;
   for (size_t column = first; column < decision->views->n_columns && labels->rows == NULL; column++)
     if (plt_decision_is_open (decision, column) && decision->facts[column].is_words

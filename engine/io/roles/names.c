@@ -64,7 +64,7 @@ static const Rule name_rules[] = {
   { PLT_NAMED_LIKE_TIME, STEPS, plt_words_start_with, "time|timestamp" },
   { PLT_NAMED_DATE_PART, FEATURES | STEPS, plt_words_are,
     "year|month|day|weekday|day of week|day of year|doy|hour|minute" },
-  { PLT_NAMED_DATE_PART, STEPS, plt_words_end_with, "nsec|nsecs|nanosec|usec|usecs" },
+  { PLT_NAMED_DATE_PART, STEPS, plt_words_end_with, "nsec|nsecs|nanosec|usec|usecs|sub frame" },
   { PLT_NAMED_MESSAGE_HEADER, STEPS, plt_words_include,
     "header seq|header frame id|child frame id|stamp sec|stamp secs|stamp nsec|stamp nsecs|"
     "stamp nanosec" },

@@ -160,6 +160,12 @@ plt_find_named_order (PltDecision *decision)
     {
       const double *values = plt_decision_open_numbers (decision, column);
 
+      if (plt_decision_is_open (decision, column) && decision->facts[column].is_words
+          && plt_decision_is_named (decision, column, PLT_NAMED_TIME)
+          && decision->request.rows == PLT_ROWS_ARE_STEPS
+          && 2 * plt_count_distinct (decision->views, column) * decision->groups->n_parts
+                 > decision->views->n_rows)
+        plt_decision_settle (decision, column, PLT_COLUMN_ORDER, _ ("the time"));
       if (values == NULL)
         continue;
       if (plt_decision_is_named (decision, column, PLT_NAMED_DATE_PART)

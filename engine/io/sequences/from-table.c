@@ -1,28 +1,37 @@
-/* Sequences in a table: a row for each step, and perhaps a column that names its sequence. */
-#include "io/bytes/reading.h"
+/* Sequences in a table: a row for each step, and perhaps columns that name and order them. */
+#include "io/roles/long-table.h"
 #include "io/sequences/reader.h"
+#include "io/sequences/row-order.h"
 #include "io/table/groups.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-static const char *const sequence_headings[] = {
-  "sequence", "sequence_id", "seq",  "seq_id",        "episode",
-  "trial",    "trajectory",  "demo", "demonstration", NULL,
-};
-
-/* "time", "Time (s)", "time_ms", "%time" as ROS writes it, "t", "step" and so on. */
-#define TIME_HEADING                                                                               \
-  "^%?(time(stamp|step)?([^a-z].*)?|(t|stamp|sec(ond)?s?|step|frame|sample|index)( ?[([].*)?)$"
-
 typedef struct
 {
   const PltSequenceFile *file;
-  const PltTable *table;
-  ptrdiff_t naming_column; /* -1 if the file is one sequence. */
-  GPtrArray *sequences;    /* Of PltRowGroup. */
-  GArray *channels;        /* Columns, as size_t. */
+  PltTable *table;
+  PltColumnRoles *roles;
+  GArray *channels;    /* Columns, as size_t. */
+  GPtrArray *groups;   /* Of PltRowGroup. */
+  double *times;       /* For each row, or NULL. */
+  GPtrArray *counters; /* As in PltRowClocks. */
+  bool was_sorted;
+  size_t n_sequences;
 } Reader;
+
+static void
+clear_reader (Reader *reader)
+{
+  g_clear_pointer (&reader->table, plt_table_free);
+  g_clear_pointer (&reader->roles, plt_column_roles_free);
+  g_clear_pointer (&reader->channels, g_array_unref);
+  g_clear_pointer (&reader->groups, g_ptr_array_unref);
+  g_ptr_array_unref (reader->counters);
+  g_free (reader->times);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Reader, clear_reader)
 
 static size_t
 nth (const GArray *indices, size_t i)
@@ -30,68 +39,71 @@ nth (const GArray *indices, size_t i)
   return g_array_index (indices, size_t, i);
 }
 
+/* A later file of a set may be too short or too plain to show what its columns are. Words are
+ * judged anew, since a name that is constant in one file may tell sequences apart in another. */
 static bool
-has_time_heading (const PltTable *table, size_t column)
+decide_roles (Reader *reader, GError **error)
 {
-  return g_regex_match_simple (TIME_HEADING, table->columns[column].name, G_REGEX_CASELESS, 0);
-}
+  const PltSequenceFile *file = reader->file;
+  const PltTable *table = reader->table;
+  const PltColumnViews views = plt_table_views (table);
+  g_autofree PltColumnVerdict *known = g_new0 (PltColumnVerdict, table->n_columns);
+  const PltRoleRequest request = { PLT_ROWS_ARE_STEPS, known, !file->is_first };
 
-/* Words that differ on every row, such as dates, name steps rather than sequences. */
-static bool
-repeats_a_word (const PltTable *table, size_t column)
-{
-  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-
-  for (size_t row = 0; row < table->n_rows && plt_table_column_is_text (table, column); row++)
-    if (!g_hash_table_add (seen, plt_table_cell_text (table, row, column)))
-      return true;
-  return false;
-}
-
-static ptrdiff_t
-guess_naming_column (const PltTable *table)
-{
-  for (const char *const *heading = sequence_headings; *heading != NULL; heading++)
-    if (plt_table_find_column (table, *heading) >= 0)
-      return plt_table_find_column (table, *heading);
   for (size_t column = 0; column < table->n_columns; column++)
-    if (!has_time_heading (table, column) && repeats_a_word (table, column))
-      return (ptrdiff_t) column;
-  return -1;
+    {
+      const PltColumnVerdict *verdict =
+          g_hash_table_lookup (file->known_roles, table->columns[column].name);
+
+      known[column] = verdict != NULL ? *verdict : known[column];
+    }
+  reader->roles = plt_column_roles_decide (&views, request, file->reading, error);
+  for (size_t column = 0; reader->roles != NULL && file->is_first && column < table->n_columns;
+       column++)
+    {
+      const PltColumnVerdict *verdict = &reader->roles->columns[column];
+
+      if (*table->columns[column].name != '\0'
+          && !(verdict->role == PLT_COLUMN_ANNOTATION && table->columns[column].n_words > 0))
+        g_hash_table_insert (file->known_roles, g_strdup (table->columns[column].name),
+                             g_memdup2 (verdict, sizeof *verdict));
+    }
+  return reader->roles != NULL;
 }
 
-/* Returns: (transfer full): "“time”", or "2" for a column with no name. */
-static char *
-mention (const PltTable *table, size_t column)
+/* Returns: the seconds since 1970 of a time as ISO 8601 has it, or NaN. */
+static double
+parse_date (const char *text)
 {
-  g_autofree char *name = plt_excerpt (table->columns[column].name);
+  g_autoptr (GTimeZone) utc = g_time_zone_new_utc ();
+  g_autofree char *whole = g_strconcat (text, strchr (text, ':') == NULL ? "T00:00:00" : "", NULL);
+  g_autoptr (GDateTime) date = g_date_time_new_from_iso8601 (whole, utc);
 
-  return name[0] != '\0' ? g_strdup_printf (_ ("“%s”"), name) : g_strdup_printf ("%zu", column + 1);
+  return date != NULL
+             ? (double) g_date_time_to_unix (date) + g_date_time_get_microsecond (date) / 1e6
+             : NAN;
 }
 
-static bool
-find_naming_column (Reader *reader, GError **error)
+static void
+find_clocks (Reader *reader)
 {
   const PltTable *table = reader->table;
-  const char *wanted = reader->file->options.sequence_column;
+  const ptrdiff_t order = reader->roles->order;
 
-  reader->naming_column =
-      wanted != NULL ? plt_table_find_column (table, wanted) : guess_naming_column (table);
-  if (wanted != NULL)
-    return reader->naming_column >= 0
-           || plt_refuse_input (error,
-                                _ ("%s: there is no column “%s”. Correct ⟦--sequence-column⟧."),
-                                table->name, wanted);
-  if (reader->naming_column >= 0
-      && reader->naming_column != plt_table_find_column (table, sequence_headings[0]))
-    {
-      g_autofree char *column = mention (table, (size_t) reader->naming_column);
+  if (order < 0)
+    return;
+  reader->times = g_memdup2 (table->columns[order].numbers, table->n_rows * sizeof (double));
+  for (size_t row = 0; row < table->n_rows && table->columns[order].n_words > 0; row++)
+    if (isnan (reader->times[row]))
+      {
+        g_autofree char *text = plt_table_cell_text (table, row, (size_t) order);
 
-      plt_reading_notice (reader->file->reading,
-                          _ ("%s: column %s was taken for the names of the sequences."),
-                          table->name, column);
-    }
-  return true;
+        reader->times[row] = parse_date (text);
+      }
+  for (size_t column = 0; column < table->n_columns && !reader->roles->columns[order].is_given;
+       column++)
+    if (reader->roles->columns[column].role == PLT_COLUMN_ORDER && (ptrdiff_t) column != order)
+      g_ptr_array_add (reader->counters, table->columns[column].numbers);
 }
 
 /* Returns: the first row of @sequence that comes after a row of another. */
@@ -109,60 +121,34 @@ static bool
 gather_rows (Reader *reader, GError **error)
 {
   const PltTable *table = reader->table;
-  const size_t column = (size_t) reader->naming_column;
+  g_autoptr (GArray) columns = plt_column_roles_list (reader->roles, PLT_COLUMN_GROUP);
   const PltRowGroup *scattered = NULL;
 
-  reader->sequences = reader->naming_column >= 0 ? plt_table_group_rows (table, column, error)
-                                                 : plt_table_group_all (table, reader->file->stem);
-  for (size_t s = 0; reader->sequences != NULL && s < reader->sequences->len; s++)
+  reader->groups = columns->len > 0 ? plt_table_group_rows (table, nth (columns, 0), error)
+                                    : plt_table_group_all (table, reader->file->stem);
+  for (size_t i = 1; reader->groups != NULL && i < columns->len; i++)
     {
-      const PltRowGroup *sequence = reader->sequences->pdata[s];
+      g_autoptr (GPtrArray) before = reader->groups;
 
-      if (sequence->name[0] == '\0')
-        return plt_table_refuse_cell (table, nth (sequence->rows, 0), column, error,
-                                      _ ("the sequence has no name. Fill it in on every row."));
-      if (scattered == NULL && !plt_row_group_is_unbroken (sequence))
-        scattered = sequence;
+      reader->groups = plt_table_split_groups (table, before, nth (columns, i), error);
     }
-  if (scattered != NULL)
+  for (size_t s = 0; reader->groups != NULL && s < reader->groups->len; s++)
+    {
+      const PltRowGroup *group = reader->groups->pdata[s];
+
+      if (group->name[0] == '\0' && columns->len > 0)
+        return plt_table_refuse_cell (table, nth (group->rows, 0), nth (columns, 0), error,
+                                      _ ("the sequence has no name. Fill it in on every row."));
+      if (scattered == NULL && !plt_row_group_is_unbroken (group))
+        scattered = group;
+    }
+  if (scattered != NULL && reader->roles->order < 0)
     plt_reading_notice (reader->file->reading,
                         _ ("%s: sequence “%s” comes again on line %jd. Rows of one name were "
                            "joined in their order."),
                         table->name, scattered->name,
                         (intmax_t) plt_table_line (table, find_return (scattered)));
-  return reader->sequences != NULL;
-}
-
-/* A measurement that merely has such a name goes down somewhere. */
-static bool
-is_time (const Reader *reader, size_t column)
-{
-  const double *numbers = reader->table->columns[column].numbers;
-
-  if (reader->file->options.keeps_time || !has_time_heading (reader->table, column))
-    return false;
-  for (size_t s = 0; s < reader->sequences->len; s++)
-    {
-      const GArray *rows = ((const PltRowGroup *) reader->sequences->pdata[s])->rows;
-
-      for (size_t t = 1; t < rows->len; t++)
-        if (numbers[nth (rows, t)] < numbers[nth (rows, t - 1)])
-          return false;
-    }
-  return true;
-}
-
-/* Returns: the notice for a column that is no channel, or else NULL. */
-static const char *
-why_left_out (const Reader *reader, size_t column)
-{
-  if (column < reader->table->n_label_columns)
-    return _ ("%s: column %s only labels the rows, and was left out.");
-  if (plt_table_column_is_text (reader->table, column))
-    return _ ("%s: column %s holds words, and was left out.");
-  if (is_time (reader, column))
-    return _ ("%s: column %s is the time, and was left out. Steps are taken as evenly spaced.");
-  return NULL;
+  return reader->groups != NULL;
 }
 
 static bool
@@ -183,20 +169,10 @@ find_channels (Reader *reader, GError **error)
 {
   const PltTable *table = reader->table;
 
-  for (size_t column = 0; column < table->n_columns; column++)
-    {
-      if ((ptrdiff_t) column == reader->naming_column)
-        continue;
-
-      const char *notice = why_left_out (reader, column);
-      g_autofree char *name = mention (table, column);
-      if (notice != NULL)
-        plt_reading_notice (reader->file->reading, notice, table->name, name);
-      else if (check_channel (table, column, error))
-        g_array_append_val (reader->channels, column);
-      else
-        return false;
-    }
+  reader->channels = plt_column_roles_list (reader->roles, PLT_COLUMN_DATA);
+  for (size_t c = 0; c < reader->channels->len; c++)
+    if (!check_channel (table, nth (reader->channels, c), error))
+      return false;
   return reader->channels->len > 0
          || plt_refuse_input (error,
                               _ ("%s: there is no column of measurements. Give each channel a "
@@ -219,50 +195,82 @@ new_steps (const Reader *reader)
 }
 
 static bool
-add_steps (const Reader *reader, const PltRowGroup *sequence, PltMatrix *steps, GError **error)
+add_sequence (const Reader *reader, const char *name, const size_t *rows, size_t n_rows,
+              PltMatrix *steps, GError **error)
 {
   const PltTable *table = reader->table;
-  g_autofree char *place = g_strdup_printf (
-      _ ("%s: line %jd"), table->name, (intmax_t) plt_table_line (table, nth (sequence->rows, 0)));
+  g_autofree char *place =
+      g_strdup_printf (_ ("%s: line %jd"), table->name, (intmax_t) plt_table_line (table, rows[0]));
 
-  for (size_t t = 0; t < sequence->rows->len; t++)
+  for (size_t t = 0; t < n_rows; t++)
     {
-      double *values = plt_matrix_add_row (steps, sequence->name);
-      const int64_t line = plt_table_line (table, nth (sequence->rows, t));
+      double *values = plt_matrix_add_row (steps, name);
+      const int64_t line = plt_table_line (table, rows[t]);
+      const double time = reader->times != NULL ? reader->times[rows[t]] : NAN;
 
       g_array_append_val (reader->file->lines, line);
+      g_array_append_val (reader->file->times, time);
       for (size_t c = 0; c < steps->n_columns; c++)
-        values[c] = table->columns[nth (reader->channels, c)].numbers[nth (sequence->rows, t)];
+        values[c] = table->columns[nth (reader->channels, c)].numbers[rows[t]];
     }
-  return plt_sequence_check_length (reader->file, place, sequence->name, sequence->rows->len,
-                                    error);
+  return plt_sequence_check_length (reader->file, place, name, n_rows, error);
 }
 
-static PltMatrix *
-read_steps (Reader *reader, GError **error)
+static bool
+add_group (Reader *reader, const PltRowGroup *group, PltMatrix *steps, GError **error)
 {
-  if (!find_naming_column (reader, error) || !gather_rows (reader, error)
-      || !find_channels (reader, error))
-    return NULL;
+  size_t *rows = (size_t *) group->rows->data;
+  g_autoptr (GArray) starts =
+      plt_order_rows (rows, group->rows->len, (PltRowClocks){ reader->times, reader->counters },
+                      &reader->was_sorted);
 
-  g_autoptr (PltMatrix) steps = new_steps (reader);
-  if (!plt_matrix_reserve (steps, reader->table->n_rows, error))
-    return NULL;
-  for (size_t s = 0; s < reader->sequences->len; s++)
-    if (!add_steps (reader, reader->sequences->pdata[s], steps, error))
-      return NULL;
-  return g_steal_pointer (&steps);
+  for (size_t i = 0; i + 1 < starts->len; i++, reader->n_sequences++)
+    {
+      g_autofree char *name =
+          i == 0 ? g_strdup (group->name) : g_strdup_printf ("%s (%zu)", group->name, i + 1);
+
+      if (!add_sequence (reader, name, rows + nth (starts, i),
+                         nth (starts, i + 1) - nth (starts, i), steps, error))
+        return false;
+    }
+  return true;
+}
+
+static void
+note_order (const Reader *reader)
+{
+  const PltReading *reading = reader->file->reading;
+
+  if (reader->was_sorted)
+    plt_reading_notice (reading, _ ("%s: the rows were put in the order of their time or counter."),
+                        reader->table->name);
+  if (reader->n_sequences > reader->groups->len)
+    plt_reading_notice (reading,
+                        _ ("%s: a new sequence begins wherever the time or a counter starts again, "
+                           "which makes %zu. If it should not, use ⟦--time-column⟧."),
+                        reader->table->name, reader->n_sequences);
 }
 
 PltMatrix *
 plt_sequence_table_read (const PltSequenceFile *file, GError **error)
 {
-  g_autoptr (PltTable) table =
-      plt_table_load (file->path, PLT_TABLE_COMPLETE, file->reading, error);
-  g_autoptr (GArray) channels = g_array_new (false, false, sizeof (size_t));
-  Reader reader = { .file = file, .table = table, .channels = channels };
-  PltMatrix *steps = table != NULL ? read_steps (&reader, error) : NULL;
+  g_auto (Reader) reader = { file,
+                             plt_table_load (file->path, PLT_TABLE_COMPLETE, file->reading, error),
+                             .counters = g_ptr_array_new () };
 
-  g_clear_pointer (&reader.sequences, g_ptr_array_unref);
-  return steps;
+  if (reader.table == NULL
+      || !plt_table_spread_if_long (&reader.table, PLT_ROWS_ARE_STEPS, file->reading, error)
+      || !decide_roles (&reader, error) || !gather_rows (&reader, error)
+      || !find_channels (&reader, error))
+    return NULL;
+
+  g_autoptr (PltMatrix) steps = new_steps (&reader);
+  if (!plt_matrix_reserve (steps, reader.table->n_rows, error))
+    return NULL;
+  find_clocks (&reader);
+  for (size_t s = 0; s < reader.groups->len; s++)
+    if (!add_group (&reader, reader.groups->pdata[s], steps, error))
+      return NULL;
+  note_order (&reader);
+  return g_steal_pointer (&steps);
 }

@@ -15,7 +15,12 @@ struct PltSequenceFile
   size_t min_steps;
   const PltReading *reading;
   GArray *lines; /* A table adds the line of each step, as int64_t. */
-  PltSequenceOptions options;
+  GArray *times; /* And its time, as double; NaN if it has none. */
+
+  /* From a column's name to its PltColumnVerdict: what the first table made of it, which later ones
+   * follow. A table adds to it if it @is_first. */
+  GHashTable *known_roles;
+  bool is_first;
 };
 
 /* Each returns: (transfer full): a matrix of steps, or NULL with an error that names the file. */

@@ -34,6 +34,8 @@ plt_sequences_free (PltSequences *sequences)
   g_free (sequences->starts);
   g_clear_pointer (&sequences->file_names, g_ptr_array_unref);
   g_clear_pointer (&sequences->lines, g_array_unref);
+  g_clear_pointer (&sequences->times, g_array_unref);
+  g_free (sequences->timing_warning);
   g_free (sequences);
 }
 
@@ -47,7 +49,10 @@ plt_sequences_select (const PltSequences *sequences, const bool *flags, bool wan
       for (size_t row = sequences->starts[s]; row < sequences->starts[s + 1]; row++)
         memcpy (plt_matrix_add_row (steps, plt_sequences_name (sequences, s)),
                 plt_matrix_row (sequences->steps, row), steps->n_columns * sizeof (double));
-  return plt_sequences_new (steps);
+
+  PltSequences *selected = plt_sequences_new (steps);
+  selected->timing_warning = g_strdup (sequences->timing_warning);
+  return selected;
 }
 
 size_t

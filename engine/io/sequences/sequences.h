@@ -14,6 +14,8 @@ typedef struct
   /* From plt_sequences_load(), and otherwise NULL. */
   GPtrArray *file_names; /* Of each sequence. */
   GArray *lines;         /* Of each row in its file, as int64_t; 0 if the file is not a table. */
+  GArray *times;         /* Of each row, as double; NaN if it has none. */
+  char *timing_warning;  /* A sentence if the steps are uneven, which a selection has too. */
 } PltSequences;
 
 /* Returns: (transfer full): an empty matrix of steps. */

@@ -181,8 +181,9 @@ plt_setup_read_data (PltSetup *setup, const PltGenerateOptions *options, const P
                              _ ("The network has no autoencoder for frames. Leave ⟦--frames⟧ out, "
                                 "or put the %s of its training beside it."),
                              PLT_AUTOENCODER_FILE);
-  setup->targets = plt_sequences_load ((const char *[]){ options->data_path, NULL },
-                                       setup->network->model.delay + 1, reading, error);
+  setup->targets = plt_sequences_load_channels ((const char *[]){ options->data_path, NULL },
+                                                (const char *const *) setup->network->coding.names,
+                                                setup->network->model.delay + 1, reading, error);
   return setup->targets != NULL;
 }
 

@@ -167,6 +167,7 @@ plt_trainer_report (const PltTrainer *trainer, bool is_last, GError **error)
   PltFindings findings = {
     .unscored_channel = plt_score_find_unscored_change (
         trainer->held_out, trainer->trained->steps->values, trainer->ranges),
+    .uneven_time = trainer->trained->timing_warning,
     .frame_error = frame_error,
     .chose_by_held_out = plt_trainer_keeps_best (trainer),
   };

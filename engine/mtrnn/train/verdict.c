@@ -123,5 +123,8 @@ plt_mtrnn_give_verdict (PltJob *job, const PltFindings *findings)
   has_warnings |= findings->missed_movement != NULL;
   has_warnings |= plt_verdict_judge_frames (findings->frame_error, text);
   has_warnings |= name_unjudged (findings, text);
+  if (findings->uneven_time != NULL)
+    g_string_append_printf (text, " %s", findings->uneven_time);
+  has_warnings |= findings->uneven_time != NULL;
   plt_job_set_verdict (job, has_warnings, "%s", text->str);
 }

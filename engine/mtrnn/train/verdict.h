@@ -21,6 +21,7 @@ typedef struct
   PltSummary reconstruction, forecast, baseline; /* Of the held-out ones. */
   const char *unscored_channel; /* One that is constant in training but not outside it, or NULL. */
   const char *missed_movement;  /* The warning of plt_movement_judge(), or NULL. */
+  const char *uneven_time;      /* The sequences' timing_warning. */
   double frame_error;           /* NaN without frames. */
   bool chose_by_held_out;       /* The network is that of the best validation. */
 } PltFindings;

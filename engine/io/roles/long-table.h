@@ -1,0 +1,13 @@
+/* Recognises a long table, with a column of variables' names and one of their values. Every job
+ * spreads it before the columns get their roles. */
+#pragma once
+
+#include "io/roles/roles.h"
+
+/* @table may be only a first piece. */
+bool plt_table_is_long (const PltTable *table, PltRowMeaning rows, const PltReading *reading);
+
+/* Replaces a long @table, which must be whole, by one with a column for each variable; with a
+ * notice. That one cannot be extended. After a failure @table is NULL. */
+bool plt_table_spread_if_long (PltTable **table, PltRowMeaning rows, const PltReading *reading,
+                               GError **error);
