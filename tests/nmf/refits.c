@@ -90,8 +90,8 @@ END_TEST
 
 START_TEST (ids_read_as_data_are_not_paired_by_position)
 {
-  const char *x = plt_test_write ("x.csv", "id,a,b\n71,1,2\n15,2,4\n38,3,6\n94,4,8\n20,0,0\n");
-  const char *w = plt_test_write ("w.csv", _i ? "id,u\n94,4\n71,1\n20,0\n15,2\n38,3\n"
+  const char *x = plt_test_write ("x.csv", "og,a,b\n71,1,2\n15,2,4\n38,3,6\n94,4,8\n20,0,0\n");
+  const char *w = plt_test_write ("w.csv", _i ? "og,u\n94,4\n71,1\n20,0\n15,2\n38,3\n"
                                               : ",u\n94,4\n71,1\n20,0\n15,2\n38,3\n");
   g_autoptr (PltRun) refused = run_nmf (x, PLT_LIST ("init-w", w, "fix-w", "true"));
   g_autoptr (PltRun) run =

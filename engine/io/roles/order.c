@@ -24,7 +24,7 @@
 typedef struct
 {
   size_t n_rises, n_ties, n_falls;
-  size_t n_double_falls; /* That follow a fall. A clock that starts again falls only once. */
+  size_t n_double_falls; /* At the start, or after a fall. A clock rises before it falls. */
 } Steps;
 
 typedef struct
@@ -51,7 +51,8 @@ count_steps (const PltPartition *groups, const double *values)
       steps.n_ties += state->has_begun && value == state->previous;
       steps.n_falls += falls;
       steps.n_double_falls += falls && state->fell;
-      *state = (GroupState){ .previous = value, .has_begun = true, .fell = falls };
+      *state =
+          (GroupState){ .previous = value, .has_begun = true, .fell = falls || !state->has_begun };
     }
   return steps;
 }
@@ -105,12 +106,11 @@ counts_when_sorted (const PltPartition *groups, const double *values, bool is_wh
     if (sorted[i].group == sorted[i - 1].group)
       span += gaps[n_gaps++] = sorted[i].value - sorted[i - 1].value;
   plt_values_sort (gaps, n_gaps);
-  if (n_gaps < 2 || gaps[0] == 0)
+  if (n_gaps < MIN_SORTED_STEPS || gaps[0] == 0)
     return false;
   for (size_t i = 0; i < n_gaps; i++)
     n_even += fabs (gaps[i] / gaps[n_gaps / 2] - 1) < 0.25;
-  return (is_whole && gaps[n_gaps - 1] == gaps[0])
-         || (n_gaps >= MIN_SORTED_STEPS && (double) n_even >= MIN_EVEN_SHARE * (double) n_gaps)
+  return (double) n_even >= MIN_EVEN_SHARE * (double) n_gaps
          || (is_whole && n_gaps >= MIN_SPARSE_STEPS
              && (double) n_gaps * gaps[0] >= MIN_SHARE_OF_COUNTS * span);
 }

@@ -69,14 +69,15 @@ static const struct
   { "sequence,x,y\na,1,10\na,2,20\na,3,30\nb,5,50\nb,4,40\n", "a", "b", "" },
   { "x;y;Sequence\n1;10;07\n2;20;07\n3;30;07\n5;50;8\n4;40;8\n", "07", "8", "" },
   { "sequence,x,y\na,1,10\nb,5,50\na,2,20\nb,4,40\na,3,30\n", "a", "b", "again on line 4" },
-  { "task,x,y\na,1,10\na,2,20\na,3,30\nb,5,50\nb,4,40\n", "a", "b", "column “task” was taken" },
-  { "a,1,10\na,2,20\na,3,30\nb,5,50\nb,4,40\n", "a", "b", "column 1 was taken" },
+  { "task,x,y\na,1,10\na,2,20\na,3,30\nb,5,50\nb,4,40\n", "a", "b",
+    "column “task” (its name) was taken" },
+  { "a,1,10\na,2,20\na,3,30\nb,5,50\nb,4,40\n", "a", "b", "column 1 (words in blocks) was taken" },
   { "trial,Time (s),x,y\n1,0,1,10\n1,.1,2,20\n1,.2,3,30\n2,0,5,50\n2,.1,4,40\n", "1", "2",
-    "“Time (s)” is the time" },
+    "“Time (s)” (the time) was taken" },
   { "sequence,t,y\na,1,10\na,2,20\na,3,30\nb,5,50\nb,4,40\n", "a", "b", "" },
   { ",sequence,x,y\n0,a,1,10\n1,a,2,20\n2,a,3,30\n3,b,5,50\n4,b,4,40\n", "a", "b", "left out" },
   { "sequence,x,grip,y\na,1,open,10\na,2,open,20\na,3,shut,30\nb,5,open,50\nb,4,shut,40\n", "a",
-    "b", "“grip” holds words" },
+    "b", "“grip” (words) was left out" },
 };
 
 START_TEST (tables_give_their_sequences)
@@ -100,7 +101,7 @@ START_TEST (flags_overrule_the_guesses)
 
   assert_the_sequences (&loaded, "7", "9");
   ck_assert (rising.sequences != NULL && rising.sequences->steps->n_columns == 2);
-  plt_assert_contains (absent.words, "arm.csv: there is no column “walk”");
+  plt_assert_contains (absent.words, "arm.csv has no column “walk”");
 }
 END_TEST
 
