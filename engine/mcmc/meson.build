@@ -4,6 +4,6 @@ engine_sources += files(
   'pass.c', 'regions.c', 'repeats.c', 'residence.c', 'restarts.c', 'result-files.c', 'results.c',
   'run.c', 'sampler.c', 'series.c',
   'single-chains.c', 'spectrum.c', 'study.c', 'summary.c', 'totals.c', 'traces.c',
-  'transient.c', 'verdict.c',
+  'transient.c', 'upload.c', 'verdict.c',
 )
 engine_sources += files('bounds.c')

@@ -2,6 +2,7 @@
 
 #include "mcmc/budget.h"
 #include "mcmc/residence.h"
+#include "mcmc/upload.h"
 
 #define RESULTS_PER_WINDOW PLT_N_FREQUENCIES
 
@@ -11,12 +12,20 @@
 /* Long windows are read in parts, so that all threads share even one. */
 #define PART_DRAWS ((size_t) 1 << 18)
 
+/* How the draws of a block reach the device. */
+typedef enum
+{
+  ROUTE_HOST,     /* It loads them from the host's memory. */
+  ROUTE_UPLOAD,   /* They are uploaded for this block. */
+  ROUTE_RESIDENT, /* It has them already. */
+} Route;
+
 typedef struct
 {
   PltVariableBlock block;
   size_t *starts; /* Of each window among a variable's draws, and then their end. */
   size_t n_draws, n_parts;
-  bool is_resident;
+  Route route;
 } PassState;
 
 static PltDevice *
@@ -33,14 +42,26 @@ plt_pass_is_resident (const PltStudy *study, const PltPass *pass)
          && (study->team == NULL || !(pass->needs & PLT_MCMC_JOINT));
 }
 
+static Route
+choose_route (const PltStudy *study, const PltPass *pass)
+{
+  if (plt_pass_is_resident (study, pass))
+    return ROUTE_RESIDENT;
+  if (!plt_study_can_upload (study) || pass->is_on_cpu || pass->reads_rows
+      || pass->needs & PLT_MCMC_JOINT)
+    return ROUTE_HOST;
+  return ROUTE_UPLOAD;
+}
+
 /* Of resident draws, the host has only the results. */
 static size_t
 count_fitting (const PassState *state)
 {
   const PltPass *pass = state->block.pass;
-  const size_t n_lags = state->is_resident ? plt_pass_count_lags (pass) : pass->n_lags;
+  const size_t n_lags = state->route != ROUTE_HOST ? plt_pass_count_lags (pass) : pass->n_lags;
 
-  return plt_study_count_fitting (state->block.study, state->is_resident ? 0 : state->n_draws,
+  return plt_study_count_fitting (state->block.study,
+                                  state->route == ROUTE_RESIDENT ? 0 : state->n_draws,
                                   pass->needs & PLT_MCMC_SCANNED ? SCANNED_COPIES : 1,
                                   pass->n_windows * (n_lags + RESULTS_PER_WINDOW));
 }
@@ -56,7 +77,7 @@ create_analysis (const PassState *state, GError **error)
     pass->n_lags,         pass->needs,     pass->ignores_weights ? NULL : study->weights
   };
 
-  if (state->is_resident)
+  if (state->route != ROUTE_HOST)
     shape.needs |= PLT_MCMC_RESIDENT;
   if (!(pass->needs & PLT_MCMC_JOINT))
     shape.n_variables = MIN (count_fitting (state), shape.n_variables);
@@ -138,6 +159,16 @@ find_resident_draws (const PltVariableBlock *block)
                                            block->pass->windows[row % n_windows]);
 }
 
+static bool
+upload_draws (const PltVariableBlock *block, PltUpload *upload, GError **error)
+{
+  const size_t n_windows = block->pass->n_windows;
+
+  for (size_t row = 0; row < block->n_own * n_windows; row++)
+    block->rows[row] = plt_upload_find (upload, row / n_windows, row % n_windows);
+  return plt_upload_send (upload, block->own, block->n_own, 0, error);
+}
+
 /* The disk reads the next block while the device works on this one. */
 static void
 prefetch_next (const PltVariableBlock *block, size_t n_each)
@@ -169,15 +200,23 @@ visit_blocks (PassState *state, GError **error)
   const size_t n_each = (size_t) agreed_size;
   g_autofree size_t *own = block->own = g_new (size_t, n_each);
   g_autofree const double **rows = block->rows = g_new (const double *, n_each * pass->n_windows);
+  g_autoptr (PltUpload) upload = NULL;
 
+  if (ok && state->route == ROUTE_UPLOAD)
+    {
+      upload = plt_upload_new (block->study, pass->windows, pass->n_windows, n_each, error);
+      ok = upload != NULL;
+    }
   while (ok && plt_block_advance (block, pass->variables, n_each))
     {
       ok = plt_study_check_stop (block->study, error);
-      if (state->is_resident)
+      if (state->route == ROUTE_RESIDENT)
         find_resident_draws (block);
       else
         {
-          ok = ok && fetch_draws (state, error);
+          ok = ok
+               && (upload != NULL ? upload_draws (block, upload, error)
+                                  : fetch_draws (state, error));
           prefetch_next (block, n_each);
         }
       ok = ok && (block->n_own == 0 || block->ops->load (block->mcmc, rows, block->n_own, error))
@@ -194,7 +233,7 @@ plt_study_pass (PltStudy *study, const PltPass *pass, GError **error)
                                  .pass = pass,
                                  .ops = device_of (study, pass)->solvers[PLT_FLOAT64]->mcmc },
                       .starts = starts,
-                      .is_resident = plt_pass_is_resident (study, pass) };
+                      .route = choose_route (study, pass) };
 
   if (pass->variables->len == 0)
     return true;

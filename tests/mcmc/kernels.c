@@ -438,7 +438,7 @@ make_resident (Block *block, PltDevice *device)
     {
       memcpy (resident->stage, block->values + first,
               MIN (stage_size, n - first) * sizeof (double));
-      ck_assert (ops->send_draws (resident, MIN (stage_size, n - first), NULL));
+      ck_assert (ops->send_draws (resident, first, MIN (stage_size, n - first), NULL));
     }
   for (size_t row = 0; row < block->shape.n_variables * block->shape.n_chains; row++)
     block->rows[row] = resident->values + (block->rows[row] - block->values);

@@ -12,7 +12,7 @@ struct ResidentDraws
   PltResidentDraws base;
   PltCudaArena arena;
   PltCudaStages stages;
-  double *next; /* On the card. */
+  double *values; /* As the base has them. */
 };
 
 bool
@@ -22,17 +22,16 @@ take_stages (PltCudaStages *stages, size_t size, GError **error)
   return plt_cuda_ok (cudaMallocHost (&stages->both, 2 * size * sizeof (double)), error);
 }
 
-/* Sends *@stage to *@to, and moves both on. The other stage has crossed by then. */
+/* Sends *@stage, and replaces it by the other stage, which has crossed by then. */
 bool
-send_stage (PltCudaDevice *device, const PltCudaStages &stages, double **to, double **stage,
+send_stage (PltCudaDevice *device, const PltCudaStages &stages, double *to, double **stage,
             size_t n, GError **error)
 {
   const bool ok = plt_cuda_finish (device, error)
-                  && plt_cuda_ok (cudaMemcpyAsync (*to, *stage, n * sizeof (double),
+                  && plt_cuda_ok (cudaMemcpyAsync (to, *stage, n * sizeof (double),
                                                    cudaMemcpyHostToDevice, device->stream),
                                   error);
 
-  *to += n;
   *stage = *stage == stages.both ? stages.both + stages.size : stages.both;
   return ok;
 }
@@ -54,8 +53,9 @@ upload_rows (const PltCudaAnalysis *self, const double *const *draws, GError **e
         n_staged += n;
         if (n_staged < self->stages.size)
           continue;
-        if (!send_stage (self->device, self->stages, &to, &stage, n_staged, error))
+        if (!send_stage (self->device, self->stages, to, &stage, n_staged, error))
           return false;
+        to += n_staged;
         n_staged = 0;
       }
   return plt_cuda_copy (self->device, to, stage, n_staged, error);
@@ -81,7 +81,7 @@ plt_cuda_draws_reserve (PltDevice *device, size_t n_values, size_t stage_size, G
   ResidentDraws *self = g_new0 (ResidentDraws, 1);
 
   self->arena.device = plt_cuda_device (device);
-  self->base.values = self->next = plt_cuda_take<double> (&self->arena, n_values);
+  self->base.values = self->values = plt_cuda_take<double> (&self->arena, n_values);
   if (!plt_cuda_arena_check (&self->arena, error)
       || !take_stages (&self->stages, stage_size, error))
     {
@@ -104,12 +104,12 @@ plt_cuda_draws_free (PltResidentDraws *resident)
 }
 
 bool
-plt_cuda_draws_send (PltResidentDraws *resident, size_t n_values, GError **error)
+plt_cuda_draws_send (PltResidentDraws *resident, size_t first, size_t n_values, GError **error)
 {
   ResidentDraws *self = reinterpret_cast<ResidentDraws *> (resident);
 
-  return send_stage (self->arena.device, self->stages, &self->next, &resident->stage, n_values,
-                     error);
+  return send_stage (self->arena.device, self->stages, self->values + first, &resident->stage,
+                     n_values, error);
 }
 
 bool

@@ -102,7 +102,7 @@ typedef struct
  * analyses load it. The back end puts this first in a struct of its own. */
 typedef struct
 {
-  const double *values; /* In the device's memory, in the order that they were sent. */
+  const double *values; /* In the device's memory. */
   double *stage;        /* On the host: where to put the next values to send. Any thread. */
 } PltResidentDraws;
 
@@ -114,8 +114,9 @@ struct PltMcmcOps
                                       GError **error);
   void (*free_draws) (PltResidentDraws *resident);
 
-  /* Starts to upload the first @n_values of the stage, and sets another stage to fill meanwhile. */
-  bool (*send_draws) (PltResidentDraws *resident, size_t n_values, GError **error);
+  /* Starts to upload @n_values of the stage to the places from @first on, and sets another stage to
+   * fill meanwhile. */
+  bool (*send_draws) (PltResidentDraws *resident, size_t first, size_t n_values, GError **error);
 
   PltMcmc *(*create) (PltDevice *device, const PltMcmcShape *shape, GError **error);
   void (*free) (PltMcmc *mcmc);
