@@ -2,8 +2,10 @@
 
 #include "mcmc/pass.h"
 
-/* A transform of an awkward length can take this many times a chain on a GPU. */
+/* On a GPU a transform of an awkward length can take this many times a chain, and short chains are
+ * transformed together as if they were one of this length. */
 #define TRANSFORM_COPIES 64
+#define LEAST_TRANSFORMED ((size_t) 1 << 22)
 
 typedef struct
 {
@@ -77,7 +79,8 @@ plt_study_spectra (PltStudy *study, const GArray *variables, GError **error)
         .variables = variables,
         .windows = windows + first,
         .n_windows = end - first,
-        .is_on_cpu = TRANSFORM_COPIES * length * sizeof (double) > study->device->memory_bytes,
+        .is_on_cpu = TRANSFORM_COPIES * MAX (length, LEAST_TRANSFORMED) * sizeof (double)
+                     > study->device->memory_bytes,
         .visit = visit_chains,
         .data = &spectra,
       };

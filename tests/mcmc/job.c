@@ -316,7 +316,7 @@ plt_test_register (void)
   plt_test_add_for_jobs (more_lags_than_draws_is_harmless, 1, false);
   plt_test_add_for_jobs (a_long_autocorrelation_time_is_found, 1, false);
   plt_test_add_for_jobs (fractional_weights_are_used_throughout, 1, false);
-  plt_test_add (the_spectrum_averages_a_direct_transform, 2);
+  plt_test_add_for_jobs (the_spectrum_averages_a_direct_transform, 2, false);
   plt_test_add_for_jobs (running_figures_match_those_of_shorter_chains, 1, false);
   plt_test_add (regions_take_the_fullest_bins, 1);
   plt_test_add_for_jobs (a_region_may_be_in_pieces, 1, false);
