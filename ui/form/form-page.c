@@ -13,7 +13,7 @@
 
 #include <glib/gi18n.h>
 
-#define ROWS_PER_FRAME 2
+#define ROWS_PER_FRAME 1
 
 /* A row that has yet to be made. All at once, they would hold up the main loop. */
 typedef struct

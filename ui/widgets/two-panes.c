@@ -47,10 +47,13 @@ plt_two_panes_measure (GtkWidget *panes, GtkOrientation orientation, int for_siz
       return;
     }
 
-  const int width = MAX (for_size, plt_widest_child_minimum (panes));
-  const int side = find_side_width (panes, width);
+  const int width = for_size, side = width >= 0 ? find_side_width (panes, width) : 0;
   GtkWidget *contents = gtk_scrolled_window_get_child (GTK_SCROLLED_WINDOW (second));
-  if (side > 0)
+
+  /* Wrapping the text for a width that will not be used would double the cost of a layout. */
+  if (width < 0)
+    *minimum = least_height (second, -1);
+  else if (side > 0)
     *minimum = MAX (least_height (first, width - side), least_height (second, side));
   else
     *minimum = least_height (first, width)

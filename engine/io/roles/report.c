@@ -1,5 +1,11 @@
 #include "io/roles/report.h"
 
+#include "base/format.h"
+
+#include <math.h>
+
+#define N_COLUMNS_AS_WRITTEN 100
+
 PltColumnReport *
 plt_column_report_new (bool wants_cells)
 {
@@ -41,6 +47,17 @@ plt_column_report_names (const PltColumnReport *report)
   return (PltColumnNames){ (const char *const *) report->names, report->n_columns };
 }
 
+/* A cell's text is found by walking along its line, so far columns show their numbers instead. */
+static char *
+show_cell (const PltColumnViews *views, size_t row, size_t column)
+{
+  const PltColumn *cells = &views->columns[column];
+
+  if (column < N_COLUMNS_AS_WRITTEN || cells->numbers == NULL || cells->n_words > 0)
+    return plt_column_views_text (views, row, column);
+  return g_strdup (isnan (cells->numbers[row]) ? "" : plt_format_exact (cells->numbers[row]).text);
+}
+
 static void
 add_details (PltReportedColumn *reported, const PltColumnViews *views, size_t column)
 {
@@ -49,7 +66,7 @@ add_details (PltReportedColumn *reported, const PltColumnViews *views, size_t co
 
   reported->cells = g_new0 (char *, n_cells + 1);
   for (size_t row = 0; row < n_cells; row++)
-    reported->cells[row] = plt_column_views_text (views, row, column);
+    reported->cells[row] = show_cell (views, row, column);
   if (cells->numbers == NULL || cells->n_words + cells->n_missing == views->n_rows)
     return;
   reported->n_samples = MIN (views->n_rows, PLT_REPORT_SAMPLES);
