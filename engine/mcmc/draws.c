@@ -1,6 +1,7 @@
 #include "mcmc/draws.h"
 
 #include "error.h"
+#include "io/bytes/parts.h"
 #include "io/bytes/reading.h"
 #include "io/formats/load.h"
 
@@ -91,7 +92,11 @@ find_named (const PltChains *all, const char *key, const char *list, bool if_emp
 {
   g_auto (GStrv) patterns = split_list (list);
   g_autofree bool *is_named = g_new (bool, all->n_variables);
+  g_autofree const char **labels = g_new (const char *, all->n_variables);
 
+  for (size_t i = 0; i < all->n_variables; i++)
+    labels[i] = all->variables[i].label;
+  plt_note_listable_parts (key, labels, all->n_variables);
   memset (is_named, patterns[0] == NULL && if_empty, all->n_variables);
   for (char **pattern = patterns; *pattern != NULL; pattern++)
     {

@@ -127,7 +127,8 @@ find_question (const PltPreview *preview, const PltParams *params)
 
   if (preview->columns->question != NULL)
     return PLT_ASKS_FOR_ROLE;
-  return parts != NULL && parts->names[1] != NULL && !plt_params_is_given (params, blamed->key)
+  return parts != NULL && !parts->is_list && parts->names[1] != NULL
+                 && !plt_params_is_given (params, blamed->key)
              ? PLT_ASKS_FOR_PART
              : PLT_ASKS_NOTHING;
 }

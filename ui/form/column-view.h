@@ -1,5 +1,6 @@
-/* One column of the data table: a heading of its name, its role and a plot, above the cells that are
- * in sight. These are the lines of one label, since a label for each would be slow to scroll. */
+/* One column of the data table: a heading of its name, its role and a plot, above the cells that
+ * are in sight. These are the lines of one label, since a label for each would be slow to scroll.
+ */
 #pragma once
 
 #include "form/data-source.h"
@@ -23,7 +24,8 @@ void plt_column_view_show (PltColumnView *self, size_t column, PltColumnLayout l
 
 int32_t plt_column_view_measure_heading (PltColumnView *self);
 
-/* Returns: (transfer none): the part that takes the focus, which is hidden if there are no roles. */
+/* Returns: (transfer none): the part that takes the focus, which is hidden if there are no roles.
+ */
 GtkWidget *plt_column_view_get_button (PltColumnView *self);
 
 /* Has @label show @lines, each @row_height tall. */

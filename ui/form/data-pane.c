@@ -76,7 +76,7 @@ offer_parts (PltDataPane *self, const PltPreview *preview)
       const PltParts *parts = preview->parts->pdata[i];
       const PltParam *param = plt_params_find (params, parts->key);
 
-      if (param == NULL || g_strv_length (parts->names) < 2)
+      if (param == NULL || parts->is_list || parts->names[1] == NULL)
         continue;
       g_ptr_array_add (offered, (void *) param);
       g_string_append_printf (keys, "%s ", param->key);

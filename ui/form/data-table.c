@@ -151,8 +151,8 @@ update (PltDataTable *self)
   if (self->is_cursor_due && room.width > 0)
     {
       self->cursor = MIN (self->cursor, report->n_columns - 1);
-      self->first_column = CLAMP (self->first_column,
-                                  self->cursor - MIN (self->cursor, self->n_shown - 1), self->cursor);
+      self->first_column = CLAMP (
+          self->first_column, self->cursor - MIN (self->cursor, self->n_shown - 1), self->cursor);
       gtk_adjustment_set_value (self->columns, (double) self->first_column);
       self->is_cursor_due = false;
     }
@@ -257,7 +257,8 @@ find_focus (PltDataTable *self)
   GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self)));
 
   return focus != NULL
-                 && (focus == GTK_WIDGET (self) || gtk_widget_is_ancestor (focus, GTK_WIDGET (self)))
+                 && (focus == GTK_WIDGET (self)
+                     || gtk_widget_is_ancestor (focus, GTK_WIDGET (self)))
              ? focus
              : NULL;
 }
@@ -344,9 +345,10 @@ place (GtkWidget *child, int x, int y, int width, int height)
   const int wide_enough = MAX (width, plt_least_width (child));
   int least_height = 0;
 
-  gtk_widget_measure (child, GTK_ORIENTATION_VERTICAL, wide_enough, &least_height, NULL, NULL, NULL);
-  gtk_widget_size_allocate (child, &(GtkAllocation){ x, y, wide_enough, MAX (height, least_height) },
-                            -1);
+  gtk_widget_measure (child, GTK_ORIENTATION_VERTICAL, wide_enough, &least_height, NULL, NULL,
+                      NULL);
+  gtk_widget_size_allocate (child,
+                            &(GtkAllocation){ x, y, wide_enough, MAX (height, least_height) }, -1);
 }
 
 static void
@@ -390,8 +392,8 @@ plt_data_table_snapshot (GtkWidget *table, GtkSnapshot *snapshot)
 PltDataTable *
 plt_data_table_new (PltDataSource *source)
 {
-  PltDataTable *self = g_object_new (PLT_TYPE_DATA_TABLE, "overflow", GTK_OVERFLOW_HIDDEN,
-                                     "focusable", TRUE, NULL);
+  PltDataTable *self =
+      g_object_new (PLT_TYPE_DATA_TABLE, "overflow", GTK_OVERFLOW_HIDDEN, "focusable", TRUE, NULL);
 
   self->source = source;
   add_view (self);
@@ -444,7 +446,8 @@ plt_data_table_init (PltDataTable *self)
   self->views = g_ptr_array_new ();
   self->corner = g_object_new (ADW_TYPE_BIN, "css-name", "corner", NULL);
   self->row_numbers = plt_label_new (NULL, "row-numbers");
-  g_object_set (self->row_numbers, "xalign", 1.0, "yalign", 0.0, "justify", GTK_JUSTIFY_RIGHT, NULL);
+  g_object_set (self->row_numbers, "xalign", 1.0, "yalign", 0.0, "justify", GTK_JUSTIFY_RIGHT,
+                NULL);
   gtk_widget_set_parent (self->corner, GTK_WIDGET (self));
   gtk_widget_set_parent (GTK_WIDGET (self->row_numbers), GTK_WIDGET (self));
   self->column_bar = add_scrollbar (self, GTK_ORIENTATION_HORIZONTAL, &self->columns);

@@ -191,7 +191,7 @@ make_some_rows (GtkWidget *page, GdkFrameClock *clock, void *data)
         }
 
       GtkWidget *row = plt_param_editor_add_row (self->editor, next.param);
-      if (next.param->type == PLT_PARAM_TEXT && next.param->group == PLT_GROUP_READING)
+      if (next.param->type == PLT_PARAM_TEXT)
         plt_param_row_add_button (PLT_PARAM_ROW (row),
                                   plt_name_button_new (self->source, next.param, false));
       if (expander != NULL)

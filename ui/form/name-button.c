@@ -55,17 +55,52 @@ find_role (PltNameButton *self)
   return role;
 }
 
+/* Returns: (transfer full): ",a,b," for the list "a, b", so that any item can be sought whole. */
+static GString *
+enclose_list (const char *list)
+{
+  GString *enclosed = g_string_new (",");
+
+  if (list != NULL)
+    g_string_append_printf (enclosed, "%s,", list);
+  g_string_replace (enclosed, ", ", ",", 0);
+  return enclosed;
+}
+
+static bool
+is_in_list (const GString *enclosed, const char *name)
+{
+  for (const char *at = enclosed->str + 1; *at != '\0' && (at = strstr (at, name)) != NULL; at++)
+    if (at[-1] == ',' && at[strlen (name)] == ',')
+      return true;
+  return false;
+}
+
+/* Returns: (transfer full): @list with @name added or taken out; NULL if nothing is left. */
+static char *
+toggle_in_list (const char *list, const char *name)
+{
+  g_autoptr (GString) enclosed = enclose_list (list);
+  g_autofree char *item = g_strdup_printf (",%s,", name);
+
+  if (g_string_replace (enclosed, item, ",", 0) == 0)
+    g_string_append (enclosed, item + 1);
+  return enclosed->len > 2 ? g_strndup (enclosed->str + 1, enclosed->len - 2) : NULL;
+}
+
 /* Returns: (transfer full): for each of @names, whether it is chosen. */
 static bool *
 mark_chosen (PltNameButton *self, PltColumnNames names)
 {
   const char *text = plt_params_text (plt_data_source_get_params (self->source), self->param->key);
   const PltParts *parts = find_parts (self);
+  g_autoptr (GString) list = enclose_list (text);
   bool *is_chosen = g_new0 (bool, names.n_columns);
 
   if (parts != NULL)
     for (size_t i = 0; i < names.n_columns; i++)
-      is_chosen[i] = g_strcmp0 (names.names[i], text ?: parts->chosen) == 0;
+      is_chosen[i] = parts->is_list ? is_in_list (list, names.names[i])
+                                    : g_strcmp0 (names.names[i], text ?: parts->chosen) == 0;
   else if (find_role (self) == PLT_COLUMN_LABEL)
     g_free (plt_column_list_mark_labels (text, names, is_chosen));
   else
@@ -73,7 +108,39 @@ mark_chosen (PltNameButton *self, PltColumnNames names)
   return is_chosen;
 }
 
-/* A column that is picked again is taken off the list. */
+static void
+propose_text (PltNameButton *self, const char *text)
+{
+  g_autoptr (PltParams) params = plt_params_copy (plt_data_source_get_params (self->source));
+
+  if (plt_params_set (params, self->param->key, text, NULL))
+    plt_data_source_propose (self->source, params);
+}
+
+static void
+pick_part (PltNameButton *self, const PltParts *parts, const char *name)
+{
+  const char *given = plt_params_text (plt_data_source_get_params (self->source), self->param->key);
+  g_autofree char *text = parts->is_list ? toggle_in_list (given, name) : g_strdup (name);
+
+  propose_text (self, text);
+}
+
+static void
+pick_column (PltNameButton *self, PltColumnNames names, size_t column)
+{
+  g_autofree bool *is_chosen = mark_chosen (self, names);
+  g_autofree char *item = plt_column_list_item (names, column);
+
+  if (is_chosen[column])
+    plt_data_source_forget_role (self->source, column);
+  else if (find_role (self) < PLT_N_COLUMN_ROLES)
+    plt_data_source_give_role (self->source, column, find_role (self));
+  else
+    propose_text (self, item);
+}
+
+/* The files may have been read again while the list was open. */
 static void
 pick (PltNameButton *self, guint index)
 {
@@ -81,17 +148,10 @@ pick (PltNameButton *self, guint index)
 
   if (index >= names.n_columns)
     return;
-
-  g_autofree bool *is_chosen = mark_chosen (self, names);
-  g_autofree char *text = find_parts (self) != NULL ? g_strdup (names.names[index])
-                                                    : plt_column_list_item (names, index);
-  g_autoptr (PltParams) params = plt_params_copy (plt_data_source_get_params (self->source));
-  if (find_parts (self) == NULL && is_chosen[index])
-    plt_data_source_forget_role (self->source, index);
-  else if (find_role (self) < PLT_N_COLUMN_ROLES)
-    plt_data_source_give_role (self->source, index, find_role (self));
-  else if (plt_params_set (params, self->param->key, text, NULL))
-    plt_data_source_propose (self->source, params);
+  if (find_parts (self) != NULL)
+    pick_part (self, find_parts (self), names.names[index]);
+  else
+    pick_column (self, names, index);
 }
 
 static void

@@ -37,9 +37,9 @@ note_problem (PltParamEditor *self, const PltParam *param, const char *problem)
 
 /* A mistake in what was typed is shown where it can be put right. */
 static const char *
-explain_suspect (PltParamEditor *self)
+explain_suspect (PltParamEditor *self, const PltParam *param)
 {
-  if (self->suspect->type == PLT_PARAM_TEXT && plt_params_is_given (self->params, self->suspect->key))
+  if (param->type == PLT_PARAM_TEXT && plt_params_is_given (self->params, param->key))
     return self->files_refusal;
   return _ ("The files were refused, and the reason names this setting.");
 }
@@ -69,7 +69,7 @@ check (PltParamEditor *self)
       gtk_widget_set_visible (GTK_WIDGET (row), applies || is_blamed);
       note_problem (self, param, problem);
       if (problem == NULL && param == self->suspect)
-        problem = explain_suspect (self);
+        problem = explain_suspect (self, param);
       plt_param_row_set_problem (row, problem);
     }
   if (conflict != NULL)

@@ -21,7 +21,8 @@ GtkWidget *plt_param_editor_find_row (PltParamEditor *self, const PltParam *para
 /* Does what the user would do by typing @text into the row. */
 void plt_param_editor_type (PltParamEditor *self, const char *key, const char *text);
 
-/* Takes over the values that @params, of the same kind, was given, as if the user had typed them. */
+/* Takes over the values that @params, of the same kind, was given, as if the user had typed them.
+ */
 void plt_param_editor_adopt (PltParamEditor *self, const PltParams *params);
 
 /* Returns: (transfer none): the last valid value of each parameter. */

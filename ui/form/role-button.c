@@ -37,8 +37,9 @@ is_in_doubt (const PltColumnReport *report, size_t column)
 static const char *
 name_role (const PltColumnReport *report, size_t column)
 {
-  return is_in_doubt (report, column) ? _ ("Undecided")
-                                      : plt_column_role_label (report->columns[column].verdict.role);
+  return is_in_doubt (report, column)
+             ? _ ("Undecided")
+             : plt_column_role_label (report->columns[column].verdict.role);
 }
 
 char *
@@ -58,7 +59,8 @@ give_role (GSimpleAction *action, GVariant *role, void *button)
   PltRoleButton *self = button;
 
   gtk_menu_button_popdown (self->button);
-  plt_data_source_give_role (self->source, self->column, (PltColumnRole) g_variant_get_int32 (role));
+  plt_data_source_give_role (self->source, self->column,
+                             (PltColumnRole) g_variant_get_int32 (role));
 }
 
 static void

@@ -142,8 +142,8 @@ list_new (PltNamePicker *self)
 {
   GtkSliceListModel *slice = gtk_slice_list_model_new (NULL, 0, 0);
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-  GtkWidget *list =
-      gtk_list_view_new (GTK_SELECTION_MODEL (gtk_no_selection_new (G_LIST_MODEL (slice))), factory);
+  GtkWidget *list = gtk_list_view_new (
+      GTK_SELECTION_MODEL (gtk_no_selection_new (G_LIST_MODEL (slice))), factory);
 
   gtk_list_view_set_single_click_activate (GTK_LIST_VIEW (list), TRUE);
   plt_connect (factory, "bind", bind_row, self);

@@ -106,7 +106,8 @@ choose_folder (GSimpleAction *action, GVariant *parameter, void *window)
 static void
 open_recent (GSimpleAction *action, GVariant *run_id, void *window)
 {
-  PltRunEntry *entry = plt_run_store_find (PLT_WINDOW (window)->store, g_variant_get_int64 (run_id));
+  PltRunEntry *entry =
+      plt_run_store_find (PLT_WINDOW (window)->store, g_variant_get_int64 (run_id));
 
   if (entry == NULL)
     return;

@@ -4,8 +4,8 @@
 
 #include "window/window.h"
 
-/* Adds the actions "open", "open-folder", "open-recent" and "open-example", and lets the window take
- * dropped files. */
+/* Adds the actions "open", "open-folder", "open-recent" and "open-example", and lets the window
+ * take dropped files. */
 void plt_window_init_opening (PltWindow *self);
 
 /* Shows the form for @paths. With no @kind, the files' first lines suggest one. @settings holds

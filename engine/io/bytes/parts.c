@@ -25,19 +25,38 @@ plt_collect_parts (GPtrArray *list)
   collected = list;
 }
 
+/* Returns: the new note, or NULL if none is wanted. */
+static PltParts *
+add_note (const char *key, const char *const *names, size_t n_names)
+{
+  if (collected == NULL || n_names == 0 || plt_parts_find (collected, key) != NULL)
+    return NULL;
+
+  PltParts *parts = g_new (PltParts, 1);
+  *parts = (PltParts){ .key = g_strdup (key), .names = g_new0 (char *, n_names + 1) };
+  for (size_t i = 0; i < n_names; i++)
+    parts->names[i] = g_strdup (names[i]);
+  g_ptr_array_add (collected, parts);
+  return parts;
+}
+
 void
 plt_note_parts (const char *key, const char *const *names, size_t n_names, const char *chosen)
 {
-  if (collected == NULL || n_names == 0 || plt_parts_find (collected, key) != NULL)
-    return;
+  PltParts *parts = add_note (key, names, n_names);
 
-  PltParts *parts = g_new (PltParts, 1);
-  *parts = (PltParts){ g_strdup (key), g_new0 (char *, n_names + 1), NULL };
-  for (size_t i = 0; i < n_names; i++)
-    parts->names[i] = g_strdup (names[i]);
-  if (chosen != NULL && g_strv_contains ((const char *const *) parts->names, chosen))
+  if (parts != NULL && chosen != NULL
+      && g_strv_contains ((const char *const *) parts->names, chosen))
     parts->chosen = g_strdup (chosen);
-  g_ptr_array_add (collected, parts);
+}
+
+void
+plt_note_listable_parts (const char *key, const char *const *names, size_t n_names)
+{
+  PltParts *parts = add_note (key, names, n_names);
+
+  if (parts != NULL)
+    parts->is_list = true;
 }
 
 const PltParts *

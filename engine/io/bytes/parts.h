@@ -1,14 +1,16 @@
-/* A file may have several parts of which a parameter picks one: sheets, arrays, layers or trees. A
- * reader notes their names, so that a front end can offer them. */
+/* A file may have several parts among which a parameter picks: sheets, arrays, layers, trees or
+ * variables. A reader notes their names, so that a front end can offer them. */
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 typedef struct
 {
   char *key; /* Of the parameter. */
   GStrv names;
   char *chosen; /* The one that was read, or NULL. */
+  bool is_list; /* The parameter takes any number of them, between commas. */
 } PltParts;
 
 /* Returns: (transfer full): an empty list of PltParts. */
@@ -19,6 +21,9 @@ void plt_collect_parts (GPtrArray *list);
 
 /* Copies its arguments. Only the first file's note on @key counts. @chosen may be NULL. */
 void plt_note_parts (const char *key, const char *const *names, size_t n_names, const char *chosen);
+
+/* As plt_note_parts(), for a parameter that takes a list of them. */
+void plt_note_listable_parts (const char *key, const char *const *names, size_t n_names);
 
 /* Returns: (transfer none): the parts in @list that @key picks among, or NULL. */
 const PltParts *plt_parts_find (const GPtrArray *list, const char *key);
