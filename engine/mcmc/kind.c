@@ -1,6 +1,7 @@
 /* Checking MCMC chains, as a kind of job. */
 #include "io/bytes/bounds.h"
 #include "io/formats/load.h"
+#include "io/roles/options.h"
 #include "mcmc/cut.h"
 #include "mcmc/result-files.h"
 #include "mcmc/run.h"
@@ -91,6 +92,7 @@ static const PltParam params[] = {
       .initial = "auto",
       .choices = draw_axes,
   },
+  PLT_DRAW_COLUMN_PARAMS,
   {
       .key = "walkers",
       .field = PLT_FIELD (PltChainOptions, n_walkers),

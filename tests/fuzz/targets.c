@@ -15,8 +15,13 @@ typedef struct
   const char *described_file, *described_text;
 } Way;
 
+#define COBAYA_CHAIN "# weight minuslogpost x y\n1 9.5 0.5 7\n2 8.5 1.5 6\n"
+
 static const Way ways[] = {
   { "chains", "mcmc", "a.csv", NULL, NULL },
+  { "companions", "mcmc", "a.ranges", "a.1.txt", COBAYA_CHAIN },
+  { "companions", "mcmc", "a.updated.yaml", "a.1.txt", COBAYA_CHAIN },
+  { "companions", "mcmc", "a.properties.ini", "a.1.txt", COBAYA_CHAIN },
   { "dead-birth", "mcmc", "a_dead-birth.txt", NULL, NULL },
   { "matrix", "nmf", "a.csv", NULL, NULL },
   { "names", "mcmc", "a.ind", "a.out", "1 0.5\n2 1.5\n3 2.5\n1 7\n2 6\n3 8\n" },

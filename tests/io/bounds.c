@@ -106,6 +106,53 @@ START_TEST (refuses_a_chain_for_every_row)
 }
 END_TEST
 
+static const struct
+{
+  const char *name, *start, *repeated;
+  size_t n_repeats;
+  const char *refusal;
+} companions[] = {
+  { "a.ranges", "", "x 0 1\n", 2 * MIB, "a.ranges: it is over 8 MiB long" },
+  { "a.ranges", "", "\n", 7 * MIB, "line 7340033 should be a name" },
+  { "a.updated.yaml", "", "# \n", 3 * MIB, "a.updated.yaml: it is over 8 MiB long" },
+  { "a.updated.yaml", "params: ", "[", 4 * MIB, "line 1 is nested over 64 deep" },
+  { "a.updated.yaml", "", "- ", 2 * MIB, "line 1 is nested over 64 deep" },
+  { "a.updated.yaml", "params: [", "a,", 3 * MIB, "over 1000000 keys, values and signs" },
+  { "a.updated.yaml", "a: &a 1\nb: [", "*a,", MIB, "over 10000 anchors" },
+};
+
+#define COBAYA_CHAIN "# weight minuslogpost x\n1 9.5 0.5\n2 8.5 1.5\n"
+
+START_TEST (refuses_a_vast_file_beside_a_chain)
+{
+  g_autoptr (GString) text = g_string_new (companions[_i].start);
+
+  for (size_t i = 0; i < companions[_i].n_repeats; i++)
+    g_string_append (text, companions[_i].repeated);
+  plt_test_write (companions[_i].name, g_string_append (text, "x")->str);
+  check_refused ("mcmc", plt_test_write ("a.1.txt", COBAYA_CHAIN), companions[_i].refusal);
+}
+END_TEST
+
+/* Expanded, the last list would have 10^50 items. The temperature shows that it was all parsed. */
+START_TEST (never_expands_the_aliases_of_yaml)
+{
+  g_autoptr (GString) text = g_string_new ("a0: &a0 [x]\n");
+
+  for (int32_t level = 1; level <= 50; level++)
+    {
+      g_string_append_printf (text, "a%d: &a%d [", level, level);
+      for (int32_t i = 0; i < 10; i++)
+        g_string_append_printf (text, "*a%d,", level - 1);
+      g_string_append (text, "]\n");
+    }
+  g_string_append (text,
+                   "params: &p {x: {prior: *a50}, y: *p}\nsampler: {mcmc: {temperature: -1}}");
+  plt_test_write ("a.updated.yaml", text->str);
+  check_refused ("mcmc", plt_test_write ("a.1.txt", COBAYA_CHAIN), "the temperature should be");
+}
+END_TEST
+
 /* A JSON parser recurses, and must not be let run out of stack. */
 START_TEST (refuses_a_deeply_nested_network_header)
 {
@@ -243,6 +290,8 @@ plt_test_register (void)
   plt_test_add_unless (refuses_columns_that_unpack_too_far, 3, plt_test_lack_of_arrow ());
   plt_test_add (refuses_within_the_caps, G_N_ELEMENTS (files));
   plt_test_add (refuses_a_chain_for_every_row, 1);
+  plt_test_add (refuses_a_vast_file_beside_a_chain, G_N_ELEMENTS (companions));
+  plt_test_add (never_expands_the_aliases_of_yaml, 1);
   plt_test_add (refuses_a_deeply_nested_network_header, 1);
   plt_test_add (refuses_a_vast_picture, 1);
 }

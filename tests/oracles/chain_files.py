@@ -1,6 +1,6 @@
 """Writes the synthetic binary chains of tests/reference/chain-files: chain_files.py FOLDER
 
-Needs numpy, h5py, h5netcdf, uproot, lz4, xxhash and zstandard. Every value follows from its place,
+Needs numpy, h5py, h5netcdf, netCDF4, xarray, uproot, lz4, xxhash and zstandard. Every value follows from its place,
 so the tests know it. What uproot does not write (a macro, an unclosed file) is patched in.
 """
 
@@ -13,6 +13,7 @@ import h5netcdf
 import h5py
 import numpy as np
 import uproot
+import xarray as xr
 
 N, BASKET = 100, 25
 i = np.arange(N)
@@ -121,6 +122,16 @@ def write_mach3(path):
         add_macro(file.mkdir("CovarianceFolder"), "Config_xsec_cov", yaml)
 
 
+def write_mach3_models(path):
+    """Models under names of the user's choosing. Only the last fits the numbered branches."""
+    models = {"osc": ["theta"], "spare": ["X", "Y", "Z", "W"], "mine": ["A", "theta", "B"]}
+    with uproot.recreate(path) as file:
+        add_tree(file, "posteriors", {"param_0": x, "theta": -x, "param_2": 2 * x}, 2, 2)
+        folder = file.mkdir("CovarianceFolder")
+        for name, parameters in models.items():
+            add_macro(folder, f"Config_{name}", [f"      FancyName: {p}" for p in parameters])
+
+
 def digits(*shape):
     """An array whose values spell their indices, counted from 1: a[0, 1, 2] is 123."""
     return sum((axis + 1.0) * 10**k for k, axis in enumerate(np.indices(shape)[::-1]))
@@ -166,6 +177,32 @@ def write_axes(folder):
         with h5py.File(folder / name, "w", libver="v108") as file:
             file["posterior/chain"], file["posterior/draw"] = np.arange(2), np.arange(3)
             file["posterior/d"] = digits(2, 3, length).transpose(2, 0, 1)
+
+
+def write_coordinates(folder):
+    """As xarray writes them: in a group through netCDF-C, and alone through h5netcdf."""
+    grid = ("chain", "draw")
+    posterior = xr.Dataset(
+        {
+            "a": (("year", *grid), digits(2, 3, 2).transpose(2, 0, 1)),
+            "b": ((*grid, "school", "bare"), digits(2, 3, 2, 1)),
+            "c": ((*grid, "day", "dose"), digits(2, 3, 1, 1)),
+            "packed": (grid, digits(2, 3) / 4),
+        },
+        coords={
+            "chain": [0, 1],
+            "draw": [0, 1, 2],
+            "year": [2020, 1999],
+            "school": ["Choate", "St. Paul's"],
+            "day": np.array(["2021-03-04"], "datetime64[ns]"),
+            "dose": [0.1],
+            "area": (("year", "school"), np.ones((2, 2))),
+        },
+    )
+    posterior["packed"].encoding = {"dtype": "i2", "scale_factor": 0.25, "_FillValue": -1}
+    posterior.to_netcdf(folder / "xarray-c.nc", group="posterior", engine="netcdf4")
+    posterior["school"].encoding = {"dtype": "S1"}
+    posterior.to_netcdf(folder / "xarray-alone.nc", engine="h5netcdf")
 
 
 def write_statistics(folder):
@@ -214,8 +251,10 @@ def main(folder):
     write_unclosed(folder / "unclosed.root")
     write_types(folder / "types.root")
     write_mach3(folder / "mach3.root")
+    write_mach3_models(folder / "mach3-models.root")
     write_arviz(folder / "arviz.nc")
     write_axes(folder)
+    write_coordinates(folder)
     write_statistics(folder)
     write_counted(folder)
     write_emcee(folder / "emcee.h5", ["mcmc"])

@@ -1,4 +1,4 @@
-/* The columns of one file, sorted by what their names say they hold. */
+/* The columns of one file, sorted by what they hold. */
 #pragma once
 
 #include "io/chains/chains.h"
@@ -23,10 +23,11 @@ typedef struct
   PltStoredColumn *log_weights; /* Used if there are no weights; or NULL. */
   PltStoredColumn *step_sizes;  /* Stan's; or NULL. */
   GArray *counters;             /* Of PltCounter. */
+  bool is_order_given; /* The user named the one counter, whose values need not be whole. */
   double max_tree_depth;
 
   /* Every process stores this many of the first variables, so that all find the same walkers in
-   * them: 0 or PLT_N_COMMON_VARIABLES. */
+   * them: 0 or PLT_N_COMMON_VARIABLES; or all, in a table that is yet to be spread. */
   size_t n_common;
 
   /* A column that the format has a use of its own for. The name is NULL once it is found. */
@@ -53,9 +54,6 @@ PltStoredColumn *plt_chain_columns_add_variable (PltChainColumns *columns, const
  * process. */
 PltStoredColumn *plt_chain_columns_reserve (PltChainColumns *columns, const char *name);
 
-/* Whether the column may be a counter if its values are whole. */
-bool plt_may_name_counter (const char *name);
-
 /* Whether a column that has no name may be a counter: its first values are whole, and rise evenly.
  */
 #define PLT_COUNTER_SAMPLE 16
@@ -66,11 +64,6 @@ PltStoredColumn *plt_chain_columns_add_counter (PltChainColumns *columns, const 
 
 /* Makes the last variable of a column that turned out not to count. */
 void plt_chain_columns_keep_counter (PltChainColumns *columns, const PltCounter *counter);
-
-/* Takes a variable, the weights, a sampler's column, or what may be a counter by its first
- * @n_values. Returns: (transfer none): the stored column to fill, or NULL. */
-PltStoredColumn *plt_chain_columns_add (PltChainColumns *columns, const char *name,
-                                        const double *values, size_t n_values);
 
 bool plt_has_fractions (const double *values, size_t n_values);
 
@@ -87,9 +80,3 @@ void plt_chain_columns_describe (PltChainColumns *columns, const GArray *descrip
 
 /* Whether this process analyses the variable at @place among those of the chains. */
 bool plt_chain_columns_own (const PltChainColumns *columns, size_t place);
-
-/* Whether the name is that of a column that tells chains apart. */
-bool plt_names_chain (const char *name);
-
-/* Whether the name is that of a column that tells apart the walkers of an ensemble. */
-bool plt_names_walker (const char *name);

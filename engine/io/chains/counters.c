@@ -1,6 +1,7 @@
 /* What a column that counts the draws says about the chains of a file. */
 #include "io/bytes/reading.h"
 #include "io/chains/order.h"
+#include "io/roles/report.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -44,9 +45,8 @@ count_steps (const PltRowOrder *order, const double *counts)
 static bool
 mostly_rises (CounterSteps steps)
 {
-  return steps.is_whole
-         && (double) steps.n_rises
-                >= MIN_RISING_SHARE * (double) (steps.n_rises + steps.n_ties + steps.n_falls);
+  return (double) steps.n_rises
+         >= MIN_RISING_SHARE * (double) (steps.n_rises + steps.n_ties + steps.n_falls);
 }
 
 static int
@@ -61,7 +61,7 @@ compare_counts (const void *a, const void *b, void *counts)
 /* Sorts @rows. Returns: whether each has a count of its own, and these lie close enough together
  * not to be the values of a variable. */
 static bool
-sort_chain (size_t *rows, size_t n_rows, const double *counts)
+sort_chain (size_t *rows, size_t n_rows, const double *counts, bool is_given)
 {
   double least_step = INFINITY;
 
@@ -72,21 +72,22 @@ sort_chain (size_t *rows, size_t n_rows, const double *counts)
   for (size_t i = 1; i < n_rows; i++)
     least_step = fmin (least_step, counts[rows[i]] - counts[rows[i - 1]]);
   return least_step > 0
-         && (double) n_rows * least_step
-                >= MIN_SHARE_OF_COUNTS * (counts[rows[n_rows - 1]] - counts[rows[0]]);
+         && (is_given
+             || (double) n_rows * least_step
+                    >= MIN_SHARE_OF_COUNTS * (counts[rows[n_rows - 1]] - counts[rows[0]]));
 }
 
 /* Returns: (transfer full): the order's rows with each chain sorted, or NULL if @counts cannot sort
  * them. */
 static size_t *
-sort_chains (const PltRowOrder *order, const double *counts)
+sort_chains (const PltRowOrder *order, const double *counts, bool is_given)
 {
   const PltChainSpan *spans = (const void *) order->spans->data;
   const PltChainSpan last = spans[order->spans->len - 1];
   g_autofree size_t *rows = g_memdup2 (order->rows, (last.first + last.length) * sizeof *rows);
 
   for (size_t chain = 0; chain < order->spans->len; chain++)
-    if (!sort_chain (rows + spans[chain].first, spans[chain].length, counts))
+    if (!sort_chain (rows + spans[chain].first, spans[chain].length, counts, is_given))
       return NULL;
   return g_steal_pointer (&rows);
 }
@@ -123,8 +124,8 @@ sort_rows (PltRowOrder *order, const PltChainFile *file, const GArray *counters)
   for (size_t i = 0; i < counters->len; i++)
     {
       const Counter *counter = &g_array_index (counters, Counter, i);
-      size_t *sorted = count_steps (order, counter->counts).is_whole
-                           ? sort_chains (order, counter->counts)
+      size_t *sorted = count_steps (order, counter->counts).is_whole || file->columns.is_order_given
+                           ? sort_chains (order, counter->counts, file->columns.is_order_given)
                            : NULL;
 
       if (sorted != NULL)
@@ -227,16 +228,32 @@ cut_at_falls (PltRowOrder *order, const PltChainFile *file, const Counter *count
   return true;
 }
 
-/* A second counter may be out of the order of the first. */
+/* A second counter may be out of the order of the first, and a coarse one may never fall. */
 static bool
 is_counter (const PltRowOrder *order, const PltChainFile *file, const Counter *counter,
             CounterSteps steps)
 {
+  if (file->columns.is_order_given)
+    return true;
   if (g_hash_table_contains (file->chains->source->places, name_of (counter)) || !steps.is_whole)
     return false;
 
-  g_autofree size_t *sorted = mostly_rises (steps) ? NULL : sort_chains (order, counter->counts);
-  return mostly_rises (steps) || sorted != NULL;
+  g_autofree size_t *sorted =
+      mostly_rises (steps) ? NULL : sort_chains (order, counter->counts, false);
+  return mostly_rises (steps) || sorted != NULL || (steps.n_falls == 0 && steps.n_rises > 0);
+}
+
+/* Rows of one chain that share their count are not draws that follow each other. */
+static bool
+refuse_shared_counts (const PltChainFile *file, const Counter *counter, GError **error)
+{
+  g_autofree char *name = plt_excerpt (name_of (counter));
+
+  return plt_refuse_input (error,
+                           _ ("%s: several rows of a chain have the same “%s”. If another column "
+                              "tells their chains apart, name both with ⟦--chain-column⟧. If each "
+                              "row is a draw all the same, name “%s” with ⟦--leave-out⟧."),
+                           file->name, name, name);
 }
 
 bool
@@ -245,7 +262,9 @@ plt_row_order_apply_counters (PltRowOrder *order, PltChainFile *file, bool *has_
 {
   g_autoptr (GArray) counters = g_array_new (false, false, sizeof (Counter));
   const Counter *most_falling = NULL;
+  const Counter *shared = NULL;
   size_t most_falls = 0;
+  bool has_rising = false;
 
   g_array_set_clear_func (counters, clear_counter);
   for (size_t i = 0; i < file->columns.counters->len; i++)
@@ -268,15 +287,20 @@ plt_row_order_apply_counters (PltRowOrder *order, PltChainFile *file, bool *has_
       if (counter->column->name != NULL && !is_counter (order, file, counter, steps))
         {
           plt_chain_columns_keep_counter (&file->columns, counter->column);
+          plt_column_report_amend (
+              file->reading->columns, counter->column->name,
+              (PltColumnVerdict){ PLT_COLUMN_DATA, _ ("does not count the rows"), false });
           plt_reading_notice (file->reading,
                               _ ("%s: “%s” does not count the draws, so it was taken for a "
                                  "variable."),
                               file->name, counter->column->name);
           continue;
         }
-      if (counter->column->name != NULL && !plt_may_name_counter (counter->column->name))
+      if (file->table == NULL && file->format->is_general)
         plt_reading_notice (file->reading, _ ("%s: “%s” counts the draws, so it is no variable."),
                             file->name, counter->column->name);
+      has_rising |= steps.n_rises > 2 * steps.n_ties && counter->column->name != NULL;
+      shared = steps.n_ties > 0 && steps.n_rises > 0 ? counter : shared;
       *has_counter |= counter->column->name != NULL;
       if (mostly_rises (steps) && steps.n_falls > most_falls)
         {
@@ -284,5 +308,7 @@ plt_row_order_apply_counters (PltRowOrder *order, PltChainFile *file, bool *has_
           most_falling = counter;
         }
     }
+  if (shared != NULL && !has_rising)
+    return refuse_shared_counts (file, shared, error);
   return most_falling == NULL || cut_at_falls (order, file, most_falling, error);
 }

@@ -1,7 +1,7 @@
 engine_sources += files(
-  'add.c', 'cells.c', 'chains.c', 'column-store.c', 'columns.c', 'counters.c', 'depths.c', 'grid.c',
-  'names.c', 'npy-grid.c', 'order.c', 'paramnames.c', 'pieces.c', 'table-cache.c', 'tex.c', 'trends.c',
-  'weights.c',
+  'add.c', 'assign.c', 'cells.c', 'chains.c', 'cobaya.c', 'column-store.c', 'columns.c',
+  'companions.c', 'counters.c', 'depths.c', 'doubts.c', 'grid.c', 'long-tables.c', 'names.c',
+  'npy-grid.c', 'order.c', 'paramnames.c', 'pieces.c', 'sampler-names.c', 'spread.c',
+  'table-cache.c', 'tex.c', 'trends.c', 'walkers.c', 'weights.c',
 )
-engine_sources += files('cobaya.c', 'companions.c', 'walkers.c')
 subdir('formats')

@@ -8,6 +8,7 @@
 #include "io/table/groups.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 /* A step size that changes sooner is being adapted or jittered. */
 #define MIN_ROWS_OF_A_STEP_SIZE 20
@@ -47,9 +48,30 @@ mark_draws (const PltChainFile *file, size_t end)
   return is_draw;
 }
 
-static void
-list_groups (PltRowOrder *order, const GPtrArray *groups, const bool *is_draw)
+/* Returns: infinity if the name is no number. */
+static double
+number_of (const PltRowGroup *group)
 {
+  char *end = NULL;
+  const double number = g_ascii_strtod (group->name, &end);
+
+  return end > group->name && *end == '\0' && !isnan (number) ? number : INFINITY;
+}
+
+static int
+compare_groups (const void *a, const void *b)
+{
+  const double first = number_of (*(PltRowGroup *const *) a);
+  const double second = number_of (*(PltRowGroup *const *) b);
+
+  return (first > second) - (first < second);
+}
+
+/* Numbered chains go by their numbers, whatever the order of the rows; others as they come. */
+static void
+list_groups (PltRowOrder *order, GPtrArray *groups, const bool *is_draw)
+{
+  g_ptr_array_sort (groups, compare_groups);
   for (size_t i = 0, n_listed = 0; i < groups->len; i++)
     {
       const PltRowGroup *group = groups->pdata[i];
@@ -160,6 +182,8 @@ cut_into_chains (PltRowOrder *order, PltChainFile *file, GError **error)
 
   if (!plt_row_order_apply_counters (order, file, &has_counter, error))
     return false;
+
+  g_array_set_size (file->columns.counters, 0); /* One may now be among the variables. */
 
   /* A run that is resumed may write its header again, and count on. */
   if (file->headers->len > 0 && !has_counter)

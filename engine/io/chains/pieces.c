@@ -1,8 +1,13 @@
 /* Moves the columns of a text file into the column store, a piece of its table at a time. The first
- * piece settles what each column is. */
+ * piece settles what each column is, unless doubts.h overturns that. */
 #include "io/bytes/reading.h"
 #include "io/chains/cells.h"
+#include "io/chains/doubts.h"
+#include "io/chains/long-tables.h"
+#include "io/chains/sampler-names.h"
+#include "io/chains/spread.h"
 #include "io/chains/trends.h"
+#include "io/roles/report.h"
 #include "io/table/groups.h"
 
 #include <glib/gi18n.h>
@@ -51,95 +56,137 @@ plt_chain_file_visit (PltChainFile *file, PltPieceFunc visit, void *data, GError
 
 typedef struct
 {
+  size_t column;
+  bool has_numbers;
+  GPtrArray *groups; /* Of PltRowGroup; NULL at first. */
+} GroupColumn;
+
+typedef struct
+{
   GArray *numeric, *kept; /* Of size_t: the table's columns of numbers, and those kept. */
   GPtrArray *stored_columns;
-  GArray *booleans;       /* Of size_t: the columns of True and False. */
-  GArray *trends;         /* Of PltTrend. */
-  ptrdiff_t chain_column; /* Or -1. */
-  bool has_chain_numbers, has_fractional_weights;
+  GArray *trends;        /* Of PltTrend. */
+  GArray *group_columns; /* Of GroupColumn: the keys of a long table, and then the chains'. */
+  size_t n_keys;
+  const PltStoredColumn *long_values; /* Or NULL. */
+  PltDoubts *doubts;                  /* Or NULL. */
+  bool has_fractional_weights;
   size_t n_missing;
   PltPieceFunc also;
   void *data;
 } PieceReader;
 
 static void
-keep_column (PieceReader *reader, size_t index, PltStoredColumn *stored)
+clear_group_column (void *column)
 {
-  g_array_append_val (reader->kept, index);
-  g_ptr_array_add (reader->stored_columns, stored);
+  g_clear_pointer (&((GroupColumn *) column)->groups, g_ptr_array_unref);
 }
 
 static void
-add_column (PltChainFile *file, size_t index, PieceReader *reader)
+clear_reader (PieceReader *reader)
 {
-  const PltColumn *column = &file->table->columns[index];
-  const GArray *variables = file->columns.variables;
-  const size_t place = variables->len;
-  g_autofree char *number =
-      column->name[0] == '\0' ? g_strdup_printf ("column%zu", index + 1) : NULL;
-  const size_t n_rows = file->table->n_rows;
-  PltStoredColumn *stored =
-      index == 0 && number != NULL && file->table->n_columns > 1
-              && plt_starts_like_counter (column->numbers, n_rows)
-          ? plt_chain_columns_add_counter (&file->columns, number)
-          : plt_chain_columns_add (&file->columns, number ?: column->name, column->numbers, n_rows);
+  g_array_unref (reader->numeric);
+  g_array_unref (reader->kept);
+  g_ptr_array_unref (reader->stored_columns);
+  g_array_unref (reader->trends);
+  g_array_unref (reader->group_columns);
+  g_clear_pointer (&reader->doubts, plt_doubts_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PieceReader, clear_reader)
 
-  g_array_append_val (reader->numeric, index);
-  if (plt_table_column_is_text (file->table, index))
-    g_array_append_val (reader->booleans, index);
+/* Sets @views to the rows of the first piece that come before any header of another file.
+ * Returns: (transfer container): their columns, if they are not the table's own; or NULL. */
+static PltColumn *
+view_first_rows (const PltChainFile *file, PltColumnViews *views)
+{
+  size_t n_headers = 0;
+
+  *views = plt_table_views (file->table);
+  for (size_t i = file->headers->len; i-- > 0;)
+    if (!g_array_index (file->headers, PltRepeatedHeader, i).is_comment)
+      {
+        views->n_rows = g_array_index (file->headers, PltRepeatedHeader, i).row;
+        n_headers++;
+      }
+  if (n_headers == 0)
+    return NULL;
+
+  PltColumn *columns = g_memdup2 (views->columns, views->n_columns * sizeof *columns);
+  for (PltColumn *column = columns; column < columns + views->n_columns; column++)
+    {
+      column->n_words = MIN (column->n_words - MIN (column->n_words, n_headers), views->n_rows);
+      column->n_missing = MIN (column->n_missing, views->n_rows - column->n_words);
+    }
+  views->columns = columns;
+  views->has_more_rows = true;
+  return columns;
+}
+
+static void
+take_column (PltChainFile *file, PieceReader *reader, const PltColumnViews *views, size_t index,
+             PltColumnVerdict verdict, PltStoredColumn *stored)
+{
+  const PltColumn *column = &views->columns[index];
+  const bool has_words = 2 * column->n_words > views->n_rows - column->n_missing;
+
   if (stored != NULL)
-    keep_column (reader, index, stored);
-  if (variables->len > place
-      && g_array_index (variables, PltVariable, place).role == PLT_ROLE_LOG_DENSITY)
+    {
+      g_array_append_val (reader->kept, index);
+      g_ptr_array_add (reader->stored_columns, stored);
+    }
+  if (verdict.role == PLT_COLUMN_DATA
+      || (stored != NULL && !has_words && verdict.role != PLT_COLUMN_LABEL))
+    g_array_append_val (reader->numeric, index);
+  if (verdict.role == PLT_COLUMN_GROUP)
+    g_array_append_vals (reader->group_columns, &(GroupColumn){ index, !has_words, NULL }, 1);
+  if (verdict.role == PLT_COLUMN_DATA
+      && plt_variable_role_named (column->name, file->columns.log_density_names)
+             == PLT_ROLE_LOG_DENSITY)
     g_array_append_vals (reader->trends, &(PltTrend){ .column = index, .previous = NAN }, 1);
+
+  /* Labels may be whole numbers, but fractions among the words are of a damaged variable. */
+  if (verdict.role == PLT_COLUMN_ANNOTATION && has_words && !verdict.is_given)
+    file->chains->has_unread_variables |= plt_has_fractions (column->numbers, views->n_rows);
 }
 
-/* The index of data frames that were joined starts again with each. */
 static bool
-may_count_by_index (const PltTable *table)
+sort_columns (PltChainFile *file, PieceReader *reader, GError **error)
 {
-  for (size_t i = 0; i < table->n_columns; i++)
-    if (plt_names_chain (table->columns[i].name) || plt_may_name_counter (table->columns[i].name))
-      return false;
-  return table->n_label_columns > 0 && !plt_table_column_is_text (table, 0);
-}
+  const PltRoleRevision *revision = file->revision;
+  const PltColumnReport *report = file->reading->columns;
+  const bool is_reported = report != NULL && report->names == NULL;
+  PltColumnViews views;
+  g_autofree PltColumn *own_columns = view_first_rows (file, &views);
+  g_autofree PltColumnVerdict *known = plt_chain_file_know_columns (file, &views);
+  const PltLongLayout layout =
+      file->format->is_general ? plt_long_layout_find (&views, file->reading->params, known)
+                               : (PltLongLayout){ g_array_new (false, false, sizeof (size_t)), -1 };
+  g_autoptr (GArray) keys = layout.keys;
 
-/* Stan writes no text, so there a column of it is damage, and is refused as such. */
-static void
-sort_columns (PltChainFile *file, PieceReader *reader)
-{
-  const PltTable *table = file->table;
-  const bool is_stan = file->columns.has_free_names;
-  g_autoptr (GPtrArray) texts = g_ptr_array_new_with_free_func (g_free);
+  for (; reader->n_keys < keys->len; reader->n_keys++)
+    {
+      const GroupColumn key = { .column = g_array_index (keys, size_t, reader->n_keys) };
 
-  for (size_t i = table->n_columns; !is_stan && i-- > 0;)
-    if (plt_names_chain (table->columns[i].name))
-      {
-        reader->chain_column = (ptrdiff_t) i;
-        file->is_ensemble |= plt_names_walker (table->columns[i].name);
-        reader->has_chain_numbers = !plt_table_column_is_text (table, i);
-      }
-  if (may_count_by_index (table))
-    keep_column (reader, 0, plt_chain_columns_add_counter (&file->columns, NULL));
-  for (size_t i = table->n_label_columns; i < table->n_columns; i++)
-    if (is_stan || !plt_table_column_is_text (table, i) || plt_table_column_is_boolean (table, i))
-      add_column (file, i, reader);
-    else if (!plt_names_chain (table->columns[i].name))
-      {
-        const PltColumn *column = &table->columns[i];
+      g_array_append_val (reader->group_columns, key);
+      file->columns.n_common = SIZE_MAX;
+    }
+  for (size_t i = 0; revision != NULL && i < views.n_columns; i++)
+    known[i] = revision->verdicts[i].reason != NULL ? revision->verdicts[i] : known[i];
+  for (size_t i = 0; revision != NULL && i < revision->notices->len; i++)
+    plt_reading_notice (file->reading, "%s", (const char *) revision->notices->pdata[i]);
 
-        g_ptr_array_add (texts, column->name[0] != '\0' ? g_strdup (column->name)
-                                                        : g_strdup_printf ("%zu", i + 1));
-        /* Labels may be whole numbers, but fractions among the words are of a damaged variable. */
-        file->chains->has_unread_variables |= plt_has_fractions (column->numbers, table->n_rows);
-      }
+  g_autoptr (PltColumnRoles) roles =
+      plt_chain_file_decide_roles (file, &views, known, file->reading, error);
+  if (roles == NULL)
+    return false;
 
-  g_autofree char *list = plt_list_names (texts);
-  if (texts->len > 0)
-    plt_reading_notice (file->reading,
-                        ngettext ("%s: left out the column of text: %s.",
-                                  "%s: left out the columns of text: %s.", texts->len),
-                        table->name, list);
+  g_autofree PltStoredColumn **stored = plt_chain_file_assign_columns (file, &views, roles);
+  for (size_t i = 0; i < views.n_columns; i++)
+    take_column (file, reader, &views, i, roles->columns[i], stored[i]);
+  reader->long_values = layout.values >= 0 ? stored[layout.values] : NULL;
+  if (revision == NULL && (own_columns != NULL || plt_table_has_more (file->table)))
+    reader->doubts = plt_doubts_new (&views, known, roles, is_reported);
+  return true;
 }
 
 static bool
@@ -161,22 +208,21 @@ check_weights (const PltChainFile *file, PieceReader *reader, GError **error)
          || plt_table_refuse_cell (table, row, column, error, "%s",
                                    are_logs
                                        ? _ ("the logarithm of a weight is a number, or -inf. If "
-                                            "this column is a variable, give it another name.")
+                                            "this column is a variable, use ⟦--keep⟧.")
                                        : _ ("a weight is a number of at least 0. If this column "
-                                            "is a variable, give it another name."));
+                                            "is a variable, use ⟦--keep⟧."));
 }
 
 static bool
-group_rows (PltChainFile *file, const PieceReader *reader, GError **error)
+group_rows (const PltChainFile *file, GroupColumn *by, GError **error)
 {
   const PltTable *table = file->table;
-  const size_t column = (size_t) reader->chain_column;
 
-  if (reader->has_chain_numbers && !plt_table_require_numbers (table, column, false, error))
+  if (by->has_numbers && !plt_table_require_numbers (table, by->column, false, error))
     return false;
-  if (file->groups == NULL)
-    return (file->groups = plt_table_group_rows (table, column, error)) != NULL;
-  return plt_table_group_more_rows (table, column, file->n_rows, file->groups, error);
+  if (by->groups == NULL)
+    return (by->groups = plt_table_group_rows (table, by->column, error)) != NULL;
+  return plt_table_group_more_rows (table, by->column, file->n_rows, by->groups, error);
 }
 
 static bool
@@ -185,12 +231,11 @@ feed_piece (PltChainFile *file, void *data, GError **error)
   PieceReader *reader = data;
   PltTable *table = file->table;
 
-  if (!plt_chain_file_find_headers (file, error))
+  if (!plt_chain_file_find_headers (file, error)
+      || (file->n_rows == 0 && !sort_columns (file, reader, error)))
     return false;
-  if (file->n_rows == 0)
-    sort_columns (file, reader);
-  for (size_t i = 0; i < reader->booleans->len; i++)
-    plt_table_convert_booleans (table, g_array_index (reader->booleans, size_t, i));
+  if (reader->doubts != NULL)
+    plt_doubts_watch (reader->doubts, file);
   for (size_t i = 0; i < reader->numeric->len; i++)
     {
       const size_t column = g_array_index (reader->numeric, size_t, i);
@@ -201,8 +246,10 @@ feed_piece (PltChainFile *file, void *data, GError **error)
     }
   for (size_t i = 0; i < reader->trends->len; i++)
     plt_trend_extend (&g_array_index (reader->trends, PltTrend, i), table, file->n_rows);
+  for (size_t i = 0; i < reader->group_columns->len; i++)
+    if (!group_rows (file, &g_array_index (reader->group_columns, GroupColumn, i), error))
+      return false;
   if (!check_weights (file, reader, error)
-      || (reader->chain_column >= 0 && !group_rows (file, reader, error))
       || (reader->also != NULL && !reader->also (file, reader->data, error)))
     return false;
   return plt_column_store_take (
@@ -230,16 +277,32 @@ recognise_nested (PltChainFile *file, const PieceReader *reader)
 bool
 plt_chain_file_read_table (PltChainFile *file, PltPieceFunc also, void *data, GError **error)
 {
-  g_autoptr (GArray) numeric = g_array_new (false, false, sizeof (size_t));
-  g_autoptr (GArray) kept = g_array_new (false, false, sizeof (size_t));
-  g_autoptr (GPtrArray) stored_columns = g_ptr_array_new ();
-  g_autoptr (GArray) booleans = g_array_new (false, false, sizeof (size_t));
-  g_autoptr (GArray) trends = g_array_new (false, false, sizeof (PltTrend));
-  PieceReader reader = { numeric,      kept,        stored_columns,
-                         booleans,     trends,      .chain_column = -1,
-                         .also = also, .data = data };
+  g_auto (PieceReader) reader = {
+    .numeric = g_array_new (false, false, sizeof (size_t)),
+    .kept = g_array_new (false, false, sizeof (size_t)),
+    .stored_columns = g_ptr_array_new (),
+    .trends = g_array_new (false, false, sizeof (PltTrend)),
+    .group_columns = g_array_new (false, false, sizeof (GroupColumn)),
+    .also = also,
+    .data = data,
+  };
 
-  if (!plt_chain_file_visit (file, feed_piece, &reader, error))
+  g_array_set_clear_func (reader.group_columns, clear_group_column);
+  if (!plt_chain_file_visit (file, feed_piece, &reader, error)
+      || (reader.doubts != NULL && !plt_doubts_settle (reader.doubts, file, error)))
+    return false;
+
+  g_autoptr (GPtrArray) keys = g_ptr_array_new ();
+  for (size_t i = 0; i < reader.group_columns->len; i++)
+    {
+      GroupColumn *by = &g_array_index (reader.group_columns, GroupColumn, i);
+
+      if (i < reader.n_keys)
+        g_ptr_array_add (keys, by->groups);
+      else
+        plt_chain_file_take_groups (file, g_steal_pointer (&by->groups));
+    }
+  if (keys->len > 0 && !plt_chain_file_spread (file, keys, reader.long_values, error))
     return false;
   recognise_nested (file, &reader);
   if (reader.n_missing > 0)

@@ -26,6 +26,8 @@ typedef struct
   bool is_comment;
 } PltRepeatedHeader;
 
+typedef struct PltRoleRevision PltRoleRevision; /* doubts.h */
+
 /* One file on its way into the chains. */
 struct PltChainFile
 {
@@ -38,6 +40,11 @@ struct PltChainFile
   const char *coda_index; /* The path of the index that was given with it, or NULL. */
   PltChainOptions options;
   PltChainColumns columns; /* Empty at first. */
+  const PltFormat *format;
+
+  /* A reader that fails with no error has set this: later rows changed the role of a column, and
+   * the file must be read once more, with it set. */
+  PltRoleRevision *revision;
 
   /* What its format finds out about the rows, for plt_chain_file_add_rows(). */
   GPtrArray *groups;        /* Of PltRowGroup, from the chain column; or NULL. */

@@ -242,6 +242,32 @@ follow_draws (PltChainFile *file, Head *head, GError **error)
                               file->name, lag, lag, lag);
 }
 
+/* Walkers that take turns share each value of a counter. */
+static bool
+follow_counter (PltChainFile *file, const PltCounter *counter, size_t n_rows, GError **error)
+{
+  const size_t n_seen = MIN (n_rows, MAX_ROWS);
+  g_autofree double *counts = plt_stored_column_copy (counter->stored, 0, n_seen, error);
+  size_t n_sharing = 1;
+
+  if (counts == NULL)
+    return false;
+  while (n_sharing < n_seen && counts[n_sharing] == counts[0])
+    n_sharing++;
+  for (size_t row = n_sharing; row < n_seen; row++)
+    if (row % n_sharing == 0 ? !(counts[row] > counts[row - 1]) : counts[row] != counts[row - 1])
+      return true;
+  if (n_sharing > 1 && n_sharing < n_seen && counter->name != NULL)
+    {
+      file->n_walkers = n_sharing;
+      plt_reading_notice (file->reading,
+                          _ ("%s: %zu rows share each value of “%s”, so it was read as that many "
+                             "walkers that take turns."),
+                          file->name, n_sharing, counter->name);
+    }
+  return true;
+}
+
 bool
 plt_chain_file_find_walkers (PltChainFile *file, size_t n_rows, GError **error)
 {
@@ -253,10 +279,15 @@ plt_chain_file_find_walkers (PltChainFile *file, size_t n_rows, GError **error)
       || (file->options.n_walkers == 0 && (file->n_walkers > 0 || file->is_nested)))
     return true;
 
-  const bool ok =
-      read_head (&head, &file->columns, n_rows, error)
-      && (file->options.n_walkers > 0 ? follow_option (file, &head, n_rows, error)
-                                      : head.n_columns == 0 || follow_draws (file, &head, error));
+  const GArray *counters = file->columns.counters;
+  bool ok = read_head (&head, &file->columns, n_rows, error);
+
+  for (size_t i = 0; ok && i < counters->len && file->options.n_walkers + file->n_walkers == 0; i++)
+    ok = follow_counter (file, &g_array_index (counters, PltCounter, i), n_rows, error);
+  if (ok && file->options.n_walkers > 0)
+    ok = follow_option (file, &head, n_rows, error);
+  else if (ok && file->n_walkers == 0 && head.n_columns > 0)
+    ok = follow_draws (file, &head, error);
   file->is_ensemble |= file->n_walkers > 1;
   return ok;
 }

@@ -1,8 +1,8 @@
 /* Reads each file by its format, and reads again when the files change. */
 #include "base/common-options.h"
 #include "io/bytes/reading.h"
+#include "io/chains/doubts.h"
 #include "io/chains/names.h"
-#include "io/chains/reader.h"
 #include "io/formats/load.h"
 
 #include <glib/gi18n.h>
@@ -31,21 +31,6 @@ describe_draws (const PltChainFile *file, const PltFormat *format, size_t n_chai
       file->is_nested ? file->name : first, file->is_nested ? first : file->name);
 }
 
-static void
-note_weights (const PltChainFile *file)
-{
-  if (file->columns.weights != NULL)
-    plt_reading_notice (file->reading,
-                        _ ("%s: “weight” was taken for the weights of the rows. If it is a "
-                           "variable, give it another name."),
-                        file->name);
-  else if (file->columns.log_weights != NULL)
-    plt_reading_notice (file->reading,
-                        _ ("%s: “log_weight” was taken for the logarithms of the rows’ weights. If "
-                           "it is a variable, give it another name."),
-                        file->name);
-}
-
 /* A file that tells its chains apart in its own way must agree with --walkers. */
 static bool
 check_walkers (PltChainFile *file, size_t n_chains, GError **error)
@@ -72,6 +57,7 @@ read_as (PltChainFile *file, const PltFormat *format, GError **error)
   g_autoptr (GArray) headers = file->headers =
       g_array_new (false, false, sizeof (PltRepeatedHeader));
 
+  file->format = format;
   plt_chain_columns_init (&file->columns, file->chains, file->reading->processes);
   if (format->is_general || file->options.n_walkers > 1)
     file->columns.n_common = PLT_N_COMMON_VARIABLES;
@@ -79,8 +65,6 @@ read_as (PltChainFile *file, const PltFormat *format, GError **error)
   const bool done = format->read_chains (file, error)
                     && check_walkers (file, file->chains->n_chains - n_chains_before, error)
                     && describe_draws (file, format, n_chains_before, error);
-  if (done && !format->names_weights)
-    note_weights (file);
   plt_chain_columns_clear (&file->columns);
   g_clear_pointer (&file->groups, g_ptr_array_unref);
   return done;
@@ -93,6 +77,27 @@ find_sampler (const PltChainFile *file, const PltFormat *of_file)
   const PltFormat *format = plt_format_find_for_table (file);
 
   return format != &plt_table_format ? format : of_file;
+}
+
+static bool
+read_table (PltChainFile *file, size_t index, const PltFormat *format, GError **error)
+{
+  const PltReading *reading = file->reading;
+  g_autoptr (PltParams) params = plt_format_table_params (file->path, reading->params);
+  PltReading as_table = *reading;
+  GStatBuf status = { 0 };
+
+  as_table.params = params;
+  if (PLT_OPTIONS (PltCommonOptions, reading->params).follows_files)
+    return (file->table =
+                plt_table_cache_fetch (file->chains->source->cache, index, &as_table, error))
+               != NULL
+           && read_as (file, find_sampler (file, format), error);
+  g_stat (file->path, &status);
+
+  g_autoptr (PltTable) table = file->table = plt_table_load_piece (
+      file->path, plt_piece_bytes (reading, status.st_size), &as_table, error);
+  return table != NULL && read_as (file, find_sampler (file, format), error);
 }
 
 static bool
@@ -110,21 +115,17 @@ read_file (PltChains *chains, const PltReading *reading, size_t index, const Plt
   if (!format->is_table)
     return read_as (&file, format, error);
 
-  g_autoptr (PltParams) params = plt_format_table_params (file.path, reading->params);
-  PltReading as_table = *reading;
+  const size_t n_notices = reading->notices->len;
+  PltChainFile again = file;
 
-  as_table.params = params;
-  if (PLT_OPTIONS (PltCommonOptions, reading->params).follows_files)
-    return (file.table = plt_table_cache_fetch (chains->source->cache, index, &as_table, error))
-               != NULL
-           && read_as (&file, find_sampler (&file, format), error);
+  if (read_table (&file, index, format, error))
+    return true;
 
-  GStatBuf status = { 0 };
-  g_stat (file.path, &status);
-
-  g_autoptr (PltTable) table = file.table =
-      plt_table_load_piece (file.path, plt_piece_bytes (reading, status.st_size), &as_table, error);
-  return table != NULL && read_as (&file, find_sampler (&file, format), error);
+  g_autoptr (PltRoleRevision) revision = again.revision = file.revision;
+  if (revision == NULL)
+    return false;
+  g_ptr_array_set_size (reading->notices, (int) n_notices);
+  return read_table (&again, index, format, error);
 }
 
 /* A CODA index serves the files after it; the first serves those before it too. */

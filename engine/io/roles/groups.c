@@ -281,7 +281,9 @@ judge_blocks (PltDecision *decision, size_t column, const PltPartition *own)
       if (is_words && is_named && !has_draws (decision))
         make_group (decision, column, _ ("its name"));
     }
-  else if (is_regular && is_named && (!has_draws (decision) || is_words || is_even))
+  else if (is_regular && is_named
+           && (!has_draws (decision) || is_words || is_even
+               || plt_name_is (decision->names.names[column], "run|run id")))
     make_group (decision, column, _ ("its name"));
   else if (is_regular && is_words && !has_draws (decision)
            && (!has_long_runs (own) || leaps_between (decision, column, own)))

@@ -23,8 +23,20 @@ static const char *const variable_names[] = {
   [PLT_ROWS_ARE_FEATURES] =
       "sample|sample id|sample name|cell|cell id|barcode|column|" VARIABLES "|name",
   [PLT_ROWS_ARE_STEPS] = VARIABLES "|channel|signal|sensor|joint|name",
-  [PLT_ROWS_ARE_DRAWS] = VARIABLES "|name|variable name|parameter name",
+  [PLT_ROWS_ARE_DRAWS] = VARIABLES "|name|variable name|parameter name|var name|param name|node",
 };
+
+bool
+plt_names_long_variables (const char *name, PltRowMeaning rows)
+{
+  return plt_name_is (name, variable_names[rows]);
+}
+
+bool
+plt_names_long_values (const char *name)
+{
+  return plt_name_is (name, VALUES);
+}
 
 typedef struct
 {

@@ -4,6 +4,10 @@
 
 #include "io/roles/roles.h"
 
+/* Whether a long table of such @rows may call its column of names, or of values, @name. */
+bool plt_names_long_variables (const char *name, PltRowMeaning rows);
+bool plt_names_long_values (const char *name);
+
 /* @table may be only a first piece. */
 bool plt_table_is_long (const PltTable *table, PltRowMeaning rows, const PltReading *reading);
 

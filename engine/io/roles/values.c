@@ -4,6 +4,7 @@
 
 #define STEP_TOLERANCE 0.02
 #define SIZE_SAMPLE 256
+#define N_SMALL_NUMBERS 4096
 
 bool
 plt_values_are_whole (const double *values, size_t n)
@@ -111,15 +112,23 @@ plt_partition_new (const PltColumnViews *views, size_t column, const PltPartitio
   const double *numbers = views->columns[column].numbers;
   uint32_t *parts = partition->parts;
 
+  /* One more than the last row that had each small number, which spares most rows their key. */
+  g_autofree size_t *last_rows = g_new0 (size_t, N_SMALL_NUMBERS);
+
   for (size_t row = 0; row < views->n_rows; row++)
     {
       const uint32_t outer = within != NULL ? within->parts[row] : 0;
       void *part = GUINT_TO_POINTER (g_hash_table_size (seen));
+      const bool is_small = numbers[row] >= 0 && numbers[row] < N_SMALL_NUMBERS;
+      const size_t like = is_small ? last_rows[(size_t) numbers[row]] : row;
 
-      if (row > 0 && numbers[row] == numbers[row - 1]
-          && (within == NULL || outer == within->parts[row - 1]))
+      if (is_small)
+        last_rows[(size_t) numbers[row]] = row + 1;
+      if (like > 0 && numbers[row] == numbers[like - 1]
+          && (within == NULL || outer == within->parts[like - 1]))
         {
-          parts[row] = parts[row - 1];
+          parts[row] = parts[like - 1];
+          partition->n_runs += parts[row] != parts[row - 1];
           continue;
         }
 

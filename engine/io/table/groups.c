@@ -89,45 +89,13 @@ plt_table_group_rows (const PltTable *table, size_t column, GError **error)
                                                                      : NULL;
 }
 
-static void
-list_owners (const GPtrArray *groups, const PltRowGroup **owners)
-{
-  for (size_t i = 0; i < groups->len; i++)
-    {
-      const PltRowGroup *group = groups->pdata[i];
-
-      for (size_t j = 0; j < group->rows->len; j++)
-        owners[g_array_index (group->rows, size_t, j)] = group;
-    }
-}
-
 GPtrArray *
 plt_table_split_groups (const PltTable *table, const GPtrArray *groups, size_t column,
                         GError **error)
 {
   g_autoptr (GPtrArray) own = plt_table_group_rows (table, column, error);
-  g_autofree const PltRowGroup **outer = g_new0 (const PltRowGroup *, table->n_rows);
-  g_autofree const PltRowGroup **inner = g_new0 (const PltRowGroup *, table->n_rows);
-  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
-  PltRowGroup *group = NULL;
 
-  if (own == NULL)
-    return NULL;
-  list_owners (groups, outer);
-  list_owners (own, inner);
-
-  GPtrArray *split = g_ptr_array_new_with_free_func (free_group);
-  for (size_t row = 0; row < table->n_rows; row++)
-    {
-      if (group == NULL || outer[row] != outer[row - 1] || inner[row] != inner[row - 1])
-        {
-          g_autofree char *name = g_strconcat (outer[row]->name, " ", inner[row]->name, NULL);
-
-          group = ensure_group (split, by_name, name);
-        }
-      g_array_append_val (group->rows, row);
-    }
-  return split;
+  return own != NULL ? plt_row_groups_cross (groups, own, table->n_rows) : NULL;
 }
 
 GPtrArray *
@@ -169,4 +137,42 @@ plt_row_group_is_unbroken (const PltRowGroup *group)
   const size_t *rows = (const void *) group->rows->data, n_rows = group->rows->len;
 
   return rows[n_rows - 1] - rows[0] == n_rows - 1;
+}
+
+/* Returns: (transfer container): the group of each row. */
+static const PltRowGroup **
+find_owners (const GPtrArray *groups, size_t n_rows)
+{
+  const PltRowGroup **owners = g_new0 (const PltRowGroup *, n_rows);
+
+  for (size_t i = 0; i < groups->len; i++)
+    {
+      const PltRowGroup *group = groups->pdata[i];
+
+      for (size_t j = 0; j < group->rows->len; j++)
+        owners[g_array_index (group->rows, size_t, j)] = group;
+    }
+  return owners;
+}
+
+GPtrArray *
+plt_row_groups_cross (const GPtrArray *outer, const GPtrArray *inner, size_t n_rows)
+{
+  g_autofree const PltRowGroup **first = find_owners (outer, n_rows);
+  g_autofree const PltRowGroup **second = find_owners (inner, n_rows);
+  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
+  GPtrArray *crossed = g_ptr_array_new_with_free_func (free_group);
+  PltRowGroup *group = NULL;
+
+  for (size_t row = 0; row < n_rows; row++)
+    {
+      if (group == NULL || first[row] != first[row - 1] || second[row] != second[row - 1])
+        {
+          g_autofree char *name = g_strconcat (first[row]->name, " ", second[row]->name, NULL);
+
+          group = ensure_group (crossed, by_name, name);
+        }
+      g_array_append_val (group->rows, row);
+    }
+  return crossed;
 }

@@ -30,3 +30,7 @@ GPtrArray *plt_group_values (const char *name, const double *values, size_t n_va
 
 /* Whether no other row lies between the group's own. */
 bool plt_row_group_is_unbroken (const PltRowGroup *group);
+
+/* Returns: (transfer full): the groups of rows that agree in both @outer and @inner, named by both.
+ * Each of those covers all @n_rows. */
+GPtrArray *plt_row_groups_cross (const GPtrArray *outer, const GPtrArray *inner, size_t n_rows);

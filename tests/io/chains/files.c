@@ -30,7 +30,7 @@ static const Case cases[] = {
   { .files = { "a.csv", "chain,step,tree\nleft,0.5,ab\nright,1.5,cd\n" },
     "CSV",
     "step/0.5/1.5",
-    "left out the column of text: tree." },
+    "“tree” (words) was left out" },
   { .files = { "a.csv", "weight,x\n2,0.5\n0,9\n1,1.5\n" },
     "CSV",
     "x/0.5 0.5 1.5",
@@ -45,7 +45,26 @@ static const Case cases[] = {
     "line 4, which is cut short" },
   { .files = { "a.csv", "weight,x\n2,0.5\n-1,9\n" },
     NULL,
-    "a.csv: line 3, column 1 (weight): a weight" },
+    "a.csv: line 3, column 1 (weight): a weight",
+    .settings = { "weight-column", "weight" } },
+  { .files = { "a.csv", "weight,x\n2,0.5\n-1,9\n" }, "CSV", "weight|x/2 -1|0.5 9" },
+  { .files = { "a.csv", "weight,x\n2,0.5\n1,9\n" },
+    "CSV",
+    "weight|x/2 1|0.5 9",
+    .settings = { "keep", "weight" } },
+  { .files = { "a.csv", "weight,x\n2,0.5\n1,9\n" },
+    "CSV",
+    "weight|x/2 1|0.5 9",
+    .settings = { "weight-column", "none" } },
+  { .files = { "a.csv", "w,x\n2,0.5\n1,9\n" },
+    "CSV",
+    "x/0.5 0.5 9",
+    "as its weight",
+    { "weight-column", "w" } },
+  { .files = { "a.csv", "\"('posterior', 'x')\",\"('prior', 'x')\",\"('sample_stats', "
+                        "'lp')\"\n0.5,1.5,2.5\n" },
+    "CSV",
+    "('posterior', 'x')/0.5" },
   { .files = { "a.csv", "x,y\n1,5\n", "b.csv", "x,z\n1,5\n" },
     NULL,
     "b.csv has the variable “z”, but a.csv" },
@@ -55,8 +74,11 @@ static const Case cases[] = {
   { .files = { "a.csv", "weight,x\n0.5,1\n0.25,2\n" },
     "CSV",
     "x/1 2",
-    "“weight” was taken for the weights" },
-  { .files = { "a.csv", ".log_weight,x\n-1,1\n-inf,2\n0,3\n" }, "CSV", "x/1 3", "logarithms" },
+    "“weight” (its name) was taken for weights" },
+  { .files = { "a.csv", ".log_weight,x\n-1,1\n-inf,2\n0,3\n" },
+    "CSV",
+    "x/1 3",
+    "taken for weights" },
   { .files = { "a.csv", "log_weight,x\n-1,1\nnan,2\n" },
     NULL,
     "line 3, column 1 (log_weight): the logarithm" },
@@ -66,19 +88,19 @@ static const Case cases[] = {
   /* Counters. */
   { .files = { "a.csv", "chain,state,x\n1,0,0.5\n1,0,1.5\n2,1,2.5\n2,1,3.5\n" },
     "CSV",
-    "x|state/0.5 1.5|0 0/2.5 3.5|1 1",
-    "“state” does not count the draws" },
+    "state|x/0 0|0.5 1.5/1 1|2.5 3.5",
+    "“state” (does not count the rows)" },
   { .files = { "a.csv", "x,sample\n0.5,2\n1.5,0\n2.5,2\n3.5,1\n4.5,0\n" },
     "CSV",
     "x|sample/0.5 1.5 2.5 3.5 4.5|2 0 2 1 0",
-    "“sample” does not count the draws" },
+    "“sample” (does not count the rows)" },
   { .files = { "a.csv", "chain,draw,x\n2,3,6\n1,2,2\n2,1,4\n1,3,3\n1,1,1\n2,2,5\n" },
     "CSV",
-    "x/4 5 6/1 2 3",
+    "x/1 2 3/4 5 6",
     "put in the order of “draw”" },
-  { .files = { "a.csv", "draw,x\n30,3\n20,2\n10,1\n" },
+  { .files = { "a.csv", "draw,x\n60,6\n50,5\n40,4\n30,3\n20,2\n10,1\n" },
     "CSV",
-    "x/1 2 3",
+    "x/1 2 3 4 5 6",
     "put in the order of “draw”" },
   { .files = { "a.csv", ".draw,.iteration,x\n1,1,1\n2,2,2\n3,3,3\n4,1,4\n5,2,5\n6,3,6\n" },
     "CSV",
@@ -115,6 +137,21 @@ static const Case cases[] = {
   { .files = { "a.txt", "# x y\n1.5 2\n2.5 1\n# y x\n3.5 4\n" },
     NULL,
     "the header after row 2 differs" },
+
+  { .files = { "a.csv", "chain,draw,x\n1,1,0.5\n1,1,1.5\n1,2,2.5\n1,2,3.5\n" },
+    NULL,
+    "several rows of a chain have the same “draw”",
+    .settings = { "time-column", "draw" } },
+
+  /* Long tables. */
+  { .files = { "a.csv", "draw,name,value\n1,a,0.5\n2,a,1.5\n3,a,2.5\n1,b,7\n3,b,5\n1,divergent__,"
+                        "0\n2,divergent__,0\n3,divergent__,1\n" },
+    "CSV",
+    "a|b/0.5 1.5 2.5|7 nan 5",
+    "spread into 2 variables" },
+  { .files = { "a.csv", "draw,name,value\n1,A,0.5\n2,a,1.5\n3,a,2.5\n4,a,3.5\n" },
+    NULL,
+    "“A” and “a” do not have the same draws" },
 
   /* CmdStan. */
   { .files = { "a", STAN ("") "lp__,x\n(1),5\n(2),4\n" },
@@ -386,6 +423,48 @@ START_TEST (sorts_and_labels_the_branches_of_mach3)
 }
 END_TEST
 
+static void
+check_labels (const PltChains *chains, const char *want)
+{
+  g_autoptr (GString) got = g_string_new (NULL);
+
+  for (size_t i = 0; i < chains->n_variables; i++)
+    g_string_append_printf (got, i > 0 ? "|%s" : "%s", chains->variables[i].label);
+  ck_assert_str_eq (got->str, want);
+}
+
+START_TEST (finds_the_model_of_mach3_under_any_name)
+{
+  g_autoptr (PltChains) chains = load (generated ("mach3-models.root"));
+
+  check_labels (chains, "A|theta|B");
+}
+END_TEST
+
+START_TEST (names_and_labels_elements_by_their_coordinates)
+{
+  g_autoptr (PltChains) chains = load (generated (_i == 0 ? "xarray-c.nc" : "xarray-alone.nc"));
+  g_autofree char *rendered = plt_test_render_chains (chains);
+
+  ck_assert_str_eq (
+      rendered,
+      "a[2020]|a[1999]|b[0,0]|b[1,0]|c[0,0]|packed"
+      "/111 121 131|112 122 132|1111 1211 1311|1121 1221 1321|1111 1211 1311|2.75 3 3.25"
+      "/211 221 231|212 222 232|2111 2211 2311|2121 2221 2321|2111 2211 2311|5.25 5.5 5.75");
+  check_labels (chains, "a[2020]|a[1999]|b[Choate,0]|b[St. Paul's,0]|c[2021-03-04,0.1]|packed");
+  ck_assert (!chains->has_unread_variables);
+}
+END_TEST
+
+START_TEST (labels_the_real_schools)
+{
+  g_autoptr (PltChains) chains = load (plt_test_shared_path ("data/mcmc/netcdf/centered_eight.nc"));
+
+  ck_assert_str_eq (chains->variables[1].name, "theta[0]");
+  ck_assert_str_eq (chains->variables[1].label, "theta[Choate]");
+}
+END_TEST
+
 START_TEST (labels_the_real_mach3_parameters)
 {
   g_autoptr (PltChains) chains =
@@ -568,6 +647,9 @@ plt_test_register (void)
   plt_test_add (reads_or_refuses, G_N_ELEMENTS (cases));
   plt_test_add (sorts_and_labels_the_branches_of_mach3, 1);
   plt_test_add_with_real_data (labels_the_real_mach3_parameters, 1);
+  plt_test_add (finds_the_model_of_mach3_under_any_name, 1);
+  plt_test_add (names_and_labels_elements_by_their_coordinates, 2);
+  plt_test_add_with_real_data (labels_the_real_schools, 1);
   plt_test_add (takes_the_sampler_statistics_of_arviz, 1);
   plt_test_add (takes_the_statistics_of_other_samplers, G_N_ELEMENTS (statistics));
   plt_test_add (assumes_no_depth_limit_that_a_tree_passes, 1);

@@ -252,15 +252,16 @@ END_TEST
 
 START_TEST (a_tree_is_cut_and_sorted_by_its_chain_branch)
 {
-  const double values[] = { 7, 3, 7, 3, /* step */ 2, 2, 1, 1, /* x */ 0.5, 1.5, 2.5, 3.5 };
+  const double values[] = { 7, 3, 7, 3, 7,           3,   7,   3,   /* step */ 4, 4,   3,   3,
+                            2, 2, 1, 1, /* x */ 0.5, 1.5, 2.5, 3.5, 4.5,          5.5, 6.5, 7.5 };
   g_autoptr (GByteArray) file =
-      plt_test_make_named_root (PLT_LIST ("chain", "step", "x"), values, 4);
+      plt_test_make_named_root (PLT_LIST ("chain", "step", "x"), values, 8);
   g_autoptr (PltChains) chains = load (PLT_LIST (plt_test_write_bytes ("a", file->data, file->len)),
                                        NULL, NULL, "in the order of “step”");
   g_autofree char *rendered = plt_test_render_chains (chains);
 
-  ck_assert_str_eq (rendered, "x/2.5 0.5/3.5 1.5");
-  ck_assert_str_eq (chains->chains[0].origin, "a, chain 7");
+  ck_assert_str_eq (rendered, "x/7.5 5.5 3.5 1.5/6.5 4.5 2.5 0.5");
+  ck_assert_str_eq (chains->chains[1].origin, "a, chain 7");
 }
 END_TEST
 

@@ -95,7 +95,7 @@ static const struct
   { "", "log_weight", { "-0.5", "-inf", "900" }, "\n", "" },
   { "", "weight", { "1", "0", "2" }, "\n", "" },
   { "", "weight", { "0.5", "0", "2" }, "\n", "1,2" },
-  { "", "note", { "\"a\nb\nc\nd\ne\"", "\"f\"\"\ng\"", "\"h\ni\"" }, "\n", "" },
+  { "", "chain", { "\"a\nb\nc\nd\ne\"", "\"f\"\"\ng\"", "\"h\ni\"" }, "\n", "" },
   { "", "", { "", "", "" }, "\n", "" },
   { "# stan_version_major = 2\n# save_warmup = 1\n# num_warmup = 700\n# a \" quote\n",
     "divergent__",

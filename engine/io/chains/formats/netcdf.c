@@ -3,6 +3,8 @@
 #include "io/bytes/reading.h"
 #include "io/chains/formats/netcdf-dimensions.h"
 #include "io/chains/grid.h"
+#include "io/chains/sampler-names.h"
+#include "io/roles/names.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -29,8 +31,9 @@ typedef struct
   PltChainFile *file;
   PltHdf5 *hdf5;
   PltGrid grid;
-  const char *group;      /* Of the draws; "" for the root. */
-  GHashTable *dimensions; /* Of the group that is being read. */
+  const char *group;                  /* Of the draws; "" for the root. */
+  GHashTable *dimensions;             /* Of the group that is being read. */
+  const char *chain_name, *draw_name; /* Of those two dimensions. */
 } Posterior;
 
 /* A dataset, and where its chains and draws are. */
@@ -51,26 +54,14 @@ clear_array (DrawArray *array)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (DrawArray, clear_array)
 
-/* Returns: the array's axis whose dimension passes @is_wanted, or SIZE_MAX. */
+/* Returns: the array's axis whose dimension is called @name, or SIZE_MAX. */
 static size_t
-find_named_axis (const DrawArray *array, bool (*is_wanted) (const char *name))
+find_named_axis (const DrawArray *array, const char *name)
 {
   for (size_t axis = 0; axis < array->item.n_dimensions; axis++)
-    if (array->dimensions[axis] != NULL && is_wanted (array->dimensions[axis]->name))
+    if (array->dimensions[axis] != NULL && g_str_equal (array->dimensions[axis]->name, name))
       return axis;
   return SIZE_MAX;
-}
-
-static bool
-names_chain_axis (const char *name)
-{
-  return g_str_equal (name, "chain");
-}
-
-static bool
-names_draw_axis (const char *name)
-{
-  return g_str_equal (name, "draw");
 }
 
 static bool
@@ -90,8 +81,8 @@ find_axes (const Posterior *posterior, DrawArray *array)
 
   if (array->has_named_axes)
     {
-      array->axes = (PltGridAxes){ find_named_axis (array, names_chain_axis),
-                                   find_named_axis (array, names_draw_axis) };
+      array->axes = (PltGridAxes){ find_named_axis (array, posterior->chain_name),
+                                   find_named_axis (array, posterior->draw_name) };
       return fits_grid (&array->item, array->axes, posterior->grid);
     }
   for (size_t i = 0; i < G_N_ELEMENTS (likely); i++)
@@ -227,7 +218,8 @@ static bool
 may_hold_draws (const Posterior *posterior, const DrawArray *array)
 {
   if (array->has_named_axes)
-    return array->item.n_dimensions >= 2 && find_named_axis (array, names_draw_axis) != SIZE_MAX;
+    return array->item.n_dimensions >= 2
+           && find_named_axis (array, posterior->draw_name) != SIZE_MAX;
   return array->item.n_dimensions >= 2
          && !g_hash_table_contains (posterior->dimensions, GSIZE_TO_POINTER (plt_hdf5_address (
                                                                posterior->hdf5, array->path)));
@@ -339,15 +331,37 @@ check_readable (PltHdf5 *hdf5, const char *group, GError **error)
   return true;
 }
 
-/* A group inherits the dimensions of the root. */
+/* Looks for the dimension called @usual, or else for the only one whose name gives @hint. A file
+ * with no dimensions has an array of that name. Returns: its length, or 0. */
 static size_t
-measure_dimension (const Posterior *posterior, const char *name)
+find_dimension (const Posterior *posterior, const char *usual, PltNameHints hint, const char **name)
 {
-  g_autofree char *own = g_strconcat (posterior->group, "/", name, NULL);
-  const PltHdf5Item item = plt_hdf5_inspect (posterior->hdf5, own, NULL);
+  g_autofree char *path = g_strconcat (posterior->group, "/", usual, NULL);
+  g_autoptr (GList) dimensions = g_hash_table_get_values (posterior->dimensions);
+  const PltHdf5Item own = plt_hdf5_inspect (posterior->hdf5, path, NULL);
+  const PltDimension *likely = NULL;
+  size_t n_likely = 0;
 
-  return item.type != PLT_HDF5_ABSENT ? item.n_values
-                                      : plt_hdf5_inspect (posterior->hdf5, name, NULL).n_values;
+  *name = usual;
+  if (own.type != PLT_HDF5_ABSENT)
+    return own.n_values;
+  for (const GList *link = dimensions; link != NULL; link = link->next)
+    {
+      const PltDimension *dimension = link->data;
+
+      if (g_str_equal (dimension->name, usual))
+        return dimension->length;
+      if (strlen (dimension->name) > 1
+          && plt_name_hints (dimension->name, PLT_ROWS_ARE_DRAWS) & hint)
+        {
+          likely = dimension;
+          n_likely++;
+        }
+    }
+  if (n_likely != 1)
+    return 0;
+  *name = likely->name;
+  return likely->length;
 }
 
 static bool
@@ -363,8 +377,11 @@ read_posterior (Posterior *posterior, GError **error)
       || !check_readable (posterior->hdf5, STATISTICS, error))
     return false;
   posterior->dimensions = dimensions;
-  posterior->grid.n_chains = measure_dimension (posterior, "chain");
-  posterior->grid.n_draws = measure_dimension (posterior, "draw");
+  posterior->grid.n_chains =
+      find_dimension (posterior, "chain", PLT_NAMED_GROUP, &posterior->chain_name);
+  posterior->grid.n_draws =
+      find_dimension (posterior, "draw", PLT_NAMED_COUNTER, &posterior->draw_name);
+  posterior->file->is_ensemble = plt_names_walkers (posterior->chain_name);
   if (posterior->grid.n_chains == 0)
     return plt_refuse_input (error,
                              _ ("this HDF5 file has neither ArviZ’s “posterior” group with its "
@@ -372,6 +389,10 @@ read_posterior (Posterior *posterior, GError **error)
   for (char **name = names; *name != NULL; name++)
     if (!add_array (posterior, *name, skipped, error))
       return false;
+  if (posterior->file->columns.variables->len == 0)
+    return plt_refuse_input (error,
+                             _ ("no array has a dimension of chains and one of draws. In xarray, "
+                                "make them with unstack() or expand_dims(\"chain\")."));
 
   g_autofree char *list = plt_list_names (skipped);
   posterior->file->chains->has_unread_variables |= skipped->len > 0;
