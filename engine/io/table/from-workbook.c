@@ -31,18 +31,6 @@ list_names (const PltWorkbook *book)
   return names;
 }
 
-GStrv
-plt_table_list_sheets (const char *path)
-{
-  g_autoptr (PltWorkbook) book =
-      plt_is_workbook (path) ? plt_workbook_open (path, NULL, NULL) : NULL;
-  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
-
-  for (size_t i = 0; book != NULL && i < book->sheets->len; i++)
-    g_strv_builder_add (names, nth_sheet (book, i)->name);
-  return book != NULL ? g_strv_builder_end (names) : NULL;
-}
-
 /* A name comes before a number, since sheets may be called 2 and 2024. */
 static const PltSheet *
 find_sheet (const PltWorkbook *book, const char *wanted, GError **error)

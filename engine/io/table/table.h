@@ -46,10 +46,6 @@ PltTable *plt_table_load (const char *path, PltTableFlags flags, const PltReadin
 void plt_table_free (PltTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltTable, plt_table_free)
 
-/* Returns: (transfer full): the names that the parameter "sheet" may have; or NULL if the file is
- * no sound workbook. It reads no cells. Any thread. */
-GStrv plt_table_list_sheets (const char *path);
-
 /* Adds the rows that the file of a PLT_TABLE_GROWS table has gained, parsing only those. Pointers
  * into the columns go stale. Returns: false if the table must instead be freed and loaded again. */
 bool plt_table_extend (PltTable *table, const char *path, const PltReading *reading);

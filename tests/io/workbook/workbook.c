@@ -1,4 +1,5 @@
 /* Workbooks: their cells, what surrounds a table, and the choice of a sheet. */
+#include "io/bytes/parts.h"
 #include "io/reading.h"
 #include "writer.h"
 
@@ -171,9 +172,13 @@ START_TEST (chooses_a_sheet_or_asks)
   check_table (path, PLT_LIST ("sheet", "2"), "a|b/1.5|7/3|2", NULL);
   check_table (path, PLT_LIST ("sheet", "1"), "c/8/5", NULL);
 
-  g_auto (GStrv) names = plt_table_list_sheets (path);
-  ck_assert (g_strv_equal ((const char *const *) names, PLT_LIST ("Read me", "Süd", "1")));
-  ck_assert_ptr_null (plt_table_list_sheets (plt_test_write ("text", "a\n1\n")));
+  /* The window offers the names along with the question. */
+  g_autoptr (GPtrArray) parts = plt_parts_list_new ();
+  plt_collect_parts (parts);
+  check_refused (path, NULL, "Say which");
+  plt_collect_parts (NULL);
+  ck_assert (g_strv_equal ((const char *const *) plt_parts_find (parts, "sheet")->names,
+                           PLT_LIST ("Read me", "Süd", "1")));
 }
 END_TEST
 
