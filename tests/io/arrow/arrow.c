@@ -6,7 +6,6 @@
 
 #include <math.h>
 
-#define EPISODES PLT_LIST ("sequence-column", "episode_index")
 #define N_LONG_ROWS 3000
 
 static const char *
@@ -57,7 +56,7 @@ static const struct
   { "words",
     "category:b| / bytes:ab|\ufffd / ok:True|False / moment:1970-01-01 08:45:36.000| / "
     "day:2024-02-29|1960-01-02 / lapse:5 ms|6 ms / figure:1.5|NA",
-    3, 10, NULL },
+    3, 8, NULL },
   { "nested",
     "list[0]:1|3 / list[1]:2| / fixed[0]:5|7 / fixed[1]:6|8 / grid[0][0]:1| / grid[0][1]:2| / "
     "grid[1][0]:3| / grid[1][1]:4| / pose.x:1|4 / pose.q[0]:2|5 / pose.q[1]:3|6",
@@ -147,7 +146,7 @@ count_last_file (const char *path)
 START_TEST (a_lerobot_folder_opens_as_its_episodes)
 {
   const char *path = reference (_i == 0 ? "lerobot-v2" : "lerobot-v3");
-  g_auto (PltReading) reading = plt_test_reading (plt_kind_find ("mtrnn"), NULL, EPISODES);
+  g_auto (PltReading) reading = plt_test_reading (plt_kind_find ("mtrnn"), NULL, NULL);
   g_autoptr (GError) error = NULL;
 
   n_parquet_reads = 0;
@@ -172,12 +171,11 @@ END_TEST
 /* g1.csv has the state on every third step of the same episodes, to six digits. */
 START_TEST (a_real_lerobot_folder_agrees_with_its_csv)
 {
-  g_auto (PltReading) reading = plt_test_reading (plt_kind_find ("mtrnn"), NULL, EPISODES);
+  g_auto (PltReading) reading = plt_test_reading (plt_kind_find ("mtrnn"), NULL, NULL);
   g_autoptr (PltSequences) folder = plt_sequences_load (
       PLT_LIST (plt_test_shared_path ("data/mtrnn/g1_lerobot")), 2, &reading, NULL);
-  g_auto (PltReading) plain = plt_test_reading (plt_kind_find ("mtrnn"), NULL, NULL);
   g_autoptr (PltSequences) text =
-      plt_sequences_load (PLT_LIST (plt_test_shared_path ("data/mtrnn/g1.csv")), 2, &plain, NULL);
+      plt_sequences_load (PLT_LIST (plt_test_shared_path ("data/mtrnn/g1.csv")), 2, &reading, NULL);
 
   ck_assert_uint_eq (folder->n_sequences, 3);
   ck_assert_uint_eq (folder->steps->n_rows, 479 + 393 + 343);

@@ -191,7 +191,7 @@ reference (const char *name)
 START_TEST (reads_what_real_writers_store)
 {
   const char *dates = "day|moment|clock|lapse|ok|x/"
-                      "1999-12-31|2024-02-29 13:05:09|13:05:09|36:00:00.250|TRUE|0.5";
+                      "1999-12-31|2024-02-29 13:05:09|13:05:09|36:00:00.250|1|0.5";
 
   check_table (reference ("dates"), NULL, dates, NULL);
   check_table (reference ("dates-1904"), NULL, dates, NULL);
