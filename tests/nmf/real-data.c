@@ -87,9 +87,9 @@ END_TEST
 START_TEST (one_huge_column_does_not_bury_the_start)
 {
   const char *path = plt_test_shared_path (RNA_SEQ);
-  g_autoptr (PltRun) run = finish_nmf (path, PLT_LIST ("label-columns", "0"));
-  g_autoptr (PltRun) long_run = finish_nmf (
-      path, PLT_LIST ("label-columns", "0", "tolerance", "0", "max-iterations", "2500"));
+  g_autoptr (PltRun) run = finish_nmf (path, PLT_LIST ("roles", "plain"));
+  g_autoptr (PltRun) long_run =
+      finish_nmf (path, PLT_LIST ("roles", "plain", "tolerance", "0", "max-iterations", "2500"));
 
   ck_assert_double_lt (metric (run, "objective"), 1.01 * metric (long_run, "objective"));
 }

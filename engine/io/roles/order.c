@@ -133,6 +133,8 @@ judge_named_order (PltDecision *decision, size_t column, const double *values)
   const Steps steps = count_steps (decision->groups, values);
   const bool has_one_row = steps.n_rises + steps.n_ties + steps.n_falls == 0;
   const bool never_falls = steps.n_falls == 0 && (steps.n_rises > 0 || has_one_row);
+  const bool are_ids = steps.n_falls > 0 && plt_decision_is_named (decision, column, PLT_NAMED_ID)
+                       && plt_count_distinct (decision->views, column) == n;
 
   if (has_draws && is_time && never_falls && steps.n_rises >= MIN_RISES_AMONG_TIES
       && !plt_values_are_evenly_spaced (values, n))
@@ -143,12 +145,27 @@ judge_named_order (PltDecision *decision, size_t column, const double *values)
     plt_decision_settle (decision, column, PLT_COLUMN_ORDER, _ ("the time"));
   else if (!is_time && !is_counter)
     return;
-  else if (mostly_rises (steps) || has_one_row
+  else if ((mostly_rises (steps) && !are_ids) || has_one_row
            || counts_when_sorted (decision->groups, values, is_whole))
     (has_draws ? plt_decision_settle_quietly : plt_decision_settle) (
         decision, column, PLT_COLUMN_ORDER, is_time ? _ ("the time") : _ ("a counter"));
-  else if (is_whole && strlen (decision->names.names[column]) > 1)
+  else if (is_whole && !are_ids && strlen (decision->names.names[column]) > 1)
     plt_decision_settle (decision, column, PLT_COLUMN_DATA, _ ("does not count the rows"));
+}
+
+/* A date that stays the same for many rows names a session rather than a step. */
+static bool
+holds_dates (const PltDecision *decision, size_t column)
+{
+  if (!plt_decision_is_open (decision, column) || !decision->facts[column].is_words
+      || !plt_decision_is_named (decision, column, PLT_NAMED_TIME)
+      || decision->request.rows != PLT_ROWS_ARE_STEPS || !may_guess_order (decision))
+    return false;
+
+  g_autoptr (PltPartition) dates = plt_partition_new (decision->views, column, NULL);
+  return 2 * dates->n_runs > dates->n_rows
+         || (dates->n_runs > decision->groups->n_parts
+             && plt_partition_takes_turns (decision->groups));
 }
 
 void
@@ -160,11 +177,7 @@ plt_find_named_order (PltDecision *decision)
     {
       const double *values = plt_decision_open_numbers (decision, column);
 
-      if (plt_decision_is_open (decision, column) && decision->facts[column].is_words
-          && plt_decision_is_named (decision, column, PLT_NAMED_TIME)
-          && decision->request.rows == PLT_ROWS_ARE_STEPS
-          && 2 * plt_count_distinct (decision->views, column) * decision->groups->n_parts
-                 > decision->views->n_rows)
+      if (holds_dates (decision, column))
         plt_decision_settle (decision, column, PLT_COLUMN_ORDER, _ ("the time"));
       if (values == NULL)
         continue;

@@ -68,7 +68,7 @@ describe_row (const char *content, Place at)
     { "inner", fmod (at.block, 2) + 1 },
     { "turn", fmod (at.row, at.n_blocks) },
     { "round", floor (at.row / at.n_blocks) },
-    { "id", 1000 * fmod (at.row * 7919, 100003) + floor (999 * at.u) + 1 },
+    { "id", 1000 * floor (1e5 * at.u) + at.row + 1 },
     { "axis", 400 + 2.5 * at.row },
     { "curved", round_to (1e7 / (400 + 2.5 * at.row), 100) },
     { "length", 300 + floor (9000 * at.u) },

@@ -49,8 +49,10 @@ pick (GRand *random, const char *list, const char *separator)
 static PltTestShape
 draw_shape (GRand *random, const Job *job)
 {
-  const size_t n_blocks = g_rand_int_range (random, MIN (2, (int32_t) job->most_blocks), (int32_t) job->most_blocks + 1);
-  const size_t n_steps = g_rand_int_range (random, (int32_t) job->least_steps, (int32_t) job->most_steps);
+  const size_t n_blocks = g_rand_int_range (random, MIN (2, (int32_t) job->most_blocks),
+                                            (int32_t) job->most_blocks + 1);
+  const size_t n_steps =
+      g_rand_int_range (random, (int32_t) job->least_steps, (int32_t) job->most_steps);
 
   return (PltTestShape){ n_blocks, n_steps, g_rand_int (random) };
 }
@@ -100,9 +102,9 @@ add_column (const Job *job, const char *name, const char *content, GRand *random
   ck_assert_msg (clean.description != NULL, "%s", clean.words);
   ck_assert_msg (plt_test_outcomes_agree (&clean, &outcome)
                      || (outcome.report->question != NULL && names_column (&outcome, name)),
-                 "%s: %s=%s at %d among %s, %zu × %zu rows: %s: %s", job->kind, name, content, place,
-                 (char *) items->pdata[items->len - 2], shape.n_blocks, shape.n_steps, outcome.roles,
-                 outcome.words);
+                 "%s: %s=%s at %d among %s, %zu × %zu rows: %s: %s", job->kind, name, content,
+                 place, (char *) items->pdata[items->len - 2], shape.n_blocks, shape.n_steps,
+                 outcome.roles, outcome.words);
 }
 
 START_TEST (a_column_that_is_no_data_changes_nothing_unasked)
@@ -141,7 +143,8 @@ START_TEST (a_clean_table_keeps_its_columns_with_no_question)
     {
       PltTestShape shape = draw_shape (random, job);
       g_autoptr (GPtrArray) items = draw_clean (random, job);
-      g_autofree char *odd = pick (random, _i == 1 ? "ramp switch constant goal growth count" : "sorted constant rare", " ");
+      g_autofree char *odd = pick (
+          random, _i == 1 ? "ramp switch constant goal growth count" : "sorted constant rare", " ");
 
       shape.n_steps = _i == 0 && i % 2 == 0 ? 2 + (size_t) i % 7 : shape.n_steps;
       g_ptr_array_insert (items, g_rand_int_range (random, 1, (int32_t) items->len + 1),
@@ -150,7 +153,8 @@ START_TEST (a_clean_table_keeps_its_columns_with_no_question)
       g_auto (PltTestOutcome) outcome = load_items (job, items, shape);
       ck_assert_msg (outcome.description != NULL && count_data (&outcome) == items->len - 1,
                      "%s: %s among %s, %zu rows: %s: %s", job->kind, odd,
-                     (char *) items->pdata[items->len - 2], shape.n_steps, outcome.roles, outcome.words);
+                     (char *) items->pdata[items->len - 2], shape.n_steps, outcome.roles,
+                     outcome.words);
     }
 }
 END_TEST
@@ -172,9 +176,10 @@ START_TEST (a_measurement_named_like_a_role_is_not_lost_in_silence)
       g_ptr_array_insert (items, place, g_strdup_printf ("%s=%s", name, content));
 
       g_auto (PltTestOutcome) outcome = load_items (job, items, shape);
-      ck_assert_msg (count_data (&outcome) == items->len - 1
-                         || (count_data (&outcome) == items->len - 2 && names_column (&outcome, name)),
-                     "%s: %s=%s: %s: %s", job->kind, name, content, outcome.roles, outcome.words);
+      ck_assert_msg (
+          count_data (&outcome) == items->len - 1
+              || (count_data (&outcome) == items->len - 2 && names_column (&outcome, name)),
+          "%s: %s=%s: %s: %s", job->kind, name, content, outcome.roles, outcome.words);
     }
 }
 END_TEST
@@ -182,7 +187,7 @@ END_TEST
 void
 plt_test_register (void)
 {
-  plt_test_add (a_column_that_is_no_data_changes_nothing_unasked, N_CASES (jobs));
-  plt_test_add (a_clean_table_keeps_its_columns_with_no_question, N_CASES (jobs));
-  plt_test_add (a_measurement_named_like_a_role_is_not_lost_in_silence, N_CASES (jobs));
+  plt_test_add (a_column_that_is_no_data_changes_nothing_unasked, G_N_ELEMENTS (jobs));
+  plt_test_add (a_clean_table_keeps_its_columns_with_no_question, G_N_ELEMENTS (jobs));
+  plt_test_add (a_measurement_named_like_a_role_is_not_lost_in_silence, G_N_ELEMENTS (jobs));
 }

@@ -10,10 +10,14 @@
 static const PltTestShape usual_shape = { 4, 24, 1 };
 
 static const char *const names[][2] = {
-  { "episode_index", "episode index" }, { "Replicate_ID", "replicate id" },
-  { "EntrezGeneID", "entrez gene id" }, { "field.header.stamp", "field header stamp" },
-  { "Time (s)", "time" },               { "state[2]", "state 2" },
-  { "GCContent", "gc content" },        { ".chain", "chain" },
+  { "episode_index", "episode index" },
+  { "Replicate_ID", "replicate id" },
+  { "EntrezGeneID", "entrez gene id" },
+  { "field.header.stamp", "field header stamp" },
+  { "Time (s)", "time" },
+  { "state[2]", "state 2" },
+  { "GCContent", "gc content" },
+  { ".chain", "chain" },
 };
 
 START_TEST (names_are_split_into_words)
@@ -38,25 +42,39 @@ static const struct
   { "nmf", "GeneID=id|Length=length|" SAMPLES, "LADDD", "96 × 3", { NULL } },
   { "nmf", "GeneID=id|Length=length|" SAMPLES, "LDDDD", "96 × 4", { "keep", "length" } },
   { "nmf", "GeneID=id|Length=length|" SAMPLES, "DDDDD", "96 × 5", { "roles", "plain" } },
-  { "nmf", "Geneid=name|Chr=kind|Start=position|End=position|Strand=kind|Length=length|" SAMPLES,
-    "LAAAAADDD", "96 × 3", { NULL } },
+  { "nmf",
+    "Geneid=name|Chr=kind|Start=position|End=position|Strand=kind|Length=length|" SAMPLES,
+    "LAAAAADDD",
+    "96 × 3",
+    { NULL } },
   { "nmf", "lambda=axis|" REALS, "LDDD", "96 × 3", { NULL } },
   { "nmf", "cm-1=curved|" REALS, "LDDD", "96 × 3", { NULL } },
   { "nmf", "gene=name|" REALS "|Total=total|Mean=mean", "LDDDXX", "96 × 3", { NULL } },
   { "nmf", "gene=name|everything=total|" SAMPLES, "LXDDD", "96 × 3", { NULL } },
   { "nmf", "date=name|" REALS "|PM2.5=total", "LDDDD", "96 × 4", { NULL } },
-  { "nmf", "gene=name|" REALS "|Total=excess", "LDDDX", "--leave-out Total⟧. If it is data, use ⟦--keep Total", { NULL } },
+  { "nmf",
+    "gene=name|" REALS "|Total=excess",
+    "LDDDX",
+    "--leave-out Total. If it is data, use --keep Total",
+    { NULL } },
   { "nmf", "fish=name|length=count|width=count|height=count", "LDDD", "96 × 3", { NULL } },
-  { "nmf", "og=id|" SAMPLES, "LDDD", "⟦--label-columns og⟧", { NULL } },
+  { "nmf", "og=id|" SAMPLES, "LDDD", "--label-columns og", { NULL } },
   { "nmf", SAMPLES "|og=id", "DDDL", "96 × 3", { "label-columns", "og" } },
   { "nmf", "gene=name|s=<0.5|" SAMPLES, "LDDDD", "(s): “<0.5”", { NULL } },
   { "nmf", "gene=name|s=n.d.|" SAMPLES, "LDDDD", "(s): “n.d.”", { NULL } },
   { "nmf", "gene=name|" SAMPLES "|s=-", "LDDDD", "(s): “-”", { NULL } },
   { "nmf", "gene=name|s=too faint|" SAMPLES, "LDDDD", "(s): “too faint”", { NULL } },
-  { "nmf", "gene=name|a, b=count|=count|" SAMPLES, "LXXDDD", "96 × 3", { "leave-out", "\"a, b\",3" } },
+  { "nmf",
+    "gene=name|a, b=count|=count|" SAMPLES,
+    "LXXDDD",
+    "96 × 3",
+    { "leave-out", "\"a, b\",3" } },
 
-  { "mtrnn", XY "|timestamp=clock|frame_index=step|episode_index=block|index=row0|task_index=constant",
-    "DDOOGOA", FOUR_TAKES, { NULL } },
+  { "mtrnn",
+    XY "|timestamp=clock|frame_index=step|episode_index=block|index=row0|task_index=constant",
+    "DDOOGOA",
+    FOUR_TAKES,
+    { NULL } },
   { "mtrnn", "TrialID=block|time=clock|" XY, "GODD", FOUR_TAKES, { NULL } },
   { "mtrnn", "blok=block|tik=step|" XY, "GODD", FOUR_TAKES, { NULL } },
   { "mtrnn", "letter=pair|time=clock|" XY, "GODD", FOUR_TAKES, { NULL } },
@@ -66,13 +84,20 @@ static const struct
   { "mtrnn", "subject=outer|trial=inner|" XY, "GGDD", FOUR_TAKES, { NULL } },
   { "mtrnn", "frame=round|who=turn|" XY, "OGDD", FOUR_TAKES, { NULL } },
   { "mtrnn", "what=take|" XY, "GDD", FOUR_TAKES, { NULL } },
-  { "mtrnn", "nummer=block|" XY, "GDD", "⟦--sequence-column nummer⟧", { NULL } },
+  { "mtrnn", "nummer=block|" XY, "GDD", "--sequence-column nummer", { NULL } },
   { "mtrnn", "nummer=block|" XY, "GDD", FOUR_TAKES, { "sequence-column", "nummer" } },
   { "mtrnn", "episode=block|" XY, "ADD", "1 sequence of 96", { "sequence-column", "none" } },
-  { "mtrnn", "%time=stamp|field.header.seq=row|field.header.stamp=stamp|field.header.frame_id=pair|" XY,
-    "OXOXDD", "1 sequence of 96 steps, 2 channels", { NULL } },
-  { "mtrnn", "x=loop|y=loop|gripper=grip", "DDG", "⟦--leave-out gripper⟧", { NULL } },
-  { "mtrnn", "sequence=take|px=ramp|gx=goal|button=switch|held=flag", "GDDDD", "4 channels", { NULL } },
+  { "mtrnn",
+    "%time=stamp|field.header.seq=row|field.header.stamp=stamp|field.header.frame_id=pair|" XY,
+    "OXOXDD",
+    "1 sequence of 96 steps, 2 channels",
+    { NULL } },
+  { "mtrnn", "x=loop|y=loop|gripper=grip", "DDG", "--leave-out gripper", { NULL } },
+  { "mtrnn",
+    "sequence=take|px=ramp|gx=goal|button=switch|held=flag",
+    "GDDDD",
+    "4 channels",
+    { NULL } },
   { "mtrnn", "sequence=take|t=wave|step=switch", "GDD", FOUR_TAKES, { NULL } },
   { "mtrnn", "sequence=take|when=clock|" XY, "GODD", FOUR_TAKES, { "time-column", "when" } },
   { "mtrnn", "sequence=take|tik=step|x=wave", "GDD", FOUR_TAKES, { "keep", "tik" } },
@@ -81,7 +106,8 @@ static const struct
 START_TEST (columns_get_their_roles)
 {
   g_autofree char *text = plt_test_make_table (layouts[_i].recipe, usual_shape);
-  g_auto (PltTestOutcome) outcome = plt_test_load_text (layouts[_i].kind, text, layouts[_i].settings);
+  g_auto (PltTestOutcome) outcome =
+      plt_test_load_text (layouts[_i].kind, text, layouts[_i].settings);
 
   plt_assert_contains (outcome.description ?: outcome.words, layouts[_i].result);
   ck_assert_str_eq (outcome.roles, layouts[_i].roles);
@@ -102,28 +128,36 @@ static const struct
   { "nmf", MATRIX, ",a,a,b\n,1,2,1\n" ROWS, "b 1", "joined" },
   { "nmf", MATRIX, ",a,,b\ngene,x,y,x\n" ROWS, "b x", "joined" },
   { "nmf", MATRIX, "gene,a,b,c\n,mg,mg,kg\n" ROWS, "c", "second header" },
-  { "nmf", MATRIX, "gene,a,b,c\n" ROWS "__no_feature,900,800,70\n__ambiguous,5,6,7\n", "c", "__ambiguous" },
+  { "nmf", MATRIX, "gene,a,b,c\n" ROWS "__no_feature,900,800,70\n__ambiguous,5,6,7\n", "c",
+    "__ambiguous" },
   { "nmf", MATRIX, "gene,a,b,c\nN_unmapped,90,80,70\nN_noFeature,5,6,7\n" ROWS, "c", "N_unmapped" },
   { "nmf", MATRIX, "gene,a,b,c\nTotal,37,11,16\n" ROWS, "c", "Total" },
   { "nmf", MATRIX, "gene,a,b,c\n\"p,1,7,2\nq,30,4,5\nr\",6,0,9\n", "c", "" },
   { "nmf", MATRIX, "gene,a,b,c\n\"p,1,7,2\nq\",30,4,5\nr,6,0,9\n", "c", "" },
   { "nmf", MATRIX, "gene,a,b,c\n\"p, 5\nand more\",1,7,2\nq,30,4,5\nr,6,0,9\n", "c", "" },
   { "nmf", MATRIX, "gene,a,b,c\np,TRUE,7.0D0,2\nq,3.0D+01,4,50d-1\nr,6,false,9\n", "c", "" },
+  { "nmf", MATRIX, "gene,sample,count\np,a,1\np,b,7\np,c,2\nq,a,30\nq,b,4\nq,c,5\nr,c,9\nr,a,6\n",
+    "c", "taken for 0" },
   { "nmf", MATRIX,
-    "gene,sample,count\np,a,1\np,b,7\np,c,2\nq,a,30\nq,b,4\nq,c,5\nr,c,9\nr,a,6\n", "c", "taken for 0" },
-  { "nmf", MATRIX,
-    ",taxon,place,cover\n0,p,a,1\n1,q,a,30\n2,r,a,6\n3,p,b,7\n4,q,b,4\n5,r,b,0\n6,p,c,2\n7,q,c,5\n8,r,c,9\n",
+    ",taxon,place,cover\n0,p,a,1\n1,q,a,30\n2,r,a,6\n3,p,b,7\n4,q,b,4\n5,r,b,0\n6,p,c,2\n7,q,c,"
+    "5\n8,r,c,9\n",
     "c", "long" },
-  { "mtrnn", STEPS, "frame,x,y\n3,.2,3\n0,.5,9\n5,.7,6\n2,.4,8\n1,.1,7\n4,.9,4\n", "y", "put in the order" },
-  { "mtrnn", STEPS, "time,x,y\n.5,.7,6\n.4,.9,4\n.3,.2,3\n.2,.4,8\n.1,.1,7\n0,.5,9\n", "y", "put in the order" },
+  { "mtrnn", STEPS, "frame,x,y\n3,.2,3\n0,.5,9\n5,.7,6\n2,.4,8\n1,.1,7\n4,.9,4\n", "y",
+    "put in the order" },
+  { "mtrnn", STEPS, "time,x,y\n.5,.7,6\n.4,.9,4\n.3,.2,3\n.2,.4,8\n.1,.1,7\n0,.5,9\n", "y",
+    "put in the order" },
   { "mtrnn", STEPS,
-    "time,variable,value\n0,x,.5\n0,y,9\n1,x,.1\n1,y,7\n2,x,.4\n2,y,8\n3,x,.2\n3,y,3\n4,x,.9\n4,y,4\n"
-    "5,y,6\n5,x,.7\n", "y", "long" },
+    "time,variable,value\n0,x,.5\n0,y,9\n1,x,.1\n1,y,7\n2,x,.4\n2,y,8\n3,x,.2\n3,y,3\n4,x,.9\n4,y,"
+    "4\n"
+    "5,y,6\n5,x,.7\n",
+    "y", "long" },
   { "mtrnn", STEPS,
     "Trajectories\n100\n,,LASI,RASI\nFrame,Sub Frame,X,X\n,,mm,mm\n1,0,.5,9\n2,0,.1,7\n3,0,.4,8\n"
-    "4,0,.2,3\n5,0,.9,4\n6,0,.7,6\n", "RASI", "joined" },
+    "4,0,.2,3\n5,0,.9,4\n6,0,.7,6\n",
+    "RASI", "joined" },
   { "mtrnn", STEPS,
-    "scorer,net,net\nbodyparts,nose,nose\ncoords,x,y\n0,.5,9\n1,.1,7\n2,.4,8\n3,.2,3\n4,.9,4\n5,.7,6\n",
+    "scorer,net,net\nbodyparts,nose,nose\ncoords,x,y\n0,.5,9\n1,.1,7\n2,.4,8\n3,.2,3\n4,.9,4\n5,.7,"
+    "6\n",
     "y", "joined" },
 };
 
@@ -141,10 +175,12 @@ END_TEST
 
 START_TEST (either_answer_settles_a_question)
 {
-  g_autofree char *text = plt_test_make_table ("Total, all=excess|" REALS, (PltTestShape){ 5, 30, 2 });
+  g_autofree char *text =
+      plt_test_make_table ("Total, all=excess|" REALS, (PltTestShape){ 5, 30, 2 });
   g_auto (PltTestOutcome) asked = plt_test_load_text ("nmf", text, NULL);
   const PltColumnAnswer answer = asked.report->question->answers[_i];
-  g_auto (PltTestOutcome) answered = plt_test_load_text ("nmf", text, PLT_LIST (answer.key, answer.value));
+  g_auto (PltTestOutcome) answered =
+      plt_test_load_text ("nmf", text, PLT_LIST (answer.key, answer.value));
 
   ck_assert_ptr_null (asked.description);
   ck_assert_uint_eq (g_strv_length (asked.report->columns[1].cells), PLT_REPORT_ROWS);
@@ -156,7 +192,8 @@ END_TEST
 
 START_TEST (any_column_can_be_given_a_role)
 {
-  const char *const awkward[] = { "", "a, b", "3", "twin", "twin", "#1", "say \"x\"", "g*", "gh", "t[1,2]", "none" };
+  const char *const awkward[] = { "",          "a, b", "3",  "twin",   "twin", "#1",
+                                  "say \"x\"", "g*",   "gh", "t[1,2]", "none" };
   const PltColumnNames columns = { awkward, G_N_ELEMENTS (awkward) };
 
   for (size_t column = 0; column < columns.n_columns; column++)
@@ -167,7 +204,8 @@ START_TEST (any_column_can_be_given_a_role)
       plt_column_role_give (params, columns, column, PLT_COLUMN_LEFT_OUT);
       plt_column_role_give (params, columns, column, PLT_COLUMN_GROUP);
       ck_assert_ptr_null (plt_params_text (params, "leave-out"));
-      ck_assert_ptr_null (plt_column_list_mark (plt_params_text (params, "sequence-column"), columns, is_listed));
+      ck_assert_ptr_null (
+          plt_column_list_mark (plt_params_text (params, "sequence-column"), columns, is_listed));
       for (size_t other = 0; other < columns.n_columns; other++)
         ck_assert_int_eq (is_listed[other], other == column);
       ck_assert_ptr_null (plt_column_role_param (params, PLT_COLUMN_WEIGHT));
@@ -201,14 +239,15 @@ START_TEST (uneven_time_is_a_warning)
   if (_i == 0)
     ck_assert_ptr_null (sequences->timing_warning);
   else
-    plt_assert_contains (sequences->timing_warning, _i == 1 ? "⟦--resample 0.01⟧" : "⟦--resample 0.1⟧");
+    plt_assert_contains (sequences->timing_warning, _i == 1 ? "--resample 0.01" : "--resample 0.1");
 }
 END_TEST
 
 START_TEST (resampling_interpolates_and_leaves_holes_missing)
 {
   const char *const *paths = PLT_LIST (write_uneven (true, true));
-  g_auto (PltReading) reading = plt_test_reading (plt_kind_find ("mtrnn"), paths, PLT_LIST ("resample", "0.125"));
+  g_auto (PltReading) reading =
+      plt_test_reading (plt_kind_find ("mtrnn"), paths, PLT_LIST ("resample", "0.125"));
   g_autoptr (PltSequences) sequences = plt_sequences_load (paths, 2, &reading, NULL);
 
   ck_assert_ptr_null (sequences->timing_warning);
@@ -228,9 +267,10 @@ START_TEST (resampling_needs_times_and_their_units)
 {
   const char *const *settings = PLT_LIST ("resample", "50");
   g_auto (PltTestOutcome) timeless = plt_test_load_text ("mtrnn", STEPS, settings);
-  g_auto (PltTestOutcome) coarse = plt_test_load ("mtrnn", PLT_LIST (write_uneven (false, false)), settings);
+  g_auto (PltTestOutcome) coarse =
+      plt_test_load ("mtrnn", PLT_LIST (write_uneven (false, false)), settings);
 
-  plt_assert_contains (timeless.words, "⟦--time-column⟧");
+  plt_assert_contains (timeless.words, "--time-column");
   plt_assert_contains (coarse.words, "units of the time column");
 }
 END_TEST
@@ -248,7 +288,8 @@ START_TEST (namesakes_are_named_by_their_folders_with_one_notice)
       g_ptr_array_add (paths, (char *) plt_test_write (name, "Arm\ntime,x\n0,5\n.1,3\n.2,4\n"));
     }
 
-  g_auto (PltTestOutcome) outcome = plt_test_load ("mtrnn", (const char *const *) paths->pdata, NULL);
+  g_auto (PltTestOutcome) outcome =
+      plt_test_load ("mtrnn", (const char *const *) paths->pdata, NULL);
   g_auto (GStrv) notices = g_strsplit (outcome.words, "\n", -1);
   ck_assert_str_eq (plt_matrix_label (outcome.corner, 3), "day1");
   ck_assert_uint_eq (g_strv_length (notices), 2);
@@ -271,9 +312,9 @@ END_TEST
 void
 plt_test_register (void)
 {
-  plt_test_add (names_are_split_into_words, N_CASES (names));
-  plt_test_add (columns_get_their_roles, N_CASES (layouts));
-  plt_test_add (layouts_give_the_clean_table, N_CASES (saved));
+  plt_test_add (names_are_split_into_words, G_N_ELEMENTS (names));
+  plt_test_add (columns_get_their_roles, G_N_ELEMENTS (layouts));
+  plt_test_add (layouts_give_the_clean_table, G_N_ELEMENTS (saved));
   plt_test_add (either_answer_settles_a_question, 2);
   plt_test_add (any_column_can_be_given_a_role, 1);
   plt_test_add (uneven_time_is_a_warning, 3);
