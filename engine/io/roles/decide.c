@@ -264,13 +264,26 @@ guess_for_features (PltDecision *decision)
   plt_choose_labels (decision);
 }
 
+/* Data frames that were put end to end keep their own indices, and perhaps keys before them. */
+static bool
+may_index_steps (const PltDecision *decision)
+{
+  bool has_order = decision->options.order != NULL || decision->options.keeps_order;
+
+  for (size_t column = 0; column < decision->views->n_columns; column++)
+    has_order |= plt_decision_is_named (decision, column, PLT_NAMED_TIME | PLT_NAMED_COUNTER);
+  return decision->request.rows == PLT_ROWS_ARE_STEPS
+         && (decision->views->n_label_columns > 1 || !has_order);
+}
+
 static void
 guess_for_steps_or_draws (PltDecision *decision)
 {
   decision->groups = plt_partition_new_whole (decision->views->n_rows);
   if (decision->options.roles == PLT_ROLES_AUTO)
     {
-      settle_index (decision, false);
+      if (!may_index_steps (decision))
+        settle_index (decision, false);
       settle_by_name (decision);
       plt_find_named_groups (decision);
       plt_find_named_order (decision);

@@ -327,7 +327,7 @@ plt_find_ids_and_classes (PltDecision *decision)
       if (!plt_decision_is_named (decision, column,
                                   PLT_NAMED_GROUP | PLT_NAMED_CLASS | PLT_NAMED_ID)
           || decision->facts[column].is_words || !may_hold_names (decision, column)
-          || !plt_decision_has_other_data (decision, column))
+          || column < views->n_label_columns || !plt_decision_has_other_data (decision, column))
         continue;
 
       g_autoptr (PltPartition) both = plt_partition_new (views, column, decision->groups);

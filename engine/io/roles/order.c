@@ -149,7 +149,13 @@ judge_named_order (PltDecision *decision, size_t column, const double *values)
            || counts_when_sorted (decision->groups, values, is_whole))
     (has_draws ? plt_decision_settle_quietly : plt_decision_settle) (
         decision, column, PLT_COLUMN_ORDER, is_time ? _ ("the time") : _ ("a counter"));
-  else if (is_whole && !are_ids && strlen (decision->names.names[column]) > 1)
+  else if (are_ids || column < decision->views->n_label_columns)
+    return;
+  else if (steps.n_rises >= MIN_RISES_AMONG_TIES * (steps.n_falls + steps.n_ties + 1))
+    plt_decision_ask (decision, column,
+                      _ ("is named like the time, and rises on most rows but not all"),
+                      PLT_COLUMN_ORDER, _ ("it gives the order of the rows"));
+  else if ((is_whole || is_time) && strlen (decision->names.names[column]) > 1)
     plt_decision_settle (decision, column, PLT_COLUMN_DATA, _ ("does not count the rows"));
 }
 
@@ -243,7 +249,8 @@ judge_counting (PltDecision *decision, size_t column, Counting counting)
   else if ((is_long || (!restarts && views->n_rows >= 2 * MIN_COUNTING_ROWS))
            && (counting.step == 1 || has_draws))
     plt_decision_settle (decision, column, PLT_COLUMN_ORDER, _ ("a counter"));
-  else if (is_long || (length > 2 && views->n_rows >= MIN_COUNTING_ROWS))
+  else if (column >= views->n_label_columns
+           && (is_long || (length > 2 && views->n_rows >= MIN_COUNTING_ROWS)))
     plt_decision_settle (decision, column, PLT_COLUMN_DATA, _ ("rises evenly"));
 }
 
