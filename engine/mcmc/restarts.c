@@ -155,7 +155,7 @@ plt_restarts_find (const PltStudy *study, size_t variable, const double *const *
   if (!gains_outdo_losses (study, variable, chains))
     return restarts;
 
-  g_autofree double *values = g_new (double, study->n_kept);
+  g_autofree double *values = g_new0 (double, study->n_kept);
   for (const PltDrawRange *kept = study->kept; kept < study->kept + study->n_chains; kept++)
     for (size_t i = kept->first + 1; i < kept->first + kept->length; i++)
       {

@@ -57,10 +57,10 @@ trace_part (void *data, size_t task, int32_t thread, GError **error)
 
   const PltStoredColumn *column = plt_draws_column (study->draws, variable, chain);
   const size_t place = plt_draws_place (study->draws, window);
-  g_autofree double *copy = NULL;
-  const double *draws = plt_stored_column_peek (column, place, window.length);
-  if (draws == NULL)
-    draws = copy = plt_stored_column_copy (column, place, window.length, error);
+  const double *in_place = plt_stored_column_peek (column, place, window.length);
+  g_autofree double *copy =
+      in_place == NULL ? plt_stored_column_copy (column, place, window.length, error) : NULL;
+  const double *draws = in_place ?: copy;
   for (size_t i = 0; draws != NULL && i < window.length; i += bucket, points += 2)
     keep_extremes (draws + i, MIN (bucket, window.length - i), points);
   return draws != NULL;

@@ -288,7 +288,7 @@ START_TEST (thinned_lags_are_those_of_the_library_transform)
 {
   static const Size size = { 3, { 700, 90 }, 101, 0.9 };
   g_auto (Block) block = make_block (&size, PLT_MCMC_LIBRARY_FFT);
-  double got[3 * 2][15];
+  double got[3 * 2][15] = { { 0 } };
   g_autoptr (GError) error = NULL;
 
   load_block (&block, plt_test_device ());
