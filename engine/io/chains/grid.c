@@ -126,7 +126,6 @@ plt_grid_store (const PltGridTarget *target, size_t first, size_t n_draws, const
 {
   const PltChainFile *file = target->file;
   const size_t n_values = target->n_kept * n_draws;
-  const int32_t n_threads = plt_reading_threads (file->reading, n_values * sizeof *array);
   bool ok = true;
 
   for (size_t chain = 0; ok && n_values > 0 && chain < target->grid.n_chains; chain++)
@@ -137,7 +136,7 @@ plt_grid_store (const PltGridTarget *target, size_t first, size_t n_draws, const
         part.columns = plt_input_realloc (NULL, n_values, sizeof *array, error);
       if (part.columns == NULL)
         return false;
-#pragma omp parallel for num_threads(n_threads)
+#pragma omp parallel for num_threads(plt_reading_threads(file->reading, n_values * sizeof *array))
       for (size_t tile = 0; tile < n_draws; tile += TILE_DRAWS)
         transpose_tile (target, part, tile);
       ok = target->block != NULL
