@@ -96,12 +96,12 @@ START_TEST (refuses_within_the_caps)
 }
 END_TEST
 
-START_TEST (refuses_a_chain_for_every_row)
+START_TEST (refuses_a_million_chains)
 {
   g_autoptr (GString) text = g_string_new ("chain,x\n");
 
   for (int32_t i = 0; i <= PLT_MAX_GROUPS; i++)
-    g_string_append_printf (text, "%d,0\n", i);
+    g_string_append_printf (text, "%d,0\n%d,0\n", i, i);
   check_refused ("mcmc", plt_test_write ("a", text->str), "over 1000000 groups");
 }
 END_TEST
@@ -289,7 +289,7 @@ plt_test_register (void)
   plt_test_add_unless (refuses_a_cut_file_of_columns, 2, plt_test_lack_of_arrow ());
   plt_test_add_unless (refuses_columns_that_unpack_too_far, 3, plt_test_lack_of_arrow ());
   plt_test_add (refuses_within_the_caps, G_N_ELEMENTS (files));
-  plt_test_add (refuses_a_chain_for_every_row, 1);
+  plt_test_add (refuses_a_million_chains, 1);
   plt_test_add (refuses_a_vast_file_beside_a_chain, G_N_ELEMENTS (companions));
   plt_test_add (never_expands_the_aliases_of_yaml, 1);
   plt_test_add (refuses_a_deeply_nested_network_header, 1);

@@ -37,7 +37,8 @@ show_everything (const PltRun *run)
 
   ck_assert (plt_run_write_results (run, plt_test_scratch_path ("."), NULL));
   for (const char *const *name = run->record->kind->result_files; *name != NULL; name++)
-    append_file (all, plt_test_scratch_path (*name));
+    if (!g_str_equal (*name, "bounds.csv")) /* These draws have none. */
+      append_file (all, plt_test_scratch_path (*name));
   for (size_t column = 0; presenter->items->columns[column].heading != NULL; column++)
     {
       g_autofree char *cell = presenter->items->cell (run, 1, column);

@@ -259,7 +259,7 @@ START_TEST (heavy_tails_and_ties_are_no_restarts_or_stalls)
 }
 END_TEST
 
-PLT_DRAW (overflowing, draw % 3 == 0 ? noise : 77777)
+PLT_DRAW (overflowing, draw % 3 == 0 ? noise : 77770 + (double) (draw % 5))
 
 START_TEST (a_variable_that_was_not_read_keeps_a_run_from_passing)
 {
@@ -271,7 +271,7 @@ START_TEST (a_variable_that_was_not_read_keeps_a_run_from_passing)
       &text, NULL, NULL));
 
   g_autoptr (GString) damaged = g_string_new (text);
-  g_string_replace (damaged, ",77777\n", ",*****\n", 0);
+  g_string_replace (damaged, ",7777", ",error ", 0);
 
   const char *path = plt_test_write ("damaged.csv", damaged->str);
   g_autoptr (PltRun) run = plt_test_diagnose (PLT_LIST (path), NULL);

@@ -94,7 +94,7 @@ END_TEST
 START_TEST (burn_in_is_a_fraction_of_each_chain)
 {
   g_autoptr (PltRun) run =
-      plt_diagnose_made_up (PLT_VARIABLES (PLT_VARIABLE ("i", counting)), PLT_LENGTHS (10, 19),
+      plt_diagnose_made_up (PLT_VARIABLES (PLT_VARIABLE ("x", counting)), PLT_LENGTHS (10, 19),
                             PLT_LIST ("burn-in", "0.25"));
   g_autoptr (PltTable) by_chains = plt_test_output ("by_chain.csv");
 

@@ -7,9 +7,6 @@
 
 #include <glib/gi18n.h>
 
-#define MIN_FRACTIONS 5
-#define MIN_SHARE_OF_FRACTIONS 0.2
-
 #define BOOKKEEPING (PLT_NAMED_GROUP | PLT_NAMED_COUNTER)
 
 static PltNameHints
@@ -57,19 +54,6 @@ leads_with_counter (const PltChainFile *file, const PltColumnViews *views)
          && plt_starts_like_counter (views->columns[0].numbers, views->n_rows);
 }
 
-/* Half of a column's cells may be such as (0.5) or 0.5-, which are then refused by their place. */
-static bool
-is_damaged_variable (const PltColumnViews *views, size_t column)
-{
-  const PltColumn *cells = &views->columns[column];
-  size_t n_fractions = 0;
-
-  for (size_t row = 0; 2 * cells->n_words > views->n_rows && row < views->n_rows; row++)
-    n_fractions += plt_has_fractions (&cells->numbers[row], 1);
-  return n_fractions >= MIN_FRACTIONS
-         && (double) n_fractions >= MIN_SHARE_OF_FRACTIONS * (double) views->n_rows;
-}
-
 /* In a sampler's own format only whole numbers can be bookkeeping: the rest is the model's. */
 static PltColumnVerdict
 know_column (const PltChainFile *file, const PltColumnViews *views, size_t column,
@@ -97,8 +81,6 @@ know_column (const PltChainFile *file, const PltColumnViews *views, size_t colum
       && hints_of (views, column) & PLT_NAMED_GROUP
       && plt_values_are_evenly_spaced (cells->numbers, views->n_rows))
     return (PltColumnVerdict){ PLT_COLUMN_GROUP, _ ("the walkers of a first step"), false };
-  if (is_damaged_variable (views, column))
-    return variable;
   if (2 * cells->n_words > views->n_rows || column < views->n_label_columns)
     return open;
   if (plt_variable_role_named (cells->name, columns->log_density_names) != PLT_ROLE_PARAMETER)

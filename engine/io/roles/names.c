@@ -127,6 +127,8 @@ plt_name_hints (const char *name, PltRowMeaning rows)
 
   if (strpbrk (words.text, G_CSET_DIGITS) != NULL)
     return apply (numbered_name_rules, G_N_ELEMENTS (numbered_name_rules), &words, rows);
+  if (rows == PLT_ROWS_ARE_DRAWS && plt_words_include (&words, "per")) /* per_chain is no chain. */
+    return 0;
   if (!plt_words_drop_end (&stem, NUMBERING))
     plt_words_drop_end (&stem, UNITS);
   return apply (stem_rules, G_N_ELEMENTS (stem_rules), &stem, rows)
