@@ -147,7 +147,9 @@ static const PltExample examples[] = {
   { NULL },
 };
 
-static const char *const clues[] = { "chain", "draw", "lp__", "stan_version_major", NULL };
+static const char *const clues[] = {
+  "chain", "draw", "walker", "posterior", "likelihood", "lp__", "stan_version_major", NULL
+};
 
 static bool
 recognises (const char *path)

@@ -58,6 +58,7 @@ static const struct
   { "mcmc/cosmosis/chain_multi_1.txt.xz", "mcmc" },
   { "mcmc/netcdf/centered_eight.nc", "mcmc" },
   { "mcmc/beast/primate-mtDNA.log", "mcmc" },
+  { "mcmc/revbayes/horses_constant_popsizes_mini.p", "mcmc" },
   { "mcmc/root/mach3_tutorial_1.root", "mcmc" },
 };
 

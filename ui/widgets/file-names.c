@@ -3,22 +3,25 @@
 #include <glib/gi18n.h>
 #include <stdbool.h>
 
-#define MAX_NAMED_FILES 4
+#define MAX_NAMES_BYTES 48
 
 char *
 plt_name_files (const char *const *paths)
 {
   const guint n_paths = g_strv_length ((GStrv) paths);
   GString *names = g_string_new (n_paths == 0 ? _ ("No file chosen") : NULL);
+  guint n_named = 0;
 
-  for (guint i = 0; i < MIN (n_paths, MAX_NAMED_FILES); i++)
+  for (; n_named < n_paths; n_named++)
     {
-      g_autofree char *name = g_filename_display_basename (paths[i]);
+      g_autofree char *name = g_filename_display_basename (paths[n_named]);
 
-      g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", name);
+      if (n_named > 0 && names->len + strlen (name) > MAX_NAMES_BYTES)
+        break;
+      g_string_append_printf (names, "%s%s", n_named > 0 ? ", " : "", name);
     }
-  if (n_paths > MAX_NAMED_FILES)
-    g_string_append_printf (names, _ (" and %u more"), n_paths - MAX_NAMED_FILES);
+  if (n_named < n_paths)
+    g_string_append_printf (names, _ (" and %u more"), n_paths - n_named);
   return g_string_free (names, FALSE);
 }
 
