@@ -178,9 +178,11 @@ def test_a_changed_input_is_pointed_out(user):
 
 def test_labels_stay_text(user):
     names = "<b>a&b", "A[C>A]A", "=1+1"
-    rows = "".join(f"{i % 3},{-(i % 5)},{i % 7}\n" for i in range(40))
+    rows = "".join(f"{i % 3},{math.sin(i)},{math.cos(i * i)}\n" for i in range(40))
     user.launch("--job", "mcmc", user.write("<i>&.csv", ",".join(names) + "\n" + rows))
     user.find("label", r"^<i>&\.csv$")
+    user.find("label", "^Column “<b>a&b” counts up")
+    user.push("^It is data")
     user.start()
     user.wait_for_status("Finished")
     user.wait_for(lambda: set(names) <= set(user.table().labels()), "the names")
