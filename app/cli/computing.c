@@ -6,8 +6,10 @@
 #include "cli/print.h"
 #include "cli/terminal.h"
 #include "cli/watch.h"
+#include "device/processes.h"
 #include "error.h"
 #include "figures/destination.h"
+#include "io/bytes/pipes.h"
 #include "run/inputs.h"
 #include "run/sweep.h"
 
@@ -21,6 +23,38 @@ prepare (const PltOptions *options, const PltHistory *history, PltParams *params
          && (options->spans_kinds
              || plt_check_figure_flag (options, plt_params_kind (params), false, error))
          && plt_check_outputs (options, history, params, paths, error);
+}
+
+/* Does nothing unless @path, which may be NULL, is a pipe. */
+static bool
+keep_pipe (const char *path, GError **error)
+{
+  g_autofree char *absolute = path != NULL ? plt_absolute_path (path) : NULL;
+
+  if (absolute == NULL || !plt_names_pipe (absolute))
+    return true;
+  if (plt_processes () != NULL && plt_processes ()->team.n_shards > 1)
+    plt_refuse_input (error, _ ("a pipe reaches only one of the MPI ranks. Save the data in a "
+                                "file that all can read."));
+  else if (plt_pipe_keep (absolute, error))
+    return true;
+
+  g_autofree char *name = g_filename_display_name (path);
+  g_prefix_error (error, "%s: ", name);
+  return false;
+}
+
+static bool
+keep_pipes (const PltParams *params, const char *const *paths, GError **error)
+{
+  bool ok = true;
+
+  for (; ok && *paths != NULL; paths++)
+    ok = keep_pipe (*paths, error);
+  for (size_t i = 0; ok && i < plt_params_count (params); i++)
+    if (plt_params_nth (params, i)->type == PLT_PARAM_FILE)
+      ok = keep_pipe (plt_params_text (params, plt_params_nth (params, i)->key), error);
+  return ok;
 }
 
 static gboolean
@@ -230,6 +264,7 @@ compute (const PltOptions *options, PltHistory *history, PltParams *params, GStr
   if (!prepare (options, history, params, paths, &error)
       || (combinations = list_combinations (options, params, paths, &error)) == NULL
       || !plt_check_sweep_outputs (options, history, combinations, paths, &error)
+      || !keep_pipes (params, paths, &error)
       || !plt_watch_new_runs (&watcher, combinations, paths, &error))
     return plt_complain (error);
 
@@ -261,7 +296,7 @@ plt_command_rerun (const PltOptions *options, PltHistory *history)
   g_autoptr (GError) error = NULL;
   g_autoptr (PltRun) run = plt_load_named_run (options, 0, history, &error);
 
-  if (run == NULL)
+  if (run == NULL || !plt_inputs_check_repeatable (run->record, &error))
     return plt_complain (error);
 
   g_autoptr (PltParams) params = plt_params_copy_given (run->record->params);
@@ -280,7 +315,7 @@ plt_command_resume (const PltOptions *options, PltHistory *history)
   g_autoptr (GError) error = NULL;
   g_autoptr (PltRun) run = plt_load_named_run (options, 0, history, &error);
 
-  if (run == NULL)
+  if (run == NULL || !plt_inputs_check_repeatable (run->record, &error))
     return plt_complain (error);
 
   g_autoptr (PltParams) params = plt_params_copy (run->record->params);

@@ -3,6 +3,7 @@
 #include "base/message.h"
 #include "cli/figure-flag.h"
 #include "error.h"
+#include "io/bytes/pipes.h"
 
 #include <glib/gi18n.h>
 #include <stdio.h>
@@ -221,6 +222,12 @@ plt_options_parse (PltOptions *options, const PltSyntax *syntax, char **argv, GE
     }
   if (options->arguments == NULL)
     options->arguments = g_new0 (char *, 1);
+  for (char **path = options->arguments; syntax->kind != NULL && *path != NULL; path++)
+    if (g_str_equal (*path, "-"))
+      {
+        g_free (*path);
+        *path = g_strdup (PLT_STANDARD_INPUT);
+      }
   return check_arguments (options, syntax, error);
 }
 
@@ -253,6 +260,8 @@ plt_options_apply (const PltOptions *options, PltParams *params, GError **error)
                        plt_params_kind (params)->key);
           return false;
         }
+      if (plt_params_find (params, key)->type == PLT_PARAM_FILE && g_str_equal (value, "-"))
+        value = PLT_STANDARD_INPUT;
 
       /* The first of a repeated flag replaces what a stored run had, and the others add to it. */
       const bool adds =

@@ -65,8 +65,10 @@ find_mention (const char *text, Mention *mention)
 static void
 append_flag (GString *text, const Mention *mention, const PltParams *unused)
 {
-  g_string_append_printf (text, "--%s", mention->key);
-  if (mention->value != NULL)
+  const bool is_switched_off = g_strcmp0 (mention->value, "false") == 0;
+
+  g_string_append_printf (text, is_switched_off ? "--no-%s" : "--%s", mention->key);
+  if (mention->value != NULL && !is_switched_off)
     g_string_append_printf (text, " %s", mention->value);
 }
 

@@ -56,6 +56,8 @@ typedef struct
   PltArray *(*read_matrix) (const PltArrayLoad *load, GError **error);
   PltArray *(*read_hdf5_matrix) (const PltArrayLoad *load, PltHdf5 *hdf5, GError **error);
 
+  bool has_samples_in_rows; /* So NMF transposes its matrix by default. */
+
   /* Returns: (transfer full): the steps; or NULL, with an error that names the file. */
   PltMatrix *(*read_sequences) (const PltSequenceFile *file, GError **error);
 

@@ -1,5 +1,6 @@
 /* Checking MCMC chains, as a kind of job. */
 #include "io/bytes/bounds.h"
+#include "io/containers/chosen-array.h"
 #include "io/formats/load.h"
 #include "io/roles/options.h"
 #include "mcmc/cut.h"
@@ -82,11 +83,12 @@ static const PltParam params[] = {
       .group = PLT_GROUP_READING,
       .automatic = N_ ("the only one, or the usual one"),
   },
+  PLT_ARRAY_PARAM,
   {
       .key = "draw-axis",
       .field = PLT_FIELD (PltChainOptions, draw_axis),
       .label = N_ ("Axis of the draws"),
-      .help = N_ ("Which axis of a NumPy array runs over the draws"),
+      .help = N_ ("Which axis of a NumPy or MATLAB array runs over the draws"),
       .type = PLT_PARAM_CHOICE,
       .group = PLT_GROUP_READING,
       .initial = "auto",

@@ -5,6 +5,7 @@
 #include "io/bytes/reading.h"
 #include "nmf/entries.h"
 #include "nmf/labels.h"
+#include "nmf/orientation.h"
 #include "nmf/source.h"
 
 #include <glib/gi18n.h>
@@ -179,6 +180,7 @@ find_image_width (PltNmfData *data, const char *name, const PltNmfOptions *optio
 
   if (!options->gave_image_width)
     {
+      data->image_width = data->array->image_width;
       if (side * side == n_rows && labels != NULL
           && g_ascii_strncasecmp (labels[0], "pixel", strlen ("pixel")) == 0)
         data->image_width = side;
@@ -197,7 +199,7 @@ static bool
 read_x (PltNmfData *data, PltTeam *processes, const PltNmfOptions *options,
         const PltReading *reading, GError **error)
 {
-  const PltArrayWish wish = { options->transposes ? NULL : processes,
+  const PltArrayWish wish = { data->transposes ? NULL : processes,
                               plt_nmf_takes_singles (options) };
   PltReading shared = *reading;
 
@@ -241,7 +243,9 @@ prepare_x (const PltDevice *cpu, PltNmfData *data, const PltNmfOptions *options,
   if (!data->is_sparse_in_file && gains_by_listing (counts, options)
       && !plt_nmf_list_positive (cpu, data->array, error))
     return false;
-  if (options->transposes && !plt_array_transpose (cpu, data->array, error))
+  data->transposes =
+      data->transposes || plt_nmf_transposes_labels (data->array, source->name, options, reading);
+  if (data->transposes && !plt_array_transpose (cpu, data->array, error))
     return false;
   data->x = plt_nmf_view (data->array);
   if (data->is_sparse_in_file && find_missing_mark (options) == 0)
@@ -332,6 +336,7 @@ plt_nmf_data_read (const PltReading *reading, GError **error)
   PltTeam *processes = plt_nmf_can_split (&options, false) ? reading->processes : NULL;
   g_autoptr (PltNmfData) data = g_new0 (PltNmfData, 1);
 
+  data->transposes = plt_nmf_transposes_file (&options, reading);
   if (!read_x (data, processes, &options, reading, error))
     return NULL;
   data->name = g_strdup (data->source->name);

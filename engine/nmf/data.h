@@ -26,6 +26,7 @@ typedef struct
    * missing throughout. Both arrays are NULL if none is. */
   PltNmfMeans means;
 
+  bool transposes;    /* X is the transpose of what the file has. */
   size_t image_width; /* 0 unless the rows are pixels. */
   PltNmfGiven given;
 } PltNmfData;

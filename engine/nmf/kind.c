@@ -76,6 +76,7 @@ run (PltJob *job, const void *loaded, GError **error)
 
   if (data->given.rank > 0)
     plt_job_choose_number (job, "rank", (double) data->given.rank);
+  plt_job_choose (job, "transpose", data->transposes ? "true" : "false");
   if (data->image_width > 0)
     plt_job_choose_number (job, "image-width", (double) data->image_width);
 

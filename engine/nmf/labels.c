@@ -69,6 +69,15 @@ plt_nmf_standard_label (const char *label)
   return g_strdup (label);
 }
 
+bool
+plt_nmf_is_mutation_class (const char *label)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS (spellings); i++)
+    if (g_regex_match (compile_spellings ()[i], label, 0, NULL))
+      return true;
+  return false;
+}
+
 GStrv
 plt_nmf_make_up_labels (const char *noun, size_t n)
 {

@@ -8,6 +8,8 @@
  * “AC>TG” or “1:DEL:C:0”. Any other label comes back as it is. */
 char *plt_nmf_standard_label (const char *label);
 
+bool plt_nmf_is_mutation_class (const char *label);
+
 /* Returns: (transfer full): “@noun 1” to “@noun @n”, for a file that has no labels. They are words,
  * so that W.csv and H.csv read back as labelled. */
 GStrv plt_nmf_make_up_labels (const char *noun, size_t n);

@@ -1,7 +1,8 @@
 engine_sources += files(
   'arrays.c', 'bayes.c', 'best-fits.c', 'census.c', 'classical.c', 'consensus.c', 'data.c',
   'doubts.c', 'factors.c', 'fit.c', 'gather-fits.c', 'gibbs.c', 'given.c', 'held-out.c', 'kind.c',
-  'labels.c', 'matching.c', 'options.c', 'params.c', 'residuals.c', 'results.c', 'source.c',
-  'start-columns.c', 'start.c', 'structure.c', 'summary-rows.c', 'survey.c', 'svd.c', 'verdict.c',
+  'labels.c', 'matching.c', 'options.c', 'orientation.c', 'params.c', 'residuals.c', 'results.c',
+  'source.c', 'start-columns.c', 'start.c', 'structure.c', 'summary-rows.c', 'survey.c', 'svd.c',
+  'verdict.c',
 )
 engine_sources += files('basis.c', 'blocks.c', 'entries.c', 'products.c', 'resident.c')

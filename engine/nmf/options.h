@@ -89,6 +89,7 @@ typedef struct
   double tolerance; /* NaN for Gibbs sampling, unless the user gave one. */
   bool gave_max_iterations;
 
+  const char *transpose_text; /* NULL for the file to decide, as orientation.h says. */
   bool transposes;
   PltNmfMissing missing;
   double missing_number; /* NaN unless one was typed. */

@@ -1,6 +1,7 @@
 #include "run/checksums.h"
 
 #include "base/paths.h"
+#include "io/bytes/pipes.h"
 #include "io/bytes/sha256.h"
 
 #include <glib/gi18n.h>
@@ -22,7 +23,7 @@ static void
 take_checksum (PltInput *input, GCancellable *cancellable)
 {
   if (plt_run_of_path (input->path) == 0)
-    input->sha256 = plt_file_sha256 (input->path, &input->n_bytes, cancellable);
+    input->sha256 = plt_file_sha256 (plt_pipe_find_copy (input->path) ?: input->path, &input->n_bytes, cancellable);
 }
 
 static void *
@@ -51,7 +52,7 @@ find_fault (const PltRecord *record, const PltInput *input, GCancellable *cancel
   PltInput now = { .path = input->path };
   GStatBuf file;
 
-  if (input->sha256 == NULL || plt_run_of_path (input->path) != 0)
+  if (input->sha256 == NULL || plt_run_of_path (input->path) != 0 || plt_names_pipe (input->path))
     return NULL;
   if (g_stat (input->path, &file) != 0)
     return _ ("%s has been moved or deleted since this run.");

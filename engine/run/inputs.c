@@ -1,7 +1,9 @@
 #include "run/inputs.h"
 
 #include "base/paths.h"
+#include "io/bytes/pipes.h"
 #include "io/bytes/reading.h"
+#include "io/formats/unpack.h"
 #include "run/checksums.h"
 
 #include <glib/gi18n.h>
@@ -26,7 +28,7 @@ note_file (const char *path)
 {
   g_autofree char *absolute = plt_absolute_path (path);
 
-  if (g_hash_table_contains (noted_paths, absolute))
+  if (g_hash_table_contains (noted_paths, absolute) || plt_names_unpacked (absolute))
     return;
 
   const PltInput input = { .path = g_steal_pointer (&absolute), .is_implied = true };
@@ -134,6 +136,22 @@ plt_inputs_describe_changes (const GArray *changes, const char *since)
         text, ngettext (" %u other file differs too.", " %u other files differ too.", n_others),
         n_others);
   return g_string_free (text, false);
+}
+
+bool
+plt_inputs_check_repeatable (const PltRecord *record, GError **error)
+{
+  for (size_t i = 0; i < record->inputs->len; i++)
+    {
+      const char *path = g_array_index (record->inputs, PltInput, i).path;
+
+      if (plt_names_pipe (path))
+        return plt_refuse_input (error,
+                                 _ ("Run %jd read a pipe, %s, whose data was not kept, so it cannot "
+                                    "be repeated or resumed. Start a new run."),
+                                 (intmax_t) record->id, path);
+    }
+  return true;
 }
 
 int64_t

@@ -34,6 +34,9 @@ GArray *plt_inputs_compare (const PltRecord *before, const PltRecord *after);
  * translated: "the run began". */
 char *plt_inputs_describe_changes (const GArray *changes, const char *since);
 
+/* Refuses to read again what came through a pipe. */
+bool plt_inputs_check_repeatable (const PltRecord *record, GError **error);
+
 /* Returns: the id of the run that @record was made from, or 0. */
 int64_t plt_inputs_source (const PltRecord *record);
 

@@ -1,6 +1,7 @@
 #include "run/kind.h"
 
 #include "error.h"
+#include "io/formats/unpack.h"
 
 #include <glib/gi18n.h>
 
@@ -25,6 +26,11 @@ plt_kind_load (const PltKind *kind, const PltReading *reading, GError **error)
                    n_paths);
       return NULL;
     }
+
+  g_autoptr (PltUnpacked) unpacked = plt_unpack (reading, error);
+  if (unpacked == NULL)
+    return NULL;
+  reading = &unpacked->reading;
 
   void *data = kind->read (reading, error);
   if (data != NULL

@@ -124,6 +124,10 @@ static const char *const migrations[] = {
   LIST_NOTED_COLUMNS ("leave-out", " is the time, and was left out.")
   /* clang-format on */
 
+  /* These took antibodies and the like for features too. */
+  "INSERT OR IGNORE INTO parameters"
+  "  SELECT id, 'feature-types', 'all', 0 FROM runs WHERE kind = 'nmf';"
+
   "UPDATE chunks SET column_names = CAST(replace("
   "  iif(name = 'fits', 'rank number holds_out score ', 'restart iteration objective '),"
   "  ' ', char(0)) AS BLOB)"

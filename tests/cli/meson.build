@@ -4,6 +4,7 @@ suites += {
   'cli-outputs': files('outputs.c', 'program.c'),
   'cli-figures': files('figures.c', 'program.c'),
   'cli-history': files('history.c', 'program.c'),
+  'cli-inputs': files('inputs.c', 'program.c'),
   'cli-signals': files('signals.c', 'program.c'),
   'releases': files('releases.c', 'program.c'),
   'cli-faults': files('faults.c', 'program.c'),

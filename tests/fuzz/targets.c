@@ -2,6 +2,7 @@
 
 #include "io/containers/hdf5.h"
 #include "io/workbook/writer.h"
+#include "prepare/row-rules.h"
 #include "run/kind.h"
 
 #include <glib/gstdio.h>
@@ -23,6 +24,9 @@ static const Way ways[] = {
   { "companions", "mcmc", "a.updated.yaml", "a.1.txt", COBAYA_CHAIN },
   { "companions", "mcmc", "a.properties.ini", "a.1.txt", COBAYA_CHAIN },
   { "dead-birth", "mcmc", "a_dead-birth.txt", NULL, NULL },
+  { "mat", "mcmc", "a.mat", NULL, NULL },
+  { "mat", "mtrnn", "a.mat", NULL, NULL },
+  { "mat", "nmf", "a.mat", NULL, NULL },
   { "matrix", "nmf", "a.csv", NULL, NULL },
   { "names", "mcmc", "a.ind", "a.out", "1 0.5\n2 1.5\n3 2.5\n1 7\n2 6\n3 8\n" },
   { "names", "mcmc", "a.paramnames", "a.txt", "1 9.5 0.5 7\n2 8.5 1.5 6\n" },
@@ -42,7 +46,7 @@ plt_fuzz_has_target (const char *name)
   for (size_t i = 0; i < G_N_ELEMENTS (ways); i++)
     if (g_strcmp0 (ways[i].target, name) == 0)
       return true;
-  return false;
+  return g_strcmp0 (name, "expression") == 0;
 }
 
 static char *
@@ -112,6 +116,38 @@ pack_workbook (const void *bytes, size_t n_bytes)
   return plt_test_make_workbook (parts, false);
 }
 
+/* As --derive and as --where, on a row of a few columns. */
+static bool
+try_expression (const void *bytes, size_t n_bytes)
+{
+  const PltRowColumns columns = { .names =
+                                      (const char *const[]){ "a", "b", "t[1,2]", "x y", NULL } };
+  g_autofree char *text = g_utf8_make_valid (n_bytes > 0 ? bytes : "", (gssize) n_bytes);
+  const PltRowRuleOptions uses[] = { { .derivations = text }, { .conditions = text } };
+  bool is_read = false;
+
+  for (size_t i = 0; i < G_N_ELEMENTS (uses); i++)
+    {
+      g_autoptr (GError) error = NULL;
+      g_autoptr (PltRowRules) rules = plt_row_rules_new (uses[i], columns, &error);
+
+      g_assert_true (rules != NULL ? error == NULL : g_utf8_validate (error->message, -1, NULL));
+      if (rules == NULL)
+        continue;
+
+      g_autofree double *row = g_new0 (double, plt_row_rules_width (rules) + 1);
+      plt_row_rules_apply (rules, row);
+      is_read = true;
+    }
+  return is_read;
+}
+
+static bool
+starts_with (const void *bytes, size_t n_bytes, const char *magic)
+{
+  return n_bytes >= strlen (magic) && memcmp (bytes, magic, strlen (magic)) == 0;
+}
+
 bool
 plt_fuzz_try (const char *target, const char *folder, const void *bytes, size_t n_bytes)
 {
@@ -125,9 +161,11 @@ plt_fuzz_try (const char *target, const char *folder, const void *bytes, size_t 
       n_bytes = packed->len;
     }
 
+  if (g_str_equal (target, "expression"))
+    return try_expression (bytes, n_bytes);
+
   /* That parser is the HDF5 library's. */
-  if (n_bytes >= strlen (PLT_HDF5_MAGIC)
-      && memcmp (bytes, PLT_HDF5_MAGIC, strlen (PLT_HDF5_MAGIC)) == 0)
+  if (starts_with (bytes, n_bytes, PLT_HDF5_MAGIC) || starts_with (bytes, n_bytes, "MATLAB 7.3"))
     return false;
   for (size_t i = 0; i < G_N_ELEMENTS (ways); i++)
     if (g_str_equal (ways[i].target, target))

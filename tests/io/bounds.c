@@ -167,6 +167,58 @@ START_TEST (refuses_a_deeply_nested_network_header)
 }
 END_TEST
 
+static void
+append_words (GByteArray *bytes, const uint32_t *words, size_t n_words)
+{
+  g_byte_array_append (bytes, (const uint8_t *) words, (guint) (n_words * sizeof *words));
+}
+
+/* Matrices inside one another, each of the class and the sides given, and with no data. */
+static const struct
+{
+  uint32_t class, n_rows, n_columns, depth;
+  const char *refusal;
+} matlab_arrays[] = {
+  { 6, 2000000000, 2000000000, 1, "damaged or cut short" }, /* Doubles. */
+  { 1, 2000000000, 1, 1, "damaged or cut short" },          /* Cells. */
+  { 5, 3, 2000000000, 1, "damaged or cut short" },          /* Sparse. */
+  { 1, 1, 1, 100000, "cells over 64 deep" },
+};
+
+START_TEST (refuses_a_matlab_file_that_states_too_much)
+{
+  const uint32_t level_bytes = 48;
+  g_autofree char *header = g_strdup_printf ("%-124s%c\1IM", "MATLAB 5.0 MAT-file", 0);
+  g_autoptr (GByteArray) bytes = g_byte_array_append (g_byte_array_new (), (uint8_t *) header, 128);
+
+  for (uint32_t n_levels = matlab_arrays[_i].depth; n_levels > 0; n_levels--)
+    {
+      append_words (bytes, (uint32_t[]){ 14, n_levels * level_bytes - 8 }, 2);
+      append_words (bytes, (uint32_t[]){ 6, 8, matlab_arrays[_i].class, 0 }, 4);
+      append_words (bytes,
+                    (uint32_t[]){ 5, 8, matlab_arrays[_i].n_rows, matlab_arrays[_i].n_columns }, 4);
+      append_words (bytes, (uint32_t[]){ 0x10001, 'x' }, 2);
+    }
+  check_refused ("nmf", plt_test_write_bytes ("a.mat", bytes->data, bytes->len),
+                 matlab_arrays[_i].refusal);
+}
+END_TEST
+
+/* Small files from tests/oracles/array_files.py. */
+static const char *const swollen[][3] = {
+  { "nmf", "vast.mat.gz", "unpacks to over 2000 times" },
+  { "mtrnn", "vast.mat.gz", "unpacks to over 2000 times" },
+  { "mcmc", "vast.npz", "promises 4000000000000 values" },
+  { "nmf", "bomb.tar.bz2", "unpacks to over 2000 times" },
+};
+
+START_TEST (refuses_a_small_file_of_a_vast_array)
+{
+  check_refused (swollen[_i][0], plt_test_path ("reference/array-files/%s", swollen[_i][1]),
+                 swollen[_i][2]);
+}
+END_TEST
+
 START_TEST (refuses_a_vast_picture)
 {
   g_autoptr (GError) error = NULL;
@@ -293,5 +345,7 @@ plt_test_register (void)
   plt_test_add (refuses_a_vast_file_beside_a_chain, G_N_ELEMENTS (companions));
   plt_test_add (never_expands_the_aliases_of_yaml, 1);
   plt_test_add (refuses_a_deeply_nested_network_header, 1);
+  plt_test_add (refuses_a_matlab_file_that_states_too_much, G_N_ELEMENTS (matlab_arrays));
+  plt_test_add (refuses_a_small_file_of_a_vast_array, G_N_ELEMENTS (swollen));
   plt_test_add (refuses_a_vast_picture, 1);
 }

@@ -89,6 +89,27 @@ START_TEST (a_new_burn_in_gives_what_a_new_run_would)
 }
 END_TEST
 
+START_TEST (a_followed_run_derives_and_cuts_anew)
+{
+  const char *path = plt_test_write ("growing.csv", "x\n1\n-1\n2\n");
+  g_autoptr (PltParams) params = plt_params_new (plt_kind_find ("mcmc"));
+  g_auto (Watch) watch = { .history = plt_history_open (plt_test_scratch_path ("w.db"), NULL) };
+
+  ck_assert (plt_params_set (params, "follow", "true", NULL)
+             && plt_params_set (params, "derive", "y=2*x", NULL)
+             && plt_params_set (params, "where", "y>0", NULL));
+  watch.queue = plt_queue_new (watch.history, apply_update, &watch);
+  watch.run = plt_queue_add (watch.queue, params, PLT_LIST (path), NULL);
+  wait_for_draws (&watch, 2);
+
+  FILE *file = g_fopen (path, "a");
+  ck_assert (fputs ("-5\n6\n", file) >= 0 && fclose (file) == 0);
+  wait_for_draws (&watch, 3);
+  ck_assert_double_eq_tol (
+      plt_matrix_row (plt_run_matrix (watch.run, PLT_MCMC_SUMMARY), 1)[PLT_SUMMARY_MEAN], 6, 1e-12);
+}
+END_TEST
+
 /* The second file is the first and more, so the automatic number of lags must grow too. */
 START_TEST (a_followed_run_gives_what_a_new_run_would)
 {
@@ -117,5 +138,6 @@ void
 plt_test_register (void)
 {
   plt_test_add (a_new_burn_in_gives_what_a_new_run_would, 1);
+  plt_test_add (a_followed_run_derives_and_cuts_anew, 1);
   plt_test_add (a_followed_run_gives_what_a_new_run_would, 1);
 }

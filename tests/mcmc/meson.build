@@ -2,6 +2,7 @@ mcmc_test_sources = files('made-up.c', 'outputs.c', 'plain.c')
 suites += {
   'mcmc-columns': files('columns.c') + mcmc_test_sources,
   'mcmc-companions': files('companions.c') + mcmc_test_sources,
+  'mcmc-cut': files('cut.c') + mcmc_test_sources,
   'mcmc-figures': files('figures.c') + mcmc_test_sources,
   'mcmc-hidden-faults': files('hidden-faults.c') + mcmc_test_sources,
   'mcmc-job': files('job.c') + mcmc_test_sources,

@@ -50,7 +50,6 @@ def save_h5ad(out):
     anndata.settings.allow_write_nullable_strings = True
     anndata.AnnData(X.astype("f4"), **frames).write_h5ad(out / "dense.h5ad")
     anndata.AnnData(sparse.csr_matrix(X), **frames).write_h5ad(out / "csr.h5ad", compression="gzip")
-    anndata.AnnData(np.tile(X, 500)).write_h5ad(out / "lzf.h5ad", compression="lzf")
     layered = anndata.AnnData(X - 1.0, layers={"counts": sparse.csc_matrix(X)}, **frames)
     layered.raw = anndata.AnnData(sparse.csr_matrix(X), **frames)
     layered.write_h5ad(out / "layers.h5ad")

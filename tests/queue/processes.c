@@ -185,6 +185,14 @@ START_TEST (processes_check_chains_as_one_process_does)
 }
 END_TEST
 
+/* The expressions use variables that different processes hold. */
+START_TEST (processes_derive_and_cut_as_one_process_does)
+{
+  assert_processes_agree (PLT_LIST ("mcmc", EXAMPLE ("chains.csv"), "--burn-in=0.2",
+                                    "--derive=r=lp__*slope", "--derive=s=r+background", "--where=sin(9*s)>0"));
+}
+END_TEST
+
 START_TEST (processes_give_the_bits_of_as_many_threads)
 {
   CLI_QUIETLY (0, "mtrnn", EXAMPLE ("strokes.csv"), "--iterations=50", "--device=cpu:0,0,0");
@@ -355,6 +363,7 @@ plt_test_register (void)
   plt_test_add_unless (there_may_be_more_processes_than_sequences, 1, lack);
   plt_test_add_unless (processes_factorise_as_one_process_does, 3, lack);
   plt_test_add_unless (a_flaw_in_the_last_share_is_named_by_its_row_in_the_file, 1, lack);
+  plt_test_add_unless (processes_derive_and_cut_as_one_process_does, 1, lack);
   plt_test_add_unless (processes_check_chains_as_one_process_does, 1, lack);
   plt_test_add_unless (processes_give_the_bits_of_as_many_threads, 1, lack);
   plt_test_add_unless (a_sweep_is_dispatched_whole, 1, lack);

@@ -1,6 +1,7 @@
 #include "io/bytes/file.h"
 
 #include "io/bytes/bounds.h"
+#include "io/bytes/pipes.h"
 #include "io/bytes/reading.h"
 
 #include <archive.h>
@@ -24,12 +25,17 @@ struct PltStream
   size_t offset;
   bool has_ended;
   bool is_direct; /* It has skipped within a plain file, and left libarchive behind. */
+
+  char *member;         /* Of an archive: the name of the one at hand, */
+  size_t n_read_before; /* and the bytes of those before it. */
+  GBytes *head, *body;  /* Or NULL, unless the stream is of memory. */
 };
 
 int
 plt_file_open (const char *path, size_t *n_bytes, GError **error)
 {
-  const int fd = g_open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK, 0);
+  const char *copy = plt_pipe_find_copy (path);
+  const int fd = g_open (copy ?: path, O_RDONLY | O_CLOEXEC | O_NONBLOCK, 0);
   struct stat status;
 
   if (fd < 0 || fstat (fd, &status) != 0)
@@ -37,7 +43,7 @@ plt_file_open (const char *path, size_t *n_bytes, GError **error)
                       g_strerror (errno));
   else if (S_ISDIR (status.st_mode))
     plt_refuse_input (error, _ ("this is a folder. Choose a file inside it."));
-  else if (!S_ISREG (status.st_mode))
+  else if (!S_ISREG (status.st_mode) || (copy == NULL && plt_names_pipe (path)))
     plt_refuse_input (error, _ ("this is a pipe or a device. Save the data in a file."));
   else
     {
@@ -88,11 +94,9 @@ support_compression (struct archive *archive)
 }
 
 static int
-open_archive (const PltStream *stream, struct archive_entry **first)
+open_archive (const PltStream *stream)
 {
-  if (archive_read_open_fd (stream->archive, stream->fd, BLOCK_BYTES) != ARCHIVE_OK)
-    return ARCHIVE_FATAL;
-  return archive_read_next_header (stream->archive, first);
+  return archive_read_open_fd (stream->archive, stream->fd, BLOCK_BYTES);
 }
 
 PltStream *
@@ -107,7 +111,9 @@ plt_stream_open (const char *path, size_t offset, GCancellable *cancellable, GEr
   archive_read_support_format_raw (stream->archive);
   archive_read_support_format_empty (stream->archive);
 
-  const int status = open_archive (stream, &entry);
+  const int status = open_archive (stream) == ARCHIVE_OK
+                         ? archive_read_next_header (stream->archive, &entry)
+                         : ARCHIVE_FATAL;
   stream->has_ended = status == ARCHIVE_EOF;
   if (status == ARCHIVE_OK || stream->has_ended)
     return g_steal_pointer (&stream);
@@ -115,78 +121,129 @@ plt_stream_open (const char *path, size_t offset, GCancellable *cancellable, GEr
   return NULL;
 }
 
-/* Goes through a ZIP archive's members, adding their @names, until one is the @wanted. Either may
- * be NULL. Returns: (transfer full): the stream where it stopped, or NULL. */
-static PltStream *
-walk_zip (const char *path, const char *wanted, GStrvBuilder *names, GError **error)
+PltStream *
+plt_stream_of_bytes (GBytes *head, GBytes *body)
 {
-  g_autoptr (PltStream) stream = stream_new (path, 0, NULL, error);
-  struct archive_entry *entry = NULL;
+  PltStream *stream = g_new (PltStream, 1);
+
+  *stream = (PltStream){ .fd = -1,
+                         .n_stored = g_bytes_get_size (head) + g_bytes_get_size (body),
+                         .is_direct = true,
+                         .head = head,
+                         .body = body };
+  return stream;
+}
+
+bool
+plt_file_is_compressed (const char *path)
+{
+  g_autoptr (PltStream) stream = plt_stream_open (path, 0, NULL, NULL);
+
+  return stream != NULL && archive_filter_code (stream->archive, 0) != ARCHIVE_FILTER_NONE;
+}
+
+PltStream *
+plt_archive_open (const char *path, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (PltStream) stream = stream_new (path, 0, cancellable, error);
   char lead = 0;
 
   if (stream == NULL)
     return NULL;
 
-  /* The archive's own index is the safer guide, but cannot be reached if it was compressed again.
-   */
+  /* A ZIP file's own index is the safer guide, but cannot be reached if it was compressed again. */
   support_compression (stream->archive);
+  archive_read_support_format_tar (stream->archive);
   if (pread (stream->fd, &lead, 1, 0) == 1 && lead == 'P')
     archive_read_support_format_zip_seekable (stream->archive);
   else
     archive_read_support_format_zip_streamable (stream->archive);
-
-  int status = open_archive (stream, &entry);
-  for (; status == ARCHIVE_OK || status == ARCHIVE_WARN;
-       status = archive_read_next_header (stream->archive, &entry))
-    {
-      g_autofree char *name = g_utf8_make_valid (archive_entry_pathname (entry) ?: "", -1);
-
-      if (archive_entry_size_is_set (entry))
-        stream->member_bytes = (size_t) archive_entry_size (entry);
-      if (g_strcmp0 (name, wanted) == 0)
-        return g_steal_pointer (&stream);
-      if (names != NULL)
-        g_strv_builder_add (names, name);
-      stream->member_bytes = SIZE_MAX;
-    }
-  if (status == ARCHIVE_EOF && wanted == NULL)
+  if (open_archive (stream) == ARCHIVE_OK)
     return g_steal_pointer (&stream);
   refuse_damaged (error);
   return NULL;
+}
+
+bool
+plt_archive_next (PltStream *stream, const char **name, GError **error)
+{
+  struct archive_entry *entry = NULL;
+  int status;
+
+  do
+    status = archive_read_next_header (stream->archive, &entry);
+  while ((status == ARCHIVE_OK || status == ARCHIVE_WARN)
+         && archive_entry_filetype (entry) != AE_IFREG);
+  *name = NULL;
+  if (status == ARCHIVE_EOF)
+    return true;
+  if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
+    {
+      refuse_damaged (error);
+      return false;
+    }
+  if (archive_entry_is_encrypted (entry))
+    return plt_refuse_input (error, _ ("this archive has a password. Unpack it first."));
+
+  g_free (stream->member);
+  *name = stream->member = g_utf8_make_valid (archive_entry_pathname (entry) ?: "data", -1);
+  stream->member_bytes =
+      archive_entry_size_is_set (entry) ? (size_t) archive_entry_size (entry) : SIZE_MAX;
+  stream->n_read_before += stream->n_read;
+  stream->n_read = 0;
+  stream->has_ended = false;
+  return true;
 }
 
 GStrv
 plt_zip_list (const char *path, GError **error)
 {
   g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
-  g_autoptr (PltStream) stream = walk_zip (path, NULL, names, error);
+  g_autoptr (PltStream) stream = plt_archive_open (path, NULL, error);
 
-  return stream != NULL ? g_strv_builder_end (names) : NULL;
+  for (const char *name; stream != NULL && plt_archive_next (stream, &name, error);)
+    if (name != NULL)
+      g_strv_builder_add (names, name);
+    else
+      return g_strv_builder_end (names);
+  return NULL;
 }
 
 PltStream *
 plt_zip_open_member (const char *path, const char *name, GCancellable *cancellable, GError **error)
 {
-  PltStream *stream = walk_zip (path, name, NULL, error);
+  g_autoptr (PltStream) stream = plt_archive_open (path, cancellable, error);
 
-  if (stream != NULL)
-    stream->cancellable = cancellable;
-  return stream;
+  for (const char *member; stream != NULL && plt_archive_next (stream, &member, error);)
+    if (g_strcmp0 (member, name) == 0)
+      return g_steal_pointer (&stream);
+    else if (member == NULL)
+      {
+        refuse_damaged (error);
+        break;
+      }
+  return NULL;
 }
 
 void
 plt_stream_close (PltStream *stream)
 {
   archive_read_free (stream->archive);
-  close (stream->fd);
+  if (stream->fd >= 0)
+    close (stream->fd);
+  g_clear_pointer (&stream->head, g_bytes_unref);
+  g_clear_pointer (&stream->body, g_bytes_unref);
+  g_free (stream->member);
   g_free (stream);
 }
 
 static bool
 check_swelling (const PltStream *stream, GError **error)
 {
-  return stream->n_read <= PLT_ALWAYS_UNPACKED_BYTES
-         || stream->n_read / PLT_MAX_UNPACKING_RATIO <= stream->n_stored
+  const size_t n_read = stream->n_read_before + stream->n_read;
+
+  return n_read <= PLT_ALWAYS_UNPACKED_BYTES
+         || n_read / PLT_MAX_UNPACKING_RATIO <= stream->n_stored
          || plt_refuse_input (error,
                               _ ("the file unpacks to over %d times its size. If that is as it "
                                  "should be, unpack it first."),
@@ -194,8 +251,25 @@ check_swelling (const PltStream *stream, GError **error)
 }
 
 static ptrdiff_t
+read_memory (const PltStream *stream, void *bytes, size_t n_bytes)
+{
+  const size_t n_head = g_bytes_get_size (stream->head);
+  const bool is_in_head = stream->n_read < n_head;
+  const size_t first = is_in_head ? stream->n_read : stream->n_read - n_head;
+  size_t size = 0;
+  const char *data = g_bytes_get_data (is_in_head ? stream->head : stream->body, &size);
+
+  if (first >= size)
+    return 0;
+  memcpy (bytes, data + first, MIN (n_bytes, size - first));
+  return (ptrdiff_t) MIN (n_bytes, size - first);
+}
+
+static ptrdiff_t
 read_block (const PltStream *stream, void *bytes, size_t n_bytes)
 {
+  if (stream->head != NULL)
+    return read_memory (stream, bytes, n_bytes);
   return stream->is_direct
              ? pread (stream->fd, bytes, n_bytes, (off_t) (stream->offset + stream->n_read))
              : archive_read_data (stream->archive, bytes, n_bytes);
@@ -247,8 +321,8 @@ plt_stream_exceeds_ratio (const PltStream *stream)
 bool
 plt_stream_skip (PltStream *stream, size_t n_bytes, GError **error)
 {
-  if (archive_format (stream->archive) == ARCHIVE_FORMAT_RAW
-      && archive_filter_code (stream->archive, 0) == ARCHIVE_FILTER_NONE)
+  if (stream->is_direct || (archive_format (stream->archive) == ARCHIVE_FORMAT_RAW
+      && archive_filter_code (stream->archive, 0) == ARCHIVE_FILTER_NONE))
     {
       stream->is_direct = true;
       stream->n_read += n_bytes;
@@ -265,23 +339,19 @@ plt_stream_skip (PltStream *stream, size_t n_bytes, GError **error)
 size_t
 plt_stream_count_rest (const PltStream *stream)
 {
-  if (archive_format (stream->archive) == ARCHIVE_FORMAT_ZIP)
+  if (stream->member != NULL)
     return stream->member_bytes - MIN (stream->n_read, stream->member_bytes);
-  if (archive_filter_code (stream->archive, 0) != ARCHIVE_FILTER_NONE)
+  if (!stream->is_direct && archive_filter_code (stream->archive, 0) != ARCHIVE_FILTER_NONE)
     return SIZE_MAX;
   return stream->n_stored - MIN (stream->n_read, stream->n_stored);
 }
 
 GBytes *
-plt_file_load_part (const char *path, size_t offset, size_t max_bytes, GCancellable *cancellable,
-                    GError **error)
+plt_stream_load (PltStream *stream, size_t max_bytes, GError **error)
 {
-  g_autoptr (PltStream) stream = plt_stream_open (path, offset, cancellable, error);
   g_autofree char *bytes = NULL;
   size_t length = 0, capacity = 0;
 
-  if (stream == NULL)
-    return NULL;
   while (length == capacity)
     {
       capacity = MAX (MIN (stream->n_stored, max_bytes), capacity + capacity / 2) + BLOCK_BYTES;
@@ -298,6 +368,15 @@ plt_file_load_part (const char *path, size_t offset, size_t max_bytes, GCancella
       length += n_read;
     }
   return g_bytes_new_take (g_steal_pointer (&bytes), length);
+}
+
+GBytes *
+plt_file_load_part (const char *path, size_t offset, size_t max_bytes, GCancellable *cancellable,
+                    GError **error)
+{
+  g_autoptr (PltStream) stream = plt_stream_open (path, offset, cancellable, error);
+
+  return stream != NULL ? plt_stream_load (stream, max_bytes, error) : NULL;
 }
 
 GBytes *

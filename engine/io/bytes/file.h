@@ -24,6 +24,20 @@ typedef struct PltStream PltStream;
 PltStream *plt_stream_open (const char *path, size_t offset, GCancellable *cancellable,
                             GError **error);
 
+/* Takes @head and @body. Returns: (transfer full): a stream of the one and then the other. */
+PltStream *plt_stream_of_bytes (GBytes *head, GBytes *body);
+
+/* Whether the file as a whole is gzip, bzip2, xz or zstd. */
+bool plt_file_is_compressed (const char *path);
+
+/* Returns: (transfer full): a stream that is before the first file of a ZIP or tar archive; or
+ * NULL. */
+PltStream *plt_archive_open (const char *path, GCancellable *cancellable, GError **error);
+
+/* Moves the stream to the archive's next regular file. *@name lasts until the next call, and is
+ * NULL after the last. */
+bool plt_archive_next (PltStream *stream, const char **name, GError **error);
+
 /* Returns: (transfer full): the names of the files in a ZIP archive, or NULL. */
 GStrv plt_zip_list (const char *path, GError **error);
 
@@ -36,6 +50,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltStream, plt_stream_close)
 
 /* Returns: how many bytes it read, which is under @n_bytes only at the end; or -1. */
 ptrdiff_t plt_stream_read (PltStream *stream, void *bytes, size_t n_bytes, GError **error);
+
+/* Returns: (transfer full): the rest of the stream, up to @max_bytes; or NULL. */
+GBytes *plt_stream_load (PltStream *stream, size_t max_bytes, GError **error);
 
 /* Passes over @n_bytes, or up to the end. */
 bool plt_stream_skip (PltStream *stream, size_t n_bytes, GError **error);

@@ -1,6 +1,9 @@
 #include "io/bytes/scratch.h"
 
+#include "error.h"
+
 #include <fcntl.h>
+#include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
 const char *
@@ -20,4 +23,15 @@ plt_scratch_open (void)
   if (fd >= 0)
     g_unlink (path);
   return fd;
+}
+
+bool
+plt_scratch_blame (const char *reason, GError **error)
+{
+  g_autofree char *folder = g_filename_display_name (plt_scratch_folder ());
+
+  g_set_error (error, PLT_ERROR, PLT_ERROR_MEMORY,
+               _ ("cannot be copied to %s: %s. Set TMPDIR to a folder with room for it."), folder,
+               reason);
+  return false;
 }

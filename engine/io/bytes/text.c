@@ -84,9 +84,26 @@ check_not_workbook (const PltText *text, GError **error)
   return true;
 }
 
+/* Text has few control characters, unless it is UTF-16, which starts with a mark or has its NULs in
+ * every other place. */
+static bool
+looks_binary (const PltText *text)
+{
+  const size_t length = MIN (text->length, STRETCH_BYTES);
+  size_t n_controls[2] = { 0, 0 };
+
+  for (size_t i = 0; i < length; i++)
+    n_controls[i % 2] += (uint8_t) text->bytes[i] < ' ' && !g_ascii_isspace (text->bytes[i]);
+  return !starts_with (text, "\xff\xfe") && !starts_with (text, "\xfe\xff")
+         && MIN (n_controls[0], n_controls[1]) > length / 64 + 1;
+}
+
 static bool
 refuse_encoding (const PltText *text, const char *bad_byte, const char *encoding, GError **error)
 {
+  if (text->n_lines_before == 0 && looks_binary (text))
+    return plt_refuse_input (error, _ ("this is a binary file, of no format that this job reads. "
+                                       "Export its data as CSV."));
   return plt_refuse_input (
       error,
       _ ("line %jd is not valid %s text. Name the file’s encoding with "

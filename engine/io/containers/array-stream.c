@@ -58,6 +58,16 @@ plt_numbers_of_hdf5 (PltHdf5 *file, const char *name, GError **error)
 }
 
 void
+plt_numbers_reshape (PltNumbers *numbers, size_t n_rows, size_t n_columns, bool is_by_columns)
+{
+  numbers->n_dimensions = 2;
+  numbers->is_by_columns = is_by_columns;
+  numbers->n_lines = is_by_columns ? n_columns : n_rows;
+  numbers->line_length = is_by_columns ? n_rows : n_columns;
+  numbers->piece_lines = MAX (PIECE_VALUES / numbers->line_length, 1);
+}
+
+void
 plt_numbers_free (PltNumbers *numbers)
 {
   g_clear_pointer (&numbers->stream, plt_stream_close);

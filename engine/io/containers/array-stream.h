@@ -28,6 +28,9 @@ typedef struct
 PltNumbers *plt_numbers_of_npy (PltStream *stream, GError **error);
 PltNumbers *plt_numbers_of_hdf5 (PltHdf5 *file, const char *name, GError **error);
 
+/* Takes the values of an .npy file, none of which has been read, for a matrix of this shape. */
+void plt_numbers_reshape (PltNumbers *numbers, size_t n_rows, size_t n_columns, bool is_by_columns);
+
 void plt_numbers_free (PltNumbers *numbers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltNumbers, plt_numbers_free)
 

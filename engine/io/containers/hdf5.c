@@ -2,6 +2,7 @@
 
 #include "io/bytes/file.h"
 #include "io/bytes/reading.h"
+#include "io/containers/hdf5-lzf.h"
 
 #include <glib/gi18n.h>
 #include <hdf5.h>
@@ -45,6 +46,7 @@ open_file (const char *path, GBytes *image)
   g_autoptr (GRecMutexLocker) locker = enter_library ();
   g_auto (Handle) access = H5Pcreate (H5P_FILE_ACCESS);
 
+  plt_hdf5_register_lzf ();
   H5Pset_file_locking (access, false, true);
   if (image == NULL)
     return H5Fopen (path, H5F_ACC_RDONLY, access);
@@ -80,6 +82,48 @@ plt_hdf5_open (const char *path, GCancellable *cancellable, GError **error)
   file->id = id;
   g_set_object (&file->cancellable, cancellable);
   return file;
+}
+
+static herr_t
+find_version_error (unsigned depth, const H5E_error2_t *entry, void *is_found)
+{
+  *(bool *) is_found |= entry->desc != NULL && strstr (entry->desc, "version number") != NULL;
+  return 0;
+}
+
+/* Of the call that has just failed. */
+static bool
+has_failed_on_version (void)
+{
+  bool is_found = false;
+
+  H5Ewalk2 (H5E_DEFAULT, H5E_WALK_DOWNWARD, find_version_error, &is_found);
+  return is_found;
+}
+
+/* Returns: 1, which ends the visit, for an object that is too new. */
+static herr_t
+try_object (hid_t group, const char *name, const H5L_info_t *link, void *unused)
+{
+  if (link->type != H5L_TYPE_HARD)
+    return 0;
+
+  g_auto (Handle) object = H5Oopen (group, name, H5P_DEFAULT);
+  return object < 0 && has_failed_on_version ();
+}
+
+bool
+plt_hdf5_is_too_new (const char *path)
+{
+  g_autoptr (GRecMutexLocker) locker = enter_library ();
+  g_auto (Handle) access = H5Pcreate (H5P_FILE_ACCESS);
+
+  H5Pset_file_locking (access, false, true);
+
+  g_auto (Handle) file = H5Fopen (path, H5F_ACC_RDONLY, access);
+  if (file < 0)
+    return has_failed_on_version ();
+  return H5Lvisit (file, H5_INDEX_NAME, H5_ITER_NATIVE, try_object, NULL) > 0;
 }
 
 void
@@ -218,6 +262,36 @@ plt_hdf5_find_scales (PltHdf5 *file, const char *name, size_t addresses[PLT_HDF5
     }
 }
 
+/* The library's own look-up of a reference's name searches the whole file each time. */
+GStrv
+plt_hdf5_follow_references (PltHdf5 *file, const char *name, const char *group)
+{
+  g_autoptr (GRecMutexLocker) locker = enter_library ();
+  g_auto (Node) node = open_node (file, name, NULL);
+  g_auto (GStrv) members = plt_hdf5_list (file, group);
+  const size_t n_members = g_strv_length (members), n = node.item.n_values;
+  g_autofree hobj_ref_t *references = g_new0 (hobj_ref_t, n_members + MIN (n, n_members) + 1);
+  g_autoptr (GHashTable) paths = g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, g_free);
+
+  if (node.item.type != PLT_HDF5_OTHER || n == 0 || n > n_members
+      || H5Dread (node.id, H5T_STD_REF_OBJ, H5S_ALL, H5S_ALL, H5P_DEFAULT, references + n_members)
+             < 0)
+    return NULL;
+  for (size_t i = 0; i < n_members; i++)
+    {
+      char *path = g_strjoin ("/", group, members[i], NULL);
+
+      references[i] = plt_hdf5_address (file, path);
+      g_hash_table_insert (paths, &references[i], path);
+    }
+
+  g_auto (GStrv) found = g_new0 (char *, n + 1);
+  for (size_t i = 0; i < n; i++)
+    if ((found[i] = g_strdup (g_hash_table_lookup (paths, &references[n_members + i]))) == NULL)
+      return NULL;
+  return g_steal_pointer (&found);
+}
+
 static bool
 require_type (const Node *node, PltHdf5Type type, const char *name, const char *attribute,
               GError **error)
@@ -250,7 +324,7 @@ refuse_unreadable (const char *name, GError **error)
   return plt_refuse_input (
       error,
       _ ("“%s” is damaged, or compressed in a way that needs a plugin, such as "
-         "LZF. Save the file again, with gzip compression or none."),
+         "Blosc. Save the file again, with gzip compression or none."),
       name);
 }
 

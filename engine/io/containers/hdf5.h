@@ -38,6 +38,10 @@ PltHdf5 *plt_hdf5_open (const char *path, GCancellable *cancellable, GError **er
 void plt_hdf5_close (PltHdf5 *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltHdf5, plt_hdf5_close)
 
+/* Whether a later release of the library wrote the file, or a part of it, in a format of its own.
+ */
+bool plt_hdf5_is_too_new (const char *path);
+
 PltHdf5Item plt_hdf5_inspect (PltHdf5 *file, const char *name, const char *attribute);
 
 /* Returns: (transfer full): the names in the group, which are none if it is absent. They come in
@@ -51,6 +55,10 @@ size_t plt_hdf5_address (PltHdf5 *file, const char *name);
  */
 void plt_hdf5_find_scales (PltHdf5 *file, const char *name,
                            size_t addresses[PLT_HDF5_MAX_DIMENSIONS]);
+
+/* Returns: (transfer full): the path of each member of @group that the dataset of references
+ * points to; or NULL, if it is anything else. */
+GStrv plt_hdf5_follow_references (PltHdf5 *file, const char *name, const char *group);
 
 bool plt_hdf5_require_numbers (PltHdf5 *file, const char *name, GError **error);
 

@@ -1,19 +1,11 @@
 /* The formats of general containers, whose readers lie in several folders. */
 #include "io/chains/formats/numpy.h"
 #include "io/chains/formats/plain.h"
+#include "io/containers/array-file.h"
 #include "io/matrix/reader.h"
 #include "io/sequences/reader.h"
 
 #include <glib/gi18n.h>
-
-static PltArray *
-read_npy_matrix (const PltArrayLoad *load, GError **error)
-{
-  g_autoptr (PltNumbers) numbers = plt_numbers_of_npy (
-      plt_stream_open (load->path, 0, load->reading->cancellable, error), error);
-
-  return numbers != NULL ? plt_dense_read (load, numbers, error) : NULL;
-}
 
 const PltFormat plt_npy_format = {
   .name = N_ ("NumPy array"),
@@ -22,7 +14,30 @@ const PltFormat plt_npy_format = {
   .options = { "draw-axis" },
   .start = "^" PLT_NPY_MAGIC,
   .extensions = "npy",
-  .read_matrix = read_npy_matrix,
+  .read_matrix = plt_array_read_matrix,
+  .read_chains = plt_npy_read_chains,
+  .read_sequences = plt_sequence_array_read,
+};
+
+const PltFormat plt_npz_format = {
+  .name = N_ ("NumPy archive"),
+  .yields = PLT_YIELDS_MATRIX | PLT_YIELDS_CHAINS | PLT_YIELDS_SEQUENCES,
+  .is_general = true,
+  .options = { "array", "draw-axis" },
+  .start = PLT_NPZ_START,
+  .extensions = "npz",
+  .read_matrix = plt_array_read_matrix,
+  .read_chains = plt_npy_read_chains,
+  .read_sequences = plt_sequence_array_read,
+};
+
+const PltFormat plt_mat_format = {
+  .name = N_ ("MATLAB file"),
+  .yields = PLT_YIELDS_MATRIX | PLT_YIELDS_CHAINS | PLT_YIELDS_SEQUENCES,
+  .is_general = true,
+  .options = { "array", "draw-axis" },
+  .start = PLT_MAT_START,
+  .read_matrix = plt_array_read_matrix,
   .read_chains = plt_npy_read_chains,
   .read_sequences = plt_sequence_array_read,
 };

@@ -1,4 +1,5 @@
 /* Reads a matrix with the reader of its format. */
+#include "io/containers/chosen-array.h"
 #include "io/formats/load.h"
 #include "io/matrix/reader.h"
 
@@ -26,9 +27,10 @@ PltArray *
 plt_array_load (const char *path, const PltReading *reading, PltArrayWish wish, GError **error)
 {
   g_autofree char *name = g_filename_display_basename (path);
-  const PltArrayOptions options = PLT_OPTIONS (PltArrayOptions, reading->params);
+  const char *layer = PLT_OPTIONS (PltArrayChoice, reading->params).name
+                          ?: PLT_OPTIONS (PltArrayOptions, reading->params).layer;
   PltArray *array =
-      read_matrix (&(PltArrayLoad){ path, name, options.layer, reading, wish }, error);
+      read_matrix (&(PltArrayLoad){ path, name, layer, reading, wish }, error);
 
   if (array == NULL)
     g_prefix_error (error, "%s: ", name);

@@ -16,7 +16,9 @@
   X (tenx_folder) \
   X (mtx) \
   X (npy) \
+  X (scipy_sparse) \
   X (npz) \
+  X (mat) \
   X (root) \
   X (h5ad) \
   X (tenx_h5) \
@@ -82,17 +84,6 @@ has_start (Probe *probe, const char *pattern)
 }
 
 static bool
-has_extension (const Probe *probe, const PltFormat *format, const char *before, const char *after)
-{
-  if (format->extensions == NULL)
-    return false;
-
-  g_autofree char *pattern =
-      g_strdup_printf ("(?i)%s\\.(%s)%s$", before, format->extensions, after);
-  return matches_pattern (pattern, probe->path, strlen (probe->path));
-}
-
-static bool
 passes_own_tests (Probe *probe, const PltFormat *format)
 {
   if (format->matches_file != NULL && !format->matches_file (probe->path, probe->reading))
@@ -109,27 +100,20 @@ passes_own_tests (Probe *probe, const PltFormat *format)
 typedef bool (*Filter) (Probe *probe, const PltFormat *format);
 
 static bool
-by_file_test (Probe *probe, const PltFormat *format)
-{
-  return format->start == NULL && format->matches_file != NULL;
-}
-
-static bool
 by_content (Probe *probe, const PltFormat *format)
 {
-  return format->start != NULL ? has_start (probe, format->start) : by_file_test (probe, format);
+  return format->start != NULL ? has_start (probe, format->start) : format->matches_file != NULL;
 }
 
 static bool
 by_extension (Probe *probe, const PltFormat *format)
 {
-  return has_extension (probe, format, "[^/]", "");
-}
+  if (format->extensions == NULL)
+    return false;
 
-static bool
-by_extension_even_if_compressed (Probe *probe, const PltFormat *format)
-{
-  return has_extension (probe, format, "", "(\\.(gz|bz2|xz|zst))?");
+  g_autofree char *pattern =
+      g_strdup_printf ("(?i)\\.(%s)(\\.(gz|bz2|xz|zst))?$", format->extensions);
+  return matches_pattern (pattern, probe->path, strlen (probe->path));
 }
 
 static const PltFormat *
@@ -141,20 +125,15 @@ find_first (Probe *probe, PltYield yield, Filter filter)
   return NULL;
 }
 
-/* A matrix's extension counts after its content, so that a damaged file is refused by the reader
- * that it was meant for. An array of sequences is known by its extension alone. */
+/* An extension counts after the content, so that a damaged file is refused by the reader that it
+ * was meant for. Chains are known by their content alone. */
 static const PltFormat *
 find_format (Probe *probe, PltYield yield)
 {
-  const PltFormat *format = NULL;
+  const PltFormat *format = find_first (probe, yield, by_content);
 
-  if (yield == PLT_YIELDS_MATRIX)
-    format = find_first (probe, yield, by_content)
-                 ?: find_first (probe, yield, by_extension_even_if_compressed);
-  else if (yield == PLT_YIELDS_SEQUENCES)
-    format = find_first (probe, yield, by_extension) ?: find_first (probe, yield, by_file_test);
-  else
-    format = find_first (probe, yield, by_content);
+  if (format == NULL && yield != PLT_YIELDS_CHAINS)
+    format = find_first (probe, yield, by_extension);
   return format ?: &plt_table_format;
 }
 

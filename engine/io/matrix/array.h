@@ -19,6 +19,7 @@ typedef struct PltArray
   /* Each is NULL if the file has none. */
   GStrv row_labels, column_labels;
   char *row_heading; /* What the rows are, such as "gene". */
+  size_t image_width; /* 0 unless the rows are the pixels of a picture, line after line. */
 
   /* Only on request. */
   bool is_single;

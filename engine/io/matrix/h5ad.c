@@ -3,6 +3,7 @@
  * and raw/X with variables of its own. */
 #include "io/bytes/reading.h"
 #include "io/matrix/reader.h"
+#include "io/matrix/sparse.h"
 
 #include <glib/gi18n.h>
 
@@ -60,7 +61,34 @@ read_matrix (const PltArrayLoad *load, LayerGroup group, GError **error)
   return NULL;
 }
 
-/* An index is strings, or a group with them as its values if some might be missing. */
+/* Each label is one of the strings called @categories_name, by its number. -1 is for none. */
+static GStrv
+read_categorical (LayerGroup codes, const char *categories_name, size_t n_labels, GError **error)
+{
+  size_t n_codes = 0;
+  g_auto (GStrv) categories = plt_hdf5_read_texts (codes.file, categories_name, NULL, error);
+  g_autofree double *numbers =
+      categories != NULL ? plt_hdf5_read_numbers (codes.file, codes.name, NULL, &n_codes, error)
+                         : NULL;
+  if (numbers == NULL)
+    return NULL;
+
+  const double last = (double) g_strv_length (categories) - 1;
+  g_auto (GStrv) labels = g_new0 (char *, n_labels + 1);
+  for (size_t i = 0; i < n_labels; i++)
+    if (n_codes == n_labels && plt_is_whole (numbers[i], -1, last))
+      labels[i] = g_strdup (numbers[i] >= 0 ? categories[(size_t) numbers[i]] : "NA");
+    else
+      {
+        plt_refuse_input (error, _ ("“%s” does not fit the matrix. Save the file again."),
+                          codes.name);
+        return NULL;
+      }
+  return g_steal_pointer (&labels);
+}
+
+/* An index is strings; or a group with them as its values, if some might be missing; or a group of
+ * codes and categories. AnnData 0.7 kept the categories apart. */
 static bool
 read_index (const PltArrayLoad *load, LayerGroup frame, size_t n_labels, GStrv *labels,
             GError **error)
@@ -69,7 +97,20 @@ read_index (const PltArrayLoad *load, LayerGroup frame, size_t n_labels, GStrv *
   g_autofree char *plain = g_strjoin ("/", frame.name, index, NULL);
   g_autofree char *nullable = g_strjoin ("/", plain, "values", NULL);
   const char *name = has (frame.file, nullable, NULL) ? nullable : plain;
+  g_autofree char *codes = g_strjoin ("/", plain, "codes", NULL);
+  const bool has_codes = has (frame.file, codes, NULL);
+  g_autofree char *categories = has_codes
+                                    ? g_strjoin ("/", plain, "categories", NULL)
+                                    : g_strjoin ("/", frame.name, "__categories", index, NULL);
+  g_autofree char *nullable_categories = g_strjoin ("/", categories, "values", NULL);
+  const char *texts = has (frame.file, nullable_categories, NULL) ? nullable_categories : categories;
 
+  if (plt_hdf5_inspect (frame.file, texts, NULL).type == PLT_HDF5_TEXTS)
+    {
+      *labels = read_categorical ((LayerGroup){ frame.file, has_codes ? codes : plain }, texts,
+                                  n_labels, error);
+      return *labels != NULL;
+    }
   if (plt_hdf5_inspect (frame.file, name, NULL).type != PLT_HDF5_TEXTS)
     {
       plt_reading_notice (load->reading,
@@ -128,4 +169,5 @@ const PltFormat plt_h5ad_format = {
   .extensions = "h5|h5ad",
   .matches_hdf5 = has_observations,
   .read_hdf5_matrix = read_h5ad,
+  .has_samples_in_rows = true,
 };

@@ -1,27 +1,12 @@
-/* NumPy's .npz: a ZIP archive of .npy files. They are the parts of one sparse matrix if SciPy wrote
- * it, and otherwise arrays in their own right. */
+/* SciPy's .npz: a ZIP archive of .npy files, which are the parts of one sparse matrix. */
 #include "io/bytes/reading.h"
+#include "io/containers/array-file.h"
 #include "io/matrix/reader.h"
 
 #include <glib/gi18n.h>
 
 #define SUFFIX ".npy"
 #define MAX_FORMAT_BYTES 4096
-
-static GStrv
-list_arrays (const PltArrayLoad *load, GError **error)
-{
-  g_auto (GStrv) members = plt_zip_list (load->path, error);
-  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
-
-  for (char **member = members; member != NULL && *member != NULL; member++)
-    if (g_str_has_suffix (*member, SUFFIX))
-      {
-        (*member)[strlen (*member) - strlen (SUFFIX)] = '\0';
-        g_strv_builder_add (names, *member);
-      }
-  return members != NULL ? g_strv_builder_end (names) : NULL;
-}
 
 static PltStream *
 open_member (const PltArrayLoad *load, const char *name, GError **error)
@@ -76,28 +61,21 @@ read_sparse (const PltArrayLoad *load, GError **error)
   return plt_sparse_read (load, &file, error);
 }
 
-static PltArray *
-read_npz (const PltArrayLoad *load, GError **error)
+static bool
+has_sparse_parts (const char *path, const PltReading *reading)
 {
-  g_auto (GStrv) arrays = list_arrays (load, error);
-  const char *const *names = (const char *const *) arrays;
+  g_auto (GStrv) members = plt_zip_list (path, NULL);
+  const char *const *names = (const char *const *) members;
 
-  if (names == NULL)
-    return NULL;
-  if (g_strv_contains (names, "format") && g_strv_contains (names, "shape"))
-    return read_sparse (load, error);
-
-  const char *name = plt_choose_layer (load, names, NULL, error);
-  g_autoptr (PltNumbers) numbers = name != NULL ? open_part (load, name, error) : NULL;
-
-  return numbers != NULL ? plt_dense_read (load, numbers, error) : NULL;
+  return names != NULL && g_strv_contains (names, "format" SUFFIX)
+         && g_strv_contains (names, "shape" SUFFIX);
 }
 
-const PltFormat plt_npz_format = {
-  .name = N_ ("NumPy archive"),
+const PltFormat plt_scipy_sparse_format = {
+  .name = N_ ("SciPy sparse matrix"),
   .yields = PLT_YIELDS_MATRIX,
-  .options = { "layer" },
-  .start = "(?i)^PK\3\4.{26}[^/]+\\.npy",
+  .start = PLT_NPZ_START,
   .extensions = "npz",
-  .read_matrix = read_npz,
+  .matches_file = has_sparse_parts,
+  .read_matrix = read_sparse,
 };

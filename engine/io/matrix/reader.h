@@ -17,9 +17,8 @@ struct PltArrayLoad
 
 PltArray *plt_mtx_load (const PltArrayLoad *load, GError **error);
 
-/* The rows are labelled with symbols. Where several share one, this adds each one's identifier, as
- * in "TBCE (ENSG00000284770)". */
-void plt_tenx_name_features (PltArray *array, const char *const *identifiers);
+/* For an .npy, .npz or .mat file. */
+PltArray *plt_array_read_matrix (const PltArrayLoad *load, GError **error);
 
 /* Returns: the rows that this process keeps: all, unless there are enough for each to have some. */
 PltShare plt_array_own_rows (const PltArrayLoad *load, size_t n_all_rows);

@@ -1,7 +1,7 @@
 /* The .h5 files of 10x Genomics: features by barcodes, as compressed sparse columns. From Cell
  * Ranger 3 there is one group, "matrix"; before, there was one for each genome. */
 #include "io/bytes/reading.h"
-#include "io/matrix/reader.h"
+#include "io/matrix/tenx-features.h"
 
 #include <glib/gi18n.h>
 
@@ -44,8 +44,15 @@ static PltArray *
 read_genome (const PltArrayLoad *load, Genome genome, GError **error)
 {
   const bool is_old = !has_part (genome, "features");
+  g_autofree char *types_name = g_strjoin ("/", genome.name, "features/feature_type", NULL);
+  g_auto (GStrv) types = plt_hdf5_read_texts (genome.file, types_name, NULL, NULL);
+  PltArrayLoad rows = *load;
+
+  if (plt_tenx_has_several_types ((const char *const *) types))
+    rows.wish.processes = NULL;
+
   g_autoptr (PltArray) array =
-      plt_sparse_read_hdf5 (load, genome.file, genome.name, PLT_SPARSE_CSC, NULL, error);
+      plt_sparse_read_hdf5 (&rows, genome.file, genome.name, PLT_SPARSE_CSC, NULL, error);
   g_auto (GStrv) identifiers = NULL;
 
   if (array == NULL
@@ -55,8 +62,11 @@ read_genome (const PltArrayLoad *load, Genome genome, GError **error)
       || !read_labels (genome, is_old ? "genes" : "features/id", plt_array_n_all_rows (array),
                        &identifiers, error))
     return NULL;
-  plt_tenx_name_features (array, (const char *const *) identifiers);
-  return g_steal_pointer (&array);
+
+  const bool has_types = types != NULL && g_strv_length (types) == plt_array_n_all_rows (array);
+  const PltTenxFeatures features = { (const char *const *) identifiers,
+                                     has_types ? (const char *const *) types : NULL };
+  return plt_tenx_settle_features (load, array, features, error) ? g_steal_pointer (&array) : NULL;
 }
 
 static PltArray *
@@ -81,7 +91,7 @@ read_tenx_h5 (const PltArrayLoad *load, PltHdf5 *file, GError **error)
 const PltFormat plt_tenx_h5_format = {
   .name = N_ ("10x Genomics HDF5"),
   .yields = PLT_YIELDS_MATRIX,
-  .options = { "layer" },
+  .options = { "layer", "feature-types" },
   .start = "^" PLT_HDF5_MAGIC,
   .extensions = "h5|h5ad",
   .read_hdf5_matrix = read_tenx_h5,

@@ -3,7 +3,7 @@
  * archives put the same prefix on all three. */
 #include "io/bytes/reading.h"
 #include "io/bytes/text.h"
-#include "io/matrix/reader.h"
+#include "io/matrix/tenx-features.h"
 #include "io/table/split.h"
 
 #include <glib/gi18n.h>
@@ -12,10 +12,10 @@
 
 static const char *const compressions[] = { "", ".gz", ".bz2", ".xz", ".zst" };
 
-/* The first two cells of each line of a file. A line of one cell has it for both. */
+/* The first three cells of each line of a file. A line of one cell has it for the second too. */
 typedef struct
 {
-  GStrv first, second;
+  GStrv first, second, third;
 } Labels;
 
 static void
@@ -23,28 +23,9 @@ labels_clear (Labels *labels)
 {
   g_strfreev (labels->first);
   g_strfreev (labels->second);
+  g_strfreev (labels->third);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Labels, labels_clear)
-
-void
-plt_tenx_name_features (PltArray *array, const char *const *identifiers)
-{
-  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GHashTable) repeated = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  GStrv symbols = array->row_labels;
-
-  for (size_t i = 0; i < plt_array_n_all_rows (array); i++)
-    if (!g_hash_table_add (seen, symbols[i]))
-      g_hash_table_add (repeated, g_strdup (symbols[i]));
-  for (size_t i = 0; i < plt_array_n_all_rows (array); i++)
-    if (g_hash_table_contains (repeated, symbols[i]) && !g_str_equal (symbols[i], identifiers[i]))
-      {
-        g_autofree char *symbol = symbols[i];
-
-        symbols[i] = g_strdup_printf ("%s (%s)", symbol, identifiers[i]);
-      }
-  array->row_heading = g_strdup ("feature");
-}
 
 /* Returns: (transfer full): what comes before the usual name of a matrix, or NULL if it has
  * another. */
@@ -113,19 +94,22 @@ split_labels (const PltText *text, Labels *labels)
 {
   g_autoptr (GStrvBuilder) first = g_strv_builder_new ();
   g_autoptr (GStrvBuilder) second = g_strv_builder_new ();
+  g_autoptr (GStrvBuilder) third = g_strv_builder_new ();
   const char delimiter = choose_delimiter (text);
 
   for (const char *line = text->bytes; *line != '\0'; line = strchr (line, '\n') + 1)
     {
       g_autofree char *identifier = plt_cell_text (plt_cell_at (line, delimiter, 0));
       g_autofree char *symbol = plt_cell_text (plt_cell_at (line, delimiter, 1));
+      g_autofree char *type = plt_cell_text (plt_cell_at (line, delimiter, 2));
 
       if (identifier[0] == '\0' && symbol[0] == '\0')
         continue;
       g_strv_builder_add (first, identifier);
       g_strv_builder_add (second, symbol[0] != '\0' ? symbol : identifier);
+      g_strv_builder_add (third, type);
     }
-  *labels = (Labels){ g_strv_builder_end (first), g_strv_builder_end (second) };
+  *labels = (Labels){ g_strv_builder_end (first), g_strv_builder_end (second), g_strv_builder_end (third) };
 }
 
 /* Leaves @labels empty if @path is NULL. */
@@ -156,8 +140,9 @@ read_labels (const PltReading *reading, const char *path, size_t n_labels, Label
 }
 
 static bool
-add_labels (const PltReading *reading, const char *prefix, PltArray *array, GError **error)
+add_labels (const PltArrayLoad *load, const char *prefix, PltArray *array, GError **error)
 {
+  const PltReading *reading = load->reading;
   g_autofree char *features_path =
       find_file (prefix, "features.tsv") ?: find_file (prefix, "genes.tsv");
   g_autofree char *barcodes_path = find_file (prefix, "barcodes.tsv");
@@ -169,9 +154,11 @@ add_labels (const PltReading *reading, const char *prefix, PltArray *array, GErr
     return false;
   array->row_labels = g_steal_pointer (&features.second);
   array->column_labels = g_steal_pointer (&barcodes.first);
-  if (array->row_labels != NULL)
-    plt_tenx_name_features (array, (const char *const *) features.first);
-  return true;
+  return array->row_labels == NULL
+         || plt_tenx_settle_features (load, array,
+                                      (PltTenxFeatures){ (const char *const *) features.first,
+                                                         (const char *const *) features.third },
+                                      error);
 }
 
 /* Takes a folder or a Matrix Market file, and adds the labels that lie beside the matrix. */
@@ -191,7 +178,7 @@ read_with_labels (const PltArrayLoad *load, GError **error)
 
   if (array == NULL && is_folder)
     g_prefix_error (error, "%s: ", name);
-  if (array == NULL || (prefix != NULL && !add_labels (load->reading, prefix, array, error)))
+  if (array == NULL || (prefix != NULL && !add_labels (load, prefix, array, error)))
     return NULL;
   return g_steal_pointer (&array);
 }
@@ -206,6 +193,7 @@ const PltFormat plt_tenx_folder_format = {
   .name = N_ ("10x Genomics folder"),
   .yields = PLT_YIELDS_MATRIX,
   .is_general = true,
+  .options = { "feature-types" },
   .matches_file = names_folder,
   .read_matrix = read_with_labels,
 };

@@ -157,7 +157,8 @@ plt_root_tree_open (const PltRootFile *file, const PltRootKey *key, GError **err
     {
       plt_refuse_input (error,
                         _ ("“%s” is an RNTuple, which Plateau does not read. Save it as a "
-                           "TTree, or as CSV."),
+                           "TTree, or in Python: uproot.open(FILE)[NAME].arrays(library=\"pd\")"
+                           ".to_csv(\"data.csv\", index=False)"),
                         key->name);
       return NULL;
     }

@@ -1,6 +1,7 @@
 /* The parameters that steer the readers of sequences. */
 #pragma once
 
+#include "io/containers/chosen-array.h"
 #include "io/roles/options.h"
 
 typedef struct

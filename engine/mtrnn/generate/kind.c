@@ -41,6 +41,7 @@ static const PltParam parameters[] = {
     .applies = has_data,
     .field = PLT_FIELD (PltGenerateOptions, frames_path) },
   PLT_SEQUENCES_PARAMS,
+  PLT_ARRAY_PARAM,
   { .key = "state",
     .label = N_ ("Initial state"),
     .help = N_ ("The name of the trained sequence whose state to start from"),

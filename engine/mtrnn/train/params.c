@@ -284,6 +284,7 @@ const PltParam plt_mtrnn_params[] = {
     .applies = validates,
     .field = PLT_FIELD (PltMtrnnOptions, patience) },
   PLT_SEQUENCES_PARAMS,
+  PLT_ARRAY_PARAM,
   { .key = "activation",
     .label = N_ ("Activation"),
     .help = N_ ("The function of the fast and slow units"),

@@ -177,14 +177,13 @@ static const struct
 {
   const char *name, *layer, *reason;
 } unusable[] = {
-  { "cube.npy", NULL, "this array has 3" },
+  { "halves.npy", NULL, "this array has 1" },
   { "complex.npy", NULL, "astype(float)" },
   { "objects.npy", NULL, "astype(float)" },
   { "bsr.npz", NULL, "tocsr()" },
   { "stray.npz", NULL, "“indices” does not fit" },
-  { "two.npz", NULL, "--layer one of these: scaled, counts" },
+  { "two.npz", NULL, "--array one of these: scaled (3 × 4), counts (3 × 4)" },
   { "layers.h5ad.gz", "spliced", "“spliced”. Give --layer one of these: X, raw, counts" },
-  { "lzf.h5ad.gz", NULL, "LZF" },
   { "tenx-genomes.h5.gz", NULL, "hg19, mm10" },
   { "other.h5", NULL, "neither AnnData nor" },
   { "absent.h5ad", NULL, "cannot be read" },

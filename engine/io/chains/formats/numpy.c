@@ -3,7 +3,7 @@
 #include "io/chains/formats/numpy.h"
 #include "io/bytes/reading.h"
 #include "io/chains/npy-grid.h"
-#include "io/containers/npy.h"
+#include "io/containers/chosen-array.h"
 
 #include <glib/gi18n.h>
 
@@ -44,6 +44,7 @@ typedef struct
   PltChainFile *file;
   const PltNpy *npy;
   PltStream *stream;
+  PltChosenArray *array;
 } Source;
 
 /* In Fortran's order the axes are reversed: the elements come one by one, the first of their
@@ -76,12 +77,12 @@ read_elements (const Source *source, PltGrid grid, PltElements elements, GError 
 
 /* Whether the first column of a matrix of (draw, variable) may be a counter. */
 static bool
-starts_with_counter (const PltChainFile *file, PltGrid grid, size_t n_columns)
+starts_with_counter (const Source *source, PltGrid grid, size_t n_columns)
 {
   if (grid.n_chains > 1 || grid.n_draws < PLT_COUNTER_SAMPLE || n_columns < 2)
     return false;
 
-  g_autoptr (PltStream) stream = plt_stream_open (file->path, 0, file->reading->cancellable, NULL);
+  g_autoptr (PltStream) stream = plt_chosen_array_open (source->array, 0, NULL);
   g_autoptr (PltNpy) npy = stream != NULL ? plt_npy_open (stream, NULL) : NULL;
   double values[PLT_COUNTER_SAMPLE];
   size_t n_read = 0;
@@ -99,7 +100,7 @@ read_columns (const Source *source, PltGrid grid, GError **error)
 {
   PltChainFile *file = source->file;
   const size_t n_columns = source->npy->n_values / grid.n_chains / grid.n_draws;
-  const size_t n_counters = starts_with_counter (file, grid, n_columns);
+  const size_t n_counters = starts_with_counter (source, grid, n_columns);
   g_autoptr (GPtrArray) stored_columns = g_ptr_array_new ();
 
   if (!plt_grid_add_unnamed (file, grid, n_counters, n_columns, error))
@@ -114,7 +115,11 @@ read_columns (const Source *source, PltGrid grid, GError **error)
 bool
 plt_npy_read_chains (PltChainFile *file, GError **error)
 {
-  g_autoptr (PltStream) stream = plt_stream_open (file->path, 0, file->reading->cancellable, error);
+  g_autoptr (PltChosenArray) array =
+      plt_array_choose (file->path, PLT_OPTIONS (PltArrayChoice, file->reading->params).name,
+                        PLT_ARRAY_OF_DRAWS, file->reading, error);
+  g_autoptr (PltStream) stream =
+      array != NULL ? plt_chosen_array_open (array, 0, error) : NULL;
   g_autoptr (PltNpy) npy = stream != NULL ? plt_npy_open (stream, error) : NULL;
 
   if (npy == NULL)
@@ -124,7 +129,12 @@ plt_npy_read_chains (PltChainFile *file, GError **error)
                              file->name);
 
   const PltGrid grid = find_grid (npy, file);
-  if (!read_columns (&(Source){ file, npy, stream }, grid, error))
+  if (array->file.is_matlab && npy->n_dimensions == 3)
+    plt_reading_notice (file->reading,
+                        _ ("%s: if the chains lie along the third axis, as mhsample has them, save "
+                           "permute(x, [1 3 2])."),
+                        file->name);
+  if (!read_columns (&(Source){ file, npy, stream, array }, grid, error))
     return plt_chain_file_blame (file, error);
   if (file->columns.counters->len == 0)
     return plt_grid_add_chains (file, grid, error);

@@ -1,4 +1,4 @@
-/* Chains in a NumPy array. Its PltFormat is in formats/general.c. */
+/* Chains in an array of an .npy, .npz or .mat file. The PltFormats are in formats/general.c. */
 #pragma once
 
 #include "io/chains/reader.h"

@@ -1,0 +1,60 @@
+#include "io/containers/array-file.h"
+
+#include "device/memory.h"
+#include "io/bytes/bounds.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define LEAD PLT_NPY_MAGIC "\1\0\0" /* Version 1, and two bytes for the header's length. */
+
+bool
+plt_mat_refuse_damaged (GError **error)
+{
+  return plt_refuse_input (error, _ ("the MATLAB file is damaged or cut short. Copy or save it "
+                                     "again."));
+}
+
+bool
+plt_array_file_check_size (const PltArrayFile *file, double n_bytes, GError **error)
+{
+  return n_bytes <= fmax (PLT_ALWAYS_UNPACKED_BYTES, (double) file->n_bytes * PLT_MAX_UNPACKING_RATIO)
+         || plt_refuse_input (error,
+                              _ ("the array unpacks to over %d times the file’s size. If that is as "
+                                 "it should be, save it in full, with -v6."),
+                              PLT_MAX_UNPACKING_RATIO);
+}
+
+bool
+plt_array_file_require_room (const PltArrayFile *file, double n_bytes, GError **error)
+{
+  return plt_array_file_check_size (file, n_bytes, error)
+         && plt_memory_require_for_input (file->reading->params, n_bytes, error);
+}
+
+PltStream *
+plt_stream_of_columns (PltNumberType type, size_t n_dimensions, const size_t *shape, GBytes *values)
+{
+  GString *head = g_string_new_len (LEAD, sizeof LEAD);
+
+  g_string_append_printf (head, "{'descr': '%c%c%zu', 'fortran_order': True, 'shape': (",
+                          G_BYTE_ORDER == G_BIG_ENDIAN ? '>' : '<', type.kind, type.n_bytes);
+  for (size_t axis = 0; axis < n_dimensions; axis++)
+    g_string_append_printf (head, "%zu,", shape[axis]);
+  g_string_append (head, ")}");
+  head->str[sizeof LEAD - 2] = (char) (head->len - sizeof LEAD); /* It is under 256. */
+  return plt_stream_of_bytes (g_string_free_to_bytes (head), values);
+}
+
+void
+plt_named_array_add_cell (PltNamedArray *array, size_t n_rows, size_t n_columns)
+{
+  if (array->n_cells++ == 0)
+    {
+      array->n_dimensions = 2;
+      array->shape[0] = n_rows;
+      array->shape[1] = n_columns;
+    }
+  array->have_cells_other_heights |= n_rows != array->shape[0];
+  array->have_cells_other_widths |= n_columns != array->shape[1];
+}

@@ -1,0 +1,49 @@
+/* The one array that a job reads from an .npy, .npz or .mat file. No error here names the file. */
+#pragma once
+
+#include "io/containers/array-file.h"
+
+typedef struct
+{
+  const char *name; /* NULL for the only matrix. */
+} PltArrayChoice;
+
+/* The row of a kind's table of parameters. */
+#define PLT_ARRAY_PARAM                                                                            \
+  {                                                                                                \
+    .key = "array", .field = PLT_FIELD (PltArrayChoice, name), .label = N_ ("Array"),              \
+    .help = N_ ("Which array to read, from a .mat or .npz file that has several"),                 \
+    .type = PLT_PARAM_TEXT, .group = PLT_GROUP_READING, .automatic = N_ ("the only matrix")        \
+  }
+
+typedef enum
+{
+  PLT_ARRAY_OF_ENTRIES,
+  PLT_ARRAY_OF_DRAWS, /* A vector beside the matrix may be a variable, so it counts as a rival. */
+  PLT_ARRAY_OF_STEPS, /* May be a cell array. */
+} PltArrayUse;
+
+typedef struct
+{
+  PltArrayFile file;
+  const PltNamedArray *named; /* NULL for an .npy file. */
+} PltChosenArray;
+
+/* Chooses the array called @name or, if that is NULL, the only one that suits @use. Otherwise the
+ * error lists them. Returns: (transfer full): the array, which borrows the arguments; or NULL. */
+PltChosenArray *plt_array_choose (const char *path, const char *name, PltArrayUse use,
+                                  const PltReading *reading, GError **error);
+void plt_chosen_array_free (PltChosenArray *array);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltChosenArray, plt_chosen_array_free)
+
+/* Returns: (transfer full): a stream of an .npy file, to be closed before @array; or NULL. @cell is
+ * 0 unless it is a cell array. */
+PltStream *plt_chosen_array_open (PltChosenArray *array, size_t cell, GError **error);
+
+/* For a reader that takes pieces, and a sparse array as it is. Returns: (transfer full): the part,
+ * to be freed before @array; or NULL. */
+PltNumbers *plt_chosen_array_numbers (PltChosenArray *array, PltArrayPart part, GError **error);
+
+/* For a list to choose from. Returns: (transfer full): what --array can name in the file; none if
+ * it is of another format or cannot be read. Any thread. */
+GStrv plt_file_list_arrays (const char *path, const PltReading *reading);

@@ -1,0 +1,146 @@
+#include "io/matrix/tenx-features.h"
+
+#include <glib/gi18n.h>
+
+#define GENES "Gene Expression"
+
+bool
+plt_tenx_has_several_types (const char *const *types)
+{
+  for (size_t i = 0; types != NULL && types[i] != NULL; i++)
+    if (!g_str_equal (types[i], types[0]))
+      return true;
+  return false;
+}
+
+/* Returns: (transfer full): each of the types whose rows are not @is_kept, once. */
+static char *
+list_others (const char *const *types, const bool *is_kept)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GPtrArray) others = g_ptr_array_new ();
+
+  for (size_t i = 0; types[i] != NULL; i++)
+    if ((is_kept == NULL || !is_kept[i]) && g_hash_table_add (seen, (void *) types[i]))
+      g_ptr_array_add (others, (void *) types[i]);
+  return plt_list_names (others);
+}
+
+static bool
+mark_types (const char *list, const char *const *types, bool *is_kept, GError **error)
+{
+  g_auto (GStrv) items = g_strsplit (list, ",", -1);
+
+  for (GStrv item = items; *item != NULL; item++)
+    {
+      bool is_found = false;
+
+      g_strstrip (*item);
+      for (size_t i = 0; types[i] != NULL; i++)
+        if (g_ascii_strcasecmp (types[i], *item) == 0)
+          is_kept[i] = is_found = true;
+      if (!is_found)
+        {
+          g_autofree char *all = list_others (types, NULL);
+
+          return plt_refuse_input (
+              error, _ ("it has no features of the type “%s”. Give ⟦--feature-types⟧ all, or some "
+                        "of these: %s."),
+              *item, all);
+        }
+    }
+  return true;
+}
+
+static void
+keep_rows (PltArray *array, const bool *is_kept, const char **identifiers)
+{
+  const size_t value_bytes = array->is_single ? sizeof (float) : sizeof (double);
+  char *values = (char *) array->values;
+  size_t n_rows = 0, n_values = 0;
+
+  for (size_t row = 0; row < array->n_rows; row++)
+    {
+      const size_t *starts = array->row_starts;
+      const size_t first = starts != NULL ? starts[row] : row * array->n_columns;
+      const size_t length = starts != NULL ? starts[row + 1] - first : array->n_columns;
+      g_autofree char *label = g_steal_pointer (&array->row_labels[row]);
+
+      if (!is_kept[row])
+        continue;
+      memmove (values + n_values * value_bytes, values + first * value_bytes, length * value_bytes);
+      if (starts != NULL)
+        {
+          memmove (array->columns + n_values, array->columns + first, length * sizeof (uint32_t));
+          array->row_starts[n_rows] = n_values;
+        }
+      identifiers[n_rows] = identifiers[row];
+      array->row_labels[n_rows++] = g_steal_pointer (&label);
+      n_values += length;
+    }
+  if (array->row_starts != NULL)
+    array->row_starts[n_rows] = n_values;
+  array->n_rows = n_rows;
+}
+
+static bool
+choose_rows (const PltArrayLoad *load, PltArray *array, const char *const *types,
+             const char **identifiers, GError **error)
+{
+  const char *wanted = PLT_OPTIONS (PltArrayOptions, load->reading->params).feature_types;
+  const size_t n_rows = plt_array_n_all_rows (array);
+  g_autofree bool *is_kept = g_new0 (bool, n_rows);
+
+  if (wanted != NULL && *wanted == '\0')
+    wanted = NULL;
+  if (types == NULL || (wanted != NULL ? g_str_equal (wanted, "all") : !g_strv_contains (types, GENES)))
+    return true;
+  if (!mark_types (wanted ?: GENES, types, is_kept, error))
+    return false;
+  for (size_t row = 0; wanted == NULL && row < n_rows; row++)
+    is_kept[row] |= *types[row] == '\0';
+  if (memchr (is_kept, false, n_rows) == NULL)
+    return true;
+  keep_rows (array, is_kept, identifiers);
+
+  g_autofree char *others = list_others (types, is_kept);
+  if (wanted == NULL)
+    plt_reading_notice (load->reading,
+                        _ ("%s: only the %zu features of gene expression were read, not the %zu "
+                           "others (%s). ⟦--feature-types all⟧ keeps those too."),
+                        load->name, array->n_rows, n_rows - array->n_rows, others);
+  return true;
+}
+
+static void
+tell_symbols_apart (PltArray *array, const char *const *identifiers)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) repeated = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  GStrv symbols = array->row_labels;
+
+  for (size_t i = 0; i < plt_array_n_all_rows (array); i++)
+    if (!g_hash_table_add (seen, symbols[i]))
+      g_hash_table_add (repeated, g_strdup (symbols[i]));
+  for (size_t i = 0; i < plt_array_n_all_rows (array); i++)
+    if (g_hash_table_contains (repeated, symbols[i]) && !g_str_equal (symbols[i], identifiers[i]))
+      {
+        g_autofree char *symbol = symbols[i];
+
+        symbols[i] = g_strdup_printf ("%s (%s)", symbol, identifiers[i]);
+      }
+}
+
+bool
+plt_tenx_settle_features (const PltArrayLoad *load, PltArray *array, PltTenxFeatures features,
+                          GError **error)
+{
+  g_autofree const char **identifiers =
+      g_memdup2 (features.identifiers, plt_array_n_all_rows (array) * sizeof (char *));
+
+  if (!choose_rows (load, array, features.types, identifiers, error))
+    return false;
+  tell_symbols_apart (array, identifiers);
+  array->row_heading = g_strdup ("feature");
+  return true;
+}
