@@ -1,0 +1,1 @@
+suites += {'expressions': files('expressions.c', '../io/reading.c')}
