@@ -38,9 +38,10 @@ END_TEST
 
 START_TEST (weights_are_cut_with_their_draws)
 {
-  const char *path = plt_test_write ("draws.csv", "x,weight\n1,0.5\n-3,0.9\n4,0.25\n-1,0.1\n");
-  g_autoptr (PltRun) run = plt_test_diagnose (
-      PLT_LIST (path), PLT_LIST ("weight-column", "weight", "where", "x>0", "burn-in", "0"));
+  const char *path =
+      plt_test_write ("draws.csv", "x,.log_weight\n1,0\n-3,-0.1\n4,-0.69314718055994531\n-1,-2\n");
+  g_autoptr (PltRun) run =
+      plt_test_diagnose (PLT_LIST (path), PLT_LIST ("where", "x>0", "burn-in", "0"));
   g_autoptr (PltTable) summary = plt_test_output ("summary.csv");
 
   plt_assert_within (plt_test_cell (summary, "x", "mean"), 2, 1e-12, "x", "mean");
@@ -73,9 +74,9 @@ END_TEST
 START_TEST (what_is_not_a_number_is_not_passed)
 {
   const PltMadeUp *variables = PLT_VARIABLES (PLT_SOUND ("x"));
-  g_autoptr (PltRun) run =
-      plt_diagnose_made_up (variables, PLT_FOUR_CHAINS,
-                            PLT_LIST (_i == 0 ? "derive" : "where", _i == 0 ? "l=log(x)" : "log(x)<9"));
+  g_autoptr (PltRun) run = plt_diagnose_made_up (
+      variables, PLT_FOUR_CHAINS,
+      PLT_LIST (_i == 0 ? "derive" : "where", _i == 0 ? "l=log(x)" : "log(x)<9"));
 
   if (_i == 0)
     plt_assert_verdict (run, true, "there is NaN in l");
