@@ -199,8 +199,11 @@ static bool
 read_x (PltNmfData *data, PltTeam *processes, const PltNmfOptions *options,
         const PltReading *reading, GError **error)
 {
-  const PltArrayWish wish = { data->transposes ? NULL : processes,
-                              plt_nmf_takes_singles (options) };
+  data->is_read_transposed =
+      data->transposes && processes != NULL && plt_nmf_can_read_transposed (reading);
+
+  const PltArrayWish wish = { data->transposes && !data->is_read_transposed ? NULL : processes,
+                              plt_nmf_takes_singles (options), data->is_read_transposed };
   PltReading shared = *reading;
 
   shared.processes = processes;
@@ -245,7 +248,8 @@ prepare_x (const PltDevice *cpu, PltNmfData *data, const PltNmfOptions *options,
     return false;
   data->transposes =
       data->transposes || plt_nmf_transposes_labels (data->array, source->name, options, reading);
-  if (data->transposes && !plt_array_transpose (cpu, data->array, error))
+  if (data->transposes && !data->is_read_transposed
+      && !plt_array_transpose (cpu, data->array, error))
     return false;
   data->x = plt_nmf_view (data->array);
   if (data->is_sparse_in_file && find_missing_mark (options) == 0)

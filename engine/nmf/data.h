@@ -26,8 +26,9 @@ typedef struct
    * missing throughout. Both arrays are NULL if none is. */
   PltNmfMeans means;
 
-  bool transposes;    /* X is the transpose of what the file has. */
-  size_t image_width; /* 0 unless the rows are pixels. */
+  bool transposes;         /* X is the transpose of what the file has, */
+  bool is_read_transposed; /* and its reader has seen to that. */
+  size_t image_width;      /* 0 unless the rows are pixels. */
   PltNmfGiven given;
 } PltNmfData;
 

@@ -154,6 +154,46 @@ bind_all (Binding *binding, const GPtrArray *expressions, const char *key, GErro
   return true;
 }
 
+static bool
+add_inherited (PltRowRules *rules, const char *text, PltRowColumns columns, GError **error)
+{
+  g_autoptr (GPtrArray) inherited = parse_lines (text, true, error);
+
+  while (inherited != NULL && inherited->len > 0)
+    {
+      g_autoptr (PltExpression) expression = g_ptr_array_steal_index (inherited, 0);
+      const char *name = plt_expression_name (expression);
+      const Binding all = { rules, columns, rules->derivations->len, NULL };
+
+      if (find_column (columns, name) < 0 && find_derived (&all, name) < 0)
+        g_ptr_array_add (rules->derivations, g_steal_pointer (&expression));
+    }
+  return inherited != NULL;
+}
+
+static ptrdiff_t
+note_name (const char *name, void *names)
+{
+  g_hash_table_add (names, g_strdup (name));
+  return 0;
+}
+
+GHashTable *
+plt_row_rules_list_names (PltRowRuleOptions options)
+{
+  GHashTable *names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  const char *const texts[] = { options.conditions, options.derivations, options.inherited };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (texts); i++)
+    {
+      g_autoptr (GPtrArray) expressions = parse_lines (texts[i], i > 0, NULL);
+
+      for (size_t j = 0; expressions != NULL && j < expressions->len; j++)
+        plt_expression_bind (expressions->pdata[j], note_name, names, NULL, NULL);
+    }
+  return names;
+}
+
 PltRowRules *
 plt_row_rules_new (PltRowRuleOptions options, PltRowColumns columns, GError **error)
 {
@@ -166,6 +206,7 @@ plt_row_rules_new (PltRowRuleOptions options, PltRowColumns columns, GError **er
     g_ptr_array_add (known, (void *) *name);
   if ((rules->derivations = parse_lines (options.derivations, true, error)) == NULL
       || (rules->conditions = parse_lines (options.conditions, false, error)) == NULL
+      || !add_inherited (rules, options.inherited, columns, error)
       || !bind_all (&binding, rules->derivations, "derive", error)
       || !bind_all (&binding, rules->conditions, "where", error))
     return NULL;

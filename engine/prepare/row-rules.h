@@ -7,6 +7,7 @@
 typedef struct
 {
   const char *derivations, *conditions;
+  const char *inherited; /* More derivations, of which those whose name is taken are passed over. */
 } PltRowRuleOptions;
 
 /* For a kind's list of tables. */
@@ -30,6 +31,9 @@ typedef struct
 PltRowRules *plt_row_rules_new (PltRowRuleOptions options, PltRowColumns columns, GError **error);
 void plt_row_rules_free (PltRowRules *rules);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltRowRules, plt_row_rules_free)
+
+/* Returns: (transfer full): the set of the names that the expressions use. */
+GHashTable *plt_row_rules_list_names (PltRowRuleOptions options);
 
 static inline size_t
 plt_row_rules_width (const PltRowRules *rules)

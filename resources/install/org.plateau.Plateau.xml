@@ -27,6 +27,10 @@
     <sub-class-of type="application/zip"/>
     <glob pattern="*.npz"/>
   </mime-type>
+  <mime-type type="application/x-matlab-data">
+    <comment>MATLAB data</comment>
+    <glob pattern="*.mat"/>
+  </mime-type>
   <mime-type type="application/vnd.apache.parquet">
     <comment>Parquet table</comment>
     <glob pattern="*.parquet"/>

@@ -3,7 +3,7 @@
  *
  *   1 0 7 / 0 4 0 / 0 100 3 / 5 2 0 */
 #include "base/format.h"
-#include "io/containers/chosen-array.h"
+#include "io/bytes/parts.h"
 #include "reading.h"
 
 #include <hdf5.h>
@@ -47,7 +47,10 @@ assert_rows (const char *job, const char *path, const char *const *settings, con
 
   plt_assert_no_error (error);
   for (size_t i = 0; i < rows->n_rows * rows->n_columns; i++)
-    g_string_append_printf (text, "%s%s", i == 0 ? "" : i % rows->n_columns == 0 ? "/" : " ",
+    g_string_append_printf (text, "%s%s",
+                            i == 0                     ? ""
+                            : i % rows->n_columns == 0 ? "/"
+                                                       : " ",
                             plt_format_exact (rows->values[i]).text);
   ck_assert_str_eq (text->str, want);
 }
@@ -68,24 +71,15 @@ static const struct
 {
   const char *file, *rows, *array;
 } for_every_job[] = {
-  { "double.mat", X, NULL },
-  { "int16.mat", X, NULL },
-  { "single.mat", X, NULL },
-  { "logical.mat", X_ABOVE_2, NULL },
-  { "sparse.mat", X, NULL },
-  { "sparse-logical.mat", X_ABOVE_2, NULL },
-  { "struct.mat", X, NULL },
-  { "struct.mat", X, "data.X" },
-  { "two.mat", TWICE_X, "Y" },
-  { "hdf5-struct.mat.gz", X, "data.X" },
-  { "hdf5-sparse.mat.gz", X, NULL },
-  { "one.npz", X, NULL },
-  { "two.npz", TWICE_X, "Y" },
-  { "log-prob.npz", X, NULL },
-  { "steps.npy.gz", X, NULL },
-  { "mac.zip", X, NULL },
-  { "mac.tar.gz", X, NULL },
-  { "mat.zip", X, NULL },
+  { "double.mat", X, NULL },         { "int16.mat", X, NULL },
+  { "single.mat", X, NULL },         { "logical.mat", X_ABOVE_2, NULL },
+  { "sparse.mat", X, NULL },         { "sparse-logical.mat", X_ABOVE_2, NULL },
+  { "struct.mat", X, NULL },         { "struct.mat", X, "data.X" },
+  { "two.mat", TWICE_X, "Y" },       { "hdf5-struct.mat.gz", X, "data.X" },
+  { "hdf5-sparse.mat.gz", X, NULL }, { "one.npz", X, NULL },
+  { "two.npz", TWICE_X, "Y" },       { "log-prob.npz", X, NULL },
+  { "steps.npy.gz", X, NULL },       { "mac.zip", X, NULL },
+  { "mac.tar.gz", X, NULL },         { "mat.zip", X, NULL },
 };
 
 /* The copy has a name that says nothing. */
@@ -146,7 +140,8 @@ static const struct
   { "nmf", "tenx.h5.gz", "1 0 7/0 100 3", NULL, NULL },
   { "nmf", "tenx.tar.gz", "1 0 7/0 100 3", NULL, NULL },
   { "nmf", "tenx.h5.gz", X, "feature-types", "all" },
-  { "nmf", "tenx.tar.gz", "0 4 0/5 2 0", "feature-types", "antibody capture, CRISPR Guide Capture" },
+  { "nmf", "tenx.tar.gz", "0 4 0/5 2 0", "feature-types",
+    "antibody capture, CRISPR Guide Capture" },
 };
 
 START_TEST (a_job_takes_the_axes_and_rows_that_were_meant)
@@ -181,8 +176,8 @@ START_TEST (mutation_classes_are_the_features)
 
   for (int32_t i = 0; i < 96; i++)
     {
-      g_string_append_printf (header, ",%c[%c>%c]%c", "ACGT"[i % 4], "CT"[i / 48],
-                              "AGTACG"[i / 16], "ACGT"[i / 4 % 4]);
+      g_string_append_printf (header, ",%c[%c>%c]%c", "ACGT"[i % 4], "CT"[i / 48], "AGTACG"[i / 16],
+                              "ACGT"[i / 4 % 4]);
       g_string_append_printf (counts, ",%d", i * 7 % 11);
     }
   g_string_append_printf (header, "\nfirst%s\nsecond%s\n", counts->str, counts->str);
@@ -292,12 +287,13 @@ END_TEST
 
 START_TEST (the_arrays_can_be_listed)
 {
-  g_auto (PltReading) reading = plt_test_reading (NULL, NULL, NULL);
-  g_auto (GStrv) names = plt_file_list_arrays (saved ("with-vector.mat"), &reading);
-  g_auto (GStrv) none = plt_file_list_arrays (saved ("cube.npy"), &reading);
+  g_autoptr (GPtrArray) parts = plt_parts_list_new ();
 
-  ck_assert (g_strv_equal ((const char *const *) names, PLT_LIST ("t", "X")));
-  ck_assert_ptr_null (none[0]);
+  plt_collect_parts (parts);
+  assert_refused ("mcmc", saved ("two.mat"), NULL, "several arrays");
+  plt_collect_parts (NULL);
+  ck_assert (g_strv_equal ((const char *const *) plt_parts_find (parts, "array")->names,
+                           PLT_LIST ("X", "Y")));
 }
 END_TEST
 

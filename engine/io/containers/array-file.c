@@ -18,11 +18,13 @@ plt_mat_refuse_damaged (GError **error)
 bool
 plt_array_file_check_size (const PltArrayFile *file, double n_bytes, GError **error)
 {
-  return n_bytes <= fmax (PLT_ALWAYS_UNPACKED_BYTES, (double) file->n_bytes * PLT_MAX_UNPACKING_RATIO)
-         || plt_refuse_input (error,
-                              _ ("the array unpacks to over %d times the file’s size. If that is as "
-                                 "it should be, save it in full, with -v6."),
-                              PLT_MAX_UNPACKING_RATIO);
+  return n_bytes
+             <= fmax (PLT_ALWAYS_UNPACKED_BYTES, (double) file->n_bytes * PLT_MAX_UNPACKING_RATIO)
+         || plt_refuse_input (
+             error,
+             _ ("the array unpacks to over %d times the file’s size. If that is as "
+                "it should be, save it in full, with -v6."),
+             PLT_MAX_UNPACKING_RATIO);
 }
 
 bool
@@ -33,7 +35,7 @@ plt_array_file_require_room (const PltArrayFile *file, double n_bytes, GError **
 }
 
 PltStream *
-plt_stream_of_columns (PltNumberType type, size_t n_dimensions, const size_t *shape, GBytes *values)
+plt_stream_of_columns (PltItemType type, size_t n_dimensions, const size_t *shape, GBytes *values)
 {
   GString *head = g_string_new_len (LEAD, sizeof LEAD);
 

@@ -67,10 +67,10 @@ typedef struct
 {
   char kind; /* As in PltNpy. */
   size_t n_bytes;
-} PltNumberType;
+} PltItemType;
 
-#define PLT_DOUBLES ((PltNumberType){ 'f', sizeof (double) })
+#define PLT_DOUBLES ((PltItemType){ 'f', sizeof (double) })
 
 /* Takes @values, whose first index runs fastest. Returns: (transfer full): them as an .npy file. */
-PltStream *plt_stream_of_columns (PltNumberType type, size_t n_dimensions, const size_t *shape,
+PltStream *plt_stream_of_columns (PltItemType type, size_t n_dimensions, const size_t *shape,
                                   GBytes *values);

@@ -1,5 +1,7 @@
 #include "io/containers/chosen-array.h"
 
+#include "io/bytes/parts.h"
+
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
@@ -42,8 +44,9 @@ list_arrays (const char *path, const PltReading *reading, GError **error)
   file->n_bytes = g_stat (path, &status) == 0 ? (size_t) status.st_size : 0;
 
   const bool is_listed = starts_as (start, "^MATLAB 7\\.3") ? plt_mat_hdf5_list (file, error)
-                         : starts_as (start, PLT_MAT_START) ? plt_mat_list (file, error)
-                                                            : !starts_as (start, "^PK") || plt_npz_list (file, error);
+                         : starts_as (start, PLT_MAT_START)
+                             ? plt_mat_list (file, error)
+                             : !starts_as (start, "^PK") || plt_npz_list (file, error);
   return is_listed ? g_steal_pointer (&chosen) : NULL;
 }
 
@@ -139,6 +142,17 @@ find_named (const PltArrayFile *file, const char *name)
   return NULL;
 }
 
+static void
+offer_names (const PltChosenArray *chosen)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+
+  for (size_t i = 0; i < chosen->file.arrays->len; i++)
+    g_ptr_array_add (names, nth_array (&chosen->file, i)->name);
+  plt_note_parts ("array", (const char *const *) names->pdata, names->len,
+                  chosen->named != NULL ? chosen->named->name : NULL);
+}
+
 static bool
 choose (PltChosenArray *chosen, const char *name, PltArrayUse use, GError **error)
 {
@@ -152,6 +166,8 @@ choose (PltChosenArray *chosen, const char *name, PltArrayUse use, GError **erro
                    : _ ("there is no matrix in it. Check that this is the right file."));
 
   chosen->named = name != NULL ? find_named (file, name) : find_only (file, use);
+  offer_names (chosen);
+
   g_autofree char *others = describe_arrays (file, chosen->named);
   if (chosen->named == NULL && name != NULL)
     return plt_refuse_input (
@@ -210,8 +226,10 @@ scatter_entries (PltChosenArray *array, double *values, GError **error)
   const size_t n_rows = array->named->shape[0];
   size_t n_entries = 0, n_indices = 0, n_starts = 0, column = 0;
   g_autofree double *entries = read_part (array, PLT_PART_DATA, &n_entries, error);
-  g_autofree double *rows = entries != NULL ? read_part (array, PLT_PART_INDICES, &n_indices, error) : NULL;
-  g_autofree double *starts = rows != NULL ? read_part (array, PLT_PART_INDPTR, &n_starts, error) : NULL;
+  g_autofree double *rows =
+      entries != NULL ? read_part (array, PLT_PART_INDICES, &n_indices, error) : NULL;
+  g_autofree double *starts =
+      rows != NULL ? read_part (array, PLT_PART_INDPTR, &n_starts, error) : NULL;
 
   if (starts == NULL)
     return false;
@@ -234,14 +252,17 @@ open_in_full (PltChosenArray *array, GError **error)
   const size_t *shape = array->named->shape;
   const size_t n_values = shape[0] * shape[1];
   g_autofree double *values =
-      plt_array_file_require_room (&array->file, (double) shape[0] * (double) shape[1] * sizeof (double), error)
+      plt_array_file_require_room (&array->file,
+                                   (double) shape[0] * (double) shape[1] * sizeof (double), error)
           ? plt_input_realloc (NULL, n_values, sizeof (double), error)
           : NULL;
 
-  if (values == NULL || !scatter_entries (array, memset (values, 0, n_values * sizeof *values), error))
+  if (values == NULL
+      || !scatter_entries (array, memset (values, 0, n_values * sizeof *values), error))
     return NULL;
-  return plt_stream_of_columns (PLT_DOUBLES, 2, shape,
-                                g_bytes_new_take (g_steal_pointer (&values), n_values * sizeof (double)));
+  return plt_stream_of_columns (
+      PLT_DOUBLES, 2, shape,
+      g_bytes_new_take (g_steal_pointer (&values), n_values * sizeof (double)));
 }
 
 PltStream *
@@ -261,15 +282,4 @@ plt_chosen_array_numbers (PltChosenArray *array, PltArrayPart part, GError **err
   return array->file.open_numbers != NULL
              ? array->file.open_numbers (&array->file, array->named, part, error)
              : plt_numbers_of_npy (plt_chosen_array_open (array, 0, error), error);
-}
-
-GStrv
-plt_file_list_arrays (const char *path, const PltReading *reading)
-{
-  g_autoptr (PltChosenArray) all = list_arrays (path, reading, NULL);
-  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
-
-  for (size_t i = 0; all != NULL && i < all->file.arrays->len; i++)
-    g_strv_builder_add (names, nth_array (&all->file, i)->name);
-  return g_strv_builder_end (names);
 }

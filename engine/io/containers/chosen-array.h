@@ -43,7 +43,3 @@ PltStream *plt_chosen_array_open (PltChosenArray *array, size_t cell, GError **e
 /* For a reader that takes pieces, and a sparse array as it is. Returns: (transfer full): the part,
  * to be freed before @array; or NULL. */
 PltNumbers *plt_chosen_array_numbers (PltChosenArray *array, PltArrayPart part, GError **error);
-
-/* For a list to choose from. Returns: (transfer full): what --array can name in the file; none if
- * it is of another format or cannot be read. Any thread. */
-GStrv plt_file_list_arrays (const char *path, const PltReading *reading);

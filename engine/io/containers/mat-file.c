@@ -151,13 +151,13 @@ stream_numbers (enum matio_types type, size_t n_dimensions, const size_t *shape,
                 size_t n_bytes, GError **error)
 {
   static const char kinds[] = {
-    [MAT_T_INT8] = 'i',   [MAT_T_UINT8] = 'u',  [MAT_T_INT16] = 'i',  [MAT_T_UINT16] = 'u',
-    [MAT_T_INT32] = 'i',  [MAT_T_UINT32] = 'u', [MAT_T_SINGLE] = 'f', [MAT_T_DOUBLE] = 'f',
-    [MAT_T_INT64] = 'i',  [MAT_T_UINT64] = 'u',
+    [MAT_T_INT8] = 'i',  [MAT_T_UINT8] = 'u',  [MAT_T_INT16] = 'i',  [MAT_T_UINT16] = 'u',
+    [MAT_T_INT32] = 'i', [MAT_T_UINT32] = 'u', [MAT_T_SINGLE] = 'f', [MAT_T_DOUBLE] = 'f',
+    [MAT_T_INT64] = 'i', [MAT_T_UINT64] = 'u',
   };
 
   if (type < sizeof kinds && kinds[type] != 0)
-    return plt_stream_of_columns ((PltNumberType){ kinds[type], Mat_SizeOf (type) }, n_dimensions,
+    return plt_stream_of_columns ((PltItemType){ kinds[type], Mat_SizeOf (type) }, n_dimensions,
                                   shape, g_bytes_new_static (values, values != NULL ? n_bytes : 0));
   plt_mat_refuse_damaged (error);
   return NULL;

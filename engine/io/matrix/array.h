@@ -18,7 +18,7 @@ typedef struct PltArray
 
   /* Each is NULL if the file has none. */
   GStrv row_labels, column_labels;
-  char *row_heading; /* What the rows are, such as "gene". */
+  char *row_heading;  /* What the rows are, such as "gene". */
   size_t image_width; /* 0 unless the rows are the pixels of a picture, line after line. */
 
   /* Only on request. */
@@ -40,4 +40,8 @@ typedef struct
 {
   const PltTeam *processes; /* Only this process's share of the rows, if each would get some. */
   bool takes_singles;       /* Floats, if they hold the file's numbers exactly. */
+
+  /* Only for a format that has_samples_in_rows, which then always gives the transpose, so that the
+   * share is of its features. */
+  bool transposed;
 } PltArrayWish;

@@ -38,7 +38,10 @@ read_dense (const PltArrayLoad *load, LayerGroup group, GError **error)
 {
   g_autoptr (PltNumbers) numbers = plt_numbers_of_hdf5 (group.file, group.name, error);
 
-  return numbers != NULL ? plt_dense_read (load, numbers, error) : NULL;
+  if (numbers == NULL)
+    return NULL;
+  numbers->is_by_columns = load->wish.transposed;
+  return plt_dense_read (load, numbers, error);
 }
 
 /* Before version 0.7, AnnData's attributes had names that begin with h5sparse. */
@@ -103,7 +106,8 @@ read_index (const PltArrayLoad *load, LayerGroup frame, size_t n_labels, GStrv *
                                     ? g_strjoin ("/", plain, "categories", NULL)
                                     : g_strjoin ("/", frame.name, "__categories", index, NULL);
   g_autofree char *nullable_categories = g_strjoin ("/", categories, "values", NULL);
-  const char *texts = has (frame.file, nullable_categories, NULL) ? nullable_categories : categories;
+  const char *texts =
+      has (frame.file, nullable_categories, NULL) ? nullable_categories : categories;
 
   if (plt_hdf5_inspect (frame.file, texts, NULL).type == PLT_HDF5_TEXTS)
     {
@@ -136,12 +140,13 @@ read_h5ad (const PltArrayLoad *load, PltHdf5 *file, GError **error)
   g_autofree char *among_layers = g_strconcat ("layers/", layer, NULL);
   const char *name = is_raw ? "raw/X" : g_str_equal (layer, "X") ? "X" : among_layers;
   g_autoptr (PltArray) array = read_matrix (load, (LayerGroup){ file, name }, error);
+  const LayerGroup frames[] = { { file, "obs" }, { file, is_raw ? "raw/var" : "var" } };
 
   if (array == NULL
-      || !read_index (load, (LayerGroup){ file, "obs" }, plt_array_n_all_rows (array),
+      || !read_index (load, frames[load->wish.transposed], plt_array_n_all_rows (array),
                       &array->row_labels, error)
-      || !read_index (load, (LayerGroup){ file, is_raw ? "raw/var" : "var" }, array->n_columns,
-                      &array->column_labels, error))
+      || !read_index (load, frames[!load->wish.transposed], array->n_columns, &array->column_labels,
+                      error))
     return NULL;
 
   if (load->layer == NULL && layers[1] != NULL)
@@ -151,7 +156,7 @@ read_h5ad (const PltArrayLoad *load, PltHdf5 *file, GError **error)
       plt_reading_notice (load->reading, _ ("%s: X was read; ⟦--layer⟧ can choose instead: %s."),
                           load->name, others);
     }
-  array->row_heading = g_strdup ("observation");
+  array->row_heading = load->wish.transposed ? NULL : g_strdup ("observation");
   return g_steal_pointer (&array);
 }
 

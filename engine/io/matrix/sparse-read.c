@@ -372,5 +372,13 @@ plt_sparse_read_hdf5 (const PltArrayLoad *load, PltHdf5 *file, const char *group
       plt_hdf5_read_numbers (file, shape_name, shape_attribute, &parts.n_dimensions, error);
 
   parts.shape = shape;
+  if (shape != NULL && parts.n_dimensions == 2 && load->wish.transposed)
+    {
+      const double n_rows = shape[0];
+
+      shape[0] = shape[1];
+      shape[1] = n_rows;
+      parts.layout = layout == PLT_SPARSE_CSR ? PLT_SPARSE_CSC : PLT_SPARSE_CSR;
+    }
   return shape != NULL ? plt_sparse_read (load, &parts, error) : NULL;
 }

@@ -129,7 +129,8 @@ START_TEST (each_rank_gets_its_own_rows)
 
   for (int32_t process = 0; process < 3; process++)
     {
-      const PltArrayWish wish = { &(PltTeam){ .shard = process, .n_shards = 3 }, process == 1 };
+      const PltArrayWish wish = { &(PltTeam){ .shard = process, .n_shards = 3 },
+                                  .takes_singles = process == 1 };
       const PltShare rows = plt_team_share (wish.processes, N_ROWS);
       g_autoptr (GError) error = NULL;
       g_autoptr (PltArray) array = load (path, NULL, wish, &error);
@@ -166,8 +167,8 @@ START_TEST (several_threads_read_the_same_matrix)
   for (int32_t takes_singles = 0; takes_singles <= 1; takes_singles++)
     {
       g_autoptr (GError) error = NULL;
-      g_autoptr (PltArray) array =
-          load (path, PLT_LIST ("threads", "3"), (PltArrayWish){ NULL, takes_singles }, &error);
+      g_autoptr (PltArray) array = load (path, PLT_LIST ("threads", "3"),
+                                         (PltArrayWish){ .takes_singles = takes_singles }, &error);
 
       plt_assert_no_error (error);
       ck_assert_uint_eq (array->n_rows, N_ROWS);

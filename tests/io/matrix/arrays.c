@@ -160,6 +160,18 @@ START_TEST (a_rank_reads_its_rows_and_all_the_labels)
 }
 END_TEST
 
+START_TEST (a_rank_reads_its_variables_of_anndata)
+{
+  wish = (PltArrayWish){ &(PltTeam){ .shard = 1, .n_shards = 2 }, .transposed = true };
+
+  g_autoptr (PltArray) array = load (saved (_i == 0 ? "dense.h5ad.gz" : "csr.h5ad"), NULL);
+  wish = (PltArrayWish){ 0 };
+  assert_values (array, 2, N_ROWS, (const double[]){ 0, 0, 3, 7, 0, 2 });
+  assert_labels (array->row_labels, BARCODES);
+  assert_labels (array->column_labels, IDENTIFIERS);
+}
+END_TEST
+
 START_TEST (goes_by_contents_and_refuses_cut_files)
 {
   const char *name = binaries[_i].name, *layer = binaries[_i].layer;
@@ -405,6 +417,7 @@ plt_test_register (void)
 {
   plt_test_add (reads_binary_formats, G_N_ELEMENTS (binaries));
   plt_test_add (a_rank_reads_its_rows_and_all_the_labels, G_N_ELEMENTS (binaries));
+  plt_test_add (a_rank_reads_its_variables_of_anndata, 2);
   plt_test_add (goes_by_contents_and_refuses_cut_files, G_N_ELEMENTS (binaries));
   plt_test_add (refuses_binary_files, G_N_ELEMENTS (unusable));
   plt_test_add (tells_of_other_layers, 1);
