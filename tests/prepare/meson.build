@@ -1,1 +1,4 @@
-suites += {'expressions': files('expressions.c', '../io/reading.c')}
+suites += {
+  'derived-steps': files('steps.c', '../io/reading.c'),
+  'expressions': files('expressions.c', '../io/reading.c'),
+}

@@ -101,6 +101,7 @@ typedef struct
   GHashTable *known_roles;
   GPtrArray *file_names;
   GArray *lines, *times;
+  const PltColumnLoan *loan;
   bool has_renamed;
 } Joiner;
 
@@ -175,7 +176,8 @@ add_file (Joiner *joiner, const char *path, const char *folder, bool is_only, GE
                                  .lines = joiner->lines,
                                  .times = joiner->times,
                                  .known_roles = joiner->known_roles,
-                                 .is_first = joiner->all == NULL };
+                                 .is_first = joiner->all == NULL,
+                                 .loan = joiner->loan };
   const PltFormat *format = plt_format_find (path, PLT_YIELDS_SEQUENCES, joiner->reading, NULL);
   PltMatrix *steps = format->read_sequences (&file, error);
 
@@ -219,11 +221,13 @@ finish (Joiner *joiner, GError **error)
 
 PltSequences *
 plt_sequences_load_channels (const char *const *paths, const char *const *channels,
-                             size_t min_steps, const PltReading *reading, GError **error)
+                             const PltColumnLoan *loan, size_t min_steps, const PltReading *reading,
+                             GError **error)
 {
   g_auto (Joiner) joiner = {
     .reading = reading,
     .min_steps = min_steps,
+    .loan = loan,
     .taken = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
     .known_roles = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
     .file_names = g_ptr_array_new_with_free_func (g_free),
@@ -254,5 +258,5 @@ PltSequences *
 plt_sequences_load (const char *const *paths, size_t min_steps, const PltReading *reading,
                     GError **error)
 {
-  return plt_sequences_load_channels (paths, NULL, min_steps, reading, error);
+  return plt_sequences_load_channels (paths, NULL, NULL, min_steps, reading, error);
 }

@@ -26,5 +26,5 @@ PltSequences *plt_sequences_load (const char *const *paths, size_t min_steps,
 
 /* As plt_sequences_load(). A column named in @channels is one, whatever it looks like. */
 PltSequences *plt_sequences_load_channels (const char *const *paths, const char *const *channels,
-                                           size_t min_steps, const PltReading *reading,
-                                           GError **error);
+                                           const PltColumnLoan *loan, size_t min_steps,
+                                           const PltReading *reading, GError **error);

@@ -164,6 +164,22 @@ check_channel (const PltTable *table, size_t column, GError **error)
   return true;
 }
 
+static void
+lend_columns (Reader *reader, const PltColumnLoan *loan)
+{
+  for (size_t column = 0; column < reader->table->n_columns; column++)
+    {
+      const char *name = reader->table->columns[column].name;
+
+      if (reader->roles->columns[column].role == PLT_COLUMN_DATA || *name == '\0'
+          || plt_table_column_is_text (reader->table, column))
+        continue;
+      g_hash_table_add (loan->others, g_strdup (name));
+      if (g_hash_table_contains (loan->wanted, name))
+        g_array_append_val (reader->channels, column);
+    }
+}
+
 static bool
 find_channels (Reader *reader, GError **error)
 {
@@ -173,6 +189,8 @@ find_channels (Reader *reader, GError **error)
   for (size_t c = 0; c < reader->channels->len; c++)
     if (!check_channel (table, nth (reader->channels, c), error))
       return false;
+  if (reader->file->loan != NULL)
+    lend_columns (reader, reader->file->loan);
   return reader->channels->len > 0
          || plt_refuse_input (error,
                               _ ("%s: there is no column of measurements. Give each channel a "

@@ -21,6 +21,7 @@ struct PltSequenceFile
    * follow. A table adds to it if it @is_first. */
   GHashTable *known_roles;
   bool is_first;
+  const PltColumnLoan *loan; /* Or NULL. */
 };
 
 /* Each returns: (transfer full): a matrix of steps, or NULL with an error that names the file. */

@@ -18,6 +18,13 @@ typedef struct
   char *timing_warning;  /* A sentence if the steps are uneven, which a selection has too. */
 } PltSequences;
 
+/* Asks the readers of tables for columns that are not channels. Each is a set of names. */
+typedef struct
+{
+  GHashTable *wanted; /* These come after the channels, among the columns of the steps. */
+  GHashTable *others; /* Out: every column of numbers that is no channel, wanted or not. */
+} PltColumnLoan;
+
 /* Returns: (transfer full): an empty matrix of steps. */
 PltMatrix *plt_steps_new (const char *const *channel_names);
 

@@ -1,4 +1,5 @@
 #include "mtrnn/generate/kind.h"
+#include "prepare/row-rules.h"
 
 #include "io/bytes/reading.h"
 #include "io/formats/table.h"
@@ -207,7 +208,7 @@ const PltKind plt_generate_kind = {
   .action = N_ ("Run a trained network"),
   .beside_queue = true,
   .source_kind = "mtrnn",
-  .param_tables = (const PltParam *const[]){ parameters, NULL },
+  .param_tables = (const PltParam *const[]){ parameters, plt_row_rule_params, NULL },
   .metrics = metrics,
   .recognises = recognises,
   .check_params = check_params,

@@ -1,8 +1,8 @@
 /* Reads the sequences and frames that are given, and fits them to the network's channels. */
 #include "base/format.h"
 #include "io/bytes/reading.h"
-#include "io/formats/load.h"
 #include "mtrnn/generate/setup.h"
+#include "prepare/derive-steps.h"
 #include "prepare/gaps.h"
 #include "prepare/outliers.h"
 
@@ -181,9 +181,26 @@ plt_setup_read_data (PltSetup *setup, const PltGenerateOptions *options, const P
                              _ ("The network has no autoencoder for frames. Leave ⟦--frames⟧ out, "
                                 "or put the %s of its training beside it."),
                              PLT_AUTOENCODER_FILE);
-  setup->targets = plt_sequences_load_channels ((const char *[]){ options->data_path, NULL },
-                                                (const char *const *) setup->network->coding.names,
-                                                setup->network->model.delay + 1, reading, error);
+
+  /* A cut is left to the user, since it may have picked the episodes to train on. */
+  const PltMtrnn *network = setup->network;
+  PltStepRequest request = { .paths = (const char *[]){ options->data_path, NULL },
+                             .channels = (const char *const *) network->coding.names,
+                             .min_steps = network->model.delay + 1,
+                             .has_frames = options->frames_path != NULL,
+                             .rules = PLT_OPTIONS (PltRowRuleOptions, reading->params) };
+
+  request.rules.inherited = network->derivations;
+  if (network->conditions != NULL && request.rules.conditions == NULL)
+    {
+      g_autofree char *conditions = g_strdelimit (g_strdup (network->conditions), "\n", ';');
+
+      plt_reading_notice (reading,
+                          _ ("The network was trained only on steps where %s. To cut this data "
+                             "alike, give that with ⟦--where⟧."),
+                          conditions);
+    }
+  setup->targets = plt_sequences_load_by_rules (&request, reading, error);
   return setup->targets != NULL;
 }
 

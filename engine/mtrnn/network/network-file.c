@@ -46,6 +46,10 @@ set_metadata (PltSafetensors *file, const PltMtrnn *network)
   plt_metadata_set_number (file, "scaled_max", network->coding.high);
   set_names (file, "channels", network->coding.names);
   set_names (file, "sequences", network->sequence_names);
+  if (network->derivations != NULL)
+    plt_safetensors_set_text (file, "derive", network->derivations);
+  if (network->conditions != NULL)
+    plt_safetensors_set_text (file, "where", network->conditions);
 }
 
 typedef struct
@@ -292,7 +296,10 @@ plt_mtrnn_from_bytes (GBytes *contents, GError **error)
 
   g_auto (GStrv) channels = get_names (&metadata, "channels");
   g_auto (GStrv) sequences = get_names (&metadata, "sequences");
-  PltMtrnn design = { .coding.names = channels, .sequence_names = sequences };
+  PltMtrnn design = { .coding.names = channels,
+                      .sequence_names = sequences,
+                      .derivations = (char *) plt_safetensors_text (file, "derive"),
+                      .conditions = (char *) plt_safetensors_text (file, "where") };
 
   get_design (&metadata, &design);
   return plt_metadata_check (&metadata, error) ? get_network (&metadata, design, error) : NULL;

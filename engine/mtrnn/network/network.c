@@ -42,6 +42,8 @@ plt_mtrnn_new (const PltMtrnn *design, GError **error)
   PltMtrnn *network = g_memdup2 (design, sizeof (PltMtrnn));
   plt_coding_copy (&network->coding, &design->coding);
   network->parameters = parameters;
+  network->derivations = g_strdup (design->derivations);
+  network->conditions = g_strdup (design->conditions);
   network->group_sizes =
       copy_or_zero (design->group_sizes, design->model.n_groups, sizeof (size_t));
   network->feedback = copy_or_zero (design->feedback, n_channels, sizeof (double));
@@ -60,6 +62,8 @@ plt_mtrnn_free (PltMtrnn *network)
   g_free (network->group_sizes);
   g_free (network->feedback);
   g_free (network->parameters);
+  g_free (network->derivations);
+  g_free (network->conditions);
   g_strfreev (network->sequence_names);
   g_free (network->lengths);
   g_free (network->first_rows);

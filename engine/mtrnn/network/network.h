@@ -19,6 +19,9 @@ typedef struct
   double *feedback;       /* Of each channel, in training. */
   double *parameters;     /* As shared/mtrnn/ops.h lays them out. */
 
+  /* The --derive and --where of its training, a line for each; or NULL. */
+  char *derivations, *conditions;
+
   /* For each initial state, the sequence that it starts. */
   GStrv sequence_names;
   size_t *lengths;

@@ -289,7 +289,9 @@ plt_mtrnn_design (const PltMtrnnOptions *options, const PltSequences *trained, G
                       .model = options->model,
                       .group_sizes = (size_t *) groups->data,
                       .coding = coding,
-                      .feedback = feedback };
+                      .feedback = feedback,
+                      .derivations = (char *) options->rules.derivations,
+                      .conditions = (char *) options->rules.conditions };
 
   design.model.n_groups = groups->len;
 

@@ -6,6 +6,7 @@
 #include "mtrnn/train/initialise.h"
 #include "mtrnn/train/params.h"
 #include "mtrnn/train/trainer.h"
+#include "prepare/derive-steps.h"
 
 #include <glib/gi18n.h>
 
@@ -31,10 +32,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Data, free_data)
 static void *
 read_files (const PltReading *reading, GError **error)
 {
-  const size_t delay = PLT_OPTIONS (PltMtrnnOptions, reading->params).model.delay;
+  const PltMtrnnOptions options = plt_mtrnn_options (reading->params);
+  const PltStepRequest request = { .paths = reading->paths,
+                                   .min_steps = options.model.delay + 1,
+                                   .has_frames = options.camera.frames_path != NULL,
+                                   .rules = options.rules };
   g_autoptr (Data) data = g_new0 (Data, 1);
 
-  data->sequences = plt_sequences_load (reading->paths, delay + 1, reading, error);
+  data->sequences = plt_sequences_load_by_rules (&request, reading, error);
   return data->sequences != NULL ? g_steal_pointer (&data) : NULL;
 }
 
@@ -191,7 +196,8 @@ const PltKind plt_mtrnn_kind = {
   .resumes = true,
   .shares_work = true,
   .uses_tensor_cores = true,
-  .param_tables = (const PltParam *const[]){ plt_mtrnn_params, plt_camera_params, NULL },
+  .param_tables =
+      (const PltParam *const[]){ plt_mtrnn_params, plt_row_rule_params, plt_camera_params, NULL },
   .metrics = metrics,
   .examples = examples,
   .clues = (const char *const[]){ "sequence", "sequence_0", "episode", "timestamp", NULL },

@@ -62,6 +62,7 @@ plt_mtrnn_options (const PltParams *params)
   const PltTraining usual = { .optimizer = training->optimizer };
 
   options.seed = (uint64_t) PLT_OPTIONS (PltCommonOptions, params).seed;
+  options.rules = PLT_OPTIONS (PltRowRuleOptions, params);
   if (options.asked_output < 0)
     model->output = fitting_output (&options);
   if (options.asked_loss < 0)

@@ -4,6 +4,7 @@
 
 #include "job/job.h"
 #include "mtrnn/camera/autoencoder.h"
+#include "prepare/row-rules.h"
 #include "shared/mtrnn/ops.h"
 
 /* Each enum is in the order of its parameter's choices. */
@@ -45,6 +46,7 @@ typedef struct
 {
   PltMtrnnPreset preset;
   uint64_t seed;
+  PltRowRuleOptions rules;
 
   size_t n_fast, n_slow;
   double tau_io, tau_fast, tau_slow;
