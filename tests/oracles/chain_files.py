@@ -1,7 +1,8 @@
 """Writes the synthetic binary chains of tests/reference/chain-files: chain_files.py FOLDER
 
-Needs numpy, h5py, h5netcdf, netCDF4, xarray, uproot, lz4, xxhash and zstandard. Every value follows from its place,
-so the tests know it. What uproot does not write (a macro, an unclosed file) is patched in.
+Needs numpy, h5py, h5netcdf, netCDF4, xarray, uproot, lz4, xxhash and zstandard. Every value follows
+from its place, so the tests know it. What uproot does not write (a macro, an unclosed file) is
+patched in.
 """
 
 import struct

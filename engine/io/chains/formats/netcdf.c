@@ -140,9 +140,9 @@ name_element (const char *name, const DrawArray *array, size_t element, bool for
       {
         const PltDimension *dimension = array->dimensions[axis];
         const size_t length = array->item.shape[axis], place = element % length;
-        const GStrv coordinate = dimension == NULL || dimension->length != length ? NULL
-                                 : for_people ? dimension->labels ?: dimension->indices
-                                              : dimension->indices;
+        char *const *coordinate = dimension == NULL || dimension->length != length ? NULL
+                                  : for_people ? dimension->labels ?: dimension->indices
+                                               : dimension->indices;
         g_autofree char *number = coordinate == NULL ? g_strdup_printf ("%zu", place) : NULL;
 
         g_string_prepend_c (text, text->len > 0 ? ',' : ']');
