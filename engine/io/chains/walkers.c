@@ -79,12 +79,22 @@ are_equal_rows (const Head *head, size_t first, size_t second)
   return true;
 }
 
+/* g_double_hash() gives the whole part, which most draws share. */
+static uint32_t
+hash_draw (const void *draw)
+{
+  uint64_t bits = 0;
+
+  memcpy (&bits, draw, sizeof bits);
+  return (uint32_t) (bits ^ bits >> 32);
+}
+
 /* Returns: the lag at which nearly all repeats of a row come, or 0. Repeats and moves must mingle,
  * or a chain that was saved twice would pass. */
 static size_t
 find_lag_of_repeats (const Head *head)
 {
-  g_autoptr (GHashTable) last_seen = g_hash_table_new (g_double_hash, g_double_equal);
+  g_autoptr (GHashTable) last_seen = g_hash_table_new (hash_draw, g_double_equal);
   g_autofree size_t *n_at_lag = g_new0 (size_t, head->n_rows);
   size_t n_repeats = 0, n_runs = 0, best = 0;
   bool follows_repeat = false;
