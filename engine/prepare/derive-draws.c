@@ -223,7 +223,7 @@ plt_chains_apply_rules (PltChains *chains, const PltReading *reading, GArray **c
 
   const size_t width = MAX (plt_row_rules_width (rules), 1);
   self.piece_rows = MAX (PIECE_VALUES / width, 1);
-  g_autofree double *piece = self.piece = g_new (double, self.piece_rows *width);
+  g_autofree double *piece = self.piece = g_new0 (double, width *self.piece_rows);
   g_autofree double *row = self.row = g_new (double, width);
   g_autoptr (GArray) cuts = g_array_new (false, true, sizeof (PltCutChain));
   g_array_set_clear_func (g_array_set_size (cuts, (guint) chains->n_chains), clear_cut_chain);

@@ -55,8 +55,11 @@ make_steps (Derivation *self, GHashTable *others, GError **error)
 
   for (size_t i = 0; i < self->rules->inputs->len; i++)
     if (g_array_index (self->rules->inputs, size_t, i) >= from->n_columns)
-      return plt_refuse_input (error, _ ("An expression names a column inexactly. Spell the name "
-                                         "as the file does, with its spaces, between backquotes."));
+      {
+        plt_refuse_input (error, _ ("An expression names a column inexactly. Spell the name "
+                                    "as the file does, with its spaces, between backquotes."));
+        return false;
+      }
   for (size_t c = 0; c < from->n_columns; c++)
     if (!g_hash_table_contains (others, from->column_names[c]))
       {
@@ -66,8 +69,11 @@ make_steps (Derivation *self, GHashTable *others, GError **error)
   for (size_t i = 0; i < self->rules->derivations->len; i++)
     g_ptr_array_add (names, (void *) plt_row_rules_name (self->rules, i));
   if (names->len == 0)
-    return plt_refuse_input (error, _ ("There is no column of measurements. Keep one, or add one "
-                                       "with ⟦--derive⟧."));
+    {
+      plt_refuse_input (error, _ ("There is no column of measurements. Keep one, or add one "
+                                  "with ⟦--derive⟧."));
+      return false;
+    }
   self->steps = plt_steps_new ((const char *const *) names->pdata);
   return plt_matrix_reserve (self->steps, from->n_rows, error);
 }

@@ -104,7 +104,7 @@ def save_archives(out):
     save_tar(out / "mac.tar", {"._x.csv": b"\0\5\26\7", "../x.csv": CSV})
     matrix = io.BytesIO()
     matlab.mmwrite(matrix, sparse.coo_matrix(X))
-    features = "".join(f"{i}\t{s}\t{t}\n" for i, s, t in zip("1234", SYMBOLS, TYPES))
+    features = "".join(f"{i}\t{s}\t{t}\n" for i, s, t in zip("1234", SYMBOLS, TYPES, strict=True))
     members = {"m/features.tsv": features.encode(), "m/matrix.mtx": matrix.getvalue()}
     save_tar(out / "tenx.tar", members | {"m/barcodes.tsv": b"a\nb\nc\n"})
 
@@ -130,7 +130,9 @@ def save_hdf5(out):
 
     # Long enough for LZF to pay, or h5py would store the chunks as they are.
     names = pd.DataFrame(index=[f"cell {i}" for i in range(300)])
-    anndata.AnnData(np.tile(X.T, (100, 1)), obs=names).write_h5ad(out / "lzf.h5ad", compression="lzf")
+    anndata.AnnData(np.tile(X.T, (100, 1)), obs=names).write_h5ad(
+        out / "lzf.h5ad", compression="lzf"
+    )
     compress(out / "lzf.h5ad")
 
     with h5py.File(out / "latest.h5", "w", libver="latest") as file:

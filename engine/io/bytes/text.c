@@ -101,7 +101,7 @@ looks_binary (const PltText *text)
 static bool
 refuse_encoding (const PltText *text, const char *bad_byte, const char *encoding, GError **error)
 {
-  if (text->n_lines_before == 0 && looks_binary (text))
+  if (line_at (text, bad_byte) == 1 && looks_binary (text))
     return plt_refuse_input (error, _ ("this is a binary file, of no format that this job reads. "
                                        "Export its data as CSV."));
   return plt_refuse_input (

@@ -12,9 +12,9 @@
 /* A file is of the format if it passes any test that is set. */
 static const struct
 {
-  const char *what, *remedy; /* Untranslated. */
-  const char *start;         /* A regular expression for the first bytes. */
-  const char *member;        /* One for a name in the archive or the folder. */
+  const char *what, *remedy;      /* Untranslated. */
+  const char *start;              /* A regular expression for the first bytes. */
+  const char *member;             /* One for a name in the archive or the folder. */
   const char *object, *attribute; /* That an HDF5 file has. */
 } strays[] = {
   { N_ ("an RData file"),
@@ -22,8 +22,7 @@ static const struct
     .start = "^RD[ABX][23]\n" },
   { N_ ("an RDS file of R"), N_ ("In R: write.csv(as.matrix(readRDS(FILE)), \"data.csv\")"),
     .start = "^(X\n\\0\\0\\0[\2\3]|B\n[\2\3]\\0\\0\\0|A\n[23]\n\\d{6}\n\\d{6}\n)" },
-  { N_ ("an old Excel workbook (.xls)"), N_ (SAVE_AS),
-    .start = "^\xd0\xcf\x11\xe0" },
+  { N_ ("an old Excel workbook (.xls)"), N_ (SAVE_AS), .start = "^\xd0\xcf\x11\xe0" },
   { N_ ("a binary Excel workbook (.xlsb)"), N_ (SAVE_AS), .member = "^xl/workbook\\.bin$" },
   { N_ ("an OpenDocument spreadsheet (.ods)"), N_ (SAVE_AS),
     .start = "^PK.{28}mimetype.{0,40}opendocument|^<\\?xml.{0,80}<office:document",
@@ -32,10 +31,10 @@ static const struct
     .member = "^Index/Document\\.iwa$" },
   { N_ ("a Word or PowerPoint document"), N_ ("Paste its table into a spreadsheet, and save that."),
     .member = "^(word/document|ppt/presentation)\\.xml$" },
-  { N_ ("a PDF document"), N_ ("Get its table as a spreadsheet or as CSV."),
-    .start = "^%PDF-\\d" },
-  { N_ ("a web page"), N_ ("If a download went wrong, fetch the raw file. For a table in it, in "
-                           "Python: pandas.read_html(FILE)[0].to_csv(\"data.csv\")"),
+  { N_ ("a PDF document"), N_ ("Get its table as a spreadsheet or as CSV."), .start = "^%PDF-\\d" },
+  { N_ ("a web page"),
+    N_ ("If a download went wrong, fetch the raw file. For a table in it, in "
+        "Python: pandas.read_html(FILE)[0].to_csv(\"data.csv\")"),
     .start = "(?i)^\\s*<(!doctype html|html)[ >]" },
   { N_ ("a Git LFS pointer"), N_ ("Fetch the data itself with: git lfs pull"),
     .start = "^version https://git-lfs" },
@@ -60,7 +59,8 @@ static const struct
     .start = "^CDF[\1\2\5]" },
   { N_ ("a FITS file"), N_ ("In Python: astropy.table.Table.read(FILE).write(\"data.csv\")"),
     .start = "^SIMPLE  = {20}T" },
-  { N_ ("a ROS bag"), N_ ("Export a topic as CSV, with PlotJuggler or: rostopic echo -b FILE -p TOPIC"),
+  { N_ ("a ROS bag"),
+    N_ ("Export a topic as CSV, with PlotJuggler or: rostopic echo -b FILE -p TOPIC"),
     .start = "^(#ROSBAG V|\x89MCAP)" },
   { N_ ("a file in Octave’s own format"), N_ ("In Octave: load FILE; save -v7 data.mat"),
     .start = "^(# Created by Octave[^\n]*\n# name: |Octave-1-[LB])" },
@@ -104,7 +104,8 @@ check_bytes (const char *bytes, size_t n_bytes, bool of_member, GError **error)
 {
   for (size_t i = 0; n_bytes > 0 && i < G_N_ELEMENTS (strays); i++)
     if (pattern_of (i, of_member) != NULL
-        && g_regex_match_full (pattern_of (i, of_member), bytes, (gssize) n_bytes, 0, 0, NULL, NULL))
+        && g_regex_match_full (pattern_of (i, of_member), bytes, (gssize) n_bytes, 0, 0, NULL,
+                               NULL))
       return refuse (i, error);
   return true;
 }
@@ -143,7 +144,7 @@ check_hdf5 (const char *path, GError **error)
     return plt_refuse_input (
         error, _ ("this HDF5 file has a newer format than Plateau’s library reads. Save it again "
                   "without libver=\"latest\", or convert it with a recent h5repack: h5repack "
-                  "--low=0 --high=2 FILE data.h5"));
+                  "-j 0 -k 2 FILE data.h5"));
 
   g_autoptr (PltHdf5) file = plt_hdf5_open (path, NULL, NULL);
   for (size_t i = 0; file != NULL && i < G_N_ELEMENTS (strays); i++)
