@@ -61,7 +61,9 @@ plt_nmf_drop_summary_rows (PltArray *array, const char *file_name, const PltRead
   g_autoptr (GPtrArray) dropped = g_ptr_array_new_with_free_func (g_free);
   size_t n_kept = 0;
 
-  for (size_t i = 0; array->row_labels != NULL && i < array->n_rows; i++)
+  if (array->row_labels == NULL)
+    return NULL;
+  for (size_t i = 0; i < array->n_rows; i++)
     {
       const char *label = array->row_labels[i];
 

@@ -266,9 +266,26 @@ START_TEST (without_fonts_the_tables_are_written)
 }
 END_TEST
 
+START_TEST (the_roles_of_columns_are_kept_with_the_run)
+{
+  plt_test_write ("x.csv", "GeneID,a,b,Total\n7157,1,2,3\n672,4,9,13\n1956,5,1,6\n");
+  CLI_QUIETLY (0, "nmf", "x.csv", "--rank=1");
+
+  g_autoptr (JsonNode) run = cli_json (PLT_LIST ("show", "1", "--json"));
+  JsonArray *columns = json_object_get_array_member (json_node_get_object (run), "columns");
+  JsonObject *total = json_array_get_object_element (columns, 1);
+
+  ck_assert_uint_eq (json_array_get_length (columns), 2);
+  ck_assert_str_eq (json_object_get_string_member (total, "name"), "Total");
+  ck_assert_str_eq (json_object_get_string_member (total, "role"), "left_out");
+  ck_assert_int_eq (json_object_get_int_member (total, "number"), 4);
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
+  plt_test_add (the_roles_of_columns_are_kept_with_the_run, 1);
   plt_test_add (an_input_that_a_result_would_replace_is_refused_before_computing, 7);
   plt_test_add (inputs_and_the_history_are_known_under_any_name, 1);
   plt_test_add (a_sweep_is_refused_if_a_folder_of_its_runs_holds_its_input, 1);

@@ -219,10 +219,33 @@ START_TEST (a_training_from_before_the_outlier_rule_is_resumed_without_it)
 }
 END_TEST
 
+START_TEST (a_training_keeps_the_columns_that_its_notices_name)
+{
+  const char *sql = "DELETE FROM notices WHERE run = 1; INSERT INTO notices VALUES"
+                    " (1, 0, 'a.csv: column “take” was taken for the names of the sequences.'),"
+                    " (1, 1, 'a.csv: column “Time (s)” is the time, and was left out. Steps are.'),"
+                    " (1, 2, 'a.csv: column “frame” is the time, and was left out. Steps are.'),"
+                    " (1, 3, 'b.csv: column “frame” is the time, and was left out. Steps are.')";
+  sqlite3 *handle = NULL;
+
+  copy_release ("0.1.0");
+  sqlite3_open (plt_test_scratch_path ("history.db"), &handle);
+  ck_assert_int_eq (sqlite3_exec (handle, sql, NULL, NULL, NULL), SQLITE_OK);
+  sqlite3_close (handle);
+
+  g_autoptr (JsonNode) run = cli_json (PLT_LIST ("show", "1", "--json"));
+  JsonObject *params = json_object_get_object_member (json_node_get_object (run), "parameters");
+  ck_assert_str_eq (json_object_get_string_member (params, "roles"), "plain");
+  ck_assert_str_eq (json_object_get_string_member (params, "sequence-column"), "take");
+  ck_assert_str_eq (json_object_get_string_member (params, "leave-out"), "Time (s),frame");
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
   plt_test_add (a_training_from_before_the_outlier_rule_is_resumed_without_it, 1);
+  plt_test_add (a_training_keeps_the_columns_that_its_notices_name, 1);
   plt_test_add (every_run_exports_the_same_results, G_N_ELEMENTS (releases));
   plt_test_add (the_first_held_out_error_is_a_reconstruction_error, 2);
   plt_test_add (a_training_keeps_its_curve_and_goes_on_from_its_checkpoint, 1);

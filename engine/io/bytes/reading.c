@@ -167,7 +167,7 @@ plt_reading_join_notices (const PltReading *reading)
   g_autoptr (GHashTable) by_wording =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   g_autoptr (GPtrArray) before = g_ptr_array_new_with_free_func (g_free);
-  g_autofree LikeNotices **likes = g_new (LikeNotices *, notices->len);
+  g_autofree LikeNotices **likes = g_new0 (LikeNotices *, notices->len);
 
   for (const char *const *path = reading->paths; *path != NULL; path++)
     g_hash_table_add (file_names, g_filename_display_basename (*path));

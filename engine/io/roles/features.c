@@ -9,6 +9,7 @@
 #define MIN_NAMED_ROWS 3
 #define MIN_FIRST_COLUMN_ROWS 5
 #define MIN_ROWS 8
+#define MIN_SHUFFLED_ROWS 12
 
 /* How far a column's typical value is from those of all the samples, if it is none of them. */
 #define UNLIKE_RATIO 3
@@ -26,6 +27,7 @@ typedef struct
   PltNameHints all_hints;           /* Of any column. */
   double least_size, greatest_size; /* Typical values of columns that are surely samples. */
   size_t n_plain, n_even;           /* Such columns, and those of them that are evenly spaced. */
+  size_t n_smooth, n_numbering; /* Likewise. Where most are so, that is what the data is like. */
   size_t first_plain;
 } Survey;
 
@@ -45,6 +47,8 @@ take_survey (PltDecision *decision)
       if (values == NULL || decision->facts[column].hints != 0)
         continue;
       survey.first_plain = MIN (survey.first_plain, column);
+      survey.n_smooth += plt_values_are_smooth (values, survey.n_rows);
+      survey.n_numbering += plt_values_are_row_numbers (values, survey.n_rows);
       survey.n_even += plt_values_are_evenly_spaced (values, survey.n_rows);
 
       /* The first may be the ids, under a name that says nothing. */
@@ -122,6 +126,8 @@ judge_id (const Survey *survey, size_t column, const double *values, bool leads)
   else if (is_id || is_unlike || (leads && column == 0 && survey->n_rows >= MIN_FIRST_COLUMN_ROWS))
     plt_decision_ask (decision, column, _ ("is named like an id, and holds whole numbers"),
                       PLT_COLUMN_LABEL, _ ("it names the rows"));
+  else if (survey->n_rows >= MIN_ROWS)
+    plt_decision_settle (decision, column, PLT_COLUMN_DATA, _ ("named like an id"));
 }
 
 static bool
@@ -140,17 +146,43 @@ judge_axis (const Survey *survey, size_t column, const double *values, bool lead
   const size_t n = survey->n_rows;
   const bool is_named = plt_decision_is_named (decision, column, PLT_NAMED_AXIS);
   const bool is_alone = 2 * survey->n_even <= survey->n_plain;
+  const bool may_count =
+      survey->n_plain <= COMPARED_COLUMNS && plt_values_are_row_numbers (values, n);
 
   if (is_named && n >= (leads ? MIN_NAMED_ROWS : MIN_FIRST_COLUMN_ROWS)
       && (plt_values_are_monotone (values, n) || (n >= MIN_ROWS && never_falls (values, n))))
     plt_decision_settle (decision, column, PLT_COLUMN_LABEL, _ ("an axis"));
-  else if (is_alone && n >= (leads ? MIN_FIRST_COLUMN_ROWS : MIN_ROWS)
+  else if (is_alone && n >= (leads || may_count ? MIN_FIRST_COLUMN_ROWS : MIN_ROWS)
            && plt_values_are_evenly_spaced (values, n))
     plt_decision_settle (decision, column, PLT_COLUMN_LABEL, _ ("evenly spaced"));
-  else if (is_alone && n >= MIN_FIRST_COLUMN_ROWS && survey->n_plain <= COMPARED_COLUMNS
-           && (values[0] == 0 || values[0] == 1) && values[1] == values[0] + 1
-           && plt_values_are_evenly_spaced (values, n))
-    plt_decision_settle (decision, column, PLT_COLUMN_LABEL, _ ("evenly spaced"));
+}
+
+/* Whether it counts by one, and falls only to where it began. */
+static bool
+counts_again (const double *values, size_t n)
+{
+  size_t n_starts = 1;
+
+  for (size_t i = 1; i < n; i++)
+    if (values[i] == values[0])
+      n_starts++;
+    else if (values[i] != values[i - 1] + 1)
+      return false;
+  return n >= 2 * MIN_ROWS && n >= MIN_NAMED_ROWS * n_starts;
+}
+
+/* A table that was sorted keeps the numbers that its rows had. */
+static void
+judge_counter (const Survey *survey, size_t column, const double *values)
+{
+  const size_t n = survey->n_rows;
+
+  if (2 * (survey->n_numbering + survey->n_even) > survey->n_plain + 1)
+    return;
+  if (n >= MIN_SHUFFLED_ROWS && plt_values_are_row_numbers (values, n))
+    plt_decision_settle (survey->decision, column, PLT_COLUMN_LABEL, _ ("row numbers"));
+  else if (counts_again (values, n))
+    plt_decision_settle (survey->decision, column, PLT_COLUMN_ANNOTATION, _ ("a counter"));
 }
 
 /* The first column of a table that has no labels, when its name says nothing or too little. */
@@ -165,6 +197,9 @@ judge_first (const Survey *survey, size_t column, const double *values)
     return;
   if (plt_values_are_monotone (values, n) && is_unlike_samples (survey, values, UNLIKE_RATIO))
     plt_decision_ask (decision, column, _ ("is in order, and unlike the others in size"),
+                      PLT_COLUMN_LABEL, _ ("it is an axis that names the rows"));
+  else if (plt_values_are_smooth (values, n) && 2 * survey->n_smooth <= survey->n_plain)
+    plt_decision_ask (decision, column, _ ("runs smoothly one way, as the others do not"),
                       PLT_COLUMN_LABEL, _ ("it is an axis that names the rows"));
   else if ((is_named || plt_values_are_whole (values, n))
            && is_unlike_samples (survey, values, FAR_UNLIKE_RATIO) && is_unique (survey, column))
@@ -294,6 +329,8 @@ judge_numbers (const Survey *survey, size_t column, bool leads)
     judge_gene_property (survey, column, values);
   if (plt_decision_is_open (decision, column) && may_label)
     judge_axis (survey, column, values, leads);
+  if (plt_decision_is_open (decision, column) && may_label)
+    judge_counter (survey, column, values);
   if (plt_decision_is_open (decision, column) && may_label
       && (hints & (PLT_NAMED_ID | PLT_NAMED_ENTITY)))
     judge_id (survey, column, values, leads);

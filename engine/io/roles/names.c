@@ -10,7 +10,8 @@
 #define ALL (FEATURES | STEPS | DRAWS)
 
 /* Endings that leave a name's meaning as it is. The rest of the name is its stem. */
-#define NUMBERING "id|ids|index|idx|ix|ind|no|nr|num|number|name|label|count|counter|code|key"
+#define NUMBERING "id|ids|index|idx|ix|ind|no|nr|num|number|name|label|code|key"
+#define COUNTING "count|counter"
 #define UNITS "s|sec|secs|seconds|ms|msec|us|ns|min|h|nm|um|cm|hz|ev|kev|bp|kb|deg|utc"
 
 #define GENOMIC                                                                                    \
@@ -74,7 +75,8 @@ static const Rule name_rules[] = {
     "log weight|log weights|logweight|logweights|ln weight|logwt|log importance weight" },
   { PLT_NAMED_ID, ALL, plt_words_end_with,
     "id|ids|identifier|uid|uuid|accession|entrez|entrezid|entrezgene|entrez gene|geneid|taxid|"
-    "sampleid|userid|rowid|pmid" },
+    "sampleid|userid|rowid|pmid|serial|serial number|barcode" },
+  { PLT_NAMED_ID, FEATURES, plt_words_end_with, "code|key" },
   { PLT_NAMED_GENOMIC, FEATURES, plt_words_include, GENOMIC },
   { PLT_NAMED_CHROMOSOME, FEATURES, plt_words_are,
     "chr|chrom|chromosome|chromosome name|seqname|seqnames|contig|strand" },
@@ -94,7 +96,9 @@ static const Rule name_rules[] = {
   { PLT_NAMED_TOTAL, ALL, plt_words_are, "all|overall|all samples" },
   { PLT_NAMED_SUMMARY, ALL, plt_words_include, "mean|means|average|avg|rowmean|rowmeans" },
   { PLT_NAMED_SUMMARY, FEATURES, plt_words_are,
-    "median|max|maximum|min|minimum|sd|std|stdev|std dev|standard deviation|var|variance" },
+    "median|max|maximum|min|minimum|sd|std|stdev|std dev|standard "
+    "deviation|var|variance|percent|percentage|"
+    "pct|share|proportion" },
   { PLT_NAMED_TOTAL_VARIABLE, FEATURES, plt_words_are, "mass|tnmoc|tnmhc|nmoc|nmhc|tvoc|tsp" },
   { PLT_NAMED_DESCRIPTION, FEATURES, plt_words_are, "description" },
 };
@@ -129,7 +133,8 @@ plt_name_hints (const char *name, PltRowMeaning rows)
     return apply (numbered_name_rules, G_N_ELEMENTS (numbered_name_rules), &words, rows);
   if (rows == PLT_ROWS_ARE_DRAWS && plt_words_include (&words, "per")) /* per_chain is no chain. */
     return 0;
-  if (!plt_words_drop_end (&stem, NUMBERING))
+  if (!plt_words_drop_end (&stem,
+                           rows == PLT_ROWS_ARE_FEATURES ? NUMBERING : NUMBERING "|" COUNTING))
     plt_words_drop_end (&stem, UNITS);
   return apply (stem_rules, G_N_ELEMENTS (stem_rules), &stem, rows)
          | apply (name_rules, G_N_ELEMENTS (name_rules), &words, rows);

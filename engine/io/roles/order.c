@@ -115,6 +115,26 @@ counts_when_sorted (const PltPartition *groups, const double *values, bool is_wh
              && (double) n_gaps * gaps[0] >= MIN_SHARE_OF_COUNTS * span);
 }
 
+/* Nothing is recorded so that its groups come at random. */
+static bool
+are_shuffled (const PltPartition *groups)
+{
+  return groups->n_runs > 2 * groups->n_parts + MIN_COUNTING_ROWS
+         && 3 * groups->n_runs > groups->n_rows && groups->n_runs < groups->n_rows;
+}
+
+/* Seconds since 1970 in this century, or their thousandths and so on. */
+static bool
+starts_like_clock (const double *values, size_t n)
+{
+  double seconds = values[0];
+
+  while (seconds > 1e11 && seconds < 1e19)
+    seconds /= 1000;
+  return n >= MIN_COUNTING_ROWS && seconds > 0.9e9 && seconds < 4.1e9
+         && fabs (values[n - 1] / values[0] - 1) < 0.1;
+}
+
 static bool
 may_guess_order (const PltDecision *decision)
 {
@@ -135,27 +155,26 @@ judge_named_order (PltDecision *decision, size_t column, const double *values)
   const bool never_falls = steps.n_falls == 0 && (steps.n_rises > 0 || has_one_row);
   const bool are_ids = steps.n_falls > 0 && plt_decision_is_named (decision, column, PLT_NAMED_ID)
                        && plt_count_distinct (decision->views, column) == n;
+  const bool may_be_data = !are_ids && column >= decision->views->n_label_columns;
 
   if (has_draws && is_time && never_falls && steps.n_rises >= MIN_RISES_AMONG_TIES
       && !plt_values_are_evenly_spaced (values, n))
     plt_decision_settle (decision, column, PLT_COLUMN_LEFT_OUT, _ ("the time taken"));
-  else if (has_draws && !is_whole)
-    return;
   else if (!has_draws && !is_counter && never_falls)
     plt_decision_settle (decision, column, PLT_COLUMN_ORDER, _ ("the time"));
-  else if (!is_time && !is_counter)
+  else if ((has_draws && !is_whole) || !(is_time || is_counter))
     return;
   else if ((mostly_rises (steps) && !are_ids) || has_one_row
+           || (is_time && are_shuffled (decision->groups))
            || counts_when_sorted (decision->groups, values, is_whole))
     (has_draws ? plt_decision_settle_quietly : plt_decision_settle) (
         decision, column, PLT_COLUMN_ORDER, is_time ? _ ("the time") : _ ("a counter"));
-  else if (are_ids || column < decision->views->n_label_columns)
-    return;
-  else if (steps.n_rises >= MIN_RISES_AMONG_TIES * (steps.n_falls + steps.n_ties + 1))
+  else if (may_be_data
+           && steps.n_rises >= MIN_RISES_AMONG_TIES * (steps.n_falls + steps.n_ties + 1))
     plt_decision_ask (decision, column,
                       _ ("is named like the time, and rises on most rows but not all"),
                       PLT_COLUMN_ORDER, _ ("it gives the order of the rows"));
-  else if ((is_whole || is_time) && strlen (decision->names.names[column]) > 1)
+  else if (may_be_data && (is_whole || is_time) && strlen (decision->names.names[column]) > 1)
     plt_decision_settle (decision, column, PLT_COLUMN_DATA, _ ("does not count the rows"));
 }
 
@@ -187,6 +206,9 @@ plt_find_named_order (PltDecision *decision)
         plt_decision_settle (decision, column, PLT_COLUMN_ORDER, _ ("the time"));
       if (values == NULL)
         continue;
+      if (decision->request.rows == PLT_ROWS_ARE_STEPS
+          && starts_like_clock (values, decision->views->n_rows))
+        decision->facts[column].hints |= PLT_NAMED_LIKE_TIME;
       if (plt_decision_is_named (decision, column, PLT_NAMED_DATE_PART)
           && plt_values_are_whole (values, decision->views->n_rows))
         plt_decision_settle (decision, column, PLT_COLUMN_ANNOTATION, _ ("a part of the time"));
@@ -236,7 +258,7 @@ judge_counting (PltDecision *decision, size_t column, Counting counting)
 {
   const PltColumnViews *views = decision->views;
   const bool has_draws = decision->request.rows == PLT_ROWS_ARE_DRAWS;
-  const size_t length = views->n_rows / counting.n_starts;
+  const size_t length = views->n_rows / MAX (counting.n_starts, 1);
   const double first = views->columns[column].numbers[0];
   const bool restarts = counting.n_starts > decision->groups->n_parts;
   const bool is_from_start = counting.step == 1 && (first == 0 || first == 1);
@@ -252,6 +274,19 @@ judge_counting (PltDecision *decision, size_t column, Counting counting)
   else if (column >= views->n_label_columns
            && (is_long || (length > 2 && views->n_rows >= MIN_COUNTING_ROWS)))
     plt_decision_settle (decision, column, PLT_COLUMN_DATA, _ ("rises evenly"));
+}
+
+/* An index is passed over, since every data frame that was sorted has such a one. */
+static bool
+is_shuffled_count (const PltDecision *decision, size_t column)
+{
+  const PltColumnViews *views = decision->views;
+  const double *values = plt_decision_open_numbers (decision, column);
+
+  return values != NULL && column >= views->n_label_columns
+         && views->n_rows >= 2 * MIN_COUNTING_ROWS
+         && !plt_decision_is_named (decision, column, PLT_NAMED_ID)
+         && plt_values_are_row_numbers (values, views->n_rows);
 }
 
 void
@@ -276,4 +311,7 @@ plt_find_unnamed_counters (PltDecision *decision)
   for (size_t column = 0; column < n_columns && has_other_data; column++)
     if (countings[column].step > 0)
       judge_counting (decision, column, countings[column]);
+    else if (is_shuffled_count (decision, column))
+      plt_decision_ask (decision, column, _ ("numbers the rows, but out of order"),
+                        PLT_COLUMN_ORDER, _ ("it gives their order"));
 }

@@ -21,7 +21,7 @@
 /* Of one row, over some columns. Missing values are passed over. */
 typedef struct
 {
-  double sum, magnitude, least, most, count;
+  double sum, squares, magnitude, least, most, count;
 } RowSummary;
 
 typedef struct
@@ -53,8 +53,11 @@ summarise (const Totals *totals, size_t first, size_t end, size_t skipped, size_
         const double value = views->columns[nth_part (totals, part)].numbers[i * stride];
 
         if (!isnan (value))
-          rows[i] = (RowSummary){ rows[i].sum + value, rows[i].magnitude + fabs (value),
-                                  MIN (rows[i].least, value), MAX (rows[i].most, value),
+          rows[i] = (RowSummary){ rows[i].sum + value,
+                                  rows[i].squares + value * value,
+                                  rows[i].magnitude + fabs (value),
+                                  MIN (rows[i].least, value),
+                                  MAX (rows[i].most, value),
                                   rows[i].count + 1 };
       }
   return rows;
@@ -148,7 +151,39 @@ is_subtotal (const Totals *totals, size_t column)
   return false;
 }
 
-/* Whether each value is the row's least or greatest, lies between them, or is their spread. */
+/* Whether the values are one of the rows' usual statistics, or their shares of the grand total. */
+static bool
+is_statistic (const RowSummary *rows, const double *values, size_t n)
+{
+  const double place = find_last_place (values, n);
+  uint32_t failed = 0, all = 0;
+  double total = 0;
+
+  for (size_t i = 0; i < n; i++)
+    total += rows[i].sum;
+  for (size_t i = 0; i < n; i++)
+    {
+      const RowSummary row = rows[i];
+      const double scatter = fmax (row.squares - row.sum * row.sum / row.count, 0);
+      const double statistics[] = { row.least,
+                                    row.most,
+                                    scatter / row.count,
+                                    scatter / (row.count - 1),
+                                    sqrt (scatter / row.count),
+                                    sqrt (scatter / (row.count - 1)),
+                                    row.sum / total,
+                                    100 * row.sum / total };
+
+      all = (1U << G_N_ELEMENTS (statistics)) - 1;
+      for (size_t k = 0; k < G_N_ELEMENTS (statistics); k++)
+        if (fabs (values[i] - statistics[k])
+            > place / 2 + NAMED_RELATIVE_TOLERANCE * fabs (statistics[k]))
+          failed |= 1U << k;
+    }
+  return n >= MIN_TELLING_ROWS && failed != all && !plt_values_lie_within (values, n, 0, 0);
+}
+
+/* Whether each value lies among the row's, as a median does, or could be their spread. */
 static bool
 is_other_summary (const RowSummary *rows, const double *values, size_t n)
 {
@@ -188,16 +223,16 @@ judge_named (const Totals *totals, const RowSummary *rows, size_t column)
     plt_decision_settle (decision, column, PLT_COLUMN_LEFT_OUT, _ ("the sum of the others"));
   else if (count_telling_rows (rows, values, n, (Formula){ true, true }) > 0)
     plt_decision_settle (decision, column, PLT_COLUMN_LEFT_OUT, _ ("the mean of the others"));
-  else if (is_subtotal (totals, column))
-    plt_decision_settle (decision, column, PLT_COLUMN_LEFT_OUT, _ ("computed from its neighbours"));
+  else if (is_subtotal (totals, column) || (has_features && is_statistic (rows, values, n)))
+    plt_decision_settle (decision, column, PLT_COLUMN_LEFT_OUT, _ ("computed from the others"));
   else if (has_features && !is_total && is_other_summary (rows, values, n))
     plt_decision_ask (decision, column, _ ("is named like a summary, and could be one"),
                       PLT_COLUMN_LEFT_OUT, _ ("it summarises the other columns"));
   else if (has_features && is_total && exceeds_sums (rows, values, n))
     plt_decision_ask (decision, column, _ ("is named like a total, and exceeds the others’ sum"),
                       PLT_COLUMN_LEFT_OUT, _ ("it is the total of a larger table"));
-  else if (has_features && is_total)
-    plt_decision_settle (decision, column, PLT_COLUMN_DATA, _ ("not the sum of the others"));
+  else if (has_features)
+    plt_decision_settle (decision, column, PLT_COLUMN_DATA, _ ("not computed from the others"));
 }
 
 /* Among signed columns any one may be the sum of the rest: a = b + (a - b). A model's derived

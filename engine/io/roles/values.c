@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define STEP_TOLERANCE 0.02
+#define MAX_STEP_CHANGE 0.3
 #define SIZE_SAMPLE 256
 #define N_SMALL_NUMBERS 4096
 
@@ -52,6 +53,33 @@ plt_values_are_evenly_spaced (const double *values, size_t n)
     if (!(fabs (values[i] - values[i - 1] - step) <= STEP_TOLERANCE * fabs (step)))
       return false;
   return step != 0 && isfinite (step);
+}
+
+bool
+plt_values_are_smooth (const double *values, size_t n)
+{
+  for (size_t i = 2; i < n; i++)
+    if (!(fabs ((values[i] - values[i - 1]) / (values[i - 1] - values[i - 2]) - 1)
+          < MAX_STEP_CHANGE))
+      return false;
+  return n > 2;
+}
+
+bool
+plt_values_are_row_numbers (const double *values, size_t n)
+{
+  g_autofree bool *is_seen = NULL;
+
+  for (size_t i = 0; i < n; i++)
+    {
+      if (!(values[i] >= 0 && values[i] <= (double) n && values[i] == floor (values[i])))
+        return false;
+      is_seen = is_seen ?: g_new0 (bool, n + 1);
+      if (is_seen[(size_t) values[i]])
+        return false;
+      is_seen[(size_t) values[i]] = true;
+    }
+  return n > 0 && !(is_seen[0] && is_seen[n]);
 }
 
 double

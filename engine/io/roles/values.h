@@ -14,6 +14,13 @@ bool plt_values_are_monotone (const double *values, size_t n);
 /* Whether they are monotone, by steps that differ no more than rounding explains. */
 bool plt_values_are_evenly_spaced (const double *values, size_t n);
 
+/* Whether they are monotone by steps that change only gradually, as a sorted measurement's do not.
+ */
+bool plt_values_are_smooth (const double *values, size_t n);
+
+/* Whether they are 0 to @n - 1, or 1 to @n, in any order. */
+bool plt_values_are_row_numbers (const double *values, size_t n);
+
 /* Returns: the geometric mean of a sample of the magnitudes that are not 0; or NaN. */
 double plt_values_typical_size (const double *values, size_t n);
 

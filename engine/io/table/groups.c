@@ -150,7 +150,7 @@ find_owners (const GPtrArray *groups, size_t n_rows)
       const PltRowGroup *group = groups->pdata[i];
 
       for (size_t j = 0; j < group->rows->len; j++)
-        owners[g_array_index (group->rows, size_t, j)] = group;
+        names[g_array_index (group->rows, size_t, j)] = group->name;
     }
   return owners;
 }

@@ -207,6 +207,19 @@ rename_columns (PltTableLoad *load)
 }
 
 void
+plt_note_skipped_line (const PltTableLoad *load, PltRow record)
+{
+  const bool is_below_header =
+      load->layout.header.start != NULL && record.line > load->layout.header.line;
+  g_autofree char *excerpt = plt_excerpt (record.start);
+
+  plt_reading_notice (load->reading,
+                      is_below_header ? _ ("%s: left out line %jd, “%s”, as a second header.")
+                                      : _ ("%s: left out line %jd, “%s”, as a title."),
+                      load->table->name, (intmax_t) record.line, excerpt);
+}
+
+void
 plt_join_header_rows (PltTableLoad *load)
 {
   const PltHeaderLayout *layout = &load->layout;

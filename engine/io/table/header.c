@@ -187,19 +187,6 @@ find_first (const PltTableLoad *load, size_t *first, bool *is_header, GError **e
   return judge_first_row (load, *first, is_header, error);
 }
 
-void
-plt_note_skipped_line (const PltTableLoad *load, PltRow record)
-{
-  const bool is_below_header =
-      load->layout.header.start != NULL && record.line > load->layout.header.line;
-  g_autofree char *excerpt = plt_excerpt (record.start);
-
-  plt_reading_notice (load->reading,
-                      is_below_header ? _ ("%s: left out line %jd, “%s”, as a second header.")
-                                      : _ ("%s: left out line %jd, “%s”, as a title."),
-                      load->table->name, (intmax_t) record.line, excerpt);
-}
-
 /* Returns: the first of the rows just above the @header that span the columns as it does. */
 static size_t
 find_top_of_header (const PltSample *sample, size_t header)

@@ -59,6 +59,7 @@ describe_row (const char *content, Place at)
   } contents[] = {
     { "row", at.row + 1 },
     { "row0", at.row },
+    { "shuffled", fmod (at.row * 7919, at.n_rows) },
     { "thinned", 10 * at.row },
     { "step", at.step },
     { "clock", round_to (at.step / 30, 1e4) },

@@ -60,6 +60,11 @@ static const struct
   { "nmf", "fish=name|length=count|width=count|height=count", "LDDD", "96 × 3", { NULL } },
   { "nmf", "og=id|" SAMPLES, "LDDD", "--label-columns og", { NULL } },
   { "nmf", SAMPLES "|og=id", "DDDL", "96 × 3", { "label-columns", "og" } },
+  { "nmf", "gene=name|" SAMPLES "|was=shuffled|nth=step", "LDDDAA", "96 × 3", { NULL } },
+  { "nmf", "v=growth|" REALS, "DDDD", "96 × 4", { NULL } },
+  { "nmf", "og=curved|a=length|b=length|c=length", "LDDD", "--label-columns og", { NULL } },
+  { "mtrnn", "unix=stamp|" XY, "ODD", "1 sequence of 96 steps, 2 channels", { NULL } },
+  { "mtrnn", "was=shuffled|" XY, "ODD", "--time-column was", { NULL } },
   { "nmf", "gene=name|s=<0.5|" SAMPLES, "LDDDD", "(s): “<0.5”", { NULL } },
   { "nmf", "gene=name|s=n.d.|" SAMPLES, "LDDDD", "(s): “n.d.”", { NULL } },
   { "nmf", "gene=name|" SAMPLES "|s=-", "LDDDD", "(s): “-”", { NULL } },
@@ -306,7 +311,7 @@ START_TEST (a_networks_channel_stays_one)
   const char *const *paths = PLT_LIST (plt_test_write ("t.csv", text));
   g_auto (PltReading) reading = plt_test_reading (plt_kind_find ("generate"), paths, NULL);
   g_autoptr (PltSequences) sequences =
-      plt_sequences_load_channels (paths, PLT_LIST ("tik", "x"), 2, &reading, NULL);
+      plt_sequences_load_channels (paths, PLT_LIST ("tik", "x"), NULL, 2, &reading, NULL);
 
   ck_assert_uint_eq (sequences->steps->n_columns, 2);
 }
