@@ -139,18 +139,18 @@ plt_row_group_is_unbroken (const PltRowGroup *group)
   return rows[n_rows - 1] - rows[0] == n_rows - 1;
 }
 
-/* Returns: (transfer container): the group of each row. */
-static const PltRowGroup **
+/* Returns: (transfer container): the name of each row's group. */
+static const char **
 find_owners (const GPtrArray *groups, size_t n_rows)
 {
-  const PltRowGroup **owners = g_new0 (const PltRowGroup *, n_rows);
+  const char **owners = g_new0 (const char *, n_rows);
 
   for (size_t i = 0; i < groups->len; i++)
     {
       const PltRowGroup *group = groups->pdata[i];
 
       for (size_t j = 0; j < group->rows->len; j++)
-        names[g_array_index (group->rows, size_t, j)] = group->name;
+        owners[g_array_index (group->rows, size_t, j)] = group->name;
     }
   return owners;
 }
@@ -158,8 +158,8 @@ find_owners (const GPtrArray *groups, size_t n_rows)
 GPtrArray *
 plt_row_groups_cross (const GPtrArray *outer, const GPtrArray *inner, size_t n_rows)
 {
-  g_autofree const PltRowGroup **first = find_owners (outer, n_rows);
-  g_autofree const PltRowGroup **second = find_owners (inner, n_rows);
+  g_autofree const char **first = find_owners (outer, n_rows);
+  g_autofree const char **second = find_owners (inner, n_rows);
   g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
   GPtrArray *crossed = g_ptr_array_new_with_free_func (free_group);
   PltRowGroup *group = NULL;
@@ -168,7 +168,7 @@ plt_row_groups_cross (const GPtrArray *outer, const GPtrArray *inner, size_t n_r
     {
       if (group == NULL || first[row] != first[row - 1] || second[row] != second[row - 1])
         {
-          g_autofree char *name = g_strconcat (first[row]->name, " ", second[row]->name, NULL);
+          g_autofree char *name = g_strconcat (first[row], " ", second[row], NULL);
 
           group = ensure_group (crossed, by_name, name);
         }
