@@ -221,13 +221,14 @@ typedef struct
 {
   double step;     /* 0 if the column does not count. */
   size_t n_starts; /* Of runs of counts, in all groups. */
+  double first;
 } Counting;
 
 /* Whole numbers that rise by one step within each group, and fall only to start again. */
 static Counting
 find_counting (const PltPartition *groups, const double *values, GroupState *states)
 {
-  Counting counting = { 0 };
+  Counting counting = { .first = values[0] };
   size_t n_begun = 0;
 
   for (size_t row = 0; row < groups->n_rows; row++)
@@ -259,7 +260,7 @@ judge_counting (PltDecision *decision, size_t column, Counting counting)
   const PltColumnViews *views = decision->views;
   const bool has_draws = decision->request.rows == PLT_ROWS_ARE_DRAWS;
   const size_t length = views->n_rows / MAX (counting.n_starts, 1);
-  const double first = views->columns[column].numbers[0];
+  const double first = counting.first;
   const bool restarts = counting.n_starts > decision->groups->n_parts;
   const bool is_from_start = counting.step == 1 && (first == 0 || first == 1);
   const bool is_long = length >= (is_from_start ? MIN_COUNTING_ROWS_FROM_START : MIN_COUNTING_ROWS);
