@@ -174,6 +174,18 @@ plt_nmf_find_means (const PltDevice *cpu, const PltNmfMatrix *x, PltNmfSplit spl
 }
 
 void
+plt_nmf_count_observed (const PltDevice *cpu, const PltNmfMatrix *x, int64_t *by_row,
+                        int64_t *by_column)
+{
+  g_auto (Tallies) tallies = tally_all (cpu, x);
+
+  for (size_t i = 0; i < x->n_rows; i++)
+    by_row[i] = (int64_t) tallies.rows[i].n_observed;
+  for (size_t j = 0; j < x->n_columns; j++)
+    by_column[j] = (int64_t) tallies.columns[j].n_observed;
+}
+
+void
 plt_nmf_means_clear (PltNmfMeans *means)
 {
   g_clear_pointer (&means->by_row, g_free);

@@ -31,6 +31,10 @@ PltNmfCensus plt_nmf_census (const PltNmfMatrix *x);
 bool plt_nmf_take_census (const PltDevice *cpu, const PltNmfMatrix *x, PltTeam *team,
                           PltNmfCensus *census, GError **error);
 
+/* Gives how many entries each row and each column has that are not missing. */
+void plt_nmf_count_observed (const PltDevice *cpu, const PltNmfMatrix *x, int64_t *by_row,
+                             int64_t *by_column);
+
 /* The mean of the observed entries in each row and column; NaN if there are none. */
 typedef struct
 {

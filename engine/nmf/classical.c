@@ -11,6 +11,7 @@
 /* Rough figures, to pick the device and the size of a batch. */
 #define TYPICAL_HALS_ITERATIONS 200
 #define TYPICAL_MU_ITERATIONS 1000
+#define EXTRAPOLATED_SHARE 0.4
 #define CORE_OPERATIONS_PER_SECOND 3e10
 #define GPU_OPERATIONS_PER_SECOND 1e13
 #define GPU_LAUNCH_SECONDS 5e-5
@@ -45,7 +46,8 @@ static double
 guess_iterations (const PltNmfOptions *options)
 {
   const double typical =
-      options->solver == PLT_NMF_SOLVER_HALS ? TYPICAL_HALS_ITERATIONS : TYPICAL_MU_ITERATIONS;
+      (options->solver == PLT_NMF_SOLVER_HALS ? TYPICAL_HALS_ITERATIONS : TYPICAL_MU_ITERATIONS)
+      * (options->extrapolation == PLT_NMF_EXTRAPOLATES ? EXTRAPOLATED_SHARE : 1);
 
   if (!options->gave_max_iterations)
     return typical;

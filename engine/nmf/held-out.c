@@ -2,12 +2,17 @@
 
 #define PLT_REAL_BITS 64
 #include "math/random.h"
+#include "nmf/blocks.h"
+#include "nmf/census.h"
 #include "shared/nmf/formulas.h"
 
 #define HIDDEN_SHARE 0.1
 
 /* This many may be hidden however sparse X is. */
 #define AFFORDABLE_ENTRIES 4e6
+
+#define ENTRIES_PER_TASK ((size_t) 1 << 14)
+#define MAX_GAPS_AT_ONCE ((size_t) 1 << 20)
 
 double
 plt_nmf_hidden_share (const PltNmfMatrix *x)
@@ -18,47 +23,62 @@ plt_nmf_hidden_share (const PltNmfMatrix *x)
   return isnan (x->unlisted) ? HIDDEN_SHARE : fmin (HIDDEN_SHARE, n_affordable / n_entries);
 }
 
-/* Gives how many entries each row and each column has that are not missing. */
-static void
-count_observed (const PltNmfMatrix *x, int64_t *by_row, int64_t *by_column)
+/* The gaps between hidden entries, which the threads draw ahead of their use. */
+typedef struct
 {
-  const int64_t unlisted_counts = !isnan (x->unlisted);
+  const PltDevice *cpu;
+  PltRandom random;
+  double log_kept;
+  size_t n_at_once, n_used;
+  size_t *drawn;
+} Gaps;
 
-  for (size_t j = 0; j < x->n_columns; j++)
-    by_column[j] = unlisted_counts * (int64_t) x->n_rows;
-  for (size_t i = 0; i < x->n_rows; i++)
-    {
-      by_row[i] = unlisted_counts * (int64_t) x->n_columns;
-      for (size_t index = plt_nmf_row_start (x, i); index < plt_nmf_row_start (x, i + 1); index++)
-        {
-          const int64_t change = !isnan (plt_nmf_value (x, index)) - unlisted_counts;
+static void
+draw_gaps (void *data, size_t task, PltShare share)
+{
+  const Gaps *gaps = data;
 
-          by_row[i] += change;
-          by_column[plt_nmf_column_at (x, i, index)] += change;
-        }
-    }
+  for (size_t i = share.first; i < share.end; i++)
+    gaps->drawn[i] =
+        (size_t) (log (plt_random_uniform (gaps->random, gaps->n_used + i)) / gaps->log_kept);
+}
+
+static size_t
+next_gap (Gaps *gaps)
+{
+  const size_t place = gaps->n_used % gaps->n_at_once;
+
+  if (place == 0)
+    plt_nmf_for_blocks (gaps->cpu, gaps->n_at_once, 1 + gaps->n_at_once / ENTRIES_PER_TASK,
+                        draw_gaps, gaps);
+  gaps->n_used++;
+  return gaps->drawn[place];
 }
 
 /* The gap to the next hidden entry is drawn, so that the time goes with their number. */
 static GArray *
-pick_entries (const PltNmfMatrix *x, uint64_t seed)
+pick_entries (const PltDevice *cpu, const PltNmfMatrix *x, uint64_t seed)
 {
-  const PltRandom random = { seed, PLT_RANDOM_NMF_HIDDEN };
-  const double log_kept = log1p (-plt_nmf_hidden_share (x));
+  const size_t n_at_once = MIN (plt_nmf_n_values (x) / 8 + x->n_rows, MAX_GAPS_AT_ONCE);
+  g_autofree size_t *drawn = g_new (size_t, n_at_once);
+  Gaps gaps = {
+    cpu, { seed, PLT_RANDOM_NMF_HIDDEN }, log1p (-plt_nmf_hidden_share (x)), n_at_once, 0, drawn
+  };
   g_autofree int64_t *in_row = g_new (int64_t, x->n_rows);
   g_autofree int64_t *in_column = g_new (int64_t, x->n_columns);
   GArray *hidden = g_array_new (false, false, sizeof (PltNmfEntry));
-  uint64_t n_draws = 0;
 
-  count_observed (x, in_row, in_column);
+  plt_nmf_count_observed (cpu, x, in_row, in_column);
   for (size_t i = 0; i < x->n_rows; i++)
     for (size_t j = 0, cursor = plt_nmf_row_start (x, i);; j++)
       {
-        j += (size_t) (log (plt_random_uniform (random, n_draws++)) / log_kept);
+        j += next_gap (&gaps);
         if (j >= x->n_columns)
           break;
 
-        const PltNmfEntry entry = { i, j, plt_nmf_entry_at (x, i, j, &cursor) };
+        const PltNmfEntry entry = { i, j,
+                                    x->row_starts != NULL ? plt_nmf_entry_at (x, i, j, &cursor)
+                                                          : plt_nmf_find_entry (x, i, j) };
         if (isnan (entry.value) || in_row[i] == 1 || in_column[j] == 1)
           continue;
         in_row[i]--;
@@ -68,10 +88,30 @@ pick_entries (const PltNmfMatrix *x, uint64_t seed)
   return hidden;
 }
 
-static void
-hide_in_dense (PltArray *masked, const PltNmfMatrix *x, const PltNmfEntry *hidden, size_t n_hidden)
+typedef struct
 {
-  masked->values = g_memdup2 (x->values, plt_nmf_n_values (x) * plt_nmf_value_bytes (x));
+  const PltNmfMatrix *x;
+  char *copy;
+} Copying;
+
+static void
+copy_rows (void *data, size_t block, PltShare rows)
+{
+  const Copying *copying = data;
+  const size_t row_bytes = copying->x->n_columns * plt_nmf_value_bytes (copying->x);
+
+  memcpy (copying->copy + rows.first * row_bytes,
+          (const char *) copying->x->values + rows.first * row_bytes,
+          (rows.end - rows.first) * row_bytes);
+}
+
+static void
+hide_in_dense (const PltDevice *cpu, PltArray *masked, const PltNmfMatrix *x,
+               const PltNmfEntry *hidden, size_t n_hidden)
+{
+  masked->values = g_malloc_n (plt_nmf_n_values (x), plt_nmf_value_bytes (x));
+  plt_nmf_for_blocks (cpu, x->n_rows, plt_nmf_count_blocks (x, 0), copy_rows,
+                      &(Copying){ x, (char *) masked->values });
   for (size_t i = 0; i < n_hidden; i++)
     plt_nmf_set_value (x, masked->values, hidden[i].row * x->n_columns + hidden[i].column, NAN);
 }
@@ -103,15 +143,17 @@ hide_in_sparse (PltArray *masked, const PltNmfMatrix *x, const PltNmfEntry *hidd
 }
 
 PltNmfMask
-plt_nmf_mask (const PltNmfMatrix *x, uint64_t seed)
+plt_nmf_mask (const PltDevice *cpu, const PltNmfMatrix *x, uint64_t seed)
 {
-  PltNmfMask mask = { .hidden = pick_entries (x, seed), .storage = g_new0 (PltArray, 1) };
+  PltNmfMask mask = { .hidden = pick_entries (cpu, x, seed), .storage = g_new0 (PltArray, 1) };
 
   mask.storage->n_rows = x->n_rows;
   mask.storage->n_columns = x->n_columns;
   mask.storage->is_single = x->is_single;
-  (x->row_starts != NULL ? hide_in_sparse : hide_in_dense) (
-      mask.storage, x, (const PltNmfEntry *) mask.hidden->data, mask.hidden->len);
+  if (x->row_starts != NULL)
+    hide_in_sparse (mask.storage, x, (const PltNmfEntry *) mask.hidden->data, mask.hidden->len);
+  else
+    hide_in_dense (cpu, mask.storage, x, (const PltNmfEntry *) mask.hidden->data, mask.hidden->len);
   mask.x = plt_nmf_view (mask.storage);
   mask.x.unlisted = x->unlisted;
   return mask;
@@ -124,20 +166,43 @@ plt_nmf_mask_clear (PltNmfMask *mask)
   plt_array_free (mask->storage);
 }
 
-double
-plt_nmf_held_out_error (const PltNmfMask *mask, const double *w, const double *h, size_t rank,
-                        double beta, double scale, double unit)
+typedef struct
 {
+  const PltNmfMask *mask;
+  const double *w, *h_by_column;
+  size_t rank;
+  double beta, scale, unit;
+  double *sums;
+} Prediction;
+
+static void
+add_divergences (void *data, size_t task, PltShare share)
+{
+  const Prediction p = *(const Prediction *) data;
   double sum = 0;
 
-  for (size_t i = 0; i < mask->hidden->len; i++)
+  for (size_t i = share.first; i < share.end; i++)
     {
-      const PltNmfEntry entry = g_array_index (mask->hidden, PltNmfEntry, i);
+      const PltNmfEntry entry = g_array_index (p.mask->hidden, PltNmfEntry, i);
       double y = 0;
 
-      for (size_t k = 0; k < rank; k++)
-        y += w[entry.row * rank + k] * h[k * mask->x.n_columns + entry.column];
-      sum += nmf_divergence (nmf_loss (beta), beta, entry.value / scale / unit, y / unit);
+      for (size_t k = 0; k < p.rank; k++)
+        y += p.w[entry.row * p.rank + k] * p.h_by_column[entry.column * p.rank + k];
+      sum += nmf_divergence (nmf_loss (p.beta), p.beta, entry.value / p.scale / p.unit, y / p.unit);
     }
-  return sum * pow (unit, beta) / mask->hidden->len;
+  p.sums[task] = sum;
+}
+
+double
+plt_nmf_held_out_error (const PltDevice *cpu, const PltNmfMask *mask, const double *w,
+                        const double *h, size_t rank, double beta, double scale, double unit)
+{
+  const size_t n_hidden = mask->hidden->len, n_tasks = 1 + n_hidden / ENTRIES_PER_TASK;
+  g_autofree double *h_by_column = g_new (double, mask->x.n_columns *rank);
+  g_autofree double *sums = g_new (double, n_tasks);
+
+  plt_nmf_transpose_dense (h_by_column, h, rank, mask->x.n_columns);
+  plt_nmf_for_blocks (cpu, n_hidden, n_tasks, add_divergences,
+                      &(Prediction){ mask, w, h_by_column, rank, beta, scale, unit, sums });
+  return plt_sum_in_order (sums, n_tasks) * pow (unit, beta) / (double) n_hidden;
 }

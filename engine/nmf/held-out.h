@@ -1,4 +1,5 @@
-/* Hides some entries of X, to see how well a fit of the others predicts them. */
+/* Hides some entries of X, to see how well a fit of the others predicts them. The work is on the
+ * threads of @cpu, or on the caller's if that is NULL. */
 #pragma once
 
 #include "nmf/arrays.h"
@@ -21,12 +22,13 @@ double plt_nmf_hidden_share (const PltNmfMatrix *x);
 
 /* Hides plt_nmf_hidden_share() of the entries, zeros too, but never the last that a row or a column
  * has. */
-PltNmfMask plt_nmf_mask (const PltNmfMatrix *x, uint64_t seed);
+PltNmfMask plt_nmf_mask (const PltDevice *cpu, const PltNmfMatrix *x, uint64_t seed);
 void plt_nmf_mask_clear (PltNmfMask *mask);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltNmfMask, plt_nmf_mask_clear)
 
 /* Returns: the mean divergence of W H from the hidden entries; NaN if there are none. X has been
  * multiplied by @scale, which neither W H nor the result is. The divergence's floor is taken
  * against @unit, a typical entry without the scale. */
-double plt_nmf_held_out_error (const PltNmfMask *mask, const double *w, const double *h,
-                               size_t rank, double beta, double scale, double unit);
+double plt_nmf_held_out_error (const PltDevice *cpu, const PltNmfMask *mask, const double *w,
+                               const double *h, size_t rank, double beta, double scale,
+                               double unit);

@@ -125,7 +125,7 @@ decide_for_factor (const PltTable *table, PltNmfExpectedRows expected, const Plt
 }
 
 static bool
-copy_numbers (const PltNmfSource *source, GError **error)
+copy_numbers (const PltNmfSource *source, const PltReading *reading, GError **error)
 {
   PltArray *array = source->array;
 
@@ -137,6 +137,8 @@ copy_numbers (const PltNmfSource *source, GError **error)
   if (array->values == NULL)
     return false;
 
+  const size_t n_values = array->n_rows * array->n_columns;
+#pragma omp parallel for num_threads(plt_reading_threads(reading, n_values))
   for (size_t first = 0; first < array->n_rows; first += BAND_ROWS)
     for (size_t j = 0; j < array->n_columns; j++)
       {
@@ -173,7 +175,7 @@ select_from_table (PltNmfSource *source, const PltNmfExpectedRows *expected,
   PltArray *array = source->array = g_new0 (PltArray, 1);
   array->n_rows = table->n_rows;
   array->n_columns = list_data (source, roles, error);
-  if (array->n_columns == 0 || !copy_numbers (source, error))
+  if (array->n_columns == 0 || !copy_numbers (source, reading, error))
     return false;
   label_rows (array, table, roles);
   if (table->has_header)

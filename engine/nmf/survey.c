@@ -93,7 +93,8 @@ solve (const Survey *survey, PltNmfFit *fits, size_t n_fits, GError **error)
 static bool
 solve_held_out (const Survey *survey, PltNmfFit *fit, GError **error)
 {
-  g_auto (PltNmfMask) mask = plt_nmf_mask (&fit->x, fit->seed);
+  const PltDevice *cpu = plt_job_cpu (survey->job);
+  g_auto (PltNmfMask) mask = plt_nmf_mask (cpu, &fit->x, fit->seed);
   g_auto (PltNmfResident) resident = { 0 };
 
   /* The device may have room for only one X. */
@@ -102,7 +103,7 @@ solve_held_out (const Survey *survey, PltNmfFit *fit, GError **error)
 
   fit->x = mask.x;
   fit->resident = &resident;
-  plt_nmf_take_census (plt_job_cpu (survey->job), &mask.x, NULL, &fit->census, NULL);
+  plt_nmf_take_census (cpu, &mask.x, NULL, &fit->census, NULL);
   fit->census.sum /= fit->scale;
   fit->census.mean /= fit->scale;
   if (mask.hidden->len == 0 || fit->census.n_positive == 0)
@@ -112,7 +113,7 @@ solve_held_out (const Survey *survey, PltNmfFit *fit, GError **error)
   if (!solve (survey, fit, 1, error))
     return false;
   fit->held_out_error = plt_nmf_held_out_error (
-      &mask, fit->w, fit->h, fit->rank, survey->options->beta, fit->scale, fit->census.mean);
+      cpu, &mask, fit->w, fit->h, fit->rank, survey->options->beta, fit->scale, fit->census.mean);
   g_clear_pointer (&fit->w, g_free);
   g_clear_pointer (&fit->h, g_free);
   return true;

@@ -9,6 +9,7 @@ suites += {
   'nmf-runs': files('jobs.c', 'runs.c'),
   'nmf-shards': files('jobs.c', 'shards.c'),
   'nmf-solvers': files('plain.c', 'solvers.c', 'fixture.c'),
+  'nmf-speed-ups': files('jobs.c', 'speed-ups.c'),
   'nmf-surveys': files('jobs.c', 'surveys.c'),
   'nmf-units': files('jobs.c', 'units.c'),
 }

@@ -151,7 +151,7 @@ START_TEST (a_mask_hides_a_tenth_in_either_storage)
   const PltNmfMatrix dense = { .n_rows = 200, .n_columns = 100, .values = counts->values };
   g_autoptr (PltArray) listed = list_entries (&dense, 0);
   const PltNmfMatrix sparse = plt_nmf_view (listed);
-  g_auto (PltNmfMask) mask = plt_nmf_mask (&dense, 1), same = plt_nmf_mask (&sparse, 1);
+  g_auto (PltNmfMask) mask = plt_nmf_mask (NULL, &dense, 1), same = plt_nmf_mask (NULL, &sparse, 1);
   const PltNmfCensus before = plt_nmf_census (&dense), after = plt_nmf_census (&mask.x);
   double hidden_sum = 0;
 
@@ -177,8 +177,8 @@ END_TEST
 START_TEST (a_mask_leaves_every_row_an_entry)
 {
   g_autoptr (PltMatrix) counts = plant_counts (2000, 2, 1);
-  g_auto (PltNmfMask) mask =
-      plt_nmf_mask (&(PltNmfMatrix){ .n_rows = 2000, .n_columns = 2, .values = counts->values }, 1);
+  g_auto (PltNmfMask) mask = plt_nmf_mask (
+      NULL, &(PltNmfMatrix){ .n_rows = 2000, .n_columns = 2, .values = counts->values }, 1);
 
   ck_assert_uint_gt (mask.hidden->len, 300);
   for (size_t i = 0; i < 2000; i++)

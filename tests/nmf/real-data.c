@@ -124,6 +124,48 @@ START_TEST (converged_means_that_a_long_run_gains_little)
 }
 END_TEST
 
+static const struct
+{
+  const char *file, *rank, *left_out;
+} every_file[] = {
+  { "all_aml.gct", "5", "" },
+  { "baton_rouge_con.csv", "4", "" },
+  { "baton_rouge_unc.csv", "4", "" },
+  { "breast21_sbs96.tsv", "5", "" },
+  { "dbs78_counts.tsv", "2", "" },
+  { "digits.csv", "10", "65" },
+  { "digits.csv", "16", "65" },
+  { "gse60450_counts.tsv.gz", "4", "Length" },
+  { "id83_counts.tsv", "3", "" },
+  { "pole_msi_counts.tsv", "12", "" },
+  { "sbs96_two_label_columns.csv", "5", "" },
+  { "scenario8_catalogue.csv", "3", "" },
+  { "scenario8_exposures.csv", "2", "" },
+  { "st_louis_con.csv", "5", "" },
+  { "st_louis_unc.csv", "5", "" },
+  { "tenx_chr21", "10", "" },
+};
+
+START_TEST (extrapolation_fits_as_well_as_plain_steps)
+{
+  const char *path = plt_test_shared_path ("data/nmf/%s", every_file[_i / 2].file);
+  const char *rank = every_file[_i / 2].rank, *loss = _i % 2 ? "kl" : "frobenius";
+  const char *left_out = every_file[_i / 2].left_out;
+  g_autoptr (PltRun) run =
+      finish_nmf (path, PLT_LIST ("rank", rank, "loss", loss, "leave-out", left_out));
+  g_autoptr (PltRun) plain =
+      finish_nmf (path, PLT_LIST ("solver", _i % 2 ? "mu" : "hals", "rank", rank, "loss", loss,
+                                  "leave-out", left_out));
+
+  g_printerr ("CMP %s %s %g %g %+.3f\n", every_file[_i / 2].file, loss, metric (run, "iterations"),
+              metric (plain, "iterations"),
+              100 * (metric (run, "objective") / metric (plain, "objective") - 1));
+  ck_assert_double_le (metric (run, "objective"), 1.001 * metric (plain, "objective"));
+  if (metric (plain, "iterations") >= 300)
+    ck_assert_double_lt (metric (run, "iterations"), metric (plain, "iterations"));
+}
+END_TEST
+
 START_TEST (real_data_is_not_called_noise)
 {
   g_autoptr (PltRun) run = finish_nmf (plt_test_shared_path ("data/nmf/%s", small_files[_i]),
@@ -194,6 +236,7 @@ plt_test_register (void)
   plt_test_add_with_real_data (one_huge_column_does_not_bury_the_start, 1);
   plt_test_add_with_real_data (breast_cancers_converge_soon, 1);
   plt_test_add_with_real_data (converged_means_that_a_long_run_gains_little, N_CASES (small_files));
+  plt_test_add_with_real_data (extrapolation_fits_as_well_as_plain_steps, 2 * N_CASES (every_file));
   plt_test_add_with_real_data (real_data_is_not_called_noise, N_CASES (small_files));
   plt_test_add_with_real_data (signed_expression_is_refused, 1);
   plt_test_add_with_real_data (consensus_finds_the_leukaemia_classes, 1);

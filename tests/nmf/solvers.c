@@ -84,7 +84,7 @@ held_out_divergence (const Fixture *fixture, const char *folder, const PlainNmf 
     if (!isnan (truth[i]))
       g_array_append_vals (mask.hidden, &((PltNmfEntry){ i / n, i % n, truth[i] }), 1);
   return mask.hidden->len
-         * plt_nmf_held_out_error (&mask, fixture->w, fixture->h, problem->rank,
+         * plt_nmf_held_out_error (NULL, &mask, fixture->w, fixture->h, problem->rank,
                                    problem->settings.beta, 1, 1);
 }
 
