@@ -154,6 +154,15 @@ START_TEST (a_training_with_frames_and_validation_resumes)
 }
 END_TEST
 
+static void
+assert_plain_steps (const char *id)
+{
+  g_autoptr (JsonNode) run = cli_json (PLT_LIST ("show", id, "--json"));
+  JsonObject *parameters = json_object_get_object_member (json_node_get_object (run), "parameters");
+
+  ck_assert_str_eq (json_object_get_string_member (parameters, "extrapolate"), "no");
+}
+
 START_TEST (a_rank_survey_resumes_with_its_fits)
 {
   copy_release ("0.1.0");
@@ -167,6 +176,7 @@ START_TEST (a_rank_survey_resumes_with_its_fits)
   assert_metric ("3", "rank", 3);
   assert_metric ("3", "iterations", 50);
   assert_metric ("3", "objective", 39.71025717758897);
+  assert_plain_steps ("3");
 }
 END_TEST
 

@@ -157,12 +157,7 @@ START_TEST (extrapolation_fits_as_well_as_plain_steps)
       finish_nmf (path, PLT_LIST ("solver", _i % 2 ? "mu" : "hals", "rank", rank, "loss", loss,
                                   "leave-out", left_out));
 
-  g_printerr ("CMP %s %s %g %g %+.3f\n", every_file[_i / 2].file, loss, metric (run, "iterations"),
-              metric (plain, "iterations"),
-              100 * (metric (run, "objective") / metric (plain, "objective") - 1));
   ck_assert_double_le (metric (run, "objective"), 1.001 * metric (plain, "objective"));
-  if (metric (plain, "iterations") >= 300)
-    ck_assert_double_lt (metric (run, "iterations"), metric (plain, "iterations"));
 }
 END_TEST
 

@@ -87,8 +87,13 @@ nmf_note_score (NmfProgress *progress, const PltNmfSettings *settings, PltNmfSco
 {
   NmfExtrapolation *extrapolation = &progress->extrapolation;
 
+  /* Multiplicative steps cross a plateau slowly, so while a component moves any gain will do. */
+  const bool is_crossing =
+      settings->method == PLT_NMF_MU && settings->tolerance > 0 && any_unsettled;
+
   if (settings->extrapolates && nmf_ends_period (progress->iteration))
-    nmf_review_period (extrapolation, progress->iteration, score.objective, settings->tolerance);
+    nmf_review_period (extrapolation, progress->iteration, score.objective,
+                       is_crossing ? 0 : settings->tolerance);
 
   const PltPoint point = { progress->iteration, extrapolation->is_undone
                                                     ? extrapolation->kept_objective
