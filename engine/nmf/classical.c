@@ -189,21 +189,6 @@ starts_from_nndsvda (const PltNmfFit *fit)
   return fit->restart == PLT_NMF_DEFAULT_START || fit->options->init == PLT_NMF_INIT_NNDSVDA;
 }
 
-/* What takes passes over X, and so is found only when a start first needs it. */
-typedef struct
-{
-  PltNmfMeans means;
-  PltNmfSketch sketch;
-} Findings;
-
-static void
-clear_findings (Findings *findings)
-{
-  plt_nmf_means_clear (&findings->means);
-  g_free (findings->sketch.columns);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Findings, clear_findings)
-
 static bool
 start_at_random (const PltNmfBeginning *start, double beta, uint64_t seed, PltNmfSketch *sketch,
                  GError **error)
@@ -226,8 +211,9 @@ raise_to (double *entries, size_t n, double least)
     entries[i] = entries[i] > least ? entries[i] : least;
 }
 
+/* @sketch takes passes over X, and so is made only when a start first needs it. */
 static bool
-make_start (const Batch *batch, const PltNmfFit *fit, Findings *findings, GError **error)
+make_start (const Batch *batch, const PltNmfFit *fit, PltNmfSketch *sketch, GError **error)
 {
   const PltNmfGiven *given = batch->given;
   const PltNmfSettings *settings = &batch->problem.settings;
@@ -241,29 +227,25 @@ make_start (const Batch *batch, const PltNmfFit *fit, Findings *findings, GError
                                   fit->h };
   bool ok = true;
 
-  if ((fills_zeros || has_unobserved) && findings->means.by_row == NULL
-      && !plt_nmf_find_means (start.data.cpu, &fit->x, fit->split, &findings->means, error))
-    return false;
-
   if (given->rank > 0)
     ok = plt_nmf_start_from_given (&start, given->w, batch->scales.w, given->h, batch->scales.h,
                                    error);
   else if (fills_zeros || fit->options->init == PLT_NMF_INIT_NNDSVD)
     ok = plt_nmf_start_from_svd (&start, error);
   else
-    ok = start_at_random (&start, settings->beta, fit->seed, &findings->sketch, error);
+    ok = start_at_random (&start, settings->beta, fit->seed, sketch, error);
   if (!ok)
     return false;
 
   if (fills_zeros)
-    plt_nmf_start_fill_zeros (&start, &findings->means);
+    plt_nmf_start_fill_zeros (&start, fit->means);
   if (!settings->fixes_w)
     raise_to (fit->w, fit->split.n_rows * fit->rank, settings->least_entry);
   raise_to (fit->h, fit->rank * fit->x.n_columns, settings->least_entry);
 
   /* No step moves these, so they would keep whatever the start gave them. */
   if (has_unobserved)
-    plt_nmf_zero_unobserved (&findings->means, fit->split.n_rows, fit->x.n_columns, fit->rank,
+    plt_nmf_zero_unobserved (fit->means, fit->split.n_rows, fit->x.n_columns, fit->rank,
                              settings->fixes_w ? NULL : fit->w, fit->h);
   return true;
 }
@@ -315,7 +297,7 @@ create_solver (Batch *batch, PltDevice *device, GError **error)
   const PltNmfFit *fits = batch->fits;
   PltNmfProblem problem = batch->problem;
   PltNmfStart starts[PLT_NMF_MAX_STARTS];
-  g_auto (Findings) findings = { 0 };
+  g_auto (PltNmfSketch) sketch = { 0 };
 
   if (!plt_nmf_fit_require_memory (fits, problem.n_starts, device, estimate_solver_bytes (&problem),
                                    error)
@@ -323,7 +305,7 @@ create_solver (Batch *batch, PltDevice *device, GError **error)
     return false;
   for (size_t i = 0; i < problem.n_starts; i++)
     {
-      if (!make_start (batch, &fits[i], &findings, error))
+      if (!make_start (batch, &fits[i], &sketch, error))
         return false;
       starts[i] = (PltNmfStart){ own_rows_of_w (&fits[i]), fits[i].h };
     }

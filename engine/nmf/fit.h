@@ -22,6 +22,7 @@ typedef struct
   const PltNmfOptions *options;
   PltNmfMatrix x;           /* This shard's rows of X, times the scale. */
   PltNmfResident *resident; /* Of that X, for all the fits that have it. */
+  const PltNmfMeans *means; /* Of all shards' rows of that X, for the classical solvers. */
   PltNmfSplit split;
   double scale;
   PltNmfCensus census; /* Of the whole, without the scale. It is not all zero. */

@@ -96,6 +96,7 @@ solve_held_out (const Survey *survey, PltNmfFit *fit, GError **error)
   const PltDevice *cpu = plt_job_cpu (survey->job);
   g_auto (PltNmfMask) mask = plt_nmf_mask (cpu, &fit->x, fit->seed);
   g_auto (PltNmfResident) resident = { 0 };
+  g_auto (PltNmfMeans) means = { 0 };
 
   /* The device may have room for only one X. */
   plt_nmf_resident_clear (survey->model.resident);
@@ -103,6 +104,8 @@ solve_held_out (const Survey *survey, PltNmfFit *fit, GError **error)
 
   fit->x = mask.x;
   fit->resident = &resident;
+  fit->means = &means;
+  plt_nmf_find_means (cpu, &mask.x, fit->split, &means, NULL);
   plt_nmf_take_census (cpu, &mask.x, NULL, &fit->census, NULL);
   fit->census.sum /= fit->scale;
   fit->census.mean /= fit->scale;
@@ -320,6 +323,7 @@ plt_nmf_survey (PltJob *job, const PltNmfOptions *options, const PltNmfData *dat
   g_autoptr (PltNmfBestFits) best_fits = plt_nmf_best_fits_new (job, options, data);
   g_autoptr (GArray) tasks = g_array_new (false, false, sizeof (Task));
   g_auto (PltNmfResident) resident = { 0 };
+  g_auto (PltNmfMeans) means = { 0 };
   Survey survey = {
     .job = job,
     .options = options,
@@ -329,6 +333,7 @@ plt_nmf_survey (PltJob *job, const PltNmfOptions *options, const PltNmfData *dat
                .options = options,
                .x = data->x,
                .resident = &resident,
+               .means = &means,
                .scale = data->scale,
                .census = data->census },
     .tasks = tasks,
@@ -337,6 +342,12 @@ plt_nmf_survey (PltJob *job, const PltNmfOptions *options, const PltNmfData *dat
   list_tasks (&survey);
 
   g_autofree size_t *row_starts = share_work (&survey);
+
+  /* Before the device is opened, since a GPU may still be starting. */
+  if (!plt_nmf_is_bayesian (options)
+      && !plt_nmf_find_means (plt_job_cpu (job), &survey.model.x, survey.model.split, &means,
+                              error))
+    return false;
   if (!run_rounds (&survey, error))
     return false;
   if (records_fits (&survey))

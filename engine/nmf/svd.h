@@ -22,8 +22,15 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltNmfSvd, plt_nmf_svd_clear)
 typedef struct
 {
   size_t width;
-  double *columns; /* n_columns x width. The caller frees it. */
+  double *columns; /* n_columns x width */
 } PltNmfSketch;
+
+static inline void
+plt_nmf_sketch_clear (PltNmfSketch *sketch)
+{
+  g_free (sketch->columns);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltNmfSketch, plt_nmf_sketch_clear)
 
 /* Takes two passes over X, and has room for @rank components. No seed changes it. Missing entries
  * count as 0. */

@@ -33,13 +33,12 @@ round_values (PltNmfMatrix *x, PltPrecision precision)
   return values;
 }
 
-START_TEST (resident_products_match_plain_loops)
+static void
+assert_plain_products (Shape shape, Storage storage, PltPrecision precision)
 {
-  const Shape shape = products[_i / 4];
-  const PltPrecision precision = _i % 2;
   const PltNmfOps *ops = plt_test_device ()->solvers[precision]->nmf;
   const size_t m = shape.n_rows, n = shape.n_columns, width = shape.rank;
-  g_auto (Sample) sample = draw_sample (shape, _i / 2 % 2 ? SPARSE : DENSE, methods[0], 0);
+  g_auto (Sample) sample = draw_sample (shape, storage, methods[0], 0);
   PltNmfMatrix x = sample.problem.x;
   g_autofree void *values = round_values (&x, precision);
   g_autofree double *got = g_new (double, (m + n) * width),
@@ -61,6 +60,18 @@ START_TEST (resident_products_match_plain_loops)
   ops->free_resident (resident);
   plt_assert_close ("products", got, want, (m + n) * width,
                     precision == PLT_FLOAT32 ? 1e-5 : 1e-13);
+}
+
+START_TEST (resident_products_match_plain_loops)
+{
+  assert_plain_products (products[_i / 4], _i / 2 % 2 ? SPARSE : DENSE, _i % 2);
+}
+END_TEST
+
+/* Its values take over 32 MiB, and so cross on several threads. */
+START_TEST (a_large_x_reaches_the_card_whole)
+{
+  assert_plain_products ((Shape){ 2503, 2201, 2 }, _i ? SPARSE : DENSE, PLT_FLOAT64);
 }
 END_TEST
 
@@ -90,5 +101,6 @@ void
 plt_test_register (void)
 {
   plt_test_add_on_devices (resident_products_match_plain_loops, 4 * N_CASES (products));
+  plt_test_add_on_gpu (a_large_x_reaches_the_card_whole, 2);
   plt_test_add_on_devices (a_resident_x_changes_no_bit, N_STORAGES * N_CASES (methods));
 }

@@ -278,6 +278,31 @@ try_layout (Solver *solver, const PltNmfProblem *problem, size_t band_rows, GErr
   return plt_cuda_arena_check (&solver->arena, error);
 }
 
+template <typename Item>
+bool
+queue_copy (cudaStream_t stream, const Item *to, const void *from, size_t n, GError **error)
+{
+  return plt_cuda_ok (cudaMemcpyAsync (const_cast<Item *> (to), from, n * sizeof (Item),
+                                       cudaMemcpyHostToDevice, stream),
+                      error);
+}
+
+/* Queues the copy of the host's @x into the room of @pass, whose own side is the rows of @x. */
+bool
+queue_rows (const PltNmfMatrix &x, const Pass &pass, cudaStream_t stream, GError **error)
+{
+  const size_t row_bytes = x.n_columns * sizeof (real), n_values = plt_nmf_n_values (&x);
+
+  if (x.row_starts == nullptr)
+    return plt_cuda_ok (cudaMemcpy2DAsync (const_cast<real *> (pass.x),
+                                           pass.own_stride * sizeof (real), x.values, row_bytes,
+                                           row_bytes, x.n_rows, cudaMemcpyHostToDevice, stream),
+                        error);
+  return queue_copy (stream, pass.lines.starts, x.row_starts, x.n_rows + 1, error)
+         && queue_copy (stream, pass.lines.places, x.columns, n_values, error)
+         && queue_copy (stream, pass.lines.values, x.values, n_values, error);
+}
+
 bool
 send_x (Solver *solver, const PltNmfMatrix &x, GError **error)
 {

@@ -12,6 +12,22 @@ namespace variant_nmf
 namespace
 {
 
+/* What a lane has on its way from the other side at once. */
+constexpr int32_t FETCHED_BYTES = 64;
+
+struct Entry
+{
+  uint32_t place;
+  real value;
+};
+
+/* From @end on there are zeros. */
+__device__ __forceinline__ Entry
+read_entry (const NmfLines &lines, size_t index, size_t end)
+{
+  return index < end ? Entry{ lines.places[index], lines.values[index] } : Entry{};
+}
+
 /* Adds up what the groups of a warp hold. */
 template <int32_t Width, int32_t Group>
 __device__ __forceinline__ void
@@ -28,7 +44,9 @@ template <Sum What, int32_t Width>
 __global__ void
 __launch_bounds__ (PASS_THREADS) contract_listed (const Pass pass, const Report *reports)
 {
-  constexpr int32_t GROUP = MIN (Width / PACK, WARP), UNROLLED = MIN (GROUP, 8);
+  constexpr int32_t GROUP = MIN (Width / PACK, WARP);
+  using Row = Slice<Width, GROUP>;
+  constexpr int32_t AT_ONCE = CLAMP (FETCHED_BYTES / static_cast<int32_t> (sizeof (Row)), 1, GROUP);
   const uint32_t start = blockIdx.z, lane = threadIdx.x % WARP;
 
   if (has_halted (reports, start))
@@ -41,31 +59,44 @@ __launch_bounds__ (PASS_THREADS) contract_listed (const Pass pass, const Report 
   const size_t n = line == nominal_line ? pass.lines.starts[line + 1] - base : 0;
   const size_t end = base + n * (blockIdx.y + 1) / gridDim.y;
   const real *others = pass.other.of (start);
-  Slice<Width, GROUP> own, other = {}, sums = {};
+  size_t first = base + n * blockIdx.y / gridDim.y;
+  Entry next = read_entry (pass.lines, first + lane, end);
+  Row own, sums = {};
   double divergence = 0;
 
   own.load (pass.own.of (start) + line * Width);
-  for (size_t first = base + n * blockIdx.y / gridDim.y; first < end; first += WARP)
+  for (; first < end; first += WARP)
     {
-      const uint32_t place = first + lane < end ? pass.lines.places[first + lane] : 0;
-      const real value = first + lane < end ? pass.lines.values[first + lane] : 0;
+      const uint32_t place = next.place;
+      const real value = next.value;
       real fitted = 0; /* At this lane's own entry. */
 
-#pragma unroll UNROLLED
-      for (int32_t turn = 0; turn < GROUP; turn++)
+      next = read_entry (pass.lines, first + WARP + lane, end);
+#pragma unroll 1
+      for (int32_t done = 0; done < GROUP; done += AT_ONCE)
         {
-          const real x = __shfl_sync (WHOLE_WARP, value, turn, GROUP);
+          Row other[AT_ONCE] = {};
 
-          other.load_below (others + size_t{ __shfl_sync (WHOLE_WARP, place, turn, GROUP) } * Width,
-                            pass.own.rank);
-          const real y = What == Sum::PRODUCTS ? 0 : own.dot (other);
+          /* Every load is made before any is used, so that they overlap. */
+#pragma unroll
+          for (int32_t i = 0; i < AT_ONCE; i++)
+            other[i].load_below (
+                others + size_t{ __shfl_sync (WHOLE_WARP, place, done + i, GROUP) } * Width,
+                pass.own.rank);
+#pragma unroll
+          for (int32_t i = 0; i < AT_ONCE; i++)
+            {
+              const real x = __shfl_sync (WHOLE_WARP, value, done + i, GROUP);
+              const real y = What == Sum::PRODUCTS ? 0 : own.dot (other[i]);
 
-          if constexpr (What == Sum::DIVERGENCE)
-            fitted = lane % GROUP == static_cast<uint32_t> (turn) ? y : fitted;
-          else
-            sums.add (nmf_numerator_weight (
-                          What == Sum::PRODUCTS ? NMF_FROBENIUS : NMF_KULLBACK_LEIBLER, 0, x, y),
-                      other);
+              if constexpr (What == Sum::DIVERGENCE)
+                fitted = lane % GROUP == static_cast<uint32_t> (done + i) ? y : fitted;
+              else
+                sums.add (nmf_numerator_weight (What == Sum::PRODUCTS ? NMF_FROBENIUS
+                                                                      : NMF_KULLBACK_LEIBLER,
+                                                0, x, y),
+                          other[i]);
+            }
         }
       if constexpr (What == Sum::DIVERGENCE)
         divergence += nmf_divergence_above_zero (pass.loss, value, fitted);

@@ -3,6 +3,8 @@
  * bands before it leave. */
 #include "cuda/nmf/resident.cuh"
 
+#include "cuda/nmf/transfer.cuh"
+
 #include <algorithm>
 
 namespace variant_nmf
@@ -145,13 +147,19 @@ choose_row_stride (size_t n_columns)
   return plt_divide_up (n_columns, alignment) * alignment;
 }
 
-template <typename Item>
+/* Copies the host's @x into the room of @pass, whose own side is the rows of @x. */
 bool
-queue_copy (cudaStream_t stream, const Item *to, const void *from, size_t n, GError **error)
+upload_x (PltCudaDevice *device, const PltNmfMatrix &x, const Pass &pass, GError **error)
 {
-  return plt_cuda_ok (cudaMemcpyAsync (const_cast<Item *> (to), from, n * sizeof (Item),
-                                       cudaMemcpyHostToDevice, stream),
-                      error);
+  const size_t n_values = plt_nmf_n_values (&x);
+
+  if (x.row_starts == nullptr)
+    return upload_rows (device, pass.x, pass.own_stride * sizeof (real), x.values,
+                        x.n_columns * sizeof (real), x.n_rows, error);
+  return upload_bytes (device, pass.lines.starts, x.row_starts, (x.n_rows + 1) * sizeof (size_t),
+                       error)
+         && upload_bytes (device, pass.lines.places, x.columns, n_values * sizeof (uint32_t), error)
+         && upload_bytes (device, pass.lines.values, x.values, n_values * sizeof (real), error);
 }
 
 } // namespace
@@ -173,21 +181,6 @@ take_x (PltCudaArena *arena, const PltNmfMatrix &x, size_t n_rows, size_t n_valu
     passes[which].lines = { plt_cuda_take<size_t> (arena, n_lines[which] + 1),
                             plt_cuda_take<uint32_t> (arena, n_values),
                             plt_cuda_take<real> (arena, n_values), static_cast<real> (x.unlisted) };
-}
-
-bool
-queue_rows (const PltNmfMatrix &x, const Pass &pass, cudaStream_t stream, GError **error)
-{
-  const size_t row_bytes = x.n_columns * sizeof (real), n_values = plt_nmf_n_values (&x);
-
-  if (x.row_starts == nullptr)
-    return plt_cuda_ok (cudaMemcpy2DAsync (const_cast<real *> (pass.x),
-                                           pass.own_stride * sizeof (real), x.values, row_bytes,
-                                           row_bytes, x.n_rows, cudaMemcpyHostToDevice, stream),
-                        error);
-  return queue_copy (stream, pass.lines.starts, x.row_starts, x.n_rows + 1, error)
-         && queue_copy (stream, pass.lines.places, x.columns, n_values, error)
-         && queue_copy (stream, pass.lines.values, x.values, n_values, error);
 }
 
 size_t
@@ -228,8 +221,8 @@ place (PltDevice *device, const PltNmfMatrix *x, GError **error)
   resident->longest_lines[PLT_NMF_W] = is_sparse ? find_longest_line (*x, PLT_NMF_W) : 0;
   take_x (&resident->arena, *x, x->n_rows, resident->n_values, resident->passes);
   if (plt_cuda_arena_check (&resident->arena, error)
-      && queue_rows (*x, resident->passes[PLT_NMF_W], card->stream, error)
-      && (is_sparse ? sort_into_columns (resident, error) : plt_cuda_finish (card, error)))
+      && upload_x (card, *x, resident->passes[PLT_NMF_W], error)
+      && (!is_sparse || sort_into_columns (resident, error)))
     return resident;
   free_resident (resident);
   return nullptr;
@@ -267,14 +260,12 @@ multiply (const void *data, PltNmfSide which, const double *b, size_t width, dou
 
   pass.numerators = plt_cuda_take<real> (&scratch, pass.n_chunks, n_items);
   if (!plt_cuda_arena_check (&scratch, error)
-      || !plt_cuda_upload (device, pass.other.entries, pass.other.width, b, pass.other.length,
-                           width, error))
+      || !upload_factor (device, pass.other, 0, b, Order::BY_ROW, error))
     return false;
   pass.kernel<<<pass.grid, pass.n_threads, pass.shared_bytes, device->stream>>> (pass, nullptr);
   add_product_chunks<<<plt_divide_up (n_items, THREADS), THREADS, 0, device->stream>>> (
       pass.numerators, pass.n_chunks, n_items, pass.own.entries);
-  return plt_cuda_download (device, product, pass.own.entries, pass.own.width, pass.own.length,
-                            width, error);
+  return download_factor (device, pass.own, 0, product, Order::BY_ROW, error);
 }
 
 } // namespace variant_nmf

@@ -25,9 +25,6 @@ pad_width (size_t rank, int32_t least)
 void take_x (PltCudaArena *arena, const PltNmfMatrix &x, size_t n_rows, size_t n_values,
              Pass *passes);
 
-/* Queues the copy of the host's @x into the room of @pass, whose own side is the rows of @x. */
-bool queue_rows (const PltNmfMatrix &x, const Pass &pass, cudaStream_t stream, GError **error);
-
 /* Returns: the most entries that sparse @x has in a row, for W, or in a column, for H. */
 size_t find_longest_line (const PltNmfMatrix &x, PltNmfSide which);
 

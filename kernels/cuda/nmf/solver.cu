@@ -2,6 +2,8 @@
  * back. */
 #include "cuda/nmf/solver.cuh"
 
+#include "cuda/nmf/transfer.cuh"
+
 #include <array>
 
 namespace variant_nmf
@@ -81,31 +83,20 @@ read_factors (void *data, size_t start, double *w_out, double *h_out, GError **e
 {
   const Solver *solver = static_cast<Solver *> (data);
   const Factor &w = solver->sides[PLT_NMF_W].factor, &h = solver->sides[PLT_NMF_H].factor;
-  g_autofree double *transposed = g_new (double, h.length *h.rank);
 
-  if (!plt_cuda_download (solver->device, w_out, w.of (start), w.width, w.length, w.rank, error)
-      || !plt_cuda_download (solver->device, transposed, h.of (start), h.width, h.length, h.rank,
-                             error))
-    return false;
-  plt_nmf_transpose_dense (h_out, transposed, h.length, h.rank);
-  return true;
+  return download_factor (solver->device, w, start, w_out, Order::BY_ROW, error)
+         && download_factor (solver->device, h, start, h_out, Order::BY_COMPONENT, error);
 }
 
 bool
 upload_starts (const Solver &solver, const PltNmfStart *starts, GError **error)
 {
   const Factor &w = solver.sides[PLT_NMF_W].factor, &h = solver.sides[PLT_NMF_H].factor;
-  g_autofree double *transposed = g_new (double, h.length *h.rank);
 
   for (uint32_t start = 0; start < solver.n_starts; start++)
-    {
-      plt_nmf_transpose_dense (transposed, starts[start].h, h.rank, h.length);
-      if (!plt_cuda_upload (solver.device, w.of (start), w.width, starts[start].w, w.length, w.rank,
-                            error)
-          || !plt_cuda_upload (solver.device, h.of (start), h.width, transposed, h.length, h.rank,
-                               error))
-        return false;
-    }
+    if (!upload_factor (solver.device, w, start, starts[start].w, Order::BY_ROW, error)
+        || !upload_factor (solver.device, h, start, starts[start].h, Order::BY_COMPONENT, error))
+      return false;
   return true;
 }
 
