@@ -128,7 +128,8 @@ def test_a_result_that_was_not_stored_is_exported(user):
     resource.prlimit(user.process.pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
 
     user.press("ctrl+n")
-    user.click(user.find("label", "^waves"))
+    user.wait_for_title("Plateau")
+    user.click(user.find("list", "^Runs$").search("label", "^waves")[0])
     user.find("image", "Loss")
     results = user.export_results()
     assert read_csv(results / "loss.csv") and (results / "network.safetensors").exists()

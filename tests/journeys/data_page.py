@@ -2,6 +2,7 @@
 
 import math
 import random
+import statistics
 import struct
 import zipfile
 from xml.sax.saxutils import escape, quoteattr
@@ -159,6 +160,35 @@ def test_an_array_shows_its_corner(user):
     pick_name(user, "scaled")
     user.find("label", r"^0\.5\n1\.5\n2\.5$")
     assert not user.sees("push button", "^Role of")
+
+
+def test_variables_are_picked_derived_and_cut(user):
+    source = random.Random(4)
+    rows = [[source.gauss(0, 1) for _ in range(3)] for _ in range(200)]
+    path = user.write("draws.csv", as_text([["alpha", "beta", "gamma"], *rows]))
+    user.launch("--job", "mcmc", path, burn_in=0)
+    user.expand("Reading")
+    user.tab_to(user.find("push button", "^Pick for “Variables to leave out”"))
+    user.press("space")
+    pick_name(user, "gam")
+    user.find("label", "200 draws, 2 variables")
+
+    user.fill("Derive", "total=alpha+betta")
+    user.wait_for(
+        lambda: any("`beta`" in text for text in user.find("list item", "^Derive").labels()),
+        "the nearest name, at the field",
+    )
+    assert not user.find("push button", "Start").is_sensitive
+    user.screenshot("mistake")
+    user.fill("Derive", "total=alpha+beta")
+    user.fill("Keep rows where", "alpha>0")
+    user.find("label", "3 variables")
+    user.start()
+    user.wait_for_status("Finished")
+    summary = {row["variable"]: row for row in read_csv(user.export_results() / "summary.csv")}
+    assert set(summary) == {"alpha", "beta", "total"}
+    expected = statistics.fmean(a + b for a, b, _ in rows if a > 0)
+    assert math.isclose(float(summary["total"]["mean"]), expected, rel_tol=1e-9)
 
 
 def test_a_draft_survives_a_look_at_another_run(user):
