@@ -68,7 +68,7 @@ check (PltParamEditor *self)
         problem = conflict->message;
       gtk_widget_set_visible (GTK_WIDGET (row), applies || is_blamed);
       note_problem (self, param, problem);
-      if (problem == NULL && param == self->suspect)
+      if (problem == NULL && self->suspect != NULL && param == self->suspect)
         problem = explain_suspect (self, param);
       plt_param_row_set_problem (row, problem);
     }
