@@ -24,6 +24,7 @@
 #define FOR_EACH_PARAMETER(rule, statement)                                                        \
   switch ((rule).optimizer)                                                                        \
     {                                                                                              \
+    case PLT_OPTIMIZER_SOAP:                                                                       \
       SPECIALISE ((rule).optimizer, PLT_OPTIMIZER_ADAM, statement)                                 \
       SPECIALISE ((rule).optimizer, PLT_OPTIMIZER_MOMENTUM, statement)                             \
       SPECIALISE ((rule).optimizer, PLT_OPTIMIZER_SGD, statement)                                  \

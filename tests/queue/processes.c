@@ -123,8 +123,8 @@ assert_processes_agree (const char *const *command)
 /* Five sequences are left to train on, which neither two nor three processes share evenly. */
 START_TEST (processes_train_as_one_process_does)
 {
-  assert_processes_agree (PLT_LIST (TRAINING, "--iterations=20", "--hold-out=0.17",
-                                    "--validate-every=8", "--fit-iterations=3"));
+  assert_processes_agree (PLT_LIST (TRAINING, "--optimizer=adam", "--iterations=20",
+                                    "--hold-out=0.17", "--validate-every=8", "--fit-iterations=3"));
 }
 END_TEST
 
@@ -189,7 +189,8 @@ END_TEST
 START_TEST (processes_derive_and_cut_as_one_process_does)
 {
   assert_processes_agree (PLT_LIST ("mcmc", EXAMPLE ("chains.csv"), "--burn-in=0.2",
-                                    "--derive=r=lp__*slope", "--derive=s=r+background", "--where=sin(9*s)>0"));
+                                    "--derive=r=lp__*slope", "--derive=s=r+background",
+                                    "--where=sin(9*s)>0"));
 }
 END_TEST
 

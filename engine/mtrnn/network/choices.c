@@ -14,12 +14,17 @@ const PltChoice plt_activation_choices[] = {
   { NULL },
 };
 
-const PltChoice plt_optimizer_choices[] = {
-  { "adam", N_ ("Adam") },         { "momentum", N_ ("Momentum") },
-  { "sgd", N_ ("Plain SGD") },     { "adagrad", N_ ("AdaGrad") },
-  { "rmsprop", N_ ("RMSprop") },   { "nadam", N_ ("NAdam") },
-  { "adadelta", N_ ("AdaDelta") }, { NULL },
-};
+/* clang-format off */
+#define ELEMENTWISE_OPTIMIZERS                                                                     \
+  { "adam", N_ ("Adam") }, { "momentum", N_ ("Momentum") }, { "sgd", N_ ("Plain SGD") },           \
+  { "adagrad", N_ ("AdaGrad") }, { "rmsprop", N_ ("RMSprop") }, { "nadam", N_ ("NAdam") },         \
+  { "adadelta", N_ ("AdaDelta") }
+/* clang-format on */
+
+const PltChoice plt_optimizer_choices[] = { ELEMENTWISE_OPTIMIZERS,
+                                            { "soap", N_ ("SOAP") },
+                                            { NULL } };
+const PltChoice plt_elementwise_optimizer_choices[] = { ELEMENTWISE_OPTIMIZERS, { NULL } };
 
 const PltChoice plt_schedule_choices[] = {
   { "cosine", N_ ("Cosine") },

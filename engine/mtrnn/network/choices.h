@@ -6,6 +6,7 @@
 
 extern const PltChoice plt_activation_choices[];
 extern const PltChoice plt_optimizer_choices[];
+extern const PltChoice plt_elementwise_optimizer_choices[]; /* Without SOAP. */
 extern const PltChoice plt_schedule_choices[];
 extern const PltChoice plt_output_choices[];
 extern const PltChoice plt_mtrnn_loss_choices[];

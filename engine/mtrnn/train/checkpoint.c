@@ -1,5 +1,6 @@
-/* A checkpoint has the solver's parameters, their moments and the counts, all without rounding. The
- * network kept so far is the run's own network, which is stored in the same update. */
+/* A checkpoint has the solver's parameters, the optimiser's arrays and the counts, all without
+ * rounding. The network kept so far is the run's own network, which is stored in the same update.
+ */
 #include "io/bytes/reading.h"
 #include "io/containers/safetensors.h"
 #include "mtrnn/train/options.h"
@@ -28,6 +29,35 @@ parameter_shape (const PltMtrnn *network)
                            plt_mtrnn_n_units (network->shape));
 }
 
+/* Of the optimiser. */
+typedef struct
+{
+  const char *name;
+  PltMtrnnArray array;
+} KeptArray;
+
+/* SOAP's is the last, so that the others leave it out. */
+static const KeptArray kept_arrays[] = {
+  { "means", PLT_MTRNN_MEANS },
+  { "squares", PLT_MTRNN_SQUARES },
+  { "soap", PLT_MTRNN_SOAP },
+};
+
+static size_t
+count_kept_arrays (const PltTrainer *trainer)
+{
+  return G_N_ELEMENTS (kept_arrays) - (trainer->options.training.optimizer != PLT_OPTIMIZER_SOAP);
+}
+
+static PltTensorShape
+kept_shape (const PltMtrnn *network, KeptArray kept)
+{
+  const size_t side = plt_mtrnn_n_units (network->shape) + 1;
+
+  return kept.array == PLT_MTRNN_SOAP ? PLT_TENSOR_SHAPE (PLT_SOAP_N_KEPT_MATRICES * side, side)
+                                      : parameter_shape (network);
+}
+
 bool
 plt_trainer_save_checkpoint (const PltTrainer *trainer, GError **error)
 {
@@ -44,17 +74,21 @@ plt_trainer_save_checkpoint (const PltTrainer *trainer, GError **error)
     [FIRST_LOSS] = trainer->progress.first_loss,
     [SOUND_ITERATION] = (double) trainer->progress.sound_iteration,
   };
-  g_autofree double *means = g_new (double, plt_mtrnn_n_parameters (network));
-  g_autofree double *squares = g_new (double, plt_mtrnn_n_parameters (network));
+  g_autoptr (GPtrArray) copies = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (PltSafetensors) file = plt_safetensors_new ();
 
-  if (!session->ops->read (session->solver, PLT_MTRNN_MEANS, means, error)
-      || !session->ops->read (session->solver, PLT_MTRNN_SQUARES, squares, error))
-    return false;
   plt_safetensors_add (file, "counts", PLT_TENSOR_F64, PLT_TENSOR_SHAPE (N_COUNTS), counts);
   plt_safetensors_add (file, "parameters", type, parameter_shape (network), network->parameters);
-  plt_safetensors_add (file, "means", type, parameter_shape (network), means);
-  plt_safetensors_add (file, "squares", type, parameter_shape (network), squares);
+  for (size_t i = 0; i < count_kept_arrays (trainer); i++)
+    {
+      const PltTensorShape shape = kept_shape (network, kept_arrays[i]);
+      double *values = g_new (double, shape.sizes[0] * shape.sizes[1]);
+
+      g_ptr_array_add (copies, values);
+      if (!session->ops->read (session->solver, kept_arrays[i].array, values, error))
+        return false;
+      plt_safetensors_add (file, kept_arrays[i].name, type, shape, values);
+    }
   plt_job_set_file (trainer->job, CHECKPOINT_FILE, plt_safetensors_to_bytes (file));
   return true;
 }
@@ -89,14 +123,19 @@ cut_curve (const PltTrainer *trainer, const char *name, int64_t last_iteration)
 }
 
 static bool
-restore_moments (const PltTrainer *trainer, const PltSafetensors *file, const char *name,
-                 PltMtrnnArray array, GError **error)
+restore_optimizer (const PltTrainer *trainer, const PltSafetensors *file, GError **error)
 {
-  const double *values =
-      plt_safetensors_require (file, name, parameter_shape (trainer->current), error);
+  for (size_t i = 0; i < count_kept_arrays (trainer); i++)
+    {
+      const KeptArray kept = kept_arrays[i];
+      const double *values =
+          plt_safetensors_require (file, kept.name, kept_shape (trainer->current, kept), error);
 
-  return values != NULL
-         && trainer->session.ops->write (trainer->session.solver, array, values, error);
+      if (values == NULL
+          || !trainer->session.ops->write (trainer->session.solver, kept.array, values, error))
+        return false;
+    }
+  return true;
 }
 
 /* The weights fit the scale that they were trained with, which may not be today's for the data. */
@@ -134,8 +173,7 @@ restore (PltTrainer *trainer, const PltSafetensors *file, GError **error)
   return trainer->kept != NULL && adopt_scale (trainer, error)
          && open_session (
              trainer, (PltTrainingCounts){ (int64_t) counts[ITERATION], counts[LOSS_GAIN] }, error)
-         && restore_moments (trainer, file, "means", PLT_MTRNN_MEANS, error)
-         && restore_moments (trainer, file, "squares", PLT_MTRNN_SQUARES, error);
+         && restore_optimizer (trainer, file, error);
 }
 
 static bool

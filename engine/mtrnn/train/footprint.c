@@ -15,6 +15,9 @@
 #define STORED_VALUES_PER_PARAMETER 8
 #define HOST_DOUBLES_PER_DATUM 8
 
+/* A checkpoint has SOAP's kept matrices too, which the host reads as doubles. */
+#define STORED_VALUES_PER_SOAP_VALUE 3
+
 /* Larger groups make a CPU no faster, so long as each has sequences enough for its threads. */
 #define CPU_GROUP_BYTES 256e6
 #define MIN_CPU_GROUP_SIZE 128
@@ -35,12 +38,18 @@ plt_trainer_fit_memory (PltTrainer *trainer, PltMtrnnShape shape, GError **error
   const double n_units = (double) plt_mtrnn_n_units (shape);
   const double n_parameters = n_units * (double) plt_mtrnn_n_parameter_rows (shape);
   const double n_data = (double) trainer->all->steps->n_rows * (double) shape.n_io;
+  const double soap_area =
+      trainer->options.training.optimizer == PLT_OPTIMIZER_SOAP ? pow (n_units + 1, 2) : 0;
   const double host_bytes =
       sizeof (double)
           * (HOST_DOUBLES_PER_PARAMETER * n_parameters + HOST_DOUBLES_PER_DATUM * n_data)
-      + value_bytes * STORED_VALUES_PER_PARAMETER * n_parameters;
+      + value_bytes * STORED_VALUES_PER_PARAMETER * n_parameters
+      + (sizeof (double) + value_bytes * STORED_VALUES_PER_SOAP_VALUE) * PLT_SOAP_N_KEPT_MATRICES
+            * soap_area;
   const double fixed_bytes =
-      value_bytes * (SOLVER_VALUES_PER_PARAMETER * n_parameters + SOLVER_VALUES_PER_DATUM * n_data)
+      value_bytes
+          * (SOLVER_VALUES_PER_PARAMETER * n_parameters + SOLVER_VALUES_PER_DATUM * n_data
+             + PLT_SOAP_N_MATRICES * soap_area)
       + (is_cpu ? host_bytes : GPU_WORKSPACE_BYTES);
   const double sequence_bytes = value_bytes * SOLVER_VALUES_PER_UNIT_STEP * n_units
                                 * (double) plt_sequences_max_length (trainer->all);

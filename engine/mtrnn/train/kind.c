@@ -4,6 +4,7 @@
 #include "io/formats/load.h"
 #include "mtrnn/network/aquila.h"
 #include "mtrnn/train/initialise.h"
+#include "mtrnn/train/optimizer-choice.h"
 #include "mtrnn/train/params.h"
 #include "mtrnn/train/trainer.h"
 #include "prepare/derive-steps.h"
@@ -127,12 +128,14 @@ static bool
 run (PltJob *job, const void *pointer, GError **error)
 {
   const Data *data = pointer;
-  const PltMtrnnOptions options = plt_mtrnn_options (plt_job_params (job));
   g_auto (PltCamera) camera = { .frames = data->frames };
 
-  if (!check_resumable (plt_job_earlier (job), data->sequences->steps, error))
+  if (!check_resumable (plt_job_earlier (job), data->sequences->steps, error)
+      || !plt_mtrnn_choose_optimizer (job, data->sequences, data->is_held_out, error))
     return false;
   plt_mtrnn_record_choices (job);
+
+  const PltMtrnnOptions options = plt_mtrnn_options (plt_job_params (job));
   if (data->frames == NULL)
     return plt_mtrnn_train (job, &options, data->sequences, data->is_held_out, NULL, error);
   return plt_camera_learn (&camera, job, &options, data->sequences, data->is_held_out, error)

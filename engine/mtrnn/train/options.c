@@ -10,8 +10,11 @@
 static const double usual_rates[PLT_N_OPTIMIZERS] = {
   [PLT_OPTIMIZER_ADAM] = 0.01,    [PLT_OPTIMIZER_MOMENTUM] = 0.3, [PLT_OPTIMIZER_SGD] = 1,
   [PLT_OPTIMIZER_ADAGRAD] = 0.05, [PLT_OPTIMIZER_RMSPROP] = 0.01, [PLT_OPTIMIZER_NADAM] = 0.01,
-  [PLT_OPTIMIZER_ADADELTA] = 1,
+  [PLT_OPTIMIZER_ADADELTA] = 1,   [PLT_OPTIMIZER_SOAP] = 0.02,
 };
+
+#define USUAL_ITERATIONS 2000
+#define SOAP_ITERATIONS 400
 
 /* A step moves every weight by about the rate, and a unit's drive by that times its inputs. So the
  * rate falls with the number of context units beyond this. */
@@ -59,8 +62,15 @@ plt_mtrnn_options (const PltParams *params)
   PltMtrnnOptions options = PLT_OPTIONS (PltMtrnnOptions, params);
   PltMtrnnModel *model = &options.model;
   PltTraining *training = &options.training;
-  const PltTraining usual = { .optimizer = training->optimizer };
 
+  if (options.asked_optimizer < 0)
+    training->optimizer = PLT_OPTIMIZER_ADAM;
+
+  const PltTraining usual = { .optimizer = training->optimizer };
+  const bool is_soap = training->optimizer == PLT_OPTIMIZER_SOAP;
+
+  if (training->n_iterations < 0)
+    training->n_iterations = is_soap ? SOAP_ITERATIONS : USUAL_ITERATIONS;
   options.seed = (uint64_t) PLT_OPTIONS (PltCommonOptions, params).seed;
   options.rules = PLT_OPTIONS (PltRowRuleOptions, params);
   if (options.asked_output < 0)
@@ -92,6 +102,8 @@ plt_mtrnn_record_choices (PltJob *job)
     plt_job_choose (job, "output", plt_output_choices[used.model.output].key);
   if (asked.asked_loss < 0)
     plt_job_choose (job, "loss", plt_mtrnn_loss_choices[used.model.loss].key);
+  if (asked.training.n_iterations < 0)
+    plt_job_choose_number (job, "iterations", (double) used.training.n_iterations);
   record_number (job, "alpha", asked.model.context.alpha, used.model.context.alpha);
   record_number (job, "learning-rate", asked.training.rate, used.training.rate);
   record_number (job, "clip", asked.training.max_gradient_norm, used.training.max_gradient_norm);

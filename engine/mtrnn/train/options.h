@@ -62,7 +62,8 @@ typedef struct
   const char *channel_feedback; /* "x=1,code*=0" */
 
   PltTraining training;
-  size_t batch_size; /* 0 until the job has chosen. */
+  int32_t asked_optimizer; /* As in the training, or -1 until the job has chosen. */
+  size_t batch_size;       /* 0 until the job has chosen. */
   bool fixes_states, learns_tau;
 
   double held_out_share;
@@ -75,7 +76,7 @@ typedef struct
 } PltMtrnnOptions;
 
 /* Returns: PLT_OPTIONS() with the seed, and with a value for each part of the model and of the
- * training that follows from the others. */
+ * training that follows from the others. Until the job has chosen an optimiser, they are Adam's. */
 PltMtrnnOptions plt_mtrnn_options (const PltParams *params);
 
 /* Records in the job's parameters the values that plt_mtrnn_options() works out. */

@@ -69,8 +69,8 @@ has_momentum (const PltParams *params)
 {
   const PltOptimizer optimizer = PLT_OPTIONS (PltMtrnnOptions, params).training.optimizer;
 
-  return optimizer == PLT_OPTIMIZER_NADAM || optimizer == PLT_OPTIMIZER_ADAM
-         || optimizer == PLT_OPTIMIZER_MOMENTUM;
+  return optimizer != PLT_OPTIMIZER_SGD && optimizer != PLT_OPTIMIZER_ADAGRAD
+         && optimizer != PLT_OPTIMIZER_RMSPROP && optimizer != PLT_OPTIMIZER_ADADELTA;
 }
 
 static bool
@@ -201,15 +201,17 @@ const PltParam plt_mtrnn_params[] = {
     .help = N_ ("How the gradient moves the weights"),
     .type = PLT_PARAM_CHOICE,
     .group = PLT_GROUP_MODEL,
-    .initial = "adam",
+    .automatic = N_ ("SOAP where it is quicker, else Adam"),
     .choices = plt_optimizer_choices,
-    .field = PLT_FIELD (PltMtrnnOptions, training.optimizer) },
+    .field = PLT_FIELD (PltMtrnnOptions, training.optimizer),
+    .second_field = PLT_FIELD (PltMtrnnOptions, asked_optimizer) },
   { .key = "learning-rate",
     .label = N_ ("Learning rate"),
     .help = N_ ("The size of the optimiser’s steps, before the schedule lowers it"),
     .type = PLT_PARAM_REAL,
     .group = PLT_GROUP_MODEL,
-    .automatic = N_ ("0.01 for Adam; it follows the optimiser, and falls beyond 200 units"),
+    .automatic = N_ (
+        "0.02 for SOAP and 0.01 for Adam; it follows the optimiser, and falls beyond 200 units"),
     .above_min = true,
     .max = 1e6,
     .on_resume = true,
@@ -220,7 +222,7 @@ const PltParam plt_mtrnn_params[] = {
     .help = N_ ("How many times the weights are updated"),
     .type = PLT_PARAM_INT,
     .group = PLT_GROUP_STOPPING,
-    .initial = "2000",
+    .automatic = N_ ("400 for SOAP, else 2,000"),
     .min = 1,
     .max = 1e9,
     .on_resume = true,
@@ -445,7 +447,7 @@ const PltParam plt_mtrnn_params[] = {
     .help = N_ ("The decay of the gradient’s mean square: Adam’s β₂, RMSprop’s α, AdaDelta’s ρ"),
     .type = PLT_PARAM_REAL,
     .group = PLT_GROUP_ADVANCED,
-    .automatic = N_ ("0.999; 0.99 for RMSprop, 0.9 for AdaDelta"),
+    .automatic = N_ ("0.999; 0.95 for SOAP, 0.99 for RMSprop, 0.9 for AdaDelta"),
     .above_min = true,
     .max = 1,
     .below_max = true,

@@ -11,7 +11,7 @@
 
 /* The loss is a mean over all pixels, so its gradient is small and the plain rules need large
  * rates. AdaGrad's and RMSprop's first steps are large, and would saturate the code. */
-static const double usual_rates[PLT_N_OPTIMIZERS] = {
+static const double usual_rates[PLT_N_ELEMENTWISE_OPTIMIZERS] = {
   [PLT_OPTIMIZER_ADAM] = 0.002,    [PLT_OPTIMIZER_NADAM] = 0.002, [PLT_OPTIMIZER_RMSPROP] = 0.0002,
   [PLT_OPTIMIZER_ADAGRAD] = 0.004, [PLT_OPTIMIZER_MOMENTUM] = 1,  [PLT_OPTIMIZER_SGD] = 5,
   [PLT_OPTIMIZER_ADADELTA] = 10,

@@ -7,6 +7,7 @@
 #include "mtrnn/network/score.h"
 #include "mtrnn/train/footprint.h"
 #include "mtrnn/train/initialise.h"
+#include "mtrnn/train/optimizer-choice.h"
 #include "prepare/ranges.h"
 
 #include <glib/gi18n.h>
@@ -289,11 +290,11 @@ choose_device (PltTrainer *trainer, PltMtrnnShape shape, GError **error)
   const PltMtrnnOptions *options = &trainer->options;
   const size_t batch_size = options->batch_size > 0 ? options->batch_size : shape.n_sequences;
   const double share = fmin ((double) batch_size / (double) shape.n_sequences, 1);
+  PltCost cost =
+      plt_mtrnn_cost (shape, trainer->trained, share * (double) options->training.n_iterations);
 
-  trainer->runner.device = plt_job_open_device (
-      trainer->job,
-      plt_mtrnn_cost (shape, trainer->trained, share * (double) options->training.n_iterations),
-      error);
+  plt_mtrnn_add_optimizer_cost (&cost, &options->training, shape);
+  trainer->runner.device = plt_job_open_device (trainer->job, cost, error);
   if (trainer->runner.device == NULL)
     return false;
 

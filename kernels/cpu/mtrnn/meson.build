@@ -1,3 +1,3 @@
 cpu_variant_sources += files(
-  'gradient.c', 'packed-weights.c', 'passes.c', 'solver.c', 'time-loop.c',
+  'gradient.c', 'packed-weights.c', 'passes.c', 'soap.c', 'solver.c', 'time-loop.c',
 )

@@ -4,6 +4,7 @@
 #include "cpu/device.h"
 #include "cpu/learning.h"
 #include "cpu/mtrnn/gradient.h"
+#include "cpu/mtrnn/soap.h"
 #include "cpu/mtrnn/time-loop.h"
 #include "shared/mtrnn/formulas.h"
 
@@ -116,7 +117,8 @@ update_block (void *data, size_t block, int32_t thread)
   const PltNetwork *net = &solver->net;
   const PltUnitRange rows = parameter_rows (solver, block);
 
-  for (size_t row = rows.first; row < rows.end; row++)
+  for (size_t row = MAX (rows.first, plt_network_first_elementwise_row (net)); row < rows.end;
+       row++)
     {
       const PltUnitRange columns = plt_network_learned_columns (net, row);
       const size_t i = row * net->stride + columns.first;
@@ -215,6 +217,8 @@ iterate (PltMtrnnSolver *solver, PltAdvance *advance, GError **error)
   if (plt_descent_step (&solver->descent, &solver->training, loss,
                         plt_sum_in_order (solver->block_squares, solver->n_blocks)))
     {
+      if (solver->net.soap_side > 0)
+        plt_soap_update (solver->device, &solver->net, &solver->descent);
       plt_cpu_run (solver->device, solver->n_blocks, small_work (solver), update_block, solver);
       advance->points[advance->n_points++] = (PltPoint){ solver->descent.iteration - 1, loss };
     }
@@ -319,6 +323,7 @@ copy_problem (PltMtrnnSolver *solver, const PltMtrnnProblem *problem)
   write_array (solver, PLT_MTRNN_OUTPUTS, problem->data, NULL);
   write_array (solver, PLT_MTRNN_PARAMETERS, problem->parameters, NULL);
   plt_pack_weights (&solver->packed, net, (PltUnitRange){ 0, net->n_units });
+  plt_soap_start (net);
 }
 
 static PltMtrnnSolver *

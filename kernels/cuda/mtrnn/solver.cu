@@ -1,6 +1,7 @@
 /* PltMtrnnOps on a GPU. An iteration is the forward and the backward pass, one product for the
  * gradient of W, and a few small kernels. It is recorded as a CUDA graph, once for each batch. */
 #include "cuda/mtrnn/passes.cuh"
+#include "cuda/mtrnn/soap.cuh"
 #include "cuda/mtrnn/update.cuh"
 #include "cuda/team.cuh"
 
@@ -254,6 +255,7 @@ upload_problem (PltMtrnnSolver *handle, const PltMtrnnProblem *problem, GError *
          && plt_cuda_copy (device, net.groups, solver->plan.groups, net.shape.n_io, error)
          && (solver->route != Route::slabs
              || plt_slabs_upload (device, solver->slabs, net, solver->plan.groups, error))
+         && (net.soap_side == 0 || plt_soap_start (device, net, error))
          && upload_rows (solver, net.feedback, problem->feedback, 1, error)
          && upload_rows (solver, net.data, problem->data, net.n_data_rows, error)
          && write_array (handle, PLT_MTRNN_OUTPUTS, problem->data, error)

@@ -2,6 +2,8 @@
  * are left as one partial sum for each block, to be added in a fixed order. */
 #include "cuda/mtrnn/update.cuh"
 
+#include "cuda/mtrnn/soap.cuh"
+
 namespace
 {
 
@@ -100,7 +102,8 @@ update (const PltNetwork net, const PltDescent *descent)
 
   if (!descent->updates)
     return;
-  for (size_t row = blockIdx.x; row < plt_mtrnn_n_parameter_rows (net.shape); row += gridDim.x)
+  for (size_t row = plt_network_first_elementwise_row (&net) + blockIdx.x;
+       row < plt_mtrnn_n_parameter_rows (net.shape); row += gridDim.x)
     {
       const PltUnitRange columns = plt_network_learned_columns (&net, row);
 
@@ -160,5 +163,7 @@ void
 plt_queue_update (const PltCudaDescent &descent, const PltNetwork &net)
 {
   plt_cuda_descent_decide (&descent);
+  if (net.soap_side > 0)
+    plt_queue_soap (descent, net);
   update<<<descent.squares.n, BLOCK, 0, descent.device->stream>>> (net, descent.state);
 }

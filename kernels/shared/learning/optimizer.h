@@ -1,5 +1,6 @@
 /* Gradient descent, with the update rules and the clipping of torch.optim. A rule follows from the
- * iteration alone, so a checkpoint is the parameters, their two moments and the count. */
+ * iteration alone, so a checkpoint is the parameters, their two moments and the count, and for
+ * SOAP its matrices. */
 #pragma once
 
 #include "math/real.h"
@@ -8,6 +9,7 @@
 #define PLT_CLIPPING_EPSILON 1e-6
 #define PLT_FINAL_RATE_SHARE 0.01
 #define PLT_NADAM_MOMENTUM_DECAY 0.004
+#define PLT_SOAP_WARM_UP_ITERATIONS 10
 
 /* The loss gain halves at each overflow and doubles at this interval, within its bounds. */
 #define PLT_GAIN_INTERVAL 500
@@ -59,6 +61,8 @@ plt_square_decay (const PltTraining *training)
     return training->square_decay;
   if (training->optimizer == PLT_OPTIMIZER_ADADELTA)
     return 0.9;
+  if (training->optimizer == PLT_OPTIMIZER_SOAP)
+    return 0.95;
   return training->optimizer == PLT_OPTIMIZER_RMSPROP ? 0.99 : 0.999;
 }
 
@@ -96,12 +100,15 @@ plt_nadam_correction (const PltTraining *training, int64_t k)
 PLT_FORMULA PltUpdateRule
 plt_update_rule (const PltTraining *training, int64_t iteration, double gradient_norm)
 {
-  const PltOptimizer optimizer = training->optimizer;
+  const bool is_soap = training->optimizer == PLT_OPTIMIZER_SOAP;
+  const PltOptimizer optimizer = is_soap ? PLT_OPTIMIZER_ADAM : training->optimizer;
   const int64_t k = iteration + 1;
   const double limit = training->max_gradient_norm, square_decay = plt_square_decay (training);
   const double scale = limit > 0 ? fmin (1.0, limit / (gradient_norm + PLT_CLIPPING_EPSILON)) : 1;
   double rate = plt_scheduled_rate (training, iteration), gradient_rate = 0, root_scale = 1;
 
+  if (is_soap)
+    rate *= fmin (1.0, (double) k / PLT_SOAP_WARM_UP_ITERATIONS);
   if (optimizer == PLT_OPTIMIZER_ADAM || optimizer == PLT_OPTIMIZER_NADAM)
     root_scale /= sqrt (1 - pow (square_decay, (double) k));
   if (optimizer == PLT_OPTIMIZER_ADAM)
@@ -179,6 +186,7 @@ plt_update_parameter (PltUpdateRule rule, real gradient, real *value, real *mean
       break;
     case PLT_OPTIMIZER_ADAM:
     case PLT_OPTIMIZER_NADAM:
+    case PLT_OPTIMIZER_SOAP:
       *mean += (1 - rule.momentum) * (g - *mean);
       *square += rule.square_share * (g * g - *square);
       *value -= (rule.rate * *mean + rule.gradient_rate * g)

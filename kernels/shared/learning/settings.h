@@ -48,9 +48,13 @@ typedef enum
   PLT_OPTIMIZER_RMSPROP,
   PLT_OPTIMIZER_NADAM,
   PLT_OPTIMIZER_ADADELTA,
+  PLT_OPTIMIZER_SOAP, /* For the MTRNN alone. What is not a weight or a bias takes Adam's steps. */
 } PltOptimizer;
 
-#define PLT_N_OPTIMIZERS (PLT_OPTIMIZER_ADADELTA + 1)
+#define PLT_N_OPTIMIZERS (PLT_OPTIMIZER_SOAP + 1)
+
+/* The first so many move each parameter by its own gradient alone. */
+#define PLT_N_ELEMENTWISE_OPTIMIZERS PLT_OPTIMIZER_SOAP
 
 /* All but the constant one fall to a hundredth of the rate over n_iterations. */
 typedef enum
@@ -64,7 +68,7 @@ typedef enum
 typedef struct
 {
   PltOptimizer optimizer;
-  double momentum; /* Also the first decay of Adam and NAdam. */
+  double momentum; /* Also the first decay of Adam, NAdam and SOAP. */
   double rate;
   PltSchedule schedule;
   int64_t n_iterations;

@@ -160,6 +160,13 @@ plt_network_learned_columns (const PltNetwork *net, size_t row)
   return columns;
 }
 
+/* The rows of parameters before this one are SOAP's to move. */
+PLT_FORMULA size_t
+plt_network_first_elementwise_row (const PltNetwork *net)
+{
+  return net->soap_side > 0 ? plt_mtrnn_tau_row (net->shape) : 0;
+}
+
 /* What the optimiser sees of a time constant is theta = ln (tau - 1), so that tau stays above 1. */
 PLT_FORMULA real
 plt_network_theta_gradient (const PltNetwork *net, size_t unit)

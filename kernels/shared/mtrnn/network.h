@@ -39,6 +39,9 @@ typedef struct
   size_t *data_starts, *step_starts;    /* Of each sequence. */
   PltUnitRange *groups;                 /* For each softmax unit, its group. */
   real *feedback, *evaluation_feedback; /* Of training, and of an evaluation. */
+
+  real *soap;                    /* Each PltSoapMatrix below the last. */
+  size_t soap_side, soap_stride; /* 0 unless SOAP moves the weights. */
 } PltNetwork;
 
 /* Sequences that go through the network together: a batch, or a part of one. Its slot k holds
@@ -170,6 +173,9 @@ plt_network_plan (PltNetwork *net, const PltMtrnnProblem *problem, size_t alignm
   net->learned = problem->learned;
   net->n_units = plt_mtrnn_n_units (net->shape);
   net->stride = (net->n_units + alignment - 1) / alignment * alignment;
+  if (problem->training.optimizer == PLT_OPTIMIZER_SOAP && (problem->learned & PLT_LEARN_WEIGHTS))
+    net->soap_side = net->n_units + 1;
+  net->soap_stride = (net->soap_side + alignment - 1) / alignment * alignment;
   net->n_batches = problem->n_batches;
   net->n_parts = n_parts;
   net->n_data_rows = problem->starts[net->shape.n_sequences];
@@ -245,6 +251,8 @@ plt_network_summed_loss (const PltNetwork *net)
                         : (net)->gradient;                                                         \
     (net)->means = (real *) take (arena, n_rows, learning_stride, sizeof (real));                  \
     (net)->squares = (real *) take (arena, n_rows, learning_stride, sizeof (real));                \
+    (net)->soap = (real *) take (arena, PLT_SOAP_N_MATRICES * (net)->soap_side,                    \
+                                 (net)->soap_stride, sizeof (real));                               \
     (net)->data_starts = (size_t *) take (arena, 1, n_sequences + 1, sizeof (size_t));             \
     (net)->step_starts = (size_t *) take (arena, 1, n_sequences, sizeof (size_t));                 \
     (net)->groups = (PltUnitRange *) take (arena, 1, n_io, sizeof (PltUnitRange));                 \
@@ -277,6 +285,7 @@ plt_network_view (const PltNetwork *net, PltMtrnnArray array)
     { net->outputs, n_io, net->n_data_rows, n_io },
     { net->inputs + n_io, stride, net->n_step_rows, n - n_io },
     { net->potentials, stride, net->n_step_rows, n },
+    { net->soap, net->soap_stride, PLT_SOAP_N_KEPT_MATRICES * net->soap_side, net->soap_side },
   };
 
   return views[array];

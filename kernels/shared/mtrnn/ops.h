@@ -105,7 +105,28 @@ typedef enum
   PLT_LEARN_TIME_CONSTANTS = 1 << 2,
 } PltLearned;
 
-/* With the parameters and their two moments, all that training needs to carry on. */
+/* SOAP's matrices, each of N + 1 rows and columns, named as in docs/mtrnn-model.md. */
+typedef enum
+{
+  PLT_SOAP_L,
+  PLT_SOAP_R,
+  PLT_SOAP_P,
+  PLT_SOAP_Q,
+  PLT_SOAP_M,
+  PLT_SOAP_V,
+
+  /* Scratch, within one update. */
+  PLT_SOAP_G,
+  PLT_SOAP_A,
+  PLT_SOAP_B,
+  PLT_SOAP_STEP,
+  PLT_SOAP_TRANSPOSED, /* For a back end that copies a factor to transpose it. */
+} PltSoapMatrix;
+
+#define PLT_SOAP_N_KEPT_MATRICES (PLT_SOAP_V + 1)
+#define PLT_SOAP_N_MATRICES (PLT_SOAP_TRANSPOSED + 1)
+
+/* With the parameters and the optimiser's arrays, all that training needs to carry on. */
 typedef struct
 {
   int64_t iteration;
@@ -163,6 +184,8 @@ typedef enum
    * from 0, of which a sequence has delay - 1 fewer than it has rows. */
   PLT_MTRNN_CONTEXT,    /* The activities of the fast and slow units. */
   PLT_MTRNN_POTENTIALS, /* Of all units. */
+
+  PLT_MTRNN_SOAP, /* Its kept matrices, each below the last. Empty with another optimiser. */
 } PltMtrnnArray;
 
 typedef struct PltMtrnnSolver PltMtrnnSolver;
@@ -180,7 +203,7 @@ struct PltMtrnnOps
 
   bool (*read) (PltMtrnnSolver *solver, PltMtrnnArray array, double *values, GError **error);
 
-  /* For the states and the two moments. */
+  /* For the states, the two moments and SOAP's matrices. */
   bool (*write) (PltMtrnnSolver *solver, PltMtrnnArray array, const double *values, GError **error);
   PltTrainingCounts (*tally) (PltMtrnnSolver *solver);
   void (*free) (PltMtrnnSolver *solver);

@@ -214,10 +214,11 @@ END_TEST
 
 START_TEST (shards_train_on_the_code_of_one_autoencoder)
 {
-  g_autoptr (PltRun) plain =
-      train (frames_path, PLT_LIST ("frame-iterations", "3", "precision", "float64"));
-  g_autoptr (PltRun) shared = train (
-      frames_path, PLT_LIST ("frame-iterations", "3", "precision", "float64", "device", "cpu:0,0"));
+  g_autoptr (PltRun) plain = train (
+      frames_path, PLT_LIST ("frame-iterations", "3", "precision", "float64", "optimizer", "adam"));
+  g_autoptr (PltRun) shared =
+      train (frames_path, PLT_LIST ("frame-iterations", "3", "precision", "float64", "optimizer",
+                                    "adam", "device", "cpu:0,0"));
   const double want = plt_record_metric (plain->record, "loss");
 
   ck_assert_double_eq_tol (plt_record_metric (shared->record, "loss"), want, 1e-10 * want);

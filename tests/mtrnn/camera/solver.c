@@ -278,7 +278,7 @@ plt_test_register (void)
   add_operator_tests ();
   plt_test_add_on_devices (gradient_matches_finite_differences, 2 * PLT_N_ACTIVATIONS);
   plt_test_add_on_devices (single_precision_has_the_same_gradient, 2);
-  plt_test_add_on_devices (every_optimizer_descends_as_on_the_cpu, PLT_N_OPTIMIZERS);
+  plt_test_add_on_devices (every_optimizer_descends_as_on_the_cpu, PLT_N_ELEMENTWISE_OPTIMIZERS);
   plt_test_add_on_devices (a_checkpoint_goes_on_to_the_same_bits, 2);
   plt_test_add_on_devices (overflow_halts_before_the_update, 1);
   plt_test_add_on_devices (too_many_frames_are_refused, 1);

@@ -2,6 +2,7 @@ suites += {
   'mtrnn-files': files('files.c'),
   'mtrnn-parts': files('parts.c', 'synthetic.c', 'fixture.c'),
   'mtrnn-reference': files('reference.c', 'synthetic.c', 'fixture.c'),
+  'mtrnn-soap': files('soap.c', 'synthetic.c', 'fixture.c'),
   'mtrnn-solver': files('plain.c', 'solver.c', 'synthetic.c', 'fixture.c'),
 }
 

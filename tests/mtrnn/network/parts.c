@@ -106,8 +106,8 @@ train_strokes (const char *key, const char *value, const char *const *settings)
 {
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
 
-  g_strv_builder_add_many (builder, "precision", "float64", "iterations", "30", "device",
-                           plt_test_device_key (), key, value, NULL);
+  g_strv_builder_add_many (builder, "precision", "float64", "iterations", "30", "optimizer", "adam",
+                           "device", plt_test_device_key (), key, value, NULL);
   g_strv_builder_addv (builder, (const char **) settings);
 
   g_auto (GStrv) all = g_strv_builder_end (builder);
@@ -149,6 +149,9 @@ START_TEST (shards_give_the_plain_run)
     { "0", PLT_LIST ("batch-size", "3") },
     { "0,0", PLT_LIST ("hold-out", "0.2", "validate-every", "7", "fit-iterations", "4") },
     { "0", PLT_LIST ("target-loss", "0.1") },
+
+    /* With a smaller epsilon, SOAP magnifies the rounding of the sums. */
+    { "0,0", PLT_LIST ("optimizer", "soap", "epsilon", "0.1", "fast", "9", "slow", "3") },
   };
   const bool is_cpu = g_str_equal (plt_test_device_key (), "cpu");
   g_autofree char *device =
@@ -186,6 +189,6 @@ plt_test_register (void)
   plt_test_add_on_devices (groups_add_up_to_the_batch, PLT_N_PRECISIONS * N_CUTS);
   plt_test_add_on_gpu (groups_add_up_on_the_tensor_cores, PLT_N_ARITHMETICS - PLT_N_PRECISIONS);
   plt_test_add_on_devices (a_team_of_one_trains_as_no_team_does, PLT_N_PRECISIONS);
-  plt_test_add_for_jobs (shards_give_the_plain_run, 6, false);
+  plt_test_add_for_jobs (shards_give_the_plain_run, 7, false);
   plt_test_add_for_jobs (the_limit_that_a_refusal_names_gives_the_plain_run, 1, false);
 }

@@ -190,7 +190,7 @@ check_optimizer (const char *folder, PltArithmetic arithmetic, PltOptimizer opti
 
 START_TEST (optimizers_match_the_reference)
 {
-  for (PltOptimizer optimizer = 0; optimizer < PLT_N_OPTIMIZERS; optimizer++)
+  for (PltOptimizer optimizer = 0; optimizer < PLT_N_ELEMENTWISE_OPTIMIZERS; optimizer++)
     check_optimizer (cases[_i % N_CASES], plt_arithmetics[_i / N_CASES], optimizer);
 }
 END_TEST

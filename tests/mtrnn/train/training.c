@@ -102,6 +102,7 @@ static const char *const options[][4] = {
   { "optimizer", "rmsprop", "activation", "swish" },
   { "optimizer", "nadam", "activation", "hard-sigmoid" },
   { "optimizer", "adadelta", "activation", "hard-swish" },
+  { "optimizer", "soap", "batch-size", "4" },
   { "coding", "population", "delay", "3" },
   { "coding", "population", "loss", "mse" },
   { "loss", "bce", "activation", "sigmoid" },
@@ -127,6 +128,26 @@ START_TEST (every_option_learns_and_is_stored)
   ck_assert_double_lt (metric (run, "loss"), plt_matrix_row (loss, 0)[1]);
   ck_assert_double_lt (metric (run, "closed_loop_error"),
                        0.9 * metric (untrained, "closed_loop_error"));
+}
+END_TEST
+
+/* The waves have 135 steps in all, and 3 channels. */
+static const char *const choices[][4] = {
+  { "seed", "1", "soap", "400" },         { "fast", "128", "soap", "400" },
+  { "fast", "129", "adam", "2000" },      { "batch-size", "6", "soap", "400" },
+  { "batch-size", "5", "adam", "2000" },  { "iterations", "7", "soap", "7" },
+  { "preset", "aquila", "adam", "2000" }, { "learning-rate", "0.01", "adam", "2000" },
+  { "momentum", "0.9", "adam", "2000" },  { "optimizer", "nadam", "nadam", "2000" },
+};
+
+START_TEST (optimizer_and_iterations_are_chosen)
+{
+  const char *const *choice = choices[_i];
+  g_autoptr (PltRun) run = train (PLT_LIST (SMALL, "target-loss", "1e9", choice[0], choice[1]));
+
+  ck_assert_str_eq (run->record->ending, "converged");
+  ck_assert_str_eq (plt_params_text (run->record->params, "optimizer"), choice[2]);
+  ck_assert_str_eq (plt_params_text (run->record->params, "iterations"), choice[3]);
 }
 END_TEST
 
@@ -221,6 +242,8 @@ static const char *const failures[][5] = {
   { "learning-rate", "1e6", "activation", "relu",
     "diverged at iteration 2. Try a --learning-rate" },
   { "learning-rate", "1e6", "optimizer", "sgd", "diverged at iteration 2. Try a --learning-rate" },
+  { "learning-rate", "1e6", "optimizer", "soap", "diverged at iteration 2. Try a --learning-rate" },
+  { "optimizer", "soap", "fast", "1994", "up to 2000 units, and this one has 2001" },
   { "hold-out-names", "wave_9", "delay", "1", "Nothing in the data is called “wave_9”" },
   { "hold-out", "0.95", "delay", "1", "Every sequence is held out" },
   { "channel-feedback", "z=1", "delay", "1", "Nothing in the data is called “z”" },
@@ -326,7 +349,7 @@ START_TEST (resumed_run_ends_with_the_same_bits)
 #define RESUMED                                                                                    \
   SMALL, "device", "cpu", "schedule", "constant", "batch-size", "2", "learn-tau", "true",          \
       "hold-out", _i < 2 ? "0" : "0.3", "validate-every", "7", _i < 4 ? "patience" : "seed", "0",  \
-      "precision", _i % 2 ? "float64" : "float32"
+      "precision", _i % 2 ? "float64" : "float32", "optimizer", _i % 3 ? "soap" : "adam"
   g_autoptr (PltParams) endless = plt_params_new (&plt_mtrnn_kind);
 
   for (const char *const *pair = PLT_LIST (RESUMED, "iterations", "1000000000"); *pair; pair += 2)
@@ -378,6 +401,7 @@ plt_test_register (void)
 {
   plt_test_add (many_long_sequences_keep_their_states, 1);
   plt_test_add (every_option_learns_and_is_stored, G_N_ELEMENTS (options));
+  plt_test_add (optimizer_and_iterations_are_chosen, G_N_ELEMENTS (choices));
   plt_test_add_on_gpu (gpu_gives_the_same_run_as_the_cpu, 1);
   plt_test_add (error_is_a_share_of_each_range, 1);
   plt_test_add (probabilities_are_predicted_by_group, 1);
