@@ -262,6 +262,9 @@ plt_movement_judge (const PltSequences *targets, const PltSequences *outputs,
         worst_faulty = finding;
     }
 
-  const Finding *finding = are_all_inflated ? &worst : &worst_faulty;
-  return finding->error > POOR_ERROR ? describe (targets, finding) : NULL;
+  /* Where the range is no measure at all, the movement takes its place in the usual limit. */
+  if (are_all_inflated
+      && worst.error > (worst.inflation > GROSS_INFLATION ? PLT_MTRNN_POOR_ERROR : POOR_ERROR))
+    return describe (targets, &worst);
+  return worst_faulty.error > PLT_MTRNN_POOR_ERROR ? describe (targets, &worst_faulty) : NULL;
 }

@@ -6,6 +6,9 @@
 
 #include <math.h>
 
+/* A closed loop that strays further, in %, no longer looks like its sequence. */
+#define PLT_MTRNN_POOR_ERROR 5.0
+
 typedef struct
 {
   double squares; /* Infinite if an output was not finite. */

@@ -2,6 +2,8 @@
  * files. */
 #pragma once
 
+#include "mtrnn/network/score.h"
+
 /* Two columns each: the iteration and the loss. */
 #define PLT_MTRNN_LOSS "loss"
 #define PLT_MTRNN_VALIDATION "validation"
@@ -31,6 +33,5 @@ typedef enum
   PLT_N_SEQUENCE_COLUMNS
 } PltSequenceColumn;
 
-/* A closed loop that strays further, in %, no longer looks like its sequence. */
-#define PLT_MTRNN_POOR_ERROR 5.0
+/* In %, as PLT_MTRNN_POOR_ERROR is. */
 #define PLT_MTRNN_POOR_FORECAST 10.0

@@ -25,7 +25,8 @@ START_TEST (a_take_in_other_units_is_never_passed)
   for (size_t c = 0; c < 2; c++)
     rescale (takes, 2, c, 1000, 0);
 
-  g_autoptr (PltRun) run = train_on (takes, PLT_LIST (SMALL, "iterations", "600"));
+  g_autoptr (PltRun) run =
+      train_on (takes, PLT_LIST (SMALL, "iterations", "600", "optimizer", "adam"));
   ck_assert_double_lt (metric (run, "worst_sequence_error"), PLT_MTRNN_POOR_ERROR);
   ck_assert (run->record->has_warnings);
   plt_assert_contains (run->record->verdict, "usual movement");
@@ -116,6 +117,21 @@ START_TEST (one_wide_channel_warns_only_of_a_fault_that_hides_an_error)
 }
 END_TEST
 
+/* The other takes move by about 2.4, which a good network follows even in so wide a range. */
+START_TEST (other_units_leave_the_usual_limit_on_the_movement)
+{
+  g_autoptr (PltSequences) takes = widened_takes (LARGER_UNITS);
+  g_autoptr (PltSequences) outputs = widened_takes (LARGER_UNITS);
+  g_autofree double *ranges = plt_channel_ranges (takes);
+
+  for (size_t s = 0; s < N_TAKES; s++)
+    rescale (outputs, s, 0, 1, _i == 0 ? 0.08 : 0.2);
+
+  g_autofree char *warning = plt_movement_judge (takes, outputs, NULL, 1, ranges);
+  ck_assert_int_eq (warning != NULL, _i);
+}
+END_TEST
+
 static void
 apply_update (const PltUpdate *update, void *run)
 {
@@ -164,6 +180,7 @@ plt_test_register (void)
 {
   plt_test_add (a_take_in_other_units_is_never_passed, 1);
   plt_test_add (one_poor_sequence_is_not_hidden_by_the_others, 1);
+  plt_test_add (other_units_leave_the_usual_limit_on_the_movement, 2);
   plt_test_add (one_wide_channel_warns_only_of_a_fault_that_hides_an_error, N_WIDENINGS);
   plt_test_add (a_run_resumes_on_the_values_that_it_began_with, 1);
 }
