@@ -166,7 +166,7 @@ plt_column_view_new (PltDataSource *source)
   self->plot = g_object_new (GTK_TYPE_DRAWING_AREA, "content-height", PLOT_HEIGHT_PX, "css-name",
                              "sparkline", "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
   self->cells = plt_label_new (NULL, "cells");
-  g_object_set (self->name, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "yalign", 1.0, NULL);
+  g_object_set (self->name, "ellipsize", PANGO_ELLIPSIZE_START, "yalign", 1.0, NULL);
   g_object_set (self->cells, "ellipsize", PANGO_ELLIPSIZE_END, "yalign", 0.0, NULL);
 
   /* An overlay is not measured, so that no name makes its heading taller than the others. */
