@@ -1,5 +1,7 @@
 #include "cpu/device.h"
 
+#include "cpu/pool.h"
+
 #include <cblas.h>
 #include <glib/gi18n-lib.h>
 #include <omp.h>
@@ -11,7 +13,15 @@ typedef struct
 {
   PltDevice base;
   int32_t n_threads;
+  PltPool *pool;
 } CpuDevice;
+
+typedef struct
+{
+  PltCpuFlags flags;
+  PltCpuTask task;
+  void *data;
+} Loop;
 
 extern const PltSolvers plt_solvers_f32_baseline, plt_solvers_f64_baseline;
 
@@ -81,6 +91,7 @@ memory_bytes (void)
 static void
 close_cpu (PltDevice *device)
 {
+  plt_pool_free (((CpuDevice *) device)->pool);
   g_free (device);
 }
 
@@ -92,6 +103,7 @@ plt_cpu_open (PltIsa isa, int32_t n_threads)
   CpuDevice *cpu = g_new0 (CpuDevice, 1);
 
   cpu->n_threads = n_threads > 0 ? n_threads : omp_get_num_procs ();
+  cpu->pool = plt_pool_new (cpu->n_threads);
   cpu->base = (PltDevice){
     .id = "cpu",
     .memory_bytes = memory_bytes (),
@@ -114,22 +126,24 @@ plt_cpu_n_threads (const PltDevice *device)
   return ((const CpuDevice *) device)->n_threads;
 }
 
+static void
+run_pooled_task (void *data, size_t index, int32_t thread)
+{
+  const Loop *loop = data;
+
+  run_task (loop->flags, loop->task, loop->data, index, thread);
+}
+
 void
 plt_cpu_run (const PltDevice *device, size_t n_tasks, PltCpuFlags flags, PltCpuTask task,
              void *data)
 {
-  const int32_t n_threads = plt_cpu_n_threads (device);
-
-  if (n_tasks == 1 || n_threads == 1 || flags & PLT_CPU_SERIAL)
-    {
-      for (size_t i = 0; i < n_tasks; i++)
-        run_task (flags, task, data, i, 0);
-      return;
-    }
-
-#pragma omp parallel for schedule(dynamic) num_threads(n_threads)
-  for (size_t i = 0; i < n_tasks; i++)
-    run_task (flags, task, data, i, omp_get_thread_num ());
+  if (flags & PLT_CPU_SERIAL)
+    for (size_t i = 0; i < n_tasks; i++)
+      run_task (flags, task, data, i, 0);
+  else
+    plt_pool_run (((const CpuDevice *) device)->pool, n_tasks, run_pooled_task,
+                  &(Loop){ flags, task, data });
 }
 
 void *

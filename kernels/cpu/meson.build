@@ -16,7 +16,7 @@ endif
 
 # What a job's folder may add to: compiled once; for each instruction set and precision; and for
 # each instruction set in float64 alone.
-cpu_sources = files('../team.c', 'device.c')
+cpu_sources = files('../team.c', 'device.c', 'pool.c')
 cpu_variant_sources = files('../solvers.c', 'learning.c')
 cpu_float64_sources = []
 subdir('mtrnn')
