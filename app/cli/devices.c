@@ -4,6 +4,7 @@
 #include "cli/print.h"
 #include "cli/terminal.h"
 #include "cpu/device.h"
+#include "device/threads.h"
 
 #include <glib/gi18n.h>
 
@@ -15,7 +16,7 @@ open_devices (void)
   g_autoptr (GError) error = NULL;
   int32_t n_gpus = 0;
 
-  g_ptr_array_add (devices, plt_cpu_open (plt_cpu_best_isa (), 0));
+  g_ptr_array_add (devices, plt_cpu_open (plt_cpu_best_isa (), plt_default_threads ()));
   if (!plt_cuda_count (&n_gpus, &error))
     plt_print_message (stderr, "%s", error->message);
   for (int32_t i = 0; i < n_gpus; i++)

@@ -61,21 +61,34 @@ plt_cuda_count (int32_t *n_devices, GError **error)
   return false;
 }
 
-PltDevice *
-plt_cuda_open (int32_t ordinal, GError **error)
+static bool
+check_ordinal (int32_t ordinal, GError **error)
 {
   int32_t n_devices = 0;
 
   if (!plt_cuda_count (&n_devices, error))
-    return NULL;
+    return false;
   if (ordinal >= n_devices)
-    {
-      g_set_error (error, PLT_ERROR, PLT_ERROR_DEVICE,
-                   _ ("There is no device cuda:%d; the last one is cuda:%d."), ordinal,
-                   n_devices - 1);
-      return NULL;
-    }
-  return cuda_module ()->backend->open (ordinal, error);
+    g_set_error (error, PLT_ERROR, PLT_ERROR_DEVICE,
+                 _ ("There is no device cuda:%d; the last one is cuda:%d."), ordinal,
+                 n_devices - 1);
+  return ordinal < n_devices;
+}
+
+PltDevice *
+plt_cuda_open (int32_t ordinal, GError **error)
+{
+  return check_ordinal (ordinal, error) ? cuda_module ()->backend->open (ordinal, error) : NULL;
+}
+
+bool
+plt_cuda_describe (int32_t ordinal, PltCard *card, GError **error)
+{
+  if (!check_ordinal (ordinal, error))
+    return false;
+
+  const PltCards *cards = plt_module_load (MODULE_FILE, "plt_cards", error);
+  return cards != NULL && cards->describe (ordinal, card, error);
 }
 
 PltDeviceList

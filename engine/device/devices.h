@@ -2,11 +2,14 @@
  * these calls off the main loop. Any other thread. */
 #pragma once
 
-#include "backend.h"
+#include "card.h"
 
 /* Fails, with the reason, if there is no usable GPU. */
 bool plt_cuda_count (int32_t *n_devices, GError **error);
 PltDevice *plt_cuda_open (int32_t ordinal, GError **error);
+
+/* Starts CUDA on the card. */
+bool plt_cuda_describe (int32_t ordinal, PltCard *card, GError **error);
 
 #define PLT_MAX_LISTED_DEVICES 64
 

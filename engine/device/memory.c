@@ -2,14 +2,13 @@
 
 #include "base/common-options.h"
 #include "base/format.h"
+#include "device/control-group.h"
 #include "device/devices.h"
 #include "device/processes.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 #include <unistd.h>
-
-#define CGROUP_ROOT "/sys/fs/cgroup"
 
 /* Returns: the bytes in "2G", "1.5 GB" or "512MiB", or NaN. */
 static double
@@ -45,38 +44,13 @@ plt_memory_limit (const PltParams *params)
   return text != NULL ? parse_size (text) : INFINITY;
 }
 
-/* Slurm and containers kill a process that passes the limit of its control group, or of one above.
- */
-static double
-control_group_limit (void)
-{
-  g_autofree char *groups = NULL;
-  double limit = INFINITY;
-
-  if (!g_file_get_contents ("/proc/self/cgroup", &groups, NULL, NULL)
-      || !g_str_has_prefix (groups, "0::/"))
-    return limit;
-
-  char *group = g_strchomp (groups + strlen ("0::"));
-  for (char *end = strchr (group, '\0'); end != NULL; end = strrchr (group, '/'))
-    {
-      *end = '\0';
-
-      g_autofree char *path = g_build_filename (CGROUP_ROOT, group, "memory.max", NULL);
-      g_autofree char *text = NULL;
-      if (g_file_get_contents (path, &text, NULL, NULL) && g_ascii_isdigit (*text))
-        limit = fmin (limit, g_ascii_strtod (text, NULL));
-    }
-  return limit;
-}
-
 static double
 share_of_machine (void)
 {
   const double installed = (double) sysconf (_SC_PHYS_PAGES) * (double) sysconf (_SC_PAGESIZE);
   const double n_sharing = plt_processes () != NULL ? plt_processes ()->n_places : 1;
 
-  return fmin (installed, control_group_limit ()) / n_sharing;
+  return fmin (installed, plt_control_group_memory ("/")) / n_sharing;
 }
 
 double
@@ -115,7 +89,8 @@ plt_memory_require (const PltParams *params, const PltDevice *device, double n_b
     format = _ ("This run needs %s of memory, and the machine has %s for it. Use less data, a "
                 "smaller model or more machines.");
   else
-    format = _ ("This run needs %s of memory, and the GPU has %s. Use more GPUs, or the CPU.");
+    format = _ ("This run needs %s of memory, and the GPU has %s free. Close other programs that "
+                "use it, or use more GPUs or the CPU.");
   g_set_error (error, PLT_ERROR, PLT_ERROR_MEMORY, format, needed, had);
   return false;
 }

@@ -8,6 +8,7 @@ typedef struct
 {
   PltTeam team;
   int32_t place, n_places; /* Among the processes of this machine. */
+  int32_t n_overlapping;   /* Of those, how many may run on this one's processors, itself too. */
 
   /* Every process calls this after leaving a job, which makes the team fit for the next. */
   void (*reset_alarm) (void);

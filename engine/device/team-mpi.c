@@ -155,6 +155,25 @@ finish (void)
   MPI_Finalize ();
 }
 
+/* A launcher may bind each process to cores of its own, several to one socket, or none. */
+static int32_t
+count_overlapping (MPI_Comm machine, int32_t n_places)
+{
+  g_autofree cpu_set_t *allowed = g_new (cpu_set_t, n_places);
+  cpu_set_t own;
+  int32_t n_overlapping = 0;
+
+  if (sched_getaffinity (0, sizeof own, &own) != 0)
+    memset (&own, 0xff, sizeof own);
+  MPI_Allgather (&own, sizeof own, MPI_BYTE, allowed, sizeof own, MPI_BYTE, machine);
+  for (int32_t place = 0; place < n_places; place++)
+    {
+      CPU_AND (&allowed[place], &allowed[place], &own);
+      n_overlapping += CPU_COUNT (&allowed[place]) > 0;
+    }
+  return n_overlapping;
+}
+
 static PltProcesses *
 start (void)
 {
@@ -175,6 +194,7 @@ start (void)
   MPI_Comm_split_type (MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
   MPI_Comm_rank (machine, &processes.place);
   MPI_Comm_size (machine, &processes.n_places);
+  processes.n_overlapping = count_overlapping (machine, processes.n_places);
   MPI_Comm_free (&machine);
   return &processes;
 }

@@ -1,34 +1,25 @@
 /* Decides where a job runs. */
 #include "cpu/device.h"
+#include "device/choice.h"
 #include "device/devices.h"
 #include "device/memory.h"
 #include "device/processes.h"
+#include "device/threads.h"
 #include "job/job-private.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <math.h>
-#include <omp.h>
-#include <unistd.h>
 
-/* Loading CUDA's libraries and making a context. */
-#define CUDA_START_SECONDS 0.7
-
-/* Files that take a good part of that to read, and for which a GPU is nearly always the choice. */
+/* Files that take about as long to read as CUDA to start, and for which a GPU is nearly always the
+ * choice. */
 #define LARGE_INPUT_BYTES (128 << 20)
 
-/* A job of about a second, where the choice is close, gains only this power of its threads. */
-#define THREAD_SCALING 0.6
-
-/* A launcher may already have confined this process to its part of the machine. */
+/* Shards that are threads divide their process's share. */
 static int32_t
 count_own_processors (const PltJob *job)
 {
-  const int32_t n_allowed = omp_get_num_procs ();
-  const int32_t n_shared =
-      plt_processes () != NULL ? (int32_t) sysconf (_SC_NPROCESSORS_ONLN) : n_allowed;
-
-  return CLAMP (n_shared / job->n_places, 1, n_allowed);
+  return MAX (plt_default_threads () / (plt_processes () != NULL ? 1 : job->n_places), 1);
 }
 
 PltDevice *
@@ -49,22 +40,81 @@ plt_job_cpu (PltJob *job)
   return job->cpu;
 }
 
-/* The shards on one machine take the GPUs listed, or else all of them, in turn. */
-static PltDevice *
-open_gpu (PltJob *job, GError **error)
+typedef struct
 {
-  const PltParams *params = job->record->params;
+  int32_t ordinal;
+  PltCard card;
+} Gpu;
+
+/* The shards on one machine take the GPUs listed, or else all that they see, in turn. */
+static bool
+find_gpu (const PltJob *job, Gpu *gpu, GError **error)
+{
   const PltDeviceList list = plt_device_list (plt_job_common_options (job).device);
   int32_t n_gpus = 0;
 
   if (!plt_cuda_count (&n_gpus, error))
-    return NULL;
-  job->gpu = plt_cuda_open (
-      list.n_entries > 0 ? list.ordinals[job->place % list.n_entries] : job->place % n_gpus, error);
-  if (job->gpu != NULL)
-    job->gpu->memory_bytes =
-        (uint64_t) fmin ((double) job->gpu->memory_bytes, plt_memory_limit (params));
+    return false;
+  gpu->ordinal =
+      list.n_entries > 0 ? list.ordinals[job->place % list.n_entries] : job->place % n_gpus;
+  return plt_cuda_describe (gpu->ordinal, &gpu->card, error);
+}
+
+static double
+count_gpu_bytes (const PltJob *job, const Gpu *gpu)
+{
+  return fmin (job->team != NULL ? job->team_gpu_bytes : plt_card_budget (&gpu->card, 1),
+               plt_memory_limit (job->record->params));
+}
+
+static PltDevice *
+open_found_gpu (PltJob *job, const Gpu *gpu, GError **error)
+{
+  const double n_bytes = fmin (count_gpu_bytes (job, gpu), (double) gpu->card.total_bytes);
+
+  if (n_bytes == 0)
+    g_set_error_literal (error, PLT_ERROR, PLT_ERROR_MEMORY,
+                         _ ("The GPU is out of memory. Close other programs that use it, "
+                            "or run on the CPU."));
+  else if ((job->gpu = plt_cuda_open (gpu->ordinal, error)) != NULL)
+    job->gpu->memory_bytes = (uint64_t) n_bytes;
   return job->gpu;
+}
+
+static PltDevice *
+open_gpu (PltJob *job, GError **error)
+{
+  Gpu gpu;
+
+  return find_gpu (job, &gpu, error) ? open_found_gpu (job, &gpu, error) : NULL;
+}
+
+bool
+plt_job_agree_on_gpus (PltJob *job, GError **error)
+{
+  const char *wanted = plt_job_common_options (job).device;
+  const int32_t n_shards = job->team->n_shards;
+  Gpu gpu = { 0 };
+
+  if (g_str_has_prefix (wanted, "cpu"))
+    return true;
+
+  /* A shard that must have a GPU meets any failure again, and reports it, when it opens one. */
+  const PltCard own = find_gpu (job, &gpu, NULL) ? gpu.card : (PltCard){ 0 };
+  g_autoptr (GBytes) cards = plt_team_gather (job->team, PLT_TEAM_ALL, &own, sizeof own, error);
+  if (cards == NULL)
+    return false;
+
+  const PltCardSharing sharing = plt_share_cards (g_bytes_get_data (cards, NULL), n_shards);
+  job->team_gpu_bytes = sharing.budget;
+  job->has_gpu_for_each = sharing.n_cards == n_shards;
+  if (g_str_equal (wanted, "auto") && plt_job_products (job) == PLT_PRODUCTS_EXACT
+      && sharing.n_cards > 0 && !job->has_gpu_for_each)
+    plt_job_notice (job,
+                    _ ("The CPUs were used, as only %d of the %d ranks can have a GPU of their "
+                       "own. Start one rank for each GPU, or share them with ⟦--device cuda⟧."),
+                    sharing.n_cards, n_shards);
+  return true;
 }
 
 static int64_t
@@ -100,30 +150,50 @@ plt_job_wake_gpu (PltJob *job)
         g_thread_new ("wake GPU", wake_gpu, GINT_TO_POINTER (plt_device_list (wanted).ordinals[0]));
 }
 
-static bool
-prefers_gpu (PltJob *job, PltCost cost)
+/* The bits of a resumed run repeat only on the device that began it. */
+static const char *
+earlier_device (const PltJob *job)
 {
-  const int64_t n_threads = CLAMP (cost.max_threads, 1, plt_cpu_n_threads (plt_job_cpu (job)));
+  return job->earlier != NULL ? job->earlier->record->device : NULL;
+}
 
-  /* The bits of a resumed run repeat only on the device that began it. */
-  if (job->earlier != NULL && job->earlier->record->device != NULL)
-    return !g_str_equal (job->earlier->record->device, "cpu");
-  return cost.gpu_seconds + CUDA_START_SECONDS
-         < cost.one_core_seconds / pow ((double) n_threads, THREAD_SCALING);
+static bool
+prefers_gpu (PltJob *job, const Gpu *gpu, PltCost cost)
+{
+  const double n_bytes = count_gpu_bytes (job, gpu);
+
+  if (earlier_device (job) == NULL
+      && !plt_card_is_quicker (&gpu->card, cost, plt_job_precision (job),
+                               plt_cpu_n_threads (plt_job_cpu (job))))
+    return false;
+  if (cost.gpu_bytes <= n_bytes)
+    return true;
+
+  g_autofree char *needed = g_format_size ((uint64_t) cost.gpu_bytes);
+  g_autofree char *had = g_format_size ((uint64_t) n_bytes);
+  plt_job_notice (job, _ ("The CPU was used, as the run needs %s on the GPU and can have %s."),
+                  needed, had);
+  return false;
 }
 
 static PltDevice *
 open_fastest (PltJob *job, PltCost cost)
 {
+  PltDevice *cpu = plt_job_cpu (job);
+  const bool may_use_gpu = earlier_device (job) != NULL
+                               ? !g_str_equal (earlier_device (job), "cpu")
+                               : plt_is_worth_starting_cuda (cost, plt_cpu_n_threads (cpu));
   g_autoptr (GError) error = NULL;
   int32_t n_gpus = 0;
+  Gpu gpu;
 
   /* Having no GPU is ordinary; having one that will not start is worth a word. */
-  if (prefers_gpu (job, cost) && plt_cuda_count (&n_gpus, NULL))
-    open_gpu (job, &error);
+  if (may_use_gpu && plt_cuda_count (&n_gpus, NULL) && find_gpu (job, &gpu, &error)
+      && prefers_gpu (job, &gpu, cost))
+    open_found_gpu (job, &gpu, &error);
   if (error != NULL)
     plt_job_notice (job, _ ("The CPU was used, as the GPU did not start. %s"), error->message);
-  return job->gpu != NULL ? job->gpu : plt_job_cpu (job);
+  return job->gpu != NULL ? job->gpu : cpu;
 }
 
 static PltDevice *

@@ -34,6 +34,7 @@ struct PltJob
   PltTeam *team;           /* While it works with others. */
   int32_t place, n_places; /* Among the shards on this machine. */
   bool has_gpu_for_each;   /* Every MPI process can have its own. */
+  double team_gpu_bytes;   /* What every shard may plan for on its card. */
   bool is_dispatched;      /* It is a run of a sweep, which one shard has to itself. */
 
   PltDevice *cpu, *gpu;
@@ -66,6 +67,10 @@ void plt_job_free (PltJob *job);
 
 /* Starts CUDA on another thread, if the job may want it and has large files to read meanwhile. */
 void plt_job_wake_gpu (PltJob *job);
+
+/* Collective: every shard must call it before it opens a device. Left to choose, the shards use
+ * GPUs only if each has its own, so that all choose alike. */
+bool plt_job_agree_on_gpus (PltJob *job, GError **error);
 
 /* Frees the data and closes the devices. */
 void plt_job_release (PltJob *job);

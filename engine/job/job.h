@@ -4,6 +4,7 @@
 #pragma once
 
 #include "backend.h"
+#include "device/cost.h"
 #include "run/run.h"
 #include "team.h"
 
@@ -24,14 +25,6 @@ const PltRun *plt_job_earlier (const PltJob *job);
 /* Each gives an automatic parameter this value, unless the user gave one. */
 void plt_job_choose (PltJob *job, const char *key, const char *text);
 void plt_job_choose_number (PltJob *job, const char *key, double value);
-
-/* A guess at a whole job's seconds on each device; within a factor of two is good enough. */
-typedef struct
-{
-  double one_core_seconds;
-  int64_t max_threads; /* How many cores the job can keep busy. */
-  double gpu_seconds;  /* Without the start of CUDA. */
-} PltCost;
 
 /* Opens the device that the user named, or else the one that should finish first. A second call
  * gives the same one. Returns: (transfer none): the device, which lasts as long as the job. */

@@ -24,6 +24,8 @@
 /* For each draw of each variable, and again for each of those that are scanned. */
 #define CPU_SECONDS_PER_VALUE 110e-9
 #define GPU_SECONDS_PER_VALUE 3e-9
+#define GPU_KERNEL_SECONDS_PER_VALUE 0.5e-9
+#define GPU_BYTES_PER_DRAW 96 /* Of one variable: its sorted copies and its transforms. */
 #define GPU_SET_UP_SECONDS 0.2
 
 /* Scales the weights so that they add up to Kish's effective size, (sum w)^2 / sum w^2. Nested
@@ -132,7 +134,9 @@ estimate_cost (const PltStudy *study)
 
   return (PltCost){ .one_core_seconds = n_values * CPU_SECONDS_PER_VALUE,
                     .max_threads = (int64_t) study->n_variables,
-                    .gpu_seconds = GPU_SET_UP_SECONDS + n_values * GPU_SECONDS_PER_VALUE };
+                    .gpu_seconds = GPU_SET_UP_SECONDS + n_values * GPU_SECONDS_PER_VALUE,
+                    .gpu_kernel_seconds = n_values * GPU_KERNEL_SECONDS_PER_VALUE,
+                    .gpu_bytes = GPU_BYTES_PER_DRAW * (double) plt_study_count_all_draws (study) };
 }
 
 static bool

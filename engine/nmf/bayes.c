@@ -34,8 +34,19 @@ list_weights (const double *given, double value, size_t n)
   return values;
 }
 
+/* S, and the margins with their tables. */
+static double
+estimate_solver_bytes (const PltBldProblem *problem, PltPrecision precision)
+{
+  const size_t value_bytes = precision == PLT_FLOAT32 ? sizeof (float) : sizeof (double);
+
+  return (double) plt_bld_n_fibres (&problem->x) * (double) (problem->rank * value_bytes)
+         + (double) (4 * (problem->x.n_rows + problem->x.n_columns) * problem->rank
+                     * sizeof (double));
+}
+
 static PltCost
-estimate_cost (const PltBldProblem *problem, size_t n_fits)
+estimate_cost (const PltBldProblem *problem, size_t n_fits, PltPrecision precision)
 {
   const double n_entries = (double) plt_bld_n_fibres (&problem->x) * (double) problem->rank;
   const double n_iterations =
@@ -48,18 +59,10 @@ estimate_cost (const PltBldProblem *problem, size_t n_fits)
     .one_core_seconds = n_iterations * n_entries * 3e-9,
     .max_threads = 1 + (int64_t) (n_entries / 2e4),
     .gpu_seconds = n_iterations * (2e-5 + n_entries * 1e-11),
+    .gpu_kernel_seconds = n_iterations * n_entries * 1e-11,
+    /* A card pads the rank, and holds X too. */
+    .gpu_bytes = 2 * estimate_solver_bytes (problem, precision),
   };
-}
-
-/* On the CPU: S, and the margins with their tables. */
-static double
-estimate_solver_bytes (const PltBldProblem *problem, PltPrecision precision)
-{
-  const size_t value_bytes = precision == PLT_FLOAT32 ? sizeof (float) : sizeof (double);
-
-  return (double) plt_bld_n_fibres (&problem->x) * (double) (problem->rank * value_bytes)
-         + (double) (4 * (problem->x.n_rows + problem->x.n_columns) * problem->rank
-                     * sizeof (double));
 }
 
 static bool
@@ -73,12 +76,13 @@ advance_solver (void *data, PltAdvance *advance, GError **error)
 static bool
 solve (PltNmfFit *fit, const PltBldProblem *problem, GError **error)
 {
-  PltDevice *device = plt_job_open_device (fit->job, estimate_cost (problem, fit->n_fits), error);
+  const PltPrecision precision = plt_job_precision (fit->job);
+  PltDevice *device =
+      plt_job_open_device (fit->job, estimate_cost (problem, fit->n_fits, precision), error);
 
   if (device == NULL)
     return false;
 
-  const PltPrecision precision = plt_job_precision (fit->job);
   if (!plt_nmf_fit_require_memory (fit, 1, device, estimate_solver_bytes (problem, precision),
                                    error))
     return false;

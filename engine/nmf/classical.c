@@ -15,6 +15,7 @@
 #define CORE_OPERATIONS_PER_SECOND 3e10
 #define GPU_OPERATIONS_PER_SECOND 1e13
 #define GPU_LAUNCH_SECONDS 5e-5
+#define GPU_FACTOR_COPIES 8
 #define OPERATIONS_PER_THREAD 2e6
 #define SPARSE_ENTRY_COST 4
 
@@ -56,6 +57,19 @@ guess_iterations (const PltNmfOptions *options)
   return options->tolerance == 0 ? limit : fmin (limit, typical);
 }
 
+/* X can cross to a card in bands of rows, but for HALS with gaps, which has its residuals too. */
+static double
+count_least_gpu_bytes (const PltNmfFit *fit)
+{
+  const double n_rows = (double) fit->x.n_rows, n_columns = (double) fit->x.n_columns;
+  const bool holds_all =
+      fit->options->solver == PLT_NMF_SOLVER_HALS && (fit->holds_out || fit->census.n_missing > 0);
+
+  return (double) plt_nmf_value_bytes (&fit->x)
+         * (GPU_FACTOR_COPIES * (n_rows + n_columns) * (double) fit->rank
+            + (holds_all ? 2 * n_rows * n_columns : 0));
+}
+
 static PltDevice *
 open_device (const PltNmfFit *fit, GError **error)
 {
@@ -65,6 +79,8 @@ open_device (const PltNmfFit *fit, GError **error)
     .one_core_seconds = n_iterations * operations / CORE_OPERATIONS_PER_SECOND,
     .max_threads = (int64_t) MAX (operations / OPERATIONS_PER_THREAD, (double) fit->n_fits),
     .gpu_seconds = n_iterations * (operations / GPU_OPERATIONS_PER_SECOND + GPU_LAUNCH_SECONDS),
+    .gpu_kernel_seconds = n_iterations * operations / GPU_OPERATIONS_PER_SECOND,
+    .gpu_bytes = count_least_gpu_bytes (fit),
   };
 
   return plt_job_open_device (fit->job, cost, error);

@@ -51,7 +51,8 @@ run_shard (PltTeam *team, void *jobs, GError **error)
   PltJob *job = ((PltJob **) jobs)[team->shard];
 
   job->team = team;
-  job->record->kind->run (job, job->data, error);
+  if (plt_job_agree_on_gpus (job, error))
+    job->record->kind->run (job, job->data, error);
   state_reason (job, error);
   if (team->shard > 0)
     {
@@ -94,30 +95,13 @@ share_earlier_run (PltJob *job, GError **error)
   return encoded != NULL;
 }
 
-/* Left to choose, the processes use GPUs only if each can have its own, so that all choose alike.
- */
-static bool
-agree_on_gpus (PltJob *job, GError **error)
-{
-  int32_t n_gpus = 0;
-
-  if (!g_str_equal (plt_job_common_options (job).device, "auto"))
-    return true;
-
-  double has_gpu = plt_cuda_count (&n_gpus, NULL) && n_gpus >= job->n_places;
-  if (!plt_team_least (job->team, &has_gpu, error))
-    return false;
-  job->has_gpu_for_each = has_gpu != 0;
-  return true;
-}
-
 bool
 plt_job_run_kind (PltJob *job, GError **error)
 {
   const int32_t n_shards = plt_device_list (plt_job_common_options (job).device).n_entries;
 
   if (job->team != NULL)
-    return share_earlier_run (job, error) && agree_on_gpus (job, error)
+    return share_earlier_run (job, error) && plt_job_agree_on_gpus (job, error)
            && job->record->kind->run (job, job->data, error);
   if (n_shards > 1 && !job->is_dispatched)
     return run_in_threads (job, n_shards, error);

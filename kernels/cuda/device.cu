@@ -1,7 +1,9 @@
 #include "cuda/device.cuh"
 
 #include "abi.h"
+#include "card.h"
 
+#include <cstring>
 #include <glib/gi18n-lib.h>
 
 /* cuBLAS may not allocate while a graph is captured, so it is given its workspace. */
@@ -264,6 +266,34 @@ open_device (int32_t ordinal, GError **error)
   device->close = close_device;
   return device;
 }
+
+static bool
+describe_card (int32_t ordinal, PltCard *card, GError **error)
+{
+  const auto ask = [=] (cudaDeviceAttr attribute, int32_t *value) {
+    return plt_cuda_ok (cudaDeviceGetAttribute (value, attribute, ordinal), error);
+  };
+  cudaDeviceProp properties;
+  size_t free_bytes = 0, total_bytes = 0;
+
+  if (!plt_cuda_ok (cudaGetDeviceProperties (&properties, ordinal), error)
+      || !ask (cudaDevAttrClockRate, &card->clock_khz)
+      || !ask (cudaDevAttrMemoryClockRate, &card->memory_clock_khz)
+      || !ask (cudaDevAttrSingleToDoublePrecisionPerfRatio, &card->float64_slowdown)
+      || !plt_cuda_ok (cudaSetDevice (ordinal), error)
+      || !plt_cuda_ok (cudaMemGetInfo (&free_bytes, &total_bytes), error))
+    return false;
+
+  memcpy (card->uuid, &properties.uuid, sizeof card->uuid);
+  card->capability = 10 * properties.major + properties.minor;
+  card->n_multiprocessors = properties.multiProcessorCount;
+  card->memory_bus_bits = properties.memoryBusWidth;
+  card->total_bytes = total_bytes;
+  card->free_bytes = free_bytes;
+  return true;
+}
+
+extern "C" __attribute__ ((visibility ("default"))) const PltCards plt_cards = { describe_card };
 
 extern "C" __attribute__ ((visibility ("default")))
 const PltBackend plt_backend = { PLT_BACKEND_ABI, count_devices, open_device };

@@ -1,5 +1,6 @@
 #include "figures/destination.h"
 
+#include "device/threads.h"
 #include "error.h"
 #include "figures/comparison.h"
 #include "figures/presenter.h"
@@ -10,7 +11,6 @@
 #include "run/run-json.h"
 
 #include <glib/gi18n.h>
-#include <omp.h>
 #include <unistd.h>
 
 /* Each thread loads its own fonts, and a usual run has some forty files. */
@@ -140,10 +140,7 @@ place_report (const PltDestination *destination, const char *staging)
 static int32_t
 count_threads (const PltRun *run)
 {
-  const PltCommonOptions options = PLT_OPTIONS (PltCommonOptions, run->record->params);
-  const int32_t n_allowed = options.gave_threads ? options.n_threads : omp_get_max_threads ();
-
-  return MIN (MIN (n_allowed, omp_get_num_procs ()), MAX_THREADS);
+  return MIN (MIN (plt_params_threads (run->record->params), plt_default_threads ()), MAX_THREADS);
 }
 
 void

@@ -1,10 +1,9 @@
 #include "io/bytes/reading.h"
 
-#include "base/common-options.h"
+#include "device/threads.h"
 #include "error.h"
 
 #include <glib/gi18n.h>
-#include <omp.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -85,8 +84,7 @@ plt_list_names (const GPtrArray *names)
 int32_t
 plt_reading_threads (const PltReading *reading, size_t n_bytes)
 {
-  const PltCommonOptions options = PLT_OPTIONS (PltCommonOptions, reading->params);
-  const size_t n_allowed = options.gave_threads ? options.n_threads : omp_get_num_procs ();
+  const size_t n_allowed = (size_t) plt_params_threads (reading->params);
 
   return (int32_t) MAX (1, MIN (n_allowed, n_bytes / BYTES_PER_THREAD));
 }

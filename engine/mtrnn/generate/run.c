@@ -99,15 +99,20 @@ add_input (const PltGeneration *generation, size_t result, PltMatrix *steps)
     }
 }
 
-static bool
-require_memory (const PltGeneration *generation, size_t n_steps, GError **error)
+static double
+count_bytes (const PltGeneration *generation, size_t n_steps)
 {
   const double n_units = (double) plt_mtrnn_n_units (generation->setup->network->shape);
 
+  return WEIGHT_BYTES * n_units * n_units
+         + (double) n_steps * (UNIT_STEP_BYTES * n_units + STEP_BYTES);
+}
+
+static bool
+require_memory (const PltGeneration *generation, size_t n_steps, GError **error)
+{
   return plt_memory_require (plt_job_params (generation->runner.job), generation->runner.device,
-                             WEIGHT_BYTES * n_units * n_units
-                                 + (double) n_steps * (UNIT_STEP_BYTES * n_units + STEP_BYTES),
-                             error);
+                             count_bytes (generation, n_steps), error);
 }
 
 static bool
@@ -212,10 +217,14 @@ open_device (PltGeneration *generation, GError **error)
   const PltSetup *setup = generation->setup;
   PltJob *job = generation->runner.job;
   const double n_iterations = (double) generation->options.n_fit_iterations;
-  const PltCost cost = setup->has_own_data
-                           ? plt_mtrnn_cost (setup->network->shape, setup->targets, n_iterations)
-                           : (PltCost){ .max_threads = 1 };
+  PltCost cost = setup->has_own_data
+                     ? plt_mtrnn_cost (setup->network->shape, setup->targets, n_iterations)
+                     : (PltCost){ .max_threads = 1 };
 
+  if (setup->has_own_data)
+    cost.gpu_bytes =
+        count_bytes (generation, MAX (setup->targets->steps->n_rows,
+                                      setup->targets->n_sequences * generation->options.n_steps));
   plt_job_choose (job, "precision",
                   setup->network->precision == PLT_FLOAT64 ? "float64" : "float32");
   generation->runner.device = plt_job_open_device (job, cost, error);

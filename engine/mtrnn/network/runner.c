@@ -35,6 +35,7 @@ plt_mtrnn_cost (PltMtrnnShape shape, const PltSequences *sequences, double n_ite
     .max_threads = MIN ((int64_t) (sequences->n_sequences - 1) / SEQUENCES_PER_THREAD + 1,
                         (int64_t) n / UNITS_PER_THREAD),
     .gpu_seconds = n_iterations * (GPU_ITERATION_SECONDS + latency + flops / GPU_FLOPS),
+    .gpu_kernel_seconds = n_iterations * flops / GPU_FLOPS,
   };
 }
 
@@ -89,6 +90,35 @@ encode (const PltMtrnn *network, const PltSequences *sequences, GError **error)
   return activities;
 }
 
+/* Another program may have taken memory since the groups were planned. Shards must cut their work
+ * alike, so only one that is alone tries again. */
+static bool
+create_solver (PltMtrnnSession *session, const PltRunner *runner, PltMtrnnProblem *problem,
+               GError **error)
+{
+  const size_t batch_size = (problem->shape.n_sequences - 1) / problem->n_batches + 1;
+  PltRunner tried = *runner;
+
+  for (;;)
+    {
+      g_autoptr (GError) failure = NULL;
+
+      problem->n_groups = count_groups (&tried, problem);
+      session->group_size = tried.group_size;
+      session->solver = session->ops->create (runner->device, problem, &failure);
+      if (session->solver != NULL)
+        return true;
+
+      tried.group_size = MIN (tried.group_size, batch_size) / 2;
+      if (!g_error_matches (failure, PLT_ERROR, PLT_ERROR_MEMORY) || problem->team != NULL
+          || tried.group_size == 0)
+        {
+          g_propagate_error (error, g_steal_pointer (&failure));
+          return false;
+        }
+    }
+}
+
 bool
 plt_mtrnn_session_open (PltMtrnnSession *session, const PltRunner *runner, const PltMtrnn *network,
                         const PltSequences *sequences, PltMtrnnProblem learning, GError **error)
@@ -109,10 +139,8 @@ plt_mtrnn_session_open (PltMtrnnSession *session, const PltRunner *runner, const
   problem.data = data;
   problem.feedback = feedback;
   problem.n_batches = count_batches (runner, sequences);
-  problem.n_groups = count_groups (runner, &problem);
   session->ops = runner->device->solvers[plt_job_precision (runner->job)]->mtrnn;
-  session->solver = session->ops->create (runner->device, &problem, error);
-  return session->solver != NULL;
+  return create_solver (session, runner, &problem, error);
 }
 
 void

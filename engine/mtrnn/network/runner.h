@@ -22,6 +22,7 @@ typedef struct
 {
   const PltMtrnnOps *ops;
   PltMtrnnSolver *solver;
+  size_t group_size; /* The runner's, or less if the memory for that could not be had. */
 } PltMtrnnSession;
 
 /* @network has a state for each of @sequences. @learning gives what the network does not: what is

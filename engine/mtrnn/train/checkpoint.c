@@ -101,8 +101,16 @@ open_session (PltTrainer *trainer, PltTrainingCounts tally, GError **error)
   learning.tally = tally;
   learning.team = plt_job_team (trainer->job);
   learning.products = plt_job_products (trainer->job);
-  return plt_mtrnn_session_open (&trainer->session, &trainer->runner, trainer->current,
-                                 trainer->trained, learning, error);
+  if (!plt_mtrnn_session_open (&trainer->session, &trainer->runner, trainer->current,
+                               trainer->trained, learning, error))
+    return false;
+  if (trainer->session.group_size < trainer->runner.group_size)
+    plt_job_notice (trainer->job,
+                    _ ("Memory ran short, so each gradient is added up over groups of at most %zu "
+                       "sequences."),
+                    trainer->session.group_size);
+  trainer->runner.group_size = trainer->session.group_size;
+  return true;
 }
 
 /* A run that was killed has points beyond its checkpoint, which are about to be found again. */

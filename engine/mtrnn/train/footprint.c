@@ -28,11 +28,14 @@
 /* The rest is left to other programs, and to what the counts miss. */
 #define MEMORY_SHARE 0.8
 
-bool
-plt_trainer_fit_memory (PltTrainer *trainer, PltMtrnnShape shape, GError **error)
+typedef struct
 {
-  const PltDevice *device = trainer->runner.device;
-  const bool is_cpu = g_str_equal (device->id, "cpu");
+  double fixed_bytes, sequence_bytes;
+} Footprint;
+
+static Footprint
+estimate (const PltTrainer *trainer, PltMtrnnShape shape, bool is_cpu)
+{
   const double value_bytes =
       plt_job_precision (trainer->job) == PLT_FLOAT64 ? sizeof (double) : sizeof (float);
   const double n_units = (double) plt_mtrnn_n_units (shape);
@@ -53,6 +56,25 @@ plt_trainer_fit_memory (PltTrainer *trainer, PltMtrnnShape shape, GError **error
       + (is_cpu ? host_bytes : GPU_WORKSPACE_BYTES);
   const double sequence_bytes = value_bytes * SOLVER_VALUES_PER_UNIT_STEP * n_units
                                 * (double) plt_sequences_max_length (trainer->all);
+
+  return (Footprint){ fixed_bytes, sequence_bytes };
+}
+
+double
+plt_trainer_least_gpu_bytes (const PltTrainer *trainer, PltMtrnnShape shape)
+{
+  const Footprint footprint = estimate (trainer, shape, false);
+
+  return footprint.fixed_bytes + footprint.sequence_bytes;
+}
+
+bool
+plt_trainer_fit_memory (PltTrainer *trainer, PltMtrnnShape shape, GError **error)
+{
+  const PltDevice *device = trainer->runner.device;
+  const bool is_cpu = g_str_equal (device->id, "cpu");
+  const Footprint footprint = estimate (trainer, shape, is_cpu);
+  const double fixed_bytes = footprint.fixed_bytes, sequence_bytes = footprint.sequence_bytes;
   const double n_fitting =
       (MEMORY_SHARE * (double) device->memory_bytes - fixed_bytes) / sequence_bytes;
 

@@ -86,4 +86,5 @@ plt_mtrnn_add_optimizer_cost (PltCost *cost, const PltTraining *training, PltMtr
     return;
   cost->one_core_seconds += n_iterations * cube * CORE_SECONDS_PER_CUBED_UNIT;
   cost->gpu_seconds += n_iterations * (GPU_LAUNCH_SECONDS + cube * GPU_SECONDS_PER_CUBED_UNIT);
+  cost->gpu_kernel_seconds += n_iterations * cube * GPU_SECONDS_PER_CUBED_UNIT;
 }

@@ -47,6 +47,9 @@ design_for (const PltCameraOptions *options, PltImageShape frame)
   };
 }
 
+/* Roughly, for the maps and patches of all the layers, and their gradients. */
+#define WORK_BYTES_PER_BATCH_VALUE 400
+
 /* The recurrent network that follows takes little time beside this. */
 static PltCost
 cost_of (const PltCameraOptions *options, const PltFrames *frames)
@@ -56,8 +59,14 @@ cost_of (const PltCameraOptions *options, const PltFrames *frames)
   const double n_iterations = (double) options->n_iterations;
   const double flops =
       6 * plt_autoencoder_design_cost (&design) * (double) batch_size * n_iterations;
+  const double frame_bytes = (double) plt_image_n_values (frames->shape);
 
-  return (PltCost){ flops / 4e10, batch_size, flops / 4e12 + 4e-4 * n_iterations };
+  return (PltCost){ .one_core_seconds = flops / 4e10,
+                    .max_threads = batch_size,
+                    .gpu_seconds = flops / 4e12 + 4e-4 * n_iterations,
+                    .gpu_kernel_seconds = flops / 4e12,
+                    .gpu_bytes = frame_bytes * (double) frames->n_frames
+                                 + WORK_BYTES_PER_BATCH_VALUE * frame_bytes * (double) batch_size };
 }
 
 static PltAutoencoder *

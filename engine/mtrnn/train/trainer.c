@@ -294,6 +294,7 @@ choose_device (PltTrainer *trainer, PltMtrnnShape shape, GError **error)
       plt_mtrnn_cost (shape, trainer->trained, share * (double) options->training.n_iterations);
 
   plt_mtrnn_add_optimizer_cost (&cost, &options->training, shape);
+  cost.gpu_bytes = plt_trainer_least_gpu_bytes (trainer, shape);
   trainer->runner.device = plt_job_open_device (trainer->job, cost, error);
   if (trainer->runner.device == NULL)
     return false;

@@ -1,5 +1,6 @@
 /* A batch cut into shards or groups trains as the whole one does. */
 #include "device/team-threads.h"
+#include "job/job.h"
 #include "mtrnn/network/fixture.h"
 #include "mtrnn/train/kind.h"
 #include "mtrnn/train/results.h"
@@ -183,6 +184,54 @@ START_TEST (the_limit_that_a_refusal_names_gives_the_plain_run)
 }
 END_TEST
 
+static const PltMtrnnOps *roomy_ops;
+
+static PltMtrnnSolver *
+create_for_two_at_most (PltDevice *device, const PltMtrnnProblem *problem, GError **error)
+{
+  if (problem->shape.n_sequences <= 2 * problem->n_groups)
+    return roomy_ops->create (device, problem, error);
+  g_set_error_literal (error, PLT_ERROR, PLT_ERROR_MEMORY, "out of memory");
+  return NULL;
+}
+
+/* As if another program had taken most of the memory that the device was said to have. */
+static bool
+run_short_of_memory (PltJob *job, const void *data, GError **error)
+{
+  static PltSolvers solvers;
+  static PltMtrnnOps ops;
+  PltDevice *device = plt_job_open_device (job, (PltCost){ 0 }, error);
+
+  solvers = *device->solvers[plt_job_precision (job)];
+  roomy_ops = solvers.mtrnn;
+  ops = *roomy_ops;
+  ops.create = create_for_two_at_most;
+  solvers.mtrnn = &ops;
+  device->solvers[plt_job_precision (job)] = &solvers;
+  return plt_mtrnn_kind.run (job, data, error);
+}
+
+START_TEST (a_failed_allocation_gives_smaller_groups)
+{
+  static PltKind kind;
+  const char *const *paths = PLT_LIST (plt_test_path ("../resources/examples/strokes.csv"));
+  const char *const *settings = PLT_LIST ("device", plt_test_device_key (), "precision", "float64",
+                                          "iterations", "10", "optimizer", "adam");
+
+  kind = plt_mtrnn_kind;
+  kind.run = run_short_of_memory;
+
+  g_autoptr (PltRun) plain = plt_test_run (&plt_mtrnn_kind, paths, settings);
+  g_autoptr (PltRun) grouped = plt_test_run (&kind, paths, settings);
+  const GPtrArray *notices = grouped->record->notices;
+
+  assert_same_training (grouped, plain);
+  ck_assert_uint_gt (notices->len, 0);
+  plt_assert_contains (g_ptr_array_index (notices, notices->len - 1), "Memory ran short");
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
@@ -190,5 +239,6 @@ plt_test_register (void)
   plt_test_add_on_gpu (groups_add_up_on_the_tensor_cores, PLT_N_ARITHMETICS - PLT_N_PRECISIONS);
   plt_test_add_on_devices (a_team_of_one_trains_as_no_team_does, PLT_N_PRECISIONS);
   plt_test_add_for_jobs (shards_give_the_plain_run, 7, false);
+  plt_test_add_for_jobs (a_failed_allocation_gives_smaller_groups, 1, false);
   plt_test_add_for_jobs (the_limit_that_a_refusal_names_gives_the_plain_run, 1, false);
 }
