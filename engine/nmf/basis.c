@@ -45,13 +45,15 @@ factorise (double *products, size_t width)
 
   for (size_t k = 0; k < width; k++)
     lengths[k] = sqrt (products[k * width + k]);
-  for (size_t i = 0; i < width * width; i++)
-    products[i] /= lengths[i / width] * lengths[i % width];
+  for (size_t k = 0; k < width; k++)
+    for (size_t r = 0; r < width; r++)
+      products[k * width + r] /= lengths[k] * lengths[r];
   if (LAPACKE_dpotrf (LAPACK_COL_MAJOR, 'L', side, products, side) != 0
       || LAPACKE_dtrcon (LAPACK_COL_MAJOR, '1', 'L', 'N', side, products, side, &reciprocal) != 0)
     return 0;
-  for (size_t i = 0; i < width * width; i++)
-    products[i] *= lengths[i % width];
+  for (size_t k = 0; k < width; k++)
+    for (size_t r = 0; r < width; r++)
+      products[k * width + r] *= lengths[r];
   return reciprocal;
 }
 

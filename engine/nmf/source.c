@@ -137,8 +137,7 @@ copy_numbers (const PltNmfSource *source, const PltReading *reading, GError **er
   if (array->values == NULL)
     return false;
 
-  const size_t n_values = array->n_rows * array->n_columns;
-#pragma omp parallel for num_threads(plt_reading_threads(reading, n_values))
+#pragma omp parallel for num_threads(plt_reading_threads(reading, array->n_rows * array->n_columns))
   for (size_t first = 0; first < array->n_rows; first += BAND_ROWS)
     for (size_t j = 0; j < array->n_columns; j++)
       {

@@ -192,7 +192,7 @@ START_TEST (floats_in_one_place_add_up_as_doubles)
   ck_assert (plt_sparse_tidy_rows (array, 2, NULL) && !array->is_single);
   ck_assert_uint_eq (array->row_starts[1], 2);
   ck_assert_uint_eq (array->row_starts[2], 4);
-  ck_assert_mem_eq (array->columns, ((uint32_t[]){ 0, 3, 1, 2 }), 4 * sizeof (uint32_t));
+  ck_assert (memcmp (array->columns, (uint32_t[]){ 0, 3, 1, 2 }, 4 * sizeof (uint32_t)) == 0);
   plt_assert_close ("values", array->values, (double[]){ 5, 0x1p24 + 1, 6, 7 }, 4, 0);
 }
 END_TEST
