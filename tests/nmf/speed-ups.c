@@ -57,6 +57,23 @@ START_TEST (a_table_of_few_counts_is_fitted_as_sparse)
 }
 END_TEST
 
+/* The column's squares dwarf the objective, which is the difference of two such sums. */
+START_TEST (a_heavy_column_does_not_bury_a_sparse_objective)
+{
+  g_autoptr (PltMatrix) x = plant_few_counts (200, 150);
+  double squares = 0;
+
+  for (size_t i = 0; i < x->n_rows; i++)
+    x->values[i * x->n_columns] = (double) (100000 + 1000 * i);
+
+  g_autoptr (PltRun) run = finish_on_device (write_market ("x.mtx", x), PLT_LIST ("rank", "4"));
+  for (size_t i = 0; i < x->n_rows; i++)
+    for (size_t j = 0; j < x->n_columns; j++)
+      squares += pow (plt_matrix_row (x, i)[j] - fitted_entry (run, i, j), 2);
+  ck_assert_double_eq_tol (metric (run, "objective") / (squares / 2), 1, 1e-5);
+}
+END_TEST
+
 /* Large enough for several blocks, and for the device to multiply for the start. */
 START_TEST (threads_change_no_bit_of_a_run)
 {
@@ -143,6 +160,7 @@ plt_test_register (void)
 {
   plt_test_add_on_devices (only_the_default_solver_extrapolates, 2);
   plt_test_add_on_devices (a_table_of_few_counts_is_fitted_as_sparse, 4);
+  plt_test_add_on_devices (a_heavy_column_does_not_bury_a_sparse_objective, 1);
   plt_test_add (threads_change_no_bit_of_a_run, 2);
   plt_test_add_on_devices (a_large_run_has_the_residuals_of_its_factors, 2);
   plt_test_add (a_basis_is_orthonormal_however_alike_the_columns, N_CASES (independences));

@@ -9,6 +9,9 @@
 #define MAX_VECTORS (PLT_NMF_MAX_RANK / LANES)
 #define RUN_VECTORS ((size_t) 8)
 
+/* Against the divergence from zeros: below this, floats keep too few digits of a sum of squares. */
+#define CLOSE_FIT 2e-3
+
 #if VECTOR_BYTES == 32 && LANES == 8
 /* AVX2 is slow to shuffle across the halves of a vector, so that is left to the last round. */
 PLT_FORMULA vector
@@ -259,17 +262,71 @@ plt_nmf_contract_listed (const Solver *solver, const Side *side)
   for_each_band (solver, side, contract_band, solver->route.loss == NMF_KULLBACK_LEIBLER);
 }
 
+PLT_FORMULA double
+dot_in_doubles (const real *a, const real *b, size_t n)
+{
+  double sum = 0;
+
+#pragma omp simd reduction(+ : sum)
+  for (size_t i = 0; i < n; i++)
+    sum += (double) a[i] * b[i];
+  return sum;
+}
+
+static void
+score_band_in_doubles (const Solver *solver, const Side *side, size_t band, int32_t thread)
+{
+  const size_t width = padded (solver->rank);
+  const NmfLines lines = side->lines;
+  double sum = 0;
+
+  for (size_t line = band * BAND; line < band * BAND + rows_in_band (side, band); line++)
+    for (size_t index = lines.starts[line]; index < lines.starts[line + 1]; index++)
+      sum += nmf_squares_above_zero (
+          lines.values[index],
+          dot_in_doubles (side->rows + line * width,
+                          side->other->rows + lines.places[index] * width, width));
+  side->sums[band] = sum;
+}
+
+static void
+summarise_in_doubles (const Solver *solver, const Side *side, size_t k, int32_t thread)
+{
+  const size_t rank = solver->rank;
+
+  for (size_t r = 0; r <= k; r++)
+    side->summary[k * rank + r] = side->summary[r * rank + k] = dot_in_doubles (
+        side->factor + k * side->stride, side->factor + r * side->stride, side->length);
+}
+
 /* The divergence from a matrix of zeros needs only the two sides' summaries. */
+static double
+sum_from_zeros (const Solver *solver, size_t n_summarised)
+{
+  double sum = 0;
+
+  for (size_t i = 0; i < n_summarised; i++)
+    sum += solver->sides[PLT_NMF_W].summary[i] * solver->sides[PLT_NMF_H].summary[i];
+  return sum / solver->settings.beta;
+}
+
 double
 plt_nmf_divergence_of_listed (const Solver *solver)
 {
   const Side *w = &solver->sides[PLT_NMF_W], *h = w->other;
-  const size_t n = plt_nmf_summarise (solver, w);
-  double from_zeros = 0;
+  const size_t n = plt_nmf_summarise (solver, w), rank = solver->rank;
 
   plt_nmf_summarise (solver, h);
-  for (size_t i = 0; i < n; i++)
-    from_zeros += w->summary[i] * h->summary[i];
   for_each_band (solver, w, score_band, true);
-  return from_zeros / solver->settings.beta + plt_sum_in_order (w->sums, w->n_bands);
+
+  const double from_zeros = sum_from_zeros (solver, n);
+  const double divergence = from_zeros + plt_sum_in_order (w->sums, w->n_bands);
+  if (PLT_REAL_BITS == 64 || solver->route.loss != NMF_FROBENIUS
+      || !(divergence < CLOSE_FIT * from_zeros))
+    return divergence;
+
+  plt_nmf_for_each (solver, w, summarise_in_doubles, rank, rank * w->length);
+  plt_nmf_for_each (solver, h, summarise_in_doubles, rank, rank * h->length);
+  for_each_band (solver, w, score_band_in_doubles, true);
+  return sum_from_zeros (solver, n) + plt_sum_in_order (w->sums, w->n_bands);
 }

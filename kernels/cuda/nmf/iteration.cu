@@ -51,14 +51,14 @@ count_summary_items (const Side &side)
 }
 
 void
-queue_summary_parts (const Solver &solver, cudaStream_t stream, const Side &side,
+queue_summary_parts (const Solver &solver, cudaStream_t stream, const Side &side, bool in_doubles,
                      const Report *reports)
 {
   const size_t n_packs = side.summary.n_lines * plt_divide_up (side.factor.rank, PACK);
   const dim3 grid (plt_divide_up (n_packs, UPDATE_THREADS), side.summary.n_chunks, solver.n_starts);
 
   summarise_chunks<<<grid, UPDATE_THREADS, 0, stream>>> (
-      side.factor, side.summary, solver.route.loss == NMF_FROBENIUS, reports);
+      side.factor, side.summary, solver.route.loss == NMF_FROBENIUS, in_doubles, reports);
 }
 
 /* Queues @pass, and beside it the summary of @side unless that is NULL. Any failure shows when the
@@ -72,7 +72,7 @@ queue_sums (const Solver &solver, const Pass &pass, const Side *side)
     {
       cudaEventRecord (solver.fork, solver.device->stream);
       cudaStreamWaitEvent (solver.aside, solver.fork);
-      queue_summary_parts (solver, solver.aside, *side, solver.reports);
+      queue_summary_parts (solver, solver.aside, *side, false, solver.reports);
       queue_adding (solver, solver.aside, side->summary.parts, side->summary.n_chunks,
                     count_summary_items (*side), false, side->summary.totals);
       cudaEventRecord (solver.join, solver.aside);
@@ -275,8 +275,8 @@ queue_score (const Solver &solver, bool for_curve, bool is_judged, GError **erro
     }
   if (solver.route.skips_zeros)
     {
-      queue_summary_parts (solver, solver.device->stream, w, reports);
-      queue_summary_parts (solver, solver.device->stream, h, reports);
+      queue_summary_parts (solver, solver.device->stream, w, true, reports);
+      queue_summary_parts (solver, solver.device->stream, h, true, reports);
       launch (solver, sum_from_zeros, solver.n_zero_blocks, w.summary, h.summary,
               count_summary_items (w), solver.settings.beta, divergences);
     }

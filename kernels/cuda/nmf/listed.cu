@@ -69,7 +69,7 @@ __launch_bounds__ (PASS_THREADS) contract_listed (const Pass pass, const Report 
     {
       const uint32_t place = next.place;
       const real value = next.value;
-      real fitted = 0; /* At this lane's own entry. */
+      double fitted = 0; /* At this lane's own entry. */
 
       next = read_entry (pass.lines, first + WARP + lane, end);
 #pragma unroll 1
@@ -86,20 +86,27 @@ __launch_bounds__ (PASS_THREADS) contract_listed (const Pass pass, const Report 
 #pragma unroll
           for (int32_t i = 0; i < AT_ONCE; i++)
             {
-              const real x = __shfl_sync (WHOLE_WARP, value, done + i, GROUP);
-              const real y = What == Sum::PRODUCTS ? 0 : own.dot (other[i]);
+              [[maybe_unused]] const real x = __shfl_sync (WHOLE_WARP, value, done + i, GROUP);
 
               if constexpr (What == Sum::DIVERGENCE)
-                fitted = lane % GROUP == static_cast<uint32_t> (done + i) ? y : fitted;
+                {
+                  const double y = pass.loss == NMF_FROBENIUS ? own.dot_in_doubles (other[i])
+                                                              : own.dot (other[i]);
+
+                  fitted = lane % GROUP == static_cast<uint32_t> (done + i) ? y : fitted;
+                }
+              else if constexpr (What == Sum::PRODUCTS)
+                sums.add (x, other[i]);
               else
-                sums.add (nmf_numerator_weight (What == Sum::PRODUCTS ? NMF_FROBENIUS
-                                                                      : NMF_KULLBACK_LEIBLER,
-                                                0, x, y),
+                sums.add (nmf_numerator_weight (NMF_KULLBACK_LEIBLER, 1, x, own.dot (other[i])),
                           other[i]);
             }
         }
       if constexpr (What == Sum::DIVERGENCE)
-        divergence += nmf_divergence_above_zero (pass.loss, value, fitted);
+        divergence +=
+            pass.loss == NMF_FROBENIUS
+                ? nmf_squares_above_zero (value, fitted)
+                : nmf_divergence_above_zero (pass.loss, value, static_cast<real> (fitted));
     }
 
   if constexpr (What == Sum::DIVERGENCE)

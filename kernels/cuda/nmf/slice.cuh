@@ -59,6 +59,16 @@ template <int32_t Used, int32_t Group> struct Slice
     return lanes_sum<Group> (even + odd);
   }
 
+  __device__ __forceinline__ double dot_in_doubles (Slice &other)
+  {
+    double sum = 0;
+
+#pragma unroll
+    for (int32_t k = 0; k < SIZE; k++)
+      sum += double{ (*this)[k] } * other[k];
+    return lanes_sum<Group> (sum);
+  }
+
   __device__ __forceinline__ void add (real weight, Slice &other)
   {
 #pragma unroll

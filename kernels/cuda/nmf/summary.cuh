@@ -10,10 +10,12 @@ namespace
 {
 
 /* A thread has a pack of one line of the summary. Where those are few, the block's rows are shared
- * out among several such teams. The grid is items x chunks x starts. */
+ * out among several such teams. The grid is items x chunks x starts. A score needs even
+ * the products @in_doubles. */
 __global__ void
-__launch_bounds__ (UPDATE_THREADS) summarise_chunks (const Factor factor, const Summary summary,
-                                                     const bool multiplies, const Report *reports)
+__launch_bounds__ (UPDATE_THREADS)
+    summarise_chunks (const Factor factor, const Summary summary, const bool multiplies,
+                      const bool in_doubles, const Report *reports)
 {
   constexpr int32_t RUN = 8; /* Rows that are added in the solver's own precision. */
   __shared__ double by_thread[PACK][UPDATE_THREADS];
@@ -43,6 +45,14 @@ __launch_bounds__ (UPDATE_THREADS) summarise_chunks (const Factor factor, const 
 
           packs[step] = Pack::at (from + k);
           weights[step] = row >= end ? 0 : (multiplies ? weight : 1);
+        }
+      if (in_doubles)
+        {
+#pragma unroll
+          for (int32_t step = 0; step < RUN; step++)
+            for (int32_t i = 0; i < PACK; i++)
+              sums[i] += double{ weights[step] } * packs[step][i];
+          continue;
         }
 #pragma unroll
       for (int32_t step = 0; step < RUN; step++)

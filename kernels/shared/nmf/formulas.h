@@ -110,6 +110,14 @@ nmf_divergence_above_zero (NmfLoss loss, real x, real y)
                                : nmf_divergence (NMF_KULLBACK_LEIBLER, 1, x, y) - y;
 }
 
+/* That for beta 2, in doubles. Its sum and that of the zeros are each near half the sum of X's
+ * squares, and the divergence of a close fit is lost in their rounding as floats. */
+PLT_FORMULA double
+nmf_squares_above_zero (double x, double y)
+{
+  return x * (x / 2 - y);
+}
+
 /* A missing entry adds nothing to any sum. */
 PLT_FORMULA real
 nmf_if_observed (real x, real term)
