@@ -29,7 +29,7 @@ START_TEST (strokes_are_redrawn)
 END_TEST
 
 static const Bar recordings[] = {
-  { "letters.csv", "direct", 1, 1.5 },          { "robot_tasks.csv", "direct", 1, 1.5 },
+  { "letters.csv", "direct", 0.5, 1.5 },        { "robot_tasks.csv", "direct", 1, 1.5 },
   { "letters.csv", "population", 0.5, 1.5 },    { "robot_tasks.csv", "population", 0.5, 1.5 },
   { "letters_all.csv", "direct", 2.5, 5 },      { "robot_tasks_all.csv", "direct", 2.5, 5 },
   { "robot_tasks_long.csv", "direct", 2.5, 5 },
