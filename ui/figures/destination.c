@@ -11,6 +11,7 @@
 #include "run/run-json.h"
 
 #include <glib/gi18n.h>
+#include <omp.h>
 #include <unistd.h>
 
 /* Each thread loads its own fonts, and a usual run has some forty files. */
@@ -140,7 +141,7 @@ place_report (const PltDestination *destination, const char *staging)
 static int32_t
 count_threads (const PltRun *run)
 {
-  return MIN (MIN (plt_params_threads (run->record->params), plt_default_threads ()), MAX_THREADS);
+  return MIN (MIN (plt_params_threads (run->record->params), omp_get_num_procs ()), MAX_THREADS);
 }
 
 void
