@@ -314,7 +314,7 @@ double
 plt_nmf_divergence_of_listed (const Solver *solver)
 {
   const Side *w = &solver->sides[PLT_NMF_W], *h = w->other;
-  const size_t n = plt_nmf_summarise (solver, w), rank = solver->rank;
+  const size_t n = plt_nmf_summarise (solver, w);
 
   plt_nmf_summarise (solver, h);
   for_each_band (solver, w, score_band, true);
@@ -325,8 +325,8 @@ plt_nmf_divergence_of_listed (const Solver *solver)
       || !(divergence < CLOSE_FIT * from_zeros))
     return divergence;
 
-  plt_nmf_for_each (solver, w, summarise_in_doubles, rank, rank * w->length);
-  plt_nmf_for_each (solver, h, summarise_in_doubles, rank, rank * h->length);
+  plt_nmf_for_each (solver, w, summarise_in_doubles, solver->rank, solver->rank * w->length);
+  plt_nmf_for_each (solver, h, summarise_in_doubles, solver->rank, solver->rank * h->length);
   for_each_band (solver, w, score_band_in_doubles, true);
   return sum_from_zeros (solver, n) + plt_sum_in_order (w->sums, w->n_bands);
 }
