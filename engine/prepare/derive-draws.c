@@ -1,9 +1,11 @@
 #include "prepare/derive-draws.h"
 
 #include "io/chains/reader.h"
+#include "io/roles/names.h"
 #include "prepare/row-rules.h"
 #include "team.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 /* Of all the columns of a piece. It is fixed, so that processes cut their pieces alike. */
@@ -41,6 +43,28 @@ has_everywhere (const PltChains *chains, PltSamplerColumn column)
   return true;
 }
 
+/* A file's chain column and counter are no variables, so an expression cannot use them. */
+static void
+advise_on_bookkeeping (PltRowRuleOptions options, const char *const *known, GError **error)
+{
+  g_autoptr (GHashTable) used = plt_row_rules_list_names (options);
+  GHashTableIter names;
+  void *name = NULL;
+
+  g_hash_table_iter_init (&names, used);
+  while (error != NULL && *error != NULL && g_hash_table_iter_next (&names, &name, NULL))
+    if (strlen (name) > 1 && !g_strv_contains (known, name)
+        && plt_name_hints (name, PLT_ROWS_ARE_DRAWS) & (PLT_NAMED_GROUP | PLT_NAMED_COUNTER))
+      {
+        g_autofree char *message = (*error)->message;
+
+        (*error)->message = g_strdup_printf (
+            _ ("%s Chains and counters are no variables: use ⟦--skip-chains⟧ or ⟦--burn-in⟧."),
+            message);
+        return;
+      }
+}
+
 static PltRowRules *
 make_rules (Derivation *self, PltRowRuleOptions options, GError **error)
 {
@@ -60,7 +84,11 @@ make_rules (Derivation *self, PltRowRuleOptions options, GError **error)
         names[n] = labels[n] = sampler_names[column];
         self->sampler_columns[n++ - self->n_read] = column;
       }
-  return plt_row_rules_new (options, (PltRowColumns){ names, labels }, error);
+
+  PltRowRules *rules = plt_row_rules_new (options, (PltRowColumns){ names, labels }, error);
+  if (rules == NULL)
+    advise_on_bookkeeping (options, names, error);
+  return rules;
 }
 
 static int32_t

@@ -256,6 +256,10 @@ static const struct
   { BYTES ("RDX3\nX\n\0\0\0\3"), "get(load(FILE)[1])" },
   { BYTES ("X\n\0\0\0\3\0\4\2\2"), "readRDS" },
   { BYTES ("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"), "Save As" },
+  { BYTES ("{\"posterior\": {\"a\": [[1.5, 2.5, 3.5]]}}"), "a JSON file" },
+  { BYTES ("[\n {\n  \"a\": 1.5\n }\n]"), "a JSON file" },
+  { BYTES ("[[1.5, 2.5], [3.5, 4.5]]"), "a JSON file" },
+  { BYTES ("\xff\xff\xff\xff\x78\3\0\0\x10\0\0\0"), "open_stream" },
   { BYTES ("$FL2@(#) IBM SPSS"), "read_spss" },
   { BYTES ("SQLite format 3\0\x10"), "sqlite3 -header -csv" },
   { BYTES ("%PDF-1.7\n%\xe2\xe3"), "a PDF document" },
@@ -270,6 +274,49 @@ START_TEST (a_stray_is_known_by_its_content)
 
   for (size_t i = 0; i < G_N_ELEMENTS (jobs); i++)
     assert_refused (jobs[i], path, NULL, strays[_i].reason);
+}
+END_TEST
+
+START_TEST (a_folder_of_parquet_files_is_named)
+{
+  plt_test_write ("_SUCCESS", "");
+  plt_test_write (_i == 0 ? "part-0.parquet" : "chain=1", "");
+  assert_refused ("mcmc", plt_test_scratch_path ("."), NULL, "read_parquet(FOLDER)");
+}
+END_TEST
+
+/* The weights are 0, 1, 2 and 3. */
+START_TEST (weights_beside_the_draws_are_used)
+{
+  assert_rows ("mcmc", saved ("weights.npz"), PLT_LIST ("array", "samples"),
+               "0 4 0/0 100 3/0 100 3/5 2 0/5 2 0/5 2 0");
+  assert_rows ("mcmc", saved ("weights.npz"),
+               PLT_LIST ("array", "samples", "weight-column", "none"), X);
+  assert_refused ("mcmc", saved ("weights.npz"),
+                  PLT_LIST ("array", "samples", "weight-column", "w"), "a vector of 4 values");
+}
+END_TEST
+
+static const char *const typed_tables[] = { "multi-index.xlsx", "multi-index.parquet" };
+
+START_TEST (a_typed_table_may_be_compressed)
+{
+  const char *plain = plt_test_path ("reference/typed-tables/%s", typed_tables[_i]);
+  g_autoptr (GByteArray) bytes = plt_test_read_bytes (plain);
+  g_autoptr (GZlibCompressor) gzip = g_zlib_compressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1);
+  g_autofree char *packed = g_malloc (2 * (size_t) bytes->len);
+  size_t n_read = 0, n_packed = 0;
+
+  g_converter_convert (G_CONVERTER (gzip), bytes->data, bytes->len, packed, 2 * (size_t) bytes->len,
+                       G_CONVERTER_INPUT_AT_END, &n_read, &n_packed, NULL);
+
+  g_autoptr (PltMatrix) want = load ("nmf", plain, NULL, NULL);
+  g_autoptr (PltMatrix) got =
+      load ("nmf", plt_test_write_bytes ("a.gz", packed, n_packed), NULL, NULL);
+  ck_assert (want != NULL && got != NULL);
+  ck_assert_uint_eq (got->n_rows * got->n_columns, want->n_rows * want->n_columns);
+  ck_assert_mem_eq (got->values, want->values,
+                    want->n_rows * want->n_columns * sizeof *want->values);
 }
 END_TEST
 
@@ -312,6 +359,9 @@ plt_test_register (void)
   plt_test_add_unless (a_newer_hdf5_is_named, G_N_ELEMENTS (jobs),
                        H5_VERS_MAJOR >= 2 ? "this HDF5 library reads the file" : NULL);
   plt_test_add (a_stray_is_known_by_its_content, G_N_ELEMENTS (strays));
+  plt_test_add (a_folder_of_parquet_files_is_named, 2);
+  plt_test_add (weights_beside_the_draws_are_used, 1);
+  plt_test_add (a_typed_table_may_be_compressed, plt_test_lack_of_arrow () != NULL ? 1 : 2);
   plt_test_add (scratch_files_are_removed, 1);
   plt_test_add (the_arrays_can_be_listed, 1);
 }

@@ -85,9 +85,20 @@ START_TEST (what_is_not_a_number_is_not_passed)
 }
 END_TEST
 
+START_TEST (a_cut_by_chain_is_told_of_the_flag_for_it)
+{
+  const char *path = plt_write_made_up (PLT_VARIABLES (PLT_SOUND ("x")), PLT_FOUR_CHAINS);
+  g_autoptr (PltRun) run =
+      plt_test_run (plt_kind_find ("mcmc"), PLT_LIST (path), PLT_LIST ("where", "chain>1"));
+
+  ck_assert_ptr_nonnull (strstr (run->record->verdict, "--skip-chains"));
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
+  plt_test_add (a_cut_by_chain_is_told_of_the_flag_for_it, 1);
   plt_test_add (the_results_are_of_the_draws_kept_after_the_burn_in, 1);
   plt_test_add (weights_are_cut_with_their_draws, 1);
   plt_test_add (a_cut_hides_no_chain_that_is_astray, 2);

@@ -1,6 +1,7 @@
 #include "io/chains/assign.h"
 
 #include "io/chains/sampler-names.h"
+#include "io/chains/side-by-side.h"
 #include "io/roles/names.h"
 #include "io/roles/values.h"
 #include "io/table/groups.h"
@@ -8,6 +9,10 @@
 #include <glib/gi18n.h>
 
 #define BOOKKEEPING (PLT_NAMED_GROUP | PLT_NAMED_COUNTER)
+
+/* Of weights that were written with few digits. */
+#define SUM_TOLERANCE 1e-5
+#define MIN_ROWS_THAT_SUM 50
 
 static PltNameHints
 hints_of (const PltColumnViews *views, size_t column)
@@ -65,6 +70,8 @@ know_column (const PltChainFile *file, const PltColumnViews *views, size_t colum
 
   if (g_hash_table_contains (file->chains->source->places, cells->name))
     return variable;
+  if (2 * cells->n_words <= views->n_rows && plt_names_variable_of_chain (file, cells->name))
+    return variable;
   if (column == 0 && leads_with_counter (file, views))
     return (PltColumnVerdict){ PLT_COLUMN_ORDER, _ ("a counter"), false };
   if (is_beside_posterior (cells->name))
@@ -103,6 +110,39 @@ find_named (const PltChainFile *file, const PltColumnViews *views, PltNameHints 
   return -1;
 }
 
+/* No variable's draws are positive and add up to 1, but normalised weights are. */
+static bool
+sums_to_one (const PltColumn *cells, size_t n_rows)
+{
+  double sum = 0;
+  size_t n_changes = 0;
+
+  for (size_t row = 0; row < n_rows; row++)
+    {
+      sum += cells->numbers[row];
+      if (!(cells->numbers[row] >= 0 && sum < 1 + SUM_TOLERANCE))
+        return false;
+      n_changes += row > 0 && cells->numbers[row] != cells->numbers[row - 1];
+    }
+  return 2 * n_changes >= MIN_ROWS_THAT_SUM && sum > 1 - SUM_TOLERANCE;
+}
+
+static void
+know_normalised_weights (const PltChainFile *file, const PltColumnViews *views,
+                         PltColumnVerdict *known)
+{
+  if (!file->format->is_general || views->n_rows < MIN_ROWS_THAT_SUM || views->n_columns < 2
+      || PLT_OPTIONS (PltColumnOptions, file->reading->params).roles != PLT_ROLES_AUTO)
+    return;
+  for (size_t i = 0; i < views->n_columns; i++)
+    if (known[i].reason == NULL && views->columns[i].numbers != NULL
+        && sums_to_one (&views->columns[i], views->n_rows))
+      {
+        known[i] = (PltColumnVerdict){ PLT_COLUMN_WEIGHT, _ ("adds up to 1"), false };
+        return;
+      }
+}
+
 /* A file may have its weights twice, the second time as logarithms. */
 static void
 know_weights (const PltChainFile *file, const PltColumnViews *views, PltColumnVerdict *known)
@@ -111,6 +151,8 @@ know_weights (const PltChainFile *file, const PltColumnViews *views, PltColumnVe
   const ptrdiff_t logs = find_named (file, views, PLT_NAMED_LOG_WEIGHT);
   const PltColumnVerdict weights = { PLT_COLUMN_WEIGHT, _ ("the format’s weights"), false };
 
+  if (MAX (plain, logs) < 0)
+    know_normalised_weights (file, views, known);
   if (file->format->names_weights && MAX (plain, logs) >= 0)
     known[plain >= 0 ? plain : logs] = weights;
   if (plain >= 0 && logs >= 0 && (file->format->names_weights || known[plain].reason == NULL))
@@ -214,6 +256,11 @@ plt_chain_file_assign_columns (PltChainFile *file, const PltColumnViews *views,
   const PltSamplerNaming naming = find_naming (file, views);
   PltStoredColumn **stored = g_new (PltStoredColumn *, MAX (views->n_columns, 1));
 
+  /* Which process a variable belongs to is not known until chains side by side are told apart. */
+  const size_t n_common = file->columns.n_common;
+  for (size_t i = 0; i < views->n_columns; i++)
+    if (plt_names_variable_of_chain (file, views->columns[i].name))
+      file->columns.n_common = SIZE_MAX;
   for (size_t i = 0; i < views->n_columns; i++)
     {
       const char *name = views->columns[i].name;
@@ -221,10 +268,17 @@ plt_chain_file_assign_columns (PltChainFile *file, const PltColumnViews *views,
 
       stored[i] = assign_column (file, number ?: name, i, roles, naming);
     }
+  file->columns.n_common = n_common;
   if (leads_with_counter (file, views) && roles->columns[0].role == PLT_COLUMN_ORDER)
     plt_reading_notice (file->reading,
                         _ ("%s: column 1 counts the draws. If it is a variable, use ⟦--keep 1⟧."),
                         file->name);
+  if (roles->weight >= 0 && file->format->is_general && !roles->columns[roles->weight].is_given
+      && !(hints_of (views, roles->weight) & (PLT_NAMED_WEIGHT | PLT_NAMED_LOG_WEIGHT)))
+    plt_reading_notice (file->reading,
+                        _ ("%s: column %td adds up to 1, so it was taken for weights. If it is a "
+                           "variable, use ⟦--weight-column none⟧."),
+                        file->name, roles->weight + 1);
   if (counts_by_index (views, roles))
     stored[0] = plt_chain_columns_add_counter (&file->columns, NULL);
   return stored;

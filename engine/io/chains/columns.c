@@ -68,8 +68,8 @@ is_ours (const PltChainColumns *columns, const char *name)
          || plt_chain_columns_own (columns, GPOINTER_TO_SIZE (place));
 }
 
-static PltStoredColumn *
-append_variable (PltChainColumns *columns, const char *name, PltStoredColumn *stored)
+PltStoredColumn *
+plt_chain_columns_append (PltChainColumns *columns, const char *name, PltStoredColumn *stored)
 {
   const PltVariable variable = { g_strdup (name), g_strdup (name),
                                  .role =
@@ -83,9 +83,9 @@ append_variable (PltChainColumns *columns, const char *name, PltStoredColumn *st
 PltStoredColumn *
 plt_chain_columns_add_variable (PltChainColumns *columns, const char *name)
 {
-  return append_variable (columns, name,
-                          is_ours (columns, name) ? plt_column_store_add (columns->chains->store)
-                                                  : NULL);
+  return plt_chain_columns_append (
+      columns, name,
+      is_ours (columns, name) ? plt_column_store_add (columns->chains->store) : NULL);
 }
 
 PltStoredColumn *
@@ -107,8 +107,8 @@ plt_chain_columns_add_counter (PltChainColumns *columns, const char *name)
 void
 plt_chain_columns_keep_counter (PltChainColumns *columns, const PltCounter *counter)
 {
-  append_variable (columns, counter->name,
-                   is_ours (columns, counter->name) ? counter->stored : NULL);
+  plt_chain_columns_append (columns, counter->name,
+                            is_ours (columns, counter->name) ? counter->stored : NULL);
 }
 
 bool

@@ -50,6 +50,10 @@ GArray *plt_variables_new (void);
  * process's. */
 PltStoredColumn *plt_chain_columns_add_variable (PltChainColumns *columns, const char *name);
 
+/* Adds a variable whose draws are in @stored already. Returns: @stored. */
+PltStoredColumn *plt_chain_columns_append (PltChainColumns *columns, const char *name,
+                                           PltStoredColumn *stored);
+
 /* Returns: (transfer none): the stored column that the column called @name will fill, on every
  * process. */
 PltStoredColumn *plt_chain_columns_reserve (PltChainColumns *columns, const char *name);

@@ -16,6 +16,7 @@ typedef struct
 {
   bool is_whole;
   size_t n_rises, n_ties, n_falls; /* Within the chains. */
+  bool is_uneven; /* Its rises differ in size, or in the number of rows between them. */
 } CounterSteps;
 
 static CounterSteps
@@ -26,12 +27,23 @@ count_steps (const PltRowOrder *order, const double *counts)
   for (size_t chain = 0; chain < order->spans->len; chain++)
     {
       const PltChainSpan span = g_array_index (order->spans, PltChainSpan, chain);
-      double previous = NAN;
+      double previous = NAN, rise = 0;
+      size_t last_rise = 0, interval = 0;
 
       for (size_t i = span.first; i < span.first + span.length; i++)
         {
           const double count = counts[order->rows[i]];
 
+          if (count > previous)
+            {
+              steps.is_uneven |=
+                  interval > 0 && (count - previous != rise || i - last_rise != interval);
+              interval = last_rise > 0 ? i - last_rise : 0;
+              rise = count - previous;
+              last_rise = i;
+            }
+          else if (count < previous)
+            last_rise = interval = 0;
           steps.is_whole &= !(count > floor (count)) && !isinf (count);
           steps.n_rises += count > previous;
           steps.n_ties += count == previous;
@@ -228,7 +240,8 @@ cut_at_falls (PltRowOrder *order, const PltChainFile *file, const Counter *count
   return true;
 }
 
-/* A second counter may be out of the order of the first, and a coarse one may never fall. */
+/* A second counter may be out of the order of the first, and a coarse one may never fall. One that
+ * also rises unevenly is a variable that climbs, such as the number of clusters. */
 static bool
 is_counter (const PltRowOrder *order, const PltChainFile *file, const Counter *counter,
             CounterSteps steps)
@@ -238,9 +251,12 @@ is_counter (const PltRowOrder *order, const PltChainFile *file, const Counter *c
   if (g_hash_table_contains (file->chains->source->places, name_of (counter)) || !steps.is_whole)
     return false;
 
+  const bool may_climb =
+      steps.is_uneven && (file->columns.counters->len > 1 || strlen (name_of (counter)) == 1);
   g_autofree size_t *sorted =
       mostly_rises (steps) ? NULL : sort_chains (order, counter->counts, false);
-  return mostly_rises (steps) || sorted != NULL || (steps.n_falls == 0 && steps.n_rises > 0);
+  return mostly_rises (steps) || sorted != NULL
+         || (steps.n_falls == 0 && steps.n_rises > 0 && !may_climb);
 }
 
 /* Rows of one chain that share their count are not draws that follow each other. */
@@ -298,6 +314,12 @@ plt_row_order_apply_counters (PltRowOrder *order, PltChainFile *file, bool *has_
         }
       if (file->table == NULL && file->format->is_general)
         plt_reading_notice (file->reading, _ ("%s: “%s” counts the draws, so it is no variable."),
+                            file->name, counter->column->name);
+      else if (steps.is_uneven && counter->column->name != NULL && !file->columns.is_order_given
+               && strlen (counter->column->name) == 1)
+        plt_reading_notice (file->reading,
+                            _ ("%s: “%s” keeps rising, so it was taken for a counter. If it is a "
+                               "variable, use ⟦--keep⟧."),
                             file->name, counter->column->name);
       has_rising |= steps.n_rises > 2 * steps.n_ties && counter->column->name != NULL;
       shared = steps.n_ties > 0 && steps.n_rises > 0 ? counter : shared;

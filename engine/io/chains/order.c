@@ -4,6 +4,7 @@
 
 #include "io/bytes/bounds.h"
 #include "io/bytes/reading.h"
+#include "io/chains/side-by-side.h"
 #include "io/chains/walkers.h"
 #include "io/table/groups.h"
 
@@ -249,7 +250,8 @@ add_chains (PltChainFile *file, const PltRowOrder *order, GError **error)
                             ngettext ("%s: left out %zu row of warm-up.",
                                       "%s: left out %zu rows of warm-up.", n_warmup),
                             origin, n_warmup);
-      if (!plt_chain_file_add (file, origin, first + n_warmup, span.length - n_warmup, error))
+      if (!plt_chain_file_add_side_by_side (file, origin, first + n_warmup, span.length - n_warmup,
+                                            error))
         return false;
     }
   return true;

@@ -13,6 +13,13 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#define WORD_SAMPLE 200
+
+/* [0.5 1.5], tensor(3), (1+2j); $1.50, 0.5 m, 1.5+2im; 12%. Not 1.2.3, nor a date. */
+#define WRAPPED_NUMBER                                                                             \
+  "^(([\\w.]*[({]|\\[|(Float|Int)\\d+\\[)[\\s([{]*[-+]?\\.?\\d"                                    \
+  "|\\W{0,4}\\d+[.,]\\d++(?![.,]\\d)|[-+]?\\d+\\s*%$)"
+
 char *
 plt_find_setting (const PltTable *table, const char *key)
 {
@@ -122,6 +129,28 @@ view_first_rows (const PltChainFile *file, PltColumnViews *views)
   return columns;
 }
 
+/* Labels may be whole numbers, but fractions among the words are of a damaged variable, and so are
+ * wrapped numbers that change from row to row. */
+static bool
+holds_unread_draws (const PltColumnViews *views, size_t column)
+{
+  g_autoptr (GRegex) wrapped = g_regex_new (WRAPPED_NUMBER, G_REGEX_RAW, 0, NULL);
+  g_autofree char *first = NULL;
+
+  for (size_t row = 0; row < views->n_rows; row += views->n_rows / WORD_SAMPLE + 1)
+    {
+      g_autofree char *text = plt_column_views_text (views, row, column);
+
+      if (!g_regex_match (wrapped, text, 0, NULL))
+        continue;
+      if (first == NULL)
+        first = g_steal_pointer (&text);
+      else if (!g_str_equal (first, text))
+        return true;
+    }
+  return plt_has_fractions (views->columns[column].numbers, views->n_rows);
+}
+
 static void
 take_column (PltChainFile *file, PieceReader *reader, const PltColumnViews *views, size_t index,
              PltColumnVerdict verdict, PltStoredColumn *stored)
@@ -143,10 +172,8 @@ take_column (PltChainFile *file, PieceReader *reader, const PltColumnViews *view
       && plt_variable_role_named (column->name, file->columns.log_density_names)
              == PLT_ROLE_LOG_DENSITY)
     g_array_append_vals (reader->trends, &(PltTrend){ .column = index, .previous = NAN }, 1);
-
-  /* Labels may be whole numbers, but fractions among the words are of a damaged variable. */
   if (verdict.role == PLT_COLUMN_ANNOTATION && has_words && !verdict.is_given)
-    file->chains->has_unread_variables |= plt_has_fractions (column->numbers, views->n_rows);
+    file->chains->has_unread_variables |= holds_unread_draws (views, index);
 }
 
 static bool
@@ -245,7 +272,11 @@ feed_piece (PltChainFile *file, void *data, GError **error)
       reader->n_missing += table->columns[column].n_missing;
     }
   for (size_t i = 0; i < reader->trends->len; i++)
-    plt_trend_extend (&g_array_index (reader->trends, PltTrend, i), table, file->n_rows);
+    {
+      PltTrend *trend = &g_array_index (reader->trends, PltTrend, i);
+
+      plt_trend_extend (trend, table->columns[trend->column].numbers, table->n_rows, file->n_rows);
+    }
   for (size_t i = 0; i < reader->group_columns->len; i++)
     if (!group_rows (file, &g_array_index (reader->group_columns, GroupColumn, i), error))
       return false;
@@ -257,21 +288,6 @@ feed_piece (PltChainFile *file, void *data, GError **error)
       reader->stored_columns->len, file->n_rows, table->n_rows,
       plt_table_take_numbers (table, (const void *) reader->kept->data, reader->kept->len, error),
       error);
-}
-
-static void
-recognise_nested (PltChainFile *file, const PieceReader *reader)
-{
-  for (size_t i = 0; i < reader->trends->len && reader->has_fractional_weights && !file->is_nested;
-       i++)
-    if (plt_trend_is_nested (&g_array_index (reader->trends, PltTrend, i), file->n_rows))
-      {
-        file->is_nested = true;
-        plt_reading_notice (file->reading,
-                            _ ("%s: the weighted rows are in order of likelihood, so they were "
-                               "taken for nested samples."),
-                            file->name);
-      }
 }
 
 bool
@@ -304,7 +320,8 @@ plt_chain_file_read_table (PltChainFile *file, PltPieceFunc also, void *data, GE
     }
   if (keys->len > 0 && !plt_chain_file_spread (file, keys, reader.long_values, error))
     return false;
-  recognise_nested (file, &reader);
+  for (size_t i = 0; i < reader.trends->len && reader.has_fractional_weights; i++)
+    plt_trend_mark_nested (&g_array_index (reader.trends, PltTrend, i), file, file->n_rows);
   if (reader.n_missing > 0)
     plt_reading_notice (file->reading,
                         ngettext ("%s: %zu missing value counts as NaN.",

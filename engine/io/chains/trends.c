@@ -1,14 +1,18 @@
 #include "io/chains/trends.h"
 
+#include "io/bytes/reading.h"
+
+#include <glib/gi18n.h>
+
 #define MIN_SHARE_ONE_WAY 0.9
 #define MIN_ROWS 100
 
 void
-plt_trend_extend (PltTrend *trend, const PltTable *table, size_t n_rows_before)
+plt_trend_extend (PltTrend *trend, const double *values, size_t n_values, size_t n_rows_before)
 {
-  for (size_t row = 0; row < table->n_rows; row++)
+  for (size_t row = 0; row < n_values; row++)
     {
-      const double value = table->columns[trend->column].numbers[row];
+      const double value = values[row];
       const size_t n_steps = n_rows_before + row;
 
       trend->n_rises += value > trend->previous;
@@ -20,8 +24,14 @@ plt_trend_extend (PltTrend *trend, const PltTable *table, size_t n_rows_before)
 }
 
 /* The last live points may follow in any order. */
-bool
-plt_trend_is_nested (const PltTrend *trend, size_t n_rows)
+void
+plt_trend_mark_nested (const PltTrend *trend, PltChainFile *file, size_t n_rows)
 {
-  return n_rows >= MIN_ROWS && 2 * trend->n_ordered > n_rows;
+  if (file->is_nested || n_rows < MIN_ROWS || 2 * trend->n_ordered <= n_rows)
+    return;
+  file->is_nested = true;
+  plt_reading_notice (file->reading,
+                      _ ("%s: the weighted rows are in order of likelihood, so they were taken for "
+                         "nested samples."),
+                      file->name);
 }

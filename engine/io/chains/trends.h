@@ -2,7 +2,7 @@
  * row by row, whereas that of a Markov chain falls as often as it rises. */
 #pragma once
 
-#include "io/table/table.h"
+#include "io/chains/reader.h"
 
 /* Of one column that holds a log density, with either sign. */
 typedef struct
@@ -13,8 +13,9 @@ typedef struct
   size_t n_ordered; /* The most rows, from the first on, that nearly all go one way. */
 } PltTrend;
 
-/* Takes in a piece of the table, which follows @n_rows_before. */
-void plt_trend_extend (PltTrend *trend, const PltTable *table, size_t n_rows_before);
+/* Takes in the @values of some rows, which follow @n_rows_before. */
+void plt_trend_extend (PltTrend *trend, const double *values, size_t n_values,
+                       size_t n_rows_before);
 
-/* Whether the trend over all the @n_rows is that of nested samples. */
-bool plt_trend_is_nested (const PltTrend *trend, size_t n_rows);
+/* Marks @file as nested samples, with a notice, if the trend over all its @n_rows is theirs. */
+void plt_trend_mark_nested (const PltTrend *trend, PltChainFile *file, size_t n_rows);

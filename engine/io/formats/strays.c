@@ -1,5 +1,6 @@
 #include "io/formats/strays.h"
 
+#include "io/arrow/lerobot.h"
 #include "io/bytes/file.h"
 #include "io/containers/hdf5.h"
 #include "io/workbook/book.h"
@@ -8,6 +9,9 @@
 
 #define FROM_PANDAS(reader) "In Python: pandas." reader "(FILE).to_csv(\"data.csv\")"
 #define SAVE_AS "Open it in the spreadsheet, choose File ▸ Save As, and pick .xlsx or CSV UTF-8."
+
+/* In a partitioned data set: part-0.parquet, or a folder such as chain=1. */
+#define PARQUET_PART "\\.parquet$|^\\w+=[^.]*(\\.\\d+)?$"
 
 /* A file is of the format if it passes any test that is set. */
 static const struct
@@ -48,6 +52,14 @@ static const struct
   /* The length that a safetensors file starts with may look like this or like Stata's mark. */
   { N_ ("a Python pickle"), N_ (FROM_PANDAS ("read_pickle")),
     .start = "^\x80[\2-\5](?!\\0{6}\\{)" },
+  { N_ ("a JSON file"),
+    N_ ("In Python, for a table: pandas.read_json(FILE).to_csv(\"data.csv\"); for bilby: "
+        "bilby.read_in_result(FILE).posterior.to_csv(\"data.csv\"); for ArviZ: "
+        "arviz.from_json(FILE).to_netcdf(\"data.nc\")"),
+    .start = "^\\s*(\\[\\s*)?\\{\\s*\"[^\"\n]*\"\\s*:|^\\s*\\[\\s*\\[\\s*[-\\d]" },
+  { N_ ("an Arrow stream, as Hugging Face’s datasets saves"),
+    N_ ("In Python: pyarrow.ipc.open_stream(FILE).read_pandas().to_parquet(\"data.parquet\")"),
+    .start = "^\xff{4}..\\0\\0[\4-\x20]\\0{3}" },
   { N_ ("an SPSS file"), N_ (FROM_PANDAS ("read_spss")), .start = "^\\$FL[23]@" },
   { N_ ("a Stata file"), N_ (FROM_PANDAS ("read_stata")),
     .start = "^(<stata_dta>|[\x6e-\x73][\1\2]\1\\0(?!\\0{4}\\{))" },
@@ -122,11 +134,20 @@ static bool
 check_folder (const char *path, GError **error)
 {
   g_autoptr (GDir) folder = g_dir_open (path, 0, NULL);
+  bool has_parts = false, has_others = false;
 
   for (const char *name; folder != NULL && (name = g_dir_read_name (folder)) != NULL;)
-    if (!plt_check_member_not_stray (name, error))
-      return false;
-  return true;
+    {
+      if (!plt_check_member_not_stray (name, error))
+        return false;
+      if (!has_others && name[0] != '.' && name[0] != '_')
+        *(g_regex_match_simple (PARQUET_PART, name, G_REGEX_RAW, 0) ? &has_parts : &has_others) =
+            true;
+    }
+  return !has_parts || has_others
+         || plt_refuse_input (error, _ ("this is a folder of Parquet files, which Plateau does not "
+                                        "read as one table. In Python: pandas.read_parquet(FOLDER)"
+                                        ".to_parquet(\"data.parquet\")"));
 }
 
 /* Early releases of Cell Ranger wrote with PyTables too. */
@@ -168,7 +189,8 @@ plt_check_not_stray (const char *path, GBytes *start, GError **error)
       && memcmp (bytes, PLT_HDF5_MAGIC, strlen (PLT_HDF5_MAGIC)) == 0)
     return plt_file_is_compressed (path) || check_hdf5 (path, error);
 
-  /* An .xlsx with a password starts as an .xls does, and its own reader says what to do. */
+  /* An .xlsx with a password starts as an .xls does, and its own reader says what to do.
+   * LeRobot's meta/info.json stands for its data set. */
   return check_bytes (bytes, n_bytes, false, NULL) || plt_is_workbook (path)
-         || check_bytes (bytes, n_bytes, false, error);
+         || plt_is_lerobot (path) || check_bytes (bytes, n_bytes, false, error);
 }

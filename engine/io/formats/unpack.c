@@ -185,7 +185,9 @@ needs_plain_file (const char *path, GBytes *start)
 {
   if (plt_pipe_find_copy (path) != NULL)
     return memchr (g_bytes_get_data (start, NULL), '\0', g_bytes_get_size (start)) != NULL;
-  return has_bytes_at (start, 0, "MATLAB ") && plt_file_is_compressed (path);
+  return (has_bytes_at (start, 0, "MATLAB ") || has_bytes_at (start, 0, "PK\3\4")
+          || has_bytes_at (start, 0, "PAR1\x15") || has_bytes_at (start, 0, "ARROW1"))
+         && plt_file_is_compressed (path);
 }
 
 /* Returns: (transfer full): the path to read, or NULL. A file that cannot be opened is left to its
@@ -195,9 +197,8 @@ find_plain_file (Source *source, GError **error)
 {
   const char *path = source->path;
   g_autoptr (GBytes) start = plt_file_load_part (path, 0, PLT_STRAY_START_BYTES, NULL, NULL);
-  bool is_archive =
-      has_bytes_at (start, TAR_MAGIC_OFFSET, "ustar")
-      && memchr (g_bytes_get_data (start, NULL), '\0', TAR_MAGIC_OFFSET) != NULL;
+  bool is_archive = has_bytes_at (start, TAR_MAGIC_OFFSET, "ustar")
+                    && memchr (g_bytes_get_data (start, NULL), '\0', TAR_MAGIC_OFFSET) != NULL;
 
   if (!plt_check_not_stray (plt_pipe_find_copy (path) ?: path, start, error)
       || (has_bytes_at (start, 0, "PK\3\4") && !look_into_zip (path, &is_archive, error)))
@@ -275,9 +276,9 @@ plt_unpack (const PltReading *reading, GError **error)
   const size_t n_paths = g_strv_length ((GStrv) reading->paths);
   g_autoptr (PltUnpacked) unpacked = g_new (PltUnpacked, 1);
 
-  *unpacked = (PltUnpacked){ *reading, g_new0 (char *, n_paths + 1),
-                             plt_params_copy (reading->params),
-                             g_ptr_array_new_with_free_func (remove_folder) };
+  *unpacked =
+      (PltUnpacked){ *reading, g_new0 (char *, n_paths + 1), plt_params_copy (reading->params),
+                     g_ptr_array_new_with_free_func (remove_folder) };
   unpacked->reading.paths = (const char *const *) unpacked->paths;
   for (size_t i = 0; i < n_paths; i++)
     if ((unpacked->paths[i] = unpack_file (unpacked, reading->paths[i], error)) == NULL)

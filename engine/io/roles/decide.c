@@ -1,5 +1,4 @@
 /* Takes the user's word first, then the format's, and guesses at the rest. */
-#include "io/bytes/name-words.h"
 #include "io/roles/decision.h"
 #include "io/roles/settings.h"
 
@@ -278,12 +277,7 @@ finish (PltDecision *decision)
         roles->weight = (ptrdiff_t) column;
     }
   if (roles->weight >= 0)
-    {
-      const PltNameWords words = plt_name_words (decision->names.names[roles->weight]);
-
-      roles->weights_are_logs =
-          plt_words_include (&words, "log|ln|lw|logw|logwt|logweight|logweights");
-    }
+    roles->weights_are_logs = plt_names_log_weights (decision->names.names[roles->weight]);
 }
 
 PltColumnRoles *

@@ -139,3 +139,11 @@ plt_name_hints (const char *name, PltRowMeaning rows)
   return apply (stem_rules, G_N_ELEMENTS (stem_rules), &stem, rows)
          | apply (name_rules, G_N_ELEMENTS (name_rules), &words, rows);
 }
+
+bool
+plt_names_log_weights (const char *name)
+{
+  const PltNameWords words = plt_name_words (name);
+
+  return plt_words_include (&words, "log|ln|lw|logw|logwt|logweight|logweights");
+}

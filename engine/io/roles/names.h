@@ -31,3 +31,6 @@ typedef enum
 } PltNameHints;
 
 PltNameHints plt_name_hints (const char *name, PltRowMeaning rows);
+
+/* Whether a column that is known to hold weights has their logarithms. */
+bool plt_names_log_weights (const char *name);

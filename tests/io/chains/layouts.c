@@ -328,9 +328,100 @@ START_TEST (a_long_table_waits_for_the_rest_of_its_last_draw)
 }
 END_TEST
 
+/* Returns: (transfer full): the chains, as the second of two processes has them if @is_shared. */
+static PltChains *
+load_text (const GString *text, bool is_shared)
+{
+  const char *const *paths = PLT_LIST (plt_test_write ("a.csv", text->str));
+  g_auto (PltReading) reading = plt_test_reading (plt_kind_find ("mcmc"), paths, NULL);
+  g_autoptr (GError) error = NULL;
+  PltTeam second_of_two = { .shard = 1, .n_shards = 2 };
+
+  reading.processes = is_shared ? &second_of_two : NULL;
+
+  PltChains *chains = plt_chains_load (&reading, &error);
+  plt_assert_no_error (error);
+  return chains;
+}
+
+START_TEST (chains_side_by_side_are_the_clean_chains)
+{
+  g_autofree Draws *draws = make_draws (3, 0);
+  g_autoptr (GString) text = g_string_new ("iteration");
+
+  for (size_t i = 0; i < N_CHAINS * N_VARIABLES; i++)
+    g_string_append_printf (text, ",chain%zu.%s", i / N_VARIABLES + 1, variables[i % N_VARIABLES]);
+  for (size_t draw = 0; draw < N_DRAWS; draw++)
+    {
+      g_string_append_printf (text, "\n%zu", draw + 1);
+      for (size_t i = 0; i < N_CHAINS * N_VARIABLES; i++)
+        g_string_append_printf (text, ",%.17g", draws->at[i / N_VARIABLES][draw][i % N_VARIABLES]);
+    }
+
+  g_autoptr (PltChains) chains = load_text (text, _i);
+  check_draws (chains, draws, N_DRAWS, _i ? &(PltTeam){ .shard = 1, .n_shards = 2 } : NULL);
+}
+END_TEST
+
+static const struct
+{
+  const char *before, *after;
+  bool is_variable;
+} wrappings[] = {
+  { "[", "]", true },    { "tensor(", ".5)", true }, { "[0.5 ", "]", true },
+  { "(", "+2j)", true }, { "", "%", true },          { "$", ".50", true },
+  { "", ".5 kg", true }, { "run_", ".csv", false },  { "2024-05-01 12:00:00.", "", false },
+  { "1.2.", "", false },
+};
+
+START_TEST (wrapped_numbers_are_a_variable_that_was_not_read)
+{
+  g_autoptr (GString) text = g_string_new ("chain,x,y\n");
+
+  for (int32_t row = 0; row < 40; row++)
+    g_string_append_printf (text, "1,%g,%s%d%s\n", sin (row), wrappings[_i].before, row * 17 % 41,
+                            wrappings[_i].after);
+
+  g_autoptr (PltChains) chains = load_text (text, false);
+  ck_assert_uint_eq (chains->n_variables, 1);
+  ck_assert (chains->has_unread_variables == wrappings[_i].is_variable);
+}
+END_TEST
+
+START_TEST (a_column_that_adds_up_to_one_is_the_weights)
+{
+  const double total = _i == 0 ? 1 : 1.01;
+  g_autoptr (GString) text = g_string_new ("x,w\n");
+
+  for (int32_t row = 0; row < 100; row++)
+    g_string_append_printf (text, "%d.5,%.6g\n", row % 2, total * (row % 2 == 0 ? 0.005 : 0.015));
+
+  g_autoptr (PltChains) chains = load_text (text, false);
+  ck_assert_uint_eq (chains->n_variables, _i == 0 ? 1 : 2);
+  ck_assert_double_eq_tol (plt_test_moments (chains, "x").mean, _i == 0 ? 1.25 : 1, 1e-9);
+}
+END_TEST
+
+START_TEST (a_count_that_climbs_unevenly_is_a_variable)
+{
+  g_autoptr (GString) text = g_string_new ("chain,draw,x,k\n");
+
+  for (int32_t row = 0; row < 400; row++)
+    g_string_append_printf (text, "%d,%d,%g,%d\n", row / 200, row % 200, sin (row * row),
+                            _i == 0 ? (int32_t) sqrt (row % 200) : row % 200 / 10);
+
+  g_autoptr (PltChains) chains = load_text (text, false);
+  ck_assert_uint_eq (chains->n_variables, _i == 0 ? 2 : 1);
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
+  plt_test_add (chains_side_by_side_are_the_clean_chains, 2);
+  plt_test_add (wrapped_numbers_are_a_variable_that_was_not_read, G_N_ELEMENTS (wrappings));
+  plt_test_add (a_column_that_adds_up_to_one_is_the_weights, 2);
+  plt_test_add (a_count_that_climbs_unevenly_is_a_variable, 2);
   plt_test_add (a_layout_gives_the_clean_chains, G_N_ELEMENTS (layouts));
   plt_test_add (a_tree_gives_the_clean_chains, G_N_ELEMENTS (branches));
   plt_test_add (a_flat_array_gives_its_walkers, 2);

@@ -2,6 +2,7 @@
  */
 #include "io/chains/formats/numpy.h"
 #include "io/bytes/reading.h"
+#include "io/chains/array-weights.h"
 #include "io/chains/npy-grid.h"
 #include "io/containers/chosen-array.h"
 
@@ -118,8 +119,7 @@ plt_npy_read_chains (PltChainFile *file, GError **error)
   g_autoptr (PltChosenArray) array =
       plt_array_choose (file->path, PLT_OPTIONS (PltArrayChoice, file->reading->params).name,
                         PLT_ARRAY_OF_DRAWS, file->reading, error);
-  g_autoptr (PltStream) stream =
-      array != NULL ? plt_chosen_array_open (array, 0, error) : NULL;
+  g_autoptr (PltStream) stream = array != NULL ? plt_chosen_array_open (array, 0, error) : NULL;
   g_autoptr (PltNpy) npy = stream != NULL ? plt_npy_open (stream, error) : NULL;
 
   if (npy == NULL)
@@ -134,7 +134,9 @@ plt_npy_read_chains (PltChainFile *file, GError **error)
                         _ ("%s: if the chains lie along the third axis, as mhsample has them, save "
                            "permute(x, [1 3 2])."),
                         file->name);
-  if (!read_columns (&(Source){ file, npy, stream, array }, grid, error))
+  if (!read_columns (&(Source){ file, npy, stream, array }, grid, error)
+      || (grid.n_chains == 1
+          && !plt_chain_file_read_array_weights (file, array, grid.n_draws, error)))
     return plt_chain_file_blame (file, error);
   if (file->columns.counters->len == 0)
     return plt_grid_add_chains (file, grid, error);
