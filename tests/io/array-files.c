@@ -139,6 +139,8 @@ static const struct
   { "nmf", "categorical.h5ad.gz", X_TRANSPOSED, "transpose", "false" },
   { "nmf", "tenx.h5.gz", "1 0 7/0 100 3", NULL, NULL },
   { "nmf", "tenx.tar.gz", "1 0 7/0 100 3", NULL, NULL },
+  { "nmf", "antibodies.h5ad.gz", "1 0 7/0 100 3", NULL, NULL },
+  { "nmf", "antibodies.h5ad.gz", X, "feature-types", "all" },
   { "nmf", "tenx.h5.gz", X, "feature-types", "all" },
   { "nmf", "tenx.tar.gz", "0 4 0/5 2 0", "feature-types",
     "antibody capture, CRISPR Guide Capture" },

@@ -128,6 +128,10 @@ def save_hdf5(out):
     cells.write_h5ad(out / "categorical.h5ad", compression="lzf")
     compress(out / "categorical.h5ad")
 
+    types = pd.DataFrame({"feature_types": pd.Categorical(TYPES)}, index=list("wxyz"))
+    anndata.AnnData(X.T, var=types).write_h5ad(out / "antibodies.h5ad")
+    compress(out / "antibodies.h5ad")
+
     # Long enough for LZF to pay, or h5py would store the chunks as they are.
     names = pd.DataFrame(index=[f"cell {i}" for i in range(300)])
     anndata.AnnData(np.tile(X.T, (100, 1)), obs=names).write_h5ad(

@@ -4,6 +4,7 @@
 #include "io/bytes/reading.h"
 #include "io/matrix/reader.h"
 #include "io/matrix/sparse.h"
+#include "io/matrix/tenx-features.h"
 
 #include <glib/gi18n.h>
 
@@ -127,6 +128,40 @@ read_index (const PltArrayLoad *load, LayerGroup frame, size_t n_labels, GStrv *
   return *labels != NULL;
 }
 
+/* Scanpy keeps Cell Ranger's types in a column of var, which is categorical once it has been saved.
+ * Returns: (transfer full): the type of each variable if they differ, else NULL. */
+static GStrv
+read_feature_types (PltHdf5 *file, const char *frame)
+{
+  g_autofree char *column = g_strconcat (frame, "/feature_types", NULL);
+  g_autofree char *codes = g_strconcat (column, "/codes", NULL);
+  g_autofree char *categories = g_strconcat (column, "/categories", NULL);
+  g_autofree char *nullable = g_strconcat (categories, "/values", NULL);
+  size_t n_codes = 0;
+  g_auto (GStrv) types = NULL;
+
+  if (has (file, codes, NULL))
+    {
+      g_free (plt_hdf5_read_numbers (file, codes, NULL, &n_codes, NULL));
+      types = read_categorical ((LayerGroup){ file, codes },
+                                has (file, nullable, NULL) ? nullable : categories, n_codes, NULL);
+    }
+  else if (plt_hdf5_inspect (file, column, NULL).type == PLT_HDF5_TEXTS)
+    types = plt_hdf5_read_texts (file, column, NULL, NULL);
+  return plt_tenx_has_several_types ((const char *const *) types) ? g_steal_pointer (&types) : NULL;
+}
+
+static bool
+keep_feature_types (const PltArrayLoad *load, PltArray *array, GStrv types, GError **error)
+{
+  if (types == NULL || array->row_labels == NULL || g_strv_length (types) != array->n_rows)
+    return true;
+
+  g_auto (GStrv) names = g_strdupv (array->row_labels);
+  const PltTenxFeatures features = { (const char *const *) names, (const char *const *) types };
+  return plt_tenx_settle_features (load, array, features, error);
+}
+
 static PltArray *
 read_h5ad (const PltArrayLoad *load, PltHdf5 *file, GError **error)
 {
@@ -139,14 +174,20 @@ read_h5ad (const PltArrayLoad *load, PltHdf5 *file, GError **error)
   const bool is_raw = g_str_equal (layer, "raw") && has (file, "raw/X", NULL);
   g_autofree char *among_layers = g_strconcat ("layers/", layer, NULL);
   const char *name = is_raw ? "raw/X" : g_str_equal (layer, "X") ? "X" : among_layers;
-  g_autoptr (PltArray) array = read_matrix (load, (LayerGroup){ file, name }, error);
   const LayerGroup frames[] = { { file, "obs" }, { file, is_raw ? "raw/var" : "var" } };
+  g_auto (GStrv) types = load->wish.transposed ? read_feature_types (file, frames[1].name) : NULL;
+  PltArrayLoad rows = *load;
 
+  if (types != NULL)
+    rows.wish.processes = NULL;
+
+  g_autoptr (PltArray) array = read_matrix (&rows, (LayerGroup){ file, name }, error);
   if (array == NULL
       || !read_index (load, frames[load->wish.transposed], plt_array_n_all_rows (array),
                       &array->row_labels, error)
       || !read_index (load, frames[!load->wish.transposed], array->n_columns, &array->column_labels,
-                      error))
+                      error)
+      || !keep_feature_types (load, array, types, error))
     return NULL;
 
   if (load->layer == NULL && layers[1] != NULL)
@@ -156,7 +197,8 @@ read_h5ad (const PltArrayLoad *load, PltHdf5 *file, GError **error)
       plt_reading_notice (load->reading, _ ("%s: X was read; ⟦--layer⟧ can choose instead: %s."),
                           load->name, others);
     }
-  array->row_heading = load->wish.transposed ? NULL : g_strdup ("observation");
+  if (!load->wish.transposed)
+    array->row_heading = g_strdup ("observation");
   return g_steal_pointer (&array);
 }
 
@@ -169,7 +211,7 @@ has_observations (PltHdf5 *file)
 const PltFormat plt_h5ad_format = {
   .name = N_ ("AnnData"),
   .yields = PLT_YIELDS_MATRIX,
-  .options = { "layer" },
+  .options = { "layer", "feature-types" },
   .start = "^" PLT_HDF5_MAGIC,
   .extensions = "h5|h5ad",
   .matches_hdf5 = has_observations,

@@ -192,8 +192,10 @@ guess_for_features (PltDecision *decision)
   settle_index (decision, true);
   if (decision->options.roles == PLT_ROLES_AUTO)
     {
+      plt_find_quantities_of_samples (decision);
       plt_find_labels_and_annotations (decision);
       plt_find_totals (decision);
+      plt_find_unlike_columns (decision);
     }
   plt_choose_labels (decision);
 }
@@ -216,6 +218,8 @@ guess_for_steps_or_draws (PltDecision *decision)
   decision->groups = plt_partition_new_whole (decision->views->n_rows);
   if (decision->options.roles == PLT_ROLES_AUTO)
     {
+      if (decision->request.rows == PLT_ROWS_ARE_STEPS)
+        plt_find_written_times (decision);
       if (!may_index_steps (decision))
         settle_index (decision, false);
       settle_by_name (decision);
@@ -223,6 +227,8 @@ guess_for_steps_or_draws (PltDecision *decision)
       plt_find_named_order (decision);
       plt_find_groups_by_order (decision);
       plt_find_unnamed_counters (decision);
+      if (decision->request.rows == PLT_ROWS_ARE_STEPS)
+        plt_find_unnamed_clocks (decision);
       plt_find_groups_by_order (decision);
       plt_find_groups_by_blocks (decision);
       plt_find_ids_and_classes (decision);
@@ -239,6 +245,12 @@ guess_for_steps_or_draws (PltDecision *decision)
                                                                                 : "chain")
                    == 0)
           plt_decision_settle_quietly (decision, column, PLT_COLUMN_GROUP, _ ("its name"));
+        else if (decision->request.rows == PLT_ROWS_ARE_STEPS
+                 && plt_decision_open_numbers (decision, column) != NULL
+                 && plt_decision_is_named (decision, column,
+                                           PLT_NAMED_GROUP | PLT_NAMED_TIME | PLT_NAMED_COUNTER))
+          plt_decision_settle (decision, column, PLT_COLUMN_DATA,
+                               _ ("named like an episode, a time or a counter"));
     }
   g_clear_pointer (&decision->groups, plt_partition_free);
 }
@@ -252,6 +264,8 @@ rate_order (const PltDecision *decision, size_t column)
 
   if (hints & PLT_NAMED_COUNTER)
     return 2;
+  if (has_steps && (hints & PLT_NAMED_TIME) && !(hints & PLT_NAMED_MESSAGE_HEADER))
+    return 4;
   return hints & (PLT_NAMED_TIME | PLT_NAMED_LIKE_TIME) ? (has_steps ? 3 : 1) : 0;
 }
 

@@ -28,6 +28,13 @@ plt_decision_has_other_data (const PltDecision *decision, size_t column)
   return false;
 }
 
+bool
+plt_decision_may_guess_order (const PltDecision *decision)
+{
+  return !decision->options.keeps_order
+         && !plt_column_list_is_none (decision->options.order, decision->names);
+}
+
 char *
 plt_decision_mention (const PltDecision *decision, size_t column)
 {

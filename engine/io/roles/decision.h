@@ -61,6 +61,9 @@ void plt_decision_ask (PltDecision *decision, size_t column, const char *evidenc
 /* Whether a column other than @column is data, or numbers that are still open. */
 bool plt_decision_has_other_data (const PltDecision *decision, size_t column);
 
+/* False if the user has said that the time is data, or that there is none. */
+bool plt_decision_may_guess_order (const PltDecision *decision);
+
 /* Returns: (transfer full): "“time”", or "2" for a column with no name. */
 char *plt_decision_mention (const PltDecision *decision, size_t column);
 
@@ -72,7 +75,9 @@ void plt_decision_give_notices (const PltDecision *decision, const PltReading *r
 bool plt_column_holds_words (const PltDecision *decision, size_t column);
 
 /* For features, in this order. */
+void plt_find_quantities_of_samples (PltDecision *decision);
 void plt_find_labels_and_annotations (PltDecision *decision);
+void plt_find_unlike_columns (PltDecision *decision);
 void plt_choose_labels (PltDecision *decision);
 
 /* For steps and draws, in this order; the third again after the fourth. */
@@ -82,5 +87,9 @@ void plt_find_groups_by_order (PltDecision *decision);
 void plt_find_unnamed_counters (PltDecision *decision);
 void plt_find_groups_by_blocks (PltDecision *decision);
 void plt_find_ids_and_classes (PltDecision *decision);
+
+/* For steps only: before all of those, and after the unnamed counters. */
+void plt_find_written_times (PltDecision *decision);
+void plt_find_unnamed_clocks (PltDecision *decision);
 
 void plt_find_totals (PltDecision *decision);

@@ -112,8 +112,8 @@ judge_id (const Survey *survey, size_t column, const double *values, bool leads)
   const bool is_unlike = is_unlike_samples (survey, values, UNLIKE_RATIO);
   const bool is_rising =
       survey->n_rows >= MIN_FIRST_COLUMN_ROWS && plt_values_are_monotone (values, survey->n_rows);
-  const bool is_sure =
-      is_unlike || is_rising || leads || strlen (decision->names.names[column]) > 2;
+  const bool is_sure = is_unlike || is_rising || (leads && is_unique (survey, column))
+                       || column == 0 || strlen (decision->names.names[column]) > 2;
 
   if (is_id && is_sure)
     plt_decision_settle (decision, column,
@@ -248,7 +248,7 @@ judge_class (const Survey *survey, size_t column, const double *values)
   PltDecision *decision = survey->decision;
   const size_t n = survey->n_rows;
 
-  if (!plt_values_are_whole (values, n))
+  if (!plt_values_are_whole (values, n) && !plt_values_lie_within (values, n, values[0], values[0]))
     return;
   if (2 * plt_count_distinct (decision->views, column) <= n
       || (plt_decision_is_named (decision, column, PLT_NAMED_DATE_PART)
@@ -313,6 +313,24 @@ has_label (const PltDecision *decision)
   return false;
 }
 
+/* Three letters may as well name a sample, and so may the name of a statistic that stands alone. */
+static bool
+is_property (const Survey *survey, size_t column, const double *values)
+{
+  const PltDecision *decision = survey->decision;
+  const PltNameHints properties = PLT_NAMED_PROPERTY | PLT_NAMED_PEAK_PROPERTY;
+
+  if (plt_decision_is_named (decision, column, PLT_NAMED_STATISTIC))
+    return (column > 0 && plt_decision_is_named (decision, column - 1, properties)
+            && decision->roles->columns[column - 1].role != PLT_COLUMN_DATA)
+           || (column + 1 < decision->views->n_columns && strlen (decision->names.names[column]) > 1
+               && plt_decision_is_named (decision, column + 1, properties));
+  return plt_decision_is_named (decision, column, properties)
+         && (strlen (decision->names.names[column]) > 3
+             || !plt_values_are_whole (values, survey->n_rows)
+             || is_unlike_samples (survey, values, UNLIKE_RATIO));
+}
+
 static void
 judge_numbers (const Survey *survey, size_t column, bool leads)
 {
@@ -321,12 +339,20 @@ judge_numbers (const Survey *survey, size_t column, bool leads)
   const PltNameHints hints = decision->facts[column].hints;
   const bool may_label = g_strcmp0 (decision->options.labels, "0") != 0;
 
-  if (hints & PLT_NAMED_PROPERTY)
-    plt_decision_settle (decision, column, PLT_COLUMN_ANNOTATION, _ ("a property of the rows"));
+  if (is_property (survey, column, values))
+    plt_decision_settle (decision, column,
+                         may_label && leads && (hints & PLT_NAMED_AXIS) ? PLT_COLUMN_LABEL
+                                                                        : PLT_COLUMN_ANNOTATION,
+                         _ ("a property of the rows"));
   else if ((hints & PLT_NAMED_CHROMOSOME) && plt_values_are_whole (values, survey->n_rows))
     plt_decision_settle (decision, column, PLT_COLUMN_ANNOTATION, _ ("a position"));
   else if (hints & (PLT_NAMED_POSITION | PLT_NAMED_LENGTH | PLT_NAMED_GC))
     judge_gene_property (survey, column, values);
+  else if ((hints & PLT_NAMED_COVARIATE) && survey->n_plain > 3
+           && plt_values_are_whole (values, survey->n_rows)
+           && is_unlike_samples (survey, values, UNLIKE_RATIO))
+    plt_decision_ask (decision, column, _ ("is named like a property of the rows"),
+                      PLT_COLUMN_ANNOTATION, _ ("it only describes them"));
   if (plt_decision_is_open (decision, column) && may_label)
     judge_axis (survey, column, values, leads);
   if (plt_decision_is_open (decision, column) && may_label)

@@ -292,6 +292,8 @@ judge_blocks (PltDecision *decision, size_t column, const PltPartition *own)
     plt_decision_ask (decision, column, _ ("holds words that repeat"), PLT_COLUMN_GROUP, reading);
   else if (is_regular && has_long_runs (own)
            && (is_named
+               || (!has_draws (decision) && is_in_blocks (own)
+                   && leaps_between (decision, column, own))
                || (is_numbered (decision, column, own)
                    && (has_draws (decision) ? is_even
                                             : (is_even && own->n_parts > 2)

@@ -1,6 +1,7 @@
 engine_sources += files(
-  'column-list.c', 'decide.c', 'decision.c',
+  'clocks.c', 'column-list.c', 'decide.c', 'decision.c',
   'features.c', 'groups.c', 'labels.c', 'long-table.c',
   'names.c', 'notices.c', 'options.c',
-  'order.c', 'report.c', 'roles.c', 'settings.c', 'totals.c', 'values.c', 'words.c',
+  'order.c', 'report.c', 'roles.c', 'samples.c', 'settings.c',
+  'times.c', 'totals.c', 'values.c', 'words.c',
 )

@@ -41,10 +41,10 @@ static const Rule stem_rules[] = {
   { PLT_NAMED_CLASS, FEATURES, plt_words_are,
     "target|digit|sex|gender|treatment|plate|site|station|cell type|celltype|diagnosis|outcome" },
   { PLT_NAMED_TIME, STEPS | DRAWS, plt_words_end_with,
-    "time|timestamp|timestamps|stamp|datetime|walltime|simtime|elapsed" },
+    "time|timestamp|timestamps|stamp|datetime|walltime|simtime|elapsed|uptime" },
   { PLT_NAMED_TIME, STEPS, plt_words_are,
     "t|ts|times|sec|secs|second|seconds|ms|millis|milliseconds|micros|clock|date|zeit|temps|"
-    "tiempo|tempo|tijd" },
+    "tiempo|tempo|tijd|utime|sample time fine|sample time coarse" },
   { PLT_NAMED_COUNTER, STEPS | DRAWS, plt_words_are,
     "step|steps|timestep|time step|sample|index|idx|row|i|n|k|count|counter|iteration|iter|it|"
     "tick|ticks|no|nr|num|number" },
@@ -56,7 +56,8 @@ static const Rule stem_rules[] = {
             "subject|participant|user|item|document|doc|term|name|row|index|idx|no|nr|number|code|"
             "key|record|case|fips|zip|pixel|voxel" },
   { PLT_NAMED_AXIS, FEATURES, plt_words_end_with,
-    "wavelength|wavelengths|wave length|wavenumber|wave number|wl|lambda|nm|mz|m z|mass|frequency|"
+    "wave|wavelength|wavelengths|wave length|wavenumber|wave number|wl|lambda|nm|mz|m "
+    "z|mass|frequency|"
     "freq|hz|energy|ev|kev|ppm|shift|time|timestamp|t|rt|date|year|day|hour|theta|angle|q|depth|"
     "channel|bin|band|frame|step|x|diameter|size" },
 };
@@ -90,7 +91,18 @@ static const Rule name_rules[] = {
     "gc|gc content|gccontent|gc percent|gc pct|gc fraction|gc frac|gc ratio" },
   { PLT_NAMED_PROPERTY, FEATURES, plt_words_are,
     "pvalue|p value|pval|p val|padj|p adj|adj p val|p val adj|fdr|qvalue|q value|qval|log fc|logfc|"
-    "log cpm|fold change|base mean|lfc se|ave expr|latitude|longitude|lat|lon|mappability" },
+    "log cpm|fold change|base mean|lfc se|ave expr|latitude|longitude|lat|lon|mappability|"
+    "num otus" },
+  { PLT_NAMED_PEAK_PROPERTY, FEATURES, plt_words_end_with,
+    "mz|m z|mzmin|mzmax|mzmed|rtmin|rtmax|rtmed|average rt|retention time|retention index|npeaks|"
+    "mol weight|unique peptides|sequence coverage" },
+  { PLT_NAMED_STATISTIC, FEATURES, plt_words_are,
+    "stat|statistic|t|b|f|lr|z|se|score|dispersion|rt|charge|mass" },
+  { PLT_NAMED_GENOMIC, FEATURES, plt_words_are, "eff length|effective length" },
+  { PLT_NAMED_COVARIATE, FEATURES, plt_words_are, "age|age years|income|duration|progress|poc" },
+  { PLT_NAMED_ENDING, STEPS, plt_words_are,
+    "done|dones|next done|is done|terminal|terminals|is terminal|terminated|truncated|is last|"
+    "episode end" },
   { PLT_NAMED_TOTAL, ALL, plt_words_include,
     "total|totals|tot|sum|sums|subtotal|rowsum|rowsums|summe|gesamt|totale|totaal|somme|suma" },
   { PLT_NAMED_TOTAL, ALL, plt_words_are, "all|overall|all samples" },

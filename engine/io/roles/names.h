@@ -28,6 +28,10 @@ typedef enum
   PLT_NAMED_SUMMARY = 1 << 20,        /* mean, max, sd */
   PLT_NAMED_TOTAL_VARIABLE = 1 << 21, /* PM2.5, TNMOC: receptor models fit it with its parts. */
   PLT_NAMED_DESCRIPTION = 1 << 22,
+  PLT_NAMED_PEAK_PROPERTY = 1 << 23, /* row m/z, Unique peptides */
+  PLT_NAMED_STATISTIC = 1 << 24,     /* stat, F: a property only beside another. */
+  PLT_NAMED_ENDING = 1 << 25,        /* done, terminated */
+  PLT_NAMED_COVARIATE = 1 << 26,     /* age, beside the answers to a survey. */
 } PltNameHints;
 
 PltNameHints plt_name_hints (const char *name, PltRowMeaning rows);

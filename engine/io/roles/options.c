@@ -21,7 +21,8 @@ const PltParam plt_column_params[] = {
     .field = PLT_FIELD (PltColumnOptions, roles),
     .second_field = PLT_FIELD (PltTableOptions, is_plain),
     .label = N_ ("Column roles"),
-    .help = N_ ("Whether to look for ids, counters, totals and annotations among the numbers"),
+    .help = N_ ("Whether to look for ids, counters, totals and annotations among the numbers; "
+                "plain fits them all as data"),
     .type = PLT_PARAM_CHOICE,
     .group = PLT_GROUP_READING,
     .initial = "auto",

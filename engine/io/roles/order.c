@@ -1,5 +1,6 @@
 /* Finds the time and the counters of steps and draws. */
 #include "io/roles/decision.h"
+#include "io/roles/times.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -123,23 +124,18 @@ are_shuffled (const PltPartition *groups)
          && 3 * groups->n_runs > groups->n_rows && groups->n_runs < groups->n_rows;
 }
 
-/* Seconds since 1970 in this century, or their thousandths and so on. */
+/* Beside the time itself, a time that often stands still is a measurement, as time in contact is.
+ */
 static bool
-starts_like_clock (const double *values, size_t n)
+is_stopwatch (const PltDecision *decision, size_t column, Steps steps)
 {
-  double seconds = values[0];
+  bool has_time = false;
 
-  while (seconds > 1e11 && seconds < 1e19)
-    seconds /= 1000;
-  return n >= MIN_COUNTING_ROWS && seconds > 0.9e9 && seconds < 4.1e9
-         && fabs (values[n - 1] / values[0] - 1) < 0.1;
-}
-
-static bool
-may_guess_order (const PltDecision *decision)
-{
-  return !decision->options.keeps_order
-         && !plt_column_list_is_none (decision->options.order, decision->names);
+  for (size_t other = 0; other < decision->views->n_columns; other++)
+    has_time |= plt_decision_is_named (decision, other, PLT_NAMED_TIME);
+  return has_time && steps.n_ties > 0 && !plt_decision_is_named (decision, column, PLT_NAMED_TIME)
+         && !plt_values_start_like_clock (decision->views->columns[column].numbers,
+                                          decision->views->n_rows);
 }
 
 static void
@@ -160,7 +156,7 @@ judge_named_order (PltDecision *decision, size_t column, const double *values)
   if (has_draws && is_time && never_falls && steps.n_rises >= MIN_RISES_AMONG_TIES
       && !plt_values_are_evenly_spaced (values, n))
     plt_decision_settle (decision, column, PLT_COLUMN_LEFT_OUT, _ ("the time taken"));
-  else if (!has_draws && !is_counter && never_falls)
+  else if (!has_draws && !is_counter && never_falls && !is_stopwatch (decision, column, steps))
     plt_decision_settle (decision, column, PLT_COLUMN_ORDER, _ ("the time"));
   else if ((has_draws && !is_whole) || !(is_time || is_counter))
     return;
@@ -183,8 +179,8 @@ static bool
 holds_dates (const PltDecision *decision, size_t column)
 {
   if (!plt_decision_is_open (decision, column) || !decision->facts[column].is_words
-      || !plt_decision_is_named (decision, column, PLT_NAMED_TIME)
-      || decision->request.rows != PLT_ROWS_ARE_STEPS || !may_guess_order (decision))
+      || !plt_decision_is_named (decision, column, PLT_NAMED_TIME | PLT_NAMED_LIKE_TIME)
+      || decision->request.rows != PLT_ROWS_ARE_STEPS || !plt_decision_may_guess_order (decision))
     return false;
 
   g_autoptr (PltPartition) dates = plt_partition_new (decision->views, column, NULL);
@@ -207,12 +203,13 @@ plt_find_named_order (PltDecision *decision)
       if (values == NULL)
         continue;
       if (decision->request.rows == PLT_ROWS_ARE_STEPS
-          && starts_like_clock (values, decision->views->n_rows))
+          && plt_values_start_like_clock (values, decision->views->n_rows))
         decision->facts[column].hints |= PLT_NAMED_LIKE_TIME;
       if (plt_decision_is_named (decision, column, PLT_NAMED_DATE_PART)
           && plt_values_are_whole (values, decision->views->n_rows))
         plt_decision_settle (decision, column, PLT_COLUMN_ANNOTATION, _ ("a part of the time"));
-      else if (plt_decision_is_named (decision, column, hints) && may_guess_order (decision))
+      else if (plt_decision_is_named (decision, column, hints)
+               && plt_decision_may_guess_order (decision))
         judge_named_order (decision, column, values);
     }
 }
@@ -272,7 +269,7 @@ judge_counting (PltDecision *decision, size_t column, Counting counting)
   else if ((is_long || (!restarts && views->n_rows >= 2 * MIN_COUNTING_ROWS))
            && (counting.step == 1 || has_draws))
     plt_decision_settle (decision, column, PLT_COLUMN_ORDER, _ ("a counter"));
-  else if (column >= views->n_label_columns
+  else if (column >= views->n_label_columns && (has_draws || !(restarts || column == 0))
            && (is_long || (length > 2 && views->n_rows >= MIN_COUNTING_ROWS)))
     plt_decision_settle (decision, column, PLT_COLUMN_DATA, _ ("rises evenly"));
 }
@@ -298,7 +295,7 @@ plt_find_unnamed_counters (PltDecision *decision)
   g_autofree Counting *countings = g_new0 (Counting, n_columns);
   bool has_other_data = false;
 
-  if (!may_guess_order (decision))
+  if (!plt_decision_may_guess_order (decision))
     return;
   for (size_t column = 0; column < n_columns; column++)
     {

@@ -1,4 +1,5 @@
 /* Finds columns that are computed from the others: totals, subtotals, means and their like. */
+#include "io/bytes/name-words.h"
 #include "io/roles/decision.h"
 
 #include <glib/gi18n.h>
@@ -14,6 +15,7 @@
 #define MIN_BOUNDED_ROWS 4
 
 #define MAX_NAMED_TRIED 64
+#define MIN_NAMESAKES 4
 #define MAX_DECIMALS 9
 #define RELATIVE_TOLERANCE 2e-5 /* Five figures. */
 #define NAMED_RELATIVE_TOLERANCE 2e-3
@@ -210,6 +212,25 @@ exceeds_sums (const RowSummary *rows, const double *values, size_t n)
   return n >= MIN_BOUNDED_ROWS;
 }
 
+/* Where several columns are called as in mean radius and mean area, so is the data. */
+static bool
+has_namesakes (const PltDecision *decision, size_t column)
+{
+  const PltNameWords own = plt_name_words (decision->names.names[column]);
+  const char *space = strrchr (own.text, ' ');
+  g_autofree char *first = g_strndup (own.text, strcspn (own.text, " "));
+  size_t n_alike = 0;
+
+  for (size_t other = 0; space != NULL && other < decision->views->n_columns; other++)
+    if (plt_decision_is_named (decision, other, PLT_NAMED_SUMMARY))
+      {
+        const PltNameWords words = plt_name_words (decision->names.names[other]);
+
+        n_alike += plt_words_start_with (&words, first) || plt_words_end_with (&words, space + 1);
+      }
+  return n_alike >= MIN_NAMESAKES;
+}
+
 static void
 judge_named (const Totals *totals, const RowSummary *rows, size_t column)
 {
@@ -225,6 +246,8 @@ judge_named (const Totals *totals, const RowSummary *rows, size_t column)
     plt_decision_settle (decision, column, PLT_COLUMN_LEFT_OUT, _ ("the mean of the others"));
   else if (is_subtotal (totals, column) || (has_features && is_statistic (rows, values, n)))
     plt_decision_settle (decision, column, PLT_COLUMN_LEFT_OUT, _ ("computed from the others"));
+  else if (!is_total && has_namesakes (decision, column))
+    return;
   else if (has_features && !is_total && is_other_summary (rows, values, n))
     plt_decision_ask (decision, column, _ ("is named like a summary, and could be one"),
                       PLT_COLUMN_LEFT_OUT, _ ("it summarises the other columns"));

@@ -1,5 +1,7 @@
 /* Sequences in a table: a row for each step, and perhaps columns that name and order them. */
 #include "io/roles/long-table.h"
+#include "io/roles/names.h"
+#include "io/roles/times.h"
 #include "io/sequences/reader.h"
 #include "io/sequences/row-order.h"
 #include "io/table/groups.h"
@@ -12,10 +14,10 @@ typedef struct
   const PltSequenceFile *file;
   PltTable *table;
   PltColumnRoles *roles;
-  GArray *channels;    /* Columns, as size_t. */
-  GPtrArray *groups;   /* Of PltRowGroup. */
-  double *times;       /* For each row, or NULL. */
-  GPtrArray *counters; /* As in PltRowClocks. */
+  GArray *channels;              /* Columns, as size_t. */
+  GPtrArray *groups;             /* Of PltRowGroup. */
+  double *times;                 /* For each row, or NULL. */
+  GPtrArray *counters, *endings; /* As in PltRowClocks. */
   bool was_sorted;
   size_t n_sequences;
 } Reader;
@@ -28,6 +30,7 @@ clear_reader (Reader *reader)
   g_clear_pointer (&reader->channels, g_array_unref);
   g_clear_pointer (&reader->groups, g_ptr_array_unref);
   g_ptr_array_unref (reader->counters);
+  g_ptr_array_unref (reader->endings);
   g_free (reader->times);
 }
 
@@ -71,39 +74,24 @@ decide_roles (Reader *reader, GError **error)
   return reader->roles != NULL;
 }
 
-/* Returns: the seconds since 1970 of a time as ISO 8601 has it, or NaN. */
-static double
-parse_date (const char *text)
-{
-  g_autoptr (GTimeZone) utc = g_time_zone_new_utc ();
-  g_autofree char *whole = g_strconcat (text, strchr (text, ':') == NULL ? "T00:00:00" : "", NULL);
-  g_autoptr (GDateTime) date = g_date_time_new_from_iso8601 (whole, utc);
-
-  return date != NULL
-             ? (double) g_date_time_to_unix (date) + g_date_time_get_microsecond (date) / 1e6
-             : NAN;
-}
-
 static void
 find_clocks (Reader *reader)
 {
-  const PltTable *table = reader->table;
+  const PltColumnViews views = plt_table_views (reader->table);
+  const PltColumnVerdict *verdicts = reader->roles->columns;
   const ptrdiff_t order = reader->roles->order;
 
-  if (order < 0)
+  if (order >= 0)
+    reader->times = plt_column_times (&views, (size_t) order);
+  if (order >= 0 && verdicts[order].is_given)
     return;
-  reader->times = g_memdup2 (table->columns[order].numbers, table->n_rows * sizeof (double));
-  for (size_t row = 0; row < table->n_rows && table->columns[order].n_words > 0; row++)
-    if (isnan (reader->times[row]))
-      {
-        g_autofree char *text = plt_table_cell_text (table, row, (size_t) order);
-
-        reader->times[row] = parse_date (text);
-      }
-  for (size_t column = 0; column < table->n_columns && !reader->roles->columns[order].is_given;
-       column++)
-    if (reader->roles->columns[column].role == PLT_COLUMN_ORDER && (ptrdiff_t) column != order)
-      g_ptr_array_add (reader->counters, table->columns[column].numbers);
+  for (size_t column = 0; column < views.n_columns; column++)
+    if (verdicts[column].role == PLT_COLUMN_ORDER && (ptrdiff_t) column != order)
+      g_ptr_array_add (reader->counters, views.columns[column].numbers);
+    else if (verdicts[column].role == PLT_COLUMN_ANNOTATION
+             && (plt_name_hints (views.columns[column].name, PLT_ROWS_ARE_STEPS)
+                 & PLT_NAMED_ENDING))
+      g_ptr_array_add (reader->endings, views.columns[column].numbers);
 }
 
 /* Returns: the first row of @sequence that comes after a row of another. */
@@ -238,9 +226,9 @@ static bool
 add_group (Reader *reader, const PltRowGroup *group, PltMatrix *steps, GError **error)
 {
   size_t *rows = (size_t *) group->rows->data;
-  g_autoptr (GArray) starts =
-      plt_order_rows (rows, group->rows->len, (PltRowClocks){ reader->times, reader->counters },
-                      &reader->was_sorted);
+  g_autoptr (GArray) starts = plt_order_rows (
+      rows, group->rows->len, (PltRowClocks){ reader->times, reader->counters, reader->endings },
+      &reader->was_sorted);
 
   for (size_t i = 0; i + 1 < starts->len; i++, reader->n_sequences++)
     {
@@ -262,7 +250,12 @@ note_order (const Reader *reader)
   if (reader->was_sorted)
     plt_reading_notice (reading, _ ("%s: the rows were put in the order of their time or counter."),
                         reader->table->name);
-  if (reader->n_sequences > reader->groups->len)
+  if (reader->n_sequences > reader->groups->len && reader->endings->len > 0)
+    plt_reading_notice (reading,
+                        _ ("%s: a new sequence begins after each end of an episode, and wherever "
+                           "the time starts again, which makes %zu."),
+                        reader->table->name, reader->n_sequences);
+  else if (reader->n_sequences > reader->groups->len)
     plt_reading_notice (reading,
                         _ ("%s: a new sequence begins wherever the time or a counter starts again, "
                            "which makes %zu. If it should not, use ⟦--time-column⟧."),
@@ -274,7 +267,7 @@ plt_sequence_table_read (const PltSequenceFile *file, GError **error)
 {
   g_auto (Reader) reader = { file,
                              plt_table_load (file->path, PLT_TABLE_COMPLETE, file->reading, error),
-                             .counters = g_ptr_array_new () };
+                             .counters = g_ptr_array_new (), .endings = g_ptr_array_new () };
 
   if (reader.table == NULL
       || !plt_table_spread_if_long (&reader.table, PLT_ROWS_ARE_STEPS, file->reading, error)

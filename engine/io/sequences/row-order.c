@@ -96,6 +96,12 @@ plt_order_rows (size_t *rows, size_t n_rows, PltRowClocks clocks, bool *was_sort
 
       for (size_t c = 0; c < clocks.counters->len && !restarts; c++)
         restarts = counter_restarts (rows, first, i, clocks.counters->pdata[c]);
+      for (size_t c = 0; c < clocks.endings->len && !restarts; c++)
+        {
+          const double *has_ended = clocks.endings->pdata[c];
+
+          restarts = has_ended[rows[i - 1]] > has_ended[rows[i]];
+        }
       if (!restarts)
         continue;
       if (clocks.times != NULL)

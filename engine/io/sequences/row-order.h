@@ -9,6 +9,7 @@ typedef struct
 {
   const double *times;       /* Or NULL. */
   const GPtrArray *counters; /* Of const double *: the other columns that count. */
+  const GPtrArray *endings;  /* Columns that are 1 on the last rows of an episode, else 0. */
 } PltRowClocks;
 
 /* Rearranges @rows, and sets @was_sorted if it had to.

@@ -192,9 +192,10 @@ check_times (const PltSequences *sequences, size_t s, double interval, size_t mi
   return plt_refuse_input (
       error,
       _ ("%s: the sequence lasts %s, so ⟦--resample⟧ would make %s steps of its "
-         "%zu. Give the step in the units of the time column."),
+         "%zu. Give the step in the units of the time column, whose usual step is %s."),
       place, plt_format_rounded (times[n - 1] - times[0], 3).text,
-      plt_format_rounded (n_steps, 3).text, n);
+      plt_format_rounded (n_steps, 3).text, n,
+      plt_format_rounded (find_rhythm (sequences, s).usual, 3).text);
 }
 
 bool

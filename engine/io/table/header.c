@@ -171,6 +171,27 @@ judge_first_row (const PltTableLoad *load, size_t index, bool *is_header, GError
   return true;
 }
 
+/* NumPy and Cobaya write the header as a comment on the line above the data. */
+static PltRow
+find_commented_header (const PltTableLoad *load, PltRow body)
+{
+  const char *text = load->table->source->text.bytes;
+
+  if (body.start == text || load->options.header == PLT_HEADER_NO)
+    return (PltRow){ 0 };
+
+  const char *feed = memrchr (text, '\n', body.start - 1 - text);
+  const char *line = feed != NULL ? feed + 1 : text;
+  if (*line != '#')
+    return (PltRow){ 0 };
+
+  const PltOutline names =
+      plt_outline ((PltRow){ line + 1, body.line - 1 }, load->sample.delimiter);
+  const bool matches = names.n_words == load->sample.width && names.n_used == names.n_words;
+
+  return matches && names.n_words > 1 ? names.record : (PltRow){ 0 };
+}
+
 /* @first becomes the index of the header, or of the first row if there is none. */
 static bool
 find_first (const PltTableLoad *load, size_t *first, bool *is_header, GError **error)
@@ -184,6 +205,12 @@ find_first (const PltTableLoad *load, size_t *first, bool *is_header, GError **e
   if (names != NONE || load->options.header != PLT_HEADER_AUTO
       || sample->first_typical == sample->n_records)
     return true;
+  if (find_commented_header (load, sample->records[*first].record).start != NULL
+      && !is_numbering (sample, *first))
+    {
+      *is_header = false;
+      return true;
+    }
   return judge_first_row (load, *first, is_header, error);
 }
 
@@ -212,27 +239,6 @@ skip_units (const PltSample *sample, size_t index)
          && count_names (sample, &sample->records[index]) > 1)
     index++;
   return index;
-}
-
-/* NumPy and Cobaya write the header as a comment on the line above the data. */
-static PltRow
-find_commented_header (const PltTableLoad *load, PltRow body)
-{
-  const char *text = load->table->source->text.bytes;
-
-  if (body.start == text || load->options.header == PLT_HEADER_NO)
-    return (PltRow){ 0 };
-
-  const char *feed = memrchr (text, '\n', body.start - 1 - text);
-  const char *line = feed != NULL ? feed + 1 : text;
-  if (*line != '#')
-    return (PltRow){ 0 };
-
-  const PltOutline names =
-      plt_outline ((PltRow){ line + 1, body.line - 1 }, load->sample.delimiter);
-  const bool matches = names.n_words == load->sample.width && names.n_used == names.n_words;
-
-  return matches && names.n_words > 1 ? names.record : (PltRow){ 0 };
 }
 
 static void

@@ -37,6 +37,7 @@ measure (const char *content, Place at)
     { "sorted", floor (3 * at.row + 3 * at.u * at.u) },
     { "growth", round_to (10 * sqrt (at.step + 1 + at.phase), 1e4) },
     { "ramp", at.step / 8 + 0.01 },
+    { "stopwatch", fmax (at.row - 30, 0) / 8 },
     { "switch", at.step > 9 },
     { "constant", 2 },
     { "goal", round_to (at.phase, 1e4) },
@@ -70,6 +71,14 @@ describe_row (const char *content, Place at)
     { "turn", fmod (at.row, at.n_blocks) },
     { "round", floor (at.row / at.n_blocks) },
     { "id", 1000 * floor (1e5 * at.u) + at.row + 1 },
+    { "gappy", 400 + at.row + floor (at.row / 9) },
+    { "overflowing", fmod (65500 + at.row, 65536) },
+    { "code", 9000 - 731 * at.block },
+    { "last", fmod (at.row + 1, at.n_rows / at.n_blocks) == 0 },
+    { "seconds", 1.7e9 + floor (at.row / 10) },
+    { "nanoseconds", 1e8 * fmod (at.row, 10) },
+    { "from", 1000 * at.row * at.row },
+    { "to", 1000 * at.row * at.row + 200 + floor (500 * at.u) },
     { "axis", 400 + 2.5 * at.row },
     { "curved", round_to (1e7 / (400 + 2.5 * at.row), 100) },
     { "length", 300 + floor (9000 * at.u) },
@@ -101,6 +110,10 @@ write_words (const char *content, Place at)
     return g_strdup (at.step > 9 ? "True" : "False");
   if (g_str_equal (content, "date"))
     return g_strdup_printf ("2024-05-01 12:00:%02.0f.5", at.step);
+  if (g_str_equal (content, "chromosome"))
+    return g_strdup_printf ("chr%.0f", at.block + 1);
+  if (g_str_equal (content, "duration"))
+    return g_strdup_printf ("0 days 00:00:%02.0f.5", at.step);
   if (g_str_equal (content, "kind"))
     return g_strdup (at.u < 0.5 ? "coding" : "other");
 

@@ -63,6 +63,47 @@ static const struct
   { "nmf", "gene=name|" SAMPLES "|was=shuffled|nth=step", "LDDDAA", "96 × 3", { NULL } },
   { "nmf", "v=growth|" REALS, "DDDD", "96 × 4", { NULL } },
   { "nmf", "og=curved|a=length|b=length|c=length", "LDDD", "--label-columns og", { NULL } },
+  { "nmf", "gene=name|" SAMPLES "|og=id", "LDDDX", "--leave-out og", { NULL } },
+  { "nmf", "gene=name|a=count|og=gappy|b=count|c=count", "LDXDD", "--leave-out og", { NULL } },
+  { "nmf", "u=chromosome|v=from|w=to|" SAMPLES, "LLADDD", "96 × 3", { NULL } },
+  { "nmf", "gene=name|lfcSE=share|stat=real|padj=share|" REALS, "LAAADDD", "96 × 3", { NULL } },
+  { "nmf", "gene=name|Lon=count|F=count|" SAMPLES, "LDDDDD", "96 × 5", { NULL } },
+  { "nmf", "row ID=row|row m/z=real|row retention time=real|" REALS, "LAADDD", "96 × 3", { NULL } },
+  { "nmf",
+    "Protein=name|Unique peptides=rare|Score=real|Intensity a=real|LFQ intensity a=real|"
+    "LFQ intensity b=real|LFQ intensity c=real",
+    "LAAADDD",
+    "96 × 3",
+    { NULL } },
+  { "nmf",
+    "octane=real|900=real|902=real|904=real|906=real|908=real|910=real|912=real|914=real",
+    "XDDDDDDDD",
+    "--leave-out octane",
+    { NULL } },
+  { "nmf",
+    "mean a=share|mean b=share|mean c=share|mean d=share|u=real|v=real|w=share",
+    "DDDDDDD",
+    "96 × 7",
+    { NULL } },
+  { "nmf",
+    "who=name|age=length|p=rare|q=rare|r=rare|s=rare",
+    "LXDDDD",
+    "--leave-out age",
+    { NULL } },
+  { "mtrnn", XY "|pk=gappy", "DDO", "1 sequence of 96 steps, 2 channels", { NULL } },
+  { "mtrnn", "packet=overflowing|" XY, "ODD", "1 sequence of 96 steps, 2 channels", { NULL } },
+  { "mtrnn", XY "|zz=clock", "DDO", "--time-column zz", { NULL } },
+  { "mtrnn", "tid=axis|" XY, "ODD", "--time-column tid", { NULL } },
+  { "mtrnn", "px=axis|" XY, "DDD", "1 sequence of 96 steps, 3 channels", { NULL } },
+  { "mtrnn", "rec=code|" XY, "GDD", "--sequence-column rec", { NULL } },
+  { "mtrnn", XY "|done=last", "DDA", FOUR_TAKES, { NULL } },
+  { "mtrnn", "=duration|" XY, "ODD", FOUR_TAKES, { NULL } },
+  { "mtrnn", "time=axis|time_in_contact=stopwatch|" XY, "ODDD", "3 channels", { NULL } },
+  { "mtrnn",
+    "header.stamp.sec=seconds|header.stamp.nanosec=nanoseconds|" XY,
+    "OADD",
+    "1 sequence of 48 steps, 2 channels",
+    { "resample", "0.2" } },
   { "mtrnn", "unix=stamp|" XY, "ODD", "1 sequence of 96 steps, 2 channels", { NULL } },
   { "mtrnn", "was=shuffled|" XY, "ODD", "--time-column was", { NULL } },
   { "nmf", "gene=name|s=<0.5|" SAMPLES, "LDDDD", "(s): “<0.5”", { NULL } },
@@ -139,6 +180,7 @@ static const struct
   { "nmf", MATRIX, "gene,a,b,c\n" ROWS "__no_feature,900,800,70\n__ambiguous,5,6,7\n", "c",
     "__ambiguous" },
   { "nmf", MATRIX, "gene,a,b,c\nN_unmapped,90,80,70\nN_noFeature,5,6,7\n" ROWS, "c", "N_unmapped" },
+  { "nmf", MATRIX, "#chr,a,b,c\n1,1,7,2\nX,30,4,5\nY,6,0,9\n", "c", "" },
   { "nmf", MATRIX, "gene,a,b,c\nTotal,37,11,16\n" ROWS, "c", "Total" },
   { "nmf", MATRIX, "gene,a,b,c\n\"p,1,7,2\nq,30,4,5\nr\",6,0,9\n", "c", "" },
   { "nmf", MATRIX, "gene,a,b,c\n\"p,1,7,2\nq\",30,4,5\nr,6,0,9\n", "c", "" },
@@ -271,6 +313,37 @@ START_TEST (resampling_interpolates_and_leaves_holes_missing)
 }
 END_TEST
 
+/* Three times, two seconds apart. */
+static const char *const written_times[][3] = {
+  { "23:59:57", "23:59:59", "00:00:01" },
+  { "2024/05/31 23:59:57.5", "2024/05/31 23:59:59.5", "2024/06/01 00:00:01.5" },
+  { "1/2/2024 11:59:57 PM", "1/2/2024 11:59:59 PM", "1/3/2024 12:00:01 AM" },
+  { "01.02.2024 23:59:57", "01.02.2024 23:59:59", "02.02.2024 00:00:01" },
+  { "0 days 23:59:57", "0 days 23:59:59", "1 days 00:00:01" },
+  { "0 ms", "2000 ms", "4000 ms" },
+};
+
+START_TEST (written_times_are_seconds)
+{
+  const char *const *times = written_times[_i];
+  g_autofree char *text =
+      g_strdup_printf ("when,x\n%s,4\n%s,9\n%s,2\n", times[0], times[1], times[2]);
+  g_auto (PltTestOutcome) outcome = plt_test_load_text ("mtrnn", text, PLT_LIST ("resample", "1"));
+
+  plt_assert_contains (outcome.description ?: outcome.words, "1 sequence of 5 steps");
+}
+END_TEST
+
+START_TEST (plain_roles_say_what_they_fit)
+{
+  g_autofree char *text = plt_test_make_table ("episode=block|" XY, usual_shape);
+  g_auto (PltTestOutcome) outcome = plt_test_load_text ("mtrnn", text, PLT_LIST ("roles", "plain"));
+
+  ck_assert_str_eq (outcome.roles, "DDD");
+  plt_assert_contains (outcome.words, "“episode”");
+}
+END_TEST
+
 START_TEST (resampling_needs_times_and_their_units)
 {
   const char *const *settings = PLT_LIST ("resample", "50");
@@ -327,6 +400,8 @@ plt_test_register (void)
   plt_test_add (any_column_can_be_given_a_role, 1);
   plt_test_add (uneven_time_is_a_warning, 3);
   plt_test_add (resampling_interpolates_and_leaves_holes_missing, 1);
+  plt_test_add (written_times_are_seconds, G_N_ELEMENTS (written_times));
+  plt_test_add (plain_roles_say_what_they_fit, 1);
   plt_test_add (resampling_needs_times_and_their_units, 1);
   plt_test_add (namesakes_are_named_by_their_folders_with_one_notice, 1);
   plt_test_add (a_networks_channel_stays_one, 1);

@@ -118,7 +118,7 @@ START_TEST (a_refusal_gives_the_remedy)
   {
     const char *name, *contents, *remedy;
   } files[] = {
-    { "a.xlsx", "PK\3\4\24 xl/workbook.xml", "File ▸ Save As" },
+    { "a.xlsx", "PK\3\4\24 xl/workbook.xml", "Copy or download it again" },
     { "a.xls", "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "File ▸ Save As" },
     { "a.csv", "x,h\xf6he\n1,5\n4,2\n", "--encoding" },
     { "a.csv", "x\ty\n1,234\t5\n4\t2\n", "--decimal" },
