@@ -64,6 +64,7 @@ typedef struct
 {
   double step; /* The usual one; 0 if the column does not tick. */
   size_t n_restarts, n_unusual;
+  bool wraps; /* It has fallen to another value than it began with, as an angle does. */
 } Ticking;
 
 /* A clock rises on every row of a group, mostly by one step, and falls only to its beginning. */
@@ -84,6 +85,8 @@ find_ticking (const PltPartition *groups, const double *values)
       else if (rise < 0 && row - first >= MIN_RUN_ROWS && values[row] <= values[first + 1])
         {
           ticking.n_restarts++;
+          ticking.wraps |=
+              fabs (values[row] - values[first]) > JITTER * (values[first + 1] - values[first]);
           first = row;
         }
       else
@@ -106,8 +109,9 @@ is_named_like_coordinate (const char *name)
   const PltNameWords words = plt_name_words (name);
 
   return strpbrk (words.text, G_CSET_DIGITS) != NULL
-         || plt_words_include (&words, "x|y|z|px|py|pz|q|pos|position|angle|theta|phi|yaw|phase|"
-                                       "joint|distance|height|depth|odometer|encoder");
+         || plt_words_include (
+             &words, "x|y|z|px|py|pz|q|pos|position|angle|theta|phi|yaw|phase|"
+                     "roll|pitch|heading|deg|rad|joint|distance|height|depth|odometer|encoder");
 }
 
 static bool
@@ -119,12 +123,14 @@ has_order (const PltDecision *decision)
   return false;
 }
 
-/* A channel may rise steadily too. So the user is asked only where a clock would stand, or where
- * taking it for a channel would splice recordings. */
+/* A channel may rise steadily too. So the user is asked only if it is not named as one, and either
+ * stands where a clock would, or would splice recordings as a channel. */
 static void
 judge_ticking (PltDecision *decision, size_t column, Ticking ticking)
 {
-  const bool may_be_time = !has_order (decision) && decision->options.groups == NULL;
+  const bool may_be_time = !has_order (decision) && decision->options.groups == NULL
+                           && !ticking.wraps
+                           && !is_named_like_coordinate (decision->names.names[column]);
   const bool is_whole =
       plt_values_are_whole (decision->views->columns[column].numbers, decision->views->n_rows);
 
@@ -133,7 +139,7 @@ judge_ticking (PltDecision *decision, size_t column, Ticking ticking)
   else if (may_be_time && ticking.n_restarts > 0)
     plt_decision_ask (decision, column, _ ("rises evenly, and starts again"), PLT_COLUMN_ORDER,
                       _ ("it is the time"));
-  else if (may_be_time && column == 0 && !is_named_like_coordinate (decision->names.names[column]))
+  else if (may_be_time && column == 0)
     plt_decision_ask (decision, column, _ ("comes first, and rises evenly"), PLT_COLUMN_ORDER,
                       _ ("it is the time"));
   else if (may_be_time || is_whole || ticking.n_restarts > 0)

@@ -19,6 +19,10 @@
 #define MIN_NEIGHBOURS 12
 #define MIN_NEIGHBOUR_SHARE 0.4
 
+/* R and others make up names such as V1, which say nothing. */
+#define SHARED_LETTERS 2
+#define DEFAULT_NAME "^(V|X|[Cc]ol(umn)?|Var)[ _]?\\d+$"
+
 #define FAR_RATIO 50
 #define MIN_ID_SIZE 100
 #define MIN_REPEATED_CODE_RATIO 1e4
@@ -201,6 +205,23 @@ is_far_above (const double *sizes, size_t n, size_t i, double ratio)
   return sizes[i] >= MIN_ID_SIZE && n_below >= MIN_FAMILY && n_near <= 1;
 }
 
+/* Whether its name starts as most of the others do, as those of a study's samples often do. */
+static bool
+is_named_like_others (const PltDecision *decision, const GArray *tried, size_t column)
+{
+  const char *name = decision->names.names[column];
+  size_t n_alike = 0;
+
+  for (size_t i = 0; i < tried->len && *name != '\0'; i++)
+    {
+      const char *other = decision->names.names[nth (tried, i)];
+
+      n_alike += strncmp (name, other, SHARED_LETTERS) == 0
+                 || (*name == *other && g_ascii_isdigit (name[1]) && g_ascii_isdigit (other[1]));
+    }
+  return 2 * n_alike > tried->len && !g_regex_match_simple (DEFAULT_NAME, name, 0, 0);
+}
+
 static void
 judge_whole_numbers (PltDecision *decision, const GArray *tried, const double *sizes, size_t i)
 {
@@ -241,10 +262,11 @@ find_unnamed_ids (PltDecision *decision, GArray *open)
     {
       const double *values = plt_decision_open_numbers (decision, nth (open, i));
 
-      if (values != NULL && values[0] != 0
+      if (values != NULL && isnormal (values[0]) && views->columns[nth (open, i)].n_words == 0
           && plt_values_lie_within (values, views->n_rows, values[0], values[0]))
         plt_decision_settle (decision, nth (open, i), PLT_COLUMN_DATA, _ ("the same on every row"));
-      else if (values != NULL && plt_values_are_whole (values, views->n_rows))
+      else if (values != NULL && plt_values_are_whole (values, views->n_rows)
+               && !is_named_like_others (decision, open, nth (open, i)))
         judge_whole_numbers (decision, open, sizes, i);
     }
 }

@@ -90,6 +90,8 @@ static const struct
     "LXDDDD",
     "--leave-out age",
     { NULL } },
+  { "nmf", "gene=name|PD1=count|PD2=id|PD3=count|PD4=count", "LDDDD", "96 × 4", { NULL } },
+  { "mtrnn", XY "|yaw=clock", "DDD", "1 sequence of 96 steps, 3 channels", { NULL } },
   { "mtrnn", XY "|pk=gappy", "DDO", "1 sequence of 96 steps, 2 channels", { NULL } },
   { "mtrnn", "packet=overflowing|" XY, "ODD", "1 sequence of 96 steps, 2 channels", { NULL } },
   { "mtrnn", XY "|zz=clock", "DDO", "--time-column zz", { NULL } },
