@@ -24,6 +24,3 @@ double plt_nmf_find_entry (const PltNmfMatrix *x, size_t row, size_t column);
 
 /* Returns: (transfer full): the @n labels at @indices. */
 GStrv plt_nmf_pick_labels (const char *const *labels, const size_t *indices, size_t n);
-
-/* Keeps the @n_kept columns in @kept, which rises. */
-void plt_nmf_keep_columns (PltArray *array, const size_t *kept, size_t n_kept);

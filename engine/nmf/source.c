@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "io/bytes/reading.h"
 #include "io/formats/load.h"
+#include "io/matrix/keep-columns.h"
 #include "io/roles/long-table.h"
 #include "io/roles/names.h"
 #include "io/roles/report.h"
@@ -209,7 +210,7 @@ select_from_array (PltNmfSource *source, const PltReading *reading, GError **err
       &views, (PltRoleRequest){ .rows = PLT_ROWS_ARE_FEATURES }, &own, error);
   const size_t n_kept = roles != NULL ? list_data (source, roles, error) : 0;
   if (n_kept > 0 && n_kept < array->n_columns)
-    plt_nmf_keep_columns (array, source->file_columns, n_kept);
+    plt_array_keep_columns (array, source->file_columns, n_kept);
   return n_kept > 0;
 }
 

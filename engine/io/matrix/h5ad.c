@@ -154,12 +154,21 @@ read_feature_types (PltHdf5 *file, const char *frame)
 static bool
 keep_feature_types (const PltArrayLoad *load, PltArray *array, GStrv types, GError **error)
 {
-  if (types == NULL || array->row_labels == NULL || g_strv_length (types) != array->n_rows)
+  if (types == NULL
+      || g_strv_length (types) != (load->wish.transposed ? array->n_rows : array->n_columns))
     return true;
+  if (!load->wish.transposed)
+    return plt_tenx_keep_columns (load, array, (const char *const *) types, error);
+  if (array->row_labels == NULL)
+    return plt_refuse_input (error,
+                             _ ("its variables have no names. Set var_names, and save it again."));
 
   g_auto (GStrv) names = g_strdupv (array->row_labels);
   const PltTenxFeatures features = { (const char *const *) names, (const char *const *) types };
-  return plt_tenx_settle_features (load, array, features, error);
+  const bool ok = plt_tenx_settle_features (load, array, features, error);
+
+  g_clear_pointer (&array->row_heading, g_free);
+  return ok;
 }
 
 static PltArray *
@@ -175,10 +184,10 @@ read_h5ad (const PltArrayLoad *load, PltHdf5 *file, GError **error)
   g_autofree char *among_layers = g_strconcat ("layers/", layer, NULL);
   const char *name = is_raw ? "raw/X" : g_str_equal (layer, "X") ? "X" : among_layers;
   const LayerGroup frames[] = { { file, "obs" }, { file, is_raw ? "raw/var" : "var" } };
-  g_auto (GStrv) types = load->wish.transposed ? read_feature_types (file, frames[1].name) : NULL;
+  g_auto (GStrv) types = read_feature_types (file, frames[1].name);
   PltArrayLoad rows = *load;
 
-  if (types != NULL)
+  if (types != NULL && load->wish.transposed)
     rows.wish.processes = NULL;
 
   g_autoptr (PltArray) array = read_matrix (&rows, (LayerGroup){ file, name }, error);

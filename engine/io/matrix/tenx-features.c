@@ -1,5 +1,7 @@
 #include "io/matrix/tenx-features.h"
 
+#include "io/matrix/keep-columns.h"
+
 #include <glib/gi18n.h>
 
 #define GENES "Gene Expression"
@@ -44,8 +46,9 @@ mark_types (const char *list, const char *const *types, bool *is_kept, GError **
           g_autofree char *all = list_others (types, NULL);
 
           return plt_refuse_input (
-              error, _ ("it has no features of the type “%s”. Give ⟦--feature-types⟧ all, or some "
-                        "of these: %s."),
+              error,
+              _ ("it has no features of the type “%s”. Give ⟦--feature-types⟧ all, or some "
+                 "of these: %s."),
               *item, all);
         }
     }
@@ -83,32 +86,53 @@ keep_rows (PltArray *array, const bool *is_kept, const char **identifiers)
   array->n_rows = n_rows;
 }
 
-static bool
-choose_rows (const PltArrayLoad *load, PltArray *array, const char *const *types,
-             const char **identifiers, GError **error)
+/* Returns: (transfer full): whether each of the @n features is wanted; or NULL. */
+static bool *
+choose_features (const PltArrayLoad *load, const char *const *types, size_t n, GError **error)
 {
   const char *wanted = PLT_OPTIONS (PltArrayOptions, load->reading->params).feature_types;
-  const size_t n_rows = plt_array_n_all_rows (array);
-  g_autofree bool *is_kept = g_new0 (bool, n_rows);
+  g_autofree bool *is_kept = g_new0 (bool, n + 1);
+  size_t n_kept = 0;
 
   if (wanted != NULL && *wanted == '\0')
     wanted = NULL;
-  if (types == NULL || (wanted != NULL ? g_str_equal (wanted, "all") : !g_strv_contains (types, GENES)))
-    return true;
-  if (!mark_types (wanted ?: GENES, types, is_kept, error))
-    return false;
-  for (size_t row = 0; wanted == NULL && row < n_rows; row++)
-    is_kept[row] |= *types[row] == '\0';
-  if (memchr (is_kept, false, n_rows) == NULL)
-    return true;
-  keep_rows (array, is_kept, identifiers);
 
-  g_autofree char *others = list_others (types, is_kept);
-  if (wanted == NULL)
-    plt_reading_notice (load->reading,
-                        _ ("%s: only the %zu features of gene expression were read, not the %zu "
-                           "others (%s). ⟦--feature-types all⟧ keeps those too."),
-                        load->name, array->n_rows, n_rows - array->n_rows, others);
+  const bool keeps_all =
+      types == NULL
+      || (wanted != NULL ? g_str_equal (wanted, "all") : !g_strv_contains (types, GENES));
+  if (!keeps_all && !mark_types (wanted ?: GENES, types, is_kept, error))
+    return NULL;
+  for (size_t i = 0; i < n; i++)
+    {
+      is_kept[i] |= keeps_all || (wanted == NULL && *types[i] == '\0');
+      n_kept += is_kept[i];
+    }
+  if (wanted == NULL && n_kept < n)
+    {
+      g_autofree char *others = list_others (types, is_kept);
+
+      plt_reading_notice (load->reading,
+                          _ ("%s: only the %zu features of gene expression were read, not the %zu "
+                             "others (%s). ⟦--feature-types all⟧ keeps those too."),
+                          load->name, n_kept, n - n_kept, others);
+    }
+  return g_steal_pointer (&is_kept);
+}
+
+bool
+plt_tenx_keep_columns (const PltArrayLoad *load, PltArray *array, const char *const *types,
+                       GError **error)
+{
+  g_autofree bool *is_kept = choose_features (load, types, array->n_columns, error);
+  g_autofree size_t *kept = g_new (size_t, array->n_columns);
+  size_t n_kept = 0;
+
+  if (is_kept == NULL)
+    return false;
+  for (size_t column = 0; column < array->n_columns; column++)
+    if (is_kept[column])
+      kept[n_kept++] = column;
+  plt_array_keep_columns (array, kept, n_kept);
   return true;
 }
 
@@ -137,9 +161,13 @@ plt_tenx_settle_features (const PltArrayLoad *load, PltArray *array, PltTenxFeat
 {
   g_autofree const char **identifiers =
       g_memdup2 (features.identifiers, plt_array_n_all_rows (array) * sizeof (char *));
+  const size_t n_rows = plt_array_n_all_rows (array);
+  g_autofree bool *is_kept = choose_features (load, features.types, n_rows, error);
 
-  if (!choose_rows (load, array, features.types, identifiers, error))
+  if (is_kept == NULL)
     return false;
+  if (memchr (is_kept, false, n_rows) != NULL)
+    keep_rows (array, is_kept, identifiers);
   tell_symbols_apart (array, identifiers);
   array->row_heading = g_strdup ("feature");
   return true;

@@ -17,3 +17,7 @@ bool plt_tenx_has_several_types (const char *const *types);
  * identifier where several share a symbol, as in "TBCE (ENSG00000284770)". */
 bool plt_tenx_settle_features (const PltArrayLoad *load, PltArray *array, PltTenxFeatures features,
                                GError **error);
+
+/* Keeps the columns of the types that the user wants, where the features are in the columns. */
+bool plt_tenx_keep_columns (const PltArrayLoad *load, PltArray *array, const char *const *types,
+                            GError **error);
