@@ -71,7 +71,7 @@ plt_epsilon (const PltTraining *training)
 {
   if (training->epsilon > 0)
     return training->epsilon;
-  if (training->optimizer == PLT_OPTIMIZER_ADADELTA)
+  if (training->optimizer == PLT_OPTIMIZER_ADADELTA || training->optimizer == PLT_OPTIMIZER_SOAP)
     return 1e-6;
   return training->optimizer == PLT_OPTIMIZER_ADAGRAD ? 1e-10 : 1e-8;
 }
