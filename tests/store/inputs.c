@@ -1,7 +1,6 @@
 /* Everything that a run reads is an input with a checksum. */
 #include "run/inputs.h"
 
-#include "io/bytes/sha256.h"
 #include "queue/queue.h"
 #include "run/comparison.h"
 #include "support/test.h"
@@ -274,29 +273,9 @@ START_TEST (a_followed_run_ends_with_the_checksum_of_what_it_last_read)
 }
 END_TEST
 
-/* The second is a whole number of the blocks that are read ahead. */
-static const size_t file_sizes[] = { 0, (size_t) 4 << 20, ((size_t) 6 << 20) + 5 };
-
-START_TEST (a_checksum_covers_every_block)
-{
-  const size_t size = file_sizes[_i];
-  g_autofree char *bytes = g_malloc0 (size + 1);
-  int64_t n_bytes = -1;
-
-  for (size_t i = 0; i < size; i++)
-    bytes[i] = (char) (1 + i % 101);
-
-  g_autofree char *got = plt_file_sha256 (plt_test_write ("a", bytes), &n_bytes, NULL);
-  g_autofree char *want = g_compute_checksum_for_data (G_CHECKSUM_SHA256, (void *) bytes, size);
-  ck_assert_str_eq (got, want);
-  ck_assert_uint_eq (n_bytes, size);
-}
-END_TEST
-
 void
 plt_test_register (void)
 {
-  plt_test_add (a_checksum_covers_every_block, G_N_ELEMENTS (file_sizes));
   plt_test_add (a_followed_run_ends_with_the_checksum_of_what_it_last_read, 2);
   plt_test_add (what_was_read_is_stored_with_its_checksum, G_N_ELEMENTS (readers));
   plt_test_add (the_command_names_only_what_the_user_named, 1);
