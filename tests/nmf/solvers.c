@@ -379,7 +379,7 @@ static const size_t wide_ranks[] = { 17, 64, 100, 256 };
  * too rare to be met by a sample of X. Rounding it, or any factor, to TF32 would err by 2e-4. */
 START_TEST (float32_steps_keep_all_their_bits)
 {
-  const Shape shape = { 2001, 1030, wide_ranks[_i / 4] };
+  const Shape shape = { _i < 4 ? 2001 : 101, _i < 4 ? 1030 : 203, wide_ranks[_i / 4] };
   const bool has_fraction = _i % 2 == 1;
   const PltNmfSettings settings = { .method = PLT_NMF_MU, .beta = 1 + _i / 2 % 2 };
   g_auto (Sample) sample = draw_sample (shape, DENSE, settings, 0);

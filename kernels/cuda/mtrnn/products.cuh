@@ -4,6 +4,7 @@
 #pragma once
 
 #include "cuda/mtrnn/split-k.cuh"
+#include "cuda/tensor-cores.cuh"
 #include "shared/mtrnn/formulas.h"
 
 #include <cuda_fp16.h>
@@ -25,7 +26,7 @@ struct PltMultiplier
     if (products == PLT_PRODUCTS_FP16)
       static_cast<__half *> (operands)[i] = __float2half (value);
     else
-      static_cast<real *> (operands)[i] = value;
+      static_cast<real *> (operands)[i] = split_k.is_tf32 ? round_to_tf32 (value) : value;
   }
 };
 

@@ -3,7 +3,6 @@
  * card. Each split stores a partial Y, and the kernel that follows adds them up.
  *
  *   block   256 units x 64 sequences, over one split of the depth
- *   warp    64 x 32
  *
  * Each pass first packs W into slabs of 256 units, padded with zeros, so that a block reads
  * contiguous memory in either direction of time. */
@@ -47,9 +46,14 @@ store_sums (const PltSplitKStep &step, uint32_t slot, uint32_t quad, float4 sums
 struct ExactSums
 {
   using Weight = float;
-  static constexpr uint32_t N_STAGES = 2, N_CACHED_STAGES = 0, TILE = 8;
+  static constexpr uint32_t N_STAGES = 2, TILE = 8;
 
-  float sums[TILE][TILE];
+  float sums[TILE][TILE] = {};
+
+  /* Shared memory serves twice as many lanes at once if pairs of them read the same place. */
+  const uint32_t lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
+  const uint32_t quad = warp % 4 * 16 + lane / 4 % 4 * 2 + lane % 2;
+  const uint32_t slot = warp / 4 * WARP_SEQUENCES + lane / 16 * 2 + lane / 2 % 2;
 
   /* Neighbouring units change places, which puts a weight and its sum in different banks of
    * registers. */
@@ -58,19 +62,10 @@ struct ExactSums
     return depth * BLOCK_UNITS + (unit ^ 1);
   }
 
-  /* Shared memory serves twice as many lanes at once if pairs of them read the same place. */
-  static __device__ __forceinline__ uint32_t quad ()
+  __device__ __forceinline__ void add (const Stage<Weight> &stage, uint32_t n_slots)
   {
-    return threadIdx.x / WARP % 4 * 16 + threadIdx.x / 4 % 4 * 2 + threadIdx.x % 2;
-  }
-
-  static __device__ __forceinline__ uint32_t slot ()
-  {
-    return threadIdx.x / WARP / 4 * WARP_SEQUENCES + threadIdx.x / 16 % 2 * 2 + threadIdx.x / 2 % 2;
-  }
-
-  __device__ __forceinline__ void add (const Stage<Weight> &stage)
-  {
+    if (warp / 4 * WARP_SEQUENCES >= n_slots)
+      return;
 #pragma unroll
     for (uint32_t q = 0; q < DEPTH / 4; q++)
       {
@@ -78,11 +73,11 @@ struct ExactSums
 
 #pragma unroll
         for (uint32_t m = 0; m < TILE; m++)
-          operands[m] = stage.operands[slot () + 4 * m][q];
+          operands[m] = stage.operands[slot + 4 * m][q];
 #pragma unroll
         for (uint32_t k = 0; k < 4; k++)
           {
-            const float4 *line = stage.weights + (4 * q + k) * BLOCK_UNITS / 4 + quad ();
+            const float4 *line = stage.weights + (4 * q + k) * BLOCK_UNITS / 4 + quad;
             const float4 a = line[0], b = line[8];
             const float weights[TILE] = { a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w };
 
@@ -101,21 +96,22 @@ struct ExactSums
     for (uint32_t m = 0; m < TILE; m++)
 #pragma unroll
       for (uint32_t u = 0; u < TILE; u += 4)
-        store_sums (step, slot () + 4 * m, quad () + 2 * u,
+        store_sums (step, slot + 4 * m, quad + 2 * u,
                     { sums[m][u], sums[m][u + 1], sums[m][u + 2], sums[m][u + 3] });
   }
 };
 
-/* Sums in TF32. Reading the weights sets the pace, so they are kept in FP16, which has the same 11
- * significant bits from 2^-14 to 65,504, and lie as [units x DEPTH]. Lane 4g + t has
+/* Sums in TF32, of operands that are already rounded to it. The weights are kept in FP16, which has
+ * the same 11 significant bits from 2^-14 to 65,504, and lie as [units x DEPTH]. A warp has 32
+ * units of all slots, so that a weight is widened once. Lane 4g + t has
  *
- *   of X and Y:       every eighth slot from g
- *   of X and W:       depths 8t to 8t + 7
- *   of Y:             quad t of each 16 units */
+ *   of X and Y:  every eighth slot from g
+ *   of X and W:  depths 8t to 8t + 7
+ *   of Y:        quad t of each 16 units */
 struct Tf32Sums
 {
   using Weight = __half;
-  static constexpr uint32_t N_STAGES = 3, N_CACHED_STAGES = 10, N_SLOTS = 4, N_PAIRS = 8;
+  static constexpr uint32_t N_STAGES = 3, N_SLOTS = 8, N_PAIRS = 4;
 
   float2 sums[N_SLOTS][N_PAIRS];
 
@@ -128,28 +124,32 @@ struct Tf32Sums
 
   static __device__ __forceinline__ uint32_t t () { return threadIdx.x % 4; }
 
-  static __device__ __forceinline__ uint32_t first_unit () { return threadIdx.x / WARP % 4 * 64; }
+  static __device__ __forceinline__ uint32_t first_unit () { return threadIdx.x / WARP * WARP; }
 
-  static __device__ __forceinline__ uint32_t slot (uint32_t m)
+  __device__ __forceinline__ void add_slots (const Stage<Weight> &stage,
+                                             const float2 (&weights)[N_PAIRS][4], uint32_t m)
   {
-    return threadIdx.x / WARP / 4 * WARP_SEQUENCES + 8 * m + g ();
+#pragma unroll
+    for (uint32_t half = 0; half < 2; half++)
+      {
+        const float4 upper = stage.operands[8 * m + g ()][2 * t () + half];
+        const float4 lower = stage.operands[8 * m + 8 + g ()][2 * t () + half];
+        const float x[2][4] = { { upper.x, upper.y, lower.x, lower.y },
+                                { upper.z, upper.w, lower.z, lower.w } };
+
+#pragma unroll
+        for (uint32_t k = 0; k < 2; k++)
+#pragma unroll
+          for (uint32_t p = 0; p < N_PAIRS; p++)
+            multiply_add (sums[m][p].x, sums[m][p].y, sums[m + 1][p].x, sums[m + 1][p].y, x[k],
+                          weights[p][2 * half + k].x, weights[p][2 * half + k].y);
+      }
   }
 
-  __device__ __forceinline__ void add (const Stage<Weight> &stage)
+  __device__ __forceinline__ void add (const Stage<Weight> &stage, uint32_t n_slots)
   {
-    float x[N_SLOTS][8];
+    float2 weights[N_PAIRS][4];
 
-#pragma unroll
-    for (uint32_t m = 0; m < N_SLOTS; m++)
-#pragma unroll
-      for (uint32_t half = 0; half < 2; half++)
-        {
-          const float4 four = stage.operands[slot (m)][2 * t () + half];
-
-#pragma unroll
-          for (uint32_t k = 0; k < 4; k++)
-            x[m][4 * half + k] = round_to_tf32 ((&four.x)[k]);
-        }
 #pragma unroll
     for (uint32_t p = 0; p < N_PAIRS; p++)
       {
@@ -157,16 +157,13 @@ struct Tf32Sums
         const float4 eight = stage.weights[unit * 4 + t ()];
 
 #pragma unroll
-        for (uint32_t k = 0; k < 8; k += 2)
-          {
-            const float2 w = __half22float2 (reinterpret_cast<const __half2 *> (&eight)[k / 2]);
-
-#pragma unroll
-            for (uint32_t m = 0; m < N_SLOTS; m += 2)
-              multiply_add (sums[m][p].x, sums[m][p].y, sums[m + 1][p].x, sums[m + 1][p].y,
-                            { x[m][k], x[m][k + 1], x[m + 1][k], x[m + 1][k + 1] }, w.x, w.y);
-          }
+        for (uint32_t k = 0; k < 4; k++)
+          weights[p][k] = __half22float2 (reinterpret_cast<const __half2 *> (&eight)[k]);
       }
+#pragma unroll
+    for (uint32_t m = 0; m < N_SLOTS; m += 2)
+      if (m < N_SLOTS / 2 || n_slots > BLOCK_SEQUENCES / 2)
+        add_slots (stage, weights, m);
   }
 
   __device__ __forceinline__ void store (const PltSplitKStep &step) const
@@ -175,7 +172,7 @@ struct Tf32Sums
     for (uint32_t m = 0; m < N_SLOTS; m++)
 #pragma unroll
       for (uint32_t p = 0; p < N_PAIRS; p += 2)
-        store_sums (step, slot (m), first_unit () / 4 + 2 * p + t (),
+        store_sums (step, 8 * m + g (), first_unit () / 4 + 2 * p + t (),
                     { sums[m][p].x, sums[m][p].y, sums[m][p + 1].x, sums[m][p + 1].y });
   }
 };
@@ -220,16 +217,6 @@ fetch_weights (Stage<Weight> &stage, const float4 *weights)
                              sizeof (float4));
 }
 
-/* Brings weights into the L2 cache while the kernel before still runs. */
-__device__ __forceinline__ void
-prefetch (const float4 *weights, uint32_t n_quads)
-{
-  constexpr uint32_t LINE_QUADS = 8;
-
-  for (uint32_t i = threadIdx.x * LINE_QUADS; i < n_quads; i += BLOCK * LINE_QUADS)
-    asm volatile("prefetch.global.L2 [%0];" : : "l"(weights + i));
-}
-
 /* Places past the last row or column repeat it. The weights there are 0, or the sums unused. */
 template <typename Weight>
 __device__ __forceinline__ void
@@ -256,8 +243,6 @@ __launch_bounds__ (BLOCK, 1) multiply (const PltSplitK split_k, const PltSplitKS
   constexpr uint32_t STAGES = Sums::N_STAGES, STAGE_QUADS = OwnStage::N_QUADS;
   extern __shared__ float4 shared[];
   OwnStage *stages = reinterpret_cast<OwnStage *> (shared);
-  const bool has_work =
-      blockIdx.y * BLOCK_SEQUENCES + threadIdx.x / WARP / 4 * WARP_SEQUENCES < step.n_rows;
   const uint32_t n_stages = split_k.depth / DEPTH, first = n_stages * blockIdx.z / gridDim.z;
   const uint32_t end = n_stages * (blockIdx.z + 1) / gridDim.z;
   const float4 *weights =
@@ -266,9 +251,6 @@ __launch_bounds__ (BLOCK, 1) multiply (const PltSplitK split_k, const PltSplitKS
 
   for (uint32_t s = first; s < min (first + STAGES - 1, end); s++)
     fetch_weights (stages[s % STAGES], weights + s * STAGE_QUADS);
-  if constexpr (Sums::N_CACHED_STAGES > 0)
-    prefetch (weights + first * STAGE_QUADS,
-              min (end - first, Sums::N_CACHED_STAGES) * STAGE_QUADS);
   wait_for_prior_kernel ();
   for (uint32_t s = first; s < first + STAGES - 1; s++)
     {
@@ -287,8 +269,7 @@ __launch_bounds__ (BLOCK, 1) multiply (const PltSplitK split_k, const PltSplitKS
           fetch_operands (stages[next % STAGES], step, next * DEPTH);
         }
       __pipeline_commit ();
-      if (has_work)
-        sums.add (stages[s % STAGES]);
+      sums.add (stages[s % STAGES], step.n_rows - blockIdx.y * BLOCK_SEQUENCES);
     }
   __pipeline_wait_prior (0);
   sums.store (step);

@@ -48,11 +48,12 @@ template <int32_t Width> struct alignas (PACK_BYTES) Stage
   }
 
   /* Gives the thread's rows of X at a pack of the other side's rows from @q on. */
-  __device__ __forceinline__ void read (Pack (&entries)[N], const Task &task, int32_t q) const
+  template <bool RowsAreLines>
+  __device__ __forceinline__ void read (Pack (&entries)[N], int32_t q) const
   {
     const int32_t lane = threadIdx.x % WARP;
 
-    if (task.rows_are_lines)
+    if constexpr (RowsAreLines)
 #pragma unroll
       for (int32_t r = 0; r < N; r++)
         entries[r] = Pack::at (x + (r * WARP + lane) * (DEPTH + PACK) + q);
@@ -105,17 +106,17 @@ template <int32_t Width, int32_t Used> struct Rows
         own[r].load (pass.own.of (task.start) + (task.first_row + row (r)) * Width);
   }
 
-  __device__ __forceinline__ void add (const Task &task, const Stage<Width> &stage)
+  template <bool RowsAreLines> __device__ __forceinline__ void add (const Stage<Width> &stage)
   {
     const real *others = stage.others[threadIdx.x / WARP];
     real sum = 0;
 
-#pragma unroll 1
+#pragma unroll 2
     for (int32_t q = 0; q < DEPTH; q += PACK)
       {
         Pack x[N];
 
-        stage.read (x, task, q);
+        stage.template read<RowsAreLines> (x, q);
 #pragma unroll
         for (int32_t step = 0; step < PACK; step++)
           {
@@ -203,8 +204,10 @@ __launch_bounds__ (PASS_THREADS, BLOCKS_AT_ONCE - (Used > 12))
       await_tiles ();
       if (left > 0)
         stages[stage ^ 1].fetch (pass, task, is_busy, begin + done + DEPTH, min (left, DEPTH));
-      if (is_busy)
-        rows.add (task, stages[stage]);
+      if (is_busy && task.rows_are_lines)
+        rows.template add<true> (stages[stage]);
+      else if (is_busy)
+        rows.template add<false> (stages[stage]);
     }
   if (!is_busy)
     return;

@@ -137,7 +137,7 @@ plan_width (const PltCudaDevice *device, Pass *pass, GError **error)
   if constexpr (Width < PLT_NMF_MAX_RANK)
     if (pass->own.width > Width)
       return plan_width<What, 2 * Width> (device, pass, error);
-  if constexpr (is_plain (What) && PLT_REAL_BITS == 32 && Width > MIN_WIDTH)
+  if constexpr (count_kinds (What) == 1 && PLT_REAL_BITS == 32 && Width > MIN_WIDTH)
     if (pass->own.rank <= PART)
       return plan_tiles<Rows<What, Width, PART>> (device, pass, error);
   return plan_tiles<Rows<What, Width, Width>> (device, pass, error);
