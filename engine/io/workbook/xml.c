@@ -222,7 +222,10 @@ plt_xml_read (PltPackage *package, const char *part, PltXmlReader *reader, GErro
 
       const ptrdiff_t n_marks =
           is_first && n_read >= 3 && !memcmp (block, BYTE_ORDER_MARK, 3) ? 3 : 0;
-      if (!g_markup_parse_context_parse (context, block + n_marks, n_read - n_marks, &failure))
+
+      /* GMarkup returns true, with the error set, for a CDATA section that is not UTF-8. */
+      g_markup_parse_context_parse (context, block + n_marks, n_read - n_marks, &failure);
+      if (failure != NULL)
         return pass_on (&parse, failure, error);
     }
   return true;
