@@ -50,7 +50,8 @@ struct ExactSums
 
   float sums[TILE][TILE] = {};
 
-  /* Shared memory serves twice as many lanes at once if pairs of them read the same place. */
+  /* Shared memory serves twice as many lanes at once if pairs of them read the same place. As
+   * functions these compile to a slower kernel, with fewer loads in flight. */
   const uint32_t lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
   const uint32_t quad = warp % 4 * 16 + lane / 4 % 4 * 2 + lane % 2;
   const uint32_t slot = warp / 4 * WARP_SEQUENCES + lane / 16 * 2 + lane / 2 % 2;
@@ -325,10 +326,7 @@ plt_split_k_step (PltCudaDevice *device, const PltSplitK &split_k, const PltSpli
 {
   const dim3 grid (split_k.n_slabs, plt_divide_up (step.n_rows, BLOCK_SEQUENCES), split_k.n_splits);
   const auto kernel = split_k.is_tf32 ? multiply<Tf32Sums> : multiply<ExactSums>;
-
-  /* Blocks that start early could otherwise pair up on the multiprocessors that are free first. */
-  const size_t n_bytes =
-      MAX (count_shared_bytes (split_k), device->shared_bytes_per_block / 2 + 1024);
+  const size_t n_bytes = count_shared_bytes (split_k);
 
   return plt_cuda_ok (
              cudaFuncSetAttribute (kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, n_bytes),
