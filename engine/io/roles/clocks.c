@@ -128,9 +128,9 @@ has_order (const PltDecision *decision)
 static void
 judge_ticking (PltDecision *decision, size_t column, Ticking ticking)
 {
-  const bool may_be_time = !has_order (decision) && decision->options.groups == NULL
-                           && !ticking.wraps
-                           && !is_named_like_coordinate (decision->names.names[column]);
+  const bool is_coordinate = is_named_like_coordinate (decision->names.names[column]);
+  const bool may_be_time =
+      !has_order (decision) && decision->options.groups == NULL && !ticking.wraps && !is_coordinate;
   const bool is_whole =
       plt_values_are_whole (decision->views->columns[column].numbers, decision->views->n_rows);
 
@@ -142,7 +142,7 @@ judge_ticking (PltDecision *decision, size_t column, Ticking ticking)
   else if (may_be_time && column == 0)
     plt_decision_ask (decision, column, _ ("comes first, and rises evenly"), PLT_COLUMN_ORDER,
                       _ ("it is the time"));
-  else if (may_be_time || is_whole || ticking.n_restarts > 0)
+  else if (may_be_time || (!is_coordinate && (is_whole || ticking.n_restarts > 0)))
     plt_decision_settle (decision, column, PLT_COLUMN_DATA, _ ("rises evenly"));
 }
 

@@ -101,6 +101,13 @@ is_numbering (const PltSample *sample, size_t index)
   return index + 1 < sample->n_records && is_in_order (sample, &sample->records[index]);
 }
 
+/* A TRC file has its settings above this, in rows that may be as wide as the table. */
+static bool
+starts_trc_header (const PltSample *sample, const PltOutline *row)
+{
+  return g_str_has_prefix (row->record.start, "Frame#\tTime\t") && fits (sample, row);
+}
+
 /* Returns: the row of names above the data that fits it best, or NONE. */
 static size_t
 find_names (const PltSample *sample)
@@ -119,6 +126,8 @@ find_names (const PltSample *sample)
       if (n_names == 0 || (n_names <= row->n_numbers && !is_numbering (sample, i))
           || is_title (sample, row))
         continue;
+      if (starts_trc_header (sample, row))
+        return i;
       if (rating > best_rating || (rating == best_rating && last_wins))
         {
           best = i;
@@ -262,7 +271,9 @@ plt_find_layout (PltTableLoad *load, GError **error)
   if (!find_first (load, &first, &is_header, error))
     return false;
 
-  const size_t top = is_header ? find_top_of_header (sample, first) : first;
+  const size_t top = is_header && !starts_trc_header (sample, &sample->records[first])
+                         ? find_top_of_header (sample, first)
+                         : first;
   size_t body = is_header ? skip_units (sample, first + 1) : first;
 
   if (is_header && !load->options.is_plain && fits (sample, &sample->records[first])

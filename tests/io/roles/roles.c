@@ -194,6 +194,10 @@ static const struct
     ",taxon,place,cover\n0,p,a,1\n1,q,a,30\n2,r,a,6\n3,p,b,7\n4,q,b,4\n5,r,b,0\n6,p,c,2\n7,q,c,"
     "5\n8,r,c,9\n",
     "c", "long" },
+  { "mtrnn", STEPS,
+    "DataRate\tCameraRate\tNumFrames\tUnits\n50\t50\t6\tmm\nFrame#\tTime\tA\tB\n\t\tX1\tX2\n"
+    "1\t0\t.5\t9\n2\t.1\t.1\t7\n3\t.2\t.4\t8\n4\t.3\t.2\t3\n5\t.4\t.9\t4\n6\t.5\t.7\t6\n",
+    "B", "as a title" },
   { "mtrnn", STEPS, "frame,x,y\n3,.2,3\n0,.5,9\n5,.7,6\n2,.4,8\n1,.1,7\n4,.9,4\n", "y",
     "put in the order" },
   { "mtrnn", STEPS, "time,x,y\n.5,.7,6\n.4,.9,4\n.3,.2,3\n.2,.4,8\n.1,.1,7\n0,.5,9\n", "y",
