@@ -147,7 +147,7 @@ tell_symbols_apart (PltArray *array, const char *const *identifiers)
     if (!g_hash_table_add (seen, symbols[i]))
       g_hash_table_add (repeated, g_strdup (symbols[i]));
   for (size_t i = 0; i < plt_array_n_all_rows (array); i++)
-    if (g_hash_table_contains (repeated, symbols[i]) && !g_str_equal (symbols[i], identifiers[i]))
+    if (g_hash_table_contains (repeated, symbols[i]) && g_strcmp0 (symbols[i], identifiers[i]) != 0)
       {
         g_autofree char *symbol = symbols[i];
 

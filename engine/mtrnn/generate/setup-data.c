@@ -1,6 +1,7 @@
 /* Reads the sequences and frames that are given, and fits them to the network's channels. */
 #include "base/format.h"
 #include "io/bytes/reading.h"
+#include "io/sequences/options.h"
 #include "mtrnn/generate/setup.h"
 #include "prepare/derive-steps.h"
 #include "prepare/gaps.h"
@@ -10,6 +11,8 @@
 
 /* Beyond this share of its range outside it, a channel asks for more than an output can give. */
 #define RANGE_MARGIN 0.125
+
+#define RATE_TOLERANCE 0.05
 
 typedef struct
 {
@@ -172,6 +175,33 @@ load_frames (PltSetup *setup, const char *path, const PltReading *reading, GErro
       name, given, known);
 }
 
+/* A network that learned resampled steps would take data of another rate for faster or slower. */
+static bool
+check_rate (const PltSetup *setup, const PltReading *reading, GError **error)
+{
+  const PltSequences *data = setup->targets;
+  const double interval = setup->network->interval;
+
+  if (!(interval > 0) || data->times == NULL
+      || PLT_OPTIONS (PltSequenceOptions, reading->params).interval > 0)
+    return true;
+  for (size_t s = 0; s < data->n_sequences; s++)
+    {
+      const double *times = &g_array_index (data->times, double, data->starts[s]);
+      const size_t last = plt_sequences_length (data, s) - 1;
+      const double step = (times[last] - times[0]) / (double) last;
+
+      if (fabs (step / interval - 1) > RATE_TOLERANCE)
+        return plt_refuse_input (
+            error,
+            _ ("“%s” has steps of %s, but the network was trained on steps of %s. Use "
+               "⟦--resample %s⟧, or that step in the units of this data’s time."),
+            plt_sequences_name (data, s), plt_format_rounded (step, 3).text,
+            plt_format_exact (interval).text, plt_format_exact (interval).text);
+    }
+  return true;
+}
+
 bool
 plt_setup_read_data (PltSetup *setup, const PltGenerateOptions *options, const PltReading *reading,
                      GError **error)
@@ -201,7 +231,7 @@ plt_setup_read_data (PltSetup *setup, const PltGenerateOptions *options, const P
                           conditions);
     }
   setup->targets = plt_sequences_load_by_rules (&request, reading, error);
-  return setup->targets != NULL;
+  return setup->targets != NULL && check_rate (setup, reading, error);
 }
 
 bool

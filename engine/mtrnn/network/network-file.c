@@ -50,6 +50,8 @@ set_metadata (PltSafetensors *file, const PltMtrnn *network)
     plt_safetensors_set_text (file, "derive", network->derivations);
   if (network->conditions != NULL)
     plt_safetensors_set_text (file, "where", network->conditions);
+  if (network->interval > 0)
+    plt_metadata_set_number (file, "resample", network->interval);
 }
 
 typedef struct
@@ -299,7 +301,9 @@ plt_mtrnn_from_bytes (GBytes *contents, GError **error)
   PltMtrnn design = { .coding.names = channels,
                       .sequence_names = sequences,
                       .derivations = (char *) plt_safetensors_text (file, "derive"),
-                      .conditions = (char *) plt_safetensors_text (file, "where") };
+                      .conditions = (char *) plt_safetensors_text (file, "where"),
+                      .interval =
+                          g_ascii_strtod (plt_safetensors_text (file, "resample") ?: "0", NULL) };
 
   get_design (&metadata, &design);
   return plt_metadata_check (&metadata, error) ? get_network (&metadata, design, error) : NULL;

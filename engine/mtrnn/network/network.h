@@ -21,6 +21,7 @@ typedef struct
 
   /* The --derive and --where of its training, a line for each; or NULL. */
   char *derivations, *conditions;
+  double interval; /* The --resample of its training, if that is above 0. */
 
   /* For each initial state, the sequence that it starts. */
   GStrv sequence_names;

@@ -291,7 +291,8 @@ plt_mtrnn_design (const PltMtrnnOptions *options, const PltSequences *trained, G
                       .coding = coding,
                       .feedback = feedback,
                       .derivations = (char *) options->rules.derivations,
-                      .conditions = (char *) options->rules.conditions };
+                      .conditions = (char *) options->rules.conditions,
+                      .interval = options->interval };
 
   design.model.n_groups = groups->len;
 

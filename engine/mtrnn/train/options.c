@@ -1,6 +1,7 @@
 #include "mtrnn/train/options.h"
 
 #include "base/common-options.h"
+#include "io/sequences/options.h"
 #include "mtrnn/network/choices.h"
 #include "shared/learning/optimizer.h"
 
@@ -73,6 +74,7 @@ plt_mtrnn_options (const PltParams *params)
     training->n_iterations = is_soap ? SOAP_ITERATIONS : USUAL_ITERATIONS;
   options.seed = (uint64_t) PLT_OPTIONS (PltCommonOptions, params).seed;
   options.rules = PLT_OPTIONS (PltRowRuleOptions, params);
+  options.interval = PLT_OPTIONS (PltSequenceOptions, params).interval;
   if (options.asked_output < 0)
     model->output = fitting_output (&options);
   if (options.asked_loss < 0)

@@ -47,6 +47,7 @@ typedef struct
   PltMtrnnPreset preset;
   uint64_t seed;
   PltRowRuleOptions rules;
+  double interval; /* As in PltSequenceOptions. */
 
   size_t n_fast, n_slow;
   double tau_io, tau_fast, tau_slow;
