@@ -145,12 +145,16 @@ template <int32_t Width, int32_t Used> struct Rows
     other_sum += sum;
   }
 
-  /* Replaces the sums by the stepped rows. */
-  __device__ __forceinline__ void step (const Pass &pass)
+  __device__ __forceinline__ void gather_other_sums ()
   {
 #pragma unroll
     for (int32_t distance = Width; distance < WARP; distance *= 2)
       other_sum += __shfl_xor_sync (~0u, other_sum, distance);
+  }
+
+  /* Replaces the sums by the stepped rows. */
+  __device__ __forceinline__ void step (const Pass &pass)
+  {
 #pragma unroll
     for (int32_t k = 0; k < Used; k++)
       {
@@ -211,8 +215,12 @@ __launch_bounds__ (PASS_THREADS, BLOCKS_AT_ONCE - (Used > 12))
     }
   if (!is_busy)
     return;
+  rows.gather_other_sums ();
   if (pass.takes_step)
     rows.step (pass);
+  else if (pass.sums_other && first_row == 0 && threadIdx.x % WARP < Width)
+    pass.denominators[(task.start * pass.n_chunks + blockIdx.y) * Width + threadIdx.x % WARP] =
+        static_cast<real> (rows.other_sum);
   rows.store (pass, task);
 }
 
@@ -244,6 +252,7 @@ plan_batch (const PltCudaDevice *device, Pass *pass, GError **error)
       pass->chunk_length = pass->other.length;
       if (pass->grid.x < wave)
         choose_chunks (pass, wave, DEPTH);
+      pass->sums_other = pass->may_take_step;
       pass->takes_step = pass->may_take_step && pass->n_chunks == 1;
       return true;
     }

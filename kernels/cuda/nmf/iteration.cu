@@ -66,7 +66,7 @@ queue_summary_parts (const Solver &solver, cudaStream_t stream, const Side &side
 void
 queue_sums (const Solver &solver, const Pass &pass, const Side *side)
 {
-  const bool summarises = side != nullptr && side->summary.n_lines > 0 && !pass.takes_step;
+  const bool summarises = side != nullptr && side->summary.n_lines > 0 && !pass.sums_other;
 
   if (summarises)
     {
@@ -97,9 +97,12 @@ queue_update (const Solver &solver, PltNmfSide which, const Pass &pass)
   const real *summary = solver.sides[nmf_other_side (which)].summary.totals;
   const size_t width = pass.own.width, size = pass.own.length * width;
   const ChunkedSums numerators = { pass.numerators, pass.n_chunks, size, width };
-  const ChunkedSums denominators =
-      solver.route.sums_denominators ? ChunkedSums{ pass.denominators, pass.n_chunks, size, width }
-                                     : ChunkedSums{ summary, 1, width, 0 };
+  ChunkedSums denominators = { summary, 1, width, 0 };
+
+  if (solver.route.sums_denominators)
+    denominators = { pass.denominators, pass.n_chunks, size, width };
+  else if (pass.sums_other)
+    denominators = { pass.denominators, pass.n_chunks, width, 0 };
 
   if (pass.takes_step)
     return;

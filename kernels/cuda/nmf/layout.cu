@@ -180,14 +180,17 @@ take_sums (Solver *solver)
 {
   const size_t width = solver->sides[PLT_NMF_W].factor.width;
   Band *const end = solver->bands + solver->n_bands;
-  size_t n_rows = 0;
+  size_t n_rows = 0, n_other_sums = 0;
 
   for (const Band *band = solver->bands; band < end; band++)
     for (const Pass &pass : band->passes)
-      n_rows = MAX (n_rows, pass.own.length * pass.n_chunks * pass.n_starts);
+      {
+        n_rows = MAX (n_rows, pass.own.length * pass.n_chunks * pass.n_starts);
+        n_other_sums = MAX (n_other_sums, pass.sums_other ? pass.n_chunks * pass.n_starts : 0);
+      }
 
-  real *sums =
-      plt_cuda_take<real> (&solver->arena, n_rows * (1 + solver->route.sums_denominators), width);
+  real *sums = plt_cuda_take<real> (
+      &solver->arena, n_rows + (solver->route.sums_denominators ? n_rows : n_other_sums), width);
   for (Band *band = solver->bands; band < end; band++)
     for (Pass &pass : band->passes)
       {

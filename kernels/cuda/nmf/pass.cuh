@@ -133,9 +133,10 @@ struct Pass
   uint16_t *codes;
   Tf32Coding coding;
 
-  /* Whether the sums are all that a multiplicative step by @rule needs; and, from the plan, whether
-   * the kernel takes that step in place of giving them out. */
-  bool may_take_step, takes_step;
+  /* Whether this pass meets all of X, so that a multiplicative step by @rule may follow at once. A
+   * kernel that then @sums_other gives the other side's column sums as denominators
+   * [n_starts x n_chunks x width]. With one chunk it @takes_step itself, and gives nothing. */
+  bool may_take_step, sums_other, takes_step;
   NmfRule rule;
 
   /* From the plan. The sum over the other side is cut into chunks, so as to fill the card. A sum
