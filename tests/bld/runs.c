@@ -285,9 +285,9 @@ END_TEST
 
 START_TEST (reads_a_layer_less_some_columns)
 {
-  g_autoptr (PltRun) run =
-      run_nmf (plt_test_path ("reference/arrays/layers.h5ad.gz"),
-               PLT_LIST ("solver", "vb", "rank", "1", "layer", "counts", "leave-out", "AC-1"));
+  g_autoptr (PltRun) run = run_nmf (plt_test_path ("reference/arrays/layers.h5ad.gz"),
+                                    PLT_LIST ("solver", "vb", "rank", "1", "layer", "counts",
+                                              "leave-out", "AC-1", "transpose", "false"));
 
   plt_assert_contains (run->record->data_description, "3 × 3 sparse matrix, 4 non-zeros, sum 13");
   ck_assert_str_eq (plt_nmf_result (run, "H", 1)->column_names[1], "AG-1");

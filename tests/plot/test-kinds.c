@@ -71,7 +71,7 @@ add_factorisations (GPtrArray *runs)
 
   for (int32_t i = 0; i < 96; i++)
     g_string_append_printf (text, "%c[%s]%c,%d,%d,%d,%d\n", "ACGT"[i / 4 % 4], changes[i / 16],
-                            "ACGT"[i % 4], 1 + i % 7, i % 5, i % 7 + i % 5, i % 3);
+                            "ACGT"[i % 4], 1 + 3 * i % 7, 2 * i % 5, i % 7 + i % 5, i * i % 3);
 
   const char *path = plt_test_write ("counts.csv", text->str);
   add_run (runs, "nmf", path,
