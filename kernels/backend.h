@@ -89,7 +89,7 @@ plt_device_close (PltDevice *device)
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltDevice, plt_device_close)
 
-/* The one symbol that a module exports, as `plt_backend`. */
+/* A module exports this as `plt_backend`. */
 typedef struct
 {
   uint32_t abi_version; /* PLT_BACKEND_ABI of abi.h. Stays first, as it is read before the rest. */

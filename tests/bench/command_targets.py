@@ -50,14 +50,16 @@ BY_DEVICE = {
         Command("G8", "mtrnn", TASKS, ("mtrnn_jax.py",), most_seconds=1.5),
     ],
     "cpu": [
-        Command("H1", "mcmc", MANY_VARIABLES, ("mcmc_arviz.py",), least_ratio=3,
-                counts_imports=False),
+        Command(
+            "H1", "mcmc", MANY_VARIABLES, ("mcmc_arviz.py",), least_ratio=3, counts_imports=False
+        ),
         Command("H2", "mcmc", MANY_DRAWS, ("mcmc_arviz.py",), least_ratio=3, counts_imports=False),
         Command("H3", "nmf", CELLS, (SKLEARN, RCPPML), "10", "frobenius", least_ratio=2),
         Command("H4", "nmf", SPECTRA, (SKLEARN, RCPPML), "3", "frobenius", least_ratio=2),
         Command("H5/npz", "nmf", COUNTS, (SKLEARN,), "10", "kl", least_ratio=10),
-        Command("H5/csv", "nmf", COUNTS._replace(name="H5.csv"), (SKLEARN,), "10", "kl",
-                least_ratio=10),
+        Command(
+            "H5/csv", "nmf", COUNTS._replace(name="H5.csv"), (SKLEARN,), "10", "kl", least_ratio=10
+        ),
         Command("H6", "mtrnn", LETTERS, ("mtrnn_jax.py",), least_ratio=5, goal=0.5),
     ],
 }

@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 def run_for_report(command, environment=None):
     try:
-        process = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False, env=environment)
+        process = subprocess.run(
+            command, stdout=subprocess.PIPE, text=True, check=False, env=environment
+        )
     except OSError as error:
         sys.exit(f"Cannot run {command[0]}: {error.strerror}.")
     try:

@@ -36,7 +36,9 @@ def time_plateau(options, device, targets):
     results = {}
     for n_threads in sorted({target.n_threads for target in targets}, reverse=True):
         alike = [target for target in targets if target.n_threads == n_threads]
-        wanted = (key for target in alike for key in (target.workload or target.key, target.baseline))
+        wanted = (
+            key for target in alike for key in (target.workload or target.key, target.baseline)
+        )
         keys = [key for key in dict.fromkeys(wanted) if key]
         tuned = [key for key in keys if not key.endswith(PLAIN)]
         model, found = time_workloads(options, device, tuned, f"--threads={n_threads}")

@@ -44,7 +44,9 @@ def ess(draws: Tensor) -> Tensor:
 
 def summarise(draws: Tensor) -> Tensor:
     scores, ordered = normalise(draws)
-    low, median, high = (ordered[:, int(q * ordered.shape[1]), None, None] for q in (0.05, 0.5, 0.95))
+    low, median, high = (
+        ordered[:, int(q * ordered.shape[1]), None, None] for q in (0.05, 0.5, 0.95)
+    )
     worst = rhat(scores).maximum(rhat(normalise((draws - median).abs())[0]))
     tail = ess((draws <= low).double()).minimum(ess((draws <= high).double()))
     sd = ordered.std(dim=1)

@@ -27,7 +27,7 @@ if (n_iterations > 0) {
   before <- Inf
   for (n in round(4 * 1.4^(0:15))) {
     model <- fit(n)
-    objective <- mse(x, model$w, model$d, model$h) * prod(dim(x)) / 2
+    objective <- sum((as.matrix(x) - model$w %*% (model$d * model$h))^2) / 2
     if (objective <= goal || before - objective < 1e-6 * objective) break
     before <- objective
   }

@@ -60,7 +60,7 @@ for n_done in range(10, task.MAX_ITERATIONS + 1, 10):
         step(x, w, h)
         step(transposed, h, w)
     before, objective = objective, find_objective(x, w, h)
-    if n_done > 50 and task.is_done(objective, before) or objective <= task.goal:
+    if (n_done > 50 and task.is_done(objective, before)) or objective <= task.goal:
         break
 np.savez("factors", w.cpu(), h.cpu())
 task.report(objective, iterations=n_done)
