@@ -60,7 +60,7 @@ class Jobs:
     def storing(self):
         n_iterations = self.size(4000)
         path, _ = write_dense(self.input, (7, 101, 2), draw_noise)
-        job = self.run("mtrnn", path, f"--iterations={n_iterations}")
+        job = self.run("mtrnn", path, f"--iterations={n_iterations}", "--optimizer=adam")
         bare = time_workloads(self.options, "cpu", ["M0"])[1]["M0"]["milliseconds"]
         ratio = job.run["seconds"]["compute"] * 1000 / n_iterations / bare
         yield make_row("J2", ratio, 1.05, "x", "M0 as a run that stores every point, over M0")

@@ -29,7 +29,7 @@ def divide_by_fit() -> torch.Tensor:
 
 
 objective = np.inf
-for n_done in range(20, task.MAX_ITERATIONS + 1, 20):
+for _period in range(task.MAX_ITERATIONS // 20):
     for _ in range(20):
         w *= divide_by_fit() @ h.mT / (h.sum(dim=2)[:, None, :] + GUARD)
         h *= w.mT @ divide_by_fit() / (w.sum(dim=1)[:, :, None] + GUARD)
@@ -44,4 +44,4 @@ distances = [squareform(1 - shares, checks=False) for shares in consensus]
 cophenetic = [cophenet(linkage(pairs, "average"), pairs)[0] for pairs in distances]
 best = objectives.view(-1, N_RESTARTS).argmin(dim=1) + torch.arange(0, len(w), N_RESTARTS).cuda()
 np.savez("survey", w[best].cpu(), h[best].cpu(), consensus, cophenetic)
-task.report(objective, iterations=n_done)
+task.report(objective)
