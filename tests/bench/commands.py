@@ -129,8 +129,10 @@ class Commands:
         except (command_answers.WrongAnswerError, subprocess.CalledProcessError) as error:
             return dict(judge(row | {"error": str(error)}, False))
 
+        if command.least_ratio and "ratio" not in row:
+            return dict(judge(row, None))
         is_met = (
-            row.get("ratio", float("inf")) >= (command.least_ratio or 0)
+            row.get("ratio", 0) >= (command.least_ratio or 0)
             and job.seconds <= (command.most_seconds or job.seconds)
             and row["answer"] <= (command.goal or row["answer"])
         )

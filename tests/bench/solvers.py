@@ -90,7 +90,9 @@ def compare(row, target, rates):
         row["reach"] = target.reach
     if ours and rates:
         row["share_of_floor"] = floor_milliseconds(target, rates) / ours or None
-    return judge(row, not row.get("reach") or row["ratio"] >= row["reach"])
+    if target.reach and "ratio" not in row:
+        return judge(row, None)
+    return judge(row, not target.reach or row["ratio"] >= target.reach)
 
 
 def measure(options, device, keys=()):

@@ -34,5 +34,7 @@ def format_cell(value, style):
 
 
 def judge(row, is_met):
-    row["verdict"] = "FAILED" if "error" in row else "" if is_met else "MISSED"
+    """@is_met is None if the target could not be checked, as a ratio cannot without its peer."""
+    verdicts = {True: "", False: "MISSED", None: "not judged"}
+    row["verdict"] = "FAILED" if "error" in row else verdicts[is_met]
     return row
