@@ -194,15 +194,16 @@ reshape_draw (double x, size_t i, int32_t kind)
   return i % 9999 == 1 ? copysign (INFINITY, x) : round (300 * x) * 1e-300;
 }
 
-/* So many draws are dealt into buckets before they are sorted. The bulk ESS takes every rank. */
+/* So many draws are dealt into buckets before they are sorted, or else cut into fine cells. The
+ * bulk ESS takes every rank. */
 START_TEST (many_awkward_draws_are_ranked)
 {
-  const size_t n = 140000;
+  const size_t n = _i < 3 ? 140000 : 20000;
   const Size size = { 1, { n / 2, n / 2 }, 0, 0 };
   g_auto (Block) block = make_block (&size, PLT_MCMC_SORTED);
 
   for (size_t i = 0; i < n; i++)
-    block.values[i] = reshape_draw (block.values[i], i, _i);
+    block.values[i] = reshape_draw (block.values[i], i, _i % 3);
 
   g_autofree double *finite = g_new (double, n);
   for (size_t i = 0; i < n; i++)
@@ -389,16 +390,18 @@ assert_size (double got, double want)
     ck_assert_double_eq_tol (got, want, 1e-8 * want);
 }
 
-/* The last variable has a NaN, which spoils only the stretches that hold it. */
+/* The last variable has a NaN, which spoils only the stretches that hold it. One thread has enough
+ * variables to list the ranks' scores. */
 START_TEST (stretches_match_plain_loops)
 {
-  const PltMcmcNeeds only = _i == 0 ? PLT_MCMC_ONLY_ESS : PLT_MCMC_ONLY_BULK;
+  const PltMcmcNeeds only = _i % 2 == 0 ? PLT_MCMC_ONLY_ESS : PLT_MCMC_ONLY_BULK;
+  g_autoptr (PltDevice) one_thread = plt_cpu_open (plt_cpu_best_isa (), 1);
   g_auto (Block) block = make_block (&scanned_size, PLT_MCMC_SORTED | PLT_MCMC_SCANNED);
   g_autoptr (GError) error = NULL;
   PltEffectiveSizes got[4];
 
   variable_of (&block, 3)[99] = NAN;
-  load_block (&block, plt_test_device ());
+  load_block (&block, _i < 2 ? plt_test_device () : one_thread);
   for (size_t trial = 0; trial < G_N_ELEMENTS (stretches); trial++)
     {
       block.ops->measure_stretches (block.mcmc, stretches[trial], only, got, &error);
@@ -793,7 +796,7 @@ plt_test_register (void)
   plt_test_add_on_devices (rhat_of_every_draw_matches_plain_loops, G_N_ELEMENTS (summary_sizes));
   plt_test_add_on_devices (summary_matches_plain_loops, G_N_ELEMENTS (summary_sizes));
   plt_test_add_on_devices (draws_of_very_different_scales_are_ranked, 1);
-  plt_test_add_on_devices (many_awkward_draws_are_ranked, 3);
+  plt_test_add_on_devices (many_awkward_draws_are_ranked, 6);
   plt_test_add_on_devices (unmixed_chain_uses_every_lag, 1);
   plt_test_add_on_devices (transforms_agree_with_direct_sums, G_N_ELEMENTS (acf_sizes));
   plt_test_add_on_devices (summary_is_the_same_in_any_block, 1);
@@ -806,7 +809,7 @@ plt_test_register (void)
   plt_test_add_on_devices (products_of_many_variables_are_summed, 1);
   plt_test_add_on_devices (thinned_lags_are_those_of_the_library_transform, 1);
   plt_test_add_on_devices (powers_match_plain_loops, G_N_ELEMENTS (spectrum_sizes));
-  plt_test_add_on_devices (stretches_match_plain_loops, 2);
+  plt_test_add_on_devices (stretches_match_plain_loops, 4);
   plt_test_add_on_devices (long_resident_draws_match_plain_loops, 2);
   plt_test_add (scores_from_the_series_match_solved_ones, G_N_ELEMENTS (table_sizes));
   plt_test_add (threads_do_not_change_the_bits, 1);

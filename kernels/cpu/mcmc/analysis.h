@@ -9,7 +9,7 @@
 #include "cpu/mcmc/subset.h"
 #include "shared/mcmc/mixing.h"
 
-#define PLT_N_ESS_TRIES 7
+#define PLT_N_ESS_TRIES 8
 
 /* Work that takes several passes takes them over this many draws at a time. */
 #define PLT_CACHED_DRAWS ((size_t) 2048)
@@ -37,11 +37,11 @@ typedef struct
   size_t n_workers;
   PltCorrelator acf_correlator;
   double *autocorrelations;
-  PltFourier chain_fourier;
+  PltFourier *chain_fourier;
 
   /* In a sorted analysis. An ESS is tried with ever more lags until its sum ends. */
   uint8_t *innermost;
-  PltScoreAnchor *score_table;
+  PltScorer scorer;
   PltCorrelator ess_correlators[PLT_N_ESS_TRIES];
   bool is_ready_for_mixing;
   PltRankEdges *rank_edges;

@@ -16,10 +16,8 @@
 #define MIN_SEGMENT 512
 
 /* Enough independent sums to keep the multipliers busy. */
-#define SHIFTS_AT_ONCE 2
-#define VECTORS_AT_ONCE 4
-
-G_STATIC_ASSERT (PLT_DIRECT_LAGS_AT_ONCE % (VECTORS_AT_ONCE * LANES) == 0);
+#define VECTORS_AT_ONCE (PLT_DIRECT_LAGS_AT_ONCE / LANES)
+#define SHIFTS_AT_ONCE (8 / VECTORS_AT_ONCE)
 
 /* The least of 4, 5, 6 or 8 times a power of two that will do: FFTW is quick at those. */
 static size_t
@@ -48,11 +46,11 @@ plt_correlator_scratch_size (size_t n_lags)
 }
 
 void
-plt_correlator_init (PltCorrelator *correlator, size_t n_lags, double *scratch)
+plt_correlator_init (PltCorrelator *correlator, size_t n_lags)
 {
   correlator->n_lags = n_lags;
   if (n_lags > PLT_MAX_DIRECT_LAGS)
-    plt_fourier_init (&correlator->fourier, 2 * segment_length (n_lags), true, scratch);
+    correlator->fourier = plt_fourier_new (2 * segment_length (n_lags));
 }
 
 /* Fills @size doubles with up to @limit deviations of a row from @first on, and then zeros. */
@@ -71,7 +69,7 @@ load_deviations (const PltRows *rows, size_t row, size_t first, size_t limit, do
 }
 
 /* A load that straddles two cache lines is slow, so each serves several lags a vector apart: those
- * of @shift and the next, plus whole vectors from @first_lag on. */
+ * of @shift and the next few, plus whole vectors from @first_lag on. */
 static void
 add_products (const double *earlier, const double *later, size_t n, size_t shift, size_t first_lag,
               double *sums)
@@ -143,13 +141,13 @@ sum_by_transforms (const PltCorrelator *correlator, const PltRows *rows, double 
     for (size_t j = 0; j * segment < rows->spans[row].length; j++)
       {
         load_deviations (rows, row, j * segment, segment, spectra[j % 2], 2 * segment);
-        plt_fourier_forward (&correlator->fourier, spectra[j % 2]);
+        plt_fourier_forward (correlator->fourier, spectra[j % 2]);
         add_power (sums, spectra[j % 2], segment + 1);
         if (j > 0)
           add_cross_power (sums, spectra[(j - 1) % 2], spectra[j % 2], segment + 1);
       }
 
-  plt_fourier_inverse (&correlator->fourier, sums);
+  plt_fourier_inverse (correlator->fourier, sums);
   for (size_t lag = 0; lag < correlator->n_lags; lag++)
     sums[lag] /= (double) (2 * segment);
 }

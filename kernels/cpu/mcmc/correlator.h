@@ -7,15 +7,17 @@
 #include "shared/mcmc/chain-layout.h"
 #include "shared/mcmc/moments.h"
 
+#include <glib.h>
+
 /* Up to this many lags, vector code sums directly in less time than a transform takes. */
 #define PLT_MAX_DIRECT_LAGS 128
-#define PLT_DIRECT_LAGS_AT_ONCE ((size_t) 32)
+#define PLT_DIRECT_LAGS_AT_ONCE ((size_t) 16)
 
 /* Threads may share one, each with a scratch array of its own. */
 typedef struct
 {
   size_t n_lags;
-  PltFourier fourier;
+  PltFourier *fourier; /* NULL if the lags are summed directly. */
 } PltCorrelator;
 
 /* Stretches of one array, each with its moments. */
@@ -34,12 +36,12 @@ typedef struct
 /* In doubles. Never less for more lags. */
 size_t plt_correlator_scratch_size (size_t n_lags);
 
-void plt_correlator_init (PltCorrelator *correlator, size_t n_lags, double *scratch);
+void plt_correlator_init (PltCorrelator *correlator, size_t n_lags);
 
 static inline void
 plt_correlator_clear (PltCorrelator *correlator)
 {
-  plt_fourier_clear (&correlator->fourier);
+  g_clear_pointer (&correlator->fourier, plt_fourier_free);
 }
 
 /* Returns: for each lag, the sum over all @rows. It lies in @scratch, which has the sums

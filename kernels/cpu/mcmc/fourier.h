@@ -1,29 +1,15 @@
-/* FFTW's real transforms, made safe to create on any thread. */
+/* FFTW's real transforms, for use on any thread. Planning one takes milliseconds, so that waits
+ * until it is first used. */
 #pragma once
 
-#include <fftw3.h>
-#include <stdbool.h>
 #include <stddef.h>
 
-/* Both work in place, on any array of length + 2 doubles that is aligned to a cache line. */
-typedef struct
-{
-  fftw_plan forward, inverse;
-} PltFourier;
+typedef struct PltFourier PltFourier;
 
-/* @array is such an array, and is left untouched. */
-void plt_fourier_init (PltFourier *fourier, size_t length, bool has_inverse, double *array);
-void plt_fourier_clear (PltFourier *fourier);
+PltFourier *plt_fourier_new (size_t length);
+void plt_fourier_free (PltFourier *fourier);
 
-static inline void
-plt_fourier_forward (const PltFourier *fourier, double *array)
-{
-  fftw_execute_dft_r2c (fourier->forward, array, (fftw_complex *) array);
-}
-
-/* Gives the values times the length. */
-static inline void
-plt_fourier_inverse (const PltFourier *fourier, double *array)
-{
-  fftw_execute_dft_c2r (fourier->inverse, (fftw_complex *) array, array);
-}
+/* Both work in place, on any array of length + 2 doubles that is aligned to a cache line. The
+ * inverse gives the values times the length. */
+void plt_fourier_forward (PltFourier *fourier, double *array);
+void plt_fourier_inverse (PltFourier *fourier, double *array);

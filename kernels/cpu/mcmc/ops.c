@@ -25,7 +25,7 @@ free_analysis (PltMcmc *mcmc)
 {
   Analysis *self = (Analysis *) mcmc;
 
-  plt_fourier_clear (&self->chain_fourier);
+  g_clear_pointer (&self->chain_fourier, plt_fourier_free);
   plt_correlator_clear (&self->acf_correlator);
   for (size_t i = 0; i < PLT_N_ESS_TRIES; i++)
     plt_correlator_clear (&self->ess_correlators[i]);
@@ -46,8 +46,7 @@ take_arrays (Analysis *self, const PltMcmcShape *shape, GError **error)
   PltCpuArena *arena = &self->arena;
 
   self->innermost = plt_cpu_arena_take (arena, n_sorted, 1, sizeof (uint8_t));
-  self->score_table =
-      plt_cpu_arena_take (arena, plt_score_table_size (n_sorted), 1, sizeof (PltScoreAnchor));
+  plt_scorer_init (&self->scorer, arena, n_sorted, self->base.block_size / self->n_workers);
   self->autocorrelations = plt_cpu_arena_take (arena, self->base.block_size * self->n_chains,
                                                shape->n_lags, sizeof (double));
   self->rank_edges = plt_cpu_arena_take (arena, self->base.block_size, 1, sizeof (PltRankEdges));
@@ -95,7 +94,7 @@ create (PltDevice *device, const PltMcmcShape *shape, GError **error)
       return NULL;
     }
 
-  plt_correlator_init (&self->acf_correlator, shape->n_lags, self->workers->scratch);
+  plt_correlator_init (&self->acf_correlator, shape->n_lags);
   return &self->base;
 }
 

@@ -88,7 +88,7 @@ rank_sorted (const uint64_t *keys, size_t n, size_t first, size_t end, PltRowSpa
 }
 
 static void
-score_sorted (PltSortPairs sorted, size_t n, const PltScoreAnchor *table, double *scores)
+compute_scores (PltSortPairs sorted, size_t n, const PltScoreAnchor *table, double *scores)
 {
   double values[PLT_SCORES_AT_ONCE];
   PltRowSpan ties = { 0, 0 };
@@ -104,15 +104,41 @@ score_sorted (PltSortPairs sorted, size_t n, const PltScoreAnchor *table, double
     }
 }
 
-void
-plt_ranking_score (const PltRanking *ranking, const PltScoreAnchor *table, double *scores)
+static void
+look_up_scores (PltSortPairs sorted, size_t n, PltScorer scorer, double *scores)
 {
-  score_sorted ((PltSortPairs){ ranking->keys, ranking->positions }, ranking->n, table, scores);
+  for (size_t first = 0, end = 1; first < n; first = end++)
+    {
+      if (G_LIKELY (end == n || sorted.keys[end] != sorted.keys[first]))
+        {
+          scores[sorted.positions[first]] = scorer.list[first];
+          continue;
+        }
+      while (end < n && sorted.keys[end] == sorted.keys[first])
+        end++;
+      for (size_t i = first; i < end; i++)
+        scores[sorted.positions[i]] = plt_scorer_look_up (scorer, first, end);
+    }
+}
+
+static void
+score_sorted (PltSortPairs sorted, size_t n, const PltScorer *scorer, double *scores)
+{
+  if (scorer->list != NULL)
+    look_up_scores (sorted, n, *scorer, scores);
+  else
+    compute_scores (sorted, n, scorer->anchors, scores);
+}
+
+void
+plt_ranking_score (const PltRanking *ranking, const PltScorer *scorer, double *scores)
+{
+  score_sorted ((PltSortPairs){ ranking->keys, ranking->positions }, ranking->n, scorer, scores);
 }
 
 /* The farthest draw left is always at one end or the other, so folding is a merge, not a sort. */
 void
-plt_ranking_score_folded (PltRanking *ranking, double median, const PltScoreAnchor *table,
+plt_ranking_score_folded (PltRanking *ranking, double median, const PltScorer *scorer,
                           double *scores)
 {
   const PltSortPairs folded = { ranking->spare_keys, ranking->spare_positions };
@@ -132,5 +158,5 @@ plt_ranking_score_folded (PltRanking *ranking, double median, const PltScoreAnch
       folded.positions[n_left - 1] = ranking->positions[farthest];
       low += takes_low;
     }
-  score_sorted (folded, ranking->n, table, scores);
+  score_sorted (folded, ranking->n, scorer, scores);
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cpu/device.h"
-#include "cpu/mcmc/score-table.h"
+#include "cpu/mcmc/scorer.h"
 #include "shared/mcmc/chain-layout.h"
 
 typedef struct
@@ -41,6 +41,6 @@ plt_ranking_sorted (const PltRanking *ranking)
 PltInterval plt_ranking_hdi (const PltRanking *ranking);
 
 /* Each writes the normal score of every draw at its position in @scores. */
-void plt_ranking_score (const PltRanking *ranking, const PltScoreAnchor *table, double *scores);
-void plt_ranking_score_folded (PltRanking *ranking, double median, const PltScoreAnchor *table,
+void plt_ranking_score (const PltRanking *ranking, const PltScorer *scorer, double *scores);
+void plt_ranking_score_folded (PltRanking *ranking, double median, const PltScorer *scorer,
                                double *scores);

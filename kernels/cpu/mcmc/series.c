@@ -3,7 +3,8 @@
 static const size_t ess_lags[PLT_N_ESS_TRIES] = {
   PLT_DIRECT_LAGS_AT_ONCE,
   2 * PLT_DIRECT_LAGS_AT_ONCE,
-  3 * PLT_DIRECT_LAGS_AT_ONCE,
+  4 * PLT_DIRECT_LAGS_AT_ONCE,
+  6 * PLT_DIRECT_LAGS_AT_ONCE,
   PLT_MAX_DIRECT_LAGS,
   1024,
   16384,
@@ -20,10 +21,9 @@ plt_analysis_prepare_mixing (Analysis *self)
   self->is_ready_for_mixing = true;
   if (!(self->layout.needs & PLT_MCMC_SCANNED))
     plt_chain_layout_classify (&self->layout, self->innermost);
-  plt_score_table_fill (self->score_table, halves->n_draws);
+  plt_score_table_fill (self->scorer.anchors, halves->n_draws);
   for (size_t i = 0; i < PLT_N_ESS_TRIES; i++)
-    plt_correlator_init (&self->ess_correlators[i], MIN (ess_lags[i], halves->longest),
-                         self->workers->scratch);
+    plt_correlator_init (&self->ess_correlators[i], MIN (ess_lags[i], halves->longest));
 }
 
 PltRows
@@ -66,7 +66,8 @@ plt_analysis_mark_below (const Analysis *self, Worker *worker, size_t variable, 
     }
 }
 
-/* A try is skipped if the decay so far says that its lags would not be enough. */
+/* A try is skipped if the decay so far says that its lags would not be enough. The first has too
+ * few lags to say. */
 void
 plt_analysis_find_ess (const Analysis *self, Worker *worker, const PltRows *halves,
                        PltMixing *mixing)
@@ -83,7 +84,9 @@ plt_analysis_find_ess (const Analysis *self, Worker *worker, const PltRows *halv
         continue;
 
       const double *sums = plt_correlator_sum (correlator, halves, n_known, worker->scratch);
-      decay = plt_offer_lags (mixing, sums, n_lags);
+      const double latest_decay = plt_offer_lags (mixing, sums, n_lags);
+
+      decay = i > 0 ? latest_decay : 0;
       n_known = n_lags - n_lags % PLT_DIRECT_LAGS_AT_ONCE;
     }
 }

@@ -19,6 +19,10 @@
 #define MAX_BUCKETS ((size_t) 1024)
 #define MIN_DEALT_DRAWS ((size_t) 1 << 17)
 
+/* Fewer draws than are dealt are sorted at once, by cells so fine that few share one. */
+#define MIN_FINELY_CUT_DRAWS ((size_t) 1 << 13)
+#define N_FINE_CELLS ((size_t) 1 << 2 * WIDE_DIGIT_BITS)
+
 /* Buckets are made of cells, which cut the range of most draws evenly. */
 #define N_CELLS ((size_t) 1 << 14)
 #define N_SAMPLES ((size_t) 1024)
@@ -110,6 +114,24 @@ are_in_order (const uint64_t *keys, size_t n)
   return i >= n;
 }
 
+static void sort_pairs (PltSortPairs pairs, PltSortPairs spare, size_t n, bool are_spread_evenly);
+
+/* Sorts each run of @pairs whose words, which are the @spare keys, agree above the index. That
+ * overwrites only words that are done with. */
+static void
+sort_runs (PltSortPairs pairs, PltSortPairs spare, size_t n, uint64_t index_mask)
+{
+  const uint64_t *words = spare.keys;
+
+  for (size_t first = 0, end = 1; end < n; first = end++)
+    {
+      while (end < n && (words[end] ^ words[first]) <= index_mask)
+        end++;
+      if (end - first > 1)
+        sort_pairs (pairs_from (pairs, first), spare, end - first, false);
+    }
+}
+
 /* Sorts the @n @pairs where they are, and overwrites as many of @spare. A run within them has a
  * span at least 16 bits shorter, so this goes at most a few calls deep. */
 static void
@@ -134,25 +156,19 @@ sort_pairs (PltSortPairs pairs, PltSortPairs spare, size_t n, bool are_spread_ev
   memcpy (spare.positions, pairs.keys, n * sizeof (uint64_t));
   for (size_t i = 0; i < n; i++)
     pairs.keys[i] = spare.positions[words[i] & index_mask];
-
-  /* The call for a run overwrites only words that are done with. */
-  for (size_t first = 0, end = 1; end < n; first = end++)
-    {
-      while (end < n && (words[end] ^ words[first]) <= index_mask)
-        end++;
-      if (end - first > 1)
-        sort_pairs (pairs_from (pairs, first), spare, end - first, false);
-    }
+  sort_runs (pairs, spare, n, index_mask);
 }
 
 /* Cell i has the draws from low + i / scale on. The first and the last take all beyond them. */
 typedef struct
 {
   double low, scale;
+  size_t count;
 } Cells;
 
 static Cells
-choose_cells (const double *draws, size_t n, PltSortPairs sample, PltSortPairs spare)
+choose_cells (const double *draws, size_t n, size_t n_cells, PltSortPairs sample,
+              PltSortPairs spare)
 {
   for (size_t i = 0; i < N_SAMPLES; i++)
     sample.keys[i] = plt_order_key (draws[i * (n / N_SAMPLES)]);
@@ -160,7 +176,7 @@ choose_cells (const double *draws, size_t n, PltSortPairs sample, PltSortPairs s
 
   const double low = plt_order_value (sample.keys[N_OUTER_SAMPLES]);
   const double high = plt_order_value (sample.keys[N_SAMPLES - 1 - N_OUTER_SAMPLES]);
-  return (Cells){ low, (double) N_CELLS / (high - low) };
+  return (Cells){ low, (double) n_cells / (high - low), n_cells };
 }
 
 /* A NaN goes to the end that its key does. */
@@ -169,9 +185,9 @@ cell_of (double draw, Cells cells)
 {
   const double place = (draw - cells.low) * cells.scale;
 
-  if (G_LIKELY (place >= 0 && place < (double) N_CELLS))
+  if (G_LIKELY (place >= 0 && place < (double) (int32_t) cells.count))
     return (size_t) (int32_t) place;
-  return (isnan (draw) ? signbit (draw) : place < 0) ? 0 : N_CELLS - 1;
+  return (isnan (draw) ? signbit (draw) : place < 0) ? 0 : cells.count - 1;
 }
 
 /* Fills @ends with that of each bucket. Returns: how many there are. */
@@ -202,12 +218,50 @@ deal_draws (const double *draws, size_t n, Cells cells, PltSortPairs pairs, size
   return bucket + 1;
 }
 
+static void
+sort_by_fine_cells (const double *draws, size_t n, Cells cells, PltSortPairs sorted,
+                    PltSortPairs spare)
+{
+  const size_t n_digits = (size_t) 1 << WIDE_DIGIT_BITS;
+  const uint32_t index_bits = g_bit_storage (n);
+  const uint64_t index_mask = ((uint64_t) 1 << index_bits) - 1;
+  size_t counts[2][(size_t) 1 << WIDE_DIGIT_BITS] = { 0 };
+  uint64_t *words = spare.keys;
+
+  for (size_t i = 0; i < n; i++)
+    {
+      const size_t cell = cell_of (draws[i], cells);
+
+      words[i] = cell << index_bits | i;
+      counts[0][cell % n_digits]++;
+      counts[1][cell / n_digits]++;
+    }
+  distribute (words, sorted.keys, n, index_bits, n_digits, counts[0]);
+  distribute (sorted.keys, words, n, index_bits + WIDE_DIGIT_BITS, n_digits, counts[1]);
+  for (size_t i = 0; i < n; i++)
+    {
+      const size_t position = words[i] & index_mask;
+
+      sorted.keys[i] = plt_order_key (draws[position]);
+      sorted.positions[i] = position;
+    }
+  sort_runs (sorted, spare, n, index_mask);
+}
+
 void
 plt_sort_draws (const double *draws, size_t n, PltSortPairs sorted, PltSortPairs spare)
 {
-  const Cells cells = n >= MIN_DEALT_DRAWS ? choose_cells (draws, n, sorted, spare) : (Cells){ 0 };
+  const size_t n_cells = n < MIN_DEALT_DRAWS ? N_FINE_CELLS : N_CELLS;
+  const Cells cells =
+      n >= MIN_FINELY_CUT_DRAWS ? choose_cells (draws, n, n_cells, sorted, spare) : (Cells){ 0 };
+  const bool has_cells = cells.scale > 0 && isfinite (cells.scale);
 
-  if (cells.scale > 0 && isfinite (cells.scale))
+  if (has_cells && n < MIN_DEALT_DRAWS)
+    {
+      sort_by_fine_cells (draws, n, cells, sorted, spare);
+      return;
+    }
+  if (has_cells)
     {
       size_t ends[MAX_BUCKETS];
       const size_t n_buckets = deal_draws (draws, n, cells, sorted, ends);

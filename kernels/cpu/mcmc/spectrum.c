@@ -17,7 +17,7 @@ transform_row (const Analysis *self, Worker *worker, size_t row, void *data)
   /* A shift changes frequency 0 alone, and this one keeps the digits of the rest. */
   for (size_t i = 0; i < self->layout.shortest; i++)
     values[i] = draws[i] - origin;
-  plt_fourier_forward (&self->chain_fourier, values);
+  plt_fourier_forward (self->chain_fourier, values);
   for (size_t bin = 0; bin < PLT_N_FREQUENCIES; bin++)
     {
       double power = 0;
@@ -38,7 +38,7 @@ prepare_transforms (Analysis *self, GError **error)
     worker->transform = plt_cpu_arena_take (&self->arena, length + 2, 1, sizeof (double));
   if (!plt_cpu_arena_check (&self->arena, error))
     return false;
-  plt_fourier_init (&self->chain_fourier, length, false, self->workers->transform);
+  self->chain_fourier = plt_fourier_new (length);
   return true;
 }
 
@@ -47,7 +47,7 @@ plt_analysis_sum_powers (PltMcmc *mcmc, double *powers, GError **error)
 {
   Analysis *self = (Analysis *) mcmc;
 
-  if (self->chain_fourier.forward == NULL && !prepare_transforms (self, error))
+  if (self->chain_fourier == NULL && !prepare_transforms (self, error))
     return false;
   plt_analysis_for_each (mcmc, self->n_variables * self->n_chains, transform_row,
                          &(Spectra){ plt_frequency_bins (self->layout.shortest), powers });

@@ -106,9 +106,7 @@ mix_ranks (const Analysis *self, Worker *worker, PltSubset *subset)
         const PltRowSpan part = { half->start + first,
                                   MIN (PLT_CACHED_DRAWS, half->length - first) };
 
-        plt_subset_rank (subset, part, worker->series + part.start);
-        plt_score_ranks (self->score_table, halves->n_draws, worker->series + part.start,
-                         part.length);
+        plt_subset_score (subset, part, &self->scorer, worker->series + part.start);
       }
   toggle_middles (self, subset);
   return plt_analysis_measure_mixing (self, worker, PLT_SERIES_RANKS);
@@ -149,9 +147,12 @@ plt_analysis_measure_stretches (PltMcmc *mcmc, const PltRowSpan *stretches, PltM
       self->has_subsets = true;
     }
 
+  PltChainLayout layout = { 0 };
+  plt_chain_layout_init_within (&layout, &self->layout, stretches, only);
+  plt_scorer_set_draws (&self->scorer, layout.selections[PLT_SELECT_HALVES].n_draws);
+
   Analysis within = *self;
-  within.layout = (PltChainLayout){ 0 };
-  plt_chain_layout_init_within (&within.layout, &self->layout, stretches, only);
+  within.layout = layout;
   plt_analysis_for_each (mcmc, self->n_variables, measure_variable, &(Trial){ &within, sizes });
   memcpy (self->subset_spans, within.layout.selections[PLT_SELECT_COMMON].spans,
           self->n_chains * sizeof *self->subset_spans);

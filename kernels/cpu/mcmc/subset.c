@@ -91,8 +91,8 @@ count_before (const PltSubsetWord *words, uint32_t place)
          + __builtin_popcountll (word->bits & (((uint64_t) 1 << place % PLT_PLACES_PER_WORD) - 1));
 }
 
-void
-plt_subset_rank (const PltSubset *subset, PltRowSpan span, double *restrict ranks)
+static void
+find_ranks (const PltSubset *subset, PltRowSpan span, double *restrict ranks)
 {
   const PltSubsetWord *words = subset->words;
   const uint32_t *places = subset->places + span.start;
@@ -106,4 +106,32 @@ plt_subset_rank (const PltSubset *subset, PltRowSpan span, double *restrict rank
   else
     for (size_t i = 0; i < span.length; i++)
       ranks[i] = (double) (count_before (words, places[i]) + 1);
+}
+
+static void
+look_up_scores (const PltSubset *subset, PltRowSpan span, PltScorer scorer, double *restrict scores)
+{
+  const PltSubsetWord *words = subset->words;
+  const uint32_t *places = subset->places + span.start;
+  const PltTies *ties = subset->ties + span.start;
+
+  if (subset->has_ties)
+    for (size_t i = 0; i < span.length; i++)
+      scores[i] = plt_scorer_look_up (scorer, (size_t) count_before (words, ties[i].first),
+                                      (size_t) count_before (words, ties[i].end));
+  else
+    for (size_t i = 0; i < span.length; i++)
+      scores[i] = scorer.list[count_before (words, places[i])];
+}
+
+void
+plt_subset_score (const PltSubset *subset, PltRowSpan span, const PltScorer *scorer, double *scores)
+{
+  if (scorer->list != NULL)
+    {
+      look_up_scores (subset, span, *scorer, scores);
+      return;
+    }
+  find_ranks (subset, span, scores);
+  plt_score_ranks (scorer->anchors, scorer->n, scores, span.length);
 }

@@ -36,7 +36,7 @@ typedef struct
 #define plt_subset_toggle PLT_VARIANT (plt_subset_toggle)
 #define plt_subset_count PLT_VARIANT (plt_subset_count)
 #define plt_subset_find PLT_VARIANT (plt_subset_find)
-#define plt_subset_rank PLT_VARIANT (plt_subset_rank)
+#define plt_subset_score PLT_VARIANT (plt_subset_score)
 
 /* Takes the arrays of @n_subsets, for @n draws each. */
 void plt_subset_init (PltSubset *subsets, size_t n_subsets, PltCpuArena *arena, size_t n);
@@ -53,6 +53,7 @@ void plt_subset_count (PltSubset *subset);
 /* Returns: the position of the member that has @n_below others before it. */
 size_t plt_subset_find (const PltSubset *subset, size_t n_below);
 
-/* Fills @ranks, from 1 and with ties taking their mean, for the members at the positions of @span.
- */
-void plt_subset_rank (const PltSubset *subset, PltRowSpan span, double *ranks);
+/* Fills @scores with the normal scores of the members at the positions of @span. Ties take their
+ * mean rank. */
+void plt_subset_score (const PltSubset *subset, PltRowSpan span, const PltScorer *scorer,
+                       double *scores);

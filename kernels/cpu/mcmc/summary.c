@@ -25,9 +25,9 @@ measure_series (const Analysis *self, Worker *worker, size_t variable, PltMixing
                 const PltQuantiles *common)
 {
   if (series == PLT_SERIES_RANKS)
-    plt_ranking_score (&worker->ranking, self->score_table, worker->series);
+    plt_ranking_score (&worker->ranking, &self->scorer, worker->series);
   else if (series == PLT_SERIES_FOLDED)
-    plt_ranking_score_folded (&worker->ranking, common->median, self->score_table, worker->series);
+    plt_ranking_score_folded (&worker->ranking, common->median, &self->scorer, worker->series);
   else if (series != PLT_SERIES_DRAWS)
     return plt_analysis_mix_indicators (self, worker, variable, series,
                                         plt_series_threshold (series, common));
@@ -77,7 +77,10 @@ plt_analysis_summarise (PltMcmc *mcmc, double *summaries, GError **error)
   Analysis *self = (Analysis *) mcmc;
 
   if (plt_can_measure_mixing (&self->layout))
-    plt_analysis_prepare_mixing (self);
+    {
+      plt_analysis_prepare_mixing (self);
+      plt_scorer_set_draws (&self->scorer, self->layout.selections[PLT_SELECT_HALVES].n_draws);
+    }
   plt_analysis_for_each (mcmc, self->n_variables, summarise_variable, summaries);
   return true;
 }
