@@ -142,6 +142,14 @@ take_plain_number (const PltTableSource *source, PltCells *cells, double *value)
 
   if (cells->done || mark == cells->delimiter)
     return false;
+
+  /* Most of a table of counts. The next cell is then found without waiting for this one's value. */
+  if (start[0] >= '0' && start[0] <= '9' && start[1] == cells->delimiter)
+    {
+      *value = start[0] - '0';
+      cells->at = start + 2;
+      return true;
+    }
   while (*start == ' ')
     start++;
 
