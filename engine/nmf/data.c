@@ -16,12 +16,6 @@
 /* Of a shard; the Bayesian solvers need as many. */
 #define MIN_ROWS 2
 
-/* With no more than this share of non-zeros, a dense X is quicker to fit as a sparse one. A small
- * one has too little to gain. */
-#define MAX_SPARSE_SHARE_FROBENIUS 0.15
-#define MAX_SPARSE_SHARE_KL 0.25
-#define MIN_ENTRIES_TO_LIST 20000
-
 void
 plt_nmf_data_free (PltNmfData *data)
 {
@@ -211,18 +205,11 @@ read_x (PltNmfData *data, PltTeam *processes, const PltNmfOptions *options,
   return data->source != NULL;
 }
 
-/* Whether the classical solvers would be quicker on a list of the non-zeros. They skip zeros only
- * for two losses, with no entry missing or held out, and not on the tensor cores. */
 static bool
 gains_by_listing (PltNmfEntryCounts counts, const PltNmfOptions *options)
 {
-  const double max_share = options->beta == 2 ? MAX_SPARSE_SHARE_FROBENIUS : MAX_SPARSE_SHARE_KL;
-  const bool skips_zeros = (options->beta == 1 || options->beta == 2) && counts.n_missing == 0
-                           && !plt_nmf_is_ranked_by (options, PLT_NMF_BY_HELD_OUT)
-                           && options->common.precision != PLT_ASKS_TF32;
-
-  return !plt_nmf_is_bayesian (options) && skips_zeros && counts.n_all >= MIN_ENTRIES_TO_LIST
-         && counts.n_all - counts.n_zeros <= max_share * counts.n_all;
+  return counts.n_missing == 0
+         && counts.n_all - counts.n_zeros < (double) plt_nmf_listing_limit (options, counts.n_all);
 }
 
 /* Turns the source into X: selects its columns, marks what is missing, and transposes. */
@@ -240,10 +227,10 @@ prepare_x (const PltDevice *cpu, PltNmfData *data, const PltNmfOptions *options,
       || !check_entries (cpu, source, counts, options, error))
     return false;
 
-  g_clear_pointer (&source->table, plt_table_free);
   data->array = g_steal_pointer (&source->array);
-  data->is_sparse_in_file = data->array->row_starts != NULL;
-  if (!data->is_sparse_in_file && gains_by_listing (counts, options)
+  data->is_sparse_in_file = source->table == NULL && data->array->row_starts != NULL;
+  g_clear_pointer (&source->table, plt_table_free);
+  if (data->array->row_starts == NULL && gains_by_listing (counts, options)
       && !plt_nmf_list_positive (cpu, data->array, error))
     return false;
   data->transposes =

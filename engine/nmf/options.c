@@ -6,6 +6,12 @@
 #define BAYES_TOLERANCE 1e-7
 #define GIBBS_ITERATIONS 64000
 
+/* With no more than this share of non-zeros, a dense X is quicker to fit as a sparse one. A small
+ * one has too little to gain. */
+#define MAX_SPARSE_SHARE_FROBENIUS 0.15
+#define MAX_SPARSE_SHARE_KL 0.25
+#define MIN_ENTRIES_TO_LIST 20000
+
 bool
 plt_nmf_parse_range (const char *text, PltNmfRange *range)
 {
@@ -63,6 +69,20 @@ bool
 plt_nmf_takes_singles (const PltNmfOptions *options)
 {
   return options->solver != PLT_NMF_SOLVER_GIBBS && options->common.precision != PLT_ASKS_FLOAT64;
+}
+
+/* The classical solvers skip zeros only for two losses, with no entry held out, and not on the
+ * tensor cores. */
+size_t
+plt_nmf_listing_limit (const PltNmfOptions *options, double n_entries)
+{
+  const double max_share = options->beta == 2 ? MAX_SPARSE_SHARE_FROBENIUS : MAX_SPARSE_SHARE_KL;
+  const bool skips_zeros = !plt_nmf_is_bayesian (options)
+                           && (options->beta == 1 || options->beta == 2)
+                           && !plt_nmf_is_ranked_by (options, PLT_NMF_BY_HELD_OUT)
+                           && options->common.precision != PLT_ASKS_TF32;
+
+  return skips_zeros && n_entries >= MIN_ENTRIES_TO_LIST ? (size_t) (max_share * n_entries) + 1 : 0;
 }
 
 /* HALS with missing entries goes down whole columns of X, once for each component. */

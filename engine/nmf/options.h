@@ -128,6 +128,10 @@ bool plt_nmf_has_fixed_start (const PltNmfOptions *options);
 /* Whether the solver wants X as floats. */
 bool plt_nmf_takes_singles (const PltNmfOptions *options);
 
+/* A matrix of @n_entries, none of them missing, is quicker to fit from a list of its non-zeros if
+ * it has fewer than this. */
+size_t plt_nmf_listing_limit (const PltNmfOptions *options, double n_entries);
+
 /* Whether the run is one fit, of a kind that can work on a share of X's rows. */
 bool plt_nmf_can_split (const PltNmfOptions *options, bool has_missing);
 

@@ -9,12 +9,11 @@
 #include "io/roles/report.h"
 #include "nmf/arrays.h"
 #include "nmf/labels.h"
+#include "nmf/options.h"
 #include "nmf/summary-rows.h"
+#include "nmf/table-values.h"
 
 #include <glib/gi18n.h>
-
-/* Rows copied from each column of a table in turn, so that both sides stay in the cache. */
-#define BAND_ROWS 64
 
 /* Indel classes may take four: DEL, C, 1 and 0. */
 #define MAX_EXPECTED_LABEL_COLUMNS 4
@@ -126,28 +125,28 @@ decide_for_factor (const PltTable *table, PltNmfExpectedRows expected, const Plt
 }
 
 static bool
-copy_numbers (const PltNmfSource *source, const PltReading *reading, GError **error)
+copy_numbers (PltNmfSource *source, bool is_x, const PltReading *reading, GError **error)
 {
   PltArray *array = source->array;
+  g_autofree const double **columns = g_new (const double *, array->n_columns);
 
   for (size_t j = 0; j < array->n_columns; j++)
-    if (!plt_table_require_numbers (source->table, source->file_columns[j], true, error))
-      return false;
-  array->values =
-      plt_input_realloc (NULL, array->n_rows * array->n_columns, sizeof (double), error);
-  if (array->values == NULL)
-    return false;
+    {
+      if (!plt_table_require_numbers (source->table, source->file_columns[j], true, error))
+        return false;
+      columns[j] = source->table->columns[source->file_columns[j]].numbers;
+    }
+  if (PLT_OPTIONS (PltColumnOptions, reading->params).roles == PLT_ROLES_AUTO)
+    source->file_rows = plt_nmf_drop_summary_rows (array, columns, source->name, reading);
 
-#pragma omp parallel for num_threads(plt_reading_threads(reading, array->n_rows * array->n_columns))
-  for (size_t first = 0; first < array->n_rows; first += BAND_ROWS)
-    for (size_t j = 0; j < array->n_columns; j++)
-      {
-        const double *numbers = source->table->columns[source->file_columns[j]].numbers;
-
-        for (size_t i = first; i < MIN (first + BAND_ROWS, array->n_rows); i++)
-          array->values[i * array->n_columns + j] = numbers[i];
-      }
-  return true;
+  /* Where numbers mark what is missing, the non-zeros are not known yet. */
+  const PltNmfOptions options = plt_nmf_options (reading->params);
+  const size_t listing_limit =
+      is_x && options.missing == PLT_NMF_MISSING_BLANK
+          ? plt_nmf_listing_limit (&options, (double) (array->n_rows * array->n_columns))
+          : 0;
+  return plt_nmf_fill_from_columns (array, columns, source->file_rows, listing_limit, reading,
+                                    error);
 }
 
 static PltColumnRoles *
@@ -175,16 +174,14 @@ select_from_table (PltNmfSource *source, const PltNmfExpectedRows *expected,
   PltArray *array = source->array = g_new0 (PltArray, 1);
   array->n_rows = table->n_rows;
   array->n_columns = list_data (source, roles, error);
-  if (array->n_columns == 0 || !copy_numbers (source, reading, error))
+  if (array->n_columns == 0)
     return false;
   label_rows (array, table, roles);
   if (table->has_header)
     array->column_labels = g_new0 (char *, array->n_columns + 1);
   for (size_t j = 0; table->has_header && j < array->n_columns; j++)
     array->column_labels[j] = g_strdup (table->columns[source->file_columns[j]].name);
-  if (PLT_OPTIONS (PltColumnOptions, reading->params).roles == PLT_ROLES_AUTO)
-    source->file_rows = plt_nmf_drop_summary_rows (array, source->name, reading);
-  return true;
+  return copy_numbers (source, expected == NULL, reading, error);
 }
 
 /* An array has only numbers, so only the user leaves a column out. */

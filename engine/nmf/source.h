@@ -26,7 +26,8 @@ typedef struct
 PltNmfSource *plt_nmf_source_read (const char *path, const PltReading *reading, PltArrayWish wish,
                                    GError **error);
 
-/* Makes the source's array the file's data, labelled. @expected is for a factor, and NULL for X. */
+/* Makes the source's array the file's data, labelled. @expected is for a factor, and NULL for X.
+ * A table's X may come out sparse, where that is quicker to fit. */
 bool plt_nmf_source_select (PltNmfSource *source, const PltNmfExpectedRows *expected,
                             const PltReading *reading, GError **error);
 

@@ -18,43 +18,45 @@ counts_unassigned (const char *label)
                                 "n ambiguous");
 }
 
-/* Whether @row is @sums over @divisor, in every column. */
+/* Whether @row of @columns is @sums over @divisor, in every column. */
 static bool
-matches (const double *row, const double *sums, size_t n_columns, double divisor)
+matches (const double *const *columns, size_t row, const double *sums, size_t n_columns,
+         double divisor)
 {
   for (size_t j = 0; j < n_columns; j++)
-    if (fabs (row[j] * divisor - sums[j]) > (divisor > 1 ? 10 : 1) * TOLERANCE * fabs (sums[j]))
+    if (fabs (columns[j][row] * divisor - sums[j])
+        > (divisor > 1 ? 10 : 1) * TOLERANCE * fabs (sums[j]))
       return false;
   return true;
 }
 
 /* A row of data may be called Total, so it must also add up. */
 static void
-mark_totals (const PltArray *array, const GArray *named, bool *is_dropped)
+mark_totals (const PltArray *array, const double *const *columns, const GArray *named,
+             bool *is_dropped)
 {
   const size_t n_columns = array->n_columns;
   g_autofree double *sums = g_new0 (double, n_columns);
   double n_added = 0;
 
   for (size_t i = 0; i < array->n_rows; i++)
-    {
-      n_added += !is_dropped[i];
-      for (size_t j = 0; j < n_columns && !is_dropped[i]; j++)
-        sums[j] += isnan (array->values[i * n_columns + j]) ? 0 : array->values[i * n_columns + j];
-    }
+    n_added += !is_dropped[i];
+  for (size_t j = 0; j < n_columns; j++)
+    for (size_t i = 0; i < array->n_rows; i++)
+      sums[j] += is_dropped[i] || isnan (columns[j][i]) ? 0 : columns[j][i];
   for (size_t k = 0; k < named->len; k++)
     {
       const size_t i = g_array_index (named, size_t, k);
-      const double *row = array->values + i * n_columns;
 
-      is_dropped[i] =
-          n_added > 1
-          && (matches (row, sums, n_columns, 1) || matches (row, sums, n_columns, n_added));
+      is_dropped[i] = n_added > 1
+                      && (matches (columns, i, sums, n_columns, 1)
+                          || matches (columns, i, sums, n_columns, n_added));
     }
 }
 
 size_t *
-plt_nmf_drop_summary_rows (PltArray *array, const char *file_name, const PltReading *reading)
+plt_nmf_drop_summary_rows (PltArray *array, const double *const *columns, const char *file_name,
+                           const PltReading *reading)
 {
   g_autofree bool *is_dropped = g_new0 (bool, array->n_rows);
   g_autoptr (GArray) named = g_array_new (false, false, sizeof (size_t));
@@ -78,7 +80,7 @@ plt_nmf_drop_summary_rows (PltArray *array, const char *file_name, const PltRead
         }
     }
   if (named->len > 0)
-    mark_totals (array, named, is_dropped);
+    mark_totals (array, columns, named, is_dropped);
   if (memchr (is_dropped, true, array->n_rows) == NULL
       || memchr (is_dropped, false, array->n_rows) == NULL)
     return NULL;
@@ -89,8 +91,6 @@ plt_nmf_drop_summary_rows (PltArray *array, const char *file_name, const PltRead
       g_ptr_array_add (dropped, array->row_labels[i]);
     else
       {
-        memmove (array->values + n_kept * array->n_columns, array->values + i * array->n_columns,
-                 array->n_columns * sizeof (double));
         array->row_labels[n_kept] = array->row_labels[i];
         file_rows[n_kept++] = i;
       }

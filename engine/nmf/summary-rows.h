@@ -4,7 +4,8 @@
 #include "io/bytes/reading.h"
 #include "io/matrix/array.h"
 
-/* Removes them from @array, which is dense, with a notice.
+/* Removes them from @array, with a notice. It has only its labels so far: the numbers are in its
+ * @columns.
  * Returns: (transfer full): where each remaining row was; or NULL if all remain. */
-size_t *plt_nmf_drop_summary_rows (PltArray *array, const char *file_name,
-                                   const PltReading *reading);
+size_t *plt_nmf_drop_summary_rows (PltArray *array, const double *const *columns,
+                                   const char *file_name, const PltReading *reading);

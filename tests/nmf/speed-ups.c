@@ -57,6 +57,40 @@ START_TEST (a_table_of_few_counts_is_fitted_as_sparse)
 }
 END_TEST
 
+START_TEST (a_total_is_left_out_of_a_table_of_few_counts)
+{
+  g_autoptr (PltMatrix) x = plant_few_counts (700, 400);
+  g_autoptr (PltMatrix) totalled = plt_matrix_new_like (x);
+  const char *const *settings = PLT_LIST ("rank", "3", "loss", "kl", "max-iterations", "3");
+  double *total = plt_matrix_add_row (totalled, "Total");
+
+  memset (total, 0, x->n_columns * sizeof *total);
+  for (size_t i = 0; i < x->n_rows * x->n_columns; i++)
+    total[i % x->n_columns] += x->values[i];
+  plt_matrix_append (totalled, x);
+
+  g_autoptr (PltRun) table = finish_nmf (write_table ("x.csv", totalled), settings);
+  g_autoptr (PltRun) market = finish_nmf (write_market ("x.mtx", x), settings);
+  ck_assert_double_eq (metric (table, "objective"), metric (market, "objective"));
+}
+END_TEST
+
+START_TEST (a_table_of_few_counts_keeps_its_flaws)
+{
+  g_autoptr (PltMatrix) x = plant_few_counts (700, 400);
+  const char *const *settings = PLT_LIST ("rank", "3", "max-iterations", "3");
+
+  x->values[299 * x->n_columns + 6] = NAN;
+  g_autoptr (PltRun) with_gap = finish_nmf (write_table ("gap.csv", x), settings);
+  ck_assert_double_eq (metric (with_gap, "missing_entries"), 1);
+
+  x->values[299 * x->n_columns + 6] = -2;
+  g_autoptr (PltRun) refused = run_nmf (write_table ("negative.csv", x), settings);
+  ck_assert_ptr_nonnull (strstr (refused->record->verdict, "line 301"));
+  ck_assert_ptr_nonnull (strstr (refused->record->verdict, "row 300 (r300) has -2"));
+}
+END_TEST
+
 /* The column's squares dwarf the objective, which is the difference of two such sums. */
 START_TEST (a_heavy_column_does_not_bury_a_sparse_objective)
 {
@@ -160,6 +194,8 @@ plt_test_register (void)
 {
   plt_test_add_on_devices (only_the_default_solver_extrapolates, 2);
   plt_test_add_on_devices (a_table_of_few_counts_is_fitted_as_sparse, 4);
+  plt_test_add (a_total_is_left_out_of_a_table_of_few_counts, 1);
+  plt_test_add (a_table_of_few_counts_keeps_its_flaws, 1);
   plt_test_add_on_devices (a_heavy_column_does_not_bury_a_sparse_objective, 1);
   plt_test_add (threads_change_no_bit_of_a_run, 2);
   plt_test_add_on_devices (a_large_run_has_the_residuals_of_its_factors, 2);
