@@ -1,6 +1,7 @@
 """Someone at the window, with a home folder of their own."""
 
 import csv
+import itertools
 import json
 import os
 import re
@@ -190,7 +191,14 @@ class User:
         xdotool("key", *keys)
 
     def type(self, text):
-        xdotool("type", "--", text)
+        """For a letter that the keyboard lacks, xdotool changes a key and changes it straight back,
+        before a busy program has looked the key up. So GTK is given such a letter by its number."""
+        for is_ascii, letters in itertools.groupby(text, str.isascii):
+            if is_ascii:
+                xdotool("type", "--", "".join(letters))
+                continue
+            for letter in letters:
+                self.press("ctrl+shift+u", *f"{ord(letter):x}", "space")
 
     def enabled(self, role, pattern):
         def look():
