@@ -4,6 +4,7 @@
 #include "io/bytes/parts.h"
 #include "io/bytes/reading.h"
 #include "io/formats/load.h"
+#include "io/roles/report.h"
 
 #include <glib/gi18n.h>
 
@@ -162,6 +163,32 @@ plt_draws_select (PltDraws *draws, const PltParams *params, GError **error)
   g_array_set_size (draws->corner, 0);
   return choose_chains (draws, &options, error) && choose_variables (draws, &options, error)
          && choose_corner (draws, &options, error);
+}
+
+void
+plt_draws_report_selection (const PltDraws *draws, const PltReading *reading)
+{
+  if (reading->columns == NULL || !reading->columns->wants_cells)
+    return;
+
+  const char *wanted = PLT_OPTIONS (PltMcmcOptions, reading->params).variables;
+  g_autofree bool *is_wanted = find_named (draws->all, "variables", wanted, true, NULL);
+  g_autoptr (GHashTable) columns = plt_column_report_index (reading->columns);
+
+  for (size_t i = 0; i < draws->variables->len; i++)
+    g_hash_table_remove (columns, plt_draws_variable (draws, i)->name);
+  for (size_t i = 0; i < draws->all->n_variables; i++)
+    {
+      PltReportedColumn *column = g_hash_table_lookup (columns, draws->all->variables[i].name);
+
+      if (column == NULL)
+        continue;
+      column->verdict = (PltColumnVerdict){ PLT_COLUMN_LEFT_OUT,
+                                            is_wanted[i] ? _ ("among the variables to leave out")
+                                                         : _ ("not among the variables to check"),
+                                            true };
+      column->set_by = is_wanted[i] ? "skip-variables" : "variables";
+    }
 }
 
 /* Chains say most when they are compared. */

@@ -27,6 +27,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltDraws, plt_draws_free)
 /* Selects the chains, the variables and the corner's variables that @params ask for. */
 bool plt_draws_select (PltDraws *draws, const PltParams *params, GError **error);
 
+/* Marks the columns of the variables that are not selected as left out, if the reading has a report
+ * that wants cells. */
+void plt_draws_report_selection (const PltDraws *draws, const PltReading *reading);
+
 /* Takes "2" and "1,3-5". */
 bool plt_accepts_chain_numbers (const char *text, GError **error);
 

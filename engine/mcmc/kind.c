@@ -171,9 +171,11 @@ prepare (void *data, const PltReading *reading, GError **error)
   PltDraws *draws = data;
 
   g_clear_pointer (&draws->cut, g_array_unref);
-  return plt_chains_apply_rules (draws->all, reading, &draws->cut, error)
-         && plt_draws_select (draws, reading->params, error)
-         && plt_draws_settle_cut (draws, reading, error);
+  if (!plt_chains_apply_rules (draws->all, reading, &draws->cut, error)
+      || !plt_draws_select (draws, reading->params, error))
+    return false;
+  plt_draws_report_selection (draws, reading);
+  return plt_draws_settle_cut (draws, reading, error);
 }
 
 static void

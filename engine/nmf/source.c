@@ -1,6 +1,7 @@
 #include "nmf/source.h"
 
 #include "base/format.h"
+#include "io/bytes/parts.h"
 #include "io/bytes/reading.h"
 #include "io/formats/load.h"
 #include "io/matrix/keep-columns.h"
@@ -191,6 +192,9 @@ select_from_array (PltNmfSource *source, const PltReading *reading, GError **err
   PltArray *array = source->array;
   const PltColumnOptions options = PLT_OPTIONS (PltColumnOptions, reading->params);
 
+  if (array->column_labels != NULL)
+    plt_note_listable_parts ("leave-out", (const char *const *) array->column_labels,
+                             array->n_columns);
   if (options.left_out == NULL && options.kept == NULL)
     return true;
 

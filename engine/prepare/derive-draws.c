@@ -2,7 +2,7 @@
 
 #include "io/chains/reader.h"
 #include "io/roles/names.h"
-#include "prepare/row-rules.h"
+#include "prepare/report-rules.h"
 #include "team.h"
 
 #include <glib/gi18n.h>
@@ -88,6 +88,8 @@ make_rules (Derivation *self, PltRowRuleOptions options, GError **error)
   PltRowRules *rules = plt_row_rules_new (options, (PltRowColumns){ names, labels }, error);
   if (rules == NULL)
     advise_on_bookkeeping (options, names, error);
+  else
+    plt_row_rules_report (rules, names, self->reading->columns);
   return rules;
 }
 

@@ -3,6 +3,7 @@
 #include "io/formats/load.h"
 #include "io/sequences/reader.h"
 #include "io/sequences/timing.h"
+#include "prepare/report-rules.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -33,7 +34,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Derivation, clear_derivation)
 
 /* Columns that were not lent are known too, so that their names can be suggested. */
 static PltRowRules *
-make_rules (PltRowRuleOptions options, const PltMatrix *steps, GHashTable *others, GError **error)
+make_rules (PltRowRuleOptions options, const PltMatrix *steps, GHashTable *others,
+            PltColumnReport *report, GError **error)
 {
   g_autoptr (GPtrArray) names = g_ptr_array_new_null_terminated (1, NULL, true);
   g_autoptr (GList) unlent = g_list_sort (g_hash_table_get_keys (others), (GCompareFunc) strcmp);
@@ -43,8 +45,12 @@ make_rules (PltRowRuleOptions options, const PltMatrix *steps, GHashTable *other
   for (const GList *name = unlent; name != NULL; name = name->next)
     if (plt_matrix_find_column (steps, name->data) < 0)
       g_ptr_array_add (names, name->data);
-  return plt_row_rules_new (options, (PltRowColumns){ (const char *const *) names->pdata, NULL },
-                            error);
+
+  const PltRowColumns columns = { (const char *const *) names->pdata, NULL };
+  PltRowRules *rules = plt_row_rules_new (options, columns, error);
+  if (rules != NULL)
+    plt_row_rules_report (rules, columns.names, report);
+  return rules;
 }
 
 static bool
@@ -247,7 +253,7 @@ plt_sequences_load_by_rules (const PltStepRequest *request, const PltReading *re
       request->paths, request->channels, &(PltColumnLoan){ wanted, others },
       cuts ? 1 : request->min_steps, reading, error);
   g_autoptr (PltRowRules) rules =
-      from != NULL ? make_rules (options, from->steps, others, error) : NULL;
+      from != NULL ? make_rules (options, from->steps, others, reading->columns, error) : NULL;
   g_auto (Derivation) self = { .from = from,
                                .rules = rules,
                                .min_steps = request->min_steps,

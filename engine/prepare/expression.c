@@ -90,20 +90,33 @@ starts_name (const char *at)
   return *at == '`' || (is_in_name (at) && !starts_number (at));
 }
 
-/* A plain name may end in subscripts, as in eta[1,2]. Returns: (transfer full): it, or NULL. */
+/* A plain name may end in subscripts, as in eta[1,2]. Returns: NULL if a bracket stays open. */
+static const char *
+skip_plain_name (const char *at)
+{
+  while (at != NULL && (is_in_name (at) || *at == '['))
+    if (*at != '[')
+      at = g_utf8_next_char (at);
+    else if ((at = strchr (at, ']')) != NULL)
+      at++;
+  return at;
+}
+
+char *
+plt_expression_spell_name (const char *name)
+{
+  const bool is_plain = starts_name (name) && skip_plain_name (name) == name + strlen (name);
+
+  return is_plain ? g_strdup (name) : g_strdup_printf ("`%s`", name);
+}
+
+/* Returns: (transfer full): the name, or NULL. */
 static char *
 take_name (Parser *parser, GError **error)
 {
-  const char *start = parser->at, *end = start;
+  const char *start = parser->at;
+  const char *end = *start == '`' ? strchr (start + 1, '`') : skip_plain_name (start);
 
-  if (*start == '`')
-    end = strchr (start + 1, '`');
-  else
-    while (end != NULL && (is_in_name (end) || *end == '['))
-      if (*end != '[')
-        end = g_utf8_next_char (end);
-      else if ((end = strchr (end, ']')) != NULL)
-        end++;
   if (end == NULL || (*start == '`' && end == start + 1))
     {
       refuse_at (parser->expression, start, error, _ ("this name lacks its letters or its end."));

@@ -13,6 +13,9 @@ PltExpression *plt_expression_parse (const char *line, bool is_named, GError **e
 void plt_expression_free (PltExpression *expression);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltExpression, plt_expression_free)
 
+/* Returns: (transfer full): @name, which is UTF-8, as an expression must spell it. */
+char *plt_expression_spell_name (const char *name);
+
 const char *plt_expression_line (const PltExpression *expression);
 const char *plt_expression_name (const PltExpression *expression); /* NULL unless it is named. */
 

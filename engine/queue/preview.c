@@ -1,11 +1,14 @@
 #include "queue/preview.h"
 
-#include "base/format.h"
 #include "base/message.h"
+#include "prepare/expression.h"
+#include "prepare/row-rules.h"
 #include "queue/guess-kind.h"
+#include "queue/idle-params.h"
 #include "queue/load.h"
 
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 
 typedef struct
 {
@@ -44,6 +47,7 @@ plt_preview_free (PltPreview *preview)
   g_free (preview->description);
   g_ptr_array_unref (preview->notices);
   g_ptr_array_unref (preview->parts);
+  g_ptr_array_unref (preview->idle_params);
   g_free (preview->refusal);
   plt_column_report_free (preview->columns);
   g_strfreev (preview->siblings);
@@ -73,18 +77,17 @@ report_labels (PltColumnReport *report, const PltMatrix *corner)
 }
 
 static void
-report_numbers (PltReportedColumn *reported, const PltMatrix *corner, size_t column)
+report_numbers (const PltColumnReport *report, PltReportedColumn *reported, const PltMatrix *corner,
+                size_t column)
 {
-  reported->cells = g_new0 (char *, corner->n_rows + 1);
-  reported->samples = g_new (float, corner->n_rows);
-  reported->n_samples = corner->n_rows;
-  for (size_t row = 0; row < corner->n_rows; row++)
-    {
-      const double value = plt_matrix_row (corner, row)[column];
+  const size_t n_rows = corner->n_rows, n_samples = plt_column_report_n_samples (report);
 
-      reported->cells[row] = g_strdup (plt_format_exact (value).text);
-      reported->samples[row] = (float) value;
-    }
+  reported->numbers = g_new (double, n_rows + n_samples);
+  for (size_t row = 0; row < n_rows; row++)
+    reported->numbers[row] = plt_matrix_row (corner, row)[column];
+  for (size_t i = 0; i < n_samples; i++)
+    reported->numbers[n_rows + i] = reported->numbers[i * n_rows / n_samples];
+  plt_column_report_word_numbers (report, reported);
 }
 
 /* Fills the empty @report, so that data that is no table can be shown like one. */
@@ -104,7 +107,7 @@ report_corner (PltColumnReport *report, const PltMatrix *corner)
       report->names[n_labels + i] = corner->column_names != NULL
                                         ? g_strdup (corner->column_names[i])
                                         : g_strdup_printf ("%zu", i + 1);
-      report_numbers (&report->columns[n_labels + i], corner, i);
+      report_numbers (report, &report->columns[n_labels + i], corner, i);
     }
 }
 
@@ -133,6 +136,25 @@ find_question (const PltPreview *preview, const PltParams *params)
              : PLT_ASKS_NOTHING;
 }
 
+static _Thread_local uint64_t n_bytes_opened;
+
+static void
+count_bytes (const char *path)
+{
+  GStatBuf status;
+
+  if (g_stat (path, &status) == 0)
+    n_bytes_opened += (uint64_t) status.st_size;
+}
+
+static bool
+has_expressions (const PltParams *params)
+{
+  const PltRowRuleOptions rules = PLT_OPTIONS (PltRowRuleOptions, params);
+
+  return rules.derivations != NULL || rules.conditions != NULL;
+}
+
 static void
 load_preview (GTask *task, void *source, void *task_data, GCancellable *cancellable)
 {
@@ -148,15 +170,20 @@ load_preview (GTask *task, void *source, void *task_data, GCancellable *cancella
                            .has_many_files = paths[1] != NULL,
                            .columns = plt_column_report_new (true) };
   preview->columns->first_detailed = request->first_detailed;
+  preview->columns->wants_all_numbers = has_expressions (request->params);
 
   const PltReading reading = { .paths = paths,
                                .params = request->params,
                                .cancellable = cancellable,
                                .notices = preview->notices,
                                .columns = preview->columns };
+  n_bytes_opened = 0;
+  plt_watch_files_read (count_bytes);
   plt_collect_parts (preview->parts);
   void *data = plt_load_data (kind, request->history, &reading, &error);
   plt_collect_parts (NULL);
+  plt_watch_files_read (NULL);
+  preview->n_bytes = n_bytes_opened;
   preview->has_roles = preview->columns->n_columns > 0;
   if (data != NULL)
     {
@@ -168,6 +195,7 @@ load_preview (GTask *task, void *source, void *task_data, GCancellable *cancella
       preview->refusal = g_strdup (error->message);
       preview->asking = find_question (preview, request->params);
     }
+  preview->idle_params = plt_list_idle_params (&reading, preview);
   g_task_return_pointer (task, preview, (GDestroyNotify) plt_preview_free);
 }
 
@@ -192,23 +220,54 @@ char *
 plt_preview_summarise (const PltPreview *preview)
 {
   const PltColumnReport *report = preview->columns;
-  size_t n_data = 0;
+  const size_t n_read = plt_column_report_names (report).n_columns;
+  size_t n_data = 0, n_derived = 0;
 
   if (!preview->has_roles)
     return g_strdup (_ ("The first rows and columns"));
-  for (size_t i = 0; i < report->n_columns; i++)
+  for (size_t i = 0; i < n_read; i++)
     n_data += report->columns[i].verdict.role == PLT_COLUMN_DATA;
+  for (size_t i = n_read; i < report->n_columns; i++)
+    n_derived += report->columns[i].verdict.role == PLT_COLUMN_DATA;
 
   GString *text = g_string_new (preview->has_many_files ? _ ("First file: ") : NULL);
   if (!report->has_more_rows)
     g_string_append_printf (text, ngettext ("%'zu row; ", "%'zu rows; ", report->n_rows),
                             report->n_rows);
-  g_string_append_printf (text, ngettext ("%'zu column", "%'zu columns", report->n_columns),
-                          report->n_columns);
+  g_string_append_printf (text, ngettext ("%'zu column", "%'zu columns", n_read), n_read);
   if (report->question == NULL)
     g_string_append_printf (text, ngettext (" → %'zu data column", " → %'zu data columns", n_data),
                             n_data);
+  if (n_derived > 0)
+    g_string_append_printf (text, _ (" and %'zu derived"), n_derived);
   return g_string_free (text, false);
+}
+
+static void
+add_operand (GStrvBuilder *operands, const char *name)
+{
+  if (*name == '\0' || !g_utf8_validate (name, -1, NULL))
+    return;
+
+  g_autofree char *spelt = plt_expression_spell_name (name);
+  g_strv_builder_add (operands, spelt);
+}
+
+/* The chain column and the counter of draws are no variables, but the time of a sequence will do.
+ */
+GStrv
+plt_preview_list_operands (const PltPreview *preview)
+{
+  const PltParts *variables = plt_parts_find (preview->parts, "variables");
+  const PltColumnReport *report = preview->columns;
+  g_autoptr (GStrvBuilder) operands = g_strv_builder_new ();
+
+  for (size_t i = 0; variables != NULL && variables->names[i] != NULL; i++)
+    add_operand (operands, variables->names[i]);
+  for (size_t i = 0; variables == NULL && i < report->n_columns; i++)
+    if (report->columns[i].numbers != NULL || report->columns[i].verdict.role == PLT_COLUMN_DATA)
+      add_operand (operands, report->names[i]);
+  return g_strv_builder_end (operands);
 }
 
 static void

@@ -22,6 +22,8 @@ typedef struct
   GPtrArray *parts;   /* PltParts */
   GStrv siblings;     /* Files of the same numbered set that were not given; may be empty. */
   bool has_many_files;
+  uint64_t n_bytes;       /* Of all the files that were opened. */
+  GPtrArray *idle_params; /* The PltParam of each that has no effect on these files. */
 
   /* The first file's columns, if it @has_roles; or else the corner of the data. It may be empty. */
   PltColumnReport *columns;
@@ -34,6 +36,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltPreview, plt_preview_free)
 /* Returns: (transfer full): "27,179 rows; 14 columns → 12 data columns", for a preview with
  * columns. */
 char *plt_preview_summarise (const PltPreview *preview);
+
+/* Returns: (transfer full): the names that an expression may use, as it must spell them. */
+GStrv plt_preview_list_operands (const PltPreview *preview);
 
 /* @history, where a source run is looked up, must last until @callback is called. @first_detailed
  * is as in PltColumnReport. */

@@ -31,7 +31,7 @@ typedef struct
 } PltExample;
 
 #define PLT_PREVIEW_ROWS 100
-#define PLT_PREVIEW_COLUMNS 20
+#define PLT_PREVIEW_COLUMNS 1000
 
 struct PltKind
 {

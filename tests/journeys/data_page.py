@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 import statistics
 import struct
 import zipfile
@@ -172,6 +173,7 @@ def test_variables_are_picked_derived_and_cut(user):
     user.press("space")
     pick_name(user, "gam")
     user.find("label", "200 draws, 2 variables")
+    role_of(user, "gamma", "Left out")
 
     user.fill("Derive", "total=alpha+betta")
     user.wait_for(
@@ -183,12 +185,75 @@ def test_variables_are_picked_derived_and_cut(user):
     user.fill("Derive", "total=alpha+beta")
     user.fill("Keep rows where", "alpha>0")
     user.find("label", "3 variables")
+    role_of(user, "total", "Derived")
+    user.find("label", "^" + re.escape("".join(f"{a + b:.6g}\n" for a, b, _ in rows[:5])))
+    user.screenshot("derived")
     user.start()
     user.wait_for_status("Finished")
     summary = {row["variable"]: row for row in read_csv(user.export_results() / "summary.csv")}
     assert set(summary) == {"alpha", "beta", "total"}
     expected = statistics.fmean(a + b for a, b, _ in rows if a > 0)
     assert math.isclose(float(summary["total"]["mean"]), expected, rel_tol=1e-9)
+
+
+def test_an_expression_needs_no_name_typed(user):
+    rows = [[round(math.sin(t / 3), 2), round(math.cos(t / 5), 2)] for t in range(30)]
+    path = user.write("arm.csv", as_text([["x (mm)", "y"], *rows]))
+    user.launch("--job", "mtrnn", path, derive="d=y")
+    give_role(user, "d", "Change “Derive”")
+    field = user.field("Derive")
+    user.wait_for(lambda: field.is_focused, "the field of the expression")
+    user.type("-")
+    user.press("Tab", "space")
+    pick_name(user, "mm")
+    user.wait_for(lambda: field.is_focused, "the field again")
+    user.type("*2")
+    user.find("label", "^" + re.escape("".join(f"{y - 2 * x:g}\n" for x, y in rows[:4])))
+
+
+def test_a_sequence_is_held_out_from_a_list(user):
+    user.launch(user.write("waves.csv", WAVES), iterations=1, fast=8, slow=4)
+    user.tab_to(user.find("push button", "^Pick for “Held-out sequences”"))
+    user.press("space")
+    pick_name(user, "s2")
+    user.wait_until_gone("text|entry", "^Search the names")
+    user.start()
+    user.wait_for_status("Finished")
+    assert user.stored_runs()[0]["parameters"]["hold-out-names"] == "s2"
+
+
+def test_only_what_the_file_has_is_offered(user):
+    user.launch(user.write("m.csv", MATRIX), rank=1)
+    user.find("label", "^4 × 3 matrix")
+    user.expand("Reading")
+    for title in "Delimiter", "Header", "Decimal mark", "Leave out", "Column roles":
+        user.find("label", f"^{title}$")
+    assert not user.sees("label", "^(Sheet|Array|Layer|Feature types)$")
+    user.quit()
+
+    user.launch(write_workbook(user.home / "m.xlsx", {"One": [["a", "b"], [1, 5], [4, 2]]}), rank=1)
+    user.find("label", "^2 × 2 matrix")
+    user.expand("Reading")
+    for title in "Sheet", "Decimal mark", "Column roles":
+        user.find("label", f"^{title}$")
+    assert not user.sees("label", "^(Delimiter|Encoding|Array)$")
+
+
+def test_long_numbers_keep_what_tells_them_apart(user):
+    text = "time;force\n" + "".join(
+        f"1700000000,{t}2500001;{3 + t % 3},12345678901e-09\n" for t in range(10)
+    )
+    user.launch("--job", "mtrnn", user.write("log.csv", text))
+    user.find("label", "^1700000000,025\n1700000000,125\n")
+    user.find("label", "^3,12346e-09\n4,12346e-09\n")
+
+
+def test_a_model_that_the_data_cannot_take_shows_before_start(user):
+    user.launch(user.write("m.csv", MATRIX), rank=2, init="nndsvd")
+    user.find("label", "^4 × 3 matrix")
+    user.fill("Rank", 4)
+    user.find("label", "at most 3 components")
+    assert not user.find("push button", "Start").is_sensitive
 
 
 def test_a_draft_survives_a_look_at_another_run(user):

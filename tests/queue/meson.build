@@ -1,6 +1,7 @@
 suites += {
   'every-kind': files('every-kind.c', '../support/brief-runs.c'),
   'guess-kind': files('guess-kind.c'),
+  'preview': files('preview.c'),
   'queue': files('queue.c', '../support/counting.c'),
   'team': files(
     'sharing.c', 'team.c', 'update-codec.c', '../device/collectives.c', '../device/memory.c',

@@ -5,9 +5,14 @@
 #include "widgets/allocation.h"
 #include "widgets/widgets.h"
 
+#include <float.h>
+#include <math.h>
+
 #define DIGITS 6
+#define NUMBER_CHARS "0123456789.,+-eEdD "
 #define LONGEST_NUMBER_CHARS 12
 #define LONGEST_CELL_BYTES 120
+#define DROPPED_ALPHA (G_MAXUINT16 / 2)
 #define PLOT_HEIGHT_PX 30
 #define ZERO_WIDTH_SPACE "\u200b"
 #define BLANK "\u00a0" /* An empty line would not take a row's height. */
@@ -26,38 +31,74 @@ struct _PltColumnView
 
 G_DEFINE_FINAL_TYPE (PltColumnView, plt_column_view, GTK_TYPE_BOX)
 
-/* Takes @attribute. Setting a label's attributes lays it out anew, even if they are the same. */
+/* Setting a label's attributes lays it out anew, even if they are the same. */
 static void
-set_attribute (GtkLabel *label, PangoAttribute *attribute)
+set_attributes (GtkLabel *label, PangoAttrList *attributes)
 {
-  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
-
-  pango_attr_list_insert (attributes, attribute);
   if (!pango_attr_list_equal (attributes, gtk_label_get_attributes (label)))
     gtk_label_set_attributes (label, attributes);
 }
 
-void
-plt_label_set_rows (GtkLabel *label, const char *lines, int32_t row_height)
+static void
+strike_out (PangoAttrList *attributes, size_t start, size_t length)
 {
-  set_attribute (label, pango_attr_line_height_new_absolute (row_height * PANGO_SCALE));
+  PangoAttribute *marks[] = { pango_attr_strikethrough_new (TRUE),
+                              pango_attr_foreground_alpha_new (DROPPED_ALPHA) };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (marks); i++)
+    {
+      marks[i]->start_index = (guint) start;
+      marks[i]->end_index = (guint) (start + length);
+      pango_attr_list_insert (attributes, marks[i]);
+    }
+}
+
+void
+plt_label_set_rows (GtkLabel *label, const char *lines, const PltColumnReport *report,
+                    PltColumnLayout layout)
+{
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+
+  pango_attr_list_insert (attributes,
+                          pango_attr_line_height_new_absolute (layout.row_height * PANGO_SCALE));
+  for (size_t start = 0, row = layout.first_row; lines[start] != '\0'; row++)
+    {
+      const size_t length = strcspn (lines + start, "\n");
+
+      if (report->is_dropped[row])
+        strike_out (attributes, start, length);
+      start += length + (lines[start + length] == '\n');
+    }
+  set_attributes (label, attributes);
   if (!g_str_equal (lines, gtk_label_get_text (label)))
     gtk_label_set_text (label, lines);
 }
 
-/* A long number is rounded, since cutting it short could hide its exponent. */
+/* A time stamp keeps its whole part and its thousandths, or every row would read 1.7e+09. */
 static void
-append_cell (GString *lines, const char *cell)
+append_rounded (GString *lines, double number, char decimal_mark)
 {
-  char *end = NULL;
-  const double number = g_ascii_strtod (cell, &end);
+  const int32_t n_whole = fabs (number) >= 1 ? (int32_t) log10 (fabs (number)) + 1 : 0;
+  const bool is_large = n_whole >= DIGITS - 1 && n_whole <= DBL_DIG;
+  g_autofree char *format =
+      g_strdup_printf ("%%.%dg", is_large ? MIN (n_whole + 3, DBL_DIG) : DIGITS);
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  g_ascii_formatd (text, sizeof text, format, number);
+  g_string_append (lines, g_strdelimit (text, ".", decimal_mark));
+}
+
+/* @number is what @cell was read as, or NaN. A long fraction is rounded, to fit the column. */
+static void
+append_cell (GString *lines, const char *cell, double number)
+{
+  const char *mark = strpbrk (cell, ".,");
+  const bool has_one_mark = mark != NULL && strpbrk (mark + 1, ".,") == NULL;
   g_autofree char *text = g_utf8_make_valid (cell, (gssize) strnlen (cell, LONGEST_CELL_BYTES));
 
-  if (*end == '\0' && strlen (cell) > LONGEST_NUMBER_CHARS && strchr (cell, '.') != NULL)
-    g_string_append_printf (lines, "%s",
-                            g_ascii_formatd ((char[G_ASCII_DTOSTR_BUF_SIZE]){ 0 },
-                                             G_ASCII_DTOSTR_BUF_SIZE, "%." G_STRINGIFY (DIGITS) "g",
-                                             number));
+  if (isfinite (number) && has_one_mark && strlen (cell) > LONGEST_NUMBER_CHARS
+      && cell[strspn (cell, NUMBER_CHARS)] == '\0')
+    append_rounded (lines, number, *mark);
   else if (*text == '\0')
     g_string_append (lines, BLANK);
   else
@@ -67,21 +108,22 @@ append_cell (GString *lines, const char *cell)
 }
 
 static void
-show_cells (PltColumnView *self, const PltReportedColumn *column, PltColumnLayout layout)
+show_cells (PltColumnView *self, const PltColumnReport *report, const PltReportedColumn *column,
+            PltColumnLayout layout)
 {
   const size_t n_cells = column->cells != NULL ? g_strv_length (column->cells) : 0;
-  const bool has_numbers = column->samples != NULL;
+  const bool has_numbers = column->numbers != NULL;
   g_autoptr (GString) lines = g_string_new (NULL);
 
   for (size_t row = layout.first_row; row < MIN (layout.first_row + layout.n_rows, n_cells); row++)
     {
       if (row > layout.first_row)
         g_string_append_c (lines, '\n');
-      append_cell (lines, column->cells[row]);
+      append_cell (lines, column->cells[row], has_numbers ? column->numbers[row] : (double) NAN);
     }
   gtk_label_set_justify (self->cells, has_numbers ? GTK_JUSTIFY_RIGHT : GTK_JUSTIFY_LEFT);
   gtk_label_set_xalign (self->cells, has_numbers ? 1 : 0);
-  plt_label_set_rows (self->cells, lines->str, layout.row_height);
+  plt_label_set_rows (self->cells, lines->str, report, layout);
 }
 
 /* Returns: (transfer full): @name with a place to break the line after each of its words. */
@@ -105,15 +147,29 @@ show_name (PltColumnView *self, const char *name, int32_t n_lines)
 {
   g_autoptr (PangoLayout) sample = gtk_widget_create_pango_layout (GTK_WIDGET (self->name), "Xg");
   g_autofree char *text = n_lines > 1 ? allow_breaks (name) : g_strdup (name);
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
   int line_height = 0;
 
   pango_layout_get_pixel_size (sample, NULL, &line_height);
   if (!g_str_equal (text, gtk_label_get_text (self->name)))
     gtk_label_set_text (self->name, text);
   gtk_label_set_lines (self->name, n_lines);
-  set_attribute (self->name, pango_attr_insert_hyphens_new (FALSE));
+  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
+  set_attributes (self->name, attributes);
   gtk_widget_set_size_request (gtk_widget_get_parent (GTK_WIDGET (self->name)), -1,
                                n_lines * line_height);
+}
+
+static void
+show_plot (PltColumnView *self, const PltColumnReport *report, const double *numbers)
+{
+  const size_t first = plt_column_report_n_cells (report);
+
+  if (numbers != NULL)
+    plt_show_sparkline (self->plot, numbers + first, report->is_dropped + first,
+                        plt_column_report_n_samples (report));
+  else
+    plt_show_sparkline (self->plot, NULL, NULL, 0);
 }
 
 void
@@ -128,12 +184,15 @@ plt_column_view_show (PltColumnView *self, size_t column, PltColumnLayout layout
   g_autofree char *tooltip = g_strjoin ("\n", name, role, NULL);
 
   show_name (self, name, layout.n_name_lines);
-  gtk_widget_set_tooltip_text (self->heading, tooltip);
+
+  /* Not the whole heading, whose tooltip would cover the role's menu. */
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), tooltip);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->plot), tooltip);
   gtk_widget_set_visible (GTK_WIDGET (self->role), preview->has_roles);
   if (preview->has_roles)
     plt_role_button_show (self->role, column);
-  plt_show_sparkline (self->plot, reported->samples, reported->n_samples);
-  show_cells (self, reported, layout);
+  show_plot (self, report, reported->numbers);
+  show_cells (self, report, reported, layout);
   plt_set_css_class (GTK_WIDGET (self), "in-doubt", is_in_doubt);
   plt_set_css_class (GTK_WIDGET (self), "not-data",
                      !is_in_doubt && reported->verdict.role != PLT_COLUMN_DATA);
@@ -167,7 +226,9 @@ plt_column_view_new (PltDataSource *source)
                              "sparkline", "accessible-role", GTK_ACCESSIBLE_ROLE_IMG, NULL);
   self->cells = plt_label_new (NULL, "cells");
   g_object_set (self->name, "ellipsize", PANGO_ELLIPSIZE_START, "yalign", 1.0, NULL);
-  g_object_set (self->cells, "ellipsize", PANGO_ELLIPSIZE_END, "yalign", 0.0, NULL);
+
+  /* Ids differ at their ends, and a number has its exponent there. */
+  g_object_set (self->cells, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "yalign", 0.0, NULL);
 
   /* An overlay is not measured, so that no name makes its heading taller than the others. */
   gtk_overlay_add_overlay (GTK_OVERLAY (name_box), GTK_WIDGET (self->name));

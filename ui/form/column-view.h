@@ -28,5 +28,7 @@ int32_t plt_column_view_measure_heading (PltColumnView *self);
  */
 GtkWidget *plt_column_view_get_button (PltColumnView *self);
 
-/* Has @label show @lines, each @row_height tall. */
-void plt_label_set_rows (GtkLabel *label, const char *lines, int32_t row_height);
+/* Has @label show @lines, which are the rows of @layout, and strikes out those that @report drops.
+ */
+void plt_label_set_rows (GtkLabel *label, const char *lines, const PltColumnReport *report,
+                         PltColumnLayout layout);

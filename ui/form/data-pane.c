@@ -33,6 +33,7 @@ struct _PltDataPane
   PltDataSource *source;
   char *part_keys; /* Of the buttons in @parts, joined. */
   bool has_shown_question;
+  size_t n_derived; /* When the files were last read without a refusal. */
 };
 
 G_DEFINE_FINAL_TYPE (PltDataPane, plt_data_pane, GTK_TYPE_BOX)
@@ -76,7 +77,8 @@ offer_parts (PltDataPane *self, const PltPreview *preview)
       const PltParts *parts = preview->parts->pdata[i];
       const PltParam *param = plt_params_find (params, parts->key);
 
-      if (param == NULL || parts->is_list || parts->names[1] == NULL)
+      if (param == NULL || param->group != PLT_GROUP_READING || parts->is_list
+          || parts->names[1] == NULL)
         continue;
       g_ptr_array_add (offered, (void *) param);
       g_string_append_printf (keys, "%s ", param->key);
@@ -101,7 +103,7 @@ show_summary (PltDataPane *self, const PltPreview *preview)
 
   gtk_label_set_text (self->summary, summary ?: _ ("Reading…"));
   gtk_widget_set_visible (self->summary_box, has_columns || (is_reading && preview == NULL));
-  gtk_widget_set_visible (GTK_WIDGET (self->find_button), has_columns && preview->has_roles);
+  gtk_widget_set_visible (GTK_WIDGET (self->find_button), has_columns);
   gtk_widget_set_visible (self->spinner, is_reading);
   plt_set_css_class (GTK_WIDGET (self->outcome), "dim-label", is_reading);
 }
@@ -123,6 +125,19 @@ show_outcome (PltDataPane *self, const PltPreview *preview)
   plt_note_set (self->notices, PLT_TONE_INFO, notices);
 }
 
+/* A new column lies at the far end, where nobody would see it. */
+static void
+reveal_derived (PltDataPane *self, const PltPreview *preview)
+{
+  if (preview != NULL && preview->refusal != NULL)
+    return;
+
+  const size_t n_derived = preview != NULL ? preview->columns->n_derived : 0;
+  if (n_derived > self->n_derived)
+    plt_data_table_go_to (self->table, preview->columns->n_columns - 1, false);
+  self->n_derived = n_derived;
+}
+
 static void
 on_source_changed (PltDataPane *self)
 {
@@ -133,6 +148,7 @@ on_source_changed (PltDataPane *self)
   offer_parts (self, preview);
   show_summary (self, preview);
   show_outcome (self, preview);
+  reveal_derived (self, preview);
   if (preview != NULL && preview->columns->question != NULL && !self->has_shown_question)
     plt_data_table_go_to (self->table, preview->columns->question->column, false);
   self->has_shown_question = preview != NULL && preview->columns->question != NULL;

@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #define TYPING_PAUSE_MS 300
+#define CHEAP_BYTES (8 << 20) /* Smaller files are read again after any edit. */
 
 struct _PltDataSource
 {
@@ -23,7 +24,7 @@ struct _PltDataSource
 
 G_DEFINE_FINAL_TYPE (PltDataSource, plt_data_source, G_TYPE_OBJECT)
 
-static guint changed_signal, proposed_signal;
+static guint changed_signal, proposed_signal, sought_signal;
 
 /* Takes @preview, which may be NULL. The earlier one lasts until all have let go of it. */
 static void
@@ -113,8 +114,12 @@ plt_data_source_follow_edit (PltDataSource *self, const PltParams *params, const
 {
   keep_params (self, params);
 
+  const PltPreview *preview = self->preview;
+  const bool takes_names = preview != NULL && plt_parts_find (preview->parts, param->key) != NULL;
+  const bool is_cheap = preview != NULL && preview->n_bytes < CHEAP_BYTES;
+
   /* Any parameter may be what the files were, or are about to be, refused for. */
-  if (param->group == PLT_GROUP_READING || param->type == PLT_PARAM_FILE
+  if (param->group == PLT_GROUP_READING || param->type == PLT_PARAM_FILE || takes_names || is_cheap
       || !plt_data_source_is_usable (self) || plt_data_source_is_reading (self))
     read_after_pause (self);
 }
@@ -124,6 +129,12 @@ plt_data_source_propose (PltDataSource *self, const PltParams *params)
 {
   g_signal_emit (self, proposed_signal, 0, params);
   plt_data_source_read (self);
+}
+
+void
+plt_data_source_seek (PltDataSource *self, const PltParam *param)
+{
+  g_signal_emit (self, sought_signal, 0, param);
 }
 
 void
@@ -224,6 +235,7 @@ plt_data_source_class_init (PltDataSourceClass *klass)
   G_OBJECT_CLASS (klass)->finalize = plt_data_source_finalize;
   changed_signal = plt_signal_new (klass, "changed");
   proposed_signal = plt_signal_new_with (klass, "proposed", G_TYPE_POINTER);
+  sought_signal = plt_signal_new_with (klass, "sought", G_TYPE_POINTER);
 }
 
 static void

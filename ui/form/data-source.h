@@ -1,6 +1,7 @@
 /* The files of a form, and what reading them as a run would has found. Emits "changed" when a
  * reading begins or ends and when a role is given; and "proposed" with the PltParams that a choice
- * on the data page asks for, which the form is to take over. */
+ * on the data page asks for, which the form is to take over; and "sought" with the PltParam whose
+ * field the user wants. */
 #pragma once
 
 #include "history/run-store.h"
@@ -25,6 +26,9 @@ void plt_data_source_follow_edit (PltDataSource *self, const PltParams *params,
 
 /* Emits "proposed", and reads the files again at once. */
 void plt_data_source_propose (PltDataSource *self, const PltParams *params);
+
+/* Emits "sought". */
+void plt_data_source_seek (PltDataSource *self, const PltParam *param);
 
 /* Each proposes parameters. They need a preview whose columns have roles. */
 void plt_data_source_give_role (PltDataSource *self, size_t column, PltColumnRole role);

@@ -15,7 +15,7 @@
 
 #define FEWEST_ROWS 7
 #define ONE_LINE_NAME_CHARS 12
-#define VIEWS_PER_FRAME 3
+#define VIEWS_PER_FRAME 1
 #define ROWS_PER_CLICK 3
 #define STRIPE_OPACITY 0.03f
 
@@ -51,7 +51,7 @@ report_of (PltDataTable *self)
 static size_t
 count_rows (PltDataTable *self)
 {
-  return report_of (self) != NULL ? MIN (report_of (self)->n_rows, PLT_REPORT_ROWS) : 0;
+  return report_of (self) != NULL ? plt_column_report_n_cells (report_of (self)) : 0;
 }
 
 static int32_t
@@ -94,7 +94,7 @@ show_row_numbers (PltDataTable *self)
 
   for (size_t i = 0; i < self->layout.n_rows; i++)
     g_string_append_printf (lines, i > 0 ? "\n%zu" : "%zu", self->layout.first_row + i + 1);
-  plt_label_set_rows (self->row_numbers, lines->str, self->layout.row_height);
+  plt_label_set_rows (self->row_numbers, lines->str, report_of (self), self->layout);
 }
 
 static void
@@ -142,6 +142,9 @@ update (PltDataTable *self)
   const GtkRequisition room = find_room (self);
   const size_t n_fitting = (size_t) (room.width / (NARROWEST_COLUMN * self->layout.row_height));
 
+  /* A column that was sought stays in sight as the table narrows. */
+  self->is_cursor_due |= n_fitting < self->n_shown && self->cursor >= self->first_column
+                         && self->cursor < self->first_column + self->n_shown;
   self->n_shown = CLAMP (n_fitting, 1, report->n_columns);
   self->layout.n_rows = MIN ((size_t) (room.height / self->layout.row_height), count_rows (self));
   self->layout.first_row =

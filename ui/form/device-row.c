@@ -38,7 +38,7 @@ on_gpus_counted (void *row, void *request, void *result, const GError *error)
 PltParamRow *
 plt_device_row_new (const PltParams *params, const PltParam *param)
 {
-  PltParamRow *row = plt_param_row_new (params, param);
+  PltParamRow *row = plt_param_row_new (params, param, false);
 
   plt_in_background (row, count_gpus, on_gpus_counted, g_new0 (int32_t, 1), g_free);
   return row;

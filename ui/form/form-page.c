@@ -3,6 +3,7 @@
 #include "base/message.h"
 #include "form/data-pane.h"
 #include "form/name-button.h"
+#include "form/operand-button.h"
 #include "form/param-editor.h"
 #include "form/param-row.h"
 #include "form/sweep-rows.h"
@@ -15,7 +16,8 @@
 
 #define ROWS_PER_FRAME 1
 
-/* A row that has yet to be made. All at once, they would hold up the main loop. */
+/* A row that has yet to be made, or without @param a group that has yet to be shown. All at once,
+ * they would hold up the main loop. */
 typedef struct
 {
   const PltParam *param;
@@ -39,9 +41,11 @@ struct _PltFormPage
   AdwExpanderRow *expanders[PLT_N_GROUPS]; /* NULL for a group that is always open. */
   const PltParam *marked;                  /* As last revealed; or NULL. */
   bool is_scroll_due;                      /* To the marked row, once the rows have been made. */
+  const PltParam *sought;                  /* Whose field is then to take the focus; or NULL. */
   bool has_problem;
   GArray *unmade;
-  guint making; /* The tick callback, or 0. */
+  bool is_fresh; /* The page has not been drawn since it was filled. */
+  guint making;  /* The tick callback, or 0. */
 };
 
 G_DEFINE_FINAL_TYPE (PltFormPage, plt_form_page, ADW_TYPE_BIN)
@@ -66,11 +70,21 @@ open_marked_group (PltFormPage *self)
   return true;
 }
 
+static bool
+is_scrollable (GtkScrolledWindow *scroller)
+{
+  GtkAdjustment *position = gtk_scrolled_window_get_vadjustment (scroller);
+
+  return gtk_adjustment_get_upper (position) > gtk_adjustment_get_page_size (position);
+}
+
 /* As little as brings the row into sight, so that a refusal above it stays there if it can. */
 static void
-scroll_to_marked (PltFormPage *self, GtkScrolledWindow *scroller)
+scroll_to_row (PltFormPage *self, const PltParam *param)
 {
-  GtkWidget *row = plt_param_editor_find_row (self->editor, self->marked);
+  GtkScrolledWindow *scroller =
+      is_scrollable (self->scroller) ? self->scroller : self->page_scroller;
+  GtkWidget *row = plt_param_editor_find_row (self->editor, param);
   GtkAdjustment *position = gtk_scrolled_window_get_vadjustment (scroller);
   graphene_rect_t bounds;
 
@@ -81,12 +95,19 @@ scroll_to_marked (PltFormPage *self, GtkScrolledWindow *scroller)
   gtk_adjustment_clamp_page (position, top, top + (double) bounds.size.height);
 }
 
-static bool
-is_scrollable (GtkScrolledWindow *scroller)
+static void
+focus_sought (PltFormPage *self)
 {
-  GtkAdjustment *position = gtk_scrolled_window_get_vadjustment (scroller);
+  const PltParam *param = g_steal_pointer (&self->sought);
+  GtkWidget *row = plt_param_editor_find_row (self->editor, param);
 
-  return gtk_adjustment_get_upper (position) > gtk_adjustment_get_page_size (position);
+  if (row == NULL)
+    return;
+
+  GtkEditable *entry = plt_param_row_get_entry (PLT_PARAM_ROW (row));
+  gtk_widget_grab_focus (GTK_WIDGET (entry));
+  gtk_editable_set_position (entry, -1);
+  scroll_to_row (self, param);
 }
 
 /* While it is closed, an expander names what has been given, so that nothing in it comes as a
@@ -165,11 +186,30 @@ on_data_changed (PltFormPage *self)
 {
   const PltPreview *preview = plt_data_source_get_preview (self->source);
 
+  plt_param_editor_set_idle (self->editor, preview != NULL ? preview->idle_params : NULL);
   plt_param_editor_set_refusal (self->editor, preview != NULL && preview->asking == PLT_ASKS_NOTHING
                                                   ? preview->refusal
                                                   : NULL);
   self->is_scroll_due |= open_marked_group (self);
   emit_changed (self);
+}
+
+static void
+make_row (PltFormPage *self, const PltParam *param, GtkWidget *home)
+{
+  PltParamRow *row = PLT_PARAM_ROW (plt_param_editor_add_row (self->editor, param));
+
+  /* Only expressions repeat. */
+  if (param->repeats)
+    plt_param_row_add_button (
+        row,
+        plt_operand_button_new (self->source, param, GTK_ENTRY (plt_param_row_get_entry (row))));
+  else if (param->type == PLT_PARAM_TEXT)
+    plt_param_row_add_button (row, plt_name_button_new (self->source, param, false));
+  if (ADW_IS_EXPANDER_ROW (home))
+    adw_expander_row_add_row (ADW_EXPANDER_ROW (home), GTK_WIDGET (row));
+  else
+    adw_preferences_group_add (ADW_PREFERENCES_GROUP (home), GTK_WIDGET (row));
 }
 
 static gboolean
@@ -178,26 +218,26 @@ make_some_rows (GtkWidget *page, GdkFrameClock *clock, void *data)
   PltFormPage *self = PLT_FORM_PAGE (page);
   int32_t n_made = 0;
 
+  /* The first frame has the whole page to style, lay out and paint. */
+  if (self->is_fresh)
+    {
+      self->is_fresh = false;
+      return G_SOURCE_CONTINUE;
+    }
   for (guint i = 0; i < self->unmade->len && n_made < ROWS_PER_FRAME;)
     {
       const Unmade next = g_array_index (self->unmade, Unmade, i);
-      AdwExpanderRow *expander =
-          ADW_IS_EXPANDER_ROW (next.home) ? ADW_EXPANDER_ROW (next.home) : NULL;
 
-      if (expander != NULL && !adw_expander_row_get_expanded (expander))
+      if (ADW_IS_EXPANDER_ROW (next.home)
+          && !adw_expander_row_get_expanded (ADW_EXPANDER_ROW (next.home)))
         {
           i++;
           continue;
         }
-
-      GtkWidget *row = plt_param_editor_add_row (self->editor, next.param);
-      if (next.param->type == PLT_PARAM_TEXT)
-        plt_param_row_add_button (PLT_PARAM_ROW (row),
-                                  plt_name_button_new (self->source, next.param, false));
-      if (expander != NULL)
-        adw_expander_row_add_row (expander, row);
+      if (next.param != NULL)
+        make_row (self, next.param, next.home);
       else
-        adw_preferences_group_add (ADW_PREFERENCES_GROUP (next.home), row);
+        gtk_widget_show (next.home);
       g_array_remove_index (self->unmade, i);
       n_made++;
     }
@@ -205,8 +245,9 @@ make_some_rows (GtkWidget *page, GdkFrameClock *clock, void *data)
     return G_SOURCE_CONTINUE;
   self->making = 0;
   if (self->is_scroll_due)
-    scroll_to_marked (self, is_scrollable (self->scroller) ? self->scroller : self->page_scroller);
+    scroll_to_row (self, self->marked);
   self->is_scroll_due = false;
+  focus_sought (self);
   emit_changed (self);
   return G_SOURCE_REMOVE;
 }
@@ -219,6 +260,14 @@ start_making_rows (PltFormPage *self)
 }
 
 static void
+on_sought (PltFormPage *self, const PltParam *param)
+{
+  self->sought = param;
+  adw_expander_row_set_expanded (self->expanders[param->group], TRUE);
+  start_making_rows (self);
+}
+
+static void
 plan_row (PltFormPage *self, const PltParam *param, void *home)
 {
   g_array_append_vals (self->unmade, &(Unmade){ param, home }, 1);
@@ -227,9 +276,11 @@ plan_row (PltFormPage *self, const PltParam *param, void *home)
 static AdwPreferencesGroup *
 add_group (PltFormPage *self, const char *title)
 {
-  GtkWidget *group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", title, NULL);
+  GtkWidget *group =
+      g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", title, "visible", FALSE, NULL);
 
   gtk_box_append (self->groups, group);
+  plan_row (self, NULL, group);
   return ADW_PREFERENCES_GROUP (group);
 }
 
@@ -289,6 +340,7 @@ plt_form_page_set_store (PltFormPage *self, PltRunStore *store)
   plt_data_pane_set_source (self->data_pane, self->source);
   plt_connect (self->source, "changed", on_data_changed, self);
   plt_connect (self->source, "proposed", on_proposed, self);
+  plt_connect (self->source, "sought", on_sought, self);
 }
 
 PltDataSource *
@@ -304,9 +356,11 @@ plt_form_page_fill (PltFormPage *self, const PltParams *params, const char *cons
   guint position = 0;
 
   self->editor = plt_param_editor_new (params);
+  plt_param_editor_use_two_lines (self->editor);
   plt_connect (self->editor, "changed", on_param_edited, self);
-  self->marked = NULL;
+  self->marked = self->sought = NULL;
   self->is_scroll_due = false;
+  self->is_fresh = true;
   plt_box_clear (self->groups);
   g_array_set_size (self->unmade, 0);
   add_groups (self);

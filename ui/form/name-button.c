@@ -121,7 +121,9 @@ static void
 pick_part (PltNameButton *self, const PltParts *parts, const char *name)
 {
   const char *given = plt_params_text (plt_data_source_get_params (self->source), self->param->key);
-  g_autofree char *text = parts->is_list ? toggle_in_list (given, name) : g_strdup (name);
+  const bool takes_back = self->choice == NULL && g_strcmp0 (given, name) == 0;
+  g_autofree char *text =
+      parts->is_list ? toggle_in_list (given, name) : g_strdup (takes_back ? NULL : name);
 
   propose_text (self, text);
 }
@@ -160,7 +162,12 @@ make_picker (GtkMenuButton *button, void *data)
   PltNameButton *self = data;
   const PltColumnNames names = list_names (self);
   g_autofree bool *is_chosen = mark_chosen (self, names);
-  GtkWidget *picker = plt_name_picker_new (names.names, is_chosen);
+  g_autofree const char **listed = g_new0 (const char *, names.n_columns + 1);
+
+  /* Derived columns may follow the file's own. */
+  memcpy (listed, names.names, names.n_columns * sizeof *listed);
+
+  GtkWidget *picker = plt_name_picker_new (listed, is_chosen);
 
   plt_connect (picker, "picked", pick, self);
   gtk_menu_button_set_popover (button, picker);

@@ -18,6 +18,8 @@ struct _PltParamEditor
   const PltParam *in_conflict; /* Blamed by the check of all the values together, or NULL. */
   const PltParam *suspect;     /* Named by a refusal of the files, or NULL. */
   char *files_refusal;
+  bool uses_two_lines;
+  GPtrArray *idle; /* PltParam; or NULL. */
 };
 
 G_DEFINE_FINAL_TYPE (PltParamEditor, plt_param_editor, G_TYPE_OBJECT)
@@ -44,6 +46,17 @@ explain_suspect (PltParamEditor *self, const PltParam *param)
   return _ ("The files were refused, and the reason names this setting.");
 }
 
+/* A row does not vanish while its text is being replaced. */
+static bool
+is_idle (PltParamEditor *self, PltParamRow *row)
+{
+  const PltParam *param = plt_param_row_get_param (row);
+
+  return self->idle != NULL && g_ptr_array_find (self->idle, param, NULL) && param != self->suspect
+         && !plt_params_is_given (self->params, param->key)
+         && !(gtk_widget_get_state_flags (GTK_WIDGET (row)) & GTK_STATE_FLAG_FOCUS_WITHIN);
+}
+
 static void
 check (PltParamEditor *self)
 {
@@ -60,7 +73,7 @@ check (PltParamEditor *self)
     {
       PltParamRow *row = self->rows->pdata[i];
       const PltParam *param = plt_param_row_get_param (row);
-      const bool applies = plt_params_applies (self->params, param);
+      const bool applies = plt_params_applies (self->params, param) && !is_idle (self, row);
       const bool is_blamed = conflict != NULL && param == self->in_conflict;
       const char *problem = applies ? g_hash_table_lookup (self->refusals, row) : NULL;
 
@@ -111,11 +124,18 @@ on_row_changed (PltParamEditor *self, PltParamRow *row)
   g_signal_emit (self, changed_signal, 0, param);
 }
 
+void
+plt_param_editor_use_two_lines (PltParamEditor *self)
+{
+  self->uses_two_lines = true;
+}
+
 GtkWidget *
 plt_param_editor_add_row (PltParamEditor *self, const PltParam *param)
 {
-  PltParamRow *row = g_str_equal (param->key, "device") ? plt_device_row_new (self->params, param)
-                                                        : plt_param_row_new (self->params, param);
+  PltParamRow *row = g_str_equal (param->key, "device")
+                         ? plt_device_row_new (self->params, param)
+                         : plt_param_row_new (self->params, param, self->uses_two_lines);
 
   plt_param_row_set_text (row, plt_params_text (self->params, param->key));
   plt_connect (row, "changed", on_row_changed, self);
@@ -174,6 +194,15 @@ plt_param_editor_set_refusal (PltParamEditor *self, const char *message)
   check (self);
 }
 
+void
+plt_param_editor_set_idle (PltParamEditor *self, GPtrArray *params)
+{
+  g_autoptr (GPtrArray) earlier = self->idle;
+
+  self->idle = params != NULL ? g_ptr_array_ref (params) : NULL;
+  check (self);
+}
+
 const PltParam *
 plt_param_editor_get_marked (PltParamEditor *self)
 {
@@ -213,6 +242,7 @@ plt_param_editor_finalize (GObject *object)
   plt_params_free (self->params);
   g_ptr_array_unref (self->rows);
   g_hash_table_unref (self->refusals);
+  g_clear_pointer (&self->idle, g_ptr_array_unref);
   g_free (self->problem);
   g_free (self->files_refusal);
   G_OBJECT_CLASS (plt_param_editor_parent_class)->finalize (object);

@@ -12,6 +12,9 @@ G_DECLARE_FINAL_TYPE (PltParamEditor, plt_param_editor, PLT, PARAM_EDITOR, GObje
 /* Edits a copy of @params. */
 PltParamEditor *plt_param_editor_new (const PltParams *params);
 
+/* Has the rows that are added from now on put names and expressions on a line of their own. */
+void plt_param_editor_use_two_lines (PltParamEditor *self);
+
 /* Returns: (transfer floating): a row for the caller to place. */
 GtkWidget *plt_param_editor_add_row (PltParamEditor *self, const PltParam *param);
 
@@ -34,6 +37,10 @@ const char *plt_param_editor_get_problem (PltParamEditor *self);
 /* Marks the row of the first parameter that @message, a refusal of the files, names. NULL clears
  * the mark. It does not count as a problem, since other files may need no change. */
 void plt_param_editor_set_refusal (PltParamEditor *self, const char *message);
+
+/* Hides the rows of @params, each a PltParam that has no effect on the files, while they are at
+ * their defaults. NULL shows them again. */
+void plt_param_editor_set_idle (PltParamEditor *self, GPtrArray *params);
 
 /* Returns: the parameter that a refusal of the values or of the files blames, whether or not it has
  * a row yet; or NULL. */

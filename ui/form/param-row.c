@@ -170,6 +170,12 @@ plt_param_row_get_param (PltParamRow *self)
   return self->param;
 }
 
+GtkEditable *
+plt_param_row_get_entry (PltParamRow *self)
+{
+  return self->entry;
+}
+
 static void *
 add_editor (PltParamRow *self, GtkWidget *editor, const char *signal)
 {
@@ -325,7 +331,7 @@ name_default (const PltParam *param)
 }
 
 static void
-add_editors (PltParamRow *self)
+add_editors (PltParamRow *self, bool may_take_two_lines)
 {
   const PltParam *param = self->param;
   const char *placeholder = name_default (param);
@@ -338,7 +344,7 @@ add_editors (PltParamRow *self)
     add_spin_button (self);
   else if (param->type == PLT_PARAM_INT || param->type == PLT_PARAM_REAL)
     add_entry (self, NUMBER_WIDTH_CHARS, placeholder);
-  else if (param->type == PLT_PARAM_TEXT && param->group == PLT_GROUP_READING && !param->adjustable)
+  else if (param->type == PLT_PARAM_TEXT && param->group == PLT_GROUP_READING && may_take_two_lines)
     add_wide_entry (self, placeholder);
   else
     add_entry (self, TEXT_WIDTH_CHARS, placeholder);
@@ -347,7 +353,7 @@ add_editors (PltParamRow *self)
 }
 
 PltParamRow *
-plt_param_row_new (const PltParams *params, const PltParam *param)
+plt_param_row_new (const PltParams *params, const PltParam *param, bool may_take_two_lines)
 {
   PltParamRow *self = g_object_new (PLT_TYPE_PARAM_ROW, "use-markup", FALSE, NULL);
 
@@ -359,7 +365,7 @@ plt_param_row_new (const PltParams *params, const PltParam *param)
           : g_strdup (_ (param->help));
   adw_preferences_row_set_title (ADW_PREFERENCES_ROW (self), _ (param->label));
   update_subtitle (self);
-  add_editors (self);
+  add_editors (self, may_take_two_lines);
   return self;
 }
 

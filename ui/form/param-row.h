@@ -8,8 +8,10 @@
 #define PLT_TYPE_PARAM_ROW (plt_param_row_get_type ())
 G_DECLARE_FINAL_TYPE (PltParamRow, plt_param_row, PLT, PARAM_ROW, AdwActionRow)
 
-/* @param is one of @params, whose labels word the help and the problems that the row shows. */
-PltParamRow *plt_param_row_new (const PltParams *params, const PltParam *param);
+/* @param is one of @params, whose labels word the help and the problems that the row shows. If it
+ * @may_take_two_lines, a field for names or an expression lies under the title. */
+PltParamRow *plt_param_row_new (const PltParams *params, const PltParam *param,
+                                bool may_take_two_lines);
 const PltParam *plt_param_row_get_param (PltParamRow *self);
 
 /* Returns: (transfer none): the value as it would be typed, or NULL for the default. */
@@ -21,6 +23,9 @@ void plt_param_row_set_problem (PltParamRow *self, const char *problem);
 
 /* Replaces the line under the title. */
 void plt_param_row_set_help (PltParamRow *self, const char *help);
+
+/* Returns: (transfer none): the field that is typed into, or NULL. */
+GtkEditable *plt_param_row_get_entry (PltParamRow *self);
 
 /* Puts @button after the row's entry. */
 void plt_param_row_add_button (PltParamRow *self, GtkWidget *button);

@@ -18,6 +18,7 @@ struct _PltRoleButton
 
   PltDataSource *source;
   size_t column;
+  const char *set_by; /* As in PltReportedColumn. */
 };
 
 G_DEFINE_FINAL_TYPE (PltRoleButton, plt_role_button, ADW_TYPE_BIN)
@@ -37,15 +38,19 @@ is_in_doubt (const PltColumnReport *report, size_t column)
 static const char *
 name_role (const PltColumnReport *report, size_t column)
 {
-  return is_in_doubt (report, column)
-             ? _ ("Undecided")
-             : plt_column_role_label (report->columns[column].verdict.role);
+  const PltReportedColumn *reported = &report->columns[column];
+
+  if (is_in_doubt (report, column))
+    return _ ("Undecided");
+  return reported->expression != NULL && reported->verdict.role == PLT_COLUMN_DATA
+             ? _ ("Derived")
+             : plt_column_role_label (reported->verdict.role);
 }
 
 char *
 plt_explain_role (const PltColumnReport *report, size_t column)
 {
-  const char *reason = report->columns[column].verdict.reason;
+  const char *reason = report->columns[column].verdict.reason ?: report->columns[column].expression;
 
   if (is_in_doubt (report, column))
     return g_utf8_make_valid (report->question->text, -1);
@@ -69,13 +74,36 @@ forget_role (GSimpleAction *action, GVariant *parameter, void *button)
   plt_data_source_forget_role (PLT_ROLE_BUTTON (button)->source, PLT_ROLE_BUTTON (button)->column);
 }
 
-static GMenuModel *
-menu_new (PltRoleButton *self)
+/* Returns: the parameter that settles the column whatever its role, or NULL. */
+static const PltParam *
+find_setter (PltRoleButton *self)
 {
-  const PltColumnVerdict verdict = report_of (self)->columns[self->column].verdict;
-  g_autoptr (GMenuItem) reason = g_menu_item_new (NULL, NULL);
+  const char *key = report_of (self)->columns[self->column].set_by;
+
+  return key != NULL ? plt_params_find (plt_data_source_get_params (self->source), key) : NULL;
+}
+
+static void
+seek_setter (GSimpleAction *action, GVariant *parameter, void *button)
+{
+  if (find_setter (button) != NULL)
+    plt_data_source_seek (PLT_ROLE_BUTTON (button)->source, find_setter (button));
+}
+
+static void
+add_setter (GMenu *menu, const PltParam *setter)
+{
+  g_autofree char *label = g_strdup_printf (_ ("Change “%s”"), _ (setter->label));
+  g_autoptr (GMenu) section = g_menu_new ();
+
+  g_menu_append (section, label, "role.seek");
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (section));
+}
+
+static void
+add_roles (PltRoleButton *self, GMenu *menu)
+{
   g_autoptr (GMenu) roles = g_menu_new (), last = g_menu_new ();
-  GMenu *menu = g_menu_new ();
 
   for (PltColumnRole role = 0; role < PLT_N_COLUMN_ROLES; role++)
     if (plt_column_role_param (plt_data_source_get_params (self->source), role) != NULL)
@@ -84,12 +112,24 @@ menu_new (PltRoleButton *self)
 
         g_menu_append (roles, plt_column_role_label (role), action);
       }
-  g_menu_item_set_attribute (reason, "custom", "s", "reason");
-  g_menu_append_item (menu, reason);
   g_menu_append_section (menu, NULL, G_MENU_MODEL (roles));
   g_menu_append (last, _ ("Decide from the File"), "role.forget");
-  if (verdict.is_given)
+  if (report_of (self)->columns[self->column].verdict.is_given)
     g_menu_append_section (menu, NULL, G_MENU_MODEL (last));
+}
+
+static GMenuModel *
+menu_new (PltRoleButton *self)
+{
+  g_autoptr (GMenuItem) reason = g_menu_item_new (NULL, NULL);
+  GMenu *menu = g_menu_new ();
+
+  g_menu_item_set_attribute (reason, "custom", "s", "reason");
+  g_menu_append_item (menu, reason);
+  if (report_of (self)->columns[self->column].set_by == NULL)
+    add_roles (self, menu);
+  else if (find_setter (self) != NULL)
+    add_setter (menu, find_setter (self));
   return G_MENU_MODEL (menu);
 }
 
@@ -117,9 +157,11 @@ plt_role_button_show (PltRoleButton *self, size_t column)
   g_autofree char *label = g_strdup_printf (_ ("Role of %s: %s"), name, name_role (report, column));
   g_autofree char *explanation = plt_explain_role (report, column);
 
-  if (column != self->column)
+  /* An open menu must not offer roles for a column that can no longer take them. */
+  if (column != self->column || report->columns[column].set_by != self->set_by)
     gtk_menu_button_popdown (self->button);
   self->column = column;
+  self->set_by = report->columns[column].set_by;
   gtk_label_set_text (self->label, name_role (report, column));
   plt_label_menu_button (self->button, label, explanation);
   g_simple_action_set_state (
@@ -156,6 +198,7 @@ plt_role_button_init (PltRoleButton *self)
   static const GActionEntry actions[] = {
     { .name = "give", .activate = give_role, .parameter_type = "i", .state = "0" },
     { .name = "forget", .activate = forget_role },
+    { .name = "seek", .activate = seek_setter },
   };
 
   self->actions = g_simple_action_group_new ();

@@ -9,35 +9,34 @@
 #define MARGIN_PX 2
 #define LINE_WIDTH_PX 1.25
 #define DIGITS 4
+#define DROPPED_OPACITY 0.25f
 
 typedef struct
 {
   double low, high; /* Of the finite values; low > high if there are none. */
   size_t n_values;
-  float values[];
+  bool has_dropped;
+  struct
+  {
+    double value;
+    bool is_dropped;
+  } points[];
 } Sparkline;
 
 static void
-draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
+trace (const Sparkline *line, bool skips_dropped, cairo_t *cr, int width, int height)
 {
-  const Sparkline *line = data;
   const double step = (double) (width - 2 * MARGIN_PX) / (double) MAX (line->n_values - 1, 1);
-  GdkRGBA colour;
 
-  gtk_style_context_get_color (gtk_widget_get_style_context (GTK_WIDGET (area)), &colour);
-  gdk_cairo_set_source_rgba (cr, &colour);
-  cairo_set_line_width (cr, LINE_WIDTH_PX);
-  cairo_set_line_join (cr, CAIRO_LINE_JOIN_BEVEL);
-  cairo_set_line_cap (cr, CAIRO_LINE_CAP_ROUND);
   for (size_t i = 0; i < line->n_values; i++)
     {
-      const double value = (double) line->values[i];
+      const double value = line->points[i].value;
       const double depth =
           line->high > line->low ? (line->high - value) / (line->high - line->low) : 0.5;
       const double x = MARGIN_PX + step * (double) i;
       const double y = MARGIN_PX + depth * (height - 2 * MARGIN_PX);
 
-      if (!isfinite (value))
+      if (!isfinite (value) || (skips_dropped && line->points[i].is_dropped))
         {
           cairo_new_sub_path (cr);
           continue;
@@ -51,19 +50,41 @@ draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
   cairo_stroke (cr);
 }
 
-void
-plt_show_sparkline (GtkDrawingArea *area, const float *values, size_t n_values)
+static void
+draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
 {
-  Sparkline *line = g_malloc (sizeof *line + n_values * sizeof *values);
+  const Sparkline *line = data;
+  GdkRGBA colour;
 
-  *line = (Sparkline){ INFINITY, -INFINITY, n_values };
+  gtk_style_context_get_color (gtk_widget_get_style_context (GTK_WIDGET (area)), &colour);
+  gdk_cairo_set_source_rgba (cr, &colour);
+  cairo_set_line_width (cr, LINE_WIDTH_PX);
+  cairo_set_line_join (cr, CAIRO_LINE_JOIN_BEVEL);
+  cairo_set_line_cap (cr, CAIRO_LINE_CAP_ROUND);
+  trace (line, true, cr, width, height);
+  if (!line->has_dropped)
+    return;
+  colour.alpha *= DROPPED_OPACITY;
+  gdk_cairo_set_source_rgba (cr, &colour);
+  trace (line, false, cr, width, height);
+}
+
+void
+plt_show_sparkline (GtkDrawingArea *area, const double *values, const bool *is_dropped,
+                    size_t n_values)
+{
+  Sparkline *line = g_malloc (sizeof *line + n_values * sizeof *line->points);
+
+  *line = (Sparkline){ INFINITY, -INFINITY, n_values, false };
   for (size_t i = 0; i < n_values; i++)
     {
-      line->values[i] = values[i];
+      line->points[i].value = values[i];
+      line->points[i].is_dropped = is_dropped[i];
+      line->has_dropped |= is_dropped[i];
       if (!isfinite (values[i]))
         continue;
-      line->low = fmin (line->low, (double) values[i]);
-      line->high = fmax (line->high, (double) values[i]);
+      line->low = fmin (line->low, values[i]);
+      line->high = fmax (line->high, values[i]);
     }
 
   g_autofree char *label = g_strdup_printf (_ ("A sample of the values, from %s to %s"),

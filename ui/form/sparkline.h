@@ -3,6 +3,9 @@
 #pragma once
 
 #include <gtk/gtk.h>
+#include <stdbool.h>
 
-/* Has @area show a copy of @values, or nothing if there are none. A NaN breaks the line. */
-void plt_show_sparkline (GtkDrawingArea *area, const float *values, size_t n_values);
+/* Has @area show a copy of @values, or nothing if there are none. A NaN breaks the line, and it is
+ * faint around each value that @is_dropped. */
+void plt_show_sparkline (GtkDrawingArea *area, const double *values, const bool *is_dropped,
+                         size_t n_values);

@@ -11,6 +11,7 @@ struct _PltSweepRows
   AdwExpanderRow parent_instance;
 
   GPtrArray *params; /* The PltParam at each position of a menu; the first is NULL. */
+  size_t n_axes;     /* That have their rows. */
   GtkDropDown *menus[N_AXES];
   GtkEditable *values[N_AXES];
 };
@@ -30,7 +31,7 @@ plt_sweep_rows_dup_axes (PltSweepRows *self)
 {
   g_autoptr (GStrvBuilder) axes = g_strv_builder_new ();
 
-  for (size_t i = 0; i < N_AXES; i++)
+  for (size_t i = 0; i < self->n_axes; i++)
     if (swept_param (self, i) != NULL)
       {
         g_autofree char *axis = g_strconcat (swept_param (self, i)->key, "=",
@@ -58,7 +59,7 @@ hint_for (const PltParam *param)
 static void
 on_edited (PltSweepRows *self)
 {
-  for (size_t i = 0; i < N_AXES; i++)
+  for (size_t i = 0; i < self->n_axes; i++)
     {
       const PltParam *param = swept_param (self, i);
       g_autofree char *hint = param != NULL ? hint_for (param) : NULL;
@@ -90,26 +91,45 @@ add_axis (PltSweepRows *self, size_t axis, GtkStringList *labels)
       g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", FALSE, NULL));
 }
 
+/* A menu makes a widget for each of its items, so the rows wait until they are wanted. */
+static gboolean
+add_next_axis (GtkWidget *rows, GdkFrameClock *clock, void *data)
+{
+  PltSweepRows *self = PLT_SWEEP_ROWS (rows);
+
+  if (self->n_axes == N_AXES)
+    return G_SOURCE_REMOVE;
+
+  g_autoptr (GtkStringList) labels =
+      gtk_string_list_new ((const char *[]){ _ ("No parameter"), NULL });
+  for (guint i = 1; i < self->params->len; i++)
+    gtk_string_list_append (labels, _ (((const PltParam *) self->params->pdata[i])->label));
+  add_axis (self, self->n_axes, labels);
+  self->n_axes++;
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+on_expanded (GtkWidget *rows)
+{
+  gtk_widget_add_tick_callback (rows, add_next_axis, NULL, NULL);
+}
+
 PltSweepRows *
 plt_sweep_rows_new (const PltParams *params)
 {
   PltSweepRows *self = g_object_new (PLT_TYPE_SWEEP_ROWS, "title", _ ("Sweep"), "subtitle",
                                      _ ("Make a run for each combination of some values"), NULL);
-  g_autoptr (GtkStringList) labels =
-      gtk_string_list_new ((const char *[]){ _ ("No parameter"), NULL });
 
   g_ptr_array_add (self->params, NULL);
   for (size_t i = 0; i < plt_params_count (params); i++)
     {
       const PltParam *param = plt_params_nth (params, i);
 
-      if (param->group == PLT_GROUP_READING || g_str_equal (param->key, "name"))
-        continue;
-      g_ptr_array_add (self->params, (void *) param);
-      gtk_string_list_append (labels, _ (param->label));
+      if (param->group != PLT_GROUP_READING && !g_str_equal (param->key, "name"))
+        g_ptr_array_add (self->params, (void *) param);
     }
-  for (size_t i = 0; i < N_AXES; i++)
-    add_axis (self, i, labels);
+  g_signal_connect (self, "notify::expanded", G_CALLBACK (on_expanded), NULL);
   return self;
 }
 

@@ -1,5 +1,6 @@
 #include "io/matrix/tenx-features.h"
 
+#include "io/bytes/parts.h"
 #include "io/matrix/keep-columns.h"
 
 #include <glib/gi18n.h>
@@ -15,17 +16,33 @@ plt_tenx_has_several_types (const char *const *types)
   return false;
 }
 
-/* Returns: (transfer full): each of the types whose rows are not @is_kept, once. */
-static char *
-list_others (const char *const *types, const bool *is_kept)
+/* Returns: (transfer container): each of the types whose rows are not @is_kept, once. */
+static GPtrArray *
+find_others (const char *const *types, const bool *is_kept)
 {
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GPtrArray) others = g_ptr_array_new ();
+  GPtrArray *others = g_ptr_array_new ();
 
   for (size_t i = 0; types[i] != NULL; i++)
     if ((is_kept == NULL || !is_kept[i]) && g_hash_table_add (seen, (void *) types[i]))
       g_ptr_array_add (others, (void *) types[i]);
+  return others;
+}
+
+static char *
+list_others (const char *const *types, const bool *is_kept)
+{
+  g_autoptr (GPtrArray) others = find_others (types, is_kept);
+
   return plt_list_names (others);
+}
+
+static void
+note_types (const char *const *types)
+{
+  g_autoptr (GPtrArray) all = find_others (types, NULL);
+
+  plt_note_listable_parts ("feature-types", (const char *const *) all->pdata, all->len);
 }
 
 static bool
@@ -96,6 +113,8 @@ choose_features (const PltArrayLoad *load, const char *const *types, size_t n, G
 
   if (wanted != NULL && *wanted == '\0')
     wanted = NULL;
+  if (types != NULL)
+    note_types (types);
 
   const bool keeps_all =
       types == NULL

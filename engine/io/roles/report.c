@@ -32,7 +32,8 @@ plt_column_report_free (PltColumnReport *report)
   for (size_t column = 0; column < report->n_columns; column++)
     {
       g_strfreev (report->columns[column].cells);
-      g_free (report->columns[column].samples);
+      g_free (report->columns[column].numbers);
+      g_free (report->columns[column].expression);
     }
   g_clear_pointer (&report->question, plt_column_question_free);
   g_free (report->columns);
@@ -44,7 +45,47 @@ plt_column_report_free (PltColumnReport *report)
 PltColumnNames
 plt_column_report_names (const PltColumnReport *report)
 {
-  return (PltColumnNames){ (const char *const *) report->names, report->n_columns };
+  return (PltColumnNames){ (const char *const *) report->names,
+                           report->n_columns - report->n_derived };
+}
+
+GHashTable *
+plt_column_report_index (const PltColumnReport *report)
+{
+  GHashTable *index = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (size_t column = report->n_columns; column-- > 0;)
+    g_hash_table_insert (index, report->names[column], &report->columns[column]);
+  return index;
+}
+
+void
+plt_column_report_add_derived (PltColumnReport *report, const char *name, const char *expression)
+{
+  const size_t column = report->n_columns++;
+
+  report->n_derived++;
+  report->names = g_renew (char *, report->names, report->n_columns + 1);
+  report->names[column] = g_strdup (name);
+  report->names[column + 1] = NULL;
+  report->columns = g_renew (PltReportedColumn, report->columns, report->n_columns);
+  report->columns[column] = (PltReportedColumn){ .verdict.role = PLT_COLUMN_DATA,
+                                                 .set_by = "derive",
+                                                 .expression = g_strdup (expression) };
+}
+
+static char *
+word_number (double number)
+{
+  return g_strdup (isnan (number) ? "" : plt_format_exact (number).text);
+}
+
+void
+plt_column_report_word_numbers (const PltColumnReport *report, PltReportedColumn *column)
+{
+  column->cells = g_new0 (char *, plt_column_report_n_cells (report) + 1);
+  for (size_t row = 0; row < plt_column_report_n_cells (report); row++)
+    column->cells[row] = word_number (column->numbers[row]);
 }
 
 /* A cell's text is found by walking along its line, so far columns show their numbers instead. */
@@ -55,24 +96,33 @@ show_cell (const PltColumnViews *views, size_t row, size_t column)
 
   if (column < N_COLUMNS_AS_WRITTEN || cells->numbers == NULL || cells->n_words > 0)
     return plt_column_views_text (views, row, column);
-  return g_strdup (isnan (cells->numbers[row]) ? "" : plt_format_exact (cells->numbers[row]).text);
+  return word_number (cells->numbers[row]);
 }
 
 static void
-add_details (PltReportedColumn *reported, const PltColumnViews *views, size_t column)
+add_cells (PltColumnReport *report, const PltColumnViews *views, size_t column)
+{
+  const size_t n_cells = plt_column_report_n_cells (report);
+  GStrv cells = report->columns[column].cells = g_new0 (char *, n_cells + 1);
+
+  for (size_t row = 0; row < n_cells; row++)
+    cells[row] = show_cell (views, row, column);
+}
+
+static void
+add_numbers (PltColumnReport *report, const PltColumnViews *views, size_t column)
 {
   const PltColumn *cells = &views->columns[column];
-  const size_t n_cells = MIN (views->n_rows, PLT_REPORT_ROWS);
+  const size_t n_cells = plt_column_report_n_cells (report);
+  const size_t n_samples = plt_column_report_n_samples (report);
 
-  reported->cells = g_new0 (char *, n_cells + 1);
-  for (size_t row = 0; row < n_cells; row++)
-    reported->cells[row] = show_cell (views, row, column);
   if (cells->numbers == NULL || cells->n_words + cells->n_missing == views->n_rows)
     return;
-  reported->n_samples = MIN (views->n_rows, PLT_REPORT_SAMPLES);
-  reported->samples = g_new (float, reported->n_samples);
-  for (size_t i = 0; i < reported->n_samples; i++)
-    reported->samples[i] = (float) cells->numbers[i * views->n_rows / reported->n_samples];
+
+  double *numbers = report->columns[column].numbers = g_new (double, n_cells + n_samples);
+  memcpy (numbers, cells->numbers, n_cells * sizeof *numbers);
+  for (size_t i = 0; i < n_samples; i++)
+    numbers[n_cells + i] = cells->numbers[i * views->n_rows / n_samples];
 }
 
 bool
@@ -93,12 +143,17 @@ plt_column_report_fill (PltColumnReport *report, const PltColumnViews *views,
     {
       report->names[column] = g_strdup (views->columns[column].name);
       report->columns[column].verdict = roles->columns[column];
-      if (report->wants_cells
+
+      const bool is_detailed =
+          report->wants_cells
           && ((column >= report->first_detailed
                && column - report->first_detailed < PLT_REPORT_DETAILED_COLUMNS)
               || (roles->columns[column].role != PLT_COLUMN_DATA
-                  && n_later_details++ < PLT_REPORT_DETAILED_COLUMNS)))
-        add_details (&report->columns[column], views, column);
+                  && n_later_details++ < PLT_REPORT_DETAILED_COLUMNS));
+      if (is_detailed)
+        add_cells (report, views, column);
+      if (is_detailed || report->wants_all_numbers)
+        add_numbers (report, views, column);
     }
   return true;
 }

@@ -16,9 +16,13 @@ typedef struct
   PltColumnVerdict verdict;
   GStrv cells; /* The first PLT_REPORT_ROWS as written, or NULL. */
 
-  /* From evenly spaced rows, NaN where there is no number; or NULL, as for a column of words. */
-  float *samples;
-  size_t n_samples;
+  /* Those of the cells, and then samples from evenly spaced rows. NaN where there is no number; or
+   * NULL, as for a column of words. */
+  double *numbers;
+
+  const char
+      *set_by;      /* The key of a parameter that settles the column whatever its role; or NULL. */
+  char *expression; /* Of a derived column; or NULL. */
 } PltReportedColumn;
 
 /* One way to read a column. plt_column_role_give() with its role chooses it. */
@@ -40,10 +44,14 @@ typedef struct
 struct PltColumnReport
 {
   bool wants_cells;
-  size_t first_detailed; /* In: where the columns with cells and samples begin. */
+  bool wants_all_numbers; /* In: of the columns without cells too, since expressions may use any. */
+  size_t first_detailed;  /* In: where the columns with cells and samples begin. */
   char *file_name;
   size_t n_rows, n_columns; /* The rows that were seen, which may be only the first. */
   bool has_more_rows;
+  size_t n_derived; /* So many of the last columns are not in the file. Only with cells. */
+  bool is_dropped[PLT_REPORT_ROWS
+                  + PLT_REPORT_SAMPLES]; /* By --where: each of a column's numbers. */
   GStrv names;
   PltReportedColumn *columns;
   PltColumnQuestion *question; /* The one on which loading stopped, or NULL. */
@@ -54,7 +62,30 @@ PltColumnReport *plt_column_report_new (bool wants_cells);
 void plt_column_report_free (PltColumnReport *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltColumnReport, plt_column_report_free)
 
+/* Returns: the names of the file's own columns. */
 PltColumnNames plt_column_report_names (const PltColumnReport *report);
+
+static inline size_t
+plt_column_report_n_cells (const PltColumnReport *report)
+{
+  return MIN (report->n_rows, PLT_REPORT_ROWS);
+}
+
+static inline size_t
+plt_column_report_n_samples (const PltColumnReport *report)
+{
+  return MIN (report->n_rows, PLT_REPORT_SAMPLES);
+}
+
+/* Returns: (transfer full): each name's PltReportedColumn, good until a column is added. */
+GHashTable *plt_column_report_index (const PltColumnReport *report);
+
+/* Appends a column of data that has no numbers or cells yet. */
+void plt_column_report_add_derived (PltColumnReport *report, const char *name,
+                                    const char *expression);
+
+/* Gives @column, which has numbers, its cells. */
+void plt_column_report_word_numbers (const PltColumnReport *report, PltReportedColumn *column);
 
 /* Does nothing if @report is NULL or filled already. Returns: whether it filled it. */
 bool plt_column_report_fill (PltColumnReport *report, const PltColumnViews *views,

@@ -1,6 +1,7 @@
 /* Decides which state each result starts from, and which channels see the data. */
 #include "mtrnn/generate/setup.h"
 
+#include "io/bytes/parts.h"
 #include "io/bytes/reading.h"
 #include "mtrnn/train/param-lists.h"
 #include "mtrnn/train/results.h"
@@ -132,6 +133,17 @@ choose_feedback (PltSetup *setup, const PltGenerateOptions *options, GError **er
   return true;
 }
 
+static void
+note_names (const PltMtrnn *network)
+{
+  const char *const *states = (const char *const *) network->sequence_names;
+
+  plt_note_parts ("state", states, network->shape.n_sequences, NULL);
+  plt_note_parts ("blend-with", states, network->shape.n_sequences, NULL);
+  plt_note_listable_parts ("open-channels", (const char *const *) network->coding.names,
+                           network->coding.n_channels);
+}
+
 PltSetup *
 plt_setup_read (const PltReading *reading, GError **error)
 {
@@ -151,6 +163,7 @@ plt_setup_prepare (PltSetup *setup, const PltReading *reading, GError **error)
 {
   const PltGenerateOptions options = PLT_OPTIONS (PltGenerateOptions, reading->params);
 
+  note_names (setup->network);
   if (!choose_blend (setup, &options, error))
     return false;
 

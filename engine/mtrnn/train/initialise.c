@@ -1,5 +1,6 @@
 #include "mtrnn/train/initialise.h"
 
+#include "io/bytes/parts.h"
 #include "io/bytes/reading.h"
 #include "math/random.h"
 #include "mtrnn/network/aquila.h"
@@ -44,6 +45,7 @@ plt_mtrnn_choose_held_out (const PltMtrnnOptions *options, const PltSequences *s
 
   for (size_t s = 0; s < n; s++)
     names[s] = plt_sequences_name (sequences, s);
+  plt_note_listable_parts ("hold-out-names", names, n);
   if (share > 0)
     pick_at_random (random_for (options, PLT_RANDOM_MTRNN_HELD_OUT),
                     (size_t) fmax (round (share * (double) n), 1), flags, n);
