@@ -1,5 +1,6 @@
 /* Reads each file by its format, and reads again when the files change. */
 #include "base/common-options.h"
+#include "base/paths.h"
 #include "io/bytes/reading.h"
 #include "io/chains/doubts.h"
 #include "io/chains/names.h"
@@ -128,13 +129,32 @@ read_file (PltChains *chains, const PltReading *reading, size_t index, const Plt
   return read_table (&again, index, format, error);
 }
 
+/* Files of one name, as in run1/chain.csv and run2/chain.csv, are told apart by their @folder: in
+ * the chains from @first on, and in an error that starts with the name. */
+static void
+add_folder (PltChains *chains, size_t first, const char *path, const char *folder, GError **error)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+
+  for (size_t i = first; i < chains->n_chains; i++)
+    {
+      g_autofree char *origin = chains->chains[i].origin;
+
+      chains->chains[i].origin = g_strconcat (folder, "/", origin, NULL);
+    }
+  if (error != NULL && *error != NULL && g_str_has_prefix ((*error)->message, name))
+    g_prefix_error (error, "%s/", folder);
+}
+
 /* A CODA index serves the files after it; the first serves those before it too. */
 static bool
 read_files (PltChains *chains, const PltReading *reading, GError **error)
 {
   const size_t n_paths = g_strv_length ((GStrv) reading->paths);
   g_autofree const PltFormat **formats = g_new (const PltFormat *, n_paths);
+  g_autoptr (GPtrArray) folders = plt_find_telling_folders (reading->paths);
   const char *coda_index = NULL;
+  bool ok = true;
 
   for (size_t i = n_paths; i-- > 0;)
     {
@@ -143,15 +163,18 @@ read_files (PltChains *chains, const PltReading *reading, GError **error)
         coda_index = reading->paths[i];
     }
 
-  for (size_t i = 0; i < n_paths; i++)
+  for (size_t i = 0; ok && i < n_paths; i++)
     {
+      const size_t n_before = chains->n_chains;
+
       if (formats[i]->is_index)
         coda_index = reading->paths[i];
-      else if (!plt_names_companion (reading->paths[i])
-               && !read_file (chains, reading, i, formats[i], coda_index, error))
-        return false;
+      else if (!plt_names_companion (reading->paths[i]))
+        ok = read_file (chains, reading, i, formats[i], coda_index, error);
+      if (folders->pdata[i] != NULL)
+        add_folder (chains, n_before, reading->paths[i], folders->pdata[i], error);
     }
-  return true;
+  return ok;
 }
 
 static PltChains *

@@ -1,4 +1,5 @@
 /* Joins the sequences of several files, which must have the same channels in any order. */
+#include "base/paths.h"
 #include "io/sequences/reader.h"
 
 #include "io/bytes/reading.h"
@@ -50,46 +51,6 @@ match_channels (const PltMatrix *all, const PltMatrix *steps, const PltSequenceF
       columns[c] = (size_t) column;
     }
   return g_steal_pointer (&columns);
-}
-
-/* Returns: (transfer full): for each path, the folders that tell it from the other paths, if
- * another file has its name; else NULL. */
-static GPtrArray *
-find_telling_folders (const char *const *paths)
-{
-  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GHashTable) shared = g_hash_table_new (g_str_hash, g_str_equal);
-  GPtrArray *folders = g_ptr_array_new_with_free_func (g_free);
-  size_t n_leading = strlen (paths[0]), n_trailing = n_leading;
-
-  for (const char *const *path = paths; *path != NULL; path++)
-    {
-      char *base = strrchr (*path, '/') ?: (char *) *path;
-      const char *end = *path + strlen (*path), *first_end = paths[0] + strlen (paths[0]);
-      size_t n = 0;
-
-      if (!g_hash_table_add (seen, base))
-        g_hash_table_add (shared, base);
-      while (n < n_leading && (*path)[n] == paths[0][n])
-        n++;
-      n_leading = n;
-      for (n = 0; n < n_trailing && end - n > *path && *(end - n - 1) == *(first_end - n - 1);)
-        n++;
-      n_trailing = n;
-    }
-  while (n_leading > 0 && paths[0][n_leading - 1] != '/')
-    n_leading--;
-  for (const char *const *path = paths; *path != NULL; path++)
-    {
-      const char *base = strrchr (*path, '/') ?: *path, *start = *path + n_leading;
-      const char *end = strchr (*path + strlen (*path) - n_trailing, '/') ?: base;
-      g_autofree char *folder = g_hash_table_contains (shared, base) && end > start
-                                    ? g_strndup (start, end - start)
-                                    : NULL;
-
-      g_ptr_array_add (folders, folder != NULL ? g_filename_display_name (folder) : NULL);
-    }
-  return folders;
 }
 
 typedef struct
@@ -236,7 +197,7 @@ plt_sequences_load_channels (const char *const *paths, const char *const *channe
   };
   const PltColumnVerdict channel = { PLT_COLUMN_DATA, _ ("a channel of the network"), false };
   const bool is_plain = PLT_OPTIONS (PltColumnOptions, reading->params).roles == PLT_ROLES_PLAIN;
-  g_autoptr (GPtrArray) folders = find_telling_folders (paths);
+  g_autoptr (GPtrArray) folders = plt_find_telling_folders (paths);
 
   for (; channels != NULL && *channels != NULL; channels++)
     g_hash_table_insert (joiner.known_roles, g_strdup (*channels),

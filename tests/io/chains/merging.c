@@ -265,6 +265,30 @@ START_TEST (a_tree_is_cut_and_sorted_by_its_chain_branch)
 }
 END_TEST
 
+START_TEST (files_of_one_name_are_told_apart_by_their_folders)
+{
+  const char *folders[] = { "run1", "run2", "run3" };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (folders); i++)
+    g_mkdir_with_parents (plt_test_scratch_path (folders[i]), 0700);
+
+  const char *first = plt_test_write ("run1/c.csv", "x,y\n.5,.2\n.1,.7\n.9,.3\n.4,.6\n");
+  const char *second = plt_test_write ("run2/c.csv", "x,y\n.2,.5\n.7,.1\n.3,.9\n.6,.4\n");
+  const char *ragged = plt_test_write ("run3/c.csv", "x,y\n.2,.5\n.7\n.3,.9\n.6,.4\n");
+  g_autoptr (PltChains) chains = load (PLT_LIST (first, second), NULL, NULL, NULL);
+
+  ck_assert_str_eq (chains->chains[0].origin, "run1/c.csv");
+  ck_assert_str_eq (chains->chains[1].origin, "run2/c.csv");
+
+  const char *const *paths = PLT_LIST (first, ragged, second);
+  g_auto (PltReading) reading = plt_test_reading (NULL, paths, NULL);
+  g_autoptr (GError) error = NULL;
+
+  ck_assert_ptr_null (plt_chains_load (&reading, &error));
+  plt_assert_refused (error, "run3/c.csv: line 3");
+}
+END_TEST
+
 /* A "step" whose first fraction comes after the first piece is still a variable. */
 START_TEST (a_late_fraction_makes_a_variable)
 {
@@ -288,5 +312,6 @@ plt_test_register (void)
                 G_N_ELEMENTS (layouts));
   plt_test_add (a_followed_file_gains_a_chain, G_N_ELEMENTS (layouts) - 1);
   plt_test_add (a_tree_is_cut_and_sorted_by_its_chain_branch, 1);
+  plt_test_add (files_of_one_name_are_told_apart_by_their_folders, 1);
   plt_test_add (a_late_fraction_makes_a_variable, 1);
 }
