@@ -157,6 +157,15 @@ add_column (GArray *columns, const PltFrame *frame, const PltSeries *series, siz
   return has_last;
 }
 
+/* Returns: how many of the @n_pixels lie wholly before @value, less one for rounding. */
+static size_t
+count_empty_pixels (const PltScale *x, double value, double resolution, size_t n_pixels)
+{
+  const double place = (plt_scale_position (x, value) - x->start) * resolution;
+
+  return (size_t) fmax (fmin (place, (double) n_pixels) - 1, 0);
+}
+
 /* Returns: (transfer full): the columns of an ordered line, @resolution of them in a unit of
  * length, with one sample beyond each side. */
 static GArray *
@@ -179,6 +188,9 @@ reduce_to_columns (const PltFrame *frame, const PltSeries *series, double resolu
       const size_t end = plt_series_find (series, edge);
       is_joined = add_column (columns, frame, series, first, end, !is_joined);
       first = end;
+      if (first < series->n_points && series->n_points < n_pixels)
+        pixel = MAX (pixel,
+                     count_empty_pixels (x, plt_sample (&series->at, first), resolution, n_pixels));
     }
   if (first < series->n_points)
     add_column (columns, frame, series, first, first + 1, !is_joined);
