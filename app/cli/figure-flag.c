@@ -41,7 +41,15 @@ bool
 plt_check_figure_flag (const PltOptions *options, const PltKind *kind, bool of_comparison,
                        GError **error)
 {
-  if (options->figures == NULL || is_only (options, "all") || is_only (options, "none"))
+  if (options->figures == NULL || is_only (options, "none"))
+    return true;
+  if (options->out == NULL)
+    {
+      g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE,
+                           _ ("--figures chooses what --out writes. Add --out DIR."));
+      return false;
+    }
+  if (is_only (options, "all"))
     return true;
 
   g_autofree const char **keys = list_keys (kind, of_comparison);
@@ -52,10 +60,13 @@ plt_check_figure_flag (const PltOptions *options, const PltKind *kind, bool of_c
   if (*unknown == NULL && unknown > options->figures)
     return true;
 
+  const char *word = *unknown ?: "";
   g_autofree char *list = g_strjoinv (", ", (char **) keys);
   g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
-               _ ("--figures: There is no figure “%s”. Give all, or none, or some of %s."),
-               *unknown ?: "", list);
+               g_str_equal (word, "all") || g_str_equal (word, "none")
+                   ? _ ("--figures: “%s” must stand alone. Give only that, or some of %s.")
+                   : _ ("--figures: There is no figure “%s”. Give all, or none, or some of %s."),
+               word, list);
   return false;
 }
 

@@ -55,13 +55,16 @@ take_format (const char *flag, const char *value, void *data, GError **error)
   return false;
 }
 
+/* A second --figures adds to the first. */
 static gboolean
 take_figures (const char *flag, const char *value, void *data, GError **error)
 {
   PltOptions *options = data;
+  g_auto (GStrv) earlier = options->figures;
+  g_autofree char *before = earlier != NULL ? g_strjoinv (",", earlier) : NULL;
+  g_autofree char *list = before != NULL ? g_strjoin (",", before, value, NULL) : g_strdup (value);
 
-  g_strfreev (options->figures);
-  options->figures = g_strsplit (value, ",", -1);
+  options->figures = g_strsplit (list, ",", -1);
   for (char **key = options->figures; *key != NULL; key++)
     g_strstrip (*key);
   return true;

@@ -145,12 +145,15 @@ plt_write_comparison (const PltOptions *options, const PltHistory *history, cons
                       GError **error)
 {
   const PltDestination destination = destination_of (options, history);
+  g_autofree char *notice = NULL;
 
   if (options->out == NULL)
     return true;
   if (!plt_destination_write_comparison (&destination, (const PltRun *const *) runs->pdata,
-                                         runs->len, error))
+                                         runs->len, &notice, error))
     return false;
+  if (notice != NULL)
+    plt_print_notice (notice);
   plt_tell_of_other_figures (options, runs->pdata[0], true);
   return true;
 }

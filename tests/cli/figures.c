@@ -96,6 +96,23 @@ START_TEST (an_unknown_key_is_refused_before_computing)
 }
 END_TEST
 
+START_TEST (no_figure_that_was_asked_for_is_passed_over_in_silence)
+{
+  write_chain (2);
+
+  g_auto (Outcome) of_one_chain =
+      CLI (0, "mcmc", "chain.csv", "--out=o", "--figures=trace", "--figures=ranks,corner");
+  assert_files ("o", "*.pdf", "corner.pdf trace-1-v1.pdf trace-2-v2.pdf");
+  plt_assert_contains (of_one_chain.err, "nothing to draw for: ranks.");
+
+  g_auto (Outcome) with_no_folder = CLI (2, "mcmc", "chain.csv", "--figures=all");
+  plt_assert_contains (with_no_folder.err, "Add --out");
+
+  g_auto (Outcome) mixed = CLI (2, "mcmc", "chain.csv", "--out=o", "--figures=all,trace");
+  plt_assert_contains (mixed.err, "“all” must stand alone");
+}
+END_TEST
+
 static JsonNode *
 checksums_in (const char *folder)
 {
@@ -142,6 +159,7 @@ void
 plt_test_register (void)
 {
   plt_test_add (the_worst_five_variables_are_drawn_unless_told, 1);
+  plt_test_add (no_figure_that_was_asked_for_is_passed_over_in_silence, 1);
   plt_test_add (an_unknown_key_is_refused_before_computing, 1);
   plt_test_add (the_files_do_not_depend_on_the_threads, 3);
   plt_test_add (ctrl_c_leaves_out_the_remaining_figures, 1);

@@ -194,9 +194,11 @@ START_TEST (fits_of_different_ranks_are_compared_and_exported)
 
   ck_assert_uint_eq (plt_figure_panel (objective, 0)->series->len, 2);
   ck_assert_uint_eq (series_of (matches, 0)->extent[PLT_AXIS_Y].n_not_finite, 1);
+
+  g_autofree char *notice = NULL;
   plt_destination_write_comparison (
       &(PltDestination){ .folder = plt_test_scratch_path ("out"), .format = PLT_EXPORT_SVG },
-      (const PltRun *const *) runs->pdata, runs->len, &error);
+      (const PltRun *const *) runs->pdata, runs->len, &notice, &error);
   plt_assert_no_error (error);
   ck_assert (g_file_test (plt_test_scratch_path ("out/sweep.svg"), G_FILE_TEST_EXISTS));
 }

@@ -156,7 +156,7 @@ plt_destination_load_fonts (const PltRun *run)
 /* Fails if the tables do. A failure of the figures or the report goes to @undrawn. */
 static bool
 write_files (const PltDestination *destination, const PltRun *run, const char *staging,
-             GError **undrawn, GError **error)
+             char **notice, GError **undrawn, GError **error)
 {
   g_autofree char *report =
       destination->report != NULL ? place_report (destination, staging) : NULL;
@@ -174,6 +174,7 @@ write_files (const PltDestination *destination, const PltRun *run, const char *s
       write_report (run, report, undrawn);
     plt_figure_files_write (figures);
   }
+  *notice = plt_figure_files_tell_of_absent (figures);
   if (*undrawn == NULL)
     plt_figure_files_finish (figures, undrawn);
   return has_tables;
@@ -188,14 +189,22 @@ write_folder (const PltDestination *destination, const PltRun *run, char **notic
   g_autoptr (GError) undrawn = NULL;
 
   if (folder == NULL
-      || !write_files (destination, run, plt_result_folder_staging (folder), &undrawn, error))
+      || !write_files (destination, run, plt_result_folder_staging (folder), notice, &undrawn,
+                       error))
     return NULL;
 
   g_autoptr (PltSources) sources = plt_sources_new (destination->history_path);
   plt_sources_add_run (sources, run->record);
 
+  g_autofree char *of_folder = NULL;
   g_autoptr (JsonNode) object =
-      plt_result_folder_publish (folder, run->record, sources, notice, error);
+      plt_result_folder_publish (folder, run->record, sources, &of_folder, error);
+  if (of_folder != NULL)
+    {
+      g_autofree char *of_figures = *notice;
+
+      *notice = g_strjoin (" ", of_folder, of_figures, NULL);
+    }
   if (object == NULL || undrawn == NULL)
     return g_steal_pointer (&object);
   g_propagate_prefixed_error (error, g_steal_pointer (&undrawn), "%s ",
@@ -233,7 +242,7 @@ check_not_of_run (const char *folder, const char *path, GError **error)
 
 bool
 plt_destination_write_comparison (const PltDestination *destination, const PltRun *const *runs,
-                                  size_t n_runs, GError **error)
+                                  size_t n_runs, char **notice, GError **error)
 {
   g_autoptr (PltSources) sources = plt_sources_new (destination->history_path);
   g_autoptr (GPtrArray) specs = plt_comparison_specs (runs[0]->record->kind);
@@ -258,5 +267,6 @@ plt_destination_write_comparison (const PltDestination *destination, const PltRu
       runs, n_runs, &destination->figures, destination->folder, destination->format);
 #pragma omp parallel num_threads(count_threads(runs[0]))
   plt_figure_files_write (figures);
+  *notice = plt_figure_files_tell_of_absent (figures);
   return plt_figure_files_finish (figures, error);
 }

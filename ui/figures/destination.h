@@ -30,6 +30,7 @@ void plt_destination_load_fonts (const PltRun *run);
 JsonNode *plt_destination_write (const PltDestination *destination, const PltRun *run,
                                  char **notice, GError **error);
 
-/* Writes into the folder the figures that compare two or more runs of one kind. */
+/* Writes into the folder the figures that compare two or more runs of one kind. @notice may get a
+ * sentence, owned. */
 bool plt_destination_write_comparison (const PltDestination *destination, const PltRun *const *runs,
-                                       size_t n_runs, GError **error);
+                                       size_t n_runs, char **notice, GError **error);

@@ -2,6 +2,7 @@
 
 #include "figures/comparison.h"
 
+#include <glib/gi18n.h>
 #include <stdatomic.h>
 
 #define MAX_ITEM_NAME_BYTES 60
@@ -10,6 +11,7 @@ typedef struct
 {
   const PltFigureSpec *spec;
   size_t item;
+  bool is_absent; /* The run has nothing for it. */
   GError *error;
 } File;
 
@@ -134,6 +136,7 @@ write_file (const PltFigureFiles *files, File *file)
   g_autofree char *path =
       g_strdup_printf ("%s/%s.%s", files->folder, stem, plt_export_extension (files->format));
 
+  file->is_absent = figure == NULL;
   return figure == NULL
          || plt_figure_export (figure, files->format, PLT_TWO_COLUMNS_MM, path, &file->error);
 }
@@ -166,4 +169,35 @@ plt_figure_files_finish (PltFigureFiles *files, GError **error)
         }
     }
   return true;
+}
+
+static bool
+is_absent (const PltFigureFiles *files, const PltFigureSpec *spec)
+{
+  for (size_t i = 0; i < files->list->len; i++)
+    {
+      const File *file = &g_array_index (files->list, File, i);
+
+      if (file->spec == spec && !file->is_absent)
+        return false;
+    }
+  return true;
+}
+
+char *
+plt_figure_files_tell_of_absent (const PltFigureFiles *files)
+{
+  g_autoptr (GPtrArray) specs = list_specs (files->runs[0]->record->kind, files->n_runs > 1);
+  g_autoptr (GString) list = g_string_new (NULL);
+
+  for (size_t i = 0; files->choice->keys != NULL && i < specs->len; i++)
+    {
+      const PltFigureSpec *spec = specs->pdata[i];
+
+      if (g_strv_contains (files->choice->keys, spec->key) && is_absent (files, spec))
+        g_string_append_printf (list, list->len > 0 ? ", %s" : "%s", spec->key);
+    }
+  return list->len > 0
+             ? g_strdup_printf (_ ("These results have nothing to draw for: %s."), list->str)
+             : NULL;
 }

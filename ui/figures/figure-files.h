@@ -38,3 +38,6 @@ void plt_figure_files_write (PltFigureFiles *files);
 
 /* Gives the first failure, once all the threads have returned. A stop is no failure. */
 bool plt_figure_files_finish (PltFigureFiles *files, GError **error);
+
+/* Returns: (transfer full): a sentence on the chosen keys that gave no file; or NULL. */
+char *plt_figure_files_tell_of_absent (const PltFigureFiles *files);
