@@ -16,6 +16,9 @@
 
 #include <glib/gi18n.h>
 
+/* The first rows of an array, in which its ids are looked for. */
+#define TRIED_ROWS 4096
+
 /* Indel classes may take four: DEL, C, 1 and 0. */
 #define MAX_EXPECTED_LABEL_COLUMNS 4
 
@@ -185,30 +188,62 @@ select_from_table (PltNmfSource *source, const PltNmfExpectedRows *expected,
   return copy_numbers (source, expected == NULL, reading, error);
 }
 
-/* An array has only numbers, so only the user leaves a column out. */
+/* Collective: gives the columns at either end their first @n_rows.
+ * Returns: (transfer full): the block that they point into, or NULL. */
+static double *
+view_end_columns (const PltNmfSource *source, size_t n_rows, PltColumn *columns, GError **error)
+{
+  const PltArray *array = source->array;
+  const PltNmfMatrix x = plt_nmf_view (array);
+  const size_t n_viewed = MIN (array->n_columns, 2 * PLT_END_COLUMNS);
+  const size_t end = MIN (n_rows, array->n_rows_before + array->n_rows);
+  g_autofree double *block = g_new0 (double, n_viewed *n_rows);
+
+  for (size_t i = 0; i < n_viewed; i++)
+    {
+      const size_t column = i < PLT_END_COLUMNS ? i : array->n_columns - n_viewed + i;
+
+      columns[column].numbers = block + i * n_rows;
+      for (size_t row = array->n_rows_before; row < end; row++)
+        block[i * n_rows + row] = plt_nmf_find_entry (&x, row - array->n_rows_before, column);
+    }
+  return plt_team_sum (source->processes, block, n_viewed * n_rows, PLT_FLOAT64, error)
+             ? g_steal_pointer (&block)
+             : NULL;
+}
+
+/* Only the user leaves a column of an array out. But a table that was saved as a bare array may
+ * still have its ids, which are a question. */
 static bool
-select_from_array (PltNmfSource *source, const PltReading *reading, GError **error)
+select_from_array (PltNmfSource *source, bool is_x, const PltReading *reading, GError **error)
 {
   PltArray *array = source->array;
   const PltColumnOptions options = PLT_OPTIONS (PltColumnOptions, reading->params);
+  const bool has_lists = options.left_out != NULL || options.kept != NULL;
+  const bool may_have_ids = is_x && options.roles == PLT_ROLES_AUTO && array->image_width == 0
+                            && array->row_labels == NULL && array->column_labels == NULL;
+  const size_t n_rows = may_have_ids ? MIN (plt_array_n_all_rows (array), TRIED_ROWS) : 0;
 
   if (array->column_labels != NULL)
     plt_note_listable_parts ("leave-out", (const char *const *) array->column_labels,
                              array->n_columns);
-  if (options.left_out == NULL && options.kept == NULL)
+  if (!has_lists && n_rows == 0)
     return true;
 
   g_autofree PltColumn *columns = g_new0 (PltColumn, array->n_columns);
-  const PltColumnViews views = { source->name, .n_columns = array->n_columns, .columns = columns };
+  g_autofree double *ends = n_rows > 0 ? view_end_columns (source, n_rows, columns, error) : NULL;
+  const PltColumnViews views = { source->name, n_rows, array->n_columns, .columns = columns };
   PltReading own = *reading;
 
+  if (n_rows > 0 && ends == NULL)
+    return false;
   for (size_t j = 0; j < array->n_columns; j++)
     columns[j].name = array->column_labels != NULL ? array->column_labels[j] : (char *) "";
-  if (own.columns != NULL && own.columns->wants_cells)
+  if (own.columns != NULL && (own.columns->wants_cells || !has_lists))
     own.columns = NULL;
 
   g_autoptr (PltColumnRoles) roles = plt_column_roles_decide (
-      &views, (PltRoleRequest){ .rows = PLT_ROWS_ARE_FEATURES }, &own, error);
+      &views, (PltRoleRequest){ .rows = PLT_ROWS_ARE_FEATURES, .is_array = true }, &own, error);
   const size_t n_kept = roles != NULL ? list_data (source, roles, error) : 0;
   if (n_kept > 0 && n_kept < array->n_columns)
     plt_array_keep_columns (array, source->file_columns, n_kept);
@@ -235,7 +270,7 @@ plt_nmf_source_select (PltNmfSource *source, const PltNmfExpectedRows *expected,
                        const PltReading *reading, GError **error)
 {
   return source->table != NULL ? select_from_table (source, expected, reading, error)
-                               : select_from_array (source, reading, error);
+                               : select_from_array (source, expected == NULL, reading, error);
 }
 
 /* "row 3 (TP53)", or without the brackets if there are no labels. */

@@ -83,9 +83,10 @@ START_TEST (short_chains_many_chains_and_weights_are_drawn)
   g_autoptr (PltRun) one_draw = plt_diagnose_made_up (pair, PLT_LENGTHS (1), NULL);
   g_autoptr (PltRun) many =
       plt_diagnose_made_up (pair, PLT_LENGTHS (30, 30, 30, 30, 30, 30, 30, 30, 30), NULL);
-  g_autoptr (PltRun) weighted = plt_diagnose_made_up (
-      PLT_VARIABLES (PLT_SOUND ("x"), PLT_SOUND ("y"), PLT_VARIABLE ("weight", positive)),
-      PLT_LENGTHS (50, 40), NULL);
+  g_autoptr (PltRun) weighted =
+      plt_diagnose_made_up (PLT_VARIABLES (PLT_SOUND ("x"), PLT_SOUND ("y"),
+                                           PLT_VARIABLE ("importance_weight", positive)),
+                            PLT_LENGTHS (50, 40), NULL);
 
   ck_assert_uint_eq (draw_figures (one_draw, 0), 5);
   ck_assert_uint_eq (draw_figures (many, 0), N_FIGURES);

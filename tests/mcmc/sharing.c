@@ -63,10 +63,10 @@ END_TEST
 
 START_TEST (a_team_judges_weighted_chains_alike)
 {
-  const char *const *paths = PLT_LIST (
-      plt_write_made_up (PLT_VARIABLES (PLT_SOUND ("a"), PLT_VARIABLE ("weight", positive),
-                                        PLT_VARIABLE ("c", astray), PLT_VARIABLE ("d", late)),
-                         PLT_LENGTHS (700, 501, 600)));
+  const char *const *paths = PLT_LIST (plt_write_made_up (
+      PLT_VARIABLES (PLT_SOUND ("a"), PLT_VARIABLE ("importance_weight", positive),
+                     PLT_VARIABLE ("c", astray), PLT_VARIABLE ("d", late)),
+      PLT_LENGTHS (700, 501, 600)));
   g_autofree char *kind = g_strndup (plt_test_device_key (), strcspn (plt_test_device_key (), ":"));
   g_autofree char *team = g_strconcat (kind, ":0,0", NULL);
   g_autoptr (PltRun) alone = plt_test_diagnose (paths, PLT_LIST ("device", kind));

@@ -28,7 +28,7 @@ PLT_DRAW (tilt_in_last, exp ((chain == 3) * shared_noise (chain, draw)))
 START_TEST (reweighted_sound_chains_pass_with_the_right_error)
 {
   g_autoptr (PltRun) run = plt_diagnose_made_up (
-      PLT_VARIABLES (PLT_VARIABLE ("weight", tilt), PLT_VARIABLE ("x", x_itself)),
+      PLT_VARIABLES (PLT_VARIABLE ("importance_weight", tilt), PLT_VARIABLE ("x", x_itself)),
       PLT_LENGTHS (2000, 1500, 2501, 1999), ON_DEVICE);
   g_autoptr (PltTable) summary = plt_test_output ("summary.csv");
   const double mcse = sqrt (exp (0.49) * 1.49 / 8000);
@@ -45,7 +45,7 @@ START_TEST (equal_weights_change_no_diagnostic)
   const PltMadeUp x = { "x", NULL, 0.6 };
   g_autoptr (PltRun) plain = plt_diagnose_made_up (PLT_VARIABLES (x), PLT_FOUR_CHAINS, NULL);
   g_autoptr (PltRun) weighted = plt_diagnose_made_up (
-      PLT_VARIABLES (x, PLT_VARIABLE ("weight", nearly_one)), PLT_FOUR_CHAINS, NULL);
+      PLT_VARIABLES (x, PLT_VARIABLE ("importance_weight", nearly_one)), PLT_FOUR_CHAINS, NULL);
 
   for (size_t column = PLT_SUMMARY_MCSE; column < PLT_SUMMARY_RHAT; column++)
     plt_assert_close ("diagnostic", &(double){ plt_mcmc_summary (weighted, 0, column) },
@@ -59,7 +59,7 @@ END_TEST
 START_TEST (the_error_allows_for_weights_and_autocorrelation)
 {
   g_auto (GStrv) names = g_new0 (char *, N_REPLICAS + 1);
-  PltMadeUp variables[N_REPLICAS + 2] = { [N_REPLICAS] = { "weight", tilt, 0 } };
+  PltMadeUp variables[N_REPLICAS + 2] = { [N_REPLICAS] = { "importance_weight", tilt, 0 } };
   double squares = 0;
 
   for (size_t i = 0; i < N_REPLICAS; i++)
@@ -88,9 +88,10 @@ static const struct
 
 START_TEST (weighted_chains_with_a_fault_get_a_warning)
 {
-  g_autoptr (PltRun) run = plt_diagnose_made_up (
-      PLT_VARIABLES (PLT_VARIABLE ("weight", faults[_i].weight), PLT_VARIABLE ("x", faults[_i].x)),
-      PLT_LENGTHS (1000, 1000, 1000, 1000), ON_DEVICE);
+  g_autoptr (PltRun) run =
+      plt_diagnose_made_up (PLT_VARIABLES (PLT_VARIABLE ("importance_weight", faults[_i].weight),
+                                           PLT_VARIABLE ("x", faults[_i].x)),
+                            PLT_LENGTHS (1000, 1000, 1000, 1000), ON_DEVICE);
 
   plt_assert_verdict (run, true, faults[_i].verdict);
 }

@@ -4,6 +4,7 @@
 #include "io/chains/side-by-side.h"
 #include "io/roles/names.h"
 #include "io/roles/values.h"
+#include "io/roles/weights.h"
 #include "io/table/groups.h"
 
 #include <glib/gi18n.h>
@@ -143,6 +144,25 @@ know_normalised_weights (const PltChainFile *file, const PltColumnViews *views,
       }
 }
 
+/* Stan and other samplers that mark divergences give no weights, so in a table with their
+ * statistics a column that could be a variable is one. */
+static void
+know_model_weights (const PltColumnViews *views, PltColumnVerdict *known)
+{
+  bool is_of_nuts = false;
+
+  for (size_t i = 0; i < views->n_columns; i++)
+    is_of_nuts |= g_str_equal (views->columns[i].name, "lp__")
+                  || plt_sampler_column_named (views->columns[i].name, PLT_NAMES_OF_ANY)
+                         == PLT_SAMPLER_DIVERGENT;
+  for (size_t i = 0; is_of_nuts && i < views->n_columns; i++)
+    if (known[i].reason == NULL && views->columns[i].numbers != NULL
+        && hints_of (views, i) & (PLT_NAMED_WEIGHT | PLT_NAMED_LOG_WEIGHT)
+        && !plt_are_surely_weights (views->columns[i].name, views->columns[i].numbers,
+                                    views->n_rows))
+      known[i] = (PltColumnVerdict){ PLT_COLUMN_DATA, _ ("numbers"), false };
+}
+
 /* A file may have its weights twice, the second time as logarithms. */
 static void
 know_weights (const PltChainFile *file, const PltColumnViews *views, PltColumnVerdict *known)
@@ -167,6 +187,7 @@ plt_chain_file_know_columns (const PltChainFile *file, const PltColumnViews *vie
 
   for (size_t i = 0; i < views->n_columns; i++)
     known[i] = know_column (file, views, i, naming);
+  know_model_weights (views, known);
   know_weights (file, views, known);
   return known;
 }

@@ -1,6 +1,7 @@
 /* Takes the user's word first, then the format's, and guesses at the rest. */
 #include "io/roles/decision.h"
 #include "io/roles/settings.h"
+#include "io/roles/weights.h"
 
 #include <glib/gi18n.h>
 
@@ -180,7 +181,12 @@ settle_by_name (PltDecision *decision)
                        && plt_values_lie_within (values, n_rows, 0, DBL_MAX)))
                && plt_decision_has_other_data (decision, column))
         {
-          plt_decision_settle (decision, column, PLT_COLUMN_WEIGHT, _ ("its name"));
+          if (plt_are_surely_weights (decision->names.names[column], values, n_rows))
+            plt_decision_settle (decision, column, PLT_COLUMN_WEIGHT, _ ("its name"));
+          else
+            plt_decision_ask (decision, column,
+                              _ ("is named like weights, but could be a variable"),
+                              PLT_COLUMN_WEIGHT, _ ("it weighs the draws"));
           may_weigh = false;
         }
     }
@@ -189,6 +195,11 @@ settle_by_name (PltDecision *decision)
 static void
 guess_for_features (PltDecision *decision)
 {
+  if (decision->request.is_array)
+    {
+      plt_find_unlike_columns (decision);
+      return;
+    }
   settle_index (decision, true);
   if (decision->options.roles == PLT_ROLES_AUTO)
     {

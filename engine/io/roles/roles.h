@@ -5,6 +5,9 @@
 #include "io/roles/options.h"
 #include "io/table/table.h"
 
+/* Of a wider matrix, only so many columns at either end are tried for ids. */
+#define PLT_END_COLUMNS 8
+
 typedef enum
 {
   PLT_COLUMN_DATA,
@@ -69,6 +72,9 @@ typedef struct
 
   /* A later file of a set need not have every column that --keep and --leave-out name. */
   bool may_lack_listed;
+
+  /* A matrix that has no place for labels, so that only its ids are looked for. */
+  bool is_array;
 } PltRoleRequest;
 
 typedef struct

@@ -11,13 +11,15 @@
 #define MIN_AXIS_NAMES 8
 #define MIN_ROWS 8
 
-/* Of a wider table, only so many columns at either end are tried for ids. */
-#define END_COLUMNS 8
 #define TRIAL_ROWS 64
 
 /* Measurements that are so often 1 apart would also be equal now and then. */
 #define MIN_NEIGHBOURS 12
 #define MIN_NEIGHBOUR_SHARE 0.4
+
+/* Where the other columns have this share of zeros, a sample has some too, or equal values. */
+#define MIN_ZERO_SHARE 0.25
+#define MIN_SPARSE_ROWS 20
 
 /* R and others make up names such as V1, which say nothing. */
 #define SHARED_LETTERS 2
@@ -222,6 +224,23 @@ is_named_like_others (const PltDecision *decision, const GArray *tried, size_t c
   return 2 * n_alike > tried->len && !g_regex_match_simple (DEFAULT_NAME, name, 0, 0);
 }
 
+/* Whether all other columns but one, which may be of its kind, are often 0. */
+static bool
+is_among_sparse (const PltColumnViews *views, const GArray *tried, size_t column)
+{
+  size_t n_sparse = 0;
+
+  for (size_t i = 0; i < tried->len; i++)
+    {
+      size_t n_zeros = 0;
+
+      for (size_t row = 0; nth (tried, i) != column && row < views->n_rows; row++)
+        n_zeros += views->columns[nth (tried, i)].numbers[row] == 0;
+      n_sparse += (double) n_zeros >= MIN_ZERO_SHARE * (double) views->n_rows;
+    }
+  return views->n_rows >= MIN_SPARSE_ROWS && n_sparse >= MIN_FAMILY && n_sparse + 2 >= tried->len;
+}
+
 static void
 judge_whole_numbers (PltDecision *decision, const GArray *tried, const double *sizes, size_t i)
 {
@@ -229,6 +248,10 @@ judge_whole_numbers (PltDecision *decision, const GArray *tried, const double *s
   const ptrdiff_t n_neighbours = count_neighbours (decision->views->columns[column].numbers, n);
   const bool is_dense =
       n_neighbours >= MIN_NEIGHBOURS && (double) n_neighbours >= MIN_NEIGHBOUR_SHARE * (double) n;
+
+  /* A table that has its labels elsewhere may be sorted by its deepest sample. */
+  const bool may_sort =
+      column > 0 && plt_values_are_monotone (decision->views->columns[column].numbers, n);
   const double ratio = n_neighbours >= 0 ? FAR_RATIO : MIN_REPEATED_CODE_RATIO;
 
   if (is_dense)
@@ -237,17 +260,21 @@ judge_whole_numbers (PltDecision *decision, const GArray *tried, const double *s
   else if (is_far_above (sizes, tried->len, i, ratio) && !follows_others (decision, tried, column))
     plt_decision_ask (decision, column, _ ("holds whole numbers far larger than the others"),
                       PLT_COLUMN_LEFT_OUT, _ ("they are ids, dates or positions"));
+  else if (n_neighbours >= 0 && !may_sort && is_among_sparse (decision->views, tried, column)
+           && !follows_others (decision, tried, column))
+    plt_decision_ask (decision, column, _ ("has no number twice, though the others are often 0"),
+                      PLT_COLUMN_LEFT_OUT, _ ("it numbers the rows"));
 }
 
 static void
 find_unnamed_ids (PltDecision *decision, GArray *open)
 {
   const PltColumnViews *views = decision->views;
-  double sizes[2 * END_COLUMNS];
+  double sizes[2 * PLT_END_COLUMNS];
   size_t n_counting = 0;
 
-  if (open->len > 2 * END_COLUMNS)
-    g_array_remove_range (open, END_COLUMNS, open->len - 2 * END_COLUMNS);
+  if (open->len > 2 * PLT_END_COLUMNS)
+    g_array_remove_range (open, PLT_END_COLUMNS, open->len - 2 * PLT_END_COLUMNS);
   for (size_t i = 0; i < open->len; i++)
     {
       const double *values = views->columns[nth (open, i)].numbers;
@@ -262,7 +289,8 @@ find_unnamed_ids (PltDecision *decision, GArray *open)
     {
       const double *values = plt_decision_open_numbers (decision, nth (open, i));
 
-      if (values != NULL && isnormal (values[0]) && views->columns[nth (open, i)].n_words == 0
+      if (values != NULL && !decision->request.is_array && isnormal (values[0])
+          && views->columns[nth (open, i)].n_words == 0
           && plt_values_lie_within (values, views->n_rows, values[0], values[0]))
         plt_decision_settle (decision, nth (open, i), PLT_COLUMN_DATA, _ ("the same on every row"));
       else if (values != NULL && plt_values_are_whole (values, views->n_rows)

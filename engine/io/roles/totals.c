@@ -338,7 +338,9 @@ plt_find_totals (PltDecision *decision)
     {
       const bool is_open = plt_decision_open_numbers (decision, column) != NULL;
 
-      if (is_open && plt_decision_is_named (decision, column, PLT_NAMED_TOTAL | PLT_NAMED_SUMMARY))
+      /* A model's derived quantity is a variable, whatever it is called. */
+      if (is_open && decision->request.rows != PLT_ROWS_ARE_DRAWS
+          && plt_decision_is_named (decision, column, PLT_NAMED_TOTAL | PLT_NAMED_SUMMARY))
         g_array_append_val (named, column);
       else if (is_open
                || (!plt_decision_is_open (decision, column)

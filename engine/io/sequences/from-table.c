@@ -51,7 +51,7 @@ decide_roles (Reader *reader, GError **error)
   const PltTable *table = reader->table;
   const PltColumnViews views = plt_table_views (table);
   g_autofree PltColumnVerdict *known = g_new0 (PltColumnVerdict, table->n_columns);
-  const PltRoleRequest request = { PLT_ROWS_ARE_STEPS, known, !file->is_first };
+  const PltRoleRequest request = { PLT_ROWS_ARE_STEPS, known, .may_lack_listed = !file->is_first };
 
   for (size_t column = 0; column < table->n_columns; column++)
     {

@@ -32,7 +32,7 @@ static const Job jobs[] = {
         "Date|kind=phase,remark|" NOTES,
     "t,time,step,frame,sample,index,trial,take,id,total,mean,label,block,seq,hour" },
   { "mcmc", "chain=block", "noise real count", 20, 50, 4,
-    IDS "|" TOTALS "|row=X,index,.draw,#,zeile|row0=Unnamed: 0,idx|step=iter,Iteration,draw_id,"
+    IDS "|row=X,index,.draw,#,zeile|row0=Unnamed: 0,idx|step=iter,Iteration,draw_id,"
         "schritt|thinned=state,Gen,sample,stap|block=run,chain_id,seed|kind=phase,remark|" NOTES,
     "state,step,sample,time,t,n,k,index,id,total,mean,class,cluster,gen" },
 };
@@ -184,10 +184,31 @@ START_TEST (a_measurement_named_like_a_role_is_not_lost_in_silence)
 }
 END_TEST
 
+/* A model's generated quantity may be the sum of its parameters. */
+START_TEST (a_total_among_draws_is_a_variable)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (30);
+  g_auto (GStrv) names = g_strsplit (strchr (TOTALS, '=') + 1, ",", -1);
+  const Job *job = &jobs[2];
+
+  for (char **name = names; *name != NULL; name++)
+    {
+      g_autoptr (GPtrArray) items = draw_clean (random, job);
+
+      g_ptr_array_add (items, g_strdup_printf ("%s=%s", *name, _i == 0 ? "total" : "mean"));
+
+      g_auto (PltTestOutcome) outcome = load_items (job, items, draw_shape (random, job));
+      ck_assert_msg (outcome.description != NULL && count_data (&outcome) == items->len - 1,
+                     "%s: %s: %s", *name, outcome.roles, outcome.words);
+    }
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
   plt_test_add (a_column_that_is_no_data_changes_nothing_unasked, G_N_ELEMENTS (jobs));
+  plt_test_add (a_total_among_draws_is_a_variable, 2);
   plt_test_add (a_clean_table_keeps_its_columns_with_no_question, G_N_ELEMENTS (jobs));
   plt_test_add (a_measurement_named_like_a_role_is_not_lost_in_silence, G_N_ELEMENTS (jobs));
 }

@@ -65,6 +65,8 @@ static const struct
   { "nmf", "og=curved|a=length|b=length|c=length", "LDDD", "--label-columns og", { NULL } },
   { "nmf", "gene=name|" SAMPLES "|og=id", "LDDDX", "--leave-out og", { NULL } },
   { "nmf", "gene=name|a=count|og=gappy|b=count|c=count", "LDXDD", "--leave-out og", { NULL } },
+  { "nmf", "og=scattered|a=sparse|b=sparse|c=sparse", "XDDD", "--leave-out og", { NULL } },
+  { "nmf", "og=count|a=sparse|b=sparse|c=sparse", "DDDD", "96 × 4", { NULL } },
   { "nmf", "u=chromosome|v=from|w=to|" SAMPLES, "LLADDD", "96 × 3", { NULL } },
   { "nmf", "gene=name|lfcSE=share|stat=real|padj=share|" REALS, "LAAADDD", "96 × 3", { NULL } },
   { "nmf", "gene=name|Lon=count|F=count|" SAMPLES, "LDDDDD", "96 × 5", { NULL } },
