@@ -18,6 +18,7 @@ typedef struct
   PltMatrix *steps;
   GPtrArray *file_names;
   GArray *lines, *times;
+  GArray *rows; /* Of each step in @from, as size_t. */
   size_t n_undecided, n_undefined, n_too_short, n_split;
 } Derivation;
 
@@ -29,6 +30,7 @@ clear_derivation (Derivation *self)
   g_ptr_array_unref (self->file_names);
   g_array_unref (self->lines);
   g_array_unref (self->times);
+  g_array_unref (self->rows);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Derivation, clear_derivation)
 
@@ -103,6 +105,7 @@ add_step (Derivation *self, size_t s, size_t step, const char *name, double *row
   double *values = plt_matrix_add_row (self->steps, name);
 
   apply_rules (self, s, step, row);
+  g_array_append_val (self->rows, place);
   g_array_append_val (self->lines, g_array_index (self->from->lines, int64_t, place));
   g_array_append_val (self->times, g_array_index (self->from->times, double, place));
   for (size_t c = 0; c < n_channels; c++)
@@ -240,12 +243,6 @@ plt_sequences_load_by_rules (const PltStepRequest *request, const PltReading *re
   if (!cuts && options.derivations == NULL && options.inherited == NULL)
     return plt_sequences_load_channels (request->paths, request->channels, NULL, request->min_steps,
                                         reading, error);
-  if (cuts && request->has_frames)
-    {
-      plt_refuse_input (error, _ ("⟦--where⟧ cannot cut camera frames. Cut the recording and its "
-                                  "frames alike, or leave out ⟦--frames⟧."));
-      return NULL;
-    }
 
   g_autoptr (GHashTable) wanted = plt_row_rules_list_names (options);
   g_autoptr (GHashTable) others = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
@@ -260,7 +257,15 @@ plt_sequences_load_by_rules (const PltStepRequest *request, const PltReading *re
                                .channels = g_array_new (false, false, sizeof (size_t)),
                                .file_names = g_ptr_array_new_with_free_func (g_free),
                                .lines = g_array_new (false, false, sizeof (int64_t)),
-                               .times = g_array_new (false, false, sizeof (double)) };
+                               .times = g_array_new (false, false, sizeof (double)),
+                               .rows = g_array_new (false, false, sizeof (size_t)) };
+  PltSequences *sequences =
+      rules != NULL && make_steps (&self, others, error) ? derive (&self, reading, error) : NULL;
 
-  return rules != NULL && make_steps (&self, others, error) ? derive (&self, reading, error) : NULL;
+  if (sequences != NULL && cuts && request->has_frames)
+    {
+      sequences->cut = g_new (PltSequenceCut, 1);
+      *sequences->cut = (PltSequenceCut){ g_steal_pointer (&from), g_array_ref (self.rows) };
+    }
+  return sequences;
 }

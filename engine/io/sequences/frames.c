@@ -15,6 +15,7 @@ typedef struct
   int32_t max_side;
   GArray *is_held_out; /* A bool for each step. */
   PltFrames *frames;
+  size_t next_step;
   char *first_place;
   int32_t width, height; /* Of the first frame, as it came. */
 } Load;
@@ -27,6 +28,19 @@ load_clear (Load *load)
   g_free (load->first_place);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Load, load_clear)
+
+static size_t
+count_kept (const PltTimeline *timeline)
+{
+  return timeline->kept_steps != NULL ? timeline->kept_steps->len : timeline->steps->n_rows;
+}
+
+/* Returns: the step of the @index'th frame that is kept. */
+static size_t
+nth_kept (const PltTimeline *timeline, size_t index)
+{
+  return timeline->kept_steps != NULL ? g_array_index (timeline->kept_steps, size_t, index) : index;
+}
 
 /* The first frame sets the size of all. */
 static bool
@@ -44,7 +58,7 @@ make_room (Load *load, const char *place, const GdkPixbuf *first, GError **error
   if (scale < 1)
     plt_reading_notice (load->reading, _ ("The frames were shrunk from %d × %d to %d × %d."),
                         load->width, load->height, frames->shape.width, frames->shape.height);
-  frames->pixels = plt_input_realloc (NULL, load->timeline->steps->n_rows,
+  frames->pixels = plt_input_realloc (NULL, count_kept (load->timeline),
                                       plt_image_n_values (frames->shape), error);
   return frames->pixels != NULL;
 }
@@ -100,8 +114,12 @@ add_frames (Load *load, const PltFrameSource *source, const size_t *order, size_
   for (size_t i = 0; i < n_frames; i++)
     {
       const size_t index = order != NULL ? order[i] : i;
-      g_autofree char *place = plt_frame_source_place (source, index);
+      const size_t step = load->next_step++, n_loaded = load->frames->n_frames;
 
+      if (n_loaded == count_kept (load->timeline) || nth_kept (load->timeline, n_loaded) != step)
+        continue;
+
+      g_autofree char *place = plt_frame_source_place (source, index);
       if (g_cancellable_set_error_if_cancelled (load->reading->cancellable, error))
         return false;
       if (!add_frame (load, source, index, place, error))
@@ -192,15 +210,17 @@ flag_held_out_steps (const PltTimeline *timeline)
 }
 
 static void
-drop_colours_if_grey (PltFrames *frames, const GArray *is_held_out)
+drop_colours_if_grey (const Load *load)
 {
+  PltFrames *frames = load->frames;
   const size_t frame_pixels = plt_image_n_pixels (frames->shape);
   const size_t n_pixels = frames->n_frames * frame_pixels;
   uint8_t *pixels = frames->pixels;
 
   for (size_t i = 0; i < n_pixels * RGB; i += RGB)
     if ((pixels[i] != pixels[i + 1] || pixels[i] != pixels[i + 2])
-        && !g_array_index (is_held_out, bool, i / RGB / frame_pixels))
+        && !g_array_index (load->is_held_out, bool,
+                           nth_kept (load->timeline, i / RGB / frame_pixels)))
       return;
   for (size_t i = 0; i < n_pixels; i++)
     pixels[i] = (uint8_t) ((pixels[i * RGB] + pixels[i * RGB + 1] + pixels[i * RGB + 2]) / RGB);
@@ -217,7 +237,7 @@ plt_frames_load (const char *path, const PltTimeline *timeline, int32_t max_side
 
   if (!add_all (&load, path, error))
     return NULL;
-  drop_colours_if_grey (load.frames, load.is_held_out);
+  drop_colours_if_grey (&load);
   return g_steal_pointer (&load.frames);
 }
 

@@ -20,6 +20,9 @@ typedef struct
   const size_t *starts;        /* The first step of each sequence, then the number of all steps. */
   const GPtrArray *file_names; /* That each sequence came from. May be NULL. */
   const bool *is_held_out; /* Such a sequence has no say in how the others are read. May be NULL. */
+
+  /* The steps whose frames are wanted, rising, as size_t; or NULL for all. */
+  const GArray *kept_steps;
 } PltTimeline;
 
 static inline const char *
@@ -36,7 +39,7 @@ plt_timeline_length (const PltTimeline *timeline, size_t sequence)
 
 /* @path holds the frames of all sequences in a row, or is a folder with pictures, a folder or a
  * stack named after each. Frames are shrunk to a longer side of @max_side.
- * Returns: (transfer full): a frame for each step, or NULL. Any thread. */
+ * Returns: (transfer full): a frame for each step that is kept, or NULL. Any thread. */
 PltFrames *plt_frames_load (const char *path, const PltTimeline *timeline, int32_t max_side,
                             const PltReading *reading, GError **error);
 void plt_frames_free (PltFrames *frames);

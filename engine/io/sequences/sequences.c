@@ -36,6 +36,12 @@ plt_sequences_free (PltSequences *sequences)
   g_clear_pointer (&sequences->lines, g_array_unref);
   g_clear_pointer (&sequences->times, g_array_unref);
   g_free (sequences->timing_warning);
+  if (sequences->cut != NULL)
+    {
+      plt_sequences_free (sequences->cut->whole);
+      g_array_unref (sequences->cut->rows);
+      g_free (sequences->cut);
+    }
   g_free (sequences);
 }
 

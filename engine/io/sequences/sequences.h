@@ -5,6 +5,8 @@
 #include "io/bytes/reading.h"
 #include "io/sequences/options.h"
 
+typedef struct PltSequenceCut PltSequenceCut;
+
 typedef struct
 {
   PltMatrix *steps; /* A named column for each channel. A row's label is its sequence's name. */
@@ -16,7 +18,16 @@ typedef struct
   GArray *lines;         /* Of each row in its file, as int64_t; 0 if the file is not a table. */
   GArray *times;         /* Of each row, as double; NaN if it has none. */
   char *timing_warning;  /* A sentence if the steps are uneven, which a selection has too. */
+
+  PltSequenceCut *cut; /* Only if steps were cut out, and frames are yet to be paired. */
 } PltSequences;
+
+/* Frames are paired with the recording as it was, and then cut alike. */
+struct PltSequenceCut
+{
+  PltSequences *whole;
+  GArray *rows; /* Of each step that was kept, in @whole, as size_t. They rise. */
+};
 
 /* Asks the readers of tables for columns that are not channels. Each is a set of names. */
 typedef struct

@@ -43,12 +43,33 @@ plt_count_code_channels (const char *const *names)
   return n;
 }
 
+/* Returns: (transfer full): for each sequence before the cut, whether no part of it is trained on.
+ */
+static bool *
+flag_whole_sequences (const PltSequences *parts, const bool *is_held_out)
+{
+  const PltSequences *whole = parts->cut->whole;
+  bool *flags = memset (g_new (bool, whole->n_sequences), true, whole->n_sequences);
+
+  for (size_t part = 0, s = 0; part < parts->n_sequences; part++)
+    {
+      while (whole->starts[s + 1] <= g_array_index (parts->cut->rows, size_t, parts->starts[part]))
+        s++;
+      flags[s] &= is_held_out != NULL && is_held_out[part];
+    }
+  return flags;
+}
+
 PltFrames *
 plt_frames_load_for (const PltSequences *sequences, const bool *is_held_out, const char *path,
                      int32_t max_side, const PltReading *reading, GError **error)
 {
-  const PltTimeline timeline = { sequences->steps, sequences->n_sequences, sequences->starts,
-                                 sequences->file_names, is_held_out };
+  const PltSequenceCut *cut = sequences->cut;
+  const PltSequences *whole = cut != NULL ? cut->whole : sequences;
+  g_autofree bool *flags = cut != NULL ? flag_whole_sequences (sequences, is_held_out) : NULL;
+  const PltTimeline timeline = { whole->steps,         whole->n_sequences,
+                                 whole->starts,        whole->file_names,
+                                 flags ?: is_held_out, cut != NULL ? cut->rows : NULL };
 
   if (plt_matrix_find_column (sequences->steps, "code_1") < 0)
     return plt_frames_load (path, &timeline, max_side, reading, error);

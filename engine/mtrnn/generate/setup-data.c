@@ -248,6 +248,7 @@ plt_setup_prepare_data (PltSetup *setup, const PltGenerateOptions *options,
   setup->targets = fit_channels (&fitting, given, error);
   if (setup->targets == NULL)
     return false;
+  setup->targets->cut = g_steal_pointer (&given->cut);
   clean (&fitting, setup->targets, setup->network->model.delay);
   check_ranges (&fitting, setup->targets);
   return frames_path == NULL || load_frames (setup, frames_path, reading, error);

@@ -1,7 +1,8 @@
 #include "io/sequences/frames.h"
 
+#include "io/reading.h"
 #include "mtrnn/camera/coder.h"
-#include "support/test.h"
+#include "prepare/derive-steps.h"
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
 
@@ -282,9 +283,37 @@ START_TEST (bad_stacks_are_named)
 }
 END_TEST
 
+/* Each step's frame has its value for a grey, in one stack or in one for each sequence. */
+START_TEST (frames_are_cut_with_their_steps)
+{
+  const char *const *paths = PLT_LIST (
+      plt_test_write ("a.csv", "sequence,x\na,11\na,19\na,12\na,18\na,13\nb,17\nb,14\nb,16\n"));
+  const uint8_t greys[] = { 11, 19, 12, 18, 13, 17, 14, 16 };
+  g_auto (PltReading) reading =
+      plt_test_reading (plt_kind_find ("mtrnn"), paths, PLT_LIST ("where", "x!=12 && x!=17"));
+  const PltStepRequest request = { .paths = paths,
+                                   .min_steps = 2,
+                                   .has_frames = true,
+                                   .rules = PLT_OPTIONS (PltRowRuleOptions, reading.params) };
+  g_autoptr (PltSequences) sequences = plt_sequences_load_by_rules (&request, &reading, NULL);
+
+  g_mkdir_with_parents (plt_test_scratch_path ("f"), 0700);
+  write_stack ("all.npy", "|u1", "8, 1, 1", greys, 8);
+  write_stack ("f/a.npy", "|u1", "5, 1, 1", greys, 5);
+  write_stack ("f/b.npy", "|u1", "3, 1, 1", greys + 5, 3);
+
+  g_autoptr (PltFrames) frames =
+      plt_frames_load_for (sequences, (bool[]){ false, true, true },
+                           plt_test_scratch_path (_i == 0 ? "all.npy" : "f"), 64, &reading, NULL);
+  ck_assert_uint_eq (frames->n_frames, 6);
+  ck_assert_mem_eq (frames->pixels, ((uint8_t[]){ 11, 19, 18, 13, 14, 16 }), 6);
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
+  plt_test_add (frames_are_cut_with_their_steps, 2);
   plt_test_add (pictures_are_taken_in_the_order_of_their_numbers, 3);
   plt_test_add (each_sequence_may_have_a_folder_or_a_stack, 1);
   plt_test_add (pictures_go_to_the_sequence_of_their_name_or_number, 5);

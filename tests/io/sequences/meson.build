@@ -1,3 +1,3 @@
 suites += {
-  'autoencoder-frames': files('frames.c'),
+  'autoencoder-frames': files('frames.c', '../reading.c'),
 }
