@@ -15,6 +15,17 @@ static const PltChoice draw_axes[] = {
   { "auto", N_ ("Automatic") },
   { "0", N_ ("The first (0)") },
   { "1", N_ ("The second (1)") },
+  { "2", N_ ("The third (2)") },
+  { NULL },
+};
+
+static const PltChoice chain_axes[] = {
+  { "auto", N_ ("Automatic") },
+  { "none", N_ ("None: one chain") },
+  { "0", N_ ("The first (0)") },
+  { "1", N_ ("The second (1)") },
+  { "2", N_ ("The third (2)") },
+  { "3", N_ ("The fourth (3)") },
   { NULL },
 };
 
@@ -93,6 +104,16 @@ static const PltParam params[] = {
       .group = PLT_GROUP_READING,
       .initial = "auto",
       .choices = draw_axes,
+  },
+  {
+      .key = "chain-axis",
+      .field = PLT_FIELD (PltChainOptions, chain_axis),
+      .label = N_ ("Axis of the chains"),
+      .help = N_ ("Which axis of a NumPy or MATLAB array runs over the chains or the walkers"),
+      .type = PLT_PARAM_CHOICE,
+      .group = PLT_GROUP_READING,
+      .initial = "auto",
+      .choices = chain_axes,
   },
   PLT_DRAW_COLUMN_PARAMS,
   {

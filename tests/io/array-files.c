@@ -71,15 +71,25 @@ static const struct
 {
   const char *file, *rows, *array;
 } for_every_job[] = {
-  { "double.mat", X, NULL },         { "int16.mat", X, NULL },
-  { "single.mat", X, NULL },         { "logical.mat", X_ABOVE_2, NULL },
-  { "sparse.mat", X, NULL },         { "sparse-logical.mat", X_ABOVE_2, NULL },
-  { "struct.mat", X, NULL },         { "struct.mat", X, "data.X" },
-  { "two.mat", TWICE_X, "Y" },       { "hdf5-struct.mat.gz", X, "data.X" },
-  { "hdf5-sparse.mat.gz", X, NULL }, { "one.npz", X, NULL },
-  { "two.npz", TWICE_X, "Y" },       { "log-prob.npz", X, NULL },
-  { "steps.npy.gz", X, NULL },       { "mac.zip", X, NULL },
-  { "mac.tar.gz", X, NULL },         { "mat.zip", X, NULL },
+  { "double.mat", X, NULL },
+  { "int16.mat", X, NULL },
+  { "single.mat", X, NULL },
+  { "logical.mat", X_ABOVE_2, NULL },
+  { "sparse.mat", X, NULL },
+  { "sparse-logical.mat", X_ABOVE_2, NULL },
+  { "struct.mat", X, NULL },
+  { "struct.mat", X, "data.X" },
+  { "two.mat", TWICE_X, "Y" },
+  { "hdf5-struct.mat.gz", X, "data.X" },
+  { "hdf5-sparse.mat.gz", X, NULL },
+  { "one.npz", X, NULL },
+  { "two.npz", TWICE_X, "Y" },
+  { "log-prob.npz", X, NULL },
+  { "steps.npy.gz", X, NULL },
+  { "mac.zip", X, NULL },
+  { "octave.mat", X, NULL },
+  { "mac.tar.gz", X, NULL },
+  { "mat.zip", X, NULL },
 };
 
 /* The copy has a name that says nothing. */
@@ -215,6 +225,7 @@ static const char *const refused_by_every_job[][2] = {
   { "complex.mat", "no matrix of real numbers" },
   { "version-4.mat", "save -v7" },
   { "two.zip", "among them x.csv and y.csv" },
+  { "octave.h5", "save -v7" },
   { "zarr.zip", "a Zarr store" },
   { "cells.loom", "read_loom" },
   { "frame.pkl", "read_pickle" },
@@ -237,6 +248,25 @@ START_TEST (a_job_asks_of_what_it_cannot_use)
   assert_refused ("nmf", saved ("tenx.h5.gz"), PLT_LIST ("feature-types", "Peaks"),
                   "Antibody Capture");
   assert_refused ("mtrnn", saved ("tenx.h5.gz"), NULL, "a binary file");
+}
+END_TEST
+
+START_TEST (ids_in_a_bare_matrix_are_a_question)
+{
+  g_autoptr (GString) text =
+      g_string_new ("%%MatrixMarket matrix coordinate integer general\n40 5 80\n");
+
+  for (int32_t row = 1; row <= 40; row++)
+    g_string_append_printf (text, "%d 1 %d\n%d %d %d\n", row, row * 379 % 1009, row, 2 + row % 4,
+                            row * 211 % 997);
+
+  const char *path = plt_test_write ("x.mtx", text->str);
+  g_autoptr (PltMatrix) kept = load ("nmf", path, PLT_LIST ("keep", "1"), NULL);
+  g_autoptr (PltMatrix) left = load ("nmf", path, PLT_LIST ("leave-out", "1"), NULL);
+
+  assert_refused ("nmf", path, NULL, "Column 1 has no number twice");
+  ck_assert_uint_eq (kept->n_columns, 5);
+  ck_assert_uint_eq (left->n_columns, 4);
 }
 END_TEST
 
@@ -358,6 +388,7 @@ plt_test_register (void)
   plt_test_add (a_run_records_what_the_file_decided, 1);
   plt_test_add (every_job_says_what_to_do, G_N_ELEMENTS (refused_by_every_job));
   plt_test_add (a_job_asks_of_what_it_cannot_use, 1);
+  plt_test_add (ids_in_a_bare_matrix_are_a_question, 1);
   plt_test_add_unless (a_newer_hdf5_is_named, G_N_ELEMENTS (jobs),
                        H5_VERS_MAJOR >= 2 ? "this HDF5 library reads the file" : NULL);
   plt_test_add (a_stray_is_known_by_its_content, G_N_ELEMENTS (strays));

@@ -1,7 +1,8 @@
 """Save synthetic arrays in MATLAB files, NumPy archives and other containers, with real writers.
 
 Usage: array_files.py tests/reference/array-files. Needs numpy, scipy, h5py, hdf5storage, pandas and
-anndata. tests/io/array-files.c holds the same numbers.
+anndata. tests/io/array-files.c holds the same numbers. Octave saved two more files of X, with
+"save -v7 octave.mat X" and "save -hdf5 octave.h5 X".
 """
 
 import gzip

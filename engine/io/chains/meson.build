@@ -4,4 +4,5 @@ engine_sources += files(
   'npy-grid.c', 'order.c', 'paramnames.c', 'pieces.c', 'sampler-names.c', 'side-by-side.c', 'spread.c',
   'table-cache.c', 'tex.c', 'trends.c', 'walkers.c', 'weights.c',
 )
+engine_sources += files('array-axes.c', 'variable-arrays.c')
 subdir('formats')

@@ -4,6 +4,10 @@
 #include "io/chains/grid.h"
 #include "io/containers/npy.h"
 
-/* Reads the next values of @stream, which are an array of @grid in C order. */
-bool plt_grid_read_npy (PltChainFile *file, PltGrid grid, PltElements elements, const PltNpy *npy,
-                        PltStream *stream, GError **error);
+/* Returns: the grid of an array whose chains may have PLT_NO_AXIS. */
+PltGrid plt_grid_of_array (const PltNpy *npy, PltGridAxes axes);
+
+/* Reads the values that follow the header @npy in @stream. The @elements are in C order, whichever
+ * order the file has. */
+bool plt_grid_read_array (PltChainFile *file, PltGridAxes axes, PltElements elements,
+                          const PltNpy *npy, PltStream *stream, GError **error);

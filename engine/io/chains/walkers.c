@@ -3,6 +3,8 @@
  * those in between are not. */
 #include "io/chains/walkers.h"
 
+#include "io/containers/array-sample.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -119,35 +121,19 @@ find_lag_of_repeats (const Head *head)
              : 0;
 }
 
-static int
-compare_places (const void *a, const void *b)
-{
-  const double first = **(double *const *) a, second = **(double *const *) b;
-
-  return (first > second) - (first < second);
-}
-
 /* Keeps the last rows, which have least of the burn-in, as ranks with a variance of about 1. */
 static void
 rank_head (Head *head)
 {
   const size_t n_rows = MIN (head->n_rows, MAX_RANKED_ROWS);
-  g_autofree double **places = g_new (double *, n_rows);
 
   for (size_t i = 0; i < head->n_columns; i++)
     {
       memmove (head->columns[i], head->columns[i] + head->n_rows - n_rows,
                n_rows * sizeof (double));
+      plt_replace_by_ranks (head->columns[i], n_rows);
       for (size_t row = 0; row < n_rows; row++)
-        places[row] = &head->columns[i][row];
-      qsort (places, n_rows, sizeof *places, compare_places);
-      for (size_t first = 0, end = 0; first < n_rows; first = end)
-        {
-          while (end < n_rows && *places[end] == *places[first])
-            end++;
-          for (size_t tied = first; tied < end; tied++)
-            *places[tied] = sqrt (3) * (double) (first + end) / (double) n_rows;
-        }
+        head->columns[i][row] *= sqrt (12);
     }
   head->n_rows = n_rows;
 }

@@ -60,3 +60,45 @@ plt_named_array_add_cell (PltNamedArray *array, size_t n_rows, size_t n_columns)
   array->have_cells_other_heights |= n_rows != array->shape[0];
   array->have_cells_other_widths |= n_columns != array->shape[1];
 }
+
+double
+plt_named_array_count_values (const PltNamedArray *array)
+{
+  double n_values = 1;
+
+  for (size_t axis = 0; axis < array->n_dimensions; axis++)
+    n_values *= (double) array->shape[axis];
+  return n_values;
+}
+
+bool
+plt_named_array_is_vector (const PltNamedArray *array)
+{
+  size_t n_long_sides = 0;
+
+  for (size_t axis = 0; axis < array->n_dimensions; axis++)
+    n_long_sides += array->shape[axis] > 1;
+  return n_long_sides < 2 && array->n_cells == 0;
+}
+
+const char *
+plt_named_array_field (const PltNamedArray *array)
+{
+  const char *dot = strrchr (array->name, '.');
+
+  return dot != NULL ? dot + 1 : array->name;
+}
+
+bool
+plt_named_array_is_log_density (const PltNamedArray *array)
+{
+  return g_regex_match_simple ("^(lp_*|l(n|og)_?(ps?|ls?|(prob|post|prior|pdf|lik).*))$",
+                               plt_named_array_field (array), G_REGEX_CASELESS, 0);
+}
+
+bool
+plt_named_array_runs_across (const PltNamedArray *array)
+{
+  return array->n_dimensions == 2 && !array->have_cells_other_heights
+         && (array->have_cells_other_widths || array->shape[0] < array->shape[1]);
+}

@@ -20,6 +20,20 @@ typedef struct
 } PltNamedArray;
 
 void plt_named_array_add_cell (PltNamedArray *array, size_t n_rows, size_t n_columns);
+double plt_named_array_count_values (const PltNamedArray *array);
+
+/* Whether it has only one axis longer than 1, as MATLAB's vectors do. */
+bool plt_named_array_is_vector (const PltNamedArray *array);
+
+/* MATLAB's users put steps and draws along either side of a matrix. It is the side in which cells
+ * differ, or else the longer one. Returns: whether that is the second. */
+bool plt_named_array_runs_across (const PltNamedArray *array);
+
+/* Returns: the name of a struct's field without the struct's. */
+const char *plt_named_array_field (const PltNamedArray *array);
+
+/* Whether it is named as samplers name the density of their draws: lp, log_prob, lnlike. */
+bool plt_named_array_is_log_density (const PltNamedArray *array);
 
 /* A sparse array has the last three, as SciPy's CSC layout does. */
 typedef enum

@@ -8,9 +8,6 @@
 #define START_BYTES 256
 #define MAX_LISTED 20
 
-/* What samplers save beside their draws: lp, log_prob, lnlike. */
-#define LOG_DENSITY_NAME "(^|\\.)(lp_*|l(n|og)_?[pl].*)$"
-
 static void
 clear_named (void *array)
 {
@@ -27,8 +24,8 @@ starts_as (GBytes *start, const char *pattern)
 }
 
 /* Any other file is left to the reader of .npy, and has no function to open an array. */
-static PltChosenArray *
-list_arrays (const char *path, const PltReading *reading, GError **error)
+PltChosenArray *
+plt_array_list (const char *path, const PltReading *reading, GError **error)
 {
   g_autoptr (PltChosenArray) chosen = g_new0 (PltChosenArray, 1);
   g_autoptr (GBytes) start = plt_file_load_part (path, 0, START_BYTES, NULL, error);
@@ -82,35 +79,22 @@ describe_arrays (const PltArrayFile *file, const PltNamedArray *omitted)
   return g_string_free (text, false);
 }
 
-static bool
-is_vector (const PltNamedArray *array)
-{
-  size_t n_long_sides = 0;
-
-  for (size_t axis = 0; axis < array->n_dimensions; axis++)
-    n_long_sides += array->shape[axis] > 1;
-  return n_long_sides < 2 && array->n_cells == 0;
-}
-
 /* Whether @vector is as long as @matrix, and so may be another variable or the weights. */
 static bool
 runs_beside (const PltNamedArray *vector, const PltNamedArray *matrix)
 {
-  size_t length = 1, longest = 0;
+  size_t longest = 0;
 
-  for (size_t axis = 0; axis < vector->n_dimensions; axis++)
-    length *= vector->shape[axis];
   for (size_t axis = 0; axis < matrix->n_dimensions; axis++)
     longest = MAX (longest, matrix->shape[axis]);
-  return length >= longest;
+  return plt_named_array_count_values (vector) >= (double) longest;
 }
 
 static bool
 is_passed_over (const PltNamedArray *array, PltArrayUse use)
 {
-  return (array->n_cells > 0 && use != PLT_ARRAY_OF_STEPS)
-         || (use == PLT_ARRAY_OF_DRAWS
-             && g_regex_match_simple (LOG_DENSITY_NAME, array->name, G_REGEX_CASELESS, 0));
+  return (array->n_cells > 0 && use == PLT_ARRAY_OF_ENTRIES)
+         || (use == PLT_ARRAY_OF_DRAWS && plt_named_array_is_log_density (array));
 }
 
 static const PltNamedArray *
@@ -119,14 +103,15 @@ find_only (const PltArrayFile *file, PltArrayUse use)
   const PltNamedArray *only = nth_array (file, 0);
 
   for (size_t i = 0; i < file->arrays->len; i++)
-    if (!is_vector (nth_array (file, i)) && !is_passed_over (nth_array (file, i), use))
+    if (!plt_named_array_is_vector (nth_array (file, i))
+        && !is_passed_over (nth_array (file, i), use))
       only = nth_array (file, i);
   for (size_t i = 0; i < file->arrays->len; i++)
     {
       const PltNamedArray *other = nth_array (file, i);
 
       if (other != only && !is_passed_over (other, use)
-          && (is_vector (only) || !is_vector (other)
+          && (plt_named_array_is_vector (only) || !plt_named_array_is_vector (other)
               || (use == PLT_ARRAY_OF_DRAWS && runs_beside (other, only))))
         return NULL;
     }
@@ -153,11 +138,22 @@ offer_names (const PltChosenArray *chosen)
                   chosen->named != NULL ? chosen->named->name : NULL);
 }
 
-static bool
-choose (PltChosenArray *chosen, const char *name, PltArrayUse use, GError **error)
+static const char *
+offer_all (PltArrayUse use)
+{
+  if (use == PLT_ARRAY_OF_DRAWS)
+    return _ (" If each is a variable, give it a list of them, or '*'.");
+  return use == PLT_ARRAY_OF_STEPS ? _ (" If each is a sequence, give it a list of them, or '*'.")
+                                   : "";
+}
+
+bool
+plt_array_choose_among (PltChosenArray *chosen, const char *name, PltArrayUse use, GError **error)
 {
   const PltArrayFile *file = &chosen->file;
 
+  if (file->open_dense == NULL)
+    return true;
   if (file->arrays->len == 0)
     return plt_refuse_input (
         error, file->is_matlab
@@ -169,14 +165,19 @@ choose (PltChosenArray *chosen, const char *name, PltArrayUse use, GError **erro
   offer_names (chosen);
 
   g_autofree char *others = describe_arrays (file, chosen->named);
+  if (chosen->named == NULL && name != NULL && use != PLT_ARRAY_OF_ENTRIES
+      && strpbrk (name, ",*?") != NULL)
+    return plt_refuse_input (
+        error, _ ("⟦--array⟧ must list arrays that fit together, from among these: %s."), others);
   if (chosen->named == NULL && name != NULL)
     return plt_refuse_input (
         error, _ ("it has no array of numbers called “%s”. Give ⟦--array⟧ one of these: %s."), name,
         others);
   if (chosen->named == NULL)
-    return plt_refuse_input (error, _ ("it holds several arrays. Give ⟦--array⟧ one of these: %s."),
-                             others);
-  if (chosen->named->n_cells > 0 && use != PLT_ARRAY_OF_STEPS)
+    return plt_refuse_input (error,
+                             _ ("it holds several arrays. Give ⟦--array⟧ one of these: %s.%s"),
+                             others, offer_all (use));
+  if (chosen->named->n_cells > 0 && use == PLT_ARRAY_OF_ENTRIES)
     return plt_refuse_input (error,
                              _ ("“%s” is a cell array. Join its cells with cell2mat or cat, and "
                                 "save the result."),
@@ -193,9 +194,9 @@ PltChosenArray *
 plt_array_choose (const char *path, const char *name, PltArrayUse use, const PltReading *reading,
                   GError **error)
 {
-  g_autoptr (PltChosenArray) chosen = list_arrays (path, reading, error);
+  g_autoptr (PltChosenArray) chosen = plt_array_list (path, reading, error);
 
-  return chosen != NULL && (chosen->file.open_dense == NULL || choose (chosen, name, use, error))
+  return chosen != NULL && plt_array_choose_among (chosen, name, use, error)
              ? g_steal_pointer (&chosen)
              : NULL;
 }
@@ -282,4 +283,19 @@ plt_chosen_array_numbers (PltChosenArray *array, PltArrayPart part, GError **err
   return array->file.open_numbers != NULL
              ? array->file.open_numbers (&array->file, array->named, part, error)
              : plt_numbers_of_npy (plt_chosen_array_open (array, 0, error), error);
+}
+
+double *
+plt_array_read_start (const PltChosenArray *all, const PltNamedArray *array, size_t n_values,
+                      GError **error)
+{
+  PltChosenArray chosen = { all->file, array };
+  g_autoptr (PltStream) stream = plt_chosen_array_open (&chosen, 0, error);
+  g_autoptr (PltNpy) npy = stream != NULL ? plt_npy_open (stream, error) : NULL;
+  g_autofree double *values =
+      npy != NULL ? plt_input_realloc (NULL, n_values, sizeof (double), error) : NULL;
+
+  return values != NULL && plt_npy_read (npy, stream, values, n_values, error)
+             ? g_steal_pointer (&values)
+             : NULL;
 }

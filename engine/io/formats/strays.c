@@ -13,13 +13,15 @@
 /* In a partitioned data set: part-0.parquet, or a folder such as chain=1. */
 #define PARQUET_PART "\\.parquet$|^\\w+=[^.]*(\\.\\d+)?$"
 
+#define FIRST_OBJECT "*"
+
 /* A file is of the format if it passes any test that is set. */
 static const struct
 {
   const char *what, *remedy;      /* Untranslated. */
   const char *start;              /* A regular expression for the first bytes. */
   const char *member;             /* One for a name in the archive or the folder. */
-  const char *object, *attribute; /* That an HDF5 file has. */
+  const char *object, *attribute; /* That an HDF5 file has. FIRST_OBJECT may stand for one. */
 } strays[] = {
   { N_ ("an RData file"),
     N_ ("In R: x <- get(load(FILE)[1]); write.csv(as.matrix(x), \"data.csv\")"),
@@ -78,6 +80,8 @@ static const struct
     .start = "^(#ROSBAG V|\x89MCAP)" },
   { N_ ("a file in Octave’s own format"), N_ ("In Octave: load FILE; save -v7 data.mat"),
     .start = "^(# Created by Octave[^\n]*\n# name: |Octave-1-[LB])" },
+  { N_ ("an HDF5 file of Octave"), N_ ("In Octave: load FILE; save -v7 data.mat"),
+    .object = FIRST_OBJECT, .attribute = "OCTAVE_NEW_FORMAT" },
   { N_ ("a MATLAB file of version 4"), N_ ("In MATLAB: load FILE; save -v7 data.mat"),
     .start = "^[\\0-\x34]\\0{3}.{8}[\\0\1]\\0{3}[\2-\x40]\\0{3}[A-Za-z]" },
   { N_ ("a 7-Zip or RAR archive"), N_ ("Unpack it, and give the file inside."),
@@ -170,10 +174,17 @@ check_hdf5 (const char *path, GError **error)
                   "-j 0 -k 2 FILE data.h5"));
 
   g_autoptr (PltHdf5) file = plt_hdf5_open (path, NULL, NULL);
+  g_auto (GStrv) objects = file != NULL ? plt_hdf5_list (file, "/") : NULL;
+
   for (size_t i = 0; file != NULL && i < G_N_ELEMENTS (strays); i++)
-    if (strays[i].object != NULL
-        && plt_hdf5_inspect (file, strays[i].object, strays[i].attribute).type != PLT_HDF5_ABSENT)
-      return has_barcodes (file) || refuse (i, error);
+    {
+      const char *object =
+          g_strcmp0 (strays[i].object, FIRST_OBJECT) == 0 ? objects[0] : strays[i].object;
+
+      if (object != NULL
+          && plt_hdf5_inspect (file, object, strays[i].attribute).type != PLT_HDF5_ABSENT)
+        return has_barcodes (file) || refuse (i, error);
+    }
   return true;
 }
 

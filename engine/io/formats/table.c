@@ -23,6 +23,7 @@
   X (h5ad) \
   X (tenx_h5) \
   X (emcee) \
+  X (bilby) \
   X (netcdf) \
   X (hdf5_chains) \
   X (safetensors) \

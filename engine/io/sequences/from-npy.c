@@ -1,7 +1,11 @@
-/* Sequences in an array of an .npy, .npz or .mat file: steps, steps x channels, or sequences x steps
- * x channels. A cell array has a sequence in each cell. */
+/* Sequences in an array of an .npy, .npz or .mat file: steps, steps x channels, or sequences x
+ * steps x channels. A cell array has a sequence in each cell, and a file may have an array for
+ * each. */
 #include "io/bytes/reading.h"
-#include "io/containers/chosen-array.h"
+#include "io/containers/array-sample.h"
+#include "io/containers/array-set.h"
+#include "io/roles/names.h"
+#include "io/sequences/frame-source.h"
 #include "io/sequences/reader.h"
 
 #include <glib/gi18n.h>
@@ -45,8 +49,8 @@ add_sequence (const Stack *stack, size_t s, PltMatrix *steps, GError **error)
   const PltSequenceFile *file = stack->file;
   const double *values = stack->values + s * stack->n_steps * stack->n_channels;
   const size_t length = unpadded_length (stack, values);
-  g_autofree char *name =
-      stack->n_dimensions == 3 ? g_strdup_printf ("%s[%zu]", stack->name, s) : g_strdup (stack->name);
+  g_autofree char *name = stack->n_dimensions == 3 ? g_strdup_printf ("%s[%zu]", stack->name, s)
+                                                   : g_strdup (stack->name);
 
   for (size_t i = 0; i < length * stack->n_channels; i++)
     if (fabs (values[i]) >= PLT_MAX_CHANNEL_VALUE)
@@ -72,10 +76,11 @@ add_stack (const Stack *stack, PltMatrix **steps, GError **error)
         return false;
     }
   if ((*steps)->n_columns != stack->n_channels)
-    return plt_refuse_input (error,
-                             _ ("%s: %s has %zu channels, but the first cell has %zu. Give every "
-                                "cell the same channels."),
-                             stack->file->name, stack->name, stack->n_channels, (*steps)->n_columns);
+    return plt_refuse_input (
+        error,
+        _ ("%s: %s has %zu channels, but the first sequence has %zu. Give every "
+           "one the same channels."),
+        stack->file->name, stack->name, stack->n_channels, (*steps)->n_columns);
 
   const size_t n_all = (*steps)->n_rows + stack->n_sequences * stack->n_steps;
   for (size_t s = 0; s < stack->n_sequences; s++)
@@ -105,41 +110,54 @@ load_array (PltChosenArray *chosen, size_t cell, GError **error)
   return NULL;
 }
 
-/* MATLAB's users put the steps along either side. It is the side in which cells differ, or else the
- * longer one. */
+/* Returns: whether the steps of a matrix, or of a set of them, run along its second axis. */
 static bool
-has_steps_in_columns (const PltChosenArray *chosen)
+find_steps_in_columns (const PltSequenceFile *file, const PltArrayFile *arrays,
+                       const PltNamedArray *sides)
 {
-  const PltNamedArray *array = chosen->named;
+  const bool are_columns = arrays->is_matlab && plt_named_array_runs_across (sides);
 
-  if (!chosen->file.is_matlab || array->n_dimensions != 2)
-    return false;
-  return !array->have_cells_other_heights
-         && (array->have_cells_other_widths || array->shape[0] < array->shape[1]);
+  if (are_columns && sides->shape[0] > 1)
+    plt_reading_notice (
+        file->reading,
+        _ ("%s: the %zu rows were taken for channels, and the columns for steps. If "
+           "the rows are the steps, save reshape(x, [1 size(x)])."),
+        file->name, sides->shape[0]);
+  return are_columns;
 }
 
-static void
-note_matlab_axes (const PltSequenceFile *file, const PltChosenArray *chosen)
+/* MATLAB's users mostly put the sequences last. An axis that is longer and smoother than the second
+ * shows that the steps are elsewhere, but not which of the others has the channels. */
+static bool
+check_matlab_stack (const PltSequenceFile *file, PltChosenArray *chosen, GError **error)
 {
-  if (has_steps_in_columns (chosen) && chosen->named->shape[0] > 1)
-    plt_reading_notice (file->reading,
-                        _ ("%s: the %zu rows were taken for channels, and the columns for steps. If "
-                           "the rows are the steps, save reshape(x, [1 size(x)])."),
-                        file->name, chosen->named->shape[0]);
-  else if (chosen->file.is_matlab && chosen->named->n_dimensions == 3)
-    plt_reading_notice (file->reading,
-                        _ ("%s: the axes were taken for (sequence, step, channel). If they are "
-                           "(step, channel, sequence), save permute(x, [3 1 2])."),
-                        file->name);
+  const size_t *shape = chosen->named->shape, longer = shape[2] > shape[0] ? 2 : 0;
+  const bool is_in_doubt = shape[0] > 1 && shape[longer] > shape[1];
+  g_autoptr (PltArraySample) sample = is_in_doubt ? plt_array_sample_new (chosen, error) : NULL;
+
+  if (is_in_doubt && sample == NULL)
+    return false;
+  if (is_in_doubt && plt_array_sample_walks_along (sample, longer, 1))
+    return plt_refuse_input (
+        error,
+        _ ("the steps seem to run along dimension %zu, but an array is read "
+           "as (sequence, step, channel). If it is (%s), save permute(x, %s)."),
+        longer + 1, longer == 0 ? _ ("step, channel, sequence") : _ ("sequence, channel, step"),
+        longer == 0 ? "[3 1 2]" : "[1 3 2]");
+  plt_reading_notice (file->reading,
+                      _ ("%s: the axes were taken for (sequence, step, channel). If they are "
+                         "(channel, step, sequence), save permute(x, [3 2 1])."),
+                      file->name);
+  return true;
 }
 
 static bool
 add_array (const PltSequenceFile *file, PltChosenArray *chosen, size_t cell, const char *name,
-           PltMatrix **steps, GError **error)
+           bool has_steps_in_columns, PltMatrix **steps, GError **error)
 {
   g_autoptr (PltNpy) npy = load_array (chosen, cell, error);
 
-  if (npy != NULL && has_steps_in_columns (chosen))
+  if (npy != NULL && has_steps_in_columns && npy->n_dimensions == 2)
     {
       const size_t n_channels = npy->shape[0];
 
@@ -166,29 +184,115 @@ add_array (const PltSequenceFile *file, PltChosenArray *chosen, size_t cell, con
   return add_stack (&stack, steps, error);
 }
 
+/* Adds each cell of the array, or else the array itself. */
+static bool
+add_cells (const PltSequenceFile *file, PltChosenArray *chosen, const char *stem,
+           bool has_steps_in_columns, PltMatrix **steps, GError **error)
+{
+  const size_t n_cells = chosen->named != NULL ? chosen->named->n_cells : 0;
+
+  for (size_t cell = 0; cell < MAX (n_cells, 1); cell++)
+    {
+      g_autofree char *name =
+          n_cells > 0 ? g_strdup_printf ("%s{%zu}", stem, cell + 1) : g_strdup (stem);
+
+      if (!add_array (file, chosen, cell, name, has_steps_in_columns, steps, error))
+        return false;
+    }
+  return true;
+}
+
+/* Returns: the matrices of @set as if they were cells of one array. */
+static PltNamedArray
+gather_sides (const GPtrArray *set)
+{
+  PltNamedArray sides = { 0 };
+
+  for (size_t i = 0; i < set->len; i++)
+    {
+      const PltNamedArray *array = set->pdata[i];
+
+      plt_named_array_add_cell (&sides, array->shape[0],
+                                array->n_dimensions > 1 ? array->shape[1] : 1);
+    }
+  return sides;
+}
+
+/* Leaves in @set what may be a sequence each. Returns: whether they are. Numbered arrays of one
+ * shape, such as imu1 and imu2, may as well be channels of one sequence. */
+static bool
+find_episodes (GPtrArray *set, bool is_matlab)
+{
+  bool has_matrix = false;
+
+  for (size_t i = 0; i < set->len; i++)
+    has_matrix |= !plt_named_array_is_vector (set->pdata[i]);
+  for (size_t i = set->len; has_matrix && i-- > 0;)
+    if (plt_named_array_is_vector (set->pdata[i]))
+      g_ptr_array_remove_index (set, (guint) i);
+  if (!plt_array_set_is_numbered (set))
+    return false;
+
+  const PltNamedArray sides = gather_sides (set);
+  g_autofree char *stem = plt_named_array_stem (set->pdata[0]);
+
+  if (sides.have_cells_other_heights || sides.have_cells_other_widths)
+    return !(is_matlab ? sides.have_cells_other_heights && sides.have_cells_other_widths
+                       : sides.have_cells_other_widths);
+  return (plt_name_hints (stem, PLT_ROWS_ARE_STEPS) & (PLT_NAMED_GROUP | PLT_NAMED_CLASS))
+         || (has_matrix && set->len > 2 && (*stem == '\0' || g_str_equal (stem, "arr_")));
+}
+
+static int
+compare_names (const void *a, const void *b)
+{
+  return plt_compare_numbered_names ((*(PltNamedArray *const *) a)->name,
+                                     (*(PltNamedArray *const *) b)->name);
+}
+
+static PltMatrix *
+read_episodes (const PltSequenceFile *file, const PltChosenArray *all, GPtrArray *set,
+               GError **error)
+{
+  const PltNamedArray sides = gather_sides (set);
+  const bool are_columns = find_steps_in_columns (file, &all->file, &sides);
+  g_autoptr (PltMatrix) steps = NULL;
+
+  if (plt_array_set_is_numbered (set))
+    g_ptr_array_sort (set, compare_names);
+  for (size_t i = 0; i < set->len; i++)
+    {
+      PltChosenArray episode = { all->file, set->pdata[i] };
+      g_autofree char *name = g_utf8_make_valid (episode.named->name, -1);
+
+      if (!add_cells (file, &episode, name, are_columns, &steps, error))
+        return NULL;
+    }
+  return g_steal_pointer (&steps);
+}
+
 PltMatrix *
 plt_sequence_array_read (const PltSequenceFile *file, GError **error)
 {
-  g_autoptr (PltChosenArray) chosen =
-      plt_array_choose (file->path, PLT_OPTIONS (PltArrayChoice, file->reading->params).name,
-                        PLT_ARRAY_OF_STEPS, file->reading, error);
+  const char *list = PLT_OPTIONS (PltArrayChoice, file->reading->params).name;
+  g_autoptr (PltChosenArray) chosen = plt_array_list (file->path, file->reading, error);
+  g_autoptr (GPtrArray) set = chosen != NULL ? plt_array_set_new (&chosen->file, list) : NULL;
   g_autoptr (PltMatrix) steps = NULL;
 
-  if (chosen == NULL)
+  if (set != NULL && (list != NULL ? set->len > 0 : find_episodes (set, chosen->file.is_matlab)))
+    {
+      plt_array_set_announce (&chosen->file, set, list != NULL);
+      return read_episodes (file, chosen, set, error);
+    }
+  if (chosen == NULL || !plt_array_choose_among (chosen, list, PLT_ARRAY_OF_STEPS, error)
+      || (chosen->file.is_matlab && chosen->named->n_dimensions == 3
+          && !check_matlab_stack (file, chosen, error)))
     {
       g_prefix_error (error, "%s: ", file->name);
       return NULL;
     }
-  note_matlab_axes (file, chosen);
 
-  const size_t n_cells = chosen->named != NULL ? chosen->named->n_cells : 0;
-  for (size_t cell = 0; cell < MAX (n_cells, 1); cell++)
-    {
-      g_autofree char *name =
-          n_cells > 0 ? g_strdup_printf ("%s{%zu}", file->stem, cell + 1) : g_strdup (file->stem);
-
-      if (!add_array (file, chosen, cell, name, &steps, error))
-        return NULL;
-    }
-  return g_steal_pointer (&steps);
+  const bool are_columns = find_steps_in_columns (file, &chosen->file, chosen->named);
+  return add_cells (file, chosen, file->stem, are_columns, &steps, error) ? g_steal_pointer (&steps)
+                                                                          : NULL;
 }

@@ -1,4 +1,5 @@
 suites += {
+  'chain-arrays': files('arrays.c', '../reading.c'),
   'chain-files': files('files.c', '../reading.c'),
   'chain-following': files('following.c', '../reading.c'),
   'chain-layouts': files('layouts.c', '../reading.c', '../root/writer.c'),

@@ -1,89 +1,34 @@
-/* A NumPy array of draws. It does not say what its axes are, so a notice tells how they were taken.
- */
+/* Draws in an .npy, .npz or .mat file: one array of them all, or one for each chain or variable. */
 #include "io/chains/formats/numpy.h"
 #include "io/bytes/reading.h"
+#include "io/chains/array-axes.h"
 #include "io/chains/array-weights.h"
 #include "io/chains/npy-grid.h"
-#include "io/containers/chosen-array.h"
+#include "io/chains/variable-arrays.h"
+#include "io/containers/array-set.h"
+#include "io/roles/names.h"
 
 #include <glib/gi18n.h>
-
-#define MAX_LIKELY_CHAINS 16
-
-/* There are more draws than chains; but there may be more variables than draws. */
-static bool
-has_draws_first (const PltNpy *npy, PltDrawAxis axis)
-{
-  if (axis != PLT_DRAW_AXIS_AUTO)
-    return axis == PLT_DRAW_AXIS_FIRST;
-  return npy->shape[0] >= npy->shape[1]
-         || (npy->n_dimensions == 2 && npy->shape[0] > MAX_LIKELY_CHAINS);
-}
-
-static PltGrid
-find_grid (const PltNpy *npy, const PltChainFile *file)
-{
-  if (npy->n_dimensions < 2)
-    return (PltGrid){ 1, npy->n_values, true };
-
-  const bool draws_first = has_draws_first (npy, file->options.draw_axis);
-  const bool is_matrix = npy->n_dimensions == 2;
-  const char *const axes[2][2] = { { _ ("chain, draw, variable"), _ ("draw, chain, variable") },
-                                   { _ ("chain, draw"), _ ("draw, variable") } };
-
-  if (file->options.draw_axis == PLT_DRAW_AXIS_AUTO)
-    plt_reading_notice (
-        file->reading,
-        _ ("%s: the axes were taken for (%s). If they are (%s), use ⟦--draw-axis %d⟧."), file->name,
-        axes[is_matrix][draws_first], axes[is_matrix][!draws_first], draws_first);
-  return (PltGrid){ is_matrix && draws_first ? 1 : npy->shape[draws_first],
-                    npy->shape[!draws_first], draws_first };
-}
 
 typedef struct
 {
   PltChainFile *file;
+  PltChosenArray *array;
+  size_t cell;
   const PltNpy *npy;
   PltStream *stream;
-  PltChosenArray *array;
+  PltGridAxes axes;
 } Source;
-
-/* In Fortran's order the axes are reversed: the elements come one by one, the first of their
- * indices running fastest. A matrix has its elements in order. */
-static size_t
-nth_stored_element (const PltNpy *npy, size_t n)
-{
-  size_t element = 0;
-
-  for (size_t axis = 2; axis < npy->n_dimensions; n /= npy->shape[axis++])
-    element = element * npy->shape[axis] + n % npy->shape[axis];
-  return element + n;
-}
-
-static bool
-read_elements (const Source *source, PltGrid grid, PltElements elements, GError **error)
-{
-  bool ok = true;
-
-  if (!source->npy->is_fortran_order)
-    return plt_grid_read_npy (source->file, grid, elements, source->npy, source->stream, error);
-  grid.has_draws_first = !grid.has_draws_first;
-  for (size_t i = 0; ok && i < elements.n_elements; i++)
-    ok = plt_grid_read_npy (
-        source->file, grid,
-        (PltElements){ &elements.stored_columns[nth_stored_element (source->npy, i)], 1 },
-        source->npy, source->stream, error);
-  return ok;
-}
 
 /* Whether the first column of a matrix of (draw, variable) may be a counter. */
 static bool
 starts_with_counter (const Source *source, PltGrid grid, size_t n_columns)
 {
-  if (grid.n_chains > 1 || grid.n_draws < PLT_COUNTER_SAMPLE || n_columns < 2)
+  if (grid.n_chains > 1 || grid.n_draws < PLT_COUNTER_SAMPLE || n_columns < 2
+      || (source->axes.draw > 0 && source->npy->shape[0] > 1))
     return false;
 
-  g_autoptr (PltStream) stream = plt_chosen_array_open (source->array, 0, NULL);
+  g_autoptr (PltStream) stream = plt_chosen_array_open (source->array, source->cell, NULL);
   g_autoptr (PltNpy) npy = stream != NULL ? plt_npy_open (stream, NULL) : NULL;
   double values[PLT_COUNTER_SAMPLE];
   size_t n_read = 0;
@@ -109,37 +54,121 @@ read_columns (const Source *source, PltGrid grid, GError **error)
   if (n_counters > 0)
     g_ptr_array_add (stored_columns, plt_chain_columns_add_counter (&file->columns, "p0"));
   g_ptr_array_extend (stored_columns, file->columns.draws, NULL, NULL);
-  return read_elements (
-      source, grid, (PltElements){ (PltStoredColumn **) stored_columns->pdata, n_columns }, error);
+  return plt_grid_read_array (
+      file, source->axes, (PltElements){ (PltStoredColumn **) stored_columns->pdata, n_columns },
+      source->npy, source->stream, error);
 }
 
-bool
-plt_npy_read_chains (PltChainFile *file, GError **error)
+typedef enum
 {
-  g_autoptr (PltChosenArray) array =
-      plt_array_choose (file->path, PLT_OPTIONS (PltArrayChoice, file->reading->params).name,
-                        PLT_ARRAY_OF_DRAWS, file->reading, error);
-  g_autoptr (PltStream) stream = array != NULL ? plt_chosen_array_open (array, 0, error) : NULL;
-  g_autoptr (PltNpy) npy = stream != NULL ? plt_npy_open (stream, error) : NULL;
+  HAS_ALL_CHAINS,
+  IS_ONE_CHAIN,
+} Extent;
 
-  if (npy == NULL)
-    return plt_chain_file_blame (file, error);
-  if (npy->n_values == 0)
+static bool
+find_axes (Source *source, Extent extent, GError **error)
+{
+  const size_t given = plt_chain_file_given_axes (source->file).draw;
+
+  if (extent == HAS_ALL_CHAINS || source->npy->n_dimensions != 2)
+    return plt_chain_file_find_axes (source->file, source->array, source->npy, &source->axes,
+                                     error);
+
+  const bool runs_across =
+      source->array->file.is_matlab && plt_named_array_runs_across (source->array->named);
+  source->axes = (PltGridAxes){ PLT_NO_AXIS, given < 2 ? given : runs_across };
+  return true;
+}
+
+static bool
+read_array (PltChainFile *file, PltChosenArray *array, size_t cell, Extent extent, GError **error)
+{
+  g_autoptr (PltStream) stream = plt_chosen_array_open (array, cell, error);
+  g_autoptr (PltNpy) npy = stream != NULL ? plt_npy_open (stream, error) : NULL;
+  Source source = { file, array, cell, npy, stream, { 0 } };
+
+  if (npy != NULL && npy->n_values == 0)
     return plt_refuse_input (error, _ ("%s: the array is empty. Save the draws again."),
                              file->name);
+  if (npy == NULL || !find_axes (&source, extent, error))
+    return plt_chain_file_blame (file, error);
 
-  const PltGrid grid = find_grid (npy, file);
-  if (array->file.is_matlab && npy->n_dimensions == 3)
-    plt_reading_notice (file->reading,
-                        _ ("%s: if the chains lie along the third axis, as mhsample has them, save "
-                           "permute(x, [1 3 2])."),
-                        file->name);
-  if (!read_columns (&(Source){ file, npy, stream, array }, grid, error)
-      || (grid.n_chains == 1
-          && !plt_chain_file_read_array_weights (file, array, grid.n_draws, error)))
+  const PltGrid grid = plt_grid_of_array (npy, source.axes);
+  if (!read_columns (&source, grid, error)
+      || (extent == HAS_ALL_CHAINS
+          && !plt_chain_file_read_array_weights (file, array, grid, NULL, error)))
     return plt_chain_file_blame (file, error);
   if (file->columns.counters->len == 0)
     return plt_grid_add_chains (file, grid, error);
   file->n_rows = grid.n_draws;
   return plt_chain_file_add_rows (file, file->n_rows, error);
+}
+
+/* Reads it as if it were a file of its own. */
+static bool
+read_chain (const PltChainFile *file, PltChosenArray array, size_t cell, GError **error)
+{
+  g_autofree char *excerpt = plt_excerpt (array.named->name);
+  g_autofree char *name = array.named->n_cells > 0
+                              ? g_strdup_printf ("%s, %s{%zu}", file->name, excerpt, cell + 1)
+                              : g_strdup_printf ("%s, %s", file->name, excerpt);
+  PltChainFile own = *file;
+
+  own.name = name;
+  plt_chain_columns_init (&own.columns, file->chains, file->reading->processes);
+  own.columns.n_common = file->columns.n_common;
+
+  const bool done = read_array (&own, &array, cell, IS_ONE_CHAIN, error);
+  plt_chain_columns_clear (&own.columns);
+  return done;
+}
+
+/* Returns: (transfer full): those of @set that are named as in chain1, or walker_2. */
+static GPtrArray *
+find_numbered_chains (const GPtrArray *set)
+{
+  GPtrArray *chains = g_ptr_array_new ();
+
+  for (size_t i = 0; i < set->len; i++)
+    {
+      g_autofree char *stem = plt_named_array_stem (set->pdata[i]);
+
+      if (plt_name_hints (stem, PLT_ROWS_ARE_DRAWS) & PLT_NAMED_GROUP)
+        g_ptr_array_add (chains, set->pdata[i]);
+    }
+  return chains;
+}
+
+bool
+plt_npy_read_chains (PltChainFile *file, GError **error)
+{
+  const char *list = PLT_OPTIONS (PltArrayChoice, file->reading->params).name;
+  g_autoptr (PltChosenArray) all = plt_array_list (file->path, file->reading, error);
+
+  if (all == NULL)
+    return plt_chain_file_blame (file, error);
+
+  g_autoptr (GPtrArray) set = plt_array_set_new (&all->file, list);
+  g_autoptr (GPtrArray) chains = find_numbered_chains (set);
+  PltVariableArrays variables = { set, .is_listed = list != NULL };
+  bool ok = true;
+
+  if (plt_array_set_is_numbered (chains))
+    {
+      plt_array_set_announce (&all->file, chains, list != NULL);
+      for (size_t i = 0; ok && i < chains->len; i++)
+        ok = read_chain (file, (PltChosenArray){ all->file, chains->pdata[i] }, 0, error);
+      return ok;
+    }
+  if (plt_variable_arrays_find (file, all, &variables))
+    return plt_variable_arrays_read (file, all, &variables, error);
+  if (!plt_array_choose_among (all, list, PLT_ARRAY_OF_DRAWS, error))
+    return plt_chain_file_blame (file, error);
+  if (all->named == NULL || all->named->n_cells == 0)
+    return read_array (file, all, 0, HAS_ALL_CHAINS, error);
+
+  plt_reading_notice (file->reading, _ ("%s: each cell was taken for a chain."), file->name);
+  for (size_t cell = 0; ok && cell < all->named->n_cells; cell++)
+    ok = read_chain (file, *all, cell, error);
+  return ok;
 }
