@@ -11,16 +11,15 @@
 #define MAX_UNKNOWN_MARKS 2
 #define MIN_NUMBERS_AMONG_MARKS 3
 
-/* <0.5, > 100, <LOD, n.d., #DIV/0! */
+/* <0.5, > 100, <LOD, n.d., #DIV/0!; or 1,311.7, a number in another notation than the table's. */
 static bool
 marks_a_measurement (const char *text)
 {
-  const size_t n_signs = strspn (text, "<>= ");
-  const char *rest = text + n_signs;
+  const char *rest = text + strspn (text, "<>= ");
   double unused = 0;
 
   if (g_str_has_prefix (text, "≤") || g_str_has_prefix (text, "≥")
-      || (n_signs > 0 && plt_parse_any_number (rest, rest + strlen (rest), &unused)))
+      || plt_parse_any_number (rest, rest + strlen (rest), &unused))
     return true;
   return plt_name_is (rest, "nd|n d|n a|nq|n q|bd|bdl|b d l|bql|blq|lod|loq|lloq|dl|mdl|"
                             "not detected|undetected|undetermined|below lod|trace")

@@ -68,6 +68,10 @@ static const Case cases[] = {
   { .files = { "a.csv", "x,y\n1,5\n", "b.csv", "x,z\n1,5\n" },
     NULL,
     "b.csv has the variable “z”, but a.csv" },
+  { .files = { "a.tsv", "x\ty\n0.5\t1,25\n1.5\t2,75\n2.5\t3,5\n" },
+    NULL,
+    "“1,25” has the other decimal mark",
+    .settings = { "decimal", "point" } },
   { .files = { "a.csv", "x,x\n1,5\n" }, NULL, "two columns are called “x”" },
   { .files = { "a.csv", "chain,draw\n1,5\n" }, NULL, "no column holds the draws" },
 
