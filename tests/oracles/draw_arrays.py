@@ -49,6 +49,7 @@ def save_numpy(out):
         "numpyro": {"mu": DRAWS[..., 0], "theta": DRAWS[..., 1:], "diverging": DRAWS[..., 0] > 2},
         "flat": flat | {"y": np.arange(7.0), "iteration": np.arange(100)},
         "chains": {f"chain{i + 1}": chain for i, chain in enumerate(DRAWS)},
+        "many": {f"v{i}": DRAWS[0, :, i % 3] for i in range(18)},
         "runs": {f"fit{i + 1}": chain for i, chain in enumerate(DRAWS)},
         "weight": {"mu": DRAWS[0, :, 0], "weight": DRAWS[0, :, 1], "nu": DRAWS[0, :, 2]},
         "turing": {"x": DRAWS.transpose(1, 2, 0)},

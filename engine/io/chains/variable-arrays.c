@@ -106,7 +106,7 @@ plt_variable_arrays_find (const PltChainFile *file, const PltChosenArray *all,
 
   if (!variables->is_listed && (set->len < 2 || n_draws < MIN_DRAWS))
     return false;
-  for (size_t i = set->len; i-- > 0;)
+  for (size_t i = 0; i < set->len;)
     {
       const PltNamedArray *array = nth (set, i);
       const bool has_draws = find_axis (array, n_draws, PLT_NO_AXIS) != PLT_NO_AXIS;
@@ -117,6 +117,8 @@ plt_variable_arrays_find (const PltChainFile *file, const PltChosenArray *all,
         has_longer |= array->shape[axis] > n_draws;
       if (!has_draws || (!variables->is_listed && is_counter (all, array)))
         g_ptr_array_remove_index (set, (guint) i);
+      else
+        i++;
     }
   return variables->is_listed ? set->len > 0 : !has_longer && !may_be_otherwise (set);
 }

@@ -44,6 +44,7 @@ read_values (PltArraySample *sample, const PltNpy *npy, PltStream *stream, GErro
       const bool is_longest = shape[axis] == longest && !has_longest;
 
       sample->lengths[axis] = MIN (shape[axis], is_longest ? PLACES_ON_LONGEST : PLACES_ON_OTHERS);
+      g_assert (sample->lengths[axis] > 0);
       has_longest |= is_longest;
       sample->strides[axis] = sample->n_values;
       sample->n_values *= sample->lengths[axis];

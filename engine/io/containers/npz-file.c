@@ -6,11 +6,58 @@
 #define SUFFIX ".npy"
 #define MAX_ARRAYS 10000
 
+/* Opening a member afresh goes through all that come before it. Among many arrays, the small ones
+ * are therefore taken from an archive that stays open. */
+#define MANY_ARRAYS 16
+#define MAX_SMALL_VALUES 1e6
+
+typedef struct
+{
+  PltStream *archive; /* Or NULL. */
+} State;
+
+static void
+free_state (void *data)
+{
+  State *state = data;
+
+  g_clear_pointer (&state->archive, plt_stream_close);
+  g_free (state);
+}
+
+/* Returns: whether the open archive has @member further on, and is now at it. */
+static bool
+advance_to (PltStream *archive, const char *member)
+{
+  const char *next = NULL;
+
+  while (plt_archive_next (archive, &next, NULL) && next != NULL)
+    if (g_str_equal (next, member))
+      return true;
+  return false;
+}
+
+static PltStream *
+load_member (State *state, const PltArrayFile *file, const char *member, GError **error)
+{
+  if (state->archive == NULL || !advance_to (state->archive, member))
+    {
+      g_clear_pointer (&state->archive, plt_stream_close);
+      state->archive = plt_zip_open_member (file->path, member, file->reading->cancellable, error);
+    }
+
+  GBytes *contents =
+      state->archive != NULL ? plt_stream_load (state->archive, SIZE_MAX, error) : NULL;
+  return contents != NULL ? plt_stream_of_bytes (g_bytes_new (NULL, 0), contents) : NULL;
+}
+
 static PltStream *
 open_member (PltArrayFile *file, const PltNamedArray *array, size_t cell, GError **error)
 {
   g_autofree char *member = g_strconcat (array->name, SUFFIX, NULL);
 
+  if (file->arrays->len > MANY_ARRAYS && plt_named_array_count_values (array) <= MAX_SMALL_VALUES)
+    return load_member (file->state, file, member, error);
   return plt_zip_open_member (file->path, member, file->reading->cancellable, error);
 }
 
@@ -41,6 +88,8 @@ plt_npz_list (PltArrayFile *file, GError **error)
   const char *member = NULL;
 
   file->open_dense = open_member;
+  file->state = g_new0 (State, 1);
+  file->free_state = free_state;
   do
     if (archive == NULL || !plt_archive_next (archive, &member, error))
       return false;

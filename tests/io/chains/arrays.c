@@ -43,6 +43,7 @@ static const struct
   { "wide.mat", FIRST, UNNAMED, { "chain-axis", "none" } },
   { "cells.mat", ALL, UNNAMED, { NULL } },
   { "chains.npz", ALL, UNNAMED, { NULL } },
+  { "many.npz", FIRST, "v15|v1|v17", { "array", "v15,v1,v17" } },
   { "runs.npz", NULL, "several arrays", { NULL } },
   { "numpyro.npz", ALL, "mu|theta[0]|theta[1]", { NULL } },
   { "numpyro.npz", ALL, "mu|theta[0]|theta[1]", { "array", "mu,th*" } },
