@@ -242,7 +242,8 @@ START_TEST (either_answer_settles_a_question)
 
   ck_assert_ptr_null (asked.description);
   ck_assert_uint_eq (g_strv_length (asked.report->columns[1].cells), PLT_REPORT_ROWS);
-  ck_assert_uint_eq (asked.report->columns[1].n_samples, PLT_REPORT_SAMPLES);
+  ck_assert_ptr_nonnull (asked.report->columns[1].numbers);
+  ck_assert_uint_eq (plt_column_report_n_samples (asked.report), PLT_REPORT_SAMPLES);
   plt_assert_contains (answered.description, _i == 0 ? "150 × 3" : "150 × 4");
   ck_assert_int_eq (answered.report->columns[0].verdict.role, answer.role);
 }
