@@ -223,8 +223,9 @@ def test_a_sequence_is_held_out_from_a_list(user):
 
 
 def test_only_what_the_file_has_is_offered(user):
-    user.launch(user.write("m.csv", MATRIX), rank=1)
+    user.launch(user.write("m.csv", MATRIX), rank=1, delimiter="comma")
     user.find("label", "^4 × 3 matrix")
+    user.find("label", "^Delimiter: Commas$")
     user.expand("Reading")
     for title in "Delimiter", "Header", "Decimal mark", "Leave out", "Column roles":
         user.find("label", f"^{title}$")
@@ -246,6 +247,14 @@ def test_long_numbers_keep_what_tells_them_apart(user):
     user.launch("--job", "mtrnn", user.write("log.csv", text))
     user.find("label", "^1700000000,025\n1700000000,125\n")
     user.find("label", "^3,12346e-09\n4,12346e-09\n")
+
+
+def test_a_plot_misses_nothing_between_its_samples(user):
+    """Every sample of the wave falls on a zero."""
+    rows = [[[0, 1, 0, -1][t % 4], 9 if t == 333 else t * t % 3] for t in range(64 * 8)]
+    user.launch("--job", "mcmc", user.write("d.csv", as_text([["wave", "spike"], *rows])))
+    user.find("image", "values, from [-−]1 to 1$")
+    user.find("image", "values, from 0 to 9$")
 
 
 def test_a_model_that_the_data_cannot_take_shows_before_start(user):

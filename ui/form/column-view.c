@@ -6,6 +6,7 @@
 #include "widgets/widgets.h"
 
 #include <float.h>
+#include <glib/gi18n.h>
 #include <math.h>
 
 #define DIGITS 6
@@ -160,18 +161,6 @@ show_name (PltColumnView *self, const char *name, int32_t n_lines)
                                n_lines * line_height);
 }
 
-static void
-show_plot (PltColumnView *self, const PltColumnReport *report, const double *numbers)
-{
-  const size_t first = plt_column_report_n_cells (report);
-
-  if (numbers != NULL)
-    plt_show_sparkline (self->plot, numbers + first, report->is_dropped + first,
-                        plt_column_report_n_samples (report));
-  else
-    plt_show_sparkline (self->plot, NULL, NULL, 0);
-}
-
 void
 plt_column_view_show (PltColumnView *self, size_t column, PltColumnLayout layout)
 {
@@ -182,16 +171,20 @@ plt_column_view_show (PltColumnView *self, size_t column, PltColumnLayout layout
   g_autofree char *name = plt_name_column (report->names[column], column);
   g_autofree char *role = preview->has_roles ? plt_explain_role (report, column) : NULL;
   g_autofree char *tooltip = g_strjoin ("\n", name, role, NULL);
+  g_autofree char *extent = g_strdup_printf (report->has_more_rows || !preview->has_roles
+                                                 ? _ ("The values of the first %'zu rows")
+                                                 : _ ("The values of all %'zu rows"),
+                                             report->n_rows);
 
   show_name (self, name, layout.n_name_lines);
 
   /* Not the whole heading, whose tooltip would cover the role's menu. */
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), tooltip);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->plot), tooltip);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->plot), extent);
   gtk_widget_set_visible (GTK_WIDGET (self->role), preview->has_roles);
   if (preview->has_roles)
     plt_role_button_show (self->role, column);
-  show_plot (self, report, reported->numbers);
+  plt_show_sparkline (self->plot, report, column);
   show_cells (self, report, reported, layout);
   plt_set_css_class (GTK_WIDGET (self), "in-doubt", is_in_doubt);
   plt_set_css_class (GTK_WIDGET (self), "not-data",

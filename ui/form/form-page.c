@@ -1,6 +1,7 @@
 #include "form/form-page.h"
 
 #include "base/message.h"
+#include "figures/run-words.h"
 #include "form/data-pane.h"
 #include "form/name-button.h"
 #include "form/operand-button.h"
@@ -131,10 +132,10 @@ summarise_expanders (PltFormPage *self)
           if (param->group != group || !plt_params_is_given (params, param->key))
             continue;
 
-          g_autofree char *text =
-              plt_param_on_one_line (param, plt_params_text (params, param->key));
-          g_string_append_printf (given, _ ("%s%s: %s"), given->len > 0 ? " · " : "",
-                                  _ (param->label), text);
+          g_autofree char *text = plt_word_param (params, param);
+          if (text != NULL)
+            g_string_append_printf (given, _ ("%s%s: %s"), given->len > 0 ? " · " : "",
+                                    _ (param->label), text);
         }
       adw_expander_row_set_subtitle (expander,
                                      adw_expander_row_get_expanded (expander) ? "" : given->str);

@@ -344,7 +344,7 @@ add_editors (PltParamRow *self, bool may_take_two_lines)
     add_spin_button (self);
   else if (param->type == PLT_PARAM_INT || param->type == PLT_PARAM_REAL)
     add_entry (self, NUMBER_WIDTH_CHARS, placeholder);
-  else if (param->type == PLT_PARAM_TEXT && param->group == PLT_GROUP_READING && may_take_two_lines)
+  else if (param->type == PLT_PARAM_TEXT && param->initial == NULL && may_take_two_lines)
     add_wide_entry (self, placeholder);
   else
     add_entry (self, TEXT_WIDTH_CHARS, placeholder);

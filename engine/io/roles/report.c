@@ -33,6 +33,7 @@ plt_column_report_free (PltColumnReport *report)
     {
       g_strfreev (report->columns[column].cells);
       g_free (report->columns[column].numbers);
+      g_free (report->columns[column].spans);
       g_free (report->columns[column].expression);
     }
   g_clear_pointer (&report->question, plt_column_question_free);
@@ -125,6 +126,22 @@ add_numbers (PltColumnReport *report, const PltColumnViews *views, size_t column
     numbers[n_cells + i] = cells->numbers[i * views->n_rows / n_samples];
 }
 
+/* Samples alone would miss a spike, and show a wave of their own spacing as flat. */
+static void
+add_spans (PltColumnReport *report, const PltColumnViews *views, size_t column)
+{
+  const size_t n_samples = plt_column_report_n_samples (report);
+  PltValueSpan *spans = report->columns[column].spans = g_new (PltValueSpan, n_samples);
+
+  for (size_t i = 0, row = 0; i < n_samples; i++)
+    {
+      const size_t end = (i + 1) * views->n_rows / n_samples;
+
+      for (spans[i] = PLT_EMPTY_SPAN; row < end; row++)
+        plt_value_span_add (&spans[i], views->columns[column].numbers[row]);
+    }
+}
+
 bool
 plt_column_report_fill (PltColumnReport *report, const PltColumnViews *views,
                         const PltColumnRoles *roles)
@@ -154,6 +171,8 @@ plt_column_report_fill (PltColumnReport *report, const PltColumnViews *views,
         add_cells (report, views, column);
       if (is_detailed || report->wants_all_numbers)
         add_numbers (report, views, column);
+      if (is_detailed && report->columns[column].numbers != NULL)
+        add_spans (report, views, column);
     }
   return true;
 }

@@ -5,11 +5,28 @@
 #include "io/roles/column-list.h"
 #include "io/roles/roles.h"
 
+#include <math.h>
+
 #define PLT_REPORT_ROWS 100
 #define PLT_REPORT_SAMPLES 64
 
 /* So many columns have cells and samples, and as many again of the others that are not data. */
 #define PLT_REPORT_DETAILED_COLUMNS 1000
+
+/* The least and the greatest of some finite values. */
+typedef struct
+{
+  double low, high;
+} PltValueSpan;
+
+#define PLT_EMPTY_SPAN ((PltValueSpan){ INFINITY, -INFINITY })
+
+static inline void
+plt_value_span_add (PltValueSpan *span, double value)
+{
+  if (isfinite (value))
+    *span = (PltValueSpan){ MIN (span->low, value), MAX (span->high, value) };
+}
 
 typedef struct
 {
@@ -19,6 +36,7 @@ typedef struct
   /* Those of the cells, and then samples from evenly spaced rows. NaN where there is no number; or
    * NULL, as for a column of words. */
   double *numbers;
+  PltValueSpan *spans; /* Of the rows from each sample up to the next; or NULL. */
 
   const char
       *set_by;      /* The key of a parameter that settles the column whatever its role; or NULL. */
