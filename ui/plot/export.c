@@ -6,21 +6,6 @@
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
 #include <glib/gi18n.h>
-#include <zlib.h>
-
-/* On a PDF's digits zlib's default level takes three times as long as this, to save a tenth. */
-#define PDF_COMPRESSION_LEVEL 2
-#define ZLIB_MEMORY_LEVEL 8 /* Its default. */
-
-/* Cairo has no setting for the level. It calls this function of zlib's, and finds the program's own
- * first. A caller that names a level gets it. */
-__attribute__ ((visibility ("default"))) int
-deflateInit_ (z_streamp stream, int level, const char *version, int stream_size)
-{
-  return deflateInit2_ (stream, level == Z_DEFAULT_COMPRESSION ? PDF_COMPRESSION_LEVEL : level,
-                        Z_DEFLATED, MAX_WBITS, ZLIB_MEMORY_LEVEL, Z_DEFAULT_STRATEGY, version,
-                        stream_size);
-}
 
 const char *
 plt_export_extension (PltExportFormat format)

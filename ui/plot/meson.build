@@ -6,7 +6,4 @@ figures_sources += files(
   'overlay.c', 'polyline.c', 'readout.c', 'scale.c', 'series.c', 'theme.c', 'ticks.c',
   'view-state.c',
 )
-figures_dependencies += [
-  dependency('libpng', include_type: 'system'),
-  dependency('zlib', include_type: 'system'),
-]
+figures_dependencies += dependency('libpng', include_type: 'system')
