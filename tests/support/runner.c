@@ -52,16 +52,18 @@ run_case (const TTest *test, const char *place, int32_t index)
   srunner_free (runner);
 }
 
-/* PLATEAU_TEST_ONLY picks the tests whose names contain it. */
+/* PLATEAU_TEST_ONLY picks the cases whose names, such as "sizes_match[3]", contain it. */
 static void
 run_cases (const TTest *test, const char *place, int32_t n_cases, const char *skip)
 {
   const char *only = g_getenv ("PLATEAU_TEST_ONLY");
 
-  if (only != NULL && strstr (test->name, only) == NULL)
-    return;
   for (int32_t i = 0; i < n_cases; i++)
     {
+      g_autofree char *name = g_strdup_printf ("%s[%d]", test->name, i);
+
+      if (only != NULL && strstr (name, only) == NULL)
+        continue;
       if (skip != NULL)
         report (test, place, i, NULL, skip);
       else
