@@ -135,11 +135,12 @@ static const struct
 } idle_cases[] = {
   { "nmf", "nmf/digits.csv", "array feature-types layer sheet" },
   { "nmf", "nmf/tenx_chr21", "array decimal delimiter encoding header label-columns layer sheet" },
-  { "mcmc", "mcmc/cmdstan/mix_1.csv", "array draw-axis sheet tree" },
+  { "mcmc", "mcmc/cmdstan/mix_1.csv", "array chain-axis draw-axis sheet tree" },
   { "mcmc", "mcmc/netcdf/centered_eight.nc",
-    "array chain-column decimal delimiter draw-axis encoding header sheet time-column tree" },
+    "array chain-axis chain-column decimal delimiter draw-axis encoding header sheet time-column "
+    "tree" },
   { "mcmc", "mcmc/root/mach3_tutorial_1.root",
-    "array decimal delimiter draw-axis encoding header sheet" },
+    "array chain-axis decimal delimiter draw-axis encoding header sheet" },
 };
 
 static int

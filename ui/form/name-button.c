@@ -165,7 +165,8 @@ make_picker (GtkMenuButton *button, void *data)
   g_autofree const char **listed = g_new0 (const char *, names.n_columns + 1);
 
   /* Derived columns may follow the file's own. */
-  memcpy (listed, names.names, names.n_columns * sizeof *listed);
+  for (size_t i = 0; i < names.n_columns; i++)
+    listed[i] = names.names[i];
 
   GtkWidget *picker = plt_name_picker_new (listed, is_chosen);
 
