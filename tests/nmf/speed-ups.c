@@ -100,7 +100,8 @@ START_TEST (a_heavy_column_does_not_bury_a_sparse_objective)
   for (size_t i = 0; i < x->n_rows; i++)
     x->values[i * x->n_columns] = (double) (100000 + 1000 * i);
 
-  g_autoptr (PltRun) run = finish_on_device (write_market ("x.mtx", x), PLT_LIST ("rank", "4"));
+  g_autoptr (PltRun) run =
+      finish_on_device (write_market ("x.mtx", x), PLT_LIST ("rank", "4", "keep", "#1"));
   for (size_t i = 0; i < x->n_rows; i++)
     for (size_t j = 0; j < x->n_columns; j++)
       squares += pow (plt_matrix_row (x, i)[j] - fitted_entry (run, i, j), 2);
