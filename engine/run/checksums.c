@@ -23,7 +23,8 @@ static void
 take_checksum (PltInput *input, GCancellable *cancellable)
 {
   if (plt_run_of_path (input->path) == 0)
-    input->sha256 = plt_file_sha256 (plt_pipe_find_copy (input->path) ?: input->path, &input->n_bytes, cancellable);
+    input->sha256 = plt_file_sha256 (plt_pipe_find_copy (input->path) ?: input->path,
+                                     &input->n_bytes, cancellable);
 }
 
 static void *

@@ -146,10 +146,11 @@ plt_inputs_check_repeatable (const PltRecord *record, GError **error)
       const char *path = g_array_index (record->inputs, PltInput, i).path;
 
       if (plt_names_pipe (path))
-        return plt_refuse_input (error,
-                                 _ ("Run %jd read a pipe, %s, whose data was not kept, so it cannot "
-                                    "be repeated or resumed. Start a new run."),
-                                 (intmax_t) record->id, path);
+        return plt_refuse_input (
+            error,
+            _ ("Run %jd read a pipe, %s, whose data was not kept, so it cannot "
+               "be repeated or resumed. Start a new run."),
+            (intmax_t) record->id, path);
     }
   return true;
 }

@@ -42,10 +42,11 @@ END_TEST
 
 START_TEST (a_library_is_given_a_pipe_as_a_file)
 {
-  g_auto (Outcome) run = cli_wait (cli_start_through (
-      PLT_LIST ("bash", "-c", "cat \"$0\" | \"$@\"",
-                plt_test_path ("reference/array-files/%s", _i == 0 ? "double.mat" : "hdf5-struct.mat.gz")),
-      PLT_LIST ("nmf", "-", "--rank", "1")));
+  g_auto (Outcome) run = cli_wait (
+      cli_start_through (PLT_LIST ("bash", "-c", "cat \"$0\" | \"$@\"",
+                                   plt_test_path ("reference/array-files/%s",
+                                                  _i == 0 ? "double.mat" : "hdf5-struct.mat.gz")),
+                         PLT_LIST ("nmf", "-", "--rank", "1")));
 
   plt_assert_contains (run.out, "4 × 3 matrix, 7 non-zeros, sum 122");
 }

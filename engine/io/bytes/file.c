@@ -242,8 +242,7 @@ check_swelling (const PltStream *stream, GError **error)
 {
   const size_t n_read = stream->n_read_before + stream->n_read;
 
-  return n_read <= PLT_ALWAYS_UNPACKED_BYTES
-         || n_read / PLT_MAX_UNPACKING_RATIO <= stream->n_stored
+  return n_read <= PLT_ALWAYS_UNPACKED_BYTES || n_read / PLT_MAX_UNPACKING_RATIO <= stream->n_stored
          || plt_refuse_input (error,
                               _ ("the file unpacks to over %d times its size. If that is as it "
                                  "should be, unpack it first."),
@@ -321,8 +320,9 @@ plt_stream_exceeds_ratio (const PltStream *stream)
 bool
 plt_stream_skip (PltStream *stream, size_t n_bytes, GError **error)
 {
-  if (stream->is_direct || (archive_format (stream->archive) == ARCHIVE_FORMAT_RAW
-      && archive_filter_code (stream->archive, 0) == ARCHIVE_FILTER_NONE))
+  if (stream->is_direct
+      || (archive_format (stream->archive) == ARCHIVE_FORMAT_RAW
+          && archive_filter_code (stream->archive, 0) == ARCHIVE_FILTER_NONE))
     {
       stream->is_direct = true;
       stream->n_read += n_bytes;

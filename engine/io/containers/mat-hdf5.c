@@ -1,8 +1,8 @@
 /* MATLAB's .mat of version 7.3, which is HDF5 with every array's axes reversed. matio 1.5.23 cannot
  * read what hdf5storage writes, and reads no array in pieces.
  *
- * An attribute gives each variable's class. A struct or a sparse matrix is a group, and a cell array
- * has references to datasets in "#refs#". */
+ * An attribute gives each variable's class. A struct or a sparse matrix is a group, and a cell
+ * array has references to datasets in "#refs#". */
 #include "io/containers/array-file.h"
 
 #include <glib/gi18n.h>
@@ -130,9 +130,10 @@ open_dense (PltArrayFile *file, const PltNamedArray *array, size_t cell, GError 
 
   double *values = plt_hdf5_read_numbers (hdf5, path, NULL, NULL, error);
   find_shape (hdf5, path, &own);
-  return values != NULL ? plt_stream_of_columns (PLT_DOUBLES, own.n_dimensions, own.shape,
-                                                 g_bytes_new_take (values, n_values * sizeof *values))
-                        : NULL;
+  return values != NULL
+             ? plt_stream_of_columns (PLT_DOUBLES, own.n_dimensions, own.shape,
+                                      g_bytes_new_take (values, n_values * sizeof *values))
+             : NULL;
 }
 
 static PltNumbers *

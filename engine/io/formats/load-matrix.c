@@ -29,8 +29,7 @@ plt_array_load (const char *path, const PltReading *reading, PltArrayWish wish, 
   g_autofree char *name = g_filename_display_basename (path);
   const char *layer = PLT_OPTIONS (PltArrayChoice, reading->params).name
                           ?: PLT_OPTIONS (PltArrayOptions, reading->params).layer;
-  PltArray *array =
-      read_matrix (&(PltArrayLoad){ path, name, layer, reading, wish }, error);
+  PltArray *array = read_matrix (&(PltArrayLoad){ path, name, layer, reading, wish }, error);
 
   if (array == NULL)
     g_prefix_error (error, "%s: ", name);

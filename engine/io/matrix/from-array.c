@@ -63,10 +63,11 @@ read_cube (const PltArrayLoad *load, PltNumbers *numbers, GError **error)
     return NULL;
   array->image_width = width;
   array->row_heading = g_strdup ("pixel");
-  plt_reading_notice (load->reading,
-                      _ ("%s: the cube was taken for %zu pictures of %zu × %zu, with a row for each "
-                         "pixel and a column for each picture."),
-                      load->name, n_pictures, height, width);
+  plt_reading_notice (
+      load->reading,
+      _ ("%s: the cube was taken for %zu pictures of %zu × %zu, with a row for each "
+         "pixel and a column for each picture."),
+      load->name, n_pictures, height, width);
   if (!has_pictures_first && sides[1] != sides[2] && sides[0] != sides[1])
     plt_reading_notice (load->reading,
                         _ ("If its first axis runs over the pictures, use ⟦--image-width %zu⟧."),

@@ -109,7 +109,8 @@ split_labels (const PltText *text, Labels *labels)
       g_strv_builder_add (second, symbol[0] != '\0' ? symbol : identifier);
       g_strv_builder_add (third, type);
     }
-  *labels = (Labels){ g_strv_builder_end (first), g_strv_builder_end (second), g_strv_builder_end (third) };
+  *labels = (Labels){ g_strv_builder_end (first), g_strv_builder_end (second),
+                      g_strv_builder_end (third) };
 }
 
 /* Leaves @labels empty if @path is NULL. */

@@ -38,9 +38,8 @@ typedef struct
   double *numbers;
   PltValueSpan *spans; /* Of the rows from each sample up to the next; or NULL. */
 
-  const char
-      *set_by;      /* The key of a parameter that settles the column whatever its role; or NULL. */
-  char *expression; /* Of a derived column; or NULL. */
+  const char *set_by; /* The parameter that settles the column whatever its role; or NULL. */
+  char *expression;   /* Of a derived column; or NULL. */
 } PltReportedColumn;
 
 /* One way to read a column. plt_column_role_give() with its role chooses it. */
@@ -68,8 +67,10 @@ struct PltColumnReport
   size_t n_rows, n_columns; /* The rows that were seen, which may be only the first. */
   bool has_more_rows;
   size_t n_derived; /* So many of the last columns are not in the file. Only with cells. */
-  bool is_dropped[PLT_REPORT_ROWS
-                  + PLT_REPORT_SAMPLES]; /* By --where: each of a column's numbers. */
+
+  /* By --where: each of a column's numbers. */
+  bool is_dropped[PLT_REPORT_ROWS + PLT_REPORT_SAMPLES];
+
   GStrv names;
   PltReportedColumn *columns;
   PltColumnQuestion *question; /* The one on which loading stopped, or NULL. */

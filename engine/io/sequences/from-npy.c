@@ -5,6 +5,7 @@
 #include "io/containers/array-sample.h"
 #include "io/containers/array-set.h"
 #include "io/roles/names.h"
+#include "io/roles/options.h"
 #include "io/sequences/frame-source.h"
 #include "io/sequences/reader.h"
 
@@ -127,23 +128,31 @@ find_steps_in_columns (const PltSequenceFile *file, const PltArrayFile *arrays,
 }
 
 /* MATLAB's users mostly put the sequences last. An axis that is longer and smoother than the second
- * shows that the steps are elsewhere, but not which of the others has the channels. */
+ * shows that the steps are elsewhere; and channels differ more than repeated recordings do. */
 static bool
 check_matlab_stack (const PltSequenceFile *file, PltChosenArray *chosen, GError **error)
 {
   const size_t *shape = chosen->named->shape, longer = shape[2] > shape[0] ? 2 : 0;
-  const bool is_in_doubt = shape[0] > 1 && shape[longer] > shape[1];
-  g_autoptr (PltArraySample) sample = is_in_doubt ? plt_array_sample_new (chosen, error) : NULL;
 
-  if (is_in_doubt && sample == NULL)
+  if (shape[0] <= 1 || shape[1] == 0 || shape[2] == 0
+      || PLT_OPTIONS (PltColumnOptions, file->reading->params).roles == PLT_ROLES_PLAIN)
+    return true;
+
+  g_autoptr (PltArraySample) sample = plt_array_sample_new (chosen, error);
+  if (sample == NULL)
     return false;
-  if (is_in_doubt && plt_array_sample_walks_along (sample, longer, 1))
+  if (shape[longer] > shape[1] && plt_array_sample_walks_along (sample, longer, 1))
     return plt_refuse_input (
         error,
         _ ("the steps seem to run along dimension %zu, but an array is read "
            "as (sequence, step, channel). If it is (%s), save permute(x, %s)."),
         longer + 1, longer == 0 ? _ ("step, channel, sequence") : _ ("sequence, channel, step"),
         longer == 0 ? "[3 1 2]" : "[1 3 2]");
+  if (plt_array_sample_find_varied (sample, 1) == 0)
+    return plt_refuse_input (
+        error, _ ("the values differ along dimension 1 as channels do. If the array is (channel, "
+                  "step, sequence), save permute(x, [3 2 1]). If it is (sequence, step, channel), "
+                  "use ⟦--roles plain⟧."));
   plt_reading_notice (file->reading,
                       _ ("%s: the axes were taken for (sequence, step, channel). If they are "
                          "(channel, step, sequence), save permute(x, [3 2 1])."),

@@ -182,6 +182,30 @@ START_TEST (each_array_may_be_a_sequence)
 }
 END_TEST
 
+static const struct
+{
+  const char *file, *roles;
+  size_t n_sequences; /* 0 if it must be refused. */
+} stacks[] = { { "cdv.mat", "auto", 4 }, { "vdc.mat", "auto", 0 }, { "vdc.mat", "plain", 3 } };
+
+START_TEST (channels_on_the_first_axis_are_not_taken_for_sequences)
+{
+  const char *const *paths = PLT_LIST (saved (stacks[_i].file));
+  g_auto (PltReading) reading =
+      plt_test_reading (plt_kind_find ("mtrnn"), paths, PLT_LIST ("roles", stacks[_i].roles));
+  g_autoptr (GError) error = NULL;
+  g_autoptr (PltSequences) sequences = plt_sequences_load (paths, 2, &reading, &error);
+
+  if (stacks[_i].n_sequences == 0)
+    {
+      plt_assert_refused (error, "permute(x, [3 2 1])");
+      return;
+    }
+  plt_assert_no_error (error);
+  ck_assert_uint_eq (sequences->n_sequences, stacks[_i].n_sequences);
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
@@ -189,4 +213,5 @@ plt_test_register (void)
   plt_test_add (there_may_be_more_walkers_than_steps, 1);
   plt_test_add (the_axes_may_come_in_any_order, 18);
   plt_test_add (each_array_may_be_a_sequence, G_N_ELEMENTS (recordings));
+  plt_test_add (channels_on_the_first_axis_are_not_taken_for_sequences, G_N_ELEMENTS (stacks));
 }

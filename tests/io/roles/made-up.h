@@ -18,7 +18,7 @@ typedef struct
 {
   char *description; /* NULL if it was refused. */
   char *words;       /* The refusal, or the notices. */
-  char *roles;       /* A letter for each column: Data, Label, Group, Order, Weight, Annotation, X. */
+  char *roles; /* A letter for each column: Data, Label, Group, Order, Weight, Annotation, X. */
   PltMatrix *corner; /* The kind's preview, or NULL. */
   PltColumnReport *report;
 } PltTestOutcome;
