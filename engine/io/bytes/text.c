@@ -38,8 +38,8 @@ line_at (const PltText *text, const char *place)
   return text->n_lines_before + plt_count_lines (text->bytes, place) + 1;
 }
 
-static bool
-make_room (PltText *text, size_t n_more, GError **error)
+bool
+plt_text_reserve (PltText *text, size_t n_more, GError **error)
 {
   const size_t needed = text->length + n_more + SPARE_BYTES;
 
@@ -202,7 +202,7 @@ check_line_lengths (const PltText *text, GError **error)
 static bool
 tidy_lines (PltText *text, GError **error)
 {
-  if (!make_room (text, 0, error))
+  if (!plt_text_reserve (text, 0, error))
     return false;
   if (starts_with (text, BYTE_ORDER_MARK))
     {
@@ -226,7 +226,7 @@ read_part (PltText *text, const char *path, size_t offset, size_t max_bytes,
   if (contents == NULL)
     return false;
   text->bytes = g_bytes_unref_to_data (contents, &text->length);
-  return make_room (text, 0, error) && check_not_workbook (text, error);
+  return plt_text_reserve (text, 0, error) && check_not_workbook (text, error);
 }
 
 bool
@@ -285,7 +285,7 @@ plt_text_extend (PltText *text, const char *path, const char *encoding, GCancell
     return false;
   tail.length -= n_known;
   memmove (tail.bytes, tail.bytes + n_known, tail.length);
-  if (!tidy_lines (&tail, NULL) || !make_room (text, tail.length, NULL))
+  if (!tidy_lines (&tail, NULL) || !plt_text_reserve (text, tail.length, NULL))
     return false;
 
   memcpy (text->bytes + text->length, tail.bytes, tail.length + 1);
@@ -338,7 +338,7 @@ read_piece (PltText *text, size_t n_bytes, GError **error)
     {
       const size_t n_wanted = MAX (n_bytes, text->length / 2);
 
-      if (!make_room (text, n_wanted, error))
+      if (!plt_text_reserve (text, n_wanted, error))
         return false;
 
       const ptrdiff_t n_read =

@@ -25,6 +25,9 @@ typedef struct
   int64_t n_lines_before;
 } PltText;
 
+/* Makes room for @n_more bytes, and then a line feed and the NUL. The bytes may move. */
+bool plt_text_reserve (PltText *text, size_t n_more, GError **error);
+
 /* Clear @text whatever the outcome. */
 bool plt_text_load (PltText *text, const char *path, const char *encoding,
                     GCancellable *cancellable, GError **error);

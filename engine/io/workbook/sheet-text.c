@@ -149,24 +149,6 @@ is_footer (PltSheetText *lines, size_t n_cells)
   return lines->is_in_footer;
 }
 
-/* Leaves room for a line feed and the NUL. */
-static bool
-reserve (PltText *text, size_t n_more, GError **error)
-{
-  const size_t needed = text->length + n_more + 2;
-  const size_t capacity = MAX (needed, text->capacity + text->capacity / 2);
-
-  if (needed <= text->capacity)
-    return true;
-
-  char *bytes = plt_input_realloc (text->bytes, capacity, 1, error);
-  if (bytes == NULL)
-    return false;
-  text->bytes = bytes;
-  text->capacity = capacity;
-  return true;
-}
-
 static bool
 append_cells (PltSheetText *lines, size_t n_cells, PltText *text, GError **error)
 {
@@ -181,7 +163,7 @@ append_cells (PltSheetText *lines, size_t n_cells, PltText *text, GError **error
 
       if (cell.length > lines->n_bytes_left)
         return plt_package_refuse_size (error);
-      if (!reserve (text, cell.length + 1, error))
+      if (!plt_text_reserve (text, cell.length + 1, error))
         return false;
       if (i > 0)
         text->bytes[text->length++] = '\t';
@@ -202,7 +184,8 @@ append_row (PltSheetText *lines, const char *line, size_t length, PltText *text,
   lines->follows_gap = n_cells == 0;
   if (is_in_table && lines->spool.merged->len > 0)
     spread_merged (lines, n_cells);
-  if (!(is_in_table ? append_cells (lines, n_cells, text, error) : reserve (text, 0, error)))
+  if (!(is_in_table ? append_cells (lines, n_cells, text, error)
+                    : plt_text_reserve (text, 0, error)))
     return -1;
   text->bytes[text->length++] = '\n';
   text->bytes[text->length] = '\0';
@@ -216,7 +199,7 @@ plt_sheet_text_next (PltSheetText *lines, size_t n_bytes, PltText *text, GError 
   size_t line_capacity = 0, n_rows = 0;
 
   text->length = 0;
-  if (!reserve (text, MIN (n_bytes, lines->spool.n_bytes), error))
+  if (!plt_text_reserve (text, MIN (n_bytes, lines->spool.n_bytes), error))
     return false;
   while (lines->row < lines->spool.n_rows
          && (text->length < n_bytes || n_rows < PLT_MIN_PIECE_LINES))
