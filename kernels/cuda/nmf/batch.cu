@@ -54,13 +54,17 @@ template <int32_t Width> struct alignas (PACK_BYTES) Stage
     const int32_t lane = threadIdx.x % WARP;
 
     if constexpr (RowsAreLines)
+      {
 #pragma unroll
-      for (int32_t r = 0; r < N; r++)
-        entries[r] = Pack::at (x + (r * WARP + lane) * (DEPTH + PACK) + q);
+        for (int32_t r = 0; r < N; r++)
+          entries[r] = Pack::at (x + (r * WARP + lane) * (DEPTH + PACK) + q);
+      }
     else
+      {
 #pragma unroll
-      for (int32_t i = 0; i < N * PACK; i++)
-        entries[i % N][i / N] = x[(q + i / N) * ROWS + i % N * WARP + lane];
+        for (int32_t i = 0; i < N * PACK; i++)
+          entries[i % N][i / N] = x[(q + i / N) * ROWS + i % N * WARP + lane];
+      }
   }
 };
 
