@@ -270,6 +270,17 @@ START_TEST (ids_in_a_bare_matrix_are_a_question)
 }
 END_TEST
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+
+/* tools/leaks.supp names a function inside HDF5, which only the slow unwinder finds. */
+const char *
+__asan_default_options (void)
+{
+  return "fast_unwind_on_malloc=0";
+}
+#endif
+
 /* HDF5 2.0 wrote it. */
 START_TEST (a_newer_hdf5_is_named)
 {
