@@ -79,17 +79,33 @@ is_wanted (void *entry, void *page)
   return TRUE;
 }
 
-static void
-refilter (PltAllRunsPage *self)
+static bool
+is_long_search (PltAllRunsPage *self)
 {
+  return *gtk_editable_get_text (self->search) != '\0'
+         && g_list_model_get_n_items (self->entries) > SEARCHED_AT_ONCE;
+}
+
+static void
+apply_filter (GtkWidget *page)
+{
+  PltAllRunsPage *self = PLT_ALL_RUNS_PAGE (page);
   g_autofree char *folded = g_utf8_casefold (gtk_editable_get_text (self->search), -1);
 
   g_strfreev (self->words);
   self->words = g_strsplit (folded, " ", -1);
-  gtk_filter_list_model_set_incremental (
-      self->filtered,
-      self->words[0] != NULL && g_list_model_get_n_items (self->entries) > SEARCHED_AT_ONCE);
+  gtk_filter_list_model_set_incremental (self->filtered, is_long_search (self));
   gtk_filter_changed (GTK_FILTER (self->filter), GTK_FILTER_CHANGE_DIFFERENT);
+}
+
+/* A search between frames begins by emptying the table. */
+static void
+refilter (PltAllRunsPage *self)
+{
+  if (is_long_search (self))
+    plt_feed_thin (GTK_WIDGET (self), apply_filter);
+  else
+    apply_filter (GTK_WIDGET (self));
 }
 
 /* A kind's columns cannot show another kind's runs, so the table is empty while they change. */
