@@ -1,7 +1,10 @@
 """Daily work: one's own files, changing and comparing runs, and finding them again."""
 
+import contextlib
 import math
+import sqlite3
 import subprocess
+import uuid
 
 from samples import ENDLESS, MATRIX, WAVES, fit_on_the_command_line
 from user import pdf_text, read_csv
@@ -130,6 +133,23 @@ def test_a_run_is_renamed_starred_and_found(user):
     user.type("APPENDIX")
     user.find("label", "^1 run$")
     assert "=1+1 ★" in user.table().labels()
+
+
+def test_a_search_of_thousands_of_runs_finds_them(user):
+    path = user.home / "long.db"
+    fit_on_the_command_line(user, "--rank", 1, "--history", path)
+    with contextlib.closing(sqlite3.connect(path)) as database, database:
+        database.executemany(
+            "INSERT INTO runs (uuid, name, kind, created_us, version, status)"
+            " SELECT ?, ?, kind, created_us, version, status FROM runs WHERE id = 1",
+            [(str(uuid.uuid4()), "needle" if i % 10 == 0 else "hay") for i in range(2500)],
+        )
+
+    user.launch("--history", path)
+    user.press("ctrl+f")
+    user.find("label", "^2501 runs$")
+    user.type("needle")
+    user.find("label", "^250 runs$")
 
 
 def test_runs_of_the_command_line_appear_live(user):
