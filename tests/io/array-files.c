@@ -288,6 +288,13 @@ START_TEST (a_newer_hdf5_is_named)
 }
 END_TEST
 
+/* The fuzzer gave sparse.mat 2,424,836 rows. */
+START_TEST (a_damaged_size_is_not_filled_with_zeros)
+{
+  assert_refused (jobs[1 + _i], saved ("sparse-damaged-size.mat"), NULL, "only 7 entries");
+}
+END_TEST
+
 #define BYTES(text) text, sizeof (text) - 1
 
 static const struct
@@ -402,6 +409,7 @@ plt_test_register (void)
   plt_test_add (ids_in_a_bare_matrix_are_a_question, 1);
   plt_test_add_unless (a_newer_hdf5_is_named, G_N_ELEMENTS (jobs),
                        H5_VERS_MAJOR >= 2 ? "this HDF5 library reads the file" : NULL);
+  plt_test_add (a_damaged_size_is_not_filled_with_zeros, 2);
   plt_test_add (a_stray_is_known_by_its_content, G_N_ELEMENTS (strays));
   plt_test_add (a_folder_of_parquet_files_is_named, 2);
   plt_test_add (weights_beside_the_draws_are_used, 1);

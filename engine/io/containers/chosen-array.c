@@ -8,6 +8,9 @@
 #define START_BYTES 256
 #define MAX_LISTED 20
 
+/* Draws and steps that are nearly all 0 show a damaged size, which could stand for gigabytes. */
+#define MAX_VALUES_PER_ENTRY 1000
+
 static void
 clear_named (void *array)
 {
@@ -247,9 +250,28 @@ scatter_entries (PltChosenArray *array, double *values, GError **error)
   return true;
 }
 
+static bool
+require_entries (PltChosenArray *array, GError **error)
+{
+  const size_t *shape = array->named->shape;
+  g_autoptr (PltNumbers) entries = plt_chosen_array_numbers (array, PLT_PART_DATA, error);
+
+  if (entries == NULL)
+    return false;
+  return (double) shape[0] * (double) shape[1]
+             <= MAX_VALUES_PER_ENTRY * (double) (entries->n_values + 1)
+         || plt_refuse_input (error,
+                              _ ("a sparse matrix of %zu × %zu with only %zu entries seems "
+                                 "damaged. If it is right, save full(x)."),
+                              shape[0], shape[1], entries->n_values);
+}
+
 static PltStream *
 open_in_full (PltChosenArray *array, GError **error)
 {
+  if (!require_entries (array, error))
+    return NULL;
+
   const size_t *shape = array->named->shape;
   const size_t n_values = shape[0] * shape[1];
   g_autofree double *values =

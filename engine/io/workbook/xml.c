@@ -177,6 +177,21 @@ on_text (GMarkupParseContext *context, const char *text, size_t length, void *da
     refuse_long_text (error);
 }
 
+/* GMarkup can take CDATA for text itself, but then goes on parsing after an error in it. */
+static void
+on_passthrough (GMarkupParseContext *context, const char *text, size_t length, void *data,
+                GError **error)
+{
+  const size_t n_opening = strlen ("<![CDATA["), n_closing = strlen ("]]>");
+
+  if (length < n_opening + n_closing || memcmp (text, "<![CDATA[", n_opening) != 0)
+    return;
+  if (g_utf8_validate_len (text, length, NULL))
+    on_text (context, text + n_opening, length - n_opening - n_closing, data, error);
+  else
+    plt_package_refuse_damage (((Parse *) data)->part, error);
+}
+
 /* GMarkup's own messages quote the bytes at fault, and mean nothing to a user. */
 static bool
 pass_on (const Parse *parse, GError *failure, GError **error)
@@ -193,12 +208,11 @@ pass_on (const Parse *parse, GError *failure, GError **error)
 bool
 plt_xml_read (PltPackage *package, const char *part, PltXmlReader *reader, GError **error)
 {
-  static const GMarkupParser parser = { on_start, on_end, on_text, NULL, NULL };
+  static const GMarkupParser parser = { on_start, on_end, on_text, on_passthrough, NULL };
   Parse parse = { .reader = reader, .part = part };
   g_autoptr (PltStream) stream =
       plt_zip_open_member (package->path, part, package->cancellable, error);
-  g_autoptr (GMarkupParseContext) context =
-      g_markup_parse_context_new (&parser, G_MARKUP_TREAT_CDATA_AS_TEXT, &parse, NULL);
+  g_autoptr (GMarkupParseContext) context = g_markup_parse_context_new (&parser, 0, &parse, NULL);
   g_autofree char *block = g_malloc (BLOCK_BYTES);
   GError *failure = NULL;
 
@@ -222,10 +236,7 @@ plt_xml_read (PltPackage *package, const char *part, PltXmlReader *reader, GErro
 
       const ptrdiff_t n_marks =
           is_first && n_read >= 3 && !memcmp (block, BYTE_ORDER_MARK, 3) ? 3 : 0;
-
-      /* GMarkup returns true, with the error set, for a CDATA section that is not UTF-8. */
-      g_markup_parse_context_parse (context, block + n_marks, n_read - n_marks, &failure);
-      if (failure != NULL)
+      if (!g_markup_parse_context_parse (context, block + n_marks, n_read - n_marks, &failure))
         return pass_on (&parse, failure, error);
     }
   return true;

@@ -231,9 +231,17 @@ START_TEST (pieces_keep_their_rows_and_places)
 }
 END_TEST
 
+START_TEST (cdata_is_text_and_a_comment_is_not)
+{
+  check_table (write_sheet (SHEET (ROW (T ("x<![CDATA[<1]]>") T ("b<!-- no -->")) BODY)), NULL,
+               "x<1|b/1.5|7/3|2", NULL);
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
+  plt_test_add (cdata_is_text_and_a_comment_is_not, 1);
   plt_test_add (reads_a_sheet, G_N_ELEMENTS (sheets));
   plt_test_add (refuses_a_fault_by_its_place, G_N_ELEMENTS (faults));
   plt_test_add (a_decimal_comma_binds_only_the_text, 1);
