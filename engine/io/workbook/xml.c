@@ -19,6 +19,7 @@ typedef struct
   const char *part;
   int32_t depth;
   size_t n_bytes_since_tag;
+  GError *failure; /* The first. */
 } Parse;
 
 bool
@@ -177,44 +178,43 @@ on_text (GMarkupParseContext *context, const char *text, size_t length, void *da
     refuse_long_text (error);
 }
 
-/* GMarkup can take CDATA for text itself, but then goes on parsing after an error in it. */
+/* After a CDATA section that is not UTF-8, GMarkup goes on, returns true, and may set a second
+ * error over the first. So errors are taken from here alone. */
 static void
-on_passthrough (GMarkupParseContext *context, const char *text, size_t length, void *data,
-                GError **error)
+on_error (GMarkupParseContext *context, GError *failure, void *data)
 {
-  const size_t n_opening = strlen ("<![CDATA["), n_closing = strlen ("]]>");
+  Parse *parse = data;
 
-  if (length < n_opening + n_closing || memcmp (text, "<![CDATA[", n_opening) != 0)
-    return;
-  if (g_utf8_validate_len (text, length, NULL))
-    on_text (context, text + n_opening, length - n_opening - n_closing, data, error);
-  else
-    plt_package_refuse_damage (((Parse *) data)->part, error);
+  if (parse->failure == NULL)
+    parse->failure = g_error_copy (failure);
 }
 
-/* GMarkup's own messages quote the bytes at fault, and mean nothing to a user. */
+/* Returns: whether nothing has failed. GMarkup's own messages quote the bytes at fault, and mean
+ * nothing to a user. */
 static bool
-pass_on (const Parse *parse, GError *failure, GError **error)
+check_parse (const Parse *parse, GError **error)
 {
-  if (failure->domain != G_MARKUP_ERROR)
+  if (parse->failure == NULL)
+    return true;
+  if (parse->failure->domain != G_MARKUP_ERROR)
     {
-      g_propagate_error (error, failure);
+      g_propagate_error (error, parse->failure);
       return false;
     }
-  g_error_free (failure);
+  g_error_free (parse->failure);
   return plt_package_refuse_damage (parse->part, error);
 }
 
 bool
 plt_xml_read (PltPackage *package, const char *part, PltXmlReader *reader, GError **error)
 {
-  static const GMarkupParser parser = { on_start, on_end, on_text, on_passthrough, NULL };
+  static const GMarkupParser parser = { on_start, on_end, on_text, NULL, on_error };
   Parse parse = { .reader = reader, .part = part };
   g_autoptr (PltStream) stream =
       plt_zip_open_member (package->path, part, package->cancellable, error);
-  g_autoptr (GMarkupParseContext) context = g_markup_parse_context_new (&parser, 0, &parse, NULL);
+  g_autoptr (GMarkupParseContext) context =
+      g_markup_parse_context_new (&parser, G_MARKUP_TREAT_CDATA_AS_TEXT, &parse, NULL);
   g_autofree char *block = g_malloc (BLOCK_BYTES);
-  GError *failure = NULL;
 
   if (stream == NULL)
     return false;
@@ -227,8 +227,10 @@ plt_xml_read (PltPackage *package, const char *part, PltXmlReader *reader, GErro
       if (n_read < 0)
         return false;
       if (n_read == 0)
-        return g_markup_parse_context_end_parse (context, &failure)
-               || pass_on (&parse, failure, error);
+        {
+          g_markup_parse_context_end_parse (context, NULL);
+          return check_parse (&parse, error);
+        }
       if ((package->n_bytes_read += n_read) > package->max_bytes)
         return plt_package_refuse_size (error);
       if ((parse.n_bytes_since_tag += n_read) > MAX_TEXT_BYTES)
@@ -236,8 +238,10 @@ plt_xml_read (PltPackage *package, const char *part, PltXmlReader *reader, GErro
 
       const ptrdiff_t n_marks =
           is_first && n_read >= 3 && !memcmp (block, BYTE_ORDER_MARK, 3) ? 3 : 0;
-      if (!g_markup_parse_context_parse (context, block + n_marks, n_read - n_marks, &failure))
-        return pass_on (&parse, failure, error);
+
+      g_markup_parse_context_parse (context, block + n_marks, n_read - n_marks, NULL);
+      if (!check_parse (&parse, error))
+        return false;
     }
   return true;
 }
