@@ -33,7 +33,7 @@ print_metrics (const PltRecord *record)
 }
 
 static void
-print_items (const PltRun *run, const PltItems *items)
+print_items (const PltRun *run, const PltList *items)
 {
   g_autoptr (GArray) order = plt_presenter_order_items (run);
   size_t n_columns = 0;
@@ -48,8 +48,9 @@ print_items (const PltRun *run, const PltItems *items)
     for (size_t column = 0; column < n_columns; column++)
       {
         g_autofree char *text =
-            row == 0 ? g_strdup (_ (items->columns[column].heading))
-                     : items->cell (run, g_array_index (order, size_t, row - 1), column);
+            row == 0
+                ? g_strdup (_ (items->columns[column].heading))
+                : items->cell (PLT_NO_PICKS (run), g_array_index (order, size_t, row - 1), column);
 
         plt_text_table_add (
             table, items->columns[column].is_number ? PLT_ALIGN_RIGHT : PLT_ALIGN_LEFT, "%s", text);
@@ -65,15 +66,14 @@ void
 plt_print_result (const PltRun *run)
 {
   const PltRecord *record = run->record;
-  const PltItems *items = plt_presenter_for (record->kind)->items;
+  const PltList *items = plt_presenter_for (record->kind)->lists[0];
   g_autofree char *status = plt_record_status_line (record);
 
   plt_print_line (stdout, _ ("Run %jd · %s · %s"), (intmax_t) record->id, record->name, status);
   if (record->data_description != NULL)
     plt_print_line (stdout, "%s", record->data_description);
   print_metrics (record);
-  if (items != NULL && items->columns != NULL)
-    print_items (run, items);
+  print_items (run, items);
   if (record->verdict != NULL)
     {
       putchar ('\n');

@@ -85,6 +85,7 @@ plt_record_copy (const PltRecord *record)
 
   for (size_t i = 0; i < G_N_ELEMENTS (texts); i++)
     *texts[i] = g_strdup (*texts[i]);
+  copy->aliases = g_strdupv (record->aliases);
   copy->params = plt_params_copy (record->params);
   copy->metrics = g_array_copy (record->metrics);
   copy->notices = g_ptr_array_copy (record->notices, copy_text, NULL);
@@ -108,6 +109,7 @@ plt_record_free (PltRecord *record)
   g_free (record->uuid);
   g_free (record->name);
   g_free (record->notes);
+  g_strfreev (record->aliases);
   g_free (record->sweep);
   g_free (record->lineage);
   g_free (record->columns);
@@ -122,6 +124,32 @@ plt_record_free (PltRecord *record)
   g_array_unref (record->metrics);
   g_ptr_array_unref (record->notices);
   g_free (record);
+}
+
+const char *
+plt_record_alias (const PltRecord *record, const char *key)
+{
+  for (char **pair = record->aliases; pair != NULL && *pair != NULL; pair += 2)
+    if (g_str_equal (pair[0], key))
+      return pair[1];
+  return NULL;
+}
+
+void
+plt_record_set_alias (PltRecord *record, const char *key, const char *name)
+{
+  g_auto (GStrv) earlier = record->aliases;
+  g_autoptr (GStrvBuilder) pairs = g_strv_builder_new ();
+
+  for (char **pair = earlier; pair != NULL && *pair != NULL; pair += 2)
+    for (size_t i = 0; i < 2 && !g_str_equal (pair[0], key); i++)
+      g_strv_builder_add (pairs, pair[i]);
+  if (name != NULL)
+    {
+      g_strv_builder_add (pairs, key);
+      g_strv_builder_add (pairs, name);
+    }
+  record->aliases = g_strv_builder_end (pairs);
 }
 
 static double *

@@ -49,6 +49,7 @@ typedef struct
   char *name;
   char *notes; /* The user's own, or NULL. */
   bool starred;
+  GStrv aliases; /* The user's names for parts of the result: key, name, key, name...; or NULL. */
   const PltKind *kind;
   PltParams *params;
   GArray *inputs;      /* PltInput: those that the user named, then the implied. */
@@ -84,6 +85,12 @@ double plt_record_metric (const PltRecord *record, const char *key); /* Or NaN. 
 
 /* Returns: false if the kind has no such metric. */
 bool plt_record_set_metric (PltRecord *record, const char *key, double value);
+
+/* Returns: what the user calls the part of the result that has @key, or NULL. */
+const char *plt_record_alias (const PltRecord *record, const char *key);
+
+/* A @name of NULL takes the user's name away. */
+void plt_record_set_alias (PltRecord *record, const char *key, const char *name);
 
 /* Whether the run is over and has something left to do, or a limit that can be raised. */
 bool plt_record_can_resume (const PltRecord *record);

@@ -51,6 +51,12 @@ bool plt_history_save (PltHistory *history, PltUpdate *const *updates, size_t n_
 /* Stores the record's name, notes and star, which are the user's: updates leave them alone. */
 bool plt_history_annotate (PltHistory *history, const PltRecord *record, GError **error);
 
+/* Stores how the window shows run @id. It does nothing for a run that the history lacks. */
+bool plt_history_save_view (PltHistory *history, int64_t id, const char *state, GError **error);
+
+/* Returns: (transfer full): what was stored so, or NULL. */
+char *plt_history_load_view (PltHistory *history, int64_t id);
+
 /* Returns: a number that changes whenever anyone writes to the history. It is quick. */
 int64_t plt_history_edition (PltHistory *history);
 

@@ -140,6 +140,10 @@ static const char *const migrations[] = {
   "CREATE TRIGGER name_format_1_columns AFTER INSERT ON chunks WHEN new.column_names IS NULL"
   "  BEGIN " NAME_MCMC_COLUMNS " AND id = new.id; END;",
   /* clang-format on */
+
+  /* How the window last showed a run, as JSON. */
+  "CREATE TABLE views ("
+  "  run INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE, state TEXT NOT NULL);",
 };
 
 #define SCHEMA_VERSION ((int64_t) G_N_ELEMENTS (migrations))

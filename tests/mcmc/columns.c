@@ -39,9 +39,9 @@ show_everything (const PltRun *run)
   for (const char *const *name = run->record->kind->result_files; *name != NULL; name++)
     if (!g_str_equal (*name, "bounds.csv")) /* These draws have none. */
       append_file (all, plt_test_scratch_path (*name));
-  for (size_t column = 0; presenter->items->columns[column].heading != NULL; column++)
+  for (size_t column = 0; presenter->lists[0]->columns[column].heading != NULL; column++)
     {
-      g_autofree char *cell = presenter->items->cell (run, 1, column);
+      g_autofree char *cell = presenter->lists[0]->cell (PLT_NO_PICKS (run), 1, column);
 
       g_string_append (all, cell);
     }

@@ -146,7 +146,7 @@ END_TEST
 static void
 assert_cell (const PltRun *run, size_t variable, size_t column, const char *part)
 {
-  g_autofree char *text = presenter ()->items->cell (run, variable, column);
+  g_autofree char *text = presenter ()->lists[0]->cell (PLT_NO_PICKS (run), variable, column);
 
   plt_assert_contains (text, part);
 }

@@ -34,7 +34,8 @@ export_figure (const PltRun *run, const char *key)
   while (!g_str_equal (spec->key, key))
     spec++;
 
-  g_autoptr (PltFigure) figure = spec->build (run, presenter->items->preferred (run));
+  g_autoptr (PltFigure) figure =
+      spec->build (run, presenter->lists[0]->preferred (PLT_NO_PICKS (run)));
   ck_assert_msg (figure != NULL, "no figure %s", key);
   ck_assert_int_eq (g_mkdir_with_parents (plt_test_scratch_path ("out"), 0700), 0);
   plt_figure_export (figure, PLT_EXPORT_CSV, PLT_TWO_COLUMNS_MM,
@@ -227,7 +228,8 @@ watch_update (const PltUpdate *update, void *data)
 
   plt_run_apply (watch->run, update);
   for (const PltFigureSpec *spec = presenter->figures; spec->key != NULL; spec++)
-    for (size_t item = 0; item < MAX (presenter->items->count (watch->run), 1); item++)
+    for (size_t item = 0; item < MAX (presenter->lists[0]->count (PLT_NO_PICKS (watch->run)), 1);
+         item++)
       {
         g_autoptr (PltFigure) figure = spec->build (watch->run, item);
       }

@@ -29,15 +29,17 @@ plt_comparison_specs (const PltKind *kind)
 static PltFigure *
 build_counterpart (const PltFigureSpec *spec, const PltRun *run, const PltRun *first, size_t item)
 {
-  const PltItems *items = plt_presenter_for (run->record->kind)->items;
+  const PltList *items = plt_presenter_for (run->record->kind)->lists[0];
 
   if (!spec->per_item)
     return spec->build (run, 0);
-  for (size_t own = 0; item < items->count (first) && own < items->count (run); own++)
-    if (g_str_equal (items->name (run, own), items->name (first, item)))
+  for (size_t own = 0;
+       item < items->count (PLT_NO_PICKS (first)) && own < items->count (PLT_NO_PICKS (run)); own++)
+    if (g_str_equal (items->name (PLT_NO_PICKS (run), own),
+                     items->name (PLT_NO_PICKS (first), item)))
       return spec->build (run, own);
-  return items->preferred != NULL && items->count (run) > 0
-             ? spec->build (run, items->preferred (run))
+  return items->preferred != NULL && items->count (PLT_NO_PICKS (run)) > 0
+             ? spec->build (run, items->preferred (PLT_NO_PICKS (run)))
              : NULL;
 }
 

@@ -115,12 +115,12 @@ plt_figure_files_free (PltFigureFiles *files)
 static char *
 item_stem (const PltRun *run, const PltFigureSpec *spec, size_t item)
 {
-  const PltItems *items = plt_presenter_for (run->record->kind)->items;
+  const PltList *items = plt_presenter_for (run->record->kind)->lists[0];
 
-  if (!spec->per_item || items->count (run) == 1)
+  if (!spec->per_item || items->count (PLT_NO_PICKS (run)) == 1)
     return g_strdup (spec->key);
 
-  g_autofree char *ascii = g_str_to_ascii (items->name (run, item), "C");
+  g_autofree char *ascii = g_str_to_ascii (items->name (PLT_NO_PICKS (run), item), "C");
   g_strcanon (ascii, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-.", '_');
   return g_strdup_printf ("%s-%zu-%.*s", spec->key, item + 1, MAX_ITEM_NAME_BYTES, ascii);
 }

@@ -1,6 +1,6 @@
 figures_sources += files(
   'comparison.c', 'destination.c', 'figure-files.c', 'presenter.c', 'report.c',
-  'run-words.c', 'sweep.c',
+  'run-words.c', 'selection.c', 'sweep.c',
 )
 subdir('mcmc')
 subdir('mtrnn')

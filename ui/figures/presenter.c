@@ -18,60 +18,85 @@ plt_presenter_for (const PltKind *kind)
   return presenters[index];
 }
 
-static int
-compare_scores (const void *a, const void *b, void *data)
+const PltFigureSpec *
+plt_presenter_find_figure (const PltKind *kind, const char *key)
 {
-  const double *scores = data;
-  const double first = scores[*(const size_t *) a], second = scores[*(const size_t *) b];
+  const PltPresenter *presenter = plt_presenter_for (kind);
+  const PltFigureSpec *const tables[] = { presenter->figures, presenter->explored };
 
-  return (first < second) - (first > second);
+  for (size_t i = 0; i < G_N_ELEMENTS (tables); i++)
+    for (const PltFigureSpec *spec = tables[i]; spec != NULL && spec->key != NULL; spec++)
+      if (g_str_equal (spec->key, key))
+        return spec;
+  return NULL;
 }
 
-/* Puts the highest @score first, and keeps the order of ties. @score may be NULL. */
-static void
-sort_items (GArray *order, const PltRun *run, double (*score) (const PltRun *run, size_t item))
+ptrdiff_t
+plt_presenter_find_list (const PltKind *kind, const char *key)
 {
-  g_autofree double *scores = g_new (double, order->len);
+  const PltList *const *lists = plt_presenter_for (kind)->lists;
 
-  for (size_t i = 0; i < order->len; i++)
-    scores[i] = score != NULL ? score (run, i) : 0;
-  g_array_sort_with_data (order, compare_scores, scores);
+  for (ptrdiff_t i = 0; i < PLT_MAX_LISTS && lists[i] != NULL; i++)
+    if (g_str_equal (lists[i]->key, key))
+      return i;
+  return -1;
 }
 
-static GArray *
-order_items (const PltRun *run, bool by_priority)
+void
+plt_presenter_reset_picks (PltSelection *selection, size_t first)
 {
-  const PltItems *items = plt_presenter_for (run->record->kind)->items;
-  GArray *order = g_array_new (false, false, sizeof (size_t));
+  const PltList *const *lists = plt_presenter_for (selection->run->record->kind)->lists;
 
-  if (items == NULL)
-    return order;
-  for (size_t i = 0, n_items = items->count (run); i < n_items; i++)
-    g_array_append_val (order, i);
-  if (by_priority)
-    sort_items (order, run, items->priority);
-  sort_items (order, run, items->concern);
-  return order;
+  for (size_t i = first; i < PLT_MAX_LISTS && lists[i] != NULL; i++)
+    selection->picks[i] = plt_list_pick_at_first (lists[i], selection);
+}
+
+PltSelection
+plt_presenter_select (const PltRun *run)
+{
+  const PltPresenter *presenter = plt_presenter_for (run->record->kind);
+  PltSelection selection = { .run = run };
+
+  if (presenter->front_list != NULL)
+    selection.front = presenter->front_list (run);
+  plt_presenter_reset_picks (&selection, 0);
+  return selection;
+}
+
+PltFigure *
+plt_presenter_build_picked (const PltFigureSpec *spec, const PltSelection *selection)
+{
+  if (spec->build_picked != NULL)
+    return spec->build_picked (selection);
+  if (spec->per_item && selection->picks[0].n_items == 0)
+    return NULL;
+  return spec->build (selection->run, spec->per_item ? plt_selection_first (selection, 0) : 0);
+}
+
+static const PltList *
+first_list (const PltRun *run)
+{
+  return plt_presenter_for (run->record->kind)->lists[0];
 }
 
 GArray *
 plt_presenter_order_items (const PltRun *run)
 {
-  return order_items (run, false);
+  return plt_list_order (first_list (run), PLT_NO_PICKS (run));
 }
 
 GArray *
 plt_presenter_prioritise_items (const PltRun *run)
 {
-  return order_items (run, true);
+  return plt_list_prioritise (first_list (run), PLT_NO_PICKS (run));
 }
 
 char *
 plt_presenter_name_chosen (const PltRun *run, size_t n_chosen)
 {
-  const PltItems *items = plt_presenter_for (run->record->kind)->items;
+  const size_t n_items = first_list (run)->count (PLT_NO_PICKS (run));
 
-  return items != NULL && items->count (run) > n_chosen
-             ? g_strdup_printf (_ (items->chosen_format), n_chosen, items->count (run))
+  return n_items > n_chosen
+             ? g_strdup_printf (_ (first_list (run)->chosen_format), n_chosen, n_items)
              : NULL;
 }

@@ -94,7 +94,7 @@ add_omission (PltDocument *document, size_t n_shown, size_t n_items)
 }
 
 static void
-add_table (PltDocument *document, const PltRun *run, const PltItems *items, const GArray *order)
+add_table (PltDocument *document, const PltRun *run, const PltList *items, const GArray *order)
 {
   const size_t n_shown = MIN (order->len, MAX_TABLE_ROWS);
   g_autoptr (GPtrArray) cells = g_ptr_array_new_with_free_func (g_free);
@@ -110,9 +110,9 @@ add_table (PltDocument *document, const PltRun *run, const PltItems *items, cons
     {
       const size_t item = g_array_index (order, size_t, row);
 
-      is_flagged[1 + row] = items->concern != NULL && items->concern (run, item) > 0;
+      is_flagged[1 + row] = items->concern != NULL && items->concern (PLT_NO_PICKS (run), item) > 0;
       for (size_t column = 0; column < is_number->len; column++)
-        g_ptr_array_add (cells, items->cell (run, item, column));
+        g_ptr_array_add (cells, items->cell (PLT_NO_PICKS (run), item, column));
     }
   plt_document_add_heading (document, _ ("Summary"));
   plt_document_add_table (document, &(PltTableSpec){ 1 + n_shown, is_number->len,
@@ -135,7 +135,7 @@ add_figures (PltDocument *document, const PltRun *run, bool per_item, size_t ite
 }
 
 static void
-add_item_figures (PltDocument *document, const PltRun *run, const PltItems *items)
+add_item_figures (PltDocument *document, const PltRun *run, const PltList *items)
 {
   g_autoptr (GArray) order = plt_presenter_prioritise_items (run);
   const size_t n_shown = MIN (order->len, PLT_FIGURED_ITEMS);
@@ -145,7 +145,7 @@ add_item_figures (PltDocument *document, const PltRun *run, const PltItems *item
     {
       const size_t item = g_array_index (order, size_t, i);
       g_autofree char *heading =
-          g_strdup_printf (_ ("%s: %s"), _ (items->label), items->name (run, item));
+          g_strdup_printf (_ ("%s: %s"), _ (items->label), items->name (PLT_NO_PICKS (run), item));
 
       plt_document_add_heading (document, heading);
       add_figures (document, run, true, item);
@@ -160,7 +160,7 @@ add_item_figures (PltDocument *document, const PltRun *run, const PltItems *item
 bool
 plt_report_write (const PltRun *run, const char *path, GError **error)
 {
-  const PltItems *items = plt_presenter_for (run->record->kind)->items;
+  const PltList *items = plt_presenter_for (run->record->kind)->lists[0];
   g_autoptr (GArray) order = plt_presenter_order_items (run);
   g_autoptr (PltDocument) document = plt_document_new (path, run->record->name, error);
 
@@ -170,11 +170,9 @@ plt_report_write (const PltRun *run, const char *path, GError **error)
   add_metrics (document, run->record);
   add_params (document, run->record->params);
   add_provenance (document, run->record);
-  if (items != NULL && items->columns != NULL)
-    add_table (document, run, items, order);
+  add_table (document, run, items, order);
   plt_document_add_heading (document, _ ("Figures"));
   add_figures (document, run, false, 0);
-  if (items != NULL)
-    add_item_figures (document, run, items);
+  add_item_figures (document, run, items);
   return plt_document_finish (document, error);
 }

@@ -15,10 +15,12 @@ struct _PltRunEntry
   PltRun *run;
   uint64_t revision;
   char *load_error;
+  char *view;
   int32_t n_holds;
   bool is_live, is_loading;
-  bool is_outdated;   /* The history has a newer run than the one in memory. */
-  int64_t written_us; /* When this process last changed it, on the monotonic clock. */
+  bool has_new_aliases; /* That the run in memory, and so its figures, have yet to take. */
+  bool is_outdated;     /* The history has a newer run than the one in memory. */
+  int64_t written_us;   /* When this process last changed it, on the monotonic clock. */
 
   int32_t n_freezes;
   PltRun *next_run;    /* Waits for the thaw, */
@@ -27,7 +29,7 @@ struct _PltRunEntry
 
 G_DEFINE_FINAL_TYPE (PltRunEntry, plt_run_entry, G_TYPE_OBJECT)
 
-static guint changed_signal, annotated_signal, wanted_signal;
+static guint changed_signal, annotated_signal, viewed_signal, wanted_signal;
 
 static void
 forget_run (PltRunEntry *self)
@@ -59,6 +61,8 @@ static void
 copy_annotation (PltRecord *to, const PltRecord *from)
 {
   annotate (to, from->name, from->notes, from->starred);
+  g_strfreev (to->aliases);
+  to->aliases = g_strdupv (from->aliases);
 }
 
 static void
@@ -81,6 +85,8 @@ catch_up (PltRunEntry *self)
     }
   if (self->run != NULL)
     copy_annotation (self->run->record, self->record);
+  self->revision += self->has_new_aliases;
+  self->has_new_aliases = false;
 }
 
 /* Brings what is in memory into line with who needs it. Results can be large. */
@@ -214,7 +220,7 @@ void
 plt_run_entry_thaw (PltRunEntry *self)
 {
   self->n_freezes--;
-  if (self->next_run != NULL || !g_queue_is_empty (&self->next_updates))
+  if (self->next_run != NULL || !g_queue_is_empty (&self->next_updates) || self->has_new_aliases)
     settle_and_tell (self);
   plt_run_entry_release (self);
 }
@@ -261,6 +267,30 @@ plt_run_entry_annotate (PltRunEntry *self, const char *name, const char *notes, 
 }
 
 void
+plt_run_entry_set_alias (PltRunEntry *self, const char *key, const char *name)
+{
+  plt_record_set_alias (self->record, key, name);
+  self->has_new_aliases = true;
+  plt_run_entry_annotate (self, self->record->name, self->record->notes, self->record->starred);
+}
+
+const char *
+plt_run_entry_get_view (PltRunEntry *self)
+{
+  return self->view;
+}
+
+void
+plt_run_entry_set_view (PltRunEntry *self, const char *state)
+{
+  if (g_strcmp0 (state, self->view) == 0)
+    return;
+  g_free (self->view);
+  self->view = g_strdup (state);
+  g_signal_emit (self, viewed_signal, 0);
+}
+
+void
 plt_run_entry_apply (PltRunEntry *self, const PltUpdate *update)
 {
   const bool has_run = self->run != NULL || self->next_run != NULL;
@@ -301,11 +331,13 @@ plt_run_entry_set_record (PltRunEntry *self, const PltRecord *record)
 }
 
 void
-plt_run_entry_set_loaded (PltRunEntry *self, PltRun *run, const GError *error)
+plt_run_entry_set_loaded (PltRunEntry *self, PltRun *run, const char *view, const GError *error)
 {
   g_autoptr (PltRun) loaded = run;
 
   self->is_loading = false;
+  if (self->view == NULL)
+    self->view = g_strdup (view);
   if (self->is_live)
     return;
   if (loaded != NULL)
@@ -344,6 +376,7 @@ plt_run_entry_finalize (GObject *object)
   forget_run (self);
   plt_record_free (self->record);
   g_free (self->load_error);
+  g_free (self->view);
   G_OBJECT_CLASS (plt_run_entry_parent_class)->finalize (object);
 }
 
@@ -353,6 +386,7 @@ plt_run_entry_class_init (PltRunEntryClass *klass)
   G_OBJECT_CLASS (klass)->finalize = plt_run_entry_finalize;
   changed_signal = plt_signal_new (klass, "changed");
   annotated_signal = plt_signal_new (klass, "annotated");
+  viewed_signal = plt_signal_new (klass, "viewed");
   wanted_signal = plt_signal_new (klass, "wanted");
 }
 

@@ -1,6 +1,6 @@
 /* A run in the list of runs. It always has its record, and has its curves and results while it is
- * live or someone holds it. Emits "changed"; and for the store, "annotated", and "wanted" when it
- * is held but has yet to be loaded. Main thread only. */
+ * live or someone holds it. Emits "changed"; and for the store, "annotated", "viewed", and "wanted"
+ * when it is held but has yet to be loaded. Main thread only. */
 #pragma once
 
 #include "run/run.h"
@@ -49,6 +49,14 @@ char *plt_run_entry_dup_file_stem (PltRunEntry *self);
 /* Sets what is the user's own to say about a run. @notes may be NULL. */
 void plt_run_entry_annotate (PltRunEntry *self, const char *name, const char *notes, bool starred);
 
+/* As plt_record_set_alias(). */
+void plt_run_entry_set_alias (PltRunEntry *self, const char *key, const char *name);
+
+/* How the run was last shown, which is known once it is in memory. Returns: NULL if it never was.
+ */
+const char *plt_run_entry_get_view (PltRunEntry *self);
+void plt_run_entry_set_view (PltRunEntry *self, const char *state);
+
 /* The rest is for the store. */
 
 /* Takes @record. */
@@ -62,5 +70,6 @@ void plt_run_entry_apply (PltRunEntry *self, const PltUpdate *update);
 bool plt_run_entry_is_older_than (PltRunEntry *self, int64_t monotonic_us);
 void plt_run_entry_set_record (PltRunEntry *self, const PltRecord *record);
 
-/* Takes @run, or else notes @error. */
-void plt_run_entry_set_loaded (PltRunEntry *self, PltRun *run, const GError *error);
+/* Takes @run, or else notes @error. @view may be NULL. */
+void plt_run_entry_set_loaded (PltRunEntry *self, PltRun *run, const char *view,
+                               const GError *error);

@@ -25,6 +25,7 @@ struct _PltRunStore
   bool is_busy_elsewhere; /* Another process had a run going then. */
   guint poll_source;
   GQueue unsaved; /* Entries whose annotation is yet to be written; the first is being written. */
+  GQueue unsaved_views;
 };
 
 G_DEFINE_FINAL_TYPE (PltRunStore, plt_run_store, G_TYPE_OBJECT)
@@ -100,6 +101,7 @@ typedef struct
 {
   PltHistory *history;
   GPtrArray *records;
+  char *view; /* Of the first run: out when it is loaded, and in when that is saved. */
 } Request;
 
 static Request *
@@ -107,8 +109,8 @@ request_new (PltRunStore *self, void *const *entries, size_t n_entries)
 {
   Request *request = g_new (Request, 1);
 
-  *request =
-      (Request){ self->history, g_ptr_array_new_with_free_func ((GDestroyNotify) plt_record_free) };
+  *request = (Request){ self->history,
+                        g_ptr_array_new_with_free_func ((GDestroyNotify) plt_record_free), NULL };
   for (size_t i = 0; i < n_entries; i++)
     g_ptr_array_add (request->records, plt_record_copy (plt_run_entry_get_record (entries[i])));
   return request;
@@ -118,6 +120,7 @@ static void
 free_request (void *request)
 {
   g_ptr_array_unref (((Request *) request)->records);
+  g_free (((Request *) request)->view);
   g_free (request);
 }
 
@@ -139,15 +142,19 @@ report (PltRunStore *self, const GError *error, const PltParams *params)
 }
 
 static void *
-load_run (void *request, GError **error)
+load_run (void *data, GError **error)
 {
-  return plt_history_load (((Request *) request)->history, nth_record (request, 0)->id, error);
+  Request *request = data;
+
+  request->view = plt_history_load_view (request->history, nth_record (request, 0)->id);
+  return plt_history_load (request->history, nth_record (request, 0)->id, error);
 }
 
 static void
 on_loaded (void *store, void *request, void *run, const GError *error)
 {
-  plt_run_entry_set_loaded (plt_run_store_find (store, nth_record (request, 0)->id), run, error);
+  plt_run_entry_set_loaded (plt_run_store_find (store, nth_record (request, 0)->id), run,
+                            ((Request *) request)->view, error);
 }
 
 static void
@@ -193,6 +200,46 @@ on_annotated (PltRunStore *self, PltRunEntry *entry)
     save_next_annotation (self);
 }
 
+/* A view is a convenience, so a history that cannot take it is no cause for a message. */
+static void *
+write_view (void *data, GError **error)
+{
+  const Request *request = data;
+
+  plt_history_save_view (request->history, nth_record (request, 0)->id, request->view, NULL);
+  return NULL;
+}
+
+static void save_next_view (PltRunStore *self);
+
+static void
+on_view_written (void *store, void *request, void *result, const GError *error)
+{
+  g_queue_pop_head (&PLT_RUN_STORE (store)->unsaved_views);
+  save_next_view (store);
+}
+
+static void
+save_next_view (PltRunStore *self)
+{
+  void *entry = g_queue_peek_head (&self->unsaved_views);
+
+  if (entry == NULL)
+    return;
+
+  Request *request = request_new (self, &entry, 1);
+  request->view = g_strdup (plt_run_entry_get_view (entry));
+  plt_in_background (self, write_view, on_view_written, request, free_request);
+}
+
+static void
+on_viewed (PltRunStore *self, PltRunEntry *entry)
+{
+  g_queue_push_tail (&self->unsaved_views, entry);
+  if (self->unsaved_views.length == 1)
+    save_next_view (self);
+}
+
 /* Takes @entry, and sees to its loading and saving from now on. Does not list it. */
 static void
 adopt (PltRunStore *self, PltRunEntry *entry)
@@ -202,6 +249,7 @@ adopt (PltRunStore *self, PltRunEntry *entry)
   g_hash_table_insert (self->by_id, g_memdup2 (&id, sizeof id), entry);
   g_signal_connect_swapped (entry, "wanted", G_CALLBACK (on_wanted), self);
   g_signal_connect_swapped (entry, "annotated", G_CALLBACK (on_annotated), self);
+  g_signal_connect_swapped (entry, "viewed", G_CALLBACK (on_viewed), self);
 }
 
 typedef struct

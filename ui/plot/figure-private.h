@@ -65,6 +65,7 @@ struct PltPanel
   GPtrArray *marks;   /* PltMark */
   GPtrArray *regions; /* PltRegions */
   PltHeatMap map;
+  double playhead_first, playhead_spacing; /* The spacing is 0 if it shows none. */
 };
 
 struct PltFigure

@@ -152,3 +152,10 @@ plt_panel_keep_aspect (PltPanel *panel)
 {
   panel->keep_aspect = true;
 }
+
+void
+plt_panel_show_playhead (PltPanel *panel, double first, double spacing)
+{
+  panel->playhead_first = first;
+  panel->playhead_spacing = spacing;
+}

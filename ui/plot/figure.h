@@ -43,6 +43,18 @@ void plt_figure_skip_cell (PltFigure *figure);
 /* Makes a unit as long on one axis as on the other, for paths and images. */
 void plt_panel_keep_aspect (PltPanel *panel);
 
+/* Has the window's playhead cross the panel, with step i at x = @first + i * @spacing. */
+void plt_panel_show_playhead (PltPanel *panel, double first, double spacing);
+
+/* A sample, or a cell of a map, that the user has clicked. */
+typedef struct
+{
+  size_t panel;       /* In the order added. */
+  const char *series; /* Its name, which may be NULL. */
+  size_t index;       /* Of the sample in its series. */
+  double x, y;        /* For a cell, its column and its row. */
+} PltHit;
+
 /* Item i is values[i * stride], or first + i * step if there are no values. */
 typedef struct
 {
@@ -67,9 +79,10 @@ typedef struct
   PltSamples x, y;
   int32_t colour; /* An index into the palette, which goes on with dashes when colours run out. */
   bool dashed;
-  bool marked;   /* A marker at each point, for a few measurements. */
-  bool faint;    /* Thin and translucent, for one of many lines. */
-  bool diverged; /* A cross at the last finite point. */
+  bool marked;    /* A marker at each point, for a few measurements. */
+  bool faint;     /* Thin and translucent, for one of many lines. */
+  bool diverged;  /* A cross at the last finite point. */
+  bool is_played; /* Point i is step i of the window's playhead, which marks it. */
 } PltLineSpec;
 
 void plt_panel_add_line (PltPanel *panel, const PltLineSpec *line);

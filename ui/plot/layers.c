@@ -43,6 +43,7 @@ add_samples (PltPanel *panel, const PltLineSpec *spec, PltShape shape)
     .at = spec->x,
     .value = spec->y,
     .diverged = spec->diverged,
+    .is_played = spec->is_played,
   };
 
   plt_panel_add_series (panel, &model);

@@ -3,7 +3,7 @@ figures_sources += files(
   'draw-map.c', 'draw-regions.c', 'draw-shapes.c', 'draw.c', 'export-csv.c', 'export-png.c',
   'export.c', 'figure.c', 'ink.c',
   'layers.c', 'layout-grid.c', 'layout-margins.c', 'layout.c', 'legend.c', 'navigate.c',
-  'overlay.c', 'polyline.c', 'readout.c', 'scale.c', 'series.c', 'theme.c', 'ticks.c',
-  'view-state.c',
+  'overlay.c', 'playhead.c', 'polyline.c', 'readout.c', 'scale.c', 'series.c', 'theme.c', 'ticks.c',
+  'view-state-json.c', 'view-state.c',
 )
 figures_dependencies += dependency('libpng', include_type: 'system')

@@ -142,6 +142,39 @@ plt_readout_step (const PltLayout *layout, PltReadout readout, int64_t n_samples
   return readout;
 }
 
+bool
+plt_readout_to_hit (const PltLayout *layout, PltReadout readout, PltHit *hit)
+{
+  const PltPanel *panel = find_panel (layout, readout);
+
+  if (panel == NULL)
+    return false;
+  *hit = (PltHit){ readout.frame, NULL, readout.index, (double) readout.index,
+                   (double) readout.layer };
+  if (plt_panel_has_map (panel))
+    return true;
+
+  const PltSeries *series = plt_panel_series (panel, readout.layer);
+  const double at = plt_sample (&series->at, readout.index);
+  const double value = plt_sample (&series->value, readout.index);
+  hit->series = series->name;
+  hit->x = series->at_axis == PLT_AXIS_X ? at : value;
+  hit->y = series->at_axis == PLT_AXIS_X ? value : at;
+  return true;
+}
+
+bool
+plt_readout_is_at (const PltLayout *layout, PltReadout readout, PltXY point, double reach)
+{
+  const PltPanel *panel = find_panel (layout, readout);
+
+  return panel != NULL
+         && (plt_panel_has_map (panel)
+             || distance_to_sample (&layout->frames[readout.frame],
+                                    plt_panel_series (panel, readout.layer), readout.index, point)
+                    <= reach);
+}
+
 static void
 start_line (GString *text, const char *title)
 {

@@ -22,6 +22,12 @@ PltReadout plt_readout_step (const PltLayout *layout, PltReadout readout, int64_
 /* Returns: (transfer full): lines of text; or NULL if @layout has no such sample. */
 char *plt_readout_describe (const PltLayout *layout, PltReadout readout);
 
+/* Returns: false if @layout has no such sample. */
+bool plt_readout_to_hit (const PltLayout *layout, PltReadout readout, PltHit *hit);
+
+/* Whether the sample is a cell, or is drawn within @reach of @point. */
+bool plt_readout_is_at (const PltLayout *layout, PltReadout readout, PltXY point, double reach);
+
 /* Rings the sample, if it is in view, and writes its values beside it. */
 void plt_readout_draw (const PltLayout *layout, PltCanvas *canvas, PltReadout readout);
 

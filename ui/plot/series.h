@@ -57,7 +57,7 @@ typedef struct
   PltSamples at, value, base;
   PltAxisId at_axis;
   double width, shift; /* Of bars and bins, along at_axis. */
-  bool stacked, diverged;
+  bool stacked, diverged, is_played;
 
   PltExtent extent[PLT_N_AXES];
   bool is_ordered;   /* The positions are finite and never turn back. */

@@ -47,3 +47,72 @@ plt_json_member (JsonNode *node, const char *name)
              ? json_object_get_member (json_node_get_object (node), name)
              : NULL;
 }
+
+/* Returns: the member, if it holds @type. */
+static JsonNode *
+member_of_type (JsonObject *object, const char *name, GType type)
+{
+  JsonNode *node = object != NULL ? json_object_get_member (object, name) : NULL;
+
+  return node != NULL && json_node_get_value_type (node) == type ? node : NULL;
+}
+
+JsonObject *
+plt_json_object (JsonObject *object, const char *name)
+{
+  JsonNode *node = member_of_type (object, name, JSON_TYPE_OBJECT);
+
+  return node != NULL ? json_node_get_object (node) : NULL;
+}
+
+JsonArray *
+plt_json_array (JsonObject *object, const char *name)
+{
+  JsonNode *node = member_of_type (object, name, JSON_TYPE_ARRAY);
+
+  return node != NULL ? json_node_get_array (node) : NULL;
+}
+
+const char *
+plt_json_text (JsonObject *object, const char *name)
+{
+  JsonNode *node = member_of_type (object, name, G_TYPE_STRING);
+
+  return node != NULL ? json_node_get_string (node) : NULL;
+}
+
+bool
+plt_json_is_true (JsonObject *object, const char *name)
+{
+  JsonNode *node = member_of_type (object, name, G_TYPE_BOOLEAN);
+
+  return node != NULL && json_node_get_boolean (node);
+}
+
+double
+plt_json_number (JsonNode *node, double otherwise)
+{
+  const GType type = node != NULL ? json_node_get_value_type (node) : G_TYPE_INVALID;
+
+  return type == G_TYPE_DOUBLE || type == G_TYPE_INT64 ? json_node_get_double (node) : otherwise;
+}
+
+GStrv
+plt_json_dup_texts (JsonObject *object, const char *name)
+{
+  JsonArray *array = plt_json_array (object, name);
+  g_autoptr (GStrvBuilder) texts = g_strv_builder_new ();
+
+  for (guint i = 0; array != NULL && i < json_array_get_length (array); i++)
+    if (json_node_get_value_type (json_array_get_element (array, i)) == G_TYPE_STRING)
+      g_strv_builder_add (texts, json_array_get_string_element (array, i));
+  return g_strv_builder_end (texts);
+}
+
+JsonObject *
+plt_json_ensure_object (JsonObject *object, const char *name)
+{
+  if (plt_json_object (object, name) == NULL)
+    json_object_set_object_member (object, name, json_object_new ());
+  return plt_json_object (object, name);
+}

@@ -54,8 +54,9 @@ format_rhat (double rhat)
 }
 
 static char *
-cell (const PltRun *run, size_t variable, size_t column)
+cell (const PltSelection *selection, size_t variable, size_t column)
 {
+  const PltRun *run = selection->run;
   switch (column)
     {
     case NAME:
@@ -93,16 +94,18 @@ cell (const PltRun *run, size_t variable, size_t column)
 }
 
 static double
-concern (const PltRun *run, size_t variable)
+concern (const PltSelection *selection, size_t variable)
 {
+  const PltRun *run = selection->run;
   return plt_mcmc_finding (run, variable, PLT_FINDING_CONCERN);
 }
 
 /* The fewest effective draws first. A very wide run keeps the data of most figures for some
  * variables only, and the others come last. */
 static double
-priority (const PltRun *run, size_t variable)
+priority (const PltSelection *selection, size_t variable)
 {
+  const PltRun *run = selection->run;
   const double ess = fmin (plt_mcmc_summary (run, variable, PLT_SUMMARY_ESS_BULK),
                            plt_mcmc_summary (run, variable, PLT_SUMMARY_ESS_TAIL));
   const bool has_details = plt_detail_find (plt_run_matrix (run, PLT_MCMC_POOLED), variable) >= 0;
@@ -110,10 +113,25 @@ priority (const PltRun *run, size_t variable)
   return isnan (ess) || !has_details ? -INFINITY : -ess;
 }
 
-static const PltItems variables = {
+static size_t
+list_count (const PltSelection *selection)
+{
+  return plt_mcmc_n_variables (selection->run);
+}
+
+static const char *
+list_name (const PltSelection *selection, size_t item)
+{
+  return plt_mcmc_label (selection->run, item);
+}
+
+static const PltList variables = {
+  .key = "variables",
+  .title = N_ ("Variables"),
+  .most_picks = 8,
   .label = N_ ("Variable"),
-  .count = plt_mcmc_n_variables,
-  .name = plt_mcmc_label,
+  .count = list_count,
+  .name = list_name,
   .columns = columns,
   .cell = cell,
   .concern = concern,
@@ -135,42 +153,24 @@ static const PltFigureSpec figures[] = {
   { .key = "ranks", .label = N_ ("Ranks"), .per_item = true, .build = plt_mcmc_ranks },
   { .key = "means",
     .label = N_ ("Running and batched means"),
-    .page = PLT_PAGE_RESULTS,
     .per_item = true,
     .build = plt_mcmc_means },
-  { .key = "ess",
-    .label = N_ ("ESS against draws"),
-    .page = PLT_PAGE_RESULTS,
-    .per_item = true,
-    .build = plt_mcmc_growth },
+  { .key = "ess", .label = N_ ("ESS against draws"), .per_item = true, .build = plt_mcmc_growth },
   { .key = "spectrum",
     .label = N_ ("Power spectrum"),
-    .page = PLT_PAGE_RESULTS,
     .per_item = true,
     .build = plt_mcmc_spectrum },
   { .key = "autocorrelations",
     .label = N_ ("All autocorrelations"),
-    .page = PLT_PAGE_RESULTS,
     .build = plt_mcmc_all_autocorrelations },
   { .key = "intervals",
     .label = N_ ("Intervals"),
-    .page = PLT_PAGE_RESULTS,
     .build = plt_mcmc_intervals,
     .count_steps = plt_mcmc_count_interval_pages,
     .build_step = plt_mcmc_interval_page },
-  { .key = "burn-in",
-    .label = N_ ("Burn-in"),
-    .page = PLT_PAGE_RESULTS,
-    .build = plt_mcmc_burn_in,
-    .compared = true },
-  { .key = "correlation",
-    .label = N_ ("Correlations"),
-    .page = PLT_PAGE_RESULTS,
-    .build = plt_mcmc_correlation },
-  { .key = "corner",
-    .label = N_ ("Corner plot"),
-    .page = PLT_PAGE_RESULTS,
-    .build = plt_mcmc_corner },
+  { .key = "burn-in", .label = N_ ("Burn-in"), .build = plt_mcmc_burn_in, .compared = true },
+  { .key = "correlation", .label = N_ ("Correlations"), .build = plt_mcmc_correlation },
+  { .key = "corner", .label = N_ ("Corner plot"), .build = plt_mcmc_corner },
   { NULL },
 };
 
@@ -179,6 +179,14 @@ static const PltFigureSpec comparisons[] = {
   { NULL },
 };
 
-const PltPresenter plt_mcmc_presenter = { .figures = figures,
-                                          .items = &variables,
-                                          .comparisons = comparisons };
+static PltArrangement
+arrange (const PltSelection *selection)
+{
+  return (
+      PltArrangement){ .bands = { { .panes = { { .key = "trace" }, { .key = "autocorrelation" } } },
+                                  { .panes = { { .key = "density" }, { .key = "ranks" } } } } };
+}
+
+const PltPresenter plt_mcmc_presenter = {
+  .figures = figures, .lists = { &variables }, .arrange = arrange, .comparisons = comparisons
+};

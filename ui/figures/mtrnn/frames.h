@@ -13,7 +13,7 @@ PltFigure *plt_predicted_frames_pair_figure (const PltRun *run, size_t sequence,
 
 #define PLT_FRAMES_FIGURE_SPEC                                                                     \
   {                                                                                                \
-    .key = "frames", .label = N_ ("Frames"), .page = PLT_PAGE_RESULTS, .per_item = true,           \
+    .key = "frames", .label = N_ ("Frames"), .per_item = true,                                     \
     .build = plt_predicted_frames_row_figure, .count_steps = plt_predicted_frames_count_pairs,     \
     .build_step = plt_predicted_frames_pair_figure,                                                \
   }

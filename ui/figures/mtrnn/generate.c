@@ -48,8 +48,9 @@ static const PltItemColumn columns[] = {
 };
 
 static char *
-result_cell (const PltRun *run, size_t item, size_t column)
+result_cell (const PltSelection *selection, size_t item, size_t column)
 {
+  const PltRun *run = selection->run;
   if (column == 1)
     return g_strdup (plt_format_exact (result_value (run, item, PLT_GENERATED_STEPS)).text);
   if (column == 2)
@@ -58,16 +59,18 @@ result_cell (const PltRun *run, size_t item, size_t column)
 }
 
 static double
-result_concern (const PltRun *run, size_t item)
+result_concern (const PltSelection *selection, size_t item)
 {
+  const PltRun *run = selection->run;
   const double error = result_value (run, item, PLT_GENERATED_ERROR);
 
   return error > PLT_MTRNN_POOR_ERROR ? error : 0;
 }
 
 static double
-result_priority (const PltRun *run, size_t item)
+result_priority (const PltSelection *selection, size_t item)
 {
+  const PltRun *run = selection->run;
   return fmax (result_value (run, item, PLT_GENERATED_ERROR), 0);
 }
 
@@ -112,33 +115,33 @@ build_activity (const PltRun *run, size_t item)
 }
 
 static const PltFigureSpec figures[] = {
-  { .key = "paths", .label = N_ ("Paths"), .page = PLT_PAGE_OVERVIEW, .build = build_paths },
-  { .key = "components",
-    .label = N_ ("Context"),
-    .page = PLT_PAGE_OVERVIEW,
-    .build = plt_components_figure },
-  { .key = "weights",
-    .label = N_ ("Weights"),
-    .page = PLT_PAGE_OVERVIEW,
-    .build = plt_weights_figure },
+  { .key = "paths", .label = N_ ("Paths"), .build = build_paths },
+  { .key = "components", .label = N_ ("Context"), .build = plt_components_figure },
+  { .key = "weights", .label = N_ ("Weights"), .build = plt_weights_figure },
   PLT_FRAMES_FIGURE_SPEC,
-  { .key = "output",
-    .label = N_ ("Output"),
-    .page = PLT_PAGE_RESULTS,
-    .per_item = true,
-    .build = build_output },
-  { .key = "activity",
-    .label = N_ ("Activity"),
-    .page = PLT_PAGE_RESULTS,
-    .per_item = true,
-    .build = build_activity },
+  { .key = "output", .label = N_ ("Output"), .per_item = true, .build = build_output },
+  { .key = "activity", .label = N_ ("Activity"), .per_item = true, .build = build_activity },
   { NULL },
 };
 
-static const PltItems items = {
+static size_t
+list_count (const PltSelection *selection)
+{
+  return count_results (selection->run);
+}
+
+static const char *
+list_name (const PltSelection *selection, size_t item)
+{
+  return result_name (selection->run, item);
+}
+
+static const PltList items = {
+  .key = "sequences",
+  .title = N_ ("Sequences"),
   .label = N_ ("Sequence"),
-  .count = count_results,
-  .name = result_name,
+  .count = list_count,
+  .name = list_name,
   .columns = columns,
   .cell = result_cell,
   .concern = result_concern,
@@ -146,4 +149,14 @@ static const PltItems items = {
   .chosen_format = N_ ("the %zu of %zu sequences that are of most concern"),
 };
 
-const PltPresenter plt_generate_presenter = { .figures = figures, .items = &items };
+static PltArrangement
+arrange (const PltSelection *selection)
+{
+  return (
+      PltArrangement){ .bands = { { .panes = { { .key = "paths" }, { .key = "components" } } },
+                                  { .panes = { { .key = "output" }, { .key = "activity" } } } } };
+}
+
+const PltPresenter plt_generate_presenter = { .figures = figures,
+                                              .lists = { &items },
+                                              .arrange = arrange };

@@ -107,8 +107,9 @@ has_forecasts (const PltRun *run)
 }
 
 static bool
-fills_column (const PltRun *run, size_t column)
+fills_column (const PltSelection *selection, size_t column)
 {
+  const PltRun *run = selection->run;
   return column < COLUMN_FORECAST || has_forecasts (run);
 }
 
@@ -121,8 +122,9 @@ format_error (const PltRun *run, size_t item, PltSequenceColumn column)
 }
 
 static char *
-sequence_cell (const PltRun *run, size_t item, size_t column)
+sequence_cell (const PltSelection *selection, size_t item, size_t column)
 {
+  const PltRun *run = selection->run;
   const double *row = sequence_row (run, item);
   const bool is_held_out = row[PLT_SEQUENCE_HELD_OUT] > 0;
 
@@ -146,8 +148,9 @@ sequence_cell (const PltRun *run, size_t item, size_t column)
 
 /* Every sequence is poor at first, which is no cause for warning. */
 static double
-sequence_concern (const PltRun *run, size_t item)
+sequence_concern (const PltSelection *selection, size_t item)
 {
+  const PltRun *run = selection->run;
   const double *row = sequence_row (run, item);
   const bool is_forecast = row[PLT_SEQUENCE_HELD_OUT] > 0 && has_forecasts (run);
   const double error = row[is_forecast ? PLT_SEQUENCE_FORECAST_ERROR : PLT_SEQUENCE_ERROR];
@@ -159,8 +162,9 @@ sequence_concern (const PltRun *run, size_t item)
 }
 
 static double
-sequence_priority (const PltRun *run, size_t item)
+sequence_priority (const PltSelection *selection, size_t item)
 {
+  const PltRun *run = selection->run;
   return fmax (sequence_row (run, item)[PLT_SEQUENCE_ERROR], 0);
 }
 
@@ -194,43 +198,38 @@ build_activity (const PltRun *run, size_t item)
 }
 
 static const PltFigureSpec figures[] = {
-  { .key = "loss",
-    .label = N_ ("Loss"),
-    .page = PLT_PAGE_OVERVIEW,
-    .build = build_loss,
-    .compared = true },
-  { .key = "paths", .label = N_ ("Paths"), .page = PLT_PAGE_OVERVIEW, .build = build_paths },
+  { .key = "loss", .label = N_ ("Loss"), .build = build_loss, .compared = true },
+  { .key = "paths", .label = N_ ("Paths"), .build = build_paths },
   { .key = "frame_loss",
     .label = N_ ("Autoencoder loss"),
-    .page = PLT_PAGE_OVERVIEW,
     .build = plt_frame_loss_figure,
     .compared = true },
   PLT_FRAMES_FIGURE_SPEC,
-  { .key = "closed_loop",
-    .label = N_ ("Closed loop"),
-    .page = PLT_PAGE_RESULTS,
-    .per_item = true,
-    .build = build_channels },
-  { .key = "activity",
-    .label = N_ ("Activity"),
-    .page = PLT_PAGE_RESULTS,
-    .per_item = true,
-    .build = build_activity },
-  { .key = "components",
-    .label = N_ ("Context"),
-    .page = PLT_PAGE_RESULTS,
-    .build = plt_components_figure },
-  { .key = "weights",
-    .label = N_ ("Weights"),
-    .page = PLT_PAGE_RESULTS,
-    .build = plt_weights_figure },
+  { .key = "closed_loop", .label = N_ ("Closed loop"), .per_item = true, .build = build_channels },
+  { .key = "activity", .label = N_ ("Activity"), .per_item = true, .build = build_activity },
+  { .key = "components", .label = N_ ("Context"), .build = plt_components_figure },
+  { .key = "weights", .label = N_ ("Weights"), .build = plt_weights_figure },
   { NULL },
 };
 
-static const PltItems items = {
+static size_t
+list_count (const PltSelection *selection)
+{
+  return count_sequences (selection->run);
+}
+
+static const char *
+list_name (const PltSelection *selection, size_t item)
+{
+  return sequence_name (selection->run, item);
+}
+
+static const PltList items = {
+  .key = "sequences",
+  .title = N_ ("Sequences"),
   .label = N_ ("Sequence"),
-  .count = count_sequences,
-  .name = sequence_name,
+  .count = list_count,
+  .name = list_name,
   .columns = columns,
   .cell = sequence_cell,
   .fills = fills_column,
@@ -247,6 +246,14 @@ static const PltFigureSpec comparisons[] = {
   { NULL },
 };
 
-const PltPresenter plt_mtrnn_presenter = { .figures = figures,
-                                           .items = &items,
-                                           .comparisons = comparisons };
+static PltArrangement
+arrange (const PltSelection *selection)
+{
+  return (PltArrangement){ .bands = {
+                               { .panes = { { .key = "loss" }, { .key = "paths" } } },
+                               { .panes = { { .key = "closed_loop" }, { .key = "activity" } } } } };
+}
+
+const PltPresenter plt_mtrnn_presenter = {
+  .figures = figures, .lists = { &items }, .arrange = arrange, .comparisons = comparisons
+};

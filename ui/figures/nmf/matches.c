@@ -31,8 +31,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Match, clear_match)
 static const PltMatrix *
 chosen_w (const PltRun *run)
 {
-  return plt_nmf_item_result (run, plt_presenter_for (run->record->kind)->items->preferred (run),
-                              PLT_NMF_FACTOR_W);
+  return plt_nmf_item_result (
+      run, plt_presenter_for (run->record->kind)->lists[0]->preferred (PLT_NO_PICKS (run)),
+      PLT_NMF_FACTOR_W);
 }
 
 /* Returns: (transfer container): from each label to its row of values. */

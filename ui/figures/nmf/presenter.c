@@ -12,8 +12,9 @@
 #include <math.h>
 
 static const char *
-name_rank (const PltRun *run, size_t item)
+name_rank (const PltSelection *selection, size_t item)
 {
+  const PltRun *run = selection->run;
   return plt_matrix_label (plt_run_matrix (run, PLT_NMF_RANKS), item);
 }
 
@@ -28,8 +29,9 @@ find_chosen_rank (const PltRun *run)
 
 /* The chosen rank is judged against its neighbours. */
 static double
-closeness_to_chosen (const PltRun *run, size_t item)
+closeness_to_chosen (const PltSelection *selection, size_t item)
 {
+  const PltRun *run = selection->run;
   return -fabs (plt_nmf_item_row (run, item)[PLT_NMF_RANK]
                 - plt_nmf_item_row (run, find_chosen_rank (run))[PLT_NMF_RANK]);
 }
@@ -55,8 +57,9 @@ static const struct
 
 /* A survey computes only what its criterion needs. */
 static bool
-fills_column (const PltRun *run, size_t column)
+fills_column (const PltSelection *selection, size_t column)
 {
+  const PltRun *run = selection->run;
   bool is_filled = column >= G_N_ELEMENTS (numbers);
 
   for (size_t item = 0; item < plt_nmf_count_items (run) && !is_filled; item++)
@@ -65,8 +68,9 @@ fills_column (const PltRun *run, size_t column)
 }
 
 static char *
-write_cell (const PltRun *run, size_t item, size_t column)
+write_cell (const PltSelection *selection, size_t item, size_t column)
 {
+  const PltRun *run = selection->run;
   if (column < G_N_ELEMENTS (numbers))
     return g_strdup (plt_format_rounded (plt_nmf_item_row (run, item)[numbers[column].column],
                                          numbers[column].digits)
@@ -76,43 +80,53 @@ write_cell (const PltRun *run, size_t item, size_t column)
   return g_strdup (plt_nmf_name_choice (run));
 }
 
-static const PltItems ranks = {
+static size_t
+list_count (const PltSelection *selection)
+{
+  return plt_nmf_count_items (selection->run);
+}
+
+static size_t
+list_preferred (const PltSelection *selection)
+{
+  return find_chosen_rank (selection->run);
+}
+
+static const PltList ranks = {
+  .key = "ranks",
+  .title = N_ ("Ranks"),
   .label = N_ ("Rank"),
-  .count = plt_nmf_count_items,
+  .count = list_count,
   .name = name_rank,
   .columns = headings,
   .cell = write_cell,
   .fills = fills_column,
   .priority = closeness_to_chosen,
   .chosen_format = N_ ("the %zu of %zu ranks that are nearest to the chosen one"),
-  .preferred = find_chosen_rank,
+  .preferred = list_preferred,
 };
 
-#define OF_RANK(key_, label_, page_, build_)                                                       \
+#define OF_RANK(key_, label_, build_)                                                              \
   {                                                                                                \
-    .key = (key_), .label = (label_), .page = (page_), .per_item = true, .build = (build_)         \
+    .key = (key_), .label = (label_), .per_item = true, .build = (build_)                          \
   }
 
 static const PltFigureSpec figures[] = {
-  { .key = "ranks",
-    .label = N_ ("Choice of rank"),
-    .page = PLT_PAGE_OVERVIEW,
-    .build = plt_nmf_draw_ranks },
+  { .key = "ranks", .label = N_ ("Choice of rank"), .build = plt_nmf_draw_ranks },
   { .key = "objective",
     .label = N_ ("Objective"),
-    .page = PLT_PAGE_OVERVIEW,
     .per_item = true,
     .build = plt_nmf_draw_objective,
     .compared = true },
-  OF_RANK ("images", N_ ("Components as images"), PLT_PAGE_OVERVIEW, plt_nmf_draw_images),
-  OF_RANK ("signatures", N_ ("Mutational signatures"), PLT_PAGE_RESULTS, plt_nmf_draw_signatures),
-  OF_RANK ("W", N_ ("Components (W)"), PLT_PAGE_RESULTS, plt_nmf_draw_w),
-  OF_RANK ("H", N_ ("Weights (H)"), PLT_PAGE_RESULTS, plt_nmf_draw_h),
-  OF_RANK ("top_features", N_ ("Top features"), PLT_PAGE_RESULTS, plt_nmf_draw_top_features),
-  OF_RANK ("H_intervals", N_ ("Credible weights"), PLT_PAGE_RESULTS, plt_nmf_draw_intervals),
-  OF_RANK ("shares", N_ ("Shares"), PLT_PAGE_RESULTS, plt_nmf_draw_shares),
-  OF_RANK ("consensus", N_ ("Consensus"), PLT_PAGE_RESULTS, plt_nmf_draw_consensus),
-  OF_RANK ("residuals", N_ ("Residuals"), PLT_PAGE_RESULTS, plt_nmf_draw_residuals),
+  OF_RANK ("images", N_ ("Components as images"), plt_nmf_draw_images),
+  OF_RANK ("signatures", N_ ("Mutational signatures"), plt_nmf_draw_signatures),
+  OF_RANK ("W", N_ ("Components (W)"), plt_nmf_draw_w),
+  OF_RANK ("H", N_ ("Weights (H)"), plt_nmf_draw_h),
+  OF_RANK ("top_features", N_ ("Top features"), plt_nmf_draw_top_features),
+  OF_RANK ("H_intervals", N_ ("Credible weights"), plt_nmf_draw_intervals),
+  OF_RANK ("shares", N_ ("Shares"), plt_nmf_draw_shares),
+  OF_RANK ("consensus", N_ ("Consensus"), plt_nmf_draw_consensus),
+  OF_RANK ("residuals", N_ ("Residuals"), plt_nmf_draw_residuals),
   { NULL },
 };
 
@@ -129,6 +143,14 @@ static const PltFigureSpec comparisons[] = {
   { NULL },
 };
 
-const PltPresenter plt_nmf_presenter = { .figures = figures,
-                                         .items = &ranks,
-                                         .comparisons = comparisons };
+static PltArrangement
+arrange (const PltSelection *selection)
+{
+  return (
+      PltArrangement){ .bands = { { .panes = { { .key = "W" }, { .key = "H" } } },
+                                  { .panes = { { .key = "ranks" }, { .key = "objective" } } } } };
+}
+
+const PltPresenter plt_nmf_presenter = {
+  .figures = figures, .lists = { &ranks }, .arrange = arrange, .comparisons = comparisons
+};
