@@ -70,7 +70,7 @@ struct PltPanel
 
 struct PltFigure
 {
-  char *title, *note;
+  char *title, *note, *hint;
   size_t n_columns, n_cells;
   GPtrArray *panels;
 };

@@ -107,6 +107,7 @@ clear_figure (void *data)
 
   g_free (figure->title);
   g_free (figure->note);
+  g_free (figure->hint);
   g_ptr_array_unref (figure->panels);
 }
 
@@ -122,6 +123,13 @@ plt_figure_set_note (PltFigure *figure, const char *note)
 {
   g_free (figure->note);
   figure->note = plt_copy_text (note);
+}
+
+void
+plt_figure_set_hint (PltFigure *figure, const char *hint)
+{
+  g_free (figure->hint);
+  figure->hint = plt_copy_text (hint);
 }
 
 PltPanel *

@@ -17,8 +17,11 @@ PltFigure *plt_figure_ref (PltFigure *figure);
 void plt_figure_free (PltFigure *figure);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltFigure, plt_figure_free)
 
-/* A line of small print under the figure, such as how its data was thinned. */
+/* Small print that a reader needs, such as how the data was thinned or what was left out. */
 void plt_figure_set_note (PltFigure *figure, const char *note);
+
+/* Small print that teaches how to read the figure. It follows the note, and a style may drop it. */
+void plt_figure_set_hint (PltFigure *figure, const char *hint);
 
 typedef struct
 {

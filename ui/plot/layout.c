@@ -45,6 +45,7 @@ write_note (const PltLayout *layout)
   const size_t n_left_out = count_left_out (layout);
   bool lacks_memory = false;
 
+  add_sentence (note, layout->figure->hint);
   if (n_left_out > 0)
     {
       g_autofree char *sentence = g_strdup_printf (
