@@ -6,6 +6,8 @@
 
 #include <pango/pangocairo.h>
 
+typedef struct PltTypesetter PltTypesetter;
+
 typedef struct
 {
   cairo_t *cr; /* Borrowed; may be NULL while only measuring. */
@@ -17,8 +19,7 @@ typedef struct
   bool has_pixels;    /* Straight lines are moved onto whole pixels. */
   bool is_screen;     /* Handles are shown, and hidden series stay in the legend. */
   PangoFontDescription *font;
-  PangoLayout *layout;
-  GHashTable *sizes; /* The PltXY of each text and style that was measured lately. */
+  PltTypesetter *typesetter;
 } PltCanvas;
 
 #define PLT_POINTS_PER_MM (72 / 25.4)

@@ -2,9 +2,10 @@
 
 #include "error.h"
 #include "plot/draw.h"
+#include "plot/math-text.h"
+#include "plot/svg.h"
 
 #include <cairo-pdf.h>
-#include <cairo-svg.h>
 #include <glib/gi18n.h>
 
 const char *
@@ -109,47 +110,6 @@ plt_figure_paint (const PltFigure *figure, PltViewState *state, double width_mm,
   return plt_layout_paint (layout, canvas);
 }
 
-static cairo_status_t
-append_to_text (void *text, const unsigned char *bytes, unsigned int n_bytes)
-{
-  g_string_append_len (text, (const char *) bytes, n_bytes);
-  return CAIRO_STATUS_SUCCESS;
-}
-
-static gboolean
-renumber_id (const GMatchInfo *match, GString *text, void *numbers)
-{
-  g_autofree char *stem = g_match_info_fetch (match, 1);
-  g_autofree char *id = g_match_info_fetch (match, 0);
-
-  if (!g_hash_table_contains (numbers, id))
-    g_hash_table_insert (numbers, g_strdup (id), GUINT_TO_POINTER (g_hash_table_size (numbers)));
-  g_string_append_printf (text, "%s%u", stem, GPOINTER_TO_UINT (g_hash_table_lookup (numbers, id)));
-  return false;
-}
-
-/* Cairo takes some ids from a count of all the surfaces that the process has made. They are
- * numbered afresh, so that the same figure is the same bytes. */
-static cairo_surface_t *
-draw_svg (const PltLayout *layout, PltCanvas *canvas, PltDraft *draft)
-{
-  g_autoptr (GString) raw = g_string_new (NULL);
-  cairo_surface_t *surface =
-      cairo_svg_surface_create_for_stream (append_to_text, raw, layout->width, layout->height);
-
-  cairo_svg_surface_set_document_unit (surface, CAIRO_SVG_UNIT_PT);
-  plt_layout_cover (layout, canvas, surface);
-  cairo_surface_finish (surface);
-
-  g_autoptr (GRegex) ids =
-      g_regex_new ("(?<=[\"#])(surface|image|source-)\\d+", G_REGEX_RAW, 0, NULL);
-  g_autoptr (GHashTable) numbers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autofree char *text =
-      g_regex_replace_eval (ids, raw->str, (gssize) raw->len, 0, 0, renumber_id, numbers, NULL);
-  plt_draft_write (draft, text, strlen (text));
-  return surface;
-}
-
 static cairo_surface_t *
 draw_vectors (const PltFigure *figure, PltViewState *state, PltExportFormat format, double width_mm,
               PltDraft *draft)
@@ -158,11 +118,11 @@ draw_vectors (const PltFigure *figure, PltViewState *state, PltExportFormat form
   g_autoptr (PltLayout) layout =
       plt_layout_new (figure, state, canvas, width_mm * PLT_POINTS_PER_MM, 0);
 
-  if (format == PLT_EXPORT_SVG)
-    return draw_svg (layout, canvas, draft);
+  const PltXY size = { layout->width, layout->height };
+  g_autofree char *title = plt_math_to_plain (layout->title);
+  cairo_surface_t *surface = format == PLT_EXPORT_SVG ? plt_svg_surface_new (draft, size)
+                                                      : plt_pdf_surface_new (draft, title, size);
 
-  cairo_surface_t *surface =
-      plt_pdf_surface_new (draft, layout->title, (PltXY){ layout->width, layout->height });
   plt_layout_cover (layout, canvas, surface);
   return surface;
 }

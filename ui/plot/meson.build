@@ -6,4 +6,5 @@ figures_sources += files(
   'overlay.c', 'playhead.c', 'polyline.c', 'readout.c', 'scale.c', 'series.c', 'theme.c', 'ticks.c',
   'view-state-json.c', 'view-state.c',
 )
+figures_sources += files('canvas-text.c', 'math-text.c', 'svg.c')
 figures_dependencies += dependency('libpng', include_type: 'system')

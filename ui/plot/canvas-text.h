@@ -1,0 +1,8 @@
+/* What a canvas keeps for plt_canvas_measure() and plt_canvas_write(). It remembers sizes, so a
+ * canvas whose font or em changes needs a new one. */
+#pragma once
+
+#include "plot/canvas.h"
+
+PltTypesetter *plt_typesetter_new (void);
+void plt_typesetter_free (PltTypesetter *typesetter);
