@@ -1,6 +1,8 @@
 #include "plot/draw-looks.h"
 
 #define LINE_WIDTH 0.135 /* In ems. */
+#define BROAD_WIDTH 3.2  /* In widths of the line. */
+#define BROAD_OPACITY 0.3
 
 void
 plt_use_pen (PltCanvas *canvas, PltLook look, double opacity)
@@ -12,12 +14,13 @@ plt_use_pen (PltCanvas *canvas, PltLook look, double opacity)
   const size_t pattern =
       (size_t) (plt_palette_round (look.colour) + look.dashed) % G_N_ELEMENTS (patterns);
   const double usual = LINE_WIDTH * canvas->em * canvas->theme->line_weight;
-  const double width = look.faint ? canvas->hairline : usual;
+  const double width = look.faint ? canvas->hairline : look.broad ? BROAD_WIDTH * usual : usual;
   double dashes[G_N_ELEMENTS (patterns[0])];
 
   for (size_t i = 0; i < G_N_ELEMENTS (dashes); i++)
     dashes[i] = patterns[pattern][i] * usual;
-  plt_canvas_set_colour (canvas, plt_theme_colour (canvas->theme, look.colour), opacity);
+  plt_canvas_set_colour (canvas, plt_theme_colour (canvas->theme, look.colour),
+                         look.broad ? BROAD_OPACITY * opacity : opacity);
   cairo_set_line_width (canvas->cr, width);
   cairo_set_line_join (canvas->cr, CAIRO_LINE_JOIN_ROUND);
   cairo_set_dash (canvas->cr, dashes, pattern > 0 && !look.faint ? G_N_ELEMENTS (dashes) : 0, 0);

@@ -55,11 +55,13 @@ end_row (const Table *table, const double *value, const PltRange *interval)
 static void
 write_series (const Table *table, const PltSeries *series)
 {
+  g_autofree char *name = plt_series_full_name (series);
+
   for (size_t i = 0; i < series->n_points; i++)
     {
       const PltRange ends = { plt_sample (&series->base, i), plt_sample (&series->value, i) };
 
-      start_row (table, series->name);
+      start_row (table, name);
       for (PltAxisId axis = 0; axis < PLT_N_AXES; axis++)
         if (axis == series->at_axis)
           write_place (table, axis, plt_sample (&series->at, i));

@@ -52,10 +52,11 @@ void plt_panel_show_playhead (PltPanel *panel, double first, double spacing);
 /* A sample, or a cell of a map, that the user has clicked. */
 typedef struct
 {
-  size_t panel;       /* In the order added. */
-  const char *series; /* Its name, which may be NULL. */
-  size_t index;       /* Of the sample in its series. */
-  double x, y;        /* For a cell, its column and its row. */
+  size_t panel;        /* In the order added. */
+  const char *series;  /* Its name, which may be NULL. */
+  size_t index;        /* Of the sample in its series. */
+  double x, y;         /* For a cell, its column and its row. */
+  const char *subject; /* Of the series, or NULL. */
 } PltHit;
 
 /* Item i is values[i * stride], or first + i * step if there are no values. */
@@ -86,6 +87,10 @@ typedef struct
   bool faint;     /* Thin and translucent, for one of many lines. */
   bool diverged;  /* A cross at the last finite point. */
   bool is_played; /* Point i is step i of the window's playhead, which marks it. */
+  bool broad;     /* Wide and pale, for what another line should follow. */
+
+  /* What it is of, where several series have one name: in a reading, the CSV and a hit. */
+  const char *subject;
 } PltLineSpec;
 
 void plt_panel_add_line (PltPanel *panel, const PltLineSpec *line);

@@ -38,7 +38,8 @@ add_samples (PltPanel *panel, const PltLineSpec *spec, PltShape shape)
 {
   const PltSeries model = {
     .name = (char *) spec->name,
-    .look = { shape, spec->colour, spec->dashed, spec->marked, spec->faint },
+    .subject = (char *) spec->subject,
+    .look = { shape, spec->colour, spec->dashed, spec->marked, spec->faint, .broad = spec->broad },
     .n_points = spec->n_points,
     .at = spec->x,
     .value = spec->y,

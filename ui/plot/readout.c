@@ -149,8 +149,8 @@ plt_readout_to_hit (const PltLayout *layout, PltReadout readout, PltHit *hit)
 
   if (panel == NULL)
     return false;
-  *hit = (PltHit){ readout.frame, NULL, readout.index, (double) readout.index,
-                   (double) readout.layer };
+  *hit = (PltHit){ readout.frame,          NULL, readout.index, (double) readout.index,
+                   (double) readout.layer, NULL };
   if (plt_panel_has_map (panel))
     return true;
 
@@ -158,6 +158,7 @@ plt_readout_to_hit (const PltLayout *layout, PltReadout readout, PltHit *hit)
   const double at = plt_sample (&series->at, readout.index);
   const double value = plt_sample (&series->value, readout.index);
   hit->series = series->name;
+  hit->subject = series->subject;
   hit->x = series->at_axis == PLT_AXIS_X ? at : value;
   hit->y = series->at_axis == PLT_AXIS_X ? value : at;
   return true;
@@ -196,8 +197,9 @@ describe_sample (GString *text, const PltPanel *panel, const PltSeries *series, 
 {
   const PltAxis *values = &panel->axes[plt_other_axis (series->at_axis)];
   const double value = plt_sample (&series->value, i);
+  g_autofree char *name = plt_series_full_name (series);
 
-  g_string_append (text, series->name != NULL ? series->name : "");
+  g_string_append (text, name);
   add_value (text, &panel->axes[series->at_axis], plt_sample (&series->at, i));
   if (!plt_series_has_intervals (series))
     {

@@ -118,6 +118,7 @@ plt_series_new (const PltSeries *model)
 
   *series = *model;
   series->name = plt_copy_text (model->name);
+  series->subject = plt_copy_text (model->subject);
   series->blocks = g_try_new (PltExtent, model->n_points / BLOCK_LENGTH + 1);
 
   bool is_whole = series->blocks != NULL;
@@ -145,6 +146,7 @@ clear_series (void *data)
   PltSeries *series = data;
 
   g_free (series->name);
+  g_free (series->subject);
   g_free ((double *) series->at.values);
   g_free ((double *) series->value.values);
   g_free ((double *) series->base.values);
@@ -155,6 +157,15 @@ void
 plt_series_unref (void *series)
 {
   g_atomic_rc_box_release_full (series, clear_series);
+}
+
+char *
+plt_series_full_name (const PltSeries *series)
+{
+  if (series->subject == NULL || g_strcmp0 (series->name, series->subject) == 0)
+    return g_strdup (series->name != NULL ? series->name : "");
+  return series->name != NULL ? g_strconcat (series->name, ": ", series->subject, NULL)
+                              : g_strdup (series->subject);
 }
 
 size_t

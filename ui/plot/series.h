@@ -30,6 +30,7 @@ typedef struct
   int32_t colour;
   bool dashed, marked, faint;
   double opacity; /* Of an area. */
+  bool broad;
 } PltLook;
 
 /* Where some numbers lie, on a linear and on a logarithmic axis. */
@@ -51,7 +52,7 @@ plt_extent_range (const PltExtent *extent, bool logarithmic)
  * has two ends. */
 typedef struct
 {
-  char *name;
+  char *name, *subject;
   PltLook look;
   size_t n_points;
   PltSamples at, value, base;
@@ -93,6 +94,9 @@ plt_series_end (const PltSeries *series, size_t i)
 PltSeries *plt_series_new (const PltSeries *model);
 PltSeries *plt_series_ref (PltSeries *series);
 void plt_series_unref (void *series);
+
+/* Returns: (transfer full): its name with its subject, as "Target: box_7"; or "". */
+char *plt_series_full_name (const PltSeries *series);
 
 /* Returns: (transfer full): the mean of each @window samples around a sample, or NULL if memory is
  * short. */
