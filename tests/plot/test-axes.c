@@ -236,6 +236,34 @@ START_TEST (colours_stand_out_in_every_theme)
     ck_assert_double_ge (contrast (plt_theme_colour (theme, colour), theme->background), 3);
 }
 
+START_TEST (custom_colours_show_on_every_background)
+{
+  const PltTheme *theme = plt_theme_get (_i % 2, _i / 2);
+
+  for (int32_t rgb = 0; rgb <= 0xffffff; rgb += 0x010305)
+    ck_assert_double_ge (
+        contrast (plt_theme_bar_colour (theme, PLT_COLOUR_RGB (rgb)), theme->background),
+        _i == 0 ? 1.15 : 2.95);
+  ck_assert_uint_eq (plt_theme_colour (theme, PLT_COLOUR_RGB (0xff5050)), 0xff5050);
+}
+
+START_TEST (an_axis_has_no_tick_past_its_limits)
+{
+  PltFigure *figure = plt_figure_new (NULL, 1);
+
+  plt_panel_add_points (plt_figure_add_panel (figure, NULL, &(PltAxisSpec){ 0 },
+                                              &(PltAxisSpec){ .limits = { 0, 1 } }),
+                        &(PltLineSpec){ .n_points = 3, .x = { .step = 1 }, .y = { .first = 1 } });
+
+  g_autoptr (PltSheet) sheet = plt_sheet_new (figure, 600);
+  sheet->state->is_live = _i;
+  plt_sheet_update (sheet);
+
+  g_autofree char *labels = plt_axis_labels (&sheet->frame->axes[PLT_AXIS_Y]);
+  ck_assert_msg (g_str_has_suffix (labels, " 1.00"), "%s", labels);
+  ck_assert_double_gt (sheet->frame->axes[PLT_AXIS_Y].scale.range.high, 1);
+}
+
 void
 plt_add_axis_tests (void)
 {
@@ -249,4 +277,6 @@ plt_add_axis_tests (void)
   plt_test_add (a_narrow_page_folds_the_columns, 1);
   plt_test_add (nothing_is_clipped_or_overlaps, 2 * PLT_N_SAMPLE_FIGURES);
   plt_test_add (colours_stand_out_in_every_theme, 4);
+  plt_test_add (custom_colours_show_on_every_background, 4);
+  plt_test_add (an_axis_has_no_tick_past_its_limits, 2);
 }

@@ -3,6 +3,7 @@
 #include "plot/ticks.h"
 
 #define PADDING 0.045
+#define AIR_PAST_LIMIT 0.03
 #define ROUND_END_REACH 0.011
 #define LIVE_STEPS 10
 
@@ -130,6 +131,20 @@ round_outwards (PltRange range, bool logarithmic)
   return (PltRange){ floor (range.low / step) * step, ceil (range.high / step) * step };
 }
 
+/* A marker that lies on a limit still gets room to be drawn whole. */
+static PltRange
+keep_within (PltRange range, PltRange limits, const Needs *needs)
+{
+  const PltRange inner = { MAX (range.low, limits.low), MIN (range.high, limits.high) };
+  if (plt_range_length (inner) <= 0)
+    return range;
+
+  const double air = plt_range_is_empty (needs->padded) ? 0 : AIR_PAST_LIMIT;
+  const PltRange airy =
+      plt_scale_part (&(PltScale){ inner, needs->logarithmic, 0, 1 }, -air, 1 + air);
+  return (PltRange){ MAX (range.low, airy.low), MIN (range.high, airy.high) };
+}
+
 PltScale
 plt_axis_whole_scale (const PltFigure *figure, const PltViewState *state, size_t index,
                       PltAxisId axis)
@@ -146,7 +161,8 @@ plt_axis_whole_scale (const PltFigure *figure, const PltViewState *state, size_t
 
   const PltRange range = pad (&needs);
   const bool grows = state->is_live && !needs.has_cells;
-  return (PltScale){ grows ? round_outwards (range, logarithmic) : range, logarithmic, 0, 1 };
+  const PltRange wanted = grows ? round_outwards (range, logarithmic) : range;
+  return (PltScale){ keep_within (wanted, panel->axes[axis].limits, &needs), logarithmic, 0, 1 };
 }
 
 PltScale

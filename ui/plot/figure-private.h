@@ -9,6 +9,7 @@ typedef struct
   char *title;
   bool logarithmic, whole_numbers, no_ticks, shared, downwards;
   PltRange must_show;
+  PltRange limits;   /* Of no length if there are none. */
   GPtrArray *labels; /* NULL on an axis of numbers. */
 } PltAxis;
 

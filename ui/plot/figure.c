@@ -14,6 +14,7 @@ init_axis (PltAxis *axis, const PltAxisSpec *spec)
   axis->no_ticks = spec->no_ticks;
   axis->shared = spec->shared;
   axis->downwards = spec->downwards;
+  axis->limits = plt_range_between (spec->limits[0], spec->limits[1]);
   if (spec->must_show[0] != 0 || spec->must_show[1] != 0)
     for (size_t i = 0; i < G_N_ELEMENTS (spec->must_show); i++)
       if (plt_can_show (spec->must_show[i], axis->logarithmic))

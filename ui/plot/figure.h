@@ -33,6 +33,7 @@ typedef struct
   bool no_ticks;             /* For pictures, whose positions mean nothing. */
   bool shared;               /* Has one range with every shared axis of its title, x or y. */
   bool downwards;            /* A y axis that starts at the top, as a list does. */
+  double limits[2];          /* That the quantity cannot pass, nor the axis, unless both are 0. */
 } PltAxisSpec;
 
 /* Returns: (transfer none): the new panel. @title may be NULL, and so may an axis, which then has
@@ -73,7 +74,7 @@ bool plt_spans_decades (PltSamples samples, size_t n);
 #define PLT_COLOUR_NEUTRAL (-1) /* Grey, for what the coloured series are compared with. */
 #define PLT_COLOUR_ALERT (-2)   /* Red, for what went wrong. */
 
-/* A colour that custom dictates, whatever the theme: PLT_COLOUR_RGB (0x1ebff0). */
+/* A colour that custom dictates, changed only to show on the page: PLT_COLOUR_RGB (0x1ebff0). */
 #define PLT_COLOUR_RGB(rgb) ((int32_t) (1 << 24 | (rgb)))
 
 typedef struct

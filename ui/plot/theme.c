@@ -2,6 +2,8 @@
 
 #include "plot/figure.h"
 
+#define N_CONTRAST_STEPS 20
+
 /* Okabe and Ito's colours, those that stand out on both white and dark grey first. */
 static const uint32_t palette[PLT_PALETTE_LENGTH] = { 0x0072b2, 0xd55e00, 0x009e73,
                                                       0xcc79a7, 0xe69f00, 0x56b4e9 };
@@ -19,12 +21,12 @@ plt_theme_get (bool dark, bool high_contrast)
 {
   static const PltTheme themes[2][2] = {
     {
-        { 0xffffff, 0x222222, 0x5e5e5e, 0x5e5e5e, 0x808080, 0xc01c28, 0.09, 0, 1 },
-        { 0xffffff, 0x000000, 0x000000, 0x000000, 0x4d4d4d, 0xa51d2d, 0.26, 0.25, 1.5 },
+        { 0xffffff, 0x222222, 0x5e5e5e, 0x5e5e5e, 0x808080, 0xc01c28, 0.09, 0, 1, 1.2 },
+        { 0xffffff, 0x000000, 0x000000, 0x000000, 0x4d4d4d, 0xa51d2d, 0.26, 0.25, 1.5, 3 },
     },
     {
-        { 0x1e1e1e, 0xeeeeee, 0xb0b0b0, 0x9a9a9a, 0xa0a0a0, 0xff7b63, 0.11, 0.15, 1 },
-        { 0x1e1e1e, 0xffffff, 0xffffff, 0xffffff, 0xd0d0d0, 0xff938c, 0.3, 0.35, 1.5 },
+        { 0x1e1e1e, 0xeeeeee, 0xb0b0b0, 0x9a9a9a, 0xa0a0a0, 0xff7b63, 0.11, 0.15, 1, 3.5 },
+        { 0x1e1e1e, 0xffffff, 0xffffff, 0xffffff, 0xd0d0d0, 0xff938c, 0.3, 0.35, 1.5, 4.5 },
     },
   };
 
@@ -37,6 +39,39 @@ is_index (int32_t colour)
   return colour >= 0 && colour < PLT_COLOUR_RGB (0);
 }
 
+/* WCAG's relative luminance, plus the flare that its ratio of contrast allows for. */
+static double
+brightness (uint32_t rgb)
+{
+  static const double weights[] = { 0.0722, 0.7152, 0.2126 };
+  double sum = 0.05;
+
+  for (size_t i = 0; i < G_N_ELEMENTS (weights); i++)
+    {
+      const double level = (rgb >> 8 * i & 0xff) / 255.0;
+
+      sum += weights[i] * (level <= 0.04045 ? level / 12.92 : pow ((level + 0.055) / 1.055, 2.4));
+    }
+  return sum;
+}
+
+/* Moves @rgb towards the colour of text, no further than it takes to show on the background. */
+static uint32_t
+stand_out (const PltTheme *theme, uint32_t rgb)
+{
+  const double behind = brightness (theme->background);
+
+  for (int32_t step = 0; step < N_CONTRAST_STEPS; step++)
+    {
+      const uint32_t moved = plt_mix_colours (rgb, theme->text, (double) step / N_CONTRAST_STEPS);
+      const double ratio = brightness (moved) / behind;
+
+      if (fmax (ratio, 1 / ratio) >= theme->least_contrast)
+        return moved;
+    }
+  return theme->text;
+}
+
 uint32_t
 plt_theme_colour (const PltTheme *theme, int32_t colour)
 {
@@ -45,9 +80,10 @@ plt_theme_colour (const PltTheme *theme, int32_t colour)
   if (colour < 0)
     return colour == PLT_COLOUR_ALERT ? theme->alert : theme->neutral;
 
-  /* Customary black would vanish from a dark page. */
+  /* Black stands for ink, which is light on a dark page. */
   const uint32_t rgb = (uint32_t) (colour - PLT_COLOUR_RGB (0));
-  return (rgb & 0xe0e0e0) == 0 && theme->background != 0xffffff ? theme->text : rgb;
+  return (rgb & 0xe0e0e0) == 0 && theme->background != 0xffffff ? theme->text
+                                                                : stand_out (theme, rgb);
 }
 
 int32_t
@@ -61,9 +97,11 @@ plt_theme_bar_colour (const PltTheme *theme, int32_t colour)
 {
   static const double lightening[] = { 0, 0.55, -0.45, 0.8 };
   const double change = lightening[(size_t) plt_palette_round (colour) % G_N_ELEMENTS (lightening)];
+  const uint32_t rgb = plt_theme_colour (theme, colour);
 
-  return plt_mix_colours (plt_theme_colour (theme, colour), change > 0 ? 0xffffff : 0,
-                          fabs (change));
+  if (change == 0)
+    return rgb;
+  return stand_out (theme, plt_mix_colours (rgb, change > 0 ? 0xffffff : 0, fabs (change)));
 }
 
 uint32_t

@@ -11,9 +11,10 @@
 typedef struct
 {
   uint32_t background, text, small_print, axis, neutral, alert;
-  double grid_opacity; /* Of the colour of text. */
-  double emphasis;     /* How far the palette is moved towards the colour of text. */
-  double line_weight;  /* A factor on the width of every line of data. */
+  double grid_opacity;   /* Of the colour of text. */
+  double emphasis;       /* How far the palette is moved towards the colour of text. */
+  double line_weight;    /* A factor on the width of every line of data. */
+  double least_contrast; /* With the background, of a custom colour or a shade of the palette. */
 } PltTheme;
 
 const PltTheme *plt_theme_get (bool dark, bool high_contrast);
