@@ -251,7 +251,7 @@ list_combinations (const PltOptions *options, const PltParams *params, const cha
 
 static PltExit
 compute (const PltOptions *options, PltHistory *history, PltParams *params, GStrv files,
-         const PltRecord *repeated)
+         const char *origin, const PltRecord *repeated)
 {
   const char *const *paths = (const char *const *) files;
   g_autoptr (GPtrArray) swept = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_record_free);
@@ -265,7 +265,7 @@ compute (const PltOptions *options, PltHistory *history, PltParams *params, GStr
       || (combinations = list_combinations (options, params, paths, &error)) == NULL
       || !plt_check_sweep_outputs (options, history, combinations, paths, &error)
       || !keep_pipes (params, paths, &error)
-      || !plt_watch_new_runs (&watcher, combinations, paths, &error))
+      || !plt_watch_new_runs (&watcher, combinations, paths, origin, &error))
     return plt_complain (error);
 
   g_ptr_array_sort (swept, compare_ids);
@@ -287,7 +287,7 @@ plt_command_job (const PltOptions *options, PltHistory *history)
       g_free (paths[0]);
       paths[0] = plt_path_of_run (id);
     }
-  return compute (options, history, params, paths, NULL);
+  return compute (options, history, params, paths, NULL, NULL);
 }
 
 PltExit
@@ -306,7 +306,7 @@ plt_command_rerun (const PltOptions *options, PltHistory *history)
 
   /* What a folder has gained shows only once it has been read. */
   const bool has_told = plt_tell_of_changed_inputs (record, history);
-  return compute (options, history, params, paths, has_told ? NULL : record);
+  return compute (options, history, params, paths, record->uuid, has_told ? NULL : record);
 }
 
 PltExit
@@ -346,7 +346,7 @@ run_example (const PltOptions *options, PltHistory *history, const PltKind *kind
   own.out = folder;
   own.spans_kinds = options->arguments[0] == NULL;
 
-  const PltExit status = compute (&own, history, params, (char *[]){ path, NULL }, NULL);
+  const PltExit status = compute (&own, history, params, (char *[]){ path, NULL }, NULL, NULL);
   if (folder != NULL && status == PLT_EXIT_DONE)
     plt_print_line (stdout, _ ("Its results and figures are in %s"), folder);
   putchar ('\n');

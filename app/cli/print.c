@@ -96,6 +96,7 @@ plt_print_details (const PltRecord *record)
   g_autoptr (PltTextTable) table = plt_text_table_new (2);
   g_autofree char *command = plt_record_command (record);
   g_autofree char *unlisted = plt_record_describe_unlisted (record);
+  g_autofree char *tags = record->tags != NULL ? g_strjoinv (", ", record->tags) : NULL;
 
   for (size_t i = 0; i < plt_params_count (record->params); i++)
     {
@@ -118,6 +119,7 @@ plt_print_details (const PltRecord *record)
 
       add_pair (table, _ ("Notice"), notice);
     }
+  add_pair (table, _ ("Tags"), tags);
   add_pair (table, _ ("Notes"), record->notes);
   add_pair (table, _ ("Computed on"), record->device_model);
   add_pair (table, _ ("Version"), record->version);

@@ -112,12 +112,12 @@ finish (Watch *watch, GError **error)
 
 bool
 plt_watch_new_runs (const PltWatcher *watcher, const GPtrArray *combinations,
-                    const char *const *paths, GError **error)
+                    const char *const *paths, const char *origin, GError **error)
 {
   Watch watch = { .watcher = watcher };
 
   begin (&watch);
-  watch.runs = plt_queue_add_sweep (watch.queue, combinations, paths, &watch.refusal);
+  watch.runs = plt_queue_add_sweep (watch.queue, combinations, paths, origin, &watch.refusal);
   return finish (&watch, error);
 }
 

@@ -19,9 +19,9 @@ typedef struct
   void *data;
 } PltWatcher;
 
-/* Runs once for each PltParams. Fails if they could not be queued. */
+/* Runs once for each PltParams, as plt_queue_add_sweep(). Fails if they could not be queued. */
 bool plt_watch_new_runs (const PltWatcher *watcher, const GPtrArray *combinations,
-                         const char *const *paths, GError **error);
+                         const char *const *paths, const char *origin, GError **error);
 
 /* Takes @run and carries it on. Fails if it was left as it was. */
 bool plt_watch_resumed_run (const PltWatcher *watcher, PltRun *run, const PltParams *params,

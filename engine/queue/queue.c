@@ -337,7 +337,7 @@ enter_or_reserve (PltHistory *history, const GPtrArray *records)
 
 GPtrArray *
 plt_queue_enter (PltHistory *history, const GPtrArray *combinations, const char *const *paths,
-                 GError **error)
+                 const char *origin, GError **error)
 {
   g_autoptr (GPtrArray) records = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_record_free);
   g_autofree char *sweep = combinations->len > 1 ? g_uuid_string_random () : NULL;
@@ -349,6 +349,7 @@ plt_queue_enter (PltHistory *history, const GPtrArray *combinations, const char 
       PltRecord *record = plt_record_new (g_ptr_array_index (combinations, i), paths);
 
       record->sweep = g_strdup (sweep);
+      record->origin = g_strdup (origin);
       g_ptr_array_add (records, record);
       if (!plt_params_check (record->params, NULL, error))
         return NULL;
@@ -359,9 +360,10 @@ plt_queue_enter (PltHistory *history, const GPtrArray *combinations, const char 
 
 GPtrArray *
 plt_queue_add_sweep (PltQueue *queue, const GPtrArray *combinations, const char *const *paths,
-                     GError **error)
+                     const char *origin, GError **error)
 {
-  g_autoptr (GPtrArray) records = plt_queue_enter (queue->history, combinations, paths, error);
+  g_autoptr (GPtrArray) records =
+      plt_queue_enter (queue->history, combinations, paths, origin, error);
 
   return records != NULL ? plt_queue_submit (queue, records) : NULL;
 }
@@ -373,7 +375,7 @@ plt_queue_add (PltQueue *queue, const PltParams *params, const char *const *path
 
   g_ptr_array_add (one, (void *) params);
 
-  g_autoptr (GPtrArray) runs = plt_queue_add_sweep (queue, one, paths, error);
+  g_autoptr (GPtrArray) runs = plt_queue_add_sweep (queue, one, paths, NULL, error);
   return runs != NULL ? g_ptr_array_steal_index (runs, 0) : NULL;
 }
 

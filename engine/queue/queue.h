@@ -23,16 +23,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltQueue, plt_queue_free)
 PltRun *plt_queue_add (PltQueue *queue, const PltParams *params, const char *const *paths,
                        GError **error);
 
-/* Checks, enters and queues a run for each PltParams of a sweep, all or none.
- * Returns: (transfer full): a PltRun for each. */
+/* Checks, enters and queues a run for each PltParams of a sweep, all or none. @origin is the UUID
+ * of the run that they repeat, or NULL. Returns: (transfer full): a PltRun for each. */
 GPtrArray *plt_queue_add_sweep (PltQueue *queue, const GPtrArray *combinations,
-                                const char *const *paths, GError **error);
+                                const char *const *paths, const char *origin, GError **error);
 
 /* The two halves of plt_queue_add_sweep(). The first waits for the history, and any thread may call
  * it. Runs that the history cannot take go on in memory.
  * Returns: (transfer full): a PltRecord for each run, and then a PltRun for each. */
 GPtrArray *plt_queue_enter (PltHistory *history, const GPtrArray *combinations,
-                            const char *const *paths, GError **error);
+                            const char *const *paths, const char *origin, GError **error);
 GPtrArray *plt_queue_submit (PltQueue *queue, const GPtrArray *records);
 
 /* From now on, new runs stay Queued if they are still waiting when the queue ends. Another takes

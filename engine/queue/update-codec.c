@@ -9,7 +9,7 @@
 #define RECORD "(sxxiibbb(ddd)(msxxdb)" TEXTS TEXTS "ada(bms)a(xb" TEXTS "))"
 #define UPDATE "(" RECORD "ba" CHANGE ")"
 
-#define N_RECORD_TEXTS 12
+#define N_RECORD_TEXTS 13
 
 typedef struct
 {
@@ -22,7 +22,7 @@ texts_of (PltRecord *record)
   return (RecordTexts){ { &record->uuid, &record->name, &record->notes, &record->sweep,
                           &record->version, &record->device, &record->device_model, &record->ending,
                           &record->verdict, &record->data_description, &record->lineage,
-                          &record->columns } };
+                          &record->columns, &record->origin } };
 }
 
 static GVariant *

@@ -77,14 +77,18 @@ PltRecord *
 plt_record_copy (const PltRecord *record)
 {
   PltRecord *copy = g_memdup2 (record, sizeof *record);
-  char **const texts[] = {
-    &copy->uuid,    &copy->name,         &copy->notes,  &copy->sweep,   &copy->version,
-    &copy->device,  &copy->device_model, &copy->ending, &copy->verdict, &copy->data_description,
-    &copy->lineage, &copy->columns
-  };
+  char **const texts[] = { &copy->uuid,         &copy->name,
+                           &copy->notes,        &copy->sweep,
+                           &copy->version,      &copy->device,
+                           &copy->device_model, &copy->ending,
+                           &copy->verdict,      &copy->data_description,
+                           &copy->lineage,      &copy->columns,
+                           &copy->origin,       &copy->continued_as,
+                           &copy->sweep_name };
 
   for (size_t i = 0; i < G_N_ELEMENTS (texts); i++)
     *texts[i] = g_strdup (*texts[i]);
+  copy->tags = g_strdupv (record->tags);
   copy->aliases = g_strdupv (record->aliases);
   copy->params = plt_params_copy (record->params);
   copy->metrics = g_array_copy (record->metrics);
@@ -110,7 +114,11 @@ plt_record_free (PltRecord *record)
   g_free (record->name);
   g_free (record->notes);
   g_strfreev (record->aliases);
+  g_strfreev (record->tags);
   g_free (record->sweep);
+  g_free (record->sweep_name);
+  g_free (record->origin);
+  g_free (record->continued_as);
   g_free (record->lineage);
   g_free (record->columns);
   g_free (record->version);
@@ -124,6 +132,62 @@ plt_record_free (PltRecord *record)
   g_array_unref (record->metrics);
   g_ptr_array_unref (record->notices);
   g_free (record);
+}
+
+void
+plt_record_copy_annotation (PltRecord *to, const PltRecord *from)
+{
+  const PltRecord earlier = *to;
+
+  to->name = g_strdup (from->name);
+  to->notes = g_strdup (from->notes);
+  to->sweep_name = g_strdup (from->sweep_name);
+  to->starred = from->starred;
+  to->tags = g_strdupv (from->tags);
+  to->aliases = g_strdupv (from->aliases);
+  g_free (earlier.name);
+  g_free (earlier.notes);
+  g_free (earlier.sweep_name);
+  g_strfreev (earlier.tags);
+  g_strfreev (earlier.aliases);
+}
+
+static const char *const *
+or_empty (GStrv texts)
+{
+  static const char *const empty[] = { NULL };
+
+  return texts != NULL ? (const char *const *) texts : empty;
+}
+
+bool
+plt_record_has_same_annotation (const PltRecord *a, const PltRecord *b)
+{
+  return g_str_equal (a->name, b->name) && g_strcmp0 (a->notes, b->notes) == 0
+         && g_strcmp0 (a->sweep_name, b->sweep_name) == 0 && a->starred == b->starred
+         && g_strv_equal (or_empty (a->tags), or_empty (b->tags))
+         && g_strv_equal (or_empty (a->aliases), or_empty (b->aliases));
+}
+
+bool
+plt_record_has_tag (const PltRecord *record, const char *tag)
+{
+  return g_strv_contains (or_empty (record->tags), tag);
+}
+
+void
+plt_record_set_tag (PltRecord *record, const char *tag, bool is_tagged)
+{
+  g_auto (GStrv) earlier = record->tags;
+  g_autoptr (GStrvBuilder) tags = g_strv_builder_new ();
+  const char *const *next = or_empty (earlier);
+
+  for (; *next != NULL && strcmp (*next, tag) < 0; next++)
+    g_strv_builder_add (tags, *next);
+  if (is_tagged)
+    g_strv_builder_add (tags, tag);
+  g_strv_builder_addv (tags, (const char **) next + (g_strcmp0 (*next, tag) == 0));
+  record->tags = g_strv_builder_end (tags);
 }
 
 const char *

@@ -46,10 +46,18 @@ typedef struct
   int64_t id; /* Short, and unique in its history. */
   char *uuid;
   char *sweep; /* A UUID that the runs of one sweep share, or NULL. */
-  char *name;
-  char *notes; /* The user's own, or NULL. */
+
+  /* Links to other runs by their UUIDs, or NULL. A run that is an input is among the inputs. */
+  char *origin;       /* The run that this one repeats, perhaps with changes. */
+  char *continued_as; /* The run of which this is an earlier result. */
+
+  /* The annotation, which is the user's own. All but the name may be NULL. */
+  char *name, *notes;
+  char *sweep_name;
   bool starred;
-  GStrv aliases; /* The user's names for parts of the result: key, name, key, name...; or NULL. */
+  GStrv tags;    /* Sorted. */
+  GStrv aliases; /* The user's names for parts of the result: key, name, key, name... */
+
   const PltKind *kind;
   PltParams *params;
   GArray *inputs;      /* PltInput: those that the user named, then the implied. */
@@ -69,7 +77,8 @@ typedef struct
   bool has_warnings;
   int32_t error_code; /* A PltError, if it failed. */
   double read_seconds, compute_seconds, total_seconds;
-  PltProgress progress; /* Not stored. */
+  int64_t n_stored_bytes; /* Of its results; 0 unless the record was read from the history. */
+  PltProgress progress;   /* Not stored. */
 } PltRecord;
 
 /* Makes a record with default parameters and nothing else. */
@@ -85,6 +94,12 @@ double plt_record_metric (const PltRecord *record, const char *key); /* Or NaN. 
 
 /* Returns: false if the kind has no such metric. */
 bool plt_record_set_metric (PltRecord *record, const char *key, double value);
+
+void plt_record_copy_annotation (PltRecord *to, const PltRecord *from);
+bool plt_record_has_same_annotation (const PltRecord *a, const PltRecord *b);
+
+bool plt_record_has_tag (const PltRecord *record, const char *tag);
+void plt_record_set_tag (PltRecord *record, const char *tag, bool is_tagged);
 
 /* Returns: what the user calls the part of the result that has @key, or NULL. */
 const char *plt_record_alias (const PltRecord *record, const char *key);

@@ -127,6 +127,24 @@ plt_columns_to_json (const PltColumnReport *report)
   return json_to_string (node, false);
 }
 
+static void
+set_annotation (JsonObject *object, const PltRecord *record)
+{
+  JsonArray *tags = json_array_new ();
+  JsonObject *aliases = json_object_new ();
+
+  for (char **tag = record->tags; tag != NULL && *tag != NULL; tag++)
+    json_array_add_string_element (tags, *tag);
+  for (char **pair = record->aliases; pair != NULL && *pair != NULL; pair += 2)
+    set_text (aliases, pair[0], pair[1]);
+  set_text (object, "name", record->name);
+  set_text (object, "notes", record->notes);
+  json_object_set_boolean_member (object, "starred", record->starred);
+  json_object_set_array_member (object, "tags", tags);
+  json_object_set_object_member (object, "aliases", aliases);
+  set_text (object, "sweep_name", record->sweep_name);
+}
+
 static JsonObject *
 seconds_object (const PltRecord *record)
 {
@@ -159,9 +177,9 @@ plt_record_to_json (const PltRecord *record)
   set_text (object, "uuid", record->uuid);
   set_text (object, "sweep", record->sweep);
   set_text (object, "kind", record->kind->key);
-  set_text (object, "name", record->name);
-  set_text (object, "notes", record->notes);
-  json_object_set_boolean_member (object, "starred", record->starred);
+  set_annotation (object, record);
+  set_text (object, "origin", record->origin);
+  set_text (object, "continued_as", record->continued_as);
   set_text (object, "status", plt_status_key (record->status));
   set_text (object, "ending", record->ending);
   set_text (object, "verdict", verdict);

@@ -3,70 +3,48 @@
 #include "store/annotations.h"
 
 #include "store/history-private.h"
+#include "store/records.h"
 
 #include <glib/gi18n.h>
 
 #define DIGEST_DIGITS 12
 
-typedef struct
-{
-  char *name, *notes, *edits;
-  bool starred;
-} Annotation;
-
-static void
-annotation_clear (Annotation *annotation)
-{
-  g_free (annotation->name);
-  g_free (annotation->notes);
-  g_free (annotation->edits);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Annotation, annotation_clear)
-
-static Annotation
-read_annotation (PltDatabase *database, int64_t id)
+/* Returns: (transfer full). A run that was never edited has only a name, notes and a star. */
+static char *
+read_edits (PltDatabase *database, int64_t id)
 {
   g_autoptr (sqlite3_stmt) row = plt_database_query (
       database, "SELECT name, ifnull(notes, ''), edits, starred FROM runs WHERE id = ?", "i", id);
 
   if (!plt_database_next (database, row))
-    return (Annotation){ g_strdup (""), g_strdup (""), g_strdup (""), false };
+    return g_strdup ("");
+  if (plt_column_text (row, 2) != NULL)
+    return g_strdup (plt_column_text (row, 2));
 
-  Annotation annotation = { g_strdup (plt_column_text (row, 0)),
-                            g_strdup (plt_column_text (row, 1)),
-                            g_strdup (plt_column_text (row, 2)), sqlite3_column_int (row, 3) != 0 };
-  if (annotation.edits == NULL)
-    {
-      g_autofree char *all =
-          g_strdup_printf ("%d\n%s\n%s", annotation.starred, annotation.name, annotation.notes);
-
-      annotation.edits = g_compute_checksum_for_string (G_CHECKSUM_SHA256, all, -1);
-      annotation.edits[DIGEST_DIGITS] = '\0';
-    }
-  return annotation;
+  g_autofree char *all = g_strdup_printf ("%d\n%s\n%s", sqlite3_column_int (row, 3) != 0,
+                                          plt_column_text (row, 0), plt_column_text (row, 1));
+  char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, all, -1);
+  digest[DIGEST_DIGITS] = '\0';
+  return digest;
 }
 
+/* Does nothing if another process has deleted the run. */
 static void
-update_annotation (PltDatabase *database, int64_t id, Annotation annotation)
+write_annotation (PltDatabase *database, int64_t id, const PltRecord *record, const char *edits)
 {
-  plt_database_run (
-      database, "UPDATE runs SET name = ?, notes = ?, edits = ?, starred = ? WHERE id = ?", "tttii",
-      annotation.name, annotation.notes, annotation.edits, (int64_t) annotation.starred, id);
-}
-
-/* Commits. */
-static bool
-write_annotation (PltDatabase *database, int64_t id, Annotation annotation, GError **error)
-{
-  update_annotation (database, id, annotation);
-  plt_database_script (database, "COMMIT");
-  return plt_database_check (database, error);
-}
-
-static Annotation
-borrow_annotation (const PltRecord *record, const char *edits)
-{
-  return (Annotation){ record->name, record->notes, (char *) edits, record->starred };
+  plt_database_run (database,
+                    "UPDATE runs SET name = ?, notes = ?, sweep_name = ?, edits = ?, starred = ?"
+                    " WHERE id = ?",
+                    "ttttii", record->name, record->notes, record->sweep_name, edits,
+                    (int64_t) record->starred, id);
+  plt_database_run (database, "DELETE FROM tags WHERE run = ?", "i", id);
+  for (char **tag = record->tags; tag != NULL && *tag != NULL; tag++)
+    plt_database_run (database, "INSERT INTO tags SELECT id, ? FROM runs WHERE id = ?", "ti", *tag,
+                      id);
+  plt_database_run (database, "DELETE FROM aliases WHERE run = ?", "i", id);
+  for (char **pair = record->aliases; pair != NULL && *pair != NULL; pair += 2)
+    plt_database_run (database, "INSERT INTO aliases SELECT id, ?, ?, ? FROM runs WHERE id = ?",
+                      "itti", (int64_t) (pair - record->aliases) / 2, pair[0], pair[1], id);
 }
 
 static char *
@@ -76,31 +54,38 @@ with_new_edit (const char *edits)
 }
 
 bool
-plt_history_annotate (PltHistory *history, const PltRecord *record, GError **error)
+plt_history_annotate (PltHistory *history, const PltRecord *const *records, size_t n_records,
+                      GError **error)
 {
-  if (!plt_history_check_entered (history, record->id, error))
-    return false;
+  for (size_t i = 0; i < n_records; i++)
+    if (!plt_history_check_entered (history, records[i]->id, error))
+      return false;
 
   g_auto (PltDatabase) database = plt_history_begin_writing (history);
-  g_auto (Annotation) before = read_annotation (&database, record->id);
-  g_autofree char *edits = with_new_edit (before.edits);
+  for (size_t i = 0; i < n_records; i++)
+    {
+      g_autofree char *before = read_edits (&database, records[i]->id);
+      g_autofree char *edits = with_new_edit (before);
 
-  return write_annotation (&database, record->id, borrow_annotation (record, edits), error);
+      write_annotation (&database, records[i]->id, records[i], edits);
+    }
+  plt_database_script (&database, "COMMIT");
+  return plt_database_check (&database, error);
 }
 
 char *
 plt_annotations_read_edits (PltHistory *history, int64_t id, GError **error)
 {
   g_auto (PltDatabase) database = plt_history_begin_reading (history);
-  g_auto (Annotation) annotation = read_annotation (&database, id);
+  g_autofree char *edits = read_edits (&database, id);
 
-  return plt_database_check (&database, error) ? g_steal_pointer (&annotation.edits) : NULL;
+  return plt_database_check (&database, error) ? g_steal_pointer (&edits) : NULL;
 }
 
 void
 plt_annotations_set (PltDatabase *database, const PltRecord *record, const char *edits)
 {
-  update_annotation (database, record->id, borrow_annotation (record, edits));
+  write_annotation (database, record->id, record, edits);
 }
 
 /* Returns: (transfer full): @edits, and after them those of @others that they lack. */
@@ -131,20 +116,54 @@ add_paragraph (GString *notes, const char *text)
     g_string_append_printf (notes, "%s%s", notes->len > 0 ? "\n\n" : "", text);
 }
 
-/* Of two copies that were both edited. */
-static Annotation
-combine (const Annotation *ours, const PltRecord *theirs, const char *their_edits)
+/* Of two names for one thing, ours stays and theirs goes into the notes. */
+static void
+note_other_name (GString *notes, const char *ours, const char *theirs)
 {
+  if (theirs == NULL || g_str_equal (ours, theirs))
+    return;
+
+  g_autofree char *sentence = g_strdup_printf (_ ("“%s” is also named “%s”."), ours, theirs);
+  add_paragraph (notes, sentence);
+}
+
+/* Adds @theirs to @ours, which were both edited. */
+static void
+combine (PltRecord *ours, const PltRecord *theirs)
+{
+  g_autofree char *our_notes = ours->notes ?: g_strdup ("");
   const char *their_notes = theirs->notes ?: "";
-  GString *notes = g_string_new (strstr (their_notes, ours->notes) != NULL ? "" : ours->notes);
+  GString *notes = g_string_new (strstr (their_notes, our_notes) != NULL ? "" : our_notes);
   g_autofree char *other_name = g_strdup_printf (_ ("Also named “%s”."), theirs->name);
-  g_autofree char *edits = unite (ours->edits, their_edits);
 
   add_paragraph (notes, their_notes);
   if (!g_str_equal (ours->name, theirs->name))
     add_paragraph (notes, other_name);
-  return (Annotation){ g_strdup (ours->name), g_string_free (notes, notes->len == 0),
-                       with_new_edit (edits), ours->starred || theirs->starred };
+  if (ours->sweep_name == NULL)
+    ours->sweep_name = g_strdup (theirs->sweep_name);
+  note_other_name (notes, ours->sweep_name, theirs->sweep_name);
+  for (char **pair = theirs->aliases; pair != NULL && *pair != NULL; pair += 2)
+    {
+      if (plt_record_alias (ours, pair[0]) == NULL)
+        plt_record_set_alias (ours, pair[0], pair[1]);
+      note_other_name (notes, plt_record_alias (ours, pair[0]), pair[1]);
+    }
+  for (char **tag = theirs->tags; tag != NULL && *tag != NULL; tag++)
+    plt_record_set_tag (ours, *tag, true);
+  ours->starred |= theirs->starred;
+  ours->notes = g_string_free (notes, notes->len == 0);
+}
+
+static void
+write_combined (PltDatabase *database, int64_t id, const PltRecord *theirs, const char *all_edits)
+{
+  g_autoptr (GPtrArray) ours = plt_records_read (database, id, id);
+  g_autofree char *edits = with_new_edit (all_edits);
+
+  if (ours->len == 0)
+    return;
+  combine (ours->pdata[0], theirs);
+  write_annotation (database, id, ours->pdata[0], edits);
 }
 
 bool
@@ -152,14 +171,16 @@ plt_annotations_merge (PltHistory *history, int64_t id, const PltRecord *theirs,
                        const char *their_edits, bool *changed, GError **error)
 {
   g_auto (PltDatabase) database = plt_history_begin_writing (history);
-  g_auto (Annotation) ours = read_annotation (&database, id);
+  g_autofree char *our_edits = read_edits (&database, id);
+  g_autofree char *all_edits = unite (our_edits, their_edits);
 
-  *changed = !has_seen (ours.edits, their_edits);
+  *changed = !has_seen (our_edits, their_edits);
   if (!*changed)
     return plt_database_check (&database, error);
-  if (has_seen (their_edits, ours.edits))
-    return write_annotation (&database, id, borrow_annotation (theirs, their_edits), error);
-
-  g_auto (Annotation) both = combine (&ours, theirs, their_edits);
-  return write_annotation (&database, id, both, error);
+  if (has_seen (their_edits, our_edits))
+    write_annotation (&database, id, theirs, their_edits);
+  else
+    write_combined (&database, id, theirs, all_edits);
+  plt_database_script (&database, "COMMIT");
+  return plt_database_check (&database, error);
 }

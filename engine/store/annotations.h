@@ -1,4 +1,4 @@
-/* A run's name, notes and star, which are the user's, as they pass between copies of the run. */
+/* A run's annotation, which is the user's, as it passes between copies of the run. */
 #pragma once
 
 #include "store/database.h"

@@ -65,6 +65,7 @@ plt_copies_add_small (PltHistory *history, PltRun *const *runs, const char *cons
       plt_records_insert (&database, record);
       plt_annotations_set (&database, record, edits[i]);
       plt_chunks_write (&database, &update, 1);
+      plt_records_measure (&database, record);
     }
   plt_database_script (&database, "COMMIT");
   return plt_database_check (&database, error);
@@ -95,7 +96,8 @@ plt_copies_keep (PltHistory *history, const PltRun *run, GError **error)
 
   g_free (copy->lineage);
   copy->lineage = plt_lineage_of (run->record);
-  g_free (copy->uuid);
+  g_free (copy->continued_as);
+  copy->continued_as = copy->uuid;
   copy->uuid = g_uuid_string_random ();
   g_free (copy->name);
   copy->name = g_strdup_printf (_ ("%s (earlier result)"), run->record->name);

@@ -48,14 +48,20 @@ bool plt_history_confirm_claim (PltHistory *history, int64_t id, GCancellable *c
 bool plt_history_save (PltHistory *history, PltUpdate *const *updates, size_t n_updates,
                        GError **error);
 
-/* Stores the record's name, notes and star, which are the user's: updates leave them alone. */
-bool plt_history_annotate (PltHistory *history, const PltRecord *record, GError **error);
+/* Stores the records' annotations, all or none. They are the user's: updates leave them alone. */
+bool plt_history_annotate (PltHistory *history, const PltRecord *const *records, size_t n_records,
+                           GError **error);
 
 /* Stores how the window shows run @id. It does nothing for a run that the history lacks. */
 bool plt_history_save_view (PltHistory *history, int64_t id, const char *state, GError **error);
 
 /* Returns: (transfer full): what was stored so, or NULL. */
 char *plt_history_load_view (PltHistory *history, int64_t id);
+
+/* The same two, for the comparison of the sweep with this UUID. */
+bool plt_history_save_sweep_view (PltHistory *history, const char *sweep, const char *state,
+                                  GError **error);
+char *plt_history_load_sweep_view (PltHistory *history, const char *sweep);
 
 /* Returns: a number that changes whenever anyone writes to the history. It is quick. */
 int64_t plt_history_edition (PltHistory *history);

@@ -7,6 +7,7 @@
 #include "store/annotations.h"
 #include "store/copies.h"
 #include "store/history-private.h"
+#include "store/import-references.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -380,7 +381,13 @@ import_file (PltHistory *history, const char *path, PltImport *counts, GError **
 
       note_at_home (&importer, record->id, record->uuid, record);
     }
-  return import_all (&importer, theirs, error);
+
+  /* The runs that came before a failure are not added again, so they get their links now. */
+  const int64_t first_new_id = plt_history_next_id (history);
+  const bool has_runs = import_all (&importer, theirs, error);
+  return plt_import_references (history, other, theirs, new_ids, first_new_id,
+                                has_runs ? error : NULL)
+         && has_runs;
 }
 
 /* Imports take turns, or two could each add the same run. */

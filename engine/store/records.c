@@ -1,16 +1,18 @@
 #include "store/records.h"
 
+#include "store/schema.h"
+
 #include <math.h>
 
 void
 plt_records_insert (PltDatabase *database, const PltRecord *record)
 {
   plt_database_run (database,
-                    "INSERT INTO runs (id, sweep, uuid, kind, created_us, version, name, status)"
-                    " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                    "itttittt", record->id, record->sweep, record->uuid, record->kind->key,
+                    "INSERT INTO runs (id, sweep, uuid, kind, created_us, version, name, status,"
+                    " origin, continued_as) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    "itttittttt", record->id, record->sweep, record->uuid, record->kind->key,
                     record->created_us, record->version, record->name,
-                    plt_status_key (record->status));
+                    plt_status_key (record->status), record->origin, record->continued_as);
   plt_records_update (database, record);
 }
 
@@ -77,6 +79,15 @@ write_inputs (PltDatabase *database, const PltRecord *record)
     }
 }
 
+/* Adding up the chunks of every run would make a listing slow. */
+void
+plt_records_measure (PltDatabase *database, const PltRecord *record)
+{
+  plt_database_run (database,
+                    "UPDATE runs SET n_bytes = iif(?, " PLT_SIZE_OF_CHUNKS ", NULL) WHERE id = ?",
+                    "ii", (int64_t) plt_status_is_over (record->status), record->id);
+}
+
 void
 plt_records_update (PltDatabase *database, const PltRecord *record)
 {
@@ -91,6 +102,7 @@ plt_records_update (PltDatabase *database, const PltRecord *record)
       (int64_t) record->error_code, record->read_seconds, record->compute_seconds,
       record->total_seconds, (int64_t) record->has_all_inputs, record->lineage, g_get_host_name (),
       g_get_real_time (), record->columns, record->id);
+  plt_records_measure (database, record);
   write_parameters (database, record);
   write_inputs (database, record);
 
@@ -139,7 +151,11 @@ record_from_row (const PltKind *kind, sqlite3_stmt *row)
   record->total_seconds = sqlite3_column_double (row, column++);
   record->has_all_inputs = sqlite3_column_int (row, column++) != 0;
   record->lineage = g_strdup (plt_column_text (row, column++));
-  record->columns = g_strdup (plt_column_text (row, column));
+  record->columns = g_strdup (plt_column_text (row, column++));
+  record->origin = g_strdup (plt_column_text (row, column++));
+  record->continued_as = g_strdup (plt_column_text (row, column++));
+  record->sweep_name = g_strdup (plt_column_text (row, column++));
+  record->n_stored_bytes = sqlite3_column_int64 (row, column);
   return record;
 }
 
@@ -174,6 +190,18 @@ add_notice (PltRecord *record, sqlite3_stmt *row)
   g_ptr_array_add (record->notices, g_strdup (plt_column_text (row, 1)));
 }
 
+static void
+add_tag (PltRecord *record, sqlite3_stmt *row)
+{
+  plt_record_set_tag (record, plt_column_text (row, 1), true);
+}
+
+static void
+add_alias (PltRecord *record, sqlite3_stmt *row)
+{
+  plt_record_set_alias (record, plt_column_text (row, 1), plt_column_text (row, 2));
+}
+
 /* One query a table, however many runs there are. */
 static const struct
 {
@@ -185,6 +213,9 @@ static const struct
   { INPUTS_OF_RUNS ("inputs", "0"), add_input },
   { INPUTS_OF_RUNS ("implied_inputs", "1"), add_input },
   { "SELECT run, text FROM notices WHERE run BETWEEN ? AND ? ORDER BY run, position", add_notice },
+  { "SELECT run, tag FROM tags WHERE run BETWEEN ? AND ?", add_tag },
+  { "SELECT run, key, name FROM aliases WHERE run BETWEEN ? AND ? ORDER BY run, position",
+    add_alias },
 };
 
 GPtrArray *
@@ -196,7 +227,8 @@ plt_records_read (PltDatabase *database, int64_t first_id, int64_t last_id)
       database,
       "SELECT kind, id, uuid, sweep, created_us, version, name, notes, starred, status, device,"
       " device_model, data_description, ending, verdict, has_warnings, error_code, read_seconds,"
-      " compute_seconds, total_seconds, has_all_inputs, lineage, columns FROM runs"
+      " compute_seconds, total_seconds, has_all_inputs, lineage, columns, origin, continued_as,"
+      " sweep_name, ifnull(n_bytes, " PLT_SIZE_OF_CHUNKS ") FROM runs"
       " WHERE id BETWEEN ? AND ? ORDER BY id DESC",
       "ii", first_id, last_id);
 

@@ -143,7 +143,29 @@ static const char *const migrations[] = {
 
   /* How the window last showed a run, as JSON. */
   "CREATE TABLE views ("
-  "  run INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE, state TEXT NOT NULL);",
+  "  run INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE, state TEXT NOT NULL);"
+  "CREATE TABLE sweep_views (sweep TEXT PRIMARY KEY, state TEXT NOT NULL);"
+
+  "ALTER TABLE runs ADD COLUMN origin TEXT;" /* These three are explained in run/record.h. */
+  "ALTER TABLE runs ADD COLUMN continued_as TEXT;"
+  "ALTER TABLE runs ADD COLUMN sweep_name TEXT;"
+  "ALTER TABLE runs ADD COLUMN n_bytes INTEGER;" /* Of its chunks, once the run is over. */
+  "UPDATE runs SET n_bytes = " PLT_SIZE_OF_CHUNKS " WHERE status NOT IN ('queued', 'running');"
+
+  "CREATE TABLE tags ("
+  "  run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE, tag TEXT NOT NULL,"
+  "  PRIMARY KEY (run, tag)) WITHOUT ROWID;"
+
+  "CREATE TABLE aliases ("
+  "  run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,"
+  "  position INTEGER NOT NULL, key TEXT NOT NULL, name TEXT NOT NULL,"
+  "  PRIMARY KEY (run, position)) WITHOUT ROWID;"
+
+  "CREATE TABLE figures ("
+  "  id INTEGER PRIMARY KEY AUTOINCREMENT, uuid TEXT NOT NULL UNIQUE, name TEXT NOT NULL,"
+  "  recipe TEXT NOT NULL, edited_us INTEGER NOT NULL);"
+
+  "CREATE TABLE styles (name TEXT PRIMARY KEY, style TEXT NOT NULL, edited_us INTEGER NOT NULL);",
 };
 
 #define SCHEMA_VERSION ((int64_t) G_N_ELEMENTS (migrations))

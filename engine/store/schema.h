@@ -3,6 +3,11 @@
 
 #include "store/database.h"
 
+/* SQL for the bytes that the results of the current row of `runs` take. */
+#define PLT_SIZE_OF_CHUNKS                                                                         \
+  "(SELECT ifnull(sum(length(bytes) + ifnull(length(row_labels), 0)), 0)"                          \
+  " FROM chunks WHERE chunks.run = runs.id)"
+
 /* These fail on a foreign or newer file without writing to it. */
 bool plt_schema_is_current (PltDatabase *database);
 

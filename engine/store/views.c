@@ -1,4 +1,4 @@
-/* How the window last showed each run. The history does not look inside the text. */
+/* How the window last showed each run and sweep. The history does not look inside the text. */
 #include "store/history-private.h"
 
 bool
@@ -20,6 +20,29 @@ plt_history_load_view (PltHistory *history, int64_t id)
   g_auto (PltDatabase) database = plt_history_begin_reading (history);
   g_autoptr (sqlite3_stmt) row =
       plt_database_query (&database, "SELECT state FROM views WHERE run = ?", "i", id);
+
+  return plt_database_next (&database, row) ? g_strdup (plt_column_text (row, 0)) : NULL;
+}
+
+bool
+plt_history_save_sweep_view (PltHistory *history, const char *sweep, const char *state,
+                             GError **error)
+{
+  g_auto (PltDatabase) database = plt_history_begin_writing (history);
+
+  plt_database_run (&database,
+                    "REPLACE INTO sweep_views SELECT sweep, ? FROM runs WHERE sweep = ? LIMIT 1",
+                    "tt", state, sweep);
+  plt_database_script (&database, "COMMIT");
+  return plt_database_check (&database, error);
+}
+
+char *
+plt_history_load_sweep_view (PltHistory *history, const char *sweep)
+{
+  g_auto (PltDatabase) database = plt_history_begin_reading (history);
+  g_autoptr (sqlite3_stmt) row =
+      plt_database_query (&database, "SELECT state FROM sweep_views WHERE sweep = ?", "t", sweep);
 
   return plt_database_next (&database, row) ? g_strdup (plt_column_text (row, 0)) : NULL;
 }

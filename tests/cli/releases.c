@@ -1,5 +1,6 @@
 /* What each release stored opens whole. releases/record.sh adds a folder, which never changes. */
 #include "cli/program.h"
+#include "store/history.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
@@ -251,9 +252,54 @@ START_TEST (a_training_keeps_the_columns_that_its_notices_name)
 }
 END_TEST
 
+/* Returns: (transfer full): a member of the run's JSON, as JSON. */
+static char *
+member_of (const char *id, const char *key)
+{
+  g_autoptr (JsonNode) run = cli_json (PLT_LIST ("show", id, "--json"));
+
+  return json_to_string (json_object_get_member (json_node_get_object (run), key), false);
+}
+
+static void
+assert_member (const char *id, const char *key, const char *want)
+{
+  g_autofree char *got = member_of (id, key);
+
+  ck_assert_msg (g_str_equal (got, want), "%s of run %s is %s, not %s", key, id, got, want);
+}
+
+START_TEST (old_runs_take_tags_aliases_and_links)
+{
+  copy_release ("0.1.0");
+  move_inputs ();
+  assert_member ("1", "tags", "[]");
+  assert_member ("1", "origin", "null");
+
+  g_autoptr (PltHistory) history = plt_history_open (plt_test_scratch_path ("history.db"), NULL);
+  g_autoptr (PltRun) run = plt_history_load (history, 1, NULL);
+  ck_assert_int_gt (run->record->n_stored_bytes, 20 * sizeof (double));
+  plt_record_set_tag (run->record, "paper", true);
+  plt_record_set_tag (run->record, "it's", true);
+  plt_record_set_alias (run->record, "a", "b");
+  ck_assert (plt_history_annotate (history, (const PltRecord *[]){ run->record }, 1, NULL));
+
+  g_autofree char *uuid = member_of ("1", "uuid");
+  CLI_QUIETLY (0, "rerun", "1");
+  assert_member ("10", "origin", uuid);
+  assert_member ("10", "tags", "[]");
+
+  CLI_QUIETLY (0, "resume", "1", "--iterations=30");
+  assert_member ("11", "continued_as", uuid);
+  assert_member ("1", "tags", "[\"it's\",\"paper\"]");
+  assert_member ("1", "aliases", "{\"a\":\"b\"}");
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
+  plt_test_add (old_runs_take_tags_aliases_and_links, 1);
   plt_test_add (a_training_from_before_the_outlier_rule_is_resumed_without_it, 1);
   plt_test_add (a_training_keeps_the_columns_that_its_notices_name, 1);
   plt_test_add (every_run_exports_the_same_results, G_N_ELEMENTS (releases));

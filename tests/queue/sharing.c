@@ -98,7 +98,7 @@ START_TEST (a_sweep_is_dispatched_to_whichever_device_is_free)
 
   g_autoptr (GPtrArray) sweep =
       plt_sweep_expand (params, PLT_LIST ("steps=1e12,1,2,3,4"), paths, NULL);
-  runs = plt_queue_add_sweep (queue, sweep, paths, NULL);
+  runs = plt_queue_add_sweep (queue, sweep, paths, NULL, NULL);
   for (size_t i = 1; i < N_SWEPT; i++)
     {
       const PltRun *run = g_ptr_array_index (runs, i);

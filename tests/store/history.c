@@ -153,7 +153,7 @@ START_TEST (the_users_notes_outlast_updates)
   ck_assert_int_eq (plt_history_edition (history), edition);
   record->notes = g_strdup ("Keep this one");
   record->starred = true;
-  ck_assert (plt_history_annotate (history, record, NULL));
+  ck_assert (plt_history_annotate (history, (const PltRecord *[]){ record }, 1, NULL));
   ck_assert_int_ne (plt_history_edition (history), edition);
   save (history, live, (PltChange){ "curve", make_rows (1, 0, NULL), 0, NULL });
 

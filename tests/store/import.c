@@ -220,7 +220,7 @@ annotate (const char *name, const char *run_name, const char *notes, bool starre
     .id = 1, .name = (char *) run_name, .notes = (char *) notes, .starred = starred
   };
 
-  ck_assert (plt_history_annotate (history, &record, NULL));
+  ck_assert (plt_history_annotate (history, (const PltRecord *[]){ &record }, 1, NULL));
 }
 
 static void
@@ -245,6 +245,115 @@ START_TEST (no_note_name_or_star_is_lost)
   annotate ("home", "Trial", "Ours", false);
   annotate ("away", "Pilot", "Theirs", true);
   assert_annotation_at_home ("Trial", "Ours\n\nTheirs\n\nAlso named “Pilot”.", true);
+}
+END_TEST
+
+/* Gives run 1 exactly these. */
+static void
+label (const char *name, const char *const *tags, const char *const *aliases,
+       const char *sweep_name)
+{
+  g_autoptr (PltHistory) history = open_history (name);
+  const PltRecord record = { .id = 1,
+                             .name = "Pilot",
+                             .tags = (GStrv) tags,
+                             .aliases = (GStrv) aliases,
+                             .sweep_name = (char *) sweep_name };
+
+  ck_assert (plt_history_annotate (history, (const PltRecord *[]){ &record }, 1, NULL));
+}
+
+static void
+assert_labels (const char *name, const char *tags, const char *aliases, const char *sweep_name)
+{
+  assert_import_gives (name, "away", "10");
+
+  g_autoptr (PltRun) run = load (name, 1);
+  g_autofree char *got_tags = g_strjoinv (" ", run->record->tags);
+  g_autofree char *got_aliases = g_strjoinv (" ", run->record->aliases);
+  ck_assert_str_eq (got_tags, tags);
+  ck_assert_str_eq (got_aliases, aliases);
+  ck_assert_pstr_eq (run->record->sweep_name, sweep_name);
+}
+
+START_TEST (no_tag_or_alias_is_lost)
+{
+  begin_with_two_copies (FINISHED);
+  label ("away", PLT_LIST ("paper", "draft"), PLT_LIST ("c1", "Smoking"), "Ranks");
+  assert_labels ("home", "draft paper", "c1 Smoking", "Ranks");
+  assert_labels ("third", "draft paper", "c1 Smoking", "Ranks");
+
+  /* A tag that was taken away here does not come back. */
+  label ("home", PLT_LIST ("paper"), PLT_LIST ("c1", "Tobacco"), NULL);
+  assert_labels ("home", "paper", "c1 Tobacco", NULL);
+
+  label ("away", PLT_LIST ("gpu"), PLT_LIST ("c1", "Smoking", "c2", "Age"), "Seeds");
+  assert_labels ("home", "gpu paper", "c1 Tobacco c2 Age", "Seeds");
+
+  g_autoptr (PltRun) run = load ("home", 1);
+  ck_assert_str_eq (run->record->notes, "“Tobacco” is also named “Smoking”.");
+}
+END_TEST
+
+/* Run 1 went two ways, so its newcomer gets another UUID, which the links must follow. */
+START_TEST (links_follow_a_run_to_its_new_uuid)
+{
+  begin_with_two_copies (STOPPED);
+  change ("home", "steps", "6");
+  change ("away", "steps", "7");
+  change ("away", "steps", "8");
+  start ("away", plt_test_scratch_path ("in"), "1");
+  run_sql ("away", "UPDATE runs SET origin = (SELECT uuid FROM runs WHERE id = 1) WHERE id = 3");
+  assert_import_gives ("home", "away", "12 16 14 2");
+
+  g_autoptr (PltRun) ours = load ("home", 1), newcomer = load ("home", 2);
+  g_autoptr (PltRun) earlier = load ("home", 3), repeat = load ("home", 4);
+  ck_assert_str_ne (newcomer->record->uuid, ours->record->uuid);
+  ck_assert_pstr_eq (earlier->record->continued_as, newcomer->record->uuid);
+  ck_assert_pstr_eq (repeat->record->origin, newcomer->record->uuid);
+  ck_assert_ptr_null (newcomer->record->continued_as);
+}
+END_TEST
+
+START_TEST (views_come_along_but_replace_none)
+{
+  begin_with_two_copies ("UPDATE runs SET sweep = 's'");
+  start ("home", plt_test_scratch_path ("in"), "1");
+  start ("away", plt_test_scratch_path ("in"), "2");
+
+  g_autoptr (PltHistory) home = open_history ("home"), away = open_history ("away");
+  ck_assert (plt_history_save_view (home, 1, "ours", NULL));
+  ck_assert (plt_history_save_view (away, 1, "theirs", NULL));
+  ck_assert (plt_history_save_view (away, 2, "second", NULL));
+  ck_assert (plt_history_save_sweep_view (away, "s", "sorted", NULL));
+  assert_import_gives ("home", "away", "10 2 4");
+
+  g_autofree char *first = plt_history_load_view (home, 1),
+                  *third = plt_history_load_view (home, 3);
+  g_autofree char *of_sweep = plt_history_load_sweep_view (home, "s");
+  ck_assert_pstr_eq (first, "ours");
+  ck_assert_ptr_null (plt_history_load_view (home, 2));
+  ck_assert_pstr_eq (third, "second");
+  ck_assert_pstr_eq (of_sweep, "sorted");
+
+  ck_assert (plt_history_delete (home, &(int64_t){ 1 }, 1, NULL));
+  ck_assert_ptr_null (plt_history_load_sweep_view (home, "s"));
+}
+END_TEST
+
+/* Each step is a row of two doubles. */
+START_TEST (a_run_knows_its_size)
+{
+  start ("away", plt_test_write ("in", "2"), "5");
+  start ("away", plt_test_scratch_path ("in"), "5");
+  change ("away", "steps", "8");
+  import ("home", "away");
+
+  g_autoptr (PltRun) longer = load (_i == 0 ? "away" : "home", 1),
+                     shorter = load (_i == 0 ? "away" : "home", 2);
+  ck_assert_int_ge (shorter->record->n_stored_bytes, 5 * 2 * sizeof (double));
+  ck_assert_int_eq (longer->record->n_stored_bytes - shorter->record->n_stored_bytes,
+                    3 * 2 * sizeof (double));
 }
 END_TEST
 
@@ -282,7 +391,7 @@ START_TEST (a_sweep_of_brief_runs_is_stored_and_imported_in_few_commits)
       ck_assert (plt_params_set (sweep->pdata[i], "steps", steps, NULL));
     }
   g_ptr_array_unref (
-      plt_queue_add_sweep (queue, sweep, PLT_LIST (plt_test_write ("in", "2")), NULL));
+      plt_queue_add_sweep (queue, sweep, PLT_LIST (plt_test_write ("in", "2")), NULL, NULL));
   while (n_over < n_runs)
     g_main_context_iteration (NULL, true);
   ck_assert_uint_lt (count_commits ("away"), 2 * n_runs);
@@ -305,4 +414,8 @@ plt_test_register (void)
   plt_test_add (a_run_follows_its_source_to_its_new_id, 1);
   plt_test_add (a_live_run_is_left_but_its_copy_comes_as_interrupted, 1);
   plt_test_add (no_note_name_or_star_is_lost, 1);
+  plt_test_add (no_tag_or_alias_is_lost, 1);
+  plt_test_add (links_follow_a_run_to_its_new_uuid, 1);
+  plt_test_add (views_come_along_but_replace_none, 1);
+  plt_test_add (a_run_knows_its_size, 2);
 }

@@ -47,25 +47,6 @@ plt_run_entry_is_only_copy (PltRunEntry *self)
 }
 
 static void
-annotate (PltRecord *record, const char *name, const char *notes, bool starred)
-{
-  g_autofree char *earlier_name = record->name;
-  g_autofree char *earlier_notes = record->notes;
-
-  record->name = g_strdup (name);
-  record->notes = g_strdup (notes);
-  record->starred = starred;
-}
-
-static void
-copy_annotation (PltRecord *to, const PltRecord *from)
-{
-  annotate (to, from->name, from->notes, from->starred);
-  g_strfreev (to->aliases);
-  to->aliases = g_strdupv (from->aliases);
-}
-
-static void
 catch_up (PltRunEntry *self)
 {
   if (self->next_run != NULL)
@@ -84,7 +65,7 @@ catch_up (PltRunEntry *self)
       plt_run_apply (self->run, update);
     }
   if (self->run != NULL)
-    copy_annotation (self->run->record, self->record);
+    plt_record_copy_annotation (self->run->record, self->record);
   self->revision += self->has_new_aliases;
   self->has_new_aliases = false;
 }
@@ -122,8 +103,11 @@ replace_record (PltRunEntry *self, const PltRecord *record)
   g_autoptr (PltRecord) earlier = self->record;
 
   self->record = plt_record_copy (record);
-  if (earlier != NULL)
-    copy_annotation (self->record, earlier);
+  if (earlier == NULL)
+    return;
+  plt_record_copy_annotation (self->record, earlier);
+  if (record->n_stored_bytes == 0)
+    self->record->n_stored_bytes = earlier->n_stored_bytes;
 }
 
 const PltRecord *
@@ -257,13 +241,41 @@ replace_run (PltRunEntry *self, PltRun *run)
   replace_record (self, run->record);
 }
 
-void
-plt_run_entry_annotate (PltRunEntry *self, const char *name, const char *notes, bool starred)
+static void
+tell_of_annotation (PltRunEntry *self)
 {
-  annotate (self->record, name, notes, starred);
   self->written_us = g_get_monotonic_time ();
   g_signal_emit (self, annotated_signal, 0);
   settle_and_tell (self);
+}
+
+void
+plt_run_entry_annotate (PltRunEntry *self, const char *name, const char *notes, bool starred)
+{
+  PltRecord wanted = *self->record;
+
+  wanted.name = (char *) name;
+  wanted.notes = (char *) notes;
+  wanted.starred = starred;
+  plt_record_copy_annotation (self->record, &wanted);
+  tell_of_annotation (self);
+}
+
+void
+plt_run_entry_set_tag (PltRunEntry *self, const char *tag, bool is_tagged)
+{
+  if (plt_record_has_tag (self->record, tag) == is_tagged)
+    return;
+  plt_record_set_tag (self->record, tag, is_tagged);
+  tell_of_annotation (self);
+}
+
+void
+plt_run_entry_set_sweep_name (PltRunEntry *self, const char *name)
+{
+  g_free (self->record->sweep_name);
+  self->record->sweep_name = g_strdup (name);
+  tell_of_annotation (self);
 }
 
 void
@@ -271,7 +283,7 @@ plt_run_entry_set_alias (PltRunEntry *self, const char *key, const char *name)
 {
   plt_record_set_alias (self->record, key, name);
   self->has_new_aliases = true;
-  plt_run_entry_annotate (self, self->record->name, self->record->notes, self->record->starred);
+  tell_of_annotation (self);
 }
 
 const char *
@@ -320,14 +332,22 @@ plt_run_entry_set_record (PltRunEntry *self, const PltRecord *record)
                          || record->total_seconds != self->record->total_seconds
                          || plt_inputs_source (record) != plt_inputs_source (self->record);
 
-  if (!has_moved && g_str_equal (record->name, self->record->name)
-      && g_strcmp0 (record->notes, self->record->notes) == 0
-      && record->starred == self->record->starred)
+  if (!has_moved && plt_record_has_same_annotation (record, self->record))
     return;
+  self->has_new_aliases |= record->aliases != NULL || self->record->aliases != NULL;
   self->is_outdated |= has_moved;
   replace_record (self, record);
-  copy_annotation (self->record, record);
+  plt_record_copy_annotation (self->record, record);
   settle_and_tell (self);
+}
+
+void
+plt_run_entry_set_size (PltRunEntry *self, int64_t n_bytes)
+{
+  if (n_bytes == self->record->n_stored_bytes)
+    return;
+  self->record->n_stored_bytes = n_bytes;
+  g_signal_emit (self, changed_signal, 0);
 }
 
 void

@@ -49,6 +49,9 @@ char *plt_run_entry_dup_file_stem (PltRunEntry *self);
 /* Sets what is the user's own to say about a run. @notes may be NULL. */
 void plt_run_entry_annotate (PltRunEntry *self, const char *name, const char *notes, bool starred);
 
+void plt_run_entry_set_tag (PltRunEntry *self, const char *tag, bool is_tagged);
+void plt_run_entry_set_sweep_name (PltRunEntry *self, const char *name); /* Or NULL. */
+
 /* As plt_record_set_alias(). */
 void plt_run_entry_set_alias (PltRunEntry *self, const char *key, const char *name);
 
@@ -69,6 +72,7 @@ void plt_run_entry_apply (PltRunEntry *self, const PltUpdate *update);
 /* Whether what the history held at @monotonic_us is at least as new as what the entry knows. */
 bool plt_run_entry_is_older_than (PltRunEntry *self, int64_t monotonic_us);
 void plt_run_entry_set_record (PltRunEntry *self, const PltRecord *record);
+void plt_run_entry_set_size (PltRunEntry *self, int64_t n_bytes);
 
 /* Takes @run, or else notes @error. @view may be NULL. */
 void plt_run_entry_set_loaded (PltRunEntry *self, PltRun *run, const char *view,

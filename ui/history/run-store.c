@@ -24,7 +24,9 @@ struct _PltRunStore
   int64_t edition;        /* Of the history, when it was last listed. */
   bool is_busy_elsewhere; /* Another process had a run going then. */
   guint poll_source;
-  GQueue unsaved; /* Entries whose annotation is yet to be written; the first is being written. */
+  GHashTable *unsaved;  /* Entries whose annotation is yet to be written. */
+  bool is_annotating;   /* Some are being written. */
+  int64_t annotated_us; /* When the last were. A listing from before then may lack them. */
   GQueue unsaved_views;
 };
 
@@ -164,40 +166,47 @@ on_wanted (PltRunStore *self, void *entry)
 }
 
 static void *
-write_annotation (void *request, GError **error)
+write_annotations (void *data, GError **error)
 {
-  plt_history_annotate (((Request *) request)->history, nth_record (request, 0), error);
+  const Request *request = data;
+
+  plt_history_annotate (request->history, (const PltRecord *const *) request->records->pdata,
+                        request->records->len, error);
   return NULL;
 }
 
-static void save_next_annotation (PltRunStore *self);
+static void save_annotations (PltRunStore *self);
 
 static void
-on_annotation_written (void *store, void *request, void *result, const GError *error)
+on_annotations_written (void *store, void *request, void *result, const GError *error)
 {
   report (store, error, NULL);
-  g_queue_pop_head (&PLT_RUN_STORE (store)->unsaved);
-  save_next_annotation (store);
+  PLT_RUN_STORE (store)->is_annotating = false;
+  PLT_RUN_STORE (store)->annotated_us = g_get_monotonic_time ();
+  save_annotations (store);
 }
 
-/* One at a time, so that the last word is the last written. */
+/* One batch at a time, so that the last word is the last written. */
 static void
-save_next_annotation (PltRunStore *self)
+save_annotations (PltRunStore *self)
 {
-  void *entry = g_queue_peek_head (&self->unsaved);
+  guint n_entries = 0;
 
-  if (entry != NULL)
-    plt_in_background (self, write_annotation, on_annotation_written, request_new (self, &entry, 1),
-                       free_request);
+  if (self->is_annotating || g_hash_table_size (self->unsaved) == 0)
+    return;
+
+  g_autofree void **entries = g_hash_table_get_keys_as_array (self->unsaved, &n_entries);
+  g_hash_table_remove_all (self->unsaved);
+  self->is_annotating = true;
+  plt_in_background (self, write_annotations, on_annotations_written,
+                     request_new (self, entries, n_entries), free_request);
 }
 
 static void
 on_annotated (PltRunStore *self, PltRunEntry *entry)
 {
-  if (self->unsaved.length < 2 || g_queue_peek_tail (&self->unsaved) != entry)
-    g_queue_push_tail (&self->unsaved, entry);
-  if (self->unsaved.length == 1)
-    save_next_annotation (self);
+  g_hash_table_add (self->unsaved, entry);
+  save_annotations (self);
 }
 
 /* A view is a convenience, so a history that cannot take it is no cause for a message. */
@@ -291,8 +300,10 @@ merge (PltRunStore *self, GPtrArray *records, int64_t listed_us)
           adopt (self, entry);
           g_ptr_array_add (added, entry);
         }
-      else if (plt_run_entry_is_older_than (entry, listed_us) && g_queue_is_empty (&self->unsaved))
+      else if (plt_run_entry_is_older_than (entry, listed_us) && !self->is_annotating
+               && self->annotated_us < listed_us)
         plt_run_entry_set_record (entry, record);
+      plt_run_entry_set_size (entry, record->n_stored_bytes);
       self->is_busy_elsewhere |= !plt_run_entry_is_over (entry) && !plt_run_entry_is_live (entry);
     }
   plt_run_store_restore (self, added);
@@ -523,6 +534,7 @@ typedef struct
   PltHistory *history;
   GPtrArray *combinations;
   GStrv paths;
+  char *origin;
 } NewRuns;
 
 static void
@@ -532,6 +544,7 @@ free_new_runs (void *data)
 
   g_ptr_array_unref (runs->combinations);
   g_strfreev (runs->paths);
+  g_free (runs->origin);
 }
 
 static void *
@@ -540,7 +553,7 @@ enter_runs (void *data, GError **error)
   const NewRuns *runs = data;
 
   return plt_queue_enter (runs->history, runs->combinations, (const char *const *) runs->paths,
-                          error);
+                          runs->origin, error);
 }
 
 static void
@@ -559,13 +572,14 @@ on_entered (void *store, void *request, void *result, const GError *error)
 }
 
 void
-plt_run_store_start (PltRunStore *self, const GPtrArray *combinations, const char *const *paths)
+plt_run_store_start (PltRunStore *self, const GPtrArray *combinations, const char *const *paths,
+                     const char *origin)
 {
   NewRuns *runs = g_new (NewRuns, 1);
 
   *runs =
       (NewRuns){ self->history, g_ptr_array_new_with_free_func ((GDestroyNotify) plt_params_free),
-                 g_strdupv ((GStrv) paths) };
+                 g_strdupv ((GStrv) paths), g_strdup (origin) };
   for (guint i = 0; i < combinations->len; i++)
     g_ptr_array_add (runs->combinations, plt_params_copy (combinations->pdata[i]));
   self->n_entering++;
@@ -663,6 +677,7 @@ plt_run_store_finalize (GObject *object)
   g_clear_pointer (&self->history, plt_history_close);
   g_object_unref (self->entries);
   g_hash_table_unref (self->by_id);
+  g_hash_table_unref (self->unsaved);
   g_free (self->open_error);
   g_free (self->path);
   G_OBJECT_CLASS (plt_run_store_parent_class)->finalize (object);
@@ -683,5 +698,6 @@ plt_run_store_init (PltRunStore *self)
 {
   self->entries = g_list_store_new (PLT_TYPE_RUN_ENTRY);
   self->by_id = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, g_object_unref);
+  self->unsaved = g_hash_table_new (NULL, NULL);
   self->edition = -1;
 }

@@ -43,9 +43,10 @@ size_t plt_run_store_count_unstored (PltRunStore *self);
 bool plt_run_store_is_starting (PltRunStore *self);
 
 /* Starting, resuming and revising need the store to be open, and emit "failed" on an error.
- * @combinations holds a PltParams for each new run; "started" is emitted once they are queued. */
+ * @combinations holds a PltParams for each new run; "started" is emitted once they are queued.
+ * @origin is the UUID of the run that they repeat, or NULL. */
 void plt_run_store_start (PltRunStore *self, const GPtrArray *combinations,
-                          const char *const *paths);
+                          const char *const *paths, const char *origin);
 void plt_run_store_resume (PltRunStore *self, PltRunEntry *entry, const PltParams *params);
 void plt_run_store_revise (PltRunStore *self, PltRunEntry *entry, const PltParams *params);
 

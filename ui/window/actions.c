@@ -17,12 +17,12 @@ shown_entry (PltWindow *self)
 }
 
 static void
-start_run (PltWindow *self, const PltParams *params, const char *const *paths)
+start_run (PltWindow *self, const PltParams *params, const char *const *paths, const char *origin)
 {
   g_autoptr (GPtrArray) one = g_ptr_array_new ();
 
   g_ptr_array_add (one, (void *) params);
-  plt_run_store_start (self->store, one, paths);
+  plt_run_store_start (self->store, one, paths, origin);
 }
 
 static void
@@ -37,9 +37,10 @@ start (GSimpleAction *action, GVariant *parameter, void *window)
     return;
   self->has_draft = false;
   if (sweep == NULL)
-    start_run (self, plt_form_page_get_params (form), plt_form_page_get_paths (form));
+    start_run (self, plt_form_page_get_params (form), plt_form_page_get_paths (form),
+               self->draft_origin);
   else
-    plt_run_store_start (self->store, sweep, plt_form_page_get_paths (form));
+    plt_run_store_start (self->store, sweep, plt_form_page_get_paths (form), self->draft_origin);
 }
 
 void
@@ -83,6 +84,7 @@ run_again (GSimpleAction *action, GVariant *parameter, void *window)
   g_auto (GStrv) paths = plt_record_paths (record);
 
   plt_window_show_form (window, params, (const char *const *) paths);
+  PLT_WINDOW (window)->draft_origin = g_strdup (record->uuid);
 }
 
 static void
@@ -93,7 +95,7 @@ run_on_cpu (GSimpleAction *action, GVariant *parameter, void *window)
   g_auto (GStrv) paths = plt_record_paths (record);
 
   plt_params_set (params, "device", "cpu", NULL);
-  start_run (window, params, (const char *const *) paths);
+  start_run (window, params, (const char *const *) paths, record->uuid);
 }
 
 /* Opens the form of a kind that takes a run in place of a file. */

@@ -159,6 +159,7 @@ plt_window_show_draft (PltWindow *self)
 void
 plt_window_show_form (PltWindow *self, const PltParams *params, const char *const *paths)
 {
+  g_clear_pointer (&self->draft_origin, g_free);
   plt_form_page_fill (self->form_page, params, paths);
   plt_window_show_draft (self);
 }

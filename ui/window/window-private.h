@@ -33,6 +33,7 @@ struct _PltWindow
   GCancellable *guessing;      /* Of the job that opened files are meant for. */
   GStrv opened_paths, opened_settings;
   bool has_draft;     /* The form holds a run that has not been started. */
+  char *draft_origin; /* The UUID of the run that it repeats, or NULL. */
   GPtrArray *deleted; /* Entries that are hidden until their toast goes; or NULL. */
   AdwToast *undo_toast;
 };

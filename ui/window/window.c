@@ -104,6 +104,7 @@ plt_window_dispose (GObject *object)
   g_cancellable_cancel (self->guessing);
   g_clear_object (&self->guessing);
   g_clear_object (&self->entry_signals);
+  g_clear_pointer (&self->draft_origin, g_free);
   g_clear_pointer (&self->opened_paths, g_strfreev);
   g_clear_pointer (&self->opened_settings, g_strfreev);
   G_OBJECT_CLASS (plt_window_parent_class)->dispose (object);
