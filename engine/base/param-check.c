@@ -6,19 +6,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-const char *
-plt_param_group_label (PltParamGroup group)
-{
-  static const char *const labels[PLT_N_GROUPS] = {
-    [PLT_GROUP_MODEL] = N_ ("Model"),
-    [PLT_GROUP_STOPPING] = N_ ("Stopping"),
-    [PLT_GROUP_READING] = N_ ("Reading"),
-    [PLT_GROUP_ADVANCED] = N_ ("Advanced"),
-  };
-
-  return _ (labels[group]);
-}
-
 int32_t
 plt_param_find_choice (const PltParam *param, const char *text)
 {

@@ -23,11 +23,15 @@ typedef enum
   PLT_PARAM_FILE, /* The path of a file or a folder, made absolute when it is set. */
 } PltParamType;
 
-/* Where the form and --help show a parameter. */
+/* Where the form, Details and --help show a parameter. A kind may title the groups in its own
+ * words.
+ */
 typedef enum
 {
-  PLT_GROUP_MODEL,
+  PLT_GROUP_MODEL,  /* What is computed. */
+  PLT_GROUP_METHOD, /* How. */
   PLT_GROUP_STOPPING,
+  PLT_GROUP_VALIDATION,
   PLT_GROUP_READING, /* How the files are understood; a change reloads the preview. */
   PLT_GROUP_ADVANCED,
   PLT_N_GROUPS
@@ -90,6 +94,8 @@ typedef struct
   bool adjustable;       /* May be changed afterwards, which computes the run again in place. */
   bool alters_objective; /* Runs that differ in it have curves that cannot be compared. */
   bool repeats;          /* Text whose flag may be given again. Its value has a line for each. */
+  bool is_share;         /* A fraction that people are shown as a percentage. */
+  bool takes_names;      /* Text that only the files can bear out, as all text of the reading is. */
   const PltChoice *choices;
   bool (*accepts) (const char *text, GError **error); /* Text; more than the choices. Or NULL. */
   bool (*applies) (const PltParams *params);          /* NULL if it always does. */
@@ -114,7 +120,12 @@ size_t plt_params_count (const PltParams *params);
 const PltParam *plt_params_nth (const PltParams *params, size_t index);
 const PltParam *plt_params_find (const PltParams *params, const char *key); /* Or NULL. */
 bool plt_params_applies (const PltParams *params, const PltParam *param);
-const char *plt_param_group_label (PltParamGroup group);
+
+static inline bool
+plt_param_takes_names (const PltParam *param)
+{
+  return param->takes_names || (param->type == PLT_PARAM_TEXT && param->group == PLT_GROUP_READING);
+}
 
 /* Takes what a user typed, or NULL to go back to the default. A refusal says what is allowed,
  * without naming the parameter, and changes nothing. */

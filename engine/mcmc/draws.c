@@ -1,74 +1,35 @@
 #include "mcmc/draws.h"
 
-#include "error.h"
 #include "io/bytes/parts.h"
 #include "io/bytes/reading.h"
 #include "io/formats/load.h"
 #include "io/roles/report.h"
+#include "mcmc/name-lists.h"
 
 #include <glib/gi18n.h>
 
-/* Returns: (transfer full): the items between commas, but not those in brackets, as in eta[1,2]. */
-static GStrv
-split_list (const char *text)
+static void
+note_chains (size_t n_chains)
 {
-  g_autoptr (GStrvBuilder) items = g_strv_builder_new ();
+  g_auto (GStrv) numbers = g_new0 (char *, n_chains + 1);
 
-  while (text != NULL && *text != '\0')
-    {
-      size_t length = 0;
-
-      for (int32_t depth = 0; text[length] != '\0' && (depth > 0 || text[length] != ','); length++)
-        depth += (strchr ("[({", text[length]) != NULL) - (strchr ("])}", text[length]) != NULL);
-
-      g_autofree char *item = g_strstrip (g_strndup (text, length));
-      if (item[0] != '\0')
-        g_strv_builder_add (items, item);
-      text += length + (text[length] == ',');
-    }
-  return g_strv_builder_end (items);
-}
-
-static bool
-parse_range (const char *item, guint64 *first, guint64 *last)
-{
-  g_auto (GStrv) ends = g_strsplit (item, "-", 2);
-
-  return g_ascii_string_to_unsigned (ends[0], 10, 1, G_MAXUINT32, first, NULL)
-         && g_ascii_string_to_unsigned (ends[ends[1] != NULL], 10, *first, G_MAXUINT32, last, NULL);
-}
-
-bool
-plt_accepts_chain_numbers (const char *text, GError **error)
-{
-  g_auto (GStrv) items = split_list (text);
-  guint64 first, last;
-
-  for (char **item = items; *item != NULL; item++)
-    if (!parse_range (*item, &first, &last))
-      {
-        g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE,
-                             _ ("must be chain numbers from 1, such as 2 or 1,3-5"));
-        return false;
-      }
-  return true;
+  for (size_t chain = 0; chain < n_chains; chain++)
+    numbers[chain] = g_strdup_printf ("%zu", chain + 1);
+  plt_note_listable_parts ("skip-chains", (const char *const *) numbers, n_chains);
 }
 
 static bool
 choose_chains (PltDraws *draws, const PltMcmcOptions *options, GError **error)
 {
   const size_t n_chains = draws->all->n_chains;
-  g_auto (GStrv) items = split_list (options->skipped_chains);
-  g_autofree bool *is_skipped = g_new0 (bool, n_chains);
-  guint64 first, last;
+  const size_t last = plt_chain_numbers_last (options->skipped_chains);
 
-  for (char **item = items; *item != NULL && parse_range (*item, &first, &last); item++)
-    {
-      if (last > n_chains)
-        return plt_refuse_input (error, _ ("⟦--skip-chains⟧ names chain %zu, but the last is %zu."),
-                                 (size_t) last, n_chains);
-      memset (is_skipped + first - 1, true, last - first + 1);
-    }
+  note_chains (n_chains);
+  if (last > n_chains)
+    return plt_refuse_input (error, _ ("⟦--skip-chains⟧ names chain %zu, but the last is %zu."),
+                             last, n_chains);
+
+  g_autofree bool *is_skipped = plt_chain_numbers_mark (options->skipped_chains, n_chains);
   for (size_t chain = 0; chain < n_chains; chain++)
     if (!is_skipped[chain])
       g_array_append_val (draws->chains, chain);
@@ -91,7 +52,7 @@ matches (const char *pattern, const PltVariable *variable)
 static bool *
 find_named (const PltChains *all, const char *key, const char *list, bool if_empty, GError **error)
 {
-  g_auto (GStrv) patterns = split_list (list);
+  g_auto (GStrv) patterns = plt_split_name_list (list);
   g_autofree bool *is_named = g_new (bool, all->n_variables);
   g_autofree const char **labels = g_new (const char *, all->n_variables);
 

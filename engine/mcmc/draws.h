@@ -31,9 +31,6 @@ bool plt_draws_select (PltDraws *draws, const PltParams *params, GError **error)
  * that wants cells. */
 void plt_draws_report_selection (const PltDraws *draws, const PltReading *reading);
 
-/* Takes "2" and "1,3-5". */
-bool plt_accepts_chain_numbers (const char *text, GError **error);
-
 static inline GArray *
 plt_indices_new (void)
 {

@@ -4,6 +4,7 @@
 #include "io/formats/load.h"
 #include "io/roles/options.h"
 #include "mcmc/cut.h"
+#include "mcmc/name-lists.h"
 #include "mcmc/result-files.h"
 #include "mcmc/run.h"
 #include "prepare/row-rules.h"
@@ -36,6 +37,8 @@ static const PltParam params[] = {
       .label = N_ ("Burn-in"),
       .help = N_ ("The fraction to drop from the start of each chain; nested samples have none"),
       .type = PLT_PARAM_REAL,
+      .is_share = true,
+      .group = PLT_GROUP_MODEL,
       .automatic = N_ ("as is usual for the format"),
       .max = 1,
       .below_max = true,
@@ -48,6 +51,7 @@ static const PltParam params[] = {
       .label = N_ ("Lags"),
       .help = N_ ("The greatest lag of the autocorrelations"),
       .type = PLT_PARAM_INT,
+      .group = PLT_GROUP_METHOD,
       .automatic = N_ ("a tenth of a chain, from 100 to 25,000"),
       .min = 1,
       .max = 1e12,
@@ -59,7 +63,8 @@ static const PltParam params[] = {
       .label = N_ ("Chains to leave out"),
       .help = N_ ("The numbers of chains to leave out, such as 2 or 1,3-5"),
       .type = PLT_PARAM_TEXT,
-      .group = PLT_GROUP_READING,
+      .takes_names = true,
+      .group = PLT_GROUP_MODEL,
       .automatic = N_ ("none"),
       .accepts = plt_accepts_chain_numbers,
       .adjustable = true,
@@ -71,7 +76,8 @@ static const PltParam params[] = {
       .label = N_ ("Variables"),
       .help = N_ ("The only variables to check, between commas; * stands for any text"),
       .type = PLT_PARAM_TEXT,
-      .group = PLT_GROUP_READING,
+      .takes_names = true,
+      .group = PLT_GROUP_MODEL,
       .automatic = N_ ("all"),
       .adjustable = true,
   },
@@ -81,7 +87,8 @@ static const PltParam params[] = {
       .label = N_ ("Variables to leave out"),
       .help = N_ ("Variables to leave out, between commas; * stands for any text"),
       .type = PLT_PARAM_TEXT,
-      .group = PLT_GROUP_READING,
+      .takes_names = true,
+      .group = PLT_GROUP_MODEL,
       .automatic = N_ ("none"),
       .adjustable = true,
   },
@@ -134,6 +141,7 @@ static const PltParam params[] = {
       .label = N_ ("Corner plot"),
       .help = N_ ("Up to eight variables for the corner plot, between commas"),
       .type = PLT_PARAM_TEXT,
+      .takes_names = true,
       .group = PLT_GROUP_ADVANCED,
       .automatic = N_ ("the five of most concern"),
       .adjustable = true,
@@ -274,6 +282,8 @@ const PltKind plt_mcmc_kind = {
   .always_float64 = true,
   .shares_work = true,
   .param_tables = (const PltParam *const[]){ params, plt_row_rule_params, NULL },
+  .group_titles = { [PLT_GROUP_MODEL] = N_ ("Draws to Check"),
+                    [PLT_GROUP_METHOD] = N_ ("Checking") },
   .metrics = metrics,
   .examples = examples,
   .clues = clues,

@@ -177,7 +177,7 @@ static const PltParam follow_params[] = {
     .label = N_ ("Follow Files"),
     .help = N_ ("Keep the results up to date while the files grow, until stopped"),
     .type = PLT_PARAM_SWITCH,
-    .group = PLT_GROUP_STOPPING,
+    .group = PLT_GROUP_METHOD,
     .initial = "false",
     .adjustable = true },
   { NULL },

@@ -40,3 +40,15 @@ plt_kind_load (const PltKind *kind, const PltReading *reading, GError **error)
   plt_reading_join_notices (reading);
   return data;
 }
+
+const char *
+plt_kind_group_title (const PltKind *kind, PltParamGroup group)
+{
+  static const char *const usual[PLT_N_GROUPS] = {
+    [PLT_GROUP_MODEL] = N_ ("Model"),       [PLT_GROUP_METHOD] = N_ ("Fitting"),
+    [PLT_GROUP_STOPPING] = N_ ("Stopping"), [PLT_GROUP_VALIDATION] = N_ ("Validation"),
+    [PLT_GROUP_READING] = N_ ("Reading"),   [PLT_GROUP_ADVANCED] = N_ ("Advanced"),
+  };
+
+  return _ (kind->group_titles[group] ?: usual[group]);
+}

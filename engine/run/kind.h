@@ -1,6 +1,7 @@
 /* A kind of job: all that the queue, the history, the command line and the window know of it. */
 #pragma once
 
+#include "base/format.h"
 #include "base/matrix.h"
 #include "io/bytes/reading.h"
 #include "run/common-params.h"
@@ -18,6 +19,7 @@ typedef struct
   const char *label;
   const char *unit; /* Such as "%", or NULL. */
   bool headline;    /* Shown above the plots. */
+  PltQuantity quantity;
 } PltMetric;
 
 /* Synthetic data that ships with the program. Its files are in resources/examples. */
@@ -46,7 +48,8 @@ struct PltKind
   bool beside_queue;      /* Its runs are brief, so they do not wait behind others. */
   const char
       *source_kind; /* The kind whose runs may be given in place of its first file, or NULL. */
-  const PltParam *const *param_tables; /* Ends with NULL. */
+  const PltParam *const *param_tables;    /* Ends with NULL. */
+  const char *group_titles[PLT_N_GROUPS]; /* NULL where the usual one suits. */
   const PltMetric *metrics;
   const PltExample *examples; /* The first is the one for a newcomer. NULL if it has none. */
 
@@ -100,6 +103,9 @@ struct PltKind
 /* Returns: every kind, then NULL. */
 const PltKind *const *plt_kinds (void);
 const PltKind *plt_kind_find (const char *key); /* Or NULL. */
+
+/* Returns: the heading of the kind's parameters of @group, translated. */
+const char *plt_kind_group_title (const PltKind *kind, PltParamGroup group);
 
 /* Reads, prepares and checks the files, if the kind takes that many.
  * Returns: (transfer full): the data, for the kind's free_data(); or NULL. */

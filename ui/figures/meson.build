@@ -1,5 +1,5 @@
 figures_sources += files(
-  'comparison.c', 'destination.c', 'figure-files.c', 'presenter.c', 'report.c',
+  'comparison.c', 'controls.c', 'destination.c', 'figure-files.c', 'presenter.c', 'report.c',
   'run-words.c', 'selection.c', 'sweep.c',
 )
 subdir('mcmc')

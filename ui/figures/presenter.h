@@ -2,6 +2,7 @@
  * run at any stage, from queued to finished. */
 #pragma once
 
+#include "figures/controls.h"
 #include "figures/selection.h"
 #include "plot/export.h"
 
@@ -69,6 +70,7 @@ typedef struct
   const PltFigureSpec *figures;     /* Those of --out, the report and the Figures page. */
   const PltFigureSpec *explored;    /* Those that have only build_picked(). May be NULL. */
   const PltFigureSpec *comparisons; /* Shown only when runs are compared. May be NULL. */
+  const PltControl *controls;       /* May be NULL. */
 
   /* The first, which every kind has, is that of the figures for each item. The rest may be NULL. */
   const PltList *lists[PLT_MAX_LISTS];

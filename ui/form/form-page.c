@@ -264,7 +264,8 @@ static void
 on_sought (PltFormPage *self, const PltParam *param)
 {
   self->sought = param;
-  adw_expander_row_set_expanded (self->expanders[param->group], TRUE);
+  if (self->expanders[param->group] != NULL)
+    adw_expander_row_set_expanded (self->expanders[param->group], TRUE);
   start_making_rows (self);
 }
 
@@ -298,7 +299,7 @@ add_open_group (PltFormPage *self, PltParamGroup which)
       if (param->group != which)
         continue;
       if (group == NULL)
-        group = add_group (self, plt_param_group_label (which));
+        group = add_group (self, plt_kind_group_title (plt_params_kind (params), which));
       plan_row (self, param, group);
     }
 }
@@ -307,8 +308,9 @@ static void
 add_expander (PltFormPage *self, AdwPreferencesGroup *group, PltParamGroup which)
 {
   const PltParams *params = plt_form_page_get_params (self);
-  AdwExpanderRow *expander = g_object_new (ADW_TYPE_EXPANDER_ROW, "use-markup", FALSE, "title",
-                                           plt_param_group_label (which), NULL);
+  AdwExpanderRow *expander =
+      g_object_new (ADW_TYPE_EXPANDER_ROW, "use-markup", FALSE, "title",
+                    plt_kind_group_title (plt_params_kind (params), which), NULL);
 
   self->expanders[which] = expander;
   adw_preferences_group_add (group, GTK_WIDGET (expander));
@@ -323,8 +325,8 @@ static void
 add_groups (PltFormPage *self)
 {
   add_expander (self, add_group (self, ""), PLT_GROUP_READING);
-  add_open_group (self, PLT_GROUP_MODEL);
-  add_open_group (self, PLT_GROUP_STOPPING);
+  for (PltParamGroup group = 0; group < PLT_GROUP_READING; group++)
+    add_open_group (self, group);
 
   AdwPreferencesGroup *last = add_group (self, "");
   add_expander (self, last, PLT_GROUP_ADVANCED);

@@ -201,6 +201,7 @@ const PltKind plt_mtrnn_kind = {
   .uses_tensor_cores = true,
   .param_tables =
       (const PltParam *const[]){ plt_mtrnn_params, plt_row_rule_params, plt_camera_params, NULL },
+  .group_titles = { [PLT_GROUP_MODEL] = N_ ("Network"), [PLT_GROUP_METHOD] = N_ ("Training") },
   .metrics = metrics,
   .examples = examples,
   .clues = (const char *const[]){ "sequence", "sequence_0", "episode", "timestamp", NULL },

@@ -1,3 +1,3 @@
 figures_sources += files(
-  'chains.c', 'convergence.c', 'joint.c', 'overview.c', 'parts.c', 'presenter.c',
+  'chains.c', 'controls.c', 'convergence.c', 'joint.c', 'overview.c', 'parts.c', 'presenter.c',
 )

@@ -1,5 +1,6 @@
 /* How an MCMC run is shown: a table of its variables, and the list of its figures. */
 #include "base/format.h"
+#include "figures/mcmc/controls.h"
 #include "figures/mcmc/figures.h"
 #include "mcmc/finding-text.h"
 
@@ -187,6 +188,8 @@ arrange (const PltSelection *selection)
                                   { .panes = { { .key = "density" }, { .key = "ranks" } } } } };
 }
 
-const PltPresenter plt_mcmc_presenter = {
-  .figures = figures, .lists = { &variables }, .arrange = arrange, .comparisons = comparisons
-};
+const PltPresenter plt_mcmc_presenter = { .figures = figures,
+                                          .controls = plt_mcmc_controls,
+                                          .lists = { &variables },
+                                          .arrange = arrange,
+                                          .comparisons = comparisons };

@@ -1,6 +1,7 @@
 /* The figures of a network in use. Its items are the sequences that it generated. */
 #include "base/format.h"
 #include "figures/mtrnn/activity.h"
+#include "figures/mtrnn/controls.h"
 #include "figures/mtrnn/frames.h"
 #include "figures/mtrnn/recall.h"
 #include "mtrnn/generate/run.h"
@@ -157,6 +158,6 @@ arrange (const PltSelection *selection)
                                   { .panes = { { .key = "output" }, { .key = "activity" } } } } };
 }
 
-const PltPresenter plt_generate_presenter = { .figures = figures,
-                                              .lists = { &items },
-                                              .arrange = arrange };
+const PltPresenter plt_generate_presenter = {
+  .figures = figures, .controls = plt_generate_controls, .lists = { &items }, .arrange = arrange
+};

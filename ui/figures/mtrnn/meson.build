@@ -1,1 +1,1 @@
-figures_sources += files('activity.c', 'frames.c', 'generate.c', 'recall.c', 'train.c')
+figures_sources += files('activity.c', 'controls.c', 'frames.c', 'generate.c', 'recall.c', 'train.c')
