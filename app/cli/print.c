@@ -26,7 +26,7 @@ print_metrics (const PltRecord *record)
         continue;
       plt_text_table_add (table, PLT_ALIGN_LEFT, "  %s", _ (metric->label));
       plt_text_table_add (table, PLT_ALIGN_LEFT, "%s %s",
-                          plt_format_rounded (value, METRIC_DIGITS).text,
+                          plt_format_quantity (metric->quantity, value, METRIC_DIGITS).text,
                           metric->unit != NULL ? metric->unit : "");
     }
   plt_text_table_print (table);
@@ -171,9 +171,11 @@ add_compared_run (PltTextTable *table, const PltRecord *record, const GPtrArray 
     }
   for (size_t i = 0; i < record->metrics->len; i++)
     if (record->kind->metrics[i].headline)
-      plt_text_table_add (
-          table, PLT_ALIGN_RIGHT, "%s",
-          plt_format_rounded (g_array_index (record->metrics, double, i), METRIC_DIGITS).text);
+      plt_text_table_add (table, PLT_ALIGN_RIGHT, "%s",
+                          plt_format_quantity (record->kind->metrics[i].quantity,
+                                               g_array_index (record->metrics, double, i),
+                                               METRIC_DIGITS)
+                              .text);
   plt_text_table_add (table, PLT_ALIGN_RIGHT, "%s",
                       plt_format_duration (record->total_seconds).text);
   plt_text_table_add (table, PLT_ALIGN_LEFT, "%s", plt_status_label (record->status));

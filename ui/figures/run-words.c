@@ -89,9 +89,13 @@ plt_any_has_metric (const GPtrArray *records, const PltMetric *metric)
 char *
 plt_word_metric (const PltRecord *record, const PltMetric *metric)
 {
-  const double value = plt_record_metric (record, metric->key);
+  return plt_word_metric_value (metric, plt_record_metric (record, metric->key));
+}
 
-  return g_strjoin ("\u00a0", plt_format_rounded (value, METRIC_DIGITS).text,
+char *
+plt_word_metric_value (const PltMetric *metric, double value)
+{
+  return g_strjoin ("\u00a0", plt_format_quantity (metric->quantity, value, METRIC_DIGITS).text,
                     isnan (value) ? NULL : metric->unit, NULL);
 }
 

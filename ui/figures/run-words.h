@@ -24,6 +24,7 @@ bool plt_any_has_metric (const GPtrArray *records, const PltMetric *metric);
 
 /* "0.412 %" */
 char *plt_word_metric (const PltRecord *record, const PltMetric *metric);
+char *plt_word_metric_value (const PltMetric *metric, double value);
 
 /* The label of a choice, "On" or "Off", or the value as typed. NULL if it has none, or does not
  * apply. */

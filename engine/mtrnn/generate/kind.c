@@ -193,11 +193,11 @@ run (PltJob *job, const void *setup, GError **error)
 }
 
 static const PltMetric metrics[] = {
-  { "error", N_ ("Error"), "%", true },
-  { "worst_sequence_error", N_ ("Worst sequence"), "%", true },
-  { "frame_error", N_ ("Frame error"), "%", true },
-  { "steps", N_ ("Steps"), NULL, true },
-  { "recognition_loss", N_ ("Recognition loss"), NULL, false },
+  { .key = "error", .label = N_ ("Error"), .unit = "%", .headline = true },
+  { .key = "worst_sequence_error", .label = N_ ("Worst sequence"), .unit = "%", .headline = true },
+  { .key = "frame_error", .label = N_ ("Frame error"), .unit = "%", .headline = true },
+  { .key = "steps", .label = N_ ("Steps"), .headline = true, .quantity = PLT_QUANTITY_COUNT },
+  { .key = "recognition_loss", .label = N_ ("Recognition loss") },
   { NULL },
 };
 

@@ -145,17 +145,20 @@ run (PltJob *job, const void *pointer, GError **error)
 }
 
 static const PltMetric metrics[] = {
-  { "loss", N_ ("Loss"), NULL, true },
-  { "closed_loop_error", N_ ("Closed-loop error"), "%", true },
-  { "worst_sequence_error", N_ ("Worst sequence"), "%", true },
-  { "held_out_error", N_ ("Held-out forecast error"), "%", true },
-  { "baseline_error", N_ ("Replay baseline"), "%", true },
-  { "reconstruction_error", N_ ("Held-out reconstruction error"), "%", false },
-  { "frame_error", N_ ("Frame error"), "%", true },
-  { "autoencoder_error", N_ ("Autoencoder’s own error"), "%", false },
-  { "validation_loss", N_ ("Held-out reconstruction loss"), NULL, false },
-  { "best_iteration", N_ ("Iteration kept"), NULL, false },
-  { "iterations", N_ ("Iterations"), NULL, false },
+  { .key = "loss", .label = N_ ("Loss"), .headline = true },
+  { .key = "closed_loop_error", .label = N_ ("Closed-loop error"), .unit = "%", .headline = true },
+  { .key = "worst_sequence_error", .label = N_ ("Worst sequence"), .unit = "%", .headline = true },
+  { .key = "held_out_error",
+    .label = N_ ("Held-out forecast error"),
+    .unit = "%",
+    .headline = true },
+  { .key = "baseline_error", .label = N_ ("Replay baseline"), .unit = "%", .headline = true },
+  { .key = "reconstruction_error", .label = N_ ("Held-out reconstruction error"), .unit = "%" },
+  { .key = "frame_error", .label = N_ ("Frame error"), .unit = "%", .headline = true },
+  { .key = "autoencoder_error", .label = N_ ("Autoencoder’s own error"), .unit = "%" },
+  { .key = "validation_loss", .label = N_ ("Held-out reconstruction loss") },
+  { .key = "best_iteration", .label = N_ ("Iteration kept"), .quantity = PLT_QUANTITY_COUNT },
+  { .key = "iterations", .label = N_ ("Iterations"), .quantity = PLT_QUANTITY_COUNT },
   { NULL },
 };
 
