@@ -186,7 +186,7 @@ plt_print_comparison (const GPtrArray *records, bool as_json)
 {
   const PltKind *kind = ((const PltRecord *) g_ptr_array_index (records, 0))->kind;
   g_autoptr (GPtrArray) caveats = plt_comparison_caveats (records);
-  g_autoptr (GPtrArray) differences = plt_comparison_differences (records);
+  g_autoptr (GPtrArray) differences = plt_comparison_varied (records);
   g_autoptr (GPtrArray) headings = g_ptr_array_new ();
 
   for (size_t i = 0; i < caveats->len; i++)

@@ -3,6 +3,17 @@
 #include "error.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
+
+GPtrArray *
+plt_runs_borrow_records (const PltRun *const *runs, size_t n_runs)
+{
+  GPtrArray *records = g_ptr_array_new ();
+
+  for (size_t i = 0; i < n_runs; i++)
+    g_ptr_array_add (records, runs[i]->record);
+  return records;
+}
 
 bool
 plt_comparison_check (const GPtrArray *records, GError **error)
@@ -31,6 +42,39 @@ plt_comparison_value (const PltRecord *record, const PltParam *param)
                                                     : NULL;
 }
 
+double
+plt_comparison_number (const PltRecord *record, const PltParam *param)
+{
+  const char *text = plt_comparison_value (record, param);
+  char *end = NULL;
+
+  if (text == NULL || *text == '\0')
+    return NAN;
+
+  const double number = g_ascii_strtod (text, &end);
+  return *end == '\0' ? number : NAN;
+}
+
+static bool
+is_given_to_any (const GPtrArray *records, const PltParam *param)
+{
+  for (size_t i = 0; i < records->len; i++)
+    if (plt_params_is_given (((const PltRecord *) records->pdata[i])->params, param->key))
+      return true;
+  return false;
+}
+
+/* Whether the parameter has an effect is not asked, since that is slow to find out. */
+static bool
+all_agree (const GPtrArray *records, const PltParam *param)
+{
+  for (size_t i = 1; i < records->len; i++)
+    if (!plt_params_agree (((const PltRecord *) records->pdata[0])->params,
+                           ((const PltRecord *) records->pdata[i])->params, param))
+      return false;
+  return true;
+}
+
 /* A run without a value, such as one that has yet to choose, is no evidence of a difference, unless
  * another was given one. */
 static bool
@@ -39,6 +83,8 @@ differ_in (const GPtrArray *records, const PltParam *param)
   const PltRecord *model = NULL;
   bool some_lack_it = false, some_were_given = false;
 
+  if (all_agree (records, param))
+    return false;
   for (size_t i = 0; i < records->len; i++)
     {
       const PltRecord *record = g_ptr_array_index (records, i);
@@ -56,8 +102,8 @@ differ_in (const GPtrArray *records, const PltParam *param)
   return some_lack_it && some_were_given;
 }
 
-GPtrArray *
-plt_comparison_differences (const GPtrArray *records)
+static GPtrArray *
+list_differences (const GPtrArray *records, bool only_given)
 {
   const PltParams *params = ((const PltRecord *) g_ptr_array_index (records, 0))->params;
   GPtrArray *differences = g_ptr_array_new ();
@@ -66,10 +112,23 @@ plt_comparison_differences (const GPtrArray *records)
     {
       const PltParam *param = plt_params_nth (params, i);
 
-      if (!g_str_equal (param->key, "name") && differ_in (records, param))
+      if (!g_str_equal (param->key, "name") && (!only_given || is_given_to_any (records, param))
+          && differ_in (records, param))
         g_ptr_array_add (differences, (void *) param);
     }
   return differences;
+}
+
+GPtrArray *
+plt_comparison_differences (const GPtrArray *records)
+{
+  return list_differences (records, false);
+}
+
+GPtrArray *
+plt_comparison_varied (const GPtrArray *records)
+{
+  return list_differences (records, true);
 }
 
 /* A start or a mask is a setting, and is compared as one. */
@@ -123,23 +182,92 @@ have_same_data (const PltRecord *a, const PltRecord *b)
   return true;
 }
 
+bool
+plt_comparison_data_differ (const GPtrArray *records)
+{
+  for (size_t i = 1; i < records->len; i++)
+    if (!have_same_data (records->pdata[0], records->pdata[i]))
+      return true;
+  return false;
+}
+
+static bool
+objectives_differ (const GPtrArray *records)
+{
+  const PltParams *params = ((const PltRecord *) records->pdata[0])->params;
+
+  for (size_t i = 0; i < plt_params_count (params); i++)
+    if (plt_params_nth (params, i)->alters_objective
+        && differ_in (records, plt_params_nth (params, i)))
+      return true;
+  return false;
+}
+
 GPtrArray *
 plt_comparison_caveats (const GPtrArray *records)
 {
-  g_autoptr (GPtrArray) differences = plt_comparison_differences (records);
   GPtrArray *caveats = g_ptr_array_new ();
-  bool data_differ = false, objectives_differ = false;
 
-  for (size_t i = 1; i < records->len; i++)
-    data_differ |= !have_same_data (g_ptr_array_index (records, 0), g_ptr_array_index (records, i));
-  for (size_t i = 0; i < differences->len; i++)
-    objectives_differ |= ((const PltParam *) g_ptr_array_index (differences, i))->alters_objective;
-
-  if (data_differ)
+  if (plt_comparison_data_differ (records))
     g_ptr_array_add (caveats, _ ("These runs were made from different data."));
-  if (objectives_differ)
+  if (objectives_differ (records))
     g_ptr_array_add (
         caveats,
         _ ("These runs may minimise different objectives, whose values cannot be compared."));
   return caveats;
+}
+
+double
+plt_comparison_result (const PltRecord *record, const PltMetric *metric)
+{
+  return record->status == PLT_STATUS_FINISHED || record->status == PLT_STATUS_STOPPED
+             ? plt_record_metric (record, metric->key)
+             : NAN;
+}
+
+static double
+find_best (const GPtrArray *records, const PltMetric *metric)
+{
+  double lowest = INFINITY, highest = -INFINITY;
+
+  for (size_t i = 0; i < records->len; i++)
+    {
+      lowest = fmin (lowest, plt_comparison_result (records->pdata[i], metric));
+      highest = fmax (highest, plt_comparison_result (records->pdata[i], metric));
+    }
+  return lowest >= highest ? NAN : metric->better == PLT_BETTER_LOWER ? lowest : highest;
+}
+
+PltRanking
+plt_comparison_rank (const GPtrArray *records)
+{
+  const PltRecord *first = records->pdata[0];
+  const bool has_one_data = !plt_comparison_data_differ (records);
+  const bool has_one_objective = !objectives_differ (records);
+  PltRanking ranking = { .best = g_new (double, first->metrics->len) };
+  double deciding_best = NAN;
+
+  for (size_t i = 0; i < first->metrics->len; i++)
+    {
+      const PltMetric *metric = &first->kind->metrics[i];
+      const bool is_fair = has_one_data && (has_one_objective || !metric->follows_objective);
+
+      ranking.best[i] =
+          is_fair && metric->better != PLT_BETTER_NEITHER ? find_best (records, metric) : NAN;
+      if (isnan (ranking.best[i])
+          || metric->precedence <= (ranking.metric != NULL ? ranking.metric->precedence : 0))
+        continue;
+      ranking.metric = metric;
+      deciding_best = ranking.best[i];
+    }
+  for (size_t i = records->len; ranking.metric != NULL && i-- > 0;)
+    if (plt_comparison_result (records->pdata[i], ranking.metric) == deciding_best)
+      ranking.winner = i;
+  return ranking;
+}
+
+void
+plt_ranking_clear (PltRanking *ranking)
+{
+  g_clear_pointer (&ranking->best, g_free);
 }

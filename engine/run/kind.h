@@ -12,6 +12,13 @@
 typedef struct PltHistory PltHistory;
 typedef struct PltJob PltJob;
 
+typedef enum
+{
+  PLT_BETTER_NEITHER,
+  PLT_BETTER_LOWER,
+  PLT_BETTER_HIGHER,
+} PltBetter;
+
 /* A number that a run reports, under `metrics` in run.json. */
 typedef struct
 {
@@ -20,6 +27,13 @@ typedef struct
   const char *unit; /* Such as "%", or NULL. */
   bool headline;    /* Shown above the plots. */
   PltQuantity quantity;
+  PltBetter better;
+  bool follows_objective; /* Cannot be compared between runs whose objectives differ. */
+
+  /* Of the metrics that have a value, the one with the highest precedence above 0 sums up the run.
+   * Lists show it under its brief label. */
+  int32_t precedence;
+  const char *brief_label;
 } PltMetric;
 
 /* Synthetic data that ships with the program. Its files are in resources/examples. */

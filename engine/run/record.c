@@ -233,6 +233,18 @@ plt_record_metric (const PltRecord *record, const char *key)
   return metric != NULL ? *metric : NAN;
 }
 
+const PltMetric *
+plt_record_key_metric (const PltRecord *record)
+{
+  const PltMetric *chosen = NULL;
+
+  for (size_t i = 0; i < record->metrics->len; i++)
+    if (record->kind->metrics[i].precedence > (chosen != NULL ? chosen->precedence : 0)
+        && !isnan (g_array_index (record->metrics, double, i)))
+      chosen = &record->kind->metrics[i];
+  return chosen;
+}
+
 bool
 plt_record_set_metric (PltRecord *record, const char *key, double value)
 {

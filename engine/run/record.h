@@ -95,6 +95,9 @@ double plt_record_metric (const PltRecord *record, const char *key); /* Or NaN. 
 /* Returns: false if the kind has no such metric. */
 bool plt_record_set_metric (PltRecord *record, const char *key, double value);
 
+/* Returns: the metric that sums up the run, or NULL if none has a value yet. */
+const PltMetric *plt_record_key_metric (const PltRecord *record);
+
 void plt_record_copy_annotation (PltRecord *to, const PltRecord *from);
 bool plt_record_has_same_annotation (const PltRecord *a, const PltRecord *b);
 

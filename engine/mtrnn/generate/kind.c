@@ -193,11 +193,28 @@ run (PltJob *job, const void *setup, GError **error)
 }
 
 static const PltMetric metrics[] = {
-  { .key = "error", .label = N_ ("Error"), .unit = "%", .headline = true },
-  { .key = "worst_sequence_error", .label = N_ ("Worst sequence"), .unit = "%", .headline = true },
-  { .key = "frame_error", .label = N_ ("Frame error"), .unit = "%", .headline = true },
+  { .key = "error",
+    .label = N_ ("Error"),
+    .unit = "%",
+    .headline = true,
+    .better = PLT_BETTER_LOWER,
+    .precedence = 1,
+    .brief_label = N_ ("error") },
+  { .key = "worst_sequence_error",
+    .label = N_ ("Worst sequence"),
+    .unit = "%",
+    .headline = true,
+    .better = PLT_BETTER_LOWER },
+  { .key = "frame_error",
+    .label = N_ ("Frame error"),
+    .unit = "%",
+    .headline = true,
+    .better = PLT_BETTER_LOWER },
   { .key = "steps", .label = N_ ("Steps"), .headline = true, .quantity = PLT_QUANTITY_COUNT },
-  { .key = "recognition_loss", .label = N_ ("Recognition loss") },
+  { .key = "recognition_loss",
+    .label = N_ ("Recognition loss"),
+    .better = PLT_BETTER_LOWER,
+    .follows_objective = true },
   { NULL },
 };
 
