@@ -5,6 +5,7 @@ figures_dependencies = [engine_dep, dependency('pangocairo', include_type: 'syst
 figures_sources = []
 subdir('plot')
 subdir('figures')
+subdir('recipe')
 figures_dep = declare_dependency(
   link_with: static_library('figures', figures_sources,
     include_directories: ui_include, dependencies: figures_dependencies),

@@ -6,6 +6,7 @@
 #include "run/lineage.h"
 #include "store/annotations.h"
 #include "store/copies.h"
+#include "store/figures.h"
 #include "store/history-private.h"
 #include "store/import-references.h"
 
@@ -387,7 +388,7 @@ import_file (PltHistory *history, const char *path, PltImport *counts, GError **
   const bool has_runs = import_all (&importer, theirs, error);
   return plt_import_references (history, other, theirs, new_ids, first_new_id,
                                 has_runs ? error : NULL)
-         && has_runs;
+         && has_runs && plt_import_kept (history, other, new_ids, &counts->n_figures, error);
 }
 
 /* Imports take turns, or two could each add the same run. */
@@ -411,5 +412,8 @@ plt_import_describe (const PltImport *counts)
                    counts->n_added, counts->n_updated, counts->n_known, counts->n_unfinished);
   if (counts->n_forks > 0)
     g_string_append_printf (text, _ (" Added beside a copy that differs: %zu."), counts->n_forks);
+  if (counts->n_figures > 0)
+    g_string_append_printf (text, _ (" Figures and styles added or brought up to date: %zu."),
+                            counts->n_figures);
   return g_string_free (text, false);
 }

@@ -10,6 +10,7 @@ typedef struct
   size_t n_updated; /* Here already, but taken further or annotated there. */
   size_t n_known;
   size_t n_unfinished; /* Still going, and so left for another time. */
+  size_t n_figures;    /* And styles, that were added or brought up to date. */
 } PltImport;
 
 /* A run replaces only its own ancestor, and doing it again adds nothing. @path is not changed. */

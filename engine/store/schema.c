@@ -161,11 +161,13 @@ static const char *const migrations[] = {
   "  position INTEGER NOT NULL, key TEXT NOT NULL, name TEXT NOT NULL,"
   "  PRIMARY KEY (run, position)) WITHOUT ROWID;"
 
+  /* These two are explained in figures.c. */
   "CREATE TABLE figures ("
-  "  id INTEGER PRIMARY KEY AUTOINCREMENT, uuid TEXT NOT NULL UNIQUE, name TEXT NOT NULL,"
-  "  recipe TEXT NOT NULL, edited_us INTEGER NOT NULL);"
-
-  "CREATE TABLE styles (name TEXT PRIMARY KEY, style TEXT NOT NULL, edited_us INTEGER NOT NULL);",
+  "  id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, recipe TEXT NOT NULL,"
+  "  edited_us INTEGER NOT NULL, lineage TEXT NOT NULL);"
+  "CREATE TABLE styles ("
+  "  id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, style TEXT NOT NULL,"
+  "  edited_us INTEGER NOT NULL, lineage TEXT NOT NULL);",
 };
 
 #define SCHEMA_VERSION ((int64_t) G_N_ELEMENTS (migrations))

@@ -103,6 +103,12 @@ plt_reach_round_ends (PltRange range)
                                      wider.high - range.high <= reach ? wider.high : range.high });
 }
 
+PltRange
+plt_heat_scale (PltRange extent)
+{
+  return plt_reach_round_ends (plt_usable_range (plt_heat_range (extent), false));
+}
+
 static PltRange
 pad (const Needs *needs)
 {

@@ -15,3 +15,6 @@ PltScale plt_axis_whole_scale (const PltFigure *figure, const PltViewState *stat
 
 /* Widens @range slightly if that gains a tick: 1 to 1000, or 0 to 999, become 0 to 1000. */
 PltRange plt_reach_round_ends (PltRange range);
+
+/* Returns: the ends of the colour scale of heat maps whose values lie in @extent. */
+PltRange plt_heat_scale (PltRange extent);

@@ -4,9 +4,8 @@
 
 #include <glib/gi18n.h>
 
-#define PAPER_FAMILY "Sans"
-#define PAPER_TEXT_PT 8
-#define PAPER_HAIRLINE_PT 0.5
+#define THINNEST_LINE_PT 0.5
+#define HAIRLINES_IN_EM 16
 
 static PltCanvas *
 new_canvas (const PltCanvas *model, const char *family)
@@ -24,6 +23,7 @@ PltCanvas *
 plt_canvas_new_for_screen (const PltTheme *theme, const char *family, double em, double resolution)
 {
   const PltCanvas model = { .theme = theme,
+                            .line_weight = theme->line_weight,
                             .em = em,
                             .resolution = resolution,
                             .hairline = 1,
@@ -38,7 +38,7 @@ plt_canvas_require_font (GError **error)
 {
   PangoFontMap *fonts = pango_cairo_font_map_get_default ();
   PangoContext *context = pango_font_map_create_context (fonts);
-  g_autoptr (PangoFontDescription) wanted = pango_font_description_from_string (PAPER_FAMILY " 10");
+  g_autoptr (PangoFontDescription) wanted = pango_font_description_from_string ("Sans 10");
   g_autoptr (PangoFont) font = pango_font_map_load_font (fonts, context, wanted);
 
   g_object_unref (context);
@@ -50,15 +50,85 @@ plt_canvas_require_font (GError **error)
   return font != NULL;
 }
 
+static int
+compare_names (const void *a, const void *b)
+{
+  return g_ascii_strcasecmp (*(const char *const *) a, *(const char *const *) b);
+}
+
+GStrv
+plt_canvas_list_fonts (void)
+{
+  g_autofree PangoFontFamily **families = NULL;
+  int n_families = 0;
+
+  pango_font_map_list_families (pango_cairo_font_map_get_default (), &families, &n_families);
+
+  GStrv names = g_new0 (char *, (size_t) n_families + 1);
+  for (int i = 0; i < n_families; i++)
+    names[i] = g_strdup (pango_font_family_get_name (families[i]));
+  qsort (names, (size_t) n_families, sizeof *names, compare_names);
+  return names;
+}
+
+PltCanvas *
+plt_canvas_new_in_style (const PltFigureStyle *style)
+{
+  const PltFigureStyle whole = plt_figure_style_complete (style);
+  const PltCanvas model = { .theme = plt_theme_get (false, false),
+                            .line_weight = whole.line_weight,
+                            .em = whole.font_size,
+                            .resolution = whole.dpi / PLT_POINTS_PER_INCH,
+                            .hairline =
+                                fmax (whole.font_size / HAIRLINES_IN_EM, THINNEST_LINE_PT) };
+
+  return new_canvas (&model, whole.font);
+}
+
 PltCanvas *
 plt_canvas_new_for_paper (void)
 {
-  const PltCanvas model = { .theme = plt_theme_get (false, false),
-                            .em = PAPER_TEXT_PT,
-                            .resolution = PLT_PRINT_RESOLUTION,
-                            .hairline = PAPER_HAIRLINE_PT };
+  return plt_canvas_new_in_style (NULL);
+}
 
-  return new_canvas (&model, PAPER_FAMILY);
+void
+plt_canvas_use_pixels (PltCanvas *canvas, double resolution)
+{
+  canvas->resolution = resolution;
+  canvas->has_pixels = canvas->hairline * resolution >= 1;
+}
+
+cairo_surface_t *
+plt_canvas_new_image (const PltCanvas *canvas, PltXY size)
+{
+  cairo_surface_t *image =
+      cairo_image_surface_create (CAIRO_FORMAT_ARGB32, (int) lround (size.x * canvas->resolution),
+                                  (int) lround (size.y * canvas->resolution));
+
+  /* Blending reads first, and a fresh page that is read before it is written faults twice. */
+  if (cairo_surface_status (image) == CAIRO_STATUS_SUCCESS)
+    memset (cairo_image_surface_get_data (image), 0,
+            (size_t) cairo_image_surface_get_stride (image)
+                * (size_t) cairo_image_surface_get_height (image));
+  return image;
+}
+
+void
+plt_canvas_begin (PltCanvas *canvas, cairo_surface_t *surface)
+{
+  canvas->cr = cairo_create (surface);
+  plt_canvas_set_colour (canvas, canvas->theme->background, 1);
+  if (!canvas->is_screen)
+    cairo_paint (canvas->cr);
+  if (cairo_surface_get_type (surface) == CAIRO_SURFACE_TYPE_IMAGE)
+    cairo_scale (canvas->cr, canvas->resolution, canvas->resolution);
+}
+
+void
+plt_canvas_end (PltCanvas *canvas)
+{
+  cairo_surface_flush (cairo_get_target (canvas->cr));
+  g_clear_pointer (&canvas->cr, cairo_destroy);
 }
 
 void

@@ -12,6 +12,7 @@ typedef struct
 {
   cairo_t *cr; /* Borrowed; may be NULL while only measuring. */
   const PltTheme *theme;
+  double line_weight; /* A factor on the width of every line of data. */
   double em;          /* The size of the text. */
   double line_height; /* Of one line of it. */
   double resolution;  /* Output pixels in a unit of length, nominal for vector formats. */
@@ -22,6 +23,7 @@ typedef struct
   PltTypesetter *typesetter;
 } PltCanvas;
 
+#define PLT_POINTS_PER_INCH 72.0
 #define PLT_POINTS_PER_MM (72 / 25.4)
 #define PLT_PRINT_RESOLUTION (300 / 72.0)
 
@@ -29,8 +31,25 @@ PltCanvas *plt_canvas_new_for_screen (const PltTheme *theme, const char *family,
                                       double resolution);
 PltCanvas *plt_canvas_new_for_paper (void);
 
+/* For paper, with the font, the lines and the resolution of @style, which may be NULL. */
+PltCanvas *plt_canvas_new_in_style (const PltFigureStyle *style);
+
+/* Has a canvas for paper draw an image, with @resolution pixels to a point. */
+void plt_canvas_use_pixels (PltCanvas *canvas, double resolution);
+
+/* Returns: (transfer full): a clear image of @size, which is in error if that is too large. */
+cairo_surface_t *plt_canvas_new_image (const PltCanvas *canvas, PltXY size);
+
+/* Between these, canvas->cr draws on the whole of @surface, which has a background unless the
+ * canvas is a screen. */
+void plt_canvas_begin (PltCanvas *canvas, cairo_surface_t *surface);
+void plt_canvas_end (PltCanvas *canvas);
+
 /* Fails on a machine with no font, where cairo would abort. */
 bool plt_canvas_require_font (GError **error);
+
+/* Returns: (transfer full): the names of this machine's families of fonts, in order. */
+GStrv plt_canvas_list_fonts (void);
 
 void plt_canvas_free (PltCanvas *canvas);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltCanvas, plt_canvas_free)

@@ -289,9 +289,9 @@ plt_draw_line (PltCanvas *canvas, const PltFrame *frame, const PltSeries *series
   const double opacity = look.faint                                   ? faint
                          : scribbles && frame->panel->series->len > 1 ? SCRIBBLE_OPACITY
                                                                       : 1;
-  const double thin = canvas->hairline * canvas->theme->line_weight;
+  const double thin = canvas->hairline * canvas->line_weight;
   const bool shows_dashes =
-      (look.dashed || plt_palette_round (look.colour) > 0) && series->n_points <= LONGEST_DASHED;
+      plt_look_dash (look) != PLT_DASH_SOLID && series->n_points <= LONGEST_DASHED;
   const bool is_inked = scribbles && !shows_dashes && (canvas->has_pixels || columns == NULL);
   g_autoptr (PltInk) ink = is_inked ? plt_ink_new (canvas, frame->box, thin) : NULL;
 

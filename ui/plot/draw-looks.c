@@ -3,17 +3,43 @@
 #define LINE_WIDTH 0.135 /* In ems. */
 #define BROAD_WIDTH 3.2  /* In widths of the line. */
 #define BROAD_OPACITY 0.3
+#define N_DASHES 4
+#define DIAMOND 3
+
+PltDash
+plt_look_dash (PltLook look)
+{
+  if (look.dash != PLT_DASH_USUAL)
+    return look.dash;
+  return PLT_DASH_SOLID + (plt_palette_round (look.colour) + look.dashed) % N_DASHES;
+}
+
+static int32_t
+find_marker (PltLook look)
+{
+  if (look.marker > 0)
+    return look.marker - 1;
+  return look.colour == PLT_COLOUR_ALERT ? DIAMOND : MAX (look.colour, 0);
+}
+
+PltLook
+plt_look_recolour (PltLook look, uint32_t rgb)
+{
+  look.dash = plt_look_dash (look);
+  look.marker = find_marker (look) + 1;
+  look.colour = PLT_COLOUR_RGB (rgb);
+  return look;
+}
 
 void
 plt_use_pen (PltCanvas *canvas, PltLook look, double opacity)
 {
   /* In widths of the line: solid, dashed, dotted, and dash-dot. */
-  static const double patterns[][4] = {
+  static const double patterns[N_DASHES][4] = {
     { 0 }, { 4, 2.5, 4, 2.5 }, { 1, 1.6, 1, 1.6 }, { 6, 2, 1, 2 }
   };
-  const size_t pattern =
-      (size_t) (plt_palette_round (look.colour) + look.dashed) % G_N_ELEMENTS (patterns);
-  const double usual = LINE_WIDTH * canvas->em * canvas->theme->line_weight;
+  const size_t pattern = plt_look_dash (look) - PLT_DASH_SOLID;
+  const double usual = LINE_WIDTH * canvas->em * canvas->line_weight;
   const double width = look.faint ? canvas->hairline : look.broad ? BROAD_WIDTH * usual : usual;
   double dashes[G_N_ELEMENTS (patterns[0])];
 
@@ -27,7 +53,7 @@ plt_use_pen (PltCanvas *canvas, PltLook look, double opacity)
 }
 
 void
-plt_add_marker (PltCanvas *canvas, int32_t colour, PltXY centre, double radius)
+plt_add_marker (PltCanvas *canvas, PltLook look, PltXY centre, double radius)
 {
   /* A circle, then polygons that look as large: square, triangle, diamond, triangle on its tip. */
   static const struct
@@ -35,8 +61,7 @@ plt_add_marker (PltCanvas *canvas, int32_t colour, PltXY centre, double radius)
     int32_t n_corners;
     double turn, size;
   } shapes[] = { { 0, 0, 1 }, { 4, 0.5, 1.25 }, { 3, 0, 1.4 }, { 4, 0, 1.3 }, { 3, 0.5, 1.4 } };
-  const size_t shape =
-      colour == PLT_COLOUR_ALERT ? 3 : (size_t) MAX (colour, 0) % G_N_ELEMENTS (shapes);
+  const size_t shape = (size_t) find_marker (look) % G_N_ELEMENTS (shapes);
 
   cairo_new_sub_path (canvas->cr);
   if (shapes[shape].n_corners == 0)
@@ -89,7 +114,7 @@ plt_draw_swatch (PltCanvas *canvas, PltLook look, PltBox box)
     }
   if (!is_stroke || look.marked)
     {
-      plt_add_marker (canvas, look.colour, centre, PLT_MARKER_RADIUS * canvas->em);
+      plt_add_marker (canvas, look, centre, PLT_MARKER_RADIUS * canvas->em);
       cairo_fill (canvas->cr);
     }
 }

@@ -11,8 +11,14 @@
 /* Sets the colour, width and dashes of a line. */
 void plt_use_pen (PltCanvas *canvas, PltLook look, double opacity);
 
-/* Adds the marker that goes with @colour to the path. */
-void plt_add_marker (PltCanvas *canvas, int32_t colour, PltXY centre, double radius);
+/* Never PLT_DASH_USUAL. */
+PltDash plt_look_dash (PltLook look);
+
+/* Returns: @look in the colour @rgb, with the dashes and the marker that it had. */
+PltLook plt_look_recolour (PltLook look, uint32_t rgb);
+
+/* Adds the marker of @look to the path. */
+void plt_add_marker (PltCanvas *canvas, PltLook look, PltXY centre, double radius);
 
 /* Draws a sample of @look in @box, for a legend. */
 void plt_draw_swatch (PltCanvas *canvas, PltLook look, PltBox box);

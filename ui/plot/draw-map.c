@@ -156,10 +156,11 @@ plt_draw_map (PltCanvas *canvas, const PltFrame *frame)
   Painter painter = { .map = map, .range = frame->map_range };
 
   for (uint32_t i = 0; i < N_SHADES; i++)
-    painter.shades[i] = map->colours == PLT_MAP_HEAT
-                            ? plt_heat_colour (painter.range, i / (N_SHADES - 1.0))
-                        : map->colours == PLT_MAP_GREY ? i * 0x010101
-                                                       : i;
+    painter.shades[i] =
+        map->colours == PLT_MAP_HEAT
+            ? plt_heat_colour (frame->colour_map, painter.range, i / (N_SHADES - 1.0))
+        : map->colours == PLT_MAP_GREY ? i * 0x010101
+                                       : i;
 
   for (int32_t y = 0; pixels != NULL && y < height; y++, pixels += width)
     if (repeats (rows, y))
@@ -174,14 +175,14 @@ plt_draw_map (PltCanvas *canvas, const PltFrame *frame)
 }
 
 void
-plt_draw_colour_scale (PltCanvas *canvas, PltRange range, PltBox box)
+plt_draw_colour_scale (PltCanvas *canvas, PltColourMap map, PltRange range, PltBox box)
 {
   cairo_pattern_t *gradient = cairo_pattern_create_linear (0, box.bottom, 0, box.top);
 
   for (int32_t i = 0; i < PLT_N_HEAT_STOPS; i++)
     {
       const double share = i / (PLT_N_HEAT_STOPS - 1.0);
-      const uint32_t rgb = plt_heat_colour (range, share);
+      const uint32_t rgb = plt_heat_colour (map, range, share);
 
       cairo_pattern_add_color_stop_rgb (gradient, share, (rgb >> 16) / 255.0,
                                         (rgb >> 8 & 0xff) / 255.0, (rgb & 0xff) / 255.0);

@@ -5,4 +5,4 @@
 #include "plot/layout.h"
 
 void plt_draw_map (PltCanvas *canvas, const PltFrame *frame);
-void plt_draw_colour_scale (PltCanvas *canvas, PltRange range, PltBox box);
+void plt_draw_colour_scale (PltCanvas *canvas, PltColourMap map, PltRange range, PltBox box);

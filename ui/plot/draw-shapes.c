@@ -29,7 +29,7 @@ plt_draw_markers (PltCanvas *canvas, const PltFrame *frame, const PltSeries *ser
         plt_ink_add (ink, point, point);
       else
         {
-          plt_add_marker (canvas, series->look.colour, point, radius);
+          plt_add_marker (canvas, series->look, point, radius);
           cairo_fill (canvas->cr);
         }
     }

@@ -226,7 +226,7 @@ draw_frame (PltCanvas *canvas, const PltFrame *frame, PltViewState *state)
 
   if (plt_panel_has_map (frame->panel))
     plt_draw_map (canvas, frame);
-  else
+  else if (!state->style.hides_grid)
     draw_grid (canvas, frame);
   draw_marks (canvas, frame, state, false);
   plt_draw_layers (canvas, frame, state);
@@ -248,53 +248,36 @@ void
 plt_layout_draw (const PltLayout *layout, PltCanvas *canvas)
 {
   const PltBox content = layout->content;
-  const double width = content.right - content.left;
 
   cairo_save (canvas->cr);
   plt_canvas_set_colour (canvas, canvas->theme->text, 1);
-  plt_canvas_write (canvas, layout->title, (PltXY){ content.left, content.top },
-                    PLT_TITLE_STYLE (layout->title_width));
-  plt_legend_draw (&layout->legend, canvas, layout->state);
+  plt_canvas_write (canvas, layout->state->letter, (PltXY){ content.left, content.top },
+                    PLT_LETTER_STYLE);
+  plt_canvas_write (canvas, layout->title, (PltXY){ layout->title_box.left, layout->title_box.top },
+                    layout->title_style);
   for (size_t i = 0; i < layout->n_frames; i++)
     draw_frame (canvas, &layout->frames[i], layout->state);
+  plt_legend_draw (&layout->legend, canvas, layout->state);
   for (const PltColourBar *bar = layout->bars; bar < layout->bars + layout->n_bars; bar++)
     {
-      plt_draw_colour_scale (canvas, bar->axis.scale.range, bar->box);
+      plt_draw_colour_scale (canvas, layout->state->style.colour_map, bar->axis.scale.range,
+                             bar->box);
       draw_ticks (canvas, &bar->axis, bar->box, SIDE_RIGHT, true);
       draw_caption (canvas, &bar->axis, bar->box, SIDE_RIGHT);
     }
   plt_canvas_set_colour (canvas, canvas->theme->small_print, 1);
-  plt_canvas_write (canvas, layout->note, (PltXY){ content.left, layout->note_top },
-                    PLT_NOTE_STYLE (width));
+  plt_canvas_write (canvas, layout->note, (PltXY){ layout->note_box.left, layout->note_box.top },
+                    PLT_NOTE_STYLE (content.right - layout->note_box.left));
   cairo_restore (canvas->cr);
-}
-
-void
-plt_layout_cover (const PltLayout *layout, PltCanvas *canvas, cairo_surface_t *surface)
-{
-  canvas->cr = cairo_create (surface);
-  plt_canvas_set_colour (canvas, canvas->theme->background, 1);
-  if (!canvas->is_screen)
-    cairo_paint (canvas->cr);
-  if (cairo_surface_get_type (surface) == CAIRO_SURFACE_TYPE_IMAGE)
-    cairo_scale (canvas->cr, canvas->resolution, canvas->resolution);
-  plt_layout_draw (layout, canvas);
-  g_clear_pointer (&canvas->cr, cairo_destroy);
 }
 
 cairo_surface_t *
 plt_layout_paint (const PltLayout *layout, PltCanvas *canvas)
 {
-  cairo_surface_t *image = cairo_image_surface_create (
-      CAIRO_FORMAT_ARGB32, (int) lround (layout->width * canvas->resolution),
-      (int) lround (layout->height * canvas->resolution));
+  cairo_surface_t *image = plt_canvas_new_image (canvas, (PltXY){ layout->width, layout->height });
 
-  /* Blending reads first, and a fresh page that is read before it is written faults twice. */
-  if (cairo_surface_status (image) == CAIRO_STATUS_SUCCESS)
-    memset (cairo_image_surface_get_data (image), 0,
-            (size_t) cairo_image_surface_get_stride (image)
-                * (size_t) cairo_image_surface_get_height (image));
-  plt_layout_cover (layout, canvas, image);
-  cairo_surface_flush (image);
+  plt_canvas_begin (canvas, image);
+  plt_layout_draw (layout, canvas);
+  plt_canvas_end (canvas);
   return image;
 }

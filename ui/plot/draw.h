@@ -6,9 +6,6 @@
 /* Draws on canvas->cr, without a background. */
 void plt_layout_draw (const PltLayout *layout, PltCanvas *canvas);
 
-/* Draws on the whole of @surface; with a background, unless @canvas is a screen. */
-void plt_layout_cover (const PltLayout *layout, PltCanvas *canvas, cairo_surface_t *surface);
-
 /* Returns: (transfer full): an image of the figure at the resolution of @canvas. The surface is in
  * error if it is too large. */
 cairo_surface_t *plt_layout_paint (const PltLayout *layout, PltCanvas *canvas);

@@ -7,6 +7,7 @@ typedef struct
 {
   PltCsvWriter *writer;
   bool has_values, has_intervals; /* Which columns follow x and y. */
+  const char *letter;             /* Of the plot, if the montage has several. */
   const PltPanel *panel;
   const char *panel_name;
 } Table;
@@ -34,6 +35,8 @@ write_place (const Table *table, PltAxisId axis, double position)
 static void
 start_row (const Table *table, const char *series)
 {
+  if (table->letter != NULL)
+    plt_csv_writer_text (table->writer, table->letter);
   plt_csv_writer_text (table->writer, table->panel_name);
   plt_csv_writer_text (table->writer, series != NULL ? series : "");
 }
@@ -95,11 +98,12 @@ static void
 write_density (const Table *table, const PltRegions *regions)
 {
   const double *value = regions->grid.values;
+  const bool is_overlaid = table->panel->regions->len > 1 && regions->n_levels > 0;
 
   for (size_t row = 0; row < regions->grid.n_rows; row++)
     for (size_t column = 0; column < regions->grid.n_columns; column++)
       {
-        start_row (table, "density");
+        start_row (table, is_overlaid ? regions->names[0] : "density");
         write_place (table, PLT_AXIS_X, plt_regions_centre (regions, PLT_AXIS_X, (double) column));
         write_place (table, PLT_AXIS_Y, plt_regions_centre (regions, PLT_AXIS_Y, (double) row));
         end_row (table, value++, NULL);
@@ -120,10 +124,8 @@ name_panel (const PltPanel *panel, size_t index)
 }
 
 static void
-write_header (Table *table, const PltFigure *figure)
+choose_columns (Table *table, const PltFigure *figure)
 {
-  static const char *const headings[] = { "panel", "series", "x", "y" };
-
   for (size_t p = 0; p < figure->panels->len; p++)
     {
       const PltPanel *panel = plt_figure_panel (figure, p);
@@ -132,6 +134,17 @@ write_header (Table *table, const PltFigure *figure)
       for (size_t i = 0; i < panel->series->len; i++)
         table->has_intervals |= plt_series_has_intervals (plt_panel_series (panel, i));
     }
+}
+
+static void
+write_header (Table *table, const PltMontage *montage)
+{
+  static const char *const headings[] = { "panel", "series", "x", "y" };
+
+  for (size_t i = 0; i < montage->plots->len; i++)
+    choose_columns (table, plt_montage_plot (montage, i)->figure);
+  if (montage->plots->len > 1)
+    plt_csv_writer_text (table->writer, "letter");
   for (size_t i = 0; i < G_N_ELEMENTS (headings); i++)
     plt_csv_writer_text (table->writer, headings[i]);
   if (table->has_values)
@@ -144,15 +157,9 @@ write_header (Table *table, const PltFigure *figure)
   plt_csv_writer_end_row (table->writer);
 }
 
-bool
-plt_figure_write_csv (const PltFigure *figure, const char *path, GError **error)
+static void
+write_plot (Table table, const PltFigure *figure)
 {
-  g_autoptr (PltCsvWriter) writer = plt_csv_writer_new (path, error);
-  Table table = { .writer = writer };
-
-  if (writer == NULL)
-    return false;
-  write_header (&table, figure);
   for (size_t p = 0; p < figure->panels->len; p++)
     {
       const PltPanel *panel = plt_figure_panel (figure, p);
@@ -166,6 +173,26 @@ plt_figure_write_csv (const PltFigure *figure, const char *path, GError **error)
         write_density (&table, g_ptr_array_index (panel->regions, i));
       for (size_t i = 0; i < panel->series->len; i++)
         write_series (&table, plt_panel_series (panel, i));
+    }
+}
+
+bool
+plt_montage_write_csv (const PltMontage *montage, const char *path, GError **error)
+{
+  g_autoptr (PltCsvWriter) writer =
+      plt_export_check_path (path, PLT_EXPORT_CSV, error) ? plt_csv_writer_new (path, error) : NULL;
+  Table table = { .writer = writer };
+
+  if (writer == NULL)
+    return false;
+  write_header (&table, montage);
+  for (size_t i = 0; i < montage->plots->len; i++)
+    {
+      const PltMontagePlot *plot = plt_montage_plot (montage, i);
+      const char usual[] = { (char) ('a' + i), '\0' };
+
+      table.letter = montage->plots->len > 1 ? plot->state->letter ?: usual : NULL;
+      write_plot (table, plot->figure);
     }
   return plt_csv_writer_finish (writer, error);
 }

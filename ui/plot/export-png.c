@@ -5,7 +5,6 @@
 #include <png.h>
 
 #define METRES_PER_INCH 0.0254
-#define POINTS_PER_INCH 72
 #define COMPRESSION_LEVEL 2
 
 static void
@@ -20,11 +19,11 @@ skip_flush (png_struct *png)
 }
 
 static void
-encode (png_struct *png, png_info *info, cairo_surface_t *image)
+encode (png_struct *png, png_info *info, cairo_surface_t *image, double dpi)
 {
   const uint32_t height = (uint32_t) cairo_image_surface_get_height (image);
   const size_t stride = (size_t) cairo_image_surface_get_stride (image);
-  const uint32_t per_metre = (uint32_t) (PLT_PRINT_RESOLUTION * POINTS_PER_INCH / METRES_PER_INCH);
+  const uint32_t per_metre = (uint32_t) (dpi / METRES_PER_INCH);
 
   png_set_IHDR (png, info, (uint32_t) cairo_image_surface_get_width (image), height, 8,
                 PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
@@ -43,13 +42,13 @@ encode (png_struct *png, png_info *info, cairo_surface_t *image)
 }
 
 void
-plt_write_png (cairo_surface_t *image, PltDraft *draft)
+plt_write_png (cairo_surface_t *image, double dpi, PltDraft *draft)
 {
   /* With no jump set, libpng aborts as GLib does when memory runs out. It has no other failure. */
   png_struct *png = png_create_write_struct (PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
   png_info *info = png_create_info_struct (png);
 
   png_set_write_fn (png, draft, write_bytes, skip_flush);
-  encode (png, info, image);
+  encode (png, info, image, dpi);
   png_destroy_write_struct (&png, &info);
 }

@@ -4,17 +4,28 @@
 
 #include "io/bytes/save.h"
 #include "plot/export.h"
-#include "plot/layout.h"
+#include "plot/montage-layout.h"
+
+/* Returns: (transfer full): the canvas on which @montage is drawn in @format. */
+PltCanvas *plt_montage_new_canvas (const PltMontage *montage, PltExportFormat format);
+
+/* Writes @layout, which was made on such a canvas, replacing @path whole or not at all. */
+bool plt_montage_write (const PltMontage *montage, const PltMontageLayout *layout,
+                        PltCanvas *canvas, PltExportFormat format, const char *path,
+                        GError **error);
+
+/* Returns: (transfer full): @layout on white. The surface is in error if it is too large. */
+cairo_surface_t *plt_montage_layout_paint (const PltMontageLayout *layout, PltCanvas *canvas);
 
 /* Writes @figure with the zoom, axes and titles of @state, replacing @path whole or not at all. CSV
  * holds every sample whatever @state says. */
 bool plt_figure_export_view (const PltFigure *figure, PltViewState *state, PltExportFormat format,
                              double width_mm, const char *path, GError **error);
 
-bool plt_figure_write_csv (const PltFigure *figure, const char *path, GError **error);
+bool plt_montage_write_csv (const PltMontage *montage, const char *path, GError **error);
 
-/* Writes an opaque @image, which is not in error, as a PNG of the resolution of print. */
-void plt_write_png (cairo_surface_t *image, PltDraft *draft);
+/* Writes an opaque @image, which is not in error, as a PNG of @dpi. */
+void plt_write_png (cairo_surface_t *image, double dpi, PltDraft *draft);
 
 /* Returns: (transfer full): the figure on white, @width_mm wide on paper, with @resolution pixels
  * to a point. The surface is in error if it is too large. */

@@ -1,7 +1,6 @@
 #include "plot/export-private.h"
 
 #include "error.h"
-#include "plot/draw.h"
 #include "plot/math-text.h"
 #include "plot/svg.h"
 
@@ -14,6 +13,21 @@ plt_export_extension (PltExportFormat format)
   static const char *const extensions[PLT_N_EXPORT_FORMATS] = { "pdf", "svg", "png", "csv" };
 
   return extensions[format];
+}
+
+bool
+plt_export_format_of_path (const char *path, PltExportFormat *format, GError **error)
+{
+  const char *dot = strrchr (path, '.');
+
+  for (*format = 0; dot != NULL && *format < PLT_N_EXPORT_FORMATS; (*format)++)
+    if (g_ascii_strcasecmp (dot + 1, plt_export_extension (*format)) == 0)
+      return true;
+
+  g_autofree char *name = g_filename_display_name (path);
+  g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
+               _ ("%s: End the name in .pdf, .svg, .png or .csv."), name);
+  return false;
 }
 
 /* An empty file, as `mktemp` makes, holds nothing to lose. */
@@ -97,55 +111,91 @@ plt_surface_commit (cairo_surface_t *surface, PltDraft *draft, const char *path,
   return false;
 }
 
+PltCanvas *
+plt_montage_new_canvas (const PltMontage *montage, PltExportFormat format)
+{
+  PltCanvas *canvas = plt_canvas_new_in_style (&montage->style);
+
+  if (format == PLT_EXPORT_PNG)
+    plt_canvas_use_pixels (canvas, canvas->resolution);
+  return canvas;
+}
+
+/* Returns: @surface. */
+static cairo_surface_t *
+cover (cairo_surface_t *surface, const PltMontageLayout *layout, PltCanvas *canvas)
+{
+  plt_canvas_begin (canvas, surface);
+  plt_montage_layout_draw (layout, canvas);
+  plt_canvas_end (canvas);
+  return surface;
+}
+
+cairo_surface_t *
+plt_montage_layout_paint (const PltMontageLayout *layout, PltCanvas *canvas)
+{
+  return cover (plt_canvas_new_image (canvas, layout->size), layout, canvas);
+}
+
 cairo_surface_t *
 plt_figure_paint (const PltFigure *figure, PltViewState *state, double width_mm, double resolution)
 {
-  g_autoptr (PltCanvas) canvas = plt_canvas_new_for_paper ();
+  const PltFigureStyle style = { .width_mm = width_mm, .dpi = resolution * PLT_POINTS_PER_INCH };
+  g_autoptr (PltMontage) montage = plt_montage_new_of_plot (figure, state, &style);
+  g_autoptr (PltCanvas) canvas = plt_montage_new_canvas (montage, PLT_EXPORT_PNG);
+  g_autoptr (PltMontageLayout) layout =
+      plt_montage_layout_new (montage, canvas, plt_montage_size (montage));
 
-  canvas->resolution = resolution;
-  canvas->has_pixels = canvas->hairline * resolution >= 1;
-
-  g_autoptr (PltLayout) layout =
-      plt_layout_new (figure, state, canvas, width_mm * PLT_POINTS_PER_MM, 0);
-  return plt_layout_paint (layout, canvas);
+  return plt_montage_layout_paint (layout, canvas);
 }
 
-static cairo_surface_t *
-draw_vectors (const PltFigure *figure, PltViewState *state, PltExportFormat format, double width_mm,
-              PltDraft *draft)
+bool
+plt_montage_write (const PltMontage *montage, const PltMontageLayout *layout, PltCanvas *canvas,
+                   PltExportFormat format, const char *path, GError **error)
 {
-  g_autoptr (PltCanvas) canvas = plt_canvas_new_for_paper ();
-  g_autoptr (PltLayout) layout =
-      plt_layout_new (figure, state, canvas, width_mm * PLT_POINTS_PER_MM, 0);
+  g_autoptr (PltDraft) draft = plt_drawing_draft_new (path, format, error);
+  g_autofree char *title = plt_math_to_plain (montage->name);
 
-  const PltXY size = { layout->width, layout->height };
-  g_autofree char *title = plt_math_to_plain (layout->title);
-  cairo_surface_t *surface = format == PLT_EXPORT_SVG ? plt_svg_surface_new (draft, size)
-                                                      : plt_pdf_surface_new (draft, title, size);
+  if (draft == NULL)
+    return false;
+  if (format != PLT_EXPORT_PNG)
+    {
+      cairo_surface_t *surface = format == PLT_EXPORT_SVG
+                                     ? plt_svg_surface_new (draft, layout->size)
+                                     : plt_pdf_surface_new (draft, title, layout->size);
 
-  plt_layout_cover (layout, canvas, surface);
-  return surface;
+      return plt_surface_commit (cover (surface, layout, canvas), draft, path, error);
+    }
+
+  cairo_surface_t *image = plt_montage_layout_paint (layout, canvas);
+  if (cairo_surface_status (image) == CAIRO_STATUS_SUCCESS)
+    plt_write_png (image, montage->style.dpi, draft);
+  return plt_surface_commit (image, draft, path, error);
+}
+
+static bool
+export_plot (const PltFigure *figure, const PltViewState *state, const PltFigureStyle *style,
+             PltExportFormat format, const char *path, GError **error)
+{
+  g_autoptr (PltMontage) montage = plt_montage_new_of_plot (figure, state, style);
+
+  if (format == PLT_EXPORT_CSV)
+    return plt_montage_write_csv (montage, path, error);
+  if (!plt_canvas_require_font (error))
+    return false;
+
+  g_autoptr (PltCanvas) canvas = plt_montage_new_canvas (montage, format);
+  g_autoptr (PltMontageLayout) layout =
+      plt_montage_layout_new (montage, canvas, plt_montage_size (montage));
+  return plt_montage_write (montage, layout, canvas, format, path, error);
 }
 
 bool
 plt_figure_export_view (const PltFigure *figure, PltViewState *state, PltExportFormat format,
                         double width_mm, const char *path, GError **error)
 {
-  if (format == PLT_EXPORT_CSV)
-    return plt_export_check_path (path, format, error)
-           && plt_figure_write_csv (figure, path, error);
-
-  g_autoptr (PltDraft) draft = plt_drawing_draft_new (path, format, error);
-  if (draft == NULL)
-    return false;
-  if (format != PLT_EXPORT_PNG)
-    return plt_surface_commit (draw_vectors (figure, state, format, width_mm, draft), draft, path,
-                               error);
-
-  cairo_surface_t *image = plt_figure_paint (figure, state, width_mm, PLT_PRINT_RESOLUTION);
-  if (cairo_surface_status (image) == CAIRO_STATUS_SUCCESS)
-    plt_write_png (image, draft);
-  return plt_surface_commit (image, draft, path, error);
+  return export_plot (figure, state, &(PltFigureStyle){ .width_mm = width_mm }, format, path,
+                      error);
 }
 
 void
@@ -162,7 +212,12 @@ bool
 plt_figure_export (const PltFigure *figure, PltExportFormat format, double width_mm,
                    const char *path, GError **error)
 {
-  g_autoptr (PltViewState) state = plt_view_state_new ();
+  return plt_figure_export_view (figure, NULL, format, width_mm, path, error);
+}
 
-  return plt_figure_export_view (figure, state, format, width_mm, path, error);
+bool
+plt_figure_export_in_style (const PltFigure *figure, PltExportFormat format,
+                            const PltFigureStyle *style, const char *path, GError **error)
+{
+  return export_plot (figure, NULL, style, format, path, error);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "plot/figure.h"
+#include "plot/style.h"
 
 typedef enum
 {
@@ -12,11 +13,11 @@ typedef enum
   PLT_N_EXPORT_FORMATS
 } PltExportFormat;
 
-#define PLT_ONE_COLUMN_MM 85.0
-#define PLT_TWO_COLUMNS_MM 180.0
-
 /* "pdf", "svg", "png" or "csv". */
 const char *plt_export_extension (PltExportFormat format);
+
+/* Finds the format by the ending of @path. */
+bool plt_export_format_of_path (const char *path, PltExportFormat *format, GError **error);
 
 /* Refuses a @path that holds anything but a file of this format, since a slip of the shell, as in
  * "--report *.csv", could name any file. */
@@ -29,3 +30,7 @@ void plt_export_load_fonts (void);
  * thread. */
 bool plt_figure_export (const PltFigure *figure, PltExportFormat format, double width_mm,
                         const char *path, GError **error);
+
+/* As plt_figure_export(), with the width and the look of @style, which may be NULL. */
+bool plt_figure_export_in_style (const PltFigure *figure, PltExportFormat format,
+                                 const PltFigureStyle *style, const char *path, GError **error);

@@ -11,6 +11,10 @@ typedef struct
   PltRange must_show;
   PltRange limits;   /* Of no length if there are none. */
   GPtrArray *labels; /* NULL on an axis of numbers. */
+
+  /* A recipe's changes. The title stays, since it links axes. */
+  char *label;                    /* Shown in place of the title; empty for none. Or NULL. */
+  bool hides_labels, hides_title; /* A neighbouring plot shows them. */
 } PltAxis;
 
 typedef enum
@@ -43,6 +47,7 @@ typedef struct
   PltMapColours colours;
   PltRange extent; /* The range that was asked for, or that of the finite values. */
   bool shows_values;
+  PltRange chosen; /* A recipe's ends of the colour scale; of no length if there are none. */
 } PltHeatMap;
 
 typedef struct
@@ -61,6 +66,7 @@ struct PltPanel
   size_t cell; /* In reading order. */
   PltAxis axes[PLT_N_AXES];
   bool keep_aspect;
+  bool borrows_grids; /* Those of its map and regions belong to the figure's original. */
   bool lacks_memory;  /* A layer was too large to copy. */
   GPtrArray *series;  /* PltSeries */
   GPtrArray *marks;   /* PltMark */
@@ -74,7 +80,28 @@ struct PltFigure
   char *title, *note, *hint;
   size_t n_columns, n_cells;
   GPtrArray *panels;
+  PltFigure *original; /* Of a copy, or NULL. */
 };
+
+/* Returns: (transfer full): a copy whose texts and looks may be changed. It shares the numbers, and
+ * so is quick. */
+PltFigure *plt_figure_copy (const PltFigure *figure);
+
+/* Adds a panel with the title, the axes and the aspect of @model, and no layers. */
+PltPanel *plt_figure_add_panel_like (PltFigure *figure, const PltPanel *model);
+
+static inline PltRegions *
+plt_panel_regions (const PltPanel *panel, size_t index)
+{
+  return g_ptr_array_index (panel->regions, index);
+}
+
+/* The title that is shown, which may be NULL or empty. */
+static inline const char *
+plt_axis_shown_title (const PltAxis *axis)
+{
+  return axis->label != NULL ? axis->label : axis->title;
+}
 
 static inline PltPanel *
 plt_figure_panel (const PltFigure *figure, size_t index)
@@ -121,6 +148,9 @@ plt_regions_centre (const PltRegions *regions, PltAxisId axis, double index)
   return regions->extent[axis].low
          + (index + 0.5) * plt_range_length (regions->extent[axis]) / (double) n_bins;
 }
+
+/* Whether plt_figure_overlay() would take anything from it. */
+bool plt_panel_can_be_overlaid (const PltPanel *panel);
 
 /* Adds a copy of @model. */
 void plt_panel_add_series (PltPanel *panel, const PltSeries *model);

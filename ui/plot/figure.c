@@ -73,14 +73,18 @@ free_panel (void *data)
   for (size_t i = 0; i < PLT_N_AXES; i++)
     {
       g_free (panel->axes[i].title);
+      g_free (panel->axes[i].label);
       g_clear_pointer (&panel->axes[i].labels, g_ptr_array_unref);
     }
+  for (size_t i = 0; panel->borrows_grids && i < panel->regions->len; i++)
+    plt_panel_regions (panel, i)->grid.values = NULL;
+  if (!panel->borrows_grids)
+    g_free (panel->map.grid.values);
   g_free (panel->title);
   g_ptr_array_unref (panel->series);
   g_ptr_array_unref (panel->marks);
   g_ptr_array_unref (panel->regions);
   g_free (panel->map.name);
-  g_free (panel->map.grid.values);
   g_free (panel);
 }
 
@@ -110,6 +114,7 @@ clear_figure (void *data)
   g_free (figure->note);
   g_free (figure->hint);
   g_ptr_array_unref (figure->panels);
+  plt_figure_free (figure->original);
 }
 
 void
@@ -148,6 +153,71 @@ plt_figure_add_panel (PltFigure *figure, const char *title, const PltAxisSpec *x
   panel->regions = g_ptr_array_new_with_free_func (free_regions);
   g_ptr_array_add (figure->panels, panel);
   return panel;
+}
+
+PltPanel *
+plt_figure_add_panel_like (PltFigure *figure, const PltPanel *model)
+{
+  PltPanel *panel = plt_figure_add_panel (figure, model->title, NULL, NULL);
+
+  panel->keep_aspect = model->keep_aspect;
+  for (size_t i = 0; i < PLT_N_AXES; i++)
+    {
+      const PltAxis *axis = &model->axes[i];
+
+      panel->axes[i] = *axis;
+      panel->axes[i].title = g_strdup (axis->title);
+      panel->axes[i].label = g_strdup (axis->label);
+      panel->axes[i].labels = axis->labels != NULL ? g_ptr_array_ref (axis->labels) : NULL;
+    }
+  return panel;
+}
+
+static void
+borrow_layers (PltPanel *panel, const PltPanel *model)
+{
+  panel->borrows_grids = true;
+  panel->lacks_memory = model->lacks_memory;
+  panel->map = model->map;
+  panel->map.name = g_strdup (model->map.name);
+  for (size_t i = 0; i < model->series->len; i++)
+    g_ptr_array_add (panel->series, plt_series_borrow (plt_panel_series (model, i)));
+  for (size_t i = 0; i < model->marks->len; i++)
+    {
+      PltMark *mark = g_memdup2 (plt_panel_mark (model, i), sizeof *mark);
+
+      mark->name = g_strdup (mark->name);
+      g_ptr_array_add (panel->marks, mark);
+    }
+  for (size_t i = 0; i < model->regions->len; i++)
+    {
+      PltRegions *regions = g_memdup2 (plt_panel_regions (model, i), sizeof *regions);
+
+      regions->levels = g_memdup2 (regions->levels, regions->n_levels * sizeof (double));
+      regions->names = g_memdup2 (regions->names, regions->n_levels * sizeof (char *));
+      for (size_t level = 0; level < regions->n_levels; level++)
+        regions->names[level] = g_strdup (regions->names[level]);
+      g_ptr_array_add (panel->regions, regions);
+    }
+}
+
+PltFigure *
+plt_figure_copy (const PltFigure *figure)
+{
+  PltFigure *copy = plt_figure_new (figure->title, figure->n_columns);
+
+  copy->original = plt_figure_ref ((PltFigure *) figure);
+  copy->note = g_strdup (figure->note);
+  copy->hint = g_strdup (figure->hint);
+  for (size_t i = 0; i < figure->panels->len; i++)
+    {
+      const PltPanel *model = plt_figure_panel (figure, i);
+
+      copy->n_cells = model->cell;
+      borrow_layers (plt_figure_add_panel_like (copy, model), model);
+    }
+  copy->n_cells = figure->n_cells;
+  return copy;
 }
 
 void

@@ -196,7 +196,8 @@ typedef struct
 
 void plt_panel_add_regions (PltPanel *panel, const PltRegionsSpec *spec);
 
-/* For comparing runs: adds the histograms and the lines, but not the faint ones, of each panel of
+/* For comparing runs: adds the regions, histograms and lines, but not the faint ones, of each panel
+ * of
  * @from to the same panel of @into, which is made if need be, in @colour. Those named like the
  * first are called @name; the others are dashed and called "@name: their name". */
 void plt_figure_overlay (PltFigure *into, const PltFigure *from, const char *name, int32_t colour);

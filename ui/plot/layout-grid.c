@@ -65,8 +65,7 @@ line_up (PltTrack *tracks, size_t n_tracks, double start, double size, double ga
     }
 }
 
-/* Returns: the height of the grid. */
-static double
+static void
 size_tracks (PltPanelGrid *grid)
 {
   const double gap = PANEL_GAP * grid->canvas->em, least = SMALLEST_FRAME * grid->canvas->em;
@@ -85,7 +84,8 @@ size_tracks (PltPanelGrid *grid)
 
   line_up (grid->columns, grid->n_columns, area.left, grid->frame_width, gap);
   line_up (grid->rows, grid->n_rows, area.top, grid->frame_height, gap);
-  return down + (double) grid->n_rows * grid->frame_height;
+  grid->layout->is_cramped[PLT_AXIS_X] = grid->frame_width <= least;
+  grid->layout->is_cramped[PLT_AXIS_Y] = isfinite (area.bottom) && grid->frame_height <= least;
 }
 
 /* A picture shrinks its frame, and a path widens its range. */
@@ -159,32 +159,32 @@ place_bar (const PltPanelGrid *grid, PltColourBar *bar)
   bar->axis.caption_extent = (PltRange){ top, bottom };
 }
 
-/* Returns: the height of the grid. */
-static double
+static void
 place_all (PltPanelGrid *grid)
 {
-  const double height = size_tracks (grid);
-
+  size_tracks (grid);
   for (size_t i = 0; i < grid->layout->n_frames; i++)
     place_frame (grid, &grid->layout->frames[i]);
   for (size_t i = 0; i < grid->layout->n_bars; i++)
     place_bar (grid, &grid->layout->bars[i]);
-  return height;
 }
 
-double
-plt_layout_place_frames (PltLayout *layout, PltCanvas *canvas, PltBox area)
+PltBox
+plt_layout_place_frames (PltLayout *layout, PltCanvas *canvas, PltBox area, PltBox *margins)
 {
+  const PltBox least = *margins;
+
+  *margins = (PltBox){ 0 };
   if (layout->n_frames == 0)
-    return 0;
+    return (PltBox){ area.left, area.top, area.right, area.top };
 
   const size_t n_rows = layout->frames[layout->n_frames - 1].row + 1;
   const size_t n_columns = layout->n_columns;
   g_autofree PltTrack *tracks = g_new0 (PltTrack, n_rows + n_columns);
   g_autofree PltFrame **cells = g_new0 (PltFrame *, n_rows * n_columns);
   g_autofree void *ranges = g_new (PltRange, layout->n_frames * PLT_N_AXES);
-  PltPanelGrid grid = { layout, canvas,          area,  n_rows,          n_columns,
-                        tracks, tracks + n_rows, cells, .ranges = ranges };
+  PltPanelGrid grid = { layout, canvas,          area,  n_rows,           n_columns,
+                        tracks, tracks + n_rows, cells, .ranges = ranges, .least_margins = least };
 
   for (size_t i = 0; i < layout->n_frames; i++)
     {
@@ -195,14 +195,17 @@ plt_layout_place_frames (PltLayout *layout, PltCanvas *canvas, PltBox area)
         grid.ranges[i][axis] = frame->axes[axis].scale.range;
     }
 
-  double height = place_all (&grid);
+  place_all (&grid);
   for (int32_t pass = 0; pass < N_PASSES; pass++)
     {
       plt_panel_grid_find_margins (&grid);
-      height = place_all (&grid);
+      place_all (&grid);
     }
   for (size_t i = 0; i < layout->n_frames; i++)
     for (PltAxisId axis = 0; axis < PLT_N_AXES; axis++)
       plt_panel_grid_place_caption (&grid, &layout->frames[i], axis);
-  return height;
+  *margins = grid.needed_margins;
+  return (PltBox){ grid.columns[0].start, grid.rows[0].start,
+                   grid.columns[n_columns - 1].start + grid.frame_width,
+                   grid.rows[n_rows - 1].start + grid.frame_height };
 }

@@ -47,7 +47,7 @@ label_axis (const PltPanelGrid *grid, PltFrame *frame, PltAxisId id)
 
   plt_ticks_choose (&frame->axes[id].ticks, grid->canvas, axis, id, &frame->axes[id].scale,
                     id == PLT_AXIS_X ? 0.8 * longest : MIN (longest, share * column_width));
-  set_caption (&frame->axes[id], is_edited ? edited : axis->title);
+  set_caption (&frame->axes[id], is_edited ? edited : plt_axis_shown_title (axis));
 }
 
 static bool
@@ -153,7 +153,8 @@ measure_axis (PltCanvas *canvas, PltAxisLayout *axis)
   const double labels = axis->has_labels ? PLT_LABEL_GAP * canvas->em + axis->ticks.depth : 0;
 
   axis->caption_distance = labels + PLT_CAPTION_GAP * canvas->em;
-  return axis->caption != NULL ? axis->caption_distance + caption_depth (canvas, axis) : labels;
+  axis->caption_depth = caption_depth (canvas, axis);
+  return axis->caption != NULL ? axis->caption_distance + axis->caption_depth : labels;
 }
 
 /* Returns: how far the labels of @axis reach beyond @edge, which is one of its ends. */
@@ -229,6 +230,28 @@ even_out_gaps (PltTrack *tracks, size_t n_tracks, double tolerance)
     tracks[i].before = gaps.high - tracks[i - 1].after;
 }
 
+static void
+leave_to_other_plot (PltFrame *frame, PltAxisId id)
+{
+  frame->axes[id].has_labels &= !frame->panel->axes[id].hides_labels;
+  if (frame->panel->axes[id].hides_title)
+    g_clear_pointer (&frame->axes[id].caption, g_free);
+}
+
+static void
+keep_least_margins (PltPanelGrid *grid)
+{
+  PltTrack *last_row = &grid->rows[grid->n_rows - 1];
+  PltTrack *last_column = &grid->columns[grid->n_columns - 1];
+
+  grid->needed_margins =
+      (PltBox){ grid->columns->before, grid->rows->before, last_column->after, last_row->after };
+  widen (&grid->columns->before, grid->least_margins.left);
+  widen (&grid->rows->before, grid->least_margins.top);
+  widen (&last_column->after, grid->least_margins.right);
+  widen (&last_row->after, grid->least_margins.bottom);
+}
+
 void
 plt_panel_grid_find_margins (PltPanelGrid *grid)
 {
@@ -242,6 +265,8 @@ plt_panel_grid_find_margins (PltPanelGrid *grid)
         label_axis (grid, &layout->frames[i], axis);
       drop_repeated_text (grid, axis);
       restore_labels_in_line (grid, axis);
+      for (size_t i = 0; i < layout->n_frames; i++)
+        leave_to_other_plot (&layout->frames[i], axis);
       join_captions (grid, axis);
     }
   for (size_t i = 0; i < layout->n_frames; i++)
@@ -250,6 +275,7 @@ plt_panel_grid_find_margins (PltPanelGrid *grid)
     make_room_for_bar (grid, &layout->bars[i]);
   even_out_gaps (grid->rows, grid->n_rows, 0.6 * grid->canvas->line_height);
   even_out_gaps (grid->columns, grid->n_columns, 2 * grid->canvas->line_height);
+  keep_least_margins (grid);
 }
 
 /* A caption spans the frames that it serves, and those of a column stand in one line. */

@@ -1,6 +1,7 @@
 #include "plot/layout.h"
 
 #include "plot/axis-range.h"
+#include "plot/layout-private.h"
 #include "plot/text.h"
 
 #include <glib/gi18n.h>
@@ -11,7 +12,23 @@
 #define BLOCK_GAP 0.6
 #define NARROWEST_PLOT 11 /* With its margins. */
 #define ROOM_FOR_NAMES 4  /* Or for a colour bar. */
-#define BUTTON_ROOM 5.5   /* Beside the title, on a screen. */
+#define BUTTON_ROOM 7.7   /* Beside the title, on a screen. */
+#define LETTER_GAP 0.6
+#define DEEPEST_INDENT 6 /* Of a lettered plot's text, to stand in line with its frames. */
+#define LEGEND_INSET 0.5
+
+#define WIDEST_SIDE_LEGEND 0.4 /* Of the plot. */
+
+/* A layout while it is being made. */
+typedef struct
+{
+  PltLayout *layout;
+  PltCanvas *canvas;
+  PltBox area; /* What the text has left for the frames and their margins. */
+  double indent;
+  double below; /* From the bottom of the area to that of the page. */
+  PltLegendPlace legend;
+} Page;
 
 static void
 add_sentence (GString *note, const char *sentence)
@@ -41,11 +58,24 @@ count_left_out (const PltLayout *layout)
 static char *
 write_note (const PltLayout *layout)
 {
+  const PltPlotStyle *style = &layout->state->style;
+
+  if (style->hides_footnotes)
+    return NULL;
+
   GString *note = g_string_new (layout->figure->note);
   const size_t n_left_out = count_left_out (layout);
   bool lacks_memory = false;
 
-  add_sentence (note, layout->figure->hint);
+  if (!style->hides_hints)
+    add_sentence (note, layout->figure->hint);
+  if (style->legend == PLT_LEGEND_NONE && layout->state->smoothing > 0)
+    {
+      g_autofree char *sentence = g_strdup_printf (_ ("Smoothed by a moving mean of %zu points."),
+                                                   layout->state->smoothing);
+
+      add_sentence (note, sentence);
+    }
   if (n_left_out > 0)
     {
       g_autofree char *sentence = g_strdup_printf (
@@ -90,9 +120,10 @@ scale_map (PltLayout *layout, size_t index)
     }
 
   const bool is_heat = frame->panel->map.colours == PLT_MAP_HEAT;
-  frame->map_range = plt_usable_range (is_heat ? plt_heat_range (extent) : extent, false);
-  if (is_heat)
-    frame->map_range = plt_reach_round_ends (frame->map_range);
+  frame->map_range = is_heat ? plt_heat_scale (extent) : plt_usable_range (extent, false);
+  if (plt_range_length (frame->panel->map.chosen) > 0)
+    frame->map_range = plt_usable_range (frame->panel->map.chosen, false);
+  frame->colour_map = layout->state->style.colour_map;
   bar.axis.scale.range = frame->map_range;
   if (is_heat && bar.first_frame == index)
     layout->bars[layout->n_bars++] = bar;
@@ -148,39 +179,200 @@ with_gap (const PltCanvas *canvas, double height)
   return height > 0 ? height + BLOCK_GAP * canvas->em : 0;
 }
 
+static PltBox
+box_at (PltXY corner, PltXY size)
+{
+  return (PltBox){ corner.x, corner.y, corner.x + size.x, corner.y + size.y };
+}
+
+/* Beside a letter, which is bold, the title is not. Returns: the bottom of the two. */
+static double
+place_title (const Page *page)
+{
+  PltLayout *layout = page->layout;
+  PltCanvas *canvas = page->canvas;
+  const PltViewState *state = layout->state;
+  const char *usual = state->style.hides_title ? NULL : layout->figure->title;
+  const PltXY letter = plt_canvas_measure (canvas, state->letter, PLT_LETTER_STYLE);
+  PltXY corner = { page->area.left, page->area.top };
+
+  if (state->letter != NULL)
+    {
+      corner.x += fmax (letter.x + LETTER_GAP * canvas->em, page->indent);
+      corner.y += 0.8 * (letter.y - canvas->line_height); /* Onto the letter's baseline. */
+    }
+
+  const double width =
+      MAX (page->area.right - corner.x - (canvas->is_screen ? BUTTON_ROOM * canvas->em : 0), 1);
+  layout->title = plt_copy_text (state->title != NULL ? state->title : usual);
+  layout->title_style = PLT_TITLE_STYLE (width);
+  if (state->letter != NULL)
+    layout->title_style = (PltTextStyle){ .max_width = width, .max_lines = 3 };
+  layout->title_box =
+      box_at (corner, plt_canvas_measure (canvas, layout->title, layout->title_style));
+  return fmax (page->area.top + letter.y, layout->title_box.bottom);
+}
+
+/* Whether the legend, as a column, fits the empty cells at the top right of the grid. */
+static bool
+fits_empty_corner (const Page *page)
+{
+  const PltLayout *layout = page->layout;
+  const PltBox area = page->area;
+  const double em = page->canvas->em, n = (double) layout->n_columns;
+  const PltXY cell = { (area.right - area.left - DEEPEST_INDENT * em) / n,
+                       (area.bottom - area.top - DEEPEST_INDENT * em) / n };
+  const PltXY size = plt_legend_size (&layout->legend);
+  const double n_rows = ceil ((size.y + em) / fmin (cell.x, cell.y));
+  const double first_column = n - ceil ((size.x + em) / cell.x);
+
+  for (const PltFrame *frame = layout->frames; frame < layout->frames + layout->n_frames; frame++)
+    if ((double) frame->row < n_rows && (double) frame->column >= first_column)
+      return false;
+  return cell.x > 0 && cell.y > 0 && n_rows < n;
+}
+
+/* Gives the legend its shape, and takes its room from the area. */
+static void
+make_room_for_legend (Page *page)
+{
+  PltLayout *layout = page->layout;
+  PltCanvas *canvas = page->canvas;
+  PltLegend *legend = &layout->legend;
+  const double width = page->area.right - page->area.left;
+
+  plt_legend_init (legend, canvas, layout->figure, layout->state);
+  page->legend = layout->state->style.legend;
+  if (page->legend == PLT_LEGEND_AUTO && !canvas->is_screen
+      && layout->figure->n_cells > layout->n_frames)
+    {
+      plt_legend_stack (legend, canvas, width);
+      if (fits_empty_corner (page))
+        page->legend = PLT_LEGEND_TOP_RIGHT;
+    }
+  if (page->legend == PLT_LEGEND_AUTO)
+    page->legend = PLT_LEGEND_ABOVE;
+
+  if (page->legend == PLT_LEGEND_ABOVE || page->legend == PLT_LEGEND_BELOW)
+    plt_legend_spread (legend, canvas, width - page->indent);
+  else if (page->legend == PLT_LEGEND_RIGHT)
+    plt_legend_stack (legend, canvas, WIDEST_SIDE_LEGEND * width);
+  else
+    plt_legend_stack (legend, canvas, width - DEEPEST_INDENT * canvas->em);
+
+  const PltXY size = plt_legend_size (legend);
+  if (page->legend == PLT_LEGEND_BELOW)
+    page->below += with_gap (canvas, size.y);
+  if (page->legend == PLT_LEGEND_RIGHT)
+    page->area.right -= with_gap (canvas, size.x);
+}
+
+/* @around holds the frames with the margins that they need. */
+static void
+place_legend (const Page *page, PltBox frames, PltBox around)
+{
+  PltLegend *legend = &page->layout->legend;
+  const PltXY size = plt_legend_size (legend);
+  const double gap = BLOCK_GAP * page->canvas->em, left = page->area.left + page->indent;
+  const PltBox inside = plt_box_grow (frames, -LEGEND_INSET * page->canvas->em);
+  const PltXY corners[] = {
+    [PLT_LEGEND_ABOVE] = { left, around.top - gap - size.y },
+    [PLT_LEGEND_BELOW] = { left, around.bottom + gap },
+    [PLT_LEGEND_RIGHT] = { around.right + gap, frames.top },
+    [PLT_LEGEND_TOP_LEFT] = { inside.left, inside.top },
+    [PLT_LEGEND_TOP_RIGHT] = { inside.right - size.x, inside.top },
+    [PLT_LEGEND_BOTTOM_LEFT] = { inside.left, inside.bottom - size.y },
+    [PLT_LEGEND_BOTTOM_RIGHT] = { inside.right - size.x, inside.bottom - size.y },
+    [PLT_LEGEND_NONE] = { 0, 0 },
+  };
+
+  plt_legend_move (legend, corners[page->legend]);
+  legend->has_backing = page->legend >= PLT_LEGEND_TOP_LEFT;
+  if (page->legend >= PLT_LEGEND_RIGHT)
+    {
+      page->layout->is_cramped[PLT_AXIS_Y] |= size.y > frames.bottom - frames.top;
+      page->layout->is_cramped[PLT_AXIS_X] |= legend->box.left < frames.left && size.x > 0;
+    }
+}
+
+/* Places the text above the frames, and measures that below them. */
+static void
+make_room_for_text (Page *page, double height)
+{
+  PltLayout *layout = page->layout;
+  PltCanvas *canvas = page->canvas;
+  const double top = page->area.top, left = page->area.left + page->indent;
+  const double title_height = place_title (page) - top;
+
+  layout->note = write_note (layout);
+  layout->note_box =
+      box_at ((PltXY){ left, 0 },
+              plt_canvas_measure (canvas, layout->note, PLT_NOTE_STYLE (page->area.right - left)));
+  page->below += with_gap (canvas, layout->note_box.bottom);
+  page->area.top += layout->state->letter != NULL ? title_height + BLOCK_GAP * canvas->em / 3
+                                                  : with_gap (canvas, title_height);
+  page->area.bottom = height > 0 ? height - page->below : INFINITY;
+  make_room_for_legend (page);
+  page->area.bottom = height > 0 ? height - page->below : INFINITY;
+  if (page->legend != PLT_LEGEND_ABOVE)
+    return;
+
+  /* A letter with no title has room for the legend beside it. */
+  const double letter_width =
+      plt_canvas_measure (canvas, layout->state->letter, PLT_LETTER_STYLE).x;
+  const double legend_height = with_gap (canvas, plt_legend_size (&layout->legend).y);
+  if (layout->title == NULL && page->indent > letter_width + canvas->em)
+    page->area.top = fmax (page->area.top, top + legend_height);
+  else
+    page->area.top += legend_height;
+}
+
+PltLayout *
+plt_layout_new_aligned (const PltFigure *figure, PltViewState *state, PltCanvas *canvas, PltXY size,
+                        PltBox insets)
+{
+  PltLayout *layout = g_new0 (PltLayout, 1);
+  const double margin = (canvas->is_screen ? SCREEN_MARGIN : PAPER_MARGIN) * canvas->em;
+  const double inner_width = MAX (size.x - 2 * margin, 1), indent = insets.left - margin;
+  const bool is_indented = state->letter != NULL && indent < DEEPEST_INDENT * canvas->em
+                           && indent > 0 && indent < inner_width / 4;
+  Page page = { .layout = layout,
+                .canvas = canvas,
+                .area = { margin, margin, margin + inner_width, INFINITY },
+                .indent = is_indented ? indent : 0,
+                .below = margin };
+
+  layout->figure = plt_figure_ref ((PltFigure *) figure);
+  layout->state = state;
+  layout->content = page.area;
+  layout->n_columns = count_columns (figure, inner_width / canvas->em);
+  init_frames (layout);
+  make_room_for_text (&page, size.y);
+
+  const PltBox taken = { page.area.left, page.area.top, size.x - page.area.right, page.below };
+  PltBox margins = { insets.left - taken.left, insets.top - taken.top, insets.right - taken.right,
+                     insets.bottom - taken.bottom };
+  const PltBox frames = plt_layout_place_frames (layout, canvas, page.area, &margins);
+  const PltBox around = { frames.left - margins.left, frames.top - margins.top,
+                          frames.right + margins.right, frames.bottom + margins.bottom };
+
+  layout->insets = (PltBox){ taken.left + margins.left, taken.top + margins.top,
+                             taken.right + margins.right, taken.bottom + margins.bottom };
+  layout->frames_height = frames.bottom - frames.top;
+  place_legend (&page, frames, around);
+  layout->note_box.top = around.bottom + page.below - margin - layout->note_box.bottom;
+  layout->note_box.bottom += layout->note_box.top;
+  layout->width = size.x;
+  layout->height = size.y > 0 ? size.y : ceil (around.bottom + page.below);
+  layout->content.bottom = layout->height - margin;
+  return layout;
+}
+
 PltLayout *
 plt_layout_new (const PltFigure *figure, PltViewState *state, PltCanvas *canvas, double width,
                 double height)
 {
-  PltLayout *layout = g_new0 (PltLayout, 1);
-  const double margin = (canvas->is_screen ? SCREEN_MARGIN : PAPER_MARGIN) * canvas->em;
-  const double inner_width = MAX (width - 2 * margin, 1);
-  PltBox area = { margin, margin, margin + inner_width, height > 0 ? height - margin : INFINITY };
-
-  layout->figure = plt_figure_ref ((PltFigure *) figure);
-  layout->state = state;
-  layout->content = area;
-  layout->n_columns = count_columns (figure, inner_width / canvas->em);
-  init_frames (layout);
-  layout->title = plt_copy_text (state->title != NULL ? state->title : figure->title);
-  layout->title_width = MAX (inner_width - (canvas->is_screen ? BUTTON_ROOM * canvas->em : 0), 1);
-  layout->note = write_note (layout);
-
-  const double note_height =
-      plt_canvas_measure (canvas, layout->note, PLT_NOTE_STYLE (inner_width)).y;
-  area.top += with_gap (
-      canvas, plt_canvas_measure (canvas, layout->title, PLT_TITLE_STYLE (layout->title_width)).y);
-  plt_legend_init (&layout->legend, canvas, figure, state, area);
-  area.top += with_gap (canvas, layout->legend.height);
-  area.bottom -= with_gap (canvas, note_height);
-
-  const double bottom =
-      area.top + plt_layout_place_frames (layout, canvas, area) + with_gap (canvas, note_height);
-  layout->note_top = bottom - note_height;
-  layout->width = width;
-  layout->height = height > 0 ? height : ceil (bottom + margin);
-  layout->content.bottom = layout->height - margin;
-  return layout;
+  return plt_layout_new_aligned (figure, state, canvas, (PltXY){ width, height }, (PltBox){ 0 });
 }
 
 static void

@@ -15,6 +15,7 @@
 
 #define PLT_TITLE_STYLE(width)                                                                     \
   ((PltTextStyle){ .scale = 1.125, .bold = true, .max_width = (width), .max_lines = 3 })
+#define PLT_LETTER_STYLE ((PltTextStyle){ .scale = 1.25, .bold = true })
 #define PLT_NOTE_STYLE(width)                                                                      \
   ((PltTextStyle){ .scale = 0.9, .max_width = (width), .max_lines = 12 })
 
@@ -26,6 +27,7 @@ typedef struct
   bool has_labels;    /* False if a neighbour shows them. */
   size_t n_captioned; /* The frames that the caption serves, from this one on. */
   double caption_distance; /* From the frame. */
+  double caption_depth;
   PltRange caption_extent; /* Along the axis: the caption is centred here and fits in it. */
 } PltAxisLayout;
 
@@ -39,6 +41,7 @@ typedef struct
   PltBox box;
   PltAxisLayout axes[PLT_N_AXES];
   PltRange map_range;
+  PltColourMap colour_map;
   double heading_height, title_width;
 } PltFrame;
 
@@ -57,7 +60,11 @@ typedef struct
   double width, height;
   PltBox content; /* Inside the outer margin. */
   char *title, *note;
-  double title_width, note_top;
+  PltTextStyle title_style;
+  PltBox title_box, note_box;
+  PltBox insets;               /* The room that it needs between each edge and its frames. */
+  double frames_height;        /* From the top of the first to the bottom of the last. */
+  bool is_cramped[PLT_N_AXES]; /* It spills over its width, or its height. */
   PltLegend legend;
   size_t n_columns, n_frames, n_bars;
   PltFrame *frames; /* One for each panel. */
@@ -67,12 +74,12 @@ typedef struct
 /* A @height of 0 asks for the height that suits the panels. */
 PltLayout *plt_layout_new (const PltFigure *figure, PltViewState *state, PltCanvas *canvas,
                            double width, double height);
+
+/* As plt_layout_new(), with the frames at least @insets away from the edges. */
+PltLayout *plt_layout_new_aligned (const PltFigure *figure, PltViewState *state, PltCanvas *canvas,
+                                   PltXY size, PltBox insets);
 void plt_layout_free (PltLayout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltLayout, plt_layout_free)
-
-/* Places the frames and colour bars in @area, or from its top down if its bottom is infinite.
- * Returns: the height that they take. */
-double plt_layout_place_frames (PltLayout *layout, PltCanvas *canvas, PltBox area);
 
 /* The place of a sample that is @at on @at_axis and @value on the other. */
 static inline PltXY

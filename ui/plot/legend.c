@@ -5,6 +5,8 @@
 #include <glib/gi18n.h>
 
 #define MAX_ENTRIES 40
+#define TALLEST_STACK 8 /* In entries, if there is room for another column. */
+#define BACKING_OPACITY 0.85
 #define ROW_HEIGHT 1.1 /* In lines. */
 
 /* In ems. */
@@ -123,9 +125,9 @@ find_columns (const double *widths, size_t n_entries, size_t n_columns, double g
     }
 }
 
-/* In as few rows as fit @area, equally long and with their columns lined up. */
+/* In as few rows from @least_rows as fit @area, equally long and with their columns lined up. */
 static void
-place_entries (PltLegend *legend, PltCanvas *canvas, PltBox area)
+place_entries (PltLegend *legend, PltCanvas *canvas, PltBox area, size_t least_rows)
 {
   const size_t n_entries = legend->entries->len;
   const double gap = ENTRY_GAP * canvas->em, row_height = ROW_HEIGHT * canvas->line_height;
@@ -135,7 +137,7 @@ place_entries (PltLegend *legend, PltCanvas *canvas, PltBox area)
   for (size_t i = 0; i < n_entries; i++)
     widths[i] = swatch_width (canvas, get_entry (legend, i)->look) + SWATCH_GAP * canvas->em
                 + plt_canvas_measure (canvas, get_entry (legend, i)->name, (PltTextStyle){ 0 }).x;
-  for (size_t n_rows = 1; n_rows <= n_entries; n_rows++)
+  for (size_t n_rows = MAX (least_rows, 1); n_rows <= n_entries; n_rows++)
     {
       n_columns = (n_entries + n_rows - 1) / n_rows;
       find_columns (widths, n_entries, n_columns, gap, lefts);
@@ -168,9 +170,14 @@ flow (const PltCanvas *canvas, PltBox area, const PltBox *previous, double width
 
 void
 plt_legend_init (PltLegend *legend, PltCanvas *canvas, const PltFigure *figure,
-                 const PltViewState *state, PltBox area)
+                 const PltViewState *state)
 {
   *legend = (PltLegend){ .entries = plt_legend_collect (figure) };
+  if (state->style.legend == PLT_LEGEND_NONE)
+    {
+      g_array_set_size (legend->entries, 0);
+      return;
+    }
   for (guint i = legend->entries->len; !canvas->is_screen && i-- > 0;)
     if (plt_view_state_is_hidden (state, get_entry (legend, i)->name))
       g_array_remove_index (legend->entries, i);
@@ -180,17 +187,49 @@ plt_legend_init (PltLegend *legend, PltCanvas *canvas, const PltFigure *figure,
   const guint n_shown = MIN (legend->entries->len, MAX_ENTRIES);
   legend->remark = write_remark (legend->entries->len - n_shown, state->smoothing);
   g_array_set_size (legend->entries, n_shown);
+}
 
-  place_entries (legend, canvas, area);
+static void
+place_all (PltLegend *legend, PltCanvas *canvas, double width, size_t least_rows)
+{
+  const size_t n_entries = legend->entries->len;
+  PltBox area = { .right = MAX (width, 1) };
 
-  const PltBox *last = n_shown > 0 ? &get_entry (legend, n_shown - 1)->box : NULL;
-  if (legend->remark != NULL)
-    {
-      legend->remark_box = flow (
-          canvas, area, last, plt_canvas_measure (canvas, legend->remark, (PltTextStyle){ 0 }).x);
-      last = &legend->remark_box;
-    }
-  legend->height = last != NULL ? last->bottom - area.top : 0;
+  place_entries (legend, canvas, area, least_rows);
+  legend->box = (PltBox){ 0 };
+  for (size_t i = 0; i < n_entries; i++)
+    legend->box = plt_box_join (legend->box, get_entry (legend, i)->box);
+  if (legend->remark == NULL)
+    return;
+
+  const double length = plt_canvas_measure (canvas, legend->remark, (PltTextStyle){ 0 }).x;
+  const bool follows = n_entries > 0 && least_rows == 0;
+
+  area.top = legend->box.bottom;
+  legend->remark_box =
+      flow (canvas, area, follows ? &get_entry (legend, n_entries - 1)->box : NULL, length);
+  legend->box = plt_box_join (legend->box, legend->remark_box);
+}
+
+void
+plt_legend_spread (PltLegend *legend, PltCanvas *canvas, double width)
+{
+  place_all (legend, canvas, width, 0);
+}
+
+void
+plt_legend_stack (PltLegend *legend, PltCanvas *canvas, double width)
+{
+  place_all (legend, canvas, width, MIN (legend->entries->len, TALLEST_STACK));
+}
+
+void
+plt_legend_move (PltLegend *legend, PltXY corner)
+{
+  for (size_t i = 0; i < legend->entries->len; i++)
+    get_entry (legend, i)->box = plt_box_move (get_entry (legend, i)->box, corner);
+  legend->remark_box = plt_box_move (legend->remark_box, corner);
+  legend->box = plt_box_move (legend->box, corner);
 }
 
 void
@@ -210,6 +249,12 @@ write_in_box (PltCanvas *canvas, const char *text, PltBox box)
 void
 plt_legend_draw (const PltLegend *legend, PltCanvas *canvas, const PltViewState *state)
 {
+  if (legend->has_backing && legend->entries->len > 0)
+    {
+      plt_canvas_set_colour (canvas, canvas->theme->background, BACKING_OPACITY);
+      plt_canvas_add_box (canvas, plt_box_grow (legend->box, SWATCH_GAP * canvas->em / 2));
+      cairo_fill (canvas->cr);
+    }
   for (size_t i = 0; i < legend->entries->len; i++)
     {
       const PltLegendEntry *entry = get_entry (legend, i);

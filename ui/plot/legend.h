@@ -1,4 +1,4 @@
-/* The legend: rows of entries above the panels, where it can never cover data. */
+/* The legend: its entries in rows, usually above the panels, where it can never cover data. */
 #pragma once
 
 #include "plot/canvas.h"
@@ -16,15 +16,30 @@ typedef struct
   GArray *entries; /* PltLegendEntry */
   char *remark;    /* Follows them: the smoothing, and how many were left out. May be NULL. */
   PltBox remark_box;
-  double height;
+  PltBox box;
+  bool has_backing; /* It lies over the data. */
 } PltLegend;
 
 /* Returns: (transfer full): a PltLegendEntry for each name, in order of appearance. */
 GArray *plt_legend_collect (const PltFigure *figure);
 
-/* Fills @area from its top; the bottom is not used. */
+/* Chooses the entries, which have no places yet. */
 void plt_legend_init (PltLegend *legend, PltCanvas *canvas, const PltFigure *figure,
-                      const PltViewState *state, PltBox area);
+                      const PltViewState *state);
+
+/* These place the entries from the origin, within @width: in as few rows as fit, or in a column. */
+void plt_legend_spread (PltLegend *legend, PltCanvas *canvas, double width);
+void plt_legend_stack (PltLegend *legend, PltCanvas *canvas, double width);
+
+/* Moves it from the origin. */
+void plt_legend_move (PltLegend *legend, PltXY corner);
+
+static inline PltXY
+plt_legend_size (const PltLegend *legend)
+{
+  return (PltXY){ legend->box.right - legend->box.left, legend->box.bottom - legend->box.top };
+}
+
 void plt_legend_clear (PltLegend *legend);
 void plt_legend_draw (const PltLegend *legend, PltCanvas *canvas, const PltViewState *state);
 

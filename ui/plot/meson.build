@@ -7,4 +7,5 @@ figures_sources += files(
   'view-state-json.c', 'view-state.c',
 )
 figures_sources += files('canvas-text.c', 'math-text.c', 'svg.c')
+figures_sources += files('montage-layout.c', 'montage.c', 'style.c')
 figures_dependencies += dependency('libpng', include_type: 'system')

@@ -54,7 +54,7 @@ draw_dot (const PltFrame *frame, PltCanvas *canvas, const PltSeries *series, siz
   if (!plt_frame_can_show (frame, series, i)
       || !plt_box_holds (plt_box_grow (frame->box, canvas->hairline), place))
     return;
-  plt_add_marker (canvas, 0, place, DOT_RADIUS * canvas->em);
+  plt_add_marker (canvas, (PltLook){ 0 }, place, DOT_RADIUS * canvas->em);
   plt_canvas_set_colour (canvas, canvas->theme->background, 1);
   cairo_set_line_width (canvas->cr, HALO_WIDTH * canvas->em);
   cairo_stroke_preserve (canvas->cr);

@@ -69,3 +69,16 @@ plt_box_grow (PltBox box, double margin)
 {
   return (PltBox){ box.left - margin, box.top - margin, box.right + margin, box.bottom + margin };
 }
+
+static inline PltBox
+plt_box_move (PltBox box, PltXY by)
+{
+  return (PltBox){ box.left + by.x, box.top + by.y, box.right + by.x, box.bottom + by.y };
+}
+
+static inline PltBox
+plt_box_join (PltBox a, PltBox b)
+{
+  return (PltBox){ MIN (a.left, b.left), MIN (a.top, b.top), MAX (a.right, b.right),
+                   MAX (a.bottom, b.bottom) };
+}

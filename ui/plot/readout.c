@@ -282,7 +282,7 @@ plt_readout_draw (const PltLayout *layout, PltCanvas *canvas, PltReadout readout
     return;
 
   cairo_save (canvas->cr);
-  plt_add_marker (canvas, 0, place, RING_RADIUS * canvas->em);
+  plt_add_marker (canvas, (PltLook){ 0 }, place, RING_RADIUS * canvas->em);
   plt_canvas_set_colour (canvas, canvas->theme->background, 1);
   cairo_set_line_width (canvas->cr, 0.3 * canvas->em);
   cairo_stroke_preserve (canvas->cr);

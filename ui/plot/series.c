@@ -117,6 +117,7 @@ plt_series_new (const PltSeries *model)
   PltSamples *const columns[] = { &series->at, &series->value, &series->base };
 
   *series = *model;
+  series->owner = NULL;
   series->name = plt_copy_text (model->name);
   series->subject = plt_copy_text (model->subject);
   series->blocks = g_try_new (PltExtent, model->n_points / BLOCK_LENGTH + 1);
@@ -135,6 +136,17 @@ plt_series_new (const PltSeries *model)
 }
 
 PltSeries *
+plt_series_borrow (PltSeries *series)
+{
+  PltSeries *copy = g_atomic_rc_box_dup (sizeof *series, series);
+
+  copy->name = g_strdup (series->name);
+  copy->subject = g_strdup (series->subject);
+  copy->owner = plt_series_ref (series);
+  return copy;
+}
+
+PltSeries *
 plt_series_ref (PltSeries *series)
 {
   return g_atomic_rc_box_acquire (series);
@@ -147,6 +159,11 @@ clear_series (void *data)
 
   g_free (series->name);
   g_free (series->subject);
+  if (series->owner != NULL)
+    {
+      plt_series_unref (series->owner);
+      return;
+    }
   g_free ((double *) series->at.values);
   g_free ((double *) series->value.values);
   g_free ((double *) series->base.values);

@@ -24,6 +24,15 @@ typedef enum
   PLT_SHAPE_AREA, /* A span or a region, in the legend. */
 } PltShape;
 
+typedef enum
+{
+  PLT_DASH_USUAL, /* As the colour and .dashed say. */
+  PLT_DASH_SOLID,
+  PLT_DASH_DASHED,
+  PLT_DASH_DOTTED,
+  PLT_DASH_DASH_DOT,
+} PltDash;
+
 typedef struct
 {
   PltShape shape;
@@ -31,6 +40,8 @@ typedef struct
   bool dashed, marked, faint;
   double opacity; /* Of an area. */
   bool broad;
+  PltDash dash;
+  int32_t marker; /* From 1; or 0 for the one that goes with the colour. */
 } PltLook;
 
 /* Where some numbers lie, on a linear and on a logarithmic axis. */
@@ -50,7 +61,7 @@ plt_extent_range (const PltExtent *extent, bool logarithmic)
 
 /* Sample i lies at at[i] on one axis and reaches value[i] on the other, from base[i] if its shape
  * has two ends. */
-typedef struct
+typedef struct PltSeries
 {
   char *name, *subject;
   PltLook look;
@@ -61,8 +72,9 @@ typedef struct
   bool stacked, diverged, is_played;
 
   PltExtent extent[PLT_N_AXES];
-  bool is_ordered;   /* The positions are finite and never turn back. */
-  PltExtent *blocks; /* Of the values, a fixed number at a time. */
+  bool is_ordered;         /* The positions are finite and never turn back. */
+  PltExtent *blocks;       /* Of the values, a fixed number at a time. */
+  struct PltSeries *owner; /* Of the samples and the blocks, if they are another's. */
 } PltSeries;
 
 static inline double
@@ -92,6 +104,9 @@ plt_series_end (const PltSeries *series, size_t i)
 
 /* Returns: (transfer full): a copy of @model and its samples, or NULL if memory is short. */
 PltSeries *plt_series_new (const PltSeries *model);
+
+/* Returns: (transfer full): a copy that shares the samples, to be given another name or look. */
+PltSeries *plt_series_borrow (PltSeries *series);
 PltSeries *plt_series_ref (PltSeries *series);
 void plt_series_unref (void *series);
 

@@ -8,13 +8,22 @@
 static const uint32_t palette[PLT_PALETTE_LENGTH] = { 0x0072b2, 0xd55e00, 0x009e73,
                                                       0xcc79a7, 0xe69f00, 0x56b4e9 };
 
-/* Samples of viridis (van der Walt and Smith), and of ColorBrewer's red-blue scale (Brewer). */
-static const uint32_t sequential[PLT_N_HEAT_STOPS] = { 0x440154, 0x472d7b, 0x3b528b,
-                                                       0x2c728e, 0x21918c, 0x28ae80,
-                                                       0x5ec962, 0xaddc30, 0xfde725 };
-static const uint32_t diverging[PLT_N_HEAT_STOPS] = { 0x2166ac, 0x4393c3, 0x92c5de,
-                                                      0xd1e5f0, 0xf7f7f7, 0xfddbc7,
-                                                      0xf4a582, 0xd6604d, 0xb2182b };
+/* Samples of viridis and magma (van der Walt and Smith), of cividis (Nuñez, Anderton and Renslow),
+ * and of ColorBrewer's scales (Brewer). */
+static const uint32_t colour_maps[][PLT_N_HEAT_STOPS] = {
+  [PLT_COLOUR_MAP_VIRIDIS] = { 0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae80, 0x5ec962,
+                               0xaddc30, 0xfde725 },
+  [PLT_COLOUR_MAP_MAGMA] = { 0x000004, 0x1d1147, 0x51127c, 0x832681, 0xb73779, 0xe75263, 0xfc8961,
+                             0xfec488, 0xfcfdbf },
+  [PLT_COLOUR_MAP_CIVIDIS] = { 0x00224e, 0x1a386f, 0x434e6c, 0x61656f, 0x7d7c78, 0x9b9476, 0xbcae6c,
+                               0xdec958, 0xfee838 },
+  [PLT_COLOUR_MAP_BLUES] = { 0xf7fbff, 0xdeebf7, 0xc6dbef, 0x9ecae1, 0x6baed6, 0x4292c6, 0x2171b5,
+                             0x08519c, 0x08306b },
+  [PLT_COLOUR_MAP_GREYS] = { 0xffffff, 0xf0f0f0, 0xd9d9d9, 0xbdbdbd, 0x969696, 0x737373, 0x525252,
+                             0x252525, 0x000000 },
+  [PLT_COLOUR_MAP_RED_BLUE] = { 0x2166ac, 0x4393c3, 0x92c5de, 0xd1e5f0, 0xf7f7f7, 0xfddbc7,
+                                0xf4a582, 0xd6604d, 0xb2182b },
+};
 
 const PltTheme *
 plt_theme_get (bool dark, bool high_contrast)
@@ -133,9 +142,10 @@ plt_heat_range (PltRange extent)
 }
 
 uint32_t
-plt_heat_colour (PltRange range, double share)
+plt_heat_colour (PltColourMap map, PltRange range, double share)
 {
-  const uint32_t *stops = range.low < 0 ? diverging : sequential;
+  const PltColourMap usual = range.low < 0 ? PLT_COLOUR_MAP_RED_BLUE : PLT_COLOUR_MAP_VIRIDIS;
+  const uint32_t *stops = colour_maps[map != PLT_COLOUR_MAP_AUTO ? map : usual];
   const double position = CLAMP (share, 0, 1) * (PLT_N_HEAT_STOPS - 1);
   const size_t stop = MIN ((size_t) position, PLT_N_HEAT_STOPS - 2);
 

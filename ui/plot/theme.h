@@ -2,6 +2,7 @@
 #pragma once
 
 #include "plot/range.h"
+#include "plot/style.h"
 
 #include <stdint.h>
 
@@ -36,4 +37,4 @@ uint32_t plt_mix_colours (uint32_t from, uint32_t to, double share);
 PltRange plt_heat_range (PltRange extent);
 
 /* The colour @share of the way along the scale that plt_heat_range() gave. */
-uint32_t plt_heat_colour (PltRange range, double share);
+uint32_t plt_heat_colour (PltColourMap map, PltRange range, double share);

@@ -40,6 +40,7 @@ void
 plt_view_state_free (PltViewState *state)
 {
   g_free (state->title);
+  g_free (state->letter);
   g_free (state->axis_titles[PLT_AXIS_X]);
   g_free (state->axis_titles[PLT_AXIS_Y]);
   g_array_unref (state->zooms);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "plot/figure-private.h"
+#include "plot/style.h"
 
 typedef struct
 {
@@ -13,6 +14,8 @@ typedef struct
   /* Each replaces a title unless it is NULL, and removes it if it is empty. An axis title replaces
    * that of plt_figure_axis_title(). */
   char *title, *axis_titles[PLT_N_AXES];
+  char *letter; /* Before the title, in a montage; or NULL. */
+  PltPlotStyle style;
 
   GArray *zooms;        /* A PltRange for each axis of each panel; empty shows everything. */
   GHashTable *hidden;   /* Names in the legend. */

@@ -5,9 +5,10 @@
 #include <stdbool.h>
 
 /* JSON-GLib recurses without a limit, and leaks if a text has several values. It also takes
- * comments and single quotes, which are not JSON and could hide brackets from this count. */
+ * comments and single quotes, which are not JSON and could hide brackets from this count. @line
+ * counts the lines up to a fault. */
 static bool
-is_one_shallow_value (const char *text, size_t length)
+is_one_shallow_value (const char *text, size_t length, size_t *line)
 {
   bool in_string = false;
   int32_t depth = 0;
@@ -19,6 +20,7 @@ is_one_shallow_value (const char *text, size_t length)
       if ((depth == 0 && strchr (i == 0 ? "[{" : " \t\r\n", c) == NULL)
           || (!in_string && strchr ("'/#", c) != NULL))
         return false;
+      *line += c == '\n' && i + 1 < length;
       if (c == '"')
         in_string = !in_string;
       else if (in_string)
@@ -29,15 +31,41 @@ is_one_shallow_value (const char *text, size_t length)
   return depth == 0;
 }
 
+static void
+note_line (JsonParser *parser, GError *error, size_t *line)
+{
+  *line += json_parser_get_current_line (parser) - 1;
+}
+
+static JsonNode *
+parse_from_line (const char *text, size_t length, size_t *line)
+{
+  g_autoptr (JsonParser) parser = json_parser_new ();
+  size_t last_line = *line;
+
+  if (!is_one_shallow_value (text, length, &last_line))
+    {
+      *line = last_line;
+      return NULL;
+    }
+  g_signal_connect (parser, "error", G_CALLBACK (note_line), line);
+  return json_parser_load_from_data (parser, text, (ssize_t) length, NULL)
+             ? json_parser_steal_root (parser)
+             : NULL;
+}
+
 JsonNode *
 plt_json_parse (const char *text, size_t length)
 {
-  g_autoptr (JsonParser) parser = json_parser_new ();
+  return parse_from_line (text, length, &(size_t){ 1 });
+}
 
-  return is_one_shallow_value (text, length)
-                 && json_parser_load_from_data (parser, text, (ssize_t) length, NULL)
-             ? json_parser_steal_root (parser)
-             : NULL;
+JsonNode *
+plt_json_parse_lines (const char *text, size_t length, size_t *line)
+{
+  for (*line = 1; length > 0 && g_ascii_isspace (*text); text++, length--)
+    *line += *text == '\n';
+  return length > 0 ? parse_from_line (text, length, line) : NULL;
 }
 
 JsonNode *

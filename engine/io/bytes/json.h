@@ -8,6 +8,10 @@
  * if it is not valid, or nested deeper than PLT_MAX_NESTING. */
 JsonNode *plt_json_parse (const char *text, size_t length);
 
+/* As plt_json_parse(), for what a person wrote: space may come first, and on a failure @line gets
+ * its line, from 1. */
+JsonNode *plt_json_parse_lines (const char *text, size_t length, size_t *line);
+
 /* Returns: (transfer none): the member; or NULL, also if @node is NULL or no object. */
 JsonNode *plt_json_member (JsonNode *node, const char *name);
 
