@@ -64,19 +64,22 @@ reads_well_in_full (int32_t exponent)
   return exponent >= -3 && exponent <= 5;
 }
 
-/* Writes @value down to the digit of ten to the power of @last_digit. */
 static char *
-format_number (double value, int32_t last_digit)
+format_with_power (double value, int32_t last_digit)
 {
   const int32_t exponent = exponent_of (value);
-
-  if (reads_well_in_full (exponent))
-    return plt_format_decimal (value, -last_digit);
-
   g_autofree char *mantissa =
       plt_format_decimal (value / pow (10, exponent), exponent - last_digit);
   g_autofree char *factor = g_strconcat (mantissa, "×", NULL);
   return format_power (factor, exponent);
+}
+
+/* Writes @value down to the digit of ten to the power of @last_digit. */
+static char *
+format_number (double value, int32_t last_digit)
+{
+  return reads_well_in_full (exponent_of (value)) ? plt_format_decimal (value, -last_digit)
+                                                  : format_with_power (value, last_digit);
 }
 
 static char *
@@ -214,7 +217,7 @@ choose_linear (Chooser *chooser)
 }
 
 /* Labels every @stride-th decade, and if that is every one, the multiples in @labelled too.
- * Returns: the number of labels. */
+ * All are written in one way. Returns: the number of labels. */
 static size_t
 place_decades (Chooser *chooser, int32_t stride, const char *labelled)
 {
@@ -226,6 +229,8 @@ place_decades (Chooser *chooser, int32_t stride, const char *labelled)
   const bool as_powers =
       labelled[1] == '\0'
       && !(chooser->axis->whole_numbers && reads_well_in_full (exponent_of (range.high)));
+  const bool in_full = reads_well_in_full (exponent_of (range.high))
+                       && reads_well_in_full (exponent_of (2 * range.low));
   size_t n_labels = 0;
 
   start_again (chooser);
@@ -239,7 +244,9 @@ place_decades (Chooser *chooser, int32_t stride, const char *labelled)
         if (decade % stride == 0 && strchr (labelled, '0' + multiple) != NULL)
           {
             add_tick (chooser, value,
-                      as_powers ? format_power ("", decade) : format_number (value, decade));
+                      as_powers ? format_power ("", decade)
+                      : in_full ? plt_format_decimal (value, -decade)
+                                : format_with_power (value, decade));
             n_labels++;
           }
         else if (decade_length > 0.3 * chooser->canvas->em)
