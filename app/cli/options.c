@@ -115,17 +115,50 @@ add_param (const Parser *parser, GOptionGroup *group, const PltParam *param, boo
   g_option_group_add_entries (group, entries);
 }
 
-/* GOption hides all groups but the main one from --help, so the groups only give the order. */
+/* A command that takes any kind's parameters leaves them out of its help. */
 static void
-add_params (const Parser *parser, GOptionGroup *group, const PltKind *kind, bool hidden)
+add_params (const Parser *parser, const PltKind *kind, bool hidden)
 {
   g_autoptr (PltParams) params = plt_params_new (kind);
 
   for (PltParamGroup place = 0; place < PLT_N_GROUPS; place++)
-    for (size_t i = 0; i < plt_params_count (params); i++)
-      if (plt_params_nth (params, i)->group == place
-          && g_hash_table_add (parser->keys, (void *) plt_params_nth (params, i)->key))
-        add_param (parser, group, plt_params_nth (params, i), hidden);
+    {
+      g_autofree char *name = g_strdup_printf ("%u%s", place, kind->key);
+      g_autofree char *title = g_strdup_printf (_ ("%s:"), plt_kind_group_title (kind, place));
+      GOptionGroup *group = g_option_group_new (name, title, title, parser->options, NULL);
+
+      for (size_t i = 0; i < plt_params_count (params); i++)
+        if (plt_params_nth (params, i)->group == place
+            && g_hash_table_add (parser->keys, (void *) plt_params_nth (params, i)->key))
+          add_param (parser, group, plt_params_nth (params, i), hidden);
+      g_option_context_add_group (parser->context, group);
+    }
+}
+
+static gboolean
+print_help (const char *flag, const char *value, void *context, GError **error)
+{
+  g_autofree char *help = g_option_context_get_help (context, FALSE, NULL);
+
+  g_print ("%s", help);
+  exit (EXIT_SUCCESS);
+}
+
+/* GOption's own --help would hide every group but the main one. */
+static void
+add_help (GOptionContext *context)
+{
+  GOptionGroup *group = g_option_group_new ("0", "", "", context, NULL);
+  const int32_t flags = G_OPTION_FLAG_NO_ARG | G_OPTION_FLAG_HIDDEN;
+  const GOptionEntry entries[] = {
+    { "help", 'h', flags, G_OPTION_ARG_CALLBACK, (void *) print_help, NULL, NULL },
+    { "help-all", '?', flags, G_OPTION_ARG_CALLBACK, (void *) print_help, NULL, NULL },
+    { NULL },
+  };
+
+  g_option_group_add_entries (group, entries);
+  g_option_context_add_group (context, group);
+  g_option_context_set_help_enabled (context, FALSE);
 }
 
 static void
@@ -172,8 +205,9 @@ add_flags (const Parser *parser, const PltSyntax *syntax)
 
   for (const PltKind *const *kind = plt_kinds (); *kind != NULL; kind++)
     if (syntax->takes & PLT_TAKES_SETTINGS && (syntax->kind == NULL || syntax->kind == *kind))
-      add_params (parser, group, *kind, syntax->kind == NULL);
+      add_params (parser, *kind, syntax->kind == NULL);
   g_option_context_set_main_group (parser->context, group);
+  add_help (parser->context);
 }
 
 static bool
