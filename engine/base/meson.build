@@ -1,4 +1,4 @@
 engine_sources += files(
-  'format.c', 'history-location.c', 'matrix.c', 'message.c', 'param-check.c', 'param-field.c',
-  'params.c', 'paths.c', 'shortest.cpp', 'signals.c',
+  'format.c', 'history-location.c', 'matrix.c', 'message.c', 'nearest-name.c', 'param-check.c',
+  'param-field.c', 'params.c', 'paths.c', 'shortest.cpp', 'signals.c',
 )

@@ -142,3 +142,39 @@ plt_message_find_param (const char *message, const PltParams *params)
   clear_mention (&mention);
   return param;
 }
+
+char *
+plt_message_at_field (const char *message, const PltParams *params, const PltParam *param)
+{
+  g_autofree char *opening = g_strconcat (OPENING, param->key, CLOSING ": ", NULL);
+
+  if (!g_str_has_prefix (message, opening))
+    return plt_message_with_labels (message, params);
+
+  char *text = plt_message_with_labels (message + strlen (opening), params);
+  text[0] = g_ascii_toupper (text[0]);
+  return text;
+}
+
+GPtrArray *
+plt_message_list_remedies (const char *message, const PltParams *params)
+{
+  GPtrArray *remedies = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_params_free);
+  const char *end_of_last = NULL;
+  Mention mention = { 0 };
+
+  for (; find_mention (message, &mention); message = mention.end)
+    {
+      const PltParam *param = plt_params_find (params, mention.key);
+
+      if (param == NULL || mention.value == NULL || param->type == PLT_PARAM_FILE
+          || !plt_param_accepts (param, mention.value, NULL)
+          || g_strcmp0 (mention.value, plt_params_text (params, mention.key)) == 0)
+        continue;
+      if (end_of_last == NULL || mention.start != end_of_last + 1)
+        g_ptr_array_add (remedies, plt_params_copy (params));
+      plt_params_set (remedies->pdata[remedies->len - 1], mention.key, mention.value, NULL);
+      end_of_last = mention.end;
+    }
+  return remedies;
+}

@@ -1,5 +1,6 @@
 #include "mcmc/conclusion.h"
 
+#include "base/format.h"
 #include "mcmc/verdict.h"
 
 #include <glib/gi18n.h>
@@ -40,8 +41,8 @@ note_lengths (const PltStudy *study)
   if (study->shortest >= PLT_MIN_DRAWS_FOR_ESS && study->weights == NULL)
     plt_job_notice (study->job,
                     _ ("The chains differ in length, so the table's R-hat, ESS and MCSE use the "
-                       "last %zu draws of each. The verdict also takes R-hat over all draws."),
-                    study->shortest);
+                       "last %s draws of each. The verdict also takes R-hat over all draws."),
+                    plt_format_count (study->shortest).text);
   for (size_t chain = 0; chain < study->n_chains; chain++)
     {
       const size_t n = study->kept[chain].length,
@@ -49,12 +50,13 @@ note_lengths (const PltStudy *study)
 
       if (n < PLT_MIN_DRAWS_FOR_ESS)
         plt_job_notice (study->job,
-                        ngettext ("Chain %zu (%s) has only %zu draw. Leave it out with "
+                        ngettext ("Chain %zu (%s) has only %s draw. Leave it out with "
                                   "⟦--skip-chains %zu⟧ to judge the rest.",
-                                  "Chain %zu (%s) has only %zu draws. Leave it out with "
+                                  "Chain %zu (%s) has only %s draws. Leave it out with "
                                   "⟦--skip-chains %zu⟧ to judge the rest.",
                                   n),
-                        number, plt_matrix_label (study->chains, chain), n, number);
+                        number, plt_matrix_label (study->chains, chain), plt_format_count (n).text,
+                        number);
     }
 }
 
@@ -80,18 +82,18 @@ note_variables (const PltStudy *study, const PltRunTotals *totals)
     plt_job_notice (
         study->job,
         ngettext (
-            "%zu variable never changes. It is fixed or stuck, and is left out of the verdict.",
-            "%zu variables never change. They are fixed or stuck, and are left out of the verdict.",
+            "%s variable never changes. It is fixed or stuck, and is left out of the verdict.",
+            "%s variables never change. They are fixed or stuck, and are left out of the verdict.",
             totals->n_constant),
-        totals->n_constant);
+        plt_format_count (totals->n_constant).text);
   if (totals->n_high_by_chance > 0 && !study->draws->all->is_ensemble)
     plt_job_notice (study->job,
-                    ngettext ("%zu variable has an R-hat above 1.01, but no higher than chance "
+                    ngettext ("%s variable has an R-hat above 1.01, but no higher than chance "
                               "gives in a run of this size. findings.csv has the limit.",
-                              "%zu variables have an R-hat above 1.01, but no higher than chance "
+                              "%s variables have an R-hat above 1.01, but no higher than chance "
                               "gives in a run of this size. findings.csv has the limits.",
                               totals->n_high_by_chance),
-                    totals->n_high_by_chance);
+                    plt_format_count (totals->n_high_by_chance).text);
 }
 
 void

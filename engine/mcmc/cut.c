@@ -34,14 +34,14 @@ plt_draws_settle_cut (PltDraws *draws, const PltReading *reading, GError **error
     }
   if (n_undecided > 0)
     plt_reading_notice (reading,
-                        ngettext ("⟦--where⟧ is NaN for %zu draw, which was left out.",
-                                  "⟦--where⟧ is NaN for %zu draws, which were left out.",
+                        ngettext ("⟦--where⟧ is NaN for %s draw, which was left out.",
+                                  "⟦--where⟧ is NaN for %s draws, which were left out.",
                                   n_undecided),
-                        n_undecided);
+                        plt_format_count (n_undecided).text);
   if (n_kept == 0)
     return plt_refuse_input (
-        error, _ ("None of the %zu draws after the burn-in meets ⟦--where⟧. Loosen the condition."),
-        n_whole);
+        error, _ ("None of the %s draws after the burn-in meets ⟦--where⟧. Loosen the condition."),
+        plt_format_count (n_whole).text);
 
   g_autofree char *numbers = plt_list_names (emptied);
   if (emptied->len > 0)
@@ -51,9 +51,9 @@ plt_draws_settle_cut (PltDraws *draws, const PltReading *reading, GError **error
                                   emptied->len),
                         numbers);
   plt_reading_notice (reading,
-                      _ ("⟦--where⟧ keeps %zu of the %zu draws after the burn-in. The results are "
+                      _ ("⟦--where⟧ keeps %s of the %s draws after the burn-in. The results are "
                          "of those; the sampler’s own statistics are of all."),
-                      n_kept, n_whole);
+                      plt_format_count (n_kept).text, plt_format_count (n_whole).text);
   return true;
 }
 

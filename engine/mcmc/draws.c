@@ -1,5 +1,6 @@
 #include "mcmc/draws.h"
 
+#include "base/nearest-name.h"
 #include "io/bytes/parts.h"
 #include "io/bytes/reading.h"
 #include "io/formats/load.h"
@@ -69,10 +70,10 @@ find_named (const PltChains *all, const char *key, const char *list, bool if_emp
           is_named[i] = is_used = true;
       if (!is_used)
         {
-          plt_refuse_input (
-              error,
-              _ ("⟦--%s⟧: no variable is called “%s”. Check its spelling, or use * for any text."),
-              key, *pattern);
+          g_autofree char *choices = plt_suggest_names (*pattern, labels, all->n_variables);
+
+          plt_refuse_input (error, _ ("⟦--%s⟧: no variable is called “%s”. %s"), key, *pattern,
+                            choices);
           return NULL;
         }
     }

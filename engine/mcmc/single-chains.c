@@ -1,5 +1,6 @@
 #include "mcmc/single-chains.h"
 
+#include "base/format.h"
 #include "mcmc/pass.h"
 #include "mcmc/series.h"
 
@@ -247,9 +248,9 @@ hint_at_drift (const PltStudy *study, const PltMatrix *by_chain)
   const double expected = GEWEKE_CHANCE * (double) n_tested;
   if ((double) n_beyond > fmax (expected + 2 * sqrt (expected), 1))
     plt_job_notice (study->job,
-                    _ ("Geweke's z is beyond ±2 in %zu of %zu tests, where chance would give about "
+                    _ ("Geweke's z is beyond ±2 in %s of %s tests, where chance would give about "
                        "5 %%. This hints that the chains still drift."),
-                    n_beyond, n_tested);
+                    plt_format_count (n_beyond).text, plt_format_count (n_tested).text);
 }
 
 bool

@@ -114,17 +114,19 @@ plt_totals_list_sampler_warnings (const PltRunTotals *totals)
   GPtrArray *clauses = g_ptr_array_new_with_free_func (g_free);
 
   if (totals->n_divergent > 0)
-    g_ptr_array_add (clauses, g_strdup_printf (ngettext ("%zu draw diverged", "%zu draws diverged",
-                                                         (size_t) totals->n_divergent),
-                                               (size_t) totals->n_divergent));
+    g_ptr_array_add (clauses,
+                     g_strdup_printf (ngettext ("%s draw diverged", "%s draws diverged",
+                                                (size_t) totals->n_divergent),
+                                      plt_format_count ((size_t) totals->n_divergent).text));
   if (totals->min_ebfmi < MIN_EBFMI)
     g_ptr_array_add (clauses, g_strdup_printf (_ ("E-BFMI is only %s"),
                                                plt_format_rounded (totals->min_ebfmi, 2).text));
   if (totals->n_at_max_depth > 0)
-    g_ptr_array_add (clauses, g_strdup_printf (ngettext ("%zu draw hit the tree depth limit",
-                                                         "%zu draws hit the tree depth limit",
-                                                         (size_t) totals->n_at_max_depth),
-                                               (size_t) totals->n_at_max_depth));
+    g_ptr_array_add (clauses,
+                     g_strdup_printf (ngettext ("%s draw hit the tree depth limit",
+                                                "%s draws hit the tree depth limit",
+                                                (size_t) totals->n_at_max_depth),
+                                      plt_format_count ((size_t) totals->n_at_max_depth).text));
   return clauses;
 }
 

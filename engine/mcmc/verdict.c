@@ -222,15 +222,14 @@ state_shortness (const PltStudy *study, const Culprits *culprits)
   switch (culprits->problem)
     {
     case PLT_PROBLEM_UNEVEN_WEIGHTS:
-      return g_strdup_printf (_ ("Too few samples: the weights of the %zu rows leave an effective "
+      return g_strdup_printf (_ ("Too few samples: the weights of the %s rows leave an effective "
                                  "size of %s, which is under %d"),
-                              study->n_kept, plt_format_exact (floor (study->weighted_size)).text,
-                              PLT_MIN_ESS);
+                              plt_format_count (study->n_kept).text,
+                              plt_format_whole (study->weighted_size).text, PLT_MIN_ESS);
     case PLT_PROBLEM_LOW_ESS:
       return g_strdup_printf (_ ("Too short: the effective sample size is under %s for %s (%s%s)"),
-                              plt_format_exact (plt_required_ess (study)).text, culprits->names,
-                              culprits->prefix,
-                              plt_format_exact (floor (finding[PLT_FINDING_ESS])).text);
+                              plt_format_whole (plt_required_ess (study)).text, culprits->names,
+                              culprits->prefix, plt_format_whole (finding[PLT_FINDING_ESS]).text);
     case PLT_PROBLEM_SHORT_FOR_TAU:
       return g_strdup_printf (
           _ ("Too short: the chains last under 50 autocorrelation times for %s (τ %s%s)"),
@@ -240,10 +239,10 @@ state_shortness (const PltStudy *study, const Culprits *culprits)
       return g_strdup_printf (_ ("Cannot be judged in full: there are too few changes in %s"),
                               culprits->names);
     default:
-      return g_strdup_printf (ngettext ("Too few draws to judge: the shortest chain has %zu draw",
-                                        "Too few draws to judge: the shortest chain has %zu draws",
+      return g_strdup_printf (ngettext ("Too few draws to judge: the shortest chain has %s draw",
+                                        "Too few draws to judge: the shortest chain has %s draws",
                                         study->shortest),
-                              study->shortest);
+                              plt_format_count (study->shortest).text);
     }
 }
 
@@ -279,8 +278,9 @@ state_problem (const PltStudy *study, const Culprits *culprits)
           plt_format_rounded (study->inspections[culprits->worst].restarts.effect, 2).text);
     case PLT_PROBLEM_STALL:
       return g_strdup_printf (
-          _ ("Not converged: the sampler sticks in %s (for %s%zu draws, in chain %zu)"),
-          culprits->names, culprits->prefix, study->inspections[culprits->worst].stall.length,
+          _ ("Not converged: the sampler sticks in %s (for %s%s draws, in chain %zu)"),
+          culprits->names, culprits->prefix,
+          plt_format_count (study->inspections[culprits->worst].stall.length).text,
           study->inspections[culprits->worst].stall.chain);
     case PLT_PROBLEM_OUTLYING_CHAIN:
       return g_strdup_printf (
@@ -385,11 +385,11 @@ static void
 pass (const PltStudy *study, const PltRunTotals *totals)
 {
   const size_t n_in_files = study->draws->all->n_variables;
-  const PltNumberText ess = plt_format_exact (floor (totals->min_ess));
+  const PltNumberText ess = plt_format_whole (totals->min_ess);
   g_autofree char *scope =
       totals->n_judged < n_in_files ? g_strdup_printf (
-          _ (" That covers %zu of the %zu variables; the rest are constant or left out."),
-          totals->n_judged, n_in_files)
+          _ (" That covers %s of the %s variables; the rest are constant or left out."),
+          plt_format_count (totals->n_judged).text, plt_format_count (n_in_files).text)
                                     : g_strdup ("");
 
   if (plt_study_is_nested (study))

@@ -97,23 +97,23 @@ check_entries (const PltDevice *cpu, const PltNmfSource *source, PltNmfEntryCoun
                const PltNmfOptions *options, GError **error)
 {
   static const PltNmfFlaw negative = {
-    is_negative, N_ ("NMF takes no negative entries, and the file has %zu. Correct them, or ignore "
+    is_negative, N_ ("NMF takes no negative entries, and the file has %s. Correct them, or ignore "
                      "them with ⟦--missing negative⟧.")
   };
   static const PltNmfFlaw infinite = {
-    is_infinite, N_ ("NMF takes no infinite entries, and the file has %zu. Correct them, or leave "
+    is_infinite, N_ ("NMF takes no infinite entries, and the file has %s. Correct them, or leave "
                      "them blank.")
   };
   static const PltNmfFlaw missing = {
-    is_missing, N_ ("The Bayesian solvers take no missing entries, and the file has %zu. Choose "
+    is_missing, N_ ("The Bayesian solvers take no missing entries, and the file has %s. Choose "
                     "hals or mu, or count blanks as zeros with ⟦--missing none⟧.")
   };
   static const PltNmfFlaw zero = {
-    is_zero, N_ ("This loss takes no zeros, and the file has %zu. Choose kl, or ignore them with "
+    is_zero, N_ ("This loss takes no zeros, and the file has %s. Choose kl, or ignore them with "
                  "⟦--missing zero⟧.")
   };
   static const PltNmfFlaw no_count = {
-    is_no_count, N_ ("Gibbs sampling takes whole numbers up to 1e12, and the file has %zu entries "
+    is_no_count, N_ ("Gibbs sampling takes whole numbers up to 1e12, and the file has %s entries "
                      "that are not. Round them, or choose the solver vb.")
   };
   const PltNmfMatrix x = plt_nmf_view (source->array);
@@ -148,9 +148,9 @@ check_whole (const PltNmfData *data, const PltNmfOptions *options, GError **erro
                              name);
   if (refuses_zeros (options) && data->census.n_zeros > 0)
     return plt_refuse_input (error,
-                             _ ("%s: this loss takes no zeros, and the matrix has %zu. Choose kl, "
+                             _ ("%s: this loss takes no zeros, and the matrix has %s. Choose kl, "
                                 "or ignore them with ⟦--missing zero⟧."),
-                             name, data->census.n_zeros);
+                             name, plt_format_count (data->census.n_zeros).text);
   if (refuses_missing (&data->census, options)
       || (is_bayesian && n_rows - data->census.n_unobserved_rows < MIN_ROWS))
     return plt_refuse_input (error,
@@ -158,11 +158,11 @@ check_whole (const PltNmfData *data, const PltNmfOptions *options, GError **erro
                                 "entries. Choose hals or mu."),
                              name);
   if (decomposes && options->ranks.last > shorter_side)
-    return plt_refuse_input (
-        error,
-        _ ("%s is %zu × %zu, so NNDSVD can start at most %zu components. Lower "
-           "the rank, or use ⟦--init random⟧."),
-        name, n_rows, data->x.n_columns, shorter_side);
+    return plt_refuse_input (error,
+                             _ ("%s is %s × %s, so NNDSVD can start at most %zu components. Lower "
+                                "the rank, or use ⟦--init random⟧."),
+                             name, plt_format_count (n_rows).text,
+                             plt_format_count (data->x.n_columns).text, shorter_side);
   return true;
 }
 
@@ -184,9 +184,9 @@ find_image_width (PltNmfData *data, const char *name, const PltNmfOptions *optio
   return n_rows % data->image_width == 0
          || plt_refuse_input (
              error,
-             _ ("%s: %zu rows do not make images %zu pixels wide. Change "
+             _ ("%s: %s rows do not make images %zu pixels wide. Change "
                 "⟦--image-width⟧, or use ⟦--transpose⟧ if the pixels are the columns."),
-             name, n_rows, data->image_width);
+             name, plt_format_count (n_rows).text, data->image_width);
 }
 
 static bool
@@ -256,12 +256,15 @@ describe (const PltNmfData *data)
   GString *text = g_string_new (NULL);
 
   g_string_printf (text,
-                   data->is_sparse_in_file ? _ ("%zu × %zu sparse matrix, %zu non-zeros, sum %s")
-                                           : _ ("%zu × %zu matrix, %zu non-zeros, sum %s"),
-                   plt_array_n_all_rows (data->array), data->x.n_columns, data->census.n_positive,
+                   data->is_sparse_in_file ? _ ("%s × %s sparse matrix, %s non-zeros, sum %s")
+                                           : _ ("%s × %s matrix, %s non-zeros, sum %s"),
+                   plt_format_count (plt_array_n_all_rows (data->array)).text,
+                   plt_format_count (data->x.n_columns).text,
+                   plt_format_count (data->census.n_positive).text,
                    plt_format_rounded (data->census.sum, 6).text);
   if (data->census.n_missing > 0)
-    g_string_append_printf (text, _ (", %zu missing"), data->census.n_missing);
+    g_string_append_printf (text, _ (", %s missing"),
+                            plt_format_count (data->census.n_missing).text);
   return g_string_free (text, false);
 }
 

@@ -50,8 +50,9 @@ pair_up (GStrv labels, size_t n, Wanted wanted, const char *name, const PltReadi
     return plt_nmf_match_labels (labels, wanted.labels, pairing, error);
   if (n != wanted.n)
     {
-      plt_refuse_input (error, _ ("%s has %zu %s, but %s has %zu. Make them agree."), name, n,
-                        wanted.items, wanted.owner, wanted.n);
+      plt_refuse_input (error, _ ("%s has %s %s, but %s has %s. Make them agree."), name,
+                        plt_format_count (n).text, wanted.items, wanted.owner,
+                        plt_format_count (wanted.n).text);
       return NULL;
     }
   if (are_made_up)
@@ -131,7 +132,7 @@ read_file (const char *path, PltNmfExpectedRows expected, PltNmfFlaw flaw,
 
 static const PltNmfFlaw unusable = {
   is_unusable,
-  N_ ("A factor’s entries must be numbers of 0 or more, and the file has %zu that are not.")
+  N_ ("A factor’s entries must be numbers of 0 or more, and the file has %s that are not.")
 };
 
 /* @rank is 0 if any will do. */
@@ -250,7 +251,7 @@ load_prior (double **weights, const char *path, const char *heading, Wanted want
 {
   static const PltNmfFlaw no_weight = {
     is_no_weight,
-    N_ ("A prior’s weights must be numbers above 0, and the file has %zu that are not.")
+    N_ ("A prior’s weights must be numbers above 0, and the file has %s that are not.")
   };
 
   if (path == NULL)
@@ -265,8 +266,9 @@ load_prior (double **weights, const char *path, const char *heading, Wanted want
   const PltNmfMatrix listed = plt_nmf_view (array);
   if (array->n_rows != wanted.n || array->n_columns != 1 || plt_nmf_n_values (&listed) != wanted.n)
     return plt_refuse_input (
-        error, _ ("%s is %zu × %zu. Give one column, with a weight for each of the %zu %s."),
-        source->name, array->n_rows, array->n_columns, wanted.n, wanted.items);
+        error, _ ("%s is %s × %s. Give one column, with a weight for each of the %s %s."),
+        source->name, plt_format_count (array->n_rows).text,
+        plt_format_count (array->n_columns).text, plt_format_count (wanted.n).text, wanted.items);
 
   /* Components that are still to be found have nothing to be paired with. */
   const bool can_pair = wanted.noun != NULL || wanted.labels != NULL;

@@ -327,6 +327,7 @@ plt_nmf_source_refuse (const PltNmfSource *source, PltNmfFlaw flaw, GError **err
   if (count == 0)
     return true;
 
-  g_autofree char *reason = g_strdup_printf (_ (flaw.message), (size_t) total);
+  g_autofree char *reason =
+      g_strdup_printf (_ (flaw.message), plt_format_count ((size_t) total).text);
   return refuse_entry (source, first, reason, error);
 }

@@ -38,7 +38,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltNmfSource, plt_nmf_source_free)
 typedef struct
 {
   bool (*has_flaw) (double value);
-  const char *message; /* Marked with N_(). Takes the number of such entries, as %zu. */
+  const char *message; /* Marked with N_(). Takes the number of such entries, as %s. */
 } PltNmfFlaw;
 
 /* Refuses the first listed entry that has the flaw, by its row and column. Collective over the

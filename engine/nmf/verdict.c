@@ -138,9 +138,9 @@ explain_noise (GString *text, PltJob *job, const PltNmfOptions *options, const P
   if (plt_nmf_shorter_side (data) < FEW_LINES)
     g_string_append_printf (text,
                             data->x.n_columns == plt_nmf_shorter_side (data)
-                                ? _ ("With only %zu columns it can miss real components. ")
-                                : _ ("With only %zu rows it can miss real components. "),
-                            plt_nmf_shorter_side (data));
+                                ? _ ("With only %s columns it can miss real components. ")
+                                : _ ("With only %s rows it can miss real components. "),
+                            plt_format_count (plt_nmf_shorter_side (data)).text);
   g_string_append_printf (text, _ ("Rank %zu is shown, but not recommended. "),
                           (size_t) chosen[PLT_NMF_RANK]);
   return true;
@@ -169,7 +169,7 @@ explain_mixing (GString *text, const double *chosen)
                               ? _ ("The chain mixed within %s sweeps.")
                               : _ ("The chain had not mixed after %s sweeps, so any intervals "
                                    "are unreliable; raise ⟦--max-iterations⟧ or lower the rank."),
-                          plt_format_exact (chosen[PLT_NMF_ITERATIONS]).text);
+                          plt_format_whole (chosen[PLT_NMF_ITERATIONS]).text);
   return !has_mixed;
 }
 
@@ -187,7 +187,7 @@ explain_ending (GString *text, PltJob *job, const PltNmfOptions *options, const 
                           halt == PLT_HALT_NONE && !may_stop_early
                               ? _ ("The fit ran to iteration %s, as asked.")
                               : _ (endings[halt].sentence),
-                          plt_format_exact (chosen[PLT_NMF_ITERATIONS]).text);
+                          plt_format_whole (chosen[PLT_NMF_ITERATIONS]).text);
   return halt == PLT_HALT_NONE && may_stop_early;
 }
 

@@ -1,5 +1,6 @@
 #include "prepare/derive-steps.h"
 
+#include "base/format.h"
 #include "io/formats/load.h"
 #include "io/sequences/reader.h"
 #include "io/sequences/timing.h"
@@ -177,23 +178,25 @@ static void
 give_notices (const Derivation *self, const PltReading *reading)
 {
   if (self->rules->conditions->len > 0)
-    plt_reading_notice (reading, _ ("⟦--where⟧ keeps %zu of the %zu steps."), self->steps->n_rows,
-                        self->from->steps->n_rows);
+    plt_reading_notice (reading, _ ("⟦--where⟧ keeps %s of the %s steps."),
+                        plt_format_count (self->steps->n_rows).text,
+                        plt_format_count (self->from->steps->n_rows).text);
   if (self->n_split > 0)
     plt_reading_notice (reading,
-                        _ ("It cuts %zu of the sequences in the middle. Each part is a sequence of "
+                        _ ("It cuts %s of the sequences in the middle. Each part is a sequence of "
                            "its own."),
-                        self->n_split);
+                        plt_format_count (self->n_split).text);
   if (self->n_too_short > 0)
-    plt_reading_notice (reading, _ ("Parts of under %zu steps were left out: %zu steps in all."),
-                        self->min_steps, self->n_too_short);
+    plt_reading_notice (reading, _ ("Parts of under %s steps were left out: %s steps in all."),
+                        plt_format_count (self->min_steps).text,
+                        plt_format_count (self->n_too_short).text);
   if (self->n_undecided > 0)
-    plt_reading_notice (reading, _ ("⟦--where⟧ is NaN for %zu of the steps, which were left out."),
-                        self->n_undecided);
+    plt_reading_notice (reading, _ ("⟦--where⟧ is NaN for %s of the steps, which were left out."),
+                        plt_format_count (self->n_undecided).text);
   if (self->n_undefined > 0)
     plt_reading_notice (reading,
-                        _ ("⟦--derive⟧ gives NaN for %zu of its values, which are missing."),
-                        self->n_undefined);
+                        _ ("⟦--derive⟧ gives NaN for %s of its values, which are missing."),
+                        plt_format_count (self->n_undefined).text);
 }
 
 /* The cut may have removed the uneven steps. */
@@ -219,8 +222,8 @@ derive (Derivation *self, const PltReading *reading, GError **error)
       return NULL;
   if (self->steps->n_rows == 0)
     {
-      plt_refuse_input (error, _ ("No %zu steps in a row meet ⟦--where⟧. Loosen the condition."),
-                        self->min_steps);
+      plt_refuse_input (error, _ ("No %s steps in a row meet ⟦--where⟧. Loosen the condition."),
+                        plt_format_count (self->min_steps).text);
       return NULL;
     }
   give_notices (self, reading);

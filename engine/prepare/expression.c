@@ -2,10 +2,10 @@
  * on. So muparser sees neither a user's names nor a decimal mark. */
 #include "prepare/expression.h"
 
+#include "base/nearest-name.h"
 #include "error.h"
 #include "io/bytes/reading.h"
 #include "prepare/calculator.h"
-#include "prepare/nearest-name.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

@@ -1,5 +1,7 @@
 #include "prepare/gaps.h"
 
+#include "base/format.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -16,12 +18,12 @@ plt_gaps_notice (const PltSequences *sequences, const PltReading *reading)
         first = plt_sequences_place (sequences, s, i / n_channels);
   if (n_missing > 0)
     plt_reading_notice (reading,
-                        ngettext ("%zu value is missing, at %s. The network reads its own "
+                        ngettext ("%s value is missing, at %s. The network reads its own "
                                   "prediction there, and is not scored.",
-                                  "%zu values are missing, the first at %s. The network reads its "
+                                  "%s values are missing, the first at %s. The network reads its "
                                   "own prediction there, and is not scored.",
                                   n_missing),
-                        n_missing, first);
+                        plt_format_count (n_missing).text, first);
 }
 
 void

@@ -391,12 +391,12 @@ give_notices (const PltSequences *sequences, GArray *outliers, const PltReading 
     }
   if (n_rows > 0)
     plt_reading_notice (reading,
-                        ngettext ("Glitches became missing values: %u in %zu row. If they are "
+                        ngettext ("Glitches became missing values: %u in %s row. If they are "
                                   "real, give ⟦--keep-outliers⟧.",
-                                  "Glitches became missing values: %u in %zu rows. If they are "
+                                  "Glitches became missing values: %u in %s rows. If they are "
                                   "real, give ⟦--keep-outliers⟧.",
                                   n_rows),
-                        outliers->len, n_rows);
+                        outliers->len, plt_format_count (n_rows).text);
 }
 
 void

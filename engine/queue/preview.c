@@ -1,5 +1,6 @@
 #include "queue/preview.h"
 
+#include "base/format.h"
 #include "base/message.h"
 #include "prepare/expression.h"
 #include "prepare/row-rules.h"
@@ -232,14 +233,15 @@ plt_preview_summarise (const PltPreview *preview)
 
   GString *text = g_string_new (preview->has_many_files ? _ ("First file: ") : NULL);
   if (!report->has_more_rows)
-    g_string_append_printf (text, ngettext ("%'zu row; ", "%'zu rows; ", report->n_rows),
-                            report->n_rows);
-  g_string_append_printf (text, ngettext ("%'zu column", "%'zu columns", n_read), n_read);
+    g_string_append_printf (text, ngettext ("%s row; ", "%s rows; ", report->n_rows),
+                            plt_format_count (report->n_rows).text);
+  g_string_append_printf (text, ngettext ("%s column", "%s columns", n_read),
+                          plt_format_count (n_read).text);
   if (report->question == NULL)
-    g_string_append_printf (text, ngettext (" → %'zu data column", " → %'zu data columns", n_data),
-                            n_data);
+    g_string_append_printf (text, ngettext (" → %s data column", " → %s data columns", n_data),
+                            plt_format_count (n_data).text);
   if (n_derived > 0)
-    g_string_append_printf (text, _ (" and %'zu derived"), n_derived);
+    g_string_append_printf (text, _ (" and %s derived"), plt_format_count (n_derived).text);
   return g_string_free (text, false);
 }
 

@@ -101,8 +101,9 @@ append_progress (GString *line, const PltRecord *record)
   if (progress->is_following)
     g_string_append (line, _ (" · following the files"));
   else if (progress->unit != NULL)
-    g_string_append_printf (line, _ (" · %s %jd of %jd"), _ (progress->unit),
-                            (intmax_t) progress->done, (intmax_t) progress->total);
+    g_string_append_printf (line, _ (" · %s %s of %s"), _ (progress->unit),
+                            plt_format_count ((uint64_t) progress->done).text,
+                            plt_format_count ((uint64_t) progress->total).text);
   else if (record->data_description == NULL)
     g_string_append (line, _ (" · reading the data"));
   if (!isnan (progress->seconds_left))

@@ -26,7 +26,7 @@ static const struct
     "zstd", "unpacks to over 2000 times" },
   { "mcmc", "weight,x\n", "1e15,1\n", 2, "", NULL, "needs 240000 TB of memory" },
   { "mcmc", "#1.2\n4000000000\t4000000000\n", "a\t", 2, "b\n", NULL,
-    "declares 4000000000 columns" },
+    "declares 4,000,000,000 columns" },
   { "nmf", "%%MatrixMarket matrix coordinate real general\n3 2000000000 2\n", "1 1 1\n", 2, "",
     NULL, "Save it without the empty ones" },
   { "mcmc", "x,y\n1,5\n", "\"\"\"x,", 1000000, "\n2,7\n3,1\n", NULL, "line 3 has" },
@@ -208,7 +208,7 @@ END_TEST
 static const char *const swollen[][3] = {
   { "nmf", "vast.mat.gz", "unpacks to over 2000 times" },
   { "mtrnn", "vast.mat.gz", "unpacks to over 2000 times" },
-  { "mcmc", "vast.npz", "promises 4000000000000 values" },
+  { "mcmc", "vast.npz", "promises 4,000,000,000,000 values" },
   { "nmf", "bomb.tar.bz2", "unpacks to over 2000 times" },
 };
 
@@ -231,7 +231,7 @@ START_TEST (refuses_a_vast_picture)
   g_autoptr (PltFrameSource) source =
       plt_frame_source_open (plt_test_scratch_path ("."), NULL, NULL, NULL);
   ck_assert_ptr_null (plt_frame_source_read (source, 0, &error));
-  plt_assert_refused (error, "16385 × 1 are too large");
+  plt_assert_refused (error, "16,385 × 1 are too large");
 }
 END_TEST
 

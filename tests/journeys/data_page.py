@@ -146,7 +146,7 @@ def test_any_of_50000_columns_is_reached_by_keyboard(user):
     user.find(".*menu item", "^Left out")
     user.press("Up", "Return")
     role_of(user, "cell_43211", "Left out")
-    user.find("label", "^6 × 49999 matrix")
+    user.find("label", "^6 × 49,999 matrix")
     user.screenshot("wide-table")
 
 

@@ -31,7 +31,7 @@ START_TEST (the_results_are_of_the_draws_kept_after_the_burn_in)
   ck_assert_double_eq (plt_record_metric (run->record, "draws"), n);
   plt_assert_within (plt_test_cell (summary, "s", "mean"), sum / n, 1e-12, "s", "mean");
   plt_assert_within (plt_test_cell (summary, "l", "mean"), sum_of_logs / n, 1e-12, "l", "mean");
-  plt_assert_notice (run, "of the 1600 draws after the burn-in");
+  plt_assert_notice (run, "of the 1,600 draws after the burn-in");
   plt_assert_verdict (run, false, "No sign of trouble");
 }
 END_TEST

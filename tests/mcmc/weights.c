@@ -83,7 +83,7 @@ static const struct
   { even, apart, "the chains disagree on x (R-hat 2.8" },
   { narrow, x_off_in_last, " without the weights)" },
   { tilt_in_last, x_itself, "R-hat is too high for x" },
-  { uneven, NULL, "the weights of the 4000 rows leave an effective size of" },
+  { uneven, NULL, "the weights of the 4,000 rows leave an effective size of" },
 };
 
 START_TEST (weighted_chains_with_a_fault_get_a_warning)

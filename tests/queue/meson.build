@@ -1,6 +1,7 @@
 suites += {
   'every-kind': files('every-kind.c', '../support/brief-runs.c'),
   'guess-kind': files('guess-kind.c'),
+  'names': files('names.c'),
   'preview': files('preview.c'),
   'queue': files('queue.c', '../support/counting.c'),
   'team': files(

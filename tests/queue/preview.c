@@ -75,7 +75,7 @@ START_TEST (rules_show_on_the_rows_of_the_file)
   g_autofree char *summary = plt_preview_summarise (preview);
 
   ck_assert_uint_eq (plt_column_report_names (report).n_columns, N_COLUMNS);
-  plt_assert_contains (summary, "1201 columns → 1201 data columns and 2 derived");
+  plt_assert_contains (summary, "1,201 columns → 1,201 data columns and 2 derived");
   for (size_t place = 0; place < PLT_REPORT_ROWS + PLT_REPORT_SAMPLES; place++)
     {
       const size_t row = place < PLT_REPORT_ROWS ? place : 2 * (place - PLT_REPORT_ROWS);

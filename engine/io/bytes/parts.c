@@ -53,10 +53,19 @@ plt_note_parts (const char *key, const char *const *names, size_t n_names, const
 void
 plt_note_listable_parts (const char *key, const char *const *names, size_t n_names)
 {
+  plt_note_settable_parts (key, names, n_names, NULL);
+}
+
+void
+plt_note_settable_parts (const char *key, const char *const *names, size_t n_names,
+                         const char *suffix)
+{
   PltParts *parts = add_note (key, names, n_names);
 
-  if (parts != NULL)
-    parts->is_list = true;
+  if (parts == NULL)
+    return;
+  parts->is_list = true;
+  parts->suffix = suffix;
 }
 
 const PltParts *

@@ -9,8 +9,9 @@ typedef struct
 {
   char *key; /* Of the parameter. */
   GStrv names;
-  char *chosen; /* The one that was read, or NULL. */
-  bool is_list; /* The parameter takes any number of them, between commas. */
+  char *chosen;       /* The one that was read, or NULL. */
+  bool is_list;       /* The parameter takes any number of them, between commas. */
+  const char *suffix; /* Of a list whose names have values, one to start from: "=1". Or NULL. */
 } PltParts;
 
 /* Returns: (transfer full): an empty list of PltParts. */
@@ -24,6 +25,10 @@ void plt_note_parts (const char *key, const char *const *names, size_t n_names, 
 
 /* As plt_note_parts(), for a parameter that takes a list of them. */
 void plt_note_listable_parts (const char *key, const char *const *names, size_t n_names);
+
+/* As plt_note_listable_parts(), where each name is followed by a value. @suffix is static. */
+void plt_note_settable_parts (const char *key, const char *const *names, size_t n_names,
+                              const char *suffix);
 
 /* Returns: (transfer none): the parts in @list that @key picks among, or NULL. */
 const PltParts *plt_parts_find (const GPtrArray *list, const char *key);

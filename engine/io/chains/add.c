@@ -1,4 +1,5 @@
 /* Gathers the chains that the formats find. */
+#include "base/format.h"
 #include "device/memory.h"
 #include "io/bytes/bounds.h"
 #include "io/bytes/reading.h"
@@ -31,9 +32,9 @@ plt_chains_require_room (const PltChains *chains, const PltReading *reading, siz
 
   if (n_columns > PLT_MAX_COLUMNS)
     return plt_refuse_input (error,
-                             _ ("there are %zu variables, and at most %d are read. Save a part of "
+                             _ ("there are %s variables, and at most %d are read. Save a part of "
                                 "them."),
-                             n_columns, PLT_MAX_COLUMNS);
+                             plt_format_count (n_columns).text, PLT_MAX_COLUMNS);
   if (work > plt_memory_on_host (reading->params))
     return plt_memory_require (reading->params, NULL, work + fmin (all, work), error);
   return plt_column_store_require_room (chains->store, all, error);

@@ -1,5 +1,6 @@
 #include "io/chains/array-weights.h"
 
+#include "base/format.h"
 #include "io/chains/sampler-names.h"
 #include "io/chains/trends.h"
 #include "io/roles/names.h"
@@ -99,9 +100,9 @@ plt_chain_file_read_array_weights (PltChainFile *file, const PltChosenArray *dra
   if (found.weights == NULL)
     return given == NULL || g_str_equal (given, "none")
            || plt_refuse_input (error,
-                                _ ("⟦--weight-column⟧ must name a vector of %zu values that lies "
+                                _ ("⟦--weight-column⟧ must name a vector of %s values that lies "
                                    "beside the draws, in an .npz or .mat file."),
-                                grid.n_draws);
+                                plt_format_count (grid.n_draws).text);
 
   const char *field = plt_named_array_field (found.weights);
   g_autofree double *values = plt_array_read_start (draws, found.weights, n_values, error);

@@ -1,4 +1,5 @@
 /* What a column that counts the draws says about the chains of a file. */
+#include "base/format.h"
 #include "io/bytes/reading.h"
 #include "io/chains/order.h"
 #include "io/roles/report.h"
@@ -225,12 +226,12 @@ cut_at_falls (PltRowOrder *order, const PltChainFile *file, const Counter *count
     }
   if (cutter.n_dropped > 0)
     plt_reading_notice (file->reading,
-                        ngettext ("%s: “%s” steps back, as in a run that was resumed. Left out %zu "
+                        ngettext ("%s: “%s” steps back, as in a run that was resumed. Left out %s "
                                   "row that a later one replaces.",
-                                  "%s: “%s” steps back, as in a run that was resumed. Left out %zu "
+                                  "%s: “%s” steps back, as in a run that was resumed. Left out %s "
                                   "rows that later ones replace.",
                                   cutter.n_dropped),
-                        file->name, name_of (counter), cutter.n_dropped);
+                        file->name, name_of (counter), plt_format_count (cutter.n_dropped).text);
   if (order->spans->len > before->len)
     plt_reading_notice (file->reading,
                         _ ("%s: “%s” starts again, so the file was read as %u chains. If one is "

@@ -2,6 +2,7 @@
  * failing that by the other traces of files that were joined. */
 #include "io/chains/order.h"
 
+#include "base/format.h"
 #include "io/bytes/bounds.h"
 #include "io/bytes/reading.h"
 #include "io/chains/side-by-side.h"
@@ -106,9 +107,9 @@ list_walkers (PltRowOrder *order, const PltChainFile *file, const bool *is_draw)
   for (size_t walker = 0; walker < n_walkers && n_steps > 0; walker++)
     add_span (order->spans, NULL, walker * n_steps, (walker + 1) * n_steps);
   if (n_draws % n_walkers > 0)
-    plt_reading_notice (file->reading,
-                        _ ("%s: left out the last step, which only %zu of the %zu walkers have."),
-                        file->name, n_draws % n_walkers, n_walkers);
+    plt_reading_notice (
+        file->reading, _ ("%s: left out the last step, which only %s of the %s walkers have."),
+        file->name, plt_format_count (n_draws % n_walkers).text, plt_format_count (n_walkers).text);
 }
 
 /* Starts a chain wherever @marks, which has a value for each row of the file, changes. */
@@ -247,9 +248,9 @@ add_chains (PltChainFile *file, const PltRowOrder *order, GError **error)
 
       if (n_warmup > 0)
         plt_reading_notice (file->reading,
-                            ngettext ("%s: left out %zu row of warm-up.",
-                                      "%s: left out %zu rows of warm-up.", n_warmup),
-                            origin, n_warmup);
+                            ngettext ("%s: left out %s row of warm-up.",
+                                      "%s: left out %s rows of warm-up.", n_warmup),
+                            origin, plt_format_count (n_warmup).text);
       if (!plt_chain_file_add_side_by_side (file, origin, first + n_warmup, span.length - n_warmup,
                                             error))
         return false;

@@ -1,5 +1,6 @@
 /* Moves the columns of a text file into the column store, a piece of its table at a time. The first
  * piece settles what each column is, unless doubts.h overturns that. */
+#include "base/format.h"
 #include "io/bytes/reading.h"
 #include "io/chains/cells.h"
 #include "io/chains/doubts.h"
@@ -324,9 +325,9 @@ plt_chain_file_read_table (PltChainFile *file, PltPieceFunc also, void *data, GE
     plt_trend_mark_nested (&g_array_index (reader.trends, PltTrend, i), file, file->n_rows);
   if (reader.n_missing > 0)
     plt_reading_notice (file->reading,
-                        ngettext ("%s: %zu missing value counts as NaN.",
-                                  "%s: %zu missing values count as NaN.", reader.n_missing),
-                        file->name, reader.n_missing);
+                        ngettext ("%s: %s missing value counts as NaN.",
+                                  "%s: %s missing values count as NaN.", reader.n_missing),
+                        file->name, plt_format_count (reader.n_missing).text);
   return true;
 }
 

@@ -1,5 +1,6 @@
 #include "io/chains/variable-arrays.h"
 
+#include "base/format.h"
 #include "io/bytes/name-words.h"
 #include "io/chains/array-axes.h"
 #include "io/chains/array-weights.h"
@@ -168,9 +169,9 @@ follow_chain_axis (const PltChainFile *file, const GPtrArray *set, const PltName
   g_autofree char *name = misfit != NULL ? plt_excerpt (misfit->name) : NULL;
   return misfit == NULL
          || plt_refuse_input (error,
-                              _ ("“%s” does not have %zu chains of %zu draws. Check "
+                              _ ("“%s” does not have %zu chains of %s draws. Check "
                                  "⟦--chain-axis⟧, or list the variables with ⟦--array⟧."),
-                              name, grid->n_chains, grid->n_draws);
+                              name, grid->n_chains, plt_format_count (grid->n_draws).text);
 }
 
 /* An axis that all have before their draws is of the chains. One after them may as well be of the

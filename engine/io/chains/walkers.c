@@ -3,6 +3,7 @@
  * those in between are not. */
 #include "io/chains/walkers.h"
 
+#include "base/format.h"
 #include "io/containers/array-sample.h"
 
 #include <glib/gi18n.h>
@@ -182,17 +183,17 @@ follow_option (PltChainFile *file, Head *head, size_t n_rows, GError **error)
   const size_t n_walkers = file->n_walkers = file->options.n_walkers;
 
   if (n_walkers > n_rows)
-    return plt_refuse_input (error, _ ("%s has only %zu rows, so ⟦--walkers⟧ cannot be %zu."),
-                             file->name, n_rows, n_walkers);
+    return plt_refuse_input (error, _ ("%s has only %s rows, so ⟦--walkers⟧ cannot be %zu."),
+                             file->name, plt_format_count (n_rows).text, n_walkers);
   if (head->n_columns == 0 || head->n_rows < MIN_RANKED_ROWS)
     return true;
 
   const size_t n_shown = find_lag_of_repeats (head);
   if (n_shown > 1 && n_shown != n_walkers)
     return plt_refuse_input (error,
-                             _ ("%s: rows repeat %zu rows later, so that many walkers take turns, "
+                             _ ("%s: rows repeat %s rows later, so that many walkers take turns, "
                                 "and not %zu. Use ⟦--walkers %zu⟧."),
-                             file->name, n_shown, n_walkers, n_shown);
+                             file->name, plt_format_count (n_shown).text, n_walkers, n_shown);
   rank_head (head);
   file->has_stacked_walkers =
       n_shown == 1
@@ -201,9 +202,9 @@ follow_option (PltChainFile *file, Head *head, size_t n_rows, GError **error)
   if (file->has_stacked_walkers && n_rows % n_walkers != 0)
     return plt_refuse_input (error,
                              _ ("%s: each row follows from the one before, so walkers do not take "
-                                "turns, and its %zu rows do not part evenly among %zu. Check "
+                                "turns, and its %s rows do not part evenly among %zu. Check "
                                 "⟦--walkers⟧."),
-                             file->name, n_rows, n_walkers);
+                             file->name, plt_format_count (n_rows).text, n_walkers);
   if (file->has_stacked_walkers)
     plt_reading_notice (file->reading,
                         _ ("%s: each row follows from the one before, so the %zu walkers were read "
@@ -221,9 +222,9 @@ follow_draws (PltChainFile *file, Head *head, GError **error)
     {
       file->n_walkers = n_shown;
       plt_reading_notice (file->reading,
-                          _ ("%s: rows repeat %zu rows later, as when that many walkers take "
+                          _ ("%s: rows repeat %s rows later, as when that many walkers take "
                              "turns, so it was read as %zu walkers."),
-                          file->name, n_shown, n_shown);
+                          file->name, plt_format_count (n_shown).text, n_shown);
     }
   if (n_shown > 0 || head->n_rows < MIN_RANKED_ROWS)
     return true;
@@ -232,10 +233,10 @@ follow_draws (PltChainFile *file, Head *head, GError **error)
   const size_t lag = find_lag_of_likeness (head);
   return lag == 0
          || plt_refuse_input (error,
-                              _ ("%s: each row is much more like the one %zu rows before than "
+                              _ ("%s: each row is much more like the one %s rows before than "
                                  "those in between. If %zu walkers or chains take turns, use "
                                  "⟦--walkers %zu⟧. If it is one chain, use ⟦--walkers 1⟧."),
-                              file->name, lag, lag, lag);
+                              file->name, plt_format_count (lag).text, lag, lag);
 }
 
 /* Walkers that take turns share each value of a counter. */
@@ -257,9 +258,9 @@ follow_counter (PltChainFile *file, const PltCounter *counter, size_t n_rows, GE
     {
       file->n_walkers = n_sharing;
       plt_reading_notice (file->reading,
-                          _ ("%s: %zu rows share each value of “%s”, so it was read as that many "
+                          _ ("%s: %s rows share each value of “%s”, so it was read as that many "
                              "walkers that take turns."),
-                          file->name, n_sharing, counter->name);
+                          file->name, plt_format_count (n_sharing).text, counter->name);
     }
   return true;
 }

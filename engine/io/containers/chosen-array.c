@@ -1,5 +1,6 @@
 #include "io/containers/chosen-array.h"
 
+#include "base/format.h"
 #include "io/bytes/parts.h"
 
 #include <glib/gi18n.h>
@@ -71,8 +72,8 @@ describe_arrays (const PltArrayFile *file, const PltNamedArray *omitted)
         continue;
       g_string_append_printf (text, text->len > 0 ? ", %s (" : "%s (", name);
       if (array->n_cells > 0)
-        g_string_append_printf (text, ngettext ("%zu cell", "%zu cells", array->n_cells),
-                                array->n_cells);
+        g_string_append_printf (text, ngettext ("%s cell", "%s cells", array->n_cells),
+                                plt_format_count (array->n_cells).text);
       for (size_t axis = 0; array->n_cells == 0 && axis < array->n_dimensions; axis++)
         g_string_append_printf (text, axis > 0 ? " × %zu" : "%zu", array->shape[axis]);
       g_string_append_c (text, ')');
@@ -261,9 +262,10 @@ require_entries (PltChosenArray *array, GError **error)
   return (double) shape[0] * (double) shape[1]
              <= MAX_VALUES_PER_ENTRY * (double) (entries->n_values + 1)
          || plt_refuse_input (error,
-                              _ ("a sparse matrix of %zu × %zu with only %zu entries seems "
+                              _ ("a sparse matrix of %s × %s with only %s entries seems "
                                  "damaged. If it is right, save full(x)."),
-                              shape[0], shape[1], entries->n_values);
+                              plt_format_count (shape[0]).text, plt_format_count (shape[1]).text,
+                              plt_format_count (entries->n_values).text);
 }
 
 static PltStream *

@@ -2,6 +2,7 @@
  * the header as a Python dictionary, and the data. */
 #include "io/containers/npy.h"
 
+#include "base/format.h"
 #include "io/bytes/reading.h"
 
 #include <glib/gi18n.h>
@@ -122,9 +123,10 @@ parse_start (PltNpy *npy, const uint8_t *bytes, size_t start, size_t n_data_byte
   const size_t n_found = n_data_bytes / MAX (npy->item_bytes, 1);
   return n_found >= npy->n_values
          || plt_refuse_input (error,
-                              _ ("the header promises %zu values, but there are %zu. The file was "
+                              _ ("the header promises %s values, but there are %s. The file was "
                                  "cut short: copy or save it again."),
-                              npy->n_values, n_found);
+                              plt_format_count (npy->n_values).text,
+                              plt_format_count (n_found).text);
 }
 
 static bool

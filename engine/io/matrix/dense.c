@@ -1,4 +1,5 @@
 /* From a file's array of two dimensions to the rows that were asked for. */
+#include "base/format.h"
 #include "device/memory.h"
 #include "io/bytes/reading.h"
 #include "io/matrix/reader.h"
@@ -67,9 +68,9 @@ plt_dense_read (const PltArrayLoad *load, PltNumbers *numbers, GError **error)
   if (numbers->n_dimensions != 2)
     {
       plt_refuse_input (error,
-                        _ ("a matrix has two dimensions, but this array has %zu. Reshape it and "
+                        _ ("a matrix has two dimensions, but this array has %s. Reshape it and "
                            "save it again."),
-                        numbers->n_dimensions);
+                        plt_format_count (numbers->n_dimensions).text);
       return NULL;
     }
   if (!plt_check_shape ((double) n_rows, (double) n_columns, error))

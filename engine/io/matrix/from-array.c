@@ -1,5 +1,6 @@
 /* A matrix from the chosen array of an .npy, .npz or .mat file. A cube is pictures: it is unfolded
  * so that each pixel is a row, line after line, and each picture a column. */
+#include "base/format.h"
 #include "io/containers/chosen-array.h"
 #include "io/matrix/reader.h"
 
@@ -63,11 +64,11 @@ read_cube (const PltArrayLoad *load, PltNumbers *numbers, GError **error)
     return NULL;
   array->image_width = width;
   array->row_heading = g_strdup ("pixel");
-  plt_reading_notice (
-      load->reading,
-      _ ("%s: the cube was taken for %zu pictures of %zu × %zu, with a row for each "
-         "pixel and a column for each picture."),
-      load->name, n_pictures, height, width);
+  plt_reading_notice (load->reading,
+                      _ ("%s: the cube was taken for %s pictures of %s × %s, with a row for each "
+                         "pixel and a column for each picture."),
+                      load->name, plt_format_count (n_pictures).text,
+                      plt_format_count (height).text, plt_format_count (width).text);
   if (!has_pictures_first && sides[1] != sides[2] && sides[0] != sides[1])
     plt_reading_notice (load->reading,
                         _ ("If its first axis runs over the pictures, use ⟦--image-width %zu⟧."),

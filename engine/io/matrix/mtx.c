@@ -6,6 +6,7 @@
  *
  * An "array" has no count and no indices, and goes down each column in turn. A symmetric matrix
  * lists one triangle, and a skew-symmetric one leaves out the diagonal too. */
+#include "base/format.h"
 #include "io/bytes/fast-float.h"
 #include "io/bytes/parse-number.h"
 #include "io/bytes/reading.h"
@@ -158,11 +159,11 @@ refuse_count (const MtxParser *parser, GError **error)
 {
   return plt_refuse_input (error,
                            (double) parser->n_found < parser->n_promised
-                               ? _ ("the header promises %.0f entries, but there are %zu. The file "
+                               ? _ ("the header promises %.0f entries, but there are %s. The file "
                                     "was cut short: copy or download it again.")
-                               : _ ("the header promises %.0f entries, but there are %zu. Correct "
+                               : _ ("the header promises %.0f entries, but there are %s. Correct "
                                     "the header, or save the matrix again."),
-                           parser->n_promised, parser->n_found);
+                           parser->n_promised, plt_format_count (parser->n_found).text);
 }
 
 static bool
@@ -248,9 +249,11 @@ read_entries (MtxParser *parser, PltSparseEntries *entries, GError **error)
       if (!plt_is_whole (row, 1, (double) parser->n_rows)
           || !plt_is_whole (column, 1, (double) parser->n_columns))
         return plt_refuse_input (error,
-                                 _ ("line %jd: row %.15g, column %.15g is not in a matrix of %zu × "
-                                    "%zu. Correct that line; rows and columns count from 1."),
-                                 parser->line - 1, row, column, parser->n_rows, parser->n_columns);
+                                 _ ("line %jd: row %.15g, column %.15g is not in a matrix of %s × "
+                                    "%s. Correct that line; rows and columns count from 1."),
+                                 parser->line - 1, row, column,
+                                 plt_format_count (parser->n_rows).text,
+                                 plt_format_count (parser->n_columns).text);
       add_entry (entries, row, column, numbers[2]);
       if (parser->mirror == 0 || row == column)
         continue;

@@ -1,5 +1,6 @@
 #include "io/matrix/sparse.h"
 
+#include "base/format.h"
 #include "error.h"
 #include "io/bytes/bounds.h"
 #include "io/bytes/reading.h"
@@ -219,9 +220,10 @@ plt_check_not_mostly_empty (size_t n_rows, size_t n_columns, size_t n_entries, G
 {
   return MAX (n_rows, n_columns) <= MAX (n_entries, PLT_MAX_HOLLOW_SIDE)
          || plt_refuse_input (error,
-                              _ ("the matrix is %zu × %zu, but has entries in at most %zu rows and "
+                              _ ("the matrix is %s × %s, but has entries in at most %s rows and "
                                  "columns. Save it without the empty ones."),
-                              n_rows, n_columns, n_entries);
+                              plt_format_count (n_rows).text, plt_format_count (n_columns).text,
+                              plt_format_count (n_entries).text);
 }
 
 PltArray *

@@ -1,5 +1,6 @@
 #include "io/matrix/tenx-features.h"
 
+#include "base/format.h"
 #include "io/bytes/parts.h"
 #include "io/matrix/keep-columns.h"
 
@@ -131,9 +132,9 @@ choose_features (const PltArrayLoad *load, const char *const *types, size_t n, G
       g_autofree char *others = list_others (types, is_kept);
 
       plt_reading_notice (load->reading,
-                          _ ("%s: only the %zu features of gene expression were read, not the %zu "
+                          _ ("%s: only the %s features of gene expression were read, not the %zu "
                              "others (%s). ⟦--feature-types all⟧ keeps those too."),
-                          load->name, n_kept, n - n_kept, others);
+                          load->name, plt_format_count (n_kept).text, n - n_kept, others);
     }
   return g_steal_pointer (&is_kept);
 }

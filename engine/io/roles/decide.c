@@ -1,4 +1,5 @@
 /* Takes the user's word first, then the format's, and guesses at the rest. */
+#include "base/nearest-name.h"
 #include "io/roles/decision.h"
 #include "io/roles/settings.h"
 #include "io/roles/weights.h"
@@ -34,6 +35,21 @@ typedef struct
 } Setting;
 
 static bool
+refuse_unknown (const PltDecision *decision, const char *key, const char *name, GError **error)
+{
+  const PltColumnNames names = decision->names;
+  const bool has_names = names.n_columns > 0 && *names.names[names.n_columns - 1] != '\0';
+  g_autofree char *choices =
+      has_names ? plt_suggest_names (name, names.names, names.n_columns) : NULL;
+
+  return plt_refuse_input (error,
+                           _ ("%s has no column “%s”. ⟦--%s⟧ takes a name from its header, or a "
+                              "number from 1 to %zu.%s%s"),
+                           decision->views->name, name, key, names.n_columns, has_names ? " " : "",
+                           choices ?: "");
+}
+
+static bool
 follow_setting (PltDecision *decision, Setting setting, GError **error)
 {
   const PltColumnNames names = decision->names;
@@ -47,10 +63,7 @@ follow_setting (PltDecision *decision, Setting setting, GError **error)
                                  : plt_column_list_mark (setting.list, names, is_listed);
 
   if (unknown != NULL && !may_lack && !plt_column_list_is_none (setting.list, names))
-    return plt_refuse_input (error,
-                             _ ("%s has no column “%s”. Give ⟦--%s⟧ a name from its header, or a "
-                                "number from 1 to %zu."),
-                             file, unknown, key, names.n_columns);
+    return refuse_unknown (decision, key, unknown, error);
   for (size_t column = 0; column < names.n_columns; column++)
     {
       if (!is_listed[column])

@@ -1,5 +1,6 @@
 #include "io/root/tree.h"
 
+#include "base/format.h"
 #include "io/bytes/bounds.h"
 #include "io/bytes/parts.h"
 #include "io/bytes/reading.h"
@@ -102,11 +103,12 @@ add_branch (PltRootTree *tree, PltRootCursor *cursor, GError **error)
   if (cursor->failed || tree->columns->len + branch.length > PLT_MAX_COLUMNS)
     return plt_root_refuse_damaged (error);
   if (plt_root_branch_count (&branch) != (int64_t) tree->n_entries)
-    return plt_refuse_input (
-        error,
-        _ ("the branch “%s” has %jd entries, but its tree has %zu. If the file "
-           "is not damaged, write it again with every branch filled."),
-        branch.name, (intmax_t) plt_root_branch_count (&branch), tree->n_entries);
+    return plt_refuse_input (error,
+                             _ ("the branch “%s” has %s entries, but its tree has %s. If the file "
+                                "is not damaged, write it again with every branch filled."),
+                             branch.name,
+                             plt_format_count ((uint64_t) plt_root_branch_count (&branch)).text,
+                             plt_format_count (tree->n_entries).text);
 
   for (size_t i = 0; i < branch.length; i++)
     g_ptr_array_add (tree->columns, branch.length > 1 ? g_strdup_printf ("%s[%zu]", branch.name, i)

@@ -80,9 +80,10 @@ read_weights (PltMatrix *weights, const PltAquilaSection *section, GError **erro
 
       if (line.n_words != n_units + 1)
         return plt_refuse_input (error,
-                                 _ ("line %jd has %zu values, but a neuron has %zu weights and a "
+                                 _ ("line %jd has %s values, but a neuron has %s weights and a "
                                     "bias. Check that the file is complete."),
-                                 (intmax_t) line.number, line.n_words, n_units);
+                                 (intmax_t) line.number, plt_format_count (line.n_words).text,
+                                 plt_format_count (n_units).text);
       if (!plt_aquila_line_numbers (&line, plt_matrix_add_row (weights, NULL), error))
         return false;
     }

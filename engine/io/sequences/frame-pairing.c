@@ -3,6 +3,7 @@
  */
 #include "io/sequences/frame-pairing.h"
 
+#include "base/format.h"
 #include "io/bytes/reading.h"
 
 #include <glib/gi18n.h>
@@ -177,10 +178,10 @@ plt_frames_check_count (const PltTimeline *timeline, size_t s, size_t n_frames, 
 {
   return n_frames == plt_timeline_length (timeline, s)
          || plt_refuse_input (error,
-                              _ ("there are %zu frames, but sequence “%s” has %zu steps. Give one "
+                              _ ("there are %s frames, but sequence “%s” has %s steps. Give one "
                                  "frame for each step."),
-                              n_frames, plt_timeline_name (timeline, s),
-                              plt_timeline_length (timeline, s));
+                              plt_format_count (n_frames).text, plt_timeline_name (timeline, s),
+                              plt_format_count (plt_timeline_length (timeline, s)).text);
 }
 
 static bool
@@ -228,9 +229,8 @@ order_in_a_row (size_t n_frames, const PltTimeline *timeline, size_t *order, GEr
                                        "is named after a sequence."));
   if (n_frames != n_steps)
     return plt_refuse_input (
-        error,
-        _ ("there are %zu frames, but the data has %zu steps. Give one frame for each step."),
-        n_frames, n_steps);
+        error, _ ("there are %s frames, but the data has %s steps. Give one frame for each step."),
+        plt_format_count (n_frames).text, plt_format_count (n_steps).text);
   for (size_t step = 0; step < n_steps; step++)
     order[step] = step;
   return check_file_order (timeline->file_names, error);
@@ -260,7 +260,7 @@ plt_frames_pair (const PltFrameSource *source, const PltTimeline *timeline,
     return NULL;
   if (n_paired > 0 && n_paired < pictures->len)
     plt_reading_notice (reading,
-                        _ ("Pictures that are named after no sequence were left out: %zu of %u."),
-                        pictures->len - n_paired, pictures->len);
+                        _ ("Pictures that are named after no sequence were left out: %s of %u."),
+                        plt_format_count (pictures->len - n_paired).text, pictures->len);
   return g_steal_pointer (&order);
 }

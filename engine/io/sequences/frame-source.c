@@ -80,8 +80,8 @@ static bool
 check_sides (size_t width, size_t height, GError **error)
 {
   return MAX (width, height) <= PLT_MAX_PICTURE_SIDE
-         || plt_refuse_input (error, _ ("frames of %zu × %zu are too large. Shrink them first."),
-                              width, height);
+         || plt_refuse_input (error, _ ("frames of %s × %s are too large. Shrink them first."),
+                              plt_format_count (width).text, plt_format_count (height).text);
 }
 
 /* The last two or three indices are a frame's. All those before them count the frames. */

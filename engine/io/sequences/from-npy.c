@@ -1,6 +1,7 @@
 /* Sequences in an array of an .npy, .npz or .mat file: steps, steps x channels, or sequences x
  * steps x channels. A cell array has a sequence in each cell, and a file may have an array for
  * each. */
+#include "base/format.h"
 #include "io/bytes/reading.h"
 #include "io/containers/array-sample.h"
 #include "io/containers/array-set.h"
@@ -77,11 +78,12 @@ add_stack (const Stack *stack, PltMatrix **steps, GError **error)
         return false;
     }
   if ((*steps)->n_columns != stack->n_channels)
-    return plt_refuse_input (
-        error,
-        _ ("%s: %s has %zu channels, but the first sequence has %zu. Give every "
-           "one the same channels."),
-        stack->file->name, stack->name, stack->n_channels, (*steps)->n_columns);
+    return plt_refuse_input (error,
+                             _ ("%s: %s has %s channels, but the first sequence has %s. Give every "
+                                "one the same channels."),
+                             stack->file->name, stack->name,
+                             plt_format_count (stack->n_channels).text,
+                             plt_format_count ((*steps)->n_columns).text);
 
   const size_t n_all = (*steps)->n_rows + stack->n_sequences * stack->n_steps;
   for (size_t s = 0; s < stack->n_sequences; s++)
@@ -105,9 +107,9 @@ load_array (PltChosenArray *chosen, size_t cell, GError **error)
   if (npy == NULL || (npy->n_dimensions >= 1 && npy->n_dimensions <= 3 && npy->n_values > 0))
     return g_steal_pointer (&npy);
   plt_refuse_input (error,
-                    _ ("the array has %zu dimensions and %zu values. Save it as steps × channels, "
+                    _ ("the array has %zu dimensions and %s values. Save it as steps × channels, "
                        "or as sequences × steps × channels."),
-                    npy->n_dimensions, npy->n_values);
+                    npy->n_dimensions, plt_format_count (npy->n_values).text);
   return NULL;
 }
 
@@ -119,11 +121,10 @@ find_steps_in_columns (const PltSequenceFile *file, const PltArrayFile *arrays,
   const bool are_columns = arrays->is_matlab && plt_named_array_runs_across (sides);
 
   if (are_columns && sides->shape[0] > 1)
-    plt_reading_notice (
-        file->reading,
-        _ ("%s: the %zu rows were taken for channels, and the columns for steps. If "
-           "the rows are the steps, save reshape(x, [1 size(x)])."),
-        file->name, sides->shape[0]);
+    plt_reading_notice (file->reading,
+                        _ ("%s: the %s rows were taken for channels, and the columns for steps. If "
+                           "the rows are the steps, save reshape(x, [1 size(x)])."),
+                        file->name, plt_format_count (sides->shape[0]).text);
   return are_columns;
 }
 

@@ -1,5 +1,7 @@
 #include "io/sequences/reader.h"
 
+#include "base/format.h"
+
 #include <glib/gi18n.h>
 
 bool
@@ -10,12 +12,12 @@ plt_sequence_check_length (const PltSequenceFile *file, const char *place, const
 
   return n_steps >= file->min_steps
          || plt_refuse_input (error,
-                              ngettext ("%s: sequence “%s” has only %zu step, and needs at least "
+                              ngettext ("%s: sequence “%s” has only %s step, and needs at least "
                                         "%zu. Remove it, or add its other steps.",
-                                        "%s: sequence “%s” has only %zu steps, and needs at least "
+                                        "%s: sequence “%s” has only %s steps, and needs at least "
                                         "%zu. Remove it, or add its other steps.",
                                         n_steps),
-                              place, excerpt, n_steps, file->min_steps);
+                              place, excerpt, plt_format_count (n_steps).text, file->min_steps);
 }
 
 char *

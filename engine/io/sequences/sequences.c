@@ -1,5 +1,6 @@
 #include "io/sequences/sequences.h"
 
+#include "base/format.h"
 #include "io/bytes/reading.h"
 
 #include <glib/gi18n.h>
@@ -81,14 +82,15 @@ plt_sequences_describe (const PltSequences *sequences)
   for (size_t s = 0; s < n; s++)
     shortest = MIN (shortest, plt_sequences_length (sequences, s));
 
-  g_autofree char *lengths = shortest == longest
-                                 ? g_strdup_printf ("%zu", longest)
-                                 : g_strdup_printf (_ ("%zu to %zu"), shortest, longest);
-  g_autofree char *channels =
-      g_strdup_printf (ngettext ("%zu channel", "%zu channels", n_channels), n_channels);
+  g_autofree char *lengths =
+      shortest == longest ? g_strdup (plt_format_count (longest).text)
+                          : g_strdup_printf (_ ("%s to %s"), plt_format_count (shortest).text,
+                                             plt_format_count (longest).text);
+  g_autofree char *channels = g_strdup_printf (ngettext ("%s channel", "%s channels", n_channels),
+                                               plt_format_count (n_channels).text);
   return g_strdup_printf (
-      ngettext ("%zu sequence of %s steps, %s", "%zu sequences of %s steps, %s", n), n, lengths,
-      channels);
+      ngettext ("%s sequence of %s steps, %s", "%s sequences of %s steps, %s", n),
+      plt_format_count (n).text, lengths, channels);
 }
 
 char *

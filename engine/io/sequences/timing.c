@@ -219,14 +219,15 @@ plt_sequences_resample (PltSequences *sequences, double interval, size_t min_ste
   for (size_t s = 0; s < sequences->n_sequences; s++)
     resample_sequence (&resampler, s);
 
-  plt_reading_notice (reading, _ ("The %zu rows were resampled to %zu even steps."),
-                      sequences->steps->n_rows, steps->n_rows);
+  plt_reading_notice (reading, _ ("The %s rows were resampled to %s even steps."),
+                      plt_format_count (sequences->steps->n_rows).text,
+                      plt_format_count (steps->n_rows).text);
   if (resampler.n_in_holes > 0)
     plt_reading_notice (reading,
-                        ngettext ("%zu step falls in a gap of the recording, and is missing.",
-                                  "%zu steps fall in gaps of the recording, and are missing.",
+                        ngettext ("%s step falls in a gap of the recording, and is missing.",
+                                  "%s steps fall in gaps of the recording, and are missing.",
                                   resampler.n_in_holes),
-                        resampler.n_in_holes);
+                        plt_format_count (resampler.n_in_holes).text);
   plt_matrix_free (sequences->steps);
   g_array_unref (sequences->lines);
   g_array_unref (sequences->times);

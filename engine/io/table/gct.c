@@ -1,6 +1,7 @@
 /* GenePattern's GCT: a version, the shape, a header, then rows that start with their labels.
  * Version 1.2 has two label columns. Version 1.3 has one, and its shape goes on to count further
  * columns that describe the rows, and rows that describe the columns. */
+#include "base/format.h"
 #include "io/bytes/reading.h"
 #include "io/table/table-private.h"
 
@@ -88,12 +89,12 @@ plt_find_gct_layout (PltTableLoad *load, GError **error)
 
   const size_t n_names = plt_outline (layout->header, source->delimiter).n_used;
   if (n_names != layout->n_columns)
-    return plt_refuse_input (error,
-                             _ ("line %jd declares %zu columns of data, but the header on line %jd "
-                                "has %zu. Correct the one that is wrong."),
-                             (intmax_t) shape.line, (size_t) counts[COLUMNS],
-                             (intmax_t) layout->header.line,
-                             n_names - MIN (n_names, layout->n_label_columns));
+    return plt_refuse_input (
+        error,
+        _ ("line %jd declares %s columns of data, but the header on line %jd "
+           "has %zu. Correct the one that is wrong."),
+        (intmax_t) shape.line, plt_format_count ((size_t) counts[COLUMNS]).text,
+        (intmax_t) layout->header.line, n_names - MIN (n_names, layout->n_label_columns));
 
   for (uint64_t i = 0; i < counts[COLUMN_NOTES] && *next.start != '\0'; i++)
     take_record (&next, source->delimiter);

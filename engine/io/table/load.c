@@ -1,4 +1,5 @@
 /* Takes a file through the stages of table-private.h: whole, piece by piece, or as it grows. */
+#include "base/format.h"
 #include "io/arrow/rows.h"
 #include "io/bytes/bounds.h"
 #include "io/table/table-private.h"
@@ -30,9 +31,9 @@ make_columns (PltTableLoad *load, GError **error)
     return refuse_no_rows (error);
   if (layout->n_columns > PLT_MAX_COLUMNS)
     return plt_refuse_input (error,
-                             _ ("there are %zu columns, and at most %d are read. Save a part "
+                             _ ("there are %s columns, and at most %d are read. Save a part "
                                 "of them, or the table transposed."),
-                             layout->n_columns, PLT_MAX_COLUMNS);
+                             plt_format_count (layout->n_columns).text, PLT_MAX_COLUMNS);
   table->columns = plt_input_realloc (NULL, layout->n_columns, sizeof (PltColumn), error);
   if (table->columns == NULL)
     return false;
@@ -63,9 +64,9 @@ check_row_count (const PltTableLoad *load, GError **error)
 
   if (n_declared > 0 && n_declared != n_rows && !plt_table_has_more (load->table))
     return plt_refuse_input (error,
-                             _ ("line 2 declares %zu rows, but there are %zu. Correct that line, "
+                             _ ("line 2 declares %s rows, but there are %s. Correct that line, "
                                 "or get the whole file again."),
-                             n_declared, n_rows);
+                             plt_format_count (n_declared).text, plt_format_count (n_rows).text);
   return n_rows > 0 || refuse_no_rows (error);
 }
 

@@ -1,4 +1,5 @@
 /* One quick pass lists where the rows start; then threads parse them, a block at a time. */
+#include "base/format.h"
 #include "io/bytes/fast-float.h"
 #include "io/bytes/reading.h"
 #include "io/bytes/short-number.h"
@@ -35,10 +36,11 @@ note_dropped (const PltTableLoad *load, Dropped empty, Dropped commented)
                         load->table->name, empty.count, (intmax_t) empty.first_line);
   if (commented.count > 0)
     plt_reading_notice (load->reading,
-                        ngettext ("%s: left out %zu row that starts with #, on line %jd.",
-                                  "%s: left out %zu rows that start with #, the first on line %jd.",
+                        ngettext ("%s: left out %s row that starts with #, on line %jd.",
+                                  "%s: left out %s rows that start with #, the first on line %jd.",
                                   commented.count),
-                        load->table->name, commented.count, (intmax_t) commented.first_line);
+                        load->table->name, plt_format_count (commented.count).text,
+                        (intmax_t) commented.first_line);
 }
 
 /* Returns: whether the comment could be a row, with a label such as #12. */
@@ -226,10 +228,11 @@ refuse_ragged (const PltTable *table, size_t row, GError **error)
 
   return plt_refuse_input (
       error,
-      ngettext ("line %jd has %zu cell, but %s has %zu. %s",
-                "line %jd has %zu cells, but %s has %zu. %s", n_cells),
-      (intmax_t) outline.record.line, n_cells,
-      table->has_header ? _ ("the header") : _ ("a usual row"), table->n_columns,
+      ngettext ("line %jd has %s cell, but %s has %s. %s",
+                "line %jd has %s cells, but %s has %s. %s", n_cells),
+      (intmax_t) outline.record.line, plt_format_count (n_cells).text,
+      table->has_header ? _ ("the header") : _ ("a usual row"),
+      plt_format_count (table->n_columns).text,
       is_short ? _ ("Complete or remove the line, or name the delimiter with ⟦--delimiter⟧.")
                : _ ("Put quotes around a cell that has the delimiter in it, or name the delimiter "
                     "with ⟦--delimiter⟧."));

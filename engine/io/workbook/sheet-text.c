@@ -1,6 +1,8 @@
 /* Cuts the spooled lines to the table, and fills in its merged cells. */
 #include "io/workbook/sheet-text.h"
 
+#include "base/format.h"
+
 #include <glib/gi18n.h>
 
 typedef struct
@@ -254,8 +256,8 @@ plt_sheet_text_note_omissions (const PltSheetText *lines, const char *name,
   if (lines->n_notes > 0)
     plt_reading_notice (
         reading,
-        ngettext ("%s: left out %zu cell that stands apart from the table: %s.",
-                  "%s: left out %zu cells that stand apart from the table, the first of them %s.",
+        ngettext ("%s: left out %s cell that stands apart from the table: %s.",
+                  "%s: left out %s cells that stand apart from the table, the first of them %s.",
                   lines->n_notes),
-        name, lines->n_notes, lines->first_note);
+        name, plt_format_count (lines->n_notes).text, lines->first_note);
 }

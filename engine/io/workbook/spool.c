@@ -1,5 +1,6 @@
 #include "io/workbook/spool.h"
 
+#include "base/format.h"
 #include "error.h"
 #include "io/bytes/bounds.h"
 #include "io/bytes/reading.h"
@@ -174,9 +175,10 @@ check_filling (const PltSpool *spool, size_t n_cells, GError **error)
   return n_places <= PLT_ALWAYS_UNPACKED_WORKBOOK_BYTES / sizeof (double)
          || n_places / PLT_MAX_WORKBOOK_RATIO <= n_cells
          || plt_refuse_input (error,
-                              _ ("sheet “%s” has only %zu cells, scattered over %u rows and %u "
+                              _ ("sheet “%s” has only %s cells, scattered over %u rows and %u "
                                  "columns. If it is a sparse matrix, save it as Matrix Market."),
-                              name, n_cells, spool->n_used_rows, spool->extent.columns->len);
+                              name, plt_format_count (n_cells).text, spool->n_used_rows,
+                              spool->extent.columns->len);
 }
 
 static int

@@ -23,8 +23,8 @@ plt_coder_free (PltCoder *coder)
   g_free (coder);
 }
 
-static char *
-code_name (size_t index)
+char *
+plt_code_channel_name (size_t index)
 {
   return g_strdup_printf ("code_%zu", index + 1);
 }
@@ -36,7 +36,7 @@ plt_count_code_channels (const char *const *names)
 
   for (; *names != NULL; names++)
     {
-      g_autofree char *next = code_name (n);
+      g_autofree char *next = plt_code_channel_name (n);
 
       n = g_str_equal (*names, next) ? n + 1 : 0;
     }
@@ -84,8 +84,8 @@ widened_steps_new (const PltMatrix *steps, size_t code_size)
   g_auto (GStrv) names = g_new0 (char *, steps->n_columns + code_size + 1);
 
   for (size_t c = 0; c < steps->n_columns + code_size; c++)
-    names[c] =
-        c < steps->n_columns ? g_strdup (steps->column_names[c]) : code_name (c - steps->n_columns);
+    names[c] = c < steps->n_columns ? g_strdup (steps->column_names[c])
+                                    : plt_code_channel_name (c - steps->n_columns);
   return plt_steps_new ((const char *const *) names);
 }
 

@@ -29,6 +29,9 @@ PltSequences *plt_coder_encode (const PltCoder *coder, const PltSequences *seque
 bool plt_coder_decode (const PltCoder *coder, const PltMatrix *rows, size_t first, size_t n_rows,
                        double *pixels, GError **error);
 
+/* Returns: (transfer full): "code_1" for 0. */
+char *plt_code_channel_name (size_t index);
+
 /* Returns: how many of the channels hold a code, going by their @names. */
 size_t plt_count_code_channels (const char *const *names);
 

@@ -48,8 +48,9 @@ refuse_channels (const Fitting *fitting, const PltMatrix *steps, const char *mis
   return plt_refuse_input (
       error,
       _ ("%s does not fit the network: it has no channel “%s”. The network takes "
-         "%zu, and the file has %zu (%s). Give the channels of its training."),
-      fitting->file_name, missing, fitting->n_channels, steps->n_columns, excerpt);
+         "%zu, and the file has %s (%s). Give the channels of its training."),
+      fitting->file_name, missing, fitting->n_channels, plt_format_count (steps->n_columns).text,
+      excerpt);
 }
 
 /* Fills @columns with the place in @steps of each channel: by name if there are names. */
@@ -68,13 +69,14 @@ find_columns (const Fitting *fitting, const PltMatrix *steps, size_t *columns, G
       missing = column < 0 ? wanted[c] : missing;
     }
   if (missing == NULL && steps->n_columns > n && !are_made_up (wanted, n))
-    plt_reading_notice (fitting->reading, _ ("%s: the network takes only %zu of its %zu channels."),
-                        fitting->file_name, n, steps->n_columns);
+    plt_reading_notice (fitting->reading, _ ("%s: the network takes only %s of its %s channels."),
+                        fitting->file_name, plt_format_count (n).text,
+                        plt_format_count (steps->n_columns).text);
   else if (missing == NULL && steps->n_columns > n)
     return plt_refuse_input (error,
-                             _ ("%s does not fit the network: it has %zu channels without "
+                             _ ("%s does not fit the network: it has %s channels without "
                                 "names, and the network takes %zu. Remove the others."),
-                             fitting->file_name, steps->n_columns, n);
+                             fitting->file_name, plt_format_count (steps->n_columns).text, n);
   if (missing == NULL)
     return true;
   if (steps->n_columns != n

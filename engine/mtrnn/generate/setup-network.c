@@ -1,4 +1,5 @@
 /* Finds the network, and the autoencoder that goes with it, in a stored run or in files. */
+#include "base/format.h"
 #include "io/bytes/file.h"
 #include "io/bytes/reading.h"
 #include "io/sequences/aquila-sections.h"
@@ -45,9 +46,9 @@ read_autoencoder (const char *path, size_t code_size, const PltReading *reading,
     return g_steal_pointer (&autoencoder);
   plt_refuse_input (
       error,
-      _ ("its code has %d numbers, but that of the network has %zu. Keep the two files "
+      _ ("its code has %d numbers, but that of the network has %s. Keep the two files "
          "of one training run together."),
-      autoencoder->design.code_size, code_size);
+      autoencoder->design.code_size, plt_format_count (code_size).text);
   return NULL;
 }
 

@@ -1,6 +1,8 @@
 /* Decides which state each result starts from, and which channels see the data. */
 #include "mtrnn/generate/setup.h"
 
+#include "base/format.h"
+#include "base/nearest-name.h"
 #include "io/bytes/parts.h"
 #include "io/bytes/reading.h"
 #include "mtrnn/train/param-lists.h"
@@ -30,15 +32,15 @@ static bool
 find_state (const PltMtrnn *network, const char *key, const char *name, size_t *state,
             GError **error)
 {
-
-  g_autofree char *names = g_strjoinv (", ", network->sequence_names);
-  g_autofree char *excerpt = plt_excerpt (names);
-
   *state = state_named (network, name);
-  if (*state == PLT_RECOGNISED)
-    g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
-                 _ ("⟦--%s⟧: the network has no state “%s”. Give one of %s."), key, name, excerpt);
-  return *state != PLT_RECOGNISED;
+  if (*state != PLT_RECOGNISED)
+    return true;
+
+  g_autofree char *choices = plt_suggest_names (name, (const char *const *) network->sequence_names,
+                                                network->shape.n_sequences);
+  g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE, _ ("⟦--%s⟧: the network has no state “%s”. %s"),
+               key, name, choices);
+  return false;
 }
 
 /* Aquila knows its sequences by their order alone. */
@@ -186,7 +188,8 @@ plt_setup_check (const PltSetup *setup, const PltReading *reading, GError **erro
   if (n_steps == 0 || n_steps > delay)
     return true;
   g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
-               _ ("⟦--steps⟧: this network is given its first %zu steps. Ask for more."), delay);
+               _ ("⟦--steps⟧: this network is given its first %s steps. Ask for more."),
+               plt_format_count (delay).text);
   return false;
 }
 

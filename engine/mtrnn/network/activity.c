@@ -1,4 +1,5 @@
 #include "mtrnn/network/activity.h"
+#include "base/format.h"
 #include "mtrnn/network/pca.h"
 
 #include <glib/gi18n.h>
@@ -49,7 +50,8 @@ keep_activity (PltJob *job, const PltMtrnn *network, const PltSequences *outputs
                 context->n_columns * sizeof (double));
       }
   if (kept->n_rows < context->n_rows)
-    plt_job_notice (job, _ ("The activities are kept for the first %zu steps."), max_steps);
+    plt_job_notice (job, _ ("The activities are kept for the first %s steps."),
+                    plt_format_count (max_steps).text);
   return kept;
 }
 

@@ -1,6 +1,7 @@
 /* A checkpoint has the solver's parameters, the optimiser's arrays and the counts, all without
  * rounding. The network kept so far is the run's own network, which is stored in the same update.
  */
+#include "base/format.h"
 #include "io/bytes/reading.h"
 #include "io/containers/safetensors.h"
 #include "mtrnn/train/options.h"
@@ -106,9 +107,9 @@ open_session (PltTrainer *trainer, PltTrainingCounts tally, GError **error)
     return false;
   if (trainer->session.group_size < trainer->runner.group_size)
     plt_job_notice (trainer->job,
-                    _ ("Memory ran short, so each gradient is added up over groups of at most %zu "
+                    _ ("Memory ran short, so each gradient is added up over groups of at most %s "
                        "sequences."),
-                    trainer->session.group_size);
+                    plt_format_count (trainer->session.group_size).text);
   trainer->runner.group_size = trainer->session.group_size;
   return true;
 }

@@ -1,5 +1,6 @@
 #include "mtrnn/train/initialise.h"
 
+#include "base/format.h"
 #include "io/bytes/parts.h"
 #include "io/bytes/reading.h"
 #include "math/random.h"
@@ -168,9 +169,10 @@ plt_mtrnn_check_probabilities (const PltMtrnnOptions *options, const PltSequence
     }
   return group.end == n_channels
          || plt_refuse_input (error,
-                              _ ("The groups hold %zu channels, but the data has %zu. Correct "
+                              _ ("The groups hold %s channels, but the data has %s. Correct "
                                  "⟦--groups⟧."),
-                              group.end, n_channels);
+                              plt_format_count (group.end).text,
+                              plt_format_count (n_channels).text);
 }
 
 PltMtrnnShape
@@ -227,16 +229,17 @@ fit_coding (const PltMtrnnOptions *options, const PltSequences *sequences)
   return coding;
 }
 
-static double *
-read_feedback (const PltMtrnnOptions *options, const PltCoding *coding, GError **error)
+double *
+plt_mtrnn_read_feedback (const PltMtrnnOptions *options, const char *const *channels,
+                         GError **error)
 {
   const char *list = options->channel_feedback;
-  g_autofree double *feedback = g_new (double, coding->n_channels);
+  const size_t n_channels = g_strv_length ((GStrv) channels);
+  g_autofree double *feedback = g_new (double, n_channels);
 
-  for (size_t c = 0; c < coding->n_channels; c++)
+  for (size_t c = 0; c < n_channels; c++)
     feedback[c] = options->feedback;
-  if (list == NULL
-      || plt_feedback_parse (list, (const char *const *) coding->names, feedback, error))
+  if (list == NULL || plt_feedback_parse (list, channels, feedback, error))
     return g_steal_pointer (&feedback);
   g_prefix_error (error, "⟦--channel-feedback⟧: ");
   return NULL;
@@ -286,7 +289,8 @@ plt_mtrnn_design (const PltMtrnnOptions *options, const PltSequences *trained, G
 {
   g_auto (PltCoding) coding = fit_coding (options, trained);
   g_autoptr (GArray) groups = list_groups (options, coding.n_channels);
-  g_autofree double *feedback = read_feedback (options, &coding, error);
+  g_autofree double *feedback =
+      plt_mtrnn_read_feedback (options, (const char *const *) coding.names, error);
   PltMtrnn design = { .shape = plt_mtrnn_shape_for (options, trained),
                       .model = options->model,
                       .group_sizes = (size_t *) groups->data,

@@ -28,3 +28,8 @@ PltMtrnnShape plt_mtrnn_shape_for (const PltMtrnnOptions *options, const PltSequ
  * them. The options must have a weight range. */
 PltMtrnn *plt_mtrnn_design (const PltMtrnnOptions *options, const PltSequences *trained,
                             GError **error);
+
+/* Returns: (transfer full): the feedback of each of @channels, which ends with NULL; or NULL if the
+ * options name another. */
+double *plt_mtrnn_read_feedback (const PltMtrnnOptions *options, const char *const *channels,
+                                 GError **error);

@@ -1,5 +1,6 @@
 #include "mtrnn/train/kind.h"
 
+#include "io/bytes/parts.h"
 #include "io/bytes/reading.h"
 #include "io/formats/load.h"
 #include "mtrnn/network/aquila.h"
@@ -71,12 +72,33 @@ prepare (void *pointer, const PltReading *reading, GError **error)
   return load_frames (data, &options.camera, reading, error);
 }
 
+/* The codes of the frames become channels too, but only once the autoencoder has been trained. */
+static bool
+check_feedback (const Data *data, const PltMtrnnOptions *options, GError **error)
+{
+  const PltMatrix *steps = data->sequences->steps;
+  const size_t n_codes = data->frames != NULL ? (size_t) options->camera.code_size : 0;
+  const size_t n_channels = steps->n_columns + n_codes;
+  g_auto (GStrv) names = g_new0 (char *, n_channels + 1);
+
+  for (size_t c = 0; c < n_channels; c++)
+    names[c] = c < steps->n_columns ? g_strdup (steps->column_names[c])
+                                    : plt_code_channel_name (c - steps->n_columns);
+  plt_note_settable_parts ("channel-feedback", (const char *const *) names, n_channels, "=1");
+
+  g_autofree double *feedback =
+      plt_mtrnn_read_feedback (options, (const char *const *) names, error);
+  return feedback != NULL;
+}
+
 static bool
 check (const void *pointer, const PltReading *reading, GError **error)
 {
   const Data *data = pointer;
+  const PltMtrnnOptions options = plt_mtrnn_options (reading->params);
 
-  return plt_mtrnn_check_channels (data->sequences, data->is_held_out, error);
+  return plt_mtrnn_check_channels (data->sequences, data->is_held_out, error)
+         && check_feedback (data, &options, error);
 }
 
 static char *

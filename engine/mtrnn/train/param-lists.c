@@ -1,5 +1,6 @@
 #include "mtrnn/train/param-lists.h"
 
+#include "base/nearest-name.h"
 #include "error.h"
 
 #include <glib/gi18n.h>
@@ -24,11 +25,13 @@ match (const char *pattern, const char *const *names, bool *flags, GError **erro
   for (size_t i = 0; names[i] != NULL; i++)
     if (g_pattern_match_simple (pattern, names[i]))
       found = flags[i] = true;
-  if (!found)
-    g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
-                 _ ("Nothing in the data is called “%s”. Give names such as “%s”."), pattern,
-                 names[0]);
-  return found;
+  if (found)
+    return true;
+
+  g_autofree char *choices = plt_suggest_names (pattern, names, g_strv_length ((GStrv) names));
+  g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE, _ ("Nothing in the data is called “%s”. %s"),
+               pattern, choices);
+  return false;
 }
 
 bool

@@ -271,8 +271,8 @@ run_loop (PltTrainer *trainer, GError **error)
     }
   else if (loop.iteration >= loop.max_iterations)
     plt_job_notice (trainer->job,
-                    _ ("It has had its %jd iterations. Raise ⟦--iterations⟧ to train it further."),
-                    (intmax_t) loop.iteration);
+                    _ ("It has had its %s iterations. Raise ⟦--iterations⟧ to train it further."),
+                    plt_format_count ((uint64_t) loop.iteration).text);
 
   trainer->next_snapshot_us = g_get_monotonic_time () + SNAPSHOT_INTERVAL_US / 2;
   if (!plt_job_iterate (trainer->job, &loop, error))

@@ -1,5 +1,6 @@
 /* CODA, from BUGS and JAGS. A chain's file has lines of "iteration value", one variable after
  * another, and an index has lines of "name first last" that say where each lies. */
+#include "base/format.h"
 #include "io/bytes/reading.h"
 #include "io/bytes/text.h"
 #include "io/chains/names.h"
@@ -196,9 +197,9 @@ add_spans (PltChainFile *file, const GArray *spans, GError **error)
     return false;
   if (shortest < longest)
     plt_reading_notice (file->reading,
-                        _ ("%s: the variables differ in length, so the last %zu draws of each were "
+                        _ ("%s: the variables differ in length, so the last %s draws of each were "
                            "kept."),
-                        file->name, shortest);
+                        file->name, plt_format_count (shortest).text);
 
   const size_t n_cut = file->n_rows - plt_chain_file_count_rows (file);
   return plt_chain_file_add (file, file->name, 0, shortest - n_cut, error);

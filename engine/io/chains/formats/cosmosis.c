@@ -1,5 +1,6 @@
 /* CosmoSIS's text output: the names on line 1, then comments of "key=value", of which "sampler"
  * says what the rows are. */
+#include "base/format.h"
 #include "io/bytes/bounds.h"
 #include "io/bytes/reading.h"
 #include "io/chains/cells.h"
@@ -50,9 +51,9 @@ name_columns (PltChainFile *file, GError **error)
   if (names == NULL)
     return table->has_header
            || plt_refuse_input (error,
-                                _ ("%s: line 1 should name the %zu columns. Use the file as "
+                                _ ("%s: line 1 should name the %s columns. Use the file as "
                                    "CosmoSIS wrote it."),
-                                file->name, table->n_columns);
+                                file->name, plt_format_count (table->n_columns).text);
   for (size_t i = 0; i < table->n_columns; i++)
     plt_rename_column (&table->columns[i], names[i], strlen (names[i]));
   return true;
@@ -161,9 +162,9 @@ read_cosmosis (PltChainFile *file, GError **error)
     {
       file->first_row = file->n_rows - n_samples;
       plt_reading_notice (file->reading,
-                          _ ("%s: only the last %zu rows were read, as its “nsample” says. The "
+                          _ ("%s: only the last %s rows were read, as its “nsample” says. The "
                              "others are from earlier in the run."),
-                          file->name, n_samples);
+                          file->name, plt_format_count (n_samples).text);
     }
   return plt_chain_file_add_table (file, error);
 }

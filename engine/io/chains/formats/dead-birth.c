@@ -1,6 +1,7 @@
 /* The dead points of PolyChord and MultiNest, with the live points from the file beside them. A row
  * is the parameters, log L, and the log L above which the point was born; MultiNest adds columns of
  * its own. The weights follow from the order of births and deaths (Skilling 2006). */
+#include "base/format.h"
 #include "io/bytes/file.h"
 #include "io/bytes/reading.h"
 #include "io/chains/companions.h"
@@ -126,9 +127,10 @@ read_live_points (PltChainFile *file, NestedRun *run, size_t n_columns, GError *
     return false;
   if (table->n_columns != n_columns)
     return plt_refuse_input (error,
-                             _ ("%s has %zu columns, but the live points of %s have %zu. Use the "
+                             _ ("%s has %s columns, but the live points of %s have %zu. Use the "
                                 "files of one run."),
-                             table->name, table->n_columns, file->name, n_columns);
+                             table->name, plt_format_count (table->n_columns).text, file->name,
+                             n_columns);
 
   PltChainFile live = *file;
   live.table = table;

@@ -1,5 +1,6 @@
 /* emcee's HDF5 back end: a group with "chain" (step, walker, dimension) and "log_prob" (step,
  * walker). Both are made at full length, and the group's "iteration" counts the steps taken. */
+#include "base/format.h"
 #include "io/bytes/parts.h"
 #include "io/bytes/reading.h"
 #include "io/chains/grid.h"
@@ -88,8 +89,9 @@ read_run (PltChainFile *file, PltHdf5 *hdf5, const char *group, PltGrid *grid, G
 
   *grid = (PltGrid){ item.shape[1], (size_t) *n_steps, true };
   if (grid->n_draws < item.shape[0])
-    plt_reading_notice (file->reading, _ ("%s: the run has taken %zu of its %zu steps."),
-                        file->name, grid->n_draws, item.shape[0]);
+    plt_reading_notice (file->reading, _ ("%s: the run has taken %s of its %s steps."), file->name,
+                        plt_format_count (grid->n_draws).text,
+                        plt_format_count (item.shape[0]).text);
 
   if (!plt_grid_add_unnamed (file, *grid, 0, item.shape[2], error)
       || !read_in (file, *grid, item.shape[2], hdf5, group, "chain", error))

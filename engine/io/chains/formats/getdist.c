@@ -1,6 +1,7 @@
 /* The chains of GetDist, Cobaya and MontePython: a weight, minus the log posterior, and then the
  * parameters. Their names are in a commented header, or else in a .paramnames file. MultiNest and
  * PolyChord write nested samples in this layout too, often with no names. */
+#include "base/format.h"
 #include "io/bytes/reading.h"
 #include "io/chains/companions.h"
 #include "io/chains/names.h"
@@ -47,11 +48,11 @@ name_columns (PltChainFile *file, const char *path, const GArray *names, GError 
   g_autofree char *list_name = path != NULL ? g_filename_display_basename (path) : NULL;
 
   if (N_LEADING_COLUMNS + names->len != table->n_columns)
-    return plt_refuse_input (
-        error,
-        _ ("%s has %zu columns, but the weight, the posterior and the names in "
-           "%s make %u. Use the list that was written with this chain."),
-        file->name, table->n_columns, list_name, N_LEADING_COLUMNS + names->len);
+    return plt_refuse_input (error,
+                             _ ("%s has %s columns, but the weight, the posterior and the names in "
+                                "%s make %u. Use the list that was written with this chain."),
+                             file->name, plt_format_count (table->n_columns).text, list_name,
+                             N_LEADING_COLUMNS + names->len);
   for (size_t i = 0; i < table->n_columns; i++)
     {
       const char *name = i < N_LEADING_COLUMNS

@@ -1,4 +1,5 @@
 /* A ROOT tree with an entry for each step, such as MaCh3's "posteriors". */
+#include "base/format.h"
 #include "io/bytes/reading.h"
 #include "io/chains/assign.h"
 #include "io/chains/formats/mach3-labels.h"
@@ -22,12 +23,12 @@ note_losses (const PltChainFile *file, const PltRootTree *tree)
 
   if (tree->file->is_recovered)
     plt_reading_notice (file->reading,
-                        ngettext ("%s was never closed, or is cut short or damaged. %zu entry was "
+                        ngettext ("%s was never closed, or is cut short or damaged. %s entry was "
                                   "recovered, and there may have been more.",
-                                  "%s was never closed, or is cut short or damaged. %zu entries "
+                                  "%s was never closed, or is cut short or damaged. %s entries "
                                   "were recovered, and there may have been more.",
                                   tree->n_entries),
-                        file->name, tree->n_entries);
+                        file->name, plt_format_count (tree->n_entries).text);
   file->chains->has_unread_variables |= tree->skipped->len > 0;
   if (tree->skipped->len > 0)
     plt_reading_notice (file->reading, _ ("%s: left out what is not a plain number: %s."),

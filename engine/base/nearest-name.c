@@ -1,10 +1,13 @@
-#include "prepare/nearest-name.h"
+#include "base/nearest-name.h"
 
-#include <glib.h>
+#include "base/format.h"
+
+#include <glib/gi18n.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 #define MAX_COMPARED 64
+#define MAX_LISTED_BYTES 100
 
 static bool
 are_alike (char a, char b)
@@ -53,4 +56,27 @@ plt_nearest_name (const char *typed, const char *const *names)
         }
     }
   return nearest;
+}
+
+char *
+plt_suggest_names (const char *typed, const char *const *names, size_t n_names)
+{
+  g_autofree const char **ended = g_new0 (const char *, n_names + 1);
+  g_autoptr (GString) list = g_string_new (NULL);
+  size_t n_listed = 0;
+
+  for (size_t i = 0; i < n_names; i++)
+    ended[i] = names[i];
+  for (; n_listed < n_names && list->len < MAX_LISTED_BYTES; n_listed++)
+    g_string_append_printf (list, list->len > 0 ? ", %.*s" : "%.*s", MAX_LISTED_BYTES,
+                            names[n_listed]);
+  if (n_listed < n_names)
+    g_string_append_printf (list, _ (" and %s more"), plt_format_count (n_names - n_listed).text);
+
+  const char *nearest = plt_nearest_name (typed, ended);
+  g_autofree char *text =
+      nearest != NULL && *nearest != '\0'
+          ? g_strdup_printf (_ ("Did you mean “%s”? Give one of %s."), nearest, list->str)
+          : g_strdup_printf (_ ("Give one of %s."), list->str);
+  return g_strdelimit (g_utf8_make_valid (text, -1), "\r\n", ' ');
 }
