@@ -7,6 +7,8 @@
 #include <math.h>
 
 #define METRIC_DIGITS 4
+#define GIVEN_DIGITS 12 /* All that a user types, but not the noise of multiplying by 100. */
+#define CHOSEN_DIGITS 4
 
 char *
 plt_word_date (const PltRecord *record)
@@ -99,6 +101,42 @@ plt_word_metric_value (const PltMetric *metric, double value)
                     isnan (value) ? NULL : metric->unit, NULL);
 }
 
+/* A seed is a name rather than an amount. */
+static char *
+word_value (const PltParam *param, const char *text, int32_t digits)
+{
+  char *end = NULL;
+  const double number = g_ascii_strtod (text, &end);
+
+  if (param->type == PLT_PARAM_SWITCH)
+    return g_strdup (g_str_equal (text, "true") ? _ ("On") : _ ("Off"));
+  for (const PltChoice *choice = param->choices; choice != NULL && choice->key != NULL; choice++)
+    if (g_str_equal (choice->key, text))
+      return g_strdup (_ (choice->label));
+  if (!(param->min < param->max) || *end != '\0' || g_str_equal (param->key, "seed"))
+    return plt_param_on_one_line (param, text);
+  if (param->is_share)
+    return g_strdup_printf (_ ("%s\u00a0%%"), plt_format_brief (100 * number, digits).text);
+  return g_strdup (param->type == PLT_PARAM_INT ? plt_format_whole (number).text
+                                                : plt_format_brief (number, digits).text);
+}
+
+char *
+plt_word_value (const PltParam *param, const char *text)
+{
+  return word_value (param, text, GIVEN_DIGITS);
+}
+
+char *
+plt_word_automatic (const PltParam *param, const char *chosen)
+{
+  if (chosen == NULL)
+    return g_strdup (_ ("automatic"));
+
+  g_autofree char *value = word_value (param, chosen, CHOSEN_DIGITS);
+  return g_strdup_printf (_ ("automatic: %s"), value);
+}
+
 char *
 plt_word_param (const PltParams *params, const PltParam *param)
 {
@@ -106,12 +144,23 @@ plt_word_param (const PltParams *params, const PltParam *param)
 
   if (text == NULL || *text == '\0' || !plt_params_applies (params, param))
     return NULL;
-  if (param->type == PLT_PARAM_SWITCH)
-    return g_strdup (g_str_equal (text, "true") ? _ ("On") : _ ("Off"));
-  for (const PltChoice *choice = param->choices; choice != NULL && choice->key != NULL; choice++)
-    if (g_str_equal (choice->key, text))
-      return g_strdup (_ (choice->label));
-  return plt_param_on_one_line (param, text);
+  return word_value (param, text,
+                     plt_params_is_given (params, param->key) ? GIVEN_DIGITS : CHOSEN_DIGITS);
+}
+
+char *
+plt_word_setting (const PltRecord *record, const PltParam *param)
+{
+  g_autoptr (PltParams) asked = plt_params_copy_given (record->params);
+  const char *text = plt_params_text (record->params, param->key);
+
+  if (text == NULL || !plt_params_applies (record->params, param))
+    return NULL;
+  if (g_strcmp0 (text, plt_params_text (asked, param->key)) != 0)
+    return plt_word_automatic (param, text);
+  if (param->type != PLT_PARAM_CHOICE || !g_str_equal (text, "auto"))
+    return plt_word_param (record->params, param);
+  return g_str_equal (param->key, "device") ? plt_word_automatic (param, record->device) : NULL;
 }
 
 static gboolean

@@ -26,9 +26,19 @@ bool plt_any_has_metric (const GPtrArray *records, const PltMetric *metric);
 char *plt_word_metric (const PltRecord *record, const PltMetric *metric);
 char *plt_word_metric_value (const PltMetric *metric, double value);
 
-/* The label of a choice, "On" or "Off", or the value as typed. NULL if it has none, or does not
- * apply. */
+/* @text, a value of @param: the label of a choice, "On", "2,000", "30 %", or as it was typed. */
+char *plt_word_value (const PltParam *param, const char *text);
+
+/* "automatic: 30 %", or "automatic" while @chosen is NULL. */
+char *plt_word_automatic (const PltParam *param, const char *chosen);
+
+/* The parameter's value, rounded unless the user gave it. NULL if it has none, or does not apply.
+ */
 char *plt_word_param (const PltParams *params, const PltParam *param);
+
+/* As plt_word_param(), but says so if the run chose the value. NULL too for what was left to the
+ * reading of the files, which records no choice. */
+char *plt_word_setting (const PltRecord *record, const PltParam *param);
 
 /* The verdict, with parameters named by their labels: “Delimiter”. NULL if there is none. */
 char *plt_word_verdict (const PltRecord *record);

@@ -1,5 +1,6 @@
 #include "form/column-view.h"
 
+#include "base/format.h"
 #include "form/role-button.h"
 #include "form/sparkline.h"
 #include "widgets/allocation.h"
@@ -172,9 +173,9 @@ plt_column_view_show (PltColumnView *self, size_t column, PltColumnLayout layout
   g_autofree char *role = preview->has_roles ? plt_explain_role (report, column) : NULL;
   g_autofree char *tooltip = g_strjoin ("\n", name, role, NULL);
   g_autofree char *extent = g_strdup_printf (report->has_more_rows || !preview->has_roles
-                                                 ? _ ("The values of the first %'zu rows")
-                                                 : _ ("The values of all %'zu rows"),
-                                             report->n_rows);
+                                                 ? _ ("The values of the first %s rows")
+                                                 : _ ("The values of all %s rows"),
+                                             plt_format_count (report->n_rows).text);
 
   show_name (self, name, layout.n_name_lines);
 

@@ -5,6 +5,7 @@
 #include "form/data-table.h"
 #include "form/name-button.h"
 #include "form/question-card.h"
+#include "form/remedy-buttons.h"
 #include "widgets/allocation.h"
 #include "widgets/file-chooser.h"
 #include "widgets/file-names.h"
@@ -237,6 +238,8 @@ plt_data_pane_set_source (PltDataPane *self, PltDataSource *source)
   self->table = plt_data_table_new (source);
   gtk_box_insert_child_after (GTK_BOX (self), GTK_WIDGET (self->table), GTK_WIDGET (self->outcome));
   gtk_box_insert_child_after (GTK_BOX (self), plt_question_card_new (source),
+                              GTK_WIDGET (self->outcome));
+  gtk_box_insert_child_after (GTK_BOX (self), plt_remedy_buttons_new (source),
                               GTK_WIDGET (self->outcome));
   plt_connect (source, "changed", on_source_changed, self);
 }

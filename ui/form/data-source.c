@@ -17,6 +17,7 @@ struct _PltDataSource
   PltParams *params;
   GStrv paths;
   PltPreview *preview;   /* Or NULL. */
+  PltParams *previewed;  /* What it was read with; NULL without it. */
   size_t first_detailed; /* As in PltColumnReport. */
   GCancellable *loading; /* NULL unless the files are being read. */
   guint pause_source;
@@ -33,6 +34,8 @@ replace_preview (PltDataSource *self, PltPreview *preview)
   g_autoptr (PltPreview) earlier = self->preview;
 
   self->preview = preview;
+  plt_params_free (self->previewed);
+  self->previewed = preview != NULL ? plt_params_copy (self->params) : NULL;
   g_signal_emit (self, changed_signal, 0);
 }
 
@@ -63,9 +66,7 @@ start_reading (PltDataSource *self)
   if (self->paths[0] == NULL)
     return;
   self->loading = g_cancellable_new ();
-  plt_preview_load_async (plt_run_store_get_history (self->store), self->params,
-                          plt_data_source_get_paths (self), self->first_detailed, self->loading,
-                          on_loaded, g_object_ref (self));
+  plt_data_source_try (self, self->params, self->loading, on_loaded, g_object_ref (self));
 }
 
 void
@@ -115,12 +116,12 @@ plt_data_source_follow_edit (PltDataSource *self, const PltParams *params, const
   keep_params (self, params);
 
   const PltPreview *preview = self->preview;
-  const bool takes_names = preview != NULL && plt_parts_find (preview->parts, param->key) != NULL;
   const bool is_cheap = preview != NULL && preview->n_bytes < CHEAP_BYTES;
 
   /* Any parameter may be what the files were, or are about to be, refused for. */
-  if (param->group == PLT_GROUP_READING || param->type == PLT_PARAM_FILE || takes_names || is_cheap
-      || !plt_data_source_is_usable (self) || plt_data_source_is_reading (self))
+  if (param->group == PLT_GROUP_READING || param->type == PLT_PARAM_FILE
+      || plt_param_takes_names (param) || is_cheap || !plt_data_source_is_usable (self)
+      || plt_data_source_is_reading (self))
     read_after_pause (self);
 }
 
@@ -202,6 +203,29 @@ plt_data_source_is_reading (PltDataSource *self)
 }
 
 bool
+plt_data_source_is_checking_names (PltDataSource *self)
+{
+  for (size_t i = 0; plt_data_source_is_reading (self) && i < plt_params_count (self->params); i++)
+    {
+      const PltParam *param = plt_params_nth (self->params, i);
+
+      if (plt_param_takes_names (param) && plt_params_is_given (self->params, param->key)
+          && (self->previewed == NULL || !plt_params_agree (self->params, self->previewed, param)))
+        return true;
+    }
+  return false;
+}
+
+void
+plt_data_source_try (PltDataSource *self, const PltParams *params, GCancellable *cancellable,
+                     GAsyncReadyCallback callback, void *data)
+{
+  plt_preview_load_async (plt_run_store_get_history (self->store), params,
+                          plt_data_source_get_paths (self), self->first_detailed, cancellable,
+                          callback, data);
+}
+
+bool
 plt_data_source_is_usable (PltDataSource *self)
 {
   return self->paths[0] != NULL && (self->preview == NULL || self->preview->refusal == NULL);
@@ -224,6 +248,7 @@ plt_data_source_finalize (GObject *object)
   plt_data_source_stop (self);
   g_object_unref (self->store);
   plt_preview_free (self->preview);
+  plt_params_free (self->previewed);
   plt_params_free (self->params);
   g_strfreev (self->paths);
   G_OBJECT_CLASS (plt_data_source_parent_class)->finalize (object);

@@ -49,5 +49,12 @@ const PltPreview *plt_data_source_get_preview (PltDataSource *self);
 
 bool plt_data_source_is_reading (PltDataSource *self);
 
+/* Whether that reading is the first with some name that the user has given. */
+bool plt_data_source_is_checking_names (PltDataSource *self);
+
+/* Reads the files with other @params, for plt_preview_load_finish(). There must be some. */
+void plt_data_source_try (PltDataSource *self, const PltParams *params, GCancellable *cancellable,
+                          GAsyncReadyCallback callback, void *data);
+
 /* Whether there are files, and nothing is known against them. */
 bool plt_data_source_is_usable (PltDataSource *self);

@@ -44,6 +44,7 @@ struct _PltFormPage
   bool is_scroll_due;                      /* To the marked row, once the rows have been made. */
   const PltParam *sought;                  /* Whose field is then to take the focus; or NULL. */
   bool has_problem;
+  bool is_start_due; /* Start was pressed while names were being checked. */
   GArray *unmade;
   bool is_fresh; /* The page has not been drawn since it was filled. */
   guint making;  /* The tick callback, or 0. */
@@ -142,11 +143,19 @@ summarise_expanders (PltFormPage *self)
     }
 }
 
+static bool
+is_checking_names (PltFormPage *self)
+{
+  return plt_data_source_is_checking_names (self->source)
+         || plt_sweep_rows_are_checking (self->sweep);
+}
+
 static void
 emit_changed (PltFormPage *self)
 {
   g_autoptr (GError) error = NULL;
-  const char *problem = plt_param_editor_get_problem (self->editor);
+  const char *problem =
+      plt_param_editor_get_problem (self->editor) ?: plt_sweep_rows_get_problem (self->sweep);
   g_autoptr (GPtrArray) sweep = problem == NULL ? plt_form_page_dup_sweep (self, &error) : NULL;
   g_autofree char *sweep_problem =
       error != NULL ? plt_message_with_labels (error->message, plt_form_page_get_params (self))
@@ -165,11 +174,28 @@ emit_changed (PltFormPage *self)
       plt_note_set (self->footer, PLT_TONE_INFO, count);
     }
   g_signal_emit (self, changed_signal, 0);
+  self->is_start_due &= gtk_widget_get_mapped (GTK_WIDGET (self)) && plt_form_page_can_start (self);
+  if (self->is_start_due && is_checking_names (self))
+    plt_note_set (self->footer, PLT_TONE_INFO, _ ("Checking the names against the files…"));
+  else if (self->is_start_due)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.start", NULL);
+}
+
+bool
+plt_form_page_postpone_start (PltFormPage *self)
+{
+  const bool must_wait = is_checking_names (self);
+
+  self->is_start_due = must_wait;
+  if (must_wait)
+    emit_changed (self);
+  return must_wait;
 }
 
 static void
 on_param_edited (PltFormPage *self, const PltParam *param)
 {
+  self->is_start_due = false;
   plt_data_source_follow_edit (self->source, plt_form_page_get_params (self), param);
   summarise_expanders (self);
   emit_changed (self);
@@ -330,7 +356,7 @@ add_groups (PltFormPage *self)
 
   AdwPreferencesGroup *last = add_group (self, "");
   add_expander (self, last, PLT_GROUP_ADVANCED);
-  self->sweep = plt_sweep_rows_new (plt_form_page_get_params (self));
+  self->sweep = plt_sweep_rows_new (self->source);
   plt_connect (self->sweep, "changed", emit_changed, self);
   adw_preferences_group_add (last, GTK_WIDGET (self->sweep));
   summarise_expanders (self);
@@ -362,7 +388,7 @@ plt_form_page_fill (PltFormPage *self, const PltParams *params, const char *cons
   plt_param_editor_use_two_lines (self->editor);
   plt_connect (self->editor, "changed", on_param_edited, self);
   self->marked = self->sought = NULL;
-  self->is_scroll_due = false;
+  self->is_scroll_due = self->is_start_due = false;
   self->is_fresh = true;
   plt_box_clear (self->groups);
   g_array_set_size (self->unmade, 0);

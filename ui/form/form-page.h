@@ -26,6 +26,10 @@ bool plt_form_page_find_column (PltFormPage *self);
 
 /* Whether every row is valid and the files have not been refused. */
 bool plt_form_page_can_start (PltFormPage *self);
+
+/* For win.start. Returns: true if some names have yet to be checked against the files. The form
+ * then activates it again once they have passed. */
+bool plt_form_page_postpone_start (PltFormPage *self);
 const PltParams *plt_form_page_get_params (PltFormPage *self);
 const char *const *plt_form_page_get_paths (PltFormPage *self);
 

@@ -1,5 +1,6 @@
 #include "form/name-button.h"
 
+#include "form/comma-list.h"
 #include "io/roles/settings.h"
 #include "widgets/name-picker.h"
 #include "widgets/widgets.h"
@@ -55,51 +56,17 @@ find_role (PltNameButton *self)
   return role;
 }
 
-/* Returns: (transfer full): ",a,b," for the list "a, b", so that any item can be sought whole. */
-static GString *
-enclose_list (const char *list)
-{
-  GString *enclosed = g_string_new (",");
-
-  if (list != NULL)
-    g_string_append_printf (enclosed, "%s,", list);
-  g_string_replace (enclosed, ", ", ",", 0);
-  return enclosed;
-}
-
-static bool
-is_in_list (const GString *enclosed, const char *name)
-{
-  for (const char *at = enclosed->str + 1; *at != '\0' && (at = strstr (at, name)) != NULL; at++)
-    if (at[-1] == ',' && at[strlen (name)] == ',')
-      return true;
-  return false;
-}
-
-/* Returns: (transfer full): @list with @name added or taken out; NULL if nothing is left. */
-static char *
-toggle_in_list (const char *list, const char *name)
-{
-  g_autoptr (GString) enclosed = enclose_list (list);
-  g_autofree char *item = g_strdup_printf (",%s,", name);
-
-  if (g_string_replace (enclosed, item, ",", 0) == 0)
-    g_string_append (enclosed, item + 1);
-  return enclosed->len > 2 ? g_strndup (enclosed->str + 1, enclosed->len - 2) : NULL;
-}
-
 /* Returns: (transfer full): for each of @names, whether it is chosen. */
 static bool *
 mark_chosen (PltNameButton *self, PltColumnNames names)
 {
   const char *text = plt_params_text (plt_data_source_get_params (self->source), self->param->key);
   const PltParts *parts = find_parts (self);
-  g_autoptr (GString) list = enclose_list (text);
   bool *is_chosen = g_new0 (bool, names.n_columns);
 
   if (parts != NULL)
     for (size_t i = 0; i < names.n_columns; i++)
-      is_chosen[i] = parts->is_list ? is_in_list (list, names.names[i])
+      is_chosen[i] = parts->is_list ? plt_comma_list_has (text, names.names[i])
                                     : g_strcmp0 (names.names[i], text ?: parts->chosen) == 0;
   else if (find_role (self) == PLT_COLUMN_LABEL)
     g_free (plt_column_list_mark_labels (text, names, is_chosen));
@@ -122,10 +89,13 @@ pick_part (PltNameButton *self, const PltParts *parts, const char *name)
 {
   const char *given = plt_params_text (plt_data_source_get_params (self->source), self->param->key);
   const bool takes_back = self->choice == NULL && g_strcmp0 (given, name) == 0;
-  g_autofree char *text =
-      parts->is_list ? toggle_in_list (given, name) : g_strdup (takes_back ? NULL : name);
+  g_autofree char *text = parts->is_list ? plt_comma_list_toggle (given, name, parts->suffix ?: "")
+                                         : g_strdup (takes_back ? NULL : name);
+  const bool wants_value = parts->suffix != NULL && !plt_comma_list_has (given, name);
 
   propose_text (self, text);
+  if (wants_value)
+    plt_data_source_seek (self->source, self->param);
 }
 
 static void

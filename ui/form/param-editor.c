@@ -14,6 +14,7 @@ struct _PltParamEditor
   PltParams *params;
   GPtrArray *rows;      /* PltParamRow */
   GHashTable *refusals; /* From a row to the reason why its text is not in params. */
+  GHashTable *chosen;   /* From a PltParam to what a run last chose for it. */
   char *problem;
   const PltParam *in_conflict; /* Blamed by the check of all the values together, or NULL. */
   const PltParam *suspect;     /* Named by a refusal of the files, or NULL. */
@@ -24,7 +25,7 @@ struct _PltParamEditor
 
 G_DEFINE_FINAL_TYPE (PltParamEditor, plt_param_editor, G_TYPE_OBJECT)
 
-static guint changed_signal;
+static guint changed_signal, chosen_signal;
 
 static void
 note_problem (PltParamEditor *self, const PltParam *param, const char *problem)
@@ -41,7 +42,7 @@ note_problem (PltParamEditor *self, const PltParam *param, const char *problem)
 static const char *
 explain_suspect (PltParamEditor *self, const PltParam *param)
 {
-  if (param->type == PLT_PARAM_TEXT && plt_params_is_given (self->params, param->key))
+  if (param->type != PLT_PARAM_CHOICE && plt_params_is_given (self->params, param->key))
     return self->files_refusal;
   return _ ("The files were refused, and the reason names this setting.");
 }
@@ -138,6 +139,7 @@ plt_param_editor_add_row (PltParamEditor *self, const PltParam *param)
                          : plt_param_row_new (self->params, param, self->uses_two_lines);
 
   plt_param_row_set_text (row, plt_params_text (self->params, param->key));
+  plt_param_row_set_chosen (row, plt_param_editor_get_chosen (self, param));
   plt_connect (row, "changed", on_row_changed, self);
   g_ptr_array_add (self->rows, g_object_ref (row));
   check (self);
@@ -156,12 +158,44 @@ plt_param_editor_find_row (PltParamEditor *self, const PltParam *param)
 void
 plt_param_editor_type (PltParamEditor *self, const char *key, const char *text)
 {
-  for (guint i = 0; i < self->rows->len; i++)
-    if (g_str_equal (plt_param_row_get_param (self->rows->pdata[i])->key, key))
-      {
-        plt_param_row_set_text (self->rows->pdata[i], text);
-        on_row_changed (self, self->rows->pdata[i]);
-      }
+  const PltParam *param = plt_params_find (self->params, key);
+  GtkWidget *row = plt_param_editor_find_row (self, param);
+
+  if (row != NULL)
+    {
+      plt_param_row_set_text (PLT_PARAM_ROW (row), text);
+      on_row_changed (self, PLT_PARAM_ROW (row));
+    }
+  else if (plt_params_set (self->params, key, text, NULL))
+    {
+      check (self);
+      g_signal_emit (self, changed_signal, 0, param);
+    }
+}
+
+void
+plt_param_editor_note_chosen (PltParamEditor *self, const PltParams *used)
+{
+  for (size_t i = 0; i < plt_params_count (used); i++)
+    {
+      const PltParam *param = plt_params_nth (used, i);
+      const char *text = plt_params_text (used, param->key);
+      GtkWidget *row = plt_param_editor_find_row (self, param);
+
+      if (text == NULL || param->initial != NULL || plt_params_is_given (used, param->key)
+          || g_strcmp0 (text, plt_param_editor_get_chosen (self, param)) == 0)
+        continue;
+      g_hash_table_insert (self->chosen, (void *) param, g_strdup (text));
+      if (row != NULL)
+        plt_param_row_set_chosen (PLT_PARAM_ROW (row), text);
+      g_signal_emit (self, chosen_signal, 0);
+    }
+}
+
+const char *
+plt_param_editor_get_chosen (PltParamEditor *self, const PltParam *param)
+{
+  return g_hash_table_lookup (self->chosen, param);
 }
 
 void
@@ -242,6 +276,7 @@ plt_param_editor_finalize (GObject *object)
   plt_params_free (self->params);
   g_ptr_array_unref (self->rows);
   g_hash_table_unref (self->refusals);
+  g_hash_table_unref (self->chosen);
   g_clear_pointer (&self->idle, g_ptr_array_unref);
   g_free (self->problem);
   g_free (self->files_refusal);
@@ -253,6 +288,7 @@ plt_param_editor_class_init (PltParamEditorClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = plt_param_editor_finalize;
   changed_signal = plt_signal_new_with (klass, "changed", G_TYPE_POINTER);
+  chosen_signal = plt_signal_new (klass, "chosen");
 }
 
 static void
@@ -260,4 +296,5 @@ plt_param_editor_init (PltParamEditor *self)
 {
   self->rows = g_ptr_array_new_with_free_func (g_object_unref);
   self->refusals = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  self->chosen = g_hash_table_new_full (NULL, NULL, NULL, g_free);
 }

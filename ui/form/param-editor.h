@@ -1,5 +1,6 @@
 /* A set of parameters and the rows that edit some of them. It keeps the rows that do not apply out
- * of sight, and marks those that are wrong. Emits "changed" with the PltParam that was edited. */
+ * of sight, and marks those that are wrong. Emits "changed" with the PltParam that was edited,
+ * and "chosen" when it learns what an automatic value came to. */
 #pragma once
 
 #include "base/params.h"
@@ -21,8 +22,14 @@ GtkWidget *plt_param_editor_add_row (PltParamEditor *self, const PltParam *param
 /* Returns: (transfer none): the row of @param, or NULL if none has been added. */
 GtkWidget *plt_param_editor_find_row (PltParamEditor *self, const PltParam *param);
 
-/* Does what the user would do by typing @text into the row. */
+/* Does what the user would do by typing @text into the row, whether or not there is one. */
 void plt_param_editor_type (PltParamEditor *self, const char *key, const char *text);
+
+/* Learns from @used, the parameters of a run, what the values that were left to it came to. */
+void plt_param_editor_note_chosen (PltParamEditor *self, const PltParams *used);
+
+/* Returns: (transfer none): what a run last chose for @param, or NULL. */
+const char *plt_param_editor_get_chosen (PltParamEditor *self, const PltParam *param);
 
 /* Takes over the values that @params, of the same kind, was given, as if the user had typed them.
  */

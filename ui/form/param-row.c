@@ -1,6 +1,7 @@
 #include "form/param-row.h"
 
 #include "base/message.h"
+#include "figures/run-words.h"
 #include "widgets/file-chooser.h"
 #include "widgets/widgets.h"
 
@@ -135,8 +136,9 @@ plt_param_row_set_text (PltParamRow *self, const char *text)
 static void
 update_subtitle (PltParamRow *self)
 {
-  g_autofree char *text =
-      plt_message_with_labels (self->problem != NULL ? self->problem : self->help, self->params);
+  g_autofree char *text = self->problem != NULL
+                              ? plt_message_at_field (self->problem, self->params, self->param)
+                              : plt_message_with_labels (self->help, self->params);
 
   adw_action_row_set_subtitle (ADW_ACTION_ROW (self), text);
 }
@@ -162,6 +164,19 @@ plt_param_row_set_help (PltParamRow *self, const char *help)
   g_free (self->help);
   self->help = g_strdup (help);
   update_subtitle (self);
+}
+
+void
+plt_param_row_set_chosen (PltParamRow *self, const char *chosen)
+{
+  if (chosen == NULL || !GTK_IS_ENTRY (self->entry))
+    return;
+
+  g_autofree char *text = plt_word_automatic (self->param, chosen);
+  const int width = MAX ((int) g_utf8_strlen (text, -1) - 2, NUMBER_WIDTH_CHARS);
+
+  g_object_set (self->entry, "placeholder-text", text, "width-chars", width, "max-width-chars",
+                width, NULL);
 }
 
 const PltParam *
@@ -218,29 +233,13 @@ add_wide_entry (PltParamRow *self, const char *placeholder)
   plt_connect (self->entry, "changed", on_edited, self);
 }
 
-/* Or scrolling down a form would change every number that passed under the pointer. */
-static void
-ignore_scrolling (GtkWidget *widget)
-{
-  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (widget);
-
-  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
-    {
-      g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
-
-      if (GTK_IS_EVENT_CONTROLLER_SCROLL (controller))
-        gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (controller),
-                                                    GTK_PHASE_NONE);
-    }
-}
-
 static void
 add_spin_button (PltParamRow *self)
 {
   GtkWidget *spin = gtk_spin_button_new_with_range (self->param->min, self->param->max, 1);
 
   g_object_set (spin, "width-chars", SPIN_WIDTH_CHARS, "max-width-chars", SPIN_WIDTH_CHARS, NULL);
-  ignore_scrolling (spin);
+  plt_ignore_scrolling (spin);
   self->entry = add_editor (self, spin, "changed");
 }
 

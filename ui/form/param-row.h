@@ -21,6 +21,9 @@ void plt_param_row_set_text (PltParamRow *self, const char *text);
 /* Marks the row as invalid and says why; NULL clears the mark. */
 void plt_param_row_set_problem (PltParamRow *self, const char *problem);
 
+/* Has the empty field say what the automatic value came to, unless @chosen is NULL. */
+void plt_param_row_set_chosen (PltParamRow *self, const char *chosen);
+
 /* Replaces the line under the title. */
 void plt_param_row_set_help (PltParamRow *self, const char *help);
 

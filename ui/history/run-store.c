@@ -4,6 +4,8 @@
 #include "queue/queue.h"
 #include "widgets/widgets.h"
 
+#include <glib/gi18n.h>
+
 #define POLL_INTERVAL_MS 1000 /* As often as another process commits its points. */
 #define REST_PER_WORK 20      /* A long history is listed less often. */
 
@@ -32,7 +34,8 @@ struct _PltRunStore
 
 G_DEFINE_FINAL_TYPE (PltRunStore, plt_run_store, G_TYPE_OBJECT)
 
-static guint state_changed_signal, started_signal, ended_signal, failed_signal;
+static guint state_changed_signal, started_signal, ended_signal, failed_signal, lost_signal,
+    refused_signal;
 
 static int64_t
 entry_id (PltRunEntry *entry)
@@ -143,6 +146,22 @@ report (PltRunStore *self, const GError *error, const PltParams *params)
   g_signal_emit (self, failed_signal, 0, text);
 }
 
+/* By the time of a refusal, the user may be looking at another run. */
+static void
+refuse (PltRunStore *self, PltRunEntry *entry, const GError *error)
+{
+  const PltRecord *record = plt_run_entry_get_record (entry);
+  gboolean is_shown = FALSE;
+
+  if (error == NULL)
+    return;
+  g_signal_emit (self, refused_signal, 0, entry, error->message, &is_shown);
+
+  g_autoptr (GError) named = g_error_copy (error);
+  g_prefix_error (&named, _ ("“%s” is as it was. "), record->name);
+  report (self, is_shown ? NULL : named, record->params);
+}
+
 static void *
 load_run (void *data, GError **error)
 {
@@ -180,7 +199,8 @@ static void save_annotations (PltRunStore *self);
 static void
 on_annotations_written (void *store, void *request, void *result, const GError *error)
 {
-  report (store, error, NULL);
+  if (error != NULL)
+    g_signal_emit (store, lost_signal, 0, error->message);
   PLT_RUN_STORE (store)->is_annotating = false;
   PLT_RUN_STORE (store)->annotated_us = g_get_monotonic_time ();
   save_annotations (store);
@@ -384,7 +404,7 @@ on_update (const PltUpdate *update, void *store)
   const bool was_live = plt_run_entry_is_live (entry);
 
   plt_run_entry_apply (entry, update);
-  report (self, update->refusal, update->record->params);
+  refuse (self, entry, update->refusal);
   if (plt_run_entry_is_live (entry) == was_live)
     return;
   self->n_live = was_live ? self->n_live - 1 : self->n_live + 1;
@@ -598,7 +618,7 @@ plt_run_store_resume (PltRunStore *self, PltRunEntry *entry, const PltParams *pa
   g_autoptr (GError) error = NULL;
 
   plt_queue_resume (self->queue, plt_run_entry_get_record (entry), params, &error);
-  report (self, error, params);
+  refuse (self, entry, error);
 }
 
 void
@@ -607,7 +627,7 @@ plt_run_store_revise (PltRunStore *self, PltRunEntry *entry, const PltParams *pa
   g_autoptr (GError) error = NULL;
 
   plt_queue_revise (self->queue, plt_run_entry_get_record (entry), params, &error);
-  report (self, error, params);
+  refuse (self, entry, error);
 }
 
 void
@@ -691,6 +711,10 @@ plt_run_store_class_init (PltRunStoreClass *klass)
   started_signal = plt_signal_new_with (klass, "started", G_TYPE_PTR_ARRAY);
   ended_signal = plt_signal_new_with (klass, "ended", PLT_TYPE_RUN_ENTRY);
   failed_signal = plt_signal_new_with (klass, "failed", G_TYPE_STRING);
+  lost_signal = plt_signal_new_with (klass, "lost", G_TYPE_STRING);
+  refused_signal = g_signal_new ("refused", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0,
+                                 g_signal_accumulator_true_handled, NULL, NULL, G_TYPE_BOOLEAN, 2,
+                                 PLT_TYPE_RUN_ENTRY, G_TYPE_STRING);
 }
 
 static void

@@ -1,7 +1,9 @@
 /* The history and the queue, as the main loop sees them: a list of runs that keeps itself up to
  * date, whichever process writes them. Emits "state-changed" when the history opens or fails to and
  * when a run of ours begins or ends; "started" with a GPtrArray of new runs' entries; "ended" with
- * such a run; and "failed" with a message for the user. */
+ * such a run; "failed" with a message for the user; and "lost" with one, if what the user wrote
+ * could not be stored. A run that is not resumed or revised after all emits "refused" with its
+ * entry and the message, and then "failed" unless a handler has returned TRUE. */
 #pragma once
 
 #include "history/run-entry.h"

@@ -112,12 +112,14 @@ add_metrics (AdwPreferencesGroup *group, const PltRecord *record)
 }
 
 static void
-add_params (AdwPreferencesGroup *group, const PltParams *params)
+add_params (PltRunDetails *self, const PltRecord *record, PltParamGroup which)
 {
-  for (size_t i = 0; i < plt_params_count (params); i++)
+  AdwPreferencesGroup *group = add_group (self, plt_kind_group_title (record->kind, which));
+
+  for (size_t i = 0; i < plt_params_count (record->params); i++)
     {
-      const PltParam *param = plt_params_nth (params, i);
-      g_autofree char *value = plt_word_param (params, param);
+      const PltParam *param = plt_params_nth (record->params, i);
+      g_autofree char *value = param->group == which ? plt_word_setting (record, param) : NULL;
 
       add_fact (group, _ (param->label), value);
     }
@@ -135,7 +137,8 @@ show_entry (PltRunDetails *self)
   add_metrics (add_group (self, _ ("Results")), record);
   add_run (add_group (self, _ ("Run")), record);
   add_inputs (add_group (self, _ ("Data")), record);
-  add_params (add_group (self, _ ("Parameters")), record->params);
+  for (PltParamGroup group = 0; group < PLT_N_GROUPS; group++)
+    add_params (self, record, group);
 }
 
 /* Making the rows afresh ten times a second would be a waste. */

@@ -70,7 +70,6 @@ plt_ask_to_rename (GtkWindow *parent, PltRunEntry *entry)
   question->name = GTK_EDITABLE (row);
   plt_prompt_add_row (prompt, row);
   g_signal_connect_swapped (row, "changed", G_CALLBACK (check_name), question);
-  plt_connect (row, "entry-activated", plt_prompt_accept, prompt);
   gtk_widget_grab_focus (row);
   gtk_window_present (GTK_WINDOW (prompt));
 }

@@ -1,5 +1,6 @@
 #include "widgets/name-picker.h"
 
+#include "base/format.h"
 #include "widgets/gradual-list.h"
 #include "widgets/widgets.h"
 
@@ -9,6 +10,7 @@
 #define WIDTH_PX 280
 #define ROW_HEIGHT_PX 34
 #define UNSCROLLED_ROWS 9
+#define INDEX_KEY "plateau-index"
 
 struct _PltNamePicker
 {
@@ -20,6 +22,7 @@ struct _PltNamePicker
 
   GStrv names;
   bool *is_ticked; /* Or NULL. */
+  bool stays_open;
   GArray *matches; /* The index, a guint, of the name in each row. */
 };
 
@@ -28,12 +31,40 @@ G_DEFINE_FINAL_TYPE (PltNamePicker, plt_name_picker, GTK_TYPE_POPOVER)
 static guint picked_signal;
 
 static void
+show_tick (PltNamePicker *self, guint index)
+{
+  for (GtkWidget *row = gtk_widget_get_first_child (GTK_WIDGET (self->list)); row != NULL;
+       row = gtk_widget_get_next_sibling (row))
+    {
+      GtkWidget *box = gtk_widget_get_first_child (row);
+
+      if (box != NULL && GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (box), INDEX_KEY)) == index)
+        gtk_widget_set_visible (gtk_widget_get_last_child (box), self->is_ticked[index]);
+    }
+}
+
+static void
 pick (PltNamePicker *self, guint row)
 {
   if (row >= self->matches->len)
     return;
-  gtk_popover_popdown (GTK_POPOVER (self));
-  g_signal_emit (self, picked_signal, 0, g_array_index (self->matches, guint, row));
+
+  const guint index = g_array_index (self->matches, guint, row);
+  if (self->stays_open)
+    {
+      self->is_ticked[index] = !self->is_ticked[index];
+      show_tick (self, index);
+      gtk_editable_select_region (self->search, 0, -1);
+    }
+  else
+    gtk_popover_popdown (GTK_POPOVER (self));
+  g_signal_emit (self, picked_signal, 0, index);
+}
+
+void
+plt_name_picker_keep_open (PltNamePicker *self)
+{
+  self->stays_open = true;
 }
 
 static void
@@ -65,7 +96,8 @@ static void
 list_matches (PltNamePicker *self)
 {
   const size_t n_unlisted = find_matches (self, gtk_editable_get_text (self->search));
-  g_autofree char *more = g_strdup_printf (_ ("Search to find the other %'zu"), n_unlisted);
+  g_autofree char *more =
+      g_strdup_printf (_ ("Search to find the other %s"), plt_format_count (n_unlisted).text);
   GtkSliceListModel *slice = GTK_SLICE_LIST_MODEL (
       gtk_no_selection_get_model (GTK_NO_SELECTION (gtk_list_view_get_model (self->list))));
   g_autoptr (GtkStringList) rows = gtk_string_list_new (NULL);
@@ -90,13 +122,12 @@ bind_row (PltNamePicker *self, GtkListItem *item)
   g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "hexpand", TRUE, "single-line-mode",
                 TRUE, "max-width-chars", 1, NULL);
   gtk_box_append (GTK_BOX (box), GTK_WIDGET (label));
-  if (self->is_ticked != NULL && self->is_ticked[index])
-    {
-      GtkWidget *tick = gtk_image_new_from_icon_name ("object-select-symbolic");
 
-      plt_set_accessible_label (tick, _ ("Chosen"));
-      gtk_box_append (GTK_BOX (box), tick);
-    }
+  GtkWidget *tick = gtk_image_new_from_icon_name ("object-select-symbolic");
+  plt_set_accessible_label (tick, _ ("Chosen"));
+  gtk_widget_set_visible (tick, self->is_ticked != NULL && self->is_ticked[index]);
+  gtk_box_append (GTK_BOX (box), tick);
+  g_object_set_data (G_OBJECT (box), INDEX_KEY, GUINT_TO_POINTER (index));
   gtk_list_item_set_child (item, box);
 
   /* GTK has no property for the name of the row, which is what takes the focus. */

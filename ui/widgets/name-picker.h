@@ -11,3 +11,7 @@ G_DECLARE_FINAL_TYPE (PltNamePicker, plt_name_picker, PLT, NAME_PICKER, GtkPopov
 /* Copies @names, and @is_ticked, which has a value for each or is NULL. An empty name is shown as
  * a column's number. */
 GtkWidget *plt_name_picker_new (const char *const *names, const bool *is_ticked);
+
+/* For picking several, from a list with ticks: a pick turns its tick over, and it does not close.
+ */
+void plt_name_picker_keep_open (PltNamePicker *self);

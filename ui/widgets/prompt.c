@@ -10,6 +10,7 @@ struct _PltPrompt
   GtkButton *accept_button;
   AdwPreferencesGroup *group;
   PltNote *problem;
+  bool is_accepted;
 };
 
 G_DEFINE_FINAL_TYPE (PltPrompt, plt_prompt, ADW_TYPE_WINDOW)
@@ -32,8 +33,9 @@ plt_prompt_set_problem (PltPrompt *self, const char *problem)
 void
 plt_prompt_accept (PltPrompt *self)
 {
-  if (!gtk_widget_get_sensitive (GTK_WIDGET (self->accept_button)))
+  if (self->is_accepted || !gtk_widget_get_sensitive (GTK_WIDGET (self->accept_button)))
     return;
+  self->is_accepted = true;
   g_signal_emit (self, accepted_signal, 0);
   gtk_window_close (GTK_WINDOW (self));
 }
@@ -43,6 +45,42 @@ on_accept_key (GtkWidget *prompt, GVariant *arguments, void *data)
 {
   plt_prompt_accept (PLT_PROMPT (prompt));
   return TRUE;
+}
+
+/* Rows, menus and switches would take Return for themselves; Space still works them. */
+static gboolean
+on_return (GtkWidget *prompt, GVariant *arguments, void *data)
+{
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (prompt));
+
+  if (focus != NULL
+      && (gtk_widget_get_native (focus) != GTK_NATIVE (prompt) || GTK_IS_TEXT_VIEW (focus)
+          || (GTK_IS_BUTTON (focus) && !GTK_IS_TOGGLE_BUTTON (focus))))
+    return FALSE;
+  if (!GTK_IS_TEXT (focus))
+    return on_accept_key (prompt, arguments, data);
+
+  /* An input method may need the key to finish a word. */
+  g_signal_handlers_disconnect_by_func (focus, plt_prompt_accept, prompt);
+  plt_connect (focus, "activate", plt_prompt_accept, prompt);
+  return FALSE;
+}
+
+/* GTK would start on Cancel. */
+static void
+plt_prompt_show (GtkWidget *widget)
+{
+  const bool has_focus = gtk_window_get_focus (GTK_WINDOW (widget)) != NULL;
+
+  GTK_WIDGET_CLASS (plt_prompt_parent_class)->show (widget);
+  if (has_focus)
+    return;
+  if (!gtk_widget_child_focus (GTK_WIDGET (PLT_PROMPT (widget)->group), GTK_DIR_TAB_FORWARD))
+    gtk_widget_grab_focus (GTK_WIDGET (PLT_PROMPT (widget)->accept_button));
+
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (widget));
+  if (ADW_IS_ACTION_ROW (focus))
+    gtk_widget_child_focus (focus, GTK_DIR_TAB_FORWARD);
 }
 
 PltPrompt *
@@ -61,6 +99,7 @@ plt_prompt_class_init (PltPromptClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  widget_class->show = plt_prompt_show;
   accepted_signal = plt_signal_new (klass, "accepted");
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Return, GDK_CONTROL_MASK, on_accept_key,
@@ -77,5 +116,14 @@ plt_prompt_class_init (PltPromptClass *klass)
 static void
 plt_prompt_init (PltPrompt *self)
 {
+  GtkEventController *keys = gtk_shortcut_controller_new ();
+
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_window_set_default_widget (GTK_WINDOW (self), GTK_WIDGET (self->accept_button));
+  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (keys),
+      gtk_shortcut_new (gtk_shortcut_trigger_parse_string ("Return|KP_Enter|ISO_Enter"),
+                        gtk_callback_action_new (on_return, NULL, NULL)));
+  gtk_widget_add_controller (GTK_WIDGET (self), keys);
 }

@@ -1,5 +1,5 @@
-/* A small modal window that asks for something, with Cancel and one other button. Emits "accepted",
- * and then closes. */
+/* A small modal window that asks for something, with Cancel and one other button, which Return
+ * presses from any field. Emits "accepted", and then closes. */
 #pragma once
 
 #include <adwaita.h>

@@ -10,6 +10,8 @@
 #define CHARACTER_PX 7
 #define UNSHORTENED_CHARS 12
 #define NARROWEST_CELL_CHARS 16
+#define ERRORS_KEY "plateau-errors"
+#define LASTING_KEY "plateau-lasting"
 
 guint
 plt_signal_new (gpointer klass, const char *name)
@@ -181,33 +183,96 @@ plt_plain_toast_new (GtkWidget *widget, const char *text)
   return toast;
 }
 
-/* Takes @toast. */
-static void
-show_toast (GtkWidget *widget, AdwToast *toast)
+/* Returns: (transfer none): the errors in the overlay around @widget, by their text; or NULL if it
+ * is in none. */
+static GHashTable *
+find_errors (GtkWidget *widget)
 {
-  GtkWidget *overlay = gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY);
+  GObject *overlay = G_OBJECT (gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY));
 
-  if (overlay != NULL)
-    adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (overlay), toast);
-  else
-    g_object_unref (toast);
+  if (overlay != NULL && g_object_get_data (overlay, ERRORS_KEY) == NULL)
+    g_object_set_data_full (overlay, ERRORS_KEY,
+                            g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref),
+                            (GDestroyNotify) g_hash_table_unref);
+  return overlay != NULL ? g_object_get_data (overlay, ERRORS_KEY) : NULL;
+}
+
+static gboolean
+is_toast (void *text, void *toast, void *wanted)
+{
+  return toast == wanted;
+}
+
+static void
+forget_error (GtkWidget *overlay, AdwToast *toast)
+{
+  g_hash_table_foreach_remove (find_errors (overlay), is_toast, toast);
+}
+
+void
+plt_dismiss_errors (GtkWidget *widget)
+{
+  GHashTable *errors = find_errors (widget);
+  g_autoptr (GList) toasts = errors != NULL ? g_hash_table_get_values (errors) : NULL;
+
+  for (GList *link = toasts; link != NULL; link = link->next)
+    if (g_object_get_data (link->data, LASTING_KEY) == NULL)
+      adw_toast_dismiss (link->data);
 }
 
 void
 plt_show_toast (GtkWidget *widget, const char *text)
 {
-  show_toast (widget, plt_plain_toast_new (widget, text));
+  GtkWidget *overlay = gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY);
+
+  plt_dismiss_errors (widget);
+  if (overlay != NULL)
+    adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (overlay), plt_plain_toast_new (widget, text));
+}
+
+static void
+show_error (GtkWidget *widget, const char *message, bool is_lasting)
+{
+  GtkWidget *overlay = gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY);
+  g_autofree char *text = plt_message_with_labels (message, NULL);
+
+  if (overlay == NULL || g_hash_table_contains (find_errors (overlay), text))
+    return;
+
+  AdwToast *toast = plt_plain_toast_new (widget, text);
+  adw_toast_set_timeout (toast, 0);
+  adw_toast_set_priority (toast, ADW_TOAST_PRIORITY_HIGH);
+  g_object_set_data (G_OBJECT (toast), LASTING_KEY, GINT_TO_POINTER (is_lasting));
+  g_hash_table_insert (find_errors (overlay), g_steal_pointer (&text), g_object_ref (toast));
+  plt_connect (toast, "dismissed", forget_error, overlay);
+  adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (overlay), toast);
 }
 
 void
 plt_show_error (GtkWidget *widget, const char *message)
 {
-  g_autofree char *text = plt_message_with_labels (message, NULL);
-  AdwToast *toast = plt_plain_toast_new (widget, text);
+  show_error (widget, message, false);
+}
 
-  adw_toast_set_timeout (toast, 0);
-  adw_toast_set_priority (toast, ADW_TOAST_PRIORITY_HIGH);
-  show_toast (widget, toast);
+void
+plt_show_loss (GtkWidget *widget, const char *message)
+{
+  show_error (widget, message, true);
+}
+
+void
+plt_ignore_scrolling (GtkWidget *widget)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (widget);
+
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
+    {
+      g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
+
+      if (GTK_IS_EVENT_CONTROLLER_SCROLL (controller))
+        gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (controller),
+                                                    GTK_PHASE_NONE);
+    }
 }
 
 void

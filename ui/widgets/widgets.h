@@ -50,12 +50,23 @@ AdwActionRow *plt_link_row_new (const char *title, const char *subtitle, const c
 /* Makes a toast of plain text that wraps to fit the overlay around @widget. */
 AdwToast *plt_plain_toast_new (GtkWidget *widget, const char *text);
 
-/* Shows @text in the toast overlay around @widget, if it is still in one. */
+/* Shows @text, news of a success, in the toast overlay around @widget, if it is still in one. It
+ * replaces the errors there. */
 void plt_show_toast (GtkWidget *widget, const char *text);
 
-/* Shows @message in the toast overlay around @widget until it is dismissed. A parameter that it
- * still names by key appears as plain words, so a caller that has the parameters words it first. */
+/* Shows @message there until the user dismisses it, leaves the page or succeeds. A parameter that
+ * it still names by key appears as plain words, so a caller that has the parameters words it first.
+ */
 void plt_show_error (GtkWidget *widget, const char *message);
+
+/* As plt_show_error(), for work that has been lost: only the user dismisses it. */
+void plt_show_loss (GtkWidget *widget, const char *message);
+
+/* For when the page under the overlay around @widget changes. */
+void plt_dismiss_errors (GtkWidget *widget);
+
+/* Or scrolling down a page would change every number that passed under the pointer. */
+void plt_ignore_scrolling (GtkWidget *widget);
 
 void plt_box_clear (GtkBox *box);
 void plt_set_css_class (GtkWidget *widget, const char *name, bool is_set);

@@ -1,7 +1,7 @@
 #include "window/help.h"
 
 #include "base/message.h"
-#include "run/kind.h"
+#include "figures/run-words.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
@@ -75,12 +75,13 @@ add_parameters (AdwPreferencesGroup *group, const PltKind *kind)
     {
       const PltParam *param = plt_params_nth (params, i);
       const char *usual = param->automatic != NULL ? _ (param->automatic) : _ ("none");
-      g_autofree char *title = g_strdup_printf (_ ("%s (--%s)"), _ (param->label), param->key);
-      g_autofree char *text = g_strdup_printf (_ ("%s. By default, %s"), _ (param->help),
-                                               param->initial != NULL ? param->initial : usual);
+      g_autofree char *initial =
+          param->initial != NULL ? plt_word_value (param, param->initial) : NULL;
+      g_autofree char *text =
+          g_strdup_printf (_ ("%s. By default, %s"), _ (param->help), initial ?: usual);
       g_autofree char *worded = plt_message_with_labels (text, params);
 
-      adw_preferences_group_add (group, GTK_WIDGET (plt_plain_row_new (title, worded)));
+      adw_preferences_group_add (group, GTK_WIDGET (plt_plain_row_new (_ (param->label), worded)));
     }
 }
 

@@ -8,8 +8,9 @@
 
 #include <glib/gi18n.h>
 
-static void
-apply_setting (PltWindow *self, PltParams *params, const char *setting)
+/* Returns: (transfer full): why @setting was left out, or NULL. */
+static char *
+apply_setting (PltParams *params, const char *setting)
 {
   g_auto (GStrv) parts = g_strsplit (setting, "=", 2);
   g_autoptr (GError) error = NULL;
@@ -22,23 +23,26 @@ apply_setting (PltWindow *self, PltParams *params, const char *setting)
   else if (!plt_params_set (params, parts[0], parts[1], &error))
     reason = error->message;
   else
-    return;
+    return NULL;
 
   g_autofree char *flagged = plt_message_with_flags (reason);
   g_autofree char *labelled = plt_message_with_labels (reason, params);
-  g_autofree char *text = g_strdup_printf (_ ("“%s” was left out: %s"), setting, labelled);
   g_printerr (_ ("“--set %s” was left out: %s\n"), setting, flagged);
-  plt_window_show_error (self, text);
+  return g_strdup_printf (_ ("“%s” was left out: %s"), setting, labelled);
 }
 
 static void
 show_opened_files (PltWindow *self, const PltKind *kind)
 {
   g_autoptr (PltParams) params = plt_params_new (kind);
+  g_autoptr (GPtrArray) mistakes = g_ptr_array_new_with_free_func (g_free);
 
   for (char **setting = self->opened_settings; setting != NULL && *setting != NULL; setting++)
-    apply_setting (self, params, *setting);
+    g_ptr_array_add (mistakes, apply_setting (params, *setting));
   plt_window_show_form (self, params, (const char *const *) self->opened_paths);
+  for (guint i = 0; i < mistakes->len; i++)
+    if (mistakes->pdata[i] != NULL)
+      plt_window_show_error (self, mistakes->pdata[i]);
 }
 
 static void

@@ -128,6 +128,7 @@ change_page (PltWindow *self, gpointer page, PltRunEntry *entry)
 
   self->has_draft |= page == self->form_page;
   g_cancellable_cancel (self->guessing);
+  plt_dismiss_errors (GTK_WIDGET (self->toasts));
   g_signal_group_set_target (self->entry_signals, entry);
   plt_run_page_set_entry (self->run_page, entry);
   adw_bin_set_child (self->comparison_bin, NULL);

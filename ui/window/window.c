@@ -172,6 +172,7 @@ plt_window_new (GtkApplication *application, PltRunStore *store)
   plt_connect (store, "state-changed", on_store_state_changed, self);
   plt_connect (store, "started", plt_window_show_started, self);
   plt_connect (store, "failed", plt_window_show_error, self);
+  plt_connect (store, "lost", plt_show_loss, self->toasts);
   plt_welcome_page_set_store (self->welcome_page, store);
   plt_form_page_set_store (self->form_page, store);
   plt_run_page_set_store (self->run_page, store);
