@@ -2,6 +2,8 @@
 
 #include "mcmc/bounds.h"
 
+#include <stdlib.h>
+
 /* Long tails are cut this many times the width of the central 90 % beyond it, or one wild draw
  * would put all the others in one bin. */
 #define MAX_TAIL_WIDTHS 2
@@ -25,6 +27,32 @@ plt_histogram_range (const double *summary)
   const double least_width = size * (width == 0 ? CONSTANT_RELATIVE_WIDTH : MIN_RELATIVE_WIDTH);
   const double margin = fmax (least_width - width, 0) / 2;
   return (PltInterval){ range.low - margin, range.high + margin };
+}
+
+static int
+compare_values (const void *a, const void *b)
+{
+  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
+}
+
+PltInterval
+plt_histogram_range_of (const double *values, size_t n)
+{
+  g_autofree double *sorted = g_new (double, n);
+  size_t n_finite = 0;
+
+  for (size_t i = 0; i < n; i++)
+    if (isfinite (values[i]))
+      sorted[n_finite++] = values[i];
+  if (n_finite == 0)
+    return (PltInterval){ NAN, NAN };
+  qsort (sorted, n_finite, sizeof *sorted, compare_values);
+  return plt_histogram_range ((const double[PLT_N_SUMMARY_COLUMNS]){
+      [PLT_SUMMARY_LOWEST] = sorted[0],
+      [PLT_SUMMARY_Q5] = sorted[n_finite / 20],
+      [PLT_SUMMARY_Q95] = sorted[n_finite - 1 - n_finite / 20],
+      [PLT_SUMMARY_HIGHEST] = sorted[n_finite - 1],
+  });
 }
 
 /* A range never crosses a bound, and ends on one that it nearly reaches. */

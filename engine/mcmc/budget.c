@@ -4,6 +4,7 @@
 #include "device/memory.h"
 #include "io/bytes/scratch.h"
 #include "mcmc/correlation.h"
+#include "mcmc/sample.h"
 
 #include <glib/gi18n.h>
 
@@ -41,7 +42,8 @@ count_result_bytes (const PltStudy *study)
   const double n_traced = (double) study->n_variables * (double) plt_study_count_all_draws (study);
   const double n_stored = fmin (n_traced, PLT_MAX_STORED_VALUES)
                           + fmin (count_every_lag (study), PLT_MAX_STORED_VALUES)
-                          + fmin (n_rows * DETAIL_VALUES, PLT_MAX_STORED_VALUES);
+                          + fmin (n_rows * DETAIL_VALUES, PLT_MAX_STORED_VALUES)
+                          + (double) plt_study_count_sample_bytes (study) / sizeof (double);
   const double n_threads = plt_cpu_n_threads (plt_job_cpu (study->job));
   const double n_correlated = (double) MIN (study->n_variables, PLT_MAX_CORRELATED);
 

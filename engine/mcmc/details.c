@@ -146,8 +146,8 @@ plt_study_details (PltStudy *study, GError **error)
 
   if (variables->len == limit && study->n_variables > limit)
     plt_job_notice (study->job,
-                    _ ("Only the %zu variables of most concern have plots beyond the trace and the "
-                       "autocorrelation. Name others with ⟦--variables⟧."),
+                    _ ("Only the %zu variables of most concern have batches, spectra and exported "
+                       "densities. Name others with ⟦--variables⟧."),
                     limit);
   if (!plt_study_pass (study, &histograms, error)
       || (!plt_study_is_nested (study) && !find_running_means (study, variables, error)))

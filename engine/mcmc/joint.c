@@ -2,35 +2,11 @@
 
 #include "mcmc/correlation.h"
 #include "mcmc/marginals.h"
+#include "mcmc/sampler.h"
 
 #include <glib/gi18n.h>
 
 #define USUAL_CORNER_SIZE 5
-#define MAX_MARKED_DIVERGENCES 2000
-
-static bool
-add_divergences (const PltVariableBlock *block, PltDrawRange kept, PltMatrix *points,
-                 GError **error)
-{
-  const PltStudy *study = block->study;
-  const PltStoredColumn *column =
-      plt_draws_chain (study->draws, kept.chain)->sampler[PLT_SAMPLER_DIVERGENT];
-
-  if (column == NULL)
-    return true;
-
-  g_autofree double *divergent =
-      plt_stored_column_copy (column, plt_draws_place (study->draws, kept), kept.length, error);
-  for (size_t draw = 0; divergent != NULL && draw < kept.length; draw++)
-    if (divergent[draw] >= 1 && points->n_rows < MAX_MARKED_DIVERGENCES)
-      {
-        double *point = plt_matrix_add_row (points, NULL);
-
-        for (size_t i = 0; i < block->n_variables; i++)
-          point[i] = block->rows[i * study->n_chains + kept.chain][draw];
-      }
-  return divergent != NULL;
-}
 
 static bool
 marks_divergences (const PltStudy *study)
@@ -45,12 +21,23 @@ static bool
 report_divergences (const PltVariableBlock *block, GError **error)
 {
   const PltStudy *study = block->study;
-  g_autoptr (PltMatrix) points = plt_mcmc_table_new (PLT_MCMC_DIVERGENCES, block->n_variables);
+  g_autoptr (GArray) divergent =
+      plt_study_find_divergences (study, PLT_MAX_MARKED_DIVERGENCES, error);
 
-  for (size_t chain = 0; chain < study->n_chains; chain++)
-    if (!add_divergences (block, study->kept[chain], points, error))
-      return false;
-  plt_job_add_rows (study->job, PLT_MCMC_DIVERGENCES, g_steal_pointer (&points), PLT_ROWS_REPLACE);
+  if (divergent == NULL)
+    return false;
+
+  PltMatrix *points = plt_mcmc_table_new (PLT_MCMC_DIVERGENCES, block->n_variables);
+  for (size_t row = 0; row < divergent->len; row++)
+    {
+      const PltDrawRange draw = g_array_index (divergent, PltDrawRange, row);
+      double *point = plt_matrix_add_row (points, NULL);
+
+      for (size_t i = 0; i < block->n_variables; i++)
+        point[i] = block->rows[i * study->n_chains + draw.chain]
+                              [draw.first - study->kept[draw.chain].first];
+    }
+  plt_job_add_rows (study->job, PLT_MCMC_DIVERGENCES, points, PLT_ROWS_REPLACE);
   return true;
 }
 

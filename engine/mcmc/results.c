@@ -95,6 +95,8 @@ static const Table tables[] = {
                                        PLT_COLUMN_PERIODIC, PLT_COLUMN_DERIVED) },
   { PLT_MCMC_PAIRS, .arrays = NAMES (PLT_COLUMN_SHARE) },
   { PLT_MCMC_DIVERGENCES, .arrays = NAMES (PLT_COLUMN_VALUE) },
+  { PLT_MCMC_WEIGHTS, .columns = NAMES (PLT_COLUMN_WEIGHT) },
+  { PLT_MCMC_SAMPLED, .columns = NAMES (PLT_COLUMN_CHAIN, PLT_COLUMN_DRAW, PLT_COLUMN_DIVERGENT) },
   { PLT_MCMC_BURN_IN, .columns = NAMES (PLT_COLUMN_FRACTION, PLT_COLUMN_ESS_BULK) },
 };
 
@@ -231,8 +233,15 @@ plt_detail_find (const PltMatrix *details, size_t variable)
     return -1;
 
   const PltStoredArray variables = plt_stored_down (details, VARIABLE);
-  for (size_t row = 0; row < variables.length; row++)
-    if (plt_stored_at (variables, row) == (double) variable)
-      return (ptrdiff_t) row;
-  return -1;
+  size_t low = 0, high = variables.length;
+  while (low < high)
+    {
+      const size_t middle = low + (high - low) / 2;
+
+      if (plt_stored_at (variables, middle) < (double) variable)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return plt_stored_at (variables, low) == (double) variable ? (ptrdiff_t) low : -1;
 }

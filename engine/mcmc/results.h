@@ -147,6 +147,19 @@ typedef enum
 /* A row for each of the first divergent draws: VALUE of each of the corner's variables. */
 #define PLT_MCMC_DIVERGENCES "divergences"
 
+/* The next three let any variable be plotted, or any pair.
+ *
+ * If the draws have weights and the traces are whole: a row with the WEIGHT of each kept draw. */
+#define PLT_MCMC_WEIGHTS "weights"
+
+/* A row for each of some kept draws: its CHAIN, its DRAW in that chain's trace, both from 0, and
+ * whether it is listed as DIVERGENT. First come those of the sample, if there is one. Then come the
+ * first divergent draws. */
+#define PLT_MCMC_SAMPLED "sampled"
+
+/* A file, if the traces are not whole: the values at those draws, as sample.h describes. */
+#define PLT_MCMC_SAMPLE "sample"
+
 /* A row for each FRACTION of burn-in that was tried, with the least ESS_BULK that it leaves. */
 #define PLT_MCMC_BURN_IN "burn-in"
 
@@ -165,6 +178,10 @@ typedef enum
 #define PLT_COLUMN_UPPER "upper"
 #define PLT_COLUMN_PERIODIC "periodic"
 #define PLT_COLUMN_DERIVED "derived"
+#define PLT_COLUMN_WEIGHT "weight"
+#define PLT_COLUMN_CHAIN "chain"
+#define PLT_COLUMN_DRAW "draw"
+#define PLT_COLUMN_DIVERGENT "divergent"
 
 #define PLT_N_BATCHES ((size_t) 20)
 

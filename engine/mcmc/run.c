@@ -11,6 +11,7 @@
 #include "mcmc/joint.h"
 #include "mcmc/lengths.h"
 #include "mcmc/residence.h"
+#include "mcmc/sample.h"
 #include "mcmc/sampler.h"
 #include "mcmc/single-chains.h"
 #include "mcmc/summary.h"
@@ -33,7 +34,7 @@
 static bool
 gather_weights (PltStudy *study, GError **error)
 {
-  if (plt_draws_chain (study->draws, 0)->weights == NULL && !plt_study_is_nested (study))
+  if (!plt_study_is_weighted (study))
     return true;
 
   double *weights = study->weights = g_new0 (double, study->n_kept);
@@ -185,6 +186,7 @@ take_steps (PltStudy *study, GError **error)
     { "inspection", plt_study_inspect },
     { "verdict", judge },
     { "details", plt_study_details },
+    { "sample", plt_study_sample },
     { "joint plots", plt_study_jointly },
     { "scans", plt_study_lengths },
   };

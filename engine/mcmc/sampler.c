@@ -101,3 +101,28 @@ plt_study_sampler (PltStudy *study, GError **error)
   plt_study_report (study, PLT_MCMC_CHAINS, study->chains, 0);
   return true;
 }
+
+GArray *
+plt_study_find_divergences (const PltStudy *study, size_t limit, GError **error)
+{
+  g_autoptr (GArray) found = g_array_new (false, false, sizeof (PltDrawRange));
+
+  for (size_t chain = 0; chain < study->n_chains && found->len < limit; chain++)
+    {
+      const PltDrawRange kept = study->kept[chain];
+      const PltStoredColumn *column =
+          plt_draws_chain (study->draws, chain)->sampler[PLT_SAMPLER_DIVERGENT];
+
+      if (column == NULL)
+        continue;
+
+      g_autofree double *divergent =
+          plt_stored_column_copy (column, plt_draws_place (study->draws, kept), kept.length, error);
+      if (divergent == NULL)
+        return NULL;
+      for (size_t i = 0; i < kept.length && found->len < limit; i++)
+        if (divergent[i] >= 1)
+          g_array_append_vals (found, &(PltDrawRange){ chain, kept.first + i, 1 }, 1);
+    }
+  return g_steal_pointer (&found);
+}

@@ -25,6 +25,16 @@ plt_study_count_all_draws (const PltStudy *study)
   return n_draws;
 }
 
+size_t
+plt_study_count_longest (const PltStudy *study)
+{
+  size_t longest = 0;
+
+  for (size_t chain = 0; chain < study->n_chains; chain++)
+    longest = MAX (longest, plt_draws_chain (study->draws, chain)->n_draws);
+  return longest;
+}
+
 double *
 plt_study_reserve_buffer (PltStudy *study, size_t n_values, GError **error)
 {

@@ -76,6 +76,22 @@ bool plt_study_check_stop (const PltStudy *study, GError **error);
 /* Of one variable, with the burn-in. */
 size_t plt_study_count_all_draws (const PltStudy *study);
 
+/* Of the longest chain, with the burn-in. */
+size_t plt_study_count_longest (const PltStudy *study);
+
+/* How many numbers the history keeps of one trace, or of one chain's autocorrelations. */
+static inline size_t
+plt_study_row_room (const PltStudy *study)
+{
+  return MAX (PLT_MAX_STORED_VALUES / (study->n_variables * study->n_chains), 2);
+}
+
+static inline bool
+plt_study_has_whole_traces (const PltStudy *study)
+{
+  return plt_study_count_longest (study) <= plt_study_row_room (study);
+}
+
 /* Whether this process has only the draws of its own variables. */
 static inline bool
 plt_study_is_among_processes (const PltStudy *study)
@@ -87,6 +103,13 @@ static inline bool
 plt_study_is_nested (const PltStudy *study)
 {
   return study->draws->all->is_nested;
+}
+
+/* Whether study->weights is, or will be, set. */
+static inline bool
+plt_study_is_weighted (const PltStudy *study)
+{
+  return plt_draws_chain (study->draws, 0)->weights != NULL || plt_study_is_nested (study);
 }
 
 /* Returns: (transfer none): study->fetched with room for @n_values, or NULL. */

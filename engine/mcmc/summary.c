@@ -23,14 +23,10 @@ divide_up (size_t n, size_t size)
 static Thinning
 plan_thinning (const PltStudy *study)
 {
-  const size_t room = MAX (PLT_MAX_STORED_VALUES / (study->n_variables * study->n_chains), 2);
+  const size_t room = plt_study_row_room (study), longest = plt_study_count_longest (study);
   const size_t lag_step = divide_up (study->max_lag + 1, room);
-  size_t longest = 0;
+  const size_t bucket = plt_study_has_whole_traces (study) ? 1 : divide_up (longest, room / 2);
 
-  for (size_t chain = 0; chain < study->n_chains; chain++)
-    longest = MAX (longest, plt_draws_chain (study->draws, chain)->n_draws);
-
-  const size_t bucket = longest <= room ? 1 : divide_up (longest, room / 2);
   return (Thinning){ bucket, bucket == 1 ? longest : 2 * divide_up (longest, bucket), lag_step,
                      study->max_lag / lag_step + 1 };
 }
