@@ -30,16 +30,40 @@ plt_region_level (const double *shares, size_t n_bins, double mass)
   return level;
 }
 
-double
-plt_region_outline (const double *shares, size_t n_bins, double mass)
+static int
+compare_densities (const void *a, const void *b, void *data)
 {
-  const double level = plt_region_level (shares, n_bins, mass);
-  double outside = 0;
+  const double *density = data;
 
-  for (size_t i = 0; i < n_bins; i++)
-    if (shares[i] < level - SLACK)
-      outside = fmax (outside, shares[i]);
-  return (level + outside) / 2;
+  return compare_falling (density + *(const size_t *) a, density + *(const size_t *) b);
+}
+
+void
+plt_region_outlines (const double *density, const double *shares, size_t n_bins,
+                     double levels[PLT_N_REGIONS])
+{
+  g_autoptr (GArray) order = g_array_new (false, false, sizeof (size_t));
+  double least = INFINITY, sum = 0;
+  size_t n_taken = 0;
+
+  for (size_t bin = 0; bin < n_bins; bin++)
+    if (shares[bin] > 0)
+      g_array_append_val (order, bin);
+  g_array_sort_with_data (order, compare_densities, (void *) density);
+  for (size_t region = 0; region < PLT_N_REGIONS; region++)
+    {
+      double outside = 0;
+
+      for (; n_taken < order->len && sum < plt_region_masses[region] - SLACK; n_taken++)
+        {
+          least = density[g_array_index (order, size_t, n_taken)];
+          sum += shares[g_array_index (order, size_t, n_taken)];
+        }
+      for (size_t bin = 0; bin < n_bins; bin++)
+        if (density[bin] < least - SLACK)
+          outside = fmax (outside, density[bin]);
+      levels[region] = (least + outside) / 2;
+    }
 }
 
 static double

@@ -11,9 +11,11 @@ extern const double plt_region_masses[PLT_N_REGIONS]; /* 68, 90 and 99 %. */
  * @mass, the region is every bin that is not empty. */
 double plt_region_level (const double *shares, size_t n_bins, double mass);
 
-/* Returns: a level halfway between the region's and that of the fullest bin outside it, at which a
- * contour passes between the two and not through the middle of the region's emptiest bins. */
-double plt_region_outline (const double *shares, size_t n_bins, double mass);
+/* Fills @levels with the heights at which contours of @density, a smoothed histogram, enclose each
+ * region's mass of the unsmoothed @shares. Each lies halfway between the region's lowest bin and
+ * the highest outside it, so that the contour passes between the two. */
+void plt_region_outlines (const double *density, const double *shares, size_t n_bins,
+                          double levels[PLT_N_REGIONS]);
 
 /* Returns: (transfer full): a PltInterval for each unbroken piece of the region. */
 GArray *plt_region_pieces (PltMarginal marginal, double mass);

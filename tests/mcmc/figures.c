@@ -162,7 +162,7 @@ START_TEST (the_table_has_the_worst_first_and_digits_that_resolve_the_spread)
   ck_assert_mem_eq (order->data, ((const size_t[]){ 2, 1, 0 }), 3 * sizeof (size_t));
   assert_cell (run, 0, 1, "Fixed or stuck");
   assert_cell (run, 0, 8, "–");
-  assert_cell (run, 1, 4, "999999999.998");
+  assert_cell (run, 1, 4, "999,999,999.998");
 }
 END_TEST
 

@@ -228,7 +228,11 @@ START_TEST (regions_take_the_fullest_bins)
   ck_assert_double_eq (plt_region_level (shares, 5, 0.68), 0.18);
   ck_assert_double_eq (plt_region_level (shares, 5, 0.69), 0.17);
   ck_assert_double_eq (plt_region_level (shares, 5, 0.99), 0.1);
-  ck_assert_double_eq_tol (plt_region_outline (shares, 5, 0.68), 0.175, 1e-15);
+
+  /* In this order of density the bins add up to 0.5, 0.5, 0.67, 0.77 and 0.95. */
+  double levels[PLT_N_REGIONS];
+  plt_region_outlines ((const double[]){ 2, 5, 4, 1, 3 }, shares, 5, levels);
+  plt_assert_close ("levels", levels, (const double[]){ 1.5, 0.5, 0.5 }, PLT_N_REGIONS, 0);
 }
 END_TEST
 

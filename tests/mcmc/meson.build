@@ -3,6 +3,7 @@ suites += {
   'mcmc-columns': files('columns.c') + mcmc_test_sources,
   'mcmc-companions': files('companions.c') + mcmc_test_sources,
   'mcmc-cut': files('cut.c') + mcmc_test_sources,
+  'mcmc-exploring': files('exploring.c') + mcmc_test_sources,
   'mcmc-figures': files('figures.c') + mcmc_test_sources,
   'mcmc-hidden-faults': files('hidden-faults.c') + mcmc_test_sources,
   'mcmc-job': files('job.c') + mcmc_test_sources,

@@ -141,7 +141,8 @@ typedef struct
   size_t n_points;
   PltSamples at, low, high;
   int32_t colour;
-  bool horizontal; /* The positions are on the y axis. */
+  bool horizontal;     /* The positions are on the y axis. */
+  const char *subject; /* As a line's. */
 } PltIntervalsSpec;
 
 /* A stroke for each interval. Add points for their centres. */

@@ -128,6 +128,7 @@ plt_panel_add_intervals (PltPanel *panel, const PltIntervalsSpec *spec)
 {
   const PltSeries model = {
     .name = (char *) spec->name,
+    .subject = (char *) spec->subject,
     .look = { .shape = PLT_SHAPE_INTERVALS, .colour = spec->colour },
     .n_points = spec->n_points,
     .at = spec->at,

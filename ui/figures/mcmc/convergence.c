@@ -115,7 +115,7 @@ plt_mcmc_growth (const PltRun *run, size_t variable)
                                       .y = { .first = required },
                                       .colour = PLT_COLOUR_NEUTRAL,
                                       .dashed = true });
-  plt_figure_set_note (figure, _ ("In chains that mix, it grows in proportion to the draws."));
+  plt_figure_set_hint (figure, _ ("In chains that mix, it grows in proportion to the draws."));
   return figure;
 }
 
@@ -143,7 +143,7 @@ plt_mcmc_spectrum (const PltRun *run, size_t variable)
                                          .x = plt_mcmc_samples (frequencies),
                                          .y = plt_mcmc_samples (powers) });
     }
-  plt_figure_set_note (figure, _ ("A chain that has mixed is flat at the left."));
+  plt_figure_set_hint (figure, _ ("A chain that has mixed is flat at the left."));
   return figure;
 }
 

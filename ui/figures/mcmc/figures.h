@@ -24,6 +24,19 @@ PltFigure *plt_mcmc_intervals (const PltRun *run, size_t unused);
 size_t plt_mcmc_count_interval_pages (const PltRun *run, size_t unused);
 PltFigure *plt_mcmc_interval_page (const PltRun *run, size_t unused, size_t page);
 
+/* Of the variables that are picked. What the run has no table for, these make from its draws, and
+ * where a run that is over lacks those too, the figure says so. */
+PltFigure *plt_mcmc_picked_autocorrelation (const PltSelection *selection);
+PltFigure *plt_mcmc_picked_density (const PltSelection *selection);
+PltFigure *plt_mcmc_picked_ranks (const PltSelection *selection);
+PltFigure *plt_mcmc_picked_corner (const PltSelection *selection); /* With one, the run's own. */
+PltFigure *plt_mcmc_picked_pair (const PltSelection *selection);
+
+bool plt_mcmc_follow_correlation (PltSelection *selection, const PltHit *hit);
+bool plt_mcmc_follow_interval (PltSelection *selection, const PltHit *hit);
+
+extern const PltList plt_mcmc_variables;
+
 /* More chains than this are drawn alike, in one faint colour and with no legend. */
 #define PLT_MAX_NAMED_CHAINS 8
 
@@ -33,7 +46,18 @@ size_t plt_mcmc_n_variables (const PltRun *run);
 /* The functions below need a run with at least one variable summarised. */
 size_t plt_mcmc_n_chains (const PltRun *run);
 const char *plt_mcmc_label (const PltRun *run, size_t variable);
+const char *plt_mcmc_name (const PltRun *run, size_t variable); /* As the files have it. */
 PltInterval plt_mcmc_kept_lengths (const PltRun *run);
+double plt_mcmc_count_kept (const PltRun *run);
+bool plt_mcmc_is_nested (const PltRun *run);
+bool plt_mcmc_is_weighted (const PltRun *run); /* As nested samples are. */
+
+/* How many independent draws the variable's histogram is worth. Unlike the ESS, it stays high where
+ * chains mix well in separate modes, whose shapes are then well known. */
+double plt_mcmc_count_independent (const PltRun *run, size_t variable);
+
+/* Returns: the histogram of all chains, with no shares if the run has none for @variable. */
+PltMarginal plt_mcmc_stored_marginal (const PltRun *run, size_t variable);
 
 /* Returns: (transfer full): "Chain 3", or NULL if there are too many chains to name. */
 char *plt_mcmc_chain_name (const PltRun *run, size_t chain);
@@ -49,6 +73,12 @@ PltFigure *plt_mcmc_figure_new (const PltRun *run, size_t variable, const char *
                                 size_t n_columns);
 
 void plt_mcmc_set_note (PltFigure *figure, const char *format, ...) G_GNUC_PRINTF (2, 3);
+void plt_mcmc_add_sentence (GString *note, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Each takes @figure, which has only a title, and returns it with a sentence in place of a plot.
+ * While the run is going, the first frees it and returns NULL. */
+PltFigure *plt_mcmc_lacking_draws (PltFigure *figure, const PltRun *run);
+PltFigure *plt_mcmc_lacking_range (PltFigure *figure, const PltRun *run, size_t variable);
 
 /* A panel with the zero line, the noise band and a note on the lags. */
 PltPanel *plt_mcmc_add_lag_panel (PltFigure *figure, const PltRun *run);
@@ -59,11 +89,3 @@ plt_mcmc_samples (PltStoredArray array)
 {
   return (PltSamples){ .values = array.values, .stride = array.stride };
 }
-
-/* Returns: how many neighbouring bins to show as one, so that @n_stored become about @n_wanted or
- * fewer. It divides @n_stored. */
-size_t plt_mcmc_bins_to_merge (size_t n_stored, double n_wanted);
-
-/* Adds the density of @marginal, whose histogram is of @n_draws. @looks gives name and colour. */
-void plt_mcmc_add_marginal (PltPanel *panel, PltMarginal marginal, double n_draws,
-                            PltHistogramSpec looks);

@@ -1,10 +1,9 @@
-/* Many variables at a glance: their autocorrelations and their intervals. */
+/* The autocorrelations of many variables at a glance. */
 #include "figures/mcmc/figures.h"
 
 #define MAX_CURVES 200
 #define MAX_CURVE_POINTS ((size_t) 2000)
 #define N_NAMED_CURVES 4
-#define INTERVALS_PER_PAGE ((size_t) 30)
 
 /* Chains that have no autocorrelation at a lag are left out of its mean. */
 static double *
@@ -85,95 +84,4 @@ plt_mcmc_all_autocorrelations (const PltRun *run, size_t unused)
       add_curve (panel, run, g_array_index (order, size_t, place), place);
     }
   return figure;
-}
-
-/* Log densities and fixed values lie far from the rest, and would squeeze them all into a dot. */
-static GArray *
-list_parameters (const PltRun *run)
-{
-  GArray *parameters = g_array_new (false, false, sizeof (size_t));
-
-  for (size_t variable = 0; variable < plt_mcmc_n_variables (run); variable++)
-    if (plt_mcmc_finding (run, variable, PLT_FINDING_IS_PARAMETER) != 0
-        && plt_mcmc_finding (run, variable, PLT_FINDING_PROBLEM) != PLT_PROBLEM_CONSTANT)
-      g_array_append_val (parameters, variable);
-  return parameters;
-}
-
-size_t
-plt_mcmc_count_interval_pages (const PltRun *run, size_t unused)
-{
-  g_autoptr (GArray) parameters = list_parameters (run);
-
-  return (parameters->len + INTERVALS_PER_PAGE - 1) / INTERVALS_PER_PAGE;
-}
-
-/* Of the variables that have a warning, or else of the rest. */
-static void
-add_intervals (PltPanel *panel, const PltRun *run, const size_t *variables, size_t n,
-               bool with_warning)
-{
-  const char *name = with_warning ? _ ("With a warning") : _ ("Without a warning");
-  const int32_t colour = with_warning ? PLT_COLOUR_ALERT : 0;
-  double places[INTERVALS_PER_PAGE], lows[INTERVALS_PER_PAGE], medians[INTERVALS_PER_PAGE],
-      highs[INTERVALS_PER_PAGE];
-  size_t n_points = 0;
-
-  for (size_t i = 0; i < n; i++)
-    if ((plt_mcmc_finding (run, variables[i], PLT_FINDING_CONCERN) > 0) == with_warning)
-      {
-        places[n_points] = (double) i;
-        lows[n_points] = plt_mcmc_summary (run, variables[i], PLT_SUMMARY_HDI_LOW);
-        medians[n_points] = plt_mcmc_summary (run, variables[i], PLT_SUMMARY_MEDIAN);
-        highs[n_points++] = plt_mcmc_summary (run, variables[i], PLT_SUMMARY_HDI_HIGH);
-      }
-  if (n_points == 0)
-    return;
-
-  const PltSamples at = { .values = places, .stride = 1 };
-  plt_panel_add_intervals (panel, &(PltIntervalsSpec){ .name = name,
-                                                       .n_points = n_points,
-                                                       .at = at,
-                                                       .low = { .values = lows, .stride = 1 },
-                                                       .high = { .values = highs, .stride = 1 },
-                                                       .colour = colour,
-                                                       .horizontal = true });
-  plt_panel_add_points (panel, &(PltLineSpec){ .name = name,
-                                               .n_points = n_points,
-                                               .x = { .values = medians, .stride = 1 },
-                                               .y = at,
-                                               .colour = colour });
-}
-
-PltFigure *
-plt_mcmc_interval_page (const PltRun *run, size_t unused, size_t page)
-{
-  g_autoptr (GArray) parameters = list_parameters (run);
-  const size_t first = page * INTERVALS_PER_PAGE;
-
-  if (first >= parameters->len)
-    return NULL;
-
-  const size_t *variables = &g_array_index (parameters, size_t, first);
-  const size_t n = MIN (INTERVALS_PER_PAGE, parameters->len - first);
-  const char *labels[INTERVALS_PER_PAGE + 1] = { NULL };
-  for (size_t i = 0; i < n; i++)
-    labels[i] = plt_mcmc_label (run, variables[i]);
-
-  PltFigure *figure = plt_figure_new (_ ("Intervals of the parameters that vary"), 1);
-  PltPanel *panel =
-      plt_figure_add_panel (figure, NULL, &(PltAxisSpec){ .title = _ ("Median and 90 % HDI") },
-                            &(PltAxisSpec){ .labels = labels, .downwards = true });
-  add_intervals (panel, run, variables, n, false);
-  add_intervals (panel, run, variables, n, true);
-  if (n < parameters->len)
-    plt_mcmc_set_note (figure, _ ("Parameters %zu to %zu of %u."), first + 1, first + n,
-                       parameters->len);
-  return figure;
-}
-
-PltFigure *
-plt_mcmc_intervals (const PltRun *run, size_t unused)
-{
-  return plt_mcmc_interval_page (run, unused, 0);
 }

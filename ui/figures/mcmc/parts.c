@@ -1,8 +1,6 @@
-#include "base/format.h"
 #include "figures/mcmc/figures.h"
 
 #define NOISE_SDS 1.96
-#define MAX_MERGED_BINS 7
 
 size_t
 plt_mcmc_n_variables (const PltRun *run)
@@ -24,6 +22,12 @@ plt_mcmc_label (const PltRun *run, size_t variable)
   return plt_matrix_label (plt_run_matrix (run, PLT_MCMC_FINDINGS), variable);
 }
 
+const char *
+plt_mcmc_name (const PltRun *run, size_t variable)
+{
+  return plt_matrix_label (plt_run_matrix (run, PLT_MCMC_SUMMARY), variable);
+}
+
 PltInterval
 plt_mcmc_kept_lengths (const PltRun *run)
 {
@@ -37,12 +41,62 @@ plt_mcmc_kept_lengths (const PltRun *run)
   return lengths;
 }
 
+double
+plt_mcmc_count_kept (const PltRun *run)
+{
+  double n_kept = 0;
+
+  for (size_t chain = 0; chain < plt_mcmc_n_chains (run); chain++)
+    n_kept += plt_mcmc_chain (run, chain, PLT_CHAIN_KEPT);
+  return n_kept;
+}
+
+bool
+plt_mcmc_is_nested (const PltRun *run)
+{
+  return plt_mcmc_plan (run, PLT_PLAN_NESTED) == 1;
+}
+
+/* All other draws get their autocorrelations along with their summary. */
+bool
+plt_mcmc_is_weighted (const PltRun *run)
+{
+  return plt_run_matrix (run, PLT_MCMC_ACF) == NULL;
+}
+
+double
+plt_mcmc_count_independent (const PltRun *run, size_t variable)
+{
+  const double n_kept = plt_mcmc_count_kept (run);
+  const double tau = plt_mcmc_summary (run, variable, PLT_SUMMARY_TAU_WITHIN);
+
+  return fmin (fmax (plt_mcmc_summary (run, variable, PLT_SUMMARY_ESS_BULK),
+                     plt_mcmc_is_weighted (run) ? NAN : n_kept / tau),
+               n_kept);
+}
+
+PltMarginal
+plt_mcmc_stored_marginal (const PltRun *run, size_t variable)
+{
+  const PltMatrix *const tables[] = { plt_run_matrix (run, PLT_MCMC_CORNER),
+                                      plt_run_matrix (run, PLT_MCMC_POOLED) };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (tables); i++)
+    {
+      const ptrdiff_t row = plt_detail_find (tables[i], variable);
+
+      if (row >= 0)
+        return plt_detail_marginal (tables[i], (size_t) row);
+    }
+  return (PltMarginal){ .range = { NAN, NAN } };
+}
+
 char *
 plt_mcmc_chain_name (const PltRun *run, size_t chain)
 {
   if (plt_mcmc_n_chains (run) > PLT_MAX_NAMED_CHAINS)
     return NULL;
-  if (plt_mcmc_plan (run, PLT_PLAN_NESTED) == 1)
+  if (plt_mcmc_is_nested (run))
     return g_strdup_printf (_ ("Run %zu"), (size_t) plt_mcmc_chain (run, chain, PLT_CHAIN_NUMBER));
   return g_strdup_printf (plt_mcmc_plan (run, PLT_PLAN_ENSEMBLE) != 0 ? _ ("Walker %zu")
                                                                       : _ ("Chain %zu"),
@@ -87,6 +141,37 @@ plt_mcmc_set_note (PltFigure *figure, const char *format, ...)
   plt_figure_set_note (figure, note);
 }
 
+void
+plt_mcmc_add_sentence (GString *note, const char *format, ...)
+{
+  va_list arguments;
+
+  if (note->len > 0)
+    g_string_append_c (note, ' ');
+  va_start (arguments, format);
+  g_string_append_vprintf (note, format, arguments);
+  va_end (arguments);
+}
+
+PltFigure *
+plt_mcmc_lacking_draws (PltFigure *figure, const PltRun *run)
+{
+  if (plt_status_is_over (run->record->status))
+    plt_figure_set_note (
+        figure,
+        _ ("This run did not keep the draws that this plot needs. Run it again to get it."));
+  else
+    g_clear_pointer (&figure, plt_figure_free);
+  return figure;
+}
+
+PltFigure *
+plt_mcmc_lacking_range (PltFigure *figure, const PltRun *run, size_t variable)
+{
+  plt_mcmc_set_note (figure, _ ("%s has no finite draws to plot."), plt_mcmc_label (run, variable));
+  return figure;
+}
+
 PltPanel *
 plt_mcmc_add_lag_panel (PltFigure *figure, const PltRun *run)
 {
@@ -104,34 +189,4 @@ plt_mcmc_add_lag_panel (PltFigure *figure, const PltRun *run)
   if (step > 1)
     plt_mcmc_set_note (figure, _ ("Thinned to one lag in %zu."), step);
   return panel;
-}
-
-size_t
-plt_mcmc_bins_to_merge (size_t n_stored, double n_wanted)
-{
-  size_t n_merged = 1;
-
-  for (size_t n = 2; n <= MAX_MERGED_BINS && (double) n_stored > n_wanted * (double) n_merged; n++)
-    if (n_stored % n == 0)
-      n_merged = n;
-  return n_merged;
-}
-
-void
-plt_mcmc_add_marginal (PltPanel *panel, PltMarginal marginal, double n_draws,
-                       PltHistogramSpec looks)
-{
-  const size_t n_bins = marginal.shares.length;
-  const size_t n_merged = plt_mcmc_bins_to_merge (n_bins, 1.5 * sqrt (n_draws));
-  const double width =
-      (marginal.range.high - marginal.range.low) / (double) n_bins * (double) n_merged;
-  g_autofree double *density = g_new0 (double, n_bins);
-
-  for (size_t bin = 0; bin < n_bins; bin++)
-    density[bin / n_merged] += plt_stored_at (marginal.shares, bin) / width;
-  looks.n_bins = n_bins / n_merged;
-  looks.low = marginal.range.low;
-  looks.high = marginal.range.high;
-  looks.height = (PltSamples){ .values = density, .stride = 1 };
-  plt_panel_add_histogram (panel, &looks);
 }
