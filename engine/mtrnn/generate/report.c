@@ -5,6 +5,7 @@
 #include "mtrnn/camera/predicted-frames.h"
 #include "mtrnn/generate/run.h"
 #include "mtrnn/network/activity.h"
+#include "mtrnn/network/channel-scores.h"
 #include "mtrnn/network/movement.h"
 #include "mtrnn/train/results.h"
 #include "mtrnn/train/verdict.h"
@@ -202,6 +203,9 @@ plt_generation_report (const PltGeneration *generation, GError **error)
 
   g_autofree double *ranges = targets != NULL ? find_ranges (generation) : NULL;
   const PltSummary summary = report_errors (generation, ranges);
+  if (targets != NULL)
+    plt_report_channel_scores (job, targets, generation->outputs, NULL,
+                               generation->network->model.delay, ranges);
   plt_job_set_metric (job, "steps", (double) plt_sequences_max_length (generation->outputs));
   give_verdict (generation, &summary, frame_error);
   return true;

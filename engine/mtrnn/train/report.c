@@ -3,6 +3,7 @@
 #include "io/bytes/save.h"
 #include "mtrnn/network/activity.h"
 #include "mtrnn/network/aquila.h"
+#include "mtrnn/network/channel-scores.h"
 #include "mtrnn/network/movement.h"
 #include "mtrnn/train/forecast.h"
 #include "mtrnn/train/trainer.h"
@@ -186,6 +187,8 @@ plt_trainer_report (const PltTrainer *trainer, bool is_last, GError **error)
     }
   if (is_last || outputs->steps->n_rows * outputs->steps->n_columns <= MAX_LIVE_VALUES)
     {
+      plt_report_channel_scores (job, trainer->all, outputs, trainer->is_held_out,
+                                 trainer->kept->model.delay, trainer->ranges);
       plt_job_add_rows (job, PLT_MTRNN_SEQUENCES, g_steal_pointer (&scores), PLT_ROWS_REPLACE);
       plt_job_add_rows (job, PLT_MTRNN_CLOSED_LOOP, g_steal_pointer (&outputs->steps),
                         PLT_ROWS_REPLACE);

@@ -7,6 +7,7 @@
 #include "mtrnn/generate/kind.h"
 #include "mtrnn/network/network.h"
 #include "mtrnn/train/kind.h"
+#include "plot/figure-private.h"
 #include "queue/queue.h"
 #include "support/test.h"
 
@@ -94,6 +95,10 @@ START_TEST (closed_loop_frames_beat_the_mean_frame)
       plt_predicted_frames_pair_figure (run, 3, plt_predicted_frames_count_pairs (run, 3) - 1);
   ck_assert (curve != NULL && row != NULL && pair != NULL);
   ck_assert_ptr_null (plt_predicted_frames_pair_figure (run, 3, 50));
+
+  const PltSelection played = { .run = run, .picks = { { 1, { 3 } } }, .step = 17 };
+  g_autoptr (PltFigure) frame = plt_picked_frame_figure (&played);
+  plt_assert_contains (frame->title, "Step 17 of");
 }
 END_TEST
 

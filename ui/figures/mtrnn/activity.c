@@ -1,126 +1,175 @@
 #include "figures/mtrnn/activity.h"
 
+#include "figures/mtrnn/shown.h"
 #include "mtrnn/network/activity.h"
 #include "mtrnn/network/pca.h"
 
 #include <glib/gi18n.h>
 
-#define MAX_NAMED_PATHS 12
-
-typedef struct
-{
-  size_t first, n;
-} Stretch;
-
-/* The rows from @first on that have its label. */
-static Stretch
-sequence_at (const PltMatrix *steps, size_t first)
-{
-  Stretch rows = { first, 0 };
-
-  while (first + rows.n < steps->n_rows
-         && g_str_equal (plt_matrix_label (steps, first + rows.n), plt_matrix_label (steps, first)))
-    rows.n++;
-  return rows;
-}
+#define MOST_SOLID_PATHS 60
 
 static size_t
-count_sequences (const PltMatrix *steps)
+count_units (const PltRun *run, PltUnitColumn group)
 {
-  size_t n = 0;
+  return (size_t) plt_run_matrix (run, PLT_ACTIVITY_UNITS)->values[group];
+}
 
-  for (size_t first = 0; first < steps->n_rows; first += sequence_at (steps, first).n)
-    n++;
-  return n;
+/* Returns: the step of a sequence that the first activities produce, which is the delay less 1. */
+static size_t
+first_active_step (const PltRun *run)
+{
+  GBytes *file = plt_run_file (run, PLT_NETWORK_FILE);
+  g_autoptr (PltMtrnn) network = file != NULL ? plt_mtrnn_from_bytes (file, NULL) : NULL;
+
+  return network != NULL ? network->model.delay - 1 : 0;
 }
 
 static void
-add_timescale (PltFigure *figure, const PltMatrix *activity, Stretch rows, Stretch units,
+add_timescale (PltFigure *figure, PltStretch activity, size_t first_unit, size_t n_units,
                const PltAxisSpec *y)
 {
   const PltAxisSpec time = { .title = _ ("Step"), .whole_numbers = true, .shared = true };
-  g_autofree double *values = g_malloc_n (units.n * rows.n, sizeof (double));
+  const size_t n_steps = activity.n_steps;
 
-  if (units.n == 0)
+  if (n_units == 0)
     return;
-  for (size_t t = 0; t < rows.n; t++)
-    for (size_t i = 0; i < units.n; i++)
-      values[i * rows.n + t] = plt_matrix_row (activity, rows.first + t)[units.first + i];
-  plt_panel_add_heat_map (
-      plt_figure_add_panel (figure, NULL, &time, y),
-      &(PltHeatMapSpec){
-          .name = _ ("Activity"), .n_rows = units.n, .n_columns = rows.n, .values = values });
+
+  g_autofree double *values = g_malloc_n (n_units * n_steps, sizeof (double));
+  PltPanel *panel = plt_figure_add_panel (figure, NULL, &time, y);
+
+  for (size_t t = 0; t < n_steps; t++)
+    for (size_t i = 0; i < n_units; i++)
+      values[i * n_steps + t] = activity.values[t * activity.n_columns + first_unit + i];
+  plt_panel_add_heat_map (panel, &(PltHeatMapSpec){ .name = _ ("Activity"),
+                                                    .n_rows = n_units,
+                                                    .n_columns = n_steps,
+                                                    .values = values });
+  plt_panel_show_playhead (panel, -(double) activity.first, 1);
 }
 
-PltFigure *
-plt_activity_figure (const PltRun *run, const char *sequence)
+/* A brief figure leaves out the outputs, which the channels show, and the numbers of the units. */
+static PltFigure *
+draw_activity (const PltRun *run, size_t sequence, bool is_brief)
 {
-  const PltMatrix *activity = plt_run_matrix (run, PLT_ACTIVITY_BY_STEP);
-  uint32_t first = 0;
+  const PltMatrix *all = plt_run_matrix (run, PLT_ACTIVITY_BY_STEP);
+  const PltMatrix *sequences = plt_recall_of (run).sequences;
 
-  if (activity == NULL
-      || !g_ptr_array_find_with_equal_func (activity->row_labels, sequence, g_str_equal, &first))
+  if (all == NULL || sequences == NULL || sequence >= sequences->n_rows)
     return NULL;
 
-  const double *units = plt_run_matrix (run, PLT_ACTIVITY_UNITS)->values;
-  const size_t n_fast = (size_t) units[PLT_UNITS_FAST], n_slow = (size_t) units[PLT_UNITS_SLOW];
-  const size_t n_channels = activity->n_columns - n_fast - n_slow;
-  const Stretch rows = sequence_at (activity, first);
+  g_autoptr (GHashTable) stretches = plt_stretches_new (all);
+  PltStretch activity = plt_stretches_find (stretches, plt_matrix_label (sequences, sequence));
+  if (activity.n_steps == 0)
+    return NULL;
+
+  const size_t n_fast = count_units (run, PLT_UNITS_FAST),
+               n_slow = count_units (run, PLT_UNITS_SLOW);
+  const size_t n_channels = all->n_columns - n_fast - n_slow;
   g_autofree const char **channels = g_new0 (const char *, n_channels + 1);
-  g_autofree char *title = g_strdup_printf (_ ("Activity: “%s”"), sequence);
+  g_autofree char *title =
+      g_strdup_printf (_ ("Activity: “%s”"), plt_matrix_label (sequences, sequence));
   PltFigure *figure = plt_figure_new (title, 1);
 
-  memcpy (channels, activity->column_names, n_channels * sizeof (char *));
-  add_timescale (figure, activity, rows, (Stretch){ 0, n_channels },
+  activity.first = is_brief ? first_active_step (run) : 0;
+  memcpy (channels, all->column_names, n_channels * sizeof (char *));
+  add_timescale (figure, activity, 0, is_brief ? 0 : n_channels,
                  &(PltAxisSpec){ .title = _ ("Output"), .labels = channels });
-  add_timescale (figure, activity, rows, (Stretch){ n_channels, n_fast },
-                 &(PltAxisSpec){ .title = _ ("Fast unit"), .whole_numbers = true });
-  add_timescale (figure, activity, rows, (Stretch){ n_channels + n_fast, n_slow },
-                 &(PltAxisSpec){ .title = _ ("Slow unit"), .whole_numbers = true });
+  add_timescale (
+      figure, activity, n_channels, n_fast,
+      &(PltAxisSpec){ .title = is_brief ? _ ("Fast") : _ ("Fast unit"), .no_ticks = is_brief });
+  add_timescale (
+      figure, activity, n_channels + n_fast, n_slow,
+      &(PltAxisSpec){ .title = is_brief ? _ ("Slow") : _ ("Slow unit"), .no_ticks = is_brief });
   return figure;
 }
 
-static void
-add_context (PltFigure *figure, const PltRun *run, size_t column, const char *title)
+PltFigure *
+plt_activity_figure (const PltRun *run, size_t sequence)
 {
-  const PltMatrix *scores = plt_run_matrix (run, PLT_ACTIVITY_COMPONENTS);
+  return draw_activity (run, sequence, false);
+}
+
+PltFigure *
+plt_picked_activity_figure (const PltSelection *selection)
+{
+  return draw_activity (selection->run, plt_selection_first (selection, PLT_SEQUENCE_LIST), true);
+}
+
+/* The two components from @column on. Played paths are @shown in other plots, which name them. */
+static void
+add_context (PltFigure *figure, const char *title, const PltRun *run, const PltShown *shown,
+             size_t column, bool is_played)
+{
+  g_autoptr (GHashTable) paths = plt_stretches_new (plt_run_matrix (run, PLT_ACTIVITY_COMPONENTS));
   const double *shares = plt_run_matrix (run, PLT_ACTIVITY_VARIANCE)->values + column;
-  const bool is_crowd = count_sequences (scores) > MAX_NAMED_PATHS;
-  g_autofree char *x = g_strdup_printf (_ ("Component 1 (%.0f %%)"), 100 * shares[0]);
-  g_autofree char *y = g_strdup_printf (_ ("Component 2 (%.0f %%)"), 100 * shares[1]);
+  const PltProjection plane = { .x = column, .y = column + 1, .is_played = is_played };
+  const bool is_crowd = !is_played && shown->groups.names->len > PLT_N_SEQUENCE_COLOURS;
+  const size_t first = is_played ? first_active_step (run) : 0;
+  g_autofree char *x = g_strdup_printf (
+      is_played ? _ ("PC 1 (%.0f %%)") : _ ("Component 1 (%.0f %%)"), 100 * shares[0]);
+  g_autofree char *y = g_strdup_printf (
+      is_played ? _ ("PC 2 (%.0f %%)") : _ ("Component 2 (%.0f %%)"), 100 * shares[1]);
   PltPanel *panel = plt_figure_add_panel (figure, title, &(PltAxisSpec){ .title = x },
                                           &(PltAxisSpec){ .title = y });
 
-  for (size_t first = 0, index = 0; first < scores->n_rows; index++)
+  for (size_t i = 0; i < shown->n_sequences; i++)
     {
-      const double *start = plt_matrix_row (scores, first) + column;
-      PltLineSpec path = { .name = is_crowd ? NULL : plt_matrix_label (scores, first),
-                           .n_points = sequence_at (scores, first).n,
-                           .x = { .values = start, .stride = scores->n_columns },
-                           .y = { .values = start + 1, .stride = scores->n_columns },
-                           .colour = is_crowd ? 0 : (int32_t) index,
-                           .faint = is_crowd };
+      const PltShownSequence *sequence = &shown->sequences[i];
+      const char *label = shown->n_sequences > 1 ? sequence->label : sequence->name;
+      PltStretch path = plt_stretches_find (paths, sequence->name);
+      PltLineSpec line = { .name = is_crowd || is_played ? NULL : label,
+                           .subject = sequence->name,
+                           .colour = is_crowd ? 0 : sequence->colour,
+                           .faint = is_crowd || shown->n_sequences > MOST_SOLID_PATHS };
 
-      plt_panel_add_line (panel, &path);
-      first += path.n_points;
-      path.n_points = 1;
-      plt_panel_add_points (panel, &path);
+      /* A key, lest the legend show a task dashed because its first sequence is held out. */
+      if (sequence->is_held_out && line.name != NULL)
+        plt_panel_add_line (panel, &line);
+      path.first = first;
+      line.dashed = sequence->is_held_out;
+      plt_stretch_draw (path, &plane, line, panel);
+      if (!is_played)
+        plt_stretch_mark_start (path, &plane, line, panel);
     }
 }
 
 PltFigure *
 plt_components_figure (const PltRun *run, size_t item)
 {
-  if (plt_run_matrix (run, PLT_ACTIVITY_COMPONENTS) == NULL)
+  g_autoptr (PltShown) shown = plt_shown_new (run, NULL, 0);
+
+  if (shown == NULL || plt_run_matrix (run, PLT_ACTIVITY_COMPONENTS) == NULL)
     return NULL;
 
-  const bool has_slow = plt_run_matrix (run, PLT_ACTIVITY_UNITS)->values[PLT_UNITS_SLOW] > 0;
+  const bool has_slow = count_units (run, PLT_UNITS_SLOW) > 0;
+  const bool has_dashes = shown->recall.forecasts != NULL
+                          && shown->groups.names->len <= PLT_N_SEQUENCE_COLOURS
+                          && shown->n_sequences <= MOST_SOLID_PATHS;
+  g_autofree char *note =
+      g_strconcat (_ ("Markers show the first step. Percentages are of the variance."),
+                   has_dashes ? _ (" Held-out sequences are dashed.") : "", NULL);
   PltFigure *figure = plt_figure_new (_ ("Context on its principal components"), has_slow ? 2 : 1);
 
-  add_context (figure, run, 0, _ ("Fast units"));
+  add_context (figure, _ ("Fast units"), run, shown, 0, false);
   if (has_slow)
-    add_context (figure, run, PLT_N_COMPONENTS, _ ("Slow units"));
-  plt_figure_set_note (figure, _ ("Markers show the first step. Percentages are of the variance."));
+    add_context (figure, _ ("Slow units"), run, shown, PLT_N_COMPONENTS, false);
+  plt_figure_set_note (figure, note);
+  return figure;
+}
+
+PltFigure *
+plt_picked_context_figure (const PltSelection *selection)
+{
+  const PltRun *run = selection->run;
+  g_autoptr (PltShown) shown = plt_shown_new_picked (selection);
+
+  if (shown == NULL || plt_run_matrix (run, PLT_ACTIVITY_COMPONENTS) == NULL)
+    return NULL;
+
+  const bool has_slow = count_units (run, PLT_UNITS_SLOW) > 0;
+  PltFigure *figure = plt_figure_new (has_slow ? _ ("Slow context") : _ ("Fast context"), 1);
+
+  add_context (figure, NULL, run, shown, has_slow ? PLT_N_COMPONENTS : 0, true);
   return figure;
 }
 

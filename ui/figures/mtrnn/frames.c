@@ -1,11 +1,18 @@
 #include "figures/mtrnn/frames.h"
 
+#include "figures/mtrnn/recall.h"
 #include "mtrnn/camera/predicted-frames.h"
 #include "mtrnn/train/train-autoencoder.h"
 
 #include <glib/gi18n.h>
 
 #define MAX_ROW_FRAMES 6
+
+bool
+plt_run_has_frame_loss (const PltRun *run)
+{
+  return plt_run_matrix (run, PLT_FRAME_LOSS_MATRIX) != NULL;
+}
 
 PltFigure *
 plt_frame_loss_figure (const PltRun *run, size_t item)
@@ -115,4 +122,25 @@ plt_predicted_frames_pair_figure (const PltRun *run, size_t sequence, size_t pai
     add_picture (figure, _ ("Real"), NULL, stored.shape, frames.real);
   add_picture (figure, _ ("Predicted"), NULL, stored.shape, frames.predicted);
   return figure;
+}
+
+bool
+plt_picked_has_frames (const PltSelection *selection)
+{
+  return plt_predicted_frames_count_pairs (selection->run,
+                                           plt_selection_first (selection, PLT_SEQUENCE_LIST))
+         > 0;
+}
+
+PltFigure *
+plt_picked_frame_figure (const PltSelection *selection)
+{
+  const size_t sequence = plt_selection_first (selection, PLT_SEQUENCE_LIST);
+  const PltPredictedFrames stored = plt_predicted_frames_of (selection->run, sequence);
+  size_t pair = 0;
+
+  while (pair + 1 < stored.n_pairs
+         && (size_t) plt_predicted_frames_pair (&stored, pair + 1).step <= selection->step)
+    pair++;
+  return plt_predicted_frames_pair_figure (selection->run, sequence, pair);
 }

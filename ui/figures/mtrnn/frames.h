@@ -3,6 +3,7 @@
 
 #include "figures/presenter.h"
 
+bool plt_run_has_frame_loss (const PltRun *run);
 PltFigure *plt_frame_loss_figure (const PltRun *run, size_t item);
 
 /* Evenly spaced steps of a sequence, with the predicted frames over the real ones. */
@@ -10,6 +11,10 @@ PltFigure *plt_predicted_frames_row_figure (const PltRun *run, size_t sequence);
 
 size_t plt_predicted_frames_count_pairs (const PltRun *run, size_t sequence);
 PltFigure *plt_predicted_frames_pair_figure (const PltRun *run, size_t sequence, size_t pair);
+
+/* Of the first picked sequence: the last pair that was kept up to the playhead's step. */
+bool plt_picked_has_frames (const PltSelection *selection);
+PltFigure *plt_picked_frame_figure (const PltSelection *selection);
 
 #define PLT_FRAMES_FIGURE_SPEC                                                                     \
   {                                                                                                \

@@ -1,69 +1,99 @@
-/* The figures of a network in use. Its items are the sequences that it generated. */
+/* The figures of a network in use, and the list of the sequences that it generated. */
 #include "base/format.h"
 #include "figures/mtrnn/activity.h"
+#include "figures/mtrnn/arrange.h"
+#include "figures/mtrnn/channels.h"
 #include "figures/mtrnn/controls.h"
 #include "figures/mtrnn/frames.h"
+#include "figures/mtrnn/over-time.h"
+#include "figures/mtrnn/paths.h"
 #include "figures/mtrnn/recall.h"
+#include "figures/mtrnn/tasks.h"
 #include "mtrnn/generate/run.h"
 #include "mtrnn/train/results.h"
 
 #include <glib/gi18n.h>
 
-static size_t
-count_results (const PltRun *run)
+enum
 {
-  const PltMatrix *results = plt_run_matrix (run, PLT_GENERATE_SEQUENCES);
+  COLUMN_NAME,
+  COLUMN_TASK,
+  COLUMN_STEPS,
+  COLUMN_RECOGNISED,
+  COLUMN_ERROR,
+};
 
-  return results != NULL ? results->n_rows : 0;
-}
+static const PltItemColumn columns[] = {
+  { .heading = N_ ("Sequence") },
+  { .heading = N_ ("Task") },
+  { .heading = N_ ("Steps"), .is_number = true },
+  { .heading = N_ ("Recognised as") },
+  { .heading = N_ ("Error (%)"), .is_number = true, .is_brief = true },
+  { NULL },
+};
 
-static const char *
-result_name (const PltRun *run, size_t item)
+static bool
+fills_column (const PltSelection *selection, size_t column)
 {
-  return plt_matrix_label (plt_run_matrix (run, PLT_GENERATE_SEQUENCES), item);
+  switch (column)
+    {
+    case COLUMN_TASK:
+      return plt_sequence_list_has_tasks (selection);
+    case COLUMN_RECOGNISED:
+      return plt_run_matrix (selection->run, PLT_GENERATE_DISTANCES) != NULL;
+    case COLUMN_ERROR:
+      return plt_run_matrix (selection->run, PLT_GENERATE_TARGETS) != NULL;
+    default:
+      return true;
+    }
 }
 
 static double
-result_value (const PltRun *run, size_t item, PltGeneratedColumn column)
+result_value (const PltSelection *selection, size_t item, size_t column)
 {
-  return plt_matrix_row (plt_run_matrix (run, PLT_GENERATE_SEQUENCES), item)[column];
+  const double *row =
+      plt_matrix_row (plt_run_matrix (selection->run, PLT_GENERATE_SEQUENCES), item);
+
+  if (column == COLUMN_STEPS)
+    return row[PLT_GENERATED_STEPS];
+  return column == COLUMN_ERROR ? row[PLT_GENERATED_ERROR] : NAN;
 }
 
 static const char *
-recognised_as (const PltRun *run, size_t item)
+recognised_as (const PltRun *run, const char *sequence)
 {
   const PltMatrix *distances = plt_run_matrix (run, PLT_GENERATE_DISTANCES);
 
   for (size_t row = 0; distances != NULL && row < distances->n_rows; row++)
-    if (g_str_equal (plt_matrix_label (distances, row), result_name (run, item)))
+    if (g_str_equal (plt_matrix_label (distances, row), sequence))
       return distances->column_names[plt_nearest_state (distances, row)];
   return "–";
 }
 
-static const PltItemColumn columns[] = {
-  { N_ ("Sequence"), false },
-  { N_ ("Steps"), true },
-  { N_ ("Error (%)"), true },
-  { N_ ("Recognised as"), false },
-  { NULL },
-};
-
 static char *
 result_cell (const PltSelection *selection, size_t item, size_t column)
 {
-  const PltRun *run = selection->run;
-  if (column == 1)
-    return g_strdup (plt_format_exact (result_value (run, item, PLT_GENERATED_STEPS)).text);
-  if (column == 2)
-    return g_strdup (plt_format_rounded (result_value (run, item, PLT_GENERATED_ERROR), 2).text);
-  return g_strdup (column == 0 ? result_name (run, item) : recognised_as (run, item));
+  const PltMatrix *results = plt_run_matrix (selection->run, PLT_GENERATE_SEQUENCES);
+
+  switch (column)
+    {
+    case COLUMN_NAME:
+      return g_strdup (plt_matrix_label (results, item));
+    case COLUMN_TASK:
+      return plt_task_of (results, item);
+    case COLUMN_STEPS:
+      return g_strdup (plt_format_whole (result_value (selection, item, column)).text);
+    case COLUMN_RECOGNISED:
+      return g_strdup (recognised_as (selection->run, plt_matrix_label (results, item)));
+    default:
+      return plt_format_error_cell (result_value (selection, item, column));
+    }
 }
 
 static double
 result_concern (const PltSelection *selection, size_t item)
 {
-  const PltRun *run = selection->run;
-  const double error = result_value (run, item, PLT_GENERATED_ERROR);
+  const double error = result_value (selection, item, COLUMN_ERROR);
 
   return error > PLT_MTRNN_POOR_ERROR ? error : 0;
 }
@@ -71,93 +101,45 @@ result_concern (const PltSelection *selection, size_t item)
 static double
 result_priority (const PltSelection *selection, size_t item)
 {
-  const PltRun *run = selection->run;
-  return fmax (result_value (run, item, PLT_GENERATED_ERROR), 0);
+  return fmax (result_value (selection, item, COLUMN_ERROR), 0);
 }
 
-static const char *
-loop_name (const PltParams *params)
-{
-  const PltGenerateOptions options = PLT_OPTIONS (PltGenerateOptions, params);
-
-  if (options.feed == PLT_FEED_DATA)
-    return _ ("Open loop");
-  if (options.feed == PLT_FEED_OUTPUT && options.open_channels == NULL)
-    return _ ("Closed loop");
-  return _ ("Mixed loop");
-}
-
-static PltRecall
-outputs_of (const PltRun *run)
-{
-  return (PltRecall){ plt_run_matrix (run, PLT_GENERATE_TARGETS),
-                      plt_run_matrix (run, PLT_GENERATED), loop_name (run->record->params), NULL,
-                      NULL };
-}
-
-static PltFigure *
-build_paths (const PltRun *run, size_t item)
-{
-  return plt_recall_paths (outputs_of (run), NULL);
-}
-
-static PltFigure *
-build_output (const PltRun *run, size_t item)
-{
-  return item < count_results (run)
-             ? plt_recall_over_time (outputs_of (run), result_name (run, item))
-             : NULL;
-}
-
-static PltFigure *
-build_activity (const PltRun *run, size_t item)
-{
-  return item < count_results (run) ? plt_activity_figure (run, result_name (run, item)) : NULL;
-}
-
-static const PltFigureSpec figures[] = {
-  { .key = "paths", .label = N_ ("Paths"), .build = build_paths },
-  { .key = "components", .label = N_ ("Context"), .build = plt_components_figure },
-  { .key = "weights", .label = N_ ("Weights"), .build = plt_weights_figure },
-  PLT_FRAMES_FIGURE_SPEC,
-  { .key = "output", .label = N_ ("Output"), .per_item = true, .build = build_output },
-  { .key = "activity", .label = N_ ("Activity"), .per_item = true, .build = build_activity },
-  { NULL },
-};
-
-static size_t
-list_count (const PltSelection *selection)
-{
-  return count_results (selection->run);
-}
-
-static const char *
-list_name (const PltSelection *selection, size_t item)
-{
-  return result_name (selection->run, item);
-}
-
-static const PltList items = {
+static const PltList sequences = {
   .key = "sequences",
   .title = N_ ("Sequences"),
   .label = N_ ("Sequence"),
-  .count = list_count,
-  .name = list_name,
+  .most_picks = PLT_MAX_PICKS,
+  .count = plt_sequence_list_count,
+  .name = plt_sequence_list_name,
   .columns = columns,
   .cell = result_cell,
+  .value = result_value,
+  .fills = fills_column,
   .concern = result_concern,
   .priority = result_priority,
   .chosen_format = N_ ("the %zu of %zu sequences that are of most concern"),
+  .pick_at_first = plt_sequence_list_pick_at_first,
 };
 
-static PltArrangement
-arrange (const PltSelection *selection)
-{
-  return (
-      PltArrangement){ .bands = { { .panes = { { .key = "paths" }, { .key = "components" } } },
-                                  { .panes = { { .key = "output" }, { .key = "activity" } } } } };
-}
+static const PltFigureSpec figures[] = {
+  PLT_PATHS_FIGURE_SPEC,
+  { .key = "components",
+    .label = N_ ("Context"),
+    .build = plt_components_figure,
+    .follow = plt_sequence_list_follow },
+  { .key = "weights", .label = N_ ("Weights"), .build = plt_weights_figure },
+  PLT_FRAMES_FIGURE_SPEC,
+  PLT_OVER_TIME_FIGURE_SPEC ("output", N_ ("Output")),
+  { .key = "activity", .label = N_ ("Activity"), .per_item = true, .build = plt_activity_figure },
+  { NULL },
+};
 
 const PltPresenter plt_generate_presenter = {
-  .figures = figures, .controls = plt_generate_controls, .lists = { &items }, .arrange = arrange
+  .figures = figures,
+  .explored = plt_network_explored,
+  .lists = { [PLT_SEQUENCE_LIST] = &sequences, [PLT_CHANNEL_LIST] = &plt_channel_list },
+  .controls = plt_generate_controls,
+  .front_list = plt_network_front_list,
+  .arrange = plt_network_arrange,
+  .count_steps = plt_sequence_list_count_steps,
 };

@@ -1,24 +1,34 @@
-/* The figures of a network's output against its targets, for both training and `generate`. */
+/* A network's output and its targets, as a run of training or of `generate` has stored them. */
 #pragma once
 
-#include "base/matrix.h"
-#include "plot/figure.h"
+#include "figures/selection.h"
 
-/* The first two are matrices of steps: the same channels, and rows labelled with their sequences.
- */
+/* The lists of both kinds. */
+enum
+{
+  PLT_SEQUENCE_LIST,
+  PLT_CHANNEL_LIST,
+};
+
+/* Any of the matrices may be NULL. */
 typedef struct
 {
-  const PltMatrix *targets; /* May be NULL. A sequence may be shorter here, or absent. */
-  const PltMatrix *outputs; /* NULL gives no figure. */
-  const char *output_name;  /* "Closed loop" */
+  const PltMatrix *sequences; /* A labelled row for each. */
 
-  /* Of a training run, or NULL: PLT_MTRNN_SEQUENCES and PLT_MTRNN_FORECAST. */
-  const PltMatrix *scores, *forecasts;
+  /* Matrices of steps, with the same channels. A sequence may be shorter in the targets. */
+  const PltMatrix *outputs, *targets, *forecasts;
+  const char *output_name; /* "Closed loop" */
+  bool is_training;
 } PltRecall;
 
-/* Returns: (transfer full): a panel for each channel of @sequence, over time. */
-PltFigure *plt_recall_over_time (PltRecall recall, const char *sequence);
+PltRecall plt_recall_of (const PltRun *run);
 
-/* The second channel against the first, so NULL if there is only one. A panel for @sequence, or if
- * that is NULL for each of the first few. */
-PltFigure *plt_recall_paths (PltRecall recall, const char *sequence);
+/* Returns: the targets, or else the outputs, or else NULL. */
+const PltMatrix *plt_recall_data (const PltRecall *recall);
+
+/* Of row @sequence of the table of sequences. */
+size_t plt_recall_count_steps (const PltRecall *recall, size_t sequence);
+bool plt_recall_is_held_out (const PltRecall *recall, size_t sequence);
+
+/* Returns: how many steps the network read before its forecast; 0 if it made none. */
+size_t plt_recall_prefix (const PltRecall *recall, size_t sequence);

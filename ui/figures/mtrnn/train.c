@@ -1,8 +1,13 @@
-/* The figures of a training run. Its items are its sequences. */
+/* The figures of a training run, and its list of sequences. */
 #include "base/format.h"
 #include "figures/mtrnn/activity.h"
+#include "figures/mtrnn/arrange.h"
+#include "figures/mtrnn/channels.h"
 #include "figures/mtrnn/frames.h"
+#include "figures/mtrnn/over-time.h"
+#include "figures/mtrnn/paths.h"
 #include "figures/mtrnn/recall.h"
+#include "figures/mtrnn/tasks.h"
 #include "mtrnn/network/choices.h"
 #include "mtrnn/train/options.h"
 #include "mtrnn/train/results.h"
@@ -58,91 +63,92 @@ build_loss (const PltRun *run, size_t item)
   return figure;
 }
 
-static size_t
-count_sequences (const PltRun *run)
-{
-  const PltMatrix *sequences = plt_run_matrix (run, PLT_MTRNN_SEQUENCES);
-
-  return sequences != NULL ? sequences->n_rows : 0;
-}
-
-static const char *
-sequence_name (const PltRun *run, size_t item)
-{
-  return plt_matrix_label (plt_run_matrix (run, PLT_MTRNN_SEQUENCES), item);
-}
-
-static const double *
-sequence_row (const PltRun *run, size_t item)
-{
-  return plt_matrix_row (plt_run_matrix (run, PLT_MTRNN_SEQUENCES), item);
-}
-
 enum
 {
   COLUMN_NAME,
+  COLUMN_TASK,
   COLUMN_USE,
   COLUMN_STEPS,
-  COLUMN_ERROR,
-  COLUMN_FORECAST,
+  COLUMN_ERROR, /* Of a trained sequence's closed loop, or of a held-out one's forecast. */
   COLUMN_BASELINE,
+  COLUMN_RECONSTRUCTION,
 };
 
 static const PltItemColumn columns[] = {
-  { N_ ("Sequence"), false },
-  { N_ ("Used for"), false },
-  { N_ ("Steps"), true },
-  { N_ ("Closed-loop error (%)"), true },
-  { N_ ("Forecast (%)"), true },
-  { N_ ("Baseline (%)"), true },
+  { .heading = N_ ("Sequence") },
+  { .heading = N_ ("Task") },
+  { .heading = N_ ("Use"), .is_brief = true },
+  { .heading = N_ ("Steps"), .is_number = true },
+  { .heading = N_ ("Error (%)"), .is_number = true, .is_brief = true },
+  { .heading = N_ ("Baseline (%)"), .is_number = true },
+  { .heading = N_ ("Reconstruction (%)"), .is_number = true },
   { NULL },
 };
 
 static bool
-has_forecasts (const PltRun *run)
-{
-  const PltMatrix *sequences = plt_run_matrix (run, PLT_MTRNN_SEQUENCES);
-
-  return sequences != NULL && sequences->n_columns == PLT_N_SEQUENCE_COLUMNS;
-}
-
-static bool
 fills_column (const PltSelection *selection, size_t column)
 {
-  const PltRun *run = selection->run;
-  return column < COLUMN_FORECAST || has_forecasts (run);
+  const PltRecall recall = plt_recall_of (selection->run);
+  bool has_held_out = false;
+
+  if (column == COLUMN_TASK)
+    return plt_sequence_list_has_tasks (selection);
+  if (column == COLUMN_BASELINE)
+    return recall.forecasts != NULL;
+  if (column != COLUMN_USE && column != COLUMN_RECONSTRUCTION)
+    return true;
+  for (size_t item = 0; recall.sequences != NULL && item < recall.sequences->n_rows; item++)
+    has_held_out |= plt_recall_is_held_out (&recall, item);
+  return has_held_out;
 }
 
-static char *
-format_error (const PltRun *run, size_t item, PltSequenceColumn column)
+/* Returns: NaN for a column that the run lacks. */
+static double
+stored_score (const PltSelection *selection, size_t item, PltSequenceColumn column)
 {
-  const bool exists = column < plt_run_matrix (run, PLT_MTRNN_SEQUENCES)->n_columns;
+  const PltMatrix *scores = plt_run_matrix (selection->run, PLT_MTRNN_SEQUENCES);
 
-  return g_strdup (plt_format_rounded (exists ? sequence_row (run, item)[column] : NAN, 2).text);
+  return column < scores->n_columns ? plt_matrix_row (scores, item)[column] : NAN;
+}
+
+static double
+sequence_value (const PltSelection *selection, size_t item, size_t column)
+{
+  const bool is_held_out = stored_score (selection, item, PLT_SEQUENCE_HELD_OUT) > 0;
+
+  switch (column)
+    {
+    case COLUMN_STEPS:
+      return stored_score (selection, item, PLT_SEQUENCE_STEPS);
+    case COLUMN_ERROR:
+      return stored_score (selection, item,
+                           is_held_out ? PLT_SEQUENCE_FORECAST_ERROR : PLT_SEQUENCE_ERROR);
+    case COLUMN_BASELINE:
+      return stored_score (selection, item, PLT_SEQUENCE_BASELINE_ERROR);
+    case COLUMN_RECONSTRUCTION:
+      return is_held_out ? stored_score (selection, item, PLT_SEQUENCE_ERROR) : NAN;
+    default:
+      return NAN;
+    }
 }
 
 static char *
 sequence_cell (const PltSelection *selection, size_t item, size_t column)
 {
-  const PltRun *run = selection->run;
-  const double *row = sequence_row (run, item);
-  const bool is_held_out = row[PLT_SEQUENCE_HELD_OUT] > 0;
+  const PltRecall recall = plt_recall_of (selection->run);
 
   switch (column)
     {
     case COLUMN_NAME:
-      return g_strdup (sequence_name (run, item));
+      return g_strdup (plt_matrix_label (recall.sequences, item));
+    case COLUMN_TASK:
+      return plt_task_of (recall.sequences, item);
     case COLUMN_USE:
-      return g_strdup (is_held_out ? _ ("Validation") : _ ("Training"));
+      return g_strdup (plt_recall_is_held_out (&recall, item) ? _ ("Held out") : _ ("Trained"));
     case COLUMN_STEPS:
-      return g_strdup (plt_format_exact (row[PLT_SEQUENCE_STEPS]).text);
-    case COLUMN_ERROR:
-      return g_strdup_printf (is_held_out ? _ ("%s (reconstructed)") : "%s",
-                              plt_format_rounded (row[PLT_SEQUENCE_ERROR], 2).text);
+      return g_strdup (plt_format_whole (sequence_value (selection, item, column)).text);
     default:
-      return format_error (run, item,
-                           column == COLUMN_FORECAST ? PLT_SEQUENCE_FORECAST_ERROR
-                                                     : PLT_SEQUENCE_BASELINE_ERROR);
+      return plt_format_error_cell (sequence_value (selection, item, column));
     }
 }
 
@@ -150,12 +156,11 @@ sequence_cell (const PltSelection *selection, size_t item, size_t column)
 static double
 sequence_concern (const PltSelection *selection, size_t item)
 {
-  const PltRun *run = selection->run;
-  const double *row = sequence_row (run, item);
-  const bool is_forecast = row[PLT_SEQUENCE_HELD_OUT] > 0 && has_forecasts (run);
-  const double error = row[is_forecast ? PLT_SEQUENCE_FORECAST_ERROR : PLT_SEQUENCE_ERROR];
+  const bool is_forecast = stored_score (selection, item, PLT_SEQUENCE_PREFIX) > 0;
+  const double error = stored_score (
+      selection, item, is_forecast ? PLT_SEQUENCE_FORECAST_ERROR : PLT_SEQUENCE_ERROR);
 
-  if (!plt_status_is_over (run->record->status)
+  if (!plt_status_is_over (selection->run->record->status)
       || error <= (is_forecast ? PLT_MTRNN_POOR_FORECAST : PLT_MTRNN_POOR_ERROR))
     return 0;
   return isnan (error) ? INFINITY : error;
@@ -164,78 +169,42 @@ sequence_concern (const PltSelection *selection, size_t item)
 static double
 sequence_priority (const PltSelection *selection, size_t item)
 {
-  const PltRun *run = selection->run;
-  return fmax (sequence_row (run, item)[PLT_SEQUENCE_ERROR], 0);
+  return fmax (stored_score (selection, item, PLT_SEQUENCE_ERROR), 0);
 }
 
-static PltRecall
-recall_of (const PltRun *run)
-{
-  return (PltRecall){ plt_run_matrix (run, PLT_MTRNN_TARGETS),
-                      plt_run_matrix (run, PLT_MTRNN_CLOSED_LOOP), _ ("Closed loop"),
-                      plt_run_matrix (run, PLT_MTRNN_SEQUENCES),
-                      plt_run_matrix (run, PLT_MTRNN_FORECAST) };
-}
-
-static PltFigure *
-build_paths (const PltRun *run, size_t item)
-{
-  return plt_recall_paths (recall_of (run), NULL);
-}
-
-static PltFigure *
-build_channels (const PltRun *run, size_t item)
-{
-  return item < count_sequences (run)
-             ? plt_recall_over_time (recall_of (run), sequence_name (run, item))
-             : NULL;
-}
-
-static PltFigure *
-build_activity (const PltRun *run, size_t item)
-{
-  return item < count_sequences (run) ? plt_activity_figure (run, sequence_name (run, item)) : NULL;
-}
+static const PltList sequences = {
+  .key = "sequences",
+  .title = N_ ("Sequences"),
+  .label = N_ ("Sequence"),
+  .most_picks = PLT_MAX_PICKS,
+  .count = plt_sequence_list_count,
+  .name = plt_sequence_list_name,
+  .columns = columns,
+  .cell = sequence_cell,
+  .value = sequence_value,
+  .fills = fills_column,
+  .concern = sequence_concern,
+  .priority = sequence_priority,
+  .chosen_format = N_ ("the %zu worst-fitted of %zu sequences"),
+  .pick_at_first = plt_sequence_list_pick_at_first,
+};
 
 static const PltFigureSpec figures[] = {
   { .key = "loss", .label = N_ ("Loss"), .build = build_loss, .compared = true },
-  { .key = "paths", .label = N_ ("Paths"), .build = build_paths },
+  PLT_PATHS_FIGURE_SPEC,
   { .key = "frame_loss",
     .label = N_ ("Autoencoder loss"),
     .build = plt_frame_loss_figure,
     .compared = true },
   PLT_FRAMES_FIGURE_SPEC,
-  { .key = "closed_loop", .label = N_ ("Closed loop"), .per_item = true, .build = build_channels },
-  { .key = "activity", .label = N_ ("Activity"), .per_item = true, .build = build_activity },
-  { .key = "components", .label = N_ ("Context"), .build = plt_components_figure },
+  PLT_OVER_TIME_FIGURE_SPEC ("closed_loop", N_ ("Closed loop")),
+  { .key = "activity", .label = N_ ("Activity"), .per_item = true, .build = plt_activity_figure },
+  { .key = "components",
+    .label = N_ ("Context"),
+    .build = plt_components_figure,
+    .follow = plt_sequence_list_follow },
   { .key = "weights", .label = N_ ("Weights"), .build = plt_weights_figure },
   { NULL },
-};
-
-static size_t
-list_count (const PltSelection *selection)
-{
-  return count_sequences (selection->run);
-}
-
-static const char *
-list_name (const PltSelection *selection, size_t item)
-{
-  return sequence_name (selection->run, item);
-}
-
-static const PltList items = {
-  .key = "sequences",
-  .title = N_ ("Sequences"),
-  .label = N_ ("Sequence"),
-  .count = list_count,
-  .name = list_name,
-  .columns = columns,
-  .cell = sequence_cell,
-  .fills = fills_column,
-  .concern = sequence_concern,
-  .priority = sequence_priority,
-  .chosen_format = N_ ("the %zu worst-fitted of %zu sequences"),
 };
 
 static const PltFigureSpec comparisons[] = {
@@ -246,14 +215,12 @@ static const PltFigureSpec comparisons[] = {
   { NULL },
 };
 
-static PltArrangement
-arrange (const PltSelection *selection)
-{
-  return (PltArrangement){ .bands = {
-                               { .panes = { { .key = "loss" }, { .key = "paths" } } },
-                               { .panes = { { .key = "closed_loop" }, { .key = "activity" } } } } };
-}
-
 const PltPresenter plt_mtrnn_presenter = {
-  .figures = figures, .lists = { &items }, .arrange = arrange, .comparisons = comparisons
+  .figures = figures,
+  .explored = plt_network_explored,
+  .comparisons = comparisons,
+  .lists = { [PLT_SEQUENCE_LIST] = &sequences, [PLT_CHANNEL_LIST] = &plt_channel_list },
+  .front_list = plt_network_front_list,
+  .arrange = plt_network_arrange,
+  .count_steps = plt_sequence_list_count_steps,
 };
