@@ -86,15 +86,14 @@ channel_cell (const PltSelection *selection, size_t item, size_t column)
   return g_strdup (plt_format_fixed (value, count_range_decimals (selection)).text);
 }
 
-/* Whether the names differ only in an x and a y, or a y and a z: "px" and "py". */
-static bool
-are_coordinates (const char *first, const char *second)
+bool
+plt_channels_are_coordinates (const char *first, const char *second)
 {
   size_t i = 0;
 
   while (first[i] != '\0' && first[i] == second[i])
     i++;
-  return first[i] != '\0' && strchr ("xyXY", first[i]) != NULL && second[i] == first[i] + 1
+  return strspn (first + i, "xyzXYZ") > 0 && strspn (second + i, "xyzXYZ") > 0
          && g_str_equal (first + i + 1, second + i + 1);
 }
 
@@ -139,12 +138,12 @@ dot (const Sample *sample, size_t a, size_t b)
   return sum;
 }
 
-/* Picks the first x and y that move, and their z. */
+/* Picks the first neighbours that are coordinates and move. */
 static void
 pick_coordinates (const Sample *sample, char *const *names, PltPicks *picks)
 {
   for (size_t c = 0; c + 1 < sample->n_channels; c++)
-    if (are_coordinates (names[c], names[c + 1]) && dot (sample, c, c) > 0
+    if (plt_channels_are_coordinates (names[c], names[c + 1]) && dot (sample, c, c) > 0
         && dot (sample, c + 1, c + 1) > 0)
       {
         plt_picks_add (picks, c);

@@ -11,7 +11,7 @@
 /* Ranges that differ by more are unlikely to have one unit. */
 #define MOST_ASPECT 4
 
-/* Like ranges are drawn to one scale, so that a shape is true. */
+/* Coordinates and like ranges are drawn to one scale, so that a shape is true. */
 static PltPanel *
 add_plane (PltFigure *figure, const char *title, const PltShown *shown, const PltProjection *plane)
 {
@@ -24,7 +24,8 @@ add_plane (PltFigure *figure, const char *title, const PltShown *shown, const Pl
   const double aspect = plt_range_length (plt_shown_range (shown, plane->y))
                         / plt_range_length (plt_shown_range (shown, plane->x));
 
-  if (!plane->y_is_change && aspect <= MOST_ASPECT && aspect >= 1.0 / MOST_ASPECT)
+  if (plt_channels_are_coordinates (x, y)
+      || (!plane->y_is_change && aspect <= MOST_ASPECT && aspect >= 1.0 / MOST_ASPECT))
     plt_panel_keep_aspect (panel);
   return panel;
 }
