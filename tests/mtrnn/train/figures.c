@@ -279,9 +279,15 @@ START_TEST (the_playhead_meets_the_activity_that_produced_its_step)
 
   ck_assert_double_eq (slow->playhead_first + (double) last_step,
                        (double) slow->map.grid.n_columns - 1);
-  ck_assert_double_eq (
-      slow->map.grid.values[slow->map.grid.n_columns - 1],
-      plt_matrix_row (activity, last_row)[plt_matrix_find_column (activity, "slow_0")]);
+  for (size_t row = 0; row < 2; row++)
+    {
+      g_autofree char *unit =
+          g_strconcat ("slow_", plt_axis_label (&slow->axes[PLT_AXIS_Y], (double) row), NULL);
+
+      ck_assert_double_eq (
+          slow->map.grid.values[(row + 1) * slow->map.grid.n_columns - 1],
+          plt_matrix_row (activity, last_row)[plt_matrix_find_column (activity, unit)]);
+    }
 }
 
 START_TEST (a_channels_error_is_of_the_trained_sequences_in_its_range)

@@ -24,9 +24,38 @@ first_active_step (const PltRun *run)
   return network != NULL ? network->model.delay - 1 : 0;
 }
 
+/* Returns: (transfer full): the columns of @n_units from @first_unit on, as size_t from 0. If they
+ * are @sorted, like units are neighbours: those that are high, then falling, low and rising. A map
+ * with more rows than pixels would otherwise average to nothing. */
+static GArray *
+order_units (PltStretch activity, size_t first_unit, size_t n_units, bool sorted)
+{
+  GArray *order = g_array_new (false, false, sizeof (size_t));
+  g_autofree double *angles = g_new0 (double, n_units);
+
+  for (size_t i = 0; i < n_units; i++)
+    {
+      double level = 0, fall = 0;
+
+      for (size_t t = 0; sorted && t < activity.n_steps; t++)
+        {
+          const double value = activity.values[t * activity.n_columns + first_unit + i];
+
+          level += value;
+          fall += value * (2 - (4 * (double) t + 2) / (double) activity.n_steps);
+        }
+      angles[i] = atan2 (fall, -level);
+      g_array_append_val (order, i);
+    }
+  if (sorted)
+    plt_sort_items (order, angles);
+  return order;
+}
+
+/* An axis without ticks has its units sorted, and a reading gives their numbers. */
 static void
 add_timescale (PltFigure *figure, PltStretch activity, size_t first_unit, size_t n_units,
-               const PltAxisSpec *y)
+               PltAxisSpec y)
 {
   const PltAxisSpec time = { .title = _ ("Step"), .whole_numbers = true, .shared = true };
   const size_t n_steps = activity.n_steps;
@@ -34,12 +63,21 @@ add_timescale (PltFigure *figure, PltStretch activity, size_t first_unit, size_t
   if (n_units == 0)
     return;
 
+  g_autoptr (GArray) order = order_units (activity, first_unit, n_units, y.no_ticks);
   g_autofree double *values = g_malloc_n (n_units * n_steps, sizeof (double));
-  PltPanel *panel = plt_figure_add_panel (figure, NULL, &time, y);
+  g_auto (GStrv) numbers = g_new0 (char *, n_units + 1);
 
-  for (size_t t = 0; t < n_steps; t++)
-    for (size_t i = 0; i < n_units; i++)
-      values[i * n_steps + t] = activity.values[t * activity.n_columns + first_unit + i];
+  for (size_t i = 0; i < n_units; i++)
+    {
+      const size_t unit = g_array_index (order, size_t, i);
+
+      numbers[i] = g_strdup_printf ("%zu", unit);
+      for (size_t t = 0; t < n_steps; t++)
+        values[i * n_steps + t] = activity.values[t * activity.n_columns + first_unit + unit];
+    }
+  y.labels = y.no_ticks ? (const char *const *) numbers : y.labels;
+
+  PltPanel *panel = plt_figure_add_panel (figure, NULL, &time, &y);
   plt_panel_add_heat_map (panel, &(PltHeatMapSpec){ .name = _ ("Activity"),
                                                     .n_rows = n_units,
                                                     .n_columns = n_steps,
@@ -73,13 +111,13 @@ draw_activity (const PltRun *run, size_t sequence, bool is_brief)
   activity.first = is_brief ? first_active_step (run) : 0;
   memcpy (channels, all->column_names, n_channels * sizeof (char *));
   add_timescale (figure, activity, 0, is_brief ? 0 : n_channels,
-                 &(PltAxisSpec){ .title = _ ("Output"), .labels = channels });
+                 (PltAxisSpec){ .title = _ ("Output"), .labels = channels });
   add_timescale (
       figure, activity, n_channels, n_fast,
-      &(PltAxisSpec){ .title = is_brief ? _ ("Fast") : _ ("Fast unit"), .no_ticks = is_brief });
+      (PltAxisSpec){ .title = is_brief ? _ ("Fast") : _ ("Fast unit"), .no_ticks = is_brief });
   add_timescale (
       figure, activity, n_channels + n_fast, n_slow,
-      &(PltAxisSpec){ .title = is_brief ? _ ("Slow") : _ ("Slow unit"), .no_ticks = is_brief });
+      (PltAxisSpec){ .title = is_brief ? _ ("Slow") : _ ("Slow unit"), .no_ticks = is_brief });
   return figure;
 }
 

@@ -97,10 +97,10 @@ count_channels (const PltRun *run)
   return plt_channel_list.count (PLT_NO_PICKS (run));
 }
 
+/* @channels follow each other. */
 static PltFigure *
-draw_page (const PltRun *run, size_t sequence, size_t most_on_page, size_t page)
+draw_page (const PltRun *run, size_t sequence, PltPicks channels)
 {
-  const PltPicks channels = plt_page_items (count_channels (run), most_on_page, page);
   g_autoptr (PltShown) shown = plt_shown_new (run, &sequence, 1);
 
   if (shown == NULL || channels.n_items == 0)
@@ -120,7 +120,8 @@ draw_page (const PltRun *run, size_t sequence, size_t most_on_page, size_t page)
 PltFigure *
 plt_over_time_figure (const PltRun *run, size_t sequence)
 {
-  return draw_page (run, sequence, MOST_ON_PAPER, 0);
+  return draw_page (run, sequence,
+                    plt_picks_between (0, MIN (count_channels (run), MOST_ON_PAPER)));
 }
 
 size_t
@@ -132,7 +133,7 @@ plt_over_time_count_pages (const PltRun *run, size_t sequence)
 PltFigure *
 plt_over_time_page (const PltRun *run, size_t sequence, size_t page)
 {
-  return draw_page (run, sequence, MOST_ON_PAGE, page);
+  return draw_page (run, sequence, plt_page_items (count_channels (run), MOST_ON_PAGE, page));
 }
 
 PltFigure *

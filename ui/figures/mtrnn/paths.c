@@ -64,14 +64,14 @@ add_path (PltFigure *figure, const PltShown *shown, size_t index, const PltProje
       panel);
 }
 
-PltFigure *
-plt_paths_page (const PltRun *run, size_t item, size_t page)
+/* @items follow each other. */
+static PltFigure *
+draw_paths (const PltRun *run, PltPicks items)
 {
   const size_t n_all = plt_sequence_list_count (PLT_NO_PICKS (run));
-  const PltPicks items = plt_page_items (n_all, MOST_ON_PAGE, page);
   g_autoptr (PltShown) shown = plt_shown_new (run, items.items, items.n_items);
 
-  if (shown == NULL || page >= plt_paths_count_pages (run, item))
+  if (shown == NULL || shown->recall.outputs->n_columns < 2)
     return NULL;
 
   const size_t n_panels = items.n_items;
@@ -102,7 +102,15 @@ plt_paths_page (const PltRun *run, size_t item, size_t page)
 PltFigure *
 plt_paths_figure (const PltRun *run, size_t item)
 {
-  return plt_paths_page (run, item, 0);
+  return draw_paths (
+      run, plt_picks_between (0, MIN (plt_sequence_list_count (PLT_NO_PICKS (run)), MOST_ON_PAGE)));
+}
+
+PltFigure *
+plt_paths_page (const PltRun *run, size_t item, size_t page)
+{
+  return draw_paths (
+      run, plt_page_items (plt_sequence_list_count (PLT_NO_PICKS (run)), MOST_ON_PAGE, page));
 }
 
 PltFigure *

@@ -4,7 +4,7 @@
 
 #include "figures/mtrnn/sequences.h"
 
-/* A panel for each sequence of the first page, in the channels that are picked at first. */
+/* A panel for each of the first sequences, in the channels that are picked at first. */
 PltFigure *plt_paths_figure (const PltRun *run, size_t item);
 size_t plt_paths_count_pages (const PltRun *run, size_t item);
 PltFigure *plt_paths_page (const PltRun *run, size_t item, size_t page);
