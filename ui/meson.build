@@ -31,7 +31,10 @@ subdir('widgets')
 subdir('history')
 subdir('plot-view')
 subdir('form')
+subdir('cards')
+subdir('explore')
 subdir('run')
+subdir('compare')
 subdir('window')
 widgets_dep = declare_dependency(
   link_with: static_library('widgets', widgets_sources, dependencies: [figures_dep, gtk_dep]),

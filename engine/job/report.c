@@ -13,8 +13,9 @@
 #define WORK_PER_STORE 20
 #define LONGEST_STORE_INTERVAL_SECONDS 10.0
 
-/* With no core to spare, every thread of a run waits while the window draws. */
-#define CROWDED_SEND_INTERVAL_SECONDS STORE_INTERVAL_SECONDS
+/* With no core to spare, every thread of a run waits while the window draws. Live plots must
+ * still move at least once a second. */
+#define CROWDED_SEND_INTERVAL_SECONDS 0.5
 
 /* A rate measured over less than this is too unsteady to promise a time from. */
 #define STEADY_RATE_SECONDS 0.3

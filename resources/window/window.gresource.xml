@@ -2,9 +2,9 @@
 <gresources>
   <gresource prefix="/org/plateau/Plateau">
     <file>all-runs-page.ui</file>
+    <file>card-page.ui</file>
     <file>comparison.ui</file>
     <file>data-pane.ui</file>
-    <file>figure-page.ui</file>
     <file>form-page.ui</file>
     <file>gtk/help-overlay.ui</file>
     <file>icons/scalable/actions/plateau-curve-symbolic.svg</file>

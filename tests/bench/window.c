@@ -68,7 +68,7 @@ play_first_draw (const char *size)
 static void
 look_at_pages (PltWindow *window, const char *subject)
 {
-  static const char *const pages[] = { "overview", "results", "details" };
+  static const char *const pages[] = { "explore", "figures", "details" };
 
   for (size_t i = 0; i < G_N_ELEMENTS (pages); i++)
     {

@@ -1,5 +1,6 @@
 #include "driver.h"
 
+#include "cards/figure-card.h"
 #include "window/application.h"
 
 static int64_t woken_us, longest_stall_us;
@@ -61,11 +62,9 @@ plt_drive_until_drawn (PltWindow *window)
 void
 plt_drive_until_calm (PltWindow *window)
 {
-  PltFigurePage *page = plt_run_page_get_figures (window->run_page);
-
   do
     plt_drive_until_drawn (window);
-  while (page != NULL && plt_figure_page_is_busy (page));
+  while (plt_cards_are_busy (GTK_WIDGET (window)));
   plt_drive_until_drawn (window);
 }
 

@@ -22,7 +22,7 @@ INSIDE = "PLATEAU_JOURNEY_HOME"
 
 def start_display():
     reader, writer = os.pipe()
-    options = ["-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset"]
+    options = ["-screen", "0", "1920x1080x24", "-nolisten", "tcp", "-noreset"]
     options += ["-r"]  # No auto-repeat, or a busy machine would turn one press into several.
     server = subprocess.Popen(
         ["Xvfb", "-displayfd", str(writer), *options], pass_fds=[writer], stderr=subprocess.DEVNULL

@@ -141,7 +141,7 @@ class User:
 
     def wait_for_status(self, pattern, **options):
         """Returns the line under the name of the run that is shown."""
-        line = self.find("push button", "(Add|Remove) Star").parent.children[0].children[1]
+        line = self.find("push button", "(Add|Remove) Star").parent.children[0].children[0].children[1]
 
         def has_come():
             text = line.name

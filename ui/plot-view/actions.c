@@ -138,6 +138,13 @@ next_panel (GSimpleAction *action, GVariant *unused, void *view)
   step_readout (self, 0, 0);
 }
 
+/* Return does to the sample that is read out what a click would. */
+static void
+open_sample (GSimpleAction *action, GVariant *unused, void *view)
+{
+  plt_plot_view_follow (view, PLT_PLOT_VIEW (view)->readout);
+}
+
 static void
 move_span (GSimpleAction *action, GVariant *direction, void *view)
 {
@@ -186,6 +193,7 @@ static const GActionEntry actions[] = {
   { .name = "toggle-series", .activate = toggle_series, .parameter_type = "i" },
   { .name = "read-value", .activate = read_value, .parameter_type = "(ii)" },
   { .name = "next-panel", .activate = next_panel },
+  { .name = "open-sample", .activate = open_sample },
   { .name = "move-span", .activate = move_span, .parameter_type = "i" },
   { .name = "copy", .activate = copy_image },
   { .name = "menu", .activate = open_menu },
@@ -209,6 +217,7 @@ static const char *const keys[][2] = {
   { "n", "plot.read-value((0, 1))" },
   { "<Shift>n", "plot.read-value((0, -1))" },
   { "p", "plot.next-panel" },
+  { "Return|KP_Enter", "plot.open-sample" },
   { "bracketleft", "plot.move-span(-1)" },
   { "bracketright", "plot.move-span(1)" },
   { "<Control>c", "plot.copy" },

@@ -1,1 +1,3 @@
-widgets_sources += files('actions.c', 'export-dialog.c', 'plot-view.c', 'pointer.c', 'state.c')
+widgets_sources += files(
+  'actions.c', 'export-dialog.c', 'painter.c', 'plot-view.c', 'pointer.c', 'state.c',
+)

@@ -23,11 +23,16 @@ struct _PltPlotView
   /* Each is made when it is needed, and dropped when it is out of date. */
   PltCanvas *canvas;
   PltLayout *layout;
-  GdkTexture *texture;
   int measured_width, measured_height;
 
-  bool has_appeared;
-  guint appearing_source;
+  /* The last painting stays on the screen until the next is done. */
+  GdkTexture *texture;
+  graphene_rect_t texture_bounds;
+  bool needs_painting, is_painting;
+  int width, height; /* As last allocated. */
+
+  bool takes_any_height, offers_links;
+  ptrdiff_t playhead; /* Or -1. */
 
   size_t active_frame; /* What the keys and the menu act on. */
   PltReadout readout;

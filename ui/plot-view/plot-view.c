@@ -1,9 +1,11 @@
 #include "plot-view/plot-view-private.h"
 
 #include "plot-view/actions.h"
+#include "plot-view/painter.h"
 #include "plot-view/pointer.h"
 #include "plot-view/state.h"
-#include "plot/draw.h"
+#include "plot/playhead.h"
+#include "plot/view-state-json.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
@@ -18,8 +20,9 @@ static void
 start_afresh (PltPlotView *self)
 {
   self->measured_width = 0;
-  plt_plot_view_refresh (self);
-  gtk_widget_queue_resize (GTK_WIDGET (self));
+  plt_plot_view_redraw (self);
+  if (!self->takes_any_height)
+    gtk_widget_queue_resize (GTK_WIDGET (self));
 }
 
 static void
@@ -46,71 +49,42 @@ draw_drag (PltPlotView *self, PltCanvas *canvas, const PltFrame *frame)
   cairo_stroke (canvas->cr);
 }
 
-/* The figure is kept as a texture, so that following the pointer draws only what follows it. */
-static void
-paint_texture (PltPlotView *self)
-{
-  const PltLayout *layout = plt_plot_view_get_layout (self);
-
-  if (self->texture == NULL && layout != NULL)
-    self->texture =
-        plt_texture_new_for_image (plt_layout_paint (layout, plt_plot_view_get_canvas (self)));
-}
-
-static gboolean
-appear (void *view)
-{
-  PltPlotView *self = view;
-
-  self->appearing_source = 0;
-  self->has_appeared = true;
-  paint_texture (self);
-  gtk_widget_queue_draw (GTK_WIDGET (self));
-  return G_SOURCE_REMOVE;
-}
-
+/* The figure is kept as a texture, so that the pointer and the playhead draw only what follows
+ * them. */
 static void
 plt_plot_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   PltPlotView *self = PLT_PLOT_VIEW (widget);
+  const bool shows_drag = self->drag == PLT_DRAG_ZOOM || self->drag == PLT_DRAG_SPAN;
 
-  /* The frame that makes room for a view redraws the whole page, so painting waits until after. */
-  if (!self->has_appeared)
-    {
-      if (self->appearing_source == 0)
-        self->appearing_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, appear, self, NULL);
-      return;
-    }
+  plt_plot_view_paint (self);
+  if (self->figure == NULL || self->texture == NULL)
+    return;
+  gtk_snapshot_append_texture (snapshot, self->texture, &self->texture_bounds);
 
-  const PltLayout *layout = plt_plot_view_get_layout (self);
-  if (layout == NULL)
+  const bool shows_playhead = self->playhead >= 0 && plt_figure_has_playhead (self->figure);
+  const PltFrame *frame = shows_drag || shows_playhead || self->readout.is_set
+                              ? plt_plot_view_get_active_frame (self)
+                              : NULL;
+  if (frame == NULL)
     return;
 
-  const graphene_rect_t bounds =
-      GRAPHENE_RECT_INIT (0, 0, (float) layout->width, (float) layout->height);
-  const PltFrame *frame = plt_plot_view_get_active_frame (self);
-  const bool shows_drag =
-      frame != NULL && (self->drag == PLT_DRAG_ZOOM || self->drag == PLT_DRAG_SPAN);
   PltCanvas *canvas = plt_plot_view_get_canvas (self);
-
-  paint_texture (self);
-  if (self->texture != NULL)
-    gtk_snapshot_append_texture (snapshot, self->texture, &bounds);
-  if (!shows_drag && !self->readout.is_set)
-    return;
-
-  canvas->cr = gtk_snapshot_append_cairo (snapshot, &bounds);
+  canvas->cr = gtk_snapshot_append_cairo (
+      snapshot, &GRAPHENE_RECT_INIT (0, 0, (float) self->width, (float) self->height));
+  if (shows_playhead)
+    plt_playhead_draw (self->layout, canvas, (size_t) self->playhead);
   if (shows_drag)
     draw_drag (self, canvas, frame);
   else
-    plt_readout_draw (layout, canvas, self->readout);
+    plt_readout_draw (self->layout, canvas, self->readout);
   g_clear_pointer (&canvas->cr, cairo_destroy);
 }
 
 static int
 height_for_width (PltPlotView *self, int width)
 {
-  if (self->figure == NULL)
+  if (self->figure == NULL || self->takes_any_height)
     return LEAST_HEIGHT;
   if (self->measured_width != width)
     {
@@ -148,8 +122,10 @@ plt_plot_view_size_allocate (GtkWidget *widget, int width, int height, int basel
 {
   PltPlotView *self = PLT_PLOT_VIEW (widget);
 
-  if (self->layout != NULL && (self->layout->width != width || self->layout->height != height))
+  if (self->width != width || self->height != height)
     plt_plot_view_drop_drawing (self);
+  self->width = width;
+  self->height = height;
   if (self->context_menu != NULL)
     gtk_popover_present (GTK_POPOVER (self->context_menu));
 }
@@ -166,7 +142,6 @@ plt_plot_view_dispose (GObject *object)
 {
   PltPlotView *self = PLT_PLOT_VIEW (object);
 
-  g_clear_handle_id (&self->appearing_source, g_source_remove);
   g_clear_pointer (&self->context_menu, gtk_widget_unparent);
   G_OBJECT_CLASS (plt_plot_view_parent_class)->dispose (object);
 }
@@ -177,6 +152,7 @@ plt_plot_view_finalize (GObject *object)
   PltPlotView *self = PLT_PLOT_VIEW (object);
 
   plt_plot_view_drop_drawing (self);
+  g_clear_object (&self->texture);
   g_clear_pointer (&self->canvas, plt_canvas_free);
   plt_figure_free (self->figure);
   plt_view_state_free (self->state);
@@ -199,14 +175,18 @@ plt_plot_view_class_init (PltPlotViewClass *klass)
   gtk_widget_class_set_css_name (widget_class, "plot");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
 
-  g_signal_new ("span-dragged", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                G_TYPE_NONE, 1, G_TYPE_DOUBLE);
+  plt_signal_new (klass, "painted");
+  plt_signal_new (klass, "explored");
+  plt_signal_new_with (klass, "span-dragged", G_TYPE_DOUBLE);
+  plt_signal_new_with (klass, "followed", G_TYPE_POINTER);
+  plt_signal_new_with (klass, "scrubbed", G_TYPE_UINT);
 }
 
 static void
 plt_plot_view_init (PltPlotView *self)
 {
   self->state = plt_view_state_new ();
+  self->playhead = -1;
   gtk_widget_set_focusable (GTK_WIDGET (self), TRUE);
   gtk_widget_set_hexpand (GTK_WIDGET (self), TRUE);
   plt_plot_view_init_actions (self);
@@ -230,6 +210,8 @@ plt_plot_view_set_figure (PltPlotView *self, PltFigure *figure, bool is_live)
   g_autofree char *description = figure != NULL ? plt_figure_describe (figure) : g_strdup ("");
 
   self->figure = figure;
+  if (figure == NULL)
+    g_clear_object (&self->texture);
   self->state->is_live = is_live;
   plt_view_state_carry_over (self->state, previous, figure);
   plt_set_accessible_label (self,
@@ -242,4 +224,37 @@ PltFigure *
 plt_plot_view_get_figure (PltPlotView *self)
 {
   return self->figure;
+}
+
+void
+plt_plot_view_take_any_height (PltPlotView *self)
+{
+  self->takes_any_height = true;
+}
+
+void
+plt_plot_view_offer_links (PltPlotView *self)
+{
+  self->offers_links = true;
+}
+
+void
+plt_plot_view_set_playhead (PltPlotView *self, ptrdiff_t step)
+{
+  if (step != self->playhead && self->figure != NULL && plt_figure_has_playhead (self->figure))
+    gtk_widget_queue_draw (GTK_WIDGET (self));
+  self->playhead = step;
+}
+
+void
+plt_plot_view_remember (PltPlotView *self, JsonObject *memory)
+{
+  plt_view_state_remember (self->state, self->figure, memory);
+}
+
+void
+plt_plot_view_recall (PltPlotView *self, JsonObject *memory)
+{
+  plt_view_state_recall (self->state, self->figure, memory);
+  plt_plot_view_redraw (self);
 }

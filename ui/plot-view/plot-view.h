@@ -1,13 +1,19 @@
 /* A widget that shows a figure in the current style, and lets the user explore it. Its height
  * follows from its width. It has no background of its own, and looks best on that of a view.
  *
- * "span-dragged" (double) tells where the user has put the edge of a draggable span, from 0 to 1
- * across the x values of the data. */
+ * Its signals:
+ *   "painted"                   the figure that was set last is on the screen.
+ *   "explored"                  the user has zoomed, or changed an axis or what is shown.
+ *   "span-dragged" (double)     where the edge of a draggable span was put, from 0 to 1 across the
+ *                               x values of the data.
+ *   "followed" (const PltHit *) a sample was clicked, in a view that offers links.
+ *   "scrubbed" (guint)          the step to which a click would move the playhead. */
 #pragma once
 
 #include "plot/figure.h"
 
 #include <gtk/gtk.h>
+#include <json-glib/json-glib.h>
 
 #define PLT_TYPE_PLOT_VIEW (plt_plot_view_get_type ())
 G_DECLARE_FINAL_TYPE (PltPlotView, plt_plot_view, PLT, PLOT_VIEW, GtkWidget)
@@ -20,3 +26,14 @@ void plt_plot_view_set_figure (PltPlotView *self, PltFigure *figure, bool is_liv
 
 /* Returns: (transfer none): the figure, or NULL. */
 PltFigure *plt_plot_view_get_figure (PltPlotView *self);
+
+/* Has the view ask for no particular height. */
+void plt_plot_view_take_any_height (PltPlotView *self);
+void plt_plot_view_offer_links (PltPlotView *self);
+
+/* A @step of -1 shows no playhead. */
+void plt_plot_view_set_playhead (PltPlotView *self, ptrdiff_t step);
+
+/* As in plot/view-state-json.h. The view must have a figure. */
+void plt_plot_view_remember (PltPlotView *self, JsonObject *memory);
+void plt_plot_view_recall (PltPlotView *self, JsonObject *memory);

@@ -4,9 +4,11 @@
 
 #include "plot-view/actions.h"
 #include "plot-view/state.h"
+#include "plot/playhead.h"
 #include "widgets/widgets.h"
 
 #define HANDLE_REACH 8 /* Pixels. */
+#define LINK_REACH 12
 #define LEAST_DRAG 10
 #define ZOOM_PER_NOTCH 1.25
 
@@ -51,6 +53,18 @@ show_readout (PltPlotView *self, PltReadout readout)
   self->readout = readout;
 }
 
+/* Returns: the sample that a click on @point would open, if there is one. */
+static PltReadout
+find_link (PltPlotView *self, PltXY point)
+{
+  const PltLayout *layout = self->offers_links ? plt_plot_view_get_layout (self) : NULL;
+  const PltReadout nearest = layout != NULL ? plt_readout_find (layout, point) : (PltReadout){ 0 };
+
+  return nearest.is_set && plt_readout_is_at (layout, nearest, point, LINK_REACH)
+             ? nearest
+             : (PltReadout){ 0 };
+}
+
 static void
 on_motion (PltPlotView *self, double x, double y)
 {
@@ -63,7 +77,8 @@ on_motion (PltPlotView *self, double x, double y)
   self->pointer = (PltXY){ x, y };
 
   const bool grabs = is_on_handle (pick_frame (self, self->pointer), self->pointer);
-  const bool toggles = find_legend_entry (self, self->pointer) != NULL;
+  const bool toggles =
+      find_legend_entry (self, self->pointer) != NULL || find_link (self, self->pointer).is_set;
 
   gtk_widget_set_cursor_from_name (GTK_WIDGET (self), grabs     ? "col-resize"
                                                       : toggles ? "pointer"
@@ -101,8 +116,21 @@ on_pressed (PltPlotView *self, int n_presses, double x, double y, GtkGestureSing
 static void
 on_released (PltPlotView *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
 {
-  if (gtk_gesture_single_get_current_button (gesture) == GDK_BUTTON_PRIMARY)
-    gtk_widget_grab_focus (GTK_WIDGET (self));
+  const PltXY point = { x, y };
+  const PltLayout *layout = plt_plot_view_get_layout (self);
+
+  if (gtk_gesture_single_get_current_button (gesture) != GDK_BUTTON_PRIMARY)
+    return;
+  gtk_widget_grab_focus (GTK_WIDGET (self));
+  if (n_presses > 1 || layout == NULL
+      || hypot (x - self->drag_start.x, y - self->drag_start.y) > LEAST_DRAG)
+    return;
+
+  const ptrdiff_t step = self->playhead >= 0 ? plt_playhead_find (layout, point) : -1;
+  if (step >= 0)
+    g_signal_emit_by_name (self, "scrubbed", (guint) step);
+  else
+    plt_plot_view_follow (self, find_link (self, point));
 }
 
 static PltDragKind

@@ -54,7 +54,7 @@ void
 plt_plot_view_drop_drawing (PltPlotView *self)
 {
   g_clear_pointer (&self->layout, plt_layout_free);
-  g_clear_object (&self->texture);
+  self->needs_painting = true;
 }
 
 /* @state may be NULL. */
@@ -99,11 +99,18 @@ plt_plot_view_update_actions (PltPlotView *self)
 }
 
 void
-plt_plot_view_refresh (PltPlotView *self)
+plt_plot_view_redraw (PltPlotView *self)
 {
   plt_plot_view_drop_drawing (self);
   plt_plot_view_update_actions (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+void
+plt_plot_view_refresh (PltPlotView *self)
+{
+  plt_plot_view_redraw (self);
+  g_signal_emit_by_name (self, "explored");
 }
 
 void
@@ -117,4 +124,17 @@ void
 plt_plot_view_move_span (PltPlotView *self, double share)
 {
   g_signal_emit_by_name (self, "span-dragged", CLAMP (share, 0.0, 1.0));
+}
+
+void
+plt_plot_view_follow (PltPlotView *self, PltReadout readout)
+{
+  const PltLayout *layout = plt_plot_view_get_layout (self);
+  PltHit hit;
+
+  if (!self->offers_links || layout == NULL || !plt_readout_to_hit (layout, readout, &hit))
+    return;
+
+  g_autoptr (PltFigure) owner_of_names = plt_figure_ref (self->figure);
+  g_signal_emit_by_name (self, "followed", &hit);
 }

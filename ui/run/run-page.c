@@ -1,8 +1,12 @@
 #include "run/run-page.h"
 
+#include "explore/explore-page.h"
+#include "explore/gallery.h"
 #include "run/adjust-bar.h"
+#include "run/headline.h"
 #include "run/run-details.h"
 #include "run/run-summary.h"
+#include "widgets/spread-box.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
@@ -15,17 +19,19 @@ struct _PltRunPage
   GtkButton *star;
   GtkProgressBar *progress;
   AdwViewStack *stack;
-  AdwBin *overview, *results, *details;
+  AdwBin *headline, *explore, *figures, *details;
 
   PltAdjustBar *adjust_bar;
 
   PltRunStore *store;
   PltRunEntry *entry;
-  PltItemList *items; /* Or NULL. */
+  PltExploration *exploration;
   GSignalGroup *entry_signals;
 };
 
 G_DEFINE_FINAL_TYPE (PltRunPage, plt_run_page, GTK_TYPE_BOX)
+
+static guint leaving_signal, arrived_signal;
 
 static void
 show_status (PltRunPage *self)
@@ -46,15 +52,29 @@ show_status (PltRunPage *self)
       self->progress, progress->total > 0 ? (double) progress->done / (double) progress->total : 0);
 }
 
-static GtkWidget *
-overview_new (PltRunPage *self)
+static void
+on_adjusted (PltRunPage *self, const char *const *setting)
 {
-  PltFigurePage *overview = plt_figure_page_new (self->entry, PLT_PAGE_OVERVIEW, self->items);
+  plt_adjust_bar_set (self->adjust_bar, setting[0], setting[1]);
+}
+
+static PltFigureSource *
+source_new (PltRunPage *self, PltFigureScope scope)
+{
+  PltFigureSource *source = plt_run_figures_new (self->exploration, scope);
+
+  plt_connect (source, "adjusted", on_adjusted, self);
+  return source;
+}
+
+static GtkWidget *
+explore_page_new (PltRunPage *self)
+{
+  g_autoptr (PltFigureSource) source = source_new (self, PLT_FIGURES_OF_PICKS);
 
   self->adjust_bar = plt_adjust_bar_new (self->store, self->entry);
-  plt_figure_page_prepend (overview, GTK_WIDGET (self->adjust_bar));
-  plt_figure_page_prepend (overview, plt_run_summary_new (self->entry));
-  return GTK_WIDGET (overview);
+  return plt_explore_page_new (self->exploration, source, plt_run_summary_new (self->entry),
+                               GTK_WIDGET (self->adjust_bar));
 }
 
 /* The other pages wait until they are turned to, so that a run opens quickly. */
@@ -65,20 +85,31 @@ fill_turned_page (PltRunPage *self)
 
   if (self->entry == NULL || adw_bin_get_child (bin) != NULL)
     return;
-  if (bin == self->results)
-    adw_bin_set_child (
-        bin, GTK_WIDGET (plt_figure_page_new (self->entry, PLT_PAGE_RESULTS, self->items)));
-  else
-    adw_bin_set_child (bin, plt_run_details_new (self->entry));
+
+  g_autoptr (PltFigureSource) source = source_new (self, PLT_FIGURES_AS_WRITTEN);
+  adw_bin_set_child (bin, bin == self->figures ? plt_gallery_new (self->exploration, source)
+                                               : plt_run_details_new (self->entry));
 }
 
 static void
-adjust (GtkWidget *page, const char *action, GVariant *setting)
+on_page_turned (PltRunPage *self)
 {
-  const char *key = NULL, *text = NULL;
+  fill_turned_page (self);
+  g_signal_emit (self, arrived_signal, 0);
+}
 
-  g_variant_get (setting, "(&s&s)", &key, &text);
-  plt_adjust_bar_set (PLT_RUN_PAGE (page)->adjust_bar, key, text);
+static void
+on_leaving (PltRunPage *self)
+{
+  g_signal_emit (self, leaving_signal, 0);
+}
+
+/* A link leads to the plots of what it picked. */
+static void
+on_link_followed (PltRunPage *self)
+{
+  adw_view_stack_set_visible_child (self->stack, GTK_WIDGET (self->explore));
+  g_signal_emit (self, arrived_signal, 0);
 }
 
 static void
@@ -100,17 +131,23 @@ plt_run_page_set_entry (PltRunPage *self, PltRunEntry *entry)
 {
   if (entry == self->entry)
     return;
-  adw_bin_set_child (self->overview, NULL);
-  adw_bin_set_child (self->results, NULL);
+  if (self->exploration != NULL)
+    plt_exploration_save (self->exploration);
+  adw_bin_set_child (self->headline, NULL);
+  adw_bin_set_child (self->explore, NULL);
+  adw_bin_set_child (self->figures, NULL);
   adw_bin_set_child (self->details, NULL);
-  g_clear_object (&self->items);
+  g_clear_object (&self->exploration);
   g_clear_pointer (&self->entry, plt_run_entry_release);
   g_signal_group_set_target (self->entry_signals, entry);
   if (entry == NULL)
     return;
   self->entry = plt_run_entry_hold (entry);
-  self->items = plt_item_list_new (entry);
-  adw_bin_set_child (self->overview, overview_new (self));
+  self->exploration = plt_exploration_new (entry);
+  plt_connect (self->exploration, "leaving", on_leaving, self);
+  plt_connect (self->exploration, "arrived", on_link_followed, self);
+  adw_bin_set_child (self->headline, plt_headline_new (self->exploration));
+  adw_bin_set_child (self->explore, explore_page_new (self));
   fill_turned_page (self);
   show_status (self);
 }
@@ -127,12 +164,17 @@ plt_run_page_get_stack (PltRunPage *self)
   return self->stack;
 }
 
-PltFigurePage *
-plt_run_page_get_figures (PltRunPage *self)
+PltExploration *
+plt_run_page_get_exploration (PltRunPage *self)
 {
-  GtkWidget *page = adw_bin_get_child (ADW_BIN (adw_view_stack_get_visible_child (self->stack)));
+  return self->exploration;
+}
 
-  return PLT_IS_FIGURE_PAGE (page) ? PLT_FIGURE_PAGE (page) : NULL;
+bool
+plt_run_page_focus_search (PltRunPage *self)
+{
+  return self->entry != NULL
+         && plt_explore_page_focus_search (PLT_EXPLORE_PAGE (adw_bin_get_child (self->explore)));
 }
 
 static void
@@ -141,7 +183,7 @@ plt_run_page_dispose (GObject *object)
   PltRunPage *self = PLT_RUN_PAGE (object);
 
   g_clear_object (&self->entry_signals);
-  g_clear_object (&self->items);
+  g_clear_object (&self->exploration);
   g_clear_pointer (&self->entry, plt_run_entry_release);
   G_OBJECT_CLASS (plt_run_page_parent_class)->dispose (object);
 }
@@ -152,16 +194,19 @@ plt_run_page_class_init (PltRunPageClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = plt_run_page_dispose;
-  gtk_widget_class_install_action (widget_class, "run.adjust", "(ss)", adjust);
+  leaving_signal = plt_signal_new (klass, "leaving");
+  arrived_signal = plt_signal_new (klass, "arrived");
 
+  g_type_ensure (PLT_TYPE_SPREAD_BOX);
   gtk_widget_class_set_template_from_resource (widget_class, PLT_TEMPLATE ("run-page"));
   gtk_widget_class_bind_template_child (widget_class, PltRunPage, name);
   gtk_widget_class_bind_template_child (widget_class, PltRunPage, status);
   gtk_widget_class_bind_template_child (widget_class, PltRunPage, star);
   gtk_widget_class_bind_template_child (widget_class, PltRunPage, progress);
   gtk_widget_class_bind_template_child (widget_class, PltRunPage, stack);
-  gtk_widget_class_bind_template_child (widget_class, PltRunPage, overview);
-  gtk_widget_class_bind_template_child (widget_class, PltRunPage, results);
+  gtk_widget_class_bind_template_child (widget_class, PltRunPage, headline);
+  gtk_widget_class_bind_template_child (widget_class, PltRunPage, explore);
+  gtk_widget_class_bind_template_child (widget_class, PltRunPage, figures);
   gtk_widget_class_bind_template_child (widget_class, PltRunPage, details);
   gtk_widget_class_bind_template_callback (widget_class, toggle_star);
 }
@@ -172,5 +217,5 @@ plt_run_page_init (PltRunPage *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   self->entry_signals = g_signal_group_new (PLT_TYPE_RUN_ENTRY);
   g_signal_group_connect_swapped (self->entry_signals, "changed", G_CALLBACK (show_status), self);
-  plt_connect (self->stack, "notify::visible-child", fill_turned_page, self);
+  plt_connect (self->stack, "notify::visible-child", on_page_turned, self);
 }

@@ -4,58 +4,27 @@
 #include "figures/run-words.h"
 #include "run/checksums.h"
 #include "widgets/note.h"
+#include "widgets/spread-box.h"
 #include "widgets/widgets.h"
 #include "widgets/wrap-box.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 struct _PltRunSummary
 {
   GtkBox parent_instance;
 
-  GtkWidget *tiles; /* One for each of the kind's metrics. */
+  PltRunEntry *entry;
   PltNote *verdict, *notices, *changed_inputs;
+  GtkToggleButton *notices_button;
+  GtkLabel *notice_count;
+  GtkImage *notice_arrow;
   GtkWidget *next_steps;
   GtkWidget *rescue, *retry, *on_cpu, *resume, *run_further, *use; /* The last may be NULL. */
   GCancellable *verifying;
-  GPtrArray *values; /* The GtkLabel of each tile. */
 };
 
 G_DEFINE_FINAL_TYPE (PltRunSummary, plt_run_summary, GTK_TYPE_BOX)
-
-static void
-add_tile (PltRunSummary *self, const PltMetric *metric)
-{
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
-  GtkLabel *name = plt_label_new (_ (metric->label), "caption");
-  GtkLabel *value = plt_label_new (NULL, "title-3");
-
-  gtk_widget_add_css_class (GTK_WIDGET (name), "dim-label");
-  gtk_widget_add_css_class (GTK_WIDGET (value), "numeric");
-  gtk_box_append (GTK_BOX (box), GTK_WIDGET (name));
-  gtk_box_append (GTK_BOX (box), GTK_WIDGET (value));
-  gtk_widget_set_parent (box, self->tiles);
-  g_ptr_array_add (self->values, value);
-}
-
-static void
-show_metrics (PltRunSummary *self, const PltRecord *record)
-{
-  bool has_any = false;
-
-  for (guint i = 0; i < self->values->len; i++)
-    {
-      const PltMetric *metric = &record->kind->metrics[i];
-      const bool is_shown = metric->headline && !isnan (plt_record_metric (record, metric->key));
-      g_autofree char *text = plt_word_metric (record, metric);
-
-      gtk_label_set_text (self->values->pdata[i], text);
-      gtk_widget_set_visible (gtk_widget_get_parent (self->values->pdata[i]), is_shown);
-      has_any |= is_shown;
-    }
-  gtk_widget_set_visible (self->tiles, has_any);
-}
 
 static void
 show_verdict (PltRunSummary *self, const PltRecord *record)
@@ -91,8 +60,9 @@ show_next_steps (PltRunSummary *self, const PltRecord *record)
   const bool was_on_gpu = record->device != NULL && !g_str_equal (record->device, "cpu");
   const bool gpu_failed = record->error_code == PLT_ERROR_DEVICE
                           || (was_on_gpu && record->error_code == PLT_ERROR_MEMORY);
-  bool has_any = offer (self->retry, has_failed);
+  bool has_any = offer (GTK_WIDGET (self->notices_button), record->notices->len > 0);
 
+  has_any |= offer (self->retry, has_failed);
   has_any |= offer (self->rescue, has_failed && record->error_code == PLT_ERROR_HISTORY);
   has_any |= offer (self->on_cpu, has_failed && gpu_failed);
   has_any |= offer (self->resume, can_resume && !is_finished);
@@ -108,7 +78,7 @@ add_next_step (PltRunSummary *self, const char *label, const char *action)
   GtkWidget *button = gtk_button_new_with_label (label);
 
   gtk_actionable_set_detailed_action_name (GTK_ACTIONABLE (button), action);
-  gtk_widget_set_parent (button, self->next_steps);
+  gtk_widget_insert_before (button, self->next_steps, GTK_WIDGET (self->notices_button));
   return button;
 }
 
@@ -130,16 +100,30 @@ add_next_steps (PltRunSummary *self, const PltKind *kind)
 }
 
 static void
-show_entry (PltRunSummary *self, PltRunEntry *entry)
+show_notices (PltRunSummary *self, const PltRecord *record)
 {
-  const PltRecord *record = plt_run_entry_get_record (entry);
-  g_autofree char *notices = plt_word_notices (record);
+  const bool is_open = gtk_toggle_button_get_active (self->notices_button);
+  const guint n_notices = record->notices->len;
+  g_autofree char *notices = is_open ? plt_word_notices (record) : NULL;
+  g_autofree char *count =
+      g_strdup_printf (ngettext ("%u notice", "%u notices", n_notices), n_notices);
 
-  show_metrics (self, record);
-  show_verdict (self, record);
+  gtk_label_set_text (self->notice_count, count);
+  plt_set_accessible_label (self->notices_button, count);
+  gtk_image_set_from_icon_name (self->notice_arrow,
+                                is_open ? "pan-up-symbolic" : "pan-down-symbolic");
   plt_note_set (self->notices, PLT_TONE_INFO, notices);
+}
+
+static void
+show_entry (PltRunSummary *self)
+{
+  const PltRecord *record = plt_run_entry_get_record (self->entry);
+
+  show_verdict (self, record);
+  show_notices (self, record);
   show_next_steps (self, record);
-  if (!plt_run_entry_is_over (entry))
+  if (!plt_run_entry_is_over (self->entry))
     plt_note_set (self->changed_inputs, PLT_TONE_WARNING, NULL);
 }
 
@@ -184,11 +168,10 @@ plt_run_summary_new (PltRunEntry *entry)
   PltRunSummary *self = g_object_new (PLT_TYPE_RUN_SUMMARY, NULL);
   const PltKind *kind = plt_run_entry_get_record (entry)->kind;
 
-  for (const PltMetric *metric = kind->metrics; metric->key != NULL; metric++)
-    add_tile (self, metric);
+  self->entry = g_object_ref (entry);
   add_next_steps (self, kind);
   plt_connect (entry, "changed", show_entry, self);
-  show_entry (self, entry);
+  show_entry (self);
   if (plt_run_entry_is_over (entry))
     start_verifying (self, plt_run_entry_get_record (entry));
   return GTK_WIDGET (self);
@@ -205,7 +188,7 @@ static void
 plt_run_summary_finalize (GObject *object)
 {
   g_clear_object (&PLT_RUN_SUMMARY (object)->verifying);
-  g_ptr_array_unref (PLT_RUN_SUMMARY (object)->values);
+  g_clear_object (&PLT_RUN_SUMMARY (object)->entry);
   G_OBJECT_CLASS (plt_run_summary_parent_class)->finalize (object);
 }
 
@@ -218,18 +201,21 @@ plt_run_summary_class_init (PltRunSummaryClass *klass)
   widget_class->unroot = plt_run_summary_unroot;
 
   g_type_ensure (PLT_TYPE_NOTE);
+  g_type_ensure (PLT_TYPE_SPREAD_BOX);
   g_type_ensure (PLT_TYPE_WRAP_BOX);
   gtk_widget_class_set_template_from_resource (widget_class, PLT_TEMPLATE ("run-summary"));
-  gtk_widget_class_bind_template_child (widget_class, PltRunSummary, tiles);
+  gtk_widget_class_bind_template_child (widget_class, PltRunSummary, notices_button);
+  gtk_widget_class_bind_template_child (widget_class, PltRunSummary, notice_count);
+  gtk_widget_class_bind_template_child (widget_class, PltRunSummary, notice_arrow);
   gtk_widget_class_bind_template_child (widget_class, PltRunSummary, verdict);
   gtk_widget_class_bind_template_child (widget_class, PltRunSummary, notices);
   gtk_widget_class_bind_template_child (widget_class, PltRunSummary, changed_inputs);
   gtk_widget_class_bind_template_child (widget_class, PltRunSummary, next_steps);
+  gtk_widget_class_bind_template_callback (widget_class, show_entry);
 }
 
 static void
 plt_run_summary_init (PltRunSummary *self)
 {
-  self->values = g_ptr_array_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
 }

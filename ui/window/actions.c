@@ -1,7 +1,7 @@
 #include "window/actions.h"
 
 #include "base/paths.h"
-#include "run/exporting.h"
+#include "cards/exporting.h"
 #include "run/run-prompts.h"
 #include "widgets/file-chooser.h"
 #include "window/history-actions.h"
@@ -51,8 +51,8 @@ plt_window_show_started (PltWindow *self, GPtrArray *entries)
       plt_window_compare (self, entries);
       return;
     }
+  adw_view_stack_set_visible_child_name (plt_run_page_get_stack (self->run_page), "explore");
   plt_window_show_run (self, entries->pdata[0]);
-  adw_view_stack_set_visible_child_name (plt_run_page_get_stack (self->run_page), "overview");
 }
 
 static void
@@ -114,13 +114,20 @@ use_run (GSimpleAction *action, GVariant *kind_key, void *window)
 static void
 export_plot (GSimpleAction *action, GVariant *parameter, void *window)
 {
-  PltWindow *self = window;
-  GtkWidget *comparison = adw_bin_get_child (self->comparison_bin);
-  PltFigurePage *page =
-      comparison != NULL ? PLT_FIGURE_PAGE (comparison) : plt_run_page_get_figures (self->run_page);
+  PltFigureCard *card = plt_find_current_card (window);
 
-  if (page == NULL || !plt_figure_page_export (page))
-    plt_window_show_toast (self, _ ("There is no plot here to export"));
+  if (card != NULL)
+    plt_figure_card_export (card);
+  else
+    plt_window_show_toast (window, _ ("There is no plot here to export"));
+}
+
+static void
+enlarge_plot (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  const bool is_enlarged = adw_bin_get_child (PLT_WINDOW (window)->enlarged_bin) != NULL;
+
+  plt_window_enlarge (window, is_enlarged ? NULL : plt_find_current_card (window));
 }
 
 static void
@@ -172,6 +179,7 @@ show_draft (GSimpleAction *action, GVariant *parameter, void *window)
 static void
 show_page (GSimpleAction *action, GVariant *name, void *window)
 {
+  plt_window_enlarge (window, NULL);
   adw_view_stack_set_visible_child_name (plt_run_page_get_stack (PLT_WINDOW (window)->run_page),
                                          g_variant_get_string (name, NULL));
 }
@@ -201,6 +209,7 @@ plt_window_init_actions (PltWindow *self)
     { .name = "run-again", .activate = run_again },
     { .name = "run-on-cpu", .activate = run_on_cpu },
     { .name = "use-run", .activate = use_run, .parameter_type = "s" },
+    { .name = "enlarge-plot", .activate = enlarge_plot },
     { .name = "export-plot", .activate = export_plot },
     { .name = "export-results", .activate = export_results },
     { .name = "save-report", .activate = save_report },

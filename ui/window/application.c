@@ -49,15 +49,15 @@ static const struct
   { "win.stop", { "<Control>period" } },
   { "win.run-again", { "<Control>d" } },
   { "win.resume", { "<Control>r" } },
-  { "win.rename", { "F2" } },
+  { "win.go-back", { "<Alt>Left" } },
   { "win.search", { "<Control>f" } },
   { "win.all-runs", { "<Control>h" } },
   { "win.compare", { "<Control>m" } },
   { "win.export-plot", { "<Control>e" } },
   { "win.export-results", { "<Control><Shift>e" } },
   { "win.save-report", { "<Control>p" } },
-  { "win.show-page::overview", { "<Alt>1" } },
-  { "win.show-page::results", { "<Alt>2" } },
+  { "win.show-page::explore", { "<Alt>1" } },
+  { "win.show-page::figures", { "<Alt>2" } },
   { "win.show-page::details", { "<Alt>3" } },
 };
 

@@ -1,6 +1,5 @@
 #include "window/history-actions.h"
 
-#include "history/comparison.h"
 #include "run/comparison.h"
 #include "run/inputs.h"
 #include "run/run-prompts.h"
@@ -29,11 +28,10 @@ static void
 search (GSimpleAction *action, GVariant *parameter, void *window)
 {
   PltWindow *self = window;
-  PltFigurePage *page = plt_run_page_get_figures (self->run_page);
 
   if (plt_window_is_showing (self, self->form_page) && plt_form_page_find_column (self->form_page))
     return;
-  if (page == NULL || !plt_figure_page_focus_search (page))
+  if (!plt_run_page_focus_search (self->run_page))
     show_all_runs (action, parameter, window);
 }
 
@@ -56,11 +54,7 @@ plt_window_compare (PltWindow *self, GPtrArray *entries)
       return;
     }
   g_ptr_array_sort (entries, compare_oldest_first);
-
-  PltFigurePage *page = plt_figure_page_new_compared (entries);
-  plt_figure_page_prepend (page, plt_comparison_new (entries));
-  plt_window_show_page (self, self->comparison_bin);
-  adw_bin_set_child (self->comparison_bin, GTK_WIDGET (page));
+  plt_window_show_comparison (self, entries);
 }
 
 static void

@@ -1,5 +1,8 @@
 #include "window/pages.h"
 
+#include "cards/enlarged.h"
+#include "compare/compare-page.h"
+#include "window/trail.h"
 #include "window/window-private.h"
 
 bool
@@ -40,6 +43,8 @@ plt_window_update_actions (PltWindow *self)
   enable (self, "start",
           plt_window_is_showing (self, self->form_page) && plt_run_store_is_open (self->store)
               && plt_form_page_can_start (self->form_page));
+  enable (self, "go-back",
+          self->trail.length > 1 || adw_bin_get_child (self->enlarged_bin) != NULL);
   enable (self, "show-draft", self->has_draft);
   enable (self, "stop", has_run && plt_run_entry_is_live (entry));
   enable (self, "run-next", has_run && plt_run_store_count_ahead (self->store, entry) > 0);
@@ -120,21 +125,60 @@ raise_page (PltWindow *self, GtkWidget *page)
     gtk_widget_set_visible (other, other == page);
 }
 
-/* @entry is the run to show, if @page is the run page. */
+void
+plt_window_enlarge (PltWindow *self, PltFigureCard *card)
+{
+  if (card == NULL && adw_bin_get_child (self->enlarged_bin) == NULL)
+    return;
+  if (card != NULL)
+    g_set_weak_pointer (&self->focus_under_enlarged, gtk_root_get_focus (GTK_ROOT (self)));
+  gtk_root_set_focus (GTK_ROOT (self), NULL);
+  adw_bin_set_child (self->enlarged_bin,
+                     card != NULL ? plt_enlarged_new (card, page_title (self)) : NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->enlarged_bin), card != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->leaflet), card == NULL);
+  if (card == NULL && self->focus_under_enlarged != NULL)
+    gtk_widget_grab_focus (self->focus_under_enlarged);
+  plt_window_update_actions (self);
+}
+
+void
+plt_window_note_place (PltWindow *self)
+{
+  const bool has_run = plt_window_is_showing (self, self->run_page);
+  g_autoptr (GPtrArray) entries =
+      self->compared != NULL ? g_ptr_array_ref (self->compared) : g_ptr_array_new ();
+
+  if (has_run)
+    g_ptr_array_add (entries, plt_run_page_get_entry (self->run_page));
+  if (!self->is_going_back)
+    plt_trail_arrive (
+        &self->trail, gtk_stack_get_visible_child (self->pages), entries,
+        has_run ? adw_view_stack_get_visible_child_name (plt_run_page_get_stack (self->run_page))
+                : NULL);
+  plt_window_update_actions (self);
+}
+
+/* @entry is the run to show, if @page is the run page; and @compared, those of a comparison. */
 static void
-change_page (PltWindow *self, gpointer page, PltRunEntry *entry)
+change_page (PltWindow *self, gpointer page, PltRunEntry *entry, GPtrArray *compared)
 {
   const bool has_history = plt_run_store_get_open_error (self->store) == NULL;
+  g_autoptr (GPtrArray) earlier = self->compared;
 
+  plt_window_enlarge (self, NULL);
+  self->compared = compared != NULL ? g_ptr_array_ref (compared) : NULL;
   self->has_draft |= page == self->form_page;
   g_cancellable_cancel (self->guessing);
   plt_dismiss_errors (GTK_WIDGET (self->toasts));
   g_signal_group_set_target (self->entry_signals, entry);
   plt_run_page_set_entry (self->run_page, entry);
-  adw_bin_set_child (self->comparison_bin, NULL);
+  adw_bin_set_child (self->comparison_bin,
+                     compared != NULL ? plt_compare_page_new (self->store, compared) : NULL);
   plt_sidebar_select (self->sidebar, entry);
   raise_page (self, has_history ? page : self->history_error_page);
   update_header (self);
+  plt_window_note_place (self);
 }
 
 void
@@ -146,7 +190,7 @@ plt_window_reveal_content (PltWindow *self)
 void
 plt_window_show_page (PltWindow *self, gpointer page)
 {
-  change_page (self, page, NULL);
+  change_page (self, page, NULL, NULL);
 }
 
 void
@@ -168,7 +212,13 @@ plt_window_show_form (PltWindow *self, const PltParams *params, const char *cons
 void
 plt_window_show_run (PltWindow *self, PltRunEntry *entry)
 {
-  change_page (self, self->run_page, entry);
+  change_page (self, self->run_page, entry, NULL);
+}
+
+void
+plt_window_show_comparison (PltWindow *self, GPtrArray *entries)
+{
+  change_page (self, self->comparison_bin, NULL, entries);
 }
 
 void

@@ -2,6 +2,7 @@
  * and which of its actions are enabled. The actions call this file, and it calls none of them. */
 #pragma once
 
+#include "cards/figure-card.h"
 #include "window/window.h"
 
 void plt_window_init_pages (PltWindow *self);
@@ -12,6 +13,15 @@ bool plt_window_is_showing (PltWindow *self, gpointer page);
 void plt_window_show_page (PltWindow *self, gpointer page);
 void plt_window_show_form (PltWindow *self, const PltParams *params, const char *const *paths);
 void plt_window_show_run (PltWindow *self, PltRunEntry *entry);
+
+/* @entries are two or more, of one kind. */
+void plt_window_show_comparison (PltWindow *self, GPtrArray *entries);
+
+/* Fills the window with the figure of @card; NULL shows the page again. */
+void plt_window_enlarge (PltWindow *self, PltFigureCard *card);
+
+/* Adds where the window is now to the places that it can go back to. */
+void plt_window_note_place (PltWindow *self);
 
 /* Shows the form as it was left. It must have been filled. */
 void plt_window_show_draft (PltWindow *self);

@@ -25,8 +25,13 @@ struct _PltWindow
   PltFormPage *form_page;
   PltRunPage *run_page;
   PltAllRunsPage *all_runs_page;
-  AdwBin *comparison_bin;
+  AdwBin *comparison_bin, *enlarged_bin;
   AdwStatusPage *history_error_page;
+
+  GPtrArray *compared; /* The entries of the comparison that is shown, or NULL. */
+  GQueue trail;        /* Of PltPlace. */
+  bool is_going_back;
+  GtkWidget *focus_under_enlarged; /* Weak. */
 
   PltRunStore *store;
   GSignalGroup *entry_signals; /* Of the run that is shown. */

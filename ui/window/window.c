@@ -1,8 +1,10 @@
 #include "window/actions.h"
+#include "window/going-back.h"
 #include "window/history-actions.h"
 #include "window/open.h"
 #include "window/pages.h"
 #include "window/size.h"
+#include "window/trail.h"
 #include "window/window-private.h"
 
 #include <glib/gi18n.h>
@@ -41,6 +43,7 @@ close_now (PltWindow *self)
 {
   plt_window_confirm_deletion (self);
   plt_window_save_size (self);
+  plt_window_show_page (self, self->welcome_page); /* Leaving a page saves its view. */
   gtk_window_destroy (GTK_WINDOW (self));
 }
 
@@ -104,6 +107,9 @@ plt_window_dispose (GObject *object)
   g_cancellable_cancel (self->guessing);
   g_clear_object (&self->guessing);
   g_clear_object (&self->entry_signals);
+  g_clear_pointer (&self->compared, g_ptr_array_unref);
+  g_queue_clear_full (&self->trail, (GDestroyNotify) plt_place_free);
+  g_clear_weak_pointer (&self->focus_under_enlarged);
   g_clear_pointer (&self->draft_origin, g_free);
   g_clear_pointer (&self->opened_paths, g_strfreev);
   g_clear_pointer (&self->opened_settings, g_strfreev);
@@ -119,7 +125,8 @@ plt_window_class_init (PltWindowClass *klass)
   widget_class->size_allocate = plt_window_size_allocate;
   GTK_WINDOW_CLASS (klass)->close_request = plt_window_close_request;
 
-  /* Unlike the application's shortcuts, these reach the window only if no text entry wants them. */
+  /* Unlike the application's shortcuts, these reach the window only if no widget wants them. */
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_F2, 0, "win.rename", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Delete, 0, "win.delete", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_z, GDK_CONTROL_MASK, "win.undo-delete",
                                        NULL);
@@ -147,6 +154,7 @@ plt_window_class_init (PltWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PltWindow, welcome_page);
   gtk_widget_class_bind_template_child (widget_class, PltWindow, all_runs_page);
   gtk_widget_class_bind_template_child (widget_class, PltWindow, comparison_bin);
+  gtk_widget_class_bind_template_child (widget_class, PltWindow, enlarged_bin);
   gtk_widget_class_bind_template_child (widget_class, PltWindow, history_error_page);
   gtk_widget_class_bind_template_callback (widget_class, plt_window_show_run);
   gtk_widget_class_bind_template_callback (widget_class, plt_window_update_actions);
@@ -158,6 +166,7 @@ plt_window_init (PltWindow *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   plt_window_init_pages (self);
   plt_window_init_actions (self);
+  plt_window_init_going_back (self);
   plt_window_init_history_actions (self);
   plt_window_init_opening (self);
   plt_window_restore_size (self);

@@ -1,4 +1,4 @@
-#include "run/exporting.h"
+#include "cards/exporting.h"
 
 #include "base/message.h"
 #include "figures/destination.h"

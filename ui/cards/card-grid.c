@@ -1,4 +1,4 @@
-#include "run/card-grid.h"
+#include "cards/card-grid.h"
 
 #include "widgets/allocation.h"
 

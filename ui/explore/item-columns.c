@@ -1,0 +1,192 @@
+#include "explore/item-columns.h"
+
+#include "widgets/widgets.h"
+
+#include <glib/gi18n.h>
+
+#define NARROWEST_NAME_CHARS 6
+#define WIDEST_TEXT_CHARS 32
+#define LIST_KEY "list"
+#define COLUMN_KEY "column"
+#define LABEL_KEY "label"
+#define FLAG_KEY "flag"
+
+static size_t
+column_of (void *object)
+{
+  return GPOINTER_TO_SIZE (g_object_get_data (object, COLUMN_KEY));
+}
+
+static void
+fill_cell (GtkListItem *cell)
+{
+  PltItemList *list = g_object_get_data (G_OBJECT (cell), LIST_KEY);
+  const ptrdiff_t item = plt_item_list_item_at (list, gtk_list_item_get_position (cell));
+
+  if (item < 0 || gtk_list_item_get_item (cell) == NULL)
+    return;
+
+  const PltList *spec = plt_item_list_get_spec (list);
+  const PltSelection *selection =
+      plt_exploration_get_selection (plt_item_list_get_exploration (list));
+  g_autofree char *text = spec->cell (selection, (size_t) item, column_of (cell));
+  GtkLabel *label = g_object_get_data (G_OBJECT (cell), LABEL_KEY);
+  GtkWidget *flag = g_object_get_data (G_OBJECT (cell), FLAG_KEY);
+
+  if (g_strcmp0 (text, gtk_label_get_text (label)) != 0)
+    {
+      gtk_label_set_text (label, text);
+
+      /* GTK has no property for the name of the row, which is what takes the focus. */
+      if (column_of (cell) == 0)
+        plt_set_accessible_label (
+            gtk_widget_get_parent (gtk_widget_get_parent (gtk_list_item_get_child (cell))), text);
+    }
+  if (flag != NULL)
+    gtk_widget_set_visible (flag, spec->concern (selection, (size_t) item) > 0);
+}
+
+static void
+show_pick (GtkCheckButton *check, GParamSpec *property, GtkListItem *cell)
+{
+  gtk_check_button_set_active (check, gtk_list_item_get_selected (cell));
+}
+
+/* The box only shows the selection, so a click that is refused leaves it as it was. */
+static void
+on_check_pressed (GtkListItem *cell, int n_presses, double x, double y, GtkGesture *click)
+{
+  gtk_gesture_set_state (click, GTK_EVENT_SEQUENCE_CLAIMED);
+  gtk_widget_activate_action (gtk_list_item_get_child (cell), "list.select-item", "(ubb)",
+                              gtk_list_item_get_position (cell), TRUE, FALSE);
+}
+
+static GtkWidget *
+check_new (GtkListItem *cell)
+{
+  GtkWidget *check = g_object_new (GTK_TYPE_CHECK_BUTTON, "focusable", FALSE, "accessible-role",
+                                   GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
+  GtkGesture *click = gtk_gesture_click_new ();
+
+  gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (click), GTK_PHASE_CAPTURE);
+  plt_connect (click, "pressed", on_check_pressed, cell);
+  gtk_widget_add_controller (check, GTK_EVENT_CONTROLLER (click));
+  plt_connect (cell, "notify::selected", show_pick, check);
+  return check;
+}
+
+static gboolean
+show_whole_text (GtkLabel *label, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  gtk_tooltip_set_text (tooltip, gtk_label_get_text (label));
+  return pango_layout_is_ellipsized (gtk_label_get_layout (label));
+}
+
+/* A name has a check box before it if several can be picked, and may be flagged. */
+static GtkWidget *
+name_cell_new (GtkListItem *cell, const PltList *spec, GtkWidget *label)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 5);
+
+  if (spec->most_picks > 1)
+    gtk_box_append (GTK_BOX (box), check_new (cell));
+  gtk_box_append (GTK_BOX (box), label);
+  if (spec->concern == NULL)
+    return box;
+
+  GtkWidget *flag =
+      g_object_new (GTK_TYPE_IMAGE, "icon-name", "dialog-warning-symbolic", "visible", FALSE, NULL);
+  gtk_widget_add_css_class (flag, "warning");
+  plt_set_accessible_label (flag, _ ("Warning"));
+  gtk_box_append (GTK_BOX (box), flag);
+  g_object_set_data (G_OBJECT (cell), FLAG_KEY, flag);
+  return box;
+}
+
+static void
+set_up_cell (GObject *factory, GtkListItem *cell, PltItemList *list)
+{
+  const PltList *spec = plt_item_list_get_spec (list);
+  const size_t column = column_of (factory);
+  const bool is_number = spec->columns[column].is_number;
+  GtkWidget *label = GTK_WIDGET (plt_label_new (NULL, is_number ? "numeric" : NULL));
+
+  g_object_set (label, "hexpand", TRUE, "single-line-mode", TRUE, NULL);
+  if (is_number && column > 0)
+    gtk_label_set_xalign (GTK_LABEL (label), 1);
+  else if (!is_number)
+    {
+      g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", NARROWEST_NAME_CHARS,
+                    "max-width-chars", WIDEST_TEXT_CHARS, "has-tooltip", TRUE, NULL);
+      g_signal_connect (label, "query-tooltip", G_CALLBACK (show_whole_text), NULL);
+    }
+  gtk_list_item_set_child (cell, column == 0 ? name_cell_new (cell, spec, label) : label);
+  g_object_set_data (G_OBJECT (cell), LABEL_KEY, label);
+  g_object_set_data (G_OBJECT (cell), LIST_KEY, list);
+  g_object_set_data (G_OBJECT (cell), COLUMN_KEY, GSIZE_TO_POINTER (column));
+  plt_connect (list, "refreshed", fill_cell, cell);
+}
+
+static void
+bind_cell (GtkListItemFactory *factory, GtkListItem *cell)
+{
+  fill_cell (cell);
+}
+
+/* GTK 4.8 does not tell which heading was clicked. Its sorter is asked to compare two stand-ins,
+ * and the column that answers writes its index on the first. */
+static int
+note_column (const void *a, const void *b, void *index)
+{
+  g_object_set_data ((GObject *) a, COLUMN_KEY, GSIZE_TO_POINTER (GPOINTER_TO_SIZE (index) + 1));
+  return -1;
+}
+
+static void
+on_sorter_changed (PltItemList *list, GtkSorterChange change, GtkSorter *sorter)
+{
+  g_autoptr (GObject) first = g_object_new (G_TYPE_OBJECT, NULL);
+  g_autoptr (GObject) second = g_object_new (G_TYPE_OBJECT, NULL);
+  const GtkOrdering ordering = gtk_sorter_compare (sorter, first, second);
+
+  plt_item_list_sort (list, (ptrdiff_t) column_of (first) - 1, ordering == GTK_ORDERING_LARGER);
+}
+
+void
+plt_item_columns_connect_sorting (GtkColumnView *view, PltItemList *list)
+{
+  plt_connect (gtk_column_view_get_sorter (view), "changed", on_sorter_changed, list);
+}
+
+void
+plt_item_columns_append (GtkColumnView *view, PltItemList *list, size_t index)
+{
+  const PltList *spec = plt_item_list_get_spec (list);
+  const bool is_number = spec->columns[index].is_number;
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+  g_autoptr (GtkCustomSorter) sorter =
+      gtk_custom_sorter_new (note_column, GSIZE_TO_POINTER (index), NULL);
+
+  g_object_set_data (G_OBJECT (factory), COLUMN_KEY, GSIZE_TO_POINTER (index));
+  g_signal_connect (factory, "setup", G_CALLBACK (set_up_cell), list);
+  g_signal_connect (factory, "bind", G_CALLBACK (bind_cell), NULL);
+
+  GtkColumnViewColumn *column =
+      plt_append_column (view, _ (spec->columns[index].heading), factory, is_number && index > 0);
+  gtk_column_view_column_set_expand (column, index == 0);
+  if (!is_number || spec->value != NULL)
+    gtk_column_view_column_set_sorter (column, GTK_SORTER (sorter));
+}
+
+void
+plt_item_columns_trim (GtkColumnView *view)
+{
+  GListModel *columns = gtk_column_view_get_columns (view);
+
+  while (g_list_model_get_n_items (columns) > 1)
+    {
+      g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (columns, 1);
+
+      gtk_column_view_remove_column (view, column);
+    }
+}
