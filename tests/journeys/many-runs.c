@@ -37,7 +37,7 @@ make_run (PltWindow *window, const PltParams *params, const char *path, const ch
 int
 main (int argc, char **argv)
 {
-  static const char *const pages[] = { "show-page::overview", "show-page::results",
+  static const char *const pages[] = { "show-page::explore", "show-page::figures",
                                        "show-page::details" };
   g_autoptr (PltParams) params = plt_params_new (plt_kind_find (argv[1]));
   g_autoptr (GError) error = NULL;

@@ -89,7 +89,7 @@ static void
 on_slid (PltScrubber *self)
 {
   plt_exploration_set_step (self->exploration,
-                            (size_t) lround (gtk_range_get_value (self->slider)) - 1);
+                            (size_t) lround (gtk_range_get_value (self->slider)));
 }
 
 static void
@@ -101,15 +101,13 @@ follow_exploration (PltScrubber *self)
   if (n_steps <= 1)
     return;
 
-  const PltNumberText all = plt_format_count (n_steps);
-  g_autofree char *text =
-      g_strdup_printf (_ ("Step %s of %s"), plt_format_count (get_step (self) + 1).text, all.text);
-  g_autofree char *longest = g_strdup_printf (_ ("Step %s of %s"), all.text, all.text);
+  g_autofree char *text = g_strdup_printf (_ ("Step %s"), plt_format_count (get_step (self)).text);
+  g_autofree char *longest = g_strdup_printf (_ ("Step %s"), plt_format_count (n_steps).text);
   gtk_label_set_text (self->label, text);
   gtk_label_set_width_chars (self->label, (int) g_utf8_strlen (longest, -1));
   g_signal_handlers_block_by_func (self->slider, on_slid, self);
-  gtk_range_set_range (self->slider, 1, (double) n_steps);
-  gtk_range_set_value (self->slider, (double) get_step (self) + 1);
+  gtk_range_set_range (self->slider, 0, (double) n_steps - 1);
+  gtk_range_set_value (self->slider, (double) get_step (self));
   g_signal_handlers_unblock_by_func (self->slider, on_slid, self);
 }
 
@@ -144,7 +142,7 @@ plt_scrubber_init (PltScrubber *self)
 {
   self->button = plt_icon_button_new ("media-playback-start-symbolic", _ ("Play"));
   self->slider = g_object_new (GTK_TYPE_SCALE, "adjustment",
-                               gtk_adjustment_new (1, 1, 1, 1, STEPS_PER_PAGE, 0), "round-digits",
+                               gtk_adjustment_new (0, 0, 0, 1, STEPS_PER_PAGE, 0), "round-digits",
                                0, "hexpand", TRUE, NULL);
   self->label = plt_label_new (NULL, "numeric");
   gtk_label_set_xalign (self->label, 1);
