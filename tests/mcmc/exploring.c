@@ -381,10 +381,11 @@ START_TEST (intervals_of_unlike_scales_get_their_own_axes_and_lead_to_their_vari
       {
         const PltPanel *panel = plt_figure_panel (figure, p);
         const PltSeries *series = plt_panel_series (panel, i);
+        const PltSamples *y = series->at_axis == PLT_AXIS_Y ? &series->at : &series->value;
 
         ck_assert (plt_mcmc_follow_interval (&selection, &(PltHit){ .subject = series->subject }));
         ck_assert_str_eq (plt_mcmc_label (run, selection.picks[0].items[0]),
-                          plt_axis_label (&panel->axes[PLT_AXIS_Y], plt_sample (&series->at, 0)));
+                          plt_axis_label (&panel->axes[PLT_AXIS_Y], plt_sample (y, 0)));
         if (!plt_series_has_intervals (series))
           continue;
         n_intervals++;

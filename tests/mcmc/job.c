@@ -295,7 +295,7 @@ START_TEST (the_history_gets_thinned_rows_and_the_folder_whole_ones)
   ck_assert_uint_le (count_bytes (run, PLT_MCMC_ACF), LIMIT_BYTES);
   plt_assert_notice (run, "the least and the greatest of every 7 draws");
   plt_assert_notice (run, "one lag in 2");
-  plt_assert_notice (run, "variables of most concern have plots");
+  plt_assert_notice (run, "variables of most concern have batches");
   ck_assert_double_eq (trace[(size_t) 777 / 7 * 2], 1e6);
   ck_assert_double_eq (plt_test_column (acf, "lag")[339], 339);
 
