@@ -2,6 +2,7 @@
 
 #include "nmf/consensus.h"
 #include "nmf/factors.h"
+#include "nmf/observed.h"
 #include "nmf/residuals.h"
 
 #include <glib/gi18n.h>
@@ -26,6 +27,7 @@ struct PltNmfBestFits
   const PltNmfOptions *options;
   const PltNmfData *data;
   PltMatrix *fits, *ranks;
+  bool has_kept_x;
 
   size_t n_compared; /* The columns of X that consensus works on; 0 without restarts. */
   size_t *compared;
@@ -67,6 +69,7 @@ plt_nmf_best_fits_new (PltJob *job, const PltNmfOptions *options, const PltNmfDa
   best_fits->job = job;
   best_fits->options = options;
   best_fits->data = data;
+  best_fits->has_kept_x = earlier != NULL && plt_run_file (earlier, PLT_NMF_OBSERVED) != NULL;
   best_fits->fits = carry_on (plt_matrix_new (N_FIT_COLUMNS, fit_columns, NULL),
                               earlier != NULL ? plt_run_matrix (earlier, FITS) : NULL);
   best_fits->ranks = carry_on (plt_nmf_ranks_new (),
@@ -245,8 +248,13 @@ plt_nmf_best_fits_add_restarts (PltNmfBestFits *best_fits, PltNmfFit *fits, size
     }
   if (best == NULL)
     return;
+
+  g_autofree double *column_errors = g_new (double, best->x.n_columns);
   plt_nmf_report_factors (best, best_fits->data);
-  row[PLT_NMF_RELATIVE_ERROR] = plt_nmf_report_residuals (best, best_fits->data);
+  row[PLT_NMF_RELATIVE_ERROR] = plt_nmf_report_residuals (best, best_fits->data, column_errors);
+  if (!best_fits->has_kept_x)
+    plt_nmf_keep_observed (best_fits->job, best_fits->data, column_errors);
+  best_fits->has_kept_x = true;
   store_ranks (best_fits);
 }
 

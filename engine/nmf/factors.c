@@ -90,6 +90,17 @@ report_h (const Layout *layout, const char *name, const double *h)
   plt_nmf_add_result (fit->job, name, fit->rank, matrix, PLT_ROWS_REPLACE);
 }
 
+static void
+report_totals (const Layout *layout, const double *weights)
+{
+  const PltNmfFit *fit = layout->fit;
+  PltMatrix *matrix = plt_matrix_new (1, (const char *const[]){ "total" }, NULL);
+
+  for (size_t k = 0; k < fit->rank; k++)
+    *plt_matrix_add_row (matrix, NULL) = weights[layout->order[k]];
+  plt_nmf_add_result (fit->job, PLT_NMF_TOTALS, fit->rank, matrix, PLT_ROWS_REPLACE);
+}
+
 static int
 compare_weights (const void *a, const void *b, void *data)
 {
@@ -120,6 +131,7 @@ plt_nmf_report_factors (const PltNmfFit *fit, const PltNmfData *data)
 
   report_w (&layout, PLT_NMF_FACTOR_W, fit->w);
   report_h (&layout, PLT_NMF_FACTOR_H, fit->h);
+  report_totals (&layout, weights);
   for (PltNmfBound bound = 0; bound < PLT_NMF_N_BOUNDS && fit->w_bounds[bound] != NULL; bound++)
     {
       report_w (&layout, plt_nmf_w_bound_names[bound], fit->w_bounds[bound]);

@@ -5,5 +5,5 @@ engine_sources += files(
   'source.c', 'start-columns.c', 'start.c', 'structure.c', 'summary-rows.c', 'survey.c', 'svd.c',
   'verdict.c',
 )
-engine_sources += files('basis.c', 'blocks.c', 'entries.c', 'products.c', 'resident.c',
-  'table-values.c')
+engine_sources += files('basis.c', 'blocks.c', 'entries.c', 'observed.c', 'products.c',
+  'resident.c', 'table-values.c')

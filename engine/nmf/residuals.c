@@ -15,6 +15,7 @@
 typedef struct
 {
   double squares, count;
+  double x_squares;
 } Sum;
 
 #define N_SUMS (sizeof (Sum) / sizeof (double))
@@ -25,7 +26,6 @@ typedef struct
   const double *h_by_column; /* n_columns x rank, scaled as X is. */
   bool has_unlisted_zeros;
   Sum *rows, *columns; /* n_rows; n_blocks x n_columns */
-  double x_squares[PLT_NMF_MAX_BLOCKS];
 } Residuals;
 
 static double
@@ -44,12 +44,14 @@ add_to (Sum *sum, Sum part)
 {
   sum->squares += part.squares;
   sum->count += part.count;
+  sum->x_squares += part.x_squares;
 }
 
 static Sum
 square_residual (double value, double fitted)
 {
-  return isnan (value) ? (Sum){ 0, 0 } : (Sum){ (value - fitted) * (value - fitted), 1 };
+  return isnan (value) ? (Sum){ 0 }
+                       : (Sum){ (value - fitted) * (value - fitted), 1, value * value };
 }
 
 static void
@@ -70,7 +72,7 @@ add_listed (const Residuals *all, size_t block, PltShare share)
           Sum part = square_residual (plt_nmf_value (&x, index), y);
 
           if (all->has_unlisted_zeros)
-            add_to (&part, (Sum){ -y * y, -1 });
+            add_to (&part, (Sum){ -y * y, -1, 0 });
           add_to (&row, part);
           add_to (&columns[x.columns[index]], part);
         }
@@ -120,15 +122,9 @@ add_tiles (const Residuals *all, size_t block, PltShare share)
 static void
 add_block (void *data, size_t block, PltShare share)
 {
-  Residuals *all = data;
-  const PltNmfMatrix x = all->fit->x;
-  const size_t end = plt_nmf_row_start (&x, share.end);
-  double x_squares = 0;
+  const Residuals *all = data;
 
-  (x.row_starts != NULL ? add_listed : add_tiles) (all, block, share);
-  for (size_t index = plt_nmf_row_start (&x, share.first); index < end; index++)
-    x_squares += square_residual (plt_nmf_value (&x, index), 0).squares;
-  all->x_squares[block] = x_squares;
+  (all->fit->x.row_starts != NULL ? add_listed : add_tiles) (all, block, share);
 }
 
 /* Adds whole rows of A B', as if X were all zeros. */
@@ -144,7 +140,7 @@ add_all_fitted (Sum *sums, const PltNmfOperand *a, const PltNmfOperand *b)
   for (size_t i = 0; i < a->x.n_rows; i++)
     add_to (&sums[i],
             (Sum){ dot ((const double *) a->x.values + i * rank, weighed + i * rank, rank),
-                   (double) b->x.n_rows });
+                   (double) b->x.n_rows, 0 });
 }
 
 /* The Bayesian solvers' X has zeros for the rows and columns that are missing throughout. Their fit
@@ -156,12 +152,12 @@ uncount_unobserved (Sum *sums, const double *means, size_t n, size_t n_unobserve
     sums[i].count = isnan (means[i]) ? 0 : sums[i].count - (double) n_unobserved_across;
 }
 
-/* Returns: the sum of all their squares. */
+/* Returns: the relative error of them all. */
 static double
 report (const Residuals *all, const char *name, const Sum *sums, GStrv labels, const char *heading)
 {
   PltMatrix *matrix = plt_matrix_new (1, (const char *const[]){ "rms_residual" }, heading);
-  double total = 0;
+  double total = 0, x_squares = 0;
 
   for (size_t i = 0; labels[i] != NULL; i++)
     {
@@ -170,13 +166,29 @@ report (const Residuals *all, const char *name, const Sum *sums, GStrv labels, c
       *plt_matrix_add_row (matrix, labels[i]) =
           sums[i].count > 0 ? sqrt (squares / sums[i].count) / all->fit->scale : NAN;
       total += squares;
+      x_squares += sums[i].x_squares;
     }
   plt_nmf_add_result (all->fit->job, name, all->fit->rank, matrix, PLT_ROWS_REPLACE);
-  return total;
+  return sqrt (total / x_squares);
+}
+
+static void
+report_column_errors (const PltNmfFit *fit, const Sum *columns, double *errors)
+{
+  PltMatrix *matrix = plt_matrix_new (1, (const char *const[]){ "relative_error" }, NULL);
+
+  for (size_t j = 0; j < fit->x.n_columns; j++)
+    {
+      errors[j] = columns[j].x_squares > 0
+                      ? sqrt (fmax (columns[j].squares, 0) / columns[j].x_squares)
+                      : NAN;
+      *plt_matrix_add_row (matrix, NULL) = errors[j];
+    }
+  plt_nmf_add_result (fit->job, PLT_NMF_COLUMN_ERRORS, fit->rank, matrix, PLT_ROWS_REPLACE);
 }
 
 double
-plt_nmf_report_residuals (const PltNmfFit *fit, const PltNmfData *data)
+plt_nmf_report_residuals (const PltNmfFit *fit, const PltNmfData *data, double *column_errors)
 {
   const size_t m = fit->split.n_rows, n = fit->x.n_columns, rank = fit->rank;
   const size_t n_blocks = plt_nmf_count_blocks (&fit->x, n * N_SUMS);
@@ -194,8 +206,6 @@ plt_nmf_report_residuals (const PltNmfFit *fit, const PltNmfData *data)
     h_by_column[i] *= fit->scale;
   plt_nmf_for_blocks (cpu, fit->x.n_rows, n_blocks, add_block, &all);
   plt_nmf_add_blocks ((double *) columns, n_blocks, n * N_SUMS);
-  plt_nmf_add_blocks (all.x_squares, n_blocks, 1);
-  plt_team_sum (fit->split.team, all.x_squares, 1, PLT_FLOAT64, NULL);
   plt_team_sum (fit->split.team, rows, m * N_SUMS, PLT_FLOAT64, NULL);
   plt_team_sum (fit->split.team, columns, n * N_SUMS, PLT_FLOAT64, NULL);
   if (all.has_unlisted_zeros)
@@ -210,8 +220,7 @@ plt_nmf_report_residuals (const PltNmfFit *fit, const PltNmfData *data)
   uncount_unobserved (columns, data->means.by_column, n, data->census.n_unobserved_rows);
 
   report (&all, PLT_NMF_COLUMN_RESIDUALS, columns, data->array->column_labels, "column");
-
-  const double squares =
-      report (&all, PLT_NMF_ROW_RESIDUALS, rows, data->array->row_labels, data->array->row_heading);
-  return sqrt (squares / all.x_squares[0]);
+  report_column_errors (fit, columns, column_errors);
+  return report (&all, PLT_NMF_ROW_RESIDUALS, rows, data->array->row_labels,
+                 data->array->row_heading);
 }

@@ -29,26 +29,31 @@ plt_nmf_ranks_new (void)
   return plt_matrix_new (PLT_NMF_N_RANK_COLUMNS, names, "rank");
 }
 
-static char *
+/* By value, since a list of 50,000 features looks up its matrix for each. */
+typedef struct
+{
+  char text[48];
+} StoredName;
+
+static StoredName
 stored_name (const char *name, size_t rank)
 {
-  return g_strdup_printf ("%s/%zu", name, rank);
+  StoredName stored;
+
+  g_snprintf (stored.text, sizeof stored.text, "%s/%zu", name, rank);
+  return stored;
 }
 
 const PltMatrix *
 plt_nmf_result (const PltRun *run, const char *name, size_t rank)
 {
-  g_autofree char *stored = stored_name (name, rank);
-
-  return plt_run_matrix (run, stored);
+  return plt_run_matrix (run, stored_name (name, rank).text);
 }
 
 void
 plt_nmf_add_result (PltJob *job, const char *name, size_t rank, PltMatrix *rows, PltRowsFlags flags)
 {
-  g_autofree char *stored = stored_name (name, rank);
-
-  plt_job_add_rows (job, stored, rows, flags);
+  plt_job_add_rows (job, stored_name (name, rank).text, rows, flags);
 }
 
 PltMatrix *

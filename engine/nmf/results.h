@@ -10,6 +10,8 @@
 #define PLT_NMF_FACTOR_H "H"                        /* A row for each component. */
 #define PLT_NMF_ROW_RESIDUALS "row-residuals"       /* Root mean squares, in one column. */
 #define PLT_NMF_COLUMN_RESIDUALS "column-residuals" /* Root mean squares, in one column. */
+#define PLT_NMF_COLUMN_ERRORS "column-errors" /* Relative, in one column. Not in older runs. */
+#define PLT_NMF_TOTALS "totals"               /* The sums of H's rows. Not in older runs. */
 #define PLT_NMF_CLUSTERS "clusters"   /* For each finished restart, each column's component. */
 #define PLT_NMF_CONSENSUS "consensus" /* In the order of its clustering. */
 

@@ -1,6 +1,8 @@
 suites += {
   'nmf-components': files('components.c', 'plain.c', 'fixture.c'),
+  'nmf-exploring': files('jobs.c', 'exploring.c'),
   'nmf-extrapolation': files('extrapolation.c', 'plain.c', 'fixture.c'),
+  'nmf-observed': files('jobs.c', 'observed.c'),
   'nmf-parts': files('jobs.c', 'parts.c', 'fixture.c'),
   'nmf-reading': files('reading.c'),
   'nmf-real-data': files('jobs.c', 'real-data.c'),

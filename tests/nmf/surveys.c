@@ -233,6 +233,11 @@ watch_update (const PltUpdate *update, void *data)
       {
         g_autoptr (PltFigure) figure = spec->build (watch->run, item);
       }
+
+  const PltSelection selection = plt_presenter_select (watch->run);
+  presenter->arrange (&selection);
+  for (const PltFigureSpec *spec = presenter->explored; spec->key != NULL; spec++)
+    plt_figure_free (spec->build_picked (&selection));
   if (watch->stops && plt_nmf_result (watch->run, PLT_NMF_FACTOR_W, 2) != NULL)
     plt_queue_stop (watch->queue, update->record->id);
 }

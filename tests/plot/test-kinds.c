@@ -195,16 +195,17 @@ START_TEST (the_ranks_nearest_to_the_chosen_one_come_first)
     ck_assert_uint_eq (2 + g_array_index (order, size_t, i), ranks[i]);
 }
 
-START_TEST (a_long_factor_is_coloured_up_to_its_99th_percentile)
+START_TEST (a_few_huge_entries_do_not_darken_a_factor)
 {
   g_autoptr (PltRun) run = run_survey ();
-  g_autoptr (PltFigure) figure = plt_nmf_draw_w (run, 2);
-  const PltMatrix *w = plt_nmf_item_result (run, 2, PLT_NMF_FACTOR_W);
-  size_t n_below = 0;
+  const PltMatrix *h = plt_nmf_item_result (run, 3, PLT_NMF_FACTOR_H);
 
-  for (size_t i = 0; i < 250 * 4; i++)
-    n_below += w->values[i] < plt_figure_panel (figure, 0)->map.extent.high;
-  ck_assert_uint_eq (n_below, 990);
+  /* 38 of these 40 lie below the 95th percentile. */
+  for (size_t i = 0; i < 5 * 8; i++)
+    h->values[i] = i == 0 ? 1e6 : (double) i;
+
+  g_autoptr (PltFigure) figure = plt_nmf_draw_h (run, 3);
+  ck_assert_double_eq (plt_figure_panel (figure, 0)->map.extent.high, 39);
 }
 
 START_TEST (a_run_without_results_still_has_a_report)
@@ -273,7 +274,7 @@ plt_add_kind_tests (void)
     n_kinds++;
   plt_test_add (every_figure_and_the_report_keep_text_as_text, n_kinds);
   plt_test_add (the_ranks_nearest_to_the_chosen_one_come_first, 1);
-  plt_test_add (a_long_factor_is_coloured_up_to_its_99th_percentile, 1);
+  plt_test_add (a_few_huge_entries_do_not_darken_a_factor, 1);
   plt_test_add (a_run_without_results_still_has_a_report, n_kinds);
   plt_test_add (the_window_gives_labels_and_the_report_flags, G_N_ELEMENTS (verdicts));
   plt_test_add (a_long_table_repeats_its_header_and_loses_no_row, 1);

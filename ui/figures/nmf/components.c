@@ -1,45 +1,81 @@
 #include "figures/nmf/components.h"
 
+#include "figures/nmf/chart.h"
 #include "figures/nmf/items.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 #define MAX_IMAGES 96
+#define MAX_SIGNATURES 24
 #define MAX_TOP_PANELS 24
 #define TOP_PANELS_ACROSS 3
 #define N_TOP_FEATURES 10
 
+static PltFigure *
+draw_each (const PltRun *run, size_t item, PltNmfForm form, const char *title, size_t most,
+           size_t across)
+{
+  g_auto (PltNmfChart) chart = plt_nmf_chart (run, item);
+  if (chart.w == NULL || chart.form != form)
+    return NULL;
+
+  PltFigure *figure = plt_nmf_figure_new (run, item, title, across);
+  const size_t n_panels = plt_nmf_limit_panels (figure, chart.w, most);
+
+  for (size_t k = 0; k < n_panels; k++)
+    {
+      g_autofree double *weights = plt_nmf_copy_column (chart.w, k);
+
+      plt_nmf_chart_add (&chart, figure,
+                         &(PltNmfSeries){ .title = plt_nmf_component_name (run, item, k),
+                                          .quantity = _ ("Weight"),
+                                          .values = weights });
+    }
+  return figure;
+}
+
+static size_t
+rank_of (const PltRun *run, size_t item)
+{
+  return item < plt_nmf_count_items (run) ? (size_t) plt_nmf_item_row (run, item)[PLT_NMF_RANK] : 1;
+}
+
 PltFigure *
 plt_nmf_draw_images (const PltRun *run, size_t item)
 {
-  const PltMatrix *w = plt_nmf_item_result (run, item, PLT_NMF_FACTOR_W);
-  const size_t width = plt_nmf_options (run->record->params).image_width;
-  if (w == NULL || width == 0)
-    return NULL;
+  const size_t n_images = MIN (rank_of (run, item), MAX_IMAGES);
+  const size_t n_lines = (size_t) ceil (sqrt ((double) n_images / 2.5));
 
-  const size_t n_lines = (size_t) ceil (sqrt ((double) MIN (w->n_columns, MAX_IMAGES) / 2));
-  const size_t across = (MIN (w->n_columns, MAX_IMAGES) + n_lines - 1) / n_lines;
-  g_autofree double *pixels = g_new (double, w->n_rows);
-  PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Components as images"), across);
-  const size_t n_images = plt_nmf_limit_panels (figure, w, MAX_IMAGES);
+  return draw_each (run, item, PLT_NMF_FORM_IMAGE, _ ("Components as images"), MAX_IMAGES,
+                    (n_images + n_lines - 1) / n_lines);
+}
 
-  for (size_t k = 0; k < n_images; k++)
-    {
-      PltPanel *panel = plt_figure_add_panel (figure, w->column_names[k], NULL, NULL);
-      double brightest = G_MINDOUBLE;
+static PltFigure *
+draw_signatures (const PltRun *run, size_t item, size_t across)
+{
+  return draw_each (run, item, PLT_NMF_FORM_SIGNATURE, _ ("Mutational signatures"), MAX_SIGNATURES,
+                    across);
+}
 
-      for (size_t i = 0; i < w->n_rows; i++)
-        brightest = fmax (brightest, plt_matrix_row (w, i)[k]);
-      for (size_t i = 0; i < w->n_rows; i++)
-        pixels[i] = plt_matrix_row (w, i)[k] / brightest;
-      plt_panel_keep_aspect (panel);
-      plt_panel_add_heat_map (panel, &(PltHeatMapSpec){ .n_rows = w->n_rows / width,
-                                                        .n_columns = width,
-                                                        .values = pixels,
-                                                        .colours = PLT_MAP_GREY });
-    }
-  return figure;
+PltFigure *
+plt_nmf_draw_signatures (const PltRun *run, size_t item)
+{
+  return draw_signatures (run, item, 1);
+}
+
+PltFigure *
+plt_nmf_draw_signature_grid (const PltSelection *selection)
+{
+  const size_t item = plt_nmf_picked_item (selection);
+
+  return draw_signatures (selection->run, item, rank_of (selection->run, item) > 4 ? 3 : 2);
+}
+
+bool
+plt_nmf_follow_panel (PltSelection *selection, const PltHit *hit)
+{
+  return plt_nmf_go_to (selection, PLT_NMF_LIST_COMPONENTS, hit->panel);
 }
 
 /* Returns: how many of the rows with the largest positive entries in column @k were put in @top,
@@ -84,8 +120,8 @@ add_top_features (PltFigure *figure, const PltRun *run, size_t item, size_t k)
   for (size_t i = 0; i < n; i++)
     labels[i] = plt_matrix_label (w, top[i]);
 
-  PltPanel *panel = plt_figure_add_panel (figure, w->column_names[k],
-                                          &(PltAxisSpec){ .title = _ ("Share of the component") },
+  PltPanel *panel = plt_figure_add_panel (figure, plt_nmf_component_name (run, item, k),
+                                          &(PltAxisSpec){ .title = _ ("Weight") },
                                           &(PltAxisSpec){ .labels = labels, .downwards = true });
   plt_panel_add_bars (panel, &(PltBarsSpec){ .n_bars = n,
                                              .at = { .step = 1 },

@@ -1,5 +1,7 @@
 #include "figures/nmf/factors.h"
 
+#include "base/format.h"
+#include "figures/nmf/chart.h"
 #include "figures/nmf/items.h"
 
 #include <glib/gi18n.h>
@@ -9,12 +11,18 @@
 #define MAX_UNGROUPED_BARS 40
 #define MAX_UNGROUPED_CELLS 200
 
-/* A few huge entries would leave the rest of a long heat map dark. */
-#define BRIGHTEST_QUANTILE 0.99
+/* A few huge entries would leave the rest of a heat map dark, so its colours end at a percentile if
+ * the largest entry is so many times that. */
+#define BRIGHTEST_PERCENTILE 95
+#define SWAMPING_RATIO 3
+
+#define N_MARKERS 30 /* The rows that stand for a long W, or at least one for each component. */
+#define MAX_SAMPLES_IN_ORDER 500
 
 /* A row of W or a column of H. */
 typedef struct
 {
+  size_t index;
   const char *label;
   const double *entries;
   size_t stride;
@@ -80,7 +88,8 @@ list_lines (const PltMatrix *factor, bool is_w, size_t max_ungrouped, bool by_sh
 
   for (size_t i = 0; i < n; i++)
     {
-      all.lines[i] = (Line){ .label = is_w ? plt_matrix_label (factor, i) : factor->column_names[i],
+      all.lines[i] = (Line){ .index = i,
+                             .label = is_w ? plt_matrix_label (factor, i) : factor->column_names[i],
                              .entries = factor->values + i * (is_w ? all.rank : 1),
                              .stride = is_w ? 1 : n };
       weigh_line (&all.lines[i], all.rank, by_share);
@@ -109,17 +118,22 @@ leading_bits (double value)
   return (uint16_t) (bits >> 48);
 }
 
-/* A factor may have millions of entries, so only those that begin like the quantile are sorted. */
+/* A factor may have millions of entries, so only those that begin like the percentile are sorted.
+ * Returns: 0 if the colours should reach the largest entry. */
 static double
 find_brightest (const PltMatrix *factor)
 {
   const size_t n = factor->n_rows * factor->n_columns;
   g_autofree size_t *counts = g_new0 (size_t, UINT16_MAX + 1);
-  size_t place = (size_t) (BRIGHTEST_QUANTILE * (double) n);
+  size_t place = BRIGHTEST_PERCENTILE * n / 100;
+  double largest = 0;
   uint16_t bits = 0;
 
   for (size_t i = 0; i < n; i++)
-    counts[leading_bits (factor->values[i])]++;
+    {
+      counts[leading_bits (factor->values[i])]++;
+      largest = fmax (largest, factor->values[i]);
+    }
   while (place >= counts[bits])
     place -= counts[bits++];
 
@@ -128,34 +142,97 @@ find_brightest (const PltMatrix *factor)
     if (leading_bits (factor->values[i]) == bits)
       near[n_near++] = factor->values[i];
   qsort (near, counts[bits], sizeof (double), compare_numbers);
-  return near[place];
+  return largest > SWAMPING_RATIO * near[place] ? near[place] : 0;
 }
 
 static void
-add_heat_map (PltFigure *figure, const PltMatrix *factor, bool is_w)
+add_heat_map (PltFigure *figure, const PltMatrix *factor, bool is_w, const PltAxisSpec *components)
 {
   g_auto (Lines) all = list_lines (factor, is_w, MAX_UNGROUPED_CELLS, false);
-  g_autofree const char **row_labels = is_w ? NULL : plt_nmf_list_labels (factor);
   g_autofree double *cells = g_new (double, all.n *all.rank);
-  const PltAxisSpec lines = { .title = is_w ? _ ("Row") : _ ("Column"), .labels = all.labels };
-  const PltAxisSpec components = { .title = _ ("Component"),
-                                   .labels =
-                                       is_w ? (const char **) factor->column_names : row_labels };
-  const bool is_long = all.n > MAX_UNGROUPED_CELLS;
+  const PltAxisSpec lines = { .title = is_w ? _ ("Feature") : _ ("Sample"), .labels = all.labels };
+  const double brightest = find_brightest (factor);
+  g_autofree char *note =
+      g_strconcat (all.n > MAX_UNGROUPED_CELLS ? _ ("Grouped by largest component.") : "", " ",
+                   brightest > 0 ? _ ("The colours end at the 95th percentile.") : "", NULL);
 
   for (size_t i = 0; i < all.n; i++)
     for (size_t k = 0; k < all.rank; k++)
       cells[is_w ? i * all.rank + k : k * all.n + i] = entry_of (&all.lines[i], k);
   plt_panel_add_heat_map (
-      plt_figure_add_panel (figure, NULL, is_w ? &components : &lines, is_w ? &lines : &components),
-      &(PltHeatMapSpec){ .name = is_w ? _ ("Share of the component") : _ ("Weight"),
+      plt_figure_add_panel (figure, NULL, is_w ? components : &lines, is_w ? &lines : components),
+      &(PltHeatMapSpec){ .name = is_w ? _ ("Weight") : _ ("Amount"),
                          .n_rows = factor->n_rows,
                          .n_columns = factor->n_columns,
                          .values = cells,
-                         .range = { 0, is_long ? find_brightest (factor) : 0 } });
-  if (is_long)
-    plt_figure_set_note (
-        figure, _ ("Grouped by largest component. The colours end at the 99th percentile."));
+                         .range = { 0, brightest } });
+  plt_figure_set_note (figure, g_strstrip (note));
+}
+
+/* A marker of a component weighs more in it than in any other, by one of the widest margins.
+ * Returns: (transfer full): the markers' rows, as size_t, one component after another. */
+static GArray *
+find_markers (const PltMatrix *w)
+{
+  const size_t rank = w->n_columns, n_each = MAX (N_MARKERS / rank, 1);
+  g_autofree double *margins = g_new (double, w->n_rows);
+  g_autofree size_t *owners = g_new0 (size_t, w->n_rows);
+  GArray *markers = g_array_new (false, false, sizeof (size_t));
+
+  for (size_t i = 0; i < w->n_rows; i++)
+    {
+      const double *weights = plt_matrix_row (w, i);
+      double second = 0;
+
+      for (size_t k = 1; k < rank; k++)
+        {
+          second = fmax (second, fmin (weights[k], weights[owners[i]]));
+          owners[i] = weights[k] > weights[owners[i]] ? k : owners[i];
+        }
+      margins[i] = weights[owners[i]] - second;
+    }
+
+  g_autoptr (GArray) order = plt_nmf_order_by (margins, w->n_rows);
+  const size_t *rows = (const size_t *) order->data;
+  for (size_t k = 0; k < rank; k++)
+    for (size_t i = 0, n_found = 0; i < w->n_rows && n_found < n_each; i++)
+      if (owners[rows[i]] == k && margins[rows[i]] > 0)
+        {
+          g_array_append_val (markers, rows[i]);
+          n_found++;
+        }
+  return markers;
+}
+
+/* Thousands of rows can be neither named nor told apart, and nearly all their weights are tiny. */
+static void
+add_markers (PltFigure *figure, const PltMatrix *w, const PltAxisSpec *components)
+{
+  g_autoptr (GArray) markers = find_markers (w);
+  g_autofree const char **labels = g_new0 (const char *, markers->len + 1);
+  g_autofree double *cells = g_new (double, markers->len * w->n_columns);
+  g_autofree char *note =
+      g_strdup_printf (_ ("The %u of %s features that most set a component apart."), markers->len,
+                       plt_format_count (w->n_rows).text);
+
+  for (size_t i = 0; i < markers->len; i++)
+    {
+      labels[i] = plt_matrix_label (w, g_array_index (markers, size_t, i));
+      for (size_t k = 0; k < w->n_columns; k++)
+        cells[i * w->n_columns + k] =
+            plt_nmf_specificity (w, g_array_index (markers, size_t, i), k);
+    }
+  plt_panel_add_heat_map (
+      plt_figure_add_panel (figure, NULL, components,
+                            &(PltAxisSpec){ .title = _ ("Feature"), .labels = labels }),
+      &(PltHeatMapSpec){ _ ("Specificity"), markers->len, w->n_columns, cells, .range = { 0, 1 } });
+  plt_figure_set_note (figure, note);
+}
+
+static bool
+shows_markers (const PltMatrix *w)
+{
+  return w->n_rows > MAX_UNGROUPED_CELLS;
 }
 
 static PltFigure *
@@ -166,9 +243,15 @@ draw_factor (const PltRun *run, size_t item, bool is_w)
   if (factor == NULL)
     return NULL;
 
+  g_autofree const char **names = plt_nmf_list_components (run, item);
+  const PltAxisSpec components = { .title = _ ("Component"), .labels = names };
   PltFigure *figure =
       plt_nmf_figure_new (run, item, is_w ? _ ("Components (W)") : _ ("Weights (H)"), 1);
-  add_heat_map (figure, factor, is_w);
+
+  if (is_w && shows_markers (factor))
+    add_markers (figure, factor, &components);
+  else
+    add_heat_map (figure, factor, is_w, &components);
   return figure;
 }
 
@@ -184,34 +267,131 @@ plt_nmf_draw_h (const PltRun *run, size_t item)
   return draw_factor (run, item, false);
 }
 
-PltFigure *
-plt_nmf_draw_shares (const PltRun *run, size_t item)
+bool
+plt_nmf_follow_w (PltSelection *selection, const PltHit *hit)
+{
+  const PltMatrix *w = plt_nmf_picked_result (selection, PLT_NMF_FACTOR_W);
+  if (!plt_nmf_go_to (selection, PLT_NMF_LIST_COMPONENTS, (size_t) hit->x))
+    return false;
+
+  g_autoptr (GArray) markers = shows_markers (w) ? find_markers (w) : NULL;
+  const size_t row = (size_t) hit->y;
+  plt_nmf_go_to (selection, PLT_NMF_LIST_FEATURES,
+                 markers != NULL && row < markers->len ? g_array_index (markers, size_t, row)
+                                                       : row);
+  return true;
+}
+
+bool
+plt_nmf_follow_h (PltSelection *selection, const PltHit *hit)
+{
+  return plt_nmf_go_to (selection, PLT_NMF_LIST_COMPONENTS, (size_t) hit->y);
+}
+
+/* Stacks the shares of @components, or of the first ones if that is NULL, in each of @all. */
+static PltPanel *
+add_shares (PltFigure *figure, const Lines *all, const char *const *names, const size_t *components,
+            size_t n_components)
+{
+  g_autofree double *shares = g_new (double, all->n);
+  PltPanel *panel = plt_figure_add_panel (
+      figure, NULL, &(PltAxisSpec){ .title = _ ("Sample"), .labels = all->labels },
+      &(PltAxisSpec){ .title = _ ("Share"), .must_show = { 0, 1 }, .limits = { 0, 1 } });
+
+  for (size_t i = 0; i < n_components; i++)
+    {
+      const size_t k = components != NULL ? components[i] : i;
+
+      for (size_t j = 0; j < all->n; j++)
+        shares[j] =
+            all->lines[j].total > 0 ? entry_of (&all->lines[j], k) / all->lines[j].total : 0;
+      plt_panel_add_bars (panel, &(PltBarsSpec){ .name = names[k],
+                                                 .n_bars = all->n,
+                                                 .at = { .step = 1 },
+                                                 .length = { .values = shares, .stride = 1 },
+                                                 .colour = (int32_t) k,
+                                                 .width = all->n > MAX_UNGROUPED_BARS ? 1 : 0,
+                                                 .stacked = true });
+    }
+  return panel;
+}
+
+/* @marked is a sample to point out, or SIZE_MAX. */
+static PltFigure *
+draw_all_shares (const PltRun *run, size_t item, size_t marked)
 {
   const PltMatrix *h = plt_nmf_item_result (run, item, PLT_NMF_FACTOR_H);
   if (h == NULL)
     return NULL;
 
   g_auto (Lines) all = list_lines (h, false, MAX_UNGROUPED_BARS, true);
-  g_autofree double *shares = g_new (double, all.n);
-  const bool is_grouped = all.n > MAX_UNGROUPED_BARS;
-  PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Each column’s shares"), 1);
-  PltPanel *panel = plt_figure_add_panel (
-      figure, NULL, &(PltAxisSpec){ .title = _ ("Column"), .labels = all.labels },
-      &(PltAxisSpec){ .title = _ ("Share"), .must_show = { 0, 1 } });
+  g_autofree const char **names = plt_nmf_list_components (run, item);
+  PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Each sample’s shares"), 1);
+  PltPanel *panel = add_shares (figure, &all, names, NULL, all.rank);
 
-  for (size_t k = 0; k < all.rank; k++)
-    {
-      for (size_t j = 0; j < all.n; j++)
-        shares[j] = all.lines[j].total > 0 ? entry_of (&all.lines[j], k) / all.lines[j].total : 0;
-      plt_panel_add_bars (panel, &(PltBarsSpec){ .name = plt_matrix_label (h, k),
-                                                 .n_bars = all.n,
-                                                 .at = { .step = 1 },
-                                                 .length = { .values = shares, .stride = 1 },
-                                                 .colour = (int32_t) k,
-                                                 .width = is_grouped ? 1 : 0,
-                                                 .stacked = k > 0 });
-    }
-  if (is_grouped)
+  for (size_t j = 0; j < all.n; j++)
+    if (all.lines[j].index == marked)
+      plt_nmf_add_mark (panel, all.labels[j], (double) j, 1);
+  if (all.n > MAX_UNGROUPED_BARS)
     plt_figure_set_note (figure, _ ("Grouped by largest component."));
   return figure;
+}
+
+PltFigure *
+plt_nmf_draw_shares (const PltRun *run, size_t item)
+{
+  return draw_all_shares (run, item, SIZE_MAX);
+}
+
+PltFigure *
+plt_nmf_draw_picked_shares (const PltSelection *selection)
+{
+  return draw_all_shares (selection->run, plt_nmf_picked_item (selection),
+                          selection->front == PLT_NMF_LIST_SAMPLES
+                              ? plt_selection_first (selection, PLT_NMF_LIST_SAMPLES)
+                              : SIZE_MAX);
+}
+
+/* Samples are often in order of time or of class, which is kept while they can be told apart. */
+PltFigure *
+plt_nmf_draw_presence (const PltSelection *selection)
+{
+  const PltMatrix *h = plt_nmf_picked_result (selection, PLT_NMF_FACTOR_H);
+  const PltPicks *picks = &selection->picks[PLT_NMF_LIST_COMPONENTS];
+  if (h == NULL || picks->n_items == 0)
+    return NULL;
+
+  const size_t item = plt_nmf_picked_item (selection);
+  g_auto (Lines) all = list_lines (h, false, MAX_SAMPLES_IN_ORDER, true);
+  g_autofree const char **names = plt_nmf_list_components (selection->run, item);
+  PltFigure *figure = plt_nmf_figure_new (selection->run, item, _ ("Share of each sample"), 1);
+
+  add_shares (figure, &all, names, picks->items, picks->n_items);
+  if (all.n > MAX_SAMPLES_IN_ORDER)
+    plt_figure_set_note (figure, _ ("Grouped by largest component."));
+  return figure;
+}
+
+static bool
+follow_bar (PltSelection *selection, const PltHit *hit, size_t max_ungrouped)
+{
+  const PltMatrix *h = plt_nmf_picked_result (selection, PLT_NMF_FACTOR_H);
+  if (h == NULL)
+    return false;
+
+  g_auto (Lines) all = list_lines (h, false, max_ungrouped, true);
+  const size_t place = (size_t) hit->x;
+  return place < all.n && plt_nmf_go_to (selection, PLT_NMF_LIST_SAMPLES, all.lines[place].index);
+}
+
+bool
+plt_nmf_follow_shares (PltSelection *selection, const PltHit *hit)
+{
+  return follow_bar (selection, hit, MAX_UNGROUPED_BARS);
+}
+
+bool
+plt_nmf_follow_presence (PltSelection *selection, const PltHit *hit)
+{
+  return follow_bar (selection, hit, MAX_SAMPLES_IN_ORDER);
 }

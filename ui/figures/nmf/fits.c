@@ -91,20 +91,15 @@ plt_nmf_draw_objective (const PltRun *run, size_t item)
 }
 
 static PltPanel *
-add_rank_panel (PltFigure *figure, const PltRun *run, PltNmfRankColumn column, const char *title,
-                bool may_be_logarithmic)
+add_rank_panel (PltFigure *figure, const PltRun *run, const PltAxisSpec *y)
 {
-  const PltMatrix *ranks = plt_run_matrix (run, PLT_NMF_RANKS);
   const PltNmfRange range = plt_nmf_options (run->record->params).ranks;
   const double chosen = plt_record_metric (run->record, "rank");
   const PltAxisSpec x = { .title = _ ("Rank"),
                           .whole_numbers = true,
                           .must_show = { (double) range.first - 0.3, (double) range.last + 0.3 },
                           .shared = true };
-  PltPanel *panel = plt_figure_add_panel (
-      figure, NULL, &x,
-      &(PltAxisSpec){ .title = title,
-                      .logarithmic = may_be_logarithmic && spans_decades (ranks, column) });
+  PltPanel *panel = plt_figure_add_panel (figure, NULL, &x, y);
 
   if (!isnan (chosen))
     plt_panel_add_span (panel, PLT_AXIS_X, chosen - 0.2, chosen + 0.2, plt_nmf_name_choice (run));
@@ -112,15 +107,23 @@ add_rank_panel (PltFigure *figure, const PltRun *run, PltNmfRankColumn column, c
 }
 
 static void
-add_by_rank (PltPanel *panel, const PltMatrix *ranks, PltNmfRankColumn column, const char *name,
-             int32_t colour)
+add_by_rank (PltPanel *panel, const PltMatrix *ranks, PltNmfRankColumn column, PltLineSpec line)
 {
-  plt_panel_add_line (panel, &(PltLineSpec){ .name = name,
-                                             .n_points = ranks->n_rows,
-                                             .x = plt_nmf_column (ranks, PLT_NMF_RANK),
-                                             .y = plt_nmf_column (ranks, column),
-                                             .colour = colour,
-                                             .marked = true });
+  line.n_points = ranks->n_rows;
+  line.x = plt_nmf_column (ranks, PLT_NMF_RANK);
+  line.y = plt_nmf_column (ranks, column);
+  line.marked = !line.broad;
+  plt_panel_add_line (panel, &line);
+}
+
+/* Both measures are often 1, so the one behind is broad enough to show around the other. */
+static void
+add_stability (PltPanel *panel, const PltMatrix *ranks)
+{
+  add_by_rank (panel, ranks, PLT_NMF_DISPERSION,
+               (PltLineSpec){ .name = _ ("Dispersion"), .colour = 2, .broad = true });
+  add_by_rank (panel, ranks, PLT_NMF_COPHENETIC,
+               (PltLineSpec){ .name = _ ("Cophenetic coefficient"), .colour = 1, .dashed = true });
 }
 
 static void
@@ -136,7 +139,7 @@ add_held_out (PltPanel *panel, const PltMatrix *ranks, int32_t colour)
       low[i] = rank[PLT_NMF_HELD_OUT] - rank[PLT_NMF_HELD_OUT_ERROR];
       high[i] = rank[PLT_NMF_HELD_OUT] + rank[PLT_NMF_HELD_OUT_ERROR];
     }
-  add_by_rank (panel, ranks, PLT_NMF_HELD_OUT, name, colour);
+  add_by_rank (panel, ranks, PLT_NMF_HELD_OUT, (PltLineSpec){ .name = name, .colour = colour });
   plt_panel_add_intervals (panel, &(PltIntervalsSpec){ .name = name,
                                                        .n_points = ranks->n_rows,
                                                        .at = plt_nmf_column (ranks, PLT_NMF_RANK),
@@ -145,8 +148,9 @@ add_held_out (PltPanel *panel, const PltMatrix *ranks, int32_t colour)
                                                        .colour = colour });
 }
 
-PltFigure *
-plt_nmf_draw_ranks (const PltRun *run, size_t item)
+/* @picked is a rank to point out, or NaN. */
+static PltFigure *
+draw_ranks (const PltRun *run, double picked)
 {
   const PltNmfOptions options = plt_nmf_options (run->record->params);
   const PltMatrix *ranks = plt_run_matrix (run, PLT_NMF_RANKS);
@@ -157,21 +161,54 @@ plt_nmf_draw_ranks (const PltRun *run, size_t item)
   const bool has_consensus = options.n_restarts > 1;
   g_autofree char *quantity = name_objective (run);
   PltFigure *figure = plt_figure_new (_ ("Choice of rank"), 1 + holds_out + has_consensus);
+  const PltAxisSpec held_out = { .title = _ ("Mean divergence, held out"),
+                                 .logarithmic = spans_decades (ranks, PLT_NMF_HELD_OUT) };
+  const PltAxisSpec stability = { .title = _ ("Stability"),
+                                  .must_show = { 0.95, 1 },
+                                  .limits = { -1, 1 } };
+  const PltAxisSpec objective = { .title = quantity,
+                                  .logarithmic = spans_decades (ranks, PLT_NMF_OBJECTIVE) };
+  PltPanel *panels[3];
+  size_t n_panels = 0;
 
   if (holds_out)
-    add_held_out (
-        add_rank_panel (figure, run, PLT_NMF_HELD_OUT, _ ("Mean divergence, held out"), true),
-        ranks, 3);
+    {
+      panels[n_panels] = add_rank_panel (figure, run, &held_out);
+      add_held_out (panels[n_panels++], ranks, 3);
+    }
   if (has_consensus)
     {
-      PltPanel *panel = add_rank_panel (figure, run, PLT_NMF_COPHENETIC, _ ("Stability"), false);
-
-      add_by_rank (panel, ranks, PLT_NMF_COPHENETIC, _ ("Cophenetic coefficient"), 1);
-      add_by_rank (panel, ranks, PLT_NMF_DISPERSION, _ ("Dispersion"), 2);
+      panels[n_panels] = add_rank_panel (figure, run, &stability);
+      add_stability (panels[n_panels++], ranks);
     }
-  add_by_rank (add_rank_panel (figure, run, PLT_NMF_OBJECTIVE, quantity, true), ranks,
-               PLT_NMF_OBJECTIVE, _ ("Best objective"), 0);
+  panels[n_panels] = add_rank_panel (figure, run, &objective);
+  add_by_rank (panels[n_panels++], ranks, PLT_NMF_OBJECTIVE,
+               (PltLineSpec){ .name = _ ("Best objective") });
+  for (size_t i = 0; i < n_panels; i++)
+    plt_panel_add_rule (panels[i], PLT_AXIS_X, picked);
   return figure;
+}
+
+PltFigure *
+plt_nmf_draw_ranks (const PltRun *run, size_t item)
+{
+  return draw_ranks (run, NAN);
+}
+
+PltFigure *
+plt_nmf_draw_picked_rank (const PltSelection *selection)
+{
+  const PltRun *run = selection->run;
+  const size_t item = plt_nmf_picked_item (selection);
+
+  return draw_ranks (
+      run, item != plt_nmf_chosen_item (run) ? plt_nmf_item_row (run, item)[PLT_NMF_RANK] : NAN);
+}
+
+bool
+plt_nmf_follow_rank (PltSelection *selection, const PltHit *hit)
+{
+  return plt_nmf_go_to (selection, PLT_NMF_LIST_RANKS, hit->index);
 }
 
 PltFigure *
@@ -182,7 +219,7 @@ plt_nmf_draw_consensus (const PltRun *run, size_t item)
   if (shares == NULL || h == NULL)
     return NULL;
 
-  const PltAxisSpec axis = { .title = _ ("Column"),
+  const PltAxisSpec axis = { .title = _ ("Sample"),
                              .labels = (const char *const *) shares->column_names };
   g_autofree char *note =
       g_strdup_printf (_ ("Measured on %zu of the %zu columns."), shares->n_columns, h->n_columns);
@@ -222,7 +259,13 @@ plt_nmf_draw_residuals (const PltRun *run, size_t item)
     return NULL;
 
   PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Residuals"), 1);
-  add_residuals (figure, by_row, _ ("Row"));
-  add_residuals (figure, by_column, _ ("Column"));
+  add_residuals (figure, by_row, _ ("Feature"));
+  add_residuals (figure, by_column, _ ("Sample"));
   return figure;
+}
+
+bool
+plt_nmf_follow_residual (PltSelection *selection, const PltHit *hit)
+{
+  return hit->panel == 1 && plt_nmf_go_to (selection, PLT_NMF_LIST_SAMPLES, hit->index);
 }

@@ -26,7 +26,7 @@ plt_nmf_draw_intervals (const PltRun *run, size_t item)
 
   PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Weights with 95 % credible intervals"),
                                           h->n_rows > MAX_STACKED_PANELS ? 2 : 1);
-  const PltAxisSpec columns = { .title = _ ("Column"),
+  const PltAxisSpec columns = { .title = _ ("Sample"),
                                 .labels = (const char *const *) h->column_names,
                                 .shared = true };
   const PltAxisSpec weights = { .title = _ ("Counts"), .must_show = { 0, 1 } };
@@ -34,7 +34,8 @@ plt_nmf_draw_intervals (const PltRun *run, size_t item)
 
   for (size_t k = 0; k < n_panels; k++)
     {
-      PltPanel *panel = plt_figure_add_panel (figure, plt_matrix_label (h, k), &columns, &weights);
+      PltPanel *panel =
+          plt_figure_add_panel (figure, plt_nmf_component_name (run, item, k), &columns, &weights);
 
       plt_panel_add_intervals (panel, &(PltIntervalsSpec){ .n_points = h->n_columns,
                                                            .at = { .step = 1 },

@@ -1,6 +1,7 @@
 #include "figures/nmf/items.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 size_t
 plt_nmf_count_items (const PltRun *run)
@@ -27,8 +28,10 @@ plt_nmf_run_is_survey (const PltRun *run)
 const PltMatrix *
 plt_nmf_item_result (const PltRun *run, size_t item, const char *name)
 {
-  return item < plt_nmf_count_items (run)
-             ? plt_nmf_result (run, name, (size_t) plt_nmf_item_row (run, item)[PLT_NMF_RANK])
+  const PltMatrix *ranks = plt_run_matrix (run, PLT_NMF_RANKS);
+
+  return ranks != NULL && item < ranks->n_rows
+             ? plt_nmf_result (run, name, (size_t) plt_matrix_row (ranks, item)[PLT_NMF_RANK])
              : NULL;
 }
 
@@ -68,4 +71,99 @@ plt_nmf_name_choice (const PltRun *run)
   if (run->record->status != PLT_STATUS_FINISHED)
     return _ ("Best so far");
   return plt_record_metric (run->record, "has_structure") == 0 ? _ ("Shown") : _ ("Recommended");
+}
+
+size_t
+plt_nmf_chosen_item (const PltRun *run)
+{
+  for (size_t item = 0; item < plt_nmf_count_items (run); item++)
+    if (plt_nmf_item_row (run, item)[PLT_NMF_RANK] == plt_record_metric (run->record, "rank"))
+      return item;
+  return 0;
+}
+
+bool
+plt_nmf_go_to (PltSelection *selection, size_t list, size_t item)
+{
+  const PltList *const *lists = plt_presenter_for (selection->run->record->kind)->lists;
+
+  if (item >= lists[list]->count (selection))
+    return false;
+  selection->picks[list] = (PltPicks){ 1, { item } };
+  if (!lists[list]->is_pane)
+    selection->front = list;
+  if (list == PLT_NMF_LIST_RANKS)
+    plt_presenter_reset_picks (selection, PLT_NMF_LIST_COMPONENTS);
+  else if (list == PLT_NMF_LIST_COMPONENTS)
+    plt_presenter_reset_picks (selection, PLT_NMF_LIST_FEATURES);
+  return true;
+}
+
+char *
+plt_nmf_alias_key (const PltRun *run, size_t item, size_t k)
+{
+  return g_strdup_printf ("rank %.0f/component %zu", plt_nmf_item_row (run, item)[PLT_NMF_RANK],
+                          k + 1);
+}
+
+const char *
+plt_nmf_component_name (const PltRun *run, size_t item, size_t k)
+{
+  g_autofree char *key = plt_nmf_alias_key (run, item, k);
+  const char *alias = plt_record_alias (run->record, key);
+
+  return alias != NULL ? alias : plt_nmf_item_result (run, item, PLT_NMF_FACTOR_W)->column_names[k];
+}
+
+const char **
+plt_nmf_list_components (const PltRun *run, size_t item)
+{
+  const size_t rank = plt_nmf_item_result (run, item, PLT_NMF_FACTOR_W)->n_columns;
+  const char **names = g_new0 (const char *, rank + 1);
+
+  for (size_t k = 0; k < rank; k++)
+    names[k] = plt_nmf_component_name (run, item, k);
+  return names;
+}
+
+double
+plt_nmf_specificity (const PltMatrix *w, size_t feature, size_t k)
+{
+  const double *weights = plt_matrix_row (w, feature);
+  double sum = 0;
+
+  for (size_t other = 0; other < w->n_columns; other++)
+    sum += weights[other];
+  return sum > 0 ? weights[k] / sum : NAN;
+}
+
+double
+plt_nmf_sample_total (const PltMatrix *h, size_t sample)
+{
+  double total = 0;
+
+  for (size_t k = 0; k < h->n_rows; k++)
+    total += plt_matrix_row (h, k)[sample];
+  return total;
+}
+
+double *
+plt_nmf_copy_column (const PltMatrix *matrix, size_t column)
+{
+  double *values = g_new (double, matrix->n_rows);
+
+  for (size_t i = 0; i < matrix->n_rows; i++)
+    values[i] = plt_matrix_row (matrix, i)[column];
+  return values;
+}
+
+GArray *
+plt_nmf_order_by (const double *scores, size_t n_scores)
+{
+  GArray *order = g_array_sized_new (false, false, sizeof (size_t), (guint) n_scores);
+
+  for (size_t i = 0; i < n_scores; i++)
+    g_array_append_val (order, i);
+  plt_sort_items (order, scores);
+  return order;
 }

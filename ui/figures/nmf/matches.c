@@ -14,6 +14,7 @@
 typedef struct
 {
   const PltMatrix *first, *other; /* Each is a W. */
+  const char **first_names, **other_names;
   size_t n;
   double *cosines;  /* A row for each component of the first. */
   size_t *partners; /* For each of those, a component of the other. */
@@ -22,6 +23,8 @@ typedef struct
 static void
 clear_match (Match *match)
 {
+  g_free (match->first_names);
+  g_free (match->other_names);
   g_free (match->cosines);
   g_free (match->partners);
 }
@@ -31,9 +34,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Match, clear_match)
 static const PltMatrix *
 chosen_w (const PltRun *run)
 {
-  return plt_nmf_item_result (
-      run, plt_presenter_for (run->record->kind)->lists[0]->preferred (PLT_NO_PICKS (run)),
-      PLT_NMF_FACTOR_W);
+  return plt_nmf_item_result (run, plt_nmf_chosen_item (run), PLT_NMF_FACTOR_W);
 }
 
 /* Returns: (transfer container): from each label to its row of values. */
@@ -99,17 +100,13 @@ match_runs (const PltRun *first, const PltRun *other)
 
   if (match.first == NULL || match.other == NULL)
     return match;
+  match.first_names = plt_nmf_list_components (first, plt_nmf_chosen_item (first));
+  match.other_names = plt_nmf_list_components (other, plt_nmf_chosen_item (other));
   match.n = MAX (match.first->n_columns, match.other->n_columns);
   match.cosines = g_new0 (double, match.n *match.n);
   if (find_cosines (&match))
     match.partners = plt_match_best (match.cosines, match.n);
   return match;
-}
-
-static PltAxisSpec
-component_axis (const PltMatrix *w, const char *title)
-{
-  return (PltAxisSpec){ .title = title, .labels = (const char *const *) w->column_names };
 }
 
 static void
@@ -142,14 +139,15 @@ plt_nmf_draw_matches (const PltRun *const *runs, size_t n_runs)
       if (match.partners == NULL)
         continue;
 
-      const PltAxisSpec x = component_axis (match.first, title);
+      const PltAxisSpec x = { .title = title, .labels = match.first_names };
       if (panel == NULL)
-        panel = plt_figure_add_panel (
-            figure, NULL, &x,
-            &(PltAxisSpec){ .title = _ ("Cosine with its partner"), .must_show = { 0.8, 1 } });
+        panel = plt_figure_add_panel (figure, NULL, &x,
+                                      &(PltAxisSpec){ .title = _ ("Cosine with its partner"),
+                                                      .must_show = { 0.8, 1 },
+                                                      .limits = { 0, 1 } });
       add_partners (panel, &match, runs[i]->record, (int32_t) i);
     }
-  plt_figure_set_note (figure, _ ("Components are paired one to one; 1 means the same shape. A run "
+  plt_figure_set_hint (figure, _ ("Components are paired one to one; 1 means the same shape. A run "
                                   "of lower rank leaves some unpaired."));
   return panel != NULL ? g_steal_pointer (&figure) : NULL;
 }
@@ -162,7 +160,7 @@ add_map (PltFigure *figure, const Match *match, const PltRecord *first, const Pl
   g_autofree char *x_title = g_strdup_printf (_ ("Component of run %jd"), (intmax_t) other->id);
   g_autofree const char **labels = g_new0 (const char *, n_columns + 1);
   g_autofree double *values = g_new (double, n_rows *n_columns);
-  const PltAxisSpec y = component_axis (match->first, y_title);
+  const PltAxisSpec y = { .title = y_title, .labels = match->first_names };
   size_t column = 0;
 
   for (const size_t *partner = match->partners; partner < match->partners + match->n; partner++)
@@ -170,7 +168,7 @@ add_map (PltFigure *figure, const Match *match, const PltRecord *first, const Pl
       {
         for (size_t row = 0; row < n_rows; row++)
           values[row * n_columns + column] = match->cosines[row * match->n + *partner];
-        labels[column++] = match->other->column_names[*partner];
+        labels[column++] = match->other_names[*partner];
       }
   plt_panel_add_heat_map (
       plt_figure_add_panel (figure, NULL, &(PltAxisSpec){ .title = x_title, .labels = labels }, &y),

@@ -1,132 +1,76 @@
-/* Lists the figures of an NMF run, and the table of its ranks. */
-#include "base/format.h"
+/* Lists the figures of an NMF run, and arranges them for what is picked. */
+#include "figures/nmf/chart.h"
 #include "figures/nmf/components.h"
 #include "figures/nmf/factors.h"
 #include "figures/nmf/fits.h"
 #include "figures/nmf/intervals.h"
 #include "figures/nmf/items.h"
+#include "figures/nmf/lists.h"
 #include "figures/nmf/matches.h"
-#include "figures/nmf/signatures.h"
+#include "figures/nmf/profile.h"
+#include "figures/nmf/ranks.h"
+#include "figures/nmf/sample.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
-static const char *
-name_rank (const PltSelection *selection, size_t item)
-{
-  const PltRun *run = selection->run;
-  return plt_matrix_label (plt_run_matrix (run, PLT_NMF_RANKS), item);
-}
+/* More do not fit in half of a small page, where W stands for them. */
+#define MAX_GRID_SIGNATURES 6
+#define MAX_GRID_IMAGES 40
 
-static size_t
-find_chosen_rank (const PltRun *run)
-{
-  for (size_t item = 0; item < plt_nmf_count_items (run); item++)
-    if (plt_nmf_item_row (run, item)[PLT_NMF_RANK] == plt_record_metric (run->record, "rank"))
-      return item;
-  return 0;
-}
-
-/* The chosen rank is judged against its neighbours. */
-static double
-closeness_to_chosen (const PltSelection *selection, size_t item)
-{
-  const PltRun *run = selection->run;
-  return -fabs (plt_nmf_item_row (run, item)[PLT_NMF_RANK]
-                - plt_nmf_item_row (run, find_chosen_rank (run))[PLT_NMF_RANK]);
-}
-
-static const PltItemColumn headings[] = {
-  { N_ ("Rank"), true },
-  { N_ ("Objective"), true },
-  { N_ ("Relative error"), true },
-  { N_ ("Cophenetic"), true },
-  { N_ ("Held-out error"), true },
-  { N_ ("Note"), false },
-  { NULL },
-};
-
-static const struct
-{
-  PltNmfRankColumn column;
-  int32_t digits;
-} numbers[] = {
-  { PLT_NMF_RANK, 3 },       { PLT_NMF_OBJECTIVE, 6 }, { PLT_NMF_RELATIVE_ERROR, 3 },
-  { PLT_NMF_COPHENETIC, 3 }, { PLT_NMF_HELD_OUT, 4 },
-};
-
-/* A survey computes only what its criterion needs. */
-static bool
-fills_column (const PltSelection *selection, size_t column)
-{
-  const PltRun *run = selection->run;
-  bool is_filled = column >= G_N_ELEMENTS (numbers);
-
-  for (size_t item = 0; item < plt_nmf_count_items (run) && !is_filled; item++)
-    is_filled = !isnan (plt_nmf_item_row (run, item)[numbers[column].column]);
-  return is_filled;
-}
-
-static char *
-write_cell (const PltSelection *selection, size_t item, size_t column)
-{
-  const PltRun *run = selection->run;
-  if (column < G_N_ELEMENTS (numbers))
-    return g_strdup (plt_format_rounded (plt_nmf_item_row (run, item)[numbers[column].column],
-                                         numbers[column].digits)
-                         .text);
-  if (item != find_chosen_rank (run) || !plt_nmf_run_is_survey (run))
-    return g_strdup ("");
-  return g_strdup (plt_nmf_name_choice (run));
-}
-
-static size_t
-list_count (const PltSelection *selection)
-{
-  return plt_nmf_count_items (selection->run);
-}
-
-static size_t
-list_preferred (const PltSelection *selection)
-{
-  return find_chosen_rank (selection->run);
-}
-
-static const PltList ranks = {
-  .key = "ranks",
-  .title = N_ ("Ranks"),
-  .label = N_ ("Rank"),
-  .count = list_count,
-  .name = name_rank,
-  .columns = headings,
-  .cell = write_cell,
-  .fills = fills_column,
-  .priority = closeness_to_chosen,
-  .chosen_format = N_ ("the %zu of %zu ranks that are nearest to the chosen one"),
-  .preferred = list_preferred,
-};
-
-#define OF_RANK(key_, label_, build_)                                                              \
+#define OF_RANK(key_, label_, build_, ...)                                                         \
   {                                                                                                \
-    .key = (key_), .label = (label_), .per_item = true, .build = (build_)                          \
+    .key = (key_), .label = (label_), .per_item = true, .build = (build_), __VA_ARGS__             \
   }
 
 static const PltFigureSpec figures[] = {
-  { .key = "ranks", .label = N_ ("Choice of rank"), .build = plt_nmf_draw_ranks },
-  { .key = "objective",
-    .label = N_ ("Objective"),
-    .per_item = true,
-    .build = plt_nmf_draw_objective,
-    .compared = true },
-  OF_RANK ("images", N_ ("Components as images"), plt_nmf_draw_images),
-  OF_RANK ("signatures", N_ ("Mutational signatures"), plt_nmf_draw_signatures),
-  OF_RANK ("W", N_ ("Components (W)"), plt_nmf_draw_w),
-  OF_RANK ("H", N_ ("Weights (H)"), plt_nmf_draw_h),
-  OF_RANK ("top_features", N_ ("Top features"), plt_nmf_draw_top_features),
-  OF_RANK ("H_intervals", N_ ("Credible weights"), plt_nmf_draw_intervals),
-  OF_RANK ("shares", N_ ("Shares"), plt_nmf_draw_shares),
-  OF_RANK ("consensus", N_ ("Consensus"), plt_nmf_draw_consensus),
-  OF_RANK ("residuals", N_ ("Residuals"), plt_nmf_draw_residuals),
+  { .key = "ranks",
+    .label = N_ ("Choice of rank"),
+    .build = plt_nmf_draw_ranks,
+    .build_picked = plt_nmf_draw_picked_rank,
+    .follow = plt_nmf_follow_rank },
+  OF_RANK ("objective", N_ ("Objective"), plt_nmf_draw_objective, .compared = true),
+  OF_RANK ("images", N_ ("Components as images"), plt_nmf_draw_images,
+           .follow = plt_nmf_follow_panel),
+  OF_RANK ("signatures", N_ ("Mutational signatures"), plt_nmf_draw_signatures,
+           .follow = plt_nmf_follow_panel),
+  OF_RANK ("W", N_ ("Components (W)"), plt_nmf_draw_w, .follow = plt_nmf_follow_w),
+  OF_RANK ("H", N_ ("Weights (H)"), plt_nmf_draw_h, .follow = plt_nmf_follow_h),
+  OF_RANK ("top_features", N_ ("Top features"), plt_nmf_draw_top_features,
+           .follow = plt_nmf_follow_panel),
+  OF_RANK ("H_intervals", N_ ("Credible weights"), plt_nmf_draw_intervals,
+           .follow = plt_nmf_follow_panel),
+  OF_RANK ("shares", N_ ("Shares"), plt_nmf_draw_shares, .build_picked = plt_nmf_draw_picked_shares,
+           .follow = plt_nmf_follow_shares),
+  OF_RANK ("consensus", N_ ("Consensus"), plt_nmf_draw_consensus, .follow = NULL),
+  OF_RANK ("residuals", N_ ("Residuals"), plt_nmf_draw_residuals,
+           .follow = plt_nmf_follow_residual),
+  { NULL },
+};
+
+static const PltFigureSpec explored[] = {
+  { .key = "signature_grid",
+    .label = N_ ("Signatures side by side"),
+    .build_picked = plt_nmf_draw_signature_grid,
+    .follow = plt_nmf_follow_panel },
+  { .key = "profile",
+    .label = N_ ("Profile"),
+    .build_picked = plt_nmf_draw_profile,
+    .list = PLT_NMF_LIST_COMPONENTS,
+    .follow = plt_nmf_follow_profile },
+  { .key = "presence",
+    .label = N_ ("Share of each sample"),
+    .build_picked = plt_nmf_draw_presence,
+    .list = PLT_NMF_LIST_COMPONENTS,
+    .follow = plt_nmf_follow_presence },
+  { .key = "fit",
+    .label = N_ ("Observed and fitted"),
+    .build_picked = plt_nmf_draw_fit,
+    .list = PLT_NMF_LIST_SAMPLES },
+  { .key = "mixture",
+    .label = N_ ("Mixture"),
+    .build_picked = plt_nmf_draw_mixture,
+    .list = PLT_NMF_LIST_SAMPLES,
+    .follow = plt_nmf_follow_mixture },
   { NULL },
 };
 
@@ -143,14 +87,61 @@ static const PltFigureSpec comparisons[] = {
   { NULL },
 };
 
+static size_t
+choose_front (const PltRun *run)
+{
+  return plt_nmf_run_is_survey (run) ? PLT_NMF_LIST_RANKS : PLT_NMF_LIST_COMPONENTS;
+}
+
+/* All the components of the picked rank, under the plot that judges it. */
+static PltBand
+band_components (const PltSelection *selection)
+{
+  g_auto (PltNmfChart) chart = plt_nmf_chart (selection->run, plt_nmf_picked_item (selection));
+  const size_t rank = chart.w != NULL ? chart.w->n_columns : SIZE_MAX;
+
+  if (chart.form == PLT_NMF_FORM_SIGNATURE && rank <= MAX_GRID_SIGNATURES)
+    return (PltBand){ { { "signature_grid" } }, 1.5 };
+  if (chart.form == PLT_NMF_FORM_IMAGE && rank <= MAX_GRID_IMAGES)
+    return (PltBand){ { { "images" } }, 1.2 };
+  return (PltBand){ { { "W" }, { "shares" } }, 1.4 };
+}
+
+/* Under the objective goes the main plot of the list in front. */
+static PltArrangement
+arrange_going (const PltSelection *selection)
+{
+  static const char *const keys[] = { [PLT_NMF_LIST_RANKS] = "ranks",
+                                      [PLT_NMF_LIST_COMPONENTS] = "profile",
+                                      [PLT_NMF_LIST_SAMPLES] = "fit",
+                                      [PLT_NMF_LIST_FEATURES] = "profile" };
+
+  return (PltArrangement){ { { { { "objective" } }, 1.3 }, { { { keys[selection->front] } } } } };
+}
+
 static PltArrangement
 arrange (const PltSelection *selection)
 {
-  return (
-      PltArrangement){ .bands = { { .panes = { { .key = "W" }, { .key = "H" } } },
-                                  { .panes = { { .key = "ranks" }, { .key = "objective" } } } } };
+  /* A fit that failed has only its curve to show. */
+  if (!plt_status_is_over (selection->run->record->status)
+      || plt_nmf_picked_result (selection, PLT_NMF_FACTOR_W) == NULL)
+    return arrange_going (selection);
+  if (selection->front == PLT_NMF_LIST_RANKS)
+    return (PltArrangement){ { { { { "ranks" } } }, band_components (selection) } };
+  if (selection->front == PLT_NMF_LIST_SAMPLES)
+    return (PltArrangement){ { { { { "fit" } }, 1.1 }, { { { "mixture" }, { "shares", 1.7 } } } } };
+  return (PltArrangement){
+    { { { { "profile", 1.15 }, { "presence" } }, 1.8 }, { { { "features" } } } }, .in_columns = true
+  };
 }
 
 const PltPresenter plt_nmf_presenter = {
-  .figures = figures, .lists = { &ranks }, .arrange = arrange, .comparisons = comparisons
+  .figures = figures,
+  .explored = explored,
+  .comparisons = comparisons,
+  .lists = { &plt_nmf_rank_list, &plt_nmf_component_list, &plt_nmf_sample_list,
+             &plt_nmf_feature_list },
+  .front_list = choose_front,
+  .arrange = arrange,
+  .metric = plt_nmf_picked_metric,
 };
