@@ -144,8 +144,9 @@ add_bars (const PltNmfChart *chart, PltFigure *figure, const PltNmfSeries *serie
       &(PltAxisSpec){ .title = _ ("Feature"), .labels = labels, .shared = true }, &y);
 
   plt_panel_add_bars (
-      panel, &(PltBarsSpec){
-                 series->name, n, { .step = 1 }, { .values = series->values }, series->colour });
+      panel,
+      &(PltBarsSpec){
+          series->name, n, { .step = 1 }, { .values = series->values }, .colour = series->colour });
   return panel;
 }
 
@@ -163,7 +164,7 @@ add_line (const PltNmfChart *chart, PltFigure *figure, const PltNmfSeries *serie
                                              chart->w->n_rows,
                                              { .values = chart->places },
                                              { .values = series->values },
-                                             series->colour });
+                                             .colour = series->colour });
   return panel;
 }
 
@@ -183,7 +184,7 @@ void
 plt_nmf_add_mark (PltPanel *panel, const char *name, double x, double y)
 {
   plt_panel_add_points (
-      panel, &(PltLineSpec){ name, 1, { .first = x }, { .first = y }, PLT_COLOUR_ALERT });
+      panel, &(PltLineSpec){ name, 1, { .first = x }, { .first = y }, .colour = PLT_COLOUR_ALERT });
 }
 
 void

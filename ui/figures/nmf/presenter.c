@@ -101,10 +101,10 @@ band_components (const PltSelection *selection)
   const size_t rank = chart.w != NULL ? chart.w->n_columns : SIZE_MAX;
 
   if (chart.form == PLT_NMF_FORM_SIGNATURE && rank <= MAX_GRID_SIGNATURES)
-    return (PltBand){ { { "signature_grid" } }, 1.5 };
+    return (PltBand){ { { "signature_grid", 1 } }, 1.5 };
   if (chart.form == PLT_NMF_FORM_IMAGE && rank <= MAX_GRID_IMAGES)
-    return (PltBand){ { { "images" } }, 1.2 };
-  return (PltBand){ { { "W" }, { "shares" } }, 1.4 };
+    return (PltBand){ { { "images", 1 } }, 1.2 };
+  return (PltBand){ { { "W", 1 }, { "shares", 1 } }, 1.4 };
 }
 
 /* Under the objective goes the main plot of the list in front. */
@@ -116,7 +116,8 @@ arrange_going (const PltSelection *selection)
                                       [PLT_NMF_LIST_SAMPLES] = "fit",
                                       [PLT_NMF_LIST_FEATURES] = "profile" };
 
-  return (PltArrangement){ { { { { "objective" } }, 1.3 }, { { { keys[selection->front] } } } } };
+  return (PltArrangement){ .bands = { { { { "objective", 1 } }, 1.3 },
+                                      { { { keys[selection->front], 1 } }, 1 } } };
 }
 
 static PltArrangement
@@ -127,12 +128,13 @@ arrange (const PltSelection *selection)
       || plt_nmf_picked_result (selection, PLT_NMF_FACTOR_W) == NULL)
     return arrange_going (selection);
   if (selection->front == PLT_NMF_LIST_RANKS)
-    return (PltArrangement){ { { { { "ranks" } } }, band_components (selection) } };
+    return (PltArrangement){ .bands = { { { { "ranks", 1 } }, 1 }, band_components (selection) } };
   if (selection->front == PLT_NMF_LIST_SAMPLES)
-    return (PltArrangement){ { { { { "fit" } }, 1.1 }, { { { "mixture" }, { "shares", 1.7 } } } } };
-  return (PltArrangement){
-    { { { { "profile", 1.15 }, { "presence" } }, 1.8 }, { { { "features" } } } }, .in_columns = true
-  };
+    return (PltArrangement){ .bands = { { { { "fit", 1 } }, 1.1 },
+                                        { { { "mixture", 1 }, { "shares", 1.7 } }, 1 } } };
+  return (PltArrangement){ .bands = { { { { "profile", 1.15 }, { "presence", 1 } }, 1.8 },
+                                      { { { "features", 1 } }, 1 } },
+                           .in_columns = true };
 }
 
 const PltPresenter plt_nmf_presenter = {

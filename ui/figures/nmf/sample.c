@@ -101,9 +101,10 @@ add_cloud (PltFigure *figure, const Fit *fit)
   y.title = _ ("Observed");
 
   PltPanel *panel = plt_figure_add_panel (figure, NULL, &x, &y);
-  plt_panel_add_points (
-      panel, &(PltLineSpec){
-                 _ ("Features"), fit->n, { .values = fit->fitted }, { .values = fit->observed } });
+  plt_panel_add_points (panel, &(PltLineSpec){ _ ("Features"),
+                                               fit->n,
+                                               { .values = fit->fitted },
+                                               .y = { .values = fit->observed } });
   plt_panel_add_line (panel, &(PltLineSpec){ _ ("Perfect fit"), 2, diagonal, diagonal,
                                              PLT_COLOUR_NEUTRAL, .dashed = true });
 }
@@ -129,7 +130,7 @@ add_overlaid (PltFigure *figure, const Fit *fit)
                                fit->n,
                                { .values = fit->chart->places },
                                { .values = fit->fitted },
-                               form == PLT_NMF_FORM_LINE ? 1 : PLT_COLOUR_RGB (0) };
+                               .colour = form == PLT_NMF_FORM_LINE ? 1 : PLT_COLOUR_RGB (0) };
   PltPanel *panel = plt_nmf_chart_add (fit->chart, figure,
                                        &(PltNmfSeries){ .name = _ ("Observed"),
                                                         .quantity = form == PLT_NMF_FORM_SIGNATURE
