@@ -1,46 +1,22 @@
 #include "plot/canvas-text.h"
 
+#include "plot/svg-text.h"
+#include "plot/svg.h"
+
 #define MAX_KEPT_SIZES 1024
 
 struct PltTypesetter
 {
-  PangoLayout *layout;
+  PltParagraph paragraph;
   GHashTable *sizes; /* The PltXY of each text and style that was measured lately. */
 };
-
-/* Unhinted text measures the same at any scale, so a preview has the layout of the file. */
-static PangoLayout *
-new_layout (void)
-{
-  PangoContext *context = pango_font_map_create_context (pango_cairo_font_map_get_default ());
-  cairo_font_options_t *options = cairo_font_options_create ();
-
-  cairo_font_options_set_hint_metrics (options, CAIRO_HINT_METRICS_OFF);
-  cairo_font_options_set_hint_style (options, CAIRO_HINT_STYLE_NONE);
-  cairo_font_options_set_antialias (options, CAIRO_ANTIALIAS_GRAY);
-  pango_cairo_context_set_font_options (context, options);
-  cairo_font_options_destroy (options);
-  pango_context_set_round_glyph_positions (context, false);
-
-  /* A hyphen at a break would become part of a path or a name. */
-  PangoLayout *layout = pango_layout_new (context);
-  PangoAttrList *attributes = pango_attr_list_new ();
-
-  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (false));
-  pango_layout_set_attributes (layout, attributes);
-  pango_attr_list_unref (attributes);
-  g_object_unref (context);
-  return layout;
-}
 
 PltTypesetter *
 plt_typesetter_new (void)
 {
   PltTypesetter *typesetter = g_new (PltTypesetter, 1);
 
-  typesetter->layout = new_layout ();
-  pango_layout_set_wrap (typesetter->layout, PANGO_WRAP_WORD_CHAR);
-  pango_layout_set_auto_dir (typesetter->layout, false);
+  plt_paragraph_init (&typesetter->paragraph);
   typesetter->sizes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   return typesetter;
 }
@@ -48,33 +24,9 @@ plt_typesetter_new (void)
 void
 plt_typesetter_free (PltTypesetter *typesetter)
 {
-  g_object_unref (typesetter->layout);
+  plt_paragraph_clear (&typesetter->paragraph);
   g_hash_table_unref (typesetter->sizes);
   g_free (typesetter);
-}
-
-/* Leaves @text in the layout. Returns: its size. */
-static PltXY
-lay_out (PltCanvas *canvas, const char *text, PltTextStyle style)
-{
-  PangoLayout *layout = canvas->typesetter->layout;
-  PangoRectangle extents;
-
-  pango_font_description_set_absolute_size (
-      canvas->font, canvas->em * (style.scale > 0 ? style.scale : 1) * PANGO_SCALE);
-  pango_font_description_set_weight (canvas->font,
-                                     style.bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
-  pango_layout_set_font_description (layout, canvas->font);
-  pango_layout_set_single_paragraph_mode (layout, style.max_lines == 0);
-  pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_MIDDLE); /* Names differ at their ends. */
-  pango_layout_set_height (layout, -MAX (style.max_lines, 1));
-  pango_layout_set_alignment (layout,
-                              style.anchor.x == 0.5 ? PANGO_ALIGN_CENTER : PANGO_ALIGN_LEFT);
-  pango_layout_set_width (layout,
-                          style.max_width > 0 ? pango_units_from_double (style.max_width) + 1 : -1);
-  pango_layout_set_text (layout, text, -1);
-  pango_layout_get_extents (layout, NULL, &extents);
-  return (PltXY){ pango_units_to_double (extents.width), pango_units_to_double (extents.height) };
 }
 
 /* Shaping is slow, and choosing the ticks and margins tries the same labels again and again. */
@@ -90,7 +42,8 @@ plt_canvas_measure (PltCanvas *canvas, const char *text, PltTextStyle style)
   if (kept != NULL)
     return *kept;
 
-  const PltXY size = lay_out (canvas, text, style);
+  const PltXY size =
+      plt_paragraph_set (&canvas->typesetter->paragraph, text, canvas->font, canvas->em, style);
   if (g_hash_table_size (canvas->typesetter->sizes) == MAX_KEPT_SIZES)
     g_hash_table_remove_all (canvas->typesetter->sizes);
   g_hash_table_insert (canvas->typesetter->sizes, g_steal_pointer (&key),
@@ -104,9 +57,9 @@ plt_canvas_write (PltCanvas *canvas, const char *text, PltXY place, PltTextStyle
   if (text == NULL)
     return;
 
-  const PltXY size = lay_out (canvas, text, style);
-  const double baseline =
-      pango_units_to_double (pango_layout_get_baseline (canvas->typesetter->layout));
+  PltParagraph *paragraph = &canvas->typesetter->paragraph;
+  const PltXY size = plt_paragraph_set (paragraph, text, canvas->font, canvas->em, style);
+  const double baseline = pango_units_to_double (pango_layout_get_baseline (paragraph->layout));
   const bool is_centred = style.anchor.x == 0.5 && style.max_width > 0;
   const double along = -style.anchor.x * (is_centred ? style.max_width : size.x);
   const double down = baseline - style.anchor.y * size.y;
@@ -117,8 +70,11 @@ plt_canvas_write (PltCanvas *canvas, const char *text, PltXY place, PltTextStyle
                    plt_canvas_snap (canvas, place.y + (style.upright ? -along : down)));
   if (style.upright)
     cairo_transform (cr, &(cairo_matrix_t){ .yx = -1, .xy = 1 });
-  cairo_move_to (cr, 0, -baseline);
-  pango_cairo_show_layout (cr, canvas->typesetter->layout);
-  cairo_new_path (cr);
+  cairo_translate (cr, 0, -baseline);
+  if (plt_svg_is_target (cr))
+    plt_svg_insert (cr, plt_svg_text_new (paragraph, style.anchor.x, cr),
+                    (PltXY){ MAX (size.x, is_centred ? style.max_width : 0), size.y });
+  else
+    plt_paragraph_draw (paragraph, cr);
   cairo_restore (cr);
 }

@@ -2,6 +2,7 @@
 #include "plot/export-private.h"
 
 #include "io/bytes/csv-writer.h"
+#include "plot/math-text.h"
 
 typedef struct
 {
@@ -22,12 +23,20 @@ write_if (const Table *table, bool applies, double number)
 }
 
 static void
+write_name (const Table *table, const char *name)
+{
+  g_autofree char *plain = plt_math_is_marked (name) ? plt_math_to_plain (name) : NULL;
+
+  plt_csv_writer_text (table->writer, plain != NULL ? plain : name);
+}
+
+static void
 write_place (const Table *table, PltAxisId axis, double position)
 {
   const char *label = plt_axis_label (&table->panel->axes[axis], position);
 
   if (label != NULL)
-    plt_csv_writer_text (table->writer, label);
+    write_name (table, label);
   else
     plt_csv_writer_number (table->writer, position);
 }
@@ -38,7 +47,7 @@ start_row (const Table *table, const char *series)
   if (table->letter != NULL)
     plt_csv_writer_text (table->writer, table->letter);
   plt_csv_writer_text (table->writer, table->panel_name);
-  plt_csv_writer_text (table->writer, series != NULL ? series : "");
+  write_name (table, series != NULL ? series : "");
 }
 
 /* @value and @interval may each be NULL. */
@@ -164,9 +173,10 @@ write_plot (Table table, const PltFigure *figure)
     {
       const PltPanel *panel = plt_figure_panel (figure, p);
       g_autofree char *name = name_panel (panel, p);
+      g_autofree char *plain_name = plt_math_to_plain (name);
 
       table.panel = panel;
-      table.panel_name = name;
+      table.panel_name = plain_name;
       if (plt_panel_has_map (panel))
         write_map (&table, &panel->map);
       for (size_t i = 0; i < panel->regions->len; i++)

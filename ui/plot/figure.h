@@ -1,5 +1,5 @@
 /* A figure as data: panels, axes and layers. One renderer draws it on the screen and in every
- * export. All text is plain, never markup, and everything passed in is copied. */
+ * export. Text is plain unless math-text.h has marked it, and everything passed in is copied. */
 #pragma once
 
 #include <glib.h>

@@ -1,6 +1,6 @@
 #include "plot/math-text.h"
 
-#include "io/chains/tex.h"
+#include "base/tex.h"
 
 /* Stands before and after each formula. */
 static const char *
@@ -34,13 +34,13 @@ plt_math_split (const char *text)
   return g_strdupv ((char *[]){ unmarked, NULL });
 }
 
-/* Returns: the dollar sign that ends the formula at @start, or NULL. */
+/* Returns: the dollar sign that ends the formula at @start, or NULL. "$5 to $10" has two prices. */
 static const char *
 find_closing_dollar (const char *start)
 {
   for (const char *at = start; *at != '\0'; at++)
     if (*at == '$')
-      return at > start ? at : NULL;
+      return at == start || (g_ascii_isdigit (*start) && g_ascii_isdigit (at[1])) ? NULL : at;
     else if (*at == '\\' && at[1] != '\0')
       at++;
   return NULL;
@@ -84,6 +84,21 @@ plt_math_from_tex (const char *tex)
 
   g_autofree char *valid = g_utf8_make_valid (tex, -1);
   return g_strconcat (get_mark (), valid, get_mark (), NULL);
+}
+
+bool
+plt_math_check (const char *typed, GError **error)
+{
+  g_autofree char *text = plt_math_from_typed (typed != NULL ? typed : "");
+  g_auto (GStrv) parts = plt_math_split (text);
+  GError *fault = NULL;
+
+  for (size_t i = 1; parts[i] != NULL && fault == NULL; i += 2)
+    g_ptr_array_unref (plt_tex_parse (parts[i], &fault));
+  if (fault == NULL)
+    return true;
+  g_propagate_error (error, fault);
+  return false;
 }
 
 /* Returns: (transfer full): @text with each part converted by one of the two functions. */

@@ -6,6 +6,8 @@ figures_sources += files(
   'overlay.c', 'playhead.c', 'polyline.c', 'readout.c', 'scale.c', 'series.c', 'theme.c', 'ticks.c',
   'view-state-json.c', 'view-state.c',
 )
-figures_sources += files('canvas-text.c', 'math-text.c', 'svg.c')
+figures_sources += files(
+  'canvas-text.c', 'math-layout.c', 'math-text.c', 'paragraph.c', 'svg-text.c', 'svg.c',
+)
 figures_sources += files('montage-layout.c', 'montage.c', 'style.c')
 figures_dependencies += dependency('libpng', include_type: 'system')

@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "plot/draw-looks.h"
+#include "plot/math-text.h"
 #include "plot/navigate.h"
 
 #include <glib/gi18n.h>
@@ -235,12 +236,12 @@ plt_readout_describe (const PltLayout *layout, PltReadout readout)
   if (panel == NULL)
     return NULL;
 
-  GString *text = g_string_new (NULL);
+  g_autoptr (GString) text = g_string_new (NULL);
   if (plt_panel_has_map (panel))
     describe_cell (text, panel, readout.layer, readout.index);
   else
     describe_sample (text, panel, plt_panel_series (panel, readout.layer), readout.index);
-  return g_string_free (text, false);
+  return plt_math_to_plain (text->str);
 }
 
 static void
@@ -319,10 +320,10 @@ describe_panel (GString *text, const PltPanel *panel)
 char *
 plt_figure_describe (const PltFigure *figure)
 {
-  GString *text = g_string_new (NULL);
+  g_autoptr (GString) text = g_string_new (NULL);
 
   for (size_t i = 0; i < MIN (figure->panels->len, MOST_DESCRIBED); i++)
     describe_panel (text, plt_figure_panel (figure, i));
   g_string_append (text, figure->note != NULL ? figure->note : "");
-  return g_strchomp (g_string_free (text, false));
+  return g_strchomp (plt_math_to_plain (text->str));
 }

@@ -1,6 +1,6 @@
 #include "io/chains/cobaya.h"
 
-#include "io/chains/tex.h"
+#include "base/tex.h"
 #include "io/containers/yaml.h"
 
 #include <glib/gi18n.h>

@@ -1,7 +1,7 @@
 #include "io/chains/paramnames.h"
 
+#include "base/tex.h"
 #include "io/bytes/text.h"
-#include "io/chains/tex.h"
 
 /* A line is a name, with a star if it is derived, and then perhaps a label and a comment. */
 GArray *

@@ -1,6 +1,6 @@
 /* Each sampler's format, on synthetic files: text from here, the rest from
  * tests/oracles/chain_files.py. */
-#include "io/chains/tex.h"
+#include "base/tex.h"
 #include "io/formats/load.h"
 #include "io/reading.h"
 
