@@ -1,5 +1,6 @@
 /* The plots of whichever variables are picked, and the draws that a run keeps for them. */
 #include "figures/mcmc/figures.h"
+#include "figures/mcmc/smoothing.h"
 #include "mcmc/made-up.h"
 #include "mcmc/outputs.h"
 #include "mcmc/sample.h"
@@ -210,6 +211,26 @@ START_TEST (smoothed_regions_are_whole_and_hold_their_share_of_the_draws)
   ck_assert_double_eq_tol ((double) n_cells / PLT_N_CELLS * plt_range_length (regions->extent[0])
                                * plt_range_length (regions->extent[1]) / shapes[_i].area,
                            1, shapes[_i].tolerance);
+}
+END_TEST
+
+START_TEST (smoothing_leaves_a_flat_density_flat_and_a_ridge_narrow)
+{
+  g_autofree double *even = g_new (double, PLT_N_CELLS), *diagonal = g_new0 (double, PLT_N_CELLS);
+  double near_diagonal = 0;
+
+  for (size_t cell = 0; cell < PLT_N_CELLS; cell++)
+    even[cell] = 1.0 / PLT_N_CELLS;
+  for (size_t bin = 0; bin < PLT_N_BINS; bin++)
+    diagonal[bin * (PLT_N_BINS + 1)] = 1.0 / PLT_N_BINS;
+
+  g_autofree double *flat = plt_smooth_shares (even, PLT_N_BINS, PLT_N_BINS, 50);
+  g_autofree double *ridge = plt_smooth_shares (diagonal, PLT_N_BINS, PLT_N_BINS, 50);
+  for (size_t cell = 0; cell < PLT_N_CELLS; cell++)
+    if (labs ((long) (cell / PLT_N_BINS) - (long) (cell % PLT_N_BINS)) <= 2)
+      near_diagonal += ridge[cell];
+  plt_assert_close ("flat", flat, even, PLT_N_CELLS, 1e-12);
+  ck_assert_double_gt (near_diagonal, 0.99);
 }
 END_TEST
 
@@ -434,6 +455,7 @@ plt_test_register (void)
   plt_test_add (any_pair_is_what_it_would_be_in_the_stored_corner, 2);
   plt_test_add (smoothed_regions_are_whole_and_hold_their_share_of_the_draws,
                 G_N_ELEMENTS (shapes));
+  plt_test_add (smoothing_leaves_a_flat_density_flat_and_a_ridge_narrow, 1);
   plt_test_add (a_long_run_keeps_evenly_spaced_draws_and_its_divergences, 1);
   plt_test_add (weighted_draws_are_sampled_by_weight_alike_in_a_team, 1);
   plt_test_add (a_run_without_its_draws_says_how_to_get_the_plot, 1);
