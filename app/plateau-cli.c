@@ -8,7 +8,8 @@
 #include <glib/gi18n.h>
 
 #define BROWSING (PLT_TAKES_HISTORY | PLT_TAKES_JSON)
-#define COMPUTING (BROWSING | PLT_TAKES_OUT | PLT_TAKES_REPORT | PLT_TAKES_SETTINGS)
+#define WRITING (PLT_TAKES_OUT | PLT_TAKES_STYLE)
+#define COMPUTING (BROWSING | WRITING | PLT_TAKES_REPORT | PLT_TAKES_SETTINGS)
 
 typedef struct
 {
@@ -22,7 +23,7 @@ static const Command other_commands[] = {
   { { "show", "ID", N_ ("Show a run’s result and settings"), BROWSING, 1, 1, NULL },
     plt_command_show },
   { { "compare", "ID ID...", N_ ("Show how runs differ, and their results side by side"),
-      BROWSING | PLT_TAKES_OUT | PLT_TAKES_COMPARISONS, 2, SIZE_MAX, NULL },
+      BROWSING | WRITING | PLT_TAKES_COMPARISONS, 2, SIZE_MAX, NULL },
     plt_command_compare },
   { { "rerun", "ID", N_ ("Run again; any flag of the run’s job changes that setting"),
       COMPUTING | PLT_TAKES_SWEEP, 1, 1, NULL },
@@ -31,18 +32,27 @@ static const Command other_commands[] = {
       COMPUTING, 1, 1, NULL },
     plt_command_resume },
   { { "export", "ID --out DIR", N_ ("Write a run’s results and figures"),
-      PLT_TAKES_HISTORY | PLT_TAKES_OUT | PLT_TAKES_REPORT, 1, 1, NULL },
+      PLT_TAKES_HISTORY | WRITING | PLT_TAKES_REPORT, 1, 1, NULL },
     plt_command_export },
-  { { "delete", "ID...", N_ ("Remove runs from the history"), PLT_TAKES_HISTORY, 1, SIZE_MAX,
-      NULL },
+  { { "figure", "RECIPE|ID", N_ ("Draw a figure from its recipe, or one that the history keeps"),
+      PLT_TAKES_HISTORY | PLT_TAKES_RECIPE | PLT_TAKES_STYLE, 1, 1, NULL },
+    plt_command_figure },
+  { { "figures", "", N_ ("List the figures that the history keeps"), BROWSING | PLT_TAKES_DELETE, 0,
+      0, NULL },
+    plt_command_figures },
+  { { "styles", "[NAME]", N_ ("List the styles of figures, or print one as JSON"),
+      PLT_TAKES_HISTORY | PLT_TAKES_ADD | PLT_TAKES_DELETE, 0, 1, NULL },
+    plt_command_styles },
+  { { "delete", "ID...", N_ ("Remove runs from the history"), PLT_TAKES_HISTORY | PLT_TAKES_FORCE,
+      1, SIZE_MAX, NULL },
     plt_command_delete },
-  { { "import", "HISTORY", N_ ("Copy another history’s runs into this one"), PLT_TAKES_HISTORY, 1,
-      1, NULL },
+  { { "import", "HISTORY", N_ ("Copy another history’s runs and figures into this one"),
+      PLT_TAKES_HISTORY, 1, 1, NULL },
     plt_command_import },
   { { "devices", "", N_ ("List the devices that can compute"), PLT_TAKES_JSON, 0, 0, NULL },
     plt_command_devices },
-  { { "examples", "[NAME]", N_ ("Run the synthetic examples"), PLT_TAKES_HISTORY | PLT_TAKES_OUT, 0,
-      1, NULL },
+  { { "examples", "[NAME]", N_ ("Run the synthetic examples"), PLT_TAKES_HISTORY | WRITING, 0, 1,
+      NULL },
     plt_command_examples },
 };
 
@@ -88,6 +98,8 @@ run_command (const Command *command, char **argv)
   if (plt_options_parse (&options, &command->syntax, argv, &error)
       && command->syntax.takes & PLT_TAKES_HISTORY)
     history = plt_history_open (options.history, &error);
+  if (history != NULL)
+    plt_load_looks (&options, history, &error);
   return error == NULL ? command->run (&options, history) : plt_complain (error);
 }
 

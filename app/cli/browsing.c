@@ -7,6 +7,7 @@
 #include "run/checksums.h"
 #include "run/comparison.h"
 #include "run/inputs.h"
+#include "store/figures.h"
 #include "store/import.h"
 
 #include <glib/gi18n.h>
@@ -144,6 +145,16 @@ plt_command_delete (const PltOptions *options, PltHistory *history)
   for (size_t i = 0; i < n_runs; i++)
     if (!plt_options_id (options, i, &ids[i], &error))
       return plt_complain (error);
+
+  g_autofree char *in_use =
+      options->force ? NULL : plt_history_describe_figures_of (history, ids, n_runs);
+  if (in_use != NULL)
+    {
+      plt_print_line (stderr,
+                      _ ("plateau-cli: %s Nothing was deleted. To delete anyway, add --force."),
+                      in_use);
+      return PLT_EXIT_REFUSED;
+    }
 
   g_autoptr (GPtrArray) records = plt_history_list (history, &error);
   if (records == NULL || !plt_history_delete (history, ids, n_runs, &error))

@@ -26,4 +26,12 @@ PltExit plt_command_import (const PltOptions *options, PltHistory *history);
 PltExit plt_command_export (const PltOptions *options, PltHistory *history);
 PltExit plt_command_delete (const PltOptions *options, PltHistory *history);
 
+/* The commands on figures and styles. */
+PltExit plt_command_figure (const PltOptions *options, PltHistory *history);
+PltExit plt_command_figures (const PltOptions *options, PltHistory *history);
+PltExit plt_command_styles (const PltOptions *options, PltHistory *history);
+
+/* Fills in the style and the report's figures that @options name, before anything is computed. */
+bool plt_load_looks (PltOptions *options, PltHistory *history, GError **error);
+
 PltExit plt_command_devices (const PltOptions *options, PltHistory *history);

@@ -161,16 +161,25 @@ add_help (GOptionContext *context)
   g_option_context_set_help_enabled (context, FALSE);
 }
 
+typedef struct
+{
+  PltTakes needs;
+  GOptionEntry entry;
+} Flag;
+
 static void
-add_flags (const Parser *parser, const PltSyntax *syntax)
+add_those_taken (GOptionGroup *group, const PltSyntax *syntax, const Flag *flags, size_t n_flags)
+{
+  for (size_t i = 0; i < n_flags; i++)
+    if ((syntax->takes & flags[i].needs) == flags[i].needs)
+      g_option_group_add_entries (group, (GOptionEntry[]){ flags[i].entry, { NULL } });
+}
+
+static void
+add_output_flags (const Parser *parser, GOptionGroup *group, const PltSyntax *syntax)
 {
   PltOptions *options = parser->options;
-  GOptionGroup *group = g_option_group_new (syntax->name, NULL, NULL, options, NULL);
-  const struct
-  {
-    PltTakes needs;
-    GOptionEntry entry;
-  } flags[] = {
+  const Flag flags[] = {
     { PLT_TAKES_OUT,
       { "out", 0, 0, G_OPTION_ARG_FILENAME, &options->out,
         _ ("Write the results and figures into this folder"), "DIR" } },
@@ -183,6 +192,39 @@ add_flags (const Parser *parser, const PltSyntax *syntax)
     { PLT_TAKES_REPORT,
       { "report", 0, 0, G_OPTION_ARG_FILENAME, &options->report,
         _ ("Write the whole run as one PDF"), "FILE" } },
+    { PLT_TAKES_REPORT,
+      { "report-figure", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->report_recipes,
+        _ ("Add a recipe or a kept figure to the report; may be given again"), "FILE|ID" } },
+    { PLT_TAKES_RECIPE,
+      { "output", 0, 0, G_OPTION_ARG_FILENAME, &options->output,
+        _ ("Write the figure as .pdf, .svg, .png or .csv, or its recipe as .json"), "FILE" } },
+    { PLT_TAKES_RECIPE,
+      { "keep", 0, 0, G_OPTION_ARG_NONE, &options->keep, _ ("Add the figure to the history"),
+        NULL } },
+    { PLT_TAKES_STYLE,
+      { "style", 0, 0, G_OPTION_ARG_FILENAME, &options->style_name,
+        _ ("The figures’ style, such as journal or slides; “plateau-cli styles” lists them"),
+        "NAME" } },
+  };
+
+  add_those_taken (group, syntax, flags, G_N_ELEMENTS (flags));
+}
+
+static void
+add_flags (const Parser *parser, const PltSyntax *syntax)
+{
+  PltOptions *options = parser->options;
+  GOptionGroup *group = g_option_group_new (syntax->name, NULL, NULL, options, NULL);
+  const Flag flags[] = {
+    { PLT_TAKES_ADD,
+      { "add", 0, 0, G_OPTION_ARG_FILENAME, &options->added,
+        _ ("Keep the style in this JSON file, in place of any of its name"), "FILE" } },
+    { PLT_TAKES_DELETE,
+      { "delete", 0, 0, G_OPTION_ARG_FILENAME, &options->deleted,
+        _ ("Remove this one from the history"), syntax->takes & PLT_TAKES_ADD ? "NAME" : "ID" } },
+    { PLT_TAKES_FORCE,
+      { "force", 0, 0, G_OPTION_ARG_NONE, &options->force,
+        _ ("Delete even the runs that kept figures use"), NULL } },
     { PLT_TAKES_JSON,
       { "json", 0, 0, G_OPTION_ARG_NONE, &options->json, _ ("Print JSON, not a table"), NULL } },
     { PLT_TAKES_SETTINGS,
@@ -199,10 +241,8 @@ add_flags (const Parser *parser, const PltSyntax *syntax)
         syntax->arguments } },
   };
 
-  for (size_t i = 0; i < G_N_ELEMENTS (flags); i++)
-    if ((syntax->takes & flags[i].needs) == flags[i].needs)
-      g_option_group_add_entries (group, (GOptionEntry[]){ flags[i].entry, { NULL } });
-
+  add_output_flags (parser, group, syntax);
+  add_those_taken (group, syntax, flags, G_N_ELEMENTS (flags));
   for (const PltKind *const *kind = plt_kinds (); *kind != NULL; kind++)
     if (syntax->takes & PLT_TAKES_SETTINGS && (syntax->kind == NULL || syntax->kind == *kind))
       add_params (parser, *kind, syntax->kind == NULL);
@@ -225,6 +265,9 @@ check_arguments (const PltOptions *options, const PltSyntax *syntax, GError **er
   else if (options->out != NULL && *options->out == '\0')
     g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE,
                          _ ("--out needs the name of a folder."));
+  else if (options->report_recipes != NULL && options->report == NULL)
+    g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE,
+                         _ ("--report-figure needs --report FILE."));
   else if (options->report != NULL && options->sweep != NULL)
     g_set_error_literal (
         error, PLT_ERROR, PLT_ERROR_USAGE,
@@ -278,6 +321,12 @@ plt_options_clear (PltOptions *options)
   g_free (options->history);
   g_free (options->out);
   g_free (options->report);
+  g_free (options->style_name);
+  g_strfreev (options->report_recipes);
+  g_clear_pointer (&options->report_figures, g_ptr_array_unref);
+  g_free (options->output);
+  g_free (options->added);
+  g_free (options->deleted);
 }
 
 bool

@@ -13,6 +13,11 @@ typedef enum
   PLT_TAKES_SWEEP = 1 << 4,
   PLT_TAKES_REPORT = 1 << 5,
   PLT_TAKES_COMPARISONS = 1 << 6, /* Its --figures are those that compare runs. */
+  PLT_TAKES_STYLE = 1 << 7,
+  PLT_TAKES_RECIPE = 1 << 8, /* --output and --keep. */
+  PLT_TAKES_ADD = 1 << 9,
+  PLT_TAKES_DELETE = 1 << 10,
+  PLT_TAKES_FORCE = 1 << 11,
 } PltTakes;
 
 typedef struct
@@ -36,7 +41,12 @@ typedef struct
   PltExportFormat format;
   GStrv figures;    /* The words of --figures; or NULL. */
   bool spans_kinds; /* The command runs several, so a figure need not be of each. */
-  gboolean json, strict;
+  char *style_name;
+  GStrv report_recipes;      /* Files or the numbers of kept figures; or NULL. */
+  PltFigureStyle style;      /* These two are filled from those by plt_load_looks(). */
+  GPtrArray *report_figures; /* PltMontage; or NULL. */
+  char *output, *added, *deleted;
+  gboolean json, strict, keep, force;
 } PltOptions;
 
 /* @argv starts with the command's name. With --help, prints the help and exits. */

@@ -12,9 +12,11 @@ destination_of (const PltOptions *options, const PltHistory *history)
 {
   return (PltDestination){ .folder = options->out,
                            .format = options->format,
+                           .style = options->style,
                            .report = options->report,
                            .history_path = plt_history_path (history),
-                           .figures = plt_choose_figures (options) };
+                           .figures = plt_choose_figures (options),
+                           .report_figures = options->report_figures };
 }
 
 bool

@@ -17,6 +17,10 @@ _plateau_cli_words() {
     # Only the last key of a list is completed.
     sed -n 's/^  --figures=.*: \(.*\) \[.*/\1/p' <<<"$help" | tr -s ', ' '\n' |
       while read -r key; do echo "${current%"${current##*,}"}$key"; done
+  elif [[ $flag == --style || ($command == styles && $flag != --add && $flag != --history) ]]; then
+    "$program" styles 2>/dev/null
+  elif [[ $command == figures && $flag == --delete ]]; then
+    "$program" figures 2>/dev/null | awk '$1 ~ /^[0-9]+$/ { print $1 }'
   elif [[ $flag == --+([a-z0-9-]) && $help == *"  $flag="* ]]; then
     sed -n "s/^  $flag=NAME .*: \([a-z0-9, -]*\)\( \[.*\)\{0,1\}\$/\1/p" <<<"$help" | tr -d ,
   elif [[ $help == *"] ID"* ]]; then

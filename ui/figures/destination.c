@@ -160,8 +160,8 @@ write_files (const PltDestination *destination, const PltRun *run, const char *s
 {
   g_autofree char *report =
       destination->report != NULL ? place_report (destination, staging) : NULL;
-  g_autoptr (PltFigureFiles) figures =
-      plt_figure_files_new (&run, 1, &destination->figures, staging, destination->format);
+  g_autoptr (PltFigureFiles) figures = plt_figure_files_new (
+      &run, 1, &destination->figures, staging, destination->format, &destination->style);
   bool has_tables = false;
 
   /* Threads that find no figure left take the CSV writer's tasks at the closing barrier. */
@@ -263,8 +263,9 @@ plt_destination_write_comparison (const PltDestination *destination, const PltRu
   if (!plt_make_folder (destination->folder, error))
     return false;
 
-  g_autoptr (PltFigureFiles) figures = plt_figure_files_new (
-      runs, n_runs, &destination->figures, destination->folder, destination->format);
+  g_autoptr (PltFigureFiles) figures =
+      plt_figure_files_new (runs, n_runs, &destination->figures, destination->folder,
+                            destination->format, &destination->style);
 #pragma omp parallel num_threads(count_threads(runs[0]))
   plt_figure_files_write (figures);
   *notice = plt_figure_files_tell_of_absent (figures);

@@ -12,6 +12,8 @@ typedef struct
   const char *report;       /* Or NULL. */
   const char *history_path; /* Or NULL. */
   PltFigureChoice figures;
+  PltFigureStyle style;      /* Of the figures and the report. */
+  GPtrArray *report_figures; /* The user's own, as PltMontage; or NULL. */
   bool is_timed; /* run.json says how long the writing took, and so differs every time. */
 } PltDestination;
 

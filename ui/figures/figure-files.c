@@ -22,6 +22,7 @@ struct PltFigureFiles
   const PltFigureChoice *choice;
   const char *folder;
   PltExportFormat format;
+  const PltFigureStyle *style;
   GArray *list;       /* Of File. Each belongs to the thread that took its index. */
   atomic_size_t next; /* Moved to the end by a failure or a stop. */
 };
@@ -88,15 +89,15 @@ clear_file (void *file)
 
 PltFigureFiles *
 plt_figure_files_new (const PltRun *const *runs, size_t n_runs, const PltFigureChoice *choice,
-                      const char *folder, PltExportFormat format)
+                      const char *folder, PltExportFormat format, const PltFigureStyle *style)
 {
   g_autoptr (GPtrArray) specs = list_specs (runs[0]->record->kind, n_runs > 1);
   g_autoptr (GArray) order = plt_presenter_prioritise_items (runs[0]);
   PltFigureFiles *files = g_new (PltFigureFiles, 1);
 
-  *files = (PltFigureFiles){ runs,   n_runs, choice,
-                             folder, format, g_array_new (false, false, sizeof (File)),
-                             0 };
+  *files = (PltFigureFiles){
+    runs, n_runs, choice, folder, format, style, g_array_new (false, false, sizeof (File)), 0
+  };
   g_array_set_clear_func (files->list, clear_file);
   add_files (files, specs, false, 0);
   for (size_t i = 0; i < MIN (order->len, choice->max_items ?: SIZE_MAX); i++)
@@ -138,7 +139,7 @@ write_file (const PltFigureFiles *files, File *file)
 
   file->is_absent = figure == NULL;
   return figure == NULL
-         || plt_figure_export (figure, files->format, PLT_TWO_COLUMNS_MM, path, &file->error);
+         || plt_figure_export_in_style (figure, files->format, files->style, path, &file->error);
 }
 
 void

@@ -28,7 +28,7 @@ typedef struct PltFigureFiles PltFigureFiles;
  * there. */
 PltFigureFiles *plt_figure_files_new (const PltRun *const *runs, size_t n_runs,
                                       const PltFigureChoice *choice, const char *folder,
-                                      PltExportFormat format);
+                                      PltExportFormat format, const PltFigureStyle *style);
 void plt_figure_files_free (PltFigureFiles *files);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltFigureFiles, plt_figure_files_free)
 

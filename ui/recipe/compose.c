@@ -375,7 +375,7 @@ plt_composition_new (const PltRecipe *recipe, PltPlotCache *cache)
 void
 plt_composition_free (PltComposition *composition)
 {
-  plt_montage_free (composition->montage);
+  g_clear_pointer (&composition->montage, plt_montage_free);
   g_clear_error (&composition->mistake);
   g_ptr_array_unref (composition->notices);
   g_array_unref (composition->parts);

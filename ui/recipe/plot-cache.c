@@ -1,5 +1,6 @@
 #include "recipe/plot-cache.h"
 
+#include "error.h"
 #include "recipe/build.h"
 #include "recipe/json-path.h"
 #include "recipe/references.h"
@@ -114,20 +115,21 @@ find_run (PltPlotCache *cache, JsonNode *given, const char *path, GError **error
     }
   if (is_uuid && cache->history != NULL)
     id = plt_history_find_run (cache->history, reference);
-  if (id == 0 || cache->history == NULL)
-    {
-      plt_refuse_path (error, path,
-                       _ ("The history has no run %s. Import the history that has it, or name "
-                          "another run."),
-                       reference);
-      return NULL;
-    }
 
-  PltRun *run = plt_history_load (cache->history, id, error);
+  g_autoptr (GError) failure = NULL;
+  PltRun *run =
+      id != 0 && cache->history != NULL ? plt_history_load (cache->history, id, &failure) : NULL;
   if (run != NULL)
     g_ptr_array_add (cache->runs, run);
+  else if (failure == NULL)
+    plt_refuse_path (
+        error, path,
+        _ ("The history has no run %s. Import the history that has it, or name another run."),
+        reference);
+  else if (g_error_matches (failure, PLT_ERROR, PLT_ERROR_USAGE))
+    plt_refuse_path (error, path, "%s", failure->message);
   else
-    g_prefix_error (error, "%s: ", path);
+    g_propagate_error (error, g_steal_pointer (&failure));
   return run;
 }
 

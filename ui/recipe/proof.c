@@ -217,8 +217,17 @@ has_no_mistake (PltComposition *composition, GError **error)
   return false;
 }
 
-PltComposition *
-plt_recipe_compose (const PltRecipe *recipe, PltPlotCache *cache, GError **error)
+/* @notices may be NULL. */
+static void
+copy_notices (const PltComposition *composition, GPtrArray *notices)
+{
+  for (size_t i = 0; notices != NULL && i < composition->notices->len; i++)
+    g_ptr_array_add (notices, g_strdup (composition->notices->pdata[i]));
+}
+
+PltMontage *
+plt_recipe_compose (const PltRecipe *recipe, PltPlotCache *cache, GPtrArray *notices,
+                    GError **error)
 {
   g_autoptr (PltComposition) composition = plt_composition_new (recipe, cache);
 
@@ -227,7 +236,8 @@ plt_recipe_compose (const PltRecipe *recipe, PltPlotCache *cache, GError **error
 
   g_autoptr (PltCanvas) canvas = plt_montage_new_canvas (composition->montage, PLT_EXPORT_PDF);
   plt_montage_layout_free (lay_out (composition, canvas));
-  return has_no_mistake (composition, error) ? g_steal_pointer (&composition) : NULL;
+  copy_notices (composition, notices);
+  return has_no_mistake (composition, error) ? g_steal_pointer (&composition->montage) : NULL;
 }
 
 static bool
@@ -253,8 +263,7 @@ plt_recipe_export (const PltRecipe *recipe, PltPlotCache *cache, PltExportFormat
   g_autoptr (PltComposition) composition = plt_composition_new (recipe, cache);
   if (!has_no_mistake (composition, error))
     return false;
-  for (size_t i = 0; notices != NULL && i < composition->notices->len; i++)
-    g_ptr_array_add (notices, g_strdup (composition->notices->pdata[i]));
+  copy_notices (composition, notices);
   return format == PLT_EXPORT_CSV ? plt_montage_write_csv (composition->montage, path, error)
                                   : write_drawing (composition, format, path, error);
 }

@@ -37,5 +37,7 @@ const PltPart *plt_proof_find_part (const PltProof *proof, PltXY point);
 bool plt_recipe_export (const PltRecipe *recipe, PltPlotCache *cache, PltExportFormat format,
                         const char *path, GPtrArray *notices, GError **error);
 
-/* Returns: (transfer full): the composition of a recipe that can be drawn as it stands; or NULL. */
-PltComposition *plt_recipe_compose (const PltRecipe *recipe, PltPlotCache *cache, GError **error);
+/* For a report. Returns: (transfer full): the montage, or NULL at a mistake. @notices is as in
+ * plt_recipe_export(). */
+PltMontage *plt_recipe_compose (const PltRecipe *recipe, PltPlotCache *cache, GPtrArray *notices,
+                                GError **error);

@@ -75,6 +75,22 @@ parse_style (const char *name, const char *json, GError **error)
   return g_steal_pointer (&style);
 }
 
+/* @own may be NULL, after a failure. */
+static const PltKept *
+find_own (const GPtrArray *own, const char *name, GError **error)
+{
+  if (own == NULL)
+    return NULL;
+  for (size_t i = 0; i < own->len; i++)
+    if (g_str_equal (((const PltKept *) own->pdata[i])->name, name))
+      return own->pdata[i];
+
+  g_autoptr (GPtrArray) names = list_names (own);
+  g_autofree char *list = plt_list_choices (names);
+  plt_refuse_path (error, "", _ ("There is no style “%s”. Choose from %s."), name, list);
+  return NULL;
+}
+
 JsonNode *
 plt_style_find (PltHistory *history, const char *name, GError **error)
 {
@@ -82,16 +98,20 @@ plt_style_find (PltHistory *history, const char *name, GError **error)
     return parse_style (name, find_shipped (name), error);
 
   g_autoptr (GPtrArray) own = list_own (history, error);
-  if (own == NULL)
-    return NULL;
-  for (size_t i = 0; i < own->len; i++)
-    if (g_str_equal (((const PltKept *) own->pdata[i])->name, name))
-      return parse_style (name, ((const PltKept *) own->pdata[i])->json, error);
+  const PltKept *style = find_own (own, name, error);
+  return style != NULL ? parse_style (name, style->json, error) : NULL;
+}
 
-  g_autoptr (GPtrArray) names = list_names (own);
-  g_autofree char *list = plt_list_choices (names);
-  plt_refuse_path (error, "", _ ("There is no style “%s”. Choose from %s."), name, list);
-  return NULL;
+bool
+plt_style_delete (PltHistory *history, const char *name, GError **error)
+{
+  if (plt_style_is_shipped (name))
+    return plt_refuse_path (error, "",
+                            _ ("The style “%s” comes with Plateau, and cannot be deleted."), name);
+
+  g_autoptr (GPtrArray) own = list_own (history, error);
+  const PltKept *style = find_own (own, name, error);
+  return style != NULL && plt_history_forget_kept (history, PLT_KEPT_STYLE, style->id, error);
 }
 
 bool

@@ -17,6 +17,9 @@ JsonNode *plt_style_find (PltHistory *history, const char *name, GError **error)
 /* Keeps the JSON object @style, which must have a name, in place of any other of that name. */
 bool plt_style_save (PltHistory *history, JsonNode *style, GError **error);
 
+/* Removes one of the user's styles. The figures that use it have their own copies. */
+bool plt_style_delete (PltHistory *history, const char *name, GError **error);
+
 /* Fills @style from the one called @name. Fails too if its font is not installed. */
 bool plt_style_load (PltHistory *history, const char *name, PltFigureStyle *style, GError **error);
 
