@@ -125,12 +125,11 @@ plt_draw_region (PltCanvas *canvas, const PltFrame *frame, const PltRegions *reg
     return;
   add_contours (canvas, frame, regions, regions->levels[level]);
 
-  /* Opaque, to match the legend over the outer regions, unless another density must show too. */
-  if (frame->panel->regions->len > 1)
-    plt_canvas_set_colour (canvas, colour, opacity / 2);
-  else
-    plt_canvas_set_colour (canvas, plt_mix_colours (canvas->theme->background, colour, opacity), 1);
-  cairo_fill_preserve (canvas->cr);
-  plt_use_pen (canvas, (PltLook){ .colour = regions->colour, .faint = true }, 1);
+  /* Tints over each other would be mud, so a further density is outlined: the inner, the bolder. */
+  const bool is_first = regions == plt_panel_regions (frame->panel, 0);
+  plt_canvas_set_colour (canvas, plt_mix_colours (canvas->theme->background, colour, opacity), 1);
+  if (is_first)
+    cairo_fill_preserve (canvas->cr);
+  plt_use_pen (canvas, (PltLook){ .colour = regions->colour, .faint = is_first || level > 0 }, 1);
   cairo_stroke (canvas->cr);
 }

@@ -8,6 +8,7 @@
 #define PANEL_GAP 0.7
 #define SMALLEST_FRAME 1.5
 #define TALLEST_PLOT 22
+#define TALLEST_OF_SEVERAL 15 /* In a montage. */
 #define TALLEST_LIST 64
 #define TALLEST_COLOUR_BAR 36
 
@@ -34,8 +35,10 @@ suitable_height (const PltPanelGrid *grid, const PltFrame *frame)
   if (is_corner)
     return width;
 
-  const double usual = MIN (MAX (0.6 * width, 8 * em), TALLEST_PLOT * em);
-  const double stacked = MIN (usual, MAX (1.5 * TALLEST_PLOT / n_rows, 6.5) * em);
+  const bool is_compact = grid->layout->state->is_one_of_several;
+  const double most = is_compact ? TALLEST_OF_SEVERAL : TALLEST_PLOT;
+  const double usual = MIN (MAX (0.6 * width, 8 * em), most * em);
+  const double stacked = MIN (usual, MAX (1.5 * most / n_rows, is_compact ? 5.5 : 6.5) * em);
   if (names == NULL)
     return stacked;
 

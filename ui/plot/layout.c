@@ -14,10 +14,12 @@
 #define ROOM_FOR_NAMES 4  /* Or for a colour bar. */
 #define BUTTON_ROOM 7.7   /* Beside the title, on a screen. */
 #define LETTER_GAP 0.6
-#define DEEPEST_INDENT 6 /* Of a lettered plot's text, to stand in line with its frames. */
+#define USUAL_MARGINS 6 /* Around the frames, before they are measured. */
 #define LEGEND_INSET 0.5
 
-#define WIDEST_SIDE_LEGEND 0.4 /* Of the plot. */
+/* Shares of the width. */
+#define WIDEST_SIDE_LEGEND 0.4
+#define DEEPEST_INDENT 0.3 /* Of a lettered plot's text, to stand in line with its frames. */
 
 /* A layout while it is being made. */
 typedef struct
@@ -220,8 +222,8 @@ fits_empty_corner (const Page *page)
   const PltLayout *layout = page->layout;
   const PltBox area = page->area;
   const double em = page->canvas->em, n = (double) layout->n_columns;
-  const PltXY cell = { (area.right - area.left - DEEPEST_INDENT * em) / n,
-                       (area.bottom - area.top - DEEPEST_INDENT * em) / n };
+  const PltXY cell = { (area.right - area.left - USUAL_MARGINS * em) / n,
+                       (area.bottom - area.top - USUAL_MARGINS * em) / n };
   const PltXY size = plt_legend_size (&layout->legend);
   const double n_rows = ceil ((size.y + em) / fmin (cell.x, cell.y));
   const double first_column = n - ceil ((size.x + em) / cell.x);
@@ -258,7 +260,7 @@ make_room_for_legend (Page *page)
   else if (page->legend == PLT_LEGEND_RIGHT)
     plt_legend_stack (legend, canvas, WIDEST_SIDE_LEGEND * width);
   else
-    plt_legend_stack (legend, canvas, width - DEEPEST_INDENT * canvas->em);
+    plt_legend_stack (legend, canvas, width - USUAL_MARGINS * canvas->em);
 
   const PltXY size = plt_legend_size (legend);
   if (page->legend == PLT_LEGEND_BELOW)
@@ -334,8 +336,7 @@ plt_layout_new_aligned (const PltFigure *figure, PltViewState *state, PltCanvas 
   PltLayout *layout = g_new0 (PltLayout, 1);
   const double margin = (canvas->is_screen ? SCREEN_MARGIN : PAPER_MARGIN) * canvas->em;
   const double inner_width = MAX (size.x - 2 * margin, 1), indent = insets.left - margin;
-  const bool is_indented = state->letter != NULL && indent < DEEPEST_INDENT * canvas->em
-                           && indent > 0 && indent < inner_width / 4;
+  const bool is_indented = state->letter != NULL && indent > 0 && indent < DEEPEST_INDENT * inner_width;
   Page page = { .layout = layout,
                 .canvas = canvas,
                 .area = { margin, margin, margin + inner_width, INFINITY },

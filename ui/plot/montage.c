@@ -84,6 +84,8 @@ plt_montage_add (PltMontage *montage, const PltFigure *figure, size_t n_columns,
   montage->n_cells[PLT_AXIS_Y] =
       MAX (montage->n_cells[PLT_AXIS_Y], plt_montage_plot_last (plot, PLT_AXIS_Y) + 1);
   g_ptr_array_add (montage->plots, plot);
+  for (size_t i = 0; montage->plots->len > 1 && i < montage->plots->len; i++)
+    plt_montage_plot (montage, i)->state->is_one_of_several = true;
   return plot;
 }
 

@@ -15,6 +15,7 @@ typedef struct
    * that of plt_figure_axis_title(). */
   char *title, *axis_titles[PLT_N_AXES];
   char *letter; /* Before the title, in a montage; or NULL. */
+  bool is_one_of_several; /* In a montage, where it takes less height. */
   PltPlotStyle style;
 
   GArray *zooms;        /* A PltRange for each axis of each panel; empty shows everything. */
