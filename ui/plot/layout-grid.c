@@ -39,7 +39,7 @@ suitable_height (const PltPanelGrid *grid, const PltFrame *frame)
   const double most = is_compact ? TALLEST_OF_SEVERAL : TALLEST_PLOT;
   const double usual = MIN (MAX (0.6 * width, 8 * em), most * em);
   const double stacked = MIN (usual, MAX (1.5 * most / n_rows, is_compact ? 5.5 : 6.5) * em);
-  if (names == NULL)
+  if (names == NULL || (is_compact && panel->axes[PLT_AXIS_Y].no_ticks))
     return stacked;
 
   const double list = names->len * em, tallest = MAX (TALLEST_LIST * em / n_rows, stacked);

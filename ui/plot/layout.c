@@ -311,7 +311,7 @@ make_room_for_text (Page *page, double height)
       box_at ((PltXY){ left, 0 },
               plt_canvas_measure (canvas, layout->note, PLT_NOTE_STYLE (page->area.right - left)));
   page->below += with_gap (canvas, layout->note_box.bottom);
-  page->area.top += layout->state->letter != NULL ? title_height + BLOCK_GAP * canvas->em / 3
+  page->area.top += layout->state->letter != NULL ? title_height + BLOCK_GAP * canvas->em / 2
                                                   : with_gap (canvas, title_height);
   page->area.bottom = height > 0 ? height - page->below : INFINITY;
   make_room_for_legend (page);
@@ -336,7 +336,8 @@ plt_layout_new_aligned (const PltFigure *figure, PltViewState *state, PltCanvas 
   PltLayout *layout = g_new0 (PltLayout, 1);
   const double margin = (canvas->is_screen ? SCREEN_MARGIN : PAPER_MARGIN) * canvas->em;
   const double inner_width = MAX (size.x - 2 * margin, 1), indent = insets.left - margin;
-  const bool is_indented = state->letter != NULL && indent > 0 && indent < DEEPEST_INDENT * inner_width;
+  const bool is_indented =
+      state->letter != NULL && indent > 0 && indent < DEEPEST_INDENT * inner_width;
   Page page = { .layout = layout,
                 .canvas = canvas,
                 .area = { margin, margin, margin + inner_width, INFINITY },

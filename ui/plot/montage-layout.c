@@ -7,6 +7,9 @@
 
 #define MOST_PASSES 3
 
+/* Of the width. Long names that take more are left to narrow their own plot alone. */
+#define DEEPEST_SHARED_INSET 0.25
+
 /* In ems. */
 #define PLOT_GAP 0.8
 #define FURTHEST_CAPTION_SHIFT 2.5
@@ -120,7 +123,9 @@ widen_insets (const Grid *grid)
       {
         const PltMontagePlot *plot = plt_montage_plot (grid->montage, i);
         const PltBox box = grid->layout->plots[i]->insets;
-        const double before = axis == PLT_AXIS_X ? box.left : box.top;
+        const bool is_alone =
+            box.left > DEEPEST_SHARED_INSET * grid->size.x && !grid->montage->shares_x;
+        const double before = axis == PLT_AXIS_Y ? box.top : is_alone ? 0 : box.left;
         const double after = axis == PLT_AXIS_X ? box.right : box.bottom;
         PltTrack *first = &grid->along[axis].tracks[plot->first[axis]];
         PltTrack *last = &grid->along[axis].tracks[plt_montage_plot_last (plot, axis)];

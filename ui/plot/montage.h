@@ -17,7 +17,8 @@ typedef struct
   double height_mm;           /* 0 follows from the width and the plots. */
   char *name;                 /* For the file's metadata. May be NULL. */
   size_t n_cells[PLT_N_AXES]; /* Columns and rows. */
-  GPtrArray *plots;           /* PltMontagePlot */
+  bool shares_x;    /* Some plots have one x axis, so their sides must be in line at any cost. */
+  GPtrArray *plots; /* PltMontagePlot */
 } PltMontage;
 
 /* @style may be NULL. */

@@ -6,7 +6,7 @@
 #define MINUS "−"
 #define MAX_LABEL_DIGITS 5  /* Beyond these, what the labels have in common becomes an offset. */
 #define SMALLEST_NAMES 0.58 /* Names shrink this far so that all of them fit. */
-#define SMALLEST_PRINT 4.1 /* In points: and on paper, no further than this. */
+#define SMALLEST_PRINT 4.1  /* In points: and on paper, no further than this. */
 #define THINNED_NAMES 0.9
 #define CRAMPED_NUMBERS 0.75
 
@@ -311,7 +311,9 @@ choose_names (Chooser *chooser, double max_depth)
       if (chooser->ticks->length + 0.5 * canvas->em <= pitch)
         return;
     }
-  if (room >= (canvas->is_screen ? 1.1 * SMALLEST_NAMES : MIN (MAX (0.9 * SMALLEST_NAMES, SMALLEST_PRINT / canvas->em), 1)))
+  if (room >= (canvas->is_screen
+                   ? 1.1 * SMALLEST_NAMES
+                   : MIN (MAX (0.9 * SMALLEST_NAMES, SMALLEST_PRINT / canvas->em), 1)))
     {
       style.scale = MIN (room, 1);
       place_names (chooser, 1, style);

@@ -14,7 +14,7 @@ typedef struct
   /* Each replaces a title unless it is NULL, and removes it if it is empty. An axis title replaces
    * that of plt_figure_axis_title(). */
   char *title, *axis_titles[PLT_N_AXES];
-  char *letter; /* Before the title, in a montage; or NULL. */
+  char *letter;           /* Before the title, in a montage; or NULL. */
   bool is_one_of_several; /* In a montage, where it takes less height. */
   PltPlotStyle style;
 

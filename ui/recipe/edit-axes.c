@@ -209,6 +209,7 @@ group_shared (const GArray *axes)
       if (!can_share (axis))
         continue;
       axis->group = i + 1;
+      axis->edit->composition->montage->shares_x |= axis->id == PLT_AXIS_X;
       for (size_t k = 0; k < i; k++)
         if (nth (axes, k)->group != 0 && are_in_line (axis, nth (axes, k)))
           axis->group = nth (axes, k)->group;
