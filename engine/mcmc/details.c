@@ -1,5 +1,6 @@
 #include "mcmc/details.h"
 
+#include "base/format.h"
 #include "mcmc/marginals.h"
 #include "mcmc/spectrum.h"
 
@@ -146,9 +147,9 @@ plt_study_details (PltStudy *study, GError **error)
 
   if (variables->len == limit && study->n_variables > limit)
     plt_job_notice (study->job,
-                    _ ("Only the %zu variables of most concern have batches, spectra and exported "
+                    _ ("Only the %s variables of most concern have batches, spectra and exported "
                        "densities. Name others with ⟦--variables⟧."),
-                    limit);
+                    plt_format_count (limit).text);
   if (!plt_study_pass (study, &histograms, error)
       || (!plt_study_is_nested (study) && !find_running_means (study, variables, error)))
     return false;

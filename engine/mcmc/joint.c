@@ -1,5 +1,6 @@
 #include "mcmc/joint.h"
 
+#include "base/format.h"
 #include "mcmc/correlation.h"
 #include "mcmc/marginals.h"
 #include "mcmc/sampler.h"
@@ -100,9 +101,9 @@ plt_study_jointly (PltStudy *study, GError **error)
 
   if (correlated->len == PLT_MAX_CORRELATED && study->n_variables > PLT_MAX_CORRELATED)
     plt_job_notice (study->job,
-                    _ ("Correlations are of the %zu variables of most concern. Name others with "
+                    _ ("Correlations are of the %s variables of most concern. Name others with "
                        "⟦--variables⟧."),
-                    PLT_MAX_CORRELATED);
+                    plt_format_count (PLT_MAX_CORRELATED).text);
   if (study->options.gave_corner && corner->len < 2)
     plt_job_notice (
         study->job,

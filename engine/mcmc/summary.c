@@ -1,5 +1,6 @@
 #include "mcmc/summary.h"
 
+#include "base/format.h"
 #include "mcmc/findings.h"
 #include "mcmc/limits.h"
 #include "mcmc/pass.h"
@@ -51,18 +52,18 @@ note_thinning (const PltStudy *study, Thinning thinning)
 {
   if (thinning.bucket > 1 && !plt_study_is_nested (study))
     plt_job_notice (study->job,
-                    _ ("Traces keep the least and the greatest of every %zu draws. The statistics "
+                    _ ("Traces keep the least and the greatest of every %s draws. The statistics "
                        "use them all."),
-                    thinning.bucket);
+                    plt_format_count (thinning.bucket).text);
   if (thinning.lag_step > 1 && study->weights == NULL)
     plt_job_notice (
         study->job,
         study->keeps_every_lag
-            ? _ ("The history keeps one lag in %zu of the autocorrelations. Only ⟦--out⟧ has them "
+            ? _ ("The history keeps one lag in %s of the autocorrelations. Only ⟦--out⟧ has them "
                  "all.")
-            : _ ("One lag in %zu of the autocorrelations is kept. With ⟦--lags⟧, and memory to "
+            : _ ("One lag in %s of the autocorrelations is kept. With ⟦--lags⟧, and memory to "
                  "spare, ⟦--out⟧ has them all."),
-        thinning.lag_step);
+        plt_format_count (thinning.lag_step).text);
 }
 
 static PltMatrix *
