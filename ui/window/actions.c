@@ -33,7 +33,7 @@ start (GSimpleAction *action, GVariant *parameter, void *window)
   g_autoptr (GPtrArray) sweep = plt_form_page_dup_sweep (form, NULL);
 
   /* A second press would start the same runs again. */
-  if (plt_run_store_is_starting (self->store))
+  if (plt_run_store_is_starting (self->store) || plt_form_page_postpone_start (form))
     return;
   self->has_draft = false;
   if (sweep == NULL)

@@ -206,7 +206,11 @@ plt_generation_report (const PltGeneration *generation, GError **error)
   if (targets != NULL)
     plt_report_channel_scores (job, targets, generation->outputs, NULL,
                                generation->network->model.delay, ranges);
-  plt_job_set_metric (job, "steps", (double) plt_sequences_max_length (generation->outputs));
+
+  const size_t n_steps = plt_sequences_max_length (generation->outputs);
+  plt_job_set_metric (job, "steps", (double) n_steps);
+  if (generation->outputs->steps->n_rows == n_steps * generation->outputs->n_sequences)
+    plt_job_choose_number (job, "steps", (double) n_steps);
   give_verdict (generation, &summary, frame_error);
   return true;
 }
