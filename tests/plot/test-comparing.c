@@ -1,8 +1,11 @@
 /* The figures that compare runs. */
 #include "figures/comparison.h"
 #include "figures/destination.h"
+#include "figures/shared-items.h"
+#include "figures/sweep.h"
 #include "nmf/matching.h"
 #include "plot/sheet.h"
+#include "run/comparison.h"
 
 #define MAX_MATCHED 6
 
@@ -113,6 +116,107 @@ START_TEST (a_sweep_averages_seeds_and_gives_other_parameters_a_line)
   ck_assert_double_eq (means->value.values[0], (losses[8] + losses[9]) / 2);
 }
 
+/* Takes none of the job's time: the run is as it is when it has finished with this loss. */
+static PltRecord *
+add_record (GPtrArray *records, const char *const *settings, double loss)
+{
+  g_autoptr (PltParams) params = plt_params_new (plt_kind_find ("mtrnn"));
+
+  for (; *settings != NULL; settings += 2)
+    ck_assert (plt_params_set (params, settings[0], settings[1], NULL));
+
+  PltRecord *record = plt_record_new (params, PLT_LIST ("data.csv"));
+  g_ptr_array_add (records, record);
+  record->id = records->len;
+  record->status = PLT_STATUS_FINISHED;
+  plt_record_set_metric (record, "loss", loss);
+  return record;
+}
+
+static GPtrArray *
+new_records (void)
+{
+  return g_ptr_array_new_with_free_func ((GDestroyNotify) plt_record_free);
+}
+
+static void
+assert_words (const GPtrArray *records, bool is_brief, const char *want)
+{
+  g_auto (GStrv) texts = plt_word_differences (records, is_brief);
+  g_autofree char *got = g_strjoinv ("; ", texts);
+
+  ck_assert_str_eq (got, want);
+}
+
+START_TEST (runs_are_named_by_what_the_user_varied)
+{
+  g_autoptr (GPtrArray) records = new_records ();
+  PltRecord *first =
+      add_record (records, PLT_LIST ("tau-slow", "70", "fast", "20", "slow", "5"), 1);
+
+  add_record (records, PLT_LIST ("tau-slow", "70", "fast", "20", "slow", "5"), 1);
+  assert_words (records, false, "Run 1; Run 2");
+
+  PltRecord *third = add_record (records, PLT_LIST ("tau-slow", "5", "fast", "60", "slow", "5"), 1);
+  plt_params_choose (first->params, "weight-range", "0.14");
+  plt_params_choose (third->params, "weight-range", "0.10");
+  assert_words (records, true,
+                "fast 20, slow 70 (run 1); fast 20, slow 70 (run 2); fast 60, slow 5");
+  g_ptr_array_remove_index (records, 1);
+  assert_words (records, false,
+                "Fast units 20, slow timescale 70; Fast units 60, slow timescale 5");
+}
+
+START_TEST (the_best_is_marked_only_among_like_results)
+{
+  g_autoptr (GPtrArray) records = new_records ();
+
+  add_record (records, PLT_LIST ("seed", "1"), 0.3);
+  add_record (records, PLT_LIST ("seed", "2"), 0.2);
+  add_record (records, PLT_LIST ("seed", "3"), 0.1)->status = PLT_STATUS_FAILED;
+
+  g_auto (PltRanking) by_loss = plt_comparison_rank (records);
+  ck_assert_str_eq (by_loss.metric->key, "loss");
+  ck_assert_uint_eq (by_loss.winner, 1);
+
+  add_record (records, PLT_LIST ("feedback", "0.123"), 0.01);
+  g_auto (PltRanking) unlike = plt_comparison_rank (records);
+  ck_assert_ptr_null (unlike.metric);
+
+  plt_record_set_metric (records->pdata[0], "held_out_error", 4);
+  plt_record_set_metric (records->pdata[3], "held_out_error", 9);
+  g_auto (PltRanking) by_forecast = plt_comparison_rank (records);
+  ck_assert_str_eq (by_forecast.metric->key, "held_out_error");
+  ck_assert_uint_eq (by_forecast.winner, 0);
+}
+
+START_TEST (each_point_of_a_sweep_leads_to_its_run)
+{
+  g_autoptr (GPtrArray) records = new_records ();
+
+  for (size_t i = 0; i < 6; i++)
+    add_record (
+        records,
+        PLT_LIST ("tau-slow", PLT_LIST ("1500", "5", "20")[i / 2], "fast", i % 2 ? "20" : "60"),
+        0.5);
+
+  const PltRecord *first = records->pdata[0];
+  const PltParam *param = plt_params_find (first->params, "tau-slow");
+  g_autoptr (PltFigure) figure = plt_sweep_figure_of (records, param, first->kind->metrics);
+  const ptrdiff_t runs[2][3] = { { 3, 5, 1 }, { 2, 4, 0 } };
+
+  ck_assert_str_eq (series_of (figure, 0)->name, "Fast units 20");
+  for (size_t line = 0; line < 2; line++)
+    for (size_t i = 0; i < 3; i++)
+      {
+        const PltSeries *series = series_of (figure, line);
+        const PltHit hit = { .series = series->name, .x = plt_sample (&series->at, i), .y = 0.5 };
+
+        ck_assert_int_eq (plt_sweep_find_run (records, param, first->kind->metrics, &hit),
+                          runs[line][i]);
+      }
+}
+
 START_TEST (curves_are_overlaid_against_iterations_and_time)
 {
   g_autoptr (GPtrArray) runs = new_runs ();
@@ -125,7 +229,7 @@ START_TEST (curves_are_overlaid_against_iterations_and_time)
   g_autoptr (PltFigure) timed = compare (runs, "loss_by_time", 0);
 
   ck_assert_ptr_null (compare (runs, "sweep", 0));
-  ck_assert_str_eq (series_of (loss, 1)->name, "2. Again");
+  ck_assert_str_eq (series_of (loss, 1)->name, "Again");
   ck_assert_double_eq (series_of (loss, 1)->extent[PLT_AXIS_X].finite.high, 5);
   ck_assert_double_eq_tol (series_of (timed, 1)->extent[PLT_AXIS_X].finite.high,
                            second->compute_seconds, 1e-12);
@@ -155,6 +259,11 @@ START_TEST (posteriors_are_paired_by_name)
   ck_assert_double_eq_tol (series_of (mu, 0)->extent[PLT_AXIS_X].finite.low, -1, 0.2);
   ck_assert_double_eq_tol (series_of (mu, 1)->extent[PLT_AXIS_X].finite.low, 9, 0.2);
   ck_assert_uint_eq (plt_figure_panel (tau, 0)->series->len, 1);
+
+  /* In the second file the shared variable comes last. */
+  g_autoptr (GArray) order =
+      plt_order_shared_items ((const PltRun *[]){ runs->pdata[_i], runs->pdata[1 - _i] }, 2);
+  ck_assert_uint_eq (g_array_index (order, size_t, 0), _i);
 }
 
 /* The second file has its rows in another order and its other part as the larger one. The parts are
@@ -209,7 +318,10 @@ plt_add_comparing_tests (void)
   plt_test_add (matching_finds_the_best_of_all_pairings, 1);
   plt_test_add (a_sweep_averages_seeds_and_gives_other_parameters_a_line, 1);
   plt_test_add (curves_are_overlaid_against_iterations_and_time, 1);
-  plt_test_add (posteriors_are_paired_by_name, 1);
+  plt_test_add (posteriors_are_paired_by_name, 2);
+  plt_test_add (runs_are_named_by_what_the_user_varied, 1);
+  plt_test_add (the_best_is_marked_only_among_like_results, 1);
+  plt_test_add (each_point_of_a_sweep_leads_to_its_run, 1);
   plt_test_add (components_are_matched_by_label_and_cosine, 1);
   plt_test_add (fits_of_different_ranks_are_compared_and_exported, 1);
 }

@@ -241,16 +241,18 @@ START_TEST (overlaid_runs_are_named_and_coloured_apart)
   g_autoptr (PltFigure) run = plt_sample_figure ("losses");
   g_autoptr (PltFigure) both = plt_figure_new ("Comparison", 1);
 
-  plt_figure_overlay (both, run, "A", 0);
-  plt_figure_overlay (both, run, "B", 1);
+  plt_figure_overlay (both, run, &(PltOverlay){ .name = "A", .colour = 0 });
+  plt_figure_overlay (both, run, &(PltOverlay){ .name = "B", .colour = 1 });
 
   g_autoptr (GArray) legend = plt_legend_collect (both);
   const PltLegendEntry *entries = (const PltLegendEntry *) legend->data;
 
-  ck_assert_uint_eq (legend->len, 4);
-  ck_assert_str_eq (entries[2].name, "B");
-  ck_assert_str_eq (entries[3].name, "B: =1+1");
-  ck_assert (entries[3].look.colour == 1 && entries[3].look.dashed && !entries[2].look.dashed);
+  ck_assert_uint_eq (legend->len, 3);
+  ck_assert_str_eq (entries[1].name, "B");
+  ck_assert_str_eq (entries[2].name, "=1+1");
+  ck_assert (entries[1].look.colour == 1 && !entries[1].look.dashed);
+  ck_assert (entries[2].look.colour == PLT_COLOUR_NEUTRAL && entries[2].look.dashed);
+  ck_assert_str_eq (plt_panel_series (plt_figure_panel (both, 0), 3)->subject, "B");
   ck_assert (plt_figure_panel (both, 0)->axes[PLT_AXIS_Y].logarithmic);
 }
 

@@ -1,7 +1,7 @@
 #include "figures/comparison.h"
 
-#include "figures/run-words.h"
 #include "figures/sweep.h"
+#include "run/comparison.h"
 
 #include <glib/gi18n.h>
 
@@ -25,22 +25,68 @@ plt_comparison_specs (const PltKind *kind)
 }
 
 /* Items that are alternatives, of which a run prefers one, stand in for each other, as the fits of
- * two ranks do. Returns: (transfer full): the figure of @run for the first run's @item, or NULL. */
-static PltFigure *
-build_counterpart (const PltFigureSpec *spec, const PltRun *run, const PltRun *first, size_t item)
+ * two ranks do. */
+PltFigure *
+plt_comparison_build_part (const PltFigureSpec *spec, const PltRun *run, const char *item_id)
 {
   const PltList *items = plt_presenter_for (run->record->kind)->lists[0];
 
+  if (spec->against_time && !(run->record->compute_seconds > 0))
+    return NULL;
   if (!spec->per_item)
     return spec->build (run, 0);
-  for (size_t own = 0;
-       item < items->count (PLT_NO_PICKS (first)) && own < items->count (PLT_NO_PICKS (run)); own++)
-    if (g_str_equal (items->name (PLT_NO_PICKS (run), own),
-                     items->name (PLT_NO_PICKS (first), item)))
-      return spec->build (run, own);
+
+  const ptrdiff_t own = item_id != NULL ? plt_list_find (items, PLT_NO_PICKS (run), item_id) : -1;
+  if (own >= 0)
+    return spec->build (run, (size_t) own);
   return items->preferred != NULL && items->count (PLT_NO_PICKS (run)) > 0
              ? spec->build (run, items->preferred (PLT_NO_PICKS (run)))
              : NULL;
+}
+
+static int
+compare_parts (const void *a, const void *b)
+{
+  const ptrdiff_t first = ((const PltComparedPart *) a)->look->order,
+                  second = ((const PltComparedPart *) b)->look->order;
+
+  return (first > second) - (first < second);
+}
+
+PltFigure *
+plt_comparison_join_parts (const PltFigureSpec *spec, GArray *parts)
+{
+  g_autoptr (PltFigure) overlay = plt_figure_new (_ (spec->label), 1);
+  bool is_blank = true;
+
+  g_array_sort (parts, compare_parts);
+  for (size_t i = 0; i < parts->len; i++)
+    {
+      const PltComparedPart *part = &g_array_index (parts, PltComparedPart, i);
+
+      if (part->figure == NULL)
+        continue;
+      is_blank = false;
+      plt_figure_overlay (overlay, part->figure,
+                          &(PltOverlay){ part->look->name, part->look->subject, part->look->colour,
+                                         spec->against_time ? _ ("Time (s)") : NULL,
+                                         part->seconds });
+    }
+  if (spec->against_time)
+    plt_figure_set_note (overlay,
+                         _ ("Each run’s whole computing time is spread evenly over its curve."));
+  return is_blank ? NULL : g_steal_pointer (&overlay);
+}
+
+static GArray *
+choose_looks (const PltRun *const *runs, size_t n_runs)
+{
+  g_autoptr (GPtrArray) records = plt_runs_borrow_records (runs, n_runs);
+  g_autoptr (GPtrArray) varied = plt_comparison_varied (records);
+  const PltParam *param = plt_choose_colour_param (records, varied);
+
+  return param != NULL ? plt_looks_by_param (records, varied, param)
+                       : plt_looks_by_run (records, n_runs);
 }
 
 PltFigure *
@@ -50,25 +96,21 @@ plt_comparison_build (const PltFigureSpec *spec, const PltRun *const *runs, size
   if (spec->build_jointly != NULL)
     return spec->build_jointly (runs, n_runs);
 
-  g_autoptr (PltFigure) overlay = plt_figure_new (_ (spec->label), 1);
-  bool is_blank = true;
+  const PltList *items = plt_presenter_for (runs[0]->record->kind)->lists[0];
+  const char *item_id = spec->per_item && item < items->count (PLT_NO_PICKS (runs[0]))
+                            ? plt_list_id (items, PLT_NO_PICKS (runs[0]), item)
+                            : NULL;
+  g_autoptr (GArray) looks = choose_looks (runs, n_runs);
+  g_autoptr (GPtrArray) figures = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_figure_free);
+  g_autoptr (GArray) parts = g_array_new (false, false, sizeof (PltComparedPart));
 
   for (size_t i = 0; i < n_runs; i++)
     {
-      const double seconds = runs[i]->record->compute_seconds;
-      g_autofree char *name = plt_word_numbered_name (runs[i]->record);
-      g_autoptr (PltFigure) figure = !spec->against_time || seconds > 0
-                                         ? build_counterpart (spec, runs[i], runs[0], item)
-                                         : NULL;
+      g_ptr_array_add (figures, plt_comparison_build_part (spec, runs[i], item_id));
 
-      is_blank &= figure == NULL;
-      if (figure != NULL && spec->against_time)
-        plt_figure_overlay_stretched (overlay, figure, name, (int32_t) i, _ ("Time (s)"), seconds);
-      else if (figure != NULL)
-        plt_figure_overlay (overlay, figure, name, (int32_t) i);
+      const PltComparedPart part = { figures->pdata[i], &g_array_index (looks, PltRunLook, i),
+                                     runs[i]->record->compute_seconds };
+      g_array_append_val (parts, part);
     }
-  if (spec->against_time)
-    plt_figure_set_note (overlay,
-                         _ ("Each run’s whole computing time is spread evenly over its curve."));
-  return is_blank ? NULL : g_steal_pointer (&overlay);
+  return plt_comparison_join_parts (spec, parts);
 }

@@ -1,6 +1,7 @@
 #include "figures/figure-files.h"
 
 #include "figures/comparison.h"
+#include "figures/shared-items.h"
 
 #include <glib/gi18n.h>
 #include <stdatomic.h>
@@ -92,7 +93,7 @@ plt_figure_files_new (const PltRun *const *runs, size_t n_runs, const PltFigureC
                       const char *folder, PltExportFormat format, const PltFigureStyle *style)
 {
   g_autoptr (GPtrArray) specs = list_specs (runs[0]->record->kind, n_runs > 1);
-  g_autoptr (GArray) order = plt_presenter_prioritise_items (runs[0]);
+  g_autoptr (GArray) order = plt_order_shared_items (runs, n_runs);
   PltFigureFiles *files = g_new (PltFigureFiles, 1);
 
   *files = (PltFigureFiles){

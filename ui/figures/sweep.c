@@ -1,149 +1,138 @@
 #include "figures/sweep.h"
 
-#include "figures/presenter.h"
-#include "figures/run-words.h"
+#include "figures/differences.h"
 #include "run/comparison.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 #define N_COLUMNS 2
+#define MOST_NAMED_LINES 6
 
 typedef struct
 {
-  GPtrArray *records;
-  GPtrArray *varied;     /* The PltParam that the user varied. */
-  const PltParam *param; /* The one of them on the x axis. */
-  GPtrArray *values;     /* Its distinct values in words, then NULL. */
-  bool is_numeric;
-  GPtrArray *groups; /* The distinct names of the lines. */
-  double *x;         /* For each run; NaN if it has no value. */
-  guint *group;      /* For each run. */
+  const GPtrArray *records;
+  const PltParam *param; /* On the x axis. */
+  PltLevels levels;
+  double *x;     /* For each run; NaN if it has no value. */
+  GArray *looks; /* For each run. Runs of one look make one line. */
+  GArray *lines; /* The first run, as size_t, of each line, in the order of the legend. */
 } Sweep;
 
-/* Takes @text. Returns: its place in @texts, to which it is added if it is new. */
-static guint
-intern (GPtrArray *texts, char *text)
+static void
+sweep_clear (Sweep *sweep)
 {
-  guint place = texts->len;
-
-  if (g_ptr_array_find_with_equal_func (texts, text, g_str_equal, &place))
-    g_free (text);
-  else
-    g_ptr_array_add (texts, text);
-  return place;
+  plt_levels_clear (&sweep->levels);
+  g_free (sweep->x);
+  g_array_unref (sweep->looks);
+  g_array_unref (sweep->lines);
 }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Sweep, sweep_clear)
 
-static const PltRecord *
-record_at (const Sweep *sweep, size_t index)
+static PltRunLook *
+look_of (const Sweep *sweep, size_t run)
 {
-  return g_ptr_array_index (sweep->records, index);
+  return &g_array_index (sweep->looks, PltRunLook, run);
 }
 
 static bool
-is_seed (const PltParam *param)
+is_on_line (const PltRunLook *look, const char *name, const char *subject)
 {
-  return g_str_equal (param->key, "seed");
+  return g_strcmp0 (look->name, name) == 0 && g_strcmp0 (look->subject, subject) == 0;
 }
 
-/* Returns: (transfer full): the distinct values of @param in words, in the order of the runs. */
-static GPtrArray *
-list_values (const Sweep *sweep, const PltParam *param)
+/* Returns: the index of the run's line, or the number of lines. */
+static size_t
+find_line (const Sweep *sweep, size_t run)
 {
-  GPtrArray *values = g_ptr_array_new_null_terminated (1, g_free, true);
+  size_t line = 0;
+
+  while (line < sweep->lines->len
+         && !is_on_line (look_of (sweep, g_array_index (sweep->lines, size_t, line)),
+                         look_of (sweep, run)->name, look_of (sweep, run)->subject))
+    line++;
+  return line;
+}
+
+static int
+compare_lines (const void *a, const void *b, void *sweep)
+{
+  const ptrdiff_t first = look_of (sweep, *(const size_t *) a)->order,
+                  second = look_of (sweep, *(const size_t *) b)->order;
+
+  return (first > second) - (first < second);
+}
+
+/* A few lines each get a name and a colour, where many share those of one parameter. */
+static void
+name_each_line (Sweep *sweep, const GPtrArray *others)
+{
+  g_autofree size_t *lines = g_new (size_t, sweep->records->len);
 
   for (size_t i = 0; i < sweep->records->len; i++)
+    lines[i] = find_line (sweep, i);
+  for (size_t i = 0; i < sweep->records->len; i++)
     {
-      char *value = plt_word_param (record_at (sweep, i)->params, param);
+      PltRunLook *look = look_of (sweep, i);
 
-      if (value != NULL)
-        intern (values, value);
+      g_free (look->name);
+      g_free (look->subject);
+      *look = (PltRunLook){ plt_word_settings (sweep->records->pdata[i], others, false),
+                            .colour = (int32_t) lines[i] };
     }
-  return values;
 }
 
-/* What the job chose for itself merely follows from the rest. */
+/* A line for each combination of the other parameters, the seed aside. */
 static void
-find_varied (Sweep *sweep)
+find_lines (Sweep *sweep)
 {
-  g_autoptr (GPtrArray) differences = plt_comparison_differences (sweep->records);
+  g_autoptr (GPtrArray) others = plt_comparison_varied (sweep->records);
 
-  for (size_t d = 0; d < differences->len; d++)
-    {
-      const PltParam *param = differences->pdata[d];
-      bool is_given = false;
-
-      for (size_t i = 0; i < sweep->records->len; i++)
-        is_given |= plt_params_is_given (record_at (sweep, i)->params, param->key);
-      if (is_given)
-        g_ptr_array_add (sweep->varied, (void *) param);
-    }
+  for (guint i = others->len; i-- > 0;)
+    if (others->pdata[i] == sweep->param || plt_param_is_seed (others->pdata[i]))
+      g_ptr_array_remove_index (others, i);
+  sweep->looks =
+      others->len > 0
+          ? plt_looks_by_param (sweep->records, others,
+                                plt_find_main_param (sweep->records, others) ?: others->pdata[0])
+          : g_array_set_size (g_array_new (false, true, sizeof (PltRunLook)), sweep->records->len);
+  for (size_t i = 0; i < sweep->records->len; i++)
+    if (find_line (sweep, i) == sweep->lines->len)
+      g_array_append_val (sweep->lines, i);
+  g_array_sort_with_data (sweep->lines, compare_lines, sweep);
+  if (others->len > 1 && sweep->lines->len <= MOST_NAMED_LINES)
+    name_each_line (sweep, others);
 }
 
-/* The one with the most values; the seed only if nothing else differs. */
-static void
-choose_param (Sweep *sweep)
+static Sweep
+arrange (const GPtrArray *records, const PltParam *param)
 {
-  guint best = 0;
+  Sweep sweep = { records, param, plt_levels_of (records, param), g_new (double, records->len),
+                  .lines = g_array_new (false, false, sizeof (size_t)) };
 
-  for (size_t i = 0; i < sweep->varied->len; i++)
-    {
-      const PltParam *param = sweep->varied->pdata[i];
-      g_autoptr (GPtrArray) values = list_values (sweep, param);
-      const guint merit = values->len < 2 ? 0 : is_seed (param) ? 1 : values->len;
-
-      if (merit > best)
-        {
-          best = merit;
-          sweep->param = param;
-        }
-    }
+  for (size_t i = 0; i < records->len; i++)
+    sweep.x[i] = sweep.levels.places[i] < 0 ? NAN
+                 : sweep.levels.are_numbers ? plt_comparison_number (records->pdata[i], param)
+                                            : (double) sweep.levels.places[i];
+  find_lines (&sweep);
+  return sweep;
 }
 
-/* Returns: NaN unless all of @text is a number. */
+char *
+plt_word_result_title (const PltMetric *metric)
+{
+  if (metric == NULL)
+    return g_strdup (_ ("Time (s)"));
+  return metric->unit != NULL ? g_strdup_printf ("%s (%s)", _ (metric->label), metric->unit)
+                              : g_strdup (_ (metric->label));
+}
+
 static double
-read_number (const char *text)
+result_of (const PltRecord *record, const PltMetric *metric)
 {
-  char *end;
-  const double number = g_ascii_strtod (text, &end);
-
-  return *end == '\0' ? number : NAN;
-}
-
-/* Returns: (transfer full): the run's other varied parameters in words; empty if there are none. */
-static char *
-name_group (const Sweep *sweep, const PltRecord *record)
-{
-  GString *name = g_string_new (NULL);
-
-  for (size_t i = 0; i < sweep->varied->len; i++)
-    {
-      const PltParam *param = sweep->varied->pdata[i];
-      g_autofree char *value = plt_word_param (record->params, param);
-
-      if (param != sweep->param && !is_seed (param) && value != NULL)
-        g_string_append_printf (name, "%s%s: %s", name->len > 0 ? ", " : "", _ (param->label),
-                                value);
-    }
-  return g_string_free (name, false);
-}
-
-static void
-place_runs (Sweep *sweep)
-{
-  sweep->is_numeric = !is_seed (sweep->param);
-  for (size_t i = 0; i < sweep->values->len; i++)
-    sweep->is_numeric &= isfinite (read_number (sweep->values->pdata[i]));
-
-  for (size_t i = 0; i < sweep->records->len; i++)
-    {
-      g_autofree char *value = plt_word_param (record_at (sweep, i)->params, sweep->param);
-
-      sweep->group[i] = intern (sweep->groups, name_group (sweep, record_at (sweep, i)));
-      sweep->x[i] = value == NULL       ? NAN
-                    : sweep->is_numeric ? read_number (value)
-                                        : intern (sweep->values, g_strdup (value));
-    }
+  if (metric != NULL)
+    return plt_comparison_result (record, metric);
+  return record->status == PLT_STATUS_FINISHED ? record->compute_seconds : NAN;
 }
 
 static bool
@@ -198,13 +187,14 @@ with_results (PltLineSpec spec, const GArray *results)
 
 /* Returns: whether several runs were averaged. */
 static bool
-add_group (PltPanel *panel, const Sweep *sweep, guint group, const double *y)
+add_line (PltPanel *panel, const Sweep *sweep, const PltRunLook *look, const double *y)
 {
   g_autoptr (GArray) results = g_array_new (false, false, sizeof (Result));
-  PltLineSpec spec = { .name = sweep->groups->pdata[group], .colour = (int32_t) group };
+  PltLineSpec spec = { .name = look->name, .subject = look->subject, .colour = look->colour };
 
   for (size_t i = 0; i < sweep->records->len; i++)
-    if (sweep->group[i] == group && isfinite (sweep->x[i]) && isfinite (y[i]))
+    if (is_on_line (look_of (sweep, i), look->name, look->subject) && isfinite (sweep->x[i])
+        && isfinite (y[i]))
       g_array_append_vals (results, &(Result){ sweep->x[i], y[i] }, 1);
   if (results->len == 0)
     return false;
@@ -217,27 +207,32 @@ add_group (PltPanel *panel, const Sweep *sweep, guint group, const double *y)
   if (means->len < results->len)
     plt_panel_add_points (panel, &each);
   mean.marked = true;
-  (sweep->is_numeric ? plt_panel_add_line : plt_panel_add_points) (panel, &mean);
+  (sweep->levels.are_numbers ? plt_panel_add_line : plt_panel_add_points) (panel, &mean);
   return means->len < results->len;
 }
 
 /* Adds nothing unless two runs have a result. Returns: whether it added a panel. */
 static bool
-add_panel (PltFigure *figure, const Sweep *sweep, const char *title, const double *y)
+add_panel (PltFigure *figure, const Sweep *sweep, const PltMetric *metric)
 {
   const size_t n_runs = sweep->records->len;
+  g_autofree double *y = g_new (double, n_runs);
+  g_autofree char *title = plt_word_result_title (metric);
   const PltAxisSpec across = {
     .title = _ (sweep->param->label),
     .logarithmic =
-        sweep->is_numeric && plt_spans_decades ((PltSamples){ .values = sweep->x }, n_runs),
+        sweep->levels.are_numbers && plt_spans_decades ((PltSamples){ .values = sweep->x }, n_runs),
     .whole_numbers = are_whole (sweep->x, n_runs),
-    .labels = sweep->is_numeric ? NULL : (const char *const *) sweep->values->pdata,
+    .labels = sweep->levels.are_numbers ? NULL : (const char *const *) sweep->levels.words->pdata,
     .shared = true
   };
   size_t n_results = 0;
 
   for (size_t i = 0; i < n_runs; i++)
-    n_results += isfinite (y[i]) != 0;
+    {
+      y[i] = result_of (sweep->records->pdata[i], metric);
+      n_results += isfinite (y[i]) != 0;
+    }
   if (n_results < 2)
     return false;
 
@@ -245,56 +240,60 @@ add_panel (PltFigure *figure, const Sweep *sweep, const char *title, const doubl
       figure, NULL, &across,
       &(PltAxisSpec){ .title = title,
                       .logarithmic = plt_spans_decades ((PltSamples){ .values = y }, n_runs) });
-  for (guint group = 0; group < sweep->groups->len; group++)
-    if (add_group (panel, sweep, group, y))
+  for (size_t i = 0; i < sweep->lines->len; i++)
+    if (add_line (panel, sweep, look_of (sweep, g_array_index (sweep->lines, size_t, i)), y))
       plt_figure_set_note (figure, _ ("Small marks are single runs, and large ones their means."));
   return true;
-}
-
-static PltFigure *
-draw (const Sweep *sweep)
-{
-  g_autoptr (PltFigure) figure = plt_figure_new (_ ("Results by parameter"), N_COLUMNS);
-  g_autofree double *y = g_new (double, sweep->records->len);
-  bool has_panels = false;
-
-  for (const PltMetric *metric = record_at (sweep, 0)->kind->metrics; metric->key != NULL; metric++)
-    {
-      g_autofree char *title = g_strdup_printf (metric->unit != NULL ? "%s (%s)" : "%s",
-                                                _ (metric->label), metric->unit);
-
-      for (size_t i = 0; i < sweep->records->len; i++)
-        y[i] = plt_record_metric (record_at (sweep, i), metric->key);
-      if (metric->headline && !g_str_equal (metric->key, sweep->param->key))
-        has_panels |= add_panel (figure, sweep, title, y);
-    }
-  for (size_t i = 0; i < sweep->records->len; i++)
-    y[i] = record_at (sweep, i)->status == PLT_STATUS_FINISHED
-               ? record_at (sweep, i)->compute_seconds
-               : NAN;
-  has_panels |= add_panel (figure, sweep, _ ("Time (s)"), y);
-  return has_panels ? g_steal_pointer (&figure) : NULL;
 }
 
 PltFigure *
 plt_sweep_figure (const PltRun *const *runs, size_t n_runs)
 {
-  g_autoptr (GPtrArray) records = g_ptr_array_new ();
-  g_autoptr (GPtrArray) varied = g_ptr_array_new ();
-  g_autoptr (GPtrArray) groups = g_ptr_array_new_with_free_func (g_free);
-  g_autofree double *x = g_new (double, n_runs);
-  g_autofree guint *group = g_new (guint, n_runs);
-  Sweep sweep = { .records = records, .varied = varied, .groups = groups, .x = x, .group = group };
+  g_autoptr (GPtrArray) records = plt_runs_borrow_records (runs, n_runs);
+  g_autoptr (GPtrArray) varied = plt_comparison_varied (records);
+  const PltParam *param = plt_find_main_param (records, varied);
 
-  for (size_t i = 0; i < n_runs; i++)
-    g_ptr_array_add (records, runs[i]->record);
-  find_varied (&sweep);
-  choose_param (&sweep);
-  if (sweep.param == NULL)
+  if (param == NULL)
     return NULL;
 
-  g_autoptr (GPtrArray) values = list_values (&sweep, sweep.param);
-  sweep.values = values;
-  place_runs (&sweep);
-  return draw (&sweep);
+  g_auto (Sweep) sweep = arrange (records, param);
+  g_autoptr (PltFigure) figure = plt_figure_new (_ ("Results by parameter"), N_COLUMNS);
+  bool has_panels = false;
+
+  for (const PltMetric *metric = runs[0]->record->kind->metrics; metric->key != NULL; metric++)
+    if (metric->headline && !g_str_equal (metric->key, param->key))
+      has_panels |= add_panel (figure, &sweep, metric);
+  has_panels |= add_panel (figure, &sweep, NULL);
+  return has_panels ? g_steal_pointer (&figure) : NULL;
+}
+
+PltFigure *
+plt_sweep_figure_of (const GPtrArray *records, const PltParam *param, const PltMetric *metric)
+{
+  g_auto (Sweep) sweep = arrange (records, param);
+  g_autoptr (PltFigure) figure = plt_figure_new (_ ("Results by parameter"), 1);
+
+  return add_panel (figure, &sweep, metric) ? g_steal_pointer (&figure) : NULL;
+}
+
+ptrdiff_t
+plt_sweep_find_run (const GPtrArray *records, const PltParam *param, const PltMetric *metric,
+                    const PltHit *hit)
+{
+  g_auto (Sweep) sweep = arrange (records, param);
+  ptrdiff_t nearest = -1;
+  double least = INFINITY;
+
+  for (size_t i = 0; i < records->len; i++)
+    {
+      const double distance = fabs (result_of (records->pdata[i], metric) - hit->y);
+
+      if (sweep.x[i] == hit->x && distance < least
+          && is_on_line (look_of (&sweep, i), hit->series, hit->subject))
+        {
+          least = distance;
+          nearest = (ptrdiff_t) i;
+        }
+    }
+  return nearest;
 }

@@ -197,13 +197,16 @@ typedef struct
 
 void plt_panel_add_regions (PltPanel *panel, const PltRegionsSpec *spec);
 
+typedef struct
+{
+  const char *name, *subject; /* As in PltLineSpec. */
+  int32_t colour;
+  const char *x_title; /* NULL leaves x as it is. Otherwise x is scaled, */
+  double x_end;        /* so that the first line ends here. */
+} PltOverlay;
+
 /* For comparing runs: adds the regions, histograms and lines, but not the faint ones, of each panel
  * of
- * @from to the same panel of @into, which is made if need be, in @colour. Those named like the
- * first are called @name; the others are dashed and called "@name: their name". */
-void plt_figure_overlay (PltFigure *into, const PltFigure *from, const char *name, int32_t colour);
-
-/* Adds what plt_figure_overlay() adds, with x scaled so that the first line of @from ends at
- * @x_end, and with @x_title as the title of the x axis. */
-void plt_figure_overlay_stretched (PltFigure *into, const PltFigure *from, const char *name,
-                                   int32_t colour, const char *x_title, double x_end);
+ * @from to the same panel of @into, which is made if need be. Those named like the first take the
+ * overlay's name. The others are dashed and keep their own, which all the runs then share. */
+void plt_figure_overlay (PltFigure *into, const PltFigure *from, const PltOverlay *overlay);

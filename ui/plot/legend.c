@@ -34,6 +34,22 @@ collect (GArray *entries, GHashTable *places, const char *name, PltLook look)
   PltLegendEntry *known = &g_array_index (entries, PltLegendEntry, GPOINTER_TO_UINT (place));
   if (look.shape < known->look.shape)
     known->look = look;
+
+  /* Dashes of many colours are one kind of line, which belongs to none of them. */
+  else if (look.dashed && known->look.dashed && look.colour != known->look.colour)
+    known->look.colour = PLT_COLOUR_NEUTRAL;
+}
+
+static bool
+is_grey_dash (const PltLegendEntry *entry)
+{
+  return entry->look.dashed && entry->look.colour == PLT_COLOUR_NEUTRAL;
+}
+
+static int
+compare_grey_dashes_last (const void *a, const void *b)
+{
+  return is_grey_dash (a) - is_grey_dash (b);
 }
 
 GArray *
@@ -65,6 +81,7 @@ plt_legend_collect (const PltFigure *figure)
         if (mark->kind == PLT_MARK_SPAN)
           collect (entries, places, mark->name, PLT_SPAN_LOOK);
       }
+  g_array_sort (entries, compare_grey_dashes_last);
   return entries;
 }
 

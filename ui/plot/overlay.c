@@ -3,14 +3,6 @@
 
 #include <glib/gi18n.h>
 
-typedef struct
-{
-  const char *name;
-  int32_t colour;
-  const char *x_title; /* NULL if x stays as it is. */
-  double x_end;
-} Overlay;
-
 static void
 retitle (PltAxis *axis, const char *title)
 {
@@ -47,7 +39,7 @@ add_stretched (PltPanel *panel, PltSeries model, double factor)
 
 /* All levels take the overlay's name, so the note says what they are. */
 static void
-overlay_regions (PltPanel *into, const PltRegions *regions, const Overlay *overlay)
+overlay_regions (PltPanel *into, const PltRegions *regions, const PltOverlay *overlay)
 {
   g_autofree const char **names = g_new (const char *, regions->n_levels);
 
@@ -79,7 +71,7 @@ note_levels (PltFigure *into, const PltRegions *regions)
 }
 
 static void
-overlay_panel (PltPanel *into, const PltPanel *from, const Overlay *overlay)
+overlay_panel (PltPanel *into, const PltPanel *from, const PltOverlay *overlay)
 {
   const PltSeries *first = NULL;
 
@@ -95,11 +87,13 @@ overlay_panel (PltPanel *into, const PltPanel *from, const Overlay *overlay)
         first = series;
 
       const bool is_main = series->name == NULL || g_strcmp0 (series->name, first->name) == 0;
-      g_autofree char *label = is_main ? g_strdup (overlay->name)
-                                       : g_strdup_printf ("%s: %s", overlay->name, series->name);
+      g_autofree char *owner = overlay->name != NULL
+                                   ? g_strjoin (", ", overlay->name, overlay->subject, NULL)
+                                   : g_strdup (overlay->subject);
       PltSeries model = *series;
 
-      model.name = label;
+      model.name = is_main ? (char *) overlay->name : series->name;
+      model.subject = is_main ? (char *) overlay->subject : owner;
       model.look.colour = overlay->colour;
       model.look.dashed = !is_main;
       if (overlay->x_title == NULL)
@@ -110,8 +104,8 @@ overlay_panel (PltPanel *into, const PltPanel *from, const Overlay *overlay)
     }
 }
 
-static void
-overlay_figure (PltFigure *into, const PltFigure *from, const Overlay *overlay)
+void
+plt_figure_overlay (PltFigure *into, const PltFigure *from, const PltOverlay *overlay)
 {
   /* Empty cells mean that the grid itself matters, as a corner plot's does. */
   const bool takes_grid = into->panels->len == 0 && from->n_cells > from->panels->len;
@@ -157,17 +151,4 @@ overlay_figure (PltFigure *into, const PltFigure *from, const Overlay *overlay)
       into->n_columns = from->n_columns;
       into->n_cells = from->n_cells;
     }
-}
-
-void
-plt_figure_overlay (PltFigure *into, const PltFigure *from, const char *name, int32_t colour)
-{
-  overlay_figure (into, from, &(Overlay){ .name = name, .colour = colour });
-}
-
-void
-plt_figure_overlay_stretched (PltFigure *into, const PltFigure *from, const char *name,
-                              int32_t colour, const char *x_title, double x_end)
-{
-  overlay_figure (into, from, &(Overlay){ name, colour, x_title, x_end });
 }

@@ -374,7 +374,8 @@ build_overlay (const Subject *subject, JsonNode *items, GError **error)
                   subject->spec->key);
           return NULL;
         }
-      plt_figure_overlay (overlay, figures->pdata[i], names[i], (int32_t) i);
+      plt_figure_overlay (overlay, figures->pdata[i],
+                          &(PltOverlay){ .name = names[i], .colour = (int32_t) i });
     }
   gather_notes (overlay, figures, (const char *const *) names);
   return g_steal_pointer (&overlay);
