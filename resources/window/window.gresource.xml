@@ -3,7 +3,8 @@
   <gresource prefix="/org/plateau/Plateau">
     <file>all-runs-page.ui</file>
     <file>card-page.ui</file>
-    <file>comparison.ui</file>
+    <file>compare-page.ui</file>
+    <file>filter-bar.ui</file>
     <file>data-pane.ui</file>
     <file>form-page.ui</file>
     <file>gtk/help-overlay.ui</file>

@@ -1,5 +1,6 @@
 /* plateau-bench-window SCENE SIZE: plays one scene in the real window, and prints its times in
  * milliseconds as JSON, for window.py. */
+#include "history/run-table.h"
 #include "journeys/driver.h"
 #include "store/history.h"
 #include "window/pages.h"
@@ -181,6 +182,55 @@ play_history (const char *size)
   plt_drive_quit (window);
 }
 
+static GtkWidget *
+find_widget (GtkWidget *widget, GType type)
+{
+  GtkWidget *found = G_TYPE_CHECK_INSTANCE_TYPE (widget, type) ? widget : NULL;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL && found == NULL;
+       child = gtk_widget_get_next_sibling (child))
+    found = find_widget (child, type);
+  return found;
+}
+
+static void
+settle_comparison (PltWindow *window, const char *step)
+{
+  plt_drive_for (WATCHED_SECONDS);
+  plt_drive_until_calm (window);
+  print_stall ("comparison", step);
+}
+
+/* The history holds one sweep, and nothing else. */
+static void
+play_comparison (const char *size)
+{
+  PltWindow *window = plt_drive_launch ();
+  GListModel *entries = plt_run_store_get_entries (window->store);
+  PltOutline *outline = plt_run_store_get_outline (window->store);
+
+  plt_drive_until (g_list_model_get_n_items (entries) == g_ascii_strtoll (size, NULL, 10));
+  plt_drive_until_drawn (window);
+  plt_drive_take_longest_stall_ms ();
+
+  g_autoptr (PltRunEntry) newest = g_list_model_get_item (entries, 0);
+  const char *uuid = plt_run_entry_get_record (newest)->sweep;
+  g_autofree char *action = g_strconcat ("show-sweep::", uuid, NULL);
+  plt_drive_action (window, action);
+  settle_comparison (window, "opening");
+
+  GtkWidget *table = find_widget (GTK_WIDGET (window->comparison_bin), PLT_TYPE_RUN_TABLE);
+  gtk_check_button_set_active (GTK_CHECK_BUTTON (find_widget (table, GTK_TYPE_CHECK_BUTTON)), TRUE);
+  settle_comparison (window, "showing every curve");
+  plt_run_table_set_sort (PLT_RUN_TABLE (table), "loss", true);
+  settle_comparison (window, "sorting");
+  plt_outline_set_open (outline, plt_outline_find_sweep (outline, uuid), true);
+  settle_comparison (window, "listing its runs");
+  plt_drive_action (window, "new");
+  settle_comparison (window, "leaving");
+  plt_drive_quit (window);
+}
+
 static char *
 write_wide_table (int64_t n_columns)
 {
@@ -240,9 +290,14 @@ main (int argc, char **argv)
     const char *key;
     void (*play) (const char *size);
   } scenes[] = {
-    { "first-draw", play_first_draw }, { "tour", play_tour },    { "stop", play_stop },
-    { "training", play_training },     { "copy-run", copy_run }, { "history", play_history },
+    { "first-draw", play_first_draw },
+    { "tour", play_tour },
+    { "stop", play_stop },
+    { "training", play_training },
+    { "copy-run", copy_run },
+    { "history", play_history },
     { "wide-table", play_wide_table },
+    { "comparison", play_comparison },
   };
 
   for (size_t i = 0; argc == 3 && i < G_N_ELEMENTS (scenes); i++)

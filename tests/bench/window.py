@@ -71,8 +71,17 @@ class Window:
         ratio = statistics.median(watched) / statistics.median(unwatched)
         return make_row("W4", ratio, 1.05, "x", "The MTRNN example with live plots, over without")
 
+    def comparison(self):
+        n_seeds = 2 if self.options.toy else 20
+        sweep = [f"--sweep=seed={','.join(map(str, range(1, n_seeds + 1)))}"]
+        sweep += ["--sweep=tau-slow=5,10,20,30,40,50,70,100,150,200"]
+        settings = "--iterations=200", "--fast=10", "--slow=4", "--device=cpu"
+        run_job(self.options, self.folder, "mtrnn", EXAMPLES / "strokes.csv", *settings, *sweep)
+        self.play("comparison", 10 * n_seeds, max(self.folder.glob("[0-9]*.db")))
+
     def longest_stalls(self):
         self.play("tour")
+        self.comparison()
         self.play("wide-table", self.size(50_000))
         for key, time in self.stalls.items():
             yield make_row("W5", time, 50, "ms", f"The main loop's longest {key}")

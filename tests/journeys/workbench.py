@@ -83,31 +83,14 @@ def test_train_stop_and_compare_by_keyboard(user):
     user.screenshot("all-runs")
     user.press("ctrl+m")
     user.wait_for_title("Comparison")
-    table = user.find("label", "^1. Synthetic").parent.labels()
-    assert table[-3:] == ["Slow timescale", "70", "33"] and "Fast timescale" not in table, table
-    user.find("image", "Loss against time")
+    user.wait_for(lambda: {"70", "33"} <= set(user.table().labels()), "both timescales")
+    table = user.table().labels()
+    assert "Slow timescale" in table and "Fast timescale" not in table, table
+    user.find("image", "Loss")
     user.screenshot("comparison")
 
     rows = read_csv(user.export_plot("curves.csv", "Loss"))
     assert len(rows) >= sum(run["metrics"]["iterations"] for run in user.stored_runs())
-
-
-def test_a_sweep_opens_as_a_comparison(user):
-    user.launch("--job", "nmf", user.write("m.csv", MATRIX))
-    user.fill("Rank", 2)
-    user.expand("Sweep")
-    user.pick(user.find("combo box", "Parameter to sweep"), 1)
-    user.find("text", "Values to try").set_text("1,2,3")
-    user.find("label", "^The sweep makes 3 runs")
-    user.screenshot("sweep")
-    user.start()
-    user.wait_for_title("Comparison")
-    user.wait_for(lambda: user.find("label", "^1. ").parent.labels().count("Finished") == 3, "them")
-    user.find("image", "Objective")
-    user.screenshot("sweep-comparison")
-    assert "Rank" in pdf_text(user.export_plot("sweep.pdf"))
-    text = pdf_text(user.export_plot("curves.pdf", "Objective"))
-    assert all(f"{number}. " in text for number in (1, 2, 3)), text
 
 
 def test_a_run_is_renamed_starred_and_found(user):

@@ -267,8 +267,8 @@ colour_of_level (const PltLevels *levels, ptrdiff_t place)
     return PLT_COLOUR_NEUTRAL;
   if (!levels->are_numbers || n_levels < LEAST_GRADED_LEVELS)
     return (int32_t) place;
-  return PLT_COLOUR_RGB (
-      plt_heat_colour ((PltRange){ 0, 1 }, BRIGHTEST_SHADE * (double) place / (n_levels - 1)));
+  return PLT_COLOUR_RGB (plt_heat_colour (PLT_COLOUR_MAP_VIRIDIS, (PltRange){ 0, 1 },
+                                          BRIGHTEST_SHADE * (double) place / (n_levels - 1)));
 }
 
 /* A graded colour can be read between its neighbours, so both ends and a few between will do. */

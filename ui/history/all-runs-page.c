@@ -1,130 +1,125 @@
 #include "history/all-runs-page.h"
 
-#include "history/run-columns.h"
-#include "widgets/gradual-list.h"
+#include "history/filter-bar.h"
+#include "history/table-export.h"
+#include "history/tag-button.h"
 #include "widgets/widgets.h"
 #include "widgets/wrap-box.h"
 
 #include <glib/gi18n.h>
 
 #define SEARCHED_AT_ONCE 2000 /* More are searched between frames. */
-
-/* The positions in the list of statuses; those of PltStatus follow. */
-enum
-{
-  ANY_STATUS,
-  STARRED,
-  FIRST_STATUS
-};
+#define WEIGHING_DELAY_MS 100
 
 struct _PltAllRunsPage
 {
   GtkBox parent_instance;
 
-  GtkEditable *search;
-  GtkDropDown *kinds, *statuses;
+  PltFilterBar *filters;
   GtkStack *stack;
-  GtkColumnView *view;
-  GtkSelectionModel *selection;
-  GtkSliceListModel *slice;
-  GtkSortListModel *sorted;
-  GtkFilterListModel *filtered;
-  GtkCustomFilter *filter;
-  GtkLabel *count;
+  GtkLabel *count, *size;
+  GtkWidget *export_button;
+  AdwBin *tag_bin;
 
-  GListModel *entries;
-  GStrv words; /* Of the search, case-folded. */
+  PltRunStore *store;
+  PltRunTable *table;
+  GtkCheckButton *check_all;
+  GtkSelectionModel *selection;
+  GtkFilterListModel *filtered;
+  bool is_counting;
+  guint weighing_source;
 };
 
 G_DEFINE_FINAL_TYPE (PltAllRunsPage, plt_all_runs_page, GTK_TYPE_BOX)
 
 static guint opened_signal, selection_changed_signal;
 
-static const PltKind *
-wanted_kind (PltAllRunsPage *self)
-{
-  const guint position = gtk_drop_down_get_selected (self->kinds);
-
-  return position > 0 ? plt_kinds ()[position - 1] : NULL;
-}
-
-/* Returns: (transfer full): all that a search looks in, case-folded. */
-static char *
-searched_text (const PltRecord *record)
-{
-  g_autofree char *command = plt_record_command (record);
-  g_autofree char *text = g_strjoin (" ", record->name, command, record->notes, NULL);
-
-  return g_utf8_casefold (text, -1);
-}
-
 static gboolean
-is_wanted (void *entry, void *page)
+is_wanted (void *entry, void *filters)
 {
-  PltAllRunsPage *self = page;
-  const PltRecord *record = plt_run_entry_get_record (entry);
-  const guint status = gtk_drop_down_get_selected (self->statuses);
-
-  if ((wanted_kind (self) != NULL && record->kind != wanted_kind (self))
-      || (status == STARRED && !record->starred)
-      || (status >= FIRST_STATUS && record->status != status - FIRST_STATUS))
-    return FALSE;
-  if (self->words[0] == NULL)
-    return TRUE;
-
-  g_autofree char *text = searched_text (record);
-  for (char **word = self->words; *word != NULL; word++)
-    if (strstr (text, *word) == NULL)
-      return FALSE;
-  return TRUE;
+  return plt_filter_bar_passes (filters, plt_run_entry_get_record (entry));
 }
 
 static bool
 is_long_search (PltAllRunsPage *self)
 {
-  return *gtk_editable_get_text (self->search) != '\0'
-         && g_list_model_get_n_items (self->entries) > SEARCHED_AT_ONCE;
+  return plt_filter_bar_is_slow (self->filters)
+         && g_list_model_get_n_items (plt_run_store_get_entries (self->store)) > SEARCHED_AT_ONCE;
 }
 
 static void
 apply_filter (GtkWidget *page)
 {
-  PltAllRunsPage *self = PLT_ALL_RUNS_PAGE (page);
-  g_autofree char *folded = g_utf8_casefold (gtk_editable_get_text (self->search), -1);
+  PltAllRunsPage *self = PLT_ALL_RUNS_PAGE (gtk_widget_get_ancestor (page, PLT_TYPE_ALL_RUNS_PAGE));
 
-  g_strfreev (self->words);
-  self->words = g_strsplit (folded, " ", -1);
   gtk_filter_list_model_set_incremental (self->filtered, is_long_search (self));
-  gtk_filter_changed (GTK_FILTER (self->filter), GTK_FILTER_CHANGE_DIFFERENT);
+  gtk_filter_changed (gtk_filter_list_model_get_filter (self->filtered),
+                      GTK_FILTER_CHANGE_DIFFERENT);
 }
 
-/* A search between frames begins by emptying the table. */
 static void
 refilter (PltAllRunsPage *self)
 {
-  if (is_long_search (self))
-    plt_feed_thin (GTK_WIDGET (self), apply_filter);
-  else
-    apply_filter (GTK_WIDGET (self));
+  plt_run_table_change_rows (self->table, apply_filter);
 }
 
-/* A kind's columns cannot show another kind's runs, so the table is empty while they change. */
 static void
 set_columns (PltAllRunsPage *self)
 {
-  gtk_filter_list_model_set_model (self->filtered, NULL);
-  plt_set_run_columns (self->view, wanted_kind (self), self->entries);
-  gtk_filter_list_model_set_model (self->filtered, self->entries);
+  GListModel *entries = plt_run_store_get_entries (self->store);
+  const PltKind *kind = plt_filter_bar_get_kind (self->filters);
+  g_autoptr (GPtrArray) records = g_ptr_array_new ();
+
+  for (guint i = 0; i < g_list_model_get_n_items (entries); i++)
+    {
+      g_autoptr (PltRunEntry) entry = g_list_model_get_item (entries, i);
+
+      if (kind == NULL || plt_run_entry_get_record (entry)->kind == kind)
+        g_ptr_array_add (records, (void *) plt_run_entry_get_record (entry));
+    }
+  plt_run_table_set_columns (self->table, plt_run_columns_of_history (kind, records));
+}
+
+static void
+show_tags (PltAllRunsPage *self)
+{
+  g_auto (GStrv) tags = plt_list_tags (self->store);
+
+  plt_filter_bar_offer_tags (self->filters, (const char *const *) tags);
+  set_columns (self);
 }
 
 /* The table costs nothing until it is first looked at. */
 static void
 on_map (PltAllRunsPage *self)
 {
-  if (gtk_filter_list_model_get_model (self->filtered) == NULL || wanted_kind (self) != NULL)
-    set_columns (self);
+  show_tags (self);
+  if (gtk_filter_list_model_get_model (self->filtered) == NULL)
+    gtk_filter_list_model_set_model (self->filtered, plt_run_store_get_entries (self->store));
   else
-    refilter (self);
+    apply_filter (GTK_WIDGET (self));
+}
+
+/* Of the selected runs, or else of all that are listed. */
+static void
+show_size (void *page)
+{
+  PltAllRunsPage *self = page;
+  GListModel *rows = plt_run_table_get_sorted (self->table);
+  g_autoptr (GtkBitset) selected = gtk_selection_model_get_selection (self->selection);
+  guint64 n_bytes = 0;
+
+  self->weighing_source = 0;
+  for (guint i = 0; i < g_list_model_get_n_items (rows); i++)
+    {
+      g_autoptr (PltRunEntry) entry = g_list_model_get_item (rows, i);
+
+      if (gtk_bitset_is_empty (selected) || gtk_bitset_contains (selected, i))
+        n_bytes += (guint64) plt_run_entry_get_record (entry)->n_stored_bytes;
+    }
+
+  g_autofree char *text = g_format_size (n_bytes);
+  gtk_label_set_text (self->size, n_bytes > 0 ? text : "");
 }
 
 static void
@@ -132,22 +127,91 @@ on_rows_changed (PltAllRunsPage *self)
 {
   g_autoptr (GtkBitset) selected = gtk_selection_model_get_selection (self->selection);
   const guint n_selected = (guint) gtk_bitset_get_size (selected);
-  const guint n_rows = g_list_model_get_n_items (G_LIST_MODEL (self->selection));
+  const guint n_rows = g_list_model_get_n_items (plt_run_table_get_sorted (self->table));
   g_autofree char *text = n_selected > 0
                               ? g_strdup_printf (_ ("%u of %u selected"), n_selected, n_rows)
                               : g_strdup_printf (ngettext ("%u run", "%u runs", n_rows), n_rows);
 
   gtk_label_set_text (self->count, text);
   gtk_stack_set_visible_child_name (self->stack, n_rows > 0 ? "table" : "empty");
+  gtk_widget_set_sensitive (self->export_button, n_rows > 0);
+  gtk_widget_set_sensitive (GTK_WIDGET (self->tag_bin), n_selected > 0);
+  self->is_counting = true;
+  g_object_set (self->check_all, "active", n_selected > 0, "inconsistent",
+                n_selected > 0 && n_selected < n_rows, NULL);
+  self->is_counting = false;
+  if (self->weighing_source == 0)
+    self->weighing_source = g_timeout_add_once (WEIGHING_DELAY_MS, show_size, self);
   g_signal_emit (self, selection_changed_signal, 0);
 }
 
 static void
-on_activated (PltAllRunsPage *self, guint position)
+on_all_toggled (PltAllRunsPage *self)
 {
-  g_autoptr (PltRunEntry) entry = g_list_model_get_item (G_LIST_MODEL (self->selection), position);
+  if (!self->is_counting)
+    (gtk_check_button_get_active (self->check_all)
+         ? gtk_selection_model_select_all
+         : gtk_selection_model_unselect_all) (self->selection);
+}
 
+static void
+on_check_toggled (GtkListItem *cell, GtkWidget *check)
+{
+  if (gtk_list_item_get_item (cell) != NULL
+      && gtk_check_button_get_active (GTK_CHECK_BUTTON (check))
+             != gtk_list_item_get_selected (cell))
+    gtk_widget_activate_action (check, "list.select-item", "(ubb)",
+                                gtk_list_item_get_position (cell), TRUE, FALSE);
+}
+
+/* A click anywhere in the cell is as one with Ctrl, to which Shift adds the rows between. */
+static void
+on_check_pressed (GtkListItem *cell, int n_presses, double x, double y, GtkEventController *click)
+{
+  const gboolean extends =
+      (gtk_event_controller_get_current_event_state (click) & GDK_SHIFT_MASK) != 0;
+
+  gtk_gesture_set_state (GTK_GESTURE (click), GTK_EVENT_SEQUENCE_CLAIMED);
+  gtk_widget_activate_action (gtk_list_item_get_child (cell), "list.select-item", "(ubb)",
+                              gtk_list_item_get_position (cell), TRUE, extends);
+}
+
+static void
+set_up_check (GtkListItemFactory *factory, GtkListItem *cell)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
+  GtkWidget *check =
+      g_object_new (GTK_TYPE_CHECK_BUTTON, "focusable", FALSE, "can-target", FALSE, NULL);
+  GtkGesture *click = gtk_gesture_click_new ();
+
+  g_object_bind_property (cell, "selected", check, "active", G_BINDING_SYNC_CREATE);
+  plt_connect (check, "toggled", on_check_toggled, cell);
+  plt_connect (click, "pressed", on_check_pressed, cell);
+  gtk_widget_add_controller (box, GTK_EVENT_CONTROLLER (click));
+  gtk_box_append (GTK_BOX (box), check);
+  gtk_list_item_set_child (cell, box);
+}
+
+static void
+bind_check (GtkListItemFactory *factory, GtkListItem *cell)
+{
+  g_autofree char *label =
+      g_strdup_printf (_ ("Select run %jd"),
+                       (intmax_t) plt_run_entry_get_record (gtk_list_item_get_item (cell))->id);
+
+  plt_set_accessible_label (gtk_widget_get_first_child (gtk_list_item_get_child (cell)), label);
+}
+
+static void
+on_opened (PltAllRunsPage *self, PltRunEntry *entry)
+{
   g_signal_emit (self, opened_signal, 0, entry);
+}
+
+static void
+export_table (PltAllRunsPage *self)
+{
+  plt_export_run_table (self->table, self->store, _ ("runs.csv"));
 }
 
 /* Down leads from the search to what it has found. */
@@ -155,22 +219,30 @@ static gboolean
 enter_table (GtkWidget *page, GVariant *arguments, void *data)
 {
   PltAllRunsPage *self = PLT_ALL_RUNS_PAGE (page);
-  GtkWidget *rows = gtk_widget_get_last_child (GTK_WIDGET (self->view));
 
-  return gtk_widget_get_focus_child (GTK_WIDGET (self->search)) != NULL
-         && gtk_widget_child_focus (rows, GTK_DIR_TAB_FORWARD);
+  return plt_filter_bar_is_typing (self->filters) && plt_run_table_focus_rows (self->table);
+}
+
+static GPtrArray *
+dup_selected (gpointer page)
+{
+  return plt_all_runs_page_dup_selected (page);
 }
 
 void
-plt_all_runs_page_set_entries (PltAllRunsPage *self, GListModel *entries)
+plt_all_runs_page_set_store (PltAllRunsPage *self, PltRunStore *store)
 {
-  self->entries = entries;
+  GtkWidget *tags = plt_tag_button_new (store, _ ("Tag the Selected Runs"), dup_selected, self);
+
+  self->store = store;
+  plt_connect (tags, "tagged", show_tags, self);
+  adw_bin_set_child (self->tag_bin, tags);
 }
 
 void
 plt_all_runs_page_focus_search (PltAllRunsPage *self)
 {
-  gtk_widget_grab_focus (GTK_WIDGET (self->search));
+  plt_filter_bar_focus_search (self->filters);
 }
 
 GPtrArray *
@@ -188,10 +260,19 @@ plt_all_runs_page_dup_selected (PltAllRunsPage *self)
 }
 
 static void
-plt_all_runs_page_finalize (GObject *object)
+plt_all_runs_page_dispose (GObject *object)
 {
-  g_strfreev (PLT_ALL_RUNS_PAGE (object)->words);
-  G_OBJECT_CLASS (plt_all_runs_page_parent_class)->finalize (object);
+  PltAllRunsPage *self = PLT_ALL_RUNS_PAGE (object);
+
+  if (self->filtered != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (self->selection, self);
+      g_signal_handlers_disconnect_by_data (plt_run_table_get_sorted (self->table), self);
+      gtk_filter_list_model_set_model (self->filtered, NULL);
+    }
+  g_clear_handle_id (&self->weighing_source, g_source_remove);
+  g_clear_object (&self->filtered);
+  G_OBJECT_CLASS (plt_all_runs_page_parent_class)->dispose (object);
 }
 
 static void
@@ -199,47 +280,46 @@ plt_all_runs_page_class_init (PltAllRunsPageClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->finalize = plt_all_runs_page_finalize;
+  G_OBJECT_CLASS (klass)->dispose = plt_all_runs_page_dispose;
   opened_signal = plt_signal_new_with (klass, "opened", PLT_TYPE_RUN_ENTRY);
   selection_changed_signal = plt_signal_new (klass, "selection-changed");
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Down, 0, enter_table, NULL);
 
+  g_type_ensure (PLT_TYPE_FILTER_BAR);
   g_type_ensure (PLT_TYPE_WRAP_BOX);
   gtk_widget_class_set_template_from_resource (widget_class, PLT_TEMPLATE ("all-runs-page"));
-  gtk_widget_class_bind_template_child (widget_class, PltAllRunsPage, search);
-  gtk_widget_class_bind_template_child (widget_class, PltAllRunsPage, kinds);
-  gtk_widget_class_bind_template_child (widget_class, PltAllRunsPage, statuses);
+  gtk_widget_class_bind_template_child (widget_class, PltAllRunsPage, filters);
   gtk_widget_class_bind_template_child (widget_class, PltAllRunsPage, stack);
-  gtk_widget_class_bind_template_child (widget_class, PltAllRunsPage, view);
-  gtk_widget_class_bind_template_child (widget_class, PltAllRunsPage, selection);
-  gtk_widget_class_bind_template_child (widget_class, PltAllRunsPage, slice);
-  gtk_widget_class_bind_template_child (widget_class, PltAllRunsPage, sorted);
-  gtk_widget_class_bind_template_child (widget_class, PltAllRunsPage, filtered);
-  gtk_widget_class_bind_template_child (widget_class, PltAllRunsPage, filter);
   gtk_widget_class_bind_template_child (widget_class, PltAllRunsPage, count);
+  gtk_widget_class_bind_template_child (widget_class, PltAllRunsPage, size);
+  gtk_widget_class_bind_template_child (widget_class, PltAllRunsPage, export_button);
+  gtk_widget_class_bind_template_child (widget_class, PltAllRunsPage, tag_bin);
   gtk_widget_class_bind_template_callback (widget_class, refilter);
   gtk_widget_class_bind_template_callback (widget_class, set_columns);
   gtk_widget_class_bind_template_callback (widget_class, on_map);
-  gtk_widget_class_bind_template_callback (widget_class, on_rows_changed);
-  gtk_widget_class_bind_template_callback (widget_class, on_activated);
-}
-
-static void
-add_choice (GtkDropDown *menu, const char *label)
-{
-  gtk_string_list_append (GTK_STRING_LIST (gtk_drop_down_get_model (menu)), label);
+  gtk_widget_class_bind_template_callback (widget_class, export_table);
 }
 
 static void
 plt_all_runs_page_init (PltAllRunsPage *self)
 {
-  self->words = g_new0 (char *, 1);
+  GtkListItemFactory *checks = gtk_signal_list_item_factory_new ();
+
   gtk_widget_init_template (GTK_WIDGET (self));
-  for (const PltKind *const *kind = plt_kinds (); *kind != NULL; kind++)
-    add_choice (self->kinds, _ ((*kind)->label));
-  for (PltStatus status = 0; status < PLT_N_STATUSES; status++)
-    add_choice (self->statuses, plt_status_label (status));
-  plt_feed_gradually (GTK_WIDGET (self), self->slice);
-  gtk_custom_filter_set_filter_func (self->filter, is_wanted, self, NULL);
-  gtk_sort_list_model_set_sorter (self->sorted, gtk_column_view_get_sorter (self->view));
+  g_signal_connect (checks, "setup", G_CALLBACK (set_up_check), NULL);
+  g_signal_connect (checks, "bind", G_CALLBACK (bind_check), NULL);
+  self->check_all = GTK_CHECK_BUTTON (gtk_check_button_new ());
+  self->table = plt_run_table_new (checks, GTK_WIDGET (self->check_all), true);
+  self->selection = plt_run_table_get_selection (self->table);
+  self->filtered = gtk_filter_list_model_new (
+      NULL, GTK_FILTER (gtk_custom_filter_new (is_wanted, self->filters, NULL)));
+  plt_label_icon_button (GTK_WIDGET (self->check_all), _ ("Select All Runs"));
+  plt_run_table_set_entries (self->table, G_LIST_MODEL (self->filtered));
+  gtk_stack_add_named (self->stack, GTK_WIDGET (self->table), "table");
+  plt_connect (self->check_all, "toggled", on_all_toggled, self);
+  plt_connect (self->table, "opened", on_opened, self);
+  plt_connect (self->selection, "items-changed", on_rows_changed, self);
+  plt_connect (self->selection, "selection-changed", on_rows_changed, self);
+  plt_connect (plt_run_table_get_sorted (self->table), "items-changed", on_rows_changed, self);
+  on_rows_changed (self);
 }

@@ -1,247 +1,428 @@
 #include "history/run-columns.h"
 
+#include "base/format.h"
 #include "figures/run-words.h"
-#include "run/comparison.h"
-#include "widgets/widgets.h"
+#include "history/captions.h"
+#include "io/bytes/csv-writer.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define WIDEST_TEXT_CHARS 30
-
-typedef struct Column Column;
-
-struct Column
-{
-  const char *heading;
-  char *(*text) (const PltRecord *record, const Column *column);    /* May give NULL. */
-  double (*number) (const PltRecord *record, const Column *column); /* NULL sorts by the text. */
-  const PltMetric *metric;
-  const PltParam *param;
-};
+#define LARGEST_DIGITS 4  /* Significant ones, of a column's largest value, */
+#define SMALLEST_DIGITS 3 /* and at least of its smallest. */
+#define MOST_DIGITS 7
+#define MOST_DECIMALS 6
 
 static char *
-name_text (const PltRecord *record, const Column *column)
+id_text (const PltRecord *record, const PltRunColumn *column)
+{
+  return g_strdup_printf ("%jd", (intmax_t) record->id);
+}
+
+static double
+id_number (const PltRecord *record, const PltRunColumn *column)
+{
+  return (double) record->id;
+}
+
+static char *
+name_text (const PltRecord *record, const PltRunColumn *column)
 {
   return g_strconcat (record->name, record->starred ? " ★" : NULL, NULL);
 }
 
 static char *
-job_text (const PltRecord *record, const Column *column)
+name_datum (const PltRecord *record, const PltRunColumn *column)
+{
+  return g_strdup (record->name);
+}
+
+static char *
+tags_text (const PltRecord *record, const PltRunColumn *column)
+{
+  return plt_word_tags (record);
+}
+
+static char *
+job_text (const PltRecord *record, const PltRunColumn *column)
 {
   return g_strdup (_ (record->kind->label));
 }
 
 static char *
-state_text (const PltRecord *record, const Column *column)
+job_datum (const PltRecord *record, const PltRunColumn *column)
+{
+  return g_strdup (record->kind->key);
+}
+
+static char *
+state_text (const PltRecord *record, const PltRunColumn *column)
 {
   return plt_word_state (record);
 }
 
 static char *
-created_text (const PltRecord *record, const Column *column)
+state_datum (const PltRecord *record, const PltRunColumn *column)
+{
+  return g_strdup (plt_status_key (record->status));
+}
+
+static char *
+result_text (const PltRecord *record, const PltRunColumn *column)
+{
+  const PltMetric *metric = plt_record_key_metric (record);
+  g_autofree char *value = metric != NULL ? plt_word_metric (record, metric) : NULL;
+
+  return metric != NULL ? g_strdup_printf ("%s %s", _ (metric->brief_label), value) : NULL;
+}
+
+static double
+result_number (const PltRecord *record, const PltRunColumn *column)
+{
+  const PltMetric *metric = plt_record_key_metric (record);
+
+  return metric != NULL ? plt_record_metric (record, metric->key) : NAN;
+}
+
+static char *
+created_text (const PltRecord *record, const PltRunColumn *column)
 {
   return plt_word_full_date (record);
 }
 
 static double
-created_number (const PltRecord *record, const Column *column)
+created_number (const PltRecord *record, const PltRunColumn *column)
 {
   return (double) record->created_us;
 }
 
 static char *
-time_text (const PltRecord *record, const Column *column)
+time_text (const PltRecord *record, const PltRunColumn *column)
 {
   return plt_word_time (record);
 }
 
 static double
-time_number (const PltRecord *record, const Column *column)
+time_number (const PltRecord *record, const PltRunColumn *column)
 {
-  return record->total_seconds;
+  return record->total_seconds > 0 ? record->total_seconds : NAN;
 }
 
 static char *
-device_text (const PltRecord *record, const Column *column)
+size_text (const PltRecord *record, const PltRunColumn *column)
+{
+  return record->n_stored_bytes > 0 ? g_format_size ((guint64) record->n_stored_bytes) : NULL;
+}
+
+static double
+size_number (const PltRecord *record, const PltRunColumn *column)
+{
+  return (double) record->n_stored_bytes;
+}
+
+static char *
+device_text (const PltRecord *record, const PltRunColumn *column)
 {
   return g_strdup (record->device);
 }
 
 static char *
-data_text (const PltRecord *record, const Column *column)
+data_text (const PltRecord *record, const PltRunColumn *column)
 {
   return record->inputs->len > 0
              ? g_filename_display_basename (g_array_index (record->inputs, PltInput, 0).path)
              : NULL;
 }
 
-static char *
-metric_text (const PltRecord *record, const Column *column)
-{
-  return plt_word_metric (record, column->metric);
-}
-
 static double
-metric_number (const PltRecord *record, const Column *column)
+metric_number (const PltRecord *record, const PltRunColumn *column)
 {
   return plt_record_metric (record, column->metric->key);
 }
 
 static char *
-param_text (const PltRecord *record, const Column *column)
+metric_text (const PltRecord *record, const PltRunColumn *column)
 {
-  return plt_word_param (record->params, column->param);
+  const double value = metric_number (record, column);
+
+  return g_strdup ((column->decimals >= 0 && isfinite (value)
+                        ? plt_format_fixed (value, column->decimals)
+                        : plt_format_quantity (column->metric->quantity, value, LARGEST_DIGITS))
+                       .text);
+}
+
+/* While a table changes from one kind to another, a row may be of either. */
+static bool
+has_param (const PltRecord *record, const PltRunColumn *column)
+{
+  return plt_params_find (record->params, column->key) == column->param;
+}
+
+static char *
+param_text (const PltRecord *record, const PltRunColumn *column)
+{
+  return has_param (record, column) ? plt_word_param (record->params, column->param) : NULL;
 }
 
 static double
-param_number (const PltRecord *record, const Column *column)
+param_number (const PltRecord *record, const PltRunColumn *column)
 {
-  const char *text = plt_params_text (record->params, column->param->key);
-
-  return text != NULL ? g_ascii_strtod (text, NULL) : NAN;
+  return has_param (record, column) ? plt_comparison_number (record, column->param) : NAN;
 }
 
-static const Column name_column = { .heading = N_ ("Name"), .text = name_text };
-static const Column job_column = { .heading = N_ ("Job"), .text = job_text };
-static const Column state_column = { .heading = N_ ("Status"), .text = state_text };
-static const Column last_columns[] = {
-  { .heading = N_ ("Data"), .text = data_text },
-  { .heading = N_ ("Device"), .text = device_text },
-  { .heading = N_ ("Time"), .text = time_text, .number = time_number },
-  { .heading = N_ ("Created"), .text = created_text, .number = created_number },
+static char *
+param_datum (const PltRecord *record, const PltRunColumn *column)
+{
+  return has_param (record, column) ? g_strdup (plt_comparison_value (record, column->param))
+                                    : NULL;
+}
+
+static const PltRunColumn id_column = { "id", N_ ("Run"), id_text, .number = id_number };
+static const PltRunColumn name_column = { "name", N_ ("Name"), name_text, .datum = name_datum,
+                                          .is_long = true };
+static const PltRunColumn tags_column = { "tags", N_ ("Tags"), tags_text, .is_long = true };
+static const PltRunColumn job_column = { "kind", N_ ("Job"), job_text, .datum = job_datum };
+static const PltRunColumn state_column = { "status", N_ ("Status"), state_text,
+                                           .datum = state_datum };
+static const PltRunColumn result_column = { "result", N_ ("Result"), result_text,
+                                            .number = result_number };
+static const PltRunColumn time_column = { "seconds", N_ ("Time"), time_text,
+                                          .number = time_number };
+static const PltRunColumn last_columns[] = {
+  { "bytes", N_ ("Size"), size_text, .number = size_number },
+  { "created", N_ ("Created"), created_text, created_number, .datum = created_text },
+  { "data", N_ ("Data"), data_text, .is_long = true },
+  { "device", N_ ("Device"), .text = device_text },
 };
 
-static int
-compare_entries (const void *a, const void *b, void *data)
+static int32_t
+choose_decimals (const GPtrArray *records, const PltMetric *metric)
 {
-  const Column *column = data;
-  const PltRecord *first = plt_run_entry_get_record ((PltRunEntry *) a);
-  const PltRecord *second = plt_run_entry_get_record ((PltRunEntry *) b);
+  double smallest = INFINITY, largest = 0;
 
-  if (column->number != NULL)
+  for (guint i = 0; i < records->len; i++)
     {
-      const double x = column->number (first, column), y = column->number (second, column);
+      const double size = fabs (plt_record_metric (records->pdata[i], metric->key));
 
-      return isnan (x) || isnan (y) ? !!isnan (x) - !!isnan (y) : (x > y) - (x < y);
+      if (!isfinite (size) || size == 0)
+        continue;
+      smallest = fmin (smallest, size);
+      largest = fmax (largest, size);
     }
+  if (metric->quantity != PLT_QUANTITY_MEASURE || largest == 0)
+    return -1;
 
-  g_autofree char *x = column->text (first, column);
-  g_autofree char *y = column->text (second, column);
-  return gtk_ordering_from_cmpfunc (strverscmp (x != NULL ? x : "", y != NULL ? y : ""));
+  const double n_whole = floor (log10 (largest)) + 1;
+  const double decimals =
+      fmax (0, fmax (LARGEST_DIGITS - n_whole, SMALLEST_DIGITS - 1 - floor (log10 (smallest))));
+  return decimals <= MOST_DECIMALS && n_whole + decimals <= MOST_DIGITS ? (int32_t) decimals : -1;
 }
 
 static void
-fill_cell (GObject *label, PltRunEntry *entry)
+add_metric (GArray *columns, const GPtrArray *records, const PltMetric *metric, double best)
 {
-  const Column *column = g_object_get_data (label, "column");
-  g_autofree char *text = column->text (plt_run_entry_get_record (entry), column);
+  const PltRunColumn column = { metric->key,      metric->label,
+                                metric_text,      metric_number,
+                                .metric = metric, .decimals = choose_decimals (records, metric),
+                                .best = best };
 
-  plt_label_set_cell (GTK_LABEL (label), text != NULL ? text : "");
+  g_array_append_val (columns, column);
 }
 
 static void
-set_up_cell (GtkListItemFactory *factory, GtkListItem *cell, Column *column)
+add_params (GArray *columns, const GPtrArray *records, const GPtrArray *params)
 {
-  GtkLabel *label = plt_label_new (NULL, "numeric");
-
-  if (column->number != NULL)
-    gtk_label_set_xalign (label, 1);
-  else if (column->text == name_text || column->text == data_text || column->param != NULL)
-    g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", WIDEST_TEXT_CHARS,
-                  NULL);
-  g_object_set_data (G_OBJECT (label), "column", column);
-  gtk_list_item_set_child (cell, GTK_WIDGET (label));
-}
-
-static void
-bind_cell (GtkListItemFactory *factory, GtkListItem *cell)
-{
-  GObject *label = G_OBJECT (gtk_list_item_get_child (cell));
-
-  plt_connect (gtk_list_item_get_item (cell), "changed", fill_cell, label);
-  fill_cell (label, gtk_list_item_get_item (cell));
-}
-
-static void
-unbind_cell (GtkListItemFactory *factory, GtkListItem *cell)
-{
-  g_signal_handlers_disconnect_by_data (gtk_list_item_get_item (cell),
-                                        gtk_list_item_get_child (cell));
-}
-
-static void
-add_column (GtkColumnView *view, const Column *model)
-{
-  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-  Column *column = g_memdup2 (model, sizeof *model);
-  g_autoptr (GtkSorter) sorter = GTK_SORTER (
-      gtk_custom_sorter_new (compare_entries, g_memdup2 (model, sizeof *model), g_free));
-
-  g_object_set_data_full (G_OBJECT (factory), "column", column, g_free);
-  g_signal_connect (factory, "setup", G_CALLBACK (set_up_cell), column);
-  g_signal_connect (factory, "bind", G_CALLBACK (bind_cell), NULL);
-  g_signal_connect (factory, "unbind", G_CALLBACK (unbind_cell), NULL);
-  gtk_column_view_column_set_sorter (
-      plt_append_column (view, _ (column->heading), factory, column->number != NULL), sorter);
-}
-
-/* Those for which any of @records has a value. */
-static void
-add_metric_columns (GtkColumnView *view, const PltKind *kind, const GPtrArray *records,
-                    bool are_headlines)
-{
-  for (const PltMetric *metric = kind->metrics; metric->key != NULL; metric++)
-    if (metric->headline == are_headlines && plt_any_has_metric (records, metric))
-      add_column (view, &(Column){ metric->label, metric_text, metric_number, metric, NULL });
-}
-
-static void
-add_kind_columns (GtkColumnView *view, const PltKind *kind, GListModel *entries)
-{
-  g_autoptr (GPtrArray) records = g_ptr_array_new ();
-
-  for (guint i = 0; i < g_list_model_get_n_items (entries); i++)
+  for (guint p = 0; p < params->len; p++)
     {
-      g_autoptr (PltRunEntry) entry = g_list_model_get_item (entries, i);
+      const PltParam *param = params->pdata[p];
+      bool are_numbers = true;
 
-      if (plt_run_entry_get_record (entry)->kind == kind)
-        g_ptr_array_add (records, (void *) plt_run_entry_get_record (entry));
+      for (guint i = 0; i < records->len && are_numbers && param->type != PLT_PARAM_INT
+                        && param->type != PLT_PARAM_REAL;
+           i++)
+        are_numbers = plt_comparison_value (records->pdata[i], param) == NULL
+                      || !isnan (plt_comparison_number (records->pdata[i], param));
+
+      const PltRunColumn column = { param->key,    param->label,
+                                    param_text,    are_numbers ? param_number : NULL,
+                                    param_datum,   .is_long = !are_numbers,
+                                    .param = param };
+      g_array_append_val (columns, column);
     }
-  if (records->len == 0)
-    return;
-  add_metric_columns (view, kind, records, true);
-
-  g_autoptr (GPtrArray) differences = plt_comparison_differences (records);
-  for (guint i = 0; i < differences->len; i++)
-    {
-      const PltParam *param = differences->pdata[i];
-      const bool is_number = param->type == PLT_PARAM_INT || param->type == PLT_PARAM_REAL;
-
-      add_column (view, &(Column){ param->label, param_text, is_number ? param_number : NULL, NULL,
-                                   param });
-    }
-  add_metric_columns (view, kind, records, false);
 }
 
-void
-plt_set_run_columns (GtkColumnView *view, const PltKind *kind, GListModel *entries)
+static bool
+is_main (const PltMetric *metric)
 {
-  GListModel *columns = gtk_column_view_get_columns (view);
+  return metric->headline || metric->precedence > 0;
+}
 
-  gtk_column_view_sort_by_column (view, NULL, GTK_SORT_ASCENDING);
-  while (g_list_model_get_n_items (columns) > 0)
+/* A rank that was given is among the parameters already. */
+static bool
+repeats_param (const GPtrArray *records, const GPtrArray *params, const PltMetric *metric)
+{
+  const PltParam *param =
+      plt_params_find (((const PltRecord *) records->pdata[0])->params, metric->key);
+  bool is_same = param != NULL && g_ptr_array_find ((GPtrArray *) params, param, NULL);
+
+  for (guint i = 0; i < records->len && is_same; i++)
     {
-      g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (columns, 0);
+      const double found = plt_record_metric (records->pdata[i], metric->key);
 
-      gtk_column_view_remove_column (view, column);
+      is_same = isnan (found) || found == plt_comparison_number (records->pdata[i], param);
     }
-  add_column (view, &name_column);
+  return is_same;
+}
+
+/* Adds the main metrics or else the others, where any run has a value. @best may be NULL. */
+static void
+add_metrics (GArray *columns, const GPtrArray *records, const GPtrArray *params, const double *best,
+             bool are_main)
+{
+  const PltMetric *metrics = ((const PltRecord *) records->pdata[0])->kind->metrics;
+
+  for (size_t i = 0; metrics[i].key != NULL; i++)
+    if (is_main (&metrics[i]) == are_main && plt_any_has_metric (records, &metrics[i])
+        && !repeats_param (records, params, &metrics[i]))
+      add_metric (columns, records, &metrics[i], best != NULL ? best[i] : NAN);
+}
+
+static bool
+any_has_tags (const GPtrArray *records)
+{
+  for (guint i = 0; i < records->len; i++)
+    if (((const PltRecord *) records->pdata[i])->tags != NULL
+        && ((const PltRecord *) records->pdata[i])->tags[0] != NULL)
+      return true;
+  return false;
+}
+
+GArray *
+plt_run_columns_of_history (const PltKind *kind, const GPtrArray *records)
+{
+  GArray *columns = g_array_new (false, false, sizeof (PltRunColumn));
+
+  g_array_append_val (columns, id_column);
+  g_array_append_val (columns, name_column);
+  if (any_has_tags (records))
+    g_array_append_val (columns, tags_column);
   if (kind == NULL)
-    add_column (view, &job_column);
-  add_column (view, &state_column);
-  if (kind != NULL)
-    add_kind_columns (view, kind, entries);
-  for (size_t i = 0; i < G_N_ELEMENTS (last_columns); i++)
-    add_column (view, &last_columns[i]);
+    g_array_append_val (columns, job_column);
+  g_array_append_val (columns, state_column);
+  if (kind == NULL)
+    g_array_append_val (columns, result_column);
+  if (kind != NULL && records->len > 0)
+    {
+      g_autoptr (GPtrArray) varied = plt_comparison_varied (records);
+
+      add_metrics (columns, records, varied, NULL, true);
+      add_params (columns, records, varied);
+      add_metrics (columns, records, varied, NULL, false);
+    }
+  g_array_append_val (columns, time_column);
+  return g_array_append_vals (columns, last_columns, G_N_ELEMENTS (last_columns));
+}
+
+/* The names of a sweep's runs only repeat their parameters. */
+static bool
+are_one_sweep (const GPtrArray *records)
+{
+  const char *sweep = ((const PltRecord *) records->pdata[0])->sweep;
+
+  for (guint i = 1; i < records->len && sweep != NULL; i++)
+    if (g_strcmp0 (((const PltRecord *) records->pdata[i])->sweep, sweep) != 0)
+      return false;
+  return sweep != NULL;
+}
+
+GArray *
+plt_run_columns_of_comparison (const GPtrArray *records, const GPtrArray *varied,
+                               const PltRanking *ranking, bool shows_all)
+{
+  GArray *columns = g_array_new (false, false, sizeof (PltRunColumn));
+  g_autoptr (GPtrArray) differences = shows_all ? plt_comparison_differences (records) : NULL;
+  const GPtrArray *params = differences ?: varied;
+
+  g_array_append_val (columns, id_column);
+  if (shows_all || !are_one_sweep (records))
+    g_array_append_val (columns, name_column);
+  add_params (columns, records, params);
+  add_metrics (columns, records, params, ranking->best, true);
+  if (shows_all)
+    add_metrics (columns, records, params, ranking->best, false);
+  g_array_append_val (columns, time_column);
+  g_array_append_val (columns, state_column);
+  if (any_has_tags (records))
+    g_array_append_val (columns, tags_column);
+  return columns;
+}
+
+static bool
+has_column (const GArray *columns, const char *key, bool of_metric)
+{
+  for (guint i = 0; i < columns->len; i++)
+    if (g_str_equal (g_array_index (columns, PltRunColumn, i).key, key)
+        && (g_array_index (columns, PltRunColumn, i).metric != NULL) == of_metric)
+      return true;
+  return false;
+}
+
+static GArray *
+expand_results (const GArray *columns, const GPtrArray *records)
+{
+  GArray *expanded = g_array_new (false, false, sizeof (PltRunColumn));
+
+  for (guint i = 0; i < columns->len; i++)
+    if (g_array_index (columns, PltRunColumn, i).text != result_text)
+      g_array_append_val (expanded, g_array_index (columns, PltRunColumn, i));
+  if (expanded->len == columns->len)
+    return expanded;
+  for (const PltKind *const *kind = plt_kinds (); *kind != NULL; kind++)
+    for (const PltMetric *metric = (*kind)->metrics; metric->key != NULL; metric++)
+      if (!has_column (expanded, metric->key, true) && plt_any_has_metric (records, metric))
+        add_metric (expanded, records, metric, NAN);
+  return expanded;
+}
+
+static void
+write_cell (PltCsvWriter *writer, const PltRunColumn *column, const PltRecord *record)
+{
+  const bool is_text = column->datum != NULL || column->number == NULL;
+  g_autofree char *text = is_text ? (column->datum ?: column->text) (record, column) : NULL;
+  const double number = column->number != NULL && (!is_text || column->param != NULL)
+                            ? column->number (record, column)
+                            : NAN;
+
+  if (isnan (number))
+    plt_csv_writer_text (writer, text ?: "");
+  else
+    plt_csv_writer_number (writer, number);
+}
+
+bool
+plt_run_columns_write_csv (const GArray *columns, const GPtrArray *records, const char *path,
+                           GError **error)
+{
+  g_autoptr (GArray) written = expand_results (columns, records);
+  g_autoptr (PltCsvWriter) writer = plt_csv_writer_new (path, error);
+
+  if (writer == NULL)
+    return false;
+  for (guint i = 0; i < written->len; i++)
+    {
+      const PltRunColumn *column = &g_array_index (written, PltRunColumn, i);
+      const bool is_ambiguous = column->param != NULL && has_column (written, column->key, true);
+      g_autofree char *heading =
+          g_strconcat (column->key, is_ambiguous ? "_parameter" : NULL, NULL);
+
+      plt_csv_writer_text (writer, heading);
+    }
+  plt_csv_writer_end_row (writer);
+  for (guint row = 0; row < records->len; row++)
+    {
+      for (guint i = 0; i < written->len; i++)
+        write_cell (writer, &g_array_index (written, PltRunColumn, i), records->pdata[row]);
+      plt_csv_writer_end_row (writer);
+    }
+  return plt_csv_writer_finish (writer, error);
 }

@@ -1,10 +1,39 @@
-/* The sortable columns of a table of runs, whose rows are PltRunEntry. */
+/* What the columns of a table of runs hold. Any thread. */
 #pragma once
 
-#include "history/run-entry.h"
+#include "run/comparison.h"
 
-#include <gtk/gtk.h>
+typedef struct PltRunColumn PltRunColumn;
 
-/* Replaces the columns of @view. With a @kind, they include its key numbers, and those parameters
- * in which its runs among @entries differ. */
-void plt_set_run_columns (GtkColumnView *view, const PltKind *kind, GListModel *entries);
+struct PltRunColumn
+{
+  const char *key;                                                     /* Heads it in a CSV file. */
+  const char *heading;                                                 /* Untranslated. */
+  char *(*text) (const PltRecord *record, const PltRunColumn *column); /* May give NULL. */
+
+  /* What it is sorted by, and what a CSV file gets. NULL for a column of text. */
+  double (*number) (const PltRecord *record, const PltRunColumn *column);
+
+  /* What a CSV file gets in place of either. May be NULL. */
+  char *(*datum) (const PltRecord *record, const PltRunColumn *column);
+  bool is_long; /* Its text may be shortened. */
+  const PltMetric *metric;
+  const PltParam *param;
+  int32_t decimals; /* Of every value of the metric; or -1 where they are too unlike. */
+  double best;      /* Of the metric, or NaN. */
+};
+
+/* These return (transfer full) an array of PltRunColumn. */
+
+/* With a @kind, they include its metrics, and the parameters that vary among its @records. */
+GArray *plt_run_columns_of_history (const PltKind *kind, const GPtrArray *records);
+
+/* The @varied parameters and the main metrics; with @shows_all, every difference and every metric.
+ */
+GArray *plt_run_columns_of_comparison (const GPtrArray *records, const GPtrArray *varied,
+                                       const PltRanking *ranking, bool shows_all);
+
+/* Writes a row for each record, with numbers in full. The one column that holds the key metrics of
+ * several kinds becomes a column for each metric. */
+bool plt_run_columns_write_csv (const GArray *columns, const GPtrArray *records, const char *path,
+                                GError **error);

@@ -19,6 +19,7 @@ struct _PltRunStore
   bool is_opening;
   PltQueue *queue;
   GListStore *entries;
+  PltOutline *outline;
   GHashTable *by_id; /* Every entry seen, so that one that is hidden does not come back. */
   size_t n_live;
   size_t n_entering; /* Requests for new runs that the history has yet to answer. */
@@ -523,6 +524,12 @@ plt_run_store_get_entries (PltRunStore *self)
   return G_LIST_MODEL (self->entries);
 }
 
+PltOutline *
+plt_run_store_get_outline (PltRunStore *self)
+{
+  return self->outline;
+}
+
 PltRunEntry *
 plt_run_store_find (PltRunStore *self, int64_t id)
 {
@@ -636,6 +643,15 @@ plt_run_store_stop (PltRunStore *self, PltRunEntry *entry)
   plt_queue_stop (self->queue, entry_id (entry));
 }
 
+/* The last is stopped first, so that none starts meanwhile. */
+void
+plt_run_store_stop_all (PltRunStore *self, const GPtrArray *entries)
+{
+  for (guint i = entries->len; i-- > 0;)
+    if (plt_run_entry_is_live (entries->pdata[i]))
+      plt_run_store_stop (self, entries->pdata[i]);
+}
+
 int32_t
 plt_run_store_count_ahead (PltRunStore *self, PltRunEntry *entry)
 {
@@ -695,6 +711,7 @@ plt_run_store_finalize (GObject *object)
 
   plt_run_store_close (self);
   g_clear_pointer (&self->history, plt_history_close);
+  g_object_unref (self->outline);
   g_object_unref (self->entries);
   g_hash_table_unref (self->by_id);
   g_hash_table_unref (self->unsaved);
@@ -721,6 +738,7 @@ static void
 plt_run_store_init (PltRunStore *self)
 {
   self->entries = g_list_store_new (PLT_TYPE_RUN_ENTRY);
+  self->outline = plt_outline_new (G_LIST_MODEL (self->entries));
   self->by_id = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, g_object_unref);
   self->unsaved = g_hash_table_new (NULL, NULL);
   self->edition = -1;

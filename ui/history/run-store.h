@@ -6,7 +6,7 @@
  * entry and the message, and then "failed" unless a handler has returned TRUE. */
 #pragma once
 
-#include "history/run-entry.h"
+#include "history/outline.h"
 
 #include <adwaita.h>
 
@@ -33,6 +33,7 @@ const char *plt_run_store_get_open_error (PltRunStore *self);
 
 /* Returns: (transfer none): a PltRunEntry for each run, newest first. */
 GListModel *plt_run_store_get_entries (PltRunStore *self);
+PltOutline *plt_run_store_get_outline (PltRunStore *self);
 PltRunEntry *plt_run_store_find (PltRunStore *self, int64_t id); /* Or NULL. */
 
 /* Counts this process's running and waiting runs. */
@@ -53,6 +54,9 @@ void plt_run_store_resume (PltRunStore *self, PltRunEntry *entry, const PltParam
 void plt_run_store_revise (PltRunStore *self, PltRunEntry *entry, const PltParams *params);
 
 void plt_run_store_stop (PltRunStore *self, PltRunEntry *entry);
+
+/* @entries are oldest first. */
+void plt_run_store_stop_all (PltRunStore *self, const GPtrArray *entries);
 
 /* Returns: how many runs wait before this one, or -1 if it is not waiting in this process. */
 int32_t plt_run_store_count_ahead (PltRunStore *self, PltRunEntry *entry);

@@ -1,14 +1,17 @@
-/* The list of runs. Emits "picked" with the PltRunEntry that the user has moved to. */
+/* The list of runs and sweeps. Emits "picked" with the PltRunEntry that the user has moved to, and
+ * activates "win.show-sweep" for a sweep. */
 #pragma once
 
-#include "history/run-entry.h"
+#include "history/outline.h"
 
 #include <adwaita.h>
 
 #define PLT_TYPE_SIDEBAR (plt_sidebar_get_type ())
 G_DECLARE_FINAL_TYPE (PltSidebar, plt_sidebar, PLT, SIDEBAR, AdwBin)
 
-void plt_sidebar_set_entries (PltSidebar *self, GListModel *entries);
+/* @outline must outlive the sidebar. */
+void plt_sidebar_set_outline (PltSidebar *self, PltOutline *outline);
 
-/* Marks @entry, or none, without emitting "picked". */
-void plt_sidebar_select (PltSidebar *self, PltRunEntry *entry);
+/* Marks @entry, which is a run's, a sweep's or NULL, without picking it. A run's sweep is opened.
+ */
+void plt_sidebar_select (PltSidebar *self, gpointer entry);

@@ -1,4 +1,5 @@
 #include "run/run-page.h"
+#include "history/run-links.h"
 
 #include "explore/explore-page.h"
 #include "explore/gallery.h"
@@ -77,6 +78,18 @@ explore_page_new (PltRunPage *self)
                                GTK_WIDGET (self->adjust_bar));
 }
 
+static GtkWidget *
+details_page_new (PltRunPage *self)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  GtkWidget *details = plt_run_details_new (self->entry);
+
+  gtk_widget_set_vexpand (details, TRUE);
+  gtk_box_append (GTK_BOX (box), plt_run_links_new (self->store, self->entry));
+  gtk_box_append (GTK_BOX (box), details);
+  return box;
+}
+
 /* The other pages wait until they are turned to, so that a run opens quickly. */
 static void
 fill_turned_page (PltRunPage *self)
@@ -88,7 +101,7 @@ fill_turned_page (PltRunPage *self)
 
   g_autoptr (PltFigureSource) source = source_new (self, PLT_FIGURES_AS_WRITTEN);
   adw_bin_set_child (bin, bin == self->figures ? plt_gallery_new (self->exploration, source)
-                                               : plt_run_details_new (self->entry));
+                                               : details_page_new (self));
 }
 
 static void

@@ -58,7 +58,12 @@ plt_window_show_started (PltWindow *self, GPtrArray *entries)
 static void
 stop (GSimpleAction *action, GVariant *parameter, void *window)
 {
-  plt_run_store_stop (PLT_WINDOW (window)->store, shown_entry (window));
+  PltWindow *self = window;
+
+  if (self->compared != NULL)
+    plt_run_store_stop_all (self->store, self->compared);
+  else
+    plt_run_store_stop (self->store, shown_entry (self));
 }
 
 static void

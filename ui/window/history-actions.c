@@ -5,13 +5,13 @@
 #include "run/run-prompts.h"
 #include "store/import.h"
 #include "widgets/file-chooser.h"
+#include "widgets/prompt.h"
 #include "window/pages.h"
 #include "window/window-private.h"
 
 #include <glib/gi18n.h>
 
 #define UNDO_TIMEOUT_S 10
-#define MAX_COMPARED_RUNS 24 /* Beyond that, colours and dashes cannot keep the curves apart. */
 
 static void
 show_all_runs (GSimpleAction *action, GVariant *parameter, void *window)
@@ -44,15 +44,6 @@ compare_oldest_first (const void *a, const void *b)
 void
 plt_window_compare (PltWindow *self, GPtrArray *entries)
 {
-  if (entries->len > MAX_COMPARED_RUNS)
-    {
-      g_autofree char *text =
-          g_strdup_printf (_ ("Select at most %d runs to compare"), MAX_COMPARED_RUNS);
-
-      plt_window_show_page (self, self->all_runs_page);
-      plt_window_show_toast (self, text);
-      return;
-    }
   g_ptr_array_sort (entries, compare_oldest_first);
   plt_window_show_comparison (self, entries);
 }
@@ -71,11 +62,74 @@ compare (GSimpleAction *action, GVariant *parameter, void *window)
 }
 
 static void
+show_run (GSimpleAction *action, GVariant *id, void *window)
+{
+  PltRunEntry *entry = plt_run_store_find (PLT_WINDOW (window)->store, g_variant_get_int64 (id));
+
+  if (entry != NULL)
+    plt_window_show_run (window, entry);
+}
+
+static PltSweepEntry *
+find_sweep (PltWindow *self, GVariant *uuid)
+{
+  return plt_outline_find_sweep (plt_run_store_get_outline (self->store),
+                                 g_variant_get_string (uuid, NULL));
+}
+
+static void
+show_sweep (GSimpleAction *action, GVariant *uuid, void *window)
+{
+  PltSweepEntry *sweep = find_sweep (window, uuid);
+
+  if (sweep != NULL)
+    plt_window_show_comparison (window, plt_sweep_entry_get_runs (sweep));
+}
+
+static void
+stop_sweep (GSimpleAction *action, GVariant *uuid, void *window)
+{
+  PltSweepEntry *sweep = find_sweep (window, uuid);
+
+  if (sweep != NULL)
+    plt_run_store_stop_all (PLT_WINDOW (window)->store, plt_sweep_entry_get_runs (sweep));
+}
+
+static void
+rename_sweep (PltSweepEntry *sweep, GObject *prompt)
+{
+  g_autofree char *name =
+      g_strstrip (g_strdup (gtk_editable_get_text (g_object_get_data (prompt, "name"))));
+
+  plt_sweep_entry_rename (sweep, *name != '\0' ? name : NULL);
+}
+
+static void
+ask_to_rename_sweep (GtkWindow *window, PltSweepEntry *sweep)
+{
+  PltPrompt *prompt = plt_prompt_new (
+      window, _ ("Rename Sweep"),
+      _ ("Its runs keep their names. With no name, it is called by what it varies."),
+      _ ("_Rename"));
+  g_autofree char *name = plt_sweep_entry_dup_name (sweep);
+  GtkWidget *row = g_object_new (ADW_TYPE_ENTRY_ROW, "title", _ ("Name"), "text", name, NULL);
+
+  g_object_set_data (G_OBJECT (prompt), "name", row);
+  plt_prompt_add_row (prompt, row);
+  plt_connect (prompt, "accepted", rename_sweep, sweep);
+  gtk_window_present (GTK_WINDOW (prompt));
+  gtk_widget_grab_focus (row);
+}
+
+static void
 rename_run (GSimpleAction *action, GVariant *parameter, void *window)
 {
   g_autoptr (GPtrArray) entries = plt_window_dup_chosen (window);
 
-  plt_ask_to_rename (window, entries->pdata[0]);
+  if (plt_window_get_sweep (window) != NULL)
+    ask_to_rename_sweep (window, plt_window_get_sweep (window));
+  else
+    plt_ask_to_rename (window, entries->pdata[0]);
 }
 
 static void
@@ -103,8 +157,13 @@ undo_delete (GSimpleAction *action, GVariant *parameter, void *window)
   g_autoptr (GPtrArray) entries = g_steal_pointer (&self->deleted);
 
   plt_run_store_restore (self->store, entries);
+
+  PltSweepEntry *sweep = plt_outline_find_sweep (
+      plt_run_store_get_outline (self->store), plt_run_entry_get_record (entries->pdata[0])->sweep);
   if (plt_window_is_showing (self, self->welcome_page) && entries->len == 1)
     plt_window_show_run (self, entries->pdata[0]);
+  else if (plt_window_is_showing (self, self->welcome_page) && sweep != NULL)
+    plt_window_show_comparison (self, plt_sweep_entry_get_runs (sweep));
   plt_window_confirm_deletion (self);
 }
 
@@ -155,7 +214,7 @@ delete_runs (GSimpleAction *action, GVariant *parameter, void *window)
 
   plt_window_confirm_deletion (self);
   self->deleted = plt_window_dup_chosen (self);
-  if (plt_window_is_showing (self, self->run_page))
+  if (!plt_window_is_showing (self, self->all_runs_page))
     plt_window_show_page (self, self->welcome_page);
   plt_run_store_hide (self->store, self->deleted);
   offer_undo (self);
@@ -239,6 +298,9 @@ plt_window_init_history_actions (PltWindow *self)
     { .name = "all-runs", .activate = show_all_runs },
     { .name = "search", .activate = search },
     { .name = "compare", .activate = compare },
+    { .name = "show-run", .activate = show_run, .parameter_type = "x" },
+    { .name = "show-sweep", .activate = show_sweep, .parameter_type = "s" },
+    { .name = "stop-sweep", .activate = stop_sweep, .parameter_type = "s" },
     { .name = "rename", .activate = rename_run },
     { .name = "delete", .activate = delete_runs },
     { .name = "undo-delete", .activate = undo_delete },

@@ -5,10 +5,20 @@
 #include "window/trail.h"
 #include "window/window-private.h"
 
+#include <glib/gi18n.h>
+
 bool
 plt_window_is_showing (PltWindow *self, gpointer page)
 {
   return gtk_stack_get_visible_child (self->pages) == page;
+}
+
+PltSweepEntry *
+plt_window_get_sweep (PltWindow *self)
+{
+  GtkWidget *page = adw_bin_get_child (self->comparison_bin);
+
+  return page != NULL ? plt_compare_page_get_sweep (PLT_COMPARE_PAGE (page)) : NULL;
 }
 
 GPtrArray *
@@ -20,6 +30,8 @@ plt_window_dup_chosen (PltWindow *self)
   GPtrArray *entries = g_ptr_array_new_with_free_func (g_object_unref);
   if (plt_window_is_showing (self, self->run_page))
     g_ptr_array_add (entries, g_object_ref (plt_run_page_get_entry (self->run_page)));
+  for (guint i = 0; plt_window_get_sweep (self) != NULL && i < self->compared->len; i++)
+    g_ptr_array_add (entries, g_object_ref (self->compared->pdata[i]));
   return entries;
 }
 
@@ -46,7 +58,7 @@ plt_window_update_actions (PltWindow *self)
   enable (self, "go-back",
           self->trail.length > 1 || adw_bin_get_child (self->enlarged_bin) != NULL);
   enable (self, "show-draft", self->has_draft);
-  enable (self, "stop", has_run && plt_run_entry_is_live (entry));
+  enable (self, "stop", has_run ? plt_run_entry_is_live (entry) : self->compared != NULL);
   enable (self, "run-next", has_run && plt_run_store_count_ahead (self->store, entry) > 0);
   enable (self, "resume", is_loaded && plt_record_can_resume (plt_run_entry_get_record (entry)));
   enable (self, "run-on-cpu", is_over);
@@ -56,7 +68,7 @@ plt_window_update_actions (PltWindow *self)
   enable (self, "export-results", is_loaded);
   enable (self, "save-report", is_loaded);
   enable (self, "run-again", chosen->len == 1);
-  enable (self, "rename", chosen->len == 1);
+  enable (self, "rename", chosen->len == 1 || plt_window_get_sweep (self) != NULL);
   enable (self, "compare", chosen->len > 1);
   enable (self, "delete", chosen->len > 0 && plt_run_entries_are_over (chosen));
   enable (self, "import-history", plt_run_store_is_open (self->store));
@@ -100,7 +112,11 @@ static void
 update_header (PltWindow *self)
 {
   PltRunEntry *entry = plt_run_page_get_entry (self->run_page);
+  PltSweepEntry *sweep = plt_window_get_sweep (self);
+  g_autofree char *sweep_name = sweep != NULL ? plt_sweep_entry_dup_name (sweep) : NULL;
 
+  gtk_stack_page_set_title (gtk_stack_get_page (self->pages, GTK_WIDGET (self->comparison_bin)),
+                            sweep_name ?: _ ("Comparison"));
   if (g_strcmp0 (page_title (self), gtk_window_get_title (GTK_WINDOW (self))) != 0)
     gtk_window_set_title (GTK_WINDOW (self), page_title (self));
   adw_view_switcher_title_set_title (self->title, page_title (self));
@@ -175,7 +191,8 @@ change_page (PltWindow *self, gpointer page, PltRunEntry *entry, GPtrArray *comp
   plt_run_page_set_entry (self->run_page, entry);
   adw_bin_set_child (self->comparison_bin,
                      compared != NULL ? plt_compare_page_new (self->store, compared) : NULL);
-  plt_sidebar_select (self->sidebar, entry);
+  g_signal_group_set_target (self->sweep_signals, plt_window_get_sweep (self));
+  plt_sidebar_select (self->sidebar, entry ?: (gpointer) plt_window_get_sweep (self));
   raise_page (self, has_history ? page : self->history_error_page);
   update_header (self);
   plt_window_note_place (self);
@@ -241,4 +258,6 @@ plt_window_init_pages (PltWindow *self)
   plt_connect (self->title, "notify::title-visible", on_title_squeezed, self);
   self->entry_signals = g_signal_group_new (PLT_TYPE_RUN_ENTRY);
   g_signal_group_connect_swapped (self->entry_signals, "changed", G_CALLBACK (update_header), self);
+  self->sweep_signals = g_signal_group_new (PLT_TYPE_SWEEP_ENTRY);
+  g_signal_group_connect_swapped (self->sweep_signals, "changed", G_CALLBACK (update_header), self);
 }

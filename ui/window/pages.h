@@ -32,7 +32,11 @@ void plt_window_reveal_content (PltWindow *self);
 void plt_window_show_toast (PltWindow *self, const char *text);
 void plt_window_show_error (PltWindow *self, const char *message);
 
-/* Returns: (transfer full): the run that is shown, or those selected in the table of all runs. */
+/* Returns: (transfer none): the sweep whose comparison is shown, or NULL. */
+PltSweepEntry *plt_window_get_sweep (PltWindow *self);
+
+/* Returns: (transfer full): the run or the sweep's runs that are shown, or those selected in the
+ * table of all runs. */
 GPtrArray *plt_window_dup_chosen (PltWindow *self);
 
 /* Enables each of the window's actions that suits the page and the chosen runs. */

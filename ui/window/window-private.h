@@ -35,6 +35,7 @@ struct _PltWindow
 
   PltRunStore *store;
   GSignalGroup *entry_signals; /* Of the run that is shown. */
+  GSignalGroup *sweep_signals; /* Of the sweep. */
   GCancellable *guessing;      /* Of the job that opened files are meant for. */
   GStrv opened_paths, opened_settings;
   bool has_draft;     /* The form holds a run that has not been started. */

@@ -107,6 +107,7 @@ plt_window_dispose (GObject *object)
   g_cancellable_cancel (self->guessing);
   g_clear_object (&self->guessing);
   g_clear_object (&self->entry_signals);
+  g_clear_object (&self->sweep_signals);
   g_clear_pointer (&self->compared, g_ptr_array_unref);
   g_queue_clear_full (&self->trail, (GDestroyNotify) plt_place_free);
   g_clear_weak_pointer (&self->focus_under_enlarged);
@@ -185,8 +186,8 @@ plt_window_new (GtkApplication *application, PltRunStore *store)
   plt_welcome_page_set_store (self->welcome_page, store);
   plt_form_page_set_store (self->form_page, store);
   plt_run_page_set_store (self->run_page, store);
-  plt_all_runs_page_set_entries (self->all_runs_page, plt_run_store_get_entries (store));
-  plt_sidebar_set_entries (self->sidebar, plt_run_store_get_entries (store));
+  plt_all_runs_page_set_store (self->all_runs_page, store);
+  plt_sidebar_set_outline (self->sidebar, plt_run_store_get_outline (store));
   plt_window_show_page (self, self->welcome_page);
   plt_window_reveal_content (self);
   return self;
