@@ -1,6 +1,7 @@
 #include "mcmc/draws.h"
 
 #include "base/nearest-name.h"
+#include "base/tex.h"
 #include "io/bytes/parts.h"
 #include "io/bytes/reading.h"
 #include "io/formats/load.h"
@@ -38,11 +39,14 @@ choose_chains (PltDraws *draws, const PltMcmcOptions *options, GError **error)
          || plt_refuse_input (error, _ ("⟦--skip-chains⟧ leaves no chain. Keep at least one."));
 }
 
-/* An array's name stands for all its elements. */
+/* An array's name stands for all its elements. A label may be typed as MaCh3's model has it. */
 static bool
 matches (const char *pattern, const PltVariable *variable)
 {
+  g_autofree char *tex = variable->tex != NULL ? plt_tex_from_root (pattern) : NULL;
+
   return g_pattern_match_simple (pattern, variable->name)
+         || (tex != NULL && g_pattern_match_simple (tex, variable->tex))
          || g_pattern_match_simple (pattern, variable->label)
          || (g_str_has_prefix (variable->label, pattern)
              && variable->label[strlen (pattern)] == '[');

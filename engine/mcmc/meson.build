@@ -7,3 +7,4 @@ engine_sources += files(
   'transient.c', 'upload.c', 'verdict.c',
 )
 engine_sources += files('bounds.c')
+engine_sources += files('tex-labels.c')

@@ -4,6 +4,7 @@
 #include "mcmc/findings.h"
 #include "mcmc/limits.h"
 #include "mcmc/pass.h"
+#include "mcmc/tex-labels.h"
 #include "mcmc/traces.h"
 
 #include <glib/gi18n.h>
@@ -186,6 +187,7 @@ plt_study_summary (PltStudy *study, GError **error)
   };
 
   report_plan (study, thinning);
+  plt_study_report_tex (study);
   note_thinning (study, thinning);
   study->rank_edges = g_new (PltRankEdges, study->n_variables);
   if (!plt_study_pass (study, &pass, error))
@@ -195,7 +197,8 @@ plt_study_summary (PltStudy *study, GError **error)
   for (size_t variable = 0; variable < study->n_variables; variable++)
     n_judged += plt_study_is_judged (study, variable);
   study->n_judged = MAX (n_judged, 1);
-  report_plan (study, thinning); /* The ESS required depends on that. */
+  report_plan (study, thinning);
+  plt_study_report_tex (study); /* The ESS required depends on that. */
   return true;
 }
 

@@ -1,6 +1,6 @@
 suites += {'fuzz-seeds': files('seeds.c', 'targets.c') + workbook_writer}
 
 if get_option('c_args').contains('-fsanitize=fuzzer-no-link')
-  executable('plateau-fuzz', 'main.c', 'targets.c', workbook_writer, dependencies: engine_dep,
+  executable('plateau-fuzz', 'main.c', 'targets.c', workbook_writer, dependencies: figures_dep,
              include_directories: '..', link_args: '-fsanitize=fuzzer')
 endif

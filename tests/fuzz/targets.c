@@ -1,7 +1,10 @@
 #include "targets.h"
 
+#include "base/tex.h"
 #include "io/containers/hdf5.h"
 #include "io/workbook/writer.h"
+#include "plot/canvas.h"
+#include "plot/math-text.h"
 #include "prepare/row-rules.h"
 #include "run/kind.h"
 
@@ -46,7 +49,7 @@ plt_fuzz_has_target (const char *name)
   for (size_t i = 0; i < G_N_ELEMENTS (ways); i++)
     if (g_strcmp0 (ways[i].target, name) == 0)
       return true;
-  return g_strcmp0 (name, "expression") == 0;
+  return g_strcmp0 (name, "expression") == 0 || g_strcmp0 (name, "mathematics") == 0;
 }
 
 static char *
@@ -142,6 +145,35 @@ try_expression (const void *bytes, size_t n_bytes)
   return is_read;
 }
 
+/* As a title that a user typed and as a sampler's label: set, and read back as plain text. */
+static bool
+try_mathematics (const void *bytes, size_t n_bytes)
+{
+  g_autofree char *typed = g_strndup (n_bytes > 0 ? bytes : "", n_bytes);
+  g_autofree char *valid = g_utf8_make_valid (typed, -1);
+  g_autofree char *from_root = plt_tex_from_root (valid);
+  g_auto (GStrv) texts = g_new0 (char *, 4);
+  g_autoptr (PltCanvas) canvas = plt_canvas_new_for_paper ();
+  g_autoptr (GError) error = NULL;
+
+  g_assert_false (plt_math_is_marked (valid));
+  texts[0] = plt_math_from_typed (typed);
+  texts[1] = plt_math_from_tex (typed);
+  texts[2] = plt_math_from_tex (from_root);
+  for (char **text = texts; *text != NULL; text++)
+    {
+      g_autofree char *plain = plt_math_to_plain (*text);
+      const PltXY size = plt_canvas_measure (canvas, *text, (PltTextStyle){ .max_width = 200 });
+
+      g_assert_true (g_utf8_validate (plain, -1, NULL) && !plt_math_is_marked (plain));
+      g_assert_true (isfinite (size.x) && isfinite (size.y));
+    }
+
+  const bool is_sound = plt_math_check (typed, &error);
+  g_assert_true (is_sound ? error == NULL : g_utf8_validate (error->message, -1, NULL));
+  return is_sound;
+}
+
 static bool
 starts_with (const void *bytes, size_t n_bytes, const char *magic)
 {
@@ -163,6 +195,8 @@ plt_fuzz_try (const char *target, const char *folder, const void *bytes, size_t 
 
   if (g_str_equal (target, "expression"))
     return try_expression (bytes, n_bytes);
+  if (g_str_equal (target, "mathematics"))
+    return try_mathematics (bytes, n_bytes);
 
   /* That parser is the HDF5 library's. */
   if (starts_with (bytes, n_bytes, PLT_HDF5_MAGIC) || starts_with (bytes, n_bytes, "MATLAB 7.3"))

@@ -249,13 +249,14 @@ START_TEST (a_long_table_repeats_its_header_and_loses_no_row)
     N_ROWS = 130
   };
   const char *path = plt_test_scratch_path ("table.pdf");
-  g_autoptr (PltDocument) document = plt_document_new (path, "Table", NULL);
+  g_autoptr (PltDocument) document = plt_document_new (path, "Table", NULL, NULL);
   g_auto (GStrv) cells = g_new0 (char *, N_ROWS + 1);
 
   for (size_t i = 0; i < N_ROWS; i++)
     cells[i] = i == 0 ? g_strdup ("Heading") : g_strdup_printf ("<row%zu>", i);
-  plt_document_add_table (document, &(PltTableSpec){ N_ROWS, 1, (const char *const *) cells,
-                                                     (bool[]){ false }, (bool[N_ROWS]){ false } });
+  plt_document_add_table (document,
+                          &(PltTableSpec){ N_ROWS, 1, (const char *const *) cells,
+                                           (bool[]){ false }, (PltTableRowStyle[N_ROWS]){ 0 } });
   ck_assert (plt_document_finish (document, NULL));
 
   g_autofree char *text = plt_pdf_text (path);

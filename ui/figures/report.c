@@ -10,6 +10,16 @@
 
 /* A report is for reading; the exported results have the rest. */
 #define MAX_TABLE_ROWS 200
+#define MAX_SIDE_TABLE_ROWS 30 /* Of any list but the first. */
+
+typedef struct
+{
+  PltDocument *document;
+  const PltRun *run;
+  const PltPresenter *presenter;
+  PltSelection selection;
+  GPtrArray *main_figures; /* The PltFigureSpec of those that open it. */
+} Report;
 
 /* A report gives the command too, so it names parameters by their flags. */
 static void
@@ -20,6 +30,25 @@ add_message (PltDocument *document, PltParagraphStyle style, const char *message
   plt_document_add_paragraph (document, style, text);
 }
 
+/* Takes @value. */
+static void
+list_fact (GPtrArray *facts, const char *name, char *value)
+{
+  g_ptr_array_add (facts, g_strdup (name));
+  g_ptr_array_add (facts, value);
+}
+
+static GPtrArray *
+list_metrics (const PltRecord *record, bool headline)
+{
+  GPtrArray *facts = g_ptr_array_new_with_free_func (g_free);
+
+  for (const PltMetric *metric = record->kind->metrics; metric->key != NULL; metric++)
+    if (metric->headline == headline && !isnan (plt_record_metric (record, metric->key)))
+      list_fact (facts, _ (metric->label), plt_word_metric (record, metric));
+  return facts;
+}
+
 static void
 add_opening (PltDocument *document, const PltRecord *record)
 {
@@ -27,39 +56,233 @@ add_opening (PltDocument *document, const PltRecord *record)
   g_autofree char *status = plt_record_status_line (record);
   g_autofree char *line = g_strdup_printf (_ ("%s run %jd · %s · %s"), _ (record->kind->label),
                                            (intmax_t) record->id, date, status);
+  g_autoptr (GPtrArray) numbers = list_metrics (record, true);
 
   plt_document_add_paragraph (document, PLT_PARAGRAPH_SMALL_PRINT, line);
+  plt_document_keep_with_next (document);
+  plt_document_add_paragraph (document, PLT_PARAGRAPH_SMALL_PRINT, record->data_description);
+  plt_document_keep_with_next (document);
   add_message (document, PLT_PARAGRAPH_STRONG, record->verdict);
+  plt_document_keep_with_next (document);
+  plt_document_add_key_numbers (document, numbers);
+}
+
+/* Takes @figure, which may be NULL. Returns: whether there was one. */
+static bool
+add_figure (PltDocument *document, PltFigure *figure)
+{
+  g_autoptr (PltFigure) owned = figure;
+
+  if (owned != NULL)
+    plt_document_add_figure (document, owned);
+  return owned != NULL;
+}
+
+/* Those that the window opens on. */
+static void
+add_main_figures (Report *report)
+{
+  const PltArrangement arrangement = report->presenter->arrange (&report->selection);
+
+  for (const PltBand *band = arrangement.bands; band < arrangement.bands + PLT_MAX_BANDS; band++)
+    for (size_t i = 0; i < PLT_MAX_PANES && band->panes[i].key != NULL; i++)
+      {
+        const PltFigureSpec *spec =
+            plt_presenter_find_figure (report->run->record->kind, band->panes[i].key);
+
+        if (spec != NULL && !spec->follows_playhead
+            && add_figure (report->document, plt_presenter_build_picked (spec, &report->selection)))
+          g_ptr_array_add (report->main_figures, (void *) spec);
+      }
+}
+
+static void
+add_remarks (PltDocument *document, const PltRecord *record)
+{
+  plt_document_add_heading (document, _ ("Notices"));
   for (size_t i = 0; i < record->notices->len; i++)
     add_message (document, PLT_PARAGRAPH_PLAIN, record->notices->pdata[i]);
   plt_document_add_heading (document, _ ("Notes"));
   plt_document_add_paragraph (document, PLT_PARAGRAPH_PLAIN, record->notes);
 }
 
-static void
-add_metrics (PltDocument *document, const PltRecord *record)
+static PltTableRowStyle
+style_row (const PltList *list, const PltSelection *selection, size_t item)
 {
-  plt_document_add_heading (document, _ ("Results"));
-  for (const PltMetric *metric = record->kind->metrics; metric->key != NULL; metric++)
-    {
-      g_autofree char *value = plt_word_metric (record, metric);
+  if (list->concern != NULL && list->concern (selection, item) > 0)
+    return PLT_TABLE_ROW_FLAGGED;
+  return list->preferred != NULL && list->preferred (selection) == item ? PLT_TABLE_ROW_CHOSEN
+                                                                        : PLT_TABLE_ROW_PLAIN;
+}
 
-      if (!isnan (plt_record_metric (record, metric->key)))
-        plt_document_add_fact (document, _ (metric->label), value);
+static void
+add_table (const Report *report, const PltList *list)
+{
+  const PltSelection *selection = &report->selection;
+  g_autoptr (GArray) order = plt_list_order (list, selection);
+  const size_t n_shown = MIN (order->len, MAX_TABLE_ROWS);
+  g_autoptr (GPtrArray) cells = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GArray) is_number = g_array_new (false, false, sizeof (bool));
+  PltTableRowStyle styles[1 + MAX_TABLE_ROWS] = { PLT_TABLE_ROW_PLAIN };
+
+  for (size_t row = 0; n_shown > 0 && row <= n_shown; row++)
+    {
+      const size_t item = row > 0 ? g_array_index (order, size_t, row - 1) : 0;
+
+      styles[row] = row > 0 ? style_row (list, selection, item) : PLT_TABLE_ROW_PLAIN;
+      for (size_t column = 0; list->columns[column].heading != NULL; column++)
+        {
+          if (list->fills != NULL && !list->fills (selection, column))
+            continue;
+          g_ptr_array_add (cells, row > 0 ? list->cell (selection, item, column)
+                                          : g_strdup (_ (list->columns[column].heading)));
+          if (row == 0)
+            g_array_append_vals (is_number, &list->columns[column].is_number, 1);
+        }
     }
+  if (is_number->len < 2)
+    return;
+  plt_document_add_heading (report->document, _ (list->title));
+  plt_document_add_table (report->document,
+                          &(PltTableSpec){ 1 + n_shown, is_number->len,
+                                           (const char *const *) cells->pdata,
+                                           (const bool *) is_number->data, styles });
+  if (n_shown == order->len)
+    return;
+
+  g_autofree char *omission =
+      g_strdup_printf (_ ("Showing the first %zu of %u."), n_shown, order->len);
+  plt_document_keep_with_next (report->document);
+  plt_document_add_paragraph (report->document, PLT_PARAGRAPH_SMALL_PRINT, omission);
+}
+
+static void
+add_results (const Report *report)
+{
+  const PltList *const *lists = report->presenter->lists;
+  g_autoptr (GPtrArray) numbers = list_metrics (report->run->record, false);
+
+  plt_document_add_heading (report->document, _ ("Results"));
+  plt_document_add_brief_facts (report->document, numbers);
+  for (size_t i = 0; i < PLT_MAX_LISTS && lists[i] != NULL; i++)
+    {
+      const size_t n_items = lists[i]->count (&report->selection);
+      const bool is_only_choice = lists[i]->preferred != NULL && n_items == 1;
+
+      if (!lists[i]->is_pane && !is_only_choice && (i == 0 || n_items <= MAX_SIDE_TABLE_ROWS))
+        add_table (report, lists[i]);
+    }
+}
+
+static bool
+is_main (const Report *report, const PltFigureSpec *spec)
+{
+  return g_ptr_array_find (report->main_figures, spec, NULL);
+}
+
+static void
+add_run_figures (const Report *report)
+{
+  plt_document_add_heading (report->document, _ ("The Whole Run"));
+  for (const PltFigureSpec *spec = report->presenter->figures; spec->key != NULL; spec++)
+    if (!spec->per_item && !is_main (report, spec))
+      add_figure (report->document, spec->build (report->run, 0));
+}
+
+/* Whether an item that is not shown in full has @spec: it has the main figures that there are for
+ * each item, or else the first of them. */
+static bool
+is_in_brief (const Report *report, const PltFigureSpec *spec)
+{
+  const PltFigureSpec *first = NULL;
+
+  for (const PltFigureSpec *other = report->presenter->figures; other->key != NULL; other++)
+    {
+      if (other->per_item && is_main (report, other))
+        return is_main (report, spec);
+      first = first == NULL && other->per_item ? other : first;
+    }
+  return spec == first;
+}
+
+static void
+add_item (const Report *report, size_t item, bool in_full)
+{
+  const PltList *list = report->presenter->lists[0];
+  const PltPicks *picks = &report->selection.picks[0];
+  const bool opened_report = picks->n_items == 1 && picks->items[0] == item;
+  g_autofree char *heading =
+      g_strdup_printf (_ ("%s: %s"), _ (list->label), list->name (&report->selection, item));
+
+  plt_document_add_heading (report->document, heading);
+  for (const PltFigureSpec *spec = report->presenter->figures; spec->key != NULL; spec++)
+    if (spec->per_item && !(opened_report && is_main (report, spec))
+        && (in_full || is_in_brief (report, spec)))
+      add_figure (report->document, spec->build (report->run, item));
+}
+
+/* Of alternatives, such as ranks, only the chosen one matters. */
+static void
+add_items (const Report *report)
+{
+  g_autoptr (GArray) order = plt_presenter_prioritise_items (report->run);
+  const size_t n_shown = MIN (order->len, PLT_FIGURED_ITEMS);
+
+  if (order->len > 0 && report->presenter->lists[0]->preferred != NULL)
+    {
+      add_item (report, plt_selection_first (&report->selection, 0), true);
+      return;
+    }
+  for (size_t i = 0; i < n_shown; i++)
+    add_item (report, g_array_index (order, size_t, i), i == 0);
+
+  g_autofree char *chosen = plt_presenter_name_chosen (report->run, n_shown);
+  if (chosen == NULL)
+    return;
+
+  g_autofree char *text = g_strdup_printf (_ ("Showing %s."), chosen);
+  plt_document_keep_with_next (report->document);
+  plt_document_add_paragraph (report->document, PLT_PARAGRAPH_SMALL_PRINT, text);
+}
+
+/* What the user gave, and the defaults that shaped the result. Those of reading and of the machine
+ * did not, and nor did what was left off or automatic. */
+static bool
+played_part (const PltParams *params, const PltParam *param)
+{
+  static const char *const silent[] = { "auto", "none", "false", "0", NULL };
+  static const char *const of_no_effect[] = { "name",         "threads", "device",
+                                              "memory-limit", "follow",  NULL };
+  const char *text = plt_params_text (params, param->key);
+  const bool is_default = g_strcmp0 (text, param->initial) == 0;
+
+  if (text == NULL || g_strv_contains (of_no_effect, param->key) || g_str_equal (text, "auto"))
+    return false;
+  if (plt_params_is_given (params, param->key))
+    return true;
+  if (g_strv_contains (silent, text) && (is_default || param->type != PLT_PARAM_REAL))
+    return false;
+  return !is_default || param->group < PLT_GROUP_READING;
 }
 
 static void
 add_params (PltDocument *document, const PltParams *params)
 {
-  plt_document_add_heading (document, _ ("Parameters"));
-  for (size_t i = 0; i < plt_params_count (params); i++)
-    {
-      const PltParam *param = plt_params_nth (params, i);
-      g_autofree char *value = plt_word_param (params, param);
+  g_autoptr (GPtrArray) facts = g_ptr_array_new_with_free_func (g_free);
 
-      plt_document_add_fact (document, _ (param->label), value);
-    }
+  for (PltParamGroup group = 0; group < PLT_N_GROUPS; group++)
+    for (size_t i = 0; i < plt_params_count (params); i++)
+      {
+        const PltParam *param = plt_params_nth (params, i);
+        char *value = param->group == group && played_part (params, param)
+                          ? plt_word_param (params, param)
+                          : NULL;
+
+        if (value != NULL)
+          list_fact (facts, _ (param->label), value);
+      }
+  plt_document_add_heading (document, _ ("Parameters"));
+  plt_document_add_brief_facts (document, facts);
 }
 
 static void
@@ -70,13 +293,14 @@ add_provenance (PltDocument *document, const PltRecord *record)
   g_autofree char *unlisted = plt_record_describe_unlisted (record);
 
   plt_document_add_heading (document, _ ("Data and Provenance"));
-  plt_document_add_fact (document, _ ("Contents"), record->data_description);
   for (size_t i = 0; i < n_listed; i++)
     {
       const PltInput *input = &g_array_index (record->inputs, PltInput, i);
+      g_autofree char *text =
+          input->sha256 != NULL ? g_strdup_printf (_ ("%s\nSHA-256 %s"), input->path, input->sha256)
+                                : g_strdup (input->path);
 
-      plt_document_add_fact (document, _ ("Input"), input->path);
-      plt_document_add_fact (document, _ ("Checksum (SHA-256)"), input->sha256);
+      plt_document_add_fact (document, _ ("Input"), text);
     }
   plt_document_add_fact (document, _ ("More inputs"), unlisted);
   plt_document_add_fact (document, _ ("Computed on"), record->device_model);
@@ -84,95 +308,29 @@ add_provenance (PltDocument *document, const PltRecord *record)
   plt_document_add_fact (document, _ ("Command"), command);
 }
 
-static void
-add_omission (PltDocument *document, size_t n_shown, size_t n_items)
-{
-  g_autofree char *text = g_strdup_printf (_ ("Showing the first %zu of %zu."), n_shown, n_items);
-
-  if (n_shown < n_items)
-    plt_document_add_paragraph (document, PLT_PARAGRAPH_SMALL_PRINT, text);
-}
-
-static void
-add_table (PltDocument *document, const PltRun *run, const PltList *items, const GArray *order)
-{
-  const size_t n_shown = MIN (order->len, MAX_TABLE_ROWS);
-  g_autoptr (GPtrArray) cells = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GArray) is_number = g_array_new (false, false, sizeof (bool));
-  bool is_flagged[1 + MAX_TABLE_ROWS] = { false };
-
-  for (const PltItemColumn *column = items->columns; column->heading != NULL; column++)
-    {
-      g_ptr_array_add (cells, g_strdup (_ (column->heading)));
-      g_array_append_vals (is_number, &column->is_number, 1);
-    }
-  for (size_t row = 0; row < n_shown; row++)
-    {
-      const size_t item = g_array_index (order, size_t, row);
-
-      is_flagged[1 + row] = items->concern != NULL && items->concern (PLT_NO_PICKS (run), item) > 0;
-      for (size_t column = 0; column < is_number->len; column++)
-        g_ptr_array_add (cells, items->cell (PLT_NO_PICKS (run), item, column));
-    }
-  plt_document_add_heading (document, _ ("Summary"));
-  plt_document_add_table (document, &(PltTableSpec){ 1 + n_shown, is_number->len,
-                                                     (const char *const *) cells->pdata,
-                                                     (const bool *) is_number->data, is_flagged });
-  add_omission (document, n_shown, order->len);
-}
-
-static void
-add_figures (PltDocument *document, const PltRun *run, bool per_item, size_t item)
-{
-  for (const PltFigureSpec *spec = plt_presenter_for (run->record->kind)->figures;
-       spec->key != NULL; spec++)
-    {
-      g_autoptr (PltFigure) figure = spec->per_item == per_item ? spec->build (run, item) : NULL;
-
-      if (figure != NULL)
-        plt_document_add_figure (document, figure);
-    }
-}
-
-static void
-add_item_figures (PltDocument *document, const PltRun *run, const PltList *items)
-{
-  g_autoptr (GArray) order = plt_presenter_prioritise_items (run);
-  const size_t n_shown = MIN (order->len, PLT_FIGURED_ITEMS);
-  g_autofree char *chosen = plt_presenter_name_chosen (run, n_shown);
-
-  for (size_t i = 0; i < n_shown; i++)
-    {
-      const size_t item = g_array_index (order, size_t, i);
-      g_autofree char *heading =
-          g_strdup_printf (_ ("%s: %s"), _ (items->label), items->name (PLT_NO_PICKS (run), item));
-
-      plt_document_add_heading (document, heading);
-      add_figures (document, run, true, item);
-    }
-  if (chosen == NULL)
-    return;
-
-  g_autofree char *text = g_strdup_printf (_ ("Showing %s."), chosen);
-  plt_document_add_paragraph (document, PLT_PARAGRAPH_SMALL_PRINT, text);
-}
-
 bool
-plt_report_write (const PltRun *run, const char *path, GError **error)
+plt_report_write_with (const PltRun *run, const PltReportOptions *options, const char *path,
+                       GError **error)
 {
-  const PltList *items = plt_presenter_for (run->record->kind)->lists[0];
-  g_autoptr (GArray) order = plt_presenter_order_items (run);
-  g_autoptr (PltDocument) document = plt_document_new (path, run->record->name, error);
+  g_autoptr (PltDocument) document =
+      plt_document_new (path, run->record->name, options->style, error);
+  g_autoptr (GPtrArray) main_figures = g_ptr_array_new ();
 
   if (document == NULL)
     return false;
+
+  Report report = { document, run, plt_presenter_for (run->record->kind),
+                    plt_presenter_select (run), main_figures };
   add_opening (document, run->record);
-  add_metrics (document, run->record);
+  add_main_figures (&report);
+  add_remarks (document, run->record);
+  plt_document_add_heading (document, _ ("Selected Figures"));
+  for (guint i = 0; options->figures != NULL && i < options->figures->len; i++)
+    plt_document_add_montage (document, options->figures->pdata[i]);
+  add_results (&report);
+  add_run_figures (&report);
+  add_items (&report);
   add_params (document, run->record->params);
   add_provenance (document, run->record);
-  add_table (document, run, items, order);
-  plt_document_add_heading (document, _ ("Figures"));
-  add_figures (document, run, false, 0);
-  add_item_figures (document, run, items);
   return plt_document_finish (document, error);
 }

@@ -3,6 +3,7 @@
 #include "base/message.h"
 #include "plot-view/plot-view-private.h"
 #include "plot/export-private.h"
+#include "plot/math-text.h"
 #include "run/sources.h"
 #include "widgets/background.h"
 #include "widgets/file-chooser.h"
@@ -50,8 +51,9 @@ static char *
 read_title (GtkWidget *row, const char *original)
 {
   const char *text = gtk_editable_get_text (GTK_EDITABLE (row));
+  g_autofree char *typed = plt_math_to_typed (original != NULL ? original : "");
 
-  return g_str_equal (text, original != NULL ? original : "") ? NULL : g_strdup (text);
+  return g_str_equal (text, typed) ? NULL : plt_math_from_typed (text);
 }
 
 static Request *
@@ -245,8 +247,8 @@ add_row (GtkWidget *list, const char *title, GtkWidget *control)
 static GtkWidget *
 add_title_row (PltExportDialog *self, GtkWidget *list, const char *title, const char *text)
 {
-  GtkWidget *row =
-      g_object_new (ADW_TYPE_ENTRY_ROW, "title", title, "text", text != NULL ? text : "", NULL);
+  g_autofree char *typed = plt_math_to_typed (text != NULL ? text : "");
+  GtkWidget *row = g_object_new (ADW_TYPE_ENTRY_ROW, "title", title, "text", typed, NULL);
 
   plt_connect (row, "changed", update_preview, self);
   gtk_list_box_append (GTK_LIST_BOX (list), row);

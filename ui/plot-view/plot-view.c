@@ -4,6 +4,7 @@
 #include "plot-view/painter.h"
 #include "plot-view/pointer.h"
 #include "plot-view/state.h"
+#include "plot/math-text.h"
 #include "plot/playhead.h"
 #include "plot/view-state-json.h"
 #include "widgets/widgets.h"
@@ -208,14 +209,14 @@ plt_plot_view_set_figure (PltPlotView *self, PltFigure *figure, bool is_live)
 {
   g_autoptr (PltFigure) previous = self->figure;
   g_autofree char *description = figure != NULL ? plt_figure_describe (figure) : g_strdup ("");
+  g_autofree char *title = figure != NULL ? plt_math_to_plain (figure->title) : NULL;
 
   self->figure = figure;
   if (figure == NULL)
     g_clear_object (&self->texture);
   self->state->is_live = is_live;
   plt_view_state_carry_over (self->state, previous, figure);
-  plt_set_accessible_label (self,
-                            figure != NULL && figure->title != NULL ? figure->title : _ ("Plot"));
+  plt_set_accessible_label (self, title != NULL ? title : _ ("Plot"));
   plt_plot_view_describe (self, description);
   start_afresh (self);
 }

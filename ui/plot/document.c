@@ -1,109 +1,176 @@
-#include "plot/document.h"
+/* Gathers the blocks of a document, and makes pages of them. */
+#include "plot/document-private.h"
 
-#include "plot/draw.h"
 #include "plot/export-private.h"
+#include "plot/math-text.h"
 #include "plot/text.h"
 
 #include <cairo-pdf.h>
 
-/* In points. */
 #define PAGE_WIDTH (210 * PLT_POINTS_PER_MM)
 #define PAGE_HEIGHT (297 * PLT_POINTS_PER_MM)
-#define TEXT_WIDTH (PLT_TWO_COLUMNS_MM * PLT_POINTS_PER_MM)
-#define LEFT ((PAGE_WIDTH - TEXT_WIDTH) / 2)
+#define LEFT ((PAGE_WIDTH - PLT_TEXT_WIDTH) / 2)
 #define TOP 48.0
 #define BOTTOM (PAGE_HEIGHT - 56)
-#define HEADING_HEIGHT 36.0
-#define NAME_WIDTH 150.0
-#define ROW_PADDING 2.0
-#define COLUMN_GAP 9.0
-#define FIGURE_GAP 14.0
+#define HEADING_SPACE 16.0
+#define FIGURE_SPACE 10.0
+#define FIGURE_MARGIN 3.2 /* Its own, which may lie outside the text's. */
+#define WIDE (PLT_TEXT_WIDTH + 2 * FIGURE_MARGIN)
+#define NARROW ((WIDE - FIGURE_SPACE) / 2)
+#define TALLEST_FIGURE (BOTTOM - TOP - 40) /* Leaves room for a heading. */
+#define LEAST_SCALE 0.6
+#define MOST_UNEVEN_PAIR 1.45 /* The least height of one over the most of the other. */
 
-#define FLATTEST 0.75
-#define MOST_LINES 45 /* Of a paragraph, which stays on one page. */
-
-struct PltDocument
+typedef struct
 {
-  char *path, *title;
-  PltDraft *draft;
-  cairo_surface_t *surface;
-  PltCanvas *canvas;
-  int32_t page;
-  double y;
-  char *heading; /* Waits for its first content. */
-};
+  char *text;
+  PltXY place;
+  PltTextStyle style;
+  uint32_t colour;
+} Text;
 
-/* Returns: the height of @text, which is written only if @colour is not NULL. */
-static double
-put_text (PltDocument *document, const char *text, double x, PltTextStyle style,
-          const uint32_t *colour)
+typedef struct
 {
-  g_autofree char *valid = plt_copy_text (text);
+  double left, right, opacity;
+} Rule;
 
-  if (colour != NULL)
-    {
-      plt_canvas_set_colour (document->canvas, *colour, 1);
-      plt_canvas_write (document->canvas, valid, (PltXY){ x, document->y }, style);
-    }
-  return plt_canvas_measure (document->canvas, valid, style).y;
+static void
+clear_text (void *text)
+{
+  g_free (((Text *) text)->text);
 }
 
 static void
-draw_rule (PltDocument *document, double opacity)
+free_block (void *data)
 {
-  plt_canvas_set_colour (document->canvas, document->canvas->theme->text, opacity);
-  plt_canvas_rule (document->canvas, (PltXY){ LEFT, document->y },
-                   (PltXY){ LEFT + TEXT_WIDTH, document->y });
+  PltBlock *block = data;
+
+  for (size_t i = 0; i < G_N_ELEMENTS (block->figures); i++)
+    g_clear_pointer (&block->figures[i], plt_document_figure_free);
+  g_array_unref (block->texts);
+  g_array_unref (block->rules);
+  g_free (block->bookmark);
+  g_free (block);
+}
+
+static PltBlock *
+append_block (PltDocument *document, double space_before)
+{
+  PltBlock *block = g_new0 (PltBlock, 1);
+
+  block->fit.space_before = space_before;
+  block->texts = g_array_new (false, false, sizeof (Text));
+  g_array_set_clear_func (block->texts, clear_text);
+  block->rules = g_array_new (false, false, sizeof (Rule));
+  g_ptr_array_add (document->blocks, block);
+  return block;
+}
+
+void
+plt_block_pad (PltBlock *block, double height)
+{
+  PltBlockFit *fit = &block->fit;
+
+  fit->squeezed = fit->least = fit->most = fit->usual = fit->usual + height;
+}
+
+double
+plt_block_add_text (PltBlock *block, PltCanvas *canvas, const char *text, PltXY place,
+                    PltTextStyle style, uint32_t colour)
+{
+  const Text added = { plt_copy_text (text), place, style, colour };
+  const double bottom = place.y + plt_canvas_measure (canvas, added.text, style).y;
+
+  g_array_append_val (block->texts, added);
+  plt_block_pad (block, MAX (bottom - block->fit.usual, 0));
+  return bottom;
+}
+
+void
+plt_block_add_rule (PltBlock *block, double left, double right, double opacity)
+{
+  g_array_append_vals (block->rules, &(Rule){ left, right, opacity }, 1);
 }
 
 static void
-end_page (PltDocument *document)
+place_heading (PltDocument *document)
 {
-  const uint32_t *grey = &document->canvas->theme->small_print;
-  g_autofree char *number = g_strdup_printf ("%d", document->page);
-
-  document->y = BOTTOM + 18;
-  put_text (document, document->title, LEFT, (PltTextStyle){ .max_width = 0.9 * TEXT_WIDTH }, grey);
-  put_text (document, number, LEFT + TEXT_WIDTH, (PltTextStyle){ .anchor = { 1, 0 } }, grey);
-  cairo_show_page (document->canvas->cr);
-  document->page++;
-  document->y = TOP;
-}
-
-static void
-write_heading (PltDocument *document)
-{
+  const PltTextStyle style = { .scale = 1.4, .bold = true, .max_width = PLT_TEXT_WIDTH };
   g_autofree char *heading = g_steal_pointer (&document->heading);
-  const PltTextStyle style = { .scale = 1.4, .bold = true, .max_width = TEXT_WIDTH };
 
-  document->y += document->y > TOP ? 14 : 0;
+  if (heading == NULL)
+    return;
 
-  g_autofree char *target =
-      g_strdup_printf ("page=%d pos=[0 %d]", document->page, (int32_t) document->y);
-  cairo_pdf_surface_add_outline (document->surface, CAIRO_PDF_OUTLINE_ROOT, heading, target, 0);
-  document->y += put_text (document, heading, LEFT, style, &document->canvas->theme->text) + 6;
+  PltBlock *block = append_block (document, HEADING_SPACE);
+  plt_block_add_text (block, document->canvas, heading, (PltXY){ 0, 0 }, style,
+                      document->canvas->theme->text);
+  plt_block_pad (block, 3);
+  block->bookmark = plt_math_to_plain (heading);
+  block->fit.break_cost = PLT_BREAK_NEVER;
 }
 
-/* Turns the page unless @height fits. Returns: whether it did. */
-static bool
-make_room (PltDocument *document, double height)
+/* Takes the figures. @second may be NULL. */
+static void
+place_row (PltDocument *document, PltDocumentFigure *first, PltDocumentFigure *second)
 {
-  const bool turns =
-      document->y > TOP
-      && document->y + height + (document->heading != NULL ? HEADING_HEIGHT : 0) > BOTTOM;
+  const PltDocumentFigure *other = second != NULL ? second : first;
+  const PltBlock *last = document->blocks->pdata[document->blocks->len - 1];
+  PltBlock *block = append_block (document, last->bookmark != NULL ? 0 : FIGURE_SPACE);
+  PltBlockFit *fit = &block->fit;
+  const double least = MAX (first->least, other->least);
 
-  if (turns)
-    end_page (document);
-  if (document->heading != NULL)
-    write_heading (document);
-  return turns;
+  block->figures[0] = first;
+  block->figures[1] = second;
+  fit->least = MIN (least, TALLEST_FIGURE);
+  fit->squeezed = MIN (LEAST_SCALE * least, 0.8 * fit->least);
+  fit->usual = CLAMP ((first->usual + other->usual) / 2, fit->least, TALLEST_FIGURE);
+  fit->most = CLAMP ((first->most + other->most) / 2, fit->usual, TALLEST_FIGURE);
+}
+
+static bool
+are_alike (const PltDocumentFigure *a, const PltDocumentFigure *b)
+{
+  return MAX (a->least, b->least) <= MOST_UNEVEN_PAIR * MIN (a->most, b->most);
+}
+
+static void
+place_figures (PltDocument *document)
+{
+  size_t n_figures = 0;
+  g_autofree PltDocumentFigure **figures =
+      (PltDocumentFigure **) g_ptr_array_steal (document->figures, &n_figures);
+  g_autofree bool *is_narrow = g_new (bool, n_figures);
+
+  for (size_t i = 0; i < n_figures; i++)
+    is_narrow[i] = n_figures > 1 && plt_document_figure_fit_narrow (figures[i], NARROW);
+  for (size_t i = 0; i < n_figures; i++)
+    {
+      PltDocumentFigure *partner = NULL;
+
+      if (figures[i] == NULL)
+        continue;
+      for (size_t j = i + 1; is_narrow[i] && partner == NULL && j < n_figures; j++)
+        if (figures[j] != NULL && is_narrow[j] && are_alike (figures[i], figures[j]))
+          partner = g_steal_pointer (&figures[j]);
+      if (partner == NULL)
+        plt_document_figure_fit_wide (figures[i], WIDE);
+      place_row (document, figures[i], partner);
+    }
+}
+
+PltBlock *
+plt_document_add_block (PltDocument *document, double space_before)
+{
+  place_figures (document);
+  place_heading (document);
+  return append_block (document, space_before);
 }
 
 PltDocument *
-plt_document_new (const char *path, const char *title, GError **error)
+plt_document_new (const char *path, const char *title, const PltFigureStyle *style, GError **error)
 {
-  const PltTextStyle style = {
-    .scale = 2.1, .bold = true, .max_width = TEXT_WIDTH, .max_lines = 3
+  const PltTextStyle title_style = {
+    .scale = 2.1, .bold = true, .max_width = PLT_TEXT_WIDTH, .max_lines = 3
   };
   PltDraft *draft = plt_drawing_draft_new (path, PLT_EXPORT_PDF, error);
 
@@ -111,21 +178,30 @@ plt_document_new (const char *path, const char *title, GError **error)
     return NULL;
 
   PltDocument *document = g_new (PltDocument, 1);
-  *document = (PltDocument){ g_strdup (path), plt_copy_text (title),
-                             draft,           .canvas = plt_canvas_new_for_paper (),
-                             .page = 1,       .y = TOP };
-  document->surface =
-      plt_pdf_surface_new (draft, document->title, (PltXY){ PAGE_WIDTH, PAGE_HEIGHT });
-  document->canvas->cr = cairo_create (document->surface);
-  document->y += put_text (document, title, LEFT, style, &document->canvas->theme->text) + 4;
+  *document = (PltDocument){
+    .path = g_strdup (path),
+    .title = plt_copy_text (title),
+    .draft = draft,
+    .style = plt_figure_style_complete (style),
+    .blocks = g_ptr_array_new_with_free_func (free_block),
+    .figures = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_document_figure_free),
+  };
+  document->style.plots.hides_title = false; /* A document has no captions. */
+
+  PltFigureStyle text_style = { 0 };
+  g_strlcpy (text_style.font, document->style.font, sizeof text_style.font);
+  document->canvas = plt_canvas_new_in_style (&text_style);
+  plt_block_add_text (append_block (document, 0), document->canvas, title, (PltXY){ 0, 0 },
+                      title_style, document->canvas->theme->text);
+  plt_document_keep_with_next (document);
   return document;
 }
 
 void
 plt_document_free (PltDocument *document)
 {
-  g_clear_pointer (&document->canvas->cr, cairo_destroy);
-  g_clear_pointer (&document->surface, cairo_surface_destroy);
+  g_ptr_array_unref (document->blocks);
+  g_ptr_array_unref (document->figures);
   plt_canvas_free (document->canvas);
   plt_draft_free (document->draft);
   g_free (document->heading);
@@ -137,168 +213,131 @@ plt_document_free (PltDocument *document)
 void
 plt_document_add_heading (PltDocument *document, const char *text)
 {
+  place_figures (document);
   g_free (document->heading);
   document->heading = plt_copy_text (text);
 }
 
 void
-plt_document_add_paragraph (PltDocument *document, PltParagraphStyle kind, const char *text)
+plt_document_keep_with_next (PltDocument *document)
 {
-  const PltTheme *theme = document->canvas->theme;
-  const bool is_strong = kind == PLT_PARAGRAPH_STRONG;
-  const PltTextStyle style = { .scale = is_strong ? 1.25 : 1,
-                               .max_width = TEXT_WIDTH,
-                               .max_lines = MOST_LINES };
-  const double space = is_strong ? 8 : 3;
-
-  if (text == NULL)
-    return;
-  make_room (document, space + put_text (document, text, LEFT, style, NULL));
-  document->y += space;
-  document->y +=
-      space
-      + put_text (document, text, LEFT, style,
-                  kind == PLT_PARAGRAPH_SMALL_PRINT ? &theme->small_print : &theme->text);
-}
-
-void
-plt_document_add_fact (PltDocument *document, const char *name, const char *text)
-{
-  const PltTheme *theme = document->canvas->theme;
-  const PltTextStyle left = { .max_width = NAME_WIDTH - COLUMN_GAP, .max_lines = 3 };
-  const PltTextStyle right = { .max_width = TEXT_WIDTH - NAME_WIDTH, .max_lines = MOST_LINES };
-
-  if (text == NULL)
-    return;
-
-  const double height =
-      fmax (put_text (document, name, 0, left, NULL), put_text (document, text, 0, right, NULL));
-  make_room (document, height + 2 * ROW_PADDING);
-  document->y += ROW_PADDING;
-  put_text (document, name, LEFT, left, &theme->small_print);
-  put_text (document, text, LEFT + NAME_WIDTH, right, &theme->text);
-  document->y += height + ROW_PADDING;
-  draw_rule (document, theme->grid_opacity);
-}
-
-typedef struct
-{
-  const PltTableSpec *spec;
-  double scale; /* Of the text. */
-  double *widths;
-} Table;
-
-/* Numbers are never cut: where the table is too wide, its text wraps, and then all of it shrinks.
- */
-static void
-size_columns (PltDocument *document, Table *table)
-{
-  const PltTableSpec *spec = table->spec;
-  const double room = TEXT_WIDTH - COLUMN_GAP * (double) (spec->n_columns - 1);
-  double total = 0;
-
-  for (size_t i = 0; i < spec->n_rows * spec->n_columns; i++)
-    {
-      const size_t column = i % spec->n_columns;
-      const PltTextStyle style = { .bold = i < spec->n_columns,
-                                   .max_width = spec->is_number[column] ? 0 : TEXT_WIDTH / 5 };
-      g_autofree char *cell = plt_copy_text (spec->cells[i]);
-
-      table->widths[column] =
-          fmax (table->widths[column], plt_canvas_measure (document->canvas, cell, style).x + 1);
-    }
-  for (size_t column = 0; column < spec->n_columns; column++)
-    total += table->widths[column];
-  table->scale = MIN (room / total, 1);
-  for (size_t column = 0; column < spec->n_columns; column++)
-    table->widths[column] *= room / total;
-}
-
-/* Returns: the height of the row, which is written only if @colour is not NULL. */
-static double
-put_cells (PltDocument *document, const Table *table, size_t row, const uint32_t *colour)
-{
-  const PltTableSpec *spec = table->spec;
-  double x = LEFT, height = 0;
-
-  for (size_t column = 0; column < spec->n_columns; column++)
-    {
-      const double width = table->widths[column];
-      const bool is_number = spec->is_number[column];
-      const PltTextStyle style = { .scale = table->scale,
-                                   .bold = row == 0,
-                                   .max_width = is_number ? 0 : width,
-                                   .max_lines = 4,
-                                   .anchor = { is_number, 0 } };
-
-      height = fmax (height, put_text (document, spec->cells[row * spec->n_columns + column],
-                                       is_number ? x + width : x, style, colour));
-      x += width + COLUMN_GAP;
-    }
-  return height;
-}
-
-static void
-write_row (PltDocument *document, const Table *table, size_t row)
-{
-  const PltTheme *theme = document->canvas->theme;
-
-  document->y += ROW_PADDING;
-  document->y += ROW_PADDING
-                 + put_cells (document, table, row,
-                              table->spec->is_flagged[row] ? &theme->alert : &theme->text);
-  draw_rule (document, row == 0 ? 0.7 : theme->grid_opacity);
-}
-
-void
-plt_document_add_table (PltDocument *document, const PltTableSpec *spec)
-{
-  g_autofree double *widths = g_new0 (double, spec->n_columns);
-  Table table = { spec, 1, widths };
-
-  size_columns (document, &table);
-  for (size_t row = 1; row < spec->n_rows; row++)
-    {
-      const double height = put_cells (document, &table, row, NULL) + 2 * ROW_PADDING;
-
-      if (make_room (document, row == 1 ? 3 * height : height) || row == 1)
-        write_row (document, &table, 0);
-      write_row (document, &table, row);
-    }
+  place_figures (document);
+  ((PltBlock *) document->blocks->pdata[document->blocks->len - 1])->fit.break_cost =
+      PLT_BREAK_NEVER;
 }
 
 void
 plt_document_add_figure (PltDocument *document, const PltFigure *figure)
 {
-  const double tallest = BOTTOM - TOP - HEADING_HEIGHT;
-  PltCanvas *canvas = document->canvas;
-  g_autoptr (PltViewState) state = plt_view_state_new ();
-  g_autoptr (PltLayout) layout = plt_layout_new (figure, state, canvas, TEXT_WIDTH, 0);
-  const double left_over =
-      BOTTOM - document->y - (document->heading != NULL ? HEADING_HEIGHT : 0) - 1;
+  place_heading (document);
+  g_ptr_array_add (document->figures, plt_document_figure_new (figure, &document->style));
+}
 
-  /* A slightly flatter figure is better than a page left half empty. */
-  if (layout->height > left_over && left_over > FLATTEST * layout->height)
+void
+plt_document_add_montage (PltDocument *document, const PltMontage *montage)
+{
+  place_heading (document);
+  g_ptr_array_add (document->figures, plt_document_figure_new_fixed (montage));
+}
+
+/* Returns: the bottom of @block. */
+static double
+draw_block (PltCanvas *canvas, const PltBlock *block, double top)
+{
+  const double bottom = top + block->fit.height;
+
+  for (guint i = 0; i < block->texts->len; i++)
     {
-      plt_layout_free (layout);
-      layout = plt_layout_new (figure, state, canvas, TEXT_WIDTH, left_over);
-    }
+      const Text *text = &g_array_index (block->texts, Text, i);
 
-  const double scale = MIN (tallest / layout->height, 1);
-  make_room (document, scale * layout->height);
-  cairo_save (canvas->cr);
-  cairo_translate (canvas->cr, LEFT - scale * layout->content.left, document->y);
-  cairo_scale (canvas->cr, scale, scale);
-  plt_layout_draw (layout, canvas);
-  cairo_restore (canvas->cr);
-  document->y += scale * layout->height + FIGURE_GAP;
+      plt_canvas_set_colour (canvas, text->colour, 1);
+      plt_canvas_write (canvas, text->text, (PltXY){ LEFT + text->place.x, top + text->place.y },
+                        text->style);
+    }
+  for (guint i = 0; i < block->rules->len; i++)
+    {
+      const Rule *rule = &g_array_index (block->rules, Rule, i);
+
+      plt_canvas_set_colour (canvas, canvas->theme->text, rule->opacity);
+      plt_canvas_rule (canvas, (PltXY){ LEFT + rule->left, bottom },
+                       (PltXY){ LEFT + rule->right, bottom });
+    }
+  for (size_t i = 0; i < G_N_ELEMENTS (block->figures) && block->figures[i] != NULL; i++)
+    plt_document_figure_draw (block->figures[i], canvas->cr,
+                              (PltXY){ LEFT - FIGURE_MARGIN + (double) i * (WIDE - NARROW), top },
+                              block->fit.height);
+  return bottom;
+}
+
+static void
+end_page (PltDocument *document, int32_t page)
+{
+  PltCanvas *canvas = document->canvas;
+  g_autofree char *number = g_strdup_printf ("%d", page);
+
+  plt_canvas_set_colour (canvas, canvas->theme->small_print, 1);
+  plt_canvas_write (canvas, document->title, (PltXY){ LEFT, BOTTOM + 18 },
+                    (PltTextStyle){ .max_width = 0.9 * PLT_TEXT_WIDTH });
+  plt_canvas_write (canvas, number, (PltXY){ LEFT + PLT_TEXT_WIDTH, BOTTOM + 18 },
+                    (PltTextStyle){ .anchor = { 1, 0 } });
+  cairo_show_page (canvas->cr);
+}
+
+static void
+draw_pages (PltDocument *document, cairo_surface_t *surface)
+{
+  int32_t page = 1;
+  double y = TOP;
+
+  for (guint i = 0; i < document->blocks->len; i++)
+    {
+      const PltBlock *block = document->blocks->pdata[i];
+
+      if (block->fit.starts_page && i > 0)
+        {
+          end_page (document, page++);
+          y = block->header != NULL ? draw_block (document->canvas, block->header, TOP) : TOP;
+        }
+      y += block->fit.starts_page ? 0 : block->fit.space_before;
+      if (block->bookmark != NULL)
+        {
+          g_autofree char *target = g_strdup_printf ("page=%d pos=[0 %d]", page, (int32_t) y);
+
+          cairo_pdf_surface_add_outline (surface, CAIRO_PDF_OUTLINE_ROOT, block->bookmark, target,
+                                         0);
+        }
+      y = draw_block (document->canvas, block, y);
+    }
+  end_page (document, page);
+}
+
+static void
+paginate (GPtrArray *blocks)
+{
+  g_autofree PltBlockFit *fits = g_new (PltBlockFit, blocks->len);
+
+  for (guint i = 0; i < blocks->len; i++)
+    {
+      const PltBlock *block = blocks->pdata[i];
+
+      fits[i] = block->fit;
+      fits[i].header_height = block->header != NULL ? block->header->fit.usual : 0;
+    }
+  plt_paginate (fits, blocks->len, BOTTOM - TOP);
+  for (guint i = 0; i < blocks->len; i++)
+    ((PltBlock *) blocks->pdata[i])->fit = fits[i];
 }
 
 bool
 plt_document_finish (PltDocument *document, GError **error)
 {
-  end_page (document);
+  cairo_surface_t *surface =
+      plt_pdf_surface_new (document->draft, document->title, (PltXY){ PAGE_WIDTH, PAGE_HEIGHT });
+
+  place_figures (document);
+  paginate (document->blocks);
+  document->canvas->cr = cairo_create (surface);
+  draw_pages (document, surface);
   g_clear_pointer (&document->canvas->cr, cairo_destroy);
-  return plt_surface_commit (g_steal_pointer (&document->surface), document->draft, document->path,
-                             error);
+  return plt_surface_commit (surface, document->draft, document->path, error);
 }

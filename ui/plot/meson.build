@@ -9,5 +9,6 @@ figures_sources += files(
 figures_sources += files(
   'canvas-text.c', 'math-layout.c', 'math-text.c', 'paragraph.c', 'svg-text.c', 'svg.c',
 )
+figures_sources += files('document-figure.c', 'document-text.c', 'pagination.c')
 figures_sources += files('montage-layout.c', 'montage.c', 'style.c')
 figures_dependencies += dependency('libpng', include_type: 'system')

@@ -1,6 +1,7 @@
 #include "plot/view-state-json.h"
 
 #include "io/bytes/json.h"
+#include "plot/math-text.h"
 
 #define MOST_ZOOMED_FIGURES 100
 #define WIDEST_SMOOTHING 1000000
@@ -18,7 +19,8 @@ name_subject (const PltFigure *figure)
     for (size_t axis = 0; axis < PLT_N_AXES; axis++)
       g_string_append_printf (titles, "\n%s", plt_figure_panel (figure, i)->axes[axis].title ?: "");
 
-  char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, titles->str, -1);
+  g_autofree char *plain = plt_math_to_plain (titles->str);
+  char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, plain, -1);
   digest[DIGEST_DIGITS] = '\0';
   return digest;
 }
@@ -55,7 +57,11 @@ plt_view_state_remember (const PltViewState *state, const PltFigure *figure, Jso
     json_object_set_boolean_member (memory, swap_keys[axis], state->swaps_logarithmic[axis]);
   json_object_set_int_member (memory, "smoothing", (int64_t) state->smoothing);
   for (const GList *name = names; name != NULL; name = name->next)
-    json_array_add_string_element (hidden, name->data);
+    {
+      g_autofree char *plain = plt_math_to_plain (name->data);
+
+      json_array_add_string_element (hidden, plain);
+    }
   json_object_set_array_member (memory, "hidden", hidden);
 
   json_object_remove_member (zooms, subject);
@@ -85,6 +91,22 @@ recall_zooms (PltViewState *state, const PltFigure *figure, JsonArray *numbers)
     }
 }
 
+/* Returns: the name of the series of @figure whose formulas read as @plain; else @plain. */
+static const char *
+find_marked_name (const PltFigure *figure, const char *plain)
+{
+  for (size_t p = 0; p < figure->panels->len; p++)
+    for (size_t i = 0; i < plt_figure_panel (figure, p)->series->len; i++)
+      {
+        const char *name = plt_panel_series (plt_figure_panel (figure, p), i)->name;
+        g_autofree char *read = plt_math_is_marked (name) ? plt_math_to_plain (name) : NULL;
+
+        if (g_strcmp0 (read, plain) == 0)
+          return name;
+      }
+  return plain;
+}
+
 void
 plt_view_state_recall (PltViewState *state, const PltFigure *figure, JsonObject *memory)
 {
@@ -97,6 +119,6 @@ plt_view_state_recall (PltViewState *state, const PltFigure *figure, JsonObject 
   plt_view_state_set_smoothing (state, (size_t) CLAMP (smoothing, 0, WIDEST_SMOOTHING));
   g_hash_table_remove_all (state->hidden);
   for (char **name = hidden; *name != NULL; name++)
-    g_hash_table_add (state->hidden, g_strdup (*name));
+    g_hash_table_add (state->hidden, g_strdup (find_marked_name (figure, *name)));
   recall_zooms (state, figure, plt_json_array (plt_json_object (memory, "zooms"), subject));
 }

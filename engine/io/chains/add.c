@@ -62,6 +62,7 @@ adopt_variables (PltChains *chains, const GArray *variables)
 
       copy.name = g_strdup (copy.name);
       copy.label = g_strdup (copy.label);
+      copy.tex = g_strdup (copy.tex);
       if (is_proposal (source, copy.name))
         copy.role = PLT_ROLE_PROPOSAL;
       g_array_append_val (source->variables, copy);

@@ -31,6 +31,7 @@ typedef struct
 {
   char *name;  /* As in the file: "eta.1.2". */
   char *label; /* For people: "eta[1,2]". */
+  char *tex;   /* What the label was made from, or NULL. */
   PltRole role;
 
   /* As the files beside the chains state them. */

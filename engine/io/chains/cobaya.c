@@ -68,6 +68,7 @@ add_parameters (PltCompanions *companions, PltYaml *yaml, const PltYamlNode *par
       const char *name = NULL;
       const PltYamlNode *entry = plt_yaml_nth (yaml, parameters, i, &name);
       const PltYamlNode *prior = plt_yaml_get (yaml, entry, "prior");
+      const char *tex = plt_yaml_text (plt_yaml_get (yaml, entry, "latex")) ?: "";
       const bool is_sampled = plt_yaml_length (prior) > 0;
 
       if (name == NULL)
@@ -75,7 +76,8 @@ add_parameters (PltCompanions *companions, PltYaml *yaml, const PltYamlNode *par
 
       const PltVariable variable = {
         .name = g_strdup (name),
-        .label = plt_tex_to_text (plt_yaml_text (plt_yaml_get (yaml, entry, "latex")) ?: ""),
+        .label = plt_tex_to_text (tex),
+        .tex = g_strdup (tex),
         .bounds = is_sampled ? find_support (yaml, prior) : get_min_and_max (yaml, entry),
         .is_periodic = plt_yaml_is_true (plt_yaml_get (yaml, entry, "periodic")),
         .is_derived = !is_sampled,

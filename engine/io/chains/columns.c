@@ -13,6 +13,7 @@ clear_variable (void *data)
 
   g_free (variable->name);
   g_free (variable->label);
+  g_free (variable->tex);
 }
 
 GArray *
@@ -196,6 +197,8 @@ plt_chain_columns_describe (PltChainColumns *columns, const GArray *descriptions
         {
           g_free (variable->label);
           variable->label = g_strdup (stated->label);
+          g_free (variable->tex);
+          variable->tex = g_strdup (stated->tex);
         }
       if (plt_bounds_are_stated (stated->bounds))
         variable->bounds = stated->bounds;

@@ -17,8 +17,10 @@ plt_read_paramnames (const char *path, const PltReading *reading, GError **error
       if (name[0] == '\0')
         continue;
 
+      const char *tex = name + strcspn (name, " \t");
       const PltVariable variable = { .name = g_strndup (name, strcspn (name, "* \t")),
-                                     .label = plt_tex_to_text (name + strcspn (name, " \t")),
+                                     .label = plt_tex_to_text (tex),
+                                     .tex = g_strstrip (g_strdup (tex)),
                                      .is_derived = name[strcspn (name, "* \t")] == '*' };
       g_array_append_val (variables, variable);
     }

@@ -35,7 +35,7 @@ plt_mcmc_trace (const PltRun *run, size_t variable)
   PltFigure *figure = plt_mcmc_figure_new (run, variable, _ ("Trace of %s"), 1);
   PltPanel *panel = plt_figure_add_panel (
       figure, NULL, &(PltAxisSpec){ .title = _ ("Draw"), .whole_numbers = true },
-      &(PltAxisSpec){ .title = plt_mcmc_label (run, variable) });
+      &(PltAxisSpec){ .title = plt_mcmc_typeset_label (run, variable) });
   double n_burned = 0;
 
   for (size_t chain = 0; chain < plt_mcmc_n_chains (run); chain++)

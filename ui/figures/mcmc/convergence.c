@@ -43,7 +43,7 @@ add_mean_panel (PltFigure *figure, const PltRun *run, size_t variable, const cha
 {
   PltPanel *panel = plt_figure_add_panel (
       figure, title, &(PltAxisSpec){ .title = _ ("Draw"), .whole_numbers = true, .shared = true },
-      &(PltAxisSpec){ .title = plt_mcmc_label (run, variable), .shared = true });
+      &(PltAxisSpec){ .title = plt_mcmc_typeset_label (run, variable), .shared = true });
 
   plt_panel_add_rule (panel, PLT_AXIS_Y, plt_mcmc_summary (run, variable, PLT_SUMMARY_MEAN));
   return panel;

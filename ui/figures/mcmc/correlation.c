@@ -16,7 +16,7 @@ plt_mcmc_correlation (const PltRun *run, size_t unused)
     {
       const PltStoredArray r = plt_stored_along (correlation, row, PLT_COLUMN_R);
 
-      labels[row] = plt_mcmc_label (run, plt_detail_variable (correlation, row));
+      labels[row] = plt_mcmc_typeset_label (run, plt_detail_variable (correlation, row));
       for (size_t i = 0; i < n; i++)
         values[row * n + i] = plt_stored_at (r, i);
     }

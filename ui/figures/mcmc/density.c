@@ -61,7 +61,7 @@ static PltPanel *
 add_panel (PltFigure *figure, const PltRun *run, size_t variable)
 {
   return plt_figure_add_panel (figure, NULL,
-                               &(PltAxisSpec){ .title = plt_mcmc_label (run, variable) },
+                               &(PltAxisSpec){ .title = plt_mcmc_typeset_label (run, variable) },
                                &(PltAxisSpec){ .title = _ ("Density") });
 }
 

@@ -46,7 +46,8 @@ size_t plt_mcmc_n_variables (const PltRun *run);
 /* The functions below need a run with at least one variable summarised. */
 size_t plt_mcmc_n_chains (const PltRun *run);
 const char *plt_mcmc_label (const PltRun *run, size_t variable);
-const char *plt_mcmc_name (const PltRun *run, size_t variable); /* As the files have it. */
+const char *plt_mcmc_typeset_label (const PltRun *run, size_t variable); /* Only for figures. */
+const char *plt_mcmc_name (const PltRun *run, size_t variable);          /* As the files have it. */
 PltInterval plt_mcmc_kept_lengths (const PltRun *run);
 double plt_mcmc_count_kept (const PltRun *run);
 bool plt_mcmc_is_nested (const PltRun *run);

@@ -168,7 +168,7 @@ add_group (PltFigure *figure, const PltRun *run, const Group *group, size_t most
       const char *labels[PER_PAGE + 1] = { NULL };
 
       for (size_t row = 0; row < n; row++)
-        labels[row] = plt_mcmc_label (run, group->variables[first + row]);
+        labels[row] = plt_mcmc_typeset_label (run, group->variables[first + row]);
 
       PltPanel *panel = plt_figure_add_panel (
           figure, NULL, &x, &(PltAxisSpec){ .labels = labels, .downwards = true });

@@ -75,7 +75,7 @@ axis_of (const Corner *corner, const Member *member)
   const PltInterval range = member->range;
   const double margin = AXIS_MARGIN * (range.high - range.low);
 
-  return (PltAxisSpec){ .title = plt_mcmc_label (corner->run, member->variable),
+  return (PltAxisSpec){ .title = plt_mcmc_typeset_label (corner->run, member->variable),
                         .must_show = { range.low - margin, range.high + margin },
                         .shared = true };
 }
@@ -315,8 +315,8 @@ plt_mcmc_picked_pair (const PltSelection *selection)
 
   g_auto (Corner) corner = { .run = run };
   g_autofree char *title =
-      g_strdup_printf (_ ("%s against %s"), plt_mcmc_label (run, picks->items[1]),
-                       plt_mcmc_label (run, picks->items[0]));
+      g_strdup_printf (_ ("%s against %s"), plt_mcmc_typeset_label (run, picks->items[1]),
+                       plt_mcmc_typeset_label (run, picks->items[0]));
   PltFigure *figure = plt_figure_new (title, 1);
 
   if (!gather (&corner, picks->items, 2))

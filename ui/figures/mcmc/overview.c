@@ -38,7 +38,7 @@ add_curve (PltPanel *panel, const PltRun *run, size_t variable, size_t place)
 
   plt_panel_add_line (panel,
                       &(PltLineSpec){
-                          .name = is_named ? plt_mcmc_label (run, variable) : _ ("Others"),
+                          .name = is_named ? plt_mcmc_typeset_label (run, variable) : _ ("Others"),
                           .n_points = n_points,
                           .x = { .step = (double) step * plt_mcmc_plan (run, PLT_PLAN_LAG_STEP) },
                           .y = { .values = mean, .stride = 1 },

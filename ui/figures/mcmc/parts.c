@@ -1,5 +1,8 @@
 #include "figures/mcmc/figures.h"
 
+#include "mcmc/tex-labels.h"
+#include "plot/math-text.h"
+
 #define NOISE_SDS 1.96
 
 size_t
@@ -20,6 +23,14 @@ const char *
 plt_mcmc_label (const PltRun *run, size_t variable)
 {
   return plt_matrix_label (plt_run_matrix (run, PLT_MCMC_FINDINGS), variable);
+}
+
+const char *
+plt_mcmc_typeset_label (const PltRun *run, size_t variable)
+{
+  g_autofree char *formula = plt_math_from_tex (plt_mcmc_tex (run, variable));
+
+  return formula != NULL ? g_intern_string (formula) : plt_mcmc_label (run, variable);
 }
 
 const char *
@@ -125,7 +136,7 @@ plt_mcmc_add_chain (PltPanel *panel, const PltRun *run, size_t chain, PltLineSpe
 PltFigure *
 plt_mcmc_figure_new (const PltRun *run, size_t variable, const char *format, size_t n_columns)
 {
-  g_autofree char *title = g_strdup_printf (format, plt_mcmc_label (run, variable));
+  g_autofree char *title = g_strdup_printf (format, plt_mcmc_typeset_label (run, variable));
 
   return plt_figure_new (title, n_columns);
 }
@@ -168,7 +179,8 @@ plt_mcmc_lacking_draws (PltFigure *figure, const PltRun *run)
 PltFigure *
 plt_mcmc_lacking_range (PltFigure *figure, const PltRun *run, size_t variable)
 {
-  plt_mcmc_set_note (figure, _ ("%s has no finite draws to plot."), plt_mcmc_label (run, variable));
+  plt_mcmc_set_note (figure, _ ("%s has no finite draws to plot."),
+                     plt_mcmc_typeset_label (run, variable));
   return figure;
 }
 

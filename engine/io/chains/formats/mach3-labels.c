@@ -2,6 +2,8 @@
  * of their numbers. Those of oscillation have branches under their own names instead. */
 #include "io/chains/formats/mach3-labels.h"
 
+#include "base/tex.h"
+
 #define FANCY_NAME "^[ -]*FancyName: *(?|\"(.*?)\"|'(.*?)'|(.*?) *(?: #.*)?$)"
 #define MAX_MACROS 64
 
@@ -37,8 +39,11 @@ number_parameters (const char *yaml, const char *prefix, GHashTable *branches)
       if (g_hash_table_contains (branches, label))
         continue;
 
+      char *tex = plt_tex_from_root (label);
       const PltVariable variable = { .name = g_strdup_printf ("%s%zu", prefix, i),
-                                     .label = g_steal_pointer (&label) };
+                                     .label = tex != NULL ? plt_tex_to_text (tex)
+                                                          : g_steal_pointer (&label),
+                                     .tex = tex };
       g_array_append_val (labels, variable);
     }
   return labels;

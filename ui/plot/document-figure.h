@@ -1,0 +1,28 @@
+/* A figure in a document: the heights that suit it at a width, and drawing it at one of them. */
+#pragma once
+
+#include "plot/canvas.h"
+#include "plot/montage.h"
+
+typedef struct
+{
+  const PltMontage *montage;
+  PltMontage *own; /* The same, unless it is the user's, which keeps its shape. */
+  double width;
+  double least, usual, most; /* Heights, with text of its true size. */
+} PltDocumentFigure;
+
+PltDocumentFigure *plt_document_figure_new (const PltFigure *figure, const PltFigureStyle *style);
+
+/* Borrows @montage. */
+PltDocumentFigure *plt_document_figure_new_fixed (const PltMontage *montage);
+void plt_document_figure_free (PltDocumentFigure *figure);
+
+/* Gives @figure the whole @width, or else half of a page's. The latter fails for a figure that
+ * would be hard to read there. */
+void plt_document_figure_fit_wide (PltDocumentFigure *figure, double width);
+bool plt_document_figure_fit_narrow (PltDocumentFigure *figure, double width);
+
+/* Draws from @corner, scaled down if @height is below its least. */
+void plt_document_figure_draw (const PltDocumentFigure *figure, cairo_t *cr, PltXY corner,
+                               double height);
