@@ -197,8 +197,7 @@ plt_study_summary (PltStudy *study, GError **error)
   for (size_t variable = 0; variable < study->n_variables; variable++)
     n_judged += plt_study_is_judged (study, variable);
   study->n_judged = MAX (n_judged, 1);
-  report_plan (study, thinning);
-  plt_study_report_tex (study); /* The ESS required depends on that. */
+  report_plan (study, thinning); /* The ESS required depends on that. */
   return true;
 }
 

@@ -105,7 +105,7 @@ read_report (const PltRun *run)
   const char *path = plt_test_scratch_path ("report.pdf");
   g_autoptr (GError) error = NULL;
 
-  plt_report_write (run, path, &error);
+  plt_report_write (run, &(PltReportOptions){ 0 }, path, &error);
   plt_assert_no_error (error);
   return plt_pdf_text (path);
 }

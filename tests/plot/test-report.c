@@ -17,7 +17,7 @@ write_report (const PltRun *run, const PltReportOptions *options)
   const char *path = plt_test_scratch_path ("report.pdf");
   g_autoptr (GError) error = NULL;
 
-  plt_report_write_with (run, options, path, &error);
+  plt_report_write (run, options, path, &error);
   plt_assert_no_error (error);
   return path;
 }
@@ -156,7 +156,7 @@ START_TEST (a_report_takes_a_style_and_the_users_figures)
 
   g_ptr_array_add (figures, montage);
 
-  const char *path = write_report (run, &(PltReportOptions){ &style, figures });
+  const char *path = write_report (run, &(PltReportOptions){ .style = &style, .figures = figures });
   g_autofree char *text = plt_pdf_text (path);
   g_autofree char *fonts = plt_test_output (PLT_LIST ("pdffonts", path));
   plt_assert_pdf_has (text, "Selected Figures Fit of χ2ν");

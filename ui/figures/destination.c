@@ -119,11 +119,14 @@ plt_destination_check (const PltDestination *destination, const PltRecord *recor
 }
 
 static bool
-write_report (const PltRun *run, const char *path, GError **error)
+write_report (const PltDestination *destination, const PltRun *run, const char *path,
+              GError **error)
 {
+  const PltReportOptions options = { &destination->style, destination->report_figures,
+                                     destination->report_selection };
   g_autofree char *folder = g_path_get_dirname (path);
 
-  return plt_make_folder (folder, error) && plt_report_write (run, path, error);
+  return plt_make_folder (folder, error) && plt_report_write (run, &options, path, error);
 }
 
 /* A report inside the folder is one of the run's files. Returns: (transfer full): where to write
@@ -171,7 +174,7 @@ write_files (const PltDestination *destination, const PltRun *run, const char *s
     has_tables = plt_run_write_results (run, staging, error);
 #pragma omp single nowait
     if (report != NULL)
-      write_report (run, report, undrawn);
+      write_report (destination, run, report, undrawn);
     plt_figure_files_write (figures);
   }
   *notice = plt_figure_files_tell_of_absent (figures);
@@ -220,7 +223,7 @@ plt_destination_write (const PltDestination *destination, const PltRun *run, cha
     return NULL;
   if (destination->folder != NULL)
     return write_folder (destination, run, notice, error);
-  return destination->report == NULL || write_report (run, destination->report, error)
+  return destination->report == NULL || write_report (destination, run, destination->report, error)
              ? plt_record_to_json (run->record)
              : NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "figures/figure-files.h"
+#include "figures/selection.h"
 
 #include <json-glib/json-glib.h>
 
@@ -12,8 +13,9 @@ typedef struct
   const char *report;       /* Or NULL. */
   const char *history_path; /* Or NULL. */
   PltFigureChoice figures;
-  PltFigureStyle style;      /* Of the figures and the report. */
-  GPtrArray *report_figures; /* The user's own, as PltMontage; or NULL. */
+  PltFigureStyle style;                 /* Of the figures and the report. */
+  GPtrArray *report_figures;            /* The user's own, as PltMontage; or NULL. */
+  const PltSelection *report_selection; /* What the report opens with; or NULL. */
   bool is_timed; /* run.json says how long the writing took, and so differs every time. */
 } PltDestination;
 

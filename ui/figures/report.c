@@ -309,8 +309,8 @@ add_provenance (PltDocument *document, const PltRecord *record)
 }
 
 bool
-plt_report_write_with (const PltRun *run, const PltReportOptions *options, const char *path,
-                       GError **error)
+plt_report_write (const PltRun *run, const PltReportOptions *options, const char *path,
+                  GError **error)
 {
   g_autoptr (PltDocument) document =
       plt_document_new (path, run->record->name, options->style, error);
@@ -320,7 +320,9 @@ plt_report_write_with (const PltRun *run, const PltReportOptions *options, const
     return false;
 
   Report report = { document, run, plt_presenter_for (run->record->kind),
-                    plt_presenter_select (run), main_figures };
+                    options->selection != NULL ? *options->selection : plt_presenter_select (run),
+                    main_figures };
+  report.selection.run = run;
   add_opening (document, run->record);
   add_main_figures (&report);
   add_remarks (document, run->record);

@@ -45,6 +45,9 @@ typedef struct
   size_t (*count) (const PltSelection *selection);
   const char *(*name) (const PltSelection *selection, size_t item); /* As it is shown. */
 
+  /* The name with its mathematics, which only figures and documents can show. May be NULL. */
+  const char *(*typeset_name) (const PltSelection *selection, size_t item);
+
   /* What the files call the item, by which it is stored, searched for and named in a recipe. NULL
    * if that is its name. */
   const char *(*id) (const PltSelection *selection, size_t item);

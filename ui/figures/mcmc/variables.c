@@ -184,6 +184,12 @@ label (const PltSelection *selection, size_t variable)
 }
 
 static const char *
+typeset_label (const PltSelection *selection, size_t variable)
+{
+  return plt_mcmc_typeset_label (selection->run, variable);
+}
+
+static const char *
 name_in_files (const PltSelection *selection, size_t variable)
 {
   return plt_mcmc_name (selection->run, variable);
@@ -196,6 +202,7 @@ const PltList plt_mcmc_variables = {
   .most_picks = PLT_MAX_CORNER_VARIABLES,
   .count = count,
   .name = label,
+  .typeset_name = typeset_label,
   .id = name_in_files,
   .columns = columns,
   .cell = cell,
