@@ -2,6 +2,7 @@
 
 It makes a display and a session bus of its own, and reports in TAP. Each test_ function gets a
 User with an empty home folder. With PLATEAU_SCREENSHOTS=FOLDER, pictures of the pages are kept.
+PLATEAU_PATIENCE is the seconds for which anything is awaited.
 """
 
 import os
@@ -16,7 +17,13 @@ from unittest import SkipTest
 
 from user import User
 
-KEPT_VARIABLES = ("PATH", "LD_LIBRARY_PATH", "PLATEAU_SHARED", "PLATEAU_SCREENSHOTS")
+KEPT_VARIABLES = (
+    "PATH",
+    "LD_LIBRARY_PATH",
+    "PLATEAU_PATIENCE",
+    "PLATEAU_SCREENSHOTS",
+    "PLATEAU_SHARED",
+)
 INSIDE = "PLATEAU_JOURNEY_HOME"
 
 

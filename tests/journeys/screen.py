@@ -5,6 +5,7 @@ could need.
 """
 
 import functools
+import os
 import re
 import subprocess
 import time
@@ -15,7 +16,7 @@ import gi
 gi.require_version("Atspi", "2.0")
 from gi.repository import Atspi, Gio, GLib  # noqa: E402
 
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = int(os.environ.get("PLATEAU_PATIENCE", "60"))
 POLL_SECONDS = 0.2
 CROWDED_ROLES = ("tree table", "page tab list")
 

@@ -39,7 +39,7 @@ def pdf_text(path):
 class User:
     def __init__(self, build, home):
         self.build, self.home = build, home
-        self.process = self.application = None
+        self.process = self.application = self.window = None
         self.log = home / "stderr.txt"
         self.environment = os.environ | {
             "HOME": str(home),
@@ -164,8 +164,10 @@ class User:
     def screenshot(self, name):
         if folder := os.environ.get("PLATEAU_SCREENSHOTS"):
             # Only for the picture's sake: no journey depends on it.
-            xdotool("mousemove", 1279, 899, "sleep", 1.5)
-            subprocess.run(["import", "-window", "root", f"{folder}/{name}.png"])
+            xdotool("mousemove", 1919, 1079, "sleep", 1.5)
+            size = re.findall(r"\d+x\d+", xdotool("getwindowgeometry", self.window))
+            crop = ["-crop", f"{size[0]}+0+0", "+repage"] if size else []
+            subprocess.run(["import", "-window", "root", *crop, f"{folder}/{name}.png"])
 
     # Acting
 
@@ -215,6 +217,20 @@ class User:
         xdotool(
             "mousemove", "--window", self.window, left + width // 2, top + height // 2, "click", 1
         )
+
+    def click_at(self, left, top):
+        xdotool("mousemove", "--window", self.window, round(left), round(top), "click", 1)
+
+    def open_run(self, name):
+        """Clicks it in the sidebar, since a recent file may have the same name."""
+        runs = self.find("list", "^Runs$")
+        self.click(self.wait_for(lambda: runs.search("label", name), f"the run {name}")[0])
+
+    def pick_item(self, name, keeps_others=False):
+        """Picks the first match of a search on the Explore page."""
+        self.press("ctrl+f", "ctrl+a")
+        self.type(name)
+        self.press("shift+Return" if keeps_others else "Return")
 
     def resize(self, width, height):
         xdotool("windowsize", "--sync", self.window, width, height)
