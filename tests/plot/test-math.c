@@ -157,8 +157,9 @@ START_TEST (a_pdf_embeds_its_fonts_and_has_every_label)
   g_autofree char *fonts = plt_test_output (PLT_LIST ("pdffonts", path));
   g_auto (GStrv) lines = g_strsplit (g_strchomp (fonts), "\n", -1);
 
-  for (const char *const *label = PLT_LIST ("Fit of χ2ν=√a+b for $5", "Ωbh2", "x¯±σˆ (km)", "logℒ",
-                                            "$x^2$ <b>&amp; \\alpha");
+  for (const char *const *label =
+           PLT_LIST ("Fit of χ2ν=√a+b for $5", "Ωbh2", "x\u0304±σ\u0302 (km)", "logℒ",
+                     "$x^2$ <b>&amp; \\alpha");
        *label != NULL; label++)
     plt_assert_pdf_has (text, *label);
   ck_assert_uint_ge (g_strv_length (lines), 2 + 3);
@@ -176,7 +177,7 @@ START_TEST (descriptions_and_csv_are_plain)
       g_file_get_contents (plt_sample_export (figure, PLT_EXPORT_CSV, 85), &csv, NULL, NULL));
   plt_assert_contains (description, "x\u0304±σ\u0302 (km) against Ω_bh². logL ends at 4");
   plt_assert_contains (csv, "(km) / Ω_bh²,logL,0,1\n");
-  plt_assert_contains (csv, ",$x^2$ <b>&amp; \\alpha,0,4\n");
+  plt_assert_contains (csv, ",\"$x^2$ <b>&amp; \\alpha\",0,4\n");
   ck_assert (!plt_math_is_marked (csv) && !plt_math_is_marked (description));
 }
 

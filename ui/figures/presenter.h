@@ -80,6 +80,10 @@ typedef struct
 
   PltArrangement (*arrange) (const PltSelection *selection);
 
+  /* The keys of the figures that open a report, ending with NULL. NULL takes those of arrange(). */
+  const char *const *report_opening;
+  bool reports_seed; /* Results depend on it, so a report gives even the default. */
+
   /* The playhead's steps over what is picked; 0 if there is none. May be NULL. */
   size_t (*count_steps) (const PltSelection *selection);
 

@@ -10,7 +10,8 @@
 
 /* A report is for reading; the exported results have the rest. */
 #define MAX_TABLE_ROWS 200
-#define MAX_SIDE_TABLE_ROWS 30 /* Of any list but the first. */
+#define MAX_SIDE_TABLE_ROWS 50 /* Of any list but the first. */
+#define MAX_PICKED_ITEMS 12
 
 typedef struct
 {
@@ -18,8 +19,98 @@ typedef struct
   const PltRun *run;
   const PltPresenter *presenter;
   PltSelection selection;
+  PltPicks items; /* Of the first list: those that have their figures, the main one first. */
+  char *omission; /* Says which those are, unless they are all or need no excuse. */
   GPtrArray *main_figures; /* The PltFigureSpec of those that open it. */
+  size_t main_item;        /* Which they show. */
 } Report;
+
+static void
+clear_report (Report *report)
+{
+  g_clear_pointer (&report->document, plt_document_free);
+  g_clear_pointer (&report->main_figures, g_ptr_array_unref);
+  g_free (report->omission);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Report, clear_report)
+
+static bool
+are_same_picks (const PltPicks *a, const PltPicks *b)
+{
+  return a->n_items == b->n_items
+         && memcmp (a->items, b->items, a->n_items * sizeof *a->items) == 0;
+}
+
+static void
+choose_by_priority (Report *report)
+{
+  g_autoptr (GArray) order = plt_presenter_prioritise_items (report->run);
+
+  for (size_t i = 0; i < MIN (order->len, PLT_FIGURED_ITEMS); i++)
+    plt_picks_add (&report->items, g_array_index (order, size_t, i));
+  report->omission = plt_presenter_name_chosen (report->run, report->items.n_items);
+}
+
+/* Only the picks in the first list count: the rest are what the user happened to look at last. Of
+ * alternatives, such as ranks, the one that the run chose is always there. */
+static void
+choose_items (Report *report, const PltSelection *picked)
+{
+  const PltList *list = report->presenter->lists[0];
+  PltPicks *picks = &report->selection.picks[0];
+  const size_t n_items = list->count (&report->selection);
+  PltPicks own = { 0 };
+
+  for (size_t i = 0; picked != NULL && i < picked->picks[0].n_items; i++)
+    if (picked->picks[0].items[i] < n_items)
+      plt_picks_add (&own, picked->picks[0].items[i]);
+  if (own.n_items > 0 && !are_same_picks (&own, picks))
+    {
+      report->items = *picks = own;
+      report->items.n_items = MIN (own.n_items, MAX_PICKED_ITEMS);
+      if (own.n_items > MAX_PICKED_ITEMS)
+        report->omission = g_strdup_printf (_ ("the first %d of the %zu that were picked"),
+                                            MAX_PICKED_ITEMS, own.n_items);
+      plt_presenter_reset_picks (&report->selection, 1);
+    }
+  else if (list->preferred == NULL)
+    choose_by_priority (report);
+  if (list->preferred != NULL && n_items > 0)
+    plt_picks_add (&report->items, list->preferred (&report->selection));
+}
+
+/* Returns: (transfer full): the PltFigureSpec of the figures that open a report of @selection. */
+static GPtrArray *
+list_main_figures (const PltPresenter *presenter, const PltSelection *selection)
+{
+  const PltKind *kind = selection->run->record->kind;
+  GPtrArray *specs = g_ptr_array_new ();
+
+  if (presenter->report_opening != NULL)
+    {
+      for (const char *const *key = presenter->report_opening; *key != NULL; key++)
+        g_ptr_array_add (specs, (void *) plt_presenter_find_figure (kind, *key));
+      return specs;
+    }
+
+  const PltArrangement arrangement = presenter->arrange (selection);
+  for (const PltBand *band = arrangement.bands; band < arrangement.bands + PLT_MAX_BANDS; band++)
+    for (size_t i = 0; i < PLT_MAX_PANES && band->panes[i].key != NULL; i++)
+      {
+        const PltFigureSpec *spec = plt_presenter_find_figure (kind, band->panes[i].key);
+
+        if (spec != NULL)
+          g_ptr_array_add (specs, (void *) spec);
+      }
+  return specs;
+}
+
+static const char *
+name_item (const PltList *list, const PltSelection *selection, size_t item)
+{
+  return (list->typeset_name ?: list->name) (selection, item);
+}
 
 /* A report gives the command too, so it names parameters by their flags. */
 static void
@@ -67,33 +158,34 @@ add_opening (PltDocument *document, const PltRecord *record)
   plt_document_add_key_numbers (document, numbers);
 }
 
-/* Takes @figure, which may be NULL. Returns: whether there was one. */
-static bool
+/* Takes @figure, which may be NULL. */
+static void
 add_figure (PltDocument *document, PltFigure *figure)
 {
   g_autoptr (PltFigure) owned = figure;
 
   if (owned != NULL)
     plt_document_add_figure (document, owned);
-  return owned != NULL;
 }
 
-/* Those that the window opens on. */
 static void
 add_main_figures (Report *report)
 {
-  const PltArrangement arrangement = report->presenter->arrange (&report->selection);
+  const bool is_arranged = report->presenter->report_opening == NULL;
 
-  for (const PltBand *band = arrangement.bands; band < arrangement.bands + PLT_MAX_BANDS; band++)
-    for (size_t i = 0; i < PLT_MAX_PANES && band->panes[i].key != NULL; i++)
-      {
-        const PltFigureSpec *spec =
-            plt_presenter_find_figure (report->run->record->kind, band->panes[i].key);
+  report->main_figures = list_main_figures (report->presenter, &report->selection);
+  report->main_item =
+      is_arranged ? plt_selection_first (&report->selection, 0) : report->items.items[0];
+  for (guint i = 0; i < report->main_figures->len; i++)
+    {
+      const PltFigureSpec *spec = report->main_figures->pdata[i];
 
-        if (spec != NULL && !spec->follows_playhead
-            && add_figure (report->document, plt_presenter_build_picked (spec, &report->selection)))
-          g_ptr_array_add (report->main_figures, (void *) spec);
-      }
+      if (is_arranged)
+        add_figure (report->document, plt_presenter_build_picked (spec, &report->selection));
+      else if (!spec->per_item || report->items.n_items > 0)
+        add_figure (report->document,
+                    spec->build (report->run, spec->per_item ? report->main_item : 0));
+    }
 }
 
 static void
@@ -101,7 +193,11 @@ add_remarks (PltDocument *document, const PltRecord *record)
 {
   plt_document_add_heading (document, _ ("Notices"));
   for (size_t i = 0; i < record->notices->len; i++)
-    add_message (document, PLT_PARAGRAPH_PLAIN, record->notices->pdata[i]);
+    {
+      if (i > 0)
+        plt_document_keep_with_next (document);
+      add_message (document, PLT_PARAGRAPH_PLAIN, record->notices->pdata[i]);
+    }
   plt_document_add_heading (document, _ ("Notes"));
   plt_document_add_paragraph (document, PLT_PARAGRAPH_PLAIN, record->notes);
 }
@@ -113,6 +209,26 @@ style_row (const PltList *list, const PltSelection *selection, size_t item)
     return PLT_TABLE_ROW_FLAGGED;
   return list->preferred != NULL && list->preferred (selection) == item ? PLT_TABLE_ROW_CHOSEN
                                                                         : PLT_TABLE_ROW_PLAIN;
+}
+
+static char *
+write_cell (const PltList *list, const PltSelection *selection, size_t item, size_t column)
+{
+  return column == 0 && list->typeset_name != NULL ? g_strdup (list->typeset_name (selection, item))
+                                                   : list->cell (selection, item, column);
+}
+
+/* Where there are alternatives, the later lists are of the one that is picked. */
+static char *
+title_table (const Report *report, const PltList *list)
+{
+  const PltSelection *selection = &report->selection;
+  const PltList *first = report->presenter->lists[0];
+
+  if (list == first || first->preferred == NULL || first->count (selection) < 2)
+    return g_strdup (_ (list->title));
+  return g_strdup_printf (_ ("%s, %s"), _ (list->title),
+                          name_item (first, selection, plt_selection_first (selection, 0)));
 }
 
 static void
@@ -134,7 +250,7 @@ add_table (const Report *report, const PltList *list)
         {
           if (list->fills != NULL && !list->fills (selection, column))
             continue;
-          g_ptr_array_add (cells, row > 0 ? list->cell (selection, item, column)
+          g_ptr_array_add (cells, row > 0 ? write_cell (list, selection, item, column)
                                           : g_strdup (_ (list->columns[column].heading)));
           if (row == 0)
             g_array_append_vals (is_number, &list->columns[column].is_number, 1);
@@ -142,7 +258,9 @@ add_table (const Report *report, const PltList *list)
     }
   if (is_number->len < 2)
     return;
-  plt_document_add_heading (report->document, _ (list->title));
+
+  g_autofree char *title = title_table (report, list);
+  plt_document_add_heading (report->document, title);
   plt_document_add_table (report->document,
                           &(PltTableSpec){ 1 + n_shown, is_number->len,
                                            (const char *const *) cells->pdata,
@@ -189,60 +307,49 @@ add_run_figures (const Report *report)
       add_figure (report->document, spec->build (report->run, 0));
 }
 
-/* Whether an item that is not shown in full has @spec: it has the main figures that there are for
- * each item, or else the first of them. */
-static bool
-is_in_brief (const Report *report, const PltFigureSpec *spec)
-{
-  const PltFigureSpec *first = NULL;
-
-  for (const PltFigureSpec *other = report->presenter->figures; other->key != NULL; other++)
-    {
-      if (other->per_item && is_main (report, other))
-        return is_main (report, spec);
-      first = first == NULL && other->per_item ? other : first;
-    }
-  return spec == first;
-}
-
 static void
-add_item (const Report *report, size_t item, bool in_full)
+add_item_heading (const Report *report, size_t item)
 {
   const PltList *list = report->presenter->lists[0];
-  const PltPicks *picks = &report->selection.picks[0];
-  const bool opened_report = picks->n_items == 1 && picks->items[0] == item;
-  g_autofree char *heading =
-      g_strdup_printf (_ ("%s: %s"), _ (list->label), list->name (&report->selection, item));
+  const char *name = name_item (list, &report->selection, item);
+  g_autofree char *heading = list->preferred != NULL
+                                 ? g_strdup_printf (_ ("Figures of %s"), name)
+                                 : g_strdup_printf (_ ("%s: %s"), _ (list->label), name);
 
   plt_document_add_heading (report->document, heading);
-  for (const PltFigureSpec *spec = report->presenter->figures; spec->key != NULL; spec++)
-    if (spec->per_item && !(opened_report && is_main (report, spec))
-        && (in_full || is_in_brief (report, spec)))
-      add_figure (report->document, spec->build (report->run, item));
 }
 
-/* Of alternatives, such as ranks, only the chosen one matters. */
+/* The first item has every figure, and the others have those with which a report usually opens. */
 static void
 add_items (const Report *report)
 {
-  g_autoptr (GArray) order = plt_presenter_prioritise_items (report->run);
-  const size_t n_shown = MIN (order->len, PLT_FIGURED_ITEMS);
+  const PltSelection usual = plt_presenter_select (report->run);
+  g_autoptr (GPtrArray) in_brief = list_main_figures (report->presenter, &usual);
+  g_autofree char *omission =
+      report->omission != NULL ? g_strdup_printf (_ ("Figures are shown for %s."), report->omission)
+                               : NULL;
 
-  if (order->len > 0 && report->presenter->lists[0]->preferred != NULL)
+  for (size_t i = 0; i < report->items.n_items; i++)
     {
-      add_item (report, plt_selection_first (&report->selection, 0), true);
-      return;
+      const size_t item = report->items.items[i];
+
+      add_item_heading (report, item);
+      for (const PltFigureSpec *spec = report->presenter->figures; spec->key != NULL; spec++)
+        {
+          const bool is_wanted = spec->per_item
+                                 && (i == 0 || g_ptr_array_find (in_brief, spec, NULL))
+                                 && !(item == report->main_item && is_main (report, spec));
+          PltFigure *figure = is_wanted ? spec->build (report->run, item) : NULL;
+
+          if (figure != NULL && omission != NULL)
+            {
+              plt_document_add_paragraph (report->document, PLT_PARAGRAPH_SMALL_PRINT, omission);
+              plt_document_keep_with_next (report->document);
+              g_clear_pointer (&omission, g_free);
+            }
+          add_figure (report->document, figure);
+        }
     }
-  for (size_t i = 0; i < n_shown; i++)
-    add_item (report, g_array_index (order, size_t, i), i == 0);
-
-  g_autofree char *chosen = plt_presenter_name_chosen (report->run, n_shown);
-  if (chosen == NULL)
-    return;
-
-  g_autofree char *text = g_strdup_printf (_ ("Showing %s."), chosen);
-  plt_document_keep_with_next (report->document);
-  plt_document_add_paragraph (report->document, PLT_PARAGRAPH_SMALL_PRINT, text);
 }
 
 /* What the user gave, and the defaults that shaped the result. Those of reading and of the machine
@@ -260,6 +367,8 @@ played_part (const PltParams *params, const PltParam *param)
     return false;
   if (plt_params_is_given (params, param->key))
     return true;
+  if (g_str_equal (param->key, "seed"))
+    return plt_presenter_for (plt_params_kind (params))->reports_seed;
   if (g_strv_contains (silent, text) && (is_default || param->type != PLT_PARAM_REAL))
     return false;
   return !is_default || param->group < PLT_GROUP_READING;
@@ -312,17 +421,16 @@ bool
 plt_report_write (const PltRun *run, const PltReportOptions *options, const char *path,
                   GError **error)
 {
-  g_autoptr (PltDocument) document =
-      plt_document_new (path, run->record->name, options->style, error);
-  g_autoptr (GPtrArray) main_figures = g_ptr_array_new ();
+  g_auto (Report) report = { .document =
+                                 plt_document_new (path, run->record->name, options->style, error),
+                             .run = run,
+                             .presenter = plt_presenter_for (run->record->kind),
+                             .selection = plt_presenter_select (run) };
+  PltDocument *document = report.document;
 
   if (document == NULL)
     return false;
-
-  Report report = { document, run, plt_presenter_for (run->record->kind),
-                    options->selection != NULL ? *options->selection : plt_presenter_select (run),
-                    main_figures };
-  report.selection.run = run;
+  choose_items (&report, options->selection);
   add_opening (document, run->record);
   add_main_figures (&report);
   add_remarks (document, run->record);

@@ -79,6 +79,7 @@ void
 plt_document_figure_fit_wide (PltDocumentFigure *figure, double width)
 {
   measure (figure, width);
+  figure->usual = (figure->least + figure->usual) / 2; /* A plot that wide has height to spare. */
 }
 
 static bool
@@ -91,7 +92,7 @@ is_simple (const PltFigure *figure)
       if (names != NULL && names->len > MOST_NARROW_NAMES)
         return false;
     }
-  return figure->n_cells <= MOST_NARROW_PANELS;
+  return figure->n_cells == 1 || (figure->n_columns == 1 && figure->n_cells <= MOST_NARROW_PANELS);
 }
 
 bool

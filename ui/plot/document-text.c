@@ -81,7 +81,7 @@ plt_document_add_brief_facts (PltDocument *document, const GPtrArray *facts)
           const double left = i == row ? 0 : width + GUTTER;
 
           put_fact (block, document->canvas, (const char *const *) facts->pdata + 2 * i,
-                    (PltRange){ left, left + width }, 0.58 * width);
+                    (PltRange){ left, left + width }, 0.62 * width);
         }
       plt_block_pad (block, ROW_PADDING);
     }
@@ -142,7 +142,7 @@ size_columns (PltCanvas *canvas, Table *table)
 {
   const PltTableSpec *spec = table->spec;
   const double n_gaps = (double) (spec->n_columns - 1);
-  const double widest_text = PLT_TEXT_WIDTH / MIN ((double) spec->n_columns / 2, 5);
+  const double widest_text = PLT_TEXT_WIDTH / MIN ((double) spec->n_columns / 2, 4);
   double total = 0;
 
   for (size_t i = 0; i < spec->n_rows * spec->n_columns; i++)
@@ -157,8 +157,8 @@ size_columns (PltCanvas *canvas, Table *table)
     }
   for (size_t column = 0; column < spec->n_columns; column++)
     total += table->widths[column];
-  table->scale = MIN ((PLT_TEXT_WIDTH - COLUMN_GAP * n_gaps) / total, 1);
-  table->gap = CLAMP ((PLT_TEXT_WIDTH - total) / MAX (n_gaps, 1), COLUMN_GAP, WIDEST_TABLE_GAP);
+  table->scale = MIN (PLT_TEXT_WIDTH / (total + COLUMN_GAP * n_gaps), 1);
+  table->gap = MIN ((PLT_TEXT_WIDTH - table->scale * total) / MAX (n_gaps, 1), WIDEST_TABLE_GAP);
   for (size_t column = 0; column < spec->n_columns; column++)
     table->widths[column] *= table->scale;
 }
@@ -182,7 +182,8 @@ put_cells (PltBlock *block, PltCanvas *canvas, const Table *table, size_t row)
 
       plt_block_add_text (block, canvas, spec->cells[row * spec->n_columns + column],
                           (PltXY){ is_number ? x + width : x, ROW_PADDING }, style,
-                          spec->styles[row] == PLT_TABLE_ROW_FLAGGED ? theme->alert : theme->text);
+                          spec->styles[row] == PLT_TABLE_ROW_FLAGGED && !is_number ? theme->alert
+                                                                                   : theme->text);
       x += width + table->gap;
     }
   plt_block_pad (block, ROW_PADDING);

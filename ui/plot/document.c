@@ -13,10 +13,10 @@
 #define TOP 48.0
 #define BOTTOM (PAGE_HEIGHT - 56)
 #define HEADING_SPACE 16.0
-#define FIGURE_SPACE 10.0
+#define FIGURE_SPACE 6.0
 #define FIGURE_MARGIN 3.2 /* Its own, which may lie outside the text's. */
 #define WIDE (PLT_TEXT_WIDTH + 2 * FIGURE_MARGIN)
-#define NARROW ((WIDE - FIGURE_SPACE) / 2)
+#define NARROW ((WIDE - 10) / 2)
 #define TALLEST_FIGURE (BOTTOM - TOP - 40) /* Leaves room for a heading. */
 #define LEAST_SCALE 0.6
 #define MOST_UNEVEN_PAIR 1.45 /* The least height of one over the most of the other. */
@@ -114,13 +114,13 @@ static void
 place_row (PltDocument *document, PltDocumentFigure *first, PltDocumentFigure *second)
 {
   const PltDocumentFigure *other = second != NULL ? second : first;
-  const PltBlock *last = document->blocks->pdata[document->blocks->len - 1];
-  PltBlock *block = append_block (document, last->bookmark != NULL ? 0 : FIGURE_SPACE);
+  PltBlock *block = append_block (document, FIGURE_SPACE);
   PltBlockFit *fit = &block->fit;
   const double least = MAX (first->least, other->least);
 
   block->figures[0] = first;
   block->figures[1] = second;
+  fit->floats = first->own != NULL;
   fit->least = MIN (least, TALLEST_FIGURE);
   fit->squeezed = MIN (LEAST_SCALE * least, 0.8 * fit->least);
   fit->usual = CLAMP ((first->usual + other->usual) / 2, fit->least, TALLEST_FIGURE);
@@ -311,21 +311,42 @@ draw_pages (PltDocument *document, cairo_surface_t *surface)
   end_page (document, page);
 }
 
+static bool
+heads_figures (const GPtrArray *blocks, guint heading)
+{
+  for (guint i = heading + 1; i < blocks->len; i++)
+    {
+      const PltBlock *block = blocks->pdata[i];
+
+      if (block->bookmark != NULL || block->figures[0] != NULL)
+        return block->bookmark == NULL;
+    }
+  return false;
+}
+
+/* A figure stays under its heading. Those that come before any may pass the text that follows. */
 static void
 paginate (GPtrArray *blocks)
 {
   g_autofree PltBlockFit *fits = g_new (PltBlockFit, blocks->len);
+  g_autofree PltBlock **given = g_memdup2 (blocks->pdata, blocks->len * sizeof *blocks->pdata);
+  uint32_t section = 0;
 
   for (guint i = 0; i < blocks->len; i++)
     {
-      const PltBlock *block = blocks->pdata[i];
+      const PltBlock *block = given[i];
 
+      section += block->bookmark != NULL && (section > 0 || heads_figures (blocks, i));
       fits[i] = block->fit;
+      fits[i].section = section;
       fits[i].header_height = block->header != NULL ? block->header->fit.usual : 0;
     }
   plt_paginate (fits, blocks->len, BOTTOM - TOP);
   for (guint i = 0; i < blocks->len; i++)
-    ((PltBlock *) blocks->pdata[i])->fit = fits[i];
+    {
+      given[fits[i].index]->fit = fits[i];
+      blocks->pdata[i] = given[fits[i].index];
+    }
 }
 
 bool

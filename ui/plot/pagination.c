@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define PAGE_COST 0.3
+#define FLOAT_COST 0.1     /* Of passing a figure, a paragraph or a table. */
 #define LAST_PAGE_FILL 0.6 /* Which is enough. */
 
 /* The sums of the blocks' heights on a page, with the spaces between them. */
@@ -74,8 +75,9 @@ settle_page (PltBlockFit *blocks, size_t n_blocks, double height, bool is_last)
     }
 }
 
-void
-plt_paginate (PltBlockFit *blocks, size_t n_blocks, double page_height)
+/* Sets the blocks in their present order. Returns: the cost. */
+static double
+break_pages (PltBlockFit *blocks, size_t n_blocks, double page_height)
 {
   /* For a page that starts at each block: the least cost from there on, and the page's end. */
   g_autofree double *costs = g_new0 (double, n_blocks + 1);
@@ -104,4 +106,73 @@ plt_paginate (PltBlockFit *blocks, size_t n_blocks, double page_height)
     }
   for (size_t first = 0; first < n_blocks; first = ends[first])
     settle_page (blocks + first, ends[first] - first, page_height, ends[first] == n_blocks);
+  return costs[0];
+}
+
+static void
+postpone (PltBlockFit *blocks, size_t from, size_t to)
+{
+  const PltBlockFit moved = blocks[from];
+
+  memmove (blocks + from, blocks + from + 1, (to - from) * sizeof *blocks);
+  blocks[to] = moved;
+}
+
+/* Whether block @i floats, and is the first thing on a later page. If a heading is kept with it,
+ * another must take its place there. */
+static bool
+may_leave_gap (const PltBlockFit *blocks, size_t n_blocks, size_t i)
+{
+  size_t first = i;
+
+  while (!blocks[first].starts_page && blocks[first - 1].break_cost >= PLT_BREAK_NEVER)
+    first--;
+  return blocks[i].floats && first > 0 && blocks[first].starts_page && i + 1 < n_blocks
+         && (first == i || blocks[i + 1].floats);
+}
+
+/* Returns: the best place for block @i, which may be its own. Updates @cost. */
+static size_t
+find_place (const PltBlockFit *blocks, size_t n_blocks, size_t i, double page_height, double *cost)
+{
+  double best = *cost, penalty = 0;
+  size_t place = i;
+
+  for (size_t to = i + 1; to < n_blocks && blocks[to].section == blocks[i].section; to++)
+    {
+      if (blocks[to].break_cost > 0)
+        continue;
+
+      g_autofree PltBlockFit *moved = g_memdup2 (blocks, n_blocks * sizeof *blocks);
+      postpone (moved, i, to);
+      penalty += FLOAT_COST;
+
+      const double moved_cost = break_pages (moved, n_blocks, page_height);
+      if (moved_cost + penalty < best)
+        {
+          best = moved_cost + penalty;
+          *cost = moved_cost;
+          place = to;
+        }
+    }
+  return place;
+}
+
+void
+plt_paginate (PltBlockFit *blocks, size_t n_blocks, double page_height)
+{
+  for (size_t i = 0; i < n_blocks; i++)
+    blocks[i].index = i;
+
+  double cost = break_pages (blocks, n_blocks, page_height);
+  for (size_t i = 1; i < n_blocks; i++)
+    while (may_leave_gap (blocks, n_blocks, i))
+      {
+        const size_t place = find_place (blocks, n_blocks, i, page_height, &cost);
+
+        if (place == i)
+          break;
+        postpone (blocks, i, place);
+        break_pages (blocks, n_blocks, page_height);
+      }
 }

@@ -4,6 +4,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 /* The cost of a page that is a third empty is about 1. */
 #define PLT_BREAK_RELUCTANTLY 0.15
@@ -17,9 +18,14 @@ typedef struct
   double header_height; /* Added there. */
   double break_cost;    /* Of ending a page after it. */
 
+  bool floats; /* It may wait for later blocks of its section, if those fill its page. */
+  uint32_t section;
+
   /* The result. */
+  size_t index; /* Where it was given. */
   bool starts_page;
   double height;
 } PltBlockFit;
 
+/* Leaves @blocks in the order in which they are set. */
 void plt_paginate (PltBlockFit *blocks, size_t n_blocks, double page_height);

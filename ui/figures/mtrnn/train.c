@@ -222,5 +222,7 @@ const PltPresenter plt_mtrnn_presenter = {
   .lists = { [PLT_SEQUENCE_LIST] = &sequences, [PLT_CHANNEL_LIST] = &plt_channel_list },
   .front_list = plt_network_front_list,
   .arrange = plt_network_arrange,
+  .reports_seed = true,
+  .report_opening = (const char *const[]){ "loss", "paths", "closed_loop", NULL },
   .count_steps = plt_sequence_list_count_steps,
 };

@@ -145,5 +145,8 @@ const PltPresenter plt_nmf_presenter = {
              &plt_nmf_feature_list },
   .front_list = choose_front,
   .arrange = arrange,
+  .reports_seed = true,
+  .report_opening =
+      (const char *const[]){ "ranks", "signatures", "images", "shares", "top_features", NULL },
   .metric = plt_nmf_picked_metric,
 };
