@@ -116,7 +116,8 @@ plt_history_delete (PltHistory *history, const int64_t *ids, size_t n_ids, GErro
     plt_database_run (&database, "DELETE FROM runs WHERE id = ?", "i",
                       g_array_index (stored, int64_t, i));
   plt_database_script (&database, "DELETE FROM sweep_views WHERE sweep NOT IN"
-                                  " (SELECT sweep FROM runs WHERE sweep IS NOT NULL)");
+                                  " (SELECT sweep FROM runs WHERE sweep IS NOT NULL"
+                                  " UNION ALL SELECT uuid FROM runs)");
   plt_database_script (&database, "PRAGMA incremental_vacuum; COMMIT");
   return plt_database_check (&database, error);
 }

@@ -58,7 +58,7 @@ bool plt_history_save_view (PltHistory *history, int64_t id, const char *state, 
 /* Returns: (transfer full): what was stored so, or NULL. */
 char *plt_history_load_view (PltHistory *history, int64_t id);
 
-/* The same two, for the comparison of the sweep with this UUID. */
+/* The same two, for a comparison. It is known by the UUID of its sweep, or of one of its runs. */
 bool plt_history_save_sweep_view (PltHistory *history, const char *sweep, const char *state,
                                   GError **error);
 char *plt_history_load_sweep_view (PltHistory *history, const char *sweep);

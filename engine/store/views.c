@@ -31,8 +31,9 @@ plt_history_save_sweep_view (PltHistory *history, const char *sweep, const char 
   g_auto (PltDatabase) database = plt_history_begin_writing (history);
 
   plt_database_run (&database,
-                    "REPLACE INTO sweep_views SELECT sweep, ? FROM runs WHERE sweep = ? LIMIT 1",
-                    "tt", state, sweep);
+                    "REPLACE INTO sweep_views SELECT ?1, ?2 FROM runs"
+                    " WHERE sweep = ?1 OR uuid = ?1 LIMIT 1",
+                    "tt", sweep, state);
   plt_database_script (&database, "COMMIT");
   return plt_database_check (&database, error);
 }

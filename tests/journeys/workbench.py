@@ -130,7 +130,7 @@ def test_a_search_of_thousands_of_runs_finds_them(user):
 
     user.launch("--history", path)
     user.press("ctrl+f")
-    user.find("label", "^2501 runs$")
+    user.find("label", "^2,501 runs$")
     user.type("needle")
     user.find("label", "^250 runs$")
 

@@ -336,8 +336,15 @@ START_TEST (views_come_along_but_replace_none)
   ck_assert_pstr_eq (third, "second");
   ck_assert_pstr_eq (of_sweep, "sorted");
 
+  g_autoptr (PltRun) run = load ("home", 2);
+  ck_assert (plt_history_save_sweep_view (home, run->record->uuid, "paired", NULL));
   ck_assert (plt_history_delete (home, &(int64_t){ 1 }, 1, NULL));
   ck_assert_ptr_null (plt_history_load_sweep_view (home, "s"));
+
+  g_autofree char *of_run = plt_history_load_sweep_view (home, run->record->uuid);
+  ck_assert_pstr_eq (of_run, "paired");
+  ck_assert (plt_history_delete (home, &run->record->id, 1, NULL));
+  ck_assert_ptr_null (plt_history_load_sweep_view (home, run->record->uuid));
 }
 END_TEST
 

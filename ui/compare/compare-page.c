@@ -3,7 +3,6 @@
 #include "compare/compare-layout.h"
 #include "compare/compare-pane.h"
 #include "compare/compare-table.h"
-#include "compare/sweep-memory.h"
 #include "figures/run-words.h"
 #include "history/table-export.h"
 #include "history/tag-button.h"
@@ -153,11 +152,11 @@ add_actions (PltComparePage *self)
 }
 
 static void
-fill (void *page, JsonObject *memory)
+fill (void *page, PltCompareMemory *memory)
 {
   PltComparePage *self = page;
 
-  self->compared = plt_compared_new (self->store, self->entries, self->sweep, memory);
+  self->compared = plt_compared_new (self->store, self->entries, memory);
   self->source = plt_compare_source_new (self->compared);
   self->table = plt_compare_table_new (self->compared);
   gtk_scrolled_window_set_child (
@@ -184,16 +183,12 @@ plt_compare_page_new (PltRunStore *store, GPtrArray *entries)
   PltComparePage *self = g_object_new (PLT_TYPE_COMPARE_PAGE, NULL);
   PltSweepEntry *sweep = plt_outline_find_sweep (
       plt_run_store_get_outline (store), plt_run_entry_get_record (entries->pdata[0])->sweep);
-  g_autoptr (JsonObject) memory = json_object_new ();
 
   self->store = store;
   self->entries = g_ptr_array_ref (entries);
   if (sweep != NULL && plt_sweep_entry_has_just (sweep, entries))
     self->sweep = sweep;
-  if (self->sweep != NULL)
-    plt_sweep_memory_recall (sweep, plt_run_store_get_history (store), fill, self);
-  else
-    fill (self, memory);
+  plt_compare_memory_recall (store, entries, self->sweep, fill, self);
   return GTK_WIDGET (self);
 }
 

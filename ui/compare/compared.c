@@ -1,6 +1,5 @@
 #include "compare/compared.h"
 
-#include "compare/sweep-memory.h"
 #include "figures/selection.h"
 #include "io/bytes/json.h"
 #include "widgets/widgets.h"
@@ -17,8 +16,8 @@ struct _PltCompared
 
   PltRunStore *store;
   GPtrArray *entries;
-  PltSweepEntry *sweep;
-  JsonObject *memory;
+  PltCompareMemory *keeper;
+  JsonObject *memory; /* The keeper's. */
 
   GPtrArray *varied;
   PltRanking ranking;
@@ -140,12 +139,6 @@ plt_compared_get_entries (PltCompared *self)
   return self->entries;
 }
 
-PltSweepEntry *
-plt_compared_get_sweep (PltCompared *self)
-{
-  return self->sweep;
-}
-
 const GPtrArray *
 plt_compared_get_varied (PltCompared *self)
 {
@@ -173,8 +166,7 @@ plt_compared_get_looks (PltCompared *self)
 void
 plt_compared_remember (PltCompared *self)
 {
-  if (self->sweep != NULL)
-    plt_sweep_memory_save (self->sweep, plt_run_store_get_history (self->store));
+  plt_compare_memory_save (self->keeper);
 }
 
 const char *
@@ -277,14 +269,14 @@ plt_compared_show_all (PltCompared *self, bool is_shown)
 }
 
 PltCompared *
-plt_compared_new (PltRunStore *store, GPtrArray *entries, PltSweepEntry *sweep, JsonObject *memory)
+plt_compared_new (PltRunStore *store, GPtrArray *entries, PltCompareMemory *memory)
 {
   PltCompared *self = g_object_new (PLT_TYPE_COMPARED, NULL);
 
   self->store = g_object_ref (store);
   self->entries = g_ptr_array_ref (entries);
-  self->sweep = sweep;
-  self->memory = json_object_ref (memory);
+  self->keeper = g_object_ref (memory);
+  self->memory = plt_compare_memory_get_object (memory);
   self->colours = g_new (int32_t, entries->len);
   self->statuses = g_new (PltStatus, entries->len);
   for (guint i = 0; i < entries->len; i++)
@@ -300,7 +292,7 @@ plt_compared_finalize (GObject *object)
 
   g_clear_handle_id (&self->review_source, g_source_remove);
   g_ptr_array_unref (self->entries);
-  json_object_unref (self->memory);
+  g_object_unref (self->keeper);
   g_ptr_array_unref (self->varied);
   plt_ranking_clear (&self->ranking);
   g_free (self->colours);

@@ -5,24 +5,19 @@
  *   "grown"            a run that is shown has more of its curves. */
 #pragma once
 
+#include "compare/compare-memory.h"
 #include "figures/differences.h"
-#include "history/run-store.h"
 #include "run/comparison.h"
-
-#include <json-glib/json-glib.h>
 
 #define PLT_TYPE_COMPARED (plt_compared_get_type ())
 G_DECLARE_FINAL_TYPE (PltCompared, plt_compared, PLT, COMPARED, GObject)
 
-/* @entries are of one kind, oldest first. The choices are kept in @memory, which is stored if there
- * is a @sweep. */
-PltCompared *plt_compared_new (PltRunStore *store, GPtrArray *entries, PltSweepEntry *sweep,
-                               JsonObject *memory);
+/* @entries are of one kind, oldest first. The choices are kept in @memory. */
+PltCompared *plt_compared_new (PltRunStore *store, GPtrArray *entries, PltCompareMemory *memory);
 
 /* These return (transfer none). */
 PltRunStore *plt_compared_get_store (PltCompared *self);
 GPtrArray *plt_compared_get_entries (PltCompared *self);
-PltSweepEntry *plt_compared_get_sweep (PltCompared *self); /* Or NULL. */
 const GPtrArray *plt_compared_get_varied (PltCompared *self);
 const PltRanking *plt_compared_get_ranking (PltCompared *self);
 JsonObject *plt_compared_get_memory (PltCompared *self);

@@ -1,4 +1,4 @@
 widgets_sources += files(
-  'choice-menu.c', 'compare-layout.c', 'compare-page.c', 'compare-pane.c', 'compare-source.c',
-  'compare-table.c', 'compared.c', 'part-cache.c', 'survey.c', 'sweep-memory.c',
+  'choice-menu.c', 'compare-layout.c', 'compare-memory.c', 'compare-page.c', 'compare-pane.c',
+  'compare-source.c', 'compare-table.c', 'compared.c', 'part-cache.c', 'survey.c',
 )

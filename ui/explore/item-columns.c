@@ -1,5 +1,6 @@
 #include "explore/item-columns.h"
 
+#include "widgets/columns.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
@@ -133,23 +134,13 @@ bind_cell (GtkListItemFactory *factory, GtkListItem *cell)
   fill_cell (cell);
 }
 
-/* GTK 4.8 does not tell which heading was clicked. Its sorter is asked to compare two stand-ins,
- * and the column that answers writes its index on the first. */
-static int
-note_column (const void *a, const void *b, void *index)
-{
-  g_object_set_data ((GObject *) a, COLUMN_KEY, GSIZE_TO_POINTER (GPOINTER_TO_SIZE (index) + 1));
-  return -1;
-}
-
 static void
 on_sorter_changed (PltItemList *list, GtkSorterChange change, GtkSorter *sorter)
 {
-  g_autoptr (GObject) first = g_object_new (G_TYPE_OBJECT, NULL);
-  g_autoptr (GObject) second = g_object_new (G_TYPE_OBJECT, NULL);
-  const GtkOrdering ordering = gtk_sorter_compare (sorter, first, second);
+  bool is_descending = false;
+  GtkColumnViewColumn *column = plt_columns_find_sorted (sorter, &is_descending);
 
-  plt_item_list_sort (list, (ptrdiff_t) column_of (first) - 1, ordering == GTK_ORDERING_LARGER);
+  plt_item_list_sort (list, column != NULL ? (ptrdiff_t) column_of (column) : -1, is_descending);
 }
 
 void
@@ -164,8 +155,6 @@ plt_item_columns_append (GtkColumnView *view, PltItemList *list, size_t index)
   const PltList *spec = plt_item_list_get_spec (list);
   const bool is_number = spec->columns[index].is_number;
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-  g_autoptr (GtkCustomSorter) sorter =
-      gtk_custom_sorter_new (note_column, GSIZE_TO_POINTER (index), NULL);
 
   g_object_set_data (G_OBJECT (factory), COLUMN_KEY, GSIZE_TO_POINTER (index));
   g_signal_connect (factory, "setup", G_CALLBACK (set_up_cell), list);
@@ -173,20 +162,8 @@ plt_item_columns_append (GtkColumnView *view, PltItemList *list, size_t index)
 
   GtkColumnViewColumn *column =
       plt_append_column (view, _ (spec->columns[index].heading), factory, is_number && index > 0);
+  g_object_set_data (G_OBJECT (column), COLUMN_KEY, GSIZE_TO_POINTER (index));
   gtk_column_view_column_set_expand (column, index == 0);
   if (!is_number || spec->value != NULL)
-    gtk_column_view_column_set_sorter (column, GTK_SORTER (sorter));
-}
-
-void
-plt_item_columns_trim (GtkColumnView *view)
-{
-  GListModel *columns = gtk_column_view_get_columns (view);
-
-  while (g_list_model_get_n_items (columns) > 1)
-    {
-      g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (columns, 1);
-
-      gtk_column_view_remove_column (view, column);
-    }
+    plt_columns_let_last_sort (view, NULL, NULL);
 }

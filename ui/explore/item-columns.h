@@ -8,8 +8,5 @@
 /* Adds column @index of @list to @view, which shows that list's rows. */
 void plt_item_columns_append (GtkColumnView *view, PltItemList *list, size_t index);
 
-/* Takes all the columns but the first away. */
-void plt_item_columns_trim (GtkColumnView *view);
-
 /* Sorts @list whenever a heading of @view is clicked. */
 void plt_item_columns_connect_sorting (GtkColumnView *view, PltItemList *list);

@@ -5,6 +5,7 @@
 #include "explore/item-prompt.h"
 #include "explore/pick-model.h"
 #include "widgets/allocation.h"
+#include "widgets/columns.h"
 #include "widgets/gradual-list.h"
 #include "widgets/widgets.h"
 
@@ -31,12 +32,6 @@ struct _PltItemTable
 };
 
 G_DEFINE_FINAL_TYPE (PltItemTable, plt_item_table, GTK_TYPE_BOX)
-
-static GtkWidget *
-get_rows_widget (PltItemTable *self)
-{
-  return gtk_widget_get_last_child (GTK_WIDGET (self->view));
-}
 
 static uint64_t
 choose_columns (PltItemTable *self)
@@ -65,7 +60,7 @@ update_columns (PltItemTable *self)
   self->columns = columns;
   self->owes_scroll = true;
   gtk_slice_list_model_set_size (self->rows, ROWS_AFTER_NEW_COLUMNS);
-  plt_item_columns_trim (self->view);
+  plt_columns_trim (self->view);
   for (size_t i = 1; columns >> i != 0; i++)
     if (columns >> i & 1)
       plt_item_columns_append (self->view, self->list, i);
@@ -94,10 +89,11 @@ scroll_to_pick (GtkWidget *table, GdkFrameClock *clock, void *data)
   if (!self->owes_scroll || position < 0
       || position >= g_list_model_get_n_items (G_LIST_MODEL (self->rows)))
     return G_SOURCE_REMOVE;
-  if (gtk_widget_get_height (get_rows_widget (self)) == 0)
+  if (gtk_widget_get_height (plt_columns_get_rows (self->view)) == 0)
     return G_SOURCE_CONTINUE;
   self->owes_scroll = false;
-  gtk_widget_activate_action (get_rows_widget (self), "list.scroll-to-item", "u", (guint) position);
+  gtk_widget_activate_action (plt_columns_get_rows (self->view), "list.scroll-to-item", "u",
+                              (guint) position);
   return G_SOURCE_REMOVE;
 }
 
@@ -155,7 +151,7 @@ on_search_key (PltItemTable *self, guint key, guint code, GdkModifierType modifi
   if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
     pick_first_match (self, modifiers & GDK_SHIFT_MASK);
   else if (key == GDK_KEY_Down)
-    gtk_widget_child_focus (get_rows_widget (self), GTK_DIR_DOWN);
+    gtk_widget_child_focus (plt_columns_get_rows (self->view), GTK_DIR_DOWN);
   else
     return GDK_EVENT_PROPAGATE;
   return GDK_EVENT_STOP;

@@ -73,6 +73,12 @@ plt_word_numbered_name (const PltRecord *record)
 }
 
 char *
+plt_word_tags (const PltRecord *record)
+{
+  return record->tags != NULL && record->tags[0] != NULL ? g_strjoinv (", ", record->tags) : NULL;
+}
+
+char *
 plt_word_time (const PltRecord *record)
 {
   return record->total_seconds > 0 ? g_strdup (plt_format_duration (record->total_seconds).text)

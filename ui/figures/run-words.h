@@ -16,6 +16,9 @@ char *plt_word_state (const PltRecord *record);
 /* "12. Digits", which tells apart runs of one name. */
 char *plt_word_numbered_name (const PltRecord *record);
 
+/* "draft, paper", or NULL if it has no tags. */
+char *plt_word_tags (const PltRecord *record);
+
 /* "3 min 5 s", or NULL before it has begun. */
 char *plt_word_time (const PltRecord *record);
 

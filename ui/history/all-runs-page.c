@@ -1,5 +1,6 @@
 #include "history/all-runs-page.h"
 
+#include "base/format.h"
 #include "history/filter-bar.h"
 #include "history/table-export.h"
 #include "history/tag-button.h"
@@ -128,9 +129,11 @@ on_rows_changed (PltAllRunsPage *self)
   g_autoptr (GtkBitset) selected = gtk_selection_model_get_selection (self->selection);
   const guint n_selected = (guint) gtk_bitset_get_size (selected);
   const guint n_rows = g_list_model_get_n_items (plt_run_table_get_sorted (self->table));
-  g_autofree char *text = n_selected > 0
-                              ? g_strdup_printf (_ ("%u of %u selected"), n_selected, n_rows)
-                              : g_strdup_printf (ngettext ("%u run", "%u runs", n_rows), n_rows);
+  g_autofree char *text =
+      n_selected > 0 ? g_strdup_printf (_ ("%s of %s selected"), plt_format_count (n_selected).text,
+                                        plt_format_count (n_rows).text)
+                     : g_strdup_printf (ngettext ("%s run", "%s runs", n_rows),
+                                        plt_format_count (n_rows).text);
 
   gtk_label_set_text (self->count, text);
   gtk_stack_set_visible_child_name (self->stack, n_rows > 0 ? "table" : "empty");

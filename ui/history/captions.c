@@ -13,12 +13,6 @@ plt_label_set_state (GtkLabel *label, const char *text, const char *css_class)
                                 (const char *[]){ "caption", "numeric", css_class, NULL });
 }
 
-char *
-plt_word_tags (const PltRecord *record)
-{
-  return record->tags != NULL && record->tags[0] != NULL ? g_strjoinv (", ", record->tags) : NULL;
-}
-
 GtkLabel *
 plt_tag_label_new (const char *text)
 {

@@ -1,6 +1,6 @@
 #include "history/filter-bar.h"
 
-#include "history/captions.h"
+#include "figures/run-words.h"
 #include "history/run-filter.h"
 #include "widgets/name-picker.h"
 #include "widgets/note.h"

@@ -2,7 +2,6 @@
 
 #include "base/format.h"
 #include "figures/run-words.h"
-#include "history/captions.h"
 #include "io/bytes/csv-writer.h"
 
 #include <glib/gi18n.h>

@@ -56,30 +56,49 @@ plt_run_filter_list_names (const PltKind *kind)
 }
 
 static ptrdiff_t
-find_name (const char *typed, void *data)
+find_name (const char *name, void *data)
 {
   PltRunFilter *filter = data;
-  g_autofree char *name = g_strdelimit (g_strdup (typed), "-", '_');
 
   if (!g_strv_contains ((const char *const *) filter->known, name))
     return -1;
   g_ptr_array_add (filter->keys, g_strdelimit (g_strdup (name), "_", '-'));
-  g_ptr_array_add (filter->names, g_steal_pointer (&name));
+  g_ptr_array_add (filter->names, g_strdup (name));
   return (ptrdiff_t) filter->names->len - 1;
+}
+
+/* A parameter may be written as its key is, where "tau-slow" would otherwise be a subtraction. */
+static char *
+join_keys (const char *line, GStrv known)
+{
+  char *joined = g_strdup (line);
+
+  for (char *word = joined; *word != '\0';)
+    {
+      const size_t length = strspn (word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-");
+      g_autofree char *name = g_strdelimit (g_strndup (word, length), "-", '_');
+
+      if (g_strv_contains ((const char *const *) known, name))
+        memcpy (word, name, length);
+      word += MAX (length, 1);
+    }
+  return joined;
 }
 
 PltRunFilter *
 plt_run_filter_new (const char *line, GError **error)
 {
-  PltExpression *expression = plt_expression_parse (line, false, error);
+  g_auto (GStrv) known = plt_run_filter_list_names (NULL);
+  g_autofree char *joined = join_keys (line, known);
+  PltExpression *expression = plt_expression_parse (joined, false, error);
 
   if (expression == NULL)
     return NULL;
 
   PltRunFilter *filter = g_new (PltRunFilter, 1);
-  *filter = (PltRunFilter){ expression, plt_run_filter_list_names (NULL),
-                            g_ptr_array_new_with_free_func (g_free),
-                            g_ptr_array_new_with_free_func (g_free) };
+  *filter =
+      (PltRunFilter){ expression, g_steal_pointer (&known), g_ptr_array_new_with_free_func (g_free),
+                      g_ptr_array_new_with_free_func (g_free) };
   if (!plt_expression_bind (expression, find_name, filter, (const char *const *) filter->known,
                             error))
     g_clear_pointer (&filter, plt_run_filter_free);

@@ -1,5 +1,6 @@
 #include "history/run-links.h"
 
+#include "figures/run-words.h"
 #include "history/captions.h"
 #include "history/tag-button.h"
 #include "run/inputs.h"

@@ -1,6 +1,8 @@
 #include "history/run-store.h"
 
 #include "base/message.h"
+#include "history/entry-keeper.h"
+#include "history/entry-list.h"
 #include "queue/queue.h"
 #include "widgets/widgets.h"
 
@@ -14,7 +16,8 @@ struct _PltRunStore
   GObject parent_instance;
 
   char *path;
-  PltHistory *history; /* Set once, after which any thread may use it. */
+  PltHistory *history;    /* Set once, after which any thread may use it. */
+  PltEntryKeeper *keeper; /* Owns the history. */
   char *open_error;
   bool is_opening;
   PltQueue *queue;
@@ -27,10 +30,6 @@ struct _PltRunStore
   int64_t edition;        /* Of the history, when it was last listed. */
   bool is_busy_elsewhere; /* Another process had a run going then. */
   guint poll_source;
-  GHashTable *unsaved;  /* Entries whose annotation is yet to be written. */
-  bool is_annotating;   /* Some are being written. */
-  int64_t annotated_us; /* When the last were. A listing from before then may lack them. */
-  GQueue unsaved_views;
 };
 
 G_DEFINE_FINAL_TYPE (PltRunStore, plt_run_store, G_TYPE_OBJECT)
@@ -44,96 +43,16 @@ entry_id (PltRunEntry *entry)
   return plt_run_entry_get_record (entry)->id;
 }
 
-/* Returns: (transfer none): the entry, which the store keeps. */
-static PltRunEntry *
-nth_entry (PltRunStore *self, guint position)
-{
-  g_autoptr (PltRunEntry) entry = g_list_model_get_item (G_LIST_MODEL (self->entries), position);
-
-  return entry;
-}
-
-/* Neighbours leave the list together, since every change of it costs its views some work, and there
- * may be thousands. */
 void
 plt_run_store_hide (PltRunStore *self, const GPtrArray *entries)
 {
-  g_autoptr (GHashTable) unwanted = g_hash_table_new (NULL, NULL);
-
-  for (guint i = 0; i < entries->len; i++)
-    g_hash_table_add (unwanted, entries->pdata[i]);
-  for (guint end = g_list_model_get_n_items (G_LIST_MODEL (self->entries));
-       end > 0 && g_hash_table_size (unwanted) > 0;)
-    {
-      guint start = end;
-
-      while (start > 0 && g_hash_table_remove (unwanted, nth_entry (self, start - 1)))
-        start--;
-      if (start < end)
-        g_list_store_splice (self->entries, start, end - start, NULL, 0);
-      end = MIN (start, end - 1);
-    }
-}
-
-static int
-compare_newest_first (const void *a, const void *b)
-{
-  return plt_run_entry_compare_newest_first (*(void *const *) a, *(void *const *) b, NULL);
+  plt_entry_list_remove (self->entries, entries);
 }
 
 void
 plt_run_store_restore (PltRunStore *self, const GPtrArray *entries)
 {
-  g_autoptr (GPtrArray) sorted = g_ptr_array_new ();
-
-  g_ptr_array_extend (sorted, (GPtrArray *) entries, NULL, NULL);
-  g_ptr_array_sort (sorted, compare_newest_first);
-  for (guint start = 0, position = 0; start < sorted->len;)
-    {
-      PltRunEntry *next = nth_entry (self, position);
-      guint end = start;
-
-      while (end < sorted->len && (next == NULL || entry_id (sorted->pdata[end]) > entry_id (next)))
-        end++;
-      if (start < end)
-        g_list_store_splice (self->entries, position, 0, sorted->pdata + start, end - start);
-      position += end - start + 1;
-      start = end;
-    }
-}
-
-/* What a thread needs to work on some runs in the history. */
-typedef struct
-{
-  PltHistory *history;
-  GPtrArray *records;
-  char *view; /* Of the first run: out when it is loaded, and in when that is saved. */
-} Request;
-
-static Request *
-request_new (PltRunStore *self, void *const *entries, size_t n_entries)
-{
-  Request *request = g_new (Request, 1);
-
-  *request = (Request){ self->history,
-                        g_ptr_array_new_with_free_func ((GDestroyNotify) plt_record_free), NULL };
-  for (size_t i = 0; i < n_entries; i++)
-    g_ptr_array_add (request->records, plt_record_copy (plt_run_entry_get_record (entries[i])));
-  return request;
-}
-
-static void
-free_request (void *request)
-{
-  g_ptr_array_unref (((Request *) request)->records);
-  g_free (((Request *) request)->view);
-  g_free (request);
-}
-
-static const PltRecord *
-nth_record (const Request *request, guint index)
-{
-  return request->records->pdata[index];
+  plt_entry_list_insert (self->entries, entries);
 }
 
 /* Does nothing if @error is NULL. @params, which may be NULL, are those of the run concerned. */
@@ -163,111 +82,10 @@ refuse (PltRunStore *self, PltRunEntry *entry, const GError *error)
   report (self, is_shown ? NULL : named, record->params);
 }
 
-static void *
-load_run (void *data, GError **error)
-{
-  Request *request = data;
-
-  request->view = plt_history_load_view (request->history, nth_record (request, 0)->id);
-  return plt_history_load (request->history, nth_record (request, 0)->id, error);
-}
-
 static void
-on_loaded (void *store, void *request, void *run, const GError *error)
+on_lost (PltRunStore *self, const char *message)
 {
-  plt_run_entry_set_loaded (plt_run_store_find (store, nth_record (request, 0)->id), run,
-                            ((Request *) request)->view, error);
-}
-
-static void
-on_wanted (PltRunStore *self, void *entry)
-{
-  plt_in_background (self, load_run, on_loaded, request_new (self, &entry, 1), free_request);
-}
-
-static void *
-write_annotations (void *data, GError **error)
-{
-  const Request *request = data;
-
-  plt_history_annotate (request->history, (const PltRecord *const *) request->records->pdata,
-                        request->records->len, error);
-  return NULL;
-}
-
-static void save_annotations (PltRunStore *self);
-
-static void
-on_annotations_written (void *store, void *request, void *result, const GError *error)
-{
-  if (error != NULL)
-    g_signal_emit (store, lost_signal, 0, error->message);
-  PLT_RUN_STORE (store)->is_annotating = false;
-  PLT_RUN_STORE (store)->annotated_us = g_get_monotonic_time ();
-  save_annotations (store);
-}
-
-/* One batch at a time, so that the last word is the last written. */
-static void
-save_annotations (PltRunStore *self)
-{
-  guint n_entries = 0;
-
-  if (self->is_annotating || g_hash_table_size (self->unsaved) == 0)
-    return;
-
-  g_autofree void **entries = g_hash_table_get_keys_as_array (self->unsaved, &n_entries);
-  g_hash_table_remove_all (self->unsaved);
-  self->is_annotating = true;
-  plt_in_background (self, write_annotations, on_annotations_written,
-                     request_new (self, entries, n_entries), free_request);
-}
-
-static void
-on_annotated (PltRunStore *self, PltRunEntry *entry)
-{
-  g_hash_table_add (self->unsaved, entry);
-  save_annotations (self);
-}
-
-/* A view is a convenience, so a history that cannot take it is no cause for a message. */
-static void *
-write_view (void *data, GError **error)
-{
-  const Request *request = data;
-
-  plt_history_save_view (request->history, nth_record (request, 0)->id, request->view, NULL);
-  return NULL;
-}
-
-static void save_next_view (PltRunStore *self);
-
-static void
-on_view_written (void *store, void *request, void *result, const GError *error)
-{
-  g_queue_pop_head (&PLT_RUN_STORE (store)->unsaved_views);
-  save_next_view (store);
-}
-
-static void
-save_next_view (PltRunStore *self)
-{
-  void *entry = g_queue_peek_head (&self->unsaved_views);
-
-  if (entry == NULL)
-    return;
-
-  Request *request = request_new (self, &entry, 1);
-  request->view = g_strdup (plt_run_entry_get_view (entry));
-  plt_in_background (self, write_view, on_view_written, request, free_request);
-}
-
-static void
-on_viewed (PltRunStore *self, PltRunEntry *entry)
-{
-  g_queue_push_tail (&self->unsaved_views, entry);
-  if (self->unsaved_views.length == 1)
-    save_next_view (self);
+  g_signal_emit (self, lost_signal, 0, message);
 }
 
 /* Takes @entry, and sees to its loading and saving from now on. Does not list it. */
@@ -277,9 +95,7 @@ adopt (PltRunStore *self, PltRunEntry *entry)
   const int64_t id = entry_id (entry);
 
   g_hash_table_insert (self->by_id, g_memdup2 (&id, sizeof id), entry);
-  g_signal_connect_swapped (entry, "wanted", G_CALLBACK (on_wanted), self);
-  g_signal_connect_swapped (entry, "annotated", G_CALLBACK (on_annotated), self);
-  g_signal_connect_swapped (entry, "viewed", G_CALLBACK (on_viewed), self);
+  plt_entry_keeper_add (self->keeper, entry);
 }
 
 typedef struct
@@ -321,8 +137,8 @@ merge (PltRunStore *self, GPtrArray *records, int64_t listed_us)
           adopt (self, entry);
           g_ptr_array_add (added, entry);
         }
-      else if (plt_run_entry_is_older_than (entry, listed_us) && !self->is_annotating
-               && self->annotated_us < listed_us)
+      else if (plt_run_entry_is_older_than (entry, listed_us)
+               && plt_entry_keeper_was_done_by (self->keeper, listed_us))
         plt_run_entry_set_record (entry, record);
       plt_run_entry_set_size (entry, record->n_stored_bytes);
       self->is_busy_elsewhere |= !plt_run_entry_is_over (entry) && !plt_run_entry_is_live (entry);
@@ -467,6 +283,8 @@ on_opened (void *store, void *opening, void *history, const GError *error)
   g_clear_pointer (&self->open_error, g_free);
   if (history != NULL)
     {
+      self->keeper = plt_entry_keeper_new (history);
+      plt_connect (self->keeper, "lost", on_lost, self);
       self->queue = plt_queue_new (history, on_update, self);
       plt_queue_make_lasting (self->queue);
       g_ptr_array_unref (submit (self, waiting));
@@ -664,26 +482,30 @@ plt_run_store_put_first (PltRunStore *self, PltRunEntry *entry)
   plt_queue_move (self->queue, entry_id (entry), 0);
 }
 
-static void *
-delete_runs (void *data, GError **error)
+typedef struct
 {
-  const Request *request = data;
-  g_autofree int64_t *ids = g_new (int64_t, request->records->len);
+  PltHistory *history;
+  GArray *ids;
+} Deletion;
 
-  for (guint i = 0; i < request->records->len; i++)
-    ids[i] = nth_record (request, i)->id;
-  plt_history_delete (request->history, ids, request->records->len, error);
+static void *
+delete_runs (void *request, GError **error)
+{
+  const Deletion *deletion = request;
+
+  plt_history_delete (deletion->history, (const int64_t *) deletion->ids->data, deletion->ids->len,
+                      error);
   return NULL;
 }
 
 static void
-on_deleted (void *store, void *data, void *result, const GError *error)
+on_deleted (void *store, void *request, void *result, const GError *error)
 {
-  const Request *request = data;
+  g_autoptr (GArray) ids = ((Deletion *) request)->ids;
   g_autoptr (GPtrArray) kept = g_ptr_array_new ();
 
-  for (guint i = 0; error != NULL && i < request->records->len; i++)
-    g_ptr_array_add (kept, plt_run_store_find (store, nth_record (request, i)->id));
+  for (guint i = 0; error != NULL && i < ids->len; i++)
+    g_ptr_array_add (kept, plt_run_store_find (store, g_array_index (ids, int64_t, i)));
   plt_run_store_restore (store, kept);
   report (store, error, NULL);
 }
@@ -691,8 +513,11 @@ on_deleted (void *store, void *data, void *result, const GError *error)
 void
 plt_run_store_delete (PltRunStore *self, const GPtrArray *entries)
 {
-  plt_in_background (self, delete_runs, on_deleted,
-                     request_new (self, entries->pdata, entries->len), free_request);
+  const Deletion deletion = { self->history, g_array_new (false, false, sizeof (int64_t)) };
+
+  for (guint i = 0; i < entries->len; i++)
+    g_array_append_val (deletion.ids, plt_run_entry_get_record (entries->pdata[i])->id);
+  plt_in_background (self, delete_runs, on_deleted, g_memdup2 (&deletion, sizeof deletion), g_free);
 }
 
 PltRunStore *
@@ -710,11 +535,10 @@ plt_run_store_finalize (GObject *object)
   PltRunStore *self = PLT_RUN_STORE (object);
 
   plt_run_store_close (self);
-  g_clear_pointer (&self->history, plt_history_close);
+  g_clear_object (&self->keeper);
   g_object_unref (self->outline);
   g_object_unref (self->entries);
   g_hash_table_unref (self->by_id);
-  g_hash_table_unref (self->unsaved);
   g_free (self->open_error);
   g_free (self->path);
   G_OBJECT_CLASS (plt_run_store_parent_class)->finalize (object);
@@ -740,6 +564,5 @@ plt_run_store_init (PltRunStore *self)
   self->entries = g_list_store_new (PLT_TYPE_RUN_ENTRY);
   self->outline = plt_outline_new (G_LIST_MODEL (self->entries));
   self->by_id = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, g_object_unref);
-  self->unsaved = g_hash_table_new (NULL, NULL);
   self->edition = -1;
 }

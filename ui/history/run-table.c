@@ -1,6 +1,7 @@
 #include "history/run-table.h"
 
 #include "figures/sweep.h"
+#include "widgets/columns.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
@@ -22,7 +23,7 @@ struct _PltRunTable
 
   char *sort_name; /* Or NULL. */
   bool is_descending;
-  bool is_probing, is_rebuilding;
+  bool is_rebuilding;
 };
 
 G_DEFINE_FINAL_TYPE (PltRunTable, plt_run_table, ADW_TYPE_BIN)
@@ -54,15 +55,9 @@ compare_entries (const void *a, const void *b, void *place)
 {
   PltRunTable *self = ((const Place *) place)->table;
   const PltRunColumn *column = column_at (place);
-
-  if (self->is_probing)
-    {
-      self->sort_name = name_column (column);
-      return GTK_ORDERING_SMALLER;
-    }
-
   const PltRecord *first = plt_run_entry_get_record ((PltRunEntry *) a);
   const PltRecord *second = plt_run_entry_get_record ((PltRunEntry *) b);
+
   if (column->number != NULL)
     {
       const double x = column->number (first, column), y = column->number (second, column);
@@ -76,18 +71,18 @@ compare_entries (const void *a, const void *b, void *place)
   return gtk_ordering_from_cmpfunc (strverscmp (x ?: "", y ?: ""));
 }
 
-/* GTK 4.8 does not say which column it sorts by, so it is given two objects to compare. */
 static void
 on_sorter_changed (PltRunTable *self)
 {
   if (self->is_rebuilding)
     return;
-  g_clear_pointer (&self->sort_name, g_free);
-  self->is_probing = true;
-  self->is_descending =
-      gtk_sorter_compare (gtk_column_view_get_sorter (self->view), self, self->view)
-      == GTK_ORDERING_LARGER;
-  self->is_probing = false;
+
+  GtkColumnViewColumn *sorted =
+      plt_columns_find_sorted (gtk_column_view_get_sorter (self->view), &self->is_descending);
+  g_free (self->sort_name);
+  self->sort_name = sorted != NULL
+                        ? name_column (column_at (g_object_get_data (G_OBJECT (sorted), "place")))
+                        : NULL;
   g_signal_emit (self, sorted_signal, 0);
 }
 
@@ -156,46 +151,12 @@ break_heading (char *heading)
     *nearest = '\n';
 }
 
-static gboolean
-sort_by_key (GtkWidget *heading, GVariant *arguments, void *place)
-{
-  PltRunTable *self = ((const Place *) place)->table;
-  g_autofree char *name = name_column (column_at (place));
-
-  plt_run_table_set_sort (self, name,
-                          g_strcmp0 (name, self->sort_name) == 0 && !self->is_descending);
-  g_signal_emit (self, sorted_signal, 0);
-  return TRUE;
-}
-
-static void
-add_keys (GtkWidget *widget, const char *keys, GtkShortcutFunc act, void *data)
-{
-  GtkEventController *controller = gtk_shortcut_controller_new ();
-
-  gtk_event_controller_set_propagation_phase (controller, GTK_PHASE_CAPTURE);
-  gtk_shortcut_controller_add_shortcut (
-      GTK_SHORTCUT_CONTROLLER (controller),
-      gtk_shortcut_new (gtk_shortcut_trigger_parse_string (keys),
-                        gtk_callback_action_new (act, data, NULL)));
-  gtk_widget_add_controller (widget, controller);
-}
-
-/* GTK has no properties for headings. The view's first child is their row. */
-static GtkWidget *
-last_heading (PltRunTable *self)
-{
-  return gtk_widget_get_last_child (gtk_widget_get_first_child (GTK_WIDGET (self->view)));
-}
-
 static void
 add_column (PltRunTable *self, guint index)
 {
   Place *place = g_memdup2 ((&(Place){ self, index }), sizeof *place);
   const PltRunColumn *column = column_at (place);
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-  g_autoptr (GtkSorter) sorter = GTK_SORTER (
-      gtk_custom_sorter_new (compare_entries, g_memdup2 (place, sizeof *place), g_free));
   g_autofree char *heading = column->metric != NULL ? plt_word_result_title (column->metric)
                                                     : g_strdup (_ (column->heading));
 
@@ -207,15 +168,14 @@ add_column (PltRunTable *self, guint index)
 
   GtkColumnViewColumn *added =
       plt_append_column (self->view, heading, factory, column->number != NULL);
-  gtk_column_view_column_set_sorter (added, sorter);
+  g_object_set_data (G_OBJECT (added), "place", place);
+  plt_columns_let_last_sort (self->view, compare_entries, place);
   gtk_column_view_column_set_expand (added, index > 0);
 
-  GtkWidget *box = gtk_widget_get_first_child (last_heading (self));
+  GtkWidget *box = gtk_widget_get_first_child (plt_columns_get_last_heading (self->view));
   gtk_widget_set_valign (box, GTK_ALIGN_END);
   if (column->number != NULL && GTK_IS_LABEL (gtk_widget_get_first_child (box)))
     gtk_label_set_justify (GTK_LABEL (gtk_widget_get_first_child (box)), GTK_JUSTIFY_RIGHT);
-  gtk_widget_set_focusable (last_heading (self), TRUE);
-  add_keys (last_heading (self), "space|Return", sort_by_key, place);
 }
 
 static void
@@ -239,16 +199,9 @@ apply_sort (PltRunTable *self)
 static void
 rebuild_columns (PltRunTable *self)
 {
-  GListModel *shown = gtk_column_view_get_columns (self->view);
-
   self->is_rebuilding = true;
   gtk_column_view_sort_by_column (self->view, NULL, GTK_SORT_ASCENDING);
-  while (g_list_model_get_n_items (shown) > 1)
-    {
-      g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (shown, 1);
-
-      gtk_column_view_remove_column (self->view, column);
-    }
+  plt_columns_trim (self->view);
   g_array_unref (self->columns);
   self->columns = g_steal_pointer (&self->next_columns);
   for (guint i = 0; i < self->columns->len; i++)
@@ -372,22 +325,16 @@ plt_run_table_resort (PltRunTable *self)
   self->is_rebuilding = false;
 }
 
-static GtkWidget *
-get_list (PltRunTable *self)
-{
-  return gtk_widget_get_last_child (GTK_WIDGET (self->view));
-}
-
 bool
 plt_run_table_focus_rows (PltRunTable *self)
 {
-  return gtk_widget_child_focus (get_list (self), GTK_DIR_TAB_FORWARD);
+  return gtk_widget_child_focus (plt_columns_get_rows (self->view), GTK_DIR_TAB_FORWARD);
 }
 
 int
 plt_run_table_measure (PltRunTable *self, guint n_rows)
 {
-  GtkWidget *row = gtk_widget_get_first_child (get_list (self));
+  GtkWidget *row = gtk_widget_get_first_child (plt_columns_get_rows (self->view));
   int heading_height = 0, row_height = 0;
 
   gtk_widget_measure (gtk_widget_get_first_child (GTK_WIDGET (self->view)),
@@ -430,7 +377,8 @@ plt_run_table_new (GtkListItemFactory *checks, GtkWidget *check_all, bool is_mul
 
   gtk_column_view_column_set_expand (plt_append_column (self->view, "", checks, false), FALSE);
   gtk_widget_set_valign (check_all, GTK_ALIGN_END);
-  gtk_box_prepend (GTK_BOX (gtk_widget_get_first_child (last_heading (self))), check_all);
+  gtk_box_prepend (GTK_BOX (gtk_widget_get_first_child (plt_columns_get_last_heading (self->view))),
+                   check_all);
   gtk_column_view_set_model (self->view, selection);
   plt_feed_gradually (GTK_WIDGET (self), slice);
   return self;
@@ -469,7 +417,7 @@ plt_run_table_init (PltRunTable *self)
   self->sorted =
       gtk_sort_list_model_new (NULL, g_object_ref (gtk_column_view_get_sorter (self->view)));
   plt_connect (self->view, "activate", on_activated, self);
-  add_keys (get_list (self), "space", toggle_row, NULL);
+  plt_capture_keys (plt_columns_get_rows (self->view), "space", toggle_row, NULL);
   adw_bin_set_child (ADW_BIN (self),
                      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));
 }

@@ -1,0 +1,97 @@
+#include "widgets/columns.h"
+
+typedef struct
+{
+  GtkColumnViewColumn *column;
+  GCompareDataFunc compare;
+  void *data;
+} Ordering;
+
+GtkWidget *
+plt_columns_get_last_heading (GtkColumnView *view)
+{
+  return gtk_widget_get_last_child (gtk_widget_get_first_child (GTK_WIDGET (view)));
+}
+
+GtkWidget *
+plt_columns_get_rows (GtkColumnView *view)
+{
+  return gtk_widget_get_last_child (GTK_WIDGET (view));
+}
+
+/* GTK does not tell which column it sorts by. So its sorter is given itself to compare, and the
+ * column that is asked signs it. */
+static int
+compare_rows (const void *a, const void *b, void *data)
+{
+  const Ordering *ordering = data;
+
+  if (!GTK_IS_SORTER ((void *) a))
+    return ordering->compare != NULL ? ordering->compare (a, b, ordering->data) : 0;
+  g_object_set_data ((GObject *) a, "sorted-column", ordering->column);
+  return GTK_ORDERING_SMALLER;
+}
+
+GtkColumnViewColumn *
+plt_columns_find_sorted (GtkSorter *sorter, bool *is_descending)
+{
+  g_autoptr (GObject) other = g_object_new (G_TYPE_OBJECT, NULL);
+
+  *is_descending = gtk_sorter_compare (sorter, sorter, other) == GTK_ORDERING_LARGER;
+  return g_object_steal_data (G_OBJECT (sorter), "sorted-column");
+}
+
+static gboolean
+sort_by_key (GtkWidget *heading, GVariant *arguments, void *column)
+{
+  GtkColumnView *view = gtk_column_view_column_get_column_view (column);
+  bool is_descending = false;
+  const bool reverses =
+      plt_columns_find_sorted (gtk_column_view_get_sorter (view), &is_descending) == column
+      && !is_descending;
+
+  gtk_column_view_sort_by_column (view, column,
+                                  reverses ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
+  return TRUE;
+}
+
+void
+plt_capture_keys (GtkWidget *widget, const char *keys, GtkShortcutFunc act, void *data)
+{
+  GtkEventController *controller = gtk_shortcut_controller_new ();
+
+  gtk_event_controller_set_propagation_phase (controller, GTK_PHASE_CAPTURE);
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (controller),
+      gtk_shortcut_new (gtk_shortcut_trigger_parse_string (keys),
+                        gtk_callback_action_new (act, data, NULL)));
+  gtk_widget_add_controller (widget, controller);
+}
+
+void
+plt_columns_let_last_sort (GtkColumnView *view, GCompareDataFunc compare, void *data)
+{
+  GListModel *columns = gtk_column_view_get_columns (view);
+  g_autoptr (GtkColumnViewColumn) column =
+      g_list_model_get_item (columns, g_list_model_get_n_items (columns) - 1);
+  const Ordering ordering = { column, compare, data };
+  g_autoptr (GtkCustomSorter) sorter =
+      gtk_custom_sorter_new (compare_rows, g_memdup2 (&ordering, sizeof ordering), g_free);
+
+  gtk_column_view_column_set_sorter (column, GTK_SORTER (sorter));
+  gtk_widget_set_focusable (plt_columns_get_last_heading (view), TRUE);
+  plt_capture_keys (plt_columns_get_last_heading (view), "space|Return", sort_by_key, column);
+}
+
+void
+plt_columns_trim (GtkColumnView *view)
+{
+  GListModel *columns = gtk_column_view_get_columns (view);
+
+  while (g_list_model_get_n_items (columns) > 1)
+    {
+      g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (columns, 1);
+
+      gtk_column_view_remove_column (view, column);
+    }
+}

@@ -1,0 +1,24 @@
+/* What a GtkColumnView lacks in GTK 4.8. */
+#pragma once
+
+#include <gtk/gtk.h>
+#include <stdbool.h>
+
+/* Returns: (transfer none): the button that heads the last column. */
+GtkWidget *plt_columns_get_last_heading (GtkColumnView *view);
+
+/* Returns: (transfer none): the list of rows, which has the actions "list.*". */
+GtkWidget *plt_columns_get_rows (GtkColumnView *view);
+
+/* Lets a click or a key on the last column's heading sort by it. @compare is NULL if the model
+ * sorts itself, by plt_columns_find_sorted(). */
+void plt_columns_let_last_sort (GtkColumnView *view, GCompareDataFunc compare, void *data);
+
+/* Returns: (transfer none): the column that the view's @sorter goes by, or NULL. */
+GtkColumnViewColumn *plt_columns_find_sorted (GtkSorter *sorter, bool *is_descending);
+
+/* Removes all but the first column. */
+void plt_columns_trim (GtkColumnView *view);
+
+/* Calls @act for @keys, such as "space|Return", before @widget or its children see them. */
+void plt_capture_keys (GtkWidget *widget, const char *keys, GtkShortcutFunc act, void *data);
