@@ -24,7 +24,7 @@ def test_a_network_generates_for_longer(user):
     user.wait_for_status("Finished")
     user.press("alt+2")
     user.screenshot("mtrnn-results")
-    user.push("Run a trained network")
+    user.push("Use Result")
     user.find("label", "^A run in the history$")
     user.screenshot("generate-form")
     user.start()

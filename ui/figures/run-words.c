@@ -7,6 +7,7 @@
 #include <math.h>
 
 #define METRIC_DIGITS 4
+#define ERROR_DIGITS 2  /* Of an error in percent, as in the verdict beside it. */
 #define GIVEN_DIGITS 12 /* All that a user types, but not the noise of multiplying by 100. */
 #define CHOSEN_DIGITS 4
 
@@ -103,7 +104,9 @@ plt_word_metric (const PltRecord *record, const PltMetric *metric)
 char *
 plt_word_metric_value (const PltMetric *metric, double value)
 {
-  return g_strjoin ("\u00a0", plt_format_quantity (metric->quantity, value, METRIC_DIGITS).text,
+  const int32_t digits = g_strcmp0 (metric->unit, "%") == 0 ? ERROR_DIGITS : METRIC_DIGITS;
+
+  return g_strjoin ("\u00a0", plt_format_quantity (metric->quantity, value, digits).text,
                     isnan (value) ? NULL : metric->unit, NULL);
 }
 

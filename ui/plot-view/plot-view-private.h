@@ -11,6 +11,7 @@ typedef enum
   PLT_DRAG_ZOOM,
   PLT_DRAG_PAN,
   PLT_DRAG_SPAN,
+  PLT_DRAG_PLAYHEAD,
 } PltDragKind;
 
 struct _PltPlotView

@@ -37,6 +37,27 @@ is_on_handle (const PltFrame *frame, PltXY point)
   return fabs (point.x - MAX (edge, frame->box.left)) <= HANDLE_REACH;
 }
 
+static bool
+is_on_playhead (PltPlotView *self, PltXY point)
+{
+  const PltLayout *layout = self->playhead >= 0 ? plt_plot_view_get_layout (self) : NULL;
+
+  return layout != NULL
+         && plt_playhead_is_at (layout, (size_t) self->playhead, point, HANDLE_REACH);
+}
+
+/* Returns: false if there is no step at @point. */
+static bool
+scrub (PltPlotView *self, PltXY point)
+{
+  const PltLayout *layout = self->playhead >= 0 ? plt_plot_view_get_layout (self) : NULL;
+  const ptrdiff_t step = layout != NULL ? plt_playhead_find (layout, point) : -1;
+
+  if (step >= 0)
+    g_signal_emit_by_name (self, "scrubbed", (guint) step);
+  return step >= 0;
+}
+
 static const char *
 find_legend_entry (PltPlotView *self, PltXY point)
 {
@@ -80,7 +101,9 @@ on_motion (PltPlotView *self, double x, double y)
   const bool toggles =
       find_legend_entry (self, self->pointer) != NULL || find_link (self, self->pointer).is_set;
 
-  gtk_widget_set_cursor_from_name (GTK_WIDGET (self), grabs     ? "col-resize"
+  gtk_widget_set_cursor_from_name (GTK_WIDGET (self), grabs ? "col-resize"
+                                                      : is_on_playhead (self, self->pointer)
+                                                          ? "grab"
                                                       : toggles ? "pointer"
                                                                 : NULL);
   show_readout (self, grabs ? (PltReadout){ 0 } : plt_readout_find (layout, self->pointer));
@@ -125,11 +148,7 @@ on_released (PltPlotView *self, int n_presses, double x, double y, GtkGestureSin
   if (n_presses > 1 || layout == NULL
       || hypot (x - self->drag_start.x, y - self->drag_start.y) > LEAST_DRAG)
     return;
-
-  const ptrdiff_t step = self->playhead >= 0 ? plt_playhead_find (layout, point) : -1;
-  if (step >= 0)
-    g_signal_emit_by_name (self, "scrubbed", (guint) step);
-  else
+  if (!scrub (self, point))
     plt_plot_view_follow (self, find_link (self, point));
 }
 
@@ -144,6 +163,8 @@ choose_drag (PltPlotView *self, GtkGestureSingle *gesture)
     return PLT_DRAG_NONE;
   if (is_on_handle (frame, self->drag_start))
     return PLT_DRAG_SPAN;
+  if (button == GDK_BUTTON_PRIMARY && is_on_playhead (self, self->drag_start))
+    return PLT_DRAG_PLAYHEAD;
   if (is_touch)
     return plt_view_state_is_zoomed (self->state) ? PLT_DRAG_PAN : PLT_DRAG_NONE;
   if (button == GDK_BUTTON_MIDDLE
@@ -177,6 +198,9 @@ on_drag_update (PltPlotView *self, double dx, double dy, GtkGesture *gesture)
                       (PltXY){ point.x - self->drag_end.x, point.y - self->drag_end.y });
       plt_plot_view_refresh (self);
     }
+  if (self->drag == PLT_DRAG_PLAYHEAD && frame != NULL)
+    scrub (self, (PltXY){ CLAMP (point.x, frame->box.left, frame->box.right),
+                          CLAMP (point.y, frame->box.top, frame->box.bottom) });
   self->drag_end = point;
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }

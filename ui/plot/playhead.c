@@ -2,7 +2,6 @@
 
 #include "plot/draw-looks.h"
 #include "plot/navigate.h"
-#include "plot/readout.h"
 
 /* In ems. */
 #define DOT_RADIUS 0.36
@@ -24,13 +23,26 @@ plt_figure_has_playhead (const PltFigure *figure)
   return false;
 }
 
+static double
+place_line (const PltFrame *frame, size_t step)
+{
+  const PltPanel *panel = frame->panel;
+
+  return plt_scale_position (&frame->axes[PLT_AXIS_X].scale,
+                             panel->playhead_first + (double) step * panel->playhead_spacing);
+}
+
+static bool
+has_dot (const PltLayout *layout, const PltSeries *series)
+{
+  return series->is_played && series->n_points > 0
+         && !plt_view_state_is_hidden (layout->state, series->name);
+}
+
 static void
 draw_line (const PltFrame *frame, PltCanvas *canvas, size_t step)
 {
-  const PltPanel *panel = frame->panel;
-  const double x =
-      plt_scale_position (&frame->axes[PLT_AXIS_X].scale,
-                          panel->playhead_first + (double) step * panel->playhead_spacing);
+  const double x = place_line (frame, step);
 
   if (!(x >= frame->box.left && x <= frame->box.right))
     return;
@@ -73,14 +85,63 @@ plt_playhead_draw (const PltLayout *layout, PltCanvas *canvas, size_t step)
         {
           const PltSeries *series = plt_panel_series (frame->panel, i);
 
-          if (!series->is_played || series->n_points == 0
-              || plt_view_state_is_hidden (layout->state, series->name))
+          if (!has_dot (layout, series))
             continue;
           cairo_save (canvas->cr);
           draw_dot (frame, canvas, series, step);
           cairo_restore (canvas->cr);
         }
     }
+}
+
+bool
+plt_playhead_is_at (const PltLayout *layout, size_t step, PltXY point, double reach)
+{
+  const PltFrame *frame = plt_layout_find_frame (layout, point, reach);
+
+  if (frame == NULL)
+    return false;
+  if (frame->panel->playhead_spacing > 0)
+    return fabs (point.x - place_line (frame, step)) <= reach;
+  for (size_t i = 0; i < frame->panel->series->len; i++)
+    {
+      const PltSeries *series = plt_panel_series (frame->panel, i);
+
+      if (!has_dot (layout, series))
+        continue;
+
+      const PltXY dot = plt_frame_sample (frame, series, MIN (step, series->n_points - 1));
+      if (hypot (point.x - dot.x, point.y - dot.y) <= reach)
+        return true;
+    }
+  return false;
+}
+
+/* A played line may run along one that is not, as an output does along its target. */
+static ptrdiff_t
+find_nearest_step (const PltLayout *layout, const PltFrame *frame, PltXY point)
+{
+  ptrdiff_t step = -1;
+  double least = INFINITY;
+
+  for (size_t s = 0; s < frame->panel->series->len; s++)
+    {
+      const PltSeries *series = plt_panel_series (frame->panel, s);
+      const size_t n_points = has_dot (layout, series) ? series->n_points : 0;
+
+      for (size_t i = 0; i < n_points; i++)
+        {
+          const PltXY place = plt_frame_sample (frame, series, i);
+          const double distance = hypot (point.x - place.x, point.y - place.y);
+
+          if (distance < least)
+            {
+              least = distance;
+              step = (ptrdiff_t) i;
+            }
+        }
+    }
+  return step;
 }
 
 ptrdiff_t
@@ -99,10 +160,5 @@ plt_playhead_find (const PltLayout *layout, PltXY point)
       return (ptrdiff_t) CLAMP (round ((x - panel->playhead_first) / panel->playhead_spacing), 0,
                                 (double) G_MAXINT32);
     }
-
-  const PltReadout nearest = plt_readout_find (layout, point);
-  return nearest.is_set && !plt_panel_has_map (panel)
-                 && plt_panel_series (panel, nearest.layer)->is_played
-             ? (ptrdiff_t) nearest.index
-             : -1;
+  return find_nearest_step (layout, frame, point);
 }

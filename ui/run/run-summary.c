@@ -95,7 +95,8 @@ add_next_steps (PltRunSummary *self, const PltKind *kind)
       {
         g_autofree char *action = g_strconcat ("win.use-run::", (*user)->key, NULL);
 
-        self->use = add_next_step (self, _ ((*user)->action), action);
+        self->use = add_next_step (self, _ ("Use Result…"), action);
+        gtk_widget_set_tooltip_text (self->use, _ ((*user)->action));
       }
 }
 
