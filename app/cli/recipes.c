@@ -12,20 +12,29 @@
 
 #include <glib/gi18n.h>
 
-/* A mistake lies in the file or the kept figure that the user named. */
-static void
-name_source (GError **error, const char *source)
+static bool
+read_figure_id (const char *text, int64_t *id)
 {
-  g_autofree char *name = g_filename_display_name (source);
+  return g_ascii_string_to_signed (text, 10, 1, INT64_MAX, id, NULL);
+}
+
+/* A mistake lies in the file that the user named. */
+static void
+name_file (GError **error, const char *path)
+{
+  g_autofree char *name = g_filename_display_name (path);
 
   if (g_error_matches (*error, PLT_ERROR, PLT_ERROR_INPUT))
     g_prefix_error (error, "%s: ", name);
 }
 
-static bool
-read_figure_id (const char *text, int64_t *id)
+/* @source is the number of a kept figure, or else a file. */
+static void
+name_source (GError **error, const char *source)
 {
-  return g_ascii_string_to_signed (text, 10, 1, INT64_MAX, id, NULL);
+  g_autofree char *figure = g_strdup_printf (_ ("figure %s"), source);
+
+  name_file (error, read_figure_id (source, &(int64_t){ 0 }) ? figure : source);
 }
 
 static const PltKept *
@@ -267,7 +276,7 @@ add_style (PltHistory *history, const char *path, GError **error)
 
   if (style != NULL)
     plt_style_save (history, style, error);
-  name_source (error, path);
+  name_file (error, path);
 }
 
 static void

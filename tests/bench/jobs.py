@@ -66,7 +66,7 @@ class Jobs:
         yield make_row("J2", ratio, 1.05, "x", "M0 as a run that stores every point, over M0")
 
     def plots(self):
-        limits = {"P1": 1000 / 30, "P2": 1000}
+        limits = {"P1": 1000 / 30, "P2": 1000, "P3": 100}
         for key, result in time_workloads(self.options, "cpu", limits)[1].items():
             time = result.get("milliseconds", math.inf)
             yield result | make_row(key, time, limits[key], "ms", result["description"])

@@ -1,7 +1,11 @@
-/* A long noisy curve with one spike, as the window redraws it and as it is exported. */
+/* A long noisy curve with one spike, as the window redraws it and as it is exported; and a figure
+ * of several panels, as the editor redraws it. */
 #include "plot/draw.h"
 #include "plot/export.h"
 #include "plot/navigate.h"
+#include "recipe/json-path.h"
+#include "recipe/proof.h"
+#include "recipe/sample-runs.h"
 #include "workload.h"
 
 #include <glib/gstdio.h>
@@ -11,6 +15,9 @@
 #define VIEW_WIDTH 1200
 #define VIEW_HEIGHT 500
 #define SPIKE 1000.0
+#define RUN_LENGTH 2000
+#define TOY_RUN_LENGTH 50
+#define SCREEN_PIXELS_PER_MM (2 * 96 / 25.4) /* At its true size, on a screen of scale 2. */
 
 typedef struct
 {
@@ -125,8 +132,58 @@ measure_export (const PltBench *bench, double *milliseconds, GError **error)
   return ok;
 }
 
+static const char six_panels[] =
+    "{ \"style\": \"journal\", \"width\": 180, \"columns\": 2, \"panels\": ["
+    "  { \"run\": 1, \"figure\": \"loss\", \"y\": { \"label\": \"$\\\\sigma^2$\" } },"
+    "  { \"run\": 2, \"figure\": \"trace\" },"
+    "  { \"run\": 2, \"figure\": \"autocorrelation\" },"
+    "  { \"run\": [2, 3], \"figure\": \"corner\", \"items\": [\"omegam\", \"sigma8\"] },"
+    "  { \"run\": 3, \"figure\": \"density\" },"
+    "  { \"run\": 4, \"figure\": \"W\" } ] }";
+
+typedef struct
+{
+  const PltRecipe *recipe;
+  PltPlotCache *cache;
+  double font_size;
+} Editing;
+
+/* What the editor does for a change. A new size of font leaves nothing as it was. */
+static bool
+change_figure (void *data, GError **error)
+{
+  Editing *editing = data;
+
+  editing->font_size += 0.05;
+
+  g_autoptr (PltRecipe) changed = plt_recipe_set (editing->recipe, "font_size",
+                                                  plt_json_new_number (editing->font_size), error);
+  if (changed == NULL)
+    return false;
+
+  g_autoptr (PltProof) proof = plt_proof_new (changed, editing->cache, SCREEN_PIXELS_PER_MM);
+  if (proof->composition->mistake == NULL)
+    return true;
+  g_propagate_error (error, g_steal_pointer (&proof->composition->mistake));
+  return false;
+}
+
+static bool
+measure_change (const PltBench *bench, double *milliseconds, GError **error)
+{
+  g_autoptr (PltPlotCache) cache =
+      plt_cache_sample_runs (bench->toy ? TOY_RUN_LENGTH : RUN_LENGTH, error);
+  g_autoptr (PltRecipe) recipe =
+      cache != NULL ? plt_recipe_parse (six_panels, strlen (six_panels), error) : NULL;
+
+  return recipe != NULL
+         && plt_bench_time (change_figure, &(Editing){ recipe, cache, 7 }, milliseconds, error);
+}
+
 const PltWorkload plt_plot_workloads[] = {
   { "P1", "A frame while zooming a curve of 10 million points, 1200 by 500 pixels", measure_frame },
   { "P2", "Building that figure and exporting it as PDF", measure_export },
+  { "P3", "Changing a figure of six panels and drawing it, 180 mm wide at 192 dpi",
+    measure_change },
   { 0 },
 };

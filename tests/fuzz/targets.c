@@ -6,6 +6,8 @@
 #include "plot/canvas.h"
 #include "plot/math-text.h"
 #include "prepare/row-rules.h"
+#include "recipe/proof.h"
+#include "recipe/sample-runs.h"
 #include "run/kind.h"
 
 #include <glib/gstdio.h>
@@ -19,6 +21,7 @@ typedef struct
   const char *described_file, *described_text;
 } Way;
 
+#define SAMPLE_RUN_LENGTH 50
 #define COBAYA_CHAIN "# weight minuslogpost x y\n1 9.5 0.5 7\n2 8.5 1.5 6\n"
 
 static const Way ways[] = {
@@ -49,7 +52,8 @@ plt_fuzz_has_target (const char *name)
   for (size_t i = 0; i < G_N_ELEMENTS (ways); i++)
     if (g_strcmp0 (ways[i].target, name) == 0)
       return true;
-  return g_strcmp0 (name, "expression") == 0 || g_strcmp0 (name, "mathematics") == 0;
+  return g_strcmp0 (name, "expression") == 0 || g_strcmp0 (name, "mathematics") == 0
+         || g_strcmp0 (name, "recipe") == 0;
 }
 
 static char *
@@ -174,6 +178,30 @@ try_mathematics (const void *bytes, size_t n_bytes)
   return is_sound;
 }
 
+/* Read, written, read again, and drawn from the sample runs. */
+static bool
+try_recipe (const void *bytes, size_t n_bytes)
+{
+  static PltPlotCache *cache;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (PltRecipe) recipe = plt_recipe_parse (n_bytes > 0 ? bytes : "", n_bytes, &error);
+
+  g_assert_true (recipe != NULL ? error == NULL : g_utf8_validate (error->message, -1, NULL));
+  if (recipe == NULL)
+    return false;
+
+  g_autofree char *text = plt_recipe_to_text (recipe);
+  g_autoptr (PltRecipe) saved = plt_recipe_parse (text, strlen (text), &error);
+  cache = cache != NULL ? cache : plt_cache_sample_runs (SAMPLE_RUN_LENGTH, NULL);
+  g_assert_no_error (error);
+
+  g_autoptr (PltProof) proof = plt_proof_new (saved, cache, 1);
+  const GError *mistake = proof->composition->mistake;
+  g_assert_true (mistake != NULL ? g_utf8_validate (mistake->message, -1, NULL)
+                                 : proof->image != NULL);
+  return mistake == NULL;
+}
+
 static bool
 starts_with (const void *bytes, size_t n_bytes, const char *magic)
 {
@@ -197,6 +225,8 @@ plt_fuzz_try (const char *target, const char *folder, const void *bytes, size_t 
     return try_expression (bytes, n_bytes);
   if (g_str_equal (target, "mathematics"))
     return try_mathematics (bytes, n_bytes);
+  if (g_str_equal (target, "recipe"))
+    return try_recipe (bytes, n_bytes);
 
   /* That parser is the HDF5 library's. */
   if (starts_with (bytes, n_bytes, PLT_HDF5_MAGIC) || starts_with (bytes, n_bytes, "MATLAB 7.3"))

@@ -90,21 +90,17 @@ choose_looks (const PltRun *const *runs, size_t n_runs)
 }
 
 PltFigure *
-plt_comparison_build (const PltFigureSpec *spec, const PltRun *const *runs, size_t n_runs,
-                      size_t item)
+plt_comparison_overlay (const PltFigureSpec *spec, const PltRun *const *runs, const GArray *looks,
+                        size_t item)
 {
-  if (spec->build_jointly != NULL)
-    return spec->build_jointly (runs, n_runs);
-
   const PltList *items = plt_presenter_for (runs[0]->record->kind)->lists[0];
   const char *item_id = spec->per_item && item < items->count (PLT_NO_PICKS (runs[0]))
                             ? plt_list_id (items, PLT_NO_PICKS (runs[0]), item)
                             : NULL;
-  g_autoptr (GArray) looks = choose_looks (runs, n_runs);
   g_autoptr (GPtrArray) figures = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_figure_free);
   g_autoptr (GArray) parts = g_array_new (false, false, sizeof (PltComparedPart));
 
-  for (size_t i = 0; i < n_runs; i++)
+  for (size_t i = 0; i < looks->len; i++)
     {
       g_ptr_array_add (figures, plt_comparison_build_part (spec, runs[i], item_id));
 
@@ -113,4 +109,15 @@ plt_comparison_build (const PltFigureSpec *spec, const PltRun *const *runs, size
       g_array_append_val (parts, part);
     }
   return plt_comparison_join_parts (spec, parts);
+}
+
+PltFigure *
+plt_comparison_build (const PltFigureSpec *spec, const PltRun *const *runs, size_t n_runs,
+                      size_t item)
+{
+  if (spec->build_jointly != NULL)
+    return spec->build_jointly (runs, n_runs);
+
+  g_autoptr (GArray) looks = choose_looks (runs, n_runs);
+  return plt_comparison_overlay (spec, runs, looks, item);
 }

@@ -12,6 +12,11 @@ GPtrArray *plt_comparison_specs (const PltKind *kind);
 PltFigure *plt_comparison_build (const PltFigureSpec *spec, const PltRun *const *runs,
                                  size_t n_runs, size_t item);
 
+/* As plt_comparison_build(), for a figure that is not built jointly. @looks has a PltRunLook for
+ * each run. */
+PltFigure *plt_comparison_overlay (const PltFigureSpec *spec, const PltRun *const *runs,
+                                   const GArray *looks, size_t item);
+
 /* The two steps of a figure that is not built jointly, so that one run at a time need be in memory.
  */
 

@@ -289,7 +289,7 @@ plt_draw_line (PltCanvas *canvas, const PltFrame *frame, const PltSeries *series
   const double opacity = look.faint                                   ? faint
                          : scribbles && frame->panel->series->len > 1 ? SCRIBBLE_OPACITY
                                                                       : 1;
-  const double thin = canvas->hairline * canvas->line_weight;
+  const double thin = canvas->hairline * fmax (canvas->line_weight, 1);
   const bool shows_dashes =
       plt_look_dash (look) != PLT_DASH_SOLID && series->n_points <= LONGEST_DASHED;
   const bool is_inked = scribbles && !shows_dashes && (canvas->has_pixels || columns == NULL);

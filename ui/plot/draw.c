@@ -198,7 +198,7 @@ draw_marks (PltCanvas *canvas, const PltFrame *frame, const PltViewState *state,
         draw_across (canvas, frame, mark->axis, mark->range.low);
       else if (mark->kind == PLT_MARK_SPAN && !over_data)
         draw_span (canvas, frame, mark);
-      else if (mark->kind == PLT_MARK_HEADING && over_data)
+      else if (mark->kind == PLT_MARK_HEADING && over_data && frame->heading_height > 0)
         draw_heading (canvas, frame, mark);
       else if (mark->is_draggable && canvas->is_screen)
         draw_handle (canvas, frame, mark);

@@ -180,6 +180,24 @@ widen (double *margin, double needed)
   *margin = MAX (*margin, needed);
 }
 
+static bool
+have_same_headings (const PltFrame *frame, const PltFrame *other)
+{
+  const PltPanel *panel = frame->panel;
+  bool are_same = panel->marks->len == other->panel->marks->len
+                  && have_same_labels (&frame->axes[PLT_AXIS_X], &other->axes[PLT_AXIS_X]);
+
+  for (size_t i = 0; are_same && i < panel->marks->len; i++)
+    {
+      const PltMark *a = plt_panel_mark (panel, i), *b = plt_panel_mark (other->panel, i);
+
+      are_same = a->kind == b->kind && g_strcmp0 (a->name, b->name) == 0
+                 && a->range.low == b->range.low && a->range.high == b->range.high;
+    }
+  return are_same;
+}
+
+/* On paper, a column of frames has its headings once. */
 static void
 make_room_for_frame (const PltPanelGrid *grid, PltFrame *frame)
 {
@@ -188,9 +206,12 @@ make_room_for_frame (const PltPanelGrid *grid, PltFrame *frame)
   PltAxisLayout *x = &frame->axes[PLT_AXIS_X], *y = &frame->axes[PLT_AXIS_Y];
   const bool is_over_blank =
       frame->row + 1 < grid->n_rows && outer_neighbour (grid, frame, PLT_AXIS_X) == NULL;
+  const PltFrame *above = frame->row > 0 ? grid->cells[frame->panel->cell - grid->n_columns] : NULL;
+  const bool repeats_headings =
+      !canvas->is_screen && above != NULL && have_same_headings (frame, above);
 
   for (size_t i = 0; i < frame->panel->marks->len; i++)
-    if (plt_panel_mark (frame->panel, i)->kind == PLT_MARK_HEADING)
+    if (plt_panel_mark (frame->panel, i)->kind == PLT_MARK_HEADING && !repeats_headings)
       frame->heading_height = PLT_HEADING_BAND_HEIGHT * canvas->em + canvas->line_height;
 
   widen (&row->before,

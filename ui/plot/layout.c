@@ -10,9 +10,10 @@
 #define PAPER_MARGIN 0.4
 #define SCREEN_MARGIN 0.8
 #define BLOCK_GAP 0.6
-#define NARROWEST_PLOT 11 /* With its margins. */
-#define ROOM_FOR_NAMES 4  /* Or for a colour bar. */
-#define BUTTON_ROOM 7.7   /* Beside the title, on a screen. */
+#define NARROWEST_PLOT 11       /* With its margins. */
+#define NARROWEST_OF_SEVERAL 13 /* In a montage, whose margins are those of its deepest plot. */
+#define ROOM_FOR_NAMES 4        /* Or for a colour bar. */
+#define BUTTON_ROOM 7.7         /* Beside the title, on a screen. */
 #define LETTER_GAP 0.6
 #define USUAL_MARGINS 6 /* Around the frames, before they are measured. */
 #define LEGEND_INSET 0.5
@@ -30,6 +31,7 @@ typedef struct
   double indent;
   double below; /* From the bottom of the area to that of the page. */
   PltLegendPlace legend;
+  double legend_top; /* If it is above the frames. */
 } Page;
 
 static void
@@ -134,8 +136,9 @@ scale_map (PltLayout *layout, size_t index)
 /* A narrow page gets fewer columns, unless the grid itself means something, as it does with empty
  * cells or rows of pictures. */
 static size_t
-count_columns (const PltFigure *figure, double width_in_ems)
+count_columns (const PltFigure *figure, const PltViewState *state, double width_in_ems)
 {
+  const double narrowest = state->is_one_of_several ? NARROWEST_OF_SEVERAL : NARROWEST_PLOT;
   const size_t n_wanted = CLAMP (figure->n_cells, 1, figure->n_columns);
   double needed = 0;
 
@@ -145,7 +148,7 @@ count_columns (const PltFigure *figure, double width_in_ems)
       const PltAxis *y = &panel->axes[PLT_AXIS_Y];
 
       if (!y->no_ticks)
-        needed = MAX (needed, NARROWEST_PLOT + (y->labels != NULL ? ROOM_FOR_NAMES : 0)
+        needed = MAX (needed, narrowest + (y->labels != NULL ? ROOM_FOR_NAMES : 0)
                                   + (plt_panel_has_map (panel) ? ROOM_FOR_NAMES : 0));
     }
   if (needed == 0 || figure->n_cells > figure->panels->len)
@@ -278,7 +281,7 @@ place_legend (const Page *page, PltBox frames, PltBox around)
   const double gap = BLOCK_GAP * page->canvas->em, left = page->area.left + page->indent;
   const PltBox inside = plt_box_grow (frames, -LEGEND_INSET * page->canvas->em);
   const PltXY corners[] = {
-    [PLT_LEGEND_ABOVE] = { left, around.top - gap - size.y },
+    [PLT_LEGEND_ABOVE] = { left, page->legend_top },
     [PLT_LEGEND_BELOW] = { left, around.bottom + gap },
     [PLT_LEGEND_RIGHT] = { around.right + gap, frames.top },
     [PLT_LEGEND_TOP_LEFT] = { inside.left, inside.top },
@@ -323,10 +326,9 @@ make_room_for_text (Page *page, double height)
   const double letter_width =
       plt_canvas_measure (canvas, layout->state->letter, PLT_LETTER_STYLE).x;
   const double legend_height = with_gap (canvas, plt_legend_size (&layout->legend).y);
-  if (layout->title == NULL && page->indent > letter_width + canvas->em)
-    page->area.top = fmax (page->area.top, top + legend_height);
-  else
-    page->area.top += legend_height;
+  const bool is_beside = layout->title == NULL && page->indent > letter_width + canvas->em;
+  page->legend_top = is_beside ? top : page->area.top;
+  page->area.top = fmax (page->area.top, page->legend_top + legend_height);
 }
 
 PltLayout *
@@ -347,7 +349,7 @@ plt_layout_new_aligned (const PltFigure *figure, PltViewState *state, PltCanvas 
   layout->figure = plt_figure_ref ((PltFigure *) figure);
   layout->state = state;
   layout->content = page.area;
-  layout->n_columns = count_columns (figure, inner_width / canvas->em);
+  layout->n_columns = count_columns (figure, state, inner_width / canvas->em);
   init_frames (layout);
   make_room_for_text (&page, size.y);
 

@@ -7,6 +7,7 @@
 #define MAX_ENTRIES 40
 #define TALLEST_STACK 8 /* In entries, if there is room for another column. */
 #define BACKING_OPACITY 0.85
+#define ROUNDING 1e-6
 #define ROW_HEIGHT 1.1 /* In lines. */
 
 /* In ems. */
@@ -100,7 +101,7 @@ is_needless (const PltLegend *legend, const PltFigure *figure, const PltViewStat
 
   const char *name = get_entry (legend, 0)->name;
   return !plt_view_state_is_hidden (state, name)
-         && (g_strcmp0 (name, figure->title) == 0
+         && (g_strcmp0 (name, figure->title) == 0 || g_strcmp0 (name, state->title) == 0
              || g_strcmp0 (name, plt_figure_axis_title (figure, PLT_AXIS_Y)) == 0
              || g_strcmp0 (name, plt_figure_axis_title (figure, PLT_AXIS_X)) == 0);
 }
@@ -125,6 +126,13 @@ swatch_width (const PltCanvas *canvas, PltLook look)
   const bool is_stroke = look.shape == PLT_SHAPE_LINE || look.shape == PLT_SHAPE_INTERVALS;
 
   return (is_stroke ? SWATCH_WIDTH : SQUARE_SWATCH_WIDTH) * canvas->em;
+}
+
+static double
+measure_entry (PltCanvas *canvas, const PltLegendEntry *entry)
+{
+  return swatch_width (canvas, entry->look) + SWATCH_GAP * canvas->em
+         + plt_canvas_measure (canvas, entry->name, (PltTextStyle){ 0 }).x;
 }
 
 /* Fills @lefts with where each of @n_columns starts, and where one more would, for entries of
@@ -152,8 +160,7 @@ place_entries (PltLegend *legend, PltCanvas *canvas, PltBox area, size_t least_r
   size_t n_columns = 1;
 
   for (size_t i = 0; i < n_entries; i++)
-    widths[i] = swatch_width (canvas, get_entry (legend, i)->look) + SWATCH_GAP * canvas->em
-                + plt_canvas_measure (canvas, get_entry (legend, i)->name, (PltTextStyle){ 0 }).x;
+    widths[i] = measure_entry (canvas, get_entry (legend, i));
   for (size_t n_rows = MAX (least_rows, 1); n_rows <= n_entries; n_rows++)
     {
       n_columns = (n_entries + n_rows - 1) / n_rows;
@@ -290,6 +297,19 @@ plt_legend_draw (const PltLegend *legend, PltCanvas *canvas, const PltViewState 
     }
   plt_canvas_set_colour (canvas, canvas->theme->small_print, 1);
   write_in_box (canvas, legend->remark, legend->remark_box);
+}
+
+const char *
+plt_legend_find_shortened (const PltLegend *legend, PltCanvas *canvas)
+{
+  for (size_t i = 0; i < legend->entries->len; i++)
+    {
+      const PltLegendEntry *entry = get_entry (legend, i);
+
+      if (measure_entry (canvas, entry) > entry->box.right - entry->box.left + ROUNDING)
+        return entry->name;
+    }
+  return NULL;
 }
 
 const char *

@@ -43,5 +43,8 @@ plt_legend_size (const PltLegend *legend)
 void plt_legend_clear (PltLegend *legend);
 void plt_legend_draw (const PltLegend *legend, PltCanvas *canvas, const PltViewState *state);
 
+/* Returns: the first name that is too long for its place, or NULL. */
+const char *plt_legend_find_shortened (const PltLegend *legend, PltCanvas *canvas);
+
 /* Returns: the name of the entry at @point, or NULL. */
 const char *plt_legend_find (const PltLegend *legend, PltXY point);

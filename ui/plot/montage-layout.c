@@ -13,6 +13,7 @@
 /* In ems. */
 #define PLOT_GAP 0.8
 #define FURTHEST_CAPTION_SHIFT 2.5
+#define WIDEST_KEPT_BLANK 2.5
 #define TOLERANCE 0.01
 
 /* The columns, or the rows. */
@@ -89,6 +90,15 @@ find_frames (const Grid *grid, const PltMontagePlot *plot, PltAxisId axis)
                      line->tracks[last].start + line->sizes[last] };
 }
 
+/* Whether @plot takes the @room that its column has for another's colour bar or legend. One that
+ * spans columns, or has several frames across, has no edge to keep in line with theirs. */
+static bool
+reaches_edge (const Grid *grid, const PltMontagePlot *plot, double room)
+{
+  return (plot->n_cells[PLT_AXIS_X] > 1 || plot->figure->n_columns > 1) && !grid->montage->shares_x
+         && room > WIDEST_KEPT_BLANK * grid->canvas->em;
+}
+
 static void
 lay_out_plots (const Grid *grid, bool has_heights)
 {
@@ -103,7 +113,8 @@ lay_out_plots (const Grid *grid, bool has_heights)
                              plt_canvas_snap (grid->canvas, y.low - down.low) };
       const PltXY size = { x.high + across.high - origin.x,
                            has_heights ? y.high + down.high - origin.y : 0 };
-      const PltBox insets = { x.low - origin.x, y.low - origin.y, across.high, down.high };
+      const double right = reaches_edge (grid, plot, across.high) ? 0 : across.high;
+      const PltBox insets = { x.low - origin.x, y.low - origin.y, right, down.high };
 
       g_clear_pointer (&grid->layout->plots[i], plt_layout_free);
       grid->layout->origins[i] = origin;

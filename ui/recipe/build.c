@@ -2,10 +2,11 @@
 
 #include "figures/comparison.h"
 #include "figures/figure-files.h"
-#include "figures/run-words.h"
 #include "io/bytes/json.h"
 #include "plot/figure-private.h"
+#include "recipe/build-comparison.h"
 #include "recipe/json-path.h"
+#include "run/comparison.h"
 
 #include <glib/gi18n.h>
 
@@ -112,6 +113,23 @@ refuse_item (const PltList *list, const PltSelection *selection, const char *nam
                           (intmax_t) selection->run->record->id, name, list->key, choices);
 }
 
+/* Returns: the item whose id is a word and @number, as "rank 3" is; or -1. */
+static ptrdiff_t
+find_numbered (const PltList *list, const PltSelection *selection, const char *number)
+{
+  g_autofree char *ending = g_strconcat (" ", number, NULL);
+  ptrdiff_t found = -1;
+
+  for (size_t item = 0, n_items = list->count (selection); item < n_items; item++)
+    if (g_str_has_suffix (plt_list_id (list, selection, item), ending))
+      {
+        if (found >= 0)
+          return -1;
+        found = (ptrdiff_t) item;
+      }
+  return found;
+}
+
 static bool
 read_picks (const Subject *subject, size_t index, JsonNode *given, const char *path,
             PltSelection *selection, GError **error)
@@ -126,13 +144,15 @@ read_picks (const Subject *subject, size_t index, JsonNode *given, const char *p
                             subject->spec->key, most, list->key);
   for (size_t i = 0; i < names->len; i++)
     {
-      g_autofree char *name = json_node_get_value_type (names->pdata[i]) == G_TYPE_STRING
-                                  ? json_node_dup_string (names->pdata[i])
-                                  : json_to_string (names->pdata[i], false);
+      const bool is_number = json_node_get_value_type (names->pdata[i]) != G_TYPE_STRING;
+      g_autofree char *name = is_number ? json_to_string (names->pdata[i], false)
+                                        : json_node_dup_string (names->pdata[i]);
       g_autofree char *place =
           JSON_NODE_HOLDS_ARRAY (given) ? plt_path_element (path, i) : g_strdup (path);
-      const ptrdiff_t item = plt_list_find (list, selection, name);
+      ptrdiff_t item = plt_list_find (list, selection, name);
 
+      if (item < 0 && is_number)
+        item = find_numbered (list, selection, name);
       if (item < 0)
         return refuse_item (list, selection, name, place, error);
       plt_picks_add (&picks, (size_t) item);
@@ -324,16 +344,6 @@ gather_notes (PltFigure *overlay, const GPtrArray *figures, const char *const *n
       add_note (overlay, names[i], ((const PltFigure *) figures->pdata[i])->note);
 }
 
-static GStrv
-name_runs (const Subject *subject)
-{
-  GStrv names = g_new0 (char *, subject->n_runs + 1);
-
-  for (size_t i = 0; i < subject->n_runs; i++)
-    names[i] = plt_word_numbered_name (subject->runs[i]->record);
-  return names;
-}
-
 /* Fills @figures with the plot of @items in each run. */
 static bool
 build_each (const Subject *subject, JsonNode *items, GPtrArray *figures, GError **error)
@@ -358,7 +368,8 @@ static PltFigure *
 build_overlay (const Subject *subject, JsonNode *items, GError **error)
 {
   g_autoptr (GPtrArray) figures = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_figure_free);
-  g_auto (GStrv) names = name_runs (subject);
+  g_autoptr (GPtrArray) records = plt_runs_borrow_records (subject->runs, subject->n_runs);
+  g_auto (GStrv) names = plt_word_differences (records, false);
 
   if (!build_each (subject, items, figures, error))
     return NULL;
@@ -389,6 +400,8 @@ plt_recipe_build_plot (JsonNode *panel, const char *path, const PltRun *const *r
   PltSelection selection;
 
   if (!find_spec (&subject, error) || !check_lists (&subject, error)
+      || !plt_recipe_check_comparing (panel, path, subject.is_comparison ? subject.spec : NULL,
+                                      error)
       || !select_in (&subject, runs[0], plt_json_given (panel, "items"), &selection, error)
       || !check_step (&subject, &selection, error))
     return NULL;
@@ -397,10 +410,10 @@ plt_recipe_build_plot (JsonNode *panel, const char *path, const PltRun *const *r
   if (n_runs > 1 && !subject.is_comparison)
     return build_overlay (&subject, items, error);
 
-  PltFigure *figure =
-      subject.is_comparison
-          ? plt_comparison_build (subject.spec, runs, n_runs, item_of (&subject, &selection))
-          : build_one (&subject, &selection, has_picks (&subject));
+  PltFigure *figure = subject.is_comparison
+                          ? plt_recipe_build_comparison (panel, path, subject.spec, runs, n_runs,
+                                                         item_of (&subject, &selection), error)
+                          : build_one (&subject, &selection, has_picks (&subject));
   if (figure == NULL)
     refuse_blank (&subject, runs[0], error);
   return figure;

@@ -4,6 +4,7 @@
 #include "io/bytes/file.h"
 #include "io/bytes/json.h"
 #include "io/bytes/save.h"
+#include "io/bytes/text.h"
 #include "recipe/json-path.h"
 #include "recipe/keys.h"
 #include "recipe/recipe.h"
@@ -27,10 +28,17 @@ plt_recipe_parse_json (const char *text, size_t length, GError **error)
 {
   const size_t mark = strlen (BYTE_ORDER_MARK);
   const size_t start = length >= mark && memcmp (text, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
+  const char *bad_byte = NULL;
   size_t line = 0;
 
   if (!plt_recipe_check_length (length, error))
     return NULL;
+  if (!g_utf8_validate_len (text, length, &bad_byte))
+    {
+      plt_refuse_path (error, "", _ ("Line %jd is not UTF-8 text. Save the file as UTF-8."),
+                       (intmax_t) plt_count_lines (text, bad_byte) + 1);
+      return NULL;
+    }
 
   JsonNode *root = plt_json_parse_lines (text + start, length - start, &line);
   if (root == NULL)

@@ -75,7 +75,8 @@ plt_plot_cache_clear (PltPlotCache *cache)
 static char *
 describe_subject (JsonNode *panel)
 {
-  static const char *const keys[] = { "run", "figure", "items", "picks", "step" };
+  static const char *const keys[] = { "run",  "figure", "items",  "picks",
+                                      "step", "across", "result", "colour_by" };
   GString *subject = g_string_new (NULL);
 
   for (size_t i = 0; i < G_N_ELEMENTS (keys); i++)

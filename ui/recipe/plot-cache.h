@@ -19,7 +19,7 @@ PltHistory *plt_plot_cache_history (const PltPlotCache *cache);
 /* Takes @run, which is then found by its id and its UUID without the history. */
 void plt_plot_cache_add_run (PltPlotCache *cache, PltRun *run);
 
-/* Has @figure stand for every panel with the run, figure, items, picks and step of @panel, so that
+/* Has @figure stand for every panel that names the same plot as @panel, so that
  * a plot on the screen is exported as it is, even of a run that is going. */
 void plt_plot_cache_lend (PltPlotCache *cache, JsonNode *panel, const PltFigure *figure);
 

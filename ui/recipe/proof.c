@@ -1,6 +1,7 @@
 #include "recipe/proof.h"
 
 #include "plot/export-private.h"
+#include "plot/math-text.h"
 #include "plot/readout.h"
 #include "recipe/compose-private.h"
 #include "recipe/files.h"
@@ -16,6 +17,37 @@ static double
 finest_resolution (PltXY size)
 {
   return fmin (sqrt (MOST_PIXELS / (size.x * size.y)), LONGEST_IMAGE / fmax (size.x, size.y));
+}
+
+static bool
+is_wider (PltCanvas *canvas, const char *text, double room)
+{
+  return plt_canvas_measure (canvas, text, (PltTextStyle){ 0 }).x > room;
+}
+
+/* Returns: the first title of a frame, or name in the legend, that is drawn shortened; or NULL. */
+static const char *
+find_shortened (const PltLayout *plot, PltCanvas *canvas)
+{
+  for (const PltFrame *frame = plot->frames; frame < plot->frames + plot->n_frames; frame++)
+    if (is_wider (canvas, frame->panel->title, frame->title_width))
+      return frame->panel->title;
+  return plt_legend_find_shortened (&plot->legend, canvas);
+}
+
+static void
+note_shortened (PltComposition *composition, const PltMontageLayout *layout, PltCanvas *canvas)
+{
+  for (size_t i = 0; i < layout->n_plots; i++)
+    {
+      g_autofree char *text = plt_math_to_plain (find_shortened (layout->plots[i], canvas));
+
+      if (text != NULL)
+        g_ptr_array_add (composition->notices,
+                         g_strdup_printf (_ ("panels[%zu]: “%s” is shortened to fit. Rename it, or "
+                                             "give the panel more room."),
+                                          i, text));
+    }
 }
 
 /* Returns: (transfer full): the layout, having noted in @composition if the figure does not fit. */
@@ -45,6 +77,8 @@ lay_out (PltComposition *composition, PltCanvas *canvas)
   if (montage->style.dpi > most_dpi)
     plt_refuse_path (mistake, "dpi", _ ("A figure of this size can have at most %.0f dpi."),
                      floor (most_dpi));
+  if (*mistake == NULL)
+    note_shortened (composition, layout, canvas);
   return layout;
 }
 
@@ -263,7 +297,10 @@ plt_recipe_export (const PltRecipe *recipe, PltPlotCache *cache, PltExportFormat
   g_autoptr (PltComposition) composition = plt_composition_new (recipe, cache);
   if (!has_no_mistake (composition, error))
     return false;
+
+  const bool is_written = format == PLT_EXPORT_CSV
+                              ? plt_montage_write_csv (composition->montage, path, error)
+                              : write_drawing (composition, format, path, error);
   copy_notices (composition, notices);
-  return format == PLT_EXPORT_CSV ? plt_montage_write_csv (composition->montage, path, error)
-                                  : write_drawing (composition, format, path, error);
+  return is_written;
 }

@@ -60,7 +60,7 @@ replace (JsonNode *run, const char *path, void *data, GError **error)
   g_autofree char *reference = plt_recipe_read_reference (run);
 
   if (g_ascii_strcasecmp (reference, from_and_to[0]) == 0)
-    json_node_init_string (run, from_and_to[1]);
+    json_node_set_string (run, from_and_to[1]);
   return true;
 }
 
@@ -84,7 +84,7 @@ pin_run (JsonNode *run, const char *path, void *history, GError **error)
 
   if (uuid == NULL)
     return plt_refuse_path (error, path, _ ("The history has no run %s."), reference);
-  json_node_init_string (run, uuid);
+  json_node_set_string (run, uuid);
   return true;
 }
 

@@ -16,7 +16,8 @@ static const struct
   const char *name, *json;
 } shipped[] = {
   { "default", "{}" },
-  { "journal", "{ \"font_size\": 7, \"grid\": false, \"hints\": false, \"dpi\": 600 }" },
+  { "journal", "{ \"font_size\": 7, \"line_weight\": 0.85, \"grid\": false, \"hints\": false, "
+               "\"dpi\": 600 }" },
   { "slides", "{ \"width\": 254, \"font_size\": 16, \"line_weight\": 1.2, \"hints\": false }" },
 };
 
@@ -263,6 +264,26 @@ plt_recipe_read_style (const PltRecipe *recipe, PltHistory *history, PltFigureSt
   return false;
 }
 
+/* Larger text would not fit a figure's own size. So a style that has both a width and larger text
+ * brings its width, and the height keeps its proportion. */
+static void
+resize_for_style (JsonNode *root, const PltRecipe *recipe, PltHistory *history, JsonNode *style)
+{
+  const double height = plt_json_number (plt_json_given (root, "height"), 0);
+  PltFigureStyle before, after = { 0 };
+
+  plt_recipe_read_style (recipe, history, &before, NULL);
+  plt_style_read (style, &after);
+  before = plt_figure_style_complete (&before);
+  if (after.width_mm <= before.width_mm || after.font_size <= before.font_size)
+    return;
+  plt_path_set (root, "width", NULL);
+  if (height > 0)
+    plt_path_set (root, "height",
+                  plt_json_new_number (
+                      fmin (round (height * after.width_mm / before.width_mm), PLT_MAX_HEIGHT_MM)));
+}
+
 PltRecipe *
 plt_recipe_restyle (const PltRecipe *recipe, PltHistory *history, const char *name, GError **error)
 {
@@ -272,6 +293,7 @@ plt_recipe_restyle (const PltRecipe *recipe, PltHistory *history, const char *na
 
   if (style == NULL)
     return NULL;
+  resize_for_style (root, recipe, history, style);
   for (size_t i = 0; i < keys->len; i++)
     if (!g_str_equal (keys->pdata[i], "name") && !g_str_equal (keys->pdata[i], "width"))
       plt_path_set (root, keys->pdata[i], NULL);

@@ -41,7 +41,8 @@ bool plt_recipe_read_style (const PltRecipe *recipe, PltHistory *history, PltFig
 const char *plt_recipe_style_name (const PltRecipe *recipe);
 
 /* Returns: (transfer full): @recipe in the style called @name, without those of its own choices
- * that would overrule the style, its width apart; or NULL. A user's style is copied into it. */
+ * that would overrule the style, or NULL. It keeps its width, unless the style is wider and has
+ * larger text. A user's style is copied into it. */
 PltRecipe *plt_recipe_restyle (const PltRecipe *recipe, PltHistory *history, const char *name,
                                GError **error);
 
