@@ -125,10 +125,74 @@ START_TEST (a_survey_opens_on_its_verdict_and_shows_the_chosen_rank)
   plt_assert_contains (pages[0], ranks->title);
   for (int32_t other = 2; other <= 9; other++)
     {
-      g_autofree char *heading = g_strdup_printf ("Rank: %d\n", other);
+      g_autofree char *heading = g_strdup_printf ("More Figures, rank %d\n", other);
 
       ck_assert_int_eq (strstr (all, heading) != NULL, other == rank);
     }
+}
+
+/* The recommended rank is there too. */
+START_TEST (a_report_follows_the_picked_rank)
+{
+  g_autoptr (PltRun) run = run_survey ();
+  PltSelection selection = plt_presenter_select (run);
+  g_autofree char *recommended =
+      g_strdup_printf ("shares, rank %g", plt_record_metric (run->record, "rank"));
+
+  ck_assert_uint_ne (selection.picks[0].items[0], 6);
+  selection.picks[0] = (PltPicks){ 1, { 6 } };
+
+  const char *path = write_report (run, &(PltReportOptions){ .selection = &selection });
+  g_auto (GStrv) pages = read_pages (path);
+  g_autofree char *text = plt_pdf_text (path);
+  plt_assert_contains (pages[0], "shares, rank 8");
+  plt_assert_pdf_has (text, "Components, rank 8");
+  plt_assert_pdf_has (text, "Residuals, rank 8");
+  plt_assert_pdf_has (text, recommended);
+}
+
+/* A pick that the run does not have is passed over. */
+START_TEST (a_report_follows_the_picked_variables)
+{
+  g_autoptr (PltRun) run = run_chains (9);
+  const PltSelection selection = { .picks[0] = { 3, { 7, 99, 2 } } };
+  g_auto (GStrv) pages =
+      read_pages (write_report (run, &(PltReportOptions){ .selection = &selection }));
+  g_autofree char *all = g_strjoinv ("", pages);
+
+  plt_assert_contains (pages[0], "v2 against v7");
+  for (int32_t i = 0; i < 9; i++)
+    {
+      g_autofree char *title = g_strdup_printf ("Density of v%d", i);
+
+      ck_assert_int_eq (strstr (all, title) != NULL, i == 2 || i == 7);
+    }
+}
+
+START_TEST (a_network_opens_on_its_loss_and_shows_its_worst_sequences)
+{
+  g_autoptr (GString) text = g_string_new ("sequence,x,y\n");
+
+  for (int32_t i = 0; i < 7 * 12; i++)
+    g_string_append_printf (text, "%c,%f,%f\n", 'a' + i / 12, sin (i / 3.0), cos (i / 5.0));
+
+  g_autoptr (PltRun) run =
+      plt_test_run (plt_kind_find ("mtrnn"), PLT_LIST (plt_test_write ("paths.csv", text->str)),
+                    PLT_LIST ("iterations", "5", "device", "cpu", "threads", "1"));
+  const char *path = write_report (run, &(PltReportOptions){ 0 });
+  g_auto (GStrv) pages = read_pages (path);
+  g_autofree char *all = g_strjoinv ("", pages);
+  g_autoptr (GArray) order = plt_presenter_prioritise_items (run);
+
+  plt_assert_contains (pages[0], "Mean squared error");
+  for (size_t i = 0; i < order->len; i++)
+    {
+      g_autofree char *title =
+          g_strdup_printf ("Closed loop: “%c”", (int) ('a' + g_array_index (order, size_t, i)));
+
+      ck_assert_int_eq (strstr (all, title) != NULL, i < PLT_FIGURED_ITEMS);
+    }
+  assert_pages_are_full (path);
 }
 
 START_TEST (only_parameters_that_played_a_part_are_listed)
@@ -198,13 +262,35 @@ START_TEST (blocks_are_sized_to_fill_their_pages)
     }
 }
 
+/* In their own order they need three pages. */
+START_TEST (a_figure_waits_for_what_fills_its_page_but_not_beyond_its_section)
+{
+  static const double heights[] = { 40, 95, 55 };
+  PltBlockFit blocks[G_N_ELEMENTS (heights)];
+
+  for (size_t i = 0; i < G_N_ELEMENTS (blocks); i++)
+    blocks[i] = (PltBlockFit){ .squeezed = heights[i],
+                               .least = heights[i],
+                               .usual = heights[i],
+                               .most = heights[i],
+                               .floats = i == 1,
+                               .section = i == 2 && _i == 1 };
+  plt_paginate (blocks, G_N_ELEMENTS (blocks), 100);
+  ck_assert_uint_eq (blocks[2].index, _i == 0 ? 1 : 2);
+  ck_assert (blocks[1].starts_page == (_i == 1) && blocks[2].starts_page);
+}
+
 void
 plt_add_report_tests (void)
 {
   plt_test_add (no_page_is_half_empty, 3);
   plt_test_add (a_survey_opens_on_its_verdict_and_shows_the_chosen_rank, 2);
+  plt_test_add (a_report_follows_the_picked_rank, 1);
+  plt_test_add (a_report_follows_the_picked_variables, 1);
+  plt_test_add (a_network_opens_on_its_loss_and_shows_its_worst_sequences, 1);
   plt_test_add (only_parameters_that_played_a_part_are_listed, 1);
   plt_test_add (a_report_takes_a_style_and_the_users_figures, 1);
   plt_test_add (a_heading_stays_with_what_follows, 5);
   plt_test_add (blocks_are_sized_to_fill_their_pages, 1);
+  plt_test_add (a_figure_waits_for_what_fills_its_page_but_not_beyond_its_section, 2);
 }

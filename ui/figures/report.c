@@ -20,7 +20,7 @@ typedef struct
   const PltPresenter *presenter;
   PltSelection selection;
   PltPicks items; /* Of the first list: those that have their figures, the main one first. */
-  char *omission; /* Says which those are, unless they are all or need no excuse. */
+  char *omission; /* Says which those are, if some are left out. Or NULL. */
   GPtrArray *main_figures; /* The PltFigureSpec of those that open it. */
   size_t main_item;        /* Which they show. */
 } Report;
@@ -129,13 +129,18 @@ list_fact (GPtrArray *facts, const char *name, char *value)
   g_ptr_array_add (facts, value);
 }
 
+/* A single result that is not a headline joins those that are, for it would make a poor table. */
 static GPtrArray *
 list_metrics (const PltRecord *record, bool headline)
 {
   GPtrArray *facts = g_ptr_array_new_with_free_func (g_free);
+  size_t n_minor = 0;
 
   for (const PltMetric *metric = record->kind->metrics; metric->key != NULL; metric++)
-    if (metric->headline == headline && !isnan (plt_record_metric (record, metric->key)))
+    n_minor += !metric->headline && !isnan (plt_record_metric (record, metric->key));
+  for (const PltMetric *metric = record->kind->metrics; metric->key != NULL; metric++)
+    if ((metric->headline || n_minor == 1) == headline
+        && !isnan (plt_record_metric (record, metric->key)))
       list_fact (facts, _ (metric->label), plt_word_metric (record, metric));
   return facts;
 }
@@ -307,48 +312,78 @@ add_run_figures (const Report *report)
       add_figure (report->document, spec->build (report->run, 0));
 }
 
-static void
-add_item_heading (const Report *report, size_t item)
+/* The first item has every figure, and the others have those with which a report usually opens.
+ * Returns: (transfer full): those of the item at @place that have not been shown. */
+static GPtrArray *
+build_item_figures (const Report *report, size_t place)
+{
+  const size_t item = report->items.items[place];
+  const PltSelection usual = plt_presenter_select (report->run);
+  g_autoptr (GPtrArray) in_brief = list_main_figures (report->presenter, &usual);
+  GPtrArray *figures = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_figure_free);
+
+  for (const PltFigureSpec *spec = report->presenter->figures; spec->key != NULL; spec++)
+    {
+      const bool is_wanted = spec->per_item
+                             && (place == 0 || g_ptr_array_find (in_brief, spec, NULL))
+                             && !(item == report->main_item && is_main (report, spec));
+      PltFigure *figure = is_wanted ? spec->build (report->run, item) : NULL;
+
+      if (figure != NULL)
+        g_ptr_array_add (figures, figure);
+    }
+  return figures;
+}
+
+static char *
+title_item (const Report *report, size_t item, bool is_shared)
 {
   const PltList *list = report->presenter->lists[0];
   const char *name = name_item (list, &report->selection, item);
-  g_autofree char *heading = list->preferred != NULL
-                                 ? g_strdup_printf (_ ("Figures of %s"), name)
-                                 : g_strdup_printf (_ ("%s: %s"), _ (list->label), name);
 
-  plt_document_add_heading (report->document, heading);
+  if (list->preferred != NULL)
+    return list->count (&report->selection) > 1 ? g_strdup_printf (_ ("More Figures, %s"), name)
+                                                : g_strdup (_ ("More Figures"));
+  return is_shared ? g_strdup_printf (_ ("%s in Detail"), _ (list->title))
+                   : g_strdup_printf (_ ("%s: %s"), _ (list->label), name);
 }
 
-/* The first item has every figure, and the others have those with which a report usually opens. */
+/* Items that have one figure each share a heading, so that they can go side by side. */
 static void
 add_items (const Report *report)
 {
-  const PltSelection usual = plt_presenter_select (report->run);
-  g_autoptr (GPtrArray) in_brief = list_main_figures (report->presenter, &usual);
-  g_autofree char *omission =
-      report->omission != NULL ? g_strdup_printf (_ ("Figures are shown for %s."), report->omission)
-                               : NULL;
+  g_autoptr (GPtrArray) of_items =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+  bool is_shared = report->items.n_items > 1 && report->presenter->lists[0]->preferred == NULL;
+  bool has_begun = false;
 
   for (size_t i = 0; i < report->items.n_items; i++)
     {
-      const size_t item = report->items.items[i];
+      GPtrArray *figures = build_item_figures (report, i);
 
-      add_item_heading (report, item);
-      for (const PltFigureSpec *spec = report->presenter->figures; spec->key != NULL; spec++)
+      is_shared &= i == 0 || figures->len <= 1;
+      g_ptr_array_add (of_items, figures);
+    }
+  for (size_t i = 0; i < of_items->len; i++)
+    {
+      const GPtrArray *figures = of_items->pdata[i];
+      g_autofree char *heading = title_item (report, report->items.items[i], is_shared);
+
+      if (figures->len == 0)
+        continue;
+      if (!has_begun || !is_shared)
+        plt_document_add_heading (report->document, heading);
+      if (!has_begun && report->omission != NULL)
         {
-          const bool is_wanted = spec->per_item
-                                 && (i == 0 || g_ptr_array_find (in_brief, spec, NULL))
-                                 && !(item == report->main_item && is_main (report, spec));
-          PltFigure *figure = is_wanted ? spec->build (report->run, item) : NULL;
+          g_autofree char *text =
+              g_strdup_printf (_ ("Figures are shown for %s."), report->omission);
 
-          if (figure != NULL && omission != NULL)
-            {
-              plt_document_add_paragraph (report->document, PLT_PARAGRAPH_SMALL_PRINT, omission);
-              plt_document_keep_with_next (report->document);
-              g_clear_pointer (&omission, g_free);
-            }
-          add_figure (report->document, figure);
+          plt_document_add_paragraph (report->document, PLT_PARAGRAPH_SMALL_PRINT, text);
+          plt_document_keep_with_next (report->document);
         }
+      has_begun = true;
+      for (guint k = 0; k < figures->len; k++)
+        plt_document_add_figure (report->document, figures->pdata[k]);
     }
 }
 

@@ -109,9 +109,12 @@ plt_document_figure_draw (const PltDocumentFigure *figure, cairo_t *cr, PltXY co
 {
   g_autoptr (PltCanvas) canvas = plt_canvas_new_in_style (&figure->montage->style);
   double scale = MIN (height / figure->least, 1);
-  const PltXY size = figure->own != NULL ? (PltXY){ figure->width / scale,
-                                                    CLAMP (height, figure->least, figure->most) }
-                                         : plt_montage_size (figure->montage);
+
+  /* One that can grow at all is as tall as the one beside it. */
+  const double most = figure->most > figure->usual ? MAX (figure->most, height) : figure->most;
+  const PltXY size = figure->own != NULL
+                         ? (PltXY){ figure->width / scale, CLAMP (height, figure->least, most) }
+                         : plt_montage_size (figure->montage);
   g_autoptr (PltMontageLayout) layout = plt_montage_layout_new (figure->montage, canvas, size);
 
   scale = MIN (MIN (figure->width / layout->size.x, height / layout->size.y), 1);
