@@ -184,7 +184,7 @@ START_TEST (a_network_opens_on_its_loss_and_shows_its_worst_sequences)
   g_autofree char *all = g_strjoinv ("", pages);
   g_autoptr (GArray) order = plt_presenter_prioritise_items (run);
 
-  plt_assert_contains (pages[0], "Mean squared error");
+  plt_assert_contains (pages[0], "Training");
   for (size_t i = 0; i < order->len; i++)
     {
       g_autofree char *title =

@@ -387,11 +387,24 @@ add_items (const Report *report)
     }
 }
 
+/* As a burn-in does not suit nested samples. */
+static bool
+suits_run (const PltRun *run, const PltParam *param)
+{
+  const PltControl *control = plt_presenter_for (run->record->kind)->controls;
+
+  for (; control != NULL && control->key != NULL; control++)
+    if (g_str_equal (control->key, param->key) && control->suits != NULL && !control->suits (run))
+      return false;
+  return true;
+}
+
 /* What the user gave, and the defaults that shaped the result. Those of reading and of the machine
  * did not, and nor did what was left off or automatic. */
 static bool
-played_part (const PltParams *params, const PltParam *param)
+played_part (const PltRun *run, const PltParam *param)
 {
+  const PltParams *params = run->record->params;
   static const char *const silent[] = { "auto", "none", "false", "0", NULL };
   static const char *const of_no_effect[] = { "name",         "threads", "device",
                                               "memory-limit", "follow",  NULL };
@@ -403,22 +416,25 @@ played_part (const PltParams *params, const PltParam *param)
   if (plt_params_is_given (params, param->key))
     return true;
   if (g_str_equal (param->key, "seed"))
-    return plt_presenter_for (plt_params_kind (params))->reports_seed;
+    return plt_presenter_for (run->record->kind)->reports_seed;
+  if (!suits_run (run, param))
+    return false;
   if (g_strv_contains (silent, text) && (is_default || param->type != PLT_PARAM_REAL))
     return false;
   return !is_default || param->group < PLT_GROUP_READING;
 }
 
 static void
-add_params (PltDocument *document, const PltParams *params)
+add_params (PltDocument *document, const PltRun *run)
 {
+  const PltParams *params = run->record->params;
   g_autoptr (GPtrArray) facts = g_ptr_array_new_with_free_func (g_free);
 
   for (PltParamGroup group = 0; group < PLT_N_GROUPS; group++)
     for (size_t i = 0; i < plt_params_count (params); i++)
       {
         const PltParam *param = plt_params_nth (params, i);
-        char *value = param->group == group && played_part (params, param)
+        char *value = param->group == group && played_part (run, param)
                           ? plt_word_param (params, param)
                           : NULL;
 
@@ -475,7 +491,7 @@ plt_report_write (const PltRun *run, const PltReportOptions *options, const char
   add_results (&report);
   add_run_figures (&report);
   add_items (&report);
-  add_params (document, run->record->params);
+  add_params (document, run);
   add_provenance (document, run->record);
   return plt_document_finish (document, error);
 }

@@ -86,6 +86,28 @@ add_formula (PltParagraph *paragraph, const char *tex, double size, bool bold)
                                          formula, NULL, NULL);
 }
 
+/* Pango widens an ellipsis until its line is full, which leaves a gap that an SVG would not have.
+ */
+static void
+narrow_ellipses (PangoLayout *layout)
+{
+  for (const GSList *line = pango_layout_get_lines (layout); line != NULL; line = line->next)
+    for (const GSList *link = ((PangoLayoutLine *) line->data)->runs; link != NULL;
+         link = link->next)
+      {
+        const PangoGlyphItem *run = link->data;
+        const PangoAnalysis *analysis = &run->item->analysis;
+        PangoRectangle logical;
+
+        if (!(analysis->flags & PANGO_ANALYSIS_FLAG_IS_ELLIPSIS) || run->glyphs->num_glyphs == 0)
+          continue;
+
+        PangoGlyphInfo *last = &run->glyphs->glyphs[run->glyphs->num_glyphs - 1];
+        pango_font_get_glyph_extents (analysis->font, last->glyph, NULL, &logical);
+        last->geometry.width = MIN (last->geometry.width, logical.width);
+      }
+}
+
 static PltXY
 lay_out (PltParagraph *paragraph, const char *text, PangoFontDescription *font, double size)
 {
@@ -113,6 +135,8 @@ lay_out (PltParagraph *paragraph, const char *text, PangoFontDescription *font, 
     }
   pango_layout_set_attributes (paragraph->layout, attributes);
   pango_layout_set_text (paragraph->layout, characters->str, -1);
+  if (pango_layout_is_ellipsized (paragraph->layout))
+    narrow_ellipses (paragraph->layout);
   pango_layout_get_extents (paragraph->layout, NULL, &extents);
   return (PltXY){ pango_units_to_double (extents.width), pango_units_to_double (extents.height) };
 }

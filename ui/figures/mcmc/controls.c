@@ -14,7 +14,7 @@ has_plan (const PltRun *run, PltPlanColumn column)
 }
 
 static bool
-has_burn_in (const PltRun *run)
+is_markov_chain (const PltRun *run)
 {
   return !has_plan (run, PLT_PLAN_NESTED);
 }
@@ -83,7 +83,7 @@ const PltControl plt_mcmc_controls[] = {
   { .key = "burn-in",
     .type = PLT_CONTROL_SLIDER,
     .greatest = GREATEST_BURN_IN,
-    .suits = has_burn_in },
+    .suits = is_markov_chain },
   { .key = "skip-variables",
     .type = PLT_CONTROL_ANY_OF,
     .label = N_ ("Leave out"),
@@ -91,7 +91,7 @@ const PltControl plt_mcmc_controls[] = {
     .none = N_ ("No variable") },
   { .key = "follow", .type = PLT_CONTROL_SWITCH },
   { .key = "burn-in", .type = PLT_CONTROL_FIELD },
-  { .key = "lags", .type = PLT_CONTROL_FIELD },
+  { .key = "lags", .type = PLT_CONTROL_FIELD, .suits = is_markov_chain },
   { .key = "variables", .type = PLT_CONTROL_FIELD },
   { .key = "skip-variables", .type = PLT_CONTROL_FIELD },
   { NULL },
