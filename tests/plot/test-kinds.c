@@ -110,14 +110,19 @@ read_report (const PltRun *run)
   return plt_pdf_text (path);
 }
 
-/* Returns: (transfer full): the figure from the first of @runs that has it. */
+/* Returns: (transfer full): the figure from the first of @runs that has it, and of the item that a
+ * report shows in full. */
 static PltFigure *
 build_from_any (const PltFigureSpec *spec, const GPtrArray *runs)
 {
   PltFigure *figure = NULL;
 
   for (size_t i = 0; figure == NULL && i < runs->len; i++)
-    figure = spec->build (runs->pdata[i], 0);
+    {
+      g_autoptr (GArray) order = plt_presenter_prioritise_items (runs->pdata[i]);
+
+      figure = spec->build (runs->pdata[i], spec->per_item ? g_array_index (order, size_t, 0) : 0);
+    }
   ck_assert_msg (figure != NULL, "No run has the figure “%s”", spec->key);
   return figure;
 }

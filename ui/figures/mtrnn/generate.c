@@ -141,6 +141,6 @@ const PltPresenter plt_generate_presenter = {
   .controls = plt_generate_controls,
   .front_list = plt_network_front_list,
   .arrange = plt_network_arrange,
-  .report_opening = (const char *const[]){ "paths", "output", NULL },
+  .report_opening = (const char *const[]){ "paths", "frames", "output", NULL },
   .count_steps = plt_sequence_list_count_steps,
 };

@@ -223,6 +223,6 @@ const PltPresenter plt_mtrnn_presenter = {
   .front_list = plt_network_front_list,
   .arrange = plt_network_arrange,
   .reports_seed = true,
-  .report_opening = (const char *const[]){ "loss", "paths", "closed_loop", NULL },
+  .report_opening = (const char *const[]){ "loss", "paths", "frames", "closed_loop", NULL },
   .count_steps = plt_sequence_list_count_steps,
 };
