@@ -60,7 +60,7 @@ def test_a_sweep_is_left_and_its_best_run_opened_later(user):
     user.click(user.find("label", "^3 runs · m.csv$"))
     user.wait_for_title("Rank")
     best = min(user.stored_runs(), key=lambda run: run["metrics"]["relative_error"])
-    user.find("label", f"Relative error is best in run {best['id']},")
+    user.find("label", rf"Best: run {best['id']} \(Relative error")
     user.find("image", "Results by parameter")
     user.screenshot("sweep-comparison")
     text = pdf_text(user.export_plot("curves.pdf", "Objective"))
@@ -100,8 +100,11 @@ def test_a_comparison_is_found_as_it_was_left(user):
     least = min(run["metrics"]["loss"] for run in runs)
     assert any(abs(float(cell.name) / least - 1) < 5e-3 for cell in marked)
 
-    for _ in range(2):
-        user.click(in_table(user, "label", "^Loss$")[0])
+    heading = in_table(user, "label", "^Loss$")[0]
+    user.click(heading)
+    wait_for_ids(user, "Show", by_loss[::-1])
+    user.tab_to(heading.parent.parent)
+    user.press("Return")
     wait_for_ids(user, "Show", by_loss)
     user.click(in_table(user, "check box", "^Show run 2$")[0])
     user.pick(user.find("combo box", "What colour follows"), 2)

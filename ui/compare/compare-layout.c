@@ -5,7 +5,7 @@
 #define GAP_PX 10
 #define NARROWEST_PANE_PX 380
 #define LOWEST_PANE_PX 290
-#define STACKED_PANE_PX 380
+#define STACKED_PANE_PX 460
 #define LEAST_TABLE_ROWS 4
 #define TABLE_SHARE 0.45
 

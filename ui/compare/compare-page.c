@@ -66,8 +66,8 @@ append_best (PltComparePage *self, GString *text)
   const PltRecord *best = plt_run_entry_get_record (self->entries->pdata[ranking->winner]);
   g_autofree char *value = plt_word_metric (best, ranking->metric);
   g_string_append (text, " · ");
-  g_string_append_printf (text, _ ("%s is best in run %jd, at %s"), _ (ranking->metric->label),
-                          (intmax_t) best->id, value);
+  g_string_append_printf (text, _ ("Best: run %jd (%s %s)"), (intmax_t) best->id,
+                          _ (ranking->metric->label), value);
 }
 
 static void

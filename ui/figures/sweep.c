@@ -109,11 +109,13 @@ arrange (const GPtrArray *records, const PltParam *param)
 {
   Sweep sweep = { records, param, plt_levels_of (records, param), g_new (double, records->len),
                   .lines = g_array_new (false, false, sizeof (size_t)) };
+  const double unit = param->is_share ? 100 : 1;
 
   for (size_t i = 0; i < records->len; i++)
     sweep.x[i] = sweep.levels.places[i] < 0 ? NAN
-                 : sweep.levels.are_numbers ? plt_comparison_number (records->pdata[i], param)
-                                            : (double) sweep.levels.places[i];
+                 : sweep.levels.are_numbers
+                     ? unit * plt_comparison_number (records->pdata[i], param)
+                     : (double) sweep.levels.places[i];
   find_lines (&sweep);
   return sweep;
 }
@@ -218,8 +220,11 @@ add_panel (PltFigure *figure, const Sweep *sweep, const PltMetric *metric)
   const size_t n_runs = sweep->records->len;
   g_autofree double *y = g_new (double, n_runs);
   g_autofree char *title = plt_word_result_title (metric);
+  g_autofree char *x_title =
+      g_strconcat (_ (sweep->param->label),
+                   sweep->param->is_share && sweep->levels.are_numbers ? " (%)" : NULL, NULL);
   const PltAxisSpec across = {
-    .title = _ (sweep->param->label),
+    .title = x_title,
     .logarithmic =
         sweep->levels.are_numbers && plt_spans_decades ((PltSamples){ .values = sweep->x }, n_runs),
     .whole_numbers = are_whole (sweep->x, n_runs),

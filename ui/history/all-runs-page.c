@@ -4,6 +4,7 @@
 #include "history/filter-bar.h"
 #include "history/table-export.h"
 #include "history/tag-button.h"
+#include "widgets/columns.h"
 #include "widgets/widgets.h"
 #include "widgets/wrap-box.h"
 
@@ -286,7 +287,6 @@ plt_all_runs_page_class_init (PltAllRunsPageClass *klass)
   G_OBJECT_CLASS (klass)->dispose = plt_all_runs_page_dispose;
   opened_signal = plt_signal_new_with (klass, "opened", PLT_TYPE_RUN_ENTRY);
   selection_changed_signal = plt_signal_new (klass, "selection-changed");
-  gtk_widget_class_add_binding (widget_class, GDK_KEY_Down, 0, enter_table, NULL);
 
   g_type_ensure (PLT_TYPE_FILTER_BAR);
   g_type_ensure (PLT_TYPE_WRAP_BOX);
@@ -309,6 +309,7 @@ plt_all_runs_page_init (PltAllRunsPage *self)
   GtkListItemFactory *checks = gtk_signal_list_item_factory_new ();
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  plt_capture_keys (GTK_WIDGET (self), "Down", enter_table, NULL);
   g_signal_connect (checks, "setup", G_CALLBACK (set_up_check), NULL);
   g_signal_connect (checks, "bind", G_CALLBACK (bind_check), NULL);
   self->check_all = GTK_CHECK_BUTTON (gtk_check_button_new ());

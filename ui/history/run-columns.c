@@ -10,7 +10,7 @@
 #define LARGEST_DIGITS 4  /* Significant ones, of a column's largest value, */
 #define SMALLEST_DIGITS 3 /* and at least of its smallest. */
 #define MOST_DIGITS 7
-#define MOST_DECIMALS 6
+#define MOST_DECIMALS 8
 
 static char *
 id_text (const PltRecord *record, const PltRunColumn *column)
@@ -187,12 +187,11 @@ static const PltRunColumn result_column = { "result", N_ ("Result"), result_text
                                             .number = result_number };
 static const PltRunColumn time_column = { "seconds", N_ ("Time"), time_text,
                                           .number = time_number };
-static const PltRunColumn last_columns[] = {
-  { "bytes", N_ ("Size"), size_text, .number = size_number },
-  { "created", N_ ("Created"), created_text, created_number, .datum = created_text },
-  { "data", N_ ("Data"), data_text, .is_long = true },
-  { "device", N_ ("Device"), .text = device_text },
-};
+static const PltRunColumn size_column = { "bytes", N_ ("Size"), size_text, .number = size_number };
+static const PltRunColumn created_column = { "created", N_ ("Created"), created_text,
+                                             created_number, .datum = created_text };
+static const PltRunColumn data_column = { "data", N_ ("Data"), data_text, .is_long = true };
+static const PltRunColumn device_column = { "device", N_ ("Device"), .text = device_text };
 
 static int32_t
 choose_decimals (const GPtrArray *records, const PltMetric *metric)
@@ -296,6 +295,42 @@ any_has_tags (const GPtrArray *records)
   return false;
 }
 
+static bool
+are_named_after_data (const GPtrArray *records)
+{
+  for (guint i = 0; i < records->len; i++)
+    {
+      g_autofree char *data = data_text (records->pdata[i], NULL);
+
+      if (data != NULL && !g_str_has_prefix (((const PltRecord *) records->pdata[i])->name, data))
+        return false;
+    }
+  return true;
+}
+
+static bool
+have_one_device (const GPtrArray *records)
+{
+  const char *seen = NULL;
+
+  for (guint i = 0; i < records->len; i++)
+    {
+      const char *device = ((const PltRecord *) records->pdata[i])->device;
+
+      if (seen != NULL && device != NULL && !g_str_equal (seen, device))
+        return false;
+      seen = device ?: seen;
+    }
+  return true;
+}
+
+static void
+add_unless (GArray *columns, PltRunColumn column, bool is_hidden)
+{
+  column.is_hidden = is_hidden;
+  g_array_append_val (columns, column);
+}
+
 GArray *
 plt_run_columns_of_history (const PltKind *kind, const GPtrArray *records)
 {
@@ -319,7 +354,11 @@ plt_run_columns_of_history (const PltKind *kind, const GPtrArray *records)
       add_metrics (columns, records, varied, NULL, false);
     }
   g_array_append_val (columns, time_column);
-  return g_array_append_vals (columns, last_columns, G_N_ELEMENTS (last_columns));
+  g_array_append_val (columns, size_column);
+  g_array_append_val (columns, created_column);
+  add_unless (columns, data_column, are_named_after_data (records));
+  add_unless (columns, device_column, have_one_device (records));
+  return columns;
 }
 
 /* The names of a sweep's runs only repeat their parameters. */

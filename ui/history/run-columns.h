@@ -16,7 +16,8 @@ struct PltRunColumn
 
   /* What a CSV file gets in place of either. May be NULL. */
   char *(*datum) (const PltRecord *record, const PltRunColumn *column);
-  bool is_long; /* Its text may be shortened. */
+  bool is_long;   /* Its text may be shortened. */
+  bool is_hidden; /* It would say nothing new, so only a CSV file has it. */
   const PltMetric *metric;
   const PltParam *param;
   int32_t decimals; /* Of every value of the metric; or -1 where they are too unlike. */

@@ -7,8 +7,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define WIDEST_TEXT_CHARS 30
-#define WIDEST_HEADING_CHARS 14 /* Of one of its two lines. */
+#define WIDEST_TEXT_CHARS 48
+#define WIDEST_HEADING_CHARS 13 /* Of one of its two lines. */
 
 struct _PltRunTable
 {
@@ -171,11 +171,12 @@ add_column (PltRunTable *self, guint index)
   g_object_set_data (G_OBJECT (added), "place", place);
   plt_columns_let_last_sort (self->view, compare_entries, place);
   gtk_column_view_column_set_expand (added, index > 0);
+  gtk_column_view_column_set_visible (added, !column->is_hidden);
 
   GtkWidget *box = gtk_widget_get_first_child (plt_columns_get_last_heading (self->view));
   gtk_widget_set_valign (box, GTK_ALIGN_END);
-  if (column->number != NULL && GTK_IS_LABEL (gtk_widget_get_first_child (box)))
-    gtk_label_set_justify (GTK_LABEL (gtk_widget_get_first_child (box)), GTK_JUSTIFY_RIGHT);
+  if (column->number != NULL && GTK_IS_LABEL (gtk_widget_get_last_child (box)))
+    gtk_label_set_justify (GTK_LABEL (gtk_widget_get_last_child (box)), GTK_JUSTIFY_RIGHT);
 }
 
 static void
@@ -250,7 +251,8 @@ have_same_headings (const GArray *a, const GArray *b)
                          *second = &g_array_index (b, PltRunColumn, i);
 
       are_same = first->text == second->text && first->number == second->number
-                 && first->metric == second->metric && first->param == second->param;
+                 && first->metric == second->metric && first->param == second->param
+                 && first->is_hidden == second->is_hidden;
     }
   return are_same;
 }

@@ -134,8 +134,13 @@ plt_append_column (GtkColumnView *view, const char *heading, GtkListItemFactory 
 
   /* GTK has no property for this. The view's first child is the row of headings. */
   GtkWidget *button = gtk_widget_get_last_child (gtk_widget_get_first_child (GTK_WIDGET (view)));
-  if (is_number && button != NULL && gtk_widget_get_first_child (button) != NULL)
-    gtk_widget_set_halign (gtk_widget_get_first_child (button), GTK_ALIGN_END);
+  GtkWidget *box = button != NULL ? gtk_widget_get_first_child (button) : NULL;
+  if (!is_number || !GTK_IS_BOX (box))
+    return column;
+
+  /* The arrow of the order goes first, so that the heading ends where its numbers do. */
+  gtk_widget_set_halign (box, GTK_ALIGN_END);
+  gtk_box_reorder_child_after (GTK_BOX (box), gtk_widget_get_last_child (box), NULL);
   return column;
 }
 
