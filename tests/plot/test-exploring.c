@@ -112,7 +112,7 @@ START_TEST (hovering_reads_the_nearest_real_sample)
   g_autoptr (PltSheet) sheet = plt_sheet_new (plt_sample_curve (y, G_N_ELEMENTS (y), false), 600);
   const PltReadout spike = hover (sheet, 54500, 7);
 
-  assert_reads (sheet, spike, "Loss\nStep: 54321\nError: 7.25000");
+  assert_reads (sheet, spike, "Loss\nStep: 54,321\nError: 7.25000");
   assert_reads (sheet, plt_readout_step (sheet->layout, spike, 1, 1),
                 "Loss\nStep: 54322\nError: 0");
   assert_reads (sheet, plt_readout_step (sheet->layout, spike, -60000, 0),

@@ -247,6 +247,49 @@ START_TEST (a_heading_stays_with_what_follows)
   ck_assert (strstr (pages[0], "Empty") == NULL && strstr (last, "Empty") == NULL);
 }
 
+START_TEST (a_figure_too_tall_for_a_page_continues_on_the_next)
+{
+  const char *path = plt_test_scratch_path ("document.pdf");
+  g_autoptr (PltDocument) document = plt_document_new (path, "Title", NULL, NULL);
+  g_autoptr (PltFigure) figure = plt_figure_new ("Tall", 1);
+  g_autoptr (GString) expected = g_string_new ("(?s)Tall\n");
+
+  for (int32_t i = 0; i < 25; i++)
+    {
+      g_autofree char *title = g_strdup_printf ("<%d>", i);
+
+      plt_panel_add_line (
+          plt_figure_add_panel (figure, title, &(PltAxisSpec){ 0 }, &(PltAxisSpec){ 0 }),
+          &(PltLineSpec){ .n_points = 2, .x.step = 1, .y.step = 1 });
+      g_string_append_printf (expected, "[^<]*%s", title);
+    }
+  g_string_append (expected, "[^<]*$");
+  plt_document_add_figure (document, figure);
+  ck_assert (plt_document_finish (document, NULL));
+
+  g_auto (GStrv) pages = read_pages (path);
+  g_autofree char *all = g_strjoinv ("", pages);
+  ck_assert_uint_gt (g_strv_length (pages), 1);
+  plt_assert_contains (pages[1], "Tall (continued)");
+  ck_assert_msg (g_regex_match_simple (expected->str, all, 0, 0), "%s", all);
+}
+
+START_TEST (a_line_never_breaks_within_a_flag)
+{
+  const char *path = plt_test_scratch_path ("document.pdf");
+  g_autoptr (PltDocument) document = plt_document_new (path, "Title", NULL, NULL);
+  g_autoptr (GString) command = g_string_new ("plateau-cli");
+
+  for (int32_t i = 0; i < 60; i++)
+    g_string_append_printf (command, " --max-iterations %d", i * i * i);
+  plt_document_add_fact (document, "Command", command->str);
+  ck_assert (plt_document_finish (document, NULL));
+
+  g_auto (GStrv) pages = read_pages (path);
+  g_auto (GStrv) between = g_strsplit (pages[0], "--max-iterations", -1);
+  ck_assert_uint_eq (g_strv_length (between), 60 + 1);
+}
+
 /* Three to a page would leave one alone, and two would leave a fifth of each page empty. */
 START_TEST (blocks_are_sized_to_fill_their_pages)
 {
@@ -291,6 +334,8 @@ plt_add_report_tests (void)
   plt_test_add (only_parameters_that_played_a_part_are_listed, 1);
   plt_test_add (a_report_takes_a_style_and_the_users_figures, 1);
   plt_test_add (a_heading_stays_with_what_follows, 5);
+  plt_test_add (a_figure_too_tall_for_a_page_continues_on_the_next, 1);
+  plt_test_add (a_line_never_breaks_within_a_flag, 1);
   plt_test_add (blocks_are_sized_to_fill_their_pages, 1);
   plt_test_add (a_figure_waits_for_what_fills_its_page_but_not_beyond_its_section, 2);
 }

@@ -2,7 +2,10 @@
 
 #include "plot/montage-layout.h"
 
+#include <glib/gi18n.h>
+
 #define MOST_NARROW_PANELS 4
+#define TALLEST_UNSPLIT 1.2  /* In pages. */
 #define MOST_NARROW_NAMES 20 /* Along x. */
 
 /* Factors on the height of the frames. */
@@ -17,8 +20,8 @@ plt_document_figure_new_fixed (const PltMontage *montage)
   return g_memdup2 (&(PltDocumentFigure){ .montage = montage }, sizeof (PltDocumentFigure));
 }
 
-PltDocumentFigure *
-plt_document_figure_new (const PltFigure *figure, const PltFigureStyle *style)
+static PltDocumentFigure *
+new_own (const PltFigure *figure, const PltFigureStyle *style)
 {
   PltMontage *montage = plt_montage_new_of_plot (figure, NULL, style);
   PltDocumentFigure *placed = plt_document_figure_new_fixed (montage);
@@ -32,6 +35,13 @@ plt_document_figure_free (PltDocumentFigure *figure)
 {
   g_clear_pointer (&figure->own, plt_montage_free);
   g_free (figure);
+}
+
+/* As a corner plot has. */
+static bool
+has_empty_cells (const PltFigure *figure)
+{
+  return figure->panels->len < figure->n_cells;
 }
 
 /* Only frames give way. Names need their lines, and a picture gains nothing by growing. */
@@ -54,7 +64,7 @@ find_range (PltDocumentFigure *figure, const PltLayout *plot, double em)
     return;
 
   const double flexible = frame_height * (double) (plot->frames[plot->n_frames - 1].row + 1);
-  const bool is_corner = plot->n_frames < plot->figure->n_cells;
+  const bool is_corner = has_empty_cells (plot->figure);
   flattest = MAX (flattest, MIN (LOWEST_FRAME * em / frame_height, 1));
   figure->least -= (1 - (is_corner ? FLATTEST_LIST : flattest)) * flexible;
   figure->most += (is_corner ? 0 : tallest - 1) * flexible;
@@ -82,6 +92,54 @@ plt_document_figure_fit_wide (PltDocumentFigure *figure, double width)
   figure->usual = (figure->least + figure->usual) / 2; /* A plot that wide has height to spare. */
 }
 
+/* Returns: (transfer full): @figure with only its panels from @first to before @end. */
+static PltFigure *
+copy_part (const PltFigure *figure, guint first, guint end)
+{
+  PltFigure *part = plt_figure_copy (figure);
+
+  g_ptr_array_set_size (part->panels, (int) end);
+  g_ptr_array_remove_range (part->panels, 0, first);
+  part->n_cells = part->panels->len;
+  for (size_t i = 0; i < part->n_cells; i++)
+    plt_figure_panel (part, i)->cell = i;
+  if (first > 0 && figure->title != NULL)
+    {
+      g_free (part->title);
+      part->title = g_strdup_printf (_ ("%s (continued)"), figure->title);
+    }
+  return part;
+}
+
+void
+plt_document_figures_add (GPtrArray *figures, const PltFigure *figure, const PltFigureStyle *style,
+                          PltXY room)
+{
+  PltDocumentFigure *whole = new_own (figure, style);
+  const size_t n_rows = (figure->n_cells + figure->n_columns - 1) / figure->n_columns;
+
+  if (n_rows > 1 && !has_empty_cells (figure))
+    measure (whole, room.x);
+  if (whole->least <= TALLEST_UNSPLIT * room.y)
+    {
+      g_ptr_array_add (figures, whole);
+      return;
+    }
+
+  const size_t n_parts = MIN ((size_t) ceil (whole->least / room.y), n_rows);
+  for (size_t i = 0; i < n_parts; i++)
+    {
+      const size_t first = i * n_rows / n_parts * figure->n_columns;
+      const size_t end = MIN ((i + 1) * n_rows / n_parts * figure->n_columns, figure->n_cells);
+      g_autoptr (PltFigure) part = copy_part (figure, (guint) first, (guint) end);
+      PltDocumentFigure *added = new_own (part, style);
+
+      added->is_part = true;
+      g_ptr_array_add (figures, added);
+    }
+  plt_document_figure_free (whole);
+}
+
 static bool
 is_simple (const PltFigure *figure)
 {
@@ -92,7 +150,8 @@ is_simple (const PltFigure *figure)
       if (names != NULL && names->len > MOST_NARROW_NAMES)
         return false;
     }
-  return figure->n_cells == 1 || (figure->n_columns == 1 && figure->n_cells <= MOST_NARROW_PANELS);
+  return figure->n_cells <= MOST_NARROW_PANELS
+         && (figure->n_columns == 1 || figure->n_cells == 1 || has_empty_cells (figure));
 }
 
 bool
@@ -101,7 +160,7 @@ plt_document_figure_fit_narrow (PltDocumentFigure *figure, double width)
   const bool may_fit = figure->own != NULL ? is_simple (plt_montage_plot (figure->own, 0)->figure)
                                            : plt_montage_size (figure->montage).x <= width;
 
-  return may_fit && measure (figure, width);
+  return may_fit && !figure->is_part && measure (figure, width);
 }
 
 void

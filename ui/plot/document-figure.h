@@ -8,11 +8,15 @@ typedef struct
 {
   const PltMontage *montage;
   PltMontage *own; /* The same, unless it is the user's, which keeps its shape. */
+  bool is_part;
   double width;
   double least, usual, most; /* Heights, with text of its true size. */
 } PltDocumentFigure;
 
-PltDocumentFigure *plt_document_figure_new (const PltFigure *figure, const PltFigureStyle *style);
+/* Appends @figure to @figures: in parts, each with some rows of its panels, if it is much too tall
+ * for the @room on a page. */
+void plt_document_figures_add (GPtrArray *figures, const PltFigure *figure,
+                               const PltFigureStyle *style, PltXY room);
 
 /* Borrows @montage. */
 PltDocumentFigure *plt_document_figure_new_fixed (const PltMontage *montage);

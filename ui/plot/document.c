@@ -18,6 +18,7 @@
 #define WIDE (PLT_TEXT_WIDTH + 2 * FIGURE_MARGIN)
 #define NARROW ((WIDE - 10) / 2)
 #define TALLEST_FIGURE (BOTTOM - TOP - 40) /* Leaves room for a heading. */
+#define LARGEST_FONT_SIZE 10.0             /* In figures, whose style may be meant for a slide. */
 #define LEAST_SCALE 0.6
 #define MOST_UNEVEN_PAIR 1.45 /* The least height of one over the most of the other. */
 
@@ -120,7 +121,8 @@ place_row (PltDocument *document, PltDocumentFigure *first, PltDocumentFigure *s
 
   block->figures[0] = first;
   block->figures[1] = second;
-  fit->floats = first->own != NULL;
+  fit->floats = first->own != NULL && !first->is_part;
+  fit->break_cost = first->is_part ? PLT_BREAK_RELUCTANTLY : 0; /* So nothing floats in between. */
   fit->least = MIN (least, TALLEST_FIGURE);
   fit->squeezed = MIN (LEAST_SCALE * least, 0.8 * fit->least);
   fit->usual = CLAMP ((first->usual + other->usual) / 2, fit->least, TALLEST_FIGURE);
@@ -187,6 +189,7 @@ plt_document_new (const char *path, const char *title, const PltFigureStyle *sty
     .figures = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_document_figure_free),
   };
   document->style.plots.hides_title = false; /* A document has no captions. */
+  document->style.font_size = MIN (document->style.font_size, LARGEST_FONT_SIZE);
 
   PltFigureStyle text_style = { 0 };
   g_strlcpy (text_style.font, document->style.font, sizeof text_style.font);
@@ -230,7 +233,8 @@ void
 plt_document_add_figure (PltDocument *document, const PltFigure *figure)
 {
   place_heading (document);
-  g_ptr_array_add (document->figures, plt_document_figure_new (figure, &document->style));
+  plt_document_figures_add (document->figures, figure, &document->style,
+                            (PltXY){ WIDE, TALLEST_FIGURE });
 }
 
 void

@@ -16,7 +16,7 @@ typedef struct
   double squeezed, least, usual, most;
   double space_before;  /* Dropped at the top of a page. */
   double header_height; /* Added there. */
-  double break_cost;    /* Of ending a page after it. */
+  double break_cost;    /* Of ending a page after it. If there is one, no float lands there. */
 
   bool floats; /* It may wait for later blocks of its section, if those fill its page. */
   uint32_t section;

@@ -108,6 +108,20 @@ narrow_ellipses (PangoLayout *layout)
       }
 }
 
+/* A command that is copied from a report must have its flags whole. */
+static void
+keep_flags_whole (PangoAttrList *attributes, const char *text)
+{
+  for (const char *at = strstr (text, " --"); at != NULL; at = strstr (at + 1, " --"))
+    {
+      PangoAttribute *unbroken = pango_attr_allow_breaks_new (false);
+
+      unbroken->start_index = (guint) (at + 1 - text);
+      unbroken->end_index = unbroken->start_index + (guint) strspn (at + 1, "-" G_CSET_a_2_z);
+      pango_attr_list_insert (attributes, unbroken);
+    }
+}
+
 static PltXY
 lay_out (PltParagraph *paragraph, const char *text, PangoFontDescription *font, double size)
 {
@@ -133,6 +147,7 @@ lay_out (PltParagraph *paragraph, const char *text, PangoFontDescription *font, 
       pango_attr_list_insert (attributes, shape);
       g_string_append_printf (characters, "%c%s", PLACEHOLDER, parts[i + 1]);
     }
+  keep_flags_whole (attributes, characters->str);
   pango_layout_set_attributes (paragraph->layout, attributes);
   pango_layout_set_text (paragraph->layout, characters->str, -1);
   if (pango_layout_is_ellipsized (paragraph->layout))
