@@ -1,5 +1,5 @@
 engine_sources += files(
-  'arrays.c', 'bayes.c', 'best-fits.c', 'census.c', 'classical.c', 'consensus.c', 'data.c',
+  'arrays.c', 'bayes.c', 'best-fits.c', 'census.c', 'classical.c', 'component-names.c', 'consensus.c', 'data.c',
   'doubts.c', 'factors.c', 'fit.c', 'gather-fits.c', 'gibbs.c', 'given.c', 'held-out.c', 'kind.c',
   'labels.c', 'matching.c', 'options.c', 'orientation.c', 'params.c', 'residuals.c', 'results.c',
   'source.c', 'start-columns.c', 'start.c', 'structure.c', 'summary-rows.c', 'survey.c', 'svd.c',

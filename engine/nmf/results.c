@@ -1,6 +1,7 @@
 #include "nmf/results.h"
 
 #include "io/bytes/csv-writer.h"
+#include "nmf/component-names.h"
 #include "nmf/options.h"
 
 #include <math.h>
@@ -142,21 +143,63 @@ write_ranks (const PltMatrix *ranks, const char *folder, GError **error)
   return plt_csv_write_result (table, folder, "ranks", error);
 }
 
+typedef enum
+{
+  NO_COMPONENTS,
+  COMPONENTS_IN_COLUMNS,
+  COMPONENTS_IN_ROWS,
+} Layout;
+
+/* Writes @matrix, which may be NULL, with the user's names for its components. */
+static bool
+write_named (const PltRun *run, const PltMatrix *matrix, Layout layout, const char *folder,
+             const char *stem, GError **error)
+{
+  if (matrix == NULL || layout == NO_COMPONENTS)
+    return plt_csv_write_result (matrix, folder, stem, error);
+
+  const bool in_rows = layout == COMPONENTS_IN_ROWS;
+  const size_t rank = in_rows ? matrix->n_rows : matrix->n_columns;
+  g_autoptr (GPtrArray) names = g_ptr_array_new_null_terminated ((guint) rank, NULL, true);
+  PltMatrix named = *matrix; /* Borrows the values, which may be many. */
+
+  for (size_t k = 0; k < rank; k++)
+    g_ptr_array_add (names, (char *) plt_nmf_name_component (run, rank, k,
+                                                             in_rows ? plt_matrix_label (matrix, k)
+                                                                     : matrix->column_names[k]));
+  if (in_rows)
+    named.row_labels = names;
+  else
+    named.column_names = (GStrv) names->pdata;
+  return plt_csv_write_result (&named, folder, stem, error);
+}
+
 /* Each file's stem is the matrix's name and then @suffix. */
 static bool
 write_rank (const PltRun *run, size_t rank, const char *folder, const char *suffix, GError **error)
 {
-  const char *const names[] = {
-    PLT_NMF_FACTOR_W,         PLT_NMF_FACTOR_H,         PLT_NMF_ROW_RESIDUALS,
-    PLT_NMF_COLUMN_RESIDUALS, PLT_NMF_CONSENSUS,        plt_nmf_w_bound_names[0],
-    plt_nmf_w_bound_names[1], plt_nmf_h_bound_names[0], plt_nmf_h_bound_names[1],
+  const struct
+  {
+    const char *name;
+    Layout layout;
+  } files[] = {
+    { PLT_NMF_FACTOR_W, COMPONENTS_IN_COLUMNS },
+    { PLT_NMF_FACTOR_H, COMPONENTS_IN_ROWS },
+    { PLT_NMF_ROW_RESIDUALS, NO_COMPONENTS },
+    { PLT_NMF_COLUMN_RESIDUALS, NO_COMPONENTS },
+    { PLT_NMF_CONSENSUS, NO_COMPONENTS },
+    { plt_nmf_w_bound_names[0], COMPONENTS_IN_COLUMNS },
+    { plt_nmf_w_bound_names[1], COMPONENTS_IN_COLUMNS },
+    { plt_nmf_h_bound_names[0], COMPONENTS_IN_ROWS },
+    { plt_nmf_h_bound_names[1], COMPONENTS_IN_ROWS },
   };
 
-  for (size_t i = 0; i < G_N_ELEMENTS (names); i++)
+  for (size_t i = 0; i < G_N_ELEMENTS (files); i++)
     {
-      g_autofree char *stem = g_strdelimit (g_strconcat (names[i], suffix, NULL), "-", '_');
+      g_autofree char *stem = g_strdelimit (g_strconcat (files[i].name, suffix, NULL), "-", '_');
 
-      if (!plt_csv_write_result (plt_nmf_result (run, names[i], rank), folder, stem, error))
+      if (!write_named (run, plt_nmf_result (run, files[i].name, rank), files[i].layout, folder,
+                        stem, error))
         return false;
     }
   return true;

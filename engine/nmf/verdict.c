@@ -104,8 +104,7 @@ explain_rank (GString *text, const PltNmfOptions *options, const PltNmfData *dat
                             _ ("Rank %zu is recommended: it is the highest at which the restarts "
                                "group the columns about as steadily as at any (cophenetic "
                                "coefficient %s). That judges stability, not fit."),
-                            rank,
-                            plt_format_rounded (cell (ranks, row, PLT_NMF_COPHENETIC), 3).text);
+                            rank, plt_format_fixed (cell (ranks, row, PLT_NMF_COPHENETIC), 3).text);
   else if (options->criterion == PLT_NMF_BY_HELD_OUT)
     g_string_append_printf (text,
                             _ ("Rank %zu is recommended: it is the lowest whose held-out error is "

@@ -94,8 +94,8 @@ plt_nmf_value_axis (const char *title, const double *values, size_t n, bool is_l
                         .limits = { least, G_MAXDOUBLE } };
 }
 
-static bool
-has_dwarfing_feature (const PltMatrix *w)
+bool
+plt_nmf_has_dwarfing_feature (const PltMatrix *w)
 {
   g_autofree double *sums = g_new0 (double, w->n_rows);
   size_t n_present = 0, n_dwarfed = 0;
@@ -137,8 +137,8 @@ add_bars (const PltNmfChart *chart, PltFigure *figure, const PltNmfSeries *serie
 {
   const size_t n = chart->w->n_rows;
   g_autofree const char **labels = plt_nmf_list_labels (chart->w);
-  const PltAxisSpec y =
-      plt_nmf_value_axis (series->quantity, series->values, n, has_dwarfing_feature (chart->w));
+  const PltAxisSpec y = plt_nmf_value_axis (series->quantity, series->values, n,
+                                            plt_nmf_has_dwarfing_feature (chart->w));
   PltPanel *panel = plt_figure_add_panel (
       figure, series->title,
       &(PltAxisSpec){ .title = _ ("Feature"), .labels = labels, .shared = true }, &y);
@@ -176,15 +176,22 @@ plt_nmf_chart_add (const PltNmfChart *chart, PltFigure *figure, const PltNmfSeri
   if (chart->form == PLT_NMF_FORM_SIGNATURE)
     return plt_nmf_add_signature (figure, series->title,
                                   &(PltAxisSpec){ .title = series->quantity }, chart->places,
-                                  series->values);
+                                  series->values, chart->is_crowded);
   return (chart->form == PLT_NMF_FORM_BARS ? add_bars : add_line) (chart, figure, series);
 }
 
+static void
+add_point (PltPanel *panel, const char *name, double x, double y, int32_t colour)
+{
+  plt_panel_add_points (
+      panel, &(PltLineSpec){ name, 1, { .first = x }, { .first = y }, .colour = colour });
+}
+
+/* Black stands out from every component's colour. */
 void
 plt_nmf_add_mark (PltPanel *panel, const char *name, double x, double y)
 {
-  plt_panel_add_points (
-      panel, &(PltLineSpec){ name, 1, { .first = x }, { .first = y }, .colour = PLT_COLOUR_ALERT });
+  add_point (panel, name, x, y, PLT_COLOUR_RGB (0));
 }
 
 void
@@ -196,7 +203,8 @@ plt_nmf_chart_mark (const PltNmfChart *chart, PltPanel *panel, size_t feature, d
     {
       const size_t line = feature / chart->image_width;
 
-      plt_nmf_add_mark (panel, name, (double) (feature % chart->image_width), (double) line);
+      add_point (panel, name, (double) (feature % chart->image_width), (double) line,
+                 PLT_COLOUR_ALERT);
       return;
     }
   plt_panel_add_rule (panel, PLT_AXIS_X, chart->places[feature]);

@@ -18,7 +18,8 @@ typedef struct
   const PltMatrix *w; /* NULL while the rank has no factors. */
   PltNmfForm form;
   size_t image_width;
-  double *places; /* Of each feature on the x axis. */
+  double *places;  /* Of each feature on the x axis. */
+  bool is_crowded; /* Its panels are too small to name a signature's contexts. */
 } PltNmfChart;
 
 PltNmfChart plt_nmf_chart (const PltRun *run, size_t item);
@@ -47,6 +48,9 @@ size_t plt_nmf_chart_find (const PltNmfChart *chart, const PltHit *hit);
 
 /* Returns: the largest of @n @values, or a tiny positive number if that is more. */
 double plt_nmf_largest (const double *values, size_t n);
+
+/* Whether one feature outweighs most others by far, as the total mass does trace elements. */
+bool plt_nmf_has_dwarfing_feature (const PltMatrix *w);
 
 /* Returns: an axis for @n @values, none negative. A logarithmic one spans five decades at most. */
 PltAxisSpec plt_nmf_value_axis (const char *title, const double *values, size_t n,

@@ -1,5 +1,7 @@
 #include "figures/nmf/items.h"
 
+#include "nmf/component-names.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -99,20 +101,12 @@ plt_nmf_go_to (PltSelection *selection, size_t list, size_t item)
   return true;
 }
 
-char *
-plt_nmf_alias_key (const PltRun *run, size_t item, size_t k)
-{
-  return g_strdup_printf ("rank %.0f/component %zu", plt_nmf_item_row (run, item)[PLT_NMF_RANK],
-                          k + 1);
-}
-
 const char *
 plt_nmf_component_name (const PltRun *run, size_t item, size_t k)
 {
-  g_autofree char *key = plt_nmf_alias_key (run, item, k);
-  const char *alias = plt_record_alias (run->record, key);
+  const PltMatrix *w = plt_nmf_item_result (run, item, PLT_NMF_FACTOR_W);
 
-  return alias != NULL ? alias : plt_nmf_item_result (run, item, PLT_NMF_FACTOR_W)->column_names[k];
+  return plt_nmf_name_component (run, w->n_columns, k, w->column_names[k]);
 }
 
 const char **

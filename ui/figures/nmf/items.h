@@ -62,9 +62,6 @@ const char *plt_nmf_name_choice (const PltRun *run);
 /* Returns: how many of @w's components get a panel each; the figure is told if that is not all. */
 size_t plt_nmf_limit_panels (PltFigure *figure, const PltMatrix *w, size_t most);
 
-/* Returns: (transfer full): the key of the user's name for component @k of the item's rank. */
-char *plt_nmf_alias_key (const PltRun *run, size_t item, size_t k);
-
 /* Returns: the user's name for component @k, or else the one in the files. The item has factors. */
 const char *plt_nmf_component_name (const PltRun *run, size_t item, size_t k);
 

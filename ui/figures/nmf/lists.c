@@ -1,7 +1,9 @@
 #include "figures/nmf/lists.h"
 
 #include "base/format.h"
+#include "figures/nmf/chart.h"
 #include "figures/nmf/items.h"
+#include "nmf/component-names.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -77,7 +79,7 @@ identify_component (const PltSelection *selection, size_t k)
 static char *
 key_component (const PltSelection *selection, size_t k)
 {
-  return plt_nmf_alias_key (selection->run, plt_nmf_picked_item (selection), k);
+  return plt_nmf_alias_key (count_components (selection), k);
 }
 
 static double
@@ -137,6 +139,7 @@ const PltList plt_nmf_component_list = {
                                       { NULL } },
   .cell = write_component,
   .value = measure_component,
+  .weight = total_component, /* A catalogue has its own order, and most of it may be absent. */
 };
 
 enum
@@ -262,7 +265,14 @@ pick_heaviest (const PltSelection *selection, PltPicks *picks)
                                    plt_selection_first (selection, PLT_NMF_LIST_COMPONENTS)));
 }
 
-/* Weights sum to 1, so the more features there are, the more decimals they need. */
+/* Weights sum to 1, so the more features there are, or the more one dwarfs the rest, the more
+ * decimals they need. */
+static int32_t
+count_decimals (const PltMatrix *w)
+{
+  return w->n_rows > 1000 || plt_nmf_has_dwarfing_feature (w) ? 6 : w->n_rows > 100 ? 5 : 4;
+}
+
 static char *
 write_feature (const PltSelection *selection, size_t feature, size_t column)
 {
@@ -270,10 +280,9 @@ write_feature (const PltSelection *selection, size_t feature, size_t column)
     return g_strdup (name_feature (selection, feature));
 
   const double value = measure_feature (selection, feature, column);
-  const int32_t decimals = 2 + (int32_t) ceil (log10 ((double) count_features (selection)));
   return column == FEATURE_SPECIFICITY
              ? write_percent (value, 0)
-             : g_strdup (plt_format_fixed (value, CLAMP (decimals, 4, 6)).text);
+             : g_strdup (plt_format_fixed (value, count_decimals (picked_w (selection))).text);
 }
 
 const PltList plt_nmf_feature_list = {

@@ -50,7 +50,7 @@ plt_nmf_place_classes (const PltMatrix *w, double *places)
 }
 
 static PltPanel *
-add_class_panel (PltFigure *figure, const char *title, const PltAxisSpec *y)
+add_class_panel (PltFigure *figure, const char *title, const PltAxisSpec *y, bool hides_contexts)
 {
   char contexts[N_CLASSES][4]; /* "ACA" */
   const char *labels[N_CLASSES + 1] = { 0 };
@@ -63,14 +63,17 @@ add_class_panel (PltFigure *figure, const char *title, const PltAxisSpec *y)
       labels[index] = contexts[index];
     }
   return plt_figure_add_panel (
-      figure, title, &(PltAxisSpec){ .title = _ ("Context"), .labels = labels, .shared = true }, y);
+      figure, title,
+      &(PltAxisSpec){
+          .title = _ ("Context"), .labels = labels, .no_ticks = hides_contexts, .shared = true },
+      y);
 }
 
 PltPanel *
 plt_nmf_add_signature (PltFigure *figure, const char *title, const PltAxisSpec *y,
-                       const double *places, const double *values)
+                       const double *places, const double *values, bool hides_contexts)
 {
-  PltPanel *panel = add_class_panel (figure, title, y);
+  PltPanel *panel = add_class_panel (figure, title, y, hides_contexts);
   double in_order[N_CLASSES];
 
   for (size_t i = 0; i < N_CLASSES; i++)

@@ -11,4 +11,4 @@ bool plt_nmf_place_classes (const PltMatrix *w, double *places);
 
 /* Returns: (transfer none): a new panel with a bar for each of @values, at its @places. */
 PltPanel *plt_nmf_add_signature (PltFigure *figure, const char *title, const PltAxisSpec *y,
-                                 const double *places, const double *values);
+                                 const double *places, const double *values, bool hides_contexts);
