@@ -117,6 +117,33 @@ START_TEST (the_figures_tell_of_a_known_mixture)
   ck_assert_uint_eq (plt_selection_first (&selection, PLT_NMF_LIST_COMPONENTS), 1);
 }
 
+START_TEST (a_refit_opens_on_its_largest_component)
+{
+  g_autoptr (PltRun) run =
+      finish_nmf (plt_test_write ("x.csv", "gene,s,t\na,1,0\nb,10,20\nc,20,40\n"),
+                  PLT_LIST (QUICKLY, "fix-w", "true", "init-w",
+                            plt_test_write ("w.csv", "gene,P,Q\na,1,0\nb,0,1\nc,0,2\n")));
+  const PltSelection selection = plt_presenter_select (run);
+  g_autoptr (PltFigure) profile = draw (&selection, "profile");
+
+  ck_assert_str_eq (profile->title, "Profile of Q");
+}
+
+START_TEST (a_point_of_a_sample_is_named_when_clicked)
+{
+  g_autoptr (PltRun) run = run_planted (150, 6, "2");
+  PltSelection selection = plt_presenter_select (run);
+
+  plt_nmf_go_to (&selection, PLT_NMF_LIST_SAMPLES, 4);
+  click (&selection, "fit", (PltHit){ .series = "Features", .index = 77 });
+
+  g_autoptr (PltFigure) fit = draw (&selection, "fit");
+  ck_assert_uint_eq (selection.front, PLT_NMF_LIST_SAMPLES);
+  ck_assert_str_eq (series_of (fit, 2)->name, list (PLT_NMF_LIST_FEATURES)->name (&selection, 77));
+  ck_assert_double_eq (plt_sample (&series_of (fit, 2)->value, 0),
+                       plt_sample (&series_of (fit, 0)->value, 77));
+}
+
 START_TEST (a_sample_that_cannot_be_had_is_shown_as_fitted)
 {
   g_autoptr (PltRun) run = run_known ();
@@ -285,6 +312,8 @@ plt_test_register (void)
 {
   plt_test_add (the_lists_tell_of_a_known_mixture, 2);
   plt_test_add (the_figures_tell_of_a_known_mixture, 1);
+  plt_test_add (a_refit_opens_on_its_largest_component, 1);
+  plt_test_add (a_point_of_a_sample_is_named_when_clicked, 1);
   plt_test_add (a_sample_that_cannot_be_had_is_shown_as_fitted, 1);
   plt_test_add (a_picked_rank_gives_the_headline, 1);
   plt_test_add (a_column_of_ranks_has_even_decimals, 1);

@@ -314,6 +314,9 @@ describe_panel (GString *text, const PltPanel *panel)
         g_string_append_printf (
             text, _ ("%s ends at %s. "), series->name,
             plt_format_rounded (plt_series_end (series, series->n_points - 1), 4).text);
+      else if (series->look.shape == PLT_SHAPE_POINTS && series->name != NULL
+               && series->n_points == 1)
+        g_string_append_printf (text, _ ("%s is marked. "), series->name);
     }
 }
 

@@ -23,6 +23,7 @@ draw_each (const PltRun *run, size_t item, PltNmfForm form, const char *title, s
   PltFigure *figure = plt_nmf_figure_new (run, item, title, across);
   const size_t n_panels = plt_nmf_limit_panels (figure, chart.w, most);
 
+  chart.is_crowded = across > 1;
   for (size_t k = 0; k < n_panels; k++)
     {
       g_autofree double *weights = plt_nmf_copy_column (chart.w, k);

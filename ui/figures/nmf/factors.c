@@ -288,14 +288,16 @@ plt_nmf_follow_h (PltSelection *selection, const PltHit *hit)
   return plt_nmf_go_to (selection, PLT_NMF_LIST_COMPONENTS, (size_t) hit->y);
 }
 
-/* Stacks the shares of @components, or of the first ones if that is NULL, in each of @all. */
+/* Stacks the shares of @components, or of the first ones if that is NULL, in each of @all. Without
+ * @names_samples, the bars take the room of the names, which a reading still gives. */
 static PltPanel *
 add_shares (PltFigure *figure, const Lines *all, const char *const *names, const size_t *components,
-            size_t n_components)
+            size_t n_components, bool names_samples)
 {
   g_autofree double *shares = g_new (double, all->n);
   PltPanel *panel = plt_figure_add_panel (
-      figure, NULL, &(PltAxisSpec){ .title = _ ("Sample"), .labels = all->labels },
+      figure, NULL,
+      &(PltAxisSpec){ .title = _ ("Sample"), .labels = all->labels, .no_ticks = !names_samples },
       &(PltAxisSpec){ .title = _ ("Share"), .must_show = { 0, 1 }, .limits = { 0, 1 } });
 
   for (size_t i = 0; i < n_components; i++)
@@ -327,7 +329,8 @@ draw_all_shares (const PltRun *run, size_t item, size_t marked)
   g_auto (Lines) all = list_lines (h, false, MAX_UNGROUPED_BARS, true);
   g_autofree const char **names = plt_nmf_list_components (run, item);
   PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Each sample’s shares"), 1);
-  PltPanel *panel = add_shares (figure, &all, names, NULL, all.rank);
+  PltPanel *panel = add_shares (figure, &all, names, NULL, all.rank,
+                                marked == SIZE_MAX && all.n <= MAX_UNGROUPED_CELLS);
 
   for (size_t j = 0; j < all.n; j++)
     if (all.lines[j].index == marked)
@@ -366,7 +369,7 @@ plt_nmf_draw_presence (const PltSelection *selection)
   g_autofree const char **names = plt_nmf_list_components (selection->run, item);
   PltFigure *figure = plt_nmf_figure_new (selection->run, item, _ ("Share of each sample"), 1);
 
-  add_shares (figure, &all, names, picks->items, picks->n_items);
+  add_shares (figure, &all, names, picks->items, picks->n_items, all.n <= MAX_SAMPLES_IN_ORDER);
   if (all.n > MAX_SAMPLES_IN_ORDER)
     plt_figure_set_note (figure, _ ("Grouped by largest component."));
   return figure;

@@ -130,7 +130,7 @@ static void
 add_held_out (PltPanel *panel, const PltMatrix *ranks, int32_t colour)
 {
   g_autofree double *low = g_new (double, ranks->n_rows), *high = g_new (double, ranks->n_rows);
-  const char *name = _ ("Held-out error ± standard error");
+  const char *name = _ ("Mean divergence ± standard error");
 
   for (size_t i = 0; i < ranks->n_rows; i++)
     {
@@ -161,12 +161,12 @@ draw_ranks (const PltRun *run, double picked)
   const bool has_consensus = options.n_restarts > 1;
   g_autofree char *quantity = name_objective (run);
   PltFigure *figure = plt_figure_new (_ ("Choice of rank"), 1 + holds_out + has_consensus);
-  const PltAxisSpec held_out = { .title = _ ("Mean divergence, held out"),
+  const PltAxisSpec held_out = { .title = _ ("Held-out error"),
                                  .logarithmic = spans_decades (ranks, PLT_NMF_HELD_OUT) };
   const PltAxisSpec stability = { .title = _ ("Stability"),
                                   .must_show = { 0.95, 1 },
                                   .limits = { -1, 1 } };
-  const PltAxisSpec objective = { .title = quantity,
+  const PltAxisSpec objective = { .title = _ ("Best objective"),
                                   .logarithmic = spans_decades (ranks, PLT_NMF_OBJECTIVE) };
   PltPanel *panels[3];
   size_t n_panels = 0;
@@ -182,8 +182,7 @@ draw_ranks (const PltRun *run, double picked)
       add_stability (panels[n_panels++], ranks);
     }
   panels[n_panels] = add_rank_panel (figure, run, &objective);
-  add_by_rank (panels[n_panels++], ranks, PLT_NMF_OBJECTIVE,
-               (PltLineSpec){ .name = _ ("Best objective") });
+  add_by_rank (panels[n_panels++], ranks, PLT_NMF_OBJECTIVE, (PltLineSpec){ .name = quantity });
   for (size_t i = 0; i < n_panels; i++)
     plt_panel_add_rule (panels[i], PLT_AXIS_X, picked);
   return figure;

@@ -65,7 +65,8 @@ static const PltFigureSpec explored[] = {
   { .key = "fit",
     .label = N_ ("Observed and fitted"),
     .build_picked = plt_nmf_draw_fit,
-    .list = PLT_NMF_LIST_SAMPLES },
+    .list = PLT_NMF_LIST_SAMPLES,
+    .follow = plt_nmf_follow_fit },
   { .key = "mixture",
     .label = N_ ("Mixture"),
     .build_picked = plt_nmf_draw_mixture,
@@ -94,17 +95,48 @@ choose_front (const PltRun *run)
 }
 
 /* All the components of the picked rank, under the plot that judges it. */
-static PltBand
-band_components (const PltSelection *selection)
+static PltArrangement
+arrange_rank (const PltNmfChart *chart)
 {
-  g_auto (PltNmfChart) chart = plt_nmf_chart (selection->run, plt_nmf_picked_item (selection));
-  const size_t rank = chart.w != NULL ? chart.w->n_columns : SIZE_MAX;
+  const PltBand ranks = { { { "ranks", 1 } }, 1 };
 
-  if (chart.form == PLT_NMF_FORM_SIGNATURE && rank <= MAX_GRID_SIGNATURES)
-    return (PltBand){ { { "signature_grid", 1 } }, 1.5 };
-  if (chart.form == PLT_NMF_FORM_IMAGE && rank <= MAX_GRID_IMAGES)
-    return (PltBand){ { { "images", 1 } }, 1.2 };
-  return (PltBand){ { { "W", 1 }, { "shares", 1 } }, 1.4 };
+  if (chart->form == PLT_NMF_FORM_SIGNATURE && chart->w->n_columns <= MAX_GRID_SIGNATURES)
+    return (PltArrangement){ .bands = { ranks, { { { "signature_grid", 1 } }, 1.5 } } };
+  if (chart->form == PLT_NMF_FORM_IMAGE && chart->w->n_columns <= MAX_GRID_IMAGES)
+    return (PltArrangement){ .bands = { ranks, { { { "images", 1 } }, 1.2 } } };
+  return (PltArrangement){ .bands = { ranks, { { { "W", 1 }, { "shares", 1 } }, 1.4 } } };
+}
+
+/* Images are judged together, and their pixels' names say little. Other profiles need the whole
+ * height once there are several. */
+static PltArrangement
+arrange_component (const PltNmfChart *chart, size_t n_picked)
+{
+  if (chart->form == PLT_NMF_FORM_IMAGE)
+    return (PltArrangement){ .bands = { { { { "images", 1.3 }, { "presence", 1 } }, 1.8 },
+                                        { { { "profile", 1.3 }, { "features", 1 } }, 1 } },
+                             .in_columns = true };
+  if (n_picked > 1)
+    return (PltArrangement){ .bands = { { { { "profile", 1 } }, 1.5 },
+                                        { { { "presence", 1.3 }, { "features", 1 } }, 1 } },
+                             .in_columns = true };
+
+  const double width = chart->form == PLT_NMF_FORM_CLOUD ? 1.55 : 1.9; /* Genes have long names. */
+  return (PltArrangement){ .bands = { { { { "profile", 1.1 }, { "presence", 1 } }, width },
+                                      { { { "features", 1 } }, 1 } },
+                           .in_columns = true };
+}
+
+/* A cloud needs height, and the other forms need width. */
+static PltArrangement
+arrange_sample (const PltNmfChart *chart)
+{
+  if (chart->form == PLT_NMF_FORM_CLOUD)
+    return (PltArrangement){ .bands = { { { { "fit", 1 } }, 1.2 },
+                                        { { { "mixture", 1 }, { "shares", 1.2 } }, 1 } },
+                             .in_columns = true };
+  return (PltArrangement){ .bands = { { { { "fit", 1 } }, 1.35 },
+                                      { { { "mixture", 1 }, { "shares", 1.3 } }, 1 } } };
 }
 
 /* Under the objective goes the main plot of the list in front. */
@@ -123,18 +155,16 @@ arrange_going (const PltSelection *selection)
 static PltArrangement
 arrange (const PltSelection *selection)
 {
+  g_auto (PltNmfChart) chart = plt_nmf_chart (selection->run, plt_nmf_picked_item (selection));
+
   /* A fit that failed has only its curve to show. */
-  if (!plt_status_is_over (selection->run->record->status)
-      || plt_nmf_picked_result (selection, PLT_NMF_FACTOR_W) == NULL)
+  if (!plt_status_is_over (selection->run->record->status) || chart.w == NULL)
     return arrange_going (selection);
   if (selection->front == PLT_NMF_LIST_RANKS)
-    return (PltArrangement){ .bands = { { { { "ranks", 1 } }, 1 }, band_components (selection) } };
-  if (selection->front == PLT_NMF_LIST_SAMPLES)
-    return (PltArrangement){ .bands = { { { { "fit", 1 } }, 1.1 },
-                                        { { { "mixture", 1 }, { "shares", 1.7 } }, 1 } } };
-  return (PltArrangement){ .bands = { { { { "profile", 1.15 }, { "presence", 1 } }, 1.8 },
-                                      { { { "features", 1 } }, 1 } },
-                           .in_columns = true };
+    return arrange_rank (&chart);
+  return selection->front == PLT_NMF_LIST_SAMPLES
+             ? arrange_sample (&chart)
+             : arrange_component (&chart, selection->picks[PLT_NMF_LIST_COMPONENTS].n_items);
 }
 
 const PltPresenter plt_nmf_presenter = {

@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define MAX_STACKED_PANELS 3
+#define MAX_STACKED_PANELS 4
 
 static void
 add_bounds (PltPanel *panel, const PltSelection *selection, const PltNmfChart *chart, size_t k)
@@ -79,9 +79,8 @@ plt_nmf_draw_profile (const PltSelection *selection)
     return NULL;
 
   const size_t marked = plt_selection_first (selection, PLT_NMF_LIST_FEATURES);
-  const bool is_square = chart.form == PLT_NMF_FORM_IMAGE || chart.form == PLT_NMF_FORM_CLOUD;
-  const size_t across =
-      is_square ? (size_t) ceil (sqrt ((double) n)) : 1 + (n > MAX_STACKED_PANELS);
+  const size_t across = chart.form == PLT_NMF_FORM_IMAGE ? (size_t) ceil (sqrt ((double) n))
+                                                         : 1 + (n > MAX_STACKED_PANELS);
   g_autofree char *title =
       n > 1 ? g_strdup (_ ("Profiles"))
             : g_strdup_printf (_ ("Profile of %s"),
@@ -89,6 +88,7 @@ plt_nmf_draw_profile (const PltSelection *selection)
   PltFigure *figure = plt_nmf_figure_new (run, item, title, across);
   size_t n_light = 0;
 
+  chart.is_crowded = across > 1;
   for (const size_t *k = picks->items; k < picks->items + n; k++)
     {
       g_autofree double *weights = plt_nmf_copy_column (chart.w, *k);

@@ -53,7 +53,7 @@ closeness_to_chosen (const PltSelection *selection, size_t item)
 static const PltItemColumn headings[] = {
   { N_ ("Rank"), .is_number = true },
   { N_ ("Objective"), .is_number = true },
-  { N_ ("Relative error"), .is_number = true, .is_brief = true },
+  { N_ ("Error"), .is_number = true, .is_brief = true },
   { N_ ("Cophenetic"), .is_number = true },
   { N_ ("Held-out error"), .is_number = true },
   { N_ ("Note"), .is_brief = true },

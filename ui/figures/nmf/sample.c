@@ -19,6 +19,7 @@ typedef struct
   const double *observed; /* NULL if they cannot be had. */
   const double *fitted;
   size_t n;
+  size_t marked; /* The feature that a cloud names. */
 } Fit;
 
 static double *
@@ -107,6 +108,8 @@ add_cloud (PltFigure *figure, const Fit *fit)
                                                .y = { .values = fit->observed } });
   plt_panel_add_line (panel, &(PltLineSpec){ _ ("Perfect fit"), 2, diagonal, diagonal,
                                              PLT_COLOUR_NEUTRAL, .dashed = true });
+  plt_nmf_add_mark (panel, plt_matrix_label (fit->chart->w, fit->marked), fit->fitted[fit->marked],
+                    fit->observed[fit->marked]);
 }
 
 static void
@@ -166,7 +169,8 @@ plt_nmf_draw_fit (const PltSelection *selection)
   g_autoptr (GError) lack = NULL;
   g_autofree double *observed = plt_nmf_find_observed (selection->run, h->n_rows, sample, &lack);
   g_autofree double *fitted = multiply (chart.w, h, sample);
-  const Fit fit = { &chart, observed, fitted, chart.w->n_rows };
+  const Fit fit = { &chart, observed, fitted, chart.w->n_rows,
+                    plt_selection_first (selection, PLT_NMF_LIST_FEATURES) };
   g_autofree char *title = g_strdup_printf (
       observed != NULL ? _ ("%s: observed and fitted") : _ ("%s: fitted"), h->column_names[sample]);
   g_autofree char *note = observed != NULL ? describe_agreement (&fit) : g_strdup (lack->message);
@@ -182,6 +186,14 @@ plt_nmf_draw_fit (const PltSelection *selection)
     add_overlaid (figure, &fit);
   plt_figure_set_note (figure, note);
   return figure;
+}
+
+/* The points of a cloud have no axis to name them. */
+bool
+plt_nmf_follow_fit (PltSelection *selection, const PltHit *hit)
+{
+  return g_strcmp0 (hit->series, _ ("Features")) == 0
+         && plt_nmf_go_to (selection, PLT_NMF_LIST_FEATURES, hit->index);
 }
 
 /* Returns: (transfer full): the components that get a bar, as size_t, the largest first. */
@@ -237,7 +249,7 @@ plt_nmf_draw_mixture (const PltSelection *selection)
   for (size_t i = 0; i < order->len; i++)
     names[i] = plt_nmf_component_name (selection->run, item, g_array_index (order, size_t, i));
 
-  PltFigure *figure = plt_nmf_figure_new (selection->run, item, title, 1);
+  PltFigure *figure = plt_figure_new (title, 1);
   PltPanel *panel = plt_figure_add_panel (
       figure, NULL, &(PltAxisSpec){ .title = _ ("Amount"), .limits = { 0, G_MAXDOUBLE } },
       &(PltAxisSpec){ .labels = names, .downwards = true });

@@ -5,6 +5,7 @@
 
 /* Its observed values against the fitted ones. It may read the run's input again. */
 PltFigure *plt_nmf_draw_fit (const PltSelection *selection);
+bool plt_nmf_follow_fit (PltSelection *selection, const PltHit *hit);
 
 /* How much it has of each component. */
 PltFigure *plt_nmf_draw_mixture (const PltSelection *selection);
