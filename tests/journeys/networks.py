@@ -22,13 +22,13 @@ def test_a_run_goes_further(user):
 def test_a_network_generates_for_longer(user):
     start_training(user, iterations=500)
     user.wait_for_status("Finished")
-    user.press("alt+2")
     user.screenshot("mtrnn-results")
     user.push("Use Result")
     user.find("label", "^A run in the history$")
     user.screenshot("generate-form")
     user.start()
     user.wait_for_status("Finished")
+    user.click(user.find("label", "^More$"))
     user.fill("Steps", 75)
     user.wait_for(lambda: user.stored_runs()[0]["parameters"]["steps"] == 75, "75 steps")
     user.wait_for_status("Finished")
@@ -37,13 +37,13 @@ def test_a_network_generates_for_longer(user):
     assert len(read_csv(user.export_results() / "generated.csv")) == 2 * 75
     assert [run["kind"] for run in user.stored_runs()] == ["generate", "mtrnn"]
 
-    user.click(user.find("label", "^waves"))
+    user.open_run("^waves")
     user.press("Delete")
     user.find("label", "Run 2 was made from a deleted run")
     user.screenshot("deleted-source")
 
 
-def test_frames_follow_the_slider(user):
+def test_frames_follow_the_playhead(user):
     user.launch()
     user.click(user.find("label", "More Examples"))
     user.open_example("Synthetic arm")
@@ -52,10 +52,9 @@ def test_frames_follow_the_slider(user):
     user.fill("Autoencoder iterations", 20)
     user.start()
     user.wait_for_status("Finished")
-    user.press("alt+2")
-    slider = user.find("slider", "Step")
-    user.tab_to(slider)
+    user.find("image", "^Step 0 of")
+    user.tab_to(user.find("slider", "^Playhead$"))
     user.press(*["Right"] * 6)
-    user.find("image", "Step 6 of")
+    user.find("image", "^Step 6 of")
     user.screenshot("frames")
-    assert "Step 6" in pdf_text(user.export_plot("frames.pdf"))
+    assert "Step 6" in pdf_text(user.export_plot("frames.pdf", "Frame"))

@@ -92,6 +92,14 @@ on_slid (PltScrubber *self)
                             (size_t) lround (gtk_range_get_value (self->slider)));
 }
 
+/* Steps count from 0, as on the axes. */
+static char *
+word_step (size_t step, size_t n_steps)
+{
+  return g_strdup_printf (_ ("Step %s of %s"), plt_format_count (step).text,
+                          plt_format_count (n_steps - 1).text);
+}
+
 static void
 follow_exploration (PltScrubber *self)
 {
@@ -101,8 +109,8 @@ follow_exploration (PltScrubber *self)
   if (n_steps <= 1)
     return;
 
-  g_autofree char *text = g_strdup_printf (_ ("Step %s"), plt_format_count (get_step (self)).text);
-  g_autofree char *longest = g_strdup_printf (_ ("Step %s"), plt_format_count (n_steps).text);
+  g_autofree char *text = word_step (get_step (self), n_steps);
+  g_autofree char *longest = word_step (n_steps - 1, n_steps);
   gtk_label_set_text (self->label, text);
   gtk_label_set_width_chars (self->label, (int) g_utf8_strlen (longest, -1));
   g_signal_handlers_block_by_func (self->slider, on_slid, self);

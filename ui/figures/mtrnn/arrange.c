@@ -57,6 +57,6 @@ plt_network_arrange (const PltSelection *selection)
                                         { { { "over_time", 1 } }, 1.4 },
                                         { { { "units", 1.5 }, frame }, 0.85 } },
                              .in_columns = true };
-  return (PltArrangement){ .bands = { { { { "path", 1 }, { "over_time", 1.2 } }, 1.6 },
+  return (PltArrangement){ .bands = { { { { "path", 1 }, { "over_time", 1.2 } }, 1.45 },
                                       { { overview, { "units", 1.2 }, frame }, 1 } } };
 }

@@ -35,7 +35,10 @@ mark_best (PltPanel *panel, const PltRecord *record)
                              .y.first = plt_record_metric (record, "validation_loss"),
                              .colour = 2 };
 
-  if (!isnan (best.x.first))
+  /* The last network needs no mark. Until the end, only patience may go back to an earlier one. */
+  if (best.x.first < plt_record_metric (record, "iterations")
+      && (record->status == PLT_STATUS_FINISHED
+          || plt_mtrnn_options (record->params).patience >= 0))
     plt_panel_add_points (panel, &best);
 }
 
