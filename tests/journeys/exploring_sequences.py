@@ -49,7 +49,7 @@ def test_a_late_sequence_and_a_third_channel_are_scrubbed(user):
     shown = {"Target": [], "Closed loop": []}
     for row in rows:
         if row["panel"] == "grip / Step":
-            shown[row["series"]].append(float(row["y"]))
+            shown[row["series"].removesuffix(": cup_7")].append(float(row["y"]))
     assert shown["Target"] == [grip("cup_7", step) for step in range(N_STEPS)]
     stored = read_csv(user.export_results() / "closed_loop.csv")
     assert shown["Closed loop"] == [float(r["grip"]) for r in stored if r["sequence"] == "cup_7"]

@@ -31,6 +31,7 @@ def test_a_network_generates_for_longer(user):
     user.click(user.find("label", "^More$"))
     user.fill("Steps", 75)
     user.wait_for(lambda: user.stored_runs()[0]["parameters"]["steps"] == 75, "75 steps")
+    user.press("Escape")
     user.wait_for_status("Finished")
     user.find("image", "Output|Closed loop")
     user.screenshot("generate")
