@@ -46,17 +46,20 @@ plt_network_arrange (const PltSelection *selection)
   const PltRun *run = selection->run;
   const bool is_training = plt_recall_of (run).is_training;
   const PltPane overview = { is_training ? loss_key (run) : "context", 1 };
-  const PltPane frame = { plt_picked_has_frames (selection) ? "frame" : NULL, 1 };
+  const PltPane frame = { "frame", 1 }, units = { "units", 1 };
+  const bool has_frames = plt_picked_has_frames (selection);
 
   if (is_training && !plt_status_is_over (run->record->status))
     return (PltArrangement){ .bands = { { { overview }, 1.2 },
                                         { { { "path", 1 }, { "over_time", 1.3 } }, 1 } },
                              .in_columns = true };
+
+  /* No more than two plots abreast, or a laptop's window would have to stack them. */
   if (selection->picks[PLT_CHANNEL_LIST].n_items > MOST_CHANNELS_IN_ROW)
-    return (PltArrangement){ .bands = { { { { "path", 1.5 }, overview }, 1 },
-                                        { { { "over_time", 1 } }, 1.4 },
-                                        { { { "units", 1.5 }, frame }, 0.85 } },
+    return (PltArrangement){ .bands = { { { { "path", 1.45 }, has_frames ? frame : units }, 1 },
+                                        { { { "over_time", 1 } }, 1.2 } },
                              .in_columns = true };
-  return (PltArrangement){ .bands = { { { { "path", 1 }, { "over_time", 1.2 } }, 1.45 },
-                                      { { overview, { "units", 1.2 }, frame }, 1 } } };
+  return (
+      PltArrangement){ .bands = { { { { "path", 1 }, { "over_time", 1.2 } }, 1.45 },
+                                  { { has_frames ? frame : overview, { "units", 1.2 } }, 1 } } };
 }
