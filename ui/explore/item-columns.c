@@ -6,7 +6,6 @@
 #include <glib/gi18n.h>
 
 #define NARROWEST_NAME_CHARS 6
-#define NARROWEST_TEXT_CHARS 7
 #define WIDEST_TEXT_CHARS 32
 #define LIST_KEY "list"
 #define COLUMN_KEY "column"
@@ -118,9 +117,8 @@ set_up_cell (GObject *factory, GtkListItem *cell, PltItemList *list)
     gtk_label_set_xalign (GTK_LABEL (label), 1);
   else if (!is_number)
     {
-      g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars",
-                    column == 0 ? NARROWEST_NAME_CHARS : NARROWEST_TEXT_CHARS, "max-width-chars",
-                    WIDEST_TEXT_CHARS, "has-tooltip", TRUE, NULL);
+      g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", NARROWEST_NAME_CHARS,
+                    "max-width-chars", WIDEST_TEXT_CHARS, "has-tooltip", TRUE, NULL);
       g_signal_connect (label, "query-tooltip", G_CALLBACK (show_whole_text), NULL);
     }
   gtk_list_item_set_child (cell, column == 0 ? name_cell_new (cell, spec, label) : label);

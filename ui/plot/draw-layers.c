@@ -28,10 +28,12 @@ is_plain_line (const PltSeries *series, bool faint)
          && !series->diverged;
 }
 
-/* Takes the faint lines, or the others, out of @waiting and draws them, if they are dense. */
+/* Takes the faint lines, or the others, out of @waiting and draws them, if they are dense. Lines
+ * in named rows crowd only those of their own row. */
 static void
 draw_if_dense (PltCanvas *canvas, const PltFrame *frame, GPtrArray *waiting, bool faint)
 {
+  const GPtrArray *rows = frame->panel->axes[PLT_AXIS_Y].labels;
   GQueue dense = G_QUEUE_INIT;
   size_t n_lines = 0, n_samples = 0;
 
@@ -41,7 +43,7 @@ draw_if_dense (PltCanvas *canvas, const PltFrame *frame, GPtrArray *waiting, boo
         n_lines++;
         n_samples += ((const PltSeries *) waiting->pdata[i])->n_points;
       }
-  if (n_lines < DENSE_LINES || n_samples < DENSE_SAMPLES)
+  if (n_lines < DENSE_LINES * (rows != NULL ? MAX (rows->len, 1) : 1) || n_samples < DENSE_SAMPLES)
     return;
   for (size_t i = 0; i < waiting->len; i++)
     if (waiting->pdata[i] != NULL && is_plain_line (waiting->pdata[i], faint))

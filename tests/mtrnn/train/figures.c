@@ -339,13 +339,16 @@ area_of (const PltSelection *selection, const char *key, bool of_others)
   return largest / all_bands;
 }
 
-START_TEST (the_loss_is_largest_while_it_falls_and_stays_in_sight)
+START_TEST (the_loss_is_largest_while_it_falls_and_then_gives_way)
 {
   g_autoptr (PltRun) run = train_tasks (6, "1");
   PltSelection selection = plt_presenter_select (run);
 
   selection.picks[PLT_CHANNEL_LIST] = (PltPicks){ _i == 0 ? 2 : 6, { 0, 1, 2, 3, 4, 5 } };
-  ck_assert_double_gt (area_of (&selection, "loss", false), 0.1);
+  if (_i == 0)
+    ck_assert_double_gt (area_of (&selection, "loss", false), 0.1);
+  else
+    ck_assert_double_gt (area_of (&selection, "over_time", false), 0.5);
   ck_assert_double_lt (area_of (&selection, "loss", false), area_of (&selection, "loss", true));
   run->record->status = PLT_STATUS_RUNNING;
   ck_assert_double_gt (area_of (&selection, "loss", false), area_of (&selection, "loss", true));
@@ -399,7 +402,7 @@ plt_test_register (void)
   plt_test_add (a_click_on_a_path_picks_its_sequence_and_step, 1);
   plt_test_add (the_playhead_meets_the_activity_that_produced_its_step, 1);
   plt_test_add (a_channels_error_is_of_the_trained_sequences_in_its_range, 1);
-  plt_test_add (the_loss_is_largest_while_it_falls_and_stays_in_sight, 2);
+  plt_test_add (the_loss_is_largest_while_it_falls_and_then_gives_way, 2);
   plt_test_add (a_blend_has_every_plot_without_targets, 1);
   plt_test_add (a_run_that_has_nothing_has_no_plots, 2);
 }

@@ -70,7 +70,7 @@ enum
 {
   COLUMN_NAME,
   COLUMN_TASK,
-  COLUMN_USE,
+  COLUMN_HELD_OUT,
   COLUMN_STEPS,
   COLUMN_ERROR, /* Of a trained sequence's closed loop, or of a held-out one's forecast. */
   COLUMN_BASELINE,
@@ -80,7 +80,7 @@ enum
 static const PltItemColumn columns[] = {
   { .heading = N_ ("Sequence") },
   { .heading = N_ ("Task") },
-  { .heading = N_ ("Use"), .is_brief = true },
+  { .heading = N_ ("Held out"), .is_brief = true },
   { .heading = N_ ("Steps"), .is_number = true },
   { .heading = N_ ("Error (%)"), .is_number = true, .is_brief = true },
   { .heading = N_ ("Baseline (%)"), .is_number = true },
@@ -98,7 +98,7 @@ fills_column (const PltSelection *selection, size_t column)
     return plt_sequence_list_has_tasks (selection);
   if (column == COLUMN_BASELINE)
     return recall.forecasts != NULL;
-  if (column != COLUMN_USE && column != COLUMN_RECONSTRUCTION)
+  if (column != COLUMN_HELD_OUT && column != COLUMN_RECONSTRUCTION)
     return true;
   for (size_t item = 0; recall.sequences != NULL && item < recall.sequences->n_rows; item++)
     has_held_out |= plt_recall_is_held_out (&recall, item);
@@ -146,8 +146,8 @@ sequence_cell (const PltSelection *selection, size_t item, size_t column)
       return g_strdup (plt_matrix_label (recall.sequences, item));
     case COLUMN_TASK:
       return plt_task_of (recall.sequences, item);
-    case COLUMN_USE:
-      return g_strdup (plt_recall_is_held_out (&recall, item) ? _ ("Held out") : _ ("Trained"));
+    case COLUMN_HELD_OUT:
+      return g_strdup (plt_recall_is_held_out (&recall, item) ? _ ("Yes") : "");
     case COLUMN_STEPS:
       return g_strdup (plt_format_whole (sequence_value (selection, item, column)).text);
     default:
