@@ -1,5 +1,6 @@
 /* plateau-bench-window SCENE SIZE: plays one scene in the real window, and prints its times in
  * milliseconds as JSON, for window.py. */
+#include "cards/figure-card.h"
 #include "history/run-table.h"
 #include "journeys/driver.h"
 #include "store/history.h"
@@ -12,6 +13,7 @@
 #define READING_SECONDS 0.5
 #define WATCHED_SECONDS 2
 #define WIDE_TABLE_ROWS 100
+#define HOGS_A_CORE 4
 
 static void
 print_time (const char *key, double milliseconds)
@@ -136,6 +138,58 @@ play_training (const char *size)
   PltRunEntry *entry = plt_drive_start (window);
   plt_drive_until (plt_run_entry_is_over (entry));
   print_time ("computing", plt_run_entry_get_record (entry)->compute_seconds * 1000);
+  plt_drive_quit (window);
+}
+
+typedef struct
+{
+  int64_t first_us, last_us, longest_gap_us;
+} Paintings;
+
+static gboolean
+note_painting (GSignalInvocationHint *hint, guint n_values, const GValue *values, void *data)
+{
+  PltFigureCard *card = g_value_get_object (values);
+  Paintings *paintings = data;
+  const int64_t now_us = g_get_monotonic_time ();
+
+  if (!gtk_widget_get_mapped (GTK_WIDGET (card))
+      || !g_str_equal (plt_figure_card_get_spec (card)->key, "loss"))
+    return TRUE;
+  if (paintings->first_us == 0)
+    paintings->first_us = paintings->last_us = now_us;
+  paintings->longest_gap_us = MAX (paintings->longest_gap_us, now_us - paintings->last_us);
+  paintings->last_us = now_us;
+  return TRUE;
+}
+
+/* Trains for @size seconds, among programs that want every core several times over. */
+static void
+play_busy_machine (const char *size)
+{
+  PltWindow *window = plt_drive_launch ();
+  g_autoptr (GPtrArray) hogs = g_ptr_array_new_with_free_func (g_object_unref);
+  Paintings paintings = { 0 };
+
+  open_example (window, "mtrnn", "100000000");
+  plt_drive_for (READING_SECONDS);
+  while (hogs->len < HOGS_A_CORE * g_get_num_processors ())
+    g_ptr_array_add (hogs, g_subprocess_new (G_SUBPROCESS_FLAGS_NONE, NULL, "timeout", "60",
+                                             "sha256sum", "/dev/zero", NULL));
+  g_type_class_ref (PLT_TYPE_FIGURE_CARD);
+  g_signal_add_emission_hook (g_signal_lookup ("built", PLT_TYPE_FIGURE_CARD), 0, note_painting,
+                              &paintings, NULL);
+
+  const int64_t start_us = g_get_monotonic_time ();
+  plt_drive_start (window);
+  plt_drive_until (paintings.first_us != 0);
+  plt_drive_for (g_ascii_strtod (size, NULL));
+  print_time ("appearing", (double) (paintings.first_us - start_us) / 1000);
+  print_time ("moving",
+              (double) MAX (paintings.longest_gap_us, g_get_monotonic_time () - paintings.last_us)
+                  / 1000);
+  for (guint i = 0; i < hogs->len; i++)
+    g_subprocess_send_signal (hogs->pdata[i], SIGTERM);
   plt_drive_quit (window);
 }
 
@@ -282,6 +336,49 @@ play_wide_table (const char *size)
   plt_drive_quit (window);
 }
 
+static void
+settle_variables (PltWindow *window, const char *step)
+{
+  plt_drive_for (READING_SECONDS);
+  plt_drive_until_calm (window);
+  print_stall ("many variables", step);
+}
+
+static void
+play_many_variables (const char *size)
+{
+  g_autofree char *path = write_wide_table (g_ascii_strtoll (size, NULL, 10));
+  g_autoptr (PltParams) params = plt_params_new (plt_kind_find ("mcmc"));
+  PltWindow *window = plt_drive_launch ();
+
+  plt_window_show_form (window, params, (const char *const[]){ path, NULL });
+
+  PltRunEntry *entry = plt_drive_start (window);
+  plt_drive_take_longest_stall_ms ();
+  plt_drive_until (plt_run_entry_is_over (entry));
+  settle_variables (window, "listing");
+  plt_drive_action (window, "search");
+
+  GtkEditable *search = GTK_EDITABLE (gtk_root_get_focus (GTK_ROOT (window)));
+  GtkColumnView *view =
+      GTK_COLUMN_VIEW (find_widget (GTK_WIDGET (window->run_page), GTK_TYPE_COLUMN_VIEW));
+  gtk_editable_set_text (search, "cell_49");
+  settle_variables (window, "searching");
+  gtk_selection_model_select_range (gtk_column_view_get_model (view), 0, 3, TRUE);
+  settle_variables (window, "picking three");
+  gtk_editable_set_text (search, "");
+  settle_variables (window, "ending the search");
+  for (guint i = 0; i < 2; i++)
+    {
+      g_autoptr (GtkColumnViewColumn) column =
+          g_list_model_get_item (gtk_column_view_get_columns (view), i);
+
+      gtk_column_view_sort_by_column (view, column, GTK_SORT_DESCENDING);
+      settle_variables (window, i == 0 ? "sorting by name" : "sorting by number");
+    }
+  plt_drive_quit (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -297,6 +394,8 @@ main (int argc, char **argv)
     { "copy-run", copy_run },
     { "history", play_history },
     { "wide-table", play_wide_table },
+    { "busy-machine", play_busy_machine },
+    { "many-variables", play_many_variables },
     { "comparison", play_comparison },
   };
 

@@ -71,6 +71,11 @@ class Window:
         ratio = statistics.median(watched) / statistics.median(unwatched)
         return make_row("W4", ratio, 1.05, "x", "The MTRNN example with live plots, over without")
 
+    def busy_machine(self):
+        times = self.play("busy-machine", 1 if self.options.toy else 10)
+        yield make_row("W6", times["appearing"], 2000, "ms", "On a busy machine, from Start to the loss")
+        yield make_row("W7", times["moving"], 1000, "ms", "The longest that it then stands still")
+
     def comparison(self):
         n_seeds = 2 if self.options.toy else 20
         sweep = [f"--sweep=seed={','.join(map(str, range(1, n_seeds + 1)))}"]
@@ -83,6 +88,7 @@ class Window:
         self.play("tour")
         self.comparison()
         self.play("wide-table", self.size(50_000))
+        self.play("many-variables", self.size(50_000))
         for key, time in self.stalls.items():
             yield make_row("W5", time, 50, "ms", f"The main loop's longest {key}")
 
@@ -91,5 +97,5 @@ def measure(options):
     with tempfile.TemporaryDirectory() as folder:
         window = Window(options, Path(folder))
         rows = [window.first_draw(), window.history(), window.stop(), window.training()]
-        rows += window.longest_stalls()
+        rows += [*window.longest_stalls(), *window.busy_machine()]
     return Table("The window", COLUMNS, rows, {})

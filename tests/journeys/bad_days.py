@@ -190,5 +190,5 @@ def test_a_history_is_imported_once(user):
         user.return_from("^Import History$")
         user.find("label", outcome)
     user.click(user.find("label", "^From afar$"))
-    user.find("image", "Objective")
+    user.find("image", "^Profile")
     assert len(user.stored_runs()) == 1

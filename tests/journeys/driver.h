@@ -19,7 +19,7 @@ void plt_drive_until_drawn (PltWindow *window);
 /* Until no figure in sight is waiting to be built or drawn. */
 void plt_drive_until_calm (PltWindow *window);
 
-/* Waits until the action, such as "show-page::results", is enabled, and activates it. */
+/* Waits until the action, such as "show-page::figures", is enabled, and activates it. */
 void plt_drive_action (PltWindow *window, const char *detailed_name);
 
 /* Starts what the form holds. Returns: (transfer none): the run. */

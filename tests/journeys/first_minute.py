@@ -16,10 +16,13 @@ def test_an_example_ends_as_a_pdf(user):
     user.screenshot("form")
     user.start()
     user.wait_for_status("Finished")
-    user.find("image", "Objective")
-    user.screenshot("nmf-overview")
+    user.find("image", "^Profile")
+    user.screenshot("nmf-explore")
 
-    text = pdf_text(user.export_plot("objective.pdf"))
+    user.press("alt+2")
+    user.find("image", r"\bW\b")
+    user.screenshot("nmf-figures")
+    text = pdf_text(user.export_plot("objective.pdf", "Objective"))
     assert all(words in text for words in ("Iteration", "divergence", "Best restart")), text
     curve = [float(row["objective"]) for row in read_csv(user.export_results() / "objective.csv")]
     assert curve[-1] < curve[0] / 2
@@ -30,9 +33,6 @@ def test_an_example_ends_as_a_pdf(user):
     user.wait_for((user.home / "report.pdf").exists, "the report")
     assert "Faces" in pdf_text(user.home / "report.pdf")
 
-    user.press("alt+2")
-    user.find("image", r"\bW\b")
-    user.screenshot("nmf-results")
     user.press("alt+3")
     user.find("label", "^plateau-cli nmf .*faces.csv")
     user.screenshot("details")
@@ -43,7 +43,7 @@ def test_stop_keeps_the_curve_for_the_next_launch(user):
     user.open_example("Train an MTRNN")
     user.fill("Iterations", ENDLESS)
     user.start()
-    user.wait_for_status(rf"Running · iteration \d+ of {ENDLESS} · about .* left")
+    user.wait_for_status(rf"Running · iteration [\d,]+ of {ENDLESS:,} · about .* left")
     first_loss = user.metric("Loss")
     user.wait_for(lambda: user.metric("Loss") < first_loss, "the loss to fall")
     plot = user.find("image", "Loss")
@@ -84,9 +84,9 @@ def test_a_second_run_waits_its_turn(user):
     user.wait_for_status("Finished")
     user.find("label", "^Not converged")
     user.find("image", "Trace")
-    user.screenshot("mcmc-overview")
+    user.screenshot("mcmc-explore")
     user.press("alt+2")
-    user.screenshot("mcmc-results")
+    user.screenshot("mcmc-figures")
 
 
 def test_the_command_line_fills_the_form(user):

@@ -14,6 +14,7 @@ journeys = [
   'first_minute', 'data_page', 'workbench', 'exploring', 'networks', 'sampler', 'bad_days',
   'exploring_sequences',
   'controls', 'exploring_factors', 'experiments', 'long_day', 'real_data',
+  'views',
 ]
 foreach name : journeys
   test(name.replace('_', '-'), journey_python,

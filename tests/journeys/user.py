@@ -14,6 +14,7 @@ from screen import xdotool
 
 SHARED = Path(os.environ.get("PLATEAU_SHARED", Path(__file__).parents[3] / "shared"))
 MOST_TAB_STOPS = 100
+PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",")
 SETTINGS = """[Settings]
 gtk-font-name=Cantarell 11
 gtk-enable-animations=false
@@ -157,9 +158,10 @@ class User:
         return self.wait_for(look, "a table")
 
     def metric(self, label):
-        """Returns the number under a label on the overview."""
-        value = self.find("label", f"^{label}$").parent.children[1]
-        return float(value.name.replace("−", "-").split()[0])
+        """Returns the number under a label in a run's heading."""
+        heading = self.find("push button", "(Add|Remove) Star").parent
+        tiles = self.wait_for(lambda: heading.search("label", f"^{label}$"), f"the {label}")
+        return float(tiles[0].parent.children[1].name.split()[0].replace("×10", "e").translate(PLAIN))
 
     def screenshot(self, name):
         if folder := os.environ.get("PLATEAU_SCREENSHOTS"):

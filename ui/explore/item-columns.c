@@ -65,7 +65,7 @@ on_check_pressed (GtkListItem *cell, int n_presses, double x, double y, GtkGestu
 static GtkWidget *
 check_new (GtkListItem *cell)
 {
-  GtkWidget *check = g_object_new (GTK_TYPE_CHECK_BUTTON, "focusable", FALSE, "accessible-role",
+  GtkWidget *check = g_object_new (GTK_TYPE_CHECK_BUTTON, "can-focus", FALSE, "accessible-role",
                                    GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
   GtkGesture *click = gtk_gesture_click_new ();
 
@@ -161,7 +161,7 @@ plt_item_columns_append (GtkColumnView *view, PltItemList *list, size_t index)
   g_signal_connect (factory, "bind", G_CALLBACK (bind_cell), NULL);
 
   GtkColumnViewColumn *column =
-      plt_append_column (view, _ (spec->columns[index].heading), factory, is_number && index > 0);
+      plt_columns_append (view, _ (spec->columns[index].heading), factory, is_number && index > 0);
   g_object_set_data (G_OBJECT (column), COLUMN_KEY, GSIZE_TO_POINTER (index));
   gtk_column_view_column_set_expand (column, index == 0);
   if (!is_number || spec->value != NULL)

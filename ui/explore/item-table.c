@@ -224,7 +224,7 @@ name_parts (PltItemTable *self, const PltList *spec)
   g_autofree char *search = g_strdup_printf (_ ("Search %s"), title);
   g_autofree char *rename = g_strdup_printf (_ ("Rename %s"), _ (spec->label));
 
-  g_object_set (self->search, "placeholder-text", search, NULL);
+  g_object_set (self->search, "placeholder-text", spec->is_pane ? search : _ ("Search"), NULL);
   plt_set_accessible_label (self->search, search);
   plt_set_accessible_label (self->view, _ (spec->title));
   plt_label_icon_button (self->rename, rename);
@@ -289,5 +289,6 @@ static void
 plt_item_table_init (PltItemTable *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  plt_make_one_tab_stop (plt_columns_get_rows (self->view));
   g_signal_connect_after (self, "map", G_CALLBACK (scroll_if_owed), NULL);
 }

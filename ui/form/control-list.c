@@ -262,6 +262,7 @@ plt_control_list_init (PltControlList *self)
                 TRUE, "single-line-mode", TRUE, NULL);
   self->button = g_object_new (GTK_TYPE_MENU_BUTTON, "child", self->summary, "always-show-arrow",
                                TRUE, "hexpand", TRUE, "visible", FALSE, NULL);
+  gtk_widget_set_halign (gtk_widget_get_parent (GTK_WIDGET (self->summary)), GTK_ALIGN_FILL);
   gtk_menu_button_set_create_popup_func (self->button, make_picker, self, NULL);
   gtk_box_append (GTK_BOX (self), self->checks);
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->button));

@@ -185,7 +185,7 @@ set_up_check (GtkListItemFactory *factory, GtkListItem *cell)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
   GtkWidget *check =
-      g_object_new (GTK_TYPE_CHECK_BUTTON, "focusable", FALSE, "can-target", FALSE, NULL);
+      g_object_new (GTK_TYPE_CHECK_BUTTON, "can-focus", FALSE, "can-target", FALSE, NULL);
   GtkGesture *click = gtk_gesture_click_new ();
 
   g_object_bind_property (cell, "selected", check, "active", G_BINDING_SYNC_CREATE);

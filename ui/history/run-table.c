@@ -167,7 +167,7 @@ add_column (PltRunTable *self, guint index)
   g_signal_connect_swapped (factory, "unbind", G_CALLBACK (unbind_cell), place);
 
   GtkColumnViewColumn *added =
-      plt_append_column (self->view, heading, factory, column->number != NULL);
+      plt_columns_append (self->view, heading, factory, column->number != NULL);
   g_object_set_data (G_OBJECT (added), "place", place);
   plt_columns_let_last_sort (self->view, compare_entries, place);
   gtk_column_view_column_set_expand (added, index > 0);
@@ -175,8 +175,6 @@ add_column (PltRunTable *self, guint index)
 
   GtkWidget *box = gtk_widget_get_first_child (plt_columns_get_last_heading (self->view));
   gtk_widget_set_valign (box, GTK_ALIGN_END);
-  if (column->number != NULL && GTK_IS_LABEL (gtk_widget_get_last_child (box)))
-    gtk_label_set_justify (GTK_LABEL (gtk_widget_get_last_child (box)), GTK_JUSTIFY_RIGHT);
 }
 
 static void
@@ -377,7 +375,7 @@ plt_run_table_new (GtkListItemFactory *checks, GtkWidget *check_all, bool is_mul
       is_multiple ? GTK_SELECTION_MODEL (gtk_multi_selection_new (G_LIST_MODEL (slice)))
                   : GTK_SELECTION_MODEL (gtk_no_selection_new (G_LIST_MODEL (slice)));
 
-  gtk_column_view_column_set_expand (plt_append_column (self->view, "", checks, false), FALSE);
+  gtk_column_view_column_set_expand (plt_columns_append (self->view, "", checks, false), FALSE);
   gtk_widget_set_valign (check_all, GTK_ALIGN_END);
   gtk_box_prepend (GTK_BOX (gtk_widget_get_first_child (plt_columns_get_last_heading (self->view))),
                    check_all);
@@ -419,6 +417,7 @@ plt_run_table_init (PltRunTable *self)
   self->sorted =
       gtk_sort_list_model_new (NULL, g_object_ref (gtk_column_view_get_sorter (self->view)));
   plt_connect (self->view, "activate", on_activated, self);
+  plt_make_one_tab_stop (plt_columns_get_rows (self->view));
   plt_capture_keys (plt_columns_get_rows (self->view), "space", toggle_row, NULL);
   adw_bin_set_child (ADW_BIN (self),
                      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL));

@@ -2,6 +2,7 @@
 
 #include "history/run-row.h"
 #include "history/sweep-row.h"
+#include "widgets/columns.h"
 #include "widgets/gradual-list.h"
 #include "widgets/widgets.h"
 
@@ -195,6 +196,7 @@ static void
 plt_sidebar_init (PltSidebar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  plt_make_one_tab_stop (GTK_WIDGET (self->list));
 
   /* The list would take these keys for itself. */
   GtkEventController *keys = gtk_shortcut_controller_new ();

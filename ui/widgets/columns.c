@@ -13,6 +13,25 @@ plt_columns_get_last_heading (GtkColumnView *view)
   return gtk_widget_get_last_child (gtk_widget_get_first_child (GTK_WIDGET (view)));
 }
 
+GtkColumnViewColumn *
+plt_columns_append (GtkColumnView *view, const char *heading, GtkListItemFactory *factory,
+                    bool is_number)
+{
+  g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (heading, factory);
+
+  gtk_column_view_column_set_expand (column, TRUE);
+  gtk_column_view_append_column (view, column);
+  if (!is_number)
+    return column;
+
+  /* The room for the arrow of sorting goes before the text, which then ends where the numbers do. */
+  GtkWidget *box = gtk_widget_get_first_child (plt_columns_get_last_heading (view));
+  gtk_widget_set_halign (box, GTK_ALIGN_END);
+  g_object_set (gtk_widget_get_first_child (box), "justify", GTK_JUSTIFY_RIGHT, NULL);
+  gtk_box_reorder_child_after (GTK_BOX (box), gtk_widget_get_last_child (box), NULL);
+  return column;
+}
+
 GtkWidget *
 plt_columns_get_rows (GtkColumnView *view)
 {
@@ -66,6 +85,27 @@ plt_capture_keys (GtkWidget *widget, const char *keys, GtkShortcutFunc act, void
       gtk_shortcut_new (gtk_shortcut_trigger_parse_string (keys),
                         gtk_callback_action_new (act, data, NULL)));
   gtk_widget_add_controller (widget, controller);
+}
+
+static gboolean
+tab_past_rows (GtkWidget *rows, GVariant *arguments, void *data)
+{
+  const GtkDirectionType direction = GPOINTER_TO_INT (data);
+  GtkWidget *row = gtk_widget_get_focus_child (rows);
+
+  if (row != NULL && direction == GTK_DIR_TAB_FORWARD && gtk_widget_child_focus (row, direction))
+    return TRUE;
+  gtk_widget_set_can_focus (rows, FALSE);
+  g_signal_emit_by_name (gtk_widget_get_root (rows), "move-focus", direction);
+  gtk_widget_set_can_focus (rows, TRUE);
+  return TRUE;
+}
+
+void
+plt_make_one_tab_stop (GtkWidget *rows)
+{
+  plt_capture_keys (rows, "Tab", tab_past_rows, GINT_TO_POINTER (GTK_DIR_TAB_FORWARD));
+  plt_capture_keys (rows, "<Shift>Tab", tab_past_rows, GINT_TO_POINTER (GTK_DIR_TAB_BACKWARD));
 }
 
 void

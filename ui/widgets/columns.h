@@ -4,6 +4,11 @@
 #include <gtk/gtk.h>
 #include <stdbool.h>
 
+/* Takes @factory. The heading of a column of numbers stands to the right, as they do.
+ * Returns: (transfer none): the column. */
+GtkColumnViewColumn *plt_columns_append (GtkColumnView *view, const char *heading,
+                                        GtkListItemFactory *factory, bool is_number);
+
 /* Returns: (transfer none): the button that heads the last column. */
 GtkWidget *plt_columns_get_last_heading (GtkColumnView *view);
 
@@ -19,6 +24,9 @@ GtkColumnViewColumn *plt_columns_find_sorted (GtkSorter *sorter, bool *is_descen
 
 /* Removes all but the first column. */
 void plt_columns_trim (GtkColumnView *view);
+
+/* Makes Tab leave @rows, a list of any length, at once. The arrows move within it. */
+void plt_make_one_tab_stop (GtkWidget *rows);
 
 /* Calls @act for @keys, such as "space|Return", before @widget or its children see them. */
 void plt_capture_keys (GtkWidget *widget, const char *keys, GtkShortcutFunc act, void *data);

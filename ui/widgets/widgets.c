@@ -123,27 +123,6 @@ plt_label_set_cell (GtkLabel *label, const char *text)
     gtk_label_set_width_chars (label, (int) MIN (g_utf8_strlen (text, -1), NARROWEST_CELL_CHARS));
 }
 
-GtkColumnViewColumn *
-plt_append_column (GtkColumnView *view, const char *heading, GtkListItemFactory *factory,
-                   bool is_number)
-{
-  g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (heading, factory);
-
-  gtk_column_view_column_set_expand (column, TRUE);
-  gtk_column_view_append_column (view, column);
-
-  /* GTK has no property for this. The view's first child is the row of headings. */
-  GtkWidget *button = gtk_widget_get_last_child (gtk_widget_get_first_child (GTK_WIDGET (view)));
-  GtkWidget *box = button != NULL ? gtk_widget_get_first_child (button) : NULL;
-  if (!is_number || !GTK_IS_BOX (box))
-    return column;
-
-  /* The arrow of the order goes first, so that the heading ends where its numbers do. */
-  gtk_widget_set_halign (box, GTK_ALIGN_END);
-  gtk_box_reorder_child_after (GTK_BOX (box), gtk_widget_get_last_child (box), NULL);
-  return column;
-}
-
 AdwActionRow *
 plt_plain_row_new (const char *title, const char *subtitle)
 {

@@ -35,11 +35,6 @@ void plt_shorten_drop_down (GtkDropDown *menu);
 /* Keeps a short text whole, so that a narrow table scrolls rather than hide it. */
 void plt_label_set_cell (GtkLabel *label, const char *text);
 
-/* Takes @factory. The heading of a column of numbers stands to the right, as they do.
- * Returns: (transfer none): the column. */
-GtkColumnViewColumn *plt_append_column (GtkColumnView *view, const char *heading,
-                                        GtkListItemFactory *factory, bool is_number);
-
 /* Makes a row whose title and subtitle are plain text; libadwaita takes them as markup. */
 AdwActionRow *plt_plain_row_new (const char *title, const char *subtitle);
 
