@@ -146,12 +146,6 @@ plt_canvas_set_colour (PltCanvas *canvas, uint32_t rgb, double opacity)
                          (rgb & 0xff) / 255.0, opacity);
 }
 
-double
-plt_canvas_snap (const PltCanvas *canvas, double position)
-{
-  return canvas->has_pixels ? round (position * canvas->resolution) / canvas->resolution : position;
-}
-
 void
 plt_canvas_add_box (PltCanvas *canvas, PltBox box)
 {

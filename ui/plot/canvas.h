@@ -4,6 +4,7 @@
 
 #include "plot/theme.h"
 
+#include <math.h>
 #include <pango/pangocairo.h>
 
 typedef struct PltTypesetter PltTypesetter;
@@ -74,7 +75,11 @@ void plt_canvas_write (PltCanvas *canvas, const char *text, PltXY place, PltText
 void plt_canvas_set_colour (PltCanvas *canvas, uint32_t rgb, double opacity);
 
 /* Returns: the nearest edge between pixels. */
-double plt_canvas_snap (const PltCanvas *canvas, double position);
+static inline double
+plt_canvas_snap (const PltCanvas *canvas, double position)
+{
+  return canvas->has_pixels ? round (position * canvas->resolution) / canvas->resolution : position;
+}
 
 /* Adds to the path. */
 void plt_canvas_add_box (PltCanvas *canvas, PltBox box);
