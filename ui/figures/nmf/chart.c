@@ -13,7 +13,7 @@
 
 /* Bars get a logarithmic axis if one feature is this many times the typical one throughout, as the
  * total mass is among trace elements. */
-#define DWARFING_RATIO 100
+#define DWARFING_RATIO 30
 #define LEAST_SHOWN 1e-5 /* On a logarithmic axis, as a share of the largest value. */
 
 /* Returns: whether the labels are numbers that go one way in fairly even steps, or were made up. */

@@ -18,6 +18,7 @@
 
 #define N_MARKERS 30 /* The rows that stand for a long W, or at least one for each component. */
 #define MAX_SAMPLES_IN_ORDER 500
+#define MAX_NAMED_BESIDE_MARK 8 /* Samples, in the small plot that points one out. */
 
 /* A row of W or a column of H. */
 typedef struct
@@ -329,8 +330,9 @@ draw_all_shares (const PltRun *run, size_t item, size_t marked)
   g_auto (Lines) all = list_lines (h, false, MAX_UNGROUPED_BARS, true);
   g_autofree const char **names = plt_nmf_list_components (run, item);
   PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Each sample’s shares"), 1);
-  PltPanel *panel = add_shares (figure, &all, names, NULL, all.rank,
-                                marked == SIZE_MAX && all.n <= MAX_UNGROUPED_CELLS);
+  PltPanel *panel =
+      add_shares (figure, &all, names, NULL, all.rank,
+                  all.n <= (marked == SIZE_MAX ? MAX_UNGROUPED_CELLS : MAX_NAMED_BESIDE_MARK));
 
   for (size_t j = 0; j < all.n; j++)
     if (all.lines[j].index == marked)

@@ -98,6 +98,7 @@ add_rank_panel (PltFigure *figure, const PltRun *run, const PltAxisSpec *y)
   const PltAxisSpec x = { .title = _ ("Rank"),
                           .whole_numbers = true,
                           .must_show = { (double) range.first - 0.3, (double) range.last + 0.3 },
+                          .limits = { (double) range.first - 0.5, (double) range.last + 0.5 },
                           .shared = true };
   PltPanel *panel = plt_figure_add_panel (figure, NULL, &x, y);
 

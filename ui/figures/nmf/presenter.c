@@ -121,7 +121,8 @@ arrange_component (const PltNmfChart *chart, size_t n_picked)
                                         { { { "presence", 1.3 }, { "features", 1 } }, 1 } },
                              .in_columns = true };
 
-  const double width = chart->form == PLT_NMF_FORM_CLOUD ? 1.55 : 1.9; /* Genes have long names. */
+  /* The table needs less room for the short names of mutation classes. */
+  const double width = chart->form == PLT_NMF_FORM_SIGNATURE ? 1.9 : 1.5;
   return (PltArrangement){ .bands = { { { { "profile", 1.1 }, { "presence", 1 } }, width },
                                       { { { "features", 1 } }, 1 } },
                            .in_columns = true };
