@@ -40,8 +40,9 @@ note_lengths (const PltStudy *study)
     return;
   if (study->shortest >= PLT_MIN_DRAWS_FOR_ESS && study->weights == NULL)
     plt_job_notice (study->job,
-                    _ ("The chains differ in length, so the table's R-hat, ESS and MCSE use the "
-                       "last %s draws of each. The verdict also takes R-hat over all draws."),
+                    _ ("The chains differ in length, so the standard R-hat, ESS and MCSE use the "
+                       "last %s draws of each. R-hat is also taken over all draws, and the worse "
+                       "one counts."),
                     plt_format_count (study->shortest).text);
   for (size_t chain = 0; chain < study->n_chains; chain++)
     {

@@ -1,4 +1,5 @@
 /* Checking MCMC chains, as a kind of job. */
+#include "base/format.h"
 #include "io/bytes/bounds.h"
 #include "io/containers/chosen-array.h"
 #include "io/formats/load.h"
@@ -291,14 +292,15 @@ describe (const void *data)
     }
   g_string_append_printf (text,
                           draws->all->is_nested
-                              ? ngettext (": %zu nested run of ", ": %zu nested runs of ", n_chains)
-                              : ngettext (": %zu chain of ", ": %zu chains of ", n_chains),
-                          n_chains);
+                              ? ngettext (": %s nested run of ", ": %s nested runs of ", n_chains)
+                              : ngettext (": %s chain of ", ": %s chains of ", n_chains),
+                          plt_format_count (n_chains).text);
   if (shortest < longest)
-    g_string_append_printf (text, _ ("%zu to "), shortest);
-  g_string_append_printf (text, ngettext ("%zu draw", "%zu draws", longest), longest);
-  g_string_append_printf (text, ngettext (", %zu variable", ", %zu variables", n_variables),
-                          n_variables);
+    g_string_append_printf (text, _ ("%s to "), plt_format_count (shortest).text);
+  g_string_append_printf (text, ngettext ("%s draw", "%s draws", longest),
+                          plt_format_count (longest).text);
+  g_string_append_printf (text, ngettext (", %s variable", ", %s variables", n_variables),
+                          plt_format_count (n_variables).text);
   return g_string_free (text, false);
 }
 

@@ -174,8 +174,7 @@ quote_rhat (const PltStudy *study, const Culprits *culprits)
   const double *finding = plt_study_finding (study, culprits->least_mixed);
   const double rhat = finding[PLT_FINDING_RHAT];
 
-  return g_strconcat (culprits->prefix,
-                      plt_format_rounded (rhat, rhat > PLT_SEVERE_RHAT ? 3 : 4).text,
+  return g_strconcat (culprits->prefix, plt_format_rounded (rhat, 4).text,
                       describe_source ((PltRhatSource) finding[PLT_FINDING_RHAT_SOURCE]), NULL);
 }
 

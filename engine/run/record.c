@@ -32,6 +32,33 @@ plt_record_new_blank (const PltKind *kind)
   return record;
 }
 
+/* Returns: (transfer full): "planck" for planck_1.txt and planck_2.txt; NULL unless the names
+ * differ only in a number at the end. */
+static char *
+find_shared_stem (const char *const *paths)
+{
+  g_autoptr (GRegex) numbered = g_regex_new (
+      "^(.*?[^-_. 0-9].*?)(?:[-_. ]+(?:chain|run))?[-_. ]*[0-9]+(?:\\.[[:alpha:]][[:alnum:]]*)*$",
+      0, 0, NULL);
+  g_autofree char *stem = NULL;
+
+  for (const char *const *path = paths; *path != NULL; path++)
+    {
+      g_autofree char *name = g_filename_display_basename (*path);
+      g_autoptr (GMatchInfo) match = NULL;
+
+      if (!g_regex_match (numbered, name, 0, &match))
+        return NULL;
+
+      g_autofree char *own = g_match_info_fetch (match, 1);
+      if (stem == NULL)
+        stem = g_steal_pointer (&own);
+      else if (!g_str_equal (stem, own))
+        return NULL;
+    }
+  return g_steal_pointer (&stem);
+}
+
 static char *
 name_after_files (const char *const *paths)
 {
@@ -40,8 +67,9 @@ name_after_files (const char *const *paths)
 
   if (plt_run_of_path (paths[0]) != 0)
     return g_strdup_printf (_ ("From run %jd"), (intmax_t) plt_run_of_path (paths[0]));
-  return n_others == 0 ? g_steal_pointer (&first)
-                       : g_strdup_printf (_ ("%s and %u more"), first, n_others);
+  if (n_others == 0)
+    return g_steal_pointer (&first);
+  return find_shared_stem (paths) ?: g_strdup_printf (_ ("%s and %u more"), first, n_others);
 }
 
 PltRecord *

@@ -231,7 +231,7 @@ static const struct
   { { "emcee/generated_interrupted.h5" }, "Too short", "only indicative" },
   { { "cosmosis/sampler-output-demo5.txt.xz" }, "under 50 autocorrelation times", NULL },
   { { "coda/line1.out", "coda/line2.out" }, "a transient at the start biases sigma", NULL },
-  { { "getdist/planck_1.txt", "getdist/planck_2.txt" }, "(R-hat 1.14 over all draws)", NULL },
+  { { "getdist/planck_1.txt", "getdist/planck_2.txt" }, "(R-hat 1.138 over all draws)", NULL },
 };
 
 START_TEST (real_faults_are_named)

@@ -25,6 +25,7 @@ enum
   ESS_BULK,
   ESS_TAIL,
   RHAT,
+  STANDARD_RHAT,
   TAU,
   N_COLUMNS
 };
@@ -39,29 +40,65 @@ static const PltItemColumn columns[N_COLUMNS + 1] = {
   [ESS_BULK] = { N_ ("Bulk ESS"), true },
   [ESS_TAIL] = { N_ ("Tail ESS"), true },
   [RHAT] = { N_ ("R-hat"), true, .is_brief = true },
+  [STANDARD_RHAT] = { N_ ("Standard R-hat"), true },
   [TAU] = { N_ ("τ"), true },
 };
+
+/* Its whole part is the gravity of the finding, and the rest how far the variable is from passing.
+ */
+static double
+stored_concern (const PltSelection *selection, size_t variable)
+{
+  return plt_mcmc_finding (selection->run, variable, PLT_FINDING_CONCERN);
+}
 
 static double
 concern (const PltSelection *selection, size_t variable)
 {
-  return plt_mcmc_finding (selection->run, variable, PLT_FINDING_CONCERN);
+  return floor (stored_concern (selection, variable));
+}
+
+/* The worst that the verdict looked at, as in the run's headline. */
+static double
+worst_rhat (const PltSelection *selection, size_t variable)
+{
+  return fmax (plt_mcmc_summary (selection->run, variable, PLT_SUMMARY_RHAT),
+               plt_mcmc_finding (selection->run, variable, PLT_FINDING_RHAT));
+}
+
+/* Warnings of one kind go by the number that is shown beside them. Sound variables keep the order
+ * of the files, in which people know them. */
+static double
+weight (const PltSelection *selection, size_t variable)
+{
+  return concern (selection, variable) > 0 ? worst_rhat (selection, variable) : 0;
 }
 
 static double
 value (const PltSelection *selection, size_t variable, size_t column)
 {
   static const PltSummaryColumn sources[N_COLUMNS] = {
-    [MEAN] = PLT_SUMMARY_MEAN,         [SD] = PLT_SUMMARY_SD,
-    [HDI] = PLT_SUMMARY_HDI_LOW,       [MCSE] = PLT_SUMMARY_MCSE,
-    [ESS_BULK] = PLT_SUMMARY_ESS_BULK, [ESS_TAIL] = PLT_SUMMARY_ESS_TAIL,
-    [RHAT] = PLT_SUMMARY_RHAT,
+    [MEAN] = PLT_SUMMARY_MEAN,          [SD] = PLT_SUMMARY_SD,
+    [HDI] = PLT_SUMMARY_HDI_LOW,        [MCSE] = PLT_SUMMARY_MCSE,
+    [ESS_BULK] = PLT_SUMMARY_ESS_BULK,  [ESS_TAIL] = PLT_SUMMARY_ESS_TAIL,
+    [STANDARD_RHAT] = PLT_SUMMARY_RHAT,
   };
 
+  if (column == RHAT)
+    return worst_rhat (selection, variable);
   if (column == TAU)
     return plt_mcmc_finding (selection->run, variable, PLT_FINDING_TAU);
   return columns[column].is_number ? plt_mcmc_summary (selection->run, variable, sources[column])
                                    : concern (selection, variable);
+}
+
+static bool
+has_other_rhats (const PltSelection *selection)
+{
+  for (size_t variable = 0, n = plt_mcmc_n_variables (selection->run); variable < n; variable++)
+    if (value (selection, variable, RHAT) > value (selection, variable, STANDARD_RHAT))
+      return true;
+  return false;
 }
 
 /* A run that is going may yet fill any column. */
@@ -70,6 +107,8 @@ fills (const PltSelection *selection, size_t column)
 {
   const size_t n_variables = plt_mcmc_n_variables (selection->run);
 
+  if (column == STANDARD_RHAT)
+    return has_other_rhats (selection);
   if (!columns[column].is_number || !plt_status_is_over (selection->run->record->status))
     return true;
   for (size_t variable = 0; variable < n_variables; variable++)
@@ -150,6 +189,7 @@ cell (const PltSelection *selection, size_t variable, size_t column)
     case MCSE:
       return g_strdup (format_in_units (run, variable, PLT_SUMMARY_MCSE).text);
     case RHAT:
+    case STANDARD_RHAT:
       return g_strdup (plt_format_quantity (PLT_QUANTITY_NEAR_ONE, number, DIGITS).text);
     case TAU:
       return g_strdup (plt_format_fixed (number, 1).text);
@@ -158,8 +198,8 @@ cell (const PltSelection *selection, size_t variable, size_t column)
     }
 }
 
-/* The fewest effective draws first. A very wide run keeps the data of most figures for some
- * variables only, and the others come last. */
+/* Warnings go as in the verdict, and the rest with the fewest effective draws first. A very wide
+ * run keeps the data of most figures for some variables only, and the others come last. */
 static double
 priority (const PltSelection *selection, size_t variable)
 {
@@ -168,6 +208,8 @@ priority (const PltSelection *selection, size_t variable)
   const bool has_details =
       plt_detail_find (plt_run_matrix (selection->run, PLT_MCMC_POOLED), variable) >= 0;
 
+  if (concern (selection, variable) > 0)
+    return stored_concern (selection, variable);
   return isnan (ess) || !has_details ? -INFINITY : -ess;
 }
 
@@ -195,6 +237,18 @@ name_in_files (const PltSelection *selection, size_t variable)
   return plt_mcmc_name (selection->run, variable);
 }
 
+/* The page opens on the variable that the verdict names first. */
+static void
+pick_at_first (const PltSelection *selection, PltPicks *picks)
+{
+  size_t worst = 0;
+
+  for (size_t variable = 1, n = count (selection); variable < n; variable++)
+    if (stored_concern (selection, variable) > stored_concern (selection, worst))
+      worst = variable;
+  plt_picks_add (picks, worst);
+}
+
 const PltList plt_mcmc_variables = {
   .key = "variables",
   .label = N_ ("Variable"),
@@ -209,6 +263,8 @@ const PltList plt_mcmc_variables = {
   .value = value,
   .fills = fills,
   .concern = concern,
+  .weight = weight,
   .priority = priority,
+  .pick_at_first = pick_at_first,
   .chosen_format = N_ ("the %zu worst-diagnosed of %zu variables"),
 };
