@@ -36,19 +36,17 @@ static void
 print_items (const PltRun *run, const PltList *items)
 {
   g_autoptr (GArray) order = plt_presenter_order_items (run);
-  g_autoptr (GArray) columns = g_array_new (false, false, sizeof (size_t));
+  size_t n_columns = 0;
 
-  if (order->len == 0)
+  while (items->columns[n_columns].heading != NULL)
+    n_columns++;
+  if (order->len == 0 || n_columns == 0)
     return;
-  for (size_t column = 0; items->columns[column].heading != NULL; column++)
-    if (items->fills == NULL || items->fills (PLT_NO_PICKS (run), column))
-      g_array_append_val (columns, column);
 
-  g_autoptr (PltTextTable) table = plt_text_table_new (columns->len);
+  g_autoptr (PltTextTable) table = plt_text_table_new (n_columns);
   for (size_t row = 0; row <= MIN (order->len, MAX_PRINTED_ITEMS); row++)
-    for (size_t i = 0; i < columns->len; i++)
+    for (size_t column = 0; column < n_columns; column++)
       {
-        const size_t column = g_array_index (columns, size_t, i);
         g_autofree char *text =
             row == 0
                 ? g_strdup (_ (items->columns[column].heading))

@@ -40,9 +40,9 @@ note_lengths (const PltStudy *study)
     return;
   if (study->shortest >= PLT_MIN_DRAWS_FOR_ESS && study->weights == NULL)
     plt_job_notice (study->job,
-                    _ ("The chains differ in length, so the standard R-hat, ESS and MCSE use the "
-                       "last %s draws of each. R-hat is also taken over all draws, and the worse "
-                       "one counts."),
+                    _ ("The chains differ in length, so ESS, MCSE and the R-hat of summary.csv "
+                       "use the last %s draws of each. The R-hat shown is the worse of that and "
+                       "the one over all draws."),
                     plt_format_count (study->shortest).text);
   for (size_t chain = 0; chain < study->n_chains; chain++)
     {

@@ -502,6 +502,16 @@ START_TEST (names_and_labels_elements_by_their_coordinates)
 }
 END_TEST
 
+START_TEST (labels_cosmosis_with_sections_only_where_they_matter)
+{
+  g_autoptr (PltChains) chains =
+      load (plt_test_write ("c.txt", "#c--h0\ta--bias\tb--bias\tpost\n#sampler=metropolis\n0.5\t1."
+                                     "5\t2.5\t-1\n0.7\t1.2\t2.1\t-2\n"));
+
+  check_labels (chains, "h0|a--bias|b--bias|post");
+}
+END_TEST
+
 START_TEST (labels_the_real_schools)
 {
   g_autoptr (PltChains) chains = load (plt_test_shared_path ("data/mcmc/netcdf/centered_eight.nc"));
@@ -695,6 +705,7 @@ plt_test_register (void)
   plt_test_add_with_real_data (labels_the_real_mach3_parameters, 1);
   plt_test_add (finds_the_model_of_mach3_under_any_name, 1);
   plt_test_add (names_and_labels_elements_by_their_coordinates, 2);
+  plt_test_add (labels_cosmosis_with_sections_only_where_they_matter, 1);
   plt_test_add_with_real_data (labels_the_real_schools, 1);
   plt_test_add (takes_the_sampler_statistics_of_arviz, 1);
   plt_test_add (takes_the_statistics_of_other_samplers, G_N_ELEMENTS (statistics));

@@ -61,6 +61,28 @@ add_autocorrelation (PltFigure *figure, PltPanel *panel, const PltRun *run, size
                                      .y = { .values = by_lag, .stride = 1 } });
 }
 
+double *
+plt_mcmc_mean_autocorrelation (const PltRun *run, size_t variable, size_t step, size_t n_points)
+{
+  const PltMatrix *acf = plt_run_matrix (run, PLT_MCMC_ACF);
+  const size_t n_chains = plt_mcmc_n_chains (run), first_row = variable * n_chains;
+  double *mean = g_new0 (double, n_points);
+
+  for (size_t i = 0; i < n_points; i++)
+    {
+      double n_known = 0;
+
+      for (size_t row = first_row; row < first_row + n_chains; row++)
+        if (!isnan (plt_matrix_row (acf, row)[i * step]))
+          {
+            mean[i] += plt_matrix_row (acf, row)[i * step];
+            n_known++;
+          }
+      mean[i] /= n_known;
+    }
+  return mean;
+}
+
 PltFigure *
 plt_mcmc_autocorrelation (const PltRun *run, size_t variable)
 {
@@ -76,6 +98,17 @@ plt_mcmc_autocorrelation (const PltRun *run, size_t variable)
     add_autocorrelation (figure, panel, run, chain,
                          plt_matrix_row (acf, variable * n_chains + chain), acf->n_columns,
                          plt_mcmc_plan (run, PLT_PLAN_LAG_STEP));
+  if (n_chains > PLT_MAX_NAMED_CHAINS)
+    {
+      g_autofree double *mean = plt_mcmc_mean_autocorrelation (run, variable, 1, acf->n_columns);
+
+      plt_panel_add_line (panel,
+                          &(PltLineSpec){ .name = _ ("Mean"),
+                                          .n_points = acf->n_columns,
+                                          .x = { .step = plt_mcmc_plan (run, PLT_PLAN_LAG_STEP) },
+                                          .y = { .values = mean, .stride = 1 },
+                                          .colour = 1 });
+    }
   return figure;
 }
 

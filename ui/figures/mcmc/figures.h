@@ -81,6 +81,11 @@ void plt_mcmc_add_sentence (GString *note, const char *format, ...) G_GNUC_PRINT
 PltFigure *plt_mcmc_lacking_draws (PltFigure *figure, const PltRun *run);
 PltFigure *plt_mcmc_lacking_range (PltFigure *figure, const PltRun *run, size_t variable);
 
+/* Over the chains that have one at each lag, of a run with stored autocorrelations.
+ * Returns: (transfer full): @n_points, at every @step of the stored lags. */
+double *plt_mcmc_mean_autocorrelation (const PltRun *run, size_t variable, size_t step,
+                                       size_t n_points);
+
 /* A panel with the zero line, the noise band and a note on the lags. */
 PltPanel *plt_mcmc_add_lag_panel (PltFigure *figure, const PltRun *run);
 

@@ -5,36 +5,14 @@
 #define MAX_CURVE_POINTS ((size_t) 2000)
 #define N_NAMED_CURVES 4
 
-/* Chains that have no autocorrelation at a lag are left out of its mean. */
-static double *
-mean_over_chains (const PltMatrix *acf, size_t first_row, size_t n_chains, size_t step,
-                  size_t n_points)
-{
-  double *mean = g_new0 (double, n_points);
-
-  for (size_t i = 0; i < n_points; i++)
-    {
-      double n_known = 0;
-
-      for (size_t row = first_row; row < first_row + n_chains; row++)
-        if (!isnan (plt_matrix_row (acf, row)[i * step]))
-          {
-            mean[i] += plt_matrix_row (acf, row)[i * step];
-            n_known++;
-          }
-      mean[i] /= n_known;
-    }
-  return mean;
-}
-
 static void
 add_curve (PltPanel *panel, const PltRun *run, size_t variable, size_t place)
 {
   const PltMatrix *acf = plt_run_matrix (run, PLT_MCMC_ACF);
-  const size_t n_chains = plt_mcmc_n_chains (run), step = acf->n_columns / MAX_CURVE_POINTS + 1;
+  const size_t step = acf->n_columns / MAX_CURVE_POINTS + 1;
   const size_t n_points = (acf->n_columns - 1) / step + 1;
   const bool is_named = place < N_NAMED_CURVES;
-  g_autofree double *mean = mean_over_chains (acf, variable * n_chains, n_chains, step, n_points);
+  g_autofree double *mean = plt_mcmc_mean_autocorrelation (run, variable, step, n_points);
 
   plt_panel_add_line (panel,
                       &(PltLineSpec){

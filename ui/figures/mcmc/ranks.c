@@ -9,6 +9,9 @@
 #define SAMPLED_PER_BIN 10
 #define FEWEST_BINS 5
 
+/* Per cent over an even share, at the end of the heat map's scale. */
+#define MAX_EXCESS 200
+
 typedef struct
 {
   double value, weight;
@@ -39,29 +42,40 @@ add_rank_steps (PltFigure *figure, const PltRun *run, const double *relative, si
                                          .x = { .values = x, .stride = 1 },
                                          .y = { .values = y, .stride = 1 } });
     }
+  plt_figure_set_hint (figure, _ ("Chains that have mixed are level at 1."));
 }
 
+/* The colours diverge from an even share, so that only what is amiss has any. */
 static void
 add_rank_map (PltFigure *figure, const PltRun *run, const double *relative, size_t n_bins)
 {
   const size_t n_chains = plt_mcmc_n_chains (run);
   g_auto (GStrv) numbers = g_new0 (char *, n_chains + 1);
   g_auto (GStrv) percentages = g_new0 (char *, n_bins + 1);
+  g_autofree double *excess = g_new (double, n_chains *n_bins);
 
+  for (size_t i = 0; i < n_chains * n_bins; i++)
+    excess[i] = 100 * (relative[i] - 1);
   for (size_t chain = 0; chain < n_chains; chain++)
     numbers[chain] =
         g_strdup (plt_format_exact (plt_mcmc_chain (run, chain, PLT_CHAIN_NUMBER)).text);
   for (size_t bin = 0; bin < n_bins; bin++)
-    percentages[bin] = g_strdup_printf ("%zu", 100 * (bin + 1) / n_bins);
+    percentages[bin] = g_strdup_printf (_ ("up to %zu %%"), 100 * (bin + 1) / n_bins);
 
   PltPanel *panel = plt_figure_add_panel (
       figure, NULL,
-      &(PltAxisSpec){ .title = _ ("Rank (up to %)"), .labels = (const char *const *) percentages },
-      &(PltAxisSpec){ .title = _ ("Chain"), .labels = (const char *const *) numbers });
-  plt_panel_add_heat_map (panel, &(PltHeatMapSpec){ .name = _ ("Relative frequency"),
+      &(PltAxisSpec){ .title = _ ("Rank, from lowest to highest"),
+                      .labels = (const char *const *) percentages,
+                      .no_ticks = true },
+      &(PltAxisSpec){ .title =
+                          plt_mcmc_plan (run, PLT_PLAN_ENSEMBLE) != 0 ? _ ("Walker") : _ ("Chain"),
+                      .labels = (const char *const *) numbers });
+  plt_panel_add_heat_map (panel, &(PltHeatMapSpec){ .name = _ ("Excess (%)"),
                                                     .n_rows = n_chains,
                                                     .n_columns = n_bins,
-                                                    .values = relative });
+                                                    .values = excess,
+                                                    .range = { -MAX_EXCESS, MAX_EXCESS } });
+  plt_figure_set_hint (figure, _ ("Chains that have mixed stay near 0."));
 }
 
 static PltFigure *
@@ -80,7 +94,6 @@ draw_ranks (const PltRun *run, size_t variable, const double *relative, size_t n
     add_rank_map (figure, run, relative, n_bins);
   else
     add_rank_steps (figure, run, relative, n_bins);
-  plt_figure_set_hint (figure, _ ("Chains that have mixed are level at 1."));
   return figure;
 }
 

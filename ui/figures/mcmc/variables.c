@@ -25,7 +25,6 @@ enum
   ESS_BULK,
   ESS_TAIL,
   RHAT,
-  STANDARD_RHAT,
   TAU,
   N_COLUMNS
 };
@@ -40,7 +39,6 @@ static const PltItemColumn columns[N_COLUMNS + 1] = {
   [ESS_BULK] = { N_ ("Bulk ESS"), true },
   [ESS_TAIL] = { N_ ("Tail ESS"), true },
   [RHAT] = { N_ ("R-hat"), true, .is_brief = true },
-  [STANDARD_RHAT] = { N_ ("Standard R-hat"), true },
   [TAU] = { N_ ("τ"), true },
 };
 
@@ -78,10 +76,9 @@ static double
 value (const PltSelection *selection, size_t variable, size_t column)
 {
   static const PltSummaryColumn sources[N_COLUMNS] = {
-    [MEAN] = PLT_SUMMARY_MEAN,          [SD] = PLT_SUMMARY_SD,
-    [HDI] = PLT_SUMMARY_HDI_LOW,        [MCSE] = PLT_SUMMARY_MCSE,
-    [ESS_BULK] = PLT_SUMMARY_ESS_BULK,  [ESS_TAIL] = PLT_SUMMARY_ESS_TAIL,
-    [STANDARD_RHAT] = PLT_SUMMARY_RHAT,
+    [MEAN] = PLT_SUMMARY_MEAN,         [SD] = PLT_SUMMARY_SD,
+    [HDI] = PLT_SUMMARY_HDI_LOW,       [MCSE] = PLT_SUMMARY_MCSE,
+    [ESS_BULK] = PLT_SUMMARY_ESS_BULK, [ESS_TAIL] = PLT_SUMMARY_ESS_TAIL,
   };
 
   if (column == RHAT)
@@ -92,23 +89,12 @@ value (const PltSelection *selection, size_t variable, size_t column)
                                    : concern (selection, variable);
 }
 
-static bool
-has_other_rhats (const PltSelection *selection)
-{
-  for (size_t variable = 0, n = plt_mcmc_n_variables (selection->run); variable < n; variable++)
-    if (value (selection, variable, RHAT) > value (selection, variable, STANDARD_RHAT))
-      return true;
-  return false;
-}
-
 /* A run that is going may yet fill any column. */
 static bool
 fills (const PltSelection *selection, size_t column)
 {
   const size_t n_variables = plt_mcmc_n_variables (selection->run);
 
-  if (column == STANDARD_RHAT)
-    return has_other_rhats (selection);
   if (!columns[column].is_number || !plt_status_is_over (selection->run->record->status))
     return true;
   for (size_t variable = 0; variable < n_variables; variable++)
@@ -189,7 +175,6 @@ cell (const PltSelection *selection, size_t variable, size_t column)
     case MCSE:
       return g_strdup (format_in_units (run, variable, PLT_SUMMARY_MCSE).text);
     case RHAT:
-    case STANDARD_RHAT:
       return g_strdup (plt_format_quantity (PLT_QUANTITY_NEAR_ONE, number, DIGITS).text);
     case TAU:
       return g_strdup (plt_format_fixed (number, 1).text);

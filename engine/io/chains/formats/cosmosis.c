@@ -141,6 +141,41 @@ read_rows (PltChainFile *file, size_t *n_samples, GError **error)
          && (old == NULL || apply_old_weights (file, old, is_log, error));
 }
 
+static const char *
+without_section (const char *name)
+{
+  const char *dashes = strstr (name, "--");
+
+  return dashes != NULL && dashes[2] != '\0' ? dashes + 2 : name;
+}
+
+/* A label has its section only where that tells two variables apart. */
+static void
+shorten_labels (GArray *variables)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) repeated = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (size_t i = 0; i < variables->len; i++)
+    {
+      void *brief = (void *) without_section (g_array_index (variables, PltVariable, i).name);
+
+      if (!g_hash_table_add (seen, brief))
+        g_hash_table_add (repeated, brief);
+    }
+  for (size_t i = 0; i < variables->len; i++)
+    {
+      PltVariable *variable = &g_array_index (variables, PltVariable, i);
+      const char *brief = without_section (variable->name);
+
+      if (brief != variable->name && !g_hash_table_contains (repeated, brief))
+        {
+          g_free (variable->label);
+          variable->label = g_strdup (brief);
+        }
+    }
+}
+
 static bool
 read_cosmosis (PltChainFile *file, GError **error)
 {
@@ -158,6 +193,7 @@ read_cosmosis (PltChainFile *file, GError **error)
       || !read_rows (file, &n_samples, error))
     return false;
 
+  shorten_labels (file->columns.variables);
   if (file->is_nested && file->headers->len == 0 && n_samples > 0 && n_samples < file->n_rows)
     {
       file->first_row = file->n_rows - n_samples;
