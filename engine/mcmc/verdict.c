@@ -88,7 +88,8 @@ join_names (const PltStudy *study, const GArray *variables)
       g_string_append (names, name);
     }
   if (variables->len > MAX_NAMED)
-    g_string_append_printf (names, _ (" and %u more"), variables->len - MAX_NAMED);
+    g_string_append_printf (names, _ (" and %s more"),
+                            plt_format_count (variables->len - MAX_NAMED).text);
   return g_string_free (names, false);
 }
 

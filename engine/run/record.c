@@ -37,9 +37,11 @@ plt_record_new_blank (const PltKind *kind)
 static char *
 find_shared_stem (const char *const *paths)
 {
-  g_autoptr (GRegex) numbered = g_regex_new (
-      "^(.*?[^-_. 0-9].*?)(?:[-_. ]+(?:chain|run))?[-_. ]*[0-9]+(?:\\.[[:alpha:]][[:alnum:]]*)*$",
-      0, 0, NULL);
+  g_autoptr (GRegex) numbered =
+      g_regex_new ("^(.*?[^-_. 0-9].*?)"                            /* The stem. */
+                   "(?:[-_. ]+(?:chain|run))?[-_. ]*[0-9]+"         /* The number. */
+                   "(?:\\.(?!chain|run)[[:alpha:]][[:alnum:]]*)*$", /* The endings. */
+                   0, 0, NULL);
   g_autofree char *stem = NULL;
 
   for (const char *const *path = paths; *path != NULL; path++)

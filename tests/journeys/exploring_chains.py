@@ -1,10 +1,12 @@
 """Looking at the variables of a sampler, alone and together."""
 
 import random
+import shutil
+from pathlib import Path
 
-from screen import xdotool
-from user import read_csv
+from user import pdf_text, read_csv
 
+RELEASED_HISTORY = Path(__file__).parents[1] / "cli/releases/0.1.0/history.db"
 LABELS = {"omegam": r"\Omega_m", "hubble": "H", "tilt": "n", "depth": "d"}
 
 
@@ -18,12 +20,9 @@ def open_chains(user):
     user.launch(*paths[1:], corner="omegam,hubble")
     user.start()
     user.wait_for_status("Finished")
+    user.wait_for_title("run")
     for path in paths:
         path.unlink()
-
-
-def click_at(user, left, top):
-    xdotool("mousemove", "--window", user.window, round(left), round(top), "click", 1)
 
 
 def name_in_list(user, label):
@@ -36,7 +35,7 @@ def name_in_list(user, label):
 
 def tick(user, label):
     left, top, _, height = name_in_list(user, label).box
-    click_at(user, left - 13, top + height / 2)
+    user.click_at(left - 13, top + height / 2)
 
 
 def panels_of_corner(user):
@@ -59,31 +58,42 @@ def test_three_ticked_variables_give_their_corner_plot_in_that_order(user):
     assert user.stored_runs() == stored
 
 
-def test_three_variables_are_picked_by_keyboard_and_found_by_name(user):
+def test_variables_are_found_by_name_and_picked_by_keyboard(user):
     open_chains(user)
-    user.press("ctrl+f")
-    user.type("tilt")
-    user.press("Return")
-    user.find("image", "^Trace of n")
-    user.type("omega")
-    user.wait_for(lambda: "H" not in (names := user.table().labels()) and "Ω_m" in names, "Ω_m")
-    user.press("shift+Return")
-    user.find("image", "^Ω_m against n")
-    user.type("depth")
-    user.press("shift+Return")
+    user.pick_item("tilt")
+    for plot in "Trace", "Autocorrelation", "Density", "Ranks":
+        user.find("image", f"^{plot} of n")
+    user.pick_item("omega", keeps_others=True)
+    user.find("image", "^Ω_?m against n")
+    user.pick_item("depth", keeps_others=True)
     assert panels_of_corner(user) == ["n", "Ω_m / n", "Ω_m", "d / n", "d / Ω_m", "d"]
-
-
-def show_figure(user, title):
-    user.find("page tab", "Figures").activate()
-    for _ in range(200):
-        if (plot := user.sees("image", title)) and plot.is_focused:
-            return plot
-        user.press("Tab")
-    raise AssertionError(f"The keyboard does not reach “{title}”")
 
 
 def test_a_cell_of_the_correlations_opens_its_pair(user):
     open_chains(user)
-    left, top, width, height = show_figure(user, "^Correlations").box
-    user.screenshot("correlations")
+    user.pick_item("hubble")
+    user.find("image", "^Trace of H")
+    user.press("alt+2")
+    plot = user.find("image", "^Correlations")
+    user.tab_to(plot)
+    user.press("period")
+    user.wait_for(lambda: plot.description.startswith("H\nn\n"), "the cell to be read out")
+    user.press("Return")
+    user.find("image", "^H against n")
+    user.screenshot("pair")
+    user.press("alt+Left")
+    user.find("image", "^Correlations")
+    user.press("alt+1")
+    user.find("image", "^Autocorrelation of H")
+
+
+def test_a_run_of_the_last_release_is_explored(user):
+    user.launch("--history", shutil.copy(RELEASED_HISTORY, user.home))
+    user.open_run("^Zürich")
+    user.wait_for_status("Finished")
+    user.pick_item("sigma")
+    for plot in "Trace", "Autocorrelation", "Density", "Ranks":
+        user.find("image", f"^{plot} of sigma")
+    user.pick_item("mu", keeps_others=True)
+    user.find("image", "^mu against sigma")
+    assert "68 %" in pdf_text(user.export_plot("joint.pdf", "Joint plot"))

@@ -37,12 +37,20 @@ def mean_of_mu(first, last, n_chains=N_CHAINS):
 
 
 def wait_for_mean(user, mean):
+    """Needs the whole table."""
+
     def is_shown():
         cells = user.table().labels()
-        shown = cells[cells.index("mu") + 2] if "mu" in cells else ""
-        return shown == f"{mean:.{len(shown.partition('.')[2])}f}"
+        shown = cells[cells.index("mu") + 2] if "mu" in cells[:-2] else ""
+        return "." in shown and shown == f"{mean:.{len(shown.partition('.')[2])}f}"
 
     user.wait_for(is_shown, f"the mean of mu to be {mean}")
+
+
+def is_largest(user, title):
+    plots = user.application.search("image", " of ")
+    areas = {plot.name: plot.box[2] * plot.box[3] for plot in plots}
+    return len(areas) == 3 and max(areas, key=areas.get).startswith(title)
 
 
 def test_a_growing_sampler_is_followed(user):
@@ -55,20 +63,24 @@ def test_a_growing_sampler_is_followed(user):
     user.find("check box", "Follow Files").activate()
     user.start()
     user.find("label", "^Not converged.*tau")
+    user.wait_for(lambda: is_largest(user, "Autocorrelation"), "the autocorrelation to lead")
+    user.screenshot("following")
+    text = pdf_text(user.export_plot("acf.pdf", "Autocorrelation"))
+    assert "Lag" in text and "tau" in text, text
+    user.push("^Whole Table")
     wait_for_mean(user, mean_of_mu(0, 200))
 
     write_chains(user, 400)
     wait_for_mean(user, mean_of_mu(0, 400))
+    user.enabled("(push|toggle) button", "^More").activate()
     user.fill("Burn-in", 0.25)
     wait_for_mean(user, mean_of_mu(100, 400))
     user.wait_for_status("Running · following")
-    user.screenshot("following")
+    user.press("Escape")
 
     summary = {row["variable"]: row for row in read_csv(user.export_results() / "summary.csv")}
     assert math.isclose(float(summary["mu"]["mean"]), mean_of_mu(100, 400), rel_tol=1e-12)
     assert len(user.stored_runs()) == 1
-    text = pdf_text(user.export_plot("acf.pdf", "Autocorrelation"))
-    assert "Lag" in text and "tau" in text, text
 
 
 def test_the_burn_in_is_moved_on_the_trace(user):
@@ -80,6 +92,7 @@ def test_the_burn_in_is_moved_on_the_trace(user):
     user.press("bracketleft")
     user.wait_for(lambda: user.stored_runs()[0]["parameters"]["burn-in"] < 0.5, "a shorter burn-in")
     burn_in = user.stored_runs()[0]["parameters"]["burn-in"]
+    user.push("^Whole Table")
     wait_for_mean(user, mean_of_mu(round(200 * burn_in), 200))
 
 
@@ -88,10 +101,11 @@ def test_a_chain_and_a_variable_are_left_out(user):
     user.launch(*sorted(user.home.glob("chain_*")))
     user.start()
     user.find("label", "^Not converged.*tau")
-    user.push("^More")
-    user.fill("Chains to leave out", N_CHAINS)
+    user.click(user.find("check box", f"^Chains: {N_CHAINS}$"))
+    user.push("^Whole Table")
     wait_for_mean(user, mean_of_mu(0, 200, N_CHAINS - 1))
     user.wait_until_gone("label", "^Not converged.*tau")
+    user.enabled("(push|toggle) button", "^More").activate()
     user.fill("Variables to leave out", "tau")
     user.wait_for(lambda: "tau" not in user.table().labels(), "tau to go")
     user.screenshot("left-out")
@@ -104,9 +118,12 @@ def test_one_of_50000_variables_is_found(user):
     user.launch("--job", "mcmc", user.write("wide.csv", "\n".join([",".join(names), *rows, ""])))
     user.start()
     user.wait_for_status("Finished")
-    user.find("label", "^50000 rows$")
-    user.press("ctrl+f")
-    user.type("theta.43210")
-    user.find("label", "^1 of 50000 rows$")
-    user.find("image", r"Trace.*theta\.43210")
+    user.pick_item("theta.43210")
+    user.find("label", "^1 of 50,000$")
+    for plot in "Trace", "Autocorrelation", "Density":
+        user.find("image", rf"^{plot} of theta\.43210")
+    user.pick_item("theta.49999", keeps_others=True)
+    user.find("image", r"^theta\.49999 against theta\.43210")
+    user.pick_item("theta.12345", keeps_others=True)
+    user.find("image", "^Credible regions")
     user.screenshot("wide")

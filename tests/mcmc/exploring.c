@@ -447,6 +447,30 @@ START_TEST (a_column_has_even_decimals_and_goes_if_it_is_empty)
 }
 END_TEST
 
+START_TEST (the_list_agrees_with_the_headline_and_falls_by_r_hat)
+{
+  g_autoptr (PltRun) run =
+      plt_test_run (plt_kind_find ("mcmc"),
+                    PLT_LIST (plt_test_shared_path ("data/mcmc/getdist/planck_1.txt"),
+                              plt_test_shared_path ("data/mcmc/getdist/planck_2.txt")),
+                    NULL);
+  g_autoptr (GArray) order = plt_presenter_order_items (run);
+  double above = plt_record_metric (run->record, "max_rhat");
+
+  ck_assert_str_eq (run->record->name, "planck");
+  ck_assert_double_eq (
+      plt_mcmc_variables.value (PLT_NO_PICKS (run), g_array_index (order, size_t, 0), 8), above);
+  for (size_t i = 1; i < (size_t) plt_record_metric (run->record, "flagged"); i++)
+    {
+      const double rhat =
+          plt_mcmc_variables.value (PLT_NO_PICKS (run), g_array_index (order, size_t, i), 8);
+
+      ck_assert_double_le (rhat, above);
+      above = rhat;
+    }
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
@@ -463,5 +487,6 @@ plt_test_register (void)
   plt_test_add (the_autocorrelation_leads_while_the_run_is_going, 1);
   plt_test_add (a_cell_of_the_correlations_picks_its_pair, 1);
   plt_test_add (intervals_of_unlike_scales_get_their_own_axes_and_lead_to_their_variables, 1);
+  plt_test_add_with_real_data (the_list_agrees_with_the_headline_and_falls_by_r_hat, 1);
   plt_test_add (a_column_has_even_decimals_and_goes_if_it_is_empty, 1);
 }

@@ -300,7 +300,7 @@ static const struct
   { { PLT_VARIABLE ("a", far_off), PLT_VARIABLE ("lp__", farther_off) },
     "on lp__ and a (R-hat up to ",
     "rhat",
-    3 },
+    4 },
   { { { "a", NULL, 0.75 }, { "b", NULL, 0.85 } }, "for b and a (down to ", "ess_bulk", 3 },
 };
 

@@ -273,6 +273,27 @@ START_TEST (a_followed_run_ends_with_the_checksum_of_what_it_last_read)
 }
 END_TEST
 
+static const struct
+{
+  const char *paths[3], *name;
+} namings[] = {
+  { { "/a/planck_1.txt", "/a/planck_12.txt.gz" }, "planck" },
+  { { "/a/fit2.run1.p", "/a/fit2.run2.p" }, "fit2" },
+  { { "/a/chain1.h5", "/a/chain2.h5" }, "chain" },
+  { { "/a/planck_1.txt" }, "planck_1.txt" },
+  { { "/a/1.csv", "/a/2.csv" }, "1.csv and 1 more" },
+  { { "/a/left_1.csv", "/a/right_1.csv" }, "left_1.csv and 1 more" },
+};
+
+START_TEST (numbered_files_give_a_run_their_stem)
+{
+  g_autoptr (PltParams) params = plt_params_new (plt_kind_find ("mcmc"));
+  g_autoptr (PltRecord) record = plt_record_new (params, namings[_i].paths);
+
+  ck_assert_str_eq (record->name, namings[_i].name);
+}
+END_TEST
+
 void
 plt_test_register (void)
 {
@@ -280,5 +301,6 @@ plt_test_register (void)
   plt_test_add (what_was_read_is_stored_with_its_checksum, G_N_ELEMENTS (readers));
   plt_test_add (the_command_names_only_what_the_user_named, 1);
   plt_test_add (a_run_is_resumed_only_from_what_it_read, G_N_ELEMENTS (changes));
+  plt_test_add (numbered_files_give_a_run_their_stem, G_N_ELEMENTS (namings));
   plt_test_add (a_changed_folder_is_other_data_but_a_start_is_not, 1);
 }

@@ -172,7 +172,10 @@ plt_mcmc_picked_density (const PltSelection *selection)
 PltFigure *
 plt_mcmc_posterior (const PltRun *run, size_t variable)
 {
-  const PltMarginal marginal = plt_mcmc_stored_marginal (run, variable);
+  const PltMatrix *pooled = plt_run_matrix (run, PLT_MCMC_POOLED);
+  const ptrdiff_t row = plt_detail_find (pooled, variable);
+  const PltMarginal marginal = row >= 0 ? plt_detail_marginal (pooled, (size_t) row)
+                                        : plt_mcmc_stored_marginal (run, variable);
 
   if (marginal.shares.length == 0)
     return NULL;

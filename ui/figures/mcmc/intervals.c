@@ -7,7 +7,7 @@
 
 /* An axis is at most this many times as long as its shortest interval: one that has the figure's
  * whole width, and one of several. */
-#define MAX_WIDE_STRETCH 30
+#define MAX_WIDE_STRETCH 15
 #define MAX_NARROW_STRETCH 8
 
 #define AXIS_ROWS 3   /* The height of a panel's axis. */

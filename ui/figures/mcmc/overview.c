@@ -29,7 +29,7 @@ add_curve (PltPanel *panel, const PltRun *run, size_t variable, size_t place)
 static GArray *
 list_varying (const PltRun *run)
 {
-  GArray *order = plt_presenter_order_items (run);
+  GArray *order = plt_presenter_prioritise_items (run);
   guint n_kept = 0;
 
   for (size_t i = 0; i < order->len; i++)

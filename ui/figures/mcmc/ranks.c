@@ -9,8 +9,8 @@
 #define SAMPLED_PER_BIN 10
 #define FEWEST_BINS 5
 
-/* Per cent over an even share, at the end of the heat map's scale. */
-#define MAX_EXCESS 200
+/* Per cent over an even share, at the end of the heat map's scale. The other end is no draws. */
+#define MAX_EXCESS 100
 
 typedef struct
 {

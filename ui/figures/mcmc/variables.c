@@ -114,6 +114,19 @@ own_decimals (const PltRun *run, size_t variable)
   return isnormal (size) ? DIGITS - 1 - floor (log10 (size)) : NAN;
 }
 
+/* Outliers can make the sd far greater than the HDI, whose ends must still differ. */
+static double
+column_decimals (const PltRun *run, size_t variable, PltSummaryColumn column)
+{
+  const double own = own_decimals (run, variable);
+  const double width = plt_mcmc_summary (run, variable, PLT_SUMMARY_HDI_HIGH)
+                       - plt_mcmc_summary (run, variable, PLT_SUMMARY_HDI_LOW);
+
+  if ((column == PLT_SUMMARY_HDI_LOW || column == PLT_SUMMARY_HDI_HIGH) && isnormal (width))
+    return fmax (own, DIGITS - 1 - floor (log10 (width)));
+  return own;
+}
+
 /* Returns: the decimals that suit most of the variables. */
 static double
 usual_decimals (const PltRun *run)
@@ -141,7 +154,7 @@ static PltNumberText
 format_in_units (const PltRun *run, size_t variable, PltSummaryColumn column)
 {
   const double number = plt_mcmc_summary (run, variable, column);
-  const double own = own_decimals (run, variable), usual = usual_decimals (run);
+  const double own = column_decimals (run, variable, column), usual = usual_decimals (run);
   const double decimals = (fabs (own - usual) > 1 ? own : usual) + (column == PLT_SUMMARY_MCSE);
   const double digits = decimals + 1 + floor (log10 (fabs (number)));
 
@@ -222,7 +235,7 @@ name_in_files (const PltSelection *selection, size_t variable)
   return plt_mcmc_name (selection->run, variable);
 }
 
-/* The page opens on the variable that the verdict names first. */
+/* The page opens on the parameter that is furthest from passing, whatever its R-hat. */
 static void
 pick_at_first (const PltSelection *selection, PltPicks *picks)
 {
