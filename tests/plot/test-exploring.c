@@ -114,7 +114,7 @@ START_TEST (hovering_reads_the_nearest_real_sample)
 
   assert_reads (sheet, spike, "Loss\nStep: 54,321\nError: 7.25000");
   assert_reads (sheet, plt_readout_step (sheet->layout, spike, 1, 1),
-                "Loss\nStep: 54322\nError: 0");
+                "Loss\nStep: 54,322\nError: 0");
   assert_reads (sheet, plt_readout_step (sheet->layout, spike, -60000, 0),
                 "Loss\nStep: 0\nError: 0");
   assert_reads (sheet, hover (sheet, -5000, 7), NULL);

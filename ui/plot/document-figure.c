@@ -5,8 +5,9 @@
 #include <glib/gi18n.h>
 
 #define MOST_NARROW_PANELS 4
-#define TALLEST_UNSPLIT 1.2  /* In pages. */
-#define MOST_NARROW_NAMES 20 /* Along x. */
+#define SMALL_CORNER_SHARE 0.6 /* Of the width. */
+#define TALLEST_UNSPLIT 1.2    /* In pages. */
+#define MOST_NARROW_NAMES 20   /* Along x. */
 
 /* Factors on the height of the frames. */
 #define FLATTEST 0.65
@@ -88,7 +89,11 @@ measure (PltDocumentFigure *figure, double width)
 void
 plt_document_figure_fit_wide (PltDocumentFigure *figure, double width)
 {
-  measure (figure, width);
+  const PltFigure *plot = plt_montage_plot (figure->montage, 0)->figure;
+  const bool is_small_corner =
+      figure->own != NULL && has_empty_cells (plot) && plot->n_cells <= MOST_NARROW_PANELS;
+
+  measure (figure, is_small_corner ? SMALL_CORNER_SHARE * width : width);
   figure->usual = (figure->least + figure->usual) / 2; /* A plot that wide has height to spare. */
 }
 

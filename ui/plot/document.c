@@ -267,9 +267,13 @@ draw_block (PltCanvas *canvas, const PltBlock *block, double top)
                        (PltXY){ LEFT + rule->right, bottom });
     }
   for (size_t i = 0; i < G_N_ELEMENTS (block->figures) && block->figures[i] != NULL; i++)
-    plt_document_figure_draw (block->figures[i], canvas->cr,
-                              (PltXY){ LEFT - FIGURE_MARGIN + (double) i * (WIDE - NARROW), top },
-                              block->fit.height);
+    {
+      const double share = block->figures[1] != NULL ? (double) i : 0.5; /* Of the spare width. */
+      const double left = LEFT - FIGURE_MARGIN + share * (WIDE - block->figures[i]->width);
+
+      plt_document_figure_draw (block->figures[i], canvas->cr, (PltXY){ left, top },
+                                block->fit.height);
+    }
   return bottom;
 }
 
