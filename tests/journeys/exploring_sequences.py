@@ -55,7 +55,7 @@ def test_a_late_sequence_and_a_third_channel_are_scrubbed(user):
     assert shown["Closed loop"] == [float(r["grip"]) for r in stored if r["sequence"] == "cup_7"]
 
     user.tab_to(user.find("slider", "^Playhead$"))
-    user.press("Right", "Right", "Right", "Page_Down")
+    user.press("Right", "Right", "Right", "Page_Up")
     wait_for_playhead(user, 13, 13)
 
     # The axis takes up some of the width, so the steps are only roughly where the shares say.

@@ -3,7 +3,7 @@
 #include "widgets/allocation.h"
 
 #define GAP_PX 8
-#define NARROWEST_LISTS_PX 262
+#define NARROWEST_LISTS_PX 280
 #define WIDEST_LISTS_PX 340
 #define LISTS_PERCENT 21
 #define NARROWEST_PLOTS_PX 300

@@ -176,9 +176,11 @@ plt_shown_add_legend (const PltShown *shown, PltPanel *panel)
   for (size_t i = 0; i < shown->n_sequences; i++)
     {
       const PltShownSequence *sequence = &shown->sequences[i];
+      const bool is_dashed = sequence->is_held_out && sequence->label == sequence->name;
 
-      plt_panel_add_line (panel,
-                          &(PltLineSpec){ .name = sequence->label, .colour = sequence->colour });
+      plt_panel_add_line (panel, &(PltLineSpec){ .name = sequence->label,
+                                                 .colour = sequence->colour,
+                                                 .dashed = is_dashed });
       held_out = sequence->is_held_out ? sequence : held_out;
     }
   if (shown->recall.targets != NULL)
