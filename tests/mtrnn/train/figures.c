@@ -265,7 +265,8 @@ START_TEST (a_click_on_a_path_picks_its_sequence_and_step)
 
   ck_assert (!paths->follow (&selection, &(PltHit){ .series = "Target" }));
   ck_assert (paths->follow (&selection, &(PltHit){ .index = 11, .subject = "cup_6" }));
-  ck_assert_mem_eq (selection.picks, (&(PltPicks){ 1, { 12 } }), sizeof (PltPicks));
+  ck_assert_uint_eq (selection.picks[PLT_SEQUENCE_LIST].n_items, 1);
+  ck_assert_uint_eq (selection.picks[PLT_SEQUENCE_LIST].items[0], 12);
   ck_assert_uint_eq (selection.step, 11);
 }
 
