@@ -159,14 +159,14 @@ def test_a_sweep_of_names_is_checked_in_its_row(user):
 def test_a_question_about_axes_has_buttons(user):
     source = random.Random(1)
     header = "{'descr': '<f8', 'fortran_order': False, 'shape': (40, 30, 2), }".ljust(117) + "\n"
-    values = struct.pack("<2400d", *(source.gauss(0, 1) for _ in range(2400)))
+    values = struct.pack("<2400d", *(source.gauss(100 * (i // 2 % 30), 1) for i in range(2400)))
     path = user.write("draws.npy", "")
     path.write_bytes(b"\x93NUMPY\x01\x00" + struct.pack("<H", 118) + header.encode() + values)
     user.launch("--job", "mcmc", path)
     user.find("label", "axes of this 40 × 30 × 2 array are in doubt")
     user.screenshot("axes")
-    user.push("^Axis of the draws: The second")
-    user.find("label", "40 chains of 30 draws")
+    user.push("Axis of the chains: The third")
+    user.find("label", "2 chains of 40 draws, 30 variables")
 
 
 def test_an_error_goes_with_its_page(user):

@@ -33,6 +33,7 @@ def test_each_view_is_as_it_was_after_a_restart(user):
 
     user.open_run("^Second$")
     user.wait_for_title("Second")
+    user.find("image", "^Trace")
     user.pick_item("v12x")
     user.pick_item("v34x", keeps_others=True)
     user.find("image", "^v12x against v34x|^v34x against v12x")

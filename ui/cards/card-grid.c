@@ -7,6 +7,8 @@
 #define GREATEST_SQUEEZE 1.5
 #define GREATEST_STRETCH 1.5
 #define GREATEST_MISMATCH 1.8
+#define GREATEST_OVERHANG 1.2
+#define MOST_STACKED 6
 
 struct _PltCardGrid
 {
@@ -23,11 +25,53 @@ fits_half (GtkWidget *card, int half)
          && plt_least_width (card) <= half && plt_natural_width (card) <= half * GREATEST_SQUEEZE;
 }
 
-/* A card does not follow a far taller neighbour, which would take its axis off the screen. */
-static int
-height_in_row (int own, int row)
+/* Cards that lie one under another, in one half of a row or in all of it. */
+typedef struct
 {
-  return row > own * GREATEST_MISMATCH ? (int) (own * GREATEST_STRETCH) : row;
+  GtkWidget *cards[MOST_STACKED];
+  int heights[MOST_STACKED];
+  int n_cards, height;
+} Stack;
+
+static void
+push (Stack *stack, GtkWidget *card, int width)
+{
+  stack->cards[stack->n_cards] = card;
+  stack->heights[stack->n_cards] = plt_natural_height (card, width);
+  stack->height += stack->heights[stack->n_cards] + (stack->n_cards > 0 ? GAP_PX : 0);
+  stack->n_cards++;
+}
+
+/* Beside a tall card go as many as fit. Returns: the first card of the next row. */
+static GtkWidget *
+fill_halves (Stack *halves, GtkWidget *card, int half)
+{
+  for (int side = 0; side < 2; side++, card = plt_next_shown (card))
+    push (&halves[side], card, half);
+
+  Stack *shorter = &halves[halves[1].height < halves[0].height];
+  const int tallest = MAX (halves[0].height, halves[1].height);
+  for (; shorter->n_cards < MOST_STACKED && fits_half (card, half)
+         && shorter->height + plt_natural_height (card, half) <= tallest * GREATEST_OVERHANG;
+       card = plt_next_shown (card))
+    push (shorter, card, half);
+  return card;
+}
+
+/* A card does not follow a far taller neighbour, which would take its axis off the screen. */
+static void
+allocate_stack (const Stack *stack, GtkAllocation room, double stretch)
+{
+  const int gaps = (stack->n_cards - 1) * GAP_PX;
+  const double filling = (double) (room.height - gaps) / MAX (stack->height - gaps, 1);
+  const double scale = filling > stretch * GREATEST_MISMATCH ? stretch * GREATEST_STRETCH : filling;
+
+  for (int i = 0; i < stack->n_cards; i++)
+    {
+      room.height = MAX ((int) (stack->heights[i] * scale + 0.5), stack->heights[i]);
+      gtk_widget_size_allocate (stack->cards[i], &room, -1);
+      room.y += room.height + GAP_PX;
+    }
 }
 
 /* Allocates the cards at @stretch times their height, unless that is 0.
@@ -41,21 +85,21 @@ arrange (GtkWidget *grid, int width, double stretch)
 
   for (GtkWidget *card = plt_first_shown (grid); card != NULL;)
     {
-      GtkWidget *const row[] = { card, plt_next_shown (card) };
-      const int n_cards = fits_half (row[0], half) && fits_half (row[1], half) ? 2 : 1;
-      const int card_width = n_cards == 2 ? half : width;
-      const int naturals[] = { plt_natural_height (row[0], card_width),
-                               plt_natural_height (row[n_cards - 1], card_width) };
-      const int height = (int) (MAX (naturals[0], naturals[1]) * MAX (stretch, 1));
+      const bool is_halved = fits_half (card, half) && fits_half (plt_next_shown (card), half);
+      const int card_width = is_halved ? half : width;
+      Stack halves[2] = { 0 };
 
-      for (int i = 0; stretch > 0 && i < n_cards; i++)
-        gtk_widget_size_allocate (
-            row[i],
-            &(GtkAllocation){ (i == 1) != is_mirrored ? width - card_width : 0, y, card_width,
-                              height_in_row ((int) (naturals[i] * stretch), height) },
-            -1);
+      if (!is_halved)
+        push (halves, card, width);
+      card = is_halved ? fill_halves (halves, card, half) : plt_next_shown (card);
+
+      const int height = (int) (MAX (halves[0].height, halves[1].height) * MAX (stretch, 1));
+      for (int i = 0; stretch > 0 && i < 2; i++)
+        allocate_stack (&halves[i],
+                        (GtkAllocation){ (i == 1) != is_mirrored ? width - card_width : 0, y,
+                                         card_width, height },
+                        stretch);
       y += height + GAP_PX;
-      card = plt_next_shown (row[n_cards - 1]);
     }
   return MAX (0, y - GAP_PX);
 }

@@ -2,6 +2,7 @@
 
 #include "explore/explore-layout.h"
 #include "explore/panes.h"
+#include "explore/scrubber.h"
 #include "widgets/widgets.h"
 
 struct _PltExplorePage
@@ -33,9 +34,15 @@ plt_explore_page_new (PltExploration *exploration, PltFigureSource *source, GtkW
   GtkWidget *column = gtk_box_new (GTK_ORIENTATION_VERTICAL, 8);
   GtkWidget *viewport =
       g_object_new (GTK_TYPE_VIEWPORT, "scroll-to-focus", TRUE, "child", column, NULL);
-  GtkScrolledWindow *scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy",
-                                              GTK_POLICY_NEVER, "child", viewport, NULL);
-  PltExplorePage *self = g_object_new (PLT_TYPE_EXPLORE_PAGE, "child", scroller, NULL);
+  GtkScrolledWindow *scroller =
+      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "vexpand",
+                    TRUE, "child", viewport, NULL);
+  GtkBox *page = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
+  PltExplorePage *self = g_object_new (PLT_TYPE_EXPLORE_PAGE, "child", page, NULL);
+
+  /* The scrubber stays in sight while a narrow window scrolls. */
+  gtk_box_append (page, GTK_WIDGET (scroller));
+  gtk_box_append (page, plt_scrubber_new (exploration));
 
   self->lists = plt_list_tabs_new (exploration, controls);
   self->panes = plt_panes_new (exploration, source);

@@ -18,6 +18,24 @@ column_of (void *object)
   return GPOINTER_TO_SIZE (g_object_get_data (object, COLUMN_KEY));
 }
 
+/* The first column of words after the name says what is wrong. */
+static void
+show_concern (GtkWidget *flag, const PltList *spec, const PltSelection *selection, size_t item)
+{
+  size_t column = 1;
+
+  gtk_widget_set_visible (flag, spec->concern (selection, item) > 0);
+  while (spec->columns[column].heading != NULL && spec->columns[column].is_number)
+    column++;
+  if (!gtk_widget_get_visible (flag) || spec->columns[column].heading == NULL)
+    return;
+
+  g_autofree char *finding = spec->cell (selection, item, column);
+  if (g_strcmp0 (finding, gtk_widget_get_tooltip_text (flag)) != 0)
+    g_object_set (flag, "tooltip-text", finding, NULL);
+  plt_set_accessible_label (flag, finding);
+}
+
 static void
 fill_cell (GtkListItem *cell)
 {
@@ -44,7 +62,7 @@ fill_cell (GtkListItem *cell)
             gtk_widget_get_parent (gtk_widget_get_parent (gtk_list_item_get_child (cell))), text);
     }
   if (flag != NULL)
-    gtk_widget_set_visible (flag, spec->concern (selection, (size_t) item) > 0);
+    show_concern (flag, spec, selection, (size_t) item);
 }
 
 static void
@@ -117,8 +135,9 @@ set_up_cell (GObject *factory, GtkListItem *cell, PltItemList *list)
     gtk_label_set_xalign (GTK_LABEL (label), 1);
   else if (!is_number)
     {
-      g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", NARROWEST_NAME_CHARS,
-                    "max-width-chars", WIDEST_TEXT_CHARS, "has-tooltip", TRUE, NULL);
+      g_object_set (label, "ellipsize", column == 0 ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_END,
+                    "width-chars", NARROWEST_NAME_CHARS, "max-width-chars", WIDEST_TEXT_CHARS,
+                    "has-tooltip", TRUE, NULL);
       g_signal_connect (label, "query-tooltip", G_CALLBACK (show_whole_text), NULL);
     }
   gtk_list_item_set_child (cell, column == 0 ? name_cell_new (cell, spec, label) : label);

@@ -76,6 +76,8 @@ update_remark (PltItemTable *self)
 
   gtk_label_set_text (self->remark, n_listed > 0 ? count : _ ("No such name"));
   gtk_widget_set_visible (GTK_WIDGET (self->remark), n_listed < n_all);
+  gtk_widget_set_vexpand (GTK_WIDGET (self->remark), n_listed == 0);
+  gtk_widget_set_visible (GTK_WIDGET (self->scroller), n_listed > 0 || n_all == 0);
 }
 
 static gboolean

@@ -9,6 +9,7 @@
 #define MEMORY_KEY "lists"
 #define WHOLE_KEY "whole"
 #define WHOLE_MARGIN_PX 12
+#define CONTROLS_WIDTH_PX 320 /* Under the whole table. */
 
 struct _PltListTabs
 {
@@ -21,6 +22,7 @@ struct _PltListTabs
   GtkToggleButton *wideners[PLT_MAX_LISTS];
   size_t front;
   bool is_following;
+  bool owes_search; /* It was asked for before the run was in memory. */
 };
 
 G_DEFINE_FINAL_TYPE (PltListTabs, plt_list_tabs, GTK_TYPE_BOX)
@@ -57,6 +59,8 @@ show_front_table (PltListTabs *self)
       gtk_widget_set_visible (GTK_WIDGET (self->tables[i]), i == self->front);
   plt_item_table_set_whole (self->tables[self->front], is_whole (self));
   gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (widener), is_whole (self));
+  g_object_set (self->controls, "halign", is_whole (self) ? GTK_ALIGN_START : GTK_ALIGN_FILL,
+                "width-request", is_whole (self) ? CONTROLS_WIDTH_PX : -1, NULL);
   gtk_button_set_icon_name (GTK_BUTTON (widener),
                             is_whole (self) ? "go-first-symbolic" : "go-last-symbolic");
 }
@@ -127,6 +131,8 @@ follow_exploration (PltListTabs *self)
       show_front_table (self);
     }
   self->is_following = false;
+  if (self->owes_search)
+    plt_list_tabs_focus_search (self);
 }
 
 static void
@@ -154,7 +160,10 @@ plt_list_tabs_has_list (PltListTabs *self)
 bool
 plt_list_tabs_focus_search (PltListTabs *self)
 {
-  return plt_list_tabs_has_list (self) && plt_item_table_focus_search (self->tables[self->front]);
+  self->owes_search = plt_exploration_get_selection (self->exploration) == NULL;
+  return self->owes_search
+         || (plt_list_tabs_has_list (self)
+             && plt_item_table_focus_search (self->tables[self->front]));
 }
 
 PltListTabs *

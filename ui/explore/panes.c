@@ -3,7 +3,6 @@
 #include "cards/card-feed.h"
 #include "explore/item-table.h"
 #include "explore/pane-grid.h"
-#include "explore/scrubber.h"
 #include "widgets/allocation.h"
 #include "widgets/widgets.h"
 
@@ -135,7 +134,6 @@ plt_panes_new (PltExploration *exploration, PltFigureSource *source)
   self->exploration = g_object_ref (exploration);
   self->source = g_object_ref (source);
   self->feed = plt_card_feed_new (GTK_WIDGET (self), source);
-  gtk_box_append (GTK_BOX (self), plt_scrubber_new (exploration));
   plt_connect (exploration, "changed", follow_exploration, self);
   plt_connect (self->feed, "moved", update_placeholder, self);
   follow_exploration (self);

@@ -4,12 +4,14 @@
 #include "figures/presenter.h"
 #include "form/control-list.h"
 #include "form/share-slider.h"
+#include "widgets/allocation.h"
 #include "widgets/note.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
 
 #define PAUSE_MS 400
+#define TALLEST_FIELDS_PX 440
 #define FIELDS_WIDTH_PX 330
 
 typedef struct
@@ -263,13 +265,17 @@ make_fields (GtkMenuButton *more, void *bar)
           plt_param_editor_add_row (self->editor, plt_params_find (params, control->key)));
 
   /* It would otherwise be as wide as the longest help on one line. */
-  GtkWidget *scroller =
+  GtkScrolledWindow *scroller =
       g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->fields, "hscrollbar-policy",
                     GTK_POLICY_NEVER, "propagate-natural-height", TRUE, NULL);
   GtkWidget *popover = g_object_new (GTK_TYPE_POPOVER, "child", scroller, NULL);
 
   gtk_widget_add_css_class (popover, "fields");
   gtk_menu_button_set_popover (more, popover);
+
+  const int width = plt_least_width (self->fields);
+  gtk_scrolled_window_set_min_content_height (
+      scroller, MIN (plt_natural_height (self->fields, width), TALLEST_FIELDS_PX));
 }
 
 /* More shares the last control's line, to leave the room to the list above. */

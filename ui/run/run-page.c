@@ -1,8 +1,8 @@
 #include "run/run-page.h"
-#include "history/run-links.h"
 
 #include "explore/explore-page.h"
 #include "explore/gallery.h"
+#include "history/run-links.h"
 #include "run/adjust-bar.h"
 #include "run/headline.h"
 #include "run/run-details.h"
@@ -186,8 +186,10 @@ plt_run_page_get_exploration (PltRunPage *self)
 bool
 plt_run_page_focus_search (PltRunPage *self)
 {
-  return self->entry != NULL
-         && plt_explore_page_focus_search (PLT_EXPLORE_PAGE (adw_bin_get_child (self->explore)));
+  if (self->entry == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
+    return false;
+  adw_view_stack_set_visible_child (self->stack, GTK_WIDGET (self->explore));
+  return plt_explore_page_focus_search (PLT_EXPLORE_PAGE (adw_bin_get_child (self->explore)));
 }
 
 static void

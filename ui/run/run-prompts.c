@@ -87,6 +87,19 @@ resume_run (Question *question)
                         plt_param_editor_get_params (question->editor));
 }
 
+/* The limits come first, as they are what is usually changed. */
+static void
+add_resumed_rows (const Question *question, const PltParams *params, bool of_limits)
+{
+  for (size_t i = 0; i < plt_params_count (params); i++)
+    {
+      const PltParam *param = plt_params_nth (params, i);
+
+      if (param->on_resume && (param->group == PLT_GROUP_STOPPING) == of_limits)
+        plt_prompt_add_row (question->prompt, plt_param_editor_add_row (question->editor, param));
+    }
+}
+
 void
 plt_ask_to_resume (GtkWindow *parent, PltRunStore *store, PltRunEntry *entry)
 {
@@ -103,13 +116,8 @@ plt_ask_to_resume (GtkWindow *parent, PltRunStore *store, PltRunEntry *entry)
 
   question->store = store;
   question->editor = plt_param_editor_new (record->params);
-  for (size_t i = 0; i < plt_params_count (record->params); i++)
-    {
-      const PltParam *param = plt_params_nth (record->params, i);
-
-      if (param->on_resume)
-        plt_prompt_add_row (prompt, plt_param_editor_add_row (question->editor, param));
-    }
+  add_resumed_rows (question, record->params, true);
+  add_resumed_rows (question, record->params, false);
   g_signal_connect_swapped (question->editor, "changed", G_CALLBACK (check_params), question);
   gtk_window_present (GTK_WINDOW (prompt));
 }

@@ -24,6 +24,22 @@ static const struct
   [PLT_TONE_ERROR] = { "dialog-error-symbolic", "error", N_ ("Error") },
 };
 
+static void
+keep_percentages_whole (GtkLabel *label, const char *text)
+{
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+
+  for (const char *sign = strstr (text, " %"); sign != NULL; sign = strstr (sign + 1, " %"))
+    {
+      PangoAttribute *attribute = pango_attr_allow_breaks_new (FALSE);
+
+      attribute->start_index = (guint) (sign - text);
+      attribute->end_index = attribute->start_index + (guint) strlen (" %");
+      pango_attr_list_insert (attributes, attribute);
+    }
+  gtk_label_set_attributes (label, attributes);
+}
+
 void
 plt_note_set (PltNote *self, PltTone tone, const char *text)
 {
@@ -32,7 +48,10 @@ plt_note_set (PltNote *self, PltTone tone, const char *text)
   g_autofree char *valid = g_utf8_make_valid (text != NULL ? text : "", -1);
   /* Setting it again would drop what the user has selected. */
   if (!g_str_equal (valid, gtk_label_get_text (self->label)))
-    gtk_label_set_text (self->label, valid);
+    {
+      gtk_label_set_text (self->label, valid);
+      keep_percentages_whole (self->label, valid);
+    }
   if (gtk_widget_has_css_class (GTK_WIDGET (self->icon), tones[tone].css_class))
     return;
   gtk_image_set_from_icon_name (self->icon, tones[tone].icon_name);

@@ -184,9 +184,12 @@ show_draft (GSimpleAction *action, GVariant *parameter, void *window)
 static void
 show_page (GSimpleAction *action, GVariant *name, void *window)
 {
+  AdwViewStack *stack = plt_run_page_get_stack (PLT_WINDOW (window)->run_page);
+
   plt_window_enlarge (window, NULL);
-  adw_view_stack_set_visible_child_name (plt_run_page_get_stack (PLT_WINDOW (window)->run_page),
-                                         g_variant_get_string (name, NULL));
+  adw_view_stack_set_visible_child_name (stack, g_variant_get_string (name, NULL));
+  if (gtk_widget_get_focus_child (adw_view_stack_get_visible_child (stack)) == NULL)
+    gtk_widget_child_focus (adw_view_stack_get_visible_child (stack), GTK_DIR_TAB_FORWARD);
 }
 
 static void
