@@ -1,9 +1,12 @@
 #include "cards/exporting.h"
 
 #include "base/message.h"
+#include "editor/words.h"
 #include "figures/destination.h"
+#include "figures/presenter.h"
 #include "io/bytes/save.h"
-#include "plot-view/export-dialog.h"
+#include "recipe/proof.h"
+#include "recipe/styles.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
@@ -16,39 +19,22 @@ typedef struct
   PltRunEntry *entry;
   const PltRun *run; /* Frozen. */
   char *path;
+
+  /* Of a report. */
+  PltHistory *history;
+  PltSelection selection;
+  PltReportChoices *choices; /* Or NULL. */
 } Request;
 
-static void
-announce (GtkWidget *widget, const char *path)
-{
-  g_autofree char *name = g_filename_display_basename (path);
-  g_autofree char *text = g_strdup_printf (_ ("Exported to “%s”"), name);
-
-  plt_show_toast (widget, text);
-}
-
-void
-plt_export_plot (PltPlotView *view, const GPtrArray *entries, const char *stem)
-{
-  g_autoptr (GPtrArray) records = plt_run_entries_dup_records (entries);
-  GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (view)));
-  GtkWidget *dialog = plt_export_dialog_new (
-      window, plt_figure_ref (plt_plot_view_get_figure (view)), records, stem);
-
-  plt_export_dialog_follow_view (PLT_EXPORT_DIALOG (dialog), view);
-  plt_connect (dialog, "exported", announce, view);
-  gtk_window_present (GTK_WINDOW (dialog));
-}
-
 static bool
-write_to (const Request *request, const char *folder, const char *report, GError **error)
+write_to (const Request *request, PltDestination destination, GError **error)
 {
-  const PltDestination destination = {
-    .folder = folder, .format = PLT_EXPORT_PDF, .report = report, .figures.max_items = MAX_ITEMS
-  };
   g_autofree char *notice = NULL;
-  g_autoptr (JsonNode) written = plt_destination_write (&destination, request->run, &notice, error);
 
+  destination.format = PLT_EXPORT_PDF;
+  destination.figures.max_items = MAX_ITEMS;
+
+  g_autoptr (JsonNode) written = plt_destination_write (&destination, request->run, &notice, error);
   return written != NULL;
 }
 
@@ -63,7 +49,8 @@ write_results (void *data, GError **error)
   g_autofree char *wanted_draft = g_strconcat (folder, ".partial", NULL);
   g_autofree char *draft = plt_unused_path (wanted_draft);
 
-  return write_to (request, draft, NULL, error) && plt_move_file (draft, folder, error)
+  return write_to (request, (PltDestination){ .folder = draft }, error)
+                 && plt_move_file (draft, folder, error)
              ? g_steal_pointer (&folder)
              : NULL;
 }
@@ -89,21 +76,24 @@ on_written (void *widget, void *data, void *result, const GError *error)
   g_autofree char *path = result;
 
   if (path != NULL)
-    announce (widget, path);
+    plt_announce_export (widget, path);
   else
     report_failure (widget, request->run->record, error);
   plt_run_entry_thaw (request->entry);
+  g_clear_pointer (&request->choices, plt_report_choices_free);
   g_free (request->path);
 }
 
 /* Takes @path. */
-static void
-start_writing (GtkWidget *widget, PltRunEntry *entry, PltWorkFunc write, char *path)
+static Request *
+request_new (PltRunEntry *entry, char *path)
 {
-  Request *request = g_new (Request, 1);
+  Request *request = g_new0 (Request, 1);
 
-  *request = (Request){ entry, plt_run_entry_freeze (entry), path };
-  plt_in_background (widget, write, on_written, request, g_free);
+  request->entry = entry;
+  request->run = plt_run_entry_freeze (entry);
+  request->path = path;
+  return request;
 }
 
 void
@@ -111,19 +101,60 @@ plt_export_results (GtkWidget *widget, PltRunEntry *entry, const char *parent)
 {
   g_autofree char *stem = plt_run_entry_dup_file_stem (entry);
 
-  start_writing (widget, entry, write_results, g_build_filename (parent, stem, NULL));
+  plt_in_background (widget, write_results, on_written,
+                     request_new (entry, g_build_filename (parent, stem, NULL)), g_free);
+}
+
+static bool
+compose_figures (const Request *request, GPtrArray *montages, GError **error)
+{
+  g_autoptr (PltPlotCache) cache = plt_plot_cache_new (request->history);
+
+  for (guint i = 0; i < request->choices->recipes->len; i++)
+    {
+      const PltRecipe *recipe = request->choices->recipes->pdata[i];
+      g_autoptr (GError) mistake = NULL;
+      PltMontage *montage = plt_recipe_compose (recipe, cache, NULL, &mistake);
+
+      if (montage == NULL)
+        {
+          g_autofree char *text = plt_word_mistake (mistake->message);
+
+          g_set_error (error, mistake->domain, mistake->code, _ ("“%s” cannot be drawn. %s"),
+                       plt_word_figure_name (recipe), text);
+          return false;
+        }
+      g_ptr_array_add (montages, montage);
+    }
+  return true;
 }
 
 static void *
 write_report (void *data, GError **error)
 {
   const Request *request = data;
+  g_autoptr (GPtrArray) montages =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) plt_montage_free);
+  PltDestination destination = { .report = request->path,
+                                 .report_figures = montages,
+                                 .report_selection = &request->selection };
 
-  return write_to (request, NULL, request->path, error) ? g_strdup (request->path) : NULL;
+  if (request->choices != NULL
+      && !(plt_style_load (request->history, request->choices->style, &destination.style, error)
+           && compose_figures (request, montages, error)))
+    return NULL;
+  return write_to (request, destination, error) ? g_strdup (request->path) : NULL;
 }
 
 void
-plt_export_report (GtkWidget *widget, PltRunEntry *entry, const char *path)
+plt_export_report (GtkWidget *widget, PltRunEntry *entry, const PltSelection *selection,
+                   PltReportChoices *choices, const char *path)
 {
-  start_writing (widget, entry, write_report, g_strdup (path));
+  Request *request = request_new (entry, g_strdup (path));
+
+  request->history =
+      plt_run_store_get_history (plt_figure_store_get_runs (plt_figure_store_of (widget)));
+  request->selection = selection != NULL ? *selection : plt_presenter_select (request->run);
+  request->choices = choices;
+  plt_in_background (widget, write_report, on_written, request, g_free);
 }

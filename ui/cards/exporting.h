@@ -1,13 +1,13 @@
-/* Exports a plot, a run's results or its report in the background, and says in a toast how it went.
- */
+/* Exports a run's results or its report in the background, and says in a toast how it went. The
+ * run's entry must be in memory. */
 #pragma once
 
-#include "history/run-entry.h"
-#include "plot-view/plot-view.h"
+#include "editor/report-prompt.h"
+#include "figures/selection.h"
 
-/* @view must have a figure, of the runs of @entries. @stem is the file name to offer. */
-void plt_export_plot (PltPlotView *view, const GPtrArray *entries, const char *stem);
-
-/* @entry must be in memory. Its results and figures go into a new folder in @parent. */
+/* The results and figures go into a new folder in @parent. */
 void plt_export_results (GtkWidget *widget, PltRunEntry *entry, const char *parent);
-void plt_export_report (GtkWidget *widget, PltRunEntry *entry, const char *path);
+
+/* The report opens with what is picked in @selection. Takes @choices. Either may be NULL. */
+void plt_export_report (GtkWidget *widget, PltRunEntry *entry, const PltSelection *selection,
+                        PltReportChoices *choices, const char *path);

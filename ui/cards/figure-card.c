@@ -1,9 +1,11 @@
 #include "cards/figure-card.h"
 
 #include "base/format.h"
-#include "cards/exporting.h"
+#include "editor/adding.h"
+#include "editor/export-dialog.h"
 #include "io/bytes/json.h"
 #include "plot-view/actions.h"
+#include "recipe/capture.h"
 #include "widgets/widgets.h"
 
 #include <glib/gi18n.h>
@@ -184,15 +186,59 @@ plt_figure_card_is_in_sight (PltFigureCard *self, float margin_px)
              && bounds.origin.y < (float) gtk_widget_get_height (scroller) + margin_px);
 }
 
+/* Returns: (transfer full): the panel of a recipe, or NULL while there is no figure. */
+static JsonNode *
+capture (PltFigureCard *self)
+{
+  const bool has_steps = gtk_widget_get_visible (GTK_WIDGET (self->slider));
+
+  if (plt_plot_view_get_figure (self->view) == NULL
+      || methods_of (self)->stamp (self->source, self->spec).data == 0)
+    return NULL;
+  return methods_of (self)->capture (self->source, self->spec,
+                                     has_steps ? (ptrdiff_t) self->shown_step : -1);
+}
+
 void
 plt_figure_card_export (PltFigureCard *self)
 {
   const GPtrArray *entries = methods_of (self)->get_entries (self->source);
+  g_autoptr (GPtrArray) records = plt_run_entries_dup_records (entries);
   g_autofree char *owner = entries->len > 1 ? g_strdup (_ ("comparison"))
                                             : plt_run_entry_dup_file_stem (entries->pdata[0]);
   g_autofree char *stem = g_strconcat (owner, "-", self->spec->key, NULL);
+  g_autoptr (JsonNode) panel = capture (self);
+  const PltShownPlot plot = { .figure = plt_plot_view_get_figure (self->view),
+                              .state = plt_plot_view_get_state (self->view),
+                              .panel = panel,
+                              .records = records,
+                              .stem = stem,
+                              .memory = get_memory (self) };
+  GtkWidget *dialog = panel != NULL ? plt_export_dialog_new (GTK_WIDGET (self), &plot) : NULL;
 
-  plt_export_plot (self->view, entries, stem);
+  if (dialog == NULL)
+    return;
+  if (plot.memory != NULL)
+    plt_connect (dialog, "remembered", methods_of (self)->remembered, self->source);
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+void
+plt_figure_card_add_to_figure (PltFigureCard *self)
+{
+  g_autoptr (JsonNode) panel = capture (self);
+
+  if (panel == NULL)
+    return;
+  plt_capture_view (panel, plt_plot_view_get_figure (self->view),
+                    plt_plot_view_get_state (self->view));
+  plt_add_to_figure (GTK_WIDGET (self), panel);
+}
+
+static void
+add_to_figure (GtkWidget *card, const char *action, GVariant *parameter)
+{
+  plt_figure_card_add_to_figure (PLT_FIGURE_CARD (card));
 }
 
 PltFigureSource *
@@ -386,6 +432,10 @@ plt_figure_card_class_init (PltFigureCardClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = plt_figure_card_finalize;
   gtk_widget_class_add_binding (GTK_WIDGET_CLASS (klass), GDK_KEY_f, 0, enlarge, NULL);
+  gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), "card.add-to-figure", NULL,
+                                   add_to_figure);
+  gtk_widget_class_add_binding_action (GTK_WIDGET_CLASS (klass), GDK_KEY_a, 0, "card.add-to-figure",
+                                       NULL);
   built_signal = plt_signal_new (klass, "built");
   outdated_signal = plt_signal_new (klass, "outdated");
 }

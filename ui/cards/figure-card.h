@@ -38,6 +38,9 @@ bool plt_figure_card_is_in_sight (PltFigureCard *self, float margin_px);
 /* Opens the export dialog. */
 void plt_figure_card_export (PltFigureCard *self);
 
+/* Adds the plot, as it is shown, to one of the user's figures. */
+void plt_figure_card_add_to_figure (PltFigureCard *self);
+
 /* Returns: the card under @root that has the focus, or else the first in sight; or NULL. */
 PltFigureCard *plt_find_current_card (GtkWidget *root);
 

@@ -29,6 +29,10 @@ struct _PltFigureSourceClass
   /* Returns: (transfer none): the entries of all the runs, whose inputs no export may replace. */
   const GPtrArray *(*get_entries) (PltFigureSource *self);
 
+  /* Called only while the stamp has data. @step is that of the card's slider, or -1.
+   * Returns: (transfer full): the panel that names the figure in a recipe. */
+  JsonNode *(*capture) (PltFigureSource *self, const PltFigureSpec *spec, ptrdiff_t step);
+
   /* The rest may be NULL. */
 
   /* Whether a click on a sample of the figure leads somewhere, and going there. */

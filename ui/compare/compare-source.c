@@ -2,6 +2,8 @@
 
 #include "figures/sweep.h"
 #include "io/bytes/json.h"
+#include "recipe/capture.h"
+#include "recipe/json-path.h"
 #include "widgets/widgets.h"
 
 struct _PltCompareSource
@@ -199,6 +201,29 @@ request (PltFigureSource *source, const PltFigureSpec *spec)
                                                                    spec);
 }
 
+/* The sweep has all the runs, and the other figures those that are ticked. */
+static JsonNode *
+capture (PltFigureSource *source, const PltFigureSpec *spec, ptrdiff_t step)
+{
+  PltCompareSource *self = PLT_COMPARE_SOURCE (source);
+  const GPtrArray *entries = get_entries (source);
+  g_autoptr (GPtrArray) uuids = g_ptr_array_new_null_terminated (1, NULL, true);
+
+  for (guint i = 0; i < entries->len; i++)
+    {
+      const PltRecord *record = plt_run_entry_get_record (entries->pdata[i]);
+
+      if (is_sweep (source, spec)
+          || (plt_compared_is_shown (self->compared, i) && record->status != PLT_STATUS_QUEUED))
+        g_ptr_array_add (uuids, record->uuid);
+    }
+
+  JsonNode *panel = plt_capture_panel ((const char *const *) uuids->pdata, spec->key);
+  if (spec->per_item && get_item_id (self) != NULL)
+    plt_path_set (panel, "items", plt_json_new_text (get_item_id (self)));
+  return panel;
+}
+
 static void
 follow (PltFigureSource *source, const PltFigureSpec *spec, const PltHit *hit)
 {
@@ -325,6 +350,7 @@ plt_compare_source_class_init (PltCompareSourceClass *klass)
   methods->stamp = stamp;
   methods->request = request;
   methods->get_entries = get_entries;
+  methods->capture = capture;
   methods->has_links = is_sweep;
   methods->follow = follow;
   methods->get_memory = get_memory;

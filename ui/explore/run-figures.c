@@ -1,6 +1,7 @@
 #include "explore/run-figures.h"
 
 #include "explore/scrubber.h"
+#include "recipe/capture.h"
 #include "widgets/widgets.h"
 
 struct _PltRunFigures
@@ -83,6 +84,20 @@ static const GPtrArray *
 get_entries (PltFigureSource *source)
 {
   return PLT_RUN_FIGURES (source)->entries;
+}
+
+static JsonNode *
+capture (PltFigureSource *source, const PltFigureSpec *spec, ptrdiff_t step)
+{
+  const PltSelection *selection = plt_exploration_get_selection (exploration_of (source));
+  JsonNode *panel =
+      plt_capture_panel ((const char *const[]){ selection->run->record->uuid, NULL }, spec->key);
+
+  if (is_of_picks (source))
+    plt_capture_picks (panel, spec, selection);
+  else
+    plt_capture_item (panel, spec, selection->run, plt_selection_first (selection, 0), step);
+  return panel;
 }
 
 static bool
@@ -169,6 +184,7 @@ plt_run_figures_class_init (PltRunFiguresClass *klass)
   source->stamp = stamp;
   source->request = request;
   source->get_entries = get_entries;
+  source->capture = capture;
   source->has_links = has_links;
   source->follow = follow;
   source->get_memory = get_memory;

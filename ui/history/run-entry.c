@@ -3,9 +3,8 @@
 #include "base/message.h"
 #include "error.h"
 #include "run/inputs.h"
+#include "widgets/file-names.h"
 #include "widgets/widgets.h"
-
-#define LONGEST_STEM_BYTES 120
 
 struct _PltRunEntry
 {
@@ -212,24 +211,7 @@ plt_run_entry_thaw (PltRunEntry *self)
 char *
 plt_run_entry_dup_file_stem (PltRunEntry *self)
 {
-  GString *stem = g_string_new (NULL);
-  bool is_after_gap = false;
-
-  for (const char *p = self->record->name; *p != '\0' && stem->len < LONGEST_STEM_BYTES;
-       p = g_utf8_next_char (p))
-    {
-      const gunichar character = g_utf8_get_char (p);
-      const bool is_kept = g_unichar_isalnum (character) || g_unichar_ismark (character);
-
-      if (is_kept && is_after_gap && stem->len > 0)
-        g_string_append_c (stem, '-');
-      if (is_kept)
-        g_string_append_unichar (stem, g_unichar_tolower (character));
-      is_after_gap = !is_kept;
-    }
-  if (stem->len == 0)
-    g_string_append (stem, self->record->kind->key);
-  return g_string_free (stem, FALSE);
+  return plt_name_as_file (self->record->name, self->record->kind->key);
 }
 
 static void

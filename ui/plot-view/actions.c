@@ -299,7 +299,10 @@ new_menu (void)
 
       g_menu_append (smoothing, i == 0 ? _ ("None") : label, action);
     }
-  add_item (add_section (menu), _ ("_Copy Image"), "plot.copy", "<Control>c");
+
+  GMenu *uses = add_section (menu);
+  add_item (uses, _ ("_Add to Figure…"), "card.add-to-figure", "a");
+  add_item (uses, _ ("_Copy Image"), "plot.copy", "<Control>c");
   return G_MENU_MODEL (menu);
 }
 

@@ -247,6 +247,12 @@ plt_plot_view_set_playhead (PltPlotView *self, ptrdiff_t step)
   self->playhead = step;
 }
 
+const PltViewState *
+plt_plot_view_get_state (PltPlotView *self)
+{
+  return self->state;
+}
+
 void
 plt_plot_view_remember (PltPlotView *self, JsonObject *memory)
 {

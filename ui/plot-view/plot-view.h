@@ -10,7 +10,7 @@
  *   "scrubbed" (guint)          the step to which a click would move the playhead. */
 #pragma once
 
-#include "plot/figure.h"
+#include "plot/view-state.h"
 
 #include <gtk/gtk.h>
 #include <json-glib/json-glib.h>
@@ -26,6 +26,9 @@ void plt_plot_view_set_figure (PltPlotView *self, PltFigure *figure, bool is_liv
 
 /* Returns: (transfer none): the figure, or NULL. */
 PltFigure *plt_plot_view_get_figure (PltPlotView *self);
+
+/* Returns: (transfer none): what the user has changed about its look. */
+const PltViewState *plt_plot_view_get_state (PltPlotView *self);
 
 /* Has the view ask for no particular height. */
 void plt_plot_view_take_any_height (PltPlotView *self);

@@ -9,9 +9,8 @@
 
 static const char *const swap_keys[PLT_N_AXES] = { "swaps_log_x", "swaps_log_y" };
 
-/* Returns: (transfer full): a digest of the titles, which tell what a figure is of. */
-static char *
-name_subject (const PltFigure *figure)
+char *
+plt_figure_name_subject (const PltFigure *figure)
 {
   g_autoptr (GString) titles = g_string_new (figure->title);
 
@@ -47,7 +46,7 @@ list_zooms (const PltViewState *state)
 void
 plt_view_state_remember (const PltViewState *state, const PltFigure *figure, JsonObject *memory)
 {
-  g_autofree char *subject = name_subject (figure);
+  g_autofree char *subject = plt_figure_name_subject (figure);
   g_autoptr (GList) names =
       g_list_sort (g_hash_table_get_keys (state->hidden), (GCompareFunc) strcmp);
   JsonObject *zooms = plt_json_ensure_object (memory, "zooms");
@@ -110,7 +109,7 @@ find_marked_name (const PltFigure *figure, const char *plain)
 void
 plt_view_state_recall (PltViewState *state, const PltFigure *figure, JsonObject *memory)
 {
-  g_autofree char *subject = name_subject (figure);
+  g_autofree char *subject = plt_figure_name_subject (figure);
   g_auto (GStrv) hidden = plt_json_dup_texts (memory, "hidden");
   const double smoothing = plt_json_number (json_object_get_member (memory, "smoothing"), 0);
 

@@ -7,6 +7,9 @@
 
 #include <json-glib/json-glib.h>
 
+/* Returns: (transfer full): a digest of the titles, which tell what a figure is of. */
+char *plt_figure_name_subject (const PltFigure *figure);
+
 /* Writes @state, which is that of @figure, into @memory. */
 void plt_view_state_remember (const PltViewState *state, const PltFigure *figure,
                               JsonObject *memory);

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #define MAX_NAMES_BYTES 48
+#define LONGEST_STEM_BYTES 120
 
 char *
 plt_name_files (const char *const *paths)
@@ -35,4 +36,26 @@ plt_name_folder_of (const char *path)
       is_in_home ? g_build_filename ("~", folder + strlen (home), NULL) : g_strdup (folder);
 
   return g_filename_display_name (brief);
+}
+
+char *
+plt_name_as_file (const char *name, const char *otherwise)
+{
+  GString *stem = g_string_new (NULL);
+  bool is_after_gap = false;
+
+  for (const char *p = name; *p != '\0' && stem->len < LONGEST_STEM_BYTES; p = g_utf8_next_char (p))
+    {
+      const gunichar character = g_utf8_get_char (p);
+      const bool is_kept = g_unichar_isalnum (character) || g_unichar_ismark (character);
+
+      if (is_kept && is_after_gap && stem->len > 0)
+        g_string_append_c (stem, '-');
+      if (is_kept)
+        g_string_append_unichar (stem, g_unichar_tolower (character));
+      is_after_gap = !is_kept;
+    }
+  if (stem->len == 0)
+    g_string_append (stem, otherwise);
+  return g_string_free (stem, FALSE);
 }

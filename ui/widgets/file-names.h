@@ -6,3 +6,6 @@ char *plt_name_files (const char *const *paths);
 
 /* The folder that holds @path, with ~ for the user's home. */
 char *plt_name_folder_of (const char *path);
+
+/* "Digits, rank 10" as "digits-rank-10"; or @otherwise, if @name has no letter or digit. */
+char *plt_name_as_file (const char *name, const char *otherwise);

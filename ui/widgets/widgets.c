@@ -214,6 +214,15 @@ plt_show_toast (GtkWidget *widget, const char *text)
     adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (overlay), plt_plain_toast_new (widget, text));
 }
 
+void
+plt_announce_export (GtkWidget *widget, const char *path)
+{
+  g_autofree char *name = g_filename_display_basename (path);
+  g_autofree char *text = g_strdup_printf (_ ("Exported to “%s”"), name);
+
+  plt_show_toast (widget, text);
+}
+
 static void
 show_error (GtkWidget *widget, const char *message, bool is_lasting)
 {
@@ -242,6 +251,21 @@ void
 plt_show_loss (GtkWidget *widget, const char *message)
 {
   show_error (widget, message, true);
+}
+
+GtkWidget *
+plt_confirm (GtkWidget *widget, const char *heading, const char *body, const char *confirm_label)
+{
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (
+      adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (widget)), heading, body));
+
+  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "confirm", confirm_label,
+                                    NULL);
+  adw_message_dialog_set_response_appearance (dialog, "confirm", ADW_RESPONSE_DESTRUCTIVE);
+  adw_message_dialog_set_default_response (dialog, "cancel");
+  adw_message_dialog_set_close_response (dialog, "cancel");
+  gtk_window_present (GTK_WINDOW (dialog));
+  return GTK_WIDGET (dialog);
 }
 
 void

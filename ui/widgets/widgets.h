@@ -49,6 +49,9 @@ AdwToast *plt_plain_toast_new (GtkWidget *widget, const char *text);
  * replaces the errors there. */
 void plt_show_toast (GtkWidget *widget, const char *text);
 
+/* Says so in such a toast that a file or a folder has been written. */
+void plt_announce_export (GtkWidget *widget, const char *path);
+
 /* Shows @message there until the user dismisses it, leaves the page or succeeds. A parameter that
  * it still names by key appears as plain words, so a caller that has the parameters words it first.
  */
@@ -59,6 +62,11 @@ void plt_show_loss (GtkWidget *widget, const char *message);
 
 /* For when the page under the overlay around @widget changes. */
 void plt_dismiss_errors (GtkWidget *widget);
+
+/* Asks before something is lost. Returns: (transfer none): the dialog, which emits
+ * "response::confirm" if the user goes ahead. */
+GtkWidget *plt_confirm (GtkWidget *widget, const char *heading, const char *body,
+                        const char *confirm_label);
 
 /* Or scrolling down a page would change every number that passed under the pointer. */
 void plt_ignore_scrolling (GtkWidget *widget);

@@ -4,11 +4,14 @@
 #include "cards/exporting.h"
 #include "run/run-prompts.h"
 #include "widgets/file-chooser.h"
+#include "window/figure-actions.h"
 #include "window/history-actions.h"
 #include "window/pages.h"
 #include "window/window-private.h"
 
 #include <glib/gi18n.h>
+
+#define REPORT_KEY "plateau-report-choices"
 
 static PltRunEntry *
 shown_entry (PltWindow *self)
@@ -121,7 +124,9 @@ export_plot (GSimpleAction *action, GVariant *parameter, void *window)
 {
   PltFigureCard *card = plt_find_current_card (window);
 
-  if (card != NULL)
+  if (plt_window_get_figure (window) != NULL)
+    plt_window_export_figure (window);
+  else if (card != NULL)
     plt_figure_card_export (card);
   else
     plt_window_show_toast (window, _ ("There is no plot here to export"));
@@ -156,16 +161,36 @@ save_report_as (GtkWidget *window, const char *const *paths)
   PltWindow *self = PLT_WINDOW (window);
 
   if (g_action_group_get_action_enabled (G_ACTION_GROUP (self), "save-report"))
-    plt_export_report (GTK_WIDGET (self->toasts), shown_entry (self), paths[0]);
+    plt_export_report (
+        GTK_WIDGET (self->toasts), shown_entry (self),
+        plt_exploration_get_selection (plt_run_page_get_exploration (self->run_page)),
+        g_object_steal_data (G_OBJECT (self), REPORT_KEY), paths[0]);
+}
+
+/* Takes @choices, which may be NULL. */
+static void
+choose_report_path (GtkWidget *window, PltReportChoices *choices)
+{
+  g_object_set_data_full (G_OBJECT (window), REPORT_KEY, choices,
+                          choices != NULL ? (GDestroyNotify) plt_report_choices_free : NULL);
+
+  g_autofree char *stem = plt_run_entry_dup_file_stem (shown_entry (PLT_WINDOW (window)));
+  g_autofree char *name = g_strdup_printf (_ ("%s-report.pdf"), stem);
+
+  plt_choose_save_path (window, _ ("Save Report"), name, save_report_as);
 }
 
 static void
 save_report (GSimpleAction *action, GVariant *parameter, void *window)
 {
-  g_autofree char *stem = plt_run_entry_dup_file_stem (shown_entry (window));
-  g_autofree char *name = g_strdup_printf (_ ("%s-report.pdf"), stem);
+  choose_report_path (window, NULL);
+}
 
-  plt_choose_save_path (window, _ ("Save Report"), name, save_report_as);
+static void
+customise_report (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  plt_ask_about_report (window, plt_run_entry_get_record (shown_entry (window)),
+                        choose_report_path);
 }
 
 static void
@@ -221,6 +246,7 @@ plt_window_init_actions (PltWindow *self)
     { .name = "export-plot", .activate = export_plot },
     { .name = "export-results", .activate = export_results },
     { .name = "save-report", .activate = save_report },
+    { .name = "customise-report", .activate = customise_report },
     { .name = "show-page", .activate = show_page, .parameter_type = "s" },
     { .name = "show-sidebar", .activate = show_sidebar },
     { .name = "show-content", .activate = show_content },

@@ -21,6 +21,7 @@ struct _PltApplication
   const PltKind *kind; /* --job */
   GStrv settings;      /* --set */
   PltRunStore *store;
+  PltFigureStore *figures;
   guint inhibition; /* The cookie that holds off suspending, or 0. */
 };
 
@@ -56,6 +57,9 @@ static const struct
   { "win.export-plot", { "<Control>e" } },
   { "win.export-results", { "<Control><Shift>e" } },
   { "win.save-report", { "<Control>p" } },
+  { "win.undo-edit", { "<Control>z" } },
+  { "win.redo-edit", { "<Control><Shift>z", "<Control>y" } },
+  { "win.save-recipe", { "<Control>s" } },
   { "win.show-page::explore", { "<Alt>1" } },
   { "win.show-page::figures", { "<Alt>2" } },
   { "win.show-page::details", { "<Alt>3" } },
@@ -199,12 +203,14 @@ plt_application_startup (GApplication *application)
   self->store = plt_run_store_new (self->history_path);
   plt_connect (self->store, "state-changed", hold_off_suspending, self);
   plt_connect (self->store, "ended", announce_end, self);
+  self->figures = plt_figure_store_new (self->store);
   plt_run_store_open (self->store, NULL);
 }
 
 static void
 plt_application_shutdown (GApplication *application)
 {
+  plt_figure_store_close (PLT_APPLICATION (application)->figures);
   plt_run_store_close (PLT_APPLICATION (application)->store);
   G_APPLICATION_CLASS (plt_application_parent_class)->shutdown (application);
 }
@@ -213,7 +219,7 @@ static void
 plt_application_open (GApplication *application, GFile **files, int n_files, const char *hint)
 {
   PltApplication *self = PLT_APPLICATION (application);
-  PltWindow *window = plt_window_new (GTK_APPLICATION (self), self->store);
+  PltWindow *window = plt_window_new (GTK_APPLICATION (self), self->store, self->figures);
   g_auto (GStrv) paths = g_new0 (char *, n_files + 1);
 
   for (int i = 0; i < n_files; i++)
@@ -239,6 +245,7 @@ plt_application_finalize (GObject *object)
 
   g_free (self->history_path);
   g_strfreev (self->settings);
+  g_clear_object (&self->figures);
   g_clear_object (&self->store);
   G_OBJECT_CLASS (plt_application_parent_class)->finalize (object);
 }

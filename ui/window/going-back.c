@@ -6,7 +6,7 @@
 
 #define BACK_BUTTON 8
 
-/* A draft may have been started since, and runs deleted. */
+/* A draft may have been started since, and runs or figures deleted. */
 static bool
 is_still_there (PltWindow *self, const PltPlace *place)
 {
@@ -15,6 +15,8 @@ is_still_there (PltWindow *self, const PltPlace *place)
   for (guint i = 0; i < place->entries->len; i++)
     if (!g_list_store_find (listed, place->entries->pdata[i], NULL))
       return false;
+  if (place->page == GTK_WIDGET (self->editor_bin))
+    return plt_figure_store_find (self->figures, place->tab) != NULL;
   return place->page != GTK_WIDGET (self->form_page) || self->has_draft;
 }
 
@@ -23,6 +25,8 @@ show_place (PltWindow *self, const PltPlace *place)
 {
   if (place->page == GTK_WIDGET (self->comparison_bin))
     plt_window_show_comparison (self, place->entries);
+  else if (place->page == GTK_WIDGET (self->editor_bin))
+    plt_window_show_figure (self, plt_figure_store_find (self->figures, place->tab));
   else if (place->page != GTK_WIDGET (self->run_page))
     plt_window_show_page (self, place->page);
   else

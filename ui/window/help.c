@@ -26,7 +26,8 @@ static const struct
         "logarithmic axes and smoothing.") },
   { N_ ("Make a figure for a paper"),
     N_ ("A plot’s save button exports it at a journal’s column width as PDF, SVG or PNG, or its "
-        "numbers as CSV. Save Report puts a whole run in one PDF.") },
+        "numbers as CSV. Add to Figure, in its menu, opens it in the editor, where you can click "
+        "any part to change it, and add more panels. Save Report puts a whole run in one PDF.") },
   { N_ ("Find and compare runs"),
     N_ ("All Runs searches names, notes, files and parameters. Filter by job to sort on its "
         "results. Select several runs with Ctrl or Shift, and choose Compare.") },

@@ -3,9 +3,11 @@
 #include "run/comparison.h"
 #include "run/inputs.h"
 #include "run/run-prompts.h"
+#include "store/figures.h"
 #include "store/import.h"
 #include "widgets/file-chooser.h"
 #include "widgets/prompt.h"
+#include "window/figure-actions.h"
 #include "window/pages.h"
 #include "window/window-private.h"
 
@@ -126,7 +128,9 @@ rename_run (GSimpleAction *action, GVariant *parameter, void *window)
 {
   g_autoptr (GPtrArray) entries = plt_window_dup_chosen (window);
 
-  if (plt_window_get_sweep (window) != NULL)
+  if (plt_window_get_figure (window) != NULL)
+    plt_window_rename_figure (window);
+  else if (plt_window_get_sweep (window) != NULL)
     ask_to_rename_sweep (window, plt_window_get_sweep (window));
   else
     plt_ask_to_rename (window, entries->pdata[0]);
@@ -139,6 +143,7 @@ on_undo_toast_dismissed (PltWindow *self)
 
   if (entries != NULL)
     plt_run_store_delete (self->store, entries);
+  g_clear_object (&self->deleted_figure);
   self->undo_toast = NULL;
   plt_window_update_actions (self);
 }
@@ -151,9 +156,8 @@ plt_window_confirm_deletion (PltWindow *self)
 }
 
 static void
-undo_delete (GSimpleAction *action, GVariant *parameter, void *window)
+restore_runs (PltWindow *self)
 {
-  PltWindow *self = window;
   g_autoptr (GPtrArray) entries = g_steal_pointer (&self->deleted);
 
   plt_run_store_restore (self->store, entries);
@@ -164,6 +168,21 @@ undo_delete (GSimpleAction *action, GVariant *parameter, void *window)
     plt_window_show_run (self, entries->pdata[0]);
   else if (plt_window_is_showing (self, self->welcome_page) && sweep != NULL)
     plt_window_show_comparison (self, plt_sweep_entry_get_runs (sweep));
+}
+
+static void
+undo_delete (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  PltWindow *self = window;
+
+  if (self->deleted_figure != NULL)
+    {
+      plt_figure_store_restore (self->figures, self->deleted_figure);
+      if (plt_window_is_showing (self, self->welcome_page))
+        plt_window_show_figure (self, self->deleted_figure);
+    }
+  else
+    restore_runs (self);
   plt_window_confirm_deletion (self);
 }
 
@@ -186,8 +205,8 @@ describe_dependents (PltWindow *self)
   return plt_inputs_describe_dependents (records, ids, self->deleted->len);
 }
 
-static void
-offer_undo (PltWindow *self)
+static char *
+describe_deletion (PltWindow *self)
 {
   const guint n_runs = self->deleted->len;
   g_autofree char *deed =
@@ -196,8 +215,13 @@ offer_undo (PltWindow *self)
                              plt_run_entry_get_record (self->deleted->pdata[0])->name)
           : g_strdup_printf (ngettext ("%u run deleted", "%u runs deleted", n_runs), n_runs);
   g_autofree char *dependents = describe_dependents (self);
-  g_autofree char *text = g_strjoin (". ", deed, dependents, NULL);
 
+  return g_strjoin (". ", deed, dependents, NULL);
+}
+
+static void
+offer_undo (PltWindow *self, const char *text)
+{
   self->undo_toast = plt_plain_toast_new (GTK_WIDGET (self->toasts), text);
   adw_toast_set_button_label (self->undo_toast, _ ("_Undo"));
   adw_toast_set_action_name (self->undo_toast, "win.undo-delete");
@@ -205,20 +229,103 @@ offer_undo (PltWindow *self)
   adw_toast_set_timeout (self->undo_toast, UNDO_TIMEOUT_S);
   plt_connect (self->undo_toast, "dismissed", on_undo_toast_dismissed, self);
   adw_toast_overlay_add_toast (self->toasts, self->undo_toast);
+  plt_window_update_actions (self);
 }
 
 static void
-delete_runs (GSimpleAction *action, GVariant *parameter, void *window)
+delete_runs (PltWindow *self, GPtrArray *entries)
 {
-  PltWindow *self = window;
-
   plt_window_confirm_deletion (self);
-  self->deleted = plt_window_dup_chosen (self);
+  self->deleted = g_ptr_array_ref (entries);
   if (!plt_window_is_showing (self, self->all_runs_page))
     plt_window_show_page (self, self->welcome_page);
   plt_run_store_hide (self->store, self->deleted);
-  offer_undo (self);
-  plt_window_update_actions (self);
+
+  g_autofree char *text = describe_deletion (self);
+  offer_undo (self, text);
+}
+
+static void
+delete_figure (PltWindow *self)
+{
+  plt_window_confirm_deletion (self);
+  self->deleted_figure = g_object_ref (plt_window_get_figure (self));
+  plt_window_show_page (self, self->welcome_page);
+  plt_figure_store_delete (self->figures, self->deleted_figure);
+
+  g_autofree char *text =
+      g_strdup_printf (_ ("“%s” deleted"), plt_figure_entry_get_name (self->deleted_figure));
+  offer_undo (self, text);
+}
+
+typedef struct
+{
+  PltHistory *history;
+  GPtrArray *entries;
+  int64_t *ids;
+} Deletion;
+
+static void *
+find_figures_of (void *request, GError **error)
+{
+  const Deletion *deletion = request;
+
+  return plt_history_describe_figures_of (deletion->history, deletion->ids, deletion->entries->len);
+}
+
+static void
+on_deletion_confirmed (PltWindow *self, const char *response, GObject *dialog)
+{
+  delete_runs (self, g_object_get_data (dialog, "entries"));
+}
+
+static void
+on_figures_found (void *window, void *request, void *result, const GError *error)
+{
+  g_autoptr (GPtrArray) entries = ((Deletion *) request)->entries;
+  g_autofree char *warning = result;
+
+  g_free (((Deletion *) request)->ids);
+  PLT_WINDOW (window)->is_checking_deletion = false;
+  if (!gtk_widget_get_realized (window))
+    return;
+  if (warning == NULL)
+    {
+      delete_runs (window, entries);
+      return;
+    }
+
+  GtkWidget *dialog =
+      plt_confirm (window, ngettext ("Delete the Run?", "Delete the Runs?", entries->len), warning,
+                   _ ("_Delete"));
+  g_object_set_data_full (G_OBJECT (dialog), "entries", g_steal_pointer (&entries),
+                          (GDestroyNotify) g_ptr_array_unref);
+  plt_connect (dialog, "response::confirm", on_deletion_confirmed, window);
+}
+
+/* Takes @entries. */
+static void
+check_and_delete (PltWindow *self, GPtrArray *entries)
+{
+  const Deletion deletion = { plt_run_store_get_history (self->store), entries,
+                              g_new (int64_t, entries->len) };
+
+  for (guint i = 0; i < entries->len; i++)
+    deletion.ids[i] = plt_run_entry_get_record (entries->pdata[i])->id;
+  self->is_checking_deletion = true;
+  plt_in_background (self, find_figures_of, on_figures_found,
+                     g_memdup2 (&deletion, sizeof deletion), g_free);
+}
+
+static void
+delete_chosen (GSimpleAction *action, GVariant *parameter, void *window)
+{
+  PltWindow *self = window;
+
+  if (plt_window_get_figure (self) != NULL)
+    delete_figure (self);
+  else if (!self->is_checking_deletion)
+    check_and_delete (self, plt_window_dup_chosen (self));
 }
 
 typedef struct
@@ -302,7 +409,7 @@ plt_window_init_history_actions (PltWindow *self)
     { .name = "show-sweep", .activate = show_sweep, .parameter_type = "s" },
     { .name = "stop-sweep", .activate = stop_sweep, .parameter_type = "s" },
     { .name = "rename", .activate = rename_run },
-    { .name = "delete", .activate = delete_runs },
+    { .name = "delete", .activate = delete_chosen },
     { .name = "undo-delete", .activate = undo_delete },
     { .name = "import-history", .activate = import_history },
     { .name = "reopen-history", .activate = reopen_history },

@@ -21,6 +21,14 @@ plt_window_get_sweep (PltWindow *self)
   return page != NULL ? plt_compare_page_get_sweep (PLT_COMPARE_PAGE (page)) : NULL;
 }
 
+PltFigureEntry *
+plt_window_get_figure (PltWindow *self)
+{
+  GtkWidget *page = adw_bin_get_child (self->editor_bin);
+
+  return page != NULL ? plt_editor_page_get_entry (PLT_EDITOR_PAGE (page)) : NULL;
+}
+
 GPtrArray *
 plt_window_dup_chosen (PltWindow *self)
 {
@@ -48,8 +56,10 @@ plt_window_update_actions (PltWindow *self)
 {
   g_autoptr (GPtrArray) chosen = plt_window_dup_chosen (self);
   PltRunEntry *entry = plt_run_page_get_entry (self->run_page);
+  PltFigureEntry *figure = plt_window_get_figure (self);
   const bool has_run = entry != NULL;
   const bool is_loaded = has_run && plt_run_entry_get_run (entry) != NULL;
+  const bool has_plots = is_loaded || plt_window_is_showing (self, self->comparison_bin);
   const bool is_over = has_run && plt_run_entry_is_over (entry);
 
   enable (self, "start",
@@ -64,15 +74,24 @@ plt_window_update_actions (PltWindow *self)
   enable (self, "run-on-cpu", is_over);
   enable (self, "use-run", is_over);
   enable (self, "show-page", has_run);
-  enable (self, "export-plot", is_loaded || plt_window_is_showing (self, self->comparison_bin));
+  enable (self, "export-plot", has_plots || figure != NULL);
+  enable (self, "add-to-figure", has_plots);
   enable (self, "export-results", is_loaded);
   enable (self, "save-report", is_loaded);
+  enable (self, "customise-report", is_loaded);
   enable (self, "run-again", chosen->len == 1);
-  enable (self, "rename", chosen->len == 1 || plt_window_get_sweep (self) != NULL);
+  enable (self, "rename",
+          chosen->len == 1 || plt_window_get_sweep (self) != NULL || figure != NULL);
   enable (self, "compare", chosen->len > 1);
-  enable (self, "delete", chosen->len > 0 && plt_run_entries_are_over (chosen));
+  enable (self, "delete", figure != NULL || (chosen->len > 0 && plt_run_entries_are_over (chosen)));
   enable (self, "import-history", plt_run_store_is_open (self->store));
-  enable (self, "undo-delete", self->deleted != NULL);
+  enable (self, "undo-delete", self->deleted != NULL || self->deleted_figure != NULL);
+  enable (self, "open-recipe", plt_run_store_is_open (self->store));
+  enable (self, "undo-edit", figure != NULL && plt_figure_entry_can_step (figure, PLT_UNDO));
+  enable (self, "redo-edit", figure != NULL && plt_figure_entry_can_step (figure, PLT_REDO));
+  enable (self, "export-figure", figure != NULL);
+  enable (self, "save-recipe", figure != NULL);
+  enable (self, "duplicate-figure", figure != NULL);
 }
 
 static void
@@ -104,6 +123,8 @@ page_title (PltWindow *self)
 
   if (entry != NULL)
     return plt_run_entry_get_record (entry)->name;
+  if (plt_window_get_figure (self) != NULL)
+    return plt_figure_entry_get_name (plt_window_get_figure (self));
   return gtk_stack_page_get_title (
       gtk_stack_get_page (self->pages, gtk_stack_get_visible_child (self->pages)));
 }
@@ -126,6 +147,8 @@ update_header (PltWindow *self)
   gtk_widget_set_visible (self->stop_button, entry != NULL && plt_run_entry_is_live (entry));
   gtk_widget_set_visible (self->export_button, entry != NULL);
   gtk_widget_set_visible (self->run_menu_button, entry != NULL);
+  gtk_widget_set_visible (self->figure_export_button, plt_window_get_figure (self) != NULL);
+  gtk_widget_set_visible (self->figure_menu_button, plt_window_get_figure (self) != NULL);
   update_switcher_bar (self);
   plt_window_update_actions (self);
 }
@@ -167,22 +190,39 @@ plt_window_note_place (PltWindow *self)
 
   if (has_run)
     g_ptr_array_add (entries, plt_run_page_get_entry (self->run_page));
+
+  PltFigureEntry *figure = plt_window_get_figure (self);
+  const char *tab = figure != NULL ? plt_figure_entry_get_key (figure) : NULL;
+  if (has_run)
+    tab = adw_view_stack_get_visible_child_name (plt_run_page_get_stack (self->run_page));
   if (!self->is_going_back)
-    plt_trail_arrive (
-        &self->trail, gtk_stack_get_visible_child (self->pages), entries,
-        has_run ? adw_view_stack_get_visible_child_name (plt_run_page_get_stack (self->run_page))
-                : NULL);
+    plt_trail_arrive (&self->trail, gtk_stack_get_visible_child (self->pages), entries, tab);
   plt_window_update_actions (self);
 }
 
-/* @entry is the run to show, if @page is the run page; and @compared, those of a comparison. */
+/* Losing the focus makes a field give up the number that is being typed. @figure may be NULL. */
 static void
-change_page (PltWindow *self, gpointer page, PltRunEntry *entry, GPtrArray *compared)
+set_figure (PltWindow *self, PltFigureEntry *figure)
+{
+  if (gtk_widget_get_focus_child (GTK_WIDGET (self->editor_bin)) != NULL)
+    gtk_root_set_focus (GTK_ROOT (self), NULL);
+  g_signal_group_set_target (self->figure_signals, figure);
+  adw_bin_set_child (self->editor_bin,
+                     figure != NULL ? plt_editor_page_new (self->figures, figure) : NULL);
+  plt_figure_list_select (self->figure_list, figure);
+}
+
+/* @entry is the run to show, if @page is the run page; @compared, those of a comparison; and
+ * @figure, that of the editor. */
+static void
+change_page (PltWindow *self, gpointer page, PltRunEntry *entry, GPtrArray *compared,
+             PltFigureEntry *figure)
 {
   const bool has_history = plt_run_store_get_open_error (self->store) == NULL;
   g_autoptr (GPtrArray) earlier = self->compared;
 
   plt_window_enlarge (self, NULL);
+  set_figure (self, figure);
   self->compared = compared != NULL ? g_ptr_array_ref (compared) : NULL;
   self->has_draft |= page == self->form_page;
   g_cancellable_cancel (self->guessing);
@@ -207,7 +247,7 @@ plt_window_reveal_content (PltWindow *self)
 void
 plt_window_show_page (PltWindow *self, gpointer page)
 {
-  change_page (self, page, NULL, NULL);
+  change_page (self, page, NULL, NULL, NULL);
 }
 
 void
@@ -229,13 +269,19 @@ plt_window_show_form (PltWindow *self, const PltParams *params, const char *cons
 void
 plt_window_show_run (PltWindow *self, PltRunEntry *entry)
 {
-  change_page (self, self->run_page, entry, NULL);
+  change_page (self, self->run_page, entry, NULL, NULL);
 }
 
 void
 plt_window_show_comparison (PltWindow *self, GPtrArray *entries)
 {
-  change_page (self, self->comparison_bin, NULL, entries);
+  change_page (self, self->comparison_bin, NULL, entries, NULL);
+}
+
+void
+plt_window_show_figure (PltWindow *self, PltFigureEntry *entry)
+{
+  change_page (self, self->editor_bin, NULL, NULL, entry);
 }
 
 void
@@ -258,6 +304,9 @@ plt_window_init_pages (PltWindow *self)
   plt_connect (self->title, "notify::title-visible", on_title_squeezed, self);
   self->entry_signals = g_signal_group_new (PLT_TYPE_RUN_ENTRY);
   g_signal_group_connect_swapped (self->entry_signals, "changed", G_CALLBACK (update_header), self);
+  self->figure_signals = g_signal_group_new (PLT_TYPE_FIGURE_ENTRY);
+  g_signal_group_connect_swapped (self->figure_signals, "changed", G_CALLBACK (update_header),
+                                  self);
   self->sweep_signals = g_signal_group_new (PLT_TYPE_SWEEP_ENTRY);
   g_signal_group_connect_swapped (self->sweep_signals, "changed", G_CALLBACK (update_header), self);
 }

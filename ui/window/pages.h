@@ -17,6 +17,11 @@ void plt_window_show_run (PltWindow *self, PltRunEntry *entry);
 /* @entries are two or more, of one kind. */
 void plt_window_show_comparison (PltWindow *self, GPtrArray *entries);
 
+void plt_window_show_figure (PltWindow *self, PltFigureEntry *entry);
+
+/* Returns: (transfer none): the figure in the editor, or NULL. */
+PltFigureEntry *plt_window_get_figure (PltWindow *self);
+
 /* Fills the window with the figure of @card; NULL shows the page again. */
 void plt_window_enlarge (PltWindow *self, PltFigureCard *card);
 

@@ -10,7 +10,7 @@ typedef struct
 {
   GtkWidget *page;    /* Borrowed. */
   GPtrArray *entries; /* The run, or those that are compared; empty on other pages. */
-  char *tab;          /* Of the run's page, or NULL. */
+  char *tab;          /* Of the run's page; or the key of the editor's figure; or NULL. */
   JsonObject *picks;  /* As they were when a link was followed from here, or NULL. */
 } PltPlace;
 

@@ -1,6 +1,8 @@
 /* The fields of PltWindow, for the files of this folder and for the tests that drive it. */
 #pragma once
 
+#include "editor/editor-page.h"
+#include "editor/figure-list.h"
 #include "form/form-page.h"
 #include "history/all-runs-page.h"
 #include "history/sidebar.h"
@@ -16,16 +18,18 @@ struct _PltWindow
   AdwToastOverlay *toasts;
   AdwLeaflet *leaflet;
   PltSidebar *sidebar;
+  PltFigureList *figure_list;
   GtkWidget *content;
   AdwViewSwitcherTitle *title;
   AdwViewSwitcherBar *switcher_bar;
   GtkWidget *draft_button, *start_button, *stop_button, *export_button, *run_menu_button;
+  GtkWidget *figure_export_button, *figure_menu_button;
   GtkStack *pages;
   PltWelcomePage *welcome_page;
   PltFormPage *form_page;
   PltRunPage *run_page;
   PltAllRunsPage *all_runs_page;
-  AdwBin *comparison_bin, *enlarged_bin;
+  AdwBin *comparison_bin, *editor_bin, *enlarged_bin;
   AdwStatusPage *history_error_page;
 
   GPtrArray *compared; /* The entries of the comparison that is shown, or NULL. */
@@ -34,12 +38,16 @@ struct _PltWindow
   GtkWidget *focus_under_enlarged; /* Weak. */
 
   PltRunStore *store;
-  GSignalGroup *entry_signals; /* Of the run that is shown. */
-  GSignalGroup *sweep_signals; /* Of the sweep. */
-  GCancellable *guessing;      /* Of the job that opened files are meant for. */
+  PltFigureStore *figures;
+  GSignalGroup *figure_signals; /* Of the figure in the editor. */
+  GSignalGroup *entry_signals;  /* Of the run that is shown. */
+  GSignalGroup *sweep_signals;  /* Of the sweep. */
+  GCancellable *guessing;       /* Of the job that opened files are meant for. */
   GStrv opened_paths, opened_settings;
-  bool has_draft;     /* The form holds a run that has not been started. */
-  char *draft_origin; /* The UUID of the run that it repeats, or NULL. */
-  GPtrArray *deleted; /* Entries that are hidden until their toast goes; or NULL. */
+  bool has_draft;                 /* The form holds a run that has not been started. */
+  char *draft_origin;             /* The UUID of the run that it repeats, or NULL. */
+  GPtrArray *deleted;             /* Entries that are hidden until their toast goes; or NULL. */
+  PltFigureEntry *deleted_figure; /* Until its toast goes; or NULL. */
   AdwToast *undo_toast;
+  bool is_checking_deletion; /* For the figures that would lose a run. */
 };

@@ -1,4 +1,5 @@
 #include "window/actions.h"
+#include "window/figure-actions.h"
 #include "window/going-back.h"
 #include "window/history-actions.h"
 #include "window/open.h"
@@ -58,15 +59,8 @@ on_closing_confirmed (PltWindow *self, const char *response, GtkWindow *dialog)
 static void
 ask_before_closing (PltWindow *self, const char *heading, const char *body, const char *close_label)
 {
-  AdwMessageDialog *dialog =
-      ADW_MESSAGE_DIALOG (adw_message_dialog_new (GTK_WINDOW (self), heading, body));
-
-  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "stop", close_label, NULL);
-  adw_message_dialog_set_response_appearance (dialog, "stop", ADW_RESPONSE_DESTRUCTIVE);
-  adw_message_dialog_set_default_response (dialog, "cancel");
-  adw_message_dialog_set_close_response (dialog, "cancel");
-  plt_connect (dialog, "response::stop", on_closing_confirmed, self);
-  gtk_window_present (GTK_WINDOW (dialog));
+  plt_connect (plt_confirm (GTK_WIDGET (self), heading, body, close_label), "response::confirm",
+               on_closing_confirmed, self);
 }
 
 static gboolean
@@ -108,6 +102,8 @@ plt_window_dispose (GObject *object)
   g_clear_object (&self->guessing);
   g_clear_object (&self->entry_signals);
   g_clear_object (&self->sweep_signals);
+  g_clear_object (&self->figure_signals);
+  g_clear_object (&self->deleted_figure);
   g_clear_pointer (&self->compared, g_ptr_array_unref);
   g_queue_clear_full (&self->trail, (GDestroyNotify) plt_place_free);
   g_clear_weak_pointer (&self->focus_under_enlarged);
@@ -133,6 +129,7 @@ plt_window_class_init (PltWindowClass *klass)
                                        NULL);
 
   g_type_ensure (PLT_TYPE_ALL_RUNS_PAGE);
+  g_type_ensure (PLT_TYPE_FIGURE_LIST);
   g_type_ensure (PLT_TYPE_FORM_PAGE);
   g_type_ensure (PLT_TYPE_RUN_PAGE);
   g_type_ensure (PLT_TYPE_SIDEBAR);
@@ -155,6 +152,10 @@ plt_window_class_init (PltWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PltWindow, welcome_page);
   gtk_widget_class_bind_template_child (widget_class, PltWindow, all_runs_page);
   gtk_widget_class_bind_template_child (widget_class, PltWindow, comparison_bin);
+  gtk_widget_class_bind_template_child (widget_class, PltWindow, editor_bin);
+  gtk_widget_class_bind_template_child (widget_class, PltWindow, figure_list);
+  gtk_widget_class_bind_template_child (widget_class, PltWindow, figure_export_button);
+  gtk_widget_class_bind_template_child (widget_class, PltWindow, figure_menu_button);
   gtk_widget_class_bind_template_child (widget_class, PltWindow, enlarged_bin);
   gtk_widget_class_bind_template_child (widget_class, PltWindow, history_error_page);
   gtk_widget_class_bind_template_callback (widget_class, plt_window_show_run);
@@ -167,6 +168,7 @@ plt_window_init (PltWindow *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   plt_window_init_pages (self);
   plt_window_init_actions (self);
+  plt_window_init_figure_actions (self);
   plt_window_init_going_back (self);
   plt_window_init_history_actions (self);
   plt_window_init_opening (self);
@@ -174,15 +176,20 @@ plt_window_init (PltWindow *self)
 }
 
 PltWindow *
-plt_window_new (GtkApplication *application, PltRunStore *store)
+plt_window_new (GtkApplication *application, PltRunStore *store, PltFigureStore *figures)
 {
   PltWindow *self = g_object_new (PLT_TYPE_WINDOW, "application", application, NULL);
 
   self->store = store;
+  self->figures = figures;
+  plt_figure_store_attach (figures, GTK_WINDOW (self));
   plt_connect (store, "state-changed", on_store_state_changed, self);
   plt_connect (store, "started", plt_window_show_started, self);
   plt_connect (store, "failed", plt_window_show_error, self);
   plt_connect (store, "lost", plt_show_loss, self->toasts);
+  plt_connect (figures, "failed", plt_window_show_error, self);
+  plt_connect (figures, "lost", plt_show_loss, self->toasts);
+  plt_figure_list_set_store (self->figure_list, figures);
   plt_welcome_page_set_store (self->welcome_page, store);
   plt_form_page_set_store (self->form_page, store);
   plt_run_page_set_store (self->run_page, store);

@@ -1,12 +1,13 @@
 /* The window: the list of runs, beside the first page, a form or a run. */
 #pragma once
 
-#include "history/run-store.h"
+#include "editor/figure-store.h"
 
 #include <adwaita.h>
 
 #define PLT_TYPE_WINDOW (plt_window_get_type ())
 G_DECLARE_FINAL_TYPE (PltWindow, plt_window, PLT, WINDOW, AdwApplicationWindow)
 
-/* @store must outlive the window. */
-PltWindow *plt_window_new (GtkApplication *application, PltRunStore *store);
+/* The stores must outlive the window. */
+PltWindow *plt_window_new (GtkApplication *application, PltRunStore *store,
+                           PltFigureStore *figures);
