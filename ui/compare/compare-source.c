@@ -4,6 +4,7 @@
 #include "io/bytes/json.h"
 #include "recipe/capture.h"
 #include "recipe/json-path.h"
+#include "run/comparison.h"
 #include "widgets/widgets.h"
 
 struct _PltCompareSource
@@ -201,26 +202,49 @@ request (PltFigureSource *source, const PltFigureSpec *spec)
                                                                    spec);
 }
 
+/* A recipe knows only the parameters that its own runs vary. */
+static void
+capture_colours (PltCompareSource *self, JsonNode *panel, const GPtrArray *records)
+{
+  g_autoptr (GPtrArray) varied = plt_comparison_varied (records);
+  const PltParam *param = plt_compared_get_colour_param (self->compared);
+
+  if (param != NULL && g_ptr_array_find (varied, param, NULL))
+    plt_path_set (panel, "colour_by", plt_json_new_text (param->key));
+  else if (plt_compared_get_choice (self->compared, "colour") != NULL)
+    plt_path_set (panel, "colour_by", plt_json_new_text ("run"));
+}
+
 /* The sweep has all the runs, and the other figures those that are ticked. */
 static JsonNode *
 capture (PltFigureSource *source, const PltFigureSpec *spec, ptrdiff_t step)
 {
   PltCompareSource *self = PLT_COMPARE_SOURCE (source);
   const GPtrArray *entries = get_entries (source);
-  g_autoptr (GPtrArray) uuids = g_ptr_array_new_null_terminated (1, NULL, true);
+  g_autoptr (GPtrArray) records = g_ptr_array_new ();
+  g_autofree const char **uuids = g_new0 (const char *, entries->len + 1);
 
   for (guint i = 0; i < entries->len; i++)
     {
       const PltRecord *record = plt_run_entry_get_record (entries->pdata[i]);
 
-      if (is_sweep (source, spec)
-          || (plt_compared_is_shown (self->compared, i) && record->status != PLT_STATUS_QUEUED))
-        g_ptr_array_add (uuids, record->uuid);
+      if (!is_sweep (source, spec)
+          && (!plt_compared_is_shown (self->compared, i) || record->status == PLT_STATUS_QUEUED))
+        continue;
+      uuids[records->len] = record->uuid;
+      g_ptr_array_add (records, (void *) record);
     }
 
-  JsonNode *panel = plt_capture_panel ((const char *const *) uuids->pdata, spec->key);
+  JsonNode *panel = plt_capture_panel (uuids, spec->key);
+  const PltMetric *result = plt_compare_source_get_result (self);
   if (spec->per_item && get_item_id (self) != NULL)
     plt_path_set (panel, "items", plt_json_new_text (get_item_id (self)));
+  if (spec->build_jointly == NULL && records->len > 1)
+    capture_colours (self, panel, records);
+  if (!is_sweep (source, spec) || plt_compare_source_get_across (self) == NULL)
+    return panel;
+  plt_path_set (panel, "across", plt_json_new_text (plt_compare_source_get_across (self)->key));
+  plt_path_set (panel, "result", plt_json_new_text (result != NULL ? result->key : "time"));
   return panel;
 }
 

@@ -16,12 +16,25 @@ struct _PltRemark
   PltNote *note;
   GtkWidget *button;
   char *path;
-  bool is_for_editor, is_mistake;
+  bool is_for_editor;
+  bool removes; /* The button takes the value at the path out of the recipe. */
 };
 
 G_DEFINE_FINAL_TYPE (PltRemark, plt_remark, GTK_TYPE_BOX)
 
 static guint followed_signal;
+
+/* What a panel shows has no fields, and may stop fitting when another run is put in.
+ * Returns: (transfer full): the path of such a choice that holds @path, or NULL. */
+static char *
+find_subject_choice (const char *path)
+{
+  g_autoptr (GRegex) regex = g_regex_new (
+      "\\Apanels\\[\\d+\\]\\.(items|picks|step|across|result|colour_by)\\b", 0, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+
+  return g_regex_match (regex, path, 0, &match) ? g_match_info_fetch (match, 0) : NULL;
+}
 
 static void
 update (PltRemark *self)
@@ -37,13 +50,19 @@ update (PltRemark *self)
 
   g_autofree char *text = self->is_for_editor ? plt_word_mistake (message)
                                               : g_strdup (plt_split_message (message, NULL));
-  g_free (self->path);
-  plt_split_message (message, &self->path);
-  self->is_mistake = composition->mistake != NULL;
-  plt_note_set (self->note, self->is_mistake ? PLT_TONE_ERROR : PLT_TONE_INFO, text);
+  const bool is_mistake = composition->mistake != NULL;
+  plt_note_set (self->note, is_mistake ? PLT_TONE_ERROR : PLT_TONE_INFO, text);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->note), text);
-  gtk_button_set_label (GTK_BUTTON (self->button), self->is_mistake ? _ ("Show") : _ ("Forget It"));
-  gtk_widget_set_visible (self->button, self->is_for_editor && *self->path != '\0');
+
+  g_autofree char *path = NULL;
+  plt_split_message (message, &path);
+
+  char *choice = find_subject_choice (path);
+  g_free (self->path);
+  self->path = choice ?: g_strdup (path);
+  self->removes = choice != NULL || (!is_mistake && strchr (path, '.') != NULL);
+  gtk_button_set_label (GTK_BUTTON (self->button), self->removes ? _ ("Reset") : _ ("Show"));
+  gtk_widget_set_visible (self->button, self->is_for_editor && *path != '\0');
 }
 
 static void
@@ -51,7 +70,7 @@ on_clicked (PltRemark *self)
 {
   g_autofree char *path = g_strdup (self->path);
 
-  if (self->is_mistake)
+  if (!self->removes)
     g_signal_emit (self, followed_signal, 0, path);
   else if (plt_proofer_is_settled (self->proofer))
     plt_figure_entry_set (plt_proofer_get_entry (self->proofer), path, NULL, NULL);

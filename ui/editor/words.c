@@ -72,7 +72,8 @@ plt_word_mistake (const char *message)
     return g_strdup_printf (_ ("%s: %s"), step, fault);
 
   g_autofree char *letter = plt_word_panel_letter ((size_t) plt_find_panel (path));
-  return g_strdup_printf (_ ("Panel %s, %s: %s"), letter, step, fault);
+  return strchr (path, '.') != NULL ? g_strdup_printf (_ ("Panel %s, %s: %s"), letter, step, fault)
+                                    : g_strdup_printf (_ ("Panel %s: %s"), letter, fault);
 }
 
 static char *
