@@ -127,3 +127,4 @@ def test_one_of_50000_variables_is_found(user):
     user.pick_item("theta.12345", keeps_others=True)
     user.find("image", "^Credible regions")
     user.screenshot("wide")
+    assert "at least 50 draws" in pdf_text(user.export_plot("corner.pdf", "Corner plot"))

@@ -57,14 +57,6 @@ count_telling (const PltRun *run, size_t variable, double n_draws)
   return fmin (n_draws, DRAWS_PER_INDEPENDENT * plt_mcmc_count_independent (run, variable));
 }
 
-static PltPanel *
-add_panel (PltFigure *figure, const PltRun *run, size_t variable)
-{
-  return plt_figure_add_panel (figure, NULL,
-                               &(PltAxisSpec){ .title = plt_mcmc_typeset_label (run, variable) },
-                               &(PltAxisSpec){ .title = _ ("Density") });
-}
-
 static PltFigure *
 new_figure (const PltRun *run, size_t variable)
 {
@@ -78,7 +70,9 @@ draw_density (const PltRun *run, size_t variable, const Histograms *histograms, 
                             plt_mcmc_summary (run, variable, PLT_SUMMARY_HDI_HIGH) };
   const double n_draws = count_telling (run, variable, histograms->n_draws);
   PltFigure *figure = new_figure (run, variable);
-  PltPanel *panel = add_panel (figure, run, variable);
+  const PltAxisSpec axis = plt_mcmc_value_axis (run, variable);
+  PltPanel *panel =
+      plt_figure_add_panel (figure, NULL, &axis, &(PltAxisSpec){ .title = _ ("Density") });
   double outside = 1;
 
   if (histograms->n_chains == 0)
@@ -96,7 +90,7 @@ draw_density (const PltRun *run, size_t variable, const Histograms *histograms, 
     plt_panel_add_span (panel, PLT_AXIS_X, hdi.low, hdi.high, _ ("90 % HDI"));
   for (size_t bin = 0; bin < histograms->pooled.shares.length; bin++)
     outside -= plt_stored_at (histograms->pooled.shares, bin);
-  if (outside > MIN_NOTED_SHARE)
+  if (outside > (plt_mcmc_is_nested (run) ? PLT_NEGLIGIBLE_SHARE : MIN_NOTED_SHARE))
     plt_mcmc_add_sentence (note, _ ("%s %% of the draws lie further out."),
                            plt_format_rounded (100 * outside, 2).text);
   plt_figure_set_note (figure, note->str);
@@ -181,7 +175,12 @@ plt_mcmc_posterior (const PltRun *run, size_t variable)
     return NULL;
 
   PltFigure *figure = plt_figure_new (NULL, 1);
-  add_marginal (add_panel (figure, run, variable), marginal,
-                count_telling (run, variable, plt_mcmc_count_kept (run)), (PltHistogramSpec){ 0 });
+  /* Other runs are laid over it, so its axis has no limits. */
+  PltPanel *panel = plt_figure_add_panel (
+      figure, NULL, &(PltAxisSpec){ .title = plt_mcmc_typeset_label (run, variable) },
+      &(PltAxisSpec){ .title = _ ("Density") });
+
+  add_marginal (panel, marginal, count_telling (run, variable, plt_mcmc_count_kept (run)),
+                (PltHistogramSpec){ 0 });
   return figure;
 }

@@ -22,7 +22,7 @@ PltFigure *plt_mcmc_correlation (const PltRun *run, size_t unused);
 PltFigure *plt_mcmc_corner (const PltRun *run, size_t unused);
 PltFigure *plt_mcmc_intervals (const PltRun *run, size_t unused);
 size_t plt_mcmc_count_interval_pages (const PltRun *run, size_t unused);
-PltFigure *plt_mcmc_interval_page (const PltRun *run, size_t unused, size_t page);
+PltFigure *plt_mcmc_interval_page (const PltRun *run, size_t unused, size_t index);
 
 /* Of the variables that are picked. What the run has no table for, these make from its draws, and
  * where a run that is over lacks those too, the figure says so. */
@@ -59,6 +59,13 @@ double plt_mcmc_count_independent (const PltRun *run, size_t variable);
 
 /* Returns: the histogram of all chains, with no shares if the run has none for @variable. */
 PltMarginal plt_mcmc_stored_marginal (const PltRun *run, size_t variable);
+
+/* Nested samples reach far into the prior, with next to no weight. Their axes leave out up to this
+ * share at either end. */
+#define PLT_NEGLIGIBLE_SHARE 1e-4
+
+/* Returns: the axis for the variable's histograms. */
+PltAxisSpec plt_mcmc_value_axis (const PltRun *run, size_t variable);
 
 /* Returns: (transfer full): "Chain 3", or NULL if there are too many chains to name. */
 char *plt_mcmc_chain_name (const PltRun *run, size_t chain);

@@ -12,6 +12,9 @@
 /* A pair on its own shows its draws too, if they are so few. */
 #define MAX_DOTTED_DRAWS 200
 
+/* With fewer, a region would be a spot around each draw. */
+#define MIN_DRAWS_FOR_REGIONS 50
+
 typedef struct
 {
   size_t variable;
@@ -74,10 +77,12 @@ axis_of (const Corner *corner, const Member *member)
 {
   const PltInterval range = member->range;
   const double margin = AXIS_MARGIN * (range.high - range.low);
+  PltAxisSpec axis = plt_mcmc_value_axis (corner->run, member->variable);
 
-  return (PltAxisSpec){ .title = plt_mcmc_typeset_label (corner->run, member->variable),
-                        .must_show = { range.low - margin, range.high + margin },
-                        .shared = true };
+  axis.must_show[0] = range.low - margin;
+  axis.must_show[1] = range.high + margin;
+  axis.shared = true;
+  return axis;
 }
 
 /* Sets @n_bins, along each axis. Returns: (transfer full): the shares, with a row for each of y's
@@ -180,6 +185,18 @@ add_dots (PltPanel *panel, const char *name, int32_t colour, PltStoredArray x, P
                                                  .colour = colour });
 }
 
+static bool
+can_dot (const PltKeptDraws *draws)
+{
+  return draws != NULL && draws->n_draws <= MAX_DOTTED_DRAWS && draws->weights.length == 0;
+}
+
+static bool
+has_regions (const Corner *corner)
+{
+  return !can_dot (corner->draws) || corner->draws->n_draws >= MIN_DRAWS_FOR_REGIONS;
+}
+
 static void
 add_pair (PltFigure *figure, const Corner *corner, const Member *x, const Member *y, bool is_alone)
 {
@@ -190,9 +207,10 @@ add_pair (PltFigure *figure, const Corner *corner, const Member *x, const Member
 
   if (!has_range (x) || !has_range (y))
     return;
-  add_regions (panel, corner, x, y);
-  if (is_alone && draws != NULL && draws->n_draws <= MAX_DOTTED_DRAWS && draws->weights.length == 0)
-    add_dots (panel, _ ("Draws"), PLT_COLOUR_NEUTRAL,
+  if (has_regions (corner))
+    add_regions (panel, corner, x, y);
+  if (!has_regions (corner) || (is_alone && can_dot (draws)))
+    add_dots (panel, _ ("Draws"), has_regions (corner) ? PLT_COLOUR_NEUTRAL : 0,
               (PltStoredArray){ x->values, draws->n_draws, 1 },
               (PltStoredArray){ y->values, draws->n_draws, 1 });
   add_dots (panel, _ ("Divergences"), PLT_COLOUR_ALERT, divergences_of (corner, x, is_stored),
@@ -257,8 +275,11 @@ write_notes (PltFigure *figure, const Corner *corner)
   if (n_divergent > (double) n_marked)
     plt_mcmc_add_sentence (note, _ ("Divergences marked: %s of %s."),
                            plt_format_count (n_marked).text, plt_format_whole (n_divergent).text);
+  if (has_regions (corner))
+    plt_figure_set_hint (figure, _ ("Each smoothed region holds its share of the draws."));
+  else
+    plt_mcmc_add_sentence (note, _ ("Regions need at least %d draws."), MIN_DRAWS_FOR_REGIONS);
   plt_figure_set_note (figure, note->str);
-  plt_figure_set_hint (figure, _ ("Each smoothed region holds its share of the draws."));
 }
 
 static PltFigure *

@@ -102,6 +102,36 @@ plt_mcmc_stored_marginal (const PltRun *run, size_t variable)
   return (PltMarginal){ .range = { NAN, NAN } };
 }
 
+/* Returns: how many bins at one end hold a negligible share, less one that is kept as a margin. */
+static double
+count_negligible_bins (PltStoredArray shares, bool from_top)
+{
+  double sum = 0;
+
+  for (size_t n = 0; n < shares.length; n++)
+    {
+      sum += plt_stored_at (shares, from_top ? shares.length - 1 - n : n);
+      if (sum > PLT_NEGLIGIBLE_SHARE)
+        return (double) n - 1;
+    }
+  return 0;
+}
+
+PltAxisSpec
+plt_mcmc_value_axis (const PltRun *run, size_t variable)
+{
+  const PltMarginal marginal = plt_mcmc_stored_marginal (run, variable);
+  const double width = (marginal.range.high - marginal.range.low) / (double) marginal.shares.length;
+  PltAxisSpec axis = { .title = plt_mcmc_typeset_label (run, variable) };
+
+  if (plt_mcmc_is_nested (run) && isnormal (width))
+    {
+      axis.limits[0] = marginal.range.low + width * count_negligible_bins (marginal.shares, false);
+      axis.limits[1] = marginal.range.high - width * count_negligible_bins (marginal.shares, true);
+    }
+  return axis;
+}
+
 char *
 plt_mcmc_chain_name (const PltRun *run, size_t chain)
 {
