@@ -3,7 +3,7 @@
 import re
 
 from samples import ENDLESS, MATRIX, WAVES, fit_on_the_command_line
-from screen import roles, xdotool
+from screen import Atspi, roles, xdotool
 from user import pdf_text, read_csv
 
 SMALL_NETWORK = "--iterations", 30, "--slow", 4, "--threads", 1, "--device", "cpu"
@@ -38,6 +38,21 @@ def listed_ids(user, verb):
     return [int(box.name.split()[-1]) for box in in_table(user, "check box", f"^{verb} run")]
 
 
+def shown_ids(user):
+    boxes = in_table(user, "check box", "^Show run")
+    return [int(b.name.split()[-1]) for b in boxes if b.has_state(Atspi.StateType.CHECKED)]
+
+
+def compare_all(user, n_runs):
+    user.launch()
+    user.press("ctrl+h")
+    user.find("label", f"^{n_runs} runs$")
+    user.press("Down", "ctrl+a")
+    user.find("label", f"^{n_runs} of {n_runs} selected$")
+    user.press("ctrl+m")
+    user.wait_for_title("Comparison")
+
+
 def wait_for_ids(user, verb, ids):
     user.wait_for(lambda: listed_ids(user, verb) == ids, f"the rows {ids}")
 
@@ -46,6 +61,12 @@ def click_with(user, key, widget):
     xdotool("keydown", key)
     user.click(widget)
     xdotool("keyup", key)
+
+
+def close(user):
+    """Unlike a signal, this waits for what is yet to be stored or deleted."""
+    user.press("ctrl+q")
+    user.expect_exit()
 
 
 def test_a_sweep_is_left_and_its_best_run_opened_later(user):
@@ -114,7 +135,7 @@ def test_a_comparison_is_found_as_it_was_left(user):
     user.press("Return")
     user.return_from("^Rename Sweep$")
     user.wait_for_title("Sizes <b>")
-    user.quit()
+    close(user)
 
     user.launch()
     user.click(user.find("label", "^Sizes <b>$"))
@@ -149,7 +170,7 @@ def test_a_sweep_folds_by_keyboard_and_is_deleted_whole(user):
     user.wait_for_title("Fast units × slow timescale")
     user.choose("win.delete")
     user.wait_until_gone("label", "^4 runs · waves.csv$")
-    user.quit()
+    close(user)
     assert [run["kind"] for run in user.stored_runs()] == ["nmf"]
 
 
@@ -157,15 +178,18 @@ def test_posteriors_open_on_a_variable_that_all_runs_have(user):
     for name, header in ("a.csv", "only_a,mu"), ("b.csv", "only_b,mu"):
         draws = "".join(f"{i / 7 + i * i % 5},{i * i % 17}\n" for i in range(200))
         user.cli("mcmc", user.write(name, f"{header}\n{draws}"))
-    user.launch()
-    user.press("ctrl+h")
-    user.find("label", "^2 runs$")
-    user.press("Down", "ctrl+a", "ctrl+m")
+    compare_all(user, 2)
     user.find("label", "different data")
     user.find("image", "Posteriors")
     rows = read_csv(user.export_plot("posterior.csv", "Posteriors"))
     assert {row["series"] for row in rows} == {"a.csv", "b.csv"}
     assert not user.sees("push button", "Open Best Run")
+
+    user.click(in_table(user, "check box", "^Show run 1$")[0])
+    user.wait_for(lambda: shown_ids(user) == [2], "one check")
+    close(user)
+    compare_all(user, 2)
+    assert shown_ids(user) == [2]
 
 
 def test_tags_and_links_outlast_a_restart(user):
@@ -179,12 +203,12 @@ def test_tags_and_links_outlast_a_restart(user):
     user.start()
     user.wait_for_status("Finished")
     user.press("alt+3")
-    user.find("toggle button", "Tag This Run").activate()
+    user.push("Tag This Run")
     user.tab_to(user.find("text", "New tag"))
     user.type("paper, <b>&")
     user.press("Return", "Escape")
     user.find("label", "^<b>&, paper$")
-    user.quit()
+    close(user)
     assert [run["tags"] for run in user.stored_runs()] == [["<b>&", "paper"], [], []]
 
     user.launch()
@@ -220,11 +244,11 @@ def test_runs_are_selected_in_every_way_and_tagged(user):
     user.find("label", "^1 of 4 selected$")
     user.screenshot("all-runs")
 
-    user.find("toggle button", "Tag the Selected Runs").activate()
+    user.push("Tag the Selected Runs")
     user.tab_to(user.find("text", "New tag"))
     user.type("kept")
     user.press("Return", "Escape")
-    user.pick(user.find("combo box", "Any Tag"), 1)
+    user.pick(user.find("combo box", "Filter by Tag"), 1)
     wait_for_ids(user, "Select", [3])
 
 

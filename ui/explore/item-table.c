@@ -292,5 +292,6 @@ plt_item_table_init (PltItemTable *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   plt_make_one_tab_stop (plt_columns_get_rows (self->view));
+  plt_columns_mend_ctrl_click (self->view);
   g_signal_connect_after (self, "map", G_CALLBACK (scroll_if_owed), NULL);
 }

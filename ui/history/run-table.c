@@ -1,5 +1,6 @@
 #include "history/run-table.h"
 
+#include "figures/run-words.h"
 #include "figures/sweep.h"
 #include "widgets/columns.h"
 #include "widgets/widgets.h"
@@ -119,6 +120,17 @@ set_up_cell (Place *place, GtkListItem *cell)
   gtk_list_item_set_child (cell, GTK_WIDGET (label));
 }
 
+/* GTK has no property for the name of the row, which is what takes the focus. */
+static void
+name_row (GtkListItem *cell)
+{
+  g_autofree char *name =
+      plt_word_numbered_name (plt_run_entry_get_record (gtk_list_item_get_item (cell)));
+
+  plt_set_accessible_label (
+      gtk_widget_get_parent (gtk_widget_get_parent (gtk_list_item_get_child (cell))), name);
+}
+
 static void
 bind_cell (const Place *place, GtkListItem *cell)
 {
@@ -126,6 +138,8 @@ bind_cell (const Place *place, GtkListItem *cell)
 
   g_hash_table_insert (place->table->cells, label, gtk_list_item_get_item (cell));
   plt_connect (gtk_list_item_get_item (cell), "changed", fill_cell, label);
+  if (place->index == 0)
+    name_row (cell);
   fill_cell (label, gtk_list_item_get_item (cell));
 }
 
@@ -416,6 +430,7 @@ plt_run_table_init (PltRunTable *self)
   plt_connect (gtk_column_view_get_sorter (self->view), "changed", on_sorter_changed, self);
   self->sorted =
       gtk_sort_list_model_new (NULL, g_object_ref (gtk_column_view_get_sorter (self->view)));
+  plt_columns_mend_ctrl_click (self->view);
   plt_connect (self->view, "activate", on_activated, self);
   plt_make_one_tab_stop (plt_columns_get_rows (self->view));
   plt_capture_keys (plt_columns_get_rows (self->view), "space", toggle_row, NULL);

@@ -12,7 +12,8 @@
 G_DECLARE_FINAL_TYPE (PltRunTable, plt_run_table, PLT, RUN_TABLE, AdwBin)
 
 /* Takes @checks, which makes the first cell of each row: a box that begins with a GtkCheckButton,
- * which Space on the row toggles. @check_all heads that column. Several rows can be selected if
+ * which Space on the row toggles; it must not be "can-focus", or it would trap Tab. @check_all
+ * heads that column. Several rows can be selected if
  * @is_multiple. */
 PltRunTable *plt_run_table_new (GtkListItemFactory *checks, GtkWidget *check_all, bool is_multiple);
 

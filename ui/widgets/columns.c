@@ -1,5 +1,7 @@
 #include "widgets/columns.h"
 
+#include "widgets/widgets.h"
+
 typedef struct
 {
   GtkColumnViewColumn *column;
@@ -24,7 +26,8 @@ plt_columns_append (GtkColumnView *view, const char *heading, GtkListItemFactory
   if (!is_number)
     return column;
 
-  /* The room for the arrow of sorting goes before the text, which then ends where the numbers do. */
+  /* The room for the arrow of sorting goes before the text, which then ends where the numbers do.
+   */
   GtkWidget *box = gtk_widget_get_first_child (plt_columns_get_last_heading (view));
   gtk_widget_set_halign (box, GTK_ALIGN_END);
   g_object_set (gtk_widget_get_first_child (box), "justify", GTK_JUSTIFY_RIGHT, NULL);
@@ -114,13 +117,42 @@ plt_columns_let_last_sort (GtkColumnView *view, GCompareDataFunc compare, void *
   GListModel *columns = gtk_column_view_get_columns (view);
   g_autoptr (GtkColumnViewColumn) column =
       g_list_model_get_item (columns, g_list_model_get_n_items (columns) - 1);
+  GtkWidget *heading = plt_columns_get_last_heading (view);
   const Ordering ordering = { column, compare, data };
   g_autoptr (GtkCustomSorter) sorter =
       gtk_custom_sorter_new (compare_rows, g_memdup2 (&ordering, sizeof ordering), g_free);
 
   gtk_column_view_column_set_sorter (column, GTK_SORTER (sorter));
-  gtk_widget_set_focusable (plt_columns_get_last_heading (view), TRUE);
-  plt_capture_keys (plt_columns_get_last_heading (view), "space|Return", sort_by_key, column);
+  gtk_widget_set_can_focus (gtk_widget_get_parent (heading), TRUE);
+  gtk_widget_set_focusable (heading, TRUE);
+  plt_set_accessible_label (heading, gtk_column_view_column_get_title (column));
+  plt_capture_keys (heading, "space|Return", sort_by_key, column);
+}
+
+/* Left to GTK 4.8.3, such a click leaves the selection as it was. */
+static void
+on_rows_pressed (GtkEventController *click, int n_presses, double x, double y, GtkWidget *rows)
+{
+  const GdkModifierType held = gtk_event_controller_get_current_event_state (click);
+  GtkWidget *row = gtk_widget_pick (rows, x, y, GTK_PICK_DEFAULT);
+
+  while (row != NULL && gtk_widget_get_parent (row) != rows)
+    row = gtk_widget_get_parent (row);
+  if (row == NULL || !(held & GDK_CONTROL_MASK))
+    return;
+  gtk_gesture_set_state (GTK_GESTURE (click), GTK_EVENT_SEQUENCE_CLAIMED);
+  gtk_widget_grab_focus (row);
+  gtk_widget_activate_action (row, "listitem.select", "(bb)", TRUE, (held & GDK_SHIFT_MASK) != 0);
+}
+
+void
+plt_columns_mend_ctrl_click (GtkColumnView *view)
+{
+  GtkEventController *click = GTK_EVENT_CONTROLLER (gtk_gesture_click_new ());
+
+  gtk_event_controller_set_propagation_phase (click, GTK_PHASE_CAPTURE);
+  g_signal_connect (click, "pressed", G_CALLBACK (on_rows_pressed), plt_columns_get_rows (view));
+  gtk_widget_add_controller (plt_columns_get_rows (view), click);
 }
 
 void

@@ -7,7 +7,7 @@
 /* Takes @factory. The heading of a column of numbers stands to the right, as they do.
  * Returns: (transfer none): the column. */
 GtkColumnViewColumn *plt_columns_append (GtkColumnView *view, const char *heading,
-                                        GtkListItemFactory *factory, bool is_number);
+                                         GtkListItemFactory *factory, bool is_number);
 
 /* Returns: (transfer none): the button that heads the last column. */
 GtkWidget *plt_columns_get_last_heading (GtkColumnView *view);
@@ -21,6 +21,9 @@ void plt_columns_let_last_sort (GtkColumnView *view, GCompareDataFunc compare, v
 
 /* Returns: (transfer none): the column that the view's @sorter goes by, or NULL. */
 GtkColumnViewColumn *plt_columns_find_sorted (GtkSorter *sorter, bool *is_descending);
+
+/* Lets Ctrl+click add a row to the selection, or take it out. */
+void plt_columns_mend_ctrl_click (GtkColumnView *view);
 
 /* Removes all but the first column. */
 void plt_columns_trim (GtkColumnView *view);
