@@ -135,9 +135,14 @@ def test_a_comparison_is_found_as_it_was_left(user):
     user.return_from("^Rename Sweep$")
     user.wait_for_title("Sizes <b>")
     user.pick(user.find("combo box", "What colour follows"), 2)
-    user.tab_to(user.find("image", "Results by parameter"))
-    user.press("greater", "less", "Return")
-    user.wait_for_title("waves.csv, tau-slow 5, fast 4")
+    plot = user.find("image", "Results by parameter")
+    user.tab_to(plot)
+    user.press("period", "greater")
+    point = user.wait_for(
+        lambda: re.match(r"Slow timescale (\d+)\D+Fast units\D+8\b", plot.description), "a point"
+    )
+    user.press("Return")
+    user.wait_for_title(f"waves.csv, tau-slow {point[1]}, fast 8")
     close(user)
 
     user.launch()

@@ -398,6 +398,14 @@ plt_run_table_new (GtkListItemFactory *checks, GtkWidget *check_all, bool is_mul
   return self;
 }
 
+/* The view drops its order as it goes, which is no choice of the user's. */
+static void
+plt_run_table_dispose (GObject *object)
+{
+  PLT_RUN_TABLE (object)->is_rebuilding = true;
+  G_OBJECT_CLASS (plt_run_table_parent_class)->dispose (object);
+}
+
 static void
 plt_run_table_finalize (GObject *object)
 {
@@ -413,6 +421,7 @@ plt_run_table_finalize (GObject *object)
 static void
 plt_run_table_class_init (PltRunTableClass *klass)
 {
+  G_OBJECT_CLASS (klass)->dispose = plt_run_table_dispose;
   G_OBJECT_CLASS (klass)->finalize = plt_run_table_finalize;
   gtk_widget_class_set_css_name (GTK_WIDGET_CLASS (klass), "runtable");
   opened_signal = plt_signal_new_with (klass, "opened", PLT_TYPE_RUN_ENTRY);
