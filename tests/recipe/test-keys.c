@@ -223,7 +223,7 @@ START_TEST (a_comparison_takes_its_parameter_its_result_and_its_colours)
   g_autoptr (PltProof) proof = plt_desk_draw (
       &desk,
       "{ 'panels': [{ 'run': [5, 6, 7, 8], 'figure': 'sweep', 'across': 'seed', 'result': 'time' },"
-      "  { 'run': [5, 6, 7, 8], 'figure': 'objective', 'colour_by': 'rank' },"
+      "  { 'run': [5, 6, 7, 8], 'figure': 'objective', 'colour_by': 'rank', 'legend': 'below' },"
       "  { 'run': [5, 6, 7, 8], 'figure': 'objective', 'colour_by': 'run' }] }");
   plt_assert_contains (plt_proof_frame (proof, 0)->axes[PLT_AXIS_X].caption, "eed");
   plt_assert_contains (plt_proof_frame (proof, 0)->axes[PLT_AXIS_Y].caption, "(s)");

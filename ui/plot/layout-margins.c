@@ -151,8 +151,9 @@ static double
 measure_axis (PltCanvas *canvas, PltAxisLayout *axis)
 {
   const double labels = axis->has_labels ? PLT_LABEL_GAP * canvas->em + axis->ticks.depth : 0;
+  const double ticks = axis->ticks.depth > 0 ? PLT_TICK_LENGTH * canvas->em : 0;
 
-  axis->caption_distance = labels + PLT_CAPTION_GAP * canvas->em;
+  axis->caption_distance = fmax (labels, ticks) + PLT_CAPTION_GAP * canvas->em;
   axis->caption_depth = caption_depth (canvas, axis);
   return axis->caption != NULL ? axis->caption_distance + axis->caption_depth : labels;
 }

@@ -15,6 +15,10 @@
 #define SQUARE_SWATCH_WIDTH 1.0
 #define SWATCH_GAP 0.45
 #define ENTRY_GAP 1.3
+#define NARROWEST_REMARK 8
+
+#define REMARK_STYLE(width)                                                                        \
+  ((PltTextStyle){ .max_width = (width), .max_lines = 4, .anchor = { 0, 0.5 } })
 
 static void
 collect (GArray *entries, GHashTable *places, const char *name, PltLook look)
@@ -226,12 +230,17 @@ place_all (PltLegend *legend, PltCanvas *canvas, double width, size_t least_rows
   if (legend->remark == NULL)
     return;
 
-  const double length = plt_canvas_measure (canvas, legend->remark, (PltTextStyle){ 0 }).x;
+  /* Under a column of entries, the remark wraps rather than widen it much. */
+  const double widest =
+      least_rows > 0 ? fmax (legend->box.right, NARROWEST_REMARK * canvas->em) : INFINITY;
+  const PltXY size =
+      plt_canvas_measure (canvas, legend->remark, REMARK_STYLE (fmin (widest, area.right)));
   const bool follows = n_entries > 0 && least_rows == 0;
 
   area.top = legend->box.bottom;
   legend->remark_box =
-      flow (canvas, area, follows ? &get_entry (legend, n_entries - 1)->box : NULL, length);
+      flow (canvas, area, follows ? &get_entry (legend, n_entries - 1)->box : NULL, size.x);
+  legend->remark_box.bottom += size.y - canvas->line_height;
   legend->box = plt_box_join (legend->box, legend->remark_box);
 }
 
@@ -296,7 +305,10 @@ plt_legend_draw (const PltLegend *legend, PltCanvas *canvas, const PltViewState 
         plt_canvas_rule (canvas, (PltXY){ swatch.left, middle }, (PltXY){ label.right, middle });
     }
   plt_canvas_set_colour (canvas, canvas->theme->small_print, 1);
-  write_in_box (canvas, legend->remark, legend->remark_box);
+
+  const PltBox box = legend->remark_box;
+  plt_canvas_write (canvas, legend->remark, (PltXY){ box.left, (box.top + box.bottom) / 2 },
+                    REMARK_STYLE (box.right - box.left + canvas->em / 100));
 }
 
 const char *

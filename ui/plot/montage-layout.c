@@ -229,7 +229,7 @@ lay_out_grid (PltMontageLayout *layout, const PltMontage *montage, PltCanvas *ca
 {
   const size_t n_columns = montage->n_cells[PLT_AXIS_X], n_rows = montage->n_cells[PLT_AXIS_Y];
   g_autofree PltTrack *tracks = g_new0 (PltTrack, n_columns + n_rows);
-  g_autofree double *sizes = g_new (double, n_columns + n_rows);
+  g_autofree double *sizes = g_new0 (double, n_columns + n_rows);
   const Grid grid = { montage,
                       canvas,
                       layout,

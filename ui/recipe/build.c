@@ -42,7 +42,7 @@ has_picks (const Subject *subject)
          || plt_json_given (subject->panel, "step") != NULL;
 }
 
-static bool
+static void
 refuse_key (const Subject *subject, const char *key, GError **error)
 {
   const PltKind *kind = subject->runs[0]->record->kind;
@@ -55,8 +55,21 @@ refuse_key (const Subject *subject, const char *key, GError **error)
   plt_add_figure_keys (keys, kind, true);
 
   g_autofree char *list = plt_list_choices (keys);
-  return refuse (subject, "figure", error, _ ("There is no “%s” for a run of %s. Choose from %s."),
-                 key, kind->key, list);
+  refuse (subject, "figure", error, _ ("There is no “%s” for a run of %s. Choose from %s."), key,
+          kind->key, list);
+}
+
+static bool
+check_kinds (const Subject *subject, GError **error)
+{
+  const PltKind *kind = subject->runs[0]->record->kind;
+
+  for (size_t i = 1; i < subject->n_runs; i++)
+    if (subject->runs[i]->record->kind != kind)
+      return refuse (subject, "run", error,
+                     _ ("A panel’s runs must be of one kind, not %s and %s."), kind->key,
+                     subject->runs[i]->record->kind->key);
+  return true;
 }
 
 static bool
@@ -69,12 +82,6 @@ find_spec (Subject *subject, GError **error)
   const bool prefers_own =
       own != NULL && (subject->n_runs == 1 || (own->build_picked != NULL && has_picks (subject)));
 
-  for (size_t i = 1; i < subject->n_runs; i++)
-    if (subject->runs[i]->record->kind != kind)
-      return refuse (subject, "run", error,
-                     _ ("A panel’s runs must be of one kind, not %s and %s."), kind->key,
-                     subject->runs[i]->record->kind->key);
-
   subject->presenter = plt_presenter_for (kind);
   subject->spec = own;
   for (size_t i = 0; i < comparisons->len && !prefers_own && !subject->is_comparison; i++)
@@ -84,7 +91,10 @@ find_spec (Subject *subject, GError **error)
         subject->is_comparison = true;
       }
   if (subject->spec == NULL)
-    return refuse_key (subject, key, error);
+    {
+      refuse_key (subject, key, error);
+      return false;
+    }
   return !subject->is_comparison || subject->spec->build_jointly == NULL || subject->n_runs > 1
          || refuse (subject, "run", error, _ ("“%s” compares runs. Give a list of two or more."),
                     key);
@@ -399,7 +409,8 @@ plt_recipe_build_plot (JsonNode *panel, const char *path, const PltRun *const *r
   Subject subject = { .panel = panel, .path = path, .runs = runs, .n_runs = n_runs };
   PltSelection selection;
 
-  if (!find_spec (&subject, error) || !check_lists (&subject, error)
+  if (!check_kinds (&subject, error) || !find_spec (&subject, error)
+      || !check_lists (&subject, error)
       || !plt_recipe_check_comparing (panel, path, subject.is_comparison ? subject.spec : NULL,
                                       error)
       || !select_in (&subject, runs[0], plt_json_given (panel, "items"), &selection, error)

@@ -56,6 +56,19 @@ check_choice (const PltRecipeKey *key, JsonNode *value, const char *path, GError
   return plt_refuse_path (error, path, _ ("Choose from %s."), list);
 }
 
+/* To JSON, the start of "\tau", "\nu", "\rho", "\beta" or "\frac" is a control character. */
+static bool
+has_lost_backslash (const char *typed)
+{
+  g_autofree char *text = plt_math_from_typed (typed);
+  g_auto (GStrv) parts = plt_math_split (text);
+  bool is_lost = false;
+
+  for (size_t i = 0; parts[i] != NULL; i++)
+    is_lost |= i % 2 == 1 && strpbrk (parts[i], "\b\f\n\r\t") != NULL;
+  return is_lost;
+}
+
 static bool
 check_text (const PltRecipeKey *key, JsonNode *value, const char *path, GError **error)
 {
@@ -65,6 +78,10 @@ check_text (const PltRecipeKey *key, JsonNode *value, const char *path, GError *
   if (text == NULL || (double) strlen (text) > key->max)
     return plt_refuse_path (error, path, _ ("Give a text in quotes, of at most %.0f bytes."),
                             key->max);
+  if (key->type == PLT_KEY_LABEL && has_lost_backslash (text))
+    return plt_refuse_path (error, path,
+                            _ ("A formula has a tab, a line break or the like. JSON needs each "
+                               "backslash twice, as in \"$\\\\tau$\"."));
   return key->type != PLT_KEY_LABEL || plt_math_check (text, &fault)
          || plt_refuse_path (error, path, "%s", fault->message);
 }

@@ -23,6 +23,23 @@ plt_recipe_check_length (size_t n_bytes, GError **error)
                              PLT_MAX_RECIPE_BYTES >> 10);
 }
 
+/* JSON-GLib drops a backslash that starts no escape, and would read "$\sigma$" as "$sigma$". */
+static bool
+check_escapes (const char *text, size_t length, GError **error)
+{
+  g_autoptr (GRegex) escapes = g_regex_new (
+      "\\\\(?:[\"\\\\/bfnrt]|u(?!0000)[[:xdigit:]]{4})(*SKIP)(*FAIL)|\\\\", G_REGEX_RAW, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+  int place = 0;
+
+  if (!g_regex_match_full (escapes, text, (gssize) length, 0, 0, &match, NULL))
+    return true;
+  g_match_info_fetch_pos (match, 0, &place, NULL);
+  return plt_refuse_path (
+      error, "", _ ("Line %jd has a single backslash. JSON needs two, as in \"$\\\\sigma$\"."),
+      (intmax_t) plt_count_lines (text, text + place) + 1);
+}
+
 JsonNode *
 plt_recipe_parse_json (const char *text, size_t length, GError **error)
 {
@@ -39,12 +56,14 @@ plt_recipe_parse_json (const char *text, size_t length, GError **error)
                        (intmax_t) plt_count_lines (text, bad_byte) + 1);
       return NULL;
     }
+  if (!check_escapes (text, length, error))
+    return NULL;
 
   JsonNode *root = plt_json_parse_lines (text + start, length - start, &line);
   if (root == NULL)
     plt_refuse_path (error, "",
-                     _ ("Line %zu is not valid JSON. Check its commas, brackets and double quotes; "
-                        "a backslash in a text is written twice."),
+                     _ ("Line %zu is not valid JSON. Check its commas, brackets and double quotes. "
+                        "JSON has no comments, no NaN, and no comma before a closing bracket."),
                      line);
   return root;
 }
