@@ -13,6 +13,8 @@
 #define EXIT_USAGE 2
 #define LONG_RUN_SECONDS 10
 
+#define LONGEST_FAREWELL_MS 3000
+
 struct _PltApplication
 {
   AdwApplication parent_instance;
@@ -92,10 +94,16 @@ quit (GSimpleAction *action, GVariant *parameter, void *data)
     gtk_window_close (window);
 }
 
+/* The program ends once the views are stored, but does not wait long for a busy history. */
 static void
 on_termination_signal (void *data)
 {
-  g_application_quit (data);
+  g_autoptr (GList) windows = g_list_copy (gtk_application_get_windows (data));
+
+  for (const GList *link = windows; link != NULL; link = link->next)
+    if (PLT_IS_WINDOW (link->data))
+      plt_window_close_now (link->data);
+  g_timeout_add_once (LONGEST_FAREWELL_MS, (GSourceOnceFunc) g_application_quit, data);
 }
 
 static void

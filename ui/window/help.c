@@ -20,17 +20,23 @@ static const struct
   { N_ ("Try several values"),
     N_ ("Open Sweep at the foot of the form, pick a parameter and list its values. The runs open "
         "as a comparison.") },
+  { N_ ("Explore a run"),
+    N_ ("The plots show what is picked in the list. Tick several variables for their joint or "
+        "corner "
+        "plot, or several sequences to overlay them. Ctrl+F searches the list, and Alt+Left goes "
+        "back. Each run stays as you left it.") },
   { N_ ("Explore a plot"),
     N_ ("Point at it to read values. Drag, or scroll with Ctrl held, to zoom, and double-click to "
         "see everything again. Click a legend entry to hide its series. The plot’s menu has "
-        "logarithmic axes and smoothing.") },
+        "logarithmic axes and smoothing, and F lets it fill the window.") },
   { N_ ("Make a figure for a paper"),
     N_ ("A plot’s save button exports it at a journal’s column width as PDF, SVG or PNG, or its "
         "numbers as CSV. Add to Figure, in its menu, opens it in the editor, where you can click "
         "any part to change it, and add more panels. Save Report puts a whole run in one PDF.") },
   { N_ ("Find and compare runs"),
     N_ ("All Runs searches names, notes, files and parameters. Filter by job to sort on its "
-        "results. Select several runs with Ctrl or Shift, and choose Compare.") },
+        "results, or type a condition such as loss < 0.01. Tick several runs, and choose "
+        "Compare.") },
   { N_ ("Repeat a run in a script or on a cluster"),
     N_ ("A run’s Details give its command line. Runs of plateau-cli appear here by themselves, and "
         "Import History brings in those of another machine.") },

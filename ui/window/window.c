@@ -39,8 +39,8 @@ on_store_state_changed (PltWindow *self)
   plt_window_update_actions (self);
 }
 
-static void
-close_now (PltWindow *self)
+void
+plt_window_close_now (PltWindow *self)
 {
   plt_window_confirm_deletion (self);
   plt_window_save_size (self);
@@ -53,7 +53,7 @@ static void
 on_closing_confirmed (PltWindow *self, const char *response, GtkWindow *dialog)
 {
   gtk_window_set_transient_for (dialog, NULL);
-  close_now (self);
+  plt_window_close_now (self);
 }
 
 static void
@@ -81,7 +81,7 @@ plt_window_close_request (GtkWindow *window)
                            "still waiting will start when Plateau next opens."),
                         _ ("_Stop and Close"));
   else
-    close_now (self);
+    plt_window_close_now (self);
   return GDK_EVENT_STOP;
 }
 
