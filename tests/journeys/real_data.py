@@ -21,7 +21,7 @@ def check_recall(user, name):
     metrics = run(user, shared(f"data/mtrnn/{name}"))["metrics"]
     user.screenshot(name)
     assert user.metric("Closed-loop error") <= 1
-    assert user.stored_runs()[0]["metrics"]["closed_loop_error"] <= 1  # The headline is rounded.
+    assert metrics["closed_loop_error"] <= 1  # The headline is rounded.
     assert metrics["worst_sequence_error"] <= 1.5
 
 
