@@ -199,6 +199,35 @@ plt_compare_page_get_sweep (PltComparePage *self)
 }
 
 static void
+leave_box (void *page)
+{
+  g_autoptr (GtkWidget) self = page;
+
+  if (gtk_widget_get_parent (self) != NULL)
+    gtk_box_remove (GTK_BOX (gtk_widget_get_parent (self)), self);
+}
+
+static void
+leave_box_soon (GtkWidget *part)
+{
+  g_timeout_add_once (0, leave_box,
+                      g_object_ref (gtk_widget_get_ancestor (part, PLT_TYPE_COMPARE_PAGE)));
+}
+
+void
+plt_compare_page_dismiss (PltComparePage *self)
+{
+  if (self->table != NULL)
+    {
+      plt_compare_source_abandon (self->source);
+      plt_run_table_change_rows (self->table, leave_box_soon);
+    }
+  else
+    leave_box_soon (GTK_WIDGET (self));
+  gtk_widget_hide (GTK_WIDGET (self));
+}
+
+static void
 plt_compare_page_finalize (GObject *object)
 {
   PltComparePage *self = PLT_COMPARE_PAGE (object);

@@ -13,3 +13,7 @@ GtkWidget *plt_compare_page_new (PltRunStore *store, GPtrArray *entries);
 
 /* Returns: (transfer none): that sweep, or NULL. */
 PltSweepEntry *plt_compare_page_get_sweep (PltComparePage *self);
+
+/* Hides the page, and takes it out of its GtkBox a few frames later. Dropping hundreds of rows at
+ * once would hold up the main loop. */
+void plt_compare_page_dismiss (PltComparePage *self);

@@ -26,7 +26,7 @@ plt_columns_append (GtkColumnView *view, const char *heading, GtkListItemFactory
   if (!is_number)
     return column;
 
-  /* The room for the arrow of sorting goes before the text, which then ends where the numbers do.
+  /* The arrow of sorting goes before the text, which then ends where the numbers do.
    */
   GtkWidget *box = gtk_widget_get_first_child (plt_columns_get_last_heading (view));
   gtk_widget_set_halign (box, GTK_ALIGN_END);

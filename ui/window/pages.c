@@ -13,12 +13,18 @@ plt_window_is_showing (PltWindow *self, gpointer page)
   return gtk_stack_get_visible_child (self->pages) == page;
 }
 
+static PltComparePage *
+get_comparison (PltWindow *self)
+{
+  GtkWidget *page = gtk_widget_get_last_child (GTK_WIDGET (self->comparison_bin));
+
+  return page != NULL && gtk_widget_get_visible (page) ? PLT_COMPARE_PAGE (page) : NULL;
+}
+
 PltSweepEntry *
 plt_window_get_sweep (PltWindow *self)
 {
-  GtkWidget *page = adw_bin_get_child (self->comparison_bin);
-
-  return page != NULL ? plt_compare_page_get_sweep (PLT_COMPARE_PAGE (page)) : NULL;
+  return get_comparison (self) != NULL ? plt_compare_page_get_sweep (get_comparison (self)) : NULL;
 }
 
 PltFigureEntry *
@@ -229,8 +235,10 @@ change_page (PltWindow *self, gpointer page, PltRunEntry *entry, GPtrArray *comp
   plt_dismiss_errors (GTK_WIDGET (self->toasts));
   g_signal_group_set_target (self->entry_signals, entry);
   plt_run_page_set_entry (self->run_page, entry);
-  adw_bin_set_child (self->comparison_bin,
-                     compared != NULL ? plt_compare_page_new (self->store, compared) : NULL);
+  if (get_comparison (self) != NULL)
+    plt_compare_page_dismiss (get_comparison (self));
+  if (compared != NULL)
+    gtk_box_append (self->comparison_bin, plt_compare_page_new (self->store, compared));
   g_signal_group_set_target (self->sweep_signals, plt_window_get_sweep (self));
   plt_sidebar_select (self->sidebar, entry ?: (gpointer) plt_window_get_sweep (self));
   raise_page (self, has_history ? page : self->history_error_page);

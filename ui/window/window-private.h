@@ -29,7 +29,8 @@ struct _PltWindow
   PltFormPage *form_page;
   PltRunPage *run_page;
   PltAllRunsPage *all_runs_page;
-  AdwBin *comparison_bin, *editor_bin, *enlarged_bin;
+  GtkBox *comparison_bin; /* The comparison, after any that are being dismissed. */
+  AdwBin *editor_bin, *enlarged_bin;
   AdwStatusPage *history_error_page;
 
   GPtrArray *compared; /* The entries of the comparison that is shown, or NULL. */
