@@ -4,6 +4,7 @@ import random
 import shutil
 from pathlib import Path
 
+from screen import xdotool
 from user import pdf_text, read_csv
 
 RELEASED_HISTORY = Path(__file__).parents[1] / "cli/releases/0.1.0/history.db"
@@ -73,10 +74,11 @@ def test_a_cell_of_the_correlations_opens_its_pair(user):
     open_chains(user)
     user.pick_item("hubble")
     user.find("image", "^Trace of H")
+    xdotool("mousemove", 1919, 1079)  # Over the plot, it would choose the first cell.
     user.press("alt+2")
     plot = user.find("image", "^Correlations")
     user.tab_to(plot)
-    user.press("period")
+    user.press("period", "period")  # The middle cell, and then the one to its right.
     user.wait_for(lambda: plot.description.startswith("H\nn\n"), "the cell to be read out")
     user.press("Return")
     user.find("image", "^H against n")
