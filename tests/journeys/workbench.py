@@ -84,7 +84,7 @@ def test_train_stop_and_compare_by_keyboard(user):
     user.press("ctrl+m")
     user.wait_for_title("Comparison")
     user.wait_for(lambda: {"70", "33"} <= set(user.table().labels()), "both timescales")
-    table = user.table().labels()
+    table = [label.replace("\n", " ") for label in user.table().labels()]
     assert "Slow timescale" in table and "Fast timescale" not in table, table
     user.find("image", "Loss")
     user.screenshot("comparison")
@@ -163,10 +163,9 @@ def test_a_survey_opens_any_rank(user):
     assert "Recommended" in user.table().labels()
     user.screenshot("survey")
     user.click(next(cell for cell in user.table().descendants(()) if cell.name == "2"))
-    user.press("alt+2")
-    user.find("image", r"\bW\b")
+    user.find("image", r"^Components \(W\), rank 2")
     user.screenshot("survey-results")
-    text = pdf_text(user.export_plot("w.pdf"))
+    text = pdf_text(user.export_plot("w.pdf", r"Components \(W\).*"))
     assert "C2" in text and "C3" not in text, text
 
 
@@ -176,7 +175,7 @@ def test_a_changed_input_is_pointed_out(user):
     user.launch()
     user.click(user.find("label", "^Fit$"))
     user.find("label", r"m\.csv.*changed")
-    user.find("image", "Objective")
+    user.find("image", "^Components")
 
 
 def test_labels_stay_text(user):

@@ -88,8 +88,8 @@ plt_word_varied (const GPtrArray *params)
   return g_string_free (text, false);
 }
 
-static bool
-have_one_name (const GPtrArray *records)
+bool
+plt_records_have_one_name (const GPtrArray *records)
 {
   for (size_t i = 1; i < records->len; i++)
     if (!g_str_equal (((const PltRecord *) records->pdata[i])->name,
@@ -126,8 +126,8 @@ plt_word_differences (const GPtrArray *records, bool is_brief)
 {
   g_autoptr (GPtrArray) varied = plt_comparison_varied (records);
   const bool uses_settings = varied->len > 0 && varied->len <= MOST_WORDED_PARAMS;
-  const bool uses_names =
-      !have_one_name (records) && (!uses_settings || plt_comparison_data_differ (records));
+  const bool uses_names = !plt_records_have_one_name (records)
+                          && (!uses_settings || plt_comparison_data_differ (records));
   GStrv texts = g_new0 (char *, records->len + 1);
 
   for (size_t i = 0; i < records->len; i++)

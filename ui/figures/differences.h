@@ -11,6 +11,8 @@ char *plt_word_settings (const PltRecord *record, const GPtrArray *params, bool 
 /* Returns: (transfer full): "Slow timescale × fast units". */
 char *plt_word_varied (const GPtrArray *params);
 
+bool plt_records_have_one_name (const GPtrArray *records);
+
 /* Returns: (transfer full): for each record, a text that no other has. It gives the varied
  * settings, the name where those do not tell the runs apart, and as a last resort the id. */
 GStrv plt_word_differences (const GPtrArray *records, bool is_brief);

@@ -1,6 +1,7 @@
 #include "history/run-columns.h"
 
 #include "base/format.h"
+#include "figures/differences.h"
 #include "figures/run-words.h"
 #include "io/bytes/csv-writer.h"
 
@@ -382,7 +383,7 @@ plt_run_columns_of_comparison (const GPtrArray *records, const GPtrArray *varied
   const GPtrArray *params = differences ?: varied;
 
   g_array_append_val (columns, id_column);
-  if (shows_all || !are_one_sweep (records))
+  if (shows_all || !(are_one_sweep (records) || plt_records_have_one_name (records)))
     g_array_append_val (columns, name_column);
   add_params (columns, records, params);
   add_metrics (columns, records, params, ranking->best, true);
