@@ -217,6 +217,17 @@ copy_run (const char *size)
   g_assert_no_error (error);
 }
 
+static GtkWidget *
+find_widget (GtkWidget *widget, GType type)
+{
+  GtkWidget *found = G_TYPE_CHECK_INSTANCE_TYPE (widget, type) ? widget : NULL;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL && found == NULL;
+       child = gtk_widget_get_next_sibling (child))
+    found = find_widget (child, type);
+  return found;
+}
+
 static void
 play_history (const char *size)
 {
@@ -233,18 +244,13 @@ play_history (const char *size)
   gtk_editable_set_text (GTK_EDITABLE (gtk_root_get_focus (GTK_ROOT (window))), "no such run");
   plt_drive_for (WATCHED_SECONDS);
   print_stall ("long history", "searching");
+  gtk_editable_set_text (GTK_EDITABLE (gtk_root_get_focus (GTK_ROOT (window))), "");
+  gtk_editable_set_text (
+      GTK_EDITABLE (find_widget (GTK_WIDGET (window->all_runs_page), GTK_TYPE_ENTRY)),
+      "id > 5000 && burn_in >= 0");
+  plt_drive_for (WATCHED_SECONDS);
+  print_stall ("long history", "filtering");
   plt_drive_quit (window);
-}
-
-static GtkWidget *
-find_widget (GtkWidget *widget, GType type)
-{
-  GtkWidget *found = G_TYPE_CHECK_INSTANCE_TYPE (widget, type) ? widget : NULL;
-
-  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL && found == NULL;
-       child = gtk_widget_get_next_sibling (child))
-    found = find_widget (child, type);
-  return found;
 }
 
 static void

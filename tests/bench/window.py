@@ -73,7 +73,8 @@ class Window:
 
     def busy_machine(self):
         times = self.play("busy-machine", 1 if self.options.toy else 10)
-        yield make_row("W6", times["appearing"], 2000, "ms", "On a busy machine, from Start to the loss")
+        what = "On a busy machine, from Start to the loss"
+        yield make_row("W6", times["appearing"], 2000, "ms", what)
         yield make_row("W7", times["moving"], 1000, "ms", "The longest that it then stands still")
 
     def comparison(self):

@@ -175,7 +175,7 @@ def test_a_changed_input_is_pointed_out(user):
     user.launch()
     user.click(user.find("label", "^Fit$"))
     user.find("label", r"m\.csv.*changed")
-    user.find("image", "^Components")
+    user.find("image", "^Profile")
 
 
 def test_labels_stay_text(user):

@@ -157,11 +157,25 @@ on_sorted (PltCompared *compared, PltRunTable *table)
   plt_compared_remember (compared);
 }
 
+/* Where only the best runs are shown at first, they head the table. */
+static void
+recall_sort (PltRunTable *table, PltCompared *compared)
+{
+  JsonObject *memory = plt_compared_get_memory (compared);
+  const PltMetric *metric = plt_compared_get_ranking (compared)->metric;
+
+  if (plt_json_text (memory, "sort") == NULL && metric != NULL
+      && plt_compared_get_entries (compared)->len > PLT_MOST_SHOWN_AT_FIRST)
+    plt_run_table_set_sort (table, metric->key, metric->better == PLT_BETTER_HIGHER);
+  else
+    plt_run_table_set_sort (table, plt_json_text (memory, "sort"),
+                            plt_json_is_true (memory, "descending"));
+}
+
 PltRunTable *
 plt_compare_table_new (PltCompared *compared)
 {
   const GPtrArray *entries = plt_compared_get_entries (compared);
-  JsonObject *memory = plt_compared_get_memory (compared);
   g_autoptr (GListStore) rows = g_list_store_new (PLT_TYPE_RUN_ENTRY);
   GtkListItemFactory *checks = gtk_signal_list_item_factory_new ();
   GtkWidget *check_all = gtk_check_button_new ();
@@ -176,8 +190,7 @@ plt_compare_table_new (PltCompared *compared)
 
   PltRunTable *table = plt_run_table_new (checks, check_all, false);
   g_object_set_data_full (G_OBJECT (table), "compared", g_object_ref (compared), g_object_unref);
-  plt_run_table_set_sort (table, plt_json_text (memory, "sort"),
-                          plt_json_is_true (memory, "descending"));
+  recall_sort (table, compared);
   show_results (table, compared);
   g_list_store_splice (rows, 0, 0, entries->pdata, entries->len);
   plt_run_table_set_entries (table, G_LIST_MODEL (rows));

@@ -6,7 +6,6 @@
 
 #include <math.h>
 
-#define MOST_SHOWN_AT_FIRST 16
 #define REVIEW_DELAY_MS 200 /* Brief runs end in quick succession. */
 #define NOT_SHOWN (-1)
 
@@ -59,7 +58,7 @@ show_by_default (PltCompared *self)
       g_array_append_val (order, i);
     }
   plt_sort_items (order, scores);
-  for (size_t i = 0; i < MIN (order->len, MOST_SHOWN_AT_FIRST); i++)
+  for (size_t i = 0; i < MIN (order->len, PLT_MOST_SHOWN_AT_FIRST); i++)
     self->colours[g_array_index (order, size_t, i)] = 0;
   for (size_t i = 0; i < self->entries->len; i++)
     if (self->colours[i] != NOT_SHOWN)

@@ -9,6 +9,8 @@
 #include "figures/differences.h"
 #include "run/comparison.h"
 
+#define PLT_MOST_SHOWN_AT_FIRST 16
+
 #define PLT_TYPE_COMPARED (plt_compared_get_type ())
 G_DECLARE_FINAL_TYPE (PltCompared, plt_compared, PLT, COMPARED, GObject)
 

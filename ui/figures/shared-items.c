@@ -53,6 +53,12 @@ plt_shared_items_add (PltSharedItems *items, const PltRun *run)
           g_ptr_array_add (items->list, item);
           g_hash_table_insert (items->by_id, item->id, item);
         }
+      else if (!g_str_equal (item->name, list->name (selection, index)))
+        {
+          /* One run's label must not pass for another's. */
+          g_free (item->name);
+          item->name = g_strdup (id);
+        }
       item->n_runs++;
     }
 }
