@@ -1,4 +1,5 @@
 /* The figures that compare runs. */
+#include "base/format.h"
 #include "figures/comparison.h"
 #include "figures/destination.h"
 #include "figures/shared-items.h"
@@ -167,6 +168,25 @@ START_TEST (runs_are_named_by_what_the_user_varied)
                 "Fast units 20, slow timescale 70; Fast units 60, slow timescale 5");
 }
 
+START_TEST (a_legend_of_many_values_names_those_that_are_shown)
+{
+  g_autoptr (GPtrArray) records = new_records ();
+  g_autoptr (GArray) shown = g_array_new (false, false, sizeof (guint));
+
+  for (int32_t i = 1; i <= 30; i++)
+    add_record (records, PLT_LIST ("fast", plt_format_count ((uint64_t) i).text), 1);
+  g_array_append_vals (shown, (guint[]){ 13, 14 }, 2);
+
+  g_autoptr (GPtrArray) varied = plt_comparison_varied (records);
+  g_autoptr (GArray) looks = plt_looks_by_param (records, varied, varied->pdata[0]);
+  const PltRunLook *each = (const PltRunLook *) looks->data;
+  ck_assert_ptr_null (each[13].name);
+  plt_looks_fit_to_shown (looks, records, varied, varied->pdata[0], shown);
+  ck_assert_str_eq (each[13].name, "Fast units 14");
+  ck_assert_str_eq (each[14].name, "Fast units 15");
+  ck_assert_int_ne (each[13].colour, each[14].colour);
+}
+
 START_TEST (the_best_is_marked_only_among_like_results)
 {
   g_autoptr (GPtrArray) records = new_records ();
@@ -320,6 +340,7 @@ plt_add_comparing_tests (void)
   plt_test_add (curves_are_overlaid_against_iterations_and_time, 1);
   plt_test_add (posteriors_are_paired_by_name, 2);
   plt_test_add (runs_are_named_by_what_the_user_varied, 1);
+  plt_test_add (a_legend_of_many_values_names_those_that_are_shown, 1);
   plt_test_add (the_best_is_marked_only_among_like_results, 1);
   plt_test_add (each_point_of_a_sweep_leads_to_its_run, 1);
   plt_test_add (components_are_matched_by_label_and_cosine, 1);

@@ -123,6 +123,18 @@ wants_all_columns (PltCompared *compared)
   return g_strcmp0 (plt_compared_get_choice (compared, "columns"), "all") == 0;
 }
 
+/* Where only the best runs are shown at first, they head the table. */
+static void
+sort_by_default (PltRunTable *table, PltCompared *compared)
+{
+  const PltMetric *metric = plt_compared_get_ranking (compared)->metric;
+  bool is_descending = false;
+
+  if (plt_run_table_get_sort (table, &is_descending) == NULL && metric != NULL
+      && plt_compared_get_entries (compared)->len > PLT_MOST_SHOWN_AT_FIRST)
+    plt_run_table_set_sort (table, metric->key, metric->better == PLT_BETTER_HIGHER);
+}
+
 static void
 show_results (PltRunTable *table, PltCompared *compared)
 {
@@ -134,6 +146,7 @@ show_results (PltRunTable *table, PltCompared *compared)
       table, plt_run_columns_of_comparison (records, plt_compared_get_varied (compared),
                                             plt_compared_get_ranking (compared),
                                             wants_all_columns (compared)));
+  sort_by_default (table, compared);
   plt_run_table_resort (table);
 }
 
@@ -157,25 +170,11 @@ on_sorted (PltCompared *compared, PltRunTable *table)
   plt_compared_remember (compared);
 }
 
-/* Where only the best runs are shown at first, they head the table. */
-static void
-recall_sort (PltRunTable *table, PltCompared *compared)
-{
-  JsonObject *memory = plt_compared_get_memory (compared);
-  const PltMetric *metric = plt_compared_get_ranking (compared)->metric;
-
-  if (plt_json_text (memory, "sort") == NULL && metric != NULL
-      && plt_compared_get_entries (compared)->len > PLT_MOST_SHOWN_AT_FIRST)
-    plt_run_table_set_sort (table, metric->key, metric->better == PLT_BETTER_HIGHER);
-  else
-    plt_run_table_set_sort (table, plt_json_text (memory, "sort"),
-                            plt_json_is_true (memory, "descending"));
-}
-
 PltRunTable *
 plt_compare_table_new (PltCompared *compared)
 {
   const GPtrArray *entries = plt_compared_get_entries (compared);
+  JsonObject *memory = plt_compared_get_memory (compared);
   g_autoptr (GListStore) rows = g_list_store_new (PLT_TYPE_RUN_ENTRY);
   GtkListItemFactory *checks = gtk_signal_list_item_factory_new ();
   GtkWidget *check_all = gtk_check_button_new ();
@@ -190,7 +189,8 @@ plt_compare_table_new (PltCompared *compared)
 
   PltRunTable *table = plt_run_table_new (checks, check_all, false);
   g_object_set_data_full (G_OBJECT (table), "compared", g_object_ref (compared), g_object_unref);
-  recall_sort (table, compared);
+  plt_run_table_set_sort (table, plt_json_text (memory, "sort"),
+                          plt_json_is_true (memory, "descending"));
   show_results (table, compared);
   g_list_store_splice (rows, 0, 0, entries->pdata, entries->len);
   plt_run_table_set_entries (table, G_LIST_MODEL (rows));

@@ -86,10 +86,16 @@ restyle (PltCompared *self)
 {
   g_autoptr (GPtrArray) records = plt_run_entries_dup_records (self->entries);
   const PltParam *param = plt_compared_get_colour_param (self);
+  g_autoptr (GArray) shown = g_array_new (false, false, sizeof (guint));
 
+  for (guint i = 0; i < records->len; i++)
+    if (plt_compared_is_shown (self, i))
+      g_array_append_val (shown, i);
   g_clear_pointer (&self->looks, g_array_unref);
   self->looks = param != NULL ? plt_looks_by_param (records, self->varied, param)
-                              : plt_looks_by_run (records, plt_compared_count_shown (self));
+                              : plt_looks_by_run (records, shown->len);
+  if (param != NULL)
+    plt_looks_fit_to_shown (self->looks, records, self->varied, param, shown);
   for (size_t i = 0; param == NULL && i < records->len; i++)
     g_array_index (self->looks, PltRunLook, i).colour = self->colours[i];
   g_signal_emit (self, choice_signal, 0);

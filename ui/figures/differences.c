@@ -308,6 +308,29 @@ plt_looks_by_param (const GPtrArray *records, const GPtrArray *params, const Plt
   return looks;
 }
 
+void
+plt_looks_fit_to_shown (GArray *looks, const GPtrArray *records, const GPtrArray *params,
+                        const PltParam *param, const GArray *shown)
+{
+  g_auto (PltLevels) levels = plt_levels_of (records, param);
+  g_autoptr (GPtrArray) few = g_ptr_array_new ();
+
+  if (levels.words->len <= MOST_NAMED_LEVELS)
+    return;
+  for (guint i = 0; i < shown->len; i++)
+    g_ptr_array_add (few, records->pdata[g_array_index (shown, guint, i)]);
+
+  g_autoptr (GArray) fitted = plt_looks_by_param (few, params, param);
+  for (guint i = 0; i < shown->len; i++)
+    {
+      PltRunLook *look = &g_array_index (looks, PltRunLook, g_array_index (shown, guint, i));
+      const PltRunLook earlier = *look;
+
+      *look = g_array_index (fitted, PltRunLook, i);
+      g_array_index (fitted, PltRunLook, i) = earlier;
+    }
+}
+
 /* The main parameter lies along the sweep's axis, and the next names its lines, so that the two
  * plots then agree. */
 const PltParam *

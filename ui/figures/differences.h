@@ -53,6 +53,11 @@ GArray *plt_looks_by_run (const GPtrArray *records, size_t n_shown);
 GArray *plt_looks_by_param (const GPtrArray *records, const GPtrArray *params,
                             const PltParam *param);
 
+/* Where @param has too many values to name, spreads its colours and names over the runs that are
+ * shown. @looks are from plt_looks_by_param(), and @shown is an array of indices, as guint. */
+void plt_looks_fit_to_shown (GArray *looks, const GPtrArray *records, const GPtrArray *params,
+                             const PltParam *param, const GArray *shown);
+
 /* Returns: what colour follows unless the user says otherwise, or NULL for a colour for each run.
  */
 const PltParam *plt_choose_colour_param (const GPtrArray *records, const GPtrArray *varied);
