@@ -87,6 +87,17 @@ on_sorter_changed (PltRunTable *self)
   g_signal_emit (self, sorted_signal, 0);
 }
 
+/* GTK would follow the top row to its new place. */
+static void
+on_reordered (PltRunTable *self)
+{
+  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view));
+
+  if (g_list_model_get_n_items (G_LIST_MODEL (self->sorted)) > 0
+      && (!self->is_rebuilding || gtk_adjustment_get_value (scroll) == 0))
+    gtk_widget_activate_action (plt_columns_get_rows (self->view), "list.scroll-to-item", "u", 0);
+}
+
 static void
 fill_cell (void *label, void *entry)
 {
@@ -402,7 +413,10 @@ plt_run_table_new (GtkListItemFactory *checks, GtkWidget *check_all, bool is_mul
 static void
 plt_run_table_dispose (GObject *object)
 {
-  PLT_RUN_TABLE (object)->is_rebuilding = true;
+  PltRunTable *self = PLT_RUN_TABLE (object);
+
+  if (adw_bin_get_child (ADW_BIN (self)) != NULL)
+    g_signal_handlers_disconnect_by_data (gtk_column_view_get_sorter (self->view), self);
   G_OBJECT_CLASS (plt_run_table_parent_class)->dispose (object);
 }
 
@@ -440,6 +454,7 @@ plt_run_table_init (PltRunTable *self)
   self->sorted =
       gtk_sort_list_model_new (NULL, g_object_ref (gtk_column_view_get_sorter (self->view)));
   plt_columns_mend_ctrl_click (self->view);
+  plt_connect (gtk_column_view_get_sorter (self->view), "changed", on_reordered, self);
   plt_connect (self->view, "activate", on_activated, self);
   plt_make_one_tab_stop (plt_columns_get_rows (self->view));
   plt_capture_keys (plt_columns_get_rows (self->view), "space", toggle_row, NULL);
