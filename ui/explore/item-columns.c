@@ -55,11 +55,8 @@ fill_cell (GtkListItem *cell)
   if (g_strcmp0 (text, gtk_label_get_text (label)) != 0)
     {
       gtk_label_set_text (label, text);
-
-      /* GTK has no property for the name of the row, which is what takes the focus. */
       if (column_of (cell) == 0)
-        plt_set_accessible_label (
-            gtk_widget_get_parent (gtk_widget_get_parent (gtk_list_item_get_child (cell))), text);
+        plt_columns_name_row (cell, text);
     }
   if (flag != NULL)
     show_concern (flag, spec, selection, (size_t) item);

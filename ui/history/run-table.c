@@ -131,17 +131,6 @@ set_up_cell (Place *place, GtkListItem *cell)
   gtk_list_item_set_child (cell, GTK_WIDGET (label));
 }
 
-/* GTK has no property for the name of the row, which is what takes the focus. */
-static void
-name_row (GtkListItem *cell)
-{
-  g_autofree char *name =
-      plt_word_numbered_name (plt_run_entry_get_record (gtk_list_item_get_item (cell)));
-
-  plt_set_accessible_label (
-      gtk_widget_get_parent (gtk_widget_get_parent (gtk_list_item_get_child (cell))), name);
-}
-
 static void
 bind_cell (const Place *place, GtkListItem *cell)
 {
@@ -150,7 +139,12 @@ bind_cell (const Place *place, GtkListItem *cell)
   g_hash_table_insert (place->table->cells, label, gtk_list_item_get_item (cell));
   plt_connect (gtk_list_item_get_item (cell), "changed", fill_cell, label);
   if (place->index == 0)
-    name_row (cell);
+    {
+      g_autofree char *name =
+          plt_word_numbered_name (plt_run_entry_get_record (gtk_list_item_get_item (cell)));
+
+      plt_columns_name_row (cell, name);
+    }
   fill_cell (label, gtk_list_item_get_item (cell));
 }
 

@@ -89,12 +89,12 @@ on_selection_changed (PltSidebar *self)
 
 /* Right opens the sweep that is marked, and Left closes it from any of its runs too. */
 static gboolean
-fold_by_key (GtkWidget *sidebar, GVariant *is_opening, void *data)
+fold_by_key (GtkWidget *sidebar, GVariant *arguments, void *is_opening)
 {
   PltSidebar *self = PLT_SIDEBAR (sidebar);
   gpointer entry = gtk_single_selection_get_selected_item (self->selection);
   PltSweepEntry *sweep = sweep_of (self, entry);
-  const bool is_open = g_variant_get_boolean (is_opening);
+  const bool is_open = GPOINTER_TO_INT (is_opening);
   guint position = 0;
 
   if (sweep == NULL || plt_outline_is_open (self->outline, sweep) == is_open)
@@ -199,13 +199,6 @@ plt_sidebar_init (PltSidebar *self)
   plt_make_one_tab_stop (GTK_WIDGET (self->list));
 
   /* The list would take these keys for itself. */
-  GtkEventController *keys = gtk_shortcut_controller_new ();
-  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
-  for (int32_t is_opening = 0; is_opening < 2; is_opening++)
-    gtk_shortcut_controller_add_shortcut (
-        GTK_SHORTCUT_CONTROLLER (keys),
-        gtk_shortcut_new_with_arguments (
-            gtk_keyval_trigger_new (is_opening ? GDK_KEY_Right : GDK_KEY_Left, 0),
-            gtk_callback_action_new (fold_by_key, NULL, NULL), "b", is_opening));
-  gtk_widget_add_controller (GTK_WIDGET (self), keys);
+  plt_capture_keys (GTK_WIDGET (self), "Left", fold_by_key, GINT_TO_POINTER (false));
+  plt_capture_keys (GTK_WIDGET (self), "Right", fold_by_key, GINT_TO_POINTER (true));
 }

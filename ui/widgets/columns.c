@@ -156,6 +156,13 @@ plt_columns_mend_ctrl_click (GtkColumnView *view)
 }
 
 void
+plt_columns_name_row (GtkListItem *cell, const char *name)
+{
+  plt_set_accessible_label (
+      gtk_widget_get_parent (gtk_widget_get_parent (gtk_list_item_get_child (cell))), name);
+}
+
+void
 plt_columns_trim (GtkColumnView *view)
 {
   GListModel *columns = gtk_column_view_get_columns (view);
