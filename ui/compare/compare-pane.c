@@ -26,6 +26,7 @@ struct _PltComparePane
   PltSurvey *survey;
   PltCardFeed *feed;
   bool is_first;
+  int32_t n_frames_to_wait;
 };
 
 G_DEFINE_FINAL_TYPE (PltComparePane, plt_compare_pane, GTK_TYPE_BOX)
@@ -263,17 +264,16 @@ controls_new (PltComparePane *self)
   return line;
 }
 
-GtkWidget *
-plt_compare_pane_new (PltCompareSource *source, bool is_first)
+/* The table and each pane take a frame of their own, since all at once would hold up the main loop.
+ */
+static gboolean
+fill_in_turn (GtkWidget *pane, GdkFrameClock *clock, void *data)
 {
-  PltComparePane *self = g_object_new (PLT_TYPE_COMPARE_PANE, "orientation",
-                                       GTK_ORIENTATION_VERTICAL, "spacing", 6, NULL);
+  PltComparePane *self = PLT_COMPARE_PANE (pane);
 
-  self->source = source;
-  self->compared = plt_compare_source_get_compared (source);
-  self->survey = plt_compare_source_get_survey (source);
-  self->is_first = is_first;
-  self->feed = plt_card_feed_new (GTK_WIDGET (self), PLT_FIGURE_SOURCE (source));
+  if (self->n_frames_to_wait-- > 0)
+    return G_SOURCE_CONTINUE;
+  self->feed = plt_card_feed_new (GTK_WIDGET (self), PLT_FIGURE_SOURCE (self->source));
   self->absence = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "justify", GTK_JUSTIFY_CENTER, NULL);
   self->frame = g_object_new (GTK_TYPE_OVERLAY, "child", self->absence, "vexpand", TRUE, NULL);
   gtk_widget_add_css_class (GTK_WIDGET (self->absence), "absence");
@@ -284,6 +284,21 @@ plt_compare_pane_new (PltCompareSource *source, bool is_first)
   plt_connect (self->survey, "changed", update, self);
   plt_connect (self->feed, "moved", show_absence, self);
   update (self);
+  return G_SOURCE_REMOVE;
+}
+
+GtkWidget *
+plt_compare_pane_new (PltCompareSource *source, bool is_first)
+{
+  PltComparePane *self = g_object_new (PLT_TYPE_COMPARE_PANE, "orientation",
+                                       GTK_ORIENTATION_VERTICAL, "spacing", 6, NULL);
+
+  self->source = source;
+  self->compared = plt_compare_source_get_compared (source);
+  self->survey = plt_compare_source_get_survey (source);
+  self->is_first = is_first;
+  self->n_frames_to_wait = is_first ? 1 : 2;
+  gtk_widget_add_tick_callback (GTK_WIDGET (self), fill_in_turn, NULL, NULL);
   return GTK_WIDGET (self);
 }
 
