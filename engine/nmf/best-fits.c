@@ -214,7 +214,7 @@ is_best_so_far (const PltNmfBestFits *best_fits, const PltNmfFit *fit)
   const double *best = best_fits->row;
   const double sign = plt_nmf_is_bayesian (best_fits->options) ? -1 : 1;
 
-  if (isnan (best[PLT_NMF_OBJECTIVE]))
+  if (isnan (best[PLT_NMF_OBJECTIVE]) || best_fits->options->selects)
     return true;
   if (fit->is_finished == (bool) isnan (best[PLT_NMF_HALT]))
     return fit->is_finished;

@@ -26,6 +26,7 @@ plt_nmf_data_free (PltNmfData *data)
   plt_matrix_free (data->corner);
   plt_nmf_means_clear (&data->means);
   plt_nmf_given_clear (&data->given);
+  plt_nmf_annotations_clear (&data->annotations);
   plt_nmf_source_free (data->source);
   g_free (data->name);
   g_free (data);
@@ -116,6 +117,10 @@ check_entries (const PltDevice *cpu, const PltNmfSource *source, PltNmfEntryCoun
     is_no_count, N_ ("Gibbs sampling takes whole numbers up to 1e12, and the file has %s entries "
                      "that are not. Round them, or choose the solver vb.")
   };
+  static const PltNmfFlaw no_selected_count = {
+    is_no_count, N_ ("⟦--select⟧ weighs the evidence in counts, and the file has %s entries that "
+                     "are not whole numbers up to 1e12. Give the raw counts.")
+  };
   const PltNmfMatrix x = plt_nmf_view (source->array);
   PltNmfCensus census = { 0 };
 
@@ -127,6 +132,7 @@ check_entries (const PltDevice *cpu, const PltNmfSource *source, PltNmfEntryCoun
          && (!census.has_scattered_missing || plt_nmf_source_refuse (source, missing, error))
          && (options->solver != PLT_NMF_SOLVER_GIBBS
              || plt_nmf_source_refuse (source, no_count, error))
+         && (!options->selects || plt_nmf_source_refuse (source, no_selected_count, error))
          && (!refuses_zeros (options) || counts.n_zeros == 0
              || plt_nmf_source_refuse (source, zero, error));
 }
@@ -212,6 +218,23 @@ gains_by_listing (PltNmfEntryCounts counts, const PltNmfOptions *options)
          && counts.n_all - counts.n_zeros < (double) plt_nmf_listing_limit (options, counts.n_all);
 }
 
+/* Works out what follows from the rows that X has. Collective over @processes. */
+static bool
+take_stock (const PltDevice *cpu, PltNmfData *data, PltTeam *processes,
+            const PltNmfOptions *options, GError **error)
+{
+  data->x = plt_nmf_view (data->array);
+  if (data->is_sparse_in_file && find_missing_mark (options) == 0)
+    data->x.unlisted = NAN;
+
+  const PltNmfSplit split = { plt_array_n_all_rows (data->array), data->array->n_rows_before,
+                              processes };
+  return plt_nmf_take_census (cpu, &data->x, processes, &data->census, error)
+         && find_image_width (data, data->name, options, error)
+         && (!plt_nmf_is_bayesian (options) || data->census.n_missing == 0
+             || plt_nmf_find_means (cpu, &data->x, split, &data->means, error));
+}
+
 /* Turns the source into X: selects its columns, marks what is missing, and transposes. */
 static bool
 prepare_x (const PltDevice *cpu, PltNmfData *data, const PltNmfOptions *options,
@@ -238,16 +261,7 @@ prepare_x (const PltDevice *cpu, PltNmfData *data, const PltNmfOptions *options,
   if (data->transposes && !data->is_read_transposed
       && !plt_array_transpose (cpu, data->array, error))
     return false;
-  data->x = plt_nmf_view (data->array);
-  if (data->is_sparse_in_file && find_missing_mark (options) == 0)
-    data->x.unlisted = NAN;
-
-  const PltNmfSplit split = { plt_array_n_all_rows (data->array), data->array->n_rows_before,
-                              source->processes };
-  return plt_nmf_take_census (cpu, &data->x, source->processes, &data->census, error)
-         && find_image_width (data, source->name, options, error)
-         && (!plt_nmf_is_bayesian (options) || data->census.n_missing == 0
-             || plt_nmf_find_means (cpu, &data->x, split, &data->means, error));
+  return take_stock (cpu, data, source->processes, options, error);
 }
 
 static char *
@@ -353,6 +367,31 @@ prepare_enough_of_x (const PltDevice *cpu, PltNmfData *data, const PltNmfOptions
          && prepare_x (cpu, data, options, reading, error);
 }
 
+/* X loses the rows that a fixed W lacks, and is then counted again. */
+static bool
+load_given (const PltDevice *cpu, PltNmfData *data, const PltNmfOptions *options,
+            const PltReading *reading, GError **error)
+{
+  const size_t n_rows = plt_array_n_all_rows (data->array);
+  PltTeam *processes = data->array->n_rows < n_rows ? reading->processes : NULL;
+
+  if (!plt_nmf_given_load (&data->given, data->array, options, reading, error))
+    return false;
+  if (plt_array_n_all_rows (data->array) == n_rows)
+    return true;
+
+  double fewest = (double) data->array->n_rows;
+  if (!plt_team_least (processes, &fewest, error))
+    return false;
+  if (processes != NULL && fewest < MIN_ROWS)
+    return plt_refuse_input (error, _ ("The given W has too few of some process’s rows. Use fewer "
+                                       "processes."));
+  plt_nmf_means_clear (&data->means);
+  data->means = (PltNmfMeans){ 0 };
+  data->image_width = 0;
+  return take_stock (cpu, data, processes, options, error);
+}
+
 bool
 plt_nmf_data_prepare (PltNmfData *data, const PltReading *reading, GError **error)
 {
@@ -361,7 +400,7 @@ plt_nmf_data_prepare (PltNmfData *data, const PltReading *reading, GError **erro
       plt_cpu_open (plt_cpu_best_isa (), plt_reading_threads (reading, SIZE_MAX));
 
   if (!prepare_enough_of_x (cpu, data, &options, reading, error)
-      || !plt_nmf_given_load (&data->given, data->array, &options, reading, error))
+      || !load_given (cpu, data, &options, reading, error))
     return false;
 
   if (data->array->row_labels == NULL)
@@ -372,7 +411,9 @@ plt_nmf_data_prepare (PltNmfData *data, const PltReading *reading, GError **erro
     data->array->row_heading = g_strdup ("row");
   data->description = describe (data);
   data->corner = copy_corner (data);
-  return suit_solver (cpu, data, &options, error);
+  return plt_nmf_annotations_load (&data->annotations, data->array, data->transposes, &options,
+                                   reading, error)
+         && suit_solver (cpu, data, &options, error);
 }
 
 bool

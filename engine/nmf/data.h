@@ -1,6 +1,7 @@
 /* All that an NMF run reads: X as the user wants it understood, and any factors to start from. */
 #pragma once
 
+#include "nmf/annotations.h"
 #include "nmf/census.h"
 #include "nmf/given.h"
 #include "nmf/source.h"
@@ -30,6 +31,7 @@ typedef struct
   bool is_read_transposed; /* and its reader has seen to that. */
   size_t image_width;      /* 0 unless the rows are pixels. */
   PltNmfGiven given;
+  PltNmfAnnotations annotations;
 } PltNmfData;
 
 /* The steps of plt_kind_load(), in order. Preparing refuses single entries, which it can still name

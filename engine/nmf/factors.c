@@ -1,6 +1,7 @@
 #include "nmf/factors.h"
 
 #include "cpu/device.h"
+#include "nmf/reference.h"
 #include "nmf/results.h"
 
 /* A component that carries less of the fit than this is dead: multiplicative steps shrink an entry
@@ -132,9 +133,12 @@ plt_nmf_report_factors (const PltNmfFit *fit, const PltNmfData *data)
   report_w (&layout, PLT_NMF_FACTOR_W, fit->w);
   report_h (&layout, PLT_NMF_FACTOR_H, fit->h);
   report_totals (&layout, weights);
-  for (PltNmfBound bound = 0; bound < PLT_NMF_N_BOUNDS && fit->w_bounds[bound] != NULL; bound++)
+  if (data->given.reference.w != NULL)
+    plt_nmf_report_matches (fit->job, &data->given.reference, fit->w, fit->rank, order);
+  for (PltNmfBound bound = 0; bound < PLT_NMF_N_BOUNDS && fit->h_bounds[bound] != NULL; bound++)
     {
-      report_w (&layout, plt_nmf_w_bound_names[bound], fit->w_bounds[bound]);
+      if (fit->w_bounds[bound] != NULL)
+        report_w (&layout, plt_nmf_w_bound_names[bound], fit->w_bounds[bound]);
       report_h (&layout, plt_nmf_h_bound_names[bound], fit->h_bounds[bound]);
     }
 }

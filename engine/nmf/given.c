@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "io/bytes/reading.h"
 #include "io/formats/load.h"
+#include "io/matrix/keep-rows.h"
 #include "io/roles/options.h"
 #include "nmf/labels.h"
 #include "nmf/source.h"
@@ -69,14 +70,14 @@ pair_up (GStrv labels, size_t n, Wanted wanted, const char *name, const PltReadi
   return order;
 }
 
-/* Returns: (transfer full): @array's rows in @order, dense. */
+/* Returns: (transfer full): the @n rows of @array in @order, dense. */
 static double *
-gather_rows (const PltArray *array, const size_t *order)
+gather_rows (const PltArray *array, const size_t *order, size_t n)
 {
   const PltNmfMatrix from = plt_nmf_view (array);
-  double *to = g_new0 (double, from.n_rows *from.n_columns);
+  double *to = g_new0 (double, n *from.n_columns);
 
-  for (size_t i = 0; i < from.n_rows; i++)
+  for (size_t i = 0; i < n; i++)
     for (size_t index = plt_nmf_row_start (&from, order[i]);
          index < plt_nmf_row_start (&from, order[i] + 1); index++)
       to[i * from.n_columns + plt_nmf_column_at (&from, order[i], index)] =
@@ -182,9 +183,36 @@ check_no_ids_in_data (const PltArray *x, const PltNmfSource *source, GError **er
       source->name);
 }
 
+/* Genes differ from file to file, but a class that each file lacks is misspelt or of another
+ * scheme.
+ */
+static size_t *
+pair_rows (const PltNmfSource *source, const PltArray *x, bool may_differ,
+           const PltReading *reading, GError **error)
+{
+  const PltArray *w = source->array;
+  const Wanted wanted = want_rows (x);
+
+  if (!may_differ || w->row_labels == NULL || x->row_labels == NULL)
+    return pair_up (w->row_labels, w->n_rows, wanted, source->name, reading, error);
+  return plt_nmf_share_labels (
+      w->row_labels, x->row_labels, (PltNmfPairing){ source->name, wanted.items, wanted.owner },
+      plt_nmf_is_mutation_class (x->row_labels[0]) ? PLT_NMF_NESTED : PLT_NMF_OVERLAPPING, reading,
+      error);
+}
+
+static void
+clear_components (PltNmfReference *components)
+{
+  g_free (components->w);
+  g_free (components->rows);
+  g_strfreev (components->names);
+}
+
+/* Reads a file laid out as W. It must have just the rows of @x, unless they @may_differ. */
 static bool
-load_w (PltNmfGiven *given, const char *path, const PltArray *x, const PltReading *reading,
-        GError **error)
+load_components (PltNmfReference *components, const char *path, const PltArray *x, bool may_differ,
+                 size_t rank, const PltReading *reading, GError **error)
 {
   g_autoptr (PltNmfSource) source = read_file (
       path, (PltNmfExpectedRows){ x->row_heading, x->row_labels }, unusable, reading, error);
@@ -192,14 +220,48 @@ load_w (PltNmfGiven *given, const char *path, const PltArray *x, const PltReadin
     return false;
 
   PltArray *w = source->array;
-  g_autofree size_t *order =
-      pair_up (w->row_labels, w->n_rows, want_rows (x), source->name, reading, error);
-  if (order == NULL || !check_rank (source->name, w->n_columns, given->rank, error))
+  g_autofree size_t *order = pair_rows (source, x, may_differ, reading, error);
+  if (order == NULL || !check_rank (source->name, w->n_columns, rank, error))
     return false;
 
-  given->rank = w->n_columns;
-  given->w = gather_rows (w, order);
-  given->names = g_steal_pointer (&w->column_labels);
+  components->rows = g_new (size_t, plt_array_n_all_rows (x));
+  for (size_t i = 0; i < plt_array_n_all_rows (x); i++)
+    if (order[i] != SIZE_MAX)
+      {
+        order[components->n_rows] = order[i];
+        components->rows[components->n_rows++] = i;
+      }
+  components->n_components = w->n_columns;
+  components->w = gather_rows (w, order, components->n_rows);
+  components->names = g_steal_pointer (&w->column_labels);
+  return true;
+}
+
+static bool
+load_w (PltNmfGiven *given, const PltNmfOptions *options, PltArray *x, const PltReading *reading,
+        GError **error)
+{
+  PltNmfReference read = { 0 };
+
+  if (!load_components (&read, options->w_path, x, options->fixes_w, given->rank, reading, error))
+    return false;
+  if (read.n_rows < plt_array_n_all_rows (x))
+    plt_array_keep_rows (x, read.rows, read.n_rows);
+  given->rank = read.n_components;
+  given->w = g_steal_pointer (&read.w);
+  given->names = g_steal_pointer (&read.names);
+  clear_components (&read);
+  return true;
+}
+
+static bool
+load_reference (PltNmfReference *reference, const char *path, const PltArray *x,
+                const PltReading *reading, GError **error)
+{
+  if (!load_components (reference, path, x, true, 0, reading, error))
+    return false;
+  if (reference->names == NULL)
+    reference->names = plt_nmf_make_up_labels ("column", reference->n_components);
   return true;
 }
 
@@ -230,7 +292,7 @@ load_h (PltNmfGiven *given, const char *path, const PltArray *x, const PltReadin
   if (components == NULL)
     return false;
 
-  g_autofree double *rows = gather_rows (h, components);
+  g_autofree double *rows = gather_rows (h, components, h->n_rows);
   given->rank = h->n_rows;
   given->h = g_new (double, given->rank *n);
   for (size_t i = 0; i < given->rank * n; i++)
@@ -275,7 +337,7 @@ load_prior (double **weights, const char *path, const char *heading, Wanted want
   g_autofree size_t *order =
       pair_up (can_pair ? array->row_labels : NULL, wanted.n, wanted, source->name, reading, error);
   if (order != NULL)
-    *weights = gather_rows (array, order);
+    *weights = gather_rows (array, order, wanted.n);
   return order != NULL;
 }
 
@@ -306,12 +368,15 @@ check_reach (const PltNmfGiven *given, const PltArray *x, GError **error)
 }
 
 bool
-plt_nmf_given_load (PltNmfGiven *given, const PltArray *x, const PltNmfOptions *options,
+plt_nmf_given_load (PltNmfGiven *given, PltArray *x, const PltNmfOptions *options,
                     const PltReading *reading, GError **error)
 {
   if (plt_nmf_has_given_factors (options) && options->gave_rank)
     given->rank = options->ranks.first;
-  if (options->w_path != NULL && !load_w (given, options->w_path, x, reading, error))
+  if (options->w_path != NULL && !load_w (given, options, x, reading, error))
+    return false;
+  if (options->reference_path != NULL
+      && !load_reference (&given->reference, options->reference_path, x, reading, error))
     return false;
   if (!plt_nmf_is_bayesian (options))
     return options->h_path == NULL || load_h (given, options->h_path, x, reading, error);
@@ -332,4 +397,5 @@ plt_nmf_given_clear (PltNmfGiven *given)
   g_free (given->alpha);
   g_free (given->beta);
   g_strfreev (given->names);
+  clear_components (&given->reference);
 }

@@ -1,5 +1,6 @@
 /* Non-negative matrix factorisation as a kind of job. */
 #include "io/formats/load.h"
+#include "nmf/findings.h"
 #include "nmf/params.h"
 #include "nmf/results.h"
 #include "nmf/survey.h"
@@ -84,7 +85,15 @@ run (PltJob *job, const void *loaded, GError **error)
                                                         data->x.n_columns, &data->census);
 
   report_census (job, &data->census);
+  plt_nmf_report_annotations (job, &data->annotations, data->x.n_columns);
   return plt_nmf_survey (job, &options, data, error);
+}
+
+static bool
+write_results (const PltRun *finished, const char *folder, GError **error)
+{
+  return plt_nmf_write_results (finished, folder, error)
+         && plt_nmf_write_findings (finished, folder, error);
 }
 
 /* Those before the counts of X are the chosen rank's row of PLT_NMF_RANKS. */
@@ -163,6 +172,14 @@ static const char *const result_files[] = { "objective.csv",
                                             "H_low_rank*.csv",
                                             "H_high.csv",
                                             "H_high_rank*.csv",
+                                            "top_features.csv",
+                                            "top_features_rank*.csv",
+                                            "matches.csv",
+                                            "matches_rank*.csv",
+                                            "groups.csv",
+                                            "groups_rank*.csv",
+                                            "fit.csv",
+                                            "result.h5ad",
                                             NULL };
 
 const PltKind plt_nmf_kind = {
@@ -184,6 +201,6 @@ const PltKind plt_nmf_kind = {
   .preview = preview,
   .describe = describe,
   .run = run,
-  .write_results = plt_nmf_write_results,
+  .write_results = write_results,
   .result_files = result_files,
 };

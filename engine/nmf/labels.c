@@ -142,65 +142,94 @@ quote_absent (GStrv labels, GStrv standard, GHashTable *others)
   return n_absent > 0 ? g_strdup (text->str) : NULL;
 }
 
-static void
-refuse_differences (const char *only_own, const char *only_other, PltNmfPairing pairing,
-                    GError **error)
+/* Returns: (transfer full): a sentence for each side that has labels of its own, after a space. */
+static char *
+describe_differences (const char *only_own, const char *only_other, PltNmfPairing pairing)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
+  GString *text = g_string_new (NULL);
 
   if (only_other != NULL)
     g_string_append_printf (text, _ (" Only %s has %s."), pairing.other, only_other);
   if (only_own != NULL)
     g_string_append_printf (text, _ (" Only %s has %s."), pairing.file, only_own);
-  plt_refuse_input (error,
-                    _ ("The %s of %s do not match those of %s.%s Give both the same labels."),
-                    pairing.items, pairing.file, pairing.other, text->str);
+  return g_string_free (text, false);
 }
 
-/* Returns: the first of @labels whose @standard spelling comes again later, or NULL. */
+/* Returns: the first of @labels whose @standard spelling is among the @others and comes again later
+ * in its own @places; or NULL. */
 static const char *
-find_repeated (GStrv labels, GStrv standard, GHashTable *places)
+find_repeated (GStrv labels, GStrv standard, GHashTable *places, GHashTable *others)
 {
   for (size_t i = 0; labels[i] != NULL; i++)
-    if (g_hash_table_lookup (places, standard[i]) != &standard[i])
+    if (g_hash_table_lookup (places, standard[i]) != &standard[i]
+        && g_hash_table_contains (others, standard[i]))
       return labels[i];
   return NULL;
 }
 
+static bool
+check_unique (const char *repeated, PltNmfPairing pairing, GError **error)
+{
+  g_autofree char *excerpt = repeated != NULL ? plt_excerpt (repeated) : NULL;
+
+  return repeated == NULL
+         || plt_refuse_input (
+             error,
+             _ ("The %s of %s cannot be paired with those of %s, since several are called "
+                "“%s”. Make the labels unique, or list them in the same order."),
+             pairing.items, pairing.file, pairing.other, excerpt);
+}
+
 size_t *
-plt_nmf_match_labels (GStrv labels, GStrv wanted, PltNmfPairing pairing, GError **error)
+plt_nmf_share_labels (GStrv labels, GStrv wanted, PltNmfPairing pairing, PltNmfLikeness likeness,
+                      const PltReading *reading, GError **error)
 {
   g_auto (GStrv) own = standardise (labels), others = standardise (wanted);
   g_autoptr (GHashTable) own_places = index_labels (own), other_places = index_labels (others);
   g_autofree char *only_own = quote_absent (labels, own, other_places);
   g_autofree char *only_other = quote_absent (wanted, others, own_places);
+  g_autofree char *differences = describe_differences (only_own, only_other, pairing);
   const bool are_same = g_strv_equal ((const char *const *) own, (const char *const *) others);
-  const char *repeated = find_repeated (labels, own, own_places);
+  const size_t n_wanted = g_strv_length (wanted);
+  g_autofree size_t *order = g_new (size_t, n_wanted);
+  size_t n_shared = 0;
 
-  if (only_own != NULL || only_other != NULL)
+  for (size_t i = 0; i < n_wanted; i++)
     {
-      refuse_differences (only_own, only_other, pairing, error);
-      return NULL;
-    }
-  if (repeated == NULL)
-    repeated = find_repeated (wanted, others, other_places);
-  if (repeated != NULL && !are_same)
-    {
-      g_autofree char *excerpt = plt_excerpt (repeated);
+      char **place = g_hash_table_lookup (own_places, others[i]);
 
-      plt_refuse_input (
-          error,
-          _ ("The %s of %s cannot be paired with those of %s, since several are called "
-             "“%s”. Make the labels unique, or list them in the same order."),
-          pairing.items, pairing.file, pairing.other, excerpt);
-      return NULL;
+      order[i] = are_same ? i : place != NULL ? (size_t) (place - own) : SIZE_MAX;
+      n_shared += place != NULL;
     }
 
-  size_t *order = g_new (size_t, g_strv_length (wanted));
-  for (size_t i = 0; wanted[i] != NULL; i++)
-    order[i] =
-        are_same ? i : (size_t) ((char **) g_hash_table_lookup (own_places, others[i]) - own);
-  return order;
+  const bool are_alike[] = {
+    [PLT_NMF_SAME] = only_own == NULL && only_other == NULL,
+    [PLT_NMF_NESTED] = only_own == NULL || only_other == NULL,
+    [PLT_NMF_OVERLAPPING] = 2 * n_shared > MIN (n_wanted, g_strv_length (labels)),
+  };
+  if (!are_alike[likeness])
+    {
+      plt_refuse_input (error,
+                        _ ("The %s of %s do not match those of %s.%s Give both the same labels."),
+                        pairing.items, pairing.file, pairing.other, differences);
+      return NULL;
+    }
+  if (!are_same
+      && !check_unique (find_repeated (labels, own, own_places, other_places)
+                            ?: find_repeated (wanted, others, other_places, own_places),
+                        pairing, error))
+    return NULL;
+  if (!are_alike[PLT_NMF_SAME])
+    plt_reading_notice (reading, _ ("%s is matched with %s on the %s %s that both have.%s"),
+                        pairing.file, pairing.other, plt_format_count (n_shared).text,
+                        pairing.items, differences);
+  return g_steal_pointer (&order);
+}
+
+size_t *
+plt_nmf_match_labels (GStrv labels, GStrv wanted, PltNmfPairing pairing, GError **error)
+{
+  return plt_nmf_share_labels (labels, wanted, pairing, PLT_NMF_SAME, NULL, error);
 }
 
 bool

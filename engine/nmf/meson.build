@@ -7,3 +7,5 @@ engine_sources += files(
 )
 engine_sources += files('basis.c', 'blocks.c', 'entries.c', 'observed.c', 'products.c',
   'resident.c', 'table-values.c')
+engine_sources += files('anndata.c', 'annotations.c', 'findings.c', 'groups.c', 'nnls.c', 'poisson.c',
+  'reference.c', 'refit.c', 'subset.c', 'text-tables.c', 'top-features.c')

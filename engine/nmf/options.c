@@ -68,7 +68,8 @@ plt_nmf_has_fixed_start (const PltNmfOptions *options)
 bool
 plt_nmf_takes_singles (const PltNmfOptions *options)
 {
-  return options->solver != PLT_NMF_SOLVER_GIBBS && options->common.precision != PLT_ASKS_FLOAT64;
+  return options->solver != PLT_NMF_SOLVER_GIBBS && !options->selects
+         && options->common.precision != PLT_ASKS_FLOAT64;
 }
 
 /* The classical solvers skip zeros only for two losses, with no entry held out, and not on the
@@ -89,7 +90,7 @@ plt_nmf_listing_limit (const PltNmfOptions *options, double n_entries)
 bool
 plt_nmf_can_split (const PltNmfOptions *options, bool has_missing)
 {
-  return !plt_nmf_is_survey (options) && options->n_restarts == 1
+  return !plt_nmf_is_survey (options) && options->n_restarts == 1 && !options->selects
          && options->solver != PLT_NMF_SOLVER_GIBBS
          && !(has_missing && options->solver == PLT_NMF_SOLVER_HALS);
 }
@@ -118,6 +119,8 @@ plt_nmf_options (const PltParams *params)
 
   options.common = PLT_OPTIONS (PltCommonOptions, params);
   plt_nmf_parse_range (options.rank_text, &options.ranks);
+  if (options.selects && !options.gave_loss)
+    options.loss = PLT_NMF_LOSS_KL;
   if (options.loss != PLT_NMF_LOSS_NUMBER)
     options.beta = betas[options.loss];
   if (!options.gave_solver)
@@ -155,6 +158,12 @@ plt_nmf_choose_options (PltJob *job, size_t n_rows, size_t n_columns, const PltN
   const PltNmfOptions asked = plt_nmf_options (plt_job_params (job));
   const bool can_decompose = asked.ranks.last <= MIN (n_rows, n_columns);
 
+  if (asked.selects)
+    {
+      plt_job_choose (job, "loss", "kl");
+      plt_job_choose (job, "precision", "float64");
+      return plt_nmf_options (plt_job_params (job));
+    }
   plt_job_choose (job, "solver", asked.solver == PLT_NMF_SOLVER_HALS ? "hals" : "mu");
 
   /* A resumed run goes on with the steps that it began with. */

@@ -84,6 +84,9 @@ typedef struct
 
   const char *w_path, *h_path;
   bool fixes_w;
+  bool selects; /* Each sample gets only the components that it needs. */
+  size_t n_resamples;
+  const char *reference_path, *samples_path;
 
   int64_t max_iterations;
   double tolerance; /* NaN for Gibbs sampling, unless the user gave one. */

@@ -42,7 +42,31 @@ is_classical (const PltParams *params)
 {
   const PltNmfOptions options = plt_nmf_options (params);
 
-  return !plt_nmf_is_bayesian (&options);
+  return !plt_nmf_is_bayesian (&options) && !options.selects;
+}
+
+static bool
+holds_w (const PltParams *params)
+{
+  return plt_nmf_options (params).fixes_w;
+}
+
+static bool
+selects (const PltParams *params)
+{
+  return plt_nmf_options (params).selects;
+}
+
+static bool
+iterates (const PltParams *params)
+{
+  return !selects (params);
+}
+
+static bool
+has_loss (const PltParams *params)
+{
+  return is_classical (params) || selects (params);
 }
 
 static bool
@@ -50,7 +74,7 @@ is_optimiser (const PltParams *params)
 {
   const PltNmfOptions options = plt_nmf_options (params);
 
-  return options.solver != PLT_NMF_SOLVER_GIBBS;
+  return options.solver != PLT_NMF_SOLVER_GIBBS && !options.selects;
 }
 
 static bool
@@ -201,6 +225,25 @@ check_question (const PltNmfOptions *options, const PltNmfOptions *defaults,
 }
 
 static bool
+check_selection (const PltNmfOptions *options, const char **blamed_key, GError **error)
+{
+  const char *foreign = FIND_CHANGED (
+      { "solver", options->gave_solver }, { "loss", options->beta != 1 },
+      { "init-h", options->h_path != NULL }, { "l1-h", options->l1_h > 0 },
+      { "l2-h", options->l2_h > 0 }, { "precision", options->common.precision == PLT_ASKS_TF32 });
+  const Rule rules[] = {
+    { !options->fixes_w, "select",
+      N_ ("Components are selected from a catalogue. Give it with ⟦--init-w⟧ and ⟦--fix-w⟧.") },
+    { foreign != NULL, foreign,
+      N_ ("⟦--select⟧ fits counts by its own method, under the loss kl. Leave this out.") },
+    { g_str_has_prefix (options->common.device, "cuda"), "device",
+      N_ ("⟦--select⟧ runs on the CPU only. Choose cpu or auto.") },
+  };
+
+  return !options->selects || keeps_rules (rules, G_N_ELEMENTS (rules), blamed_key, error);
+}
+
+static bool
 check_method (const PltNmfOptions *options, const char **blamed_key, GError **error)
 {
   const bool by_consensus = plt_nmf_is_ranked_by (options, PLT_NMF_BY_CONSENSUS);
@@ -254,7 +297,8 @@ plt_nmf_check_params (const PltParams *params, const char **blamed_key, GError *
   g_autoptr (PltParams) untouched = plt_params_new (plt_params_kind (params));
   const PltNmfOptions options = plt_nmf_options (params), defaults = plt_nmf_options (untouched);
 
-  return check_question (&options, &defaults, blamed_key, error)
+  return check_selection (&options, blamed_key, error)
+         && check_question (&options, &defaults, blamed_key, error)
          && check_method (&options, blamed_key, error);
 }
 
@@ -344,6 +388,7 @@ const PltParam plt_nmf_params[] = {
     .type = PLT_PARAM_CHOICE,
     .automatic = N_ ("HALS for the Frobenius loss, else multiplicative updates"),
     .choices = solvers,
+    .applies = iterates,
     .field = FIELD (solver),
     .given_field = FIELD (gave_solver) },
   { .key = "loss",
@@ -355,7 +400,7 @@ const PltParam plt_nmf_params[] = {
     .max = 4,
     .choices = losses,
     .alters_objective = true,
-    .applies = is_classical,
+    .applies = has_loss,
     .field = FIELD (loss),
     .second_field = FIELD (beta),
     .given_field = FIELD (gave_loss) },
@@ -416,6 +461,7 @@ const PltParam plt_nmf_params[] = {
     .automatic = N_ ("50,000 for HALS, 64,000 for Gibbs sampling, else 5,000"),
     .min = 1,
     .max = 1e9,
+    .applies = iterates,
     .field = FIELD (max_iterations),
     .given_field = FIELD (gave_max_iterations) },
   { .key = "tolerance",
@@ -476,6 +522,18 @@ const PltParam plt_nmf_params[] = {
     .field = FIELD (image_width),
     .second_field = PLT_FIELD (PltArrayOptions, image_width),
     .given_field = FIELD (gave_image_width) },
+  { .key = "samples",
+    .label = N_ ("Sample sheet"),
+    .help = N_ ("A table with a row for each sample, whose columns put the samples into groups"),
+    .type = PLT_PARAM_FILE,
+    .group = PLT_GROUP_METHOD,
+    .field = FIELD (samples_path) },
+  { .key = "reference",
+    .label = N_ ("Reference"),
+    .help = N_ ("A file of known components, one in each column, to match those found against"),
+    .type = PLT_PARAM_FILE,
+    .group = PLT_GROUP_METHOD,
+    .field = FIELD (reference_path) },
   { .key = "init-w",
     .label = N_ ("Starting W"),
     .help = N_ ("A file of components to start from or hold fixed, one in each column"),
@@ -490,6 +548,24 @@ const PltParam plt_nmf_params[] = {
     .initial = "false",
     .applies = has_given_w,
     .field = FIELD (fixes_w) },
+  { .key = "select",
+    .label = N_ ("Select components"),
+    .help = N_ ("Give each sample of counts only the components that it needs, with intervals"),
+    .type = PLT_PARAM_SWITCH,
+    .group = PLT_GROUP_ADVANCED,
+    .initial = "false",
+    .applies = holds_w,
+    .alters_objective = true,
+    .field = FIELD (selects) },
+  { .key = "resamples",
+    .label = N_ ("Resamples"),
+    .help = N_ ("How many Poisson resamples of each sample make its intervals; 0 for none"),
+    .type = PLT_PARAM_INT,
+    .group = PLT_GROUP_ADVANCED,
+    .initial = "200",
+    .max = 10000,
+    .applies = selects,
+    .field = FIELD (n_resamples) },
   { .key = "init-h",
     .label = N_ ("Starting H"),
     .help = N_ ("A file of weights to start from, a row for each component"),

@@ -15,6 +15,12 @@
 #define PLT_NMF_CLUSTERS "clusters"   /* For each finished restart, each column's component. */
 #define PLT_NMF_CONSENSUS "consensus" /* In the order of its clustering. */
 
+#define PLT_NMF_COSINES "cosines" /* Of a sparse refit: each sample's with its fit. */
+
+/* With a reference: a row for each component, and a column for each of the reference's. */
+#define PLT_NMF_MATCH_COSINES "match-cosines"
+#define PLT_NMF_MATCH_SHARES "match-shares" /* In its decomposition. */
+
 /* Credible bounds, by PltNmfBound. */
 extern const char *const plt_nmf_w_bound_names[2], *const plt_nmf_h_bound_names[2];
 

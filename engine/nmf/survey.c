@@ -9,6 +9,7 @@
 #include "nmf/classical.h"
 #include "nmf/gather-fits.h"
 #include "nmf/held-out.h"
+#include "nmf/refit.h"
 #include "nmf/verdict.h"
 
 #include <glib/gi18n.h>
@@ -80,6 +81,8 @@ solve (const Survey *survey, PltNmfFit *fits, size_t n_fits, GError **error)
   for (size_t i = 0; i < n_fits; i++)
     if (!make_room (&fits[i], error))
       return false;
+  if (survey->options->selects)
+    return plt_nmf_refit_sparsely (fits, survey->data, error);
   if (plt_nmf_is_bayesian (survey->options)
           ? !plt_nmf_fit_bayes (fits, survey->data, error)
           : !plt_nmf_fit_classical (fits, n_fits, &survey->data->given, error))
@@ -140,7 +143,7 @@ agree_on_batch (const Survey *survey, const PltNmfFit *fit, double *size, GError
   const double n_each = ceil ((double) n_starts / plt_team_size (survey->fit_team));
 
   *size = 1;
-  if (fit->holds_out || plt_nmf_is_bayesian (survey->options))
+  if (fit->holds_out || plt_nmf_is_bayesian (survey->options) || survey->options->selects)
     return true;
   *size = fmin ((double) plt_nmf_plan_classical (fit, error), n_each);
   return *size > 0 && plt_team_least (survey->fit_team, size, error);
@@ -302,8 +305,8 @@ share_work (Survey *survey)
       if (plt_team_size (team) > 1 && model->n_fits == 1)
         plt_job_notice (
             survey->job,
-            _ ("One shard did all the work. Gibbs sampling, HALS with missing entries and "
-               "matrices of few rows cannot be split."));
+            _ ("One shard did all the work. Gibbs sampling, a sparse refit, HALS with missing "
+               "entries and matrices of few rows cannot be split."));
       return NULL;
     }
   if (array->n_rows < model->split.n_rows)

@@ -180,6 +180,14 @@ explain_ending (GString *text, PltJob *job, const PltNmfOptions *options, const 
   const bool may_stop_early = options->tolerance > 0;
 
   plt_job_set_ending (job, endings[halt].key);
+  if (options->selects)
+    {
+      g_string_append_printf (
+          text, _ ("The samples use %s of the catalogue’s %s components."),
+          plt_format_whole (chosen[PLT_NMF_RANK] - chosen[PLT_NMF_DEAD_COMPONENTS]).text,
+          plt_format_whole (chosen[PLT_NMF_RANK]).text);
+      return false;
+    }
   if (options->solver == PLT_NMF_SOLVER_GIBBS)
     return explain_mixing (text, chosen);
   g_string_append_printf (text,
@@ -217,7 +225,7 @@ explain_l1 (GString *text, const PltNmfOptions *options)
     return false;
   g_string_append (text,
                    _ (" Under the KL loss an L1 penalty only scales the weights down, and makes no "
-                      "zeros. For zeros use ⟦--loss frobenius⟧, or fit fewer components."));
+                      "zeros. For zeros use ⟦--loss frobenius⟧, or ⟦--select⟧ with a fixed W."));
   return true;
 }
 
@@ -258,7 +266,9 @@ plt_nmf_conclude (PltJob *job, const PltNmfOptions *options, const PltNmfData *d
           plt_nmf_is_survey (options) || options->n_restarts > 1
               ? _ ("Stopped early, so this is the best so far. Resuming repeats no "
                    "finished fit.")
-              : _ ("Stopped before the fit had converged."));
+          : options->selects ? _ (
+                "Stopped early, so there are no intervals, and samples not yet reached have zeros.")
+                             : _ ("Stopped before the fit had converged."));
       return;
     }
 
@@ -267,7 +277,7 @@ plt_nmf_conclude (PltJob *job, const PltNmfOptions *options, const PltNmfData *d
                    || explain_rank (text, options, data, ranks));
   warns |= explain_ending (text, job, options, chosen);
   warns |= explain_dead (text, options, chosen);
-  warns |= plt_nmf_doubt_balance (text, options, data);
+  warns |= !options->selects && plt_nmf_doubt_balance (text, options, data);
   warns |= explain_l1 (text, options);
   warns |= explain_priors (text, options, data, chosen);
   plt_job_set_verdict (job, warns, "%s", text->str);

@@ -69,6 +69,35 @@ def write_spectra(path: Path, n_bands: int, n_pixels: int, rank: int) -> None:
     np.savetxt(path, np.abs(mixed + random.normal(0, 0.005, mixed.shape)), "%.5f", ",")
 
 
+def write_labelled(path: Path, values: NDArray[np.float64], noun: str) -> None:
+    lines = [["class", *(f"{noun}{j + 1}" for j in range(values.shape[1]))]]
+    lines += [[f"class{i + 1}", *(f"{value:.9g}" for value in row)] for i, row in enumerate(values)]
+    path.write_text("".join("\t".join(line) + "\n" for line in lines), encoding="utf-8")
+
+
+def draw_cohort(
+    n_classes: int, n_samples: int, n_signatures: int, seed: int = 1
+) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]:
+    """Counts, signatures and exposures. As in real catalogues, most signatures are peaked, and
+    every tenth is flat and like the other flat ones. Tumours have 300 to 30,000 mutations."""
+    random = default_rng(seed)
+    w = random.gamma(random.uniform(0.05, 0.5, n_signatures), size=(n_classes, n_signatures))
+    w[:, ::10] = random.gamma(3, size=(n_classes, 1)) * random.gamma(6, size=w[:, ::10].shape)
+    w /= w.sum(axis=0)
+    prevalence = np.zeros(n_signatures)
+    prevalence[:20] = 0.9 / np.arange(1, 21) ** 0.6
+    h = random.gamma(1, size=(n_signatures, n_samples))
+    h[1:] *= random.random(h[1:].shape) < prevalence[1:, None]
+    h *= 300 * 100 ** random.random(n_samples) / h.sum(axis=0)
+    return random.poisson(w @ h).astype(float), w, h
+
+
+def write_cohort(path: Path, n_classes: int, n_samples: int, n_signatures: int) -> None:
+    counts, signatures, _ = draw_cohort(n_classes, n_samples, n_signatures)
+    write_labelled(path, counts, "tumour")
+    write_labelled(Path(f"{path}.catalogue.tsv"), signatures, "signature")
+
+
 def write_chains(path: Path, n_variables: int, n_draws: int, n_chains: int) -> None:
     """Chain by draw by variable, with an autocorrelation of 0.5 at the first lag."""
 

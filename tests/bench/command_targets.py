@@ -18,9 +18,10 @@ class Command(NamedTuple):
     rank: str = ""
     loss: str = ""
     least_ratio: float | None = None
-    most_seconds: float | None = None  # On an H100 or H200 with 16 cores.
+    most_seconds: float | None = None  # On an H100 or H200 with 16 cores; on the CPU, with two.
     goal: float | None = None  # What both sides must reach; by default, our answer.
     counts_imports: bool = True
+    flags: tuple[str, ...] = ()  # {input} stands for its path.
 
 
 DENSE = Input("G1.npy", "write_dense_counts", (20_000, 10_000), (32,))
@@ -34,7 +35,10 @@ MANY_DRAWS = Input("H2.npy", "write_chains", (5, 1_000_000), (4,))
 CELLS = Input("H3.mtx", "write_single_cells", (13_714, 2700), (10,))
 SPECTRA = Input("H4.csv", "write_spectra", (156, 9025), (3,))
 COUNTS = Input("H5.npz", "write_sparse_counts", (10_000, 2000), (10, 0.2))
+COHORT = Input("H8.tsv", "write_cohort", (96, 2000), (80,))
 LETTERS = Input("data/mtrnn/letters.csv")
+
+REFIT = ("--init-w={input}.catalogue.tsv", "--fix-w", "--select", "--threads=2")
 
 TORCH, SKLEARN, RCPPML = "nmf_torch.py", "nmf_sklearn.py", "nmf_rcppml.R"
 
@@ -61,6 +65,7 @@ BY_DEVICE = {
             "H5/csv", "nmf", COUNTS._replace(name="H5.csv"), (SKLEARN,), "10", "kl", least_ratio=10
         ),
         Command("H6", "mtrnn", LETTERS, ("mtrnn_jax.py",), least_ratio=5, goal=0.5),
+        Command("H8", "nmf", COHORT, (), "80", "kl", most_seconds=60, flags=REFIT),
     ],
 }
 

@@ -73,7 +73,9 @@ class Commands:
 
     def run_ours(self, command: Command, *flags: str) -> Job:
         """Return the run of median time. The last one's files stay."""
-        arguments = [command.kind, self.find_input(command.input), f"--out={self.out}", *flags]
+        path = self.find_input(command.input)
+        arguments = [command.kind, path, f"--out={self.out}", *flags]
+        arguments += [flag.format(input=path) for flag in command.flags]
         if command.kind == "nmf":
             arguments += [f"--rank={command.rank}", f"--loss={command.loss}"]
         if self.device == "cpu":
@@ -124,7 +126,7 @@ class Commands:
         )
         try:
             row["answer"] = command_answers.BY_KIND[command.kind](path, self.out, written)
-            if not self.options.no_peers:
+            if command.peers and not self.options.no_peers:
                 self.compare(command, row)
         except (command_answers.WrongAnswerError, subprocess.CalledProcessError) as error:
             return dict(judge(row | {"error": str(error)}, False))

@@ -2,6 +2,7 @@
 
 import math
 import random
+from pathlib import Path
 
 from user import read_csv
 
@@ -95,3 +96,32 @@ def test_a_rank_changes_the_headline_and_the_fit_of_a_sample(user):
     points = [row for row in rows if row["series"] == "Features"]
     assert [float(row["y"]) for row in points] == [count(i, 7) for i in range(N_GENES)]
     assert all(abs(float(row["x"]) - float(row["y"])) < 9 for row in points)
+
+
+def test_cells_go_from_anndata_to_a_named_share_by_type(user):
+    """Each type has a programme of its own, and that of the B cells is the second largest."""
+    user.launch(Path(__file__).resolve().parents[1] / "reference/array-files/annotated.h5ad.gz")
+    user.resize(1366, 768)
+    user.fill("Rank", 3)
+    user.start()
+    user.wait_for_status("Finished")
+    user.find("image", "^Share of C1 by cell_type")
+    user.press("ctrl+f")
+    user.pick_item("C2")
+    user.find("image", "^Share of C2 by cell_type")
+    user.push("^Rename")
+    user.focus("^Rename Component$")
+    user.press("ctrl+a")
+    user.type("Humoral")
+    user.press("Return")
+    user.return_from("^Rename Component$")
+    user.find("image", "^Share of Humoral by cell_type")
+    user.screenshot("share-by-type")
+
+    user.find(".* button", "^Groups$").activate()
+    user.find("image", "^Shares by cell_type")
+    user.pick_item("batch")
+    user.find("image", "^Shares by batch")
+    rows = read_csv(user.export_results() / "groups.csv")
+    shares = {row["group"]: float(row["share"]) for row in rows if row["component"] == "Humoral"}
+    assert [round(shares[kind], 2) for kind in ("B", "NK", "T")] == [1, 0, 0]

@@ -155,3 +155,16 @@ join_notices (const PltRun *run)
                             (const char *) g_ptr_array_index (run->record->notices, i));
   return g_string_free (text, false);
 }
+
+char *
+read_result (const PltRun *run, const char *name)
+{
+  g_autofree char *path = g_build_filename (plt_test_scratch_path ("out"), name, NULL);
+  g_autoptr (GError) error = NULL;
+  char *text = NULL;
+
+  plt_run_write_results (run, plt_test_scratch_path ("out"), &error);
+  plt_assert_no_error (error);
+  ck_assert (g_file_get_contents (path, &text, NULL, NULL));
+  return text;
+}

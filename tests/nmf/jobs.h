@@ -36,3 +36,6 @@ void assert_same_matrix (const PltMatrix *got, const PltMatrix *want, double tol
 
 /* Returns: (transfer full): the run's notices, a line each. */
 char *join_notices (const PltRun *run);
+
+/* Writes the run's results. Returns: (transfer full): the text of the file called @name. */
+char *read_result (const PltRun *run, const char *name);

@@ -1,7 +1,9 @@
 suites += {
+  'nmf-catalogues': files('jobs.c', 'catalogues.c'),
   'nmf-components': files('components.c', 'plain.c', 'fixture.c'),
   'nmf-exploring': files('jobs.c', 'exploring.c'),
   'nmf-extrapolation': files('extrapolation.c', 'plain.c', 'fixture.c'),
+  'nmf-meaning': files('jobs.c', 'meaning.c'),
   'nmf-observed': files('jobs.c', 'observed.c'),
   'nmf-parts': files('jobs.c', 'parts.c', 'fixture.c'),
   'nmf-reading': files('reading.c'),

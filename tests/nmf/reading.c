@@ -179,6 +179,8 @@ static const struct
   { { "rank", "2:4", "restarts", "1" }, "restarts" },
   { { "rank", "2:4", "init", "nndsvda" }, "init" },
   { { "rank", "2:4", "init-w", "w.csv" }, "rank" },
+  { { "init-w", "w.csv", "select", "true" }, "select" },
+  { { "init-w", "w.csv", "fix-w", "true", "select", "true", "loss", "frobenius" }, "loss" },
   { { "rank", "2:4", "rank-by", "elbo" }, "rank-by" },
   { { "rank", "2:4", "rank-by", "held-out", "solver", "vb" }, "rank-by" },
   { { "rank", "2:4", "rank-by", "held-out", "init", "nndsvda" }, NULL },

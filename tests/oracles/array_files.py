@@ -147,6 +147,25 @@ def save_hdf5(out):
         file.create_group("row_attrs")
 
 
+def save_annotated(out):
+    """Cell j is of type j % 3, and has only that type's genes. tests/nmf/meaning.c reads it."""
+    cell, gene = np.ogrid[:30, :12]
+    counts = (cell % 3 == gene % 3) * (12 - gene) * (1 + cell // 3) * (3 - cell % 3)
+    kinds = [["T", "B", "NK"][j % 3] for j in range(29)] + [None]
+    obs = {
+        "cell_type": pd.Categorical(kinds, ["B", "unseen", "NK", "T"]),
+        "depth": counts.sum(axis=1) / 7,
+        "batch": pd.array([None] + [2] * 14 + [1] * 15, "Int64"),
+        "barcode": [f"AC{j}" for j in range(30)],
+    }
+    anndata.AnnData(
+        sparse.csr_matrix(counts, dtype="f4"),
+        obs=pd.DataFrame(obs, index=[f"cell{j}" for j in range(30)]),
+        var=pd.DataFrame(index=[f"gene{i}" for i in range(12)]),
+    ).write_h5ad(out / "annotated.h5ad")
+    compress(out / "annotated.h5ad")
+
+
 def save_swollen(out):
     hdf5storage.savemat(str(out / "vast.mat"), {"rate": 50.0}, store_python_metadata=False)
     with h5py.File(out / "vast.mat", "a") as file:
@@ -168,7 +187,7 @@ def save_swollen(out):
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
     folder.mkdir(exist_ok=True)
-    for save in [save_mat, save_numpy, save_archives, save_hdf5, save_swollen]:
+    for save in [save_mat, save_numpy, save_archives, save_hdf5, save_annotated, save_swollen]:
         save(folder)
     pd.DataFrame(X).to_pickle(folder / "frame.pkl")
     pd.DataFrame(X, columns=list("abc")).to_stata(folder / "frame.dta")

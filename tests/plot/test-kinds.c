@@ -76,7 +76,16 @@ add_factorisations (GPtrArray *runs)
   const char *path = plt_test_write ("counts.csv", text->str);
   add_run (runs, "nmf", path,
            PLT_LIST ("rank", "2:3", "restarts", "3", "max-iterations", "30", "image-width", "12"));
-  add_run (runs, "nmf", path, PLT_LIST ("rank", "2", "solver", "gibbs", "max-iterations", "200"));
+  add_run (runs, "nmf", path,
+           PLT_LIST ("rank", "2", "solver", "gibbs", "max-iterations", "200", "reference", path,
+                     "samples",
+                     plt_test_write ("sheet.csv", "id,kind\nc," MARKUP "\nd," MARKUP "\n" FORMULA
+                                                  "," FORMULA "\n")));
+
+  g_string_assign (text, "band," MARKUP "," FORMULA "\n");
+  for (int32_t i = 0; i < 30; i++)
+    g_string_append_printf (text, "%d nm,%d,%d\n", 400 + 10 * i, 1 + i, 40 - i);
+  add_run (runs, "nmf", plt_test_write ("spectra.csv", text->str), PLT_LIST ("rank", "2"));
 }
 
 static void

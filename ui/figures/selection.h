@@ -5,7 +5,7 @@
 
 #include "run/run.h"
 
-#define PLT_MAX_LISTS 4
+#define PLT_MAX_LISTS 5
 #define PLT_MAX_PICKS 256
 
 typedef struct

@@ -3,9 +3,9 @@
 #include "io/bytes/file.h"
 #include "io/bytes/reading.h"
 #include "io/containers/hdf5-lzf.h"
+#include "io/containers/hdf5-private.h"
 
 #include <glib/gi18n.h>
-#include <hdf5.h>
 
 #define SLAB_VALUES ((size_t) 1 << 23) /* Read between two looks at the cancellable. */
 
@@ -15,10 +15,6 @@ struct PltHdf5
   GCancellable *cancellable;
 };
 
-/* Any identifier of the library. */
-typedef hid_t Handle;
-G_DEFINE_AUTO_CLEANUP_FREE_FUNC (Handle, H5Idec_ref, H5I_INVALID_HID)
-
 /* An open group, dataset or attribute. */
 typedef struct
 {
@@ -27,10 +23,8 @@ typedef struct
   PltHdf5Item item;
 } Node;
 
-/* Most builds of the library allow one thread at a time. Declare the result before any handle, so
- * that it is released after them. */
-static GRecMutexLocker *
-enter_library (void)
+GRecMutexLocker *
+plt_hdf5_enter_library (void)
 {
   static GRecMutex mutex;
   GRecMutexLocker *locker = g_rec_mutex_locker_new (&mutex);
@@ -43,7 +37,7 @@ enter_library (void)
 static hid_t
 open_file (const char *path, GBytes *image)
 {
-  g_autoptr (GRecMutexLocker) locker = enter_library ();
+  g_autoptr (GRecMutexLocker) locker = plt_hdf5_enter_library ();
   g_auto (Handle) access = H5Pcreate (H5P_FILE_ACCESS);
 
   plt_hdf5_register_lzf ();
@@ -115,7 +109,7 @@ try_object (hid_t group, const char *name, const H5L_info_t *link, void *unused)
 bool
 plt_hdf5_is_too_new (const char *path)
 {
-  g_autoptr (GRecMutexLocker) locker = enter_library ();
+  g_autoptr (GRecMutexLocker) locker = plt_hdf5_enter_library ();
   g_auto (Handle) access = H5Pcreate (H5P_FILE_ACCESS);
 
   H5Pset_file_locking (access, false, true);
@@ -129,7 +123,7 @@ plt_hdf5_is_too_new (const char *path)
 void
 plt_hdf5_close (PltHdf5 *file)
 {
-  g_autoptr (GRecMutexLocker) locker = enter_library ();
+  g_autoptr (GRecMutexLocker) locker = plt_hdf5_enter_library ();
 
   H5Fclose (file->id);
   g_clear_object (&file->cancellable);
@@ -207,7 +201,7 @@ open_node (const PltHdf5 *file, const char *name, const char *attribute)
 PltHdf5Item
 plt_hdf5_inspect (PltHdf5 *file, const char *name, const char *attribute)
 {
-  g_autoptr (GRecMutexLocker) locker = enter_library ();
+  g_autoptr (GRecMutexLocker) locker = plt_hdf5_enter_library ();
   g_auto (Node) node = open_node (file, name, attribute);
 
   return node.item;
@@ -224,7 +218,7 @@ add_name (hid_t group, const char *name, const H5L_info_t *link, void *names)
 GStrv
 plt_hdf5_list (PltHdf5 *file, const char *name)
 {
-  g_autoptr (GRecMutexLocker) locker = enter_library ();
+  g_autoptr (GRecMutexLocker) locker = plt_hdf5_enter_library ();
   g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
 
   if (H5Literate_by_name (file->id, name, H5_INDEX_CRT_ORDER, H5_ITER_INC, NULL, add_name, names,
@@ -238,7 +232,7 @@ plt_hdf5_list (PltHdf5 *file, const char *name)
 size_t
 plt_hdf5_address (PltHdf5 *file, const char *name)
 {
-  g_autoptr (GRecMutexLocker) locker = enter_library ();
+  g_autoptr (GRecMutexLocker) locker = plt_hdf5_enter_library ();
   hobj_ref_t address = 0;
 
   return H5Rcreate (&address, file->id, name, H5R_OBJECT, H5I_INVALID_HID) >= 0 ? address : 0;
@@ -247,7 +241,7 @@ plt_hdf5_address (PltHdf5 *file, const char *name)
 void
 plt_hdf5_find_scales (PltHdf5 *file, const char *name, size_t addresses[PLT_HDF5_MAX_DIMENSIONS])
 {
-  g_autoptr (GRecMutexLocker) locker = enter_library ();
+  g_autoptr (GRecMutexLocker) locker = plt_hdf5_enter_library ();
   g_auto (Node) node = open_node (file, name, "DIMENSION_LIST");
   g_auto (Handle) type = H5Tvlen_create (H5T_STD_REF_OBJ);
   hvl_t lists[PLT_HDF5_MAX_DIMENSIONS] = { 0 };
@@ -266,7 +260,7 @@ plt_hdf5_find_scales (PltHdf5 *file, const char *name, size_t addresses[PLT_HDF5
 GStrv
 plt_hdf5_follow_references (PltHdf5 *file, const char *name, const char *group)
 {
-  g_autoptr (GRecMutexLocker) locker = enter_library ();
+  g_autoptr (GRecMutexLocker) locker = plt_hdf5_enter_library ();
   g_auto (Node) node = open_node (file, name, NULL);
   g_auto (GStrv) members = plt_hdf5_list (file, group);
   const size_t n_members = g_strv_length (members), n = node.item.n_values;
@@ -312,7 +306,7 @@ require_type (const Node *node, PltHdf5Type type, const char *name, const char *
 bool
 plt_hdf5_require_numbers (PltHdf5 *file, const char *name, GError **error)
 {
-  g_autoptr (GRecMutexLocker) locker = enter_library ();
+  g_autoptr (GRecMutexLocker) locker = plt_hdf5_enter_library ();
   g_auto (Node) node = open_node (file, name, NULL);
 
   return require_type (&node, PLT_HDF5_NUMBERS, name, NULL, error);
@@ -385,7 +379,7 @@ read_slabs (const PltHdf5 *file, const Node *node, double *values, const char *n
 size_t
 plt_hdf5_slab_length (PltHdf5 *file, const char *name, size_t axis, size_t n_values)
 {
-  g_autoptr (GRecMutexLocker) locker = enter_library ();
+  g_autoptr (GRecMutexLocker) locker = plt_hdf5_enter_library ();
   g_auto (Node) node = open_node (file, name, NULL);
 
   return node.item.n_values > 0 ? slab_length (&node, axis, n_values) : 1;
@@ -395,7 +389,7 @@ bool
 plt_hdf5_read_slab (PltHdf5 *file, const char *name, size_t axis, size_t first, size_t length,
                     double *values, GError **error)
 {
-  g_autoptr (GRecMutexLocker) locker = enter_library ();
+  g_autoptr (GRecMutexLocker) locker = plt_hdf5_enter_library ();
   g_auto (Node) node = open_node (file, name, NULL);
 
   return require_type (&node, PLT_HDF5_NUMBERS, name, NULL, error)
@@ -407,7 +401,7 @@ bool
 plt_hdf5_read_lines (PltHdf5 *file, const char *name, size_t first, size_t length,
                      PltNumberType type, void *values, GError **error)
 {
-  g_autoptr (GRecMutexLocker) locker = enter_library ();
+  g_autoptr (GRecMutexLocker) locker = plt_hdf5_enter_library ();
   g_auto (Node) node = open_node (file, name, NULL);
   const hid_t types[] = { [PLT_AS_DOUBLES] = H5T_NATIVE_DOUBLE,
                           [PLT_AS_FLOATS] = H5T_NATIVE_FLOAT,
@@ -421,7 +415,7 @@ double *
 plt_hdf5_read_numbers (PltHdf5 *file, const char *name, const char *attribute, size_t *n_values,
                        GError **error)
 {
-  g_autoptr (GRecMutexLocker) locker = enter_library ();
+  g_autoptr (GRecMutexLocker) locker = plt_hdf5_enter_library ();
   g_auto (Node) node = open_node (file, name, attribute);
 
   if (!require_type (&node, PLT_HDF5_NUMBERS, name, attribute, error))
@@ -443,7 +437,7 @@ plt_hdf5_read_numbers (PltHdf5 *file, const char *name, const char *attribute, s
 GStrv
 plt_hdf5_read_texts (PltHdf5 *file, const char *name, const char *attribute, GError **error)
 {
-  g_autoptr (GRecMutexLocker) locker = enter_library ();
+  g_autoptr (GRecMutexLocker) locker = plt_hdf5_enter_library ();
   g_auto (Node) node = open_node (file, name, attribute);
 
   if (!require_type (&node, PLT_HDF5_TEXTS, name, attribute, error))

@@ -1,7 +1,6 @@
 #include "figures/nmf/chart.h"
 
 #include "figures/nmf/items.h"
-#include "figures/nmf/signatures.h"
 #include "nmf/labels.h"
 
 #include <glib/gi18n.h>
@@ -16,6 +15,24 @@
 #define DWARFING_RATIO 30
 #define LEAST_SHOWN 1e-5 /* On a logarithmic axis, as a share of the largest value. */
 
+/* Returns: the number in a label such as "450", "450 nm", "band_12" or R's "X450"; or NaN. */
+static double
+read_place (const char *label)
+{
+  static const char *const prefixes[] = { "row", "band", "wavelength", "wl", "nm", "mz", "x" };
+  static const char *const units[] = { "",    "nm", "um",  "µm", "μm",  "cm-1", "cm⁻¹",
+                                       "ppm", "hz", "khz", "ev", "kev", NULL };
+  char *end = NULL;
+
+  for (size_t i = 0; i < G_N_ELEMENTS (prefixes); i++)
+    if (g_ascii_strncasecmp (label, prefixes[i], strlen (prefixes[i])) == 0)
+      label += strlen (prefixes[i]) + strspn (label + strlen (prefixes[i]), " _.");
+
+  const double place = g_ascii_strtod (label, &end);
+  g_autofree char *unit = g_ascii_strdown (end + strspn (end, " _"), -1);
+  return end > label && g_strv_contains (units, unit) ? place : NAN;
+}
+
 /* Returns: whether the labels are numbers that go one way in fairly even steps, or were made up. */
 static bool
 place_along_axis (const PltMatrix *w, double *places)
@@ -24,12 +41,8 @@ place_along_axis (const PltMatrix *w, double *places)
 
   for (size_t i = 0; i < n; i++)
     {
-      const char *label = plt_matrix_label (w, i);
-      const char *number = g_str_has_prefix (label, "row ") ? label + strlen ("row ") : label;
-      char *end = NULL;
-
-      places[i] = g_ascii_strtod (number, &end);
-      if (end == number || *end != '\0')
+      places[i] = read_place (plt_matrix_label (w, i));
+      if (isnan (places[i]))
         return false;
     }
 
@@ -55,9 +68,10 @@ plt_nmf_chart (const PltRun *run, size_t item)
                         .image_width = plt_nmf_options (run->record->params).image_width,
                         .places = g_new (double, w->n_rows) };
 
+  chart.scheme = plt_nmf_place_classes (w, chart.places);
   if (chart.image_width > 0)
     chart.form = PLT_NMF_FORM_IMAGE;
-  else if (plt_nmf_place_classes (w, chart.places))
+  else if (chart.scheme != NULL)
     chart.form = PLT_NMF_FORM_SIGNATURE;
   else if (w->n_rows >= MIN_LINE && place_along_axis (w, chart.places))
     chart.form = PLT_NMF_FORM_LINE;
@@ -150,6 +164,16 @@ add_bars (const PltNmfChart *chart, PltFigure *figure, const PltNmfSeries *serie
   return panel;
 }
 
+void
+plt_nmf_chart_add_line (const PltNmfChart *chart, PltPanel *panel, const PltNmfSeries *series)
+{
+  plt_panel_add_line (panel, &(PltLineSpec){ series->name,
+                                             chart->w->n_rows,
+                                             { .values = chart->places },
+                                             { .values = series->values },
+                                             .colour = series->colour });
+}
+
 static PltPanel *
 add_line (const PltNmfChart *chart, PltFigure *figure, const PltNmfSeries *series)
 {
@@ -160,11 +184,7 @@ add_line (const PltNmfChart *chart, PltFigure *figure, const PltNmfSeries *serie
       plt_nmf_value_axis (series->quantity, series->values, chart->w->n_rows, false);
   PltPanel *panel = plt_figure_add_panel (figure, series->title, &x, &y);
 
-  plt_panel_add_line (panel, &(PltLineSpec){ series->name,
-                                             chart->w->n_rows,
-                                             { .values = chart->places },
-                                             { .values = series->values },
-                                             .colour = series->colour });
+  plt_nmf_chart_add_line (chart, panel, series);
   return panel;
 }
 
@@ -174,9 +194,9 @@ plt_nmf_chart_add (const PltNmfChart *chart, PltFigure *figure, const PltNmfSeri
   if (chart->form == PLT_NMF_FORM_IMAGE)
     return add_image (chart, figure, series);
   if (chart->form == PLT_NMF_FORM_SIGNATURE)
-    return plt_nmf_add_signature (figure, series->title,
+    return plt_nmf_add_signature (figure, chart->scheme, series->title,
                                   &(PltAxisSpec){ .title = series->quantity }, chart->places,
-                                  series->values, chart->is_crowded);
+                                  series->values, chart->w->n_rows, chart->is_crowded);
   return (chart->form == PLT_NMF_FORM_BARS ? add_bars : add_line) (chart, figure, series);
 }
 

@@ -2,12 +2,13 @@
  */
 #pragma once
 
+#include "figures/nmf/signatures.h"
 #include "figures/presenter.h"
 
 typedef enum
 {
   PLT_NMF_FORM_IMAGE,     /* Pixels. */
-  PLT_NMF_FORM_SIGNATURE, /* The 96 classes of substitution. */
+  PLT_NMF_FORM_SIGNATURE, /* Classes of mutation. */
   PLT_NMF_FORM_BARS,      /* Few enough to be named. */
   PLT_NMF_FORM_LINE,      /* Steps along an axis, as in a spectrum. */
   PLT_NMF_FORM_CLOUD,     /* Many, in no order, such as genes: the caller plots them as points. */
@@ -17,6 +18,7 @@ typedef struct
 {
   const PltMatrix *w; /* NULL while the rank has no factors. */
   PltNmfForm form;
+  const PltNmfScheme *scheme; /* Of a signature. */
   size_t image_width;
   double *places;  /* Of each feature on the x axis. */
   bool is_crowded; /* Its panels are too small to name a signature's contexts. */
@@ -39,6 +41,9 @@ typedef struct
 /* Returns: (transfer none): a new panel that shows @series. The form is not a cloud. */
 PltPanel *plt_nmf_chart_add (const PltNmfChart *chart, PltFigure *figure,
                              const PltNmfSeries *series);
+
+/* Adds @series to the panel of another, if the form is a line. */
+void plt_nmf_chart_add_line (const PltNmfChart *chart, PltPanel *panel, const PltNmfSeries *series);
 
 /* Marks @feature, which has @value, in such a panel. */
 void plt_nmf_chart_mark (const PltNmfChart *chart, PltPanel *panel, size_t feature, double value);

@@ -8,6 +8,7 @@
 
 #define MAX_IMAGES 96
 #define MAX_SIGNATURES 24
+#define MAX_SPECTRA 12
 #define MAX_TOP_PANELS 24
 #define TOP_PANELS_ACROSS 3
 #define N_TOP_FEATURES 10
@@ -21,11 +22,12 @@ draw_each (const PltRun *run, size_t item, PltNmfForm form, const char *title, s
     return NULL;
 
   PltFigure *figure = plt_nmf_figure_new (run, item, title, across);
-  const size_t n_panels = plt_nmf_limit_panels (figure, chart.w, most);
+  g_autoptr (GArray) shown = plt_nmf_limit_panels (figure, run, item, most);
 
   chart.is_crowded = across > 1;
-  for (size_t k = 0; k < n_panels; k++)
+  for (size_t i = 0; i < shown->len; i++)
     {
+      const size_t k = g_array_index (shown, size_t, i);
       g_autofree double *weights = plt_nmf_copy_column (chart.w, k);
 
       plt_nmf_chart_add (&chart, figure,
@@ -76,27 +78,48 @@ plt_nmf_draw_signature_grid (const PltSelection *selection)
 bool
 plt_nmf_follow_panel (PltSelection *selection, const PltHit *hit)
 {
-  return plt_nmf_go_to (selection, PLT_NMF_LIST_COMPONENTS, hit->panel);
+  return plt_nmf_go_to_shown (selection, hit->panel);
 }
 
-/* Returns: how many of the rows with the largest positive entries in column @k were put in @top,
- * the largest first. */
-static size_t
-find_top (const PltMatrix *w, size_t k, size_t top[N_TOP_FEATURES + 1])
+PltFigure *
+plt_nmf_draw_spectra (const PltRun *run, size_t item)
 {
-  size_t n = 0;
+  g_auto (PltNmfChart) chart = plt_nmf_chart (run, item);
+  if (chart.w == NULL || chart.form != PLT_NMF_FORM_LINE)
+    return NULL;
 
-  for (size_t i = 0; i < w->n_rows; i++)
+  PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Components as spectra"), 1);
+  g_autoptr (GArray) shown = plt_nmf_limit_panels (figure, run, item, MAX_SPECTRA);
+  PltPanel *panel = NULL;
+
+  for (size_t i = 0; i < shown->len; i++)
     {
-      const double entry = plt_matrix_row (w, i)[k];
-      size_t place = n;
+      const size_t k = g_array_index (shown, size_t, i);
+      g_autofree double *weights = plt_nmf_copy_column (chart.w, k);
+      const PltNmfSeries series = { .name = plt_nmf_component_name (run, item, k),
+                                    .quantity = _ ("Weight"),
+                                    .values = weights,
+                                    .colour = (int32_t) k };
 
-      for (; place > 0 && entry > plt_matrix_row (w, top[place - 1])[k]; place--)
-        top[place] = top[place - 1];
-      top[place] = i;
-      n += entry > 0 && n < N_TOP_FEATURES;
+      if (panel == NULL)
+        panel = plt_nmf_chart_add (&chart, figure, &series);
+      else
+        plt_nmf_chart_add_line (&chart, panel, &series);
     }
-  return n;
+  return figure;
+}
+
+bool
+plt_nmf_follow_series (PltSelection *selection, const PltHit *hit)
+{
+  const PltMatrix *w = plt_nmf_picked_result (selection, PLT_NMF_FACTOR_W);
+
+  for (size_t k = 0; w != NULL && k < w->n_columns; k++)
+    if (g_strcmp0 (hit->series,
+                   plt_nmf_component_name (selection->run, plt_nmf_picked_item (selection), k))
+        == 0)
+      return plt_nmf_go_to (selection, PLT_NMF_LIST_COMPONENTS, k);
+  return false;
 }
 
 static PltSamples
@@ -115,8 +138,8 @@ add_top_features (PltFigure *figure, const PltRun *run, size_t item, size_t k)
   const PltMatrix *high = plt_nmf_item_result (run, item, plt_nmf_w_bound_names[1]);
   const char *labels[N_TOP_FEATURES + 1] = { 0 };
   double room[2][N_TOP_FEATURES];
-  size_t top[N_TOP_FEATURES + 1];
-  const size_t n = find_top (w, k, top);
+  size_t top[N_TOP_FEATURES];
+  const size_t n = plt_nmf_find_top_features (w, k, top, N_TOP_FEATURES);
 
   for (size_t i = 0; i < n; i++)
     labels[i] = plt_matrix_label (w, top[i]);
@@ -148,9 +171,11 @@ plt_nmf_draw_top_features (const PltRun *run, size_t item)
 
   const size_t across = w->n_columns == 4 ? 2 : MIN (w->n_columns, TOP_PANELS_ACROSS);
   PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Top features"), across);
-  const size_t n_panels = plt_nmf_limit_panels (figure, w, MAX_TOP_PANELS);
+  g_autoptr (GArray) shown = plt_nmf_limit_panels (figure, run, item, MAX_TOP_PANELS);
 
-  for (size_t k = 0; k < n_panels; k++)
-    add_top_features (figure, run, item, k);
+  for (size_t i = 0; i < shown->len; i++)
+    add_top_features (figure, run, item, g_array_index (shown, size_t, i));
+  if (w->n_columns > 1)
+    plt_figure_set_hint (figure, _ ("Ranked by weight and specificity together."));
   return figure;
 }

@@ -24,16 +24,20 @@ plt_nmf_draw_intervals (const PltRun *run, size_t item)
   if (w == NULL || h == NULL || low == NULL || high == NULL)
     return NULL;
 
-  PltFigure *figure = plt_nmf_figure_new (run, item, _ ("Weights with 95 % credible intervals"),
+  PltFigure *figure = plt_nmf_figure_new (run, item,
+                                          plt_nmf_options (run->record->params).selects
+                                              ? _ ("Weights with 95 % intervals from resamples")
+                                              : _ ("Weights with 95 % credible intervals"),
                                           h->n_rows > MAX_STACKED_PANELS ? 2 : 1);
   const PltAxisSpec columns = { .title = _ ("Sample"),
                                 .labels = (const char *const *) h->column_names,
                                 .shared = true };
   const PltAxisSpec weights = { .title = _ ("Counts"), .must_show = { 0, 1 } };
-  const size_t n_panels = plt_nmf_limit_panels (figure, w, MAX_PANELS);
+  g_autoptr (GArray) shown = plt_nmf_limit_panels (figure, run, item, MAX_PANELS);
 
-  for (size_t k = 0; k < n_panels; k++)
+  for (size_t i = 0; i < shown->len; i++)
     {
+      const size_t k = g_array_index (shown, size_t, i);
       PltPanel *panel =
           plt_figure_add_panel (figure, plt_nmf_component_name (run, item, k), &columns, &weights);
 

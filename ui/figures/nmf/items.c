@@ -1,5 +1,6 @@
 #include "figures/nmf/items.h"
 
+#include "cpu/device.h"
 #include "nmf/component-names.h"
 
 #include <glib/gi18n.h>
@@ -56,15 +57,41 @@ plt_nmf_list_labels (const PltMatrix *matrix)
   return labels;
 }
 
-size_t
-plt_nmf_limit_panels (PltFigure *figure, const PltMatrix *w, size_t most)
+GArray *
+plt_nmf_list_shown (const PltRun *run, size_t item)
 {
-  g_autofree char *note =
-      g_strdup_printf (_ ("The first %zu of %zu components."), most, w->n_columns);
+  const PltMatrix *h = plt_nmf_item_result (run, item, PLT_NMF_FACTOR_H);
+  const bool is_fixed = plt_nmf_options (run->record->params).fixes_w;
+  g_autofree double *totals = g_new0 (double, h->n_rows);
+  guint n_present = 0;
 
-  if (w->n_columns > most)
+  for (size_t k = 0; is_fixed && k < h->n_rows; k++)
+    {
+      totals[k] = plt_sum_in_order (plt_matrix_row (h, k), h->n_columns);
+      n_present += totals[k] > 0;
+    }
+
+  GArray *shown = plt_nmf_order_by (totals, h->n_rows);
+  return n_present > 0 ? g_array_set_size (shown, n_present) : shown;
+}
+
+GArray *
+plt_nmf_limit_panels (PltFigure *figure, const PltRun *run, size_t item, size_t most)
+{
+  GArray *shown = plt_nmf_list_shown (run, item);
+  g_autofree char *note =
+      g_strdup_printf (_ ("The largest %zu of %u components."), most, shown->len);
+
+  if (shown->len > most)
     plt_figure_set_note (figure, note);
-  return MIN (w->n_columns, most);
+  return g_array_set_size (shown, (guint) MIN (shown->len, most));
+}
+
+const char *
+plt_nmf_name_interval (const PltRun *run)
+{
+  return plt_nmf_options (run->record->params).selects ? _ ("95 % of resamples")
+                                                       : _ ("95 % credible interval");
 }
 
 const char *
@@ -101,6 +128,18 @@ plt_nmf_go_to (PltSelection *selection, size_t list, size_t item)
   return true;
 }
 
+bool
+plt_nmf_go_to_shown (PltSelection *selection, size_t place)
+{
+  if (plt_nmf_picked_result (selection, PLT_NMF_FACTOR_H) == NULL)
+    return false;
+
+  g_autoptr (GArray) shown = plt_nmf_list_shown (selection->run, plt_nmf_picked_item (selection));
+  return place < shown->len
+         && plt_nmf_go_to (selection, PLT_NMF_LIST_COMPONENTS,
+                           g_array_index (shown, size_t, place));
+}
+
 const char *
 plt_nmf_component_name (const PltRun *run, size_t item, size_t k)
 {
@@ -118,17 +157,6 @@ plt_nmf_list_components (const PltRun *run, size_t item)
   for (size_t k = 0; k < rank; k++)
     names[k] = plt_nmf_component_name (run, item, k);
   return names;
-}
-
-double
-plt_nmf_specificity (const PltMatrix *w, size_t feature, size_t k)
-{
-  const double *weights = plt_matrix_row (w, feature);
-  double sum = 0;
-
-  for (size_t other = 0; other < w->n_columns; other++)
-    sum += weights[other];
-  return sum > 0 ? weights[k] / sum : NAN;
 }
 
 double

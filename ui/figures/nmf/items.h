@@ -4,12 +4,14 @@
 #include "figures/presenter.h"
 #include "nmf/options.h"
 #include "nmf/results.h"
+#include "nmf/top-features.h"
 
 /* The presenter's lists. */
 enum
 {
   PLT_NMF_LIST_RANKS,
   PLT_NMF_LIST_COMPONENTS,
+  PLT_NMF_LIST_GROUPINGS,
   PLT_NMF_LIST_SAMPLES,
   PLT_NMF_LIST_FEATURES,
 };
@@ -59,18 +61,25 @@ plt_nmf_column (const PltMatrix *matrix, size_t column)
 /* Returns: what to call the rank that a survey shows, such as "Recommended". */
 const char *plt_nmf_name_choice (const PltRun *run);
 
-/* Returns: how many of @w's components get a panel each; the figure is told if that is not all. */
-size_t plt_nmf_limit_panels (PltFigure *figure, const PltMatrix *w, size_t most);
+/* Most of a catalogue may be absent, so of a fixed W only the components that some sample has are
+ * shown, the largest first. The item has factors. Returns: (transfer full): them, as size_t. */
+GArray *plt_nmf_list_shown (const PltRun *run, size_t item);
+
+/* As plt_nmf_go_to(), for the component at @place among those. */
+bool plt_nmf_go_to_shown (PltSelection *selection, size_t place);
+
+/* Returns: (transfer full): the first @most of those, which get a panel each. The figure is told if
+ * that is not all. */
+GArray *plt_nmf_limit_panels (PltFigure *figure, const PltRun *run, size_t item, size_t most);
+
+/* Returns: what the bounds on H are, for a legend. */
+const char *plt_nmf_name_interval (const PltRun *run);
 
 /* Returns: the user's name for component @k, or else the one in the files. The item has factors. */
 const char *plt_nmf_component_name (const PltRun *run, size_t item, size_t k);
 
 /* Returns: (transfer container): the names of the item's components, then NULL. */
 const char **plt_nmf_list_components (const PltRun *run, size_t item);
-
-/* The share of a feature's weights in all components that is in component @k; NaN if it has none.
- */
-double plt_nmf_specificity (const PltMatrix *w, size_t feature, size_t k);
 
 /* The sum of a sample's fitted values, which is that of its column of @h. */
 double plt_nmf_sample_total (const PltMatrix *h, size_t sample);

@@ -4,6 +4,8 @@
 #include "figures/nmf/chart.h"
 #include "figures/nmf/items.h"
 #include "nmf/component-names.h"
+#include "nmf/groups.h"
+#include "nmf/reference.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -56,6 +58,8 @@ enum
   COMPONENT_SHARE,
   COMPONENT_TOP,
   COMPONENT_TOTAL,
+  COMPONENT_MATCH,
+  COMPONENT_COSINE,
 };
 
 static size_t
@@ -97,11 +101,26 @@ total_component (const PltSelection *selection, size_t k)
   return total;
 }
 
+static PltNmfMatch
+match_component (const PltSelection *selection, size_t k)
+{
+  return plt_nmf_find_match (selection->run, count_components (selection), k);
+}
+
+static bool
+fills_component_column (const PltSelection *selection, size_t column)
+{
+  return column < COMPONENT_MATCH
+         || plt_nmf_picked_result (selection, PLT_NMF_MATCH_COSINES) != NULL;
+}
+
 static double
 measure_component (const PltSelection *selection, size_t k, size_t column)
 {
   double whole = column == COMPONENT_SHARE ? 0 : 1;
 
+  if (column == COMPONENT_COSINE)
+    return match_component (selection, k).cosine;
   for (size_t other = 0; column == COMPONENT_SHARE && other < count_components (selection); other++)
     whole += total_component (selection, other);
   return total_component (selection, k) / whole;
@@ -116,6 +135,10 @@ write_component (const PltSelection *selection, size_t k, size_t column)
     return g_strdup (name_component (selection, k));
   if (column == COMPONENT_SHARE)
     return write_percent (measure_component (selection, k, column), 1);
+  if (column == COMPONENT_MATCH)
+    return g_strdup (match_component (selection, k).name ?: "");
+  if (column == COMPONENT_COSINE)
+    return g_strdup (plt_format_fixed (match_component (selection, k).cosine, 3).text);
   if (column == COMPONENT_TOTAL)
     return g_strdup (plt_format_significant (total_component (selection, k), 4).text);
 
@@ -136,9 +159,12 @@ const PltList plt_nmf_component_list = {
                                       { N_ ("Share"), .is_number = true, .is_brief = true },
                                       { .heading = N_ ("Top feature") },
                                       { N_ ("Total"), .is_number = true },
+                                      { N_ ("Match"), .is_brief = true },
+                                      { N_ ("Cosine"), .is_number = true },
                                       { NULL } },
   .cell = write_component,
   .value = measure_component,
+  .fills = fills_component_column,
   .weight = total_component, /* A catalogue has its own order, and most of it may be absent. */
 };
 
@@ -150,6 +176,15 @@ enum
   SAMPLE_TOTAL,
   SAMPLE_ERROR,
   SAMPLE_RESIDUAL,
+  SAMPLE_COSINE,
+  SAMPLE_GROUP,
+};
+
+/* The run's matrix for each column that has one. */
+static const char *const stored_columns[SAMPLE_GROUP + 1] = {
+  [SAMPLE_ERROR] = PLT_NMF_COLUMN_ERRORS,
+  [SAMPLE_RESIDUAL] = PLT_NMF_COLUMN_RESIDUALS,
+  [SAMPLE_COSINE] = PLT_NMF_COSINES,
 };
 
 static size_t
@@ -167,10 +202,8 @@ name_sample (const PltSelection *selection, size_t sample)
 static double
 measure_sample (const PltSelection *selection, size_t sample, size_t column)
 {
-  if (column == SAMPLE_ERROR || column == SAMPLE_RESIDUAL)
-    return read_entry (selection,
-                       column == SAMPLE_ERROR ? PLT_NMF_COLUMN_ERRORS : PLT_NMF_COLUMN_RESIDUALS,
-                       sample);
+  if (stored_columns[column] != NULL)
+    return read_entry (selection, stored_columns[column], sample);
 
   const PltMatrix *h = picked_h (selection);
   const double total = plt_nmf_sample_total (h, sample);
@@ -182,7 +215,18 @@ measure_sample (const PltSelection *selection, size_t sample, size_t column)
 static bool
 fills_sample_column (const PltSelection *selection, size_t column)
 {
-  return column != SAMPLE_ERROR || plt_nmf_picked_result (selection, PLT_NMF_COLUMN_ERRORS) != NULL;
+  if (column == SAMPLE_GROUP)
+    return plt_nmf_count_groupings (selection->run) > 0;
+  return stored_columns[column] == NULL
+         || plt_nmf_picked_result (selection, stored_columns[column]) != NULL;
+}
+
+static const char *
+name_group (const PltSelection *selection, size_t sample)
+{
+  return fills_sample_column (selection, SAMPLE_GROUP) ? plt_nmf_name_group_of (
+             selection->run, plt_selection_first (selection, PLT_NMF_LIST_GROUPINGS), sample)
+                                                       : NULL;
 }
 
 static char *
@@ -190,6 +234,8 @@ write_sample (const PltSelection *selection, size_t sample, size_t column)
 {
   if (column == SAMPLE_NAME)
     return g_strdup (name_sample (selection, sample));
+  if (column == SAMPLE_GROUP)
+    return g_strdup (name_group (selection, sample) ?: "");
 
   const double value = measure_sample (selection, sample, column);
   if (column == SAMPLE_MAIN)
@@ -198,8 +244,9 @@ write_sample (const PltSelection *selection, size_t sample, size_t column)
                                        selection, find_largest_row (picked_h (selection), sample)));
   if (column == SAMPLE_SHARE)
     return write_percent (value, 0);
-  return g_strdup (column == SAMPLE_ERROR ? plt_format_fixed (value, 3).text
-                                          : plt_format_significant (value, 4).text);
+  return g_strdup (column == SAMPLE_ERROR || column == SAMPLE_COSINE
+                       ? plt_format_fixed (value, 3).text
+                       : plt_format_significant (value, 4).text);
 }
 
 const PltList plt_nmf_sample_list = {
@@ -215,6 +262,8 @@ const PltList plt_nmf_sample_list = {
                                { N_ ("Fitted total"), .is_number = true },
                                { N_ ("Relative error"), .is_number = true, .is_brief = true },
                                { N_ ("RMS residual"), .is_number = true },
+                               { N_ ("Cosine"), .is_number = true },
+                               { .heading = N_ ("Group") },
                                { NULL } },
   .cell = write_sample,
   .value = measure_sample,

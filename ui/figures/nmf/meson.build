@@ -1,4 +1,4 @@
 figures_sources += files(
-  'chart.c', 'components.c', 'factors.c', 'fits.c', 'intervals.c', 'items.c', 'lists.c',
-  'matches.c', 'presenter.c', 'profile.c', 'ranks.c', 'sample.c', 'signatures.c',
+  'chart.c', 'components.c', 'factors.c', 'fits.c', 'groups.c', 'intervals.c', 'items.c', 'lists.c',
+  'matches.c', 'presenter.c', 'profile.c', 'ranks.c', 'reference.c', 'sample.c', 'signatures.c',
 )

@@ -3,12 +3,14 @@
 #include "figures/nmf/components.h"
 #include "figures/nmf/factors.h"
 #include "figures/nmf/fits.h"
+#include "figures/nmf/groups.h"
 #include "figures/nmf/intervals.h"
 #include "figures/nmf/items.h"
 #include "figures/nmf/lists.h"
 #include "figures/nmf/matches.h"
 #include "figures/nmf/profile.h"
 #include "figures/nmf/ranks.h"
+#include "figures/nmf/reference.h"
 #include "figures/nmf/sample.h"
 
 #include <glib/gi18n.h>
@@ -33,14 +35,20 @@ static const PltFigureSpec figures[] = {
            .follow = plt_nmf_follow_panel),
   OF_RANK ("signatures", N_ ("Mutational signatures"), plt_nmf_draw_signatures,
            .follow = plt_nmf_follow_panel),
+  OF_RANK ("spectra", N_ ("Components as spectra"), plt_nmf_draw_spectra,
+           .follow = plt_nmf_follow_series),
+  OF_RANK ("reference", N_ ("Likeness to the reference"), plt_nmf_draw_reference,
+           .follow = plt_nmf_follow_reference),
   OF_RANK ("W", N_ ("Components (W)"), plt_nmf_draw_w, .follow = plt_nmf_follow_w),
   OF_RANK ("H", N_ ("Weights (H)"), plt_nmf_draw_h, .follow = plt_nmf_follow_h),
   OF_RANK ("top_features", N_ ("Top features"), plt_nmf_draw_top_features,
            .follow = plt_nmf_follow_panel),
-  OF_RANK ("H_intervals", N_ ("Credible weights"), plt_nmf_draw_intervals,
+  OF_RANK ("H_intervals", N_ ("Weights with intervals"), plt_nmf_draw_intervals,
            .follow = plt_nmf_follow_panel),
   OF_RANK ("shares", N_ ("Shares"), plt_nmf_draw_shares, .build_picked = plt_nmf_draw_picked_shares,
            .follow = plt_nmf_follow_shares),
+  OF_RANK ("groups", N_ ("Shares by group"), plt_nmf_draw_groups,
+           .build_picked = plt_nmf_draw_picked_groups, .follow = plt_nmf_follow_series),
   OF_RANK ("consensus", N_ ("Consensus"), plt_nmf_draw_consensus, .follow = NULL),
   OF_RANK ("residuals", N_ ("Residuals"), plt_nmf_draw_residuals,
            .follow = plt_nmf_follow_residual),
@@ -62,6 +70,10 @@ static const PltFigureSpec explored[] = {
     .build_picked = plt_nmf_draw_presence,
     .list = PLT_NMF_LIST_COMPONENTS,
     .follow = plt_nmf_follow_presence },
+  { .key = "group_presence",
+    .label = N_ ("Share of each group"),
+    .build_picked = plt_nmf_draw_group_presence,
+    .list = PLT_NMF_LIST_COMPONENTS },
   { .key = "fit",
     .label = N_ ("Observed and fitted"),
     .build_picked = plt_nmf_draw_fit,
@@ -104,7 +116,9 @@ arrange_rank (const PltNmfChart *chart)
     return (PltArrangement){ .bands = { ranks, { { { "signature_grid", 1 } }, 1.5 } } };
   if (chart->form == PLT_NMF_FORM_IMAGE && chart->w->n_columns <= MAX_GRID_IMAGES)
     return (PltArrangement){ .bands = { ranks, { { { "images", 1 } }, 1.2 } } };
-  return (PltArrangement){ .bands = { ranks, { { { "W", 1 }, { "shares", 1 } }, 1.4 } } };
+
+  const char *components = chart->form == PLT_NMF_FORM_LINE ? "spectra" : "W";
+  return (PltArrangement){ .bands = { ranks, { { { components, 1 }, { "shares", 1 } }, 1.4 } } };
 }
 
 /* Images are judged together, and their pixels' names say little. Other profiles need the whole
@@ -146,6 +160,7 @@ arrange_going (const PltSelection *selection)
 {
   static const char *const keys[] = { [PLT_NMF_LIST_RANKS] = "ranks",
                                       [PLT_NMF_LIST_COMPONENTS] = "profile",
+                                      [PLT_NMF_LIST_GROUPINGS] = "groups",
                                       [PLT_NMF_LIST_SAMPLES] = "fit",
                                       [PLT_NMF_LIST_FEATURES] = "profile" };
 
@@ -163,21 +178,32 @@ arrange (const PltSelection *selection)
     return arrange_going (selection);
   if (selection->front == PLT_NMF_LIST_RANKS)
     return arrange_rank (&chart);
-  return selection->front == PLT_NMF_LIST_SAMPLES
-             ? arrange_sample (&chart)
-             : arrange_component (&chart, selection->picks[PLT_NMF_LIST_COMPONENTS].n_items);
+  if (selection->front == PLT_NMF_LIST_GROUPINGS)
+    return (PltArrangement){ .bands = { { { { "groups", 1 } }, 1 }, { { { "shares", 1 } }, 1 } } };
+  if (selection->front == PLT_NMF_LIST_SAMPLES)
+    return arrange_sample (&chart);
+
+  PltArrangement arrangement =
+      arrange_component (&chart, selection->picks[PLT_NMF_LIST_COMPONENTS].n_items);
+  PltPane *pane = arrangement.bands[1].panes;
+
+  while (pane->key != NULL)
+    pane++;
+  if (selection->picks[PLT_NMF_LIST_GROUPINGS].n_items > 0)
+    *pane = (PltPane){ "group_presence", 1 };
+  return arrangement;
 }
 
 const PltPresenter plt_nmf_presenter = {
   .figures = figures,
   .explored = explored,
   .comparisons = comparisons,
-  .lists = { &plt_nmf_rank_list, &plt_nmf_component_list, &plt_nmf_sample_list,
-             &plt_nmf_feature_list },
+  .lists = { &plt_nmf_rank_list, &plt_nmf_component_list, &plt_nmf_grouping_list,
+             &plt_nmf_sample_list, &plt_nmf_feature_list },
   .front_list = choose_front,
   .arrange = arrange,
   .reports_seed = true,
-  .report_opening =
-      (const char *const[]){ "ranks", "signatures", "images", "shares", "top_features", NULL },
+  .report_opening = (const char *const[]){ "ranks", "signatures", "images", "spectra", "reference",
+                                           "shares", "groups", "top_features", NULL },
   .metric = plt_nmf_picked_metric,
 };

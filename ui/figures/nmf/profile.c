@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "figures/nmf/chart.h"
 #include "figures/nmf/items.h"
+#include "nmf/reference.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -68,6 +69,20 @@ note_light (PltFigure *figure, size_t n_light, size_t n_components)
         figure, n_components == 1 ? note : _ ("Features of next to no weight are left out."));
 }
 
+static void
+note_match (PltFigure *figure, const PltRun *run, size_t rank, size_t k)
+{
+  const PltNmfMatch match = plt_nmf_find_match (run, rank, k);
+  if (match.name == NULL)
+    return;
+
+  g_autofree char *parts = plt_nmf_describe_decomposition (run, rank, k);
+  g_autofree char *hint =
+      g_strdup_printf (_ ("Most like %s, with cosine %s. Made of %s."), match.name,
+                       plt_format_fixed (match.cosine, 3).text, parts);
+  plt_figure_set_hint (figure, hint);
+}
+
 PltFigure *
 plt_nmf_draw_profile (const PltSelection *selection)
 {
@@ -108,6 +123,8 @@ plt_nmf_draw_profile (const PltSelection *selection)
       plt_nmf_chart_mark (&chart, panel, marked, weights[marked]);
     }
   note_light (figure, n_light, n);
+  if (n == 1)
+    note_match (figure, run, chart.w->n_columns, picks->items[0]);
   return figure;
 }
 

@@ -196,14 +196,18 @@ plt_nmf_follow_fit (PltSelection *selection, const PltHit *hit)
          && plt_nmf_go_to (selection, PLT_NMF_LIST_FEATURES, hit->index);
 }
 
-/* Returns: (transfer full): the components that get a bar, as size_t, the largest first. */
+/* Returns: (transfer full): the components that get a bar, as size_t, the largest first. Of many,
+ * those that the sample lacks get none. */
 static GArray *
 order_mixture (const PltMatrix *h, size_t sample)
 {
   g_autofree double *amounts = plt_nmf_copy_column (h, sample);
+  size_t n = 0;
 
+  for (size_t k = 0; k < h->n_rows; k++)
+    n += h->n_rows <= MAX_MIXTURE_BARS || amounts[k] > 0;
   return g_array_set_size (plt_nmf_order_by (amounts, h->n_rows),
-                           (guint) MIN (h->n_rows, MAX_MIXTURE_BARS));
+                           (guint) CLAMP (n, 1, MAX_MIXTURE_BARS));
 }
 
 static void
@@ -222,7 +226,7 @@ add_amount (PltPanel *panel, const PltSelection *selection, size_t k, size_t pla
                                              .horizontal = true });
   if (low != NULL && high != NULL)
     plt_panel_add_intervals (
-        panel, &(PltIntervalsSpec){ .name = _ ("95 % credible interval"),
+        panel, &(PltIntervalsSpec){ .name = plt_nmf_name_interval (selection->run),
                                     .n_points = 1,
                                     .at = at,
                                     .low = { .first = plt_matrix_row (low, k)[sample] },
