@@ -177,10 +177,20 @@ plt_param_on_one_line (const PltParam *param, const char *text)
   return items != NULL ? g_strjoinv ("; ", items) : g_strdup (text);
 }
 
+/* "auto" leaves a choice to the job, as giving none does. */
+static bool
+asks_for_automatic (const PltParam *param, const char *text)
+{
+  return param->type == PLT_PARAM_CHOICE && param->automatic != NULL
+         && g_strcmp0 (text, "auto") == 0 && !plt_param_accepts (param, text, NULL);
+}
+
 /* Returns: (transfer full): @text as it is kept; NULL stands for the default. */
 static char *
 tidy_typed_text (const PltParam *param, const char *text)
 {
+  if (asks_for_automatic (param, text))
+    return NULL;
   if (text != NULL && param->repeats)
     return put_items_on_lines (text);
   if (text == NULL || param->type == PLT_PARAM_TEXT)

@@ -1,14 +1,23 @@
 #include "nmf/best-fits.h"
 
 #include "nmf/consensus.h"
+#include "nmf/cross-validation.h"
 #include "nmf/factors.h"
+#include "nmf/held-out.h"
 #include "nmf/observed.h"
 #include "nmf/residuals.h"
+#include "nmf/stability.h"
 
 #include <glib/gi18n.h>
 
 /* The run's matrix with a row for each finished fit. */
 #define FITS "fits"
+
+/* The run's matrix for plt_nmf_score_folds(). */
+#define FOLDS "folds"
+
+/* A rank's matrix of plt_nmf_restarts_new(). It is large, so only a stopped run has it. */
+#define RESTARTS "restarts"
 
 enum
 {
@@ -26,7 +35,7 @@ struct PltNmfBestFits
   PltJob *job;
   const PltNmfOptions *options;
   const PltNmfData *data;
-  PltMatrix *fits, *ranks;
+  PltMatrix *fits, *folds, *ranks;
   bool has_kept_x;
 
   size_t n_compared; /* The columns of X that consensus works on; 0 without restarts. */
@@ -35,7 +44,8 @@ struct PltNmfBestFits
   /* Of the open rank. */
   size_t rank;
   double *row;
-  PltMatrix *clusters;
+  PltMatrix *clusters, *restarts;
+  PltMatrix *w; /* Of the best fit, if there are restarts to compare with it. */
 };
 
 /* Takes @matrix, and adds to it the rows of @earlier, which may be NULL. */
@@ -45,6 +55,30 @@ carry_on (PltMatrix *matrix, const PltMatrix *earlier)
   if (earlier != NULL)
     plt_matrix_append (matrix, earlier);
   return matrix;
+}
+
+/* An older run lacks the last columns. */
+static PltMatrix *
+carry_on_ranks (const PltMatrix *earlier)
+{
+  PltMatrix *ranks = plt_nmf_ranks_new ();
+
+  for (size_t i = 0; earlier != NULL && i < earlier->n_rows; i++)
+    {
+      double *row = plt_matrix_add_row (ranks, plt_matrix_label (earlier, i));
+
+      for (PltNmfRankColumn column = 0; column < PLT_NMF_N_RANK_COLUMNS; column++)
+        row[column] = plt_nmf_rank_value (earlier, i, column);
+    }
+  return ranks;
+}
+
+static const PltMatrix *
+find_earlier (const PltNmfBestFits *best_fits, const char *name)
+{
+  const PltRun *earlier = plt_job_earlier (best_fits->job);
+
+  return earlier != NULL ? plt_nmf_result (earlier, name, best_fits->rank) : NULL;
 }
 
 static void
@@ -72,8 +106,10 @@ plt_nmf_best_fits_new (PltJob *job, const PltNmfOptions *options, const PltNmfDa
   best_fits->has_kept_x = earlier != NULL && plt_run_file (earlier, PLT_NMF_OBSERVED) != NULL;
   best_fits->fits = carry_on (plt_matrix_new (N_FIT_COLUMNS, fit_columns, NULL),
                               earlier != NULL ? plt_run_matrix (earlier, FITS) : NULL);
-  best_fits->ranks = carry_on (plt_nmf_ranks_new (),
-                               earlier != NULL ? plt_run_matrix (earlier, PLT_NMF_RANKS) : NULL);
+  best_fits->folds = carry_on (plt_matrix_new (1 + plt_nmf_count_pools (&data->x), NULL, NULL),
+                               earlier != NULL ? plt_run_matrix (earlier, FOLDS) : NULL);
+  best_fits->ranks =
+      carry_on_ranks (earlier != NULL ? plt_run_matrix (earlier, PLT_NMF_RANKS) : NULL);
   if (best_fits->options->n_restarts > 1)
     pick_compared_columns (best_fits);
   return best_fits;
@@ -83,7 +119,10 @@ void
 plt_nmf_best_fits_free (PltNmfBestFits *best_fits)
 {
   plt_matrix_free (best_fits->fits);
+  plt_matrix_free (best_fits->folds);
   plt_matrix_free (best_fits->ranks);
+  plt_matrix_free (best_fits->restarts);
+  plt_matrix_free (best_fits->w);
   plt_matrix_free (best_fits->clusters);
   g_free (best_fits->compared);
   g_free (best_fits);
@@ -155,8 +194,6 @@ add_rank_row (PltNmfBestFits *best_fits)
 void
 plt_nmf_best_fits_open_rank (PltNmfBestFits *best_fits, size_t rank)
 {
-  const PltRun *earlier = plt_job_earlier (best_fits->job);
-  const PltMatrix *curves = earlier != NULL ? plt_nmf_result (earlier, PLT_NMF_CURVES, rank) : NULL;
   const size_t index = rank - best_fits->options->ranks.first;
 
   best_fits->rank = rank;
@@ -165,9 +202,15 @@ plt_nmf_best_fits_open_rank (PltNmfBestFits *best_fits, size_t rank)
   best_fits->row = best_fits->ranks->values + index * PLT_NMF_N_RANK_COLUMNS;
 
   plt_matrix_free (best_fits->clusters);
-  best_fits->clusters =
-      carry_on (plt_matrix_new (best_fits->n_compared, NULL, NULL),
-                earlier != NULL ? plt_nmf_result (earlier, PLT_NMF_CLUSTERS, rank) : NULL);
+  best_fits->clusters = carry_on (plt_matrix_new (best_fits->n_compared, NULL, NULL),
+                                  find_earlier (best_fits, PLT_NMF_CLUSTERS));
+  plt_matrix_free (best_fits->restarts);
+  best_fits->restarts =
+      carry_on (plt_nmf_restarts_new (plt_array_n_all_rows (best_fits->data->array), rank),
+                find_earlier (best_fits, RESTARTS));
+  g_clear_pointer (&best_fits->w, plt_matrix_free);
+
+  const PltMatrix *curves = find_earlier (best_fits, PLT_NMF_CURVES);
   if (curves != NULL)
     drop_unfinished_curves (best_fits, curves);
 }
@@ -236,7 +279,10 @@ plt_nmf_best_fits_add_restarts (PltNmfBestFits *best_fits, PltNmfFit *fits, size
       if (fit->is_finished)
         enter_fit (best_fits, fit, fit->objective);
       if (fit->is_finished && best_fits->n_compared > 0 && fit->restart != PLT_NMF_DEFAULT_START)
-        enter_clusters (best_fits, fit);
+        {
+          enter_clusters (best_fits, fit);
+          plt_nmf_restarts_add (best_fits->restarts, fit);
+        }
       if (!is_best_so_far (best_fits, fit))
         continue;
       best = fit;
@@ -250,7 +296,8 @@ plt_nmf_best_fits_add_restarts (PltNmfBestFits *best_fits, PltNmfFit *fits, size
     return;
 
   g_autofree double *column_errors = g_new (double, best->x.n_columns);
-  plt_nmf_report_factors (best, best_fits->data);
+  g_clear_pointer (&best_fits->w, plt_matrix_free);
+  plt_nmf_report_factors (best, best_fits->data, best_fits->n_compared > 0 ? &best_fits->w : NULL);
   row[PLT_NMF_RELATIVE_ERROR] = plt_nmf_report_residuals (best, best_fits->data, column_errors);
   if (!best_fits->has_kept_x)
     plt_nmf_keep_observed (best_fits->job, best_fits->data, column_errors);
@@ -261,8 +308,19 @@ plt_nmf_best_fits_add_restarts (PltNmfBestFits *best_fits, PltNmfFit *fits, size
 void
 plt_nmf_best_fits_add_held_out (PltNmfBestFits *best_fits, const PltNmfFit *fit)
 {
-  if (fit->is_finished)
-    enter_fit (best_fits, fit, fit->held_out_error);
+  if (!fit->is_finished)
+    return;
+  enter_fit (best_fits, fit, fit->held_out_error);
+  if (fit->fold_errors == NULL)
+    return;
+
+  PltMatrix *entry = plt_matrix_new_like (best_fits->folds);
+  double *row = plt_matrix_add_row (entry, NULL);
+
+  row[0] = (double) fit->rank;
+  memcpy (row + 1, fit->fold_errors, (entry->n_columns - 1) * sizeof (double));
+  plt_matrix_append (best_fits->folds, entry);
+  plt_job_add_rows (best_fits->job, FOLDS, entry, PLT_ROWS_APPEND);
 }
 
 /* An empty column belongs to no component, though every restart would label it alike.
@@ -334,13 +392,39 @@ average_held_out_errors (const PltNmfBestFits *best_fits)
   best_fits->row[PLT_NMF_HELD_OUT_ERROR] = sqrt (squares / (double) (n * (n - 1)));
 }
 
+static void
+find_stability (const PltNmfBestFits *best_fits)
+{
+  const PltMatrix *w =
+      best_fits->w != NULL ? best_fits->w : find_earlier (best_fits, PLT_NMF_FACTOR_W);
+
+  best_fits->row[PLT_NMF_MEAN_STABILITY] =
+      plt_nmf_report_stability (best_fits->job, best_fits->restarts, w);
+  if (find_earlier (best_fits, RESTARTS) != NULL)
+    plt_nmf_add_result (best_fits->job, RESTARTS, best_fits->rank,
+                        plt_matrix_new_like (best_fits->restarts), PLT_ROWS_REPLACE);
+}
+
+void
+plt_nmf_best_fits_pause (PltNmfBestFits *best_fits)
+{
+  if (best_fits->restarts->n_rows > 0)
+    plt_nmf_add_result (best_fits->job, RESTARTS, best_fits->rank,
+                        plt_matrix_copy (best_fits->restarts), PLT_ROWS_REPLACE);
+}
+
 void
 plt_nmf_best_fits_close_rank (PltNmfBestFits *best_fits)
 {
   if (best_fits->n_compared > 0 && isnan (best_fits->row[PLT_NMF_DISPERSION]))
     find_consensus (best_fits);
-  if (plt_nmf_best_fits_has (best_fits, best_fits->rank, 1, true))
+  if (best_fits->restarts->n_rows > 1)
+    find_stability (best_fits);
+  if (plt_nmf_is_ranked_by (best_fits->options, PLT_NMF_BY_HELD_OUT))
     average_held_out_errors (best_fits);
+  if (plt_nmf_is_ranked_by (best_fits->options, PLT_NMF_BY_CROSS_VALIDATION))
+    plt_nmf_score_folds (best_fits->folds, best_fits->ranks,
+                         best_fits->rank - best_fits->options->ranks.first + 1);
   if (best_fits->options->solver == PLT_NMF_SOLVER_VB)
     best_fits->row[PLT_NMF_ELBO] = best_fits->row[PLT_NMF_OBJECTIVE];
   store_ranks (best_fits);

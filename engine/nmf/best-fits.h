@@ -29,5 +29,9 @@ void plt_nmf_best_fits_open_rank (PltNmfBestFits *best_fits, size_t rank);
 void plt_nmf_best_fits_add_restarts (PltNmfBestFits *best_fits, PltNmfFit *fits, size_t n_fits);
 void plt_nmf_best_fits_add_held_out (PltNmfBestFits *best_fits, const PltNmfFit *fit);
 
-/* Works out the consensus and the mean held-out error, once all the rank's fits are finished. */
+/* Stores what a resumed run needs to find the open rank's stability. */
+void plt_nmf_best_fits_pause (PltNmfBestFits *best_fits);
+
+/* Works out the consensus, the stability and the held-out error, once all the rank's fits are
+ * finished. */
 void plt_nmf_best_fits_close_rank (PltNmfBestFits *best_fits);

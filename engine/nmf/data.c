@@ -6,6 +6,7 @@
 #include "nmf/entries.h"
 #include "nmf/labels.h"
 #include "nmf/orientation.h"
+#include "nmf/preparation.h"
 #include "nmf/source.h"
 
 #include <glib/gi18n.h>
@@ -98,8 +99,8 @@ check_entries (const PltDevice *cpu, const PltNmfSource *source, PltNmfEntryCoun
                const PltNmfOptions *options, GError **error)
 {
   static const PltNmfFlaw negative = {
-    is_negative, N_ ("NMF takes no negative entries, and the file has %s. Correct them, or ignore "
-                     "them with ⟦--missing negative⟧.")
+    is_negative, N_ ("NMF takes no negative entries, and the file has %s. Correct them, ignore "
+                     "them with ⟦--missing negative⟧, or raise them with ⟦--floor 0⟧.")
   };
   static const PltNmfFlaw infinite = {
     is_infinite, N_ ("NMF takes no infinite entries, and the file has %s. Correct them, or leave "
@@ -134,6 +135,7 @@ check_entries (const PltDevice *cpu, const PltNmfSource *source, PltNmfEntryCoun
              || plt_nmf_source_refuse (source, no_count, error))
          && (!options->selects || plt_nmf_source_refuse (source, no_selected_count, error))
          && (!refuses_zeros (options) || counts.n_zeros == 0
+             || plt_nmf_prepares (&options->preparation)
              || plt_nmf_source_refuse (source, zero, error));
 }
 
@@ -181,7 +183,7 @@ find_image_width (PltNmfData *data, const char *name, const PltNmfOptions *optio
   if (!options->gave_image_width)
     {
       data->image_width = data->array->image_width;
-      if (side * side == n_rows && labels != NULL
+      if (side * side == n_rows && !plt_nmf_filters (&options->preparation) && labels != NULL
           && g_ascii_strncasecmp (labels[0], "pixel", strlen ("pixel")) == 0)
         data->image_width = side;
       return true;
@@ -218,14 +220,19 @@ gains_by_listing (PltNmfEntryCounts counts, const PltNmfOptions *options)
          && counts.n_all - counts.n_zeros < (double) plt_nmf_listing_limit (options, counts.n_all);
 }
 
+static double
+find_unlisted (const PltNmfData *data, const PltNmfOptions *options)
+{
+  return data->is_sparse_in_file && find_missing_mark (options) == 0 ? NAN : 0;
+}
+
 /* Works out what follows from the rows that X has. Collective over @processes. */
 static bool
 take_stock (const PltDevice *cpu, PltNmfData *data, PltTeam *processes,
             const PltNmfOptions *options, GError **error)
 {
   data->x = plt_nmf_view (data->array);
-  if (data->is_sparse_in_file && find_missing_mark (options) == 0)
-    data->x.unlisted = NAN;
+  data->x.unlisted = find_unlisted (data, options);
 
   const PltNmfSplit split = { plt_array_n_all_rows (data->array), data->array->n_rows_before,
                               processes };
@@ -235,9 +242,22 @@ take_stock (const PltDevice *cpu, PltNmfData *data, PltTeam *processes,
              || plt_nmf_find_means (cpu, &data->x, split, &data->means, error));
 }
 
-/* Turns the source into X: selects its columns, marks what is missing, and transposes. */
 static bool
-prepare_x (const PltDevice *cpu, PltNmfData *data, const PltNmfOptions *options,
+settle_loss (const PltDevice *cpu, PltNmfData *data, PltTeam *processes, PltNmfOptions *options,
+             GError **error)
+{
+  if (plt_nmf_loss_is_open (options)
+      && !plt_nmf_check_whole_numbers (cpu, data->array, processes, &data->has_counts, error))
+    return false;
+  if (data->has_counts)
+    plt_nmf_assume_counts (options);
+  return true;
+}
+
+/* Turns the source into X: selects its columns, marks what is missing, transposes and prepares.
+ * Settles the loss in @options. */
+static bool
+prepare_x (const PltDevice *cpu, PltNmfData *data, PltNmfOptions *options,
            const PltReading *reading, GError **error)
 {
   g_autoptr (PltNmfSource) source = g_steal_pointer (&data->source);
@@ -246,6 +266,8 @@ prepare_x (const PltDevice *cpu, PltNmfData *data, const PltNmfOptions *options,
   if (!plt_nmf_source_select (source, NULL, reading, error))
     return false;
   mark_missing (cpu, source->array, options);
+  if (!isnan (options->preparation.floor))
+    plt_nmf_clip_negative (cpu, source->array);
   if (!plt_nmf_count_entries (cpu, source->array, source->processes, &counts, error)
       || !check_entries (cpu, source, counts, options, error))
     return false;
@@ -253,6 +275,8 @@ prepare_x (const PltDevice *cpu, PltNmfData *data, const PltNmfOptions *options,
   data->array = g_steal_pointer (&source->array);
   data->is_sparse_in_file = source->table == NULL && data->array->row_starts != NULL;
   g_clear_pointer (&source->table, plt_table_free);
+  if (!settle_loss (cpu, data, source->processes, options, error))
+    return false;
   if (data->array->row_starts == NULL && gains_by_listing (counts, options)
       && !plt_nmf_list_positive (cpu, data->array, error))
     return false;
@@ -261,7 +285,9 @@ prepare_x (const PltDevice *cpu, PltNmfData *data, const PltNmfOptions *options,
   if (data->transposes && !data->is_read_transposed
       && !plt_array_transpose (cpu, data->array, error))
     return false;
-  return take_stock (cpu, data, source->processes, options, error);
+  return plt_nmf_prepare (cpu, data->array, find_unlisted (data, options), source->name, reading,
+                          error)
+         && take_stock (cpu, data, source->processes, options, error);
 }
 
 static char *
@@ -341,7 +367,9 @@ PltNmfData *
 plt_nmf_data_read (const PltReading *reading, GError **error)
 {
   const PltNmfOptions options = plt_nmf_options (reading->params);
-  PltTeam *processes = plt_nmf_can_split (&options, false) ? reading->processes : NULL;
+  const bool takes_share =
+      plt_nmf_can_split (&options, false) && !plt_nmf_prepares (&options.preparation);
+  PltTeam *processes = takes_share ? reading->processes : NULL;
   g_autoptr (PltNmfData) data = g_new0 (PltNmfData, 1);
 
   data->transposes = plt_nmf_transposes_file (&options, reading);
@@ -353,7 +381,7 @@ plt_nmf_data_read (const PltReading *reading, GError **error)
 
 /* That a fit cannot be split may show only once a share is prepared. The whole is then read. */
 static bool
-prepare_enough_of_x (const PltDevice *cpu, PltNmfData *data, const PltNmfOptions *options,
+prepare_enough_of_x (const PltDevice *cpu, PltNmfData *data, PltNmfOptions *options,
                      const PltReading *reading, GError **error)
 {
   if (!prepare_x (cpu, data, options, reading, error))
@@ -395,7 +423,7 @@ load_given (const PltDevice *cpu, PltNmfData *data, const PltNmfOptions *options
 bool
 plt_nmf_data_prepare (PltNmfData *data, const PltReading *reading, GError **error)
 {
-  const PltNmfOptions options = plt_nmf_options (reading->params);
+  PltNmfOptions options = plt_nmf_options (reading->params);
   g_autoptr (PltDevice) cpu =
       plt_cpu_open (plt_cpu_best_isa (), plt_reading_threads (reading, SIZE_MAX));
 

@@ -15,6 +15,7 @@ typedef struct
   PltArray *array;        /* With labels and a heading, made up where the file has none. */
   PltNmfCensus census;    /* Of the whole of X, as the file has it. */
   bool is_sparse_in_file; /* A dense file's X is made sparse too where that is quicker. */
+  bool has_counts;        /* The loss was left open, and X holds whole numbers. */
   char *description;
   PltMatrix *corner;
 

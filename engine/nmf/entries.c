@@ -66,6 +66,58 @@ plt_nmf_count_entries (const PltDevice *cpu, const PltArray *array, PltTeam *pro
 
 typedef struct
 {
+  PltNmfMatrix x;
+  _Atomic bool has_fraction;
+} FractionSearch;
+
+/* Adding @big rounds away any fraction, and no number from there on has one. Unlike floor(), that
+ * is vector code on every processor. */
+#define COUNT_FRACTIONS(Type, big)                                                                 \
+  _Pragma ("omp simd reduction(+ : n_fractions)") for (size_t i = share.first; i < share.end; i++) \
+  {                                                                                                \
+    const Type value = ((const Type *) x.values)[i];                                               \
+                                                                                                   \
+    n_fractions += (value < (big)) & ((value + (big)) - (big) != value);                           \
+  }
+
+static void
+seek_fraction (void *data, size_t task, PltShare share)
+{
+  FractionSearch *search = data;
+  const PltNmfMatrix x = search->x;
+  int32_t n_fractions = 0;
+
+  if (search->has_fraction)
+    return;
+  if (x.is_single)
+    {
+      COUNT_FRACTIONS (float, 0x1p23F)
+    }
+  else
+    {
+      COUNT_FRACTIONS (double, 0x1p52)
+    }
+  if (n_fractions > 0)
+    search->has_fraction = true;
+}
+
+bool
+plt_nmf_check_whole_numbers (const PltDevice *cpu, const PltArray *array, PltTeam *processes,
+                             bool *are_whole, GError **error)
+{
+  FractionSearch search = { .x = plt_nmf_view (array) };
+
+  for_values (cpu, plt_nmf_n_values (&search.x), seek_fraction, &search);
+
+  double n_with_fractions = search.has_fraction;
+  const bool ok = plt_team_sum (processes, &n_with_fractions, 1, PLT_FLOAT64, error);
+
+  *are_whole = n_with_fractions == 0;
+  return ok;
+}
+
+typedef struct
+{
   PltArray *array;
   double mark, least, blank;
 } Marking;

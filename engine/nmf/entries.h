@@ -25,3 +25,7 @@ void plt_nmf_rescale (const PltDevice *cpu, PltArray *array, double scale, bool 
 
 /* Makes @array sparse, with its positive entries alone. */
 bool plt_nmf_list_positive (const PltDevice *cpu, PltArray *array, GError **error);
+
+/* Collective over @processes: gives whether every entry that is not missing is a whole number. */
+bool plt_nmf_check_whole_numbers (const PltDevice *cpu, const PltArray *array, PltTeam *processes,
+                                  bool *are_whole, GError **error);

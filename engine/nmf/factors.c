@@ -61,8 +61,8 @@ typedef struct
   const char *const *names;
 } Layout;
 
-static void
-report_w (const Layout *layout, const char *name, const double *w)
+static PltMatrix *
+label_w (const Layout *layout, const double *w)
 {
   const PltNmfFit *fit = layout->fit;
   PltMatrix *matrix = plt_matrix_new (fit->rank, layout->names, layout->labels->row_heading);
@@ -74,7 +74,14 @@ report_w (const Layout *layout, const char *name, const double *w)
       for (size_t k = 0; k < fit->rank; k++)
         row[k] = w[i * fit->rank + layout->order[k]];
     }
-  plt_nmf_add_result (fit->job, name, fit->rank, matrix, PLT_ROWS_REPLACE);
+  return matrix;
+}
+
+static void
+report_w (const Layout *layout, const char *name, const double *w)
+{
+  plt_nmf_add_result (layout->fit->job, name, layout->fit->rank, label_w (layout, w),
+                      PLT_ROWS_REPLACE);
 }
 
 static void
@@ -112,7 +119,7 @@ compare_weights (const void *a, const void *b, void *data)
 }
 
 void
-plt_nmf_report_factors (const PltNmfFit *fit, const PltNmfData *data)
+plt_nmf_report_factors (const PltNmfFit *fit, const PltNmfData *data, PltMatrix **w)
 {
   const bool is_fixed = fit->options->fixes_w;
   g_autofree size_t *order = g_new (size_t, fit->rank);
@@ -130,6 +137,8 @@ plt_nmf_report_factors (const PltNmfFit *fit, const PltNmfData *data)
   if (!is_fixed)
     g_qsort_with_data (order, (int) fit->rank, sizeof *order, compare_weights, weights);
 
+  if (w != NULL)
+    *w = label_w (&layout, fit->w);
   report_w (&layout, PLT_NMF_FACTOR_W, fit->w);
   report_h (&layout, PLT_NMF_FACTOR_H, fit->h);
   report_totals (&layout, weights);

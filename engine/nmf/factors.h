@@ -10,5 +10,5 @@
 size_t plt_nmf_normalise (PltNmfFit *fit);
 
 /* Reports the factors of a normalised fit as its rank's result, the heaviest component first. A
- * fixed W keeps its order and its names. */
-void plt_nmf_report_factors (const PltNmfFit *fit, const PltNmfData *data);
+ * fixed W keeps its order and its names. Unless @w is NULL, it gets a copy of the W reported. */
+void plt_nmf_report_factors (const PltNmfFit *fit, const PltNmfData *data, PltMatrix **w);

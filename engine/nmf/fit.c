@@ -5,6 +5,12 @@
 
 #include <glib/gi18n.h>
 
+/* A fold's predictions settle long before its components do, above all where the rank is too high.
+ * So it ends once two rounds of ten iterations each gain less than this share of its objective. */
+#define FOLD_GAIN 2e-4
+#define FOLD_ROUND 10
+#define FOLD_QUIET_ROUNDS 2
+
 typedef struct
 {
   PltNmfFit *fits;
@@ -12,6 +18,10 @@ typedef struct
   bool (*advance) (void *solver, PltAdvance *advances, GError **error);
   void *solver;
   int64_t max_iterations;
+
+  /* Of a fold. */
+  double last_objective;
+  int32_t n_quiet_rounds;
 } Group;
 
 void
@@ -19,6 +29,7 @@ plt_nmf_fit_clear (PltNmfFit *fit)
 {
   g_free (fit->w);
   g_free (fit->h);
+  g_free (fit->fold_errors);
   for (PltNmfBound bound = 0; bound < PLT_NMF_N_BOUNDS; bound++)
     {
       g_free (fit->w_bounds[bound]);
@@ -72,12 +83,34 @@ plt_nmf_fit_report_curve (PltNmfFit *fit)
                         PLT_ROWS_APPEND);
 }
 
+static void
+end_fold_if_settled (Group *group)
+{
+  PltNmfFit *fit = group->fits;
+
+  if (fit->is_finished || fit->n_iterations % FOLD_ROUND != 0)
+    return;
+
+  const bool is_quiet = group->last_objective - fit->objective < FOLD_GAIN * fit->objective;
+  group->n_quiet_rounds = is_quiet ? group->n_quiet_rounds + 1 : 0;
+  group->last_objective = fit->objective;
+  if (group->n_quiet_rounds < FOLD_QUIET_ROUNDS)
+    return;
+  fit->halt = PLT_HALT_CONVERGED;
+  fit->is_finished = true;
+}
+
 /* To the job's loop, the group is one solver that halts with its last fit. */
 static bool
 advance_group (void *data, PltAdvance *whole, GError **error)
 {
-  const Group *group = data;
+  Group *group = data;
   const PltNmfFit *first = group->fits;
+
+  /* A fold pauses after every round, so that its end does not depend on the clock. */
+  const int64_t length =
+      first->is_fold ? MIN (whole->max_iterations, FOLD_ROUND - first->n_iterations % FOLD_ROUND)
+                     : whole->max_iterations;
   const size_t room = whole->max_iterations + 1;
   g_autofree PltPoint *points = g_new (PltPoint, group->n_fits * room);
   g_autofree PltAdvance *advances = g_new (PltAdvance, group->n_fits);
@@ -85,8 +118,7 @@ advance_group (void *data, PltAdvance *whole, GError **error)
   size_t n_finished = 0;
 
   for (size_t i = 0; i < group->n_fits; i++)
-    advances[i] =
-        (PltAdvance){ .max_iterations = whole->max_iterations, .points = points + i * room };
+    advances[i] = (PltAdvance){ .max_iterations = length, .points = points + i * room };
   if (!group->advance (group->solver, advances, error))
     return false;
 
@@ -95,6 +127,8 @@ advance_group (void *data, PltAdvance *whole, GError **error)
   for (size_t i = 0; i < group->n_fits; i++)
     {
       note_advance (&group->fits[i], &advances[i], group->max_iterations, *curves);
+      if (first->is_fold)
+        end_fold_if_settled (group);
       whole->iteration = MAX (whole->iteration, advances[i].iteration);
       n_finished += group->fits[i].is_finished;
     }
@@ -113,7 +147,7 @@ plt_nmf_fits_iterate (PltNmfFit *fits, size_t n_fits,
                       bool (*advance) (void *solver, PltAdvance *advances, GError **error),
                       void *solver, GError **error)
 {
-  Group group = { fits, n_fits, advance, solver, fits->options->max_iterations };
+  Group group = { fits, n_fits, advance, solver, fits->options->max_iterations, INFINITY, 0 };
   PltLoop loop = { .max_iterations = group.max_iterations,
                    .advance = advance_group,
                    .data = &group,

@@ -30,6 +30,7 @@ typedef struct
   uint64_t seed;
   int64_t restart;       /* From 1, or PLT_NMF_DEFAULT_START. */
   bool holds_out;        /* It only measures held-out error, so its curve is not kept. */
+  bool is_fold;          /* Held out for cross-validation, and advanced alone. */
   size_t n_done, n_fits; /* In the whole run, for its progress and its cost. */
 
   /* Out, from the family, also when stopped. Any scaling will do, so long as W H is the fit. */
@@ -48,6 +49,7 @@ typedef struct
   PltMatrix *curve; /* Points not yet reported, of all that were advanced with this one. */
 
   double held_out_error; /* Of a held-out fit. */
+  double *fold_errors;   /* Of one for cross-validation, from plt_nmf_fold_errors(). */
 } PltNmfFit;
 
 void plt_nmf_fit_clear (PltNmfFit *fit);

@@ -2,9 +2,10 @@
  * and what the solver gave. The receiver takes the rest from its own model. */
 #include "nmf/gather-fits.h"
 
+#include "nmf/held-out.h"
 #include "nmf/results.h"
 
-#define N_ARRAYS (2 + 2 * PLT_NMF_N_BOUNDS)
+#define N_ARRAYS (3 + 2 * PLT_NMF_N_BOUNDS)
 
 /* The last two are the arrays, each empty if the fit lacks it, and the points of the curve. */
 #define FIT "(ttxbtxubddaadad)"
@@ -31,6 +32,8 @@ find_array (PltNmfFit *fit, size_t index)
   const size_t n_bytes =
       (index % 2 == 0 ? fit->split.n_rows : fit->x.n_columns) * fit->rank * sizeof (double);
 
+  if (index == N_ARRAYS - 1)
+    return (Array){ &fit->fold_errors, plt_nmf_count_pools (&fit->x) * sizeof (double) };
   if (index < 2)
     return (Array){ index == 0 ? &fit->w : &fit->h, n_bytes };
   return (Array){ (index % 2 == 0 ? fit->w_bounds : fit->h_bounds) + index / 2 - 1, n_bytes };

@@ -2,7 +2,7 @@
  * threads of @cpu, or on the caller's if that is NULL. */
 #pragma once
 
-#include "nmf/arrays.h"
+#include "nmf/census.h"
 
 typedef struct
 {
@@ -32,3 +32,23 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltNmfMask, plt_nmf_mask_clear)
 double plt_nmf_held_out_error (const PltDevice *cpu, const PltNmfMask *mask, const double *w,
                                const double *h, size_t rank, double beta, double scale,
                                double unit);
+
+/* Between them, the folds hide every entry once. */
+#define PLT_NMF_N_FOLDS 10
+
+/* A fit with hidden entries visits the zeros too, so of a large sparse X a fold has only a random
+ * sample of the columns. Returns: how many. */
+size_t plt_nmf_count_fold_columns (const PltNmfMatrix *x);
+
+/* Hides a tenth of each row and of each column, but never the last entry of one. */
+PltNmfMask plt_nmf_mask_fold (const PltDevice *cpu, const PltNmfMatrix *x, uint64_t seed,
+                              size_t fold);
+
+/* Errors are summed by column; beyond a thousand columns, several share a sum. Returns: how many
+ * sums there are, which is the same for X and for its folds. */
+size_t plt_nmf_count_pools (const PltNmfMatrix *x);
+
+/* @means are those of the mask's X, and the rest is as for plt_nmf_held_out_error().
+ * Returns: (transfer full): the divergence in each pool, with the entries in units of @unit. */
+double *plt_nmf_fold_errors (const PltNmfMask *mask, const PltNmfMeans *means, const double *w,
+                             const double *h, size_t rank, double beta, double scale, double unit);

@@ -74,9 +74,15 @@ static bool
 run (PltJob *job, const void *loaded, GError **error)
 {
   const PltNmfData *data = loaded;
+  const PltNmfOptions asked = plt_nmf_options (plt_job_params (job));
 
   if (data->given.rank > 0)
     plt_job_choose_number (job, "rank", (double) data->given.rank);
+  if (data->has_counts)
+    plt_job_notice (job, _ ("The entries are whole numbers, so they are fitted as counts, by the "
+                            "Kullback–Leibler loss. For least squares, use ⟦--loss frobenius⟧."));
+  if (asked.loss_text == NULL && !plt_nmf_is_bayesian (&asked))
+    plt_job_choose (job, "loss", data->has_counts ? "kl" : "frobenius");
   plt_job_choose (job, "transpose", data->transposes ? "true" : "false");
   if (data->image_width > 0)
     plt_job_choose_number (job, "image-width", (double) data->image_width);
@@ -133,6 +139,14 @@ static const PltMetric metrics[] = {
     .brief_label = N_ ("held out") },
   { .key = "held_out_se", .label = N_ ("Its standard error") },
   { .key = "elbo", .label = N_ ("ELBO"), .better = PLT_BETTER_HIGHER },
+  { .key = "stability",
+    .label = N_ ("Stability of the components"),
+    .quantity = PLT_QUANTITY_NEAR_ONE,
+    .better = PLT_BETTER_HIGHER },
+  { .key = "cv_error",
+    .label = N_ ("Cross-validated error, against rank 1"),
+    .better = PLT_BETTER_LOWER,
+    .follows_objective = true },
   { .key = "dead_components", .label = N_ ("Dead components"), .quantity = PLT_QUANTITY_COUNT },
   { .key = "empty_rows", .label = N_ ("Empty rows"), .quantity = PLT_QUANTITY_COUNT },
   { .key = "empty_columns", .label = N_ ("Empty columns"), .quantity = PLT_QUANTITY_COUNT },
@@ -164,6 +178,10 @@ static const char *const result_files[] = { "objective.csv",
                                             "column_residuals_rank*.csv",
                                             "consensus.csv",
                                             "consensus_rank*.csv",
+                                            "stability.csv",
+                                            "stability_rank*.csv",
+                                            "W_consensus.csv",
+                                            "W_consensus_rank*.csv",
                                             "W_low.csv",
                                             "W_low_rank*.csv",
                                             "W_high.csv",
@@ -189,7 +207,8 @@ const PltKind plt_nmf_kind = {
   .uses_tensor_cores = true,
   .resumes = true,
   .shares_work = true,
-  .param_tables = (const PltParam *const[]){ plt_nmf_params, NULL },
+  .param_tables = (const PltParam *const[]){ plt_nmf_params, plt_nmf_preparation_params, NULL },
+  .preset_default = plt_nmf_preset_default,
   .metrics = metrics,
   .examples = examples,
   .check_params = plt_nmf_check_params,

@@ -9,3 +9,4 @@ engine_sources += files('basis.c', 'blocks.c', 'entries.c', 'observed.c', 'produ
   'resident.c', 'table-values.c')
 engine_sources += files('anndata.c', 'annotations.c', 'findings.c', 'groups.c', 'nnls.c', 'poisson.c',
   'reference.c', 'refit.c', 'subset.c', 'text-tables.c', 'top-features.c')
+engine_sources += files('cross-validation.c', 'preparation-params.c', 'preparation.c', 'stability.c')

@@ -1,6 +1,7 @@
 #include "nmf/options.h"
 
 #define SURVEY_RESTARTS 30
+#define CROSS_VALIDATED_RESTARTS 5
 
 #define BAYES_ITERATIONS 5000
 #define BAYES_TOLERANCE 1e-7
@@ -73,15 +74,15 @@ plt_nmf_takes_singles (const PltNmfOptions *options)
 }
 
 /* The classical solvers skip zeros only for two losses, with no entry held out, and not on the
- * tensor cores. */
+ * tensor cores. A floor leaves none. */
 size_t
 plt_nmf_listing_limit (const PltNmfOptions *options, double n_entries)
 {
   const double max_share = options->beta == 2 ? MAX_SPARSE_SHARE_FROBENIUS : MAX_SPARSE_SHARE_KL;
-  const bool skips_zeros = !plt_nmf_is_bayesian (options)
-                           && (options->beta == 1 || options->beta == 2)
-                           && !plt_nmf_is_ranked_by (options, PLT_NMF_BY_HELD_OUT)
-                           && options->common.precision != PLT_ASKS_TF32;
+  const bool skips_zeros =
+      !plt_nmf_is_bayesian (options) && (options->beta == 1 || options->beta == 2)
+      && !plt_nmf_is_ranked_by (options, PLT_NMF_BY_HELD_OUT)
+      && options->common.precision != PLT_ASKS_TF32 && !(options->preparation.floor > 0);
 
   return skips_zeros && n_entries >= MIN_ENTRIES_TO_LIST ? (size_t) (max_share * n_entries) + 1 : 0;
 }
@@ -109,6 +110,15 @@ plt_nmf_adds_default_start (const PltNmfOptions *options, size_t rank, size_t sh
          && options->init == PLT_NMF_INIT_RANDOM && rank <= shorter_side;
 }
 
+static int64_t
+count_default_restarts (const PltNmfOptions *options)
+{
+  if (!plt_nmf_is_survey (options) || plt_nmf_has_fixed_start (options))
+    return 1;
+  return options->criterion == PLT_NMF_BY_CROSS_VALIDATION ? CROSS_VALIDATED_RESTARTS
+                                                           : SURVEY_RESTARTS;
+}
+
 PltNmfOptions
 plt_nmf_options (const PltParams *params)
 {
@@ -118,6 +128,8 @@ plt_nmf_options (const PltParams *params)
   PltNmfOptions options = PLT_OPTIONS (PltNmfOptions, params);
 
   options.common = PLT_OPTIONS (PltCommonOptions, params);
+  options.preparation = PLT_OPTIONS (PltNmfPreparation, params);
+  options.loss_text = plt_params_text (params, "loss");
   plt_nmf_parse_range (options.rank_text, &options.ranks);
   if (options.selects && !options.gave_loss)
     options.loss = PLT_NMF_LOSS_KL;
@@ -125,13 +137,31 @@ plt_nmf_options (const PltParams *params)
     options.beta = betas[options.loss];
   if (!options.gave_solver)
     options.solver = options.beta == 2 ? PLT_NMF_SOLVER_HALS : PLT_NMF_SOLVER_MU;
-  if (!options.gave_criterion)
+  if (options.criterion_text == NULL && plt_nmf_is_bayesian (&options))
     options.criterion =
         options.solver == PLT_NMF_SOLVER_VB ? PLT_NMF_BY_ELBO : PLT_NMF_BY_CONSENSUS;
   if (!options.gave_restarts)
-    options.n_restarts =
-        plt_nmf_is_survey (&options) && !plt_nmf_has_fixed_start (&options) ? SURVEY_RESTARTS : 1;
+    options.n_restarts = count_default_restarts (&options);
   return options;
+}
+
+/* HALS and NNDSVD's zeros need least squares, and a penalty's size is set against them. */
+bool
+plt_nmf_loss_is_open (const PltNmfOptions *options)
+{
+  return options->loss_text == NULL && !options->selects
+         && !plt_nmf_transforms (&options->preparation)
+         && (!options->gave_solver || options->solver == PLT_NMF_SOLVER_MU)
+         && !(options->gave_init && options->init == PLT_NMF_INIT_NNDSVD)
+         && options->l1_w + options->l2_w + options->l1_h + options->l2_h == 0;
+}
+
+void
+plt_nmf_assume_counts (PltNmfOptions *options)
+{
+  options->loss = PLT_NMF_LOSS_KL;
+  options->beta = 1;
+  options->solver = PLT_NMF_SOLVER_MU;
 }
 
 static void
@@ -174,7 +204,9 @@ plt_nmf_choose_options (PltJob *job, size_t n_rows, size_t n_columns, const PltN
   if (plt_nmf_makes_start (&asked))
     plt_job_choose (job, "init", can_decompose && asked.n_restarts == 1 ? "nndsvda" : "random");
   if (plt_nmf_is_survey (&asked))
-    plt_job_choose (job, "rank-by", asked.criterion == PLT_NMF_BY_ELBO ? "elbo" : "consensus");
+    plt_job_choose (
+        job, "rank-by",
+        plt_params_find (plt_job_params (job), "rank-by")->choices[asked.criterion].key);
   choose_stopping (job, &asked);
   if (asked.solver == PLT_NMF_SOLVER_GIBBS)
     plt_job_choose (job, "precision", "float64");

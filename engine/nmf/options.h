@@ -5,6 +5,7 @@
 #include "base/common-options.h"
 #include "job/job.h"
 #include "nmf/census.h"
+#include "nmf/preparation-params.h"
 
 typedef enum
 {
@@ -39,6 +40,7 @@ typedef enum
 
 typedef enum
 {
+  PLT_NMF_BY_CROSS_VALIDATION,
   PLT_NMF_BY_CONSENSUS,
   PLT_NMF_BY_HELD_OUT,
   PLT_NMF_BY_ELBO,
@@ -63,6 +65,7 @@ typedef struct
 typedef struct
 {
   PltCommonOptions common;
+  PltNmfPreparation preparation;
 
   const char *rank_text; /* "4" or "2:6" */
   PltNmfRange ranks;
@@ -74,7 +77,8 @@ typedef struct
   PltNmfInit init;
   int64_t n_restarts, n_masks;
   size_t n_consensus_columns;
-  bool gave_rank, gave_criterion, gave_solver, gave_loss, gave_init, gave_restarts;
+  const char *criterion_text, *loss_text; /* NULL while the job has yet to choose. */
+  bool gave_rank, gave_solver, gave_loss, gave_init, gave_restarts;
 
   double l1_w, l2_w, l1_h, l2_h;
 
@@ -105,8 +109,14 @@ typedef struct
  * stopping rule and the prior's rate have their values only after plt_nmf_choose_options(). */
 PltNmfOptions plt_nmf_options (const PltParams *params);
 
-/* Records with @job every automatic parameter's value, for an X of @n_rows x @n_columns that has
- * @census. Returns: the options that the run then has. */
+/* Whether the loss depends on X: KL if it holds whole numbers. Until then it is Frobenius. */
+bool plt_nmf_loss_is_open (const PltNmfOptions *options);
+
+/* Gives @options, whose loss is open, the loss and the solver for counts. */
+void plt_nmf_assume_counts (PltNmfOptions *options);
+
+/* Records with @job every automatic parameter's value but the loss, for an X of @n_rows x
+ * @n_columns that has @census. Returns: the options that the run then has. */
 PltNmfOptions plt_nmf_choose_options (PltJob *job, size_t n_rows, size_t n_columns,
                                       const PltNmfCensus *census);
 

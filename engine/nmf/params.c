@@ -218,7 +218,7 @@ check_question (const PltNmfOptions *options, const PltNmfOptions *defaults,
     { plt_nmf_is_survey (options) && !plt_nmf_is_ranked_by (options, PLT_NMF_BY_HELD_OUT)
           && options->n_masks != defaults->n_masks,
       "masks",
-      N_ ("Entries are held out only with ⟦--rank-by held-out⟧. Add that, or leave this out.") },
+      N_ ("Only ⟦--rank-by held-out⟧ takes a number of masks. Add that, or leave this out.") },
   };
 
   return keeps_rules (rules, G_N_ELEMENTS (rules), blamed_key, error);
@@ -236,6 +236,9 @@ check_selection (const PltNmfOptions *options, const char **blamed_key, GError *
       N_ ("Components are selected from a catalogue. Give it with ⟦--init-w⟧ and ⟦--fix-w⟧.") },
     { foreign != NULL, foreign,
       N_ ("⟦--select⟧ fits counts by its own method, under the loss kl. Leave this out.") },
+    { plt_nmf_transforms (&options->preparation), "select",
+      N_ ("⟦--select⟧ weighs the evidence in counts, and the preparation leaves fractions. Only "
+          "filter the features.") },
     { g_str_has_prefix (options->common.device, "cuda"), "device",
       N_ ("⟦--select⟧ runs on the CPU only. Choose cpu or auto.") },
   };
@@ -269,7 +272,9 @@ check_method (const PltNmfOptions *options, const char **blamed_key, GError **er
     { options->n_restarts > 1 && plt_nmf_has_fixed_start (options), "restarts",
       N_ ("Every restart would be the same, as this start is not random. Use 1, or a random "
           "start.") },
-    { plt_nmf_is_ranked_by (options, PLT_NMF_BY_HELD_OUT) && plt_nmf_is_bayesian (options),
+    { plt_nmf_is_bayesian (options)
+          && (plt_nmf_is_ranked_by (options, PLT_NMF_BY_HELD_OUT)
+              || plt_nmf_is_ranked_by (options, PLT_NMF_BY_CROSS_VALIDATION)),
       "rank-by",
       N_ ("The Bayesian solvers take no missing entries, so none can be held out. Rank by "
           "consensus, or by elbo with the solver vb.") },
@@ -280,6 +285,12 @@ check_method (const PltNmfOptions *options, const char **blamed_key, GError **er
           "⟦--prior-beta⟧.") },
     { options->solver == PLT_NMF_SOLVER_GIBBS && g_str_has_prefix (options->common.device, "cuda"),
       "device", N_ ("Gibbs sampling runs on the CPU only. Choose cpu, or the solver vb.") },
+    { options->solver == PLT_NMF_SOLVER_GIBBS && plt_nmf_transforms (&options->preparation),
+      "solver",
+      N_ ("Gibbs sampling takes whole numbers, and the preparation leaves fractions. Only filter "
+          "the features, or choose another solver.") },
+    { options->gave_image_width && plt_nmf_filters (&options->preparation), "image-width",
+      N_ ("An image needs all its pixels. Leave this out, or filter no features.") },
     { options->common.precision == PLT_ASKS_FP16, "precision",
       N_ ("NMF has no fp16 products, whose range is too short for it. Choose tf32 or float32.") },
     { options->common.precision == PLT_ASKS_TF32 && plt_nmf_is_bayesian (options), "precision",
@@ -334,6 +345,7 @@ static const PltChoice starts[] = {
 };
 
 static const PltChoice criteria[] = {
+  { "cross-validation", N_ ("Cross-validation") },
   { "consensus", N_ ("Consensus") },
   { "held-out", N_ ("Held-out error") },
   { "elbo", N_ ("ELBO") },
@@ -377,11 +389,11 @@ const PltParam plt_nmf_params[] = {
     .label = N_ ("Choose the rank by"),
     .help = N_ ("How the ranks of a range are compared"),
     .type = PLT_PARAM_CHOICE,
-    .automatic = N_ ("ELBO for vb, else consensus"),
+    .automatic = N_ ("cross-validation; ELBO for vb, and consensus for other Bayesian solvers"),
     .choices = criteria,
     .applies = is_survey,
     .field = FIELD (criterion),
-    .given_field = FIELD (gave_criterion) },
+    .second_field = FIELD (criterion_text) },
   { .key = "solver",
     .label = N_ ("Solver"),
     .help = N_ ("The algorithm; the Bayesian ones model counts"),
@@ -395,7 +407,7 @@ const PltParam plt_nmf_params[] = {
     .label = N_ ("Loss"),
     .help = N_ ("How misfit is measured; Kullback–Leibler suits counts"),
     .type = PLT_PARAM_CHOICE,
-    .initial = "frobenius",
+    .automatic = N_ ("Kullback–Leibler for whole numbers, else Frobenius"),
     .min = -4,
     .max = 4,
     .choices = losses,
@@ -419,7 +431,7 @@ const PltParam plt_nmf_params[] = {
     .help = N_ ("How many random starts to fit besides the default one; the best is kept"),
     .type = PLT_PARAM_INT,
     .group = PLT_GROUP_METHOD,
-    .automatic = N_ ("1, or 30 for a range of ranks"),
+    .automatic = N_ ("1, or 5 for a range of ranks; 30 unless it is cross-validated"),
     .min = 1,
     .max = 10000,
     .field = FIELD (n_restarts),

@@ -25,9 +25,25 @@ plt_nmf_ranks_new (void)
     [PLT_NMF_ITERATIONS] = "iterations",
     [PLT_NMF_DEAD_COMPONENTS] = "dead_components",
     [PLT_NMF_HALT] = "halt",
+    [PLT_NMF_MEAN_STABILITY] = "stability",
+    [PLT_NMF_CV_ERROR] = "cv_error",
+    [PLT_NMF_CV_ERROR_SE] = "cv_error_se",
+    [PLT_NMF_BEATS_RANK_1] = "beats_rank_1",
   };
 
   return plt_matrix_new (PLT_NMF_N_RANK_COLUMNS, names, "rank");
+}
+
+double
+plt_nmf_rank_value (const PltMatrix *ranks, size_t row, PltNmfRankColumn column)
+{
+  return column < ranks->n_columns ? plt_matrix_row (ranks, row)[column] : NAN;
+}
+
+bool
+plt_nmf_is_exported (PltNmfRankColumn column)
+{
+  return column != PLT_NMF_HALT && column != PLT_NMF_BEATS_RANK_1;
 }
 
 /* By value, since a list of 50,000 features looks up its matrix for each. */
@@ -114,7 +130,7 @@ static bool
 is_computed (const PltMatrix *ranks, size_t column)
 {
   for (size_t i = 0; i < ranks->n_rows; i++)
-    if (!isnan (plt_matrix_row (ranks, i)[column]))
+    if (!isnan (plt_nmf_rank_value (ranks, i, column)))
       return true;
   return column <= PLT_NMF_OBJECTIVE;
 }
@@ -122,11 +138,11 @@ is_computed (const PltMatrix *ranks, size_t column)
 static bool
 write_ranks (const PltMatrix *ranks, const char *folder, GError **error)
 {
-  const char *names[PLT_NMF_N_EXPORTED_COLUMNS];
-  size_t columns[PLT_NMF_N_EXPORTED_COLUMNS], n_columns = 0;
+  const char *names[PLT_NMF_N_RANK_COLUMNS];
+  size_t columns[PLT_NMF_N_RANK_COLUMNS], n_columns = 0;
 
-  for (size_t column = 0; column < PLT_NMF_N_EXPORTED_COLUMNS; column++)
-    if (is_computed (ranks, column))
+  for (size_t column = 0; column < PLT_NMF_N_RANK_COLUMNS; column++)
+    if (plt_nmf_is_exported (column) && is_computed (ranks, column))
       {
         names[n_columns] = ranks->column_names[column];
         columns[n_columns++] = column;
@@ -188,6 +204,8 @@ write_rank (const PltRun *run, size_t rank, const char *folder, const char *suff
     { PLT_NMF_ROW_RESIDUALS, NO_COMPONENTS },
     { PLT_NMF_COLUMN_RESIDUALS, NO_COMPONENTS },
     { PLT_NMF_CONSENSUS, NO_COMPONENTS },
+    { PLT_NMF_STABILITY, COMPONENTS_IN_ROWS },
+    { PLT_NMF_CONSENSUS_W, COMPONENTS_IN_COLUMNS },
     { plt_nmf_w_bound_names[0], COMPONENTS_IN_COLUMNS },
     { plt_nmf_w_bound_names[1], COMPONENTS_IN_COLUMNS },
     { plt_nmf_h_bound_names[0], COMPONENTS_IN_ROWS },

@@ -3,7 +3,7 @@
 
 #include "job/job.h"
 
-/* Each rank has its own of these matrices. All but the first and the last two tell of the best
+/* Each rank has its own of these matrices. All but the first and the last four tell of the best
  * restart, with its components scaled and sorted. */
 #define PLT_NMF_CURVES "curves"                     /* Every restart's points, as they came. */
 #define PLT_NMF_FACTOR_W "W"                        /* A row for each row of X. */
@@ -12,8 +12,10 @@
 #define PLT_NMF_COLUMN_RESIDUALS "column-residuals" /* Root mean squares, in one column. */
 #define PLT_NMF_COLUMN_ERRORS "column-errors" /* Relative, in one column. Not in older runs. */
 #define PLT_NMF_TOTALS "totals"               /* The sums of H's rows. Not in older runs. */
-#define PLT_NMF_CLUSTERS "clusters"   /* For each finished restart, each column's component. */
-#define PLT_NMF_CONSENSUS "consensus" /* In the order of its clustering. */
+#define PLT_NMF_CLUSTERS "clusters"       /* For each finished restart, each column's component. */
+#define PLT_NMF_CONSENSUS "consensus"     /* In the order of its clustering. */
+#define PLT_NMF_STABILITY "stability"     /* Each component's silhouette, in one column. */
+#define PLT_NMF_CONSENSUS_W "W_consensus" /* Each component's median over the restarts. */
 
 #define PLT_NMF_COSINES "cosines" /* Of a sparse refit: each sample's with its fit. */
 
@@ -56,10 +58,20 @@ typedef enum
   PLT_NMF_BEST_RESTART,
   PLT_NMF_ITERATIONS,
   PLT_NMF_DEAD_COMPONENTS,
-  PLT_NMF_N_EXPORTED_COLUMNS,
-  PLT_NMF_HALT = PLT_NMF_N_EXPORTED_COLUMNS, /* A PltHalt; NaN if the best was stopped. */
+  PLT_NMF_HALT, /* A PltHalt; NaN if the best was stopped. */
+
+  /* Not in older runs, so read these with plt_nmf_rank_value(). */
+  PLT_NMF_MEAN_STABILITY,
+  PLT_NMF_CV_ERROR,     /* As a share of rank 1's. */
+  PLT_NMF_CV_ERROR_SE,  /* Of its difference from the best rank's. */
+  PLT_NMF_BEATS_RANK_1, /* 1 if its error is lower by more than chance, else 0. */
   PLT_NMF_N_RANK_COLUMNS
 } PltNmfRankColumn;
+
+double plt_nmf_rank_value (const PltMatrix *ranks, size_t row, PltNmfRankColumn column);
+
+/* Whether the column is for users, and not the run's own bookkeeping. */
+bool plt_nmf_is_exported (PltNmfRankColumn column);
 
 /* Returns: (transfer full): the matrix PLT_NMF_RANKS, with no rows. */
 PltMatrix *plt_nmf_ranks_new (void);

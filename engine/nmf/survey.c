@@ -7,6 +7,7 @@
 #include "nmf/bayes.h"
 #include "nmf/best-fits.h"
 #include "nmf/classical.h"
+#include "nmf/cross-validation.h"
 #include "nmf/gather-fits.h"
 #include "nmf/held-out.h"
 #include "nmf/refit.h"
@@ -46,6 +47,7 @@ describe_fit (const Survey *survey, Task task)
   fit.seed = survey->options->common.seed + task.number - 1;
   fit.restart = task.number;
   fit.holds_out = task.holds_out;
+  fit.is_fold = task.holds_out && survey->options->criterion == PLT_NMF_BY_CROSS_VALIDATION;
   fit.n_done = fit.n_fits - survey->tasks->len + survey->n_taken;
   return fit;
 }
@@ -93,11 +95,52 @@ solve (const Survey *survey, PltNmfFit *fits, size_t n_fits, GError **error)
   return true;
 }
 
+/* A fold of a tiny X may have nothing to predict, or nothing to predict it from. */
+static bool
+solve_fold (const Survey *survey, PltNmfFit *fit, const PltNmfMask *mask, GError **error)
+{
+  const PltNmfOptions options =
+      plt_nmf_fold_options (survey->options, fit->rank, MIN (fit->x.n_rows, fit->x.n_columns));
+
+  if (mask->hidden->len == 0 || fit->census.n_positive == 0)
+    {
+      fit->fold_errors = g_new0 (double, plt_nmf_count_pools (&fit->x));
+      fit->is_finished = true;
+      return true;
+    }
+  fit->options = &options;
+
+  const bool ok = solve (survey, fit, 1, error);
+  fit->options = survey->options;
+  if (ok)
+    fit->fold_errors = plt_nmf_fold_errors (mask, fit->means, fit->w, fit->h, fit->rank,
+                                            options.beta, fit->scale, fit->census.mean);
+  return ok;
+}
+
+static bool
+solve_masked (const Survey *survey, PltNmfFit *fit, const PltNmfMask *mask, GError **error)
+{
+  if (mask->hidden->len == 0 || fit->census.n_positive == 0)
+    return plt_refuse_input (error,
+                             _ ("The matrix has too few entries to hold some out. Choose the "
+                                "rank by consensus."));
+  if (!solve (survey, fit, 1, error))
+    return false;
+  fit->held_out_error =
+      plt_nmf_held_out_error (plt_job_cpu (survey->job), mask, fit->w, fit->h, fit->rank,
+                              survey->options->beta, fit->scale, fit->census.mean);
+  return true;
+}
+
 static bool
 solve_held_out (const Survey *survey, PltNmfFit *fit, GError **error)
 {
   const PltDevice *cpu = plt_job_cpu (survey->job);
-  g_auto (PltNmfMask) mask = plt_nmf_mask (cpu, &fit->x, fit->seed);
+  g_auto (PltNmfMask) mask =
+      fit->is_fold
+          ? plt_nmf_mask_fold (cpu, &fit->x, survey->options->common.seed, fit->restart - 1)
+          : plt_nmf_mask (cpu, &fit->x, fit->seed);
   g_auto (PltNmfResident) resident = { 0 };
   g_auto (PltNmfMeans) means = { 0 };
 
@@ -112,17 +155,12 @@ solve_held_out (const Survey *survey, PltNmfFit *fit, GError **error)
   plt_nmf_take_census (cpu, &mask.x, NULL, &fit->census, NULL);
   fit->census.sum /= fit->scale;
   fit->census.mean /= fit->scale;
-  if (mask.hidden->len == 0 || fit->census.n_positive == 0)
-    return plt_refuse_input (error,
-                             _ ("The matrix has too few entries to hold some out. Choose the "
-                                "rank by consensus."));
-  if (!solve (survey, fit, 1, error))
-    return false;
-  fit->held_out_error = plt_nmf_held_out_error (
-      cpu, &mask, fit->w, fit->h, fit->rank, survey->options->beta, fit->scale, fit->census.mean);
+
+  const bool ok = fit->is_fold ? solve_fold (survey, fit, &mask, error)
+                               : solve_masked (survey, fit, &mask, error);
   g_clear_pointer (&fit->w, g_free);
   g_clear_pointer (&fit->h, g_free);
-  return true;
+  return ok;
 }
 
 static const Task *
@@ -185,7 +223,9 @@ turn_to_rank (Survey *survey, size_t rank)
 {
   while (records_fits (survey) && survey->open_rank < rank)
     {
-      if (!survey->is_stopped)
+      if (survey->is_stopped)
+        plt_nmf_best_fits_pause (survey->best_fits);
+      else
         plt_nmf_best_fits_close_rank (survey->best_fits);
       plt_nmf_set_metrics (survey->job, survey->options,
                            plt_nmf_best_fits_ranks (survey->best_fits));
@@ -254,8 +294,23 @@ run_rounds (Survey *survey, GError **error)
 }
 
 static int64_t
+plan_folds (PltJob *job, const PltNmfData *data)
+{
+  const size_t n_columns = plt_nmf_count_fold_columns (&data->x);
+
+  if (n_columns < data->x.n_columns)
+    plt_job_notice (job,
+                    _ ("The ranks are cross-validated on a random %s of the %s columns, so a "
+                       "component that very few of them have may be missed."),
+                    plt_format_count (n_columns).text, plt_format_count (data->x.n_columns).text);
+  return plt_nmf_count_folds (data);
+}
+
+static int64_t
 plan_masks (PltJob *job, const PltNmfOptions *options, const PltNmfData *data)
 {
+  if (plt_nmf_is_ranked_by (options, PLT_NMF_BY_CROSS_VALIDATION))
+    return plan_folds (job, data);
   if (!plt_nmf_is_ranked_by (options, PLT_NMF_BY_HELD_OUT))
     return 0;
   plt_job_notice (job, _ ("Each of the %jd held-out masks hides %s %% of the entries."),
@@ -278,6 +333,10 @@ list_tasks (Survey *survey)
   const PltNmfRange ranks = survey->options->ranks;
   const int64_t n_masks = plan_masks (survey->job, survey->options, survey->data);
 
+  /* Cross-validation measures every rank against rank 1. */
+  const bool needs_rank_1 =
+      ranks.first > 1 && plt_nmf_is_ranked_by (survey->options, PLT_NMF_BY_CROSS_VALIDATION);
+
   survey->open_rank = ranks.first;
   for (size_t rank = ranks.first; rank <= ranks.last; rank++)
     {
@@ -285,6 +344,8 @@ list_tasks (Survey *survey)
         add_task (survey, (Task){ rank, PLT_NMF_DEFAULT_START, false });
       for (int64_t i = 1; i <= survey->options->n_restarts; i++)
         add_task (survey, (Task){ rank, i, false });
+      for (int64_t i = 1; needs_rank_1 && rank == ranks.first && i <= n_masks; i++)
+        add_task (survey, (Task){ 1, i, true });
       for (int64_t i = 1; i <= n_masks; i++)
         add_task (survey, (Task){ rank, i, true });
     }
@@ -353,6 +414,8 @@ plt_nmf_survey (PltJob *job, const PltNmfOptions *options, const PltNmfData *dat
     return false;
   if (!run_rounds (&survey, error))
     return false;
+  if (records_fits (&survey) && survey.is_stopped)
+    plt_nmf_best_fits_pause (best_fits);
   if (records_fits (&survey))
     plt_nmf_conclude (job, options, data, plt_nmf_best_fits_ranks (best_fits), !survey.is_stopped);
   return true;

@@ -1,6 +1,7 @@
 #include "nmf/verdict.h"
 
 #include "base/format.h"
+#include "nmf/cross-validation.h"
 #include "nmf/doubts.h"
 #include "nmf/structure.h"
 
@@ -12,6 +13,10 @@
 
 /* With fewer rows or columns than this, the test for structure often misses it. */
 #define FEW_LINES 10
+
+/* Below this cross-validated error a rank may have weak components, which cost about as much to
+ * estimate as they gain. The test for structure then decides. */
+#define NEAR_RANK_1 1.05
 
 static double
 cell (const PltMatrix *ranks, ptrdiff_t row, PltNmfRankColumn column)
@@ -56,9 +61,30 @@ recommend_by_held_out (const PltMatrix *ranks)
   return best;
 }
 
+static bool
+beats_rank_1 (const PltMatrix *ranks)
+{
+  const ptrdiff_t best = find_best (ranks, PLT_NMF_CV_ERROR, -1);
+
+  return best >= 0 && cell (ranks, best, PLT_NMF_BEATS_RANK_1) == 1;
+}
+
+static ptrdiff_t
+recommend_by_cross_validation (const PltMatrix *ranks)
+{
+  const ptrdiff_t best = find_best (ranks, PLT_NMF_CV_ERROR, -1);
+
+  for (ptrdiff_t row = 0; row < best; row++)
+    if (plt_nmf_predicts_as_well (ranks, row, best))
+      return row;
+  return best;
+}
+
 ptrdiff_t
 plt_nmf_recommend (const PltMatrix *ranks, PltNmfCriterion criterion)
 {
+  if (criterion == PLT_NMF_BY_CROSS_VALIDATION)
+    return recommend_by_cross_validation (ranks);
   if (criterion == PLT_NMF_BY_CONSENSUS)
     return recommend_by_consensus (ranks);
   if (criterion == PLT_NMF_BY_HELD_OUT)
@@ -84,8 +110,42 @@ plt_nmf_set_metrics (PltJob *job, const PltNmfOptions *options, const PltMatrix 
 {
   const double *chosen = find_chosen (options, ranks);
 
-  for (PltNmfRankColumn column = 0; column < PLT_NMF_N_EXPORTED_COLUMNS; column++)
-    plt_job_set_metric (job, ranks->column_names[column], chosen[column]);
+  for (PltNmfRankColumn column = 0; column < PLT_NMF_N_RANK_COLUMNS; column++)
+    if (plt_nmf_is_exported (column) && column != PLT_NMF_CV_ERROR_SE)
+      plt_job_set_metric (job, ranks->column_names[column], chosen[column]);
+}
+
+/* Returns: whether the evidence is weak, or a lower rank that was not tried might do. */
+static bool
+explain_prediction (GString *text, const PltMatrix *ranks, ptrdiff_t row)
+{
+  const size_t rank = (size_t) cell (ranks, row, PLT_NMF_RANK);
+  const bool is_first = row == 0 && rank > 2, is_weak = !beats_rank_1 (ranks);
+
+  if (rank == 1)
+    g_string_append (
+        text, _ ("Rank 1 is recommended: no higher rank predicts unseen entries clearly better."));
+  else if (is_weak)
+    g_string_append_printf (
+        text,
+        _ ("Rank %zu is recommended, on weak evidence: a test against noise finds "
+           "structure, but no rank that was tried predicts unseen entries clearly better than rank "
+           "1."),
+        rank);
+  else if (row + 1 == (ptrdiff_t) ranks->n_rows)
+    g_string_append_printf (text, _ ("Rank %zu is recommended: it predicts unseen entries best."),
+                            rank);
+  else
+    g_string_append_printf (text,
+                            row == 0
+                                ? _ ("Rank %zu is recommended: it predicts unseen entries better "
+                                     "than rank 1, and higher ranks do not clearly improve on it.")
+                                : _ ("Rank %zu is recommended: lower ranks predict unseen entries "
+                                     "worse, and higher ranks do not clearly improve on it."),
+                            rank);
+  if (is_first)
+    g_string_append (text, _ (" It is the first that was tried, so a lower one may do as well."));
+  return is_first || is_weak;
 }
 
 /* Returns: whether the recommendation is in doubt. */
@@ -96,9 +156,12 @@ explain_rank (GString *text, const PltNmfOptions *options, const PltNmfData *dat
   const ptrdiff_t row = find_recommended (options, ranks);
   const size_t rank = (size_t) cell (ranks, MAX (row, 0), PLT_NMF_RANK);
   const bool is_last = row + 1 == (ptrdiff_t) ranks->n_rows;
+  bool is_unsure = false;
 
   if (row < 0)
     g_string_append_printf (text, _ ("Nothing tells the ranks apart, so rank %zu is shown."), rank);
+  else if (options->criterion == PLT_NMF_BY_CROSS_VALIDATION)
+    is_unsure = explain_prediction (text, ranks, row);
   else if (options->criterion == PLT_NMF_BY_CONSENSUS)
     g_string_append_printf (text,
                             _ ("Rank %zu is recommended: it is the highest at which the restarts "
@@ -119,21 +182,30 @@ explain_rank (GString *text, const PltNmfOptions *options, const PltNmfData *dat
   if (is_last && !fit_disagrees)
     g_string_append (text, _ (" It is the last that was tried, so a higher one may be better."));
   g_string_append_c (text, ' ');
-  return row < 0 || is_last || fit_disagrees;
+  return row < 0 || is_last || is_unsure || fit_disagrees;
 }
 
 /* Returns: whether no rank can be recommended, as X may be noise around rank 1. */
 static bool
 explain_noise (GString *text, PltJob *job, const PltNmfOptions *options, const PltNmfData *data,
-               const double *chosen)
+               const PltMatrix *ranks)
 {
+  const bool is_cross_validated = options->criterion == PLT_NMF_BY_CROSS_VALIDATION;
+  const ptrdiff_t best = find_best (ranks, PLT_NMF_CV_ERROR, -1);
+  const bool is_open = best < 0 || cell (ranks, best, PLT_NMF_CV_ERROR) < NEAR_RANK_1;
   const bool has_structure =
-      plt_nmf_has_structure (plt_job_cpu (job), &data->x, options->common.seed);
+      beats_rank_1 (ranks)
+      || (is_open && plt_nmf_has_structure (plt_job_cpu (job), &data->x, options->common.seed));
 
   plt_job_set_metric (job, "has_structure", has_structure);
   if (has_structure)
     return false;
-  g_string_append (text, _ ("A test against noise found no structure beyond rank 1. "));
+  g_string_append (text, is_cross_validated
+                             ? _ ("The survey found no structure: no rank that was tried predicts "
+                                  "unseen entries clearly better than rank 1. ")
+                             : _ ("A test against noise found no structure beyond rank 1. "));
+  if (is_cross_validated && options->ranks.first > 2)
+    g_string_append (text, _ ("A lower rank might, so begin the range at 2. "));
   if (plt_nmf_shorter_side (data) < FEW_LINES)
     g_string_append_printf (text,
                             data->x.n_columns == plt_nmf_shorter_side (data)
@@ -141,7 +213,7 @@ explain_noise (GString *text, PltJob *job, const PltNmfOptions *options, const P
                                 : _ ("With only %s rows it can miss real components. "),
                             plt_format_count (plt_nmf_shorter_side (data)).text);
   g_string_append_printf (text, _ ("Rank %zu is shown, but not recommended. "),
-                          (size_t) chosen[PLT_NMF_RANK]);
+                          (size_t) find_chosen (options, ranks)[PLT_NMF_RANK]);
   return true;
 }
 
@@ -273,7 +345,7 @@ plt_nmf_conclude (PltJob *job, const PltNmfOptions *options, const PltNmfData *d
     }
 
   bool warns = plt_nmf_is_survey (options)
-               && (explain_noise (text, job, options, data, chosen)
+               && (explain_noise (text, job, options, data, ranks)
                    || explain_rank (text, options, data, ranks));
   warns |= explain_ending (text, job, options, chosen);
   warns |= explain_dead (text, options, chosen);

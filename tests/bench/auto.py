@@ -34,16 +34,22 @@ def mcmc(n_draws, n_variables):
     return "mcmc", (4, n_draws, n_variables), [], write_dense, draw_noise
 
 
+FROBENIUS = "--loss=frobenius"
 JOBS = [
     mtrnn(7, 60, 2000),
     mtrnn(7, 60, 8000),
     mtrnn(64, 100, 1000),
     mtrnn(4, 400, 200),
     mtrnn(32, 700, 100),
-    nmf((2000, 1000), "--rank=10", "--max-iterations=1000"),
+    nmf((2000, 1000), "--rank=10", "--max-iterations=1000", FROBENIUS),
     nmf((6000, 3000), "--rank=30", "--max-iterations=300", "--loss=kl"),
     nmf((96, 2780), "--rank=10", "--max-iterations=500", "--loss=kl", "--restarts=100"),
-    nmf((20_000, 5000), "--rank=16", "--max-iterations=500", write=write_sparse, detail=50),
+    nmf(
+        (20_000, 5000),
+        *("--rank=16", "--max-iterations=500", FROBENIUS),
+        write=write_sparse,
+        detail=50,
+    ),
     nmf((400, 400), "--rank=16", "--max-iterations=1000", "--solver=bld-mult"),
     mcmc(10_000, 200),
     mcmc(1_000_000, 2),

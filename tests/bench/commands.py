@@ -78,6 +78,8 @@ class Commands:
         arguments += [flag.format(input=path) for flag in command.flags]
         if command.kind == "nmf":
             arguments += [f"--rank={command.rank}", f"--loss={command.loss}"]
+            if ":" in command.rank:  # The peer's survey is by consensus.
+                arguments.append("--rank-by=consensus")
         if self.device == "cpu":
             arguments.append("--device=cpu")
         jobs = []

@@ -99,8 +99,8 @@ class Jobs:
         def factor_bytes(n_rows, n_columns, rank):
             return (8 + FLOAT_BYTES) * (n_rows + n_columns) * rank
 
-        small, _ = self.run_nmf(1600)
-        large, n_bytes = self.run_nmf(16_000)
+        small, _ = self.run_nmf(1600, "--loss=frobenius")
+        large, n_bytes = self.run_nmf(16_000, "--loss=frobenius")
         yield from self.growth("nmf", small, large)
         yield self.memory("nmf", large, n_bytes, 1.5 * n_bytes + factor_bytes(16_000, 4000, 5))
 
@@ -111,7 +111,7 @@ class Jobs:
 
         shape = (self.size(110_000), self.size(20_000))
         path, n_bytes = write_sparse(self.input, shape, spacing=50)
-        job = self.run("nmf", path, "--max-iterations=10")
+        job = self.run("nmf", path, "--max-iterations=10", "--loss=frobenius")
         yield self.memory("nmf-sparse", job, n_bytes, 2.5 * n_bytes + factor_bytes(*shape, 5))
 
     def mcmc(self):

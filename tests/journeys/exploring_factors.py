@@ -99,23 +99,32 @@ def test_a_rank_changes_the_headline_and_the_fit_of_a_sample(user):
 
 
 def test_cells_go_from_anndata_to_a_named_share_by_type(user):
-    """Each type has a programme of its own, and that of the B cells is the second largest."""
+    """Each of the three types has a programme of its own."""
     user.launch(Path(__file__).resolve().parents[1] / "reference/array-files/annotated.h5ad.gz")
     user.resize(1366, 768)
-    user.fill("Rank", 3)
+    user.fill("Rank", "2:4")
+    user.expand("Reading")
+    user.pick(user.find("combo box", "^Preset"), 1)
+    user.find("label", "Kept 12 of 12 features: the most variable")
+    user.screenshot("preset")
     user.start()
     user.wait_for_status("Finished")
+    user.find("image", "^Choice of rank")
+    assert user.metric("Rank") == 3
+    user.screenshot("cross-validation")
+    user.find(".* button", "^Components$").activate()
     user.find("image", "^Share of C1 by cell_type")
+    find_table(user, "Stability")
     user.press("ctrl+f")
     user.pick_item("C2")
     user.find("image", "^Share of C2 by cell_type")
     user.push("^Rename")
     user.focus("^Rename Component$")
     user.press("ctrl+a")
-    user.type("Humoral")
+    user.type("Lineage")
     user.press("Return")
     user.return_from("^Rename Component$")
-    user.find("image", "^Share of Humoral by cell_type")
+    user.find("image", "^Share of Lineage by cell_type")
     user.screenshot("share-by-type")
 
     user.find(".* button", "^Groups$").activate()
@@ -123,5 +132,5 @@ def test_cells_go_from_anndata_to_a_named_share_by_type(user):
     user.pick_item("batch")
     user.find("image", "^Shares by batch")
     rows = read_csv(user.export_results() / "groups.csv")
-    shares = {row["group"]: float(row["share"]) for row in rows if row["component"] == "Humoral"}
-    assert [round(shares[kind], 2) for kind in ("B", "NK", "T")] == [1, 0, 0]
+    shares = {row["group"]: float(row["share"]) for row in rows if row["component"] == "Lineage"}
+    assert sorted(round(shares[kind], 2) for kind in ("B", "NK", "T")) == [0, 0, 1]

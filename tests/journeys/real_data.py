@@ -36,7 +36,8 @@ def test_robot_tasks(user):
 def check_fits(user, name, rank, squared, divergence):
     """The bounds are scikit-learn's objectives at tolerances of 1e-8 and 1e-7."""
     path = shared(f"data/nmf/{name}")
-    assert run(user, path, rank=rank)["metrics"]["objective"] <= 1.01 * squared
+    fit = run(user, path, rank=rank, loss="frobenius")
+    assert fit["metrics"]["objective"] <= 1.01 * squared
     user.screenshot(name)
     user.press("alt+2")
     user.screenshot(f"{name}-results")

@@ -81,7 +81,21 @@ write_market (const char *name, const PltMatrix *x)
 PltRun *
 run_nmf (const char *path, const char *const *settings)
 {
-  return plt_test_run (plt_kind_find ("nmf"), PLT_LIST (path), settings);
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  bool has_own_loss = false;
+
+  for (const char *const *key = settings; key != NULL && *key != NULL; key += 2)
+    if (g_str_equal (*key, "solver"))
+      has_own_loss |= !g_strv_contains (PLT_LIST ("hals", "mu"), key[1]);
+    else
+      has_own_loss |= g_str_equal (*key, "select");
+  if (!has_own_loss)
+    g_strv_builder_add_many (builder, "loss", "frobenius", NULL);
+  if (settings != NULL)
+    g_strv_builder_addv (builder, (const char **) settings);
+
+  g_auto (GStrv) all = g_strv_builder_end (builder);
+  return plt_test_run (plt_kind_find ("nmf"), PLT_LIST (path), (const char *const *) all);
 }
 
 static PltRun *

@@ -17,7 +17,8 @@ PltMatrix *plant_counts (size_t n_rows, size_t n_columns, size_t rank);
 const char *write_table (const char *name, const PltMatrix *x);
 const char *write_market (const char *name, const PltMatrix *x);
 
-/* @settings is key, value, ..., NULL. */
+/* @settings is key, value, ..., NULL. The loss is Frobenius unless they name another, such as
+ * "auto", or a method that has its own. */
 PltRun *run_nmf (const char *path, const char *const *settings);
 
 /* The same on the running test's device, and fails unless the run finishes. */

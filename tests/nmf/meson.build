@@ -6,6 +6,8 @@ suites += {
   'nmf-meaning': files('jobs.c', 'meaning.c'),
   'nmf-observed': files('jobs.c', 'observed.c'),
   'nmf-parts': files('jobs.c', 'parts.c', 'fixture.c'),
+  'nmf-preparation': files('jobs.c', 'preparation.c'),
+  'nmf-ranks': files('jobs.c', 'ranks.c'),
   'nmf-reading': files('reading.c'),
   'nmf-real-data': files('jobs.c', 'real-data.c'),
   'nmf-refits': files('jobs.c', 'refits.c'),

@@ -176,8 +176,12 @@ static const struct
   const char *settings[MAX_SETTINGS];
   const char *blamed; /* NULL if they are sound. */
 } combinations[] = {
-  { { "rank", "2:4", "restarts", "1" }, "restarts" },
-  { { "rank", "2:4", "init", "nndsvda" }, "init" },
+  { { "rank", "2:4", "rank-by", "consensus", "restarts", "1" }, "restarts" },
+  { { "rank", "2:4", "restarts", "1" }, NULL },
+  { { "rank", "2:4", "rank-by", "cross-validation", "solver", "vb" }, "rank-by" },
+  { { "solver", "gibbs", "preset", "single-cell" }, "solver" },
+  { { "image-width", "4", "min-count", "1" }, "image-width" },
+  { { "rank", "2:4", "rank-by", "consensus", "init", "nndsvda" }, "init" },
   { { "rank", "2:4", "init-w", "w.csv" }, "rank" },
   { { "init-w", "w.csv", "select", "true" }, "select" },
   { { "init-w", "w.csv", "fix-w", "true", "select", "true", "loss", "frobenius" }, "loss" },
@@ -233,8 +237,8 @@ END_TEST
 
 START_TEST (a_number_is_the_same_however_it_is_written)
 {
-  g_autoptr (PltParams) params =
-      make_params (PLT_LIST ("restarts", "1.0", "loss", "1.0", "rank", "2:3"));
+  g_autoptr (PltParams) params = make_params (
+      PLT_LIST ("restarts", "1.0", "loss", "1.0", "rank", "2:3", "rank-by", "consensus"));
   const PltNmfOptions options = plt_nmf_options (params);
   const char *blamed = NULL;
 

@@ -23,7 +23,7 @@ static const struct
     "",
     "3",
     "96 × 9",
-    "864 non-zeros, sum 113144",
+    "864 non-zeros, sum 113,144",
     { 535789.9, 2539.8471 } },
   { "pole_msi_counts.tsv",
     "",
@@ -187,7 +187,7 @@ START_TEST (signed_expression_is_refused)
   ck_assert_int_eq (run->record->status, PLT_STATUS_FAILED);
   plt_assert_contains (run->record->verdict,
                        "line 4, column 3 (ALL_19769_B-cell): row 1 (AFFX-BioB-5_at)");
-  plt_assert_contains (run->record->verdict, "77175");
+  plt_assert_contains (run->record->verdict, "77,175");
 }
 END_TEST
 
@@ -218,9 +218,9 @@ count_misplaced (const PltMatrix *consensus, size_t n_classes)
 
 START_TEST (consensus_finds_the_leukaemia_classes)
 {
-  g_autoptr (PltRun) run =
-      finish_nmf (plt_test_shared_path ("data/nmf/all_aml.gct"),
-                  PLT_LIST ("rank", "2:5", "solver", "mu", "loss", "kl", "restarts", "30"));
+  g_autoptr (PltRun) run = finish_nmf (plt_test_shared_path ("data/nmf/all_aml.gct"),
+                                       PLT_LIST ("rank", "2:5", "solver", "mu", "loss", "kl",
+                                                 "restarts", "30", "rank-by", "consensus"));
   const PltMatrix *ranks = plt_run_matrix (run, PLT_NMF_RANKS);
 
   for (size_t row = 0; row < 3; row++)

@@ -100,8 +100,8 @@ END_TEST
 START_TEST (no_rank_is_recommended_for_noise)
 {
   g_autoptr (PltMatrix) x = plant_counts (60, 30, _i ? 3 : 1);
-  g_autoptr (PltRun) run =
-      finish_nmf (write_table ("x.csv", x), PLT_LIST ("rank", "2:4", "restarts", "3"));
+  g_autoptr (PltRun) run = finish_nmf (
+      write_table ("x.csv", x), PLT_LIST ("rank", "2:4", "restarts", "3", "rank-by", "consensus"));
 
   ck_assert_int_eq (strstr (run->record->verdict, "no structure") == NULL, _i);
   ck_assert_double_eq (metric (run, "has_structure"), _i);
@@ -120,7 +120,8 @@ START_TEST (a_wrong_rank_by_consensus_warns)
     {
       g_autoptr (PltMatrix) x = plant_counts (50, n_columns, 3);
       g_autoptr (PltRun) run = finish_nmf (
-          write_table ("x.csv", x), PLT_LIST ("rank", range, "restarts", "3", "tolerance", "1e-3"));
+          write_table ("x.csv", x),
+          PLT_LIST ("rank", range, "restarts", "3", "tolerance", "1e-3", "rank-by", "consensus"));
       const bool is_wrong = metric (run, "rank") != 3;
 
       ck_assert_msg (run->record->has_warnings == is_wrong, "%s", run->record->verdict);
@@ -254,9 +255,9 @@ wait_for (const Watch *watch, PltStatus status)
 
 START_TEST (a_stopped_survey_resumes_to_the_same_result)
 {
-  const char *const *settings =
-      PLT_LIST ("rank", "2:5", "restarts", "6", "rank-by", "held-out", "masks", "3", "solver", "mu",
-                "max-iterations", "3000", "tolerance", "0", "threads", "1", "device", "cpu");
+  const char *const *settings = PLT_LIST (
+      "rank", "2:5", "restarts", "6", "rank-by", _i ? "auto" : "held-out", "masks", _i ? "5" : "3",
+      "solver", "mu", "max-iterations", "3000", "tolerance", "0", "threads", "1", "device", "cpu");
   g_autoptr (PltMatrix) x = plant_counts (60, 40, 4);
   const char *path = write_table ("x.csv", x);
   g_autoptr (PltRun) whole = run_nmf (path, settings);
@@ -275,17 +276,20 @@ START_TEST (a_stopped_survey_resumes_to_the_same_result)
   wait_for (&watch, PLT_STATUS_FINISHED);
 
   /* A repeated fit would be recorded twice. */
-  ck_assert_uint_eq (plt_run_matrix (run, "fits")->n_rows, 4 * (1 + 6 + 3));
+  ck_assert_uint_eq (plt_run_matrix (run, "fits")->n_rows,
+                     _i ? 4 * (1 + 6 + 10) + 10 : 4 * (1 + 6 + 3));
   ck_assert_str_eq (run->record->verdict, whole->record->verdict);
-  ck_assert_double_eq (metric (run, "held_out"), metric (whole, "held_out"));
+  ck_assert_double_eq (metric (run, _i ? "cv_error" : "held_out"),
+                       metric (whole, _i ? "cv_error" : "held_out"));
   for (size_t rank = 2; rank <= 5; rank++)
     {
       g_autoptr (PltMatrix) got = plt_nmf_sorted_curves (run, rank),
                             want = plt_nmf_sorted_curves (whole, rank);
 
       assert_same_matrix (got, want, 0);
-      for (const char *const *name = PLT_LIST (PLT_NMF_FACTOR_W, PLT_NMF_CONSENSUS); *name != NULL;
-           name++)
+      for (const char *const *name = PLT_LIST (PLT_NMF_FACTOR_W, PLT_NMF_CONSENSUS,
+                                               PLT_NMF_STABILITY, PLT_NMF_CONSENSUS_W);
+           *name != NULL; name++)
         assert_same_matrix (plt_nmf_result (run, *name, rank), plt_nmf_result (whole, *name, rank),
                             0);
     }
@@ -367,7 +371,7 @@ plt_test_register (void)
   plt_test_add (a_rank_that_fits_much_better_is_named, 1);
   plt_test_add (few_columns_are_not_declared_noise, 1);
   plt_test_add (a_survey_writes_every_rank, 1);
-  plt_test_add (a_stopped_survey_resumes_to_the_same_result, 1);
+  plt_test_add (a_stopped_survey_resumes_to_the_same_result, 2);
   plt_test_add (figures_carry_the_labels, 2);
   plt_test_add (substitutions_are_drawn_in_the_customary_order, 2);
   plt_test_add (the_example_finds_its_parts, 1);

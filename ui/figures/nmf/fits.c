@@ -117,10 +117,16 @@ add_by_rank (PltPanel *panel, const PltMatrix *ranks, PltNmfRankColumn column, P
   plt_panel_add_line (panel, &line);
 }
 
-/* Both measures are often 1, so the one behind is broad enough to show around the other. */
+/* The measures of consensus are often both 1, so the one behind is broad enough to show around the
+ * other. They judge classes of samples, and so are left out beside cross-validation. */
 static void
-add_stability (PltPanel *panel, const PltMatrix *ranks)
+add_stability (PltPanel *panel, const PltMatrix *ranks, bool is_cross_validated)
 {
+  if (ranks->n_columns > PLT_NMF_MEAN_STABILITY)
+    add_by_rank (panel, ranks, PLT_NMF_MEAN_STABILITY,
+                 (PltLineSpec){ .name = _ ("Mean silhouette of the components"), .colour = 4 });
+  if (is_cross_validated)
+    return;
   add_by_rank (panel, ranks, PLT_NMF_DISPERSION,
                (PltLineSpec){ .name = _ ("Dispersion"), .colour = 2, .broad = true });
   add_by_rank (panel, ranks, PLT_NMF_COPHENETIC,
@@ -128,19 +134,20 @@ add_stability (PltPanel *panel, const PltMatrix *ranks)
 }
 
 static void
-add_held_out (PltPanel *panel, const PltMatrix *ranks, int32_t colour)
+add_with_errors (PltPanel *panel, const PltMatrix *ranks, PltNmfRankColumn column,
+                 PltNmfRankColumn errors, const char *name)
 {
+  const int32_t colour = 3;
   g_autofree double *low = g_new (double, ranks->n_rows), *high = g_new (double, ranks->n_rows);
-  const char *name = _ ("Mean divergence ± standard error");
 
   for (size_t i = 0; i < ranks->n_rows; i++)
     {
       const double *rank = plt_matrix_row (ranks, i);
 
-      low[i] = rank[PLT_NMF_HELD_OUT] - rank[PLT_NMF_HELD_OUT_ERROR];
-      high[i] = rank[PLT_NMF_HELD_OUT] + rank[PLT_NMF_HELD_OUT_ERROR];
+      low[i] = rank[column] - rank[errors];
+      high[i] = rank[column] + rank[errors];
     }
-  add_by_rank (panel, ranks, PLT_NMF_HELD_OUT, (PltLineSpec){ .name = name, .colour = colour });
+  add_by_rank (panel, ranks, column, (PltLineSpec){ .name = name, .colour = colour });
   plt_panel_add_intervals (panel, &(PltIntervalsSpec){ .name = name,
                                                        .n_points = ranks->n_rows,
                                                        .at = plt_nmf_column (ranks, PLT_NMF_RANK),
@@ -158,12 +165,16 @@ draw_ranks (const PltRun *run, double picked)
   if (ranks == NULL || !plt_nmf_is_survey (&options))
     return NULL;
 
-  const bool holds_out = options.criterion == PLT_NMF_BY_HELD_OUT;
+  const bool is_cross_validated =
+      options.criterion == PLT_NMF_BY_CROSS_VALIDATION && ranks->n_columns > PLT_NMF_CV_ERROR_SE;
+  const bool holds_out = is_cross_validated || options.criterion == PLT_NMF_BY_HELD_OUT;
+  const PltNmfRankColumn error = is_cross_validated ? PLT_NMF_CV_ERROR : PLT_NMF_HELD_OUT;
   const bool has_consensus = options.n_restarts > 1;
   g_autofree char *quantity = name_objective (run);
   PltFigure *figure = plt_figure_new (_ ("Choice of rank"), 1 + holds_out + has_consensus);
-  const PltAxisSpec held_out = { .title = _ ("Held-out error"),
-                                 .logarithmic = spans_decades (ranks, PLT_NMF_HELD_OUT) };
+  const PltAxisSpec held_out = { .title = is_cross_validated ? _ ("Error (rank 1 = 1)")
+                                                             : _ ("Held-out error"),
+                                 .logarithmic = spans_decades (ranks, error) };
   const PltAxisSpec stability = { .title = _ ("Stability"),
                                   .must_show = { 0.95, 1 },
                                   .limits = { -1, 1 } };
@@ -175,12 +186,15 @@ draw_ranks (const PltRun *run, double picked)
   if (holds_out)
     {
       panels[n_panels] = add_rank_panel (figure, run, &held_out);
-      add_held_out (panels[n_panels++], ranks, 3);
+      add_with_errors (panels[n_panels++], ranks, error,
+                       is_cross_validated ? PLT_NMF_CV_ERROR_SE : PLT_NMF_HELD_OUT_ERROR,
+                       is_cross_validated ? _ ("Cross-validated error ± standard error")
+                                          : _ ("Mean divergence ± standard error"));
     }
   if (has_consensus)
     {
       panels[n_panels] = add_rank_panel (figure, run, &stability);
-      add_stability (panels[n_panels++], ranks);
+      add_stability (panels[n_panels++], ranks, is_cross_validated);
     }
   panels[n_panels] = add_rank_panel (figure, run, &objective);
   add_by_rank (panels[n_panels++], ranks, PLT_NMF_OBJECTIVE, (PltLineSpec){ .name = quantity });

@@ -60,6 +60,7 @@ enum
   COMPONENT_TOTAL,
   COMPONENT_MATCH,
   COMPONENT_COSINE,
+  COMPONENT_STABILITY,
 };
 
 static size_t
@@ -110,6 +111,8 @@ match_component (const PltSelection *selection, size_t k)
 static bool
 fills_component_column (const PltSelection *selection, size_t column)
 {
+  if (column == COMPONENT_STABILITY)
+    return plt_nmf_picked_result (selection, PLT_NMF_STABILITY) != NULL;
   return column < COMPONENT_MATCH
          || plt_nmf_picked_result (selection, PLT_NMF_MATCH_COSINES) != NULL;
 }
@@ -117,6 +120,9 @@ fills_component_column (const PltSelection *selection, size_t column)
 static double
 measure_component (const PltSelection *selection, size_t k, size_t column)
 {
+  if (column == COMPONENT_STABILITY)
+    return read_entry (selection, PLT_NMF_STABILITY, k);
+
   double whole = column == COMPONENT_SHARE ? 0 : 1;
 
   if (column == COMPONENT_COSINE)
@@ -139,6 +145,8 @@ write_component (const PltSelection *selection, size_t k, size_t column)
     return g_strdup (match_component (selection, k).name ?: "");
   if (column == COMPONENT_COSINE)
     return g_strdup (plt_format_fixed (match_component (selection, k).cosine, 3).text);
+  if (column == COMPONENT_STABILITY)
+    return g_strdup (plt_format_fixed (measure_component (selection, k, column), 2).text);
   if (column == COMPONENT_TOTAL)
     return g_strdup (plt_format_significant (total_component (selection, k), 4).text);
 
@@ -161,6 +169,7 @@ const PltList plt_nmf_component_list = {
                                       { N_ ("Total"), .is_number = true },
                                       { N_ ("Match"), .is_brief = true },
                                       { N_ ("Cosine"), .is_number = true },
+                                      { N_ ("Stability"), .is_number = true, .is_brief = true },
                                       { NULL } },
   .cell = write_component,
   .value = measure_component,

@@ -56,6 +56,8 @@ static const PltItemColumn headings[] = {
   { N_ ("Error"), .is_number = true, .is_brief = true },
   { N_ ("Cophenetic"), .is_number = true },
   { N_ ("Held-out error"), .is_number = true },
+  { N_ ("Cross-validated"), .is_number = true },
+  { N_ ("Stability"), .is_number = true },
   { N_ ("Note"), .is_brief = true },
   { NULL },
 };
@@ -65,16 +67,17 @@ static const struct
   PltNmfRankColumn column;
   int32_t digits;
 } numbers[] = {
-  { PLT_NMF_RANK, 1 },       { PLT_NMF_OBJECTIVE, 6 }, { PLT_NMF_RELATIVE_ERROR, 3 },
-  { PLT_NMF_COPHENETIC, 3 }, { PLT_NMF_HELD_OUT, 4 },
+  { PLT_NMF_RANK, 1 },           { PLT_NMF_OBJECTIVE, 6 }, { PLT_NMF_RELATIVE_ERROR, 3 },
+  { PLT_NMF_COPHENETIC, 3 },     { PLT_NMF_HELD_OUT, 4 },  { PLT_NMF_CV_ERROR, 4 },
+  { PLT_NMF_MEAN_STABILITY, 2 },
 };
 
 static double
 read_number (const PltSelection *selection, size_t item, size_t column)
 {
-  return column < G_N_ELEMENTS (numbers)
-             ? plt_nmf_item_row (selection->run, item)[numbers[column].column]
-             : NAN;
+  return column < G_N_ELEMENTS (numbers) ? plt_nmf_rank_value (
+             plt_run_matrix (selection->run, PLT_NMF_RANKS), item, numbers[column].column)
+                                         : NAN;
 }
 
 /* A survey computes only what its criterion needs. */
@@ -96,7 +99,8 @@ format_number (const PltSelection *selection, size_t item, size_t column)
   const int32_t digits = numbers[column].digits;
   double least = LARGEST_PLAIN;
 
-  if (numbers[column].column == PLT_NMF_COPHENETIC)
+  if (numbers[column].column == PLT_NMF_COPHENETIC
+      || numbers[column].column == PLT_NMF_MEAN_STABILITY)
     return plt_format_fixed (value, digits);
   for (size_t other = 0; other < count_ranks (selection); other++)
     if (read_number (selection, other, column) != 0)
