@@ -4,7 +4,7 @@ language = static_library('language', 'language.c',
 cli_sources = files(
   'cli/browsing.c', 'cli/computing.c', 'cli/devices.c', 'cli/exit-status.c', 'cli/figure-flag.c',
   'cli/options.c', 'cli/outputs.c', 'cli/print.c', 'cli/processes.c', 'cli/recipes.c',
-  'cli/terminal.c', 'cli/watch.c',
+  'cli/streaming.c', 'cli/terminal.c', 'cli/watch.c',
   'plateau-cli.c',
 )
 

@@ -3,6 +3,7 @@
 #include "cli/processes.h"
 #include "cli/terminal.h"
 #include "language.h"
+#include "mtrnn/generate/kind.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -65,8 +66,9 @@ list_commands (void)
     {
       const PltKind *kind = *each;
       const char *files = kind->takes_many_files ? "FILE..." : "FILE";
+      const PltTakes stream = kind == &plt_generate_kind ? PLT_TAKES_STREAM : 0;
       const Command job = { { kind->key, kind->source_kind != NULL ? "FILE|ID" : files,
-                              kind->action, COMPUTING | PLT_TAKES_SWEEP, 1,
+                              kind->action, COMPUTING | PLT_TAKES_SWEEP | stream, 1,
                               kind->takes_many_files ? SIZE_MAX : 1, kind },
                             plt_command_job };
 
@@ -95,8 +97,11 @@ run_command (const Command *command, char **argv)
   g_autoptr (GError) error = NULL;
   g_autoptr (PltHistory) history = NULL;
 
-  if (plt_options_parse (&options, &command->syntax, argv, &error)
-      && command->syntax.takes & PLT_TAKES_HISTORY)
+  if (!plt_options_parse (&options, &command->syntax, argv, &error))
+    return plt_complain (error);
+  if (options.stream)
+    return plt_command_stream (&options);
+  if (command->syntax.takes & PLT_TAKES_HISTORY)
     history = plt_history_open (options.history, &error);
   if (history != NULL)
     plt_load_looks (&options, history, &error);

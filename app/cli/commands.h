@@ -17,6 +17,7 @@ PltExit plt_command_job (const PltOptions *options, PltHistory *history);
 PltExit plt_command_rerun (const PltOptions *options, PltHistory *history);
 PltExit plt_command_resume (const PltOptions *options, PltHistory *history);
 PltExit plt_command_examples (const PltOptions *options, PltHistory *history);
+PltExit plt_command_stream (const PltOptions *options);
 
 /* The commands that work on the history. */
 PltExit plt_command_runs (const PltOptions *options, PltHistory *history);

@@ -278,15 +278,8 @@ PltExit
 plt_command_job (const PltOptions *options, PltHistory *history)
 {
   g_autoptr (PltParams) params = plt_params_new (options->kind);
-  g_auto (GStrv) paths = g_strdupv (options->arguments);
-  int64_t id = 0;
+  g_auto (GStrv) paths = plt_options_paths (options);
 
-  if (options->kind->source_kind != NULL && !g_file_test (paths[0], G_FILE_TEST_EXISTS)
-      && plt_options_id (options, 0, &id, NULL))
-    {
-      g_free (paths[0]);
-      paths[0] = plt_path_of_run (id);
-    }
   return compute (options, history, params, paths, NULL, NULL);
 }
 

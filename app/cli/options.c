@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "base/message.h"
+#include "base/paths.h"
 #include "cli/figure-flag.h"
 #include "error.h"
 #include "io/bytes/pipes.h"
@@ -230,6 +231,9 @@ add_flags (const Parser *parser, const PltSyntax *syntax)
     { PLT_TAKES_SETTINGS,
       { "strict", 0, 0, G_OPTION_ARG_NONE, &options->strict,
         _ ("Exit with status 3 if the verdict has warnings"), NULL } },
+    { PLT_TAKES_STREAM,
+      { "stream", 0, 0, G_OPTION_ARG_NONE, &options->stream,
+        _ ("Answer each CSV row on standard input with the next prediction"), NULL } },
     { PLT_TAKES_SWEEP,
       { "sweep", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->sweep,
         _ ("Run once for each value; give it again for more parameters"), "KEY=A,B" } },
@@ -368,6 +372,21 @@ plt_options_apply (const PltOptions *options, PltParams *params, GError **error)
   if (blamed_key != NULL)
     g_prefix_error (error, "--%s: ", blamed_key);
   return false;
+}
+
+GStrv
+plt_options_paths (const PltOptions *options)
+{
+  GStrv paths = g_strdupv (options->arguments);
+  int64_t id = 0;
+
+  if (options->kind->source_kind != NULL && !g_file_test (paths[0], G_FILE_TEST_EXISTS)
+      && plt_options_id (options, 0, &id, NULL))
+    {
+      g_free (paths[0]);
+      paths[0] = plt_path_of_run (id);
+    }
+  return paths;
 }
 
 bool

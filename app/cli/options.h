@@ -18,6 +18,7 @@ typedef enum
   PLT_TAKES_ADD = 1 << 9,
   PLT_TAKES_DELETE = 1 << 10,
   PLT_TAKES_FORCE = 1 << 11,
+  PLT_TAKES_STREAM = 1 << 12,
 } PltTakes;
 
 typedef struct
@@ -46,7 +47,7 @@ typedef struct
   PltFigureStyle style;      /* These two are filled from those by plt_load_looks(). */
   GPtrArray *report_figures; /* PltMontage; or NULL. */
   char *output, *added, *deleted;
-  gboolean json, strict, keep, force;
+  gboolean json, strict, keep, force, stream;
 } PltOptions;
 
 /* @argv starts with the command's name. With --help, prints the help and exits. */
@@ -56,6 +57,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltOptions, plt_options_clear)
 
 /* Gives @params the settings, and checks them unless a sweep will change them further. */
 bool plt_options_apply (const PltOptions *options, PltParams *params, GError **error);
+
+/* Returns: (transfer full): the arguments of a job, with a stored run's path in place of its id. */
+GStrv plt_options_paths (const PltOptions *options);
 
 /* Reads an argument as a run's id. */
 bool plt_options_id (const PltOptions *options, size_t index, int64_t *id, GError **error);

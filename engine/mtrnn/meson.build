@@ -1,4 +1,5 @@
 subdir('camera')
 subdir('generate')
+subdir('live')
 subdir('network')
 subdir('train')

@@ -1,7 +1,6 @@
 #include "prepare/derive-steps.h"
 
 #include "base/format.h"
-#include "io/formats/load.h"
 #include "io/sequences/reader.h"
 #include "io/sequences/timing.h"
 #include "prepare/report-rules.h"
@@ -245,13 +244,13 @@ plt_sequences_load_by_rules (const PltStepRequest *request, const PltReading *re
 
   if (!cuts && options.derivations == NULL && options.inherited == NULL)
     return plt_sequences_load_channels (request->paths, request->channels, NULL, request->min_steps,
-                                        reading, error);
+                                        request->before_resampling, reading, error);
 
   g_autoptr (GHashTable) wanted = plt_row_rules_list_names (options);
   g_autoptr (GHashTable) others = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (PltSequences) from = plt_sequences_load_channels (
       request->paths, request->channels, &(PltColumnLoan){ wanted, others },
-      cuts ? 1 : request->min_steps, reading, error);
+      cuts ? 1 : request->min_steps, request->before_resampling, reading, error);
   g_autoptr (PltRowRules) rules =
       from != NULL ? make_rules (options, from->steps, others, reading->columns, error) : NULL;
   g_auto (Derivation) self = { .from = from,

@@ -3,6 +3,7 @@
  * two sides are never spliced into a jump that was not recorded. */
 #pragma once
 
+#include "io/formats/load.h"
 #include "io/sequences/sequences.h"
 #include "prepare/row-rules.h"
 
@@ -13,6 +14,7 @@ typedef struct
   size_t min_steps;
   bool has_frames;
   PltRowRuleOptions rules;
+  PltBeforeResampling before_resampling;
 } PltStepRequest;
 
 /* As plt_sequences_load_channels(), with the derived channels after those of the files, and only

@@ -127,10 +127,10 @@ needs_quotes (const char *text)
   return strpbrk (text, ",;\t\"\r\n") != NULL || text[0] == '#';
 }
 
-void
-plt_csv_writer_text (PltCsvWriter *writer, const char *text)
+char *
+plt_csv_field (const char *text)
 {
-  g_autoptr (GString) field = g_string_new (text);
+  GString *field = g_string_new (text);
 
   if (plt_needs_apostrophe (text))
     g_string_prepend_c (field, '\'');
@@ -140,7 +140,15 @@ plt_csv_writer_text (PltCsvWriter *writer, const char *text)
       g_string_prepend_c (field, '"');
       g_string_append_c (field, '"');
     }
-  g_string_append (begin_field (writer)->text, field->str);
+  return g_string_free (field, false);
+}
+
+void
+plt_csv_writer_text (PltCsvWriter *writer, const char *text)
+{
+  g_autofree char *field = plt_csv_field (text);
+
+  g_string_append (begin_field (writer)->text, field);
 }
 
 void

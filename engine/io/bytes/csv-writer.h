@@ -21,6 +21,9 @@ void plt_csv_writer_number (PltCsvWriter *writer, double value);
 void plt_csv_writer_end_row (PltCsvWriter *writer);
 bool plt_csv_writer_finish (PltCsvWriter *writer, GError **error);
 
+/* Returns: (transfer full): @text as plt_csv_writer_text() writes it. */
+char *plt_csv_field (const char *text);
+
 /* Writes a header and the rows, each led by its label if it has one. */
 bool plt_csv_write_matrix (const PltMatrix *matrix, const char *path, GError **error);
 

@@ -162,7 +162,7 @@ add_file (Joiner *joiner, const char *path, const char *folder, bool is_only, GE
 }
 
 static PltSequences *
-finish (Joiner *joiner, GError **error)
+finish (Joiner *joiner, PltBeforeResampling before, GError **error)
 {
   const double interval = PLT_OPTIONS (PltSequenceOptions, joiner->reading->params).interval;
   g_autoptr (PltSequences) sequences = plt_sequences_new (g_steal_pointer (&joiner->all));
@@ -170,6 +170,8 @@ finish (Joiner *joiner, GError **error)
   sequences->file_names = g_ptr_array_ref (joiner->file_names);
   sequences->lines = g_array_ref (joiner->lines);
   sequences->times = g_array_ref (joiner->times);
+  if (interval > 0 && before.func != NULL)
+    before.func (sequences, before.data);
   if (interval > 0)
     return plt_sequences_resample (sequences, interval, joiner->min_steps, joiner->reading, error)
                ? g_steal_pointer (&sequences)
@@ -182,8 +184,8 @@ finish (Joiner *joiner, GError **error)
 
 PltSequences *
 plt_sequences_load_channels (const char *const *paths, const char *const *channels,
-                             const PltColumnLoan *loan, size_t min_steps, const PltReading *reading,
-                             GError **error)
+                             const PltColumnLoan *loan, size_t min_steps,
+                             PltBeforeResampling before, const PltReading *reading, GError **error)
 {
   g_auto (Joiner) joiner = {
     .reading = reading,
@@ -212,12 +214,13 @@ plt_sequences_load_channels (const char *const *paths, const char *const *channe
         g_prefix_error (error, "%s/", folder);
       return NULL;
     }
-  return finish (&joiner, error);
+  return finish (&joiner, before, error);
 }
 
 PltSequences *
 plt_sequences_load (const char *const *paths, size_t min_steps, const PltReading *reading,
                     GError **error)
 {
-  return plt_sequences_load_channels (paths, NULL, NULL, min_steps, reading, error);
+  return plt_sequences_load_channels (paths, NULL, NULL, min_steps, (PltBeforeResampling){ 0 },
+                                      reading, error);
 }

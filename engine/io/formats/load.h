@@ -24,7 +24,15 @@ bool plt_chains_refresh (PltChains *chains, const PltReading *reading, bool *cha
 PltSequences *plt_sequences_load (const char *const *paths, size_t min_steps,
                                   const PltReading *reading, GError **error);
 
+/* Changes sequences just before they are resampled, so that they can be interpolated. */
+typedef struct
+{
+  void (*func) (PltSequences *sequences, void *data); /* Or NULL. */
+  void *data;
+} PltBeforeResampling;
+
 /* As plt_sequences_load(). A column named in @channels is one, whatever it looks like. */
 PltSequences *plt_sequences_load_channels (const char *const *paths, const char *const *channels,
                                            const PltColumnLoan *loan, size_t min_steps,
-                                           const PltReading *reading, GError **error);
+                                           PltBeforeResampling before, const PltReading *reading,
+                                           GError **error);

@@ -5,6 +5,7 @@
 #include "io/formats/table.h"
 #include "io/sequences/aquila-sections.h"
 #include "mtrnn/generate/run.h"
+#include "mtrnn/network/choices.h"
 
 #include <glib/gi18n.h>
 
@@ -112,6 +113,15 @@ static const PltParam parameters[] = {
     .max = 1e7,
     .adjustable = true,
     .field = PLT_FIELD (PltGenerateOptions, n_steps) },
+  { .key = "after-end",
+    .label = N_ ("After the end"),
+    .help = N_ ("What the network does after its sequence’s last step"),
+    .type = PLT_PARAM_CHOICE,
+    .group = PLT_GROUP_METHOD,
+    .automatic = N_ ("as the network’s file says"),
+    .choices = plt_after_end_choices,
+    .adjustable = true,
+    .field = PLT_FIELD (PltGenerateOptions, after_end) },
   { .key = "fit-iterations",
     .label = N_ ("Recognition iterations"),
     .help = N_ ("How many steps of descent look for a sequence’s state"),
@@ -211,6 +221,9 @@ static const PltMetric metrics[] = {
     .headline = true,
     .better = PLT_BETTER_LOWER },
   { .key = "steps", .label = N_ ("Steps"), .headline = true, .quantity = PLT_QUANTITY_COUNT },
+  { .key = "largest_step",
+    .label = N_ ("Largest step, over the data’s"),
+    .better = PLT_BETTER_LOWER },
   { .key = "recognition_loss",
     .label = N_ ("Recognition loss"),
     .better = PLT_BETTER_LOWER,
@@ -218,11 +231,11 @@ static const PltMetric metrics[] = {
   { NULL },
 };
 
-static const char *const result_files[] = {
-  "generated.csv",        "sequences.csv",         "activity.csv",
-  "components.csv",       "state_distances.csv",   "frames.csv",
-  "predicted_frames.npy", "generator.safetensors", NULL
-};
+static const char *const result_files[] = { "generated.csv",        "sequences.csv",
+                                            "activity.csv",         "components.csv",
+                                            "state_distances.csv",  "frames.csv",
+                                            "predicted_frames.npy", "generator.safetensors",
+                                            "channels.csv",         NULL };
 
 const PltKind plt_generate_kind = {
   .key = "generate",

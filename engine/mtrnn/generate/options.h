@@ -22,5 +22,6 @@ typedef struct
   PltLoopFeed feed;
   double output_share;       /* Of a mixture. */
   const char *open_channels; /* "x,code_*" */
+  int32_t after_end;         /* A PltAfterEnd, or -1 for the network's own. */
   size_t n_steps;            /* 0 for each sequence's own length. */
 } PltGenerateOptions;

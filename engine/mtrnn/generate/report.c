@@ -7,6 +7,7 @@
 #include "mtrnn/network/activity.h"
 #include "mtrnn/network/channel-scores.h"
 #include "mtrnn/network/movement.h"
+#include "mtrnn/network/speed.h"
 #include "mtrnn/train/results.h"
 #include "mtrnn/train/verdict.h"
 #include "prepare/ranges.h"
@@ -116,8 +117,10 @@ why_no_forecast (const PltGeneration *generation)
   return "";
 }
 
-static void
-judge_errors (const PltGeneration *generation, const PltSummary *summary, double frame_error)
+/* Adds its sentences to @text. Returns: whether they are a warning. */
+static bool
+judge_errors (const PltGeneration *generation, const PltSummary *summary, double frame_error,
+              GString *text)
 {
   const PltCoding *coding = &generation->network->coding;
   const PltMatrix *distances = generation->distances;
@@ -129,7 +132,6 @@ judge_errors (const PltGeneration *generation, const PltSummary *summary, double
       plt_score_find_unscored_change (generation->targets, coding->minima, ranges);
   g_autofree char *missed = plt_movement_judge (generation->targets, generation->outputs, NULL,
                                                 generation->network->model.delay, ranges);
-  g_autoptr (GString) text = g_string_new (NULL);
 
   if (distances != NULL && generation->outputs->n_sequences == 1)
     g_string_printf (text,
@@ -157,24 +159,41 @@ judge_errors (const PltGeneration *generation, const PltSummary *summary, double
                             _ (" Channel “%s” was not judged: it was constant in training, but "
                                "takes other values here."),
                             unscored);
-  plt_job_set_verdict (generation->runner.job, is_poor || missed != NULL || unscored != NULL, "%s",
-                       text->str);
+  return is_poor || missed != NULL || unscored != NULL;
+}
+
+/* Returns: the largest step of the outputs over that of the training, or else of the targets. */
+static double
+compare_steps (const PltGeneration *generation)
+{
+  const PltMtrnn *network = generation->network;
+  double usual = network->largest_step;
+
+  if (!(usual > 0) && generation->targets != NULL)
+    usual = plt_speed_largest_step (generation->targets, NULL, &network->coding);
+  return usual > 0 ? plt_speed_largest_step (generation->outputs, NULL, &network->coding) / usual
+                   : NAN;
 }
 
 static void
 give_verdict (const PltGeneration *generation, const PltSummary *summary, double frame_error)
 {
   PltJob *job = generation->runner.job;
+  const double step_ratio = compare_steps (generation);
   g_autofree char *description = plt_sequences_describe (generation->outputs);
+  g_autoptr (GString) text = g_string_new (NULL);
+  bool has_warnings = !is_finite (generation->outputs->steps);
 
-  if (!is_finite (generation->outputs->steps))
-    plt_job_set_verdict (job, true,
-                         _ ("The network’s activity grows without bound: ask for fewer "
-                            "steps, or train it with tanh units."));
+  if (has_warnings)
+    g_string_assign (text, _ ("The network’s activity grows without bound: ask for fewer steps, or "
+                              "train it with tanh units."));
   else if (summary->worst_name == NULL)
-    plt_job_set_verdict (job, false, _ ("The network generated %s."), description);
+    g_string_printf (text, _ ("The network generated %s."), description);
   else
-    judge_errors (generation, summary, frame_error);
+    has_warnings = judge_errors (generation, summary, frame_error, text);
+  plt_speed_judge (step_ratio, text);
+  plt_job_set_metric (job, "largest_step", step_ratio);
+  plt_job_set_verdict (job, has_warnings, "%s", text->str);
 }
 
 static void
@@ -218,8 +237,9 @@ plt_generation_report (const PltGeneration *generation, GError **error)
 bool
 plt_generate_write_results (const PltRun *run, const char *folder, GError **error)
 {
-  static const char *const tables[] = { PLT_GENERATED, PLT_GENERATE_SEQUENCES, PLT_ACTIVITY_BY_STEP,
-                                        PLT_ACTIVITY_COMPONENTS, PLT_GENERATE_DISTANCES };
+  static const char *const tables[] = { PLT_GENERATED,          PLT_GENERATE_SEQUENCES,
+                                        PLT_ACTIVITY_BY_STEP,   PLT_ACTIVITY_COMPONENTS,
+                                        PLT_GENERATE_DISTANCES, PLT_CHANNEL_SCORES };
 
   for (size_t i = 0; i < G_N_ELEMENTS (tables); i++)
     if (!plt_csv_write_result (plt_run_matrix (run, tables[i]), folder, tables[i], error))

@@ -2,6 +2,7 @@
 
 #include "device/memory.h"
 #include "mtrnn/network/activity.h"
+#include "mtrnn/network/choices.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -31,23 +32,27 @@ state_of (const PltSetup *setup, size_t result)
   return g_array_index (setup->states, size_t, result);
 }
 
-static void
-blend (double *values, const double *others, double share, size_t n)
+/* Returns: the length of the sequence that @state was trained on, after any blend. */
+static size_t
+trained_length (const PltSetup *setup, size_t state)
 {
-  for (size_t i = 0; i < n; i++)
-    values[i] = (1 - share) * values[i] + share * others[i];
+  const size_t *lengths = setup->network->lengths;
+  const double length = (1 - setup->blend) * (double) lengths[state]
+                        + setup->blend * (double) lengths[setup->partner];
+
+  return (size_t) fmax (round (length), (double) setup->network->model.delay + 1);
 }
 
+/* Data with no step to predict is only a pose to start from. */
 static size_t
 natural_length (const PltSetup *setup, size_t result)
 {
-  if (setup->targets != NULL)
-    return plt_sequences_length (setup->targets, result);
+  const size_t delay = setup->network->model.delay;
+  const size_t n_given = setup->targets != NULL ? plt_sequences_length (setup->targets, result) : 0;
 
-  const size_t *lengths = setup->network->lengths;
-  const double length = (1 - setup->blend) * (double) lengths[state_of (setup, result)]
-                        + setup->blend * (double) lengths[setup->partner];
-  return MAX ((size_t) lround (length), setup->network->model.delay + 1);
+  if (n_given > delay)
+    return n_given;
+  return plt_setup_is_closed (setup) ? trained_length (setup, state_of (setup, result)) : delay + 1;
 }
 
 /* A loop that is not closed ends with its data. */
@@ -95,7 +100,8 @@ add_input (const PltGeneration *generation, size_t result, PltMatrix *steps)
                             width * sizeof (double));
 
       if (targets == NULL)
-        blend (row, first_rows + (setup->partner * delay + source) * width, setup->blend, width);
+        plt_blend (row, first_rows + (setup->partner * delay + source) * width, setup->blend,
+                   width);
     }
 }
 
@@ -206,9 +212,54 @@ set_states (PltGeneration *generation, GError **error)
       double *state = plt_mtrnn_state (generation->network, result) + first;
 
       memcpy (state, source + first, n * sizeof (double));
-      blend (state, plt_mtrnn_state (setup->network, setup->partner) + first, setup->blend, n);
+      plt_blend (state, plt_mtrnn_state (setup->network, setup->partner) + first, setup->blend, n);
     }
   return true;
+}
+
+/* Repeats the row before @first up to @end. */
+static void
+repeat_row (PltMatrix *matrix, size_t first, size_t end)
+{
+  for (size_t row = first; row < end; row++)
+    memcpy (matrix->values + row * matrix->n_columns, plt_matrix_row (matrix, first - 1),
+            matrix->n_columns * sizeof (double));
+}
+
+/* Keeps each result as it was at the last step of its state's sequence, or of its data if that is
+ * later. A recognised state has the length of the nearest trained one. */
+static void
+hold_ends (PltGeneration *generation)
+{
+  const PltSetup *setup = generation->setup;
+  const size_t *starts = generation->outputs->starts, n_unrun = setup->network->model.delay - 1;
+  bool has_held = false;
+
+  for (size_t result = 0, n_fitted = 0; result < setup->states->len; result++)
+    {
+      size_t state = state_of (setup, result);
+
+      if (state == PLT_RECOGNISED)
+        state = generation->distances != NULL
+                    ? plt_nearest_state (generation->distances, n_fitted++)
+                    : 0;
+
+      const size_t n_given =
+          setup->targets != NULL ? plt_sequences_length (setup->targets, result) : 0;
+      const size_t length = MAX (trained_length (setup, state), n_given);
+      const size_t first = starts[result] + length, end = starts[result + 1];
+      const size_t shift = (result + 1) * n_unrun;
+
+      repeat_row (generation->outputs->steps, first, end);
+      repeat_row (generation->context, first - shift, end - shift);
+      generation->network->lengths[result] = length;
+      has_held |= first < end;
+    }
+  if (has_held)
+    plt_job_notice (
+        generation->runner.job,
+        _ ("The network holds its pose after its sequence’s last step. To let it go on, "
+           "use ⟦--after-end run⟧."));
 }
 
 static bool
@@ -264,6 +315,9 @@ plt_generate (PltJob *job, const PltSetup *setup, GError **error)
                           setup->feedback, &generation.context, error);
   if (generation.outputs == NULL)
     return false;
+  plt_job_choose (job, "after-end", plt_after_end_choices[setup->network->after_end].key);
+  if (setup->network->after_end == PLT_AFTER_END_HOLD)
+    hold_ends (&generation);
   plt_report_activity (job, generation.network, generation.outputs, generation.context);
   return plt_generation_report (&generation, error);
 }

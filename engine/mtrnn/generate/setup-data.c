@@ -14,6 +14,9 @@
 
 #define RATE_TOLERANCE 0.05
 
+/* Steps that differ from the network's by a larger factor are more likely in other units. */
+#define MAX_RATE_RATIO 30
+
 typedef struct
 {
   const PltReading *reading;
@@ -118,6 +121,27 @@ fit_channels (const Fitting *fitting, const PltSequences *given, GError **error)
   return sequences;
 }
 
+/* Each sequence starts at the turn of its state's first row, or of the mean one if it has no state
+ * yet. */
+static void
+unwrap (const PltSetup *setup)
+{
+  const PltMtrnn *network = setup->network;
+  const size_t n_channels = network->coding.n_channels, stride = network->model.delay * n_channels;
+  g_autofree double *mean = g_new0 (double, n_channels);
+
+  for (size_t state = 0; state < network->shape.n_sequences; state++)
+    plt_blend (mean, network->first_rows + state * stride, 1 / (double) (state + 1), n_channels);
+  for (size_t s = 0; s < setup->targets->n_sequences; s++)
+    {
+      const size_t state = g_array_index (setup->states, size_t, s);
+
+      plt_rotations_unwrap (network->rotations, network->n_rotations,
+                            state != PLT_RECOGNISED ? network->first_rows + state * stride : mean,
+                            setup->targets, s);
+    }
+}
+
 static void
 clean (const Fitting *fitting, PltSequences *sequences, size_t delay)
 {
@@ -131,6 +155,14 @@ clean (const Fitting *fitting, PltSequences *sequences, size_t delay)
                          coding->maxima);
 }
 
+bool
+plt_setup_is_out_of_range (const PltCoding *coding, size_t channel, double value)
+{
+  const double margin = RANGE_MARGIN * (coding->maxima[channel] - coding->minima[channel]);
+
+  return value < coding->minima[channel] - margin || value > coding->maxima[channel] + margin;
+}
+
 /* Other units, such as radians for degrees, are the usual cause. One notice is enough. */
 static void
 check_ranges (const Fitting *fitting, const PltSequences *sequences)
@@ -142,9 +174,8 @@ check_ranges (const Fitting *fitting, const PltSequences *sequences)
   plt_sequences_find_ranges (sequences, NULL, minima, maxima);
   for (size_t c = 0; c < fitting->n_channels; c++)
     {
-      const double margin = RANGE_MARGIN * (coding->maxima[c] - coding->minima[c]);
-
-      if (!(minima[c] < coding->minima[c] - margin || maxima[c] > coding->maxima[c] + margin))
+      if (!plt_setup_is_out_of_range (coding, c, minima[c])
+          && !plt_setup_is_out_of_range (coding, c, maxima[c]))
         continue;
       plt_reading_notice (
           fitting->reading,
@@ -177,23 +208,50 @@ load_frames (PltSetup *setup, const char *path, const PltReading *reading, GErro
       name, given, known);
 }
 
-/* A network that learned resampled steps would take data of another rate for faster or slower. */
+/* As PltBeforeResampling's function, with the network. The columns are still in the file's order.
+ */
+static void
+unwrap_early (PltSequences *sequences, void *data)
+{
+  const PltMtrnn *network = data;
+
+  for (size_t r = 0; r < network->n_rotations; r++)
+    {
+      PltRotation rotation = network->rotations[r];
+      bool is_there = true;
+
+      for (size_t i = 0; i < plt_rotation_size (&rotation); i++)
+        {
+          const ptrdiff_t column = plt_matrix_find_column (
+              sequences->steps, network->coding.names[rotation.channels[i]]);
+
+          rotation.channels[i] = (size_t) column;
+          is_there &= column >= 0;
+        }
+      for (size_t s = 0; s < sequences->n_sequences && is_there; s++)
+        plt_rotations_unwrap (&rotation, 1, NULL, sequences, s);
+    }
+}
+
+/* A network that learned resampled steps would take data of another rate for faster or slower.
+ * Sets @differs if the data should be resampled alike, and fails if that would be a guess. */
 static bool
-check_rate (const PltSetup *setup, const PltReading *reading, GError **error)
+check_rate (const PltSetup *setup, bool has_frames, bool *differs, GError **error)
 {
   const PltSequences *data = setup->targets;
   const double interval = setup->network->interval;
 
-  if (!(interval > 0) || data->times == NULL
-      || PLT_OPTIONS (PltSequenceOptions, reading->params).interval > 0)
-    return true;
+  *differs = data->timing_warning != NULL && !has_frames;
   for (size_t s = 0; s < data->n_sequences; s++)
     {
       const double *times = &g_array_index (data->times, double, data->starts[s]);
       const size_t last = plt_sequences_length (data, s) - 1;
       const double step = (times[last] - times[0]) / (double) last;
 
-      if (fabs (step / interval - 1) > RATE_TOLERANCE)
+      if (!(fabs (step / interval - 1) > RATE_TOLERANCE))
+        continue;
+      *differs = true;
+      if (has_frames || step > MAX_RATE_RATIO * interval || interval > MAX_RATE_RATIO * step)
         return plt_refuse_input (
             error,
             _ ("“%s” has steps of %s, but the network was trained on steps of %s. Use "
@@ -202,6 +260,38 @@ check_rate (const PltSetup *setup, const PltReading *reading, GError **error)
             plt_format_exact (interval).text, plt_format_exact (interval).text);
     }
   return true;
+}
+
+/* The data is read again if it turns out to need the network's --resample. */
+static bool
+load_at_rate (PltSetup *setup, const PltStepRequest *request, const PltReading *reading,
+              GError **error)
+{
+  const uint32_t n_notices = reading->notices->len;
+  const double interval = setup->network->interval;
+  bool differs = false;
+
+  setup->targets = plt_sequences_load_by_rules (request, reading, error);
+  if (setup->targets == NULL || !(interval > 0) || setup->targets->times == NULL
+      || PLT_OPTIONS (PltSequenceOptions, reading->params).interval > 0)
+    return setup->targets != NULL;
+  if (!check_rate (setup, request->has_frames, &differs, error))
+    return false;
+  if (!differs)
+    return true;
+
+  g_autoptr (PltParams) params = plt_params_copy (reading->params);
+  PltReading again = *reading;
+
+  again.params = params;
+  again.columns = NULL;
+  g_clear_pointer (&setup->targets, plt_sequences_free);
+  g_ptr_array_set_size (reading->notices, (int32_t) n_notices);
+  plt_reading_notice (reading, _ ("The data is brought to the network’s steps of %s."),
+                      plt_format_exact (interval).text);
+  if (plt_params_set (params, "resample", plt_format_exact (interval).text, error))
+    setup->targets = plt_sequences_load_by_rules (request, &again, error);
+  return setup->targets != NULL;
 }
 
 bool
@@ -218,10 +308,11 @@ plt_setup_read_data (PltSetup *setup, const PltGenerateOptions *options, const P
   const PltMtrnn *network = setup->network;
   PltStepRequest request = { .paths = (const char *[]){ options->data_path, NULL },
                              .channels = (const char *const *) network->coding.names,
-                             .min_steps = network->model.delay + 1,
+                             .before_resampling = { unwrap_early, setup->network },
                              .has_frames = options->frames_path != NULL,
                              .rules = PLT_OPTIONS (PltRowRuleOptions, reading->params) };
 
+  request.min_steps = request.rules.conditions != NULL ? network->model.delay + 1 : 1;
   request.rules.inherited = network->derivations;
   if (network->conditions != NULL && request.rules.conditions == NULL)
     {
@@ -232,8 +323,7 @@ plt_setup_read_data (PltSetup *setup, const PltGenerateOptions *options, const P
                              "alike, give that with ⟦--where⟧."),
                           conditions);
     }
-  setup->targets = plt_sequences_load_by_rules (&request, reading, error);
-  return setup->targets != NULL && check_rate (setup, reading, error);
+  return load_at_rate (setup, &request, reading, error);
 }
 
 bool
@@ -251,6 +341,7 @@ plt_setup_prepare_data (PltSetup *setup, const PltGenerateOptions *options,
   if (setup->targets == NULL)
     return false;
   setup->targets->cut = g_steal_pointer (&given->cut);
+  unwrap (setup);
   clean (&fitting, setup->targets, setup->network->model.delay);
   check_ranges (&fitting, setup->targets);
   return frames_path == NULL || load_frames (setup, frames_path, reading, error);

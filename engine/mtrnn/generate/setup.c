@@ -52,6 +52,20 @@ own_state (const PltSetup *setup, size_t sequence)
   return state_named (setup->network, plt_sequences_name (setup->targets, sequence));
 }
 
+/* For sequence @s, which has no step to predict and so none to be recognised by. */
+static bool
+choose_state_of_pose (const PltSetup *setup, size_t s, size_t *state, GError **error)
+{
+  *state = 0;
+  if (setup->network->shape.n_sequences == 1 || setup->network->shape.n_slow == 0)
+    return true;
+  g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
+               _ ("“%s” has too few steps to be recognised. To start from it, name a trained "
+                  "sequence with ⟦--state⟧, such as “%s”."),
+               plt_sequences_name (setup->targets, s), setup->network->sequence_names[0]);
+  return false;
+}
+
 static bool
 give_data_states (PltSetup *setup, const PltGenerateOptions *options, GError **error)
 {
@@ -64,8 +78,63 @@ give_data_states (PltSetup *setup, const PltGenerateOptions *options, GError **e
     {
       if (!is_named && !options->recognises)
         state = own_state (setup, s);
+      if (state == PLT_RECOGNISED
+          && plt_sequences_length (setup->targets, s) <= setup->network->model.delay
+          && !choose_state_of_pose (setup, s, &state, error))
+        return false;
       g_array_append_val (setup->states, state);
     }
+  return true;
+}
+
+/* Whether sequence @s of the data starts as the one that @state was trained on, and is as long. */
+static bool
+is_trained_sequence (const PltSetup *setup, size_t s, size_t state)
+{
+  const PltMtrnn *network = setup->network;
+  const double *trained =
+      network->first_rows + state * network->model.delay * network->coding.n_channels;
+
+  return plt_sequences_length (setup->targets, s) == network->lengths[state]
+         && memcmp (plt_sequences_step (setup->targets, s, 0), trained,
+                    setup->targets->steps->n_columns * sizeof (double))
+                == 0;
+}
+
+/* Recorders number each day's episodes alike, so a name alone proves nothing. */
+static void
+notice_borrowed_states (const PltSetup *setup, const PltReading *reading)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+
+  for (size_t s = 0; s < setup->states->len; s++)
+    {
+      const size_t state = g_array_index (setup->states, size_t, s);
+
+      if (state != PLT_RECOGNISED && state == own_state (setup, s)
+          && !is_trained_sequence (setup, s, state))
+        g_ptr_array_add (names, setup->network->sequence_names[state]);
+    }
+  if (names->len == 0)
+    return;
+
+  g_autofree char *list = plt_list_names (names);
+  plt_reading_notice (reading,
+                      _ ("These sequences reuse the trained states of their names, but are not the "
+                         "recordings that were trained on: %s. To find their own states, use "
+                         "⟦--recognise⟧."),
+                      list);
+}
+
+static bool
+prepare_own_data (PltSetup *setup, const PltGenerateOptions *options, const PltReading *reading,
+                  GError **error)
+{
+  if (!give_data_states (setup, options, error)
+      || !plt_setup_prepare_data (setup, options, reading, error))
+    return false;
+  if (options->state == NULL && !plt_setup_is_imported (setup) && setup->network->shape.n_slow > 0)
+    notice_borrowed_states (setup, reading);
   return true;
 }
 
@@ -166,12 +235,13 @@ plt_setup_prepare (PltSetup *setup, const PltReading *reading, GError **error)
   const PltGenerateOptions options = PLT_OPTIONS (PltGenerateOptions, reading->params);
 
   note_names (setup->network);
+  if (options.after_end >= 0)
+    setup->network->after_end = (PltAfterEnd) options.after_end;
   if (!choose_blend (setup, &options, error))
     return false;
 
   const bool has_states = setup->has_own_data
-                              ? plt_setup_prepare_data (setup, &options, reading, error)
-                                    && give_data_states (setup, &options, error)
+                              ? prepare_own_data (setup, &options, reading, error)
                               : choose_trained_states (setup, &options, reading->source, error);
   return has_states && choose_feedback (setup, &options, error);
 }

@@ -33,6 +33,17 @@ bool plt_setup_check (const PltSetup *setup, const PltReading *reading, GError *
 void plt_setup_free (PltSetup *setup);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltSetup, plt_setup_free)
 
+/* Moves @values towards @others by @share. */
+static inline void
+plt_blend (double *values, const double *others, double share, size_t n)
+{
+  for (size_t i = 0; i < n; i++)
+    values[i] = (1 - share) * values[i] + share * others[i];
+}
+
+/* Whether @value asks for more than the channel's output can give. */
+bool plt_setup_is_out_of_range (const PltCoding *coding, size_t channel, double value);
+
 /* Whether no channel takes anything from the targets but its first steps. */
 bool plt_setup_is_closed (const PltSetup *setup);
 
@@ -50,7 +61,7 @@ bool plt_setup_read_network (PltSetup *setup, const PltReading *reading, GError 
 bool plt_setup_read_data (PltSetup *setup, const PltGenerateOptions *options,
                           const PltReading *reading, GError **error);
 
-/* Gives the targets the network's channels, in its order, makes their glitches missing, and loads
- * their frames at the autoencoder's size. */
+/* Gives the targets the network's channels, in its order, unwraps their angles, makes their
+ * glitches missing, and loads their frames at the autoencoder's size. The states must be chosen. */
 bool plt_setup_prepare_data (PltSetup *setup, const PltGenerateOptions *options,
                              const PltReading *reading, GError **error);

@@ -6,8 +6,10 @@ plt_report_channel_scores (PltJob *job, const PltSequences *targets, const PltSe
 {
   const size_t n_channels = targets->steps->n_columns;
   g_autofree PltScore *scores = g_new0 (PltScore, n_channels);
-  PltMatrix *table = plt_matrix_new (PLT_N_CHANNEL_COLUMNS,
-                                     (const char *const[]){ "error", "range", NULL }, "channel");
+  g_autofree double *worst = g_new0 (double, n_channels);
+  PltMatrix *table = plt_matrix_new (
+      PLT_N_CHANNEL_COLUMNS, (const char *const[]){ "error", "range", "rmse", "max_error", NULL },
+      "channel");
 
   for (size_t s = 0; s < outputs->n_sequences; s++)
     {
@@ -17,8 +19,13 @@ plt_report_channel_scores (PltJob *job, const PltSequences *targets, const PltSe
         continue;
       for (size_t t = first; t < end; t++)
         for (size_t c = 0; c < n_channels; c++)
-          plt_score_add_row (scores + c, plt_sequences_step (targets, s, t) + c,
-                             plt_sequences_step (outputs, s, t) + c, ranges + c, 1);
+          {
+            const double *target = plt_sequences_step (targets, s, t) + c;
+            const double *output = plt_sequences_step (outputs, s, t) + c;
+
+            plt_score_add_row (scores + c, target, output, ranges + c, 1);
+            worst[c] = fmax (worst[c], fabs (*output - *target));
+          }
     }
   for (size_t c = 0; c < n_channels; c++)
     {
@@ -26,6 +33,9 @@ plt_report_channel_scores (PltJob *job, const PltSequences *targets, const PltSe
 
       row[PLT_CHANNEL_ERROR] = plt_score_percent (scores[c]);
       row[PLT_CHANNEL_RANGE] = ranges[c];
+      row[PLT_CHANNEL_RMSE] = row[PLT_CHANNEL_ERROR] / 100 * ranges[c];
+      row[PLT_CHANNEL_MAX_ERROR] =
+          isfinite (row[PLT_CHANNEL_RMSE]) ? worst[c] : row[PLT_CHANNEL_RMSE];
     }
   plt_job_add_rows (job, PLT_CHANNEL_SCORES, table, PLT_ROWS_REPLACE);
 }

@@ -11,6 +11,8 @@ typedef enum
 {
   PLT_CHANNEL_ERROR, /* The RMSE in % of the range; NaN for a constant channel. */
   PLT_CHANNEL_RANGE,
+  PLT_CHANNEL_RMSE, /* These two are in the data's units. */
+  PLT_CHANNEL_MAX_ERROR,
   PLT_N_CHANNEL_COLUMNS
 } PltChannelColumn;
 

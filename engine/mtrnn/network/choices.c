@@ -54,3 +54,9 @@ const PltChoice plt_init_mode_choices[] = {
   { "activity", N_ ("Activities") },
   { NULL },
 };
+
+const PltChoice plt_after_end_choices[] = {
+  { "run", N_ ("Run on") },
+  { "hold", N_ ("Hold the last pose") },
+  { NULL },
+};

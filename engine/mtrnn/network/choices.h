@@ -11,3 +11,4 @@ extern const PltChoice plt_schedule_choices[];
 extern const PltChoice plt_output_choices[];
 extern const PltChoice plt_mtrnn_loss_choices[];
 extern const PltChoice plt_init_mode_choices[];
+extern const PltChoice plt_after_end_choices[];

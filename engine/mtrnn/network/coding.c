@@ -88,6 +88,30 @@ plt_coding_decode (const PltCoding *coding, const double *activities, size_t n_r
     }
 }
 
+PltScaling
+plt_coding_scaling (const PltCoding *coding)
+{
+  const size_t n = coding->n_channels;
+  const PltScaling scaling = { (coding->low + coding->high) / 2, g_new (double, n),
+                               g_new (double, n), plt_coding_ranges (coding) };
+
+  for (size_t c = 0; c < n; c++)
+    {
+      scaling.middles[c] = (coding->minima[c] + coding->maxima[c]) / 2;
+      scaling.spans[c] /= coding->high - coding->low;
+      scaling.gains[c] = scaling.spans[c] > 0 ? 1 / scaling.spans[c] : 0;
+    }
+  return scaling;
+}
+
+void
+plt_scaling_clear (PltScaling *scaling)
+{
+  g_free (scaling->middles);
+  g_free (scaling->gains);
+  g_free (scaling->spans);
+}
+
 double *
 plt_coding_spread (const PltCoding *coding, const double *by_channel)
 {

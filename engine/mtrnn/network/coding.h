@@ -36,5 +36,18 @@ void plt_coding_encode (const PltCoding *coding, const double *values, size_t n_
 void plt_coding_decode (const PltCoding *coding, const double *activities, size_t n_rows,
                         double *values);
 
+/* The scaling as a line through the middle of each channel's range, which suits float32:
+ * scaled = scaled_middle + (value - middle) gain, and value = middle + (scaled - scaled_middle)
+ * span. A constant channel's gain and span are 0. */
+typedef struct
+{
+  double scaled_middle;
+  double *middles, *gains, *spans;
+} PltScaling;
+
+PltScaling plt_coding_scaling (const PltCoding *coding);
+void plt_scaling_clear (PltScaling *scaling);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PltScaling, plt_scaling_clear)
+
 /* Returns: (transfer full): for each unit, its channel's entry in @by_channel. */
 double *plt_coding_spread (const PltCoding *coding, const double *by_channel);

@@ -1,6 +1,7 @@
 #include "mtrnn/network/metadata.h"
 
 #include "base/format.h"
+#include "io/bytes/json.h"
 #include "io/bytes/reading.h"
 
 #include <glib/gi18n.h>
@@ -12,6 +13,17 @@ void
 plt_metadata_set_number (PltSafetensors *file, const char *key, double value)
 {
   plt_safetensors_set_text (file, key, plt_format_exact (value).text);
+}
+
+char *
+plt_metadata_list_names (GStrv names)
+{
+  g_autoptr (JsonArray) array = json_array_new ();
+  g_autoptr (JsonNode) node = json_node_init_array (json_node_alloc (), array);
+
+  for (; *names != NULL; names++)
+    json_array_add_string_element (array, *names);
+  return json_to_string (node, false);
 }
 
 void

@@ -7,6 +7,9 @@
 
 void plt_metadata_set_number (PltSafetensors *file, const char *key, double value);
 
+/* Returns: (transfer full): @names as a JSON list, since metadata can only be text. */
+char *plt_metadata_list_names (GStrv names);
+
 /* Remembers the first entry that is absent or makes no sense, so that all can be read in a row. */
 typedef struct
 {

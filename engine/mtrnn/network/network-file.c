@@ -10,17 +10,11 @@
 #define FORMAT_PREFIX "plateau-mtrnn-"
 #define FORMAT FORMAT_PREFIX "1"
 
-/* Metadata can only be text, so a list of names is JSON inside a string. */
 static void
 set_names (PltSafetensors *file, const char *key, GStrv names)
 {
-  g_autoptr (JsonArray) array = json_array_new ();
-  g_autoptr (JsonNode) node = json_node_init_array (json_node_alloc (), array);
+  g_autofree char *text = plt_metadata_list_names (names);
 
-  for (; *names != NULL; names++)
-    json_array_add_string_element (array, *names);
-
-  g_autofree char *text = json_to_string (node, false);
   plt_safetensors_set_text (file, key, text);
 }
 
@@ -46,10 +40,13 @@ set_metadata (PltSafetensors *file, const PltMtrnn *network)
   plt_metadata_set_number (file, "scaled_max", network->coding.high);
   set_names (file, "channels", network->coding.names);
   set_names (file, "sequences", network->sequence_names);
+  plt_safetensors_set_text (file, "after_end", plt_after_end_choices[network->after_end].key);
   if (network->derivations != NULL)
     plt_safetensors_set_text (file, "derive", network->derivations);
   if (network->conditions != NULL)
     plt_safetensors_set_text (file, "where", network->conditions);
+  if (network->largest_step > 0)
+    plt_metadata_set_number (file, "largest_step", network->largest_step);
   if (network->interval > 0)
     plt_metadata_set_number (file, "resample", network->interval);
 }
@@ -107,12 +104,27 @@ counts_as_numbers (const size_t *counts, size_t n)
   return numbers;
 }
 
+/* Returns: (transfer full): a row for each rotation, with its first channel and its period. */
+static double *
+rotations_as_numbers (const PltMtrnn *network)
+{
+  double *numbers = g_new (double, 2 * network->n_rotations);
+
+  for (size_t r = 0; r < network->n_rotations; r++)
+    {
+      numbers[2 * r] = (double) network->rotations[r].channels[0];
+      numbers[2 * r + 1] = network->rotations[r].period;
+    }
+  return numbers;
+}
+
 GBytes *
 plt_mtrnn_to_bytes (const PltMtrnn *network)
 {
   g_autoptr (PltSafetensors) file = plt_safetensors_new ();
   g_autofree double *lengths = counts_as_numbers (network->lengths, network->shape.n_sequences);
   g_autofree double *groups = counts_as_numbers (network->group_sizes, network->model.n_groups);
+  g_autofree double *rotations = rotations_as_numbers (network);
   const double *values[MAX_ARRAYS] = {
     [WEIGHTS] = network->parameters,
     [BIASES] = plt_mtrnn_row (network, plt_mtrnn_bias_row (network->shape)),
@@ -133,6 +145,9 @@ plt_mtrnn_to_bytes (const PltMtrnn *network)
                          arrays[i].is_learned && network->precision == PLT_FLOAT32 ? PLT_TENSOR_F32
                                                                                    : PLT_TENSOR_F64,
                          arrays[i].shape, values[i]);
+  if (network->n_rotations > 0)
+    plt_safetensors_add (file, "rotations", PLT_TENSOR_F64,
+                         PLT_TENSOR_SHAPE (network->n_rotations, 2), rotations);
   return plt_safetensors_to_bytes (file);
 }
 
@@ -189,6 +204,10 @@ get_design (PltMetadata *metadata, PltMtrnn *design)
   design->shape.n_slow = plt_metadata_count (metadata, "slow", 0);
   design->shape.n_sequences = g_strv_length (design->sequence_names);
   get_model (metadata, &design->model);
+  if (plt_safetensors_text (metadata->file, "after_end") != NULL)
+    design->after_end = plt_metadata_choice (metadata, "after_end", plt_after_end_choices);
+  if (plt_safetensors_text (metadata->file, "largest_step") != NULL)
+    design->largest_step = plt_metadata_number (metadata, "largest_step");
   coding->n_channels = g_strv_length (coding->names);
   coding->n_centres = plt_metadata_count (metadata, "units_per_channel", 1);
   coding->low = plt_metadata_number (metadata, "scaled_min");
@@ -219,6 +238,31 @@ copy_arrays (PltMetadata *metadata, const double *const values[MAX_ARRAYS], PltM
     }
   plt_metadata_demand (metadata, "groups",
                        network->model.output != PLT_OUTPUT_SOFTMAX || n_grouped == shape.n_io);
+}
+
+static void
+get_rotations (PltMetadata *metadata, PltMtrnn *network)
+{
+  const PltTensor *tensor = plt_safetensors_find (metadata->file, "rotations");
+  const size_t n = tensor != NULL ? tensor->n_values / 2 : 0;
+  const double *rows =
+      plt_safetensors_require (metadata->file, "rotations", PLT_TENSOR_SHAPE (n, 2), NULL);
+
+  plt_metadata_demand (metadata, "rotations", tensor == NULL || rows != NULL);
+  if (rows == NULL)
+    return;
+  network->n_rotations = n;
+  network->rotations = g_new (PltRotation, n);
+  for (size_t r = 0, end = 0; r < n; r++)
+    {
+      const size_t first = plt_metadata_as_count (metadata, "rotations", rows[2 * r], end);
+      const double period = rows[2 * r + 1];
+
+      network->rotations[r] = plt_rotation_at (first, period);
+      end = first + plt_rotation_size (&network->rotations[r]);
+      plt_metadata_demand (metadata, "rotations",
+                           isfinite (period) && period >= 0 && end <= network->coding.n_channels);
+    }
 }
 
 static void
@@ -271,6 +315,7 @@ get_network (PltMetadata *metadata, PltMtrnn design, GError **error)
   if (network == NULL)
     return NULL;
   copy_arrays (metadata, values, network);
+  get_rotations (metadata, network);
   check_values (metadata, network);
   return plt_metadata_check (metadata, error) ? g_steal_pointer (&network) : NULL;
 }

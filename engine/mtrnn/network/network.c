@@ -3,9 +3,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* Keeps the potential of an output at the end of its range finite. */
-#define MIN_ACTIVITY 1e-4
-
 static void *
 copy_or_zero (const void *items, size_t n_items, size_t item_bytes)
 {
@@ -44,6 +41,7 @@ plt_mtrnn_new (const PltMtrnn *design, GError **error)
   network->parameters = parameters;
   network->derivations = g_strdup (design->derivations);
   network->conditions = g_strdup (design->conditions);
+  network->rotations = copy_or_zero (design->rotations, design->n_rotations, sizeof (PltRotation));
   network->group_sizes =
       copy_or_zero (design->group_sizes, design->model.n_groups, sizeof (size_t));
   network->feedback = copy_or_zero (design->feedback, n_channels, sizeof (double));
@@ -64,10 +62,34 @@ plt_mtrnn_free (PltMtrnn *network)
   g_free (network->parameters);
   g_free (network->derivations);
   g_free (network->conditions);
+  g_free (network->rotations);
   g_strfreev (network->sequence_names);
   g_free (network->lengths);
   g_free (network->first_rows);
   g_free (network);
+}
+
+/* Part of a softmax group is no distribution, so the rest of it is missing too. */
+static void
+spread_gaps (const PltMtrnn *network, double *units)
+{
+  for (size_t g = 0; g < network->model.n_groups; units += network->group_sizes[g++])
+    {
+      bool has_gap = false;
+
+      for (size_t i = 0; i < network->group_sizes[g]; i++)
+        has_gap |= isnan (units[i]);
+      for (size_t i = 0; i < network->group_sizes[g] && has_gap; i++)
+        units[i] = NAN;
+    }
+}
+
+void
+plt_mtrnn_encode (const PltMtrnn *network, const double *rows, size_t n_rows, double *activities)
+{
+  plt_coding_encode (&network->coding, rows, n_rows, activities);
+  for (size_t row = 0; row < n_rows; row++)
+    spread_gaps (network, activities + row * network->shape.n_io);
 }
 
 /* A softmax ignores what its units share, so their potentials are given a mean of 0. */
@@ -78,16 +100,15 @@ invert_softmax (double *units, size_t n)
 
   for (size_t i = 0; i < n; i++)
     {
-      units[i] = log (fmax (units[i], 0) + MIN_ACTIVITY);
+      units[i] = log (fmax (units[i], 0) + PLT_MIN_ACTIVITY);
       sum += units[i];
     }
   for (size_t i = 0; i < n; i++)
     units[i] -= sum / (double) n;
 }
 
-/* Replaces the activities of the input/output @units with potentials that would give them. */
-static void
-invert_outputs (const PltMtrnn *network, double *units)
+void
+plt_mtrnn_invert_outputs (const PltMtrnn *network, double *units)
 {
   if (network->model.output == PLT_OUTPUT_SOFTMAX)
     {
@@ -102,7 +123,8 @@ invert_outputs (const PltMtrnn *network, double *units)
     {
       const double centred = is_tanh ? units[i] : 2 * units[i] - 1;
 
-      units[i] = (is_tanh ? 1 : 2) * atanh (CLAMP (centred, MIN_ACTIVITY - 1, 1 - MIN_ACTIVITY));
+      units[i] =
+          (is_tanh ? 1 : 2) * atanh (CLAMP (centred, PLT_MIN_ACTIVITY - 1, 1 - PLT_MIN_ACTIVITY));
     }
 }
 
@@ -119,7 +141,7 @@ adopt_sequence (PltMtrnn *network, const PltSequences *sequences, size_t s)
   if (network->model.init_mode == PLT_INIT_POTENTIAL)
     {
       plt_coding_encode (&network->coding, rows, 1, plt_mtrnn_state (network, s));
-      invert_outputs (network, plt_mtrnn_state (network, s));
+      plt_mtrnn_invert_outputs (network, plt_mtrnn_state (network, s));
     }
 }
 

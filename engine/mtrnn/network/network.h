@@ -4,10 +4,21 @@
 
 #include "io/sequences/sequences.h"
 #include "mtrnn/network/coding.h"
+#include "prepare/rotations.h"
 #include "shared/mtrnn/ops.h"
 
 /* The name of a training run's network, among its files and its results. */
 #define PLT_NETWORK_FILE "network.safetensors"
+
+/* Keeps the potential of an output at the end of its range finite. */
+#define PLT_MIN_ACTIVITY 1e-4
+
+/* What a state does after the last step of its sequence. */
+typedef enum
+{
+  PLT_AFTER_END_RUN,
+  PLT_AFTER_END_HOLD, /* It stops changing, and so does the output. */
+} PltAfterEnd;
 
 typedef struct
 {
@@ -21,7 +32,11 @@ typedef struct
 
   /* The --derive and --where of its training, a line for each; or NULL. */
   char *derivations, *conditions;
-  double interval; /* The --resample of its training, if that is above 0. */
+  double interval;        /* The --resample of its training, if that is above 0. */
+  PltRotation *rotations; /* Its --angles. A quaternion's channels follow each other. */
+  size_t n_rotations;
+  PltAfterEnd after_end;
+  double largest_step; /* Of its training, as in speed.h; 0 if that is not known. */
 
   /* For each initial state, the sequence that it starts. */
   GStrv sequence_names;
@@ -57,6 +72,13 @@ plt_mtrnn_n_parameters (const PltMtrnn *network)
 {
   return plt_mtrnn_n_parameter_rows (network->shape) * plt_mtrnn_n_units (network->shape);
 }
+
+/* As plt_coding_encode(), and a softmax group with a missing value is missing whole. */
+void plt_mtrnn_encode (const PltMtrnn *network, const double *rows, size_t n_rows,
+                       double *activities);
+
+/* Replaces the activities of the input/output @units with potentials that would give them. */
+void plt_mtrnn_invert_outputs (const PltMtrnn *network, double *units);
 
 bool plt_mtrnn_is_finite (const PltMtrnn *network);
 

@@ -61,32 +61,13 @@ new_activities (const PltMtrnn *network, const PltSequences *sequences, GError *
                             error);
 }
 
-/* Part of a softmax group is no distribution, so the rest of it is missing too. */
-static void
-spread_gaps (const PltMtrnn *network, double *units)
-{
-  for (size_t g = 0; g < network->model.n_groups; units += network->group_sizes[g++])
-    {
-      bool has_gap = false;
-
-      for (size_t i = 0; i < network->group_sizes[g]; i++)
-        has_gap |= isnan (units[i]);
-      for (size_t i = 0; i < network->group_sizes[g] && has_gap; i++)
-        units[i] = NAN;
-    }
-}
-
 static double *
 encode (const PltMtrnn *network, const PltSequences *sequences, GError **error)
 {
   double *activities = new_activities (network, sequences, error);
 
-  if (activities == NULL)
-    return NULL;
-  plt_coding_encode (&network->coding, sequences->steps->values, sequences->steps->n_rows,
-                     activities);
-  for (size_t row = 0; row < sequences->steps->n_rows; row++)
-    spread_gaps (network, activities + row * network->shape.n_io);
+  if (activities != NULL)
+    plt_mtrnn_encode (network, sequences->steps->values, sequences->steps->n_rows, activities);
   return activities;
 }
 

@@ -179,7 +179,11 @@ restore (PltTrainer *trainer, const PltSafetensors *file, GError **error)
                              counts[BEST_LOSS], counts[FIRST_LOSS],
                              (int64_t) counts[SOUND_ITERATION] };
   trainer->kept = plt_mtrnn_from_bytes (best, error);
-  return trainer->kept != NULL && adopt_scale (trainer, error)
+  if (trainer->kept == NULL)
+    return false;
+  trainer->kept->after_end = trainer->current->after_end;
+  trainer->kept->largest_step = trainer->current->largest_step;
+  return adopt_scale (trainer, error)
          && open_session (
              trainer, (PltTrainingCounts){ (int64_t) counts[ITERATION], counts[LOSS_GAIN] }, error)
          && restore_optimizer (trainer, file, error);

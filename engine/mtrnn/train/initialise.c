@@ -301,6 +301,11 @@ plt_mtrnn_design (const PltMtrnnOptions *options, const PltSequences *trained, G
                       .interval = options->interval };
 
   design.model.n_groups = groups->len;
+  if (options->rotations != NULL)
+    {
+      design.rotations = (PltRotation *) options->rotations->data;
+      design.n_rotations = options->rotations->len;
+    }
 
   PltMtrnn *network = feedback != NULL ? plt_mtrnn_new_for (&design, trained, error) : NULL;
   if (network == NULL)

@@ -4,6 +4,7 @@
 #include "io/bytes/reading.h"
 #include "io/formats/load.h"
 #include "mtrnn/network/aquila.h"
+#include "mtrnn/train/angles.h"
 #include "mtrnn/train/initialise.h"
 #include "mtrnn/train/optimizer-choice.h"
 #include "mtrnn/train/params.h"
@@ -16,6 +17,7 @@ typedef struct
 {
   PltSequences *sequences;
   bool *is_held_out;
+  PltAngles angles;
   PltFrames *frames; /* Or NULL. */
 } Data;
 
@@ -26,6 +28,7 @@ free_data (void *pointer)
 
   g_clear_pointer (&data->sequences, plt_sequences_free);
   g_clear_pointer (&data->frames, plt_frames_free);
+  plt_angles_clear (&data->angles);
   g_free (data->is_held_out);
   g_free (data);
 }
@@ -35,12 +38,15 @@ static void *
 read_files (const PltReading *reading, GError **error)
 {
   const PltMtrnnOptions options = plt_mtrnn_options (reading->params);
+  g_autoptr (Data) data = g_new0 (Data, 1);
   const PltStepRequest request = { .paths = reading->paths,
                                    .min_steps = options.model.delay + 1,
                                    .has_frames = options.camera.frames_path != NULL,
-                                   .rules = options.rules };
-  g_autoptr (Data) data = g_new0 (Data, 1);
+                                   .rules = options.rules,
+                                   .before_resampling = { plt_angles_unwrap_early,
+                                                          &data->angles } };
 
+  data->angles.names = options.angles;
   data->sequences = plt_sequences_load_by_rules (&request, reading, error);
   return data->sequences != NULL ? g_steal_pointer (&data) : NULL;
 }
@@ -66,7 +72,8 @@ prepare (void *pointer, const PltReading *reading, GError **error)
   if (!plt_mtrnn_check_probabilities (&options, data->sequences, error))
     return false;
   data->is_held_out = plt_mtrnn_choose_held_out (&options, data->sequences, error);
-  if (data->is_held_out == NULL)
+  if (data->is_held_out == NULL
+      || !plt_angles_unwrap (&data->angles, data->sequences, data->is_held_out, reading, error))
     return false;
   plt_mtrnn_clean (data->sequences, data->is_held_out, &options, reading);
   return load_frames (data, &options.camera, reading, error);
@@ -157,7 +164,8 @@ run (PltJob *job, const void *pointer, GError **error)
     return false;
   plt_mtrnn_record_choices (job);
 
-  const PltMtrnnOptions options = plt_mtrnn_options (plt_job_params (job));
+  PltMtrnnOptions options = plt_mtrnn_options (plt_job_params (job));
+  options.rotations = data->angles.rotations;
   if (data->frames == NULL)
     return plt_mtrnn_train (job, &options, data->sequences, data->is_held_out, NULL, error);
   return plt_camera_learn (&camera, job, &options, data->sequences, data->is_held_out, error)
@@ -198,6 +206,9 @@ static const PltMetric metrics[] = {
     .label = N_ ("Held-out reconstruction error"),
     .unit = "%",
     .better = PLT_BETTER_LOWER },
+  { .key = "largest_step",
+    .label = N_ ("Largest step, over the data’s"),
+    .better = PLT_BETTER_LOWER },
   { .key = "frame_error",
     .label = N_ ("Frame error"),
     .unit = "%",
@@ -230,17 +241,13 @@ static const PltExample examples[] = {
   { NULL },
 };
 
-static const char *const result_files[] = { "loss.csv",
-                                            "closed_loop.csv",
-                                            "forecast.csv",
-                                            "sequences.csv",
-                                            "frame_loss.csv",
-                                            "frames.csv",
-                                            "predicted_frames.npy",
-                                            "autoencoder.safetensors",
-                                            "aquila-network.txt",
-                                            "network.safetensors",
-                                            NULL };
+static const char *const result_files[] = {
+  "loss.csv",           "closed_loop.csv",      "forecast.csv",
+  "sequences.csv",      "channels.csv",         "states.csv",
+  "network.h",          "network.onnx",         "frame_loss.csv",
+  "frames.csv",         "predicted_frames.npy", "autoencoder.safetensors",
+  "aquila-network.txt", "network.safetensors",  NULL
+};
 
 static bool
 recognises (const char *path)

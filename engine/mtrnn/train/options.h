@@ -4,6 +4,7 @@
 
 #include "job/job.h"
 #include "mtrnn/camera/autoencoder.h"
+#include "mtrnn/network/network.h"
 #include "prepare/row-rules.h"
 #include "shared/mtrnn/ops.h"
 
@@ -47,7 +48,10 @@ typedef struct
   PltMtrnnPreset preset;
   uint64_t seed;
   PltRowRuleOptions rules;
-  double interval; /* As in PltSequenceOptions. */
+  double interval;         /* As in PltSequenceOptions. */
+  const char *angles;      /* "yaw,q*" */
+  const GArray *rotations; /* What those turned out to be, as PltRotation; NULL until then. */
+  int32_t asked_after_end; /* A PltAfterEnd, or -1 if it follows from the data. */
 
   size_t n_fast, n_slow;
   double tau_io, tau_fast, tau_slow;

@@ -1,10 +1,13 @@
 /* What a training run says of its network, and the files that it leaves. */
 #include "io/bytes/csv-writer.h"
 #include "io/bytes/save.h"
+#include "mtrnn/live/export.h"
 #include "mtrnn/network/activity.h"
 #include "mtrnn/network/aquila.h"
 #include "mtrnn/network/channel-scores.h"
 #include "mtrnn/network/movement.h"
+#include "mtrnn/network/speed.h"
+#include "mtrnn/train/advice.h"
 #include "mtrnn/train/forecast.h"
 #include "mtrnn/train/trainer.h"
 #include "mtrnn/train/verdict.h"
@@ -128,6 +131,7 @@ set_metrics (const PltTrainer *trainer, const PltFindings *findings)
   plt_job_set_metric (job, "baseline_error", plt_score_percent (findings->baseline.total));
   plt_job_set_metric (job, "reconstruction_error",
                       plt_score_percent (findings->reconstruction.total));
+  plt_job_set_metric (job, "largest_step", findings->step_ratio);
   plt_job_set_metric (job, "validation_loss", is_validated ? trainer->progress.best_loss : NAN);
   plt_job_set_metric (job, "best_iteration",
                       is_validated ? (double) trainer->progress.best_iteration : NAN);
@@ -151,6 +155,26 @@ close_loop (const PltTrainer *trainer, bool is_last, GError **error)
   return outputs;
 }
 
+static bool
+conclude (const PltTrainer *trainer, const PltSequences *outputs, PltFindings findings,
+          GError **error)
+{
+  const double recall_error = plt_score_percent (findings.recall.total);
+  g_autofree char *missed = plt_movement_judge (trainer->all, outputs, trainer->is_held_out,
+                                                trainer->kept->model.delay, trainer->ranges);
+  g_autofree char *advice = NULL;
+
+  if (isfinite (recall_error) && plt_score_percent (findings.recall.worst) > PLT_MTRNN_POOR_ERROR
+      && (advice = plt_advise_on_recall (trainer, recall_error, error)) == NULL)
+    return false;
+  findings.missed_movement = missed;
+  findings.recall_advice = advice;
+  plt_mtrnn_give_verdict (trainer->job, &findings);
+  if (trainer->options.preset == PLT_PRESET_AQUILA)
+    plt_aquila_note_obstacle (trainer->job, trainer->kept);
+  return true;
+}
+
 bool
 plt_trainer_report (const PltTrainer *trainer, bool is_last, GError **error)
 {
@@ -170,21 +194,16 @@ plt_trainer_report (const PltTrainer *trainer, bool is_last, GError **error)
         trainer->held_out, trainer->trained->steps->values, trainer->ranges),
     .uneven_time = trainer->trained->timing_warning,
     .frame_error = frame_error,
+    .step_ratio = plt_speed_largest_step (outputs, trainer->is_held_out, &trainer->kept->coding)
+                  / trainer->kept->largest_step,
+    .holds = trainer->kept->after_end == PLT_AFTER_END_HOLD,
     .chose_by_held_out = plt_trainer_keeps_best (trainer),
   };
   g_autoptr (PltMatrix) scores = score_sequences (trainer, outputs, &predictions, &findings);
 
   set_metrics (trainer, &findings);
-  if (is_last)
-    {
-      g_autofree char *missed = plt_movement_judge (trainer->all, outputs, trainer->is_held_out,
-                                                    trainer->kept->model.delay, trainer->ranges);
-
-      findings.missed_movement = missed;
-      plt_mtrnn_give_verdict (job, &findings);
-      if (trainer->options.preset == PLT_PRESET_AQUILA)
-        plt_aquila_note_obstacle (job, trainer->kept);
-    }
+  if (is_last && !conclude (trainer, outputs, findings, error))
+    return false;
   if (is_last || outputs->steps->n_rows * outputs->steps->n_columns <= MAX_LIVE_VALUES)
     {
       plt_report_channel_scores (job, trainer->all, outputs, trainer->is_held_out,
@@ -193,8 +212,12 @@ plt_trainer_report (const PltTrainer *trainer, bool is_last, GError **error)
       plt_job_add_rows (job, PLT_MTRNN_CLOSED_LOOP, g_steal_pointer (&outputs->steps),
                         PLT_ROWS_REPLACE);
       if (predictions.forecasts != NULL)
-        plt_job_add_rows (job, PLT_MTRNN_FORECAST, g_steal_pointer (&predictions.forecasts->steps),
-                          PLT_ROWS_REPLACE);
+        {
+          plt_job_add_rows (job, PLT_MTRNN_FORECAST,
+                            g_steal_pointer (&predictions.forecasts->steps), PLT_ROWS_REPLACE);
+          plt_job_add_rows (job, PLT_MTRNN_BASELINE,
+                            g_steal_pointer (&predictions.baselines->steps), PLT_ROWS_REPLACE);
+        }
     }
   plt_job_set_file (job, PLT_NETWORK_FILE, plt_mtrnn_to_bytes (trainer->kept));
   return true;
@@ -234,6 +257,9 @@ plt_mtrnn_write_results (const PltRun *run, const char *folder, GError **error)
                                   error)
          && plt_csv_write_result (plt_run_matrix (run, PLT_MTRNN_FORECAST), folder, "forecast",
                                   error)
-         && plt_camera_write_results (run, folder, error) && plt_aquila_export (run, folder, error)
+         && plt_csv_write_result (plt_run_matrix (run, PLT_CHANNEL_SCORES), folder, "channels",
+                                  error)
+         && plt_live_export (run, folder, error) && plt_camera_write_results (run, folder, error)
+         && plt_aquila_export (run, folder, error)
          && plt_save_result (plt_run_file (run, PLT_NETWORK_FILE), folder, PLT_NETWORK_FILE, error);
 }

@@ -17,6 +17,9 @@
  * steps. */
 #define PLT_MTRNN_FORECAST "forecast"
 
+/* The same steps, with the replay of the nearest training sequence in place of the forecast. */
+#define PLT_MTRNN_BASELINE "baseline"
+
 /* A labelled row for each sequence. */
 #define PLT_MTRNN_SEQUENCES "sequences"
 

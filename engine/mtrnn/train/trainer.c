@@ -4,7 +4,9 @@
 #include "mtrnn/train/trainer.h"
 
 #include "base/format.h"
+#include "mtrnn/network/choices.h"
 #include "mtrnn/network/score.h"
+#include "mtrnn/network/speed.h"
 #include "mtrnn/train/footprint.h"
 #include "mtrnn/train/initialise.h"
 #include "mtrnn/train/optimizer-choice.h"
@@ -305,6 +307,24 @@ choose_device (PltTrainer *trainer, PltMtrnnShape shape, GError **error)
   return plt_trainer_fit_memory (trainer, shape, error);
 }
 
+/* A stored network with no choice on record is from before there was one, and runs on. */
+static PltAfterEnd
+choose_after_end (const PltTrainer *trainer)
+{
+  const PltRun *earlier = plt_job_earlier (trainer->job);
+
+  if (trainer->options.asked_after_end >= 0)
+    return (PltAfterEnd) trainer->options.asked_after_end;
+
+  const bool is_old = earlier != NULL && plt_run_file (earlier, PLT_NETWORK_FILE) != NULL;
+  const PltAfterEnd choice =
+      !is_old && plt_speed_ends_at_rest (trainer->trained, &trainer->current->coding)
+          ? PLT_AFTER_END_HOLD
+          : PLT_AFTER_END_RUN;
+  plt_job_choose (trainer->job, "after-end", plt_after_end_choices[choice].key);
+  return choice;
+}
+
 static bool
 prepare (PltTrainer *trainer, GError **error)
 {
@@ -322,6 +342,9 @@ prepare (PltTrainer *trainer, GError **error)
     return false;
   trainer->current->precision = plt_job_precision (trainer->job);
   trainer->ranges = plt_channel_ranges (trainer->trained);
+  trainer->current->after_end = choose_after_end (trainer);
+  trainer->current->largest_step =
+      plt_speed_largest_step (trainer->trained, NULL, &trainer->current->coding);
 
   g_autofree char *constants = plt_score_describe_constants (trainer->trained, trainer->ranges);
   if (constants != NULL)

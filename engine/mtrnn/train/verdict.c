@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "mtrnn/camera/predicted-frames.h"
+#include "mtrnn/network/speed.h"
 #include "mtrnn/train/results.h"
 
 #include <glib/gi18n.h>
@@ -30,8 +31,10 @@ percent (PltScore score)
  * whether they are a warning. */
 
 static bool
-judge_recall (const PltSummary *recall, GString *text)
+judge_recall (const PltFindings *findings, GString *text)
 {
+  const PltSummary *recall = &findings->recall;
+
   if (recall->worst_name == NULL)
     g_string_append (
         text, _ ("No channel changes in training, so there is nothing to judge the network by."));
@@ -41,10 +44,9 @@ judge_recall (const PltSummary *recall, GString *text)
   else if (plt_score_percent (recall->worst) > PLT_MTRNN_POOR_ERROR)
     g_string_append_printf (text,
                             _ ("In closed loop the network strays from “%s” by %s %% of the range, "
-                               "and by %s %% overall: try more iterations, units or feedback, or "
-                               "another learning rate."),
+                               "and by %s %% overall. %s"),
                             recall->worst_name, percent (recall->worst).text,
-                            percent (recall->total).text);
+                            percent (recall->total).text, findings->recall_advice);
   else
     g_string_append_printf (text,
                             _ ("In closed loop the network follows its training to %s %% of the "
@@ -52,6 +54,19 @@ judge_recall (const PltSummary *recall, GString *text)
                             percent (recall->total).text, recall->worst_name,
                             percent (recall->worst).text);
   return !(plt_score_percent (recall->worst) <= PLT_MTRNN_POOR_ERROR);
+}
+
+/* Returns: a sentence on why a network that recalls its training forecasts poorly. */
+static const char *
+advise_on_forecast (const PltFindings *findings)
+{
+  if (plt_score_percent (findings->forecast.total) <= PLT_MTRNN_POOR_ERROR)
+    return _ (" They are so like the training that replay serves as well.");
+  if (plt_score_percent (findings->reconstruction.total) > PLT_MTRNN_POOR_ERROR)
+    return _ (" No state of the network gives these sequences, so train it on more that are like "
+              "them.");
+  return _ (" It can produce these sequences, but does not tell them from their first steps: try a "
+            "longer ⟦--prefix⟧, or more recordings.");
 }
 
 static bool
@@ -76,10 +91,14 @@ judge_forecast (const PltFindings *findings, GString *text)
                "nearest training sequence; the worst is “%s”, at %s %%."),
       percent (forecast->total).text, percent (findings->baseline.total).text, forecast->worst_name,
       percent (forecast->worst).text);
+
+  const bool is_poor = !beats_baseline || error > PLT_MTRNN_POOR_FORECAST;
+  if (is_poor && plt_score_percent (findings->recall.worst) <= PLT_MTRNN_POOR_ERROR)
+    g_string_append (text, advise_on_forecast (findings));
   if (findings->chose_by_held_out)
     g_string_append (text,
                      _ (" These sequences also chose the network, which flatters the forecast."));
-  return !beats_baseline || error > PLT_MTRNN_POOR_FORECAST;
+  return is_poor;
 }
 
 static bool
@@ -115,7 +134,7 @@ void
 plt_mtrnn_give_verdict (PltJob *job, const PltFindings *findings)
 {
   g_autoptr (GString) text = g_string_new (NULL);
-  bool has_warnings = judge_recall (&findings->recall, text);
+  bool has_warnings = judge_recall (findings, text);
 
   has_warnings |= judge_forecast (findings, text);
   if (findings->missed_movement != NULL)
@@ -126,5 +145,9 @@ plt_mtrnn_give_verdict (PltJob *job, const PltFindings *findings)
   if (findings->uneven_time != NULL)
     g_string_append_printf (text, " %s", findings->uneven_time);
   has_warnings |= findings->uneven_time != NULL;
+  plt_speed_judge (findings->step_ratio, text);
+  if (!has_warnings)
+    g_string_append (text, findings->holds ? _ (" It holds its pose after a sequence’s last step.")
+                                           : _ (" It runs on after a sequence’s last step."));
   plt_job_set_verdict (job, has_warnings, "%s", text->str);
 }

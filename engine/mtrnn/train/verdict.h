@@ -22,6 +22,9 @@ typedef struct
   const char *unscored_channel; /* One that is constant in training but not outside it, or NULL. */
   const char *missed_movement;  /* The warning of plt_movement_judge(), or NULL. */
   const char *uneven_time;      /* The sequences' timing_warning. */
+  const char *recall_advice;    /* What to try, if a trained sequence is recalled poorly. */
+  double step_ratio;            /* The closed loop's largest step over the data's. */
+  bool holds;                   /* The network stops after a sequence's last step. */
   double frame_error;           /* NaN without frames. */
   bool chose_by_held_out;       /* The network is that of the best validation. */
 } PltFindings;

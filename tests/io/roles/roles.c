@@ -392,8 +392,8 @@ START_TEST (a_networks_channel_stays_one)
   g_autofree char *text = plt_test_make_table ("sequence=take|tik=step|x=wave", usual_shape);
   const char *const *paths = PLT_LIST (plt_test_write ("t.csv", text));
   g_auto (PltReading) reading = plt_test_reading (plt_kind_find ("generate"), paths, NULL);
-  g_autoptr (PltSequences) sequences =
-      plt_sequences_load_channels (paths, PLT_LIST ("tik", "x"), NULL, 2, &reading, NULL);
+  g_autoptr (PltSequences) sequences = plt_sequences_load_channels (
+      paths, PLT_LIST ("tik", "x"), NULL, 2, (PltBeforeResampling){ 0 }, &reading, NULL);
 
   ck_assert_uint_eq (sequences->steps->n_columns, 2);
 }

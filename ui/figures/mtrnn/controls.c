@@ -69,6 +69,7 @@ const PltControl plt_generate_controls[] = {
     .none = N_ ("No channel") },
   { .key = "blend", .type = PLT_CONTROL_FIELD },
   { .key = "steps", .type = PLT_CONTROL_FIELD },
+  { .key = "after-end", .type = PLT_CONTROL_FIELD },
   { .key = "recognise", .type = PLT_CONTROL_FIELD },
   { NULL },
 };

@@ -31,6 +31,7 @@ plt_recall_of (const PltRun *run)
                       .outputs = plt_run_matrix (run, PLT_MTRNN_CLOSED_LOOP),
                       .targets = plt_run_matrix (run, PLT_MTRNN_TARGETS),
                       .forecasts = plt_run_matrix (run, PLT_MTRNN_FORECAST),
+                      .baselines = plt_run_matrix (run, PLT_MTRNN_BASELINE),
                       .output_name = _ ("Closed loop"),
                       .is_training = true };
 }

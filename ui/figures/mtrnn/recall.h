@@ -16,7 +16,7 @@ typedef struct
   const PltMatrix *sequences; /* A labelled row for each. */
 
   /* Matrices of steps, with the same channels. A sequence may be shorter in the targets. */
-  const PltMatrix *outputs, *targets, *forecasts;
+  const PltMatrix *outputs, *targets, *forecasts, *baselines;
   const char *output_name; /* "Closed loop" */
   bool is_training;
 } PltRecall;

@@ -72,6 +72,7 @@ plt_shown_new (const PltRun *run, const size_t *items, size_t n_items)
   g_autoptr (GHashTable) targets = plt_stretches_new (recall.targets);
   g_autoptr (GHashTable) outputs = plt_stretches_new (recall.outputs);
   g_autoptr (GHashTable) forecasts = plt_stretches_new (recall.forecasts);
+  g_autoptr (GHashTable) baselines = plt_stretches_new (recall.baselines);
   PltShown *shown = g_new (PltShown, 1);
 
   *shown = (PltShown){ recall, plt_group_sequences (recall.sequences), n_items,
@@ -88,6 +89,8 @@ plt_shown_new (const PltRun *run, const size_t *items, size_t n_items)
         .output = plt_stretches_find (outputs, name),
         .forecast =
             after_prefix (plt_stretches_find (forecasts, name), plt_recall_prefix (&recall, item)),
+        .baseline =
+            after_prefix (plt_stretches_find (baselines, name), plt_recall_prefix (&recall, item)),
       };
     }
   colour_by_group (shown, items);
@@ -205,10 +208,15 @@ plt_shown_draw_alone (const PltShown *shown, size_t index, const PltProjection *
                                        .subject = sequence->name,
                                        .colour = PLT_COLOUR_NEUTRAL,
                                        .faint = true };
+  const PltLineSpec baseline = { .name = _ ("Replay baseline"),
+                                 .subject = sequence->name,
+                                 .colour = PLT_COLOUR_NEUTRAL,
+                                 .dashed = true };
 
   plt_stretch_draw (sequence->target, projection, target_line (sequence, 1), panel);
   if (sequence->forecast.n_steps > 0)
     plt_stretch_draw (sequence->output, projection, reconstruction, panel);
+  plt_stretch_draw (sequence->baseline, projection, baseline, panel);
   draw_output (sequence, projection, panel);
 }
 

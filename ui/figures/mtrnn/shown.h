@@ -17,7 +17,7 @@ typedef struct
   int32_t colour;
   bool is_held_out;
   PltStretch target, output;
-  PltStretch forecast; /* From the last step that the network read. */
+  PltStretch forecast, baseline; /* From the last step that the network read. */
 } PltShownSequence;
 
 typedef struct
@@ -48,6 +48,7 @@ void plt_shown_add_legend (const PltShown *shown, PltPanel *panel);
 /* Draws all the sequences in @panel. */
 void plt_shown_draw (const PltShown *shown, const PltProjection *projection, PltPanel *panel);
 
-/* Draws sequence @index in a panel of its own, which has room for a reconstruction too. */
+/* Draws sequence @index in a panel of its own, which has room for a reconstruction and a baseline
+ * too. */
 void plt_shown_draw_alone (const PltShown *shown, size_t index, const PltProjection *projection,
                            PltPanel *panel);

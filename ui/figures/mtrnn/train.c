@@ -3,6 +3,7 @@
 #include "figures/mtrnn/activity.h"
 #include "figures/mtrnn/arrange.h"
 #include "figures/mtrnn/channels.h"
+#include "figures/mtrnn/forecast.h"
 #include "figures/mtrnn/frames.h"
 #include "figures/mtrnn/over-time.h"
 #include "figures/mtrnn/paths.h"
@@ -201,6 +202,7 @@ static const PltFigureSpec figures[] = {
     .compared = true },
   PLT_FRAMES_FIGURE_SPEC,
   PLT_OVER_TIME_FIGURE_SPEC ("closed_loop", N_ ("Closed loop")),
+  { .key = "forecast", .label = N_ ("Forecasts"), .build = plt_forecast_figure },
   { .key = "activity", .label = N_ ("Activity"), .per_item = true, .build = plt_activity_figure },
   { .key = "components",
     .label = N_ ("Context"),
@@ -226,6 +228,7 @@ const PltPresenter plt_mtrnn_presenter = {
   .front_list = plt_network_front_list,
   .arrange = plt_network_arrange,
   .reports_seed = true,
-  .report_opening = (const char *const[]){ "loss", "paths", "frames", "closed_loop", NULL },
+  .report_opening =
+      (const char *const[]){ "loss", "paths", "frames", "closed_loop", "forecast", NULL },
   .count_steps = plt_sequence_list_count_steps,
 };
