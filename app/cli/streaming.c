@@ -128,6 +128,7 @@ plt_command_stream (const PltOptions *options)
     return plt_complain (error);
 
   g_autoptr (PltSetup) setup = load (options, &reading, &error);
-  g_autoptr (PltRowStream) stream = setup != NULL ? plt_row_stream_new (setup, &reading, &error) : NULL;
+  g_autoptr (PltRowStream) stream =
+      setup != NULL ? plt_row_stream_new (setup, &reading, &error) : NULL;
   return stream != NULL ? answer_lines (stream, notices, options->strict) : plt_complain (error);
 }

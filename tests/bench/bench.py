@@ -9,13 +9,14 @@ from pathlib import Path
 import auto
 import command_targets
 import jobs
+import live
 import ranks
 import solvers
 import sweep
 import window
 from program import run_for_report
 
-PARTS = ["commands", "solvers", "jobs", "sweep", "auto", "ranks", "long-chain", "window"]
+PARTS = ["commands", "solvers", "jobs", "live", "sweep", "auto", "ranks", "long-chain", "window"]
 USUAL_PARTS = ["jobs", "commands", "solvers"]
 
 
@@ -53,6 +54,8 @@ def measure(options):
 
     if "jobs" in names and "cpu" in devices:
         yield jobs.measure(options)
+    if "live" in names:
+        yield live.measure(options)
     if "ranks" in names and not ranks.can_run():
         print("There are no ranks to time without mpirun.\n")
     elif "ranks" in names:

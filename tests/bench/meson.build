@@ -12,7 +12,7 @@ bench = executable('plateau-bench',
   build_rpath: arrow_rpaths.get('build_rpath', ''))
 
 test('bench', find_program('bench.py'),
-     args: ['--program', bench, '--cli', cli, '--toy', '--no-peers', 'solvers', 'jobs', 'sweep'],
+     args: ['--program', bench, '--cli', cli, '--toy', '--no-peers', 'solvers', 'jobs', 'live', 'sweep'],
      suite: 'unit', env: test_environment, depends: [arrow_module, cuda_module], timeout: 300)
 
 if window_sources.length() > 0

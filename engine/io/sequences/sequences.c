@@ -88,9 +88,9 @@ plt_sequences_describe (const PltSequences *sequences)
                                              plt_format_count (longest).text);
   g_autofree char *channels = g_strdup_printf (ngettext ("%s channel", "%s channels", n_channels),
                                                plt_format_count (n_channels).text);
-  return g_strdup_printf (
-      ngettext ("%s sequence of %s steps, %s", "%s sequences of %s steps, %s", n),
-      plt_format_count (n).text, lengths, channels);
+  g_autofree char *steps = g_strdup_printf (ngettext ("%s step", "%s steps", longest), lengths);
+  return g_strdup_printf (ngettext ("%s sequence of %s, %s", "%s sequences of %s, %s", n),
+                          plt_format_count (n).text, steps, channels);
 }
 
 char *

@@ -231,11 +231,17 @@ static const PltMetric metrics[] = {
   { NULL },
 };
 
-static const char *const result_files[] = { "generated.csv",        "sequences.csv",
-                                            "activity.csv",         "components.csv",
-                                            "state_distances.csv",  "frames.csv",
-                                            "predicted_frames.npy", "generator.safetensors",
-                                            "channels.csv",         NULL };
+static const char *const result_files[] = { "generated.csv",
+                                            "sequences.csv",
+                                            "activity.csv",
+                                            "components.csv",
+                                            "state_distances.csv",
+                                            "frames.csv",
+                                            "predicted_frames.npy",
+                                            "generator.safetensors",
+                                            "channels.csv",
+                                            "recognised.csv",
+                                            NULL };
 
 const PltKind plt_generate_kind = {
   .key = "generate",

@@ -1,3 +1,3 @@
 engine_sources += files(
-  'kind.c', 'report.c', 'run.c', 'setup-data.c', 'setup-network.c', 'setup.c', 'stream.c',
+  'kind.c', 'recognition.c', 'report.c', 'run.c', 'setup-data.c', 'setup-network.c', 'setup.c', 'stream.c',
 )

@@ -75,17 +75,6 @@ report_errors (const PltGeneration *generation, const double *ranges)
   return summary;
 }
 
-size_t
-plt_nearest_state (const PltMatrix *distances, size_t row)
-{
-  const double *values = plt_matrix_row (distances, row);
-  size_t nearest = 0;
-
-  for (size_t state = 1; state < distances->n_columns; state++)
-    nearest = values[state] < values[nearest] ? state : nearest;
-  return nearest;
-}
-
 static bool
 is_finite (const PltMatrix *matrix)
 {
@@ -124,6 +113,7 @@ judge_errors (const PltGeneration *generation, const PltSummary *summary, double
 {
   const PltCoding *coding = &generation->network->coding;
   const PltMatrix *distances = generation->distances;
+  const PltRecognition recognition = { distances, generation->fits };
   const double error = plt_score_percent (summary->total);
   const PltNumberText percent = plt_format_rounded (error, 2);
   bool is_poor = plt_score_percent (summary->worst) > PLT_MTRNN_POOR_ERROR;
@@ -133,12 +123,13 @@ judge_errors (const PltGeneration *generation, const PltSummary *summary, double
   g_autofree char *missed = plt_movement_judge (generation->targets, generation->outputs, NULL,
                                                 generation->network->model.delay, ranges);
 
-  if (distances != NULL && generation->outputs->n_sequences == 1)
+  if (distances != NULL && generation->outputs->n_sequences == 1
+      && plt_recognised_as (recognition, 0) != NULL)
     g_string_printf (text,
                      _ ("The state that best explains “%s” is nearest to that of “%s”, and follows "
                         "it to %s %% of the range."),
-                     plt_matrix_label (distances, 0),
-                     distances->column_names[plt_nearest_state (distances, 0)], percent.text);
+                     plt_matrix_label (distances, 0), plt_recognised_as (recognition, 0),
+                     percent.text);
   else
     g_string_printf (text,
                      is_poor ? _ ("The output strays from its targets by %s %% of the range.")
@@ -147,6 +138,7 @@ judge_errors (const PltGeneration *generation, const PltSummary *summary, double
   if (generation->outputs->n_sequences > 1)
     g_string_append_printf (text, _ (" The worst sequence is “%s”, at %s %%."), summary->worst_name,
                             plt_format_rounded (plt_score_percent (summary->worst), 2).text);
+  is_poor |= plt_recognition_judge (recognition, text);
   if (missed != NULL)
     g_string_append_printf (text, " %s", missed);
   is_poor |= plt_verdict_judge_frames (frame_error, text);
@@ -218,6 +210,7 @@ plt_generation_report (const PltGeneration *generation, GError **error)
   report_copy (job, PLT_GENERATED, generation->outputs->steps);
   report_copy (job, PLT_GENERATE_TARGETS, targets != NULL ? targets->steps : NULL);
   report_copy (job, PLT_GENERATE_DISTANCES, generation->distances);
+  report_copy (job, PLT_GENERATE_FITS, generation->fits);
   plt_job_set_file (job, PLT_NETWORK_FILE, plt_mtrnn_to_bytes (generation->network));
 
   g_autofree double *ranges = targets != NULL ? find_ranges (generation) : NULL;
@@ -248,5 +241,6 @@ plt_generate_write_results (const PltRun *run, const char *folder, GError **erro
   /* Not under the name of the trained network's file, which may lie in the same folder. */
   return plt_save_result (plt_run_file (run, PLT_NETWORK_FILE), folder, "generator.safetensors",
                           error)
+         && plt_recognition_write (plt_recognition_of (run), folder, error)
          && plt_predicted_frames_write (run, folder, error);
 }

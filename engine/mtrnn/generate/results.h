@@ -18,3 +18,6 @@ typedef enum
 
 /* For each sequence that was recognised, the distance from its state to each of the network's. */
 #define PLT_GENERATE_DISTANCES "state_distances"
+
+/* For the same rows, one column: the error in % of the closed loop from that state. */
+#define PLT_GENERATE_FITS "fits"

@@ -21,6 +21,7 @@ generation_clear (PltGeneration *generation)
   g_clear_pointer (&generation->inputs, plt_sequences_free);
   g_clear_pointer (&generation->network, plt_mtrnn_free);
   g_clear_pointer (&generation->distances, plt_matrix_free);
+  g_clear_pointer (&generation->fits, plt_matrix_free);
   g_clear_pointer (&generation->outputs, plt_sequences_free);
   g_clear_pointer (&generation->context, plt_matrix_free);
 }
@@ -141,30 +142,6 @@ lay_out_inputs (PltGeneration *generation, GError **error)
   return true;
 }
 
-static PltMatrix *
-measure_distances (const PltMtrnn *fitted, const PltMtrnn *network)
-{
-  const PltMtrnnShape shape = network->shape;
-  PltMatrix *distances =
-      plt_matrix_new (shape.n_sequences, (const char *const *) network->sequence_names, "sequence");
-
-  for (size_t s = 0; s < fitted->shape.n_sequences; s++)
-    {
-      double *row = plt_matrix_add_row (distances, fitted->sequence_names[s]);
-
-      for (size_t known = 0; known < shape.n_sequences; known++)
-        {
-          double squares = 0;
-
-          for (size_t i = shape.n_io + shape.n_fast; i < plt_mtrnn_n_units (shape); i++)
-            squares +=
-                pow (plt_mtrnn_state (fitted, s)[i] - plt_mtrnn_state (network, known)[i], 2);
-          row[known] = sqrt (squares);
-        }
-    }
-  return distances;
-}
-
 /* Leaves @fitted NULL if no state is to be found. */
 static bool
 recognise (PltGeneration *generation, PltMtrnn **fitted, GError **error)
@@ -185,11 +162,14 @@ recognise (PltGeneration *generation, PltMtrnn **fitted, GError **error)
   if (*fitted == NULL)
     return false;
   plt_job_set_metric (job, "recognition_loss", loss);
-  if (setup->network->shape.n_slow > 0)
-    generation->distances = measure_distances (*fitted, setup->network);
-  else
-    plt_job_notice (job, _ ("The network has no slow units, so there is no state to recognise."));
-  return true;
+  if (setup->network->shape.n_slow == 0)
+    {
+      plt_job_notice (job, _ ("The network has no slow units, so there is no state to recognise."));
+      return true;
+    }
+  generation->distances = plt_recognition_measure (*fitted, setup->network);
+  generation->fits = plt_recognition_score (&generation->runner, *fitted, unknown, error);
+  return generation->fits != NULL;
 }
 
 /* With data of its own, a result's input/output units start at that data. */

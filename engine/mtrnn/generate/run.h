@@ -1,6 +1,7 @@
 /* The state of a run of `generate`. run.c computes it, and report.c scores and stores it. */
 #pragma once
 
+#include "mtrnn/generate/recognition.h"
 #include "mtrnn/generate/results.h"
 #include "mtrnn/generate/setup.h"
 #include "mtrnn/network/runner.h"
@@ -17,6 +18,7 @@ typedef struct
   PltSequences *inputs; /* As long as the results. A closed loop reads only their first steps. */
   PltMtrnn *network;    /* With the state of each result. */
   PltMatrix *distances; /* PLT_GENERATE_DISTANCES, or NULL. */
+  PltMatrix *fits;      /* PLT_GENERATE_FITS, or NULL. */
   PltSequences *outputs;
   PltMatrix *context;
 } PltGeneration;
@@ -25,8 +27,5 @@ bool plt_generate (PltJob *job, const PltSetup *setup, GError **error);
 
 /* Gives the job what results.h lists. */
 bool plt_generation_report (const PltGeneration *generation, GError **error);
-
-/* Returns: the column of PLT_GENERATE_DISTANCES that is least in @row. */
-size_t plt_nearest_state (const PltMatrix *distances, size_t row);
 
 bool plt_generate_write_results (const PltRun *run, const char *folder, GError **error);

@@ -15,5 +15,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltRowStream, plt_row_stream_free)
 
 /* Each takes a @line that ends with a line feed, and puts the line that answers it into @answer.
  * A row that is refused leaves the state as it was. */
-bool plt_row_stream_take_header (PltRowStream *stream, const char *line, GString *answer, GError **error);
-bool plt_row_stream_take_row (PltRowStream *stream, const char *line, GString *answer, GError **error);
+bool plt_row_stream_take_header (PltRowStream *stream, const char *line, GString *answer,
+                                 GError **error);
+bool plt_row_stream_take_row (PltRowStream *stream, const char *line, GString *answer,
+                              GError **error);

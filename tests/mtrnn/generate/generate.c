@@ -217,6 +217,34 @@ START_TEST (new_sequences_are_recognised)
 }
 END_TEST
 
+START_TEST (an_unknown_movement_is_none_of_the_trained_ones_in_any_loop)
+{
+  g_auto (Trained) trained = train (USUAL);
+  g_autoptr (GString) text = g_string_new ("sequence,x,y\n");
+
+  for (size_t t = 0; t < 2 * N_STEPS; t++)
+    {
+      const double time = (double) (t % N_STEPS);
+
+      g_string_append_printf (text, "%s,%f,%f\n", t < N_STEPS ? "arc" : "wave",
+                              100 + 30 * sin (0.15 * time),
+                              t < N_STEPS ? 0.9 * (1 - cos (0.2 * time)) : 1.5 * sin (0.7 * time));
+    }
+
+  g_autoptr (PltRun) run = generate (
+      trained.file, PLT_LIST ("data", plt_test_write ("new.csv", text->str), "loop", "open"));
+  g_autofree char *table = NULL;
+  ck_assert_pstr_eq (plt_recognised_as (plt_recognition_of (run), 0), "up");
+  ck_assert_pstr_eq (plt_recognised_as (plt_recognition_of (run), 1), NULL);
+  plt_assert_contains (run->record->verdict, "“wave” is none of the trained sequences");
+  ck_assert (run->record->has_warnings);
+  plt_test_export (run, "g");
+  ck_assert (g_file_get_contents (plt_test_scratch_path ("g/recognised.csv"), &table, NULL, NULL));
+  plt_assert_contains (table, "\narc,up,");
+  plt_assert_contains (table, "\nwave,,");
+}
+END_TEST
+
 START_TEST (channels_are_found_by_name)
 {
   g_auto (Trained) trained = train (PLT_LIST ("iterations", "1"));
@@ -241,7 +269,7 @@ START_TEST (what_does_not_fit_is_named)
   const char *const refusals[][3] = {
     { "data", other, "other.csv does not fit the network: it has no channel “y”" },
     { "data", plt_test_write ("wide.csv", "5,2,7\n1,9,3\n4,4,4\n"), "the file has 3" },
-    { "data", plt_test_write ("short.csv", "x,y\n1,2\n"), "only 1 step" },
+    { "data", plt_test_write ("short.csv", "x,y\n1,2\n"), "too few steps to be recognised" },
     { "state", "left", "no state “left”. Give one of up, flat, down" },
     { "blend-with", "left", "--blend-with: " },
     { "open-channels", "z", "--open-channels: " },
@@ -314,6 +342,7 @@ plt_test_register (void)
   plt_test_add (a_blend_starts_between_two_states_and_goes_on_for_any_length, 1);
   plt_test_add (a_number_means_the_same_however_it_is_written, 1);
   plt_test_add (new_sequences_are_recognised, 1);
+  plt_test_add (an_unknown_movement_is_none_of_the_trained_ones_in_any_loop, 1);
   plt_test_add (channels_are_found_by_name, 1);
   plt_test_add (what_does_not_fit_is_named, 1);
   plt_test_add (more_steps_than_memory_holds_are_refused_with_the_figure, 1);

@@ -66,7 +66,7 @@ recognised_as (const PltRun *run, const char *sequence)
 
   for (size_t row = 0; distances != NULL && row < distances->n_rows; row++)
     if (g_str_equal (plt_matrix_label (distances, row), sequence))
-      return distances->column_names[plt_nearest_state (distances, row)];
+      return plt_recognised_as (plt_recognition_of (run), row) ?: _ ("None of these");
   return "–";
 }
 
