@@ -51,7 +51,7 @@ def time_stream(options, folder, n_steps):
             process.stdin.flush()
             return process.stdout.readline()
 
-        ask(b"x,y\n")
+        ask(b"x (cm),y (cm)\n")
         row = b",\n"
         for _ in range(n_steps):
             start = time.perf_counter()

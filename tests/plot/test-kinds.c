@@ -42,7 +42,8 @@ add_networks (GPtrArray *runs)
 
   for (int32_t i = 0; i < 40; i++)
     g_string_append_printf (text, "%s,%f,%f\n", i < 20 ? CLASS : FORMULA, sin (i), cos (i / 3.0));
-  add_run (runs, "mtrnn", plt_test_write ("paths.csv", text->str), PLT_LIST ("iterations", "5"));
+  add_run (runs, "mtrnn", plt_test_write ("paths.csv", text->str),
+           PLT_LIST ("iterations", "5", "hold-out-names", FORMULA));
   add_run (runs, "mtrnn", arm,
            PLT_LIST ("frames", plt_params_text (camera, "frames"), "frame-size", "16",
                      "frame-iterations", "2", "iterations", "2", "code-size", "2"));

@@ -105,7 +105,7 @@ START_TEST (new_data_gets_the_channels_of_the_training)
 }
 END_TEST
 
-START_TEST (new_data_must_have_the_step_of_the_training)
+START_TEST (new_data_gets_the_step_of_the_training)
 {
   const char *data = plt_test_write ("a.csv", "time,x\n0,1\n.5,4\n1,2\n1.5,7\n2,3\n");
   g_autoptr (PltRun) training =
@@ -114,11 +114,15 @@ START_TEST (new_data_must_have_the_step_of_the_training)
   GBytes *network = plt_run_file (training, PLT_NETWORK_FILE);
   const char *const *paths = PLT_LIST (plt_test_write_bytes (
       "n.safetensors", g_bytes_get_data (network, NULL), g_bytes_get_size (network)));
-  g_autoptr (PltRun) refused =
+  const char *in_ms = plt_test_write ("ms.csv", "time,x\n0,1\n500,4\n1000,2\n1500,7\n2000,3\n");
+  g_autoptr (PltRun) alike =
       plt_test_run (plt_kind_find ("generate"), paths, PLT_LIST ("data", data));
-  g_autoptr (PltRun) run =
-      plt_test_run (plt_kind_find ("generate"), paths, PLT_LIST ("data", data, "resample", "1"));
+  g_autoptr (PltRun) refused =
+      plt_test_run (plt_kind_find ("generate"), paths, PLT_LIST ("data", in_ms));
+  g_autoptr (PltRun) run = plt_test_run (plt_kind_find ("generate"), paths,
+                                         PLT_LIST ("data", in_ms, "resample", "1000"));
 
+  ck_assert_uint_eq (plt_run_matrix (alike, PLT_GENERATE_TARGETS)->n_rows, 3);
   plt_assert_contains (refused->record->verdict, "--resample 1");
   ck_assert_uint_eq (plt_run_matrix (run, PLT_GENERATE_TARGETS)->n_rows, 3);
 }
@@ -130,5 +134,5 @@ plt_test_register (void)
   plt_test_add (the_steps_are_derived_and_cut, G_N_ELEMENTS (cases));
   plt_test_add (a_rule_that_cannot_be_met_is_refused, G_N_ELEMENTS (refusals));
   plt_test_add (new_data_gets_the_channels_of_the_training, 2);
-  plt_test_add (new_data_must_have_the_step_of_the_training, 1);
+  plt_test_add (new_data_gets_the_step_of_the_training, 1);
 }

@@ -16,6 +16,10 @@ typedef enum
   PLT_N_GENERATED_COLUMNS
 } PltGeneratedColumn;
 
+/* A labelled row for each state of the trained network, with the steps of its sequence. The run's
+ * own network has only the states of its results. */
+#define PLT_GENERATE_TRAINED_STATES "trained_states"
+
 /* For each sequence that was recognised, the distance from its state to each of the network's. */
 #define PLT_GENERATE_DISTANCES "state_distances"
 

@@ -293,7 +293,7 @@ plt_generate (PltJob *job, const PltSetup *setup, GError **error)
   generation.outputs =
       plt_mtrnn_roll_out (&generation.runner, generation.network, generation.inputs,
                           setup->feedback, &generation.context, error);
-  if (generation.outputs == NULL)
+  if (generation.outputs == NULL || generation.context == NULL)
     return false;
   plt_job_choose (job, "after-end", plt_after_end_choices[setup->network->after_end].key);
   if (setup->network->after_end == PLT_AFTER_END_HOLD)

@@ -7,7 +7,9 @@
 #include <math.h>
 
 #define NUMBERS_ON_LINE 6
-#define FLUSH_BYTES (1 << 20)
+
+/* The weights are transposed in bands of so many columns, so that each is read from memory once. */
+#define BAND_COLUMNS 32
 
 static const char opening[] =
     "/* A recurrent network trained by Plateau, for C99 and C++. It allocates nothing.\n"
@@ -52,13 +54,13 @@ add_float (GString *text, double value)
 }
 
 static void
-add_list (GString *text, const double *values, size_t n, size_t stride)
+add_list (GString *text, const double *values, size_t n)
 {
   g_string_append_c (text, '{');
   for (size_t i = 0; i < n; i++)
     {
       g_string_append (text, i % NUMBERS_ON_LINE == 0 ? "\n  " : " ");
-      add_float (text, values[i * stride]);
+      add_float (text, values[i]);
       g_string_append_c (text, ',');
     }
   g_string_append (text, "\n}");
@@ -68,7 +70,7 @@ static void
 add_array (GString *text, const char *name, const double *values, size_t n)
 {
   g_string_append_printf (text, "static const float %s[] = ", name);
-  add_list (text, values, n, 1);
+  add_list (text, values, n);
   g_string_append (text, ";\n");
 }
 
@@ -214,39 +216,52 @@ add_functions (GString *text, const PltMtrnnModel *model)
   g_string_append_printf (text, "\n%s\n#endif\n", (const char *) g_bytes_get_data (step, NULL));
 }
 
-/* Adds the rows of a matrix in which entry (i, j) is at @i * @row_stride + @j * @column_stride. */
+/* Writes out @text and then the rows, which leaves @text empty. */
 static void
-add_rows (GString *text, const double *values, size_t n_rows, size_t row_stride, size_t n_columns,
-          size_t column_stride, PltDraft *draft)
+write_rows (GString *text, const double *values, size_t n_rows, size_t n_columns, PltDraft *draft)
 {
   for (size_t row = 0; row < n_rows; row++)
     {
-      add_list (text, values + row * row_stride, n_columns, column_stride);
-      g_string_append (text, row + 1 < n_rows ? ", " : " };\n");
-      if (text->len >= FLUSH_BYTES)
-        {
-          plt_draft_write (draft, text->str, text->len);
-          g_string_truncate (text, 0);
-        }
+      add_list (text, values + row * n_columns, n_columns);
+      g_string_append (text, ", ");
     }
+  plt_draft_write (draft, text->str, text->len);
+  g_string_truncate (text, 0);
+}
+
+/* With a row for each source, the compiler can vectorise the product without reordering sums. */
+static void
+write_weights (GString *text, const PltMtrnn *network, PltDraft *draft)
+{
+  const size_t n = plt_mtrnn_n_units (network->shape);
+  g_autofree double *band = g_new0 (double, BAND_COLUMNS *n);
+
+  g_string_append (text, "static const float network_weights[][NETWORK_UNITS] = { ");
+  for (size_t first = 0; first < n; first += BAND_COLUMNS)
+    {
+      const size_t width = MIN (BAND_COLUMNS, n - first);
+
+      for (size_t to = 0; to < n; to++)
+        for (size_t i = 0; i < width; i++)
+          band[i * n + to] = plt_mtrnn_row (network, to)[first + i];
+      write_rows (text, band, width, n, draft);
+    }
+  g_string_append (text, "};\n");
 }
 
 void
 plt_live_write_header (const PltMtrnn *network, const PltMatrix *states, size_t code_size,
                        PltDraft *draft)
 {
-  const size_t n = plt_mtrnn_n_units (network->shape);
   g_autoptr (GString) text = g_string_new (opening);
 
   add_interface (text, network, code_size);
   g_string_append (text, "static const float network_states[][NETWORK_STATE_SIZE] = { ");
-  add_rows (text, states->values, states->n_rows, states->n_columns, states->n_columns, 1, draft);
+  write_rows (text, states->values, states->n_rows, states->n_columns, draft);
+  g_string_append (text, "};\n");
   add_model (text, network);
   add_scaling (text, network);
-
-  /* With a row for each source, the compiler can vectorise the product without reordering sums. */
-  g_string_append (text, "static const float network_weights[][NETWORK_UNITS] = { ");
-  add_rows (text, network->parameters, n, 1, n, n, draft);
+  write_weights (text, network, draft);
   add_functions (text, &network->model);
   plt_draft_write (draft, text->str, text->len);
 }

@@ -16,8 +16,8 @@ typedef struct
 
 void plt_angles_clear (PltAngles *angles);
 
-/* As PltBeforeResampling's function, with a PltAngles. */
-void plt_angles_unwrap_early (PltSequences *sequences, void *angles);
+/* As PltBeforeResampling's function, with a PltAngles as its @data. */
+void plt_angles_unwrap_early (PltSequences *sequences, void *data);
 
 /* Makes the named channels continuous, and starts all sequences at the turn of the first that is
  * trained on. Gives a notice of what it took each channel for, and of any leap that is left. */

@@ -40,7 +40,11 @@ def turns(take, time):
     half, sign = 0.3 * take + time, -1 if 0.3 * take < time < 0.8 else 1
     quaternion = [math.cos(half), 0.6 * math.sin(half), 0.8 * math.sin(half), 0]
     yaw, roll = 172 + 6 * take + 40 * time, 3 + 0.1 * take + time
-    return [math.remainder(yaw, 360), math.remainder(roll, math.tau), *(sign * q for q in quaternion)]
+    return [
+        math.remainder(yaw, 360),
+        math.remainder(roll, math.tau),
+        *(sign * q for q in quaternion),
+    ]
 
 
 CHANNELS = {

@@ -138,7 +138,7 @@ START_TEST (the_advice_fits_the_fault)
 {
   static const char *const cases[][5] = {
     { "iterations", "2", "feedback", "0.9", "has not learned the data yet" },
-    { "iterations", "150", "feedback", "0", "raise --feedback" },
+    { "iterations", "40", "feedback", "0", "raise --feedback" },
     { "iterations", "150", "target-loss", "0.1", "of its 150 iterations: let it go on" },
     { "iterations", "150", "feedback", "0.9", "jitters from step to step, “y”" },
   };
@@ -162,7 +162,7 @@ turn (size_t take, double time, double *row)
   const double half = 0.2 * time + 0.1 * (double) take;
 
   memcpy (row,
-          (double[]){ 175 + 8 * (double) take + 10 * time, 5.9 + time, cos (half), 0.6 * sin (half),
+          (double[]){ 175 + 8 * (double) take + 11 * time, 5.9 + time, cos (half), 0.6 * sin (half),
                       0, 0.8 * sin (half) },
           N_TURNING * sizeof (double));
 }

@@ -1,6 +1,7 @@
 #include "figures/mtrnn/controls.h"
 
 #include "mtrnn/generate/options.h"
+#include "mtrnn/generate/results.h"
 #include "mtrnn/network/network.h"
 #include "mtrnn/train/param-lists.h"
 
@@ -15,17 +16,20 @@ read_network (const PltRun *run)
   return file != NULL ? plt_mtrnn_from_bytes (file, NULL) : NULL;
 }
 
+/* A run of Plateau 0.1 knows only the states of its own results. */
 static PltOffer *
 offer_states (const PltRun *run)
 {
-  g_autoptr (PltMtrnn) network = read_network (run);
+  const PltMatrix *states = plt_run_matrix (run, PLT_GENERATE_TRAINED_STATES)
+                                ?: plt_run_matrix (run, PLT_GENERATE_SEQUENCES);
 
-  if (network == NULL)
+  if (states == NULL)
     return NULL;
 
   PltOffer *offer = plt_offer_new (NULL);
-  for (char **name = network->sequence_names; *name != NULL; name++)
-    plt_offer_add (offer, *name, *name, PLT_NO_COLOUR, false);
+  for (size_t s = 0; s < states->n_rows; s++)
+    plt_offer_add (offer, plt_matrix_label (states, s), plt_matrix_label (states, s), PLT_NO_COLOUR,
+                   false);
   return offer;
 }
 
