@@ -10,6 +10,9 @@
 
 #include <glib/gi18n.h>
 
+#define MAX_LINE_MIB 64
+#define MAX_LINE_BYTES (MAX_LINE_MIB << 20)
+
 static bool
 check_flags (const PltOptions *options, GError **error)
 {
@@ -43,7 +46,8 @@ read_line (GString *line)
         return false;
       if (c == EOF)
         break;
-      g_string_append_c (line, c != '\0' ? (char) c : '?');
+      if (line->len <= MAX_LINE_BYTES)
+        g_string_append_c (line, c != '\0' ? (char) c : '?');
     }
   if (g_str_has_suffix (line->str, "\r"))
     g_string_truncate (line, line->len - 1);
@@ -66,6 +70,17 @@ print_notices (GPtrArray *notices, intmax_t line_number)
   g_ptr_array_set_size (notices, 0);
 }
 
+static bool
+take_line (PltRowStream *stream, const GString *line, bool is_header, GString *answer,
+           GError **error)
+{
+  g_string_truncate (answer, 0);
+  if (line->len > MAX_LINE_BYTES)
+    return plt_refuse_input (error, _ ("it is longer than %d MiB."), MAX_LINE_MIB);
+  return is_header ? plt_row_stream_take_header (stream, line->str, answer, error)
+                   : plt_row_stream_take_row (stream, line->str, answer, error);
+}
+
 /* A bad row is answered with an empty line, since its sender may be waiting for one. */
 static PltExit
 answer_lines (PltRowStream *stream, GPtrArray *notices, bool is_strict)
@@ -77,14 +92,14 @@ answer_lines (PltRowStream *stream, GPtrArray *notices, bool is_strict)
   for (intmax_t number = 1; read_line (line); number++)
     {
       g_autoptr (GError) error = NULL;
+      const bool is_taken = take_line (stream, line, number == 1, answer, &error);
 
-      g_string_truncate (answer, 0);
-      if (number == 1 && !plt_row_stream_take_header (stream, line->str, answer, &error))
+      if (!is_taken && number == 1)
         {
           g_prefix_error (&error, _ ("line 1: "));
           return plt_complain (error);
         }
-      if (number > 1 && !plt_row_stream_take_row (stream, line->str, answer, &error))
+      if (!is_taken)
         {
           plt_print_message (stderr, _ ("plateau-cli: line %jd: %s The row was left out."), number,
                              error->message);

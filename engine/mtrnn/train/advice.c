@@ -82,6 +82,9 @@ plt_advise_on_recall (const PltTrainer *trainer, double recall_error, GError **e
         _ ("Training ended after %s of its %s iterations: let it go on."),
         plt_format_count ((uint64_t) done).text,
         plt_format_count ((uint64_t) trainer->options.training.n_iterations).text);
+  if (trainer->kept->shape.n_slow == 0 && trainer->trained->n_sequences > 1)
+    return g_strdup (
+        _ ("It has no slow units to tell the sequences apart: add some with ⟦--slow⟧."));
   if (!score_as_trained (trainer, &as_trained, error))
     return NULL;
   if (plt_score_percent (as_trained) < fmin (DRIFT_SHARE * recall_error, PLT_MTRNN_POOR_ERROR))

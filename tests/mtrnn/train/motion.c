@@ -134,22 +134,26 @@ START_TEST (another_recording_of_a_trained_name_gets_a_notice)
 }
 END_TEST
 
+/* The reaches start alike, so a network that forgets its state follows them only while it reads. */
 START_TEST (the_advice_fits_the_fault)
 {
-  static const char *const cases[][5] = {
-    { "iterations", "2", "feedback", "0.9", "has not learned the data yet" },
-    { "iterations", "40", "feedback", "0", "raise --feedback" },
-    { "iterations", "150", "target-loss", "0.1", "of its 150 iterations: let it go on" },
-    { "iterations", "150", "feedback", "0.9", "jitters from step to step, “y”" },
+  static const char *const cases[][7] = {
+    { "has not learned the data yet", "iterations", "2" },
+    { "raise --feedback", "feedback", "0", "tau-slow", "1", "fixed-states", "true" },
+    { "of its 150 iterations: let it go on", "target-loss", "0.1" },
+    { "jitters from step to step, “y”" },
+    { "no slow units", "slow", "0" },
   };
-  g_autoptr (PltSequences) takes = takes_new (3);
+  const char *const *own = cases[_i];
+  g_autoptr (PltSequences) takes = reaches_new ();
 
   for (size_t row = 0; row < takes->steps->n_rows && _i == 3; row++)
     takes->steps->values[3 * row + 1] = plt_random_uniform ((PltRandom){ 1, PLT_RANDOM_TEST }, row);
 
   g_autoptr (PltRun) run =
-      train_on (takes, PLT_LIST (SMALL, cases[_i][0], cases[_i][1], cases[_i][2], cases[_i][3]));
-  plt_assert_contains (run->record->verdict, cases[_i][4]);
+      train_on (takes, PLT_LIST (SMALL, "iterations", "150", "optimizer", "adam", own[1], own[2],
+                                 own[3], own[4], own[5], own[6]));
+  plt_assert_contains (run->record->verdict, own[0]);
 }
 END_TEST
 
@@ -243,7 +247,7 @@ plt_test_register (void)
   plt_test_add (longer_data_is_followed_to_its_end_and_one_row_is_a_start, 1);
   plt_test_add (steps_and_errors_are_measured_against_the_data, 1);
   plt_test_add (another_recording_of_a_trained_name_gets_a_notice, 1);
-  plt_test_add (the_advice_fits_the_fault, 4);
+  plt_test_add (the_advice_fits_the_fault, 5);
   plt_test_add (angles_are_unwrapped_before_resampling_and_generate_does_the_same, 2);
   plt_test_add (the_baseline_is_stored_and_drawn, 2);
 }
