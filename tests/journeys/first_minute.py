@@ -161,7 +161,7 @@ def test_a_verdict_names_a_parameter_by_its_label(user):
 def test_help_is_at_hand(user):
     user.launch()
     for key, title, text in (
-        ("F1", "^Help$", r"^Burn-in \(--burn-in\)$"),
+        ("F1", "^Help$", "^Burn-in$"),
         ("ctrl+question", "^Shortcuts$", "^Run again with changes$"),
     ):
         user.press(key)
