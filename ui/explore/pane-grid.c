@@ -8,6 +8,7 @@
 #define NARROWEST_PANE_PX 250
 #define LOWEST_PANE_PX 150
 #define STACKED_PANE_PX 280
+#define CRAMPED_GRID_PX 600 /* Below this, legends wrap and so panes need more height. */
 
 struct _PltPaneGrid
 {
@@ -160,8 +161,9 @@ plt_pane_grid_measure (GtkWidget *grid, GtkOrientation orientation, int for_size
   else if (for_size >= 0 && is_stacked (self, &plan, for_size))
     *minimum = with_gaps (plan.n_panes, STACKED_PANE_PX);
   else
-    *minimum = with_gaps (self->arrangement.in_columns ? plan.longest_band : plan.bands.n_parts,
-                          LOWEST_PANE_PX);
+    *minimum =
+        with_gaps (self->arrangement.in_columns ? plan.longest_band : plan.bands.n_parts,
+                   for_size >= 0 && for_size < CRAMPED_GRID_PX ? STACKED_PANE_PX : LOWEST_PANE_PX);
   *natural = *minimum;
 }
 
