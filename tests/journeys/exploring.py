@@ -22,7 +22,7 @@ def read_out(user, plot, *keys):
     before = plot.description
     user.press(*keys)
     user.wait_for(lambda: plot.description != before, "a value to be read out")
-    return [int(number) for number in re.findall(r"\d+", plot.description)[-2:]]
+    return [int(number) for number in re.findall(r"\d+", plot.description.replace(",", ""))[-2:]]
 
 
 def test_a_plot_is_explored_by_keyboard(user):

@@ -12,5 +12,5 @@ def test_runs_leave_nothing_behind(user):
     arguments = "nmf", user.write("m.csv", MATRIX), "rank", "2"
     environment = user.environment | {"G_SLICE": "always-malloc", "GTK_A11Y": "none"}
     program = user.build / "tests/journeys/many-runs"
-    n_bytes = int(subprocess.check_output([program, *arguments], env=environment))
+    n_bytes = int(subprocess.check_output([program, *arguments], env=environment, timeout=900))
     assert n_bytes <= MOST_BYTES_A_RUN, f"Each run left {n_bytes} bytes behind"

@@ -31,6 +31,7 @@ make_run (PltWindow *window, const PltParams *params, const char *path, const ch
   plt_drive_action (window, page);
   plt_drive_until_calm (window);
   plt_drive_action (window, "delete");
+  plt_drive_until (!window->is_checking_deletion);
   plt_window_confirm_deletion (window);
 }
 

@@ -232,12 +232,24 @@ offer_undo (PltWindow *self, const char *text)
   plt_window_update_actions (self);
 }
 
+/* The user may have gone elsewhere while the figures were being checked. */
+static bool
+shows_any (PltWindow *self, GPtrArray *entries)
+{
+  g_autoptr (GPtrArray) chosen = plt_window_dup_chosen (self);
+
+  for (guint i = 0; !plt_window_is_showing (self, self->all_runs_page) && i < chosen->len; i++)
+    if (g_ptr_array_find (entries, chosen->pdata[i], NULL))
+      return true;
+  return false;
+}
+
 static void
 delete_runs (PltWindow *self, GPtrArray *entries)
 {
   plt_window_confirm_deletion (self);
   self->deleted = g_ptr_array_ref (entries);
-  if (!plt_window_is_showing (self, self->all_runs_page))
+  if (shows_any (self, entries))
     plt_window_show_page (self, self->welcome_page);
   plt_run_store_hide (self->store, self->deleted);
 
