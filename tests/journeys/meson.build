@@ -13,7 +13,7 @@ journey_python = find_program('/usr/bin/python3', 'python3')
 journeys = [
   'first_minute', 'data_page', 'workbench', 'exploring', 'networks', 'sampler', 'bad_days',
   'exploring_sequences',
-  'controls', 'exploring_chains', 'exploring_factors', 'experiments', 'long_day', 'real_data',
+  'controls', 'exploring_chains', 'exploring_factors', 'experiments', 'figure_editor', 'long_day', 'real_data',
   'views',
 ]
 foreach name : journeys

@@ -1,6 +1,7 @@
 #include "editor/adding.h"
 
-#include "editor/export-choices.h"
+#include "editor/field.h"
+#include "editor/last-choices.h"
 #include "editor/words.h"
 #include "recipe/capture.h"
 #include "recipe/json-path.h"
@@ -94,7 +95,7 @@ static GtkWidget *
 figure_row_new (Question *question, PltFigureStore *store)
 {
   GListModel *entries = plt_figure_store_get_entries (store);
-  GtkStringList *names = gtk_string_list_new (NULL);
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
   AdwActionRow *row = plt_plain_row_new (_ ("Figure"), NULL);
   guint usual = 0;
 
@@ -103,13 +104,13 @@ figure_row_new (Question *question, PltFigureStore *store)
       PltFigureEntry *entry = g_list_model_get_item (entries, i);
 
       g_ptr_array_add (question->entries, entry);
-      gtk_string_list_append (names, plt_figure_entry_get_name (entry));
+      g_strv_builder_add (names, plt_figure_entry_get_name (entry));
       usual = entry == plt_figure_store_get_last_edited (store) ? i : usual;
     }
-  gtk_string_list_append (names, _ ("A New Figure"));
-  question->menu = GTK_DROP_DOWN (gtk_drop_down_new (G_LIST_MODEL (names), NULL));
-  plt_shorten_drop_down (question->menu);
-  plt_set_accessible_label (question->menu, _ ("Figure"));
+  g_strv_builder_add (names, _ ("A New Figure"));
+
+  g_auto (GStrv) labels = g_strv_builder_end (names);
+  question->menu = plt_field_menu_new ((const char *const *) labels, _ ("Figure"));
   gtk_drop_down_set_selected (question->menu, usual);
   gtk_widget_set_valign (GTK_WIDGET (question->menu), GTK_ALIGN_CENTER);
   adw_action_row_add_suffix (row, GTK_WIDGET (question->menu));

@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "editor/field.h"
 #include "editor/inspector.h"
+#include "editor/last-choices.h"
 #include "editor/remark.h"
 #include "editor/run-rows.h"
 #include "editor/stage.h"
@@ -40,8 +41,8 @@ static const struct
   const char *label;
   double zoom;
 } zooms[] = {
-  { N_ ("Automatic"), PLT_ZOOM_AUTOMATIC },
-  { N_ ("Fit"), PLT_ZOOM_TO_FIT },
+  { N_ ("Auto Zoom"), PLT_ZOOM_AUTOMATIC },
+  { N_ ("Zoom to Fit"), PLT_ZOOM_TO_FIT },
   { N_ ("True Size"), 1 },
   { N_ ("200 %"), 2 },
   { N_ ("300 %"), 3 },
@@ -195,7 +196,10 @@ on_drawn (PltEditorPage *self)
 static void
 on_zoom_chosen (PltEditorPage *self, GParamSpec *property, GtkDropDown *menu)
 {
-  plt_stage_set_zoom (self->stage, zooms[gtk_drop_down_get_selected (menu)].zoom);
+  const double zoom = zooms[gtk_drop_down_get_selected (menu)].zoom;
+
+  plt_stage_set_zoom (self->stage, zoom);
+  plt_remember_zoom (zoom);
 }
 
 static void
@@ -283,12 +287,19 @@ bar_new (PltEditorPage *self)
 {
   GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
   const char *labels[G_N_ELEMENTS (zooms) + 1] = { NULL };
+  const double last = plt_recall_zoom ();
 
   for (size_t i = 0; i < G_N_ELEMENTS (zooms); i++)
     labels[i] = _ (zooms[i].label);
 
   GtkDropDown *zoom = plt_field_menu_new (labels, _ ("Zoom"));
   gtk_widget_set_tooltip_text (GTK_WIDGET (zoom), _ ("Zoom"));
+  for (guint i = 0; i < G_N_ELEMENTS (zooms); i++)
+    if (zooms[i].zoom == last)
+      {
+        gtk_drop_down_set_selected (zoom, i);
+        plt_stage_set_zoom (self->stage, last);
+      }
   plt_connect (zoom, "notify::selected", on_zoom_chosen, self);
   self->caption =
       g_object_new (GTK_TYPE_LABEL, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_END,

@@ -2,8 +2,8 @@
 
 #include "base/message.h"
 #include "editor/adding.h"
-#include "editor/export-choices.h"
 #include "editor/field.h"
+#include "editor/last-choices.h"
 #include "editor/remark.h"
 #include "editor/stage.h"
 #include "editor/style-row.h"

@@ -135,7 +135,7 @@ update (PltKeyField *self)
 
 /* Takes @value; NULL makes it automatic. */
 static void
-give (PltKeyField *self, JsonNode *value, bool tells_fault)
+give (PltKeyField *self, JsonNode *value)
 {
   g_autoptr (GError) error = NULL;
 
@@ -146,7 +146,7 @@ give (PltKeyField *self, JsonNode *value, bool tells_fault)
       show_fault (self, NULL);
       update (self);
     }
-  else if (tells_fault)
+  else
     {
       g_autofree char *place = NULL, *worded = plt_word_mistake (error->message);
       const char *fault = plt_split_message (error->message, &place);
@@ -184,15 +184,26 @@ on_typed (PltKeyField *self)
     return;
   self->is_pending = true;
   gtk_widget_remove_css_class (GTK_WIDGET (self), "automatic");
-  if (!is_numeric (self) && self->swatch == NULL)
-    give (self, read_entry (self), false);
+  if (is_numeric (self) || self->swatch != NULL
+      || !plt_figure_entry_type (plt_proofer_get_entry (self->proofer), self->path,
+                                 gtk_editable_get_text (GTK_EDITABLE (self->control))))
+    return;
+  self->is_pending = false;
+  show_fault (self, NULL);
 }
 
+/* A text that ends as a mistake must not leave its beginning in the figure. */
 static void
 on_typing_done (PltKeyField *self)
 {
+  PltFigureEntry *entry = plt_proofer_get_entry (self->proofer);
+
   if (self->is_pending)
-    give (self, read_entry (self), true);
+    {
+      plt_figure_entry_cancel_typing (entry, self->path);
+      give (self, read_entry (self));
+    }
+  plt_figure_entry_end_typing (entry);
 }
 
 /* Undoing, or a button, overrules what was typed and not taken. */
@@ -208,15 +219,12 @@ on_operated (PltKeyField *self)
   if (self->is_showing)
     return;
   if (GTK_IS_SWITCH (self->control))
-    give (self, plt_json_new_switch (gtk_switch_get_active (GTK_SWITCH (self->control))), true);
+    give (self, plt_json_new_switch (gtk_switch_get_active (GTK_SWITCH (self->control))));
   else if (GTK_IS_SPIN_BUTTON (self->control))
-    give (self, plt_json_new_number (gtk_spin_button_get_value (GTK_SPIN_BUTTON (self->control))),
-          true);
+    give (self, plt_json_new_number (gtk_spin_button_get_value (GTK_SPIN_BUTTON (self->control))));
   else if (gtk_drop_down_get_selected_item (GTK_DROP_DOWN (self->control)) != NULL)
-    give (self,
-          plt_json_new_text (
-              self->choices[gtk_drop_down_get_selected (GTK_DROP_DOWN (self->control))]),
-          true);
+    give (self, plt_json_new_text (
+                    self->choices[gtk_drop_down_get_selected (GTK_DROP_DOWN (self->control))]));
 }
 
 static void
@@ -229,14 +237,14 @@ on_colour_picked (PltKeyField *self)
   g_autofree char *text =
       g_strdup_printf ("#%02lx%02lx%02lx", lroundf (255 * colour.red), lroundf (255 * colour.green),
                        lroundf (255 * colour.blue));
-  give (self, plt_json_new_text (text), true);
+  give (self, plt_json_new_text (text));
 }
 
 static void
 on_reset (PltKeyField *self)
 {
   gtk_widget_grab_focus (self->control);
-  give (self, NULL, true);
+  give (self, NULL);
 }
 
 GtkDropDown *
@@ -244,7 +252,10 @@ plt_field_menu_new (const char *const *labels, const char *name)
 {
   GtkDropDown *menu = GTK_DROP_DOWN (gtk_drop_down_new_from_strings (labels));
   GtkAccessible *button = GTK_ACCESSIBLE (gtk_widget_get_first_child (GTK_WIDGET (menu)));
+  g_autoptr (GtkExpression) searched =
+      gtk_property_expression_new (GTK_TYPE_STRING_OBJECT, NULL, "string");
 
+  gtk_drop_down_set_expression (menu, searched);
   plt_shorten_drop_down (menu);
   plt_set_accessible_label (menu, name);
   gtk_accessible_update_property (button, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, name, -1);
@@ -389,7 +400,7 @@ plt_key_field_new (PltProofer *proofer, const char *parent, const PltRecipeKey *
 static void
 on_width_clicked (PltKeyField *self, GObject *button)
 {
-  give (self, plt_json_new_number (*(const double *) g_object_get_data (button, "width")), true);
+  give (self, plt_json_new_number (*(const double *) g_object_get_data (button, "width")));
 }
 
 GtkWidget *

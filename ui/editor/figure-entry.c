@@ -1,10 +1,10 @@
 #include "editor/figure-entry.h"
 
 #include "editor/words.h"
+#include "recipe/json-path.h"
 #include "widgets/widgets.h"
 
 #define MOST_STEPS 200
-#define LONGEST_PAUSE_US (3 * G_TIME_SPAN_SECOND / 2)
 
 struct _PltFigureEntry
 {
@@ -14,7 +14,6 @@ struct _PltFigureEntry
   PltRecipe *recipe;
   GQueue steps[2];  /* By PltEditDirection. The nearest recipe is at the head. */
   char *typed_path; /* Of the last change, if the next may join its step; or NULL. */
-  int64_t typed_us;
 };
 
 G_DEFINE_FINAL_TYPE (PltFigureEntry, plt_figure_entry, G_TYPE_OBJECT)
@@ -50,13 +49,11 @@ static void
 change (PltFigureEntry *self, PltRecipe *taken, const char *typed_path)
 {
   g_autoptr (PltRecipe) recipe = taken;
-  const int64_t now_us = g_get_monotonic_time ();
 
   if (recipe == NULL
       || json_node_equal (plt_recipe_get (recipe, ""), plt_recipe_get (self->recipe, "")))
     return;
-  if (typed_path != NULL && g_strcmp0 (typed_path, self->typed_path) == 0
-      && now_us - self->typed_us < LONGEST_PAUSE_US)
+  if (typed_path != NULL && g_strcmp0 (typed_path, self->typed_path) == 0)
     plt_recipe_unref (self->recipe);
   else
     g_queue_push_head (&self->steps[PLT_UNDO], self->recipe);
@@ -66,7 +63,6 @@ change (PltFigureEntry *self, PltRecipe *taken, const char *typed_path)
   self->recipe = g_steal_pointer (&recipe);
   g_free (self->typed_path);
   self->typed_path = g_strdup (typed_path);
-  self->typed_us = now_us;
   g_signal_emit (self, changed_signal, 0);
 }
 
@@ -79,12 +75,38 @@ plt_figure_entry_replace (PltFigureEntry *self, PltRecipe *recipe)
 bool
 plt_figure_entry_set (PltFigureEntry *self, const char *path, JsonNode *value, GError **error)
 {
-  const bool is_text = value != NULL && json_node_get_value_type (value) == G_TYPE_STRING;
   PltRecipe *recipe = plt_recipe_set (self->recipe, path, value, error);
   const bool is_set = recipe != NULL;
 
-  change (self, recipe, is_text ? path : NULL);
+  change (self, recipe, NULL);
   return is_set;
+}
+
+bool
+plt_figure_entry_type (PltFigureEntry *self, const char *path, const char *text)
+{
+  PltRecipe *recipe = plt_recipe_set (self->recipe, path, plt_json_new_text (text), NULL);
+  const bool is_set = recipe != NULL;
+
+  change (self, recipe, path);
+  return is_set;
+}
+
+void
+plt_figure_entry_end_typing (PltFigureEntry *self)
+{
+  g_clear_pointer (&self->typed_path, g_free);
+}
+
+void
+plt_figure_entry_cancel_typing (PltFigureEntry *self, const char *path)
+{
+  if (g_strcmp0 (path, self->typed_path) != 0)
+    return;
+  plt_recipe_unref (self->recipe);
+  self->recipe = g_queue_pop_head (&self->steps[PLT_UNDO]);
+  plt_figure_entry_end_typing (self);
+  g_signal_emit (self, changed_signal, 0);
 }
 
 bool
@@ -100,7 +122,7 @@ plt_figure_entry_step (PltFigureEntry *self, PltEditDirection direction)
 
   g_queue_push_head (&self->steps[direction == PLT_UNDO ? PLT_REDO : PLT_UNDO], self->recipe);
   self->recipe = g_queue_pop_head (&self->steps[direction]);
-  g_clear_pointer (&self->typed_path, g_free);
+  plt_figure_entry_end_typing (self);
   g_signal_emit (self, changed_signal, 0);
 }
 

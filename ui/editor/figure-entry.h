@@ -19,8 +19,15 @@ const char *plt_figure_entry_get_key (PltFigureEntry *self);
 /* Takes @recipe, as one step to undo. Does nothing if it is NULL or changes nothing. */
 void plt_figure_entry_replace (PltFigureEntry *self, PltRecipe *recipe);
 
-/* As plt_recipe_set(). Changes to one path in quick succession, as in typing, are one step. */
+/* As plt_recipe_set(). */
 bool plt_figure_entry_set (PltFigureEntry *self, const char *path, JsonNode *value, GError **error);
+
+/* Sets a text that is being typed, if it has no mistake. Until typing ends, it is all one step. */
+bool plt_figure_entry_type (PltFigureEntry *self, const char *path, const char *text);
+void plt_figure_entry_end_typing (PltFigureEntry *self);
+
+/* Takes back what has been typed at @path, if that typing has not ended. */
+void plt_figure_entry_cancel_typing (PltFigureEntry *self, const char *path);
 
 typedef enum
 {

@@ -23,7 +23,7 @@ struct _PltFigureStore
   GHashTable *unsaved;    /* Entries to be written, or deleted if they are no longer listed. */
   GHashTable *unreadable; /* The messages on figures that cannot be opened, each given once. */
   int64_t edition;        /* Of the history, when it was last listed. */
-  bool is_syncing, is_stale, is_merging;
+  bool is_syncing, is_writing, is_stale, is_merging;
   guint poll_source;
 };
 
@@ -36,6 +36,7 @@ typedef struct
 {
   int64_t id;        /* 0 if it has nothing. */
   int64_t edited_us; /* 0 after our own write, until the next listing. */
+  bool is_behind;    /* The last write failed. */
 } Row;
 
 typedef struct
@@ -121,11 +122,17 @@ write_and_list (void *data, GError **error)
 static void
 save (PltFigureStore *self, PltFigureEntry *entry)
 {
-  if (self->is_merging)
-    return;
   self->last_edited = g_list_store_find (self->entries, entry, NULL) ? entry : NULL;
   g_hash_table_add (self->unsaved, g_object_ref (entry));
   plt_figure_store_refresh (self);
+}
+
+/* Another process may have deleted the figure that is in the editor. */
+static void
+on_changed (PltFigureStore *self, PltFigureEntry *entry)
+{
+  if (!self->is_merging)
+    plt_figure_store_restore (self, entry);
 }
 
 /* Takes @recipe. Returns: (transfer none): its entry, which is listed first. */
@@ -135,7 +142,7 @@ adopt (PltFigureStore *self, PltRecipe *recipe)
   g_autoptr (PltFigureEntry) entry = plt_figure_entry_new (recipe);
 
   g_object_set_data_full (G_OBJECT (entry), ROW_KEY, g_new0 (Row, 1), g_free);
-  plt_connect (entry, "changed", save, self);
+  plt_connect (entry, "changed", on_changed, self);
   g_list_store_insert (self->entries, 0, entry);
   return entry;
 }
@@ -187,7 +194,7 @@ merge_one (PltFigureStore *self, const PltKept *kept)
         entry = adopt (self, recipe);
     }
   if (entry != NULL)
-    *row_of (entry) = (Row){ kept->id, kept->edited_us };
+    *row_of (entry) = (Row){ kept->id, kept->edited_us, row_of (entry)->is_behind };
 }
 
 static void
@@ -220,9 +227,10 @@ note_written (PltFigureStore *self, const Write *write)
 {
   if (write->error == NULL)
     {
-      *row_of (write->entry) = (Row){ write->id, 0 };
+      *row_of (write->entry) = (Row){ .id = write->id };
       return;
     }
+  row_of (write->entry)->is_behind = true;
 
   g_autofree char *text = g_strdup_printf (
       write->recipe != NULL ? _ ("“%s” is not stored, so save its recipe to keep it. %s")
@@ -254,7 +262,7 @@ on_synced (void *store, void *data, void *result, const GError *error)
       self->styles = g_steal_pointer (&sync->styles);
       g_signal_emit (self, styles_changed_signal, 0);
     }
-  self->is_syncing = false;
+  self->is_syncing = self->is_writing = false;
   if (self->is_stale)
     start_sync (self);
 }
@@ -285,6 +293,7 @@ start_sync (PltFigureStore *self)
   g_hash_table_remove_all (self->unsaved);
   self->is_stale = false;
   self->is_syncing = true;
+  self->is_writing = sync.writes->len > 0;
   plt_in_background (self, write_and_list, on_synced, g_memdup2 (&sync, sizeof sync), free_sync);
 }
 
@@ -370,6 +379,15 @@ plt_figure_store_get_last_edited (PltFigureStore *self)
   return self->last_edited ?: nth_entry (self, 0);
 }
 
+bool
+plt_figure_store_has_unstored (PltFigureStore *self)
+{
+  for (guint i = 0; i < count_entries (self); i++)
+    if (row_of (nth_entry (self, i))->is_behind)
+      return true;
+  return false;
+}
+
 GListModel *
 plt_figure_store_get_entries (PltFigureStore *self)
 {
@@ -404,7 +422,7 @@ void
 plt_figure_store_close (PltFigureStore *self)
 {
   g_clear_handle_id (&self->poll_source, g_source_remove);
-  while (self->is_syncing)
+  while (self->is_writing || (self->is_syncing && g_hash_table_size (self->unsaved) > 0))
     g_main_context_iteration (NULL, TRUE);
 }
 

@@ -14,6 +14,9 @@ PltFigureStore *plt_figure_store_new (PltRunStore *runs);
 /* Waits until every change is stored. */
 void plt_figure_store_close (PltFigureStore *self);
 
+/* Whether the history failed to take a figure as it is now. */
+bool plt_figure_store_has_unstored (PltFigureStore *self);
+
 /* Makes @self the store that the widgets in @window find. */
 void plt_figure_store_attach (PltFigureStore *self, GtkWindow *window);
 PltFigureStore *plt_figure_store_of (GtkWidget *widget);

@@ -119,7 +119,8 @@ fill_legend (const Form *form, size_t panel)
   const GArray *parts = plt_proofer_get_proof (form->proofer)->composition->parts;
   size_t n_series = 0;
 
-  add_field (form, plt_plot_keys, "legend");
+  gtk_box_append (form->box, plt_key_field_new (form->proofer, form->path, plt_plot_keys, "legend",
+                                                _ ("Place")));
   for (guint i = 0; i < parts->len && n_series < MOST_SWITCHES; i++)
     {
       const PltPart *part = &g_array_index (parts, PltPart, i);

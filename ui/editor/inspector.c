@@ -20,7 +20,7 @@ struct _PltInspector
   char *selected;
   char *wanted_field; /* The path of the one to take the focus, or NULL. */
 
-  GtkWidget *tabs;
+  GtkWidget *tabs, *hint;
   GtkDropDown *part_menu;
   GtkViewport *viewport;
   GStrv part_paths;               /* Of the menu. */
@@ -150,6 +150,7 @@ update_part_menu (PltInspector *self, const PltPart *selected)
   GListModel *model = gtk_drop_down_get_model (self->part_menu);
 
   gtk_widget_set_visible (GTK_WIDGET (self->part_menu), selected != NULL);
+  gtk_widget_set_visible (self->hint, selected == NULL);
   if (selected != NULL)
     list_parts (self, selected->panel, paths, labels);
   g_strfreev (self->part_paths);
@@ -307,6 +308,10 @@ plt_inspector_init (PltInspector *self)
   self->selected = g_strdup ("");
   self->tabs = g_object_new (PLT_TYPE_WRAP_BOX, NULL);
   self->part_menu = plt_field_menu_new ((const char *const[]){ NULL }, _ ("Part of the Panel"));
+  self->hint =
+      GTK_WIDGET (plt_wrapping_label_new (_ ("Click an axis, a line or a title to change it. “Add "
+                                             "to Figure” on any plot adds a panel."),
+                                          "hint"));
   self->viewport = g_object_new (GTK_TYPE_VIEWPORT, "scroll-to-focus", TRUE, NULL);
   add_tab (self, _ ("Figure"), g_strdup (""));
   gtk_widget_hide (GTK_WIDGET (self->part_menu));
@@ -315,6 +320,7 @@ plt_inspector_init (PltInspector *self)
   gtk_widget_add_css_class (head, "head");
   gtk_box_append (GTK_BOX (head), self->tabs);
   gtk_box_append (GTK_BOX (head), GTK_WIDGET (self->part_menu));
+  gtk_box_append (GTK_BOX (head), self->hint);
   gtk_box_append (GTK_BOX (self), head);
   gtk_box_append (GTK_BOX (self),
                   g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,

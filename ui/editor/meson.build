@@ -1,5 +1,5 @@
 widgets_sources += files(
-  'adding.c', 'editor-page.c', 'export-choices.c', 'export-dialog.c', 'field.c', 'figure-entry.c',
-  'figure-list.c', 'figure-store.c', 'forms.c', 'inspector.c', 'paper.c', 'proofer.c', 'remark.c',
-  'report-prompt.c', 'run-rows.c', 'stage.c', 'style-row.c', 'words.c',
+  'adding.c', 'editor-page.c', 'export-dialog.c', 'field.c', 'figure-entry.c',
+  'figure-list.c', 'figure-store.c', 'forms.c', 'inspector.c', 'last-choices.c', 'paper.c',
+  'proofer.c', 'remark.c', 'report-prompt.c', 'run-rows.c', 'stage.c', 'style-row.c', 'words.c',
 )

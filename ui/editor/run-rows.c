@@ -131,6 +131,7 @@ row_new (PltProofer *proofer, ptrdiff_t panel, const char *reference)
                     FALSE, "tooltip-text", _ ("Draw another run in place of this one"), NULL);
   Row *row = g_new (Row, 1);
 
+  gtk_widget_set_halign (gtk_widget_get_parent (text), GTK_ALIGN_FILL);
   *row = (Row){ g_object_ref (proofer), panel, g_strdup (reference), NULL };
   g_object_set_data_full (G_OBJECT (button), ROW_KEY, row, free_row);
   gtk_menu_button_set_create_popup_func (button, offer_runs, row, NULL);

@@ -1,7 +1,7 @@
 #include "window/figure-actions.h"
 
 #include "editor/adding.h"
-#include "editor/export-choices.h"
+#include "editor/last-choices.h"
 #include "recipe/files.h"
 #include "recipe/json-path.h"
 #include "recipe/references.h"

@@ -69,11 +69,13 @@ plt_window_close_request (GtkWindow *window)
   PltWindow *self = PLT_WINDOW (window);
   const size_t n_live = plt_run_store_count_live (self->store);
 
-  if (plt_run_store_count_unstored (self->store) > 0)
-    ask_before_closing (self, _ ("Close without Storing Everything?"),
-                        _ ("The history could not take some results. Unless you have exported "
-                           "them, they will be lost."),
-                        _ ("C_lose Anyway"));
+  if (plt_run_store_count_unstored (self->store) > 0
+      || plt_figure_store_has_unstored (self->figures))
+    ask_before_closing (
+        self, _ ("Close without Storing Everything?"),
+        _ ("The history could not take some results or figures. Unless you have exported "
+           "them, they will be lost."),
+        _ ("C_lose Anyway"));
   else if (n_live > 0)
     ask_before_closing (self,
                         ngettext ("Stop the Run and Close?", "Stop the Runs and Close?", n_live),

@@ -1,5 +1,5 @@
-/* The format, width and style of the last export, which are kept across restarts. They are a
- * convenience, so a failure to read or write them is not reported. */
+/* The format, width and style of the last export, and the editor's zoom, which are kept across
+ * restarts. They are a convenience, so a failure to read or write them is not reported. */
 #pragma once
 
 #include "editor/figure-store.h"
@@ -16,3 +16,6 @@ PltRecipe *plt_apply_last_style (PltFigureStore *store, const PltRecipe *recipe)
 PltRecipe *plt_apply_last_width (const PltRecipe *recipe);
 
 void plt_remember_width_and_style (const PltRecipe *recipe);
+
+double plt_recall_zoom (void); /* 0 if none was chosen. */
+void plt_remember_zoom (double zoom);

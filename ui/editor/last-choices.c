@@ -1,4 +1,4 @@
-#include "editor/export-choices.h"
+#include "editor/last-choices.h"
 
 #include "io/bytes/json.h"
 #include "recipe/json-path.h"
@@ -6,12 +6,12 @@
 
 #include <math.h>
 
-#define GROUP "Export"
+#define GROUP "Figures"
 
 static char *
 state_path (void)
 {
-  return g_build_filename (g_get_user_state_dir (), "plateau", "export.ini", NULL);
+  return g_build_filename (g_get_user_state_dir (), "plateau", "figures.ini", NULL);
 }
 
 static GKeyFile *
@@ -98,5 +98,22 @@ plt_remember_width_and_style (const PltRecipe *recipe)
   g_key_file_set_double (state, GROUP, "width",
                          plt_json_number (plt_recipe_get (recipe, "width"), 0));
   g_key_file_set_string (state, GROUP, "style", plt_recipe_style_name (recipe) ?: "");
+  save (state);
+}
+
+double
+plt_recall_zoom (void)
+{
+  g_autoptr (GKeyFile) state = load ();
+
+  return g_key_file_get_double (state, GROUP, "zoom", NULL);
+}
+
+void
+plt_remember_zoom (double zoom)
+{
+  g_autoptr (GKeyFile) state = load ();
+
+  g_key_file_set_double (state, GROUP, "zoom", zoom);
   save (state);
 }
