@@ -98,7 +98,7 @@ START_TEST (an_export_follows_the_view_and_edited_titles)
 
   g_autoptr (PltViewState) state = plt_view_state_copy_for_paper (view);
   state->title = g_strdup ("");
-  state->axis_titles[PLT_AXIS_X] = g_strdup ("Epoch <n>");
+  plt_figure_panel (figure, 0)->axes[PLT_AXIS_X].label = g_strdup ("Epoch <n>");
 
   g_autofree char *text =
       plt_test_output (PLT_LIST ("pdftotext", export(figure, state, PLT_EXPORT_PDF, 180), "-"));

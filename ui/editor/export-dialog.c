@@ -297,19 +297,28 @@ capture (PltExportDialog *self, const PltShownPlot *plot)
     }
 }
 
-/* Returns: (transfer full): the recipe to start from, or NULL. */
+/* Returns: (transfer full): the recipe to start from; or NULL, having said why. */
 static PltRecipe *
-recall (PltExportDialog *self, PltFigureStore *store, GError **error)
+recall (PltExportDialog *self, PltFigureStore *store)
 {
+  g_autoptr (GError) error = NULL;
   JsonObject *all = plt_json_object (self->memory, "titles");
   g_autoptr (JsonNode) titled = plt_json_copy_deep (self->panels[1]);
 
   copy_titles (all != NULL ? json_object_get_member (all, self->subject) : NULL, titled);
 
   g_autoptr (PltRecipe) plain =
-      plt_recipe_new_of_panel (titled, NULL) ?: plt_recipe_new_of_panel (self->panels[1], error);
-  g_autoptr (PltRecipe) styled = plain != NULL ? plt_apply_last_style (store, plain) : NULL;
-  return styled != NULL ? plt_apply_last_width (styled) : NULL;
+      plt_recipe_new_of_panel (titled, NULL) ?: plt_recipe_new_of_panel (self->panels[1], &error);
+  if (plain == NULL)
+    {
+      g_autofree char *text = plt_word_mistake (error->message);
+
+      plt_show_error (self->overlay, text);
+      return NULL;
+    }
+
+  g_autoptr (PltRecipe) styled = plt_apply_last_style (store, plain);
+  return plt_apply_last_width (styled);
 }
 
 static void
@@ -337,7 +346,6 @@ plt_export_dialog_new (GtkWidget *widget, const PltShownPlot *plot)
       PLT_TYPE_EXPORT_DIALOG, "title", _ ("Export Plot"), "transient-for", parent, "modal", TRUE,
       "destroy-with-parent", TRUE, "default-width", CLAMP (gtk_widget_get_width (parent), 340, 640),
       "default-height", CLAMP (gtk_widget_get_height (parent), 400, 720), NULL);
-  g_autoptr (GError) error = NULL;
 
   self->overlay = g_object_ref (gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY));
   self->stem = g_strdup (plot->stem);
@@ -346,12 +354,9 @@ plt_export_dialog_new (GtkWidget *widget, const PltShownPlot *plot)
   self->format = plt_recall_format ();
   capture (self, plot);
 
-  PltRecipe *recipe = recall (self, store, &error);
+  PltRecipe *recipe = recall (self, store);
   if (recipe == NULL)
     {
-      g_autofree char *text = plt_word_mistake (error->message);
-
-      plt_show_error (widget, text);
       gtk_window_destroy (GTK_WINDOW (self));
       return NULL;
     }

@@ -14,6 +14,7 @@ struct _PltFigureList
 
   GtkListBox *list;
   GListModel *entries;
+  const void *current; /* The entry that is marked, only to be compared; or NULL. */
 };
 
 G_DEFINE_FINAL_TYPE (PltFigureList, plt_figure_list, GTK_TYPE_BOX)
@@ -31,7 +32,7 @@ update_row (GtkListBoxRow *row, PltFigureEntry *entry)
 }
 
 static GtkWidget *
-row_new (void *entry, void *data)
+row_new (void *entry, void *list)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
   GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
@@ -43,6 +44,7 @@ row_new (void *entry, void *data)
                   g_object_new (GTK_TYPE_LABEL, "css-classes",
                                 (const char *[]){ "caption", "dim-label", NULL }, NULL));
   g_object_set_data_full (G_OBJECT (row), ENTRY_KEY, g_object_ref (entry), g_object_unref);
+  plt_set_css_class (row, "current", entry == PLT_FIGURE_LIST (list)->current);
   plt_connect (entry, "changed", update_row, row);
   update_row (GTK_LIST_BOX_ROW (row), entry);
   return row;
@@ -65,7 +67,7 @@ void
 plt_figure_list_set_store (PltFigureList *self, PltFigureStore *store)
 {
   self->entries = plt_figure_store_get_entries (store);
-  gtk_list_box_bind_model (self->list, self->entries, row_new, NULL, NULL);
+  gtk_list_box_bind_model (self->list, self->entries, row_new, self, NULL);
   plt_connect (self->entries, "items-changed", update_visibility, self);
   update_visibility (self);
 }
@@ -76,6 +78,7 @@ plt_figure_list_select (PltFigureList *self, PltFigureEntry *entry)
 {
   GtkListBoxRow *row;
 
+  self->current = entry;
   for (int i = 0; (row = gtk_list_box_get_row_at_index (self->list, i)) != NULL; i++)
     plt_set_css_class (GTK_WIDGET (row), "current",
                        g_object_get_data (G_OBJECT (row), ENTRY_KEY) == entry);

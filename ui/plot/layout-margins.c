@@ -35,10 +35,6 @@ static void
 label_axis (const PltPanelGrid *grid, PltFrame *frame, PltAxisId id)
 {
   const PltAxis *axis = &frame->panel->axes[id];
-  const char *edited = grid->layout->state->axis_titles[id];
-  const bool is_edited =
-      edited != NULL
-      && g_strcmp0 (axis->title, plt_figure_axis_title (grid->layout->figure, id)) == 0;
   const double column_width = (grid->area.right - grid->area.left) / (double) grid->n_columns;
   const double longest = LONGEST_NAME * grid->canvas->em;
 
@@ -47,7 +43,7 @@ label_axis (const PltPanelGrid *grid, PltFrame *frame, PltAxisId id)
 
   plt_ticks_choose (&frame->axes[id].ticks, grid->canvas, axis, id, &frame->axes[id].scale,
                     id == PLT_AXIS_X ? 0.8 * longest : MIN (longest, share * column_width));
-  set_caption (&frame->axes[id], is_edited ? edited : plt_axis_shown_title (axis));
+  set_caption (&frame->axes[id], plt_axis_shown_title (axis));
 }
 
 static bool

@@ -27,10 +27,7 @@ plt_view_state_copy_for_paper (const PltViewState *state)
   copy->smoothing = state->smoothing;
   copy->title = g_strdup (state->title);
   for (size_t i = 0; i < PLT_N_AXES; i++)
-    {
-      copy->swaps_logarithmic[i] = state->swaps_logarithmic[i];
-      copy->axis_titles[i] = g_strdup (state->axis_titles[i]);
-    }
+    copy->swaps_logarithmic[i] = state->swaps_logarithmic[i];
   g_array_append_vals (copy->zooms, state->zooms->data, state->zooms->len);
   g_hash_table_foreach (state->hidden, hide_too, copy);
   return copy;
@@ -41,8 +38,6 @@ plt_view_state_free (PltViewState *state)
 {
   g_free (state->title);
   g_free (state->letter);
-  g_free (state->axis_titles[PLT_AXIS_X]);
-  g_free (state->axis_titles[PLT_AXIS_Y]);
   g_array_unref (state->zooms);
   g_hash_table_unref (state->hidden);
   g_hash_table_unref (state->smoothed);

@@ -11,10 +11,8 @@ typedef struct
   bool swaps_logarithmic[PLT_N_AXES];
   size_t smoothing; /* The window of a moving mean; 0 for none. */
 
-  /* Each replaces a title unless it is NULL, and removes it if it is empty. An axis title replaces
-   * that of plt_figure_axis_title(). */
-  char *title, *axis_titles[PLT_N_AXES];
-  char *letter;           /* Before the title, in a montage; or NULL. */
+  char *title;  /* Replaces the figure's unless it is NULL, and removes it if it is empty. */
+  char *letter; /* Before the title, in a montage; or NULL. */
   bool is_one_of_several; /* In a montage, where it takes less height. */
   PltPlotStyle style;
 
