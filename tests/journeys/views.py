@@ -53,6 +53,7 @@ def test_a_plot_fills_the_window_and_the_way_leads_back(user):
         check_chains(user, name)
     user.launch()
     user.open_run("^First$")
+    user.click(user.wait_for(lambda: user.table().search("label", "^R-hat$"), "a heading")[0])
     user.push("^Enlarge “Autocorrelation”")
     width = user.find("frame").box[2]
     user.wait_for(lambda: user.find("image", "^Autocorrelation").box[2] > 0.95 * width, "its size")

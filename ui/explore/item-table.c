@@ -258,6 +258,20 @@ plt_item_table_new (PltExploration *exploration, size_t list)
   return self;
 }
 
+/* A view that loses its columns announces another order. */
+static void
+plt_item_table_dispose (GObject *object)
+{
+  PltItemTable *self = PLT_ITEM_TABLE (object);
+
+  if (gtk_widget_get_first_child (GTK_WIDGET (self)) != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (gtk_column_view_get_sorter (self->view), self);
+      g_signal_handlers_disconnect_by_data (gtk_column_view_get_sorter (self->view), self->list);
+    }
+  G_OBJECT_CLASS (plt_item_table_parent_class)->dispose (object);
+}
+
 static void
 plt_item_table_finalize (GObject *object)
 {
@@ -271,6 +285,7 @@ plt_item_table_class_init (PltItemTableClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->dispose = plt_item_table_dispose;
   G_OBJECT_CLASS (klass)->finalize = plt_item_table_finalize;
   gtk_widget_class_add_binding (widget_class, GDK_KEY_F2, 0, rename_pick, NULL);
 
