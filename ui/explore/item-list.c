@@ -130,9 +130,17 @@ plt_item_list_search (PltItemList *self, const char *text)
 void
 plt_item_list_sort (PltItemList *self, ptrdiff_t column, bool is_descending)
 {
+  const PltSelection *selection = plt_exploration_get_selection (self->exploration);
+
   self->sorted_column = column;
   self->is_descending = is_descending;
-  reorder (self);
+  if (selection == NULL || column < 0 || self->order->len != self->spec->count (selection))
+    {
+      reorder (self);
+      return;
+    }
+  sort_by_column (self, selection, (size_t) column);
+  relist (self);
 }
 
 size_t
