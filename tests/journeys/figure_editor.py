@@ -103,6 +103,13 @@ def test_a_figure_of_three_runs_is_edited_kept_and_drawn_again(user):
     type_into(user, r"Width \(mm\)", "160")
     user.find("label", "^160 × .* true size")
 
+    user.tab_to(user.find(BUTTON, "^Font$").children[0])
+    user.press("space")
+    user.find("label", "^Monospace$")
+    user.type("Serif")
+    user.press("Return")
+    user.wait_until_gone("label", "^Monospace$")
+
     click_figure(user, 0.03, 0.25)
     user.find("label", "^Y Axis: Mean squared error")
     type_into(user, "Title", r"Error $\sigma^2$")
@@ -146,7 +153,9 @@ def test_a_figure_of_three_runs_is_edited_kept_and_drawn_again(user):
     png = save_as(user, "ctrl+e", "Export Figure", "window.png")
     saved = save_as(user, "ctrl+s", "Save Recipe", "recipe.json")
     uuids = {run["name"]: run["uuid"] for run in user.stored_runs()}
-    panels = json.loads(saved.read_text())["panels"]
+    recipe = json.loads(saved.read_text())
+    panels = recipe["panels"]
+    assert recipe["font"] == "Serif", recipe
     assert [p["run"] for p in panels] == [uuids[n] for n in ("Long", "Chains", "Genes", "Chains")]
     assert panels[1]["series"] == {"Chain 2": {"shown": False}}, panels[1]
     user.cli("figure", saved, "--output", "command.png")
@@ -244,6 +253,7 @@ def test_a_recipe_is_opened_reported_and_outlives_its_run(user):
     user.choose("win.delete")
     user.push("^_?Delete( Delete)?$")
     user.find("label", "^“Chains” deleted")
+    user.focus("^Plateau$")
     user.press("ctrl+q")
     user.expect_exit()
 

@@ -19,6 +19,7 @@
 
 #define INSPECTOR_PX 330
 #define NARROWEST_STAGE_PX 340
+#define RETRY_INTERVAL_US (2 * G_TIME_SPAN_SECOND)
 #define STACKED_STAGE_PERCENT 48
 
 struct _PltEditorPage
@@ -31,6 +32,7 @@ struct _PltEditorPage
   GtkLabel *caption;
   PltInspector *inspector;
   GHashTable *going; /* The entries of the figure's runs that were not over when last seen. */
+  int64_t reloaded_us;
   PltExportFormat format;
 };
 
@@ -155,12 +157,21 @@ plt_editor_page_save_recipe (PltEditorPage *self)
   ask_for_path (self, _ ("Save Recipe"), "json", save_recipe_to);
 }
 
+/* The history lags behind a run, so at first it may have nothing to draw. */
 static void
 on_run_changed (PltEditorPage *self, PltRunEntry *run)
 {
-  if (!plt_run_entry_is_over (run) || !g_hash_table_remove (self->going, run))
+  const PltProof *proof = plt_proofer_get_proof (self->proofer);
+
+  if (plt_run_entry_is_over (run))
+    {
+      g_hash_table_remove (self->going, run);
+      g_signal_handlers_disconnect_by_func (run, on_run_changed, self);
+    }
+  else if (proof->composition->mistake == NULL
+           || g_get_monotonic_time () - self->reloaded_us < RETRY_INTERVAL_US)
     return;
-  g_signal_handlers_disconnect_by_func (run, on_run_changed, self);
+  self->reloaded_us = g_get_monotonic_time ();
   plt_proofer_reload (self->proofer);
 }
 

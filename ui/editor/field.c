@@ -5,6 +5,7 @@
 #include "io/bytes/json.h"
 #include "plot/canvas.h"
 #include "recipe/json-path.h"
+#include "widgets/name-picker.h"
 #include "widgets/note.h"
 #include "widgets/widgets.h"
 
@@ -13,6 +14,7 @@
 #define MOST_STEPPED 10 /* A whole number up to this has buttons. */
 #define LONGEST_SHORT_TEXT 10
 #define ENTRY_CHARS 9
+#define FONT_CHARS 18
 #define AUTOMATIC_FORMAT "%.5g"
 
 struct _PltKeyField
@@ -22,7 +24,7 @@ struct _PltKeyField
   PltProofer *proofer;
   const PltRecipeKey *key;
   char *path;
-  GStrv choices; /* The values of a menu. */
+  GStrv fonts; /* That were last offered, or NULL. */
 
   GtkBox *line;
   GtkWidget *control, *swatch, *reset;
@@ -64,23 +66,17 @@ word_value (const PltKeyField *self, JsonNode *value, bool is_given)
   return g_strdup (plt_format_exact (number).text);
 }
 
-/* A recipe from another machine may name a font that this one lacks. */
-static void
-show_choice (PltKeyField *self, const char *text)
+static GtkLabel *
+font_label_of (PltKeyField *self)
 {
-  GtkDropDown *menu = GTK_DROP_DOWN (self->control);
-  guint index = 0;
+  return GTK_LABEL (gtk_menu_button_get_child (GTK_MENU_BUTTON (self->control)));
+}
 
-  while (self->choices[index] != NULL && g_ascii_strcasecmp (self->choices[index], text) != 0)
-    index++;
-  if (self->choices[index] == NULL)
-    {
-      self->choices = g_renew (char *, self->choices, index + 2);
-      self->choices[index] = g_strdup (text);
-      self->choices[index + 1] = NULL;
-      gtk_string_list_append (GTK_STRING_LIST (gtk_drop_down_get_model (menu)), text);
-    }
-  gtk_drop_down_set_selected (menu, index);
+static void
+show_font (PltKeyField *self, const char *font)
+{
+  gtk_label_set_text (font_label_of (self), font);
+  plt_label_menu_button (GTK_MENU_BUTTON (self->control), _ (self->key->label), font);
 }
 
 static void
@@ -93,8 +89,11 @@ show_value (PltKeyField *self, JsonNode *value, bool is_given)
   self->is_showing = true;
   if (text == NULL)
     gtk_switch_set_active (GTK_SWITCH (self->control), json_node_get_boolean (value));
-  else if (self->choices != NULL)
-    show_choice (self, text);
+  else if (GTK_IS_DROP_DOWN (self->control))
+    gtk_drop_down_set_selected (GTK_DROP_DOWN (self->control),
+                                (guint) plt_key_find_choice (self->key, value));
+  else if (GTK_IS_MENU_BUTTON (self->control))
+    show_font (self, text);
   else if (GTK_IS_SPIN_BUTTON (self->control))
     gtk_spin_button_set_value (GTK_SPIN_BUTTON (self->control), plt_json_number (value, 0));
   else if (!g_str_equal (text, gtk_editable_get_text (GTK_EDITABLE (self->control))))
@@ -223,8 +222,9 @@ on_operated (PltKeyField *self)
   else if (GTK_IS_SPIN_BUTTON (self->control))
     give (self, plt_json_new_number (gtk_spin_button_get_value (GTK_SPIN_BUTTON (self->control))));
   else if (gtk_drop_down_get_selected_item (GTK_DROP_DOWN (self->control)) != NULL)
-    give (self, plt_json_new_text (
-                    self->choices[gtk_drop_down_get_selected (GTK_DROP_DOWN (self->control))]));
+    give (self,
+          plt_json_new_text (
+              self->key->choices[gtk_drop_down_get_selected (GTK_DROP_DOWN (self->control))].key));
 }
 
 static void
@@ -262,10 +262,7 @@ GtkDropDown *
 plt_field_menu_new (const char *const *labels, const char *name)
 {
   GtkDropDown *menu = GTK_DROP_DOWN (gtk_drop_down_new_from_strings (labels));
-  g_autoptr (GtkExpression) searched =
-      gtk_property_expression_new (GTK_TYPE_STRING_OBJECT, NULL, "string");
 
-  gtk_drop_down_set_expression (menu, searched);
   plt_shorten_drop_down (menu);
   plt_set_accessible_label (menu, name);
   plt_set_accessible_label (gtk_widget_get_first_child (GTK_WIDGET (menu)), name);
@@ -277,21 +274,49 @@ plt_field_menu_new (const char *const *labels, const char *name)
 static GtkWidget *
 menu_new (PltKeyField *self, const char *label)
 {
-  g_autoptr (GStrvBuilder) values = g_strv_builder_new (), labels = g_strv_builder_new ();
-  const PltChoice *choices = self->key->choices;
+  g_autoptr (GPtrArray) labels = g_ptr_array_new_null_terminated (1, NULL, true);
 
-  for (const PltChoice *choice = choices; choice != NULL && choice->key != NULL; choice++)
-    {
-      g_strv_builder_add (values, choice->key);
-      g_strv_builder_add (labels, _ (choice->label));
-    }
-  self->choices = choices != NULL ? g_strv_builder_end (values) : plt_canvas_list_fonts ();
+  for (const PltChoice *choice = self->key->choices; choice->key != NULL; choice++)
+    g_ptr_array_add (labels, _ (choice->label));
 
-  g_auto (GStrv) shown = choices != NULL ? g_strv_builder_end (labels) : g_strdupv (self->choices);
-  GtkDropDown *menu = plt_field_menu_new ((const char *const *) shown, label);
-  gtk_drop_down_set_enable_search (menu, choices == NULL);
+  GtkDropDown *menu = plt_field_menu_new ((const char *const *) labels->pdata, label);
   plt_connect (menu, "notify::selected", on_operated, self);
   return GTK_WIDGET (menu);
+}
+
+static void
+on_font_picked (PltKeyField *self, guint index)
+{
+  give (self, plt_json_new_text (self->fonts[index]));
+}
+
+static void
+offer_fonts (GtkMenuButton *button, void *field)
+{
+  PltKeyField *self = field;
+
+  g_strfreev (self->fonts);
+  self->fonts = plt_canvas_list_fonts ();
+
+  g_autofree bool *ticks = g_new0 (bool, g_strv_length (self->fonts) + 1);
+  for (size_t i = 0; self->fonts[i] != NULL; i++)
+    ticks[i] = g_ascii_strcasecmp (self->fonts[i], gtk_label_get_text (font_label_of (self))) == 0;
+
+  GtkWidget *picker = plt_name_picker_new ((const char *const *) self->fonts, ticks);
+  plt_connect (picker, "picked", on_font_picked, self);
+  gtk_menu_button_set_popover (button, picker);
+}
+
+static GtkWidget *
+font_button_new (PltKeyField *self)
+{
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END,
+                                   "max-width-chars", FONT_CHARS, NULL);
+  GtkMenuButton *button =
+      g_object_new (GTK_TYPE_MENU_BUTTON, "child", label, "always-show-arrow", TRUE, NULL);
+
+  gtk_menu_button_set_create_popup_func (button, offer_fonts, self, NULL);
+  return GTK_WIDGET (button);
 }
 
 static GtkWidget *
@@ -320,8 +345,10 @@ control_new (PltKeyField *self, const char *label)
   const PltRecipeKey *key = self->key;
   GtkWidget *control;
 
-  if (key->type == PLT_KEY_CHOICE || g_str_equal (key->key, "font"))
+  if (key->type == PLT_KEY_CHOICE)
     return menu_new (self, label);
+  if (g_str_equal (key->key, "font"))
+    return font_button_new (self);
   if (key->type == PLT_KEY_SWITCH)
     {
       control = gtk_switch_new ();
@@ -455,7 +482,7 @@ plt_key_field_finalize (GObject *object)
   PltKeyField *self = PLT_KEY_FIELD (object);
 
   g_object_unref (self->proofer);
-  g_strfreev (self->choices);
+  g_strfreev (self->fonts);
   g_free (self->path);
   G_OBJECT_CLASS (plt_key_field_parent_class)->finalize (object);
 }

@@ -10,8 +10,6 @@
 
 #include <glib/gi18n.h>
 
-#define MOST_UNSEARCHED 12
-
 struct _PltInspector
 {
   GtkBox parent_instance;
@@ -160,7 +158,6 @@ update_part_menu (PltInspector *self, const PltPart *selected)
   if (restamp (&self->parts_stamp, g_strjoinv ("\n", shown)))
     gtk_string_list_splice (GTK_STRING_LIST (model), 0, g_list_model_get_n_items (model),
                             (const char *const *) shown);
-  gtk_drop_down_set_enable_search (self->part_menu, g_strv_length (shown) > MOST_UNSEARCHED);
   for (guint i = 0; self->part_paths[i] != NULL; i++)
     if (g_str_equal (self->part_paths[i], self->selected))
       gtk_drop_down_set_selected (self->part_menu, i);

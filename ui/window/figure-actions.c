@@ -82,10 +82,12 @@ save_recipe (GSimpleAction *action, GVariant *parameter, void *window)
 static void
 duplicate_figure (GSimpleAction *action, GVariant *parameter, void *window)
 {
-  const PltRecipe *recipe = plt_figure_entry_get_recipe (plt_window_get_figure (window));
-  g_autoptr (PltRecipe) nameless = plt_recipe_set (recipe, "name", NULL, NULL);
+  PltFigureEntry *entry = plt_window_get_figure (window);
+  const PltRecipe *recipe = plt_figure_entry_get_recipe (entry);
+  g_autofree char *name = g_strdup_printf (_ ("Copy of %s"), plt_figure_entry_get_name (entry));
+  g_autoptr (PltRecipe) renamed = plt_recipe_set (recipe, "name", plt_json_new_text (name), NULL);
 
-  plt_edit_new_figure (window, nameless);
+  plt_edit_new_figure (window, renamed ?: recipe);
 }
 
 /* Returns: (transfer full): the recipe of the prompt's figure under the typed name, or NULL. */
