@@ -131,6 +131,7 @@ def test_a_figure_of_three_runs_is_edited_kept_and_drawn_again(user):
     user.push("^Move Panel Earlier")
     user.find(BUTTON, "^Panel c: Profile")
     type_into(user, "Title", "Signature")
+    wait_for_text(user, "Title", "Signature")
     user.screenshot("editor")
     user.quit()
 
