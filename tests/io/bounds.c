@@ -24,7 +24,7 @@ static const struct
   { "mcmc", "", "1;", PLT_MAX_COLUMNS, "1\n", NULL, "at most 4000000 are read" },
   { "mcmc", "x\n", "0\n0\n0\n0\n0\n0\n0\n0\n", PLT_ALWAYS_UNPACKED_BYTES / 16 + MIB / 16, "",
     "zstd", "unpacks to over 2000 times" },
-  { "mcmc", "weight,x\n", "1e15,1\n", 2, "", NULL, "needs 240000 TB of memory" },
+  { "mcmc", "weight,x\n", "1e15,1\n", 2, "", NULL, "needs 240,000 TB of memory" },
   { "mcmc", "#1.2\n4000000000\t4000000000\n", "a\t", 2, "b\n", NULL,
     "declares 4,000,000,000 columns" },
   { "nmf", "%%MatrixMarket matrix coordinate real general\n3 2000000000 2\n", "1 1 1\n", 2, "",

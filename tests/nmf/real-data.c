@@ -23,7 +23,7 @@ static const struct
     "",
     "3",
     "96 × 9",
-    "864 non-zeros, sum 113144",
+    "864 non-zeros, sum 113,144",
     { 535789.9, 2539.8471 } },
   { "pole_msi_counts.tsv",
     "",
@@ -187,7 +187,7 @@ START_TEST (signed_expression_is_refused)
   ck_assert_int_eq (run->record->status, PLT_STATUS_FAILED);
   plt_assert_contains (run->record->verdict,
                        "line 4, column 3 (ALL_19769_B-cell): row 1 (AFFX-BioB-5_at)");
-  plt_assert_contains (run->record->verdict, "77175");
+  plt_assert_contains (run->record->verdict, "77,175");
 }
 END_TEST
 

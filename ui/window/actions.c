@@ -136,8 +136,10 @@ static void
 enlarge_plot (GSimpleAction *action, GVariant *parameter, void *window)
 {
   const bool is_enlarged = adw_bin_get_child (PLT_WINDOW (window)->enlarged_bin) != NULL;
+  GtkWidget *focus = gtk_root_get_focus (window);
+  void *focused = focus != NULL ? gtk_widget_get_ancestor (focus, PLT_TYPE_FIGURE_CARD) : NULL;
 
-  plt_window_enlarge (window, is_enlarged ? NULL : plt_find_current_card (window));
+  plt_window_enlarge (window, is_enlarged ? NULL : focused ?: plt_find_current_card (window));
 }
 
 static void

@@ -184,6 +184,16 @@ report_copy (PltJob *job, const char *name, const PltMatrix *matrix)
     plt_job_add_rows (job, name, plt_matrix_copy (matrix), PLT_ROWS_REPLACE);
 }
 
+static void
+report_source_states (PltJob *job, const PltMtrnn *source)
+{
+  PltMatrix *states = plt_matrix_new (1, (const char *const[]){ "number", NULL }, "state");
+
+  for (size_t s = 0; source->sequence_names[s] != NULL; s++)
+    *plt_matrix_add_row (states, source->sequence_names[s]) = (double) s + 1;
+  plt_job_add_rows (job, PLT_GENERATE_SOURCE_STATES, states, PLT_ROWS_REPLACE);
+}
+
 bool
 plt_generation_report (const PltGeneration *generation, GError **error)
 {
@@ -199,6 +209,7 @@ plt_generation_report (const PltGeneration *generation, GError **error)
   report_copy (job, PLT_GENERATED, generation->outputs->steps);
   report_copy (job, PLT_GENERATE_TARGETS, targets != NULL ? targets->steps : NULL);
   report_copy (job, PLT_GENERATE_DISTANCES, generation->distances);
+  report_source_states (job, generation->setup->network);
   plt_job_set_file (job, PLT_NETWORK_FILE, plt_mtrnn_to_bytes (generation->network));
 
   g_autofree double *ranges = targets != NULL ? find_ranges (generation) : NULL;

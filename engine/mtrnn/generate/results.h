@@ -18,3 +18,6 @@ typedef enum
 
 /* For each sequence that was recognised, the distance from its state to each of the network's. */
 #define PLT_GENERATE_DISTANCES "state_distances"
+
+/* A row for each state of the source, by its name. The run's own network has only those used. */
+#define PLT_GENERATE_SOURCE_STATES "source_states"

@@ -1,6 +1,7 @@
 #include "figures/mtrnn/controls.h"
 
 #include "mtrnn/generate/options.h"
+#include "mtrnn/generate/results.h"
 #include "mtrnn/network/network.h"
 #include "mtrnn/train/param-lists.h"
 
@@ -18,13 +19,20 @@ read_network (const PltRun *run)
 static PltOffer *
 offer_states (const PltRun *run)
 {
-  g_autoptr (PltMtrnn) network = read_network (run);
+  const PltMatrix *states = plt_run_matrix (run, PLT_GENERATE_SOURCE_STATES);
+  g_autoptr (PltMtrnn) network = states == NULL ? read_network (run) : NULL;
 
-  if (network == NULL)
+  if (states == NULL && network == NULL)
     return NULL;
 
   PltOffer *offer = plt_offer_new (NULL);
-  for (char **name = network->sequence_names; *name != NULL; name++)
+  for (size_t s = 0; states != NULL && s < states->n_rows; s++)
+    plt_offer_add (offer, plt_matrix_label (states, s), plt_matrix_label (states, s), PLT_NO_COLOUR,
+                   false);
+
+  /* A run of 0.1.0 knows only the states that it used. */
+  for (char **name = network != NULL ? network->sequence_names : NULL;
+       name != NULL && *name != NULL; name++)
     plt_offer_add (offer, *name, *name, PLT_NO_COLOUR, false);
   return offer;
 }
