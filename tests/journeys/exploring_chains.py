@@ -4,7 +4,7 @@ import random
 import shutil
 from pathlib import Path
 
-from screen import xdotool
+from screen import Atspi, xdotool
 from user import pdf_text, read_csv
 
 RELEASED_HISTORY = Path(__file__).parents[1] / "cli/releases/0.1.0/history.db"
@@ -56,6 +56,13 @@ def test_three_ticked_variables_give_their_corner_plot_in_that_order(user):
     tick(user, "n")
     assert panels_of_corner(user) == ["d", "H / d", "H", "n / d", "n / H", "n"]
     user.screenshot("corner")
+    boxes = [w for w in user.table().descendants(()) if w.has_state(Atspi.StateType.CHECKED)]
+    assert {box.name for box in boxes} == {"d", "H", "n"}
+    next(box for box in boxes if box.name == "d").activate()  # As a screen reader does.
+    user.find("image", "^n against H")
+    user.click(name_in_list(user, "R-hat"))  # A sorted list must go in good order.
+    user.press("ctrl+h")
+    user.wait_for_title("All Runs")
     assert user.stored_runs() == stored
 
 

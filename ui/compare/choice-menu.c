@@ -18,7 +18,8 @@ plt_choice_menu_new (PltCompared *compared, const char *name, const char *label)
   GtkWidget *menu = gtk_drop_down_new_from_strings ((const char *const[]){ NULL });
 
   plt_shorten_drop_down (GTK_DROP_DOWN (menu));
-  plt_label_icon_button (menu, label);
+  gtk_widget_set_tooltip_text (menu, label);
+  plt_label_drop_down (GTK_DROP_DOWN (menu), label);
   g_object_set_data (G_OBJECT (menu), "name", (void *) name);
   plt_connect (menu, "notify::selected", on_selected, compared);
   return menu;

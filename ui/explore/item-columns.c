@@ -10,6 +10,7 @@
 #define LIST_KEY "list"
 #define COLUMN_KEY "column"
 #define LABEL_KEY "label"
+#define CHECK_KEY "check"
 #define FLAG_KEY "flag"
 
 static size_t
@@ -51,44 +52,18 @@ fill_cell (GtkListItem *cell)
   g_autofree char *text = spec->cell (selection, (size_t) item, column_of (cell));
   GtkLabel *label = g_object_get_data (G_OBJECT (cell), LABEL_KEY);
   GtkWidget *flag = g_object_get_data (G_OBJECT (cell), FLAG_KEY);
+  GtkWidget *check = g_object_get_data (G_OBJECT (cell), CHECK_KEY);
 
   if (g_strcmp0 (text, gtk_label_get_text (label)) != 0)
     {
       gtk_label_set_text (label, text);
       if (column_of (cell) == 0)
         plt_columns_name_row (cell, text);
+      if (check != NULL)
+        plt_set_accessible_label (check, text);
     }
   if (flag != NULL)
     show_concern (flag, spec, selection, (size_t) item);
-}
-
-static void
-show_pick (GtkCheckButton *check, GParamSpec *property, GtkListItem *cell)
-{
-  gtk_check_button_set_active (check, gtk_list_item_get_selected (cell));
-}
-
-/* The box only shows the selection, so a click that is refused leaves it as it was. */
-static void
-on_check_pressed (GtkListItem *cell, int n_presses, double x, double y, GtkGesture *click)
-{
-  gtk_gesture_set_state (click, GTK_EVENT_SEQUENCE_CLAIMED);
-  gtk_widget_activate_action (gtk_list_item_get_child (cell), "list.select-item", "(ubb)",
-                              gtk_list_item_get_position (cell), TRUE, FALSE);
-}
-
-static GtkWidget *
-check_new (GtkListItem *cell)
-{
-  GtkWidget *check = g_object_new (GTK_TYPE_CHECK_BUTTON, "can-focus", FALSE, "accessible-role",
-                                   GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
-  GtkGesture *click = gtk_gesture_click_new ();
-
-  gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (click), GTK_PHASE_CAPTURE);
-  plt_connect (click, "pressed", on_check_pressed, cell);
-  gtk_widget_add_controller (check, GTK_EVENT_CONTROLLER (click));
-  plt_connect (cell, "notify::selected", show_pick, check);
-  return check;
 }
 
 static gboolean
@@ -105,7 +80,12 @@ name_cell_new (GtkListItem *cell, const PltList *spec, GtkWidget *label)
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 5);
 
   if (spec->most_picks > 1)
-    gtk_box_append (GTK_BOX (box), check_new (cell));
+    {
+      GtkWidget *check = plt_columns_check_new (cell);
+
+      gtk_box_append (GTK_BOX (box), check);
+      g_object_set_data (G_OBJECT (cell), CHECK_KEY, gtk_widget_get_first_child (check));
+    }
   gtk_box_append (GTK_BOX (box), label);
   if (spec->concern == NULL)
     return box;

@@ -254,6 +254,7 @@ add_menu (PltParamRow *self)
   self->menu = add_editor (self, gtk_drop_down_new_from_strings ((const char *[]){ NULL }),
                            "notify::selected");
   plt_shorten_drop_down (self->menu);
+  plt_label_drop_down (self->menu, _ (param->label));
   if (param->initial == NULL)
     plt_param_row_add_choice (self, NULL, _ ("Automatic"));
   for (const PltChoice *choice = param->choices ?: on_and_off; choice->key != NULL; choice++)

@@ -264,7 +264,7 @@ add_menu (PltSweepAxis *self, GtkBox *line)
     }
   self->menu = GTK_DROP_DOWN (gtk_drop_down_new (G_LIST_MODEL (labels), NULL));
   plt_shorten_drop_down (self->menu);
-  plt_set_accessible_label (self->menu, _ ("Parameter to sweep"));
+  plt_label_drop_down (self->menu, _ ("Parameter to sweep"));
   plt_connect (self->menu, "notify::selected", on_edited, self);
   gtk_box_append (line, GTK_WIDGET (self->menu));
 }

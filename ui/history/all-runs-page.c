@@ -159,41 +159,9 @@ on_all_toggled (PltAllRunsPage *self)
 }
 
 static void
-on_check_toggled (GtkListItem *cell, GtkWidget *check)
-{
-  if (gtk_list_item_get_item (cell) != NULL
-      && gtk_check_button_get_active (GTK_CHECK_BUTTON (check))
-             != gtk_list_item_get_selected (cell))
-    gtk_widget_activate_action (check, "list.select-item", "(ubb)",
-                                gtk_list_item_get_position (cell), TRUE, FALSE);
-}
-
-/* A click anywhere in the cell is as one with Ctrl, to which Shift adds the rows between. */
-static void
-on_check_pressed (GtkListItem *cell, int n_presses, double x, double y, GtkEventController *click)
-{
-  const gboolean extends =
-      (gtk_event_controller_get_current_event_state (click) & GDK_SHIFT_MASK) != 0;
-
-  gtk_gesture_set_state (GTK_GESTURE (click), GTK_EVENT_SEQUENCE_CLAIMED);
-  gtk_widget_activate_action (gtk_list_item_get_child (cell), "list.select-item", "(ubb)",
-                              gtk_list_item_get_position (cell), TRUE, extends);
-}
-
-static void
 set_up_check (GtkListItemFactory *factory, GtkListItem *cell)
 {
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
-  GtkWidget *check =
-      g_object_new (GTK_TYPE_CHECK_BUTTON, "can-focus", FALSE, "can-target", FALSE, NULL);
-  GtkGesture *click = gtk_gesture_click_new ();
-
-  g_object_bind_property (cell, "selected", check, "active", G_BINDING_SYNC_CREATE);
-  plt_connect (check, "toggled", on_check_toggled, cell);
-  plt_connect (click, "pressed", on_check_pressed, cell);
-  gtk_widget_add_controller (box, GTK_EVENT_CONTROLLER (click));
-  gtk_box_append (GTK_BOX (box), check);
-  gtk_list_item_set_child (cell, box);
+  gtk_list_item_set_child (cell, plt_columns_check_new (cell));
 }
 
 static void

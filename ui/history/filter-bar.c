@@ -239,6 +239,13 @@ add_choice (GtkDropDown *menu, const char *label)
 }
 
 static void
+label_menu (GtkDropDown *menu, const char *label)
+{
+  gtk_widget_set_tooltip_text (GTK_WIDGET (menu), label);
+  plt_label_drop_down (menu, label);
+}
+
+static void
 plt_filter_bar_init (PltFilterBar *self)
 {
   self->words = g_new0 (char *, 1);
@@ -248,9 +255,9 @@ plt_filter_bar_init (PltFilterBar *self)
   for (PltStatus status = 0; status < PLT_N_STATUSES; status++)
     add_choice (self->statuses, plt_status_label (status));
   plt_shorten_drop_down (self->tags);
-  plt_label_icon_button (GTK_WIDGET (self->kinds), _ ("Filter by Job"));
-  plt_label_icon_button (GTK_WIDGET (self->statuses), _ ("Filter by Status"));
-  plt_label_icon_button (GTK_WIDGET (self->tags), _ ("Filter by Tag"));
+  label_menu (self->kinds, _ ("Filter by Job"));
+  label_menu (self->statuses, _ ("Filter by Status"));
+  label_menu (self->tags, _ ("Filter by Tag"));
   plt_note_set (self->mistake, PLT_TONE_ERROR, NULL);
   plt_label_menu_button (self->names, _ ("Insert a Metric or a Parameter"), NULL);
   gtk_menu_button_set_create_popup_func (self->names, list_names, self, NULL);

@@ -442,6 +442,7 @@ plt_run_table_init (PltRunTable *self)
   self->columns = g_array_new (false, false, sizeof (PltRunColumn));
   self->cells = g_hash_table_new (NULL, NULL);
   self->view = g_object_new (GTK_TYPE_COLUMN_VIEW, "reorderable", FALSE, NULL);
+  plt_set_accessible_label (self->view, _ ("Table of runs"));
 
   /* Before the model hears of it, since the direction decides where missing values go. */
   plt_connect (gtk_column_view_get_sorter (self->view), "changed", on_sorter_changed, self);

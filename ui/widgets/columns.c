@@ -155,6 +155,47 @@ plt_columns_mend_ctrl_click (GtkColumnView *view)
   gtk_widget_add_controller (plt_columns_get_rows (view), click);
 }
 
+/* By a screen reader, since the pointer does not reach the box itself. The model may refuse. */
+static void
+on_check_toggled (GtkListItem *cell, GtkWidget *check)
+{
+  if (gtk_list_item_get_item (cell) == NULL
+      || gtk_check_button_get_active (GTK_CHECK_BUTTON (check))
+             == gtk_list_item_get_selected (cell))
+    return;
+  gtk_widget_activate_action (check, "list.select-item", "(ubb)", gtk_list_item_get_position (cell),
+                              TRUE, FALSE);
+  gtk_check_button_set_active (GTK_CHECK_BUTTON (check), gtk_list_item_get_selected (cell));
+}
+
+/* A click is as one with Ctrl, to which Shift adds the rows between. */
+static void
+on_check_pressed (GtkListItem *cell, int n_presses, double x, double y, GtkEventController *click)
+{
+  const gboolean extends =
+      (gtk_event_controller_get_current_event_state (click) & GDK_SHIFT_MASK) != 0;
+
+  gtk_gesture_set_state (GTK_GESTURE (click), GTK_EVENT_SEQUENCE_CLAIMED);
+  gtk_widget_activate_action (gtk_list_item_get_child (cell), "list.select-item", "(ubb)",
+                              gtk_list_item_get_position (cell), TRUE, extends);
+}
+
+GtkWidget *
+plt_columns_check_new (GtkListItem *cell)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
+  GtkWidget *check =
+      g_object_new (GTK_TYPE_CHECK_BUTTON, "can-focus", FALSE, "can-target", FALSE, NULL);
+  GtkGesture *click = gtk_gesture_click_new ();
+
+  g_object_bind_property (cell, "selected", check, "active", G_BINDING_SYNC_CREATE);
+  plt_connect (check, "toggled", on_check_toggled, cell);
+  plt_connect (click, "pressed", on_check_pressed, cell);
+  gtk_widget_add_controller (box, GTK_EVENT_CONTROLLER (click));
+  gtk_box_append (GTK_BOX (box), check);
+  return box;
+}
+
 void
 plt_columns_name_row (GtkListItem *cell, const char *name)
 {

@@ -25,6 +25,9 @@ GtkColumnViewColumn *plt_columns_find_sorted (GtkSorter *sorter, bool *is_descen
 /* Lets Ctrl+click add a row to the selection, or take it out. */
 void plt_columns_mend_ctrl_click (GtkColumnView *view);
 
+/* Makes a box whose only child is a check box that shows and changes whether @cell is selected. */
+GtkWidget *plt_columns_check_new (GtkListItem *cell);
+
 /* Gives a screen reader the @name of the row of @cell, since the row is what takes the focus. */
 void plt_columns_name_row (GtkListItem *cell, const char *name);
 

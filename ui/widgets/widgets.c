@@ -76,6 +76,40 @@ plt_label_menu_button (GtkMenuButton *menu, const char *label, const char *descr
                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, description ?: "", -1);
 }
 
+static void
+describe_drop_down (GtkDropDown *menu)
+{
+  GtkStringObject *item = gtk_drop_down_get_selected_item (menu);
+  GtkWidget *button = gtk_widget_get_first_child (GTK_WIDGET (menu));
+
+  if (button != NULL)
+    gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                    item != NULL ? gtk_string_object_get_string (item) : "", -1);
+}
+
+void
+plt_label_drop_down (GtkDropDown *menu, const char *label)
+{
+  plt_set_accessible_label (menu, label);
+  plt_set_accessible_label (gtk_widget_get_first_child (GTK_WIDGET (menu)), label);
+  g_signal_connect (menu, "notify::selected-item", G_CALLBACK (describe_drop_down), NULL);
+  describe_drop_down (menu);
+}
+
+static void
+toggle_check_button (GtkWidget *check, const char *action, GVariant *parameter)
+{
+  if (gtk_widget_is_sensitive (check))
+    gtk_widget_activate (check);
+}
+
+void
+plt_mend_check_buttons (void)
+{
+  gtk_widget_class_install_action (g_type_class_ref (GTK_TYPE_CHECK_BUTTON), "check.toggle", NULL,
+                                   toggle_check_button);
+}
+
 char *
 plt_name_column (const char *name, size_t column)
 {

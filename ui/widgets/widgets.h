@@ -25,6 +25,12 @@ void plt_label_icon_button (GtkWidget *button, const char *label);
 /* Names the part of @menu that takes the focus, for a screen reader. @description may be NULL. */
 void plt_label_menu_button (GtkMenuButton *menu, const char *label, const char *description);
 
+/* The same for a @menu whose items are GtkStringObject. The chosen one is its description. */
+void plt_label_drop_down (GtkDropDown *menu, const char *label);
+
+/* Gives every check box an action for assistive technology, which GTK 4.8 does not. */
+void plt_mend_check_buttons (void);
+
 /* Returns: (transfer full): @name as one line of valid text, or "Column 3" if it is empty. */
 char *plt_name_column (const char *name, size_t column);
 

@@ -199,6 +199,7 @@ plt_application_startup (GApplication *application)
   PltApplication *self = PLT_APPLICATION (application);
 
   G_APPLICATION_CLASS (plt_application_parent_class)->startup (application);
+  plt_mend_check_buttons ();
   gtk_window_set_default_icon_name (PLT_APPLICATION_ID);
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   for (size_t i = 0; i < G_N_ELEMENTS (shortcuts); i++)
