@@ -41,6 +41,7 @@ def test_a_component_is_searched_renamed_and_found_again(user):
     user.press("ctrl+f")  # The first press goes to the features, and the next to the components.
     user.pick_item("C2")
     user.find("image", "^Profile of C2")
+    user.find("label", "^Features of C2$")
 
     user.pick_item("g46x")
     weights = next(row for row in read_csv(user.home / "out/W.csv") if row["gene"] == "g46x")

@@ -20,7 +20,7 @@ struct _PltItemTable
   GtkBox *search_bar;
   GtkSearchEntry *search;
   GtkWidget *rename;
-  GtkLabel *remark;
+  GtkLabel *caption, *remark;
   GtkScrolledWindow *scroller;
   GtkColumnView *view;
 
@@ -80,6 +80,20 @@ update_remark (PltItemTable *self)
   gtk_widget_set_visible (GTK_WIDGET (self->scroller), n_listed > 0 || n_all == 0);
 }
 
+static void
+update_caption (PltItemTable *self)
+{
+  const PltList *spec = plt_item_list_get_spec (self->list);
+  const PltSelection *selection =
+      plt_exploration_get_selection (plt_item_list_get_exploration (self->list));
+  g_autofree char *text = spec->caption != NULL && selection != NULL && spec->count (selection) > 0
+                              ? spec->caption (selection)
+                              : NULL;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->caption), text != NULL);
+  gtk_label_set_text (self->caption, text ?: "");
+}
+
 static gboolean
 scroll_to_pick (GtkWidget *table, GdkFrameClock *clock, void *data)
 {
@@ -117,6 +131,7 @@ static void
 on_refreshed (PltItemTable *self)
 {
   update_columns (self);
+  update_caption (self);
   update_remark (self);
 }
 
@@ -290,6 +305,7 @@ plt_item_table_class_init (PltItemTableClass *klass)
   gtk_widget_class_add_binding (widget_class, GDK_KEY_F2, 0, rename_pick, NULL);
 
   gtk_widget_class_set_template_from_resource (widget_class, PLT_TEMPLATE ("item-table"));
+  gtk_widget_class_bind_template_child (widget_class, PltItemTable, caption);
   gtk_widget_class_bind_template_child (widget_class, PltItemTable, search_bar);
   gtk_widget_class_bind_template_child (widget_class, PltItemTable, search);
   gtk_widget_class_bind_template_child (widget_class, PltItemTable, rename);

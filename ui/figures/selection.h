@@ -42,6 +42,9 @@ typedef struct
   size_t most_picks; /* 0 means 1. */
   bool is_pane;      /* A table among the plots, in place of a list beside them. */
 
+  /* Of a pane: says whose items they are. Returns (transfer full). May be NULL. */
+  char *(*caption) (const PltSelection *selection);
+
   size_t (*count) (const PltSelection *selection);
   const char *(*name) (const PltSelection *selection, size_t item); /* As it is shown. */
 

@@ -285,11 +285,20 @@ write_feature (const PltSelection *selection, size_t feature, size_t column)
              : g_strdup (plt_format_fixed (value, count_decimals (picked_w (selection))).text);
 }
 
+static char *
+caption_features (const PltSelection *selection)
+{
+  return g_strdup_printf (
+      _ ("Features of %s"),
+      name_component (selection, plt_selection_first (selection, PLT_NMF_LIST_COMPONENTS)));
+}
+
 const PltList plt_nmf_feature_list = {
   .key = "features",
   .title = N_ ("Features"),
   .label = N_ ("Feature"),
   .is_pane = true,
+  .caption = caption_features,
   .count = count_features,
   .name = name_feature,
   .columns = (const PltItemColumn[]){ { .heading = N_ ("Feature") },
