@@ -132,6 +132,20 @@ START_TEST (a_legend_of_several_rows_has_columns)
     }
 }
 
+START_TEST (a_lone_legend_entry_shares_the_line_of_the_title_if_it_fits)
+{
+  const bool fits = _i == 0;
+  PltFigure *figure = plt_figure_new ("Loss of the network", 1);
+
+  plt_panel_add_line (plt_figure_add_panel (figure, NULL, NULL, NULL),
+                      &(PltLineSpec){ .name = "Training", .n_points = 1 });
+
+  g_autoptr (PltSheet) sheet = plt_sheet_new (figure, fits ? 600 : 280);
+  const PltBox title = sheet->layout->title_box, legend = sheet->layout->legend.box;
+  ck_assert (fits ? legend.left > title.right && legend.top < title.bottom
+                  : legend.top >= title.bottom);
+}
+
 START_TEST (values_off_a_logarithmic_axis_are_counted)
 {
   g_autoptr (PltSheet) sheet =
@@ -271,6 +285,7 @@ plt_add_axis_tests (void)
   plt_test_add (ticks_are_round_and_read_well, G_N_ELEMENTS (tick_cases));
   plt_test_add (any_range_gets_distinct_labels_that_do_not_touch, 2);
   plt_test_add (a_legend_of_several_rows_has_columns, 1);
+  plt_test_add (a_lone_legend_entry_shares_the_line_of_the_title_if_it_fits, 2);
   plt_test_add (many_names_stand_upright_and_are_thinned, 1);
   plt_test_add (values_off_a_logarithmic_axis_are_counted, 1);
   plt_test_add (live_ranges_grow_in_steps, 1);

@@ -3,6 +3,7 @@
 #include "plot/draw-looks.h"
 #include "plot/ink.h"
 
+#define MOST_TINTED_HISTOGRAMS 2 /* More tints mix to mud. */
 #define NARROW_BAR 8
 #define MOST_MARKERS 2000 /* More are drawn as an image. */
 
@@ -140,8 +141,11 @@ draw_histogram (PltCanvas *canvas, const PltFrame *frame, const PltSeries *serie
       line_to (canvas, place (frame, series, i, 0.5, height));
     }
   line_to (canvas, place (frame, series, series->n_points - 1, 0.5, 0));
-  plt_use_pen (canvas, series->look, PLT_TINT / sqrt (frame->panel->series->len));
-  cairo_fill_preserve (canvas->cr);
+  if (frame->panel->series->len <= MOST_TINTED_HISTOGRAMS)
+    {
+      plt_use_pen (canvas, series->look, PLT_TINT / sqrt (frame->panel->series->len));
+      cairo_fill_preserve (canvas->cr);
+    }
   plt_use_pen (canvas, series->look, 1);
   cairo_stroke (canvas->cr);
 }

@@ -244,6 +244,23 @@ draw_frame (PltCanvas *canvas, const PltFrame *frame, PltViewState *state)
     plt_canvas_write (canvas, _ ("No data"), (PltXY){ middle, (box.top + box.bottom) / 2 }, style);
 }
 
+/* It stands in the place of the plot, and says why there is none. */
+static void
+draw_lone_note (const PltLayout *layout, PltCanvas *canvas)
+{
+  const PltBox content = layout->content;
+  const double top = fmax (content.top, layout->title_box.bottom);
+  PltTextStyle style = PLT_NOTE_STYLE (content.right - content.left);
+
+  style.scale = 1;
+  style.anchor = (PltXY){ 0.5, 0.5 };
+  if (plt_canvas_measure (canvas, layout->note, style).y > content.bottom - top)
+    style.scale = PLT_NOTE_STYLE (0).scale;
+  plt_canvas_write (canvas, layout->note,
+                    (PltXY){ (content.left + content.right) / 2, (top + content.bottom) / 2 },
+                    style);
+}
+
 void
 plt_layout_draw (const PltLayout *layout, PltCanvas *canvas)
 {
@@ -266,8 +283,11 @@ plt_layout_draw (const PltLayout *layout, PltCanvas *canvas)
       draw_caption (canvas, &bar->axis, bar->box, SIDE_RIGHT);
     }
   plt_canvas_set_colour (canvas, canvas->theme->small_print, 1);
-  plt_canvas_write (canvas, layout->note, (PltXY){ layout->note_box.left, layout->note_box.top },
-                    PLT_NOTE_STYLE (content.right - layout->note_box.left));
+  if (layout->n_frames == 0 && canvas->is_screen)
+    draw_lone_note (layout, canvas);
+  else
+    plt_canvas_write (canvas, layout->note, (PltXY){ layout->note_box.left, layout->note_box.top },
+                      PLT_NOTE_STYLE (content.right - layout->note_box.left));
   cairo_restore (canvas->cr);
 }
 

@@ -5,6 +5,8 @@
 #include <string.h>
 
 #define LONGEST_NAME 14 /* In ems. */
+#define SHORTEST_NAME 5
+#define DEEPEST_NAMES 0.35 /* Of the height, for those that stand upright under a frame. */
 #define SMALLEST_CAPTION 0.75
 
 /* Returns: the frame below for x, the one to the left for y, or NULL. */
@@ -37,12 +39,16 @@ label_axis (const PltPanelGrid *grid, PltFrame *frame, PltAxisId id)
   const PltAxis *axis = &frame->panel->axes[id];
   const double column_width = (grid->area.right - grid->area.left) / (double) grid->n_columns;
   const double longest = LONGEST_NAME * grid->canvas->em;
+  const double deepest =
+      fmax (DEEPEST_NAMES * (grid->area.bottom - grid->area.top), SHORTEST_NAME * grid->canvas->em);
 
   /* What names take from the width of a square map, they take from its height too. */
   const double share = frame->panel->keep_aspect ? 0.25 : 0.4;
 
   plt_ticks_choose (&frame->axes[id].ticks, grid->canvas, axis, id, &frame->axes[id].scale,
-                    id == PLT_AXIS_X ? 0.8 * longest : MIN (longest, share * column_width));
+                    id == PLT_AXIS_X
+                        ? MIN (0.8 * longest, grid->canvas->is_screen ? deepest : INFINITY)
+                        : MIN (longest, share * column_width));
   set_caption (&frame->axes[id], plt_axis_shown_title (axis));
 }
 

@@ -14,6 +14,7 @@
 #define NARROWEST_OF_SEVERAL 13 /* In a montage, whose margins are those of its deepest plot. */
 #define ROOM_FOR_NAMES 4        /* Or for a colour bar. */
 #define BUTTON_ROOM 7.7         /* Beside the title, on a screen. */
+#define TITLE_GAP 1.3           /* Before a legend on its line. */
 #define LETTER_GAP 0.6
 #define USUAL_MARGINS 6 /* Around the frames, before they are measured. */
 #define LEGEND_INSET 0.5
@@ -31,7 +32,7 @@ typedef struct
   double indent;
   double below; /* From the bottom of the area to that of the page. */
   PltLegendPlace legend;
-  double legend_top; /* If it is above the frames. */
+  PltXY legend_corner; /* If it is above the frames. */
 } Page;
 
 static void
@@ -281,7 +282,7 @@ place_legend (const Page *page, PltBox frames, PltBox around)
   const double gap = BLOCK_GAP * page->canvas->em, left = page->area.left + page->indent;
   const PltBox inside = plt_box_grow (frames, -LEGEND_INSET * page->canvas->em);
   const PltXY corners[] = {
-    [PLT_LEGEND_ABOVE] = { left, page->legend_top },
+    [PLT_LEGEND_ABOVE] = page->legend_corner,
     [PLT_LEGEND_BELOW] = { left, around.bottom + gap },
     [PLT_LEGEND_RIGHT] = { around.right + gap, frames.top },
     [PLT_LEGEND_TOP_LEFT] = { inside.left, inside.top },
@@ -298,6 +299,20 @@ place_legend (const Page *page, PltBox frames, PltBox around)
       page->layout->is_cramped[PLT_AXIS_Y] |= size.y > frames.bottom - frames.top;
       page->layout->is_cramped[PLT_AXIS_X] |= legend->box.left < frames.left && size.x > 0;
     }
+}
+
+/* On a screen, a legend of one entry is not worth a line. Returns: whether it fits there. */
+static bool
+place_legend_after_title (Page *page)
+{
+  const PltLayout *layout = page->layout;
+  const PltBox title = layout->title_box;
+  const PltXY size = plt_legend_size (&layout->legend);
+  const double left = title.right + TITLE_GAP * page->canvas->em;
+
+  page->legend_corner = (PltXY){ left, (title.top + title.bottom - size.y) / 2 };
+  return page->canvas->is_screen && layout->title != NULL && layout->legend.entries->len == 1
+         && left + size.x <= title.left + layout->title_style.max_width;
 }
 
 /* Places the text above the frames, and measures that below them. */
@@ -319,7 +334,7 @@ make_room_for_text (Page *page, double height)
   page->area.bottom = height > 0 ? height - page->below : INFINITY;
   make_room_for_legend (page);
   page->area.bottom = height > 0 ? height - page->below : INFINITY;
-  if (page->legend != PLT_LEGEND_ABOVE)
+  if (page->legend != PLT_LEGEND_ABOVE || place_legend_after_title (page))
     return;
 
   /* A letter with no title has room for the legend beside it. */
@@ -327,8 +342,8 @@ make_room_for_text (Page *page, double height)
       plt_canvas_measure (canvas, layout->state->letter, PLT_LETTER_STYLE).x;
   const double legend_height = with_gap (canvas, plt_legend_size (&layout->legend).y);
   const bool is_beside = layout->title == NULL && page->indent > letter_width + canvas->em;
-  page->legend_top = is_beside ? top : page->area.top;
-  page->area.top = fmax (page->area.top, page->legend_top + legend_height);
+  page->legend_corner = (PltXY){ left, is_beside ? top : page->area.top };
+  page->area.top = fmax (page->area.top, page->legend_corner.y + legend_height);
 }
 
 PltLayout *
