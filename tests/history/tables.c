@@ -146,6 +146,18 @@ START_TEST (a_comparison_shows_what_was_varied_to_like_digits)
   assert_cell (all, "weight-range", records->pdata[0], "0.1459");
 }
 
+START_TEST (shares_in_a_column_have_like_decimals)
+{
+  g_autoptr (GPtrArray) records = g_ptr_array_new_with_free_func ((GDestroyNotify) plt_record_free);
+
+  add_record (records, "mcmc", PLT_LIST ("burn-in", "0.1"), "acceptance", 0.825);
+  add_record (records, "mcmc", PLT_LIST ("burn-in", "0.2"), "acceptance", 0.86);
+
+  g_autoptr (GArray) columns = list_compared_columns (records, false);
+  assert_cell (columns, "acceptance", records->pdata[0], "82.5\u00a0%");
+  assert_cell (columns, "acceptance", records->pdata[1], "86.0\u00a0%");
+}
+
 static char *
 export_csv (const GArray *columns, const GPtrArray *records)
 {
@@ -195,6 +207,7 @@ plt_test_register (void)
   plt_test_add (a_mistake_in_a_filter_is_named, G_N_ELEMENTS (mistakes));
   plt_test_add (every_name_that_is_offered_can_be_used, 1);
   plt_test_add (a_comparison_shows_what_was_varied_to_like_digits, 1);
+  plt_test_add (shares_in_a_column_have_like_decimals, 1);
   plt_test_add (a_csv_has_every_digit_and_no_formula, 1);
   plt_test_add (a_csv_of_several_jobs_has_a_column_for_each_metric, 1);
 }

@@ -145,6 +145,9 @@ metric_text (const PltRecord *record, const PltRunColumn *column)
 {
   const double value = metric_number (record, column);
 
+  if (column->metric->quantity == PLT_QUANTITY_SHARE && column->decimals >= 0 && isfinite (value))
+    return g_strdup_printf (_ ("%s\u00a0%%"),
+                            plt_format_fixed (100 * value, column->decimals).text);
   return g_strdup ((column->decimals >= 0 && isfinite (value)
                         ? plt_format_fixed (value, column->decimals)
                         : plt_format_quantity (column->metric->quantity, value, LARGEST_DIGITS))
@@ -198,6 +201,7 @@ static int32_t
 choose_decimals (const GPtrArray *records, const PltMetric *metric)
 {
   double smallest = INFINITY, largest = 0;
+  bool are_whole_percents = true;
 
   for (guint i = 0; i < records->len; i++)
     {
@@ -207,7 +211,10 @@ choose_decimals (const GPtrArray *records, const PltMetric *metric)
         continue;
       smallest = fmin (smallest, size);
       largest = fmax (largest, size);
+      are_whole_percents &= fabs (remainder (100 * size, 1)) < 0.05;
     }
+  if (metric->quantity == PLT_QUANTITY_SHARE && smallest >= 0.01)
+    return are_whole_percents ? 0 : 1;
   if (metric->quantity != PLT_QUANTITY_MEASURE || largest == 0)
     return -1;
 
