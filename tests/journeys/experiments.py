@@ -107,6 +107,11 @@ def test_stop_all_stops_a_sweep(user):
     runs = user.stored_runs()[::-1]
     assert [run["status"] for run in runs] == ["stopped"] * 3
     assert [bool(run["metrics"]["iterations"]) for run in runs] == [True, False, False]
+    user.press("ctrl+h")
+    user.click(in_table(user, "label", "^waves.csv, ")[0])
+    user.press("Return")
+    user.find("label", "^This run was stopped before it began$")
+    assert not user.sees("push button", "Use Result")
 
 
 def test_a_comparison_is_found_as_it_was_left(user):
@@ -135,6 +140,8 @@ def test_a_comparison_is_found_as_it_was_left(user):
     user.return_from("^Rename Sweep$")
     user.wait_for_title("Sizes <b>")
     user.pick(user.find("combo box", "What colour follows"), 2)
+    menu = user.find("push button", "^What colour follows$")  # The part that has the focus.
+    user.wait_for(lambda: menu.description == "Slow timescale", "the choice to be read out")
     plot = user.find("image", "Results by parameter")
     user.tab_to(plot)
     user.press("period", "greater")

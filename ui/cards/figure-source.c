@@ -24,7 +24,13 @@ plt_figure_source_explain_absence (PltFigureSource *self, bool is_building)
       return plt_run_entry_get_load_error (entries->pdata[i]);
   if (!plt_run_entries_are_over (entries))
     return _ ("Plots appear here as the run produces them");
-  return is_building ? _ ("Loading…") : _ ("There are no plots for this page");
+  if (is_building)
+    return _ ("Loading…");
+
+  const PltRecord *record = entries->len == 1 ? plt_run_entry_get_record (entries->pdata[0]) : NULL;
+  return record != NULL && record->status == PLT_STATUS_STOPPED && record->total_seconds == 0
+             ? _ ("This run was stopped before it began")
+             : _ ("There are no plots for this page");
 }
 
 static void

@@ -68,7 +68,8 @@ show_next_steps (PltRunSummary *self, const PltRecord *record)
   has_any |= offer (self->resume, can_resume && !is_finished);
   has_any |= offer (self->run_further, can_resume && is_finished);
   if (self->use != NULL)
-    has_any |= offer (self->use, plt_status_is_over (record->status) && !has_failed);
+    has_any |= offer (self->use, plt_status_is_over (record->status) && !has_failed
+                                     && (is_finished || record->total_seconds > 0));
   gtk_widget_set_visible (self->next_steps, has_any);
 }
 
