@@ -1,5 +1,6 @@
 /* Ranges, ticks and the layout around them. */
 #include "plot/draw.h"
+#include "plot/paragraph.h"
 #include "plot/sheet.h"
 
 static const struct
@@ -41,6 +42,32 @@ START_TEST (ticks_are_round_and_read_well)
   ck_assert_str_eq (labels, tick_cases[_i].labels);
   ck_assert_pstr_eq (axis.ticks.unit, tick_cases[_i].unit);
   plt_ticks_clear (&axis.ticks);
+}
+
+START_TEST (a_short_axis_keeps_two_labels)
+{
+  g_autoptr (PltCanvas) canvas = new_canvas ();
+  PltAxisLayout axis = { .scale = { { -3.5, 3.5 }, false, 0, 30 } };
+
+  plt_ticks_choose (&axis.ticks, canvas, &(PltAxis){ 0 }, _i, &axis.scale, 0);
+
+  g_autofree char *labels = plt_axis_labels (&axis);
+  ck_assert_str_eq (labels, "−2 2");
+  plt_ticks_clear (&axis.ticks);
+}
+
+START_TEST (a_name_breaks_between_its_parts)
+{
+  g_autoptr (PangoFontDescription) font = pango_font_description_from_string ("Sans");
+  PltParagraph paragraph;
+
+  plt_paragraph_init (&paragraph);
+
+  const double width = plt_paragraph_set (&paragraph, "Norm_Para", font, 12, (PltTextStyle){ 0 }).x;
+  plt_paragraph_set (&paragraph, "Norm_Param_2", font, 12,
+                     (PltTextStyle){ .max_width = width, .max_lines = 2 });
+  ck_assert_int_eq (pango_layout_get_line_readonly (paragraph.layout, 0)->length, strlen ("Norm_"));
+  plt_paragraph_clear (&paragraph);
 }
 
 static void
@@ -284,6 +311,8 @@ plt_add_axis_tests (void)
 {
   plt_test_add (ticks_are_round_and_read_well, G_N_ELEMENTS (tick_cases));
   plt_test_add (any_range_gets_distinct_labels_that_do_not_touch, 2);
+  plt_test_add (a_short_axis_keeps_two_labels, PLT_N_AXES);
+  plt_test_add (a_name_breaks_between_its_parts, 1);
   plt_test_add (a_legend_of_several_rows_has_columns, 1);
   plt_test_add (a_lone_legend_entry_shares_the_line_of_the_title_if_it_fits, 2);
   plt_test_add (many_names_stand_upright_and_are_thinned, 1);

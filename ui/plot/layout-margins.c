@@ -302,7 +302,8 @@ plt_panel_grid_find_margins (PltPanelGrid *grid)
   keep_least_margins (grid);
 }
 
-/* A caption spans the frames that it serves, and those of a column stand in one line. */
+/* A caption spans the frames that it serves, and those of a column stand in one line. So do those
+ * of a row, unless upright names push one far down. */
 void
 plt_panel_grid_place_caption (const PltPanelGrid *grid, PltFrame *frame, PltAxisId id)
 {
@@ -320,4 +321,8 @@ plt_panel_grid_place_caption (const PltPanelGrid *grid, PltFrame *frame, PltAxis
   for (size_t i = 0; !is_x && i < grid->n_rows; i++)
     if (line[i * step] != NULL && line[i * step]->axes[id].caption != NULL)
       widen (&axis->caption_distance, fmin (line[i * step]->axes[id].caption_distance, furthest));
+  for (size_t i = 0; is_x && i < grid->n_columns; i++)
+    if (line[i] != NULL && line[i]->axes[id].caption != NULL
+        && line[i]->axes[id].caption_distance < axis->caption_distance + grid->canvas->em / 2)
+      widen (&axis->caption_distance, line[i]->axes[id].caption_distance);
 }

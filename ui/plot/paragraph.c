@@ -122,6 +122,40 @@ keep_flags_whole (PangoAttrList *attributes, const char *text)
     }
 }
 
+/* A name such as Norm_Param or BinnedSpline breaks between its parts, if it then still fits. */
+static void
+break_between_parts (PangoLayout *layout)
+{
+  g_autoptr (PangoAttrList) loose = pango_attr_list_ref (pango_layout_get_attributes (layout));
+  g_autoptr (PangoAttrList) tight = pango_attr_list_copy (loose);
+  const char *text = pango_layout_get_text (layout);
+  const int n_lines = pango_layout_get_line_count (layout);
+  int width = 0;
+
+  for (const char *at = text; *at != '\0';)
+    {
+      const char *end = at + strspn (at, G_CSET_A_2_Z);
+
+      end += strspn (end, G_CSET_a_2_z);
+      end += strspn (end, G_CSET_DIGITS);
+      end += strspn (end, "_.");
+      if (end > at)
+        {
+          PangoAttribute *unbroken = pango_attr_allow_breaks_new (false);
+
+          unbroken->start_index = (guint) (at - text);
+          unbroken->end_index = (guint) (end - text);
+          pango_attr_list_insert (tight, unbroken);
+        }
+      at = MAX (end, at + 1);
+    }
+  pango_layout_set_attributes (layout, tight);
+  pango_layout_get_size (layout, &width, NULL);
+  if (pango_layout_is_ellipsized (layout) || width > pango_layout_get_width (layout)
+      || pango_layout_get_line_count (layout) > n_lines)
+    pango_layout_set_attributes (layout, loose);
+}
+
 static PltXY
 lay_out (PltParagraph *paragraph, const char *text, PangoFontDescription *font, double size)
 {
@@ -152,6 +186,8 @@ lay_out (PltParagraph *paragraph, const char *text, PangoFontDescription *font, 
   pango_layout_set_text (paragraph->layout, characters->str, -1);
   if (pango_layout_is_ellipsized (paragraph->layout))
     narrow_ellipses (paragraph->layout);
+  else if (pango_layout_get_line_count (paragraph->layout) == 2)
+    break_between_parts (paragraph->layout);
   pango_layout_get_extents (paragraph->layout, NULL, &extents);
   return (PltXY){ pango_units_to_double (extents.width), pango_units_to_double (extents.height) };
 }

@@ -8,6 +8,7 @@
 #define SMALLEST_NAMES 0.58 /* Names shrink this far so that all of them fit. */
 #define SMALLEST_PRINT 4.1  /* In points: and on paper, no further than this. */
 #define THINNED_NAMES 0.9
+#define LONG_NAMES 0.7 /* Names shrink this far so that none is shortened. */
 #define CRAMPED_NUMBERS 0.75
 
 typedef struct
@@ -185,6 +186,21 @@ place_multiples (Chooser *chooser, double step, double text_scale)
     }
 }
 
+/* A single label gives no scale. So the labels shrink, and then only the outer two are kept.
+ * Returns: whether either way fits. */
+static bool
+squeeze_multiples (Chooser *chooser, double step)
+{
+  const double gap = 0.2 * chooser->canvas->em;
+
+  place_multiples (chooser, step, CRAMPED_NUMBERS);
+  if (labels_fit (chooser, gap))
+    return true;
+  for (size_t i = 1; i + 1 < chooser->ticks->ticks->len; i++)
+    g_clear_pointer (&g_array_index (chooser->ticks->ticks, PltTick, i).label, g_free);
+  return labels_fit (chooser, gap);
+}
+
 static void
 choose_linear (Chooser *chooser)
 {
@@ -195,6 +211,8 @@ choose_linear (Chooser *chooser)
   double step = plt_round_step (plt_range_length (range) / most);
   int64_t first;
 
+  if (count_multiples (range, step, &first) < 2)
+    step = plt_round_step (0.4 * step);
   if (chooser->axis->whole_numbers)
     step = MAX (step, 1);
   for (;;)
@@ -205,14 +223,8 @@ choose_linear (Chooser *chooser)
       place_multiples (chooser, step, 1);
       if (labels_fit (chooser, n_next < 2 ? 0.2 * em : airy))
         return;
-
-      /* Two small labels say more than a single one. */
-      if (n_next < 2)
-        {
-          place_multiples (chooser, step, CRAMPED_NUMBERS);
-          if (labels_fit (chooser, 0.2 * em))
-            return;
-        }
+      if (n_next < 2 && squeeze_multiples (chooser, step))
+        return;
       step = next;
     }
 }
@@ -296,6 +308,27 @@ place_names (Chooser *chooser, int64_t stride, PltTextStyle style)
     }
 }
 
+/* On paper, where no pointer tells a shortened name. */
+static void
+place_whole_names (Chooser *chooser, int64_t stride, PltTextStyle style)
+{
+  double longest = 0;
+
+  place_names (chooser, stride, style);
+  for (size_t i = 0; !chooser->canvas->is_screen && i < chooser->ticks->ticks->len; i++)
+    longest = fmax (longest,
+                    plt_canvas_measure (chooser->canvas, plt_ticks_get (chooser->ticks, i)->label,
+                                        (PltTextStyle){ 0 })
+                        .x);
+
+  const double scale = style.max_width / (longest + 1);
+  if (longest == 0 || scale >= style.scale || scale < LONG_NAMES
+      || scale * chooser->canvas->em < SMALLEST_PRINT)
+    return;
+  style.scale = scale;
+  place_names (chooser, stride, style);
+}
+
 /* Names lie along the axis if they can; then stand upright; then shrink; then are thinned. */
 static void
 choose_names (Chooser *chooser, double max_depth)
@@ -316,13 +349,13 @@ choose_names (Chooser *chooser, double max_depth)
                    : MIN (MAX (0.9 * SMALLEST_NAMES, SMALLEST_PRINT / canvas->em), 1)))
     {
       style.scale = MIN (room, 1);
-      place_names (chooser, 1, style);
+      place_whole_names (chooser, 1, style);
       return;
     }
 
   const int32_t stride = (int32_t) MIN (ceil (1.25 * THINNED_NAMES / room), G_MAXINT32);
   style.scale = THINNED_NAMES;
-  place_names (chooser, stride, style);
+  place_whole_names (chooser, stride, style);
   chooser->ticks->unit = g_strdup_printf (_ ("1 in %d named"), stride);
 }
 
