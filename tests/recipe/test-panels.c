@@ -1,6 +1,8 @@
 /* How panels lie on the page, and what each format holds of them. */
 #include "plot/math-text.h"
+#include "recipe/capture.h"
 #include "recipe/desk.h"
+#include "recipe/json-path.h"
 
 #define PIXEL 0.75 /* Of a proof, in points. */
 
@@ -101,6 +103,34 @@ START_TEST (a_name_that_is_shortened_gets_a_notice)
 
   ck_assert_uint_eq (proof->composition->notices->len, 1);
   plt_assert_contains (proof->composition->notices->pdata[0], "panels[1]: “The error over");
+}
+END_TEST
+
+START_TEST (a_shortened_axis_title_gets_a_notice)
+{
+  g_auto (PltDesk) desk = plt_desk_open ("history.db");
+  g_autoptr (PltRecipe) recipe = plt_quoted_recipe (
+      "{ 'width': 50, 'height': 40, 'panels': [{ 'run': 1, 'figure': 'loss', 'y': { 'label':"
+      "  'The error over all of the training sequences, and over all of their channels' } }] }");
+  g_autoptr (PltProof) proof = plt_proof_new (recipe, desk.cache, 4);
+
+  ck_assert_uint_eq (proof->composition->notices->len, 1);
+  plt_assert_contains (proof->composition->notices->pdata[0], "panels[0]: “The error over");
+}
+END_TEST
+
+START_TEST (a_compared_run_keeps_its_colour_when_one_before_it_is_left_out)
+{
+  g_autoptr (PltFigure) figure = plt_figure_new (NULL, 1);
+  PltPanel *frame = plt_figure_add_panel (figure, NULL, NULL, NULL);
+  g_autoptr (PltViewState) state = plt_view_state_new ();
+  g_autoptr (JsonNode) panel = plt_quoted_json ("{ 'run': [1, 3], 'figure': 'loss' }");
+  g_autoptr (JsonNode) expected = plt_quoted_json ("{ '2': { 'colour': '#009e73' } }");
+
+  plt_panel_add_line (frame, &(PltLineSpec){ .name = "First", .n_points = 1, .colour = 0 });
+  plt_panel_add_line (frame, &(PltLineSpec){ .name = "Third", .n_points = 1, .colour = 2 });
+  plt_capture_view (panel, figure, state);
+  ck_assert (json_node_equal (plt_path_get (panel, "series"), expected));
 }
 END_TEST
 
@@ -238,6 +268,8 @@ plt_add_panel_tests (void)
   plt_test_add (a_shared_axis_holds_both_panels_and_is_labelled_once, PLT_N_AXES);
   plt_test_add (several_runs_are_drawn_over_each_other, 1);
   plt_test_add (a_name_that_is_shortened_gets_a_notice, 1);
+  plt_test_add (a_shortened_axis_title_gets_a_notice, 1);
+  plt_test_add (a_compared_run_keeps_its_colour_when_one_before_it_is_left_out, 1);
   plt_test_add (a_colour_bar_narrows_its_column_but_no_plot_that_spans_it, 1);
   plt_test_add (a_click_finds_the_part_under_it, 1);
   plt_test_add (a_pdf_has_its_size_its_fonts_and_every_label, 1);

@@ -51,6 +51,15 @@ plt_canvas_measure (PltCanvas *canvas, const char *text, PltTextStyle style)
   return size;
 }
 
+bool
+plt_canvas_shortens (PltCanvas *canvas, const char *text, PltTextStyle style)
+{
+  PltParagraph *paragraph = &canvas->typesetter->paragraph;
+
+  plt_paragraph_set (paragraph, text ?: "", canvas->font, canvas->em, style);
+  return pango_layout_is_ellipsized (paragraph->layout);
+}
+
 void
 plt_canvas_write (PltCanvas *canvas, const char *text, PltXY place, PltTextStyle style)
 {

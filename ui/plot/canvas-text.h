@@ -6,3 +6,6 @@
 
 PltTypesetter *plt_typesetter_new (void);
 void plt_typesetter_free (PltTypesetter *typesetter);
+
+/* Whether @text, in @style, is written with an ellipsis. */
+bool plt_canvas_shortens (PltCanvas *canvas, const char *text, PltTextStyle style);

@@ -1,7 +1,9 @@
 #include "recipe/capture.h"
 
+#include "plot/draw-looks.h"
 #include "plot/legend.h"
 #include "recipe/compose-private.h"
+#include "recipe/keys.h"
 
 JsonNode *
 plt_capture_panel (const char *const *uuids, const char *key)
@@ -132,6 +134,24 @@ capture_axis (JsonNode *panel, const PltFigure *figure, const PltViewState *stat
     }
 }
 
+/* A recipe colours its runs in turn, but a comparison skips the colours of those left out. */
+static void
+capture_run_look (JsonNode *panel, const char *path, PltLook look, int32_t place)
+{
+  if (look.shape != PLT_SHAPE_LINE || look.colour == place || look.colour < 0
+      || look.colour >= PLT_COLOUR_RGB (0))
+    return;
+
+  const PltChoice *dashes = plt_keys_find (plt_series_keys, "dash")->choices;
+  g_autofree char *colour =
+      g_strdup_printf ("#%06x", plt_theme_colour (plt_theme_get (false, false), look.colour));
+
+  set_below (panel, path, "colour", plt_json_new_text (colour));
+  if (plt_palette_round (look.colour) != plt_palette_round (place))
+    set_below (panel, path, "dash",
+               plt_json_new_text (dashes[plt_look_dash (look) - PLT_DASH_SOLID].key));
+}
+
 void
 plt_capture_view (JsonNode *panel, const PltFigure *figure, const PltViewState *state)
 {
@@ -142,13 +162,16 @@ plt_capture_view (JsonNode *panel, const PltFigure *figure, const PltViewState *
     for (PltAxisId axis = 0; axis < PLT_N_AXES; axis++)
       capture_axis (panel, figure, state, frame, axis);
   for (size_t i = 0; i < entries->len; i++)
-    if (plt_view_state_is_hidden (state, g_array_index (entries, PltLegendEntry, i).name))
-      {
-        g_autofree char *key = plt_series_key (entries, i, is_of_runs);
-        g_autofree char *path = plt_path_member ("series", key);
+    {
+      const PltLegendEntry *entry = &g_array_index (entries, PltLegendEntry, i);
+      g_autofree char *key = plt_series_key (entries, i, is_of_runs);
+      g_autofree char *path = plt_path_member ("series", key);
 
+      if (plt_view_state_is_hidden (state, entry->name))
         set_below (panel, path, "shown", plt_json_new_switch (false));
-      }
+      if (is_of_runs)
+        capture_run_look (panel, path, entry->look, (int32_t) i);
+    }
   if (state->smoothing > 0 && plt_figure_can_be_smoothed (figure))
     plt_path_set (panel, "smoothing", plt_json_new_number ((double) state->smoothing));
 }

@@ -1,5 +1,6 @@
 #include "recipe/proof.h"
 
+#include "plot/canvas-text.h"
 #include "plot/export-private.h"
 #include "plot/math-text.h"
 #include "plot/readout.h"
@@ -25,13 +26,20 @@ is_wider (PltCanvas *canvas, const char *text, double room)
   return plt_canvas_measure (canvas, text, (PltTextStyle){ 0 }).x > room;
 }
 
-/* Returns: the first title of a frame, or name in the legend, that is drawn shortened; or NULL. */
+/* Returns: the first title of a frame or axis, or name in the legend, that is shortened; or NULL.
+ */
 static const char *
 find_shortened (const PltLayout *plot, PltCanvas *canvas)
 {
   for (const PltFrame *frame = plot->frames; frame < plot->frames + plot->n_frames; frame++)
-    if (is_wider (canvas, frame->panel->title, frame->title_width))
-      return frame->panel->title;
+    {
+      if (is_wider (canvas, frame->panel->title, frame->title_width))
+        return frame->panel->title;
+      for (const PltAxisLayout *axis = frame->axes; axis < frame->axes + PLT_N_AXES; axis++)
+        if (axis->caption != NULL
+            && plt_canvas_shortens (canvas, axis->caption, plt_caption_style (canvas, axis)))
+          return axis->caption;
+    }
   return plt_legend_find_shortened (&plot->legend, canvas);
 }
 
