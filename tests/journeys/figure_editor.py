@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import sqlite3
 import subprocess
 
 from samples import MATRIX, WAVES
@@ -261,3 +262,39 @@ def test_a_recipe_is_opened_reported_and_outlives_its_run(user):
     user.launch()
     open_figure(user, "Walk")
     user.find("label", "^Panel a, Run: The history has no run")
+
+
+def test_an_edit_that_cannot_be_stored_holds_up_closing_and_is_tried_again(user):
+    history = user.home / "history.db"
+    user.environment["PLATEAU_HISTORY"] = str(history)
+    check_chains(user)
+    recipe = {"name": "Walk", "panels": [{"run": 1, "figure": "trace"}]}
+    user.launch(user.write("walk.json", json.dumps(recipe)))
+    user.wait_for_title("Walk")
+    user.resize(1366, 768)
+    user.wait_for(lambda: kept_names(user) == ["Walk"], "the figure to be kept")
+
+    database = sqlite3.connect(history, isolation_level=None)
+    for change in "INSERT", "UPDATE":
+        database.execute(
+            f"CREATE TRIGGER no_{change} BEFORE {change} ON figures"
+            " BEGIN SELECT RAISE (ABORT, 'disk full'); END"
+        )
+    user.click(user.find("text", r"^Width \(mm\)$"))
+    user.press("ctrl+a", "9", "9", "ctrl+q")
+    user.find("label", "^Close without Storing")
+    user.push("Cancel")
+    user.wait_until_gone("label", "^Close without Storing")
+
+    def kept_width():
+        user.cli("figure", 1, "--output", "kept.json")
+        return json.loads((user.home / "kept.json").read_text()).get("width")
+
+    database.executescript("DROP TRIGGER no_INSERT; DROP TRIGGER no_UPDATE")
+    database.close()
+    user.wait_for(lambda: kept_width() == 99, "the edit to be stored after all")
+    user.focus("^Walk$")
+    user.click(user.find("text", r"^Width \(mm\)$"))
+    user.press("ctrl+a", "8", "8", "ctrl+q")
+    user.expect_exit()
+    assert kept_width() == 88

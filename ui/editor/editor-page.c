@@ -31,7 +31,7 @@ struct _PltEditorPage
   PltStage *stage;
   GtkLabel *caption;
   PltInspector *inspector;
-  GHashTable *going; /* The entries of the figure's runs that were not over when last seen. */
+  GHashTable *watched; /* The entries of the figure's runs. */
   int64_t reloaded_us;
   PltExportFormat format;
 };
@@ -163,19 +163,16 @@ on_run_changed (PltEditorPage *self, PltRunEntry *run)
 {
   const PltProof *proof = plt_proofer_get_proof (self->proofer);
 
-  if (plt_run_entry_is_over (run))
-    {
-      g_hash_table_remove (self->going, run);
-      g_signal_handlers_disconnect_by_func (run, on_run_changed, self);
-    }
-  else if (proof->composition->mistake == NULL
-           || g_get_monotonic_time () - self->reloaded_us < RETRY_INTERVAL_US)
+  if (!plt_run_entry_is_over (run)
+      && (proof->composition->mistake == NULL
+          || g_get_monotonic_time () - self->reloaded_us < RETRY_INTERVAL_US))
     return;
   self->reloaded_us = g_get_monotonic_time ();
   plt_proofer_reload (self->proofer);
 }
 
-/* A run that is going is drawn as it was when it was loaded, and again when it ends. */
+/* A run that is going is drawn as it was when it was loaded, and again when it ends. One that is
+ * over may yet be resumed from the command line. */
 static void
 watch_runs (PltEditorPage *self)
 {
@@ -185,7 +182,7 @@ watch_runs (PltEditorPage *self)
     {
       PltRunEntry *run = plt_find_referenced_run (get_runs (self), *reference);
 
-      if (run != NULL && !plt_run_entry_is_over (run) && g_hash_table_add (self->going, run))
+      if (run != NULL && g_hash_table_add (self->watched, g_object_ref (run)))
         plt_connect (run, "changed", on_run_changed, self);
     }
 }
@@ -418,7 +415,7 @@ plt_editor_page_dispose (GObject *object)
 {
   plt_unparent_children (GTK_WIDGET (object));
   g_clear_object (&PLT_EDITOR_PAGE (object)->proofer);
-  g_clear_pointer (&PLT_EDITOR_PAGE (object)->going, g_hash_table_unref);
+  g_clear_pointer (&PLT_EDITOR_PAGE (object)->watched, g_hash_table_unref);
   G_OBJECT_CLASS (plt_editor_page_parent_class)->dispose (object);
 }
 
@@ -445,5 +442,5 @@ plt_editor_page_class_init (PltEditorPageClass *klass)
 static void
 plt_editor_page_init (PltEditorPage *self)
 {
-  self->going = g_hash_table_new (NULL, NULL);
+  self->watched = g_hash_table_new_full (NULL, NULL, g_object_unref, NULL);
 }

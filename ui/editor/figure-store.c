@@ -29,7 +29,7 @@ struct _PltFigureStore
 
 G_DEFINE_FINAL_TYPE (PltFigureStore, plt_figure_store, G_TYPE_OBJECT)
 
-static guint styles_changed_signal, failed_signal, lost_signal;
+static guint styles_changed_signal, failed_signal, lost_signal, written_signal;
 
 /* What the history has of an entry. */
 typedef struct
@@ -230,6 +230,8 @@ note_written (PltFigureStore *self, const Write *write)
       *row_of (write->entry) = (Row){ .id = write->id };
       return;
     }
+  if (row_of (write->entry)->is_behind && write->recipe != NULL)
+    return;
   row_of (write->entry)->is_behind = true;
 
   g_autofree char *text = g_strdup_printf (
@@ -265,6 +267,8 @@ on_synced (void *store, void *data, void *result, const GError *error)
   self->is_syncing = self->is_writing = false;
   if (self->is_stale)
     start_sync (self);
+  if (sync->writes->len > 0 && !plt_figure_store_is_writing (self))
+    g_signal_emit (self, written_signal, 0);
 }
 
 /* One at a time, so that the last change is the last written. */
@@ -304,10 +308,16 @@ plt_figure_store_refresh (PltFigureStore *self)
   start_sync (self);
 }
 
+/* What could not be written is tried again, since the disk may have room by now. */
 static gboolean
 on_poll (void *store)
 {
-  start_sync (store);
+  PltFigureStore *self = store;
+
+  for (guint i = 0; !self->is_syncing && i < count_entries (self); i++)
+    if (row_of (nth_entry (self, i))->is_behind)
+      g_hash_table_add (self->unsaved, g_object_ref (nth_entry (self, i)));
+  start_sync (self);
   return G_SOURCE_CONTINUE;
 }
 
@@ -380,12 +390,18 @@ plt_figure_store_get_last_edited (PltFigureStore *self)
 }
 
 bool
+plt_figure_store_is_writing (PltFigureStore *self)
+{
+  return self->is_writing || (self->is_syncing && g_hash_table_size (self->unsaved) > 0);
+}
+
+bool
 plt_figure_store_has_unstored (PltFigureStore *self)
 {
   for (guint i = 0; i < count_entries (self); i++)
     if (row_of (nth_entry (self, i))->is_behind)
       return true;
-  return false;
+  return plt_figure_store_is_writing (self);
 }
 
 GListModel *
@@ -422,7 +438,7 @@ void
 plt_figure_store_close (PltFigureStore *self)
 {
   g_clear_handle_id (&self->poll_source, g_source_remove);
-  while (self->is_writing || (self->is_syncing && g_hash_table_size (self->unsaved) > 0))
+  while (plt_figure_store_is_writing (self))
     g_main_context_iteration (NULL, TRUE);
 }
 
@@ -457,6 +473,7 @@ plt_figure_store_class_init (PltFigureStoreClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = plt_figure_store_finalize;
   styles_changed_signal = plt_signal_new (klass, "styles-changed");
+  written_signal = plt_signal_new (klass, "written");
   failed_signal = plt_signal_new_with (klass, "failed", G_TYPE_STRING);
   lost_signal = plt_signal_new_with (klass, "lost", G_TYPE_STRING);
 }

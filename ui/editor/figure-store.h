@@ -1,6 +1,7 @@
 /* The figures and the styles in the history, as the main loop sees them. Each change to a figure is
  * written at once, and those of other processes are noticed. Emits "styles-changed"; "failed" with
- * a message for the user; and "lost" with one, if a change could not be stored. */
+ * a message for the user; "lost" with one, if a change could not be stored, which is then tried
+ * again; and "written" when no write is left to wait for. */
 #pragma once
 
 #include "editor/figure-entry.h"
@@ -14,7 +15,9 @@ PltFigureStore *plt_figure_store_new (PltRunStore *runs);
 /* Waits until every change is stored. */
 void plt_figure_store_close (PltFigureStore *self);
 
-/* Whether the history failed to take a figure as it is now. */
+bool plt_figure_store_is_writing (PltFigureStore *self);
+
+/* Whether the history has yet to take a figure as it is now. */
 bool plt_figure_store_has_unstored (PltFigureStore *self);
 
 /* Makes @self the store that the widgets in @window find. */

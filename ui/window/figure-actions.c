@@ -12,6 +12,8 @@
 
 #include <glib/gi18n.h>
 
+#define WAITING_RECIPE_KEY "plateau-waiting-recipe"
+
 static PltEditorPage *
 editor_of (PltWindow *self)
 {
@@ -53,6 +55,13 @@ static void
 redo_edit (GSimpleAction *action, GVariant *parameter, void *window)
 {
   plt_figure_entry_step (plt_window_get_figure (window), PLT_REDO);
+}
+
+void
+plt_window_end_figure_edit (PltWindow *self)
+{
+  if (plt_window_get_figure (self) != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (editor_of (self)));
 }
 
 void
@@ -177,6 +186,35 @@ open_recipe_at (GtkWidget *window, const char *const *paths)
 
   plt_in_background (window, read_recipe, on_recipe_read, g_memdup2 (&opening, sizeof opening),
                      g_free);
+}
+
+/* A file that is named at the start arrives before the history is open. */
+static void
+open_waiting_recipe (PltWindow *self)
+{
+  g_autofree char *path = plt_run_store_is_open (self->store)
+                              ? g_object_steal_data (G_OBJECT (self), WAITING_RECIPE_KEY)
+                              : NULL;
+
+  if (path != NULL)
+    open_recipe_at (GTK_WIDGET (self), (const char *const[]){ path, NULL });
+}
+
+/* The only JSON that a job reads is the description of a LeRobot data set. */
+bool
+plt_window_open_recipe (PltWindow *self, const char *const *paths)
+{
+  g_autofree char *name =
+      paths[0] != NULL && paths[1] == NULL ? g_ascii_strdown (paths[0], -1) : NULL;
+
+  if (name == NULL || !g_str_has_suffix (name, ".json")
+      || g_str_has_suffix (name, "/meta/info.json"))
+    return false;
+  g_object_set_data_full (G_OBJECT (self), WAITING_RECIPE_KEY, g_strdup (paths[0]), g_free);
+  if (!plt_run_store_is_open (self->store))
+    plt_connect (self->store, "state-changed", open_waiting_recipe, self);
+  open_waiting_recipe (self);
+  return true;
 }
 
 static void

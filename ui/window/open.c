@@ -3,6 +3,7 @@
 #include "base/message.h"
 #include "queue/preview.h"
 #include "widgets/file-chooser.h"
+#include "window/figure-actions.h"
 #include "window/pages.h"
 #include "window/window-private.h"
 
@@ -70,6 +71,8 @@ plt_window_open (PltWindow *self, const char *const *paths, const PltKind *kind,
     }
   g_cancellable_cancel (self->guessing);
   g_clear_object (&self->guessing);
+  if (plt_window_open_recipe (self, paths))
+    return;
   self->guessing = g_cancellable_new ();
   plt_preview_guess_kind_async (paths, self->guessing, on_kind_guessed, self);
 }

@@ -63,12 +63,29 @@ ask_before_closing (PltWindow *self, const char *heading, const char *body, cons
                on_closing_confirmed, self);
 }
 
+/* Whether a figure's last edit is stored is known only once it has been written. Asking to close a
+ * second time ends the wait. */
+static bool
+wait_for_figures (PltWindow *self)
+{
+  const bool has_waited =
+      g_signal_handlers_disconnect_by_func (self->figures, gtk_window_close, self) > 0;
+
+  plt_window_end_figure_edit (self);
+  if (has_waited || !plt_figure_store_is_writing (self->figures))
+    return false;
+  plt_connect (self->figures, "written", gtk_window_close, self);
+  return true;
+}
+
 static gboolean
 plt_window_close_request (GtkWindow *window)
 {
   PltWindow *self = PLT_WINDOW (window);
   const size_t n_live = plt_run_store_count_live (self->store);
 
+  if (wait_for_figures (self))
+    return GDK_EVENT_STOP;
   if (plt_run_store_count_unstored (self->store) > 0
       || plt_figure_store_has_unstored (self->figures))
     ask_before_closing (
