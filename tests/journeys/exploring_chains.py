@@ -14,7 +14,8 @@ LABELS = {"omegam": r"\Omega_m", "hubble": "H", "tilt": "n", "depth": "d"}
 def open_chains(user):
     """A GetDist run, whose files are gone by the time that it is looked at."""
     source = random.Random(1)
-    paths = [user.write("run.paramnames", "".join(f"{n}\t{l}\n" for n, l in LABELS.items()))]
+    lines = (f"{name}\t{label}\n" for name, label in LABELS.items())
+    paths = [user.write("run.paramnames", "".join(lines))]
     for chain in 1, 2:
         rows = (" ".join(str(source.gauss(i, 1)) for i in range(5)) for _ in range(400))
         paths.append(user.write(f"run_{chain}.txt", "".join(f"1 {row}\n" for row in rows)))

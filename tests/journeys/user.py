@@ -140,9 +140,12 @@ class User:
     def wait_for_title(self, title):
         self.wait_for(lambda: xdotool("getwindowname", self.window) == title, f"the page {title}")
 
+    def run_heading(self):
+        return self.find("push button", "(Add|Remove) Star").parent
+
     def wait_for_status(self, pattern, **options):
         """Returns the line under the name of the run that is shown."""
-        line = self.find("push button", "(Add|Remove) Star").parent.children[0].children[0].children[1]
+        line = self.run_heading().children[0].children[0].children[1]
 
         def has_come():
             text = line.name
@@ -159,9 +162,10 @@ class User:
 
     def metric(self, label):
         """Returns the number under a label in a run's heading."""
-        heading = self.find("push button", "(Add|Remove) Star").parent
+        heading = self.run_heading()
         tiles = self.wait_for(lambda: heading.search("label", f"^{label}$"), f"the {label}")
-        return float(tiles[0].parent.children[1].name.split()[0].replace("×10", "e").translate(PLAIN))
+        number = tiles[0].parent.children[1].name.split()[0]
+        return float(number.replace("×10", "e").translate(PLAIN))
 
     def screenshot(self, name):
         if folder := os.environ.get("PLATEAU_SCREENSHOTS"):
