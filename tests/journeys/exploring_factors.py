@@ -96,3 +96,20 @@ def test_a_rank_changes_the_headline_and_the_fit_of_a_sample(user):
     points = [row for row in rows if row["series"] == "Features"]
     assert [float(row["y"]) for row in points] == [count(i, 7) for i in range(N_GENES)]
     assert all(abs(float(row["x"]) - float(row["y"])) < 9 for row in points)
+
+
+def test_the_second_of_two_samples_of_one_name_stays_picked(user):
+    path = user.write("twins.csv", "gene,twin,other,twin\na,1,2,30\nb,4,5,60\nc,7,9,80\n")
+    user.cli("nmf", path, "--rank", 2, "--threads", 1)
+    user.launch()
+    user.open_run("^twins")
+    user.find(".* button", "^Samples$").activate()
+    samples = find_table(user, "Sample")
+    user.click(user.wait_for(lambda: samples.search("label", "^twin$")[1:], "the second")[0])
+    user.quit()
+
+    user.launch()
+    user.open_run("^twins")
+    user.find("image", "^twin: observed and fitted")
+    rows = read_csv(user.export_plot("fit.csv", "Observed and fitted"))
+    assert {30, 60, 80} <= {float(row["y"]) for row in rows}

@@ -1,5 +1,6 @@
 /* A view is a JSON object. Its member "place" has "picks", with the ids for each list in which the
- * user has picked, "front" and "step". The others belong to the plots and the tables. */
+ * user has picked, "rows", with where they were, "front" and "step". The others belong to the plots
+ * and the tables. */
 #include "explore/exploration.h"
 
 #include "io/bytes/json.h"
@@ -47,24 +48,34 @@ read_view (PltExploration *self)
                                    g_steal_pointer (&self->awaited_place));
 }
 
-/* An item is usually where it was, which spares a long list the search. */
+/* Returns: the index that pick @n had in @list when it was made, or -1. */
+static double
+recall_row (PltExploration *self, const PltList *list, size_t n)
+{
+  JsonArray *rows = plt_json_array (plt_json_object (get_place (self), "rows"), list->key);
+
+  return rows != NULL && n < json_array_get_length (rows)
+             ? plt_json_number (json_array_get_element (rows, (guint) n), -1)
+             : -1;
+}
+
+/* An item is usually where it was, which spares a long list the search, and tells apart two items
+ * of one id. */
 static PltPicks
 find_picks (PltExploration *self, size_t index)
 {
   const PltList *list = self->presenter->lists[index];
   const PltSelection *selection = &self->selection;
-  const PltPicks *earlier = &selection->picks[index];
   g_auto (GStrv) ids = plt_json_dup_texts (plt_json_object (get_place (self), "picks"), list->key);
   const size_t n_items = list->count (selection);
   PltPicks picks = { 0 };
 
   for (size_t i = 0; ids[i] != NULL && picks.n_items < MAX (list->most_picks, 1); i++)
     {
-      const bool has_stayed =
-          i < earlier->n_items && earlier->items[i] < n_items
-          && g_str_equal (plt_list_id (list, selection, earlier->items[i]), ids[i]);
-      const ptrdiff_t item =
-          has_stayed ? (ptrdiff_t) earlier->items[i] : plt_list_find (list, selection, ids[i]);
+      const double row = recall_row (self, list, i);
+      const bool has_stayed = row >= 0 && row < (double) n_items
+                              && g_str_equal (plt_list_id (list, selection, (size_t) row), ids[i]);
+      const ptrdiff_t item = has_stayed ? (ptrdiff_t) row : plt_list_find (list, selection, ids[i]);
 
       if (item >= 0)
         plt_picks_add (&picks, (size_t) item);
@@ -165,15 +176,16 @@ static void
 note_picks (PltExploration *self, const PltSelection *selection, size_t index)
 {
   const PltList *list = self->presenter->lists[index];
-  JsonArray *ids = json_array_new ();
+  const PltPicks *picks = &selection->picks[index];
+  JsonArray *ids = json_array_new (), *rows = json_array_new ();
 
-  for (size_t i = 0; i < selection->picks[index].n_items; i++)
-    json_array_add_string_element (ids,
-                                   plt_list_id (list, selection, selection->picks[index].items[i]));
+  for (const size_t *item = picks->items; item < picks->items + picks->n_items; item++)
+    {
+      json_array_add_string_element (ids, plt_list_id (list, selection, *item));
+      json_array_add_int_element (rows, (int64_t) *item);
+    }
   json_object_set_array_member (plt_json_ensure_object (get_place (self), "picks"), list->key, ids);
-
-  /* So that of two items with one id, the right one stays picked. */
-  self->selection.picks[index] = selection->picks[index];
+  json_object_set_array_member (plt_json_ensure_object (get_place (self), "rows"), list->key, rows);
 }
 
 void
