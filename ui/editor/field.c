@@ -247,27 +247,13 @@ on_reset (PltKeyField *self)
   give (self, NULL);
 }
 
-/* The button inside a menu is what takes the focus. */
-static void
-describe_menu (GtkDropDown *menu)
-{
-  GtkStringObject *item = gtk_drop_down_get_selected_item (menu);
-
-  gtk_accessible_update_property (GTK_ACCESSIBLE (gtk_widget_get_first_child (GTK_WIDGET (menu))),
-                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                  item != NULL ? gtk_string_object_get_string (item) : "", -1);
-}
-
 GtkDropDown *
 plt_field_menu_new (const char *const *labels, const char *name)
 {
   GtkDropDown *menu = GTK_DROP_DOWN (gtk_drop_down_new_from_strings (labels));
 
   plt_shorten_drop_down (menu);
-  plt_set_accessible_label (menu, name);
-  plt_set_accessible_label (gtk_widget_get_first_child (GTK_WIDGET (menu)), name);
-  g_signal_connect (menu, "notify::selected-item", G_CALLBACK (describe_menu), NULL);
-  describe_menu (menu);
+  plt_label_drop_down (menu, name);
   return menu;
 }
 
