@@ -42,6 +42,7 @@ def test_a_component_is_searched_renamed_and_found_again(user):
     user.press("ctrl+f")  # The first press goes to the features, and the next to the components.
     user.pick_item("C2")
     user.find("image", "^Profile of C2")
+    user.find("label", "^Features of C2$")
 
     user.pick_item("g46x")
     weights = next(row for row in read_csv(user.home / "out/W.csv") if row["gene"] == "g46x")
@@ -134,3 +135,20 @@ def test_cells_go_from_anndata_to_a_named_share_by_type(user):
     rows = read_csv(user.export_results() / "groups.csv")
     shares = {row["group"]: float(row["share"]) for row in rows if row["component"] == "Lineage"}
     assert sorted(round(shares[kind], 2) for kind in ("B", "NK", "T")) == [0, 0, 1]
+
+
+def test_the_second_of_two_samples_of_one_name_stays_picked(user):
+    path = user.write("twins.csv", "gene,twin,other,twin\na,1,2,30\nb,4,5,60\nc,7,9,80\n")
+    user.cli("nmf", path, "--rank", 2, "--threads", 1)
+    user.launch()
+    user.open_run("^twins")
+    user.find(".* button", "^Samples$").activate()
+    samples = find_table(user, "Sample")
+    user.click(user.wait_for(lambda: samples.search("label", "^twin$")[1:], "the second")[0])
+    user.quit()
+
+    user.launch()
+    user.open_run("^twins")
+    user.find("image", "^twin: observed and fitted")
+    rows = read_csv(user.export_plot("fit.csv", "Observed and fitted"))
+    assert {30, 60, 80} <= {float(row["y"]) for row in rows}

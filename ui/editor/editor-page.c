@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "editor/field.h"
 #include "editor/inspector.h"
+#include "editor/last-choices.h"
 #include "editor/remark.h"
 #include "editor/run-rows.h"
 #include "editor/stage.h"
@@ -18,6 +19,7 @@
 
 #define INSPECTOR_PX 330
 #define NARROWEST_STAGE_PX 340
+#define RETRY_INTERVAL_US (2 * G_TIME_SPAN_SECOND)
 #define STACKED_STAGE_PERCENT 48
 
 struct _PltEditorPage
@@ -29,7 +31,8 @@ struct _PltEditorPage
   PltStage *stage;
   GtkLabel *caption;
   PltInspector *inspector;
-  GHashTable *going; /* The entries of the figure's runs that were not over when last seen. */
+  GHashTable *watched; /* The entries of the figure's runs. */
+  int64_t reloaded_us;
   PltExportFormat format;
 };
 
@@ -40,8 +43,8 @@ static const struct
   const char *label;
   double zoom;
 } zooms[] = {
-  { N_ ("Automatic"), PLT_ZOOM_AUTOMATIC },
-  { N_ ("Fit"), PLT_ZOOM_TO_FIT },
+  { N_ ("Auto Zoom"), PLT_ZOOM_AUTOMATIC },
+  { N_ ("Zoom to Fit"), PLT_ZOOM_TO_FIT },
   { N_ ("True Size"), 1 },
   { N_ ("200 %"), 2 },
   { N_ ("300 %"), 3 },
@@ -154,16 +157,22 @@ plt_editor_page_save_recipe (PltEditorPage *self)
   ask_for_path (self, _ ("Save Recipe"), "json", save_recipe_to);
 }
 
+/* The history lags behind a run, so at first it may have nothing to draw. */
 static void
 on_run_changed (PltEditorPage *self, PltRunEntry *run)
 {
-  if (!plt_run_entry_is_over (run) || !g_hash_table_remove (self->going, run))
+  const PltProof *proof = plt_proofer_get_proof (self->proofer);
+
+  if (!plt_run_entry_is_over (run)
+      && (proof->composition->mistake == NULL
+          || g_get_monotonic_time () - self->reloaded_us < RETRY_INTERVAL_US))
     return;
-  g_signal_handlers_disconnect_by_func (run, on_run_changed, self);
+  self->reloaded_us = g_get_monotonic_time ();
   plt_proofer_reload (self->proofer);
 }
 
-/* A run that is going is drawn as it was when it was loaded, and again when it ends. */
+/* A run that is going is drawn as it was when it was loaded, and again when it ends. One that is
+ * over may yet be resumed from the command line. */
 static void
 watch_runs (PltEditorPage *self)
 {
@@ -173,7 +182,7 @@ watch_runs (PltEditorPage *self)
     {
       PltRunEntry *run = plt_find_referenced_run (get_runs (self), *reference);
 
-      if (run != NULL && !plt_run_entry_is_over (run) && g_hash_table_add (self->going, run))
+      if (run != NULL && g_hash_table_add (self->watched, g_object_ref (run)))
         plt_connect (run, "changed", on_run_changed, self);
     }
 }
@@ -195,7 +204,10 @@ on_drawn (PltEditorPage *self)
 static void
 on_zoom_chosen (PltEditorPage *self, GParamSpec *property, GtkDropDown *menu)
 {
-  plt_stage_set_zoom (self->stage, zooms[gtk_drop_down_get_selected (menu)].zoom);
+  const double zoom = zooms[gtk_drop_down_get_selected (menu)].zoom;
+
+  plt_stage_set_zoom (self->stage, zoom);
+  plt_remember_zoom (zoom);
 }
 
 static void
@@ -283,12 +295,19 @@ bar_new (PltEditorPage *self)
 {
   GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
   const char *labels[G_N_ELEMENTS (zooms) + 1] = { NULL };
+  const double last = plt_recall_zoom ();
 
   for (size_t i = 0; i < G_N_ELEMENTS (zooms); i++)
     labels[i] = _ (zooms[i].label);
 
   GtkDropDown *zoom = plt_field_menu_new (labels, _ ("Zoom"));
   gtk_widget_set_tooltip_text (GTK_WIDGET (zoom), _ ("Zoom"));
+  for (guint i = 0; i < G_N_ELEMENTS (zooms); i++)
+    if (zooms[i].zoom == last)
+      {
+        gtk_drop_down_set_selected (zoom, i);
+        plt_stage_set_zoom (self->stage, last);
+      }
   plt_connect (zoom, "notify::selected", on_zoom_chosen, self);
   self->caption =
       g_object_new (GTK_TYPE_LABEL, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_END,
@@ -396,7 +415,7 @@ plt_editor_page_dispose (GObject *object)
 {
   plt_unparent_children (GTK_WIDGET (object));
   g_clear_object (&PLT_EDITOR_PAGE (object)->proofer);
-  g_clear_pointer (&PLT_EDITOR_PAGE (object)->going, g_hash_table_unref);
+  g_clear_pointer (&PLT_EDITOR_PAGE (object)->watched, g_hash_table_unref);
   G_OBJECT_CLASS (plt_editor_page_parent_class)->dispose (object);
 }
 
@@ -423,5 +442,5 @@ plt_editor_page_class_init (PltEditorPageClass *klass)
 static void
 plt_editor_page_init (PltEditorPage *self)
 {
-  self->going = g_hash_table_new (NULL, NULL);
+  self->watched = g_hash_table_new_full (NULL, NULL, g_object_unref, NULL);
 }

@@ -5,6 +5,8 @@
 #include <string.h>
 
 #define LONGEST_NAME 14 /* In ems. */
+#define SHORTEST_NAME 5
+#define DEEPEST_NAMES 0.35 /* Of the height, for those that stand upright under a frame. */
 #define SMALLEST_CAPTION 0.75
 
 /* Returns: the frame below for x, the one to the left for y, or NULL. */
@@ -35,19 +37,19 @@ static void
 label_axis (const PltPanelGrid *grid, PltFrame *frame, PltAxisId id)
 {
   const PltAxis *axis = &frame->panel->axes[id];
-  const char *edited = grid->layout->state->axis_titles[id];
-  const bool is_edited =
-      edited != NULL
-      && g_strcmp0 (axis->title, plt_figure_axis_title (grid->layout->figure, id)) == 0;
   const double column_width = (grid->area.right - grid->area.left) / (double) grid->n_columns;
   const double longest = LONGEST_NAME * grid->canvas->em;
+  const double deepest =
+      fmax (DEEPEST_NAMES * (grid->area.bottom - grid->area.top), SHORTEST_NAME * grid->canvas->em);
 
   /* What names take from the width of a square map, they take from its height too. */
   const double share = frame->panel->keep_aspect ? 0.25 : 0.4;
 
   plt_ticks_choose (&frame->axes[id].ticks, grid->canvas, axis, id, &frame->axes[id].scale,
-                    id == PLT_AXIS_X ? 0.8 * longest : MIN (longest, share * column_width));
-  set_caption (&frame->axes[id], is_edited ? edited : plt_axis_shown_title (axis));
+                    id == PLT_AXIS_X
+                        ? MIN (0.8 * longest, grid->canvas->is_screen ? deepest : INFINITY)
+                        : MIN (longest, share * column_width));
+  set_caption (&frame->axes[id], plt_axis_shown_title (axis));
 }
 
 static bool
@@ -300,7 +302,8 @@ plt_panel_grid_find_margins (PltPanelGrid *grid)
   keep_least_margins (grid);
 }
 
-/* A caption spans the frames that it serves, and those of a column stand in one line. */
+/* A caption spans the frames that it serves, and those of a column stand in one line. So do those
+ * of a row, unless upright names push one far down. */
 void
 plt_panel_grid_place_caption (const PltPanelGrid *grid, PltFrame *frame, PltAxisId id)
 {
@@ -318,4 +321,8 @@ plt_panel_grid_place_caption (const PltPanelGrid *grid, PltFrame *frame, PltAxis
   for (size_t i = 0; !is_x && i < grid->n_rows; i++)
     if (line[i * step] != NULL && line[i * step]->axes[id].caption != NULL)
       widen (&axis->caption_distance, fmin (line[i * step]->axes[id].caption_distance, furthest));
+  for (size_t i = 0; is_x && i < grid->n_columns; i++)
+    if (line[i] != NULL && line[i]->axes[id].caption != NULL
+        && line[i]->axes[id].caption_distance < axis->caption_distance + grid->canvas->em / 2)
+      widen (&axis->caption_distance, line[i]->axes[id].caption_distance);
 }

@@ -1,7 +1,7 @@
 #include "window/figure-actions.h"
 
 #include "editor/adding.h"
-#include "editor/export-choices.h"
+#include "editor/last-choices.h"
 #include "recipe/files.h"
 #include "recipe/json-path.h"
 #include "recipe/references.h"
@@ -11,6 +11,8 @@
 #include "window/window-private.h"
 
 #include <glib/gi18n.h>
+
+#define WAITING_RECIPE_KEY "plateau-waiting-recipe"
 
 static PltEditorPage *
 editor_of (PltWindow *self)
@@ -56,6 +58,13 @@ redo_edit (GSimpleAction *action, GVariant *parameter, void *window)
 }
 
 void
+plt_window_end_figure_edit (PltWindow *self)
+{
+  if (plt_window_get_figure (self) != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (editor_of (self)));
+}
+
+void
 plt_window_export_figure (PltWindow *self)
 {
   plt_editor_page_export (editor_of (self), plt_recall_format ());
@@ -82,10 +91,12 @@ save_recipe (GSimpleAction *action, GVariant *parameter, void *window)
 static void
 duplicate_figure (GSimpleAction *action, GVariant *parameter, void *window)
 {
-  const PltRecipe *recipe = plt_figure_entry_get_recipe (plt_window_get_figure (window));
-  g_autoptr (PltRecipe) nameless = plt_recipe_set (recipe, "name", NULL, NULL);
+  PltFigureEntry *entry = plt_window_get_figure (window);
+  const PltRecipe *recipe = plt_figure_entry_get_recipe (entry);
+  g_autofree char *name = g_strdup_printf (_ ("Copy of %s"), plt_figure_entry_get_name (entry));
+  g_autoptr (PltRecipe) renamed = plt_recipe_set (recipe, "name", plt_json_new_text (name), NULL);
 
-  plt_edit_new_figure (window, nameless);
+  plt_edit_new_figure (window, renamed ?: recipe);
 }
 
 /* Returns: (transfer full): the recipe of the prompt's figure under the typed name, or NULL. */
@@ -175,6 +186,35 @@ open_recipe_at (GtkWidget *window, const char *const *paths)
 
   plt_in_background (window, read_recipe, on_recipe_read, g_memdup2 (&opening, sizeof opening),
                      g_free);
+}
+
+/* A file that is named at the start arrives before the history is open. */
+static void
+open_waiting_recipe (PltWindow *self)
+{
+  g_autofree char *path = plt_run_store_is_open (self->store)
+                              ? g_object_steal_data (G_OBJECT (self), WAITING_RECIPE_KEY)
+                              : NULL;
+
+  if (path != NULL)
+    open_recipe_at (GTK_WIDGET (self), (const char *const[]){ path, NULL });
+}
+
+/* The only JSON that a job reads is the description of a LeRobot data set. */
+bool
+plt_window_open_recipe (PltWindow *self, const char *const *paths)
+{
+  g_autofree char *name =
+      paths[0] != NULL && paths[1] == NULL ? g_ascii_strdown (paths[0], -1) : NULL;
+
+  if (name == NULL || !g_str_has_suffix (name, ".json")
+      || g_str_has_suffix (name, "/meta/info.json"))
+    return false;
+  g_object_set_data_full (G_OBJECT (self), WAITING_RECIPE_KEY, g_strdup (paths[0]), g_free);
+  if (!plt_run_store_is_open (self->store))
+    plt_connect (self->store, "state-changed", open_waiting_recipe, self);
+  open_waiting_recipe (self);
+  return true;
 }
 
 static void
