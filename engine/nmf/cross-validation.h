@@ -5,6 +5,10 @@
 #include "nmf/data.h"
 #include "nmf/results.h"
 
+/* A rank with this error is not recommended. Below it, a rank may have weak components, which cost
+ * about as much to estimate as they gain. */
+#define PLT_NMF_WORSE_THAN_RANK_1 1.05
+
 /* A large X needs only some of the folds. */
 int64_t plt_nmf_count_folds (const PltNmfData *data);
 

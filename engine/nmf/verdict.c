@@ -14,10 +14,6 @@
 /* With fewer rows or columns than this, the test for structure often misses it. */
 #define FEW_LINES 10
 
-/* Below this cross-validated error a rank may have weak components, which cost about as much to
- * estimate as they gain. The test for structure then decides. */
-#define NEAR_RANK_1 1.05
-
 static double
 cell (const PltMatrix *ranks, ptrdiff_t row, PltNmfRankColumn column)
 {
@@ -185,19 +181,29 @@ explain_rank (GString *text, const PltNmfOptions *options, const PltNmfData *dat
   return row < 0 || is_last || is_unsure || fit_disagrees;
 }
 
-/* Returns: whether no rank can be recommended, as X may be noise around rank 1. */
+/* Returns: whether no rank can be recommended, as none improves on rank 1. */
 static bool
 explain_noise (GString *text, PltJob *job, const PltNmfOptions *options, const PltNmfData *data,
                const PltMatrix *ranks)
 {
   const bool is_cross_validated = options->criterion == PLT_NMF_BY_CROSS_VALIDATION;
-  const ptrdiff_t best = find_best (ranks, PLT_NMF_CV_ERROR, -1);
-  const bool is_open = best < 0 || cell (ranks, best, PLT_NMF_CV_ERROR) < NEAR_RANK_1;
+  const double *chosen = find_chosen (options, ranks);
   const bool has_structure =
       beats_rank_1 (ranks)
-      || (is_open && plt_nmf_has_structure (plt_job_cpu (job), &data->x, options->common.seed));
+      || plt_nmf_has_structure (plt_job_cpu (job), &data->x, options->common.seed);
 
   plt_job_set_metric (job, "has_structure", has_structure);
+  if (has_structure && chosen[PLT_NMF_CV_ERROR] >= PLT_NMF_WORSE_THAN_RANK_1)
+    {
+      g_string_append_printf (
+          text,
+          _ ("Rank %zu is shown, but not recommended: the data may have structure, but this rank "
+             "predicts unseen entries worse than rank 1. "
+             "That happens if the ranks are too high, or a few features outweigh the rest, which "
+             "⟦--scale⟧ evens out. "),
+          (size_t) chosen[PLT_NMF_RANK]);
+      return true;
+    }
   if (has_structure)
     return false;
   g_string_append (text, is_cross_validated
@@ -213,7 +219,7 @@ explain_noise (GString *text, PltJob *job, const PltNmfOptions *options, const P
                                 : _ ("With only %s rows it can miss real components. "),
                             plt_format_count (plt_nmf_shorter_side (data)).text);
   g_string_append_printf (text, _ ("Rank %zu is shown, but not recommended. "),
-                          (size_t) find_chosen (options, ranks)[PLT_NMF_RANK]);
+                          (size_t) chosen[PLT_NMF_RANK]);
   return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include "cpu/device.h"
 #include "nmf/component-names.h"
+#include "nmf/cross-validation.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -99,7 +100,10 @@ plt_nmf_name_choice (const PltRun *run)
 {
   if (run->record->status != PLT_STATUS_FINISHED)
     return _ ("Best so far");
-  return plt_record_metric (run->record, "has_structure") == 0 ? _ ("Shown") : _ ("Recommended");
+  return plt_record_metric (run->record, "has_structure") == 0
+                 || plt_record_metric (run->record, "cv_error") >= PLT_NMF_WORSE_THAN_RANK_1
+             ? _ ("Shown")
+             : _ ("Recommended");
 }
 
 size_t
