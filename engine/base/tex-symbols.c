@@ -116,6 +116,15 @@ plt_tex_find_symbol (const char *name)
   return NULL;
 }
 
+const PltTexSymbol *
+plt_tex_find_command (const char *text)
+{
+  for (size_t i = 0; i < G_N_ELEMENTS (symbols); i++)
+    if (g_str_equal (symbols[i].text, text))
+      return &symbols[i];
+  return NULL;
+}
+
 PltAtomKind
 plt_tex_classify (const char *character)
 {

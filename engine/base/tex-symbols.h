@@ -14,6 +14,9 @@ typedef struct
  * function, a space or an accent. */
 const PltTexSymbol *plt_tex_find_symbol (const char *name);
 
+/* Returns: the first command that stands for @text, or NULL. */
+const PltTexSymbol *plt_tex_find_command (const char *text);
+
 /* The class of a character that was typed as itself. */
 PltAtomKind plt_tex_classify (const char *character);
 

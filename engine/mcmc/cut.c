@@ -10,8 +10,6 @@
 bool
 plt_draws_settle_cut (PltDraws *draws, const PltReading *reading, GError **error)
 {
-  const double given = PLT_OPTIONS (PltMcmcOptions, reading->params).burn_in;
-  const double burn_in = isnan (given) ? draws->all->usual_burn_in : given;
   const PltDraws whole = plt_draws_uncut (draws);
   size_t n_whole = 0, n_kept = 0, n_undecided = 0;
   g_autoptr (GPtrArray) emptied = g_ptr_array_new_with_free_func (g_free);
@@ -21,9 +19,9 @@ plt_draws_settle_cut (PltDraws *draws, const PltReading *reading, GError **error
     return true;
   for (size_t chain = draws->chains->len; chain-- > 0;)
     {
-      const size_t length = plt_draws_burn (draws, chain, burn_in).length;
+      const size_t length = plt_draws_kept (draws, chain).length;
 
-      n_whole += plt_draws_burn (&whole, chain, burn_in).length;
+      n_whole += plt_draws_kept (&whole, chain).length;
       n_kept += length;
       n_undecided += plt_draws_cut_chain (draws, chain)->n_undecided;
       if (length > 0)
@@ -120,7 +118,7 @@ plt_study_judge_cut (PltStudy *study, GError **error)
   whole.residence = NULL;
   whole.fetched = NULL;
   whole.fetched_size = whole.n_kept = 0;
-  g_autofree PltDrawRange *kept = whole.kept = plt_study_burn (&whole, study->options.burn_in);
+  g_autofree PltDrawRange *kept = whole.kept = plt_study_list_kept (&whole);
   for (size_t chain = 0; chain < whole.n_chains; chain++)
     whole.n_kept += kept[chain].length;
 

@@ -9,6 +9,7 @@
 #include "mcmc/name-lists.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 static void
 note_chains (size_t n_chains)
@@ -104,16 +105,67 @@ choose_variables (PltDraws *draws, const PltMcmcOptions *options, GError **error
                               _ ("⟦--skip-variables⟧ leaves no variable. Keep at least one."));
 }
 
+bool *
+plt_draws_find_named (const PltDraws *draws, const char *key, const char *list, GError **error)
+{
+  return find_named (draws->all, key, list, false, error);
+}
+
+static bool
+choose_bounds (const PltDraws *draws, const PltMcmcOptions *options, GError **error)
+{
+  g_auto (GStrv) items = plt_split_name_list (options->bounds);
+
+  for (char **item = items; *item != NULL; item++)
+    {
+      PltBounds bounds = { 0 };
+      g_autofree char *name = plt_parse_bounds (*item, &bounds.lower, &bounds.upper);
+      g_autofree bool *is_named = plt_draws_find_named (draws, "bounds", name, error);
+
+      if (is_named == NULL)
+        return false;
+      for (size_t i = 0; i < draws->all->n_variables; i++)
+        if (is_named[i])
+          draws->all->variables[i].bounds = bounds;
+    }
+  return true;
+}
+
+static size_t
+count_burned (const PltChain *chain, double fraction)
+{
+  return MIN ((size_t) (fraction * (double) chain->n_draws), chain->n_draws - 1);
+}
+
+static bool
+choose_burn_in (PltDraws *draws, const PltMcmcOptions *options, GError **error)
+{
+  const PltChains *all = draws->all;
+  const double fraction = isnan (options->burn_in) ? all->usual_burn_in : options->burn_in;
+
+  draws->n_burned = g_renew (size_t, draws->n_burned, all->n_chains);
+  for (size_t i = 0; i < all->n_chains; i++)
+    draws->n_burned[i] = count_burned (&all->chains[i], fraction);
+  return true;
+}
+
+/* In the order that they are named. */
 static bool
 choose_corner (PltDraws *draws, const PltMcmcOptions *options, GError **error)
 {
-  g_autofree bool *is_named = find_named (draws->all, "corner", options->corner, false, error);
+  g_autofree bool *is_left = find_named (draws->all, "corner", options->corner, false, error);
+  g_auto (GStrv) patterns = plt_split_name_list (options->corner);
 
-  if (is_named == NULL)
+  if (is_left == NULL)
     return false;
-  for (size_t variable = 0; variable < draws->variables->len; variable++)
-    if (is_named[plt_index_at (draws->variables, variable)])
-      g_array_append_val (draws->corner, variable);
+  for (char **pattern = patterns; *pattern != NULL; pattern++)
+    for (size_t variable = 0; variable < draws->variables->len; variable++)
+      if (is_left[plt_index_at (draws->variables, variable)]
+          && matches (*pattern, plt_draws_variable (draws, variable)))
+        {
+          is_left[plt_index_at (draws->variables, variable)] = false;
+          g_array_append_val (draws->corner, variable);
+        }
   return draws->corner->len <= PLT_MAX_CORNER_VARIABLES
          || plt_refuse_input (error, _ ("⟦--corner⟧ names %u variables. Name at most %d."),
                               draws->corner->len, PLT_MAX_CORNER_VARIABLES);
@@ -128,7 +180,8 @@ plt_draws_select (PltDraws *draws, const PltParams *params, GError **error)
   g_array_set_size (draws->variables, 0);
   g_array_set_size (draws->corner, 0);
   return choose_chains (draws, &options, error) && choose_variables (draws, &options, error)
-         && choose_corner (draws, &options, error);
+         && choose_corner (draws, &options, error) && choose_bounds (draws, &options, error)
+         && choose_burn_in (draws, &options, error);
 }
 
 void
@@ -196,16 +249,29 @@ plt_draws_free (PltDraws *draws)
   g_array_unref (draws->variables);
   g_array_unref (draws->corner);
   g_clear_pointer (&draws->cut, g_array_unref);
+  g_free (draws->n_burned);
+  g_free (draws->turns);
   g_free (draws);
+}
+
+static PltDrawRange
+drop_first (const PltDraws *draws, size_t chain, size_t n_burned)
+{
+  if (draws->cut != NULL)
+    n_burned = plt_cut_chain_count_before (plt_draws_cut_chain (draws, chain), n_burned);
+  return (PltDrawRange){ chain, n_burned, plt_draws_chain (draws, chain)->n_draws - n_burned };
 }
 
 PltDrawRange
 plt_draws_burn (const PltDraws *draws, size_t chain, double fraction)
 {
-  const size_t n_whole = draws->all->chains[plt_index_at (draws->chains, chain)].n_draws;
-  size_t n_burned = MIN ((size_t) (fraction * (double) n_whole), n_whole - 1);
+  const PltChain *whole = &draws->all->chains[plt_index_at (draws->chains, chain)];
 
-  if (draws->cut != NULL)
-    n_burned = plt_cut_chain_count_before (plt_draws_cut_chain (draws, chain), n_burned);
-  return (PltDrawRange){ chain, n_burned, plt_draws_chain (draws, chain)->n_draws - n_burned };
+  return drop_first (draws, chain, count_burned (whole, fraction));
+}
+
+PltDrawRange
+plt_draws_kept (const PltDraws *draws, size_t chain)
+{
+  return drop_first (draws, chain, draws->n_burned[plt_index_at (draws->chains, chain)]);
 }

@@ -15,6 +15,9 @@ typedef struct
    * their place; else NULL. */
   GArray *cut;
   size_t first_emptied_chain; /* The number of one that the cut left nothing of, or 0. */
+
+  size_t *n_burned; /* For each of all the chains, of its uncut draws. */
+  PltBounds *turns; /* For each of all the variables: where an angle's draws lie, or else zeros. */
 } PltDraws;
 
 #define PLT_MAX_CORNER_VARIABLES 8
@@ -24,8 +27,14 @@ PltDraws *plt_draws_open (const PltReading *reading, GError **error);
 void plt_draws_free (PltDraws *draws);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltDraws, plt_draws_free)
 
-/* Selects the chains, the variables and the corner's variables that @params ask for. */
+/* Selects the chains, the burn-in, the variables and the corner's variables that @params ask for,
+ * and gives the variables their bounds. */
 bool plt_draws_select (PltDraws *draws, const PltParams *params, GError **error);
+
+/* Returns: (transfer full): for each of all the variables, whether @list names it; or NULL. @key is
+ * the list's parameter, for the error. */
+bool *plt_draws_find_named (const PltDraws *draws, const char *key, const char *list,
+                            GError **error);
 
 /* Marks the columns of the variables that are not selected as left out, if the reading has a report
  * that wants cells. */
@@ -80,6 +89,12 @@ plt_draws_variable (const PltDraws *draws, size_t variable)
   return &draws->all->variables[plt_index_at (draws->variables, variable)];
 }
 
+static inline bool
+plt_draws_is_angle (const PltDraws *draws, size_t variable)
+{
+  return plt_bounds_are_stated (draws->turns[plt_index_at (draws->variables, variable)]);
+}
+
 static inline int32_t
 plt_draws_owner (const PltDraws *draws, size_t variable, int32_t n_shards)
 {
@@ -95,6 +110,9 @@ typedef struct
 /* Returns: what is left of @chain without the first @fraction of its uncut draws. That is at least
  * one draw, unless there is a cut. */
 PltDrawRange plt_draws_burn (const PltDraws *draws, size_t chain, double fraction);
+
+/* As plt_draws_burn(), for the burn-in that was selected. */
+PltDrawRange plt_draws_kept (const PltDraws *draws, size_t chain);
 
 /* Returns: NULL if another process has the variable. */
 static inline const PltStoredColumn *

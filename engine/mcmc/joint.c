@@ -78,6 +78,19 @@ corner_priority (const PltStudy *study, size_t variable, const void *data)
   return is_wanted ? plt_concern_if_varying (study, variable, NULL) : NAN;
 }
 
+static void
+report_order (const PltStudy *study, const GArray *corner)
+{
+  const GArray *named = study->draws->corner;
+  PltMatrix *order = plt_mcmc_table_new (PLT_MCMC_CORNER_ORDER, 0);
+
+  for (size_t i = 0; i < named->len; i++)
+    for (size_t j = 0; j < corner->len; j++)
+      if (plt_index_at (named, i) == plt_index_at (corner, j))
+        plt_details_add (order, plt_index_at (named, i));
+  plt_job_add_rows (study->job, PLT_MCMC_CORNER_ORDER, order, PLT_ROWS_REPLACE);
+}
+
 bool
 plt_study_jointly (PltStudy *study, GError **error)
 {
@@ -108,6 +121,8 @@ plt_study_jointly (PltStudy *study, GError **error)
     plt_job_notice (
         study->job,
         _ ("There is no corner plot, as ⟦--corner⟧ names fewer than two variables that vary."));
+  if (n_named > 0 && corner->len >= 2)
+    report_order (study, corner);
   return (correlated->len < 2 || plt_study_correlate (study, correlated, error))
          && (corner->len < 2 || plt_study_pass (study, &pairs, error));
 }

@@ -4,7 +4,9 @@
 #include "io/containers/chosen-array.h"
 #include "io/formats/load.h"
 #include "io/roles/options.h"
+#include "mcmc/angles.h"
 #include "mcmc/cut.h"
+#include "mcmc/masses.h"
 #include "mcmc/name-lists.h"
 #include "mcmc/result-files.h"
 #include "mcmc/run.h"
@@ -28,6 +30,12 @@ static const PltChoice chain_axes[] = {
   { "1", N_ ("The second (1)") },
   { "2", N_ ("The third (2)") },
   { "3", N_ ("The fourth (3)") },
+  { NULL },
+};
+
+static const PltChoice interval_kinds[] = {
+  { "hdi", N_ ("Highest density") },
+  { "equal-tails", N_ ("Equal tails") },
   { NULL },
 };
 
@@ -91,6 +99,54 @@ static const PltParam params[] = {
       .takes_names = true,
       .group = PLT_GROUP_MODEL,
       .automatic = N_ ("none"),
+      .adjustable = true,
+  },
+  {
+      .key = "intervals",
+      .field = PLT_FIELD (PltMcmcOptions, masses),
+      .label = N_ ("Intervals"),
+      .help = N_ ("The masses of the credible intervals and contours, between commas"),
+      .type = PLT_PARAM_TEXT,
+      .group = PLT_GROUP_METHOD,
+      .initial = PLT_USUAL_MASSES,
+      .repeats = true,
+      .accepts = plt_accepts_masses,
+      .adjustable = true,
+  },
+  {
+      .key = "interval-kind",
+      .field = PLT_FIELD (PltMcmcOptions, interval_kind),
+      .label = N_ ("Kind of interval"),
+      .help = N_ ("The narrowest interval, or the one with equal tails"),
+      .type = PLT_PARAM_CHOICE,
+      .group = PLT_GROUP_ADVANCED,
+      .initial = "hdi",
+      .choices = interval_kinds,
+      .adjustable = true,
+  },
+  {
+      .key = "bounds",
+      .field = PLT_FIELD (PltMcmcOptions, bounds),
+      .label = N_ ("Bounds"),
+      .help = N_ ("The values that variables can take, such as tau=0:,p=0:1"),
+      .type = PLT_PARAM_TEXT,
+      .takes_names = true,
+      .group = PLT_GROUP_ADVANCED,
+      .automatic = N_ ("as the files state"),
+      .repeats = true,
+      .accepts = plt_accepts_bounds,
+      .adjustable = true,
+  },
+  {
+      .key = "circular",
+      .field = PLT_FIELD (PltMcmcOptions, angles),
+      .label = N_ ("Angles"),
+      .help = N_ ("Variables that are angles, in radians unless their bounds give the turn"),
+      .type = PLT_PARAM_TEXT,
+      .takes_names = true,
+      .group = PLT_GROUP_ADVANCED,
+      .automatic = N_ ("as the files state"),
+      .repeats = true,
       .adjustable = true,
   },
   {
@@ -238,7 +294,8 @@ prepare (void *data, const PltReading *reading, GError **error)
       || !plt_draws_select (draws, reading->params, error))
     return false;
   plt_draws_report_selection (draws, reading);
-  return plt_draws_settle_cut (draws, reading, error);
+  return plt_draws_settle_cut (draws, reading, error)
+         && plt_draws_unwrap_angles (draws, reading, error);
 }
 
 static void
@@ -305,8 +362,9 @@ describe (const void *data)
 }
 
 static const char *const result_files[] = {
-  "summary.csv", "acf.csv",         "findings.csv", "sampler.csv", "by_chain.csv",
-  "batches.csv", "correlation.csv", "regions.csv",  "bounds.csv",  NULL
+  "summary.csv",   "acf.csv",         "findings.csv", "sampler.csv", "by_chain.csv",
+  "batches.csv",   "correlation.csv", "regions.csv",  "bounds.csv",  "intervals.csv",
+  "densities.csv", "contours.csv",    "summary.tex",  NULL
 };
 
 const PltKind plt_mcmc_kind = {

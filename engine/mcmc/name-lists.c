@@ -3,6 +3,7 @@
 #include "error.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 GStrv
 plt_split_name_list (const char *text)
@@ -13,13 +14,13 @@ plt_split_name_list (const char *text)
     {
       size_t length = 0;
 
-      for (int32_t depth = 0; text[length] != '\0' && (depth > 0 || text[length] != ','); length++)
+      for (int32_t depth = 0; strchr (depth > 0 ? "\n" : ",\n", text[length]) == NULL; length++)
         depth += (strchr ("[({", text[length]) != NULL) - (strchr ("])}", text[length]) != NULL);
 
       g_autofree char *item = g_strstrip (g_strndup (text, length));
       if (item[0] != '\0')
         g_strv_builder_add (items, item);
-      text += length + (text[length] == ',');
+      text += length + (text[length] != '\0');
     }
   return g_strv_builder_end (items);
 }
@@ -80,4 +81,47 @@ plt_chain_numbers_mark (const char *text, size_t n_chains)
   for (char **item = items; *item != NULL && parse_range (*item, &first, &last); item++)
     memset (is_named + first - 1, true, last - first + 1);
   return is_named;
+}
+
+static double
+parse_bound (char *text, double if_empty)
+{
+  char *end = NULL;
+  const double bound = g_ascii_strtod (g_strstrip (text), &end);
+
+  return *text == '\0' ? if_empty : *end == '\0' ? bound : NAN;
+}
+
+char *
+plt_parse_bounds (const char *item, double *lower, double *upper)
+{
+  const char *equals = strrchr (item, '=');
+  g_auto (GStrv) ends = g_strsplit (equals != NULL ? equals + 1 : "", ":", -1);
+
+  if (equals == item || g_strv_length (ends) != 2)
+    return NULL;
+  *lower = parse_bound (ends[0], -INFINITY);
+  *upper = parse_bound (ends[1], INFINITY);
+  return *lower < *upper ? g_strstrip (g_strndup (item, (size_t) (equals - item))) : NULL;
+}
+
+bool
+plt_accepts_bounds (const char *text, GError **error)
+{
+  g_auto (GStrv) items = plt_split_name_list (text);
+  double lower = 0, upper = 0;
+
+  for (char **item = items; *item != NULL; item++)
+    {
+      g_autofree char *name = plt_parse_bounds (*item, &lower, &upper);
+
+      if (name != NULL)
+        continue;
+      g_set_error (error, PLT_ERROR, PLT_ERROR_USAGE,
+                   _ ("“%s” is not a name with a lower and a greater upper bound. Write p=0:1, or "
+                      "tau=0: for one bound."),
+                   *item);
+      return false;
+    }
+  return true;
 }

@@ -4,7 +4,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* Returns: (transfer full): the items between commas, but not those in brackets, as in eta[1,2]. */
+/* Returns: (transfer full): the items on lines or between commas, but not those in brackets, as in
+ * eta[1,2]. */
 GStrv plt_split_name_list (const char *text);
 
 /* Returns: (transfer full): a pattern for @name that is one item of a list. */
@@ -19,3 +20,9 @@ size_t plt_chain_numbers_last (const char *text);
 /* Returns: (transfer full): for each of @n_chains, whether @text has its number. None of its
  * numbers may be greater. */
 bool *plt_chain_numbers_mark (const char *text, size_t n_chains);
+
+/* Takes "tau=0:,p=0:1". */
+bool plt_accepts_bounds (const char *text, GError **error);
+
+/* Reads one item of such a list. Returns: (transfer full): its name, or NULL if it is malformed. */
+char *plt_parse_bounds (const char *item, double *lower, double *upper);

@@ -3,6 +3,16 @@
 
 #include "base/params.h"
 
+/* Runs store these numbers. The first two are the choices of --interval-kind. */
+typedef enum
+{
+  PLT_INTERVAL_HDI = 0,
+  PLT_INTERVAL_EQUAL_TAILS = 1,
+  PLT_INTERVAL_UPPER_LIMIT = 2,
+  PLT_INTERVAL_LOWER_LIMIT = 3,
+  PLT_INTERVAL_UNCONSTRAINED = 4,
+} PltIntervalKind;
+
 typedef struct
 {
   double burn_in; /* A fraction of each chain; NaN until the job has chosen. */
@@ -11,5 +21,8 @@ typedef struct
 
   /* Lists between commas, as typed; or NULL. */
   const char *skipped_chains, *variables, *skipped_variables, *corner;
+  const char *masses, *bounds, *angles;
   bool gave_variables, gave_corner;
+
+  PltIntervalKind interval_kind;
 } PltMcmcOptions;

@@ -5,8 +5,6 @@
 /* Shares that make up a mass exactly must not miss it by their rounding. */
 #define SLACK 1e-12
 
-const double plt_region_masses[PLT_N_REGIONS] = { 0.68, 0.9, 0.99 };
-
 static int
 compare_falling (const void *a, const void *b)
 {
@@ -21,6 +19,8 @@ plt_region_level (const double *shares, size_t n_bins, double mass)
   g_autofree double *sorted = g_memdup2 (shares, n_bins * sizeof *shares);
   double level = INFINITY, sum = 0;
 
+  if (n_bins == 0)
+    return level;
   qsort (sorted, n_bins, sizeof *sorted, compare_falling);
   for (size_t i = 0; i < n_bins && sorted[i] > 0 && sum < mass - SLACK; i++)
     {
@@ -28,42 +28,6 @@ plt_region_level (const double *shares, size_t n_bins, double mass)
       sum += level;
     }
   return level;
-}
-
-static int
-compare_densities (const void *a, const void *b, void *data)
-{
-  const double *density = data;
-
-  return compare_falling (density + *(const size_t *) a, density + *(const size_t *) b);
-}
-
-void
-plt_region_outlines (const double *density, const double *shares, size_t n_bins,
-                     double levels[PLT_N_REGIONS])
-{
-  g_autoptr (GArray) order = g_array_new (false, false, sizeof (size_t));
-  double least = INFINITY, sum = 0;
-  size_t n_taken = 0;
-
-  for (size_t bin = 0; bin < n_bins; bin++)
-    if (shares[bin] > 0)
-      g_array_append_val (order, bin);
-  g_array_sort_with_data (order, compare_densities, (void *) density);
-  for (size_t region = 0; region < PLT_N_REGIONS; region++)
-    {
-      double outside = 0;
-
-      for (; n_taken < order->len && sum < plt_region_masses[region] - SLACK; n_taken++)
-        {
-          least = density[g_array_index (order, size_t, n_taken)];
-          sum += shares[g_array_index (order, size_t, n_taken)];
-        }
-      for (size_t bin = 0; bin < n_bins; bin++)
-        if (density[bin] < least - SLACK)
-          outside = fmax (outside, density[bin]);
-      levels[region] = (least + outside) / 2;
-    }
 }
 
 static double

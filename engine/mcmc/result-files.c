@@ -1,6 +1,7 @@
 #include "mcmc/result-files.h"
 
 #include "io/bytes/csv-writer.h"
+#include "mcmc/answer-files.h"
 #include "mcmc/finding-text.h"
 #include "mcmc/regions.h"
 
@@ -228,23 +229,25 @@ write_correlation (const Output *out)
     }
 }
 
+/* As release 0.1.0 wrote them, for its runs. */
 static void
 write_regions (const Output *out)
 {
+  static const double masses[] = { 0.68, 0.9, 0.99 };
+
   write_header (out, TEXTS ("variable", "mass", "low", "high"), NULL);
   for (size_t row = 0; row < out->own->n_rows; row++)
-    for (size_t i = 0; i < PLT_N_REGIONS; i++)
+    for (size_t i = 0; i < G_N_ELEMENTS (masses); i++)
       {
         g_autoptr (GArray) pieces =
-            plt_region_pieces (plt_detail_marginal (out->own, row), plt_region_masses[i]);
+            plt_region_pieces (plt_detail_marginal (out->own, row), masses[i]);
 
         for (size_t j = 0; j < pieces->len; j++)
           {
             const PltInterval piece = g_array_index (pieces, PltInterval, j);
 
             write_name (out, plt_detail_variable (out->own, row));
-            end_with_numbers (out, (const double[]){ plt_region_masses[i], piece.low, piece.high },
-                              3);
+            end_with_numbers (out, (const double[]){ masses[i], piece.low, piece.high }, 3);
           }
       }
 }
@@ -291,7 +294,8 @@ plt_mcmc_write_results (const PltRun *run, const char *folder, GError **error)
   for (size_t i = 0; i < G_N_ELEMENTS (files); i++)
     {
       out.own = plt_run_matrix (run, files[i].matrix);
-      if (out.own == NULL)
+      if (out.own == NULL
+          || (files[i].write == write_regions && plt_run_matrix (run, PLT_MCMC_INTERVALS) != NULL))
         continue;
 
       g_autofree char *path = g_build_filename (folder, files[i].name, NULL);
@@ -302,5 +306,5 @@ plt_mcmc_write_results (const PltRun *run, const char *folder, GError **error)
       if (!plt_csv_writer_finish (csv, error))
         return false;
     }
-  return true;
+  return plt_mcmc_write_answers (run, folder, error);
 }

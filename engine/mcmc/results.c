@@ -1,8 +1,8 @@
 #include "mcmc/results.h"
 
 #define VARIABLE "variable"
-#define LOW "low"
-#define HIGH "high"
+#define LOW PLT_COLUMN_LOW
+#define HIGH PLT_COLUMN_HIGH
 
 static const char *const plan_columns[PLT_N_PLAN_COLUMNS + 1] = {
   [PLT_PLAN_BUCKET] = "bucket",
@@ -92,7 +92,9 @@ static const Table tables[] = {
     .arrays = NAMES (PLT_COLUMN_DRAWS, PLT_COLUMN_ESS_BULK, PLT_COLUMN_ESS_TAIL) },
   { PLT_MCMC_CORRELATION, NAMES (VARIABLE), .arrays = NAMES (PLT_COLUMN_R) },
   { PLT_MCMC_BOUNDS, .columns = NAMES (VARIABLE, PLT_COLUMN_LOWER, PLT_COLUMN_UPPER,
-                                       PLT_COLUMN_PERIODIC, PLT_COLUMN_DERIVED) },
+                                       PLT_COLUMN_PERIODIC, PLT_COLUMN_DERIVED, LOW, HIGH) },
+  { PLT_MCMC_INTERVALS, .columns = NAMES (VARIABLE, PLT_COLUMN_MASS, PLT_COLUMN_KIND, LOW, HIGH) },
+  { PLT_MCMC_CORNER_ORDER, .columns = NAMES (VARIABLE) },
   { PLT_MCMC_PAIRS, .arrays = NAMES (PLT_COLUMN_SHARE) },
   { PLT_MCMC_DIVERGENCES, .arrays = NAMES (PLT_COLUMN_VALUE) },
   { PLT_MCMC_WEIGHTS, .columns = NAMES (PLT_COLUMN_WEIGHT) },

@@ -137,9 +137,17 @@ typedef enum
 #define PLT_MCMC_CORRELATION "correlation" /* R with the variable of each row. */
 #define PLT_MCMC_CORNER "corner"           /* The marginal of all the chains. */
 
-/* A row for each variable that the files give bounds or call derived: its LOWER and UPPER bounds,
- * which may be infinite, and whether it is PERIODIC and DERIVED. Absent if there is none. */
+/* A row for each variable that has bounds, is an angle, or that the files call derived: its LOWER
+ * and UPPER bounds, which may be infinite, and whether it is PERIODIC and DERIVED. Its draws lie
+ * from LOW to HIGH, which are the bounds but for an angle. Absent if there is none. */
 #define PLT_MCMC_BOUNDS "bounds"
+
+/* For each variable a row for each MASS, in rising order: the PltIntervalKind as KIND, LOW and
+ * HIGH. The runs of release 0.1.0 lack it. */
+#define PLT_MCMC_INTERVALS "intervals"
+
+/* If --corner was given: the corner's variables in the order named, and no other column. */
+#define PLT_MCMC_CORNER_ORDER "corner-order"
 
 /* A row for each plt_nth_pair() of the corner's variables: SHARE in each cell of a square grid. */
 #define PLT_MCMC_PAIRS "pairs"
@@ -174,6 +182,10 @@ typedef enum
 #define PLT_COLUMN_R "r"
 #define PLT_COLUMN_VALUE "value"
 #define PLT_COLUMN_FRACTION "fraction"
+#define PLT_COLUMN_MASS "mass"
+#define PLT_COLUMN_KIND "kind"
+#define PLT_COLUMN_LOW "low"
+#define PLT_COLUMN_HIGH "high"
 #define PLT_COLUMN_LOWER "lower"
 #define PLT_COLUMN_UPPER "upper"
 #define PLT_COLUMN_PERIODIC "periodic"
@@ -230,6 +242,12 @@ PltStoredArray plt_stored_along (const PltMatrix *table, size_t row, const char 
 
 /* Returns: the column called @name, down the rows. */
 PltStoredArray plt_stored_down (const PltMatrix *table, const char *name);
+
+static inline double
+plt_stored_cell (const PltMatrix *table, size_t row, const char *name)
+{
+  return plt_stored_at (plt_stored_down (table, name), row);
+}
 
 /* A histogram of one variable, in equal bins. */
 typedef struct

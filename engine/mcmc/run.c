@@ -8,6 +8,7 @@
 #include "mcmc/details.h"
 #include "mcmc/findings.h"
 #include "mcmc/inspection.h"
+#include "mcmc/intervals.h"
 #include "mcmc/joint.h"
 #include "mcmc/lengths.h"
 #include "mcmc/residence.h"
@@ -69,7 +70,7 @@ gather_weights (PltStudy *study, GError **error)
 static void
 apply_burn_in (PltStudy *study)
 {
-  study->kept = plt_study_burn (study, study->options.burn_in);
+  study->kept = plt_study_list_kept (study);
   study->shortest = SIZE_MAX;
   for (size_t chain = 0; chain < study->n_chains; chain++)
     {
@@ -185,6 +186,7 @@ take_steps (PltStudy *study, GError **error)
     { "single chains", plt_study_single_chains },
     { "inspection", plt_study_inspect },
     { "verdict", judge },
+    { "intervals", plt_study_intervals },
     { "details", plt_study_details },
     { "sample", plt_study_sample },
     { "joint plots", plt_study_jointly },

@@ -231,20 +231,40 @@ plt_study_sample (PltStudy *study, GError **error)
   return true;
 }
 
-bool
-plt_sample_read (const PltRun *run, size_t variable, double *values, PltInterval *range)
+/* Sets @range. Returns: (transfer none): the variable's record, or NULL. */
+static const uint8_t *
+find_record (const PltRun *run, size_t variable, PltInterval *range)
 {
   const PltMatrix *sampled = plt_run_matrix (run, PLT_MCMC_SAMPLED);
   GBytes *file = plt_run_file (run, PLT_MCMC_SAMPLE);
 
   if (sampled == NULL || file == NULL)
-    return false;
+    return NULL;
 
   const size_t size = record_size (sampled->n_rows);
   const uint8_t *record = g_bytes_get_region (file, size, variable * size, 1);
+  if (record != NULL)
+    memcpy (range, record, sizeof *range);
+  return record;
+}
+
+double
+plt_sample_step (const PltRun *run, size_t variable)
+{
+  PltInterval range = { NAN, NAN };
+
+  find_record (run, variable, &range);
+  return (range.high - range.low) / N_STEPS;
+}
+
+bool
+plt_sample_read (const PltRun *run, size_t variable, double *values, PltInterval *range)
+{
+  const PltMatrix *sampled = plt_run_matrix (run, PLT_MCMC_SAMPLED);
+  const uint8_t *record = find_record (run, variable, range);
+
   if (record == NULL)
     return false;
-  memcpy (range, record, sizeof *range);
   for (size_t i = 0; i < sampled->n_rows; i++)
     {
       uint16_t code;

@@ -16,6 +16,9 @@ bool plt_study_sample (PltStudy *study, GError **error);
 /* The most that plt_study_sample() reports, but for the divergences. */
 size_t plt_study_count_sample_bytes (const PltStudy *study);
 
+/* Returns: how far apart the values that the variable's sample can hold are. */
+double plt_sample_step (const PltRun *run, size_t variable);
+
 /* Fills @values, one for each row of PLT_MCMC_SAMPLED, and @range. A draw outside the range reads
  * as an infinity. Returns: false if the run has no sample. */
 bool plt_sample_read (const PltRun *run, size_t variable, double *values, PltInterval *range);

@@ -70,7 +70,7 @@ static bool
 add_chain (PltStudy *study, PltDrawRange kept, GError **error)
 {
   const PltDraws whole = plt_draws_uncut (study->draws);
-  const PltDrawRange sampled = plt_draws_burn (&whole, kept.chain, study->options.burn_in);
+  const PltDrawRange sampled = plt_draws_kept (&whole, kept.chain);
   const PltChain *chain = plt_draws_chain (&whole, kept.chain);
   double *row = plt_matrix_add_row (study->chains, chain->origin);
 

@@ -91,6 +91,16 @@ plt_study_burn (const PltStudy *study, double fraction)
 }
 
 PltDrawRange *
+plt_study_list_kept (const PltStudy *study)
+{
+  PltDrawRange *windows = g_new (PltDrawRange, study->n_chains);
+
+  for (size_t chain = 0; chain < study->n_chains; chain++)
+    windows[chain] = plt_draws_kept (study->draws, chain);
+  return windows;
+}
+
+PltDrawRange *
 plt_study_batches (const PltStudy *study)
 {
   PltDrawRange *windows = g_new (PltDrawRange, study->n_chains * PLT_N_BATCHES);

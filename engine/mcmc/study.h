@@ -124,6 +124,9 @@ bool plt_study_run (const PltStudy *study, size_t n_tasks, PltStudyTask task, vo
 /* Returns: (transfer full): what @fraction of burn-in leaves of each chain. */
 PltDrawRange *plt_study_burn (const PltStudy *study, double fraction);
 
+/* Returns: (transfer full): what the run's own burn-in leaves of each chain. */
+PltDrawRange *plt_study_list_kept (const PltStudy *study);
+
 /* Returns: (transfer full): PLT_N_BATCHES for each chain. A chain too short for that many repeats
  * its first draw. */
 PltDrawRange *plt_study_batches (const PltStudy *study);

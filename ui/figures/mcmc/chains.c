@@ -1,6 +1,5 @@
 /* One variable along its chains: its trace and its autocorrelation. */
 #include "figures/mcmc/figures.h"
-#include "figures/mcmc/kept-draws.h"
 
 /* An autocorrelation that is made for its figure skips lags to stay within this much work. */
 #define MAX_PRODUCTS ((size_t) 50 * 1000 * 1000)

@@ -94,5 +94,8 @@ const PltControl plt_mcmc_controls[] = {
   { .key = "lags", .type = PLT_CONTROL_FIELD, .suits = is_markov_chain },
   { .key = "variables", .type = PLT_CONTROL_FIELD },
   { .key = "skip-variables", .type = PLT_CONTROL_FIELD },
+  { .key = "intervals", .type = PLT_CONTROL_FIELD },
+  { .key = "bounds", .type = PLT_CONTROL_FIELD },
+  { .key = "circular", .type = PLT_CONTROL_FIELD },
   { NULL },
 };

@@ -1,7 +1,7 @@
-/* One variable's histogram, chain against chain. */
+/* One variable's smooth density, and its histogram chain against chain. */
 #include "base/format.h"
 #include "figures/mcmc/figures.h"
-#include "figures/mcmc/kept-draws.h"
+#include "mcmc/intervals.h"
 
 #define MIN_NOTED_SHARE 1e-9
 #define MAX_MERGED_BINS 7
@@ -51,6 +51,77 @@ add_marginal (PltPanel *panel, PltMarginal marginal, double n_draws, PltHistogra
   plt_panel_add_histogram (panel, &looks);
 }
 
+static void
+add_bars (PltPanel *panel, const PltCurve *curve, const char *name, int32_t colour)
+{
+  const size_t n_bins = (size_t) (curve->support.high - curve->support.low);
+  g_autofree double *heights = g_new0 (double, n_bins);
+
+  for (size_t i = 0; i < curve->n_points; i++)
+    heights[(size_t) (curve->x[i] - curve->support.low)] = curve->density[i];
+  plt_panel_add_histogram (panel, &(PltHistogramSpec){ name,
+                                                       n_bins,
+                                                       curve->support.low,
+                                                       curve->support.high,
+                                                       { .values = heights, .stride = 1 },
+                                                       colour });
+}
+
+void
+plt_mcmc_add_curve (PltPanel *panel, const PltCurve *curve, PltInterval range, const char *name,
+                    int32_t colour)
+{
+  size_t first = 0, end = curve->n_points;
+
+  while (first < end && curve->x[first] < range.low)
+    first++;
+  while (end > first && curve->x[end - 1] > range.high)
+    end--;
+  if (curve->is_bars)
+    add_bars (panel, curve, name, colour);
+  else
+    plt_panel_add_line (panel,
+                        &(PltLineSpec){ .name = name,
+                                        .n_points = end - first,
+                                        .x = { .values = curve->x + first, .stride = 1 },
+                                        .y = { .values = curve->density + first, .stride = 1 },
+                                        .colour = colour });
+}
+
+static PltCurve *
+make_curve (const PltRun *run, size_t variable)
+{
+  g_autoptr (PltKeptDraws) draws = plt_kept_draws_new (run);
+
+  return plt_posterior_curve (run, draws, variable);
+}
+
+/* The run's widest, or the summary's in a run that has no others. */
+static void
+add_interval (PltPanel *panel, const PltRun *run, size_t variable)
+{
+  const char *const formats[] = {
+    [PLT_INTERVAL_HDI] = _ ("%s HDI"),
+    [PLT_INTERVAL_EQUAL_TAILS] = _ ("%s interval"),
+    [PLT_INTERVAL_UPPER_LIMIT] = _ ("%s upper limit"),
+    [PLT_INTERVAL_LOWER_LIMIT] = _ ("%s lower limit"),
+  };
+  PltCredibleInterval interval = plt_mcmc_interval (run, variable, plt_mcmc_masses (run).n - 1);
+
+  if (isnan (interval.mass))
+    interval = (PltCredibleInterval){ 0.9,
+                                      PLT_INTERVAL_HDI,
+                                      { plt_mcmc_summary (run, variable, PLT_SUMMARY_HDI_LOW),
+                                        plt_mcmc_summary (run, variable, PLT_SUMMARY_HDI_HIGH) } };
+  if (interval.kind < G_N_ELEMENTS (formats) && interval.ends.low < interval.ends.high)
+    {
+      g_autofree char *name =
+          g_strdup_printf (formats[interval.kind], plt_mass_name (interval.mass).text);
+
+      plt_panel_add_span (panel, PLT_AXIS_X, interval.ends.low, interval.ends.high, name);
+    }
+}
+
 static double
 count_telling (const PltRun *run, size_t variable, double n_draws)
 {
@@ -66,8 +137,7 @@ new_figure (const PltRun *run, size_t variable)
 static PltFigure *
 draw_density (const PltRun *run, size_t variable, const Histograms *histograms, GString *note)
 {
-  const PltInterval hdi = { plt_mcmc_summary (run, variable, PLT_SUMMARY_HDI_LOW),
-                            plt_mcmc_summary (run, variable, PLT_SUMMARY_HDI_HIGH) };
+  g_autoptr (PltCurve) curve = make_curve (run, variable);
   const double n_draws = count_telling (run, variable, histograms->n_draws);
   PltFigure *figure = new_figure (run, variable);
   const PltAxisSpec axis = plt_mcmc_value_axis (run, variable);
@@ -86,8 +156,9 @@ draw_density (const PltRun *run, size_t variable, const Histograms *histograms, 
           panel, histograms->by_chain[chain], n_draws / (double) histograms->n_chains,
           (PltHistogramSpec){ .name = name, .colour = plt_mcmc_chain_colour (run, chain) });
     }
-  if (hdi.low < hdi.high)
-    plt_panel_add_span (panel, PLT_AXIS_X, hdi.low, hdi.high, _ ("90 % HDI"));
+  if (curve != NULL && !curve->is_bars)
+    plt_mcmc_add_curve (panel, curve, histograms->pooled.range, _ ("Smoothed"), PLT_COLOUR_NEUTRAL);
+  add_interval (panel, run, variable);
   for (size_t bin = 0; bin < histograms->pooled.shares.length; bin++)
     outside -= plt_stored_at (histograms->pooled.shares, bin);
   if (outside > (plt_mcmc_is_nested (run) ? PLT_NEGLIGIBLE_SHARE : MIN_NOTED_SHARE))
@@ -144,7 +215,7 @@ derive_density (const PltKeptDraws *draws, size_t variable)
       plt_kept_draws_count (draws, values, chain, chain + 1, range, PLT_N_BINS, by_chain[chain]);
       histograms.by_chain[chain] = (PltMarginal){ range, { by_chain[chain], PLT_N_BINS, 1 } };
     }
-  plt_kept_draws_explain (draws, plt_kept_draws_have_nan (draws, values), note);
+  plt_mcmc_explain_draws (draws, plt_kept_draws_have_nan (draws, values), note);
   return draw_density (run, variable, &histograms, note);
 }
 
@@ -166,12 +237,12 @@ plt_mcmc_picked_density (const PltSelection *selection)
 PltFigure *
 plt_mcmc_posterior (const PltRun *run, size_t variable)
 {
-  const PltMatrix *pooled = plt_run_matrix (run, PLT_MCMC_POOLED);
-  const ptrdiff_t row = plt_detail_find (pooled, variable);
-  const PltMarginal marginal = row >= 0 ? plt_detail_marginal (pooled, (size_t) row)
-                                        : plt_mcmc_stored_marginal (run, variable);
+  if (variable >= plt_mcmc_n_variables (run))
+    return NULL;
 
-  if (marginal.shares.length == 0)
+  const PltMarginal marginal = plt_mcmc_stored_marginal (run, variable);
+  g_autoptr (PltCurve) curve = make_curve (run, variable);
+  if (curve == NULL && marginal.shares.length == 0)
     return NULL;
 
   PltFigure *figure = plt_figure_new (NULL, 1);
@@ -180,7 +251,9 @@ plt_mcmc_posterior (const PltRun *run, size_t variable)
       figure, NULL, &(PltAxisSpec){ .title = plt_mcmc_typeset_label (run, variable) },
       &(PltAxisSpec){ .title = _ ("Density") });
 
-  add_marginal (panel, marginal, count_telling (run, variable, plt_mcmc_count_kept (run)),
-                (PltHistogramSpec){ 0 });
+  if (curve != NULL)
+    plt_mcmc_add_curve (panel, curve, plt_curve_range (curve, PLT_NEGLIGIBLE_SHARE), NULL, 0);
+  else
+    add_marginal (panel, marginal, 1, (PltHistogramSpec){ 0 });
   return figure;
 }

@@ -3,7 +3,8 @@
 #pragma once
 
 #include "figures/presenter.h"
-#include "mcmc/results.h"
+#include "mcmc/posterior.h"
+#include "mcmc/stored-run.h"
 
 #include <glib/gi18n.h>
 
@@ -40,25 +41,9 @@ extern const PltList plt_mcmc_variables;
 /* More chains than this are drawn alike, in one faint colour and with no legend. */
 #define PLT_MAX_NAMED_CHAINS 8
 
-/* Counts the variables that have been summarised so far. */
-size_t plt_mcmc_n_variables (const PltRun *run);
-
 /* The functions below need a run with at least one variable summarised. */
-size_t plt_mcmc_n_chains (const PltRun *run);
-const char *plt_mcmc_label (const PltRun *run, size_t variable);
 const char *plt_mcmc_typeset_label (const PltRun *run, size_t variable); /* Only for figures. */
-const char *plt_mcmc_name (const PltRun *run, size_t variable);          /* As the files have it. */
 PltInterval plt_mcmc_kept_lengths (const PltRun *run);
-double plt_mcmc_count_kept (const PltRun *run);
-bool plt_mcmc_is_nested (const PltRun *run);
-bool plt_mcmc_is_weighted (const PltRun *run); /* As nested samples are. */
-
-/* How many independent draws the variable's histogram is worth. Unlike the ESS, it stays high where
- * chains mix well in separate modes, whose shapes are then well known. */
-double plt_mcmc_count_independent (const PltRun *run, size_t variable);
-
-/* Returns: the histogram of all chains, with no shares if the run has none for @variable. */
-PltMarginal plt_mcmc_stored_marginal (const PltRun *run, size_t variable);
 
 /* Nested samples reach far into the prior, with next to no weight. Their axes leave out up to this
  * share at either end. */
@@ -66,6 +51,10 @@ PltMarginal plt_mcmc_stored_marginal (const PltRun *run, size_t variable);
 
 /* Returns: the axis for the variable's histograms. */
 PltAxisSpec plt_mcmc_value_axis (const PltRun *run, size_t variable);
+
+/* Adds the part of @curve within @range, as a line or as bars. @name may be NULL. */
+void plt_mcmc_add_curve (PltPanel *panel, const PltCurve *curve, PltInterval range,
+                         const char *name, int32_t colour);
 
 /* Returns: (transfer full): "Chain 3", or NULL if there are too many chains to name. */
 char *plt_mcmc_chain_name (const PltRun *run, size_t chain);
@@ -82,6 +71,9 @@ PltFigure *plt_mcmc_figure_new (const PltRun *run, size_t variable, const char *
 
 void plt_mcmc_set_note (PltFigure *figure, const char *format, ...) G_GNUC_PRINTF (2, 3);
 void plt_mcmc_add_sentence (GString *note, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Adds a sentence to @note if the draws are thinned, and one if @has_nan. */
+void plt_mcmc_explain_draws (const PltKeptDraws *draws, bool has_nan, GString *note);
 
 /* Each takes @figure, which has only a title, and returns it with a sentence in place of a plot.
  * While the run is going, the first frees it and returns NULL. */

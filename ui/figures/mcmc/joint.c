@@ -1,13 +1,18 @@
-/* Variables in pairs: the credible regions of one pair, and the corner plot. A pair's histogram is
- * the stored one of all draws if the run has that, and is otherwise counted from the kept draws. */
+/* Variables in pairs: the credible regions of one pair, and the corner plot. */
 #include "base/format.h"
 #include "figures/mcmc/figures.h"
-#include "figures/mcmc/kept-draws.h"
-#include "figures/mcmc/smoothing.h"
-#include "mcmc/draws.h"
-#include "mcmc/regions.h"
+#include "mcmc/constraint.h"
+#include "plot/math-text.h"
 
-#define AXIS_MARGIN 0.04
+/* An axis leaves out this part of what the widest region does at either end, and adds a margin. */
+#define TAIL_PART 0.02
+#define AXIS_MARGIN 0.06
+#define HEADROOM 1.03
+#define MIN_NOTED_SHARE 0.002
+
+/* Bins to an axis for the outlines; more if modes lie far apart, or the pair is on its own. */
+#define N_DRAWN_BINS 144
+#define N_FINE_BINS 400
 
 /* A pair on its own shows its draws too, if they are so few. */
 #define MAX_DOTTED_DRAWS 200
@@ -20,7 +25,8 @@ typedef struct
   size_t variable;
   ptrdiff_t stored; /* Its row in the stored corner, or -1. */
   PltInterval range;
-  double *values; /* Of the kept draws; NULL if the stored corner has every member. */
+  double *values; /* Of the kept draws; NULL if the run has none. */
+  PltCurve *curve;
 } Member;
 
 typedef struct
@@ -29,41 +35,73 @@ typedef struct
   PltKeptDraws *draws;
   size_t n_members;
   Member members[PLT_MAX_CORNER_VARIABLES];
+  PltMasses masses;
+  GPtrArray *pairs; /* Of PltDensity or NULL, by plt_nth_pair(); or NULL with too few draws. */
 } Corner;
 
 static void
 clear_corner (Corner *corner)
 {
   for (size_t i = 0; i < corner->n_members; i++)
-    g_free (corner->members[i].values);
+    {
+      g_free (corner->members[i].values);
+      g_clear_pointer (&corner->members[i].curve, plt_curve_free);
+    }
+  g_clear_pointer (&corner->pairs, g_ptr_array_unref);
   g_clear_pointer (&corner->draws, plt_kept_draws_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Corner, clear_corner)
+
+static bool
+can_dot (const PltKeptDraws *draws)
+{
+  return draws != NULL && draws->n_draws <= MAX_DOTTED_DRAWS && draws->weights.length == 0;
+}
+
+static bool
+has_regions (const Corner *corner)
+{
+  return !can_dot (corner->draws) || corner->draws->n_draws >= MIN_DRAWS_FOR_REGIONS;
+}
+
+static PltInterval
+choose_range (const PltCurve *curve, PltMasses masses)
+{
+  const PltInterval bulk = plt_curve_range (curve, TAIL_PART * (1 - masses.values[masses.n - 1]));
+  const double margin = AXIS_MARGIN * (bulk.high - bulk.low);
+
+  return (PltInterval){ fmax (bulk.low - margin, curve->support.low),
+                        fmin (bulk.high + margin, curve->support.high) };
+}
 
 /* Returns: false if the run has neither the pairs' histograms nor the draws. */
 static bool
 gather (Corner *corner, const size_t *variables, size_t n_variables)
 {
-  const PltMatrix *stored = plt_run_matrix (corner->run, PLT_MCMC_CORNER);
-  bool is_all_stored = true;
+  const PltRun *run = corner->run;
 
   corner->n_members = MIN (n_variables, PLT_MAX_CORNER_VARIABLES);
+  corner->draws = plt_kept_draws_new (run);
+  corner->masses = plt_mcmc_masses (run);
   for (size_t i = 0; i < corner->n_members; i++)
     {
-      corner->members[i] =
-          (Member){ .variable = variables[i],
-                    .stored = plt_detail_find (stored, variables[i]),
-                    .range = plt_mcmc_stored_marginal (corner->run, variables[i]).range };
-      is_all_stored &= corner->members[i].stored >= 0;
-    }
-  if (is_all_stored && plt_mcmc_count_kept (corner->run) > MAX_DOTTED_DRAWS)
-    return true;
+      Member *member = &corner->members[i];
 
-  corner->draws = plt_kept_draws_new (corner->run);
-  for (Member *member = corner->members;
-       corner->draws != NULL && member < corner->members + corner->n_members; member++)
-    member->values = plt_kept_draws_read (corner->draws, member->variable, &member->range);
-  return is_all_stored || corner->draws != NULL;
+      member->variable = variables[i];
+      member->stored = plt_detail_find (plt_run_matrix (run, PLT_MCMC_CORNER), variables[i]);
+      if (corner->draws != NULL)
+        member->values = plt_kept_draws_read (corner->draws, variables[i], &member->range);
+      else if (member->stored >= 0)
+        member->range = plt_mcmc_stored_marginal (run, variables[i]).range;
+      else
+        return false;
+      member->curve = plt_posterior_curve (run, corner->draws, variables[i]);
+      if (member->curve != NULL)
+        member->range = choose_range (member->curve, corner->masses);
+    }
+  if (has_regions (corner))
+    corner->pairs = plt_posterior_pairs (run, corner->draws, variables, corner->n_members);
+  return true;
 }
 
 static bool
@@ -72,87 +110,54 @@ has_range (const Member *member)
   return isfinite (member->range.high - member->range.low);
 }
 
+/* It ends on a bound, and otherwise grows for divergences and for runs that are laid over it. */
 static PltAxisSpec
 axis_of (const Corner *corner, const Member *member)
 {
-  const PltInterval range = member->range;
-  const double margin = AXIS_MARGIN * (range.high - range.low);
-  PltAxisSpec axis = plt_mcmc_value_axis (corner->run, member->variable);
+  PltAxisSpec axis = { .title = plt_mcmc_typeset_label (corner->run, member->variable),
+                       .must_show = { member->range.low, member->range.high },
+                       .shared = true };
 
-  axis.must_show[0] = range.low - margin;
-  axis.must_show[1] = range.high + margin;
-  axis.shared = true;
+  if (member->curve != NULL)
+    {
+      axis.whole_numbers = member->curve->is_bars;
+      axis.limits[0] = fmax (member->curve->support.low, -DBL_MAX);
+      axis.limits[1] = fmin (member->curve->support.high, DBL_MAX);
+    }
   return axis;
 }
 
-/* Sets @n_bins, along each axis. Returns: (transfer full): the shares, with a row for each of y's
- * bins. */
-static double *
-read_cells (const PltRun *run, size_t x, size_t y, size_t *n_bins)
+static const PltDensity *
+density_of (const Corner *corner, const Member *x, const Member *y)
 {
-  const PltStoredArray stored =
-      plt_stored_along (plt_run_matrix (run, PLT_MCMC_PAIRS), plt_n_pairs (MAX (x, y)) + MIN (x, y),
-                        PLT_COLUMN_SHARE);
-  const size_t n = *n_bins = (size_t) sqrt ((double) stored.length);
-  double *shares = g_new (double, n *n);
+  const size_t pair = plt_n_pairs ((size_t) (y - corner->members)) + (size_t) (x - corner->members);
 
-  for (size_t i = 0; i < n * n; i++)
-    shares[i] = plt_stored_at (stored, x < y ? i : i % n * n + i / n);
-  return shares;
-}
-
-/* Returns: (transfer full): PLT_N_CELLS shares of the draws in which neither is NaN. */
-static double *
-count_cells (const PltKeptDraws *draws, const Member *x, const Member *y)
-{
-  double *shares = g_new0 (double, PLT_N_CELLS + 1);
-  double total = 0;
-
-  for (size_t i = 0; i < draws->n_draws; i++)
-    if (!isnan (x->values[i]) && !isnan (y->values[i]))
-      {
-        shares[plt_cell ((size_t) plt_bin (x->values[i], x->range, PLT_N_BINS),
-                         (size_t) plt_bin (y->values[i], y->range, PLT_N_BINS))] +=
-            plt_kept_draws_weight (draws, i);
-        total += plt_kept_draws_weight (draws, i);
-      }
-  for (size_t cell = 0; total > 0 && cell < PLT_N_CELLS; cell++)
-    shares[cell] /= total;
-  return shares;
-}
-
-/* A pair visits new cells as fast as either of its variables moves, so the geometric mean lies
- * between too little smoothing for the slower and too much for the faster. */
-static double
-count_effective (const Corner *corner, const Member *x, const Member *y, bool is_stored)
-{
-  const double n = sqrt (plt_mcmc_count_independent (corner->run, x->variable)
-                         * plt_mcmc_count_independent (corner->run, y->variable));
-
-  return is_stored ? n : fmin (n, (double) corner->draws->n_draws);
+  return corner->pairs != NULL ? corner->pairs->pdata[pair] : NULL;
 }
 
 static void
 add_regions (PltPanel *panel, const Corner *corner, const Member *x, const Member *y)
 {
-  const char *const names[PLT_N_REGIONS] = { _ ("68 %"), _ ("90 %"), _ ("99 %") };
-  const bool is_stored = x->stored >= 0 && y->stored >= 0;
-  size_t n_bins = PLT_N_BINS;
-  g_autofree double *shares =
-      is_stored ? read_cells (corner->run, (size_t) x->stored, (size_t) y->stored, &n_bins)
-                : count_cells (corner->draws, x, y);
-  g_autofree double *density =
-      plt_smooth_shares (shares, n_bins, n_bins, count_effective (corner, x, y, is_stored));
-  double levels[PLT_N_REGIONS];
+  const PltDensity *density = density_of (corner, x, y);
+  const size_t n_bins =
+      density->patches->len > 1 || corner->n_members == 2 ? N_FINE_BINS : N_DRAWN_BINS;
+  g_autofree double *heights =
+      plt_density_sample (density, (const PltInterval[]){ x->range, y->range }, n_bins);
+  PltNumberText texts[PLT_MAX_MASSES];
+  const char *names[PLT_MAX_MASSES];
 
-  plt_region_outlines (density, shares, n_bins * n_bins, levels);
+  for (size_t i = 0; i < corner->masses.n; i++)
+    {
+      texts[i] = plt_mass_name (corner->masses.values[i]);
+      names[i] = texts[i].text;
+    }
   plt_panel_add_regions (panel, &(PltRegionsSpec){ .n_rows = n_bins,
                                                    .n_columns = n_bins,
-                                                   .density = density,
+                                                   .density = heights,
                                                    .x = { x->range.low, x->range.high },
                                                    .y = { y->range.low, y->range.high },
-                                                   .n_levels = PLT_N_REGIONS,
-                                                   .levels = levels,
+                                                   .n_levels = corner->masses.n,
+                                                   .levels = density->levels,
                                                    .names = names });
 }
 
@@ -185,69 +190,61 @@ add_dots (PltPanel *panel, const char *name, int32_t colour, PltStoredArray x, P
                                                  .colour = colour });
 }
 
-static bool
-can_dot (const PltKeptDraws *draws)
-{
-  return draws != NULL && draws->n_draws <= MAX_DOTTED_DRAWS && draws->weights.length == 0;
-}
-
-static bool
-has_regions (const Corner *corner)
-{
-  return !can_dot (corner->draws) || corner->draws->n_draws >= MIN_DRAWS_FOR_REGIONS;
-}
-
 static void
 add_pair (PltFigure *figure, const Corner *corner, const Member *x, const Member *y, bool is_alone)
 {
   const PltKeptDraws *draws = corner->draws;
   const bool is_stored = x->stored >= 0 && y->stored >= 0;
+  const bool is_smoothed = density_of (corner, x, y) != NULL;
   const PltAxisSpec x_axis = axis_of (corner, x), y_axis = axis_of (corner, y);
   PltPanel *panel = plt_figure_add_panel (figure, NULL, &x_axis, &y_axis);
 
   if (!has_range (x) || !has_range (y))
     return;
-  if (has_regions (corner))
+  if (is_smoothed)
     add_regions (panel, corner, x, y);
-  if (!has_regions (corner) || (is_alone && can_dot (draws)))
-    add_dots (panel, _ ("Draws"), has_regions (corner) ? PLT_COLOUR_NEUTRAL : 0,
+  if (draws != NULL && (!is_smoothed || (is_alone && can_dot (draws))))
+    add_dots (panel, _ ("Draws"), is_smoothed ? PLT_COLOUR_NEUTRAL : 0,
               (PltStoredArray){ x->values, draws->n_draws, 1 },
               (PltStoredArray){ y->values, draws->n_draws, 1 });
   add_dots (panel, _ ("Divergences"), PLT_COLOUR_ALERT, divergences_of (corner, x, is_stored),
             divergences_of (corner, y, is_stored));
 }
 
+/* Returns: (transfer full): the variable's narrowest interval, or else its widest one-sided limit
+ * with that mass; or NULL. */
+static char *
+write_constraint (const Corner *corner, size_t variable)
+{
+  const PltCredibleInterval first = plt_mcmc_interval (corner->run, variable, 0);
+  const PltCredibleInterval last = plt_mcmc_interval (corner->run, variable, corner->masses.n - 1);
+  const bool is_limit = first.kind > PLT_INTERVAL_EQUAL_TAILS;
+  const PltCredibleInterval shown = is_limit && last.kind == first.kind ? last : first;
+  g_autofree char *tex =
+      plt_constraint_to_tex (shown, plt_mcmc_summary (corner->run, variable, PLT_SUMMARY_MEDIAN));
+  g_autofree char *formula = plt_math_from_tex (tex);
+
+  if (formula == NULL || !is_limit)
+    return g_steal_pointer (&formula);
+  return g_strdup_printf ("%s (%s)", formula, plt_mass_name (shown.mass).text);
+}
+
 static void
 add_diagonal (PltFigure *figure, const Corner *corner, const Member *member)
 {
   const PltAxisSpec axis = axis_of (corner, member);
-  const PltStoredArray stored = plt_mcmc_stored_marginal (corner->run, member->variable).shares;
-  const size_t n_bins = stored.length > 0 ? stored.length : PLT_N_BINS;
-  const double width = (member->range.high - member->range.low) / (double) n_bins;
-  g_autofree double *shares = g_new (double, n_bins);
+  g_autofree char *constraint = write_constraint (corner, member->variable);
   double highest = 0;
 
-  for (size_t bin = 0; bin < stored.length; bin++)
-    shares[bin] = plt_stored_at (stored, bin);
-  if (stored.length == 0)
-    plt_kept_draws_count (corner->draws, member->values, 0, corner->draws->n_chains, member->range,
-                          n_bins, shares);
+  for (size_t i = 0; member->curve != NULL && i < member->curve->n_points; i++)
+    highest = fmax (highest, member->curve->density[i]);
 
-  g_autofree double *density = plt_smooth_shares (
-      shares, 1, n_bins, count_effective (corner, member, member, stored.length > 0));
-  for (size_t bin = 0; bin < n_bins; bin++)
-    {
-      density[bin] /= width;
-      highest = fmax (highest, density[bin]);
-    }
-
-  PltPanel *panel = plt_figure_add_panel (
-      figure, NULL, &axis, &(PltAxisSpec){ .no_ticks = true, .must_show = { 0, highest } });
-  if (has_range (member))
-    plt_panel_add_line (
-        panel, &(PltLineSpec){ .n_points = n_bins,
-                               .x = { .first = member->range.low + width / 2, .step = width },
-                               .y = { .values = density, .stride = 1 } });
+  PltPanel *panel = plt_figure_add_panel (figure, constraint, &axis,
+                                          &(PltAxisSpec){ .no_ticks = true,
+                                                          .must_show = { 0, HEADROOM * highest },
+                                                          .limits = { 0, DBL_MAX } });
+  if (member->curve != NULL)
+    plt_mcmc_add_curve (panel, member->curve, member->range, NULL, 0);
 }
 
 static void
@@ -257,12 +254,16 @@ write_notes (PltFigure *figure, const Corner *corner)
   const double n_divergent = plt_record_metric (corner->run->record, "divergent");
   g_autoptr (GString) note = g_string_new (NULL);
   size_t n_stored = 0;
-  bool has_nan = false;
+  bool has_nan = false, is_binned = true;
+  double outside = 0;
 
   for (const Member *member = corner->members; member < corner->members + corner->n_members;
        member++)
     {
       n_stored += member->stored >= 0;
+      is_binned &= plt_posterior_pair_is_binned (corner->run, corner->draws, member->variable,
+                                                 corner->members[0].variable);
+      outside = fmax (outside, member->curve != NULL ? member->curve->outside : 0);
       has_nan |= member->values != NULL && plt_kept_draws_have_nan (corner->draws, member->values);
     }
 
@@ -270,8 +271,11 @@ write_notes (PltFigure *figure, const Corner *corner)
   const size_t n_marked = !is_all_stored   ? corner->draws->n_divergent
                           : stored != NULL ? stored->n_rows
                                            : 0;
-  if (!is_all_stored)
-    plt_kept_draws_explain (corner->draws, has_nan, note);
+  if (!is_binned)
+    plt_mcmc_explain_draws (corner->draws, has_nan, note);
+  if (outside > MIN_NOTED_SHARE)
+    plt_mcmc_add_sentence (note, _ ("Up to %s %% of a variable’s draws lie further out."),
+                           plt_format_rounded (100 * outside, 2).text);
   if (n_divergent > (double) n_marked)
     plt_mcmc_add_sentence (note, _ ("Divergences marked: %s of %s."),
                            plt_format_count (n_marked).text, plt_format_whole (n_divergent).text);
@@ -300,20 +304,26 @@ draw_corner (const PltRun *run, const size_t *variables, size_t n_variables)
         plt_figure_skip_cell (figure);
     }
   write_notes (figure, &corner);
+  if (has_regions (&corner) && plt_run_matrix (run, PLT_MCMC_INTERVALS) != NULL)
+    {
+      g_autofree char *hint = g_strdup_printf (
+          _ ("Each smoothed region holds its share of the draws. Above a density are its median "
+             "and its %s interval, or its limit."),
+          plt_mass_name (corner.masses.values[0]).text);
+
+      plt_figure_set_hint (figure, hint);
+    }
   return figure;
 }
 
 PltFigure *
 plt_mcmc_corner (const PltRun *run, size_t unused)
 {
-  const PltMatrix *stored = plt_run_matrix (run, PLT_MCMC_CORNER);
   size_t variables[PLT_MAX_CORNER_VARIABLES] = { 0 };
+  const size_t n_variables = plt_mcmc_list_corner (run, variables);
 
-  if (stored == NULL)
-    return NULL;
-  for (size_t row = 0; row < MIN (stored->n_rows, PLT_MAX_CORNER_VARIABLES); row++)
-    variables[row] = plt_detail_variable (stored, row);
-  return draw_corner (run, variables, stored->n_rows);
+  return plt_run_matrix (run, PLT_MCMC_CORNER) != NULL ? draw_corner (run, variables, n_variables)
+                                                       : NULL;
 }
 
 PltFigure *

@@ -1,4 +1,4 @@
 figures_sources += files(
   'chains.c', 'controls.c', 'convergence.c', 'correlation.c', 'density.c', 'intervals.c', 'joint.c',
-  'kept-draws.c', 'overview.c', 'parts.c', 'presenter.c', 'ranks.c', 'smoothing.c', 'variables.c',
+  'overview.c', 'parts.c', 'presenter.c', 'ranks.c', 'variables.c',
 )

@@ -1,29 +1,10 @@
 #include "figures/mcmc/figures.h"
 
+#include "base/format.h"
 #include "mcmc/tex-labels.h"
 #include "plot/math-text.h"
 
 #define NOISE_SDS 1.96
-
-size_t
-plt_mcmc_n_variables (const PltRun *run)
-{
-  const PltMatrix *findings = plt_run_matrix (run, PLT_MCMC_FINDINGS);
-
-  return findings != NULL ? findings->n_rows : 0;
-}
-
-size_t
-plt_mcmc_n_chains (const PltRun *run)
-{
-  return plt_run_matrix (run, PLT_MCMC_CHAINS)->n_rows;
-}
-
-const char *
-plt_mcmc_label (const PltRun *run, size_t variable)
-{
-  return plt_matrix_label (plt_run_matrix (run, PLT_MCMC_FINDINGS), variable);
-}
 
 const char *
 plt_mcmc_typeset_label (const PltRun *run, size_t variable)
@@ -31,12 +12,6 @@ plt_mcmc_typeset_label (const PltRun *run, size_t variable)
   g_autofree char *formula = plt_math_from_tex (plt_mcmc_tex (run, variable));
 
   return formula != NULL ? g_intern_string (formula) : plt_mcmc_label (run, variable);
-}
-
-const char *
-plt_mcmc_name (const PltRun *run, size_t variable)
-{
-  return plt_matrix_label (plt_run_matrix (run, PLT_MCMC_SUMMARY), variable);
 }
 
 PltInterval
@@ -50,56 +25,6 @@ plt_mcmc_kept_lengths (const PltRun *run)
       lengths.high = fmax (lengths.high, plt_mcmc_chain (run, chain, PLT_CHAIN_KEPT));
     }
   return lengths;
-}
-
-double
-plt_mcmc_count_kept (const PltRun *run)
-{
-  double n_kept = 0;
-
-  for (size_t chain = 0; chain < plt_mcmc_n_chains (run); chain++)
-    n_kept += plt_mcmc_chain (run, chain, PLT_CHAIN_KEPT);
-  return n_kept;
-}
-
-bool
-plt_mcmc_is_nested (const PltRun *run)
-{
-  return plt_mcmc_plan (run, PLT_PLAN_NESTED) == 1;
-}
-
-/* All other draws get their autocorrelations along with their summary. */
-bool
-plt_mcmc_is_weighted (const PltRun *run)
-{
-  return plt_run_matrix (run, PLT_MCMC_ACF) == NULL;
-}
-
-double
-plt_mcmc_count_independent (const PltRun *run, size_t variable)
-{
-  const double n_kept = plt_mcmc_count_kept (run);
-  const double tau = plt_mcmc_summary (run, variable, PLT_SUMMARY_TAU_WITHIN);
-
-  return fmin (fmax (plt_mcmc_summary (run, variable, PLT_SUMMARY_ESS_BULK),
-                     plt_mcmc_is_weighted (run) ? NAN : n_kept / tau),
-               n_kept);
-}
-
-PltMarginal
-plt_mcmc_stored_marginal (const PltRun *run, size_t variable)
-{
-  const PltMatrix *const tables[] = { plt_run_matrix (run, PLT_MCMC_CORNER),
-                                      plt_run_matrix (run, PLT_MCMC_POOLED) };
-
-  for (size_t i = 0; i < G_N_ELEMENTS (tables); i++)
-    {
-      const ptrdiff_t row = plt_detail_find (tables[i], variable);
-
-      if (row >= 0)
-        return plt_detail_marginal (tables[i], (size_t) row);
-    }
-  return (PltMarginal){ .range = { NAN, NAN } };
 }
 
 /* Returns: how many bins at one end hold a negligible share, less one that is kept as a margin. */
@@ -231,4 +156,19 @@ plt_mcmc_add_lag_panel (PltFigure *figure, const PltRun *run)
   if (step > 1)
     plt_mcmc_set_note (figure, _ ("Thinned to one lag in %zu."), step);
   return panel;
+}
+
+void
+plt_mcmc_explain_draws (const PltKeptDraws *draws, bool has_nan, GString *note)
+{
+  const double n_kept = plt_mcmc_count_kept (draws->run);
+  const PltNumberText n_shown = plt_format_count (draws->n_draws);
+
+  if (draws->is_sample && plt_mcmc_is_weighted (draws->run))
+    plt_mcmc_add_sentence (note, _ ("Thinned to %s draws, by their weights."), n_shown.text);
+  else if (draws->is_sample && (double) draws->n_draws < n_kept)
+    plt_mcmc_add_sentence (note, _ ("Thinned to %s of %s draws."), n_shown.text,
+                           plt_format_whole (n_kept).text);
+  if (has_nan)
+    plt_mcmc_add_sentence (note, "%s", _ ("Draws that are NaN are left out."));
 }

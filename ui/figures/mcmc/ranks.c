@@ -1,7 +1,6 @@
 /* Where each chain's draws of a variable rank among those of all chains. */
 #include "base/format.h"
 #include "figures/mcmc/figures.h"
-#include "figures/mcmc/kept-draws.h"
 
 #include <stdlib.h>
 
@@ -185,7 +184,7 @@ derive_ranks (const PltKeptDraws *draws, size_t variable)
 
   g_autoptr (GString) note = g_string_new (NULL);
   PltFigure *figure = draw_ranks (draws->run, variable, relative, n_bins);
-  plt_kept_draws_explain (draws, plt_kept_draws_have_nan (draws, values), note);
+  plt_mcmc_explain_draws (draws, plt_kept_draws_have_nan (draws, values), note);
   plt_figure_set_note (figure, note->str);
   return figure;
 }

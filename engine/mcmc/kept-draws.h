@@ -35,6 +35,3 @@ void plt_kept_draws_count (const PltKeptDraws *draws, const double *values, size
                            size_t end, PltInterval range, size_t n_bins, double *shares);
 
 bool plt_kept_draws_have_nan (const PltKeptDraws *draws, const double *values);
-
-/* Adds a sentence to @note if the draws are thinned, and one if @has_nan. */
-void plt_kept_draws_explain (const PltKeptDraws *draws, bool has_nan, GString *note);

@@ -1,9 +1,8 @@
-#include "figures/mcmc/kept-draws.h"
+#include "mcmc/kept-draws.h"
 
-#include "base/format.h"
-#include "figures/mcmc/figures.h"
 #include "mcmc/bin-range.h"
 #include "mcmc/sample.h"
+#include "mcmc/stored-run.h"
 
 static PltStoredArray
 listed (const PltRun *run, const char *column)
@@ -133,19 +132,4 @@ plt_kept_draws_have_nan (const PltKeptDraws *draws, const double *values)
     if (isnan (values[draw]))
       return true;
   return false;
-}
-
-void
-plt_kept_draws_explain (const PltKeptDraws *draws, bool has_nan, GString *note)
-{
-  const double n_kept = plt_mcmc_count_kept (draws->run);
-  const PltNumberText n_shown = plt_format_count (draws->n_draws);
-
-  if (draws->is_sample && plt_mcmc_is_weighted (draws->run))
-    plt_mcmc_add_sentence (note, _ ("Thinned to %s draws, by their weights."), n_shown.text);
-  else if (draws->is_sample && (double) draws->n_draws < n_kept)
-    plt_mcmc_add_sentence (note, _ ("Thinned to %s of %s draws."), n_shown.text,
-                           plt_format_whole (n_kept).text);
-  if (has_nan)
-    plt_mcmc_add_sentence (note, "%s", _ ("Draws that are NaN are left out."));
 }
