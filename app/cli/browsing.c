@@ -72,6 +72,12 @@ plt_command_show (const PltOptions *options, PltHistory *history)
   return PLT_EXIT_DONE;
 }
 
+static gboolean
+is_other_name (void *name, void *matrix, void *kept_name)
+{
+  return g_strcmp0 (name, kept_name) != 0;
+}
+
 PltExit
 plt_command_compare (const PltOptions *options, PltHistory *history)
 {
@@ -90,15 +96,20 @@ plt_command_compare (const PltOptions *options, PltHistory *history)
       if (options->out != NULL)
         continue;
 
-      /* The table needs only the records, and a sweep may have a thousand large runs. */
-      g_hash_table_remove_all (run->matrices);
+      /* The table needs little but the records, and a sweep may have a thousand large runs. */
+      g_hash_table_foreach_remove (run->matrices, is_other_name,
+                                   (void *) run->record->kind->compared_table);
       g_hash_table_remove_all (run->files);
     }
   if (!plt_comparison_check (records, &error)
       || !plt_check_figure_flag (options, ((const PltRecord *) records->pdata[0])->kind, true,
                                  &error))
     return plt_complain (error);
-  plt_print_comparison (records, options->json);
+
+  const PltKind *kind = ((const PltRecord *) records->pdata[0])->kind;
+  g_autoptr (PltMatrix) relative =
+      kind->compare != NULL ? kind->compare ((const PltRun *const *) runs->pdata, runs->len) : NULL;
+  plt_print_comparison (records, relative, options->json);
   return plt_write_comparison (options, history, runs, &error) ? PLT_EXIT_DONE
                                                                : plt_complain (error);
 }

@@ -270,7 +270,7 @@ compute (const PltOptions *options, PltHistory *history, PltParams *params, GStr
 
   g_ptr_array_sort (swept, compare_ids);
   if (swept->len > 0)
-    plt_print_comparison (swept, options->json);
+    plt_print_comparison (swept, NULL, options->json);
   return outcome.status;
 }
 

@@ -158,9 +158,27 @@ plt_print_records (const GPtrArray *records)
   plt_text_table_print (table);
 }
 
-static void
-add_compared_run (PltTextTable *table, const PltRecord *record, const GPtrArray *differences)
+/* A headline that none of the runs has gets no column. */
+static bool
+is_compared (const GPtrArray *records, size_t metric)
 {
+  for (size_t i = 0; i < records->len; i++)
+    {
+      const PltRecord *record = records->pdata[i];
+
+      if (record->kind->metrics[metric].headline
+          && !isnan (g_array_index (record->metrics, double, metric)))
+        return true;
+    }
+  return false;
+}
+
+static void
+add_compared_run (PltTextTable *table, const GPtrArray *records, size_t index,
+                  const GPtrArray *differences, const PltMatrix *relative)
+{
+  const PltRecord *record = records->pdata[index];
+
   plt_text_table_add (table, PLT_ALIGN_RIGHT, "%jd", (intmax_t) record->id);
   for (size_t i = 0; i < differences->len; i++)
     {
@@ -170,19 +188,41 @@ add_compared_run (PltTextTable *table, const PltRecord *record, const GPtrArray 
       plt_text_table_add (table, PLT_ALIGN_RIGHT, "%s", value != NULL ? value : "–");
     }
   for (size_t i = 0; i < record->metrics->len; i++)
-    if (record->kind->metrics[i].headline)
+    if (is_compared (records, i))
       plt_text_table_add (table, PLT_ALIGN_RIGHT, "%s",
                           plt_format_quantity (record->kind->metrics[i].quantity,
                                                g_array_index (record->metrics, double, i),
                                                METRIC_DIGITS)
                               .text);
+  for (size_t i = 0; relative != NULL && i < relative->n_columns; i++)
+    plt_text_table_add (
+        table, PLT_ALIGN_RIGHT, "%s",
+        plt_format_rounded (plt_matrix_row (relative, index)[i], METRIC_DIGITS).text);
   plt_text_table_add (table, PLT_ALIGN_RIGHT, "%s",
                       plt_format_duration (record->total_seconds).text);
   plt_text_table_add (table, PLT_ALIGN_LEFT, "%s", plt_status_label (record->status));
 }
 
+static void
+print_comparison_json (const GPtrArray *records, const PltMatrix *relative)
+{
+  g_autoptr (JsonArray) array = json_array_new ();
+
+  for (size_t i = 0; i < records->len; i++)
+    {
+      JsonNode *node = plt_record_to_json (records->pdata[i]);
+
+      for (size_t j = 0; relative != NULL && j < relative->n_columns; j++)
+        if (isfinite (plt_matrix_row (relative, i)[j]))
+          json_object_set_double_member (json_node_get_object (node), relative->column_names[j],
+                                         plt_matrix_row (relative, i)[j]);
+      json_array_add_element (array, node);
+    }
+  plt_print_json (json_node_init_array (json_node_alloc (), array));
+}
+
 void
-plt_print_comparison (const GPtrArray *records, bool as_json)
+plt_print_comparison (const GPtrArray *records, const PltMatrix *relative, bool as_json)
 {
   const PltKind *kind = ((const PltRecord *) g_ptr_array_index (records, 0))->kind;
   g_autoptr (GPtrArray) caveats = plt_comparison_caveats (records);
@@ -193,7 +233,7 @@ plt_print_comparison (const GPtrArray *records, bool as_json)
     plt_print_notice (g_ptr_array_index (caveats, i));
   if (as_json)
     {
-      plt_print_records_json (records);
+      print_comparison_json (records, relative);
       return;
     }
 
@@ -202,8 +242,10 @@ plt_print_comparison (const GPtrArray *records, bool as_json)
     g_ptr_array_add (headings,
                      (void *) ((const PltParam *) g_ptr_array_index (differences, i))->key);
   for (const PltMetric *metric = kind->metrics; metric->key != NULL; metric++)
-    if (metric->headline)
+    if (is_compared (records, (size_t) (metric - kind->metrics)))
       g_ptr_array_add (headings, _ (metric->label));
+  for (size_t i = 0; relative != NULL && i < relative->n_columns; i++)
+    g_ptr_array_add (headings, relative->column_names[i]);
   g_ptr_array_add (headings, _ ("Time"));
 
   g_autoptr (PltTextTable) table = plt_text_table_new (headings->len + 1);
@@ -212,7 +254,7 @@ plt_print_comparison (const GPtrArray *records, bool as_json)
                         (const char *) g_ptr_array_index (headings, i));
   plt_text_table_add (table, PLT_ALIGN_LEFT, "%s", _ ("Status"));
   for (size_t i = 0; i < records->len; i++)
-    add_compared_run (table, g_ptr_array_index (records, i), differences);
+    add_compared_run (table, records, i, differences, relative);
   plt_text_table_print (table);
 }
 

@@ -14,7 +14,9 @@ void plt_print_records (const GPtrArray *records);
 
 /* A line for each PltRecord, with the parameters that differ and the main metrics; or else the run
  * objects. */
-void plt_print_comparison (const GPtrArray *records, bool as_json);
+
+/* @relative is from the kind's compare(), or NULL. */
+void plt_print_comparison (const GPtrArray *records, const PltMatrix *relative, bool as_json);
 
 /* On standard error. */
 void plt_print_notice (const char *sentence);

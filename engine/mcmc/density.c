@@ -6,10 +6,11 @@
 
 #define N_LINE_BINS 512
 #define N_PLANE_BINS 96
+#define MAX_TRIES 16
 
-/* Gaps and tails are found among this many quantiles, of this many evenly spaced draws at most. */
+/* Gaps and tails are found among this many quantiles, of about this many evenly spaced draws. */
 #define N_QUANTILES 2000
-#define MAX_SURVEYED 8192
+#define MAX_SURVEYED 3000
 #define MIN_MODE_QUANTILES (N_QUANTILES / 200)
 #define MAX_MODES 5 /* A gap is over 1 / MAX_MODES of the range. */
 
@@ -24,8 +25,8 @@
 #define PRESSING_SHARE 0.004
 #define PRESSING_SDS 0.25
 
-/* Levels are sought down to exp (-this) of the peak. */
-#define LOG_LEVEL_RANGE 24
+/* Levels are sought among the fourth roots of heights, down to this share of the peak's. */
+#define LEAST_ROOT 0.005
 
 /* The stretch of an axis that holds one mode. */
 typedef struct
@@ -161,21 +162,23 @@ cut_at_gaps (const PltDensitySpec *spec, size_t index, Axis *axis)
 static size_t
 gather_points (const PltDensitySpec *spec, const PltPatch *patch, Point *points)
 {
-  size_t n = 0;
+  const PltInterval across = patch->frame[0], up = patch->frame[1];
+  const double scales[2] = { 1 / length (across), 1 / length (up) };
+  size_t n = 0, half = 0, turn = spec->stretch > 0 ? spec->stretch : SIZE_MAX;
 
   for (size_t draw = 0; draw < spec->n_draws; draw++)
     {
-      Point point = { .weight = weight_of (spec, draw),
-                      .half = spec->stretch > 0 ? draw / spec->stretch % 2 : 0 };
-      bool is_inside = point.weight > 0;
+      const double x = spec->values[0][draw], y = spec->n_axes == 2 ? spec->values[1][draw] : 0;
+      const double weight = spec->weights != NULL ? spec->weights[draw] : 1;
 
-      for (size_t i = 0; i < spec->n_axes; i++)
+      if (draw == turn)
         {
-          is_inside &= holds (patch->frame[i], spec->values[i][draw]);
-          point.at[i] = (spec->values[i][draw] - patch->frame[i].low) / length (patch->frame[i]);
+          half = 1 - half;
+          turn += spec->stretch;
         }
-      if (is_inside)
-        points[n++] = point;
+      if (holds (across, x) && holds (up, y) && weight > 0)
+        points[n++] =
+            (Point){ { (x - across.low) * scales[0], (y - up.low) * scales[1] }, weight, half };
     }
   return n;
 }
@@ -256,6 +259,8 @@ fill_heights (PltPatch *patch, const Point *points, size_t n, const PltSmoothedA
 {
   const size_t n_cells = axes[0].n_bins * axes[1].n_bins;
   g_autofree double *counts = g_new0 (double, 2 * n_cells);
+  const double scales[2] = { (double) axes[0].n_bins / length (patch->grid[0]),
+                             (double) axes[1].n_bins / length (patch->grid[1]) };
   double area = 1;
 
   for (const Point *point = points; point < points + n; point++)
@@ -263,8 +268,8 @@ fill_heights (PltPatch *patch, const Point *points, size_t n, const PltSmoothedA
       size_t bins[2];
 
       for (size_t i = 0; i < 2; i++)
-        bins[i] = (size_t) plt_bin (CLAMP (point->at[i], patch->grid[i].low, patch->grid[i].high),
-                                    patch->grid[i], axes[i].n_bins);
+        bins[i] = (size_t) CLAMP ((int32_t) ((point->at[i] - patch->grid[i].low) * scales[i]), 0,
+                                  (int32_t) axes[i].n_bins - 1);
       counts[point->half * n_cells + bins[1] * axes[0].n_bins + bins[0]] += point->weight;
     }
   patch->heights = plt_smooth_histogram ((const double *const[]){ counts, counts + n_cells }, axes);
@@ -378,29 +383,29 @@ plt_density_at (const PltDensity *density, double x, double y)
 static void
 find_levels (PltDensity *density, const PltDensitySpec *spec)
 {
-  g_autofree double *logs = g_new (double, spec->n_draws);
+  g_autofree double *roots = g_new (double, spec->n_draws);
   g_autofree double *weights = g_new (double, spec->n_draws);
-  double peak = -INFINITY;
+  double peak = 0;
   size_t n = 0;
 
   for (size_t draw = 0; draw < spec->n_draws; draw++)
     if ((weights[n] = weight_of (spec, draw)) > 0)
       {
-        logs[n] = log (
-            plt_density_at (density, spec->values[0][draw], spec->values[spec->n_axes - 1][draw]));
-        peak = MAX (peak, logs[n]);
+        roots[n] = sqrt (sqrt (
+            plt_density_at (density, spec->values[0][draw], spec->values[spec->n_axes - 1][draw])));
+        peak = MAX (peak, roots[n]);
         n++;
       }
-  for (size_t i = 0; i < n; i++)
-    logs[i] = MAX (logs[i], peak - LOG_LEVEL_RANGE);
 
-  g_autoptr (PltRanked) ranked =
-      plt_ranked_new ((PltInterval){ peak - LOG_LEVEL_RANGE, peak }, false);
-  plt_ranked_add (ranked, logs, weights, n);
+  g_autoptr (PltRanked) ranked = plt_ranked_new ((PltInterval){ 0, peak }, true);
+  plt_ranked_add (ranked, roots, weights, n);
   plt_ranked_sort (ranked);
   for (size_t i = 0; i < spec->masses.n; i++)
-    density->levels[i] =
-        exp (plt_ranked_quantile (ranked, 1 - spec->masses.values[i]) - FLT_EPSILON);
+    {
+      const double root = plt_ranked_quantile (ranked, 1 - spec->masses.values[i]);
+
+      density->levels[i] = pow (fmax (root - peak / PLT_N_RANKED_BINS, LEAST_ROOT * peak), 4);
+    }
 }
 
 static void
@@ -443,16 +448,60 @@ plt_density_free (PltDensity *density)
   g_free (density);
 }
 
+/* The bins of one axis that a patch reaches, and how many places to try in each. */
+typedef struct
+{
+  size_t first, end, n_tries;
+  double low, step;
+} Cover;
+
+static Cover
+cover (PltInterval patch, PltInterval box, size_t n_bins)
+{
+  const double n = (double) n_bins, step = length (box) / n;
+
+  return (Cover){ (size_t) fmin (fmax ((patch.low - box.low) / step, 0), n),
+                  (size_t) fmin (fmax (ceil ((patch.high - box.low) / step), 0), n),
+                  (size_t) fmin (fmax (N_PLANE_BINS * step / length (patch), 1), MAX_TRIES),
+                  box.low, step };
+}
+
+static double
+try_place (const Cover *cover, size_t bin, size_t try)
+{
+  return cover->low + cover->step * ((double) bin + ((double) try + 0.5) / (double) cover->n_tries);
+}
+
+static double
+find_highest (const PltPatch *patch, const Cover covers[2], size_t column, size_t row)
+{
+  double highest = 0;
+
+  for (size_t i = 0; i < covers[0].n_tries; i++)
+    for (size_t j = 0; j < covers[1].n_tries; j++)
+      {
+        const double x = try_place (&covers[0], column, i), y = try_place (&covers[1], row, j);
+
+        if (holds (patch->box[0], x) && holds (patch->box[1], y))
+          highest = fmax (highest, patch_at (patch, x, y));
+      }
+  return highest;
+}
+
 double *
 plt_density_sample (const PltDensity *density, const PltInterval box[2], size_t n_bins)
 {
-  const double steps[2] = { length (box[0]) / (double) n_bins, length (box[1]) / (double) n_bins };
-  double *heights = g_new (double, n_bins *n_bins);
+  double *heights = g_new0 (double, n_bins *n_bins);
 
-  for (size_t row = 0; row < n_bins; row++)
-    for (size_t column = 0; column < n_bins; column++)
-      heights[row * n_bins + column] =
-          plt_density_at (density, box[0].low + ((double) column + 0.5) * steps[0],
-                          box[1].low + ((double) row + 0.5) * steps[1]);
+  for (size_t i = 0; i < density->patches->len; i++)
+    {
+      const PltPatch *patch = &g_array_index (density->patches, PltPatch, i);
+      const Cover covers[2] = { cover (patch->box[0], box[0], n_bins),
+                                cover (patch->box[1], box[1], n_bins) };
+
+      for (size_t row = covers[1].first; row < covers[1].end; row++)
+        for (size_t column = covers[0].first; column < covers[0].end; column++)
+          heights[row * n_bins + column] += find_highest (patch, covers, column, row);
+    }
   return heights;
 }

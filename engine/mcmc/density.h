@@ -16,15 +16,16 @@ typedef struct
   /* Stretches of this many draws go by turns to two halves, which must be nearly independent. With
    * 0 there are no halves, and the kernel's width follows a rule of thumb. */
   size_t stretch;
-  double bin_widths[2]; /* If the values are the centres of bins; else 0. */
+  double bin_widths[2]; /* The kernel is no narrower, for values that stand for bins. */
   PltMasses masses;     /* To find levels for. */
 } PltDensitySpec;
 
-/* The stretch for Markov chains of @n_draws in all. */
+/* The stretch for Markov chains of @n_draws in all: long enough for 50 independent draws, if that
+ * leaves 2 to 32 stretches. */
 static inline size_t
-plt_stretch_of_chains (size_t n_draws)
+plt_stretch_of_chains (size_t n_draws, double n_independent)
 {
-  return n_draws / 32 + 1;
+  return n_draws / (2 * (size_t) fmin (fmax (n_independent / 100, 1), 16)) + 1;
 }
 
 typedef struct
@@ -56,5 +57,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltDensity, plt_density_free)
 double plt_density_at (const PltDensity *density, double x, double y);
 
 /* Returns: (transfer full): the density of two variables at the centres of @n_bins x @n_bins over
- * @box, with a row for each bin of y. */
+ * @box, with a row for each bin of y. A patch that is finer than those bins gives the highest that
+ * it has in each, so that it is not lost between them. */
 double *plt_density_sample (const PltDensity *density, const PltInterval box[2], size_t n_bins);

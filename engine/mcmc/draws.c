@@ -1,5 +1,6 @@
 #include "mcmc/draws.h"
 
+#include "base/format.h"
 #include "base/nearest-name.h"
 #include "base/tex.h"
 #include "io/bytes/parts.h"
@@ -141,11 +142,34 @@ static bool
 choose_burn_in (PltDraws *draws, const PltMcmcOptions *options, GError **error)
 {
   const PltChains *all = draws->all;
-  const double fraction = isnan (options->burn_in) ? all->usual_burn_in : options->burn_in;
+  const double fraction =
+      isnan (options->burn_in) ? plt_draws_usual_burn_in (draws, options) : options->burn_in;
+  g_auto (GStrv) counts = plt_split_name_list (options->burned_draws);
+  const size_t n_counts = g_strv_length (counts);
 
+  if (n_counts > 1 && n_counts != all->n_chains)
+    return plt_refuse_input (error,
+                             _ ("⟦--burn-in-draws⟧ has %zu numbers, but the chains are %zu. Give "
+                                "one for all, or one for each, with those that are left out."),
+                             n_counts, all->n_chains);
   draws->n_burned = g_renew (size_t, draws->n_burned, all->n_chains);
-  for (size_t i = 0; i < all->n_chains; i++)
-    draws->n_burned[i] = count_burned (&all->chains[i], fraction);
+  for (size_t chain = 0; chain < draws->chains->len; chain++)
+    {
+      const size_t i = plt_index_at (draws->chains, chain);
+      const size_t n =
+          n_counts > 0 ? g_ascii_strtoull (counts[MIN (i, n_counts - 1)], NULL, 10) : 0;
+
+      if (n > 0 && all->is_nested)
+        return plt_refuse_input (error, _ ("These are nested samples, so a burn-in would cut off "
+                                           "the posterior’s tails. Leave out ⟦--burn-in-draws⟧."));
+      if (n >= all->chains[i].n_draws)
+        return plt_refuse_input (
+            error,
+            _ ("⟦--burn-in-draws⟧ leaves nothing of chain %zu, whose length is "
+               "%s. Lower it, or leave the chain out."),
+            i + 1, plt_format_count (all->chains[i].n_draws).text);
+      draws->n_burned[i] = MAX (n, count_burned (&all->chains[i], fraction));
+    }
   return true;
 }
 
@@ -237,7 +261,8 @@ plt_draws_open (const PltReading *reading, GError **error)
   offer_siblings (all, reading);
 
   PltDraws *draws = g_new (PltDraws, 1);
-  *draws = (PltDraws){ all, plt_indices_new (), plt_indices_new (), .corner = plt_indices_new () };
+  *draws = (PltDraws){ all, plt_indices_new (), plt_indices_new (), .corner = plt_indices_new (),
+                       .truths = g_ptr_array_new () };
   return draws;
 }
 
@@ -251,6 +276,7 @@ plt_draws_free (PltDraws *draws)
   g_clear_pointer (&draws->cut, g_array_unref);
   g_free (draws->n_burned);
   g_free (draws->turns);
+  g_ptr_array_unref (draws->truths);
   g_free (draws);
 }
 
@@ -274,4 +300,19 @@ PltDrawRange
 plt_draws_kept (const PltDraws *draws, size_t chain)
 {
   return drop_first (draws, chain, draws->n_burned[plt_index_at (draws->chains, chain)]);
+}
+
+double
+plt_draws_least_burn_in (const PltDraws *draws)
+{
+  double least = 1;
+
+  for (size_t chain = 0; chain < draws->chains->len; chain++)
+    {
+      const size_t i = plt_index_at (draws->chains, chain);
+
+      least =
+          fmin (least, (double) (draws->n_burned[i] + 1) / (double) draws->all->chains[i].n_draws);
+    }
+  return least;
 }

@@ -18,6 +18,9 @@ typedef struct
 
   size_t *n_burned; /* For each of all the chains, of its uncut draws. */
   PltBounds *turns; /* For each of all the variables: where an angle's draws lie, or else zeros. */
+
+  GPtrArray *truths; /* For each --probability, a PltStoredColumn of 0 or 1 for the kept draws. */
+  double pareto_k;   /* Of the weights, with --reweight; else NaN. */
 } PltDraws;
 
 #define PLT_MAX_CORNER_VARIABLES 8
@@ -110,6 +113,16 @@ typedef struct
 /* Returns: what is left of @chain without the first @fraction of its uncut draws. That is at least
  * one draw, unless there is a cut. */
 PltDrawRange plt_draws_burn (const PltDraws *draws, size_t chain, double fraction);
+
+/* The fraction to drop unless --burn-in gives one. */
+static inline double
+plt_draws_usual_burn_in (const PltDraws *draws, const PltMcmcOptions *options)
+{
+  return options->burned_draws != NULL ? 0 : draws->all->usual_burn_in;
+}
+
+/* Returns: the least fraction that would drop more of some chain than the selected burn-in. */
+double plt_draws_least_burn_in (const PltDraws *draws);
 
 /* As plt_draws_burn(), for the burn-in that was selected. */
 PltDrawRange plt_draws_kept (const PltDraws *draws, size_t chain);

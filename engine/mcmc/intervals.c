@@ -11,6 +11,9 @@
 #define MAX_SMOOTHED_DRAWS ((size_t) 1 << 16)
 #define N_PEAK_SAMPLES 256
 
+/* In a run with more, long variables are binned instead of sorted. */
+#define MAX_SORTED_VALUES ((size_t) 1 << 20)
+
 typedef struct
 {
   PltCredibleInterval by_mass[PLT_MAX_MASSES];
@@ -27,9 +30,9 @@ static PltRanked *
 rank_draws (const PltStudy *study, size_t variable, const double *const *chains)
 {
   const double *weights = study->weights;
-  PltRanked *ranked =
-      plt_ranked_new (plt_histogram_range (plt_matrix_row (study->summary, variable)),
-                      study->n_kept > PLT_N_RANKED_BINS && !plt_study_has_whole_traces (study));
+  PltRanked *ranked = plt_ranked_new (
+      plt_histogram_range (plt_matrix_row (study->summary, variable)),
+      study->n_kept > PLT_N_RANKED_BINS && study->n_kept * study->n_variables > MAX_SORTED_VALUES);
 
   for (size_t chain = 0, n = 0; chain < study->n_chains; n += study->kept[chain++].length)
     plt_ranked_add (ranked, chains[chain], weights != NULL ? weights + n : NULL,
@@ -43,6 +46,7 @@ smooth_draws (const PltStudy *study, size_t variable, const double *const *chain
 {
   const size_t step = (study->n_kept / MAX_SMOOTHED_DRAWS) | 1, room = study->n_kept / step + 1;
   g_autofree double *values = g_new (double, room), *weights = g_new (double, room);
+  const double ess = plt_matrix_row (study->summary, variable)[PLT_SUMMARY_ESS_BULK];
   size_t n = 0;
 
   for (size_t chain = 0, start = 0; chain < study->n_chains; start += study->kept[chain++].length)
@@ -57,9 +61,8 @@ smooth_draws (const PltStudy *study, size_t variable, const double *const *chain
       .values = { values },
       .supports = { { bounds.lower, bounds.upper } },
       .weights = study->weights != NULL ? weights : NULL,
-      .n_independent =
-          fmin (plt_matrix_row (study->summary, variable)[PLT_SUMMARY_ESS_BULK], (double) n),
-      .stretch = plt_study_is_nested (study) ? 1 : plt_stretch_of_chains (n) });
+      .n_independent = fmin (ess, (double) n),
+      .stretch = plt_study_is_nested (study) ? 1 : plt_stretch_of_chains (n, ess) });
 }
 
 /* Returns: the density at the lower and at the upper bound, as shares of its peak. */

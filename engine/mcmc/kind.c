@@ -6,8 +6,10 @@
 #include "io/roles/options.h"
 #include "mcmc/angles.h"
 #include "mcmc/cut.h"
+#include "mcmc/loo.h"
 #include "mcmc/masses.h"
 #include "mcmc/name-lists.h"
+#include "mcmc/questions.h"
 #include "mcmc/result-files.h"
 #include "mcmc/run.h"
 #include "prepare/row-rules.h"
@@ -51,6 +53,18 @@ static const PltParam params[] = {
       .automatic = N_ ("as is usual for the format"),
       .max = 1,
       .below_max = true,
+      .adjustable = true,
+  },
+  {
+      .key = "burn-in-draws",
+      .field = PLT_FIELD (PltMcmcOptions, burned_draws),
+      .label = N_ ("Draws of burn-in"),
+      .help = N_ ("How many draws to drop from each chain: one number, or one for each chain"),
+      .type = PLT_PARAM_TEXT,
+      .takes_names = true,
+      .group = PLT_GROUP_ADVANCED,
+      .automatic = N_ ("by the fraction"),
+      .accepts = plt_accepts_counts,
       .adjustable = true,
   },
   {
@@ -148,6 +162,39 @@ static const PltParam params[] = {
       .automatic = N_ ("as the files state"),
       .repeats = true,
       .adjustable = true,
+  },
+  {
+      .key = "probability",
+      .field = PLT_FIELD (PltMcmcOptions, probabilities),
+      .label = N_ ("Probability of"),
+      .help = N_ ("Conditions to find the probability of, between semicolons, such as dm2>0"),
+      .type = PLT_PARAM_TEXT,
+      .takes_names = true,
+      .group = PLT_GROUP_ADVANCED,
+      .repeats = true,
+      .accepts = plt_accepts_expressions,
+      .adjustable = true,
+  },
+  {
+      .key = "reweight",
+      .field = PLT_FIELD (PltMcmcOptions, log_weights),
+      .label = N_ ("Reweight by"),
+      .help = N_ ("The logarithm of a weight for each draw, such as -0.5*(a-1)^2"),
+      .type = PLT_PARAM_TEXT,
+      .takes_names = true,
+      .group = PLT_GROUP_ADVANCED,
+      .repeats = true,
+      .accepts = plt_accepts_expressions,
+      .adjustable = true,
+  },
+  {
+      .key = "log-likelihood",
+      .field = PLT_FIELD (PltChainOptions, reads_log_likelihood),
+      .label = N_ ("Read log-likelihoods"),
+      .help = N_ ("Also read the log_likelihood group of an ArviZ file, for LOO"),
+      .type = PLT_PARAM_SWITCH,
+      .group = PLT_GROUP_READING,
+      .initial = "false",
   },
   {
       .key = "tree",
@@ -251,6 +298,11 @@ static const PltMetric metrics[] = {
     .label = N_ ("Acceptance"),
     .headline = true,
     .quantity = PLT_QUANTITY_SHARE },
+  { .key = "probability", .label = N_ ("Probability"), .headline = true },
+  { .key = "pareto_k", .label = N_ ("Pareto k"), .headline = true },
+  { .key = "elpd_loo", .label = N_ ("ELPD (LOO)"), .headline = true, .better = PLT_BETTER_HIGHER },
+  { .key = "elpd_loo_se", .label = N_ ("Standard error of the ELPD") },
+  { .key = "p_loo", .label = N_ ("Effective parameters (LOO)") },
   { .key = "variables", .label = N_ ("Variables"), .quantity = PLT_QUANTITY_COUNT },
   { .key = "chains", .label = N_ ("Chains"), .quantity = PLT_QUANTITY_COUNT },
   { .key = "draws", .label = N_ ("Draws kept"), .quantity = PLT_QUANTITY_COUNT },
@@ -295,6 +347,7 @@ prepare (void *data, const PltReading *reading, GError **error)
     return false;
   plt_draws_report_selection (draws, reading);
   return plt_draws_settle_cut (draws, reading, error)
+         && plt_draws_take_questions (draws, reading, error)
          && plt_draws_unwrap_angles (draws, reading, error);
 }
 
@@ -362,9 +415,10 @@ describe (const void *data)
 }
 
 static const char *const result_files[] = {
-  "summary.csv",   "acf.csv",         "findings.csv", "sampler.csv", "by_chain.csv",
-  "batches.csv",   "correlation.csv", "regions.csv",  "bounds.csv",  "intervals.csv",
-  "densities.csv", "contours.csv",    "summary.tex",  NULL
+  "summary.csv",  "acf.csv",           "findings.csv",    "sampler.csv",
+  "by_chain.csv", "batches.csv",       "correlation.csv", "regions.csv",
+  "bounds.csv",   "intervals.csv",     "densities.csv",   "contours.csv",
+  "summary.tex",  "probabilities.csv", "loo.csv",         NULL
 };
 
 const PltKind plt_mcmc_kind = {
@@ -391,4 +445,6 @@ const PltKind plt_mcmc_kind = {
   .run = plt_mcmc_run,
   .write_results = plt_mcmc_write_results,
   .result_files = result_files,
+  .compare = plt_loo_compare,
+  .compared_table = PLT_MCMC_LOO,
 };

@@ -125,3 +125,18 @@ plt_accepts_bounds (const char *text, GError **error)
     }
   return true;
 }
+
+bool
+plt_accepts_counts (const char *text, GError **error)
+{
+  g_auto (GStrv) items = plt_split_name_list (text);
+
+  for (char **item = items; *item != NULL; item++)
+    if (!g_ascii_string_to_unsigned (*item, 10, 0, G_MAXINT64, NULL, NULL))
+      {
+        g_set_error_literal (error, PLT_ERROR, PLT_ERROR_USAGE,
+                             _ ("Give a whole number, or one for each chain, such as 500,2000."));
+        return false;
+      }
+  return true;
+}

@@ -26,3 +26,6 @@ bool plt_accepts_bounds (const char *text, GError **error);
 
 /* Reads one item of such a list. Returns: (transfer full): its name, or NULL if it is malformed. */
 char *plt_parse_bounds (const char *item, double *lower, double *upper);
+
+/* Takes "500" and "500,2000,0". */
+bool plt_accepts_counts (const char *text, GError **error);

@@ -21,8 +21,9 @@ typedef struct
 
   /* Lists between commas, as typed; or NULL. */
   const char *skipped_chains, *variables, *skipped_variables, *corner;
-  const char *masses, *bounds, *angles;
+  const char *burned_draws, *masses, *bounds, *angles;
   bool gave_variables, gave_corner;
 
+  const char *probabilities, *log_weights; /* An expression on each line; or NULL. */
   PltIntervalKind interval_kind;
 } PltMcmcOptions;

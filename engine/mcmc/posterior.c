@@ -98,10 +98,10 @@ read_weights (const PltKeptDraws *draws)
 }
 
 static size_t
-choose_stretch (const PltKeptDraws *draws)
+choose_stretch (const PltKeptDraws *draws, double n_independent)
 {
   if (!plt_mcmc_is_nested (draws->run))
-    return plt_stretch_of_chains (draws->n_draws);
+    return plt_stretch_of_chains (draws->n_draws, n_independent);
   return draws->is_sample ? NESTED_SAMPLE_STRETCH : 1;
 }
 
@@ -163,7 +163,8 @@ smooth_columns (const PltKeptDraws *draws, const Column *columns, size_t n_axes,
                          .supports = { columns[0].support, columns[n_axes - 1].support },
                          .weights = weights,
                          .n_independent = fmin (n_independent, (double) draws->n_draws),
-                         .stretch = choose_stretch (draws),
+                         .stretch = choose_stretch (draws, n_independent),
+                         .bin_widths = { columns[0].is_whole, columns[n_axes - 1].is_whole },
                          .masses = plt_mcmc_masses (draws->run) });
 }
 

@@ -104,7 +104,7 @@ find_bucket (double place, size_t n_buckets)
   return place > 0 ? (size_t) (int64_t) MIN (place, (double) n_buckets - 1) : 0;
 }
 
-/* A bucket sort, which takes a fifth of the time of qsort(). */
+/* A bucket sort: most buckets get one draw or two. */
 static void
 sort_entries (Entry *entries, size_t n, PltInterval range)
 {
@@ -125,15 +125,24 @@ sort_entries (Entry *entries, size_t n, PltInterval range)
 void
 plt_ranked_sort (PltRanked *ranked)
 {
-  size_t n_filled = 0;
+  GArray *all = ranked->entries;
+  guint n_filled = 0, n_below = 0;
 
-  for (size_t bin = 0; ranked->bins != NULL && bin < PLT_N_RANKED_BINS; bin++)
-    if (ranked->bins[bin].weight > 0)
-      ranked->bins[n_filled++] = ranked->bins[bin];
-  g_array_append_vals (ranked->entries, ranked->bins, (guint) n_filled);
+  if (all->len > 0)
+    sort_entries ((Entry *) (void *) all->data, all->len, ranked->range);
+  if (ranked->bins != NULL)
+    {
+      for (size_t bin = 0; bin < PLT_N_RANKED_BINS; bin++)
+        {
+          ranked->bins[n_filled] = ranked->bins[bin];
+          n_filled += ranked->bins[bin].weight > 0;
+        }
+      while (n_below < all->len && g_array_index (all, Entry, n_below).value < ranked->range.low)
+        n_below++;
+      g_array_insert_vals (all, n_below, ranked->bins, n_filled);
+    }
 
-  Entry *entries = (void *) ranked->entries->data;
-  sort_entries (entries, ranked->entries->len, ranked->range);
+  Entry *entries = (void *) all->data;
   for (size_t i = 1; i < ranked->entries->len; i++)
     entries[i].weight += entries[i - 1].weight;
 }

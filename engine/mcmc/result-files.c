@@ -306,5 +306,8 @@ plt_mcmc_write_results (const PltRun *run, const char *folder, GError **error)
       if (!plt_csv_writer_finish (csv, error))
         return false;
     }
-  return plt_mcmc_write_answers (run, folder, error);
+  return plt_csv_write_result (plt_run_matrix (run, PLT_MCMC_PROBABILITIES), folder,
+                               "probabilities", error)
+         && plt_csv_write_result (plt_run_matrix (run, PLT_MCMC_LOO), folder, "loo", error)
+         && plt_mcmc_write_answers (run, folder, error);
 }

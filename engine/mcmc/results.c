@@ -94,6 +94,8 @@ static const Table tables[] = {
   { PLT_MCMC_BOUNDS, .columns = NAMES (VARIABLE, PLT_COLUMN_LOWER, PLT_COLUMN_UPPER,
                                        PLT_COLUMN_PERIODIC, PLT_COLUMN_DERIVED, LOW, HIGH) },
   { PLT_MCMC_INTERVALS, .columns = NAMES (VARIABLE, PLT_COLUMN_MASS, PLT_COLUMN_KIND, LOW, HIGH) },
+  { PLT_MCMC_PROBABILITIES, NAMES ("probability", "mcse", "odds"), .label_heading = "condition" },
+  { PLT_MCMC_LOO, NAMES (PLT_COLUMN_ELPD, "pareto_k"), .label_heading = "observation" },
   { PLT_MCMC_CORNER_ORDER, .columns = NAMES (VARIABLE) },
   { PLT_MCMC_PAIRS, .arrays = NAMES (PLT_COLUMN_SHARE) },
   { PLT_MCMC_DIVERGENCES, .arrays = NAMES (PLT_COLUMN_VALUE) },

@@ -146,6 +146,12 @@ typedef enum
  * HIGH. The runs of release 0.1.0 lack it. */
 #define PLT_MCMC_INTERVALS "intervals"
 
+/* A row for each --probability, labelled with it, as probabilities.csv has them. */
+#define PLT_MCMC_PROBABILITIES "probabilities"
+
+/* A row for each observation, labelled with its variable's name: its ELPD and its Pareto k. */
+#define PLT_MCMC_LOO "loo"
+
 /* If --corner was given: the corner's variables in the order named, and no other column. */
 #define PLT_MCMC_CORNER_ORDER "corner-order"
 
@@ -182,6 +188,7 @@ typedef enum
 #define PLT_COLUMN_R "r"
 #define PLT_COLUMN_VALUE "value"
 #define PLT_COLUMN_FRACTION "fraction"
+#define PLT_COLUMN_ELPD "elpd"
 #define PLT_COLUMN_MASS "mass"
 #define PLT_COLUMN_KIND "kind"
 #define PLT_COLUMN_LOW "low"

@@ -11,6 +11,8 @@
 #include "mcmc/intervals.h"
 #include "mcmc/joint.h"
 #include "mcmc/lengths.h"
+#include "mcmc/loo.h"
+#include "mcmc/questions.h"
 #include "mcmc/residence.h"
 #include "mcmc/sample.h"
 #include "mcmc/sampler.h"
@@ -83,7 +85,9 @@ apply_burn_in (PltStudy *study)
 static void
 set_up (PltStudy *study, PltJob *job, const PltDraws *draws)
 {
-  plt_job_choose_number (job, "burn-in", draws->all->usual_burn_in);
+  const PltMcmcOptions given = PLT_OPTIONS (PltMcmcOptions, plt_job_params (job));
+
+  plt_job_choose_number (job, "burn-in", plt_draws_usual_burn_in (draws, &given));
   *study = (PltStudy){
     .options = PLT_OPTIONS (PltMcmcOptions, plt_job_params (job)),
     .job = job,
@@ -121,6 +125,7 @@ clear_study (PltStudy *study)
   g_free (study->every_row);
   g_free (study->inspections);
   g_free (study->doubt_of_cut);
+  g_free (study->doubt_of_answers);
   g_clear_pointer (&study->by_chain, plt_matrix_free);
   plt_matrix_free (study->chains);
   plt_matrix_free (study->summary);
@@ -185,6 +190,8 @@ take_steps (PltStudy *study, GError **error)
     { "cut", plt_study_judge_cut },
     { "single chains", plt_study_single_chains },
     { "inspection", plt_study_inspect },
+    { "questions", plt_study_answer_questions },
+    { "LOO", plt_study_loo },
     { "verdict", judge },
     { "intervals", plt_study_intervals },
     { "details", plt_study_details },

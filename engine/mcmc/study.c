@@ -15,6 +15,14 @@ plt_study_check_stop (const PltStudy *study, GError **error)
   return false;
 }
 
+void
+plt_study_doubt_answers (PltStudy *study, char *sentence)
+{
+  plt_job_notice (study->job, "%s", sentence);
+  g_free (study->doubt_of_answers);
+  study->doubt_of_answers = sentence;
+}
+
 size_t
 plt_study_count_all_draws (const PltStudy *study)
 {

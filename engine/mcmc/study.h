@@ -67,8 +67,12 @@ typedef struct
   PltRankEdges *rank_edges;   /* Of each variable. */
   PltStandstill standstill;
   double suggested_burn_in;
-  char *doubt_of_cut; /* A clause on what --where would otherwise hide. */
+  char *doubt_of_cut;     /* A clause on what --where would otherwise hide. */
+  char *doubt_of_answers; /* A sentence on why a reweighting or LOO cannot be trusted. */
 } PltStudy;
+
+/* Takes @sentence. It is a notice, and the verdict too unless that has graver things to say. */
+void plt_study_doubt_answers (PltStudy *study, char *sentence);
 
 /* Reports progress, and fails if the user asked to stop. */
 bool plt_study_check_stop (const PltStudy *study, GError **error);

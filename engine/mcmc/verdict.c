@@ -342,7 +342,7 @@ advise (const PltStudy *study, PltProblem problem, const PltRunTotals *totals)
 {
   const char *other = advise_other_than_length (study, problem);
   const PltNumberText more = plt_format_rounded (totals->more_draws, 2);
-  const bool wants_burn_in = study->suggested_burn_in > study->options.burn_in;
+  const bool wants_burn_in = study->suggested_burn_in >= plt_draws_least_burn_in (study->draws);
 
   if (other != NULL)
     return g_strdup (other);
@@ -434,6 +434,8 @@ plt_study_give_verdict (const PltStudy *study, const PltRunTotals *totals)
                          _ ("Cannot be judged in full: some variables could not be read, though "
                             "the rest show no sign of trouble; save them as plain numbers, or name "
                             "those that matter with ⟦--variables⟧."));
+  else if (study->doubt_of_answers != NULL)
+    plt_job_set_verdict (study->job, true, "%s", study->doubt_of_answers);
   else
     pass (study, totals);
 }

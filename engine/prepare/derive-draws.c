@@ -2,6 +2,7 @@
 
 #include "io/chains/reader.h"
 #include "io/roles/names.h"
+#include "prepare/expression.h"
 #include "prepare/report-rules.h"
 #include "team.h"
 
@@ -88,7 +89,7 @@ make_rules (Derivation *self, PltRowRuleOptions options, GError **error)
   PltRowRules *rules = plt_row_rules_new (options, (PltRowColumns){ names, labels }, error);
   if (rules == NULL)
     advise_on_bookkeeping (options, names, error);
-  else
+  else if (options.conditions_key == NULL)
     plt_row_rules_report (rules, names, self->reading->columns);
   return rules;
 }
@@ -266,6 +267,43 @@ plt_chains_apply_rules (PltChains *chains, const PltReading *reading, GArray **c
   if (options.conditions != NULL)
     *cut = g_steal_pointer (&cuts);
   return true;
+}
+
+double *
+plt_chains_evaluate (PltChains *chains, const PltChain *const *parts, const PltReading *reading,
+                     const char *key, const char *line, GError **error)
+{
+  Derivation self = { .chains = chains, .reading = reading, .n_read = chains->n_variables };
+  g_autoptr (PltRowRules) rules =
+      make_rules (&self, (PltRowRuleOptions){ .conditions = line, .conditions_key = key }, error);
+  size_t n_values = 0;
+
+  if (rules == NULL)
+    return NULL;
+  for (const PltChain *const *part = parts; *part != NULL; part++)
+    n_values += (*part)->n_draws;
+
+  const size_t width = plt_row_rules_width (rules);
+  self.rules = rules;
+  self.piece_rows = MAX (PIECE_VALUES / (width + 1), 1);
+  g_autofree double *piece = self.piece = g_new0 (double, (width + 1) * self.piece_rows);
+  g_autofree double *row = g_new (double, width + 1);
+  g_autofree double *values = plt_input_realloc (NULL, n_values, sizeof (double), error);
+  for (double *next = values; values != NULL && *parts != NULL; parts++)
+    for (size_t first = 0; first < (*parts)->n_draws; first += self.piece_rows)
+      {
+        const size_t n = MIN (self.piece_rows, (*parts)->n_draws - first);
+
+        if (!fetch_inputs (&self, *parts, first, n, error))
+          return NULL;
+        for (size_t i = 0; i < n; i++)
+          {
+            for (size_t place = 0; place < width; place++)
+              row[place] = piece_column (&self, place)[i];
+            *next++ = plt_expression_evaluate (rules->conditions->pdata[0], row);
+          }
+      }
+  return g_steal_pointer (&values);
 }
 
 size_t

@@ -17,5 +17,11 @@ typedef struct
 bool plt_chains_apply_rules (PltChains *chains, const PltReading *reading, GArray **cut,
                              GError **error);
 
+/* Evaluates @line, an expression of the parameter @key, on @parts: whole or cut chains of @chains,
+ * then NULL. Returns: (transfer full): its value at each of their draws in turn; or NULL. */
+double *plt_chains_evaluate (PltChains *chains, const PltChain *const *parts,
+                             const PltReading *reading, const char *key, const char *line,
+                             GError **error);
+
 /* Returns: how many of the cut chain's draws come before draw number @place of the whole one. */
 size_t plt_cut_chain_count_before (const PltCutChain *cut, size_t place);

@@ -33,8 +33,8 @@ accepts_derivations (const char *text, GError **error)
   return expressions != NULL;
 }
 
-static bool
-accepts_conditions (const char *text, GError **error)
+bool
+plt_accepts_expressions (const char *text, GError **error)
 {
   g_autoptr (GPtrArray) expressions = parse_lines (text, false, error);
 
@@ -49,6 +49,7 @@ const PltParam plt_row_rule_params[] = {
     .type = PLT_PARAM_TEXT,
     .group = PLT_GROUP_READING,
     .repeats = true,
+    .adjustable = true,
     .accepts = accepts_derivations },
   { .key = "where",
     .field = PLT_FIELD (PltRowRuleOptions, conditions),
@@ -57,8 +58,9 @@ const PltParam plt_row_rule_params[] = {
     .type = PLT_PARAM_TEXT,
     .group = PLT_GROUP_READING,
     .repeats = true,
+    .adjustable = true,
     .alters_objective = true,
-    .accepts = accepts_conditions },
+    .accepts = plt_accepts_expressions },
   { NULL },
 };
 
@@ -208,7 +210,7 @@ plt_row_rules_new (PltRowRuleOptions options, PltRowColumns columns, GError **er
       || (rules->conditions = parse_lines (options.conditions, false, error)) == NULL
       || !add_inherited (rules, options.inherited, columns, error)
       || !bind_all (&binding, rules->derivations, "derive", error)
-      || !bind_all (&binding, rules->conditions, "where", error))
+      || !bind_all (&binding, rules->conditions, options.conditions_key ?: "where", error))
     return NULL;
   return g_steal_pointer (&rules);
 }

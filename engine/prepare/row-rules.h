@@ -8,10 +8,14 @@ typedef struct
 {
   const char *derivations, *conditions;
   const char *inherited; /* More derivations, of which those whose name is taken are passed over. */
+  const char *conditions_key; /* The parameter that errors blame for them, if not "where". */
 } PltRowRuleOptions;
 
 /* For a kind's list of tables. */
 extern const PltParam plt_row_rule_params[];
+
+/* For other parameters that have an unnamed expression on each line. */
+bool plt_accepts_expressions (const char *text, GError **error);
 
 /* The columns that expressions may use. Each list ends with NULL. */
 typedef struct

@@ -112,6 +112,12 @@ struct PltKind
 
   /* Every name that write_results() may give a file, with * for a number; then NULL. */
   const char *const *result_files;
+
+  /* What only a comparison gives, from each run's record and its matrix @compared_table. May be
+   * NULL. Returns: (transfer full): named columns, with a row for each run; or NULL if there is
+   * nothing. */
+  PltMatrix *(*compare) (const PltRun *const *runs, size_t n_runs);
+  const char *compared_table;
 };
 
 /* Returns: every kind, then NULL. */

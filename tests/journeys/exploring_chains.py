@@ -107,3 +107,16 @@ def test_a_run_of_the_last_release_is_explored(user):
     user.pick_item("mu", keeps_others=True)
     user.find("image", "^mu against sigma")
     assert "68 %" in pdf_text(user.export_plot("joint.pdf", "Joint plot"))
+
+
+def test_questions_are_answered_in_place(user):
+    source = random.Random(1)
+    rows = "".join(f"{source.gauss(0, 1)},{source.lognormvariate(0, 1)}\n" for _ in range(2000))
+    user.launch(user.write("draws.csv", "mu,tau\n" + rows))
+    user.start()
+    user.wait_for_status("Finished")
+    user.push("^More")
+    user.fill("Probability of", "log(tau)>1")
+    user.press("Return")
+    user.find("label", r"^0\.1[4-7]\d*$")
+    user.screenshot("probability")

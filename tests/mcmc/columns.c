@@ -136,11 +136,17 @@ START_TEST (a_histogram_has_the_bins_that_were_stored)
   const double range_and_shares[] = { 0, 8, 0, 0.75, 0.25, 0 };
 
   memcpy (plt_details_add (pooled, 0), range_and_shares, sizeof range_and_shares);
+
+  PltMatrix *by_chain = plt_matrix_new_like (pooled);
+  for (size_t chain = 0; chain < plt_mcmc_n_chains (run); chain++)
+    plt_matrix_append (by_chain, pooled);
   g_hash_table_insert (run->matrices, g_strdup (PLT_MCMC_POOLED), pooled);
+  g_hash_table_insert (run->matrices, g_strdup (PLT_MCMC_DENSITIES), by_chain);
+  g_hash_table_remove (run->matrices, PLT_MCMC_INTERVALS); /* As in release 0.1.0. */
   ck_assert (plt_run_write_results (run, plt_test_scratch_path ("out"), NULL));
 
   g_autoptr (PltTable) regions = plt_test_output ("regions.csv");
-  g_autoptr (PltFigure) figure = plt_mcmc_posterior (run, 0);
+  g_autoptr (PltFigure) figure = plt_mcmc_density (run, 0);
   const PltSeries *density = plt_panel_series (plt_figure_panel (figure, 0), 0);
   plt_assert_close ("ends", plt_test_column (regions, "high"), (const double[]){ 4, 6, 6 }, 3, 0);
   ck_assert_uint_eq (density->n_points, 4);

@@ -1,9 +1,10 @@
 /* The plots of whichever variables are picked, and the draws that a run keeps for them. */
+#include "base/contours.h"
 #include "figures/mcmc/figures.h"
-#include "figures/mcmc/smoothing.h"
 #include "mcmc/made-up.h"
 #include "mcmc/outputs.h"
 #include "mcmc/sample.h"
+#include "mcmc/smoothing.h"
 #include "plot/figure-private.h"
 
 #define PICKS(run_, ...)                                                                           \
@@ -133,9 +134,7 @@ START_TEST (any_pair_is_what_it_would_be_in_the_stored_corner)
   ck_assert_str_eq (plt_figure_panel (got, 1)->axes[PLT_AXIS_X].title, "c");
   ck_assert_str_eq (plt_figure_panel (got, 1)->axes[PLT_AXIS_Y].title, "a");
   ck_assert_str_eq (plt_figure_panel (got, 5)->axes[PLT_AXIS_X].title, "b");
-  plt_assert_close_above ("density", regions_of (got, 1)->grid.values,
-                          regions_of (want, 0)->grid.values, PLT_N_CELLS, 1e-9, 1e-15);
-  plt_assert_close ("levels", regions_of (got, 1)->levels, regions_of (want, 0)->levels, 3, 1e-9);
+  plt_assert_close ("levels", regions_of (got, 1)->levels, regions_of (want, 0)->levels, 2, 1e-9);
   assert_same_series (plt_figure_panel (got, 1), plt_figure_panel (want, 0));
   ck_assert_ptr_null (got->note);
 }
@@ -146,21 +145,9 @@ cell_along (const PltRegions *regions, PltAxisId axis, double value)
 {
   const PltRange range = regions->extent[axis];
 
-  return (size_t) fmin ((value - range.low) / (range.high - range.low) * PLT_N_BINS,
-                        PLT_N_BINS - 1);
-}
+  const double n = (double) regions->grid.n_rows;
 
-/* Clears the cells above @level that touch @cell. Returns: how many there were. */
-static size_t
-flood (double *density, ptrdiff_t row, ptrdiff_t column, double level)
-{
-  const ptrdiff_t n = PLT_N_BINS;
-
-  if (row < 0 || row >= n || column < 0 || column >= n || density[row * n + column] < level)
-    return 0;
-  density[row * n + column] = 0;
-  return 1 + flood (density, row - 1, column, level) + flood (density, row + 1, column, level)
-         + flood (density, row, column - 1, level) + flood (density, row, column + 1, level);
+  return (size_t) CLAMP ((value - range.low) / (range.high - range.low) * n, 0, n - 1);
 }
 
 static const struct
@@ -179,36 +166,34 @@ START_TEST (smoothed_regions_are_whole_and_hold_their_share_of_the_draws)
 {
   const size_t n_draws = 8000;
   g_autoptr (PltRun) run = plt_diagnose_made_up (PLT_VARIABLES (shapes[_i].x, shapes[_i].y),
-                                                 plt_equal_lengths (2, n_draws / 2), NULL);
+                                                 plt_equal_lengths (2, n_draws / 2),
+                                                 PLT_LIST ("intervals", "0.68,0.9,0.99"));
   g_autoptr (PltTable) draws = plt_test_table (plt_test_scratch_path ("draws.csv"));
   g_autoptr (PltFigure) figure = build ("joint", PICKS (run, 0, 1));
   const PltRegions *regions = regions_of (figure, 0);
   const double masses[] = { 0.68, 0.9, 0.99 };
-  size_t n_pieces = 0, n_cells = 0;
+  const size_t n_bins = regions->grid.n_rows;
+  g_autoptr (GPtrArray) pieces =
+      plt_trace_contours (regions->grid.values, n_bins, n_bins, regions->levels[0]);
+  size_t n_cells = 0;
 
   for (size_t level = 0; level < G_N_ELEMENTS (masses); level++)
     {
       double n_inside = 0;
 
       for (size_t i = 0; i < n_draws; i++)
-        n_inside += regions->grid
-                        .values[cell_along (regions, PLT_AXIS_Y, plt_test_column (draws, "y")[i])
-                                    * PLT_N_BINS
-                                + cell_along (regions, PLT_AXIS_X, plt_test_column (draws, "x")[i])]
-                    >= regions->levels[level];
-      ck_assert_double_ge (n_inside / (double) n_draws, masses[level]);
-      ck_assert_double_le (n_inside / (double) n_draws, masses[level] + 0.005);
+        n_inside +=
+            regions->grid
+                .values[cell_along (regions, PLT_AXIS_Y, plt_test_column (draws, "y")[i]) * n_bins
+                        + cell_along (regions, PLT_AXIS_X, plt_test_column (draws, "x")[i])]
+            >= regions->levels[level];
+      ck_assert_double_eq_tol (n_inside / (double) n_draws, masses[level], 0.005);
     }
-  for (ptrdiff_t cell = 0; cell < (ptrdiff_t) PLT_N_CELLS; cell++)
-    {
-      const size_t size = flood (regions->grid.values, cell / (ptrdiff_t) PLT_N_BINS,
-                                 cell % (ptrdiff_t) PLT_N_BINS, regions->levels[0]);
-
-      n_pieces += size > 0;
-      n_cells += size;
-    }
-  ck_assert_uint_eq (n_pieces, shapes[_i].n_pieces);
-  ck_assert_double_eq_tol ((double) n_cells / PLT_N_CELLS * plt_range_length (regions->extent[0])
+  for (size_t cell = 0; cell < n_bins * n_bins; cell++)
+    n_cells += regions->grid.values[cell] >= regions->levels[0];
+  ck_assert_uint_eq (pieces->len, shapes[_i].n_pieces);
+  ck_assert_double_eq_tol ((double) n_cells / (double) (n_bins * n_bins)
+                               * plt_range_length (regions->extent[0])
                                * plt_range_length (regions->extent[1]) / shapes[_i].area,
                            1, shapes[_i].tolerance);
 }
@@ -216,21 +201,21 @@ END_TEST
 
 START_TEST (smoothing_leaves_a_flat_density_flat_and_a_ridge_narrow)
 {
-  g_autofree double *even = g_new (double, PLT_N_CELLS), *diagonal = g_new0 (double, PLT_N_CELLS);
-  double near_diagonal = 0;
+  const size_t n_bins = 32, n = 2000;
+  const PltSmoothedAxis axis = { n_bins, 5, 1, true };
+  g_autofree double *even = g_new (double, n_bins *n_bins), *x = g_new (double, n);
 
-  for (size_t cell = 0; cell < PLT_N_CELLS; cell++)
-    even[cell] = 1.0 / PLT_N_CELLS;
-  for (size_t bin = 0; bin < PLT_N_BINS; bin++)
-    diagonal[bin * (PLT_N_BINS + 1)] = 1.0 / PLT_N_BINS;
+  for (size_t cell = 0; cell < n_bins * n_bins; cell++)
+    even[cell] = 1.0 / (double) (n_bins * n_bins);
+  for (size_t i = 0; i < n; i++)
+    x[i] = fmod ((double) i * G_SQRT2, 1);
 
-  g_autofree double *flat = plt_smooth_shares (even, PLT_N_BINS, PLT_N_BINS, 50);
-  g_autofree double *ridge = plt_smooth_shares (diagonal, PLT_N_BINS, PLT_N_BINS, 50);
-  for (size_t cell = 0; cell < PLT_N_CELLS; cell++)
-    if (labs ((long) (cell / PLT_N_BINS) - (long) (cell % PLT_N_BINS)) <= 2)
-      near_diagonal += ridge[cell];
-  plt_assert_close ("flat", flat, even, PLT_N_CELLS, 1e-12);
-  ck_assert_double_gt (near_diagonal, 0.99);
+  g_autofree double *flat = plt_smooth_histogram ((const double *const[]){ even, even },
+                                                  (PltSmoothedAxis[]){ axis, axis });
+  g_autoptr (PltDensity) ridge = plt_density_new (&(PltDensitySpec){
+      2, n, { x, x }, { { -INFINITY, INFINITY }, { -INFINITY, INFINITY } }, .n_independent = 50 });
+  plt_assert_close ("flat", flat, even, n_bins * n_bins, 1e-12);
+  ck_assert_double_lt (plt_density_at (ridge, 0.5, 0.53), 0.01 * plt_density_at (ridge, 0.5, 0.5));
 }
 END_TEST
 

@@ -228,19 +228,15 @@ START_TEST (regions_take_the_fullest_bins)
   ck_assert_double_eq (plt_region_level (shares, 5, 0.68), 0.18);
   ck_assert_double_eq (plt_region_level (shares, 5, 0.69), 0.17);
   ck_assert_double_eq (plt_region_level (shares, 5, 0.99), 0.1);
-
-  /* In this order of density the bins add up to 0.5, 0.5, 0.67, 0.77 and 0.95. */
-  double levels[PLT_N_REGIONS];
-  plt_region_outlines ((const double[]){ 2, 5, 4, 1, 3 }, shares, 5, levels);
-  plt_assert_close ("levels", levels, (const double[]){ 1.5, 0.5, 0.5 }, PLT_N_REGIONS, 0);
 }
 END_TEST
 
 /* Three quarters of the draws are near 0, so only the wider regions need the other mode. */
 START_TEST (a_region_may_be_in_pieces)
 {
-  g_autoptr (PltRun) run = plt_diagnose_made_up (PLT_VARIABLES (PLT_VARIABLE ("x", two_modes)),
-                                                 PLT_FOUR_CHAINS, ON_DEVICE);
+  g_autoptr (PltRun) run =
+      plt_diagnose_made_up (PLT_VARIABLES (PLT_VARIABLE ("x", two_modes)), PLT_FOUR_CHAINS,
+                            PLT_LIST ("device", plt_test_device_key (), "intervals", "0.9"));
   g_autoptr (PltTable) draws = plt_test_table (plt_test_scratch_path ("draws.csv"));
   g_autoptr (PltTable) regions = plt_test_output ("regions.csv");
   const double *x = plt_test_column (draws, "x"), *mass = plt_test_column (regions, "mass");

@@ -1,5 +1,6 @@
 mcmc_test_sources = files('made-up.c', 'outputs.c', 'plain.c')
 suites += {
+  'mcmc-answers': files('answers.c') + mcmc_test_sources,
   'mcmc-columns': files('columns.c') + mcmc_test_sources,
   'mcmc-companions': files('companions.c') + mcmc_test_sources,
   'mcmc-cut': files('cut.c') + mcmc_test_sources,

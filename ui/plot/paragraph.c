@@ -4,7 +4,7 @@
 
 #define PLACEHOLDER 'x' /* Lines break round a formula as round a letter. */
 #define SHRINKING 0.1
-#define N_SHRINKINGS 3
+#define N_SHRINKINGS 5
 
 /* In ems: how far a formula may reach out of its line before the line grows. Ordinary scripts then
  * leave neighbouring titles on one baseline. */

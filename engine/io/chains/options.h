@@ -27,5 +27,6 @@ typedef struct
   const char *tree;      /* A ROOT tree or an emcee group; NULL for the only or the usual one. */
   PltDrawAxis draw_axis; /* Of a NumPy or MATLAB array. */
   PltChainAxis chain_axis;
-  size_t n_walkers; /* That share the rows of a flat file; 0 to go by the file. */
+  size_t n_walkers;          /* That share the rows of a flat file; 0 to go by the file. */
+  bool reads_log_likelihood; /* ArviZ's group of that name, which may dwarf the posterior. */
 } PltChainOptions;

@@ -10,6 +10,7 @@
 #include <math.h>
 
 #define POSTERIOR "/posterior"
+#define LIKELIHOOD "/log_likelihood"
 #define STATISTICS "/sample_stats"
 
 /* ArviZ's own names, then those of nutpie and PyMC3, NumPyro, Stan and Turing. */
@@ -226,6 +227,16 @@ may_hold_draws (const Posterior *posterior, const DrawArray *array)
 }
 
 static bool
+take_array (const Posterior *posterior, const char *name, const DrawArray *array, GError **error)
+{
+  add_elements (posterior, name, array);
+
+  const PltElements elements = plt_grid_last_elements (posterior->file, array->n_elements);
+  return read_array (posterior, array, elements, error)
+         && unpack_elements (posterior, array, elements, error);
+}
+
+static bool
 add_array (const Posterior *posterior, const char *name, GPtrArray *skipped, GError **error)
 {
   g_auto (DrawArray) array = { 0 };
@@ -238,11 +249,7 @@ add_array (const Posterior *posterior, const char *name, GPtrArray *skipped, GEr
         g_ptr_array_add (skipped, (void *) name);
       return true;
     }
-  add_elements (posterior, name, &array);
-
-  const PltElements elements = plt_grid_last_elements (posterior->file, array.n_elements);
-  return read_array (posterior, &array, elements, error)
-         && unpack_elements (posterior, &array, elements, error);
+  return take_array (posterior, name, &array, error);
 }
 
 /* Leaves the greatest of the @stored_columns in the first. */
@@ -364,6 +371,31 @@ find_dimension (const Posterior *posterior, const char *usual, PltNameHints hint
   return likely->length;
 }
 
+/* Its arrays are named after what was observed, so they get Stan's name before their own. */
+static bool
+add_log_likelihoods (Posterior posterior, GError **error)
+{
+  g_auto (GStrv) names = plt_hdf5_list (posterior.hdf5, LIKELIHOOD);
+  g_autoptr (GHashTable) dimensions = plt_dimensions_list (posterior.hdf5, LIKELIHOOD);
+  const size_t n_before = posterior.file->columns.variables->len;
+
+  posterior.dimensions = dimensions;
+  if (!check_readable (posterior.hdf5, LIKELIHOOD, error))
+    return false;
+  for (char **name = names; name != NULL && *name != NULL; name++)
+    {
+      g_autofree char *shown = g_strconcat ("log_lik.", *name, NULL);
+      g_auto (DrawArray) array = { 0 };
+
+      if (!open_array (&posterior, LIKELIHOOD, *name, &array, error)
+          || (array.n_elements > 0 && !take_array (&posterior, shown, &array, error)))
+        return false;
+    }
+  return posterior.file->columns.variables->len > n_before
+         || plt_refuse_input (error, _ ("there is no log_likelihood group. Save one with the "
+                                        "draws, or leave out ⟦--log-likelihood⟧."));
+}
+
 static bool
 read_posterior (Posterior *posterior, GError **error)
 {
@@ -400,6 +432,9 @@ read_posterior (Posterior *posterior, GError **error)
     plt_reading_notice (posterior->file->reading,
                         _ ("%s: left out what is not a number for each chain and draw: %s."),
                         posterior->file->name, list);
+  if (PLT_OPTIONS (PltChainOptions, posterior->file->reading->params).reads_log_likelihood
+      && !add_log_likelihoods (*posterior, error))
+    return false;
   posterior->dimensions = of_statistics;
   return add_statistics (posterior, error);
 }
