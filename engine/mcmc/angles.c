@@ -8,6 +8,9 @@
 #define N_BINS 72
 #define TRIANGLE_REACH 6
 
+/* The file's own seam stays unless the density there is over this many times the least. */
+#define SEAM_FAVOUR 1.5
+
 /* How far below its usual range a mean may lie, in turns, before a turn is added. It keeps a mode
  * at the seam on one side in every run. */
 #define LEEWAY (1.0 / 16)
@@ -55,9 +58,10 @@ count_chain (const PltDraws *draws, size_t variable, size_t chain, Circle *circl
   return true;
 }
 
-/* Returns: the bin where the smoothed histogram is least; of several in a row, the middle one. */
+/* Returns: the bin where the smoothed histogram is least; of several in a row, the middle one. Or
+ * N_BINS, if it is hardly more at the @seam. */
 static size_t
-find_emptiest (const double *weights)
+find_emptiest (const double *weights, size_t seam)
 {
   double smoothed[N_BINS] = { 0 }, least = INFINITY;
   size_t best = 0, longest = 0;
@@ -68,6 +72,8 @@ find_emptiest (const double *weights)
         smoothed[bin] += (TRIANGLE_REACH + 1 - abs (d)) * weights[(bin + d + N_BINS) % N_BINS];
       least = fmin (least, smoothed[bin]);
     }
+  if (smoothed[seam] <= SEAM_FAVOUR * least)
+    return N_BINS;
   for (size_t first = 0; first < N_BINS; first++)
     {
       size_t length = 0;
@@ -87,9 +93,11 @@ find_emptiest (const double *weights)
 static double
 choose_turn (const Circle *circle, double usual_low)
 {
-  const size_t cut = find_emptiest (circle->weights);
+  const size_t cut = find_emptiest (circle->weights, usual_low == circle->origin ? 0 : N_BINS / 2);
   double sum = 0, total = DBL_MIN;
 
+  if (cut == N_BINS)
+    return usual_low;
   for (size_t i = 0; i < N_BINS; i++)
     {
       sum += (double) i * circle->weights[(cut + i) % N_BINS];

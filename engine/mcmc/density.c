@@ -15,7 +15,11 @@
 #define MAX_MODES 5 /* A gap is over 1 / MAX_MODES of the range. */
 
 #define WIDTH_FACTOR 1.25
+#define MIN_WIDTH_IN_BINS 1.5
 #define MIN_INDEPENDENT 4
+
+/* Draws under this share of the mean weight, as in the prior of nested samples, widen no grid. */
+#define SLIGHT_WEIGHT 1e-4
 
 /* A spike or a line is widened to this share of its axis, so that a plot can show it. */
 #define MIN_SPIKE_WIDTH 0.004
@@ -192,11 +196,7 @@ measure (const Point *points, size_t n)
     {
       spread.weight += point->weight;
       for (size_t i = 0; i < 2; i++)
-        {
-          spread.mean[i] += point->weight * point->at[i];
-          spread.extent[i].low = MIN (spread.extent[i].low, point->at[i]);
-          spread.extent[i].high = MAX (spread.extent[i].high, point->at[i]);
-        }
+        spread.mean[i] += point->weight * point->at[i];
     }
   for (size_t i = 0; i < 2; i++)
     spread.mean[i] /= spread.weight;
@@ -207,6 +207,9 @@ measure (const Point *points, size_t n)
       spread.sd[0] += point->weight * x * x;
       spread.sd[1] += point->weight * y * y;
       spread.covariance += point->weight * x * y;
+      for (size_t i = 0; i < 2 && point->weight * (double) n > SLIGHT_WEIGHT * spread.weight; i++)
+        spread.extent[i] = (PltInterval){ MIN (spread.extent[i].low, point->at[i]),
+                                          MAX (spread.extent[i].high, point->at[i]) };
     }
   spread.covariance /= spread.weight;
   for (size_t i = 0; i < 2; i++)
@@ -253,11 +256,13 @@ pad (const Spread *spread, size_t axis, PltInterval bounds)
                         fmin (spread->extent[axis].high + margin, bounds.high) };
 }
 
+/* Each draw is shared among the nearest bins, or a thin ridge would break into beads. */
 static void
 fill_heights (PltPatch *patch, const Point *points, size_t n, const PltSmoothedAxis axes[2],
-              double share)
+              double share, double n_independent)
 {
   const size_t n_cells = axes[0].n_bins * axes[1].n_bins;
+  const size_t next_row = axes[1].n_bins > 1 ? axes[0].n_bins : 0;
   g_autofree double *counts = g_new0 (double, 2 * n_cells);
   const double scales[2] = { (double) axes[0].n_bins / length (patch->grid[0]),
                              (double) axes[1].n_bins / length (patch->grid[1]) };
@@ -265,14 +270,25 @@ fill_heights (PltPatch *patch, const Point *points, size_t n, const PltSmoothedA
 
   for (const Point *point = points; point < points + n; point++)
     {
-      size_t bins[2];
+      double *corner = counts + point->half * n_cells, parts[2] = { 0 };
 
-      for (size_t i = 0; i < 2; i++)
-        bins[i] = (size_t) CLAMP ((int32_t) ((point->at[i] - patch->grid[i].low) * scales[i]), 0,
-                                  (int32_t) axes[i].n_bins - 1);
-      counts[point->half * n_cells + bins[1] * axes[0].n_bins + bins[0]] += point->weight;
+      for (size_t i = 0; i < (next_row > 0 ? 2 : 1); i++)
+        {
+          const double last = (double) axes[i].n_bins - 1;
+          const double place =
+              CLAMP ((point->at[i] - patch->grid[i].low) * scales[i] - 0.5, 0, last);
+          const int32_t bin = (int32_t) MIN (place, last - 1);
+
+          parts[i] = place - bin;
+          corner += (size_t) bin * (i == 0 ? 1 : next_row);
+        }
+      corner[0] += point->weight * (1 - parts[0]) * (1 - parts[1]);
+      corner[1] += point->weight * parts[0] * (1 - parts[1]);
+      corner[next_row] += point->weight * (1 - parts[0]) * parts[1];
+      corner[next_row + 1] += point->weight * parts[0] * parts[1];
     }
-  patch->heights = plt_smooth_histogram ((const double *const[]){ counts, counts + n_cells }, axes);
+  patch->heights = plt_smooth_histogram ((const double *const[]){ counts, counts + n_cells }, axes,
+                                         n_independent);
   for (size_t i = 0; i < 2; i++)
     {
       patch->n_bins[i] = axes[i].n_bins;
@@ -314,9 +330,8 @@ add_patch (PltDensity *density, const PltDensitySpec *spec, const Segment segmen
     }
 
   const double share = spread.weight / total;
-  const double factor =
-      WIDTH_FACTOR
-      * pow (fmax (spec->n_independent * share, MIN_INDEPENDENT), -1 / (8 + (double) spec->n_axes));
+  const double n_independent = fmax (spec->n_independent * share, MIN_INDEPENDENT);
+  const double factor = WIDTH_FACTOR * pow (n_independent, -1 / (8 + (double) spec->n_axes));
   for (size_t i = 0; i < spec->n_axes; i++)
     {
       const size_t n_bins = spec->n_axes == 1 ? N_LINE_BINS : N_PLANE_BINS;
@@ -327,12 +342,12 @@ add_patch (PltDensity *density, const PltDensitySpec *spec, const Segment segmen
       const double least = fmax (fmax (spec->bin_widths[i] / length (patch.frame[i]),
                                        (int32_t) i == sheared ? MIN_RIDGE_WIDTH : 0)
                                      / bin,
-                                 1);
+                                 MIN_WIDTH_IN_BINS);
       axes[i] = (PltSmoothedAxis){ n_bins, fmax (factor * spread.sd[i] / bin, least), least,
                                    patch.grid[i].low == bounds[i].low
                                        || patch.grid[i].high == bounds[i].high };
     }
-  fill_heights (&patch, points, n, axes, share);
+  fill_heights (&patch, points, n, axes, share, n_independent);
   density->outside -= share;
   g_array_append_val (density->patches, patch);
 }

@@ -268,6 +268,32 @@ write_bounds (const Output *out)
     }
 }
 
+/* The rows' labels, and then @columns. */
+static void
+write_labelled (const Output *out, const char *const *columns)
+{
+  write_header (out, TEXTS (out->own->label_heading), columns);
+  for (size_t row = 0; row < out->own->n_rows; row++)
+    {
+      plt_csv_writer_text (out->csv, plt_matrix_label (out->own, row));
+      for (const char *const *column = columns; *column != NULL; column++)
+        plt_csv_writer_number (out->csv, plt_stored_cell (out->own, row, *column));
+      plt_csv_writer_end_row (out->csv);
+    }
+}
+
+static void
+write_probabilities (const Output *out)
+{
+  write_labelled (out, TEXTS ("probability", "mcse", "odds"));
+}
+
+static void
+write_loo (const Output *out)
+{
+  write_labelled (out, TEXTS (PLT_COLUMN_ELPD, "pareto_k"));
+}
+
 static const struct
 {
   const char *name, *matrix;
@@ -282,6 +308,8 @@ static const struct
   { "correlation.csv", PLT_MCMC_CORRELATION, write_correlation },
   { "regions.csv", PLT_MCMC_POOLED, write_regions },
   { "bounds.csv", PLT_MCMC_BOUNDS, write_bounds },
+  { "probabilities.csv", PLT_MCMC_PROBABILITIES, write_probabilities },
+  { "loo.csv", PLT_MCMC_LOO, write_loo },
 };
 
 bool
@@ -306,8 +334,5 @@ plt_mcmc_write_results (const PltRun *run, const char *folder, GError **error)
       if (!plt_csv_writer_finish (csv, error))
         return false;
     }
-  return plt_csv_write_result (plt_run_matrix (run, PLT_MCMC_PROBABILITIES), folder,
-                               "probabilities", error)
-         && plt_csv_write_result (plt_run_matrix (run, PLT_MCMC_LOO), folder, "loo", error)
-         && plt_mcmc_write_answers (run, folder, error);
+  return plt_mcmc_write_answers (run, folder, error);
 }

@@ -7,6 +7,12 @@
 #define REACH_IN_WIDTHS 4
 #define NARROWING 0.8
 #define NOISE_PENALTY 0.4
+
+/* With n independent draws, chance alone lowers the risk by up to this over n of its size, and
+ * nothing is known of detail under this over the root of n of the first width. */
+#define CHANCE_GAIN 1.5
+#define FINEST_DETAIL 4
+
 #define FLOOR_OF_PEAK 1e-12
 #define MAX_BOUND_RATIO 4
 
@@ -223,10 +229,12 @@ cross_validate (Trial *trial, const double *const halves[2], const double totals
 
 /* Narrows the kernel on either axis or both. Returns: false if none of those is clearly better. */
 static bool
-improve (Trial *present, const double *const halves[2], const double totals[2])
+improve (Trial *present, const double *const halves[2], const double totals[2],
+         double n_independent)
 {
   const Trial start = *present;
-  double least = start.risk;
+  const double needed = start.risk - fabs (start.risk) * CHANCE_GAIN / n_independent;
+  double least = needed;
 
   for (uint32_t narrowed = 1; narrowed <= (start.axes[1].n_bins > 1 ? 3 : 1); narrowed++)
     {
@@ -248,11 +256,12 @@ improve (Trial *present, const double *const halves[2], const double totals[2])
           *present = trial;
         }
     }
-  return least < start.risk;
+  return least < needed;
 }
 
 double *
-plt_smooth_histogram (const double *const halves[2], const PltSmoothedAxis axes[2])
+plt_smooth_histogram (const double *const halves[2], const PltSmoothedAxis axes[2],
+                      double n_independent)
 {
   const size_t n_cells = axes[0].n_bins * axes[1].n_bins;
   const double totals[2] = { add_up (halves[0], n_cells), add_up (halves[1], n_cells) };
@@ -261,10 +270,13 @@ plt_smooth_histogram (const double *const halves[2], const PltSmoothedAxis axes[
   Trial trial = { .axes = { axes[0], axes[1] } };
   bool searches = totals[0] > 0 && totals[1] > 0;
 
+  for (size_t i = 0; i < 2; i++)
+    trial.axes[i].least_width =
+        fmax (axes[i].least_width, axes[i].width * FINEST_DETAIL / sqrt (n_independent));
   if (searches)
     cross_validate (&trial, halves, totals);
   while (searches)
-    searches = improve (&trial, halves, totals);
+    searches = improve (&trial, halves, totals, n_independent);
   for (size_t i = 0; i < n_cells; i++)
     whole[i] = halves[0][i] + halves[1][i];
   estimate_each (trial.axes, (const double *const[]){ whole }, 1, shares);

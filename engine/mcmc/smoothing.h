@@ -17,4 +17,5 @@ typedef struct
 /* @halves are histograms of two independent parts of the draws, with a row for each bin of the
  * second axis. If one is empty, the widths stay as given.
  * Returns: (transfer full): the smoothed share in each bin, adding up to 1. */
-double *plt_smooth_histogram (const double *const halves[2], const PltSmoothedAxis axes[2]);
+double *plt_smooth_histogram (const double *const halves[2], const PltSmoothedAxis axes[2],
+                              double n_independent);

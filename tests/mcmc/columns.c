@@ -98,7 +98,8 @@ rearrange (const PltMatrix *table)
 
 START_TEST (added_and_reordered_columns_change_nothing)
 {
-  g_autoptr (PltRun) run = diagnose (NULL);
+  g_autoptr (PltRun) run =
+      diagnose (PLT_LIST ("probability", "x>0", "derive", "log_lik.a=-x^2/9", "bounds", "y=-9:"));
   g_autofree char *before = show_everything (run);
   GHashTableIter each;
   void *name, *table;

@@ -211,7 +211,7 @@ START_TEST (smoothing_leaves_a_flat_density_flat_and_a_ridge_narrow)
     x[i] = fmod ((double) i * G_SQRT2, 1);
 
   g_autofree double *flat = plt_smooth_histogram ((const double *const[]){ even, even },
-                                                  (PltSmoothedAxis[]){ axis, axis });
+                                                  (PltSmoothedAxis[]){ axis, axis }, 50);
   g_autoptr (PltDensity) ridge = plt_density_new (&(PltDensitySpec){
       2, n, { x, x }, { { -INFINITY, INFINITY }, { -INFINITY, INFINITY } }, .n_independent = 50 });
   plt_assert_close ("flat", flat, even, n_bins * n_bins, 1e-12);
@@ -249,7 +249,11 @@ START_TEST (a_long_run_keeps_evenly_spaced_draws_and_its_divergences)
     }
 
   g_autoptr (PltFigure) thinned = build ("joint", PICKS (run, 0, 1));
+
+  /* Without the sample, the corner's pairs still have their histograms of all the draws. */
+  ck_assert (g_hash_table_remove (run->files, PLT_MCMC_SAMPLE));
   g_autoptr (PltFigure) whole = build ("joint", PICKS (run, 2, 1));
+  ck_assert_uint_eq (regions_of (whole, 0)->n_levels, 2);
   plt_assert_contains (thinned->note, "Thinned to 20,000 of 24,800 draws.");
   plt_assert_contains (thinned->note, "2,000 of 2,450");
   ck_assert_ptr_null (strstr (whole->note, "Thinned"));

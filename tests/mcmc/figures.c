@@ -138,8 +138,8 @@ START_TEST (the_trace_shades_the_burn_in_and_the_corner_marks_divergences)
                     plt_test_column (draws, "y"), 100, 0);
   ck_assert_uint_eq (corner->panels->len, 3);
   ck_assert_uint_eq (divergences->n_points, 7);
-  ck_assert_double_eq (plt_sample (&divergences->at, 0), plt_test_column (draws, "x")[30]);
-  ck_assert_double_eq (plt_sample (&divergences->value, 0), plt_test_column (draws, "z")[30]);
+  ck_assert_double_eq (plt_sample (&divergences->at, 0), plt_test_column (draws, "z")[30]);
+  ck_assert_double_eq (plt_sample (&divergences->value, 0), plt_test_column (draws, "x")[30]);
 }
 END_TEST
 

@@ -2,6 +2,7 @@
 
 #include "plot/draw.h"
 #include "plot/export.h"
+#include "plot/math-text.h"
 
 PltSheet *
 plt_sheet_new (PltFigure *figure, double width)
@@ -119,6 +120,16 @@ assert_found (const char *page, const char *text, bool may_be_shortened)
 {
   g_autofree char *wanted = squeeze (text != NULL ? text : "");
 
+  /* pdftotext reads scripts in no fixed order, so a constraint is sought by its first number. */
+  if (text != NULL && plt_math_is_marked (text))
+    {
+      g_auto (GStrv) parts = plt_math_split (text);
+      const char *digits = parts[1] + strcspn (parts[1], G_CSET_DIGITS);
+
+      g_free (wanted);
+      wanted = g_strndup (digits, strspn (digits, G_CSET_DIGITS "."));
+      ck_assert_str_ne (wanted, "");
+    }
   if (may_be_shortened && strstr (page, wanted) == NULL && strstr (page, "...") != NULL)
     *g_utf8_offset_to_pointer (wanted, MIN (g_utf8_strlen (wanted, -1), 2)) = '\0';
   ck_assert_msg (strstr (page, wanted) != NULL, "“%s” is not in the PDF", text);

@@ -276,8 +276,12 @@ START_TEST (posteriors_are_paired_by_name)
   g_autoptr (PltFigure) mu = compare (runs, "posterior", 0);
   g_autoptr (PltFigure) tau = compare (runs, "posterior", 1);
 
-  ck_assert_double_eq_tol (series_of (mu, 0)->extent[PLT_AXIS_X].finite.low, -1, 0.2);
-  ck_assert_double_eq_tol (series_of (mu, 1)->extent[PLT_AXIS_X].finite.low, 9, 0.2);
+  for (size_t i = 0; i < 2; i++)
+    {
+      const PltRange range = series_of (mu, i)->extent[PLT_AXIS_X].finite;
+
+      ck_assert_double_eq_tol ((range.low + range.high) / 2, 10.0 * (double) i, 0.2);
+    }
   ck_assert_uint_eq (plt_figure_panel (tau, 0)->series->len, 1);
 
   /* In the second file the shared variable comes last. */

@@ -25,6 +25,8 @@ PltFigure *plt_mcmc_intervals (const PltRun *run, size_t unused);
 size_t plt_mcmc_count_interval_pages (const PltRun *run, size_t unused);
 PltFigure *plt_mcmc_interval_page (const PltRun *run, size_t unused, size_t index);
 
+PltFigure *plt_mcmc_draw_loo (const PltRun *const *runs, size_t n_runs);
+
 /* Of the variables that are picked. What the run has no table for, these make from its draws, and
  * where a run that is over lacks those too, the figure says so. */
 PltFigure *plt_mcmc_picked_autocorrelation (const PltSelection *selection);

@@ -5,8 +5,8 @@
 #include "plot/math-text.h"
 
 /* An axis leaves out this part of what the widest region does at either end, and adds a margin. */
-#define TAIL_PART 0.02
-#define AXIS_MARGIN 0.06
+#define TAIL_PART 0.04
+#define AXIS_MARGIN 0.04
 #define HEADROOM 1.03
 #define MIN_NOTED_SHARE 0.002
 

@@ -55,6 +55,7 @@ static const PltFigureSpec figures[] = {
 
 static const PltFigureSpec comparisons[] = {
   { .key = "posterior", .label = N_ ("Posteriors"), .per_item = true, .build = plt_mcmc_posterior },
+  { .key = "loo", .label = N_ ("Leave-one-out"), .build_jointly = plt_mcmc_draw_loo },
   { NULL },
 };
 
