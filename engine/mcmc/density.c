@@ -123,7 +123,7 @@ find_gap (const double *quantiles, size_t first, size_t n_draws, size_t *next)
   for (size_t last = first + least; last + span + least < N_QUANTILES; last++)
     if (quantiles[last + span] - quantiles[last] > range / MAX_MODES)
       {
-        *next = last + 2 * span;
+        *next = MIN (last + 2 * span, N_QUANTILES - 1);
         return last;
       }
   *next = N_QUANTILES;
@@ -135,7 +135,7 @@ cut_at_gaps (const PltDensitySpec *spec, size_t index, Axis *axis)
 {
   const double *values = spec->values[index];
   const PltInterval extent = find_extent (values, spec->n_draws, spec->supports[index]);
-  double quantiles[N_QUANTILES], low = spec->supports[index].low;
+  double quantiles[N_QUANTILES] = { 0 }, low = spec->supports[index].low;
 
   if (!isnormal (length (extent)) || !survey (spec, values, extent, quantiles))
     return false;

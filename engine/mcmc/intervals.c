@@ -130,14 +130,15 @@ find_intervals (void *data, size_t own, int32_t thread, GError **error)
   const size_t variable = work->block->own[own];
   const double *const *chains = work->block->rows + own * study->n_chains;
   const double *summary = plt_matrix_row (study->summary, variable);
-  const double constant = summary[PLT_SUMMARY_SD] == 0 ? summary[PLT_SUMMARY_MEDIAN] : NAN;
+  const double span = summary[PLT_SUMMARY_HIGHEST] - summary[PLT_SUMMARY_LOWEST];
+  const double constant = span == 0 ? summary[PLT_SUMMARY_MEDIAN] : NAN;
   PltCredibleInterval *intervals = work->own[own].by_mass;
 
   for (size_t i = 0; i < work->masses.n; i++)
     intervals[i] = (PltCredibleInterval){ work->masses.values[i],
                                           study->options.interval_kind,
                                           { constant, constant } };
-  if (!plt_study_varies (study, variable))
+  if (!isnormal (span))
     return true;
 
   const PltBounds bounds = plt_study_bounds (study, variable);

@@ -43,7 +43,7 @@ sift_down (Ratio *heap, size_t n, size_t place)
 static Ratio *
 find_greatest (const double *values, size_t n, size_t n_wanted)
 {
-  Ratio *heap = g_new (Ratio, n_wanted);
+  Ratio *heap = g_new0 (Ratio, n_wanted);
 
   for (size_t i = 0; i < n_wanted; i++)
     heap[i] = (Ratio){ values[i], i };

@@ -213,11 +213,12 @@ trace_curve (const PltDensity *density, PltInterval support)
         const PltInterval box = g_array_index (density->patches, PltPatch, i).box[0];
         const double part = (double) j / (POINTS_PER_PATCH - 1);
         const double x = fmin (box.low + (box.high - box.low) * part, box.high);
+        const bool is_at_gap = (part == 0 && i > 0) || (part == 1 && i + 1 < density->patches->len);
 
         if (curve->n_points > 0 && x <= curve->x[curve->n_points - 1])
           continue;
         curve->x[curve->n_points] = x;
-        curve->density[curve->n_points++] = plt_density_at (density, x, 0);
+        curve->density[curve->n_points++] = is_at_gap ? 0 : plt_density_at (density, x, 0);
       }
   return curve;
 }

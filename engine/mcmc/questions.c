@@ -62,11 +62,13 @@ find_log_weights (const PltDraws *draws, const Layout *layout, const PltReading 
   g_autofree double *sums = g_new0 (double, n);
 
   for (size_t i = 0; i < layout->n_chains && layout->chains[i]->weights != NULL; i++)
-    if (!plt_stored_column_read (layout->chains[i]->weights, layout->chains[i]->first,
-                                 layout->chains[i]->n_draws, sums + layout->starts[i], error))
-      return NULL;
-  for (size_t i = 0; layout->chains[0]->weights != NULL && i < n; i++)
-    sums[i] = log (sums[i]);
+    {
+      if (!plt_stored_column_read (layout->chains[i]->weights, layout->chains[i]->first,
+                                   layout->chains[i]->n_draws, sums + layout->starts[i], error))
+        return NULL;
+      for (size_t draw = layout->starts[i]; draw < layout->starts[i + 1]; draw++)
+        sums[draw] = log (sums[draw]);
+    }
   for (; *lines != NULL; lines++)
     {
       g_autofree double *terms =

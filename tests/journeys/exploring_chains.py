@@ -110,13 +110,21 @@ def test_a_run_of_the_last_release_is_explored(user):
 
 
 def test_questions_are_answered_in_place(user):
+    """A funnel: theta has the sd tau, whose logarithm is a standard normal."""
     source = random.Random(1)
-    rows = "".join(f"{source.gauss(0, 1)},{source.lognormvariate(0, 1)}\n" for _ in range(2000))
-    user.launch(user.write("draws.csv", "mu,tau\n" + rows))
+    taus = [source.lognormvariate(0, 1) for _ in range(2000)]
+    rows = "".join(f"{i},{source.gauss(0, tau)},{tau}\n" for i, tau in enumerate(taus))
+    user.launch(user.write("draws.csv", "draw,theta,tau\n" + rows))
     user.start()
     user.wait_for_status("Finished")
     user.push("^More")
-    user.fill("Probability of", "log(tau)>1")
-    user.press("Return")
+    user.fill("Derive", "spread=log(tau)")
+    name_in_list(user, "spread")
+    user.fill("Probability of", "spread>1")
     user.find("label", r"^0\.1[4-7]\d*$")
     user.screenshot("probability")
+    user.press("Escape")
+    user.pick_item("theta")
+    user.pick_item("spread", keeps_others=True)
+    user.find("image", "^spread against theta")
+    user.screenshot("funnel")

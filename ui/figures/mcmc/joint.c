@@ -61,7 +61,8 @@ can_dot (const PltKeptDraws *draws)
 static bool
 has_regions (const Corner *corner)
 {
-  return !can_dot (corner->draws) || corner->draws->n_draws >= MIN_DRAWS_FOR_REGIONS;
+  return corner->draws == NULL || corner->draws->n_draws >= MIN_DRAWS_FOR_REGIONS
+         || !can_dot (corner->draws);
 }
 
 static PltInterval

@@ -147,7 +147,7 @@ name_element (const char *name, const DrawArray *array, size_t element, bool for
         g_autofree char *number = coordinate == NULL ? g_strdup_printf ("%zu", place) : NULL;
 
         g_string_prepend_c (text, text->len > 0 ? ',' : ']');
-        g_string_prepend (text, number ?: coordinate[place]);
+        g_string_prepend (text, coordinate != NULL ? coordinate[place] : number);
         element /= length;
       }
   g_string_prepend (text, text->len > 0 ? "[" : "");
