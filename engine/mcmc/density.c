@@ -137,6 +137,7 @@ cut_at_gaps (const PltDensitySpec *spec, size_t index, Axis *axis)
   const PltInterval extent = find_extent (values, spec->n_draws, spec->supports[index]);
   double quantiles[N_QUANTILES] = { 0 }, low = spec->supports[index].low;
 
+  axis->n_segments = 0;
   if (!isnormal (length (extent)) || !survey (spec, values, extent, quantiles))
     return false;
   for (size_t first = 0, next = 0; first < N_QUANTILES && axis->n_segments < MAX_MODES;
@@ -432,9 +433,11 @@ clear_patch (void *patch)
 PltDensity *
 plt_density_new (const PltDensitySpec *spec)
 {
-  Axis axes[2] = { { 0 }, { spec->n_axes == 1, { { .kept = { 0, 1 } } } } };
+  Axis axes[2] = { 0 };
   double total = 0;
 
+  if (spec->n_axes == 1)
+    axes[1].segments[axes[1].n_segments++].kept = (PltInterval){ 0, 1 };
   for (size_t i = 0; i < spec->n_axes; i++)
     if (!cut_at_gaps (spec, i, &axes[i]))
       return NULL;
