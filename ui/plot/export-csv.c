@@ -119,13 +119,15 @@ write_density (const Table *table, const PltRegions *regions)
       }
 }
 
-/* A panel without a title goes by its axes, or else by its number. */
+/* A panel without a title goes by its axes, or else by its number. So does the diagonal of a corner
+ * plot, whose title is a constraint. */
 static char *
 name_panel (const PltPanel *panel, size_t index)
 {
   const char *x = panel->axes[PLT_AXIS_X].title, *y = panel->axes[PLT_AXIS_Y].title;
+  const bool is_diagonal = x != NULL && y == NULL && panel->axes[PLT_AXIS_X].shared;
 
-  if (panel->title != NULL)
+  if (panel->title != NULL && !(is_diagonal && plt_math_is_marked (panel->title)))
     return g_strdup (panel->title);
   if (x != NULL && y != NULL)
     return g_strdup_printf ("%s / %s", y, x);
