@@ -139,9 +139,10 @@ add_params (const Parser *parser, const PltKind *kind, bool hidden)
 static gboolean
 print_help (const char *flag, const char *value, void *context, GError **error)
 {
-  g_autofree char *help = g_option_context_get_help (context, FALSE, NULL);
+  char *help = g_option_context_get_help (context, FALSE, NULL);
 
   g_print ("%s", help);
+  g_free (help);
   exit (EXIT_SUCCESS);
 }
 
