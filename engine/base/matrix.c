@@ -40,10 +40,25 @@ plt_matrix_copy (const PltMatrix *matrix)
   return copy;
 }
 
+PltMatrix *
+plt_matrix_share (const PltMatrix *matrix)
+{
+  PltMatrix *shared = (PltMatrix *) matrix;
+
+  g_atomic_int_inc (&shared->n_sharers);
+  return shared;
+}
+
+bool
+plt_matrix_is_shared (const PltMatrix *matrix)
+{
+  return g_atomic_int_get (&matrix->n_sharers) > 0;
+}
+
 void
 plt_matrix_free (PltMatrix *matrix)
 {
-  if (matrix == NULL)
+  if (matrix == NULL || g_atomic_int_add (&matrix->n_sharers, -1) > 0)
     return;
   g_free (matrix->values);
   g_strfreev (matrix->column_names);

@@ -14,6 +14,7 @@ typedef struct
   char *label_heading;   /* What the rows are, such as "variable"; NULL if they have no labels. */
   GPtrArray *row_labels; /* A string for each row, if there is a heading. */
   size_t row_capacity;
+  int n_sharers; /* Owners besides the first. */
 } PltMatrix;
 
 /* Makes a matrix of no rows. @column_names and @label_heading are copied, and may be NULL. */
@@ -25,6 +26,11 @@ PltMatrix *plt_matrix_new_like (const PltMatrix *model);
 PltMatrix *plt_matrix_copy (const PltMatrix *matrix);
 void plt_matrix_free (PltMatrix *matrix);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PltMatrix, plt_matrix_free)
+
+/* Returns: (transfer full): @matrix, which is not to be changed while it has several owners. Each
+ * frees it, on any thread. */
+PltMatrix *plt_matrix_share (const PltMatrix *matrix);
+bool plt_matrix_is_shared (const PltMatrix *matrix);
 
 /* Makes room for @n_rows in all. Call it for sizes that come from a file, which may be refused. */
 bool plt_matrix_reserve (PltMatrix *matrix, size_t n_rows, GError **error);

@@ -45,6 +45,22 @@ compare_concerns (const void *a, const void *b, void *run)
   return (floor (first) < floor (second)) - (floor (first) > floor (second));
 }
 
+typedef struct
+{
+  const Answers *answers;
+  const GArray *chosen;
+} CurveWork;
+
+static void
+smooth_variable (const void *data, size_t index)
+{
+  const CurveWork *work = data;
+  const size_t variable = plt_index_at (work->chosen, index);
+
+  work->answers->curves[variable] =
+      plt_posterior_curve (work->answers->run, work->answers->draws, variable);
+}
+
 static void
 smooth_variables (const Answers *answers)
 {
@@ -60,11 +76,7 @@ smooth_variables (const Answers *answers)
   g_array_set_size (chosen, MIN (chosen->len, MAX_SMOOTHED_VARIABLES));
   for (size_t row = 0; corner != NULL && row < corner->n_rows; row++)
     g_array_append_vals (chosen, &(size_t){ plt_detail_variable (corner, row) }, 1);
-
-#pragma omp parallel for schedule(dynamic) num_threads(plt_mcmc_count_threads(run, chosen->len))
-  for (size_t i = 0; i < chosen->len; i++)
-    answers->curves[plt_index_at (chosen, i)] =
-        plt_posterior_curve (run, answers->draws, plt_index_at (chosen, i));
+  plt_mcmc_share_out (run, chosen->len, smooth_variable, &(CurveWork){ answers, chosen });
 }
 
 static void

@@ -6,6 +6,7 @@
 
 #define N_LINE_BINS 512
 #define N_PLANE_BINS 96
+#define N_LEVEL_BINS 2048
 #define MAX_TRIES 16
 
 /* Gaps and tails are found among this many quantiles, of about this many evenly spaced draws. */
@@ -257,6 +258,17 @@ pad (const Spread *spread, size_t axis, PltInterval bounds)
                         fmin (spread->extent[axis].high + margin, bounds.high) };
 }
 
+/* Returns: the bin whose centre is below @position, and sets @part to the share of the next. */
+static inline size_t
+find_bin (double position, const PltSmoothedAxis *axis, double *part)
+{
+  const double last = (int32_t) axis->n_bins - 1, place = CLAMP (position - 0.5, 0, last);
+  const int32_t bin = (int32_t) MIN (place, last - 1);
+
+  *part = place - bin;
+  return (size_t) bin;
+}
+
 /* Each draw is shared among the nearest bins, or a thin ridge would break into beads. */
 static void
 fill_heights (PltPatch *patch, const Point *points, size_t n, const PltSmoothedAxis axes[2],
@@ -271,22 +283,20 @@ fill_heights (PltPatch *patch, const Point *points, size_t n, const PltSmoothedA
 
   for (const Point *point = points; point < points + n; point++)
     {
-      double *corner = counts + point->half * n_cells, parts[2] = { 0 };
+      double across = 0, up = 0;
+      double *corner =
+          counts + point->half * n_cells
+          + find_bin ((point->at[0] - patch->grid[0].low) * scales[0], &axes[0], &across);
 
-      for (size_t i = 0; i < (next_row > 0 ? 2 : 1); i++)
+      if (next_row > 0)
         {
-          const double last = (double) axes[i].n_bins - 1;
-          const double place =
-              CLAMP ((point->at[i] - patch->grid[i].low) * scales[i] - 0.5, 0, last);
-          const int32_t bin = (int32_t) MIN (place, last - 1);
-
-          parts[i] = place - bin;
-          corner += (size_t) bin * (i == 0 ? 1 : next_row);
+          corner +=
+              next_row * find_bin ((point->at[1] - patch->grid[1].low) * scales[1], &axes[1], &up);
+          corner[next_row] += point->weight * (1 - across) * up;
+          corner[next_row + 1] += point->weight * across * up;
         }
-      corner[0] += point->weight * (1 - parts[0]) * (1 - parts[1]);
-      corner[1] += point->weight * parts[0] * (1 - parts[1]);
-      corner[next_row] += point->weight * (1 - parts[0]) * parts[1];
-      corner[next_row + 1] += point->weight * parts[0] * parts[1];
+      corner[0] += point->weight * (1 - across) * (1 - up);
+      corner[1] += point->weight * across * (1 - up);
     }
   patch->heights = plt_smooth_histogram ((const double *const[]){ counts, counts + n_cells }, axes,
                                          n_independent);
@@ -395,26 +405,74 @@ plt_density_at (const PltDensity *density, double x, double y)
   return 0;
 }
 
+/* Fourth roots of the density, each with the weight of the draws that have it. */
+typedef struct
+{
+  size_t n;
+  double *roots, *weights;
+} Heights;
+
+static void
+add_height (Heights *heights, double height, double weight)
+{
+  heights->roots[heights->n] = sqrt (sqrt (height));
+  heights->weights[heights->n] = weight;
+  heights->n += weight > 0;
+}
+
+static void
+list_heights_of_draws (Heights *heights, const PltDensity *density, const PltDensitySpec *spec)
+{
+  for (size_t draw = 0; draw < spec->n_draws; draw++)
+    add_height (
+        heights,
+        plt_density_at (density, spec->values[0][draw], spec->values[spec->n_axes - 1][draw]),
+        weight_of (spec, draw));
+}
+
+/* Many draws on a line with one mode are counted in fine bins, which is several times quicker. */
+static void
+list_heights_of_bins (Heights *heights, const PltPatch *patch, const PltDensitySpec *spec)
+{
+  const PltInterval box = patch->box[0];
+  const double scale = N_LEVEL_BINS / length (box);
+  double weights[N_LEVEL_BINS] = { 0 }, outside = 0;
+
+  for (size_t draw = 0; draw < spec->n_draws; draw++)
+    {
+      const double x = spec->values[0][draw];
+
+      if (holds (box, x))
+        weights[MIN ((int32_t) ((x - box.low) * scale), N_LEVEL_BINS - 1)] +=
+            weight_of (spec, draw);
+      else
+        outside += weight_of (spec, draw);
+    }
+  add_height (heights, 0, outside);
+  for (size_t bin = 0; bin < N_LEVEL_BINS; bin++)
+    add_height (heights, patch_at (patch, box.low + ((double) bin + 0.5) / scale, 0), weights[bin]);
+}
+
 /* By the draws and not by the density, so smoothing changes a region's shape and not its mass. */
 static void
 find_levels (PltDensity *density, const PltDensitySpec *spec)
 {
-  g_autofree double *roots = g_new (double, spec->n_draws);
-  g_autofree double *weights = g_new (double, spec->n_draws);
+  const bool bins =
+      spec->n_axes == 1 && density->patches->len == 1 && spec->n_draws / 2 > N_LEVEL_BINS;
+  const size_t room = bins ? N_LEVEL_BINS + 1 : spec->n_draws;
+  g_autofree double *roots = g_new0 (double, room), *weights = g_new (double, room);
+  Heights heights = { 0, roots, weights };
   double peak = 0;
-  size_t n = 0;
 
-  for (size_t draw = 0; draw < spec->n_draws; draw++)
-    if ((weights[n] = weight_of (spec, draw)) > 0)
-      {
-        roots[n] = sqrt (sqrt (
-            plt_density_at (density, spec->values[0][draw], spec->values[spec->n_axes - 1][draw])));
-        peak = MAX (peak, roots[n]);
-        n++;
-      }
+  if (bins)
+    list_heights_of_bins (&heights, &g_array_index (density->patches, PltPatch, 0), spec);
+  else
+    list_heights_of_draws (&heights, density, spec);
+  for (size_t i = 0; i < heights.n; i++)
+    peak = MAX (peak, roots[i]);
 
-  g_autoptr (PltRanked) ranked = plt_ranked_new ((PltInterval){ 0, peak }, true);
-  plt_ranked_add (ranked, roots, weights, n);
+  g_autoptr (PltRanked) ranked = plt_ranked_new ((PltInterval){ 0, peak }, !bins);
+  plt_ranked_add (ranked, roots, weights, heights.n);
   plt_ranked_sort (ranked);
   for (size_t i = 0; i < spec->masses.n; i++)
     {

@@ -7,6 +7,7 @@
 
 #define POINTS_PER_PATCH 256
 #define MAX_SPAN_OF_BARS 1000
+#define MIN_THINNED_DRAWS 12000
 
 /* A thinner sample shows less than the histogram of all the draws does. */
 #define MIN_USEFUL_SAMPLE 5000
@@ -150,20 +151,37 @@ smooth_shares (const PltRun *run, PltDensitySpec spec, PltStoredArray shares,
   return plt_density_new (&spec);
 }
 
+/* Keeps every @step-th of @n values. Returns: how many those are. */
+static size_t
+thin (double *values, size_t n, size_t step)
+{
+  size_t n_kept = 0;
+
+  for (size_t i = 0; i < n; i += step)
+    values[n_kept++] = values[i];
+  return n_kept;
+}
+
+/* Thins @columns where draws that count alike far outnumber the independent ones among them. */
 static PltDensity *
 smooth_columns (const PltKeptDraws *draws, const Column *columns, size_t n_axes,
                 double n_independent)
 {
   g_autofree double *weights = read_weights (draws);
+  const double n_enough = fmax (n_independent, MIN_THINNED_DRAWS);
+  const size_t step = weights != NULL ? 1 : (size_t) fmax ((double) draws->n_draws / n_enough, 1);
+  size_t n_draws = draws->n_draws;
 
+  for (size_t i = 0; i < n_axes && step > 1; i++)
+    n_draws = thin (columns[i].values, draws->n_draws, step);
   return plt_density_new (
       &(PltDensitySpec){ .n_axes = n_axes,
-                         .n_draws = draws->n_draws,
+                         .n_draws = n_draws,
                          .values = { columns[0].values, columns[n_axes - 1].values },
                          .supports = { columns[0].support, columns[n_axes - 1].support },
                          .weights = weights,
-                         .n_independent = fmin (n_independent, (double) draws->n_draws),
-                         .stretch = choose_stretch (draws, n_independent),
+                         .n_independent = fmin (n_independent, (double) n_draws),
+                         .stretch = (choose_stretch (draws, n_independent) + step - 1) / step,
                          .bin_widths = { columns[0].is_whole, columns[n_axes - 1].is_whole },
                          .masses = plt_mcmc_masses (draws->run) });
 }
@@ -367,6 +385,24 @@ free_density (void *density)
     plt_density_free (density);
 }
 
+typedef struct
+{
+  const PltRun *run;
+  const PltKeptDraws *draws;
+  const size_t *variables;
+  GPtrArray *pairs;
+} PairWork;
+
+static void
+smooth_pair (const void *data, size_t index)
+{
+  const PairWork *work = data;
+
+  work->pairs->pdata[index] =
+      plt_posterior_pair (work->run, work->draws, work->variables[plt_nth_pair (index).x],
+                          work->variables[plt_nth_pair (index).y]);
+}
+
 GPtrArray *
 plt_posterior_pairs (const PltRun *run, const PltKeptDraws *draws, const size_t *variables,
                      size_t n_variables)
@@ -375,9 +411,6 @@ plt_posterior_pairs (const PltRun *run, const PltKeptDraws *draws, const size_t 
   GPtrArray *pairs = g_ptr_array_new_with_free_func (free_density);
 
   g_ptr_array_set_size (pairs, (int) n_pairs);
-#pragma omp parallel for schedule(dynamic) num_threads(plt_mcmc_count_threads(run, n_pairs))
-  for (size_t i = 0; i < n_pairs; i++)
-    pairs->pdata[i] = plt_posterior_pair (run, draws, variables[plt_nth_pair (i).x],
-                                          variables[plt_nth_pair (i).y]);
+  plt_mcmc_share_out (run, n_pairs, smooth_pair, &(PairWork){ run, draws, variables, pairs });
   return pairs;
 }

@@ -16,11 +16,17 @@
 #define FLOOR_OF_PEAK 1e-12
 #define MAX_BOUND_RATIO 4
 
+/* Bins are filtered in strips whose sums stay in registers. GCC does not vectorise that itself.
+ */
+#define STRIP 16
+typedef double Two __attribute__ ((vector_size (2 * sizeof (double)), aligned (sizeof (double))));
+
 /* The weight of bin i + d in the fit at bin i is taps[reach + d] (level[i] + slope[i] d). */
 typedef struct
 {
   ptrdiff_t n_bins, reach;
   double *taps, *level, *slope;
+  bool fits_line; /* Or else every slope is 0. */
 } Filter;
 
 typedef struct
@@ -36,8 +42,9 @@ make_filter (size_t n_bins, double width, bool fits_line)
 {
   const ptrdiff_t n = (ptrdiff_t) n_bins;
   const ptrdiff_t reach = MIN ((ptrdiff_t) ceil (REACH_IN_WIDTHS * width), n - 1);
-  const Filter filter = { n, reach, g_new (double, 2 * reach + 1), g_new (double, n),
-                          g_new0 (double, n) };
+  const Filter filter = {
+    n, reach, g_new (double, 2 * reach + 1), g_new (double, n), g_new0 (double, n), fits_line
+  };
   g_autofree double (*sums)[3] = g_malloc0_n ((size_t) (2 * reach + 2), sizeof *sums);
 
   for (ptrdiff_t i = 0; i <= 2 * reach; i++)
@@ -70,22 +77,39 @@ clear_filter (const Filter *filter)
   g_free (filter->slope);
 }
 
+/* sums[j] is the sum over k of weights[k] in[k stride + j], for a strip of j. */
+static inline void
+weigh_strip (const double *weights, ptrdiff_t n_weights, const double *in, ptrdiff_t stride,
+             double sums[STRIP])
+{
+  Two pairs[STRIP / 2] = { 0 };
+
+  for (ptrdiff_t k = 0; k < n_weights; k++)
+#pragma GCC unroll 8
+    for (ptrdiff_t j = 0; j < STRIP / 2; j++)
+      pairs[j] += weights[k] * ((const Two *) (in + k * stride))[j];
+  memcpy (sums, pairs, sizeof pairs);
+}
+
 static void
 filter_line (const Filter *filter, const double *in, double *out)
 {
-  const int32_t n = (int32_t) filter->n_bins, reach = (int32_t) filter->reach;
-  const double *taps = filter->taps + reach;
+  const ptrdiff_t n = filter->n_bins, reach = filter->reach, n_taps = 2 * reach + 1;
+  g_autofree double *padded = g_new0 (double, n + 2 * reach), *moments = g_new (double, n_taps);
 
-  for (int32_t i = 0; i < n; i++)
+  g_assert (n % STRIP == 0);
+  memcpy (padded + reach, in, (size_t) n * sizeof *in);
+  for (ptrdiff_t k = 0; k < n_taps; k++)
+    moments[k] = filter->taps[k] * (double) (k - reach);
+  for (ptrdiff_t start = 0; start < n; start += STRIP)
     {
-      const int32_t first = -MIN (i, reach), end = MIN (n - i, reach + 1);
-      const double level = filter->level[i], slope = filter->slope[i], *centre = in + i;
-      double sum = 0;
+      double sums[STRIP], tilts[STRIP] = { 0 };
 
-#pragma omp simd reduction(+ : sum)
-      for (int32_t d = first; d < end; d++)
-        sum += taps[d] * (level + slope * d) * centre[d];
-      out[i] = sum;
+      weigh_strip (filter->taps, n_taps, padded + start, 1, sums);
+      if (filter->fits_line)
+        weigh_strip (moments, n_taps, padded + start, 1, tilts);
+      for (ptrdiff_t j = 0; j < STRIP; j++)
+        out[start + j] = filter->level[start + j] * sums[j] + filter->slope[start + j] * tilts[j];
     }
 }
 
@@ -94,31 +118,26 @@ filter_line (const Filter *filter, const double *in, double *out)
 static void
 filter_rows (const Filter *filter, const double *in, ptrdiff_t length, double *out)
 {
-  enum
-  {
-    STRIP = 16
-  };
+  g_autofree double *weights = g_new0 (double, filter->n_bins);
 
   g_assert (length % STRIP == 0);
   for (ptrdiff_t i = 0; i < filter->n_bins; i++)
-    for (ptrdiff_t start = 0; start < length; start += STRIP)
-      {
-        const ptrdiff_t end = MIN (filter->n_bins - i, filter->reach + 1);
-        double sums[STRIP] = { 0 };
+    {
+      const ptrdiff_t first = MAX (i - filter->reach, 0),
+                      end = MIN (i + filter->reach + 1, filter->n_bins);
 
-        for (ptrdiff_t d = -MIN (i, filter->reach); d < end; d++)
-          {
-            const double weight = filter->taps[filter->reach + d]
-                                  * (filter->level[i] + filter->slope[i] * (double) d);
-            const double *row = in + (i + d) * length + start;
+      for (ptrdiff_t row = first; row < end; row++)
+        weights[row] = filter->taps[filter->reach + row - i]
+                       * (filter->level[i] + filter->slope[i] * (double) (row - i));
+      for (ptrdiff_t start = 0; start < length; start += STRIP)
+        {
+          double sums[STRIP];
 
-#pragma GCC unroll 16
-            for (ptrdiff_t j = 0; j < STRIP; j++)
-              sums[j] += weight * row[j];
-          }
-        for (ptrdiff_t j = 0; j < STRIP; j++)
-          out[(start + j) * filter->n_bins + i] = sums[j];
-      }
+          weigh_strip (weights + first, end - first, in + first * length + start, length, sums);
+          for (ptrdiff_t j = 0; j < STRIP; j++)
+            out[(start + j) * filter->n_bins + i] = sums[j];
+        }
+    }
 }
 
 static void

@@ -2,6 +2,8 @@
 
 #include "device/threads.h"
 
+#include <omp.h>
+
 size_t
 plt_mcmc_n_variables (const PltRun *run)
 {
@@ -102,10 +104,31 @@ plt_mcmc_list_corner (const PltRun *run, size_t *variables)
   return n;
 }
 
-int32_t
-plt_mcmc_count_threads (const PltRun *run, size_t n_tasks)
+static void
+run_tasks (size_t n_tasks, void (*task) (const void *data, size_t index), const void *data)
+{
+#pragma omp taskloop grainsize(1)
+  for (size_t i = 0; i < n_tasks; i++)
+    task (data, i);
+}
+
+static int32_t
+count_threads (const PltRun *run, size_t n_tasks)
 {
   const int32_t n_allowed = MIN (plt_params_threads (run->record->params), plt_default_threads ());
 
   return (int32_t) CLAMP (n_tasks, 1, (size_t) n_allowed);
+}
+
+/* While a folder of results is written there is a team already, whose idle threads take tasks. */
+void
+plt_mcmc_share_out (const PltRun *run, size_t n_tasks,
+                    void (*task) (const void *data, size_t index), const void *data)
+{
+  if (omp_in_parallel ())
+    run_tasks (n_tasks, task, data);
+  else
+#pragma omp parallel num_threads(count_threads(run, n_tasks))
+#pragma omp single
+    run_tasks (n_tasks, task, data);
 }

@@ -28,5 +28,6 @@ PltInterval plt_mcmc_support (const PltRun *run, size_t variable);
 /* Fills up to PLT_MAX_CORNER_VARIABLES @variables, in the plot's order. Returns: how many. */
 size_t plt_mcmc_list_corner (const PltRun *run, size_t *variables);
 
-/* For work on the stored run: no more than it was allowed, or than this machine has. */
-int32_t plt_mcmc_count_threads (const PltRun *run, size_t n_tasks);
+/* Calls @task for each index, on as many threads as @run may use. */
+void plt_mcmc_share_out (const PltRun *run, size_t n_tasks,
+                         void (*task) (const void *data, size_t index), const void *data);

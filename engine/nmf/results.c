@@ -177,7 +177,10 @@ write_named (const PltRun *run, const PltMatrix *matrix, Layout layout, const ch
   const bool in_rows = layout == COMPONENTS_IN_ROWS;
   const size_t rank = in_rows ? matrix->n_rows : matrix->n_columns;
   g_autoptr (GPtrArray) names = g_ptr_array_new_null_terminated ((guint) rank, NULL, true);
-  PltMatrix named = *matrix; /* Borrows the values, which may be many. */
+  PltMatrix named = {
+    matrix->n_rows,       matrix->n_columns,     matrix->values, /* Borrowed. */
+    matrix->column_names, matrix->label_heading, .row_labels = matrix->row_labels
+  };
 
   for (size_t k = 0; k < rank; k++)
     g_ptr_array_add (names, (char *) plt_nmf_name_component (run, rank, k,

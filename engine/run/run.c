@@ -93,6 +93,22 @@ find_or_add_change (PltUpdate *update, const char *name)
   return &g_array_index (update->changes, PltChange, update->changes->len - 1);
 }
 
+/* Takes @matrix, which may be NULL. Results can be large, so rows are copied only to be added to.
+ * Returns: (transfer full): the matrix after @change. */
+static PltMatrix *
+add_rows (PltMatrix *matrix, const PltChange *change)
+{
+  g_autoptr (PltMatrix) earlier = matrix;
+
+  if (earlier == NULL || change->flags & PLT_ROWS_REPLACE)
+    return plt_matrix_share (change->rows);
+
+  PltMatrix *own =
+      plt_matrix_is_shared (earlier) ? plt_matrix_copy (earlier) : g_steal_pointer (&earlier);
+  plt_matrix_append (own, change->rows);
+  return own;
+}
+
 static void
 absorb_change (PltChange *sum, const PltChange *change)
 {
@@ -103,12 +119,8 @@ absorb_change (PltChange *sum, const PltChange *change)
       return;
     }
   if (sum->rows == NULL || change->flags & PLT_ROWS_REPLACE)
-    {
-      plt_matrix_free (sum->rows);
-      sum->rows = plt_matrix_new_like (change->rows);
-      sum->flags = change->flags;
-    }
-  plt_matrix_append (sum->rows, change->rows);
+    sum->flags = change->flags;
+  sum->rows = add_rows (sum->rows, change);
 }
 
 void
@@ -146,14 +158,10 @@ plt_run_borrow_changes (const PltRun *run)
 static void
 apply_rows (PltRun *run, const PltChange *change)
 {
-  PltMatrix *matrix = g_hash_table_lookup (run->matrices, change->name);
+  void *name = NULL, *matrix = NULL;
 
-  if (matrix == NULL || change->flags & PLT_ROWS_REPLACE)
-    {
-      matrix = plt_matrix_new_like (change->rows);
-      g_hash_table_insert (run->matrices, g_strdup (change->name), matrix);
-    }
-  plt_matrix_append (matrix, change->rows);
+  g_hash_table_steal_extended (run->matrices, change->name, &name, &matrix);
+  g_hash_table_insert (run->matrices, name ?: g_strdup (change->name), add_rows (matrix, change));
 }
 
 void

@@ -3,8 +3,11 @@
 #include "base/message.h"
 #include "error.h"
 #include "run/inputs.h"
+#include "widgets/background.h"
 #include "widgets/file-names.h"
 #include "widgets/widgets.h"
+
+#define MOST_VALUES_APPENDED_AT_ONCE 500000
 
 struct _PltRunEntry
 {
@@ -45,6 +48,75 @@ plt_run_entry_is_only_copy (PltRunEntry *self)
          && self->record->error_code == PLT_ERROR_HISTORY;
 }
 
+static bool
+is_heavy (const PltUpdate *update)
+{
+  size_t n_values = 0;
+
+  for (guint i = 0; i < update->changes->len; i++)
+    {
+      const PltChange *change = &g_array_index (update->changes, PltChange, i);
+
+      if (change->rows != NULL && !(change->flags & PLT_ROWS_REPLACE))
+        n_values += change->rows->n_rows * change->rows->n_columns;
+    }
+  return n_values > MOST_VALUES_APPENDED_AT_ONCE;
+}
+
+typedef struct
+{
+  const PltRun *run; /* Frozen. */
+  PltUpdate *update;
+} HeavyUpdate;
+
+static void *
+apply_to_twin (void *request, GError **error)
+{
+  const HeavyUpdate *heavy = request;
+  PltRun *twin = plt_run_new (heavy->update->record);
+  GHashTableIter each;
+  void *name = NULL, *value = NULL;
+
+  for (g_hash_table_iter_init (&each, heavy->run->matrices);
+       g_hash_table_iter_next (&each, &name, &value);)
+    g_hash_table_insert (twin->matrices, g_strdup (name), plt_matrix_share (value));
+  for (g_hash_table_iter_init (&each, heavy->run->files);
+       g_hash_table_iter_next (&each, &name, &value);)
+    g_hash_table_insert (twin->files, g_strdup (name), g_bytes_ref (value));
+  plt_run_apply (twin, heavy->update);
+  return twin;
+}
+
+/* The history may have given a newer run meanwhile, which empties the queue. */
+static void
+on_twin_made (void *entry, void *request, void *twin, const GError *error)
+{
+  PltRunEntry *self = entry;
+  g_autoptr (PltUpdate) update = ((HeavyUpdate *) request)->update;
+
+  if (g_queue_peek_head (&self->next_updates) == update)
+    {
+      plt_update_unref (g_queue_pop_head (&self->next_updates));
+      self->next_run = twin;
+    }
+  else
+    plt_run_free (twin);
+  plt_run_entry_thaw (self);
+}
+
+/* Copying so many rows would stall the main loop. It freezes and holds the entry by hand, being
+ * called while that settles. */
+static void
+apply_in_background (PltRunEntry *self, PltUpdate *update)
+{
+  const HeavyUpdate heavy = { self->run, plt_update_ref (update) };
+
+  self->n_freezes++;
+  self->n_holds++;
+  plt_in_background (g_object_ref (self), apply_to_twin, on_twin_made,
+                     g_memdup2 (&heavy, sizeof heavy), g_free);
+}
+
 static void
 catch_up (PltRunEntry *self)
 {
@@ -54,7 +126,8 @@ catch_up (PltRunEntry *self)
       self->run = g_steal_pointer (&self->next_run);
       self->revision++;
     }
-  while (!g_queue_is_empty (&self->next_updates))
+  while (!g_queue_is_empty (&self->next_updates)
+         && !is_heavy (g_queue_peek_head (&self->next_updates)))
     {
       g_autoptr (PltUpdate) update = g_queue_pop_head (&self->next_updates);
 
@@ -67,6 +140,8 @@ catch_up (PltRunEntry *self)
     plt_record_copy_annotation (self->run->record, self->record);
   self->revision += self->has_new_aliases;
   self->has_new_aliases = false;
+  if (!g_queue_is_empty (&self->next_updates))
+    apply_in_background (self, g_queue_peek_head (&self->next_updates));
 }
 
 /* Brings what is in memory into line with who needs it. Results can be large. */
