@@ -196,7 +196,7 @@ estimate (const Smoother *self, const double *histogram, double *shares)
 
 /* Fills @shares with an estimate from each of @n @histograms in turn. */
 static void
-estimate_each (const PltSmoothedAxis axes[2], const double *const *histograms, size_t n,
+estimate_each (const PltSmoothedAxis *axes, const double *const *histograms, size_t n,
                double *shares)
 {
   const size_t n_cells = axes[0].n_bins * axes[1].n_bins;

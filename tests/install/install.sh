@@ -47,7 +47,7 @@ commands_flags_choices_and_runs_are_completed() {
   # shellcheck source=/dev/null
   source "$(installed completions/plateau-cli)"
   completes 'mtrnn mcmc' m &&
-    completes --burn-in mcmc --bu &&
+    completes '--burn-in --burn-in-draws' mcmc --bu &&
     completes 'adam adagrad adadelta' mtrnn --optimizer ada &&
     completes 'pdf svg png' export --format = &&
     completes svg export --format = s &&
