@@ -104,12 +104,20 @@ plt_mcmc_list_corner (const PltRun *run, size_t *variables)
   return n;
 }
 
+/* Clang 14 crashes on a task that captures a pointer to a function, unless that is in a struct. */
+typedef struct
+{
+  size_t n;
+  void (*run) (const void *data, size_t index);
+  const void *data;
+} Tasks;
+
 static void
-run_tasks (size_t n_tasks, void (*task) (const void *data, size_t index), const void *data)
+run_tasks (const Tasks *tasks)
 {
 #pragma omp taskloop grainsize(1)
-  for (size_t i = 0; i < n_tasks; i++)
-    task (data, i);
+  for (size_t i = 0; i < tasks->n; i++)
+    tasks->run (tasks->data, i);
 }
 
 static int32_t
@@ -125,10 +133,12 @@ void
 plt_mcmc_share_out (const PltRun *run, size_t n_tasks,
                     void (*task) (const void *data, size_t index), const void *data)
 {
+  const Tasks tasks = { n_tasks, task, data };
+
   if (omp_in_parallel ())
-    run_tasks (n_tasks, task, data);
+    run_tasks (&tasks);
   else
 #pragma omp parallel num_threads(count_threads(run, n_tasks))
 #pragma omp single
-    run_tasks (n_tasks, task, data);
+    run_tasks (&tasks);
 }
