@@ -160,7 +160,9 @@ try_mathematics (const void *bytes, size_t n_bytes)
   g_autoptr (PltCanvas) canvas = plt_canvas_new_for_paper ();
   g_autoptr (GError) error = NULL;
 
-  g_assert_false (plt_math_is_marked (valid));
+  /* The mark is random in each process. Only a fuzzer, which watches comparisons, can learn it. */
+  if (plt_math_is_marked (valid))
+    return false;
   texts[0] = plt_math_from_typed (typed);
   texts[1] = plt_math_from_tex (typed);
   texts[2] = plt_math_from_tex (from_root);
