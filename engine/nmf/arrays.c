@@ -39,13 +39,3 @@ plt_nmf_join_rows (PltNmfSplit split, size_t n_own, double *rows, size_t width, 
   memset (rows + end * width, 0, (split.n_rows - end) * width * sizeof (double));
   return plt_team_sum (split.team, rows, split.n_rows * width, PLT_FLOAT64, error);
 }
-
-GStrv
-plt_nmf_pick_labels (const char *const *labels, const size_t *indices, size_t n)
-{
-  GStrv picked = g_new0 (char *, n + 1);
-
-  for (size_t i = 0; i < n; i++)
-    picked[i] = g_strdup (labels[indices[i]]);
-  return picked;
-}

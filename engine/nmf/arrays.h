@@ -21,6 +21,3 @@ bool plt_nmf_join_rows (PltNmfSplit split, size_t n_own, double *rows, size_t wi
 double plt_nmf_entry_at (const PltNmfMatrix *x, size_t row, size_t column, size_t *cursor);
 
 double plt_nmf_find_entry (const PltNmfMatrix *x, size_t row, size_t column);
-
-/* Returns: (transfer full): the @n labels at @indices. */
-GStrv plt_nmf_pick_labels (const char *const *labels, const size_t *indices, size_t n);

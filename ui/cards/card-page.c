@@ -58,12 +58,6 @@ plt_card_page_add_section (PltCardPage *self, GtkWidget *heading, const GPtrArra
   plt_card_feed_set_cards (self->feed, self->cards);
 }
 
-void
-plt_card_page_prepend (PltCardPage *self, GtkWidget *widget)
-{
-  gtk_box_prepend (self->column, widget);
-}
-
 PltCardPage *
 plt_card_page_new (PltFigureSource *source)
 {

@@ -11,6 +11,3 @@ PltCardPage *plt_card_page_new (PltFigureSource *source);
 /* Adds a card for each PltFigureSpec of @specs. @heading goes above them while any has a figure,
  * and may be NULL. */
 void plt_card_page_add_section (PltCardPage *self, GtkWidget *heading, const GPtrArray *specs);
-
-/* Puts @widget above everything else that scrolls. */
-void plt_card_page_prepend (PltCardPage *self, GtkWidget *widget);

@@ -132,14 +132,6 @@ find_long_columns (const PltTable *table, PltRowMeaning rows, const PltReading *
                             || !names_sequences (table, (size_t) found->variable, variables);
 }
 
-bool
-plt_table_is_long (const PltTable *table, PltRowMeaning rows, const PltReading *reading)
-{
-  LongColumns found;
-
-  return find_long_columns (table, rows, reading, &found);
-}
-
 typedef struct
 {
   PltColumnViews views;

@@ -8,9 +8,6 @@
 bool plt_names_long_variables (const char *name, PltRowMeaning rows);
 bool plt_names_long_values (const char *name);
 
-/* @table may be only a first piece. */
-bool plt_table_is_long (const PltTable *table, PltRowMeaning rows, const PltReading *reading);
-
 /* Replaces a long @table, which must be whole, by one with a column for each variable; with a
  * notice. That one cannot be extended. After a failure @table is NULL. */
 bool plt_table_spread_if_long (PltTable **table, PltRowMeaning rows, const PltReading *reading,
